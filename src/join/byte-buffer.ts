@@ -1,0 +1,59 @@
+import { copyBytes, viewOf } from './bytes.js';
+import type { ByteText } from './text.js';
+
+/** Bytes that are appended to, taken and appended to again, in one allocation. */
+export class ByteBuffer {
+  bytes: Buffer = Buffer.allocUnsafeSlow(1024);
+  view: DataView = viewOf(this.bytes);
+  length = 0;
+  private capacity = this.bytes.length;
+
+  /** Makes room for `count` more bytes. It may replace `bytes` and `view`. */
+  reserve(count: number): void {
+    if (this.length + count > this.capacity) this.grow(this.length + count);
+  }
+
+  append(from: DataView, start: number, end: number): void {
+    this.reserve(end - start);
+    copyBytes(from, start, end - start, this.view, this.length);
+    this.length += end - start;
+  }
+
+  /** Appends a range and the tab or line end that closes it. */
+  appendClosed(from: DataView, start: number, end: number, closer: number): void {
+    const count = end - start;
+    this.reserve(count + 1);
+    copyBytes(from, start, count, this.view, this.length);
+    this.view.setUint8(this.length + count, closer);
+    this.length += count + 1;
+  }
+
+  appendByte(byte: number): void {
+    this.reserve(1);
+    this.view.setUint8(this.length++, byte);
+  }
+
+  appendText(text: ByteText): void {
+    this.reserve(text.length);
+    const { view, length } = this;
+    // A call into Node costs more than a short loop.
+    if (text.length > 40) this.bytes.write(text, length, 'latin1');
+    else for (let i = 0; i < text.length; i++) view.setUint8(length + i, text.charCodeAt(i));
+    this.length += text.length;
+  }
+
+  /** Empties the buffer. The result is valid until the next append. */
+  take(): Buffer {
+    const taken = this.bytes.subarray(0, this.length);
+    this.length = 0;
+    return taken;
+  }
+
+  private grow(needed: number): void {
+    const larger = Buffer.allocUnsafeSlow(Math.max(needed, this.capacity * 2));
+    this.bytes.copy(larger, 0, 0, this.length);
+    this.bytes = larger;
+    this.view = viewOf(larger);
+    this.capacity = larger.length;
+  }
+}

@@ -1,0 +1,88 @@
+// The row loops work on ranges of a DataView, four bytes at a time, and make no string or object for a row.
+import type { ByteText } from './text.js';
+
+export const TAB = 0x09;
+export const LF = 0x0a;
+export const CR = 0x0d;
+export const SPACE = 0x20;
+export const QUOTE = 0x22;
+
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+export const bufferOf = (view: ArrayBufferView): Buffer => Buffer.from(view.buffer, view.byteOffset, view.byteLength);
+
+export const textAt = (view: DataView, start: number, end: number): ByteText =>
+  Buffer.from(view.buffer, view.byteOffset + start, end - start).toString('latin1');
+
+/** The place of the first byte up to CR in value (tabs and line ends are among them), or `end`. */
+export function nextControl(view: DataView, from: number, end: number): number {
+  let at = from;
+  for (; at + 4 <= end; at += 4) {
+    const word = view.getInt32(at, true);
+    const low = (word - 0x0e0e0e0e) & ~word & 0x80808080;
+    if (low !== 0) return at + ((31 - Math.clz32(low & -low)) >> 3);
+  }
+  while (at < end && view.getUint8(at) > CR) at++;
+  return at;
+}
+
+/** The place of the first `control` byte (a tab or a line end), or `end`. */
+export function find(control: number, view: DataView, from: number, end: number): number {
+  let at = nextControl(view, from, end);
+  while (at < end && view.getUint8(at) !== control) at = nextControl(view, at + 1, end);
+  return at;
+}
+
+export function copyBytes(from: DataView, start: number, length: number, to: DataView, at: number): void {
+  if (length < 4) {
+    for (let i = 0; i < length; i++) to.setUint8(at + i, from.getUint8(start + i));
+    return;
+  }
+  let i = 0;
+  for (; i + 8 <= length; i += 8) {
+    to.setInt32(at + i, from.getInt32(start + i, true), true);
+    to.setInt32(at + i + 4, from.getInt32(start + i + 4, true), true);
+  }
+  if (i + 4 < length) to.setInt32(at + i, from.getInt32(start + i, true), true);
+  to.setInt32(at + length - 4, from.getInt32(start + length - 4, true), true);
+}
+
+export function sameBytes(a: DataView, aStart: number, b: DataView, bStart: number, length: number): boolean {
+  let i = 0;
+  for (; i + 4 <= length; i += 4) if (a.getInt32(aStart + i, true) !== b.getInt32(bStart + i, true)) return false;
+  for (; i < length; i++) if (a.getUint8(aStart + i) !== b.getUint8(bStart + i)) return false;
+  return true;
+}
+
+export function compareBytes(a: DataView, aStart: number, aEnd: number, b: DataView, bStart: number, bEnd: number) {
+  const shared = Math.min(aEnd - aStart, bEnd - bStart);
+  let i = 0;
+  while (i + 4 <= shared && a.getInt32(aStart + i, true) === b.getInt32(bStart + i, true)) i += 4;
+  for (; i < shared; i++) {
+    const difference = a.getUint8(aStart + i) - b.getUint8(bStart + i);
+    if (difference !== 0) return difference;
+  }
+  return aEnd - aStart - (bEnd - bStart);
+}
+
+/** Uses of the hash that nest (partition, then index) take different seeds, so that their bits are independent. */
+export function hashBytes(view: DataView, start: number, end: number, seed: number): number {
+  let hash = Math.imul(seed + end - start, 0x9e3779b1);
+  let at = start;
+  for (; at + 4 <= end; at += 4) {
+    hash = Math.imul(hash ^ view.getInt32(at, true), 0x85ebca6b);
+    hash ^= hash >>> 15;
+  }
+  let tail = 0;
+  for (; at < end; at++) tail = (tail << 8) | view.getUint8(at);
+  hash = Math.imul(hash ^ tail, 0xc2b2ae35);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  return hash ^ (hash >>> 15);
+}
+
+/** A longer copy of a list of integers. */
+export function grown(list: Int32Array, length: number): Int32Array {
+  const longer = new Int32Array(length);
+  longer.set(list);
+  return longer;
+}

@@ -1,0 +1,66 @@
+import { textAt } from './bytes.js';
+import type { ByteText } from './text.js';
+
+export const SAMPLE_SIZE = 1000;
+
+/** Each byte as it counts towards a rank: letters in lower case, and 0 for what spaces and number spellings add. */
+const SIGNIFICANT = Uint8Array.from({ length: 256 }, (_, byte) => {
+  if (byte <= 0x20 || '0.+'.includes(String.fromCharCode(byte))) return 0;
+  return byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte;
+});
+
+export interface SampleData {
+  ranks: [ByteText, number][];
+  partial: boolean;
+}
+
+/**
+ * The distinct keys of lowest rank. Keys that nearly match get the same rank, so samples of two tables hold both or
+ * neither; and samples of parts merge into the sample of the whole, however the work was divided.
+ */
+export class KeySample {
+  private ranks = new Map<ByteText, number>();
+  private highest = 1 << 30;
+  private partial = false;
+
+  offer(view: DataView, start: number, end: number): void {
+    // The rank's high bits come from one byte, so that most keys are turned away without being read.
+    let last = end - 1;
+    while (last >= start && SIGNIFICANT[view.getUint8(last)] === 0) last--;
+    const high = last < start ? 0 : ((SIGNIFICANT[view.getUint8(last)] * 167) & 0xff) << 22;
+    if (high > this.highest) return;
+    let hash = 0;
+    for (let at = start; at < last; at++) {
+      const byte = SIGNIFICANT[view.getUint8(at)];
+      if (byte !== 0) hash = Math.imul(hash ^ byte, 0x9e3779b1);
+    }
+    const rank = high | (hash >>> 10);
+    // Examples this long help nobody, and would make the sample's size unbounded.
+    if (rank <= this.highest && end - start <= 1000) this.add(textAt(view, start, end), rank);
+  }
+
+  merge(other: SampleData): void {
+    this.partial ||= other.partial;
+    for (const [key, rank] of other.ranks) this.add(key, rank);
+  }
+
+  toJSON(): SampleData {
+    this.prune();
+    return { ranks: [...this.ranks], partial: this.partial };
+  }
+
+  private add(key: ByteText, rank: number): void {
+    this.ranks.set(key, rank);
+    if (this.ranks.size >= 2 * SAMPLE_SIZE) this.prune();
+  }
+
+  private prune(): void {
+    const sorted = [...this.ranks].sort((a, b) => a[1] - b[1] || (a[0] < b[0] ? -1 : 1));
+    if (sorted.length > SAMPLE_SIZE) {
+      sorted.length = SAMPLE_SIZE;
+      this.highest = sorted[SAMPLE_SIZE - 1][1];
+      this.partial = true;
+    }
+    this.ranks = new Map(sorted);
+  }
+}

@@ -1,0 +1,49 @@
+// Exact decimal numbers as text, for --numeric. Nothing here passes through a float.
+
+const NUMBER = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d{1,9}))?$/;
+
+/** Whole numbers up to this many digits are spelled without an exponent. */
+export const PLAIN_DIGITS = 40;
+
+/** The value 0.`digits` × 10^`point`. Zero has no digits. */
+interface Decimal {
+  negative: boolean;
+  digits: string;
+  point: number;
+}
+
+function parseDecimal(text: string): Decimal | undefined {
+  const match = NUMBER.exec(text);
+  if (!match) return undefined;
+  const [, sign, whole, fraction = '', exponent = '0'] = match;
+  const all = whole + fraction;
+  let start = 0;
+  let end = all.length;
+  while (all[start] === '0') start++;
+  while (end > start && all[end - 1] === '0') end--;
+  return { negative: sign === '-', digits: all.slice(start, end), point: whole.length - start + Number(exponent) };
+}
+
+export const isNumber = (text: string): boolean => NUMBER.test(text);
+
+/** One spelling for each value. Text that is no number stays as it is. */
+export function canonicalNumber(text: string): string {
+  const decimal = parseDecimal(text);
+  if (!decimal) return text;
+  const { negative, digits, point } = decimal;
+  if (digits === '') return '0';
+  const sign = negative ? '-' : '';
+  if (Math.abs(point) > PLAIN_DIGITS) return `${sign}0.${digits}e${point}`;
+  if (point <= 0) return `${sign}0.${'0'.repeat(-point)}${digits}`;
+  if (point >= digits.length) return sign + digits.padEnd(point, '0');
+  return `${sign}${digits.slice(0, point)}.${digits.slice(point)}`;
+}
+
+/** A prefix that makes byte order the order of value, with text after all numbers. It ends at its first space. */
+export function rankPrefix(text: string): string {
+  const decimal = parseDecimal(text);
+  if (!decimal) return 'd ';
+  if (decimal.digits === '') return 'b ';
+  const size = `${5e9 + decimal.point}${decimal.digits}`;
+  return decimal.negative ? `a${size.replace(/\d/g, (digit) => String(9 - Number(digit)))}~ ` : `c${size} `;
+}

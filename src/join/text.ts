@@ -1,0 +1,24 @@
+/** A string with one character for each byte, so that any encoding passes through it untouched. */
+export type ByteText = string;
+
+export const toByteText = (text: string): ByteText => Buffer.from(text).toString('latin1');
+
+export const fromByteText = (bytes: ByteText): string => Buffer.from(bytes, 'latin1').toString();
+
+/** Control characters from a file must not reach a terminal. Line breaks of the message itself stay. */
+export const printable = (text: string): string =>
+  text.replace(
+    /[\0-\t\v-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069]/g,
+    (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
+const LONGEST_SHOWN = 60;
+
+/** A value in quotes, short enough for a message. */
+export const quoted = (text: string): string =>
+  JSON.stringify(text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text);
+
+export const shown = (bytes: ByteText): string => quoted(fromByteText(bytes));
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
