@@ -1,0 +1,72 @@
+# A pseudo-distributed Hadoop cluster. scripts/cluster builds the image and drives this file.
+# Hadoop has no authentication here, so ports are published on loopback only.
+
+x-container: &container
+  image: mrjoin-hadoop
+  init: true
+  stop_grace_period: 2s
+
+x-healthcheck: &healthcheck
+  test: check-daemon "$$HOSTNAME"
+  interval: 8s
+  timeout: 10s
+  start_period: 2m
+
+services:
+  namenode:
+    <<: *container
+    container_name: mrjoin-namenode
+    hostname: namenode
+    command: start-daemon namenode
+    healthcheck: *healthcheck
+    ports: ['127.0.0.1:9870:9870']
+
+  datanode:
+    <<: *container
+    container_name: mrjoin-datanode
+    hostname: datanode
+    command: start-daemon datanode
+    healthcheck: *healthcheck
+    depends_on: [namenode]
+
+  resourcemanager:
+    <<: *container
+    container_name: mrjoin-resourcemanager
+    hostname: resourcemanager
+    command: start-daemon resourcemanager
+    healthcheck: *healthcheck
+    ports: ['127.0.0.1:8088:8088']
+
+  nodemanager:
+    <<: *container
+    container_name: mrjoin-nodemanager
+    hostname: nodemanager
+    command: start-daemon nodemanager
+    healthcheck: *healthcheck
+    depends_on: [namenode, resourcemanager]
+
+  historyserver:
+    <<: *container
+    container_name: mrjoin-historyserver
+    hostname: historyserver
+    command: start-daemon historyserver
+    healthcheck: *healthcheck
+    depends_on: [namenode]
+    ports: ['127.0.0.1:19888:19888']
+
+  client:
+    <<: *container
+    container_name: mrjoin-client
+    hostname: client
+    command: sleep infinity
+    working_dir: /mrjoin
+    volumes: ['..:/mrjoin:ro']
+    labels:
+      mrjoin.checkout: ${MRJOIN_CHECKOUT:-}
+    environment:
+      PATH: /mrjoin/dist:/opt/hadoop/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
+
+networks:
+  default:
+    # Compose's own name has an underscore, which Java refuses in a host name.
+    name: mrjoin
