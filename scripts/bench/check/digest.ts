@@ -1,0 +1,124 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import type { Format } from '../data/tables';
+
+/** Stands for a file's rows in any order. Row hashes are added, so a doubled row doesn't cancel out. */
+export interface Digest {
+  rows: number;
+  sum: string;
+}
+
+interface DigestOptions {
+  /** For TSV only. */
+  ignoredLeadingCells?: number | undefined;
+  chunkBytes?: number;
+}
+
+const [TAB, NEWLINE, QUOTE, COMMA] = [9, 10, 34, 44];
+/** Not a byte, so a comma inside a cell never hashes as the end of one. */
+const END_OF_CELL = 256;
+
+export function digestFile(path: string, format: Format, options: DigestOptions = {}): Digest {
+  const { ignoredLeadingCells = 0, chunkBytes = 2 ** 20 } = options;
+  const sum = new RowSum();
+  const file = openSync(path, 'r');
+  try {
+    let buffer = Buffer.alloc(chunkBytes);
+    let held = 0;
+    for (;;) {
+      if (held === buffer.length) buffer = Buffer.concat([buffer], 2 * held);
+      const read = readSync(file, buffer, held, buffer.length - held, null);
+      if (read === 0) break;
+      const bytes = buffer.subarray(0, held + read);
+      const used = format === 'csv' ? addCsvRows(bytes, sum) : addTsvRows(bytes, ignoredLeadingCells, sum);
+      held = bytes.copy(buffer, 0, used);
+    }
+    // Bytes after the last line end are a cut-off row, which must not pass unseen.
+    if (held > 0) sum.add(held, held);
+    return sum.digest();
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Says how the rows differ from those expected, if they do. */
+export function differenceOf(actual: Digest, expected: Digest): string | undefined {
+  if (actual.rows !== expected.rows) return `${actual.rows} rows where ${expected.rows} were expected`;
+  return actual.sum === expected.sum ? undefined : 'the right number of rows, but some differ';
+}
+
+/** Adds the whole rows, four bytes at a time, and returns where the first unfinished one starts. */
+function addTsvRows(bytes: Buffer, ignoredLeadingCells: number, sum: RowSum): number {
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let start = 0;
+  for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
+    let at = start;
+    for (let cells = 0; cells < ignoredLeadingCells && at < end; at++) if (bytes[at] === TAB) cells++;
+    let low = end - at;
+    let high = low;
+    while (at < end) {
+      const isWord = at + 4 <= end;
+      const value = isWord ? words.getInt32(at, true) : words.getUint8(at);
+      low = stirLow(low, value);
+      high = stirHigh(high, value);
+      at += isWord ? 4 : 1;
+    }
+    sum.add(low, high);
+    start = end + 1;
+  }
+  return start;
+}
+
+/** As `addTsvRows`, but on the cells' values, since tools differ in which cells they quote. */
+function addCsvRows(bytes: Buffer, sum: RowSum): number {
+  let start = 0;
+  let isQuoted = false;
+  let low = 1;
+  let high = 1;
+  for (let at = 0; at < bytes.length; at++) {
+    let value = bytes[at] as number;
+    if (value === QUOTE) {
+      if (isQuoted && bytes[at + 1] === QUOTE) at++;
+      else if (isQuoted || at === start || bytes[at - 1] === COMMA) {
+        isQuoted = !isQuoted;
+        continue;
+      }
+    } else if (value === COMMA && !isQuoted) {
+      value = END_OF_CELL;
+    } else if (value === NEWLINE && !isQuoted) {
+      sum.add(low, high);
+      low = 1;
+      high = 1;
+      start = at + 1;
+      continue;
+    }
+    low = stirLow(low, value);
+    high = stirHigh(high, value);
+  }
+  return start;
+}
+
+function stirLow(hash: number, value: number): number {
+  const product = Math.imul(hash ^ value, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+function stirHigh(hash: number, value: number): number {
+  const product = Math.imul(hash + value, 0x85ebca6b);
+  return product ^ (product >>> 13);
+}
+
+class RowSum {
+  private rows = 0;
+  private readonly halves = new Int32Array(2);
+
+  /** The last stir keeps two rows that swap their endings from adding up to the same sum. */
+  add(low: number, high: number): void {
+    this.rows++;
+    this.halves[0] = (this.halves[0] as number) + stirLow(low, high);
+    this.halves[1] = (this.halves[1] as number) + stirHigh(high, low);
+  }
+
+  digest(): Digest {
+    return { rows: this.rows, sum: Buffer.from(this.halves.buffer).toString('hex') };
+  }
+}

@@ -1,0 +1,29 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { DataCache } from '../data/cache';
+import { log } from '../log';
+import { copyStatement } from '../workloads/join-job';
+import type { ExpectedRows } from '../workloads/workload';
+import { type Digest, digestFile } from './digest';
+
+/** The digest of the query's result. It is kept beside the tables, so that outputs are checked even with no peers. */
+export function expectedDigest(rows: ExpectedRows, data: DataCache): Digest {
+  const name = createHash('sha256').update(JSON.stringify(rows)).digest('hex').slice(0, 16);
+  const path = join(data.folder, `expected-${name}.json`);
+  if (!existsSync(path)) writeFileSync(path, JSON.stringify(digestQuery(rows, data.folder)));
+  return JSON.parse(readFileSync(path, 'utf8')) as Digest;
+}
+
+function digestQuery(rows: ExpectedRows, folder: string): Digest {
+  log('  working out the expected rows');
+  const file = `expected-${process.pid}.partial`;
+  const program = [require.resolve('tsx/cli'), join(__dirname, 'run-sql.ts')];
+  try {
+    execFileSync(process.execPath, [...program, copyStatement(rows, file)], { cwd: folder });
+    return digestFile(join(folder, file), rows.format);
+  } finally {
+    rmSync(join(folder, file), { force: true });
+  }
+}

@@ -1,0 +1,28 @@
+import type { Table } from '../data/tables';
+import { copyStatement } from '../workloads/join-job';
+import type { Contender, ExpectedRows, Peer } from '../workloads/workload';
+
+export const DUCKDB: Peer = {
+  id: 'duckdb',
+  name: 'DuckDB',
+  programs: ['duckdb'],
+  versionArguments: ['--version'],
+  takesMemoryLimit: true,
+};
+
+export function duckdb(rows: ExpectedRows, inputs: Table[], memoryMib?: number): Contender {
+  const file = `out.${rows.format}`;
+  const statements = [
+    ...(memoryMib === undefined ? [] : [`SET memory_limit='${memoryMib}MiB'`]),
+    // Keeping the rows in order would cost DuckDB time and memory.
+    'SET preserve_insertion_order=false',
+    copyStatement(rows, file),
+  ];
+  return {
+    name: DUCKDB.name,
+    peer: DUCKDB,
+    inputs,
+    argv: ['duckdb', '-init', '/dev/null', '-c', statements.join('; ')],
+    output: { file, rows },
+  };
+}

@@ -1,0 +1,36 @@
+import { type JoinJob, joinedRows, positionOf } from '../workloads/join-job';
+import { type Contender, type Peer, pipeline } from '../workloads/workload';
+
+export const SORT_JOIN: Peer = {
+  id: 'sort',
+  name: 'sort + join',
+  programs: ['sort', 'join'],
+  versionArguments: ['--version'],
+  takesMemoryLimit: true,
+};
+
+/** The two sorts before `join` run at the same time, so each gets half of the memory. */
+export function sortCommand(memoryMib: number): string {
+  return `sort -S ${memoryMib / 2}M`;
+}
+
+export function sortAndJoin(job: JoinJob): Contender {
+  const { left, right } = job;
+  const leftKey = positionOf(left, job.leftKey);
+  // A tab sorts before any digit, so whole lines sort by their first column, and faster than with -k.
+  const leftOrder = leftKey === 1 ? '' : ` -t $'\\t' -k ${leftKey},${leftKey}`;
+  const sort = sortCommand(job.memoryMib);
+  const columns = [
+    ...job.leftColumns.map((name) => `1.${positionOf(left, name)}`),
+    ...job.rightColumns.map((name) => `2.${positionOf(right, name)}`),
+  ];
+  const sorted = `<(${sort}${leftOrder} ${left.file}) <(${sort} ${right.file})`;
+  return {
+    name: SORT_JOIN.name,
+    peer: SORT_JOIN,
+    inputs: [left, right],
+    argv: pipeline(`join -t $'\\t' -1 ${leftKey} -o ${columns.join(',')} ${sorted}`),
+    stdout: 'out.tsv',
+    output: { file: 'out.tsv', rows: joinedRows(job) },
+  };
+}

@@ -1,0 +1,42 @@
+import type { Contender, Workload } from './workloads/workload';
+
+export interface Finished {
+  status: 'finished';
+  /** The median of the runs. */
+  seconds: number;
+  /** The highest of the runs, in units of 2^20 bytes. Absent where the work is done on a cluster. */
+  peakMib?: number;
+  runs: number;
+  rows?: number;
+}
+
+export interface Unfinished {
+  status: 'not run' | 'failed' | 'wrong rows';
+  reason: string;
+}
+
+export interface Stopped {
+  status: 'stopped';
+  limitSeconds: number;
+}
+
+export type Outcome = Finished | Unfinished | Stopped;
+
+export interface Result<Kind extends Outcome = Outcome> {
+  contender: Contender;
+  outcome: Kind;
+}
+
+export interface WorkloadResults {
+  workload: Workload;
+  results: Result[];
+}
+
+export function isFinished(result: Result): result is Result<Finished> {
+  return result.outcome.status === 'finished';
+}
+
+/** A peer may fail. Wrong rows from anyone, or a failure of anyone else, void the comparison. */
+export function voidsBenchmark({ contender, outcome }: Result): boolean {
+  return outcome.status === 'wrong rows' || (contender.peer === undefined && outcome.status !== 'finished');
+}

@@ -1,0 +1,84 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Stopped, Unfinished } from '../results';
+import type { Command } from '../workloads/workload';
+import { ProcessTree } from './process-tree';
+
+const SAMPLE_INTERVAL_MS = 100;
+const PEAK_LINE = /(?:Command .*\n)?peak-kib=(\d+)\n$/;
+
+export interface Measured {
+  status: 'finished';
+  seconds: number;
+  peakMib?: number;
+}
+
+export type Measurement = Measured | Unfinished | Stopped;
+
+export interface Surroundings {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+  limitSeconds?: number | undefined;
+}
+
+/**
+ * Runs a command once. GNU time knows the exact peak of the largest process, and sampling finds the peak of
+ * all of them together. The higher of the two counts.
+ */
+export async function measure(command: Command, surroundings: Surroundings): Promise<Measurement> {
+  const { signal, limitSeconds } = surroundings;
+  signal.throwIfAborted();
+  const child = startUnderTime(command, surroundings);
+  // Starting the clock here leaves out the cost of forking this process, which would blur the shortest runs.
+  const start = performance.now();
+  const { pid } = child;
+  if (pid === undefined) throw (await once(child, 'error'))[0];
+
+  let stderr = '';
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+    stderr += text;
+  });
+  const tree = new ProcessTree(pid);
+  let sampledKib = 0;
+  const sampler = setInterval(() => {
+    sampledKib = Math.max(sampledKib, tree.residentKib());
+  }, SAMPLE_INTERVAL_MS);
+  const stop = () => killGroup(pid);
+  const deadline = limitSeconds === undefined ? undefined : setTimeout(stop, limitSeconds * 1000);
+  signal.addEventListener('abort', stop);
+
+  const [exitCode] = await once(child, 'close');
+  const seconds = (performance.now() - start) / 1000;
+  clearInterval(sampler);
+  clearTimeout(deadline);
+  signal.removeEventListener('abort', stop);
+  signal.throwIfAborted();
+
+  if (exitCode === 0) {
+    return { status: 'finished', seconds, peakMib: Math.max(sampledKib, Number(PEAK_LINE.exec(stderr)?.[1])) / 1024 };
+  }
+  if (exitCode === null && limitSeconds !== undefined) return { status: 'stopped', limitSeconds };
+  return { status: 'failed', reason: `exit status ${exitCode}\n${stderr.replace(PEAK_LINE, '')}`.trim() };
+}
+
+function startUnderTime({ argv, stdin, stdout }: Command, { cwd, env }: Surroundings) {
+  const files = [
+    stdin === undefined ? 'ignore' : openSync(resolve(cwd, stdin), 'r'),
+    stdout === undefined ? 'ignore' : openSync(resolve(cwd, stdout), 'wx'),
+  ] as const;
+  // In a process group of its own, a whole pipeline can be stopped at once.
+  const child = spawn('time', ['-f', 'peak-kib=%M', ...argv], { cwd, env, stdio: [...files, 'pipe'], detached: true });
+  for (const file of files) if (file !== 'ignore') closeSync(file);
+  return child;
+}
+
+function killGroup(leader: number): void {
+  try {
+    process.kill(-leader, 'SIGKILL');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+  }
+}

@@ -1,0 +1,144 @@
+import * as tables from '../data/tables';
+import { peersFor } from '../peers';
+import { DUCKDB, duckdb } from '../peers/duckdb';
+import {
+  fasterThan,
+  fasterThanEveryPeer,
+  MEMORY_ALLOWANCE_MIB,
+  memoryWithin,
+  noMoreMemoryThan,
+  timeAgainst,
+} from '../targets';
+import { DEFAULT_MEMORY_MIB, grandparentJob, type JoinJob, joinedRows, joinJob, keyOf, scanOf } from './join-job';
+import { type Contender, type ExpectedRows, pipeline, type Workload } from './workload';
+
+const MRJOIN = 'mrjoin';
+const SMALL_BY_LARGE = joinJob(tables.users, tables.posts);
+const LARGE_BY_LARGE = joinJob(tables.manyUsers, tables.spreadPosts, 256);
+
+/** The workloads of the `mrjoin` command. */
+export function driverWorkloads(): Workload[] {
+  const grandparents = grandparentJob(tables.family);
+  return [
+    smallByLarge(),
+    againstEveryPeer('large-large', 'Large × large, in 256 MB', LARGE_BY_LARGE),
+    againstEveryPeer('skew', 'One key has a third of the rows', joinJob(tables.users, tables.skewedPosts)),
+    againstEveryPeer('sparse', '1% of the rows match', joinJob(tables.users, tables.sparsePosts)),
+    againstEveryPeer('csv', 'Quoted CSV', joinJob(tables.csvUsers, tables.csvPosts)),
+    againstEveryPeer(
+      'self-join',
+      'Self-join',
+      grandparents,
+      mrjoin('self-join', [tables.family], [], joinedRows(grandparents)),
+    ),
+    closure(),
+    threeTables(),
+    startUp(),
+    tenTimes('ten-times', 'Ten times the rows, small × large', SMALL_BY_LARGE),
+    tenTimes('ten-times-large', 'Ten times the rows, large × large', LARGE_BY_LARGE),
+    reportCost(),
+  ];
+}
+
+function smallByLarge(): Workload {
+  return {
+    ...againstEveryPeer('small-large', 'Small × large', SMALL_BY_LARGE),
+    targets: [fasterThan(MRJOIN, DUCKDB.name, { must: 1.5, aim: 3 }), noMoreMemoryThan(MRJOIN, DUCKDB.name)],
+  };
+}
+
+function againstEveryPeer(id: string, title: string, job: JoinJob, ours = mrjoinJoin(job)): Workload {
+  return {
+    id,
+    title,
+    contenders: [ours, ...peersFor(job)],
+    targets: [fasterThanEveryPeer(MRJOIN, job.memoryMib, { must: 1, aim: 2 })],
+  };
+}
+
+function closure(): Workload {
+  const inputs = [tables.tree];
+  // A tree has one route to each ancestor, so the query needs neither DISTINCT nor min(steps).
+  const query = [
+    `WITH RECURSIVE edges AS MATERIALIZED (FROM ${scanOf(tables.tree)}),`,
+    'ancestors(child, ancestor, steps) AS (SELECT child, parent, 1 FROM edges UNION ALL',
+    'SELECT a.child, e.parent, a.steps + 1 FROM ancestors a JOIN edges e ON a.ancestor = e.child)',
+    'FROM ancestors',
+  ].join(' ');
+  const rows: ExpectedRows = { query, format: 'tsv', hasHeader: false };
+  return {
+    id: 'closure',
+    title: 'Closure of a tree',
+    contenders: [mrjoin('self-join', inputs, ['--closure'], rows), duckdb(rows, inputs)],
+    targets: [fasterThan(MRJOIN, DUCKDB.name, { must: 3 })],
+  };
+}
+
+function threeTables(): Workload {
+  const { users, emails, posts } = tables;
+  const query = `FROM ${scanOf(users)} JOIN ${scanOf(emails)} ON id = owner_id JOIN ${scanOf(posts)} ON id = user_id`;
+  const once = {
+    ...mrjoin('join', [users, emails, posts], [], { query, format: 'tsv', hasHeader: false }),
+    name: 'one join',
+  };
+  // The small tables go first, which is the faster order for two joins.
+  const script = `mrjoin join ${users.file} ${emails.file} -o pair.tsv && mrjoin join pair.tsv ${posts.file} -o out.tsv`;
+  const twice = { ...once, name: 'two joins', argv: pipeline(script) };
+  return {
+    id: 'three-tables',
+    title: 'Three tables',
+    contenders: [once, twice],
+    targets: [fasterThan(once.name, twice.name, { must: 1 })],
+  };
+}
+
+function startUp(): Workload {
+  const job = joinJob(tables.tenUsers, tables.tenPosts);
+  const idleNode: Contender = { name: 'node -e 0', argv: ['node', '-e', '0'], inputs: [] };
+  return {
+    id: 'start-up',
+    title: 'Ten rows',
+    contenders: [mrjoinJoin(job), idleNode, ...peersFor(job)],
+    targets: [timeAgainst(MRJOIN, idleNode.name, { must: 2.5, aim: 1.5 })],
+    runsFactor: 15,
+  };
+}
+
+function tenTimes(id: string, title: string, job: JoinJob): Workload {
+  const tenth = { ...job, left: tables.tenthOf(job.left), right: tables.tenthOf(job.right) };
+  const full = { ...mrjoinJoin(job), name: 'all rows' };
+  const small = { ...mrjoinJoin(tenth), name: 'a tenth' };
+  return {
+    id,
+    title,
+    contenders: [full, small],
+    targets: [
+      timeAgainst(full.name, small.name, { must: 12 }),
+      memoryWithin([full.name, small.name], job.memoryMib + MEMORY_ALLOWANCE_MIB),
+    ],
+  };
+}
+
+function reportCost(): Workload {
+  const reporting = { ...mrjoinJoin(SMALL_BY_LARGE), name: 'default' };
+  const quiet = { ...mrjoinJoin(SMALL_BY_LARGE, ['--quiet']), name: '--quiet' };
+  return {
+    id: 'report',
+    title: 'Cost of the report',
+    contenders: [reporting, quiet],
+    targets: [timeAgainst(reporting.name, quiet.name, { must: 1.05 })],
+    runsFactor: 3,
+  };
+}
+
+function mrjoinJoin(job: JoinJob, options: string[] = []): Contender {
+  const keys = job.left.hasHeader ? ['--left-on', job.leftKey, '--right-on', keyOf(job.right)] : [];
+  const memory = job.memoryMib === DEFAULT_MEMORY_MIB ? [] : ['--memory', `${job.memoryMib}m`];
+  return mrjoin('join', [job.left, job.right], [...keys, ...memory, ...options], joinedRows(job));
+}
+
+function mrjoin(command: string, inputs: tables.Table[], options: string[], rows: ExpectedRows): Contender {
+  const file = `out.${rows.format}`;
+  const argv: Contender['argv'] = ['mrjoin', command, ...inputs.map((table) => table.file), ...options, '-o', file];
+  return { name: MRJOIN, inputs, argv, output: { file, rows } };
+}

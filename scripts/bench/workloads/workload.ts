@@ -1,0 +1,51 @@
+import type { Format, Table } from '../data/tables';
+import type { Target } from '../targets';
+
+/** A program and its arguments. Files are named relative to the run's folder. */
+export interface Command {
+  argv: [string, ...string[]];
+  stdin?: string;
+  stdout?: string;
+}
+
+/** The rows that an output must hold. */
+export interface ExpectedRows {
+  query: string;
+  format: Format;
+  hasHeader: boolean;
+}
+
+export interface Contender extends Command {
+  name: string;
+  /** Absent for mrjoin, and for the yardsticks that always run. */
+  peer?: Peer;
+  inputs: Table[];
+  /** Commands that make further inputs. They are not timed. */
+  prepare?: Command[];
+  output?: { file: string; rows: ExpectedRows; ignoredLeadingCells?: number };
+}
+
+export interface Peer {
+  /** Its name after `--peers`. */
+  id: string;
+  name: string;
+  programs: [string, ...string[]];
+  versionArguments: string[];
+  takesMemoryLimit: boolean;
+  /** Such a peer is stopped at `--time-limit`. */
+  canTakeMinutes?: boolean;
+}
+
+export interface Workload {
+  /** Its name after `--only`. */
+  id: string;
+  title: string;
+  contenders: Contender[];
+  targets: Target[];
+  /** Multiplies `--runs`, where a run is short or the difference is small. */
+  runsFactor?: number;
+}
+
+export function pipeline(script: string): Command['argv'] {
+  return ['bash', '-o', 'pipefail', '-c', script];
+}
