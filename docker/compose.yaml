@@ -5,6 +5,8 @@ x-container: &container
   image: mrjoin-hadoop
   init: true
   stop_grace_period: 2s
+  # Daemons look up the name of the address they listen on. Offline, each look-up would take 10 s.
+  extra_hosts: ['any-address:0.0.0.0']
 
 x-healthcheck: &healthcheck
   test: check-daemon "$$HOSTNAME"

@@ -28,7 +28,7 @@
   <!-- The class archive is used only when classpath.jar leads the class path. -->
   <property>
     <name>cluster.container.java.opts</name>
-    <value>@$HADOOP_CONF_DIR/jvm.options -cp "$HADOOP_HOME/share/hadoop/classpath.jar:$CLASSPATH"</value>
+    <value>@$HADOOP_CONF_DIR/jvm.options -cp $HADOOP_HOME/share/hadoop/classpath.jar:$CLASSPATH</value>
   </property>
   <property>
     <name>mapreduce.admin.map.child.java.opts</name>

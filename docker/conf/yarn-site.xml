@@ -42,9 +42,21 @@
     <name>yarn.scheduler.minimum-allocation-mb</name>
     <value>256</value>
   </property>
+
+  <!-- Address space is limited as on a stock cluster. Each malloc arena would take 64 MB of it. -->
   <property>
     <name>yarn.nodemanager.vmem-check-enabled</name>
     <value>true</value>
+  </property>
+  <property>
+    <name>yarn.nodemanager.admin-env</name>
+    <value>MALLOC_ARENA_MAX=1</value>
+  </property>
+
+  <!-- Left on, this hands both memory checks over to cgroups, even where YARN has none. -->
+  <property>
+    <name>yarn.nodemanager.resource.memory.enforced</name>
+    <value>false</value>
   </property>
 
   <!-- Docker shares the host's disk, and by default YARN stops using one that is 90% full. -->
