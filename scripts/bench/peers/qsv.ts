@@ -11,18 +11,20 @@ export const QSV: Peer = {
   canTakeMinutes: true,
 };
 
-/** `joinp` is many times as fast as `qsv join`. It needs headers, so it reads copies that have them. */
+/**
+ * `joinp` is many times as fast as `qsv join`. It needs headers, so it reads copies that have them. It is left to
+ * infer types, because its all-text mode, `--cache-schema -1`, takes a TSV header for a single column.
+ */
 export function qsv(job: JoinJob): Contender {
   const [left, right] = [withHeader(job.left), withHeader(job.right)];
   const file = `out.${left.format}`;
-  const allText = ['--cache-schema=-1', '-d', left.format === 'csv' ? ',' : '\\t'];
   const projection =
     job.left === job.right ? ['--sql-filter', 'SELECT child, parent_right AS parent FROM join_result'] : [];
   return {
     name: QSV.name,
     peer: QSV,
     inputs: [left, right],
-    argv: ['qsv', 'joinp', ...allText, ...projection, job.leftKey, left.file, keyOf(right), right.file, '-o', file],
+    argv: ['qsv', 'joinp', ...projection, job.leftKey, left.file, keyOf(right), right.file, '-o', file],
     output: { file, rows: joinedRows(withoutRightKey({ ...job, left, right })) },
   };
 }

@@ -1,10 +1,9 @@
-import { join as shellJoin } from 'shlex';
 import { differenceOf, digestFile } from '../check/digest';
 import { expectedDigest } from '../check/reference';
 import type { DataCache } from '../data/cache';
 import { log } from '../log';
 import type { Outcome, Unfinished, WorkloadResults } from '../results';
-import type { Contender, Workload } from '../workloads/workload';
+import { type Contender, commandLine, type Workload } from '../workloads/workload';
 import type { Measured, Measurement } from './measure';
 
 /** A peer that is this many times slower than another can't decide a target, so one run of it is enough. */
@@ -98,8 +97,4 @@ function outcomeOf({ runs, rows, ending }: Entry): Outcome {
 function median(values: number[]): number {
   const sorted = [...values].sort((a, b) => a - b);
   return ((sorted[(sorted.length - 1) >> 1] as number) + (sorted[sorted.length >> 1] as number)) / 2;
-}
-
-function commandLine({ argv, stdin, stdout }: Contender): string {
-  return [shellJoin(argv), stdin && `< ${stdin}`, stdout && `> ${stdout}`].filter(Boolean).join(' ');
 }

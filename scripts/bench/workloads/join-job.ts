@@ -33,11 +33,14 @@ export function joinedRows({ left, right, leftKey, leftColumns, rightColumns }: 
   return { query: `SELECT ${columns.join(', ')} FROM ${tables}`, format: left.format, hasHeader: left.hasHeader };
 }
 
-/** The table in SQL, as text and with its dialect spelt out, so that DuckDB spends no time on guessing. */
+/**
+ * The table in SQL, with every column as text. `auto_detect` stays on although there is nothing to detect:
+ * without it DuckDB can't tell the tables' sizes, hashes the larger one, and takes three times as long.
+ */
 export function scanOf(table: Table): string {
   const dialect = table.format === 'csv' ? `delim=',', quote='"', escape='"'` : `delim='\\t', quote='', escape=''`;
   const columns = table.columns.map((name) => `${name}: 'VARCHAR'`).join(', ');
-  return `read_csv('${table.file}', auto_detect=false, header=${table.hasHeader}, ${dialect}, columns={${columns}})`;
+  return `read_csv('${table.file}', header=${table.hasHeader}, ${dialect}, columns={${columns}})`;
 }
 
 export function copyStatement({ query, format, hasHeader }: ExpectedRows, file: string): string {

@@ -63,7 +63,13 @@ function hotKey(): Workload {
     reduceOneKey('large left, right first', { left: hotPosts, right: hotUser }, ['right', 'left']),
   ];
   const names = contenders.map(({ name }) => name);
-  return { id: 'hot-key', title: 'One key through the reducer', contenders, targets: [memoryWithin(names, 300)] };
+  return {
+    id: 'hot-key',
+    title: 'One key through the reducer',
+    contenders,
+    targets: [memoryWithin(names, 300)],
+    runsFactor: 1 / 3,
+  };
 }
 
 /** With a single key the mapper's lines need no sorting, so the sides can come in either order. */

@@ -1,3 +1,4 @@
+import { quote } from 'shlex';
 import type { Format, Table } from '../data/tables';
 import type { Target } from '../targets';
 
@@ -42,10 +43,18 @@ export interface Workload {
   title: string;
   contenders: Contender[];
   targets: Target[];
-  /** Multiplies `--runs`, where a run is short or the difference is small. */
+  /** Multiplies `--runs`: more where a run is short or the difference small, fewer where only memory counts. */
   runsFactor?: number;
 }
 
 export function pipeline(script: string): Command['argv'] {
   return ['bash', '-o', 'pipefail', '-c', script];
+}
+
+/** The command as one would type it in Bash. */
+export function commandLine({ argv, stdin, stdout }: Command): string {
+  // SQL is full of single quotes, and reads better between double ones.
+  const readably = (word: string) => (/'/.test(word) && !/["$`!]/.test(word) ? `"${word}"` : quote(word));
+  const command = argv[0] === 'bash' ? argv.at(-1) : argv.map(readably).join(' ');
+  return [command, stdin && `< ${stdin}`, stdout && `> ${stdout}`].filter(Boolean).join(' ');
 }
