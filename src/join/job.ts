@@ -18,9 +18,11 @@ export interface Dialect {
   quoteCheck?: { usualWidth: number };
   /** An edge list whose first line may read `child parent`. */
   edgeHeader?: boolean;
-  /** Blank-separated rows may have further columns. */
-  extraWords?: boolean;
+  /** The job wrote the file itself, in the inner form. */
+  inner?: boolean;
 }
+
+export const INNER_FORM: Dialect = { delimiter: '\t', skip: 0, inner: true };
 
 export interface Table extends KeyFormat {
   dialect: Dialect;

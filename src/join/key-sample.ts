@@ -23,12 +23,13 @@ export class KeySample {
   private highest = 1 << 30;
   private partial = false;
 
-  offer(view: DataView, start: number, end: number): void {
+  /** Returns whether the key is in the sample for now. */
+  offer(view: DataView, start: number, end: number): boolean {
     // The rank's high bits come from one byte, so that most keys are turned away without being read.
     let last = end - 1;
     while (last >= start && SIGNIFICANT[view.getUint8(last)] === 0) last--;
     const high = last < start ? 0 : ((SIGNIFICANT[view.getUint8(last)] * 167) & 0xff) << 22;
-    if (high > this.highest) return;
+    if (high > this.highest) return false;
     let hash = 0;
     for (let at = start; at < last; at++) {
       const byte = SIGNIFICANT[view.getUint8(at)];
@@ -36,7 +37,9 @@ export class KeySample {
     }
     const rank = high | (hash >>> 10);
     // Examples this long help nobody, and would make the sample's size unbounded.
-    if (rank <= this.highest && end - start <= 1000) this.add(textAt(view, start, end), rank);
+    if (rank > this.highest || end - start > 1000) return false;
+    this.add(textAt(view, start, end), rank);
+    return true;
   }
 
   merge(other: SampleData): void {

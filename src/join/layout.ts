@@ -45,6 +45,14 @@ export function parseQualified(item: ColumnRef): { table: number; column: Column
 export const selectsByName = (select: ColumnRef[] = []): boolean =>
   select.some((item) => isName(parseQualified(item)?.column ?? item));
 
+/** A table with no rows and no header has one column, or as many as the options speak of. */
+export function widthOfEmptyTable(table: number, key: number[], { select = [], coalesce }: Shaping): number {
+  const selected = select
+    .map(parseQualified)
+    .flatMap((cell) => (cell?.table === table && !isName(cell.column) ? [cell.column] : []));
+  return Math.max(0, ...selected, ...(coalesce ? key : [])) + 1;
+}
+
 /** The columns of a rectangular result, and their names. */
 export function planColumns(tables: TableShape[], { select, coalesce }: Shaping, suggest?: Suggest) {
   const sourcesOf = ({ table, column }: Cell): ResultColumn => {
@@ -61,7 +69,8 @@ export function planColumns(tables: TableShape[], { select, coalesce }: Shaping,
 
   const chosen = select.map((item) => {
     const qualified = parseQualified(item);
-    if (qualified && columnsNamed(item as ByteText, names).length === 0) return qualifiedCell(qualified, tables, suggest);
+    if (qualified && columnsNamed(item as ByteText, names).length === 0)
+      return qualifiedCell(qualified, tables, suggest);
     return cells[resolveColumn(item, names, undefined, suggest)];
   });
   // A column that was asked for by its name in the whole result keeps that name.

@@ -1,4 +1,4 @@
-import { textAt } from './bytes.js';
+import { compareBytes, textAt, viewOf } from './bytes.js';
 import { JoinError } from './errors.js';
 import { type Job, sideCount } from './job.js';
 import { givesLeftAlone, sideName } from './join-types.js';
@@ -19,6 +19,8 @@ export interface Counts {
   written: number;
   /** Routes that a round of a self-join made by putting two together. */
   extended: number;
+  /** Names that are their own ancestor. */
+  cycleMembers: number;
 }
 
 /** A key, and how many rows each table has for it. */
@@ -30,6 +32,8 @@ export interface Examples {
   multipliers: KeyCounts[];
   /** Parts of keys that were spread over reducers. */
   spread: KeyCounts[];
+  /** The first in byte order of the keys that are their own ancestor. */
+  cycleMember?: ByteText;
 }
 
 export interface TallyData {
@@ -44,26 +48,32 @@ export const productOf = (rows: number[]): number => rows.reduce((product, count
 /** What one thread or task saw. Tallies merge into the same whole, however the work was divided. */
 export class Tally {
   readonly counts: Counts;
+  cycleMember?: ByteText;
   private readonly samples: KeySample[];
   private readonly diagnose: boolean;
+  private readonly selfJoin: boolean;
   private readonly multiplies: boolean;
   private multipliers: KeyCounts[] = [];
-  private leastProduct = 2;
+  /** The last of the multipliers, once there are enough: the one to beat. */
+  private least: { product: number; key: DataView } = { product: 0, key: viewOf(Buffer.alloc(0)) };
   private readonly spread = new Map<ByteText, number[]>();
 
   constructor(job: Job) {
     const sides = Array.from({ length: sideCount(job) }, () => ({ rows: 0, matched: 0, unmatched: 0, nullKeys: 0 }));
-    this.counts = { sides, written: 0, extended: 0 };
+    this.counts = { sides, written: 0, extended: 0, cycleMembers: 0 };
     this.samples = Array.from({ length: sides.length + 1 }, () => new KeySample());
     this.diagnose = job.diagnose;
+    this.selfJoin = job.kind === 'self-join';
     this.multiplies = job.kind === 'join' && !givesLeftAlone(job.type);
   }
 
-  read(side: number, rows: number, nullKeys: number): void {
-    const counts = this.counts.sides[side];
-    counts.rows += rows;
-    counts.nullKeys += nullKeys;
-    counts.unmatched += nullKeys;
+  /** A self-join's rows count on both sides. */
+  read(table: number, { count, nullKeys }: { count: number; nullKeys: number }): void {
+    for (const side of this.selfJoin ? this.counts.sides : [this.counts.sides[table]]) {
+      side.rows += count;
+      side.nullKeys += nullKeys;
+      side.unmatched += nullKeys;
+    }
   }
 
   /** One row whose key no other table has. */
@@ -84,7 +94,10 @@ export class Tally {
     }
     if (!this.diagnose || product === 0) return;
     this.samples[sides.length].offer(view, start, end);
-    if (product >= this.leastProduct) this.multiplier([textAt(view, start, end), [...rows]]);
+    const { least } = this;
+    if (product < least.product || !this.repeatsLeftRows(product, rows)) return;
+    if (product === least.product && compareBytes(view, start, end, least.key, 0, least.key.byteLength) > 0) return;
+    this.multiplier([textAt(view, start, end), [...rows]]);
   }
 
   /** One reducer's share of a key that was spread over several. */
@@ -97,12 +110,19 @@ export class Tally {
     if (this.diagnose && matched) this.addSpread([textAt(view, start, end), share]);
   }
 
+  ownAncestor(key: ByteText): void {
+    this.counts.cycleMembers++;
+    this.offerCycleMember(key);
+  }
+
   merge({ counts, examples }: Partial<TallyData>): void {
     for (const [side, other] of counts?.sides.entries() ?? []) {
       for (const name of Object.keys(other) as (keyof SideCounts)[]) this.counts.sides[side][name] += other[name];
     }
     this.counts.written += counts?.written ?? 0;
     this.counts.extended += counts?.extended ?? 0;
+    this.counts.cycleMembers += counts?.cycleMembers ?? 0;
+    if (examples?.cycleMember !== undefined) this.offerCycleMember(examples.cycleMember);
     for (const [index, sample] of examples?.samples.entries() ?? []) this.samples[index].merge(sample);
     for (const key of examples?.multipliers ?? []) this.multiplier(key);
     for (const key of examples?.spread ?? []) this.addSpread(key);
@@ -110,7 +130,8 @@ export class Tally {
 
   toJSON(): TallyData {
     const samples = this.samples.map((sample) => sample.toJSON());
-    return { counts: this.counts, examples: { samples, multipliers: this.multipliers, spread: [...this.spread] } };
+    const { counts, multipliers, cycleMember } = this;
+    return { counts, examples: { samples, multipliers, spread: [...this.spread], cycleMember } };
   }
 
   /** The keys that repeat left rows most, once every part has been merged. */
@@ -120,20 +141,27 @@ export class Tally {
     return this.multipliers;
   }
 
+  private offerCycleMember(key: ByteText): void {
+    if (this.cycleMember === undefined || key < this.cycleMember) this.cycleMember = key;
+  }
+
   private addSpread([key, rows]: KeyCounts): void {
     const sum = this.spread.get(key);
     this.spread.set(key, sum ? sum.map((count, side) => count + rows[side]) : rows);
   }
 
+  /** Many orders for one customer multiply no order, so such a key is not worth naming. */
+  private repeatsLeftRows(product: number, rows: number[]): boolean {
+    return this.multiplies && product > rows[0];
+  }
+
   private multiplier(key: KeyCounts): void {
-    // Many orders for one customer multiply no order: a key counts when it repeats the left rows.
-    if (!this.multiplies || productOf(key[1]) <= key[1][0]) return;
+    if (!this.repeatsLeftRows(productOf(key[1]), key[1])) return;
     this.multipliers = [...this.multipliers, key]
       .sort((a, b) => productOf(b[1]) - productOf(a[1]) || (a[0] < b[0] ? -1 : 1))
       .slice(0, MULTIPLIERS_KEPT);
-    if (this.multipliers.length === MULTIPLIERS_KEPT) {
-      this.leastProduct = productOf(this.multipliers[MULTIPLIERS_KEPT - 1][1]);
-    }
+    const last = this.multipliers.at(MULTIPLIERS_KEPT - 1);
+    if (last) this.least = { product: productOf(last[1]), key: viewOf(Buffer.from(last[0], 'latin1')) };
   }
 }
 

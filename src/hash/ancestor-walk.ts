@@ -1,0 +1,148 @@
+import { LF, TAB } from '../join/bytes.js';
+import type { SelfJoinJob } from '../join/job.js';
+import type { Tally } from '../join/tally.js';
+import { type Chunk, Outputs } from '../table/outputs.js';
+import { CHILD_TEXT, EDGE_WORDS, firstSpelling, type GraphImage, keyOfId, PARENT, PARENT_TEXT } from './graph.js';
+import { KeyIndex } from './key-index.js';
+
+// An ancestor that has been reached: its id, and the spellings at the two ends of the way to it.
+const NAME = 0;
+const REACHED_WORDS = 3;
+
+/** Writes the grandparents or ancestors of a range of names. Each thread has its own. */
+export class AncestorWalk {
+  private readonly index: KeyIndex;
+  private readonly outputs: Outputs;
+  private readonly firstEdges: Int32Array;
+  private readonly edges: Int32Array;
+  /** A queue, level after level. An id is in it if `places` points at that id, so nothing needs clearing. */
+  private readonly reached: Int32Array;
+  private readonly places: Int32Array;
+  private end = 0;
+
+  constructor(
+    private readonly job: SelfJoinJob,
+    private readonly graph: GraphImage,
+    private readonly tally: Tally,
+  ) {
+    this.index = new KeyIndex(graph.index);
+    this.outputs = new Outputs(job);
+    this.firstEdges = graph.firstEdges;
+    this.edges = graph.edges;
+    const names = job.ancestry.goal === 'grandparents' ? 0 : this.index.size;
+    this.reached = new Int32Array(2 * names * REACHED_WORDS);
+    this.places = new Int32Array(names);
+  }
+
+  *walk(from: number, to: number): Generator<Chunk> {
+    const { firstEdges, outputs } = this;
+    const { ancestry } = this.job;
+    if (ancestry.goal === 'grandparents') {
+      for (let edge = firstEdges[from]; edge < firstEdges[to]; ) {
+        edge = this.writeGrandparents(edge, firstEdges[to], ancestry.via);
+        yield* outputs.drain();
+      }
+      return;
+    }
+    for (let child = from; child < to; child++) {
+      if (ancestry.goal === 'closure') this.writeClosure(child);
+      else this.writeAtDepth(child, ancestry.steps);
+      if (outputs.full) yield* outputs.drain();
+    }
+    yield* outputs.drain();
+  }
+
+  /** Stops when the output is full, and returns the edge to go on from. */
+  private writeGrandparents(from: number, to: number, via: boolean): number {
+    const { edges, firstEdges, outputs } = this;
+    let edge = from;
+    for (; edge < to && !outputs.full; edge += EDGE_WORDS) {
+      const parent = edges[edge + PARENT];
+      for (let upper = firstEdges[parent]; upper < firstEdges[parent + 1]; upper += EDGE_WORDS) {
+        this.writeName(edges[edge + CHILD_TEXT], TAB);
+        this.writeName(edges[upper + PARENT_TEXT], via ? TAB : LF);
+        if (via) this.writeName(edges[edge + PARENT_TEXT], LF);
+        this.tally.counts.written++;
+      }
+    }
+    return edge;
+  }
+
+  private writeClosure(child: number): void {
+    this.start(child);
+    for (let steps = 1, level = 0; level < this.end; steps++) {
+      const next = this.end;
+      this.writeLevel(level, `${steps}\n`);
+      this.climb(level, 0);
+      level = next;
+    }
+    if (this.isQueued(child, 0)) this.tally.ownAncestor(keyOfId(this.index, this.graph, child));
+  }
+
+  private writeAtDepth(child: number, steps: number): void {
+    this.start(child);
+    for (let step = 1; step < steps && this.end > 0; step++) {
+      // Only the new level matters: a name may be reached again by a longer way.
+      const next = this.end;
+      this.climb(0, next);
+      this.end -= next;
+      for (let at = 0; at < this.end; at++) this.reached[at] = this.reached[next + at];
+    }
+    this.writeLevel(0, '');
+  }
+
+  private start(child: number): void {
+    const { edges, firstEdges } = this;
+    this.end = 0;
+    for (let edge = firstEdges[child]; edge < firstEdges[child + 1]; edge += EDGE_WORDS) {
+      this.append(edges[edge + PARENT], edges[edge + CHILD_TEXT], edges[edge + PARENT_TEXT]);
+    }
+  }
+
+  /** Queues the parents of the level that starts at `level`, but for those queued since `seenFrom`. */
+  private climb(level: number, seenFrom: number): void {
+    const { edges, firstEdges, reached, places, index } = this;
+    const next = this.end;
+    for (let at = level; at < next; at += REACHED_WORDS) {
+      const name = reached[at + NAME];
+      for (let edge = firstEdges[name]; edge < firstEdges[name + 1]; edge += EDGE_WORDS) {
+        const parent = edges[edge + PARENT];
+        const place = places[parent];
+        if (!this.isQueued(parent, seenFrom)) {
+          this.append(parent, reached[at + CHILD_TEXT], edges[edge + PARENT_TEXT]);
+        } else if (place >= next) {
+          reached[place + CHILD_TEXT] = firstSpelling(index, reached[place + CHILD_TEXT], reached[at + CHILD_TEXT]);
+          reached[place + PARENT_TEXT] = firstSpelling(index, reached[place + PARENT_TEXT], edges[edge + PARENT_TEXT]);
+        }
+      }
+    }
+  }
+
+  private isQueued(name: number, from: number): boolean {
+    const place = this.places[name];
+    return place >= from && place < this.end && this.reached[place + NAME] === name;
+  }
+
+  private append(name: number, childText: number, ancestorText: number): void {
+    const { reached, end } = this;
+    this.places[name] = end;
+    reached[end + NAME] = name;
+    reached[end + CHILD_TEXT] = childText;
+    reached[end + PARENT_TEXT] = ancestorText;
+    this.end += REACHED_WORDS;
+  }
+
+  private writeLevel(level: number, lastCell: string): void {
+    for (let at = level; at < this.end; at += REACHED_WORDS) {
+      this.writeName(this.reached[at + CHILD_TEXT], TAB);
+      this.writeName(this.reached[at + PARENT_TEXT], lastCell === '' ? LF : TAB);
+      this.outputs.result.appendText(lastCell);
+      this.tally.counts.written++;
+    }
+  }
+
+  private writeName(entry: number, closer: number): void {
+    const { index } = this;
+    this.outputs.result.appendClosed(index.view, index.keyStart(entry), index.keyEnd(entry), closer);
+  }
+}

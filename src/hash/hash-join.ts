@@ -1,0 +1,193 @@
+import type { JoinJob } from '../join/job.js';
+import { EMITS, type Emits, emission } from '../join/join-types.js';
+import { RowWriter } from '../join/row-writer.js';
+import type { Tally } from '../join/tally.js';
+import { type Chunk, Outputs } from '../table/outputs.js';
+import { NULL_KEY, type Rows } from '../table/rows.js';
+import { type HeldTables, NO_ROW } from './held-tables.js';
+import { BATCH, NOT_FOUND } from './key-index.js';
+
+/** For each held key, by its id, how many streamed rows had it. */
+export type Hits = Float64Array;
+
+export const sharedHits = (keys: number): Hits => new Float64Array(new SharedArrayBuffer(8 * keys));
+
+export function addHits(sum: Hits, other: Hits): void {
+  for (let id = 0; id < sum.length; id++) sum[id] += other[id];
+}
+
+/** Joins streamed rows to the held tables, in the streamed rows' order. Each thread or task has its own. */
+export class HashJoin {
+  private readonly outputs: Outputs;
+  private readonly writer: RowWriter;
+  private readonly emits: Emits;
+  private readonly savesStreamed: boolean;
+
+  // The product being written: one row stays fixed, and the other held tables' rows turn like an odometer.
+  private readonly records: Int32Array;
+  private entry = NOT_FOUND;
+  private fixedTable = 0;
+  private unfinished = false;
+
+  constructor(
+    private readonly job: JoinJob,
+    private readonly held: HeldTables,
+    private readonly tally: Tally,
+  ) {
+    this.outputs = new Outputs(job);
+    this.writer = new RowWriter(job.layout, job.tables.length, this.outputs.result);
+    this.emits = EMITS[job.type];
+    this.savesStreamed = job.tables[held.streamed].saveUnmatched ?? false;
+    this.records = new Int32Array(job.tables.length);
+  }
+
+  *stream(rows: Rows, hits: Hits): Generator<Chunk> {
+    for (let from = 0; from < rows.count; from += BATCH) {
+      const to = Math.min(from + BATCH, rows.count);
+      this.held.index.prepare(rows.keyView, rows.keyStarts, rows.keyEnds, from, to);
+      for (let row = from; row < to; ) {
+        row = this.joinRows(rows, from, row, to, hits);
+        if (this.outputs.full) yield* this.makeRoom();
+      }
+    }
+  }
+
+  /** Once every streamed row is counted in `hits`: tallies the held keys, and writes the held rows still owed. */
+  *finish(hits: Hits): Generator<Chunk> {
+    const { held, job, emits } = this;
+    this.tallyKeys(hits);
+    for (const table of held.tables) {
+      const owesMatched = table === 0 && emits.matched === 'leftOnce';
+      if (!owesMatched && emission(emits, false, table === 0) === 'nothing' && !job.tables[table].saveUnmatched)
+        continue;
+      for (let record = held.firstOfTable(table); record !== NO_ROW; record = held.nextOfTable(record)) {
+        this.finishRow(table, record, hits);
+        if (this.outputs.full) yield* this.makeRoom();
+      }
+    }
+    yield* this.flush();
+  }
+
+  /** Hands on what has been written so far. */
+  *flush(): Generator<Chunk> {
+    this.tally.counts.written += this.writer.written;
+    this.writer.written = 0;
+    yield* this.outputs.drain();
+  }
+
+  private *makeRoom(): Generator<Chunk> {
+    do {
+      yield* this.outputs.drain();
+      if (this.unfinished) this.writeProduct();
+    } while (this.outputs.full);
+  }
+
+  /** Stops early when the output is full, and returns the row to go on from. */
+  private joinRows(rows: Rows, batchStart: number, from: number, to: number, hits: Hits): number {
+    const { held, writer, outputs, emits, tally } = this;
+    const { index, streamed } = held;
+    const { view, starts, ends, keyView, keyStarts, keyEnds } = rows;
+    for (let row = from; row < to; row++) {
+      const keyStart = keyStarts[row];
+      const entry = keyStart === NULL_KEY ? NOT_FOUND : index.find(row - batchStart, keyView, keyStart, keyEnds[row]);
+      if (entry !== NOT_FOUND) hits[index.id(entry)]++;
+      else if (keyStart !== NULL_KEY) tally.loneRow(streamed, keyView, keyStart, keyEnds[row]);
+
+      const matched = this.isInEveryHeldTable(entry);
+      if (!matched && this.savesStreamed) outputs.saveUnmatched(streamed, view, starts[row], ends[row]);
+      const emitted = emission(emits, matched, streamed === 0 || held.count(entry, 0) > 0);
+      if (emitted === 'product') {
+        writer.point(streamed, view, starts[row], ends[row]);
+        this.startProduct(entry, streamed);
+      } else if (emitted === 'leftOnce' && streamed === 0) {
+        writer.point(0, view, starts[row], ends[row]);
+        writer.write();
+      }
+      if (outputs.full) return row + 1;
+    }
+    return to;
+  }
+
+  private isInEveryHeldTable(entry: number): boolean {
+    const { held } = this;
+    if (entry === NOT_FOUND) return false;
+    if (held.tables.length === 1) return true;
+    for (const table of held.tables) if (held.count(entry, table) === 0) return false;
+    return true;
+  }
+
+  private finishRow(table: number, record: number, hits: Hits): void {
+    const { held, writer } = this;
+    const entry = held.entryOf(record);
+    const wasStreamed = entry !== NOT_FOUND && hits[held.index.id(entry)] > 0;
+    const matched = wasStreamed && this.isInEveryHeldTable(entry);
+    if (!matched && this.job.tables[table].saveUnmatched) {
+      this.outputs.saveUnmatched(table, held.index.view, held.rowStart(record), held.rowEnd(record));
+    }
+    // The first table that has the key leads its products.
+    for (const earlier of held.tables) if (earlier < table && held.count(entry, earlier) > 0) return;
+    const emitted = emission(this.emits, matched, table === 0);
+    this.pointAt(table, record);
+    if (emitted === 'product' && !wasStreamed) {
+      writer.pointAtNone(held.streamed);
+      this.startProduct(entry, table);
+    } else if (emitted === 'leftOnce') {
+      writer.write();
+    }
+  }
+
+  private tallyKeys(hits: Hits): void {
+    const { held, tally } = this;
+    const { index } = held;
+    const counts = this.job.tables.map(() => 0);
+    // Ids were given in the order that the rows were added, so each key is met first when its id is next.
+    let id = 0;
+    for (const table of held.tables) {
+      for (let record = held.firstOfTable(table); record !== NO_ROW; record = held.nextOfTable(record)) {
+        const entry = held.entryOf(record);
+        if (entry === NOT_FOUND || index.id(entry) !== id) continue;
+        for (const other of held.tables) counts[other] = held.count(entry, other);
+        counts[held.streamed] = hits[id++];
+        tally.key(index.view, index.keyStart(entry), index.keyEnd(entry), counts);
+      }
+    }
+  }
+
+  private pointAt(table: number, record: number): void {
+    const { held } = this;
+    this.records[table] = record;
+    if (record === NO_ROW) this.writer.pointAtNone(table);
+    else this.writer.point(table, held.index.view, held.rowStart(record), held.rowEnd(record));
+  }
+
+  private startProduct(entry: number, fixedTable: number): void {
+    const { held } = this;
+    const { tables } = held;
+    for (let i = 0; i < tables.length; i++) {
+      if (tables[i] !== fixedTable) this.pointAt(tables[i], held.firstOfKey(entry, tables[i]));
+    }
+    this.entry = entry;
+    this.fixedTable = fixedTable;
+    this.writeProduct();
+  }
+
+  private writeProduct(): void {
+    do {
+      this.writer.write();
+      this.unfinished = this.advance();
+    } while (this.unfinished && !this.outputs.full);
+  }
+
+  private advance(): boolean {
+    const { held, records, entry } = this;
+    const { tables } = held;
+    for (let i = tables.length - 1; i >= 0; i--) {
+      const table = tables[i];
+      if (table === this.fixedTable || held.count(entry, table) < 2) continue;
+      const next = held.nextOfKey(entry, table, records[table]);
+      this.pointAt(table, next === NO_ROW ? held.firstOfKey(entry, table) : next);
+      if (next !== NO_ROW) return true;
+    }
+    return false;
+  }
+}
