@@ -1,0 +1,3 @@
+import { mapperMain } from '../src/streaming/map/mapper.js';
+
+void mapperMain(process.argv.slice(2));
