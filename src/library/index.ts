@@ -1,0 +1,24 @@
+// The package's entry point. It never prints, exits or installs a signal handler.
+import type { Input, JoinOptions, SelfJoinOptions } from '../run/options.js';
+import { Job } from './job.js';
+
+export { type ErrorCode, JoinError } from '../join/errors.js';
+export type { JoinType } from '../join/join-types.js';
+export type { NearMiss } from '../join/near-misses.js';
+export type { Cycles, Report, SideReport } from '../join/report.js';
+export type { Columns, Input, JoinOptions, NamedStream, Progress, SelfJoinOptions, Size } from '../run/options.js';
+export type { Job };
+
+/** Joins two tables. Nothing is read until the job is iterated, run or explained. */
+export function join(left: Input, right: Input, options?: JoinOptions): Job;
+/** Joins two or more tables on one key. */
+export function join(tables: Input[], options?: JoinOptions): Job;
+export function join(first: Input | Input[], second?: Input | JoinOptions, third?: JoinOptions): Job {
+  const [inputs, options] = Array.isArray(first) ? [first, second as JoinOptions] : [[first, second as Input], third];
+  return new Job({ kind: 'join', inputs, options: options ?? {} });
+}
+
+/** Finds the grandparents or ancestors in a table of `child parent` edges. */
+export function selfJoin(edges: Input, options: SelfJoinOptions = {}): Job {
+  return new Job({ kind: 'self-join', inputs: [edges], options });
+}

@@ -1,0 +1,65 @@
+import { usageError } from '../join/errors.js';
+import type { Report } from '../join/report.js';
+import { execute, explain } from '../run/execute.js';
+import type { Request } from '../run/options.js';
+import { RowQueue } from './row-queue.js';
+
+/** A join that can be run once: iterate it for its rows, or call `run` to write them to the `output` option. */
+export class Job implements AsyncIterable<string[]> {
+  /** The result's column names, if it has a header. Set by the time of the first row, or the end of the loop. */
+  header?: string[];
+  private outcome?: Promise<Report>;
+
+  constructor(private readonly request: Request) {}
+
+  /** Settles when the job ends. Await it after the loop: rows that nobody takes hold the job up. */
+  get report(): Promise<Report> {
+    return this.outcome ?? this.run();
+  }
+
+  /** Runs the job to its end. Without `output`, the rows are counted and dropped. */
+  async run(): Promise<Report> {
+    this.checkUnused();
+    this.outcome = execute(this.request);
+    return this.outcome;
+  }
+
+  /** The plan, its reason and its commands. Nothing is run. */
+  explain(): Promise<string> {
+    return explain(this.request);
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<string[], void> {
+    this.checkUnused();
+    const { options } = this.request;
+    if (options.output !== undefined)
+      throw usageError('the rows go to the `output` option', 'Call run(), or leave `output` out.');
+    options.signal?.throwIfAborted();
+    const stop = new AbortController();
+    options.signal?.addEventListener('abort', () => stop.abort(options.signal?.reason), { signal: stop.signal });
+    const queue = new RowQueue((header) => {
+      this.header = header;
+    });
+    this.outcome = execute({ ...this.request, options: { ...options, signal: stop.signal } } as Request, queue);
+    const ended = this.outcome.then(queue.end, queue.end);
+    try {
+      for await (const batch of queue.batches()) {
+        for (const row of batch) {
+          stop.signal.throwIfAborted();
+          yield row;
+        }
+      }
+      await this.outcome;
+    } finally {
+      // If the loop was left early, the job stops and cleans up before the caller goes on.
+      stop.abort();
+      await ended;
+      queue.release();
+    }
+  }
+
+  private checkUnused(): void {
+    if (this.outcome)
+      throw usageError('this job has already been started', 'Make a new one with join() or selfJoin().');
+  }
+}

@@ -1,0 +1,73 @@
+// The arguments of `hadoop jar`, as a pure function: the runner spawns them and --explain shows them.
+import { pathToFileURL } from 'node:url';
+import { isCsv } from '../../join/job.js';
+import { KEY_PARTITIONER } from '../../streaming/job-checks.js';
+import type { TaskSpec } from '../../streaming/task-spec.js';
+
+export interface StreamingJob {
+  jar: string;
+  name: string;
+  spec: TaskSpec;
+  /** The option that holds the spec: a word, or `@` and the name of a shipped file. */
+  jobArgument: string;
+  /** Local files that every task gets in its working folder. */
+  files: string[];
+  /** A shipped script that starts node, where the one on PATH will not do. */
+  launcher?: string;
+  nodeArchive?: string;
+  output: string;
+  /** Zero for a map-only job. */
+  reducers: number;
+  /** The driver reads the output back, so it may not be compressed. */
+  readBack: boolean;
+  properties: Record<string, string>;
+}
+
+export const NODE_FOLDER = 'mrjoin-node';
+
+/** `-files` and `-archives` take URIs with commas between them. */
+const asUri = (path: string): string =>
+  (path.startsWith('hdfs:') ? encodeURI(path) : pathToFileURL(path).href).replaceAll(',', '%2C');
+
+export function streamingArguments(job: StreamingJob): string[] {
+  const { spec, reducers, launcher, nodeArchive } = job;
+  const dialects = spec.job.tables.map((table) => table.dialect);
+  const properties = {
+    'mapreduce.job.name': job.name,
+    ...job.properties,
+    // The result depends on those below, so they come after the user's.
+    'mapreduce.job.reduces': String(reducers),
+    ...(reducers === 0 ? { 'stream.map.output': 'keyonlytext' } : SECONDARY_SORT),
+    'stream.reduce.output': 'keyonlytext',
+    ...(job.readBack ? { 'mapreduce.output.fileoutputformat.compress': 'false' } : {}),
+    ...(dialects.some(({ delimiter }) => isCsv(delimiter)) ? WHOLE_FILES : {}),
+  };
+  const task = (program: string): string =>
+    [...(launcher ? [launcher] : []), program, '--job', job.jobArgument].join(' ');
+  return [
+    'jar',
+    job.jar,
+    ...Object.entries(properties).flatMap(([name, value]) => ['-D', `${name}=${value}`]),
+    '-files',
+    job.files.map(asUri).join(','),
+    ...(nodeArchive ? ['-archives', `${asUri(nodeArchive)}#${NODE_FOLDER}`] : []),
+    ...[...new Set(spec.files.flat().map(({ path }) => path))].flatMap((path) => ['-input', path]),
+    ...['-output', job.output, '-mapper', task('mrjoin-map')],
+    ...(reducers === 0 ? [] : ['-reducer', task('mrjoin-reduce'), '-partitioner', KEY_PARTITIONER]),
+    // Each of glibc's arenas maps 64 MB, which counts against YARN's limit on virtual memory.
+    ...['-cmdenv', 'MALLOC_ARENA_MAX=1'],
+  ];
+}
+
+/** The whole line is sorted on, so that a key's rows come in the order that the reducer would put them in. */
+const SECONDARY_SORT = {
+  'stream.map.output': 'keyonlytext',
+  'stream.reduce.input': 'keyonlytext',
+  'mapreduce.partition.keypartitioner.options': '-k1,1',
+};
+
+/** A split could start inside a quoted cell, and Hadoop's usual line ends would drop a carriage return from one. */
+const WHOLE_FILES = {
+  'mapreduce.input.fileinputformat.split.minsize': '9223372036854775807',
+  'textinputformat.record.delimiter': '\n',
+};

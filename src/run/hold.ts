@@ -1,0 +1,37 @@
+import { HeldTables } from '../hash/held-tables.js';
+import type { JoinJob } from '../join/job.js';
+import type { Tally } from '../join/tally.js';
+import { expectedSize, makeRepeatable, sum } from './inputs.js';
+import { expectedRows, type Plan } from './plan.js';
+import type { Prepared } from './prepared.js';
+import { tableRows } from './read-table.js';
+import type { Scope } from './scope.js';
+
+/** Reads every table but the streamed one into memory. If it throws OutOfRoom, they can all be read again. */
+export async function holdTables(
+  { job, tables }: Prepared<JoinJob>,
+  plan: Plan,
+  tally: Tally,
+  scope: Scope,
+): Promise<HeldTables> {
+  const inputs = tables.filter((_, table) => table !== plan.streamed);
+  for (const input of inputs) await makeRepeatable(input, scope);
+  // However short its rows, a small table needs no more than this; a zipped one may be any size.
+  const zipped = inputs.some(({ sources }) => sources.some((source) => source.zipped));
+  const enough = zipped ? Infinity : 2 ** 26 + 64 * sum(inputs.map(expectedSize));
+  const room = { bytes: Math.min(plan.room, enough), bytesPerKey: 8 * Math.max(plan.threads, 1) };
+  const held = HeldTables.create(job, plan.streamed, room, Math.max(...inputs.map(expectedRows)));
+  for (const index of held.tables) {
+    for await (const rows of tableRows({
+      input: tables[index],
+      table: job.tables[index],
+      reading: job,
+      scope,
+      phase: 'loading',
+    })) {
+      tally.read(index, rows);
+      held.add(index, rows);
+    }
+  }
+  return held;
+}

@@ -1,0 +1,38 @@
+import { addHits, HashJoin, sharedHits } from '../../hash/hash-join.js';
+import type { JoinJob } from '../../join/job.js';
+import { Tally } from '../../join/tally.js';
+import { holdTables } from '../hold.js';
+import { type Outcome, type Sinks, writeChunks } from '../outcome.js';
+import type { Plan } from '../plan.js';
+import type { Prepared } from '../prepared.js';
+import type { Scope } from '../scope.js';
+import type { Lanes } from './lanes.js';
+
+/** Holds all tables but one in shared memory, and streams that one past them on every thread. */
+export async function broadcast(
+  prepared: Prepared<JoinJob>,
+  plan: Plan,
+  sinks: Sinks,
+  lanes: Lanes,
+  scope: Scope,
+): Promise<Outcome> {
+  const { job, tables } = prepared;
+  const { streamed } = plan;
+  if (job.tables[streamed].unique) await checkStreamedKeys(prepared, plan, scope);
+  const tally = new Tally(job);
+  const held = await holdTables(prepared, plan, tally, scope);
+  const hits = Array.from({ length: lanes.count }, () => sharedHits(held.index.size));
+  await lanes.scan(
+    { engine: 'probe', setup: (lane) => ({ job, image: held.image, hits: hits[lane] }), tally, sinks },
+    { input: tables[streamed], table: job.tables[streamed], reading: job, scope, phase: 'joining' },
+  );
+  for (const other of hits.slice(1)) addHits(hits[0], other);
+  await writeChunks(new HashJoin(job, held, tally).finish(hits[0]), sinks);
+  return { tally };
+}
+
+/** A repeat is found while a table is being held, so the streamed table's keys are held once by themselves. */
+async function checkStreamedKeys(prepared: Prepared<JoinJob>, plan: Plan, scope: Scope): Promise<void> {
+  const job = { ...prepared.job, tables: prepared.job.tables.map((table) => ({ ...table, keep: [] })) };
+  await holdTables({ ...prepared, job }, { ...plan, streamed: 1 - plan.streamed }, new Tally(job), scope);
+}

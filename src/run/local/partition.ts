@@ -1,0 +1,78 @@
+import { heldRowOverhead } from '../../hash/held-tables.js';
+import { OutOfRoom } from '../../hash/key-index.js';
+import type { JoinJob } from '../../join/job.js';
+import { Tally } from '../../join/tally.js';
+import { ScratchFile } from '../../table/scratch-file.js';
+import { makeRepeatable, sum } from '../inputs.js';
+import type { Outcome, Sinks } from '../outcome.js';
+import type { Plan } from '../plan.js';
+import type { Prepared } from '../prepared.js';
+import type { Scope } from '../scope.js';
+import type { DealtBlock, Pieces } from './engines.js';
+import type { Lanes } from './lanes.js';
+
+/** A thread may hold this much whatever --memory says, as it holds its buffers. */
+const LEAST_ROOM = 4 << 20;
+
+/** Deals every table into partitions on disk by key, then joins each partition in memory. */
+export async function partition(
+  { job, tables }: Prepared<JoinJob>,
+  plan: Plan,
+  sinks: Sinks,
+  lanes: Lanes,
+  scope: Scope,
+): Promise<Outcome> {
+  const { partitions, streamed } = plan;
+  const tally = new Tally(job);
+  const scratch: ScratchFile[] = [];
+  const closeFiles = () => scratch.splice(0).map((file) => file.close());
+  // Larger blocks make larger pieces, and so fewer reads.
+  const reading = { ...job, tuning: { ...job.tuning, blockBytes: job.tuning.blockBytes * (partitions > 256 ? 4 : 2) } };
+  // The threads must have stopped before their descriptors are closed, and perhaps given to other files.
+  scope.deferToLast(closeFiles);
+
+  const dealt: DealtBlock[][] = tables.map(() => []);
+  for (const [table, input] of tables.entries()) {
+    await makeRepeatable(input, scope);
+    const setup = () => {
+      const file = new ScratchFile(scope.tempFolder());
+      return { job, table, partitions, file, number: scratch.push(file) - 1 };
+    };
+    const read = { input, table: job.tables[table], reading, scope, phase: 'partitioning' };
+    await lanes.scan({ engine: 'deal', setup, tally, sinks }, read, (block) => dealt[table].push(block));
+  }
+
+  const held = dealt.filter((_, table) => table !== streamed).flat();
+  const numbers = Array.from({ length: partitions }, (_, number) => number);
+  const mostRows = Math.max(...numbers.map((number) => sum(held.map(({ rowCounts }) => rowCounts[number]))));
+  const mostBytes = Math.max(
+    ...numbers.map((number) => sum(held.map(({ offsets }) => offsets[number + 1] - offsets[number]))),
+  );
+  // A key that is part of its row is held a second time, in the index.
+  const need = 2 * mostBytes + mostRows * (heldRowOverhead(tables.length - 1) + 8);
+  if (need > Math.max(plan.room / lanes.count, LEAST_ROOM)) {
+    closeFiles();
+    throw new OutOfRoom();
+  }
+
+  function* pieces(): Generator<Pieces> {
+    for (const number of numbers) {
+      yield dealt.map((blocks) =>
+        Float64Array.from(
+          blocks.flatMap(({ file, position, offsets }) => [
+            file,
+            position + offsets[number],
+            offsets[number + 1] - offsets[number],
+          ]),
+        ),
+      );
+    }
+  }
+  let done = 0;
+  const setup = () => ({ job, streamed, files: scratch, mostBytes: 2 * need + LEAST_ROOM, mostRows });
+  await lanes.run({ engine: 'joinPartition', setup, tally, sinks }, pieces(), async (_, joined) => {
+    await joined;
+    scope.progress({ phase: 'joining', done: ++done, total: partitions, unit: 'partitions' });
+  });
+  return { tally };
+}

@@ -1,0 +1,117 @@
+// The real mapper and reducer around the system's sort: bounded by disk, not by memory.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { JoinError } from '../../join/errors.js';
+import type { Job } from '../../join/job.js';
+import { roundOf } from '../../join/rounds.js';
+import { ORDINAL_DIGITS } from '../../join/row-writer.js';
+import { Tally, type TallyData } from '../../join/tally.js';
+import { channelFile, NOTES, SIDE_FOLDER } from '../../streaming/side-files.js';
+import { encodeSpec, type TaskSpec } from '../../streaming/task-spec.js';
+import { type ByteReader, type LocalFile, readFile } from '../../table/byte-reader.js';
+import { toTempFile } from '../../table/sink.js';
+import { chainRounds, jobOfRound, type Routes } from '../chain-rounds.js';
+import { bundlePath, type Command, showCommand } from '../command.js';
+import { copyTo, formatTo, type Outcome, type Sinks, unformatted } from '../outcome.js';
+import type { Plan } from '../plan.js';
+import type { Prepared } from '../prepared.js';
+import type { Scope } from '../scope.js';
+import { runPipeline, sortCommand } from './pipeline.js';
+
+/** Linux takes an argument of up to 128 KB. */
+const LONGEST_WORD = 100_000;
+
+function pipelineFor(spec: TaskSpec, scope: Scope, folder: string, word = encodeSpec(spec)): Command[] {
+  const { job } = spec;
+  const task = (name: 'mrjoin-map' | 'mrjoin-reduce'): Command => ({
+    program: process.execPath,
+    args: [bundlePath(name), '--job', word],
+  });
+  if (job.kind !== 'join' || !job.numbered)
+    return [task('mrjoin-map'), sortCommand(scope, folder, 0.8), task('mrjoin-reduce')];
+  const sort = sortCommand(scope, folder, 0.4);
+  const cut = {
+    program: 'cut',
+    args: ['-b', `${ORDINAL_DIGITS * job.layout.widths.length + 1}-`],
+    env: { LC_ALL: 'C' },
+  };
+  return [task('mrjoin-map'), sort, task('mrjoin-reduce'), sort, cut];
+}
+
+/** Rows that are sorted back into order must stay one line each until then. */
+const jobFor = (job: Job, plan: Plan): Job =>
+  job.kind === 'join' && plan.ordered ? { ...unformatted(job), numbered: true } : job;
+
+export function repartitionCommand({ job, tables }: Prepared, plan: Plan, scope: Scope): string {
+  const files = tables.map(({ sources }) =>
+    sources.map(({ name, origin }) => origin.file ?? { name, path: '/dev/stdin' }),
+  );
+  const own = job.kind === 'join' ? jobFor(job, plan) : jobOfRound(job, roundOf(job.ancestry, 1));
+  return pipelineFor({ job: own, files }, scope, scope.settings.tempDir).map(showCommand).join(' \\\n  | ');
+}
+
+export async function repartition({ job, tables }: Prepared, plan: Plan, sinks: Sinks, scope: Scope): Promise<Outcome> {
+  const files: LocalFile[][] = tables.map(() => []);
+  for (const [table, { sources }] of tables.entries()) {
+    for (const source of sources) files[table].push(await source.asFile(scope.tempPath, scope.signal));
+  }
+  if (job.kind === 'join') {
+    const own = jobFor(job, plan);
+    const consume = (output: ByteReader) => (own === job ? copyTo(sinks[0], output) : formatTo(sinks[0], output, job));
+    return { tally: await shuffle({ job: own, files }, 'sorting and joining', consume, sinks, scope) };
+  }
+
+  return chainRounds<Routes & { file: LocalFile }>(
+    job,
+    {
+      async run({ job: own, round, previous, phase }) {
+        const spec = { job: own, round, files: previous ? [[previous.file]] : files };
+        if (round.last)
+          return { tally: (await shuffle(spec, phase, (output) => copyTo(sinks[0], output), sinks, scope)).toJSON() };
+        const path = scope.tempPath();
+        const tally = await toTempFile(path, (sink) =>
+          shuffle(spec, phase, (output) => copyTo(sink, output), sinks, scope),
+        );
+        const file = { name: path, path };
+        return { tally: tally.toJSON(), routes: { file, open: () => readFile(file), remove: () => rm(path) } };
+      },
+    },
+    sinks[0],
+  );
+}
+
+async function shuffle(
+  spec: TaskSpec,
+  phase: string,
+  consume: (output: ByteReader) => Promise<void>,
+  sinks: Sinks,
+  scope: Scope,
+): Promise<Tally> {
+  const folder = scope.tempPath();
+  mkdirSync(folder, { mode: 0o700 });
+  let word = encodeSpec(spec);
+  if (word.length > LONGEST_WORD) {
+    writeFileSync(join(folder, 'job'), word, { mode: 0o600 });
+    word = `@${join(folder, 'job')}`;
+  }
+  scope.progress({ phase, done: 0, unit: 'bytes' });
+  await runPipeline(pipelineFor(spec, scope, folder, word), { [SIDE_FOLDER]: folder, TMPDIR: folder }, scope, consume);
+
+  const tally = new Tally(spec.job);
+  for (const role of ['map', 'reduce']) {
+    const notes = join(folder, `${NOTES}-${role}`);
+    if (!existsSync(notes))
+      throw new JoinError(
+        'JOB_FAILED',
+        `mrjoin-${role} stopped before the end of its input`,
+        'Check that `sort` on PATH works.',
+      );
+    tally.merge(JSON.parse(readFileSync(notes, 'utf8')) as TallyData);
+  }
+  for (let channel = 1; channel < sinks.length; channel++) {
+    const path = join(folder, `${channelFile(channel)}-reduce`);
+    if (existsSync(path)) await copyTo(sinks[channel], await readFile({ name: path, path }));
+  }
+  return tally;
+}

@@ -1,0 +1,44 @@
+import { createGraph, parentsIn } from '../../hash/graph.js';
+import { shortestCycle } from '../../join/cycles.js';
+import type { SelfJoinJob } from '../../join/job.js';
+import { Tally } from '../../join/tally.js';
+import { makeRepeatable } from '../inputs.js';
+import type { Outcome, Sinks } from '../outcome.js';
+import { expectedRows, type Plan } from '../plan.js';
+import type { Prepared } from '../prepared.js';
+import { tableRows } from '../read-table.js';
+import type { Scope } from '../scope.js';
+import type { Lanes } from './lanes.js';
+
+/** A self-join whose edges fit in memory. The pairs are streamed out, however many there are. */
+export async function walkGraph(
+  { job, tables: [input] }: Prepared<SelfJoinJob>,
+  plan: Plan,
+  sinks: Sinks,
+  lanes: Lanes,
+  scope: Scope,
+): Promise<Outcome> {
+  await makeRepeatable(input, scope);
+  const tally = new Tally(job);
+  const builder = createGraph(plan.room, lanes.count, expectedRows(input), job.tuning.hashMask);
+  for await (const rows of tableRows({ input, table: job.tables[0], reading: job, scope, phase: 'loading' })) {
+    tally.read(0, rows);
+    builder.add(rows);
+  }
+  const graph = builder.build(tally);
+
+  const total = graph.index.size;
+  const step = Math.ceil(job.tuning.blockBytes / (job.ancestry.goal === 'closure' ? 256 : 32));
+  const ranges = Array.from({ length: Math.ceil(total / step) }, (_, index): [number, number] => [
+    index * step,
+    Math.min((index + 1) * step, total),
+  ]);
+  await lanes.run({ engine: 'walk', setup: () => ({ job, graph }), tally, sinks }, ranges, async ([, done], walked) => {
+    await walked;
+    scope.progress({ phase: 'finding ancestors', done, total, unit: 'names' });
+  });
+  return {
+    tally,
+    cycle: tally.cycleMember === undefined ? undefined : shortestCycle(tally.cycleMember, parentsIn(graph)),
+  };
+}

@@ -1,0 +1,66 @@
+// What a runner is given to write to, and what it gives back.
+import { OutOfRoom } from '../hash/key-index.js';
+import { bufferOf } from '../join/bytes.js';
+import { INNER_FORM, type Job } from '../join/job.js';
+import type { Tally } from '../join/tally.js';
+import type { ByteText } from '../join/text.js';
+import { readBlocks } from '../table/blocks.js';
+import type { ByteReader } from '../table/byte-reader.js';
+import { type Chunk, RESULT } from '../table/outputs.js';
+import { RowFormatter } from '../table/row-formatter.js';
+import type { Sink } from '../table/sink.js';
+import type { Plan, Strategy } from './plan.js';
+
+export interface Outcome {
+  tally: Tally;
+  /** The keys of one cycle, from a name back to itself. */
+  cycle?: ByteText[];
+  rounds?: number;
+}
+
+/** By channel: the result, then each table's unmatched rows. */
+export type Sinks = Sink[];
+
+export async function writeChunks(chunks: Iterable<Chunk>, sinks: Sinks): Promise<void> {
+  for (const { channel, bytes } of chunks) await sinks[channel].write(bytes);
+}
+
+export async function copyTo(sink: Sink, reader: ByteReader): Promise<void> {
+  try {
+    for await (const chunk of reader.chunks()) await sink.write(chunk);
+  } finally {
+    await reader.close();
+  }
+}
+
+/** The same job with its result left in the inner form, for the driver to work on further. */
+export const unformatted = <Kind extends Job>(job: Kind): Kind => ({
+  ...job,
+  formats: [null, ...job.formats.slice(1)],
+});
+
+/** Writes rows that are in the inner form as the job's result. */
+export async function formatTo(sink: Sink, reader: ByteReader, job: Job): Promise<void> {
+  const formatter = new RowFormatter(job.formats[RESULT], job.rules.escaped ?? false);
+  for await (const { bytes } of readBlocks(reader, INNER_FORM, { ...job, maxRowBytes: Infinity })) {
+    if (bytes.length > 0) await sink.write(formatter.format(bufferOf(bytes)));
+  }
+}
+
+/** A strategy runs out of room before it has written anything, so the next one starts afresh. */
+export async function tryInTurn(
+  plan: Plan,
+  notes: string[],
+  attempt: (strategy: Strategy) => Promise<Outcome>,
+): Promise<Outcome> {
+  for (let index = 0; ; index++) {
+    try {
+      return await attempt(plan.strategies[index]);
+    } catch (error) {
+      if (!(error instanceof OutOfRoom)) throw error;
+      notes.push(
+        `The ${plan.strategies[index]} strategy outgrew its memory, so ${plan.strategies[index + 1]} took over.`,
+      );
+    }
+  }
+}

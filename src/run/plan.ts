@@ -1,0 +1,129 @@
+// Chooses how to run a job, from the sizes of its tables. A plan is plain data, and no choice changes the rows.
+import { BYTES_PER_EDGE, bytesPerName } from '../hash/graph.js';
+import { heldRowOverhead } from '../hash/held-tables.js';
+import { LARGEST_ARENA } from '../hash/key-index.js';
+import type { JoinJob } from '../join/job.js';
+import { keepsLoneRows } from '../join/join-types.js';
+import { formatSize } from '../join/option-values.js';
+import { expectedSize, sum } from './inputs.js';
+import type { Prepared, PreparedTable } from './prepared.js';
+import type { Settings } from './settings.js';
+
+export type Strategy = 'broadcast' | 'partition' | 'repartition';
+
+export interface Plan {
+  /** The first is the plan. Each of the others takes over if the one before it outgrows memory. */
+  strategies: Strategy[];
+  reason: string;
+  /** The largest table, which is never held in memory. */
+  streamed: number;
+  /** The result has to keep the left table's order. */
+  ordered: boolean;
+  /** Memory for what is held. */
+  room: number;
+  /** Zero if the job is too small to be worth a thread. */
+  threads: number;
+  partitions: number;
+  reducers: number;
+  /** On Hadoop: drop rows of the largest table whose keys the other lacks, before the shuffle. */
+  filters: boolean;
+  /** On Hadoop: look for hot keys in the largest table. */
+  samples: boolean;
+}
+
+const GIB = 2 ** 30;
+const MOST_PARTITIONS = 1024;
+/** Beyond this, the list of where each partition's pieces lie is itself too large. */
+const LARGEST_PARTITIONED = 64 * GIB;
+/** A filter is built by the driver, which has to read the smaller table through to do so. */
+const LARGEST_FILTER_SOURCE = GIB;
+
+export const expectedRows = (table: PreparedTable): number => expectedSize(table) / table.rowBytes;
+
+/** `containerBytes` is a map task's memory limit, on Hadoop. */
+export function planJob({ job, tables }: Prepared, settings: Settings, containerBytes = Infinity): Plan {
+  const { runner, tuning, memory } = settings;
+  const sizes = tables.map(expectedSize);
+  const total = sum(sizes);
+  const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
+  const ordered = job.kind === 'join' && runner === 'local' && !settings.sorted && sum(stored) < tuning.orderedBytes;
+  const streamed = ordered ? 0 : sizes.indexOf(Math.max(...sizes));
+  const threads = total < tuning.inlineBytes ? 0 : settings.threads;
+  // The task's JVM lives in the same container.
+  const room = Math.min(memory, containerBytes / 3, LARGEST_ARENA);
+  const held = tables.filter((_, table) => job.kind === 'self-join' || table !== streamed);
+  const perRow =
+    job.kind === 'join' ? heldRowOverhead(held.length) + 8 * threads : BYTES_PER_EDGE + bytesPerName(threads) + 20;
+  const need = sum(held.map((table) => expectedSize(table) + expectedRows(table) * (perRow + table.keyBytes)));
+  const choice = { need, room, ordered, total, names: held.map(({ name }) => name).join(' and ') };
+  const isLarge =
+    job.kind === 'join' && tables.length === 2 && total >= tuning.inlineBytes && !job.tables[streamed].unique;
+  const reducers =
+    settings.reducers ?? (settings.sorted ? 1 : Math.min(Math.ceil(Math.min(total, 999 * GIB) / GIB) || 1, 999));
+
+  return {
+    ...(job.kind === 'join' ? chooseForJoin(job, streamed, choice, settings) : chooseForSelfJoin(choice, settings)),
+    streamed,
+    ordered,
+    room,
+    threads,
+    partitions: Math.min(Math.ceil(total / (4 * tuning.blockBytes)) || 1, MOST_PARTITIONS),
+    reducers: Number.isFinite(total) ? reducers : (settings.reducers ?? 1),
+    filters: isLarge && canFilter(job, streamed, sizes),
+    samples: isLarge && reducers > 1,
+  };
+}
+
+interface Choice {
+  need: number;
+  room: number;
+  ordered: boolean;
+  total: number;
+  names: string;
+}
+
+type Chosen = Pick<Plan, 'strategies' | 'reason'>;
+
+/** Holds the smaller tables if they may fit. The estimate errs high, so a near miss is worth a try. */
+function holdOr(rest: Strategy[], { need, room, names }: Choice, settings: Settings, why = ''): Chosen {
+  if (settings.strategy === 'broadcast')
+    return { strategies: ['broadcast', ...rest], reason: '--strategy asks for it' };
+  if (!Number.isFinite(need))
+    return { strategies: ['broadcast', ...rest], reason: `the size of ${names} is not known yet` };
+  const sizes = `holding ${names} takes about ${formatSize(need)}`;
+  if (need <= 1.25 * room) {
+    return { strategies: ['broadcast', ...rest], reason: `${sizes}, and there is room for ${formatSize(room)}${why}` };
+  }
+  return { strategies: rest, reason: `${sizes}, but there is room for only ${formatSize(room)}${why}` };
+}
+
+const shuffle = (reason: string): Chosen => ({ strategies: ['repartition'], reason });
+
+function chooseForJoin(job: JoinJob, streamed: number, choice: Choice, settings: Settings): Chosen {
+  if (settings.strategy === 'repartition') return shuffle('--strategy asks for it');
+  if (settings.sorted) return shuffle('--sorted needs a sort');
+  const validatesStreamed = job.tables[streamed].unique !== undefined;
+  if (settings.runner === 'hadoop') {
+    if (validatesStreamed) return shuffle("--validate needs each of the largest table's keys in one place");
+    return holdOr(['repartition'], choice, settings, ' in a task');
+  }
+  const canPartition =
+    !choice.ordered && !validatesStreamed && !(Number.isFinite(choice.total) && choice.total > LARGEST_PARTITIONED);
+  const rest: Strategy[] = canPartition ? ['partition', 'repartition'] : ['repartition'];
+  if (settings.strategy !== 'partition')
+    return holdOr(rest, choice, settings, choice.ordered ? "; the left table's order is kept" : '');
+  if (canPartition) return { strategies: rest, reason: '--strategy asks for it' };
+  return shuffle(choice.ordered ? "partitions would not keep the left table's order" : 'partitions cannot do this job');
+}
+
+function chooseForSelfJoin(choice: Choice, settings: Settings): Chosen {
+  if (settings.runner === 'hadoop') return shuffle('on Hadoop a self-join is a chain of shuffles');
+  return settings.strategy === 'repartition'
+    ? shuffle('--strategy asks for it')
+    : holdOr(['repartition'], choice, settings);
+}
+
+function canFilter(job: JoinJob, largest: number, sizes: number[]): boolean {
+  const wantsLoneRows = keepsLoneRows(job.type, largest) || job.tables[largest].saveUnmatched;
+  return !wantsLoneRows && sizes[1 - largest] <= Math.min(sizes[largest] / 4, LARGEST_FILTER_SOURCE);
+}

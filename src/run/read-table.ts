@@ -1,0 +1,50 @@
+import type { Reading, Table } from '../join/job.js';
+import { type Allocate, type Block, dialectOfFile, readBlocks } from '../table/blocks.js';
+import { FileScanner } from '../table/row-scanner.js';
+import type { Rows } from '../table/rows.js';
+import type { Source } from '../table/source.js';
+import { expectedSize, type TableInput } from './inputs.js';
+import type { Scope } from './scope.js';
+
+export interface TableRead {
+  input: TableInput;
+  /** Read just this one of its sources. */
+  only?: Source;
+  table: Table;
+  reading: Reading;
+  scope: Scope;
+  /** What the progress bar calls it. */
+  phase: string;
+}
+
+export async function* tableBlocks(
+  { input, only, table, reading, scope, phase }: TableRead,
+  allocate: Allocate,
+): AsyncGenerator<Block> {
+  const names = new Set(input.sources.map((source) => source.name));
+  const size = expectedSize(input);
+  const total = Number.isFinite(size) && !input.sources.some((source) => source.zipped) ? size : undefined;
+  let done = 0;
+  for (const source of only ? [only] : input.sources) {
+    const dialect = dialectOfFile(source.name, names, table.dialect);
+    for await (const block of readBlocks(await source.open(), dialect, reading, allocate)) {
+      scope.signal.throwIfAborted();
+      done += block.bytes.length;
+      scope.progress({ phase: `${phase} ${input.name}`, done, total, unit: 'bytes' });
+      yield block;
+    }
+  }
+}
+
+/** Reads a table on this thread. Each batch is valid until the next. */
+export async function* tableRows(
+  read: TableRead,
+  scanner = new FileScanner(read.table, read.reading),
+): AsyncGenerator<Rows> {
+  let buffer = Buffer.alloc(0);
+  const reuse: Allocate = (size) => {
+    if (buffer.length < size) buffer = Buffer.allocUnsafeSlow(size);
+    return buffer;
+  };
+  for await (const block of tableBlocks(read, reuse)) yield scanner.scan(block);
+}

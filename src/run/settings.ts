@@ -1,0 +1,101 @@
+// Checks the options that both kinds of job have.
+import { availableParallelism, tmpdir } from 'node:os';
+import { closest, distance } from 'fastest-levenshtein';
+import type { Suggest } from '../join/columns.js';
+import { usageError } from '../join/errors.js';
+import { DEFAULT_MAX_ROW_BYTES, type Tuning, tuningFrom } from '../join/job.js';
+import { parseSize } from '../join/option-values.js';
+import { quoted } from '../join/text.js';
+import { type JoinOptions, OUTPUT_FORMATS, type Request, RUNNERS, STRATEGIES } from './options.js';
+
+export interface Settings {
+  runner: (typeof RUNNERS)[number];
+  strategy: (typeof STRATEGIES)[number];
+  memory: number;
+  threads: number;
+  tempDir: string;
+  maxRowBytes: number;
+  tuning: Tuning;
+  sorted: boolean;
+  reducers?: number;
+  properties: Record<string, string>;
+  node?: string;
+  nodeArchive?: string;
+}
+
+/** Each thread has buffers of its own, and one disk seldom feeds more than this. */
+const MOST_DEFAULT_THREADS = 8;
+/** A row has to fit in a string, with its escapes. */
+const LARGEST_ROW_LIMIT = 96 << 20;
+
+export const isHdfs = (path: unknown): path is `hdfs:${string}` => typeof path === 'string' && /^hdfs:\//i.test(path);
+
+export const suggest: Suggest = (word, choices) => {
+  const likely = choices.length > 0 ? closest(word, choices) : undefined;
+  return likely !== undefined && distance(word.toLowerCase(), likely.toLowerCase()) <= Math.max(1, word.length / 2.5)
+    ? likely
+    : undefined;
+};
+
+export function oneOf<Choice extends string>(value: string, choices: readonly Choice[], option: string): Choice {
+  const choice = choices.find((candidate) => candidate === String(value).toLowerCase());
+  if (choice === undefined)
+    throw usageError(`${option} ${quoted(String(value))} is unknown`, `Give one of ${choices.join(', ')}.`);
+  return choice;
+}
+
+export function wholeNumber(value: number | string, option: string, least: number, most: number): number {
+  if (/^\d+$/.test(String(value)) && Number(value) >= least && Number(value) <= most) return Number(value);
+  throw usageError(
+    `${option} ${quoted(String(value))} is out of range`,
+    `Give a whole number from ${least} to ${most}.`,
+  );
+}
+
+export function checkSettings({ inputs, options }: Request): Settings {
+  const { unmatchedLeft, unmatchedRight } = options as JoinOptions;
+  const usesHdfs = [...inputs, options.output, unmatchedLeft, unmatchedRight].some(isHdfs);
+  const runner = oneOf(options.runner ?? (usesHdfs ? 'hadoop' : 'local'), RUNNERS, '--runner');
+  const strategy = oneOf(options.strategy ?? 'auto', STRATEGIES, '--strategy');
+  const { 'mapreduce.job.reduces': reduces, ...properties } = options.properties ?? {};
+  const reducersText = options.reducers ?? reduces;
+  const reducers = reducersText === undefined ? undefined : wholeNumber(reducersText, '--reducers', 1, 10_000);
+  const maxRowBytes = parseSize(options.maxRowSize ?? DEFAULT_MAX_ROW_BYTES, '--max-row-size');
+  const sorted = options.sorted ?? false;
+  if (options.outputFormat !== undefined) oneOf(options.outputFormat, OUTPUT_FORMATS, '--output-format');
+
+  const hadoopOnly =
+    reducers ?? options.node ?? options.nodeArchive ?? Object.keys(properties).find((name) => name !== 'joinType');
+  if (runner === 'local' && hadoopOnly !== undefined) {
+    throw usageError(
+      '-D, --reducers, --node and --node-archive are for Hadoop',
+      'Add --runner hadoop, or leave them out.',
+    );
+  }
+  if (runner === 'hadoop' && strategy === 'partition') {
+    throw usageError(
+      '--strategy partition is for one machine',
+      'On Hadoop, use repartition: the shuffle does the same work.',
+    );
+  }
+  if (sorted && (reducers ?? 1) > 1) {
+    throw usageError('--sorted needs all keys in one reducer', 'Leave out --reducers or --sorted.');
+  }
+  if (isHdfs(options.report)) throw usageError('--report writes a local file', 'Give it a path on this machine.');
+  if (maxRowBytes > LARGEST_ROW_LIMIT) throw usageError('--max-row-size is too large', 'It can be 96m at most.');
+
+  return {
+    runner,
+    strategy,
+    memory: parseSize(options.memory ?? '1g', '--memory'),
+    threads: wholeNumber(options.threads ?? Math.min(availableParallelism(), MOST_DEFAULT_THREADS), '--threads', 1, 64),
+    tempDir: options.tempDir ?? tmpdir(),
+    maxRowBytes,
+    tuning: tuningFrom(process.env.MRJOIN_TUNING),
+    sorted,
+    reducers,
+    properties,
+    node: options.node,
+    nodeArchive: options.nodeArchive,
+  };
+}
