@@ -13,6 +13,8 @@ const COMMON: BuildOptions = {
   logLevel: 'warning',
   // through2 brings a copy of Node's streams, for browsers.
   alias: { 'readable-stream': 'node:stream' },
+  // tinyglobby hands this to createRequire as it loads, and CommonJS has no import.meta.
+  define: { 'import.meta.url': 'process.execPath' },
   // `import()` would start Node's second module loader, which takes longer than a small join.
   supported: { 'dynamic-import': false },
 };
