@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-const project = (name, include, exclude, seconds) => ({
-  test: { name, include: [include], exclude, testTimeout: seconds * 1000, hookTimeout: seconds * 1000 },
+const project = (name, include, exclude, seconds, more) => ({
+  test: { name, include: [include], exclude, testTimeout: seconds * 1000, hookTimeout: seconds * 1000, ...more },
 });
 
 export default defineConfig({
@@ -9,7 +9,7 @@ export default defineConfig({
     projects: [
       project('local', 'test/**/*.test.mjs', ['test/cluster/**', 'test/package/**'], 180),
       project('package', 'test/package/*.test.mjs', [], 600),
-      project('cluster', 'test/cluster/*.test.mjs', [], 900),
+      project('cluster', 'test/cluster/*.test.mjs', [], 900, { fileParallelism: false, maxConcurrency: 2 }),
     ],
   },
 });

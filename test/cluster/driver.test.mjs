@@ -1,0 +1,199 @@
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { counter, expectSame, place, QUICK } from './cluster.mjs';
+
+const rows = (count, row) => Array.from({ length: count }, (_, index) => `${row(index)}\n`).join('');
+const SHUFFLE = ['--strategy', 'repartition'];
+const TASKS = 'org.apache.hadoop.mapreduce.TaskCounter';
+
+/** Runs one join on both runners, with the tables in HDFS for the one. */
+async function expectSameJoin(site, tables, options, hadoopOptions = []) {
+  const hadoop = await site.onHadoop('join', ...tables.map(site.hdfs), ...options, ...hadoopOptions);
+  expectSame(hadoop, await site.locally('join', ...tables, ...options));
+  return hadoop;
+}
+
+describe.concurrent('--runner hadoop', () => {
+  test('a header is written once, also when reducers get no rows, and the folder reads back as a table', async () => {
+    const site = await place({ 'l.tsv': 'id\tname\n1\tann\n', 'r.tsv': 'id\tcity\n1\tOslo\nid\tNowhere\n' });
+    const job = await site.onHadoop(
+      'join',
+      site.hdfs('l.tsv'),
+      site.hdfs('r.tsv'),
+      '--on',
+      'id',
+      '-o',
+      site.hdfs('new/结果 1'),
+      ...SHUFFLE,
+      '--reducers',
+      '4',
+    );
+    expect(job.status, job.stderr).toBe(0);
+    expect(await site.cat('new/结果 1')).toBe('id\tname\tid_right\tcity\n1\tann\t1\tOslo\n');
+    expect(await site.list('new')).toEqual(['结果 1']);
+    expect(await site.list('new/结果 1')).toEqual([
+      '_SUCCESS',
+      'part-0-header',
+      'part-00000',
+      'part-00001',
+      'part-00002',
+      'part-00003',
+    ]);
+    const back = await site.locally(
+      'join',
+      site.hdfs('new/结果 1'),
+      'l.tsv',
+      '--on',
+      'id',
+      '--type',
+      'semi',
+      '--runner',
+      'local',
+    );
+    expect(back.stdout, back.stderr).toBe('id\tname\tid_right\tcity\n1\tann\t1\tOslo\n');
+  });
+
+  test('a title and a header stay out of the rows of a file in many splits', async () => {
+    const site = await place({
+      'l.tsv': `${'\n'.repeat(300)}Sales\nid\tn\n${rows(12, (n) => `${n % 5}\t${n}`)}`,
+      'r.tsv': `made today\nby hand\nfor nobody\n${rows(5, (n) => `${n}\tx`)}`,
+    });
+    const options = ['--left-on', 'id', '--no-right-header', '--right-skip', '3', '--type', 'full'];
+    await expectSameJoin(site, ['l.tsv', 'r.tsv'], options, [...SHUFFLE, '-D', 'mapreduce.job.maps=40']);
+  });
+
+  test('folders, .gz, hidden files and CSV with line breaks in cells, into HDFS as CSV', async () => {
+    const site = await place({
+      'l/part-0.csv': '\ufeffid;note\r\n1;"two\r\nlines\tand ""quotes"""\r\n2;"a\rb"',
+      'l/deep/part-1.csv.gz': gzipSync('id;note\n3;"x\n\n4;y"\n'),
+      'l/empty.csv': '',
+      'l/_skipped': 'junk',
+      'r.tsv': 'id\tv\n1\t"p\n2\ta;b\n5\t\x10\n',
+    });
+    const options = ['--on', 'id', '--type', 'full'];
+    const job = await site.onHadoop(
+      'join',
+      site.hdfs('l'),
+      site.hdfs('r.tsv'),
+      ...options,
+      ...SHUFFLE,
+      '--sorted',
+      '-o',
+      site.hdfs('out'),
+    );
+    expect(job.status, job.stderr).toBe(0);
+    const local = await site.locally('join', 'l', 'r.tsv', ...options, '--sorted');
+    expect(local.stdout).toContain('"two\r\nlines\tand ""quotes"""');
+    expect(await site.cat('out')).toBe(local.stdout);
+  });
+
+  test("one file is both sides, and the user's text survives", async () => {
+    const name = `编号 'a' "b" $HOME \${x}`;
+    const site = await place({ '数据 1.tsv': `${name}\tboss, "the"\n1\t无 $x,y\n2\t1\n3\t2\n无 $x,y\t9\n` });
+    const options = ['--left-on', '2', '--right-on', name, '--type', 'full', '--null', '无 $x,y'];
+    const job = await expectSameJoin(site, ['数据 1.tsv', '数据 1.tsv'], options, [...SHUFFLE, '--reducers', '2']);
+    expect(job.stdout).toContain('1\t无 $x,y\t无 $x,y\t无 $x,y\n');
+  });
+
+  test('files that Hadoop would skip, misname or not decode go through the driver', async () => {
+    const site = await place({
+      _a: '1\ta\n2\tb\n',
+      'b,c': Buffer.from('\ufeff1\tZoë\r\n3\tc\r\n', 'utf16le'),
+      empty: '',
+    });
+    await expectSameJoin(site, ['_a', 'b,c', 'empty'], ['--type', 'full', '--coalesce'], SHUFFLE);
+  });
+
+  test.each(['full', 'semi'])(
+    'a map-only %s join writes held rows once, and saves the unmatched ones',
+    async (type) => {
+      const site = await place({
+        l: `${rows(50, (n) => `${n % 40}\tl${n}`)}\tnull\n`,
+        r: `${rows(3000, (n) => `${20 + (n % 30)}\tr${n}`)}\\N\tnull\n`,
+      });
+      const saving = (runner) => [
+        '--type',
+        type,
+        '--unmatched-left',
+        `${runner}-l`,
+        '--unmatched-right',
+        `${runner}-r`,
+      ];
+      const hadoop = await site.onHadoop(
+        'join',
+        site.hdfs('l'),
+        site.hdfs('r'),
+        ...saving('hadoop'),
+        '-D',
+        'mapreduce.job.maps=3',
+      );
+      expectSame(hadoop, await site.locally('join', 'l', 'r', ...saving('local')));
+      const saved = await site.sh(
+        'for side in l r; do diff <(sort hadoop-$side) <(sort local-$side) && wc -l < hadoop-$side; done',
+      );
+      expect(saved.stdout).toBe('31\n1001\n');
+      expect((await site.onHadoop('join', site.hdfs('l'), site.hdfs('r'), '--explain')).stdout).toContain(
+        'mapreduce.job.reduces=0',
+      );
+    },
+  );
+
+  test('a Bloom filter and --select shrink the shuffle, and a hot key is spread', async () => {
+    const site = await place({
+      l: rows(3000, (n) => `${n}\tuser ${n}\t${'x'.repeat(40)}`),
+      r: rows(200_000, (n) => `${n % 3 === 0 ? 7 : n}\tpost ${n}\t${'y'.repeat(40)}`),
+    });
+    const options = ['--type', 'left', '--select', 'left.2,right.2'];
+    const name = `shortcuts-${site.folder.slice(-8)}`;
+    const job = await site.onHadoop(
+      'join',
+      site.hdfs('l'),
+      site.hdfs('r'),
+      ...options,
+      ...SHUFFLE,
+      '--reducers',
+      '3',
+      '-o',
+      site.hdfs('out'),
+      '-D',
+      `mapreduce.job.name=${name}`,
+    );
+    expectSame({ ...job, bytes: Buffer.from(await site.cat('out')) }, await site.locally('join', 'l', 'r', ...options));
+    const shuffled = await counter(name, TASKS, 'MAP_OUTPUT_RECORDS');
+    expect(shuffled).toBeGreaterThan(70_000);
+    expect(shuffled).toBeLessThan(90_000);
+    expect(await counter(name, TASKS, 'MAP_OUTPUT_BYTES')).toBeLessThan(40 * shuffled);
+    const withHotKey = await site.sh(
+      'for part in 0 1 2; do hadoop fs -cat "$1/part-0000$part" | grep -c "^user 7\t"; done',
+      site.hdfs('out'),
+    );
+    expect(withHotKey.stdout.split('\n').filter((count) => Number(count) > 5000).length).toBeGreaterThan(1);
+  });
+
+  test('--depth chains rounds, with loosened keys and a cycle', async () => {
+    const site = await place({ 'e.csv': 'who,boss\n"a,1",B\nb,c\nC,"A,1"\nd,\nd,b\n' });
+    const options = ['--child', 'who', '--parent', 'boss', '--ignore-case', '--depth', '3'];
+    const hadoop = await site.onHadoop('self-join', site.hdfs('e.csv'), ...options, '-D', 'mapreduce.job.maps=1');
+    expectSame(hadoop, await site.locally('self-join', 'e.csv', ...options));
+    expect(hadoop.stdout).toContain('d,"A,1"\n');
+  });
+
+  test('the commands of --explain run nothing, and standard input is a table', async () => {
+    const site = await place({ r: '1\tx\n2\ty\n' });
+    const plan = await site.onHadoop(
+      'join',
+      site.hdfs('r'),
+      site.hdfs('r'),
+      ...SHUFFLE,
+      '-o',
+      site.hdfs('out'),
+      '--explain',
+    );
+    expect(plan.stdout).toMatch(
+      /^\S*hadoop jar \S*hadoop-streaming\S*\.jar .* -partitioner \S+KeyFieldBasedPartitioner/m,
+    );
+    expect(await site.list()).toEqual(['r']);
+    const job = await site.sh('printf "2\\tb\\n3\\tc\\n" | mrjoin join - "$@"', site.hdfs('r'), '-q', ...QUICK);
+    expect(job.stdout, job.stderr).toBe('2\tb\t2\ty\n');
+  });
+});
