@@ -7,7 +7,7 @@ import type { ByteReader } from './byte-reader.js';
 import { csvCells } from './csv.js';
 import { afterLineEnd, csvRowEnd, isComment, lineEnd, tooLong } from './record-ends.js';
 
-const HEAD_BYTES = 1 << 16;
+export const HEAD_BYTES = 1 << 16;
 export const HEAD_ROWS = 1000;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 

@@ -53,13 +53,15 @@ describe.concurrent('--runner hadoop', () => {
     expect(back.stdout, back.stderr).toBe('id\tname\tid_right\tcity\n1\tann\t1\tOslo\n');
   });
 
-  test('a title and a header stay out of the rows of a file in many splits', async () => {
+  test('titles and a header stay out of the rows of a file in several splits', async () => {
     const site = await place({
-      'l.tsv': `${'\n'.repeat(300)}Sales\nid\tn\n${rows(12, (n) => `${n % 5}\t${n}`)}`,
-      'r.tsv': `made today\nby hand\nfor nobody\n${rows(5, (n) => `${n}\tx`)}`,
+      'l.tsv': `${'\n'.repeat(300)}Sales\nid\tn\n${rows(20_000, (n) => `${n % 5}\t${n}`)}`,
+      'r.tsv': `${'\n'.repeat(300)}id\tv\n1\tx\n9\ty\n`,
     });
-    const options = ['--left-on', 'id', '--no-right-header', '--right-skip', '3', '--type', 'full'];
-    await expectSameJoin(site, ['l.tsv', 'r.tsv'], options, [...SHUFFLE, '-D', 'mapreduce.job.maps=40']);
+    const name = `splits-${site.folder.slice(-8)}`;
+    const splitting = ['-D', 'mapreduce.job.maps=400', '-D', `mapreduce.job.name=${name}`];
+    await expectSameJoin(site, ['l.tsv', 'r.tsv'], ['--on', 'id', '--type', 'full'], [...SHUFFLE, ...splitting]);
+    expect(await counter(name, 'org.apache.hadoop.mapreduce.JobCounter', 'TOTAL_LAUNCHED_MAPS')).toBeGreaterThan(2);
   });
 
   test('folders, .gz, hidden files and CSV with line breaks in cells, into HDFS as CSV', async () => {
@@ -173,7 +175,7 @@ describe.concurrent('--runner hadoop', () => {
   test('--depth chains rounds, with loosened keys and a cycle', async () => {
     const site = await place({ 'e.csv': 'who,boss\n"a,1",B\nb,c\nC,"A,1"\nd,\nd,b\n' });
     const options = ['--child', 'who', '--parent', 'boss', '--ignore-case', '--depth', '3'];
-    const hadoop = await site.onHadoop('self-join', site.hdfs('e.csv'), ...options, '-D', 'mapreduce.job.maps=1');
+    const hadoop = await site.onHadoop('self-join', site.hdfs('e.csv'), ...options);
     expectSame(hadoop, await site.locally('self-join', 'e.csv', ...options));
     expect(hadoop.stdout).toContain('d,"A,1"\n');
   });

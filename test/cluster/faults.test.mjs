@@ -3,7 +3,7 @@ import { awaitJob, counter, place, QUICK } from './cluster.mjs';
 
 const TABLES = { l: '1\ta\n2\tb\n', r: '2\tx\n3\ty\n' };
 const JOINED = '2\tb\t2\tx\n';
-const WITHOUT_NODE = ['-D', 'mapreduce.map.env=PATH=/usr/bin:/bin', '-D', 'mapreduce.job.maps=1'];
+const WITHOUT_NODE = ['-D', 'mapreduce.map.env=PATH=/usr/bin:/bin'];
 
 /** Stands in for node on the workers, so that a test can catch a task in mid-run. The first attempt never ends. */
 const STALLING_NODE = `#!/bin/sh
@@ -18,7 +18,7 @@ describe.concurrent('faults on YARN', () => {
   test('bad input fails the job with its file and cause, and an existing output stays', async () => {
     const site = await place({ l: 'a\t1\nb\n', r: '1\tx\n', 'out/_SUCCESS': '', 'out/part-00000': 'earlier\n' });
     const args = ['join', site.hdfs('l'), site.hdfs('r'), '--left-on', '2', '-o', site.hdfs('out'), '--overwrite'];
-    const job = await site.onHadoop(...args, '--strategy', 'repartition', '-D', 'mapreduce.job.maps=1');
+    const job = await site.onHadoop(...args, '--strategy', 'repartition');
     expect(job.status).toBe(1);
     expect(job.stderr).toMatch(/^mrjoin: hdfs:\S+\/l:2: the row has 1 cell, so it has no key column 2/);
     expect(job.stderr).not.toMatch(/subprocess failed|\n\s+at /);

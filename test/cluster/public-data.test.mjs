@@ -8,7 +8,7 @@ if (!DATA) console.warn('Skipping the cluster tests on public data: MRJOIN_DATA 
 
 const TYPES = ['inner', 'left', 'right', 'full', 'semi', 'anti'];
 const REDUCERS = [1, 4, 5];
-const SPLITS = ['-D', 'mapreduce.job.maps=4'];
+const SPLITS = ['-D', 'mapreduce.job.maps=3'];
 
 /** Each type with one number of reducers, in turn; with MRJOIN_EVERY_COMBINATION set, with all of them. */
 const combinations = (shift) =>
@@ -34,7 +34,7 @@ describe.skipIf(!DATA).concurrent('public data on YARN', () => {
   });
   const shuffled = (reducers) => ['--strategy', 'repartition', '--reducers', String(reducers), ...SPLITS];
 
-  // Uploaded CSV is in the inner form, so it splits.
+  // Uploaded tables are in the inner form, which splits anywhere.
   test.each(combinations(0))('OpenFlights, %s join, %i reducers', async (type, reducers) => {
     const job = ['join', 'routes.dat', 'airports.dat', '-d', ',', '--left-on', '4', '--type', type];
     const hadoop = await site.onHadoop(...job, ...shuffled(reducers));
@@ -45,13 +45,13 @@ describe.skipIf(!DATA).concurrent('public data on YARN', () => {
   test.each(combinations(1))('royal92, %s join, %i reducers', async (type, reducers) => {
     const tables = ['child-parent.tsv', 'people.tsv'];
     const options = ['--header', '--left-on', '2', '--type', type];
-    const hadoop = await site.onHadoop('join', ...tables.map(site.hdfs), ...options, ...shuffled(reducers));
+    const hadoop = await site.onHadoop('join', ...tables, ...options, ...shuffled(reducers));
     expectSame(hadoop, await site.locally('join', ...tables, ...options));
     if (type === 'full') expect(hadoop.stderr).toContain('output: 5,139 rows');
   });
 
   test.each(REDUCERS)("royal92's grandparents, %i reducers", async (reducers) => {
-    const hadoop = await site.onHadoop('self-join', site.hdfs('child-parent.tsv'), '--header', ...shuffled(reducers));
+    const hadoop = await site.onHadoop('self-join', 'child-parent.tsv', '--header', ...shuffled(reducers));
     expectSame(hadoop, await site.locally('self-join', 'child-parent.tsv', '--header'));
     expect(hadoop.stderr).toContain('output: 4,777 rows');
   });
@@ -75,8 +75,6 @@ describe.skipIf(!DATA).concurrent('public data on YARN', () => {
       own.hdfs('out'),
       '--report',
       'report.json',
-      '-D',
-      'mapreduce.job.maps=1',
     );
     expectSame(
       { ...job, bytes: Buffer.from(await own.cat('out')) },

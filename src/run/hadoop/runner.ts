@@ -18,6 +18,7 @@ import { Hdfs } from './hdfs.js';
 import type { HdfsOutput } from './hdfs-output.js';
 import { findHadoop, findStreamingJar, mapContainerBytes, requireHadoop, requireStreamingJar } from './installation.js';
 import { type JobOrder, Jobs } from './jobs.js';
+import { shippingParent } from './shipment.js';
 import { buildFilter, findHotKeys } from './shortcuts.js';
 import { placeTables, upload } from './stage.js';
 import { streamingArguments } from './streaming-command.js';
@@ -46,7 +47,7 @@ export function hadoopRunner(scope: Scope, result?: HdfsOutput): Runner {
               reducers: plan.reducers,
               direct: result !== undefined,
             };
-      const described = jobs.describe(order, work, `${scope.settings.tempDir}/mrjoin-XXXXXX`);
+      const described = jobs.describe(order, work, `${shippingParent(scope)}/mrjoin-XXXXXX`);
       return [showCommand({ program: findHadoop() ?? 'hadoop', args: streamingArguments(described.job) })];
     },
 

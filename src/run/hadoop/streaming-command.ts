@@ -1,8 +1,8 @@
 // The arguments of `hadoop jar`, as a pure function: the runner spawns them and --explain shows them.
-import { pathToFileURL } from 'node:url';
 import { isCsv } from '../../join/job.js';
 import { KEY_PARTITIONER } from '../../streaming/job-checks.js';
 import type { TaskSpec } from '../../streaming/task-spec.js';
+import { HEAD_BYTES } from '../../table/head.js';
 
 export interface StreamingJob {
   jar: string;
@@ -25,22 +25,19 @@ export interface StreamingJob {
 
 export const NODE_FOLDER = 'mrjoin-node';
 
-/** `-files` and `-archives` take URIs with commas between them. */
-const asUri = (path: string): string =>
-  (path.startsWith('hdfs:') ? encodeURI(path) : pathToFileURL(path).href).replaceAll(',', '%2C');
-
 export function streamingArguments(job: StreamingJob): string[] {
   const { spec, reducers, launcher, nodeArchive } = job;
-  const dialects = spec.job.tables.map((table) => table.dialect);
   const properties = {
     'mapreduce.job.name': job.name,
+    // Left at 2, this halves even a tiny file. Large ones still split at their blocks.
+    'mapreduce.job.maps': '1',
     ...job.properties,
     // The result depends on those below, so they come after the user's.
     'mapreduce.job.reduces': String(reducers),
     ...(reducers === 0 ? { 'stream.map.output': 'keyonlytext' } : SECONDARY_SORT),
     'stream.reduce.output': 'keyonlytext',
     ...(job.readBack ? { 'mapreduce.output.fileoutputformat.compress': 'false' } : {}),
-    ...(dialects.some(({ delimiter }) => isCsv(delimiter)) ? WHOLE_FILES : {}),
+    ...splitSettings(spec, job.properties),
   };
   const task = (program: string): string =>
     [...(launcher ? [launcher] : []), program, '--job', job.jobArgument].join(' ');
@@ -49,8 +46,8 @@ export function streamingArguments(job: StreamingJob): string[] {
     job.jar,
     ...Object.entries(properties).flatMap(([name, value]) => ['-D', `${name}=${value}`]),
     '-files',
-    job.files.map(asUri).join(','),
-    ...(nodeArchive ? ['-archives', `${asUri(nodeArchive)}#${NODE_FOLDER}`] : []),
+    job.files.join(','),
+    ...(nodeArchive ? ['-archives', `${nodeArchive}#${NODE_FOLDER}`] : []),
     ...[...new Set(spec.files.flat().map(({ path }) => path))].flatMap((path) => ['-input', path]),
     ...['-output', job.output, '-mapper', task('mrjoin-map')],
     ...(reducers === 0 ? [] : ['-reducer', task('mrjoin-reduce'), '-partitioner', KEY_PARTITIONER]),
@@ -66,8 +63,18 @@ const SECONDARY_SORT = {
   'mapreduce.partition.keypartitioner.options': '-k1,1',
 };
 
-/** A split could start inside a quoted cell, and Hadoop's usual line ends would drop a carriage return from one. */
-const WHOLE_FILES = {
-  'mapreduce.input.fileinputformat.split.minsize': '9223372036854775807',
-  'textinputformat.record.delimiter': '\n',
-};
+const LEAST_SPLIT = 'mapreduce.input.fileinputformat.split.minsize';
+
+function splitSettings({ job }: TaskSpec, properties: Record<string, string>): Record<string, string> {
+  const dialects = job.tables.map((table) => table.dialect);
+  // A split could start inside a quoted cell, and Hadoop's usual line ends would drop a carriage return from one.
+  if (dialects.some(({ delimiter }) => isCsv(delimiter))) {
+    return { [LEAST_SPLIT]: '9223372036854775807', 'textinputformat.record.delimiter': '\n' };
+  }
+  // Only a file's first split drops titles and headers, so it has to hold them all.
+  const preambles = dialects.map(
+    ({ skip, header, edgeHeader }) => skip * job.maxRowBytes + (header || edgeHeader ? HEAD_BYTES : 0),
+  );
+  const least = Math.max(...preambles);
+  return least > 0 ? { [LEAST_SPLIT]: String(Math.max(least, Number(properties[LEAST_SPLIT]) || 0)) } : {};
+}
