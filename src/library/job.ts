@@ -1,5 +1,6 @@
 import { usageError } from '../join/errors.js';
 import type { Report } from '../join/report.js';
+import { checkRequest } from '../run/check-request.js';
 import { execute, explain } from '../run/execute.js';
 import type { Request } from '../run/options.js';
 import { RowQueue } from './row-queue.js';
@@ -31,6 +32,7 @@ export class Job implements AsyncIterable<string[]> {
 
   async *[Symbol.asyncIterator](): AsyncGenerator<string[], void> {
     this.checkUnused();
+    checkRequest(this.request);
     const { options } = this.request;
     if (options.output !== undefined)
       throw usageError('the rows go to the `output` option', 'Call run(), or leave `output` out.');

@@ -1,7 +1,7 @@
 // Where a run's result, unmatched rows and report go. Nothing takes its place until all of them are complete.
 import { fstatSync } from 'node:fs';
 import type { Writable } from 'node:stream';
-import { usageError } from '../join/errors.js';
+import { JoinError, usageError } from '../join/errors.js';
 import { escapeCell } from '../join/escapes.js';
 import type { Report } from '../join/report.js';
 import {
@@ -72,6 +72,7 @@ export async function openDestinations(
   rows?: Sink,
 ): Promise<Destinations> {
   const files: Omit<OutputFile, 'discard'>[] = [];
+  const unlessClosed = pipeWatch([rows, targets.report, ...targets.channels].filter(Boolean).length);
   const open = async (target: Target, header?: Uint8Array): Promise<Sink> => {
     if (target === undefined) return DISCARD;
     if (typeof target !== 'string' && 'commit' in target) {
@@ -79,11 +80,12 @@ export async function openDestinations(
       files.push(target);
       return target;
     }
-    if (typeof target !== 'string') return withHeader(sinkOf(target), header);
+    if (typeof target !== 'string') return withHeader(unlessClosed(sinkOf(target)), header);
     const file = await openOutput(target, overwrite);
     scope.defer(file.discard);
-    files.push(file);
-    return withHeader(file, header);
+    const watched = unlessClosed(file);
+    files.push({ ...file, ...watched });
+    return withHeader(watched, header);
   };
 
   const sinks: Sinks = [];
@@ -103,6 +105,22 @@ export async function openDestinations(
         for (const file of files) await file.commit();
       });
     },
+  };
+}
+
+/** A reader that leaves early, as `head` does, ends the run only when no other output is still wanted. */
+function pipeWatch(outputs: number) {
+  let wanted = outputs;
+  return (output: Sink & Partial<Pick<OutputFile, 'close'>>): Pick<OutputFile, 'write' | 'close'> => {
+    let closed = false;
+    const onError = (error: unknown): void => {
+      if (!(error instanceof JoinError) || error.code !== 'CLOSED_PIPE' || --wanted === 0) throw error;
+      closed = true;
+    };
+    return {
+      write: async (bytes) => (closed ? undefined : output.write(bytes).catch(onError)),
+      close: async () => (closed ? undefined : output.close?.().catch(onError)),
+    };
   };
 }
 

@@ -3,6 +3,7 @@ import { readableKey } from '../join/keys.js';
 import { buildReport, type Report } from '../join/report.js';
 import type { ByteText } from '../join/text.js';
 import type { Sink } from '../table/sink.js';
+import { checkRequest } from './check-request.js';
 import { checkTargets, openDestinations, type Targets } from './destinations.js';
 import { describePlan } from './explain.js';
 import { findInputs, protectedPaths, type TableInput } from './inputs.js';
@@ -78,6 +79,7 @@ async function withJob<T>(
   request: Request,
   work: (prepared: Prepared, targets: Targets, scope: Scope) => Promise<T>,
 ): Promise<T> {
+  checkRequest(request);
   const settings = checkSettings(request);
   let encodings = [request.options.encoding];
   let prepare: (tables: TableInput[], scope: Scope) => Promise<Prepared>;

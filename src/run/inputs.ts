@@ -1,5 +1,7 @@
 // From what the user named to the sources of each table.
+import { fstatSync, type Stats, statSync } from 'node:fs';
 import { Readable } from 'node:stream';
+import { JoinError } from '../join/errors.js';
 import { sideName } from '../join/join-types.js';
 import { findFiles } from '../table/find-files.js';
 import { fileOrigin, type Origin, Source, streamOrigin } from '../table/source.js';
@@ -17,20 +19,24 @@ export async function findInputs(
   encodings: (string | undefined)[],
   scope: Scope,
 ): Promise<TableInput[]> {
-  const origins = await findOrigins([...new Set(inputs)], scope);
-  const tables: TableInput[] = [];
+  const lookUps = new Map<Input, Promise<Found[]>>();
   for (const [index, input] of inputs.entries()) {
-    const name = nameOf(input, index);
-    const first = inputs.indexOf(input);
-    const own = origins.get(input) as Origin[];
-    const sources = own.map((origin, part) =>
-      first < index && origin.size === undefined ? tables[first].sources[part] : new Source(origin, encodings[index]),
-    );
-    scope.defer(() => sources.map((source) => source.release()));
-    // A pipe that is two tables has to be read twice.
-    for (const source of first < index ? sources : [])
-      if (!source.repeatable) await source.asFile(scope.tempPath, scope.signal);
-    tables.push({ name, sources });
+    if (!lookUps.has(input)) lookUps.set(input, findOrigins(input, nameOf(input, index), scope));
+  }
+  const pipes = new Map<unknown, Source>();
+  const tables: TableInput[] = [];
+  for (const [index, origins] of (await Promise.all(inputs.map((input) => lookUps.get(input)))).entries()) {
+    const sources: Source[] = [];
+    for (const origin of origins ?? []) {
+      const earlier = pipes.get(origin.pipe);
+      const source = earlier ?? new Source(origin, scope.settings, encodings[index]);
+      sources.push(source);
+      // A pipe that is two tables has to be read twice.
+      if (earlier) await earlier.asFile(scope.tempPath, scope.signal);
+      else scope.defer(() => source.release());
+      if (origin.pipe !== undefined) pipes.set(origin.pipe, source);
+    }
+    tables.push({ name: nameOf(inputs[index], index), sources });
   }
   return tables;
 }
@@ -40,19 +46,31 @@ function nameOf(input: Input, index: number): string {
   return 'stream' in input ? input.name : `the ${sideName(index)} stream`;
 }
 
-async function findOrigins(inputs: Input[], scope: Scope): Promise<Map<Input, Origin[]>> {
-  const find = async (input: Input, index: number): Promise<Origin[]> => {
-    if (isHdfs(input)) return (await import('./hadoop/hdfs-inputs.js')).findHdfsFiles(input, scope);
-    if (input === '-') return [streamOrigin(nameOf(input, index), process.stdin)];
-    if (typeof input === 'string') return (await findFiles(input)).map(fileOrigin);
-    const text = 'stream' in input ? input.stream : input;
-    const stream = text instanceof Readable ? text : Readable.from(text);
-    // Its error is thrown when it is read.
-    stream.on('error', () => {});
-    scope.defer(() => stream.destroy());
-    return [streamOrigin(nameOf(input, index), stream)];
-  };
-  return new Map(await Promise.all(inputs.map(async (input, index) => [input, await find(input, index)] as const)));
+/** `pipe` is the same for all names of something that can be read only once. */
+type Found = Origin & { pipe?: unknown };
+
+const identity = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
+
+async function findOrigins(input: Input, name: string, scope: Scope): Promise<Found[]> {
+  if (isHdfs(input)) return (await import('./hadoop/hdfs-inputs.js')).findHdfsFiles(input, scope);
+  if (input === '-') {
+    const stats = fstatSync(0);
+    // Node would read it as an empty file.
+    if (stats.isDirectory()) throw new JoinError('BAD_FILE', 'this is a folder', 'Give its path.', { file: name });
+    return [{ ...streamOrigin(name, process.stdin), pipe: identity(stats) }];
+  }
+  if (typeof input === 'string') {
+    return (await findFiles(input)).map((file) => ({
+      ...fileOrigin(file),
+      pipe: file.size === undefined ? identity(statSync(file.path)) : undefined,
+    }));
+  }
+  const text = 'stream' in input ? input.stream : input;
+  const stream = text instanceof Readable ? text : Readable.from(text);
+  // Its error is thrown when it is read.
+  stream.on('error', () => {});
+  scope.defer(() => stream.destroy());
+  return [{ ...streamOrigin(name, stream), pipe: text }];
 }
 
 /** The paths that no output may be, hold or lie inside. */

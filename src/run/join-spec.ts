@@ -6,7 +6,7 @@ import { counted } from '../join/text.js';
 import { MOST_TABLES } from '../streaming/wire.js';
 import type { TableWishes } from '../table/settle.js';
 import type { JoinOptions } from './options.js';
-import { tableWishes } from './prepared.js';
+import { parseSkip, tableWishes } from './prepared.js';
 import { oneOf, type Settings } from './settings.js';
 
 /** A join's options, checked with no file at hand. */
@@ -39,10 +39,11 @@ export function joinSpec(count: number, options: JoinOptions, settings: Settings
     if (options[`${side}Header`] === false && keys[table].some(isName)) {
       throw usageError(`the ${side} key has a name, but its table has no header`, `Give --${side}-on a column number.`);
     }
+    const ownSkip = options[`${side}Skip`];
     const own = {
       ...options,
       delimiter: options[`${side}Delimiter`] ?? options.delimiter,
-      skip: options[`${side}Skip`] ?? options.skip,
+      skip: ownSkip === undefined ? options.skip : parseSkip(ownSkip, `--${side}-skip`),
     };
     return tableWishes(own, keys[table], options[`${side}Header`] ?? header, settings);
   });

@@ -38,7 +38,7 @@ export async function prepareJoin(
   scope: Scope,
 ): Promise<Prepared<JoinJob>> {
   const { maxRowBytes, tuning, sorted } = scope.settings;
-  const settled = await Promise.all(inputs.map((input, table) => settle(input, spec.wishes[table])));
+  const settled = await settleAll(inputs, spec);
   const rules = { ...keyRules(options, settled), matchNulls: options.matchNulls, ranked: sorted && options.numeric };
   const reading = { rules, maxRowBytes, tuning };
   const tables = settled.map((own, table) => ({
@@ -86,6 +86,16 @@ export async function prepareJoin(
       ),
     ],
   };
+}
+
+/** Of two faulty files, the earlier table's is named, whichever is read first. No error waits for a pipe. */
+async function settleAll(inputs: TableInput[], { wishes }: JoinSpec): Promise<Settled[]> {
+  const each = inputs.map((input, table) => settle(input, wishes[table]));
+  const all = Promise.all(each);
+  all.catch(() => {});
+  for (const [table, { sources }] of inputs.entries())
+    if (sources.every((source) => source.repeatable)) await each[table];
+  return all;
 }
 
 /** Has the table's rows cut down or filled up as they are read, before any shuffle. */

@@ -25,6 +25,8 @@ export interface Prepared<Kind extends Job = Job> {
   notes: string[];
 }
 
+export const parseSkip = (lines: number, option: string): number => wholeNumber(lines, option, 0, 100_000);
+
 export function tableWishes(
   options: CommonOptions,
   key: ColumnRef[],
@@ -41,7 +43,7 @@ export function tableWishes(
     key,
     header,
     delimiter: options.delimiter === undefined ? undefined : parseDelimiter(options.delimiter),
-    skip: wholeNumber(options.skip ?? 0, '--skip', 0, 100_000),
+    skip: parseSkip(options.skip ?? 0, '--skip'),
     comment: options.comment === undefined ? undefined : toByteText(options.comment),
     literalQuotes: options.literalQuotes ?? false,
     edges: false,

@@ -1,5 +1,5 @@
 import type { Reading, Table } from '../join/job.js';
-import { type Allocate, type Block, dialectOfFile, readBlocks } from '../table/blocks.js';
+import { type Allocate, type Block, dialectOfFile, oneBuffer, readBlocks } from '../table/blocks.js';
 import { FileScanner } from '../table/row-scanner.js';
 import type { Rows } from '../table/rows.js';
 import type { Source } from '../table/source.js';
@@ -41,10 +41,5 @@ export async function* tableRows(
   read: TableRead,
   scanner = new FileScanner(read.table, read.reading),
 ): AsyncGenerator<Rows> {
-  let buffer = Buffer.alloc(0);
-  const reuse: Allocate = (size) => {
-    if (buffer.length < size) buffer = Buffer.allocUnsafeSlow(size);
-    return buffer;
-  };
-  for await (const block of tableBlocks(read, reuse)) yield scanner.scan(block);
+  for await (const block of tableBlocks(read, oneBuffer())) yield scanner.scan(block);
 }

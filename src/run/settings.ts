@@ -1,6 +1,6 @@
 // Checks the options that both kinds of job have.
 import { availableParallelism, tmpdir } from 'node:os';
-import { closest, distance } from 'fastest-levenshtein';
+import { distance } from 'fastest-levenshtein';
 import type { Suggest } from '../join/columns.js';
 import { usageError } from '../join/errors.js';
 import { DEFAULT_MAX_ROW_BYTES, type Tuning, tuningFrom } from '../join/job.js';
@@ -31,17 +31,24 @@ const LARGEST_ROW_LIMIT = 96 << 20;
 export const isHdfs = (path: unknown): path is `hdfs:${string}` => typeof path === 'string' && /^hdfs:\//i.test(path);
 
 export const suggest: Suggest = (word, choices) => {
-  const likely = choices.length > 0 ? closest(word, choices) : undefined;
-  return likely !== undefined && distance(word.toLowerCase(), likely.toLowerCase()) <= Math.max(1, word.length / 2.5)
-    ? likely
-    : undefined;
+  const typed = word.toLowerCase();
+  const letters = (text: string): string => [...text].sort().join('');
+  // Two letters the wrong way round are one slip, but two edits.
+  const slips = choices
+    .map((choice) => choice.toLowerCase())
+    .map((choice) => distance(typed, choice) - Number(letters(choice) === letters(typed)));
+  const fewest = slips.reduce((least, count) => Math.min(least, count), Infinity);
+  return fewest <= Math.max(1, word.length / 2.5) ? choices[slips.indexOf(fewest)] : undefined;
 };
 
 export function oneOf<Choice extends string>(value: string, choices: readonly Choice[], option: string): Choice {
   const choice = choices.find((candidate) => candidate === String(value).toLowerCase());
-  if (choice === undefined)
-    throw usageError(`${option} ${quoted(String(value))} is unknown`, `Give one of ${choices.join(', ')}.`);
-  return choice;
+  if (choice !== undefined) return choice;
+  const likely = /^[a-z]+$/i.test(value) ? suggest(value, [...choices]) : undefined;
+  throw usageError(
+    `${option} ${quoted(String(value))} is unknown`,
+    `${likely ? `Did you mean ${likely}? ` : ''}Give one of ${choices.join(', ')}.`,
+  );
 }
 
 export function wholeNumber(value: number | string, option: string, least: number, most: number): number {

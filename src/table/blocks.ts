@@ -3,7 +3,7 @@ import { LF } from '../join/bytes.js';
 import { JoinError } from '../join/errors.js';
 import { type Dialect, isCsv, type Reading } from '../join/job.js';
 import type { ByteReader } from './byte-reader.js';
-import { peekHead } from './head.js';
+import { nextReadSize, peekHead } from './head.js';
 import { rowsStart } from './header.js';
 import { cutRows, isLineEnd, lineEnd, type RowFault, tooLong } from './record-ends.js';
 
@@ -33,7 +33,11 @@ export function dialectOfFile(name: string, tableFiles: Set<string>, dialect: Di
 
 export async function skipPreamble(reader: ByteReader, dialect: Dialect, maxRowBytes: number): Promise<Block['opens']> {
   if (dialect.inner) return { file: reader.name, line: 1 };
-  const { offset, line } = rowsStart(await peekHead(reader, dialect.skip, maxRowBytes), dialect, reader.name);
+  const { offset, line } = rowsStart(
+    await peekHead(reader, dialect.skip, maxRowBytes, dialect.comment),
+    dialect,
+    reader.name,
+  );
   reader.skip(offset);
   return { file: reader.name, line };
 }
@@ -54,18 +58,29 @@ export function cutBlock(buffer: Buffer, filled: number, dialect: Dialect, maxRo
   return { block, unused };
 }
 
-/** Doubles while a row does not end, so that it is not scanned again and again, but stops just past the limit. */
+/** Grows while a row does not end, so that it is not scanned again and again, but stops just past the limit. */
 export function nextBlockSize(unused: number, usual: number, maxRowBytes: number): number {
-  return Math.max(usual, Math.min(2 * unused, Math.max(maxRowBytes, unused) + usual + 2));
+  return Math.max(usual, nextReadSize(unused, Math.max(maxRowBytes, unused) + usual + 2));
 }
 
+export type RowSizes = Pick<Reading, 'maxRowBytes' | 'tuning'>;
+
 export type Allocate = (size: number) => Buffer;
+
+/** For a caller that is done with each block before it asks for the next. */
+export function oneBuffer(): Allocate {
+  let buffer = Buffer.alloc(0);
+  return (size) => {
+    if (buffer.length < size) buffer = Buffer.allocUnsafeSlow(size);
+    return buffer;
+  };
+}
 
 /** Reads a file's rows and closes it. Each block lies in a buffer from `allocate`, and is the caller's to reuse. */
 export async function* readBlocks(
   reader: ByteReader,
   dialect: Dialect,
-  { maxRowBytes, tuning }: Reading,
+  { maxRowBytes, tuning }: RowSizes,
   allocate: Allocate = Buffer.allocUnsafeSlow,
 ): AsyncGenerator<Block> {
   try {
@@ -78,7 +93,7 @@ export async function* readBlocks(
       length += await reader.fill(buffer.subarray(length, size));
       atEnd = length < size;
       const { block, unused } = cutBlock(buffer, length, dialect, maxRowBytes, atEnd);
-      rest = Buffer.from(unused);
+      if (!block.fault) rest = Buffer.from(unused);
       yield { ...block, opens };
       if (block.fault) return;
       opens = undefined;

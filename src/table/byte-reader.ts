@@ -1,18 +1,25 @@
-import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { constants, createReadStream, openSync } from 'node:fs';
+import { open, stat } from 'node:fs/promises';
 import { pipeline, type Readable } from 'node:stream';
-import { failOn, JoinError } from '../join/errors.js';
+import { asJoinError, failOn, JoinError, usageError } from '../join/errors.js';
 
 /** Reads into the caller's buffer, so that blocks land where the threads can see them, and can look ahead. */
 export class ByteReader {
   private ahead: Buffer = Buffer.alloc(0);
   private ended = false;
+  private closing?: Promise<void>;
+  onClose?: () => void;
 
   constructor(
     readonly name: string,
     private readonly readRaw: (into: Buffer) => Promise<number>,
-    readonly close: () => Promise<void>,
+    private readonly closeRaw: () => Promise<void>,
   ) {}
+
+  readonly close = (): Promise<void> => {
+    this.closing ??= this.closeRaw().finally(this.onClose);
+    return this.closing;
+  };
 
   /** The next `length` bytes, or all that are left, without consuming them. */
   async peek(length: number): Promise<Buffer> {
@@ -50,7 +57,8 @@ export class ByteReader {
   }
 }
 
-export function readStream(name: string, stream: Readable): ByteReader {
+/** Closing it waits for `file`, if that is what feeds the stream. */
+export function readStream(name: string, stream: Readable, file?: Readable): ByteReader {
   const chunks: AsyncIterator<Uint8Array | string> = stream[Symbol.asyncIterator]();
   // An error before the first read waits in the stream, and the iterator throws it.
   stream.on('error', () => {});
@@ -60,13 +68,22 @@ export function readStream(name: string, stream: Readable): ByteReader {
       const { done, value } = await chunks.next();
       if (done) return 0;
       rest = typeof value === 'string' ? Buffer.from(value) : value;
+      if (!ArrayBuffer.isView(rest)) {
+        throw usageError(
+          `${name} gives values that are not text`,
+          "Have it give the table's text, as strings or bytes.",
+        );
+      }
     }
     const count = Math.min(rest.length, into.length);
     into.set(rest.subarray(0, count));
     rest = rest.subarray(count);
     return count;
   };
-  return new ByteReader(name, read, async () => void stream.destroy());
+  return new ByteReader(name, read, async () => {
+    stream.destroy();
+    if (file && !file.closed) await new Promise((resolve) => file.once('close', resolve).destroy());
+  });
 }
 
 export const isGzip = (path: string): boolean => /\.gz$/i.test(path);
@@ -83,8 +100,26 @@ export interface LocalFile {
   size?: number;
 }
 
+/** A blocking read of a pipe that has stalled cannot be called off, and would keep the process from ending. */
+async function openPipe({ name, path }: LocalFile): Promise<Readable | undefined> {
+  // Elsewhere, a named pipe that is opened this way may end before its writer has come.
+  if (process.platform !== 'linux' || !(await stat(path).catch(failOn(name))).isFIFO()) return undefined;
+  const { Socket } = await import('node:net');
+  try {
+    return new Socket({ fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
+  } catch (error) {
+    throw asJoinError(error, name);
+  }
+}
+
 export async function readFile({ name, path, size }: LocalFile): Promise<ByteReader> {
-  if (isGzip(path)) return readStream(name, await gunzipped(createReadStream(path, { highWaterMark: 1 << 18 })));
+  const pipe = size === undefined ? await openPipe({ name, path }) : undefined;
+  if (pipe) return readStream(name, isGzip(path) ? await gunzipped(pipe) : pipe);
+  // A file of no bytes is an empty table under any name.
+  if (isGzip(path) && size !== 0) {
+    const file = createReadStream(path, { highWaterMark: 1 << 18 });
+    return readStream(name, await gunzipped(file), file);
+  }
   const handle = await open(path).catch(failOn(name));
   let position = 0;
   const read = async (into: Buffer): Promise<number> => {

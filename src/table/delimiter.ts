@@ -37,7 +37,7 @@ export function declaredDelimiter({ head, dialect }: Evidence): string | undefin
   return SEPARATOR_LINE.exec(first?.text ?? '')?.[1];
 }
 
-const usualDelimiter = (file: string): string => (isCsvName(file) ? ',' : '\t');
+export const usualDelimiter = (file: string): string => (isCsvName(file) ? ',' : '\t');
 
 const spacesIfAllowed = ({ edges, head }: Evidence): string[] => (edges && !head.includes('\t') ? [' '] : []);
 

@@ -1,4 +1,4 @@
-import { readdir, stat } from 'node:fs/promises';
+import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { failOn, JoinError } from '../join/errors.js';
 import type { LocalFile } from './byte-reader.js';
@@ -28,13 +28,22 @@ function hiddenByWildcard(path: string, pattern: string): boolean {
   return isHidden(basename(path)) || folders.some(isHidden);
 }
 
-async function filesAt(path: string): Promise<LocalFile[]> {
+/** `above` has the folders that the path lies in. */
+async function filesAt(path: string, above: string[] = []): Promise<LocalFile[]> {
   const stats = await stat(path).catch(failOn(path));
   if (!stats.isDirectory()) return [{ name: path, path, size: stats.isFile() ? stats.size : undefined }];
+  const folder = await realpath(path).catch(failOn(path));
+  if (above.includes(folder)) {
+    const remedy = 'Remove the link, or name the files with a glob.';
+    throw new JoinError('BAD_FILE', 'this links to a folder that it lies in', remedy, { file: path });
+  }
   const names = await readdir(path).catch(failOn(path));
-  return filesOfEach(names.filter((name) => !isHidden(name)).map((name) => join(path, name)));
+  return filesOfEach(
+    names.filter((name) => !isHidden(name)).map((name) => join(path, name)),
+    [...above, folder],
+  );
 }
 
-async function filesOfEach(paths: string[]): Promise<LocalFile[]> {
-  return (await Promise.all(paths.sort().map(filesAt))).flat();
+async function filesOfEach(paths: string[], above?: string[]): Promise<LocalFile[]> {
+  return (await Promise.all(paths.sort().map((path) => filesAt(path, above)))).flat();
 }

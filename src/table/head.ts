@@ -5,10 +5,15 @@ import { unquote } from '../join/keys.js';
 import type { ByteText } from '../join/text.js';
 import type { ByteReader } from './byte-reader.js';
 import { csvCells } from './csv.js';
-import { afterLineEnd, csvRowEnd, isComment, lineEnd, tooLong } from './record-ends.js';
+import { afterLineEnd, csvRowEnd, isComment, lineEnd, OPEN_QUOTE, tooLong } from './record-ends.js';
 
 export const HEAD_BYTES = 1 << 16;
-export const HEAD_ROWS = 1000;
+const HEAD_ROWS = 1000;
+/** Where rows are long, the head grows to hold this many, or until it is long itself. */
+const USUAL_HEAD_ROWS = 30;
+const LONG_HEAD_BYTES = 1 << 20;
+const LONGEST_PREAMBLE = 1 << 25;
+const FILLERS = [...Buffer.from(' \t,;|')];
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 const NOT_TEXT: [signature: RegExp, what: string, remedy: string][] = [
@@ -32,27 +37,41 @@ export interface HeadRow {
   next: { offset: number; line: number };
 }
 
-/** Peeks at whole lines: a few beyond the `skip` that are to be dropped, and more if they are short. */
-export async function peekHead(reader: ByteReader, skip: number, maxRowBytes: number): Promise<Buffer> {
+/** Outgrown buffers are freed late, so they grow in few steps, and the last goes straight to `enough`. */
+export const nextReadSize = (size: number, enough: number): number => (8 * size > enough ? enough : 4 * size);
+
+/** Peeks at whole lines: those to be skipped, any comments, and enough rows to get past a table's titles. */
+export async function peekHead(reader: ByteReader, skip: number, maxRowBytes: number, comment?: ByteText) {
   const start = (await reader.peek(HEAD_BYTES)).toString('latin1');
   const [, what, remedy] = NOT_TEXT.find(([signature]) => signature.test(start)) ?? [];
   if (remedy) throw new JoinError('BAD_FILE', `this is ${what}`, remedy, { file: reader.name });
 
-  for (let size = HEAD_BYTES; ; size *= 2) {
+  let [whole, lines, rows] = [0, 0, 0];
+  for (let size = HEAD_BYTES; ; size = nextReadSize(size, Math.max(whole + maxRowBytes + 2, 2 * whole))) {
     const bytes = await reader.peek(size);
     if (bytes.length < size) return bytes;
-    let lines = 0;
-    let whole = 0;
-    for (let end = lineEnd(bytes, 0); end < size - 1; end = lineEnd(bytes, whole)) {
+    for (let end = lineEnd(bytes, whole); end < size - 1; end = lineEnd(bytes, whole)) {
+      const from = whole === 0 ? textStart(bytes, 0).offset : whole;
+      if (++lines > skip && !isBlank(bytes, from, end) && !isComment(bytes, from, comment)) rows++;
       whole = afterLineEnd(bytes, end);
-      lines++;
     }
-    if (lines > skip + 1) return bytes.subarray(0, whole);
+    if (rows >= (size < LONG_HEAD_BYTES ? USUAL_HEAD_ROWS : 2)) return bytes.subarray(0, whole);
     if (size - whole > maxRowBytes + 1) {
       const fault = tooLong(maxRowBytes, false);
       throw new JoinError('BAD_ROW', fault.reason, fault.remedy, { file: reader.name, line: lines + 1 });
     }
+    if (whole > LONGEST_PREAMBLE && rows > 0) return bytes.subarray(0, whole);
+    if (whole > LONGEST_PREAMBLE) {
+      const reason = `no row starts in the first ${LONGEST_PREAMBLE} bytes`;
+      throw new JoinError('BAD_FILE', reason, 'Check --skip and --comment, or cut the top off.', { file: reader.name });
+    }
   }
+}
+
+function isBlank(bytes: Buffer, start: number, end: number): boolean {
+  let at = start;
+  while (at < end && FILLERS.includes(bytes[at])) at++;
+  return at === end;
 }
 
 /** Where the text starts, after a byte-order mark and `skip` lines. */
@@ -66,17 +85,21 @@ export function textStart(head: Buffer, skip: number): HeadRow['next'] {
 export function* headRows(head: Buffer, dialect: Dialect): Generator<HeadRow> {
   const { delimiter } = dialect;
   let { offset, line } = textStart(head, dialect.skip);
+  let inTable = false;
   for (let count = 0; offset < head.length && count < HEAD_ROWS; ) {
     const comment = isComment(head, offset, dialect.comment);
-    const csvEnd = isCsv(delimiter) ? csvRowEnd(head, offset, delimiter.charCodeAt(0)) : -1;
+    const csvEnd = isCsv(delimiter) ? csvRowEnd(head, offset, delimiter.charCodeAt(0)) : undefined;
+    // The head may end inside a cell that spans lines. Its pieces are no rows.
+    if (csvEnd === OPEN_QUOTE && inTable && !comment && count > 1) return;
     const ownLineEnd = lineEnd(head, offset);
-    const wellFormed = csvEnd >= 0 && !(comment && csvEnd > ownLineEnd);
+    const wellFormed = csvEnd !== undefined && csvEnd >= 0 && !(comment && csvEnd > ownLineEnd);
     const end = wellFormed ? csvEnd : ownLineEnd;
     const text = head.toString('latin1', offset, end);
     const cells = wellFormed ? csvCells(text, delimiter) : literalCells(text, delimiter);
     const next = { offset: afterLineEnd(head, end), line: line + text.split(/\r\n?|\n/).length };
     if (cells.some((cell) => cell !== '') && /[^ ]/.test(text)) {
-      count++;
+      if (!comment) count++;
+      inTable = !comment && cells.length > 1;
       yield { line, text, cells, comment, next };
     }
     ({ offset, line } = next);

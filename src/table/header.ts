@@ -13,6 +13,8 @@ const MOST_TITLE_LINES = 20;
 /** A line that fills its first cell alone, as a title does even when a spreadsheet pads it with separators. */
 export const isTitleLike = ({ cells }: HeadRow): boolean => cells.slice(1).every((cell) => cell === '');
 
+export const filledCells = (row?: HeadRow): number => row?.cells.filter(Boolean).length ?? 0;
+
 /** The rows from the first that could be a table's own. In a table of one column, that is all of them. */
 export function afterTitles(rows: HeadRow[]): HeadRow[] {
   const first = rows.slice(0, MOST_TITLE_LINES + 1).findIndex((row) => !isTitleLike(row));

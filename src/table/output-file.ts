@@ -114,8 +114,7 @@ async function writeTo(file: Writable, path: string): Promise<Sink & Pick<Output
   const entry = gzip ?? file;
   const { write } = streamSink(entry, path);
   return {
-    // A transform that was destroyed by a full disk never calls back.
-    write: gzip ? (bytes) => Promise.race([write(bytes), done.catch(failOn(path))]) : write,
+    write,
     close: () => {
       entry.end();
       return done.catch(failOn(path));

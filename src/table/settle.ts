@@ -3,18 +3,19 @@ import { type ColumnRef, isName, resolveColumn, type Suggest } from '../join/col
 import { JoinError } from '../join/errors.js';
 import type { Dialect } from '../join/job.js';
 import { type ByteText, counted, shown } from '../join/text.js';
+import { dialectOfFile } from './blocks.js';
 import {
   declaredDelimiter,
   delimiterByNames,
   delimiterByShape,
   delimiterName,
   type Evidence,
-  isCsvName,
   SEPARATORS,
+  usualDelimiter,
 } from './delimiter.js';
-import { type HeadRow, peekHead } from './head.js';
-import { afterTitles, dataRows, findHeader, isEdgeHeader } from './header.js';
-import { noticeFirstRows } from './lookalikes.js';
+import { type HeadRow, headRows, peekHead } from './head.js';
+import { afterTitles, dataRows, filledCells, findHeader, isEdgeHeader } from './header.js';
+import { noticeFirstRows, noticeLaterHeader, noticeQuotedTab, noticeReversedEdges } from './lookalikes.js';
 import type { Source } from './source.js';
 
 /** What the user said about a table. */
@@ -45,18 +46,30 @@ export interface Settled {
 export async function settleTable(name: string, sources: Source[], wishes: TableWishes, checkAll: boolean) {
   let settled: Settled | undefined;
   for (const source of sources) {
-    const head = await source.peekAt((reader) => peekHead(reader, wishes.skip, wishes.maxRowBytes));
+    const head = await source.peekAt((reader) => peekHead(reader, wishes.skip, wishes.maxRowBytes, wishes.comment));
     const evidence = evidenceOf(source.name, head, wishes);
+    if (!settled && wishes.comment === undefined && isFenced(head, evidence.dialect)) evidence.dialect.comment = FENCE;
     if (dataRows(head, evidence.dialect).length === 0 && !findHeader(head, evidence.dialect, wishes.key)) continue;
     if (settled) checkSameDelimiter(evidence, settled);
     settled ??= settleFile(evidence, wishes);
     if (!checkAll || wishes.header || wishes.delimiter) break;
   }
-  return settled ?? settleEmpty(name, wishes);
+  settled ??= settleEmpty(sources[0]?.name ?? name, wishes);
+  const names = new Set(sources.map((source) => source.name));
+  for (const source of sources) source.dialect = dialectOfFile(source.name, names, settled.dialect);
+  return settled;
+}
+
+/** Text that was copied from a chat or a README comes between these. */
+const FENCE = '```';
+
+function isFenced(head: Buffer, dialect: Dialect): boolean {
+  const [first] = headRows(head, dialect);
+  return /^```[a-z]*$/i.test(first?.text ?? '');
 }
 
 function evidenceOf(file: string, head: Buffer, { delimiter, skip, comment, key, edges }: TableWishes): Evidence {
-  return { file, head, key, edges, dialect: { delimiter: delimiter ?? '\t', skip, comment } };
+  return { file, head, key, edges, dialect: { delimiter: delimiter ?? usualDelimiter(file), skip, comment } };
 }
 
 function settleFile(evidence: Evidence, wishes: TableWishes): Settled {
@@ -68,6 +81,7 @@ function settleFile(evidence: Evidence, wishes: TableWishes): Settled {
   const dialect: Dialect = { ...evidence.dialect, delimiter, edgeHeader: wishes.edges };
   const rows = dataRows(head, dialect);
   const notes: string[] = [];
+  if (dialect.comment !== wishes.comment) notes.push(`${file}: skipped the lines of a code fence (${FENCE})`);
 
   // With no line that has the names, the likeliest header's columns go into the error.
   const header = wishes.header ? (findHeader(head, dialect, key) ?? likeliestHeader(rows)) : undefined;
@@ -81,17 +95,17 @@ function settleFile(evidence: Evidence, wishes: TableWishes): Settled {
       const skipped = counted(header.line - wishes.skip - 1, 'line');
       notes.push(`${file}: skipped ${skipped} above the header, which is line ${header.line}: ${shown(header.text)}`);
     }
-  } else if (firstLine === 0) {
-    notes.push(...noticeFirstRows(file, sample, indexes));
+    if (!key.some(isName)) notes.push(...noticeLaterHeader(file, header, sample, indexes));
   }
+  const reversed = wishes.edges ? noticeReversedEdges(file, header ?? rows[0], indexes) : [];
+  notes.push(...(firstLine === 0 && reversed.length === 0 ? noticeFirstRows(file, sample, indexes) : reversed));
   if (delimiter === '\t' && !wishes.literalQuotes) {
     const unquoted = afterTitles(sample).find((row) => !row.text.includes('"'));
     dialect.quoteCheck = { usualWidth: names?.length ?? unquoted?.cells.length ?? 0 };
+    notes.push(...noticeQuotedTab(file, sample, dialect.quoteCheck.usualWidth));
   }
   return { dialect, key: indexes, names, sample, empty: false, notes };
 }
-
-const filledCells = (row?: HeadRow): number => row?.cells.filter(Boolean).length ?? 0;
 
 function likeliestHeader(rows: HeadRow[]): HeadRow | undefined {
   const candidates = afterTitles(rows).slice(0, 100);
@@ -118,8 +132,7 @@ function checkSameDelimiter(evidence: Evidence, { dialect }: Settled): void {
 
 /** An empty file has no header to read, so its columns are the ones that the key names. */
 function settleEmpty(name: string, wishes: TableWishes): Settled {
-  const dialect = { ...evidenceOf(name, Buffer.alloc(0), wishes).dialect };
-  dialect.delimiter = wishes.delimiter ?? (isCsvName(name) ? ',' : '\t');
+  const { dialect } = evidenceOf(name, Buffer.alloc(0), wishes);
   const names = wishes.key.every(isName) ? [...new Set(wishes.key)] : undefined;
   const key = wishes.key.map((column, index) => (isName(column) ? (names?.indexOf(column) ?? index) : column));
   return { dialect, key, names, sample: [], empty: true, notes: [] };

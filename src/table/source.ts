@@ -1,9 +1,10 @@
-import { createWriteStream } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
-import { pipeline as pump } from 'node:stream/promises';
-import { failOn, JoinError, usageError } from '../join/errors.js';
+import { JoinError, usageError } from '../join/errors.js';
+import type { Dialect } from '../join/job.js';
 import { quoted } from '../join/text.js';
+import type { RowSizes } from './blocks.js';
 import { type ByteReader, gunzipped, isGzip, type LocalFile, readFile, readStream } from './byte-reader.js';
+import { spool } from './spool.js';
 
 export interface Origin {
   name: string;
@@ -23,15 +24,27 @@ export const streamOrigin = (name: string, stream: Readable): Origin => ({
 /** What text usually shrinks by. A wrong guess costs a change of strategy, never a wrong result. */
 const GZIP_RATIO = 4;
 
+/** A file's own mark outranks --encoding, which may have been meant for the other table. */
+const BYTE_ORDER_MARKS: [start: RegExp, encoding: string][] = [
+  [/^efbbbf/, 'utf-8'],
+  [/^fffe(?!0000)/, 'utf-16le'],
+  [/^feff/, 'utf-16be'],
+];
+
 /** One file or stream of a table, as text: unzipped and decoded. */
 export class Source {
   private pipe?: ByteReader;
+  private readonly readers = new Set<ByteReader>();
   private pipeSize?: number;
+  private released = false;
   /** Its stored bytes are not its text. Known once it has been opened. */
   decoded = false;
+  /** How a copy of it is cut into rows: as plain lines, until its table has been settled. */
+  dialect: Dialect = { delimiter: '\t', skip: 0 };
 
   constructor(
     public origin: Origin,
+    private readonly sizes: RowSizes,
     private encoding?: string,
   ) {}
 
@@ -65,7 +78,9 @@ export class Source {
 
   /** A pipe gives the same reader each time, so that what one caller peeked at is still there for the next. */
   async open(): Promise<ByteReader> {
-    const reader = this.pipe ?? (await this.decode(await this.origin.open()));
+    if (this.pipe) return this.pipe;
+    const raw = await this.track(await this.origin.open());
+    const reader = await this.track(await this.decode(raw));
     if (!this.repeatable) this.pipe = reader;
     return reader;
   }
@@ -87,11 +102,7 @@ export class Source {
     // A descriptor's name means something else in another process.
     if (file && this.repeatable && !this.decoded && !/^\/(dev|proc)\/(fd|std|self)/.test(file.path)) return file;
     const path = newPath();
-    const reader = await this.open();
-    const copy = createWriteStream(path, { mode: 0o600 });
-    await pump(reader.chunks(), copy, { signal }).catch(failOn(path));
-    await reader.close();
-    const copied = { name: this.name, path, size: copy.bytesWritten };
+    const copied = await spool(await this.open(), path, this.dialect, this.sizes, signal);
     this.origin = fileOrigin(copied);
     this.pipe = undefined;
     this.pipeSize = undefined;
@@ -100,19 +111,29 @@ export class Source {
     return copied;
   }
 
-  /** Lets go of a pipe that was not read to its end. */
-  release(): void {
-    this.pipe?.close().catch(() => {});
+  /** Closes what was not read to its end. It does not wait for a pipe, whose read may have stalled. */
+  async release(): Promise<void> {
+    this.released = true;
+    const closing = Promise.allSettled([...this.readers].map((reader) => reader.close()));
+    if (this.repeatable) await closing;
+  }
+
+  private async track(reader: ByteReader): Promise<ByteReader> {
+    this.readers.add(reader);
+    reader.onClose = () => this.readers.delete(reader);
+    if (this.released) await this.release();
+    return reader;
   }
 
   private async decode(raw: ByteReader): Promise<ByteReader> {
     const start = (await raw.peek(4)).toString('hex');
-    const encoding = this.encoding ?? (/^(fffe(?!0000)|feff)/.test(start) ? 'utf-16' : undefined);
+    const marked = BYTE_ORDER_MARKS.find(([mark]) => mark.test(start))?.[1];
+    const encoding = marked === 'utf-8' && this.encoding === undefined ? undefined : (marked ?? this.encoding);
     if (encoding === undefined) return raw;
     this.decoded = true;
     const { default: iconv } = await import('iconv-lite');
-    if (!iconv.encodingExists(encoding)) {
-      await raw.close();
+    // The library also knows ways to spell bytes as text, which are not what a table is saved in.
+    if (!iconv.encodingExists(encoding) || /^(base64|hex)$/i.test(encoding)) {
       throw usageError(`unknown encoding ${quoted(encoding)}`, 'Give a name such as windows-1252, gbk or utf-16le.');
     }
     const decoder = iconv.decodeStream(encoding, { fatal: true });
