@@ -1,0 +1,50 @@
+// The examples in the docs give what the pages show.
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { consoleCommands } from '../support/console-blocks.mjs';
+import { bash, folderWith, ROOT } from '../support/shell.mjs';
+
+const NEED_A_CLUSTER_OR_LONG = ['hadoop.md', 'cluster.md', 'performance.md'];
+
+const read = (path) => readFileSync(join(ROOT, path), 'utf8');
+
+function examplesFolder() {
+  const folder = folderWith();
+  cpSync(join(ROOT, 'docs/examples'), folder, { recursive: true });
+  return folder;
+}
+
+const outputOf = async (command, cwd) => (await bash(`exec 2>&1\n${command}`, { cwd })).stdout;
+
+const pages = readdirSync(join(ROOT, 'docs'))
+  .filter((name) => name.endsWith('.md') && !NEED_A_CLUSTER_OR_LONG.includes(name))
+  .map((name) => [name, consoleCommands(read(`docs/${name}`))])
+  .filter(([, commands]) => commands.length > 0);
+
+test('console blocks are parsed', () => {
+  expect(consoleCommands('```sh\n$ no\n```\n\n```console\n$ a \\\n  b\n$ c\n1\n\n2\n```\n')).toEqual([
+    { command: 'a \\\n  b', output: '' },
+    { command: 'c', output: '1\n\n2\n' },
+  ]);
+});
+
+test.each(pages)('%s', async (_, commands) => {
+  const folder = examplesFolder();
+  for (const { command, output } of commands) expect.soft(await outputOf(command, folder), command).toBe(output);
+});
+
+test("the README's example", async () => {
+  const command = JSON.parse(read('package.json')).scripts.example.replace('scripts/ready && ', '');
+  const blocks = [...read('README.md').matchAll(/^```\w*\n(.*?)^```$/gms)].map(([, text]) => text);
+  expect(blocks).toContain(await outputOf(command, ROOT));
+});
+
+test("the library's example", async () => {
+  const folder = examplesFolder();
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(ROOT, join(folder, 'node_modules/mrjoin'));
+  writeFileSync(join(folder, 'example.mjs'), /^```js\n(.*?)^```$/ms.exec(read('docs/library.md'))[1]);
+  expect(await outputOf('node example.mjs', folder)).toBe("1001 Lagos\n1002 Köln\n1003 Lagos\n[ 'order', 'city' ] 1\n");
+  expect(readFileSync(join(folder, 'ancestors.csv'), 'utf8')).toContain('hal,eve,2\n');
+});
