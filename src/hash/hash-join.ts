@@ -10,7 +10,9 @@ import { BATCH, NOT_FOUND } from './key-index.js';
 /** For each held key, by its id, how many streamed rows had it. */
 export type Hits = Float64Array;
 
-export const sharedHits = (keys: number): Hits => new Float64Array(new SharedArrayBuffer(8 * keys));
+export const HIT_BYTES = Float64Array.BYTES_PER_ELEMENT;
+
+export const sharedHits = (keys: number): Hits => new Float64Array(new SharedArrayBuffer(HIT_BYTES * keys));
 
 export function addHits(sum: Hits, other: Hits): void {
   for (let id = 0; id < sum.length; id++) sum[id] += other[id];
@@ -131,7 +133,7 @@ export class HashJoin {
     if (emitted === 'product' && !wasStreamed) {
       writer.pointAtNone(held.streamed);
       this.startProduct(entry, table);
-    } else if (emitted === 'leftOnce') {
+    } else if (emitted === 'leftOnce' && table === 0) {
       writer.write();
     }
   }

@@ -1,0 +1,23 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { HeldTables } from '../../src/hash/held-tables';
+import { packHeld, packHits, unpackHits } from '../../src/hash/shipping';
+import { RowScanner } from '../../src/table/row-scanner';
+import { map } from '../streaming/in-process.mjs';
+import { joinSpec } from '../streaming/jobs.mjs';
+import { folderWith } from '../support/shell.mjs';
+
+test('a mapper joins its rows to a table that was shipped to it', async () => {
+  const { job } = joinSpec('left');
+  const held = HeldTables.create(job, 0, { bytes: 1 << 16, bytesPerKey: 0 }, 0);
+  held.add(1, new RowScanner(job.tables[1], job).scan({ bytes: Buffer.from('1\tx\n2\ty\n1\tz\n\tnull\n') }));
+  const heldFile = join(folderWith(), 'held');
+  writeFileSync(heldFile, Buffer.concat(packHeld(held.image)));
+  const { channels } = await map({ job, heldFile }, 0, '3\ta\n1\tb\n\tc\n');
+  expect(channels[0]).toBe('3\ta\tNULL\n1\tb\t1\tx\n1\tb\t1\tz\n\tc\tNULL\n');
+});
+
+test.each([[[]], [[0, 1, 2 ** 40]]])('the hits %j come back from their text', (hits) => {
+  expect([...unpackHits(packHits(Float64Array.from(hits)))]).toEqual(hits);
+});

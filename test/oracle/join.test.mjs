@@ -1,0 +1,92 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { joinCases } from './cases.mjs';
+import { joinArguments, library, watch } from './driver.mjs';
+import { expectedOf, expectReport, expectRows, expectUnmatched } from './expected.mjs';
+import { inFolder } from './files.mjs';
+import { forAll } from './property.mjs';
+
+const FREE_ORDER = { orderedBytes: 0 };
+const ON_THREADS = { inlineBytes: 0 };
+
+/** Runs the job and checks all that it gave. Undefined if --validate rightly refused it. */
+function check(job, expected, { options: more, tuning }) {
+  return inFolder(async (folder) => {
+    const [inputs, options] = joinArguments(job, folder);
+    const paths = [options.unmatchedLeft, options.unmatchedRight];
+    const running = watch({ ...job.tuning, ...tuning }, (watchers) =>
+      library.join(inputs, { ...options, ...more, ...watchers }),
+    );
+    if (expected.isInvalid) {
+      await expect(running).rejects.toMatchObject({ code: 'REPEATED_KEY' });
+      expect(paths.filter((path) => path && existsSync(path))).toEqual([]);
+      return undefined;
+    }
+    const run = await running;
+    expectRows(run.bytes, expected, options.sorted ? 'key' : tuning?.orderedBytes === 0 ? 'any' : 'left');
+    expectReport(run.report, expected);
+    for (const [side, path] of paths.entries()) {
+      const table = job.tables[side];
+      const header = table.names ? [table.names] : [];
+      if (path) expectUnmatched(readFileSync(path), table, [...header, ...expected.sides[side].unmatched]);
+    }
+    return run;
+  });
+}
+
+test.each([
+  ['broadcast in the left order', 160, {}, ['loading table1', 'joining table0']],
+  [
+    'broadcast with any side streamed',
+    161,
+    { tuning: FREE_ORDER },
+    ['joining table0', 'joining table1', 'joining table2'],
+  ],
+  ['partition', 80, { options: { strategy: 'partition' }, tuning: FREE_ORDER }, ['partitioning table0', 'joining']],
+  ['repartition in the left order', 14, { options: { strategy: 'repartition' } }, ['sorting and joining']],
+  ['repartition', 5, { options: { strategy: 'repartition' }, tuning: FREE_ORDER }, ['sorting and joining']],
+  ['--sorted', 10, { fixed: { sorted: true } }, ['sorting and joining']],
+  [
+    'broadcast that falls back on partition',
+    40,
+    { options: { strategy: 'broadcast', memory: 700 }, tuning: FREE_ORDER, fixed: { validate: undefined } },
+    ['The broadcast strategy outgrew its memory, so partition took over.'],
+  ],
+  [
+    'broadcast that falls back on repartition',
+    4,
+    { options: { strategy: 'broadcast', memory: 300 } },
+    ['The broadcast strategy outgrew its memory, so repartition took over.'],
+  ],
+])('%s agrees with SQL', async (_, runs, way, signs) => {
+  const seen = new Set();
+  await forAll(joinCases({ fixed: way.fixed }), runs, async (job) => {
+    const run = await check(job, await expectedOf(job), way);
+    for (const sign of run ? [...run.phases, ...run.report.notes] : []) seen.add(sign);
+  });
+  expect([...seen]).toEqual(expect.arrayContaining(signs));
+});
+
+test.each([
+  ['broadcast in the left order', 6, 'broadcast', {}],
+  ['broadcast with any side streamed', 7, 'broadcast', FREE_ORDER],
+  ['partition', 8, 'partition', FREE_ORDER],
+])('%s on threads agrees with SQL, and gives the bytes and report of one thread', (_, runs, strategy, tuning) =>
+  forAll(joinCases({ fixed: { validate: undefined } }), runs, async (job) => {
+    const expected = await expectedOf(job);
+    // A stream's size counts towards the plan only as far as `inlineBytes`.
+    const stored = {
+      ...job,
+      tables: job.tables.map((table) => ({ ...table, kept: table.kept.replace('stream', 'gz') })),
+    };
+    const inline = await check(stored, expected, { options: { strategy }, tuning });
+    const threaded = await check(stored, expected, {
+      options: { strategy, threads: 3 },
+      tuning: { ...tuning, ...ON_THREADS },
+    });
+    expect([inline.threads, threaded.threads]).toEqual([0, 3]);
+    expect(threaded.bytes).toEqual(inline.bytes);
+    expect(threaded.report.nearMisses).toEqual(inline.report.nearMisses);
+    expect(threaded.report.multipliers).toEqual(inline.report.multipliers);
+  }),
+);

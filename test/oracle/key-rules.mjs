@@ -1,0 +1,33 @@
+// The documented key rules, written apart from src/. Text here has one character for each byte.
+import { isUtf8 } from 'node:buffer';
+
+export const utf8 = (text) => Buffer.from(text).toString('latin1');
+export const hex = (bytes) => Buffer.from(bytes, 'latin1').toString('hex');
+
+export const markerOf = (delimiter, options) => options.null ?? (delimiter === '\t' ? 'NULL' : '');
+
+/** Text that is equal for equal key parts and sorts as they do, or null for a part that matches nothing. */
+export function comparable(cell, delimiter, options) {
+  const inQuotes = delimiter === '\t' && /^"((?:[^"]|"")*)"$/.exec(cell);
+  const bytes = Buffer.from(inQuotes ? inQuotes[1].replaceAll('""', '"') : cell, 'latin1');
+  const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
+  let text = bytes.toString(encoding);
+  if (options.trim) text = text.replace(encoding === 'utf8' ? /^\s+|\s+$/g : /^ +| +$/g, '');
+  if (['', '\\N', markerOf(delimiter, options)].includes(text)) return options.matchNulls ? '' : null;
+  if (options.ignoreCase) text = encoding === 'utf8' ? foldUnicode(text) : foldAscii(text);
+  const value = options.numeric ? scaledValue(text) : undefined;
+  return value === undefined ? `t${Buffer.from(text, encoding).toString('hex')}` : `n${value + 2n * 10n ** 130n}`;
+}
+
+const foldUnicode = (text) => text.normalize('NFC').toLowerCase().replaceAll('ß', 'ss').replaceAll('ς', 'σ');
+
+const foldAscii = (text) =>
+  [...text].map((sign, at) => (sign < '\x80' && !(text[at - 1] >= '\x80') ? sign.toLowerCase() : sign)).join('');
+
+/** The number times 10^60, which is whole for every number that the tests use. */
+function scaledValue(text) {
+  const [, digits, exponent = 0] = /^([+-]?(?:\d+\.?\d*|\.\d+))(?:e([+-]?\d+))?$/i.exec(text) ?? [];
+  if (digits === undefined) return undefined;
+  const decimals = digits.split('.')[1]?.length ?? 0;
+  return BigInt(digits.replace('.', '')) * 10n ** BigInt(60 + Number(exponent) - decimals);
+}
