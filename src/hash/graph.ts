@@ -13,7 +13,8 @@ export const EDGE_WORDS = 3;
 
 /** An edge as it is read (with slack for growth) and as it is kept; a name's counts, offset and marks in a thread. */
 export const BYTES_PER_EDGE = 2 * 8 + 4 * EDGE_WORDS;
-export const bytesPerName = (threads: number): number => 20 + 16 * threads;
+export const MARK_BYTES = 16;
+export const BYTES_PER_NAME = 20 + MARK_BYTES;
 
 export interface GraphImage {
   index: IndexImage;
@@ -63,6 +64,14 @@ export class GraphBuilder {
     this.ids = new Int32Array(2 * Math.ceil(expectedEdges) + BATCH);
   }
 
+  get bytesUsed(): number {
+    return this.index.bytesUsed + this.edgeBytes;
+  }
+
+  private get edgeBytes(): number {
+    return (this.count / 2) * (BYTES_PER_EDGE + (this.spellings ? 16 : 0));
+  }
+
   /** Each row is `child TAB parent`, and so is its key. */
   add(rows: Rows): void {
     const { starts, ends, rowOf } = this;
@@ -81,7 +90,7 @@ export class GraphBuilder {
       }
     }
     this.addBatch(rows, size);
-    this.index.checkRoom((this.count / 2) * (BYTES_PER_EDGE + (this.spellings ? 16 : 0)));
+    this.index.checkRoom(this.edgeBytes);
   }
 
   /** Tallies every edge as it was read, then drops the repeats. */
@@ -183,7 +192,7 @@ export class GraphBuilder {
   }
 }
 
-export function createGraph(bytes: number, threads: number, expectedEdges: number, hashMask: number): GraphBuilder {
+export function createGraph(bytes: number, expectedEdges: number, hashMask: number): GraphBuilder {
   const edges = Math.min(expectedEdges, bytes / BYTES_PER_EDGE);
-  return new GraphBuilder(KeyIndex.create({ bytes, bytesPerKey: bytesPerName(threads) }, 0, edges, hashMask), edges);
+  return new GraphBuilder(KeyIndex.create({ bytes, bytesPerKey: BYTES_PER_NAME }, 0, edges, hashMask), edges);
 }

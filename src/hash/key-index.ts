@@ -82,6 +82,10 @@ export class KeyIndex {
     return { words, slots, top, size, fieldCount, hashMask };
   }
 
+  get bytesUsed(): number {
+    return 4 * this.top + this.slots.byteLength + this.size * this.room.bytesPerKey;
+  }
+
   clear(): void {
     this.slots.fill(0);
     this.top = FIELDS;
@@ -111,8 +115,7 @@ export class KeyIndex {
 
   /** Throws unless the index, and `otherBytes` beside it, are within the room that was given. */
   checkRoom(otherBytes = 0): void {
-    const used = 4 * this.top + this.slots.byteLength + this.size * this.room.bytesPerKey;
-    if (used + otherBytes > this.room.bytes) throw new OutOfRoom();
+    if (this.bytesUsed + otherBytes > this.room.bytes) throw new OutOfRoom();
   }
 
   /**

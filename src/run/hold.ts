@@ -1,3 +1,4 @@
+import { HIT_BYTES } from '../hash/hash-join.js';
 import { HeldTables } from '../hash/held-tables.js';
 import type { JoinJob } from '../join/job.js';
 import type { Tally } from '../join/tally.js';
@@ -19,7 +20,7 @@ export async function holdTables(
   // However short its rows, a small table needs no more than this; a zipped one may be any size.
   const zipped = inputs.some(({ sources }) => sources.some((source) => source.zipped));
   const enough = zipped ? Infinity : 2 ** 26 + 64 * sum(inputs.map(expectedSize));
-  const room = { bytes: Math.min(plan.room, enough), bytesPerKey: 8 * Math.max(plan.threads, 1) };
+  const room = { bytes: Math.min(plan.room, enough), bytesPerKey: HIT_BYTES };
   const held = HeldTables.create(job, plan.streamed, room, Math.max(...inputs.map(expectedRows)));
   for (const index of held.tables) {
     for await (const rows of tableRows({

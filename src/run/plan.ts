@@ -1,5 +1,6 @@
 // Chooses how to run a job, from the sizes of its tables. A plan is plain data, and no choice changes the rows.
-import { BYTES_PER_EDGE, bytesPerName } from '../hash/graph.js';
+import { BYTES_PER_EDGE, BYTES_PER_NAME } from '../hash/graph.js';
+import { HIT_BYTES } from '../hash/hash-join.js';
 import { heldRowOverhead } from '../hash/held-tables.js';
 import { LARGEST_ARENA } from '../hash/key-index.js';
 import type { JoinJob } from '../join/job.js';
@@ -52,14 +53,14 @@ export function planJob({ job, tables }: Prepared, settings: Settings, container
   // The task's JVM lives in the same container.
   const room = Math.min(memory, containerBytes / 3, LARGEST_ARENA);
   const held = tables.filter((_, table) => job.kind === 'self-join' || table !== streamed);
-  const perRow =
-    job.kind === 'join' ? heldRowOverhead(held.length) + 8 * threads : BYTES_PER_EDGE + bytesPerName(threads) + 20;
+  // Strategies differ in their order of rows, so the choice is made as if for one thread.
+  const perRow = job.kind === 'join' ? heldRowOverhead(held.length) + HIT_BYTES : BYTES_PER_EDGE + BYTES_PER_NAME + 20;
   const need = sum(held.map((table) => expectedSize(table) + expectedRows(table) * (perRow + table.keyBytes)));
   const choice = { need, room, ordered, total, names: held.map(({ name }) => name).join(' and ') };
   const isLarge =
     job.kind === 'join' && tables.length === 2 && total >= tuning.inlineBytes && !job.tables[streamed].unique;
   const reducers =
-    settings.reducers ?? (settings.sorted ? 1 : Math.min(Math.ceil(Math.min(total, 999 * GIB) / GIB) || 1, 999));
+    settings.reducers ?? (settings.sorted || !Number.isFinite(total) ? 1 : Math.min(Math.ceil(total / GIB) || 1, 999));
 
   return {
     ...(job.kind === 'join' ? chooseForJoin(job, streamed, choice, settings) : chooseForSelfJoin(choice, settings)),
@@ -68,7 +69,7 @@ export function planJob({ job, tables }: Prepared, settings: Settings, container
     room,
     threads,
     partitions: Math.min(Math.ceil(total / (4 * tuning.blockBytes)) || 1, MOST_PARTITIONS),
-    reducers: Number.isFinite(total) ? reducers : (settings.reducers ?? 1),
+    reducers,
     filters: isLarge && canFilter(job, streamed, sizes),
     samples: isLarge && reducers > 1,
   };

@@ -1,4 +1,4 @@
-import { addHits, HashJoin, sharedHits } from '../../hash/hash-join.js';
+import { addHits, HashJoin, HIT_BYTES, sharedHits } from '../../hash/hash-join.js';
 import type { JoinJob } from '../../join/job.js';
 import { Tally } from '../../join/tally.js';
 import { holdTables } from '../hold.js';
@@ -21,8 +21,9 @@ export async function broadcast(
   if (job.tables[streamed].unique) await checkStreamedKeys(prepared, plan, scope);
   const tally = new Tally(job);
   const held = await holdTables(prepared, plan, tally, scope);
-  const hits = Array.from({ length: lanes.count }, () => sharedHits(held.index.size));
-  await lanes.scan(
+  const probing = lanes.within(plan.room - held.index.bytesUsed, HIT_BYTES * held.index.size);
+  const hits = Array.from({ length: probing.count }, () => sharedHits(held.index.size));
+  await probing.scan(
     { engine: 'probe', setup: (lane) => ({ job, image: held.image, hits: hits[lane] }), tally, sinks },
     { input: tables[streamed], table: job.tables[streamed], reading: job, scope, phase: 'joining' },
   );

@@ -35,6 +35,12 @@ export class Lanes {
     return this.lanes.length;
   }
 
+  /** The first lane, and as many more as the spare memory holds. Short of memory, a job is slower but no different. */
+  within(spareBytes: number, bytesPerLane: number): Lanes {
+    const lanes = this.lanes.filter((_, number) => number * bytesPerLane <= Math.max(spareBytes, 0));
+    return new Lanes(lanes, this.scope);
+  }
+
   /** `settle` is called for each task in order, and awaits its result. */
   async run<Name extends EngineName>(
     { engine, setup, tally, sinks }: Phase<Name>,

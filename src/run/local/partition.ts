@@ -50,7 +50,7 @@ export async function partition(
   );
   // A key that is part of its row is held a second time, in the index.
   const need = 2 * mostBytes + mostRows * (heldRowOverhead(tables.length - 1) + 8);
-  if (need > Math.max(plan.room / lanes.count, LEAST_ROOM)) {
+  if (need > Math.max(plan.room, LEAST_ROOM)) {
     closeFiles();
     throw new OutOfRoom();
   }
@@ -70,7 +70,8 @@ export async function partition(
   }
   let done = 0;
   const setup = () => ({ job, streamed, files: scratch, mostBytes: 2 * need + LEAST_ROOM, mostRows });
-  await lanes.run({ engine: 'joinPartition', setup, tally, sinks }, pieces(), async (_, joined) => {
+  const joining = need <= LEAST_ROOM ? lanes : lanes.within(plan.room - need, need);
+  await joining.run({ engine: 'joinPartition', setup, tally, sinks }, pieces(), async (_, joined) => {
     await joined;
     scope.progress({ phase: 'joining', done: ++done, total: partitions, unit: 'partitions' });
   });

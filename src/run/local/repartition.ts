@@ -10,6 +10,7 @@ import { Tally, type TallyData } from '../../join/tally.js';
 import { channelFile, NOTES, SIDE_FOLDER } from '../../streaming/side-files.js';
 import { encodeSpec, type TaskSpec } from '../../streaming/task-spec.js';
 import { type ByteReader, type LocalFile, readFile } from '../../table/byte-reader.js';
+import { RESULT } from '../../table/outputs.js';
 import { toTempFile } from '../../table/sink.js';
 import { chainRounds, jobOfRound, type Routes } from '../chain-rounds.js';
 import { bundlePath, type Command, showCommand } from '../command.js';
@@ -48,7 +49,11 @@ export function repartitionCommand({ job, tables }: Prepared, plan: Plan, scope:
     sources.map(({ name, origin }) => origin.file ?? { name, path: '/dev/stdin' }),
   );
   const own = job.kind === 'join' ? jobFor(job, plan) : jobOfRound(job, roundOf(job.ancestry, 1));
-  return pipelineFor({ job: own, files }, scope, scope.settings.tempDir).map(showCommand).join(' \\\n  | ');
+  const pipeline = pipelineFor({ job: own, files }, scope, scope.settings.tempDir).map(showCommand).join(' \\\n  | ');
+  const isResult = job.kind !== 'join' || own === job || (job.formats[RESULT] === '\t' && !job.rules.escaped);
+  return isResult
+    ? pipeline
+    : `${pipeline}\n# These rows are tab-separated, with escapes. mrjoin puts them in the output's format.`;
 }
 
 export async function repartition({ job, tables }: Prepared, plan: Plan, sinks: Sinks, scope: Scope): Promise<Outcome> {

@@ -1,4 +1,4 @@
-import { createGraph, parentsIn } from '../../hash/graph.js';
+import { createGraph, MARK_BYTES, parentsIn } from '../../hash/graph.js';
 import { shortestCycle } from '../../join/cycles.js';
 import type { SelfJoinJob } from '../../join/job.js';
 import { Tally } from '../../join/tally.js';
@@ -20,7 +20,7 @@ export async function walkGraph(
 ): Promise<Outcome> {
   await makeRepeatable(input, scope);
   const tally = new Tally(job);
-  const builder = createGraph(plan.room, lanes.count, expectedRows(input), job.tuning.hashMask);
+  const builder = createGraph(plan.room, expectedRows(input), job.tuning.hashMask);
   for await (const rows of tableRows({ input, table: job.tables[0], reading: job, scope, phase: 'loading' })) {
     tally.read(0, rows);
     builder.add(rows);
@@ -33,10 +33,15 @@ export async function walkGraph(
     index * step,
     Math.min((index + 1) * step, total),
   ]);
-  await lanes.run({ engine: 'walk', setup: () => ({ job, graph }), tally, sinks }, ranges, async ([, done], walked) => {
-    await walked;
-    scope.progress({ phase: 'finding ancestors', done, total, unit: 'names' });
-  });
+  const walking = lanes.within(plan.room - builder.bytesUsed, MARK_BYTES * total);
+  await walking.run(
+    { engine: 'walk', setup: () => ({ job, graph }), tally, sinks },
+    ranges,
+    async ([, done], walked) => {
+      await walked;
+      scope.progress({ phase: 'finding ancestors', done, total, unit: 'names' });
+    },
+  );
   return {
     tally,
     cycle: tally.cycleMember === undefined ? undefined : shortestCycle(tally.cycleMember, parentsIn(graph)),
