@@ -36,10 +36,12 @@ export const encodeSpec = (spec: TaskSpec): string => Buffer.from(JSON.stringify
 export function decodeSpec(argument: string): TaskSpec {
   const word = argument.startsWith('@') ? readFileSync(argument.slice(1), 'latin1') : argument;
   try {
-    return JSON.parse(Buffer.from(word, 'base64url').toString()) as TaskSpec;
+    const spec = JSON.parse(Buffer.from(word, 'base64url').toString()) as TaskSpec;
+    if (spec.job && spec.files) return spec;
   } catch {
-    throw usageError('--job is not a job that mrjoin wrote', 'Copy it whole from the output of mrjoin --explain.');
+    // Whatever is wrong with it, the remedy is the same.
   }
+  throw usageError('--job is not a job that mrjoin wrote', 'Copy it whole from the output of mrjoin --explain.');
 }
 
 /** A path as a task may see it: with no scheme or host, and with `?` for what is not ASCII. */

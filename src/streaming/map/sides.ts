@@ -21,7 +21,9 @@ export function fitsPath(pattern: string, uri: string): boolean {
   const path = segmentsOf(uri);
   const wanted = segmentsOf(pattern).join('/');
   if (wanted === '') return false;
-  const isMatch = picomatch(wanted, { dot: true, nonegate: true, noextglob: true });
+  // picomatch would take these signs of a name for a regular expression's.
+  const glob = wanted.replace(/\\?([()|])/g, '\\$1');
+  const isMatch = picomatch(glob, { dot: true, nonegate: true, noextglob: true });
   const lastStart = pattern.replace(SCHEME, '').startsWith('/') ? 0 : path.length - 1;
   for (let start = 0; start <= lastStart; start++) {
     for (let end = start + 1; end <= path.length; end++) if (isMatch(path.slice(start, end).join('/'))) return true;

@@ -63,8 +63,8 @@ export class Page {
     for (const row of order) sorted.addFrom(this, row);
   }
 
-  save(file: ScratchFile, from = 0, to = this.count): Extent {
-    const bytes = this.lines.bytes.subarray(this.starts[from], this.starts[to]);
+  save(file: ScratchFile): Extent {
+    const bytes = this.lines.bytes.subarray(0, this.lines.length);
     return { position: file.append(bytes), length: bytes.length };
   }
 

@@ -1,5 +1,5 @@
 // mrjoin-reduce: works out its job, from the driver's word or from its options and the first line of its input.
-import { parseColumns } from '../../join/columns.js';
+import { type ColumnRef, parseColumns } from '../../join/columns.js';
 import { usageError } from '../../join/errors.js';
 import { DEFAULT_MAX_ROW_BYTES, INNER_FORM, type Job, type Table, tuningFrom } from '../../join/job.js';
 import { givesLeftAlone, type JoinType, parseJoinType } from '../../join/join-types.js';
@@ -56,6 +56,8 @@ async function runByHand(options: ReduceOptions, reader: ByteReader): Promise<vo
   };
   const table: Table = { dialect: INNER_FORM, key: [], nullMarker: marker, keepsQuotes: true };
   checkViaAlone(options);
+  // A bad list is refused even if no input comes.
+  selectedColumns(options);
 
   const tag = await firstTag(reader);
   if (tag === undefined) return;
@@ -106,18 +108,21 @@ async function firstTag(reader: ByteReader): Promise<string | undefined> {
   }
 }
 
+function selectedColumns({ select }: ReduceOptions): ColumnRef[] | undefined {
+  const columns = select === undefined ? undefined : parseColumns(select, '--select');
+  if (!selectsByName(columns)) return columns;
+  throw usageError(
+    '--select names a column, but no header is read here',
+    'Give numbers, as in left.2,right.3, or use the mrjoin command.',
+  );
+}
+
 async function layoutByHand(options: ReduceOptions, type: JoinType, marker: string, input: AsyncIterable<Block>) {
   const { pad, coalesce } = options;
-  const select = options.select === undefined ? undefined : parseColumns(options.select, '--select');
+  const select = selectedColumns(options);
   const sides = givesLeftAlone(type) ? 1 : 2;
   const layout: Layout = { marker, widths: Array(sides).fill(1) };
   if (!pad && !coalesce && !select) return { layout, blocks: input };
-  if (selectsByName(select)) {
-    throw usageError(
-      '--select names a column, but no header is read here',
-      'Give numbers, as in left.2,right.3, or use the mrjoin command.',
-    );
-  }
 
   const { shapes, blocks } = await shapesOf(options, input);
   const tables = shapes.slice(0, sides).map(({ width, key }, table) => {

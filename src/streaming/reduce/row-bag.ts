@@ -70,10 +70,14 @@ export class RowBag {
     const { page, lastSpilled, runs } = this;
     // Input that is already in order stays one run, and is never merged.
     if (runs.length === 0 || lastSpilled.compare(0, page, 0) > 0) runs.push([]);
-    for (let from = 0, to = 1; from < page.count; to++) {
-      if (to < page.count && page.starts[to] - page.starts[from] < this.pageBytes) continue;
-      runs[runs.length - 1].push(page.save(this.file, from, to));
-      from = to;
+    const run = runs[runs.length - 1];
+    // Pages decide a product's order, so they end where a merge would end them, and not where a spill does.
+    let { position } = page.save(this.file);
+    for (let row = 0; row < page.count; row++) {
+      if (run.length === 0 || run[run.length - 1].length >= this.pageBytes) run.push({ position, length: 0 });
+      const length = page.starts[row + 1] - page.starts[row];
+      run[run.length - 1].length += length;
+      position += length;
     }
     lastSpilled.clear();
     lastSpilled.addFrom(page, page.count - 1);
