@@ -63,8 +63,8 @@ export function planColumns(tables: TableShape[], { select, coalesce }: Shaping,
   };
   const every = tables.flatMap(({ width }, table) => Array.from({ length: width }, (_, column) => ({ table, column })));
   const cells = every.filter(({ table, column }) => !(coalesce && table > 0 && tables[table].key.includes(column)));
-  const namesOf = (chosen: Cell[]) => distinctNames(chosen, tables);
-  const names = namesOf(cells);
+  const nameOf = ({ table, column }: Cell) => tables[table].names?.[column] ?? `${sideName(table)}_${column + 1}`;
+  const names = distinctNames(cells, cells.map(nameOf));
   if (!select) return { columns: cells.map(sourcesOf), names };
 
   const chosen = select.map((item) => {
@@ -75,7 +75,8 @@ export function planColumns(tables: TableShape[], { select, coalesce }: Shaping,
   });
   // A column that was asked for by its name in the whole result keeps that name.
   const asked = select.map((item) => (isName(item) ? names[columnsNamed(item, names)[0]] : undefined));
-  return { columns: chosen.map(sourcesOf), names: namesOf(chosen).map((name, index) => asked[index] ?? name) };
+  const own = chosen.map((cell, index) => asked[index] ?? nameOf(cell));
+  return { columns: chosen.map(sourcesOf), names: distinctNames(chosen, own) };
 }
 
 function qualifiedCell(wanted: { table: number; column: ColumnRef }, tables: TableShape[], suggest?: Suggest): Cell {
@@ -99,8 +100,7 @@ function qualifiedCell(wanted: { table: number; column: ColumnRef }, tables: Tab
 }
 
 /** A name that another table's column already has gets `_right`, and then a number until it is free. */
-function distinctNames(cells: Cell[], tables: TableShape[]): ByteText[] {
-  const own = cells.map(({ table, column }) => tables[table].names?.[column] ?? `${sideName(table)}_${column + 1}`);
+function distinctNames(cells: Cell[], own: ByteText[]): ByteText[] {
   const taken = new Set(own);
   const firstOwner = new Map<ByteText, number>();
   for (const [index, name] of own.entries()) {

@@ -1,6 +1,6 @@
 // Exact decimal numbers as text, for --numeric. Nothing here passes through a float.
 
-const NUMBER = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d{1,9}))?$/;
+const NUMBER = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?0*\d{1,9}))?$/;
 
 /** Whole numbers up to this many digits are spelled without an exponent. */
 export const PLAIN_DIGITS = 40;
