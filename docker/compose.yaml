@@ -6,7 +6,7 @@ x-container: &container
   init: true
   stop_grace_period: 2s
   # Daemons look up the name of the address they listen on. Offline, each look-up would take 10 s.
-  extra_hosts: ['any-address:0.0.0.0']
+  extra_hosts: ["any-address:0.0.0.0"]
 
 x-healthcheck: &healthcheck
   test: check-daemon "$$HOSTNAME"
@@ -21,7 +21,7 @@ services:
     hostname: namenode
     command: start-daemon namenode
     healthcheck: *healthcheck
-    ports: ['127.0.0.1:9870:9870']
+    ports: ["127.0.0.1:9870:9870"]
 
   datanode:
     <<: *container
@@ -37,7 +37,7 @@ services:
     hostname: resourcemanager
     command: start-daemon resourcemanager
     healthcheck: *healthcheck
-    ports: ['127.0.0.1:8088:8088']
+    ports: ["127.0.0.1:8088:8088"]
 
   nodemanager:
     <<: *container
@@ -54,7 +54,7 @@ services:
     command: start-daemon historyserver
     healthcheck: *healthcheck
     depends_on: [namenode]
-    ports: ['127.0.0.1:19888:19888']
+    ports: ["127.0.0.1:19888:19888"]
 
   client:
     <<: *container
@@ -62,7 +62,7 @@ services:
     hostname: client
     command: sleep infinity
     working_dir: /mrjoin
-    volumes: ['..:/mrjoin:ro']
+    volumes: ["..:/mrjoin:ro"]
     labels:
       mrjoin.checkout: ${MRJOIN_CHECKOUT:-}
     environment:

@@ -18,6 +18,8 @@ export interface Dialect {
   quoteCheck?: { usualWidth: number };
   /** An edge list whose first line may read `child parent`. */
   edgeHeader?: boolean;
+  /** How many bytes lie above the first row, in a table of one file. */
+  preambleBytes?: number;
   /** The job wrote the file itself, in the inner form. */
   inner?: boolean;
 }

@@ -3,6 +3,7 @@ import { objectTransform } from 'through2';
 import type { Tally } from '../join/tally.js';
 import { type Chunk, RESULT } from '../table/outputs.js';
 import { streamSink } from '../table/sink.js';
+import { countBytes, tellProgress } from './progress.js';
 import { attemptFolder, channelFile, NOTES, type Notes, SIDE_FOLDER, SideFiles } from './side-files.js';
 import { heartbeat, property, reportCounters } from './task.js';
 import type { TaskSpec } from './task-spec.js';
@@ -32,6 +33,7 @@ export async function runTask<Input>(
   const write = async (chunks: Iterable<Chunk>): Promise<void> => {
     for (const { channel, bytes } of chunks) {
       await sinkOf(channel).write(bytes);
+      countBytes('written', bytes.length);
       heartbeat('writing rows');
     }
   };
@@ -41,6 +43,7 @@ export async function runTask<Input>(
     for await (const chunks of batches) await write(chunks);
   });
   await write(work.finish());
+  tellProgress();
 
   reportCounters(work.tally.counts);
   // On Hadoop the counts travel as counters, so notes are sent only when they hold more than that.

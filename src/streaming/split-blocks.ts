@@ -3,6 +3,7 @@ import split2 from 'split2';
 import type { Dialect } from '../join/job.js';
 import { type Block, cutBlock, nextBlockSize, skipPreamble } from '../table/blocks.js';
 import type { ByteReader } from '../table/byte-reader.js';
+import { countBytes } from './progress.js';
 
 /**
  * Reads a task's input through split2, which here splits off all the whole rows of a chunk as one piece: a stream
@@ -34,6 +35,7 @@ export async function* splitBlocks(reader: ByteReader, dialect: Dialect, maxRowB
     for await (const block of pipeline(Readable.from(text()), splitter, () => {}) as AsyncIterable<Block>) {
       yield { ...block, opens };
       opens = undefined;
+      countBytes('read', block.bytes.length);
     }
   } finally {
     await reader.close();

@@ -13,6 +13,8 @@ const HEAD_ROWS = 1000;
 const USUAL_HEAD_ROWS = 30;
 const LONG_HEAD_BYTES = 1 << 20;
 const LONGEST_PREAMBLE = 1 << 25;
+/** The most that `peekHead` looks at. */
+export const longestHead = (maxRowBytes: number): number => 2 * LONGEST_PREAMBLE + maxRowBytes;
 const FILLERS = [...Buffer.from(' \t,;|')];
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 

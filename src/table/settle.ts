@@ -14,7 +14,7 @@ import {
   usualDelimiter,
 } from './delimiter.js';
 import { type HeadRow, headRows, peekHead } from './head.js';
-import { afterTitles, dataRows, filledCells, findHeader, isEdgeHeader } from './header.js';
+import { afterTitles, dataRows, filledCells, findHeader, isEdgeHeader, rowsStart } from './header.js';
 import { noticeFirstRows, noticeLaterHeader, noticeQuotedTab, noticeReversedEdges } from './lookalikes.js';
 import type { Source } from './source.js';
 
@@ -52,6 +52,7 @@ export async function settleTable(name: string, sources: Source[], wishes: Table
     if (dataRows(head, evidence.dialect).length === 0 && !findHeader(head, evidence.dialect, wishes.key)) continue;
     if (settled) checkSameDelimiter(evidence, settled);
     settled ??= settleFile(evidence, wishes);
+    if (sources.length === 1) settled.dialect.preambleBytes = rowsStart(head, settled.dialect, source.name).offset;
     if (!checkAll || wishes.header || wishes.delimiter) break;
   }
   settled ??= settleEmpty(sources[0]?.name ?? name, wishes);

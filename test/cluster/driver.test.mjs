@@ -55,7 +55,7 @@ describe.concurrent('--runner hadoop', () => {
 
   test('titles and a header stay out of the rows of a file in several splits', async () => {
     const site = await place({
-      'l.tsv': `${'\n'.repeat(300)}Sales\nid\tn\n${rows(20_000, (n) => `${n % 5}\t${n}`)}`,
+      'l.tsv': `${'\n'.repeat(70_000)}Sales\nid\tn\n${rows(20_000, (n) => `${n % 5}\t${n}`)}`,
       'r.tsv': `${'\n'.repeat(300)}id\tv\n1\tx\n9\ty\n`,
     });
     const name = `splits-${site.folder.slice(-8)}`;

@@ -156,6 +156,7 @@ const KILLED_AT_FIRST_WRITE = `process.stdout.write = () => process.kill(process
 
 test.each([
   ['repartition', 'mrjoin-map', KILLED_AT_FIRST_WRITE, 'mrjoin-map was killed by SIGKILL'],
+  ['repartition', 'mrjoin-reduce', KILLED_AT_FIRST_WRITE, 'mrjoin-reduce was killed by SIGKILL'],
   ['broadcast', 'worker.js', atFourthMessage('process.exit(1)'), 'a worker thread was stopped'],
   ['partition', 'worker.js', atFourthMessage('throw new Error("boom")'), 'a worker thread failed: boom'],
 ])('under %s, %s dies', async (strategy, dying, sabotage, message) => {

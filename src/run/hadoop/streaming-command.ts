@@ -2,7 +2,7 @@
 import { isCsv } from '../../join/job.js';
 import { KEY_PARTITIONER } from '../../streaming/job-checks.js';
 import type { TaskSpec } from '../../streaming/task-spec.js';
-import { HEAD_BYTES } from '../../table/head.js';
+import { longestHead } from '../../table/head.js';
 
 export interface StreamingJob {
   jar: string;
@@ -73,7 +73,8 @@ function splitSettings({ job }: TaskSpec, properties: Record<string, string>): R
   }
   // Only a file's first split drops titles and headers, so it has to hold them all.
   const preambles = dialects.map(
-    ({ skip, header, edgeHeader }) => skip * job.maxRowBytes + (header || edgeHeader ? HEAD_BYTES : 0),
+    ({ preambleBytes, skip, header, edgeHeader }) =>
+      preambleBytes ?? (skip > 0 || header || edgeHeader ? longestHead(job.maxRowBytes) : 0),
   );
   const least = Math.max(...preambles);
   return least > 0 ? { [LEAST_SPLIT]: String(Math.max(least, Number(properties[LEAST_SPLIT]) || 0)) } : {};

@@ -1,8 +1,10 @@
 // Runs commands with each one's output piped to the next, and finds the one to blame if any fails.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { basename } from 'node:path';
+import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { type Fault, JoinError } from '../../join/errors.js';
+import { type Passed, parseProgress } from '../../streaming/progress.js';
 import { FAULT_PREFIX } from '../../streaming/task-spec.js';
 import { type ByteReader, readStream } from '../../table/byte-reader.js';
 import type { Command } from '../command.js';
@@ -15,18 +17,22 @@ export const sortCommand = (scope: Scope, folder: string, share: number): Comman
   env: { LC_ALL: 'C', OMP_NUM_THREADS: String(scope.settings.threads) },
 });
 
+/** Node joins its children with sockets, so a writer may get an error in place of SIGPIPE. */
+const LOST_ITS_READER = /Broken pipe|Connection reset|ECONNRESET/;
+
 export async function runPipeline(
   commands: Command[],
   env: Record<string, string>,
   scope: Scope,
   consume: (output: ByteReader) => Promise<void>,
+  onProgress: (command: number, passed: Passed) => void = () => {},
 ) {
   const children: ChildProcess[] = [];
   const stopped = new Set<ChildProcess>();
   const stopAll = (): void => {
     for (const child of children) if (child.kill('SIGTERM')) stopped.add(child);
   };
-  const exits = commands.map((command) => {
+  const exits = commands.map((command, number) => {
     const input = children.at(-1)?.stdout;
     const child = spawn(command.program, command.args, {
       env: { ...process.env, ...env, ...command.env },
@@ -34,7 +40,7 @@ export async function runPipeline(
     });
     input?.destroy();
     children.push(child);
-    return failureOf(child, command, stopped).then((failure) => {
+    return failureOf(child, command, stopped, (passed) => onProgress(number, passed)).then((failure) => {
       if (failure) stopAll();
       return failure;
     });
@@ -45,16 +51,25 @@ export async function runPipeline(
     return Promise.all(exits);
   });
   await consume(readStream('the output of the reducer', children.at(-1)?.stdout as Readable));
-  // What fails first in the pipe is the cause, and what fails after it an effect.
-  const failure = (await Promise.all(exits)).find(Boolean);
-  if (failure) throw failure;
+  // What fails first in the pipe is the cause, unless all that it did was lose its reader.
+  const failures = (await Promise.all(exits)).filter((failure) => failure !== undefined);
+  if (failures.length > 0) throw failures.find(({ reason }) => !LOST_ITS_READER.test(reason)) ?? failures[0];
 }
 
-function failureOf(child: ChildProcess, command: Command, stopped: Set<ChildProcess>): Promise<JoinError | undefined> {
+function failureOf(
+  child: ChildProcess,
+  command: Command,
+  stopped: Set<ChildProcess>,
+  onProgress: (passed: Passed) => void,
+): Promise<JoinError | undefined> {
   const name = basename(command.program === process.execPath ? command.args[0] : command.program);
-  let stderr = '';
-  child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-    stderr = (stderr + text).slice(-20_000);
+  let fault: string | undefined;
+  let complaint = '';
+  createInterface({ input: child.stderr as Readable }).on('line', (line) => {
+    const passed = parseProgress(line);
+    if (passed) onProgress(passed);
+    else if (line.startsWith(FAULT_PREFIX) && line.endsWith('}')) fault ??= line.slice(FAULT_PREFIX.length);
+    else complaint ||= line.trim();
   });
   return new Promise((resolve) => {
     child.on('error', (error) =>
@@ -67,16 +82,14 @@ function failureOf(child: ChildProcess, command: Command, stopped: Set<ChildProc
       ),
     );
     child.on('close', (status, signal) => {
-      const fault = new RegExp(`^${FAULT_PREFIX}(.*)\\n`, 'm').exec(stderr)?.[1];
       if (fault) return resolve(JoinError.from(JSON.parse(fault) as Fault));
       if (status === 0 || signal === 'SIGPIPE' || (signal === 'SIGTERM' && stopped.has(child)))
         return resolve(undefined);
       const how = signal ? `was killed by ${signal}` : `failed with status ${status}`;
-      const said = stderr.trim() && `: ${stderr.trim().split('\n')[0]}`;
       resolve(
         new JoinError(
           'JOB_FAILED',
-          `${name} ${how}${said}`,
+          `${name} ${how}${complaint && `: ${complaint}`}`,
           'Check the free space under --temp-dir, and that --memory is there to be had.',
         ),
       );

@@ -1,5 +1,5 @@
 // The real mapper and reducer around the system's sort: bounded by disk, not by memory.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { JoinError } from '../../join/errors.js';
@@ -7,13 +7,15 @@ import type { Job } from '../../join/job.js';
 import { roundOf } from '../../join/rounds.js';
 import { ORDINAL_DIGITS } from '../../join/row-writer.js';
 import { Tally, type TallyData } from '../../join/tally.js';
+import { type Passed, WANTS_PROGRESS } from '../../streaming/progress.js';
 import { channelFile, NOTES, SIDE_FOLDER } from '../../streaming/side-files.js';
 import { encodeSpec, type TaskSpec } from '../../streaming/task-spec.js';
-import { type ByteReader, type LocalFile, readFile } from '../../table/byte-reader.js';
+import { type ByteReader, isGzip, type LocalFile, readFile } from '../../table/byte-reader.js';
 import { RESULT } from '../../table/outputs.js';
 import { toTempFile } from '../../table/sink.js';
 import { chainRounds, jobOfRound, type Routes } from '../chain-rounds.js';
 import { bundlePath, type Command, showCommand } from '../command.js';
+import { sum } from '../inputs.js';
 import { copyTo, formatTo, type Outcome, type Sinks, unformatted } from '../outcome.js';
 import type { Plan } from '../plan.js';
 import type { Prepared } from '../prepared.js';
@@ -64,13 +66,14 @@ export async function repartition({ job, tables }: Prepared, plan: Plan, sinks: 
   if (job.kind === 'join') {
     const own = jobFor(job, plan);
     const consume = (output: ByteReader) => (own === job ? copyTo(sinks[0], output) : formatTo(sinks[0], output, job));
-    return { tally: await shuffle({ job: own, files }, 'sorting and joining', consume, sinks, scope) };
+    return { tally: await shuffle({ job: own, files }, '', consume, sinks, scope) };
   }
 
   return chainRounds<Routes & { file: LocalFile }>(
     job,
     {
-      async run({ job: own, round, previous, phase }) {
+      async run({ job: own, round, previous, phase: name }) {
+        const phase = `${name}: `;
         const spec = { job: own, round, files: previous ? [[previous.file]] : files };
         if (round.last)
           return { tally: (await shuffle(spec, phase, (output) => copyTo(sinks[0], output), sinks, scope)).toJSON() };
@@ -78,7 +81,7 @@ export async function repartition({ job, tables }: Prepared, plan: Plan, sinks: 
         const tally = await toTempFile(path, (sink) =>
           shuffle(spec, phase, (output) => copyTo(sink, output), sinks, scope),
         );
-        const file = { name: path, path };
+        const file = { name: path, path, size: statSync(path).size };
         return { tally: tally.toJSON(), routes: { file, open: () => readFile(file), remove: () => rm(path) } };
       },
     },
@@ -88,7 +91,7 @@ export async function repartition({ job, tables }: Prepared, plan: Plan, sinks: 
 
 async function shuffle(
   spec: TaskSpec,
-  phase: string,
+  phasePrefix: string,
   consume: (output: ByteReader) => Promise<void>,
   sinks: Sinks,
   scope: Scope,
@@ -100,8 +103,8 @@ async function shuffle(
     writeFileSync(join(folder, 'job'), word, { mode: 0o600 });
     word = `@${join(folder, 'job')}`;
   }
-  scope.progress({ phase, done: 0, unit: 'bytes' });
-  await runPipeline(pipelineFor(spec, scope, folder, word), { [SIDE_FOLDER]: folder, TMPDIR: folder }, scope, consume);
+  const env = { [SIDE_FOLDER]: folder, [WANTS_PROGRESS]: '1', TMPDIR: folder };
+  await runPipeline(pipelineFor(spec, scope, folder, word), env, scope, consume, watch(spec, phasePrefix, scope));
 
   const tally = new Tally(spec.job);
   for (const role of ['map', 'reduce']) {
@@ -119,4 +122,18 @@ async function shuffle(
     if (existsSync(path)) await copyTo(sinks[channel], await readFile({ name: path, path }));
   }
   return tally;
+}
+
+/** The mapper's work is its files, and the reducer's is what the mapper wrote. */
+function watch({ files }: TaskSpec, prefix: string, scope: Scope): (command: number, passed: Passed) => void {
+  const show = (phase: string, done: number, total: number): void =>
+    scope.progress({ phase: prefix + phase, done, total: total || undefined, unit: 'bytes' });
+  const inputBytes = sum(files.flat().map(({ path, size }) => (isGzip(path) ? Number.NaN : (size ?? Number.NaN))));
+  let mapped = 0;
+  show('mapping and sorting', 0, inputBytes);
+  return (command, { read, written }) => {
+    if (command > 0) return show('joining', read, mapped);
+    mapped = written;
+    show('mapping and sorting', read, inputBytes);
+  };
 }

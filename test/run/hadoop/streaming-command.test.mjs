@@ -39,8 +39,9 @@ test("the user's properties pass, except over those that the result depends on",
 
 test.each([
   ['plain rows split anywhere', {}, '1'],
-  ['the first split holds the header', { header: {} }, '65536'],
-  ['the first split holds the skipped lines', { skip: 3 }, '3000'],
+  ['the first split holds a measured preamble', { header: {}, preambleBytes: 70_000 }, '70000'],
+  ['the first split holds any header of several files', { header: {} }, String(2 ** 26 + 1000)],
+  ['the first split holds any skipped lines of several files', { skip: 3 }, String(2 ** 26 + 1000)],
   ['CSV is not split', { delimiter: ';' }, '9223372036854775807'],
 ])('%s', (_, dialect, least) => {
   expect(propertiesOf(argumentsFor({ dialect, properties: { [LEAST_SPLIT]: '1' } }))[LEAST_SPLIT]).toBe(least);
