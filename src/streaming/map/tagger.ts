@@ -16,11 +16,17 @@ export interface Shortcuts {
   spread?: Spread;
 }
 
+interface HotKey {
+  key: DataView;
+  rowsSeen: number;
+}
+
 /** Writes a join's rows as wire lines. */
 export class Tagger {
   private readonly out = new ByteBuffer();
   private readonly tags: string[];
-  private readonly hotKeys: DataView[];
+  /** Each hot key's rows go round the shares by a count of its own, as row numbers may fall in a pattern. */
+  private readonly hotKeys: HotKey[];
   private readonly rowsSeen: number[];
   /** Hopeless rows whose keys the report may want as examples go through to the reducer all the same. */
   private readonly examples = new KeySample();
@@ -31,7 +37,8 @@ export class Tagger {
     private readonly shortcuts: Shortcuts = {},
   ) {
     this.tags = job.tables.map(({ key }, table) => `${tableTag(table, key)}\t`);
-    this.hotKeys = shortcuts.spread?.keys.map((key) => viewOf(Buffer.from(key, 'latin1'))) ?? [];
+    this.hotKeys =
+      shortcuts.spread?.keys.map((key) => ({ key: viewOf(Buffer.from(key, 'latin1')), rowsSeen: 0 })) ?? [];
     this.rowsSeen = job.tables.map(() => 0);
   }
 
@@ -61,18 +68,23 @@ export class Tagger {
         !this.examples.offer(keyView, start, end)
       ) {
         this.tally.counts.sides[table].unmatched++;
-      } else if (spread === undefined || !this.isHot(keyView, start, end)) {
+      } else if (spread === undefined) {
         this.appendLine(table, rows, row, NO_SHARE);
-      } else if (table === spread.table) {
-        this.appendLine(table, rows, row, (this.rowsSeen[table] + row) % spread.shares);
       } else {
-        for (let share = 0; share < spread.shares; share++) this.appendLine(table, rows, row, share);
+        this.spreadIfHot(table, rows, row, spread);
       }
     }
   }
 
-  private isHot(view: DataView, start: number, end: number): boolean {
-    return this.hotKeys.some((key) => key.byteLength === end - start && sameBytes(key, 0, view, start, end - start));
+  private spreadIfHot(table: number, rows: Rows, row: number, spread: Spread): void {
+    const start = rows.keyStarts[row];
+    const length = rows.keyEnds[row] - start;
+    const hot = this.hotKeys.find(
+      ({ key }) => key.byteLength === length && sameBytes(key, 0, rows.keyView, start, length),
+    );
+    if (hot === undefined) this.appendLine(table, rows, row, NO_SHARE);
+    else if (table === spread.table) this.appendLine(table, rows, row, hot.rowsSeen++ % spread.shares);
+    else for (let share = 0; share < spread.shares; share++) this.appendLine(table, rows, row, share);
   }
 
   private appendLine(table: number, rows: Rows, row: number, share: number): void {
