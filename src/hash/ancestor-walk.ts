@@ -2,12 +2,24 @@ import { LF, TAB } from '../join/bytes.js';
 import type { SelfJoinJob } from '../join/job.js';
 import type { Tally } from '../join/tally.js';
 import { type Chunk, Outputs } from '../table/outputs.js';
-import { CHILD_TEXT, EDGE_WORDS, firstSpelling, type GraphImage, keyOfId, PARENT, PARENT_TEXT } from './graph.js';
-import { KeyIndex } from './key-index.js';
+import {
+  CHILD_TEXT,
+  EDGE_WORDS,
+  firstSpelling,
+  type GraphImage,
+  keyOfId,
+  NO_PARENT,
+  PARENT,
+  PARENT_TEXT,
+  SEE_EDGES,
+} from './graph.js';
+import { BATCH, FIELDS, KeyIndex } from './key-index.js';
 
 // An ancestor that has been reached: its id, and the spellings at the two ends of the way to it.
 const NAME = 0;
 const REACHED_WORDS = 3;
+
+const TOUCHED_STEPS = 8;
 
 /** Writes the grandparents or ancestors of a range of names. Each thread has its own. */
 export class AncestorWalk {
@@ -19,6 +31,7 @@ export class AncestorWalk {
   private readonly reached: Int32Array;
   private readonly places: Int32Array;
   private end = 0;
+  private readonly climbers = new Int32Array(BATCH);
 
   constructor(
     private readonly job: SelfJoinJob,
@@ -44,12 +57,59 @@ export class AncestorWalk {
       }
       return;
     }
-    for (let child = from; child < to; child++) {
-      if (ancestry.goal === 'closure') this.writeClosure(child);
-      else this.writeAtDepth(child, ancestry.steps);
-      if (outputs.full) yield* outputs.drain();
+    for (let child = from; child < to; ) {
+      const last = Math.min(child + BATCH, to);
+      if (ancestry.goal === 'closure') this.touchLineages(child, last);
+      while (child < last) {
+        child = this.writeAncestors(child, last);
+        if (outputs.full) yield* outputs.drain();
+      }
     }
     yield* outputs.drain();
+  }
+
+  /** Stops when the output is full, and returns the name to go on from. */
+  private writeAncestors(from: number, to: number): number {
+    const { ancestry } = this.job;
+    let child = from;
+    for (; child < to && !this.outputs.full; child++) {
+      if (ancestry.goal === 'depth') this.writeAtDepth(child, ancestry.steps);
+      else if (!this.writeLineage(child)) this.writeClosure(child);
+    }
+    return child;
+  }
+
+  /** Climbs from a batch of names in step, so that the cache misses of their nearest ancestors overlap. */
+  private touchLineages(from: number, to: number): void {
+    const { climbers } = this;
+    const { words } = this.index;
+    for (let child = from; child < to; child++) climbers[child - from] = this.graph.entryOfId[child];
+    for (let step = 0; step < TOUCHED_STEPS; step++) {
+      for (let i = 0; i < to - from; i++) climbers[i] = Math.max(words[climbers[i] + FIELDS], NO_PARENT);
+    }
+  }
+
+  /** The closure of a name in a tree needs no search. False, with nothing written, at a fork or a cycle. */
+  private writeLineage(child: number): boolean {
+    const { words } = this.index;
+    const out = this.outputs.result;
+    const { length } = out;
+    const entry = this.graph.entryOfId[child];
+    let steps = 0;
+    // A cycle comes back to the landmark, which moves up at each power of two.
+    let landmark = entry;
+    for (let ancestor = words[entry + FIELDS]; ancestor !== NO_PARENT; ancestor = words[ancestor + FIELDS]) {
+      if (ancestor === SEE_EDGES || ancestor === landmark) {
+        out.length = length;
+        return false;
+      }
+      if ((steps & ++steps) === 0) landmark = ancestor;
+      this.writeName(entry, TAB);
+      this.writeName(ancestor, TAB);
+      out.appendNumber(steps, LF);
+    }
+    this.tally.counts.written += steps;
+    return true;
   }
 
   /** Stops when the output is full, and returns the edge to go on from. */
@@ -72,7 +132,7 @@ export class AncestorWalk {
     this.start(child);
     for (let steps = 1, level = 0; level < this.end; steps++) {
       const next = this.end;
-      this.writeLevel(level, `${steps}\n`);
+      this.writeLevel(level, steps);
       this.climb(level, 0);
       level = next;
     }
@@ -88,7 +148,7 @@ export class AncestorWalk {
       this.end -= next;
       for (let at = 0; at < this.end; at++) this.reached[at] = this.reached[next + at];
     }
-    this.writeLevel(0, '');
+    this.writeLevel(0);
   }
 
   private start(child: number): void {
@@ -132,11 +192,11 @@ export class AncestorWalk {
     this.end += REACHED_WORDS;
   }
 
-  private writeLevel(level: number, lastCell: string): void {
+  private writeLevel(level: number, steps?: number): void {
     for (let at = level; at < this.end; at += REACHED_WORDS) {
       this.writeName(this.reached[at + CHILD_TEXT], TAB);
-      this.writeName(this.reached[at + PARENT_TEXT], lastCell === '' ? LF : TAB);
-      this.outputs.result.appendText(lastCell);
+      this.writeName(this.reached[at + PARENT_TEXT], steps === undefined ? LF : TAB);
+      if (steps !== undefined) this.outputs.result.appendNumber(steps, LF);
       this.tally.counts.written++;
     }
   }

@@ -3,7 +3,7 @@ import { compareBytes, find, grown, sameBytes, TAB, textAt, viewOf } from '../jo
 import type { Tally } from '../join/tally.js';
 import type { ByteText } from '../join/text.js';
 import { NULL_KEY, type Rows } from '../table/rows.js';
-import { BATCH, type IndexImage, KeyIndex, sharedInts } from './key-index.js';
+import { BATCH, FIELDS, type IndexImage, KeyIndex, NOT_FOUND, sharedInts } from './key-index.js';
 
 // An edge: its parent's id, and the entries that spell its two names. Under --ignore-case, say, a name has several.
 export const PARENT = 0;
@@ -15,6 +15,11 @@ export const EDGE_WORDS = 3;
 export const BYTES_PER_EDGE = 2 * 8 + 4 * EDGE_WORDS;
 export const MARK_BYTES = 16;
 export const BYTES_PER_NAME = 20 + MARK_BYTES;
+
+// A name's entry has one field: the entry of its only parent, or one of these.
+export const NO_PARENT = NOT_FOUND;
+/** It has several parents, or its edge spells a name in another way than the key. */
+export const SEE_EDGES = -1;
 
 export interface GraphImage {
   index: IndexImage;
@@ -116,6 +121,7 @@ export class GraphBuilder {
       edges[edge + PARENT_TEXT] = spellings?.[at + 1] || entryOfId[ids[at + 1]];
     }
     this.dropRepeats(firstEdges, edges, scratch.fill(-1));
+    this.markOnlyParents(firstEdges, edges);
     return { index: index.image, firstEdges, edges, entryOfId };
   }
 
@@ -170,6 +176,18 @@ export class GraphBuilder {
     }
   }
 
+  private markOnlyParents(firstEdges: Int32Array, edges: Int32Array): void {
+    const { index, entryOfId, spellings } = this;
+    for (let id = 0; id < index.size; id++) {
+      const edge = firstEdges[id];
+      if (firstEdges[id + 1] === edge) continue;
+      const parent = edges[edge + PARENT_TEXT];
+      const isPlain =
+        !spellings || (edges[edge + CHILD_TEXT] === entryOfId[id] && parent === entryOfId[edges[edge + PARENT]]);
+      index.words[entryOfId[id] + FIELDS] = isPlain && firstEdges[id + 1] === edge + EDGE_WORDS ? parent : SEE_EDGES;
+    }
+  }
+
   private dropRepeats(firstEdges: Int32Array, edges: Int32Array, lastEdgeTo: Int32Array): void {
     const { index } = this;
     let kept = 0;
@@ -194,5 +212,5 @@ export class GraphBuilder {
 
 export function createGraph(bytes: number, expectedEdges: number, hashMask: number): GraphBuilder {
   const edges = Math.min(expectedEdges, bytes / BYTES_PER_EDGE);
-  return new GraphBuilder(KeyIndex.create({ bytes, bytesPerKey: BYTES_PER_NAME }, 0, edges, hashMask), edges);
+  return new GraphBuilder(KeyIndex.create({ bytes, bytesPerKey: BYTES_PER_NAME }, 1, edges, hashMask), edges);
 }

@@ -1,5 +1,6 @@
+import { LF, TAB } from '../join/bytes.js';
 import type { JoinJob } from '../join/job.js';
-import { EMITS, type Emits, emission } from '../join/join-types.js';
+import { EMITS, type Emits, emission, keepsLoneRows } from '../join/join-types.js';
 import { RowWriter } from '../join/row-writer.js';
 import type { Tally } from '../join/tally.js';
 import { type Chunk, Outputs } from '../table/outputs.js';
@@ -24,6 +25,12 @@ export class HashJoin {
   private readonly writer: RowWriter;
   private readonly emits: Emits;
   private readonly savesStreamed: boolean;
+  /** Whether a matched row is written whole, beside whole held rows. */
+  private readonly pastesRows: boolean;
+  private readonly dropsLoneRows: boolean;
+  /** For each row of the batch, its key's entry. */
+  private readonly entries = new Int32Array(BATCH);
+  private readonly ids = new Int32Array(BATCH);
 
   // The product being written: one row stays fixed, and the other held tables' rows turn like an odometer.
   private readonly records: Int32Array;
@@ -40,15 +47,17 @@ export class HashJoin {
     this.writer = new RowWriter(job.layout, job.tables.length, this.outputs.result);
     this.emits = EMITS[job.type];
     this.savesStreamed = job.tables[held.streamed].saveUnmatched ?? false;
+    this.pastesRows = this.emits.matched === 'product' && job.layout.columns === undefined;
+    this.dropsLoneRows = !this.savesStreamed && !keepsLoneRows(job.type, held.streamed);
     this.records = new Int32Array(job.tables.length);
   }
 
   *stream(rows: Rows, hits: Hits): Generator<Chunk> {
     for (let from = 0; from < rows.count; from += BATCH) {
       const to = Math.min(from + BATCH, rows.count);
-      this.held.index.prepare(rows.keyView, rows.keyStarts, rows.keyEnds, from, to);
+      this.lookUp(rows, from, to, hits);
       for (let row = from; row < to; ) {
-        row = this.joinRows(rows, from, row, to, hits);
+        row = this.joinRows(rows, from, row, to);
         if (this.outputs.full) yield* this.makeRoom();
       }
     }
@@ -84,30 +93,75 @@ export class HashJoin {
     } while (this.outputs.full);
   }
 
-  /** Stops early when the output is full, and returns the row to go on from. */
-  private joinRows(rows: Rows, batchStart: number, from: number, to: number, hits: Hits): number {
-    const { held, writer, outputs, emits, tally } = this;
-    const { index, streamed } = held;
-    const { view, starts, ends, keyView, keyStarts, keyEnds } = rows;
+  /** Each step is a short loop of its own, so that its cache misses overlap. */
+  private lookUp(rows: Rows, from: number, to: number, hits: Hits): void {
+    const { held, ids } = this;
+    held.index.prepare(rows.keyView, rows.keyStarts, rows.keyEnds, from, to);
+    const found = this.findEntries(rows, from, to);
+    for (let i = 0; i < found; i++) hits[ids[i]]++;
+    for (let i = 0; i < held.tables.length; i++) held.touchRows(this.entries, to - from, held.tables[i]);
+  }
+
+  /** Returns how many keys were found; `ids` lists them. */
+  private findEntries({ keyView, keyStarts, keyEnds }: Rows, from: number, to: number): number {
+    const { entries, ids, tally } = this;
+    const { index, streamed } = this.held;
+    let found = 0;
     for (let row = from; row < to; row++) {
       const keyStart = keyStarts[row];
-      const entry = keyStart === NULL_KEY ? NOT_FOUND : index.find(row - batchStart, keyView, keyStart, keyEnds[row]);
-      if (entry !== NOT_FOUND) hits[index.id(entry)]++;
+      const entry = keyStart === NULL_KEY ? NOT_FOUND : index.find(row - from, keyView, keyStart, keyEnds[row]);
+      entries[row - from] = entry;
+      if (entry !== NOT_FOUND) ids[found++] = index.id(entry);
       else if (keyStart !== NULL_KEY) tally.loneRow(streamed, keyView, keyStart, keyEnds[row]);
+    }
+    return found;
+  }
 
-      const matched = this.isInEveryHeldTable(entry);
-      if (!matched && this.savesStreamed) outputs.saveUnmatched(streamed, view, starts[row], ends[row]);
-      const emitted = emission(emits, matched, streamed === 0 || held.count(entry, 0) > 0);
-      if (emitted === 'product') {
-        writer.point(streamed, view, starts[row], ends[row]);
-        this.startProduct(entry, streamed);
-      } else if (emitted === 'leftOnce' && streamed === 0) {
-        writer.point(0, view, starts[row], ends[row]);
-        writer.write();
-      }
+  /** Stops early when the output is full, and returns the row to go on from. */
+  private joinRows({ view, starts, ends }: Rows, batchStart: number, from: number, to: number): number {
+    const { entries, outputs, pastesRows, dropsLoneRows } = this;
+    for (let row = from; row < to; row++) {
+      const entry = entries[row - batchStart];
+      if (entry === NOT_FOUND && dropsLoneRows) continue;
+      const pasted = pastesRows && entry !== NOT_FOUND && this.pasteOnlyRows(entry, view, starts[row], ends[row]);
+      if (!pasted) this.joinRow(entry, view, starts[row], ends[row]);
       if (outputs.full) return row + 1;
     }
     return to;
+  }
+
+  /** A shortcut for the usual product, which has one row from each table. False, with nothing written, for others. */
+  private pasteOnlyRows(entry: number, view: DataView, start: number, end: number): boolean {
+    const { held, records } = this;
+    const { tables, streamed, index } = held;
+    for (let i = 0; i < tables.length; i++) {
+      const record = held.onlyRow(entry, tables[i]);
+      if (record === NO_ROW) return false;
+      records[tables[i]] = record;
+    }
+    const out = this.outputs.result;
+    for (let table = 0; table <= tables.length; table++) {
+      const closer = table === tables.length ? LF : TAB;
+      if (table === streamed) out.appendClosed(view, start, end, closer);
+      else out.appendClosed(index.view, held.rowStart(records[table]), held.rowEnd(records[table]), closer);
+    }
+    this.writer.written++;
+    return true;
+  }
+
+  private joinRow(entry: number, view: DataView, start: number, end: number): void {
+    const { held, writer } = this;
+    const { streamed } = held;
+    const matched = this.isInEveryHeldTable(entry);
+    if (!matched && this.savesStreamed) this.outputs.saveUnmatched(streamed, view, start, end);
+    const emitted = emission(this.emits, matched, streamed === 0 || held.count(entry, 0) > 0);
+    if (emitted === 'product') {
+      writer.point(streamed, view, start, end);
+      this.startProduct(entry, streamed);
+    } else if (emitted === 'leftOnce' && streamed === 0) {
+      writer.point(0, view, start, end);
+      writer.write();
+    }
   }
 
   private isInEveryHeldTable(entry: number): boolean {

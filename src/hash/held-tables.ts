@@ -76,6 +76,25 @@ export class HeldTables {
     this.index.checkRoom();
   }
 
+  /** Pulls a row of each entry into the cache, as `KeyIndex.prepare` does with the entries themselves. */
+  touchRows(entries: Int32Array, count: number, table: number): void {
+    const { words } = this;
+    const last = this.fields(0, table) + LAST;
+    let touched = 0;
+    for (let i = 0; i < count; i++) {
+      if (entries[i] === NOT_FOUND) continue;
+      const record = words[entries[i] + last];
+      if (record !== NO_ROW) touched ^= words[record + LENGTH + ((words[record + LENGTH] + 3) >> 2)];
+    }
+    this.index.touched = touched;
+  }
+
+  /** NO_ROW unless the table has exactly one row for the key. */
+  onlyRow(entry: number, table: number): number {
+    const fields = this.fields(entry, table);
+    return this.words[fields + COUNT] === 1 ? this.words[fields + LAST] : NO_ROW;
+  }
+
   count(entry: number, table: number): number {
     return entry === NOT_FOUND ? 0 : this.words[this.fields(entry, table) + COUNT];
   }

@@ -123,22 +123,10 @@ export class KeyIndex {
    * processor overlaps their cache misses, which one lookup after another would wait for in turn.
    */
   prepare(view: DataView, starts: Int32Array, ends: Int32Array, from: number, to: number): void {
-    const { hashes, entries, slots, words, hashMask } = this;
-    const mask = slots.length - 2;
-    const count = to - from;
-    for (let i = 0; i < count; i++) {
-      hashes[i] = starts[from + i] < 0 ? 0 : hashBytes(view, starts[from + i], ends[from + i], SEED) & hashMask;
-    }
-    let touched = 0;
-    for (let i = 0; i < count; i++) touched ^= slots[(hashes[i] << 1) & mask];
-    for (let i = 0; i < count; i++) {
-      let slot = (hashes[i] << 1) & mask;
-      while (slots[slot] !== hashes[i] && slots[slot + 1] !== NOT_FOUND) slot = (slot + 2) & mask;
-      entries[i] = slots[slot + 1];
-    }
-    const last = words.length - 1;
-    for (let i = 0; i < count; i++) touched ^= words[entries[i]] ^ words[Math.min(entries[i] + 16, last)];
-    this.touched = touched;
+    this.hashKeys(view, starts, ends, from, to - from);
+    this.touchSlots(to - from);
+    this.matchHashes(to - from);
+    this.touchEntries(to - from);
   }
 
   /** The entry of the key at place `i` of the prepared batch, or NOT_FOUND. */
@@ -156,6 +144,39 @@ export class KeyIndex {
   /** For a key that is in no batch. */
   add(view: DataView, start: number, end: number): number {
     return this.addHashed(hashBytes(view, start, end, SEED) & this.hashMask, view, start, end);
+  }
+
+  private hashKeys(view: DataView, starts: Int32Array, ends: Int32Array, from: number, count: number): void {
+    const { hashes, hashMask } = this;
+    for (let i = 0; i < count; i++) {
+      hashes[i] = starts[from + i] < 0 ? 0 : hashBytes(view, starts[from + i], ends[from + i], SEED) & hashMask;
+    }
+  }
+
+  private touchSlots(count: number): void {
+    const { hashes, slots } = this;
+    const mask = slots.length - 2;
+    let touched = 0;
+    for (let i = 0; i < count; i++) touched ^= slots[(hashes[i] << 1) & mask];
+    this.touched = touched;
+  }
+
+  private matchHashes(count: number): void {
+    const { hashes, entries, slots } = this;
+    const mask = slots.length - 2;
+    for (let i = 0; i < count; i++) {
+      let slot = (hashes[i] << 1) & mask;
+      while (slots[slot] !== hashes[i] && slots[slot + 1] !== NOT_FOUND) slot = (slot + 2) & mask;
+      entries[i] = slots[slot + 1];
+    }
+  }
+
+  private touchEntries(count: number): void {
+    const { entries, words } = this;
+    const last = words.length - 1;
+    let touched = 0;
+    for (let i = 0; i < count; i++) touched ^= words[entries[i]] ^ words[Math.min(entries[i] + 16, last)];
+    this.touched = touched;
   }
 
   private addHashed(hash: number, view: DataView, start: number, end: number): number {

@@ -33,6 +33,19 @@ export class ByteBuffer {
     this.view.setUint8(this.length++, byte);
   }
 
+  /** Appends a whole number's digits, and the tab or line end that closes them. */
+  appendNumber(value: number, closer: number): void {
+    let digits = 1;
+    for (let limit = 10; limit <= value; limit *= 10) digits++;
+    this.reserve(digits + 1);
+    const { view, length } = this;
+    for (let at = digits - 1, rest = value; at >= 0; at--, rest = (rest / 10) | 0) {
+      view.setUint8(length + at, 0x30 + (rest % 10));
+    }
+    view.setUint8(length + digits, closer);
+    this.length += digits + 1;
+  }
+
   appendText(text: ByteText): void {
     this.reserve(text.length);
     const { view, length } = this;

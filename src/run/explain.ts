@@ -39,14 +39,14 @@ function steps({ job, tables }: Prepared, plan: Plan, { runner }: Settings): str
   const threads = counted(Math.max(plan.threads, 1), 'thread');
   const streamed = tables[plan.streamed].name;
   const [strategy] = plan.strategies;
+  if (strategy === 'partition')
+    return `deal the rows into ${counted(plan.partitions, 'partition')} on disk, and join each on one of ${threads}`;
   if (job.kind === 'self-join') {
     if (strategy === 'broadcast') return `hold the edges in memory, and walk them on ${threads}`;
     return job.ancestry.goal === 'grandparents'
       ? 'map, sort and reduce'
       : 'rounds of map, sort and reduce that double the reach; the first is shown';
   }
-  if (strategy === 'partition')
-    return `deal the tables into ${counted(plan.partitions, 'partition')} on disk, and join each on one of ${threads}`;
   if (runner === 'local') {
     if (strategy === 'broadcast') return `stream ${streamed} past the rest, which is held in memory, on ${threads}`;
     return `map, sort and reduce${plan.ordered ? ", then sort back into the left table's order" : ''}`;

@@ -3,7 +3,7 @@ import { BYTES_PER_EDGE, BYTES_PER_NAME } from '../hash/graph.js';
 import { HIT_BYTES } from '../hash/hash-join.js';
 import { heldRowOverhead } from '../hash/held-tables.js';
 import { LARGEST_ARENA } from '../hash/key-index.js';
-import type { JoinJob } from '../join/job.js';
+import type { JoinJob, SelfJoinJob } from '../join/job.js';
 import { keepsLoneRows } from '../join/join-types.js';
 import { formatSize } from '../join/option-values.js';
 import { expectedSize, sum } from './inputs.js';
@@ -36,6 +36,8 @@ const GIB = 2 ** 30;
 const MOST_PARTITIONS = 1024;
 /** Beyond this, the list of where each partition's pieces lie is itself too large. */
 const LARGEST_PARTITIONED = 64 * GIB;
+/** Beyond this, the edges of a self-join outgrow the processor's cache. */
+const LARGEST_HELD_EDGES = 16 << 20;
 /** A filter is built by the driver, which has to read the smaller table through to do so. */
 const LARGEST_FILTER_SOURCE = GIB;
 
@@ -61,14 +63,18 @@ export function planJob({ job, tables }: Prepared, settings: Settings, container
     job.kind === 'join' && tables.length === 2 && total >= tuning.inlineBytes && !job.tables[streamed].unique;
   const reducers =
     settings.reducers ?? (settings.sorted || !Number.isFinite(total) ? 1 : Math.min(Math.ceil(total / GIB) || 1, 999));
+  // A self-join holds each edge twice, and its rows are short.
+  const partitionBytes = tuning.blockBytes * (job.kind === 'join' ? 4 : 1 / 4);
 
   return {
-    ...(job.kind === 'join' ? chooseForJoin(job, streamed, choice, settings) : chooseForSelfJoin(choice, settings)),
+    ...(job.kind === 'join'
+      ? chooseForJoin(job, streamed, choice, settings)
+      : chooseForSelfJoin(job, choice, settings)),
     streamed,
     ordered,
     room,
     threads,
-    partitions: Math.min(Math.ceil(total / (4 * tuning.blockBytes)) || 1, MOST_PARTITIONS),
+    partitions: Math.min(Math.ceil(total / partitionBytes) || 1, MOST_PARTITIONS),
     reducers,
     filters: isLarge && canFilter(job, streamed, sizes),
     samples: isLarge && reducers > 1,
@@ -100,6 +106,8 @@ function holdOr(rest: Strategy[], { need, room, names }: Choice, settings: Setti
 
 const shuffle = (reason: string): Chosen => ({ strategies: ['repartition'], reason });
 
+const fitsPartitions = ({ total }: Choice): boolean => !Number.isFinite(total) || total <= LARGEST_PARTITIONED;
+
 function chooseForJoin(job: JoinJob, streamed: number, choice: Choice, settings: Settings): Chosen {
   if (settings.strategy === 'repartition') return shuffle('--strategy asks for it');
   if (settings.sorted) return shuffle('--sorted needs a sort');
@@ -108,8 +116,7 @@ function chooseForJoin(job: JoinJob, streamed: number, choice: Choice, settings:
     if (validatesStreamed) return shuffle("--validate needs each of the largest table's keys in one place");
     return holdOr(['repartition'], choice, settings, ' in a task');
   }
-  const canPartition =
-    !choice.ordered && !validatesStreamed && !(Number.isFinite(choice.total) && choice.total > LARGEST_PARTITIONED);
+  const canPartition = !choice.ordered && !validatesStreamed && fitsPartitions(choice);
   const rest: Strategy[] = canPartition ? ['partition', 'repartition'] : ['repartition'];
   if (settings.strategy !== 'partition')
     return holdOr(rest, choice, settings, choice.ordered ? "; the left table's order is kept" : '');
@@ -117,11 +124,16 @@ function chooseForJoin(job: JoinJob, streamed: number, choice: Choice, settings:
   return shuffle(choice.ordered ? "partitions would not keep the left table's order" : 'partitions cannot do this job');
 }
 
-function chooseForSelfJoin(choice: Choice, settings: Settings): Chosen {
+function chooseForSelfJoin({ ancestry }: SelfJoinJob, choice: Choice, settings: Settings): Chosen {
   if (settings.runner === 'hadoop') return shuffle('on Hadoop a self-join is a chain of shuffles');
-  return settings.strategy === 'repartition'
-    ? shuffle('--strategy asks for it')
-    : holdOr(['repartition'], choice, settings);
+  if (settings.strategy === 'repartition') return shuffle('--strategy asks for it');
+  if (ancestry.goal !== 'grandparents' || !fitsPartitions(choice)) return holdOr(['repartition'], choice, settings);
+  const strategies: Strategy[] = ['partition', 'repartition'];
+  if (settings.strategy === 'partition') return { strategies, reason: '--strategy asks for it' };
+  if (settings.strategy === 'auto' && Number.isFinite(choice.total) && choice.total > LARGEST_HELD_EDGES) {
+    return { strategies, reason: `over ${formatSize(LARGEST_HELD_EDGES)} of edges are joined faster in partitions` };
+  }
+  return holdOr(strategies, choice, settings);
 }
 
 function canFilter(job: JoinJob, largest: number, sizes: number[]): boolean {

@@ -31,11 +31,15 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
     ...parseColumns(String(options.parent ?? 2), '--parent'),
   ];
   checkEdgeColumns(key);
-  if (settings.strategy === 'partition') {
-    throw usageError('--strategy partition does not apply to a self-join', 'Beyond memory it uses repartition.');
+  const ancestry = ancestryOf(options);
+  if (settings.strategy === 'partition' && ancestry.goal !== 'grandparents') {
+    throw usageError(
+      '--strategy partition cannot merge routes, as --distinct, --depth and --closure do',
+      'Leave it out. Beyond memory they use repartition.',
+    );
   }
   const wishes = tableWishes(options, key, options.header || key.some(isName), settings);
-  return { ancestry: ancestryOf(options), wishes: { ...wishes, edges: true } };
+  return { ancestry, wishes: { ...wishes, edges: true } };
 }
 
 function ancestryOf(options: SelfJoinOptions): Ancestry {

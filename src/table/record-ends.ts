@@ -89,9 +89,25 @@ function blankIfComment(bytes: Buffer, start: number, { comment, delimiter }: Di
   if (isComment(bytes, start, comment)) bytes.fill(delimiter, start, lineEnd(bytes, start));
 }
 
+/** Leaps from quote to quote, and returns the start of the last row or of the first that is not whole and sound. */
+function skipSoundRows(bytes: Buffer, delimiter: number): number {
+  const bordersCell = (at: number): boolean => at < 0 || bytes[at] === delimiter || isLineEnd(bytes[at]);
+  let rowStart = 0;
+  for (let from = 0; ; ) {
+    const quote = bytes.indexOf(QUOTE, from);
+    let at = quote < 0 ? bytes.length : quote;
+    while (at > from && !isLineEnd(bytes[at - 1])) at--;
+    if (at > from) rowStart = at;
+    if (quote < 0) return rowStart;
+    const opens = bordersCell(quote - 1);
+    from = (opens ? closingQuote(bytes, quote) : quote) + 1;
+    if (from >= bytes.length || (opens && !bordersCell(from))) return rowStart;
+  }
+}
+
 function cutCsv(bytes: Buffer, dialect: Dialect, atEnd: boolean): Cut {
   const delimiter = dialect.delimiter.charCodeAt(0);
-  let start = 0;
+  let start = dialect.comment === undefined ? skipSoundRows(bytes, delimiter) : 0;
   while (start < bytes.length) {
     if (dialect.comment !== undefined) {
       if (!atEnd && lineEnd(bytes, start) === bytes.length) break;

@@ -1,5 +1,5 @@
 import { ByteBuffer } from '../join/byte-buffer.js';
-import { CR, LF, QUOTE, TAB } from '../join/bytes.js';
+import { CR, LF, QUOTE, TAB, viewOf } from '../join/bytes.js';
 import { ESCAPE, ESCAPED } from '../join/escapes.js';
 
 /** How tab-separated output writes what a CSV cell held, by the escape's digit. */
@@ -11,17 +11,12 @@ const TSV_SPELLINGS = ['\x10', '\\t', '\\n', '\\r'];
  */
 export class RowFormatter {
   private readonly out = new ByteBuffer();
-  /** Marks the bytes that end a cell or put it in quotes. */
-  private readonly special = new Uint8Array(256);
 
   /** A null delimiter leaves rows in the inner form. */
   constructor(
     private readonly delimiter: string | null,
     private readonly escaped: boolean,
-  ) {
-    for (const byte of [TAB, LF, QUOTE, delimiter?.charCodeAt(0) ?? TAB]) this.special[byte] = 1;
-    if (escaped) this.special[ESCAPE] = 1;
-  }
+  ) {}
 
   /** The result is valid until the next call. */
   format(rows: Buffer): Buffer {
@@ -32,34 +27,62 @@ export class RowFormatter {
     return Buffer.from(text, 'latin1');
   }
 
-  private toCsv(rows: Uint8Array, delimiter: number): Buffer {
-    const { out, special } = this;
+  private toCsv(rows: Buffer, delimiter: number): Buffer {
+    const { out } = this;
+    const view = viewOf(rows);
     // The worst case is a row that is one empty cell, which becomes "" and its line end.
     out.reserve(3 * rows.length);
-    const { bytes } = out;
-    let to = 0;
-    let rowStart = 0;
-    for (let from = 0; from < rows.length; from++) {
-      const cellStart = to;
-      let byte = rows[from];
-      for (; special[byte] === 0; byte = rows[++from]) bytes[to++] = byte;
-      if ((byte !== TAB && byte !== LF) || (byte === LF && to === rowStart)) {
-        for (let at = to++; at > cellStart; at--) bytes[at] = bytes[at - 1];
-        bytes[cellStart] = QUOTE;
-        let needsQuotes = byte === LF;
-        for (; byte !== TAB && byte !== LF; byte = rows[++from]) {
-          if (byte === ESCAPE && this.escaped) byte = ESCAPED.charCodeAt(rows[++from] - 0x30);
-          if (byte === QUOTE) bytes[to++] = QUOTE;
-          needsQuotes ||= byte === QUOTE || byte === delimiter || byte === LF || byte === CR;
-          bytes[to++] = byte;
-        }
-        if (needsQuotes) bytes[to++] = QUOTE;
-        else bytes.copyWithin(cellStart, cellStart + 1, to--);
-      }
-      bytes[to++] = byte === TAB ? delimiter : LF;
-      if (byte === LF) rowStart = to;
+    const hasEmptyRow = rows[0] === LF || rows.includes('\n\n');
+    for (let from = 0; from < rows.length; ) {
+      from = this.writeCell(rows, hasEmptyRow ? from : this.copyPlainCells(view, from, delimiter), delimiter);
     }
-    out.length = to;
     return out.take();
   }
+
+  /** Copies four bytes at a time up to a cell that may need quotes, or one near the end, and returns its start. */
+  private copyPlainCells(rows: DataView, start: number, delimiter: number): number {
+    const { view, length } = this.out;
+    const last = rows.byteLength - 4;
+    let at = start;
+    for (; at < last; at += 4) {
+      const word = rows.getInt32(at, true);
+      if ((marksOf(word, QUOTE) | marksOf(word, delimiter) | marksOf(word, ESCAPE)) !== 0) break;
+      view.setInt32(length + at - start, word ^ Math.imul(marksOf(word, TAB), TAB ^ delimiter), true);
+    }
+    while (at > start && !endsCell(rows.getUint8(at - 1))) at--;
+    this.out.length += at - start;
+    return at;
+  }
+
+  /** Returns where the next cell starts. */
+  private writeCell(rows: Buffer, start: number, delimiter: number): number {
+    const { bytes, length } = this.out;
+    let to = length + 1;
+    let from = start;
+    let needsQuotes = rows[start] === LF && (start === 0 || rows[start - 1] === LF);
+    for (; !endsCell(rows[from]); from++) {
+      const byte = rows[from] === ESCAPE && this.escaped ? ESCAPED.charCodeAt(rows[++from] - 0x30) : rows[from];
+      if (byte === QUOTE) bytes[to++] = QUOTE;
+      needsQuotes ||= byte === QUOTE || byte === delimiter || byte === LF || byte === CR;
+      bytes[to++] = byte;
+    }
+    if (needsQuotes) {
+      bytes[length] = QUOTE;
+      bytes[to++] = QUOTE;
+    } else {
+      to--;
+      for (let at = length; at < to; at++) bytes[at] = bytes[at + 1];
+    }
+    bytes[to++] = rows[from] === TAB ? delimiter : LF;
+    this.out.length = to;
+    return from + 1;
+  }
+}
+
+const endsCell = (byte: number): boolean => byte === TAB || byte === LF;
+
+/** A word with 1 in each byte that equals `byte`, and 0 in the others. */
+function marksOf(word: number, byte: number): number {
+  const difference = word ^ Math.imul(byte, 0x01010101);
+  return (~(((difference & 0x7f7f7f7f) + 0x7f7f7f7f) | difference) >>> 7) & 0x01010101;
 }

@@ -68,6 +68,24 @@ test('a self-join on threads gives the bytes of one thread', () =>
     expect(threaded.bytes).toEqual((await check(job, expected)).bytes);
   }));
 
+const ROUTES = [{}, { via: true }];
+const PARTITION = { strategy: 'partition' };
+
+test('grandparents from partitions agree with SQL', () =>
+  forAll(selfJoinCases({ goals: ROUTES }), 100, async (job) => {
+    const { report, phases } = await check(job, await selfJoinInSql(job), { options: PARTITION });
+    expect(phases).toContain('joining');
+    expect(report.rounds).toBeUndefined();
+  }));
+
+test('partitions on threads give the bytes of one thread', () =>
+  forAll(selfJoinCases({ goals: ROUTES }), 5, async (job) => {
+    const expected = await selfJoinInSql(job);
+    const threaded = await check(job, expected, { options: { ...PARTITION, threads: 2 }, tuning: { inlineBytes: 0 } });
+    expect(threaded.threads).toBe(2);
+    expect(threaded.bytes).toEqual((await check(job, expected, { options: PARTITION })).bytes);
+  }));
+
 test.each([
   ['grandparents', 6, GRANDPARENTS],
   ['--depth', 3, DEPTHS],
@@ -82,12 +100,16 @@ test.each([
   }),
 );
 
-test('edges that outgrow memory go on in rounds', () =>
-  forAll(selfJoinCases({ goals: GRANDPARENTS }), 3, async (job) => {
+test.each([
+  ['partition', ROUTES],
+  ['repartition', [{ distinct: true }]],
+])('edges that outgrow memory go on under %s', (strategy, goals) =>
+  forAll(selfJoinCases({ goals }), 3, async (job) => {
     const { report } = await check(job, await selfJoinInSql(job), { options: { strategy: 'broadcast', memory: 100 } });
     if (job.table.rows.length === 0) return;
-    expect(report.notes).toContain('The broadcast strategy outgrew its memory, so repartition took over.');
-  }));
+    expect(report.notes).toContain(`The broadcast strategy outgrew its memory, so ${strategy} took over.`);
+  }),
+);
 
 test('the bare pipe agrees with SQL', () =>
   forAll(selfJoinCases({ bare: true, goals: GRANDPARENTS }), 7, (job) =>

@@ -8,7 +8,7 @@ const HADOOP = { runner: 'hadoop' };
 const UNIQUE = { marks: [{ unique: 't0' }] };
 
 /** Plans for tables of these sizes, with rows of 100 bytes. A pipe's size is Infinity. */
-function plan(sizes, { type = 'inner', marks = [], container, ...options } = {}) {
+function plan(sizes, { type = 'inner', goal = 'closure', marks = [], container, ...options } = {}) {
   const tables = sizes.map((size, table) => ({
     name: `t${table}`,
     sources: [{ expectedSize: size, storedSize: Number.isFinite(size) ? size : undefined }],
@@ -18,6 +18,7 @@ function plan(sizes, { type = 'inner', marks = [], container, ...options } = {})
   const job = {
     kind: sizes.length === 1 ? 'self-join' : 'join',
     type,
+    ancestry: { goal },
     tables: sizes.map((_, table) => marks[table] ?? {}),
   };
   return planJob({ job, tables }, checkSettings({ inputs: [], options: { threads: 4, ...options } }), container);
@@ -45,7 +46,9 @@ test.each([
   ['--validate on the largest table rules out partitions', [2 * GB, GB], UNIQUE, { strategies: SHUFFLE }],
   ['edges that fit are held', [100 * MB], {}, { strategies: HOLD }],
   ['edges beyond memory go in rounds', [2 * GB], {}, { strategies: SHUFFLE }],
-  ['on Hadoop, edges always do', [100], HADOOP, { strategies: SHUFFLE }],
+  ['few edges are held for their grandparents', [MB], { goal: 'grandparents' }, { strategies: ALL }],
+  ['many are partitioned', [20 * MB], { goal: 'grandparents' }, { strategies: PARTITION, partitions: 80 }],
+  ['on Hadoop, edges always go in rounds', [100], HADOOP, { strategies: SHUFFLE }],
   ['on Hadoop, a small table is shipped', [MB, GB], HADOOP, { strategies: HOLD, streamed: 1 }],
   [
     'a task holds a third of its container',

@@ -1,11 +1,12 @@
 // The work that threads do. An engine is set up once in each thread, and then runs one task after another.
 import { AncestorWalk } from '../../hash/ancestor-walk.js';
+import { EdgeJoin, MiddleNames } from '../../hash/edge-join.js';
 import type { GraphImage } from '../../hash/graph.js';
 import { HashJoin, type Hits } from '../../hash/hash-join.js';
 import { type HeldImage, HeldTables } from '../../hash/held-tables.js';
-import { Dealer, readRecords } from '../../hash/partitions.js';
+import { Dealer, type Dealt, readRecords } from '../../hash/partitions.js';
 import { ByteBuffer } from '../../join/byte-buffer.js';
-import type { JoinJob, SelfJoinJob } from '../../join/job.js';
+import type { Job, JoinJob, SelfJoinJob } from '../../join/job.js';
 import type { Tally } from '../../join/tally.js';
 import type { Block } from '../../table/blocks.js';
 import type { Chunk } from '../../table/outputs.js';
@@ -25,14 +26,14 @@ export interface OpenFile {
 }
 
 /** Where a block's partitions lie in its thread's file. */
-export interface DealtBlock extends Scanned {
+export interface DealtBlock {
   file: number;
   position: number;
   offsets: Int32Array;
   rowCounts: Int32Array;
 }
 
-/** For each table, a partition's pieces as triples of file, position and length. */
+/** For each side, a partition's pieces as triples of file, position and length. */
 export type Pieces = Float64Array[];
 
 function probe(setup: { job: JoinJob; image: HeldImage; hits: Hits }, tally: Tally): Engine<Block, Scanned> {
@@ -48,46 +49,68 @@ function probe(setup: { job: JoinJob; image: HeldImage; hits: Hits }, tally: Tal
   };
 }
 
+/** A join's block gives one side, and a self-join's gives both. */
 function deal(
-  setup: { job: JoinJob; table: number; partitions: number; file: OpenFile; number: number },
+  setup: { job: Job; table: number; partitions: number; file: OpenFile; number: number },
   tally: Tally,
-): Engine<Block, DealtBlock> {
+): Engine<Block, Scanned & { sides: DealtBlock[] }> {
   const { job, table, file, number } = setup;
   const scanner = new RowScanner(job.tables[table], job);
   const dealer = new Dealer(setup.partitions);
+  const names = new MiddleNames();
   const scratch = new ScratchFile(file.folder, file.descriptor);
-  // biome-ignore lint/correctness/useYield: dealing writes no rows
+  const save = ({ bytes, ...dealt }: Dealt): DealtBlock => ({
+    ...dealt,
+    file: number,
+    position: scratch.append(bytes),
+  });
+  const byName = (rows: Rows, { starts, ends }: MiddleNames) => save(dealer.deal(rows, starts, ends));
   return function* (block) {
     const rows = scanner.scan(block);
     tally.read(table, rows);
-    const { bytes, offsets, rowCounts } = dealer.deal(rows);
-    return { lines: scanner.lines, file: number, position: scratch.append(bytes), offsets, rowCounts };
+    const sides =
+      job.kind === 'join' ? [save(dealer.deal(rows))] : [0, 1].map((side) => byName(rows, names.find(rows, side)));
+    return { lines: scanner.lines, sides };
   };
 }
 
-function joinPartition(
-  setup: { job: JoinJob; streamed: number; files: OpenFile[]; mostBytes: number; mostRows: number },
-  tally: Tally,
-): Engine<Pieces, void> {
+export interface PartitionSetup {
+  files: OpenFile[];
+  /** Bounds on what is held of any one partition. */
+  mostBytes: number;
+  mostRows: number;
+}
+
+/** Reads a side's pieces back, in batches of about `batchBytes`. There is at least one, valid until the next. */
+function pieceReader({ files }: PartitionSetup, batchBytes: number): (pieces: Float64Array) => Generator<Rows> {
+  const opened = files.map(({ folder, descriptor }) => new ScratchFile(folder, descriptor));
+  const records = new ByteBuffer();
+  const rows = new Rows();
+  return function* (pieces) {
+    let at = 0;
+    do {
+      for (records.length = 0; at < pieces.length && records.length < batchBytes; at += 3) {
+        records.reserve(pieces[at + 2]);
+        opened[pieces[at]].read(pieces[at + 1], pieces[at + 2], records.bytes, records.length);
+        records.length += pieces[at + 2];
+      }
+      yield readRecords(records.view, records.length, rows);
+    } while (at < pieces.length);
+  };
+}
+
+function joinEdges(setup: PartitionSetup & { job: SelfJoinJob }, tally: Tally): Engine<Pieces, void> {
+  const join = new EdgeJoin(setup.job, setup, tally);
+  const readers = [pieceReader(setup, Infinity), pieceReader(setup, Infinity)];
+  return (pieces) => join.join(readers.flatMap((read, side) => [...read(pieces[side])]));
+}
+
+function joinPartition(setup: PartitionSetup & { job: JoinJob; streamed: number }, tally: Tally): Engine<Pieces, void> {
   const { job, streamed, mostBytes, mostRows } = setup;
-  const files = setup.files.map(({ folder, descriptor }) => new ScratchFile(folder, descriptor));
   const held = HeldTables.create(job, streamed, { bytes: mostBytes, bytesPerKey: 0 }, mostRows);
   const join = new HashJoin(job, held, tally);
   const hits = new Float64Array(mostRows);
-  const records = new ByteBuffer();
-  const rows = new Rows();
-
-  function* batches(pieces: Float64Array): Generator<Rows> {
-    for (let at = 0; at < pieces.length; at += 3) {
-      records.reserve(pieces[at + 2]);
-      files[pieces[at]].read(pieces[at + 1], pieces[at + 2], records.bytes, records.length);
-      records.length += pieces[at + 2];
-      if (records.length < job.tuning.chunkBytes / 2 && at + 3 < pieces.length) continue;
-      yield readRecords(records.view, records.length, rows);
-      records.length = 0;
-    }
-  }
-
+  const batches = pieceReader(setup, job.tuning.chunkBytes / 2);
   return function* (pieces) {
     held.clear();
     for (const table of held.tables) for (const batch of batches(pieces[table])) held.add(table, batch);
@@ -102,7 +125,7 @@ function walk(setup: { job: SelfJoinJob; graph: GraphImage }, tally: Tally): Eng
   return ([from, to]) => walker.walk(from, to);
 }
 
-const ENGINES = { probe, deal, joinPartition, walk };
+const ENGINES = { probe, deal, joinPartition, joinEdges, walk };
 
 export type EngineName = keyof typeof ENGINES;
 export type Setup<Name extends EngineName> = Parameters<(typeof ENGINES)[Name]>[0];

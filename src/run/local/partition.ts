@@ -1,6 +1,7 @@
+import { EDGE_OVERHEAD } from '../../hash/edge-join.js';
 import { heldRowOverhead } from '../../hash/held-tables.js';
 import { OutOfRoom } from '../../hash/key-index.js';
-import type { JoinJob } from '../../join/job.js';
+import { sideCount } from '../../join/job.js';
 import { Tally } from '../../join/tally.js';
 import { ScratchFile } from '../../table/scratch-file.js';
 import { makeRepeatable, sum } from '../inputs.js';
@@ -16,7 +17,7 @@ const LEAST_ROOM = 4 << 20;
 
 /** Deals every table into partitions on disk by key, then joins each partition in memory. */
 export async function partition(
-  { job, tables }: Prepared<JoinJob>,
+  { job, tables }: Prepared,
   plan: Plan,
   sinks: Sinks,
   lanes: Lanes,
@@ -31,7 +32,7 @@ export async function partition(
   // The threads must have stopped before their descriptors are closed, and perhaps given to other files.
   scope.deferToLast(closeFiles);
 
-  const dealt: DealtBlock[][] = tables.map(() => []);
+  const dealt: DealtBlock[][] = Array.from({ length: sideCount(job) }, () => []);
   for (const [table, input] of tables.entries()) {
     await makeRepeatable(input, scope);
     const setup = () => {
@@ -39,17 +40,20 @@ export async function partition(
       return { job, table, partitions, file, number: scratch.push(file) - 1 };
     };
     const read = { input, table: job.tables[table], reading, scope, phase: 'partitioning' };
-    await lanes.scan({ engine: 'deal', setup, tally, sinks }, read, (block) => dealt[table].push(block));
+    await lanes.scan({ engine: 'deal', setup, tally, sinks }, read, ({ sides }) => {
+      for (const [side, block] of sides.entries()) dealt[table + side].push(block);
+    });
   }
 
-  const held = dealt.filter((_, table) => table !== streamed).flat();
+  const held = dealt.filter((_, side) => job.kind === 'self-join' || side !== streamed).flat();
   const numbers = Array.from({ length: partitions }, (_, number) => number);
   const mostRows = Math.max(...numbers.map((number) => sum(held.map(({ rowCounts }) => rowCounts[number]))));
   const mostBytes = Math.max(
     ...numbers.map((number) => sum(held.map(({ offsets }) => offsets[number + 1] - offsets[number]))),
   );
+  const overhead = job.kind === 'join' ? heldRowOverhead(tables.length - 1) + 8 : EDGE_OVERHEAD;
   // A key that is part of its row is held a second time, in the index.
-  const need = 2 * mostBytes + mostRows * (heldRowOverhead(tables.length - 1) + 8);
+  const need = 2 * mostBytes + mostRows * overhead;
   if (need > Math.max(plan.room, LEAST_ROOM)) {
     closeFiles();
     throw new OutOfRoom();
@@ -69,11 +73,18 @@ export async function partition(
     }
   }
   let done = 0;
-  const setup = () => ({ job, streamed, files: scratch, mostBytes: 2 * need + LEAST_ROOM, mostRows });
-  const joining = need <= LEAST_ROOM ? lanes : lanes.within(plan.room - need, need);
-  await joining.run({ engine: 'joinPartition', setup, tally, sinks }, pieces(), async (_, joined) => {
+  const settle = async (_: Pieces, joined: Promise<void>): Promise<void> => {
     await joined;
     scope.progress({ phase: 'joining', done: ++done, total: partitions, unit: 'partitions' });
-  });
+  };
+  const sizes = { files: scratch, mostBytes: 2 * need + LEAST_ROOM, mostRows };
+  const joining = need <= LEAST_ROOM ? lanes : lanes.within(plan.room - need, need);
+  await (job.kind === 'join'
+    ? joining.run(
+        { engine: 'joinPartition', setup: () => ({ ...sizes, job, streamed }), tally, sinks },
+        pieces(),
+        settle,
+      )
+    : joining.run({ engine: 'joinEdges', setup: () => ({ ...sizes, job }), tally, sinks }, pieces(), settle));
   return { tally };
 }

@@ -24,8 +24,9 @@ export function localRunner(scope: Scope): Runner {
         // The threads start up while the tables are being loaded.
         lanes ??= await Lanes.start(plan.threads, scope);
         const { job } = prepared;
+        if (strategy === 'partition') return partition(prepared, plan, sinks, lanes, scope);
         if (job.kind === 'self-join') return walkGraph({ ...prepared, job }, plan, sinks, lanes, scope);
-        return (strategy === 'broadcast' ? broadcast : partition)({ ...prepared, job }, plan, sinks, lanes, scope);
+        return broadcast({ ...prepared, job }, plan, sinks, lanes, scope);
       }),
   };
 }
