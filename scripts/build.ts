@@ -1,4 +1,4 @@
-// Writes dist/: the three executables, the library with its types, and the worker thread that they share.
+// Writes dist/: the three executables, the library with its types, and the worker thread and kernel that they share.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync } from 'node:fs';
 import { type BuildOptions, buildSync } from 'esbuild';
@@ -33,4 +33,7 @@ buildSync({
   entryPoints: { index: 'src/library/index.ts', worker: 'src/run/local/worker.ts' },
   outdir: 'dist',
 });
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'src/library'], { stdio: 'inherit' });
+const runTool = (script: string, ...args: string[]) =>
+  execFileSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
+runTool('typescript/bin/tsc', '-p', 'src/library');
+runTool('assemblyscript/bin/asc.js', '--config', 'src/hash/kernel/assembly/asconfig.json');

@@ -2,6 +2,7 @@ import { LF, TAB } from '../join/bytes.js';
 import type { SelfJoinJob } from '../join/job.js';
 import type { Tally } from '../join/tally.js';
 import { type Chunk, Outputs } from '../table/outputs.js';
+import { BATCH, FIELDS } from './arena.js';
 import {
   CHILD_TEXT,
   EDGE_WORDS,
@@ -13,7 +14,8 @@ import {
   PARENT_TEXT,
   SEE_EDGES,
 } from './graph.js';
-import { BATCH, FIELDS, KeyIndex } from './key-index.js';
+import { KeyIndex } from './key-index.js';
+import { touch } from './touch.js';
 
 // An ancestor that has been reached: its id, and the spellings at the two ends of the way to it.
 const NAME = 0;
@@ -85,6 +87,7 @@ export class AncestorWalk {
     const { words } = this.index;
     for (let child = from; child < to; child++) climbers[child - from] = this.graph.entryOfId[child];
     for (let step = 0; step < TOUCHED_STEPS; step++) {
+      touch(words, climbers, to - from);
       for (let i = 0; i < to - from; i++) climbers[i] = Math.max(words[climbers[i] + FIELDS], NO_PARENT);
     }
   }
@@ -203,6 +206,6 @@ export class AncestorWalk {
 
   private writeName(entry: number, closer: number): void {
     const { index } = this;
-    this.outputs.result.appendClosed(index.view, index.keyStart(entry), index.keyEnd(entry), closer);
+    this.outputs.result.appendLoosely(index.view, index.keyStart(entry), index.keyEnd(entry), closer);
   }
 }

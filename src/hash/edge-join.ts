@@ -3,8 +3,9 @@ import { compareBytes, find, grown, hashBytes, LF, sameBytes, TAB } from '../joi
 import type { SelfJoinJob } from '../join/job.js';
 import type { Tally } from '../join/tally.js';
 import { type Chunk, Outputs } from '../table/outputs.js';
-import { NULL_KEY, type Rows } from '../table/rows.js';
-import { BATCH, KeyIndex } from './key-index.js';
+import { NULL_KEY, Rows } from '../table/rows.js';
+import { BATCH } from './arena.js';
+import { KeyIndex } from './key-index.js';
 
 /** The side of the edges that are dealt by their parent. The other side is dealt by their child. */
 const BY_PARENT = 0;
@@ -13,7 +14,7 @@ const NONE = -1;
 const SEED = 3;
 
 /** What a partition's edge costs beyond its bytes: its ranges and links, and an entry if its name is new. */
-export const EDGE_OVERHEAD = 112;
+export const EDGE_OVERHEAD = 140;
 
 /** Finds, in each edge's key `child TAB parent`, the name that a side is dealt and joined by. */
 export class MiddleNames {
@@ -35,88 +36,88 @@ export class MiddleNames {
   }
 }
 
-/** One side's edges in a partition, in a list for each middle name. */
+// An edge: the next in its name's list, and the ranges that spell its child and its parent.
+const NEXT = 0;
+const CHILD = 1;
+const PARENT = 3;
+const EDGE_WORDS = 5;
+
+/** One side's edges in a partition, without their repeats, in a list for each middle name. */
 class Side {
-  rows!: Rows;
-  /** The distinct edges of the gathered name: for each, the rows that spell its child and its parent first. */
-  children: Int32Array = new Int32Array(16);
-  parents: Int32Array = new Int32Array(16);
-  distinct = 0;
-  /** Where each row's text has its tab. */
-  readonly tabs: Int32Array;
+  rows = new Rows();
+  readonly edges: Int32Array;
+  /** By a name's id: its rows, repeats included, and the head of its list. */
   readonly counts: Int32Array;
-  private readonly lastRows: Int32Array;
-  private readonly earlierRows: Int32Array;
-  private slots = new Int32Array(64);
+  readonly firstEdges: Int32Array;
+  /** Open addressing by the whole key: pairs of a hash and a row. */
+  private readonly slots: Int32Array;
+  private mask = 0;
 
   constructor(
     mostRows: number,
     private readonly hashMask: number,
   ) {
-    this.tabs = new Int32Array(mostRows);
+    this.edges = new Int32Array(EDGE_WORDS * mostRows);
     this.counts = new Int32Array(mostRows);
-    this.lastRows = new Int32Array(mostRows);
-    this.earlierRows = new Int32Array(mostRows);
+    this.firstEdges = new Int32Array(mostRows);
+    this.slots = new Int32Array(slotMask(mostRows) + 2);
   }
 
   reset(rows: Rows, mostNames: number): void {
     this.rows = rows;
+    this.mask = slotMask(rows.count);
+    this.slots.fill(NONE, 0, this.mask + 2);
     this.counts.fill(0, 0, mostNames);
+    this.firstEdges.fill(NONE, 0, mostNames);
   }
 
-  link(row: number, id: number): void {
+  add(row: number, id: number): void {
+    const { edges, firstEdges } = this;
     const { view, starts, ends } = this.rows;
-    this.tabs[row] = find(TAB, view, starts[row], ends[row]);
-    this.earlierRows[row] = this.counts[id]++ === 0 ? NONE : this.lastRows[id];
-    this.lastRows[id] = row;
-  }
-
-  /** Lists a name's edges without their repeats. */
-  gather(id: number): void {
-    const count = this.counts[id];
-    const mask = -1 >>> Math.clz32(2 * count);
-    if (this.children.length < count) {
-      this.children = new Int32Array(2 * count);
-      this.parents = new Int32Array(2 * count);
-      this.slots = new Int32Array(8 * count);
-    }
-    const { children, parents, slots } = this;
-    for (let slot = 0; slot <= mask; slot++) slots[slot] = NONE;
-    this.distinct = 0;
-    for (let row = this.lastRows[id]; row !== NONE; row = this.earlierRows[row]) {
-      const slot = count === 1 ? 0 : this.slotOf(row, mask);
-      if (slots[slot] === NONE) {
-        slots[slot] = this.distinct;
-        children[this.distinct] = row;
-        parents[this.distinct++] = row;
-      } else {
-        this.keepFirstSpellings(slots[slot], row);
-      }
+    const edge = EDGE_WORDS * row;
+    const tab = find(TAB, view, starts[row], ends[row]);
+    edges[edge + CHILD] = starts[row];
+    edges[edge + CHILD + 1] = tab;
+    edges[edge + PARENT] = tab + 1;
+    edges[edge + PARENT + 1] = ends[row];
+    this.counts[id]++;
+    const twin = EDGE_WORDS * this.firstWithKeyOf(row);
+    if (twin === edge) {
+      edges[edge + NEXT] = firstEdges[id];
+      firstEdges[id] = edge;
+    } else {
+      this.keepFirstSpelling(twin + CHILD, edge + CHILD);
+      this.keepFirstSpelling(twin + PARENT, edge + PARENT);
     }
   }
 
-  private slotOf(row: number, mask: number): number {
+  private firstWithKeyOf(row: number): number {
     const { keyView, keyStarts, keyEnds } = this.rows;
-    const { slots, children } = this;
+    const { slots, mask } = this;
     const length = keyEnds[row] - keyStarts[row];
-    let slot = hashBytes(keyView, keyStarts[row], keyEnds[row], SEED) & this.hashMask & mask;
-    for (; slots[slot] !== NONE; slot = (slot + 1) & mask) {
-      const other = children[slots[slot]];
-      const sameLength = keyEnds[other] - keyStarts[other] === length;
-      if (sameLength && sameBytes(keyView, keyStarts[row], keyView, keyStarts[other], length)) break;
+    const hash = hashBytes(keyView, keyStarts[row], keyEnds[row], SEED) & this.hashMask;
+    let slot = hash & mask;
+    for (; slots[slot + 1] !== NONE; slot = (slot + 2) & mask) {
+      const other = slots[slot + 1];
+      if (slots[slot] !== hash || keyEnds[other] - keyStarts[other] !== length) continue;
+      if (sameBytes(keyView, keyStarts[row], keyView, keyStarts[other], length)) return other;
     }
-    return slot;
+    slots[slot] = hash;
+    slots[slot + 1] = row;
+    return row;
   }
 
-  private keepFirstSpellings(edge: number, row: number): void {
-    const { view, starts, ends } = this.rows;
-    const { tabs } = this;
-    const child = this.children[edge];
-    const parent = this.parents[edge];
-    if (compareBytes(view, starts[row], tabs[row], view, starts[child], tabs[child]) < 0) this.children[edge] = row;
-    if (compareBytes(view, tabs[row], ends[row], view, tabs[parent], ends[parent]) < 0) this.parents[edge] = row;
+  private keepFirstSpelling(kept: number, other: number): void {
+    const { edges } = this;
+    const { view } = this.rows;
+    if (compareBytes(view, edges[other], edges[other + 1], view, edges[kept], edges[kept + 1]) >= 0) return;
+    edges[kept] = edges[other];
+    edges[kept + 1] = edges[other + 1];
   }
 }
+
+/** Leaves over half of the slots free. */
+const slotMask = (rows: number): number => (-1 >>> Math.clz32(4 * rows + 1)) & ~1;
 
 /** Writes the routes through each name of a partition. Each thread has its own. */
 export class EdgeJoin {
@@ -127,8 +128,8 @@ export class EdgeJoin {
   private readonly counts = [0, 0];
   private readonly via: boolean;
   private entryOfId: Int32Array = new Int32Array(1024);
-  /** How far the gathered name's children have been written. */
-  private child = 0;
+  /** The edge to go on from, if the output filled up in the middle of a name. */
+  private unfinished = NONE;
 
   /** `mostRows` counts both sides of the largest partition. */
   constructor(
@@ -143,13 +144,14 @@ export class EdgeJoin {
     this.via = job.ancestry.goal === 'grandparents' && job.ancestry.via;
   }
 
+  /** Each side's bytes go on for SLACK more after its last row. */
   *join(edges: Rows[]): Generator<Chunk> {
     this.index.clear();
     for (const [side, rows] of edges.entries()) {
       this.sides[side].reset(rows, edges[BY_PARENT].count + edges[BY_CHILD].count);
       this.names.find(rows, side);
       for (let from = 0; from < rows.count; from += BATCH) {
-        this.linkBatch(this.sides[side], from, Math.min(from + BATCH, rows.count));
+        this.addBatch(this.sides[side], from, Math.min(from + BATCH, rows.count));
       }
     }
     for (let id = 0; id < this.index.size; ) {
@@ -158,7 +160,7 @@ export class EdgeJoin {
     }
   }
 
-  private linkBatch(side: Side, from: number, to: number): void {
+  private addBatch(side: Side, from: number, to: number): void {
     const { index } = this;
     const { starts, ends } = this.names;
     const { keyView } = side.rows;
@@ -168,50 +170,49 @@ export class EdgeJoin {
       if (starts[row] === NULL_KEY) continue;
       const entry = index.findOrAdd(row - from, keyView, starts[row], ends[row]);
       this.entryOfId[index.id(entry)] = entry;
-      side.link(row, index.id(entry));
+      side.add(row, index.id(entry));
     }
   }
 
   /** Stops when the output is full, and returns the name to go on from. */
   private writeNames(from: number): number {
     const lower = this.sides[BY_PARENT];
+    const upper = this.sides[BY_CHILD];
     for (let id = from; id < this.index.size; id++) {
-      if (this.child === 0 && !this.gather(id)) continue;
-      while (this.child < lower.distinct) {
-        this.writeRoutes(this.child++);
-        if (this.outputs.full) return id;
+      let edge = this.unfinished;
+      this.unfinished = NONE;
+      if (edge === NONE) {
+        this.tallyName(id);
+        if (upper.counts[id] > 0) edge = lower.firstEdges[id];
       }
-      this.child = 0;
+      for (; edge !== NONE; edge = lower.edges[edge + NEXT]) {
+        if (this.outputs.full) {
+          this.unfinished = edge;
+          return id;
+        }
+        this.writeRoutes(lower, edge, upper, upper.firstEdges[id]);
+      }
     }
     return this.index.size;
   }
 
-  /** Tallies a name. True if it has both children and parents. */
-  private gather(id: number): boolean {
+  private tallyName(id: number): void {
     const { index, counts, sides } = this;
-    const entry = this.entryOfId[id];
     counts[BY_PARENT] = sides[BY_PARENT].counts[id];
     counts[BY_CHILD] = sides[BY_CHILD].counts[id];
-    this.tally.key(index.view, index.keyStart(entry), index.keyEnd(entry), counts);
-    if (counts[BY_PARENT] === 0 || counts[BY_CHILD] === 0) return false;
-    sides[BY_PARENT].gather(id);
-    sides[BY_CHILD].gather(id);
-    return true;
+    this.tally.key(index.view, index.keyStart(this.entryOfId[id]), index.keyEnd(this.entryOfId[id]), counts);
   }
 
-  private writeRoutes(edge: number): void {
-    const { via } = this;
-    const out = this.outputs.result;
-    const lower = this.sides[BY_PARENT];
-    const upper = this.sides[BY_CHILD];
-    const child = lower.children[edge];
-    const parent = lower.parents[edge];
-    for (let at = 0; at < upper.distinct; at++) {
-      const grandparent = upper.parents[at];
-      out.appendClosed(lower.rows.view, lower.rows.starts[child], lower.tabs[child], TAB);
-      out.appendClosed(upper.rows.view, upper.tabs[grandparent] + 1, upper.rows.ends[grandparent], via ? TAB : LF);
-      if (via) out.appendClosed(lower.rows.view, lower.tabs[parent] + 1, lower.rows.ends[parent], LF);
+  private writeRoutes(lower: Side, edge: number, upper: Side, firstUpper: number): void {
+    for (let above = firstUpper; above !== NONE; above = upper.edges[above + NEXT]) {
+      this.writeName(lower, edge + CHILD, TAB);
+      this.writeName(upper, above + PARENT, this.via ? TAB : LF);
+      if (this.via) this.writeName(lower, edge + PARENT, LF);
+      this.tally.counts.written++;
     }
-    this.tally.counts.written += upper.distinct;
+  }
+
+  private writeName({ rows, edges }: Side, range: number, closer: number): void {
+    this.outputs.result.appendLoosely(rows.view, edges[range], edges[range + 1], closer);
   }
 }

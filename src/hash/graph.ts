@@ -3,7 +3,8 @@ import { compareBytes, find, grown, sameBytes, TAB, textAt, viewOf } from '../jo
 import type { Tally } from '../join/tally.js';
 import type { ByteText } from '../join/text.js';
 import { NULL_KEY, type Rows } from '../table/rows.js';
-import { BATCH, FIELDS, type IndexImage, KeyIndex, NOT_FOUND, sharedInts } from './key-index.js';
+import { BATCH, FIELDS, NOT_FOUND } from './arena.js';
+import { type IndexImage, KeyIndex, sharedInts } from './key-index.js';
 
 // An edge: its parent's id, and the entries that spell its two names. Under --ignore-case, say, a name has several.
 export const PARENT = 0;

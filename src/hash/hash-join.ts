@@ -1,23 +1,13 @@
-import { LF, TAB } from '../join/bytes.js';
 import type { JoinJob } from '../join/job.js';
 import { EMITS, type Emits, emission, keepsLoneRows } from '../join/join-types.js';
 import { RowWriter } from '../join/row-writer.js';
 import type { Tally } from '../join/tally.js';
 import { type Chunk, Outputs } from '../table/outputs.js';
 import { NULL_KEY, type Rows } from '../table/rows.js';
-import { type HeldTables, NO_ROW } from './held-tables.js';
-import { BATCH, NOT_FOUND } from './key-index.js';
-
-/** For each held key, by its id, how many streamed rows had it. */
-export type Hits = Float64Array;
-
-export const HIT_BYTES = Float64Array.BYTES_PER_ELEMENT;
-
-export const sharedHits = (keys: number): Hits => new Float64Array(new SharedArrayBuffer(HIT_BYTES * keys));
-
-export function addHits(sum: Hits, other: Hits): void {
-  for (let id = 0; id < sum.length; id++) sum[id] += other[id];
-}
+import { BATCH, NO_ROW, NOT_FOUND } from './arena.js';
+import type { HeldTables } from './held-tables.js';
+import { countHits, type Hits, hitsOf } from './hits.js';
+import type { Kernel } from './kernel/kernel.js';
 
 /** Joins streamed rows to the held tables, in the streamed rows' order. Each thread or task has its own. */
 export class HashJoin {
@@ -29,8 +19,9 @@ export class HashJoin {
   private readonly pastesRows: boolean;
   private readonly dropsLoneRows: boolean;
   /** For each row of the batch, its key's entry. */
-  private readonly entries = new Int32Array(BATCH);
-  private readonly ids = new Int32Array(BATCH);
+  private readonly entries: Int32Array;
+  /** The ids of the batch's keys that were found. */
+  private readonly ids: Int32Array;
 
   // The product being written: one row stays fixed, and the other held tables' rows turn like an odometer.
   private readonly records: Int32Array;
@@ -42,8 +33,11 @@ export class HashJoin {
     private readonly job: JoinJob,
     private readonly held: HeldTables,
     private readonly tally: Tally,
+    private readonly kernel?: Kernel,
   ) {
-    this.outputs = new Outputs(job);
+    this.entries = kernel?.entries ?? new Int32Array(BATCH);
+    this.ids = kernel?.ids ?? new Int32Array(BATCH);
+    this.outputs = new Outputs(job, kernel?.output);
     this.writer = new RowWriter(job.layout, job.tables.length, this.outputs.result);
     this.emits = EMITS[job.type];
     this.savesStreamed = job.tables[held.streamed].saveUnmatched ?? false;
@@ -53,11 +47,14 @@ export class HashJoin {
   }
 
   *stream(rows: Rows, hits: Hits): Generator<Chunk> {
+    const kernel = this.kernel?.has(rows) ? this.kernel : undefined;
     for (let from = 0; from < rows.count; from += BATCH) {
       const to = Math.min(from + BATCH, rows.count);
-      this.lookUp(rows, from, to, hits);
+      const found = kernel ? kernel.findEntries(from, to) : this.findEntries(rows, from, to);
+      countHits(hits, this.ids, found);
+      if (found < to - from) this.tallyLoneRows(rows, from, to);
       for (let row = from; row < to; ) {
-        row = this.joinRows(rows, from, row, to);
+        row = this.joinRows(rows, from, row, to, this.pastesRows ? kernel : undefined);
         if (this.outputs.full) yield* this.makeRoom();
       }
     }
@@ -93,60 +90,50 @@ export class HashJoin {
     } while (this.outputs.full);
   }
 
-  /** Each step is a short loop of its own, so that its cache misses overlap. */
-  private lookUp(rows: Rows, from: number, to: number, hits: Hits): void {
-    const { held, ids } = this;
-    held.index.prepare(rows.keyView, rows.keyStarts, rows.keyEnds, from, to);
-    const found = this.findEntries(rows, from, to);
-    for (let i = 0; i < found; i++) hits[ids[i]]++;
-    for (let i = 0; i < held.tables.length; i++) held.touchRows(this.entries, to - from, held.tables[i]);
-  }
-
-  /** Returns how many keys were found; `ids` lists them. */
+  /** Fills `entries` and `ids` for a batch, and returns how many keys were found. */
   private findEntries({ keyView, keyStarts, keyEnds }: Rows, from: number, to: number): number {
-    const { entries, ids, tally } = this;
-    const { index, streamed } = this.held;
+    const { entries, ids, held } = this;
+    const { index } = held;
+    index.prepare(keyView, keyStarts, keyEnds, from, to);
     let found = 0;
     for (let row = from; row < to; row++) {
       const keyStart = keyStarts[row];
       const entry = keyStart === NULL_KEY ? NOT_FOUND : index.find(row - from, keyView, keyStart, keyEnds[row]);
       entries[row - from] = entry;
       if (entry !== NOT_FOUND) ids[found++] = index.id(entry);
-      else if (keyStart !== NULL_KEY) tally.loneRow(streamed, keyView, keyStart, keyEnds[row]);
     }
+    held.touchRows(entries, to - from);
     return found;
   }
 
-  /** Stops early when the output is full, and returns the row to go on from. */
-  private joinRows({ view, starts, ends }: Rows, batchStart: number, from: number, to: number): number {
-    const { entries, outputs, pastesRows, dropsLoneRows } = this;
+  private tallyLoneRows({ keyView, keyStarts, keyEnds }: Rows, from: number, to: number): void {
+    const { entries, tally } = this;
+    const { streamed } = this.held;
     for (let row = from; row < to; row++) {
+      if (entries[row - from] !== NOT_FOUND || keyStarts[row] === NULL_KEY) continue;
+      tally.loneRow(streamed, keyView, keyStarts[row], keyEnds[row]);
+    }
+  }
+
+  /** Stops early when the output is full, and returns the row to go on from. */
+  private joinRows(
+    { view, starts, ends }: Rows,
+    batchStart: number,
+    from: number,
+    to: number,
+    kernel?: Kernel,
+  ): number {
+    const { entries, outputs, dropsLoneRows } = this;
+    for (let row = from; row < to; row++) {
+      if (kernel) {
+        row = kernel.paste(batchStart, row, to, dropsLoneRows, this.writer);
+        if (row === to || outputs.full) return row;
+      }
       const entry = entries[row - batchStart];
-      if (entry === NOT_FOUND && dropsLoneRows) continue;
-      const pasted = pastesRows && entry !== NOT_FOUND && this.pasteOnlyRows(entry, view, starts[row], ends[row]);
-      if (!pasted) this.joinRow(entry, view, starts[row], ends[row]);
+      if (entry !== NOT_FOUND || !dropsLoneRows) this.joinRow(entry, view, starts[row], ends[row]);
       if (outputs.full) return row + 1;
     }
     return to;
-  }
-
-  /** A shortcut for the usual product, which has one row from each table. False, with nothing written, for others. */
-  private pasteOnlyRows(entry: number, view: DataView, start: number, end: number): boolean {
-    const { held, records } = this;
-    const { tables, streamed, index } = held;
-    for (let i = 0; i < tables.length; i++) {
-      const record = held.onlyRow(entry, tables[i]);
-      if (record === NO_ROW) return false;
-      records[tables[i]] = record;
-    }
-    const out = this.outputs.result;
-    for (let table = 0; table <= tables.length; table++) {
-      const closer = table === tables.length ? LF : TAB;
-      if (table === streamed) out.appendClosed(view, start, end, closer);
-      else out.appendClosed(index.view, held.rowStart(records[table]), held.rowEnd(records[table]), closer);
-    }
-    this.writer.written++;
-    return true;
   }
 
   private joinRow(entry: number, view: DataView, start: number, end: number): void {
@@ -175,7 +162,7 @@ export class HashJoin {
   private finishRow(table: number, record: number, hits: Hits): void {
     const { held, writer } = this;
     const entry = held.entryOf(record);
-    const wasStreamed = entry !== NOT_FOUND && hits[held.index.id(entry)] > 0;
+    const wasStreamed = entry !== NOT_FOUND && hitsOf(hits, held.index.id(entry)) > 0;
     const matched = wasStreamed && this.isInEveryHeldTable(entry);
     if (!matched && this.job.tables[table].saveUnmatched) {
       this.outputs.saveUnmatched(table, held.index.view, held.rowStart(record), held.rowEnd(record));
@@ -194,7 +181,7 @@ export class HashJoin {
 
   private tallyKeys(hits: Hits): void {
     const { held, tally } = this;
-    const { index } = held;
+    const { index, tables } = held;
     const counts = this.job.tables.map(() => 0);
     // Ids were given in the order that the rows were added, so each key is met first when its id is next.
     let id = 0;
@@ -202,8 +189,8 @@ export class HashJoin {
       for (let record = held.firstOfTable(table); record !== NO_ROW; record = held.nextOfTable(record)) {
         const entry = held.entryOf(record);
         if (entry === NOT_FOUND || index.id(entry) !== id) continue;
-        for (const other of held.tables) counts[other] = held.count(entry, other);
-        counts[held.streamed] = hits[id++];
+        for (let i = 0; i < tables.length; i++) counts[tables[i]] = held.count(entry, tables[i]);
+        counts[held.streamed] = hitsOf(hits, id++);
         tally.key(index.view, index.keyStart(entry), index.keyEnd(entry), counts);
       }
     }

@@ -2,23 +2,24 @@ import { textAt } from '../join/bytes.js';
 import type { JoinJob } from '../join/job.js';
 import { repeatedKeyError } from '../join/tally.js';
 import { NULL_KEY, type Rows } from '../table/rows.js';
-import { BATCH, FIELDS, type IndexImage, KeyIndex, NOT_FOUND, type Room } from './key-index.js';
-
-export const NO_ROW = 0;
-
-// An entry has two fields for each held table: its number of rows, and the last of them. They form a ring.
-const COUNT = 0;
-const LAST = 1;
-
-// A row's record, before its bytes.
-const NEXT_OF_KEY = 0;
-const NEXT_OF_TABLE = 1;
-const ENTRY = 2;
-const LENGTH = 3;
-const ROW_WORDS = 4;
+import {
+  BATCH,
+  COUNT,
+  ENTRY,
+  FIELDS,
+  LAST,
+  LENGTH,
+  NEXT_OF_KEY,
+  NEXT_OF_TABLE,
+  NO_ROW,
+  NOT_FOUND,
+  ROW_WORDS,
+} from './arena.js';
+import { type IndexImage, KeyIndex, type Room } from './key-index.js';
+import { touch } from './touch.js';
 
 /** What a row costs beyond its own bytes and its key's, if its key is new: record, entry and slots. */
-export const heldRowOverhead = (heldTables: number): number => 4 * (ROW_WORDS + FIELDS + 2 * heldTables) + 28;
+export const heldRowOverhead = (heldTables: number): number => 4 * (ROW_WORDS + FIELDS + 2 * heldTables) + 18;
 
 export interface HeldImage {
   index: IndexImage;
@@ -32,6 +33,7 @@ export class HeldTables {
   /** The tables that are held. */
   readonly tables: number[];
   private readonly words: Int32Array;
+  private readonly places = new Int32Array(BATCH);
   private readonly firstRows: number[];
   private readonly lastRows: number[];
 
@@ -76,23 +78,16 @@ export class HeldTables {
     this.index.checkRoom();
   }
 
-  /** Pulls a row of each entry into the cache, as `KeyIndex.prepare` does with the entries themselves. */
-  touchRows(entries: Int32Array, count: number, table: number): void {
-    const { words } = this;
-    const last = this.fields(0, table) + LAST;
-    let touched = 0;
-    for (let i = 0; i < count; i++) {
-      if (entries[i] === NOT_FOUND) continue;
-      const record = words[entries[i] + last];
-      if (record !== NO_ROW) touched ^= words[record + LENGTH + ((words[record + LENGTH] + 3) >> 2)];
+  /** Pulls a row of each table for each entry into the cache. The first table's starts beside the entry. */
+  touchRows(entries: Int32Array, count: number): void {
+    const { words, places, tables } = this;
+    for (let held = 0; held < tables.length; held++) {
+      const last = this.fields(0, tables[held]) + LAST;
+      for (let i = 0; i < count; i++) places[i] = entries[i] === NOT_FOUND ? NO_ROW : words[entries[i] + last];
+      if (held > 0) touch(words, places, count);
+      for (let i = 0; i < count; i++) if (places[i] !== NO_ROW) places[i] = this.rowEnd(places[i]) >> 2;
+      touch(words, places, count);
     }
-    this.index.touched = touched;
-  }
-
-  /** NO_ROW unless the table has exactly one row for the key. */
-  onlyRow(entry: number, table: number): number {
-    const fields = this.fields(entry, table);
-    return this.words[fields + COUNT] === 1 ? this.words[fields + LAST] : NO_ROW;
   }
 
   count(entry: number, table: number): number {

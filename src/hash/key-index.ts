@@ -1,4 +1,6 @@
-import { copyBytes, hashBytes, sameBytes } from '../join/bytes.js';
+import { copyBytes, firstMark, hashBytes, marksOf, sameBytes } from '../join/bytes.js';
+import { BATCH, FIELDS, ID, INDEX_SEED, KEY_LENGTH, LINE_WORDS, NOT_FOUND } from './arena.js';
+import { touch } from './touch.js';
 
 /** Thrown when what is being held outgrows its memory. The runner then changes strategy. */
 export class OutOfRoom extends Error {}
@@ -6,23 +8,19 @@ export class OutOfRoom extends Error {}
 /** Byte offsets into the arena are 32-bit integers. */
 export const LARGEST_ARENA = 2 ** 31 - 2 ** 20;
 
-/** Keys are looked up this many at a time. */
-export const BATCH = 256;
-
-export const NOT_FOUND = 0;
-
-const ID = 0;
-const KEY_LENGTH = 1;
-/** The place of an entry's first field that is the owner's to use. */
-export const FIELDS = 2;
+/** The words before it stay zero, as the fields of NOT_FOUND. */
+const FIRST_PLACE = FIELDS + 2;
 const MOST_LOAD = 0.7;
-const SEED = 1;
 
 /** All that another thread or task needs to read an index. */
 export interface IndexImage {
   words: Int32Array;
-  /** Open addressing: pairs of a hash and an entry. */
-  slots: Int32Array;
+  /**
+   * Open addressing, in groups of four slots. First come the tags, a word for each group, with a byte of each key's
+   * hash or 0 for a free slot. The slots follow, with the entries, and then one more that stays free.
+   */
+  tagsAt: number;
+  groups: number;
   top: number;
   size: number;
   fieldCount: number;
@@ -31,12 +29,18 @@ export interface IndexImage {
 
 export const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
 
-const slotsFor = (keys: number): number => 2 * 2 ** Math.ceil(Math.log2(Math.max(keys, 8) / MOST_LOAD));
+const groupsFor = (keys: number): number => 2 ** Math.ceil(Math.log2(Math.max(keys, 8) / MOST_LOAD / 4));
+const tableWords = (groups: number): number => 5 * groups + 1;
+const tagOf = (hash: number): number => hash >>> 24 || 1;
+/** Slots fill from a group's first, so a search ends at a group whose last is free. */
+const hasRoom = (tags: number): boolean => tags >>> 24 === 0;
 
 export interface Room {
   bytes: number;
   /** Memory that the owner will need later, for each key. */
   bytesPerKey: number;
+  /** Gives the arena, if it is to lie in some particular shared memory. */
+  newArena?(words: number): Int32Array;
 }
 
 /**
@@ -47,14 +51,16 @@ export class KeyIndex {
   readonly words: Int32Array;
   readonly view: DataView;
   size: number;
-  /** For each key of the prepared batch, the first entry with its hash. */
+  /** For each key of the prepared batch, the first entry with its tag. */
   private readonly entries = new Int32Array(BATCH);
-  /** The sum of words that were read only to pull them into the cache; kept so that the reads are. */
-  touched = 0;
   private readonly hashes = new Int32Array(BATCH);
+  private readonly places = new Int32Array(BATCH);
+  /** The same words, one cache line on. */
+  private readonly nextLines: Int32Array;
   private readonly fieldCount: number;
   private readonly hashMask: number;
-  private slots: Int32Array;
+  private tags!: Int32Array;
+  private slots!: Int32Array;
   private top: number;
 
   constructor(
@@ -63,7 +69,8 @@ export class KeyIndex {
   ) {
     this.words = image.words;
     this.view = new DataView(image.words.buffer, image.words.byteOffset, image.words.byteLength);
-    this.slots = image.slots;
+    this.nextLines = image.words.subarray(LINE_WORDS);
+    this.useTable(image.tagsAt, image.groups);
     this.top = image.top;
     this.size = image.size;
     this.fieldCount = image.fieldCount;
@@ -72,24 +79,30 @@ export class KeyIndex {
 
   /** The system gives pages to the arena only as they are written, so its size is a bound and not a cost. */
   static create(room: Room, fieldCount: number, expectedKeys: number, hashMask: number): KeyIndex {
-    const words = sharedInts(Math.ceil(Math.min(room.bytes, LARGEST_ARENA) / 4) + FIELDS);
-    const slots = sharedInts(slotsFor(Math.min(expectedKeys, room.bytes / 128)));
-    return new KeyIndex({ words, slots, top: FIELDS, size: 0, fieldCount, hashMask }, room);
+    const groups = groupsFor(Math.min(expectedKeys, room.bytes / 128));
+    const least = FIRST_PLACE + tableWords(groups) + 1;
+    const words = (room.newArena ?? sharedInts)(
+      Math.max(Math.ceil(Math.min(room.bytes, LARGEST_ARENA) / 4), least) + LINE_WORDS,
+    );
+    const index = new KeyIndex({ words, tagsAt: FIRST_PLACE, groups, top: 0, size: 0, fieldCount, hashMask }, room);
+    index.clear();
+    return index;
   }
 
   get image(): IndexImage {
-    const { words, slots, top, size, fieldCount, hashMask } = this;
-    return { words, slots, top, size, fieldCount, hashMask };
+    const { words, tags, top, size, fieldCount, hashMask } = this;
+    const tagsAt = (tags.byteOffset - words.byteOffset) / 4;
+    return { words, tagsAt, groups: tags.length, top, size, fieldCount, hashMask };
   }
 
   get bytesUsed(): number {
-    return 4 * this.top + this.slots.byteLength + this.size * this.room.bytesPerKey;
+    return 4 * this.top + this.size * this.room.bytesPerKey;
   }
 
   clear(): void {
-    this.slots.fill(0);
-    this.top = FIELDS;
+    this.top = FIRST_PLACE;
     this.size = 0;
+    this.newTable(this.tags.length);
   }
 
   id(entry: number): number {
@@ -106,9 +119,7 @@ export class KeyIndex {
 
   /** Room for `wordCount` integers and then a copy of some bytes. */
   allocate(wordCount: number, from: DataView, start: number, end: number): number {
-    const place = this.top;
-    this.top += wordCount + ((end - start + 3) >> 2);
-    if (this.top > this.words.length) throw new OutOfRoom();
+    const place = this.take(wordCount + ((end - start + 3) >> 2));
     copyBytes(from, start, end - start, this.view, 4 * (place + wordCount));
     return place;
   }
@@ -118,78 +129,99 @@ export class KeyIndex {
     if (this.bytesUsed + otherBytes > this.room.bytes) throw new OutOfRoom();
   }
 
-  /**
-   * Hashes up to BATCH keys and reads the memory that they lead to. The reads do not depend on each other, so the
-   * processor overlaps their cache misses, which one lookup after another would wait for in turn.
-   */
+  /** Hashes up to BATCH keys, and pulls what they lead to into the cache. */
   prepare(view: DataView, starts: Int32Array, ends: Int32Array, from: number, to: number): void {
-    this.hashKeys(view, starts, ends, from, to - from);
-    this.touchSlots(to - from);
-    this.matchHashes(to - from);
-    this.touchEntries(to - from);
+    const { places, entries } = this;
+    const count = to - from;
+    this.hashKeys(view, starts, ends, from, count);
+    touch(this.tags, places, count);
+    this.matchTags(count);
+    touch(this.slots, places, count);
+    this.readSlots(count);
+    touch(this.words, entries, count);
+    touch(this.nextLines, entries, count);
   }
 
   /** The entry of the key at place `i` of the prepared batch, or NOT_FOUND. */
   find(i: number, view: DataView, start: number, end: number): number {
     const likely = this.entries[i];
     if (likely === NOT_FOUND || this.holds(likely, view, start, end)) return likely;
-    return this.slots[this.slotOf(this.hashes[i], view, start, end) + 1];
+    return this.search(this.hashes[i], view, start, end);
   }
 
   /** The same, but a key that is new gets an entry, with its fields zero. */
   findOrAdd(i: number, view: DataView, start: number, end: number): number {
+    const likely = this.entries[i];
+    if (likely !== NOT_FOUND && this.holds(likely, view, start, end)) return likely;
     return this.addHashed(this.hashes[i], view, start, end);
   }
 
   /** For a key that is in no batch. */
   add(view: DataView, start: number, end: number): number {
-    return this.addHashed(hashBytes(view, start, end, SEED) & this.hashMask, view, start, end);
+    return this.addHashed(hashBytes(view, start, end, INDEX_SEED) & this.hashMask, view, start, end);
   }
 
+  private take(wordCount: number): number {
+    const place = this.top;
+    this.top += wordCount;
+    if (this.top >= this.nextLines.length) throw new OutOfRoom();
+    return place;
+  }
+
+  private newTable(groups: number): void {
+    this.useTable(this.take(tableWords(groups)), groups);
+    this.tags.fill(0);
+    this.slots[4 * groups] = NOT_FOUND;
+  }
+
+  private useTable(tagsAt: number, groups: number): void {
+    this.tags = this.words.subarray(tagsAt, tagsAt + groups);
+    this.slots = this.words.subarray(tagsAt + groups, tagsAt + tableWords(groups));
+  }
+
+  /** Leaves each key's group in `places`. */
   private hashKeys(view: DataView, starts: Int32Array, ends: Int32Array, from: number, count: number): void {
-    const { hashes, hashMask } = this;
+    const { hashes, places, hashMask } = this;
+    const mask = this.tags.length - 1;
     for (let i = 0; i < count; i++) {
-      hashes[i] = starts[from + i] < 0 ? 0 : hashBytes(view, starts[from + i], ends[from + i], SEED) & hashMask;
+      const start = starts[from + i];
+      const hash = start < 0 ? 0 : hashBytes(view, start, ends[from + i], INDEX_SEED) & hashMask;
+      hashes[i] = hash;
+      places[i] = hash & mask;
+    }
+    places.fill(0, count, count + 3);
+  }
+
+  /** Turns each group into the first slot with the key's tag, or the one that stays free. */
+  private matchTags(count: number): void {
+    const { hashes, places, tags } = this;
+    const mask = tags.length - 1;
+    for (let i = 0; i < count; i++) {
+      let group = places[i];
+      let marks = marksOf(tags[group], tagOf(hashes[i]));
+      while (marks === 0 && !hasRoom(tags[group])) {
+        group = (group + 1) & mask;
+        marks = marksOf(tags[group], tagOf(hashes[i]));
+      }
+      places[i] = marks === 0 ? 4 * tags.length : 4 * group + firstMark(marks);
     }
   }
 
-  private touchSlots(count: number): void {
-    const { hashes, slots } = this;
-    const mask = slots.length - 2;
-    let touched = 0;
-    for (let i = 0; i < count; i++) touched ^= slots[(hashes[i] << 1) & mask];
-    this.touched = touched;
-  }
-
-  private matchHashes(count: number): void {
-    const { hashes, entries, slots } = this;
-    const mask = slots.length - 2;
-    for (let i = 0; i < count; i++) {
-      let slot = (hashes[i] << 1) & mask;
-      while (slots[slot] !== hashes[i] && slots[slot + 1] !== NOT_FOUND) slot = (slot + 2) & mask;
-      entries[i] = slots[slot + 1];
-    }
-  }
-
-  private touchEntries(count: number): void {
-    const { entries, words } = this;
-    const last = words.length - 1;
-    let touched = 0;
-    for (let i = 0; i < count; i++) touched ^= words[entries[i]] ^ words[Math.min(entries[i] + 16, last)];
-    this.touched = touched;
+  private readSlots(count: number): void {
+    const { entries, places, slots } = this;
+    for (let i = 0; i < count; i++) entries[i] = slots[places[i]];
   }
 
   private addHashed(hash: number, view: DataView, start: number, end: number): number {
-    const { slots, words, fieldCount } = this;
-    const slot = this.slotOf(hash, view, start, end);
-    if (slots[slot + 1] !== NOT_FOUND) return slots[slot + 1];
+    const { words, fieldCount } = this;
+    const known = this.search(hash, view, start, end);
+    if (known !== NOT_FOUND) return known;
     const entry = this.allocate(FIELDS + fieldCount, view, start, end);
     words[entry + ID] = this.size++;
     words[entry + KEY_LENGTH] = end - start;
     for (let field = 0; field < fieldCount; field++) words[entry + FIELDS + field] = 0;
-    slots[slot] = hash;
-    slots[slot + 1] = entry;
-    if (2 * this.size > MOST_LOAD * slots.length) this.grow();
+    this.insert(hash, entry);
+    if (this.size > MOST_LOAD * this.slots.length) this.grow();
     return entry;
   }
 
@@ -200,28 +232,36 @@ export class KeyIndex {
     );
   }
 
-  /** The key's slot, or the free one where it belongs. Equal hashes prove nothing, so the search goes on past them. */
-  private slotOf(hash: number, view: DataView, start: number, end: number): number {
-    const { slots } = this;
-    const mask = slots.length - 2;
-    for (let slot = (hash << 1) & mask; ; slot = (slot + 2) & mask) {
-      const entry = slots[slot + 1];
-      if (entry === NOT_FOUND || (slots[slot] === hash && this.holds(entry, view, start, end))) return slot;
+  /** Equal tags prove nothing, so the search goes on past them. */
+  private search(hash: number, view: DataView, start: number, end: number): number {
+    const { tags, slots } = this;
+    const mask = tags.length - 1;
+    for (let group = hash & mask; ; group = (group + 1) & mask) {
+      for (let marks = marksOf(tags[group], tagOf(hash)); marks !== 0; marks &= marks - 1) {
+        const entry = slots[4 * group + firstMark(marks)];
+        if (this.holds(entry, view, start, end)) return entry;
+      }
+      if (hasRoom(tags[group])) return NOT_FOUND;
     }
   }
 
+  private insert(hash: number, entry: number): void {
+    const { tags } = this;
+    let group = hash & (tags.length - 1);
+    while (!hasRoom(tags[group])) group = (group + 1) & (tags.length - 1);
+    const place = firstMark(marksOf(tags[group], 0));
+    tags[group] |= tagOf(hash) << (8 * place);
+    this.slots[4 * group + place] = entry;
+  }
+
   private grow(): void {
-    const old = this.slots;
-    this.checkRoom(2 * old.byteLength);
-    const slots = sharedInts(2 * old.length);
-    const mask = slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === NOT_FOUND) continue;
-      let slot = (old[from] << 1) & mask;
-      while (slots[slot + 1] !== NOT_FOUND) slot = (slot + 2) & mask;
-      slots[slot] = old[from];
-      slots[slot + 1] = old[from + 1];
+    const { tags, slots, view, hashMask } = this;
+    this.checkRoom(4 * tableWords(2 * tags.length));
+    this.newTable(2 * tags.length);
+    for (let slot = 0; slot < 4 * tags.length; slot++) {
+      if (((tags[slot >> 2] >> (8 * (slot & 3))) & 0xff) === 0) continue;
+      const entry = slots[slot];
+      this.insert(hashBytes(view, this.keyStart(entry), this.keyEnd(entry), INDEX_SEED) & hashMask, entry);
     }
-    this.slots = slots;
   }
 }

@@ -1,30 +1,27 @@
 // Held tables and hits as bytes, to travel between the driver and the tasks of a map-only join.
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { bufferOf } from '../join/bytes.js';
-import type { Hits } from './hash-join.js';
+import { LINE_WORDS } from './arena.js';
 import type { HeldImage } from './held-tables.js';
+import { type Hits, hitsIn } from './hits.js';
 
-/** A description as JSON, with its length before it and padded to whole words; the slots; the arena. */
-export function packHeld({ index, ...held }: HeldImage): Uint8Array[] {
-  const { words, slots, ...rest } = index;
-  const json = JSON.stringify({ ...held, index: rest, slotCount: slots.length });
+/** A description as JSON, with its length before it and padded to whole words; then the arena. */
+export function packHeld({ index: { words, ...index }, ...held }: HeldImage): Uint8Array[] {
+  const json = JSON.stringify({ ...held, index });
   const description = Buffer.from(json.padEnd(4 * Math.ceil(json.length / 4)));
-  return [Int32Array.of(description.length), description, slots, words.subarray(0, index.top)].map(bufferOf);
+  return [Int32Array.of(description.length), description, words.subarray(0, index.top + LINE_WORDS)].map(bufferOf);
 }
 
 export function unpackHeld(bytes: Buffer): HeldImage {
   const all = intsOf(bytes);
-  const slotsStart = 1 + all[0] / 4;
-  const { slotCount, ...held } = JSON.parse(bytes.toString('utf8', 4, 4 * slotsStart)) as HeldImage & {
-    slotCount: number;
-  };
-  const slots = all.subarray(slotsStart, slotsStart + slotCount);
-  return { ...held, index: { ...held.index, slots, words: all.subarray(slotsStart + slotCount) } };
+  const held = JSON.parse(bytes.toString('utf8', 4, 4 + all[0])) as HeldImage;
+  return { ...held, index: { ...held.index, words: all.subarray(1 + all[0] / 4) } };
 }
 
 export const intsOf = (bytes: Buffer): Int32Array => new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 
-export const packHits = (hits: Hits): string => deflateRawSync(bufferOf(hits), { level: 1 }).toString('base64');
+export const packHits = (hits: Hits): string =>
+  deflateRawSync(new Uint8Array(hits.low.buffer), { level: 1 }).toString('base64');
 
 export const unpackHits = (packed: string): Hits =>
-  new Float64Array(new Uint8Array(inflateRawSync(Buffer.from(packed, 'base64'))).buffer);
+  hitsIn(new Uint8Array(inflateRawSync(Buffer.from(packed, 'base64'))).buffer);

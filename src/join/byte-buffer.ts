@@ -1,12 +1,16 @@
-import { copyBytes, viewOf } from './bytes.js';
+import { copyBytes, copyLoosely, SLACK, viewOf } from './bytes.js';
 import type { ByteText } from './text.js';
 
 /** Bytes that are appended to, taken and appended to again, in one allocation. */
 export class ByteBuffer {
-  bytes: Buffer = Buffer.allocUnsafeSlow(1024);
-  view: DataView = viewOf(this.bytes);
+  view: DataView;
   length = 0;
-  private capacity = this.bytes.length;
+  private capacity: number;
+
+  constructor(public bytes: Buffer = Buffer.allocUnsafeSlow(1024)) {
+    this.view = viewOf(bytes);
+    this.capacity = bytes.length;
+  }
 
   /** Makes room for `count` more bytes. It may replace `bytes` and `view`. */
   reserve(count: number): void {
@@ -26,6 +30,16 @@ export class ByteBuffer {
     copyBytes(from, start, count, this.view, this.length);
     this.view.setUint8(this.length + count, closer);
     this.length += count + 1;
+  }
+
+  /** The same but faster, where `from` goes on for at least SLACK bytes after the range. */
+  appendLoosely(from: DataView, start: number, end: number, closer: number): void {
+    const count = end - start;
+    this.reserve(count + SLACK);
+    const { view, length } = this;
+    if (!copyLoosely(from, start, end, view, length)) copyBytes(from, start, count, view, length);
+    view.setUint8(length + count, closer);
+    this.length = length + count + 1;
   }
 
   appendByte(byte: number): void {

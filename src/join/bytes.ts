@@ -14,13 +14,22 @@ export const bufferOf = (view: ArrayBufferView): Buffer => Buffer.from(view.buff
 export const textAt = (view: DataView, start: number, end: number): ByteText =>
   Buffer.from(view.buffer, view.byteOffset + start, end - start).toString('latin1');
 
+/** A word with 1 in each byte that equals `byte`, and 0 in the others. */
+export function marksOf(word: number, byte: number): number {
+  const difference = word ^ Math.imul(byte, 0x01010101);
+  return (~(((difference & 0x7f7f7f7f) + 0x7f7f7f7f) | difference) >>> 7) & 0x01010101;
+}
+
+/** Which byte of a little-endian word is the first with a bit set. */
+export const firstMark = (marks: number): number => (31 - Math.clz32(marks & (~marks + 1))) >> 3;
+
 /** The place of the first byte up to CR in value (tabs and line ends are among them), or `end`. */
 export function nextControl(view: DataView, from: number, end: number): number {
   let at = from;
-  for (; at + 4 <= end; at += 4) {
+  for (const last = end - 4; at <= last; at = (at + 4) | 0) {
     const word = view.getInt32(at, true);
     const low = (word - 0x0e0e0e0e) & ~word & 0x80808080;
-    if (low !== 0) return at + ((31 - Math.clz32(low & -low)) >> 3);
+    if (low !== 0) return at + firstMark(low);
   }
   while (at < end && view.getUint8(at) > CR) at++;
   return at;
@@ -31,6 +40,25 @@ export function find(control: number, view: DataView, from: number, end: number)
   let at = nextControl(view, from, end);
   while (at < end && view.getUint8(at) !== control) at = nextControl(view, at + 1, end);
   return at;
+}
+
+/** How far beyond its ranges `copyLoosely` may read and write. */
+export const SLACK = 16;
+
+/**
+ * Copies in steps of 16 bytes, as floats, which are the only way to move 8 at once. It gives up at bytes that spell
+ * NaN, as they need not survive the trip.
+ */
+export function copyLoosely(from: DataView, start: number, end: number, to: DataView, at: number): boolean {
+  const shift = (at - start) | 0;
+  for (let place = start; place < end; place = (place + 16) | 0) {
+    const first = from.getFloat64(place, true);
+    const second = from.getFloat64((place + 8) | 0, true);
+    if (Number.isNaN(first) || Number.isNaN(second)) return false;
+    to.setFloat64((place + shift) | 0, first, true);
+    to.setFloat64((place + shift + 8) | 0, second, true);
+  }
+  return true;
 }
 
 export function copyBytes(from: DataView, start: number, length: number, to: DataView, at: number): void {
@@ -48,10 +76,13 @@ export function copyBytes(from: DataView, start: number, length: number, to: Dat
 }
 
 export function sameBytes(a: DataView, aStart: number, b: DataView, bStart: number, length: number): boolean {
-  let i = 0;
-  for (; i + 4 <= length; i += 4) if (a.getInt32(aStart + i, true) !== b.getInt32(bStart + i, true)) return false;
-  for (; i < length; i++) if (a.getUint8(aStart + i) !== b.getUint8(bStart + i)) return false;
-  return true;
+  if (length < 4) {
+    for (let i = 0; i < length; i++) if (a.getUint8(aStart + i) !== b.getUint8(bStart + i)) return false;
+    return true;
+  }
+  const last = length - 4;
+  for (let i = 0; i < last; i += 4) if (a.getInt32(aStart + i, true) !== b.getInt32(bStart + i, true)) return false;
+  return a.getInt32(aStart + last, true) === b.getInt32(bStart + last, true);
 }
 
 export function compareBytes(a: DataView, aStart: number, aEnd: number, b: DataView, bStart: number, bEnd: number) {
@@ -68,13 +99,14 @@ export function compareBytes(a: DataView, aStart: number, aEnd: number, b: DataV
 /** Uses of the hash that nest (partition, then index) take different seeds, so that their bits are independent. */
 export function hashBytes(view: DataView, start: number, end: number, seed: number): number {
   let hash = Math.imul(seed + end - start, 0x9e3779b1);
-  let at = start;
-  for (; at + 4 <= end; at += 4) {
+  const last = end - 4;
+  for (let at = start; at < last; at += 4) {
     hash = Math.imul(hash ^ view.getInt32(at, true), 0x85ebca6b);
     hash ^= hash >>> 15;
   }
   let tail = 0;
-  for (; at < end; at++) tail = (tail << 8) | view.getUint8(at);
+  if (last >= start) tail = view.getInt32(last, true);
+  else for (let at = start; at < end; at++) tail = (tail << 8) | view.getUint8(at);
   hash = Math.imul(hash ^ tail, 0xc2b2ae35);
   hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
   return hash ^ (hash >>> 15);

@@ -47,6 +47,8 @@ export interface Tuning {
   spillBytes: number;
   /** Inputs smaller than this are not worth starting threads for. */
   inlineBytes: number;
+  /** Nor are streamed tables smaller than this worth setting up WebAssembly for. */
+  kernelBytes: number;
   /** Below this size of the other inputs, the result keeps the left input's order. */
   orderedBytes: number;
   hashMask: number;
@@ -61,6 +63,7 @@ export const tuningFrom = (overrides = '{}'): Tuning => ({
   chunkBytes: MIB / 2,
   spillBytes: 16 * MIB,
   inlineBytes: 8 * MIB,
+  kernelBytes: 4 * MIB,
   orderedBytes: 32 * MIB,
   hashMask: -1,
   ...(JSON.parse(overrides) as Partial<Tuning>),

@@ -1,5 +1,6 @@
-import { HIT_BYTES } from '../hash/hash-join.js';
 import { HeldTables } from '../hash/held-tables.js';
+import { HIT_BYTES } from '../hash/hits.js';
+import type { Room } from '../hash/key-index.js';
 import type { JoinJob } from '../join/job.js';
 import type { Tally } from '../join/tally.js';
 import { expectedSize, makeRepeatable, sum } from './inputs.js';
@@ -14,13 +15,14 @@ export async function holdTables(
   plan: Plan,
   tally: Tally,
   scope: Scope,
+  newArena?: Room['newArena'],
 ): Promise<HeldTables> {
   const inputs = tables.filter((_, table) => table !== plan.streamed);
   for (const input of inputs) await makeRepeatable(input, scope);
   // However short its rows, a small table needs no more than this; a zipped one may be any size.
   const zipped = inputs.some(({ sources }) => sources.some((source) => source.zipped));
   const enough = zipped ? Infinity : 2 ** 26 + 64 * sum(inputs.map(expectedSize));
-  const room = { bytes: Math.min(plan.room, enough), bytesPerKey: HIT_BYTES };
+  const room = { bytes: Math.min(plan.room, enough), bytesPerKey: HIT_BYTES, newArena };
   const held = HeldTables.create(job, plan.streamed, room, Math.max(...inputs.map(expectedRows)));
   for (const index of held.tables) {
     for await (const rows of tableRows({

@@ -1,7 +1,7 @@
 // Chooses how to run a job, from the sizes of its tables. A plan is plain data, and no choice changes the rows.
 import { BYTES_PER_EDGE, BYTES_PER_NAME } from '../hash/graph.js';
-import { HIT_BYTES } from '../hash/hash-join.js';
 import { heldRowOverhead } from '../hash/held-tables.js';
+import { HIT_BYTES } from '../hash/hits.js';
 import { LARGEST_ARENA } from '../hash/key-index.js';
 import type { JoinJob, SelfJoinJob } from '../join/job.js';
 import { keepsLoneRows } from '../join/join-types.js';

@@ -20,8 +20,8 @@ export class Outputs {
   private readonly chunkBytes: number;
   private unmatchedBytes = 0;
 
-  constructor({ formats, rules, tuning }: Job) {
-    this.buffers = formats.map(() => new ByteBuffer());
+  constructor({ formats, rules, tuning }: Job, result = new ByteBuffer()) {
+    this.buffers = formats.map((_, channel) => (channel === RESULT ? result : new ByteBuffer()));
     this.formatters = formats.map((delimiter) => new RowFormatter(delimiter, rules.escaped ?? false));
     this.result = this.buffers[RESULT];
     this.chunkBytes = tuning.chunkBytes;

@@ -1,5 +1,5 @@
 import { ByteBuffer } from '../join/byte-buffer.js';
-import { CR, LF, QUOTE, TAB, viewOf } from '../join/bytes.js';
+import { CR, LF, marksOf, QUOTE, TAB, viewOf } from '../join/bytes.js';
 import { ESCAPE, ESCAPED } from '../join/escapes.js';
 
 /** How tab-separated output writes what a CSV cell held, by the escape's digit. */
@@ -80,9 +80,3 @@ export class RowFormatter {
 }
 
 const endsCell = (byte: number): boolean => byte === TAB || byte === LF;
-
-/** A word with 1 in each byte that equals `byte`, and 0 in the others. */
-function marksOf(word: number, byte: number): number {
-  const difference = word ^ Math.imul(byte, 0x01010101);
-  return (~(((difference & 0x7f7f7f7f) + 0x7f7f7f7f) | difference) >>> 7) & 0x01010101;
-}

@@ -13,6 +13,18 @@ import { Rows } from './rows.js';
 /** Picks one table's rows, by their number of cells, out of a stream that mixes several. */
 export type Accepts = (cells: number, line: number) => boolean;
 
+/** A block whose lines are empty or all have one number of cells, above one, with text in some of them. */
+export interface RegularBlock {
+  /** With the key column's cells as their keys. */
+  rows: Rows;
+  keyCells: Int32Array;
+  cells: number;
+  lines: number;
+}
+
+/** A faster way to find rows, which may turn any block down. */
+export type RegularScan = (inner: Buffer, keyColumn: number) => RegularBlock | undefined;
+
 /** Finds and checks the rows and keys of one table's blocks. Its errors have a line within the block. */
 export class RowScanner {
   /** The lines of the last block, blank ones included. */
@@ -41,6 +53,7 @@ export class RowScanner {
     private readonly table: Table,
     private readonly reading: Reading,
     private readonly accepts?: Accepts,
+    private readonly regularScan?: RegularScan,
   ) {
     const { key, keep, width, filler } = table;
     this.keys = new KeyBuilder(table, reading.rules);
@@ -59,6 +72,8 @@ export class RowScanner {
     const { rows, table, reading } = this;
     const inner = toInnerForm(bufferOf(bytes), table.dialect, reading.rules.escaped ?? false, this.scratch);
     this.inner = inner;
+    const regular = fault ? undefined : this.regularRows(inner);
+    if (regular) return regular;
     rows.reset(viewOf(inner));
     this.lines = 0;
     this.misshapen = false;
@@ -67,6 +82,18 @@ export class RowScanner {
     this.keys.build(rows, this.keyCells);
     if (this.misshapen) this.reshaper.reshape(rows);
     return rows;
+  }
+
+  /** Undefined unless the block's rows are right as they stand. */
+  private regularRows(inner: Buffer): Rows | undefined {
+    const { key, table, cutAt } = this;
+    if (key.length > 1 || table.keep || inner.length > this.reading.maxRowBytes) return undefined;
+    const block = this.regularScan?.(inner, key[0]);
+    if (!block || block.cells < Math.max(this.cellsNeeded, cutAt) || block.cells > this.width) return undefined;
+    this.lines = block.lines;
+    this.widest = Math.max(this.widest, block.cells);
+    this.keys.build(block.rows, block.keyCells);
+    return block.rows;
   }
 
   private findRows(view: DataView, length: number): void {

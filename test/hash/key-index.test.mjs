@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { KeyIndex, NOT_FOUND, OutOfRoom } from '../../src/hash/key-index';
+import { NOT_FOUND } from '../../src/hash/arena';
+import { KeyIndex, OutOfRoom } from '../../src/hash/key-index';
 import { viewOf } from '../../src/join/bytes';
 
 const rangeOf = (key) => [viewOf(Buffer.from(key)), 0, key.length];

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { HeldTables } from '../../src/hash/held-tables';
+import { addHits, countHits, hitsOf, noHits } from '../../src/hash/hits';
 import { packHeld, packHits, unpackHits } from '../../src/hash/shipping';
 import { RowScanner } from '../../src/table/row-scanner';
 import { map } from '../streaming/in-process.mjs';
@@ -18,6 +19,9 @@ test('a mapper joins its rows to a table that was shipped to it', async () => {
   expect(channels[0]).toBe('3\ta\tNULL\n1\tb\t1\tx\n1\tb\t1\tz\n\tc\tNULL\n');
 });
 
-test.each([[[]], [[0, 1, 2 ** 40]]])('the hits %j come back from their text', (hits) => {
-  expect([...unpackHits(packHits(Float64Array.from(hits)))]).toEqual(hits);
+test.each([[[]], [[0, 1, 255, 256, 70_000]]])('the hits %j come back from their text, and add up', (counts) => {
+  const hits = noHits(counts.length);
+  for (const [id, count] of counts.entries()) countHits(hits, new Int32Array(count).fill(id), count);
+  addHits(hits, unpackHits(packHits(hits)));
+  expect(counts.map((_, id) => hitsOf(hits, id))).toEqual(counts.map((count) => 2 * count));
 });

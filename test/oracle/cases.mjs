@@ -107,6 +107,7 @@ const tunings = record({
   blockBytes: oneOf(1 << 20, 8, 40, 200),
   chunkBytes: oneOf(1 << 19, 1, 60),
   spillBytes: oneOf(1 << 24, 1, 100, 400),
+  kernelBytes: oneOf(0, 0, 1 << 22),
   hashMask: oneOf(-1, 0, 3),
 });
 

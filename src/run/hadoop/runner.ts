@@ -1,4 +1,5 @@
-import { addHits, HashJoin } from '../../hash/hash-join.js';
+import { HashJoin } from '../../hash/hash-join.js';
+import { addHits, noHits } from '../../hash/hits.js';
 import { packHeld, unpackHits } from '../../hash/shipping.js';
 import { bufferOf } from '../../join/bytes.js';
 import type { Job, JoinJob, SelfJoinJob } from '../../join/job.js';
@@ -119,7 +120,7 @@ async function mapOnlyJoin(
   const order = joinOrder(await place(prepared, [plan.streamed], jobs, scope), plan, jobs, {
     held: packHeld(held.image),
   });
-  const hits = new Float64Array(held.index.size);
+  const hits = noHits(held.index.size);
   const output = await jobs.run(order, 'joining', tally, (notes) => addHits(hits, unpackHits(notes.hits ?? '')));
   await deliver(output, job, sinks, jobs);
   await writeChunks(new HashJoin(job, held, tally).finish(hits), sinks);

@@ -1,7 +1,13 @@
-import { addHits, HashJoin, HIT_BYTES, sharedHits } from '../../hash/hash-join.js';
+import { readFileSync } from 'node:fs';
+import { HashJoin } from '../../hash/hash-join.js';
+import { addHits, HIT_BYTES, noHits } from '../../hash/hits.js';
+import { type KernelSpace, kernelSpace } from '../../hash/kernel/kernel.js';
+import { sharedInts } from '../../hash/key-index.js';
 import type { JoinJob } from '../../join/job.js';
 import { Tally } from '../../join/tally.js';
+import { bundlePath } from '../command.js';
 import { holdTables } from '../hold.js';
+import { expectedSize } from '../inputs.js';
 import { type Outcome, type Sinks, writeChunks } from '../outcome.js';
 import type { Plan } from '../plan.js';
 import type { Prepared } from '../prepared.js';
@@ -20,11 +26,16 @@ export async function broadcast(
   const { streamed } = plan;
   if (job.tables[streamed].unique) await checkStreamedKeys(prepared, plan, scope);
   const tally = new Tally(job);
-  const held = await holdTables(prepared, plan, tally, scope);
+  let space: KernelSpace | undefined;
+  const held = await holdTables(prepared, plan, tally, scope, (words) => {
+    const isWorthIt = expectedSize(tables[streamed]) >= job.tuning.kernelBytes;
+    if (isWorthIt) space = kernelSpace(readFileSync(bundlePath('kernel.wasm')), 4 * words, lanes.count);
+    return space ? new Int32Array(space.memory.buffer, 0, words) : sharedInts(words);
+  });
   const probing = lanes.within(plan.room - held.index.bytesUsed, HIT_BYTES * held.index.size);
-  const hits = Array.from({ length: probing.count }, () => sharedHits(held.index.size));
+  const hits = Array.from({ length: probing.count }, () => noHits(held.index.size));
   await probing.scan(
-    { engine: 'probe', setup: (lane) => ({ job, image: held.image, hits: hits[lane] }), tally, sinks },
+    { engine: 'probe', setup: (lane) => ({ job, image: held.image, hits: hits[lane], space, lane }), tally, sinks },
     { input: tables[streamed], table: job.tables[streamed], reading: job, scope, phase: 'joining' },
   );
   for (const other of hits.slice(1)) addHits(hits[0], other);

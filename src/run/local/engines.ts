@@ -2,10 +2,13 @@
 import { AncestorWalk } from '../../hash/ancestor-walk.js';
 import { EdgeJoin, MiddleNames } from '../../hash/edge-join.js';
 import type { GraphImage } from '../../hash/graph.js';
-import { HashJoin, type Hits } from '../../hash/hash-join.js';
+import { HashJoin } from '../../hash/hash-join.js';
 import { type HeldImage, HeldTables } from '../../hash/held-tables.js';
+import { clearHits, type Hits, noHits } from '../../hash/hits.js';
+import { Kernel, type KernelSpace } from '../../hash/kernel/kernel.js';
 import { Dealer, type Dealt, readRecords } from '../../hash/partitions.js';
 import { ByteBuffer } from '../../join/byte-buffer.js';
+import { SLACK } from '../../join/bytes.js';
 import type { Job, JoinJob, SelfJoinJob } from '../../join/job.js';
 import type { Tally } from '../../join/tally.js';
 import type { Block } from '../../table/blocks.js';
@@ -36,10 +39,14 @@ export interface DealtBlock {
 /** For each side, a partition's pieces as triples of file, position and length. */
 export type Pieces = Float64Array[];
 
-function probe(setup: { job: JoinJob; image: HeldImage; hits: Hits }, tally: Tally): Engine<Block, Scanned> {
-  const { job, image, hits } = setup;
-  const scanner = new RowScanner(job.tables[image.streamed], job);
-  const join = new HashJoin(job, HeldTables.from(job, image), tally);
+function probe(
+  setup: { job: JoinJob; image: HeldImage; hits: Hits; space?: KernelSpace; lane: number },
+  tally: Tally,
+): Engine<Block, Scanned> {
+  const { job, image, hits, space, lane } = setup;
+  const kernel = space && new Kernel(space, lane, image);
+  const scanner = new RowScanner(job.tables[image.streamed], job, undefined, kernel?.scan);
+  const join = new HashJoin(job, HeldTables.from(job, image), tally, kernel);
   return function* (block) {
     const rows = scanner.scan(block);
     tally.read(image.streamed, rows);
@@ -90,7 +97,7 @@ function pieceReader({ files }: PartitionSetup, batchBytes: number): (pieces: Fl
     let at = 0;
     do {
       for (records.length = 0; at < pieces.length && records.length < batchBytes; at += 3) {
-        records.reserve(pieces[at + 2]);
+        records.reserve(pieces[at + 2] + SLACK);
         opened[pieces[at]].read(pieces[at + 1], pieces[at + 2], records.bytes, records.length);
         records.length += pieces[at + 2];
       }
@@ -109,12 +116,12 @@ function joinPartition(setup: PartitionSetup & { job: JoinJob; streamed: number 
   const { job, streamed, mostBytes, mostRows } = setup;
   const held = HeldTables.create(job, streamed, { bytes: mostBytes, bytesPerKey: 0 }, mostRows);
   const join = new HashJoin(job, held, tally);
-  const hits = new Float64Array(mostRows);
+  const hits = noHits(mostRows);
   const batches = pieceReader(setup, job.tuning.chunkBytes / 2);
   return function* (pieces) {
     held.clear();
     for (const table of held.tables) for (const batch of batches(pieces[table])) held.add(table, batch);
-    hits.fill(0, 0, held.index.size);
+    clearHits(hits);
     for (const batch of batches(pieces[streamed])) yield* join.stream(batch, hits);
     yield* join.finish(hits);
   };

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { BloomFilter } from '../../hash/bloom-filter.js';
 import { HashJoin } from '../../hash/hash-join.js';
 import { HeldTables } from '../../hash/held-tables.js';
+import { noHits } from '../../hash/hits.js';
 import { intsOf, packHits, unpackHeld } from '../../hash/shipping.js';
 import type { JoinJob } from '../../join/job.js';
 import { roundOf } from '../../join/rounds.js';
@@ -52,7 +53,7 @@ function emitterFor({ job, round, heldFile, filter, spread }: Omit<TaskSpec, 'fi
 function mapSideJoin(job: JoinJob, heldFile: string, tally: Tally): Emitter {
   const held = HeldTables.from(job, unpackHeld(readFileSync(heldFile)));
   const join = new HashJoin(job, held, tally);
-  const hits = new Float64Array(held.index.size);
+  const hits = noHits(held.index.size);
   return {
     *emit(table, rows) {
       tally.read(table, rows);
