@@ -4,7 +4,7 @@ import type { Tally } from '../join/tally.js';
 import type { ByteText } from '../join/text.js';
 import { NULL_KEY, type Rows } from '../table/rows.js';
 import { BATCH, FIELDS, NOT_FOUND } from './arena.js';
-import { type IndexImage, KeyIndex, sharedInts } from './key-index.js';
+import { type IndexImage, KeyIndex } from './key-index.js';
 
 // An edge: its parent's id, and the entries that spell its two names. Under --ignore-case, say, a name has several.
 export const PARENT = 0;
@@ -21,6 +21,8 @@ export const BYTES_PER_NAME = 20 + MARK_BYTES;
 export const NO_PARENT = NOT_FOUND;
 /** It has several parents, or its edge spells a name in another way than the key. */
 export const SEE_EDGES = -1;
+
+const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
 
 export interface GraphImage {
   index: IndexImage;

@@ -35,6 +35,7 @@ export class HashJoin {
     private readonly tally: Tally,
     private readonly kernel?: Kernel,
   ) {
+    kernel?.use(held.image);
     this.entries = kernel?.entries ?? new Int32Array(BATCH);
     this.ids = kernel?.ids ?? new Int32Array(BATCH);
     this.outputs = new Outputs(job, kernel?.output);

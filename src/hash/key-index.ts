@@ -17,7 +17,7 @@ export interface IndexImage {
   words: Int32Array;
   /**
    * Open addressing, in groups of four slots. First come the tags, a word for each group, with a byte of each key's
-   * hash or 0 for a free slot. The slots follow, with the entries, and then one more that stays free.
+   * hash or 0 for a free slot. The slots follow, with the entries.
    */
   tagsAt: number;
   groups: number;
@@ -27,10 +27,8 @@ export interface IndexImage {
   hashMask: number;
 }
 
-export const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
-
 const groupsFor = (keys: number): number => 2 ** Math.ceil(Math.log2(Math.max(keys, 8) / MOST_LOAD / 4));
-const tableWords = (groups: number): number => 5 * groups + 1;
+const tableWords = (groups: number): number => 5 * groups;
 const tagOf = (hash: number): number => hash >>> 24 || 1;
 /** Slots fill from a group's first, so a search ends at a group whose last is free. */
 const hasRoom = (tags: number): boolean => tags >>> 24 === 0;
@@ -39,9 +37,12 @@ export interface Room {
   bytes: number;
   /** Memory that the owner will need later, for each key. */
   bytesPerKey: number;
-  /** Gives the arena, if it is to lie in some particular shared memory. */
-  newArena?(words: number): Int32Array;
+  /** Memory of at least `arenaBytes`, if the arena is to lie there. */
+  memory?: SharedArrayBuffer;
 }
+
+/** With some to spare, for the smallest table and for reads that overshoot. */
+export const arenaBytes = ({ bytes }: Room): number => 4 * Math.ceil(Math.min(bytes, LARGEST_ARENA) / 4) + 256;
 
 /**
  * Byte strings in one shared arena, each with an id and a few integers. An entry is a place in `words`; records that
@@ -80,10 +81,8 @@ export class KeyIndex {
   /** The system gives pages to the arena only as they are written, so its size is a bound and not a cost. */
   static create(room: Room, fieldCount: number, expectedKeys: number, hashMask: number): KeyIndex {
     const groups = groupsFor(Math.min(expectedKeys, room.bytes / 128));
-    const least = FIRST_PLACE + tableWords(groups) + 1;
-    const words = (room.newArena ?? sharedInts)(
-      Math.max(Math.ceil(Math.min(room.bytes, LARGEST_ARENA) / 4), least) + LINE_WORDS,
-    );
+    const bytes = arenaBytes(room);
+    const words = new Int32Array(room.memory ?? new SharedArrayBuffer(bytes), 0, bytes / 4);
     const index = new KeyIndex({ words, tagsAt: FIRST_PLACE, groups, top: 0, size: 0, fieldCount, hashMask }, room);
     index.clear();
     return index;
@@ -171,7 +170,7 @@ export class KeyIndex {
   private newTable(groups: number): void {
     this.useTable(this.take(tableWords(groups)), groups);
     this.tags.fill(0);
-    this.slots[4 * groups] = NOT_FOUND;
+    this.slots.fill(NOT_FOUND);
   }
 
   private useTable(tagsAt: number, groups: number): void {
@@ -192,7 +191,7 @@ export class KeyIndex {
     places.fill(0, count, count + 3);
   }
 
-  /** Turns each group into the first slot with the key's tag, or the one that stays free. */
+  /** Turns each group into the first slot with the key's tag, or else a free one beside the one that it would get. */
   private matchTags(count: number): void {
     const { hashes, places, tags } = this;
     const mask = tags.length - 1;
@@ -203,7 +202,7 @@ export class KeyIndex {
         group = (group + 1) & mask;
         marks = marksOf(tags[group], tagOf(hashes[i]));
       }
-      places[i] = marks === 0 ? 4 * tags.length : 4 * group + firstMark(marks);
+      places[i] = 4 * group + (marks === 0 ? 3 : firstMark(marks));
     }
   }
 
@@ -258,9 +257,8 @@ export class KeyIndex {
     const { tags, slots, view, hashMask } = this;
     this.checkRoom(4 * tableWords(2 * tags.length));
     this.newTable(2 * tags.length);
-    for (let slot = 0; slot < 4 * tags.length; slot++) {
-      if (((tags[slot >> 2] >> (8 * (slot & 3))) & 0xff) === 0) continue;
-      const entry = slots[slot];
+    for (const entry of slots) {
+      if (entry === NOT_FOUND) continue;
       this.insert(hashBytes(view, this.keyStart(entry), this.keyEnd(entry), INDEX_SEED) & hashMask, entry);
     }
   }

@@ -47,7 +47,7 @@ export interface Tuning {
   spillBytes: number;
   /** Inputs smaller than this are not worth starting threads for. */
   inlineBytes: number;
-  /** Nor are streamed tables smaller than this worth setting up WebAssembly for. */
+  /** Inputs smaller than this are not worth setting up WebAssembly for. */
   kernelBytes: number;
   /** Below this size of the other inputs, the result keeps the left input's order. */
   orderedBytes: number;

@@ -1,13 +1,20 @@
 import { HeldTables } from '../hash/held-tables.js';
 import { HIT_BYTES } from '../hash/hits.js';
+import { Kernel, type KernelSpace } from '../hash/kernel/kernel.js';
 import type { Room } from '../hash/key-index.js';
 import type { JoinJob } from '../join/job.js';
 import type { Tally } from '../join/tally.js';
+import { FileScanner } from '../table/row-scanner.js';
 import { expectedSize, makeRepeatable, sum } from './inputs.js';
 import { expectedRows, type Plan } from './plan.js';
 import type { Prepared } from './prepared.js';
 import { tableRows } from './read-table.js';
 import type { Scope } from './scope.js';
+
+export interface Holding {
+  held: HeldTables;
+  space?: KernelSpace;
+}
 
 /** Reads every table but the streamed one into memory. If it throws OutOfRoom, they can all be read again. */
 export async function holdTables(
@@ -15,26 +22,25 @@ export async function holdTables(
   plan: Plan,
   tally: Tally,
   scope: Scope,
-  newArena?: Room['newArena'],
-): Promise<HeldTables> {
+  spaceFor?: (room: Room) => KernelSpace | undefined,
+): Promise<Holding> {
   const inputs = tables.filter((_, table) => table !== plan.streamed);
   for (const input of inputs) await makeRepeatable(input, scope);
   // However short its rows, a small table needs no more than this; a zipped one may be any size.
   const zipped = inputs.some(({ sources }) => sources.some((source) => source.zipped));
   const enough = zipped ? Infinity : 2 ** 26 + 64 * sum(inputs.map(expectedSize));
-  const room = { bytes: Math.min(plan.room, enough), bytesPerKey: HIT_BYTES, newArena };
-  const held = HeldTables.create(job, plan.streamed, room, Math.max(...inputs.map(expectedRows)));
+  const room = { bytes: Math.min(plan.room, enough), bytesPerKey: HIT_BYTES };
+  const space = spaceFor?.(room);
+  const keys = Math.max(...inputs.map(expectedRows));
+  const held = HeldTables.create(job, plan.streamed, { ...room, memory: space?.memory.buffer }, keys);
+  // The first thread has no use for its area yet.
+  const kernel = space && new Kernel(space, 0);
   for (const index of held.tables) {
-    for await (const rows of tableRows({
-      input: tables[index],
-      table: job.tables[index],
-      reading: job,
-      scope,
-      phase: 'loading',
-    })) {
+    const read = { input: tables[index], table: job.tables[index], reading: job, scope, phase: 'loading' };
+    for await (const rows of tableRows(read, new FileScanner(read.table, job, undefined, kernel?.scan))) {
       tally.read(index, rows);
       held.add(index, rows);
     }
   }
-  return held;
+  return { held, space };
 }

@@ -64,7 +64,7 @@ export function planJob({ job, tables }: Prepared, settings: Settings, container
   const reducers =
     settings.reducers ?? (settings.sorted || !Number.isFinite(total) ? 1 : Math.min(Math.ceil(total / GIB) || 1, 999));
   // A self-join holds each edge twice, and its rows are short.
-  const partitionBytes = tuning.blockBytes * (job.kind === 'join' ? 4 : 1 / 4);
+  const partitionBytes = tuning.blockBytes * (job.kind === 'join' ? 4 : 1 / 8);
 
   return {
     ...(job.kind === 'join'

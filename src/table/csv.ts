@@ -1,17 +1,24 @@
-import { dsvFormat } from 'd3-dsv';
+import { type DSV, dsvFormat } from 'd3-dsv';
 import type { ByteBuffer } from '../join/byte-buffer.js';
 import { CR, LF, TAB } from '../join/bytes.js';
 import { ESCAPE, ESCAPED } from '../join/escapes.js';
 import type { ByteText } from '../join/text.js';
 
-export const csvCells = (row: ByteText, delimiter: string): ByteText[] => dsvFormat(delimiter).parseRows(row)[0] ?? [];
+const formats: Record<string, DSV> = {};
+
+function formatOf(delimiter: string): DSV {
+  formats[delimiter] ??= dsvFormat(delimiter);
+  return formats[delimiter];
+}
+
+export const csvCells = (row: ByteText, delimiter: string): ByteText[] => formatOf(delimiter).parseRows(row)[0] ?? [];
 
 /** Rewrites whole, well-formed CSV rows in the inner form. Blank lines make up for line breaks in cells. */
 export function appendCsvRows(text: ByteText, delimiter: string, out: ByteBuffer): void {
   // Every byte may need an escape, and a line break a blank line as well.
   out.reserve(3 * text.length + 1);
   const { bytes } = out;
-  dsvFormat(delimiter).parseRows(text, (cells) => {
+  formatOf(delimiter).parseRows(text, (cells) => {
     out.length = writeRow(cells, bytes, out.length);
     return null;
   });

@@ -21,8 +21,17 @@ export function afterTitles(rows: HeadRow[]): HeadRow[] {
   return rows.slice(Math.max(first, 0));
 }
 
-export const dataRows = (head: Buffer, dialect: Dialect): HeadRow[] =>
-  [...headRows(head, dialect)].filter((row) => !row.comment && !SEPARATOR_LINE.test(row.text));
+/** Settling a table asks for the same rows many times. */
+const knownRows = new WeakMap<Buffer, Map<string, HeadRow[]>>();
+
+export function dataRows(head: Buffer, dialect: Dialect): HeadRow[] {
+  const known = knownRows.get(head) ?? new Map<string, HeadRow[]>();
+  const key = JSON.stringify([dialect.delimiter, dialect.skip, dialect.comment]);
+  const rows =
+    known.get(key) ?? [...headRows(head, dialect)].filter((row) => !row.comment && !SEPARATOR_LINE.test(row.text));
+  knownRows.set(head, known.set(key, rows));
+  return rows;
+}
 
 export function findHeader(head: Buffer, dialect: Dialect, key: ColumnRef[]): HeadRow | undefined {
   const names = key.filter(isName);

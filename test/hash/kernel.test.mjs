@@ -17,12 +17,12 @@ const block = (text) => ({ bytes: Buffer.from(text, 'latin1') });
 
 /** The output and the tally, or the error; and whether the kernel took the rows. */
 function probe(job, texts, streamed, withKernel) {
-  const newArena = (words) => new Int32Array(space.memory.buffer, 0, words);
-  const held = HeldTables.create(job, streamed, { bytes: ARENA_BYTES / 2, bytesPerKey: 0, newArena }, 0);
-  const kernelFor = () => (withKernel ? new Kernel(space, 1, held.image) : undefined);
+  const memory = space.memory.buffer;
+  const held = HeldTables.create(job, streamed, { bytes: ARENA_BYTES / 2, bytesPerKey: 0, memory }, 0);
+  const kernel = withKernel ? new Kernel(space, 1) : undefined;
   try {
     held.add(1 - streamed, new RowScanner(job.tables[1 - streamed], job).scan(block(texts[1 - streamed])));
-    const [kernel, tally, hits] = [kernelFor(), new Tally(job), noHits(held.index.size)];
+    const [tally, hits] = [new Tally(job), noHits(held.index.size)];
     const scanner = new RowScanner(job.tables[streamed], job, undefined, kernel?.scan);
     const rows = scanner.scan(block(texts[streamed]));
     const hashJoin = new HashJoin(job, held, tally, kernel);

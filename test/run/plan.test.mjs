@@ -47,7 +47,7 @@ test.each([
   ['edges that fit are held', [100 * MB], {}, { strategies: HOLD }],
   ['edges beyond memory go in rounds', [2 * GB], {}, { strategies: SHUFFLE }],
   ['few edges are held for their grandparents', [MB], { goal: 'grandparents' }, { strategies: ALL }],
-  ['many are partitioned', [20 * MB], { goal: 'grandparents' }, { strategies: PARTITION, partitions: 80 }],
+  ['many are partitioned', [20 * MB], { goal: 'grandparents' }, { strategies: PARTITION, partitions: 160 }],
   ['on Hadoop, edges always go in rounds', [100], HADOOP, { strategies: SHUFFLE }],
   ['on Hadoop, a small table is shipped', [MB, GB], HADOOP, { strategies: HOLD, streamed: 1 }],
   [

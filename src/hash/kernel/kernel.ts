@@ -50,13 +50,12 @@ export class Kernel {
   private readonly outputBytes: Buffer;
   private readonly keyCells: Int32Array;
   private readonly results: Int32Array;
-  private readonly streamed: number;
+  private streamed = 0;
 
-  constructor({ module, memory, arenaBytes }: KernelSpace, thread: number, { index, streamed }: HeldImage) {
+  constructor({ module, memory, arenaBytes }: KernelSpace, thread: number) {
     const area = arenaBytes + thread * areas.AREA_BYTES;
     const list = (offset: number, length = areas.MOST_ROWS) => new Int32Array(memory.buffer, area + offset, length);
     this.area = area;
-    this.streamed = streamed;
     this.block = Buffer.from(memory.buffer, area + areas.BLOCK, areas.LARGEST_BLOCK);
     this.view = viewOf(this.block);
     this.outputBytes = Buffer.from(memory.buffer, area + areas.OUTPUT, areas.OUTPUT_BYTES);
@@ -70,6 +69,11 @@ export class Kernel {
     this.rows.keyStarts = list(areas.KEY_STARTS);
     this.rows.keyEnds = list(areas.KEY_ENDS);
     this.wasm = new WebAssembly.Instance(module, { env: { memory } }).exports as Exports;
+  }
+
+  /** Call it before any method but `scan`. */
+  use({ index, streamed }: HeldImage): void {
+    this.streamed = streamed;
     const { tagsAt, groups, hashMask, fieldCount } = index;
     this.wasm.useIndex(4 * tagsAt, 4 * (tagsAt + groups), groups, hashMask, fieldCount / 2);
   }

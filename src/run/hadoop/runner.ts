@@ -116,7 +116,7 @@ async function mapOnlyJoin(
 ): Promise<Outcome> {
   const { job } = prepared;
   const tally = new Tally(job);
-  const held = await holdTables(prepared, { ...plan, threads: 1 }, tally, scope);
+  const { held } = await holdTables(prepared, plan, tally, scope);
   const order = joinOrder(await place(prepared, [plan.streamed], jobs, scope), plan, jobs, {
     held: packHeld(held.image),
   });

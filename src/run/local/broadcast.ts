@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { HashJoin } from '../../hash/hash-join.js';
 import { addHits, HIT_BYTES, noHits } from '../../hash/hits.js';
-import { type KernelSpace, kernelSpace } from '../../hash/kernel/kernel.js';
-import { sharedInts } from '../../hash/key-index.js';
+import { kernelSpace } from '../../hash/kernel/kernel.js';
+import { arenaBytes } from '../../hash/key-index.js';
 import type { JoinJob } from '../../join/job.js';
 import { Tally } from '../../join/tally.js';
 import { bundlePath } from '../command.js';
 import { holdTables } from '../hold.js';
-import { expectedSize } from '../inputs.js';
+import { expectedSize, sum } from '../inputs.js';
 import { type Outcome, type Sinks, writeChunks } from '../outcome.js';
 import type { Plan } from '../plan.js';
 import type { Prepared } from '../prepared.js';
@@ -26,12 +26,11 @@ export async function broadcast(
   const { streamed } = plan;
   if (job.tables[streamed].unique) await checkStreamedKeys(prepared, plan, scope);
   const tally = new Tally(job);
-  let space: KernelSpace | undefined;
-  const held = await holdTables(prepared, plan, tally, scope, (words) => {
-    const isWorthIt = expectedSize(tables[streamed]) >= job.tuning.kernelBytes;
-    if (isWorthIt) space = kernelSpace(readFileSync(bundlePath('kernel.wasm')), 4 * words, lanes.count);
-    return space ? new Int32Array(space.memory.buffer, 0, words) : sharedInts(words);
-  });
+  const { held, space } = await holdTables(prepared, plan, tally, scope, (room) =>
+    sum(tables.map(expectedSize)) < job.tuning.kernelBytes
+      ? undefined
+      : kernelSpace(readFileSync(bundlePath('kernel.wasm')), arenaBytes(room), lanes.count),
+  );
   const probing = lanes.within(plan.room - held.index.bytesUsed, HIT_BYTES * held.index.size);
   const hits = Array.from({ length: probing.count }, () => noHits(held.index.size));
   await probing.scan(

@@ -44,7 +44,7 @@ function probe(
   tally: Tally,
 ): Engine<Block, Scanned> {
   const { job, image, hits, space, lane } = setup;
-  const kernel = space && new Kernel(space, lane, image);
+  const kernel = space && new Kernel(space, lane);
   const scanner = new RowScanner(job.tables[image.streamed], job, undefined, kernel?.scan);
   const join = new HashJoin(job, HeldTables.from(job, image), tally, kernel);
   return function* (block) {

@@ -81,15 +81,15 @@ function search(hash: i32, key: usize, length: i32): i32 {
   return NOT_FOUND;
 }
 
-/** The first slot with the hash's tag, or the one that stays free. */
-function likelySlot(hash: i32): i32 {
+/** The address of the first slot with the hash's tag, or else of the arena's first word, which is NOT_FOUND. */
+function likelySlot(hash: i32): usize {
   let group = hash & groupMask;
   let bits = matches(group, hash);
   while (bits === 0 && !hasRoom(group)) {
     group = (group + 1) & groupMask;
     bits = matches(group, hash);
   }
-  return bits === 0 ? 4 * (groupMask + 1) : 4 * group + ctz(bits);
+  return select(slots + 4 * (4 * group + ctz(bits)), 0, bits !== 0);
 }
 
 /** Each step is a loop of its own, so that its cache misses overlap. The result only keeps those reads alive. */
@@ -104,7 +104,7 @@ export function findEntries(area: usize, from: i32, to: i32): i32 {
   }
   for (let i = area; i < end; i += 4) read ^= load<i32>(tags + 4 * (load<i32>(i, HASHES) & groupMask));
   for (let i = area; i < end; i += 4) store<i32>(i, likelySlot(load<i32>(i, HASHES)), ENTRIES);
-  for (let i = area; i < end; i += 4) store<i32>(i, load<i32>(slots + 4 * load<i32>(i, ENTRIES)), ENTRIES);
+  for (let i = area; i < end; i += 4) store<i32>(i, load<i32>(load<usize>(i, ENTRIES)), ENTRIES);
   for (let i = area; i < end; i += 4) read ^= word(load<i32>(i, ENTRIES)) ^ word(load<i32>(i, ENTRIES) + 16);
   for (let i = area; i < end; i += 4) {
     const likely = load<i32>(i, ENTRIES);
