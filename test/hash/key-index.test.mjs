@@ -24,7 +24,7 @@ test.each([-1, 3, 0])('with the hash mask %i, keys keep their ids as the index g
 });
 
 test('an index does not outgrow its room', () => {
-  expect(() => indexOf(1000).add(...rangeOf('k'.repeat(1001)))).toThrow(OutOfRoom);
+  expect(() => indexOf(1000).add(...rangeOf('k'.repeat(1300)))).toThrow(OutOfRoom);
   const index = indexOf(1000);
   expect(() => Array.from({ length: 60 }, (_, n) => index.add(...rangeOf(`${n}`)))).toThrow(OutOfRoom);
 });

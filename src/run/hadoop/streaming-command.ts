@@ -29,8 +29,6 @@ export function streamingArguments(job: StreamingJob): string[] {
   const { spec, reducers, launcher, nodeArchive } = job;
   const properties = {
     'mapreduce.job.name': job.name,
-    // Left at 2, this halves even a tiny file. Large ones still split at their blocks.
-    'mapreduce.job.maps': '1',
     ...job.properties,
     // The result depends on those below, so they come after the user's.
     'mapreduce.job.reduces': String(reducers),
@@ -64,6 +62,8 @@ const SECONDARY_SORT = {
 };
 
 const LEAST_SPLIT = 'mapreduce.input.fileinputformat.split.minsize';
+/** A task takes longer to start than to map a block of 128 MB. */
+const USUAL_SPLIT_BYTES = 256 << 20;
 
 function splitSettings({ job }: TaskSpec, properties: Record<string, string>): Record<string, string> {
   const dialects = job.tables.map((table) => table.dialect);
@@ -76,6 +76,6 @@ function splitSettings({ job }: TaskSpec, properties: Record<string, string>): R
     ({ preambleBytes, skip, header, edgeHeader }) =>
       preambleBytes ?? (skip > 0 || header || edgeHeader ? longestHead(job.maxRowBytes) : 0),
   );
-  const least = Math.max(...preambles);
-  return least > 0 ? { [LEAST_SPLIT]: String(Math.max(least, Number(properties[LEAST_SPLIT]) || 0)) } : {};
+  const wanted = Number(properties[LEAST_SPLIT] ?? ('mapreduce.job.maps' in properties ? 1 : USUAL_SPLIT_BYTES));
+  return { [LEAST_SPLIT]: String(Math.max(...preambles, wanted || 1)) };
 }

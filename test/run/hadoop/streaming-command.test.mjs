@@ -46,3 +46,8 @@ test.each([
 ])('%s', (_, dialect, least) => {
   expect(propertiesOf(argumentsFor({ dialect, properties: { [LEAST_SPLIT]: '1' } }))[LEAST_SPLIT]).toBe(least);
 });
+
+test('splits are 256 MB, unless the user asks for a number of maps', () => {
+  expect(propertiesOf(argumentsFor({ dialect: { header: {} } }))[LEAST_SPLIT]).toBe(String(2 ** 28));
+  expect(propertiesOf(argumentsFor({ properties: { 'mapreduce.job.maps': '9' } }))[LEAST_SPLIT]).toBe('1');
+});
