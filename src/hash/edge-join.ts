@@ -16,23 +16,36 @@ const SEED = 3;
 /** What a partition's edge costs beyond its bytes: its ranges and links, and an entry if its name is new. */
 export const EDGE_OVERHEAD = 140;
 
-/** Finds, in each edge's key `child TAB parent`, the name that a side is dealt and joined by. */
-export class MiddleNames {
-  starts: Int32Array = new Int32Array(0);
-  ends: Int32Array = new Int32Array(0);
+/** Finds the two names in each edge's key, which is `child TAB parent`. */
+export class EdgeNames {
+  private rows = new Rows();
+  private childEnds = new Int32Array(0);
+  private parentStarts = new Int32Array(0);
 
-  find({ count, keyView, keyStarts, keyEnds }: Rows, side: number): this {
-    if (this.starts.length < count) {
-      this.starts = new Int32Array(2 * count);
-      this.ends = new Int32Array(2 * count);
+  find(rows: Rows): void {
+    const { count, keyView, keyStarts, keyEnds } = rows;
+    this.rows = rows;
+    if (this.childEnds.length < count) {
+      this.childEnds = new Int32Array(2 * count);
+      this.parentStarts = new Int32Array(2 * count);
     }
-    const { starts, ends } = this;
+    const { childEnds, parentStarts } = this;
     for (let row = 0; row < count; row++) {
-      const tab = keyStarts[row] === NULL_KEY ? NULL_KEY : find(TAB, keyView, keyStarts[row], keyEnds[row]);
-      starts[row] = side === BY_PARENT && tab !== NULL_KEY ? tab + 1 : keyStarts[row];
-      ends[row] = side === BY_PARENT ? keyEnds[row] : tab;
+      const isNull = keyStarts[row] === NULL_KEY;
+      childEnds[row] = isNull ? 0 : find(TAB, keyView, keyStarts[row], keyEnds[row]);
+      parentStarts[row] = isNull ? NULL_KEY : childEnds[row] + 1;
     }
-    return this;
+  }
+
+  /** The ranges of the name that a side is dealt and joined by. */
+  middle(side: number): [starts: Int32Array, ends: Int32Array] {
+    return side === BY_PARENT ? [this.parentStarts, this.rows.keyEnds] : [this.rows.keyStarts, this.childEnds];
+  }
+
+  /** Where the row's own text has its tab. Mostly the text is the key. */
+  tabOf(row: number): number {
+    const { view, starts, ends, keyStarts } = this.rows;
+    return keyStarts[row] === starts[row] ? this.childEnds[row] : find(TAB, view, starts[row], ends[row]);
   }
 }
 
@@ -71,11 +84,10 @@ class Side {
     this.firstEdges.fill(NONE, 0, mostNames);
   }
 
-  add(row: number, id: number): void {
+  add(row: number, tab: number, id: number): void {
     const { edges, firstEdges } = this;
-    const { view, starts, ends } = this.rows;
+    const { starts, ends } = this.rows;
     const edge = EDGE_WORDS * row;
-    const tab = find(TAB, view, starts[row], ends[row]);
     edges[edge + CHILD] = starts[row];
     edges[edge + CHILD + 1] = tab;
     edges[edge + PARENT] = tab + 1;
@@ -123,7 +135,7 @@ const slotMask = (rows: number): number => (-1 >>> Math.clz32(4 * rows + 1)) & ~
 export class EdgeJoin {
   private readonly outputs: Outputs;
   private readonly index: KeyIndex;
-  private readonly names = new MiddleNames();
+  private readonly names = new EdgeNames();
   private readonly sides: Side[];
   private readonly counts = [0, 0];
   private readonly via: boolean;
@@ -149,9 +161,10 @@ export class EdgeJoin {
     this.index.clear();
     for (const [side, rows] of edges.entries()) {
       this.sides[side].reset(rows, edges[BY_PARENT].count + edges[BY_CHILD].count);
-      this.names.find(rows, side);
+      this.names.find(rows);
+      const [starts, ends] = this.names.middle(side);
       for (let from = 0; from < rows.count; from += BATCH) {
-        this.addBatch(this.sides[side], from, Math.min(from + BATCH, rows.count));
+        this.addBatch(this.sides[side], starts, ends, from, Math.min(from + BATCH, rows.count));
       }
     }
     for (let id = 0; id < this.index.size; ) {
@@ -160,9 +173,8 @@ export class EdgeJoin {
     }
   }
 
-  private addBatch(side: Side, from: number, to: number): void {
-    const { index } = this;
-    const { starts, ends } = this.names;
+  private addBatch(side: Side, starts: Int32Array, ends: Int32Array, from: number, to: number): void {
+    const { index, names } = this;
     const { keyView } = side.rows;
     if (this.entryOfId.length < index.size + BATCH) this.entryOfId = grown(this.entryOfId, 2 * this.entryOfId.length);
     index.prepare(keyView, starts, ends, from, to);
@@ -170,7 +182,7 @@ export class EdgeJoin {
       if (starts[row] === NULL_KEY) continue;
       const entry = index.findOrAdd(row - from, keyView, starts[row], ends[row]);
       this.entryOfId[index.id(entry)] = entry;
-      side.add(row, index.id(entry));
+      side.add(row, names.tabOf(row), index.id(entry));
     }
   }
 
@@ -204,15 +216,16 @@ export class EdgeJoin {
   }
 
   private writeRoutes(lower: Side, edge: number, upper: Side, firstUpper: number): void {
-    for (let above = firstUpper; above !== NONE; above = upper.edges[above + NEXT]) {
-      this.writeName(lower, edge + CHILD, TAB);
-      this.writeName(upper, above + PARENT, this.via ? TAB : LF);
-      if (this.via) this.writeName(lower, edge + PARENT, LF);
-      this.tally.counts.written++;
+    const { via } = this;
+    const out = this.outputs.result;
+    const below = lower.edges;
+    const above = upper.edges;
+    let written = 0;
+    for (let next = firstUpper; next !== NONE; next = above[next + NEXT], written++) {
+      out.appendLoosely(lower.rows.view, below[edge + CHILD], below[edge + CHILD + 1], TAB);
+      out.appendLoosely(upper.rows.view, above[next + PARENT], above[next + PARENT + 1], via ? TAB : LF);
+      if (via) out.appendLoosely(lower.rows.view, below[edge + PARENT], below[edge + PARENT + 1], LF);
     }
-  }
-
-  private writeName({ rows, edges }: Side, range: number, closer: number): void {
-    this.outputs.result.appendLoosely(rows.view, edges[range], edges[range + 1], closer);
+    this.tally.counts.written += written;
   }
 }

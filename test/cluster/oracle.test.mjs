@@ -30,9 +30,11 @@ const cases = [
   return fc.sample(jobs, sampling).map((job, number) => [tables, strategy, number + 1, job]);
 });
 
+// The oracle has one database, so it is asked before the jobs start to run side by side.
+for (const own of cases) own.push(await expectedOf(own[3]));
+
 describe.concurrent('random joins on YARN agree with SQL', () => {
-  test.each(cases)('%s, %s, case %i', async (_, strategy, __, job) => {
-    const expected = await expectedOf(job);
+  test.each(cases)('%s, %s, case %i', async (_, strategy, __, job, expected) => {
     const site = await place(Object.fromEntries(job.tables.map((table, index) => [`table${index}`, bytesOf(table)])));
     const [, own] = await inFolder((folder) => joinArguments(job, folder, 'file'));
     const unmatched = [job.options.unmatchedLeft, job.options.unmatchedRight];

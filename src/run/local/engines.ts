@@ -1,6 +1,6 @@
 // The work that threads do. An engine is set up once in each thread, and then runs one task after another.
 import { AncestorWalk } from '../../hash/ancestor-walk.js';
-import { EdgeJoin, MiddleNames } from '../../hash/edge-join.js';
+import { EdgeJoin, EdgeNames } from '../../hash/edge-join.js';
 import type { GraphImage } from '../../hash/graph.js';
 import { HashJoin } from '../../hash/hash-join.js';
 import { type HeldImage, HeldTables } from '../../hash/held-tables.js';
@@ -64,20 +64,19 @@ function deal(
   const { job, table, file, number } = setup;
   const scanner = new RowScanner(job.tables[table], job);
   const dealer = new Dealer(setup.partitions);
-  const names = new MiddleNames();
+  const names = new EdgeNames();
   const scratch = new ScratchFile(file.folder, file.descriptor);
   const save = ({ bytes, ...dealt }: Dealt): DealtBlock => ({
     ...dealt,
     file: number,
     position: scratch.append(bytes),
   });
-  const byName = (rows: Rows, { starts, ends }: MiddleNames) => save(dealer.deal(rows, starts, ends));
   return function* (block) {
     const rows = scanner.scan(block);
     tally.read(table, rows);
-    const sides =
-      job.kind === 'join' ? [save(dealer.deal(rows))] : [0, 1].map((side) => byName(rows, names.find(rows, side)));
-    return { lines: scanner.lines, sides };
+    if (job.kind === 'join') return { lines: scanner.lines, sides: [save(dealer.deal(rows))] };
+    names.find(rows);
+    return { lines: scanner.lines, sides: [0, 1].map((side) => save(dealer.deal(rows, ...names.middle(side)))) };
   };
 }
 
