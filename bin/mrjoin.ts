@@ -1,3 +1,3 @@
-import { cliMain } from '../src/cli/main.js';
+import { launch } from '../src/cli/launch.js';
 
-void cliMain(process.argv.slice(2));
+void launch(process.argv.slice(2));

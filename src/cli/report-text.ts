@@ -1,11 +1,9 @@
 import { sideName } from '../join/join-types.js';
-import { counted, printable, quoted } from '../join/text.js';
+import { counted, figure, printable, quoted } from '../join/text.js';
 import type { Report, SideReport } from '../library/index.js';
 import { paint } from './colour.js';
 
 const LONGEST_CYCLE_SHOWN = 12;
-
-const figure = (count: number): string => count.toLocaleString('en-US');
 
 export function reportText(report: Report, command: 'join' | 'self-join'): string {
   const label = (side: number): string =>

@@ -188,6 +188,7 @@ export class HashJoin {
     let id = 0;
     for (const table of held.tables) {
       for (let record = held.firstOfTable(table); record !== NO_ROW; record = held.nextOfTable(record)) {
+        if (id === index.size) return;
         const entry = held.entryOf(record);
         if (entry === NOT_FOUND || index.id(entry) !== id) continue;
         for (let i = 0; i < tables.length; i++) counts[tables[i]] = held.count(entry, tables[i]);

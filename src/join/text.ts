@@ -20,5 +20,7 @@ export const quoted = (text: string): string =>
 
 export const shown = (bytes: ByteText): string => quoted(fromByteText(bytes));
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+/** `toLocaleString` takes longer to load than a small join takes to run. */
+export const figure = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,6 +1,6 @@
 // However a run fails: one clear message, no partial output, no temporary files, and the earlier output as it was.
 import { once } from 'node:events';
-import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { AS_IF_LARGE, filesAt, join, lines, STRATEGIES, tune } from '../support/library.mjs';
@@ -165,6 +165,6 @@ test.each([
     `${name === dying ? sabotage : ''}require(${JSON.stringify(`${DIST}/${name}`)});`,
   ];
   const { at, expectFailure } = setUp(Object.fromEntries(['mrjoin-map', 'mrjoin-reduce', 'worker.js'].map(standIn)));
-  copyFileSync(`${DIST}/mrjoin`, at('copy/mrjoin'));
+  cpSync(DIST, at('copy'), { recursive: true, force: false });
   await expectFailure(`copy/${command(strategy)} big half ${TO_FILE}`, message);
 });
