@@ -1,4 +1,3 @@
-import { textAt } from './bytes.js';
 import type { ByteText } from './text.js';
 
 export const SAMPLE_SIZE = 1000;
@@ -38,18 +37,20 @@ export class KeySample {
     const rank = high | (hash >>> 10);
     // Examples this long help nobody, and would make the sample's size unbounded.
     if (rank > this.highest || end - start > 1000) return false;
-    this.add(textAt(view, start, end), rank);
+    let key = '';
+    for (let at = start; at < end; at++) key += String.fromCharCode(view.getUint8(at));
+    this.add(key, rank);
     return true;
   }
 
   merge(other: SampleData): void {
     this.partial ||= other.partial;
-    for (const [key, rank] of other.ranks) this.add(key, rank);
+    for (const [key, rank] of other.ranks) if (rank <= this.highest) this.add(key, rank);
   }
 
   toJSON(): SampleData {
     this.prune();
-    return { ranks: [...this.ranks], partial: this.partial };
+    return { ranks: this.sorted(), partial: this.partial };
   }
 
   private add(key: ByteText, rank: number): void {
@@ -58,12 +59,17 @@ export class KeySample {
   }
 
   private prune(): void {
-    const sorted = [...this.ranks].sort((a, b) => a[1] - b[1] || (a[0] < b[0] ? -1 : 1));
-    if (sorted.length > SAMPLE_SIZE) {
-      sorted.length = SAMPLE_SIZE;
-      this.highest = sorted[SAMPLE_SIZE - 1][1];
-      this.partial = true;
-    }
-    this.ranks = new Map(sorted);
+    if (this.ranks.size <= SAMPLE_SIZE) return;
+    this.partial = true;
+    this.highest = Int32Array.from(this.ranks.values()).sort()[SAMPLE_SIZE - 1];
+    this.ranks.forEach((rank, key) => {
+      if (rank > this.highest) this.ranks.delete(key);
+    });
+    // Several keys share the highest rank.
+    if (this.ranks.size > SAMPLE_SIZE) this.ranks = new Map(this.sorted().slice(0, SAMPLE_SIZE));
+  }
+
+  private sorted(): SampleData['ranks'] {
+    return [...this.ranks].sort((a, b) => a[1] - b[1] || (a[0] < b[0] ? -1 : 1));
   }
 }

@@ -26,27 +26,34 @@ const REMEDIES: (keyof Loosening)[][] = [
 /** `samples` holds each side's unmatched keys and, last, the keys that every side has. */
 export function findNearMisses(samples: SampleData[], rules: KeyRules): NearMiss[] {
   const matched = samples.length - 1;
-  const under = (names: (keyof Loosening)[], key: ByteText): ByteText => {
-    const loosening = { ...rules, ...Object.fromEntries(names.map((name) => [name, true])) };
-    return JSON.stringify(readableParts(key, rules).map((part) => loosen(part, loosening)));
-  };
+  const looseningBy = (names: (keyof Loosening)[]): Loosening => ({
+    ...rules,
+    ...Object.fromEntries(names.map((name) => [name, true])),
+  });
+  const loosest = looseningBy(REMEDIES[REMEDIES.length - 1]);
+  const under = (loosening: Loosening, key: ByteText): ByteText =>
+    JSON.stringify(readableParts(key, rules).map((part) => loosen(part, loosening)));
 
   const families = new Map<ByteText, { side: number; key: ByteText }[]>();
   for (const [side, sample] of samples.entries()) {
     for (const [key] of sample.ranks) {
-      const family = under(REMEDIES[REMEDIES.length - 1], key);
-      families.set(family, [...(families.get(family) ?? []), { side, key }]);
+      const family = under(loosest, key);
+      const members = families.get(family) ?? [];
+      members.push({ side, key });
+      families.set(family, members);
     }
   }
 
   const found = new Map<(keyof Loosening)[], NearMiss>();
   for (const family of families.values()) {
+    if (family.length === 1) continue;
     const paired = new Set<ByteText>();
     for (const { side, key } of family) {
       const other = family.find((member) => member.side !== side && member.key !== key);
       if (side === matched || !other || paired.has(key)) continue;
       paired.add(other.key);
-      const remedy = REMEDIES.find((names) => under(names, key) === under(names, other.key)) as (keyof Loosening)[];
+      const unites = (loosening: Loosening) => under(loosening, key) === under(loosening, other.key);
+      const remedy = REMEDIES.find((names) => unites(looseningBy(names))) as (keyof Loosening)[];
       const pair = side === 0 || (other.side !== matched && side < other.side) ? [key, other.key] : [other.key, key];
       const miss = found.get(remedy) ?? {
         options: remedy.map((name) => OPTIONS[name]),
