@@ -1,6 +1,10 @@
+import { LF } from './bytes.js';
 import type { ByteText } from './text.js';
 
 export const SAMPLE_SIZE = 1000;
+/** Longer examples help nobody, and would make the sample's size unbounded. */
+const LONGEST_KEY = 1000;
+const WAITING_BYTES = 4096;
 
 /** Each byte as it counts towards a rank: letters in lower case, and 0 for what spaces and number spellings add. */
 const SIGNIFICANT = Uint8Array.from({ length: 256 }, (_, byte) => {
@@ -21,6 +25,10 @@ export class KeySample {
   private ranks = new Map<ByteText, number>();
   private highest = 1 << 30;
   private partial = false;
+  /** Offered keys wait here as lines, so that the code which every row runs stays small. */
+  private readonly waiting = new Uint8Array(WAITING_BYTES + LONGEST_KEY + 1);
+  private waitingBytes = 0;
+  private readonly waitingRanks: number[] = [];
 
   /** Returns whether the key is in the sample for now. */
   offer(view: DataView, start: number, end: number): boolean {
@@ -35,11 +43,11 @@ export class KeySample {
       if (byte !== 0) hash = Math.imul(hash ^ byte, 0x9e3779b1);
     }
     const rank = high | (hash >>> 10);
-    // Examples this long help nobody, and would make the sample's size unbounded.
-    if (rank > this.highest || end - start > 1000) return false;
-    let key = '';
-    for (let at = start; at < end; at++) key += String.fromCharCode(view.getUint8(at));
-    this.add(key, rank);
+    if (rank > this.highest || end - start > LONGEST_KEY) return false;
+    for (let at = start; at < end; at++) this.waiting[this.waitingBytes++] = view.getUint8(at);
+    this.waiting[this.waitingBytes++] = LF;
+    this.waitingRanks.push(rank);
+    if (this.waitingBytes >= WAITING_BYTES) this.addWaiting();
     return true;
   }
 
@@ -49,8 +57,17 @@ export class KeySample {
   }
 
   toJSON(): SampleData {
+    this.addWaiting();
     this.prune();
     return { ranks: this.sorted(), partial: this.partial };
+  }
+
+  private addWaiting(): void {
+    const keys = Buffer.from(this.waiting.buffer).toString('latin1', 0, this.waitingBytes).split('\n');
+    this.waitingRanks.splice(0).forEach((rank, index) => {
+      this.add(keys[index], rank);
+    });
+    this.waitingBytes = 0;
   }
 
   private add(key: ByteText, rank: number): void {
