@@ -62,8 +62,8 @@ export class HeldTables {
     return { index: this.index.image, streamed: this.streamed, firstRows: this.firstRows };
   }
 
-  clear(): void {
-    this.index.clear();
+  clear(expectedKeys: number): void {
+    this.index.clear(expectedKeys);
     this.firstRows.fill(NO_ROW);
     this.lastRows.fill(NO_ROW);
   }

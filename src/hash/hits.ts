@@ -30,7 +30,7 @@ export function addHits({ low, high }: Hits, other: Hits): void {
   }
 }
 
-export function clearHits({ low, high }: Hits): void {
-  low.fill(0);
-  high.fill(0);
+export function clearHits({ low, high }: Hits, keys: number): void {
+  low.fill(0, 0, keys);
+  high.fill(0, 0, keys);
 }

@@ -80,11 +80,10 @@ export class KeyIndex {
 
   /** The system gives pages to the arena only as they are written, so its size is a bound and not a cost. */
   static create(room: Room, fieldCount: number, expectedKeys: number, hashMask: number): KeyIndex {
-    const groups = groupsFor(Math.min(expectedKeys, room.bytes / 128));
     const bytes = arenaBytes(room);
     const words = new Int32Array(room.memory ?? new SharedArrayBuffer(bytes), 0, bytes / 4);
-    const index = new KeyIndex({ words, tagsAt: FIRST_PLACE, groups, top: 0, size: 0, fieldCount, hashMask }, room);
-    index.clear();
+    const index = new KeyIndex({ words, tagsAt: 0, groups: 0, top: 0, size: 0, fieldCount, hashMask }, room);
+    index.clear(expectedKeys);
     return index;
   }
 
@@ -98,10 +97,10 @@ export class KeyIndex {
     return 4 * this.top + this.size * this.room.bytesPerKey;
   }
 
-  clear(): void {
+  clear(expectedKeys: number): void {
     this.top = FIRST_PLACE;
     this.size = 0;
-    this.newTable(this.tags.length);
+    this.newTable(groupsFor(Math.min(expectedKeys, this.room.bytes / 128)));
   }
 
   id(entry: number): number {

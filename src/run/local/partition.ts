@@ -9,8 +9,8 @@ import type { Outcome, Sinks } from '../outcome.js';
 import type { Plan } from '../plan.js';
 import type { Prepared } from '../prepared.js';
 import type { Scope } from '../scope.js';
-import type { DealtBlock, Pieces } from './engines.js';
 import type { Lanes } from './lanes.js';
+import type { DealtBlock, Partition } from './partition-engines.js';
 
 /** A thread may hold this much whatever --memory says, as it holds its buffers. */
 const LEAST_ROOM = 4 << 20;
@@ -47,7 +47,8 @@ export async function partition(
 
   const held = dealt.filter((_, side) => job.kind === 'self-join' || side !== streamed).flat();
   const numbers = Array.from({ length: partitions }, (_, number) => number);
-  const mostRows = Math.max(...numbers.map((number) => sum(held.map(({ rowCounts }) => rowCounts[number]))));
+  const heldRows = numbers.map((number) => sum(held.map(({ rowCounts }) => rowCounts[number])));
+  const mostRows = Math.max(...heldRows);
   const mostBytes = Math.max(
     ...numbers.map((number) => sum(held.map(({ offsets }) => offsets[number + 1] - offsets[number]))),
   );
@@ -59,32 +60,27 @@ export async function partition(
     throw new OutOfRoom();
   }
 
-  function* pieces(): Generator<Pieces> {
-    for (const number of numbers) {
-      yield dealt.map((blocks) =>
-        Float64Array.from(
-          blocks.flatMap(({ file, position, offsets }) => [
-            file,
-            position + offsets[number],
-            offsets[number + 1] - offsets[number],
-          ]),
-        ),
-      );
-    }
-  }
+  const tasks = partitionsOf(dealt, heldRows);
   let done = 0;
-  const settle = async (_: Pieces, joined: Promise<void>): Promise<void> => {
+  const settle = async (_: Partition, joined: Promise<void>): Promise<void> => {
     await joined;
     scope.progress({ phase: 'joining', done: ++done, total: partitions, unit: 'partitions' });
   };
   const sizes = { files: scratch, mostBytes: 2 * need + LEAST_ROOM, mostRows };
   const joining = need <= LEAST_ROOM ? lanes : lanes.within(plan.room - need, need);
   await (job.kind === 'join'
-    ? joining.run(
-        { engine: 'joinPartition', setup: () => ({ ...sizes, job, streamed }), tally, sinks },
-        pieces(),
-        settle,
-      )
-    : joining.run({ engine: 'joinEdges', setup: () => ({ ...sizes, job }), tally, sinks }, pieces(), settle));
+    ? joining.run({ engine: 'joinPartition', setup: () => ({ ...sizes, job, streamed }), tally, sinks }, tasks, settle)
+    : joining.run({ engine: 'joinEdges', setup: () => ({ ...sizes, job }), tally, sinks }, tasks, settle));
   return { tally };
+}
+
+function* partitionsOf(dealt: DealtBlock[][], heldRows: number[]): Generator<Partition> {
+  for (const [number, rows] of heldRows.entries()) {
+    const pieceOf = ({ file, position, offsets }: DealtBlock): number[] => [
+      file,
+      position + offsets[number],
+      offsets[number + 1] - offsets[number],
+    ];
+    yield { pieces: dealt.map((blocks) => Float64Array.from(blocks.flatMap(pieceOf))), heldRows: rows };
+  }
 }
