@@ -37,7 +37,7 @@ const REPORTING: OptionRow[] = [
 const RUNNING: OptionGroups = {
   Plan: [
     ['--strategy <name>', 'auto (default), broadcast, partition or repartition'],
-    ['--memory <size>', 'memory for held tables and sorts (default 1g)'],
+    ['--memory <size>', 'memory for held tables and sorts, such as 512m (default 1g)'],
     ['--threads <n>', 'threads (default: the cores, up to 8)'],
     ['--temp-dir <folder>', 'for spills and sorts (default TMPDIR)'],
     ['--explain', 'print the plan and its commands, and run nothing'],

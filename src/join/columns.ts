@@ -53,9 +53,15 @@ export function listColumns(header: ByteText[]): string {
 /** `suggest` finds the name that a mistyped one may stand for. */
 export type Suggest = (word: string, choices: string[]) => string | undefined;
 
-export function resolveColumn(column: ColumnRef, header: ByteText[], file?: string, suggest?: Suggest): number {
+export function resolveColumn(
+  column: ColumnRef,
+  header: ByteText[],
+  file?: string,
+  suggest?: Suggest,
+  otherwise = '',
+): number {
   const refuse = (reason: string, hint = ''): never => {
-    throw new JoinError('UNKNOWN_COLUMN', reason, hint + listColumns(header), { file });
+    throw new JoinError('UNKNOWN_COLUMN', reason, hint + listColumns(header) + (hint ? '' : otherwise), { file });
   };
   if (!isName(column)) {
     if (column < header.length) return column;

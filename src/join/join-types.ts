@@ -32,8 +32,9 @@ export function parseJoinType(text: string): JoinType {
   const types = Object.keys(EMITS) as JoinType[];
   const spellings = [...types.map((type) => [type, type] as const), ...Object.entries(OTHER_SPELLINGS)];
   const found = spellings.find(([spelling]) => spelling.toLowerCase() === text.toLowerCase());
-  if (!found) throw usageError(`unknown join type ${quoted(text)}`, `The types are ${types.join(', ')}.`);
-  return found[1];
+  if (found) return found[1];
+  const hint = /^(full.?)?outer/i.test(text) ? 'Did you mean full? ' : '';
+  throw usageError(`unknown join type ${quoted(text)}`, `${hint}The types are ${types.join(', ')}.`);
 }
 
 export const emission = (emits: Emits, matched: boolean, hasLeft: boolean): Emission =>

@@ -42,6 +42,10 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
     const sortsAfter = job.kind === 'self-join' && scope.settings.sorted;
     const runner = await runnerFor(scope, sortsAfter ? undefined : targets);
     const plan = runner.plan(prepared);
+    const { strategy } = scope.settings;
+    if (strategy !== 'auto' && strategy !== plan.strategies[0]) {
+      notes.push(`The ${plan.strategies[0]} strategy ran in place of ${strategy}, because ${plan.reason}.`);
+    }
     const { tally, cycle, rounds } = sortsAfter
       ? await (await import('./local/sort-result.js')).sortResult(job, sinks[0], scope, (sink) =>
           runner.run({ ...prepared, job: unformatted(job) }, plan, [sink]),

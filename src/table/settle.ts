@@ -87,7 +87,10 @@ function settleFile(evidence: Evidence, wishes: TableWishes): Settled {
   // With no line that has the names, the likeliest header's columns go into the error.
   const header = wishes.header ? (findHeader(head, dialect, key) ?? likeliestHeader(rows)) : undefined;
   const names = header?.cells;
-  const indexes = key.map((column) => (names ? resolveColumn(column, names, file, wishes.suggest) : Number(column)));
+  const otherwise = wishes.edges ? '' : ' If the tables name the key differently, give --left-on and --right-on.';
+  const indexes = key.map((column) =>
+    names ? resolveColumn(column, names, file, wishes.suggest, otherwise) : Number(column),
+  );
   const firstLine = header?.line ?? (wishes.edges && rows[0] && isEdgeHeader(rows[0]) ? rows[0].line : 0);
   const sample = rows.filter((row) => row.line > firstLine);
   if (header) {

@@ -87,7 +87,7 @@ test.each([
 
 test.runIf(process.platform === 'linux')('a join runs where WebAssembly cannot reserve its addresses', async () => {
   const cwd = folderWith({ l: '1\ta\n2\tb\n', r: '1\tx\n' });
-  const env = { MRJOIN_TUNING: '{"kernelBytes":0}' };
-  const { stdout, stderr } = await bash('ulimit -v 4000000 && mrjoin join l r -q', { cwd, env });
+  const env = { MRJOIN_TUNING: '{"kernelBytes":0,"inlineBytes":0}' };
+  const { stdout, stderr } = await bash('ulimit -v 4000000 && mrjoin join l r -q --threads 8', { cwd, env });
   expect({ stdout, stderr }).toEqual({ stdout: '1\ta\t1\tx\n', stderr: '' });
 });

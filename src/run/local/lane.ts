@@ -44,7 +44,13 @@ export async function threadLane(scope: Scope): Promise<Lane> {
     slots: new Uint8Array(new SharedArrayBuffer(SLOT_COUNT * SLOT_BYTES)),
     free: new Int32Array(new SharedArrayBuffer(4)).fill(SLOT_COUNT),
   };
-  const worker = new Worker(bundlePath('worker.js'), { workerData: ring, execArgv: [], trackUnmanagedFds: false });
+  // By default each thread reserves half a gigabyte of addresses for code, which a `ulimit -v` soon runs out of.
+  const worker = new Worker(bundlePath('worker.js'), {
+    workerData: ring,
+    execArgv: [],
+    trackUnmanagedFds: false,
+    resourceLimits: { codeRangeSizeMb: 32 },
+  });
   scope.defer(() => worker.terminate());
 
   const replies: Reply[] = [];

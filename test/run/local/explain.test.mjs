@@ -25,3 +25,8 @@ test('--explain says so where mrjoin has still to format the rows', async () => 
   expect((await explain('l.csv r.csv')).stdout).toMatch(/mrjoin puts them in the output's format.\n$/);
   expect((await explain('right right')).stdout).toMatch(/\| LC_ALL=C cut -b 25-\n$/);
 });
+
+test('the report says when --strategy is overruled', async () => {
+  const { stderr } = await bash('mrjoin join right right --strategy partition', { cwd: folderWith(FILES) });
+  expect(stderr).toContain("ran in place of partition, because partitions would not keep the left table's order.");
+});
