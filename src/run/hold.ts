@@ -2,14 +2,29 @@ import { HeldTables } from '../hash/held-tables.js';
 import { HIT_BYTES } from '../hash/hits.js';
 import { Kernel, type KernelSpace } from '../hash/kernel/kernel.js';
 import type { Room } from '../hash/key-index.js';
-import type { JoinJob } from '../join/job.js';
+import type { Job, JoinJob } from '../join/job.js';
 import type { Tally } from '../join/tally.js';
 import { FileScanner } from '../table/row-scanner.js';
-import { expectedSize, makeRepeatable, sum } from './inputs.js';
+import { makeRepeatable, sum, type TableInput } from './inputs.js';
 import { expectedRows, type Plan } from './plan.js';
 import type { Prepared } from './prepared.js';
 import { tableRows } from './read-table.js';
 import type { Scope } from './scope.js';
+
+const GZIP_MOST_RATIO = 1032;
+
+/**
+ * The plan's room, or less if the inputs cannot need it however short their rows are. A program that runs many small
+ * jobs would otherwise pile up unused addresses between garbage collections, until it could start no process.
+ */
+export function roomToHold(inputs: TableInput[], { tables }: Job, plan: Plan): number {
+  const sources = inputs.flatMap((input) => input.sources);
+  const mostText = sum(
+    sources.map((source) => (source.zipped ? GZIP_MOST_RATIO * (source.storedSize ?? Infinity) : source.expectedSize)),
+  );
+  const mostFilling = Math.max(...tables.map(({ width = 0, filler = '' }) => width * (filler.length + 1)));
+  return Math.min(plan.room, 2 ** 22 + (64 + mostFilling) * mostText);
+}
 
 export interface Holding {
   held: HeldTables;
@@ -26,10 +41,7 @@ export async function holdTables(
 ): Promise<Holding> {
   const inputs = tables.filter((_, table) => table !== plan.streamed);
   for (const input of inputs) await makeRepeatable(input, scope);
-  // However short its rows, a small table needs no more than this; a zipped one may be any size.
-  const zipped = inputs.some(({ sources }) => sources.some((source) => source.zipped));
-  const enough = zipped ? Infinity : 2 ** 26 + 64 * sum(inputs.map(expectedSize));
-  const room = { bytes: Math.min(plan.room, enough), bytesPerKey: HIT_BYTES };
+  const room = { bytes: roomToHold(inputs, job, plan), bytesPerKey: HIT_BYTES };
   const space = spaceFor?.(room);
   const keys = Math.max(...inputs.map(expectedRows));
   const held = HeldTables.create(job, plan.streamed, { ...room, memory: space?.memory.buffer }, keys);

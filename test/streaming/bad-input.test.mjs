@@ -45,7 +45,11 @@ test.each([
   ['mrjoin-map --job nonsense', 2, '--job is not a job that mrjoin wrote'],
   ['mrjoin-map --job e30', 2, '--job is not a job that mrjoin wrote'],
   ['mrjoin-map --side left r > /dev/full', 1, 'no space is left'],
-  ['mrjoin-reduce --type outer', 2, 'unknown join type "outer"\n  Did you mean full? The types are inner, left, right, full, semi, anti.'],
+  [
+    'mrjoin-reduce --type outer',
+    2,
+    'unknown join type "outer"\n  Did you mean full? The types are inner, left, right, full, semi, anti.',
+  ],
   ['mrjoin-reduce --trim', 2, 'Give it to mrjoin-map.'],
   ['mrjoin-reduce --closure', 2, 'Use mrjoin self-join.'],
   ['mrjoin-reduce --via --distinct', 2, 'Choose one of them.'],

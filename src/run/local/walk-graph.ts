@@ -2,6 +2,7 @@ import { createGraph, MARK_BYTES, parentsIn } from '../../hash/graph.js';
 import { shortestCycle } from '../../join/cycles.js';
 import type { SelfJoinJob } from '../../join/job.js';
 import { Tally } from '../../join/tally.js';
+import { roomToHold } from '../hold.js';
 import { makeRepeatable } from '../inputs.js';
 import type { Outcome, Sinks } from '../outcome.js';
 import { expectedRows, type Plan } from '../plan.js';
@@ -20,7 +21,7 @@ export async function walkGraph(
 ): Promise<Outcome> {
   await makeRepeatable(input, scope);
   const tally = new Tally(job);
-  const builder = createGraph(plan.room, expectedRows(input), job.tuning.hashMask);
+  const builder = createGraph(roomToHold([input], job, plan), expectedRows(input), job.tuning.hashMask);
   for await (const rows of tableRows({ input, table: job.tables[0], reading: job, scope, phase: 'loading' })) {
     tally.read(0, rows);
     builder.add(rows);

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { library, watch } from '../../oracle/driver.mjs';
 import { folderWith, sortedLines } from '../../support/shell.mjs';
@@ -48,4 +50,14 @@ test('a key that is too large for a partition goes on to the sort', async () => 
   ]);
   expect(report.left).toMatchObject({ rows: 3000, matched: 1 });
   expect(sortedLines(bytes.toString())).toEqual(sortedLines(lines(2500, (n) => `7\t${WIDE}\t7\t${n}${WIDE}`)));
+});
+
+test.runIf(process.platform === 'linux')('small jobs do not each reserve all of --memory', async () => {
+  const reserved = () => 1024 * Number(/VmData:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]);
+  const edges = join(folderWith({ 'edges.gz': gzipSync('a\tb\nb\tc\n') }), 'edges.gz');
+  const before = reserved();
+  for (const job of [library.selfJoin(edges), library.join(edges, edges)]) {
+    expect((await job.run()).output.rows).toBeGreaterThan(0);
+    expect(reserved() - before).toBeLessThan(2 ** 29);
+  }
 });
