@@ -1,3 +1,3 @@
-import { mapperMain } from '../src/streaming/map/mapper.js';
+import { mapperMain } from '../src/tasks/map/mapper.js';
 
 void mapperMain(process.argv.slice(2));

@@ -1,3 +1,3 @@
-import { reducerMain } from '../src/streaming/reduce/reducer.js';
+import { reducerMain } from '../src/tasks/reduce/reducer.js';
 
 void reducerMain(process.argv.slice(2));

@@ -41,7 +41,7 @@ for (const name of ['mrjoin', 'mrjoin-map', 'mrjoin-reduce']) {
 }
 buildSync({
   ...DRIVER,
-  entryPoints: { driver: 'src/cli/main.ts', index: 'src/library/index.ts', worker: 'src/run/local/worker.ts' },
+  entryPoints: { driver: 'src/cli/main.ts', index: 'src/library/index.ts', worker: 'src/runners/local/worker.ts' },
   outdir: 'dist',
 });
 buildSync({ ...COMMON, entryPoints: Object.fromEntries(RARELY_USED.map((name) => [name, name])), outdir: 'dist' });
@@ -55,4 +55,4 @@ writeFileSync(`dist/${BYTECODE_FILE}`, driver.createCachedData());
 const runTool = (script: string, ...args: string[]) =>
   execFileSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
 runTool('typescript/bin/tsc', '-p', 'src/library');
-runTool('assemblyscript/bin/asc.js', '--config', 'src/hash/kernel/assembly/asconfig.json');
+runTool('assemblyscript/bin/asc.js', '--config', 'src/kernel/assembly/asconfig.json');

@@ -1,9 +1,9 @@
 // The mrjoin command: a thin caller of the library that owns the terminal, the signals and the exit status.
 import { CommanderError } from 'commander';
-import { asJoinError } from '../join/errors.js';
-import { printable } from '../join/text.js';
+import { asJoinError } from '../base/errors.js';
+import { printable } from '../base/text.js';
 import { type JoinOptions, join, type SelfJoinOptions, selfJoin } from '../library/index.js';
-import { streamSink } from '../table/sink.js';
+import { streamSink } from '../storage/sink.js';
 import { paint } from './colour.js';
 import { type Invocation, parseCommandLine } from './commands.js';
 import { ProgressBar } from './progress-bar.js';

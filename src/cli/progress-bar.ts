@@ -1,7 +1,7 @@
 import type { WriteStream } from 'node:tty';
-import { formatSize } from '../join/option-values.js';
-import { printable } from '../join/text.js';
+import { printable } from '../base/text.js';
 import type { Progress } from '../library/index.js';
+import { formatSize } from '../options/values.js';
 
 const FIRST_DRAW_MS = 500;
 const REDRAW_MS = 200;

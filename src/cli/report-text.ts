@@ -1,6 +1,6 @@
-import { sideName } from '../join/join-types.js';
-import { counted, figure, printable, quoted } from '../join/text.js';
+import { counted, figure, printable, quoted } from '../base/text.js';
 import type { Report, SideReport } from '../library/index.js';
+import { sideName } from '../rules/join-types.js';
 import { paint } from './colour.js';
 
 const LONGEST_CYCLE_SHOWN = 12;

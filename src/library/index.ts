@@ -1,12 +1,13 @@
 // The package's entry point. It never prints, exits or installs a signal handler.
-import type { Input, JoinOptions, SelfJoinOptions } from '../run/options.js';
+import type { Input, JoinOptions, SelfJoinOptions } from '../options/options.js';
 import { Job } from './job.js';
 
-export { type ErrorCode, JoinError } from '../join/errors.js';
-export type { JoinType } from '../join/join-types.js';
-export type { NearMiss } from '../join/near-misses.js';
-export type { Cycles, Report, SideReport } from '../join/report.js';
-export type { Columns, Input, JoinOptions, NamedStream, Progress, SelfJoinOptions, Size } from '../run/options.js';
+export { type ErrorCode, JoinError } from '../base/errors.js';
+export type { Progress } from '../base/scope.js';
+export type { Columns, Input, JoinOptions, NamedStream, SelfJoinOptions, Size } from '../options/options.js';
+export type { JoinType } from '../rules/join-types.js';
+export type { NearMiss } from '../rules/near-misses.js';
+export type { Cycles, Report, SideReport } from '../rules/report.js';
 export type { Job };
 
 /** Joins two tables. Nothing is read until the job is iterated, run or explained. */

@@ -1,8 +1,8 @@
-import { usageError } from '../join/errors.js';
-import type { Report } from '../join/report.js';
-import { checkRequest } from '../run/check-request.js';
-import { execute, explain } from '../run/execute.js';
-import type { Request } from '../run/options.js';
+import { usageError } from '../base/errors.js';
+import { checkRequest } from '../options/check-request.js';
+import type { Request } from '../options/options.js';
+import type { Report } from '../rules/report.js';
+import { execute, explain } from '../runners/execute.js';
 import { RowQueue } from './row-queue.js';
 
 /** A join that can be run once: iterate it for its rows, or call `run` to write them to the `output` option. */

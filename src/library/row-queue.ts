@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { LF } from '../join/bytes.js';
-import { JoinError } from '../join/errors.js';
-import { unescapeCell } from '../join/escapes.js';
-import { type ByteText, fromByteText } from '../join/text.js';
-import type { RowReceiver } from '../run/execute.js';
+import { LF } from '../base/bytes.js';
+import { JoinError } from '../base/errors.js';
+import { unescapeCell } from '../base/escapes.js';
+import { type ByteText, fromByteText } from '../base/text.js';
+import type { RowReceiver } from '../runners/execute.js';
 
 /** Hands a running job's rows to its caller as strings. The job waits while the caller works on a batch. */
 export class RowQueue implements RowReceiver {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseCommandLine } from '../../src/cli/commands.ts';
 import { JOIN_OPTIONS, SELF_JOIN_OPTIONS } from '../../src/cli/option-table.ts';
-import { checkRequest } from '../../src/run/check-request.ts';
+import { checkRequest } from '../../src/options/check-request.ts';
 import { bash, folderWith } from '../support/shell.mjs';
 
 const mrjoin = (rest) => bash(`mrjoin ${rest}`, { cwd: folderWith({ l: 'name\tcity\nAnn\tOslo\n' }) });

@@ -1,0 +1,220 @@
+// The grammar of delimited text, one row at a time. Sniffing, cutting blocks and the reference scanner all read by it.
+import { CR, grown, LF, QUOTE, SPACE, TAB } from '../../base/bytes.js';
+import type { ByteText } from '../../base/text.js';
+import { MOST_COLUMNS } from '../../rules/columns.js';
+import { type Grammar, quotingOf } from './dialect.js';
+
+export const BACKSLASH = 0x5c;
+
+/** `unended`: the bytes ran out before a line end, and the cells so far are sound. The rest are faults. */
+export type RowStatus =
+  'row' | 'unended' | 'open-quote' | 'text-after-quote' | 'space-before-quote' | 'tab-among-spaces' | 'too-many-cells';
+
+const NOT_QUOTED = -1;
+
+const BACKSLASHED: Record<string, string> = {
+  0: '\0',
+  b: '\b',
+  f: '\f',
+  n: '\n',
+  r: '\r',
+  t: '\t',
+  v: '\v',
+  Z: '\x1a',
+};
+
+export class CellReader {
+  /** The last row's number of cells. */
+  count = 0;
+  /** Each cell's range, with its quotes. */
+  starts: Int32Array = new Int32Array(64);
+  ends: Int32Array = new Int32Array(64);
+  /** Where the row's text starts and ends, and where the next row starts. */
+  start = 0;
+  end = 0;
+  next = 0;
+  /** The row is a comment, and has no cells. */
+  isComment = false;
+
+  private bytes: Buffer = Buffer.alloc(0);
+  private quoted: Int32Array = new Int32Array(64);
+  private readonly delimiter: number;
+  private readonly readsQuotes: boolean;
+  private readonly spansLines: boolean;
+  /** 1 for each byte that may end an unquoted cell. */
+  private readonly stops = new Uint8Array(256);
+
+  constructor(readonly grammar: Grammar) {
+    this.delimiter = grammar.delimiter.charCodeAt(0);
+    this.readsQuotes = quotingOf(grammar) !== 'none';
+    this.spansLines = quotingOf(grammar) === 'csv' && this.delimiter !== SPACE;
+    for (const byte of [this.delimiter, LF, CR]) this.stops[byte] = 1;
+    if (grammar.backslash) this.stops[BACKSLASH] = 1;
+    if (this.delimiter === SPACE) this.stops[TAB] = 1;
+  }
+
+  read(bytes: Buffer, from: number): RowStatus {
+    this.bytes = bytes;
+    this.count = 0;
+    // `cat` leaves the byte-order mark of each file in place.
+    this.start = bytes[from] === 0xef && bytes[from + 1] === 0xbb && bytes[from + 2] === 0xbf ? from + 3 : from;
+    this.isComment = startsWith(bytes, this.start, this.grammar.comment);
+    if (!this.isComment) return this.readCells(this.start);
+    let at = this.start;
+    while (at < bytes.length && !this.endsLine(at)) at++;
+    return this.endRow(at);
+  }
+
+  /** Reads on from the end of a cell, to find where its row ends. */
+  readRest(bytes: Buffer, from: number): RowStatus {
+    this.bytes = bytes;
+    this.count = 0;
+    const end = this.unquotedEnd(from);
+    return bytes[end] === this.delimiter ? this.readCells(end + 1) : this.endRow(end);
+  }
+
+  isQuoted(cell: number): boolean {
+    return this.quoted[cell] === 1;
+  }
+
+  /** The cell as the file has it. */
+  raw(cell: number): ByteText {
+    return this.bytes.toString('latin1', this.starts[cell], this.ends[cell]);
+  }
+
+  /** What the cell means: without its quotes and escapes. `\N`, the null of databases, stays as it is. */
+  text(cell: number): ByteText {
+    const raw = this.raw(cell);
+    const quoted = this.isQuoted(cell);
+    const inner = quoted ? raw.slice(1, -1) : raw;
+    if (!this.grammar.backslash) return quoted ? inner.replaceAll('""', '"') : inner;
+    if (raw === '\\N') return raw;
+    return inner.replace(quoted ? /\\([\s\S])|""/g : /\\([\s\S])/g, (_, sign = '"') => BACKSLASHED[sign] ?? sign);
+  }
+
+  texts(): ByteText[] {
+    return Array.from({ length: this.count }, (_, cell) => this.text(cell));
+  }
+
+  isEmpty(cell: number): boolean {
+    return this.ends[cell] - this.starts[cell] === 2 * this.quoted[cell];
+  }
+
+  /** A comment, nothing but separators, nothing but spaces, or the `\.` that ends a Postgres dump. */
+  get isBlank(): boolean {
+    if (this.count === 1 && this.bytes[this.starts[0]] <= QUOTE && /^ +$/.test(this.text(0))) return true;
+    if (this.count === 1 && this.grammar.backslash && this.raw(0) === '\\.') return true;
+    for (let cell = 0; cell < this.count; cell++) if (!this.isEmpty(cell)) return false;
+    return true;
+  }
+
+  /** How many lines the row has: more than one if a cell holds line breaks. */
+  get lines(): number {
+    let lines = 1;
+    if (!this.spansLines && !this.grammar.backslash) return lines;
+    for (let at = this.start; at < this.end; at++) {
+      if (this.bytes[at] === LF || (this.bytes[at] === CR && this.bytes[at + 1] !== LF && this.endsLine(at))) lines++;
+    }
+    return lines;
+  }
+
+  private readCells(from: number): RowStatus {
+    const { bytes, delimiter, grammar } = this;
+    for (let at = from; ; at++) {
+      if (delimiter === SPACE) at = this.afterSpaces(at);
+      if ((delimiter === SPACE || grammar.closingDelimiter) && this.count > 0 && this.endsRow(at))
+        return this.endRow(at);
+      if (this.count === MOST_COLUMNS) return 'too-many-cells';
+      const end = bytes[at] <= QUOTE && this.readsQuotes ? this.readQuoted(at) : NOT_QUOTED;
+      if (typeof end === 'string') return end;
+      at = end === NOT_QUOTED ? this.addCell(at, this.unquotedEnd(at), 0) : end;
+      if (bytes[at] !== delimiter) return bytes[at] === TAB ? 'tab-among-spaces' : this.endRow(at);
+    }
+  }
+
+  /** Adds the cell if it is in quotes, and returns the place of the separator or line end after it. */
+  private readQuoted(from: number): number | RowStatus {
+    const { bytes, spansLines } = this;
+    const opening = spansLines ? this.afterSpaces(from) : from;
+    if (bytes[opening] !== QUOTE) return NOT_QUOTED;
+    const trims = spansLines && this.grammar.trimsQuoted;
+    // Spaces make it an ordinary cell, whose quote is not followed beyond its line.
+    const isOrdinary = opening > from && !trims;
+    const closing = this.closingQuote(opening, spansLines && !isOrdinary);
+    if (bytes[closing] !== QUOTE) return spansLines && !isOrdinary ? 'open-quote' : NOT_QUOTED;
+    const end = trims || isOrdinary ? this.afterSpaces(closing + 1) : closing + 1;
+    const isWhole = bytes[end] === this.delimiter || this.endsRow(end);
+    if (isOrdinary) return isWhole && this.unquotedEnd(opening) < closing ? 'space-before-quote' : NOT_QUOTED;
+    if (!isWhole) return spansLines ? 'text-after-quote' : NOT_QUOTED;
+    this.addCell(opening, closing + 1, 1);
+    return end;
+  }
+
+  /** The place of the closing quote, or of what ended the search for it. */
+  private closingQuote(opening: number, spansLines: boolean): number {
+    const { bytes } = this;
+    const { backslash } = this.grammar;
+    const stopsAtTab = !this.spansLines;
+    for (let at = opening + 1; at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (byte === QUOTE && bytes[at + 1] !== QUOTE) return at;
+      if (byte === QUOTE || (backslash && byte === BACKSLASH)) at++;
+      else if (byte <= CR && !spansLines && (this.endsLine(at) || (stopsAtTab && byte === TAB))) return at;
+    }
+    return bytes.length;
+  }
+
+  private unquotedEnd(from: number): number {
+    const { bytes, stops, delimiter } = this;
+    for (let at = from; at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (stops[byte] === 0) continue;
+      if (byte === delimiter) return at;
+      if (byte === BACKSLASH) at += bytes[at + 1] === CR && bytes[at + 2] === LF ? 2 : 1;
+      else if (byte !== CR || this.endsLine(at)) return at;
+    }
+    return bytes.length;
+  }
+
+  private afterSpaces(from: number): number {
+    let at = from;
+    while (this.bytes[at] === SPACE) at++;
+    return at;
+  }
+
+  private endsLine(at: number): boolean {
+    const { bytes } = this;
+    if (bytes[at] !== CR) return bytes[at] === LF;
+    return Boolean(this.grammar.crEndsRows) || at + 1 === bytes.length || bytes[at + 1] === LF;
+  }
+
+  private endsRow(at: number): boolean {
+    return at >= this.bytes.length || this.endsLine(at);
+  }
+
+  private addCell(start: number, end: number, quoted: number): number {
+    const cell = this.count++;
+    if (cell === this.starts.length) {
+      this.starts = grown(this.starts, 2 * cell);
+      this.ends = grown(this.ends, 2 * cell);
+      this.quoted = grown(this.quoted, 2 * cell);
+    }
+    this.starts[cell] = start;
+    this.ends[cell] = end;
+    this.quoted[cell] = quoted;
+    return end;
+  }
+
+  private endRow(end: number): RowStatus {
+    const { bytes } = this;
+    this.end = end;
+    this.next = Math.min(end + (bytes[end] === CR && bytes[end + 1] === LF ? 2 : 1), bytes.length);
+    return end < bytes.length ? 'row' : 'unended';
+  }
+}
+
+export function startsWith(bytes: Uint8Array, start: number, text: ByteText | undefined): boolean {
+  if (text === undefined) return false;
+  for (let i = 0; i < text.length; i++) if (bytes[start + i] !== text.charCodeAt(i)) return false;
+  return true;
+}

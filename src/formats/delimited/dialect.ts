@@ -1,0 +1,53 @@
+import type { ByteText } from '../../base/text.js';
+import type { ColumnRef } from '../../rules/columns.js';
+
+/**
+ * `csv`: a quoted cell may hold separators and line breaks, as in RFC 4180. `whole-cell`: it may hold neither, and any
+ * other quote is a character, as in TSV. `none`: every quote is a character.
+ */
+export type Quoting = 'csv' | 'whole-cell' | 'none';
+
+/** How text is cut into rows and cells. */
+export interface Grammar {
+  /** Under a space, a run of spaces is one separator, and a quoted cell may hold spaces but no line break. */
+  delimiter: string;
+  /** By default, `csv` but under a tab or a space. */
+  quoting?: Quoting;
+  /** A backslash escapes the next byte, as MySQL and Postgres write it. */
+  backslash?: boolean;
+  /** Spaces around a quoted cell are no part of it. */
+  trimsQuoted?: boolean;
+  /** A separator that ends a row starts no cell. */
+  closingDelimiter?: boolean;
+  /** A lone CR ends a row too. Each file has its own answer. */
+  crEndsRows?: boolean;
+  /** Lines that start with this are dropped. */
+  comment?: ByteText;
+}
+
+/** How a table's files are read: their grammar, and what lies above their rows. */
+export interface Dialect extends Grammar {
+  /** Lines to drop from the top of each file. */
+  skip: number;
+  /** Each file's header: the first line with these key columns, which must have these names. */
+  header?: { key: ColumnRef[]; names: ByteText[] };
+  /** How many cells the header has or, if they agree, the first rows. A row that was torn shows against it. */
+  usualWidth?: number;
+  /** Refuse tab-separated text with a quoted cell that spans lines, unless the lines are each this wide. */
+  quoteCheck?: { usualWidth: number };
+  /** An edge list whose first line may read `child parent`. */
+  edgeHeader?: boolean;
+  /** How many bytes lie above the first row, in a table of one file. */
+  preambleBytes?: number;
+  /** The job wrote the file itself, in the inner form. */
+  inner?: boolean;
+}
+
+export const isCsv = (delimiter: string): boolean => delimiter !== '\t' && delimiter !== ' ';
+
+export const quotingOf = ({ delimiter, quoting }: Grammar): Quoting =>
+  quoting ?? (isCsv(delimiter) ? 'csv' : 'whole-cell');
+
+export const dialectOf = (delimiter: string): Dialect => ({ delimiter, skip: 0 });
+
+export const INNER_FORM: Dialect = { ...dialectOf('\t'), inner: true };

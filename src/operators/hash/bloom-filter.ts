@@ -1,0 +1,31 @@
+import { hashBytes } from '../../base/bytes.js';
+
+const BITS_PER_KEY = 12;
+const SEED = 3;
+
+/** Says of a key that it is certainly absent, or may be present. A key's bits share one word: one cache miss. */
+export class BloomFilter {
+  constructor(readonly words: Int32Array) {}
+
+  static forKeys(count: number): BloomFilter {
+    return new BloomFilter(new Int32Array(Math.max(1, Math.ceil((count * BITS_PER_KEY) / 32))));
+  }
+
+  add(view: DataView, start: number, end: number): void {
+    this.words[this.wordOf(view, start, end)] |= bitsOf(view, start, end);
+  }
+
+  mayHave(view: DataView, start: number, end: number): boolean {
+    const bits = bitsOf(view, start, end);
+    return (this.words[this.wordOf(view, start, end)] & bits) === bits;
+  }
+
+  private wordOf(view: DataView, start: number, end: number): number {
+    return (hashBytes(view, start, end, SEED) >>> 2) % this.words.length;
+  }
+}
+
+function bitsOf(view: DataView, start: number, end: number): number {
+  const hash = hashBytes(view, start, end, SEED + 1);
+  return (1 << hash) | (1 << (hash >>> 5)) | (1 << (hash >>> 10)) | (1 << (hash >>> 15));
+}

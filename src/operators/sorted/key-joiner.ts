@@ -1,0 +1,165 @@
+import { textAt } from '../../base/bytes.js';
+import type { JoinJob } from '../../rules/job.js';
+import { EMITS, emission, givesLeftAlone } from '../../rules/join-types.js';
+import { repeatedKeyError, type Tally } from '../../rules/tally.js';
+import type { KeyReducer } from '../../tasks/reduce/reduce-work.js';
+import { NO_SHARE, type WireKey } from '../../tasks/wire.js';
+import type { Chunk, Outputs } from '../outputs.js';
+import { ORDINAL_DIGITS, RowWriter } from '../row-writer.js';
+import { Page } from './page.js';
+import type { RowBag } from './row-bag.js';
+
+const NOTHING: Chunk[] = [];
+
+/** Joins the rows of one key. */
+export class KeyJoiner implements KeyReducer {
+  private readonly writer: RowWriter;
+  private readonly counts: number[];
+
+  // A product turns two odometers: one over the tables' pages, and one over the rows of the pages that are loaded.
+  private readonly pageCounts: Int32Array;
+  private readonly pageIndexes: Int32Array;
+  private readonly pages: Page[];
+  private readonly rows: Int32Array;
+
+  constructor(
+    private readonly job: JoinJob,
+    private readonly bags: RowBag[],
+    private readonly outputs: Outputs,
+    private readonly tally: Tally,
+    private readonly spreadTable?: number,
+  ) {
+    this.writer = new RowWriter(job.layout, bags.length, outputs.result, job.numbered);
+    this.counts = bags.map(() => 0);
+    this.pageCounts = new Int32Array(bags.length);
+    this.pageIndexes = new Int32Array(bags.length);
+    this.pages = bags.map(() => new Page());
+    this.rows = new Int32Array(bags.length);
+  }
+
+  needsRows(table: number): boolean {
+    return table === 0 || !givesLeftAlone(this.job.type) || Boolean(this.job.tables[table].saveUnmatched);
+  }
+
+  reduce(key: WireKey): Iterable<Chunk> {
+    const { bags, counts } = this;
+    for (let table = 0; table < bags.length; table++) {
+      counts[table] = bags[table].count;
+      this.pageCounts[table] = this.needsRows(table) ? bags[table].seal() : 0;
+    }
+    if (key.isNull) return this.reduceNulls();
+    if (key.share !== NO_SHARE) return this.reduceShare(key);
+    this.checkUnique(key);
+    this.tally.key(key.bytes.view, 0, key.bytes.length, counts);
+    return this.emit(!counts.includes(0));
+  }
+
+  *finish(): Generator<Chunk> {
+    this.tally.counts.written += this.writer.written;
+    yield* this.outputs.drain();
+  }
+
+  /** Each table's rows stand alone. The mapper has counted them. */
+  private *reduceNulls(): Generator<Chunk> {
+    for (const [table, pageCount] of [...this.pageCounts.entries()]) {
+      this.pageCounts.fill(0)[table] = pageCount;
+      if (pageCount > 0) yield* this.emit(false);
+    }
+  }
+
+  /**
+   * The spread table is known to have this key, even if none of its rows fell to this share. The other table's rows
+   * are in every share, so only the first share counts them or writes them alone.
+   */
+  private reduceShare(key: WireKey): Iterable<Chunk> {
+    const { counts, spreadTable = 0 } = this;
+    const matched = counts.every((count, table) => count > 0 || table === spreadTable);
+    const counted = counts.map((_, table) => table === spreadTable || key.share === 0);
+    this.checkUnique(key);
+    this.tally.partOfKey(key.bytes.view, 0, key.bytes.length, counts, matched, counted);
+    const hasWork = givesLeftAlone(this.job.type) && matched ? counted[0] && counts[0] > 0 : counts[spreadTable] > 0;
+    return hasWork ? this.emit(matched) : NOTHING;
+  }
+
+  private checkUnique({ bytes }: WireKey): void {
+    const { job, counts } = this;
+    for (let table = 0; table < counts.length; table++) {
+      const { unique } = job.tables[table];
+      if (unique && counts[table] > 1)
+        throw repeatedKeyError(table, unique, textAt(bytes.view, 0, bytes.length), job.rules);
+    }
+  }
+
+  private *emit(matched: boolean): Generator<Chunk> {
+    const { pageCounts, outputs } = this;
+    if (!matched) {
+      for (let table = 0; table < pageCounts.length; table++) {
+        if (this.job.tables[table].saveUnmatched) yield* this.saveUnmatched(table);
+      }
+    }
+    const emitted = emission(EMITS[this.job.type], matched, pageCounts[0] > 0);
+    if (emitted === 'nothing') return;
+    if (emitted === 'leftOnce') pageCounts.fill(0, 1);
+    for (let table = 0; table < pageCounts.length; table++) this.loadPage(table, 0);
+    do {
+      while (!this.writeLoadedPages()) yield* outputs.drain();
+      if (outputs.full) yield* outputs.drain();
+    } while (this.turnPages());
+  }
+
+  private *saveUnmatched(table: number): Generator<Chunk> {
+    const skipped = this.job.numbered ? ORDINAL_DIGITS : 0;
+    for (let index = 0; index < this.pageCounts[table]; index++) {
+      const page = this.bags[table].pageAt(index);
+      for (let row = 0; row < page.count; row++) {
+        this.outputs.saveUnmatched(table, page.view, page.starts[row] + skipped, page.end(row));
+      }
+      if (this.outputs.full) yield* this.outputs.drain();
+    }
+  }
+
+  private loadPage(table: number, index: number): void {
+    if (this.pageCounts[table] === 0) {
+      this.writer.pointAtNone(table);
+      return;
+    }
+    this.pageIndexes[table] = index;
+    this.pages[table] = this.bags[table].pageAt(index);
+    this.pointAt(table, 0);
+  }
+
+  private pointAt(table: number, row: number): void {
+    const page = this.pages[table];
+    this.rows[table] = row;
+    this.writer.point(table, page.view, page.starts[row], page.end(row));
+  }
+
+  /** False if it stopped because the output is full. */
+  private writeLoadedPages(): boolean {
+    do {
+      this.writer.write();
+      if (!this.turnRows()) return true;
+    } while (!this.outputs.full);
+    return false;
+  }
+
+  private turnRows(): boolean {
+    for (let table = this.pages.length - 1; table >= 0; table--) {
+      if (this.pageCounts[table] === 0) continue;
+      const next = this.rows[table] + 1 < this.pages[table].count ? this.rows[table] + 1 : 0;
+      this.pointAt(table, next);
+      if (next > 0) return true;
+    }
+    return false;
+  }
+
+  private turnPages(): boolean {
+    for (let table = this.pages.length - 1; table >= 0; table--) {
+      if (this.pageCounts[table] < 2) continue;
+      const next = (this.pageIndexes[table] + 1) % this.pageCounts[table];
+      this.loadPage(table, next);
+      if (next > 0) return true;
+    }
+    return false;
+  }
+}

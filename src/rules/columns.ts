@@ -1,0 +1,88 @@
+// Column lists are parsed with no file at hand, then resolved against a header to indexes from 0.
+import { JoinError, usageError } from '../base/errors.js';
+import { type ByteText, quoted, shown, toByteText } from '../base/text.js';
+import { foldCase, trimmed } from './keys.js';
+
+/** An index from 0, or a name. */
+export type ColumnRef = number | ByteText;
+
+export const MOST_COLUMNS = 1_000_000;
+const LIST_ITEM = /\s*"((?:[^"]|"")*)"\s*(,|$)|([^,]*)(,|$)/y;
+
+/** Reads `id,2`. A name that holds a comma, or is all digits, goes in double quotes. */
+export function parseColumns(text: string, option: string): ColumnRef[] {
+  const columns: ColumnRef[] = [];
+  const items = new RegExp(LIST_ITEM);
+  for (let more = true; more; ) {
+    const [, inQuotes, comma, bare, bareComma] = items.exec(text) as RegExpExecArray;
+    columns.push(inQuotes === undefined ? parseBare(bare, option) : toByteText(inQuotes.replaceAll('""', '"')));
+    more = (comma ?? bareComma) === ',';
+  }
+  return columns;
+}
+
+function parseBare(text: string, option: string): ColumnRef {
+  if (text.trim() === '') {
+    throw usageError(`${option} has an empty column`, 'Give column numbers or names, such as 1,3 or id.');
+  }
+  if (!/^\s*-?\d+\s*$/.test(text)) return toByteText(text);
+  if (Number(text) < 1 || Number(text) > MOST_COLUMNS) {
+    throw usageError(`${option} has the column number ${quoted(text)}`, `Columns count from 1 to ${MOST_COLUMNS}.`);
+  }
+  return Number(text) - 1;
+}
+
+export const isName = (column: ColumnRef): column is ByteText => typeof column === 'string';
+
+export const looseName = (name: ByteText): ByteText => foldCase(trimmed(name));
+
+/** The columns that a name fits: exactly or, failing that, whatever its letter case and outer spaces. */
+export function columnsNamed(name: ByteText, header: ByteText[]): number[] {
+  const indexes = [...header.keys()];
+  const exact = indexes.filter((index) => header[index] === name);
+  if (exact.length > 0) return exact;
+  const wanted = looseName(name);
+  return indexes.filter((index) => looseName(header[index]) === wanted);
+}
+
+export function listColumns(header: ByteText[]): string {
+  const listed = header.slice(0, 200).map(shown).join(', ');
+  return `The columns are ${listed}${header.length > 200 ? ', …' : '.'}`;
+}
+
+/** `suggest` finds the name that a mistyped one may stand for. */
+export type Suggest = (word: string, choices: string[]) => string | undefined;
+
+export function resolveColumn(
+  column: ColumnRef,
+  header: ByteText[],
+  file?: string,
+  suggest?: Suggest,
+  otherwise = '',
+): number {
+  const refuse = (reason: string, hint = ''): never => {
+    throw new JoinError('UNKNOWN_COLUMN', reason, hint + listColumns(header) + (hint ? '' : otherwise), { file });
+  };
+  if (!isName(column)) {
+    if (column < header.length) return column;
+    const isAlsoName = header.includes(String(column + 1));
+    return refuse(`there is no column ${column + 1}`, isAlsoName ? `For the name, write '"${column + 1}"'. ` : '');
+  }
+  const fits = columnsNamed(column, header);
+  if (fits.length > 1) {
+    const numbers = fits.map((index) => index + 1).join(' and ');
+    refuse(`the name ${shown(column)} fits columns ${numbers}`, 'Give its number instead. ');
+  }
+  if (fits.length === 0) {
+    const likely = suggest?.(column, header);
+    refuse(`no column is named ${shown(column)}`, likely === undefined ? '' : `Did you mean ${shown(likely)}? `);
+  }
+  return fits[0];
+}
+
+export function checkKeyLengths(keys: ColumnRef[][]): void {
+  if (keys.some((key) => key.length !== keys[0].length)) {
+    const lengths = keys.map((key) => key.length).join(' and ');
+    throw usageError(`the keys have ${lengths} columns`, 'Give each table the same number of key columns.');
+  }
+}

@@ -1,0 +1,92 @@
+import { LF } from '../base/bytes.js';
+import type { ByteText } from '../base/text.js';
+
+export const SAMPLE_SIZE = 1000;
+/** Longer examples help nobody, and would make the sample's size unbounded. */
+const LONGEST_KEY = 1000;
+const WAITING_BYTES = 4096;
+
+/** Each byte as it counts towards a rank: letters in lower case, and 0 for what spaces and number spellings add. */
+const SIGNIFICANT = Uint8Array.from({ length: 256 }, (_, byte) => {
+  if (byte <= 0x20 || '0.+'.includes(String.fromCharCode(byte))) return 0;
+  return byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte;
+});
+
+export interface SampleData {
+  ranks: [ByteText, number][];
+  partial: boolean;
+}
+
+/**
+ * The distinct keys of lowest rank. Keys that nearly match get the same rank, so samples of two tables hold both or
+ * neither; and samples of parts merge into the sample of the whole, however the work was divided.
+ */
+export class KeySample {
+  private ranks = new Map<ByteText, number>();
+  private highest = 1 << 30;
+  private partial = false;
+  /** Offered keys wait here as lines, so that the code which every row runs stays small. */
+  private readonly waiting = new Uint8Array(WAITING_BYTES + LONGEST_KEY + 1);
+  private waitingBytes = 0;
+  private readonly waitingRanks: number[] = [];
+
+  /** Returns whether the key is in the sample for now. */
+  offer(view: DataView, start: number, end: number): boolean {
+    // The rank's high bits come from one byte, so that most keys are turned away without being read.
+    let last = end - 1;
+    while (last >= start && SIGNIFICANT[view.getUint8(last)] === 0) last--;
+    const high = last < start ? 0 : ((SIGNIFICANT[view.getUint8(last)] * 167) & 0xff) << 22;
+    if (high > this.highest) return false;
+    let hash = 0;
+    for (let at = start; at < last; at++) {
+      const byte = SIGNIFICANT[view.getUint8(at)];
+      if (byte !== 0) hash = Math.imul(hash ^ byte, 0x9e3779b1);
+    }
+    const rank = high | (hash >>> 10);
+    if (rank > this.highest || end - start > LONGEST_KEY) return false;
+    for (let at = start; at < end; at++) this.waiting[this.waitingBytes++] = view.getUint8(at);
+    this.waiting[this.waitingBytes++] = LF;
+    this.waitingRanks.push(rank);
+    if (this.waitingBytes >= WAITING_BYTES) this.addWaiting();
+    return true;
+  }
+
+  merge(other: SampleData): void {
+    this.partial ||= other.partial;
+    for (const [key, rank] of other.ranks) if (rank <= this.highest) this.add(key, rank);
+  }
+
+  toJSON(): SampleData {
+    this.addWaiting();
+    this.prune();
+    return { ranks: this.sorted(), partial: this.partial };
+  }
+
+  private addWaiting(): void {
+    const keys = Buffer.from(this.waiting.buffer).toString('latin1', 0, this.waitingBytes).split('\n');
+    this.waitingRanks.splice(0).forEach((rank, index) => {
+      this.add(keys[index], rank);
+    });
+    this.waitingBytes = 0;
+  }
+
+  private add(key: ByteText, rank: number): void {
+    this.ranks.set(key, rank);
+    if (this.ranks.size >= 2 * SAMPLE_SIZE) this.prune();
+  }
+
+  private prune(): void {
+    if (this.ranks.size <= SAMPLE_SIZE) return;
+    this.partial = true;
+    this.highest = Int32Array.from(this.ranks.values()).sort()[SAMPLE_SIZE - 1];
+    this.ranks.forEach((rank, key) => {
+      if (rank > this.highest) this.ranks.delete(key);
+    });
+    // Several keys share the highest rank.
+    if (this.ranks.size > SAMPLE_SIZE) this.ranks = new Map(this.sorted().slice(0, SAMPLE_SIZE));
+  }
+
+  private sorted(): SampleData['ranks'] {
+    return [...this.ranks].sort((a, b) => a[1] - b[1] || (a[0] < b[0] ? -1 : 1));
+  }
+}

@@ -1,0 +1,68 @@
+import type { ByteText } from '../base/text.js';
+import type { SampleData } from './key-sample.js';
+import { type KeyRules, type Loosening, loosen, readableKey, readableParts } from './keys.js';
+
+export interface NearMiss {
+  /** The options that would make the keys equal. */
+  options: string[];
+  /** How many unmatched keys they would match. */
+  keys: number;
+  /** Two such keys, the earlier table's first. */
+  example: [string, string];
+}
+
+const OPTIONS = { trim: '--trim', ignoreCase: '--ignore-case', numeric: '--numeric' } as const;
+
+/** Smallest first, so that a pair is put down to as few options as will do. */
+const REMEDIES: (keyof Loosening)[][] = [
+  ['trim'],
+  ['ignoreCase'],
+  ['numeric'],
+  ['trim', 'ignoreCase'],
+  ['trim', 'numeric'],
+  ['trim', 'ignoreCase', 'numeric'],
+];
+
+/** `samples` holds each side's unmatched keys and, last, the keys that every side has. */
+export function findNearMisses(samples: SampleData[], rules: KeyRules): NearMiss[] {
+  const matched = samples.length - 1;
+  const looseningBy = (names: (keyof Loosening)[]): Loosening => ({
+    ...rules,
+    ...Object.fromEntries(names.map((name) => [name, true])),
+  });
+  const loosest = looseningBy(REMEDIES[REMEDIES.length - 1]);
+  const under = (loosening: Loosening, key: ByteText): ByteText =>
+    JSON.stringify(readableParts(key, rules).map((part) => loosen(part, loosening)));
+
+  const families = new Map<ByteText, { side: number; key: ByteText }[]>();
+  for (const [side, sample] of samples.entries()) {
+    for (const [key] of sample.ranks) {
+      const family = under(loosest, key);
+      const members = families.get(family) ?? [];
+      members.push({ side, key });
+      families.set(family, members);
+    }
+  }
+
+  const found = new Map<(keyof Loosening)[], NearMiss>();
+  for (const family of families.values()) {
+    if (family.length === 1) continue;
+    const paired = new Set<ByteText>();
+    for (const { side, key } of family) {
+      const other = family.find((member) => member.side !== side && member.key !== key);
+      if (side === matched || !other || paired.has(key)) continue;
+      paired.add(other.key);
+      const unites = (loosening: Loosening) => under(loosening, key) === under(loosening, other.key);
+      const remedy = REMEDIES.find((names) => unites(looseningBy(names))) as (keyof Loosening)[];
+      const pair = side === 0 || (other.side !== matched && side < other.side) ? [key, other.key] : [other.key, key];
+      const miss = found.get(remedy) ?? {
+        options: remedy.map((name) => OPTIONS[name]),
+        keys: 0,
+        example: [readableKey(pair[0], rules), readableKey(pair[1], rules)],
+      };
+      miss.keys++;
+      found.set(remedy, miss);
+    }
+  }
+  return REMEDIES.flatMap((remedy) => found.get(remedy) ?? []);
+}

@@ -1,0 +1,18 @@
+// What passes between the driver and a worker thread. Rows do not: they go through a ring of shared slots.
+import type { Fault } from '../../base/errors.js';
+import type { TallyData } from '../../rules/tally.js';
+import type { EngineName, Setup } from './engines.js';
+
+export const SLOT_COUNT = 16;
+export const SLOT_BYTES = 640 << 10;
+
+export interface Ring {
+  slots: Uint8Array;
+  /** How many slots the worker may fill. */
+  free: Int32Array;
+}
+
+export type Order = { start: EngineName; setup: Setup<EngineName> } | { task: unknown } | { stop: true };
+
+export type Reply =
+  { channel: number; start: number; length: number } | { result: unknown } | { tally: TallyData } | { fault: Fault };

@@ -1,0 +1,51 @@
+import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { asJoinError, JoinError } from '../base/errors.js';
+
+/** A private temporary file with no name, so that it goes with the process however that ends. */
+export class ScratchFile {
+  size = 0;
+  readonly descriptor: number;
+
+  /** With a descriptor, it is another thread's view of a file that is already open. */
+  constructor(
+    readonly folder = tmpdir(),
+    descriptor?: number,
+  ) {
+    const path = join(folder, `mrjoin-${process.pid}-${Math.random().toString(36).slice(2)}`);
+    this.descriptor = descriptor ?? this.attempt(() => openSync(path, 'wx+', 0o600));
+    if (descriptor === undefined) unlinkSync(path);
+  }
+
+  /** Returns where the bytes start. */
+  append(bytes: Uint8Array): number {
+    const start = this.size;
+    for (let done = 0; done < bytes.length; ) {
+      done += this.attempt(() => writeSync(this.descriptor, bytes, done, bytes.length - done, start + done));
+    }
+    this.size += bytes.length;
+    return start;
+  }
+
+  read(position: number, length: number, into: Uint8Array, at = 0): void {
+    for (let done = 0; done < length; ) {
+      const count = this.attempt(() => readSync(this.descriptor, into, at + done, length - done, position + done));
+      if (count === 0)
+        throw new JoinError('IO', 'a temporary file was cut short', 'Run it again.', { file: this.folder });
+      done += count;
+    }
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+
+  private attempt(action: () => number): number {
+    try {
+      return action();
+    } catch (error) {
+      throw asJoinError(error, this.folder);
+    }
+  }
+}

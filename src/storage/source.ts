@@ -1,0 +1,153 @@
+import { pipeline, Readable } from 'node:stream';
+import { JoinError, usageError } from '../base/errors.js';
+import { quoted } from '../base/text.js';
+import type { RowSizes } from '../formats/delimited/blocks.js';
+import { type Dialect, dialectOf } from '../formats/delimited/dialect.js';
+import { spool } from '../formats/delimited/spool.js';
+import { type ByteReader, gunzipped, isGzip, type LocalFile, readFile, readStream } from './byte-reader.js';
+
+export interface Origin {
+  name: string;
+  /** Bytes where it is stored. A pipe has none, and can be read only once. */
+  size?: number;
+  file?: LocalFile;
+  open(): Promise<ByteReader>;
+}
+
+export const fileOrigin = (file: LocalFile): Origin => ({ ...file, file, open: () => readFile(file) });
+
+export const streamOrigin = (name: string, stream: Readable): Origin => ({
+  name,
+  open: async () => readStream(name, isGzip(name) ? await gunzipped(stream) : stream),
+});
+
+/** What text usually shrinks by. A wrong guess costs a change of strategy, never a wrong result. */
+const GZIP_RATIO = 4;
+
+/** A file's own mark outranks --encoding, which may have been meant for the other table. */
+const BYTE_ORDER_MARKS: [start: RegExp, encoding: string][] = [
+  [/^efbbbf/, 'utf-8'],
+  [/^fffe(?!0000)/, 'utf-16le'],
+  [/^feff/, 'utf-16be'],
+];
+
+/** One file or stream of a table, as text: unzipped and decoded. */
+export class Source {
+  private pipe?: ByteReader;
+  private readonly readers = new Set<ByteReader>();
+  private pipeSize?: number;
+  private released = false;
+  /** Its stored bytes are not its text. Known once it has been opened. */
+  decoded = false;
+  /** How a copy of it is cut into rows: as plain lines, until its table has been settled. */
+  dialect: Dialect = dialectOf('\t');
+
+  constructor(
+    public origin: Origin,
+    private readonly sizes: RowSizes,
+    private encoding?: string,
+  ) {}
+
+  get name(): string {
+    return this.origin.name;
+  }
+
+  get storedSize(): number | undefined {
+    return this.origin.size ?? this.pipeSize;
+  }
+
+  get repeatable(): boolean {
+    return this.origin.size !== undefined;
+  }
+
+  get zipped(): boolean {
+    return isGzip(this.origin.file?.path ?? this.name);
+  }
+
+  /** The size of its text: exact for a plain file, a guess for a zipped one, and endless for a long pipe. */
+  get expectedSize(): number {
+    return this.pipeSize ?? (this.origin.size ?? Infinity) * (this.zipped ? GZIP_RATIO : 1);
+  }
+
+  /** Learns a pipe's size, if it ends within `limit` bytes. */
+  async sizeUp(limit: number): Promise<void> {
+    if (this.repeatable) return;
+    const { length } = await (await this.open()).peek(limit);
+    if (length < limit) this.pipeSize = length;
+  }
+
+  /** A pipe gives the same reader each time, so that what one caller peeked at is still there for the next. */
+  async open(): Promise<ByteReader> {
+    if (this.pipe) return this.pipe;
+    const raw = await this.track(await this.origin.open());
+    const reader = await this.track(await this.decode(raw));
+    if (!this.repeatable) this.pipe = reader;
+    return reader;
+  }
+
+  /** Lends a reader to a caller that only peeks. */
+  async peekAt<T>(look: (reader: ByteReader) => Promise<T>): Promise<T> {
+    const reader = await this.open();
+    try {
+      return await look(reader);
+    } finally {
+      if (this.repeatable) await reader.close();
+    }
+  }
+
+  /** A file that another process can read, any number of times. The text is copied to `newPath()` if need be. */
+  async asFile(newPath: () => string, signal: AbortSignal): Promise<LocalFile> {
+    const { file } = this.origin;
+    await this.peekAt(async () => {});
+    // A descriptor's name means something else in another process.
+    if (file && this.repeatable && !this.decoded && !/^\/(dev|proc)\/(fd|std|self)/.test(file.path)) return file;
+    const path = newPath();
+    const copied = await spool(await this.open(), path, this.dialect, this.sizes, signal);
+    this.origin = fileOrigin(copied);
+    this.pipe = undefined;
+    this.pipeSize = undefined;
+    this.encoding = undefined;
+    this.decoded = false;
+    return copied;
+  }
+
+  /** Closes what was not read to its end. It does not wait for a pipe, whose read may have stalled. */
+  async release(): Promise<void> {
+    this.released = true;
+    const closing = Promise.allSettled([...this.readers].map((reader) => reader.close()));
+    if (this.repeatable) await closing;
+  }
+
+  private async track(reader: ByteReader): Promise<ByteReader> {
+    this.readers.add(reader);
+    reader.onClose = () => this.readers.delete(reader);
+    if (this.released) await this.release();
+    return reader;
+  }
+
+  private async decode(raw: ByteReader): Promise<ByteReader> {
+    const start = (await raw.peek(4)).toString('hex');
+    const marked = BYTE_ORDER_MARKS.find(([mark]) => mark.test(start))?.[1];
+    const encoding = marked === 'utf-8' && this.encoding === undefined ? undefined : (marked ?? this.encoding);
+    if (encoding === undefined) return raw;
+    this.decoded = true;
+    const { default: iconv } = await import('iconv-lite');
+    // The library also knows ways to spell bytes as text, which are not what a table is saved in.
+    if (!iconv.encodingExists(encoding) || /^(base64|hex)$/i.test(encoding)) {
+      throw usageError(`unknown encoding ${quoted(encoding)}`, 'Give a name such as windows-1252, gbk or utf-16le.');
+    }
+    const decoder = iconv.decodeStream(encoding, { fatal: true });
+    const text = pipeline(Readable.from(raw.chunks()), decoder, () => void raw.close().catch(() => {}));
+    const name = this.name;
+    async function* withCause(): AsyncGenerator<string> {
+      try {
+        yield* text;
+      } catch (error) {
+        if (error instanceof JoinError) throw error;
+        const remedy = 'Give the encoding that the file was saved in, or none to leave its bytes as they are.';
+        throw new JoinError('BAD_FILE', `the file has bytes that are not ${encoding}`, remedy, { file: name });
+      }
+    }
+    return readStream(name, Readable.from(withCause()));
+  }
+}

@@ -1,0 +1,60 @@
+// Job settings under which Streaming would give a wrong result without any error.
+import { usageError } from '../base/errors.js';
+import { inTask, isOnlyReducer, property } from './task.js';
+
+export const KEY_PARTITIONER = 'org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner';
+
+export function checkShuffleSettings(): void {
+  if (!inTask()) return;
+  const separator = property('stream.map.output.field.separator') ?? '\t';
+  if (separator !== '\t') {
+    throw usageError('stream.map.output.field.separator is not a tab', 'Leave that setting out.');
+  }
+  const fields = property('stream.num.map.output.key.fields') ?? '1';
+  const wholeLine = property('stream.map.output')?.toLowerCase() === 'keyonlytext';
+  const setting = wholeLine ? 'stream.map.output=keyonlytext' : `stream.num.map.output.key.fields=${fields}`;
+  const sortsOnMore = wholeLine || fields !== '1';
+
+  if (sortsOnMore && !isOnlyReducer() && !partitionsOnKey()) {
+    throw usageError(
+      `${setting} would send one key's lines to different reducers`,
+      `Leave it out, or add -D mapreduce.partition.keypartitioner.options=-k1,1 and -partitioner ${KEY_PARTITIONER}.`,
+    );
+  }
+
+  const comparator = property('mapreduce.partition.keycomparator.options', 'mapred.text.key.comparator.options');
+  const harmless = !sortsOnMore ? /^-k1(,1)?$/ : fields === '2' && !wholeLine ? /^-k1(,2|,1 +-k2(,2)?r?)?$/ : /^-k1$/;
+  if (comparator && !harmless.test(comparator.trim())) {
+    throw usageError(
+      `mapreduce.partition.keycomparator.options=${comparator} would make different keys or tags pass for one`,
+      'Leave the comparator out. The default order is the right one.',
+    );
+  }
+  if (property('mapreduce.job.output.group.comparator.class', 'mapred.output.value.groupfn.class')) {
+    throw usageError(
+      "mapreduce.job.output.group.comparator.class would give lines another line's key or tag",
+      'Leave that setting out.',
+    );
+  }
+}
+
+function partitionsOnKey(): boolean {
+  const partitioner = property('mapred.partitioner.class', 'mapreduce.job.partitioner.class');
+  const options = property('mapreduce.partition.keypartitioner.options', 'mapred.text.key.partitioner.options');
+  const onFirstField = options?.trim() === '-k1,1' || property('num.key.fields.for.partition') === '1';
+  return onFirstField && (partitioner?.endsWith('.KeyFieldBasedPartitioner') ?? false);
+}
+
+export function checkInputFormat(sideByFile: boolean): void {
+  const format = property('mapred.input.format.class') ?? '';
+  const remedy = 'Leave -inputformat out';
+  if (sideByFile && /Combine/.test(format)) {
+    throw usageError(`${format} mixes files in one task, so a row's side can't be told by its file`, `${remedy}.`);
+  }
+  if (/CombineText|NLine/.test(format) && property('stream.map.input.ignoreKey') !== 'true') {
+    throw usageError(
+      `${format} puts a byte offset before each row`,
+      `${remedy}, or add -D stream.map.input.ignoreKey=true.`,
+    );
+  }
+}

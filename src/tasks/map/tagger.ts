@@ -1,0 +1,101 @@
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { LF, sameBytes, viewOf } from '../../base/bytes.js';
+import { NULL_KEY, type Rows } from '../../base/rows.js';
+import type { BloomFilter } from '../../operators/hash/bloom-filter.js';
+import { type Chunk, RESULT } from '../../operators/outputs.js';
+import { ORDINAL_DIGITS } from '../../operators/row-writer.js';
+import type { JoinJob } from '../../rules/job.js';
+import { keepsLoneRows } from '../../rules/join-types.js';
+import { KeySample } from '../../rules/key-sample.js';
+import type { Tally } from '../../rules/tally.js';
+import type { Spread } from '../task-spec.js';
+import { appendKey, appendNullKey, MOST_SHARES, NO_SHARE, shareOf, tableTag } from '../wire.js';
+
+export interface Shortcuts {
+  filter?: { table: number; bloom: BloomFilter };
+  spread?: Spread;
+}
+
+interface HotKey {
+  key: DataView;
+  rowsSeen: number;
+}
+
+/** Writes a join's rows as wire lines. */
+export class Tagger {
+  private readonly out = new ByteBuffer();
+  private readonly tags: string[];
+  /** Each hot key's rows go round the shares by a count of its own, as row numbers may fall in a pattern. */
+  private readonly hotKeys: HotKey[];
+  private readonly rowsSeen: number[];
+  /** Hopeless rows whose keys the report may want as examples go through to the reducer all the same. */
+  private readonly examples = new KeySample();
+
+  constructor(
+    private readonly job: JoinJob,
+    private readonly tally: Tally,
+    private readonly shortcuts: Shortcuts = {},
+  ) {
+    this.tags = job.tables.map(({ key }, table) => `${tableTag(table, key)}\t`);
+    this.hotKeys =
+      shortcuts.spread?.keys.map((key) => ({ key: viewOf(Buffer.from(key, 'latin1')), rowsSeen: 0 })) ?? [];
+    this.rowsSeen = job.tables.map(() => 0);
+  }
+
+  *emit(table: number, rows: Rows): Generator<Chunk> {
+    this.tally.read(table, rows);
+    this.tagRows(table, rows);
+    this.rowsSeen[table] += rows.count;
+    if (this.out.length > 0) yield { channel: RESULT, bytes: this.out.take() };
+  }
+
+  private tagRows(table: number, rows: Rows): void {
+    const { job, out } = this;
+    const { filter, spread } = this.shortcuts;
+    const { view, starts, ends, keyView, keyStarts, keyEnds } = rows;
+    const sendsNulls = keepsLoneRows(job.type, table) || job.tables[table].saveUnmatched;
+    const bloom = filter?.table === table ? filter.bloom : undefined;
+    for (let row = 0; row < rows.count; row++) {
+      const start = keyStarts[row];
+      const end = keyEnds[row];
+      if (start === NULL_KEY) {
+        if (!sendsNulls) continue;
+        appendNullKey(out, shareOf(view, starts[row], ends[row], MOST_SHARES));
+        this.appendRow(table, rows, row);
+      } else if (
+        bloom !== undefined &&
+        !bloom.mayHave(keyView, start, end) &&
+        !this.examples.offer(keyView, start, end)
+      ) {
+        this.tally.counts.sides[table].unmatched++;
+      } else if (spread === undefined) {
+        this.appendLine(table, rows, row, NO_SHARE);
+      } else {
+        this.spreadIfHot(table, rows, row, spread);
+      }
+    }
+  }
+
+  private spreadIfHot(table: number, rows: Rows, row: number, spread: Spread): void {
+    const start = rows.keyStarts[row];
+    const length = rows.keyEnds[row] - start;
+    const hot = this.hotKeys.find(
+      ({ key }) => key.byteLength === length && sameBytes(key, 0, rows.keyView, start, length),
+    );
+    if (hot === undefined) this.appendLine(table, rows, row, NO_SHARE);
+    else if (table === spread.table) this.appendLine(table, rows, row, hot.rowsSeen++ % spread.shares);
+    else for (let share = 0; share < spread.shares; share++) this.appendLine(table, rows, row, share);
+  }
+
+  private appendLine(table: number, rows: Rows, row: number, share: number): void {
+    appendKey(this.out, rows.keyView, rows.keyStarts[row], rows.keyEnds[row], share);
+    this.appendRow(table, rows, row);
+  }
+
+  private appendRow(table: number, rows: Rows, row: number): void {
+    const { out } = this;
+    out.appendText(this.tags[table]);
+    if (this.job.numbered) out.appendText(String(this.rowsSeen[table] + row).padStart(ORDINAL_DIGITS, '0'));
+    out.appendClosed(rows.view, rows.starts[row], rows.ends[row], LF);
+  }
+}

@@ -1,0 +1,160 @@
+// mrjoin-reduce: works out its job, from the driver's word or from its options and the first line of its input.
+
+import { usageError } from '../../base/errors.js';
+import type { Block } from '../../formats/delimited/blocks.js';
+import { INNER_FORM } from '../../formats/delimited/dialect.js';
+import { checkViaAlone, parseNullMarker, parseSize } from '../../options/values.js';
+import { type ColumnRef, parseColumns } from '../../rules/columns.js';
+import { DEFAULT_MAX_ROW_BYTES, type Job, type Table, tuningFrom } from '../../rules/job.js';
+import { givesLeftAlone, type JoinType, parseJoinType } from '../../rules/join-types.js';
+import { DEFAULT_NULL } from '../../rules/keys.js';
+import { type Layout, planColumns, selectsByName, widthOfEmptyTable } from '../../rules/layout.js';
+import { type ByteReader, readStream } from '../../storage/byte-reader.js';
+import { checkShuffleSettings } from '../job-checks.js';
+import { fail, keyColumns, parseWidths } from '../main.js';
+import { runTask } from '../run-task.js';
+import { splitBlocks } from '../split-blocks.js';
+import { inputName, isOnlyReducer, property } from '../task.js';
+import { decodeSpec, type TaskSpec } from '../task-spec.js';
+import { FAILURE_TAG, ROUTE_TAGS } from '../wire.js';
+import { withoutRepeats } from './distinct.js';
+import { HELP, parseReduceOptions, type ReduceOptions } from './options.js';
+import { ReduceWork } from './reduce-work.js';
+import { checkShapes, measureShapes, type Shape } from './shapes.js';
+import { foreignError } from './wire-reader.js';
+
+/** A line holds a row, and a key of up to four digits for each of the row's bytes. */
+const wireBlocks = (reader: ByteReader, maxRowBytes: number): AsyncIterable<Block> =>
+  splitBlocks(reader, INNER_FORM, 5 * maxRowBytes + 1024);
+
+export async function reducerMain(args: string[]): Promise<void> {
+  let spec: TaskSpec | undefined;
+  try {
+    const options = parseReduceOptions(args);
+    if (options.help) return void process.stdout.write(HELP);
+    spec = options.job === undefined ? undefined : decodeSpec(options.job);
+    checkShuffleSettings();
+    const reader = readStream(inputName(), process.stdin);
+    if (spec) await runTask('reduce', wireBlocks(reader, spec.job.maxRowBytes), new ReduceWork(spec), spec);
+    else await runByHand(options, reader);
+  } catch (thrown) {
+    await fail('mrjoin-reduce', thrown, spec);
+  }
+}
+
+const JOIN_OPTIONS = ['type', 'pad', 'coalesce', 'select'] as const;
+const SELF_JOIN_OPTIONS = ['via', 'distinct'] as const;
+
+async function runByHand(options: ReduceOptions, reader: ByteReader): Promise<void> {
+  const type = parseJoinType(options.type ?? property('joinType') ?? 'inner');
+  const marker = parseNullMarker(options.null ?? DEFAULT_NULL);
+  const maxRowBytes = parseSize(options['max-row-size'] ?? DEFAULT_MAX_ROW_BYTES, '--max-row-size');
+  const common = {
+    rules: {},
+    maxRowBytes,
+    tuning: tuningFrom(process.env.MRJOIN_TUNING),
+    formats: [null],
+    diagnose: false,
+  };
+  const table: Table = { dialect: INNER_FORM, key: [], nullMarker: marker, keepsQuotes: true };
+  checkViaAlone(options);
+  // A bad list is refused even if no input comes.
+  selectedColumns(options);
+
+  const tag = await firstTag(reader);
+  if (tag === undefined) return;
+  const selfJoin = ROUTE_TAGS.includes(tag);
+  const misplaced = [...(selfJoin ? JOIN_OPTIONS : SELF_JOIN_OPTIONS)].find((name) => options[name] !== undefined);
+  if (misplaced && tag !== FAILURE_TAG && !(misplaced === 'type' && type === 'inner')) {
+    throw usageError(
+      `--${misplaced} does not apply: the mapper ran ${selfJoin ? 'with' : 'without'} --self-join`,
+      'Leave it out.',
+    );
+  }
+  const input = wireBlocks(reader, maxRowBytes);
+
+  if (selfJoin) {
+    if (options.distinct && !isOnlyReducer()) {
+      throw usageError(
+        '--distinct needs to see every pair, and there are several reducers',
+        'Use one reducer, or mrjoin self-join.',
+      );
+    }
+    const job: Job = {
+      ...common,
+      kind: 'self-join',
+      ancestry: { goal: 'grandparents', via: Boolean(options.via) },
+      tables: [table],
+    };
+    const work = new ReduceWork({ job });
+    return runTask('reduce', input, options.distinct ? withoutRepeats(work, job.tuning.spillBytes) : work);
+  }
+  const { layout, blocks } = await layoutByHand(options, type, marker, input);
+  return runTask(
+    'reduce',
+    blocks,
+    new ReduceWork({ job: { ...common, kind: 'join', type, layout, tables: [table, table] } }),
+  );
+}
+
+/** Undefined if there is no input. Text that is plainly foreign is refused before a whole line of it is in memory. */
+async function firstTag(reader: ByteReader): Promise<string | undefined> {
+  for (let size = 1 << 12; ; size *= 4) {
+    const start = (await reader.peek(size)).toString('latin1');
+    if (start === '') return undefined;
+    const tag = /^\d+\t([\w.]+)\t/.exec(start)?.[1];
+    if (tag) return tag;
+    if (start.length < size || size > DEFAULT_MAX_ROW_BYTES / 2 || !/^\d+(\t[\w.]*)?$/.test(start)) {
+      throw foreignError(1, start.slice(0, 200).split('\n')[0]);
+    }
+  }
+}
+
+function selectedColumns({ select }: ReduceOptions): ColumnRef[] | undefined {
+  const columns = select === undefined ? undefined : parseColumns(select, '--select');
+  if (!selectsByName(columns)) return columns;
+  throw usageError(
+    '--select names a column, but no header is read here',
+    'Give numbers, as in left.2,right.3, or use the mrjoin command.',
+  );
+}
+
+async function layoutByHand(options: ReduceOptions, type: JoinType, marker: string, input: AsyncIterable<Block>) {
+  const { pad, coalesce } = options;
+  const select = selectedColumns(options);
+  const sides = givesLeftAlone(type) ? 1 : 2;
+  const layout: Layout = { marker, widths: Array(sides).fill(1) };
+  if (!pad && !coalesce && !select) return { layout, blocks: input };
+
+  const { shapes, blocks } = await shapesOf(options, input);
+  const tables = shapes.slice(0, sides).map(({ width, key }, table) => {
+    const ownKey = key ?? (shapes[1 - table].key ?? [0]).map((_, part) => part);
+    return { key: ownKey, width: width || widthOfEmptyTable(table, ownKey, { select, coalesce }) };
+  });
+  return { layout: { ...layout, columns: planColumns(tables, { select, coalesce }).columns }, blocks };
+}
+
+async function shapesOf(
+  options: ReduceOptions,
+  input: AsyncIterable<Block>,
+): Promise<{ shapes: Shape[]; blocks: AsyncIterable<Block> }> {
+  const keys = keyColumns(options);
+  if ((options['left-width'] ?? options['right-width']) !== undefined) {
+    const shapes = parseWidths(options).map((width, side) => ({
+      width,
+      key: options.coalesce ? keys[side] : undefined,
+    }));
+    return { shapes, blocks: checkShapes(input, shapes) };
+  }
+  if (isOnlyReducer()) {
+    const { shapes, blocks } = await measureShapes(input);
+    const given = [options['left-on'], options['right-on']].map((own, side) =>
+      (own ?? options.on) ? keys[side] : undefined,
+    );
+    return { shapes: shapes.map(({ width, key }, side) => ({ width, key: key ?? given[side] })), blocks };
+  }
+  throw usageError(
+    "one of several reducers cannot know the tables' widths",
+    'Give it --left-width N --right-width M, or use the mrjoin command.',
+  );
+}

@@ -1,0 +1,74 @@
+// A rectangular result needs each table's width and key columns. A reducer run by hand learns them from its input.
+import { find, TAB } from '../../base/bytes.js';
+import type { Block } from '../../formats/delimited/blocks.js';
+import { sideName } from '../../rules/join-types.js';
+import { ScratchFile } from '../../storage/scratch-file.js';
+import { shuffleError, WireReader } from './wire-reader.js';
+
+export interface Shape {
+  width: number;
+  key?: number[];
+}
+
+/** Calls `onRow` with each line's side, and its number of cells. */
+function measure(lines: WireReader, { bytes }: Block, onRow: (side: number, cells: number) => void): void {
+  lines.open(bytes);
+  while (lines.next()) {
+    if (lines.tag.side > 1) throw lines.foreign();
+    let cells = 0;
+    for (let at = lines.rowStart; at <= lines.end; at = find(TAB, lines.view, at, lines.end) + 1) cells++;
+    onRow(lines.tag.side, cells);
+  }
+}
+
+/** Reads the input to its end, keeping it on disk, and gives it back with the shapes that it showed. */
+export async function measureShapes(blocks: AsyncIterable<Block>) {
+  const lines = new WireReader();
+  const shapes: Shape[] = [{ width: 0 }, { width: 0 }];
+  const file = new ScratchFile();
+  const saved: { position: number; length: number; fault: Block['fault'] }[] = [];
+  for await (const block of blocks) {
+    measure(lines, block, (side, cells) => {
+      shapes[side].width = Math.max(shapes[side].width, cells);
+      shapes[side].key = lines.tag.key;
+    });
+    saved.push({ position: file.append(block.bytes), length: block.bytes.length, fault: block.fault });
+    if (block.fault) break;
+  }
+  async function* again(): AsyncGenerator<Block> {
+    for (const { position, length, fault } of saved) {
+      const bytes = Buffer.allocUnsafe(length);
+      file.read(position, length, bytes);
+      yield { bytes, fault };
+    }
+    file.close();
+  }
+  return { shapes, blocks: again() };
+}
+
+/** Passes the input on, and fails at a row that would lose cells or have the wrong ones merged. */
+export async function* checkShapes(blocks: AsyncIterable<Block>, shapes: Shape[]): AsyncGenerator<Block> {
+  const lines = new WireReader();
+  for await (const block of blocks) {
+    measure(lines, block, (side, cells) => {
+      const { width, key } = shapes[side];
+      const name = sideName(side);
+      if (cells > width) {
+        throw shuffleError(
+          lines.line,
+          `a ${name} row has ${cells} cells, more than --${name}-width ${width}`,
+          'Raise it.',
+        );
+      }
+      if (key && String(key) !== String(lines.tag.key)) {
+        const columns = lines.tag.key?.map((column) => column + 1);
+        throw shuffleError(
+          lines.line,
+          `the mapper's ${name} key is column ${columns}`,
+          `Give --${name}-on ${columns} here too.`,
+        );
+      }
+    });
+    yield block;
+  }
+}

@@ -1,0 +1,79 @@
+import { find, LF, sameBytes, TAB, textAt, viewOf } from '../../base/bytes.js';
+import { JoinError } from '../../base/errors.js';
+import { shown } from '../../base/text.js';
+import { inputName } from '../task.js';
+import { FAILURE_TAG, parseTag, type Tag } from '../wire.js';
+
+export const shuffleError = (line: number, reason: string, remedy: string): JoinError =>
+  new JoinError('BAD_SHUFFLE', reason, remedy, { file: inputName(), line });
+
+export const foreignError = (line: number, text: string): JoinError =>
+  shuffleError(
+    line,
+    `this line is not output of mrjoin-map: ${shown(text)}`,
+    'Run it as: mrjoin-map … | sort | mrjoin-reduce',
+  );
+
+/** Steps through the lines of a block, finding each one's key, tag and row. */
+export class WireReader {
+  view: DataView = viewOf(Buffer.alloc(0));
+  line = 0;
+  start = 0;
+  keyEnd = 0;
+  rowStart = 0;
+  end = -1;
+  tag: Tag = { side: 0 };
+  private length = 0;
+  /** A job has only a few tags. */
+  private readonly known: { text: DataView; length: number; tag: Tag }[] = [];
+
+  open(bytes: Uint8Array): void {
+    this.view = viewOf(bytes);
+    this.length = bytes.length;
+    this.end = -1;
+  }
+
+  next(): boolean {
+    const { view, length } = this;
+    const start = this.end + 1;
+    if (start >= length) return false;
+    this.line++;
+    this.start = start;
+    this.end = find(LF, view, start, length);
+    this.keyEnd = find(TAB, view, start, this.end);
+    if (this.keyEnd === this.end) throw this.foreign();
+    this.readTag(this.keyEnd + 1);
+    return true;
+  }
+
+  foreign(): JoinError {
+    return foreignError(this.line, textAt(this.view, this.start, Math.min(this.end, this.start + 200)));
+  }
+
+  private readTag(start: number): void {
+    const { view, end } = this;
+    for (const { text, length, tag } of this.known) {
+      if (start + length > end || !sameBytes(view, start, text, 0, length)) continue;
+      this.tag = tag;
+      this.rowStart = start + length;
+      return;
+    }
+    const tagEnd = find(TAB, view, start, end);
+    const text = textAt(view, start, tagEnd);
+    if (text === FAILURE_TAG)
+      throw new JoinError('BAD_SHUFFLE', 'mrjoin-map failed, so there is no whole result', 'See its message above.');
+    const tag = parseTag(text);
+    if (!tag || tagEnd === end) throw this.foreign();
+    const clashes = ({ tag: other }: { tag: Tag }) => other.side === tag.side || other.key?.length !== tag.key?.length;
+    if (this.known.some(clashes)) {
+      throw shuffleError(
+        this.line,
+        'this line and an earlier one come from mappers that do not fit together',
+        'Give all mappers of a side the same key, both sides as many key columns, and --self-join to all or none.',
+      );
+    }
+    this.known.push({ text: viewOf(Buffer.from(`${text}\t`)), length: text.length + 1, tag });
+    this.tag = tag;
+    this.rowStart = tagEnd + 1;
+  }
+}

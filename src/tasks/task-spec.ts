@@ -1,0 +1,51 @@
+// What the driver tells its mappers and reducers, in the option --job.
+import { readFileSync } from 'node:fs';
+import { usageError } from '../base/errors.js';
+import type { ByteText } from '../base/text.js';
+import type { Job } from '../rules/job.js';
+import type { Round } from '../rules/rounds.js';
+import type { LocalFile } from '../storage/byte-reader.js';
+
+/** Hot keys of one table, whose rows are dealt into shares. The other table's rows go to every share. */
+export interface Spread {
+  table: number;
+  keys: ByteText[];
+  shares: number;
+}
+
+export interface TaskSpec {
+  job: Job;
+  /** Each table's files: to read or, in a Hadoop task, to tell which table the input belongs to. */
+  files: LocalFile[][];
+  round?: Round;
+  /** A shipped file of held tables. The mapper then joins, and there is no reducer. */
+  heldFile?: string;
+  /** A shipped Bloom filter, for the rows of this table. */
+  filter?: { table: number; file: string };
+  spread?: Spread;
+  /** Streaming would damage a carriage return in a CSV cell, so such a result is written as a side file. */
+  resultAsSideFile?: boolean;
+  /** On Hadoop, the job's output folder, and where a task that fails leaves its error. */
+  folders?: { output: string; faults: string };
+}
+
+/** One word of letters and digits, which no shell and no job property can alter. */
+export const encodeSpec = (spec: TaskSpec): string => Buffer.from(JSON.stringify(spec)).toString('base64url');
+
+/** Reads that word, or the file named after `@` that holds it. */
+export function decodeSpec(argument: string): TaskSpec {
+  const word = argument.startsWith('@') ? readFileSync(argument.slice(1), 'latin1') : argument;
+  try {
+    const spec = JSON.parse(Buffer.from(word, 'base64url').toString()) as TaskSpec;
+    if (spec.job && spec.files) return spec;
+  } catch {
+    // Whatever is wrong with it, the remedy is the same.
+  }
+  throw usageError('--job is not a job that mrjoin wrote', 'Copy it whole from the output of mrjoin --explain.');
+}
+
+/** A path as a task may see it: with no scheme or host, and with `?` for what is not ASCII. */
+export const pathInTask = (uri: string): string => uri.replace(/^\w+:(\/\/[^/]*)?/, '').replace(/[^\0-~]/gu, '?');
+
+/** The tag on the line of stderr that holds a task's error as JSON. */
+export const FAULT_PREFIX = 'mrjoin-fault ';

@@ -1,0 +1,131 @@
+// The lines between mapper and reducer: `key TAB tag TAB row`. docs/wire-format.md has the reasons.
+// A key is decimal digits, no key is the start of another, and their order is that of the keys' bytes.
+import { ByteBuffer } from '../base/byte-buffer.js';
+import { hashBytes, TAB } from '../base/bytes.js';
+
+const END = 0;
+const PART_SEPARATOR = 1;
+const CONTROL = 3;
+const PRINTABLE_SHIFT = 28;
+const LAST_PRINTABLE = 0x7a;
+const HIGH = 95;
+const SHARE = 98;
+const NULL = 99;
+
+/** The most reducers that a null or a hot key is spread over. */
+export const MOST_SHARES = 100;
+export const NO_SHARE = -1;
+
+const twoDigits = (value: number): number => 0x3030 + Math.floor(value / 10) + ((value % 10) << 8);
+
+/** Each byte's two or four digits, as a little-endian word. */
+const CODES = Int32Array.from({ length: 256 }, (_, byte) => {
+  if (byte === TAB) return twoDigits(PART_SEPARATOR);
+  if (byte < 0x20) return twoDigits(CONTROL) | (twoDigits(byte) << 16);
+  if (byte <= LAST_PRINTABLE) return twoDigits(byte - PRINTABLE_SHIFT);
+  const high = byte - LAST_PRINTABLE - 1;
+  return twoDigits(HIGH + Math.floor(high / 100)) | (twoDigits(high % 100) << 16);
+});
+
+/** Appends a key and the tab after it. */
+export function appendKey(out: ByteBuffer, from: DataView, start: number, end: number, share = NO_SHARE): void {
+  out.reserve(4 * (end - start) + 8);
+  const { view } = out;
+  let at = out.length;
+  for (let i = start; i < end; i++) {
+    const code = CODES[from.getUint8(i)];
+    view.setInt32(at, code, true);
+    at += code > 0xffff ? 4 : 2;
+  }
+  if (share !== NO_SHARE) {
+    view.setInt32(at, twoDigits(SHARE) | (twoDigits(share) << 16), true);
+    at += 4;
+  }
+  view.setInt32(at, 0x3030 | (TAB << 16), true);
+  out.length = at + 3;
+}
+
+/** The same row always falls to the same share, also when its task is run again. */
+export const shareOf = (view: DataView, start: number, end: number, shares: number): number =>
+  (hashBytes(view, start, end, 0) >>> 2) % shares;
+
+/** Rows with null keys meet no others, so they are spread over the reducers. They sort last. */
+export function appendNullKey(out: ByteBuffer, share: number): void {
+  out.appendText(`${NULL}${String(share).padStart(2, '0')}00\t`);
+}
+
+export class WireKey {
+  /** The key's own bytes. */
+  readonly bytes = new ByteBuffer();
+  isNull = false;
+  share = NO_SHARE;
+
+  /** False if the digits are not a key. */
+  decode(view: DataView, start: number, end: number): boolean {
+    const { bytes } = this;
+    bytes.length = 0;
+    bytes.reserve(end - start);
+    this.isNull = false;
+    this.share = NO_SHARE;
+    for (let at = start; at + 2 <= end; at += 2) {
+      const code = readTwoDigits(view, at);
+      if (code === END) return at + 2 === end;
+      if (code > CONTROL && code < HIGH) {
+        bytes.bytes[bytes.length++] = code + PRINTABLE_SHIFT;
+      } else if (code === PART_SEPARATOR) {
+        bytes.bytes[bytes.length++] = TAB;
+      } else {
+        at += 2;
+        if (at + 4 > end || !this.decodeLong(code, readTwoDigits(view, at), at + 4 === end)) return false;
+      }
+    }
+    return false;
+  }
+
+  private decodeLong(code: number, value: number, isLast: boolean): boolean {
+    if (value < 0) return false;
+    if (code === SHARE || code === NULL) {
+      this.isNull = code === NULL;
+      this.share = code === SHARE ? value : NO_SHARE;
+      return isLast && (code === SHARE || this.bytes.length === 0);
+    }
+    const byte = code === CONTROL ? value : (code - HIGH) * 100 + value + LAST_PRINTABLE + 1;
+    this.bytes.appendByte(byte);
+    return CODES[byte] === (twoDigits(code) | (twoDigits(value) << 16));
+  }
+}
+
+function readTwoDigits(view: DataView, at: number): number {
+  const tens = view.getUint8(at) - 0x30;
+  const units = view.getUint8(at + 1) - 0x30;
+  return tens >>> 0 > 9 || units >>> 0 > 9 ? -1 : 10 * tens + units;
+}
+
+/** A self-join's sides: routes that end at the key (its children's), and routes that start there (to its parents). */
+export const ROUTE_TAGS = ['C', 'P'];
+
+/** What a mapper that fails writes last, so that the reducer behind it fails too, with or without `pipefail`. */
+export const FAILURE_TAG = 'FAILED';
+export const FAILURE_LINE = `00\t${FAILURE_TAG}\tmrjoin-map\n`;
+
+/** A letter for the table, from L and R on through the alphabet, and its key columns unless they are just 1. */
+const TABLE_LETTERS = 'LRSTUVWXYZabcdefghij';
+export const MOST_TABLES = TABLE_LETTERS.length;
+
+export function tableTag(table: number, key: number[]): string {
+  const columns = key.map((column) => column + 1).join('.');
+  return TABLE_LETTERS[table] + (columns === '1' ? '' : columns);
+}
+
+export interface Tag {
+  side: number;
+  /** Absent in a self-join. */
+  key?: number[];
+}
+
+export function parseTag(text: string): Tag | undefined {
+  if (ROUTE_TAGS.includes(text)) return { side: ROUTE_TAGS.indexOf(text) };
+  const [, letter, columns = '1'] = /^([A-Za-z])([1-9]\d{0,6}(?:\.[1-9]\d{0,6})*)?$/.exec(text) ?? [];
+  if (letter === undefined || !TABLE_LETTERS.includes(letter)) return undefined;
+  return { side: TABLE_LETTERS.indexOf(letter), key: columns.split('.').map((column) => Number(column) - 1) };
+}

@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { checkSettings } from '../../src/options/settings';
+import { planJob } from '../../src/plan/plan';
+
+const MB = 2 ** 20;
+const GB = 2 ** 30;
+const HADOOP = { runner: 'hadoop' };
+const UNIQUE = { marks: [{ unique: 't0' }] };
+
+/** Plans for tables of these sizes, with rows of 100 bytes. A pipe's size is Infinity. */
+function plan(sizes, { type = 'inner', goal = 'closure', marks = [], container, ...options } = {}) {
+  const tables = sizes.map((size, table) => ({
+    name: `t${table}`,
+    sources: [{ expectedSize: size, storedSize: Number.isFinite(size) ? size : undefined }],
+    rowBytes: 100,
+    keyBytes: 8,
+  }));
+  const job = {
+    kind: sizes.length === 1 ? 'self-join' : 'join',
+    type,
+    ancestry: { goal },
+    tables: sizes.map((_, table) => marks[table] ?? {}),
+  };
+  return planJob({ job, tables }, checkSettings({ inputs: [], options: { threads: 4, ...options } }), container);
+}
+
+const ALL = ['broadcast', 'partition', 'repartition'];
+const HOLD = ['broadcast', 'repartition'];
+const PARTITION = ['partition', 'repartition'];
+const SHUFFLE = ['repartition'];
+
+test.each([
+  ['small tables need no thread', [100, 200], {}, { strategies: HOLD, streamed: 0, ordered: true, threads: 0 }],
+  ['a right table under 32 MB is held, for the order', [MB, 31 * MB], {}, { streamed: 0, ordered: true, threads: 4 }],
+  ['a larger one is streamed', [MB, 32 * MB], {}, { strategies: ALL, streamed: 1, ordered: false }],
+  ['the largest of three is streamed', [MB, GB, 2 * MB], {}, { strategies: ALL, streamed: 1 }],
+  ['a pipe is streamed', [100 * MB, Infinity], {}, { strategies: ALL, streamed: 1 }],
+  ['one of two pipes is held while it fits', [Infinity, Infinity], {}, { strategies: ALL, partitions: 1024 }],
+  ['tables beyond memory are partitioned', [GB, GB], {}, { strategies: PARTITION, partitions: 512 }],
+  ['no more than 2 GB is held', [9 * GB, 3 * GB], { memory: '64g' }, { strategies: PARTITION }],
+  ['tables beyond 64 GB are sorted', [60 * GB, 5 * GB], {}, { strategies: SHUFFLE }],
+  ['order beyond memory takes a sort', [GB, 30 * MB], { memory: '8m' }, { strategies: SHUFFLE, ordered: true }],
+  ['order overrules --strategy partition', [GB, MB], { strategy: 'partition' }, { strategies: SHUFFLE }],
+  ['--strategy broadcast is tried', [GB, GB], { strategy: 'broadcast' }, { strategies: ALL }],
+  ['--sorted takes a sort', [100, 200], { sorted: true }, { strategies: SHUFFLE, ordered: false }],
+  ['--validate on the largest table rules out partitions', [2 * GB, GB], UNIQUE, { strategies: SHUFFLE }],
+  ['edges that fit are held', [100 * MB], {}, { strategies: HOLD }],
+  ['edges beyond memory go in rounds', [2 * GB], {}, { strategies: SHUFFLE }],
+  ['few edges are held for their grandparents', [MB], { goal: 'grandparents' }, { strategies: ALL }],
+  ['many are partitioned', [20 * MB], { goal: 'grandparents' }, { strategies: PARTITION, partitions: 160 }],
+  ['on Hadoop, edges always go in rounds', [100], HADOOP, { strategies: SHUFFLE }],
+  ['on Hadoop, a small table is shipped', [MB, GB], HADOOP, { strategies: HOLD, streamed: 1 }],
+  [
+    'a task holds a third of its container',
+    [300 * MB, 9.5 * GB],
+    { ...HADOOP, container: 900 * MB },
+    { strategies: SHUFFLE, room: 300 * MB, reducers: 10, filters: true, samples: true },
+  ],
+  ['rows that the result keeps are not filtered', [9 * GB, GB], { ...HADOOP, type: 'left' }, { filters: false }],
+  ['nor are rows that are saved', [9 * GB, GB], { ...HADOOP, marks: [{ saveUnmatched: true }] }, { filters: false }],
+  ['tables of like size get no filter', [GB, GB], HADOOP, { filters: false }],
+  ['keys that must be unique are not spread', [9 * GB, GB], { ...HADOOP, ...UNIQUE }, { samples: false }],
+  ['--sorted has one reducer', [9 * GB, GB], { ...HADOOP, sorted: true }, { reducers: 1, samples: false }],
+  ['a pipe gets one reducer, and so no sample', [Infinity, GB], HADOOP, { reducers: 1, samples: false }],
+])('%s', (_, sizes, options, expected) => expect(plan(sizes, options)).toMatchObject(expected));
+
+test.each([[[GB, 500 * MB]], [[400 * MB]]])(
+  'threads do not change the strategy for sizes %j, and so the order',
+  (sizes) => {
+    expect(plan(sizes, { threads: 64 }).strategies).toEqual(plan(sizes, { threads: 1 }).strategies);
+  },
+);
