@@ -1,22 +1,13 @@
 import { usageError } from '../base/errors.js';
 import { counted } from '../base/text.js';
-import type { TableWishes } from '../formats/delimited/sniff.js';
-import { parseSkip, tableWishes } from '../plan/prepared.js';
 import { type ColumnRef, checkKeyLengths, isName, parseColumns } from '../rules/columns.js';
 import { type JoinType, parseJoinType, sideName } from '../rules/join-types.js';
-import { type Shaping, selectsByName } from '../rules/layout.js';
+import { selectsByName } from '../rules/layout.js';
 import { MOST_TABLES } from '../tasks/wire.js';
+import { commonSpec, parseSkip, readOptions } from './common-spec.js';
 import type { JoinOptions } from './options.js';
 import { oneOf, type Settings } from './settings.js';
-
-/** A join's options, checked with no file at hand. */
-export interface JoinSpec extends Shaping {
-  type: JoinType;
-  wishes: TableWishes[];
-  encodings: (string | undefined)[];
-  unique: boolean[];
-  unmatchedPaths: (string | undefined)[];
-}
+import type { JoinSpec } from './spec.js';
 
 const TWO_TABLES_ONLY = ['leftOn', 'rightOn', 'validate', 'unmatchedLeft', 'unmatchedRight'] as const;
 
@@ -35,7 +26,8 @@ export function joinSpec(count: number, options: JoinOptions, settings: Settings
 
   // The left options are the first table's, and the right options those of all the others.
   const sides = keys.map((_, table) => (table === 0 ? 'left' : 'right'));
-  const wishes = sides.map((side, table) => {
+  const validate = oneOf(options.validate ?? 'm:m', ['1:1', '1:m', 'm:1', 'm:m'], '--validate').split(':');
+  const tables = sides.map((side, table) => {
     if (options[`${side}Header`] === false && keys[table].some(isName)) {
       throw usageError(`the ${side} key has a name, but its table has no header`, `Give --${side}-on a column number.`);
     }
@@ -45,18 +37,15 @@ export function joinSpec(count: number, options: JoinOptions, settings: Settings
       delimiter: options[`${side}Delimiter`] ?? options.delimiter,
       skip: ownSkip === undefined ? options.skip : parseSkip(ownSkip, `--${side}-skip`),
     };
-    return tableWishes(own, keys[table], options[`${side}Header`] ?? header, settings);
+    return {
+      ...readOptions(own, keys[table], options[`${side}Header`] ?? header, settings),
+      headerIsImplied: !options.header && !options[`${side}Header`] && !keys[table].some(isName),
+      encoding: options[`${side}Encoding`] ?? options.encoding,
+      unique: validate[table] === '1',
+      unmatchedPath: [options.unmatchedLeft, options.unmatchedRight][table],
+    };
   });
-  const validate = oneOf(options.validate ?? 'm:m', ['1:1', '1:m', 'm:1', 'm:m'], '--validate').split(':');
-  return {
-    type,
-    wishes,
-    select,
-    coalesce: options.coalesce,
-    encodings: sides.map((side) => options[`${side}Encoding`] ?? options.encoding),
-    unique: validate.map((mark) => mark === '1'),
-    unmatchedPaths: [options.unmatchedLeft, options.unmatchedRight],
-  };
+  return { ...commonSpec(options), kind: 'join', type, tables, select, coalesce: options.coalesce, pad: options.pad };
 }
 
 function checkManyTables(type: JoinType, options: JoinOptions): void {

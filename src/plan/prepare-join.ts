@@ -1,13 +1,10 @@
 // Looks at a join's tables, and makes the job that every runner works from.
 
 import type { Scope } from '../base/scope.js';
-import { shown } from '../base/text.js';
 import { FileScanner } from '../formats/delimited/row-scanner.js';
-import type { Settled } from '../formats/delimited/sniff.js';
-import type { JoinSpec } from '../options/join-spec.js';
-import type { JoinOptions } from '../options/options.js';
+import type { SniffedTable } from '../formats/delimited/sniff.js';
 import { type Settings, suggest } from '../options/settings.js';
-import { isName } from '../rules/columns.js';
+import type { JoinSpec } from '../options/spec.js';
 import type { JoinJob, Reading, Table } from '../rules/job.js';
 import { givesLeftAlone } from '../rules/join-types.js';
 import {
@@ -20,42 +17,33 @@ import {
   widthOfEmptyTable,
 } from '../rules/layout.js';
 import { makeRepeatable, type TableInput } from './inputs.js';
-import {
-  delimiterFor,
-  keyRules,
-  nullMarker,
-  type Prepared,
-  settle,
-  tableOf,
-  wantsExamples,
-  withSizes,
-} from './prepared.js';
+import { delimiterFor, keyRules, nullMarker, type Prepared, tableOf, withSizes } from './prepared.js';
 import { tableRows } from './read-table.js';
+import { sniffTables } from './sniff-tables.js';
 
 export async function prepareJoin(
   spec: JoinSpec,
   inputs: TableInput[],
-  options: JoinOptions,
   settings: Settings,
   scope: Scope,
 ): Promise<Prepared<JoinJob>> {
   const { maxRowBytes, tuning, sorted } = settings;
-  const settled = await settleAll(inputs, spec);
-  const rules = { ...keyRules(options, settled), matchNulls: options.matchNulls, ranked: sorted && options.numeric };
+  const settled = await sniffTables(inputs, spec);
+  const rules = { ...keyRules(spec, settled), ranked: sorted && spec.rules.numeric };
   const reading = { rules, maxRowBytes, tuning };
   const tables = settled.map((own, table) => ({
-    ...tableOf(own, options),
-    unique: spec.unique[table] ? inputs[table].name : undefined,
-    saveUnmatched: spec.unmatchedPaths[table] !== undefined,
+    ...tableOf(own, spec),
+    unique: spec.tables[table].unique ? inputs[table].name : undefined,
+    saveUnmatched: spec.tables[table].unmatchedPath !== undefined,
   }));
-  const delimiter = delimiterFor(options.output, settled[0], options.outputFormat);
+  const delimiter = delimiterFor(spec.outputPath, settled[0], spec.outputFormat);
   const inResult = givesLeftAlone(spec.type) ? tables.slice(0, 1) : tables;
-  const layout: Layout = { marker: nullMarker(options, delimiter), widths: inResult.map(() => 1) };
+  const layout: Layout = { marker: nullMarker(spec, delimiter), widths: inResult.map(() => 1) };
   if (inResult !== tables && !tables[1].saveUnmatched) Object.assign(tables[1], { keep: [] });
 
   const hasHeader = settled.slice(0, inResult.length).some(({ names }) => names !== undefined);
   let header: Prepared['headers'][number];
-  if (hasHeader || options.pad || spec.coalesce || spec.select) {
+  if (hasHeader || spec.pad || spec.coalesce || spec.select) {
     const shapes: TableShape[] = [];
     for (const [index, table] of inResult.entries()) {
       const width =
@@ -77,27 +65,13 @@ export async function prepareJoin(
       type: spec.type,
       tables,
       layout,
-      formats: [delimiter, ...settled.map((own, table) => delimiterFor(spec.unmatchedPaths[table], own))],
-      diagnose: wantsExamples(options),
+      formats: [delimiter, ...settled.map((own, table) => delimiterFor(spec.tables[table].unmatchedPath, own))],
+      diagnose: spec.diagnose,
     },
     tables: inputs.map((input, table) => withSizes(input, settled[table])),
     headers: [header, ...settled.map(({ names }) => names)],
-    notes: [
-      ...new Set(
-        settled.flatMap((own, table) => [...own.notes, ...impliedHeaderNote(own, table, inputs[table], spec, options)]),
-      ),
-    ],
+    notes: [...new Set(settled.flatMap((own) => own.notes))],
   };
-}
-
-/** Of two faulty files, the earlier table's is named, whichever is read first. No error waits for a pipe. */
-async function settleAll(inputs: TableInput[], { wishes }: JoinSpec): Promise<Settled[]> {
-  const each = inputs.map((input, table) => settle(input, wishes[table]));
-  const all = Promise.all(each);
-  all.catch(() => {});
-  for (const [table, { sources }] of inputs.entries())
-    if (sources.every((source) => source.repeatable)) await each[table];
-  return all;
 }
 
 /** Has the table's rows cut down or filled up as they are read, before any shuffle. */
@@ -119,7 +93,7 @@ interface Context {
 async function widthOf(
   index: number,
   table: Table,
-  { sample, empty }: Settled,
+  { sample, empty }: SniffedTable,
   { spec, inputs, reading, scope }: Context,
 ) {
   if (empty) return widthOfEmptyTable(index, table.key, spec);
@@ -132,19 +106,4 @@ async function widthOf(
   const scanner = new FileScanner(table, reading);
   for await (const _ of tableRows({ input: inputs[index], table, reading, scope, phase: 'measuring' }, scanner));
   return Math.max(scanner.widest, 1);
-}
-
-/** A name on one side implies a header on the other too, where it may cost a row of data. */
-function impliedHeaderNote(
-  { names }: Settled,
-  table: number,
-  input: TableInput,
-  spec: JoinSpec,
-  options: JoinOptions,
-): string[] {
-  const side = table === 0 ? 'left' : 'right';
-  if (!names || options.header || options[`${side}Header`] || spec.wishes[table].key.some(isName)) return [];
-  return [
-    `${input.name}: its first row was taken as a header: ${shown(names.join(','))}. If it is data, give --no-${side}-header.`,
-  ];
 }

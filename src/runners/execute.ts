@@ -5,11 +5,12 @@ import type { ByteText } from '../base/text.js';
 import { checkRequest } from '../options/check-request.js';
 import { joinSpec } from '../options/join-spec.js';
 import type { Request } from '../options/options.js';
+import { selfJoinSpec } from '../options/self-join-spec.js';
 import { checkSettings, type Settings } from '../options/settings.js';
-import { findInputs, protectedPaths, type TableInput } from '../plan/inputs.js';
+import { findInputs, protectedPaths } from '../plan/inputs.js';
 import type { Plan } from '../plan/plan.js';
 import { prepareJoin } from '../plan/prepare-join.js';
-import { prepareSelfJoin, selfJoinSpec } from '../plan/prepare-self-join.js';
+import { prepareSelfJoin } from '../plan/prepare-self-join.js';
 import type { Prepared } from '../plan/prepared.js';
 import { readableKey } from '../rules/keys.js';
 import { buildReport, type Report } from '../rules/report.js';
@@ -86,22 +87,19 @@ async function withJob<T>(
 ): Promise<T> {
   checkRequest(request);
   const settings = checkSettings(request);
-  let encodings = [request.options.encoding];
-  let prepare: (tables: TableInput[], scope: Scope) => Promise<Prepared>;
-  if (request.kind === 'join') {
-    const spec = joinSpec(request.inputs.length, request.options, settings);
-    encodings = spec.encodings;
-    prepare = (tables, scope) => prepareJoin(spec, tables, request.options, settings, scope);
-  } else {
-    const spec = selfJoinSpec(request.options, settings);
-    prepare = (tables) => prepareSelfJoin(spec, tables[0], request.options, settings);
-  }
+  const spec =
+    request.kind === 'join'
+      ? joinSpec(request.inputs.length, request.options, settings)
+      : selfJoinSpec(request.options, settings);
+  const encodings = spec.tables.map((table) => table.encoding);
 
   return Scope.run(settings.tempDir, request.options, async (scope) => {
     const found = findInputs(request.inputs, encodings, settings, scope);
     const paths = found.then((tables) => protectedPaths(request.inputs, tables));
     const [tables, , targets] = await Promise.all([found, paths, checkTargets(request.options, paths, scope)]);
-    const prepared = await prepare(tables, scope);
+    const prepared = await (spec.kind === 'join'
+      ? prepareJoin(spec, tables, settings, scope)
+      : prepareSelfJoin(spec, tables[0], settings));
     const { inlineBytes, orderedBytes } = settings.tuning;
     for (const [table, { sources }] of tables.entries()) {
       for (const source of sources) await source.sizeUp(table === 0 ? inlineBytes : orderedBytes);

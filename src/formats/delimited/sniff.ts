@@ -20,7 +20,7 @@ import { type HeadRow, headRows, peekHead } from './head.js';
 import { afterTitles, dataRows, filledCells, findHeader, isEdgeHeader, rowsStart } from './header.js';
 
 /** What the user said about a table. */
-export interface TableWishes {
+export interface ReadOptions {
   key: ColumnRef[];
   header: boolean;
   delimiter?: string;
@@ -32,7 +32,7 @@ export interface TableWishes {
   suggest?: Suggest;
 }
 
-export interface Settled {
+export interface SniffedTable {
   dialect: Dialect;
   key: number[];
   names?: ByteText[];
@@ -44,8 +44,8 @@ export interface Settled {
 }
 
 /** The first source that holds any text decides. With `checkAll`, the others must use its separator. */
-export async function settleTable(name: string, sources: Source[], wishes: TableWishes, checkAll: boolean) {
-  let settled: Settled | undefined;
+export async function sniffTable(name: string, sources: Source[], wishes: ReadOptions, checkAll: boolean) {
+  let settled: SniffedTable | undefined;
   for (const source of sources) {
     const head = await source.peekAt((reader) => peekHead(reader, wishes.skip, wishes.maxRowBytes, wishes.comment));
     const evidence = evidenceOf(source.name, head, wishes);
@@ -70,11 +70,11 @@ function isFenced(head: Buffer, dialect: Dialect): boolean {
   return /^```[a-z]*$/i.test(first?.text ?? '');
 }
 
-function evidenceOf(file: string, head: Buffer, { delimiter, skip, comment, key, edges }: TableWishes): Evidence {
+function evidenceOf(file: string, head: Buffer, { delimiter, skip, comment, key, edges }: ReadOptions): Evidence {
   return { file, head, key, edges, dialect: { ...dialectOf(delimiter ?? usualDelimiter(file)), skip, comment } };
 }
 
-function settleFile(evidence: Evidence, wishes: TableWishes): Settled {
+function settleFile(evidence: Evidence, wishes: ReadOptions): SniffedTable {
   const { file, head, key } = evidence;
   const delimiter =
     wishes.delimiter ??
@@ -123,7 +123,7 @@ function widestDelimiter({ head, dialect }: Evidence): string {
   return SEPARATORS[widths.indexOf(Math.max(...widths))];
 }
 
-function checkSameDelimiter(evidence: Evidence, { dialect }: Settled): void {
+function checkSameDelimiter(evidence: Evidence, { dialect }: SniffedTable): void {
   if (dataRows(evidence.head, dialect).some((row) => row.cells.length > 1)) return;
   const own = declaredDelimiter(evidence) ?? delimiterByShape(evidence);
   if (!dataRows(evidence.head, { ...dialect, delimiter: own }).some((row) => row.cells.length > 1)) return;
@@ -136,7 +136,7 @@ function checkSameDelimiter(evidence: Evidence, { dialect }: Settled): void {
 }
 
 /** An empty file has no header to read, so its columns are the ones that the key names. */
-function settleEmpty(name: string, wishes: TableWishes): Settled {
+function settleEmpty(name: string, wishes: ReadOptions): SniffedTable {
   const { dialect } = evidenceOf(name, Buffer.alloc(0), wishes);
   const names = wishes.key.every(isName) ? [...new Set(wishes.key)] : undefined;
   const key = wishes.key.map((column, index) => (isName(column) ? (names?.indexOf(column) ?? index) : column));
