@@ -14,11 +14,14 @@ const LOOSENING: OptionRow[] = [
 
 const READING: OptionRow[] = [
   ['--header', 'the tables have headers; a column name implies it'],
+  ['--no-header', 'the first rows are data'],
   ['-d, --delimiter <sign>', 'a sign, or tab, comma, semicolon, bar or space'],
   ['--encoding <name>', 'convert from this encoding to UTF-8'],
   ['--skip <n>', 'drop the first lines of each file'],
   ['--comment <text>', 'drop lines that start with this'],
-  ['--literal-quotes', 'in tab-separated text, a quote never opens a cell that spans lines'],
+  ['--literal-quotes', 'every quote is a character'],
+  ['--csv-quotes', 'in TSV too, a quoted cell may hold tabs and line breaks'],
+  ['--escape <style>', 'backslash, as MySQL and Postgres write'],
   ['--max-row-size <size>', 'refuse longer rows (default 64m)'],
 ];
 
@@ -71,6 +74,10 @@ export const JOIN_OPTIONS: OptionGroups = {
     ...forEachSide('--no-SIDE-header', 'the SIDE table has none'),
     ...forEachSide('--SIDE-delimiter <sign>', '--delimiter for the SIDE table'),
     ...forEachSide('--SIDE-encoding <name>', '--encoding for the SIDE table'),
+    ...forEachSide('--SIDE-names <names>', 'the columns of a SIDE table with no header line'),
+    ...forEachSide('--SIDE-literal-quotes', '--literal-quotes for the SIDE table'),
+    ...forEachSide('--SIDE-csv-quotes', '--csv-quotes for the SIDE table'),
+    ...forEachSide('--SIDE-escape <style>', '--escape for the SIDE table'),
     ...forEachSide('--SIDE-skip <n>', '--skip for the SIDE table'),
   ],
   Output: [

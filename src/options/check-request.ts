@@ -21,8 +21,8 @@ const all = <Name extends string>(kind: Kind, ...names: Name[]) =>
   Object.fromEntries(names.map((name) => [name, kind])) as Record<Name, Kind>;
 
 const COMMON: Record<keyof CommonOptions, Kind> = {
-  ...all(FLAG, 'header', 'literalQuotes', 'trim', 'ignoreCase', 'numeric', 'overwrite', 'sorted', 'quiet'),
-  ...all(TEXT, 'delimiter', 'encoding', 'comment', 'null', 'outputFormat', 'report'),
+  ...all(FLAG, 'header', 'literalQuotes', 'csvQuotes', 'trim', 'ignoreCase', 'numeric', 'overwrite', 'sorted', 'quiet'),
+  ...all(TEXT, 'delimiter', 'escape', 'encoding', 'comment', 'null', 'outputFormat', 'report'),
   ...all(TEXT, 'strategy', 'tempDir', 'runner', 'node', 'nodeArchive'),
   ...all(SCALAR, 'skip', 'maxRowSize', 'memory', 'threads', 'reducers'),
   output: ['a path or a Writable', (value) => isText(value) || (hasMethod(value, 'write') && hasMethod(value, 'on'))],
@@ -35,7 +35,8 @@ const JOIN: Record<keyof JoinOptions, Kind> = {
   ...COMMON,
   ...all(FLAG, 'matchNulls', 'leftHeader', 'rightHeader', 'pad', 'coalesce'),
   ...all(TEXT, 'type', 'leftDelimiter', 'rightDelimiter', 'leftEncoding', 'rightEncoding'),
-  ...all(TEXT, 'validate', 'unmatchedLeft', 'unmatchedRight'),
+  ...all(FLAG, 'leftLiteralQuotes', 'rightLiteralQuotes', 'leftCsvQuotes', 'rightCsvQuotes'),
+  ...all(TEXT, 'leftNames', 'rightNames', 'leftEscape', 'rightEscape', 'validate', 'unmatchedLeft', 'unmatchedRight'),
   ...all(SCALAR, 'leftOn', 'rightOn', 'leftSkip', 'rightSkip', 'select'),
   on: ['a number, a string, or a list of one for each table', (value) => [value].flat().every(isScalar)],
 };

@@ -1,10 +1,10 @@
 import { usageError } from '../base/errors.js';
 import { toByteText } from '../base/text.js';
 import { parseDelimiter } from '../formats/delimited/delimiter.js';
-import type { ReadOptions } from '../formats/delimited/sniff.js';
 import type { ColumnRef } from '../rules/columns.js';
 import { type CommonOptions, type JoinOptions, OUTPUT_FORMATS } from './options.js';
 import { oneOf, type Settings, suggest, wholeNumber } from './settings.js';
+import type { TableSpec } from './spec.js';
 import { parseNullMarker } from './values.js';
 
 export const parseSkip = (lines: number, option: string): number => wholeNumber(lines, option, 0, 100_000);
@@ -14,7 +14,7 @@ export function readOptions(
   key: ColumnRef[],
   header: boolean,
   settings: Settings,
-): ReadOptions {
+): Omit<TableSpec, 'keyIsGiven'> {
   if (options.comment !== undefined && !/^[^\r\n]+$/.test(options.comment)) {
     throw usageError(
       '--comment is empty or holds a line break',
@@ -28,6 +28,10 @@ export function readOptions(
     skip: parseSkip(options.skip ?? 0, '--skip'),
     comment: options.comment === undefined ? undefined : toByteText(options.comment),
     literalQuotes: options.literalQuotes ?? false,
+    headerSaid: options.header,
+    csvQuotes: options.csvQuotes,
+    backslash: options.escape !== undefined && oneOf(options.escape, ['backslash'], '--escape') === 'backslash',
+    trim: options.trim,
     edges: false,
     maxRowBytes: settings.maxRowBytes,
     suggest,

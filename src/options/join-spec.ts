@@ -1,5 +1,5 @@
 import { usageError } from '../base/errors.js';
-import { counted } from '../base/text.js';
+import { counted, toByteText } from '../base/text.js';
 import { type ColumnRef, checkKeyLengths, isName, parseColumns } from '../rules/columns.js';
 import { type JoinType, parseJoinType, sideName } from '../rules/join-types.js';
 import { selectsByName } from '../rules/layout.js';
@@ -28,24 +28,41 @@ export function joinSpec(count: number, options: JoinOptions, settings: Settings
   const sides = keys.map((_, table) => (table === 0 ? 'left' : 'right'));
   const validate = oneOf(options.validate ?? 'm:m', ['1:1', '1:m', 'm:1', 'm:m'], '--validate').split(':');
   const tables = sides.map((side, table) => {
-    if (options[`${side}Header`] === false && keys[table].some(isName)) {
+    const names = options[`${side}Names`]?.split(',').map(toByteText);
+    const headerSaid = names ? false : (options[`${side}Header`] ?? options.header);
+    if (headerSaid === false && !names && keys[table].some(isName)) {
       throw usageError(`the ${side} key has a name, but its table has no header`, `Give --${side}-on a column number.`);
     }
     const ownSkip = options[`${side}Skip`];
     const own = {
       ...options,
+      header: headerSaid,
+      literalQuotes: options[`${side}LiteralQuotes`] ?? options.literalQuotes,
+      csvQuotes: options[`${side}CsvQuotes`] ?? options.csvQuotes,
+      escape: options[`${side}Escape`] ?? options.escape,
       delimiter: options[`${side}Delimiter`] ?? options.delimiter,
       skip: ownSkip === undefined ? options.skip : parseSkip(ownSkip, `--${side}-skip`),
     };
     return {
-      ...readOptions(own, keys[table], options[`${side}Header`] ?? header, settings),
-      headerIsImplied: !options.header && !options[`${side}Header`] && !keys[table].some(isName),
+      ...readOptions(own, keys[table], headerSaid ?? header, settings),
+      names,
+      keyIsGiven: (options[`${side}On`] ?? options.on) !== undefined,
+      headerIsImplied: headerSaid === undefined && !keys[table].some(isName),
       encoding: options[`${side}Encoding`] ?? options.encoding,
       unique: validate[table] === '1',
       unmatchedPath: [options.unmatchedLeft, options.unmatchedRight][table],
     };
   });
-  return { ...commonSpec(options), kind: 'join', type, tables, select, coalesce: options.coalesce, pad: options.pad };
+  return {
+    ...commonSpec(options),
+    kind: 'join',
+    type,
+    tables,
+    select,
+    coalesce: options.coalesce,
+    pad: options.pad,
+    keyForEachTable: [options.on].flat().length > 1,
+  };
 }
 
 function checkManyTables(type: JoinType, options: JoinOptions): void {

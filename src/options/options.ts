@@ -29,6 +29,8 @@ export interface CommonOptions {
   skip?: number;
   comment?: string;
   literalQuotes?: boolean;
+  csvQuotes?: boolean;
+  escape?: 'backslash';
   maxRowSize?: Size;
 
   trim?: boolean;
@@ -78,6 +80,14 @@ export interface JoinOptions extends CommonOptions {
   rightEncoding?: string;
   leftSkip?: number;
   rightSkip?: number;
+  leftNames?: string;
+  rightNames?: string;
+  leftLiteralQuotes?: boolean;
+  rightLiteralQuotes?: boolean;
+  leftCsvQuotes?: boolean;
+  rightCsvQuotes?: boolean;
+  leftEscape?: 'backslash';
+  rightEscape?: 'backslash';
 
   select?: Columns;
   pad?: boolean;

@@ -32,7 +32,14 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
     ancestry,
     names,
     picksColumns: (options.child ?? options.parent) !== undefined,
-    tables: [{ ...table, edges: true, encoding: options.encoding }],
+    tables: [
+      {
+        ...table,
+        edges: true,
+        keyIsGiven: (options.child ?? options.parent) !== undefined,
+        encoding: options.encoding,
+      },
+    ],
   };
 }
 

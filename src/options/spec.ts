@@ -10,6 +10,18 @@ import type { Shaping } from '../rules/layout.js';
 export interface TableSpec extends ReadOptions {
   /** Its header was not asked for, but follows from a name that was given for another table. */
   headerIsImplied?: boolean;
+  /** False if no option names its key, and `key` is the default. */
+  keyIsGiven: boolean;
+  /** What --header, --no-header or their --left- and --right- forms said outright. False if it has `names`. */
+  headerSaid?: boolean;
+  /** The names of its columns, for a table with no header line. */
+  names?: ByteText[];
+  /** A quoted cell may hold separators and line breaks, even under a tab. */
+  csvQuotes?: boolean;
+  /** A backslash escapes the next byte. */
+  backslash?: boolean;
+  /** --trim was given, so spaces around a quoted cell are no part of it. */
+  trim?: boolean;
   encoding?: string;
   /** A repeated key fails the job. */
   unique?: boolean;
@@ -32,6 +44,8 @@ export interface JoinSpec extends CommonSpec, Shaping {
   kind: 'join';
   type: JoinType;
   pad?: boolean;
+  /** --on was given once for each table, which may have been meant as one composite key. */
+  keyForEachTable: boolean;
 }
 
 export interface SelfJoinSpec extends CommonSpec {

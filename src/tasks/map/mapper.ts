@@ -14,8 +14,9 @@ import { splitBlocks } from '../split-blocks.js';
 import { inputFile, inputName, inputStart, inTask } from '../task.js';
 import { decodeSpec, pathInTask, type TaskSpec } from '../task-spec.js';
 import { FAILURE_LINE } from '../wire.js';
+import { jobByHand } from './job-by-hand.js';
 import { type MapInput, mapWork } from './map-work.js';
-import { HELP, jobByHand, type MapOptions, parseMapOptions } from './options.js';
+import { HELP, type MapOptions, parseMapOptions } from './options.js';
 import { sideOfPath, sidesByWidth, WAYS_TO_TELL } from './sides.js';
 
 /** A file, or standard input if there is none. */
