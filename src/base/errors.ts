@@ -79,8 +79,6 @@ const SYSTEM_ERRORS: Record<string, [ErrorCode, string, string]> = {
   ENAMETOOLONG: ['IO', 'the name is too long for the file system', 'Use a shorter one.'],
   EMFILE: ['IO', 'too many files are open', 'Raise `ulimit -n`, or give fewer --threads.'],
   EPIPE: ['CLOSED_PIPE', 'the reader of the output has gone', 'Nothing more needs writing.'],
-  Z_BUF_ERROR: ['BAD_FILE', 'the gzip file is truncated: it ends too early', 'Copy or compress it again.'],
-  Z_DATA_ERROR: ['BAD_FILE', 'the file is damaged or is not gzip', 'Compress it again, or take .gz off its name.'],
 };
 
 /** Gives any thrown value a cause and a remedy. `file` is what was being read or written. */

@@ -4,12 +4,15 @@ import { fstatSync, type Stats, statSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { JoinError } from '../base/errors.js';
 import type { Scope } from '../base/scope.js';
-import type { RowSizes } from '../formats/delimited/blocks.js';
+import { dialectOfFile, type RowSizes } from '../formats/delimited/blocks.js';
+import { type Dialect, dialectOf } from '../formats/delimited/dialect.js';
+import { spool } from '../formats/delimited/spool.js';
 import type { Input } from '../options/options.js';
-import { isHdfs } from '../options/settings.js';
 import { sideName } from '../rules/join-types.js';
-import { findFiles } from '../storage/find-files.js';
-import { fileOrigin, type Origin, Source, streamOrigin } from '../storage/source.js';
+import { readStream } from '../storage/byte-reader.js';
+import type { LocalFile } from '../storage/local/read.js';
+import { fileSystemOf } from '../storage/schemes.js';
+import { fileOrigin, type Origin, Source } from '../storage/source.js';
 
 export interface TableInput {
   name: string;
@@ -32,10 +35,10 @@ export async function findInputs(
     const sources: Source[] = [];
     for (const origin of origins ?? []) {
       const earlier = pipes.get(origin.pipe);
-      const source = earlier ?? new Source(origin, sizes, encodings[index]);
+      const source = earlier ?? new Source(origin, encodings[index]);
       sources.push(source);
-      // A pipe that is two tables has to be read twice.
-      if (earlier) await earlier.asFile(scope.tempPath, scope.signal);
+      // A pipe that is two tables has to be read twice. Its dialect is not known yet, so it is cut into plain lines.
+      if (earlier) await asFile(earlier, dialectOf('\t'), sizes, scope);
       else scope.defer(() => source.release());
       if (origin.pipe !== undefined) pipes.set(origin.pipe, source);
     }
@@ -54,8 +57,9 @@ type Found = Origin & { pipe?: unknown };
 
 const identity = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
 
+const streamOrigin = (name: string, stream: Readable): Origin => ({ name, open: async () => readStream(name, stream) });
+
 async function findOrigins(input: Input, name: string, scope: Scope): Promise<Found[]> {
-  if (isHdfs(input)) return (await import('../storage/hadoop/hdfs-inputs.js')).findHdfsFiles(input, scope);
   if (input === '-') {
     const stats = fstatSync(0);
     // Node would read it as an empty file.
@@ -63,8 +67,9 @@ async function findOrigins(input: Input, name: string, scope: Scope): Promise<Fo
     return [{ ...streamOrigin(name, process.stdin), pipe: identity(stats) }];
   }
   if (typeof input === 'string') {
-    return (await findFiles(input)).map((file) => ({
-      ...fileOrigin(file),
+    const fileSystem = await fileSystemOf(input, scope);
+    return (await fileSystem.list(input)).map((file) => ({
+      ...fileOrigin(file, fileSystem),
       pipe: file.size === undefined ? identity(statSync(file.path)) : undefined,
     }));
   }
@@ -86,6 +91,33 @@ export const expectedSize = ({ sources }: TableInput): number => sum(sources.map
 
 export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-export async function makeRepeatable({ sources }: TableInput, scope: Scope): Promise<void> {
-  for (const source of sources) if (!source.repeatable) await source.asFile(scope.tempPath, scope.signal);
+/** Copies the table's pipes to temporary files, so that it can be read more than once. */
+export async function makeRepeatable(
+  input: TableInput,
+  dialect: Dialect,
+  sizes: RowSizes,
+  scope: Scope,
+): Promise<void> {
+  await filesOf(
+    input.sources.filter((source) => !source.repeatable),
+    input,
+    dialect,
+    sizes,
+    scope,
+  );
 }
+
+/** The table as files that another process can read with `openFile`. What it could not read is copied. */
+export const asFiles = (input: TableInput, dialect: Dialect, sizes: RowSizes, scope: Scope): Promise<LocalFile[]> =>
+  filesOf(input.sources, input, dialect, sizes, scope);
+
+async function filesOf(sources: Source[], input: TableInput, dialect: Dialect, sizes: RowSizes, scope: Scope) {
+  const names = new Set(input.sources.map((source) => source.name));
+  const files: LocalFile[] = [];
+  for (const source of sources)
+    files.push(await asFile(source, dialectOfFile(source.name, names, dialect), sizes, scope));
+  return files;
+}
+
+const asFile = (source: Source, dialect: Dialect, sizes: RowSizes, scope: Scope): Promise<LocalFile> =>
+  source.asFile((text) => spool(text, scope.tempPath(), dialect, sizes, scope.signal));

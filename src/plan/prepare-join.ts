@@ -102,7 +102,7 @@ async function widthOf(
     cell && (cell.table !== index || Number(cell.column) < seen);
   if (spec.select?.map(parseQualified).every(isSeen)) return seen;
 
-  await makeRepeatable(inputs[index], scope);
+  await makeRepeatable(inputs[index], table.dialect, reading, scope);
   const scanner = new FileScanner(table, reading);
   for await (const _ of tableRows({ input: inputs[index], table, reading, scope, phase: 'measuring' }, scanner));
   return Math.max(scanner.widest, 1);

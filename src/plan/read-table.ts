@@ -23,7 +23,7 @@ export async function* tableBlocks(
 ): AsyncGenerator<Block> {
   const names = new Set(input.sources.map((source) => source.name));
   const size = expectedSize(input);
-  const total = Number.isFinite(size) && !input.sources.some((source) => source.zipped) ? size : undefined;
+  const total = Number.isFinite(size) && !input.sources.some((source) => source.codec) ? size : undefined;
   let done = 0;
   for (const source of only ? [only] : input.sources) {
     const dialect = dialectOfFile(source.name, names, table.dialect);

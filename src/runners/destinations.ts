@@ -2,95 +2,84 @@
 import { fstatSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { JoinError, usageError } from '../base/errors.js';
-import { escapeCell } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
-import { RowFormatter } from '../formats/delimited/row-formatter.js';
-import type { JoinOptions } from '../options/options.js';
-import { isHdfs } from '../options/settings.js';
-import type { Prepared } from '../plan/prepared.js';
 import type { Report } from '../rules/report.js';
+import type { Output, Target } from '../storage/file-system.js';
 import type { HdfsOutput } from '../storage/hadoop/hdfs-output.js';
-import {
-  checkNotAnInput,
-  checkOutput,
-  isStreamPath,
-  type OutputFile,
-  openOutput,
-  realTarget,
-} from '../storage/output-file.js';
+import { checkNotAnInput, streamTarget } from '../storage/local/output.js';
+import { fileSystemOf, isHadoopPath } from '../storage/schemes.js';
 import { DISCARD, type Sink, streamSink } from '../storage/sink.js';
-import type { Sinks } from './outcome.js';
 
-/** An output that has been checked, but not yet touched. */
-type Target = string | Writable | HdfsOutput | undefined;
+/** A path, `-` for standard output, or a caller's stream. Without one, the output is dropped. */
+export type OutputPath = string | Writable | undefined;
 
 export interface Targets {
-  /** By channel. */
-  channels: Target[];
-  report: Target;
-  /** The result's folder, if it is in HDFS. */
+  /** By channel: the result, then each table's unmatched rows. */
+  channels: (Target | undefined)[];
+  report?: Target;
+  /** The result's folder, if tasks can write it themselves. */
   hdfsResult?: HdfsOutput;
 }
 
-export async function checkTargets(options: JoinOptions, inputs: Promise<string[]>, scope: Scope): Promise<Targets> {
-  const { output, unmatchedLeft, unmatchedRight, report, overwrite = false } = options;
+export async function checkTargets(
+  paths: { channels: OutputPath[]; report?: OutputPath },
+  inputs: Promise<string[]>,
+  overwrite: boolean,
+  scope: Scope,
+): Promise<Targets> {
   const places = new Set<string>();
-  const claim = (place: string, path: string): void => {
-    if (places.has(place)) throw usageError(`${path} is given for two outputs`, 'Give each output its own name.');
-    places.add(place);
-  };
-  const check = async (given?: string | Writable): Promise<Target> => {
-    const target = given === '-' ? '/dev/stdout' : given;
-    if (target === '') throw usageError("an output's name is empty", 'Give a path.');
-    if (isHdfs(target)) {
-      claim(target.replace(/\/+$/, ''), target);
-      return (await import('../storage/hadoop/hdfs-output.js')).HdfsOutput.check(target, inputs, overwrite, scope);
-    }
-    if (typeof target === 'string') {
-      await checkOutput(target, await inputs, overwrite);
-      if (!(await isStreamPath(target))) claim(await realTarget(target), target);
-    } else if (target === process.stdout) {
-      await checkNotAnInput('standard output', fstatSync(1), await inputs);
-    }
+  const check = async (given: OutputPath): Promise<Target | undefined> => {
+    if (given === undefined) return undefined;
+    if (given === '') throw usageError("an output's name is empty", 'Give a path.');
+    if (typeof given !== 'string') return checkStream(given, inputs);
+    const path = given === '-' ? '/dev/stdout' : given;
+    const target = await (await fileSystemOf(path, scope)).checkOutput(path, inputs, overwrite);
+    if (target.place === undefined) return target;
+    if (places.has(target.place))
+      throw usageError(`${path} is given for two outputs`, 'Give each output its own name.');
+    places.add(target.place);
     return target;
   };
-  const [reportTarget, ...channels] = await Promise.all([report, output, unmatchedLeft, unmatchedRight].map(check));
-  return { channels, report: reportTarget, hdfsResult: isHdfs(output) ? (channels[0] as HdfsOutput) : undefined };
+  const [report, ...channels] = await Promise.all([paths.report, ...paths.channels].map(check));
+  return { channels, report, hdfsResult: isHadoopPath(paths.channels[0]) ? (channels[0] as HdfsOutput) : undefined };
+}
+
+async function checkStream(stream: Writable, inputs: Promise<string[]>): Promise<Target> {
+  if (stream === process.stdout) {
+    await checkNotAnInput('standard output', fstatSync(1), await inputs);
+    return streamTarget(streamSink(stream, 'standard output'));
+  }
+  // A caller's stream may keep the bytes that it is given, and ours are reused.
+  const { write } = streamSink(stream, 'the output stream');
+  return streamTarget({ write: (bytes) => write(Buffer.from(bytes)) });
 }
 
 export interface Destinations {
-  sinks: Sinks;
+  /** By channel. */
+  sinks: Sink[];
   commit(report: Report): Promise<void>;
 }
 
-/** `rows` takes the place of the result's target, and gets no header. */
+/** `headers` are by channel. `rows` takes the place of the result's target, and gets no header. */
 export async function openDestinations(
   targets: Targets,
-  prepared: Prepared,
+  headers: (Uint8Array | undefined)[],
   overwrite: boolean,
   scope: Scope,
   rows?: Sink,
 ): Promise<Destinations> {
-  const files: Omit<OutputFile, 'discard'>[] = [];
+  const outputs: Output[] = [];
   const unlessClosed = pipeWatch([rows, targets.report, ...targets.channels].filter(Boolean).length);
-  const open = async (target: Target, header?: Uint8Array): Promise<Sink> => {
+  const open = async (target?: Target, header?: Uint8Array): Promise<Sink> => {
     if (target === undefined) return DISCARD;
-    if (typeof target !== 'string' && 'commit' in target) {
-      target.header = header;
-      files.push(target);
-      return target;
-    }
-    if (typeof target !== 'string') return withHeader(unlessClosed(sinkOf(target)), header);
-    const file = await openOutput(target, overwrite);
-    scope.defer(file.discard);
-    const watched = unlessClosed(file);
-    files.push({ ...file, ...watched });
-    return withHeader(watched, header);
+    const output = unlessClosed(await target.open(header, overwrite));
+    outputs.push(output);
+    return output;
   };
 
-  const sinks: Sinks = [];
+  const sinks: Sink[] = [];
   for (const [channel, target] of targets.channels.entries()) {
-    const sink = channel === 0 && rows ? rows : await open(target, headerLine(prepared, channel));
+    const sink = channel === 0 && rows ? rows : await open(target, headers[channel]);
     sinks.push({ write: (bytes) => (scope.signal.aborted ? Promise.reject(scope.signal.reason) : sink.write(bytes)) });
   }
   const reportSink = await open(targets.report);
@@ -100,18 +89,27 @@ export async function openDestinations(
       // A result with no rows still has its header.
       for (const sink of sinks) await sink.write(new Uint8Array(0));
       await reportSink.write(Buffer.from(`${JSON.stringify(report, null, 2)}\n`));
-      for (const file of files) await file.close();
-      await scope.uninterrupted(async () => {
-        for (const file of files) await file.commit();
-      });
+      for (const output of outputs) await output.close();
+      await scope.uninterrupted(() => commitAll(outputs));
     },
   };
 }
 
+async function commitAll([first, ...others]: Output[]): Promise<void> {
+  if (!first) return;
+  await first.commit();
+  try {
+    await commitAll(others);
+  } catch (error) {
+    await first.rollBack?.();
+    throw error;
+  }
+}
+
 /** A reader that leaves early, as `head` does, ends the run only when no other output is still wanted. */
-function pipeWatch(outputs: number) {
+function pipeWatch(outputs: number): (output: Output) => Output {
   let wanted = outputs;
-  return (output: Sink & Partial<Pick<OutputFile, 'close'>>): Pick<OutputFile, 'write' | 'close'> => {
+  return (output) => {
     let closed = false;
     const onError = (error: unknown): void => {
       if (!(error instanceof JoinError) || error.code !== 'CLOSED_PIPE' || --wanted === 0) throw error;
@@ -119,35 +117,9 @@ function pipeWatch(outputs: number) {
     };
     return {
       write: async (bytes) => (closed ? undefined : output.write(bytes).catch(onError)),
-      close: async () => (closed ? undefined : output.close?.().catch(onError)),
+      close: async () => (closed ? undefined : output.close().catch(onError)),
+      commit: () => output.commit(),
+      rollBack: async () => output.rollBack?.(),
     };
   };
-}
-
-/** A caller's stream may keep the bytes that it is given, and ours are reused. */
-function sinkOf(stream: Writable): Sink {
-  if (stream === process.stdout) return streamSink(stream, 'standard output');
-  const { write } = streamSink(stream, 'the output stream');
-  return { write: (bytes) => write(Buffer.from(bytes)) };
-}
-
-/** The header waits for the first rows, so that a job that fails early writes nothing. */
-function withHeader(sink: Sink, header?: Uint8Array): Sink {
-  let waiting = header;
-  return {
-    async write(bytes) {
-      const first = waiting;
-      waiting = undefined;
-      if (first) await sink.write(first);
-      if (bytes.length > 0) await sink.write(bytes);
-    },
-  };
-}
-
-function headerLine({ job, headers }: Prepared, channel: number): Uint8Array | undefined {
-  const { escaped = false } = job.rules;
-  const names = headers[channel]?.map((name) => (escaped ? escapeCell(name) : name));
-  return (
-    names && new RowFormatter(job.formats[channel], escaped).format(Buffer.from(`${names.join('\t')}\n`, 'latin1'))
-  );
 }

@@ -1,10 +1,12 @@
 // A whole run: options → spec → tables → plan → runner → rows and report.
 
+import { escapeCell } from '../base/escapes.js';
 import { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
+import { RowFormatter } from '../formats/delimited/row-formatter.js';
 import { checkRequest } from '../options/check-request.js';
 import { joinSpec } from '../options/join-spec.js';
-import type { Request } from '../options/options.js';
+import type { JoinOptions, Request } from '../options/options.js';
 import { selfJoinSpec } from '../options/self-join-spec.js';
 import { checkSettings, type Settings } from '../options/settings.js';
 import { findInputs, protectedPaths } from '../plan/inputs.js';
@@ -38,7 +40,13 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
     const prepared = receiver ? { ...ready, job: unformatted(ready.job) } : ready;
     const { job, tables, headers, notes } = prepared;
     receiver?.start(headers[0], job.rules.escaped ?? false);
-    const { sinks, commit } = await openDestinations(targets, prepared, options.overwrite ?? false, scope, receiver);
+    const { sinks, commit } = await openDestinations(
+      targets,
+      headerLines(prepared),
+      options.overwrite ?? false,
+      scope,
+      receiver,
+    );
 
     // A self-join's shuffles are not by child, so its rows are sorted afterwards.
     const sortsAfter = job.kind === 'self-join' && settings.sorted;
@@ -64,6 +72,14 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
     }
     await commit(report);
     return report;
+  });
+}
+
+function headerLines({ job, headers }: Prepared): (Uint8Array | undefined)[] {
+  const { escaped = false } = job.rules;
+  return job.formats.map((format, channel) => {
+    const names = headers[channel]?.map((name) => (escaped ? escapeCell(name) : name));
+    return names && new RowFormatter(format, escaped).format(Buffer.from(`${names.join('\t')}\n`, 'latin1'));
   });
 }
 
@@ -96,7 +112,14 @@ async function withJob<T>(
   return Scope.run(settings.tempDir, request.options, async (scope) => {
     const found = findInputs(request.inputs, encodings, settings, scope);
     const paths = found.then((tables) => protectedPaths(request.inputs, tables));
-    const [tables, , targets] = await Promise.all([found, paths, checkTargets(request.options, paths, scope)]);
+    const { output, unmatchedLeft, unmatchedRight, report, overwrite = false } = request.options as JoinOptions;
+    const checked = checkTargets(
+      { channels: [output, unmatchedLeft, unmatchedRight], report },
+      paths,
+      overwrite,
+      scope,
+    );
+    const [tables, , targets] = await Promise.all([found, paths, checked]);
     const prepared = await (spec.kind === 'join'
       ? prepareJoin(spec, tables, settings, scope)
       : prepareSelfJoin(spec, tables[0], settings));

@@ -20,7 +20,7 @@ const GZIP_MOST_RATIO = 1032;
 export function roomToHold(inputs: TableInput[], { tables }: Job, plan: Plan): number {
   const sources = inputs.flatMap((input) => input.sources);
   const mostText = sum(
-    sources.map((source) => (source.zipped ? GZIP_MOST_RATIO * (source.storedSize ?? Infinity) : source.expectedSize)),
+    sources.map((source) => (source.codec ? GZIP_MOST_RATIO * (source.storedSize ?? Infinity) : source.expectedSize)),
   );
   const mostFilling = Math.max(...tables.map(({ width = 0, filler = '' }) => width * (filler.length + 1)));
   return Math.min(plan.room, 2 ** 22 + (64 + mostFilling) * mostText);
@@ -40,7 +40,8 @@ export async function holdTables(
   spaceFor?: (room: Room) => KernelSpace | undefined,
 ): Promise<Holding> {
   const inputs = tables.filter((_, table) => table !== plan.streamed);
-  for (const input of inputs) await makeRepeatable(input, scope);
+  for (const [table, input] of tables.entries())
+    if (table !== plan.streamed) await makeRepeatable(input, job.tables[table].dialect, job, scope);
   const room = { bytes: roomToHold(inputs, job, plan), bytesPerKey: HIT_BYTES };
   const space = spaceFor?.(room);
   const keys = Math.max(...inputs.map(expectedRows));

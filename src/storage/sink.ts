@@ -1,11 +1,16 @@
-import { createWriteStream, fstatSync, writeFileSync } from 'node:fs';
+import { fstatSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
-import { finished } from 'node:stream/promises';
 import { asJoinError, failOn, JoinError } from '../base/errors.js';
 
 /** Where bytes go. A caller may reuse its buffer as soon as `write` has resolved. */
 export interface Sink {
   write(bytes: Uint8Array): Promise<void>;
+}
+
+export interface ClosableSink extends Sink {
+  /** Writes what is left. */
+  close(): Promise<void>;
 }
 
 const ignore = (): void => {};
@@ -43,14 +48,44 @@ function descriptorSink(fd: number, name: string): Sink {
   return { write: (bytes) => write(bytes).catch(failOn(name)) };
 }
 
+/** Writes straight from the caller's buffer. It does not wait for the file to open, as a named pipe's reader may be late. */
+export function fileSink(path: string, name: string, flags: 'w' | 'a' = 'w'): ClosableSink {
+  const opened = open(path, flags, 0o600);
+  let written: Promise<unknown> = opened;
+  opened.catch(ignore);
+  const writeAll = async (bytes: Uint8Array): Promise<void> => {
+    const file = await opened;
+    for (let done = 0; done < bytes.length; ) done += (await file.write(bytes, done)).bytesWritten;
+  };
+  return {
+    write(bytes) {
+      const write = written.then(() => writeAll(bytes)).catch(failOn(name));
+      written = write;
+      return write;
+    },
+    close: () => opened.then((file) => file.close()).catch(failOn(name)),
+  };
+}
+
 /** Lends `write` a new file that only its owner can read. */
 export async function toTempFile<T>(path: string, write: (sink: Sink) => Promise<T>): Promise<T> {
-  const stream = createWriteStream(path, { mode: 0o600 });
+  const sink = fileSink(path, path);
   try {
-    const result = await write(streamSink(stream, path));
-    await finished(stream.end()).catch(failOn(path));
-    return result;
+    return await write(sink);
   } finally {
-    stream.destroy();
+    await sink.close();
   }
+}
+
+/** The header waits for the first write, so that a job that fails early writes nothing. */
+export function withHeader(sink: Sink, header?: Uint8Array): Sink {
+  let waiting = header;
+  return {
+    async write(bytes) {
+      const first = waiting;
+      waiting = undefined;
+      if (first) await sink.write(first);
+      if (bytes.length > 0) await sink.write(bytes);
+    },
+  };
 }

@@ -1,28 +1,28 @@
 import { pipeline, Readable } from 'node:stream';
 import { JoinError, usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
-import type { RowSizes } from '../formats/delimited/blocks.js';
-import { type Dialect, dialectOf } from '../formats/delimited/dialect.js';
-import { spool } from '../formats/delimited/spool.js';
-import { type ByteReader, gunzipped, isGzip, type LocalFile, readFile, readStream } from './byte-reader.js';
+import { type ByteReader, readStream } from './byte-reader.js';
+import { type Codec, codecOf, decompressed } from './codecs.js';
+import type { ByteRange, FileSystem, StoredFile } from './file-system.js';
+import { type LocalFile, openStored } from './local/read.js';
+import { isHadoopPath } from './schemes.js';
 
+/** Where a source's stored bytes come from. */
 export interface Origin {
   name: string;
-  /** Bytes where it is stored. A pipe has none, and can be read only once. */
+  /** Bytes where it is stored. A pipe has none, can be read only once, and takes no range. */
   size?: number;
+  /** Set if it is a file of this machine. */
   file?: LocalFile;
-  open(): Promise<ByteReader>;
+  open(range?: ByteRange): Promise<ByteReader>;
 }
 
-export const fileOrigin = (file: LocalFile): Origin => ({ ...file, file, open: () => readFile(file) });
-
-export const streamOrigin = (name: string, stream: Readable): Origin => ({
-  name,
-  open: async () => readStream(name, isGzip(name) ? await gunzipped(stream) : stream),
+export const fileOrigin = (file: StoredFile, fileSystem: Pick<FileSystem, 'open'>): Origin => ({
+  name: file.name,
+  size: file.size,
+  file: isHadoopPath(file.path) ? undefined : file,
+  open: (range) => fileSystem.open(file, range),
 });
-
-/** What text usually shrinks by. A wrong guess costs a change of strategy, never a wrong result. */
-const GZIP_RATIO = 4;
 
 /** A file's own mark outranks --encoding, which may have been meant for the other table. */
 const BYTE_ORDER_MARKS: [start: RegExp, encoding: string][] = [
@@ -31,7 +31,7 @@ const BYTE_ORDER_MARKS: [start: RegExp, encoding: string][] = [
   [/^feff/, 'utf-16be'],
 ];
 
-/** One file or stream of a table, as text: unzipped and decoded. */
+/** One file or stream of a table, as text: decompressed and decoded. */
 export class Source {
   private pipe?: ByteReader;
   private readonly readers = new Set<ByteReader>();
@@ -39,12 +39,9 @@ export class Source {
   private released = false;
   /** Its stored bytes are not its text. Known once it has been opened. */
   decoded = false;
-  /** How a copy of it is cut into rows: as plain lines, until its table has been settled. */
-  dialect: Dialect = dialectOf('\t');
 
   constructor(
     public origin: Origin,
-    private readonly sizes: RowSizes,
     private encoding?: string,
   ) {}
 
@@ -60,13 +57,22 @@ export class Source {
     return this.origin.size !== undefined;
   }
 
-  get zipped(): boolean {
-    return isGzip(this.origin.file?.path ?? this.name);
+  /** It is a file that only Hadoop's client can open. */
+  get remote(): boolean {
+    return this.repeatable && this.origin.file === undefined;
   }
 
-  /** The size of its text: exact for a plain file, a guess for a zipped one, and endless for a long pipe. */
+  get codec(): Codec | undefined {
+    return codecOf(this.path);
+  }
+
+  private get path(): string {
+    return this.origin.file?.path ?? this.name;
+  }
+
+  /** The size of its text: exact for a plain file, a guess for a compressed one, and endless for a long pipe. */
   get expectedSize(): number {
-    return this.pipeSize ?? (this.origin.size ?? Infinity) * (this.zipped ? GZIP_RATIO : 1);
+    return this.pipeSize ?? (this.origin.size ?? Infinity) * (this.codec?.usualRatio ?? 1);
   }
 
   /** Learns a pipe's size, if it ends within `limit` bytes. */
@@ -79,7 +85,7 @@ export class Source {
   /** A pipe gives the same reader each time, so that what one caller peeked at is still there for the next. */
   async open(): Promise<ByteReader> {
     if (this.pipe) return this.pipe;
-    const raw = await this.track(await this.origin.open());
+    const raw = await this.track(await decompressed(await this.origin.open(), this.path));
     const reader = await this.track(await this.decode(raw));
     if (!this.repeatable) this.pipe = reader;
     return reader;
@@ -95,15 +101,14 @@ export class Source {
     }
   }
 
-  /** A file that another process can read, any number of times. The text is copied to `newPath()` if need be. */
-  async asFile(newPath: () => string, signal: AbortSignal): Promise<LocalFile> {
+  /** A file that another process can read, any number of times. If need be, `copy` makes one of its text. */
+  async asFile(copy: (text: ByteReader) => Promise<LocalFile>): Promise<LocalFile> {
     const { file } = this.origin;
     await this.peekAt(async () => {});
     // A descriptor's name means something else in another process.
     if (file && this.repeatable && !this.decoded && !/^\/(dev|proc)\/(fd|std|self)/.test(file.path)) return file;
-    const path = newPath();
-    const copied = await spool(await this.open(), path, this.dialect, this.sizes, signal);
-    this.origin = fileOrigin(copied);
+    const copied = await copy(await this.open());
+    this.origin = fileOrigin(copied, { open: openStored });
     this.pipe = undefined;
     this.pipeSize = undefined;
     this.encoding = undefined;

@@ -7,6 +7,7 @@ import { finished } from 'node:stream/promises';
 import { failOn, JoinError } from '../base/errors.js';
 import { RESULT } from '../operators/outputs.js';
 import type { TallyData } from '../rules/tally.js';
+import { SIDE_PREFIX } from '../storage/names.js';
 import { type Sink, streamSink } from '../storage/sink.js';
 import { heartbeat, inTask, property } from './task.js';
 
@@ -14,7 +15,6 @@ import { heartbeat, inTask, property } from './task.js';
 export const SIDE_FOLDER = 'MRJOIN_SIDE_FOLDER';
 
 /** Hadoop's readers pass over names that start like this. */
-export const SIDE_PREFIX = '_mrjoin-';
 export const NOTES = `${SIDE_PREFIX}notes`;
 
 export const channelFile = (channel: number): string =>

@@ -4,7 +4,7 @@ import { usageError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 import type { Job } from '../rules/job.js';
 import type { Round } from '../rules/rounds.js';
-import type { LocalFile } from '../storage/byte-reader.js';
+import type { LocalFile } from '../storage/local/read.js';
 
 /** Hot keys of one table, whose rows are dealt into shares. The other table's rows go to every share. */
 export interface Spread {

@@ -9,7 +9,7 @@ import { RowScanner } from '../../src/formats/delimited/row-scanner';
 import { BloomFilter } from '../../src/operators/hash/bloom-filter';
 import { buildReport } from '../../src/rules/report';
 import { Tally } from '../../src/rules/tally';
-import { readFile } from '../../src/storage/byte-reader';
+import { openFile } from '../../src/storage/local/read';
 import { channelFile, NOTES, SIDE_FOLDER } from '../../src/tasks/side-files';
 import { decodeSpec, encodeSpec } from '../../src/tasks/task-spec';
 import { bash } from '../support/shell.mjs';
@@ -30,7 +30,7 @@ async function specOf(job, folder) {
 
 async function eachKey({ job, files }, table, visit) {
   const scanner = new RowScanner(job.tables[table], job);
-  for await (const block of readBlocks(await readFile(files[table][0]), job.tables[table].dialect, job)) {
+  for await (const block of readBlocks(await openFile(files[table][0]), job.tables[table].dialect, job)) {
     const { count, keyView, keyStarts, keyEnds } = scanner.scan(block);
     for (let row = 0; row < count; row++) if (keyStarts[row] >= 0) visit(keyView, keyStarts[row], keyEnds[row]);
   }

@@ -82,7 +82,7 @@ describe.each(STRATEGIES)('under %s', (strategy) => {
     const { at, expectUntouched } = setUp();
     const onProgress = () => truncateSync(at('big'), 1_000_000);
     const options = { strategy, output: at('out/result'), overwrite: true, tempDir: at('tmp'), onProgress };
-    await expect(join(at('big'), at('half'), options).run()).rejects.toThrow('big: the file shrank');
+    await expect(join(at('big'), at('half'), options).run()).rejects.toThrow('big: the file changed');
     expectUntouched();
   });
 

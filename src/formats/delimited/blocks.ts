@@ -3,6 +3,7 @@ import { LF } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import type { Reading } from '../../rules/job.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
+import { HEADER_PART } from '../../storage/names.js';
 import { type Dialect, isCsv } from './dialect.js';
 import { nextReadSize, peekHead } from './head.js';
 import { rowsStart } from './header.js';
@@ -15,9 +16,6 @@ export interface Block {
   opens?: { file: string; line: number };
   fault?: RowFault;
 }
-
-/** A folder that a job wrote has its header in this file alone. */
-export const HEADER_PART = 'part-0-header';
 
 /** The dialect of a split that does not start its file, or of a part file that follows a header part. */
 export const withoutPreamble = (dialect: Dialect): Dialect => ({

@@ -4,7 +4,6 @@ import { JoinError } from '../../base/errors.js';
 import { type ByteText, counted, shown } from '../../base/text.js';
 import { type ColumnRef, isName, resolveColumn, type Suggest } from '../../rules/columns.js';
 import type { Source } from '../../storage/source.js';
-import { dialectOfFile } from './blocks.js';
 import {
   declaredDelimiter,
   delimiterByNames,
@@ -57,8 +56,6 @@ export async function sniffTable(name: string, sources: Source[], wishes: ReadOp
     if (!checkAll || wishes.header || wishes.delimiter) break;
   }
   settled ??= settleEmpty(sources[0]?.name ?? name, wishes);
-  const names = new Set(sources.map((source) => source.name));
-  for (const source of sources) source.dialect = dialectOfFile(source.name, names, settled.dialect);
   return settled;
 }
 

@@ -1,6 +1,7 @@
 // Copies a table's text to a file, for a pipe that has to be read twice or text that another process cannot decode.
 import { JoinError } from '../../base/errors.js';
-import { ByteReader, type LocalFile, readFile } from '../../storage/byte-reader.js';
+import { ByteReader } from '../../storage/byte-reader.js';
+import { type LocalFile, openFile } from '../../storage/local/read.js';
 import { toTempFile } from '../../storage/sink.js';
 import { type Allocate, oneBuffer, type RowSizes, readBlocks } from './blocks.js';
 import type { Dialect } from './dialect.js';
@@ -30,7 +31,7 @@ export async function spool(reader: ByteReader, path: string, dialect: Dialect, 
 /** Counting lines is left until one is needed. */
 async function lineOfFault(copy: LocalFile, dialect: Dialect, sizes: RowSizes, allocate: Allocate) {
   let line = 1;
-  for await (const { bytes, opens, fault } of readBlocks(await readFile(copy), dialect, sizes, allocate)) {
+  for await (const { bytes, opens, fault } of readBlocks(await openFile(copy), dialect, sizes, allocate)) {
     line = opens?.line ?? line;
     for (let at = 0; at < bytes.length; at = afterLineEnd(bytes, lineEnd(bytes, at))) line++;
     if (fault) return line;

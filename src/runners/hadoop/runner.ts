@@ -142,7 +142,7 @@ async function shuffleJoin(
   scope: Scope,
 ): Promise<Outcome> {
   const { job, tables } = prepared;
-  if (plan.filters) await makeRepeatable(tables[1 - plan.streamed], scope);
+  if (plan.filters) await makeRepeatable(tables[1 - plan.streamed], job.tables[1 - plan.streamed].dialect, job, scope);
   const [filter, spread] = await Promise.all([
     plan.filters ? buildFilter(prepared, plan, scope) : undefined,
     plan.samples ? findHotKeys(prepared, plan, scope) : undefined,

@@ -3,13 +3,12 @@
 import type { Scope } from '../../base/scope.js';
 import { INNER_FORM } from '../../formats/delimited/dialect.js';
 import { FileScanner } from '../../formats/delimited/row-scanner.js';
-import { isHdfs } from '../../options/settings.js';
 import type { Prepared } from '../../plan/prepared.js';
 import { tableRows } from '../../plan/read-table.js';
 import type { Job } from '../../rules/job.js';
-import type { LocalFile } from '../../storage/byte-reader.js';
-import { isHidden } from '../../storage/find-files.js';
 import { Hdfs } from '../../storage/hadoop/hdfs.js';
+import type { LocalFile } from '../../storage/local/read.js';
+import { isHidden } from '../../storage/names.js';
 import type { Source } from '../../storage/source.js';
 import { pathInTask } from '../../tasks/task-spec.js';
 
@@ -21,8 +20,8 @@ export interface Placement<Kind extends Job> {
 }
 
 /** Hadoop would skip a hidden file, split a list at a comma, expand a glob or a variable, and unzip by the name alone. */
-const isReadInPlace = ({ name, decoded }: Source): boolean =>
-  isHdfs(name) &&
+const isReadInPlace = ({ name, remote, decoded }: Source): boolean =>
+  remote &&
   !decoded &&
   !isHidden(name.replace(/.*\//, '')) &&
   !/[,\\*?[\]{}]|\.(GZ|Gz|gZ|bz2|deflate|snappy|lz4|zst)$/.test(name);

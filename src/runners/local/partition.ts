@@ -34,7 +34,7 @@ export async function partition(
 
   const dealt: DealtBlock[][] = Array.from({ length: sideCount(job) }, () => []);
   for (const [table, input] of tables.entries()) {
-    await makeRepeatable(input, scope);
+    await makeRepeatable(input, job.tables[table].dialect, job, scope);
     const setup = () => {
       const file = new ScratchFile(scope.tempFolder());
       return { job, table, partitions, file, number: scratch.push(file) - 1 };

@@ -8,13 +8,15 @@ import type { Scope } from '../../base/scope.js';
 import { RESULT } from '../../operators/outputs.js';
 import { ORDINAL_DIGITS } from '../../operators/row-writer.js';
 import type { Settings } from '../../options/settings.js';
-import { sum } from '../../plan/inputs.js';
+import { asFiles, sum } from '../../plan/inputs.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Prepared } from '../../plan/prepared.js';
 import type { Job } from '../../rules/job.js';
 import { roundOf } from '../../rules/rounds.js';
 import { Tally, type TallyData } from '../../rules/tally.js';
-import { type ByteReader, isGzip, type LocalFile, readFile } from '../../storage/byte-reader.js';
+import type { ByteReader } from '../../storage/byte-reader.js';
+import { codecOf } from '../../storage/codecs.js';
+import { type LocalFile, openFile } from '../../storage/local/read.js';
 import { toTempFile } from '../../storage/sink.js';
 import { type Passed, WANTS_PROGRESS } from '../../tasks/progress.js';
 import { channelFile, NOTES, SIDE_FOLDER } from '../../tasks/side-files.js';
@@ -67,10 +69,9 @@ export async function repartition(
   settings: Settings,
   scope: Scope,
 ): Promise<Outcome> {
-  const files: LocalFile[][] = tables.map(() => []);
-  for (const [table, { sources }] of tables.entries()) {
-    for (const source of sources) files[table].push(await source.asFile(scope.tempPath, scope.signal));
-  }
+  const files: LocalFile[][] = [];
+  for (const [table, input] of tables.entries())
+    files.push(await asFiles(input, job.tables[table].dialect, job, scope));
   if (job.kind === 'join') {
     const own = jobFor(job, plan);
     const consume = (output: ByteReader) => (own === job ? copyTo(sinks[0], output) : formatTo(sinks[0], output, job));
@@ -92,7 +93,7 @@ export async function repartition(
           shuffle(spec, phase, (output) => copyTo(sink, output), sinks, settings, scope),
         );
         const file = { name: path, path, size: statSync(path).size };
-        return { tally: tally.toJSON(), routes: { file, open: () => readFile(file), remove: () => rm(path) } };
+        return { tally: tally.toJSON(), routes: { file, open: () => openFile(file), remove: () => rm(path) } };
       },
     },
     sinks[0],
@@ -130,7 +131,7 @@ async function shuffle(
   }
   for (let channel = 1; channel < sinks.length; channel++) {
     const path = join(folder, `${channelFile(channel)}-reduce`);
-    if (existsSync(path)) await copyTo(sinks[channel], await readFile({ name: path, path }));
+    if (existsSync(path)) await copyTo(sinks[channel], await openFile({ name: path, path }));
   }
   return tally;
 }
@@ -139,7 +140,7 @@ async function shuffle(
 function watch({ files }: TaskSpec, prefix: string, scope: Scope): (command: number, passed: Passed) => void {
   const show = (phase: string, done: number, total: number): void =>
     scope.progress({ phase: prefix + phase, done, total: total || undefined, unit: 'bytes' });
-  const inputBytes = sum(files.flat().map(({ path, size }) => (isGzip(path) ? Number.NaN : (size ?? Number.NaN))));
+  const inputBytes = sum(files.flat().map(({ path, size }) => (codecOf(path) ? Number.NaN : (size ?? Number.NaN))));
   let mapped = 0;
   show('mapping and sorting', 0, inputBytes);
   return (command, { read, written }) => {

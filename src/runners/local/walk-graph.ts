@@ -19,7 +19,7 @@ export async function walkGraph(
   lanes: Lanes,
   scope: Scope,
 ): Promise<Outcome> {
-  await makeRepeatable(input, scope);
+  await makeRepeatable(input, job.tables[0].dialect, job, scope);
   const tally = new Tally(job);
   const builder = createGraph(roomToHold([input], job, plan), expectedRows(input), job.tuning.hashMask);
   for await (const rows of tableRows({ input, table: job.tables[0], reading: job, scope, phase: 'loading' })) {

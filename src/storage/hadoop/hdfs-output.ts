@@ -5,19 +5,9 @@ import { pathToFileURL } from 'node:url';
 import picomatch from 'picomatch';
 import { failOn } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
-import { HEADER_PART } from '../../formats/delimited/blocks.js';
-import { isHdfs } from '../../options/settings.js';
-import { SIDE_PREFIX } from '../../tasks/side-files.js';
-import { isGlob } from '../find-files.js';
-import {
-  existsError,
-  isJobOutput,
-  notJobOutputError,
-  type OutputFile,
-  overlapError,
-  overlaps,
-  refusal,
-} from '../output-file.js';
+import type { Output, Target } from '../file-system.js';
+import { HEADER_PART, isGlob, isJobOutput, overlaps, SIDE_PREFIX } from '../names.js';
+import { existsError, notJobOutputError, overlapError, refusal } from '../refusals.js';
 import { streamSink } from '../sink.js';
 import { Hdfs, parseListing, pathOf } from './hdfs.js';
 
@@ -28,8 +18,8 @@ const DRIVER_PART = 'part-z';
  * An output folder in HDFS. It is built in a private folder beside its place, and renamed once it is whole. A job may
  * write the draft; the header, and rows that the driver writes, are added to it as part files of their own.
  */
-export class HdfsOutput implements Omit<OutputFile, 'discard'> {
-  header?: Uint8Array;
+export class HdfsOutput implements Target, Output {
+  private header?: Uint8Array;
   private readonly hdfs: Hdfs;
   private work?: Promise<string>;
   private draft?: string;
@@ -59,7 +49,7 @@ export class HdfsOutput implements Omit<OutputFile, 'discard'> {
     // Two names may well be one name node, so the host is left out of the comparison.
     const holds = (input: string): boolean =>
       overlaps(path, posix.normalize(pathOf(input))) || (isGlob(input) && picomatch.isMatch(path, pathOf(input)));
-    const clash = inputPaths.filter(isHdfs).find(holds);
+    const clash = inputPaths.filter((input) => /^\w+:\//.test(input)).find(holds);
     if (clash) throw overlapError(given, clash);
     const existing = entries.find((entry) => pathOf(entry.uri) === path);
     if (existing && !overwrite) throw existsError(given);
@@ -68,6 +58,15 @@ export class HdfsOutput implements Omit<OutputFile, 'discard'> {
       if (!isJobOutput(names)) throw notJobOutputError(given);
     }
     return new HdfsOutput(uri, { exists: existing !== undefined, parentExists: entries.length > 0 }, scope);
+  }
+
+  get place(): string {
+    return this.uri;
+  }
+
+  async open(header: Uint8Array | undefined): Promise<Output> {
+    this.header = header;
+    return this;
   }
 
   get parent(): string {

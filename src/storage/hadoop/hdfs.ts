@@ -90,16 +90,17 @@ export class Hdfs {
   }
 
   /** Lends `write` a new file. */
-  async put(uri: string, write: (sink: Sink) => Promise<void>): Promise<void> {
+  async put<T>(uri: string, write: (sink: Sink) => Promise<T>): Promise<T> {
     const process = this.start(['-put', '-', uri]);
     const sink = streamSink(process.child.stdin, uri);
     const fail = async (): Promise<never> => {
       await process.succeeded;
       throw failure(process);
     };
-    await write({ write: (bytes) => sink.write(bytes).catch(fail) });
+    const result = await write({ write: (bytes) => sink.write(bytes).catch(fail) });
     process.child.stdin.end();
     if (!(await process.succeeded)) await fail();
+    return result;
   }
 
   /** Makes a folder that only its owner can enter, and that is removed when the run ends. */

@@ -5,8 +5,9 @@ import { dialectOfFile, withoutPreamble } from '../../formats/delimited/blocks.j
 import type { Dialect } from '../../formats/delimited/dialect.js';
 import { peekHead } from '../../formats/delimited/head.js';
 import type { Job } from '../../rules/job.js';
-import { type ByteReader, type LocalFile, readFile, readStream } from '../../storage/byte-reader.js';
-import { findFiles } from '../../storage/find-files.js';
+import { type ByteReader, readStream } from '../../storage/byte-reader.js';
+import { findFiles } from '../../storage/local/find-files.js';
+import { type LocalFile, openFile } from '../../storage/local/read.js';
 import { checkInputFormat, checkShuffleSettings } from '../job-checks.js';
 import { fail, parseWidths } from '../main.js';
 import { runTask } from '../run-task.js';
@@ -106,7 +107,7 @@ async function forEdgeList(job: Job, reader: ByteReader, { child, parent }: MapO
 }
 
 const open = async (file?: LocalFile): Promise<ByteReader> =>
-  file ? readFile(file) : readStream(inputName(), process.stdin);
+  file ? openFile(file) : readStream(inputName(), process.stdin);
 
 function parseSide(side: string): number {
   const table = ['left', 'right'].indexOf(side.toLowerCase());

@@ -1,14 +1,10 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { failOn, JoinError } from '../base/errors.js';
-import type { LocalFile } from './byte-reader.js';
+import { failOn, JoinError } from '../../base/errors.js';
+import { isGlob, isHidden } from '../names.js';
+import { type LocalFile, localFile } from './read.js';
 
-/** Hadoop's rule for marker files, checksums and unfinished work. */
-export const isHidden = (name: string): boolean => name.startsWith('_') || name.startsWith('.');
-
-export const isGlob = (path: string): boolean => /[*?[{]/.test(path);
-
-export const noMatchError = (pattern: string): JoinError =>
+const noMatchError = (pattern: string): JoinError =>
   new JoinError('NO_INPUT', 'no file fits this pattern', 'Check the pattern.', { file: pattern });
 
 /** The files that a path, a folder or a glob stands for, in order of name. */
@@ -31,7 +27,7 @@ function hiddenByWildcard(path: string, pattern: string): boolean {
 /** `above` has the folders that the path lies in. */
 async function filesAt(path: string, above: string[] = []): Promise<LocalFile[]> {
   const stats = await stat(path).catch(failOn(path));
-  if (!stats.isDirectory()) return [{ name: path, path, size: stats.isFile() ? stats.size : undefined }];
+  if (!stats.isDirectory()) return [localFile(path, stats)];
   const folder = await realpath(path).catch(failOn(path));
   if (above.includes(folder)) {
     const remedy = 'Remove the link, or name the files with a glob.';

@@ -1,0 +1,81 @@
+import { pipeline } from 'node:stream/promises';
+import { createGunzip, createGzip } from 'node:zlib';
+import { JoinError } from '../base/errors.js';
+import { type ByteReader, readChunks } from './byte-reader.js';
+import { type ClosableSink, streamSink } from './sink.js';
+
+const CHUNK_BYTES = 1 << 18;
+
+export const decompress = (stored: ByteReader): ByteReader => readChunks(stored.name, members(stored), stored.close);
+
+/** Node's gunzip reads member after member, but ends without a word at a zero byte, whatever follows the padding. */
+async function* members(stored: ByteReader): AsyncGenerator<Buffer> {
+  // A file of no bytes is an empty table under any name.
+  if ((await stored.peek(1)).length === 0) return;
+  do yield* untilPadding(stored);
+  while (await skipPadding(stored));
+}
+
+async function* untilPadding(stored: ByteReader): AsyncGenerator<Buffer> {
+  const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
+  let skipped = 0;
+  const skipUsed = (): number => {
+    const used = gunzip.bytesWritten - skipped;
+    stored.skip(used);
+    skipped += used;
+    return used;
+  };
+  const feed = async (): Promise<void> => {
+    for (let chunk = await stored.peek(CHUNK_BYTES); chunk.length > 0; chunk = await stored.peek(CHUNK_BYTES)) {
+      await new Promise((resolve) => gunzip.write(chunk, resolve));
+      if (gunzip.destroyed || skipUsed() < chunk.length) return;
+    }
+    gunzip.end();
+  };
+  feed().catch((error: Error) => gunzip.destroy(error));
+  try {
+    yield* gunzip;
+  } catch (error) {
+    throw withCause(error, stored.name);
+  }
+  // The last write is not always called back.
+  skipUsed();
+}
+
+/** Says whether anything follows the zero bytes. */
+async function skipPadding(stored: ByteReader): Promise<boolean> {
+  for (let chunk = await stored.peek(1); chunk.length > 0; chunk = await stored.peek(CHUNK_BYTES)) {
+    const next = chunk.findIndex((byte) => byte !== 0);
+    stored.skip(next < 0 ? chunk.length : next);
+    if (next >= 0) return true;
+  }
+  return false;
+}
+
+const FAULTS: Record<string, [reason: string, remedy: string]> = {
+  Z_BUF_ERROR: ['the gzip file is truncated: it ends too early', 'Copy or compress it again.'],
+  Z_DATA_ERROR: ['the file is damaged or is not gzip', 'Compress it again, or take .gz off its name.'],
+};
+
+function withCause(error: unknown, file: string): unknown {
+  const fault = FAULTS[(error as NodeJS.ErrnoException).code ?? ''];
+  return fault ? new JoinError('BAD_FILE', ...fault, { file }) : error;
+}
+
+export function compress(stored: ClosableSink, name: string): ClosableSink {
+  const gzip = createGzip({ chunkSize: CHUNK_BYTES });
+  const done = pipeline(gzip, async (chunks: AsyncIterable<Buffer>) => {
+    for await (const chunk of chunks) await stored.write(chunk);
+  });
+  // Its error is thrown by the next write, or by close.
+  done.catch(() => {});
+  const { write } = streamSink(gzip, name);
+  return {
+    write: (bytes) => write(bytes).catch((error) => done.then(() => Promise.reject(error))),
+    async close() {
+      gzip.end();
+      await done;
+      await stored.close();
+    },
+  };
+}

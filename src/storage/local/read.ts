@@ -1,0 +1,90 @@
+import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { type FileHandle, open, stat } from 'node:fs/promises';
+import { asJoinError, JoinError } from '../../base/errors.js';
+import { ByteReader, readStream } from '../byte-reader.js';
+import { decompressed } from '../codecs.js';
+import type { ByteRange, StoredFile } from '../file-system.js';
+
+/** A file that any process of this machine can open. */
+export type LocalFile = StoredFile;
+
+/** Up to this size, going through the thread pool costs many times what the read does. */
+const SMALL_FILE_BYTES = 1 << 16;
+
+/** A writer can set the time of modification back, as `cp -p` does, but not the time of change. */
+const versionOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+
+export const localFile = (path: string, stats: Stats): LocalFile =>
+  stats.isFile() ? { name: path, path, size: stats.size, version: versionOf(stats) } : { name: path, path };
+
+/** The file's bytes, decompressed if its name says so. */
+export const openFile = async (file: LocalFile): Promise<ByteReader> => decompressed(await openStored(file), file.path);
+
+export async function openStored(file: LocalFile, range?: ByteRange): Promise<ByteReader> {
+  const { name, path, size, version } = file;
+  try {
+    if (size === undefined && (await isNamedPipe(path))) return await openPipe(file);
+    if (size && size <= SMALL_FILE_BYTES)
+      return ByteReader.of(name, readSmall(file, size).subarray(range?.start, range?.end));
+    return readLarge(file, await open(path), range);
+  } catch (error) {
+    throw version && (error as NodeJS.ErrnoException).code === 'ENOENT' ? changedError(name) : asJoinError(error, name);
+  }
+}
+
+const changedError = (file: string): JoinError =>
+  new JoinError(
+    'BAD_FILE',
+    'the file changed while it was being read',
+    'Run the join again when nothing is writing to it, or join a copy.',
+    { file },
+  );
+
+/** Call it after each read, so that no byte of another version gets into a row. */
+export function checkUnchanged({ name, version }: LocalFile, descriptor: number): void {
+  if (version !== undefined && versionOf(fstatSync(descriptor)) !== version) throw changedError(name);
+}
+
+function readSmall(file: LocalFile, size: number): Buffer {
+  const descriptor = openSync(file.path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const bytes = Buffer.allocUnsafe(size);
+    for (let filled = 0; filled < size; ) {
+      const count = readSync(descriptor, bytes, filled, size - filled, filled);
+      if (count === 0) throw changedError(file.name);
+      filled += count;
+    }
+    checkUnchanged(file, descriptor);
+    return bytes;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function readLarge(file: LocalFile, handle: FileHandle, range: ByteRange = { start: 0, end: Infinity }): ByteReader {
+  const { name, size } = file;
+  let position = range.start;
+  const read = async (into: Buffer): Promise<number> => {
+    if (position >= range.end) return 0;
+    const length = Math.min(into.length, range.end - position);
+    const { bytesRead } = await handle.read(into, 0, length, size === undefined ? null : position);
+    position += bytesRead;
+    checkUnchanged(file, handle.fd);
+    if (bytesRead === 0 && position < (size ?? 0)) throw changedError(name);
+    return bytesRead;
+  };
+  return new ByteReader(name, read, () => handle.close());
+}
+
+/** Elsewhere than on Linux, a named pipe that is opened without blocking may end before its writer has come. */
+const isNamedPipe = async (path: string): Promise<boolean> =>
+  process.platform === 'linux' && (await stat(path)).isFIFO();
+
+/** A blocking read of a pipe that has stalled cannot be called off, and would keep the process from ending. */
+async function openPipe({ name, path }: LocalFile): Promise<ByteReader> {
+  const { Socket } = await import('node:net');
+  return readStream(
+    name,
+    new Socket({ fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false }),
+  );
+}

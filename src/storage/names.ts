@@ -1,0 +1,21 @@
+// What a file's name means, on every file system.
+
+/** Hadoop's rule for marker files, checksums and unfinished work. */
+export const isHidden = (name: string): boolean => name.startsWith('_') || name.startsWith('.');
+
+export const isGlob = (path: string): boolean => /[*?[{]/.test(path);
+
+/** A folder that a job wrote has its header in this file alone. */
+export const HEADER_PART = 'part-0-header';
+
+/** Starts the name of what a task writes beside its part of the result. */
+export const SIDE_PREFIX = '_mrjoin-';
+
+export const isJobOutput = (names: string[]): boolean =>
+  names.includes('_SUCCESS') && names.every((name) => /^(\.?part-.*|\.?_SUCCESS(\.crc)?)$/.test(name));
+
+/** One path is the other, or lies inside it. */
+export const overlaps = (a: string, b: string): boolean => {
+  const [short, long] = [a, b].map((path) => path.replace(/\/*$/, '/')).sort((x, y) => x.length - y.length);
+  return long.startsWith(short);
+};

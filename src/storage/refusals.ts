@@ -1,0 +1,14 @@
+// Why an output may not be written, in the same words on every file system.
+import { JoinError } from '../base/errors.js';
+
+export const refusal = (file: string, reason: string, remedy: string): JoinError =>
+  new JoinError('OUTPUT_REFUSED', reason, remedy, { file });
+
+export const existsError = (file: string): JoinError =>
+  refusal(file, 'the output already exists', 'Give --overwrite to replace it, or choose another name.');
+
+export const overlapError = (file: string, input: string): JoinError =>
+  refusal(file, `the output is, holds or lies inside the input ${input}`, 'Write it somewhere else.');
+
+export const notJobOutputError = (file: string): JoinError =>
+  refusal(file, "this is a folder, and not a job's output", 'Choose another name. It will not be deleted.');
