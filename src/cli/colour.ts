@@ -1,7 +1,5 @@
-const CODES = { red: 31, yellow: 33 };
+import { styleText } from 'node:util';
 
 /** For text that goes to stderr. */
-export function paint(colour: keyof typeof CODES, text: string): string {
-  const wanted = process.stderr.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
-  return wanted ? `\x1b[${CODES[colour]}m${text}\x1b[39m` : text;
-}
+export const paint = (colour: 'red' | 'yellow', text: string): string =>
+  styleText(colour, text, { stream: process.stderr });

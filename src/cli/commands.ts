@@ -1,7 +1,9 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command } from 'commander';
 import { version } from '../../package.json';
+import { usageError } from '../base/errors.js';
 import type { JoinOptions, SelfJoinOptions } from '../library/index.js';
-import { JOIN_OPTIONS, type OptionGroups, SELF_JOIN_OPTIONS } from './option-table.js';
+import { parseArguments, type Usage } from '../options/command-line.js';
+import { camelCase } from '../options/forms.js';
 
 export interface Invocation {
   command: 'join' | 'self-join';
@@ -10,72 +12,51 @@ export interface Invocation {
   explain: boolean;
 }
 
-const JOIN_EXAMPLES = `
-  mrjoin join users.tsv posts.tsv --type left
+const USAGES: Record<Invocation['command'], Usage> = {
+  join: {
+    operands: '<tables...>',
+    about: 'join two or more tables: files, folders, globs, - or hdfs:// paths',
+    examples: `
+  mrjoin join users.csv posts.csv --on user_id --type left
   mrjoin join orders.csv customers.tsv.gz --left-on customer_id --right-on id -o joined.csv
   mrjoin join a.csv b.csv c.csv --on id --type full --coalesce
-  mrjoin join hdfs:///in/users hdfs:///in/posts -o hdfs:///out`;
+  mrjoin join hdfs:///in/users hdfs:///in/posts --on 1 -o hdfs:///out`,
+  },
+  'self-join': {
+    operands: '<edges>',
+    about: 'find grandparents or ancestors in a table of "child parent" edges',
+    examples: `
+  mrjoin self-join staff.csv --child id --parent manager_id --closure
+  mrjoin self-join family.txt`,
+  },
+};
 
-const SELF_JOIN_EXAMPLES = `
-  mrjoin self-join family.txt
-  mrjoin self-join staff.csv --child id --parent manager_id --closure`;
+/** It exits once it has printed help or the version, or said that there is no such command. */
+export function parseCommandLine([command, ...args]: string[]): Invocation {
+  if (command !== 'join' && command !== 'self-join') return overview(command === undefined ? [] : [command, ...args]);
+  const { values, operands } = parseArguments(command, args, USAGES[command]);
+  if (command === 'self-join' && operands.length !== 1) {
+    throw usageError(
+      `a self-join takes one table, and got ${operands.length}`,
+      'Name one file or folder. Quote a glob.',
+    );
+  }
+  const { explain, ...rest } = values;
+  const options = Object.fromEntries(Object.entries(rest).map(([name, value]) => [camelCase(name), value]));
+  return { command, inputs: operands, options, explain: explain === true };
+}
 
-/** Throws a CommanderError once it has printed help, the version or a complaint. */
-export function parseCommandLine(args: string[]): Invocation {
-  let invocation: Invocation | undefined;
+function overview(args: string[]): never {
+  if (args[0] === 'help' && args.length > 1) parseCommandLine([args[1], '--help']);
+  const examples = Object.values(USAGES).map((usage) => usage.examples);
   const program = new Command('mrjoin')
     .description('Relational joins for delimited text, on this machine or on Hadoop.')
     .version(version)
-    .exitOverride()
+    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'mrjoin:')) })
     .showHelpAfterError('  See mrjoin --help, mrjoin join --help or mrjoin self-join --help.')
-    .addHelpText('before', `Examples:${JOIN_EXAMPLES}${SELF_JOIN_EXAMPLES}\n`);
-
-  const add = (
-    command: Invocation['command'],
-    operands: string,
-    about: string,
-    examples: string,
-    groups: OptionGroups,
-  ) => {
-    const own = program
-      .command(command)
-      .description(about)
-      .arguments(operands)
-      .addHelpText('before', `Examples:${examples}\n`);
-    for (const [heading, rows] of Object.entries(groups)) {
-      for (const [flags, help] of rows) own.addOption(optionFor(flags, help).helpGroup(`${heading}:`));
-    }
-    own.action(() => {
-      const { D: properties, explain = false, ...options } = own.opts();
-      invocation = { command, inputs: own.args, options: { ...options, properties }, explain };
-    });
-  };
-  add(
-    'join',
-    '<tables...>',
-    'join two or more tables: files, folders, globs, - or hdfs:// paths',
-    JOIN_EXAMPLES,
-    JOIN_OPTIONS,
-  );
-  add(
-    'self-join',
-    '<edges>',
-    'find grandparents or ancestors in a table of "child parent" edges',
-    SELF_JOIN_EXAMPLES,
-    SELF_JOIN_OPTIONS,
-  );
-  program.parse(args, { from: 'user' });
-  return invocation as Invocation;
-}
-
-function optionFor(flags: string, help: string): Option {
-  const option = new Option(flags, help);
-  if (option.long === '--on') return option.argParser((key, earlier: string[] = []) => [...earlier, key]);
-  if (option.short !== '-D') return option;
-  return option.argParser((setting, earlier: Record<string, string> = {}) => {
-    const [, name, value] = /^([^=]+)=(.*)$/s.exec(setting) ?? [];
-    if (name === undefined) throw new InvalidArgumentError('Write it as name=value.');
-    return { ...earlier, [name]: value };
-  });
+    .addHelpText('before', `Examples:${examples.join('')}\n`);
+  for (const [name, { operands, about }] of Object.entries(USAGES))
+    program.command(`${name} ${operands}`).description(about);
+  return program.parse(args, { from: 'user' }).help({ error: true });
 }

@@ -1,5 +1,4 @@
 // The mrjoin command: a thin caller of the library that owns the terminal, the signals and the exit status.
-import { CommanderError } from 'commander';
 import { asJoinError } from '../base/errors.js';
 import { printable } from '../base/text.js';
 import { type JoinOptions, join, type SelfJoinOptions, selfJoin } from '../library/index.js';
@@ -8,34 +7,30 @@ import { paint } from './colour.js';
 import { type Invocation, parseCommandLine } from './commands.js';
 import { ProgressBar } from './progress-bar.js';
 import { reportText } from './report-text.js';
+import { abortOnSignal } from './signals.js';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** Node undoes `nohup` as it starts, and leaves no trace of it. */
+const HANGUP_HINT =
+  '  To outlive its terminal, start it as `setsid mrjoin …` or `mrjoin … & disown`; nohup is not enough.\n';
 
 export async function cliMain(args: string[]): Promise<void> {
-  const stop = new AbortController();
-  const onSignal = (signal: NodeJS.Signals): void => {
-    // A second signal ends the process at once.
-    for (const name of SIGNALS) process.off(name, onSignal);
-    stop.abort(signal);
-  };
-  for (const name of SIGNALS) process.on(name, onSignal);
-
+  const { signal, release } = abortOnSignal();
   try {
-    await run(parseCommandLine(args), stop.signal);
+    await run(parseCommandLine(args), signal);
+    release();
   } catch (thrown) {
-    if (stop.signal.aborted) {
-      tell(`mrjoin: interrupted by ${stop.signal.reason}; unfinished and temporary files were removed\n`);
+    release();
+    if (signal.aborted) {
+      const hint = signal.reason === 'SIGHUP' ? HANGUP_HINT : '';
+      tell(`mrjoin: interrupted by ${signal.reason}; unfinished and temporary files were removed\n${hint}`);
       // Dying of the signal tells a calling script to stop too.
-      process.kill(process.pid, stop.signal.reason);
-    } else if (thrown instanceof CommanderError) {
-      process.exitCode = thrown.exitCode === 0 ? 0 : 2;
+      process.kill(process.pid, signal.reason);
     } else {
       const error = asJoinError(thrown);
       process.exitCode = error.exitStatus;
       if (error.exitStatus !== 0) tell(`${paint('red', 'mrjoin:')} ${printable(error.message)}\n`);
     }
   }
-  for (const name of SIGNALS) process.off(name, onSignal);
 }
 
 async function run({ command, inputs, options, explain }: Invocation, signal: AbortSignal): Promise<void> {

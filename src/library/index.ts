@@ -4,7 +4,8 @@ import { Job } from './job.js';
 
 export { type ErrorCode, JoinError } from '../base/errors.js';
 export type { Progress } from '../base/scope.js';
-export type { Columns, Input, JoinOptions, NamedStream, SelfJoinOptions, Size } from '../options/options.js';
+export type { Input, JoinOptions, NamedStream, SelfJoinOptions } from '../options/options.js';
+export type { Columns, Size } from '../options/value-types.js';
 export type { JoinType } from '../rules/join-types.js';
 export type { NearMiss } from '../rules/near-misses.js';
 export type { Cycles, Report, SideReport } from '../rules/report.js';

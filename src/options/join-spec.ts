@@ -1,13 +1,18 @@
 import { usageError } from '../base/errors.js';
-import { counted, toByteText } from '../base/text.js';
-import { type ColumnRef, checkKeyLengths, isName, parseColumns } from '../rules/columns.js';
-import { type JoinType, parseJoinType, sideName } from '../rules/join-types.js';
-import { selectsByName } from '../rules/layout.js';
-import { MOST_TABLES } from '../tasks/wire.js';
-import { commonSpec, parseSkip, readOptions } from './common-spec.js';
+import { counted } from '../base/text.js';
+import { type ColumnRef, checkKeyLengths, columnsNamed, isName, parseColumns } from '../rules/columns.js';
+import { type JoinType, parseJoinType } from '../rules/join-types.js';
+import { parseQualified } from '../rules/layout.js';
+import { commonSpec } from './common-spec.js';
 import type { JoinOptions } from './options.js';
-import { oneOf, type Settings } from './settings.js';
-import type { JoinSpec } from './spec.js';
+import type { Settings } from './settings.js';
+import type { JoinSpec, TableSpec } from './spec.js';
+import { CARDINALITIES } from './table.js';
+import { optionsOfTable, tableSpec } from './table-spec.js';
+import { oneOf } from './values.js';
+
+/** The mapper has a tag for each. */
+export const MOST_TABLES = 20;
 
 const TWO_TABLES_ONLY = ['leftOn', 'rightOn', 'validate', 'unmatchedLeft', 'unmatchedRight'] as const;
 
@@ -20,49 +25,58 @@ export function joinSpec(count: number, options: JoinOptions, settings: Settings
   }
   const type = parseJoinType(options.type ?? options.properties?.joinType ?? 'inner');
   if (count > 2) checkManyTables(type, options);
-  const keys = keysOf(count, options);
+  const keyCount = [options.on].flat().length;
+  if (keyCount !== 1 && keyCount !== count) {
+    throw usageError(
+      `--on is given ${counted(keyCount, 'time')} for ${count} tables`,
+      'Give it once for all, or once for each table. A composite key has commas: --on year,month',
+    );
+  }
   const select = options.select === undefined ? undefined : parseColumns(String(options.select), '--select');
-  const header = options.header || keys.flat().some(isName) || selectsByName(select);
+  const validate = oneOf(options.validate ?? 'm:m', CARDINALITIES, '--validate').split(':');
 
-  // The left options are the first table's, and the right options those of all the others.
-  const sides = keys.map((_, table) => (table === 0 ? 'left' : 'right'));
-  const validate = oneOf(options.validate ?? 'm:m', ['1:1', '1:m', 'm:1', 'm:m'], '--validate').split(':');
-  const tables = sides.map((side, table) => {
-    const names = options[`${side}Names`]?.split(',').map(toByteText);
-    const headerSaid = names ? false : (options[`${side}Header`] ?? options.header);
-    if (headerSaid === false && !names && keys[table].some(isName)) {
-      throw usageError(`the ${side} key has a name, but its table has no header`, `Give --${side}-on a column number.`);
+  const tables = Array.from({ length: count }, (_, table): TableSpec => {
+    const own = optionsOfTable(options, table);
+    const key = parseColumns(String(own.values.on ?? 1), own.flag('on'));
+    const spec = tableSpec(own, { key, keyIsGiven: own.values.on !== undefined, trim: options.trim }, settings);
+    if (!spec.header && !spec.names && key.some(isName)) {
+      const side = table === 0 ? 'left' : 'right';
+      throw usageError(
+        `the ${side} key has a name, but its table has no header`,
+        `Give --${side}-on a column number, or name the columns with --${side}-names.`,
+      );
     }
-    const ownSkip = options[`${side}Skip`];
-    const own = {
-      ...options,
-      header: headerSaid,
-      literalQuotes: options[`${side}LiteralQuotes`] ?? options.literalQuotes,
-      csvQuotes: options[`${side}CsvQuotes`] ?? options.csvQuotes,
-      escape: options[`${side}Escape`] ?? options.escape,
-      delimiter: options[`${side}Delimiter`] ?? options.delimiter,
-      skip: ownSkip === undefined ? options.skip : parseSkip(ownSkip, `--${side}-skip`),
-    };
-    return {
-      ...readOptions(own, keys[table], headerSaid ?? header, settings),
-      names,
-      keyIsGiven: (options[`${side}On`] ?? options.on) !== undefined,
-      headerIsImplied: headerSaid === undefined && !keys[table].some(isName),
-      encoding: options[`${side}Encoding`] ?? options.encoding,
-      unique: validate[table] === '1',
-      unmatchedPath: [options.unmatchedLeft, options.unmatchedRight][table],
-    };
+    return { ...spec, unique: validate[table] === '1' };
   });
+  checkKeyLengths(tables.map(({ key }) => key));
+
+  const { coalesce, pad } = options;
+  const keyForEachTable = keyCount > 1 && (options.leftOn ?? options.rightOn) === undefined;
   return {
     ...commonSpec(options),
     kind: 'join',
     type,
-    tables,
+    tables: withImpliedHeaders(tables, select),
     select,
-    coalesce: options.coalesce,
-    pad: options.pad,
-    keyForEachTable: [options.on].flat().length > 1,
+    coalesce,
+    pad,
+    keyForEachTable,
   };
+}
+
+/** A name that must come from some header line says that every table has one, but for those said to have none. */
+function withImpliedHeaders(tables: TableSpec[], select: ColumnRef[] = []): TableSpec[] {
+  const needsHeader = (item: ColumnRef): boolean => {
+    const { table, column } = parseQualified(item) ?? { table: undefined, column: item };
+    const candidates = tables.filter((_, index) => (table ?? index) === index);
+    return isName(column) && !candidates.some(({ names = [] }) => columnsNamed(column, names).length > 0);
+  };
+  const isImplied = tables.some(({ key, names }) => !names && key.some(isName)) || select.some(needsHeader);
+  return tables.map((table) =>
+    isImplied && !table.header && table.headerSaid === undefined
+      ? { ...table, header: true, headerIsImplied: true }
+      : table,
+  );
 }
 
 function checkManyTables(type: JoinType, options: JoinOptions): void {
@@ -75,23 +89,4 @@ function checkManyTables(type: JoinType, options: JoinOptions): void {
     `--${misplaced.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)} speaks of a left and a right table, and there are more`,
     misplaced.endsWith('On') ? 'Give --on once for each table, in order.' : 'Join two tables at a time to use it.',
   );
-}
-
-function keysOf(count: number, { on = 1, leftOn, rightOn }: JoinOptions): ColumnRef[][] {
-  const given = [on].flat();
-  if (given.length !== 1 && given.length !== count) {
-    throw usageError(
-      `--on is given ${counted(given.length, 'time')} for ${count} tables`,
-      'Give it once for all, or once for each table. A composite key has commas: --on year,month',
-    );
-  }
-  const keys = Array.from({ length: count }, (_, table) => {
-    const own = [leftOn, rightOn][table];
-    return parseColumns(
-      String(own ?? given[table] ?? given[0]),
-      own === undefined ? '--on' : `--${sideName(table)}-on`,
-    );
-  });
-  checkKeyLengths(keys);
-  return keys;
 }

@@ -1,7 +1,6 @@
-// The options of a job, as programs give them. The command line has the same ones, in kebab case.
-import type { Writable } from 'node:stream';
-import type { Progress } from '../base/scope.js';
-import type { JoinTypeSpelling } from '../rules/join-types.js';
+// A job as the library's callers give it.
+import type { CamelCase, Definition, FormNames, OptionName, SideForms } from './forms.js';
+import type { Program } from './table.js';
 
 /** A path, folder, glob or `hdfs://` URL; `-` for standard input; or a stream of the table's text. */
 export type Input = string | AsyncIterable<Uint8Array | string> | NamedStream;
@@ -12,100 +11,27 @@ export interface NamedStream {
   stream: AsyncIterable<Uint8Array | string>;
 }
 
-/** Numbers from 1 or header names, with commas between them: `'id'`, `2`, `'year,month'`. */
-export type Columns = string | number;
+type ValueOf<Name extends OptionName> = NonNullable<Definition<Name>['value']['typed']>;
 
-/** Bytes, or text such as `'512m'`. */
-export type Size = string | number;
+/** A list has a value for each table, so one table's own form takes none. */
+type OneValueOf<Name extends OptionName> = Exclude<ValueOf<Name>, unknown[]>;
 
-export const STRATEGIES = ['auto', 'broadcast', 'partition', 'repartition'] as const;
-export const RUNNERS = ['local', 'hadoop'] as const;
-export const OUTPUT_FORMATS = ['csv', 'tsv'] as const;
+type InLibrary = { [Name in OptionName]: Definition<Name> extends { only: 'command line' } ? never : Name }[OptionName];
 
-export interface CommonOptions {
-  header?: boolean;
-  delimiter?: string;
-  encoding?: string;
-  skip?: number;
-  comment?: string;
-  literalQuotes?: boolean;
-  csvQuotes?: boolean;
-  escape?: 'backslash';
-  maxRowSize?: Size;
+export type LibraryOptions<In extends Program> = {
+  [Name in InLibrary as CamelCase<Extract<FormNames<Name, In>, Name>>]?: ValueOf<Name>;
+} & { [Name in InLibrary as CamelCase<SideForms<Name, In>>]?: OneValueOf<Name> };
 
-  trim?: boolean;
-  ignoreCase?: boolean;
-  numeric?: boolean;
-  null?: string;
+// The build writes these two out as interfaces, with each option's help as its comment.
+export type JoinOptions = LibraryOptions<'join'>;
+export type SelfJoinOptions = LibraryOptions<'self-join'>;
 
-  /** Where `run()` writes the rows. A stream is not ended. */
-  output?: string | Writable;
-  outputFormat?: (typeof OUTPUT_FORMATS)[number];
-  overwrite?: boolean;
-  sorted?: boolean;
-  /** A file for the report, as JSON. */
-  report?: string;
-  /** Leave near misses and other examples out of the report, unless it goes to a file. */
-  quiet?: boolean;
+export type CommonOptions = Pick<JoinOptions, keyof JoinOptions & keyof SelfJoinOptions>;
 
-  strategy?: (typeof STRATEGIES)[number];
-  memory?: Size;
-  threads?: number;
-  tempDir?: string;
-
-  runner?: (typeof RUNNERS)[number];
-  /** Hadoop job properties, as `-D` gives them. */
-  properties?: Record<string, string>;
-  reducers?: number;
-  node?: string;
-  nodeArchive?: string;
-
-  signal?: AbortSignal;
-  onProgress?: (progress: Progress) => void;
-}
-
-export interface JoinOptions extends CommonOptions {
-  type?: JoinTypeSpelling;
-  /** The key of every table, or a list with one key for each table. */
-  on?: Columns | Columns[];
-  leftOn?: Columns;
-  rightOn?: Columns;
-  matchNulls?: boolean;
-
-  leftHeader?: boolean;
-  rightHeader?: boolean;
-  leftDelimiter?: string;
-  rightDelimiter?: string;
-  leftEncoding?: string;
-  rightEncoding?: string;
-  leftSkip?: number;
-  rightSkip?: number;
-  leftNames?: string;
-  rightNames?: string;
-  leftLiteralQuotes?: boolean;
-  rightLiteralQuotes?: boolean;
-  leftCsvQuotes?: boolean;
-  rightCsvQuotes?: boolean;
-  leftEscape?: 'backslash';
-  rightEscape?: 'backslash';
-
-  select?: Columns;
-  pad?: boolean;
-  coalesce?: boolean;
-
-  validate?: '1:1' | '1:m' | 'm:1' | 'm:m';
-  unmatchedLeft?: string;
-  unmatchedRight?: string;
-}
-
-export interface SelfJoinOptions extends CommonOptions {
-  child?: Columns;
-  parent?: Columns;
-  via?: boolean;
-  distinct?: boolean;
-  depth?: number;
-  closure?: boolean;
-}
+/** The options that describe one table, under their names in the table of options. */
+export type TableOptions = {
+  [Name in InLibrary as [SideForms<Name, 'join'>] extends [never] ? never : CamelCase<Name>]?: OneValueOf<Name>;
+};
 
 export type Request =
   | { kind: 'join'; inputs: Input[]; options: JoinOptions }

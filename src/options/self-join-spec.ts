@@ -1,11 +1,12 @@
 import { usageError } from '../base/errors.js';
 import { isName, parseColumns } from '../rules/columns.js';
 import type { Ancestry } from '../rules/job.js';
-import { commonSpec, readOptions } from './common-spec.js';
+import { commonSpec } from './common-spec.js';
 import type { SelfJoinOptions } from './options.js';
-import { type Settings, wholeNumber } from './settings.js';
+import type { Settings } from './settings.js';
 import type { SelfJoinSpec } from './spec.js';
-import { checkEdgeColumns, checkViaAlone } from './values.js';
+import { tableSpec } from './table-spec.js';
+import { checkEdgeColumns, checkViaAlone, wholeNumber } from './values.js';
 
 const MOST_DEPTH = 100_000;
 
@@ -22,7 +23,15 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
       'Leave it out. Beyond memory they use repartition.',
     );
   }
-  const table = readOptions(options, key, options.header || key.some(isName), settings);
+  if (options.header === false && key.some(isName)) {
+    throw usageError('--child or --parent is a name, but the table has no header', 'Give column numbers.');
+  }
+  const picksColumns = (options.child ?? options.parent) !== undefined;
+  const table = tableSpec(
+    { values: options, flag: (name) => `--${name}` },
+    { key, keyIsGiven: picksColumns, trim: options.trim },
+    settings,
+  );
   const names = options.closure
     ? ['child', 'ancestor', 'steps']
     : ['child', options.depth === undefined ? 'grandparent' : 'ancestor', ...(options.via ? ['parent'] : [])];
@@ -31,15 +40,8 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
     kind: 'self-join',
     ancestry,
     names,
-    picksColumns: (options.child ?? options.parent) !== undefined,
-    tables: [
-      {
-        ...table,
-        edges: true,
-        keyIsGiven: (options.child ?? options.parent) !== undefined,
-        encoding: options.encoding,
-      },
-    ],
+    picksColumns,
+    tables: [{ ...table, edges: true }],
   };
 }
 

@@ -1,12 +1,13 @@
 // Checks the options that both kinds of job have.
 import { availableParallelism, tmpdir } from 'node:os';
-import { distance } from 'fastest-levenshtein';
 import { usageError } from '../base/errors.js';
-import { quoted } from '../base/text.js';
-import type { Suggest } from '../rules/columns.js';
 import { DEFAULT_MAX_ROW_BYTES, type Tuning, tuningFrom } from '../rules/job.js';
-import { type JoinOptions, OUTPUT_FORMATS, type Request, RUNNERS, STRATEGIES } from './options.js';
-import { parseSize } from './values.js';
+import type { JoinOptions, Request } from './options.js';
+import { checkOutputName } from './output-names.js';
+import { RUNNERS, STRATEGIES } from './table.js';
+import { oneOf, parseSize, wholeNumber } from './values.js';
+
+export { suggest } from './suggest.js';
 
 export interface Settings {
   runner: (typeof RUNNERS)[number];
@@ -30,35 +31,6 @@ const LARGEST_ROW_LIMIT = 96 << 20;
 
 export const isHdfs = (path: unknown): path is `hdfs:${string}` => typeof path === 'string' && /^hdfs:\//i.test(path);
 
-export const suggest: Suggest = (word, choices) => {
-  const typed = word.toLowerCase();
-  const letters = (text: string): string => [...text].sort().join('');
-  // Two letters the wrong way round are one slip, but two edits.
-  const slips = choices
-    .map((choice) => choice.toLowerCase())
-    .map((choice) => distance(typed, choice) - Number(letters(choice) === letters(typed)));
-  const fewest = slips.reduce((least, count) => Math.min(least, count), Infinity);
-  return fewest <= Math.max(1, word.length / 2.5) ? choices[slips.indexOf(fewest)] : undefined;
-};
-
-export function oneOf<Choice extends string>(value: string, choices: readonly Choice[], option: string): Choice {
-  const choice = choices.find((candidate) => candidate === String(value).toLowerCase());
-  if (choice !== undefined) return choice;
-  const likely = /^[a-z]+$/i.test(value) ? suggest(value, [...choices]) : undefined;
-  throw usageError(
-    `${option} ${quoted(String(value))} is unknown`,
-    `${likely ? `Did you mean ${likely}? ` : ''}Give one of ${choices.join(', ')}.`,
-  );
-}
-
-export function wholeNumber(value: number | string, option: string, least: number, most: number): number {
-  if (/^\d+$/.test(String(value)) && Number(value) >= least && Number(value) <= most) return Number(value);
-  throw usageError(
-    `${option} ${quoted(String(value))} is out of range`,
-    `Give a whole number from ${least} to ${most}.`,
-  );
-}
-
 export function checkSettings({ inputs, options }: Request): Settings {
   const { unmatchedLeft, unmatchedRight } = options as JoinOptions;
   const usesHdfs = [...inputs, options.output, unmatchedLeft, unmatchedRight].some(isHdfs);
@@ -69,7 +41,15 @@ export function checkSettings({ inputs, options }: Request): Settings {
   const reducers = reducersText === undefined ? undefined : wholeNumber(reducersText, '--reducers', 1, 10_000);
   const maxRowBytes = parseSize(options.maxRowSize ?? DEFAULT_MAX_ROW_BYTES, '--max-row-size');
   const sorted = options.sorted ?? false;
-  if (options.outputFormat !== undefined) oneOf(options.outputFormat, OUTPUT_FORMATS, '--output-format');
+  const outputs = {
+    '-o': options.output,
+    '--unmatched-left': unmatchedLeft,
+    '--unmatched-right': unmatchedRight,
+    '--report': options.report,
+  };
+  for (const [option, path] of Object.entries(outputs)) {
+    if (typeof path === 'string') checkOutputName(path, option, !isHdfs(path));
+  }
 
   const hadoopOnly =
     reducers ?? options.node ?? options.nodeArchive ?? Object.keys(properties).find((name) => name !== 'joinType');

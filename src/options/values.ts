@@ -4,6 +4,7 @@ import { usageError } from '../base/errors.js';
 import { type ByteText, quoted, toByteText } from '../base/text.js';
 import type { ColumnRef } from '../rules/columns.js';
 import type { KeyRules } from '../rules/keys.js';
+import { suggest } from './suggest.js';
 
 /** Bytes, or a number with k, m, g or t for a power of 1024. */
 export function parseSize(size: string | number, option: string): number {
@@ -36,4 +37,22 @@ export function checkViaAlone({ via, distinct }: { via?: boolean; distinct?: boo
   if (via && distinct) {
     throw usageError('--via gives a row for each parent, and --distinct one row for each pair', 'Choose one of them.');
   }
+}
+
+export function oneOf<Choice extends string>(value: string, choices: readonly Choice[], option: string): Choice {
+  const choice = choices.find((candidate) => candidate === String(value).toLowerCase());
+  if (choice !== undefined) return choice;
+  const likely = /^[a-z]+$/i.test(value) ? suggest(value, [...choices]) : undefined;
+  throw usageError(
+    `${option} ${quoted(String(value))} is unknown`,
+    `${likely ? `Did you mean ${likely}? ` : ''}Give one of ${choices.join(', ')}.`,
+  );
+}
+
+export function wholeNumber(value: number | string, option: string, least: number, most: number): number {
+  if (/^\d+$/.test(String(value)) && Number(value) >= least && Number(value) <= most) return Number(value);
+  throw usageError(
+    `${option} ${quoted(String(value))} is out of range`,
+    `Give a whole number from ${least} to ${most}.`,
+  );
 }

@@ -1,26 +1,10 @@
-// What the two executables share: reading options, and turning an error into a message and an exit status.
-import { type ParseArgsConfig, parseArgs } from 'node:util';
+// What the mapper and the reducer share: reading column numbers, and turning an error into a message and an exit status.
 import { asJoinError, type JoinError, usageError } from '../base/errors.js';
 import { printable, shown } from '../base/text.js';
 import { isName, parseColumns } from '../rules/columns.js';
 import { SideFiles } from './side-files.js';
 import { inTask, property } from './task.js';
 import { FAULT_PREFIX, type TaskSpec } from './task-spec.js';
-
-/** `elsewhere` maps options that a user may well try here to where they belong. */
-export function parseOptions<Config extends ParseArgsConfig>(
-  name: string,
-  config: Config,
-  elsewhere: Record<string, string>,
-) {
-  try {
-    return parseArgs(config);
-  } catch (error) {
-    const reason = (error as Error).message.split(/\.\s/)[0];
-    const option = /^Unknown option '([^']*)'/.exec(reason)?.[1] ?? '';
-    throw usageError(reason, Object.hasOwn(elsewhere, option) ? elsewhere[option] : `See ${name} --help.`);
-  }
-}
 
 export function parseWidths(options: { 'left-width'?: string; 'right-width'?: string }): number[] {
   return (['left-width', 'right-width'] as const).map((name) => {
@@ -44,18 +28,6 @@ export function keyColumns(options: { on?: string; 'left-on'?: string; 'right-on
     columnNumbers(options[name] ?? options.on ?? '1', options[name] === undefined ? '--on' : `--${name}`),
   );
 }
-
-export const pointTo = (remedy: string, options: string): Record<string, string> =>
-  Object.fromEntries(options.split(' ').map((option) => [option, remedy]));
-
-export const DRIVER_ONLY = {
-  ...pointTo(
-    'Only the first split of a file sees its header, and this program reads plain TSV. Use the mrjoin command.',
-    '--header -d --delimiter --encoding --skip --comment',
-  ),
-  ...pointTo('That takes several rounds of mapper and reducer. Use mrjoin self-join.', '--depth --closure'),
-  ...pointTo('Use the mrjoin command.', '--report --validate --unmatched-left --unmatched-right --sorted -o --output'),
-};
 
 export async function fail(name: string, thrown: unknown, spec?: TaskSpec): Promise<JoinError> {
   const error = asJoinError(thrown);

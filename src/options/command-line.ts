@@ -1,0 +1,168 @@
+// Reads the arguments of any of the programs, and makes its --help.
+import { Command, Option } from 'commander';
+import { type JoinError, usageError } from '../base/errors.js';
+import { quoted } from '../base/text.js';
+import { type Definition, type Form, type FormNames, flagOf, formsOf, helpOf, type OptionName } from './forms.js';
+import { suggest } from './suggest.js';
+import { GROUPS, type Program } from './table.js';
+
+const COMMANDS: Record<Program, string> = {
+  join: 'mrjoin join',
+  'self-join': 'mrjoin self-join',
+  map: 'mrjoin-map',
+  reduce: 'mrjoin-reduce',
+};
+
+const isInPipe = (program: Program): boolean => program === 'map' || program === 'reduce';
+
+type Parsed<Name extends OptionName> = Definition<Name>['value']['typed'] extends boolean | undefined
+  ? boolean
+  : Definition<Name> extends { repeats: 'list'; sides?: undefined }
+    ? string[]
+    : string;
+
+/** The options of the mapper or the reducer, by long flag. Their values are still text. */
+export type PipeOptions<In extends 'map' | 'reduce'> = { [Name in OptionName as FormNames<Name, In>]?: Parsed<Name> };
+
+/** What --help says around the options. */
+export interface Usage {
+  operands: string;
+  about: string;
+  examples: string;
+}
+
+type Value = boolean | string | string[] | Record<string, string>;
+
+/** One option as it was typed. */
+interface Given {
+  form: Form;
+  value: boolean | string;
+}
+
+/** After --help it prints and exits. */
+export function parseArguments(program: Program, args: string[], usage: Usage) {
+  const given: Given[] = [];
+  const command = commandFor(program, usage, (option) => given.push(option));
+  const { operands, unknown } = command.parseOptions(args);
+  if (given.some(({ form }) => form.name === 'help')) command.help();
+  if (unknown.length > 0) throw unknownOption(unknown[0], program);
+
+  const values: Record<string, Value> = {};
+  for (const { form, value } of given) {
+    if (args.includes(String(value)) && command.options.some(({ long }) => long === value)) {
+      throw usageError(
+        `${flagOf(form)} has no value before ${value}`,
+        `Give it one. If that is the value, write --${form.name}=${value}.`,
+      );
+    }
+    values[form.name] = addValue(values[form.name], value, form, program);
+  }
+  return { values, operands };
+}
+
+export function commandFor(program: Program, usage: Usage, onOption?: (given: Given) => void): Command {
+  const name = COMMANDS[program];
+  const command = new Command(name)
+    .usage(`[options] ${usage.operands}`.trim())
+    .description(usage.about)
+    .helpOption(false)
+    .configureOutput({
+      outputError(message) {
+        throw usageError(message.replace(/^error: /, '').trim(), `See ${name} --help.`);
+      },
+    });
+  if (isInPipe(program)) command.description(`${usage.about}\n\nExamples:${usage.examples}`);
+  else command.addHelpText('before', `Examples:${usage.examples}\n`);
+
+  const rank = ({ option }: Form): number => GROUPS.indexOf(option.group);
+  for (const form of formsOf(program, 'command line').sort((a, b) => rank(a) - rank(b))) {
+    const { group, negation } = form.option;
+    const add = (flags: string, help: string): void => {
+      const option = new Option(flags, help).helpGroup(`${group}:`);
+      command.addOption(option);
+      command.on(`option:${option.name()}`, (value?: string) => onOption?.({ form, value: value ?? !option.negate }));
+    };
+    add(helpFlags(form), helpOf(form, program));
+    if (negation) add(`--no-${form.name}`, form.side ? `--no-${form.base} for the ${form.side} table` : negation);
+  }
+  return command;
+}
+
+function helpFlags(form: Form): string {
+  const { short, shortOnly, value } = form.option;
+  const alias = short && !shortOnly && !form.side ? `-${short}, ` : '';
+  return `${alias}${flagOf(form)}${value.placeholder ? ` <${value.placeholder}>` : ''}`;
+}
+
+function addValue(earlier: Value | undefined, value: boolean | string, form: Form, program: Program): Value {
+  const { name, option, side } = form;
+  if (typeof value === 'boolean') {
+    if (earlier !== !value) return value;
+    throw usageError(`--${name} and --no-${name} are both given`, 'Choose one of them.');
+  }
+  // A list with a value for each table is for `mrjoin join`, and not for one table's own form.
+  const repeats = option.sides && (side || program !== 'join') ? undefined : option.repeats;
+  if (repeats === 'list') return [...((earlier as string[] | undefined) ?? []), value];
+  if (repeats === 'pairs') return addPair((earlier as Record<string, string> | undefined) ?? {}, value, flagOf(form));
+  if (earlier === undefined) return value;
+  if (repeats === 'commas') return `${earlier},${value}`;
+  throw usageError(
+    `--${name} is given twice: ${quoted(String(earlier))} and ${quoted(value)}`,
+    `Give it once.${onceHint(form, program, `${earlier},${value}`)}`,
+  );
+}
+
+function onceHint({ name, base, option, side }: Form, program: Program, both: string): string {
+  const columns =
+    option.value.placeholder === 'columns'
+      ? ` Several columns have commas between them: --${name} ${quoted(both)}.`
+      : '';
+  const hasSides = !side && option.sides?.programs.includes(program);
+  return columns + (hasSides ? ` For tables that differ, there are --left-${base} and --right-${base}.` : '');
+}
+
+function addPair(pairs: Record<string, string>, pair: string, flag: string): Record<string, string> {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+  if (name === undefined) throw usageError(`${flag} ${quoted(pair)} is not a setting`, 'Write it as name=value.');
+  if (Object.hasOwn(pairs, name) && pairs[name] !== value) {
+    throw usageError(`${flag} gives ${quoted(name)} two values`, 'Give it once.');
+  }
+  return { ...pairs, [name]: value };
+}
+
+function flagsOf(form: Form): string[] {
+  const { short, negation } = form.option;
+  return [flagOf(form), ...(short && !form.side ? [`-${short}`] : []), ...(negation ? [`--no-${form.name}`] : [])];
+}
+
+/** An option of another program is pointed to it, and any other is taken for a slip. */
+function unknownOption(argument: string, program: Program): JoinError {
+  const flag = argument.startsWith('--') ? argument.split('=')[0] : argument.slice(0, 2);
+  const formIn = (other: Program) => formsOf(other, 'command line').find((form) => flagsOf(form).includes(flag));
+  const reason = `unknown option '${flag}'`;
+  const seeHelp = `See ${COMMANDS[program]} --help.`;
+  if (formIn(program)) return usageError(`${flag} takes no value`, seeHelp);
+
+  const partner = ({ join: 'self-join', 'self-join': 'join', map: 'reduce', reduce: 'map' } as const)[program];
+  if (formIn(partner)) {
+    return usageError(
+      reason,
+      isInPipe(program) ? `Give it to ${COMMANDS[partner]}.` : `It is an option of ${COMMANDS[partner]}. ${seeHelp}`,
+    );
+  }
+  const inDriver = isInPipe(program) ? (formIn('join') ?? formIn('self-join')) : undefined;
+  if (inDriver) {
+    const pointer = formIn('join') ? 'Use the mrjoin command.' : 'Use mrjoin self-join.';
+    return usageError(reason, [inDriver.option.notInPipe, pointer].filter(Boolean).join(' '));
+  }
+  const longFlags = formsOf(program, 'command line')
+    .flatMap(flagsOf)
+    .filter((known) => known.startsWith('--'));
+  const likely = flag.startsWith('--')
+    ? suggest(
+        flag.slice(2),
+        longFlags.map((known) => known.slice(2)),
+      )
+    : undefined;
+  return usageError(reason, `${likely ? `Did you mean --${likely}? ` : ''}${seeHelp}`);
+}

@@ -1,0 +1,65 @@
+// The table's options as each program spells them: --skip, --left-skip and --right-skip are three forms of one option.
+import { OPTIONS, type OptionDefinition, type Program } from './table.js';
+
+export const SIDES = ['left', 'right'] as const;
+export type Side = (typeof SIDES)[number];
+
+export interface Form {
+  /** In kebab case, with no dashes before it. */
+  name: string;
+  option: OptionDefinition;
+  /** The option's name in the table. */
+  base: string;
+  side?: Side;
+}
+
+type Table = typeof OPTIONS;
+export type OptionName = keyof Table;
+export type Definition<Name extends OptionName> = Table[Name];
+
+type Has<List, Item> = List extends readonly (infer Member)[] ? (Item extends Member ? true : false) : false;
+
+type PlainForm<Name extends OptionName, In> = Table[Name] extends { sides: { only: true } }
+  ? never
+  : Has<Table[Name]['programs'], In> extends true
+    ? Name
+    : never;
+
+export type SideForms<Name extends OptionName, In> = Table[Name] extends { sides: { programs: infer Programs } }
+  ? Has<Programs, In> extends true
+    ? Table[Name] extends { sides: { last: true } }
+      ? `${Name}-${Side}`
+      : `${Side}-${Name}`
+    : never
+  : never;
+
+/** What `formsOf` gives for one option, as a type. */
+export type FormNames<Name extends OptionName, In extends Program> = PlainForm<Name, In> | SideForms<Name, In>;
+
+export function formsOf(program: Program, caller: 'command line' | 'library'): Form[] {
+  return Object.entries<OptionDefinition>(OPTIONS).flatMap(([base, option]) => {
+    const { programs, sides, only = caller } = option;
+    if (!programs.includes(program) || only !== caller) return [];
+    const forms: Form[] = sides?.only ? [] : [{ name: base, base, option }];
+    if (!sides?.programs.includes(program)) return forms;
+    return [
+      ...forms,
+      ...SIDES.map((side) => ({ name: sides.last ? `${base}-${side}` : `${side}-${base}`, base, option, side })),
+    ];
+  });
+}
+
+export type CamelCase<Name extends string> = Name extends `${infer First}-${infer Rest}`
+  ? `${First}${Capitalize<CamelCase<Rest>>}`
+  : Name;
+
+export const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+
+export const flagOf = ({ name, option }: Form): string => (option.shortOnly ? `-${option.short}` : `--${name}`);
+
+export function helpOf({ option, base, side }: Form, reader: Program | 'library'): string {
+  const help = option.helpIn?.[reader] ?? option.help;
+  if (side === undefined) return help;
+  if (option.sides?.only) return help.replace('SIDE', side);
+  return `${reader === 'library' ? `\`${camelCase(base)}\`` : `--${base}`} for the ${side} table`;
+}

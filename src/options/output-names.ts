@@ -1,0 +1,40 @@
+// A file's name says what is in it. One that would say something else is refused before anything is read.
+import { usageError } from '../base/errors.js';
+
+const endings = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
+
+/** Compressions and archives. */
+const PACKED = endings(`
+  7z bgz bgzf br brotli bz bz2 bzip2 cab cpio deflate gzip jar lz lz4 lzf lzma lzo lzo_deflate lzop rar snappy sz
+  tar taz tb2 tbz tbz2 tgz tlz txz tzst xz z zip zipx zlib zst zstd zz`);
+
+const FORMATS = endings(`
+  arrow arrows avro carbondata feather ipc lance orc parq parquet pq pqt rc rcfile seq sequencefile vortex
+  bson cbor geojson json json5 jsonl jsonlines ldjson msgpack ndjson pb protobuf tfrecord tfrecords toml xml yaml yml
+  fods gnumeric numbers ods ots sxc xls xlsb xlsm xlsx xlt xltm xltx
+  accdb db db3 dbf ddb duckdb gpkg mdb shp sql sqlite sqlite3
+  arff dta fst h5 h5ad hdf hdf5 mat nc npy npz pickle pkl qs rda rdata rds sas7bdat sav xpt zsav
+  bam bcf bigbed bigwig cram
+  doc docx htm html markdown md odt pdf rtf tex xhtml`);
+
+/** `canZip` is false for a folder on Hadoop, whose parts are plain text whatever it is called. */
+export function checkOutputName(path: string, option: string, canZip: boolean): void {
+  const last = endingOf(path);
+  const ending = last === 'gz' && canZip ? endingOf(path.slice(0, -'.gz'.length)) : last;
+  if (PACKED.has(ending) || ending === 'gz') {
+    throw usageError(
+      `${option} ${path} names a compression or an archive that mrjoin can't write${canZip ? '' : ' on Hadoop'}: .${ending}`,
+      canZip
+        ? 'End the name with .csv.gz or .tsv.gz, or pipe the rows to the program that packs them.'
+        : 'Take that ending off the name.',
+    );
+  }
+  if (FORMATS.has(ending) && option !== '--report') {
+    throw usageError(
+      `${option} ${path} names a format that mrjoin can't write: .${ending}`,
+      'End the name with .csv or .tsv, and convert the result.',
+    );
+  }
+}
+
+const endingOf = (path: string): string => /[^/]\.(\w+)\/*$/.exec(path)?.[1].toLowerCase() ?? '';

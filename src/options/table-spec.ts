@@ -1,0 +1,103 @@
+// From the options that describe one table to its spec.
+import { usageError } from '../base/errors.js';
+import { type ByteText, toByteText } from '../base/text.js';
+import { parseDelimiter } from '../formats/delimited/delimiter.js';
+import { isName } from '../rules/columns.js';
+import { camelCase, formsOf } from './forms.js';
+import type { JoinOptions, TableOptions } from './options.js';
+import type { Settings } from './settings.js';
+import type { TableSpec } from './spec.js';
+import { suggest } from './suggest.js';
+import { ESCAPES } from './table.js';
+import { oneOf, wholeNumber } from './values.js';
+
+const MOST_SKIPPED_LINES = 100_000;
+
+interface OwnOptions {
+  values: TableOptions;
+  /** The flag that gave an option its value, for messages: --skip or --left-skip. */
+  flag(name: string): string;
+}
+
+/** The left forms are the first table's, the right forms those of all the others, and both outrank the plain form. */
+export function optionsOfTable(options: JoinOptions, table: number): OwnOptions {
+  const values: Record<string, unknown> = {};
+  const flags = new Map<string, string>();
+  for (const { name, base, option, side } of formsOf('join', 'library')) {
+    const value = options[camelCase(name) as keyof JoinOptions];
+    if (value === undefined || !option.sides || (side && (side === 'left') !== (table === 0))) continue;
+    values[camelCase(base)] = Array.isArray(value) ? (value[table] ?? value[0]) : value;
+    flags.set(base, `--${name}`);
+  }
+  return { values, flag: (name) => flags.get(name) ?? `--${name}` };
+}
+
+export function tableSpec(
+  own: OwnOptions,
+  keying: Pick<TableSpec, 'key' | 'keyIsGiven' | 'trim'>,
+  settings: Settings,
+): TableSpec {
+  const { values, flag } = own;
+  const { delimiter, comment } = values;
+  if (comment !== undefined && !/^[^\r\n]+$/.test(comment)) {
+    throw usageError(
+      `${flag('comment')} is empty or holds a line break`,
+      "Give the text that comment lines start with, such as '#'.",
+    );
+  }
+  const names = namesOf(own);
+  const headerSaid = names ? false : values.header;
+  return {
+    ...keying,
+    ...quotingOf(own),
+    names,
+    headerSaid,
+    header: headerSaid ?? keying.key.some(isName),
+    delimiter: delimiter === undefined ? undefined : parseDelimiter(delimiter),
+    encoding: values.encoding,
+    skip: wholeNumber(values.skip ?? 0, flag('skip'), 0, MOST_SKIPPED_LINES),
+    comment: comment === undefined ? undefined : toByteText(comment),
+    backslash: values.escape !== undefined && oneOf(values.escape, ESCAPES, flag('escape')) === 'backslash',
+    unmatchedPath: values.unmatched,
+    edges: false,
+    maxRowBytes: settings.maxRowBytes,
+    suggest,
+  };
+}
+
+const isOwnForm = ({ flag }: OwnOptions, name: string): boolean => flag(name) !== `--${name}`;
+
+/** Of two that clash, the one that was given for this table alone wins. */
+function quotingOf(own: OwnOptions) {
+  const { literalQuotes = false, csvQuotes = false } = own.values;
+  if (!literalQuotes || !csvQuotes) return { literalQuotes, csvQuotes };
+  const [literal, csv] = [isOwnForm(own, 'literal-quotes'), isOwnForm(own, 'csv-quotes')];
+  if (literal !== csv) return { literalQuotes: literal, csvQuotes: csv };
+  throw usageError(
+    `${own.flag('literal-quotes')} and ${own.flag('csv-quotes')} read quotes in opposite ways`,
+    'Choose one of them for each table.',
+  );
+}
+
+function namesOf(own: OwnOptions): ByteText[] | undefined {
+  const { values, flag } = own;
+  if (values.names === undefined) return undefined;
+  if (values.header && isOwnForm(own, 'header')) {
+    throw usageError(
+      `${flag('names')} is for a table with no header line, and ${flag('header')} says that it has one`,
+      `To replace the header, give ${flag('names').replace('names', 'skip')} 1 in place of ${flag('header')}.`,
+    );
+  }
+  const names = parseNames(values.names);
+  if (names.every((name) => !/[\0-\x1f]/.test(name)) && names.some((name) => name !== '')) return names;
+  throw usageError(
+    `${flag('names')} has no name, or one with a control character`,
+    'Give names with commas between them, such as id,city.',
+  );
+}
+
+/** As in a list of columns, a name that holds a comma goes in double quotes. Digits are a name too. */
+function parseNames(list: string): ByteText[] {
+  const items = `,${list}`.matchAll(/,(?:\s*"((?:[^"]|"")*)"\s*(?=,|$)|([^,]*))/g);
+  return [...items].map(([, inQuotes, bare]) => toByteText(inQuotes?.replaceAll('""', '"') ?? bare.trim()));
+}

@@ -1,0 +1,280 @@
+// Every option of every program, once. Parsers, help, the library's types and its checks all come from here.
+import { EMITS, type JoinTypeSpelling } from '../rules/join-types.js';
+import {
+  COLUMN,
+  COLUMNS,
+  COUNT,
+  choice,
+  FLAG,
+  KEYS,
+  OUTPUT,
+  PROGRESS_LISTENER,
+  PROPERTIES,
+  SIGNAL,
+  SIZE,
+  text,
+  type ValueType,
+} from './value-types.js';
+
+/** `join` and `self-join` are both a command of mrjoin and a function of the library. */
+export type Program = 'join' | 'self-join' | 'map' | 'reduce';
+
+/** The headings of --help, in order. */
+export const GROUPS = [
+  'Sides',
+  'Join',
+  'Self-join',
+  'Keys',
+  'Input',
+  'Output',
+  'Checks',
+  'Plan',
+  'Hadoop',
+  'Other',
+] as const;
+
+export interface OptionDefinition {
+  group: (typeof GROUPS)[number];
+  programs: readonly Program[];
+  value: ValueType;
+  /** In the forms for one table, SIDE stands for left or right. */
+  help: string;
+  /** Where it means something else, or less. */
+  helpIn?: Partial<Record<Program | 'library', string>>;
+  short?: string;
+  /** Only the short flag exists, as in Hadoop's own commands. */
+  shortOnly?: true;
+  /** The help of its --no- form. */
+  negation?: string;
+  /** It describes one table, and has --left- and --right- forms in these programs. */
+  sides?: {
+    programs: readonly Program[];
+    /** There is no form for all tables. */
+    only?: true;
+    /** The side ends the name, as in --unmatched-left. */
+    last?: true;
+  };
+  /** What repeats add up to: a list, one list of columns, or an object. Without it, a second value is refused. */
+  repeats?: 'list' | 'commas' | 'pairs';
+  only?: 'command line' | 'library';
+  /** Why the mapper and the reducer do without it. */
+  notInPipe?: string;
+}
+
+export const STRATEGIES = ['auto', 'broadcast', 'partition', 'repartition'] as const;
+export const RUNNERS = ['local', 'hadoop'] as const;
+export const OUTPUT_FORMATS = ['csv', 'tsv'] as const;
+export const ESCAPES = ['backslash'] as const;
+export const CARDINALITIES = ['1:1', '1:m', 'm:1', 'm:m'] as const;
+
+const DRIVER = ['join', 'self-join'] as const;
+const PIPE = ['map', 'reduce'] as const;
+
+const READING = {
+  group: 'Input',
+  programs: DRIVER,
+  sides: { programs: ['join'] },
+  notInPipe: 'This program reads plain TSV, and may see only the middle of a file.',
+} as const;
+const KEY_RULE = { group: 'Keys', programs: [...DRIVER, 'map'], value: FLAG } as const;
+const SHAPING = { group: 'Output', programs: ['join', 'reduce'] } as const;
+const EDGE_COLUMN = { group: 'Self-join', programs: ['self-join', 'map'], value: COLUMN } as const;
+const ROUTES = { group: 'Self-join', programs: ['self-join', 'reduce'], value: FLAG } as const;
+const ROUNDS = {
+  group: 'Self-join',
+  programs: ['self-join'],
+  notInPipe: 'That takes several rounds of mapper and reducer.',
+} as const;
+const WRITING = { group: 'Output', programs: DRIVER } as const;
+const PLAN = { group: 'Plan', programs: DRIVER } as const;
+const HADOOP = { group: 'Hadoop', programs: DRIVER } as const;
+const MAPPER_SIDE = { group: 'Sides', programs: ['map'] } as const;
+const LIBRARY = { group: 'Other', programs: DRIVER, only: 'library' } as const;
+
+/** By long flag. The library's name is the same in camel case. */
+export const OPTIONS = {
+  left: {
+    ...MAPPER_SIDE,
+    value: text('path'),
+    repeats: 'list',
+    help: 'a file, folder or glob of left rows; in a Hadoop task, which input is left',
+  },
+  right: { ...MAPPER_SIDE, value: text('path'), repeats: 'list', help: 'the same for right rows' },
+  side: { ...MAPPER_SIDE, value: choice('side', ['left', 'right']), help: 'left or right: the side of every row' },
+  width: {
+    group: 'Sides',
+    programs: PIPE,
+    sides: { programs: PIPE, only: true },
+    value: COUNT,
+    help: 'rows of this many cells are SIDE rows',
+    helpIn: { reduce: "the SIDE table's width; without both, --select, --pad and --coalesce read the input twice" },
+  },
+  'self-join': { ...MAPPER_SIDE, value: FLAG, help: 'rows are "child parent" edges' },
+
+  type: {
+    group: 'Join',
+    programs: ['join', 'reduce'],
+    value: choice('type', Object.keys(EMITS) as JoinTypeSpelling[]),
+    help: 'inner (default), left, right, full, semi or anti',
+    helpIn: { reduce: 'inner (default), left, right, full, semi or anti; on Hadoop, also -D joinType=TYPE' },
+  },
+  on: {
+    group: 'Join',
+    programs: ['join', ...PIPE],
+    sides: { programs: ['join', ...PIPE] },
+    value: KEYS,
+    repeats: 'list',
+    help: 'the key: numbers from 1 or names, with commas; once for all tables, or once for each',
+    helpIn: {
+      library: "the key of all tables, such as 'id', 2 or 'year,month', or a list with a key for each table",
+      map: 'the key: numbers from 1, such as 2 or 1,3 (default 1)',
+      reduce: "the mapper's key, for --coalesce with the widths given",
+    },
+  },
+
+  child: {
+    ...EDGE_COLUMN,
+    help: 'a number from 1, or a name (default 1)',
+    helpIn: { map: 'a number from 1 (default 1)' },
+  },
+  parent: {
+    ...EDGE_COLUMN,
+    help: 'a number from 1, or a name (default 2)',
+    helpIn: { map: 'a number from 1 (default 2)' },
+  },
+  via: { ...ROUTES, help: 'add the parent as a last column' },
+  distinct: { ...ROUTES, help: 'give each pair once' },
+  depth: { ...ROUNDS, value: COUNT, help: 'the ancestors exactly this many steps up, each pair once' },
+  closure: { ...ROUNDS, value: FLAG, help: 'every ancestor once, with the fewest steps to it' },
+
+  trim: { ...KEY_RULE, help: 'ignore spaces and invisible characters around a key' },
+  'ignore-case': { ...KEY_RULE, help: 'ignore letter case' },
+  numeric: { ...KEY_RULE, help: '7, 007 and 7.0 are equal' },
+  null: {
+    group: 'Keys',
+    programs: [...DRIVER, ...PIPE],
+    value: text('text'),
+    help: 'the null marker (default NULL; empty in CSV)',
+    helpIn: {
+      map: 'the null marker, beside an empty cell and \\N (default NULL)',
+      reduce: 'what stands for a missing side (default NULL)',
+    },
+  },
+  'match-nulls': { ...KEY_RULE, programs: ['join', 'map'], help: 'null keys are equal' },
+
+  header: {
+    ...READING,
+    value: FLAG,
+    help: 'the first row is a header; a column name implies it',
+    negation: 'the first row is data',
+  },
+  names: {
+    ...READING,
+    programs: ['join'],
+    sides: { programs: ['join'], only: true },
+    value: text('names'),
+    help: 'column names, with commas, for a SIDE table that has no header line',
+  },
+  delimiter: {
+    ...READING,
+    short: 'd',
+    value: text('sign'),
+    help: 'a sign, or tab, comma, semicolon, bar, space or \\001',
+  },
+  encoding: { ...READING, value: text('name'), help: 'convert from this encoding to UTF-8' },
+  skip: { ...READING, value: COUNT, help: 'drop the first lines of each file' },
+  comment: { ...READING, value: text('text'), help: 'drop lines that start with this' },
+  'literal-quotes': { ...READING, value: FLAG, help: 'every quote is an ordinary character' },
+  'csv-quotes': { ...READING, value: FLAG, help: 'in TSV too, a quoted cell may hold tabs and line breaks' },
+  escape: {
+    ...READING,
+    value: choice('style', ESCAPES),
+    help: 'backslash: read \\t, \\n and the like as MySQL and Postgres write them',
+  },
+  'max-row-size': {
+    group: 'Input',
+    programs: [...DRIVER, ...PIPE],
+    value: SIZE,
+    help: 'refuse longer rows (default 64m)',
+    helpIn: { reduce: 'as given to the mapper (default 64m)' },
+  },
+
+  output: {
+    ...WRITING,
+    short: 'o',
+    value: OUTPUT,
+    help: 'a file or an hdfs:// folder (default: standard output)',
+    helpIn: { library: 'where `run()` writes the rows: a file, an hdfs:// folder, or a stream, which is not ended' },
+  },
+  'output-format': {
+    ...WRITING,
+    value: choice('format', OUTPUT_FORMATS),
+    help: "csv or tsv (default: by the output's name, or as the left input)",
+  },
+  overwrite: { ...WRITING, value: FLAG, help: 'replace existing outputs, once the new ones are complete' },
+  sorted: { ...WRITING, value: FLAG, help: 'order by key' },
+  select: {
+    ...SHAPING,
+    value: COLUMNS,
+    repeats: 'commas',
+    help: "the result's columns, such as name,right.city or left.1,right.3",
+    helpIn: { reduce: "such as left.2,right.3, or numbers of the whole result's columns" },
+  },
+  pad: { ...SHAPING, value: FLAG, help: 'one null marker for each missing column' },
+  coalesce: { ...SHAPING, value: FLAG, help: 'give the key once, from whichever side has the row' },
+
+  validate: {
+    group: 'Checks',
+    programs: ['join'],
+    value: choice('shape', CARDINALITIES),
+    help: '1:1, 1:m or m:1; fail if a side marked 1 repeats a key',
+  },
+  unmatched: {
+    group: 'Checks',
+    programs: ['join'],
+    sides: { programs: ['join'], only: true, last: true },
+    value: text('path'),
+    help: 'save the SIDE rows that found no partner',
+  },
+  report: { group: 'Checks', programs: DRIVER, value: text('path'), help: 'write the report to this file, as JSON' },
+  quiet: {
+    group: 'Checks',
+    programs: DRIVER,
+    short: 'q',
+    value: FLAG,
+    help: 'no progress and no report on stderr',
+    helpIn: { library: 'leave near misses and other examples out of the report, unless it goes to a file' },
+  },
+
+  strategy: { ...PLAN, value: choice('name', STRATEGIES), help: 'auto (default), broadcast, partition or repartition' },
+  memory: { ...PLAN, value: SIZE, help: 'memory for hash tables and sorts, such as 512m (default 1g)' },
+  threads: { ...PLAN, value: COUNT, help: 'threads (default: the cores, up to 8)' },
+  'temp-dir': { ...PLAN, value: text('folder'), help: 'for spills and sorts (default TMPDIR)' },
+  explain: { ...PLAN, only: 'command line', value: FLAG, help: 'print the plan and its commands, and run nothing' },
+
+  runner: { ...HADOOP, value: choice('name', RUNNERS), help: 'local or hadoop (default: hadoop if a path is hdfs://)' },
+  properties: {
+    ...HADOOP,
+    short: 'D',
+    shortOnly: true,
+    value: PROPERTIES,
+    repeats: 'pairs',
+    help: 'a job property; may be repeated',
+    helpIn: { library: "Hadoop's job properties, by name" },
+  },
+  reducers: { ...HADOOP, value: COUNT, help: 'the number of reducers (default: one a gigabyte)' },
+  node: { ...HADOOP, value: text('path'), help: "where node is on the cluster's machines" },
+  'node-archive': { ...HADOOP, value: text('path'), help: 'a .tar.gz or .zip of Node, to ship with the job' },
+
+  job: { group: 'Other', programs: PIPE, value: text('word'), help: 'a whole job, as the mrjoin command passes it' },
+  signal: { ...LIBRARY, value: SIGNAL, help: 'stops the job, which cleans up and rejects with its reason' },
+  'on-progress': { ...LIBRARY, value: PROGRESS_LISTENER, help: 'called as the work advances' },
+  help: {
+    group: 'Other',
+    programs: [...DRIVER, ...PIPE],
+    only: 'command line',
+    short: 'h',
+    value: FLAG,
+    help: 'show this help',
+  },
+} as const satisfies Record<string, OptionDefinition>;

@@ -1,0 +1,85 @@
+// What an option's value may be: for the type checker, for plain JavaScript, and on a command line.
+import type { Writable } from 'node:stream';
+import type { Progress } from '../base/scope.js';
+
+/** Numbers from 1 or header names, with commas between them: `'id'`, `2`, `'year,month'`. */
+export type Columns = string | number;
+
+/** Bytes, or text such as `'512m'`. */
+export type Size = string | number;
+
+export interface ValueType<Value = unknown> {
+  /** What help calls the value, and so what a shell would complete. A flag has none. */
+  placeholder?: string;
+  choices?: readonly string[];
+  /** Ends the sentence "Give …". */
+  description: string;
+  accepts(value: unknown): boolean;
+  /** Never set. It carries the type that the library's callers give. */
+  typed?: Value;
+}
+
+export const isText = (value: unknown): value is string => typeof value === 'string';
+export const hasMethod = (value: unknown, name: string | symbol): boolean => typeof Object(value)[name] === 'function';
+export const isRecord = (value: unknown): value is object =>
+  Object.prototype.toString.call(value) === '[object Object]';
+const isScalar = (value: unknown): boolean => isText(value) || typeof value === 'number';
+
+export const FLAG: ValueType<boolean> = {
+  description: 'true or false',
+  accepts: (value) => typeof value === 'boolean',
+};
+
+export const text = (placeholder: string): ValueType<string> => ({
+  placeholder,
+  description: 'a string',
+  accepts: isText,
+});
+
+/** The code that obeys the option checks the choice, since some have other spellings. */
+export const choice = <Choice extends string>(placeholder: string, choices: readonly Choice[]): ValueType<Choice> => ({
+  placeholder,
+  choices,
+  description: `one of ${choices.join(', ')}`,
+  accepts: isText,
+});
+
+/** A command line gives its numbers as text. */
+const scalar = <Value>(placeholder: string): ValueType<Value> => ({
+  placeholder,
+  description: 'a number or a string',
+  accepts: isScalar,
+});
+
+export const COUNT = scalar<number>('n');
+export const SIZE = scalar<Size>('size');
+export const COLUMN = scalar<Columns>('column');
+export const COLUMNS = scalar<Columns>('columns');
+
+export const KEYS: ValueType<Columns | Columns[]> = {
+  placeholder: 'columns',
+  description: 'a number, a string, or a list of one for each table',
+  accepts: (value) => [value].flat().every(isScalar),
+};
+
+export const OUTPUT: ValueType<string | Writable> = {
+  placeholder: 'path',
+  description: 'a path or a Writable',
+  accepts: (value) => isText(value) || (hasMethod(value, 'write') && hasMethod(value, 'on')),
+};
+
+export const PROPERTIES: ValueType<Record<string, string>> = {
+  placeholder: 'name=value',
+  description: 'an object of strings',
+  accepts: (value) => isRecord(value) && Object.values(value).every(isText),
+};
+
+export const SIGNAL: ValueType<AbortSignal> = {
+  description: 'an AbortSignal',
+  accepts: (value) => hasMethod(value, 'throwIfAborted'),
+};
+
+export const PROGRESS_LISTENER: ValueType<(progress: Progress) => void> = {
+  description: 'a function',
+  accepts: (value) => typeof value === 'function',
+};
