@@ -1,9 +1,11 @@
 // Writes dist/: the three executables, the library with its types, and the files that the driver and the library share.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { type BuildOptions, buildSync } from 'esbuild';
-import { BYTECODE_FILE, driverScript } from '../src/cli/launch';
+import { BYTECODE_FILE, compileDriver, DRIVER_FILE } from '../src/cli/launch';
+import { lazyPackages } from './build/lazy-packages';
+import { documentOptionTypes } from './build/option-types';
 
 const COMMON: BuildOptions = {
   bundle: true,
@@ -25,34 +27,36 @@ const COMMON: BuildOptions = {
 const EXECUTABLE_BANNER = `#!/usr/bin/env node
 var require = typeof require === "function" ? require : process.getBuiltinModule;`;
 
-/** Few runs need these, so the driver has them beside it and does not parse them at every start. */
-const RARELY_USED = ['iconv-lite', 'picomatch', 'tinyglobby'];
-
-const DRIVER: BuildOptions = {
-  ...COMMON,
-  alias: { ...COMMON.alias, ...Object.fromEntries(RARELY_USED.map((name) => [name, `./${name}.js`])) },
-  external: RARELY_USED.map((name) => `./${name}.js`),
-};
+const SHARED = { driver: 'src/cli/main.ts', index: 'src/library/index.ts', worker: 'src/runners/local/worker.ts' };
 
 mkdirSync('dist', { recursive: true });
 for (const name of ['mrjoin', 'mrjoin-map', 'mrjoin-reduce']) {
   buildSync({ ...COMMON, entryPoints: [`bin/${name}.ts`], outfile: `dist/${name}`, banner: { js: EXECUTABLE_BANNER } });
   chmodSync(`dist/${name}`, 0o755);
 }
+
+// A package that only `import()` leads to is a file of its own, which is not even read until it is needed.
+const lazy = lazyPackages(COMMON, Object.values(SHARED));
+const fileOf = (name: string): string => `lib-${name.replace(/\W+/g, '-')}`;
+const aliases = Object.fromEntries(lazy.map((name) => [name, `./${fileOf(name)}.js`]));
 buildSync({
-  ...DRIVER,
-  entryPoints: { driver: 'src/cli/main.ts', index: 'src/library/index.ts', worker: 'src/runners/local/worker.ts' },
+  ...COMMON,
+  entryPoints: SHARED,
   outdir: 'dist',
+  alias: { ...COMMON.alias, ...aliases },
+  external: Object.values(aliases),
 });
-buildSync({ ...COMMON, entryPoints: Object.fromEntries(RARELY_USED.map((name) => [name, name])), outdir: 'dist' });
+buildSync({ ...COMMON, entryPoints: lazy.map((name) => ({ in: name, out: fileOf(name) })), outdir: 'dist' });
 
 // Every function is compiled, but the bytecode has to be saved under the flags that it will be run with.
+const driverText = readFileSync(`dist/${DRIVER_FILE}`);
 setFlagsFromString('--no-lazy');
-const driver = driverScript('dist');
+const driver = compileDriver('dist', driverText);
 setFlagsFromString('--lazy');
-writeFileSync(`dist/${BYTECODE_FILE}`, driver.createCachedData());
+writeFileSync(`dist/${BYTECODE_FILE}`, Buffer.concat([driverText, driver.createCachedData()]));
 
 const runTool = (script: string, ...args: string[]) =>
   execFileSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
 runTool('typescript/bin/tsc', '-p', 'src/library');
+documentOptionTypes('dist/types/options/options.d.ts');
 runTool('assemblyscript/bin/asc.js', '--config', 'src/kernel/assembly/asconfig.json');

@@ -3,6 +3,7 @@ import { checkRequest } from '../options/check-request.js';
 import type { Request } from '../options/options.js';
 import type { Report } from '../rules/report.js';
 import { execute, explain } from '../runners/execute.js';
+import { claimStreams } from './one-pass.js';
 import { RowQueue } from './row-queue.js';
 
 /** A join that can be run once: iterate it for its rows, or call `run` to write them to the `output` option. */
@@ -10,6 +11,7 @@ export class Job implements AsyncIterable<string[]> {
   /** The result's column names, if it has a header. Set by the time of the first row, or the end of the loop. */
   header?: string[];
   private outcome?: Promise<Report>;
+  private hasRead = false;
 
   constructor(private readonly request: Request) {}
 
@@ -21,12 +23,13 @@ export class Job implements AsyncIterable<string[]> {
   /** Runs the job to its end. Without `output`, the rows are counted and dropped. */
   async run(): Promise<Report> {
     this.checkUnused();
-    this.outcome = execute(this.request);
+    this.outcome = this.start();
     return this.outcome;
   }
 
-  /** The plan, its reason and its commands. Nothing is run. */
-  explain(): Promise<string> {
+  /** The plan, its reason and its commands. Nothing is run, but a table that is a stream is used up. */
+  async explain(): Promise<string> {
+    this.claimInputs();
     return explain(this.request);
   }
 
@@ -38,16 +41,16 @@ export class Job implements AsyncIterable<string[]> {
       throw usageError('the rows go to the `output` option', 'Call run(), or leave `output` out.');
     options.signal?.throwIfAborted();
     const stop = new AbortController();
-    options.signal?.addEventListener('abort', () => stop.abort(options.signal?.reason), { signal: stop.signal });
+    const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
     const queue = new RowQueue((header) => {
       this.header = header;
     });
-    this.outcome = execute({ ...this.request, options: { ...options, signal: stop.signal } } as Request, queue);
+    this.outcome = this.start({ ...this.request, options: { ...options, signal } } as Request, queue);
     const ended = this.outcome.then(queue.end, queue.end);
     try {
       for await (const batch of queue.batches()) {
         for (const row of batch) {
-          stop.signal.throwIfAborted();
+          signal.throwIfAborted();
           yield row;
         }
       }
@@ -58,6 +61,17 @@ export class Job implements AsyncIterable<string[]> {
       await ended;
       queue.release();
     }
+  }
+
+  private async start(request = this.request, rows?: RowQueue): Promise<Report> {
+    this.claimInputs();
+    return execute(request, rows);
+  }
+
+  private claimInputs(): void {
+    checkRequest(this.request);
+    claimStreams(this.request.inputs, this.hasRead);
+    this.hasRead = true;
   }
 
   private checkUnused(): void {

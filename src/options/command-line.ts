@@ -71,7 +71,7 @@ export function commandFor(program: Program, usage: Usage, onOption?: (given: Gi
         throw usageError(message.replace(/^error: /, '').trim(), `See ${name} --help.`);
       },
     });
-  if (isInPipe(program)) command.description(`${usage.about}\n\nExamples:${usage.examples}`);
+  if (isInPipe(program)) command.addHelpText('after', `\nExamples:${usage.examples}`);
   else command.addHelpText('before', `Examples:${usage.examples}\n`);
 
   const rank = ({ option }: Form): number => GROUPS.indexOf(option.group);

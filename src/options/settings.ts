@@ -2,11 +2,13 @@
 import { availableParallelism, tmpdir } from 'node:os';
 import { usageError } from '../base/errors.js';
 import { DEFAULT_MAX_ROW_BYTES, type Tuning, tuningFrom } from '../rules/job.js';
+import { isHadoopPath } from '../storage/schemes.js';
 import type { JoinOptions, Request } from './options.js';
 import { checkOutputName } from './output-names.js';
 import { RUNNERS, STRATEGIES } from './table.js';
 import { oneOf, parseSize, wholeNumber } from './values.js';
 
+export { isHadoopPath as isHdfs } from '../storage/schemes.js';
 export { suggest } from './suggest.js';
 
 export interface Settings {
@@ -29,12 +31,10 @@ const MOST_DEFAULT_THREADS = 8;
 /** A row has to fit in a string, with its escapes. */
 const LARGEST_ROW_LIMIT = 96 << 20;
 
-export const isHdfs = (path: unknown): path is `hdfs:${string}` => typeof path === 'string' && /^hdfs:\//i.test(path);
-
 export function checkSettings({ inputs, options }: Request): Settings {
   const { unmatchedLeft, unmatchedRight } = options as JoinOptions;
-  const usesHdfs = [...inputs, options.output, unmatchedLeft, unmatchedRight].some(isHdfs);
-  const runner = oneOf(options.runner ?? (usesHdfs ? 'hadoop' : 'local'), RUNNERS, '--runner');
+  const usesHadoop = [...inputs, options.output, unmatchedLeft, unmatchedRight].some(isHadoopPath);
+  const runner = oneOf(options.runner ?? (usesHadoop ? 'hadoop' : 'local'), RUNNERS, '--runner');
   const strategy = oneOf(options.strategy ?? 'auto', STRATEGIES, '--strategy');
   const { 'mapreduce.job.reduces': reduces, ...properties } = options.properties ?? {};
   const reducersText = options.reducers ?? reduces;
@@ -48,7 +48,7 @@ export function checkSettings({ inputs, options }: Request): Settings {
     '--report': options.report,
   };
   for (const [option, path] of Object.entries(outputs)) {
-    if (typeof path === 'string') checkOutputName(path, option, !isHdfs(path));
+    if (typeof path === 'string') checkOutputName(path, option, !isHadoopPath(path));
   }
 
   const hadoopOnly =
@@ -68,7 +68,7 @@ export function checkSettings({ inputs, options }: Request): Settings {
   if (sorted && (reducers ?? 1) > 1) {
     throw usageError('--sorted needs all keys in one reducer', 'Leave out --reducers or --sorted.');
   }
-  if (isHdfs(options.report)) throw usageError('--report writes a local file', 'Give it a path on this machine.');
+  if (isHadoopPath(options.report)) throw usageError('--report writes a local file', 'Give it a path on this machine.');
   if (maxRowBytes > LARGEST_ROW_LIMIT) throw usageError('--max-row-size is too large', 'It can be 96m at most.');
 
   return {

@@ -18,7 +18,7 @@ export interface TableSpec extends ReadOptions {
   names?: ByteText[];
   /** A quoted cell may hold separators and line breaks, even under a tab. */
   csvQuotes?: boolean;
-  /** A backslash escapes the next byte. */
+  /** A backslash escapes the next byte. False after `--escape none`, and absent if nothing was said. */
   backslash?: boolean;
   /** --trim was given, so spaces around a quoted cell are no part of it. */
   trim?: boolean;

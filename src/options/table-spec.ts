@@ -57,7 +57,7 @@ export function tableSpec(
     encoding: values.encoding,
     skip: wholeNumber(values.skip ?? 0, flag('skip'), 0, MOST_SKIPPED_LINES),
     comment: comment === undefined ? undefined : toByteText(comment),
-    backslash: values.escape !== undefined && oneOf(values.escape, ESCAPES, flag('escape')) === 'backslash',
+    backslash: values.escape === undefined ? undefined : oneOf(values.escape, ESCAPES, flag('escape')) === 'backslash',
     unmatchedPath: values.unmatched,
     edges: false,
     maxRowBytes: settings.maxRowBytes,

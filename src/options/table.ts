@@ -64,7 +64,7 @@ export interface OptionDefinition {
 export const STRATEGIES = ['auto', 'broadcast', 'partition', 'repartition'] as const;
 export const RUNNERS = ['local', 'hadoop'] as const;
 export const OUTPUT_FORMATS = ['csv', 'tsv'] as const;
-export const ESCAPES = ['backslash'] as const;
+export const ESCAPES = ['backslash', 'none'] as const;
 export const CARDINALITIES = ['1:1', '1:m', 'm:1', 'm:m'] as const;
 
 const DRIVER = ['join', 'self-join'] as const;
@@ -189,7 +189,7 @@ export const OPTIONS = {
   escape: {
     ...READING,
     value: choice('style', ESCAPES),
-    help: 'backslash: read \\t, \\n and the like as MySQL and Postgres write them',
+    help: 'backslash: read \\t, \\n and the like as MySQL and Postgres write them; none: backslashes are data',
   },
   'max-row-size': {
     group: 'Input',

@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { progressLine } from '../../src/cli/progress-bar.ts';
+import { progressLine } from '../../src/cli/progress-line.ts';
 import { AS_IF_LARGE, filesAt, lines } from '../support/library.mjs';
 import { run, start } from '../support/shell.mjs';
 
@@ -13,13 +13,18 @@ test.each([
   expect(progressLine({ phase: 'joining a.csv', unit: 'bytes', ...amounts }, 2, columns)).toBe(line);
 });
 
+test('a name is cut by the columns that its letters take', () => {
+  const line = (phase) => progressLine({ phase, done: 0, unit: 'bytes' }, 2, 13);
+  expect([line('éééééééé'), line('北京北京北京')]).toEqual(['éééééé  0:02', '北京北  0:02']);
+});
+
 // This is util-linux's `script`, which gives a command a terminal.
 describe.runIf(process.platform === 'linux')('on a terminal', () => {
   const TABLES = { l: 'A\t1\n', r: 'a\tx\n' };
   const onTerminal = (line, at, env) =>
     start('script', ['-qec', line, '/dev/null'], {
       cwd: at(),
-      env: { SHELL: '/bin/sh', TERM: 'xterm', NO_COLOR: '', MRJOIN_TUNING: AS_IF_LARGE, ...env },
+      env: { SHELL: '/bin/sh', TERM: 'xterm', NO_COLOR: undefined, CI: undefined, MRJOIN_TUNING: AS_IF_LARGE, ...env },
       input: null,
     });
 

@@ -1,7 +1,4 @@
 import { expect, test } from 'vitest';
-import { parseCommandLine } from '../../src/cli/commands.ts';
-import { JOIN_OPTIONS, SELF_JOIN_OPTIONS } from '../../src/cli/option-table.ts';
-import { checkRequest } from '../../src/options/check-request.ts';
 import { bash, folderWith } from '../support/shell.mjs';
 
 const mrjoin = (rest) => bash(`mrjoin ${rest}`, { cwd: folderWith({ l: 'name\tcity\nAnn\tOslo\n' }) });
@@ -23,23 +20,30 @@ test.each([
   ['join l l --on zip', '"city". If the tables name the key differently, give --left-on and --right-on.'],
   ['self-join l --closure --strategy partition', '--strategy partition cannot merge routes'],
   ['join l l --right-skip x', '--right-skip "x"'],
+  ['join l l --closure', 'It is an option of mrjoin self-join.'],
+  ['self-join l --on 1', 'It is an option of mrjoin join.'],
+  ['self-join l l', 'a self-join takes one table, and got 2'],
+  ['join l l --on', "option '--on <columns>' argument missing"],
+  ['join l l -o --overwrite', '--output has no value before --overwrite'],
+  ['join l l --trim=yes', '--trim takes no value'],
+  ['join l l --header --no-header', '--header and --no-header are both given'],
+  ['join l l --no-header --on name', '--left-names'],
+  ['self-join l --no-header --child name', 'the table has no header'],
+  ['join l l --literal-quotes --csv-quotes', 'opposite ways'],
+  ['join l l --right-escape slash', '--right-escape "slash" is unknown'],
+  ['join l l --left-header --left-names a,b', '--left-skip 1'],
+  ['join l l --runner hadoop -D a=1 -D a=2', '-D gives "a" two values'],
+  ['join l l --runner hadoop -D a', 'Write it as name=value.'],
   ['join l', 'a join takes 2 to'],
   ['join l ""', 'the path of table 2 is empty'],
 ])('mrjoin %s is bad usage', async (rest, message) => {
   expect(await mrjoin(rest)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
 
-test.each([
-  ['join', JOIN_OPTIONS],
-  ['self-join', SELF_JOIN_OPTIONS],
-])('the library takes every option of %s', (kind, groups) => {
-  const args = Object.values(groups)
-    .flat()
-    .flatMap(([flags]) => {
-      const [, option, value] = /(-[\w-]+)( <.*>)?$/.exec(flags);
-      return value ? [option, 'a=b'] : [option];
-    });
-  const { inputs, options } = parseCommandLine([kind, 'table', ...args]);
-  expect(options).toMatchObject({ trim: true, properties: { a: 'b' } });
-  expect(() => checkRequest({ kind, inputs, options })).not.toThrow();
+test('the first example names its key', async () => {
+  expect((await mrjoin('--help')).stdout.split('\n')[1]).toContain(' --on ');
+});
+
+test('mrjoin help join is mrjoin join --help', async () => {
+  expect(await mrjoin('help join')).toEqual(await mrjoin('join --help'));
 });

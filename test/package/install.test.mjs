@@ -1,5 +1,15 @@
 // The product as its users get it: installed into an empty folder, with none of this repository's files beside it.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -10,7 +20,7 @@ const ROW = '1\ta\t1\tx\n';
 const TYPED_CALLER = `import { join, JoinError, type Report, selfJoin } from 'mrjoin';
 
 export async function main(): Promise<number | undefined> {
-  const job = join('l', 'r', { type: 'left', on: 1, signal: new AbortController().signal });
+  const job = join('l', 'r', { type: 'left', on: [1, 'id'], rightSkip: 1, unmatchedLeft: 'u', signal: new AbortController().signal });
   for await (const row of job) row[0].toUpperCase();
   const report: Report = await job.report;
   await selfJoin('e', { closure: true }).run().catch((error) => error instanceof JoinError && error.line);
@@ -86,6 +96,11 @@ describe.each([
   ])('the library in %s', async (file, load) => {
     write(file, `${load}\n(async () => { for await (const row of join('l', 'r')) console.log(row.join('\\t')); })();`);
     expect(await succeed(`node ${file}`, folder)).toBe(ROW);
+  });
+
+  test("an editor finds each option's comment", () => {
+    const types = readFileSync(join(folder, 'node_modules/mrjoin/dist/types/options/options.d.ts'), 'utf8');
+    expect(types).toContain('/** ignore letter case */\n    ignoreCase?:');
   });
 
   test("a caller's TypeScript is checked", async () => {

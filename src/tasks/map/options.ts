@@ -1,6 +1,7 @@
 import { type PipeOptions, parseArguments } from '../../options/command-line.js';
 
 export const HELP = `Turns tab-separated rows into "key TAB tag TAB row" lines, for sort and mrjoin-reduce.
+
 Tell it the rows' sides in one of four ways: by path, by --side, by width, or with --self-join.`;
 
 const EXAMPLES = `

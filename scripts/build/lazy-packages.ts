@@ -1,0 +1,25 @@
+import { isBuiltin } from 'node:module';
+import { type BuildOptions, buildSync } from 'esbuild';
+
+/** The packages that the source imports, but for those that an entry point loads as it starts. */
+export function lazyPackages(options: BuildOptions, entryPoints: string[]): string[] {
+  const { inputs } = buildSync({
+    ...options,
+    entryPoints,
+    packages: 'external',
+    supported: {},
+    format: 'esm',
+    outdir: 'dist',
+    write: false,
+    metafile: true,
+  }).metafile;
+  const eager = new Set(entryPoints);
+  for (const file of eager) {
+    for (const { path, kind } of inputs[file]?.imports ?? []) if (kind !== 'dynamic-import') eager.add(path);
+  }
+  const imported = Object.values(inputs).flatMap(({ imports }) =>
+    imports.filter(({ external }) => external).map(({ path }) => path),
+  );
+  // esbuild also lists as external its own runtime, and files that are imported for their types alone.
+  return [...new Set(imported)].filter((name) => /^[@\w]/.test(name) && !isBuiltin(name) && !eager.has(name));
+}

@@ -1,0 +1,42 @@
+// A stream that has been read looks like an empty table, and would join as one in silence.
+import { statSync } from 'node:fs';
+import { usageError } from '../base/errors.js';
+import type { Input } from '../options/options.js';
+import { hasMethod } from '../options/value-types.js';
+
+const usedUp = new WeakSet<object>();
+
+/** Refuses the streams that a job or its `explain()` has had, and marks the others. `again`: this job has read before. */
+export function claimStreams(inputs: Input[], again: boolean): void {
+  const streams = inputs.map(streamOf);
+  for (const [index, stream] of streams.entries()) {
+    const isUsedUp = stream
+      ? again || usedUp.has(stream) || Object(stream).readableEnded
+      : again && isPipe(inputs[index] as string);
+    if (!isUsedUp) continue;
+    throw usageError(
+      `table ${index + 1} is a stream that has already been read`,
+      'A job uses its streams up, and so does explain(). Make a new job with a new stream, or give a file.',
+    );
+  }
+  for (const stream of streams) if (stream && !canStartAgain(stream)) usedUp.add(stream);
+}
+
+function streamOf(input: Input): object | undefined {
+  if (typeof input === 'string') return input === '-' ? process.stdin : undefined;
+  return 'stream' in input ? input.stream : input;
+}
+
+/** An iterable that is neither an iterator nor a stream makes a new iterator for each reader. */
+const canStartAgain = (stream: object): boolean =>
+  !['next', 'read', 'getReader', 'question'].some((name) => hasMethod(stream, name));
+
+function isPipe(path: string): boolean {
+  try {
+    const stats = statSync(path);
+    return stats.isFIFO() || stats.isSocket();
+  } catch {
+    // A glob or a URL. A path that is at fault is reported when it is opened.
+    return false;
+  }
+}

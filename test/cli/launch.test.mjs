@@ -1,0 +1,36 @@
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { filesAt } from '../support/library.mjs';
+import { DIST, run } from '../support/shell.mjs';
+
+function copyOfBuild() {
+  const at = filesAt({});
+  for (const name of ['mrjoin', 'driver.js', 'driver.cache']) cpSync(`${DIST}/${name}`, at(name));
+  return at;
+}
+
+test('an edit of the same length outranks the saved bytecode', async () => {
+  const at = copyOfBuild();
+  writeFileSync(at('driver.js'), readFileSync(at('driver.js'), 'utf8').replace('Relational joins', 'RELATIONAL JOINS'));
+  expect((await run(at('mrjoin'), ['--help'])).stdout).toContain('RELATIONAL JOINS');
+});
+
+test.each([
+  ['missing', (path) => rmSync(path)],
+  ['cut short', (path) => writeFileSync(path, readFileSync(path).subarray(0, -1000))],
+])('the command runs with its bytecode %s', async (_, damage) => {
+  const at = copyOfBuild();
+  damage(at('driver.cache'));
+  expect(await run(at('mrjoin'), ['--help'])).toMatchObject({ status: 0, stderr: '' });
+});
+
+test('a small join loads no file of lazy packages', async () => {
+  const at = filesAt({
+    l: '1\ta\n',
+    'list.cjs': "process.on('exit', () => console.error(Object.keys(require.cache)))",
+  });
+  const load = async (...args) =>
+    (await run(process.execPath, ['-r', at('list.cjs'), `${DIST}/mrjoin`, 'join', at('l'), at('l'), ...args])).stderr;
+  expect(await load()).not.toContain('/lib-');
+  expect(await load('--encoding', 'gbk')).toContain('/lib-iconv-lite.js');
+});
