@@ -31,9 +31,9 @@ export class JoinError extends Error {
   readonly file?: string;
   readonly line?: number;
 
-  constructor(code: ErrorCode, reason: string, remedy: string, { file, line }: Place = {}) {
+  constructor(code: ErrorCode, reason: string, remedy: string, { file, line }: Place = {}, cause?: unknown) {
     const place = [file, line].filter((part) => part !== undefined).join(':');
-    super(`${place && `${place}: `}${reason}\n  ${remedy}`);
+    super(`${place && `${place}: `}${reason}\n  ${remedy}`, cause === undefined ? undefined : { cause });
     this.code = code;
     this.reason = reason;
     this.remedy = remedy;
@@ -57,15 +57,28 @@ export class JoinError extends Error {
 
 export const usageError = (reason: string, remedy: string): JoinError => new JoinError('USAGE', reason, remedy);
 
-const DISK_FULL: [ErrorCode, string, string] = [
+type Explanation = [code: ErrorCode, reason: string, remedy: string];
+
+const DISK_FULL: Explanation = [
   'IO',
   'no space is left on the disk',
   'Free some space, or choose another disk with -o or --temp-dir.',
 ];
-const DENIED: [ErrorCode, string, string] = ['IO', 'permission denied', 'Check its permissions, or use another path.'];
-const MISSING: [ErrorCode, string, string] = ['NO_INPUT', 'no such file or folder', 'Check the path.'];
+const DENIED: Explanation = ['IO', 'permission denied', 'Check its permissions, or use another path.'];
+const MISSING: Explanation = ['NO_INPUT', 'no such file or folder', 'Check the path.'];
+const NO_MEMORY: Explanation = [
+  'JOB_FAILED',
+  'the system would give no more memory',
+  'Raise `ulimit -v` or the limit of the container, or give a smaller --memory and fewer --threads.',
+];
 
-const SYSTEM_ERRORS: Record<string, [ErrorCode, string, string]> = {
+/** `what` is the program or the part that ran out. */
+export const noMemoryError = (what: string): JoinError => new JoinError(...NO_MEMORY, { file: what });
+
+/** V8 gives these no code. */
+const ALLOCATION_FAILED = /allocation failed|could not allocate memory|Out of memory|Unable to grow instance memory/i;
+
+const SYSTEM_ERRORS: Record<string, Explanation> = {
   ENOENT: MISSING,
   ENOTDIR: MISSING,
   EACCES: DENIED,
@@ -78,19 +91,63 @@ const SYSTEM_ERRORS: Record<string, [ErrorCode, string, string]> = {
   ELOOP: ['IO', 'its symbolic links go round in a circle', 'Mend the links, or name the file itself.'],
   ENAMETOOLONG: ['IO', 'the name is too long for the file system', 'Use a shorter one.'],
   EMFILE: ['IO', 'too many files are open', 'Raise `ulimit -n`, or give fewer --threads.'],
+  ENFILE: ['IO', 'too many files are open on this machine', 'End other programs, or raise the limit fs.file-max.'],
+  EIO: ['IO', 'the disk failed to read or write', 'Check the disk, or its connection.'],
+  ESTALE: ['IO', 'the file was removed or replaced on its server', 'Run the join again when nothing is writing to it.'],
+  ENOMEM: NO_MEMORY,
+  ERR_MEMORY_ALLOCATION_FAILED: NO_MEMORY,
   EPIPE: ['CLOSED_PIPE', 'the reader of the output has gone', 'Nothing more needs writing.'],
 };
 
-/** Gives any thrown value a cause and a remedy. `file` is what was being read or written. */
+/** For a process or a thread that the system would not start. */
+const NO_PROCESS: Explanation = [
+  'JOB_FAILED',
+  'the system would start no more processes or threads',
+  'Raise `ulimit -u` and `ulimit -v`, or give fewer --threads.',
+];
+
+function explanationOf(error: unknown): Explanation | undefined {
+  const { code = '', message = '', syscall = '' } = Object(error) as NodeJS.ErrnoException;
+  if (error instanceof RangeError && ALLOCATION_FAILED.test(message)) return NO_MEMORY;
+  if (code === 'EAGAIN' && syscall.startsWith('spawn')) return NO_PROCESS;
+  // A thread's error has the system's code only in its text.
+  if (code === 'ERR_WORKER_INIT_FAILED') return message.includes('EMFILE') ? SYSTEM_ERRORS.EMFILE : NO_PROCESS;
+  return SYSTEM_ERRORS[code];
+}
+
+const messageOf = (error: unknown): string => (Object(error) as Partial<Error>).message ?? String(error);
+
+/** Gives any thrown value a reason and a remedy, and keeps it as the cause. `file` is what was being read or written. */
 export function asJoinError(error: unknown, file?: string): JoinError {
   if (error instanceof JoinError) return error;
-  const { code, path, message } = Object(error) as { code?: string; path?: string; message?: string };
-  const known = SYSTEM_ERRORS[code ?? ''];
-  if (known) return new JoinError(...known, { file: file ?? path });
-  return new JoinError('JOB_FAILED', message ?? String(error), 'Run it again; if it repeats, report it as a bug.', {
-    file,
-  });
+  const known = explanationOf(error);
+  if (known) return new JoinError(...known, { file: file ?? (error as NodeJS.ErrnoException).path }, error);
+  // Any other failure of a system call is the machine's trouble, not a bug.
+  if (Object(error).syscall)
+    return new JoinError('IO', messageOf(error), 'Check the path and its disk.', { file }, error);
+  return new JoinError(
+    'JOB_FAILED',
+    messageOf(error),
+    'Run it again; if it repeats, report it as a bug.',
+    { file },
+    error,
+  );
 }
+
+/** For the error of a stream, which may be the caller's own. */
+export function streamError(error: unknown, file: string): JoinError {
+  if (error instanceof JoinError || explanationOf(error)) return asJoinError(error, file);
+  return new JoinError('IO', messageOf(error), 'Check what is at the other end of the stream.', { file }, error);
+}
+
+export const callbackError = (error: unknown, name: string): JoinError =>
+  new JoinError(
+    'JOB_FAILED',
+    `${name} threw: ${messageOf(error)}`,
+    "What it threw is this error's `cause`.",
+    {},
+    error,
+  );
 
 /** For `.catch()`: rethrows a system error with the user's name for the file. */
 export const failOn =

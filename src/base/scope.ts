@@ -1,7 +1,8 @@
 import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { asJoinError } from './errors.js';
+import { onAbort } from './abort.js';
+import { asJoinError, callbackError } from './errors.js';
 
 export interface Progress {
   phase: string;
@@ -23,29 +24,49 @@ export class Scope {
 
   private constructor(
     readonly tempDir: string,
-    readonly progress: (progress: Progress) => void,
+    private readonly onProgress: ((progress: Progress) => unknown) | undefined,
+    /** Ends the run with this error, from where a throw would reach nobody. */
+    readonly fail: (error: unknown) => void,
   ) {}
 
   /** An abort does not wait for the work, which may be stuck on a pipe; the clean-ups stop it. */
   static async run<T>(
     tempDir: string,
-    { signal, onProgress = () => {} }: { signal?: AbortSignal; onProgress?: (progress: Progress) => void },
+    { signal, onProgress }: { signal?: AbortSignal; onProgress?: (progress: Progress) => void },
     work: (scope: Scope) => Promise<T>,
   ): Promise<T> {
     signal?.throwIfAborted();
-    const scope = new Scope(tempDir, onProgress);
-    const aborted = new Promise<never>((_, reject) => {
-      signal?.addEventListener('abort', () => reject(signal.reason), { signal: scope.signal });
+    let reject = (_: unknown): void => {};
+    const failed = new Promise<never>((_, own) => {
+      reject = own;
     });
+    const scope = new Scope(tempDir, onProgress, (error) => {
+      reject(error);
+      scope.controller.abort(error);
+    });
+    const stopListening = onAbort(signal, () => scope.fail(signal?.reason));
     try {
-      return await Promise.race([work(scope), aborted]);
+      return await Promise.race([failed, work(scope)]);
     } catch (error) {
       throw signal?.aborted ? signal.reason : asJoinError(error);
     } finally {
+      stopListening();
       scope.controller.abort();
       for (let next = scope.cleanUps.pop(); next; next = scope.cleanUps.pop()) await attempt(next);
     }
   }
+
+  /** It never throws, so an event's listener may call it. */
+  readonly progress = (progress: Progress): void => {
+    if (!this.onProgress || this.signal.aborted) return;
+    const fail = (error: unknown): void => this.fail(callbackError(error, 'onProgress'));
+    try {
+      const result = this.onProgress(progress);
+      if (result instanceof Promise) result.catch(fail);
+    } catch (error) {
+      fail(error);
+    }
+  };
 
   /** Clean-ups run last first. One that comes after the end is run at once, and stops the work that brought it. */
   defer(cleanUp: CleanUp): void {

@@ -1,16 +1,14 @@
 // From what the user named to the sources of each table.
 
 import { fstatSync, type Stats, statSync } from 'node:fs';
-import { Readable } from 'node:stream';
-import { JoinError } from '../base/errors.js';
 import type { Scope } from '../base/scope.js';
 import { dialectOfFile, type RowSizes } from '../formats/delimited/blocks.js';
 import { type Dialect, dialectOf } from '../formats/delimited/dialect.js';
 import { spool } from '../formats/delimited/spool.js';
 import type { Input } from '../options/options.js';
 import { sideName } from '../rules/join-types.js';
-import { readStream } from '../storage/byte-reader.js';
-import type { LocalFile } from '../storage/local/read.js';
+import { callerOrigin } from '../storage/caller-stream.js';
+import { type LocalFile, openStandardInput } from '../storage/local/read.js';
 import { fileSystemOf } from '../storage/schemes.js';
 import { fileOrigin, type Origin, Source } from '../storage/source.js';
 
@@ -57,14 +55,9 @@ type Found = Origin & { pipe?: unknown };
 
 const identity = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
 
-const streamOrigin = (name: string, stream: Readable): Origin => ({ name, open: async () => readStream(name, stream) });
-
 async function findOrigins(input: Input, name: string, scope: Scope): Promise<Found[]> {
   if (input === '-') {
-    const stats = fstatSync(0);
-    // Node would read it as an empty file.
-    if (stats.isDirectory()) throw new JoinError('BAD_FILE', 'this is a folder', 'Give its path.', { file: name });
-    return [{ ...streamOrigin(name, process.stdin), pipe: identity(stats) }];
+    return [{ name, open: async () => openStandardInput(name), pipe: identity(fstatSync(0)) }];
   }
   if (typeof input === 'string') {
     const fileSystem = await fileSystemOf(input, scope);
@@ -74,11 +67,7 @@ async function findOrigins(input: Input, name: string, scope: Scope): Promise<Fo
     }));
   }
   const text = 'stream' in input ? input.stream : input;
-  const stream = text instanceof Readable ? text : Readable.from(text);
-  // Its error is thrown when it is read.
-  stream.on('error', () => {});
-  scope.defer(() => stream.destroy());
-  return [{ ...streamOrigin(name, stream), pipe: text }];
+  return [{ ...callerOrigin(name, text, scope), pipe: text }];
 }
 
 /** The paths that no output may be, hold or lie inside. */

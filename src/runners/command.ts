@@ -1,11 +1,7 @@
 import { quote } from 'shlex';
+import type { Command } from '../base/spawn.js';
 
-/** A program to spawn. It is built apart from running it, so that --explain can show just what would run. */
-export interface Command {
-  program: string;
-  args: string[];
-  env?: Record<string, string>;
-}
+export type { Command };
 
 export function showCommand({ program, args, env = {} }: Command): string {
   const settings = Object.entries(env).map(([name, value]) => `${name}=${quote(value)}`);

@@ -1,7 +1,7 @@
 // Where a run's result, unmatched rows and report go. Nothing takes its place until all of them are complete.
 import { fstatSync } from 'node:fs';
 import type { Writable } from 'node:stream';
-import { JoinError, usageError } from '../base/errors.js';
+import { JoinError, streamError, usageError } from '../base/errors.js';
 import type { Scope } from '../base/scope.js';
 import type { Report } from '../rules/report.js';
 import type { Output, Target } from '../storage/file-system.js';
@@ -46,12 +46,18 @@ export async function checkTargets(
 
 async function checkStream(stream: Writable, inputs: Promise<string[]>): Promise<Target> {
   if (stream === process.stdout) {
-    await checkNotAnInput('standard output', fstatSync(1), await inputs);
+    checkNotAnInput('standard output', fstatSync(1), await inputs);
     return streamTarget(streamSink(stream, 'standard output'));
   }
+  const name = 'the output stream';
+  const { write } = streamSink(stream, name);
+  // A result with no rows writes nothing, and so would not show that the stream has failed.
+  const checkOpen = async (): Promise<void> => {
+    if ('pending' in stream && stream.pending && !stream.destroyed) await write(new Uint8Array(0));
+    if (stream.errored) throw streamError(stream.errored, name);
+  };
   // A caller's stream may keep the bytes that it is given, and ours are reused.
-  const { write } = streamSink(stream, 'the output stream');
-  return streamTarget({ write: (bytes) => write(Buffer.from(bytes)) });
+  return streamTarget({ write: (bytes) => write(Buffer.from(bytes)) }, checkOpen);
 }
 
 export interface Destinations {

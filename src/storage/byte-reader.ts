@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { failOn, usageError } from '../base/errors.js';
+import { failOn, JoinError, streamError, usageError } from '../base/errors.js';
 
 /** Reads into the caller's buffer, so that blocks land where the threads can see them, and can look ahead. */
 export class ByteReader {
@@ -79,10 +79,22 @@ export function readChunks(
   close: () => Promise<void>,
 ): ByteReader {
   const chunks = source[Symbol.asyncIterator]();
+  const fail = (error: unknown): never => {
+    const known = streamError(error, name);
+    // A broken pipe ends a run quietly, but only if it is an output's.
+    if (known.code !== 'CLOSED_PIPE') throw known;
+    throw new JoinError(
+      'IO',
+      'the stream broke off',
+      'Check what is at the other end of the stream.',
+      { file: name },
+      error,
+    );
+  };
   let rest: Uint8Array = new Uint8Array(0);
   const read = async (into: Buffer): Promise<number> => {
     while (rest.length === 0) {
-      const { done, value } = await chunks.next();
+      const { done, value } = await chunks.next().catch(fail);
       if (done) return 0;
       rest = typeof value === 'string' ? Buffer.from(value) : value;
       if (!ArrayBuffer.isView(rest)) {

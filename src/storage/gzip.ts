@@ -54,12 +54,15 @@ async function skipPadding(stored: ByteReader): Promise<boolean> {
 
 const FAULTS: Record<string, [reason: string, remedy: string]> = {
   Z_BUF_ERROR: ['the gzip file is truncated: it ends too early', 'Copy or compress it again.'],
-  Z_DATA_ERROR: ['the file is damaged or is not gzip', 'Compress it again, or take .gz off its name.'],
+  Z_DATA_ERROR: [
+    'the file is damaged or is not gzip, or has other bytes after its gzip data',
+    'Compress it again, or take .gz off its name.',
+  ],
 };
 
 function withCause(error: unknown, file: string): unknown {
   const fault = FAULTS[(error as NodeJS.ErrnoException).code ?? ''];
-  return fault ? new JoinError('BAD_FILE', ...fault, { file }) : error;
+  return fault ? new JoinError('BAD_FILE', ...fault, { file }, error) : error;
 }
 
 export function compress(stored: ClosableSink, name: string): ClosableSink {

@@ -1,7 +1,7 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
-import { asJoinError, failOn, JoinError } from '../base/errors.js';
+import { failOn, JoinError, streamError } from '../base/errors.js';
 
 /** Where bytes go. A caller may reuse its buffer as soon as `write` has resolved. */
 export interface Sink {
@@ -38,7 +38,7 @@ export function streamSink(stream: Writable, name: string): Sink {
 }
 
 function writeError(error: NodeJS.ErrnoException | undefined, file: string): JoinError {
-  if (error && !/^ERR_STREAM_(DESTROYED|WRITE_AFTER_END)$/.test(error.code ?? '')) return asJoinError(error, file);
+  if (error && !/^ERR_STREAM_(DESTROYED|WRITE_AFTER_END)$/.test(error.code ?? '')) return streamError(error, file);
   return new JoinError('IO', 'it was closed before the last row', 'Keep it open until the job has ended.', { file });
 }
 

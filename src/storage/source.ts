@@ -86,7 +86,8 @@ export class Source {
   async open(): Promise<ByteReader> {
     if (this.pipe) return this.pipe;
     const raw = await this.track(await decompressed(await this.origin.open(), this.path));
-    const reader = await this.track(await this.decode(raw));
+    const encoding = this.encodingOf(await raw.peek(4));
+    const reader = encoding === undefined ? raw : await this.track(await this.decode(raw, encoding));
     if (!this.repeatable) this.pipe = reader;
     return reader;
   }
@@ -130,11 +131,13 @@ export class Source {
     return reader;
   }
 
-  private async decode(raw: ByteReader): Promise<ByteReader> {
-    const start = (await raw.peek(4)).toString('hex');
-    const marked = BYTE_ORDER_MARKS.find(([mark]) => mark.test(start))?.[1];
-    const encoding = marked === 'utf-8' && this.encoding === undefined ? undefined : (marked ?? this.encoding);
-    if (encoding === undefined) return raw;
+  private encodingOf(start: Buffer): string | undefined {
+    const marked =
+      start[0] >= 0xef ? BYTE_ORDER_MARKS.find(([mark]) => mark.test(start.toString('hex')))?.[1] : undefined;
+    return marked === 'utf-8' && this.encoding === undefined ? undefined : (marked ?? this.encoding);
+  }
+
+  private async decode(raw: ByteReader, encoding: string): Promise<ByteReader> {
     this.decoded = true;
     const { default: iconv } = await import('iconv-lite');
     // The library also knows ways to spell bytes as text, which are not what a table is saved in.
@@ -150,7 +153,7 @@ export class Source {
       } catch (error) {
         if (error instanceof JoinError) throw error;
         const remedy = 'Give the encoding that the file was saved in, or none to leave its bytes as they are.';
-        throw new JoinError('BAD_FILE', `the file has bytes that are not ${encoding}`, remedy, { file: name });
+        throw new JoinError('BAD_FILE', `the file has bytes that are not ${encoding}`, remedy, { file: name }, error);
       }
     }
     return readStream(name, Readable.from(withCause()));

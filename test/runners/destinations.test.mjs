@@ -1,4 +1,18 @@
-import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  createWriteStream,
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { filesAt, join, lines } from '../support/library.mjs';
@@ -19,6 +33,49 @@ test('an existing file is replaced only with overwrite, and keeps its permission
   await writeTo(at, 'out', { overwrite: true });
   expect([text(at('out')), statSync(at('out')).mode & 0o777]).toEqual([RESULT, 0o640]);
   expect(readdirSync(at())).toEqual(['l', 'out', 'r']);
+});
+
+const accessOf = (path) => {
+  const { uid, gid, mode } = statSync(path);
+  return [uid, gid, mode & 0o777];
+};
+
+test.runIf(process.platform === 'linux' && process.getuid() === 0).each([
+  ['root keeps its owner and group', '', [1234, 5678, 0o664]],
+  ['a member of its group keeps that', 'setpriv --bounding-set -chown --groups 5678', [0, 5678, 0o664]],
+  ['anyone else gives their own group nothing new', 'setpriv --bounding-set -chown', [0, 0, 0o644]],
+])("replacing another user's file, %s", async (_, prefix, expected) => {
+  const at = filesAt({ ...TABLES, out: 'earlier\n' });
+  chownSync(at('out'), 1234, 5678);
+  chmodSync(at('out'), 0o664);
+  await bash(`${prefix} mrjoin join l r -o out --overwrite`, { cwd: at() });
+  expect([text(at('out')), accessOf(at('out'))]).toEqual([RESULT, expected]);
+});
+
+test('a name that is taken during the run undoes the outputs that were already in place', async () => {
+  const at = filesAt(TABLES);
+  const onProgress = () => writeFileSync(at('rest'), 'theirs\n');
+  const run = writeTo(at, 'out', { unmatchedLeft: at('rest'), onProgress });
+  await expect(run).rejects.toMatchObject(refused('already exists'));
+  expect([readdirSync(at()), text(at('rest'))]).toEqual([['l', 'r', 'rest'], 'theirs\n']);
+});
+
+test.each([
+  ['file', { out: 'earlier\n' }, 'out'],
+  ['folder', { 'out/_SUCCESS': '', 'out/part-0': 'earlier\n' }, 'out/part-0'],
+])('a replaced %s is put back when a draft cannot be moved', async (_, earlier, kept) => {
+  const at = filesAt({ ...TABLES, ...earlier });
+  mkdirSync(at('other'));
+  const onProgress = () => existsSync(at('other')) && renameSync(at('other'), at('moved'));
+  const run = writeTo(at, 'out', { unmatchedLeft: at('other/rest'), overwrite: true, onProgress });
+  await expect(run).rejects.toMatchObject({ file: at('other/rest') });
+  expect([readdirSync(at()), text(at(kept))]).toEqual([['l', 'moved', 'out', 'r'], 'earlier\n']);
+});
+
+test.each(['inner', 'anti'])('a stream that cannot open fails an %s join, with rows or none', async (type) => {
+  const at = filesAt(TABLES);
+  const output = createWriteStream(at('missing/out'));
+  await expect(join(at('l'), at('l'), { type, output }).run()).rejects.toMatchObject({ cause: { code: 'ENOENT' } });
 });
 
 test('a new file gets the permissions that a shell would give it', async () => {

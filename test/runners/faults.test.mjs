@@ -1,6 +1,18 @@
 // However a run fails: one clear message, no partial output, no temporary files, and the earlier output as it was.
 import { once } from 'node:events';
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { AS_IF_LARGE, filesAt, join, lines, STRATEGIES, tune } from '../support/library.mjs';
@@ -28,6 +40,22 @@ function setUp(files = {}) {
   };
   return { at, launch, expectUntouched, expectFailure };
 }
+
+const CHANGES = {
+  shrinks: (path) => truncateSync(path, 1_000_000),
+  'is appended to': (path) => appendFileSync(path, '0\tlate\n'),
+  'is rewritten in place, and keeps its size and date': (path) => {
+    writeFileSync(path, readFileSync(path, 'latin1').replaceAll('payload', 'PAYLOAD'), {
+      encoding: 'latin1',
+      flag: 'r+',
+    });
+    utimesSync(path, 1000, 1000);
+  },
+  'is replaced': (path) => {
+    cpSync(path, `${path}.new`);
+    renameSync(`${path}.new`, path);
+  },
+};
 
 const TO_FILE = '-o out/result --overwrite';
 const command = (strategy) => `mrjoin join --strategy ${strategy} --threads 2`;
@@ -77,12 +105,22 @@ describe.each(STRATEGIES)('under %s', (strategy) => {
       'bad:60001: the row has 1 cell',
     ));
 
-  test('an input that shrinks', async () => {
+  test.each(
+    Object.keys(CHANGES).flatMap((change) => [
+      [change, 'big'],
+      [change, 'big.gz'],
+    ]),
+  )('an input that %s: %s', async (change, name) => {
     tune(AS_IF_LARGE);
-    const { at, expectUntouched } = setUp();
-    const onProgress = () => truncateSync(at('big'), 1_000_000);
+    const { at, expectUntouched } = setUp({ 'big.gz': gzipSync(BIG, { level: 0 }) });
+    utimesSync(at(name), 1000, 1000);
+    const onProgress = vi.fn().mockImplementationOnce(() => CHANGES[change](at(name)));
     const options = { strategy, output: at('out/result'), overwrite: true, tempDir: at('tmp'), onProgress };
-    await expect(join(at('big'), at('half'), options).run()).rejects.toThrow('big: the file changed');
+    await expect(join(at(name), at('half'), options).run()).rejects.toMatchObject({
+      code: 'BAD_FILE',
+      file: at(name),
+      reason: 'the file changed while it was being read',
+    });
     expectUntouched();
   });
 
@@ -109,6 +147,26 @@ test("standard output's last write is cut short", () =>
     'standard output: the file has reached',
   ));
 
+test.runIf(LINUX)('every limit on open files is either enough or named', async () => {
+  const { launch, expectUntouched } = setUp();
+  const complaints = [];
+  for (let limit = 22; limit < 64; limit++) {
+    const { status, stderr } = await launch(`ulimit -n ${limit}; mrjoin join big half --sorted -q ${TO_FILE}`).done;
+    if (status === 0) break;
+    expect(stderr).toMatch(/^mrjoin: .*too many files are open\n {2}Raise `ulimit -n`.*\n$/);
+    expectUntouched();
+    complaints.push(stderr);
+  }
+  expect(complaints.join('')).toContain('starting sort');
+});
+
+test.runIf(LINUX)('a limit on memory is named', () =>
+  setUp({ sparse: '' }).expectFailure(
+    `cp big sparse; truncate -s 2G sparse; ulimit -v 1500000; ${command('broadcast')} sparse sparse --memory 16g ${TO_FILE}`,
+    'Raise `ulimit -v`',
+  ),
+);
+
 // Root may write anywhere, unless it gives that up.
 const ROOT = process.getuid() === 0;
 test.runIf(LINUX || !ROOT).each([
@@ -132,12 +190,19 @@ describe('a sort', () => {
     ['fails', 'echo "sort: write failed" >&2; exit 2', 'sort failed with status 2: sort: write failed'],
     ['is killed', 'head -c 1000 > /dev/null; kill -KILL $$', 'sort was killed by SIGKILL'],
     ['is killed while it writes', 'command -p sort | head -c 100001; kill -TERM $$', 'sort was killed by SIGTERM'],
+    ['runs out of memory', 'echo "sort: memory exhausted" >&2; exit 2', /sort: .* no more memory\n.*ulimit -v/],
     ['loses lines', 'command -p sort | sed 500d', 'rows were read but'],
     ['does not sort', 'exec cat', 'sorted'],
   ])('that %s', async (_, script, message) => {
     const { line, expectFailure } = withSort(script);
     await expectFailure(line, message);
   });
+
+  test('that is not installed', () =>
+    setUp().expectFailure(
+      `PATH=/nowhere ${process.execPath} ${DIST}/${command('repartition')} big half ${TO_FILE}`,
+      'sort could not be started',
+    ));
 
   test('is ended with the run', async () => {
     const { at, line, launch, expectUntouched } = withSort('echo $$ > starting; mv starting pid; exec sleep 600');

@@ -1,45 +1,38 @@
-import { readdir, realpath, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
-import { failOn, JoinError } from '../../base/errors.js';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { asJoinError, JoinError } from '../../base/errors.js';
 import { isGlob, isHidden } from '../names.js';
-import { type LocalFile, localFile } from './read.js';
-
-const noMatchError = (pattern: string): JoinError =>
-  new JoinError('NO_INPUT', 'no file fits this pattern', 'Check the pattern.', { file: pattern });
+import { type LocalFile, localFile, takeTurns } from './read.js';
 
 /** The files that a path, a folder or a glob stands for, in order of name. */
 export async function findFiles(input: string): Promise<LocalFile[]> {
-  if (!isGlob(input) || (await stat(input).catch(() => undefined))) return filesAt(input);
-  const { glob } = await import('tinyglobby');
-  const matches = await glob(input, { onlyFiles: false, expandDirectories: false, absolute: input.startsWith('/') });
-  if (matches.length === 0) throw noMatchError(input);
-  // `**` matches a folder and the files in it as well.
-  const files = await filesOfEach(matches.filter((path) => !hiddenByWildcard(path, input)));
-  return [...new Map(files.map((file) => [file.path, file])).values()];
-}
+  const isPath = !isGlob(input) || (await stat(input).catch(() => undefined));
+  const paths = isPath ? [input] : (await import('./glob.js')).expandGlob(input);
+  // By path, as `**` matches a folder and the files in it as well.
+  const files = new Map<string, LocalFile>();
 
-function hiddenByWildcard(path: string, pattern: string): boolean {
-  const spelledOut = pattern.split('/');
-  const folders = path.split('/').filter((segment) => !spelledOut.includes(segment));
-  return isHidden(basename(path)) || folders.some(isHidden);
-}
-
-/** `above` has the folders that the path lies in. */
-async function filesAt(path: string, above: string[] = []): Promise<LocalFile[]> {
-  const stats = await stat(path).catch(failOn(path));
-  if (!stats.isDirectory()) return [localFile(path, stats)];
-  const folder = await realpath(path).catch(failOn(path));
-  if (above.includes(folder)) {
-    const remedy = 'Remove the link, or name the files with a glob.';
-    throw new JoinError('BAD_FILE', 'this links to a folder that it lies in', remedy, { file: path });
-  }
-  const names = await readdir(path).catch(failOn(path));
-  return filesOfEach(
-    names.filter((name) => !isHidden(name)).map((name) => join(path, name)),
-    [...above, folder],
-  );
-}
-
-async function filesOfEach(paths: string[], above?: string[]): Promise<LocalFile[]> {
-  return (await Promise.all(paths.sort().map((path) => filesAt(path, above)))).flat();
+  /** `above` has the folders that the paths lie in. The calls block, as the thread pool costs ten times as much. */
+  const add = async (siblings: string[], above: string[]): Promise<void> => {
+    for (const path of siblings.sort()) {
+      await takeTurns();
+      const stats = statSync(path);
+      if (!stats.isDirectory()) {
+        files.set(path, localFile(path, stats));
+        continue;
+      }
+      const folder = realpathSync.native(path);
+      if (above.includes(folder)) {
+        const remedy = 'Remove the link, or name the files with a glob.';
+        throw new JoinError('BAD_FILE', 'this links to a folder that it lies in', remedy, { file: path });
+      }
+      const names = readdirSync(path).filter((name) => !isHidden(name));
+      await add(
+        names.map((name) => join(path, name)),
+        [...above, folder],
+      );
+    }
+  };
+  await add(paths, []).catch((error) => Promise.reject(asJoinError(error)));
+  return [...files.values()];
 }

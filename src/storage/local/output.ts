@@ -1,7 +1,7 @@
-// Writes a file beside its place, and moves it there once it is complete.
-import { mkdtempSync, type Stats } from 'node:fs';
-import { access, chmod, constants, readdir, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+// Which local paths may be written, and how: a file through a draft, and a device or a pipe directly.
+import { realpathSync, type Stats, statSync } from 'node:fs';
+import { access, constants, readdir, readlink, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { failOn } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
 import { compressed } from '../codecs.js';
@@ -9,6 +9,7 @@ import type { Output, Target } from '../file-system.js';
 import { isJobOutput, overlaps } from '../names.js';
 import { existsError, notJobOutputError, overlapError, refusal } from '../refusals.js';
 import { type ClosableSink, fileSink, type Sink, streamSink, withHeader } from '../sink.js';
+import { Draft } from './draft.js';
 
 const statIfAny = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
 
@@ -29,24 +30,35 @@ async function isStreamPath(path: string): Promise<boolean> {
   return isDescriptor(path) || (stats !== undefined && !stats.isFile() && !stats.isDirectory());
 }
 
-/** `inputs` are the paths as the user gave them and the files that they stand for. */
-export async function checkNotAnInput(name: string, existing: Stats | undefined, inputs: string[], place?: string) {
+/** `inputs` are the paths as the user gave them and the files that they stand for, so there may be very many. */
+export function checkNotAnInput(name: string, existing: Stats | undefined, inputs: string[], place?: string): void {
+  if (existing && !existing.isFile() && !existing.isDirectory()) return;
   for (const input of inputs) {
-    const stats = await statIfAny(input);
-    if (!stats?.isFile() && !stats?.isDirectory()) continue;
+    const stats = statOfInput(input);
+    if (!stats) continue;
     const same = existing?.ino === stats.ino && existing.dev === stats.dev;
-    if (same || (place && overlaps(place, await realpath(input)))) throw overlapError(name, input);
+    const mayNest = place !== undefined && (stats.isDirectory() || (stats.isFile() && existing?.isDirectory()));
+    if (same || (mayNest && overlaps(place, realpathSync.native(input)))) throw overlapError(name, input);
+  }
+}
+
+function statOfInput(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    // It is a glob, a stream's name or a path on Hadoop.
+    return undefined;
   }
 }
 
 export async function checkOutput(path: string, inputs: string[], overwrite: boolean, scope: Scope): Promise<Target> {
   const existing = await statIfAny(path);
   if (await isStreamPath(path)) {
-    await checkNotAnInput(path, existing, inputs);
+    checkNotAnInput(path, existing, inputs);
     return deviceTarget(path, scope);
   }
   const place = await realPlace(path);
-  await checkNotAnInput(path, existing, inputs, place);
+  checkNotAnInput(path, existing, inputs, place);
   if (existing) {
     if (existing.isDirectory() && !isJobOutput(await readdir(path))) throw notJobOutputError(path);
     if (!overwrite) throw existsError(path);
@@ -60,8 +72,8 @@ export async function checkOutput(path: string, inputs: string[], overwrite: boo
 const nothing = async (): Promise<void> => {};
 
 /** For a stream that stays open: its rows are in place as soon as they are written. */
-export const streamTarget = (sink: Sink): Target => ({
-  open: async (header) => ({ ...withHeader(sink, header), close: nothing, commit: nothing }),
+export const streamTarget = (sink: Sink, close = nothing): Target => ({
+  open: async (header) => ({ ...withHeader(sink, header), close, commit: nothing }),
 });
 
 function deviceTarget(path: string, scope: Scope): Target {
@@ -82,7 +94,6 @@ async function encoded(file: ClosableSink, path: string, header?: Uint8Array): P
   return { ...withHeader(sink, header), close: sink.close };
 }
 
-/** A private folder on the same disk holds the draft, and what it replaces until the run has ended. */
 async function openDraft(
   path: string,
   place: string,
@@ -90,17 +101,14 @@ async function openDraft(
   overwrite: boolean,
   scope: Scope,
 ): Promise<Output> {
-  const folder = mkdtempSync(join(dirname(place), '.mrjoin-'));
-  scope.defer(() => rm(folder, { recursive: true, force: true }));
-  const draft = join(folder, 'result');
-  const file = fileSink(draft, path);
+  scope.signal.throwIfAborted();
+  const draft = new Draft(path, place);
+  scope.defer(() => draft.remove());
+  const file = fileSink(draft.path, path);
   scope.defer(file.close);
-  const commit = async () => {
-    const existing = await statIfAny(place);
-    if (existing && !overwrite) throw existsError(path);
-    await chmod(draft, existing?.isFile() ? existing.mode : 0o666 & ~process.umask());
-    if (existing?.isDirectory()) await rename(place, join(folder, 'replaced'));
-    await rename(draft, place);
+  return {
+    ...(await encoded(file, path, header)),
+    commit: () => draft.commit(overwrite).catch(failOn(path)),
+    rollBack: () => draft.rollBack(),
   };
-  return { ...(await encoded(file, path, header)), commit: () => commit().catch(failOn(path)) };
 }

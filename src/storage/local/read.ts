@@ -1,7 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { type FileHandle, open, stat } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
 import { asJoinError, JoinError } from '../../base/errors.js';
-import { ByteReader, readStream } from '../byte-reader.js';
+import { ByteReader, readChunks, readStream } from '../byte-reader.js';
 import { decompressed } from '../codecs.js';
 import type { ByteRange, StoredFile } from '../file-system.js';
 
@@ -10,6 +11,13 @@ export type LocalFile = StoredFile;
 
 /** Up to this size, going through the thread pool costs many times what the read does. */
 const SMALL_FILE_BYTES = 1 << 16;
+
+const CALLS_IN_A_TURN = 256;
+let calls = 0;
+
+/** Await it before each blocking call, so that a long run of them lets signals and the host's other work through. */
+export const takeTurns = (): Promise<void> | undefined =>
+  ++calls % CALLS_IN_A_TURN === 0 ? setImmediate() : undefined;
 
 /** A writer can set the time of modification back, as `cp -p` does, but not the time of change. */
 const versionOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
@@ -22,6 +30,7 @@ export const openFile = async (file: LocalFile): Promise<ByteReader> => decompre
 
 export async function openStored(file: LocalFile, range?: ByteRange): Promise<ByteReader> {
   const { name, path, size, version } = file;
+  await takeTurns();
   try {
     if (size === undefined && (await isNamedPipe(path))) return await openPipe(file);
     if (size && size <= SMALL_FILE_BYTES)
@@ -30,6 +39,23 @@ export async function openStored(file: LocalFile, range?: ByteRange): Promise<By
   } catch (error) {
     throw version && (error as NodeJS.ErrnoException).code === 'ENOENT' ? changedError(name) : asJoinError(error, name);
   }
+}
+
+/** A file that the shell redirected is watched for changes as any other is. */
+export function openStandardInput(name: string): ByteReader {
+  const stats = fstatSync(0);
+  // Node would read it as an empty file.
+  if (stats.isDirectory()) throw new JoinError('BAD_FILE', 'this is a folder', 'Give its path.', { file: name });
+  if (!stats.isFile()) return readStream(name, process.stdin);
+  const file = localFile(name, stats);
+  async function* chunks(): AsyncGenerator<Buffer> {
+    for await (const chunk of process.stdin) {
+      checkUnchanged(file, 0);
+      yield chunk;
+    }
+    checkUnchanged(file, 0);
+  }
+  return readChunks(name, chunks(), async () => void process.stdin.destroy());
 }
 
 const changedError = (file: string): JoinError =>
@@ -41,7 +67,7 @@ const changedError = (file: string): JoinError =>
   );
 
 /** Call it after each read, so that no byte of another version gets into a row. */
-export function checkUnchanged({ name, version }: LocalFile, descriptor: number): void {
+function checkUnchanged({ name, version }: LocalFile, descriptor: number): void {
   if (version !== undefined && versionOf(fstatSync(descriptor)) !== version) throw changedError(name);
 }
 

@@ -1,0 +1,17 @@
+const waiting = new WeakMap<AbortSignal, Set<() => void>>();
+
+function tellAll({ target }: Event): void {
+  for (const listener of waiting.get(target as AbortSignal) ?? []) listener();
+}
+
+/** Returns what stops the listening. Jobs share one listener, since Node warns of a leak at the eleventh. */
+export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+  if (!signal) return () => {};
+  const listeners = waiting.get(signal) ?? new Set();
+  waiting.set(signal, listeners.add(listener));
+  signal.addEventListener('abort', tellAll);
+  return () => {
+    listeners.delete(listener);
+    if (listeners.size === 0) signal.removeEventListener('abort', tellAll);
+  };
+}

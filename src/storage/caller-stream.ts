@@ -1,0 +1,38 @@
+// A table that the library's caller gives as a stream or an iterable of its text.
+import { Readable } from 'node:stream';
+import { usageError } from '../base/errors.js';
+import type { Scope } from '../base/scope.js';
+import { readChunks } from './byte-reader.js';
+import type { Origin } from './source.js';
+
+type Piece = string | Uint8Array;
+
+/** The stream is destroyed when the run ends. */
+export function callerOrigin(name: string, text: AsyncIterable<Piece> | Iterable<Piece>, scope: Scope): Origin {
+  // Its lines have lost their ends, and those that came before the job began are gone.
+  if ('getPrompt' in text) {
+    throw usageError(`${name} is a readline interface`, 'Give the stream that it reads from, or the path.');
+  }
+  const stream = text instanceof Readable ? text : Readable.from(text);
+  if (stream.readableEnded) throw usageError(`${name} has already been read`, 'Open it again for each job.');
+  // Its error is thrown when it is read.
+  stream.on('error', () => {});
+  const close = async (): Promise<void> => void stream.destroy();
+  scope.defer(close);
+  return {
+    name,
+    open: async () => readChunks(name, stream.readableObjectMode ? unlessBareLines(name, stream) : stream, close),
+  };
+}
+
+/** Lines that have lost their ends, as split2 gives them, would run together into one false row. */
+async function* unlessBareLines(name: string, pieces: AsyncIterable<Piece>): AsyncGenerator<Piece> {
+  let bare = 0;
+  let isText = false;
+  for await (const piece of pieces) {
+    isText ||= typeof piece !== 'string' || /[\r\n]/.test(piece);
+    if (piece !== '') bare++;
+    yield piece;
+  }
+  if (bare > 1 && !isText) throw usageError(`${name} gives strings with no line ends`, 'End each row with "\\n".');
+}

@@ -1,0 +1,82 @@
+// A file that is written beside its place, and moved there once it is complete.
+import { mkdtempSync, type Stats } from 'node:fs';
+import { chmod, chown, link, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { JoinError } from '../../base/errors.js';
+import { existsError } from '../refusals.js';
+
+export class Draft {
+  /** It is private, and on the same disk as the place. It also holds what was replaced, until the run has ended. */
+  private readonly folder: string;
+  readonly path: string;
+  private readonly backup: string;
+  private replaced?: Stats;
+  /** The folder has the only copy of what was replaced. */
+  private mustStay = false;
+
+  constructor(
+    private readonly name: string,
+    private readonly place: string,
+  ) {
+    this.folder = mkdtempSync(join(dirname(place), '.mrjoin-'));
+    this.path = join(this.folder, 'result');
+    this.backup = join(this.folder, 'replaced');
+  }
+
+  async commit(overwrite: boolean): Promise<void> {
+    const { place, path, backup } = this;
+    const existing = await stat(place).catch(() => undefined);
+    if (existing && !overwrite) throw existsError(this.name);
+    await inheritAccess(path, existing);
+    // With a second link the name is never missing, but a folder, or a file on FAT, cannot have one.
+    if (existing) await link(place, backup).catch(() => rename(place, backup));
+    this.replaced = existing;
+    try {
+      await rename(path, place);
+    } catch (error) {
+      if (existing) await this.restore(() => rename(backup, place));
+      throw error;
+    }
+  }
+
+  /** Undoes `commit`. */
+  async rollBack(): Promise<void> {
+    const { place, backup, replaced } = this;
+    if (!replaced) return rm(place, { force: true });
+    await this.restore(async () => {
+      if (replaced.isDirectory()) await rm(place, { force: true });
+      await rename(backup, place);
+    });
+  }
+
+  async remove(): Promise<void> {
+    if (!this.mustStay) await rm(this.folder, { recursive: true, force: true });
+  }
+
+  private async restore(move: () => Promise<void>): Promise<void> {
+    try {
+      await move();
+    } catch (error) {
+      this.mustStay = true;
+      const reason = 'the run failed, and the earlier output could not be put back';
+      throw new JoinError('IO', reason, `It is kept as ${this.backup}.`, { file: this.name }, error);
+    }
+  }
+}
+
+const GROUP_BITS = 0o070;
+const OTHERS_BITS = 0o007;
+
+/** Only root can give a file to another user, and only a member to a group. */
+async function inheritAccess(path: string, existing?: Stats): Promise<void> {
+  const usual = 0o666 & ~process.umask();
+  if (!existing) return chmod(path, usual);
+  const mode = existing.isFile() ? existing.mode & 0o777 : usual;
+  const keptGroup = await chown(path, -1, existing.gid).then(
+    () => true,
+    () => false,
+  );
+  // What the old group was allowed must not pass to another.
+  await chmod(path, keptGroup ? mode : (mode & ~GROUP_BITS) | ((mode & OTHERS_BITS) << 3));
+  await chown(path, existing.uid, -1).catch(() => {});
+}

@@ -1,0 +1,43 @@
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { ByteReader } from '../../src/storage/byte-reader.ts';
+import { decompress } from '../../src/storage/gzip.ts';
+
+const CHUNK = 1 << 18;
+const [A, B] = [gzipSync('1\ta\n'), gzipSync('2\tb\n')];
+const zeros = (count) => Buffer.alloc(count);
+
+async function textOf(...parts) {
+  const chunks = [];
+  for await (const chunk of decompress(ByteReader.of('t.gz', Buffer.concat(parts))).chunks()) chunks.push(chunk);
+  return Buffer.concat(chunks).toString();
+}
+
+test.each([0, 1, 2, 511, CHUNK - A.length, 3 * CHUNK])('members with %i zero bytes after each', async (count) => {
+  expect(await textOf(A, zeros(count), B, zeros(count), A, zeros(count))).toBe('1\ta\n2\tb\n1\ta\n');
+});
+
+test.each([-2, -1, 0, 1])("a member that ends %i bytes from a chunk's end", async (offset) => {
+  const stored = (length) => gzipSync('x'.repeat(length), { level: 0 });
+  const length = 2 * CHUNK + offset - stored(CHUNK).length;
+  const near = [-10, -5, 0, 5, 10].map((step) => length + step).find((own) => stored(own).length === CHUNK + offset);
+  for (const padding of [0, 1, 9])
+    expect((await textOf(stored(near), zeros(padding), B)).slice(near - 1)).toBe('x2\tb\n');
+});
+
+test('padding after a member that swells to many chunks', async () => {
+  const text = await textOf(gzipSync('x'.repeat(20 * CHUNK + 7)), zeros(4), B);
+  expect([text.length, text.slice(-5)]).toEqual([20 * CHUNK + 11, 'x2\tb\n']);
+});
+
+test.each([
+  ['text', Buffer.from('3\tc\n')],
+  ['one byte', Buffer.from('\n')],
+  ['half a member', B.subarray(0, 12)],
+  ['the first byte of a member', B.subarray(0, 1)],
+])('%s after the last member is refused', async (_, rest) => {
+  for (const padding of [0, 5])
+    await expect(textOf(A, zeros(padding), rest)).rejects.toMatchObject({ code: 'BAD_FILE', file: 't.gz' });
+});
+
+test('zero bytes alone are not gzip', () => expect(textOf(zeros(100))).rejects.toThrow('is not gzip'));
