@@ -4,7 +4,7 @@ import { DataCache } from './data/cache';
 import { inScratchFolder, requireMeasuringTools, requireSoundResults, runBenchmark } from './lifecycle';
 import { benchmarkCommand, type CommonOptions, parseCount } from './options';
 import { describeSetUp, writeSection } from './report/page';
-import { resultTables } from './report/tables';
+import { figureTable, targetTable } from './report/tables';
 import { CLUSTER_SCRIPT, ClusterVenue } from './run/cluster-venue';
 import { runContest } from './run/contest';
 import { versionOf } from './run/programs';
@@ -34,7 +34,7 @@ runBenchmark(async (signal) => {
     `Node ${versionOf(CLUSTER_SCRIPT, ['exec', 'node', '--version'])}`,
     `\`--reducers ${options.reducers}\``,
   ];
-  const report = `${describeSetUp(tools, options.scale)}\n\n${resultTables([results])}`;
+  const report = [describeSetUp(tools, options.scale), figureTable([results]), targetTable([results])].join('\n\n');
   console.log(`\n${report}`);
   requireSoundResults([results]);
   if (options.write) writeSection('hadoop', report);

@@ -3,50 +3,62 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DataCache } from './data/cache';
 import { inScratchFolder, requireMeasuringTools, requireSoundResults, runBenchmark } from './lifecycle';
-import { benchmarkCommand, type CommonOptions, parseListOf, parsePath, parsePositive } from './options';
-import { PEERS } from './peers';
+import { benchmarkCommand, type CommonOptions, parseListOf, parsePath } from './options';
+import { ENGINES, PEERS } from './peers';
 import { drawChart } from './report/chart';
 import { describeSetUp, writeChart, writeSection } from './report/page';
-import { resultTables } from './report/tables';
+import { gridTable, summaryTable, targetTable } from './report/tables';
 import type { WorkloadResults } from './results';
 import { runContest } from './run/contest';
 import { LocalVenue } from './run/local-venue';
 import { isOnPath, REPOSITORY, versionOf } from './run/programs';
+import { BASELINE, withBaseline } from './workloads/baseline';
 import { driverWorkloads } from './workloads/driver';
 import { streamingWorkloads } from './workloads/streaming';
+import { tpchWorkloads } from './workloads/tpch';
 import type { Peer, Workload } from './workloads/workload';
 
 interface Options extends CommonOptions {
   only?: string[];
   peers?: string[];
-  timeLimit: number;
   bin: string;
+  baseline?: string;
 }
 
-const WORKLOADS = [...driverWorkloads(), ...streamingWorkloads()];
+const WORKLOADS = [...tpchWorkloads(), ...driverWorkloads(), ...streamingWorkloads()];
 
 runBenchmark(async (signal) => {
   const options = parseOptions();
   requireMeasuringTools();
-  if (!existsSync(join(options.bin, 'mrjoin'))) throw new Error(`${options.bin} has no mrjoin. Run npm run build.`);
+  const { bin, baseline } = options;
+  if (!existsSync(join(bin, 'mrjoin'))) throw new Error(`${bin} has no mrjoin. Run npm run build.`);
+  if (baseline && !existsSync(join(baseline, 'mrjoin'))) throw new Error(`${baseline} has no mrjoin.`);
   const peers = PEERS.filter(({ id }) => options.peers?.includes(id) ?? true);
   const data = new DataCache(options.dataDir, options.scale);
 
   const all: WorkloadResults[] = [];
   for (const workload of WORKLOADS.filter(({ id }) => options.only?.includes(id) ?? true)) {
+    const field = withPeers(baseline ? withBaseline(workload, baseline) : workload, peers);
     const results = await inScratchFolder(options.dataDir, (folder) => {
       const venue = new LocalVenue({ ...options, folder, data, signal });
-      return runContest(withPeers(workload, peers), venue, data, options.runs);
+      return runContest(field, venue, data, options.runs);
     });
     all.push(results);
   }
 
-  const setUp = describeSetUp([`Node ${process.versions.node}`, ...peers.map(describePeer)], options.scale);
-  const tables = resultTables(all);
-  console.log(`\n${setUp}\n\n${tables}`);
+  const tools = [`Node ${process.versions.node}`, ...peers.map(describePeer)];
+  if (baseline) tools.push(`mrjoin ${versionOf(join(baseline, 'mrjoin'), ['--version'])} as the baseline`);
+  const setUp = describeSetUp(tools, options.scale);
+  const summary = summaryTable(all);
+  const tables = paragraphs(gridTable(all, [...ENGINES.map(({ name }) => name), BASELINE]), targetTable(all));
+  console.log(`\n${paragraphs(summary, setUp, tables)}`);
   requireSoundResults(all);
-  if (options.write) writeSection('local', [setUp, writeChart(drawChart(all)), tables].join('\n\n'));
+  if (options.write) writeSection('local', paragraphs(summary, setUp, writeChart(drawChart(all)), tables));
 });
+
+function paragraphs(...texts: string[]): string {
+  return texts.filter(Boolean).join('\n\n');
+}
 
 function parseOptions(): Options {
   const workloadIds = WORKLOADS.map(({ id }) => id);
@@ -54,8 +66,8 @@ function parseOptions(): Options {
   const command = benchmarkCommand('npm run bench --', 'Times mrjoin and its peers, and checks their rows.')
     .option('--only <list>', `workloads to run: ${workloadIds.join(', ')}`, parseListOf(workloadIds))
     .option('--peers <list>', `peers to run: ${peerIds.join(', ')}`, parseListOf(peerIds))
-    .option('--time-limit <seconds>', 'stop Miller and qsv after this long', parsePositive, 15)
-    .option('--bin <path>', "the folder of mrjoin's executables", parsePath, join(REPOSITORY, 'dist'));
+    .option('--bin <path>', "the folder of mrjoin's executables", parsePath, join(REPOSITORY, 'dist'))
+    .option('--baseline <path>', 'the same for another build, which this one must be no slower than', parsePath);
   const options = command.parse().opts<Options>();
   if (options.write && options.only) command.error('error: --write replaces every figure, so it needs every workload');
   return options;

@@ -15,12 +15,7 @@ export interface Unfinished {
   reason: string;
 }
 
-export interface Stopped {
-  status: 'stopped';
-  limitSeconds: number;
-}
-
-export type Outcome = Finished | Unfinished | Stopped;
+export type Outcome = Finished | Unfinished;
 
 export interface Result<Kind extends Outcome = Outcome> {
   contender: Contender;
@@ -34,6 +29,11 @@ export interface WorkloadResults {
 
 export function isFinished(result: Result): result is Result<Finished> {
   return result.outcome.status === 'finished';
+}
+
+export function fastestPeer(results: Result[]): Result<Finished> | undefined {
+  const peers = results.filter(isFinished).filter(({ contender }) => contender.peer !== undefined);
+  return peers.sort((a, b) => a.outcome.seconds - b.outcome.seconds)[0];
 }
 
 /** A peer may fail. Wrong rows from anyone, or a failure of anyone else, void the comparison. */

@@ -1,4 +1,4 @@
-import { type Finished, isFinished, type Result } from './results';
+import { type Finished, fastestPeer, isFinished, type Result } from './results';
 
 /** What a process may use beyond its memory limit, for its runtime and buffers. */
 export const MEMORY_ALLOWANCE_MIB = 150;
@@ -11,7 +11,7 @@ export interface Target {
   read(results: Result[]): { label: string; value: number | undefined };
 }
 
-type Bounds = Pick<Target, 'must' | 'aim'>;
+export type Bounds = Pick<Target, 'must' | 'aim'>;
 
 export function meets(target: Target, value: number, bound: number): boolean {
   return target.unit === 'times as fast' ? value >= bound : value <= bound;
@@ -25,18 +25,12 @@ export function fasterThan(ours: string, rival: string, bounds: Bounds): Target 
   };
 }
 
-/** A peer with no memory setting counts only if it happened to stay within the limit. */
-export function fasterThanEveryPeer(ours: string, memoryMib: number, bounds: Bounds): Target {
-  const keptToLimit = ({ contender: { peer }, outcome }: Result<Finished>) =>
-    peer !== undefined && (peer.takesMemoryLimit || (outcome.peakMib ?? 0) <= memoryMib + MEMORY_ALLOWANCE_MIB);
+export function fasterThanEveryPeer(ours: string, bounds: Bounds): Target {
   return {
     unit: 'times as fast',
     ...bounds,
-    read(results) {
-      const rivals = results.filter(isFinished).filter(keptToLimit);
-      const [fastest] = rivals.sort((a, b) => a.outcome.seconds - b.outcome.seconds);
-      return fasterThan(ours, fastest?.contender.name ?? 'the fastest peer', bounds).read(results);
-    },
+    read: (results) =>
+      fasterThan(ours, fastestPeer(results)?.contender.name ?? 'the fastest peer', bounds).read(results),
   };
 }
 

@@ -63,6 +63,24 @@ test('needless quotes in CSV make no difference', () => {
   expect(digest('"1","Ada",""\n', 'csv')).toEqual(digest('1,Ada,\n', 'csv'));
 });
 
+test('quotes make no difference wherever they fall in a word of four bytes', () => {
+  const cell = (length) => 'abcéd'.slice(0, length);
+  for (let first = 0; first < 6; first++) {
+    for (let second = 0; second < 6; second++) {
+      const [a, b] = [cell(first), cell(second)];
+      expect(digest(`"${a}","${b},${a}","${b}"\n`, 'csv')).toEqual(digest(`${a},"${b},${a}",${b}\n`, 'csv'));
+    }
+  }
+});
+
+test('a CSV row differs by which of its commas is inside a cell', () => {
+  for (let length = 0; length < 8; length++) {
+    const a = 'a'.repeat(length);
+    expect(digest(`"${a},b",c\n`, 'csv')).not.toEqual(digest(`${a},"b,c"\n`, 'csv'));
+    expect(digest(`"${a},",,"c,"\n`, 'csv')).not.toEqual(digest(`${a},",","c,"\n`, 'csv'));
+  }
+});
+
 test('a CSV cell that lost its quotes is two cells', () => {
   expect(digest('1,Lovelace, Ada\n', 'csv')).not.toEqual(digest('1,"Lovelace, Ada"\n', 'csv'));
 });

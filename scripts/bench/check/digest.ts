@@ -13,9 +13,11 @@ interface DigestOptions {
   chunkBytes?: number;
 }
 
-const [TAB, NEWLINE, QUOTE, COMMA] = [9, 10, 34, 44];
-/** Not a byte, so a comma inside a cell never hashes as the end of one. */
-const END_OF_CELL = 256;
+const TAB = 9;
+const NEWLINE = 10;
+const QUOTE = 34;
+const COMMA = 44;
+const EACH_BYTE = 0x01010101;
 
 export function digestFile(path: string, format: Format, options: DigestOptions = {}): Digest {
   const { ignoredLeadingCells = 0, chunkBytes = 2 ** 20 } = options;
@@ -68,33 +70,67 @@ function addTsvRows(bytes: Buffer, ignoredLeadingCells: number, sum: RowSum): nu
   return start;
 }
 
-/** As `addTsvRows`, but on the cells' values, since tools differ in which cells they quote. */
+/**
+ * As `addTsvRows`, but on the cells' values, since tools differ in which cells they quote. The bytes that are left
+ * once the quoting is gone are packed into words, so a row hashes the same whether they were read by one or by four.
+ */
 function addCsvRows(bytes: Buffer, sum: RowSum): number {
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const end = bytes.length;
   let start = 0;
   let isQuoted = false;
   let low = 1;
   let high = 1;
-  for (let at = 0; at < bytes.length; at++) {
-    let value = bytes[at] as number;
-    if (value === QUOTE) {
+  let pending = 0;
+  let pendingBits = 0;
+  for (let at = 0; at < end; at++) {
+    const otherStop = isQuoted ? COMMA : NEWLINE;
+    for (; at + 4 < end; at += 4) {
+      const word = words.getInt32(at, true);
+      if (holdsEither(word, QUOTE, otherStop)) break;
+      low = stirLow(low, pending | (word << pendingBits));
+      high = stirHigh(high, pending | (word << pendingBits));
+      // Two shifts, because a shift by 32 does nothing.
+      pending = (word >>> 1) >>> (31 - pendingBits);
+    }
+
+    const byte = bytes[at] as number;
+    if (byte === QUOTE) {
       if (isQuoted && bytes[at + 1] === QUOTE) at++;
       else if (isQuoted || at === start || bytes[at - 1] === COMMA) {
         isQuoted = !isQuoted;
         continue;
       }
-    } else if (value === COMMA && !isQuoted) {
-      value = END_OF_CELL;
-    } else if (value === NEWLINE && !isQuoted) {
-      sum.add(low, high);
+    } else if (byte === COMMA && isQuoted) {
+      // This tells a comma inside a cell from the end of one.
+      low = stirLow(low, pendingBits + 1);
+      high = stirHigh(high, pendingBits + 1);
+    } else if (byte === NEWLINE && !isQuoted) {
+      pending |= NEWLINE << pendingBits;
+      sum.add(stirLow(low, pending), stirHigh(high, pending));
       low = 1;
       high = 1;
+      pending = 0;
+      pendingBits = 0;
       start = at + 1;
       continue;
     }
-    low = stirLow(low, value);
-    high = stirHigh(high, value);
+    pending |= byte << pendingBits;
+    pendingBits = (pendingBits + 8) & 31;
+    if (pendingBits === 0) {
+      low = stirLow(low, pending);
+      high = stirHigh(high, pending);
+      pending = 0;
+    }
   }
   return start;
+}
+
+/** XOR turns the wanted byte into a zero, and only a zero byte gains its top bit when 1 is taken from it. */
+function holdsEither(word: number, first: number, second: number): boolean {
+  const a = word ^ Math.imul(first, EACH_BYTE);
+  const b = word ^ Math.imul(second, EACH_BYTE);
+  return ((((a - EACH_BYTE) & ~a) | ((b - EACH_BYTE) & ~b)) & (EACH_BYTE << 7)) !== 0;
 }
 
 function stirLow(hash: number, value: number): number {

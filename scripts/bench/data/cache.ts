@@ -1,11 +1,10 @@
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { log } from '../log';
 import type { Table } from './tables';
 
 /** Raise this when a table or the digest changes, so that older cached files go unused. */
-const CACHE_VERSION = 1;
-const BATCH_CHARACTERS = 2 ** 16;
+const CACHE_VERSION = 2;
 
 /** A folder of generated tables, all at one scale. */
 export class DataCache {
@@ -26,23 +25,9 @@ export class DataCache {
       log(`making ${path}`);
       // An interrupted run must not leave half a table under the real name.
       const partial = `${path}.${process.pid}.partial`;
-      writeTable(table, this.scale, partial);
+      table.write(partial, this.scale);
       renameSync(partial, path);
     }
     return path;
   }
-}
-
-function writeTable(table: Table, scale: number, path: string): void {
-  const file = openSync(path, 'w');
-  let batch = table.hasHeader ? `${table.columns.join(table.format === 'csv' ? ',' : '\t')}\n` : '';
-  for (const row of table.rows(scale)) {
-    batch += `${row}\n`;
-    if (batch.length >= BATCH_CHARACTERS) {
-      writeFileSync(file, batch);
-      batch = '';
-    }
-  }
-  writeFileSync(file, batch);
-  closeSync(file);
 }

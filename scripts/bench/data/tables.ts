@@ -1,17 +1,23 @@
 import { Random } from './random';
 import { city, csvPersonName, csvTitle, email, personName, title } from './text';
+import { writeLines } from './write-lines';
 
 export type Format = 'tsv' | 'csv';
 
-/** A table's key is its first column. */
 export interface Table {
   file: string;
   format: Format;
   columns: string[];
   hasHeader: boolean;
-  /** The rows, without the header. `scale` multiplies their number. */
-  rows(scale: number): Iterable<string>;
+  /** Makes the file. `scale` multiplies the number of rows. */
+  write(path: string, scale: number): void;
 }
+
+/** Two small tables and then a large one, with the key in the first column of each. */
+export type ThreeTables = [Table, Table, Table];
+
+/** The rows, without the header. */
+type Rows = (scale: number) => Iterable<string>;
 
 const MILLION = 1_000_000;
 const USER_COLUMNS = ['id', 'name', 'city', 'born'];
@@ -79,11 +85,7 @@ export const tree = tsvTable('tree.tsv', EDGE_COLUMNS, function* (scale) {
 });
 
 export function tenthOf(table: Table): Table {
-  return { ...table, file: `tenth-${table.file}`, rows: (scale) => table.rows(scale / 10) };
-}
-
-export function withHeader(table: Table): Table {
-  return table.hasHeader ? table : { ...table, file: `headed-${table.file}`, hasHeader: true };
+  return { ...table, file: `tenth-${table.file}`, write: (path, scale) => table.write(path, scale / 10) };
 }
 
 function userTable(file: string, count: number): Table {
@@ -106,16 +108,17 @@ function postTable(file: string, count: number, userCount: number, pickAuthor: A
   });
 }
 
-function tsvTable(file: string, columns: string[], rows: Table['rows']): Table {
-  return { file, format: 'tsv', columns, hasHeader: false, rows };
+function tsvTable(file: string, columns: string[], rows: Rows): Table {
+  return { file, format: 'tsv', columns, hasHeader: false, write: (path, scale) => writeLines(path, rows(scale)) };
 }
 
-function csvTable(file: string, columns: string[], rows: Table['rows']): Table {
-  return { file, format: 'csv', columns, hasHeader: true, rows };
+function csvTable(file: string, columns: string[], rows: Rows): Table {
+  const write: Table['write'] = (path, scale) => writeLines(path, [columns.join(',')], rows(scale));
+  return { file, format: 'csv', columns, hasHeader: true, write };
 }
 
 function fixedSize(table: Table): Table {
-  return { ...table, rows: () => table.rows(1) };
+  return { ...table, write: (path) => table.write(path, 1) };
 }
 
 function scaled(count: number, scale: number): number {

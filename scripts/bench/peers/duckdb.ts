@@ -1,5 +1,5 @@
 import type { Table } from '../data/tables';
-import { copyStatement } from '../workloads/join-job';
+import { copyStatement, THREADS } from '../workloads/join-job';
 import type { Contender, ExpectedRows, Peer } from '../workloads/workload';
 
 export const DUCKDB: Peer = {
@@ -7,13 +7,13 @@ export const DUCKDB: Peer = {
   name: 'DuckDB',
   programs: ['duckdb'],
   versionArguments: ['--version'],
-  takesMemoryLimit: true,
 };
 
-export function duckdb(rows: ExpectedRows, inputs: Table[], memoryMib?: number): Contender {
+export function duckdb(rows: ExpectedRows, inputs: Table[], memoryMib: number): Contender {
   const file = `out.${rows.format}`;
   const statements = [
-    ...(memoryMib === undefined ? [] : [`SET memory_limit='${memoryMib}MiB'`]),
+    `SET memory_limit='${memoryMib}MiB'`,
+    `SET threads=${THREADS}`,
     // Keeping the rows in order would cost DuckDB time and memory.
     'SET preserve_insertion_order=false',
     copyStatement(rows, file),

@@ -1,8 +1,8 @@
 import { type JoinJob, joinedRows } from '../workloads/join-job';
 import type { Contender, Peer } from '../workloads/workload';
+import { CLICKHOUSE, clickhouseJoin } from './clickhouse';
 import { DUCKDB, duckdb } from './duckdb';
-import { MILLER, miller } from './miller';
-import { QSV, qsv } from './qsv';
+import { POLARS, polarsJoin } from './polars';
 import { SORT_JOIN, sortAndJoin } from './sort-join';
 
 export const MAWK: Peer = {
@@ -10,17 +10,17 @@ export const MAWK: Peer = {
   name: 'mawk',
   programs: ['mawk'],
   versionArguments: ['-W', 'version'],
-  takesMemoryLimit: false,
 };
 
-export const PEERS = [DUCKDB, SORT_JOIN, QSV, MILLER, MAWK];
+export const ENGINES = [DUCKDB, POLARS, CLICKHOUSE];
+export const PEERS = [...ENGINES, SORT_JOIN, MAWK];
 
 /** Every peer that can do the job. Sort and join can't read quoted cells. */
 export function peersFor(job: JoinJob): Contender[] {
   return [
     duckdb(joinedRows(job), [job.left, job.right], job.memoryMib),
+    polarsJoin(job),
+    clickhouseJoin(job),
     ...(job.left.format === 'tsv' ? [sortAndJoin(job)] : []),
-    qsv(job),
-    miller(job),
   ];
 }

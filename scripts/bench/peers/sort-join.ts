@@ -1,4 +1,5 @@
-import { type JoinJob, joinedRows, positionOf } from '../workloads/join-job';
+import type { Table } from '../data/tables';
+import { type JoinJob, joinedRows } from '../workloads/join-job';
 import { type Contender, type Peer, pipeline } from '../workloads/workload';
 
 export const SORT_JOIN: Peer = {
@@ -6,7 +7,6 @@ export const SORT_JOIN: Peer = {
   name: 'sort + join',
   programs: ['sort', 'join'],
   versionArguments: ['--version'],
-  takesMemoryLimit: true,
 };
 
 /** The two sorts before `join` run at the same time, so each gets half of the memory. */
@@ -14,9 +14,10 @@ export function sortCommand(memoryMib: number): string {
   return `sort -S ${memoryMib / 2}M`;
 }
 
+/** `join` takes a key of one column. Here the right table's must be its first. */
 export function sortAndJoin(job: JoinJob): Contender {
   const { left, right } = job;
-  const leftKey = positionOf(left, job.leftKey);
+  const leftKey = positionOf(left, job.leftKey[0] as string);
   // A tab sorts before any digit, so whole lines sort by their first column, and faster than with -k.
   const leftOrder = leftKey === 1 ? '' : ` -t $'\\t' -k ${leftKey},${leftKey}`;
   const sort = sortCommand(job.memoryMib);
@@ -33,4 +34,9 @@ export function sortAndJoin(job: JoinJob): Contender {
     stdout: 'out.tsv',
     output: { file: 'out.tsv', rows: joinedRows(job) },
   };
+}
+
+/** The column's place, counted from 1. */
+function positionOf(table: Table, column: string): number {
+  return table.columns.indexOf(column) + 1;
 }

@@ -8,11 +8,13 @@ const PANELS_PER_ROW = 2;
 const LINE_HEIGHT = 22;
 const NAME_WIDTH = 84;
 const LONGEST_BAR = 200;
-const COLOURS = { ours: '#0b63c5', peer: '#a3adb8', stopped: '#dde2e7', text: '#1f2328', note: '#59636e' };
+const COLOURS = { ours: '#0b63c5', peer: '#a3adb8', text: '#1f2328', note: '#59636e' };
 
 /** A panel of bars for each workload in which mrjoin meets a peer. */
 export function drawChart(all: WorkloadResults[]): string {
-  const compared = all.filter(({ results }) => results.some(({ contender }) => contender.peer !== undefined));
+  const compared = all
+    .map(({ workload, results }) => ({ workload, results: results.filter(({ contender }) => !contender.baselineBin) }))
+    .filter(({ results }) => results.some(({ contender }) => contender.peer !== undefined));
   const panels: string[] = [];
   let top = MARGIN + HEADING_HEIGHT;
   for (let first = 0; first < compared.length; first += PANELS_PER_ROW) {
@@ -51,7 +53,7 @@ function panel({ workload, results }: WorkloadResults, left: number, top: number
 function bar(result: Result, top: number, slowest: number, isOurs: boolean): string {
   const seconds = secondsOf(result);
   const length = seconds === 0 ? 0 : Math.max(1, Math.round((LONGEST_BAR * seconds) / slowest));
-  const colour = COLOURS[isOurs ? 'ours' : isFinished(result) ? 'peer' : 'stopped'];
+  const colour = COLOURS[isOurs ? 'ours' : 'peer'];
   const memory = isFinished(result) ? `, ${Math.round(result.outcome.peakMib ?? 0)} MB` : '';
   return [
     text(NAME_WIDTH - 8, top + 13, result.contender.name, 'text-anchor="end"'),
@@ -66,7 +68,6 @@ function bar(result: Result, top: number, slowest: number, isOurs: boolean): str
 }
 
 function secondsOf({ outcome }: Result): number {
-  if (outcome.status === 'stopped') return outcome.limitSeconds;
   return outcome.status === 'finished' ? outcome.seconds : 0;
 }
 

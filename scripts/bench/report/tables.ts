@@ -1,35 +1,67 @@
-import { isFinished, type Outcome, type Result, type WorkloadResults } from '../results';
+import { fastestPeer, isFinished, type Outcome, type Result, type WorkloadResults } from '../results';
 import { meets, type Target } from '../targets';
 
-/** The figures and then the targets, as Markdown that also lines up on a terminal. */
-export function resultTables(all: WorkloadResults[]): string {
-  const figures = all.flatMap(({ workload, results }) =>
+/** One line for each workload in which mrjoin meets a peer. */
+export function summaryTable(all: WorkloadResults[]): string {
+  const rows = all.flatMap(({ workload, results }) => {
+    const [ours, peer] = [results[0], fastestPeer(results)];
+    if (ours === undefined || !isFinished(ours) || peer === undefined) return [];
+    const speed = (peer.outcome.seconds / ours.outcome.seconds).toFixed(2);
+    return [[workload.title, peer.contender.name, timeOf(peer.outcome), timeOf(ours.outcome), speed]];
+  });
+  if (rows.length === 0) return '';
+  return markdownTable(['workload', 'fastest peer', 'its time', 'mrjoin', 'times as fast'], rows, 2);
+}
+
+/** One line for each workload, and a column for mrjoin and for each of the `named` contenders. */
+export function gridTable(all: WorkloadResults[], named: string[]): string {
+  const rows = all.map(({ workload, results: [ours, ...rest] }) => {
+    const columns = named.map((name) => rest.find(({ contender }) => contender.name === name));
+    const others = rest.filter((result) => !columns.includes(result));
+    return [
+      workload.title,
+      ...[ours, ...columns].map((result) => (result ? gridCell(result) : '')),
+      others.map((result) => `${result.contender.name}: ${gridCell(result)}`).join('; '),
+    ];
+  });
+  const table = markdownTable(['workload', 'mrjoin', ...named, 'others'], rows);
+  return `${table}\n\nEach cell has the time and the peak memory. † marks a single run.`;
+}
+
+/** One line for each contender. */
+export function figureTable(all: WorkloadResults[]): string {
+  const rows = all.flatMap(({ workload, results }) =>
     results.map((result, index) => [index === 0 ? workload.title : '', ...figureCells(result, results[0])]),
   );
-  const targets = all.flatMap(({ workload, results }) =>
+  return markdownTable(['workload', 'contender', 'time', 'ratio', 'rows out', 'runs'], rows, 2);
+}
+
+export function targetTable(all: WorkloadResults[]): string {
+  const rows = all.flatMap(({ workload, results }) =>
     workload.targets.map((target, index) => [index === 0 ? workload.title : '', ...targetCells(target, results)]),
   );
-  return [
-    markdownTable(['workload', 'contender', 'time', 'ratio', 'memory', 'rows out', 'runs'], figures, 2),
-    markdownTable(['workload', 'target', 'measured', 'must', 'aim'], targets),
-  ].join('\n\n');
+  return markdownTable(['workload', 'target', 'measured', 'must', 'aim'], rows);
 }
 
 export function timeOf(outcome: Outcome): string {
-  if (outcome.status === 'stopped') return `over ${outcome.limitSeconds} s`;
   if (outcome.status !== 'finished') return outcome.status;
   const { seconds } = outcome;
   return seconds < 0.9995 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(seconds < 10 ? 2 : 1)} s`;
 }
 
+function gridCell(result: Result): string {
+  const time = timeOf(result.outcome);
+  if (!isFinished(result)) return time;
+  return `${time}${result.outcome.runs === 1 ? '†' : ''}, ${Math.round(result.outcome.peakMib ?? 0)} MB`;
+}
+
 function figureCells(result: Result, first: Result | undefined): string[] {
   const cells = [result.contender.name, timeOf(result.outcome)];
   if (!isFinished(result)) return cells;
-  const { seconds, peakMib, rows, runs } = result.outcome;
+  const { seconds, rows, runs } = result.outcome;
   return [
     ...cells,
     first && isFinished(first) ? (seconds / first.outcome.seconds).toFixed(2) : '',
-    peakMib === undefined ? '' : `${Math.round(peakMib)} MB`,
     rows?.toLocaleString('en-US') ?? '',
     String(runs),
   ];
@@ -49,7 +81,7 @@ function targetCells(target: Target, results: Result[]): string[] {
   return [label, measured, ...verdicts];
 }
 
-/** Columns with nothing in them are left out. */
+/** Markdown that also lines up on a terminal. Columns with nothing in them are left out. */
 function markdownTable(header: string[], rows: string[][], firstNumberColumn = header.length): string {
   const columns = header.flatMap((name, index) => {
     const cells = rows.map((row) => row[index] ?? '');

@@ -6,8 +6,8 @@ import type { Outcome, Unfinished, WorkloadResults } from '../results';
 import { type Contender, commandLine, type Workload } from '../workloads/workload';
 import type { Measured, Measurement } from './measure';
 
-/** A peer that is this many times slower than another can't decide a target, so one run of it is enough. */
-const HOPELESS_RATIO = 1.75;
+/** A first run this many times as long as a rival's has lost, and more runs would not change that. */
+const HOPELESS_RATIO = 1.35;
 const BRIEF_SECONDS = 1;
 
 /** Where contenders run: this machine or the cluster. */
@@ -57,7 +57,7 @@ async function runOnce(entry: Entry, venue: Venue, data: DataCache): Promise<voi
     if (isFirst || measurement.seconds > BRIEF_SECONDS) log(`  ${contender.name}: ${measurement.seconds.toFixed(2)} s`);
     entry.runs.push(measurement);
     // A race can spoil any one run, so each of ours is checked.
-    if (isFirst || contender.peer === undefined) checkOutput(entry, venue, data);
+    if (isFirst || isOurs(contender)) checkOutput(entry, venue, data);
   } else {
     entry.ending = measurement;
   }
@@ -75,11 +75,19 @@ function checkOutput(entry: Entry, venue: Venue, data: DataCache): void {
   entry.rows = actual.rows - (rows.hasHeader ? 1 : 0);
 }
 
-function isHopeless({ contender, runs: [first] }: Entry, entries: Entry[]): boolean {
-  if (contender.peer === undefined || first === undefined || first.seconds < BRIEF_SECONDS) return false;
-  // Only a peer with a memory setting is sure to count toward a target.
-  const rivals = entries.filter((rival) => rival.contender.peer?.takesMemoryLimit && rival.ending === undefined);
-  return rivals.some(({ runs: [best] }) => best !== undefined && first.seconds > HOPELESS_RATIO * best.seconds);
+/** A peer has to be the fastest peer to decide a target, and the baseline has to be near mrjoin, which comes first. */
+function isHopeless({ contender, runs }: Entry, entries: Entry[]): boolean {
+  if (isOurs(contender) || runs.length === 0 || quickest(runs) < BRIEF_SECONDS) return false;
+  const rivals = contender.peer ? entries.filter((entry) => entry.contender.peer) : entries.slice(0, 1);
+  return rivals.some((rival) => rival.ending === undefined && quickest(runs) > HOPELESS_RATIO * quickest(rival.runs));
+}
+
+function isOurs({ peer, baselineBin }: Contender): boolean {
+  return peer === undefined && baselineBin === undefined;
+}
+
+function quickest(runs: Measured[]): number {
+  return Math.min(...runs.map(({ seconds }) => seconds));
 }
 
 function outcomeOf({ runs, rows, ending }: Entry): Outcome {

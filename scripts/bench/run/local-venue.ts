@@ -14,26 +14,14 @@ interface LocalSettings {
   data: DataCache;
   /** The folder of mrjoin's executables. */
   bin: string;
-  /** In seconds, for the peers that can take minutes. */
-  timeLimit: number;
   signal: AbortSignal;
 }
 
 /** Runs commands in a folder that holds their inputs and nothing else. */
 export class LocalVenue implements Venue {
   private readonly inputs = new Set<string>();
-  private readonly surroundings: Surroundings;
 
   constructor(private readonly settings: LocalSettings) {
-    const { folder, bin, signal } = settings;
-    // The rest of the environment is left out: NODE_EXTRA_CA_CERTS, for one, slows every start of Node.
-    const env = {
-      PATH: [bin, dirname(process.execPath), process.env.PATH].join(delimiter),
-      HOME: folder,
-      TMPDIR: join(folder, 'tmp'),
-      LC_ALL: 'C',
-    };
-    this.surroundings = { cwd: folder, env, signal };
     this.clear();
   }
 
@@ -47,7 +35,7 @@ export class LocalVenue implements Venue {
       this.inputs.add(table.file);
     }
     for (const command of contender.prepare ?? []) {
-      const preparation = await measure(command, this.surroundings);
+      const preparation = await measure(command, this.surroundingsOf(contender));
       if (preparation.status === 'failed') return preparation;
       if (command.stdout !== undefined) this.inputs.add(command.stdout);
     }
@@ -55,18 +43,29 @@ export class LocalVenue implements Venue {
   }
 
   run(contender: Contender): Promise<Measurement> {
-    const { folder, timeLimit } = this.settings;
+    const { folder } = this.settings;
     this.clear();
     // No run pays for writing back another's pages, or for being the first to read an input from disk.
     execFileSync('sync', ['--file-system', folder]);
     const files = contender.inputs.map((table) => table.file);
     execFileSync('cat', files, { cwd: folder, stdio: 'ignore' });
-    const limitSeconds = contender.peer?.canTakeMinutes ? timeLimit : undefined;
-    return measure(contender, { ...this.surroundings, limitSeconds });
+    return measure(contender, this.surroundingsOf(contender));
   }
 
   fetchOutput(file: string): string {
     return join(this.settings.folder, file);
+  }
+
+  private surroundingsOf(contender: Contender): Surroundings {
+    const { folder, bin, signal } = this.settings;
+    // The rest of the environment is left out: NODE_EXTRA_CA_CERTS, for one, slows every start of Node.
+    const env = {
+      PATH: [contender.baselineBin ?? bin, dirname(process.execPath), process.env.PATH].join(delimiter),
+      HOME: folder,
+      TMPDIR: join(folder, 'tmp'),
+      LC_ALL: 'C',
+    };
+    return { cwd: folder, env, signal };
   }
 
   private clear(): void {

@@ -2,11 +2,12 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Stopped, Unfinished } from '../results';
+import type { Unfinished } from '../results';
 import type { Command } from '../workloads/workload';
 import { ProcessTree } from './process-tree';
 
 const SAMPLE_INTERVAL_MS = 100;
+const OWN_TIME_LINE = /^work-seconds=(\d+\.\d+)$/m;
 const PEAK_LINE = /(?:Command .*\n)?peak-kib=(\d+)\n$/;
 
 export interface Measured {
@@ -15,13 +16,12 @@ export interface Measured {
   peakMib?: number;
 }
 
-export type Measurement = Measured | Unfinished | Stopped;
+export type Measurement = Measured | Unfinished;
 
 export interface Surroundings {
   cwd: string;
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
-  limitSeconds?: number | undefined;
 }
 
 /**
@@ -29,7 +29,7 @@ export interface Surroundings {
  * all of them together. The higher of the two counts.
  */
 export async function measure(command: Command, surroundings: Surroundings): Promise<Measurement> {
-  const { signal, limitSeconds } = surroundings;
+  const { signal } = surroundings;
   signal.throwIfAborted();
   const child = startUnderTime(command, surroundings);
   // Starting the clock here leaves out the cost of forking this process, which would blur the shortest runs.
@@ -47,21 +47,20 @@ export async function measure(command: Command, surroundings: Surroundings): Pro
     sampledKib = Math.max(sampledKib, tree.residentKib());
   }, SAMPLE_INTERVAL_MS);
   const stop = () => killGroup(pid);
-  const deadline = limitSeconds === undefined ? undefined : setTimeout(stop, limitSeconds * 1000);
   signal.addEventListener('abort', stop);
 
   const [exitCode] = await once(child, 'close');
-  const seconds = (performance.now() - start) / 1000;
+  const wallSeconds = (performance.now() - start) / 1000;
   clearInterval(sampler);
-  clearTimeout(deadline);
   signal.removeEventListener('abort', stop);
   signal.throwIfAborted();
 
-  if (exitCode === 0) {
-    return { status: 'finished', seconds, peakMib: Math.max(sampledKib, Number(PEAK_LINE.exec(stderr)?.[1])) / 1024 };
+  if (exitCode !== 0) {
+    return { status: 'failed', reason: `exit status ${exitCode}\n${stderr.replace(PEAK_LINE, '')}`.trim() };
   }
-  if (exitCode === null && limitSeconds !== undefined) return { status: 'stopped', limitSeconds };
-  return { status: 'failed', reason: `exit status ${exitCode}\n${stderr.replace(PEAK_LINE, '')}`.trim() };
+  const seconds = command.timesItself ? Number(OWN_TIME_LINE.exec(stderr)?.[1]) : wallSeconds;
+  if (Number.isNaN(seconds)) return { status: 'failed', reason: 'it did not print its time' };
+  return { status: 'finished', seconds, peakMib: Math.max(sampledKib, Number(PEAK_LINE.exec(stderr)?.[1])) / 1024 };
 }
 
 function startUnderTime({ argv, stdin, stdout }: Command, { cwd, env }: Surroundings) {

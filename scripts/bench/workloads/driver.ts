@@ -1,6 +1,8 @@
 import * as tables from '../data/tables';
 import { peersFor } from '../peers';
+import { clickhouseClosure, clickhouseThreeTables } from '../peers/clickhouse';
 import { DUCKDB, duckdb } from '../peers/duckdb';
+import { polarsClosure, polarsThreeTables } from '../peers/polars';
 import {
   fasterThan,
   fasterThanEveryPeer,
@@ -9,28 +11,22 @@ import {
   noMoreMemoryThan,
   timeAgainst,
 } from '../targets';
-import { DEFAULT_MEMORY_MIB, grandparentJob, type JoinJob, joinedRows, joinJob, keyOf, scanOf } from './join-job';
+import { DEFAULT_MEMORY_MIB, grandparentJob, type JoinJob, joinedRows, joinJob, scanOf } from './join-job';
+import { againstEveryPeer, MRJOIN, mrjoin, mrjoinJoin } from './mrjoin';
 import { type Contender, type ExpectedRows, pipeline, type Workload } from './workload';
 
-const MRJOIN = 'mrjoin';
 const SMALL_BY_LARGE = joinJob(tables.users, tables.posts);
 const LARGE_BY_LARGE = joinJob(tables.manyUsers, tables.spreadPosts, 256);
 
 /** The workloads of the `mrjoin` command. */
 export function driverWorkloads(): Workload[] {
-  const grandparents = grandparentJob(tables.family);
   return [
+    againstEveryPeer('csv', 'Quoted CSV', joinJob(tables.csvUsers, tables.csvPosts), { must: 1.5, aim: 3 }),
     smallByLarge(),
-    againstEveryPeer('large-large', 'Large × large, in 256 MB', LARGE_BY_LARGE),
+    { ...againstEveryPeer('large-large', 'Large × large, in 256 MB', LARGE_BY_LARGE), runsFactor: 2 / 3 },
     againstEveryPeer('skew', 'One key has a third of the rows', joinJob(tables.users, tables.skewedPosts)),
     againstEveryPeer('sparse', '1% of the rows match', joinJob(tables.users, tables.sparsePosts)),
-    againstEveryPeer('csv', 'Quoted CSV', joinJob(tables.csvUsers, tables.csvPosts)),
-    againstEveryPeer(
-      'self-join',
-      'Self-join',
-      grandparents,
-      mrjoin('self-join', [tables.family], [], joinedRows(grandparents)),
-    ),
+    selfJoin(),
     closure(),
     threeTables(),
     startUp(),
@@ -41,18 +37,15 @@ export function driverWorkloads(): Workload[] {
 }
 
 function smallByLarge(): Workload {
-  return {
-    ...againstEveryPeer('small-large', 'Small × large', SMALL_BY_LARGE),
-    targets: [fasterThan(MRJOIN, DUCKDB.name, { must: 1.5, aim: 3 }), noMoreMemoryThan(MRJOIN, DUCKDB.name)],
-  };
+  const workload = againstEveryPeer('small-large', 'Small × large', SMALL_BY_LARGE, { must: 1.5, aim: 3 });
+  return { ...workload, targets: [...workload.targets, noMoreMemoryThan(MRJOIN, DUCKDB.name)] };
 }
 
-function againstEveryPeer(id: string, title: string, job: JoinJob, ours = mrjoinJoin(job)): Workload {
+function selfJoin(): Workload {
+  const job = grandparentJob(tables.family);
   return {
-    id,
-    title,
-    contenders: [ours, ...peersFor(job)],
-    targets: [fasterThanEveryPeer(MRJOIN, job.memoryMib, { must: 1, aim: 2 })],
+    ...againstEveryPeer('self-join', 'Self-join', job),
+    contenders: [mrjoin('self-join', [tables.family], [], joinedRows(job)), ...peersFor(job)],
   };
 }
 
@@ -69,36 +62,48 @@ function closure(): Workload {
   return {
     id: 'closure',
     title: 'Closure of a tree',
-    contenders: [mrjoin('self-join', inputs, ['--closure'], rows), duckdb(rows, inputs)],
-    targets: [fasterThan(MRJOIN, DUCKDB.name, { must: 3 })],
+    contenders: [
+      mrjoin('self-join', inputs, ['--closure'], rows),
+      duckdb(rows, inputs, DEFAULT_MEMORY_MIB),
+      polarsClosure(tables.tree, rows),
+      clickhouseClosure(tables.tree, rows),
+    ],
+    targets: [fasterThanEveryPeer(MRJOIN, { must: 3 })],
   };
 }
 
 function threeTables(): Workload {
   const { users, emails, posts } = tables;
   const query = `FROM ${scanOf(users)} JOIN ${scanOf(emails)} ON id = owner_id JOIN ${scanOf(posts)} ON id = user_id`;
-  const once = {
-    ...mrjoin('join', [users, emails, posts], [], { query, format: 'tsv', hasHeader: false }),
-    name: 'one join',
-  };
+  const rows: ExpectedRows = { query, format: 'tsv', hasHeader: false };
+  const inputs: tables.ThreeTables = [users, emails, posts];
+  const once = { ...mrjoin('join', inputs, [], rows), name: 'one join' };
   // The small tables go first, which is the faster order for two joins.
   const script = `mrjoin join ${users.file} ${emails.file} -o pair.tsv && mrjoin join pair.tsv ${posts.file} -o out.tsv`;
   const twice = { ...once, name: 'two joins', argv: pipeline(script) };
   return {
     id: 'three-tables',
     title: 'Three tables',
-    contenders: [once, twice],
-    targets: [fasterThan(once.name, twice.name, { must: 1 })],
+    contenders: [
+      once,
+      twice,
+      duckdb(rows, inputs, DEFAULT_MEMORY_MIB),
+      polarsThreeTables(inputs, rows),
+      clickhouseThreeTables(inputs, rows),
+    ],
+    targets: [fasterThan(once.name, twice.name, { must: 1 }), fasterThanEveryPeer(once.name, { must: 1, aim: 2 })],
   };
 }
 
 function startUp(): Workload {
   const job = joinJob(tables.tenUsers, tables.tenPosts);
   const idleNode: Contender = { name: 'node -e 0', argv: ['node', '-e', '0'], inputs: [] };
+  // A peer that times itself leaves out its start, which is all that this workload measures.
+  const peers = peersFor(job).filter(({ timesItself }) => !timesItself);
   return {
     id: 'start-up',
     title: 'Ten rows',
-    contenders: [mrjoinJoin(job), idleNode, ...peersFor(job)],
+    contenders: [mrjoinJoin(job), idleNode, ...peers],
     targets: [timeAgainst(MRJOIN, idleNode.name, { must: 2.5, aim: 1.5 })],
     runsFactor: 15,
   };
@@ -116,6 +121,7 @@ function tenTimes(id: string, title: string, job: JoinJob): Workload {
       timeAgainst(full.name, small.name, { must: 12 }),
       memoryWithin([full.name, small.name], job.memoryMib + MEMORY_ALLOWANCE_MIB),
     ],
+    repeatsAnother: true,
   };
 }
 
@@ -127,18 +133,7 @@ function reportCost(): Workload {
     title: 'Cost of the report',
     contenders: [reporting, quiet],
     targets: [timeAgainst(reporting.name, quiet.name, { must: 1.05 })],
-    runsFactor: 3,
+    runsFactor: 2,
+    repeatsAnother: true,
   };
-}
-
-function mrjoinJoin(job: JoinJob, options: string[] = []): Contender {
-  const keys = job.left.hasHeader ? ['--left-on', job.leftKey, '--right-on', keyOf(job.right)] : [];
-  const memory = job.memoryMib === DEFAULT_MEMORY_MIB ? [] : ['--memory', `${job.memoryMib}m`];
-  return mrjoin('join', [job.left, job.right], [...keys, ...memory, ...options], joinedRows(job));
-}
-
-function mrjoin(command: string, inputs: tables.Table[], options: string[], rows: ExpectedRows): Contender {
-  const file = `out.${rows.format}`;
-  const argv: Contender['argv'] = ['mrjoin', command, ...inputs.map((table) => table.file), ...options, '-o', file];
-  return { name: MRJOIN, inputs, argv, output: { file, rows } };
 }

@@ -1,36 +1,46 @@
+import { availableParallelism } from 'node:os';
 import type { Table } from '../data/tables';
 import type { ExpectedRows } from './workload';
 
+/** What mrjoin takes by default, and so what the peers are given. */
 export const DEFAULT_MEMORY_MIB = 1024;
+export const THREADS = Math.min(8, availableParallelism());
 
-/** An inner join, as each tool is asked to do it. The right key is always the first column. */
+/** An inner join, as each tool is asked to do it. */
 export interface JoinJob {
   left: Table;
   right: Table;
-  leftKey: string;
+  leftKey: string[];
+  rightKey: string[];
   /** The output's columns by name, the left table's and then the right one's. */
   leftColumns: string[];
   rightColumns: string[];
+  /** The smaller table. Polars and ClickHouse are told to hold it. */
+  buildSide: 'left' | 'right';
   memoryMib: number;
 }
 
+/** Joins on the first column of each table, and keeps every column. */
 export function joinJob(left: Table, right: Table, memoryMib = DEFAULT_MEMORY_MIB): JoinJob {
-  return { left, right, leftKey: keyOf(left), leftColumns: left.columns, rightColumns: right.columns, memoryMib };
+  const keys = { leftKey: [firstColumn(left)], rightKey: [firstColumn(right)] };
+  return { left, right, ...keys, leftColumns: left.columns, rightColumns: right.columns, buildSide: 'left', memoryMib };
 }
 
 export function grandparentJob(edges: Table): JoinJob {
-  return { ...joinJob(edges, edges), leftKey: 'parent', leftColumns: ['child'], rightColumns: ['parent'] };
+  return { ...joinJob(edges, edges), leftKey: ['parent'], leftColumns: ['child'], rightColumns: ['parent'] };
 }
 
-/** For tools whose natural output has the key once. They are not charged for a second copy. */
-export function withoutRightKey(job: JoinJob): JoinJob {
-  return { ...job, rightColumns: job.rightColumns.filter((column) => column !== keyOf(job.right)) };
+export function joinedRows(job: JoinJob): ExpectedRows {
+  const { left, right } = job;
+  const query = selectJoined(job, `${scanOf(left)} l JOIN ${scanOf(right)} r`);
+  return { query, format: left.format, hasHeader: left.hasHeader };
 }
 
-export function joinedRows({ left, right, leftKey, leftColumns, rightColumns }: JoinJob): ExpectedRows {
+/** The job in SQL. `tables` joins the left table as `l` and the right one as `r`, in either order. */
+export function selectJoined({ leftKey, rightKey, leftColumns, rightColumns }: JoinJob, tables: string): string {
   const columns = [...leftColumns.map((name) => `l.${name}`), ...rightColumns.map((name) => `r.${name}`)];
-  const tables = `${scanOf(left)} l JOIN ${scanOf(right)} r ON l.${leftKey} = r.${keyOf(right)}`;
-  return { query: `SELECT ${columns.join(', ')} FROM ${tables}`, format: left.format, hasHeader: left.hasHeader };
+  const equalities = leftKey.map((name, index) => `l.${name} = r.${rightKey[index]}`);
+  return `SELECT ${columns.join(', ')} FROM ${tables} ON ${equalities.join(' AND ')}`;
 }
 
 /**
@@ -48,11 +58,6 @@ export function copyStatement({ query, format, hasHeader }: ExpectedRows, file: 
   return `COPY (${query}) TO '${file}' (FORMAT csv, HEADER ${hasHeader}, ${dialect})`;
 }
 
-export function keyOf(table: Table): string {
+export function firstColumn(table: Table): string {
   return table.columns[0] as string;
-}
-
-/** The column's place, counted from 1. */
-export function positionOf(table: Table, column: string): number {
-  return table.columns.indexOf(column) + 1;
 }

@@ -28,6 +28,7 @@ function shellPipe(): Workload {
     title: 'Mapper, sort and reducer in a pipe',
     contenders: [ours, sortAndJoin(job)],
     targets: [timeAgainst(ours.name, SORT_JOIN.name, { must: 2, aim: 1.2 })],
+    runsFactor: 1 / 3,
   };
 }
 

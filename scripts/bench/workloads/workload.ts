@@ -7,6 +7,8 @@ export interface Command {
   argv: [string, ...string[]];
   stdin?: string;
   stdout?: string;
+  /** It prints `work-seconds=…` on stderr, and that counts in place of the whole command's time. */
+  timesItself?: true;
 }
 
 /** The rows that an output must hold. */
@@ -20,6 +22,8 @@ export interface Contender extends Command {
   name: string;
   /** Absent for mrjoin, and for the yardsticks that always run. */
   peer?: Peer;
+  /** For another build of mrjoin, the folder of its executables. */
+  baselineBin?: string;
   inputs: Table[];
   /** Commands that make further inputs. They are not timed. */
   prepare?: Command[];
@@ -32,9 +36,6 @@ export interface Peer {
   name: string;
   programs: [string, ...string[]];
   versionArguments: string[];
-  takesMemoryLimit: boolean;
-  /** Such a peer is stopped at `--time-limit`. */
-  canTakeMinutes?: boolean;
 }
 
 export interface Workload {
@@ -43,8 +44,10 @@ export interface Workload {
   title: string;
   contenders: Contender[];
   targets: Target[];
-  /** Multiplies `--runs`: more where a run is short or the difference small, fewer where only memory counts. */
+  /** Multiplies `--runs`: more where a run is short or the difference small, fewer where a run is long. */
   runsFactor?: number;
+  /** Another workload times the same command, so `--baseline` passes over this one. */
+  repeatsAnother?: true;
 }
 
 export function pipeline(script: string): Command['argv'] {
@@ -54,7 +57,8 @@ export function pipeline(script: string): Command['argv'] {
 /** The command as one would type it in Bash. */
 export function commandLine({ argv, stdin, stdout }: Command): string {
   // SQL is full of single quotes, and reads better between double ones.
-  const readably = (word: string) => (/'/.test(word) && !/["$`!]/.test(word) ? `"${word}"` : quote(word));
+  const readably = (word: string) =>
+    /'/.test(word) && !/[$`!]/.test(word) ? `"${word.replaceAll('"', '\\"')}"` : quote(word);
   const command = argv[0] === 'bash' ? argv.at(-1) : argv.map(readably).join(' ');
   return [command, stdin && `< ${stdin}`, stdout && `> ${stdout}`].filter(Boolean).join(' ');
 }

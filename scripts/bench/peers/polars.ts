@@ -1,0 +1,61 @@
+import type { Table, ThreeTables } from '../data/tables';
+import { DEFAULT_MEMORY_MIB, firstColumn, type JoinJob, joinedRows, THREADS } from '../workloads/join-job';
+import type { Contender, ExpectedRows, Peer } from '../workloads/workload';
+import { literal, PYTHON, timedPython } from './python';
+
+export const POLARS: Peer = {
+  id: 'polars',
+  name: 'Polars',
+  programs: [PYTHON],
+  versionArguments: ['-c', 'import polars; print(polars.__version__)'],
+};
+
+export function polarsJoin(job: JoinJob): Contender {
+  const { left, right } = job;
+  const rightColumns = job.rightColumns.map((name) => (left.columns.includes(name) ? `${name}_right` : name));
+  const joined = `${scan(left)}${joinTo(scan(right), job.leftKey, job.rightKey, job.buildSide)}`;
+  const result = `result = ${joined}.select(${literal([...job.leftColumns, ...rightColumns])})`;
+  return polars([result], joinedRows(job), [left, right], job.memoryMib);
+}
+
+export function polarsThreeTables(inputs: ThreeTables, rows: ExpectedRows): Contender {
+  const [first, ...others] = inputs;
+  const joins = others.map((table) => joinTo(scan(table), [firstColumn(first)], [firstColumn(table)], 'left'));
+  return polars([`result = ${scan(first)}${joins.join('')}`], rows, inputs, DEFAULT_MEMORY_MIB);
+}
+
+/** Polars has no recursive query, so a loop joins once for each step. */
+export function polarsClosure(edges: Table, rows: ExpectedRows): Contender {
+  const work = [
+    `edges = ${scan(edges)}.collect()`,
+    'levels = [edges]',
+    'while levels[-1].height:',
+    "  step = levels[-1].join(edges, left_on='parent', right_on='child')",
+    "  levels.append(step.select('child', parent='parent_right'))",
+    'result = pl.concat(level.lazy().with_columns(steps=n) for n, level in enumerate(levels, 1))',
+  ];
+  return polars(work, rows, [edges], DEFAULT_MEMORY_MIB);
+}
+
+/** `work` leaves a lazy frame in `result`. */
+function polars(work: string[], rows: ExpectedRows, inputs: Table[], memoryMib: number): Contender {
+  const file = `out.${rows.format}`;
+  // A budget slows Polars even where the held table fits, so it gets one only where memory is short.
+  const budget = memoryMib < DEFAULT_MEMORY_MIB ? `, POLARS_OOC_MEMORY_BUDGET_MB='${memoryMib}'` : '';
+  const setUp = ['import os', `os.environ.update(POLARS_MAX_THREADS='${THREADS}'${budget})`, 'import polars as pl'];
+  const dialect = rows.format === 'csv' ? "separator=','" : "separator='\\t', quote_style='never'";
+  const options = `include_header=${literal(rows.hasHeader)}, ${dialect}, maintain_order=False, engine='streaming'`;
+  const command = timedPython(setUp, [...work, `result.sink_csv('${file}', ${options})`]);
+  return { name: POLARS.name, peer: POLARS, inputs, ...command, output: { file, rows } };
+}
+
+function scan({ file, format, columns, hasHeader }: Table): string {
+  const dialect = format === 'csv' ? "separator=','" : "separator='\\t', quote_char=None";
+  const schema = `dict.fromkeys(${literal(columns)}, pl.String)`;
+  return `pl.scan_csv('${file}', has_header=${literal(hasHeader)}, ${dialect}, schema=${schema})`;
+}
+
+function joinTo(right: string, leftKey: string[], rightKey: string[], buildSide: JoinJob['buildSide']): string {
+  const keys = `left_on=${literal(leftKey)}, right_on=${literal(rightKey)}`;
+  return `.join(${right}, ${keys}, coalesce=False, build_side='force_${buildSide}')`;
+}
