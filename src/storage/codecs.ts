@@ -9,11 +9,18 @@ export interface Codec {
   /** Closing the result closes what it wraps. */
   load(): Promise<{
     decompress(stored: ByteReader): ByteReader;
-    compress(stored: ClosableSink, name: string): ClosableSink;
+    /** Without it, the ending is refused in an output's name. */
+    compress?(stored: ClosableSink, name: string): ClosableSink;
   }>;
 }
 
-const CODECS: Codec[] = [{ ending: /\.gz$/i, usualRatio: 4, load: () => import('./gzip.js') }];
+const CODECS: Codec[] = [
+  { ending: /\.gz$/i, usualRatio: 4, load: () => import('./gzip.js') },
+  { ending: /\.deflate$/i, usualRatio: 4, load: async () => (await import('./gzip.js')).deflate },
+  { ending: /\.bz2$/i, usualRatio: 5, load: () => import('./bzip2.js') },
+  { ending: /\.snappy$/i, usualRatio: 2.5, load: async () => (await import('./block-codecs.js')).snappy },
+  { ending: /\.lz4$/i, usualRatio: 2.5, load: async () => (await import('./block-codecs.js')).lz4 },
+];
 
 export const codecOf = (path: string): Codec | undefined => CODECS.find(({ ending }) => ending.test(path));
 
@@ -23,6 +30,5 @@ export async function decompressed(stored: ByteReader, path: string): Promise<By
 }
 
 export async function compressed(stored: ClosableSink, path: string): Promise<ClosableSink> {
-  const codec = codecOf(path);
-  return codec ? (await codec.load()).compress(stored, path) : stored;
+  return (await codecOf(path)?.load())?.compress?.(stored, path) ?? stored;
 }

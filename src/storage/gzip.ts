@@ -1,23 +1,33 @@
 import { pipeline } from 'node:stream/promises';
-import { createGunzip, createGzip } from 'node:zlib';
+import { createGunzip, createGzip, createInflate } from 'node:zlib';
 import { JoinError } from '../base/errors.js';
 import { type ByteReader, readChunks } from './byte-reader.js';
 import { type ClosableSink, streamSink } from './sink.js';
 
 const CHUNK_BYTES = 1 << 18;
 
-export const decompress = (stored: ByteReader): ByteReader => readChunks(stored.name, members(stored), stored.close);
+/** Hadoop's .deflate is the same compression in zlib's wrapper. */
+const WRAPPERS = {
+  gzip: { create: createGunzip, ending: '.gz' },
+  deflate: { create: createInflate, ending: '.deflate' },
+};
+type Wrapper = keyof typeof WRAPPERS;
+
+export const decompress = (stored: ByteReader, wrapper: Wrapper = 'gzip'): ByteReader =>
+  readChunks(stored.name, members(stored, wrapper), stored.close);
+
+export const deflate = { decompress: (stored: ByteReader) => decompress(stored, 'deflate') };
 
 /** Node's gunzip reads member after member, but ends without a word at a zero byte, whatever follows the padding. */
-async function* members(stored: ByteReader): AsyncGenerator<Buffer> {
+async function* members(stored: ByteReader, wrapper: Wrapper): AsyncGenerator<Buffer> {
   // A file of no bytes is an empty table under any name.
   if ((await stored.peek(1)).length === 0) return;
-  do yield* untilPadding(stored);
+  do yield* untilPadding(stored, wrapper);
   while (await skipPadding(stored));
 }
 
-async function* untilPadding(stored: ByteReader): AsyncGenerator<Buffer> {
-  const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
+async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerator<Buffer> {
+  const gunzip = WRAPPERS[wrapper].create({ chunkSize: CHUNK_BYTES });
   let skipped = 0;
   const skipUsed = (): number => {
     const used = gunzip.bytesWritten - skipped;
@@ -36,7 +46,7 @@ async function* untilPadding(stored: ByteReader): AsyncGenerator<Buffer> {
   try {
     yield* gunzip;
   } catch (error) {
-    throw withCause(error, stored.name);
+    throw withCause(error, stored.name, wrapper);
   }
   // The last write is not always called back.
   skipUsed();
@@ -52,16 +62,13 @@ async function skipPadding(stored: ByteReader): Promise<boolean> {
   return false;
 }
 
-const FAULTS: Record<string, [reason: string, remedy: string]> = {
-  Z_BUF_ERROR: ['the gzip file is truncated: it ends too early', 'Copy or compress it again.'],
-  Z_DATA_ERROR: [
-    'the file is damaged or is not gzip, or has other bytes after its gzip data',
-    'Compress it again, or take .gz off its name.',
-  ],
-};
-
-function withCause(error: unknown, file: string): unknown {
-  const fault = FAULTS[(error as NodeJS.ErrnoException).code ?? ''];
+function withCause(error: unknown, file: string, wrapper: Wrapper): unknown {
+  const { ending } = WRAPPERS[wrapper];
+  const faults: Record<string, [reason: string, remedy: string]> = {
+    Z_BUF_ERROR: [`the ${wrapper} file is truncated: it ends too early`, 'Copy or compress it again.'],
+    Z_DATA_ERROR: [`the file is damaged or is not ${wrapper}`, `Compress it again, or take ${ending} off its name.`],
+  };
+  const fault = faults[(error as NodeJS.ErrnoException).code ?? ''];
   return fault ? new JoinError('BAD_FILE', ...fault, { file }, error) : error;
 }
 

@@ -1,0 +1,13 @@
+declare module 'unbzip2-stream/lib/bit_iterator.js' {
+  export default function bitsOf(nextBuffer: () => Uint8Array | undefined): { bytesRead: number };
+}
+
+declare module 'unbzip2-stream/lib/bzip2.js' {
+  const bzip2: {
+    /** Reads a stream's start, and returns its level. */
+    header(bits: object): number;
+    /** Reads a block, and returns the stream's checksum so far, or null at its end. */
+    decompress(bits: object, put: (byte: number) => void, work: Int32Array, size: number, sum: number): number | null;
+  };
+  export default bzip2;
+}
