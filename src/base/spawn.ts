@@ -15,6 +15,7 @@ export interface SpawnOptions {
   /** Another child's `stdout` is handed over, so that its bytes do not pass through this process. */
   stdin?: 'ignore' | 'pipe' | Readable;
   stdout?: 'ignore' | 'pipe';
+  cwd?: string;
   onStderrLine?: (line: string) => void;
   /** Puts it in a process group of its own, which Ctrl-C does not reach. */
   detached?: boolean;
@@ -39,10 +40,15 @@ export interface Child {
 }
 
 export function spawn({ program, args, env }: Command, options: SpawnOptions = {}): Child {
-  const { stdin = 'ignore', stdout = 'pipe', onStderrLine = () => {}, detached } = options;
+  const { stdin = 'ignore', stdout = 'pipe', onStderrLine = () => {}, cwd, detached } = options;
   let child: ChildProcess;
   try {
-    child = spawnProcess(program, args, { env: { ...process.env, ...env }, stdio: [stdin, stdout, 'pipe'], detached });
+    child = spawnProcess(program, args, {
+      env: { ...process.env, ...env },
+      stdio: [stdin, stdout, 'pipe'],
+      cwd,
+      detached,
+    });
   } catch (error) {
     // Node throws some failures to start, such as ENOMEM and E2BIG, and emits the others.
     return notStarted(Promise.resolve(error));

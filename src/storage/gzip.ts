@@ -1,15 +1,17 @@
 import { pipeline } from 'node:stream/promises';
-import { createGunzip, createGzip, createInflate } from 'node:zlib';
+import { createGunzip, createGzip, createInflate, type Gunzip, gunzipSync, inflateSync } from 'node:zlib';
 import { JoinError } from '../base/errors.js';
 import { type ByteReader, readChunks } from './byte-reader.js';
 import { type ClosableSink, streamSink } from './sink.js';
 
 const CHUNK_BYTES = 1 << 18;
+/** Below this, a stream costs more than the work. These bytes can swell to 16 MB at most. */
+const FEW_BYTES = 1 << 14;
 
 /** Hadoop's .deflate is the same compression in zlib's wrapper. */
 const WRAPPERS = {
-  gzip: { create: createGunzip, ending: '.gz' },
-  deflate: { create: createInflate, ending: '.deflate' },
+  gzip: { create: createGunzip, atOnce: gunzipSync, ending: '.gz' },
+  deflate: { create: createInflate, atOnce: inflateSync, ending: '.deflate' },
 };
 type Wrapper = keyof typeof WRAPPERS;
 
@@ -22,8 +24,24 @@ export const deflate = { decompress: (stored: ByteReader) => decompress(stored, 
 async function* members(stored: ByteReader, wrapper: Wrapper): AsyncGenerator<Buffer> {
   // A file of no bytes is an empty table under any name.
   if ((await stored.peek(1)).length === 0) return;
-  do yield* untilPadding(stored, wrapper);
-  while (await skipPadding(stored));
+  try {
+    do {
+      const rest = await stored.peek(FEW_BYTES);
+      if (rest.length < FEW_BYTES) yield untilPaddingAtOnce(stored, rest, wrapper);
+      else yield* untilPadding(stored, wrapper);
+    } while (await skipPadding(stored));
+  } catch (error) {
+    throw withCause(error, stored.name, wrapper);
+  }
+}
+
+function untilPaddingAtOnce(stored: ByteReader, rest: Buffer, wrapper: Wrapper): Buffer {
+  const { buffer, engine } = WRAPPERS[wrapper].atOnce(rest, { info: true }) as unknown as {
+    buffer: Buffer;
+    engine: Gunzip;
+  };
+  stored.skip(engine.bytesWritten);
+  return buffer;
 }
 
 async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerator<Buffer> {
@@ -43,11 +61,7 @@ async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerat
     gunzip.end();
   };
   feed().catch((error: Error) => gunzip.destroy(error));
-  try {
-    yield* gunzip;
-  } catch (error) {
-    throw withCause(error, stored.name, wrapper);
-  }
+  yield* gunzip;
   // The last write is not always called back.
   skipUsed();
 }
@@ -66,7 +80,10 @@ function withCause(error: unknown, file: string, wrapper: Wrapper): unknown {
   const { ending } = WRAPPERS[wrapper];
   const faults: Record<string, [reason: string, remedy: string]> = {
     Z_BUF_ERROR: [`the ${wrapper} file is truncated: it ends too early`, 'Copy or compress it again.'],
-    Z_DATA_ERROR: [`the file is damaged or is not ${wrapper}`, `Compress it again, or take ${ending} off its name.`],
+    Z_DATA_ERROR: [
+      `the file is damaged or is not ${wrapper}, or has other bytes after its data`,
+      `Compress it again, or take ${ending} off its name.`,
+    ],
   };
   const fault = faults[(error as NodeJS.ErrnoException).code ?? ''];
   return fault ? new JoinError('BAD_FILE', ...fault, { file }, error) : error;

@@ -5,6 +5,8 @@ import { decompress } from '../../src/storage/gzip.ts';
 
 const CHUNK = 1 << 18;
 const [A, B] = [gzipSync('1\ta\n'), gzipSync('2\tb\n')];
+/** A short file is decompressed at once, and this makes one long. */
+const LONG = gzipSync('x'.repeat(50_000), { level: 0 });
 const zeros = (count) => Buffer.alloc(count);
 
 async function textOf(...parts) {
@@ -15,6 +17,7 @@ async function textOf(...parts) {
 
 test.each([0, 1, 2, 511, CHUNK - A.length, 3 * CHUNK])('members with %i zero bytes after each', async (count) => {
   expect(await textOf(A, zeros(count), B, zeros(count), A, zeros(count))).toBe('1\ta\n2\tb\n1\ta\n');
+  expect((await textOf(LONG, zeros(count), LONG, B, zeros(count))).slice(99_999)).toBe('x2\tb\n');
 });
 
 test.each([-2, -1, 0, 1])("a member that ends %i bytes from a chunk's end", async (offset) => {
@@ -26,7 +29,7 @@ test.each([-2, -1, 0, 1])("a member that ends %i bytes from a chunk's end", asyn
 });
 
 test('padding after a member that swells to many chunks', async () => {
-  const text = await textOf(gzipSync('x'.repeat(20 * CHUNK + 7)), zeros(4), B);
+  const text = await textOf(gzipSync('x'.repeat(20 * CHUNK + 7)), zeros(CHUNK), B);
   expect([text.length, text.slice(-5)]).toEqual([20 * CHUNK + 11, 'x2\tb\n']);
 });
 
@@ -36,8 +39,13 @@ test.each([
   ['half a member', B.subarray(0, 12)],
   ['the first byte of a member', B.subarray(0, 1)],
 ])('%s after the last member is refused', async (_, rest) => {
-  for (const padding of [0, 5])
-    await expect(textOf(A, zeros(padding), rest)).rejects.toMatchObject({ code: 'BAD_FILE', file: 't.gz' });
+  for (const [member, padding] of [
+    [A, 0],
+    [A, 5],
+    [LONG, 0],
+    [LONG, 5],
+  ])
+    await expect(textOf(member, zeros(padding), rest)).rejects.toMatchObject({ code: 'BAD_FILE', file: 't.gz' });
 });
 
 test('zero bytes alone are not gzip', () => expect(textOf(zeros(100))).rejects.toThrow('is not gzip'));

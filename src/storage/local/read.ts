@@ -58,7 +58,7 @@ export function openStandardInput(name: string): ByteReader {
   return readChunks(name, chunks(), async () => void process.stdin.destroy());
 }
 
-const changedError = (file: string): JoinError =>
+export const changedError = (file: string): JoinError =>
   new JoinError(
     'BAD_FILE',
     'the file changed while it was being read',
