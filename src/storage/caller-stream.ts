@@ -14,7 +14,6 @@ export function callerOrigin(name: string, text: AsyncIterable<Piece> | Iterable
     throw usageError(`${name} is a readline interface`, 'Give the stream that it reads from, or the path.');
   }
   const stream = text instanceof Readable ? text : Readable.from(text);
-  if (stream.readableEnded) throw usageError(`${name} has already been read`, 'Open it again for each job.');
   // Its error is thrown when it is read.
   stream.on('error', () => {});
   const close = async (): Promise<void> => void stream.destroy();

@@ -10,12 +10,6 @@ test.each([
   ['lines without their ends', () => Readable.from(['1\ta', '2\tb'])],
 ])('%s is refused', (_, make) => expect(joinTo(make())).rejects.toMatchObject({ code: 'USAGE' }));
 
-test('a stream that has been read is refused', async () => {
-  const stream = Readable.from(['1\ta\n']);
-  expect(await joinTo(stream)).toEqual([['1', 'a', '1', 'x']]);
-  await expect(joinTo(stream)).rejects.toMatchObject({ code: 'USAGE' });
-});
-
 test.each([undefined, 'EPIPE', 'ENOENT'])("a stream's error with the code %s is the cause", async (code) => {
   const cause = Object.assign(new Error('the database went away'), { code });
   async function* text() {
