@@ -1,9 +1,8 @@
 // Writes dist/: the three executables, the library with its types, and the files that the driver and the library share.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
+import { chmodSync, mkdirSync } from 'node:fs';
 import { type BuildOptions, buildSync } from 'esbuild';
-import { BYTECODE_FILE, compileDriver, DRIVER_FILE } from '../src/cli/launch';
+import { saveBytecode } from './build/bytecode';
 import { lazyPackages } from './build/lazy-packages';
 import { documentOptionTypes } from './build/option-types';
 
@@ -48,15 +47,10 @@ buildSync({
 });
 buildSync({ ...COMMON, entryPoints: lazy.map((name) => ({ in: name, out: fileOf(name) })), outdir: 'dist' });
 
-// Every function is compiled, but the bytecode has to be saved under the flags that it will be run with.
-const driverText = readFileSync(`dist/${DRIVER_FILE}`);
-setFlagsFromString('--no-lazy');
-const driver = compileDriver('dist', driverText);
-setFlagsFromString('--lazy');
-writeFileSync(`dist/${BYTECODE_FILE}`, Buffer.concat([driverText, driver.createCachedData()]));
-
 const runTool = (script: string, ...args: string[]) =>
   execFileSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
 runTool('typescript/bin/tsc', '-p', 'src/library');
 documentOptionTypes('dist/types/options/options.d.ts');
 runTool('assemblyscript/bin/asc.js', '--config', 'src/kernel/assembly/asconfig.json');
+
+void saveBytecode('dist');

@@ -7,9 +7,12 @@ export const DRIVER_FILE = 'driver.js';
 export const BYTECODE_FILE = 'driver.cache';
 
 /** V8 passes over bytecode that another release of Node made, and compiles the text. */
-export function compileDriver(folder: string, text: Buffer, cachedData?: Buffer): Script {
+export function loadDriver(folder: string, text: Buffer, load: NodeJS.Require, cachedData?: Buffer) {
   const filename = `${folder}/${DRIVER_FILE}`;
-  return new Script(`(function (module, require, __dirname) {${text}\n})`, { filename, cachedData });
+  const script = new Script(`(function (module, require, __dirname) {${text}\n})`, { filename, cachedData });
+  const driver = { exports: {} as typeof import('./main.js') };
+  script.runInThisContext()(driver, load, folder);
+  return { script, cliMain: driver.exports.cliMain };
 }
 
 function bytecodeFor(text: Buffer): Buffer | undefined {
@@ -20,7 +23,5 @@ function bytecodeFor(text: Buffer): Buffer | undefined {
 
 export function launch(args: string[]): Promise<void> {
   const text = readFileSync(`${__dirname}/${DRIVER_FILE}`);
-  const driver = { exports: {} as typeof import('./main.js') };
-  compileDriver(__dirname, text, bytecodeFor(text)).runInThisContext()(driver, require, __dirname);
-  return driver.exports.cliMain(args);
+  return loadDriver(__dirname, text, require, bytecodeFor(text)).cliMain(args);
 }

@@ -29,7 +29,7 @@ function streamOf(input: Input): object | undefined {
 
 /** An iterable that is neither an iterator nor a stream makes a new iterator for each reader. */
 const canStartAgain = (stream: object): boolean =>
-  !['next', 'read', 'getReader', 'question'].some((name) => hasMethod(stream, name));
+  !['next', 'read', 'getReader'].some((name) => hasMethod(stream, name));
 
 function isPipe(path: string): boolean {
   try {

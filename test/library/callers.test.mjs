@@ -64,7 +64,7 @@ test('an iterable that starts again may serve many jobs', async () => {
   expect([await rowsOf(join(table, right)), await rowsOf(join(table, right))]).toEqual([ROWS, ROWS]);
 });
 
-test('a readline interface gives its lines as rows, or is refused', async () => {
+test('a readline interface is refused', async () => {
   const at = filesAt(TABLES);
   const job = join(createInterface({ input: createReadStream(at('l')) }), at('r'));
   await expect(rowsOf(job)).rejects.toMatchObject({ code: 'USAGE', message: expect.stringContaining('readline') });
