@@ -42,9 +42,12 @@ interface Given {
 /** After --help it prints and exits. */
 export function parseArguments(program: Program, args: string[], usage: Usage) {
   const given: Given[] = [];
-  const command = commandFor(program, usage, (option) => given.push(option));
+  const forms = formsOf(program, 'command line');
+  // Commander checks each new option against all the others, which would take a tenth of a small join's time.
+  const mentioned = forms.filter(({ name, option }) => option.short || args.some((arg) => arg.includes(`-${name}`)));
+  const command = commandFor(program, mentioned, usage, (option) => given.push(option));
   const { operands, unknown } = command.parseOptions(args);
-  if (given.some(({ form }) => form.name === 'help')) command.help();
+  if (given.some(({ form }) => form.name === 'help')) commandFor(program, forms, usage).help();
   if (unknown.length > 0) throw unknownOption(unknown[0], program);
 
   const values: Record<string, Value> = {};
@@ -60,7 +63,7 @@ export function parseArguments(program: Program, args: string[], usage: Usage) {
   return { values, operands };
 }
 
-export function commandFor(program: Program, usage: Usage, onOption?: (given: Given) => void): Command {
+function commandFor(program: Program, forms: Form[], usage: Usage, onOption?: (given: Given) => void): Command {
   const name = COMMANDS[program];
   const command = new Command(name)
     .usage(`[options] ${usage.operands}`.trim())
@@ -75,7 +78,7 @@ export function commandFor(program: Program, usage: Usage, onOption?: (given: Gi
   else command.addHelpText('before', `Examples:${usage.examples}\n`);
 
   const rank = ({ option }: Form): number => GROUPS.indexOf(option.group);
-  for (const form of formsOf(program, 'command line').sort((a, b) => rank(a) - rank(b))) {
+  for (const form of forms.toSorted((a, b) => rank(a) - rank(b))) {
     const { group, negation } = form.option;
     const add = (flags: string, help: string): void => {
       const option = new Option(flags, help).helpGroup(`${group}:`);

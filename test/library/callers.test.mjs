@@ -66,7 +66,7 @@ test('an iterable that starts again may serve many jobs', async () => {
 
 test('a readline interface is refused', async () => {
   const at = filesAt(TABLES);
-  const job = join(createInterface({ input: createReadStream(at('l')) }), at('r'));
+  const job = join(createInterface({ input: Readable.from([TABLES.l]) }), at('r'));
   await expect(rowsOf(job)).rejects.toMatchObject({ code: 'USAGE', message: expect.stringContaining('readline') });
 });
 
