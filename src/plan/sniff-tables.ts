@@ -1,22 +1,58 @@
 // Looks at the start of a job's tables, and decides what takes all of them to decide.
-import { shown } from '../base/text.js';
+import { isUtf8 } from 'node:buffer';
+import { JoinError } from '../base/errors.js';
+import type { HeadRow } from '../formats/delimited/head-rows.js';
+import { optionFor } from '../formats/delimited/remedies.js';
 import { type SniffedTable, sniffTable } from '../formats/delimited/sniff.js';
-import { isHdfs } from '../options/settings.js';
-import type { Spec } from '../options/spec.js';
+import { readStart, type TableStart } from '../formats/delimited/table-start.js';
+import type { Spec, TableSpec } from '../options/spec.js';
+import { checkEdgeList, withEdgeHeader } from './edge-columns.js';
+import { type FirstRows, firstRowsOf } from './first-rows.js';
 import type { TableInput } from './inputs.js';
+import { checkKeys, withHeadersFound } from './key-choice.js';
+import { strayLineNotes } from './stray-lines.js';
+
+export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<SniffedTable[]> {
+  const said = spec.tables.map(
+    (table, index): TableSpec => (spec.kind === 'join' ? { ...table, side: index === 0 ? 'left' : 'right' } : table),
+  );
+  const tables = firstRowsOf(await readStarts(inputs, said), said);
+  const options = spec.kind === 'join' ? withHeadersFound(tables) : [withEdgeHeader(tables[0])];
+  const sniffed = tables.map(({ start }, index) => sniffTable(start, options[index]));
+  checkEncodings(tables, sniffed);
+  if (spec.kind === 'join') checkKeys(tables, sniffed, spec);
+  else checkEdgeList(tables[0], sniffed[0]);
+  return sniffed.map((table, index) => ({
+    ...table,
+    writesHeader: said[index].header,
+    notes: [...table.notes, ...strayLineNotes(tables, sniffed, index, spec)],
+  }));
+}
 
 /** Of two faulty files, the earlier table's is named, whichever is read first. No error waits for a pipe. */
-export async function sniffTables(inputs: TableInput[], { tables }: Spec): Promise<SniffedTable[]> {
-  // Files in HDFS each cost a JVM to look at, so only the first is; their headers are checked as they are read.
-  const each = inputs.map(({ name, sources }, table) => sniffTable(name, sources, tables[table], !isHdfs(name)));
+async function readStarts(inputs: TableInput[], options: TableSpec[]): Promise<TableStart[]> {
+  const each = inputs.map(({ name, sources }, table) => readStart(name, sources, options[table]));
   const all = Promise.all(each);
   all.catch(() => {});
   for (const [table, { sources }] of inputs.entries())
     if (sources.every((source) => source.repeatable)) await each[table];
-  return (await all).map((sniffed, table) => {
-    if (!sniffed.names || !tables[table].headerIsImplied) return sniffed;
-    const side = table === 0 ? 'left' : 'right';
-    const note = `${inputs[table].name}: its first row was taken as a header: ${shown(sniffed.names.join(','))}. If it is data, give --no-${side}-header.`;
-    return { ...sniffed, notes: [...sniffed.notes, note] };
-  });
+  return all;
+}
+
+/** Keys are compared as bytes, so the same word in two encodings would not match. */
+function checkEncodings(tables: FirstRows[], sniffed: SniffedTable[]): void {
+  const isBeyondAscii = ({ text }: HeadRow): boolean => /[\x80-\xff]/.test(text);
+  const isForeign = ({ text }: HeadRow): boolean => !isUtf8(Buffer.from(text, 'latin1'));
+  const rows = sniffed.map(({ header, sample }) => [...(header ? [header] : []), ...sample].filter(isBeyondAscii));
+  const foreign = rows.map((own) => own.find(isForeign));
+  const odd = foreign.findIndex(Boolean);
+  const unicode = rows.findIndex((own, index) => own.length > 0 && !foreign[index]);
+  if (odd < 0 || unicode < 0) return;
+  const option = optionFor(tables[odd].options.side, 'encoding');
+  throw new JoinError(
+    'BAD_FILE',
+    `this line is not UTF-8, but ${tables[unicode].start.file} is, so the same word would not match`,
+    `Give the encoding that this file was saved in, such as ${option} windows-1252 or ${option} gbk.`,
+    { file: tables[odd].start.file, line: foreign[odd]?.line },
+  );
 }

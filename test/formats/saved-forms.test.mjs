@@ -113,10 +113,10 @@ test.each([
     'a line break in a TSV cell',
     't.tsv',
     'c1\ta\t1\nc2\t"b\nc"\t2\n',
-    {},
+    { on: 1 },
     /t\.tsv:2: a quoted cell holds a line break/,
   ],
-  ['a tab in a TSV cell', 't.tsv', 'id\tname\nc1\t"a\tb"\n', { on: 'id' }, /t\.tsv:2: the row has 3 cells/],
+  ['a tab in a TSV cell', 't.tsv', 'id\tname\nc1\t"a\tb"\n', { on: 'id' }, /t\.tsv:2: a quoted cell holds a tab/],
   ['UTF-16 with no mark', 't.tsv', Buffer.from('c1\ta\r\n', 'utf16le'), {}, /--encoding utf-16le/],
   ['a workbook', 't.xlsx', 'PK\x03\x04', {}, /a workbook/],
   ['bytes of another encoding', 't.tsv', Buffer.from('c1\t\xe9\n', 'latin1'), { encoding: 'utf-8' }, /are not utf-8/],
@@ -127,12 +127,9 @@ test.each([
 });
 
 test.each([
-  ['a header', 'id,n\nc1,1\nc2,2\n', {}, /:1 looks like a header.*--header/],
+  ['a header', 'id,n\nc1,1\nc2,2\n', { on: 1 }, /:1 looks like a header.*--left-header/],
   ['a title', 'Sales\n\nc1,a\nc2,b\n', {}, /:1 looks like a title.*skip 2/],
-  ['a title with a comma', 'Sales, March\nc1,a,x\nc2,b,y\n', {}, /:1 looks like a title.*skip 1/],
-  ['group names', 'Details,,Values\nid,name,n\nc1,a,1\n', { header: true }, /:2 looks like the header.*--skip 1/],
-  ['padded export details', 'By,Bo,\nid,name,n\nc1,a,1\n', { header: true }, /:2 looks like the header/],
-  ['a quoted tab', 'c1\t"a\tb"\tx\nc2\tc\ty\n', { leftDelimiter: 'tab' }, /:1 has a tab inside quotes/],
+  ['a title with a comma', 'Sales, March\nc1,a,x\nc2,b,y\n', { on: 1 }, /:1 looks like a title.*skip 1/],
   ['a code fence', '```\nc1,a\n```\n', {}, /skipped the lines of a code fence/],
 ])('joined, with a note: %s', async (_, content, options, note) => {
   const at = filesAt({ 't.csv': content, other: OTHER.rows });
@@ -141,17 +138,11 @@ test.each([
 
 test.each([
   ['no header', 'c1,a\nc2,b\n', {}],
-  ['a header with an unnamed column', ',name,n\n0,a,1\n1,b,2\n2,c,3\n', { header: true }],
+  ['a header with an unnamed column', ',name,n\n0,a,1\n1,b,2\n2,c,3\n', { on: 1, header: true }],
   ['ragged rows', 'c1,a\nc2,b,x\nc3,c\nc4,d,y\n', {}],
 ])('no note on a clean table: %s', async (_, content, options) => {
   const at = filesAt({ 't.csv': content });
   expect((await join(at('t.csv'), at('t.csv'), options).run()).notes).toEqual([]);
-});
-
-test('edges under "parent child" get a note, and the options that it names read them right', async () => {
-  const at = filesAt({ e: 'parent\tchild\nLucy\tTom\nZoë\tLucy\n' });
-  expect((await selfJoin(at('e')).run()).notes).toEqual([expect.stringContaining('--child child --parent parent')]);
-  expect(await rowsOf(selfJoin(at('e'), { child: 'child', parent: 'parent' }))).toEqual([['Tom', 'Zoë']]);
 });
 
 test.each([

@@ -2,70 +2,160 @@
 
 import { JoinError, usageError } from '../../base/errors.js';
 import { quoted } from '../../base/text.js';
-import type { ColumnRef } from '../../rules/columns.js';
+import { type ColumnRef, isName } from '../../rules/columns.js';
 import type { Dialect } from './dialect.js';
-import { type HeadRow, headRows } from './head.js';
-import { afterTitles, dataRows, findHeader, SEPARATOR_LINE } from './header.js';
+import { findHeader } from './find-header.js';
+import {
+  afterTitles,
+  commonWidth,
+  dataRows,
+  filledCells,
+  type HeadRow,
+  headRows,
+  isEven,
+  median,
+  SEPARATOR_LINE,
+} from './head-rows.js';
 
-const NAMES: Record<string, string> = { '\t': 'tab', ',': 'comma', ';': 'semicolon', '|': 'bar', ' ': 'space' };
-export const SEPARATORS = ['\t', ',', ';', '|'];
+const HIVE = '\x01';
+const NAMES: Record<string, string> = {
+  '\t': 'tab',
+  ',': 'comma',
+  ';': 'semicolon',
+  '|': 'bar',
+  ' ': 'space',
+  [HIVE]: '\\001',
+};
+const SEPARATORS = ['\t', ',', ';', '|', HIVE];
 
 export const delimiterName = (delimiter: string): string => NAMES[delimiter] ?? quoted(delimiter);
 
 export function parseDelimiter(text: string): string {
   const named = Object.keys(NAMES).find((sign) => NAMES[sign] === text.toLowerCase());
-  const delimiter = named ?? (text === '\\t' ? '\t' : text);
+  const delimiter = named ?? unescaped(text);
   if (/^[\x01-\x09\x1c-\x2f:-@[-`{-~]$/.test(delimiter) && delimiter !== '"') return delimiter;
   throw usageError(
     `${quoted(text)} cannot be a delimiter`,
-    'Give one ASCII sign other than a quote, or one of tab, comma, semicolon, bar and space.',
+    "Give one ASCII sign other than a quote, or one of tab, comma, semicolon, bar, space and '\\001'.",
   );
 }
 
-export const isCsvName = (name: string): boolean => /\.csv(\.gz)?$/i.test(name);
+/** `\t`, and a sign's code as Hive, Spark and shells spell it: `\001`, `\u0001`, `\x01`. */
+function unescaped(text: string): string {
+  const [, octal, hex] = /^\\(?:([0-7]{3})|(?:x|u00)([\da-f]{2}))$/i.exec(text) ?? [];
+  if (octal ?? hex) return String.fromCharCode(octal ? Number.parseInt(octal, 8) : Number.parseInt(hex, 16));
+  return text === '\\t' ? '\t' : text;
+}
+
+const hasEnding = (name: string, ending: string): boolean =>
+  name
+    .toLowerCase()
+    .replace(/\.(gz|bgz|zst|bz2|deflate|snappy|lz4)$/, '')
+    .endsWith(ending);
+
+export const isCsvName = (name: string): boolean => hasEnding(name, '.csv');
+
+/** TPC-H's generator numbers the parts of a table after the ending. */
+export const isTblName = (name: string): boolean => hasEnding(name.replace(/\.\d+(?=(\.\w+)?$)/, ''), '.tbl');
+
+export const usualDelimiter = (file: string): string => (isCsvName(file) ? ',' : isTblName(file) ? '|' : '\t');
+
+export interface FoundDialect extends Dialect {
+  /** The separator was found, not given, so each file is checked against it. */
+  delimiterWasFound?: boolean;
+}
 
 export interface Evidence {
   file: string;
   head: Buffer;
+  /** What the options say, with the usual separator for the file's name. */
   dialect: Dialect;
   key: ColumnRef[];
+  /** The table's number of columns, if its names were given. */
+  width?: number;
   /** An edge list may be separated by spaces. */
   edges: boolean;
 }
 
-export function declaredDelimiter({ head, dialect }: Evidence): string | undefined {
+/** Hive quotes nothing. */
+export const withDelimiter = (dialect: Dialect, delimiter: string): Dialect => ({
+  ...dialect,
+  delimiter,
+  quoting: dialect.quoting ?? (delimiter === HIVE ? 'none' : undefined),
+});
+
+const rowsUnder = ({ head, dialect }: Evidence, delimiter: string): HeadRow[] =>
+  dataRows(head, withDelimiter(dialect, delimiter));
+
+/** The usual separator for the file's name, and the others that its head holds at all. */
+const candidates = ({ file, head }: Evidence): string[] => [
+  ...new Set([usualDelimiter(file), ...SEPARATORS.filter((sign) => head.includes(sign))]),
+];
+
+export function findDelimiter(evidence: Evidence): string {
+  const { key, width } = evidence;
+  const certain = declaredDelimiter(evidence) ?? spaceOfR(evidence);
+  if (certain) return certain;
+  if (width !== undefined) return delimiterByWidth(evidence) ?? delimiterByShape(evidence);
+  return key.some(isName) ? (delimiterByNames(evidence) ?? widestDelimiter(evidence)) : delimiterByShape(evidence);
+}
+
+function declaredDelimiter({ head, dialect }: Evidence): string | undefined {
   const [first] = headRows(head, { ...dialect, delimiter: '\t' });
   return SEPARATOR_LINE.exec(first?.text ?? '')?.[1];
 }
 
-export const usualDelimiter = (file: string): string => (isCsvName(file) ? ',' : '\t');
+/** R's `write.table` puts spaces between quoted names. */
+function spaceOfR({ head, dialect }: Evidence): string | undefined {
+  const [first] = headRows(head, { ...dialect, delimiter: '\t' });
+  return first && first.text.length < 1 << 16 && /^"[^"\t]*"( "[^"\t]*")+$/.test(first.text) ? ' ' : undefined;
+}
 
 const spacesIfAllowed = ({ edges, head }: Evidence): string[] => (edges && !head.includes('\t') ? [' '] : []);
 
+function delimiterByWidth(evidence: Evidence): string | undefined {
+  const { width } = evidence;
+  const widthUnder = (sign: string): number => median(rowsUnder(evidence, sign).map(({ cells }) => cells.length));
+  const signs = candidates(evidence);
+  const fits = signs.filter((sign) => widthUnder(sign) === width);
+  if (fits.length === 1 || width === 1) return fits[0];
+  return signs.every((sign) => widthUnder(sign) === 1) && widthUnder(' ') === width ? ' ' : undefined;
+}
+
 /** The separator under which the earliest line has the key's names; of several, the one that makes most cells. */
-export function delimiterByNames(evidence: Evidence): string | undefined {
-  const { file, head, dialect, key } = evidence;
-  const found = [...new Set([usualDelimiter(file), ...SEPARATORS, ...spacesIfAllowed(evidence)])].flatMap(
-    (delimiter) => {
-      const header = findHeader(head, { ...dialect, delimiter }, key);
-      return header ? [{ delimiter, header }] : [];
-    },
-  );
+function delimiterByNames(evidence: Evidence): string | undefined {
+  const { head, dialect, key } = evidence;
+  const found = [...candidates(evidence), ...spacesIfAllowed(evidence)].flatMap((delimiter) => {
+    const header = findHeader(head, withDelimiter(dialect, delimiter), key);
+    return header ? [{ delimiter, header }] : [];
+  });
   found.sort((a, b) => a.header.line - b.header.line || b.header.cells.length - a.header.cells.length);
   return found[0]?.delimiter;
 }
 
+/** No line has the key's names, so this only chooses the columns that the error lists. */
+function widestDelimiter(evidence: Evidence): string {
+  const signs = candidates(evidence);
+  const widths = signs.map((delimiter) => median(afterTitles(rowsUnder(evidence, delimiter)).map(filledCells)));
+  return signs[widths.indexOf(Math.max(...widths))];
+}
+
 /** With no names to go by: the usual separator for the file's name, unless its rows plainly use another. */
-export function delimiterByShape(evidence: Evidence): string {
-  const { file, head, dialect, key } = evidence;
-  const usual = usualDelimiter(file);
-  const rowsUnder = (delimiter: string): HeadRow[] => dataRows(head, { ...dialect, delimiter });
-  const rows = rowsUnder(usual);
+function delimiterByShape(evidence: Evidence): string {
+  const { file, head, key } = evidence;
+  const [usual, ...present] = candidates(evidence);
+  const rows = rowsUnder(evidence, usual);
+  if (head.includes(HIVE) && rowsUnder(evidence, HIVE).every(({ cells }) => cells.length > 1)) {
+    if (!isEven(rows)) return HIVE;
+    throw ambiguous(file, [HIVE, usual]);
+  }
   const oneColumn = rows.every((row) => row.cells.length === 1);
   if (!oneColumn && usual === '\t') return usual;
 
-  const others = SEPARATORS.filter((other) => other !== usual && head.includes(other) && isEven(rowsUnder(other)));
-  if (others.length === 0) return usual === ',' ? usual : (spacesIfAllowed(evidence)[0] ?? usual);
+  // A few rows that are torn or short must not make a whole table pass for one column.
+  const splits = (under: HeadRow[]): boolean => isEven(under) || (oneColumn && (commonWidth(under) ?? 1) > 1);
+  const others = present.filter((other) => splits(rowsUnder(evidence, other)));
+  if (others.length === 0) return usual === '\t' ? (spacesIfAllowed(evidence)[0] ?? usual) : usual;
   if (!oneColumn) {
     // Semicolons with decimal commas: under the comma, the key would be torn out of the middle of a row.
     const column = typeof key[0] === 'number' ? key[0] : 0;
@@ -73,27 +163,34 @@ export function delimiterByShape(evidence: Evidence): string {
     if (isEven(rows) && !torn) return usual;
     if (isEven(rows)) throw ambiguous(file, [usual, ...others]);
   }
-  const nameLeavesNoDoubt = usual === ',' || (others[0] === '|' && /\.psv(\.gz)?$/i.test(file));
+  const nameLeavesNoDoubt = usual !== '\t' || (others[0] === '|' && hasEnding(file, '.psv'));
   if (others.length === 1 && nameLeavesNoDoubt) return others[0];
   throw ambiguous(file, [...others, spacesIfAllowed(evidence)[0] ?? usual]);
 }
 
-/** Every row has the same number of cells, and more than one. */
-function isEven(all: HeadRow[]): boolean {
-  const rows = afterTitles(all);
-  const titles = all.length - rows.length;
-  const width = rows[0]?.cells.length ?? 0;
-  return width > 1 && rows.length >= Math.min(titles + 1, 2) && rows.every((row) => row.cells.length === width);
-}
-
-function ambiguous(file: string, candidates: string[]): JoinError {
-  const [likely, ...rest] = candidates;
-  const option = (delimiter: string): string => `-d ${/[\t ]/.test(delimiter) ? NAMES[delimiter] : `'${delimiter}'`}`;
+function ambiguous(file: string, [likely, ...rest]: string[]): JoinError {
+  const option = (sign: string): string =>
+    `-d ${/[\t ]/.test(sign) ? NAMES[sign] : `'${sign === HIVE ? NAMES[sign] : sign}'`}`;
   return new JoinError(
     'BAD_FILE',
-    `the separator is unclear: every row holds the same number of ${NAMES[likely]}s`,
+    `the separator is unclear: the first rows hold the same number of ${NAMES[likely]}s`,
     `Give ${option(likely)} if they separate the columns, or else ${rest.map(option).join(' or ')}. ` +
       'For one table, use --left-delimiter or --right-delimiter.',
+    { file },
+  );
+}
+
+/** Refuses a file that is one column under its table's separator, and several under its own. */
+export function checkSameDelimiter(head: Buffer, dialect: Dialect, file: string): void {
+  if (!SEPARATORS.some((sign) => sign !== dialect.delimiter && head.includes(sign))) return;
+  if (dataRows(head, dialect).some((row) => row.cells.length > 1)) return;
+  const evidence = { file, head, dialect, key: [], edges: false };
+  const own = declaredDelimiter(evidence) ?? delimiterByShape(evidence);
+  if (!rowsUnder(evidence, own).some((row) => row.cells.length > 1)) return;
+  throw new JoinError(
+    'BAD_FILE',
+    `this file's separator is the ${delimiterName(own)}, and that of the table's first file the ${delimiterName(dialect.delimiter)}`,
+    'Save every file of a table in one format.',
     { file },
   );
 }

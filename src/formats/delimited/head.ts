@@ -1,22 +1,21 @@
-// The first lines of a file, from which its dialect and header are settled.
+// The head of a file: its first whole lines, which are all that sniffing sees.
+import { CR, LF } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import type { ByteText } from '../../base/text.js';
-import { unquote } from '../../rules/keys.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
-import { csvCells } from './csv.js';
-import { type Dialect, isCsv } from './dialect.js';
-import { afterLineEnd, csvRowEnd, isComment, lineEnd, OPEN_QUOTE, tooLong } from './record-ends.js';
+import { startsWith } from './cell-reader.js';
 
-export const HEAD_BYTES = 1 << 16;
-const HEAD_ROWS = 1000;
+/** Node takes a buffer this small from its pool, which spares a tiny file an allocation. */
+const TINY_FILE_BYTES = 4000;
+const HEAD_BYTES = 1 << 16;
 /** Where rows are long, the head grows to hold this many, or until it is long itself. */
 const USUAL_HEAD_ROWS = 30;
 const LONG_HEAD_BYTES = 1 << 20;
 const LONGEST_PREAMBLE = 1 << 25;
 /** The most that `peekHead` looks at. */
 export const longestHead = (maxRowBytes: number): number => 2 * LONGEST_PREAMBLE + maxRowBytes;
-const FILLERS = [...Buffer.from(' \t,;|')];
-const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+const FILLERS = [...Buffer.from(' \t,;|\x01')];
+const LONGEST_SIGNATURE = 16;
 
 const NOT_TEXT: [signature: RegExp, what: string, remedy: string][] = [
   [/^\x1f\x8b\x08/, 'gzip data', 'End its name in .gz, or pipe it through gunzip.'],
@@ -29,43 +28,48 @@ const NOT_TEXT: [signature: RegExp, what: string, remedy: string][] = [
   [/^(\0[^\0]){3}[\s\S]*?\0[\r\n]/, 'UTF-16 text with no byte-order mark', 'Use mrjoin with --encoding utf-16be.'],
 ];
 
-export interface HeadRow {
-  line: number;
-  text: ByteText;
-  /** Without their quotes. */
-  cells: ByteText[];
-  comment: boolean;
-  /** Where the next row starts. */
-  next: { offset: number; line: number };
-}
-
 /** Outgrown buffers are freed late, so they grow in few steps, and the last goes straight to `enough`. */
 export const nextReadSize = (size: number, enough: number): number => (8 * size > enough ? enough : 4 * size);
 
 /** Peeks at whole lines: those to be skipped, any comments, and enough rows to get past a table's titles. */
 export async function peekHead(reader: ByteReader, skip: number, maxRowBytes: number, comment?: ByteText) {
-  const start = (await reader.peek(HEAD_BYTES)).toString('latin1');
-  const [, what, remedy] = NOT_TEXT.find(([signature]) => signature.test(start)) ?? [];
-  if (remedy) throw new JoinError('BAD_FILE', `this is ${what}`, remedy, { file: reader.name });
+  let start = await reader.peek(TINY_FILE_BYTES);
+  if (start.length === TINY_FILE_BYTES) start = await reader.peek(HEAD_BYTES);
+  checkIsText(start, reader.name);
+  return start.length < HEAD_BYTES ? start : peekLines(reader, skip, maxRowBytes, comment);
+}
 
-  let [whole, lines, rows] = [0, 0, 0];
+function checkIsText(start: Buffer, file: string): void {
+  const mayBeUtf16 = start[0] === 0 || start[1] === 0;
+  const text = start.toString('latin1', 0, mayBeUtf16 ? start.length : LONGEST_SIGNATURE);
+  const [, what, remedy] = NOT_TEXT.find(([signature]) => signature.test(text)) ?? [];
+  if (remedy) throw new JoinError('BAD_FILE', `this is ${what}`, remedy, { file });
+}
+
+async function peekLines(reader: ByteReader, skip: number, maxRowBytes: number, comment?: ByteText): Promise<Buffer> {
+  const file = reader.name;
+  let [whole, lines, rows, loneCrs] = [0, 0, 0, 0];
   for (let size = HEAD_BYTES; ; size = nextReadSize(size, Math.max(whole + maxRowBytes + 2, 2 * whole))) {
     const bytes = await reader.peek(size);
     if (bytes.length < size) return bytes;
-    for (let end = lineEnd(bytes, whole); end < size - 1; end = lineEnd(bytes, whole)) {
-      const from = whole === 0 ? textStart(bytes, 0).offset : whole;
-      if (++lines > skip && !isBlank(bytes, from, end) && !isComment(bytes, from, comment)) rows++;
+    for (let end = lineEnd(bytes, whole, true); end < size - 1; end = lineEnd(bytes, whole, true)) {
+      const from = whole === 0 ? markLength(bytes) : whole;
+      if (++lines > skip && !isBlank(bytes, from, end) && !startsWith(bytes, from, comment)) rows++;
+      if (isLoneCr(bytes, end)) loneCrs++;
       whole = afterLineEnd(bytes, end);
     }
-    if (rows >= (size < LONG_HEAD_BYTES ? USUAL_HEAD_ROWS : 2)) return bytes.subarray(0, whole);
-    if (size - whole > maxRowBytes + 1) {
-      const fault = tooLong(maxRowBytes, false);
-      throw new JoinError('BAD_ROW', fault.reason, fault.remedy, { file: reader.name, line: lines + 1 });
+    if (rows >= (size < LONG_HEAD_BYTES ? USUAL_HEAD_ROWS : 2) || (whole > LONGEST_PREAMBLE && rows > 0)) {
+      // Among lines that end in LF, a CR is inside a cell.
+      return bytes.subarray(0, 2 * loneCrs < lines ? bytes.lastIndexOf(LF, whole - 1) + 1 : whole);
     }
-    if (whole > LONGEST_PREAMBLE && rows > 0) return bytes.subarray(0, whole);
+    if (size - whole > maxRowBytes + 1) {
+      const reason = `the row that starts here is longer than ${maxRowBytes} bytes`;
+      const remedy = 'Check that the file has line ends, or raise --max-row-size.';
+      throw new JoinError('BAD_ROW', reason, remedy, { file, line: lines + 1 });
+    }
     if (whole > LONGEST_PREAMBLE) {
       const reason = `no row starts in the first ${LONGEST_PREAMBLE} bytes`;
-      throw new JoinError('BAD_FILE', reason, 'Check --skip and --comment, or cut the top off.', { file: reader.name });
+      throw new JoinError('BAD_FILE', reason, 'Check --skip and --comment, or cut the top off.', { file });
     }
   }
 }
@@ -76,39 +80,16 @@ function isBlank(bytes: Buffer, start: number, end: number): boolean {
   return at === end;
 }
 
-/** Where the text starts, after a byte-order mark and `skip` lines. */
-export function textStart(head: Buffer, skip: number): HeadRow['next'] {
-  let offset = head.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0;
-  for (let line = 0; line < skip && offset < head.length; line++) offset = afterLineEnd(head, lineEnd(head, offset));
-  return { offset, line: skip + 1 };
+/** The length of the byte-order mark that the head starts with, if any. */
+export const markLength = (head: Buffer): number => (startsWith(head, 0, '\xef\xbb\xbf') ? 3 : 0);
+
+export const isLoneCr = (bytes: Buffer, at: number): boolean => bytes[at] === CR && bytes[at + 1] !== LF;
+
+export function lineEnd(bytes: Buffer, start: number, crEndsLines: boolean): number {
+  let at = start;
+  while (at < bytes.length && bytes[at] !== LF && (bytes[at] !== CR || !(crEndsLines || bytes[at + 1] === LF))) at++;
+  return at;
 }
 
-/** The rows that are not blank. A title need not be well-formed CSV, so a line that isn't is taken as one cell. */
-export function* headRows(head: Buffer, dialect: Dialect): Generator<HeadRow> {
-  const { delimiter } = dialect;
-  let { offset, line } = textStart(head, dialect.skip);
-  let inTable = false;
-  for (let count = 0; offset < head.length && count < HEAD_ROWS; ) {
-    const comment = isComment(head, offset, dialect.comment);
-    const csvEnd = isCsv(delimiter) ? csvRowEnd(head, offset, delimiter.charCodeAt(0)) : undefined;
-    // The head may end inside a cell that spans lines. Its pieces are no rows.
-    if (csvEnd === OPEN_QUOTE && inTable && !comment && count > 1) return;
-    const ownLineEnd = lineEnd(head, offset);
-    const wellFormed = csvEnd !== undefined && csvEnd >= 0 && !(comment && csvEnd > ownLineEnd);
-    const end = wellFormed ? csvEnd : ownLineEnd;
-    const text = head.toString('latin1', offset, end);
-    const cells = wellFormed ? csvCells(text, delimiter) : literalCells(text, delimiter);
-    const next = { offset: afterLineEnd(head, end), line: line + text.split(/\r\n?|\n/).length };
-    if (cells.some((cell) => cell !== '') && /[^ ]/.test(text)) {
-      if (!comment) count++;
-      inTable = !comment && cells.length > 1;
-      yield { line, text, cells, comment, next };
-    }
-    ({ offset, line } = next);
-  }
-}
-
-function literalCells(text: ByteText, delimiter: string): ByteText[] {
-  if (isCsv(delimiter)) return [text];
-  return (delimiter === ' ' ? text.split(' ').filter(Boolean) : text.split('\t')).map(unquote);
-}
+export const afterLineEnd = (bytes: Buffer, at: number): number =>
+  bytes[at] === CR && bytes[at + 1] === LF ? at + 2 : Math.min(at + 1, bytes.length);

@@ -1,77 +1,60 @@
-// Where a file's rows start: after its titles and its header.
+// Where each of a table's files has its first row: after its titles and its header.
 
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, shown } from '../../base/text.js';
-import { type ColumnRef, columnsNamed, isName, listColumns, looseName } from '../../rules/columns.js';
+import { isName, listColumns, looseName } from '../../rules/columns.js';
+import { checkSameDelimiter, type FoundDialect } from './delimiter.js';
 import type { Dialect } from './dialect.js';
-import { type HeadRow, headRows, textStart } from './head.js';
+import { findHeader, hasNames, isEdgeHeader } from './find-header.js';
+import {
+  dataRows,
+  endsRowsWithCr,
+  type HeadRow,
+  headRows,
+  isTitleLike,
+  type Position,
+  SEPARATOR_LINE,
+  textStart,
+} from './head-rows.js';
 
-/** Excel's way to name a CSV file's separator. */
-export const SEPARATOR_LINE = /^"?sep=([^\w"])"?[\t,;|]*$/i;
+type Header = NonNullable<Dialect['header']>;
 
-const MOST_TITLE_LINES = 20;
-
-/** A line that fills its first cell alone, as a title does even when a spreadsheet pads it with separators. */
-export const isTitleLike = ({ cells }: HeadRow): boolean => cells.slice(1).every((cell) => cell === '');
-
-export const filledCells = (row?: HeadRow): number => row?.cells.filter(Boolean).length ?? 0;
-
-/** The rows from the first that could be a table's own. In a table of one column, that is all of them. */
-export function afterTitles(rows: HeadRow[]): HeadRow[] {
-  const first = rows.slice(0, MOST_TITLE_LINES + 1).findIndex((row) => !isTitleLike(row));
-  return rows.slice(Math.max(first, 0));
+/** Finds the end of one file's preamble and how its rows end, and checks that it has its table's form. */
+export function rowsStart(head: Buffer, table: FoundDialect, file: string): Position & { crEndsRows: boolean } {
+  const crEndsRows = endsRowsWithCr(head, table);
+  const dialect = { ...table, crEndsRows };
+  const { offset, line } =
+    (dialect.header && afterHeader(head, dialect, dialect.header, file)) ?? top(head, dialect, file);
+  return { offset, line, crEndsRows };
 }
 
-/** Settling a table asks for the same rows many times. */
-const knownRows = new WeakMap<Buffer, Map<string, HeadRow[]>>();
-
-export function dataRows(head: Buffer, dialect: Dialect): HeadRow[] {
-  const known = knownRows.get(head) ?? new Map<string, HeadRow[]>();
-  const key = JSON.stringify([dialect.delimiter, dialect.skip, dialect.comment]);
-  const rows =
-    known.get(key) ?? [...headRows(head, dialect)].filter((row) => !row.comment && !SEPARATOR_LINE.test(row.text));
-  knownRows.set(head, known.set(key, rows));
-  return rows;
-}
-
-export function findHeader(head: Buffer, dialect: Dialect, key: ColumnRef[]): HeadRow | undefined {
-  const names = key.filter(isName);
-  if (names.length === 0) return afterTitles(dataRows(head, dialect))[0];
-  // A header may itself be written as the last of the comments.
-  let commented: HeadRow | undefined;
+function top(head: Buffer, dialect: FoundDialect, file: string): Position {
+  let start = textStart(head, dialect);
+  let isFirst = true;
   for (const row of headRows(head, dialect)) {
-    if (!row.comment && commented && !hasNames(row, names)) return commented;
-    if (!hasNames(row, names)) continue;
-    if (!row.comment) return row;
-    commented = row;
+    if (isFirst && SEPARATOR_LINE.test(row.text)) start = row.next;
+    else if (!row.comment) {
+      if (dialect.edgeHeader && isEdgeHeader(row)) return row.next;
+      if (dialect.delimiterWasFound && row.cells.length === 1) checkSameDelimiter(head, dialect, file);
+      break;
+    }
+    isFirst = false;
   }
-  return commented;
+  return start;
 }
 
-const hasNames = (row: HeadRow, names: ByteText[]): boolean =>
-  names.every((name) => columnsNamed(name, row.cells).length > 0);
-
-export function isEdgeHeader({ text, cells }: HeadRow): boolean {
-  const [child, parent] = cells.slice(0, 2).map(looseName);
-  return (child === 'child' && parent === 'parent') || /^\s*child\s+parent\s*$/i.test(text);
-}
-
-/** Finds the end of one file's preamble, and checks that its header is the table's. */
-export function rowsStart(head: Buffer, dialect: Dialect, file: string): HeadRow['next'] {
-  const start = textStart(head, dialect.skip);
-  const [first] = headRows(head, dialect);
-  if (!first) return start;
-  const afterSeparatorLine = SEPARATOR_LINE.test(first.text) ? first.next : start;
-  if (!dialect.header) {
-    const [row] = dialect.edgeHeader ? dataRows(head, dialect) : [];
-    return row && isEdgeHeader(row) ? row.next : afterSeparatorLine;
+/** It reads no further than the header, as a table may have thousands of files. A file of no rows needs none. */
+function afterHeader(head: Buffer, dialect: Dialect, { key, names }: Header, file: string): Position | undefined {
+  const keyNames = key.filter(isName);
+  const couldBeHeader = (row: HeadRow): boolean =>
+    keyNames.length > 0 ? hasNames(row, keyNames, dialect) : names.length === 1 || !isTitleLike(row);
+  for (const row of headRows(head, dialect)) {
+    if (sameNames(row.cells, names)) return row.next;
+    if (!row.comment && !SEPARATOR_LINE.test(row.text) && couldBeHeader(row)) break;
   }
-
-  const { key, names } = dialect.header;
-  const header = findHeader(head, dialect, key);
-  if (header && sameNames(header.cells, names)) return header.next;
-  const found = header ?? dataRows(head, dialect)[0];
-  if (!found) return afterSeparatorLine;
+  const [first] = dataRows(head, dialect);
+  if (!first) return undefined;
+  const found = findHeader(head, dialect, key) ?? first;
   throw new JoinError(
     'BAD_FILE',
     `this file's header differs from that of the table's first file: it reads ${shown(found.text)}`,
@@ -80,5 +63,5 @@ export function rowsStart(head: Buffer, dialect: Dialect, file: string): HeadRow
   );
 }
 
-const sameNames = (a: ByteText[], b: ByteText[]): boolean =>
-  a.length === b.length && a.every((name, index) => looseName(name) === looseName(b[index]));
+export const sameNames = (a: ByteText[], b: ByteText[]): boolean =>
+  a.length === b.length && a.every((name, index) => name === b[index] || looseName(name) === looseName(b[index]));

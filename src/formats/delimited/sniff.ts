@@ -1,40 +1,31 @@
-// The one place that settles a table's dialect and header. Every runner uses its answer.
+// The one place that decides a table's dialect and header. Every runner uses its answer.
 
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, counted, shown } from '../../base/text.js';
-import { type ColumnRef, isName, resolveColumn, type Suggest } from '../../rules/columns.js';
-import type { Source } from '../../storage/source.js';
-import {
-  declaredDelimiter,
-  delimiterByNames,
-  delimiterByShape,
-  delimiterName,
-  type Evidence,
-  SEPARATORS,
-  usualDelimiter,
-} from './delimiter.js';
-import { type Dialect, dialectOf } from './dialect.js';
-import { noticeFirstRows, noticeLaterHeader, noticeQuotedTab, noticeReversedEdges } from './format-warnings.js';
-import { type HeadRow, headRows, peekHead } from './head.js';
-import { afterTitles, dataRows, filledCells, findHeader, isEdgeHeader, rowsStart } from './header.js';
+import { type ColumnRef, isName, resolveColumn } from '../../rules/columns.js';
+import type { FoundDialect } from './delimiter.js';
+import type { Dialect } from './dialect.js';
+import { checkIsNotDrawn } from './drawn-tables.js';
+import { asInHeader, commentedHeader, findHeader, isEdgeHeader } from './find-header.js';
+import { footerFault } from './footers.js';
+import { checkGrammar } from './grammar-checks.js';
+import { afterTitles, commonWidth, dataRows, filledCells, type HeadRow, isEven, median } from './head-rows.js';
+import { rowsStart } from './header.js';
+import { checkHeader, checkNames } from './header-checks.js';
+import { likelyHeader } from './header-signs.js';
+import { optionFor } from './remedies.js';
+import { FENCE, type ReadOptions, type TableStart } from './table-start.js';
 
-/** What the user said about a table. */
-export interface ReadOptions {
-  key: ColumnRef[];
-  header: boolean;
-  delimiter?: string;
-  skip: number;
-  comment?: ByteText;
-  literalQuotes: boolean;
-  edges: boolean;
-  maxRowBytes: number;
-  suggest?: Suggest;
-}
+export type { ReadOptions };
 
 export interface SniffedTable {
   dialect: Dialect;
   key: number[];
   names?: ByteText[];
+  /** The line that the names were read from. */
+  header?: HeadRow;
+  /** For a self-join: whether its result has a header. */
+  writesHeader: boolean;
   /** The first rows of data. */
   sample: HeadRow[];
   /** It has no row and no header. */
@@ -42,100 +33,102 @@ export interface SniffedTable {
   notes: string[];
 }
 
-/** The first source that holds any text decides. With `checkAll`, the others must use its separator. */
-export async function sniffTable(name: string, sources: Source[], wishes: ReadOptions, checkAll: boolean) {
-  let settled: SniffedTable | undefined;
-  for (const source of sources) {
-    const head = await source.peekAt((reader) => peekHead(reader, wishes.skip, wishes.maxRowBytes, wishes.comment));
-    const evidence = evidenceOf(source.name, head, wishes);
-    if (!settled && wishes.comment === undefined && isFenced(head, evidence.dialect)) evidence.dialect.comment = FENCE;
-    if (dataRows(head, evidence.dialect).length === 0 && !findHeader(head, evidence.dialect, wishes.key)) continue;
-    if (settled) checkSameDelimiter(evidence, settled);
-    settled ??= settleFile(evidence, wishes);
-    if (sources.length === 1) settled.dialect.preambleBytes = rowsStart(head, settled.dialect, source.name).offset;
-    if (!checkAll || wishes.header || wishes.delimiter) break;
+export function sniffTable(start: TableStart, options: ReadOptions): SniffedTable {
+  if (start.empty) return sniffEmpty(start, options);
+  const { file, head, rows } = start;
+  const edgeHeader = options.edges && options.headerSaid !== false;
+  const header = options.header ? headerOf(start, options) : undefined;
+  const headerLine = header?.line ?? (edgeHeader && isEdgeHeader(rows[0]) ? rows[0].line : 0);
+  const sample = rows.filter((row) => row.line > headerLine);
+  const names = header?.cells ?? options.names;
+
+  if (header) checkIsNotDrawn(file, rows, header);
+  const wanted = options.key.map((name) => (header && isName(name) ? asInHeader(name, header, start.dialect) : name));
+  // A mistyped name is the likelier fault, but a header that is none would make the list of columns mislead.
+  const namedKey = wanted.some(isName) ? resolveKey(wanted, names, start, options) : undefined;
+  checkNoFooter(file, sample);
+  checkGrammar(start, options, header?.line ?? 0);
+  if (header) checkHeader(start, options, header, sample);
+  else if (names) checkNames(start, options, names);
+
+  const dialect: FoundDialect = {
+    ...start.dialect,
+    header: header && { key: options.key, names: header.cells },
+    edgeHeader,
+    usualWidth: names?.length ?? usualWidth(sample),
+  };
+  if (start.isOneFile) dialect.preambleBytes = rowsStart(head, dialect, file).offset;
+  else dialect.delimiterWasFound = options.delimiter === undefined;
+  const key = namedKey ?? resolveKey(wanted, names, start, options);
+  const notes = notesOn(start, options, header);
+  return { dialect, key, names, header, writesHeader: options.header, sample, empty: false, notes };
+}
+
+/** With no line that has the key's names, the likeliest header's columns go into the error. */
+function headerOf({ head, dialect, rows }: TableStart, { key }: ReadOptions): HeadRow | undefined {
+  const found = findHeader(head, dialect, key) ?? commentedHeader(head, dialect) ?? likelyHeader(rows);
+  if (found) return found;
+  const usual = median(rows.map(filledCells));
+  return rows.find((row) => filledCells(row) >= usual);
+}
+
+function resolveKey(
+  key: ColumnRef[],
+  names: ByteText[] | undefined,
+  start: TableStart,
+  options: ReadOptions,
+): number[] {
+  if (!names) return key.map(Number);
+  return key.map((column) => resolveColumn(column, names, start.file, options.suggest, hint(names, start, options)));
+}
+
+/** What else to try if no column has the key's name. */
+function hint(names: ByteText[], { head, dialect }: TableStart, { side, header }: ReadOptions): string {
+  if (header && names.length === 1 && isEven(dataRows(head, { ...dialect, delimiter: ' ' }))) {
+    return ` If spaces separate the columns, give ${optionFor(side, 'delimiter')} space.`;
   }
-  settled ??= settleEmpty(sources[0]?.name ?? name, wishes);
-  return settled;
+  if (!side) return '';
+  return ` If the tables name the key differently, give --left-on and --right-on.${
+    header ? ` If this one has no header, give ${optionFor(side, 'names')}.` : ''
+  }`;
 }
 
-/** Text that was copied from a chat or a README comes between these. */
-const FENCE = '```';
-
-function isFenced(head: Buffer, dialect: Dialect): boolean {
-  const [first] = headRows(head, dialect);
-  return /^```[a-z]*$/i.test(first?.text ?? '');
+function checkNoFooter(file: string, sample: HeadRow[]): void {
+  const width = afterTitles(sample)[0]?.cells.length;
+  for (const { text, cells, line } of sample) {
+    const fault = cells.length === 1 ? footerFault(text, width) : undefined;
+    if (fault) throw new JoinError('BAD_ROW', fault.reason, fault.remedy, { file, line });
+  }
 }
 
-function evidenceOf(file: string, head: Buffer, { delimiter, skip, comment, key, edges }: ReadOptions): Evidence {
-  return { file, head, key, edges, dialect: { ...dialectOf(delimiter ?? usualDelimiter(file)), skip, comment } };
+/** Quotes and backslashes are what tears a row, so the rows without them have the say. */
+function usualWidth(sample: HeadRow[]): number | undefined {
+  const rows = afterTitles(sample);
+  return commonWidth(rows) ?? commonWidth(rows.filter(({ text }) => !/["\\]/.test(text)));
 }
 
-function settleFile(evidence: Evidence, wishes: ReadOptions): SniffedTable {
-  const { file, head, key } = evidence;
-  const delimiter =
-    wishes.delimiter ??
-    declaredDelimiter(evidence) ??
-    (key.some(isName) ? (delimiterByNames(evidence) ?? widestDelimiter(evidence)) : delimiterByShape(evidence));
-  const dialect: Dialect = { ...evidence.dialect, delimiter, edgeHeader: wishes.edges };
-  const rows = dataRows(head, dialect);
+function notesOn({ file, dialect, rows }: TableStart, { comment }: ReadOptions, header?: HeadRow): string[] {
   const notes: string[] = [];
-  if (dialect.comment !== wishes.comment) notes.push(`${file}: skipped the lines of a code fence (${FENCE})`);
-
-  // With no line that has the names, the likeliest header's columns go into the error.
-  const header = wishes.header ? (findHeader(head, dialect, key) ?? likeliestHeader(rows)) : undefined;
-  const names = header?.cells;
-  const otherwise = wishes.edges ? '' : ' If the tables name the key differently, give --left-on and --right-on.';
-  const indexes = key.map((column) =>
-    names ? resolveColumn(column, names, file, wishes.suggest, otherwise) : Number(column),
-  );
-  const firstLine = header?.line ?? (wishes.edges && rows[0] && isEdgeHeader(rows[0]) ? rows[0].line : 0);
-  const sample = rows.filter((row) => row.line > firstLine);
-  if (header) {
-    dialect.header = { key, names: header.cells };
-    if (header.line > wishes.skip + 1) {
-      const skipped = counted(header.line - wishes.skip - 1, 'line');
-      notes.push(`${file}: skipped ${skipped} above the header, which is line ${header.line}: ${shown(header.text)}`);
-    }
-    if (!key.some(isName)) notes.push(...noticeLaterHeader(file, header, sample, indexes));
+  if (dialect.comment !== comment) notes.push(`${file}: skipped the lines of a code fence (${FENCE})`);
+  if (header && rows.length > 0 && rows[0].line < header.line) {
+    const skipped = counted(header.line - dialect.skip - 1, 'line');
+    notes.push(`${file}: skipped ${skipped} above the header, which is line ${header.line}: ${shown(header.text)}`);
   }
-  const reversed = wishes.edges ? noticeReversedEdges(file, header ?? rows[0], indexes) : [];
-  notes.push(...(firstLine === 0 && reversed.length === 0 ? noticeFirstRows(file, sample, indexes) : reversed));
-  if (delimiter === '\t' && !wishes.literalQuotes) {
-    const unquoted = afterTitles(sample).find((row) => !row.text.includes('"'));
-    dialect.quoteCheck = { usualWidth: names?.length ?? unquoted?.cells.length ?? 0 };
-    notes.push(...noticeQuotedTab(file, sample, dialect.quoteCheck.usualWidth));
+  return notes;
+}
+
+function sniffEmpty(start: TableStart, options: ReadOptions): SniffedTable {
+  const { names, side } = options;
+  const name = options.key.find(isName);
+  if (name !== undefined && !names) {
+    const ifMeant = side ? `name its columns with ${optionFor(side, 'names')}` : 'give its columns by number';
+    throw new JoinError(
+      'BAD_FILE',
+      `the input is empty, so it has no column named ${shown(name)}`,
+      `Check the step that wrote it. If it may be empty, write its header too, or ${ifMeant}.`,
+      { file: start.file },
+    );
   }
-  return { dialect, key: indexes, names, sample, empty: false, notes };
-}
-
-function likeliestHeader(rows: HeadRow[]): HeadRow | undefined {
-  const candidates = afterTitles(rows).slice(0, 100);
-  const usual = candidates.map(filledCells).sort((a, b) => a - b)[candidates.length >> 1];
-  return candidates.find((row) => filledCells(row) >= usual);
-}
-
-function widestDelimiter({ head, dialect }: Evidence): string {
-  const widths = SEPARATORS.map((delimiter) => filledCells(likeliestHeader(dataRows(head, { ...dialect, delimiter }))));
-  return SEPARATORS[widths.indexOf(Math.max(...widths))];
-}
-
-function checkSameDelimiter(evidence: Evidence, { dialect }: SniffedTable): void {
-  if (dataRows(evidence.head, dialect).some((row) => row.cells.length > 1)) return;
-  const own = declaredDelimiter(evidence) ?? delimiterByShape(evidence);
-  if (!dataRows(evidence.head, { ...dialect, delimiter: own }).some((row) => row.cells.length > 1)) return;
-  throw new JoinError(
-    'BAD_FILE',
-    `this file's separator is the ${delimiterName(own)}, and that of the table's first file the ${delimiterName(dialect.delimiter)}`,
-    'Save every file of a table in one format.',
-    { file: evidence.file },
-  );
-}
-
-/** An empty file has no header to read, so its columns are the ones that the key names. */
-function settleEmpty(name: string, wishes: ReadOptions): SniffedTable {
-  const { dialect } = evidenceOf(name, Buffer.alloc(0), wishes);
-  const names = wishes.key.every(isName) ? [...new Set(wishes.key)] : undefined;
-  const key = wishes.key.map((column, index) => (isName(column) ? (names?.indexOf(column) ?? index) : column));
-  return { dialect, key, names, sample: [], empty: true, notes: [] };
+  const key = resolveKey(options.key, names, start, options);
+  return { dialect: start.dialect, key, names, writesHeader: options.header, sample: [], empty: !names, notes: [] };
 }

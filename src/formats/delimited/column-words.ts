@@ -1,0 +1,31 @@
+// In a table of nothing but words, such as `name,city` above `Ann,Oslo`, only the words tell a header from a row.
+import type { ByteText } from '../../base/text.js';
+
+/** The name of a key nearly always ends in one of these, and a value nearly never does. */
+const KEY_WORDS = new Set('id uid uuid key code name'.split(' '));
+
+const COMMON_WORDS = new Set(
+  `account address age amount author category child city class color colour comment company count country currency
+  customer date department description email employee first from gender group item label language last location
+  manager no note nr number order owner parent person phone price product quantity region role score sku source state
+  status tag target team text time title to total type url user value year`.split(/\s+/),
+);
+
+/** What R, Spark and databases call columns that have no name. */
+const MADE_UP_NAME = /^(V|_c|col(umn)?[ _]?|field[ _]?)\d+$/;
+
+/** How much a cell reads like a column's name: 2 for a key's, 1 for another common one, else 0. */
+export function nameLikeness(cell: ByteText): number {
+  if (cell.length > 40) return 0;
+  if (MADE_UP_NAME.test(cell)) return 1;
+  const words = cell
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[ _.#-]+/)
+    .filter(Boolean);
+  const last = words.at(-1) ?? '';
+  if (words.length > 3) return 0;
+  const stem = /^(.+)(id|code|name)$/.exec(last)?.[1] ?? '';
+  if (KEY_WORDS.has(last) || COMMON_WORDS.has(stem)) return 2;
+  return words.length > 0 && words.every((word) => COMMON_WORDS.has(word)) ? 1 : 0;
+}

@@ -1,0 +1,25 @@
+// Lines that programs write below a table. In an outer join each would come out as a row.
+import { type ByteText, shown } from '../../base/text.js';
+
+const GFF_COLUMNS = 9;
+
+const FOOTERS: { line: RegExp; width?: number; what: string; remedy: string }[] = [
+  {
+    line: /^\(\d+ rows?( affected)?\)$/,
+    what: "a database client's count of rows",
+    remedy: "Give --comment '(' to drop it, or export the table again, as with psql --csv.",
+  },
+  { line: /^\\\.$/, what: 'the end of a Postgres dump', remedy: 'Give --escape backslash.' },
+  {
+    line: /^(##FASTA$|>\w)/,
+    width: GFF_COLUMNS,
+    what: 'the start of the sequences in a GFF file',
+    remedy: "Cut them off first, as with sed '/^##FASTA/,$d'",
+  },
+];
+
+/** Why a line of one cell is no row of a table this wide, if it is a footer. */
+export function footerFault(text: ByteText, width?: number): { reason: string; remedy: string } | undefined {
+  const found = FOOTERS.find((footer) => (footer.width ?? width) === width && footer.line.test(text));
+  return found && { reason: `${shown(text)} is no row, but ${found.what}`, remedy: found.remedy };
+}

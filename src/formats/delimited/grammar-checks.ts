@@ -1,0 +1,69 @@
+// Refuses first rows that another program's grammar explains better than the one that they are read by.
+import { JoinError } from '../../base/errors.js';
+import { figure } from '../../base/text.js';
+import { MOST_COLUMNS } from '../../rules/columns.js';
+import { type Grammar, quotingOf } from './dialect.js';
+import { dataRows, type HeadRow } from './head-rows.js';
+import { optionFor } from './remedies.js';
+import type { ReadOptions, TableStart } from './table-start.js';
+
+const hasOneWidth = (rows: HeadRow[]): boolean =>
+  rows.every(({ cells, fault }) => !fault && cells.length === rows[0].cells.length);
+
+const spansLines = ({ line, next }: HeadRow): boolean => next.line > line + 1;
+
+/** The table's own rows start at `firstLine`. */
+export function checkGrammar(start: TableStart, options: ReadOptions, firstLine: number): void {
+  const { file, head, dialect } = start;
+  const option = (name: string): string => optionFor(options.side, name);
+  const inTable = (all: HeadRow[]): HeadRow[] => all.filter(({ line }) => line >= firstLine);
+  const rows = inTable(start.rows);
+  const refuse = (row: HeadRow, reason: string, remedy: string): never => {
+    throw new JoinError('BAD_ROW', reason, remedy, { file, line: row.line });
+  };
+  /** The rows under another grammar, if they are even under it. */
+  const evenUnder = (change: Partial<Grammar>): HeadRow[] => {
+    const others = inTable(dataRows(head, { ...dialect, ...change }));
+    return hasOneWidth(others) && others[0]?.cells.length > 1 ? others : [];
+  };
+  /** The first row that another grammar cuts otherwise, if that evens out rows that are ragged or broken. */
+  const mendedBy = (change: Partial<Grammar>): HeadRow | undefined => {
+    const others = evenUnder(change);
+    if (others.length < (rows.some(({ fault }) => fault) ? 1 : 2)) return undefined;
+    // The rows stop short at a quote that never closes.
+    if (hasOneWidth(rows)) return others.length > rows.length ? others[rows.length] : undefined;
+    return others.find(({ text, cells }, at) => text !== rows[at]?.text || cells.length !== rows[at].cells.length);
+  };
+
+  const tooWide = start.rows.find(({ fault }) => fault === 'too-many-cells');
+  if (tooWide)
+    refuse(tooWide, `the row has more than ${figure(MOST_COLUMNS)} cells`, 'Check its separator and line ends.');
+
+  const escaped = dialect.backslash === undefined && head.includes('\\') && mendedBy({ backslash: true });
+  if (escaped) {
+    refuse(
+      escaped,
+      'a backslash in this row seems to escape a separator, a quote or a line break, as MySQL and Postgres write it',
+      `Give ${option('escape')} backslash (or --escape backslash, for all tables). If backslashes are data, give ${option('escape')} none.`,
+    );
+  }
+  if (!head.includes('"') || dialect.quoting !== undefined) return;
+
+  const quoted = dialect.delimiter === '\t' && mendedBy({ quoting: 'csv' });
+  if (quoted) {
+    refuse(
+      quoted,
+      `a quoted cell holds a ${spansLines(quoted) ? 'line break' : 'tab'}`,
+      'Give --csv-quotes to read it as one cell, or --literal-quotes if the quotes are ordinary characters.',
+    );
+  }
+  // Programs that separate by bars seldom quote, and one inch mark may close what another seemed to open.
+  const swallowing = dialect.delimiter === '|' && quotingOf(dialect) === 'csv' && rows.find(spansLines);
+  if (swallowing && evenUnder({ quoting: 'none' }).length > rows.length) {
+    refuse(
+      swallowing,
+      'a quote in this row runs over lines that look like rows of their own',
+      'Give --literal-quotes if the quotes are ordinary characters, or --csv-quotes if they hold one cell.',
+    );
+  }
+}

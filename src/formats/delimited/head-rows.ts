@@ -1,0 +1,138 @@
+// A file's head as rows of cells.
+import { CR, LF } from '../../base/bytes.js';
+import type { ByteText } from '../../base/text.js';
+import { CellReader, type RowStatus } from './cell-reader.js';
+import type { Dialect } from './dialect.js';
+import { afterLineEnd, isLoneCr, lineEnd, markLength } from './head.js';
+
+const HEAD_ROWS = 1000;
+export const MOST_TITLE_LINES = 20;
+
+/** Excel's way to name a CSV file's separator. */
+export const SEPARATOR_LINE = /^"?sep=([^\w"])"?[\t,;|]*$/i;
+
+export interface Position {
+  offset: number;
+  line: number;
+}
+
+export interface HeadRow {
+  line: number;
+  text: ByteText;
+  /** Without their quotes and escapes. */
+  cells: ByteText[];
+  comment: boolean;
+  /** What is wrong with it. A title need not be well-formed, so such a line is taken as one cell. */
+  fault?: RowStatus;
+  /** Where the next row starts. */
+  next: Position;
+}
+
+/** Where the text starts, after a byte-order mark and the lines to be skipped. */
+export function textStart(head: Buffer, { skip, crEndsRows = false }: Dialect): Position {
+  let offset = markLength(head);
+  for (let line = 0; line < skip && offset < head.length; line++) {
+    offset = afterLineEnd(head, lineEnd(head, offset, crEndsRows));
+  }
+  return { offset, line: skip + 1 };
+}
+
+/** The rows that are not blank. Comments have cells too, as a header may be written as one. */
+export function* headRows(head: Buffer, dialect: Dialect): Generator<HeadRow> {
+  const crEndsRows = dialect.crEndsRows ?? endsRowsWithCr(head, dialect);
+  const reader = new CellReader({ ...dialect, crEndsRows, comment: undefined });
+  let { offset, line } = textStart(head, { ...dialect, crEndsRows });
+  let inTable = false;
+  for (let count = 0; offset < head.length && count < HEAD_ROWS; ) {
+    const comment = isComment(head, offset, dialect.comment);
+    // A quote in a comment is not followed beyond its line.
+    const status = reader.read(comment ? head.subarray(0, lineEnd(head, offset, crEndsRows)) : head, offset);
+    // The head may end inside a cell that spans lines. Its pieces are no rows.
+    if (status === 'open-quote' && inTable && !comment && count > 1) return;
+    const fault = status === 'row' || status === 'unended' ? undefined : status;
+    const end = fault ? lineEnd(head, offset, crEndsRows) : reader.end;
+    const next = { offset: afterLineEnd(head, end), line: line + (fault ? 1 : reader.lines) };
+    if (fault || !reader.isBlank) {
+      const text = head.toString('latin1', reader.start, end);
+      const cells = fault ? [text] : cellsOf(reader, text);
+      if (!comment) count++;
+      inTable = !comment && cells.length > 1;
+      yield { line, text, cells, comment, fault, next };
+    }
+    ({ offset, line } = next);
+  }
+}
+
+function isComment(head: Buffer, offset: number, comment?: ByteText): boolean {
+  return comment !== undefined && head.toString('latin1', offset, offset + comment.length) === comment;
+}
+
+/** A slice of the row's text costs far less than a string made from bytes. */
+function cellsOf(reader: CellReader, text: ByteText): ByteText[] {
+  if (reader.grammar.backslash) return reader.texts();
+  const { count, starts, ends, start } = reader;
+  const cells: ByteText[] = [];
+  for (let cell = 0; cell < count; cell++) {
+    cells.push(reader.isQuoted(cell) ? reader.text(cell) : text.slice(starts[cell] - start, ends[cell] - start));
+  }
+  return cells;
+}
+
+/** A file's first row says how its rows end, unless the rows below show that its CR lies inside a cell. */
+export function endsRowsWithCr(head: Buffer, dialect: Dialect): boolean {
+  if (!head.includes(CR)) return false;
+  if (!head.includes(LF)) return true;
+  const [first] = headRows(head, { ...dialect, skip: 0, crEndsRows: true });
+  if (!first || !isLoneCr(head, first.next.offset - 1)) return false;
+  // Python's csv module ends rows with CR CR LF on Windows.
+  if (head[first.next.offset] === CR) return true;
+  const [byCr, byLf] = [true, false].map((crEndsRows) => dataRows(head, { ...dialect, crEndsRows }));
+  if (!byCr.some(({ next }) => head[next.offset - 1] === LF) || isEven(byCr)) return true;
+  const rows = afterTitles(byLf);
+  return rows.length < 2 || rows.some(({ cells }) => cells.length !== rows[0].cells.length);
+}
+
+/** Sniffing asks for the same rows many times. */
+const knownRows = new WeakMap<Buffer, Map<string, HeadRow[]>>();
+
+/** The rows that are neither blank, a comment nor a `sep=` line. */
+export function dataRows(head: Buffer, dialect: Dialect): HeadRow[] {
+  const known = knownRows.get(head) ?? new Map<string, HeadRow[]>();
+  const key = JSON.stringify(dialect);
+  const rows =
+    known.get(key) ?? [...headRows(head, dialect)].filter((row) => !row.comment && !SEPARATOR_LINE.test(row.text));
+  knownRows.set(head, known.set(key, rows));
+  return rows;
+}
+
+/** A line that fills its first cell alone, as a title does even when a spreadsheet pads it with separators. */
+export const isTitleLike = ({ cells }: HeadRow): boolean => cells.every((cell, index) => index === 0 || cell === '');
+
+export const filledCells = (row?: HeadRow): number => row?.cells.filter(Boolean).length ?? 0;
+
+export const median = (numbers: number[]): number => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
+
+/** The rows from the first that could be a table's own. In a table of one column, that is all of them. */
+export function afterTitles(rows: HeadRow[]): HeadRow[] {
+  const first = rows.slice(0, MOST_TITLE_LINES + 1).findIndex((row) => !isTitleLike(row));
+  return rows.slice(Math.max(first, 0));
+}
+
+/** Below any titles, every row has the same number of cells, and more than one. */
+export function isEven(all: HeadRow[]): boolean {
+  const rows = afterTitles(all);
+  const titles = all.length - rows.length;
+  const width = rows[0]?.cells.length ?? 0;
+  return width > 1 && rows.length >= Math.min(titles + 1, 2) && rows.every((row) => row.cells.length === width);
+}
+
+const NEARLY_ALL = 0.9;
+
+export const nearlyAll = <T>(items: T[], fits: (item: T) => boolean): boolean =>
+  items.length > 0 && items.filter(fits).length >= NEARLY_ALL * items.length;
+
+/** The number of cells that nearly all of these rows have, if there is one. */
+export function commonWidth(rows: HeadRow[]): number | undefined {
+  const width = median(rows.map(({ cells }) => cells.length));
+  return nearlyAll(rows, ({ cells }) => cells.length === width) ? width : undefined;
+}

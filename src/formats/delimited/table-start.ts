@@ -1,0 +1,106 @@
+// Reads the start of a table and finds its grammar. Whether it has a header may take the other tables to decide.
+import type { ByteText } from '../../base/text.js';
+import type { ColumnRef, Suggest } from '../../rules/columns.js';
+import { HEADER_PART } from '../../storage/names.js';
+import type { Source } from '../../storage/source.js';
+import { findDelimiter, isTblName, usualDelimiter, withDelimiter } from './delimiter.js';
+import type { Dialect } from './dialect.js';
+import { checkIsNotDrawn } from './drawn-tables.js';
+import { findHeader } from './find-header.js';
+import { peekHead } from './head.js';
+import { dataRows, endsRowsWithCr, type HeadRow, headRows } from './head-rows.js';
+import type { Side } from './remedies.js';
+
+/** What the user said about a table. */
+export interface ReadOptions {
+  key: ColumnRef[];
+  header: boolean;
+  /** What an option said outright about a header. */
+  headerSaid?: boolean;
+  /** The names of its columns, for a table with no header line. */
+  names?: ByteText[];
+  delimiter?: string;
+  skip: number;
+  comment?: ByteText;
+  literalQuotes: boolean;
+  csvQuotes?: boolean;
+  /** False if backslashes were said to be data. */
+  backslash?: boolean;
+  trim?: boolean;
+  edges: boolean;
+  maxRowBytes: number;
+  suggest?: Suggest;
+  side?: Side;
+}
+
+export interface TableStart {
+  /** The first of the table's files that holds any text, or else its name. */
+  file: string;
+  head: Buffer;
+  dialect: Dialect;
+  /** Titles, header and data alike. */
+  rows: HeadRow[];
+  /** No file holds a row or a header. */
+  empty: boolean;
+  isOneFile: boolean;
+}
+
+/** How many files that hold just one line are passed over in search of rows to compare it with. */
+const MOST_LONE_LINES = 8;
+
+export async function readStart(name: string, sources: Source[], options: ReadOptions): Promise<TableStart> {
+  const { skip, maxRowBytes, comment } = options;
+  const isOneFile = sources.length === 1;
+  let first: TableStart | undefined;
+  let loneLines = 0;
+  for (const source of sources) {
+    const head = await source.peekAt((reader) => peekHead(reader, skip, maxRowBytes, comment));
+    if (first) {
+      const rows = dataRows(head, first.dialect);
+      if (rows.length > 0 && rows[0].text !== first.rows[0].text) break;
+      if (rows.length > 1) return { ...first, file: source.name, head, rows };
+      if (++loneLines === MOST_LONE_LINES) break;
+      continue;
+    }
+    const start = { ...startOf(source.name, head, options), isOneFile };
+    if (start.empty) continue;
+    // Spark writes a header into a part with no rows. Only a later part can show that it is one.
+    if (start.rows.length !== 1 || options.header || options.headerSaid === false || isHeaderPart(start)) return start;
+    first = start;
+  }
+  return first ?? { ...startOf(sources[0]?.name ?? name, Buffer.alloc(0), options), isOneFile };
+}
+
+export const isHeaderPart = ({ file }: Pick<TableStart, 'file'>): boolean => file.endsWith(`/${HEADER_PART}`);
+
+/** Text that was copied from a chat or a README comes between these. */
+export const FENCE = '```';
+
+function startOf(file: string, head: Buffer, options: ReadOptions): Omit<TableStart, 'isOneFile'> {
+  const { names, edges } = options;
+  const key = names ? [] : options.key;
+  const said: Dialect = {
+    delimiter: options.delimiter ?? usualDelimiter(file),
+    quoting: options.literalQuotes ? 'none' : options.csvQuotes ? 'csv' : undefined,
+    backslash: options.backslash,
+    trimsQuoted: options.trim,
+    skip: options.skip,
+    comment: options.comment,
+  };
+  const [top] = headRows(head, said);
+  if (top && said.comment === undefined && /^```\w*$/.test(top.text)) said.comment = FENCE;
+  if (options.headerSaid !== false) checkIsNotDrawn(file, dataRows(head, withDelimiter(said, said.delimiter)));
+
+  const evidence = { file, head, dialect: said, key, width: names?.length, edges };
+  const dialect = withDelimiter(said, options.delimiter ?? (top ? findDelimiter(evidence) : said.delimiter));
+  if (dialect.delimiter === '|' && isTblName(file) && endWithBars(dataRows(head, dialect))) {
+    dialect.closingDelimiter = true;
+  }
+  const rows = dataRows(head, dialect);
+  const empty = rows.length === 0 && !(options.header && findHeader(head, dialect, key));
+  return { file, head, dialect: { ...dialect, crEndsRows: endsRowsWithCr(head, dialect) }, rows, empty };
+}
+
+/** A header that was added by hand may lack the bar. */
+const endWithBars = (rows: HeadRow[]): boolean =>
+  rows.slice(rows.length > 1 ? 1 : 0).every(({ text }) => text.endsWith('|'));

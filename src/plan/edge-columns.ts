@@ -1,0 +1,34 @@
+// A self-join's child and parent columns, where the options leave them open.
+import { usageError } from '../base/errors.js';
+import { shown } from '../base/text.js';
+import { isEdgeHeader } from '../formats/delimited/find-header.js';
+import { columnList } from '../formats/delimited/remedies.js';
+import type { SniffedTable } from '../formats/delimited/sniff.js';
+import type { TableSpec } from '../options/spec.js';
+import { columnsNamed, isName } from '../rules/columns.js';
+import type { FirstRows } from './first-rows.js';
+
+const EDGE_NAMES = ['child', 'parent'];
+
+/** A first line that names `child` and `parent` is a header, and says which column is which. */
+export function withEdgeHeader({ options, top }: FirstRows): TableSpec {
+  if (!top || options.key.some(isName) || isEdgeHeader(top)) return options;
+  if (!EDGE_NAMES.every((name) => columnsNamed(name, top.cells).length === 1)) return options;
+  return { ...options, header: true, key: options.keyIsGiven ? options.key : EDGE_NAMES };
+}
+
+/** In a table such as `id,name,manager`, the default column 2 holds no parents. */
+export function checkEdgeList({ start, options, top, verdict }: FirstRows, { key, sample }: SniffedTable): void {
+  if (options.keyIsGiven || !top || verdict !== 'header' || top.cells.length < 3 || key.join() !== '0,1') return;
+  const rows = sample.filter(({ line }) => line > top.line);
+  const children = new Set(rows.map(({ cells }) => cells[0]).filter(Boolean));
+  const holdsChildren = (column: number): boolean => rows.some(({ cells }) => children.has(cells[column]));
+  if (isEdgeHeader(top) || holdsChildren(1)) return;
+  const likely = top.cells.findIndex((_, column) => column > 1 && holdsChildren(column));
+  if (likely < 0) return;
+  const [child, second, parent] = [0, 1, likely].map((column) => top.cells[column]);
+  throw usageError(
+    `no --parent is given, and in ${start.file} the values of ${shown(child)} recur in ${shown(parent)}, not in ${shown(second)}`,
+    `Give --child ${columnList([child])} --parent ${columnList([parent])}, or --parent 2 if column 2 is meant.`,
+  );
+}

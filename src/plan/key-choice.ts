@@ -1,0 +1,136 @@
+// A join's key where the options leave it open, or could be read in two ways.
+import { JoinError, usageError } from '../base/errors.js';
+import { type ByteText, shown } from '../base/text.js';
+import { columnList, noHeaderOption, optionFor } from '../formats/delimited/remedies.js';
+import type { SniffedTable } from '../formats/delimited/sniff.js';
+import type { JoinSpec, TableSpec } from '../options/spec.js';
+import { columnsNamed, isName, looseName } from '../rules/columns.js';
+import { type FirstRows, hasNames, namesOf } from './first-rows.js';
+
+const MOST_NAMES_SHOWN = 12;
+
+/** The tables' options, with a header for each table that turns out to have one. */
+export function withHeadersFound(tables: FirstRows[]): TableSpec[] {
+  const said = tables.map(({ options }) => options);
+  const filled = tables.filter(({ start, options }) => !start.empty || options.names);
+  const isNamed = (table: FirstRows): boolean => hasNames(table) || table.options.header;
+  for (const table of filled) checkImpliedHeader(table, said);
+  if (!filled.some(isNamed)) return said;
+
+  const isKeyGiven = said.some(({ keyIsGiven }) => keyIsGiven);
+  const keyNames = filled.map((table) => table.options.key.map((column) => namesOf(table)[Number(column)] ?? ''));
+  const spellings = new Set(keyNames.map((names) => names.map(looseName).join('\t')));
+  const agree = filled.every(isNamed) && spellings.size === 1 && keyNames[0].every((name) => name.trim() !== '');
+  if (isKeyGiven) {
+    const isOpen = agree && filled.length === tables.length && said.every(({ header, names }) => !header && !names);
+    return isOpen ? tables.map(withHeader) : said;
+  }
+  // These headers are compared once they have been checked, as a line of notes calls for another remedy.
+  if (filled.length === tables.length && said.every(({ header, names }) => header || names)) return said;
+  if (!agree)
+    throw noKey(
+      filled.filter(isNamed),
+      filled.filter((table) => !isNamed(table)),
+    );
+  return tables.map((table) => (filled.includes(table) ? withHeader(table) : { ...table.options, key: keyNames[0] }));
+}
+
+/** By its name, a header is found below any notes too. */
+function withHeader({ options, top }: FirstRows): TableSpec {
+  if (!top || options.header) return options;
+  const isUnique = (name: ByteText): boolean => columnsNamed(name, top.cells).length === 1;
+  const names = options.key.map((column) => top.cells[Number(column)]);
+  return { ...options, header: true, key: names.every(isUnique) ? names : options.key };
+}
+
+/** A name given for one table implies a header for all, which must not cost another table its first row. */
+function checkImpliedHeader({ start, options, top, verdict }: FirstRows, all: TableSpec[]): void {
+  if (!top || !options.header || !options.headerIsImplied || verdict !== 'data') return;
+  const { side } = options;
+  const others = all.some(({ key }) => key.some(isName)) ? "another table's key" : '--select';
+  throw new JoinError(
+    'BAD_FILE',
+    `a name in ${others} implies a header here too, but this line looks like data: ${shown(top.text)}`,
+    `Give ${noHeaderOption(side)} if it is data, or ${optionFor(side, 'header')} if it is the header.`,
+    { file: start.file, line: top.line },
+  );
+}
+
+interface Named {
+  file: string;
+  names: ByteText[];
+}
+
+function noKey(named: FirstRows[], unnamed: FirstRows[]): JoinError {
+  const headers = named.map((table) => ({ file: table.start.file, names: namesOf(table) }));
+  if (unnamed.length === 0) {
+    const isGuess = named.every(({ options }) => !options.header && !options.names);
+    return differentFirstNames(headers, isGuess);
+  }
+  const [{ file, names }] = headers;
+  const { side, names: given, header } = named[0].options;
+  const sides = given ? '' : ` ${optionFor(side, 'header')} ${noHeaderOption(unnamed[0].options.side)}`;
+  return usageError(
+    `no key is given, and ${file} ${header || given ? 'has' : 'seems to have'} column names but ${unnamed[0].start.file} does not`,
+    `To join its ${shown(names[0] ?? '')} to the other's column 1, give --on 1${sides}\n  ` +
+      'Give --on 1 --header if all have headers, or --no-header if the first rows are data.',
+  );
+}
+
+function differentFirstNames(headers: Named[], isGuess: boolean): JoinError {
+  const starts = headers.map(({ file, names }) => `${shown(names[0] ?? '')} in ${file}`).join(', ');
+  const shared = headers[0].names.filter(
+    (name) => name.trim() !== '' && headers.every(({ names }) => columnsNamed(name, names).length > 0),
+  );
+  const listed = (names: ByteText[]): string =>
+    names.slice(0, MOST_NAMES_SHOWN).map(shown).join(', ') + (names.length > MOST_NAMES_SHOWN ? ', …' : '');
+  const byName =
+    shared.length > 0
+      ? `The tables share ${listed(shared)}. Give the key, such as --on ${columnList([shared[0]])}`
+      : `The tables share no name. Give ${headers.length > 2 ? '--on once for each' : '--left-on and --right-on'}, from ` +
+        headers.map(({ names }) => listed(names)).join('; and from ');
+  return usageError(
+    `no key is given, and the headers do not start with the same name: ${starts}`,
+    `${byName}\n  If column 1 is meant, give --on 1${isGuess ? ' --header. If the first rows are data, give --no-header' : ''}.`,
+  );
+}
+
+export function checkKeys(tables: FirstRows[], sniffed: SniffedTable[], spec: JoinSpec): void {
+  const headers = sniffed.flatMap(({ names }, index) => (names ? [{ file: tables[index].start.file, names }] : []));
+  if (headers.length < sniffed.length) return;
+  const given = spec.tables.findIndex(({ keyIsGiven }) => keyIsGiven);
+  const open = spec.tables.findIndex(({ keyIsGiven }) => !keyIsGiven);
+  if (given < 0) {
+    const firsts = new Set(headers.map(({ names }) => looseName(names[0])));
+    if (firsts.size > 1 || firsts.has('')) throw differentFirstNames(headers, false);
+  } else if (open >= 0) {
+    checkDefaultColumn(headers[given].names[sniffed[given].key[0]], headers[open], tables[open].options);
+  } else if (spec.keyForEachTable) checkNotComposite(headers, sniffed, spec);
+}
+
+/** With one table's key given, the other's is column 1, which has to be the column of that name or a plain `id`. */
+function checkDefaultColumn(name: ByteText, { file, names }: Named, { side }: TableSpec): void {
+  const [same] = columnsNamed(name, names);
+  if (same === 0 || (same === undefined && looseName(names[0]) === 'id')) return;
+  const option = optionFor(side, 'on');
+  throw usageError(
+    `no key is given for ${file}, and its first column is ${shown(names[0])}, not ${shown(name)}`,
+    `Give ${same === undefined ? '' : `${option} ${columnList([name])}, or `}${option} 1 if column 1 is meant.`,
+  );
+}
+
+function checkNotComposite(headers: Named[], sniffed: SniffedTable[], { tables }: JoinSpec): void {
+  const keys = tables.map(({ key }) => key.filter(isName));
+  const all = keys.flat();
+  if (all.length < tables.length * tables[0].key.length) return;
+  if (new Set(keys.map((key) => key.map(looseName).join('\t'))).size === 1) return;
+  if (!headers.every(({ names }) => all.every((name) => columnsNamed(name, names).length > 0))) return;
+  const each =
+    tables.length === 2
+      ? `--left-on ${columnList(keys[0])} --right-on ${columnList(keys[1])}`
+      : `${sniffed.map(({ key }) => `--on ${key.map((column) => column + 1).join()}`).join(' ')} --header`;
+  throw usageError(
+    '--on is repeated, and every table has all of its columns, so it could mean two things',
+    `For one key of several columns, give --on ${columnList([...new Set(all)])}\n  For a key for each table, give ${each}`,
+  );
+}

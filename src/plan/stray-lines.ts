@@ -1,0 +1,86 @@
+// Titles and headers at the top of a table that is read as having neither. None may get into a result as a row.
+import { JoinError } from '../base/errors.js';
+import { shown } from '../base/text.js';
+import { commonWidth, type HeadRow, isTitleLike } from '../formats/delimited/head-rows.js';
+import { judgeRow } from '../formats/delimited/header-signs.js';
+import { noHeaderOption, optionFor } from '../formats/delimited/remedies.js';
+import type { SniffedTable } from '../formats/delimited/sniff.js';
+import type { Spec } from '../options/spec.js';
+import { keepsLoneRows } from '../rules/join-types.js';
+import type { FirstRows } from './first-rows.js';
+
+interface StrayLine {
+  row: HeadRow;
+  what: string;
+  remedy: string;
+}
+
+/** Refuses such a line if it would be written. If it only adds to the count of unmatched rows, it gets a note. */
+export function strayLineNotes(tables: FirstRows[], sniffed: SniffedTable[], index: number, spec: Spec): string[] {
+  const { start, options, verdict } = tables[index];
+  const { header, key, sample } = sniffed[index];
+  if (header) {
+    if (!options.header || !options.headerIsImplied || verdict === 'header') return [];
+    const remedy = `If it is data, give ${noHeaderOption(options.side)}.`;
+    return [`${start.file}: its first row was taken as a header: ${shown(header.text)}. ${remedy}`];
+  }
+  if (options.headerSaid === false && !options.names) return [];
+  const otherKeys = sniffed.flatMap((other, at) =>
+    at === index ? [] : other.sample.map(({ cells }) => cells[other.key[0]]),
+  );
+  const title = strayTitle(tables[index], sample, key, otherKeys);
+  // A header below titles takes them with it.
+  const stray = title && title.row === tables[index].top ? title : (strayHeader(tables[index], sample) ?? title);
+  if (!stray) return [];
+  const { row, what, remedy } = stray;
+  const lacksKey = sample.some(({ line, cells }) => line <= row.line && cells.length <= Math.max(...key));
+  if (!lacksKey && !writesLoneRows(spec, index)) {
+    return [`${start.file}:${row.line} looks like ${what}, and was counted as a row: ${shown(row.text)}. ${remedy}`];
+  }
+  const ifData = options.names ? '' : ` If it is data, give ${noHeaderOption(options.side)}.`;
+  const reason = `this line looks like ${what}, and would be joined as a row: ${shown(row.text)}`;
+  throw new JoinError('BAD_FILE', reason, remedy + ifData, { file: start.file, line: row.line });
+}
+
+function writesLoneRows(spec: Spec, table: number): boolean {
+  if (spec.kind === 'join') return keepsLoneRows(spec.type, table) || spec.tables[table].unmatchedPath !== undefined;
+  const { ancestry } = spec;
+  return ancestry.goal === 'closure' || (ancestry.goal === 'depth' && ancestry.steps === 1);
+}
+
+function strayHeader({ options, top, verdict }: FirstRows, sample: HeadRow[]): StrayLine | undefined {
+  if (!top || verdict !== 'header' || !sample.includes(top)) return undefined;
+  const isBelowNotes = sample.some((row) => row.line < top.line && !isTitleLike(row));
+  const skip = isBelowNotes ? ` ${optionFor(options.side, 'skip')} ${top.line - 1}` : '';
+  const forAll = options.side ? ' (--header says it of all tables)' : '';
+  return {
+    row: top,
+    what: 'a header',
+    remedy: `If it is one, give ${optionFor(options.side, 'header')}${skip}${forAll}.`,
+  };
+}
+
+/** Comments, or lines of words that are narrower than the even rows below them. */
+function strayTitle(
+  { options }: FirstRows,
+  sample: HeadRow[],
+  key: number[],
+  otherKeys: string[],
+): StrayLine | undefined {
+  const [row] = sample;
+  if (!row || otherKeys.includes(row.cells[key[0]] ?? null)) return undefined;
+  const firstPlain = sample.findIndex(({ text }) => !text.startsWith('#'));
+  if (firstPlain !== 0 && /^#([# !]|$)/.test(row.text) && options.comment === undefined) {
+    return { row, what: 'a comment', remedy: `If it is one, give ${optionFor(options.side, 'comment')} '#'.` };
+  }
+  const width = sample[sample.length - 1].cells.length;
+  const first = sample.findIndex((own) => own.cells.length >= width && !isTitleLike(own));
+  const rest = sample.slice(first);
+  if (first < 1 || commonWidth(rest) !== width || judgeRow(row, rest) === 'data') return undefined;
+  // A row whose later cells are empty is narrow too, but is seldom set apart, or the only one with a phrase in it.
+  const standsApart = rest[0].line > sample[first - 1].next.line;
+  const isPhrase = /\S[ :]/.test(row.text) && !rest.some(({ cells }) => cells[0].includes(' '));
+  const isShort = rest.length > 1 && row.cells.length < width && (row.cells.length === 1 || row.text.includes(' '));
+  if (!standsApart && !isPhrase && !isShort) return undefined;
+  return { row, what: 'a title', remedy: `If it is one, give ${optionFor(options.side, 'skip')} ${rest[0].line - 1}.` };
+}
