@@ -3,6 +3,7 @@ import type { ByteText } from '../base/text.js';
 import { commentedHeader, findHeader } from '../formats/delimited/find-header.js';
 import { afterTitles, type HeadRow } from '../formats/delimited/head-rows.js';
 import { judgeRow, likelyHeader, type Verdict } from '../formats/delimited/header-signs.js';
+import { optionFor } from '../formats/delimited/remedies.js';
 import { isHeaderPart, type TableStart } from '../formats/delimited/table-start.js';
 import type { TableSpec } from '../options/spec.js';
 import { isName, looseName } from '../rules/columns.js';
@@ -50,6 +51,12 @@ export const namesOf = ({ options, top }: FirstRows): ByteText[] => options.name
 
 export const hasNames = ({ options, verdict }: FirstRows): boolean =>
   verdict === 'header' || options.names !== undefined;
+
+/** The options that make the top row the table's header. */
+export function headerOptions({ start, options: { side }, top }: FirstRows): string {
+  const skip = top && start.rows[0]?.line < top.line ? ` ${optionFor(side, 'skip')} ${top.line - 1}` : '';
+  return optionFor(side, 'header') + skip;
+}
 
 /** The top row's key is a key of another table's rows, so it is a value and no name. */
 function hasKeyOfOthers(table: FirstRows, tables: FirstRows[]): boolean {

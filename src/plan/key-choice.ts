@@ -5,7 +5,7 @@ import { columnList, noHeaderOption, optionFor } from '../formats/delimited/reme
 import type { SniffedTable } from '../formats/delimited/sniff.js';
 import type { JoinSpec, TableSpec } from '../options/spec.js';
 import { columnsNamed, isName, looseName } from '../rules/columns.js';
-import { type FirstRows, hasNames, namesOf } from './first-rows.js';
+import { type FirstRows, hasNames, headerOptions, namesOf } from './first-rows.js';
 
 const MOST_NAMES_SHOWN = 12;
 
@@ -15,9 +15,12 @@ export function withHeadersFound(tables: FirstRows[]): TableSpec[] {
   const filled = tables.filter(({ start, options }) => !start.empty || options.names);
   const isNamed = (table: FirstRows): boolean => hasNames(table) || table.options.header;
   for (const table of filled) checkImpliedHeader(table, said);
-  if (!filled.some(isNamed)) return said;
-
   const isKeyGiven = said.some(({ keyIsGiven }) => keyIsGiven);
+  // A comment is dropped as the user asked, unless it takes the tables' names to tell the key.
+  const isDropped = ({ top, options }: FirstRows): boolean => Boolean(top?.comment) && !options.header;
+  const needsNames = !isKeyGiven && filled.every(isNamed);
+  if (!filled.some((table) => isNamed(table) && (needsNames || !isDropped(table)))) return said;
+
   const keyNames = filled.map((table) => table.options.key.map((column) => namesOf(table)[Number(column)] ?? ''));
   const spellings = new Set(keyNames.map((names) => names.map(looseName).join('\t')));
   const agree = filled.every(isNamed) && spellings.size === 1 && keyNames[0].every((name) => name.trim() !== '');
@@ -68,8 +71,8 @@ function noKey(named: FirstRows[], unnamed: FirstRows[]): JoinError {
     return differentFirstNames(headers, isGuess);
   }
   const [{ file, names }] = headers;
-  const { side, names: given, header } = named[0].options;
-  const sides = given ? '' : ` ${optionFor(side, 'header')} ${noHeaderOption(unnamed[0].options.side)}`;
+  const { names: given, header } = named[0].options;
+  const sides = given ? '' : ` ${headerOptions(named[0])} ${noHeaderOption(unnamed[0].options.side)}`;
   return usageError(
     `no key is given, and ${file} ${header || given ? 'has' : 'seems to have'} column names but ${unnamed[0].start.file} does not`,
     `To join its ${shown(names[0] ?? '')} to the other's column 1, give --on 1${sides}\n  ` +
@@ -108,10 +111,12 @@ export function checkKeys(tables: FirstRows[], sniffed: SniffedTable[], spec: Jo
   } else if (spec.keyForEachTable) checkNotComposite(headers, sniffed, spec);
 }
 
-/** With one table's key given, the other's is column 1, which has to be the column of that name or a plain `id`. */
+/** With one table's key given, the other's is column 1, which needs that name, or `id`, or `code` for `cityCode`. */
 function checkDefaultColumn(name: ByteText, { file, names }: Named, { side }: TableSpec): void {
   const [same] = columnsNamed(name, names);
-  if (same === 0 || (same === undefined && looseName(names[0]) === 'id')) return;
+  const first = looseName(names[0]);
+  const isPlainKey = first === 'id' || (first !== '' && looseName(name).endsWith(first));
+  if (same === 0 || (same === undefined && isPlainKey)) return;
   const option = optionFor(side, 'on');
   throw usageError(
     `no key is given for ${file}, and its first column is ${shown(names[0])}, not ${shown(name)}`,

@@ -6,6 +6,7 @@ import { optionFor } from '../formats/delimited/remedies.js';
 import { type SniffedTable, sniffTable } from '../formats/delimited/sniff.js';
 import { readStart, type TableStart } from '../formats/delimited/table-start.js';
 import type { Spec, TableSpec } from '../options/spec.js';
+import { isName } from '../rules/columns.js';
 import { checkEdgeList, withEdgeHeader } from './edge-columns.js';
 import { type FirstRows, firstRowsOf } from './first-rows.js';
 import type { TableInput } from './inputs.js';
@@ -34,8 +35,12 @@ async function readStarts(inputs: TableInput[], options: TableSpec[]): Promise<T
   const each = inputs.map(({ name, sources }, table) => readStart(name, sources, options[table]));
   const all = Promise.all(each);
   all.catch(() => {});
-  for (const [table, { sources }] of inputs.entries())
-    if (sources.every((source) => source.repeatable)) await each[table];
+  for (const [table, { sources }] of inputs.entries()) {
+    if (!sources.every((source) => source.repeatable)) continue;
+    const start = await each[table];
+    // A named key is looked up at once, since no other table can change the outcome.
+    if (options[table].key.some(isName)) sniffTable(start, options[table]);
+  }
   return all;
 }
 

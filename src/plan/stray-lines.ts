@@ -7,7 +7,7 @@ import { noHeaderOption, optionFor } from '../formats/delimited/remedies.js';
 import type { SniffedTable } from '../formats/delimited/sniff.js';
 import type { Spec } from '../options/spec.js';
 import { keepsLoneRows } from '../rules/join-types.js';
-import type { FirstRows } from './first-rows.js';
+import { type FirstRows, headerOptions } from './first-rows.js';
 
 interface StrayLine {
   row: HeadRow;
@@ -48,16 +48,11 @@ function writesLoneRows(spec: Spec, table: number): boolean {
   return ancestry.goal === 'closure' || (ancestry.goal === 'depth' && ancestry.steps === 1);
 }
 
-function strayHeader({ options, top, verdict }: FirstRows, sample: HeadRow[]): StrayLine | undefined {
+function strayHeader(table: FirstRows, sample: HeadRow[]): StrayLine | undefined {
+  const { options, top, verdict } = table;
   if (!top || verdict !== 'header' || !sample.includes(top)) return undefined;
-  const isBelowNotes = sample.some((row) => row.line < top.line && !isTitleLike(row));
-  const skip = isBelowNotes ? ` ${optionFor(options.side, 'skip')} ${top.line - 1}` : '';
   const forAll = options.side ? ' (--header says it of all tables)' : '';
-  return {
-    row: top,
-    what: 'a header',
-    remedy: `If it is one, give ${optionFor(options.side, 'header')}${skip}${forAll}.`,
-  };
+  return { row: top, what: 'a header', remedy: `If it is one, give ${headerOptions(table)}${forAll}.` };
 }
 
 /** Comments, or lines of words that are narrower than the even rows below them. */

@@ -266,3 +266,10 @@ check('A column of names is not taken for the parents', {
   run: 'mrjoin self-join e.csv',
   mended: { add: '--child id --parent boss', rows: 'child,grandparent\n3,1\n' },
 });
+
+check('A commented header is dropped unless it is needed or asked for', {
+  files: { ...pair('#id,n\n1,5\n', BARE), 'c.csv': '#nr,id\n7,1\n' },
+  run: `${JOIN} --comment '#' && mrjoin join a.csv a.csv --comment '#' --on 1 && ! mrjoin join a.csv c.csv --comment '#'`,
+  rows: '1,5,1,x\n1,5,1,5\n',
+  says: ['no key is given'],
+});

@@ -49,8 +49,8 @@ test('an empty table is named as the reason that nothing matched', async () => {
 });
 
 test('a row that a name on the other side turned into a header is noted', async () => {
-  expect(await reportOn('id\tn\n1\ta\n', '1\tx\n2\ty\n', { leftOn: 'id' })).toContain(
-    'note: r: its first row was taken as a header: "1,x". If it is data, give --no-right-header.',
+  expect(await reportOn('id\tn\n1\ta\n', 'k,w\na,y\n', { leftOn: 'id', rightOn: 1, rightDelimiter: ',' })).toContain(
+    'note: r: its first row was taken as a header: "k,w". If it is data, give --no-right-header.',
   );
 });
 

@@ -24,7 +24,8 @@ test.each(Object.keys(EMPTY).map((path) => path.split('/')[0]))('%s is an empty 
     ['-', '1', 'x'],
     ['-', '3', 'z'],
   ]);
-  expect(await rowsOf(join(at('named'), at(name), { ...full, on: 'id' }))).toEqual([['1', 'a', '-']]);
+  await expect(join(at('named'), at(name), { on: 'id' }).run()).rejects.toThrow(`${at(name)}: the input is empty`);
+  expect(await rowsOf(join(at('named'), at(name), { ...full, on: 'id', rightNames: 'id' }))).toEqual([['1', 'a', '-']]);
   expect(await rowsOf(join(at(name), at(name), { ...full, strategy: 'repartition' }))).toEqual([]);
   expect(await rowsOf(selfJoin(at(name), { closure: true }))).toEqual([]);
 });

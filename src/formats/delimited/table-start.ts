@@ -68,7 +68,7 @@ export async function readStart(name: string, sources: Source[], options: ReadOp
     if (start.rows.length !== 1 || options.header || options.headerSaid === false || isHeaderPart(start)) return start;
     first = start;
   }
-  return first ?? { ...startOf(sources[0]?.name ?? name, Buffer.alloc(0), options), isOneFile };
+  return first ?? { ...startOf(sources[0]?.name ?? name, Buffer.alloc(0), options), file: name, isOneFile };
 }
 
 export const isHeaderPart = ({ file }: Pick<TableStart, 'file'>): boolean => file.endsWith(`/${HEADER_PART}`);
