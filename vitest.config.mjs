@@ -1,6 +1,15 @@
+import { readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
+/** As the build does, for the tests that import the source. */
+const inlineKernel = {
+  name: 'inline-kernel',
+  enforce: 'pre',
+  load: (path) => (path.endsWith('.wasm') ? `export default '${readFileSync(path, 'base64')}';` : null),
+};
+
 const project = (name, include, exclude, seconds, more) => ({
+  plugins: [inlineKernel],
   test: { name, include: [include], exclude, testTimeout: seconds * 1000, hookTimeout: seconds * 1000, ...more },
 });
 

@@ -12,6 +12,7 @@ const COMMON: BuildOptions = {
   format: 'cjs',
   target: 'node20',
   minify: true,
+  loader: { '.wasm': 'base64' },
   legalComments: 'eof',
   logLevel: 'warning',
   // through2 brings a copy of Node's streams, for browsers.
@@ -27,6 +28,10 @@ const EXECUTABLE_BANNER = `#!/usr/bin/env node
 var require = typeof require === "function" ? require : process.getBuiltinModule;`;
 
 const SHARED = { driver: 'src/cli/main.ts', index: 'src/library/index.ts', worker: 'src/runners/local/worker.ts' };
+
+const runTool = (script: string, ...args: string[]) =>
+  execFileSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
+runTool('assemblyscript/bin/asc.js', '--config', 'src/kernel/assembly/asconfig.json');
 
 mkdirSync('dist', { recursive: true });
 for (const name of ['mrjoin', 'mrjoin-map', 'mrjoin-reduce']) {
@@ -47,10 +52,7 @@ buildSync({
 });
 buildSync({ ...COMMON, entryPoints: lazy.map((name) => ({ in: name, out: fileOf(name) })), outdir: 'dist' });
 
-const runTool = (script: string, ...args: string[]) =>
-  execFileSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
 runTool('typescript/bin/tsc', '-p', 'src/library');
 documentOptionTypes('dist/types/options/options.d.ts');
-runTool('assemblyscript/bin/asc.js', '--config', 'src/kernel/assembly/asconfig.json');
 
 void saveBytecode('dist');

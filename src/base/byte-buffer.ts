@@ -1,15 +1,24 @@
-import { copyBytes, copyLoosely, SLACK, viewOf } from './bytes.js';
+import { copyBytes, copyOverread, SLACK, viewOf } from './bytes.js';
 import type { ByteText } from './text.js';
 
 /** Bytes that are appended to, taken and appended to again, in one allocation. */
 export class ByteBuffer {
+  bytes: Buffer;
   view: DataView;
   length = 0;
   private capacity: number;
+  private readonly home?: Buffer;
 
-  constructor(public bytes: Buffer = Buffer.allocUnsafeSlow(1024)) {
-    this.view = viewOf(bytes);
-    this.capacity = bytes.length;
+  /** It leaves `home` only while what it holds does not fit there. */
+  constructor(home?: Buffer) {
+    this.home = home;
+    this.bytes = home ?? Buffer.allocUnsafeSlow(1024);
+    this.view = viewOf(this.bytes);
+    this.capacity = this.bytes.length;
+  }
+
+  get isHome(): boolean {
+    return this.bytes === this.home;
   }
 
   /** Makes room for `count` more bytes. It may replace `bytes` and `view`. */
@@ -32,12 +41,12 @@ export class ByteBuffer {
     this.length += count + 1;
   }
 
-  /** The same but faster, where `from` goes on for at least SLACK bytes after the range. */
-  appendLoosely(from: DataView, start: number, end: number, closer: number): void {
+  /** A faster `appendClosed`. The caller must make sure that `from` goes on for SLACK bytes after the range. */
+  appendOverread(from: DataView, start: number, end: number, closer: number): void {
     const count = end - start;
     this.reserve(count + SLACK);
     const { view, length } = this;
-    if (!copyLoosely(from, start, end, view, length)) copyBytes(from, start, count, view, length);
+    if (!copyOverread(from, start, end, view, length)) copyBytes(from, start, count, view, length);
     view.setUint8(length + count, closer);
     this.length = length + count + 1;
   }
@@ -73,14 +82,19 @@ export class ByteBuffer {
   take(): Buffer {
     const taken = this.bytes.subarray(0, this.length);
     this.length = 0;
+    if (this.home && !this.isHome) this.moveTo(this.home);
     return taken;
   }
 
   private grow(needed: number): void {
     const larger = Buffer.allocUnsafeSlow(Math.max(needed, this.capacity * 2));
     this.bytes.copy(larger, 0, 0, this.length);
-    this.bytes = larger;
-    this.view = viewOf(larger);
-    this.capacity = larger.length;
+    this.moveTo(larger);
+  }
+
+  private moveTo(bytes: Buffer): void {
+    this.bytes = bytes;
+    this.view = viewOf(bytes);
+    this.capacity = bytes.length;
   }
 }

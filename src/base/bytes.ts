@@ -1,4 +1,4 @@
-// The row loops work on ranges of a DataView, four bytes at a time, and make no string or object for a row.
+// The row loops work on ranges of a DataView, four bytes at a time (SWAR), and make no string or object for a row.
 import type { ByteText } from './text.js';
 
 export const TAB = 0x09;
@@ -23,33 +23,25 @@ export function marksOf(word: number, byte: number): number {
 /** Which byte of a little-endian word is the first with a bit set. */
 export const firstMark = (marks: number): number => (31 - Math.clz32(marks & (~marks + 1))) >> 3;
 
-/** The place of the first byte up to CR in value (tabs and line ends are among them), or `end`. */
-export function nextControl(view: DataView, from: number, end: number): number {
+/** The place of the first such byte, or `end`. */
+export function findByte(byte: number, view: DataView, from: number, end: number): number {
   let at = from;
   for (const last = end - 4; at <= last; at = (at + 4) | 0) {
-    const word = view.getInt32(at, true);
-    const low = (word - 0x0e0e0e0e) & ~word & 0x80808080;
-    if (low !== 0) return at + firstMark(low);
+    const marks = marksOf(view.getInt32(at, true), byte);
+    if (marks !== 0) return at + firstMark(marks);
   }
-  while (at < end && view.getUint8(at) > CR) at++;
+  while (at < end && view.getUint8(at) !== byte) at++;
   return at;
 }
 
-/** The place of the first `control` byte (a tab or a line end), or `end`. */
-export function find(control: number, view: DataView, from: number, end: number): number {
-  let at = nextControl(view, from, end);
-  while (at < end && view.getUint8(at) !== control) at = nextControl(view, at + 1, end);
-  return at;
-}
-
-/** How far beyond its ranges `copyLoosely` may read and write. */
+/** How far beyond its ranges `copyOverread` may read and write. */
 export const SLACK = 16;
 
 /**
  * Copies in steps of 16 bytes, as floats, which are the only way to move 8 at once. It gives up at bytes that spell
  * NaN, as they need not survive the trip.
  */
-export function copyLoosely(from: DataView, start: number, end: number, to: DataView, at: number): boolean {
+export function copyOverread(from: DataView, start: number, end: number, to: DataView, at: number): boolean {
   const shift = (at - start) | 0;
   for (let place = start; place < end; place = (place + 16) | 0) {
     const first = from.getFloat64(place, true);
@@ -96,7 +88,7 @@ export function compareBytes(a: DataView, aStart: number, aEnd: number, b: DataV
   return aEnd - aStart - (bEnd - bStart);
 }
 
-/** Uses of the hash that nest (partition, then index) take different seeds, so that their bits are independent. */
+/** The seed is one of seeds.ts. */
 export function hashBytes(view: DataView, start: number, end: number, seed: number): number {
   let hash = Math.imul(seed + end - start, 0x9e3779b1);
   const last = end - 4;

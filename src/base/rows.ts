@@ -2,25 +2,35 @@ import { grown } from './bytes.js';
 
 export const NULL_KEY = -1;
 
-const NO_BYTES = new DataView(new ArrayBuffer(0));
+/** The most rows that a scanner gives at once. What they lead to in a hash table then still fits in the cache. */
+export const BATCH_ROWS = 256;
 
-/** A batch of rows and their keys, as ranges of bytes. One object is filled again for each block. */
+/** A batch of rows in flight and their keys, as ranges of `view`. One object is filled again and again. */
 export class Rows {
   count = 0;
   nullKeys = 0;
-  view: DataView = NO_BYTES;
-  starts: Int32Array = new Int32Array(64);
-  ends: Int32Array = new Int32Array(64);
-  keyView: DataView = NO_BYTES;
+  starts: Int32Array;
+  ends: Int32Array;
   /** NULL_KEY for a row whose key matches nothing. */
-  keyStarts: Int32Array = new Int32Array(64);
-  keyEnds: Int32Array = new Int32Array(64);
+  keyStarts: Int32Array;
+  keyEnds: Int32Array;
 
-  reset(view: DataView): void {
+  /** `lists` is where the four lists of offsets lie, one after another. */
+  constructor(
+    public view: DataView = new DataView(new ArrayBuffer(0)),
+    lists: Int32Array = new Int32Array(4 * BATCH_ROWS),
+  ) {
+    const list = (index: number) => lists.subarray(index * BATCH_ROWS, (index + 1) * BATCH_ROWS);
+    this.starts = list(0);
+    this.ends = list(1);
+    this.keyStarts = list(2);
+    this.keyEnds = list(3);
+  }
+
+  clear(): this {
     this.count = 0;
     this.nullKeys = 0;
-    this.view = view;
-    this.keyView = view;
+    return this;
   }
 
   add(start: number, end: number, keyStart: number, keyEnd: number): void {
@@ -30,6 +40,7 @@ export class Rows {
     this.ends[row] = end;
     this.keyStarts[row] = keyStart;
     this.keyEnds[row] = keyEnd;
+    if (keyStart === NULL_KEY) this.nullKeys++;
   }
 
   private grow(): void {

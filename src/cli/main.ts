@@ -45,7 +45,7 @@ async function run({ command, inputs, options, explain }: Invocation, signal: Ab
       Buffer.from(await job.explain().finally(() => bar?.close())),
     );
   const report = await job.run().finally(() => bar?.close());
-  if (!options.quiet) tell(reportText(report, command));
+  if (!options.quiet) tell(reportText(report));
 }
 
 function tell(text: string): void {

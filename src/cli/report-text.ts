@@ -5,22 +5,32 @@ import { paint } from './colour.js';
 
 const LONGEST_CYCLE_SHOWN = 12;
 
-export function reportText(report: Report, command: 'join' | 'self-join'): string {
-  const label = (side: number): string =>
-    command === 'join' ? sideName(side) : `${sideName(side)}, by ${['parent', 'child'][side]}`;
-  const counts = report.tables.map(
-    (table, side) =>
-      `${label(side)} (${table.name}): ${counted(table.rows, 'row')}, ${figure(table.matched)} matched, ` +
-      `${figure(table.unmatched)} unmatched, ${figure(table.nullKeys)} with a null key`,
-  );
+export function reportText(report: Report): string {
+  const counts = report.graph ? [graphLine(report.left, report.graph)] : report.tables.map(tableLine);
   const output = `output: ${counted(report.output.rows, 'row')}`;
   const warnings = [...nothingMatched(report.tables), ...nearMisses(report), ...cycles(report)];
   const plain = (line: string): string => printable(line).replaceAll('\n', '\\n');
   return [
-    ...[...counts, output, ...multipliers(report)].map(plain),
+    ...[`joined on ${report.condition}`, ...counts, output, ...multipliers(report)].map(plain),
     ...[...warnings, ...report.notes.map((note) => `note: ${note}`)].map((line) => paint('yellow', plain(line))),
     '',
   ].join('\n');
+}
+
+function tableLine({ name, rows, matched, unmatched, nullKeys, leftRowsMatched }: SideReport, side: number): string {
+  const partners = leftRowsMatched === undefined ? '' : `; has a partner for ${counted(leftRowsMatched, 'left row')}`;
+  return (
+    `${sideName(side)} (${name}): ${counted(rows, 'row')}, ${figure(matched)} matched, ` +
+    `${figure(unmatched)} unmatched, ${figure(nullKeys)} with a null key${partners}`
+  );
+}
+
+function graphLine(
+  { name, rows }: SideReport,
+  { names, edges, roots, parentsWithNoRow }: NonNullable<Report['graph']>,
+): string {
+  const counts = [counted(rows, 'row'), counted(names, 'name'), counted(edges, 'edge'), counted(roots, 'root')];
+  return `${name}: ${counts.join(', ')}, ${counted(parentsWithNoRow, 'parent')} with no row`;
 }
 
 function nothingMatched(tables: SideReport[]): string[] {
@@ -29,7 +39,9 @@ function nothingMatched(tables: SideReport[]): string[] {
     if (unmatchedExample !== undefined) return `a ${sideName(side)} key is ${quoted(unmatchedExample)}`;
     return `the ${sideName(side)} table has ${rows === 0 ? 'no rows' : 'no key to show'}`;
   });
-  return [`nothing matched: ${examples.join(', ')}`];
+  // Of three or more tables, those that do have partners for left rows are not to blame.
+  const blamed = examples.filter((_, side) => !tables[side].leftRowsMatched);
+  return [`nothing matched: ${blamed.length > 1 ? blamed.join(', ') : 'no key is in every table'}`];
 }
 
 function nearMisses({ nearMisses: misses, nearMissesSampled }: Report): string[] {

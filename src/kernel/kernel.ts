@@ -1,112 +1,63 @@
-// A WebAssembly shortcut for the broadcast join's three busiest loops. It knows no rule of joins: whatever is not the
-// plainest case it leaves to RowScanner and HashJoin, which do everything where there is no kernel.
+// One thread's instance of the kernel: the busiest loops of scanning and of the hash join, in SIMD WebAssembly. It takes
+// regular rows and hands the rest back, one by one, to the TypeScript that also does everything where there is no kernel.
 import { ByteBuffer } from '../base/byte-buffer.js';
-import { viewOf } from '../base/bytes.js';
-import { Rows } from '../base/rows.js';
-import type { RegularBlock } from '../formats/delimited/row-scanner.js';
-import { BATCH } from '../operators/hash/arena.js';
-import type { HeldImage } from '../operators/hash/build-table.js';
-import * as areas from './areas.js';
+import { BATCH_ROWS, Rows } from '../base/rows.js';
+import * as area from './area.js';
+import type { Heap } from './heap.js';
 
-const PAGE_BYTES = 1 << 16;
+/** All addresses are in the heap. The functions that take a count work on that many rows of `Kernel.rows`. */
+interface Functions {
+  useArea(address: number): void;
 
-/** The held tables' arena, and after it an area for each thread. */
-export interface KernelSpace {
-  module: WebAssembly.Module;
-  memory: WebAssembly.Memory;
-  arenaBytes: number;
-}
+  /** Finds the rows and cells of the window from here on. */
+  indexWindow(from: number, to: number, isNewWindow: boolean): void;
+  /** Adds rows to the batch, and returns why it stopped. */
+  scanRows(): number;
+  skipRow(next: number): boolean;
 
-/** Undefined where WebAssembly cannot have the 10 GB of addresses that it reserves, or the processor lacks SIMD. */
-export function kernelSpace(code: Uint8Array, arenaBytes: number, threads: number): KernelSpace | undefined {
-  const arenaPages = Math.ceil(arenaBytes / PAGE_BYTES);
-  const pages = arenaPages + Math.ceil((threads * areas.AREA_BYTES) / PAGE_BYTES);
-  try {
-    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
-    return { module: new WebAssembly.Module(code), memory, arenaBytes: arenaPages * PAGE_BYTES };
-  } catch {
-    return undefined;
-  }
-}
+  hashKeys(count: number, hashMask: number): void;
+  measurePage(count: number): number;
+  writePage(page: number, count: number, firstId: number): void;
+  insertPage(table: number, page: number, fromShard: number, toShard: number): number;
 
-interface Exports {
-  useIndex(tags: number, slots: number, groups: number, hashMask: number, heldTables: number): void;
-  scan(area: number, length: number, keyColumn: number): number;
-  findEntries(area: number, from: number, to: number): number;
-  listIds(area: number, count: number): number;
-  paste(area: number, batch: number, from: number, to: number, streamed: number, skips: number, length: number): number;
+  /** Lists the first record of each hashed key. */
+  findHeads(table: number, heads: number, count: number): number;
+  countMatches(heads: number, count: number, low: number, high: number): number;
+  pickSamples(count: number, highestRank: number): number;
+  joinRows(from: number, count: number, outputLength: number): number;
 }
 
 export class Kernel {
-  /** The rows of the last regular block. The other methods work on these alone. */
-  readonly rows = new Rows();
-  readonly entries: Int32Array;
-  readonly ids: Int32Array;
+  readonly wasm: Functions;
+  /** The address of its area. */
+  readonly address: number;
+  /** The whole heap. */
+  readonly bytes: Buffer;
+  /** The start of its area, where calls leave their further results. */
+  readonly results: Int32Array;
+  /** The one batch that the kernel can work on. */
+  readonly rows: Rows;
   readonly output: ByteBuffer;
-  private readonly wasm: Exports;
-  private readonly area: number;
-  private readonly block: Buffer;
-  private readonly view: DataView;
-  private readonly outputBytes: Buffer;
-  private readonly keyCells: Int32Array;
-  private readonly results: Int32Array;
-  private streamed = 0;
 
-  constructor({ module, memory, arenaBytes }: KernelSpace, thread: number) {
-    const area = arenaBytes + thread * areas.AREA_BYTES;
-    const list = (offset: number, length = areas.MOST_ROWS) => new Int32Array(memory.buffer, area + offset, length);
-    this.area = area;
-    this.block = Buffer.from(memory.buffer, area + areas.BLOCK, areas.LARGEST_BLOCK);
-    this.view = viewOf(this.block);
-    this.outputBytes = Buffer.from(memory.buffer, area + areas.OUTPUT, areas.OUTPUT_BYTES);
-    this.output = new ByteBuffer(this.outputBytes);
-    this.results = list(areas.RESULTS, 2);
-    this.entries = list(areas.ENTRIES, BATCH);
-    this.ids = list(areas.IDS, BATCH);
-    this.keyCells = list(areas.KEY_CELLS, 2 * areas.MOST_ROWS);
-    this.rows.starts = list(areas.STARTS);
-    this.rows.ends = list(areas.ENDS);
-    this.rows.keyStarts = list(areas.KEY_STARTS);
-    this.rows.keyEnds = list(areas.KEY_ENDS);
-    this.wasm = new WebAssembly.Instance(module, { env: { memory } }).exports as Exports;
+  private constructor({ module, memory, areasAt }: NonNullable<Heap['kernel']>, thread: number) {
+    this.address = areasAt + thread * area.AREA_BYTES;
+    this.wasm = new WebAssembly.Instance(module, { env: { memory } }).exports as Functions;
+    this.wasm.useArea(this.address);
+    this.bytes = Buffer.from(memory.buffer);
+    this.results = this.words(0, area.STARTS / 4);
+    this.rows = new Rows(new DataView(memory.buffer), this.words(area.STARTS, 4 * BATCH_ROWS));
+    this.output = new ByteBuffer(this.region(area.OUTPUT, area.OUTPUT_BYTES));
   }
 
-  /** Call it before any method but `scan`. */
-  use({ index, streamed }: HeldImage): void {
-    this.streamed = streamed;
-    const { tagsAt, groups, hashMask, fieldCount } = index;
-    this.wasm.useIndex(4 * tagsAt, 4 * (tagsAt + groups), groups, hashMask, fieldCount / 2);
+  static of({ kernel }: Heap, thread: number): Kernel | undefined {
+    return kernel && new Kernel(kernel, thread);
   }
 
-  readonly scan = (inner: Buffer, keyColumn: number): RegularBlock | undefined => {
-    const { rows, wasm, keyCells, results } = this;
-    if (inner.length === 0 || inner.length > areas.LARGEST_BLOCK) return undefined;
-    // `set` copies into shared memory a word at a time; `fill` is a plain memcpy.
-    this.block.fill(inner, 0, inner.length);
-    rows.reset(this.view);
-    rows.count = wasm.scan(this.area, inner.length, keyColumn);
-    return rows.count === 0 ? undefined : { rows, keyCells, cells: results[0], lines: results[1] };
-  };
-
-  /** Whether the rows and their keys lie where the kernel can read them. */
-  has(rows: Rows): boolean {
-    return rows === this.rows && rows.keyView === this.view;
+  words(place: number, count = BATCH_ROWS): Int32Array {
+    return new Int32Array(this.bytes.buffer, this.address + place, count);
   }
 
-  /** Fills `entries` for a batch, and lists the ids of the keys that were found. Returns their number. */
-  findEntries(from: number, to: number): number {
-    this.wasm.findEntries(this.area, from, to);
-    return this.wasm.listIds(this.area, to - from);
-  }
-
-  /** Writes rows whole, while each has just one row in each held table. Returns the row at which it stopped. */
-  paste(batchStart: number, from: number, to: number, skipsLoneRows: boolean, counter: { written: number }): number {
-    const { wasm, output, results } = this;
-    // A very long row has moved the output elsewhere.
-    if (output.bytes !== this.outputBytes) return from;
-    const row = wasm.paste(this.area, batchStart, from, to, this.streamed, Number(skipsLoneRows), output.length);
-    output.length = results[0];
-    counter.written += results[1];
-    return row;
+  region(place: number, length: number): Buffer {
+    return this.bytes.subarray(this.address + place, this.address + place + length);
   }
 }

@@ -12,3 +12,9 @@ declare namespace WebAssembly {
     readonly exports: unknown;
   }
 }
+
+/** The build inlines it, as base64. */
+declare module '*.wasm' {
+  const code: string;
+  export default code;
+}

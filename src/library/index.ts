@@ -9,6 +9,7 @@ export type { Columns, Size } from '../options/value-types.js';
 export type { JoinType } from '../rules/join-types.js';
 export type { NearMiss } from '../rules/near-misses.js';
 export type { Cycles, Report, SideReport } from '../rules/report.js';
+export type { GraphCounts } from '../rules/tally.js';
 export type { Job };
 
 /** Joins two tables. Nothing is read until the job is iterated, run or explained. */

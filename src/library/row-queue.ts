@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { LF } from '../base/bytes.js';
 import { JoinError } from '../base/errors.js';
-import { unescapeCell } from '../base/escapes.js';
+import { ESCAPE, NULL_CELL, unescapeCell } from '../base/escapes.js';
 import { type ByteText, fromByteText } from '../base/text.js';
 import type { RowReceiver } from '../runners/execute.js';
 
 /** Hands a running job's rows to its caller as strings. The job waits while the caller works on a batch. */
 export class RowQueue implements RowReceiver {
-  private escaped = false;
+  private nullMarker = '';
   /** Chunks need not end where rows do. */
   private partial: Buffer[] = [];
   private waiting?: Buffer;
@@ -17,8 +17,8 @@ export class RowQueue implements RowReceiver {
 
   constructor(private readonly onHeader: (names: string[] | undefined) => void) {}
 
-  start(header: ByteText[] | undefined, escaped: boolean): void {
-    this.escaped = escaped;
+  start(header: ByteText[] | undefined, nullMarker: ByteText): void {
+    this.nullMarker = fromByteText(nullMarker);
     this.onHeader(header?.map(fromByteText));
   }
 
@@ -71,6 +71,7 @@ export class RowQueue implements RowReceiver {
       .toString()
       .split('\n')
       .map((line) => line.split('\t'));
-    return this.escaped ? rows.map((cells) => cells.map(unescapeCell)) : rows;
+    if (!lines.includes(ESCAPE)) return rows;
+    return rows.map((cells) => cells.map((cell) => (cell === NULL_CELL ? this.nullMarker : unescapeCell(cell))));
   }
 }

@@ -1,12 +1,14 @@
 import { ByteBuffer } from '../base/byte-buffer.js';
-import { LF } from '../base/bytes.js';
-import { RowFormatter } from '../formats/delimited/row-formatter.js';
-import type { Job } from '../rules/job.js';
+import { findByte, LF } from '../base/bytes.js';
+import { FIELD_SEPARATOR } from '../base/escapes.js';
+import { formatOf } from '../formats/formats.js';
+import { keyDropper } from '../formats/inner/format.js';
+import type { Job } from './job.js';
 
+/** The result's channel. Each table's unmatched rows have the next ones. */
 export const RESULT = 0;
-export const unmatchedChannel = (table: number): number => table + 1;
 
-/** Formatted rows for the result or for an unmatched file. Valid until its generator goes on. */
+/** Rows in their output's format. Valid until its generator goes on. */
 export interface Chunk {
   channel: number;
   bytes: Uint8Array;
@@ -14,32 +16,43 @@ export interface Chunk {
 
 /** Where a join writes its rows, to be handed on in chunks so that no result has to fit in memory. */
 export class Outputs {
-  readonly result: ByteBuffer;
   private readonly buffers: ByteBuffer[];
-  private readonly formatters: RowFormatter[];
-  private readonly chunkBytes: number;
+  private readonly writers: ((rows: Buffer) => Buffer)[];
   private unmatchedBytes = 0;
 
-  constructor({ formats, rules, tuning }: Job, result = new ByteBuffer()) {
-    this.buffers = formats.map((_, channel) => (channel === RESULT ? result : new ByteBuffer()));
-    this.formatters = formats.map((delimiter) => new RowFormatter(delimiter, rules.escaped ?? false));
-    this.result = this.buffers[RESULT];
-    this.chunkBytes = tuning.chunkBytes;
+  constructor(
+    private readonly job: Job,
+    readonly result = new ByteBuffer(),
+  ) {
+    const spellings = [job.spelling, ...job.tables.map(({ fields }) => fields.at(-1)?.spelling ?? job.spelling)];
+    this.buffers = job.outputs.map((_, channel) => (channel === RESULT ? result : new ByteBuffer()));
+    this.writers = job.outputs.map((format, channel) => formatOf(format).writer(spellings[channel]));
   }
 
   get full(): boolean {
-    return this.result.length + this.unmatchedBytes >= this.chunkBytes;
+    return this.result.length + this.unmatchedBytes >= this.job.tuning.chunkBytes;
   }
 
   saveUnmatched(table: number, view: DataView, start: number, end: number): void {
-    this.buffers[unmatchedChannel(table)].appendClosed(view, start, end, LF);
-    this.unmatchedBytes += end - start + 1;
+    let from = start;
+    for (let field = this.job.tables[table].fields.length; field > 1; field--) {
+      from = findByte(FIELD_SEPARATOR, view, from, end) + 1;
+    }
+    this.buffers[table + 1].appendClosed(view, from, end, LF);
+    this.unmatchedBytes += end - from + 1;
   }
 
   *drain(): Generator<Chunk> {
     this.unmatchedBytes = 0;
     for (const [channel, buffer] of this.buffers.entries()) {
-      if (buffer.length > 0) yield { channel, bytes: this.formatters[channel].format(buffer.take()) };
+      if (buffer.length > 0) yield { channel, bytes: this.writers[channel](buffer.take()) };
     }
   }
+}
+
+/** Writes lines that an earlier stage left in the inner format as the job's result. */
+export function resultWriter({ outputs, spelling }: Job): (lines: Buffer) => Buffer {
+  const dropKeys = keyDropper();
+  const write = formatOf(outputs[RESULT]).writer(spelling);
+  return (lines) => write(dropKeys(lines));
 }

@@ -1,103 +1,84 @@
 import type { ByteBuffer } from '../base/byte-buffer.js';
-import { find, LF, TAB, viewOf } from '../base/bytes.js';
-import type { Layout, ResultColumn } from '../rules/layout.js';
+import { findByte, LF, TAB, viewOf } from '../base/bytes.js';
+import { FIELD_SEPARATOR } from '../base/escapes.js';
+import type { Layout } from '../rules/layout.js';
 
 /** To restore the input's order after a shuffle, each row is led by its number, in this many digits. */
 export const ORDINAL_DIGITS = 12;
 
 const MISSING = -1;
 const LAST_ORDINAL = viewOf(Buffer.alloc(ORDINAL_DIGITS, '9'));
-const viewOfText = (text: string): DataView => viewOf(Buffer.from(text, 'latin1'));
 
 /** Writes result rows: point it at one row of each table, or at none, then call `write`. */
 export class RowWriter {
   written = 0;
   private readonly views: DataView[];
-  private readonly starts: Int32Array;
-  private readonly ends: Int32Array;
-  private readonly marker: DataView;
-  private readonly missingRows: DataView[];
-  private readonly columns?: ResultColumn[];
-  /** For each table, where its cells start; one more entry than the columns in use. */
-  private readonly cellStarts: Int32Array[];
+  /** For each table, where its fields start and where one after them would. A missing field has MISSING. */
+  private readonly fieldStarts: Int32Array[];
+  private readonly fillers: DataView[];
+  private readonly delimiter: number;
+  private readonly separator: number;
 
   constructor(
-    layout: Layout,
-    tableCount: number,
+    private readonly layout: Layout,
     private readonly out: ByteBuffer,
     private readonly numbered = false,
   ) {
-    this.marker = viewOfText(layout.marker);
-    this.views = Array.from({ length: tableCount }, () => this.marker);
-    this.starts = new Int32Array(tableCount).fill(MISSING);
-    this.ends = new Int32Array(tableCount);
-    this.missingRows = layout.widths.map((width) => viewOfText(Array(width).fill(layout.marker).join('\t')));
-    this.columns = layout.columns;
-    const used = layout.widths.map(() => 0);
-    for (const { table, column } of layout.columns?.flat() ?? []) used[table] = Math.max(used[table], column + 1);
-    this.cellStarts = used.map((count) => new Int32Array(count + 1));
+    this.views = layout.fieldCounts.map(() => LAST_ORDINAL);
+    this.fieldStarts = layout.fieldCounts.map((count) => new Int32Array(count + 1).fill(MISSING));
+    this.fillers = layout.pieces.map(({ filler }) => viewOf(Buffer.from(filler, 'latin1')));
+    this.delimiter = layout.delimiter.charCodeAt(0);
+    this.separator = layout.fieldsAreCells ? TAB : FIELD_SEPARATOR;
   }
 
   point(table: number, view: DataView, start: number, end: number): void {
+    if (table >= this.views.length) return;
+    const starts = this.fieldStarts[table];
+    const last = starts.length - 1;
+    const found = this.layout.fieldsAreCells ? last : last - 1;
     this.views[table] = view;
-    this.starts[table] = this.numbered ? start + ORDINAL_DIGITS : start;
-    this.ends[table] = end;
+    starts[last] = end + 1;
+    starts[0] = this.numbered ? start + ORDINAL_DIGITS : start;
+    for (let field = 0; field < found; field++) {
+      if (starts[field] === MISSING || starts[field] > end) starts[field + 1] = MISSING;
+      else starts[field + 1] = findByte(this.separator, view, starts[field], end) + 1;
+    }
   }
 
   pointAtNone(table: number): void {
-    this.starts[table] = MISSING;
+    if (table >= this.views.length) return;
+    const starts = this.fieldStarts[table];
+    for (let field = 0; field < starts.length; field++) starts[field] = MISSING;
   }
 
   write(): void {
+    const { out, fieldStarts, fillers, layout } = this;
+    const { pieces } = layout;
     if (this.numbered) this.writeOrdinals();
-    if (this.columns === undefined) this.writeWholeRows();
-    else this.writeColumns(this.columns);
+    const rowStart = out.length;
+    for (let index = 0; index < pieces.length; index++) {
+      const { sources } = pieces[index];
+      const closer = index === pieces.length - 1 ? LF : this.delimiter;
+      let source = 0;
+      while (source < sources.length - 1 && fieldStarts[sources[source].table][0] === MISSING) source++;
+      const { table, field } = sources[source];
+      const next = fieldStarts[table][field + 1];
+      if (next === MISSING) out.appendClosed(fillers[index], 0, fillers[index].byteLength, closer);
+      else out.appendClosed(this.views[table], fieldStarts[table][field], next - 1, closer);
+    }
+    if (out.length === rowStart + 1 && layout.emptyRow !== undefined) {
+      out.length = rowStart;
+      out.appendText(`${layout.emptyRow}\n`);
+    }
     this.written++;
   }
 
   private writeOrdinals(): void {
-    for (let table = 0; table < this.missingRows.length; table++) {
-      const start = this.starts[table];
+    for (let table = 0; table < this.views.length; table++) {
+      const start = this.fieldStarts[table][0];
       if (start === MISSING) this.out.append(LAST_ORDINAL, 0, ORDINAL_DIGITS);
       else this.out.append(this.views[table], start - ORDINAL_DIGITS, start);
     }
-  }
-
-  private writeWholeRows(): void {
-    const { out, missingRows, starts } = this;
-    const last = missingRows.length - 1;
-    for (let table = 0; table <= last; table++) {
-      const closer = table === last ? LF : TAB;
-      if (starts[table] === MISSING) out.appendClosed(missingRows[table], 0, missingRows[table].byteLength, closer);
-      else out.appendClosed(this.views[table], starts[table], this.ends[table], closer);
-    }
-  }
-
-  private writeColumns(columns: ResultColumn[]): void {
-    const { out, starts, marker } = this;
-    for (let table = 0; table < this.cellStarts.length; table++) if (starts[table] !== MISSING) this.findCells(table);
-    for (let index = 0; index < columns.length; index++) {
-      const sources = columns[index];
-      const closer = index === columns.length - 1 ? LF : TAB;
-      let source = 0;
-      while (source < sources.length - 1 && starts[sources[source].table] === MISSING) source++;
-      const { table, column } = sources[source];
-      const cells = this.cellStarts[table];
-      if (starts[table] === MISSING || cells[column] > this.ends[table]) {
-        out.appendClosed(marker, 0, marker.byteLength, closer);
-      } else {
-        out.appendClosed(this.views[table], cells[column], cells[column + 1] - 1, closer);
-      }
-    }
-  }
-
-  /** Cells that a short row lacks start beyond its end. */
-  private findCells(table: number): void {
-    const cells = this.cellStarts[table];
-    const end = this.ends[table];
-    cells[0] = this.starts[table];
-    for (let column = 1; column < cells.length; column++) {
-      cells[column] = cells[column - 1] > end ? end + 1 : find(TAB, this.views[table], cells[column - 1], end) + 1;
-    }
+    this.out.appendByte(FIELD_SEPARATOR);
   }
 }

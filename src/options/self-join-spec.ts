@@ -1,6 +1,6 @@
 import { usageError } from '../base/errors.js';
 import { isName, parseColumns } from '../rules/columns.js';
-import type { Ancestry } from '../rules/job.js';
+import type { Ancestry } from '../rules/rounds.js';
 import { commonSpec } from './common-spec.js';
 import type { SelfJoinOptions } from './options.js';
 import type { Settings } from './settings.js';

@@ -1,7 +1,7 @@
 // Checks the options that both kinds of job have.
 import { availableParallelism, tmpdir } from 'node:os';
 import { usageError } from '../base/errors.js';
-import { DEFAULT_MAX_ROW_BYTES, type Tuning, tuningFrom } from '../rules/job.js';
+import { DEFAULT_MAX_ROW_BYTES, type Tuning, tuningFrom } from '../base/tuning.js';
 import { isHadoopPath } from '../storage/schemes.js';
 import type { JoinOptions, Request } from './options.js';
 import { checkOutputName } from './output-names.js';

@@ -1,10 +1,10 @@
 // A job's options once they have been checked, with no file at hand. Nothing below the library sees the raw options.
 import type { ByteText } from '../base/text.js';
 import type { ReadOptions } from '../formats/delimited/sniff.js';
-import type { Ancestry } from '../rules/job.js';
 import type { JoinType } from '../rules/join-types.js';
 import type { KeyRules } from '../rules/keys.js';
 import type { Shaping } from '../rules/layout.js';
+import type { Ancestry } from '../rules/rounds.js';
 
 /** What the options say about one table. */
 export interface TableSpec extends ReadOptions {

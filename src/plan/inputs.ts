@@ -2,13 +2,16 @@
 
 import { fstatSync, type Stats, statSync } from 'node:fs';
 import type { Scope } from '../base/scope.js';
-import { dialectOfFile, type RowSizes } from '../formats/delimited/blocks.js';
-import { type Dialect, dialectOf } from '../formats/delimited/dialect.js';
-import { spool } from '../formats/delimited/spool.js';
+import type { RowSizes } from '../base/tuning.js';
+import { dialectOf } from '../formats/delimited/dialect.js';
+import type { FormatSpec } from '../formats/format.js';
+import { formatOf } from '../formats/formats.js';
+import { spool } from '../formats/spool.js';
 import type { Input } from '../options/options.js';
 import { sideName } from '../rules/join-types.js';
 import { callerOrigin } from '../storage/caller-stream.js';
 import { type LocalFile, openStandardInput } from '../storage/local/read.js';
+import { followsHeaderPart } from '../storage/names.js';
 import { fileSystemOf } from '../storage/schemes.js';
 import { fileOrigin, type Origin, Source } from '../storage/source.js';
 
@@ -36,7 +39,7 @@ export async function findInputs(
       const source = earlier ?? new Source(origin, encodings[index]);
       sources.push(source);
       // A pipe that is two tables has to be read twice. Its dialect is not known yet, so it is cut into plain lines.
-      if (earlier) await asFile(earlier, dialectOf('\t'), sizes, scope);
+      if (earlier) await asFile(earlier, { name: 'delimited', dialect: dialectOf('\t') }, false, sizes, scope);
       else scope.defer(() => source.release());
       if (origin.pipe !== undefined) pipes.set(origin.pipe, source);
     }
@@ -83,30 +86,36 @@ export const sum = (numbers: number[]): number => numbers.reduce((total, number)
 /** Copies the table's pipes to temporary files, so that it can be read more than once. */
 export async function makeRepeatable(
   input: TableInput,
-  dialect: Dialect,
+  format: FormatSpec,
   sizes: RowSizes,
   scope: Scope,
 ): Promise<void> {
   await filesOf(
     input.sources.filter((source) => !source.repeatable),
     input,
-    dialect,
+    format,
     sizes,
     scope,
   );
 }
 
 /** The table as files that another process can read with `openFile`. What it could not read is copied. */
-export const asFiles = (input: TableInput, dialect: Dialect, sizes: RowSizes, scope: Scope): Promise<LocalFile[]> =>
-  filesOf(input.sources, input, dialect, sizes, scope);
+export const asFiles = (input: TableInput, format: FormatSpec, sizes: RowSizes, scope: Scope): Promise<LocalFile[]> =>
+  filesOf(input.sources, input, format, sizes, scope);
 
-async function filesOf(sources: Source[], input: TableInput, dialect: Dialect, sizes: RowSizes, scope: Scope) {
+async function filesOf(sources: Source[], input: TableInput, format: FormatSpec, sizes: RowSizes, scope: Scope) {
   const names = new Set(input.sources.map((source) => source.name));
   const files: LocalFile[] = [];
   for (const source of sources)
-    files.push(await asFile(source, dialectOfFile(source.name, names, dialect), sizes, scope));
+    files.push(await asFile(source, format, followsHeaderPart(source.name, names), sizes, scope));
   return files;
 }
 
-const asFile = (source: Source, dialect: Dialect, sizes: RowSizes, scope: Scope): Promise<LocalFile> =>
-  source.asFile((text) => spool(text, scope.tempPath(), dialect, sizes, scope.signal));
+const asFile = (
+  source: Source,
+  format: FormatSpec,
+  headerless: boolean,
+  sizes: RowSizes,
+  scope: Scope,
+): Promise<LocalFile> =>
+  source.asFile((text) => spool(text, scope.tempPath(), formatOf(format), { headerless }, sizes, scope.signal));

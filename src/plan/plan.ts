@@ -1,142 +1,179 @@
-// Chooses how to run a job, from the sizes of its tables. A plan is plain data, and no choice changes the rows.
-import { BYTES_PER_EDGE, BYTES_PER_NAME } from '../operators/graph/graph.js';
-import { heldRowOverhead } from '../operators/hash/build-table.js';
-import { LARGEST_ARENA } from '../operators/hash/key-index.js';
-import { HIT_BYTES } from '../operators/hash/match-counts.js';
-import type { Settings } from '../options/settings.js';
-import { formatSize } from '../options/values.js';
-import type { JoinJob, SelfJoinJob } from '../rules/job.js';
+// From a job and the sizes of its tables to the stages that run it.
+import { INNER } from '../formats/format.js';
+import type { Job, JoinJob, SelfJoinJob } from '../operators/job.js';
 import { keepsLoneRows } from '../rules/join-types.js';
-import { expectedSize, sum } from './inputs.js';
-import type { Prepared, PreparedTable } from './prepared.js';
+import { type Round, roundOf } from '../rules/rounds.js';
+import { type Choice, chooseStrategy, type Setting } from './choose-strategy.js';
+import { expectedSize } from './inputs.js';
+import type { Prepared } from './prepared.js';
+import type { Inputs, Plan, RelationName, Stage, Strategy } from './stages.js';
+import { tablesToUpload } from './uploads.js';
 
-export type Strategy = 'broadcast' | 'partition' | 'repartition';
-
-export interface Plan {
-  /** The first is the plan. Each of the others takes over if the one before it outgrows memory. */
-  strategies: Strategy[];
+export interface Plans {
+  /** The first is run. Each of the others takes over if the one before it outgrows memory. */
+  plans: Plan[];
   reason: string;
-  /** The largest table, which is never held in memory. */
-  streamed: number;
-  /** The result has to keep the left table's order. */
-  ordered: boolean;
-  /** Memory for what is held. */
-  room: number;
-  /** Zero if the job is too small to be worth a thread. */
-  threads: number;
-  partitions: number;
-  reducers: number;
-  /** On Hadoop: drop rows of the largest table whose keys the other lacks, before the shuffle. */
-  filters: boolean;
-  /** On Hadoop: look for hot keys in the largest table. */
-  samples: boolean;
 }
 
 const GIB = 2 ** 30;
 const MOST_PARTITIONS = 1024;
-/** Beyond this, the list of where each partition's pieces lie is itself too large. */
-const LARGEST_PARTITIONED = 64 * GIB;
-/** Beyond this, the edges of a self-join outgrow the processor's cache. */
-const LARGEST_HELD_EDGES = 16 << 20;
+const MOST_REDUCERS = 999;
 /** A filter is built by the driver, which has to read the smaller table through to do so. */
 const LARGEST_FILTER_SOURCE = GIB;
 
-export const expectedRows = (table: PreparedTable): number => expectedSize(table) / table.rowBytes;
-
-/** `containerBytes` is a map task's memory limit, on Hadoop. */
-export function planJob({ job, tables }: Prepared, settings: Settings, containerBytes = Infinity): Plan {
-  const { runner, tuning, memory } = settings;
-  const sizes = tables.map(expectedSize);
-  const total = sum(sizes);
-  const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
-  const ordered = job.kind === 'join' && runner === 'local' && !settings.sorted && sum(stored) < tuning.orderedBytes;
-  const streamed = ordered ? 0 : sizes.indexOf(Math.max(...sizes));
-  const threads = total < tuning.inlineBytes ? 0 : settings.threads;
-  // The task's JVM lives in the same container.
-  const room = Math.min(memory, containerBytes / 3, LARGEST_ARENA);
-  const held = tables.filter((_, table) => job.kind === 'self-join' || table !== streamed);
-  // Strategies differ in their order of rows, so the choice is made as if for one thread.
-  const perRow = job.kind === 'join' ? heldRowOverhead(held.length) + HIT_BYTES : BYTES_PER_EDGE + BYTES_PER_NAME + 20;
-  const need = sum(held.map((table) => expectedSize(table) + expectedRows(table) * (perRow + table.keyBytes)));
-  const choice = { need, room, ordered, total, names: held.map(({ name }) => name).join(' and ') };
-  const isLarge =
-    job.kind === 'join' && tables.length === 2 && total >= tuning.inlineBytes && !job.tables[streamed].unique;
-  const reducers =
-    settings.reducers ?? (settings.sorted || !Number.isFinite(total) ? 1 : Math.min(Math.ceil(total / GIB) || 1, 999));
-  // A self-join holds each edge twice, and its rows are short.
-  const partitionBytes = tuning.blockBytes * (job.kind === 'join' ? 4 : 1 / 8);
-
-  return {
-    ...(job.kind === 'join'
-      ? chooseForJoin(job, streamed, choice, settings)
-      : chooseForSelfJoin(job, choice, settings)),
-    streamed,
-    ordered,
-    room,
-    threads,
-    partitions: Math.min(Math.ceil(total / partitionBytes) || 1, MOST_PARTITIONS),
-    reducers,
-    filters: isLarge && canFilter(job, streamed, sizes),
-    samples: isLarge && reducers > 1,
-  };
+export function planJob(prepared: Prepared, setting: Setting): Plans {
+  const choice = chooseStrategy(prepared, setting);
+  const planner = new Planner(prepared, setting, choice);
+  const plans = choice.strategies.map((strategy) => ({ strategy, stages: planner.stagesOf(strategy) }));
+  return { plans: frozen(plans), reason: choice.reason };
 }
 
-interface Choice {
-  need: number;
-  room: number;
-  ordered: boolean;
-  total: number;
-  names: string;
+function frozen<T>(value: T): T {
+  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  for (const part of Object.values(Object.freeze(value))) frozen(part);
+  return value;
 }
 
-type Chosen = Pick<Plan, 'strategies' | 'reason'>;
+class Planner {
+  private readonly runner: Stage['runner'];
+  /** A self-join's work is not divided by child, so its rows are sorted afterwards. */
+  private readonly sortsAfter: boolean;
+  /** Whether the last stage that joins can write the result itself. */
+  private readonly output: RelationName;
 
-/** Holds the smaller tables if they may fit. The estimate errs high, so a near miss is worth a try. */
-function holdOr(rest: Strategy[], { need, room, names }: Choice, settings: Settings, why = ''): Chosen {
-  if (settings.strategy === 'broadcast')
-    return { strategies: ['broadcast', ...rest], reason: '--strategy asks for it' };
-  if (!Number.isFinite(need))
-    return { strategies: ['broadcast', ...rest], reason: `the size of ${names} is not known yet` };
-  const sizes = `holding ${names} takes about ${formatSize(need)}`;
-  if (need <= 1.25 * room) {
-    return { strategies: ['broadcast', ...rest], reason: `${sizes}, and there is room for ${formatSize(room)}${why}` };
+  constructor(
+    private readonly prepared: Prepared,
+    private readonly setting: Setting,
+    private readonly choice: Choice,
+  ) {
+    this.runner = setting.runner;
+    this.sortsAfter = prepared.job.kind === 'self-join' && setting.sorted;
+    this.output = this.sortsAfter || (this.runner === 'hadoop' && !setting.resultOnHadoop) ? 'rows' : 'result';
   }
-  return { strategies: rest, reason: `${sizes}, but there is room for only ${formatSize(room)}${why}` };
-}
 
-const shuffle = (reason: string): Chosen => ({ strategies: ['repartition'], reason });
-
-const fitsPartitions = ({ total }: Choice): boolean => !Number.isFinite(total) || total <= LARGEST_PARTITIONED;
-
-function chooseForJoin(job: JoinJob, streamed: number, choice: Choice, settings: Settings): Chosen {
-  if (settings.strategy === 'repartition') return shuffle('--strategy asks for it');
-  if (settings.sorted) return shuffle('--sorted needs a sort');
-  const validatesStreamed = job.tables[streamed].unique !== undefined;
-  if (settings.runner === 'hadoop') {
-    if (validatesStreamed) return shuffle("--validate needs each of the largest table's keys in one place");
-    return holdOr(['repartition'], choice, settings, ' in a task');
+  stagesOf(strategy: Strategy): Stage[] {
+    const { job } = this.prepared;
+    const stages = this.joinStages(job, strategy);
+    const last = stages[stages.length - 1];
+    const input = 'output' in last ? last.output : 'result';
+    if (input === 'result') return stages;
+    const runner = this.output === 'result' ? this.runner : 'local';
+    return [...stages, { kind: 'write', runner, job, input, sorts: this.sortsAfter, output: 'result' }];
   }
-  const canPartition = !choice.ordered && !validatesStreamed && fitsPartitions(choice);
-  const rest: Strategy[] = canPartition ? ['partition', 'repartition'] : ['repartition'];
-  if (settings.strategy !== 'partition')
-    return holdOr(rest, choice, settings, choice.ordered ? "; the left table's order is kept" : '');
-  if (canPartition) return { strategies: rest, reason: '--strategy asks for it' };
-  return shuffle(choice.ordered ? "partitions would not keep the left table's order" : 'partitions cannot do this job');
-}
 
-function chooseForSelfJoin({ ancestry }: SelfJoinJob, choice: Choice, settings: Settings): Chosen {
-  if (settings.runner === 'hadoop') return shuffle('on Hadoop a self-join is a chain of shuffles');
-  if (settings.strategy === 'repartition') return shuffle('--strategy asks for it');
-  if (ancestry.goal !== 'grandparents' || !fitsPartitions(choice)) return holdOr(['repartition'], choice, settings);
-  const strategies: Strategy[] = ['partition', 'repartition'];
-  if (settings.strategy === 'partition') return { strategies, reason: '--strategy asks for it' };
-  if (settings.strategy === 'auto' && Number.isFinite(choice.total) && choice.total > LARGEST_HELD_EDGES) {
-    return { strategies, reason: `over ${formatSize(LARGEST_HELD_EDGES)} of edges are joined faster in partitions` };
+  private joinStages(job: Job, strategy: Strategy): Stage[] {
+    if (strategy === 'partition') return [this.partition(job)];
+    if (job.kind === 'join') return strategy === 'broadcast' ? this.broadcast(job) : this.shuffle(job);
+    if (strategy === 'repartition') return this.rounds(job);
+    return [{ kind: 'walk', ...this.resources(), job: writing(job, this.output), output: this.output }];
   }
-  return holdOr(strategies, choice, settings);
+
+  private resources() {
+    const { total, memory } = this.choice;
+    const { tuning, threads } = this.setting;
+    return {
+      runner: 'local' as const,
+      memory,
+      threads: total < tuning.inlineBytes ? 0 : threads,
+      kernel: total >= tuning.kernelBytes,
+    };
+  }
+
+  private broadcast(job: JoinJob): Stage[] {
+    const { runner, output } = this;
+    const { probe } = this.choice;
+    const build = { kind: 'build', ...this.resources(), job, probe } as const;
+    // A repeat shows when a hash table is built, so the probe side's keys are first built into one by themselves.
+    const keysAlone = { ...job, tables: job.tables.map((table) => ({ ...table, fields: [] })) };
+    const validation = job.tables[probe].unique
+      ? [{ ...build, job: keysAlone, probe: 1 - probe, onlyValidates: true }]
+      : [];
+    const { uploads, ...placed } = this.place(job, [probe]);
+    const kernel = runner === 'hadoop' || build.kernel;
+    return [...validation, build, ...uploads, { kind: 'probe', runner, ...placed, probe, kernel, output }];
+  }
+
+  private partition(job: Job): Stage {
+    const { total, probe } = this.choice;
+    // A partition should fit in the cache. A self-join holds each edge twice, and its rows are short.
+    const partitionBytes = this.setting.tuning.blockBytes * (job.kind === 'join' ? 4 : 1 / 8);
+    const partitions = Math.min(Math.ceil(total / partitionBytes) || 1, MOST_PARTITIONS);
+    return {
+      kind: 'partition',
+      ...this.resources(),
+      job: writing(job, this.output),
+      probe,
+      partitions,
+      output: this.output,
+    };
+  }
+
+  private shuffle(job: JoinJob): Stage[] {
+    const { runner, output, reducers } = this;
+    const { probe, ordered, total } = this.choice;
+    const { uploads, ...placed } = this.place({ ...job, numbered: ordered }, [...job.tables.keys()]);
+    const isLarge = job.tables.length === 2 && total >= this.setting.tuning.inlineBytes && !job.tables[probe].unique;
+    const hints = runner === 'hadoop' && isLarge;
+    // What was uploaded from a pipe is not there to be read again.
+    const isRepeatable = (table: number) => this.prepared.tables[table].sources.every((source) => source.repeatable);
+    const filtered = hints && isRepeatable(1 - probe) && this.canFilter(job) ? probe : undefined;
+    const sampled = hints && isRepeatable(probe) && reducers > 1 ? probe : undefined;
+    return [...uploads, { kind: 'shuffle', runner, ...placed, reducers, filtered, sampled, output }];
+  }
+
+  private rounds(job: SelfJoinJob): Stage[] {
+    const { runner, reducers } = this;
+    const { uploads, ...placed } = this.place(job, [0]);
+    const isClosure = job.ancestry.goal === 'closure';
+    // After the first round, only a closure has examples to give: the members of its cycles.
+    const ofRoutes = {
+      job: {
+        ...job,
+        tables: [{ ...job.tables[0], format: INNER }],
+        maxRowBytes: 4 * job.maxRowBytes + 32,
+        diagnose: job.diagnose && isClosure,
+      },
+      inputs: ['routes'] as Inputs,
+    };
+    const stageOf = (round: Round): Stage => {
+      const { job: own, inputs } = round.number === 1 ? placed : ofRoutes;
+      const output = round.last ? this.output : 'routes';
+      const repeats = isClosure && round.number > 1;
+      return { kind: 'shuffle', runner, job: writing(own, output), inputs, round, repeats, reducers, output };
+    };
+    const rounds = [roundOf(job.ancestry, 1)];
+    while (isClosure ? rounds.length < 2 : !rounds[rounds.length - 1].last)
+      rounds.push(roundOf(job.ancestry, rounds.length + 1));
+    return [...uploads, ...rounds.map(stageOf)];
+  }
+
+  private get reducers(): number {
+    const { reducers, sorted } = this.setting;
+    const { total } = this.choice;
+    if (this.runner === 'local') return 1;
+    return reducers ?? (sorted || !Number.isFinite(total) ? 1 : Math.min(Math.ceil(total / GIB) || 1, MOST_REDUCERS));
+  }
+
+  /** The job as the stage that reads these tables sees it, and the uploads that come before that stage. */
+  private place<Kind extends Job>(job: Kind, read: number[]) {
+    const uploaded = this.runner === 'hadoop' ? tablesToUpload(this.prepared, read) : [];
+    const inputs: Inputs = job.tables.map((_, table) =>
+      uploaded.includes(table) ? (`table ${table + 1}` as const) : null,
+    );
+    const tables = job.tables.map((table, index) => (inputs[index] ? { ...table, format: INNER } : table));
+    const uploads = uploaded.map(
+      (table): Stage => ({ kind: 'upload', runner: 'hadoop', job, table, output: `table ${table + 1}` }),
+    );
+    return { job: writing({ ...job, tables }, this.output), inputs, uploads };
+  }
+
+  private canFilter(job: JoinJob): boolean {
+    const { probe } = this.choice;
+    const sizes = this.prepared.tables.map(expectedSize);
+    const wantsLoneRows = keepsLoneRows(job.type, probe) || job.tables[probe].saveUnmatched;
+    return !wantsLoneRows && sizes[1 - probe] <= Math.min(sizes[probe] / 4, LARGEST_FILTER_SOURCE);
+  }
 }
 
-function canFilter(job: JoinJob, largest: number, sizes: number[]): boolean {
-  const wantsLoneRows = keepsLoneRows(job.type, largest) || job.tables[largest].saveUnmatched;
-  return !wantsLoneRows && sizes[1 - largest] <= Math.min(sizes[largest] / 4, LARGEST_FILTER_SOURCE);
-}
+const writing = <Kind extends Job>(job: Kind, output: RelationName): Kind =>
+  output === 'result' ? job : { ...job, outputs: [INNER, ...job.outputs.slice(1)] };

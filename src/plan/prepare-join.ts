@@ -1,109 +1,99 @@
-// Looks at a join's tables, and makes the job that every runner works from.
+// Sniffs a join's tables, and makes the job that every stage works from.
 
+import { JoinError } from '../base/errors.js';
+import { NULL_CELL } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
-import { FileScanner } from '../formats/delimited/row-scanner.js';
+import type { ByteText } from '../base/text.js';
 import type { SniffedTable } from '../formats/delimited/sniff.js';
-import { type Settings, suggest } from '../options/settings.js';
+import { type Field, type FormatSpec, INNER, type Reading } from '../formats/format.js';
+import { formatOf } from '../formats/formats.js';
+import { type Spelling, spellCell, unspellableFault } from '../formats/spelling.js';
+import type { JoinJob, Table } from '../operators/job.js';
+import type { Settings } from '../options/settings.js';
 import type { JoinSpec } from '../options/spec.js';
-import type { JoinJob, Reading, Table } from '../rules/job.js';
+import { suggest } from '../options/suggest.js';
 import { givesLeftAlone } from '../rules/join-types.js';
-import {
-  type Layout,
-  parseQualified,
-  planColumns,
-  project,
-  type Shaping,
-  type TableShape,
-  widthOfEmptyTable,
-} from '../rules/layout.js';
-import { makeRepeatable, type TableInput } from './inputs.js';
-import { delimiterFor, keyRules, nullMarker, type Prepared, tableOf, withSizes } from './prepared.js';
-import { tableRows } from './read-table.js';
+import { type ColumnRange, groupColumns, planColumns, ROW_END, type TableShape, wholeRows } from '../rules/layout.js';
+import { joinCondition } from './condition.js';
+import type { TableInput } from './inputs.js';
+import { widthOf } from './measure-width.js';
+import { delimited, nullMarkerOf, outputDialect, type Prepared, scanOf, withSizes } from './prepared.js';
 import { sniffTables } from './sniff-tables.js';
 
+const WHOLE_ROW: ColumnRange[] = [[0, ROW_END]];
+
+/** With `givesCells`, the result goes to a program and not to a file. */
 export async function prepareJoin(
   spec: JoinSpec,
   inputs: TableInput[],
-  settings: Settings,
+  { maxRowBytes, tuning, sorted }: Settings,
+  givesCells: boolean,
   scope: Scope,
 ): Promise<Prepared<JoinJob>> {
-  const { maxRowBytes, tuning, sorted } = settings;
-  const settled = await sniffTables(inputs, spec);
-  const rules = { ...keyRules(spec, settled), ranked: sorted && spec.rules.numeric };
-  const reading = { rules, maxRowBytes, tuning };
-  const tables = settled.map((own, table) => ({
-    ...tableOf(own, spec),
-    unique: spec.tables[table].unique ? inputs[table].name : undefined,
-    saveUnmatched: spec.tables[table].unmatchedPath !== undefined,
-  }));
-  const delimiter = delimiterFor(spec.outputPath, settled[0], spec.outputFormat);
-  const inResult = givesLeftAlone(spec.type) ? tables.slice(0, 1) : tables;
-  const layout: Layout = { marker: nullMarker(spec, delimiter), widths: inResult.map(() => 1) };
-  if (inResult !== tables && !tables[1].saveUnmatched) Object.assign(tables[1], { keep: [] });
+  const sniffed = await sniffTables(inputs, spec);
+  const reading = { rules: { ...spec.rules, ranked: sorted && spec.rules.numeric }, maxRowBytes, tuning };
+  const dialect = outputDialect(sniffed[0], spec.outputPath, spec.outputFormat);
+  const nullMarker = nullMarkerOf(spec, dialect);
+  const result = givesCells ? INNER : delimited(dialect);
+  const unmatched = sniffed.map((own, table) => delimited(outputDialect(own, spec.tables[table].unmatchedPath)));
+  const { spelling } = formatOf(result);
+  const filler = givesCells ? NULL_CELL : spelledMarker(nullMarker, spelling);
 
-  const hasHeader = settled.slice(0, inResult.length).some(({ names }) => names !== undefined);
-  let header: Prepared['headers'][number];
-  if (hasHeader || spec.pad || spec.coalesce || spec.select) {
-    const shapes: TableShape[] = [];
-    for (const [index, table] of inResult.entries()) {
-      const width =
-        settled[index].names?.length ?? (await widthOf(index, table, settled[index], { spec, inputs, reading, scope }));
-      shapes.push({ width, key: table.key, names: settled[index].names });
-    }
-    const { columns, names } = planColumns(shapes, spec, suggest);
-    header = hasHeader ? names : undefined;
-    layout.widths = shapes.map(({ width }) => width);
-    // Unmatched rows are saved as they were read, so their tables are not reshaped.
-    if (spec.select || spec.coalesce || inResult.some((table) => table.saveUnmatched)) layout.columns = columns;
-    for (const [index, table] of inResult.entries()) reshape(table, index, layout, spec);
-  }
+  const inResult = givesLeftAlone(spec.type) ? sniffed.slice(0, 1) : sniffed;
+  const hasHeader = inResult.some(({ names }) => names !== undefined);
+  const isRectangular = hasHeader || spec.pad || spec.coalesce || spec.select;
+  const shaped = isRectangular && planColumns(await shapesOf(inResult, inputs, spec, reading, scope), spec, suggest);
+  const { pieces, fields } = shaped
+    ? groupColumns(shaped.columns, inResult.length, filler, spelling.delimiter)
+    : { pieces: wholeRows(inResult.length, filler), fields: inResult.map(() => [WHOLE_ROW]) };
 
+  const tables = sniffed.map((own, table): Table => {
+    const { unique, unmatchedPath } = spec.tables[table];
+    const ofResult = (fields[table] ?? []).map((ranges) => ({ ranges, spelling, filler }));
+    const all = unmatchedPath === undefined ? ofResult : withWholeRow(ofResult, unmatched[table]);
+    return {
+      ...scanOf(own, spec, all),
+      unique: unique ? inputs[table].name : undefined,
+      saveUnmatched: unmatchedPath !== undefined,
+    };
+  });
+  const layout = {
+    pieces,
+    delimiter: spelling.delimiter,
+    fieldCounts: inResult.map((_, table) => tables[table].fields.length),
+    emptyRow: spelling.style === 'csv' ? '""' : undefined,
+  };
+  const { type, diagnose } = spec;
   return {
-    job: {
-      ...reading,
-      kind: 'join',
-      type: spec.type,
-      tables,
-      layout,
-      formats: [delimiter, ...settled.map((own, table) => delimiterFor(spec.tables[table].unmatchedPath, own))],
-      diagnose: spec.diagnose,
-    },
-    tables: inputs.map((input, table) => withSizes(input, settled[table])),
-    headers: [header, ...settled.map(({ names }) => names)],
-    notes: [...new Set(settled.flatMap((own) => own.notes))],
+    job: { ...reading, kind: 'join', type, tables, layout, spelling, outputs: [result, ...unmatched], diagnose },
+    tables: inputs.map((input, table) => withSizes(input, sniffed[table], tables[table])),
+    headers: [shaped && hasHeader ? shaped.names : undefined, ...sniffed.map(({ names }) => names)],
+    nullMarker,
+    condition: joinCondition(inputs, sniffed),
+    notes: [...new Set(sniffed.flatMap((own) => own.notes))],
   };
 }
 
-/** Has the table's rows cut down or filled up as they are read, before any shuffle. */
-function reshape(table: Table, index: number, layout: Layout, { select }: Shaping): void {
-  if (table.saveUnmatched || (layout.columns && !select)) return;
-  table.filler = layout.marker;
-  if (layout.columns) table.keep = project(layout.columns, index);
-  else table.width = layout.widths[index];
+function spelledMarker(marker: ByteText, spelling: Spelling): ByteText {
+  const spelled = spellCell(marker, spelling);
+  if (spelled === undefined) throw JoinError.from({ code: 'USAGE', ...unspellableFault(spelling) });
+  return spelled;
 }
 
-interface Context {
-  spec: JoinSpec;
-  inputs: TableInput[];
-  reading: Reading;
-  scope: Scope;
+async function shapesOf(sniffed: SniffedTable[], inputs: TableInput[], spec: JoinSpec, reading: Reading, scope: Scope) {
+  const shapes: TableShape[] = [];
+  for (const [table, own] of sniffed.entries()) {
+    const width = own.names?.length ?? (await widthOf(table, own, inputs[table], spec, reading, scope));
+    shapes.push({ width, key: own.key, names: own.names });
+  }
+  return shapes;
 }
 
-/** A table without a header is as wide as its widest row, which takes a pass over it to find. */
-async function widthOf(
-  index: number,
-  table: Table,
-  { sample, empty }: SniffedTable,
-  { spec, inputs, reading, scope }: Context,
-) {
-  if (empty) return widthOfEmptyTable(index, table.key, spec);
-  const seen = sample.reduce((widest, { cells }) => Math.max(widest, cells.length), 0);
-  const isSeen = (cell: ReturnType<typeof parseQualified>) =>
-    cell && (cell.table !== index || Number(cell.column) < seen);
-  if (spec.select?.map(parseQualified).every(isSeen)) return seen;
-
-  await makeRepeatable(inputs[index], table.dialect, reading, scope);
-  const scanner = new FileScanner(table, reading);
-  for await (const _ of tableRows({ input: inputs[index], table, reading, scope, phase: 'measuring' }, scanner));
-  return Math.max(scanner.widest, 1);
+/** Unmatched rows are saved as they were read, so they need a field of their own unless the result has the same. */
+function withWholeRow(fields: Field[], format: FormatSpec): Field[] {
+  const { spelling } = formatOf(format);
+  const [first] = fields;
+  const isSame =
+    fields.length === 1 && first.ranges === WHOLE_ROW && JSON.stringify(first.spelling) === JSON.stringify(spelling);
+  return isSame ? fields : [...fields, { ranges: WHOLE_ROW, spelling, filler: '' }];
 }

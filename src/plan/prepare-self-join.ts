@@ -1,35 +1,54 @@
+import { quotingOf } from '../formats/delimited/dialect.js';
+import { INNER } from '../formats/format.js';
+import { formatOf } from '../formats/formats.js';
+import { CELLS } from '../formats/spelling.js';
+import type { SelfJoinJob } from '../operators/job.js';
 import type { Settings } from '../options/settings.js';
 import type { SelfJoinSpec } from '../options/spec.js';
 import { checkEdgeColumns } from '../options/values.js';
-import type { SelfJoinJob } from '../rules/job.js';
+import { rangesOf } from '../rules/layout.js';
+import { edgeCondition } from './condition.js';
 import type { TableInput } from './inputs.js';
-import { delimiterFor, keyRules, type Prepared, tableOf, withSizes } from './prepared.js';
+import { delimited, nullMarkerOf, outputDialect, type Prepared, scanOf, withSizes } from './prepared.js';
 import { sniffTables } from './sniff-tables.js';
 
+/** With `givesCells`, the result goes to a program and not to a file. */
 export async function prepareSelfJoin(
   spec: SelfJoinSpec,
   input: TableInput,
-  settings: Settings,
+  { maxRowBytes, tuning }: Settings,
+  givesCells: boolean,
 ): Promise<Prepared<SelfJoinJob>> {
-  const { maxRowBytes, tuning } = settings;
-  const [settled] = await sniffTables([input], spec);
-  checkEdgeColumns(settled.key);
-  const table = { ...tableOf(settled, spec), keep: settled.key };
+  const [sniffed] = await sniffTables([input], spec);
+  checkEdgeColumns(sniffed.key);
+  const { dialect } = sniffed;
+  const written = outputDialect(sniffed, spec.outputPath, spec.outputFormat);
+  const result = givesCells ? INNER : delimited(written);
+  // The two names of an edge are told apart by a tab, so they have their output's spelling only if that hides no tab.
+  const isTsvToTsv = dialect.delimiter === '\t' && written.delimiter === '\t' && quotingOf(dialect) !== 'csv';
+  const spelling = isTsvToTsv ? formatOf(result).spelling : CELLS;
+  const scan = scanOf(sniffed, spec, [{ ranges: rangesOf(sniffed.key), spelling, filler: '' }]);
   // With spaces between names, a third word is more likely part of a name than a column.
-  if (table.dialect.delimiter === ' ' && !spec.picksColumns) table.width ??= 2;
+  const table = dialect.delimiter === ' ' && !spec.picksColumns ? { ...scan, width: scan.width ?? 2 } : scan;
+  const { ancestry, diagnose } = spec;
+  // A null is then an empty part of the key, so that a root's row keeps its name.
+  const rules = { ...spec.rules, matchNulls: true };
   return {
     job: {
       kind: 'self-join',
-      ancestry: spec.ancestry,
+      ancestry,
       tables: [table],
-      rules: keyRules(spec, [settled]),
+      rules,
       maxRowBytes,
       tuning,
-      formats: [delimiterFor(spec.outputPath, settled, spec.outputFormat)],
-      diagnose: spec.diagnose,
+      spelling,
+      outputs: [result],
+      diagnose,
     },
-    tables: [withSizes(input, settled)],
-    headers: [spec.tables[0].header ? spec.names : undefined],
-    notes: settled.notes,
+    tables: [withSizes(input, sniffed, table)],
+    headers: [sniffed.writesHeader ? spec.names : undefined],
+    nullMarker: nullMarkerOf(spec, written),
+    condition: edgeCondition(input, sniffed),
+    notes: sniffed.notes,
   };
 }

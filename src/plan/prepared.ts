@@ -1,18 +1,18 @@
-// A job once its tables have been looked at, and the steps that both kinds of job take to get there.
-
+// A job once its tables have been sniffed, and the steps that both kinds of job take to get there.
 import type { ByteText } from '../base/text.js';
-import { isCsvName } from '../formats/delimited/delimiter.js';
-import { isCsv } from '../formats/delimited/dialect.js';
+import { isCsvName, isTblName } from '../formats/delimited/delimiter.js';
+import { type Dialect, dialectOf, isCsv, quotingOf } from '../formats/delimited/dialect.js';
 import type { SniffedTable } from '../formats/delimited/sniff.js';
+import type { Field, FormatSpec, Scan } from '../formats/format.js';
+import type { Job } from '../operators/job.js';
 import type { Spec } from '../options/spec.js';
-import type { Job, Table } from '../rules/job.js';
-import { DEFAULT_NULL, type KeyRules } from '../rules/keys.js';
-import { sum, type TableInput } from './inputs.js';
+import { DEFAULT_NULL } from '../rules/keys.js';
+import { expectedSize, sum, type TableInput } from './inputs.js';
 
 export interface PreparedTable extends TableInput {
-  /** From its first rows: the usual length of a row and of a key. */
+  /** From its first rows: the usual length of a row, and of the key and the fields that are taken from it. */
   rowBytes: number;
-  keyBytes: number;
+  scannedBytes: number;
 }
 
 export interface Prepared<Kind extends Job = Job> {
@@ -20,39 +20,48 @@ export interface Prepared<Kind extends Job = Job> {
   tables: PreparedTable[];
   /** The header of the result, then of each table's unmatched rows. */
   headers: (ByteText[] | undefined)[];
+  /** What a missing cell of the result is written as. */
+  nullMarker: ByteText;
+  /** What the tables are joined on, as the report says it. */
+  condition: string;
   notes: string[];
 }
 
-export function nullMarker(spec: Spec, delimiter: string): ByteText {
-  return spec.nullMarker ?? (isCsv(delimiter) ? '' : DEFAULT_NULL);
-}
+export const nullMarkerOf = (spec: Spec, { delimiter }: Dialect): ByteText =>
+  spec.nullMarker ?? (isCsv(delimiter) ? '' : DEFAULT_NULL);
 
-export const tableOf = ({ dialect, key, names }: SniffedTable, spec: Spec): Table => ({
-  dialect,
+export const delimited = (dialect: Dialect): FormatSpec => ({ name: 'delimited', dialect });
+
+export const scanOf = ({ dialect, key, names }: SniffedTable, spec: Spec, fields: Field[]): Scan => ({
+  format: delimited(dialect),
   key,
   width: names?.length,
-  nullMarker: nullMarker(spec, dialect.delimiter),
-  keepsQuotes: !isCsv(dialect.delimiter),
+  nullMarker: nullMarkerOf(spec, dialect),
+  fields,
 });
 
-export const keyRules = ({ rules }: Spec, settled: SniffedTable[]): KeyRules => ({
-  ...rules,
-  escaped: settled.some(({ dialect }) => isCsv(dialect.delimiter)),
-});
-
-/** A file's name decides its format; failing that, it has the format of the table that it comes from. */
-export function delimiterFor(path: unknown, like: SniffedTable, format?: string): string {
-  const name = typeof path === 'string' ? path : '';
-  const chosen = format?.toLowerCase() ?? (isCsvName(name) ? 'csv' : /\.tsv(\.gz)?$/i.test(name) ? 'tsv' : undefined);
-  if (chosen) return chosen === 'csv' ? ',' : '\t';
-  return isCsv(like.dialect.delimiter) ? like.dialect.delimiter : '\t';
+/** The option or a file's name decides its format; failing that, it has that of the table that it comes from. */
+export function outputDialect({ dialect }: SniffedTable, path = '', format?: 'csv' | 'tsv'): Dialect {
+  if (format === 'csv' || (!format && isCsvName(path))) return dialectOf(',');
+  if (format === 'tsv' || /\.(tsv|tab)(\.gz)?$/i.test(path)) return dialectOf('\t');
+  const delimiter = isTblName(path) || /\.psv(\.gz)?$/i.test(path) ? '|' : dialect.delimiter;
+  if (!isCsv(delimiter)) return dialectOf('\t');
+  return { ...dialectOf(delimiter), quoting: delimiter === dialect.delimiter ? quotingOf(dialect) : 'csv' };
 }
 
-export function withSizes(input: TableInput, { sample, key }: SniffedTable): PreparedTable {
-  const mean = (lengths: number[]): number => (lengths.length === 0 ? 50 : sum(lengths) / lengths.length);
+/** For a table that has no rows to go by. */
+const USUAL_ROW_BYTES = 50;
+
+export function withSizes(input: TableInput, { sample }: SniffedTable, { key, fields }: Scan): PreparedTable {
+  const mean = (lengths: number[]): number => (lengths.length === 0 ? USUAL_ROW_BYTES : sum(lengths) / lengths.length);
+  const ranges = [...key.map((column) => [column, column + 1]), ...fields.flatMap((field) => field.ranges)];
+  const bytesIn = (cells: ByteText[]): number =>
+    sum(ranges.map(([from, to]) => cells.slice(from, to).join().length + 1));
   return {
     ...input,
     rowBytes: mean(sample.map(({ text }) => text.length + 1)),
-    keyBytes: mean(sample.map(({ cells }) => sum(key.map((column) => (cells[column]?.length ?? 0) + 1)))),
+    scannedBytes: mean(sample.map(({ cells }) => bytesIn(cells))),
   };
 }
+
+export const expectedRows = (table: PreparedTable): number => expectedSize(table) / table.rowBytes;

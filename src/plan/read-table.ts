@@ -1,8 +1,11 @@
 import type { Rows } from '../base/rows.js';
 import type { Scope } from '../base/scope.js';
-import { type Allocate, type Block, dialectOfFile, oneBuffer, readBlocks } from '../formats/delimited/blocks.js';
-import { FileScanner } from '../formats/delimited/row-scanner.js';
-import type { Reading, Table } from '../rules/job.js';
+import type { RowSizes } from '../base/tuning.js';
+import { type Allocate, type Block, oneBuffer } from '../formats/blocks.js';
+import type { FormatSpec, Scanner } from '../formats/format.js';
+import { formatOf } from '../formats/formats.js';
+import { inOrder } from '../operators/table-scanner.js';
+import { followsHeaderPart } from '../storage/names.js';
 import type { Source } from '../storage/source.js';
 import { expectedSize, type TableInput } from './inputs.js';
 
@@ -10,24 +13,25 @@ export interface TableRead {
   input: TableInput;
   /** Read just this one of its sources. */
   only?: Source;
-  table: Table;
-  reading: Reading;
+  format: FormatSpec;
+  sizes: RowSizes;
   scope: Scope;
   /** What the progress bar calls it. */
   phase: string;
 }
 
 export async function* tableBlocks(
-  { input, only, table, reading, scope, phase }: TableRead,
+  { input, only, format, sizes, scope, phase }: TableRead,
   allocate: Allocate,
 ): AsyncGenerator<Block> {
   const names = new Set(input.sources.map((source) => source.name));
   const size = expectedSize(input);
   const total = Number.isFinite(size) && !input.sources.some((source) => source.codec) ? size : undefined;
+  const { blocks } = formatOf(format);
   let done = 0;
   for (const source of only ? [only] : input.sources) {
-    const dialect = dialectOfFile(source.name, names, table.dialect);
-    for await (const block of readBlocks(await source.open(), dialect, reading, allocate)) {
+    const part = { allocate, headerless: followsHeaderPart(source.name, names) };
+    for await (const block of blocks(await source.open(), sizes, part)) {
       scope.signal.throwIfAborted();
       done += block.bytes.length;
       scope.progress({ phase: `${phase} ${input.name}`, done, total, unit: 'bytes' });
@@ -37,9 +41,7 @@ export async function* tableBlocks(
 }
 
 /** Reads a table on this thread. Each batch is valid until the next. */
-export async function* tableRows(
-  read: TableRead,
-  scanner = new FileScanner(read.table, read.reading),
-): AsyncGenerator<Rows> {
-  for await (const block of tableBlocks(read, oneBuffer())) yield scanner.scan(block);
+export async function* tableRows(read: TableRead, scanner: Scanner): AsyncGenerator<Rows> {
+  const scan = inOrder(scanner);
+  for await (const block of tableBlocks(read, oneBuffer())) yield* scan(block);
 }

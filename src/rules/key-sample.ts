@@ -1,14 +1,23 @@
 import { LF } from '../base/bytes.js';
 import type { ByteText } from '../base/text.js';
 
-export const SAMPLE_SIZE = 1000;
+const SAMPLE_SIZE = 1000;
 /** Longer examples help nobody, and would make the sample's size unbounded. */
 const LONGEST_KEY = 1000;
 const WAITING_BYTES = 4096;
 
+/** With 0x80 to 0x8f, the bytes that UTF-8 spells wide spaces and invisible characters with. */
+const OF_INVISIBLES = [0x9f, 0xa0, 0xad, 0xaf, 0xbb, 0xbf, 0xc2, 0xe2, 0xe3, 0xef];
+
 /** Each byte as it counts towards a rank: letters in lower case, and 0 for what spaces and number spellings add. */
-const SIGNIFICANT = Uint8Array.from({ length: 256 }, (_, byte) => {
-  if (byte <= 0x20 || '0.+'.includes(String.fromCharCode(byte))) return 0;
+export const SIGNIFICANT = Uint8Array.from({ length: 256 }, (_, byte) => {
+  if (
+    byte <= 0x20 ||
+    (byte >= 0x80 && byte <= 0x8f) ||
+    OF_INVISIBLES.includes(byte) ||
+    '0.+'.includes(String.fromCharCode(byte))
+  )
+    return 0;
   return byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte;
 });
 
@@ -18,12 +27,13 @@ export interface SampleData {
 }
 
 /**
- * The distinct keys of lowest rank. Keys that nearly match get the same rank, so samples of two tables hold both or
+ * A bottom-k sample: the distinct keys of lowest rank. Keys that nearly match get the same rank, so samples of two tables hold both or
  * neither; and samples of parts merge into the sample of the whole, however the work was divided.
  */
 export class KeySample {
   private ranks = new Map<ByteText, number>();
-  private highest = 1 << 30;
+  /** No key of a higher rank can get in. */
+  highest = 1 << 30;
   private partial = false;
   /** Offered keys wait here as lines, so that the code which every row runs stays small. */
   private readonly waiting = new Uint8Array(WAITING_BYTES + LONGEST_KEY + 1);
@@ -33,6 +43,7 @@ export class KeySample {
   /** Returns whether the key is in the sample for now. */
   offer(view: DataView, start: number, end: number): boolean {
     // The rank's high bits come from one byte, so that most keys are turned away without being read.
+    // An odd factor shuffles that byte's values, so the sample does not favour the start of the alphabet.
     let last = end - 1;
     while (last >= start && SIGNIFICANT[view.getUint8(last)] === 0) last--;
     const high = last < start ? 0 : ((SIGNIFICANT[view.getUint8(last)] * 167) & 0xff) << 22;

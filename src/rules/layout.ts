@@ -13,12 +13,28 @@ export interface Cell {
 /** A result column takes its cell from the first of these whose table has a row. */
 export type ResultColumn = Cell[];
 
+/** From a column up to, but not including, another. */
+export type ColumnRange = [from: number, to: number];
+
+/** As a range's end: however many cells the row has. */
+export const ROW_END = 2 ** 30;
+
+/** A stretch of a result row: a field of the first of these tables that has a row, or else the filler. */
+export interface Piece {
+  sources: { table: number; field: number }[];
+  filler: ByteText;
+}
+
+/** How a result row is put together from rows in flight. */
 export interface Layout {
-  marker: ByteText;
-  /** For each table in the result, how many markers stand for its missing row. */
-  widths: number[];
-  /** Without it, a result row is the whole row of each table. */
-  columns?: ResultColumn[];
+  pieces: Piece[];
+  delimiter: string;
+  /** For each table in the result, how many fields its rows have. */
+  fieldCounts: number[];
+  /** Each cell of a row is a field, as in the lines that a reducer run by hand gets. */
+  fieldsAreCells?: boolean;
+  /** What to write for a row that is one empty cell. */
+  emptyRow?: ByteText;
 }
 
 export interface TableShape {
@@ -116,10 +132,42 @@ function distinctNames(cells: Cell[], own: ByteText[]): ByteText[] {
   });
 }
 
-/** Cuts a table down to the columns that the result uses, and renumbers the layout's cells to suit. */
-export function project(columns: ResultColumn[], table: number): number[] {
-  const cells = columns.flat().filter((cell) => cell.table === table);
-  const kept = [...new Set(cells.map((cell) => cell.column))].sort((a, b) => a - b);
-  for (const cell of cells) cell.column = kept.indexOf(cell.column);
-  return kept;
+/**
+ * Groups the result's columns into pieces. Neighbours from one table make one field, so that they are copied at once.
+ * Returns the pieces, and for each table its fields as ranges of its columns.
+ */
+export function groupColumns(columns: ResultColumn[], tableCount: number, marker: ByteText, delimiter: string) {
+  const fields: ColumnRange[][][] = Array.from({ length: tableCount }, () => []);
+  const pieces: Piece[] = [];
+  for (const [index, cells] of columns.entries()) {
+    const last = pieces.at(-1);
+    if (last && cells.length === 1 && columns[index - 1].length === 1 && last.sources[0].table === cells[0].table) {
+      const [{ table, column }] = cells;
+      const ranges = fields[table][last.sources[0].field];
+      const range = ranges[ranges.length - 1];
+      if (range[1] === column) range[1]++;
+      else ranges.push([column, column + 1]);
+      last.filler += delimiter + marker;
+    } else {
+      const sources = cells.map(({ table, column }) => ({
+        table,
+        field: fields[table].push([[column, column + 1]]) - 1,
+      }));
+      pieces.push({ sources, filler: marker });
+    }
+  }
+  return { pieces, fields };
 }
+
+/** Columns in this order, with neighbours in one range. */
+export const rangesOf = (columns: number[]): ColumnRange[] =>
+  groupColumns(
+    columns.map((column) => [{ table: 0, column }]),
+    1,
+    '',
+    '',
+  ).fields[0][0];
+
+/** Each table's whole row, or one marker where it has none. */
+export const wholeRows = (tableCount: number, marker: ByteText): Piece[] =>
+  Array.from({ length: tableCount }, (_, table) => ({ sources: [{ table, field: 0 }], filler: marker }));

@@ -1,6 +1,6 @@
 import type { ByteText } from '../base/text.js';
 import type { SampleData } from './key-sample.js';
-import { type KeyRules, type Loosening, loosen, readableKey, readableParts } from './keys.js';
+import { type KeyNormalisation, type KeyRules, normalise, readableKey, readableParts } from './keys.js';
 
 export interface NearMiss {
   /** The options that would make the keys equal. */
@@ -14,7 +14,7 @@ export interface NearMiss {
 const OPTIONS = { trim: '--trim', ignoreCase: '--ignore-case', numeric: '--numeric' } as const;
 
 /** Smallest first, so that a pair is put down to as few options as will do. */
-const REMEDIES: (keyof Loosening)[][] = [
+const REMEDIES: (keyof KeyNormalisation)[][] = [
   ['trim'],
   ['ignoreCase'],
   ['numeric'],
@@ -26,25 +26,25 @@ const REMEDIES: (keyof Loosening)[][] = [
 /** `samples` holds each side's unmatched keys and, last, the keys that every side has. */
 export function findNearMisses(samples: SampleData[], rules: KeyRules): NearMiss[] {
   const matched = samples.length - 1;
-  const looseningBy = (names: (keyof Loosening)[]): Loosening => ({
+  const normalisingBy = (names: (keyof KeyNormalisation)[]): KeyNormalisation => ({
     ...rules,
     ...Object.fromEntries(names.map((name) => [name, true])),
   });
-  const loosest = looseningBy(REMEDIES[REMEDIES.length - 1]);
-  const under = (loosening: Loosening, key: ByteText): ByteText =>
-    JSON.stringify(readableParts(key, rules).map((part) => loosen(part, loosening)));
+  const widest = normalisingBy(REMEDIES[REMEDIES.length - 1]);
+  const under = (normalisation: KeyNormalisation, key: ByteText): ByteText =>
+    JSON.stringify(readableParts(key, rules).map((part) => normalise(part, normalisation)));
 
   const families = new Map<ByteText, { side: number; key: ByteText }[]>();
   for (const [side, sample] of samples.entries()) {
     for (const [key] of sample.ranks) {
-      const family = under(loosest, key);
+      const family = under(widest, key);
       const members = families.get(family) ?? [];
       members.push({ side, key });
       families.set(family, members);
     }
   }
 
-  const found = new Map<(keyof Loosening)[], NearMiss>();
+  const found = new Map<(keyof KeyNormalisation)[], NearMiss>();
   for (const family of families.values()) {
     if (family.length === 1) continue;
     const paired = new Set<ByteText>();
@@ -52,8 +52,8 @@ export function findNearMisses(samples: SampleData[], rules: KeyRules): NearMiss
       const other = family.find((member) => member.side !== side && member.key !== key);
       if (side === matched || !other || paired.has(key)) continue;
       paired.add(other.key);
-      const unites = (loosening: Loosening) => under(loosening, key) === under(loosening, other.key);
-      const remedy = REMEDIES.find((names) => unites(looseningBy(names))) as (keyof Loosening)[];
+      const unites = (normalisation: KeyNormalisation) => under(normalisation, key) === under(normalisation, other.key);
+      const remedy = REMEDIES.find((names) => unites(normalisingBy(names))) as (keyof KeyNormalisation)[];
       const pair = side === 0 || (other.side !== matched && side < other.side) ? [key, other.key] : [other.key, key];
       const miss = found.get(remedy) ?? {
         options: remedy.map((name) => OPTIONS[name]),

@@ -1,10 +1,14 @@
 import { JoinError } from '../base/errors.js';
+import { type ByteText, counted } from '../base/text.js';
 import { type KeyRules, readableKey } from './keys.js';
 import { findNearMisses, type NearMiss } from './near-misses.js';
-import { productOf, type SideCounts, type Tally } from './tally.js';
+import type { Ancestry } from './rounds.js';
+import { type Counts, type GraphCounts, productOf, type SideCounts, type Tallied, type Tally } from './tally.js';
 
 export interface SideReport extends SideCounts {
   name: string;
+  /** With three or more tables, for each after the first: how many left rows have a partner in it. */
+  leftRowsMatched?: number;
   /** One key that found no partner. */
   unmatchedExample?: string;
 }
@@ -17,6 +21,8 @@ export interface Cycles {
 }
 
 export interface Report {
+  /** What was joined on, such as `flights.dest = airports.faa`. */
+  condition: string;
   left: SideReport;
   right: SideReport;
   /** Every table in order; the first two are `left` and `right`. */
@@ -29,20 +35,40 @@ export interface Report {
   multipliers: { key: string; rows: number[]; output: number }[];
   /** What was decided or noticed about the files. */
   notes: string[];
+  /** Of a self-join. */
+  graph?: GraphCounts;
   cycles?: Cycles;
   /** How many shuffles a self-join took. */
   rounds?: number;
 }
 
-export function buildReport(tally: Tally, names: string[], rules: KeyRules, notes: string[]): Report {
+interface Run {
+  tally: Tally;
+  /** Of the tables. */
+  names: string[];
+  condition: string;
+  notes: string[];
+  cycle?: ByteText[];
+  rounds?: number;
+}
+
+export function buildReport(job: Tallied & { rules: KeyRules; ancestry?: Ancestry }, run: Run): Report {
+  const { rules } = job;
+  const { tally, names, condition, cycle = [], rounds } = run;
   const { counts, examples } = tally.toJSON();
   const tables = counts.sides.map((side, index): SideReport => {
-    checkNoRowLost(side, names[index]);
+    const name = names[index] ?? names[0];
+    checkNoRowLost(side, name);
     const example = examples.samples[index].ranks[0];
-    return { name: names[index], ...side, unmatchedExample: example && readableKey(example[0], rules) };
+    const met = counts.sides.length > 2 && index > 0 ? { leftRowsMatched: counts.leftRowsMet[index] } : {};
+    return { name, ...side, ...met, unmatchedExample: example && readableKey(example[0], rules) };
   });
-  const anyUnmatched = tables.some((table) => table.unmatched > table.nullKeys);
+  const anyUnmatched = examples.samples.slice(0, -1).some((sample) => sample.ranks.length > 0);
+  const cycles = { members: counts.cycleMembers, example: cycle.map((key) => readableKey(key, rules)) };
+  const kernelNote =
+    tally.kernelFault && `The job ran more slowly, without its WebAssembly kernel: ${tally.kernelFault}.`;
   return {
+    condition,
     left: tables[0],
     right: tables[1],
     tables,
@@ -52,8 +78,28 @@ export function buildReport(tally: Tally, names: string[], rules: KeyRules, note
     multipliers: tally
       .topMultipliers()
       .map(([key, rows]) => ({ key: readableKey(key, rules), rows, output: productOf(rows) })),
-    notes,
+    notes: [...run.notes, ...findingNotes(counts, names), ...(kernelNote ? [kernelNote] : [])],
+    ...(job.kind === 'self-join' && { graph: counts.graph }),
+    ...(job.ancestry?.goal === 'closure' && { cycles }),
+    rounds,
   };
+}
+
+function findingNotes({ findings }: Counts, names: string[]): string[] {
+  const notes = names.flatMap((name, table) => {
+    const { repeatedHeaders } = findings[table];
+    return repeatedHeaders === 0
+      ? []
+      : [`${name}: dropped ${counted(repeatedHeaders, 'line')} that repeated the header`];
+  });
+  const other = findings.findIndex(({ otherBlocks }) => otherBlocks > 0);
+  const utf8 = findings.findIndex(({ utf8Blocks, otherBlocks }) => utf8Blocks > 0 && otherBlocks === 0);
+  if (other < 0 || utf8 < 0) return notes;
+  return [
+    ...notes,
+    `${names[other]} has text that is not UTF-8, and ${names[utf8]} has UTF-8, so keys beyond ASCII can't match. ` +
+      `Give --${other === 0 ? 'left' : 'right'}-encoding, such as windows-1252.`,
+  ];
 }
 
 /** Rows are counted once where they are read and once where they are joined, with the shuffle in between. */

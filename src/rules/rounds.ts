@@ -1,6 +1,8 @@
 // A self-join as a chain of shuffles. Each round reads routes (child, ancestor, steps), drops repeats, and puts two
 // routes together where one ends and the other starts. Lengths double, so rounds grow as the logarithm of the depth.
-import type { Ancestry } from './job.js';
+
+/** Grandparents by every route, ancestors so many steps up, or all ancestors. */
+export type Ancestry = { goal: 'grandparents'; via: boolean } | { goal: 'depth'; steps: number } | { goal: 'closure' };
 
 export interface Round {
   /** From 1. The first round reads the user's edges, the others the routes of the round before. */

@@ -1,8 +1,7 @@
 import { compareBytes, textAt, viewOf } from '../base/bytes.js';
 import { JoinError } from '../base/errors.js';
 import { type ByteText, quoted } from '../base/text.js';
-import { type Job, sideCount } from './job.js';
-import { givesLeftAlone, sideName } from './join-types.js';
+import { givesLeftAlone, type JoinType, sideName } from './join-types.js';
 import { KeySample, type SampleData } from './key-sample.js';
 import { type KeyRules, readableKey } from './keys.js';
 
@@ -14,9 +13,44 @@ export interface SideCounts {
   nullKeys: number;
 }
 
+/** What a table's scanners noticed. */
+export interface Findings {
+  kernelRows: number;
+  /** Blocks with text beyond ASCII that is UTF-8, and that is not. */
+  utf8Blocks: number;
+  otherBlocks: number;
+  repeatedHeaders: number;
+}
+
+export const noFindings = (): Findings => ({ kernelRows: 0, utf8Blocks: 0, otherBlocks: 0, repeatedHeaders: 0 });
+
+/** What a tally has to know of its job. */
+export type Tallied = { tables: unknown[]; diagnose: boolean } & (
+  | { kind: 'join'; type: JoinType }
+  | { kind: 'self-join' }
+);
+
+/** A self-join's report has two sides as well: its edges, looked up by parent and by child. */
+export const sideCount = (job: Tallied): number => Math.max(2, job.tables.length);
+
+export interface GraphCounts {
+  names: number;
+  /** Without their repeats. */
+  edges: number;
+  /** Names that have a row, but no parent. */
+  roots: number;
+  parentsWithNoRow: number;
+}
+
 export interface Counts {
   sides: SideCounts[];
+  findings: Findings[];
+  /** With three or more tables: for each, how many left rows have a partner in it. */
+  leftRowsMet: number[];
+  /** Result rows that the kernel put together. */
+  kernelWritten: number;
   written: number;
+  graph: GraphCounts;
   /** Routes that a round of a self-join made by putting two together. */
   extended: number;
   /** Names that are their own ancestor. */
@@ -34,6 +68,8 @@ export interface Examples {
   spread: KeyCounts[];
   /** The first in byte order of the keys that are their own ancestor. */
   cycleMember?: ByteText;
+  /** Why the kernel could not be loaded. */
+  kernelFault?: string;
 }
 
 export interface TallyData {
@@ -49,21 +85,33 @@ export const productOf = (rows: number[]): number => rows.reduce((product, count
 export class Tally {
   readonly counts: Counts;
   cycleMember?: ByteText;
+  kernelFault?: string;
   private readonly samples: KeySample[];
   private readonly diagnose: boolean;
   private readonly selfJoin: boolean;
   private readonly multiplies: boolean;
+  private readonly type: JoinType;
   private multipliers: KeyCounts[] = [];
   /** The last of the multipliers, once there are enough: the one to beat. */
   private least: { product: number; key: DataView } = { product: 0, key: viewOf(Buffer.alloc(0)) };
   private readonly spread = new Map<ByteText, number[]>();
 
-  constructor(job: Job) {
+  constructor(job: Tallied) {
     const sides = Array.from({ length: sideCount(job) }, () => ({ rows: 0, matched: 0, unmatched: 0, nullKeys: 0 }));
-    this.counts = { sides, written: 0, extended: 0, cycleMembers: 0 };
+    this.counts = {
+      sides,
+      findings: sides.map(noFindings),
+      leftRowsMet: sides.map(() => 0),
+      kernelWritten: 0,
+      graph: { names: 0, edges: 0, roots: 0, parentsWithNoRow: 0 },
+      written: 0,
+      extended: 0,
+      cycleMembers: 0,
+    };
     this.samples = Array.from({ length: sides.length + 1 }, () => new KeySample());
     this.diagnose = job.diagnose;
     this.selfJoin = job.kind === 'self-join';
+    this.type = job.kind === 'join' ? job.type : 'inner';
     this.multiplies = job.kind === 'join' && !givesLeftAlone(job.type);
   }
 
@@ -76,10 +124,9 @@ export class Tally {
     }
   }
 
-  /** One row whose key no other table has. */
-  loneRow(side: number, view: DataView, start: number, end: number): void {
-    this.counts.sides[side].unmatched++;
-    if (this.diagnose) this.samples[side].offer(view, start, end);
+  /** The sample of a side's unmatched keys, if the report wants examples. */
+  unmatchedSample(side: number): KeySample | undefined {
+    return this.diagnose ? this.samples[side] : undefined;
   }
 
   /** All the rows of one key, as a count for each side. */
@@ -87,8 +134,10 @@ export class Tally {
     const { sides } = this.counts;
     let product = 1;
     for (let side = 0; side < sides.length; side++) product *= rows[side];
+    const isMatched = product > 0 || (sides.length > 2 && this.isPartlyMatched(rows));
+    if (sides.length > 2) this.countPartners(rows);
     for (let side = 0; side < sides.length; side++) {
-      if (product > 0) sides[side].matched += rows[side];
+      if (isMatched) sides[side].matched += rows[side];
       else sides[side].unmatched += rows[side];
       if (this.diagnose && product === 0 && rows[side] > 0) this.samples[side].offer(view, start, end);
     }
@@ -110,18 +159,30 @@ export class Tally {
     if (this.diagnose && matched) this.addSpread([textAt(view, start, end), share]);
   }
 
+  /** One name of a self-join: how many rows have it as their parent, and as the child of an edge. */
+  name(view: DataView, start: number, end: number, rows: number[], hasRootRow: boolean): void {
+    const { graph } = this.counts;
+    if (rows[0] + rows[1] > 0) this.key(view, start, end, rows);
+    else if (!hasRootRow) return;
+    graph.names++;
+    if (rows[1] === 0) graph[hasRootRow ? 'roots' : 'parentsWithNoRow']++;
+  }
+
+  /** Only the last round of a self-join writes its result. */
+  forgetResult(): void {
+    this.counts.written = 0;
+    this.counts.cycleMembers = 0;
+    this.cycleMember = undefined;
+  }
+
   ownAncestor(key: ByteText): void {
     this.counts.cycleMembers++;
     this.offerCycleMember(key);
   }
 
   merge({ counts, examples }: Partial<TallyData>): void {
-    for (const [side, other] of counts?.sides.entries() ?? []) {
-      for (const name of Object.keys(other) as (keyof SideCounts)[]) this.counts.sides[side][name] += other[name];
-    }
-    this.counts.written += counts?.written ?? 0;
-    this.counts.extended += counts?.extended ?? 0;
-    this.counts.cycleMembers += counts?.cycleMembers ?? 0;
+    if (counts) addNumbers(this.counts, counts);
+    this.kernelFault ??= examples?.kernelFault;
     if (examples?.cycleMember !== undefined) this.offerCycleMember(examples.cycleMember);
     for (const [index, sample] of examples?.samples.entries() ?? []) this.samples[index].merge(sample);
     for (const key of examples?.multipliers ?? []) this.multiplier(key);
@@ -130,8 +191,8 @@ export class Tally {
 
   toJSON(): TallyData {
     const samples = this.samples.map((sample) => sample.toJSON());
-    const { counts, multipliers, cycleMember } = this;
-    return { counts, examples: { samples, multipliers, spread: [...this.spread], cycleMember } };
+    const { counts, multipliers, cycleMember, kernelFault } = this;
+    return { counts, examples: { samples, multipliers, spread: [...this.spread], cycleMember, kernelFault } };
   }
 
   /** The keys that repeat left rows most, once every part has been merged. */
@@ -139,6 +200,16 @@ export class Tally {
     for (const key of this.spread) this.multiplier(key);
     this.spread.clear();
     return this.multipliers;
+  }
+
+  /** An outer join of three or more tables also puts rows together whose key some table lacks. */
+  private isPartlyMatched(rows: number[]): boolean {
+    const isInResult = this.type === 'full' || (this.type === 'left' && rows[0] > 0);
+    return isInResult && rows.filter(Boolean).length > 1;
+  }
+
+  private countPartners(rows: number[]): void {
+    for (let side = 1; side < rows.length; side++) if (rows[side] > 0) this.counts.leftRowsMet[side] += rows[0];
   }
 
   private offerCycleMember(key: ByteText): void {
@@ -162,6 +233,15 @@ export class Tally {
       .slice(0, MULTIPLIERS_KEPT);
     const last = this.multipliers.at(MULTIPLIERS_KEPT - 1);
     if (last) this.least = { product: productOf(last[1]), key: viewOf(Buffer.from(last[0], 'latin1')) };
+  }
+}
+
+/** Adds each number in `other` to the one at the same place in `sums`. */
+function addNumbers(sums: object, other: object): void {
+  const own = sums as Record<string, number | object>;
+  for (const [name, value] of Object.entries(other)) {
+    if (typeof value === 'number') (own[name] as number) += value;
+    else addNumbers(own[name] as object, value);
   }
 }
 

@@ -9,5 +9,4 @@ export function showCommand({ program, args, env = {} }: Command): string {
 }
 
 /** The build puts every bundle in one folder. */
-export const bundlePath = (name: 'mrjoin-map' | 'mrjoin-reduce' | 'worker.js' | 'kernel.wasm'): string =>
-  `${__dirname}/${name}`;
+export const bundlePath = (name: 'mrjoin-map' | 'mrjoin-reduce' | 'worker.js'): string => `${__dirname}/${name}`;

@@ -1,106 +1,79 @@
-// A whole run: options → spec → tables → plan → runner → rows and report.
-
-import { escapeCell } from '../base/escapes.js';
+// A whole run: options → spec → tables → plan → stages → rows and report.
+import { debuglog } from 'node:util';
 import { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
-import { RowFormatter } from '../formats/delimited/row-formatter.js';
+import { formatOf } from '../formats/formats.js';
 import { checkRequest } from '../options/check-request.js';
 import { joinSpec } from '../options/join-spec.js';
 import type { JoinOptions, Request } from '../options/options.js';
 import { selfJoinSpec } from '../options/self-join-spec.js';
 import { checkSettings, type Settings } from '../options/settings.js';
-import { findInputs, protectedPaths } from '../plan/inputs.js';
-import type { Plan } from '../plan/plan.js';
+import { findInputs, protectedPaths, sum } from '../plan/inputs.js';
+import { type Plans, planJob } from '../plan/plan.js';
 import { prepareJoin } from '../plan/prepare-join.js';
 import { prepareSelfJoin } from '../plan/prepare-self-join.js';
 import type { Prepared } from '../plan/prepared.js';
-import { readableKey } from '../rules/keys.js';
 import { buildReport, type Report } from '../rules/report.js';
+import type { Counts } from '../rules/tally.js';
 import type { Sink } from '../storage/sink.js';
 import { checkTargets, openDestinations, type Targets } from './destinations.js';
-import { describePlan } from './explain.js';
+import { describePlans } from './explain.js';
 import { localRunner } from './local/runner.js';
-import { type Outcome, type Sinks, unformatted } from './outcome.js';
+import { type RunnerOf, runPlans } from './run-plan.js';
 
-export interface Runner {
-  plan(prepared: Prepared): Plan;
-  /** The commands that the plan's first strategy spawns, as a shell would take them. */
-  commands(prepared: Prepared, plan: Plan): Promise<string[]>;
-  run(prepared: Prepared, plan: Plan, sinks: Sinks): Promise<Outcome>;
+/** Takes the result in the inner format, in place of the `output` option. */
+export interface RowReceiver extends Sink {
+  start(header: ByteText[] | undefined, nullMarker: ByteText): void;
 }
 
-/** Takes the result in the inner form, in place of the `output` option. */
-export interface RowReceiver extends Sink {
-  start(header: ByteText[] | undefined, escaped: boolean): void;
+interface Planned extends Plans {
+  prepared: Prepared;
+  targets: Targets;
+  settings: Settings;
+  runnerOf: RunnerOf;
+  scope: Scope;
 }
 
 export function execute(request: Request, receiver?: RowReceiver): Promise<Report> {
-  const { options } = request;
-  return withJob(request, async (ready, targets, settings, scope) => {
-    const prepared = receiver ? { ...ready, job: unformatted(ready.job) } : ready;
-    const { job, tables, headers, notes } = prepared;
-    receiver?.start(headers[0], job.rules.escaped ?? false);
-    const { sinks, commit } = await openDestinations(
-      targets,
-      headerLines(prepared),
-      options.overwrite ?? false,
-      scope,
-      receiver,
-    );
+  return withPlans(
+    request,
+    receiver !== undefined,
+    async ({ prepared, plans, reason, targets, settings, runnerOf, scope }) => {
+      const { job, tables, headers, condition } = prepared;
+      receiver?.start(headers[0], prepared.nullMarker);
+      const headerLines = headers.map((names, channel) => names && formatOf(job.outputs[channel]).header(names));
+      const overwrite = request.options.overwrite ?? false;
+      const { sinks, commit } = await openDestinations(targets, headerLines, overwrite, scope, receiver);
+      const outcome = await runPlans(plans, job, runnerOf, { tables, sinks, settings, scope });
+      logKernelShare(outcome.tally.counts);
 
-    // A self-join's shuffles are not by child, so its rows are sorted afterwards.
-    const sortsAfter = job.kind === 'self-join' && settings.sorted;
-    const runner = await runnerFor(settings, scope, sortsAfter ? undefined : targets);
-    const plan = runner.plan(prepared);
-    const { strategy } = settings;
-    if (strategy !== 'auto' && strategy !== plan.strategies[0]) {
-      notes.push(`The ${plan.strategies[0]} strategy ran in place of ${strategy}, because ${plan.reason}.`);
-    }
-    const { tally, cycle, rounds } = sortsAfter
-      ? await (await import('./local/sort-result.js')).sortResult(job, sinks[0], settings, scope, (sink) =>
-          runner.run({ ...prepared, job: unformatted(job) }, plan, [sink]),
-        )
-      : await runner.run(prepared, plan, sinks);
-
-    const names = tally.counts.sides.map((_, side) => (tables[side] ?? tables[0]).name);
-    const report: Report = { ...buildReport(tally, names, job.rules, notes), rounds };
-    if (job.kind === 'self-join' && job.ancestry.goal === 'closure') {
-      report.cycles = {
-        members: tally.counts.cycleMembers,
-        example: cycle?.map((key) => readableKey(key, job.rules)) ?? [],
-      };
-    }
-    await commit(report);
-    return report;
-  });
-}
-
-function headerLines({ job, headers }: Prepared): (Uint8Array | undefined)[] {
-  const { escaped = false } = job.rules;
-  return job.formats.map((format, channel) => {
-    const names = headers[channel]?.map((name) => (escaped ? escapeCell(name) : name));
-    return names && new RowFormatter(format, escaped).format(Buffer.from(`${names.join('\t')}\n`, 'latin1'));
-  });
+      const [{ strategy }] = plans;
+      const isOverruled = settings.strategy !== 'auto' && settings.strategy !== strategy;
+      const overruled = isOverruled
+        ? [`The ${strategy} strategy ran in place of ${settings.strategy}, because ${reason}.`]
+        : [];
+      const notes = [...prepared.notes, ...overruled, ...outcome.notes];
+      const report = buildReport(job, { ...outcome, notes, condition, names: tables.map(({ name }) => name) });
+      await commit(report);
+      return report;
+    },
+  );
 }
 
 export function explain(request: Request): Promise<string> {
-  return withJob(request, async (prepared, targets, settings, scope) => {
-    const runner = await runnerFor(settings, scope, targets);
-    const plan = runner.plan(prepared);
-    return describePlan(prepared, plan, settings, await runner.commands(prepared, plan));
-  });
+  return withPlans(request, false, ({ prepared, settings, runnerOf, ...plans }) =>
+    describePlans(prepared, plans, settings, runnerOf),
+  );
 }
 
-async function runnerFor(settings: Settings, scope: Scope, targets?: Targets): Promise<Runner> {
-  if (settings.runner === 'local') return localRunner(settings, scope);
-  return (await import('./hadoop/runner.js')).hadoopRunner(settings, scope, targets?.hdfsResult);
+/** Printed under NODE_DEBUG=mrjoin. */
+function logKernelShare({ findings, kernelWritten, written }: Counts): void {
+  const scanned = sum(findings.map(({ kernelRows }) => kernelRows));
+  debuglog('mrjoin')('the kernel scanned %d rows, and wrote %d of %d', scanned, kernelWritten, written);
 }
 
-/** Checks the options, then the outputs, then looks at the tables. */
-async function withJob<T>(
-  request: Request,
-  work: (prepared: Prepared, targets: Targets, settings: Settings, scope: Scope) => Promise<T>,
-): Promise<T> {
+/** Checks the options, then the outputs, then sniffs the tables. */
+async function withPlans<T>(request: Request, givesCells: boolean, work: (planned: Planned) => Promise<T>): Promise<T> {
   checkRequest(request);
   const settings = checkSettings(request);
   const spec =
@@ -121,12 +94,24 @@ async function withJob<T>(
     );
     const [tables, , targets] = await Promise.all([found, paths, checked]);
     const prepared = await (spec.kind === 'join'
-      ? prepareJoin(spec, tables, settings, scope)
-      : prepareSelfJoin(spec, tables[0], settings));
+      ? prepareJoin(spec, tables, settings, givesCells, scope)
+      : prepareSelfJoin(spec, tables[0], settings, givesCells));
     const { inlineBytes, orderedBytes } = settings.tuning;
     for (const [table, { sources }] of tables.entries()) {
       for (const source of sources) await source.sizeUp(table === 0 ? inlineBytes : orderedBytes);
     }
-    return work(prepared, targets, settings, scope);
+
+    const local = localRunner(settings, scope);
+    const hadoop =
+      settings.runner === 'hadoop'
+        ? (await import('./hadoop/runner.js')).hadoopRunner(prepared, settings, scope, targets.hdfsResult)
+        : undefined;
+    const setting = {
+      ...settings,
+      containerBytes: hadoop?.containerBytes,
+      resultOnHadoop: Boolean(targets.hdfsResult),
+    };
+    const runnerOf: RunnerOf = (name) => (name === 'hadoop' && hadoop) || local;
+    return work({ ...planJob(prepared, setting), prepared, targets, settings, runnerOf, scope });
   });
 }

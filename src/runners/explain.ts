@@ -1,60 +1,106 @@
 import { counted, printable } from '../base/text.js';
 import { delimiterName } from '../formats/delimited/delimiter.js';
 import { isCsv } from '../formats/delimited/dialect.js';
+import { createHeap } from '../kernel/heap.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
 import { expectedSize } from '../plan/inputs.js';
-import type { Plan } from '../plan/plan.js';
+import type { Plans } from '../plan/plan.js';
 import type { Prepared } from '../plan/prepared.js';
+import type { Stage } from '../plan/stages.js';
 import { sideName } from '../rules/join-types.js';
+import type { RunnerOf } from './run-plan.js';
+
+const comment = (line: string): string => `# ${printable(line).replaceAll('\n', '\\n')}`;
 
 /** All but the commands is written as comments, so that the whole text can be given to a shell. */
-export function describePlan(prepared: Prepared, plan: Plan, settings: Settings, commands: string[]): string {
+export async function describePlans(
+  prepared: Prepared,
+  { plans: [plan, ...fallbacks], reason }: Plans,
+  settings: Settings,
+  runnerOf: RunnerOf,
+): Promise<string> {
   const { job, tables } = prepared;
-  const [strategy, ...fallbacks] = plan.strategies;
+  const kind = job.kind === 'join' ? `${job.type} join` : `self-join, ${job.ancestry.goal}`;
+  const names = tables.map(({ name }) => name);
+  const commands: string[] = [];
+  for (const [index, stage] of plan.stages.entries()) {
+    const own = await runnerOf(stage.runner).commands(stage, tables);
+    if (own.length > 0)
+      commands.push(comment(`commands of stage ${index + 1} (mrjoin itself writes any header):`), ...own);
+  }
   const lines = [
-    `job: ${job.kind === 'join' ? `${job.type} join` : `self-join, ${job.ancestry.goal}`}, on the ${settings.runner} runner`,
-    ...tables.map((table, index) => {
-      const { dialect, key } = job.tables[index];
-      const facts = [
-        formatSize(expectedSize(table)),
-        counted(table.sources.length, 'file'),
-        `${delimiterName(dialect.delimiter)}-separated${isCsv(dialect.delimiter) ? ' CSV' : ''}`,
-        dialect.header ? 'header' : 'no header',
-        `key ${key.map((column) => column + 1)}`,
-      ];
-      return `${job.kind === 'join' ? sideName(index) : 'edges'}: ${table.name} (${facts.join(', ')})`;
-    }),
-    `strategy: ${strategy}, because ${plan.reason}`,
-    `steps: ${steps(prepared, plan, settings)}`,
-    ...(fallbacks.length > 0 ? [`if memory runs out: ${fallbacks.join(', then ')}`] : []),
-    ...(commands.length === 0
-      ? ['commands: none, as it all runs inside mrjoin']
-      : ['commands (mrjoin itself writes any header):']),
+    `job: ${kind}, on the ${settings.runner} runner`,
+    ...tables.map((_, table) => describeTable(prepared, table)),
+    `strategy: ${plan.strategy}, because ${reason}`,
+    ...plan.stages.map((stage, index) => `stage ${index + 1}: ${describeStage(stage, names)}`),
+    `kernel: ${describeKernel(plan.stages)}`,
+    ...(fallbacks.length > 0
+      ? [`if memory runs out: ${fallbacks.map(({ strategy }) => strategy).join(', then ')}`]
+      : []),
+    ...(commands.length === 0 ? ['commands: none, as it all runs inside mrjoin'] : []),
   ];
-  return [...lines.map((line) => `# ${printable(line).replaceAll('\n', '\\n')}`), ...commands, ''].join('\n');
+  return [...lines.map(comment), ...commands, ''].join('\n');
 }
 
-function steps({ job, tables }: Prepared, plan: Plan, { runner }: Settings): string {
-  const threads = counted(Math.max(plan.threads, 1), 'thread');
-  const streamed = tables[plan.streamed].name;
-  const [strategy] = plan.strategies;
-  if (strategy === 'partition')
-    return `deal the rows into ${counted(plan.partitions, 'partition')} on disk, and join each on one of ${threads}`;
-  if (job.kind === 'self-join') {
-    if (strategy === 'broadcast') return `hold the edges in memory, and walk them on ${threads}`;
-    return job.ancestry.goal === 'grandparents'
-      ? 'map, sort and reduce'
-      : 'rounds of map, sort and reduce that double the reach; the first is shown';
+function describeTable({ job, tables }: Prepared, table: number): string {
+  const { format, key } = job.tables[table];
+  const dialect = format.name === 'delimited' ? format.dialect : undefined;
+  const facts = [
+    formatSize(expectedSize(tables[table])),
+    counted(tables[table].sources.length, 'file'),
+    dialect ? `${delimiterName(dialect.delimiter)}-separated${isCsv(dialect.delimiter) ? ' CSV' : ''}` : format.name,
+    dialect?.header ? 'header' : 'no header',
+    `key ${key.map((column) => column + 1)}`,
+  ];
+  return `${job.kind === 'join' ? sideName(table) : 'edges'}: ${tables[table].name} (${facts.join(', ')})`;
+}
+
+function describeStage(stage: Stage, names: string[]): string {
+  const threads = 'threads' in stage ? counted(Math.max(stage.threads, 1), 'thread') : '';
+  switch (stage.kind) {
+    case 'build': {
+      const built = names.filter((_, table) => table !== stage.probe).join(' and ');
+      return stage.onlyValidates
+        ? `look for a repeated key in ${built}`
+        : `build a hash table of ${built}, on ${threads}`;
+    }
+    case 'probe':
+      return stage.runner === 'local'
+        ? `probe it with the rows of ${names[stage.probe]}`
+        : `ship it to a map-only job, which probes it with the rows of ${names[stage.probe]}`;
+    case 'partition':
+      return `put the rows into ${counted(stage.partitions, 'partition')} on disk, and join each on one of ${threads}`;
+    case 'walk':
+      return `hold the edges in memory, and walk them on ${threads}`;
+    case 'shuffle':
+      return describeShuffle(stage, names);
+    case 'upload':
+      return `scan ${names[stage.table]} here, and upload its rows`;
+    case 'write':
+      return `${stage.sorts ? 'sort the rows, and write them' : 'write the rows'} in the result's format`;
   }
-  if (runner === 'local') {
-    if (strategy === 'broadcast') return `stream ${streamed} past the rest, which is held in memory, on ${threads}`;
-    return `map, sort and reduce${plan.ordered ? ", then sort back into the left table's order" : ''}`;
-  }
-  if (strategy === 'broadcast') return `a map-only job over ${streamed}, with the rest shipped to each task`;
+}
+
+function describeShuffle(stage: Stage & { kind: 'shuffle' }, names: string[]): string {
+  const { job, runner, reducers, round, repeats, filtered, sampled } = stage;
+  const steps = runner === 'local' ? 'map, sort and reduce' : `map, shuffle and ${counted(reducers, 'reducer')}`;
+  if (repeats) return `${steps}, in rounds that double the reach until no route grows; round 2 is shown`;
+  if (round) return round.number === 1 && round.last ? steps : `${steps}, as round ${round.number}`;
   return [
-    `map, shuffle and ${counted(plan.reducers, 'reducer')}`,
-    ...(plan.filters ? [`a Bloom filter keeps hopeless rows of ${streamed} out of the shuffle`] : []),
-    ...(plan.samples ? [`hot keys in a sample of ${streamed} are spread over the reducers`] : []),
+    job.kind === 'join' && job.numbered ? `${steps}, then sort back into the left table's order` : steps,
+    ...(filtered === undefined
+      ? []
+      : [`a Bloom filter keeps rows of ${names[filtered]} with no partner out of the shuffle`]),
+    ...(sampled === undefined ? [] : [`hot keys in a sample of ${names[sampled]} are spread over the reducers`]),
   ].join('; ');
+}
+
+function describeKernel(stages: Stage[]): string {
+  if (stages[0].job.rules.ranked) return 'not used, as it does not rank numbers for --sorted';
+  if (!stages.some((stage) => stage.kind === 'shuffle' || ('kernel' in stage && stage.kernel))) {
+    return 'not used, as the input is small';
+  }
+  const { fault } = createHeap(0, 1);
+  return fault === undefined ? 'used (WebAssembly)' : `not used, as it can't be loaded: ${fault}`;
 }

@@ -8,6 +8,11 @@ export const isGlob = (path: string): boolean => /[*?[{]/.test(path);
 /** A folder that a job wrote has its header in this file alone. */
 export const HEADER_PART = 'part-0-header';
 
+export function followsHeaderPart(name: string, tableFiles: Set<string>): boolean {
+  const sibling = name.replace(/[^/]*$/, HEADER_PART);
+  return sibling !== name && tableFiles.has(sibling);
+}
+
 /** Starts the name of what a task writes beside its part of the result. */
 export const SIDE_PREFIX = '_mrjoin-';
 

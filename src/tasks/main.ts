@@ -1,10 +1,28 @@
 // What the mapper and the reducer share: reading column numbers, and turning an error into a message and an exit status.
+
 import { asJoinError, type JoinError, usageError } from '../base/errors.js';
 import { printable, shown } from '../base/text.js';
+import { DEFAULT_MAX_ROW_BYTES, tuningFrom } from '../base/tuning.js';
+import { dialectOf } from '../formats/delimited/dialect.js';
+import type { FormatSpec } from '../formats/format.js';
+import { formatOf } from '../formats/formats.js';
+import { parseSize } from '../options/values.js';
 import { isName, parseColumns } from '../rules/columns.js';
 import { SideFiles } from './side-files.js';
 import { inTask, property } from './task.js';
 import { FAULT_PREFIX, type TaskSpec } from './task-spec.js';
+
+export const TSV: FormatSpec = { name: 'delimited', dialect: dialectOf('\t') };
+
+/** What every job has when the two programs are run by hand. */
+export const jobInPipe = (options: { 'max-row-size'?: string }) => ({
+  rules: {},
+  maxRowBytes: parseSize(options['max-row-size'] ?? DEFAULT_MAX_ROW_BYTES, '--max-row-size'),
+  tuning: tuningFrom(process.env.MRJOIN_TUNING),
+  spelling: formatOf(TSV).spelling,
+  outputs: [TSV],
+  diagnose: false,
+});
 
 export function parseWidths(options: { 'left-width'?: string; 'right-width'?: string }): number[] {
   return (['left-width', 'right-width'] as const).map((name) => {

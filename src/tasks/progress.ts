@@ -19,6 +19,15 @@ export function countBytes(direction: keyof Passed, count: number): void {
   if (passed.read - told >= STEP_BYTES) tellProgress();
 }
 
+export async function* withProgress<Block extends { bytes: Uint8Array }>(
+  blocks: AsyncIterable<Block>,
+): AsyncGenerator<Block> {
+  for await (const block of blocks) {
+    yield block;
+    countBytes('read', block.bytes.length);
+  }
+}
+
 export function tellProgress(): void {
   told = passed.read;
   if (process.env[WANTS_PROGRESS]) process.stderr.write(`${PREFIX} ${passed.read} ${passed.written}\n`);

@@ -13,7 +13,7 @@ export interface Work<Input> {
   readonly tally: Tally;
   take(input: Input): Iterable<Chunk>;
   finish(): Iterable<Chunk>;
-  packHits?(): string;
+  packMatchCounts?(): string;
 }
 
 /** Runs the work on its input, and sends each chunk, the counters and the notes where they belong. */
@@ -27,7 +27,7 @@ export async function runTask<Input>(
   const sideFiles = new SideFiles(
     spec?.folders ? `${role[0]}-${property('mapreduce.task.partition')?.padStart(5, '0')}` : role,
   );
-  const givesResult = role === 'reduce' || spec?.heldFile !== undefined;
+  const givesResult = role === 'reduce' || spec?.buildFile !== undefined || spec?.finishes;
   const sinkOf = (channel: number) =>
     channel === RESULT && !(givesResult && spec?.resultAsSideFile) ? stdout : sideFiles.sink(channelFile(channel));
   const write = async (chunks: Iterable<Chunk>): Promise<void> => {
@@ -38,18 +38,22 @@ export async function runTask<Input>(
     }
   };
 
-  const transform = objectTransform({ highWaterMark: 2 }, (input: Input, _, done) => done(null, work.take(input)));
-  await pipeline(inputs, transform, async (batches: AsyncIterable<Iterable<Chunk>>) => {
-    for await (const chunks of batches) await write(chunks);
-  });
+  if (spec) {
+    for await (const input of inputs) await write(work.take(input));
+  } else {
+    const transform = objectTransform({ highWaterMark: 2 }, (input: Input, _, done) => done(null, work.take(input)));
+    await pipeline(inputs, transform, async (batches: AsyncIterable<Iterable<Chunk>>) => {
+      for await (const chunks of batches) await write(chunks);
+    });
+  }
   await write(work.finish());
   tellProgress();
 
   reportCounters(work.tally.counts);
   // On Hadoop the counts travel as counters, so notes are sent only when they hold more than that.
-  const hasMore = work.packHits !== undefined || (role === 'reduce' && spec?.job.diagnose);
-  if (spec?.folders ? hasMore : process.env[SIDE_FOLDER] !== undefined) {
-    const notes: Notes = { ...work.tally.toJSON(), hits: work.packHits?.() };
+  const hasMore = work.packMatchCounts !== undefined || (role === 'reduce' && spec?.job.diagnose);
+  if (spec?.folders ? hasMore : process.env[SIDE_FOLDER] !== undefined && !spec?.finishes) {
+    const notes: Notes = { ...work.tally.toJSON(), matchCounts: work.packMatchCounts?.() };
     await sideFiles.sink(NOTES).write(Buffer.from(`${JSON.stringify(notes)}\n`));
   }
   await sideFiles.close(spec?.folders && attemptFolder(spec.folders.output));

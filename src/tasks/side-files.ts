@@ -21,8 +21,8 @@ export const channelFile = (channel: number): string =>
   channel === RESULT ? 'part' : `${SIDE_PREFIX}unmatched${channel}`;
 
 export interface Notes extends TallyData {
-  /** From a mapper that joins: its hits, packed. */
-  hits?: string;
+  /** From a mapper that joins: its match counts, packed. */
+  matchCounts?: string;
 }
 
 /** The files are written locally. In Hadoop they are then uploaded together, as each upload costs a JVM. */

@@ -1,18 +1,16 @@
 import { pipeline, Readable } from 'node:stream';
 import split2 from 'split2';
-import { type Block, cutBlock, nextBlockSize, skipPreamble } from '../formats/delimited/blocks.js';
-import type { Dialect } from '../formats/delimited/dialect.js';
+import { type Block, type Cutter, cutBlock, nextBlockSize } from '../formats/blocks.js';
 import type { ByteReader } from '../storage/byte-reader.js';
-import { countBytes } from './progress.js';
 
 /**
- * Reads a task's input through split2, which here splits off all the whole rows of a chunk as one piece: a stream
- * event for each row would take ten times as long. The text is latin1, so that any bytes survive it.
+ * Reads the input of a bare mapper or reducer through split2, which here splits off all the whole rows of a chunk as one
+ * piece: a stream event for each row would take ten times as long. The text is latin1, so that any bytes survive it.
  */
-export async function* splitBlocks(reader: ByteReader, dialect: Dialect, maxRowBytes: number): AsyncGenerator<Block> {
+export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowBytes: number): AsyncGenerator<Block> {
   const cut = (text: string, atEnd: boolean) => {
     const buffer = Buffer.allocUnsafe(text.length + 1);
-    return cutBlock(buffer, buffer.write(text, 'latin1'), dialect, maxRowBytes, atEnd);
+    return cutBlock(cutter, buffer, buffer.write(text, 'latin1'), atEnd);
   };
   let worthCutting = 0;
   const matcher = {
@@ -29,13 +27,12 @@ export async function* splitBlocks(reader: ByteReader, dialect: Dialect, maxRowB
   }
 
   try {
-    let opens = await skipPreamble(reader, dialect, maxRowBytes);
+    let { opens } = cutter;
     // split2's types know only splitters that give strings.
     const splitter = split2(matcher as unknown as RegExp, toBlock, { decodeStrings: false, readableHighWaterMark: 2 });
     for await (const block of pipeline(Readable.from(text()), splitter, () => {}) as AsyncIterable<Block>) {
       yield { ...block, opens };
       opens = undefined;
-      countBytes('read', block.bytes.length);
     }
   } finally {
     await reader.close();

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { usageError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
-import type { Job } from '../rules/job.js';
+import type { Job } from '../operators/job.js';
 import type { Round } from '../rules/rounds.js';
 import type { LocalFile } from '../storage/local/read.js';
 
@@ -18,8 +18,10 @@ export interface TaskSpec {
   /** Each table's files: to read or, in a Hadoop task, to tell which table the input belongs to. */
   files: LocalFile[][];
   round?: Round;
-  /** A shipped file of held tables. The mapper then joins, and there is no reducer. */
-  heldFile?: string;
+  /** The input is the job's result in the inner format, and the mapper only writes it in the result's own. */
+  finishes?: boolean;
+  /** A shipped file of the build side. The mapper then joins, and there is no reducer. */
+  buildFile?: string;
   /** A shipped Bloom filter, for the rows of this table. */
   filter?: { table: number; file: string };
   spread?: Spread;

@@ -44,6 +44,10 @@ export function forEachCounter(counts: Counts, update: (name: string, value: num
       side[field] = update(`${sideName(index)} ${SIDE_COUNTERS[field]}`, side[field]);
     }
   }
+  for (const field of Object.keys(counts.graph) as (keyof Counts['graph'])[]) {
+    counts.graph[field] = update(field, counts.graph[field]);
+  }
+  counts.leftRowsMet = counts.leftRowsMet.map((rows, index) => update(`left rows in ${sideName(index)}`, rows));
   for (const field of Object.keys(JOB_COUNTERS) as (keyof typeof JOB_COUNTERS)[]) {
     counts[field] = update(JOB_COUNTERS[field], counts[field]);
   }

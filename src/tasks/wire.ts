@@ -1,7 +1,10 @@
 // The lines between mapper and reducer: `key TAB tag TAB row`. docs/wire-format.md has the reasons.
 // A key is decimal digits, no key is the start of another, and their order is that of the keys' bytes.
+
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { hashBytes, TAB } from '../base/bytes.js';
+import { SHARE_SEED } from '../base/seeds.js';
+import { NO_SHARE, type SortedKey } from '../operators/sorted/key-reducer.js';
 
 const END = 0;
 const PART_SEPARATOR = 1;
@@ -14,7 +17,6 @@ const NULL = 99;
 
 /** The most reducers that a null or a hot key is spread over. */
 export const MOST_SHARES = 100;
-export const NO_SHARE = -1;
 
 const twoDigits = (value: number): number => 0x3030 + Math.floor(value / 10) + ((value % 10) << 8);
 
@@ -47,14 +49,14 @@ export function appendKey(out: ByteBuffer, from: DataView, start: number, end: n
 
 /** The same row always falls to the same share, also when its task is run again. */
 export const shareOf = (view: DataView, start: number, end: number, shares: number): number =>
-  (hashBytes(view, start, end, 0) >>> 2) % shares;
+  (hashBytes(view, start, end, SHARE_SEED) >>> 2) % shares;
 
 /** Rows with null keys meet no others, so they are spread over the reducers. They sort last. */
 export function appendNullKey(out: ByteBuffer, share: number): void {
   out.appendText(`${NULL}${String(share).padStart(2, '0')}00\t`);
 }
 
-export class WireKey {
+export class WireKey implements SortedKey {
   /** The key's own bytes. */
   readonly bytes = new ByteBuffer();
   isNull = false;
@@ -108,9 +110,12 @@ export const ROUTE_TAGS = ['C', 'P'];
 export const FAILURE_TAG = 'FAILED';
 export const FAILURE_LINE = `00\t${FAILURE_TAG}\tmrjoin-map\n`;
 
+/** A table with no rows has one line, with its own tag as the row, unless that is a bare letter. */
+export const EMPTY_TAG = 'EMPTY';
+export const emptyLine = (tag: string): string => (tag.length > 1 ? `00\t${EMPTY_TAG}\t${tag}\n` : '');
+
 /** A letter for the table, from L and R on through the alphabet, and its key columns unless they are just 1. */
 const TABLE_LETTERS = 'LRSTUVWXYZabcdefghij';
-export const MOST_TABLES = TABLE_LETTERS.length;
 
 export function tableTag(table: number, key: number[]): string {
   const columns = key.map((column) => column + 1).join('.');

@@ -14,8 +14,8 @@ test('a loose copy keeps every byte', () =>
     fc.property(floatLike, (bytes) => {
       const out = new ByteBuffer();
       const source = viewOf(Buffer.from([9, ...bytes, ...Array(SLACK).fill(1)]));
-      out.appendLoosely(source, 1, 1 + bytes.length, TAB);
-      out.appendLoosely(source, 1, 1 + bytes.length, LF);
+      out.appendOverread(source, 1, 1 + bytes.length, TAB);
+      out.appendOverread(source, 1, 1 + bytes.length, LF);
       expect([...out.take()]).toEqual([...bytes, TAB, ...bytes, LF]);
     }),
     { seed: 1, numRuns: 5000 },

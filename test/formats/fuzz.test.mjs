@@ -4,10 +4,10 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { escapeCell, unescapeCell } from '../../src/base/escapes.ts';
+import { tuningFrom } from '../../src/base/tuning';
 import { readBlocks } from '../../src/formats/delimited/blocks.ts';
 import { RowFormatter } from '../../src/formats/delimited/row-formatter.ts';
 import { FileScanner } from '../../src/formats/delimited/row-scanner.ts';
-import { tuningFrom } from '../../src/rules/job.ts';
 import { readStream } from '../../src/storage/byte-reader.ts';
 
 const SEEDED = { seed: 20240607, numRuns: 300 };

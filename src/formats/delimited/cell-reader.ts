@@ -21,6 +21,7 @@ const BACKSLASHED: Record<string, string> = {
   t: '\t',
   v: '\v',
   Z: '\x1a',
+  N: '\\N',
 };
 
 export class CellReader {
@@ -29,7 +30,7 @@ export class CellReader {
   /** Each cell's range, with its quotes. */
   starts: Int32Array = new Int32Array(64);
   ends: Int32Array = new Int32Array(64);
-  /** Where the row's text starts and ends, and where the next row starts. */
+  /** Where the row's text starts and ends, or how far it could be read, and where the next row starts. */
   start = 0;
   end = 0;
   next = 0;
@@ -47,7 +48,7 @@ export class CellReader {
   constructor(readonly grammar: Grammar) {
     this.delimiter = grammar.delimiter.charCodeAt(0);
     this.readsQuotes = quotingOf(grammar) !== 'none';
-    this.spansLines = quotingOf(grammar) === 'csv' && this.delimiter !== SPACE;
+    this.spansLines = quotingOf(grammar) === 'csv';
     for (const byte of [this.delimiter, LF, CR]) this.stops[byte] = 1;
     if (grammar.backslash) this.stops[BACKSLASH] = 1;
     if (this.delimiter === SPACE) this.stops[TAB] = 1;
@@ -88,7 +89,6 @@ export class CellReader {
     const quoted = this.isQuoted(cell);
     const inner = quoted ? raw.slice(1, -1) : raw;
     if (!this.grammar.backslash) return quoted ? inner.replaceAll('""', '"') : inner;
-    if (raw === '\\N') return raw;
     return inner.replace(quoted ? /\\([\s\S])|""/g : /\\([\s\S])/g, (_, sign = '"') => BACKSLASHED[sign] ?? sign);
   }
 
@@ -124,6 +124,7 @@ export class CellReader {
       if (delimiter === SPACE) at = this.afterSpaces(at);
       if ((delimiter === SPACE || grammar.closingDelimiter) && this.count > 0 && this.endsRow(at))
         return this.endRow(at);
+      this.end = at;
       if (this.count === MOST_COLUMNS) return 'too-many-cells';
       const end = bytes[at] <= QUOTE && this.readsQuotes ? this.readQuoted(at) : NOT_QUOTED;
       if (typeof end === 'string') return end;
@@ -140,9 +141,10 @@ export class CellReader {
     const trims = spansLines && this.grammar.trimsQuoted;
     // Spaces make it an ordinary cell, whose quote is not followed beyond its line.
     const isOrdinary = opening > from && !trims;
-    const closing = this.closingQuote(opening, spansLines && !isOrdinary);
+    const closing = this.closingQuote(bytes, opening, spansLines && !isOrdinary);
     if (bytes[closing] !== QUOTE) return spansLines && !isOrdinary ? 'open-quote' : NOT_QUOTED;
     const end = trims || isOrdinary ? this.afterSpaces(closing + 1) : closing + 1;
+    this.end = end;
     const isWhole = bytes[end] === this.delimiter || this.endsRow(end);
     if (isOrdinary) return isWhole && this.unquotedEnd(opening) < closing ? 'space-before-quote' : NOT_QUOTED;
     if (!isWhole) return spansLines ? 'text-after-quote' : NOT_QUOTED;
@@ -151,8 +153,7 @@ export class CellReader {
   }
 
   /** The place of the closing quote, or of what ended the search for it. */
-  private closingQuote(opening: number, spansLines: boolean): number {
-    const { bytes } = this;
+  closingQuote(bytes: Buffer, opening: number, spansLines = true): number {
     const { backslash } = this.grammar;
     const stopsAtTab = !this.spansLines;
     for (let at = opening + 1; at < bytes.length; at++) {

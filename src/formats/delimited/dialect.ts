@@ -13,7 +13,7 @@ export interface Grammar {
   delimiter: string;
   /** By default, `csv` but under a tab or a space. */
   quoting?: Quoting;
-  /** A backslash escapes the next byte, as MySQL and Postgres write it. */
+  /** A backslash escapes the next byte, as MySQL and Postgres write it. If absent, a row that one has torn is refused. */
   backslash?: boolean;
   /** Spaces around a quoted cell are no part of it. */
   trimsQuoted?: boolean;
@@ -33,21 +33,17 @@ export interface Dialect extends Grammar {
   header?: { key: ColumnRef[]; names: ByteText[] };
   /** How many cells the header has or, if they agree, the first rows. A row that was torn shows against it. */
   usualWidth?: number;
-  /** Refuse tab-separated text with a quoted cell that spans lines, unless the lines are each this wide. */
-  quoteCheck?: { usualWidth: number };
   /** An edge list whose first line may read `child parent`. */
   edgeHeader?: boolean;
   /** How many bytes lie above the first row, in a table of one file. */
   preambleBytes?: number;
-  /** The job wrote the file itself, in the inner form. */
-  inner?: boolean;
+  /** The separator was found, not given, so each file is checked against it. */
+  delimiterWasFound?: boolean;
 }
 
 export const isCsv = (delimiter: string): boolean => delimiter !== '\t' && delimiter !== ' ';
 
 export const quotingOf = ({ delimiter, quoting }: Grammar): Quoting =>
-  quoting ?? (isCsv(delimiter) ? 'csv' : 'whole-cell');
+  delimiter === ' ' && quoting !== 'none' ? 'whole-cell' : (quoting ?? (isCsv(delimiter) ? 'csv' : 'whole-cell'));
 
 export const dialectOf = (delimiter: string): Dialect => ({ delimiter, skip: 0 });
-
-export const INNER_FORM: Dialect = { ...dialectOf('\t'), inner: true };

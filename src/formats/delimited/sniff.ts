@@ -102,7 +102,7 @@ function checkNoFooter(file: string, sample: HeadRow[]): void {
 }
 
 /** Quotes and backslashes are what tears a row, so the rows without them have the say. */
-function usualWidth(sample: HeadRow[]): number | undefined {
+export function usualWidth(sample: HeadRow[]): number | undefined {
   const rows = afterTitles(sample);
   return commonWidth(rows) ?? commonWidth(rows.filter(({ text }) => !/["\\]/.test(text)));
 }

@@ -1,3 +1,6 @@
-// AssemblyScript, which the build compiles to dist/kernel.wasm. `../kernel.ts` says what each function does.
-export { findEntries, listIds, paste, useIndex } from './probe';
-export { scan } from './scan';
+// AssemblyScript, which the build compiles into every bundle. `../kernel.ts` says what each function does.
+export { insertPage, measurePage, writePage } from './build';
+export { useArea } from './bytes';
+export { findHeads, hashKeys } from './lookup';
+export { countMatches, joinRows, pickSamples } from './probe';
+export { indexWindow, scanRows, skipRow } from './rows';

@@ -1,210 +1,199 @@
-// The arena starts at address 0, so an entry's or a record's address is four times its place.
+// What a hash join does with a batch once its keys are looked up. The rules of joins come in the write program.
 import {
-  COUNT,
-  FIELDS,
-  ID,
-  INDEX_SEED,
-  KEY_LENGTH,
-  LAST,
-  LENGTH,
-  NOT_FOUND,
-  ROW_WORDS,
-} from '../../operators/hash/arena';
-import {
-  BLOCK,
+  BATCH,
   ENDS,
-  ENTRIES,
-  HASHES,
-  IDS,
+  HEADS,
   KEY_ENDS,
   KEY_STARTS,
   OUTPUT,
   OUTPUT_BYTES,
-  RESULTS,
+  OUTPUT_LENGTH,
+  PICKED,
   STARTS,
-} from '../areas';
+  WRITE_PROGRAM,
+  WRITTEN,
+} from '../area';
+import {
+  HAND_BACK,
+  ON_MATCHED,
+  ON_WITH_LEFT,
+  ON_WITHOUT_LEFT,
+  OUTPUT_DELIMITER,
+  PIECE_BYTES,
+  PIECE_FILLER,
+  PIECE_SOURCES,
+  PIECES,
+  PROBE_TABLE,
+  RESULT_TABLES,
+  SIGNIFICANT_BYTES,
+  SKIP,
+  TABLE_BYTES,
+  TABLE_COUNT,
+  TABLE_FIELDS,
+  TABLE_RECORD,
+} from '../programs';
+import { ID, KEY, KEY_LENGTH, NEXT, NO_RECORD, ROW_LENGTH } from '../records';
+import { area, byteAt, copy, FIELD_SEPARATOR, LF, splat } from './bytes';
 
-const TAB: u8 = 0x09;
-const LF: u8 = 0x0a;
+const MISSING = 0;
 
-let tags: usize = 0;
-let slots: usize = 0;
-let groupMask = 0;
-let hashMask = 0;
-let heldTables = 0;
-
-export function useIndex(tagsAt: usize, slotsAt: usize, groups: i32, mask: i32, tables: i32): void {
-  tags = tagsAt;
-  slots = slotsAt;
-  groupMask = groups - 1;
-  hashMask = mask;
-  heldTables = tables;
+function headOf(row: i32, table: i32): i32 {
+  return load<i32>(row + 4 * BATCH * table, HEADS);
 }
 
-function word(place: i32): i32 {
-  return load<i32>(usize(place) << 2);
-}
-
-/** The same as `hashBytes`. */
-function hashOf(start: usize, end: usize): i32 {
-  let hash = (INDEX_SEED + i32(end - start)) * 0x9e3779b1;
-  for (let at = start; at + 4 < end; at += 4) {
-    hash = (hash ^ load<i32>(at)) * 0x85ebca6b;
-    hash ^= hash >>> 15;
-  }
-  let tail = 0;
-  if (start + 4 <= end) tail = load<i32>(end - 4);
-  else for (let at = start; at < end; at++) tail = (tail << 8) | load<u8>(at);
-  hash = (hash ^ tail) * 0xc2b2ae35;
-  hash = (hash ^ (hash >>> 16)) * 0x85ebca6b;
-  return hash ^ (hash >>> 15);
-}
-
-/** A bit for each of a group's slots that has the hash's tag. */
-function matches(group: i32, hash: i32): i32 {
-  return i8x16.bitmask(i8x16.eq(v128.load32_zero(tags + 4 * group), i8x16.splat(i8(max(hash >>> 24, 1)))));
-}
-
-function hasRoom(group: i32): bool {
-  return load<u8>(tags + 4 * group, 3) === 0;
-}
-
-function holds(entry: i32, key: usize, length: i32): bool {
-  if (word(entry + KEY_LENGTH) !== length) return false;
-  const own = usize(entry + FIELDS + 2 * heldTables) << 2;
-  for (let at = 0; at < length; at += 16) {
-    const equalBytes = ctz(~i8x16.bitmask(i8x16.eq(v128.load(key + at), v128.load(own + at))));
-    if (equalBytes < min(16, length - at)) return false;
-  }
-  return true;
-}
-
-function search(hash: i32, key: usize, length: i32): i32 {
-  let group = hash - 1;
-  do {
-    group = (group + 1) & groupMask;
-    for (let bits = matches(group, hash); bits !== 0; bits &= bits - 1) {
-      const entry = load<i32>(slots + 4 * (4 * group + ctz(bits)));
-      if (holds(entry, key, length)) return entry;
-    }
-  } while (!hasRoom(group));
-  return NOT_FOUND;
-}
-
-/** The address of the first slot with the hash's tag, or else of the arena's first word, which is NOT_FOUND. */
-function likelySlot(hash: i32): usize {
-  let group = hash & groupMask;
-  let bits = matches(group, hash);
-  while (bits === 0 && !hasRoom(group)) {
-    group = (group + 1) & groupMask;
-    bits = matches(group, hash);
-  }
-  return select(slots + 4 * (4 * group + ctz(bits)), 0, bits !== 0);
-}
-
-/** Each step is a loop of its own, so that its cache misses overlap. The result only keeps those reads alive. */
-export function findEntries(area: usize, from: i32, to: i32): i32 {
-  const block = area + BLOCK;
-  const end = area + 4 * (to - from);
-  const rows = 4 * from;
-  let read = 0;
-  for (let i = area; i < end; i += 4) {
-    const start = load<i32>(i + rows, KEY_STARTS);
-    store<i32>(i, start < 0 ? 0 : hashOf(block + start, block + load<i32>(i + rows, KEY_ENDS)) & hashMask, HASHES);
-  }
-  for (let i = area; i < end; i += 4) read ^= load<i32>(tags + 4 * (load<i32>(i, HASHES) & groupMask));
-  for (let i = area; i < end; i += 4) store<i32>(i, likelySlot(load<i32>(i, HASHES)), ENTRIES);
-  for (let i = area; i < end; i += 4) store<i32>(i, load<i32>(load<usize>(i, ENTRIES)), ENTRIES);
-  for (let i = area; i < end; i += 4) read ^= word(load<i32>(i, ENTRIES)) ^ word(load<i32>(i, ENTRIES) + 16);
-  for (let i = area; i < end; i += 4) {
-    const likely = load<i32>(i, ENTRIES);
-    if (likely === NOT_FOUND) continue;
-    const start = load<i32>(i + rows, KEY_STARTS);
-    const length = load<i32>(i + rows, KEY_ENDS) - start;
-    if (start < 0) store<i32>(i, NOT_FOUND, ENTRIES);
-    else if (!holds(likely, block + start, length)) {
-      store<i32>(i, search(load<i32>(i, HASHES), block + start, length), ENTRIES);
-    }
-  }
-  for (let held = 0; held < heldTables; held++) read ^= touchRows(area, end, FIELDS + 2 * held + LAST);
-  return read;
-}
-
-function touchRows(area: usize, end: usize, field: i32): i32 {
-  let read = 0;
-  for (let i = area; i < end; i += 4) {
-    const entry = load<i32>(i, ENTRIES);
-    store<i32>(i, select(word(entry + field), 0, entry !== NOT_FOUND), HASHES);
-  }
-  for (let i = area; i < end; i += 4) read ^= word(load<i32>(i, HASHES) + LENGTH);
-  for (let i = area; i < end; i += 4) {
-    const record = load<i32>(i, HASHES);
-    read ^= word(select(record + ROW_WORDS + ((word(record + LENGTH) + 15) >> 2), 0, record !== 0));
-  }
-  return read;
-}
-
-export function listIds(area: usize, count: i32): i32 {
+/** The twin of `countMatches`. Returns how many rows had a record. */
+export function countMatches(heads: i32, count: i32, low: i32, high: i32): i32 {
   let found = 0;
-  for (let i = 0; i < count; i++) {
-    const entry = load<i32>(area + 4 * i, ENTRIES);
-    store<i32>(area + 4 * found, word(entry + ID), IDS);
-    found += i32(entry !== NOT_FOUND);
+  for (let head = heads; head < heads + 4 * count; head += 4) {
+    store<i32>(area + 4 * found, load<i32>(load<i32>(head), ID), PICKED);
+    found += i32(load<i32>(head) !== NO_RECORD);
+  }
+  for (let i = 0; i < found; i++) {
+    const id = load<i32>(area + 4 * i, PICKED);
+    const sum = byteAt(low + id) + 1;
+    store<u8>(low + id, sum);
+    if (sum === 256) store<i32>(high + 4 * id, load<i32>(high + 4 * id) + 1);
   }
   return found;
 }
 
-/** Copies a row and a tab, and returns where the next goes. */
-function append(out: usize, row: usize, length: i32): usize {
-  for (let at = 0; at < length; at += 16) v128.store(out + at, v128.load(row + at));
-  store<u8>(out + length, TAB);
-  return out + length + 1;
+function significant(byte: i32): i32 {
+  return byteAt(load<i32>(area + WRITE_PROGRAM, SIGNIFICANT_BYTES) + byte);
 }
 
-export function paste(
-  area: usize,
-  batchStart: i32,
-  from: i32,
-  to: i32,
-  streamed: i32,
-  skipsLoneRows: bool,
-  length: i32,
-): i32 {
+/** Whether `KeySample` would rank the key no higher than `highest`. */
+function isSampled(start: i32, end: i32, highest: i32): bool {
+  let last = end - 1;
+  while (last >= start && inline.always(significant(byteAt(last))) === 0) last--;
+  const high = last < start ? 0 : ((inline.always(significant(byteAt(last))) * 167) & 0xff) << 22;
+  if (high > highest) return false;
+  let hash = 0;
+  for (let at = start; at < last; at++) {
+    const byte = inline.always(significant(byteAt(at)));
+    hash = select(hash, (hash ^ byte) * 0x9e3779b1, byte === 0);
+  }
+  return (high | (hash >>> 10)) <= highest;
+}
+
+/** Lists in PICKED the rows that no build table has and whose key the report's sample wants. Returns their number. */
+export function pickSamples(count: i32, highest: i32): i32 {
+  const tables = load<i32>(area + WRITE_PROGRAM, TABLE_COUNT);
+  let picked = 0;
+  for (let i = 0; i < count; i++) {
+    const row = area + 4 * i;
+    let heads = 0;
+    for (let table = 0; table < tables; table++) heads |= headOf(row, table);
+    const start = load<i32>(row, KEY_STARTS);
+    if (heads !== NO_RECORD || start < 0) continue;
+    if (inline.always(isSampled(start, load<i32>(row, KEY_ENDS), highest))) store<i32>(area + 4 * picked++, i, PICKED);
+  }
+  return picked;
+}
+
+/** Lists where a row's fields start, and where one after them would. */
+function pointAt(table: i32, start: i32, end: i32): void {
+  let field = load<i32>(table, TABLE_FIELDS);
+  const last = field + 4 * load<i32>(table, TABLE_FIELDS + 4) - 4;
+  let at = start;
+  store<i32>(field, start);
+  for (field += 4; field < last; field += 4) {
+    let found = 0;
+    for (; start !== MISSING && found === 0; at += 16) {
+      found = i8x16.bitmask(i8x16.eq(v128.load(at), splat(FIELD_SEPARATOR)));
+    }
+    at = start === MISSING ? MISSING : at - 15 + ctz(found);
+    store<i32>(field, at);
+  }
+  store<i32>(last, end + 1);
+}
+
+function pointAtRecord(table: i32, record: i32): void {
+  const start = record === NO_RECORD ? MISSING : record + KEY + load<i32>(record, KEY_LENGTH);
+  store<i32>(table, record, TABLE_RECORD);
+  inline.always(pointAt(table, start, start + load<i32>(record, ROW_LENGTH)));
+}
+
+/** Returns the row's end, or zero if it does not fit or is empty, which not every format can write as it is. */
+function writeRow(to: i32, limit: i32, program: i32): i32 {
+  const delimiter = load<i32>(program, OUTPUT_DELIMITER);
+  let piece = load<i32>(program, PIECES);
+  let out = to;
+  for (const last = piece + PIECE_BYTES * load<i32>(program, PIECES + 4); piece < last; piece += PIECE_BYTES) {
+    let source = load<i32>(piece, PIECE_SOURCES);
+    let field = load<i32>(source);
+    for (let left = load<i32>(piece, PIECE_SOURCES + 4); load<i32>(field) === MISSING && left > 1; left--) {
+      source += 4;
+      field = load<i32>(source);
+    }
+    let start = load<i32>(field);
+    let length = load<i32>(field, 4) - 1 - start;
+    if (start === MISSING) {
+      start = load<i32>(piece, PIECE_FILLER);
+      length = load<i32>(piece, PIECE_FILLER + 4);
+    }
+    if (length >= limit - out) return 0;
+    out = inline.always(copy(out, start, length));
+    store<u8>(out++, delimiter);
+  }
+  store<u8>(out - 1, LF);
+  return out === to + 1 ? 0 : out;
+}
+
+/** Turns to the next combination of the key's records, like an odometer. False once it has come round. */
+function advance(row: i32, tables: i32, tableCount: i32): bool {
+  for (let index = tableCount - 1; index >= 0; index--) {
+    const table = tables + TABLE_BYTES * index;
+    const record = load<i32>(table, TABLE_RECORD);
+    const next = load<i32>(record, NEXT);
+    if (next !== NO_RECORD) {
+      pointAtRecord(table, next);
+      return true;
+    }
+    if (record !== headOf(row, index)) pointAtRecord(table, headOf(row, index));
+  }
+  return false;
+}
+
+/** Returns the row at which it stopped: the last, or one that is handed back with nothing written for it. */
+export function joinRows(from: i32, count: i32, outputLength: i32): i32 {
+  const program = area + WRITE_PROGRAM;
+  const tableCount = load<i32>(program, TABLE_COUNT);
+  const probe = load<i32>(program, PROBE_TABLE);
+  const tables = load<i32>(program, RESULT_TABLES);
+  const resultTables = load<i32>(program, RESULT_TABLES + 4);
   const output = area + OUTPUT;
-  let out = output + length;
-  let row = from;
+  let out = output + outputLength;
   let written = 0;
-  for (; row < to; row++) {
-    const entry = load<i32>(area + 4 * (row - batchStart), ENTRIES);
-    if (entry === NOT_FOUND) {
-      if (skipsLoneRows) continue;
-      break;
+  let index = from;
+  for (; index < count; index++) {
+    const row = area + 4 * index;
+    let found = 1;
+    let repeats = 0;
+    for (let table = 0; table < tableCount; table++) {
+      found += i32(headOf(row, table) !== NO_RECORD);
+      repeats |= load<i32>(headOf(row, table), NEXT);
     }
-    const next = pasteRow(area + 4 * row, area + BLOCK, entry, streamed, out, output + OUTPUT_BYTES);
-    if (next === 0) break;
-    store<u8>(next - 1, LF);
-    out = next;
-    written++;
-  }
-  store<i32>(area, out - output, RESULTS);
-  store<i32>(area, written, RESULTS + 4);
-  return row;
-}
+    const hasLeft = probe === 0 || headOf(row, 0) !== NO_RECORD;
+    const action = load<i32>(program + (found === tableCount ? ON_MATCHED : hasLeft ? ON_WITH_LEFT : ON_WITHOUT_LEFT));
+    if (action === SKIP) continue;
+    if (action === HAND_BACK) break;
 
-/** Zero if a held table has no row or several for the entry, or the output has no room. */
-function pasteRow(row: usize, block: usize, entry: i32, streamed: i32, start: usize, limit: usize): usize {
-  let out = start;
-  for (let table = 0, fields = entry + FIELDS; table <= heldTables; table++) {
-    let bytes = block + load<i32>(row, STARTS);
-    let length = load<i32>(row, ENDS) - load<i32>(row, STARTS);
-    if (table !== streamed) {
-      if (word(fields + COUNT) !== 1) return 0;
-      bytes = usize(word(fields + LAST) + ROW_WORDS) << 2;
-      length = word(word(fields + LAST) + LENGTH);
-      fields += 2;
+    for (let table = 0; table < resultTables; table++) {
+      const own = tables + TABLE_BYTES * table;
+      if (table === probe) inline.always(pointAt(own, load<i32>(row, STARTS), load<i32>(row, ENDS)));
+      else inline.always(pointAtRecord(own, headOf(row, table)));
     }
-    if (out + length >= limit) return 0;
-    out = append(out, bytes, length);
+    let end = out;
+    let rows = 0;
+    do {
+      end = inline.always(writeRow(end, output + OUTPUT_BYTES, program));
+      rows++;
+    } while (end !== 0 && repeats !== 0 && advance(row, tables, resultTables));
+    if (end === 0) break;
+    out = end;
+    written += rows;
   }
-  return out;
+  store<i32>(area, out - output, OUTPUT_LENGTH);
+  store<i32>(area, written, WRITTEN);
+  return index;
 }

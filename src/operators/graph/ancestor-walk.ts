@@ -1,10 +1,8 @@
 import { LF, TAB } from '../../base/bytes.js';
-import type { SelfJoinJob } from '../../rules/job.js';
+import { BATCH_ROWS } from '../../base/rows.js';
 import type { Tally } from '../../rules/tally.js';
-import { BATCH, FIELDS } from '../hash/arena.js';
-import { KeyIndex } from '../hash/key-index.js';
-import { touch } from '../hash/prefetch.js';
-import { type Chunk, Outputs } from '../outputs.js';
+import type { SelfJoinJob } from '../job.js';
+import { type Chunk, Outputs, RESULT } from '../outputs.js';
 import {
   CHILD_TEXT,
   EDGE_WORDS,
@@ -16,16 +14,23 @@ import {
   PARENT_TEXT,
   SEE_EDGES,
 } from './graph.js';
+import { FORKS, NO_ANCESTOR } from './leaps.js';
+import { NameIndex, OWN_WORDS } from './name-index.js';
+import { prefetch } from './prefetch.js';
 
-// An ancestor that has been reached: its id, and the spellings at the two ends of the way to it.
+// An ancestor that has been reached: its id, the spellings at the two ends of the way to it, and that way's length.
 const NAME = 0;
-const REACHED_WORDS = 3;
+const STEPS = 3;
+const REACHED_WORDS = 4;
 
-const TOUCHED_STEPS = 8;
+const PREFETCHED_STEPS = 8;
+/** After following so many edges the walk yields, rows or none, so that a signal gets its turn. */
+const EDGES_PER_TURN = 1 << 21;
+const NO_ROWS: Chunk = { channel: RESULT, bytes: new Uint8Array(0) };
 
-/** Writes the grandparents or ancestors of a range of names. Each thread has its own. */
+/** Writes the grandparents or ancestors of a range of names. Each thread has its own. Every loop can pause. */
 export class AncestorWalk {
-  private readonly index: KeyIndex;
+  private readonly index: NameIndex;
   private readonly outputs: Outputs;
   private readonly firstEdges: Int32Array;
   private readonly edges: Int32Array;
@@ -33,14 +38,20 @@ export class AncestorWalk {
   private readonly reached: Int32Array;
   private readonly places: Int32Array;
   private end = 0;
-  private readonly climbers = new Int32Array(BATCH);
+  /** How much of the queue has been written, and for --depth how many levels it has still to climb before that. */
+  private written = 0;
+  private stepsLeft = 0;
+  /** For grandparents: the parent's edge to go on from, or zero at the start of a child's edge. */
+  private upperOffset = 0;
+  private edgesFollowed = 0;
+  private readonly climbers = new Int32Array(BATCH_ROWS);
 
   constructor(
     private readonly job: SelfJoinJob,
     private readonly graph: GraphImage,
     private readonly tally: Tally,
   ) {
-    this.index = new KeyIndex(graph.index);
+    this.index = new NameIndex(graph.index);
     this.outputs = new Outputs(job);
     this.firstEdges = graph.firstEdges;
     this.edges = graph.edges;
@@ -60,53 +71,63 @@ export class AncestorWalk {
       return;
     }
     for (let child = from; child < to; ) {
-      const last = Math.min(child + BATCH, to);
-      if (ancestry.goal === 'closure') this.touchLineages(child, last);
-      while (child < last) {
+      const last = Math.min(child + BATCH_ROWS, to);
+      if (ancestry.goal === 'closure') this.prefetchLineages(child, last);
+      while (child < last || this.written < this.end) {
         child = this.writeAncestors(child, last);
         if (outputs.full) yield* outputs.drain();
+        if (this.edgesFollowed <= EDGES_PER_TURN) continue;
+        this.edgesFollowed = 0;
+        yield NO_ROWS;
       }
     }
     yield* outputs.drain();
   }
 
-  /** Stops when the output is full, and returns the name to go on from. */
+  private get mustPause(): boolean {
+    return this.outputs.full || this.edgesFollowed > EDGES_PER_TURN;
+  }
+
+  /** Returns the name to go on from, once what is left in the queue has been written. */
   private writeAncestors(from: number, to: number): number {
     const { ancestry } = this.job;
     let child = from;
-    for (; child < to && !this.outputs.full; child++) {
-      if (ancestry.goal === 'depth') this.writeAtDepth(child, ancestry.steps);
-      else if (!this.writeLineage(child)) this.writeClosure(child);
+    for (this.writeQueue(); child < to && !this.mustPause; child++) {
+      if (ancestry.goal === 'depth') this.startAtDepth(child, ancestry.steps);
+      else if (!this.writeLineage(child)) this.queueClosure(child);
+      if (this.written < this.end) this.writeQueue();
     }
     return child;
   }
 
   /** Climbs from a batch of names in step, so that the cache misses of their nearest ancestors overlap. */
-  private touchLineages(from: number, to: number): void {
+  private prefetchLineages(from: number, to: number): void {
     const { climbers } = this;
     const { words } = this.index;
     for (let child = from; child < to; child++) climbers[child - from] = this.graph.entryOfId[child];
-    for (let step = 0; step < TOUCHED_STEPS; step++) {
-      touch(words, climbers, to - from);
-      for (let i = 0; i < to - from; i++) climbers[i] = Math.max(words[climbers[i] + FIELDS], NO_PARENT);
+    for (let step = 0; step < PREFETCHED_STEPS; step++) {
+      prefetch(words, climbers, to - from);
+      for (let i = 0; i < to - from; i++) climbers[i] = Math.max(words[climbers[i] + OWN_WORDS], NO_PARENT);
     }
   }
 
-  /** The closure of a name in a tree needs no search. False, with nothing written, at a fork or a cycle. */
+  /** The closure of a name in a tree needs no search. False, with nothing written, at a fork, a cycle or a long line. */
   private writeLineage(child: number): boolean {
     const { words } = this.index;
     const out = this.outputs.result;
     const { length } = out;
+    const longest = length + this.job.tuning.chunkBytes;
     const entry = this.graph.entryOfId[child];
     let steps = 0;
-    // A cycle comes back to the landmark, which moves up at each power of two.
+    // Brent's method: a cycle comes back to the landmark, which moves up at each power of two.
     let landmark = entry;
-    for (let ancestor = words[entry + FIELDS]; ancestor !== NO_PARENT; ancestor = words[ancestor + FIELDS]) {
-      if (ancestor === SEE_EDGES || ancestor === landmark) {
+    for (let ancestor = words[entry + OWN_WORDS]; ancestor !== NO_PARENT; ancestor = words[ancestor + OWN_WORDS]) {
+      if (ancestor === SEE_EDGES || ancestor === landmark || out.length > longest) {
         out.length = length;
         return false;
       }
-      if ((steps & ++steps) === 0) landmark = ancestor;
+      steps++;
+      if ((steps & (steps - 1)) === 0) landmark = ancestor;
       this.writeName(entry, TAB);
       this.writeName(ancestor, TAB);
       out.appendNumber(steps, LF);
@@ -118,47 +139,71 @@ export class AncestorWalk {
   /** Stops when the output is full, and returns the edge to go on from. */
   private writeGrandparents(from: number, to: number, via: boolean): number {
     const { edges, firstEdges, outputs } = this;
-    let edge = from;
-    for (; edge < to && !outputs.full; edge += EDGE_WORDS) {
+    for (let edge = from; edge < to; edge += EDGE_WORDS) {
       const parent = edges[edge + PARENT];
-      for (let upper = firstEdges[parent]; upper < firstEdges[parent + 1]; upper += EDGE_WORDS) {
+      for (let upper = firstEdges[parent] + this.upperOffset; upper < firstEdges[parent + 1]; upper += EDGE_WORDS) {
+        if (outputs.full) {
+          this.upperOffset = upper - firstEdges[parent];
+          return edge;
+        }
         this.writeName(edges[edge + CHILD_TEXT], TAB);
         this.writeName(edges[upper + PARENT_TEXT], via ? TAB : LF);
         if (via) this.writeName(edges[edge + PARENT_TEXT], LF);
         this.tally.counts.written++;
       }
+      this.upperOffset = 0;
     }
-    return edge;
+    return to;
   }
 
-  private writeClosure(child: number): void {
-    this.start(child);
-    for (let steps = 1, level = 0; level < this.end; steps++) {
+  private queueClosure(child: number): void {
+    this.queueParents(child);
+    for (let level = 0; level < this.end; ) {
       const next = this.end;
-      this.writeLevel(level, steps);
       this.climb(level, 0);
       level = next;
     }
     if (this.isQueued(child, 0)) this.tally.ownAncestor(keyOfId(this.index, this.graph, child));
   }
 
-  private writeAtDepth(child: number, steps: number): void {
-    this.start(child);
-    for (let step = 1; step < steps && this.end > 0; step++) {
+  private startAtDepth(child: number, steps: number): void {
+    const { leaps, entryOfId } = this.graph;
+    const ancestor = leaps?.[child] ?? FORKS;
+    if (ancestor === FORKS) {
+      this.queueParents(child);
+      this.stepsLeft = steps - 1;
+    } else if (ancestor !== NO_ANCESTOR) {
+      this.writeName(entryOfId[child], TAB);
+      this.writeName(entryOfId[ancestor], LF);
+      this.tally.counts.written++;
+    }
+  }
+
+  private writeQueue(): void {
+    const { reached, outputs } = this;
+    for (; this.stepsLeft > 0 && this.end > 0; this.stepsLeft--) {
+      if (this.mustPause) return;
       // Only the new level matters: a name may be reached again by a longer way.
       const next = this.end;
       this.climb(0, next);
       this.end -= next;
-      for (let at = 0; at < this.end; at++) this.reached[at] = this.reached[next + at];
+      for (let at = 0; at < this.end; at++) reached[at] = reached[next + at];
     }
-    this.writeLevel(0);
+    const writesSteps = this.job.ancestry.goal === 'closure';
+    for (; this.written < this.end && !outputs.full; this.written += REACHED_WORDS) {
+      this.writeName(reached[this.written + CHILD_TEXT], TAB);
+      this.writeName(reached[this.written + PARENT_TEXT], writesSteps ? TAB : LF);
+      if (writesSteps) outputs.result.appendNumber(reached[this.written + STEPS], LF);
+      this.tally.counts.written++;
+    }
   }
 
-  private start(child: number): void {
+  private queueParents(child: number): void {
     const { edges, firstEdges } = this;
     this.end = 0;
+    this.written = 0;
     for (let edge = firstEdges[child]; edge < firstEdges[child + 1]; edge += EDGE_WORDS) {
-      this.append(edges[edge + PARENT], edges[edge + CHILD_TEXT], edges[edge + PARENT_TEXT]);
+      this.append(edges[edge + PARENT], edges[edge + CHILD_TEXT], edges[edge + PARENT_TEXT], 1);
     }
   }
 
@@ -168,11 +213,11 @@ export class AncestorWalk {
     const next = this.end;
     for (let at = level; at < next; at += REACHED_WORDS) {
       const name = reached[at + NAME];
-      for (let edge = firstEdges[name]; edge < firstEdges[name + 1]; edge += EDGE_WORDS) {
+      for (let edge = firstEdges[name]; edge < firstEdges[name + 1]; edge += EDGE_WORDS, this.edgesFollowed++) {
         const parent = edges[edge + PARENT];
         const place = places[parent];
         if (!this.isQueued(parent, seenFrom)) {
-          this.append(parent, reached[at + CHILD_TEXT], edges[edge + PARENT_TEXT]);
+          this.append(parent, reached[at + CHILD_TEXT], edges[edge + PARENT_TEXT], reached[at + STEPS] + 1);
         } else if (place >= next) {
           reached[place + CHILD_TEXT] = firstSpelling(index, reached[place + CHILD_TEXT], reached[at + CHILD_TEXT]);
           reached[place + PARENT_TEXT] = firstSpelling(index, reached[place + PARENT_TEXT], edges[edge + PARENT_TEXT]);
@@ -186,26 +231,18 @@ export class AncestorWalk {
     return place >= from && place < this.end && this.reached[place + NAME] === name;
   }
 
-  private append(name: number, childText: number, ancestorText: number): void {
+  private append(name: number, childText: number, ancestorText: number, steps: number): void {
     const { reached, end } = this;
     this.places[name] = end;
     reached[end + NAME] = name;
     reached[end + CHILD_TEXT] = childText;
     reached[end + PARENT_TEXT] = ancestorText;
+    reached[end + STEPS] = steps;
     this.end += REACHED_WORDS;
-  }
-
-  private writeLevel(level: number, steps?: number): void {
-    for (let at = level; at < this.end; at += REACHED_WORDS) {
-      this.writeName(this.reached[at + CHILD_TEXT], TAB);
-      this.writeName(this.reached[at + PARENT_TEXT], steps === undefined ? LF : TAB);
-      if (steps !== undefined) this.outputs.result.appendNumber(steps, LF);
-      this.tally.counts.written++;
-    }
   }
 
   private writeName(entry: number, closer: number): void {
     const { index } = this;
-    this.outputs.result.appendLoosely(index.view, index.keyStart(entry), index.keyEnd(entry), closer);
+    this.outputs.result.appendOverread(index.view, index.keyStart(entry), index.keyEnd(entry), closer);
   }
 }

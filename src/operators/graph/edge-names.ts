@@ -1,39 +1,52 @@
-import { find, TAB } from '../../base/bytes.js';
+import { findByte, TAB } from '../../base/bytes.js';
 import { NULL_KEY, Rows } from '../../base/rows.js';
 
-/** The side of the edges that are dealt by their parent. The other side is dealt by their child. */
+/** The side of the edges that meet at their parent. The other side meets at their child. */
 export const BY_PARENT = 0;
 export const BY_CHILD = 1;
 
-/** Finds the two names in each edge's key, which is `child TAB parent`. */
+/** Finds the two names in each row's key, which is `child TAB parent` with nothing for a null. */
 export class EdgeNames {
+  count = 0;
+  /** Rows that are no edge, as they lack a child or a parent. */
+  nullKeys = 0;
+  /** NULL_KEY where the row has no child. */
+  childStarts = new Int32Array(0);
+  childEnds = new Int32Array(0);
+  /** NULL_KEY where the row is no edge. With a child, it is then a root's. */
+  parentStarts = new Int32Array(0);
   private rows = new Rows();
-  private childEnds = new Int32Array(0);
-  private parentStarts = new Int32Array(0);
 
-  find(rows: Rows): void {
-    const { count, keyView, keyStarts, keyEnds } = rows;
+  find(rows: Rows): this {
+    const { count, view, keyStarts, keyEnds } = rows;
     this.rows = rows;
+    this.count = count;
+    this.nullKeys = 0;
     if (this.childEnds.length < count) {
+      this.childStarts = new Int32Array(2 * count);
       this.childEnds = new Int32Array(2 * count);
       this.parentStarts = new Int32Array(2 * count);
     }
-    const { childEnds, parentStarts } = this;
+    const { childStarts, childEnds, parentStarts } = this;
     for (let row = 0; row < count; row++) {
-      const isNull = keyStarts[row] === NULL_KEY;
-      childEnds[row] = isNull ? 0 : find(TAB, keyView, keyStarts[row], keyEnds[row]);
-      parentStarts[row] = isNull ? NULL_KEY : childEnds[row] + 1;
+      const tab = findByte(TAB, view, keyStarts[row], keyEnds[row]);
+      const isEdge = tab > keyStarts[row] && tab + 1 < keyEnds[row];
+      childStarts[row] = tab > keyStarts[row] ? keyStarts[row] : NULL_KEY;
+      childEnds[row] = tab;
+      parentStarts[row] = isEdge ? tab + 1 : NULL_KEY;
+      if (!isEdge) this.nullKeys++;
     }
+    return this;
   }
 
-  /** The ranges of the name that a side is dealt and joined by. */
+  /** The ranges of the name that a side is partitioned and joined by. */
   middle(side: number): [starts: Int32Array, ends: Int32Array] {
-    return side === BY_PARENT ? [this.parentStarts, this.rows.keyEnds] : [this.rows.keyStarts, this.childEnds];
+    return side === BY_PARENT ? [this.parentStarts, this.rows.keyEnds] : [this.childStarts, this.childEnds];
   }
 
   /** Where the row's own text has its tab. Mostly the text is the key. */
   tabOf(row: number): number {
     const { view, starts, ends, keyStarts } = this.rows;
-    return keyStarts[row] === starts[row] ? this.childEnds[row] : find(TAB, view, starts[row], ends[row]);
+    return keyStarts[row] === starts[row] ? this.childEnds[row] : findByte(TAB, view, starts[row], ends[row]);
   }
 }

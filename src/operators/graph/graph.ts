@@ -1,10 +1,13 @@
-// A self-join's edges in memory: names numbered, and each child's parents side by side.
-import { compareBytes, find, grown, sameBytes, TAB, textAt, viewOf } from '../../base/bytes.js';
-import { NULL_KEY, type Rows } from '../../base/rows.js';
+// A self-join's edges in memory: names numbered, and each child's parents side by side (CSR).
+
+import { compareBytes, findByte, grown, sameBytes, TAB, textAt, viewOf } from '../../base/bytes.js';
+import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
+import type { Ancestry } from '../../rules/rounds.js';
 import type { Tally } from '../../rules/tally.js';
-import { BATCH, FIELDS, NOT_FOUND } from '../hash/arena.js';
-import { type IndexImage, KeyIndex } from '../hash/key-index.js';
+import type { EdgeNames } from './edge-names.js';
+import { FORKS, leap, NO_ANCESTOR } from './leaps.js';
+import { type IndexImage, NameIndex, NOT_FOUND, OWN_WORDS } from './name-index.js';
 
 // An edge: its parent's id, and the entries that spell its two names. Under --ignore-case, say, a name has several.
 export const PARENT = 0;
@@ -12,15 +15,19 @@ export const CHILD_TEXT = 1;
 export const PARENT_TEXT = 2;
 export const EDGE_WORDS = 3;
 
-/** An edge as it is read (with slack for growth) and as it is kept; a name's counts, offset and marks in a thread. */
+/** Two ids while it is read, in a list that may be half empty, and then its words. */
 export const BYTES_PER_EDGE = 2 * 8 + 4 * EDGE_WORDS;
-export const MARK_BYTES = 16;
+/** What each thread's walk keeps for a name. */
+export const MARK_BYTES = 20;
+/** Five words of counts and offsets, and one thread's marks. */
 export const BYTES_PER_NAME = 20 + MARK_BYTES;
 
 // A name's entry has one field: the entry of its only parent, or one of these.
 export const NO_PARENT = NOT_FOUND;
 /** It has several parents, or its edge spells a name in another way than the key. */
 export const SEE_EDGES = -1;
+/** Only until the graph is built. */
+const HAS_ROOT_ROW = -2;
 
 const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
 
@@ -30,15 +37,17 @@ export interface GraphImage {
   firstEdges: Int32Array;
   edges: Int32Array;
   entryOfId: Int32Array;
+  /** For --depth: each name's ancestor that far up, as `leap` gives it. */
+  leaps?: Int32Array;
 }
 
-export function keyOfId(index: KeyIndex, { entryOfId }: GraphImage, id: number): ByteText {
+export function keyOfId(index: NameIndex, { entryOfId }: GraphImage, id: number): ByteText {
   return textAt(index.view, index.keyStart(entryOfId[id]), index.keyEnd(entryOfId[id]));
 }
 
 /** The keys of a name's parents. */
 export function parentsIn(graph: GraphImage): (key: ByteText) => ByteText[] {
-  const index = new KeyIndex(graph.index);
+  const index = new NameIndex(graph.index);
   return (key) => {
     const id = index.id(index.add(viewOf(Buffer.from(key, 'latin1')), 0, key.length));
     const edges = graph.edges.subarray(graph.firstEdges[id], graph.firstEdges[id + 1]);
@@ -48,28 +57,28 @@ export function parentsIn(graph: GraphImage): (key: ByteText) => ByteText[] {
 }
 
 /** Of two spellings, the one that sorts first, as the reducer also chooses. */
-export function firstSpelling(index: KeyIndex, a: number, b: number): number {
+export function firstSpelling(index: NameIndex, a: number, b: number): number {
   if (a === b) return a;
   const { view } = index;
   return compareBytes(view, index.keyStart(a), index.keyEnd(a), view, index.keyStart(b), index.keyEnd(b)) < 0 ? a : b;
 }
 
-export class GraphBuilder {
+class GraphBuilder {
   /** The id of each edge's child, then of its parent. */
   private ids: Int32Array;
   /** The same places, where the text is not the key itself: the entry that spells it. */
   private spellings?: Int32Array;
   private entryOfId = sharedInts(1024);
   private count = 0;
-  private readonly starts = new Int32Array(BATCH);
-  private readonly ends = new Int32Array(BATCH);
-  private readonly rowOf = new Int32Array(BATCH);
+  private readonly starts = new Int32Array(BATCH_ROWS);
+  private readonly ends = new Int32Array(BATCH_ROWS);
+  private readonly rowOf = new Int32Array(BATCH_ROWS);
 
   constructor(
-    private readonly index: KeyIndex,
+    private readonly index: NameIndex,
     expectedEdges: number,
   ) {
-    this.ids = new Int32Array(2 * Math.ceil(expectedEdges) + BATCH);
+    this.ids = new Int32Array(2 * Math.ceil(expectedEdges) + BATCH_ROWS);
   }
 
   get bytesUsed(): number {
@@ -81,18 +90,20 @@ export class GraphBuilder {
   }
 
   /** Each row is `child TAB parent`, and so is its key. */
-  add(rows: Rows): void {
+  add(rows: Rows, { childStarts, childEnds, parentStarts }: EdgeNames): void {
     const { starts, ends, rowOf } = this;
     let size = 0;
     for (let row = 0; row < rows.count; row++) {
-      if (rows.keyStarts[row] === NULL_KEY) continue;
-      const tab = find(TAB, rows.keyView, rows.keyStarts[row], rows.keyEnds[row]);
+      if (parentStarts[row] === NULL_KEY) {
+        if (childStarts[row] !== NULL_KEY) this.addRoot(rows.view, childStarts[row], childEnds[row]);
+        continue;
+      }
       rowOf[size] = row;
-      starts[size] = rows.keyStarts[row];
-      ends[size++] = tab;
-      starts[size] = tab + 1;
+      starts[size] = childStarts[row];
+      ends[size++] = childEnds[row];
+      starts[size] = parentStarts[row];
       ends[size++] = rows.keyEnds[row];
-      if (size === BATCH) {
+      if (size === BATCH_ROWS) {
         this.addBatch(rows, size);
         size = 0;
       }
@@ -101,31 +112,56 @@ export class GraphBuilder {
     this.index.checkRoom(this.edgeBytes);
   }
 
-  /** Tallies every edge as it was read, then drops the repeats. */
-  build(tally: Tally): GraphImage {
-    const { index, ids, count, entryOfId, spellings } = this;
+  /** Tallies every edge as it was read, then drops the repeats. It pauses between its passes. */
+  async build(tally: Tally, ancestry: Ancestry, pause: () => Promise<void>): Promise<GraphImage> {
+    const { index, entryOfId } = this;
     const firstEdges = sharedInts(index.size + 1);
     const scratch = new Int32Array(index.size);
-    for (let at = 0; at < count; at += 2) {
-      firstEdges[ids[at] + 1]++;
-      scratch[ids[at + 1]]++;
+    const edges = sharedInts((this.count / 2) * EDGE_WORDS);
+    const passes = [
+      () => this.countEdges(scratch, firstEdges),
+      () => this.tallyNames(tally, scratch, firstEdges),
+      () => this.placeEdges(firstEdges, edges, scratch),
+      () => this.dropRepeats(firstEdges, edges, scratch.fill(-1)),
+      () => this.markOnlyParents(firstEdges, edges, scratch),
+    ];
+    for (const pass of passes) {
+      pass();
+      await pause();
     }
-    this.tallyNames(tally, scratch, firstEdges);
+    tally.counts.graph.edges += firstEdges[index.size] / EDGE_WORDS;
+    const leaps =
+      ancestry.goal === 'depth' && ancestry.steps > 2 ? await leap(scratch, ancestry.steps, pause) : undefined;
+    return { index: index.image, firstEdges, edges, entryOfId, leaps };
+  }
+
+  private countEdges(timesParent: Int32Array, timesChild: Int32Array): void {
+    const { ids, count } = this;
+    for (let at = 0; at < count; at += 2) {
+      timesChild[ids[at] + 1]++;
+      timesParent[ids[at + 1]]++;
+    }
+  }
+
+  private placeEdges(firstEdges: Int32Array, edges: Int32Array, nextEdges: Int32Array): void {
+    const { index, ids, count, entryOfId, spellings } = this;
     for (let id = 0; id < index.size; id++) {
-      scratch[id] = firstEdges[id];
+      nextEdges[id] = firstEdges[id];
       firstEdges[id + 1] = firstEdges[id] + EDGE_WORDS * firstEdges[id + 1];
     }
-    const edges = sharedInts((count / 2) * EDGE_WORDS);
     for (let at = 0; at < count; at += 2) {
-      const edge = scratch[ids[at]];
-      scratch[ids[at]] += EDGE_WORDS;
+      const edge = nextEdges[ids[at]];
+      nextEdges[ids[at]] += EDGE_WORDS;
       edges[edge + PARENT] = ids[at + 1];
       edges[edge + CHILD_TEXT] = spellings?.[at] || entryOfId[ids[at]];
       edges[edge + PARENT_TEXT] = spellings?.[at + 1] || entryOfId[ids[at + 1]];
     }
-    this.dropRepeats(firstEdges, edges, scratch.fill(-1));
-    this.markOnlyParents(firstEdges, edges);
-    return { index: index.image, firstEdges, edges, entryOfId };
+  }
+
+  private addRoot(view: DataView, start: number, end: number): void {
+    const entry = this.index.add(view, start, end);
+    this.remember(entry);
+    this.index.words[entry + OWN_WORDS] = HAS_ROOT_ROW;
   }
 
   private addBatch(rows: Rows, size: number): void {
@@ -134,10 +170,10 @@ export class GraphBuilder {
       this.ids = grown(this.ids, 2 * this.ids.length);
       this.spellings &&= grown(this.spellings, this.ids.length);
     }
-    index.prepare(rows.keyView, starts, ends, 0, size);
+    index.prepare(rows.view, starts, ends, 0, size);
     for (let i = 0; i < size; i++) {
       const known = index.size;
-      const entry = index.findOrAdd(i, rows.keyView, starts[i], ends[i]);
+      const entry = index.findOrAdd(i, rows.view, starts[i], ends[i]);
       if (index.size > known) this.remember(entry);
       this.ids[this.count + i] = index.id(entry);
     }
@@ -156,12 +192,12 @@ export class GraphBuilder {
   }
 
   private addSpellings(rows: Rows, row: number, at: number): void {
-    const { view, keyView } = rows;
+    const { view } = rows;
     const start = rows.starts[row];
     const end = rows.ends[row];
     const keyStart = rows.keyStarts[row];
-    if (end - start === rows.keyEnds[row] - keyStart && sameBytes(view, start, keyView, keyStart, end - start)) return;
-    const tab = find(TAB, view, start, end);
+    if (end - start === rows.keyEnds[row] - keyStart && sameBytes(view, start, view, keyStart, end - start)) return;
+    const tab = findByte(TAB, view, start, end);
     this.spellings ??= new Int32Array(this.ids.length);
     this.spellings[at] = this.index.add(view, start, tab);
     this.spellings[at + 1] = this.index.add(view, tab + 1, end);
@@ -175,19 +211,29 @@ export class GraphBuilder {
     for (let id = 0; id < index.size; id++) {
       counts[0] = timesParent[id];
       counts[1] = timesChild[id + 1];
-      tally.key(index.view, index.keyStart(entryOfId[id]), index.keyEnd(entryOfId[id]), counts);
+      const entry = entryOfId[id];
+      tally.name(
+        index.view,
+        index.keyStart(entry),
+        index.keyEnd(entry),
+        counts,
+        index.words[entry + OWN_WORDS] === HAS_ROOT_ROW,
+      );
     }
   }
 
-  private markOnlyParents(firstEdges: Int32Array, edges: Int32Array): void {
+  /** Also lists each name's only parent by its id, as `leap` takes them. */
+  private markOnlyParents(firstEdges: Int32Array, edges: Int32Array, parents: Int32Array): void {
     const { index, entryOfId, spellings } = this;
     for (let id = 0; id < index.size; id++) {
       const edge = firstEdges[id];
-      if (firstEdges[id + 1] === edge) continue;
-      const parent = edges[edge + PARENT_TEXT];
+      const hasNone = firstEdges[id + 1] === edge;
+      const parent = hasNone ? NO_PARENT : edges[edge + PARENT_TEXT];
       const isPlain =
         !spellings || (edges[edge + CHILD_TEXT] === entryOfId[id] && parent === entryOfId[edges[edge + PARENT]]);
-      index.words[entryOfId[id] + FIELDS] = isPlain && firstEdges[id + 1] === edge + EDGE_WORDS ? parent : SEE_EDGES;
+      const hasOne = isPlain && firstEdges[id + 1] === edge + EDGE_WORDS;
+      index.words[entryOfId[id] + OWN_WORDS] = hasNone || hasOne ? parent : SEE_EDGES;
+      parents[id] = hasNone ? NO_ANCESTOR : hasOne ? edges[edge + PARENT] : FORKS;
     }
   }
 
@@ -215,5 +261,5 @@ export class GraphBuilder {
 
 export function createGraph(bytes: number, expectedEdges: number, hashMask: number): GraphBuilder {
   const edges = Math.min(expectedEdges, bytes / BYTES_PER_EDGE);
-  return new GraphBuilder(KeyIndex.create({ bytes, bytesPerKey: BYTES_PER_NAME }, 1, edges, hashMask), edges);
+  return new GraphBuilder(NameIndex.create({ bytes, bytesPerKey: BYTES_PER_NAME }, 1, edges, hashMask), edges);
 }

@@ -1,29 +1,66 @@
-// The places of words in the arena of KeyIndex and HeldTables. The kernel reads the same ones.
+import type { Heap } from '../../kernel/heap.js';
+import { RECORD_ALIGNMENT } from '../../kernel/records.js';
+import { OutOfRoom } from '../out-of-room.js';
 
-// A key's entry, before the key's bytes.
-export const ID = 0;
-export const KEY_LENGTH = 1;
-/** The first field that is the owner's to use. */
-export const FIELDS = 2;
+// The first bytes stay zero, as NO_RECORD. Then come two counters that all threads share.
+const COUNTERS = 128;
+const USED = 0;
+const ROWS = 1;
+const FIRST_ADDRESS = 192;
 
-// HeldTables gives an entry two fields for each held table: its number of rows, and the last of them. They form a ring.
-export const COUNT = 0;
-export const LAST = 1;
+/** The part of a heap that holds the build side. Each thread has a view of its own. */
+export class Arena {
+  readonly view: DataView;
+  readonly words: Int32Array;
+  private readonly counters: Uint32Array;
 
-// A row's record, before its bytes.
-export const NEXT_OF_KEY = 0;
-export const NEXT_OF_TABLE = 1;
-export const ENTRY = 2;
-export const LENGTH = 3;
-export const ROW_WORDS = 4;
+  constructor(readonly heap: Heap) {
+    this.view = new DataView(heap.buffer);
+    this.words = new Int32Array(heap.buffer);
+    this.counters = new Uint32Array(heap.buffer, COUNTERS, 2);
+  }
 
-export const NOT_FOUND = 0;
-export const NO_ROW = 0;
+  /** The size of an arena that can give out so many bytes. */
+  static sizeFor(bytes: number): number {
+    return FIRST_ADDRESS + bytes;
+  }
 
-export const INDEX_SEED = 1;
+  get top(): number {
+    return FIRST_ADDRESS + Atomics.load(this.counters, USED);
+  }
 
-/** Keys are looked up this many at a time. */
-export const BATCH = 256;
+  get freeBytes(): number {
+    return this.heap.arenaBytes - this.top;
+  }
 
-/** A cache line. The arena goes on for this much after its last record, so reads may overshoot. */
-export const LINE_WORDS = 16;
+  /** The rows of all build tables. */
+  get rows(): number {
+    return Atomics.load(this.counters, ROWS);
+  }
+
+  /** No thread keeps memory in reserve, so whether a table fits does not depend on their number. */
+  allocate(size: number): number {
+    const bytes = RECORD_ALIGNMENT * Math.ceil(size / RECORD_ALIGNMENT);
+    if (bytes > this.freeBytes) throw new OutOfRoom();
+    const address = FIRST_ADDRESS + Atomics.add(this.counters, USED, bytes);
+    if (address + bytes > this.heap.arenaBytes) throw new OutOfRoom();
+    return address;
+  }
+
+  /** Returns the first of so many new ids. */
+  takeIds(count: number): number {
+    return Atomics.add(this.counters, ROWS, count);
+  }
+
+  clear(): void {
+    this.counters.fill(0);
+  }
+
+  word(address: number): number {
+    return this.words[address >> 2];
+  }
+
+  setWord(address: number, value: number): void {
+    this.words[address >> 2] = value;
+  }
+}

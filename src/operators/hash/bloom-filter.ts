@@ -1,7 +1,7 @@
 import { hashBytes } from '../../base/bytes.js';
+import { BLOOM_BITS_SEED, BLOOM_WORD_SEED } from '../../base/seeds.js';
 
 const BITS_PER_KEY = 12;
-const SEED = 3;
 
 /** Says of a key that it is certainly absent, or may be present. A key's bits share one word: one cache miss. */
 export class BloomFilter {
@@ -9,6 +9,10 @@ export class BloomFilter {
 
   static forKeys(count: number): BloomFilter {
     return new BloomFilter(new Int32Array(Math.max(1, Math.ceil((count * BITS_PER_KEY) / 32))));
+  }
+
+  static fromBytes({ buffer, byteOffset, length }: Uint8Array): BloomFilter {
+    return new BloomFilter(new Int32Array(buffer, byteOffset, length / 4));
   }
 
   add(view: DataView, start: number, end: number): void {
@@ -21,11 +25,11 @@ export class BloomFilter {
   }
 
   private wordOf(view: DataView, start: number, end: number): number {
-    return (hashBytes(view, start, end, SEED) >>> 2) % this.words.length;
+    return (hashBytes(view, start, end, BLOOM_WORD_SEED) >>> 2) % this.words.length;
   }
 }
 
 function bitsOf(view: DataView, start: number, end: number): number {
-  const hash = hashBytes(view, start, end, SEED + 1);
+  const hash = hashBytes(view, start, end, BLOOM_BITS_SEED);
   return (1 << hash) | (1 << (hash >>> 5)) | (1 << (hash >>> 10)) | (1 << (hash >>> 15));
 }

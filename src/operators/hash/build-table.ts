@@ -1,159 +1,214 @@
-import { textAt } from '../../base/bytes.js';
+// A build table is made in two steps, each on all threads: rows are copied into pages, then shards of a hash table are
+// filled from them. kernel/records.ts has the layout.
+import { copyBytes, hashBytes, sameBytes } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
-import type { JoinJob } from '../../rules/job.js';
-import { repeatedKeyError } from '../../rules/tally.js';
+import { TABLE_SEED } from '../../base/seeds.js';
+import type { Heap } from '../../kernel/heap.js';
+import type { Kernel } from '../../kernel/kernel.js';
 import {
-  BATCH,
+  ADDRESS_BITS,
+  BUCKET_BYTES,
   COUNT,
-  ENTRY,
-  FIELDS,
-  LAST,
-  LENGTH,
-  NEXT_OF_KEY,
-  NEXT_OF_TABLE,
-  NO_ROW,
-  NOT_FOUND,
-  ROW_WORDS,
-} from './arena.js';
-import { type IndexImage, KeyIndex, type Room } from './key-index.js';
-import { touch } from './prefetch.js';
+  ENTRY_BYTES,
+  ID,
+  KEY,
+  KEY_LENGTH,
+  NEXT,
+  NO_RECORD,
+  NULL_KEY_FLAG,
+  PAGE_ENTRIES,
+  PAGE_ROWS,
+  PAGE_SLACK,
+  RECORD_ALIGNMENT,
+  ROW_LENGTH,
+  SHARD_LIST,
+  SHARDS,
+} from '../../kernel/records.js';
+import type { Arena } from './arena.js';
 
-/** What a row costs beyond its own bytes and its key's, if its key is new: record, entry and slots. */
-export const heldRowOverhead = (heldTables: number): number => 4 * (ROW_WORDS + FIELDS + 2 * heldTables) + 18;
+/** Half of a bucket's slots stay free, so that few buckets overflow. */
+const KEYS_PER_BUCKET = BUCKET_BYTES / 4 / 2;
 
-export interface HeldImage {
-  index: IndexImage;
-  streamed: number;
-  firstRows: number[];
+/** What a row costs beyond its own bytes and its key's: its record, its entry in a page, and its slots. */
+export const BUILD_ROW_OVERHEAD = KEY + RECORD_ALIGNMENT / 2 + ENTRY_BYTES + BUCKET_BYTES / KEYS_PER_BUCKET;
+
+export interface BuildTable {
+  /** In the file's order. */
+  pages: number[];
+  /** Of its hash table's description. */
+  address: number;
 }
 
-/** Every table of a join but the streamed one, in memory under one index. */
-export class HeldTables {
-  readonly streamed: number;
-  /** The tables that are held. */
-  readonly tables: number[];
-  private readonly words: Int32Array;
-  private readonly places = new Int32Array(BATCH);
-  private readonly firstRows: number[];
-  private readonly lastRows: number[];
+/** Every table of a join but the probe side. It can be posted to a thread. */
+export interface BuildSide {
+  heap: Heap;
+  /** By table, with null for the probe side. */
+  tables: (BuildTable | null)[];
+}
 
-  private constructor(
-    private readonly job: JoinJob,
-    readonly index: KeyIndex,
-    { streamed, firstRows }: Omit<HeldImage, 'index'>,
-  ) {
-    this.streamed = streamed;
-    this.tables = [...job.tables.keys()].filter((table) => table !== streamed);
-    this.words = index.words;
-    this.firstRows = firstRows;
-    this.lastRows = job.tables.map(() => NO_ROW);
+/** Pages as they are loaded, and how many of their keys fall to each shard. */
+export interface LoadedPages {
+  pages: number[];
+  shardKeys: number[];
+}
+
+export const noPages = (): LoadedPages => ({ pages: [], shardKeys: Array(SHARDS).fill(0) });
+
+export function addPages(all: LoadedPages, { pages, shardKeys }: LoadedPages): void {
+  for (const page of pages) all.pages.push(page);
+  for (const [shard, keys] of shardKeys.entries()) all.shardKeys[shard] += keys;
+}
+
+const keyLength = ({ keyStarts, keyEnds }: Rows, row: number): number =>
+  keyStarts[row] === NULL_KEY ? 0 : keyEnds[row] - keyStarts[row];
+
+const recordBytes = (rows: Rows, row: number): number =>
+  (KEY + keyLength(rows, row) + rows.ends[row] - rows.starts[row] + RECORD_ALIGNMENT - 1) & -RECORD_ALIGNMENT;
+
+/** One thread's means to make and to search the tables in an arena. */
+export class HashTables {
+  constructor(
+    readonly arena: Arena,
+    private readonly hashMask: number,
+    private readonly kernel?: Kernel,
+  ) {}
+
+  appendPage(rows: Rows, loaded: LoadedPages): void {
+    const { arena, kernel } = this;
+    const { count } = rows;
+    const wasm = rows === kernel?.rows ? kernel.wasm : undefined;
+    const page = arena.allocate(wasm ? wasm.measurePage(count) : measurePage(rows));
+    wasm?.hashKeys(count, this.hashMask);
+    if (wasm) wasm.writePage(page, count, arena.takeIds(count));
+    else this.writePage(page, rows, arena.takeIds(count));
+    loaded.pages.push(page);
+    countShardKeys(arena.words, page, loaded.shardKeys);
   }
 
-  static create(job: JoinJob, streamed: number, room: Room, expectedKeys: number): HeldTables {
-    const index = KeyIndex.create(room, 2 * (job.tables.length - 1), expectedKeys, job.tuning.hashMask);
-    return new HeldTables(job, index, { streamed, firstRows: job.tables.map(() => NO_ROW) });
-  }
-
-  static from(job: JoinJob, image: HeldImage): HeldTables {
-    return new HeldTables(job, new KeyIndex(image.index), image);
-  }
-
-  get image(): HeldImage {
-    return { index: this.index.image, streamed: this.streamed, firstRows: this.firstRows };
-  }
-
-  clear(expectedKeys: number): void {
-    this.index.clear(expectedKeys);
-    this.firstRows.fill(NO_ROW);
-    this.lastRows.fill(NO_ROW);
-  }
-
-  /** Tables are added in order, each one whole. */
-  add(table: number, rows: Rows): void {
-    for (let from = 0; from < rows.count; from += BATCH) {
-      const to = Math.min(from + BATCH, rows.count);
-      this.index.prepare(rows.keyView, rows.keyStarts, rows.keyEnds, from, to);
-      for (let row = from; row < to; row++) this.addRow(table, rows, row, row - from);
+  /** Makes room for the hash table. Its shards are still to be filled. */
+  layOut({ pages, shardKeys }: LoadedPages): BuildTable {
+    const { arena } = this;
+    const address = arena.allocate(SHARD_LIST + 8 * SHARDS);
+    arena.setWord(address + ADDRESS_BITS, 32 - Math.clz32(arena.top / RECORD_ALIGNMENT));
+    const buckets = shardKeys.map((keys) => Math.floor(keys / KEYS_PER_BUCKET) + 1);
+    const total = buckets.reduce((sum, count) => sum + count);
+    // One more, so that no bucket need lie across two cache lines.
+    let shardAt = (arena.allocate(BUCKET_BYTES * (total + 1)) + BUCKET_BYTES - 1) & -BUCKET_BYTES;
+    for (const [shard, count] of buckets.entries()) {
+      arena.setWord(address + SHARD_LIST + 8 * shard, shardAt);
+      arena.setWord(address + SHARD_LIST + 8 * shard + 4, count);
+      shardAt += BUCKET_BYTES * count;
     }
-    this.index.checkRoom();
+    return { pages, address };
   }
 
-  /** Pulls a row of each table for each entry into the cache. The first table's starts beside the entry. */
-  touchRows(entries: Int32Array, count: number): void {
-    const { words, places, tables } = this;
-    for (let held = 0; held < tables.length; held++) {
-      const last = this.fields(0, tables[held]) + LAST;
-      for (let i = 0; i < count; i++) places[i] = entries[i] === NOT_FOUND ? NO_ROW : words[entries[i] + last];
-      if (held > 0) touch(words, places, count);
-      for (let i = 0; i < count; i++) if (places[i] !== NO_ROW) places[i] = this.rowEnd(places[i]) >> 2;
-      touch(words, places, count);
+  /** Last row first, each at the head of its key's list, which leaves the lists in order. Returns the number of repeats. */
+  fillShards({ pages, address }: BuildTable, from: number, to: number): number {
+    const { arena, kernel } = this;
+    const start = arena.word(address + SHARD_LIST + 8 * from);
+    Buffer.from(arena.heap.buffer, start, this.shardEnd(address + SHARD_LIST + 8 * (to - 1)) - start).fill(0);
+    let repeats = 0;
+    for (const page of pages.toReversed()) {
+      repeats += kernel ? kernel.wasm.insertPage(address, page, from, to) : this.insertPage(address, page, from, to);
+    }
+    return repeats;
+  }
+
+  /** The first record with this key. */
+  find(table: number, view: DataView, start: number, end: number): number {
+    const hash = hashBytes(view, start, end, TABLE_SEED) & this.hashMask;
+    return this.recordIn(table, this.slotOf(table, hash, view, start, end - start));
+  }
+
+  /** Fills the batch with a page's rows, and `records` with their addresses. */
+  readPage(page: number, rows: Rows, records: Int32Array): Rows {
+    const { words } = this.arena;
+    rows.clear();
+    for (let row = 0, count = words[(page + PAGE_ROWS) >> 2]; row < count; row++) {
+      const entry = words[(page + PAGE_ENTRIES + ENTRY_BYTES * row + 4) >> 2];
+      const record = entry & ~NULL_KEY_FLAG;
+      const keyEnd = record + KEY + words[(record + KEY_LENGTH) >> 2];
+      records[row] = record;
+      rows.add(keyEnd, keyEnd + words[(record + ROW_LENGTH) >> 2], entry === record ? record + KEY : NULL_KEY, keyEnd);
+    }
+    return rows;
+  }
+
+  private writePage(page: number, rows: Rows, firstId: number): void {
+    const { arena, hashMask } = this;
+    const { count, view, starts, ends, keyStarts, keyEnds } = rows;
+    arena.setWord(page + PAGE_ROWS, count);
+    let record = page + PAGE_ENTRIES + ENTRY_BYTES * count;
+    for (let row = 0; row < count; record += recordBytes(rows, row++)) {
+      const isNull = keyStarts[row] === NULL_KEY;
+      const entry = page + PAGE_ENTRIES + ENTRY_BYTES * row;
+      arena.setWord(entry, isNull ? 0 : hashBytes(view, keyStarts[row], keyEnds[row], TABLE_SEED) & hashMask);
+      arena.setWord(entry + 4, record + (isNull ? NULL_KEY_FLAG : 0));
+      arena.setWord(record + NEXT, NO_RECORD);
+      arena.setWord(record + COUNT, isNull ? 0 : 1);
+      arena.setWord(record + ID, firstId + row);
+      arena.setWord(record + KEY_LENGTH, keyLength(rows, row));
+      arena.setWord(record + ROW_LENGTH, ends[row] - starts[row]);
+      copyBytes(view, keyStarts[row], keyLength(rows, row), arena.view, record + KEY);
+      copyBytes(view, starts[row], ends[row] - starts[row], arena.view, record + KEY + keyLength(rows, row));
     }
   }
 
-  count(entry: number, table: number): number {
-    return entry === NOT_FOUND ? 0 : this.words[this.fields(entry, table) + COUNT];
-  }
-
-  firstOfKey(entry: number, table: number): number {
-    return this.count(entry, table) === 0
-      ? NO_ROW
-      : this.words[this.words[this.fields(entry, table) + LAST] + NEXT_OF_KEY];
-  }
-
-  nextOfKey(entry: number, table: number, record: number): number {
-    return record === this.words[this.fields(entry, table) + LAST] ? NO_ROW : this.words[record + NEXT_OF_KEY];
-  }
-
-  firstOfTable(table: number): number {
-    return this.firstRows[table];
-  }
-
-  nextOfTable(record: number): number {
-    return this.words[record + NEXT_OF_TABLE];
-  }
-
-  /** NOT_FOUND for a row with a null key. */
-  entryOf(record: number): number {
-    return this.words[record + ENTRY];
-  }
-
-  rowStart(record: number): number {
-    return 4 * (record + ROW_WORDS);
-  }
-
-  rowEnd(record: number): number {
-    return 4 * (record + ROW_WORDS) + this.words[record + LENGTH];
-  }
-
-  private fields(entry: number, table: number): number {
-    return entry + FIELDS + 2 * (table > this.streamed ? table - 1 : table);
-  }
-
-  private addRow(table: number, rows: Rows, row: number, inBatch: number): void {
-    const { index, words, lastRows } = this;
-    const keyStart = rows.keyStarts[row];
-    const entry =
-      keyStart === NULL_KEY ? NOT_FOUND : index.findOrAdd(inBatch, rows.keyView, keyStart, rows.keyEnds[row]);
-    const record = index.allocate(ROW_WORDS, rows.view, rows.starts[row], rows.ends[row]);
-    words[record + NEXT_OF_TABLE] = NO_ROW;
-    words[record + ENTRY] = entry;
-    words[record + LENGTH] = rows.ends[row] - rows.starts[row];
-    if (lastRows[table] === NO_ROW) this.firstRows[table] = record;
-    else words[lastRows[table] + NEXT_OF_TABLE] = record;
-    lastRows[table] = record;
-    if (entry === NOT_FOUND) return;
-
-    const fields = this.fields(entry, table);
-    if (words[fields + COUNT]++ === 0) {
-      words[record + NEXT_OF_KEY] = record;
-    } else {
-      const { unique } = this.job.tables[table];
-      if (unique)
-        throw repeatedKeyError(table, unique, textAt(rows.keyView, keyStart, rows.keyEnds[row]), this.job.rules);
-      const last = words[fields + LAST];
-      words[record + NEXT_OF_KEY] = words[last + NEXT_OF_KEY];
-      words[last + NEXT_OF_KEY] = record;
+  private insertPage(table: number, page: number, fromShard: number, toShard: number): number {
+    const { arena } = this;
+    let repeats = 0;
+    for (let row = arena.word(page + PAGE_ROWS) - 1; row >= 0; row--) {
+      const hash = arena.word(page + PAGE_ENTRIES + ENTRY_BYTES * row);
+      const record = arena.word(page + PAGE_ENTRIES + ENTRY_BYTES * row + 4);
+      const shard = hash & (SHARDS - 1);
+      if (record & NULL_KEY_FLAG || shard < fromShard || shard >= toShard) continue;
+      const slot = this.slotOf(table, hash, arena.view, record + KEY, arena.word(record + KEY_LENGTH));
+      const later = this.recordIn(table, slot);
+      if (later !== NO_RECORD) {
+        arena.setWord(record + NEXT, later);
+        arena.setWord(record + COUNT, arena.word(later + COUNT) + 1);
+        arena.setWord(later + COUNT, 0);
+        repeats++;
+      }
+      arena.setWord(slot, ((hash >>> 4) << arena.word(table + ADDRESS_BITS)) | (record / RECORD_ALIGNMENT));
     }
-    words[fields + LAST] = record;
+    return repeats;
+  }
+
+  /** The slot that has the key, or the free one that it would get. */
+  private slotOf(table: number, hash: number, view: DataView, key: number, length: number): number {
+    const { arena } = this;
+    const addressBits = arena.word(table + ADDRESS_BITS);
+    const shard = table + SHARD_LIST + 8 * (hash & (SHARDS - 1));
+    const first = arena.word(shard);
+    const end = this.shardEnd(shard);
+    let slot = first + BUCKET_BYTES * Math.floor(((hash >>> 8) * arena.word(shard + 4)) / 2 ** 24);
+    for (; arena.word(slot) !== 0; slot = slot + 4 === end ? first : slot + 4) {
+      if ((arena.word(slot) ^ ((hash >>> 4) << addressBits)) >>> addressBits !== 0) continue;
+      const record = this.recordIn(table, slot);
+      if (arena.word(record + KEY_LENGTH) === length && sameBytes(view, key, arena.view, record + KEY, length)) break;
+    }
+    return slot;
+  }
+
+  private shardEnd(shard: number): number {
+    return this.arena.word(shard) + BUCKET_BYTES * this.arena.word(shard + 4);
+  }
+
+  private recordIn(table: number, slot: number): number {
+    return (this.arena.word(slot) & ((1 << this.arena.word(table + ADDRESS_BITS)) - 1)) * RECORD_ALIGNMENT;
+  }
+}
+
+function measurePage(rows: Rows): number {
+  let bytes = PAGE_ENTRIES + ENTRY_BYTES * rows.count + PAGE_SLACK;
+  for (let row = 0; row < rows.count; row++) bytes += recordBytes(rows, row);
+  return bytes;
+}
+
+function countShardKeys(words: Int32Array, page: number, shardKeys: number[]): void {
+  const first = (page + PAGE_ENTRIES) >> 2;
+  for (let at = first, end = first + 2 * words[(page + PAGE_ROWS) >> 2]; at < end; at += 2) {
+    shardKeys[words[at] & (SHARDS - 1)] += ~words[at + 1] & NULL_KEY_FLAG;
   }
 }

@@ -1,36 +1,41 @@
-// For each held key, by its id, how many streamed rows had it.
+// For each key of the build side, by the id of its first record, how many probe rows had it.
+import type { Arena } from './arena.js';
 
 /** A count's low byte lies apart from the rest, so that what is written for each row stays in the cache. */
-export interface Hits {
+export interface MatchCounts {
   low: Uint8Array;
   high: Uint32Array;
 }
 
-export const HIT_BYTES = 5;
+export const MATCH_COUNT_BYTES = 5;
 
-export const hitsIn = (buffer: ArrayBufferLike, keys = buffer.byteLength / HIT_BYTES): Hits => ({
-  high: new Uint32Array(buffer, 0, keys),
-  low: new Uint8Array(buffer, 4 * keys, keys),
+export const matchCountsIn = (buffer: ArrayBufferLike, offset: number, rows: number): MatchCounts => ({
+  high: new Uint32Array(buffer, offset, rows),
+  low: new Uint8Array(buffer, offset + 4 * rows, rows),
 });
 
-export const noHits = (keys: number): Hits => hitsIn(new SharedArrayBuffer(HIT_BYTES * keys));
+/** They are zero unless the arena has been used before. */
+export const allocateMatchCounts = (arena: Arena): MatchCounts =>
+  matchCountsIn(arena.heap.buffer, arena.allocate(MATCH_COUNT_BYTES * arena.rows), arena.rows);
 
-export const hitsOf = ({ low, high }: Hits, id: number): number => 256 * high[id] + low[id];
+export const bytesOfCounts = ({ high }: MatchCounts): Buffer =>
+  Buffer.from(high.buffer, high.byteOffset, MATCH_COUNT_BYTES * high.length);
 
-export function countHits({ low, high }: Hits, ids: Int32Array, count: number): void {
-  for (let i = 0; i < count; i++) if (low[ids[i]]++ === 255) high[ids[i]]++;
+export function countMatch({ low, high }: MatchCounts, id: number): void {
+  if (low[id]++ === 255) high[id]++;
 }
 
-export function addHits({ low, high }: Hits, other: Hits): void {
+export function matchesOf(counts: MatchCounts[], id: number): number {
+  let sum = 0;
+  for (let i = 0; i < counts.length; i++) sum += 256 * counts[i].high[id] + counts[i].low[id];
+  return sum;
+}
+
+export function addMatchCounts({ low, high }: MatchCounts, other: MatchCounts): void {
   for (let id = 0; id < low.length; id++) {
     const sum = low[id] + other.low[id];
     const carried = other.high[id] + (sum >> 8);
     low[id] = sum;
     if (carried > 0) high[id] += carried;
   }
-}
-
-export function clearHits({ low, high }: Hits, keys: number): void {
-  low.fill(0, 0, keys);
-  high.fill(0, 0, keys);
 }

@@ -1,27 +1,45 @@
-// Held tables and hits as bytes, to travel between the driver and the tasks of a map-only join.
+// A build side and its match counts as bytes, to travel between the driver and the tasks of a map-only join.
+
+import { openSync } from 'node:fs';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { bufferOf } from '../../base/bytes.js';
-import { LINE_WORDS } from './arena.js';
-import type { HeldImage } from './build-table.js';
-import { type Hits, hitsIn } from './match-counts.js';
+import type { Heap } from '../../kernel/heap.js';
+import { ScratchFile } from '../../storage/scratch-file.js';
+import { Arena } from './arena.js';
+import type { BuildSide } from './build-table.js';
+import { bytesOfCounts, MATCH_COUNT_BYTES, type MatchCounts, matchCountsIn } from './match-counts.js';
 
-/** A description as JSON, with its length before it and padded to whole words; then the arena. */
-export function packHeld({ index: { words, ...index }, ...held }: HeldImage): Uint8Array[] {
-  const json = JSON.stringify({ ...held, index });
-  const description = Buffer.from(json.padEnd(4 * Math.ceil(json.length / 4)));
-  return [Int32Array.of(description.length), description, words.subarray(0, index.top + LINE_WORDS)].map(bufferOf);
+interface Description {
+  tables: BuildSide['tables'];
+  bytes: number;
+  rows: number;
 }
 
-export function unpackHeld(bytes: Buffer): HeldImage {
-  const all = intsOf(bytes);
-  const held = JSON.parse(bytes.toString('utf8', 4, 4 + all[0])) as HeldImage;
-  return { ...held, index: { ...held.index, words: all.subarray(1 + all[0] / 4) } };
+/** The length of a description, the description as JSON, and the arena. */
+export function packBuildSide({ heap, tables }: BuildSide): Uint8Array[] {
+  const { top, rows } = new Arena(heap);
+  const description = Buffer.from(JSON.stringify({ tables, bytes: top, rows } satisfies Description));
+  return [new Uint8Array(Int32Array.of(description.length).buffer), description, new Uint8Array(heap.buffer, 0, top)];
 }
 
-export const intsOf = (bytes: Buffer): Int32Array => new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+/** Reads it straight into a heap that also has room for its match counts. */
+export function loadBuildSide(path: string, heapOf: (arenaBytes: number) => Heap): BuildSide {
+  const file = new ScratchFile(path, openSync(path, 'r'));
+  const read = (position: number, into: Buffer): Buffer => {
+    file.read(position, into.length, into);
+    return into;
+  };
+  const length = read(0, Buffer.alloc(4)).readInt32LE();
+  const { tables, bytes, rows } = JSON.parse(read(4, Buffer.alloc(length)).toString()) as Description;
+  const heap = heapOf(bytes + MATCH_COUNT_BYTES * rows + 8);
+  read(4 + length, Buffer.from(heap.buffer, 0, bytes));
+  file.close();
+  return { heap, tables };
+}
 
-export const packHits = (hits: Hits): string =>
-  deflateRawSync(new Uint8Array(hits.low.buffer), { level: 1 }).toString('base64');
+export const packMatchCounts = (counts: MatchCounts): string =>
+  deflateRawSync(bytesOfCounts(counts), { level: 1 }).toString('base64');
 
-export const unpackHits = (packed: string): Hits =>
-  hitsIn(new Uint8Array(inflateRawSync(Buffer.from(packed, 'base64'))).buffer);
+export function unpackMatchCounts(packed: string): MatchCounts {
+  const { buffer, length } = new Uint8Array(inflateRawSync(Buffer.from(packed, 'base64')));
+  return matchCountsIn(buffer, 0, length / MATCH_COUNT_BYTES);
+}

@@ -1,11 +1,10 @@
 import { textAt } from '../../base/bytes.js';
-import type { JoinJob } from '../../rules/job.js';
 import { EMITS, emission, givesLeftAlone } from '../../rules/join-types.js';
 import { repeatedKeyError, type Tally } from '../../rules/tally.js';
-import type { KeyReducer } from '../../tasks/reduce/reduce-work.js';
-import { NO_SHARE, type WireKey } from '../../tasks/wire.js';
+import type { JoinJob } from '../job.js';
 import type { Chunk, Outputs } from '../outputs.js';
 import { ORDINAL_DIGITS, RowWriter } from '../row-writer.js';
+import { type KeyReducer, NO_SHARE, type SortedKey } from './key-reducer.js';
 import { Page } from './page.js';
 import type { RowBag } from './row-bag.js';
 
@@ -29,7 +28,7 @@ export class KeyJoiner implements KeyReducer {
     private readonly tally: Tally,
     private readonly spreadTable?: number,
   ) {
-    this.writer = new RowWriter(job.layout, bags.length, outputs.result, job.numbered);
+    this.writer = new RowWriter(job.layout, outputs.result, job.numbered);
     this.counts = bags.map(() => 0);
     this.pageCounts = new Int32Array(bags.length);
     this.pageIndexes = new Int32Array(bags.length);
@@ -41,7 +40,7 @@ export class KeyJoiner implements KeyReducer {
     return table === 0 || !givesLeftAlone(this.job.type) || Boolean(this.job.tables[table].saveUnmatched);
   }
 
-  reduce(key: WireKey): Iterable<Chunk> {
+  reduce(key: SortedKey): Iterable<Chunk> {
     const { bags, counts } = this;
     for (let table = 0; table < bags.length; table++) {
       counts[table] = bags[table].count;
@@ -71,7 +70,7 @@ export class KeyJoiner implements KeyReducer {
    * The spread table is known to have this key, even if none of its rows fell to this share. The other table's rows
    * are in every share, so only the first share counts them or writes them alone.
    */
-  private reduceShare(key: WireKey): Iterable<Chunk> {
+  private reduceShare(key: SortedKey): Iterable<Chunk> {
     const { counts, spreadTable = 0 } = this;
     const matched = counts.every((count, table) => count > 0 || table === spreadTable);
     const counted = counts.map((_, table) => table === spreadTable || key.share === 0);
@@ -81,7 +80,7 @@ export class KeyJoiner implements KeyReducer {
     return hasWork ? this.emit(matched) : NOTHING;
   }
 
-  private checkUnique({ bytes }: WireKey): void {
+  private checkUnique({ bytes }: SortedKey): void {
     const { job, counts } = this;
     for (let table = 0; table < counts.length; table++) {
       const { unique } = job.tables[table];

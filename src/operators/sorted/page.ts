@@ -1,5 +1,5 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { compareBytes, find, grown, LF } from '../../base/bytes.js';
+import { compareBytes, findByte, grown, LF } from '../../base/bytes.js';
 import type { ScratchFile } from '../../storage/scratch-file.js';
 
 export interface Extent {
@@ -73,7 +73,7 @@ export class Page {
     this.lines.reserve(length);
     file.read(position, length, this.lines.bytes);
     this.lines.length = length;
-    for (let at = 0; at < length; at = this.starts[this.count]) this.markEnd(find(LF, this.view, at, length) + 1);
+    for (let at = 0; at < length; at = this.starts[this.count]) this.markEnd(findByte(LF, this.view, at, length) + 1);
     return this;
   }
 

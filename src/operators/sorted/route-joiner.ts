@@ -1,13 +1,15 @@
 import { textAt } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
+import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import { type ByteText, shown } from '../../base/text.js';
-import type { SelfJoinJob } from '../../rules/job.js';
 import type { Round } from '../../rules/rounds.js';
 import type { Tally } from '../../rules/tally.js';
-import type { KeyReducer } from '../../tasks/reduce/reduce-work.js';
-import type { WireKey } from '../../tasks/wire.js';
+import type { SelfJoinJob } from '../job.js';
 import type { Chunk, Outputs } from '../outputs.js';
+import type { KeyReducer, SortedKey } from './key-reducer.js';
 import type { RowBag } from './row-bag.js';
+
+const KEY_END = String.fromCharCode(FIELD_SEPARATOR);
 
 interface Route {
   /** The key at the end that is not this reducer's key. */
@@ -19,6 +21,9 @@ interface Route {
 
 /** One round of a self-join at one key: routes that end here meet the routes that start here. */
 export class RouteJoiner implements KeyReducer {
+  /** Among the current key's lines. */
+  private rootRows = 0;
+
   constructor(
     private readonly job: SelfJoinJob,
     private readonly round: Round,
@@ -31,27 +36,34 @@ export class RouteJoiner implements KeyReducer {
     return true;
   }
 
-  *reduce({ bytes }: WireKey): Generator<Chunk> {
+  *reduce({ bytes }: SortedKey): Generator<Chunk> {
     const { round, bags, tally, outputs } = this;
-    if (round.number === 1) tally.key(bytes.view, 0, bytes.length, [bags[0].count, bags[1].count]);
-    if (bags[1].count === 0) return;
+    if (round.number > 1 && bags[1].count === 0) return;
     const [lowerPages, upperPages] = bags.map((bag) => bag.seal());
-    const loaded = upperPages === 1 ? [...this.distinctRoutes(bags[1], 1)] : undefined;
+    this.rootRows = 0;
+    const loaded = upperPages <= 1 ? [...this.distinctRoutes(bags[1], upperPages)] : undefined;
     const uppers = () => loaded ?? this.distinctRoutes(bags[1], upperPages);
+    if (round.number === 1) {
+      for (const routes of uppers()) tally.counts.graph.edges += routes.length;
+      tally.name(bytes.view, 0, bytes.length, [bags[0].count, bags[1].count - this.rootRows], this.rootRows > 0);
+    }
+    if (upperPages === 0) return;
 
-    const key = round.keep === 'all' ? textAt(bytes.view, 0, bytes.length) : undefined;
+    const key = round.last ? '' : textAt(bytes.view, 0, bytes.length);
     for (const routes of uppers()) {
       for (const route of routes) {
-        if (round.keep === 'all' || route.steps === round.keep) this.write(route.child, route.ancestor, route.steps);
-        if (route.otherKey === key) tally.ownAncestor(key);
+        if (round.keep === 'all' || route.steps === round.keep) this.write(key, route, route, route.steps);
+        if (round.keep === 'all' && route.otherKey === key) tally.ownAncestor(key);
       }
       if (outputs.full) yield* outputs.drain();
     }
     for (const lowers of this.distinctRoutes(bags[0], lowerPages)) {
       for (const routes of uppers()) {
         for (const lower of lowers) {
-          if (round.extend.includes(lower.steps)) this.extend(lower, routes);
-          if (outputs.full) yield* outputs.drain();
+          for (let next = 0; next < routes.length && round.extend.includes(lower.steps); ) {
+            next = this.extend(lower, routes, next);
+            if (outputs.full) yield* outputs.drain();
+          }
         }
       }
     }
@@ -61,18 +73,25 @@ export class RouteJoiner implements KeyReducer {
     return this.outputs.drain();
   }
 
-  private extend(lower: Route, uppers: Route[]): void {
-    for (const upper of uppers) {
+  /** Stops when the output is full, and returns the upper route to go on from. */
+  private extend(lower: Route, uppers: Route[], from: number): number {
+    let next = from;
+    for (; next < uppers.length && !this.outputs.full; next++) {
+      const upper = uppers[next];
       if (this.round.by !== 'any' && upper.steps !== this.round.by) continue;
-      this.write(lower.child, upper.ancestor, lower.steps + upper.steps, lower.ancestor);
+      this.write(lower.otherKey, lower, upper, lower.steps + upper.steps);
       this.tally.counts.extended++;
     }
+    return next;
   }
 
-  private write(child: ByteText, ancestor: ByteText, steps: number, parent?: ByteText): void {
+  /** A route for the next round is a line of the inner format, with the keys of its two ends. */
+  private write(childKey: ByteText, lower: Route, upper: Route, steps: number): void {
     const { ancestry } = this.job;
-    const via = ancestry.goal === 'grandparents' && ancestry.via ? `\t${parent}` : '';
-    this.outputs.result.appendText(`${child}\t${ancestor}${this.round.last ? via : `\t${steps}`}\n`);
+    const names = `${lower.child}\t${upper.ancestor}`;
+    const via = ancestry.goal === 'grandparents' && ancestry.via ? `\t${lower.ancestor}` : '';
+    const line = this.round.last ? names + via : `${childKey}\t${upper.otherKey}${KEY_END}${names}\t${steps}`;
+    this.outputs.result.appendText(`${line}\n`);
     this.tally.counts.written++;
   }
 
@@ -85,7 +104,9 @@ export class RouteJoiner implements KeyReducer {
       for (const line of lines.bytes.toString('latin1', 0, lines.length - 1).split('\n')) {
         const route = parseRoute(line);
         const last = routes.at(-1);
-        if (last?.otherKey !== route.otherKey || (!shortestOnly && last.steps !== route.steps)) {
+        if (route.steps === 0) {
+          this.rootRows++;
+        } else if (last?.otherKey !== route.otherKey || (!shortestOnly && last.steps !== route.steps)) {
           routes.push(route);
         } else if (route.steps < last.steps) {
           Object.assign(last, route);
@@ -105,7 +126,7 @@ export class RouteJoiner implements KeyReducer {
 function parseRoute(line: ByteText): Route {
   const cells = line.split('\t');
   const steps = Number(cells[1]);
-  if (cells.length === 4 && steps > 0) return { otherKey: cells[0], steps, child: cells[2], ancestor: cells[3] };
+  if (cells.length === 4 && steps >= 0) return { otherKey: cells[0], steps, child: cells[2], ancestor: cells[3] };
   throw new JoinError(
     'BAD_SHUFFLE',
     `this is not an edge from mrjoin-map: ${shown(line)}`,

@@ -1,5 +1,4 @@
 import { ScratchFile } from '../../storage/scratch-file.js';
-import { heartbeat } from '../../tasks/task.js';
 import { type Extent, Page } from './page.js';
 
 /** Sorted rows on disk. */
@@ -20,7 +19,11 @@ export class RowBag {
   private runs: Run[] = [];
   private readonly pageBytes: number;
 
-  constructor(private readonly spillBytes: number) {
+  /** `heartbeat` is called now and then during long work that writes no row. */
+  constructor(
+    private readonly spillBytes: number,
+    private readonly heartbeat: (status: string) => void = () => {},
+  ) {
     this.pageBytes = spillBytes / PAGES_PER_SPILL;
   }
 
@@ -64,7 +67,7 @@ export class RowBag {
 
   private spill(): void {
     if (this.page.count === 0) return;
-    heartbeat('spilling a large key');
+    this.heartbeat('spilling a large key');
     this.sortPage();
     this.file ??= new ScratchFile();
     const { page, lastSpilled, runs } = this;
@@ -106,7 +109,7 @@ export class RowBag {
       if (page.lines.length < this.pageBytes && !(a.done && b.done)) continue;
       run.push(page.save(file));
       page.clear();
-      heartbeat('sorting a large key');
+      this.heartbeat('sorting a large key');
     }
     return run;
   }

@@ -54,8 +54,8 @@ export class Jobs {
     const { properties, node, nodeArchive } = this.settings;
     const folder = `${work}/job-${this.count + 1}`;
     const output = this.result?.draftIn(folder) ?? folder;
-    const format = own.job.formats[RESULT];
-    const resultAsSideFile = direct && own.job.rules.escaped && format !== null && isCsv(format);
+    const format = own.job.outputs[RESULT];
+    const resultAsSideFile = direct && format.name === 'delimited' && isCsv(format.dialect.delimiter);
     const spec = { ...own, resultAsSideFile, folders: { output, faults: `${work}/${FAULTS}` } };
     const word = encodeSpec(spec);
     const shipment = new Shipment(local);
@@ -91,7 +91,7 @@ export class Jobs {
     const counters = await submit(job, `${work}/${FAULTS}`, phase, scope);
     forEachCounter(tally.counts, (name, value) => value + (counters.get(name) ?? 0));
 
-    if (order.spec.job.diagnose || order.spec.heldFile) {
+    if (order.spec.job.diagnose || order.spec.buildFile) {
       const input = Hdfs.of(scope).cat(`${job.output}/${NOTES}-*`, { mayBeMissing: true });
       for await (const line of createInterface({ input })) {
         const notes = JSON.parse(line) as Notes;

@@ -2,59 +2,58 @@
 
 import { textAt } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
-import type { Scope } from '../../base/scope.js';
 import type { ByteText } from '../../base/text.js';
+import type { Scanner } from '../../formats/format.js';
 import { BloomFilter } from '../../operators/hash/bloom-filter.js';
-import { expectedRows, type Plan } from '../../plan/plan.js';
-import type { Prepared } from '../../plan/prepared.js';
+import type { Job } from '../../operators/job.js';
+import { kernelFor, scannerOf } from '../../operators/table-scanner.js';
+import { expectedRows } from '../../plan/prepared.js';
 import { tableRows } from '../../plan/read-table.js';
-import type { JoinJob } from '../../rules/job.js';
+import { Tally } from '../../rules/tally.js';
 import type { Spread } from '../../tasks/task-spec.js';
 import { MOST_SHARES } from '../../tasks/wire.js';
+import { readOf, type StageContext } from '../runner.js';
 
 const SAMPLED_FILES = 3;
 const SAMPLED_ROWS = 50_000;
 const MOST_HOT_KEYS = 16;
 
 function eachKey(
-  { count, keyView, keyStarts, keyEnds }: Rows,
+  { count, view, keyStarts, keyEnds }: Rows,
   visit: (view: DataView, start: number, end: number) => void,
 ): void {
-  for (let row = 0; row < count; row++) if (keyStarts[row] !== NULL_KEY) visit(keyView, keyStarts[row], keyEnds[row]);
+  for (let row = 0; row < count; row++) if (keyStarts[row] !== NULL_KEY) visit(view, keyStarts[row], keyEnds[row]);
 }
 
 /** The keys of the smaller of two tables. */
-export async function buildFilter({ job, tables }: Prepared<JoinJob>, plan: Plan, scope: Scope): Promise<BloomFilter> {
-  const index = 1 - plan.streamed;
-  const filter = BloomFilter.forKeys(expectedRows(tables[index]));
-  const table = { ...job.tables[index], keep: undefined, filler: undefined };
-  for await (const rows of tableRows({ input: tables[index], table, reading: job, scope, phase: 'filtering by' })) {
+export async function buildFilter(job: Job, table: number, context: StageContext): Promise<BloomFilter> {
+  const filter = BloomFilter.forKeys(expectedRows(context.tables[table]));
+  for await (const rows of tableRows(readOf(job, table, 'filtering by', context), keyScanner(job, table))) {
     eachKey(rows, (view, start, end) => filter.add(view, start, end));
   }
   return filter;
 }
 
+function keyScanner(job: Job, table: number): Scanner {
+  const tally = new Tally(job);
+  return scannerOf(job, table, tally, kernelFor(true, tally));
+}
+
 /** Looks at the start of a few of the largest table's files. A key is hot if it would fill half a reducer by itself. */
 export async function findHotKeys(
-  { job, tables }: Prepared<JoinJob>,
-  plan: Plan,
-  scope: Scope,
+  job: Job,
+  table: number,
+  reducers: number,
+  context: StageContext,
 ): Promise<Spread | undefined> {
-  const { streamed, reducers } = plan;
-  const input = tables[streamed];
+  const input = context.tables[table];
+  const scanner = keyScanner(job, table);
   const stride = Math.ceil(input.sources.length / SAMPLED_FILES);
   const counts = new Map<ByteText, number>();
   let total = 0;
   for (const source of input.sources.filter((own, index) => own.repeatable && index % stride === stride >> 1)) {
     const enough = total + SAMPLED_ROWS;
-    for await (const rows of tableRows({
-      input,
-      only: source,
-      table: job.tables[streamed],
-      reading: job,
-      scope,
-      phase: 'sampling',
-    })) {
+    for await (const rows of tableRows({ ...readOf(job, table, 'sampling', context), only: source }, scanner)) {
       eachKey(rows, (view, start, end) => {
         const key = textAt(view, start, end);
         counts.set(key, (counts.get(key) ?? 0) + 1);
@@ -69,5 +68,5 @@ export async function findHotKeys(
     .slice(0, MOST_HOT_KEYS)
     .map(([key]) => key);
   // Shares fall on reducers by hash, so several for each even out better than one.
-  return keys.length === 0 ? undefined : { table: streamed, keys, shares: Math.min(4 * reducers, MOST_SHARES) };
+  return keys.length === 0 ? undefined : { table, keys, shares: Math.min(4 * reducers, MOST_SHARES) };
 }

@@ -66,7 +66,7 @@ const LEAST_SPLIT = 'mapreduce.input.fileinputformat.split.minsize';
 const USUAL_SPLIT_BYTES = 256 << 20;
 
 function splitSettings({ job }: TaskSpec, properties: Record<string, string>): Record<string, string> {
-  const dialects = job.tables.map((table) => table.dialect);
+  const dialects = job.tables.flatMap(({ format }) => (format.name === 'delimited' ? [format.dialect] : []));
   // A split could start inside a quoted cell, and Hadoop's usual line ends would drop a carriage return from one.
   if (dialects.some(({ delimiter }) => isCsv(delimiter))) {
     return { [LEAST_SPLIT]: '9223372036854775807', 'textinputformat.record.delimiter': '\n' };

@@ -1,49 +1,99 @@
-import { readFileSync } from 'node:fs';
-import type { Scope } from '../../base/scope.js';
-import { kernelSpace } from '../../kernel/kernel.js';
-import { HashJoin } from '../../operators/hash/hash-join.js';
-import { arenaBytes } from '../../operators/hash/key-index.js';
-import { addHits, HIT_BYTES, noHits } from '../../operators/hash/match-counts.js';
-import { expectedSize, sum } from '../../plan/inputs.js';
-import type { Plan } from '../../plan/plan.js';
-import type { Prepared } from '../../plan/prepared.js';
-import type { JoinJob } from '../../rules/job.js';
+// The two stages of a broadcast join: hash tables in shared memory, and the probe side's rows past them on every thread.
+import { SHARDS } from '../../kernel/records.js';
+import { Arena } from '../../operators/hash/arena.js';
+import { addPages, type BuildSide, HashTables, noPages } from '../../operators/hash/build-table.js';
+import { allocateMatchCounts, MATCH_COUNT_BYTES } from '../../operators/hash/match-counts.js';
+import { firstRepeat } from '../../operators/hash/unique-keys.js';
+import { OutOfRoom } from '../../operators/out-of-room.js';
+import { heapFor } from '../../operators/table-scanner.js';
+import { makeRepeatable } from '../../plan/inputs.js';
+import type { BuildStage, ProbeStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
-import { bundlePath } from '../command.js';
-import { holdTables } from '../hold.js';
-import { type Outcome, type Sinks, writeChunks } from '../outcome.js';
-import type { Lanes } from './worker-pool.js';
+import { buildSideOf, readOf, type StageContext, type StageResult } from '../runner.js';
+import { memoryBudget } from './memory-budget.js';
+import type { WorkerPool } from './worker-pool.js';
 
-/** Holds all tables but one in shared memory, and streams that one past them on every thread. */
-export async function broadcast(
-  prepared: Prepared<JoinJob>,
-  plan: Plan,
-  sinks: Sinks,
-  lanes: Lanes,
-  scope: Scope,
-): Promise<Outcome> {
-  const { job, tables } = prepared;
-  const { streamed } = plan;
-  if (job.tables[streamed].unique) await checkStreamedKeys(prepared, plan, scope);
+const PAGES_PER_MORSEL = 64;
+
+/** Allocating rounds a size up. */
+const countsBytes = (arena: Arena): number => MATCH_COUNT_BYTES * arena.rows + 8;
+
+/** If it throws OutOfRoom, the tables can all be read again. */
+export async function build(stage: BuildStage, all: WorkerPool, context: StageContext): Promise<StageResult> {
+  const { job, probe } = stage;
+  const { sinks, scope } = context;
+  const numbers = [...job.tables.keys()].filter((table) => table !== probe);
+  for (const table of numbers) await makeRepeatable(context.tables[table], job.tables[table].format, job, scope);
   const tally = new Tally(job);
-  const { held, space } = await holdTables(prepared, plan, tally, scope, (room) =>
-    sum(tables.map(expectedSize)) < job.tuning.kernelBytes
-      ? undefined
-      : kernelSpace(readFileSync(bundlePath('kernel.wasm')), arenaBytes(room), lanes.count),
+  const budget = memoryBudget(
+    numbers.map((table) => context.tables[table]),
+    job,
+    stage.memory,
   );
-  const probing = lanes.within(plan.room - held.index.bytesUsed, HIT_BYTES * held.index.size);
-  const hits = Array.from({ length: probing.count }, () => noHits(held.index.size));
-  await probing.scan(
-    { engine: 'probe', setup: (lane) => ({ job, image: held.image, hits: hits[lane], space, lane }), tally, sinks },
-    { input: tables[streamed], table: job.tables[streamed], reading: job, scope, phase: 'joining' },
+  const heap = heapFor(Arena.sizeFor(budget), stage.kernel ? all.size : 0, tally);
+  const pool = all.atMost(heap.kernel?.areas ?? all.size);
+  const hashTables = new HashTables(new Arena(heap), job.tuning.hashMask);
+  const side: BuildSide = { heap, tables: job.tables.map(() => null) };
+
+  for (const table of numbers) {
+    const loaded = noPages();
+    await pool.scan(
+      { handler: 'load', setup: (thread) => ({ job, thread, table, heap }), tally, sinks },
+      readOf(job, table, 'loading', context),
+      (pages) => addPages(loaded, pages),
+    );
+    const built = hashTables.layOut(loaded);
+    let repeats = 0;
+    await pool.run(
+      { handler: 'index', setup: (thread) => ({ job, thread, built, heap }), tally, sinks },
+      shardRanges(Math.min(pool.size, SHARDS)),
+      async (_, result) => {
+        repeats += await result;
+      },
+    );
+    const repeat = repeats > 0 && firstRepeat(job, table, built, hashTables);
+    if (repeat) throw repeat;
+    side.tables[table] = built;
+  }
+  if (stage.onlyValidates) return {};
+  if (hashTables.arena.freeBytes < countsBytes(hashTables.arena)) throw new OutOfRoom();
+  return { tally, buildSide: side };
+}
+
+const shardRanges = (count: number): [number, number][] =>
+  Array.from({ length: count }, (_, part) => [
+    Math.floor((SHARDS * part) / count),
+    Math.floor((SHARDS * (part + 1)) / count),
+  ]);
+
+export async function probe(
+  { job, probe: table }: ProbeStage,
+  all: WorkerPool,
+  context: StageContext,
+): Promise<StageResult> {
+  const { sinks } = context;
+  const side = buildSideOf(context);
+  const arena = new Arena(side.heap);
+  const pool = all.atMost(
+    Math.min(side.heap.kernel?.areas ?? all.size, Math.floor(arena.freeBytes / countsBytes(arena))),
   );
-  for (const other of hits.slice(1)) addHits(hits[0], other);
-  await writeChunks(new HashJoin(job, held, tally).finish(hits[0]), sinks);
+  const counts = Array.from({ length: pool.size }, () => allocateMatchCounts(arena));
+  const tally = new Tally(job);
+  await pool.scan(
+    { handler: 'probe', setup: (thread) => ({ job, thread, side, counts: counts[thread] }), tally, sinks },
+    readOf(job, table, 'joining', context),
+  );
+  await pool.run(
+    { handler: 'sweep', setup: (thread) => ({ job, thread, side, counts }), tally, sinks },
+    pageMorsels(side),
+  );
   return { tally };
 }
 
-/** A repeat is found while a table is being held, so the streamed table's keys are held once by themselves. */
-async function checkStreamedKeys(prepared: Prepared<JoinJob>, plan: Plan, scope: Scope): Promise<void> {
-  const job = { ...prepared.job, tables: prepared.job.tables.map((table) => ({ ...table, keep: [] })) };
-  await holdTables({ ...prepared, job }, { ...plan, streamed: 1 - plan.streamed }, new Tally(job), scope);
+function* pageMorsels({ tables }: BuildSide): Generator<{ table: number; pages: number[] }> {
+  for (const [table, built] of tables.entries()) {
+    for (let from = 0; built && from < built.pages.length; from += PAGES_PER_MORSEL) {
+      yield { table, pages: built.pages.slice(from, from + PAGES_PER_MORSEL) };
+    }
+  }
 }

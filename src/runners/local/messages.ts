@@ -1,7 +1,7 @@
 // What passes between the driver and a worker thread. Rows do not: they go through a ring of shared slots.
 import type { Fault } from '../../base/errors.js';
 import type { TallyData } from '../../rules/tally.js';
-import type { EngineName, Setup } from './engines.js';
+import type { HandlerName, Setup } from './handlers.js';
 
 export const SLOT_COUNT = 16;
 export const SLOT_BYTES = 640 << 10;
@@ -12,7 +12,11 @@ export interface Ring {
   free: Int32Array;
 }
 
-export type Order = { start: EngineName; setup: Setup<EngineName> } | { task: unknown } | { stop: true };
+export type Message = { start: HandlerName; setup: Setup<HandlerName> } | { morsel: unknown } | { stop: true };
 
 export type Reply =
-  { channel: number; start: number; length: number } | { result: unknown } | { tally: TallyData } | { fault: Fault };
+  | { channel: number; start: number; length: number }
+  | { result: unknown }
+  | { tally: TallyData }
+  | { fault: Fault }
+  | { outOfRoom: true };

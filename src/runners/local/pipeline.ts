@@ -16,6 +16,9 @@ export const sortCommand = (settings: Settings, folder: string, share: number): 
   env: { LC_ALL: 'C', OMP_NUM_THREADS: String(settings.threads) },
 });
 
+/** What --explain calls the run's temporary folder. */
+export const placeholderFolder = ({ tempDir }: Settings): string => `${tempDir}/mrjoin-XXXXXX`;
+
 /** Node joins its children with sockets, so a writer may get an error in place of SIGPIPE. */
 const LOST_ITS_READER = /Broken pipe|Connection reset|ECONNRESET/;
 

@@ -1,33 +1,69 @@
+import { rm, stat } from 'node:fs/promises';
 import type { Scope } from '../../base/scope.js';
 import type { Settings } from '../../options/settings.js';
-import { planJob } from '../../plan/plan.js';
-import type { Runner } from '../execute.js';
-import { tryInTurn } from '../outcome.js';
-import { broadcast } from './broadcast.js';
+import type { Stage } from '../../plan/stages.js';
+import { openFile } from '../../storage/local/read.js';
+import { toTempFile } from '../../storage/sink.js';
+import type { Runner, StageContext, StageResult } from '../runner.js';
+import { build, probe } from './broadcast.js';
 import { partition } from './partition.js';
 import { walkGraph } from './walk-graph.js';
-import { Lanes } from './worker-pool.js';
+import { WorkerPool } from './worker-pool.js';
 
 export function localRunner(settings: Settings, scope: Scope): Runner {
-  let lanes: Lanes | undefined;
-  return {
-    plan: (prepared) => planJob(prepared, settings),
+  let pool: WorkerPool | undefined;
+  const poolOf = async (threads: number): Promise<WorkerPool> => {
+    pool ??= await WorkerPool.start(threads, scope);
+    return pool;
+  };
 
-    async commands(prepared, plan) {
-      if (plan.strategies[0] !== 'repartition') return [];
-      return [(await import('./repartition.js')).repartitionCommand(prepared, plan, settings)];
+  async function runStage(stage: Stage, context: StageContext): Promise<StageResult> {
+    switch (stage.kind) {
+      case 'build':
+        return build(stage, await poolOf(stage.threads), context);
+      case 'probe':
+        return probe(stage, await poolOf(0), context);
+      case 'partition':
+        return partition(stage, await poolOf(stage.threads), context);
+      case 'walk':
+        return walkGraph(stage, await poolOf(stage.threads), context);
+      case 'shuffle':
+        return (await import('./shuffle.js')).shuffle(stage, context);
+      case 'write':
+        return (await import('./write-result.js')).writeResult(stage, context);
+      case 'upload':
+        throw new Error('only the Hadoop runner uploads');
+    }
+  }
+
+  return {
+    async run(stage, context) {
+      if (!('output' in stage) || stage.output === 'result') return runStage(stage, context);
+      const path = scope.tempPath();
+      const result = await toTempFile(path, (sink) =>
+        runStage(stage, { ...context, sinks: context.sinks.with(0, sink) }),
+      );
+      const file = { name: path, path, size: (await stat(path)).size };
+      return { ...result, relation: { file, open: () => openFile(file), remove: () => rm(path) } };
     },
 
-    run: (prepared, plan, sinks) =>
-      tryInTurn(plan, prepared.notes, async (strategy) => {
-        if (strategy === 'repartition')
-          return (await import('./repartition.js')).repartition(prepared, plan, sinks, settings, scope);
-        // The threads start up while the tables are being loaded.
-        lanes ??= await Lanes.start(plan.threads, scope);
-        const { job } = prepared;
-        if (strategy === 'partition') return partition(prepared, plan, sinks, lanes, scope);
-        if (job.kind === 'self-join') return walkGraph({ ...prepared, job }, plan, sinks, lanes, scope);
-        return broadcast({ ...prepared, job }, plan, sinks, lanes, scope);
-      }),
+    async commands(stage, tables) {
+      if (stage.kind === 'shuffle') return [(await import('./shuffle.js')).shuffleCommand(stage, tables, settings)];
+      return stage.kind === 'write' ? (await import('./write-result.js')).writeCommands(stage, settings) : [];
+    },
+
+    async release() {
+      await pool?.terminate();
+      pool = undefined;
+      await collectGarbage();
+    },
   };
+}
+
+/** Shared memory goes back to the system only in a full collection, and the next plan is about to take as much again. */
+async function collectGarbage(): Promise<void> {
+  const [{ setFlagsFromString }, { runInNewContext }] = await Promise.all([import('node:v8'), import('node:vm')]);
+  setFlagsFromString('--expose-gc');
+  (runInNewContext('gc') as () => void)();
+  setFlagsFromString('--no-expose-gc');
 }

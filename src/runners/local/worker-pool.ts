@@ -1,88 +1,110 @@
 import type { Scope } from '../../base/scope.js';
-import { type Block, LineCounter } from '../../formats/delimited/blocks.js';
+import { type Block, LineCounter } from '../../formats/blocks.js';
 import { type TableRead, tableBlocks } from '../../plan/read-table.js';
 import type { Tally } from '../../rules/tally.js';
-import type { Sinks } from '../outcome.js';
-import type { EngineName, ResultOf, Scanned, Setup, TaskOf } from './engines.js';
-import { type Collect, inlineLane, type Lane, threadLane } from './worker-handle.js';
+import type { Sink } from '../../storage/sink.js';
+import { threadsThatFit } from './address-space.js';
+import type { Scanned } from './handler.js';
+import type { HandlerName, MorselOf, ResultOf, Setup } from './handlers.js';
+import { type Collect, inlineWorker, threadWorker, type Worker } from './workers.js';
 
-/** Tasks given to each lane ahead of the one being written, so that no thread waits for the disk. */
-const TASKS_AHEAD = 3;
+/** Morsels given to each worker ahead of the one being written, so that no thread waits for the disk. */
+const MORSELS_AHEAD = 3;
 
 /** A block that grew to hold a very long row. Several of them at once would fill the memory. */
-const isHuge = (task: object): boolean => 'bytes' in task && (task as Block).bytes.length > 1 << 23;
+const isHuge = (morsel: object): boolean => 'bytes' in morsel && (morsel as Block).bytes.length > 1 << 23;
 
-export interface Phase<Name extends EngineName> {
-  engine: Name;
-  setup(lane: number): Setup<Name>;
+export interface Phase<Name extends HandlerName> {
+  handler: Name;
+  setup(thread: number): Setup<Name>;
   tally: Tally;
-  sinks: Sinks;
+  sinks: Sink[];
 }
 
-/** Deals tasks round the threads and writes their rows in the tasks' order, so threads never change the bytes. */
-export class Lanes {
+/** Gives morsels to the workers in turn and writes their rows in the morsels' order, so threads never change the bytes. */
+export class WorkerPool {
   private constructor(
-    private readonly lanes: Lane[],
+    private readonly workers: Worker[],
     private readonly scope: Scope,
+    /** Buffers for blocks, which the threads share. */
+    private readonly spareBuffers: ArrayBufferLike[] = [],
   ) {}
 
-  static async start(threads: number, scope: Scope): Promise<Lanes> {
-    const lanes = await Promise.all(Array.from({ length: threads }, () => threadLane(scope)));
-    return new Lanes(threads === 0 ? [inlineLane()] : lanes, scope);
+  static async start(threads: number, scope: Scope): Promise<WorkerPool> {
+    const workers: Worker[] = [];
+    const pool = new WorkerPool(workers, scope);
+    scope.defer(() => pool.terminate());
+    for (let left = threads && Math.min(threads, threadsThatFit()); left > 0; left--) {
+      const worker = await threadWorker();
+      workers.push(worker);
+      if (scope.signal.aborted) await pool.terminate();
+    }
+    if (workers.length === 0) workers.push(inlineWorker());
+    return pool;
   }
 
-  get count(): number {
-    return this.lanes.length;
+  get size(): number {
+    return this.workers.length;
   }
 
-  /** The first lane, and as many more as the spare memory holds. Short of memory, a job is slower but no different. */
-  within(spareBytes: number, bytesPerLane: number): Lanes {
-    const lanes = this.lanes.filter((_, number) => number * bytesPerLane <= Math.max(spareBytes, 0));
-    return new Lanes(lanes, this.scope);
+  /** At least one worker. Short of memory, a job is slower but no different. */
+  atMost(count: number): WorkerPool {
+    return new WorkerPool(this.workers.slice(0, Math.max(count, 1)), this.scope, this.spareBuffers);
   }
 
-  /** `settle` is called for each task in order, and awaits its result. */
-  async run<Name extends EngineName>(
-    { engine, setup, tally, sinks }: Phase<Name>,
-    tasks: AsyncIterable<TaskOf<Name>> | Iterable<TaskOf<Name>>,
-    settle: (task: TaskOf<Name>, result: Promise<ResultOf<Name>>) => Promise<unknown>,
+  /** The first worker, and as many more as the spare memory holds. */
+  within(spareBytes: number, bytesEach: number): WorkerPool {
+    return this.atMost(1 + Math.floor(spareBytes / Math.max(bytesEach, 1)));
+  }
+
+  async terminate(): Promise<void> {
+    await Promise.all(this.workers.splice(0).map((worker) => worker.terminate()));
+  }
+
+  /** `collect` is called for each morsel in order, and awaits its result. */
+  async run<Name extends HandlerName>(
+    { handler, setup, tally, sinks }: Phase<Name>,
+    morsels: AsyncIterable<MorselOf<Name>> | Iterable<MorselOf<Name>>,
+    collect: (morsel: MorselOf<Name>, result: Promise<ResultOf<Name>>) => Promise<unknown> = (_, result) => result,
   ): Promise<void> {
-    const { lanes, scope } = this;
-    for (const [number, lane] of lanes.entries()) lane.start(engine, setup(number));
-    const pending: [TaskOf<Name>, Collect][] = [];
-    const settleOldest = async (): Promise<void> => {
+    const { scope } = this;
+    const workers = [...this.workers];
+    scope.signal.throwIfAborted();
+    for (const [thread, worker] of workers.entries()) worker.start(handler, setup(thread));
+    const pending: [MorselOf<Name>, Collect][] = [];
+    const collectOldest = async (): Promise<void> => {
       scope.signal.throwIfAborted();
-      const [[task, collect]] = pending.splice(0, 1);
-      await settle(task, collect(({ channel, bytes }) => sinks[channel].write(bytes)) as Promise<ResultOf<Name>>);
+      const [[morsel, chunks]] = pending.splice(0, 1);
+      await collect(morsel, chunks(({ channel, bytes }) => sinks[channel].write(bytes)) as Promise<ResultOf<Name>>);
     };
     let given = 0;
-    for await (const task of tasks) {
-      pending.push([task, lanes[given++ % lanes.length].submit(task)]);
-      const ahead = isHuge(task) ? 0 : TASKS_AHEAD * lanes.length;
-      while (pending.length > ahead) await settleOldest();
+    for await (const morsel of morsels) {
+      pending.push([morsel, workers[given++ % workers.length].submit(morsel)]);
+      const ahead = isHuge(morsel) ? 0 : MORSELS_AHEAD * workers.length;
+      while (pending.length > ahead) await collectOldest();
     }
-    while (pending.length > 0) await settleOldest();
-    for (const lane of lanes) tally.merge(await lane.stop());
+    while (pending.length > 0) await collectOldest();
+    for (const counted of await Promise.all(workers.map((worker) => worker.stop()))) tally.merge(counted);
   }
 
-  /** Runs an engine over a table's blocks, which lie in shared buffers that are used again. */
-  async scan<Name extends 'probe' | 'deal'>(
+  /** Runs a handler over a table's blocks. */
+  async scan<Name extends 'load' | 'probe' | 'partition'>(
     phase: Phase<Name>,
     read: TableRead,
     onResult?: (result: ResultOf<Name>) => void,
-  ) {
-    const spare: ArrayBufferLike[] = [];
+  ): Promise<void> {
+    const { spareBuffers } = this;
     const allocate = (size: number): Buffer => {
-      const buffer = spare.pop();
+      const buffer = spareBuffers.pop();
       return Buffer.from(buffer && buffer.byteLength >= size ? buffer : new SharedArrayBuffer(size));
     };
     const lines = new LineCounter();
-    const blocks = tableBlocks(read, allocate) as AsyncIterable<TaskOf<Name>>;
+    const blocks = tableBlocks(read, allocate) as AsyncIterable<MorselOf<Name>>;
     await this.run(phase, blocks, async (block: Block, pendingResult) => {
       lines.enter(block);
       const result = await pendingResult.catch((error) => Promise.reject(lines.locate(error)));
       lines.leave((result as Scanned).lines);
-      spare.push(block.bytes.buffer);
+      spareBuffers.push(block.bytes.buffer);
       onResult?.(result);
     });
   }

@@ -1,16 +1,18 @@
-// A worker thread: runs an engine's tasks, and waits when the driver is behind with writing.
+// A worker thread: gives morsels to a handler, and waits when the driver is behind with writing.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { asJoinError } from '../../base/errors.js';
+import { OutOfRoom } from '../../operators/out-of-room.js';
 import type { Chunk } from '../../operators/outputs.js';
 import { Tally } from '../../rules/tally.js';
-import { type Engine, startEngine } from './engines.js';
-import { type Order, type Reply, type Ring, SLOT_BYTES, SLOT_COUNT } from './messages.js';
+import type { Handler } from './handler.js';
+import { startHandler } from './handlers.js';
+import { type Message, type Reply, type Ring, SLOT_BYTES, SLOT_COUNT } from './messages.js';
 
 const port = parentPort as MessagePort;
 const { slots, free } = workerData as Ring;
 const reply = (message: Reply): void => port.postMessage(message);
 
-let engine: Engine<unknown, unknown>;
+let handler: Handler<unknown, unknown>;
 let tally: Tally;
 let nextSlot = 0;
 
@@ -27,12 +29,12 @@ function send({ channel, bytes }: Chunk): void {
   }
 }
 
-function obey(order: Order): void {
-  if ('start' in order) {
-    tally = new Tally(order.setup.job);
-    engine = startEngine(order.start, order.setup, tally);
-  } else if ('task' in order) {
-    const chunks = engine(order.task);
+function receive(message: Message): void {
+  if ('start' in message) {
+    tally = new Tally(message.setup.job);
+    handler = startHandler(message.start, message.setup, tally);
+  } else if ('morsel' in message) {
+    const chunks = handler(message.morsel);
     let step = chunks.next();
     for (; !step.done; step = chunks.next()) send(step.value);
     reply({ result: step.value });
@@ -41,10 +43,10 @@ function obey(order: Order): void {
   }
 }
 
-port.on('message', (order: Order) => {
+port.on('message', (message: Message) => {
   try {
-    obey(order);
+    receive(message);
   } catch (error) {
-    reply({ fault: asJoinError(error).toJSON() });
+    reply(error instanceof OutOfRoom ? { outOfRoom: true } : { fault: asJoinError(error).toJSON() });
   }
 });

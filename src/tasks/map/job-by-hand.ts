@@ -1,9 +1,10 @@
 import { usageError } from '../../base/errors.js';
-import { checkEdgeColumns, checkEdgeRules, parseNullMarker, parseSize } from '../../options/values.js';
+import type { Job, Table } from '../../operators/job.js';
+import { checkEdgeColumns, checkEdgeRules, parseNullMarker } from '../../options/values.js';
 import { checkKeyLengths } from '../../rules/columns.js';
-import { DEFAULT_MAX_ROW_BYTES, type Job, type Table, tuningFrom } from '../../rules/job.js';
 import { DEFAULT_NULL } from '../../rules/keys.js';
-import { columnNumbers, keyColumns } from '../main.js';
+import { type ColumnRange, ROW_END, rangesOf } from '../../rules/layout.js';
+import { columnNumbers, jobInPipe, keyColumns, TSV } from '../main.js';
 import type { MapOptions } from './options.js';
 
 /** The reducer is told the join type, so the mapper sends all that any type could need. */
@@ -14,18 +15,12 @@ export function jobByHand(options: MapOptions): Job {
     numeric: options.numeric,
     matchNulls: options['match-nulls'],
   };
-  const common = {
-    rules,
-    maxRowBytes: parseSize(options['max-row-size'] ?? DEFAULT_MAX_ROW_BYTES, '--max-row-size'),
-    tuning: tuningFrom(process.env.MRJOIN_TUNING),
-    formats: [null],
-    diagnose: false,
-  };
-  const table = (key: number[]): Table => ({
-    dialect: { delimiter: '\t', skip: 0 },
+  const common = { ...jobInPipe(options), rules };
+  const table = (key: number[], ranges: ColumnRange[] = [[0, ROW_END]]): Table => ({
+    format: TSV,
     key,
     nullMarker: parseNullMarker(options.null ?? DEFAULT_NULL),
-    keepsQuotes: true,
+    fields: [{ ranges, spelling: common.spelling, filler: '' }],
   });
 
   const [foreign, remedy] = options['self-join']
@@ -43,12 +38,15 @@ export function jobByHand(options: MapOptions): Job {
     checkEdgeRules(rules);
     return {
       ...common,
+      // A null is then an empty part of the key, as the code for edges expects.
+      rules: { ...rules, matchNulls: true },
       kind: 'self-join',
       ancestry: { goal: 'grandparents', via: true },
-      tables: [{ ...table(key), keep: key }],
+      tables: [table(key, rangesOf(key))],
     };
   }
   const keys = keyColumns(options);
   if (options.side === undefined) checkKeyLengths(keys);
-  return { ...common, kind: 'join', type: 'full', layout: { marker: '', widths: [] }, tables: keys.map(table) };
+  const layout = { pieces: [], delimiter: '\t', fieldCounts: [] };
+  return { ...common, kind: 'join', type: 'full', layout, tables: keys.map((key) => table(key)) };
 }

@@ -1,17 +1,21 @@
 import { readFileSync } from 'node:fs';
+import { bufferOf } from '../../base/bytes.js';
 import type { Rows } from '../../base/rows.js';
-import type { Block } from '../../formats/delimited/blocks.js';
-import { type Accepts, FileScanner } from '../../formats/delimited/row-scanner.js';
+import type { Block } from '../../formats/blocks.js';
+import type { Heap } from '../../kernel/heap.js';
+import { Kernel } from '../../kernel/kernel.js';
+import { Arena } from '../../operators/hash/arena.js';
 import { BloomFilter } from '../../operators/hash/bloom-filter.js';
-import { HeldTables } from '../../operators/hash/build-table.js';
 import { HashJoin } from '../../operators/hash/hash-join.js';
-import { noHits } from '../../operators/hash/match-counts.js';
-import { intsOf, packHits, unpackHeld } from '../../operators/hash/serialise.js';
-import type { Chunk } from '../../operators/outputs.js';
-import type { JoinJob } from '../../rules/job.js';
+import { allocateMatchCounts } from '../../operators/hash/match-counts.js';
+import { loadBuildSide, packMatchCounts } from '../../operators/hash/serialise.js';
+import type { Job, JoinJob } from '../../operators/job.js';
+import { type Chunk, RESULT, resultWriter } from '../../operators/outputs.js';
+import { heapFor, inOrder, scannerOf } from '../../operators/table-scanner.js';
 import { roundOf } from '../../rules/rounds.js';
 import { Tally } from '../../rules/tally.js';
 import type { Work } from '../run-task.js';
+import { inTask } from '../task.js';
 import type { TaskSpec } from '../task-spec.js';
 import { RouteTagger } from './route-tagger.js';
 import { Tagger } from './tagger.js';
@@ -23,43 +27,68 @@ export interface MapInput {
 }
 
 interface Emitter {
+  kernel?: Kernel;
   emit(table: number, rows: Rows): Iterable<Chunk>;
-  packHits?: () => string;
+  /** Hands on what has been written so far. */
+  flush(): Iterable<Chunk>;
+  packMatchCounts?: () => string;
 }
 
-export function mapWork(spec: Omit<TaskSpec, 'files'>, accepts?: Accepts[]): Work<MapInput> {
+/** Without this flag WebAssembly reserves 10 GB of addresses, which YARN counts against a task. */
+const SMALL_RESERVATION = '--disable-wasm-trap-handler';
+
+export const mayUseKernel = (): boolean =>
+  !inTask() || `${process.execArgv} ${process.env.NODE_OPTIONS}`.includes(SMALL_RESERVATION);
+
+/** A mapper that makes a work for each of its inputs gives them all one `heap`. */
+export function mapWork(spec: Omit<TaskSpec, 'files'>, heap?: Heap): Work<MapInput> {
   const { job } = spec;
   const tally = new Tally(job);
+  if (spec.finishes) return finishingWork(job, tally);
   const emitter = emitterFor(spec, tally);
-  const scanners = job.tables.map((table, index) => new FileScanner(table, job, accepts?.[index]));
+  const kernel = spec.buildFile ? emitter.kernel : Kernel.of(heap ?? heapFor(0, Number(mayUseKernel()), tally), 0);
+  const scanners = job.tables.map((_, table) => inOrder(scannerOf(job, table, tally, kernel)));
   return {
     tally,
     *take({ block, tables }) {
-      for (const table of tables) yield* emitter.emit(table, scanners[table].scan(block));
+      for (const table of tables) for (const rows of scanners[table](block)) yield* emitter.emit(table, rows);
+      yield* emitter.flush();
     },
     finish: () => [],
-    packHits: emitter.packHits,
+    packMatchCounts: emitter.packMatchCounts,
   };
 }
 
-function emitterFor({ job, round, heldFile, filter, spread }: Omit<TaskSpec, 'files'>, tally: Tally): Emitter {
+function emitterFor({ job, round, buildFile, filter, spread }: Omit<TaskSpec, 'files'>, tally: Tally): Emitter {
   if (job.kind === 'self-join') return new RouteTagger(round ?? roundOf(job.ancestry, 1), tally);
-  if (heldFile) return mapSideJoin(job, heldFile, tally);
-  const bloom = filter && { table: filter.table, bloom: new BloomFilter(intsOf(readFileSync(filter.file))) };
+  if (buildFile) return mapSideJoin(job, buildFile, tally);
+  const bloom = filter && { table: filter.table, bloom: BloomFilter.fromBytes(readFileSync(filter.file)) };
   return new Tagger(job, tally, { filter: bloom, spread });
 }
 
-/** No task knows which held rows the others matched, so each reports its hits and the driver finishes the join. */
-function mapSideJoin(job: JoinJob, heldFile: string, tally: Tally): Emitter {
-  const held = HeldTables.from(job, unpackHeld(readFileSync(heldFile)));
-  const join = new HashJoin(job, held, tally);
-  const hits = noHits(held.index.size);
+function mapSideJoin(job: JoinJob, buildFile: string, tally: Tally): Emitter {
+  const side = loadBuildSide(buildFile, (bytes) => heapFor(bytes, Number(mayUseKernel()), tally));
+  const kernel = Kernel.of(side.heap, 0);
+  const join = new HashJoin(job, side, tally, kernel);
+  const counts = allocateMatchCounts(new Arena(side.heap));
   return {
-    *emit(table, rows) {
+    kernel,
+    emit(table, rows) {
       tally.read(table, rows);
-      yield* join.stream(rows, hits);
-      yield* join.flush();
+      return join.probe(rows, counts);
     },
-    packHits: () => packHits(hits),
+    flush: () => join.flush(),
+    packMatchCounts: () => packMatchCounts(counts),
+  };
+}
+
+function finishingWork(job: Job, tally: Tally): Work<MapInput> {
+  const write = resultWriter(job);
+  return {
+    tally,
+    *take({ block }) {
+      if (block.bytes.length > 0) yield { channel: RESULT, bytes: write(bufferOf(block.bytes)) };
+    },
+    finish: () => [],
   };
 }

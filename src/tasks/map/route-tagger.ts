@@ -1,6 +1,7 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { find, LF, TAB } from '../../base/bytes.js';
+import { findByte, LF, TAB } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
+import { BY_CHILD, BY_PARENT, EdgeNames } from '../../operators/graph/edge-names.js';
 import { type Chunk, RESULT } from '../../operators/outputs.js';
 import type { Round } from '../../rules/rounds.js';
 import type { Tally } from '../../rules/tally.js';
@@ -8,39 +9,57 @@ import { appendKey, ROUTE_TAGS } from '../wire.js';
 
 /**
  * Sends each route of a self-join to the keys at its ends, as `other key, steps, child, ancestor`: sorted, the repeats
- * of a route then lie together. An edge is a route of one step.
+ * of a route then lie together. An edge is a route of one step, and a root's row one of none.
  */
 export class RouteTagger {
   private readonly out = new ByteBuffer();
+  private readonly names = new EdgeNames();
 
   constructor(
     private readonly round: Round,
     private readonly tally: Tally,
   ) {}
 
-  *emit(_table: number, rows: Rows): Generator<Chunk> {
-    if (this.round.number === 1) this.tally.read(0, rows);
-    for (let row = 0; row < rows.count; row++) if (rows.keyStarts[row] !== NULL_KEY) this.tagRoute(rows, row);
+  emit(_table: number, rows: Rows): Chunk[] {
+    const names = this.names.find(rows);
+    if (this.round.number === 1) this.tally.read(0, names);
+    for (let row = 0; row < rows.count; row++) if (names.childStarts[row] !== NULL_KEY) this.tagRoute(rows, row);
+    return [];
+  }
+
+  *flush(): Generator<Chunk> {
     if (this.out.length > 0) yield { channel: RESULT, bytes: this.out.take() };
   }
 
-  private tagRoute({ view, starts, ends, keyView, keyStarts, keyEnds }: Rows, row: number): void {
-    const { out } = this;
+  private tagRoute(rows: Rows, row: number): void {
+    const { view, ends } = rows;
     const { number, extend, by, keep } = this.round;
-    const namesEnd = find(TAB, view, find(TAB, view, starts[row], ends[row]) + 1, ends[row]);
-    let steps = number === 1 ? 1 : 0;
+    const isRoot = this.names.parentStarts[row] === NULL_KEY;
+    const namesEnd = findByte(TAB, view, this.names.tabOf(row) + 1, ends[row]);
+    let steps = number === 1 && !isRoot ? 1 : 0;
     for (let at = namesEnd + 1; at < ends[row]; at++) steps = 10 * steps + view.getUint8(at) - 0x30;
-
-    const send = (side: number, keyStart: number, keyEnd: number, otherStart: number, otherEnd: number): void => {
-      appendKey(out, keyView, keyStart, keyEnd);
-      out.appendText(`${ROUTE_TAGS[side]}\t`);
-      out.append(keyView, otherStart, otherEnd);
-      out.appendText(`\t${steps}\t`);
-      out.appendClosed(view, starts[row], namesEnd, LF);
-    };
-    const tab = find(TAB, keyView, keyStarts[row], keyEnds[row]);
     // The first round sends every edge both ways, for the report's counts.
-    if (number === 1 || extend.includes(steps)) send(0, tab + 1, keyEnds[row], keyStarts[row], tab);
-    if (keep === 'all' || steps === by || steps === keep) send(1, keyStarts[row], tab, tab + 1, keyEnds[row]);
+    if (number === 1 ? !isRoot : extend.includes(steps)) this.send(BY_PARENT, rows, row, steps, namesEnd);
+    if (number === 1 || keep === 'all' || steps === by || steps === keep)
+      this.send(BY_CHILD, rows, row, steps, namesEnd);
+  }
+
+  private send(
+    side: number,
+    { view, starts, keyStarts, keyEnds }: Rows,
+    row: number,
+    steps: number,
+    namesEnd: number,
+  ): void {
+    const { out } = this;
+    const tab = this.names.childEnds[row];
+    if (side === BY_PARENT) appendKey(out, view, tab + 1, keyEnds[row]);
+    else appendKey(out, view, keyStarts[row], tab);
+    out.appendText(ROUTE_TAGS[side]);
+    out.appendByte(TAB);
+    if (side === BY_PARENT) out.appendClosed(view, keyStarts[row], tab, TAB);
+    else out.appendClosed(view, tab + 1, keyEnds[row], TAB);
+    out.appendNumber(steps, TAB);
+    out.appendClosed(view, starts[row], namesEnd, LF);
   }
 }

@@ -1,8 +1,6 @@
 // How a mapper that is run by hand tells left rows from right ones. It never guesses.
 import picomatch from 'picomatch';
 import { JoinError, usageError } from '../../base/errors.js';
-import { counted } from '../../base/text.js';
-import type { Accepts } from '../../formats/delimited/row-scanner.js';
 
 export const WAYS_TO_TELL =
   'Give one of: --left FILE --right FILE; --side left or --side right; --left-width N --right-width M; --self-join.';
@@ -47,17 +45,7 @@ export function sideOfPath(patterns: string[][], uri: string): number {
   );
 }
 
-export function sidesByWidth(widths: number[]): Accepts[] {
-  if (widths[0] === widths[1]) {
-    throw usageError("--left-width and --right-width are equal, so a row's side can't be told", WAYS_TO_TELL);
-  }
-  return widths.map((width) => (cells, line) => {
-    if (widths.includes(cells)) return cells === width;
-    throw new JoinError(
-      'BAD_ROW',
-      `the row has ${counted(cells, 'cell')}, neither --left-width ${widths[0]} nor --right-width ${widths[1]}, so its side can't be told`,
-      'Check that each file ends with a line end, or name the files with --left and --right.',
-      { line },
-    );
-  });
+export function checkWidths(widths: number[]): number[] {
+  if (widths[0] !== widths[1]) return widths;
+  throw usageError("--left-width and --right-width are equal, so a row's side can't be told", WAYS_TO_TELL);
 }

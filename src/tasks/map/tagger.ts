@@ -2,16 +2,17 @@ import { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF, sameBytes, viewOf } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
 import type { BloomFilter } from '../../operators/hash/bloom-filter.js';
+import type { JoinJob } from '../../operators/job.js';
 import { type Chunk, RESULT } from '../../operators/outputs.js';
 import { ORDINAL_DIGITS } from '../../operators/row-writer.js';
-import type { JoinJob } from '../../rules/job.js';
+import { NO_SHARE } from '../../operators/sorted/key-reducer.js';
 import { keepsLoneRows } from '../../rules/join-types.js';
 import { KeySample } from '../../rules/key-sample.js';
 import type { Tally } from '../../rules/tally.js';
 import type { Spread } from '../task-spec.js';
-import { appendKey, appendNullKey, MOST_SHARES, NO_SHARE, shareOf, tableTag } from '../wire.js';
+import { appendKey, appendNullKey, MOST_SHARES, shareOf, tableTag } from '../wire.js';
 
-export interface Shortcuts {
+export interface ShuffleHints {
   filter?: { table: number; bloom: BloomFilter };
   spread?: Spread;
 }
@@ -28,31 +29,34 @@ export class Tagger {
   /** Each hot key's rows go round the shares by a count of its own, as row numbers may fall in a pattern. */
   private readonly hotKeys: HotKey[];
   private readonly rowsSeen: number[];
-  /** Hopeless rows whose keys the report may want as examples go through to the reducer all the same. */
+  /** A row that the Bloom filter rejects still goes to the reducer if the report may want its key as an example. */
   private readonly examples = new KeySample();
 
   constructor(
     private readonly job: JoinJob,
     private readonly tally: Tally,
-    private readonly shortcuts: Shortcuts = {},
+    private readonly hints: ShuffleHints = {},
   ) {
     this.tags = job.tables.map(({ key }, table) => `${tableTag(table, key)}\t`);
-    this.hotKeys =
-      shortcuts.spread?.keys.map((key) => ({ key: viewOf(Buffer.from(key, 'latin1')), rowsSeen: 0 })) ?? [];
+    this.hotKeys = hints.spread?.keys.map((key) => ({ key: viewOf(Buffer.from(key, 'latin1')), rowsSeen: 0 })) ?? [];
     this.rowsSeen = job.tables.map(() => 0);
   }
 
-  *emit(table: number, rows: Rows): Generator<Chunk> {
+  emit(table: number, rows: Rows): Chunk[] {
     this.tally.read(table, rows);
     this.tagRows(table, rows);
     this.rowsSeen[table] += rows.count;
+    return [];
+  }
+
+  *flush(): Generator<Chunk> {
     if (this.out.length > 0) yield { channel: RESULT, bytes: this.out.take() };
   }
 
   private tagRows(table: number, rows: Rows): void {
     const { job, out } = this;
-    const { filter, spread } = this.shortcuts;
-    const { view, starts, ends, keyView, keyStarts, keyEnds } = rows;
+    const { filter, spread } = this.hints;
+    const { view, starts, ends, keyStarts, keyEnds } = rows;
     const sendsNulls = keepsLoneRows(job.type, table) || job.tables[table].saveUnmatched;
     const bloom = filter?.table === table ? filter.bloom : undefined;
     for (let row = 0; row < rows.count; row++) {
@@ -62,11 +66,7 @@ export class Tagger {
         if (!sendsNulls) continue;
         appendNullKey(out, shareOf(view, starts[row], ends[row], MOST_SHARES));
         this.appendRow(table, rows, row);
-      } else if (
-        bloom !== undefined &&
-        !bloom.mayHave(keyView, start, end) &&
-        !this.examples.offer(keyView, start, end)
-      ) {
+      } else if (bloom !== undefined && !bloom.mayHave(view, start, end) && !this.examples.offer(view, start, end)) {
         this.tally.counts.sides[table].unmatched++;
       } else if (spread === undefined) {
         this.appendLine(table, rows, row, NO_SHARE);
@@ -80,7 +80,7 @@ export class Tagger {
     const start = rows.keyStarts[row];
     const length = rows.keyEnds[row] - start;
     const hot = this.hotKeys.find(
-      ({ key }) => key.byteLength === length && sameBytes(key, 0, rows.keyView, start, length),
+      ({ key }) => key.byteLength === length && sameBytes(key, 0, rows.view, start, length),
     );
     if (hot === undefined) this.appendLine(table, rows, row, NO_SHARE);
     else if (table === spread.table) this.appendLine(table, rows, row, hot.rowsSeen++ % spread.shares);
@@ -88,7 +88,7 @@ export class Tagger {
   }
 
   private appendLine(table: number, rows: Rows, row: number, share: number): void {
-    appendKey(this.out, rows.keyView, rows.keyStarts[row], rows.keyEnds[row], share);
+    appendKey(this.out, rows.view, rows.keyStarts[row], rows.keyEnds[row], share);
     this.appendRow(table, rows, row);
   }
 

@@ -1,18 +1,19 @@
-import { find, LF, viewOf } from '../../base/bytes.js';
-import type { Block } from '../../formats/delimited/blocks.js';
+import { findByte, LF, viewOf } from '../../base/bytes.js';
+import type { Block } from '../../formats/blocks.js';
 import { type Chunk, RESULT } from '../../operators/outputs.js';
 import { Page } from '../../operators/sorted/page.js';
 import { RowBag } from '../../operators/sorted/row-bag.js';
 import type { Work } from '../run-task.js';
+import { heartbeat } from '../task.js';
 
 /** Holds a reducer's whole result back, spilling if need be, and then gives each row of it once. */
 export function withoutRepeats(work: Work<Block>, spillBytes: number): Work<Block> {
-  const bag = new RowBag(spillBytes);
+  const bag = new RowBag(spillBytes, heartbeat);
   const hold = (chunks: Iterable<Chunk>): void => {
     for (const { bytes } of chunks) {
       const view = viewOf(bytes);
       for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
-        end = find(LF, view, start, bytes.length);
+        end = findByte(LF, view, start, bytes.length);
         bag.add(view, start, end);
       }
     }

@@ -1,24 +1,18 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { compareBytes } from '../../base/bytes.js';
-import type { Block } from '../../formats/delimited/blocks.js';
+import type { Block } from '../../formats/blocks.js';
 import { type Chunk, Outputs } from '../../operators/outputs.js';
 import { KeyJoiner } from '../../operators/sorted/key-joiner.js';
+import type { KeyReducer } from '../../operators/sorted/key-reducer.js';
 import { RouteJoiner } from '../../operators/sorted/route-joiner.js';
 import { RowBag } from '../../operators/sorted/row-bag.js';
-import { sideCount } from '../../rules/job.js';
 import { roundOf } from '../../rules/rounds.js';
-import { Tally } from '../../rules/tally.js';
+import { sideCount, Tally } from '../../rules/tally.js';
 import type { Work } from '../run-task.js';
+import { heartbeat } from '../task.js';
 import type { TaskSpec } from '../task-spec.js';
 import { WireKey } from '../wire.js';
 import { shuffleError, WireReader } from './wire-reader.js';
-
-export interface KeyReducer {
-  /** Whether a side's rows are needed, or only their number. */
-  needsRows(side: number): boolean;
-  reduce(key: WireKey): Iterable<Chunk>;
-  finish(): Iterable<Chunk>;
-}
 
 /** Gathers each key's lines, checks that keys only ever rise, and has each whole key reduced. */
 export class ReduceWork implements Work<Block> {
@@ -35,7 +29,7 @@ export class ReduceWork implements Work<Block> {
   constructor({ job, round, spread }: Omit<TaskSpec, 'files'>) {
     const outputs = new Outputs(job);
     this.tally = new Tally(job);
-    this.bags = Array.from({ length: sideCount(job) }, () => new RowBag(job.tuning.spillBytes));
+    this.bags = Array.from({ length: sideCount(job) }, () => new RowBag(job.tuning.spillBytes, heartbeat));
     this.selfJoin = job.kind === 'self-join';
     this.reducer =
       job.kind === 'join'

@@ -1,41 +1,50 @@
 // mrjoin-reduce: works out its job, from the driver's word or from its options and the first line of its input.
 
 import { usageError } from '../../base/errors.js';
-import type { Block } from '../../formats/delimited/blocks.js';
-import { INNER_FORM } from '../../formats/delimited/dialect.js';
-import { checkViaAlone, parseNullMarker, parseSize } from '../../options/values.js';
+import { DEFAULT_MAX_ROW_BYTES } from '../../base/tuning.js';
+import type { Block } from '../../formats/blocks.js';
+import { oneBuffer } from '../../formats/blocks.js';
+import { INNER } from '../../formats/format.js';
+import { formatOf } from '../../formats/formats.js';
+import { lineCutter } from '../../formats/inner/format.js';
+import type { Job, Table } from '../../operators/job.js';
+import { checkViaAlone, parseNullMarker } from '../../options/values.js';
 import { type ColumnRef, parseColumns } from '../../rules/columns.js';
-import { DEFAULT_MAX_ROW_BYTES, type Job, type Table, tuningFrom } from '../../rules/job.js';
 import { givesLeftAlone, type JoinType, parseJoinType } from '../../rules/join-types.js';
 import { DEFAULT_NULL } from '../../rules/keys.js';
-import { type Layout, planColumns, selectsByName, widthOfEmptyTable } from '../../rules/layout.js';
+import { type Layout, planColumns, selectsByName, wholeRows, widthOfEmptyTable } from '../../rules/layout.js';
 import { type ByteReader, readStream } from '../../storage/byte-reader.js';
 import { checkShuffleSettings } from '../job-checks.js';
-import { fail, keyColumns, parseWidths } from '../main.js';
+import { fail, jobInPipe, keyColumns, parseWidths, TSV } from '../main.js';
+import { withProgress } from '../progress.js';
 import { runTask } from '../run-task.js';
 import { splitBlocks } from '../split-blocks.js';
 import { inputName, isOnlyReducer, property } from '../task.js';
 import { decodeSpec, type TaskSpec } from '../task-spec.js';
 import { FAILURE_TAG, ROUTE_TAGS } from '../wire.js';
 import { withoutRepeats } from './distinct.js';
-import { HELP, parseReduceOptions, type ReduceOptions } from './options.js';
+import { parseReduceOptions, type ReduceOptions } from './options.js';
 import { ReduceWork } from './reduce-work.js';
 import { checkShapes, measureShapes, type Shape } from './shapes.js';
 import { foreignError } from './wire-reader.js';
 
 /** A line holds a row, and a key of up to four digits for each of the row's bytes. */
-const wireBlocks = (reader: ByteReader, maxRowBytes: number): AsyncIterable<Block> =>
-  splitBlocks(reader, INNER_FORM, 5 * maxRowBytes + 1024);
+const longestLine = (maxRowBytes: number): number => 5 * maxRowBytes + 1024;
 
 export async function reducerMain(args: string[]): Promise<void> {
   let spec: TaskSpec | undefined;
   try {
     const options = parseReduceOptions(args);
-    if (options.help) return void process.stdout.write(HELP);
     spec = options.job === undefined ? undefined : decodeSpec(options.job);
     checkShuffleSettings();
     const reader = readStream(inputName(), process.stdin);
-    if (spec) await runTask('reduce', wireBlocks(reader, spec.job.maxRowBytes), new ReduceWork(spec), spec);
+    if (spec)
+      await runTask(
+        'reduce',
+        withProgress(formatOf(INNER).blocks(reader, spec.job, { allocate: oneBuffer() })),
+        new ReduceWork(spec),
+        spec,
+      );
     else await runByHand(options, reader);
   } catch (thrown) {
     await fail('mrjoin-reduce', thrown, spec);
@@ -48,15 +57,8 @@ const SELF_JOIN_OPTIONS = ['via', 'distinct'] as const;
 async function runByHand(options: ReduceOptions, reader: ByteReader): Promise<void> {
   const type = parseJoinType(options.type ?? property('joinType') ?? 'inner');
   const marker = parseNullMarker(options.null ?? DEFAULT_NULL);
-  const maxRowBytes = parseSize(options['max-row-size'] ?? DEFAULT_MAX_ROW_BYTES, '--max-row-size');
-  const common = {
-    rules: {},
-    maxRowBytes,
-    tuning: tuningFrom(process.env.MRJOIN_TUNING),
-    formats: [null],
-    diagnose: false,
-  };
-  const table: Table = { dialect: INNER_FORM, key: [], nullMarker: marker, keepsQuotes: true };
+  const common = jobInPipe(options);
+  const table: Table = { format: TSV, key: [], nullMarker: marker, fields: [] };
   checkViaAlone(options);
   // A bad list is refused even if no input comes.
   selectedColumns(options);
@@ -71,7 +73,11 @@ async function runByHand(options: ReduceOptions, reader: ByteReader): Promise<vo
       'Leave it out.',
     );
   }
-  const input = wireBlocks(reader, maxRowBytes);
+  const input = splitBlocks(
+    reader,
+    lineCutter(reader.name, longestLine(common.maxRowBytes)),
+    longestLine(common.maxRowBytes),
+  );
 
   if (selfJoin) {
     if (options.distinct && !isOnlyReducer()) {
@@ -123,7 +129,7 @@ async function layoutByHand(options: ReduceOptions, type: JoinType, marker: stri
   const { pad, coalesce } = options;
   const select = selectedColumns(options);
   const sides = givesLeftAlone(type) ? 1 : 2;
-  const layout: Layout = { marker, widths: Array(sides).fill(1) };
+  const layout: Layout = { pieces: wholeRows(sides, marker), delimiter: '\t', fieldCounts: Array(sides).fill(1) };
   if (!pad && !coalesce && !select) return { layout, blocks: input };
 
   const { shapes, blocks } = await shapesOf(options, input);
@@ -131,7 +137,15 @@ async function layoutByHand(options: ReduceOptions, type: JoinType, marker: stri
     const ownKey = key ?? (shapes[1 - table].key ?? [0]).map((_, part) => part);
     return { key: ownKey, width: width || widthOfEmptyTable(table, ownKey, { select, coalesce }) };
   });
-  return { layout: { ...layout, columns: planColumns(tables, { select, coalesce }).columns }, blocks };
+  const pieces = planColumns(tables, { select, coalesce }).columns.map((cells) => ({
+    sources: cells.map(({ table, column }) => ({ table, field: column })),
+    filler: marker,
+  }));
+  const sources = pieces.flatMap((piece) => piece.sources);
+  const fieldCounts = tables.map((_, table) =>
+    sources.reduce((most, own) => (own.table === table ? Math.max(most, own.field + 1) : most), 1),
+  );
+  return { layout: { ...layout, pieces, fieldCounts, fieldsAreCells: true }, blocks };
 }
 
 async function shapesOf(

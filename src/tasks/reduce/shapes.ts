@@ -1,6 +1,6 @@
 // A rectangular result needs each table's width and key columns. A reducer run by hand learns them from its input.
-import { find, TAB } from '../../base/bytes.js';
-import type { Block } from '../../formats/delimited/blocks.js';
+import { findByte, TAB } from '../../base/bytes.js';
+import type { Block } from '../../formats/blocks.js';
 import { sideName } from '../../rules/join-types.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
 import { shuffleError, WireReader } from './wire-reader.js';
@@ -16,7 +16,7 @@ function measure(lines: WireReader, { bytes }: Block, onRow: (side: number, cell
   while (lines.next()) {
     if (lines.tag.side > 1) throw lines.foreign();
     let cells = 0;
-    for (let at = lines.rowStart; at <= lines.end; at = find(TAB, lines.view, at, lines.end) + 1) cells++;
+    for (let at = lines.rowStart; at <= lines.end; at = findByte(TAB, lines.view, at, lines.end) + 1) cells++;
     onRow(lines.tag.side, cells);
   }
 }
@@ -35,6 +35,7 @@ export async function measureShapes(blocks: AsyncIterable<Block>) {
     saved.push({ position: file.append(block.bytes), length: block.bytes.length, fault: block.fault });
     if (block.fault) break;
   }
+  for (const { side, key } of lines.emptyTables) if (shapes[side]) shapes[side].key ??= key;
   async function* again(): AsyncGenerator<Block> {
     for (const { position, length, fault } of saved) {
       const bytes = Buffer.allocUnsafe(length);

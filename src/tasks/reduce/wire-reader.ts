@@ -1,8 +1,8 @@
-import { find, LF, sameBytes, TAB, textAt, viewOf } from '../../base/bytes.js';
+import { findByte, LF, sameBytes, TAB, textAt, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { shown } from '../../base/text.js';
 import { inputName } from '../task.js';
-import { FAILURE_TAG, parseTag, type Tag } from '../wire.js';
+import { EMPTY_TAG, FAILURE_TAG, parseTag, type Tag } from '../wire.js';
 
 export const shuffleError = (line: number, reason: string, remedy: string): JoinError =>
   new JoinError('BAD_SHUFFLE', reason, remedy, { file: inputName(), line });
@@ -14,6 +14,8 @@ export const foreignError = (line: number, text: string): JoinError =>
     'Run it as: mrjoin-map … | sort | mrjoin-reduce',
   );
 
+const NO_ROW = -1;
+
 /** Steps through the lines of a block, finding each one's key, tag and row. */
 export class WireReader {
   view: DataView = viewOf(Buffer.alloc(0));
@@ -23,6 +25,8 @@ export class WireReader {
   rowStart = 0;
   end = -1;
   tag: Tag = { side: 0 };
+  /** Of the tables that a mapper found no row of. */
+  readonly emptyTables: Tag[] = [];
   private length = 0;
   /** A job has only a few tags. */
   private readonly known: { text: DataView; length: number; tag: Tag }[] = [];
@@ -34,13 +38,18 @@ export class WireReader {
   }
 
   next(): boolean {
+    while (this.nextLine()) if (this.rowStart !== NO_ROW) return true;
+    return false;
+  }
+
+  private nextLine(): boolean {
     const { view, length } = this;
     const start = this.end + 1;
     if (start >= length) return false;
     this.line++;
     this.start = start;
-    this.end = find(LF, view, start, length);
-    this.keyEnd = find(TAB, view, start, this.end);
+    this.end = findByte(LF, view, start, length);
+    this.keyEnd = findByte(TAB, view, start, this.end);
     if (this.keyEnd === this.end) throw this.foreign();
     this.readTag(this.keyEnd + 1);
     return true;
@@ -58,12 +67,18 @@ export class WireReader {
       this.rowStart = start + length;
       return;
     }
-    const tagEnd = find(TAB, view, start, end);
+    const tagEnd = findByte(TAB, view, start, end);
     const text = textAt(view, start, tagEnd);
     if (text === FAILURE_TAG)
       throw new JoinError('BAD_SHUFFLE', 'mrjoin-map failed, so there is no whole result', 'See its message above.');
-    const tag = parseTag(text);
-    if (!tag || tagEnd === end) throw this.foreign();
+    if (tagEnd === end) throw this.foreign();
+    const tag = parseTag(text === EMPTY_TAG ? textAt(view, tagEnd + 1, end) : text);
+    if (!tag) throw this.foreign();
+    if (text === EMPTY_TAG) {
+      this.emptyTables.push(tag);
+      this.rowStart = NO_ROW;
+      return;
+    }
     const clashes = ({ tag: other }: { tag: Tag }) => other.side === tag.side || other.key?.length !== tag.key?.length;
     if (this.known.some(clashes)) {
       throw shuffleError(

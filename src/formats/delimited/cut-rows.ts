@@ -1,0 +1,137 @@
+// Finds the last row end in a stretch of text. One thread cuts for all, so it reads as little of the text as it can.
+import { CR, LF, QUOTE, SPACE, TAB } from '../../base/bytes.js';
+import { type Block, type Cutter, tooLong } from '../blocks.js';
+import { BACKSLASH, CellReader, startsWith } from './cell-reader.js';
+import { type Grammar, quotingOf } from './dialect.js';
+
+/** How far a quote in tab-separated text is followed. A spreadsheet's longest cell is well under this. */
+export const LONGEST_QUOTED_TSV_CELL = 1 << 20;
+
+/** After this many quotes that prove nothing, reading from the start is no slower. */
+const MOST_QUOTES_TRIED = 200;
+const MOST_ANCHORS_TRIED = 3;
+/** The last byte of a byte-order mark. */
+const END_OF_MARK = 0xbf;
+
+export function rowCutter(grammar: Grammar, maxRowBytes: number, opens: Block['opens']): Cutter {
+  const { crEndsRows } = grammar;
+  const spansLines = quotingOf(grammar) === 'csv';
+  return {
+    opens,
+    cut(all, atEnd) {
+      if (atEnd) return { bytes: all, crEndsRows };
+      // A last CR may be half of a CRLF.
+      const bytes = all[all.length - 1] === CR ? all.subarray(0, -1) : all;
+      const lines = new Lines(bytes, grammar);
+      const whole = spansLines ? lastCsvRowEnd(lines, new CellReader(grammar)) : lines.startOf(bytes.length);
+      const end = beforeUncheckedRows(lines, whole);
+      const fault = all.length - whole > maxRowBytes + 1 ? tooLong(maxRowBytes, spansLines) : undefined;
+      return fault
+        ? { bytes: all.subarray(0, whole), crEndsRows, fault }
+        : { bytes: all.subarray(0, end), lookahead: whole - end, crEndsRows };
+    },
+  };
+}
+
+class Lines {
+  constructor(
+    readonly bytes: Buffer,
+    readonly grammar: Grammar,
+  ) {}
+
+  /** The start of the line that holds this place. A line end that a backslash escapes is none. */
+  startOf(place: number): number {
+    let start = this.afterLineEnd(place);
+    while (this.grammar.backslash && start > 0 && this.endsInBackslash(start))
+      start = this.afterLineEnd(this.textEnd(start));
+    return start;
+  }
+
+  /** Whether an odd number of backslashes ends the line before `start`. */
+  endsInBackslash(start: number): boolean {
+    const end = this.textEnd(start);
+    let at = end;
+    while (this.bytes[at - 1] === BACKSLASH) at--;
+    return (end - at) % 2 === 1;
+  }
+
+  textEnd(nextStart: number): number {
+    return nextStart - (this.bytes[nextStart - 1] === LF && this.bytes[nextStart - 2] === CR ? 2 : 1);
+  }
+
+  /** The last quote before this place, or -1. */
+  quoteBefore(place: number): number {
+    return place <= 0 ? -1 : this.bytes.lastIndexOf(QUOTE, place - 1);
+  }
+
+  private afterLineEnd(place: number): number {
+    const { bytes } = this;
+    if (!this.grammar.crEndsRows) return place <= 0 ? 0 : bytes.lastIndexOf(LF, place - 1) + 1;
+    let at = place;
+    while (at > 0 && bytes[at - 1] !== LF && bytes[at - 1] !== CR) at--;
+    return at;
+  }
+}
+
+function lastCsvRowEnd(lines: Lines, cells: CellReader): number {
+  const { bytes } = lines;
+  let before = lines.startOf(bytes.length);
+  for (let tries = 0; tries < MOST_ANCHORS_TRIED; tries++) {
+    const anchor = anchorBefore(lines, before);
+    if (anchor < 0) break;
+    if (cells.readRest(bytes, anchor + 1) === 'row') return readToLastRow(lines, cells, cells.next);
+    before = lines.startOf(anchor);
+  }
+  return readToLastRow(lines, cells, 0);
+}
+
+/**
+ * An anchor is a lone quote after an ordinary character. It opens no cell and is no half of a doubled quote, so the text
+ * after it lies outside quotes, whatever came before.
+ */
+function anchorBefore(lines: Lines, place: number): number {
+  const { bytes, grammar } = lines;
+  const notOrdinary = [grammar.delimiter.charCodeAt(0), LF, CR, QUOTE, SPACE, BACKSLASH, END_OF_MARK];
+  let quote = lines.quoteBefore(place);
+  for (let tries = 0; quote > 0 && tries < MOST_QUOTES_TRIED; tries++, quote = lines.quoteBefore(quote)) {
+    if (notOrdinary.includes(bytes[quote - 1]) || bytes[quote + 1] === QUOTE) continue;
+    if (grammar.comment === undefined) return quote;
+    const start = lines.startOf(quote);
+    if (!startsWith(bytes, start, grammar.comment) && bytes[start + 2] !== END_OF_MARK) return quote;
+  }
+  return -1;
+}
+
+/** Leaps from the start of a row to each row that may open a quoted cell, and reads only those. */
+function readToLastRow(lines: Lines, cells: CellReader, from: number): number {
+  const { bytes } = lines;
+  for (let start = from; ; start = cells.next) {
+    let quote = bytes.indexOf(QUOTE, start);
+    while (quote >= 0 && bytes[quote + 1] === QUOTE) quote = bytes.indexOf(QUOTE, quote + 2);
+    start = Math.max(start, lines.startOf(quote < 0 ? bytes.length : quote));
+    if (quote < 0) return start;
+    const status = cells.read(bytes, start);
+    if (status === 'unended' || status === 'open-quote') return start;
+    // The scanner will stop at this row and say why, once it can see the row's end.
+    if (status !== 'row') return cells.end < lines.startOf(bytes.length) ? lines.startOf(bytes.length) : start;
+  }
+}
+
+/** Holds back the rows that may prove to be torn by what comes next: at an open quote in TSV, or after a backslash. */
+function beforeUncheckedRows(lines: Lines, whole: number): number {
+  const { bytes, grammar } = lines;
+  const earliest = whole - LONGEST_QUOTED_TSV_CELL;
+  let end = whole;
+  if (grammar.delimiter === '\t' && quotingOf(grammar) === 'whole-cell') {
+    let quote = lines.quoteBefore(whole);
+    while (quote > Math.max(earliest, 0) && bytes[quote - 1] === QUOTE) quote = lines.quoteBefore(quote - 1);
+    const mayOpen = quote === 0 || [TAB, LF, CR, END_OF_MARK].includes(bytes[quote - 1]);
+    if (quote >= 0 && quote > earliest && mayOpen) end = lines.startOf(quote);
+  }
+  if (grammar.backslash !== undefined || quotingOf(grammar) === 'csv') return end;
+  let unescaped = end;
+  while (unescaped > 0 && unescaped > earliest && lines.endsInBackslash(unescaped)) {
+    unescaped = lines.startOf(lines.textEnd(unescaped));
+  }
+  return unescaped > earliest ? unescaped : end;
+}

@@ -1,0 +1,58 @@
+import { JoinError } from '../../base/errors.js';
+import { unescapeCell, unescapeRows } from '../../base/escapes.js';
+import type { ByteText } from '../../base/text.js';
+import type { ByteReader } from '../../storage/byte-reader.js';
+import { type Cutter, readBlocks } from '../blocks.js';
+import type { FilePart, Format } from '../format.js';
+import { type Spelling, spellCell, unspellableFault } from '../spelling.js';
+import { rowCutter } from './cut-rows.js';
+import { type Dialect, quotingOf } from './dialect.js';
+import { peekHead } from './head.js';
+import { rowsStart } from './header.js';
+import { KernelScanner } from './kernel-scanner.js';
+import { ReferenceScanner } from './reference-scanner.js';
+import { respeller } from './respell.js';
+
+export function delimitedFormat(dialect: Dialect): Format {
+  const { delimiter } = dialect;
+  const spelling: Spelling = {
+    style: delimiter !== '\t' && quotingOf(dialect) === 'csv' ? 'csv' : 'literal',
+    delimiter,
+  };
+  return {
+    blocks: (reader, sizes, part = {}) =>
+      readBlocks(reader, () => startRows(reader, dialect, sizes.maxRowBytes, part), sizes, part.allocate),
+    scanner(scan, reading, findings, kernel) {
+      const reference = new ReferenceScanner(dialect, scan, reading, findings);
+      return (kernel && KernelScanner.create(dialect, scan, reading, reference, kernel)) ?? reference;
+    },
+    spelling,
+    writer: (given) => (given.style === 'cells' ? respeller(spelling) : unescapeRows),
+    header: (names) => headerLine(names, spelling),
+  };
+}
+
+/** Drops what lies above a file's rows. */
+export async function startRows(
+  reader: ByteReader,
+  dialect: Dialect,
+  maxRowBytes: number,
+  { headerless = false, startsFile = true }: FilePart,
+): Promise<Cutter> {
+  const file = reader.name;
+  if (!startsFile) return rowCutter(dialect, maxRowBytes, { file, line: 1 });
+  const own = headerless ? { ...dialect, skip: 0, header: undefined, edgeHeader: false } : dialect;
+  const { offset, line, crEndsRows } = rowsStart(await peekHead(reader, own.skip, maxRowBytes, own.comment), own, file);
+  reader.skip(offset);
+  return rowCutter({ ...dialect, crEndsRows }, maxRowBytes, { file, line });
+}
+
+function headerLine(names: ByteText[], spelling: Spelling): Buffer {
+  const cells = names.map((name) => {
+    const spelled = spellCell(name, spelling);
+    if (spelled !== undefined) return unescapeCell(spelled);
+    const { reason, remedy } = unspellableFault(spelling);
+    throw new JoinError('USAGE', reason, remedy);
+  });
+  return Buffer.from(`${cells.join(spelling.delimiter) || (spelling.style === 'csv' ? '""' : '')}\n`, 'latin1');
+}

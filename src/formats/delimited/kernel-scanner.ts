@@ -1,0 +1,142 @@
+// Feeds a block to the kernel a window at a time, and has the reference read each row that the kernel hands back.
+import { bufferOf, CR, copyBytes, LF } from '../../base/bytes.js';
+import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
+import * as area from '../../kernel/area.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import { BATCH_FULL, END_OF_WINDOW, LINE_END } from '../../kernel/programs.js';
+import type { Block } from '../blocks.js';
+import type { Reading, Scan, Scanner } from '../format.js';
+import type { Dialect } from './dialect.js';
+import type { ReferenceScanner } from './reference-scanner.js';
+import { lineEndOf, scanProgram } from './scan-program.js';
+
+const [CURSOR, LINES, ROW_COUNT, NULL_KEYS, WIDEST, COPIED] = [
+  area.CURSOR,
+  area.LINES,
+  area.ROW_COUNT,
+  area.NULL_KEYS,
+  area.WIDEST,
+  area.COPIED,
+].map((place) => place / 4);
+
+export class KernelScanner implements Scanner {
+  private readonly window: Buffer;
+  private readonly loadedProgram: Int32Array;
+
+  private constructor(
+    private readonly program: Int32Array,
+    windowBytes: number,
+    private readonly reference: ReferenceScanner,
+    private readonly kernel: Kernel,
+  ) {
+    this.window = kernel.region(area.INPUT, Math.min(windowBytes, area.LARGEST_WINDOW));
+    this.loadedProgram = kernel.words(area.SCAN_PROGRAM, program.length);
+  }
+
+  static create(dialect: Dialect, scan: Scan, reading: Reading, reference: ReferenceScanner, kernel: Kernel) {
+    const program = scanProgram(kernel.address + area.SCAN_PROGRAM, dialect, scan, reading);
+    return program && new KernelScanner(program, reading.tuning.windowBytes, reference, kernel);
+  }
+
+  get lines(): number {
+    return this.reference.lines;
+  }
+
+  get widest(): number {
+    return this.reference.widest;
+  }
+
+  *scan(block: Block): Generator<Rows> {
+    const { reference, loadedProgram } = this;
+    const { results } = this.kernel;
+    const bytes = bufferOf(block.bytes);
+    // Several tables' scanners may take turns with one kernel.
+    loadedProgram.set(this.program);
+    loadedProgram[LINE_END / 4] = lineEndOf(block.crEndsRows);
+    results[LINES] = 0;
+    results[WIDEST] = 0;
+    reference.open(block);
+    for (let start = 0; start < bytes.length; ) start = yield* this.scanWindow(bytes, start);
+    reference.lines = results[LINES];
+    reference.widest = Math.max(reference.widest, results[WIDEST]);
+    reference.close(block);
+  }
+
+  /** Returns where the next window starts. */
+  private *scanWindow(bytes: Buffer, start: number): Generator<Rows, number> {
+    const { kernel, reference } = this;
+    const { wasm, results } = kernel;
+    const length = Math.min(this.window.length, bytes.length - start);
+    // `set` copies into shared memory a word at a time; `fill` is a plain memcpy.
+    this.window.fill(bytes.subarray(start, start + length), 0, length);
+    const first = kernel.address + area.INPUT;
+    const end = first + length;
+    this.clearBatch();
+    wasm.indexWindow(first, end, true);
+    for (;;) {
+      const status = wasm.scanRows();
+      if (status === BATCH_FULL) {
+        yield* this.flush();
+        continue;
+      }
+      let place = start + results[CURSOR] - first;
+      // A window that holds no whole row has met one that is longer than itself.
+      if (status !== END_OF_WINDOW || place === start) {
+        place = this.askReference(bytes, place);
+        if (!this.adoptReferenceRow()) {
+          yield* this.flush();
+          yield reference.rows;
+        }
+        const next = first + place - start;
+        if (next < end && !wasm.skipRow(next)) wasm.indexWindow(next, end, false);
+        if (next < end) continue;
+      }
+      yield* this.flush();
+      return place;
+    }
+  }
+
+  private askReference(bytes: Buffer, place: number): number {
+    const { reference } = this;
+    const { results } = this.kernel;
+    reference.clear();
+    // Where a lone CR ends rows, the kernel has counted the first half of this line end.
+    if (bytes[place] === LF && bytes[place - 1] === CR) return place + 1;
+    reference.lines = results[LINES];
+    const next = reference.scanRow(place);
+    results[LINES] = reference.lines;
+    return next;
+  }
+
+  /** Adds the reference's row, if it gave one, to the kernel's batch. False if there is no room for it. */
+  private adoptReferenceRow(): boolean {
+    const { rows, copies } = this.reference;
+    const { results, rows: batch, address } = this.kernel;
+    const to = results[COPIED];
+    if (rows.count === 0) return true;
+    if (results[ROW_COUNT] === BATCH_ROWS || to + copies.length > address + area.COPIES_END) return false;
+    copyBytes(copies.view, 0, copies.length, batch.view, to);
+    batch.count = results[ROW_COUNT]++;
+    batch.add(to + rows.starts[0], to + rows.ends[0], rows.nullKeys > 0 ? NULL_KEY : to, to + rows.keyEnds[0]);
+    results[NULL_KEYS] += rows.nullKeys;
+    results[COPIED] += copies.length;
+    this.reference.findings.kernelRows--;
+    return true;
+  }
+
+  private *flush(): Generator<Rows> {
+    const { results, rows } = this.kernel;
+    rows.count = results[ROW_COUNT];
+    rows.nullKeys = results[NULL_KEYS];
+    this.reference.findings.kernelRows += rows.count;
+    if (rows.count > 0) yield rows;
+    this.clearBatch();
+  }
+
+  private clearBatch(): void {
+    const { results, address } = this.kernel;
+    results[ROW_COUNT] = 0;
+    results[NULL_KEYS] = 0;
+    results[COPIED] = address + area.COPIES;
+  }
+}

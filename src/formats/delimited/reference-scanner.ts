@@ -1,0 +1,197 @@
+// The scanner in plain TypeScript. It says what every row means: the kernel gives the same bytes, or asks it.
+import { isAscii, isUtf8 } from 'node:buffer';
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { bufferOf, QUOTE, SPACE, TAB, viewOf } from '../../base/bytes.js';
+import { JoinError } from '../../base/errors.js';
+import { escapeText, FIELD_SEPARATOR } from '../../base/escapes.js';
+import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
+import type { ByteText } from '../../base/text.js';
+import { KeyPartReader } from '../../rules/keys.js';
+import { ROW_END } from '../../rules/layout.js';
+import type { Findings } from '../../rules/tally.js';
+import type { Block, RowFault } from '../blocks.js';
+import type { Field, Reading, Scan, Scanner } from '../format.js';
+import { type Spelling, spellCell, unspellableFault } from '../spelling.js';
+import { BACKSLASH, CellReader } from './cell-reader.js';
+import { type Dialect, quotingOf } from './dialect.js';
+import { RowChecker } from './row-faults.js';
+
+/** A batch ends after this many bytes, however few its rows. */
+const BATCH_BYTES = 1 << 20;
+
+/** From TSV to TSV, and between formats that have no quotes, a cell keeps its bytes. */
+export const keepsBytes = (dialect: Dialect, { style, delimiter }: Spelling): boolean =>
+  style === 'literal' && delimiter === dialect.delimiter && (delimiter === '\t' || quotingOf(dialect) === 'none');
+
+/** Postgres tells an empty string from a null by its quotes. */
+export const keepsEmptyQuotes = (dialect: Dialect, { style }: Spelling): boolean =>
+  style === 'csv' && quotingOf(dialect) === 'csv';
+
+export class ReferenceScanner implements Scanner {
+  lines = 0;
+  widest = 0;
+  /** The rows since the last `clear`. */
+  readonly rows = new Rows();
+  readonly copies = new ByteBuffer();
+
+  private bytes: Buffer = Buffer.alloc(0);
+  private view = viewOf(this.bytes);
+  private cells!: CellReader;
+  private checker!: RowChecker;
+  private readonly keyParts: KeyPartReader;
+  /** 1 for each byte that may keep a cell from being copied as it is. */
+  private readonly special = new Uint8Array(256).fill(1, 0, SPACE);
+
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly spec: Scan,
+    private readonly reading: Reading,
+    readonly findings: Findings,
+  ) {
+    this.keyParts = new KeyPartReader(reading.rules, spec.nullMarker);
+    for (const { spelling } of spec.fields) this.special[spelling.delimiter.charCodeAt(0)] = 1;
+    this.special[QUOTE] = 1;
+    if (dialect.backslash) this.special[BACKSLASH] = 1;
+  }
+
+  *scan(block: Block): Generator<Rows> {
+    this.open(block);
+    for (let at = 0; at < block.bytes.length; ) {
+      this.clear();
+      at = this.scanBatch(at, block.bytes.length);
+      if (this.rows.count > 0) yield this.rows;
+    }
+    this.close(block);
+  }
+
+  open({ bytes, lookahead = 0, crEndsRows = false }: Block): void {
+    this.bytes = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length + lookahead);
+    this.view = viewOf(this.bytes);
+    this.lines = 0;
+    if (!isAscii(bufferOf(bytes))) this.findings[isUtf8(bufferOf(bytes)) ? 'utf8Blocks' : 'otherBlocks']++;
+    if (this.cells?.grammar.crEndsRows === crEndsRows) return;
+    const dialect = { ...this.dialect, crEndsRows };
+    this.cells = new CellReader(dialect);
+    this.checker = new RowChecker(dialect, this.spec, this.reading.maxRowBytes, this.cells);
+  }
+
+  close({ fault }: Block): void {
+    if (fault) throw this.error(fault);
+  }
+
+  clear(): void {
+    this.rows.clear();
+    this.copies.length = 0;
+  }
+
+  /** Adds the row that starts here, unless it is blank, and returns where the next starts. */
+  scanRow(start: number): number {
+    const { bytes, cells, checker } = this;
+    const status = cells.read(bytes, start);
+    const unreadable = checker.grammarFault(bytes, status);
+    if (unreadable) throw this.error(unreadable);
+    if (!cells.isBlank) {
+      const fault = checker.rowFault(bytes);
+      if (fault) throw this.error(fault);
+      if (this.repeatsHeader()) this.findings.repeatedHeaders++;
+      else if (cells.count === (this.spec.mixed?.width ?? cells.count)) this.addRow();
+    }
+    this.lines += cells.lines;
+    return cells.next;
+  }
+
+  private scanBatch(from: number, end: number): number {
+    const { rows, copies } = this;
+    let at = from;
+    while (at < end && rows.count < BATCH_ROWS && copies.length < BATCH_BYTES) at = this.scanRow(at);
+    return at;
+  }
+
+  /** As in files that were put end to end. With one column, it may as well be data. */
+  private repeatsHeader(): boolean {
+    const { cells } = this;
+    const names = this.dialect.header?.names;
+    if (names === undefined || names.length < 2 || cells.count !== names.length) return false;
+    const [column] = this.spec.key;
+    const extra = cells.ends[column] - cells.starts[column] - names[column].length;
+    return (
+      extra === (cells.isQuoted(column) ? 2 : 0) &&
+      this.startsLike(column, names[column]) &&
+      names.every((name, cell) => cells.text(cell) === name)
+    );
+  }
+
+  private startsLike(cell: number, name: ByteText): boolean {
+    return this.bytes[this.cells.starts[cell] + Number(this.cells.isQuoted(cell))] === name.charCodeAt(0);
+  }
+
+  private addRow(): void {
+    const { copies, rows } = this;
+    const keyStart = copies.length;
+    const isMatchable = this.appendKey();
+    const start = copies.length;
+    for (const field of this.spec.fields) this.appendField(field);
+    rows.add(start, Math.max(start, copies.length - 1), isMatchable ? keyStart : NULL_KEY, start - 1);
+    rows.view = copies.view;
+    this.widest = Math.max(this.widest, this.cells.count);
+  }
+
+  private appendKey(): boolean {
+    const { cells, copies, keyParts, view } = this;
+    for (const column of this.spec.key) {
+      if (this.isPlain(column) && keyParts.isUnchanged(view, cells.starts[column], cells.ends[column])) {
+        copies.appendClosed(view, cells.starts[column], cells.ends[column], TAB);
+        continue;
+      }
+      const part = keyParts.read(cells.text(column));
+      if (part === null) return false;
+      copies.appendText(part);
+      copies.appendByte(TAB);
+    }
+    return true;
+  }
+
+  private appendField({ ranges, spelling, filler }: Field): void {
+    const { cells, copies } = this;
+    const delimiter = spelling.delimiter.charCodeAt(0);
+    const count = Math.min(cells.count, this.spec.width ?? ROW_END);
+    for (const [from, to] of ranges) {
+      for (let cell = from; cell < (to === ROW_END ? count : to); cell++) {
+        if (cell >= count) copies.appendText(filler);
+        else if (this.isPlain(cell)) copies.append(this.view, cells.starts[cell], cells.ends[cell]);
+        else this.appendRespelled(cell, spelling);
+        copies.appendByte(delimiter);
+      }
+    }
+    copies.bytes[copies.length - 1] = FIELD_SEPARATOR;
+  }
+
+  private isPlain(cell: number): boolean {
+    const { bytes, special, cells } = this;
+    for (let at = cells.starts[cell], end = cells.ends[cell]; at < end; at++)
+      if (special[bytes[at]] === 1) return false;
+    return true;
+  }
+
+  private appendRespelled(cell: number, spelling: Spelling): void {
+    const { cells, copies, dialect } = this;
+    if (keepsBytes(dialect, spelling)) {
+      const raw = cells.raw(cell);
+      copies.appendText(escapeText(dialect.backslash ? raw.replace(/\\(\r\n|[\s\S])/g, oneLineEscape) : raw));
+    } else if (cells.isEmpty(cell) && keepsEmptyQuotes(dialect, spelling)) {
+      copies.appendText('""');
+    } else {
+      const spelled = spellCell(cells.text(cell), spelling);
+      if (spelled === undefined) throw this.error(unspellableFault(spelling));
+      copies.appendText(spelled);
+    }
+  }
+
+  private error({ reason, remedy }: RowFault): JoinError {
+    return new JoinError('BAD_ROW', reason, remedy, { line: this.lines + 1 });
+  }
+}
+
+/** MySQL puts a backslash before a real tab or line break. It reads the letters too, and they keep a row on one line. */
+const oneLineEscape = (escape: string, sign: string): string =>
+  ({ '\t': '\\t', '\n': '\\n', '\r': '\\r', '\r\n': '\\r\\n' })[sign] ?? escape;

@@ -1,0 +1,42 @@
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { LF, marksOf, QUOTE, TAB, viewOf } from '../../base/bytes.js';
+import { JoinError } from '../../base/errors.js';
+import { ESCAPE, unescapeCell } from '../../base/escapes.js';
+import { type Spelling, spellCell, unspellableFault } from '../spelling.js';
+
+/** Writes rows of the `cells` spelling, which a self-join works in. The result is valid until the next call. */
+export function respeller(spelling: Spelling): (rows: Buffer) => Buffer {
+  const delimiter = spelling.delimiter.charCodeAt(0);
+  const out = new ByteBuffer();
+
+  /** Copies four bytes at a time up to a cell that may need a change, or one near the end, and returns its start. */
+  function copyPlainCells(rows: DataView, start: number): number {
+    const { view, length } = out;
+    let at = start;
+    for (const last = rows.byteLength - 4; at < last; at += 4) {
+      const word = rows.getInt32(at, true);
+      if ((marksOf(word, QUOTE) | marksOf(word, delimiter) | marksOf(word, ESCAPE)) !== 0) break;
+      view.setInt32(length + at - start, word ^ Math.imul(marksOf(word, TAB), TAB ^ delimiter), true);
+    }
+    while (at > start && !endsCell(rows.getUint8(at - 1))) at--;
+    out.length += at - start;
+    return at;
+  }
+
+  return (rows) => {
+    if (delimiter === TAB && !rows.includes(ESCAPE)) return rows;
+    const view = viewOf(rows);
+    for (let from = 0; from < rows.length; from++) {
+      out.reserve(rows.length - from);
+      const start = copyPlainCells(view, from);
+      for (from = start; !endsCell(rows[from]); ) from++;
+      const spelled = spellCell(unescapeCell(rows.toString('latin1', start, from)), spelling);
+      if (spelled === undefined) throw JoinError.from({ code: 'BAD_ROW', ...unspellableFault(spelling) });
+      out.appendText(unescapeCell(spelled));
+      out.appendByte(rows[from] === TAB ? delimiter : LF);
+    }
+    return out.take();
+  };
+}
+
+const endsCell = (byte: number): boolean => byte === TAB || byte === LF;

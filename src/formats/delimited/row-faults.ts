@@ -1,0 +1,166 @@
+// Why a row cannot be read, and what to do about it.
+import { CR, LF, QUOTE, TAB } from '../../base/bytes.js';
+import { counted, shown } from '../../base/text.js';
+import { MOST_COLUMNS } from '../../rules/columns.js';
+import { type RowFault, tooLong } from '../blocks.js';
+import type { Scan } from '../format.js';
+import { BACKSLASH, CellReader, type RowStatus } from './cell-reader.js';
+import { LONGEST_QUOTED_TSV_CELL } from './cut-rows.js';
+import { type Dialect, isCsv, quotingOf } from './dialect.js';
+import { footerFault } from './footers.js';
+
+const QUOTE_REMEDY =
+  'A quote inside a quoted cell is written twice (""). If quotes are just characters, give --literal-quotes.';
+
+const GRAMMAR_FAULTS: Partial<Record<RowStatus, RowFault>> = {
+  'open-quote': {
+    reason: 'a quoted cell opens in this row and never closes',
+    remedy: `Add the closing quote. ${QUOTE_REMEDY}`,
+  },
+  'text-after-quote': {
+    reason: 'a quoted cell of this row has text after its closing quote',
+    remedy: `Check that each quote closes. ${QUOTE_REMEDY}`,
+  },
+  'space-before-quote': {
+    reason: 'a quoted cell of this row has a space before its opening quote, so the separator inside it would split it',
+    remedy: 'Give --trim, or take the space out.',
+  },
+  'tab-among-spaces': {
+    reason: 'this row holds a tab, but the rows before it are separated by spaces',
+    remedy: 'Use one separator throughout. Names that hold spaces need tabs.',
+  },
+  'too-many-cells': {
+    reason: `the row has more than ${MOST_COLUMNS} cells, which is the limit`,
+    remedy: 'Check the separator, and that the file has line ends.',
+  },
+};
+
+const TORN_BY_BACKSLASH: RowFault = {
+  reason: 'a backslash in this row stands before a separator, a quote or a line break, as MySQL and Postgres write it',
+  remedy: 'Give --escape backslash. If backslashes are just characters, give --escape none.',
+};
+
+const quotedInTsv = (what: string): RowFault => ({
+  reason: `a quoted cell holds a ${what}, which tab-separated text cannot carry`,
+  remedy: 'Give mrjoin --csv-quotes to read it as one cell, or --literal-quotes if the quotes are just characters.',
+});
+
+/** Checks the row that `cells` has just read. */
+export class RowChecker {
+  private readonly cellsNeeded: number;
+  /** The same grammar but for backslashes, and for quotes, to see whether a row would be whole by them. */
+  private readonly escaping?: CellReader;
+  private readonly quoting?: CellReader;
+  private readonly other: CellReader;
+
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly scan: Scan,
+    private readonly maxRowBytes: number,
+    private readonly cells: CellReader,
+  ) {
+    this.cellsNeeded = Math.max(...scan.key) + 1;
+    this.other = new CellReader(dialect);
+    if (dialect.backslash === undefined) this.escaping = new CellReader({ ...dialect, backslash: true });
+    if (dialect.delimiter === '\t' && quotingOf(dialect) === 'whole-cell') {
+      this.quoting = new CellReader({ ...dialect, quoting: 'csv', trimsQuoted: false, comment: undefined });
+    }
+  }
+
+  /** For a row that could not be read. */
+  grammarFault(bytes: Buffer, status: RowStatus): RowFault | undefined {
+    const fault = GRAMMAR_FAULTS[status];
+    if (!fault || status === 'too-many-cells') return fault;
+    const { escaping, cells, dialect } = this;
+    const isWhole =
+      escaping?.read(bytes, cells.start) === 'row' && escaping.count === (dialect.usualWidth ?? escaping.count);
+    return isWhole ? TORN_BY_BACKSLASH : fault;
+  }
+
+  rowFault(bytes: Buffer): RowFault | undefined {
+    const { cells, dialect, maxRowBytes } = this;
+    if (cells.end - cells.start > maxRowBytes) return tooLong(maxRowBytes, quotingOf(dialect) === 'csv');
+    return this.quoteFault(bytes) ?? this.backslashFault(bytes) ?? this.widthFault(bytes);
+  }
+
+  /** Tab-separated text is literal, so a spreadsheet's cell with a tab or a line break would be torn apart. */
+  private quoteFault(bytes: Buffer): RowFault | undefined {
+    const { cells, quoting } = this;
+    if (!quoting) return undefined;
+    for (let cell = 0; cell < cells.count; cell++) {
+      const opening = cells.starts[cell];
+      if (bytes[opening] !== QUOTE || cells.isQuoted(cell)) continue;
+      const closing = quoting.closingQuote(bytes.subarray(0, opening + LONGEST_QUOTED_TSV_CELL), opening);
+      if (bytes[closing] !== QUOTE || ![TAB, LF, CR].includes(bytes[closing + 1])) continue;
+      if (closing < cells.end) {
+        if (!this.isUsual(cells.count)) return quotedInTsv('tab');
+      } else if (!this.isUsual(cells.count) || !this.isUsual(this.widthOfLineAt(bytes, closing))) {
+        return quotedInTsv('line break');
+      }
+    }
+    return undefined;
+  }
+
+  private isUsual(width: number): boolean {
+    return width > 1 && (this.scan.mixed?.widths.includes(width) ?? width === this.dialect.usualWidth);
+  }
+
+  private widthOfLineAt(bytes: Buffer, place: number): number {
+    const { cells, other } = this;
+    for (let start = cells.next; ; start = other.next) {
+      if (other.read(bytes, start) !== 'row' || other.next > place) return other.count;
+    }
+  }
+
+  /** A row is plainly torn if it, or the line after it, has an unusual width, and reading backslashes mends that. */
+  private backslashFault(bytes: Buffer): RowFault | undefined {
+    const { cells, escaping, other } = this;
+    const { usualWidth } = this.dialect;
+    if (!escaping || usualWidth === undefined) return undefined;
+    if (cells.count === usualWidth && bytes[cells.end - 1] !== BACKSLASH) return undefined;
+    if (escaping.read(bytes, cells.start) !== 'row' || escaping.count !== usualWidth) return undefined;
+    if (cells.count !== usualWidth) return TORN_BY_BACKSLASH;
+    if (escaping.next === cells.next) return undefined;
+    other.read(bytes, cells.next);
+    return other.isBlank || other.count === usualWidth ? undefined : TORN_BY_BACKSLASH;
+  }
+
+  private widthFault(bytes: Buffer): RowFault | undefined {
+    const { cells, dialect, cellsNeeded } = this;
+    const { width = Infinity, mixed } = this.scan;
+    const { count } = cells;
+    if (count === 1 && (dialect.usualWidth ?? 1) > 1) {
+      const footer = footerFault(cells.text(0), dialect.usualWidth);
+      if (footer) return footer;
+    }
+    if (mixed && count !== mixed.width)
+      return mixed.widths.includes(count) ? undefined : sideFault(count, mixed.widths);
+    const row = () => shown(bytes.toString('latin1', cells.start, Math.min(cells.end, cells.start + 500)));
+    if (count < cellsNeeded) {
+      return {
+        reason: `the row has ${counted(count, 'cell')}, so it has no key column ${cellsNeeded}: ${row()}`,
+        remedy: 'Check the key columns and the separator, or mend the row. Titles go with --skip or --comment.',
+      };
+    }
+    for (let cell = width; cell < count; cell++) {
+      if (cells.isEmpty(cell)) continue;
+      return {
+        reason: `the row has ${count} cells, but its table has ${width}: ${row()}`,
+        remedy: tooWideRemedy(dialect),
+      };
+    }
+    return undefined;
+  }
+}
+
+const sideFault = (count: number, [left, right]: number[]): RowFault => ({
+  reason: `the row has ${counted(count, 'cell')}, neither --left-width ${left} nor --right-width ${right}, so its side can't be told`,
+  remedy: 'Check that each file ends with a line end, or name the files with --left and --right.',
+});
+
+function tooWideRemedy({ delimiter, header }: Dialect): string {
+  const notes = header ? ' If the header is further down, give --skip or name the key column.' : '';
+  if (isCsv(delimiter)) return `Put quotes round a cell that holds the separator.${notes}`;
+  if (delimiter === '\t') return `Look for a tab inside a cell, or a name missing from the header.${notes}`;
+  return 'Separate names that hold spaces with tabs, or pick the columns with --child and --parent.';
+}

@@ -1,0 +1,67 @@
+// Tells the kernel what the reference scanner is told by its dialect and its scan.
+import { CR, LF } from '../../base/bytes.js';
+import { FIELD_SEPARATOR } from '../../base/escapes.js';
+import { ProgramWriter } from '../../kernel/program-writer.js';
+import * as program from '../../kernel/programs.js';
+import { ROW_END } from '../../rules/layout.js';
+import type { Reading, Scan } from '../format.js';
+import type { Spelling } from '../spelling.js';
+import { type Dialect, quotingOf } from './dialect.js';
+import { keepsBytes, keepsEmptyQuotes } from './reference-scanner.js';
+
+export const lineEndOf = (crEndsRows?: boolean): number => (crEndsRows ? CR : LF);
+
+/** Undefined if every row would be handed back, or the program is too large. */
+export function scanProgram(address: number, dialect: Dialect, scan: Scan, reading: Reading): Int32Array | undefined {
+  const { key, fields, width = ROW_END, mixed } = scan;
+  if (reading.rules.ranked) return undefined;
+  const runs = fields.flatMap(({ ranges, spelling }) =>
+    ranges.map(([from, to], index) => {
+      const delimiter = spelling.delimiter.charCodeAt(0);
+      const closer = index === ranges.length - 1 ? FIELD_SEPARATOR : delimiter;
+      return [from, to === ROW_END ? program.ROW_END : to, delimiter, styleOf(dialect, spelling), closer];
+    }),
+  );
+  const ends = [...key.map((column) => column + 1), ...runs.map(([, to]) => (to === program.ROW_END ? 0 : to))];
+  const writer = new ProgramWriter(address, program.SCAN_HEADER_BYTES);
+  const keyName = dialect.header?.names[key[0]];
+  return writer
+    .set(program.DELIMITER, dialect.delimiter.charCodeAt(0))
+    .set(program.FLAGS, flagsOf(dialect, reading))
+    .set(
+      program.CELLS_NEEDED,
+      ends.reduce((most, end) => Math.max(most, end)),
+    )
+    .set(program.WIDTH, width)
+    .set(program.USUAL_WIDTH, mixed?.width ?? dialect.usualWidth ?? 0)
+    .set(program.SKIPPED_WIDTH, mixed?.widths.find((other) => other !== mixed.width) ?? 0)
+    .set(program.LONGEST_ROW, Math.min(reading.maxRowBytes, 2 ** 30))
+    .set(program.COMMENT, dialect.comment?.charCodeAt(0) ?? -1)
+    .set(program.NULL_MARKER, writer.text(scan.nullMarker))
+    .set(program.KEY_NAME, keyName === undefined ? [0, -1] : writer.text(keyName))
+    .set(program.KEY_COLUMNS, writer.list(key))
+    .set(program.RUNS, writer.list(runs))
+    .finish();
+}
+
+function flagsOf(dialect: Dialect, { rules }: Reading): number {
+  const flags: [number, unknown][] = [
+    [program.READS_QUOTES, quotingOf(dialect) !== 'none'],
+    [program.QUOTES_SPAN_LINES, quotingOf(dialect) === 'csv'],
+    [program.READS_BACKSLASHES, dialect.backslash],
+    [program.CHECKS_BACKSLASHES, dialect.backslash === undefined && dialect.usualWidth !== undefined],
+    [program.HAS_CLOSING_DELIMITER, dialect.closingDelimiter],
+    [program.TRIMS, rules.trim],
+    [program.IGNORES_CASE, rules.ignoreCase],
+    [program.READS_NUMBERS, rules.numeric],
+    [program.MATCHES_NULLS, rules.matchNulls],
+  ];
+  return flags.reduce((all, [flag, isSet]) => (isSet ? all | flag : all), 0);
+}
+
+function styleOf(dialect: Dialect, spelling: Spelling): number {
+  if (keepsBytes(dialect, spelling)) return program.KEEP_QUOTES;
+  if (spelling.style === 'cells') return program.UNQUOTE_AND_ESCAPE;
+  if (spelling.style === 'literal') return program.UNQUOTE_AND_BACKSLASH;
+  return keepsEmptyQuotes(dialect, spelling) ? program.QUOTE_IF_NEEDED_OR_EMPTY : program.QUOTE_IF_NEEDED;
+}

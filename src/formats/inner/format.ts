@@ -1,0 +1,94 @@
+// The files between stages. A line is a row in flight, led by its key and a field separator where a stage will scan it.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { bufferOf, LF, viewOf } from '../../base/bytes.js';
+import { JoinError } from '../../base/errors.js';
+import { ESCAPE, escapeCell, FIELD_SEPARATOR } from '../../base/escapes.js';
+import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
+import { COPIES_END, INPUT } from '../../kernel/area.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import { type Block, type Cutter, readBlocks, tooLong } from '../blocks.js';
+import type { Format, Scanner } from '../format.js';
+import { CELLS } from '../spelling.js';
+
+/** No key is a lone ESCAPE. */
+const NULL_KEY_MARK = ESCAPE;
+
+export const lineCutter = (file: string, maxLineBytes: number): Cutter => ({
+  opens: { file, line: 1 },
+  cut(bytes) {
+    const end = bytes.lastIndexOf(LF) + 1;
+    const fault = bytes.length - end > maxLineBytes + 1 ? tooLong(maxLineBytes, false) : undefined;
+    return { bytes: bytes.subarray(0, end), fault };
+  },
+});
+
+export const innerFormat: Format = {
+  // Its rows were held to the limit when they were first scanned.
+  blocks: (reader, sizes, part) =>
+    readBlocks(reader, () => lineCutter(reader.name, Infinity), { ...sizes, maxRowBytes: Infinity }, part?.allocate),
+  scanner: (_scan, _reading, _findings, kernel) => new KeyedLineScanner(kernel),
+  spelling: CELLS,
+  writer: () => (rows) => rows,
+  header: (names) => Buffer.from(`${names.map(escapeCell).join('\t')}\n`, 'latin1'),
+};
+
+export function appendKeyedLines({ count, view, starts, ends, keyStarts, keyEnds }: Rows, out: ByteBuffer): void {
+  for (let row = 0; row < count; row++) {
+    if (keyStarts[row] === NULL_KEY) out.appendByte(NULL_KEY_MARK);
+    else out.append(view, keyStarts[row], keyEnds[row]);
+    out.appendByte(FIELD_SEPARATOR);
+    out.appendClosed(view, starts[row], ends[row], LF);
+  }
+}
+
+/** Takes the key off each line that has one. The result is valid until the next call. */
+export function keyDropper(): (lines: Buffer) => Buffer {
+  const out = new ByteBuffer();
+  return (lines) => {
+    if (!lines.includes(FIELD_SEPARATOR)) return lines;
+    const view = viewOf(lines);
+    for (let start = 0, end = 0; start < lines.length; start = end) {
+      end = lines.indexOf(LF, start) + 1;
+      out.append(view, lines.indexOf(FIELD_SEPARATOR, start) + 1, end);
+    }
+    return out.take();
+  };
+}
+
+class KeyedLineScanner implements Scanner {
+  lines = 0;
+  readonly widest = 0;
+  private readonly ownRows = new Rows();
+
+  constructor(private readonly kernel?: Kernel) {}
+
+  *scan(block: Block): Generator<Rows> {
+    const bytes = bufferOf(block.bytes);
+    const { rows, base } = this.place(bytes);
+    this.lines = 0;
+    for (let start = 0; start < bytes.length; ) {
+      for (rows.clear(); start < bytes.length && rows.count < BATCH_ROWS; this.lines++) {
+        const keyEnd = bytes.indexOf(FIELD_SEPARATOR, start);
+        const end = bytes.indexOf(LF, start);
+        if (keyEnd < 0 || keyEnd > end) {
+          throw new JoinError('BAD_ROW', 'a temporary file is damaged', 'Run it again.', { line: this.lines + 1 });
+        }
+        const isNull = keyEnd === start + 1 && bytes[start] === NULL_KEY_MARK;
+        rows.add(base + keyEnd + 1, base + end, isNull ? NULL_KEY : base + start, base + keyEnd);
+        start = end + 1;
+      }
+      yield rows;
+    }
+  }
+
+  /** Puts the bytes where the kernel can work on their rows, if they fit there. */
+  private place(bytes: Buffer): { rows: Rows; base: number } {
+    const { kernel, ownRows } = this;
+    if (kernel && bytes.length > 0 && bytes.length <= COPIES_END - INPUT) {
+      kernel.region(INPUT, bytes.length).fill(bytes);
+      return { rows: kernel.rows, base: kernel.address + INPUT };
+    }
+    ownRows.view = viewOf(bytes);
+    return { rows: ownRows, base: 0 };
+  }
+}

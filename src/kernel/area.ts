@@ -1,0 +1,52 @@
+// A thread's own part of a heap, in bytes from its start. Pages that are never written cost nothing.
+
+/** BATCH_ROWS, which AssemblyScript cannot import from beside a class of JavaScript's. */
+export const BATCH = 256;
+export const MOST_TABLES = 20;
+
+/** Loads and stores may pass the end of a range by less than this. */
+export const OVERREAD = 128;
+
+const LIST_BYTES = 4 * BATCH;
+
+// Words for a call's further results.
+export const CURSOR = 0;
+export const LINES = 4;
+export const ROW_COUNT = 8;
+export const NULL_KEYS = 12;
+export const WIDEST = 16;
+export const COPIED = 20;
+export const OUTPUT_LENGTH = 24;
+export const WRITTEN = 28;
+
+// A word for each row of a batch. The first four are the lists of `Rows`.
+export const STARTS = 64;
+export const ENDS = STARTS + LIST_BYTES;
+export const KEY_STARTS = ENDS + LIST_BYTES;
+export const KEY_ENDS = KEY_STARTS + LIST_BYTES;
+export const HASHES = KEY_ENDS + LIST_BYTES;
+export const BUCKETS = HASHES + LIST_BYTES;
+export const PICKED = BUCKETS + LIST_BYTES;
+/** One list for each table: the first record of each row's key. */
+export const HEADS = PICKED + LIST_BYTES;
+
+// What to scan and what to write, as programs.ts lays it out.
+export const PROGRAM_BYTES = 1 << 16;
+export const SCAN_PROGRAM = HEADS + MOST_TABLES * LIST_BYTES;
+export const WRITE_PROGRAM = SCAN_PROGRAM + PROGRAM_BYTES;
+
+export const LARGEST_WINDOW = 1 << 17;
+/** The structural index of a window: where each cell ends, and for each row its last cell and its last line. */
+export const CELL_ENDS = WRITE_PROGRAM + PROGRAM_BYTES + OVERREAD;
+export const ROW_ENDS = CELL_ENDS + 4 * (LARGEST_WINDOW + OVERREAD);
+
+/** The bytes that a batch's rows lie in: a window and after it the copies made of it, or records read from disk. */
+export const INPUT_BYTES = 3 << 20;
+export const INPUT = ROW_ENDS + 8 * (LARGEST_WINDOW + OVERREAD);
+export const COPIES = INPUT + LARGEST_WINDOW + OVERREAD;
+export const COPIES_END = INPUT + INPUT_BYTES;
+
+export const OUTPUT_BYTES = 1 << 20;
+export const OUTPUT = COPIES_END + OVERREAD;
+
+export const AREA_BYTES = OUTPUT + OUTPUT_BYTES + OVERREAD;

@@ -1,0 +1,47 @@
+export const TAB = 0x09;
+export const LF = 0x0a;
+export const CR = 0x0d;
+export const ESCAPE = 0x10;
+export const FIELD_SEPARATOR = 0x11;
+export const SPACE = 0x20;
+export const QUOTE = 0x22;
+export const BACKSLASH = 0x5c;
+
+/** Where this instance's area starts. */
+export let area = 0;
+
+export function useArea(address: i32): void {
+  area = address;
+}
+
+export function byteAt(address: i32): i32 {
+  return load<u8>(address);
+}
+
+export function splat(byte: i32): v128 {
+  return i8x16.splat(i8(byte));
+}
+
+export function controlsIn(bytes: v128): v128 {
+  return i8x16.eq(i8x16.min_u(bytes, splat(0x1f)), bytes);
+}
+
+/** Returns the end of the copy. It may write up to 16 bytes beyond that. */
+export function copy(to: i32, from: i32, length: i32): i32 {
+  let at = 0;
+  do {
+    v128.store(to + at, v128.load(from + at));
+    at += 16;
+  } while (at < length);
+  return to + length;
+}
+
+export function sameBytes(a: i32, b: i32, length: i32): bool {
+  let at = 0;
+  do {
+    const equal = ctz(~i8x16.bitmask(i8x16.eq(v128.load(a + at), v128.load(b + at))));
+    if (equal < 16) return at + equal >= length;
+    at += 16;
+  } while (at < length);
+  return true;
+}

@@ -1,0 +1,108 @@
+// Copies cells in their output's spelling. Each function returns the end of its copy, or zero to hand the row back.
+import {
+  KEEP_QUOTES,
+  QUOTE_IF_NEEDED,
+  QUOTE_IF_NEEDED_OR_EMPTY,
+  UNQUOTE_AND_BACKSLASH,
+  UNQUOTE_AND_ESCAPE,
+} from '../programs';
+import { BACKSLASH, byteAt, CR, controlsIn, ESCAPE, LF, QUOTE, splat } from './bytes';
+
+/** Where the last quoted cell ended. */
+let afterQuoted = 0;
+
+/** Copies up to the first control byte, quote or `other`, and returns how many bytes that was. */
+function copyPlain(to: i32, from: i32, other: v128): i32 {
+  let at = 0;
+  let stops = 0;
+  do {
+    const bytes = v128.load(from + at);
+    v128.store(to + at, bytes);
+    stops = i8x16.bitmask(v128.or(controlsIn(bytes), v128.or(i8x16.eq(bytes, splat(QUOTE)), i8x16.eq(bytes, other))));
+    at += 16;
+  } while (stops === 0);
+  return at - 16 + ctz(stops);
+}
+
+/** For a quoted cell that holds a quote, a line break or the output's separator. */
+function respellQuoted(to: i32, from: i32, separator: i32, style: i32): i32 {
+  const quotes = style < UNQUOTE_AND_ESCAPE;
+  const stop = splat(quotes ? QUOTE : separator);
+  store<u8>(to, QUOTE);
+  let out = to + i32(quotes);
+  for (let at = from; ; at++) {
+    const length = inline.always(copyPlain(out, at, stop));
+    at += length;
+    out += length;
+    const byte = byteAt(at);
+    if (byte === QUOTE) {
+      store<u16>(out, QUOTE * 0x101);
+      out += i32(quotes);
+      afterQuoted = ++at;
+      if (byteAt(at) !== QUOTE) break;
+      out++;
+    } else if (byte === LF || byte === CR) {
+      const spelled = style === UNQUOTE_AND_BACKSLASH;
+      store<u8>(out++, spelled ? BACKSLASH : ESCAPE);
+      store<u8>(out++, spelled ? (byte === LF ? 0x6e : 0x72) : byte === LF ? 0x32 : 0x33);
+    } else {
+      return 0;
+    }
+  }
+  return out;
+}
+
+/** The first pass has made sure that a quote at the start of a cell closes at its end. */
+export function copyRun(to: i32, start: i32, end: i32, delimiter: i32, separator: i32, style: i32, quoted: bool): i32 {
+  const delimiters = splat(delimiter);
+  const separators = splat(separator);
+  const quotes = splat(style === KEEP_QUOTES ? 0 : QUOTE);
+  let out = to;
+  let at = start;
+  while (at < end) {
+    const bytes = v128.load(at);
+    const ends = i8x16.eq(bytes, delimiters);
+    v128.store(out, v128.bitselect(separators, bytes, ends));
+    const special = v128.or(controlsIn(bytes), v128.or(i8x16.eq(bytes, quotes), i8x16.eq(bytes, separators)));
+    const stops = i8x16.bitmask(v128.andnot(special, ends));
+    if (stops === 0) {
+      at += 16;
+      out += 16;
+      continue;
+    }
+    at += ctz(stops);
+    out += ctz(stops);
+    if (at >= end) break;
+    if (byteAt(at) !== QUOTE) return 0;
+    if (!quoted || (at > start && byteAt(at - 1) !== delimiter)) {
+      if (style === QUOTE_IF_NEEDED || style === QUOTE_IF_NEEDED_OR_EMPTY) return 0;
+      at++;
+      out++;
+      continue;
+    }
+    const length = inline.always(copyPlain(out, at + 1, separators));
+    const isPlain = byteAt(at + length + 1) === QUOTE && byteAt(at + length + 2) !== QUOTE;
+    if (isPlain && (length > 0 || style !== QUOTE_IF_NEEDED_OR_EMPTY)) {
+      at += length + 2;
+      out += length;
+    } else {
+      out = respellQuoted(out, at + 1, separator, style);
+      if (out === 0) return 0;
+      at = afterQuoted;
+    }
+  }
+  return out - (at - end);
+}
+
+/** Whether no row needs a change: the bytes hold no control but separators and line ends, and no quote that matters. */
+export function needsNoCopy(from: i32, to: i32, delimiter: i32, lineEnd: i32, ignoresQuotes: bool): bool {
+  const delimiters = splat(delimiter);
+  const lineEnds = splat(lineEnd);
+  const quotes = splat(ignoresQuotes ? 0 : QUOTE);
+  for (let at = from; at < to; at += 16) {
+    const bytes = v128.load(at);
+    const ends = v128.or(i8x16.eq(bytes, delimiters), i8x16.eq(bytes, lineEnds));
+    if (v128.any_true(v128.andnot(v128.or(controlsIn(bytes), i8x16.eq(bytes, quotes)), ends))) return false;
+  }
+  return true;
+}

@@ -1,0 +1,121 @@
+// Looks a batch's keys up. Each step is a loop of its own, so that its cache misses overlap: that is our prefetch.
+import { TABLE_SEED } from '../../base/seeds';
+import { BUCKETS, HASHES, KEY_ENDS, KEY_STARTS } from '../area';
+import {
+  ADDRESS_BITS,
+  BUCKET_BYTES,
+  KEY,
+  KEY_LENGTH,
+  NO_RECORD,
+  RECORD_ALIGNMENT,
+  ROW_LENGTH,
+  SHARD_LIST,
+  SHARDS,
+} from '../records';
+import { area, sameBytes } from './bytes';
+
+/** The same as `hashBytes`. */
+function hashOf(start: i32, end: i32): i32 {
+  let hash = (TABLE_SEED + end - start) * 0x9e3779b1;
+  for (let at = start; at + 4 < end; at += 4) {
+    hash = (hash ^ load<i32>(at)) * 0x85ebca6b;
+    hash ^= hash >>> 15;
+  }
+  let tail = 0;
+  if (start + 4 <= end) tail = load<i32>(end - 4);
+  else for (let at = start; at < end; at++) tail = (tail << 8) | load<u8>(at);
+  hash = (hash ^ tail) * 0xc2b2ae35;
+  hash = (hash ^ (hash >>> 16)) * 0x85ebca6b;
+  return hash ^ (hash >>> 15);
+}
+
+export function hashKeys(count: i32, hashMask: i32): void {
+  for (let row = area, end = area + 4 * count; row < end; row += 4) {
+    const start = load<i32>(row, KEY_STARTS);
+    store<i32>(row, start < 0 ? 0 : inline.always(hashOf(start, load<i32>(row, KEY_ENDS))) & hashMask, HASHES);
+  }
+}
+
+function shardOf(table: i32, hash: i32): i32 {
+  return table + SHARD_LIST + 8 * (hash & (SHARDS - 1));
+}
+
+export function bucketOf(table: i32, hash: i32): i32 {
+  const shard = shardOf(table, hash);
+  return load<i32>(shard) + BUCKET_BYTES * i32((u64(hash >>> 8) * u64(load<u32>(shard, 4))) >> 24);
+}
+
+export function tagOf(hash: i32, addressBits: i32): i32 {
+  return (hash >>> 4) << addressBits;
+}
+
+export function recordIn(slot: i32, addressBits: i32): i32 {
+  return (load<i32>(slot) & ((1 << addressBits) - 1)) * RECORD_ALIGNMENT;
+}
+
+/** The first slot of the bucket that has the tag or is free; the one after the bucket if there is none. */
+export function likelySlot(bucket: i32, tag: i32, addressBits: i32): i32 {
+  const tags = i32x4.splat(tag);
+  const tagMask = i32x4.splat(-1 << addressBits);
+  const low = v128.load(bucket);
+  const high = v128.load(bucket, 16);
+  const free = i32x4.splat(0);
+  const lowFits = v128.or(i32x4.eq(v128.and(low, tagMask), tags), i32x4.eq(low, free));
+  const highFits = v128.or(i32x4.eq(v128.and(high, tagMask), tags), i32x4.eq(high, free));
+  return bucket + 4 * ctz(i32x4.bitmask(lowFits) | (i32x4.bitmask(highFits) << 4) | 0x100);
+}
+
+function hasKey(record: i32, key: i32, length: i32): bool {
+  return load<i32>(record, KEY_LENGTH) === length && inline.always(sameBytes(record + KEY, key, length));
+}
+
+/** The slot that has the key, or the free one that it would get. Equal tags prove nothing, so it goes on past them. */
+export function slotOf(table: i32, hash: i32, key: i32, length: i32): i32 {
+  const addressBits = load<i32>(table, ADDRESS_BITS);
+  const tag = tagOf(hash, addressBits);
+  const first = load<i32>(shardOf(table, hash));
+  const end = first + BUCKET_BYTES * load<i32>(shardOf(table, hash), 4);
+  let slot = bucketOf(table, hash);
+  for (; load<i32>(slot) !== 0; slot = slot + 4 === end ? first : slot + 4) {
+    if ((load<i32>(slot) ^ tag) >>> addressBits === 0 && hasKey(recordIn(slot, addressBits), key, length)) break;
+  }
+  return slot;
+}
+
+/** The result only keeps the prefetching reads alive. */
+export function findHeads(table: i32, heads: i32, count: i32): i32 {
+  const addressBits = load<i32>(table, ADDRESS_BITS);
+  const first = area;
+  const end = first + 4 * count;
+  const toHeads = heads - first;
+  let read = 0;
+  for (let row = first; row < end; row += 4)
+    store<i32>(row, inline.always(bucketOf(table, load<i32>(row, HASHES))), BUCKETS);
+  for (let row = first; row < end; row += 4) read ^= load<i32>(load<i32>(row, BUCKETS));
+  for (let row = first; row < end; row += 4) {
+    const bucket = load<i32>(row, BUCKETS);
+    const slot = inline.always(likelySlot(bucket, tagOf(load<i32>(row, HASHES), addressBits), addressBits));
+    // Where the bucket is full, any record but NO_RECORD will do to make the last step search on.
+    store<i32>(row + toHeads, recordIn(min(slot, bucket + BUCKET_BYTES - 4), addressBits));
+  }
+  for (let row = first; row < end; row += 4) {
+    const record = load<i32>(row + toHeads);
+    read ^= load<i32>(record) ^ load<i32>(record, 60);
+  }
+  for (let row = first; row < end; row += 4) {
+    let record = load<i32>(row + toHeads);
+    if (record === NO_RECORD) continue;
+    const key = load<i32>(row, KEY_STARTS);
+    const length = load<i32>(row, KEY_ENDS) - key;
+    if (key < 0) record = NO_RECORD;
+    else if (!inline.always(hasKey(record, key, length))) {
+      record = recordIn(slotOf(table, load<i32>(row, HASHES), key, length), addressBits);
+    }
+    store<i32>(row + toHeads, record);
+  }
+  for (let row = first; row < end; row += 4) {
+    const record = load<i32>(row + toHeads);
+    read ^= load<u8>(record + load<i32>(record, KEY_LENGTH) + load<i32>(record, ROW_LENGTH), KEY);
+  }
+  return read;
+}

@@ -1,0 +1,83 @@
+// What the kernel is told to do, as words. Each name is a place in bytes; a list or a text is an address and a length.
+
+// The scan program.
+export const DELIMITER = 0;
+export const LINE_END = 4;
+export const FLAGS = 8;
+export const CELLS_NEEDED = 12;
+export const WIDTH = 16;
+export const USUAL_WIDTH = 20;
+/** Rows of this width are another table's, and only those of the usual width are this one's. Or zero. */
+export const SKIPPED_WIDTH = 24;
+export const LONGEST_ROW = 28;
+/** A comment's first byte, or -1. */
+export const COMMENT = 32;
+export const NULL_MARKER = 36;
+/** What the header has in the first key column. */
+export const KEY_NAME = 44;
+export const KEY_COLUMNS = 52;
+export const RUNS = 60;
+export const SCAN_HEADER_BYTES = 68;
+
+// Its flags.
+export const READS_QUOTES = 1;
+export const QUOTES_SPAN_LINES = 2;
+export const READS_BACKSLASHES = 4;
+export const CHECKS_BACKSLASHES = 8;
+export const HAS_CLOSING_DELIMITER = 16;
+export const TRIMS = 32;
+export const IGNORES_CASE = 64;
+export const READS_NUMBERS = 128;
+export const MATCHES_NULLS = 256;
+
+// A run: adjacent columns that are copied together.
+export const RUN_FROM = 0;
+export const RUN_TO = 4;
+export const RUN_DELIMITER = 8;
+export const RUN_STYLE = 12;
+/** The byte that follows the run. */
+export const RUN_CLOSER = 16;
+export const RUN_BYTES = 20;
+/** As RUN_TO: to the end of the row, however many cells it has. */
+export const ROW_END = 1 << 30;
+
+// A run's style: what becomes of a quoted cell.
+export const KEEP_QUOTES = 0;
+export const QUOTE_IF_NEEDED = 1;
+/** The same, but `""` keeps its quotes. */
+export const QUOTE_IF_NEEDED_OR_EMPTY = 2;
+export const UNQUOTE_AND_ESCAPE = 3;
+export const UNQUOTE_AND_BACKSLASH = 4;
+
+// Why a scan stopped.
+export const BATCH_FULL = 0;
+export const IRREGULAR_ROW = 1;
+export const END_OF_WINDOW = 2;
+
+// The write program.
+export const TABLE_COUNT = 0;
+export const PROBE_TABLE = 4;
+export const ON_MATCHED = 8;
+export const ON_WITH_LEFT = 12;
+export const ON_WITHOUT_LEFT = 16;
+export const OUTPUT_DELIMITER = 20;
+export const RESULT_TABLES = 24;
+export const PIECES = 32;
+/** The table of `KeySample`. */
+export const SIGNIFICANT_BYTES = 40;
+export const WRITE_HEADER_BYTES = 48;
+
+// What to do with a probe row.
+export const SKIP = 0;
+export const WRITE = 1;
+export const HAND_BACK = 2;
+
+// A table of the result: the list of where its row's fields start, and the record that is being written.
+export const TABLE_FIELDS = 0;
+export const TABLE_RECORD = 8;
+export const TABLE_BYTES = 12;
+
+// A piece of the result: a list of places in the tables' lists of fields, and the text for when all are missing.
+export const PIECE_SOURCES = 0;
+export const PIECE_FILLER = 8;
+export const PIECE_BYTES = 16;

@@ -1,0 +1,56 @@
+import type { Rows } from '../../base/rows.js';
+import type { Heap } from '../../kernel/heap.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import { SHARDS } from '../../kernel/records.js';
+import type { Tally } from '../../rules/tally.js';
+import type { JoinJob } from '../job.js';
+import type { Chunk } from '../outputs.js';
+import { Arena } from './arena.js';
+import { BuildSweep } from './build-sweep.js';
+import { type BuildSide, HashTables, noPages } from './build-table.js';
+import { HashJoin } from './hash-join.js';
+import { allocateMatchCounts, bytesOfCounts } from './match-counts.js';
+import { firstRepeat } from './unique-keys.js';
+
+/** A whole hash join on one thread, for one partition after another in the same memory. */
+export class PartitionJoin {
+  private readonly side: BuildSide;
+  private readonly tables: HashTables;
+  private readonly hashJoin: HashJoin;
+  private readonly sweep: BuildSweep;
+
+  constructor(
+    private readonly job: JoinJob,
+    private readonly probeTable: number,
+    heap: Heap,
+    tally: Tally,
+    kernel?: Kernel,
+  ) {
+    this.side = {
+      heap,
+      tables: job.tables.map((_, table) => (table === probeTable ? null : { pages: [], address: 0 })),
+    };
+    this.tables = new HashTables(new Arena(heap), job.tuning.hashMask, kernel);
+    this.hashJoin = new HashJoin(job, this.side, tally, kernel);
+    this.sweep = new BuildSweep(job, this.side, tally, kernel);
+  }
+
+  *join(batchesOf: (table: number) => Iterable<Rows>): Generator<Chunk> {
+    const { job, side, tables, probeTable } = this;
+    tables.arena.clear();
+    for (const table of job.tables.keys()) {
+      if (table === probeTable) continue;
+      const loaded = noPages();
+      for (const rows of batchesOf(table)) tables.appendPage(rows, loaded);
+      const built = tables.layOut(loaded);
+      const repeat = tables.fillShards(built, 0, SHARDS) > 0 && firstRepeat(job, table, built, tables);
+      if (repeat) throw repeat;
+      side.tables[table] = built;
+    }
+    const counts = allocateMatchCounts(tables.arena);
+    bytesOfCounts(counts).fill(0);
+    for (const rows of batchesOf(probeTable)) yield* this.hashJoin.probe(rows, counts);
+    yield* this.hashJoin.flush();
+    yield* this.sweep.sweepAll([counts]);
+  }
+}

@@ -1,0 +1,116 @@
+// Chooses how to run a job, from the sizes of its tables. No choice changes the rows.
+import { LARGEST_ARENA } from '../kernel/heap.js';
+import { BYTES_PER_EDGE, BYTES_PER_NAME } from '../operators/graph/graph.js';
+import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';
+import { MATCH_COUNT_BYTES } from '../operators/hash/match-counts.js';
+import type { JoinJob, SelfJoinJob } from '../operators/job.js';
+import type { Settings } from '../options/settings.js';
+import { formatSize } from '../options/values.js';
+import { expectedSize, sum } from './inputs.js';
+import { expectedRows, type Prepared } from './prepared.js';
+import type { Strategy } from './stages.js';
+
+/** The settings, and what the planner has to know of the cluster. */
+export interface Setting extends Settings {
+  /** A map task's memory limit. */
+  containerBytes?: number;
+  /** Tasks can write the result where it is to go. */
+  resultOnHadoop?: boolean;
+}
+
+interface Sizes {
+  /** The largest table, which is never held in memory. */
+  probe: number;
+  /** The result has to keep the left table's order. */
+  ordered: boolean;
+  /** The text of all tables. */
+  total: number;
+  /** Memory for what is held, and how much that would take. */
+  memory: number;
+  need: number;
+  heldNames: string;
+}
+
+interface Chosen {
+  /** Each takes over if the one before it outgrows memory. */
+  strategies: Strategy[];
+  reason: string;
+}
+
+export type Choice = Sizes & Chosen;
+
+/** Beyond this, the list of where each partition's pieces lie is itself too large. */
+const LARGEST_PARTITIONED = 64 * 2 ** 30;
+/** Beyond this, the edges of a self-join outgrow the processor's cache. */
+const LARGEST_HELD_EDGES = 16 << 20;
+/** A name's entry and its slot in the index. */
+const INDEXED_NAME_BYTES = 20;
+
+export function chooseStrategy({ job, tables }: Prepared, setting: Setting): Choice {
+  const { runner, tuning, sorted, containerBytes = Infinity } = setting;
+  const textSizes = tables.map(expectedSize);
+  const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
+  const ordered = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
+  const probe = ordered ? 0 : textSizes.indexOf(Math.max(...textSizes));
+  const held = tables.filter((_, table) => job.kind === 'self-join' || table !== probe);
+  // Strategies differ in their order of rows, so the choice is made as if for one thread.
+  const overhead =
+    job.kind === 'join' ? BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES : BYTES_PER_EDGE + BYTES_PER_NAME + INDEXED_NAME_BYTES;
+  const sizes = {
+    probe,
+    ordered,
+    total: sum(textSizes),
+    // The task's JVM lives in the same container.
+    memory: Math.min(setting.memory, containerBytes / 3, LARGEST_ARENA),
+    need: sum(held.map((table) => expectedRows(table) * (table.scannedBytes + overhead))),
+    heldNames: held.map(({ name }) => name).join(' and '),
+  };
+  return {
+    ...sizes,
+    ...(job.kind === 'join' ? chooseForJoin(job, sizes, setting) : chooseForSelfJoin(job, sizes, setting)),
+  };
+}
+
+/** Holds the smaller tables if they may fit. The estimate is rough, so a little too much is worth a try. */
+function holdOr(rest: Strategy[], { need, memory, heldNames }: Sizes, settings: Settings, why = ''): Chosen {
+  const strategies: Strategy[] = ['broadcast', ...rest];
+  if (settings.strategy === 'broadcast') return { strategies, reason: '--strategy asks for it' };
+  if (!Number.isFinite(need)) return { strategies, reason: `the size of ${heldNames} is not known yet` };
+  const takes = `holding ${heldNames} takes about ${formatSize(need)}`;
+  if (need <= 1.1 * memory)
+    return { strategies, reason: `${takes}, and there is room for ${formatSize(memory)}${why}` };
+  return { strategies: rest, reason: `${takes}, but there is room for only ${formatSize(memory)}${why}` };
+}
+
+const shuffle = (reason: string): Chosen => ({ strategies: ['repartition'], reason });
+
+const fitsPartitions = ({ total }: Sizes): boolean => !Number.isFinite(total) || total <= LARGEST_PARTITIONED;
+
+function chooseForJoin(job: JoinJob, sizes: Sizes, settings: Settings): Chosen {
+  if (settings.strategy === 'repartition') return shuffle('--strategy asks for it');
+  if (settings.sorted) return shuffle('--sorted needs a sort');
+  const validatesProbe = job.tables[sizes.probe].unique !== undefined;
+  if (settings.runner === 'hadoop') {
+    if (validatesProbe) return shuffle("--validate needs each of the largest table's keys in one place");
+    return holdOr(['repartition'], sizes, settings, ' in a task');
+  }
+  const canPartition = !sizes.ordered && !validatesProbe && fitsPartitions(sizes);
+  const rest: Strategy[] = canPartition ? ['partition', 'repartition'] : ['repartition'];
+  if (settings.strategy !== 'partition') {
+    return holdOr(rest, sizes, settings, sizes.ordered ? "; the left table's order is kept" : '');
+  }
+  if (canPartition) return { strategies: rest, reason: '--strategy asks for it' };
+  return shuffle(sizes.ordered ? "partitions would not keep the left table's order" : 'partitions cannot do this job');
+}
+
+function chooseForSelfJoin({ ancestry }: SelfJoinJob, sizes: Sizes, settings: Settings): Chosen {
+  if (settings.runner === 'hadoop') return shuffle('on Hadoop a self-join is a chain of shuffles');
+  if (settings.strategy === 'repartition') return shuffle('--strategy asks for it');
+  if (ancestry.goal !== 'grandparents' || !fitsPartitions(sizes)) return holdOr(['repartition'], sizes, settings);
+  const strategies: Strategy[] = ['partition', 'repartition'];
+  if (settings.strategy === 'partition') return { strategies, reason: '--strategy asks for it' };
+  if (settings.strategy === 'auto' && Number.isFinite(sizes.total) && sizes.total > LARGEST_HELD_EDGES) {
+    return { strategies, reason: `over ${formatSize(LARGEST_HELD_EDGES)} of edges are joined faster in partitions` };
+  }
+  return holdOr(strategies, sizes, settings);
+}

@@ -1,0 +1,34 @@
+import type { Scope } from '../base/scope.js';
+import type { SniffedTable } from '../formats/delimited/sniff.js';
+import type { Reading } from '../formats/format.js';
+import { formatOf } from '../formats/formats.js';
+import { createHeap } from '../kernel/heap.js';
+import { Kernel } from '../kernel/kernel.js';
+import type { JoinSpec } from '../options/spec.js';
+import { parseQualified, widthOfEmptyTable } from '../rules/layout.js';
+import { noFindings } from '../rules/tally.js';
+import { expectedSize, makeRepeatable, type TableInput } from './inputs.js';
+import { scanOf } from './prepared.js';
+import { tableRows } from './read-table.js';
+
+/** A table without a header is as wide as its widest row, which may take a pass over it to find. */
+export async function widthOf(
+  table: number,
+  sniffed: SniffedTable,
+  input: TableInput,
+  spec: JoinSpec,
+  reading: Reading,
+  scope: Scope,
+): Promise<number> {
+  if (sniffed.empty) return widthOfEmptyTable(table, sniffed.key, spec);
+  const seen = sniffed.sample.reduce((widest, { cells }) => Math.max(widest, cells.length), 0);
+  const selected = spec.select?.map(parseQualified);
+  if (selected?.every((cell) => cell && (cell.table !== table || Number(cell.column) < seen))) return seen;
+
+  const scan = scanOf(sniffed, spec, []);
+  await makeRepeatable(input, scan.format, reading, scope);
+  const kernel = Kernel.of(createHeap(0, Number(expectedSize(input) >= reading.tuning.kernelBytes)), 0);
+  const scanner = formatOf(scan.format).scanner(scan, reading, noFindings(), kernel);
+  for await (const _ of tableRows({ input, format: scan.format, sizes: reading, scope, phase: 'measuring' }, scanner));
+  return Math.max(scanner.widest, 1);
+}

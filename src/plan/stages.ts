@@ -1,0 +1,100 @@
+// A plan is a list of stages. Each is plain data that one runner runs or describes, and nothing edits it.
+import type { Job, JoinJob, SelfJoinJob } from '../operators/job.js';
+import type { Round } from '../rules/rounds.js';
+
+export type Strategy = 'broadcast' | 'partition' | 'repartition';
+
+/** What a stage writes: the job's result, or a temporary relation in the inner format, by its name. */
+export type RelationName = 'result' | 'routes' | 'rows' | `table ${number}`;
+
+/** For each table of a stage's job: the relation that stands for it, or null for the user's own files. */
+export type Inputs = (RelationName | null)[];
+
+interface Resources {
+  /** Memory for what is held. */
+  memory: number;
+  /** Zero if the job is too small to be worth a thread. */
+  threads: number;
+  kernel: boolean;
+}
+
+/** Loads every table but the probe side into hash tables, for the next stage. */
+export interface BuildStage extends Resources {
+  kind: 'build';
+  job: JoinJob;
+  probe: number;
+  /** It only looks for repeated keys, and keeps and counts nothing. */
+  onlyValidates?: boolean;
+}
+
+export interface ProbeStage {
+  kind: 'probe';
+  job: JoinJob;
+  probe: number;
+  inputs: Inputs;
+  kernel: boolean;
+  output: RelationName;
+}
+
+export interface PartitionStage extends Resources {
+  kind: 'partition';
+  job: Job;
+  probe: number;
+  partitions: number;
+  output: RelationName;
+}
+
+/** Holds a self-join's edges as a graph, and walks it. */
+export interface WalkStage extends Resources {
+  kind: 'walk';
+  job: SelfJoinJob;
+  output: RelationName;
+}
+
+/** The mapper, a sort and the reducer. */
+export interface ShuffleStage {
+  kind: 'shuffle';
+  job: Job;
+  inputs: Inputs;
+  round?: Round;
+  /** It stands for as many rounds as still extend a route. */
+  repeats?: boolean;
+  reducers: number;
+  /** On Hadoop, the table whose rows are kept out of the shuffle if the other lacks their key. */
+  filtered?: number;
+  /** On Hadoop, the table that is sampled for hot keys. */
+  sampled?: number;
+  output: RelationName;
+}
+
+/** Scans a table that Hadoop's tasks cannot read where it is. */
+export interface UploadStage {
+  kind: 'upload';
+  job: Job;
+  table: number;
+  output: RelationName;
+}
+
+/** Writes a relation in the result's format, in byte order if it `sorts`. */
+export interface WriteStage {
+  kind: 'write';
+  job: Job;
+  input: RelationName;
+  sorts: boolean;
+  output: 'result';
+}
+
+export type Stage = { runner: 'local' | 'hadoop' } & (
+  | BuildStage
+  | ProbeStage
+  | PartitionStage
+  | WalkStage
+  | ShuffleStage
+  | UploadStage
+  | WriteStage
+);
+
+export interface Plan {
+  strategy: Strategy;
+  stages: Stage[];
+}

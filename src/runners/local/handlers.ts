@@ -1,0 +1,26 @@
+// The work that threads do. A handler is set up once in each thread, and then takes one morsel after another.
+import { AncestorWalk } from '../../operators/graph/ancestor-walk.js';
+import type { GraphImage } from '../../operators/graph/graph.js';
+import type { SelfJoinJob } from '../../operators/job.js';
+import type { Tally } from '../../rules/tally.js';
+import type { Handler } from './handler.js';
+import { index, load, probe, sweep } from './hash-handlers.js';
+import { joinEdges, joinPartition, partition } from './partition-handlers.js';
+
+function walk(setup: { job: SelfJoinJob; graph: GraphImage }, tally: Tally): Handler<[from: number, to: number]> {
+  const walker = new AncestorWalk(setup.job, setup.graph, tally);
+  return ([from, to]) => walker.walk(from, to);
+}
+
+const HANDLERS = { load, index, probe, sweep, partition, joinPartition, joinEdges, walk };
+
+export type HandlerName = keyof typeof HANDLERS;
+export type Setup<Name extends HandlerName> = Parameters<(typeof HANDLERS)[Name]>[0];
+export type MorselOf<Name extends HandlerName> = Parameters<ReturnType<(typeof HANDLERS)[Name]>>[0];
+export type ResultOf<Name extends HandlerName> =
+  ReturnType<(typeof HANDLERS)[Name]> extends Handler<never, infer Result> ? Result : never;
+
+/** A setup and its morsels cross to the thread untyped; `WorkerPool.run` is where they are checked against the name. */
+export function startHandler(name: HandlerName, setup: Setup<HandlerName>, tally: Tally): Handler<unknown, unknown> {
+  return (HANDLERS[name] as (setup: unknown, tally: Tally) => Handler<unknown, unknown>)(setup, tally);
+}

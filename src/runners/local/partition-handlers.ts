@@ -1,0 +1,122 @@
+// The threads' part of the partition stage: putting blocks into partitions on disk, and joining what they read back.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { SLACK } from '../../base/bytes.js';
+import { BATCH_ROWS, Rows } from '../../base/rows.js';
+import type { Block } from '../../formats/blocks.js';
+import { INPUT, INPUT_BYTES } from '../../kernel/area.js';
+import { Kernel } from '../../kernel/kernel.js';
+import { EdgeJoin } from '../../operators/graph/edge-join.js';
+import { EdgeNames } from '../../operators/graph/edge-names.js';
+import { Arena } from '../../operators/hash/arena.js';
+import { PartitionJoin } from '../../operators/hash/partition-join.js';
+import { Partitioner, readEntries } from '../../operators/hash/partitioner.js';
+import type { Job, JoinJob, SelfJoinJob } from '../../operators/job.js';
+import { heapFor, kernelFor, scannerOf } from '../../operators/table-scanner.js';
+import type { Tally } from '../../rules/tally.js';
+import { ScratchFile } from '../../storage/scratch-file.js';
+import { type Handler, type Scanned, withoutRows } from './handler.js';
+
+export interface OpenFile {
+  folder: string;
+  descriptor: number;
+}
+
+/** Where a block's partitions lie in its thread's file. */
+export interface PartitionedBlock {
+  file: number;
+  position: number;
+  offsets: Int32Array;
+  rowCounts: Int32Array;
+}
+
+/** For each side, triples of file, position and length. */
+export type Partition = Float64Array[];
+
+/** A join's block gives one side, and a self-join's gives both. */
+export function partition(
+  setup: { job: Job; table: number; partitions: number; kernel: boolean; file: OpenFile; number: number },
+  tally: Tally,
+): Handler<Block, Scanned & { sides: PartitionedBlock[] }> {
+  const { job, table, file, number } = setup;
+  const scanner = scannerOf(job, table, tally, kernelFor(setup.kernel, tally));
+  const partitioners = Array.from({ length: job.kind === 'join' ? 1 : 2 }, () => new Partitioner(setup.partitions));
+  const names = new EdgeNames();
+  const scratch = new ScratchFile(file.folder, file.descriptor);
+  const add = (rows: Rows): void => {
+    tally.read(table, job.kind === 'join' ? rows : names.find(rows));
+    for (const [side, partitioner] of partitioners.entries()) {
+      if (job.kind === 'join') partitioner.add(rows);
+      else partitioner.add(rows, ...names.middle(side));
+    }
+  };
+  return withoutRows((block) => {
+    for (const rows of scanner.scan(block)) add(rows);
+    const sides = partitioners.map((partitioner) => {
+      const { bytes, ...sizes } = partitioner.take();
+      return { ...sizes, file: number, position: scratch.append(bytes) };
+    });
+    return { lines: scanner.lines, sides };
+  });
+}
+
+export interface PartitionSetup {
+  files: OpenFile[];
+  /** Bounds on what is held of any one partition. */
+  mostBytes: number;
+  mostRows: number;
+}
+
+/** Appends pieces from `at` on until there are `enough` bytes, and returns the piece to go on from. */
+function pieceReader({ files }: PartitionSetup) {
+  const opened = files.map(({ folder, descriptor }) => new ScratchFile(folder, descriptor));
+  return (pieces: Float64Array, from: number, enough: number, into: ByteBuffer): number => {
+    let at = from;
+    for (into.take(); at < pieces.length && into.length < enough; at += 3) {
+      into.reserve(pieces[at + 2] + SLACK);
+      opened[pieces[at]].read(pieces[at + 1], pieces[at + 2], into.bytes, into.length);
+      into.length += pieces[at + 2];
+    }
+    return at;
+  };
+}
+
+export function joinEdges(setup: PartitionSetup & { job: SelfJoinJob }, tally: Tally): Handler<Partition> {
+  const join = new EdgeJoin(setup.job, setup, tally);
+  const read = pieceReader(setup);
+  const sides = [0, 1].map(() => ({ entries: new ByteBuffer(), rows: new Rows() }));
+  return (pieces) =>
+    join.join(
+      sides.map(({ entries, rows }, side) => {
+        read(pieces[side], 0, Infinity, entries);
+        rows.view = entries.view;
+        readEntries(rows, 0, entries.length, Infinity);
+        return rows;
+      }),
+    );
+}
+
+export function joinPartition(
+  setup: PartitionSetup & { job: JoinJob; probe: number; kernel: boolean },
+  tally: Tally,
+): Handler<Partition> {
+  const { job } = setup;
+  const heap = heapFor(Arena.sizeFor(setup.mostBytes), Number(setup.kernel), tally);
+  const kernel = Kernel.of(heap, 0);
+  const join = new PartitionJoin(job, setup.probe, heap, tally, kernel);
+  const read = pieceReader(setup);
+  const entries = new ByteBuffer(kernel?.region(INPUT, INPUT_BYTES));
+  const ownRows = new Rows();
+
+  function* batches(pieces: Float64Array): Generator<Rows> {
+    for (let piece = 0; piece < pieces.length; ) {
+      piece = read(pieces, piece, job.tuning.windowBytes, entries);
+      ownRows.view = entries.view;
+      const [rows, start] = kernel && entries.isHome ? [kernel.rows, kernel.address + INPUT] : [ownRows, 0];
+      for (let at = start, end = start + entries.length; at < end; ) {
+        at = readEntries(rows, at, end, BATCH_ROWS);
+        yield rows;
+      }
+    }
+  }
+  return (pieces) => join.join((table) => batches(pieces[table]));
+}

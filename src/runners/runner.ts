@@ -1,0 +1,87 @@
+import type { Scope } from '../base/scope.js';
+import type { ByteText } from '../base/text.js';
+import type { BuildSide } from '../operators/hash/build-table.js';
+import type { Job } from '../operators/job.js';
+import type { Chunk } from '../operators/outputs.js';
+import type { Settings } from '../options/settings.js';
+import type { PreparedTable } from '../plan/prepared.js';
+import type { TableRead } from '../plan/read-table.js';
+import type { RelationName, Stage } from '../plan/stages.js';
+import type { Tally } from '../rules/tally.js';
+import type { ByteReader } from '../storage/byte-reader.js';
+import type { StoredFile } from '../storage/file-system.js';
+import type { Sink } from '../storage/sink.js';
+
+/** Rows that one stage left for a later one. */
+export interface Relation {
+  /** A file or, on Hadoop, a folder. */
+  file: StoredFile;
+  open(): Promise<ByteReader>;
+  remove(): Promise<void>;
+}
+
+/** What the stages of one plan work with. */
+export interface StageContext {
+  readonly tables: PreparedTable[];
+  /** By channel: the result, then each table's unmatched rows. */
+  readonly sinks: Sink[];
+  readonly settings: Settings;
+  readonly scope: Scope;
+  /** What earlier stages left. */
+  readonly relations: ReadonlyMap<RelationName, Relation>;
+  readonly buildSide?: BuildSide;
+  /** What the progress bar puts before a phase, such as the number of a round. */
+  readonly phasePrefix: string;
+}
+
+export interface StageResult {
+  tally?: Tally;
+  /** Unless the stage wrote the result. */
+  relation?: Relation;
+  buildSide?: BuildSide;
+  /** The keys of one cycle, from a name back to itself. */
+  cycle?: ByteText[];
+}
+
+export interface Runner {
+  run(stage: Stage, context: StageContext): Promise<StageResult>;
+  /** The commands that the stage spawns, as a shell would take them. */
+  commands(stage: Stage, tables: PreparedTable[]): Promise<string[]>;
+  /** Ends the threads, which lets go of their memory. */
+  release(): Promise<void>;
+}
+
+export const readOf = (job: Job, table: number, phase: string, { tables, scope }: StageContext): TableRead => ({
+  input: tables[table],
+  format: job.tables[table].format,
+  sizes: job,
+  scope,
+  phase,
+});
+
+export function relationOf(name: RelationName, { relations }: StageContext): Relation {
+  const relation = relations.get(name);
+  if (!relation) throw new Error(`no stage has written the relation "${name}"`);
+  return relation;
+}
+
+export function buildSideOf({ buildSide }: StageContext): BuildSide {
+  if (!buildSide) throw new Error('no stage has built the hash tables');
+  return buildSide;
+}
+
+export async function writeChunks(chunks: Iterable<Chunk>, sinks: Sink[]): Promise<void> {
+  for (const { channel, bytes } of chunks) await sinks[channel].write(bytes);
+}
+
+const COPY_BYTES = 1 << 18;
+
+export async function copyTo(sink: Sink, reader: ByteReader): Promise<void> {
+  const buffer = Buffer.allocUnsafeSlow(COPY_BYTES);
+  try {
+    for (let length = await reader.fill(buffer); length > 0; length = await reader.fill(buffer))
+      await sink.write(buffer.subarray(0, length));
+  } finally {
+    await reader.close();
+  }
+}

@@ -1,0 +1,111 @@
+// mrjoin-map, as a user starts it: in a pipe, or under a bare `hadoop jar`.
+import { usageError } from '../../base/errors.js';
+import { quoted } from '../../base/text.js';
+import { type Dialect, dialectOf } from '../../formats/delimited/dialect.js';
+import { startRows } from '../../formats/delimited/format.js';
+import { peekHead } from '../../formats/delimited/head.js';
+import { dataRows, endsRowsWithCr } from '../../formats/delimited/head-rows.js';
+import { usualWidth } from '../../formats/delimited/sniff.js';
+import { createHeap } from '../../kernel/heap.js';
+import type { Job } from '../../operators/job.js';
+import type { ByteReader } from '../../storage/byte-reader.js';
+import { findFiles } from '../../storage/local/find-files.js';
+import { type LocalFile, openFile, openStandardInput } from '../../storage/local/read.js';
+import { streamSink } from '../../storage/sink.js';
+import { checkInputFormat } from '../job-checks.js';
+import { parseWidths } from '../main.js';
+import { runTask } from '../run-task.js';
+import { splitBlocks } from '../split-blocks.js';
+import { inputFile, inputName, inputStart, inTask } from '../task.js';
+import { emptyLine, tableTag } from '../wire.js';
+import { jobByHand } from './job-by-hand.js';
+import { type MapInput, mapWork, mayUseKernel } from './map-work.js';
+import type { MapOptions } from './options.js';
+import { checkWidths, sideOfPath, WAYS_TO_TELL } from './sides.js';
+
+/** A file, or standard input if there is none. */
+interface Input {
+  file?: LocalFile;
+  tables: number[];
+}
+
+export async function mapByHand(options: MapOptions, paths: string[]): Promise<void> {
+  const byFile = options.left !== undefined || options.right !== undefined;
+  const byWidth = options['left-width'] !== undefined || options['right-width'] !== undefined;
+  const ways = [byFile, byWidth, options.side !== undefined, options['self-join']].filter(Boolean).length;
+  if (ways !== 1) {
+    throw usageError(ways === 0 ? "a row's side can't be told" : 'there are two ways to tell the sides', WAYS_TO_TELL);
+  }
+  if (byFile && paths.length > 0) {
+    throw usageError(
+      `the side of ${quoted(paths[0])} can't be told`,
+      'Put --left or --right before each path, and quote a glob.',
+    );
+  }
+  checkInputFormat(byFile);
+  const job = jobByHand(options);
+  const widths = byWidth ? checkWidths(parseWidths(options)) : undefined;
+  const inputs = byFile
+    ? await inputsByFile([options.left ?? [], options.right ?? []])
+    : await inputsAt(paths.length > 0 ? paths : ['-'], byWidth ? [0, 1] : [parseSide(options.side ?? 'left')]);
+  const heap = createHeap(0, Number(mayUseKernel()));
+  if (heap.fault) console.error(`mrjoin-map: running more slowly, without the WebAssembly kernel: ${heap.fault}`);
+
+  const empty = new Set(job.kind === 'join' ? inputs.flatMap(({ tables }) => tables) : []);
+  // Each input has its own line ends and width, and an edge list its own separator, so each is mapped by itself.
+  for (const { file, tables } of inputs) {
+    const reader = await (file ? openFile(file) : openStandardInput(inputName()));
+    const dialect = await dialectIn(reader, job, widths !== undefined);
+    const work = mapWork({ job: withDialect(job, dialect, options, widths) }, heap);
+    await runTask('map', blocksOf(reader, dialect, job, tables), work);
+    for (const table of tables) if (work.tally.counts.sides[table].rows > 0) empty.delete(table);
+  }
+  const lines = [...empty].map((table) => emptyLine(tableTag(table, job.tables[table].key)));
+  await streamSink(process.stdout, 'standard output').write(Buffer.from(lines.join('')));
+}
+
+async function dialectIn(reader: ByteReader, { kind, maxRowBytes }: Job, mixesTables: boolean): Promise<Dialect> {
+  const head = await peekHead(reader, 0, maxRowBytes);
+  const isEdges = kind === 'self-join';
+  const dialect = { ...dialectOf(isEdges && !head.includes('\t') ? ' ' : '\t'), edgeHeader: isEdges };
+  const rows = mixesTables ? [] : dataRows(head, { ...dialect, crEndsRows: endsRowsWithCr(head, dialect) });
+  return { ...dialect, usualWidth: usualWidth(rows) };
+}
+
+function withDialect(job: Job, dialect: Dialect, { child, parent }: MapOptions, widths?: number[]): Job {
+  const tables = job.tables.map((table, side) => ({
+    ...table,
+    format: { name: 'delimited' as const, dialect },
+    width: dialect.delimiter === ' ' && (child ?? parent) === undefined ? 2 : undefined,
+    mixed: widths && { width: widths[side], widths },
+  }));
+  return { ...job, tables };
+}
+
+async function* blocksOf(reader: ByteReader, dialect: Dialect, job: Job, tables: number[]): AsyncGenerator<MapInput> {
+  const cutter = await startRows(reader, dialect, job.maxRowBytes, { startsFile: inputStart() === 0 });
+  for await (const block of splitBlocks(reader, cutter, job.maxRowBytes)) yield { block, tables };
+}
+
+function parseSide(side: string): number {
+  const table = ['left', 'right'].indexOf(side.toLowerCase());
+  if (table < 0) throw usageError(`unknown side ${quoted(side)}`, 'Give --side left or --side right.');
+  return table;
+}
+
+async function inputsByFile(patterns: string[][]): Promise<Input[]> {
+  if (inTask()) {
+    const uri = inputFile();
+    if (uri === undefined) throw usageError("the task has no input path, so a row's side can't be told", WAYS_TO_TELL);
+    return [{ tables: [sideOfPath(patterns, uri)] }];
+  }
+  if (patterns.flat().filter((path) => path === '-').length > 1) {
+    throw usageError('standard input is given twice', 'Save it to a file first.');
+  }
+  return [...(await inputsAt(patterns[0], [0])), ...(await inputsAt(patterns[1], [1]))];
+}
+
+async function inputsAt(paths: string[], tables: number[]): Promise<Input[]> {
+  const found = await Promise.all(paths.map(async (path) => (path === '-' ? [undefined] : findFiles(path))));
+  return found.flat().map((file) => ({ file, tables }));
+}
