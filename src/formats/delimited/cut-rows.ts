@@ -21,7 +21,7 @@ export function rowCutter(grammar: Grammar, maxRowBytes: number, opens: Block['o
     cut(all, atEnd) {
       if (atEnd) return { bytes: all, crEndsRows };
       // A last CR may be half of a CRLF.
-      const bytes = all[all.length - 1] === CR ? all.subarray(0, -1) : all;
+      const bytes = all.subarray(0, crEndsRows ? all.length - Number(all.at(-1) === CR) : all.lastIndexOf(LF) + 1);
       const lines = new Lines(bytes, grammar);
       const whole = spansLines ? lastCsvRowEnd(lines, new CellReader(grammar)) : lines.startOf(bytes.length);
       const end = beforeUncheckedRows(lines, whole);

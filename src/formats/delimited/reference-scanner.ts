@@ -193,5 +193,5 @@ export class ReferenceScanner implements Scanner {
 }
 
 /** MySQL puts a backslash before a real tab or line break. It reads the letters too, and they keep a row on one line. */
-const oneLineEscape = (escape: string, sign: string): string =>
-  ({ '\t': '\\t', '\n': '\\n', '\r': '\\r', '\r\n': '\\r\\n' })[sign] ?? escape;
+const oneLineEscape = (pair: string, sign: string): string =>
+  ({ '\t': '\\t', '\n': '\\n', '\r': '\\r', '\r\n': '\\r\\n' })[sign] ?? pair;

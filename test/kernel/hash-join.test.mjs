@@ -1,0 +1,73 @@
+// The kernel's hash join against the TypeScript's, through the library.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { library, watch } from '../oracle/driver.mjs';
+import { forAll } from '../oracle/property.mjs';
+import { filesAt, lines } from '../support/library.mjs';
+
+async function bothWays(texts, options, tuning) {
+  const at = filesAt({ ...texts });
+  const tables = texts.map((_, table) => at(`${table}`));
+  const outcomes = [];
+  for (const kernelBytes of [0, 2 ** 40]) {
+    const { bytes, report } = await watch({ ...tuning, kernelBytes }, (watchers) =>
+      library.join(tables, { on: 1, header: false, delimiter: ',', ...options, ...watchers }),
+    );
+    outcomes.push({ text: bytes.toString(), report });
+  }
+  expect(outcomes[0].report).toEqual(outcomes[1].report);
+  expect(outcomes[0].text === outcomes[1].text).toBe(true);
+  return outcomes[0].report;
+}
+
+const LONG = 'k'.repeat(15);
+const cell = fc.constantFrom(
+  '1',
+  '2',
+  '02',
+  'abc',
+  'abcd',
+  'abcde',
+  LONG,
+  `${LONG}a`,
+  `${LONG}b`,
+  `${LONG}aa`,
+  `${LONG}ab`,
+  LONG.repeat(5),
+  '',
+  '"a,\nb"',
+);
+const text = fc
+  .array(fc.tuple(cell, cell), { minLength: 1, maxLength: 14, size: 'max' })
+  .map((rows) => rows.map(([a, b]) => `${a},${b},v\n`).join(''));
+
+test('the kernel gives the same bytes and report', () => {
+  const cases = fc.record({
+    texts: fc.array(text, { minLength: 2, maxLength: 3 }),
+    type: fc.constantFrom('inner', 'left', 'full', 'right', 'semi', 'anti'),
+    shape: fc.constantFrom({}, { coalesce: true }, { select: 'left.2' }, { select: 'left.3,left.1' }, { pad: true }),
+    tuning: fc.record({
+      hashMask: fc.constantFrom(-1, -1, 3, 0),
+      chunkBytes: fc.constantFrom(1, 1 << 19),
+      orderedBytes: fc.constantFrom(0, 1 << 20),
+    }),
+  });
+  return forAll(cases, 200, async ({ texts, type, shape, tuning }) => {
+    await bothWays(['inner', 'left', 'full'].includes(type) ? texts : texts.slice(0, 2), { type, ...shape }, tuning);
+  });
+});
+
+test.each([
+  ['many batches, and more keys than the sample holds', 5000, 1],
+  ['more output than the kernel has room for', 40, 60_000],
+  ['rows longer than that room', 2, 1_100_000],
+])('so it does with %s', async (_, count, length) => {
+  const rows = (from, tail) => lines(count, (n) => `${from + ((n * 7) % count)},${tail}${n}`);
+  const texts = [rows(0, 'y') + rows(count, 'z'), `${rows(0, 'x'.repeat(length))}0,again\n`];
+  expect((await bothWays(texts, {})).output.rows).toBe(count + 1);
+});
+
+test('so it does with a key whose rows multiply beyond that room', async () => {
+  const texts = [lines(3, (n) => `k,${n}`), lines(40_000, (n) => `k,${'x'.repeat(40)}${n}`)];
+  expect((await bothWays(texts, {})).output.rows).toBe(120_000);
+});
