@@ -11,8 +11,8 @@ import type { FirstRows } from './first-rows.js';
 const EDGE_NAMES = ['child', 'parent'];
 
 /** A first line that names `child` and `parent` is a header, and says which column is which. */
-export function withEdgeHeader({ options, top }: FirstRows): TableSpec {
-  if (!top || options.key.some(isName) || isEdgeHeader(top)) return options;
+export function withEdgeHeader({ start, options, top }: FirstRows): TableSpec {
+  if (!top || options.key.some(isName) || (top === start.rows[0] && isEdgeHeader(top))) return options;
   if (!EDGE_NAMES.every((name) => columnsNamed(name, top.cells).length === 1)) return options;
   return { ...options, header: true, key: options.keyIsGiven ? options.key : EDGE_NAMES };
 }

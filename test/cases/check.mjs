@@ -11,16 +11,15 @@ const under = (strategy, line) => `mrjoin() { command mrjoin "$@" --strategy ${s
 
 /**
  * `rows` is the standard output, in any order. `error` lists what a refusal holds, `says` what the report holds, and
- * `lacks` what it does not. `mended` is a second case: the same line with the options that the refusal names.
+ * `lacks` what it does not. With `mended`, the line is refused, and works with the options that the refusal names.
  */
 export function check(why, { files, run, mended, ...expected }) {
   const choosesItself = !/mrjoin (self-)?join/.test(run) || /--(strategy|sorted|closure|depth)/.test(run);
   const lines = (line) => (choosesItself ? [line] : STRATEGIES.map((strategy) => under(strategy, line)));
   test(why, async () => {
     const pasted = mended?.add.split(/ (?=--)/);
-    const outcome = pasted ? { error: [...pasted, ...(expected.error ?? [])] } : expected;
-    const steps = lines(run).map((line) => [line, outcome]);
-    if (mended) steps.push(...lines(`${run} ${mended.add}`).map((line) => [line, mended]));
+    const steps = lines(mended ? `${run} ${mended.add}` : run).map((line) => [line, mended ?? expected]);
+    if (pasted) steps.push([run, { error: [...pasted, ...(expected.error ?? [])] }]);
     await Promise.all(steps.map(([line, outcome]) => expectOutcome(line, files, outcome)));
   });
 }

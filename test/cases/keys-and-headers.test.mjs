@@ -273,3 +273,15 @@ check('A commented header is dropped unless it is needed or asked for', {
   rows: '1,5,1,x\n1,5,1,5\n',
   says: ['no key is given'],
 });
+
+check('"child parent" is a header below a title too', {
+  files: { 'e.csv': 'Family tree\n\nchild,parent\nivy,hal\n' },
+  run: 'mrjoin self-join e.csv --closure',
+  rows: 'ivy,hal,1\n',
+});
+
+check('A header that comes again, in files that were put end to end, is still seen', {
+  files: pair(PEOPLE + PEOPLE, ORDERS),
+  run: JOIN,
+  error: ['--on id'],
+});

@@ -60,11 +60,6 @@ export const isTblName = (name: string): boolean => hasEnding(name.replace(/\.\d
 
 export const usualDelimiter = (file: string): string => (isCsvName(file) ? ',' : isTblName(file) ? '|' : '\t');
 
-export interface FoundDialect extends Dialect {
-  /** The separator was found, not given, so each file is checked against it. */
-  delimiterWasFound?: boolean;
-}
-
 export interface Evidence {
   file: string;
   head: Buffer;

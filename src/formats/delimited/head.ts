@@ -3,6 +3,7 @@ import { CR, LF } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import type { ByteText } from '../../base/text.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
+import { nextReadSize, tooLong } from '../blocks.js';
 import { startsWith } from './cell-reader.js';
 
 /** Node takes a buffer this small from its pool, which spares a tiny file an allocation. */
@@ -27,9 +28,6 @@ const NOT_TEXT: [signature: RegExp, what: string, remedy: string][] = [
   [/^([^\0]\0){3}[\s\S]*?[\r\n]\0/, 'UTF-16 text with no byte-order mark', 'Use mrjoin with --encoding utf-16le.'],
   [/^(\0[^\0]){3}[\s\S]*?\0[\r\n]/, 'UTF-16 text with no byte-order mark', 'Use mrjoin with --encoding utf-16be.'],
 ];
-
-/** Outgrown buffers are freed late, so they grow in few steps, and the last goes straight to `enough`. */
-export const nextReadSize = (size: number, enough: number): number => (8 * size > enough ? enough : 4 * size);
 
 /** Peeks at whole lines: those to be skipped, any comments, and enough rows to get past a table's titles. */
 export async function peekHead(reader: ByteReader, skip: number, maxRowBytes: number, comment?: ByteText) {
@@ -63,8 +61,7 @@ async function peekLines(reader: ByteReader, skip: number, maxRowBytes: number, 
       return bytes.subarray(0, 2 * loneCrs < lines ? bytes.lastIndexOf(LF, whole - 1) + 1 : whole);
     }
     if (size - whole > maxRowBytes + 1) {
-      const reason = `the row that starts here is longer than ${maxRowBytes} bytes`;
-      const remedy = 'Check that the file has line ends, or raise --max-row-size.';
+      const { reason, remedy } = tooLong(maxRowBytes, false);
       throw new JoinError('BAD_ROW', reason, remedy, { file, line: lines + 1 });
     }
     if (whole > LONGEST_PREAMBLE) {

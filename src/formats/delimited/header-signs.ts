@@ -24,12 +24,14 @@ const isFigure = (cell: ByteText): boolean => isNumber(cell) || /^[-+$(]*\d[-\d.
 /** A figure, a code with digits, an address or a truth value. */
 const isPatterned = (cell: ByteText): boolean => /\d|.@.|:\/\/|^(true|false)$/i.test(cell);
 const shapeOf = (cell: ByteText): string => cell.replace(/[a-z]/gi, 'a').replace(/\d+/g, '9');
+const weightOf = (values: ByteText[]): number => CLEAR + (values.length >= MANY ? SLIGHT : 0);
 const judged = (cell = ''): ByteText => cell.slice(0, JUDGED_BYTES).trim();
 
 export function judgeRow(row: HeadRow, below: HeadRow[]): Verdict {
-  // Files that were put end to end repeat their header.
-  const rows = below.slice(0, JUDGED_ROWS).filter(({ text }) => text !== row.text);
-  let [forHeader, forData] = [0, 0];
+  // A repeat speaks for data, but only once, as files that were put end to end repeat their header.
+  const near = below.slice(0, JUDGED_ROWS);
+  const rows = near.filter(({ text }) => text !== row.text);
+  let [forHeader, forData] = [0, rows.length < near.length ? CLEAR : 0];
   for (const [column, cell] of row.cells.slice(0, JUDGED_COLUMNS).entries()) {
     const values = rows.map(({ cells }) => judged(cells[column])).filter((value) => value !== '' && !isNull(value));
     const sign = column === 0 && cell === '' ? signOfIndex(row, values) : signOf(judged(cell), values);
@@ -51,7 +53,7 @@ function signOf(cell: ByteText, values: ByteText[]): number {
   if (isNull(cell) || values.includes(cell)) return -CLEAR;
   // A column may be named for a year or a date.
   if (isYear(cell) && values.length > 0 && !values.some(isYear)) return 0;
-  if (isNumber(cell)) return -CLEAR;
+  if (isNumber(cell)) return -weightOf(values);
   const amongNames = values.length > 0 && nearlyAll(values.slice(0, MANY), (value) => nameLikeness(value) > 0);
   const byWords = amongNames ? 0 : nameLikeness(cell);
   if (!isPatterned(cell)) return byWords + (hasLetter(cell) ? signOfWord(cell, values) : 0);
@@ -61,8 +63,7 @@ function signOf(cell: ByteText, values: ByteText[]): number {
 }
 
 function signOfWord(word: ByteText, values: ByteText[]): number {
-  if (nearlyAll(values, values.length > 1 ? isPatterned : isFigure))
-    return CLEAR + (values.length >= MANY ? SLIGHT : 0);
+  if (nearlyAll(values, values.length > 1 ? isPatterned : isFigure)) return weightOf(values);
   if (values.length < 2) return 0;
   const differsIn = (pattern: RegExp): boolean => values.every((value) => pattern.test(value) !== pattern.test(word));
   const isLowerAboveCapitals = /^[a-z]/.test(word) && nearlyAll(values, (value) => /^[A-Z\x80-\xff]/.test(value));

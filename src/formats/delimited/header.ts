@@ -3,7 +3,7 @@
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, shown } from '../../base/text.js';
 import { isName, listColumns, looseName } from '../../rules/columns.js';
-import { checkSameDelimiter, type FoundDialect } from './delimiter.js';
+import { checkSameDelimiter } from './delimiter.js';
 import type { Dialect } from './dialect.js';
 import { findHeader, hasNames, isEdgeHeader } from './find-header.js';
 import {
@@ -20,7 +20,7 @@ import {
 type Header = NonNullable<Dialect['header']>;
 
 /** Finds the end of one file's preamble and how its rows end, and checks that it has its table's form. */
-export function rowsStart(head: Buffer, table: FoundDialect, file: string): Position & { crEndsRows: boolean } {
+export function rowsStart(head: Buffer, table: Dialect, file: string): Position & { crEndsRows: boolean } {
   const crEndsRows = endsRowsWithCr(head, table);
   const dialect = { ...table, crEndsRows };
   const { offset, line } =
@@ -28,7 +28,7 @@ export function rowsStart(head: Buffer, table: FoundDialect, file: string): Posi
   return { offset, line, crEndsRows };
 }
 
-function top(head: Buffer, dialect: FoundDialect, file: string): Position {
+function top(head: Buffer, dialect: Dialect, file: string): Position {
   let start = textStart(head, dialect);
   let isFirst = true;
   for (const row of headRows(head, dialect)) {

@@ -3,7 +3,6 @@
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, counted, shown } from '../../base/text.js';
 import { type ColumnRef, isName, resolveColumn } from '../../rules/columns.js';
-import type { FoundDialect } from './delimiter.js';
 import type { Dialect } from './dialect.js';
 import { checkIsNotDrawn } from './drawn-tables.js';
 import { asInHeader, commentedHeader, findHeader, isEdgeHeader } from './find-header.js';
@@ -51,7 +50,7 @@ export function sniffTable(start: TableStart, options: ReadOptions): SniffedTabl
   if (header) checkHeader(start, options, header, sample);
   else if (names) checkNames(start, options, names);
 
-  const dialect: FoundDialect = {
+  const dialect: Dialect = {
     ...start.dialect,
     header: header && { key: options.key, names: header.cells },
     edgeHeader,

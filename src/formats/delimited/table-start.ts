@@ -101,6 +101,8 @@ function startOf(file: string, head: Buffer, options: ReadOptions): Omit<TableSt
   return { file, head, dialect: { ...dialect, crEndsRows: endsRowsWithCr(head, dialect) }, rows, empty };
 }
 
-/** A header that was added by hand may lack the bar. */
-const endWithBars = (rows: HeadRow[]): boolean =>
-  rows.slice(rows.length > 1 ? 1 : 0).every(({ text }) => text.endsWith('|'));
+/** A header that was added by hand may lack the bar, and is then a cell shorter than the rows. */
+function endWithBars(rows: HeadRow[]): boolean {
+  const isHeader = rows.length > 1 && rows[0].cells.length === rows[1].cells.length - 1;
+  return rows.slice(isHeader ? 1 : 0).every(({ text }) => text.endsWith('|'));
+}
