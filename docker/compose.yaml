@@ -10,7 +10,7 @@ x-container: &container
 
 x-healthcheck: &healthcheck
   test: check-daemon "$$HOSTNAME"
-  interval: 8s
+  interval: 5s
   timeout: 10s
   start_period: 2m
 
@@ -19,6 +19,7 @@ services:
     <<: *container
     container_name: mrjoin-namenode
     hostname: namenode
+    user: hdfs
     command: start-daemon namenode
     healthcheck: *healthcheck
     ports: ["127.0.0.1:9870:9870"]
@@ -27,6 +28,7 @@ services:
     <<: *container
     container_name: mrjoin-datanode
     hostname: datanode
+    user: hdfs
     command: start-daemon datanode
     healthcheck: *healthcheck
     depends_on: [namenode]
@@ -35,6 +37,7 @@ services:
     <<: *container
     container_name: mrjoin-resourcemanager
     hostname: resourcemanager
+    user: yarn
     command: start-daemon resourcemanager
     healthcheck: *healthcheck
     ports: ["127.0.0.1:8088:8088"]
@@ -43,6 +46,7 @@ services:
     <<: *container
     container_name: mrjoin-nodemanager
     hostname: nodemanager
+    user: yarn
     command: start-daemon nodemanager
     healthcheck: *healthcheck
     depends_on: [namenode, resourcemanager]
@@ -51,6 +55,7 @@ services:
     <<: *container
     container_name: mrjoin-historyserver
     hostname: historyserver
+    user: mapred
     command: start-daemon historyserver
     healthcheck: *healthcheck
     depends_on: [namenode]
@@ -60,6 +65,7 @@ services:
     <<: *container
     container_name: mrjoin-client
     hostname: client
+    user: analyst
     command: sleep infinity
     working_dir: /mrjoin
     volumes: ["..:/mrjoin:ro"]

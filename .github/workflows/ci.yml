@@ -30,7 +30,7 @@ jobs:
 
   cluster:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -39,6 +39,7 @@ jobs:
           cache: npm
       - run: npm ci
       - run: npm run test:cluster
+      - run: npm run test:secure
       - name: Show the daemons' logs
         if: failure()
         run: docker compose --project-name mrjoin --file docker/compose.yaml logs --tail 200

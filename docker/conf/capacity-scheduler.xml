@@ -9,10 +9,10 @@
     <value>100</value>
   </property>
 
-  <!-- App masters get at most half of the memory, so that their tasks always have room. -->
+  <!-- App masters get at most 60% of the memory, so that their tasks always have room. -->
   <property>
     <name>yarn.scheduler.capacity.maximum-am-resource-percent</name>
-    <value>0.5</value>
+    <value>0.61</value>
   </property>
 
   <!-- With one node, waiting for a place nearer the data gains nothing. -->

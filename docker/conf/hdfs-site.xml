@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<configuration>
+<configuration xmlns:xi="http://www.w3.org/2001/XInclude">
   <property>
     <name>dfs.replication</name>
     <value>1</value>
@@ -28,4 +28,6 @@
     <name>dfs.client.block.write.locateFollowingBlock.retries</name>
     <value>12</value>
   </property>
+
+  <xi:include href="/etc/hadoop-secure.xml"><xi:fallback/></xi:include>
 </configuration>

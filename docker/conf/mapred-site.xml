@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<configuration>
+<configuration xmlns:xi="http://www.w3.org/2001/XInclude">
   <property>
     <name>mapreduce.framework.name</name>
     <value>yarn</value>
@@ -40,30 +40,7 @@
   </property>
   <property>
     <name>yarn.app.mapreduce.am.admin-command-opts</name>
-    <value>${cluster.container.java.opts} -XX:TieredStopAtLevel=1 -Xss512k</value>
-  </property>
-
-  <property>
-    <name>yarn.app.mapreduce.am.resource.mb</name>
-    <value>768</value>
-  </property>
-  <property>
-    <name>yarn.app.mapreduce.am.command-opts</name>
-    <value>-Xmx256m</value>
-  </property>
-  <property>
-    <name>mapreduce.map.memory.mb</name>
-    <value>1024</value>
-  </property>
-  <property>
-    <name>mapreduce.reduce.memory.mb</name>
-    <value>1024</value>
-  </property>
-
-  <!-- A streaming task's JVM shares its container with the mapper or the reducer. -->
-  <property>
-    <name>mapreduce.job.heap.memory-mb.ratio</name>
-    <value>0.4</value>
+    <value>${cluster.container.java.opts} -XX:TieredStopAtLevel=1</value>
   </property>
 
   <!-- A reducer that started early would hold one of the few containers while maps wait. -->
@@ -95,4 +72,6 @@
     <name>mapreduce.client.completion.pollinterval</name>
     <value>200</value>
   </property>
+
+  <xi:include href="/etc/hadoop-secure.xml"><xi:fallback/></xi:include>
 </configuration>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<configuration>
+<configuration xmlns:xi="http://www.w3.org/2001/XInclude">
   <property>
     <name>yarn.resourcemanager.hostname</name>
     <value>resourcemanager</value>
@@ -29,10 +29,10 @@
     <value>http://historyserver:19888/jobhistory/logs</value>
   </property>
 
-  <!-- Room for three app masters of 768 MB and two tasks, or for one app master and three tasks. -->
+  <!-- Room for two app masters and two tasks, or for one app master and three tasks. -->
   <property>
     <name>yarn.nodemanager.resource.memory-mb</name>
-    <value>4608</value>
+    <value>5120</value>
   </property>
   <property>
     <name>yarn.scheduler.maximum-allocation-mb</name>
@@ -40,23 +40,7 @@
   </property>
   <property>
     <name>yarn.scheduler.minimum-allocation-mb</name>
-    <value>256</value>
-  </property>
-
-  <!-- Address space is limited as on a stock cluster. Each malloc arena would take 64 MB of it. -->
-  <property>
-    <name>yarn.nodemanager.vmem-check-enabled</name>
-    <value>true</value>
-  </property>
-  <property>
-    <name>yarn.nodemanager.admin-env</name>
-    <value>MALLOC_ARENA_MAX=1</value>
-  </property>
-
-  <!-- Left on, this hands both memory checks over to cgroups, even where YARN has none. -->
-  <property>
-    <name>yarn.nodemanager.resource.memory.enforced</name>
-    <value>false</value>
+    <value>512</value>
   </property>
 
   <!-- Docker shares the host's disk, and by default YARN stops using one that is 90% full. -->
@@ -78,4 +62,6 @@
     <name>yarn.resourcemanager.connect.retry-interval.ms</name>
     <value>1000</value>
   </property>
+
+  <xi:include href="/etc/hadoop-secure.xml"><xi:fallback/></xi:include>
 </configuration>
