@@ -19,6 +19,7 @@ export default defineConfig({
       project('local', 'test/**/*.test.mjs', ['test/cluster/**', 'test/package/**'], 180),
       project('package', 'test/package/*.test.mjs', [], 600),
       project('cluster', 'test/cluster/*.test.mjs', [], 900, { fileParallelism: false, maxConcurrency: 2 }),
+      project('secure', 'test/cluster/secure/*.test.mjs', [], 900),
     ],
   },
 });

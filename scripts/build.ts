@@ -1,6 +1,6 @@
 // Writes dist/: the three executables, the library with its types, and the files that the driver and the library share.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
 import { type BuildOptions, buildSync } from 'esbuild';
 import { saveBytecode } from './build/bytecode';
 import { lazyPackages } from './build/lazy-packages';
@@ -34,6 +34,7 @@ const runTool = (script: string, ...args: string[]) =>
 runTool('assemblyscript/bin/asc.js', '--config', 'src/kernel/assembly/asconfig.json');
 
 mkdirSync('dist', { recursive: true });
+copyFileSync('adapter/mrjoin-hadoop.jar', 'dist/mrjoin-hadoop.jar');
 for (const name of ['mrjoin', 'mrjoin-map', 'mrjoin-reduce']) {
   buildSync({ ...COMMON, entryPoints: [`bin/${name}.ts`], outfile: `dist/${name}`, banner: { js: EXECUTABLE_BANNER } });
   chmodSync(`dist/${name}`, 0o755);

@@ -83,6 +83,8 @@ async function withPlans<T>(request: Request, givesCells: boolean, work: (planne
   const encodings = spec.tables.map((table) => table.encoding);
 
   return Scope.run(settings.tempDir, request.options, async (scope) => {
+    const onHadoop = settings.runner === 'hadoop' ? await import('./hadoop/runner.js') : undefined;
+    onHadoop?.configureHadoop(settings, scope);
     const found = findInputs(request.inputs, encodings, settings, scope);
     const paths = found.then((tables) => protectedPaths(request.inputs, tables));
     const { output, unmatchedLeft, unmatchedRight, report, overwrite = false } = request.options as JoinOptions;
@@ -102,10 +104,7 @@ async function withPlans<T>(request: Request, givesCells: boolean, work: (planne
     }
 
     const local = localRunner(settings, scope);
-    const hadoop =
-      settings.runner === 'hadoop'
-        ? (await import('./hadoop/runner.js')).hadoopRunner(prepared, settings, scope, targets.hdfsResult)
-        : undefined;
+    const hadoop = onHadoop?.hadoopRunner(prepared, settings, scope, targets.hdfsResult);
     const setting = {
       ...settings,
       containerBytes: hadoop?.containerBytes,

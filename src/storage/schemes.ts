@@ -3,10 +3,12 @@ import type { Scope } from '../base/scope.js';
 import type { FileSystem } from './file-system.js';
 import { LocalFileSystem } from './local/file-system.js';
 
-export const isHadoopPath = (path: unknown): boolean => typeof path === 'string' && /^hdfs:\//i.test(path);
+/** Any scheme is Hadoop's to know or refuse, but for `file:`, which would mean another disk to each task, and the web's. */
+const HADOOP_PATH = /^(?!file:|https?:)([a-z][a-z\d+.-]+:\/\/|(hdfs|viewfs):\/)/i;
+
+export const isHadoopPath = (path: unknown): boolean => typeof path === 'string' && HADOOP_PATH.test(path);
 
 export async function fileSystemOf(path: string, scope: Scope): Promise<FileSystem> {
   if (!isHadoopPath(path)) return new LocalFileSystem(scope);
-  const { HadoopFileSystem } = await import('./hadoop/file-system.js');
-  return new HadoopFileSystem(scope);
+  return (await import('./hadoop/file-system.js')).hadoopFileSystem(scope);
 }

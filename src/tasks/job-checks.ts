@@ -6,13 +6,13 @@ export const KEY_PARTITIONER = 'org.apache.hadoop.mapred.lib.KeyFieldBasedPartit
 
 export function checkShuffleSettings(): void {
   if (!inTask()) return;
-  const separator = property('stream.map.output.field.separator') ?? '\t';
-  if (separator !== '\t') {
-    throw usageError('stream.map.output.field.separator is not a tab', 'Leave that setting out.');
+  for (const name of ['stream.map.output.field.separator', 'mapreduce.map.output.key.field.separator']) {
+    if ((property(name) ?? '\t') !== '\t') throw usageError(`${name} is not a tab`, 'Leave that setting out.');
   }
   const fields = property('stream.num.map.output.key.fields') ?? '1';
-  const wholeLine = property('stream.map.output')?.toLowerCase() === 'keyonlytext';
-  const setting = wholeLine ? 'stream.map.output=keyonlytext' : `stream.num.map.output.key.fields=${fields}`;
+  const reader = property('stream.map.output')?.toLowerCase() ?? 'text';
+  const wholeLine = ['keyonlytext', 'channels'].includes(reader);
+  const setting = wholeLine ? `stream.map.output=${reader}` : `stream.num.map.output.key.fields=${fields}`;
   const sortsOnMore = wholeLine || fields !== '1';
 
   if (sortsOnMore && !isOnlyReducer() && !partitionsOnKey()) {
@@ -22,7 +22,7 @@ export function checkShuffleSettings(): void {
     );
   }
 
-  const comparator = property('mapreduce.partition.keycomparator.options', 'mapred.text.key.comparator.options');
+  const comparator = property('mapreduce.partition.keycomparator.options');
   const harmless = !sortsOnMore ? /^-k1(,1)?$/ : fields === '2' && !wholeLine ? /^-k1(,2|,1 +-k2(,2)?r?)?$/ : /^-k1$/;
   if (comparator && !harmless.test(comparator.trim())) {
     throw usageError(
@@ -30,7 +30,7 @@ export function checkShuffleSettings(): void {
       'Leave the comparator out. The default order is the right one.',
     );
   }
-  if (property('mapreduce.job.output.group.comparator.class', 'mapred.output.value.groupfn.class')) {
+  if (property('mapreduce.job.output.group.comparator.class')) {
     throw usageError(
       "mapreduce.job.output.group.comparator.class would give lines another line's key or tag",
       'Leave that setting out.',
@@ -39,9 +39,11 @@ export function checkShuffleSettings(): void {
 }
 
 function partitionsOnKey(): boolean {
-  const partitioner = property('mapred.partitioner.class', 'mapreduce.job.partitioner.class');
-  const options = property('mapreduce.partition.keypartitioner.options', 'mapred.text.key.partitioner.options');
-  const onFirstField = options?.trim() === '-k1,1' || property('num.key.fields.for.partition') === '1';
+  const partitioner = property('mapred.partitioner.class');
+  const options = property('mapreduce.partition.keypartitioner.options');
+  // Hadoop still reads this older setting, and before the other.
+  const fields = property('num.key.fields.for.partition');
+  const onFirstField = fields === undefined ? options?.trim() === '-k1,1' : fields === '1';
   return onFirstField && (partitioner?.endsWith('.KeyFieldBasedPartitioner') ?? false);
 }
 

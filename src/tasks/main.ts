@@ -8,8 +8,8 @@ import type { FormatSpec } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
 import { parseSize } from '../options/values.js';
 import { isName, parseColumns } from '../rules/columns.js';
-import { SideFiles } from './side-files.js';
-import { inTask, property } from './task.js';
+import { send } from './hadoop-streams.js';
+import { inTask } from './task.js';
 import { FAULT_PREFIX, type TaskSpec } from './task-spec.js';
 
 export const TSV: FormatSpec = { name: 'delimited', dialect: dialectOf('\t') };
@@ -55,15 +55,12 @@ export async function fail(name: string, thrown: unknown, spec?: TaskSpec): Prom
   if (process.exitCode !== 0) console.error(`${name}: ${printable(error.message)}`);
   if (!spec) return error;
   const fault = `${JSON.stringify(error)}\n`;
-  if (process.exitCode !== 0) process.stderr.write(FAULT_PREFIX + fault);
-  if (spec.folders && error.code !== 'CLOSED_PIPE') {
-    const files = new SideFiles(property('mapreduce.task.attempt.id') ?? '');
-    try {
-      await files.sink('fault').write(Buffer.from(fault));
-      await files.close(spec.folders.faults);
-    } catch {
-      // The task's log has the error in any case.
-    }
+  if (spec.onHadoop && error.code !== 'CLOSED_PIPE') {
+    send('fault', fault);
+    // The adapter fails the task. After another status, Streaming would not wait for it to save the fault.
+    process.exitCode = 0;
+  } else if (process.exitCode !== 0) {
+    process.stderr.write(FAULT_PREFIX + fault);
   }
   return error;
 }

@@ -2,10 +2,9 @@ import { pipeline } from 'node:stream/promises';
 import { objectTransform } from 'through2';
 import { type Chunk, RESULT } from '../operators/outputs.js';
 import type { Tally } from '../rules/tally.js';
-import { streamSink } from '../storage/sink.js';
 import { countBytes, tellProgress } from './progress.js';
-import { attemptFolder, channelFile, NOTES, type Notes, SIDE_FOLDER, SideFiles } from './side-files.js';
-import { heartbeat, property, reportCounters } from './task.js';
+import { channelFile, hadoopOutput, localOutput, MATCH_COUNTS, NOTES, type Role } from './side-files.js';
+import { heartbeat, reportCounters } from './task.js';
 import type { TaskSpec } from './task-spec.js';
 
 /** A mapper's or a reducer's work. Chunks come lazily, so one block may give any amount of output. */
@@ -17,27 +16,21 @@ export interface Work<Input> {
 }
 
 /** Runs the work on its input, and sends each chunk, the counters and the notes where they belong. */
-export async function runTask<Input>(
-  role: 'map' | 'reduce',
-  inputs: AsyncIterable<Input>,
-  work: Work<Input>,
-  spec?: TaskSpec,
-) {
-  const stdout = streamSink(process.stdout, 'standard output');
-  const sideFiles = new SideFiles(
-    spec?.folders ? `${role[0]}-${property('mapreduce.task.partition')?.padStart(5, '0')}` : role,
-  );
-  const givesResult = role === 'reduce' || spec?.buildFile !== undefined || spec?.finishes;
-  const sinkOf = (channel: number) =>
-    channel === RESULT && !(givesResult && spec?.resultAsSideFile) ? stdout : sideFiles.sink(channelFile(channel));
+export async function runTask<Input>(role: Role, inputs: AsyncIterable<Input>, work: Work<Input>, spec?: TaskSpec) {
+  const output = spec?.onHadoop ? hadoopOutput(role) : localOutput(role, !spec?.finishes);
+  const isMapOnly = spec?.buildFile !== undefined || Boolean(spec?.finishes);
+  const givesResult = role === (isMapOnly ? 'map' : 'reduce');
+  const rows = givesResult ? output.result : output.shuffle;
   const write = async (chunks: Iterable<Chunk>): Promise<void> => {
     for (const { channel, bytes } of chunks) {
-      await sinkOf(channel).write(bytes);
+      await (channel === RESULT ? rows : output.sideFile(channelFile(channel))).write(bytes);
       countBytes('written', bytes.length);
       heartbeat('writing rows');
     }
   };
 
+  // As in any job, a task with no rows to give still has its part file.
+  if (spec?.onHadoop && givesResult) await rows.write(new Uint8Array(0));
   if (spec) {
     for await (const input of inputs) await write(work.take(input));
   } else {
@@ -49,12 +42,11 @@ export async function runTask<Input>(
   await write(work.finish());
   tellProgress();
 
-  reportCounters(work.tally.counts);
-  // On Hadoop the counts travel as counters, so notes are sent only when they hold more than that.
-  const hasMore = work.packMatchCounts !== undefined || (role === 'reduce' && spec?.job.diagnose);
-  if (spec?.folders ? hasMore : process.env[SIDE_FOLDER] !== undefined && !spec?.finishes) {
-    const notes: Notes = { ...work.tally.toJSON(), matchCounts: work.packMatchCounts?.() };
-    await sideFiles.sink(NOTES).write(Buffer.from(`${JSON.stringify(notes)}\n`));
+  if (spec?.matchCounts) {
+    const sink = role === 'map' && spec.matchCounts === 'summed' ? output.shuffle : output.sideFile(MATCH_COUNTS);
+    await sink.write(Buffer.from(`${work.packMatchCounts?.()}\n`, 'latin1'));
   }
-  await sideFiles.close(spec?.folders && attemptFolder(spec.folders.output));
+  reportCounters(work.tally.counts);
+  if (output.takesNotes) await output.sideFile(NOTES).write(Buffer.from(`${JSON.stringify(work.tally)}\n`));
+  await output.close();
 }

@@ -5,6 +5,7 @@ import type { ByteText } from '../base/text.js';
 import type { Job } from '../operators/job.js';
 import type { Round } from '../rules/rounds.js';
 import type { LocalFile } from '../storage/local/read.js';
+import { ignoreHadoop } from './task.js';
 
 /** Hot keys of one table, whose rows are dealt into shares. The other table's rows go to every share. */
 export interface Spread {
@@ -15,7 +16,7 @@ export interface Spread {
 
 export interface TaskSpec {
   job: Job;
-  /** Each table's files: to read or, in a Hadoop task, to tell which table the input belongs to. */
+  /** Each table's files. A task on Hadoop has none, as it is handed its input. */
   files: LocalFile[][];
   round?: Round;
   /** The input is the job's result in the inner format, and the mapper only writes it in the result's own. */
@@ -25,10 +26,10 @@ export interface TaskSpec {
   /** A shipped Bloom filter, for the rows of this table. */
   filter?: { table: number; file: string };
   spread?: Spread;
-  /** Streaming would damage a carriage return in a CSV cell, so such a result is written as a side file. */
-  resultAsSideFile?: boolean;
-  /** On Hadoop, the job's output folder, and where a task that fails leaves its error. */
-  folders?: { output: string; faults: string };
+  /** In a map-only join, whether the driver gets each mapper's match counts, or a reducer's sum. */
+  matchCounts?: 'each' | 'summed';
+  /** Without it the task is local, whatever its environment says. */
+  onHadoop?: boolean;
 }
 
 /** One word of letters and digits, which no shell and no job property can alter. */
@@ -39,15 +40,13 @@ export function decodeSpec(argument: string): TaskSpec {
   const word = argument.startsWith('@') ? readFileSync(argument.slice(1), 'latin1') : argument;
   try {
     const spec = JSON.parse(Buffer.from(word, 'base64url').toString()) as TaskSpec;
+    if (!spec.onHadoop) ignoreHadoop();
     if (spec.job && spec.files) return spec;
   } catch {
     // Whatever is wrong with it, the remedy is the same.
   }
   throw usageError('--job is not a job that mrjoin wrote', 'Copy it whole from the output of mrjoin --explain.');
 }
-
-/** A path as a task may see it: with no scheme or host, and with `?` for what is not ASCII. */
-export const pathInTask = (uri: string): string => uri.replace(/^\w+:(\/\/[^/]*)?/, '').replace(/[^\0-~]/gu, '?');
 
 /** The tag on the line of stderr that holds a task's error as JSON. */
 export const FAULT_PREFIX = 'mrjoin-fault ';

@@ -3,31 +3,38 @@ import { writeSync } from 'node:fs';
 import { sideName } from '../rules/join-types.js';
 import type { Counts, SideCounts } from '../rules/tally.js';
 
-/** The first of these job properties that is set. */
-export function property(...names: string[]): string | undefined {
-  return names.map((name) => process.env[name.replace(/[^A-Za-z0-9]/g, '_')]).find((value) => value !== undefined);
+let isIgnored = false;
+
+/** The local runner may itself be run by a task. What its children inherit then is not about them. */
+export function ignoreHadoop(): void {
+  isIgnored = true;
 }
 
-export const inputFile = (): string | undefined => property('mapreduce.map.input.file', 'map.input.file');
+export const property = (name: string): string | undefined =>
+  isIgnored ? undefined : process.env[name.replace(/[^A-Za-z0-9]/g, '_')];
 
-export const inputStart = (): number => Number(property('mapreduce.map.input.start', 'map.input.start') ?? 0);
+export const inputFile = (): string | undefined => property('mapreduce.map.input.file');
 
-export const inTask = (): boolean =>
-  (property('mapreduce.task.id', 'mapreduce.task.attempt.id', 'mapreduce.task.partition', 'mapred.task.id') ??
-    inputFile()) !== undefined;
+export const inputStart = (): number => Number(property('mapreduce.map.input.start') ?? 0);
+
+const SET_IN_TASKS = ['task.id', 'task.attempt.id', 'task.partition', 'map.input.file'];
+
+export const inTask = (): boolean => SET_IN_TASKS.some((name) => property(`mapreduce.${name}`) !== undefined);
 
 /** Whether this reducer gets every line that the mappers wrote. */
-export const isOnlyReducer = (): boolean =>
-  !inTask() || property('mapreduce.job.reduces', 'mapred.reduce.tasks') === '1';
+export const isOnlyReducer = (): boolean => !inTask() || property('mapreduce.job.reduces') === '1';
 
-/** What errors call standard input. Only a file's first split knows its line numbers. */
+/** Only a file's first split knows its line numbers. */
+export const splitName = (file: string, start: number): string =>
+  start === 0 ? file : `${file} (lines counted from byte ${start})`;
+
+/** What errors call standard input. */
 export function inputName(): string {
   const file = inputFile();
-  if (file === undefined) return 'standard input';
-  return inputStart() === 0 ? file : `${file} (lines counted from byte ${inputStart()})`;
+  return file === undefined ? 'standard input' : splitName(file, inputStart());
 }
 
-export const COUNTER_GROUP = 'mrjoin';
+const COUNTER_GROUP = 'mrjoin';
 
 const SIDE_COUNTERS: Record<keyof SideCounts, string> = {
   rows: 'rows',
@@ -37,28 +44,20 @@ const SIDE_COUNTERS: Record<keyof SideCounts, string> = {
 };
 const JOB_COUNTERS = { written: 'output rows', extended: 'routes extended', cycleMembers: 'cycle members' } as const;
 
-/** Passes each count, with its counter's name, to `update`, and keeps what that returns. */
-export function forEachCounter(counts: Counts, update: (name: string, value: number) => number): void {
-  for (const [index, side] of counts.sides.entries()) {
-    for (const field of Object.keys(SIDE_COUNTERS) as (keyof SideCounts)[]) {
-      side[field] = update(`${sideName(index)} ${SIDE_COUNTERS[field]}`, side[field]);
-    }
-  }
-  for (const field of Object.keys(counts.graph) as (keyof Counts['graph'])[]) {
-    counts.graph[field] = update(field, counts.graph[field]);
-  }
-  counts.leftRowsMet = counts.leftRowsMet.map((rows, index) => update(`left rows in ${sideName(index)}`, rows));
-  for (const field of Object.keys(JOB_COUNTERS) as (keyof typeof JOB_COUNTERS)[]) {
-    counts[field] = update(JOB_COUNTERS[field], counts[field]);
-  }
-}
-
+/** They are for people to read. The driver goes by the tasks' notes. */
 export function reportCounters(counts: Counts): void {
   if (!inTask()) return;
-  forEachCounter(counts, (name, value) => {
+  const report = (name: string, value: number): void => {
     if (value > 0) writeSync(2, `reporter:counter:${COUNTER_GROUP},${name},${value}\n`);
-    return value;
-  });
+  };
+  for (const [index, side] of counts.sides.entries()) {
+    for (const field of Object.keys(SIDE_COUNTERS) as (keyof SideCounts)[]) {
+      report(`${sideName(index)} ${SIDE_COUNTERS[field]}`, side[field]);
+    }
+  }
+  for (const field of Object.keys(JOB_COUNTERS) as (keyof typeof JOB_COUNTERS)[]) {
+    report(JOB_COUNTERS[field], counts[field]);
+  }
 }
 
 const HEARTBEAT_MS = 30_000;

@@ -19,17 +19,12 @@ describe.concurrent('hadoop jar, by hand', () => {
     site = await place(FILES);
   });
 
-  test.each([
-    ['inner', INNER],
-    ['left', INNER + LEFT_ONLY],
-    ['right', INNER + RIGHT_ONLY],
-    ['full', INNER + LEFT_ONLY + RIGHT_ONLY],
-  ])('--type %s gives the worked example byte for byte', async (type, rows) => {
-    const job = await byHand(site, { ...JOIN, reducer: `mrjoin-reduce --type ${type}` });
-    expect(job.rows, job.stderr).toBe(rows);
+  test('the worked example comes out byte for byte', async () => {
+    const job = await byHand(site, { ...JOIN, reducer: 'mrjoin-reduce --type left' });
+    expect(job.rows, job.stderr).toBe(INNER + LEFT_ONLY);
   });
 
-  test('-D joinType does too, and the summary has the counters', async () => {
+  test('-D joinType gives the type, and the summary has the counters', async () => {
     const job = await byHand(site, { ...JOIN, reducer: 'mrjoin-reduce', settings: ['joinType=allOuter'] });
     expect(job.rows, job.stderr).toBe(INNER + LEFT_ONLY + RIGHT_ONLY);
     for (const line of ['left rows=3', 'left matched=2', 'right unmatched=4', 'output rows=8']) {

@@ -12,6 +12,12 @@ export const QUICK = [
   'mapreduce.task.io.sort.mb=8',
 ].flatMap((setting) => ['-D', setting]);
 
+/** The driver's jobs run as on workers that have no Node. */
+export const FOR_DRIVER = [
+  ...QUICK,
+  ...['map', 'reduce'].flatMap((task) => ['-D', `mapreduce.${task}.env=PATH=/usr/bin:/bin`]),
+];
+
 const UPLOAD = `
 const { mkdirSync, writeFileSync, readFileSync } = require('node:fs');
 for (const [path, content] of Object.entries(JSON.parse(readFileSync(0, 'utf8')))) {
@@ -38,7 +44,7 @@ export async function place(files) {
     folder,
     sh,
     hdfs,
-    onHadoop: (...args) => sh('mrjoin "$@"', ...args, '--runner', 'hadoop', ...QUICK),
+    onHadoop: (...args) => sh('mrjoin "$@"', ...args, '--runner', 'hadoop', ...FOR_DRIVER),
     locally: (...args) => sh('mrjoin "$@"', ...args),
     cat: async (path) => (await sh('hadoop fs -cat "$1/part-*"', hdfs(path))).stdout,
     list: async (path = '') =>
@@ -96,9 +102,10 @@ export const awaitJob = (name) => `
     sleep 0.5
   done`;
 
-/** One of a finished job's own counters, as the history server has it. */
-export async function counter(jobName, group, name) {
+/** A finished job's own counters, as the history server has them, by their names for people. */
+export async function counters(jobName) {
   const script = `job=$(yarn application -list -appStates FINISHED | awk -v name="$1" 'index($0, name) { sub("application", "job", $1); print $1 }')
-    mapred job -counter "$job" "$2" "$3"`;
-  return Number((await exec(['sh', '-c', script, 'sh', jobName, group, name])).stdout);
+    mapred job -status "$job"`;
+  const { stdout } = await exec(['sh', '-c', script, 'sh', jobName]);
+  return Object.fromEntries([...stdout.matchAll(/^\t\t(.+)=(\d+)$/gm)].map(([, name, value]) => [name, Number(value)]));
 }

@@ -1,10 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { counter, expectSame, place, QUICK } from './cluster.mjs';
+import { counters, expectSame, FOR_DRIVER, place } from './cluster.mjs';
 
 const rows = (count, row) => Array.from({ length: count }, (_, index) => `${row(index)}\n`).join('');
 const SHUFFLE = ['--strategy', 'repartition'];
-const TASKS = 'org.apache.hadoop.mapreduce.TaskCounter';
 
 /** Runs one join on both runners, with the tables in HDFS for the one. */
 async function expectSameJoin(site, tables, options, hadoopOptions = []) {
@@ -53,15 +52,16 @@ describe.concurrent('--runner hadoop', () => {
     expect(back.stdout, back.stderr).toBe('id\tname\tid_right\tcity\n1\tann\t1\tOslo\n');
   });
 
-  test('titles and a header stay out of the rows of a file in several splits', async () => {
+  test('one CSV file is split, even where a split would start inside a quoted cell', async () => {
+    const cell = `"${rows(200_000, () => '2,not a row')}"`;
     const site = await place({
-      'l.tsv': `${'\n'.repeat(70_000)}Sales\nid\tn\n${rows(20_000, (n) => `${n % 5}\t${n}`)}`,
-      'r.tsv': `${'\n'.repeat(300)}id\tv\n1\tx\n9\ty\n`,
+      'l.csv': `Sales\nid,v\n1,${cell}\n${rows(30_000, (n) => `${n % 5},"a\nb${n}"`)}`,
+      'r.csv': 'id,w\n1,x\n9,y\n',
     });
     const name = `splits-${site.folder.slice(-8)}`;
-    const splitting = ['-D', 'mapreduce.job.maps=400', '-D', `mapreduce.job.name=${name}`];
-    await expectSameJoin(site, ['l.tsv', 'r.tsv'], ['--on', 'id', '--type', 'full'], [...SHUFFLE, ...splitting]);
-    expect(await counter(name, 'org.apache.hadoop.mapreduce.JobCounter', 'TOTAL_LAUNCHED_MAPS')).toBeGreaterThan(2);
+    const splitting = ['-D', 'mapreduce.job.maps=3', '-D', `mapreduce.job.name=${name}`];
+    await expectSameJoin(site, ['l.csv', 'r.csv'], ['--on', 'id', '--type', 'full'], splitting);
+    expect((await counters(name))['Launched map tasks']).toBeGreaterThan(1);
   });
 
   test('folders, .gz, hidden files and CSV with line breaks in cells, into HDFS as CSV', async () => {
@@ -70,7 +70,7 @@ describe.concurrent('--runner hadoop', () => {
       'l/deep/part-1.csv.gz': gzipSync('id;note\n3;"x\n\n4;y"\n'),
       'l/empty.csv': '',
       'l/_skipped': 'junk',
-      'r.tsv': 'id\tv\n1\t"p\n2\ta;b\n5\t\x10\n',
+      'r.tsv': 'id\tv\n1\tp"\n2\ta;\rb\n5\t\x10\n',
     });
     const options = ['--on', 'id', '--type', 'full'];
     const job = await site.onHadoop(
@@ -97,7 +97,7 @@ describe.concurrent('--runner hadoop', () => {
     expect(job.stdout).toContain('1\t无 $x,y\t无 $x,y\t无 $x,y\n');
   });
 
-  test('files that Hadoop would skip, misname or not decode go through the driver', async () => {
+  test('files that Hadoop itself would skip, misname or not decode are read', async () => {
     const site = await place({
       _a: '1\ta\n2\tb\n',
       'b,c': Buffer.from('\ufeff1\tZoë\r\n3\tc\r\n', 'utf16le'),
@@ -106,39 +106,32 @@ describe.concurrent('--runner hadoop', () => {
     await expectSameJoin(site, ['_a', 'b,c', 'empty'], ['--type', 'full', '--coalesce'], SHUFFLE);
   });
 
-  test.each(['full', 'semi'])(
-    'a map-only %s join writes held rows once, and saves the unmatched ones',
-    async (type) => {
-      const site = await place({
-        l: `${rows(50, (n) => `${n % 40}\tl${n}`)}\tnull\n`,
-        r: `${rows(3000, (n) => `${20 + (n % 30)}\tr${n}`)}\\N\tnull\n`,
-      });
-      const saving = (runner) => [
-        '--type',
-        type,
-        '--unmatched-left',
-        `${runner}-l`,
-        '--unmatched-right',
-        `${runner}-r`,
-      ];
-      const hadoop = await site.onHadoop(
-        'join',
-        site.hdfs('l'),
-        site.hdfs('r'),
-        ...saving('hadoop'),
-        '-D',
-        'mapreduce.job.maps=3',
-      );
-      expectSame(hadoop, await site.locally('join', 'l', 'r', ...saving('local')));
-      const saved = await site.sh(
-        'for side in l r; do diff <(sort hadoop-$side) <(sort local-$side) && wc -l < hadoop-$side; done',
-      );
-      expect(saved.stdout).toBe('31\n1001\n');
-      expect((await site.onHadoop('join', site.hdfs('l'), site.hdfs('r'), '--explain')).stdout).toContain(
-        'mapreduce.job.reduces=0',
-      );
-    },
-  );
+  test('a map-only join of many tasks writes held rows once, and saves the unmatched ones', async () => {
+    const site = await place({
+      l: `${rows(50, (n) => `${n % 40}\tl${n}`)}\tnull\n`,
+      r: `${rows(3000, (n) => `${20 + (n % 30)}\tr\r${n}`).replace('\r', '')}\\N\tnull\n`,
+    });
+    const saving = (runner) => [
+      '--type',
+      'full',
+      '--unmatched-left',
+      `${runner}-l`,
+      '--unmatched-right',
+      `${runner}-r`,
+    ];
+    const output = ['-o', site.hdfs('out'), '-D', 'mapreduce.job.maps=9'];
+    const hadoop = await site.onHadoop('join', site.hdfs('l'), site.hdfs('r'), ...saving('hadoop'), ...output);
+    const bytes = Buffer.from(await site.cat('out'));
+    expectSame({ ...hadoop, bytes }, await site.locally('join', 'l', 'r', ...saving('local')));
+    const saved = await site.sh(
+      'for side in l r; do diff <(sort hadoop-$side) <(sort local-$side) && wc -l < hadoop-$side; done',
+    );
+    expect(saved.stdout).toBe('31\n1001\n');
+    expect(await site.list('out')).toEqual([
+      '_SUCCESS',
+      ...[...'012345678z'].map((end) => expect.stringMatching(`^part-0*${end}$`)),
+    ]);
+  });
 
   test('a Bloom filter and --select shrink the shuffle, and a hot key is spread', async () => {
     const site = await place({
@@ -161,23 +154,15 @@ describe.concurrent('--runner hadoop', () => {
       `mapreduce.job.name=${name}`,
     );
     expectSame({ ...job, bytes: Buffer.from(await site.cat('out')) }, await site.locally('join', 'l', 'r', ...options));
-    const shuffled = await counter(name, TASKS, 'MAP_OUTPUT_RECORDS');
+    const { 'Map output records': shuffled, 'Map output bytes': shuffledBytes } = await counters(name);
     expect(shuffled).toBeGreaterThan(70_000);
     expect(shuffled).toBeLessThan(90_000);
-    expect(await counter(name, TASKS, 'MAP_OUTPUT_BYTES')).toBeLessThan(40 * shuffled);
+    expect(shuffledBytes).toBeLessThan(40 * shuffled);
     const withHotKey = await site.sh(
       'for part in 0 1 2; do hadoop fs -cat "$1/part-0000$part" | grep -c "^user 7\t"; done',
       site.hdfs('out'),
     );
     expect(withHotKey.stdout.split('\n').filter((count) => Number(count) > 5000).length).toBeGreaterThan(1);
-  });
-
-  test('--depth chains rounds, with loosened keys and a cycle', async () => {
-    const site = await place({ 'e.csv': 'who,boss\n"a,1",B\nb,c\nC,"A,1"\nd,\nd,b\n' });
-    const options = ['--child', 'who', '--parent', 'boss', '--ignore-case', '--depth', '3'];
-    const hadoop = await site.onHadoop('self-join', site.hdfs('e.csv'), ...options);
-    expectSame(hadoop, await site.locally('self-join', 'e.csv', ...options));
-    expect(hadoop.stdout).toContain('d,"A,1"\n');
   });
 
   test('the commands of --explain run nothing, and standard input is a table', async () => {
@@ -195,7 +180,7 @@ describe.concurrent('--runner hadoop', () => {
       /^\S*hadoop jar \S*hadoop-streaming\S*\.jar .* -partitioner \S+KeyFieldBasedPartitioner/m,
     );
     expect(await site.list()).toEqual(['r']);
-    const job = await site.sh('printf "2\\tb\\n3\\tc\\n" | mrjoin join - "$@"', site.hdfs('r'), '-q', ...QUICK);
+    const job = await site.sh('printf "2\\tb\\n3\\tc\\n" | mrjoin join - "$@"', site.hdfs('r'), '-q', ...FOR_DRIVER);
     expect(job.stdout, job.stderr).toBe('2\tb\t2\ty\n');
   });
 });

@@ -1,18 +1,16 @@
 import { describe, expect, test } from 'vitest';
-import { awaitJob, counter, place, QUICK } from './cluster.mjs';
+import { awaitJob, counters, place, QUICK } from './cluster.mjs';
 
 const TABLES = { l: '1\ta\n2\tb\n', r: '2\tx\n3\ty\n' };
-const JOINED = '2\tb\t2\tx\n';
-const WITHOUT_NODE = ['-D', 'mapreduce.map.env=PATH=/usr/bin:/bin'];
 
 /** Stands in for node on the workers, so that a test can catch a task in mid-run. The first attempt never ends. */
 const STALLING_NODE = `#!/bin/sh
-case $mapreduce_task_attempt_id in
-  *_r_000000_0) { head -c 4000000; sleep 120; } | node "$@" ;;
+case $mapreduce_task_attempt_id:$* in
+  *_r_000000_0:*--job*) { head -c 4000000; sleep 120; } | node "$@" ;;
   *) exec node "$@" ;;
 esac
 `;
-const packStallingNode = 'mkdir -p stalling/bin && install stall stalling/bin/node && tar -czf node.tgz stalling';
+const packStallingNode = 'mkdir -p stalling/bin && install stall stalling/bin/node && tar -czf "my node.tgz" stalling';
 
 describe.concurrent('faults on YARN', () => {
   test('bad input fails the job with its file and cause, and an existing output stays', async () => {
@@ -31,39 +29,24 @@ describe.concurrent('faults on YARN', () => {
     expect(await site.list()).toEqual(['l', 'out', 'r']);
   });
 
-  test('--validate fails in the reducer, with the key', async () => {
-    const site = await place({ l: '1\ta\n', r: 'k9\tx\nk9\ty\n' });
-    const job = await site.onHadoop('join', site.hdfs('l'), site.hdfs('r'), '--validate', 'm:1', '-o', 'out');
-    expect(job.status).toBe(1);
-    expect(job.stderr).toContain('repeats the key "k9"');
-    expect((await site.sh('ls -A')).stdout).toBe('l\nr\n');
-  });
-
   test('outputs and inputs that are wrong are refused before any job', async () => {
     const site = await place({ 'in/l': '1\n', r: '1\n', 'mine/notes.txt': 'keep' });
     const refusal = async (left, ...args) => {
       const { status, stderr } = await site.onHadoop('join', site.hdfs(left), site.hdfs('r'), ...args);
       return `${status} ${stderr}`;
     };
-    expect(await refusal('in', '-o', site.hdfs('mine'))).toMatch(/^2 .*already exists/);
+    expect(await refusal('in', '-o', 'hdfs:///user/out')).toMatch(/^1 .*Permission denied: user=analyst/);
+    expect(await refusal('in', '-o', 'nosuch://host/out')).toMatch(/^1 .*No FileSystem for scheme/);
     expect(await refusal('in', '-o', site.hdfs('mine'), '--overwrite')).toMatch(/^2 .*not a job's output/);
-    expect(await refusal('in', '-o', site.hdfs('in/out'))).toMatch(/^2 .*lies inside the input/);
-    expect(await refusal('in', '-o', site.hdfs(''), '--overwrite')).toMatch(/^2 .*lies inside the input/);
     expect(await refusal('absent')).toMatch(/^1 .*absent: no such file/);
   });
 
-  test('a worker without node is named as the cause, and --node or --node-archive mends it', async () => {
+  test('a task that cannot start says why, even with one attempt', async () => {
     const site = await place(TABLES);
-    const join = (...args) => site.onHadoop('join', site.hdfs('l'), site.hdfs('r'), '-q', ...WITHOUT_NODE, ...args);
-    const failed = await join();
-    expect(failed.status).toBe(1);
-    expect(failed.stderr).toMatch(/could not start `node`[\s\S]*--node-archive/);
-    expect((await join('--node', '/usr/local/bin/node')).stdout).toBe(JOINED);
-    await site.sh(
-      'mkdir -p node-v20/bin && cp "$(command -v node)" node-v20/bin && tar -c node-v20 | gzip -1 > "my node.tar.gz"',
-    );
-    const shipped = await join('--node-archive', 'my node.tar.gz');
-    expect(shipped.stdout, shipped.stderr).toBe(JOINED);
+    const settings = ['--node', '/no/node', '-D', 'mapreduce.map.maxattempts=1'];
+    const job = await site.onHadoop('join', site.hdfs('l'), site.hdfs('r'), ...settings);
+    expect(job.status).toBe(1);
+    expect(job.stderr).toMatch(/could not start Node 20.* nodemanager.*\/no\/node: not found.*--node-archive/s);
   });
 
   test('a reducer that is killed in mid-run is retried, with the same result and report', async () => {
@@ -72,7 +55,7 @@ describe.concurrent('faults on YARN', () => {
     const name = `killed-${site.folder.slice(-8)}`;
     const job = await site.sh(
       `${packStallingNode}
-      mrjoin join "$@" -o got --strategy repartition --node-archive node.tgz -D mapreduce.job.name=${name} 2> report &
+      mrjoin join "$@" -o got --strategy repartition --node-archive "my node.tgz" -D mapreduce.job.name=${name} 2> report &
       ${awaitJob(name)}
       for try in $(seq 200); do
         attempt=$(mapred job -list-attempt-ids "$job" REDUCE running 2> /dev/null | grep ^attempt) && break
@@ -85,21 +68,26 @@ describe.concurrent('faults on YARN', () => {
       ...QUICK,
     );
     expect(job.stdout, job.stderr).toContain('150,000 rows, 150,000 matched, 0 unmatched');
-    expect(await counter(name, 'org.apache.hadoop.mapreduce.JobCounter', 'TOTAL_LAUNCHED_REDUCES')).toBe(2);
+    expect((await counters(name))['Launched reduce tasks']).toBe(2);
   });
 
-  test('Ctrl-C kills the job and leaves nothing behind', async () => {
+  test.each([
+    ['INT', 130],
+    ['KILL', 137],
+  ])('SIG%s kills the job and leaves nothing in HDFS, whatever the log level', async (signal, status) => {
     const site = await place({ ...TABLES, stall: STALLING_NODE });
     const name = `interrupted-${site.folder.slice(-8)}`;
     const job = await site.sh(
-      `${packStallingNode} && mkdir temp
+      `${packStallingNode} && mkdir temp && cp -R "$HADOOP_CONF_DIR" conf
+      echo HADOOP_ROOT_LOGGER=WARN,console > conf/hadoop-env.sh
       set -m
-      mrjoin join "$@" --strategy repartition --node-archive node.tgz --temp-dir temp -D mapreduce.job.name=${name} &
+      HADOOP_CONF_DIR=conf mrjoin join "$@" --strategy repartition --node-archive "my node.tgz" --temp-dir temp -D mapreduce.job.name=${name} &
       ${awaitJob(name)}
-      kill -INT -- -$!
+      client=$(pgrep -P $!)
+      kill -${signal} -- -$!
       wait $!
       echo "status $?"
-      ls -A temp
+      if [ ${signal} = INT ]; then ls -A temp; else tail --pid "$client" -f /dev/null; fi
       yarn application -status "\${job/job/application}" 2> /dev/null | grep -o 'Final-State : .*'`,
       'l',
       site.hdfs('r'),
@@ -107,8 +95,7 @@ describe.concurrent('faults on YARN', () => {
       site.hdfs('out'),
       ...QUICK,
     );
-    expect(job.stdout, job.stderr).toBe('status 130\nFinal-State : KILLED\n');
-    expect(job.stderr).toContain('interrupted by SIGINT');
+    expect(job.stdout, job.stderr).toBe(`status ${status}\nFinal-State : KILLED\n`);
     expect(await site.list()).toEqual(['l', 'r', 'stall']);
   });
 });

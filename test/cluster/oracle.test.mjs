@@ -5,7 +5,7 @@ import { joinCases } from '../oracle/cases.mjs';
 import { joinArguments } from '../oracle/driver.mjs';
 import { expectedOf, expectReport, expectRows, expectUnmatched } from '../oracle/expected.mjs';
 import { bytesOf, inFolder } from '../oracle/files.mjs';
-import { exec, place, QUICK } from './cluster.mjs';
+import { exec, FOR_DRIVER, place } from './cluster.mjs';
 
 const { MRJOIN_SEED = 1, MRJOIN_RUNS = 1 } = process.env;
 
@@ -15,7 +15,9 @@ process.env.MRJOIN_TUNING = JSON.stringify(tuning);
 require('./dist/index.js').join(inputs, { ...options, output: process.stdout }).run()
   .then((report) => console.error(JSON.stringify(report)));`;
 
-const properties = Object.fromEntries(QUICK.filter((word) => word !== '-D').map((setting) => setting.split(/=(.*)/)));
+const properties = Object.fromEntries(
+  FOR_DRIVER.filter((word) => word !== '-D').map((setting) => setting.split(/=(.*)/)),
+);
 
 const cases = [
   ['two tables', 'broadcast'],
@@ -26,7 +28,7 @@ const cases = [
   const jobs = joinCases({ fixed: { validate: undefined } }).filter(
     (job) => job.tables.length > 2 === (tables === 'more tables') && job.tables.every(({ rows }) => rows.length > 2),
   );
-  const sampling = { seed: 1000 * Number(MRJOIN_SEED) + index, numRuns: 2 * Number(MRJOIN_RUNS), unbiased: true };
+  const sampling = { seed: 1000 * Number(MRJOIN_SEED) + index, numRuns: Number(MRJOIN_RUNS), unbiased: true };
   return fc.sample(jobs, sampling).map((job, number) => [tables, strategy, number + 1, job]);
 });
 

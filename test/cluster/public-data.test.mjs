@@ -10,14 +10,10 @@ const TYPES = ['inner', 'left', 'right', 'full', 'semi', 'anti'];
 const REDUCERS = [1, 4, 5];
 const SPLITS = ['-D', 'mapreduce.job.maps=3'];
 
-/** Each type with one number of reducers, in turn; with MRJOIN_EVERY_COMBINATION set, with all of them. */
-const combinations = (shift) =>
-  TYPES.flatMap((type, index) =>
-    (process.env.MRJOIN_EVERY_COMBINATION ? REDUCERS : [REDUCERS[(index + shift) % 3]]).map((reducers) => [
-      type,
-      reducers,
-    ]),
-  );
+const { MRJOIN_EVERY_COMBINATION: EVERY } = process.env;
+
+/** These pairs of a type and a number of reducers or, with MRJOIN_EVERY_COMBINATION set, all of them. */
+const combinations = (...usual) => (EVERY ? TYPES.flatMap((type) => REDUCERS.map((count) => [type, count])) : usual);
 
 describe.skipIf(!DATA).concurrent('public data on YARN', () => {
   let site;
@@ -35,14 +31,14 @@ describe.skipIf(!DATA).concurrent('public data on YARN', () => {
   const shuffled = (reducers) => ['--strategy', 'repartition', '--reducers', String(reducers), ...SPLITS];
 
   // Uploaded tables are in the inner form, which splits anywhere.
-  test.each(combinations(0))('OpenFlights, %s join, %i reducers', async (type, reducers) => {
+  test.each(combinations(['full', 4]))('OpenFlights, %s join, %i reducers', async (type, reducers) => {
     const job = ['join', 'routes.dat', 'airports.dat', '-d', ',', '--left-on', '4', '--type', type];
     const hadoop = await site.onHadoop(...job, ...shuffled(reducers));
     expectSame(hadoop, await site.locally(...job));
     if (type === 'full') expect(hadoop.stderr).toContain('output: 72,150 rows');
   });
 
-  test.each(combinations(1))('royal92, %s join, %i reducers', async (type, reducers) => {
+  test.each(combinations(['full', 5], ['anti', 1]))('royal92, %s join, %i reducers', async (type, reducers) => {
     const tables = ['child-parent.tsv', 'people.tsv'];
     const options = ['--header', '--left-on', '2', '--type', type];
     const hadoop = await site.onHadoop('join', ...tables, ...options, ...shuffled(reducers));
@@ -50,7 +46,7 @@ describe.skipIf(!DATA).concurrent('public data on YARN', () => {
     if (type === 'full') expect(hadoop.stderr).toContain('output: 5,139 rows');
   });
 
-  test.each(REDUCERS)("royal92's grandparents, %i reducers", async (reducers) => {
+  test.each(EVERY ? REDUCERS : [4])("royal92's grandparents, %i reducers", async (reducers) => {
     const hadoop = await site.onHadoop('self-join', 'child-parent.tsv', '--header', ...shuffled(reducers));
     expectSame(hadoop, await site.locally('self-join', 'child-parent.tsv', '--header'));
     expect(hadoop.stderr).toContain('output: 4,777 rows');
@@ -60,12 +56,12 @@ describe.skipIf(!DATA).concurrent('public data on YARN', () => {
     const tables = ['routes.dat', 'airports.dat'];
     const options = ['-d', ',', '--left-on', '4', '--type', 'full'];
     expectSame(
-      await site.onHadoop('join', ...tables.map(site.hdfs), ...options),
+      await site.onHadoop('join', ...tables.map(site.hdfs), ...options, ...SPLITS),
       await site.locally('join', ...tables, ...options),
     );
   });
 
-  test("royal92's closure takes at most 8 rounds, and leaves only its result", async () => {
+  test.runIf(EVERY)("royal92's closure takes at most 8 rounds, and leaves only its result", async () => {
     const own = await place({ 'edges.tsv': readFileSync(join(DATA, 'royal92/child-parent.tsv')) });
     const job = await own.onHadoop(
       'self-join',

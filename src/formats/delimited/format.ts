@@ -32,6 +32,13 @@ export function delimitedFormat(dialect: Dialect): Format {
   };
 }
 
+export const withoutHeader = (dialect: Dialect): Dialect => ({
+  ...dialect,
+  skip: 0,
+  header: undefined,
+  edgeHeader: false,
+});
+
 /** Drops what lies above a file's rows. */
 export async function startRows(
   reader: ByteReader,
@@ -40,8 +47,9 @@ export async function startRows(
   { headerless = false, startsFile = true }: FilePart,
 ): Promise<Cutter> {
   const file = reader.name;
-  if (!startsFile) return rowCutter(dialect, maxRowBytes, { file, line: 1 });
-  const own = headerless ? { ...dialect, skip: 0, header: undefined, edgeHeader: false } : dialect;
+  // The dialect's own line end is that of the table's first file, and only a file of LF rows is split.
+  if (!startsFile) return rowCutter({ ...dialect, crEndsRows: false }, maxRowBytes, { file, line: 1 });
+  const own = headerless ? withoutHeader(dialect) : dialect;
   const { offset, line, crEndsRows } = rowsStart(await peekHead(reader, own.skip, maxRowBytes, own.comment), own, file);
   reader.skip(offset);
   return rowCutter({ ...dialect, crEndsRows }, maxRowBytes, { file, line });

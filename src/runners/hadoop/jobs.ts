@@ -1,116 +1,176 @@
-// One run's jobs on the cluster: their folders, what is shipped with them, and what comes back.
-
-import { createInterface } from 'node:readline';
+// One run's jobs on the cluster: their folders, what is shipped with them, and their tallies.
+import { JoinError } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
-import { isCsv } from '../../formats/delimited/dialect.js';
-import { RESULT } from '../../operators/outputs.js';
 import type { Settings } from '../../options/settings.js';
-import type { Tally } from '../../rules/tally.js';
-import { type ByteReader, readStream } from '../../storage/byte-reader.js';
-import { Hdfs, parseListing } from '../../storage/hadoop/hdfs.js';
+import type { Tally, TallyData } from '../../rules/tally.js';
+import { clientParent, HadoopClient } from '../../storage/hadoop/client.js';
+import { HadoopFiles } from '../../storage/hadoop/files.js';
 import type { HdfsOutput } from '../../storage/hadoop/hdfs-output.js';
-import { channelFile, NOTES, type Notes } from '../../tasks/side-files.js';
-import { forEachCounter } from '../../tasks/task.js';
+import {
+  ADAPTER_JAR,
+  configuredBytes,
+  findHadoop,
+  findStreamingJar,
+  jobsRunInClient,
+  requireStreamingJar,
+} from '../../storage/hadoop/installation.js';
+import { NOTES } from '../../tasks/side-files.js';
 import { encodeSpec, type TaskSpec } from '../../tasks/task-spec.js';
-import { bundlePath } from '../command.js';
-import { launcherScript, Shipment, shippingFolder } from './job-files.js';
-import type { StreamingJob } from './streaming-command.js';
+import { bundlePath, showCommand } from '../command.js';
+import { FileCutter } from './cut-files.js';
+import { Shipment } from './job-files.js';
+import { JobOutput } from './job-output.js';
+import { cachedNodePath, cacheNode, launcherScript, SHIPPED_NODE } from './ship-node.js';
+import { encodeSplits, type MapInput, planSplits, type Split, splitBytes } from './splits.js';
+import { LAUNCHER_FILE, SPEC_FILE, type StreamingJob, streamingArguments } from './streaming-command.js';
 import { submit } from './submit.js';
 
-/** Every job property is also in each task's environment, which is limited. */
-const LONGEST_WORD = 16_000;
-const FAULTS = 'faults';
-const SHARED_TEMP = '/tmp';
+/** With more mappers than this, one reducer adds up their match counts, and the driver reads only the sum. */
+const MOST_COUNTS_READ = 8;
+const USUAL_HEAP_SHARE = 0.4;
+const STOCK_HEAP_SHARE = 0.8;
+/** What a task's JVM needs beside its sort buffer. */
+const LEAST_FREE_HEAP = 128 << 20;
 
 export interface JobOrder {
-  spec: TaskSpec;
+  spec: Omit<TaskSpec, 'files' | 'matchCounts' | 'onHadoop'>;
+  inputs: MapInput[];
+  /** Zero for a map-only join. */
   reducers: number;
   /** Files for the tasks, by name. */
   shipped?: Record<string, Uint8Array[]>;
-  /** Its output becomes the result's folder as it is. */
-  direct: boolean;
+}
+
+interface Places {
+  work: string;
+  local: string;
+  node?: string;
 }
 
 export class Jobs {
+  readonly files: HadoopFiles;
   private count = 0;
   private work?: Promise<string>;
+  private node?: Promise<string | undefined>;
 
   constructor(
-    private readonly jar: string,
     private readonly name: string,
     private readonly settings: Settings,
     private readonly scope: Scope,
     readonly result?: HdfsOutput,
-  ) {}
+  ) {
+    this.files = HadoopFiles.of(scope);
+  }
 
-  /** Beside the result if that is in HDFS, and otherwise in the cluster's /tmp. */
+  /** Starts on what every job needs, so that it is there by the time that the tables have been read. */
+  prepare(): void {
+    requireStreamingJar();
+    // Any error is thrown where they are awaited.
+    void Promise.allSettled([this.workFolder(), this.nodeToShip()]);
+  }
+
+  /** Beside the result if that is on Hadoop, and otherwise in the cluster's /tmp. */
   workFolder(): Promise<string> {
-    this.work ??= this.result?.workFolder([FAULTS]) ?? this.sharedWorkFolder();
+    const { files } = this;
+    this.work ??= this.result?.workFolder() ?? files.defaultFolders().then(({ temp }) => files.temporaryFolder(temp));
     return this.work;
   }
 
-  /** The job as it is submitted, given its folders. The shipment has to be written to `local` first. */
-  describe({ spec: own, reducers, shipped, direct }: JobOrder, work: string, local: string) {
-    const { properties, node, nodeArchive } = this.settings;
-    const folder = `${work}/job-${this.count + 1}`;
-    const output = this.result?.draftIn(folder) ?? folder;
-    const format = own.job.outputs[RESULT];
-    const resultAsSideFile = direct && format.name === 'delimited' && isCsv(format.dialect.delimiter);
-    const spec = { ...own, resultAsSideFile, folders: { output, faults: `${work}/${FAULTS}` } };
-    const word = encodeSpec(spec);
-    const shipment = new Shipment(local);
-    for (const name of ['mrjoin-map', 'mrjoin-reduce'] as const) shipment.addFile(bundlePath(name));
-    for (const [name, parts] of Object.entries(shipped ?? {})) shipment.addBytes(name, parts);
-    const jobArgument = word.length > LONGEST_WORD ? `@${shipment.addBytes('mrjoin-job', [Buffer.from(word)])}` : word;
-    const launcher =
-      (node ?? nodeArchive) && shipment.addBytes('mrjoin-launch', [Buffer.from(launcherScript(node, nodeArchive))]);
+  /** The command that the next job would be. The names of the two temporary folders are drawn when it runs. */
+  async describe(order: JobOrder): Promise<string> {
+    const splits = await planSplits(order.inputs, this.splitBytes(order), async (_, places) => places);
+    const { job } = this.jobOf(order, splits, {
+      work: `${this.result?.parent ?? '/tmp/'}_mrjoin-XXXXXX`,
+      local: `${clientParent(this.scope)}/mrjoin-XXXXXX`,
+      node: await this.findNode(cachedNodePath).catch(() => process.execPath),
+    });
+    const args = ['jar', findStreamingJar() ?? 'hadoop-streaming.jar', ...streamingArguments(job)];
+    return showCommand({ program: findHadoop() ?? 'hadoop', args });
+  }
+
+  /** Runs a job, and adds its tasks' notes to the tally. */
+  async run(order: JobOrder, phase: string, tally: Tally): Promise<JobOutput> {
+    const cutter = new FileCutter(order.spec.job.maxRowBytes, this.files, this.scope);
+    const bytes = this.splitBytes(order);
+    const splits = await planSplits(order.inputs, bytes, cutter.likelyCuts);
+    try {
+      return await this.runOn(splits, order, phase, tally);
+    } catch (error) {
+      await cutter.throwUnlessMiscut(error, splits);
+      return this.runOn(await planSplits(order.inputs, bytes, cutter.exactCuts), order, phase, tally);
+    }
+  }
+
+  private async runOn(splits: Split[], order: JobOrder, phase: string, tally: Tally): Promise<JobOutput> {
+    const [work, node] = await Promise.all([this.workFolder(), this.nodeToShip()]);
+    const { job, shipment } = this.jobOf(order, splits, { work, node, local: HadoopClient.of(this.scope).folder });
+    await shipment.write();
+    await submit(requireStreamingJar(), job, phase, this.scope);
+
+    const output = await JobOutput.at(job.output, this.files);
+    let missing = splits.length + job.reducers;
+    for await (const notes of output.sideFiles(NOTES)) {
+      tally.merge(JSON.parse(String(notes)) as TallyData);
+      missing--;
+    }
+    if (missing === 0) return output;
+    throw new JoinError(
+      'JOB_FAILED',
+      `the job ended well, but the output of ${missing} of its tasks is not there`,
+      'Check that no setting lets tasks fail, such as mapreduce.map.failures.maxpercent.',
+    );
+  }
+
+  private jobOf(order: JobOrder, splits: Split[], { work, local, node }: Places) {
+    const { properties, nodeArchive } = this.settings;
+    const name = `job-${++this.count}`;
+    const sums = splits.length > MOST_COUNTS_READ;
+    const matchCounts = order.spec.buildFile === undefined ? undefined : sums ? 'summed' : 'each';
+    const shipment = new Shipment(`${local}/${name}`);
+    const made = {
+      [SPEC_FILE]: [Buffer.from(encodeSpec({ ...order.spec, files: [], matchCounts, onHadoop: true }))],
+      [LAUNCHER_FILE]: [Buffer.from(launcherScript(this.settings.node, nodeArchive))],
+      ...order.shipped,
+    };
     const job: StreamingJob = {
-      jar: this.jar,
       name: this.name,
-      spec,
-      jobArgument,
-      files: shipment.files,
-      launcher,
-      nodeArchive: nodeArchive && shipment.pathOf(nodeArchive),
-      output,
-      reducers,
-      readBack: !direct,
+      adapter: shipment.pathOf(ADAPTER_JAR),
+      files: [
+        ...(['mrjoin-map', 'mrjoin-reduce'] as const).map((bundle) => shipment.pathOf(bundlePath(bundle))),
+        ...Object.entries(made).map(([file, parts]) => shipment.pathOfBytes(file, parts)),
+        ...(node ? [`${shipment.pathOf(node)}#${SHIPPED_NODE}`] : []),
+      ],
+      archives: nodeArchive ? [`${shipment.pathOf(nodeArchive)}#${SHIPPED_NODE}`] : [],
+      splits: shipment.pathOfBytes('splits', encodeSplits(splits)),
+      output: `${work}/${name}`,
+      faults: `${work}/${name}-faults`,
+      reducers: matchCounts === 'summed' ? 1 : order.reducers,
+      heapShare: heapShare(properties),
       properties,
     };
     return { job, shipment };
   }
 
-  /** Runs a job, adds its counters and notes to the tally, and returns its output folder. */
-  async run(order: JobOrder, phase: string, tally: Tally, onNotes?: (notes: Notes) => void): Promise<string> {
-    const { scope } = this;
-    const work = await this.workFolder();
-    const local = shippingFolder(scope);
-    const { job, shipment } = this.describe(order, work, local);
-    await shipment.write();
-    this.count++;
-    const counters = await submit(job, `${work}/${FAULTS}`, phase, scope);
-    forEachCounter(tally.counts, (name, value) => value + (counters.get(name) ?? 0));
-
-    if (order.spec.job.diagnose || order.spec.buildFile) {
-      const input = Hdfs.of(scope).cat(`${job.output}/${NOTES}-*`, { mayBeMissing: true });
-      for await (const line of createInterface({ input })) {
-        const notes = JSON.parse(line) as Notes;
-        tally.merge({ examples: notes.examples });
-        onNotes?.(notes);
-      }
-    }
-    return job.output;
+  private splitBytes({ inputs }: JobOrder): number {
+    return splitBytes(inputs, this.settings.properties);
   }
 
-  /** What a job's tasks wrote for a channel: its result, or a table's unmatched rows. */
-  read(output: string, channel: number): ByteReader {
-    const bytes = Hdfs.of(this.scope).cat(`${output}/${channelFile(channel)}-*`, { mayBeMissing: channel !== RESULT });
-    return readStream(output, bytes);
+  private nodeToShip(): Promise<string | undefined> {
+    this.node ??= this.findNode(cacheNode);
+    return this.node;
   }
 
-  private async sharedWorkFolder(): Promise<string> {
-    const hdfs = Hdfs.of(this.scope);
-    const found = parseListing(await hdfs.run(['-ls', '-d', SHARED_TEMP], { mayBeMissing: true }));
-    return hdfs.privateFolder(SHARED_TEMP, found.length > 0, [FAULTS]);
+  private async findNode(inCache: (files: HadoopFiles) => Promise<string | undefined>): Promise<string | undefined> {
+    const { node, nodeArchive, properties } = this.settings;
+    if ((node ?? nodeArchive) !== undefined) return undefined;
+    // A job that runs in the client cannot take a file from HDFS, and has no need to.
+    return (jobsRunInClient(properties) ? undefined : await inCache(this.files)) ?? process.execPath;
   }
+}
+
+/** Hadoop would let the JVM have nearly all of its container, and Node has to fit there too. */
+function heapShare(properties: Record<string, string>): number {
+  const needed = configuredBytes('mapreduce.task.io.sort.mb', properties) + LEAST_FREE_HEAP;
+  const least = needed / configuredBytes('mapreduce.map.memory.mb', properties);
+  return Math.min(STOCK_HEAP_SHARE, Math.max(USUAL_HEAP_SHARE, least));
 }

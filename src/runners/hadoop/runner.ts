@@ -1,11 +1,11 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { bufferOf } from '../../base/bytes.js';
 import type { Scope } from '../../base/scope.js';
+import { INNER } from '../../formats/format.js';
 import { appendKeyedLines } from '../../formats/inner/format.js';
-import { Arena } from '../../operators/hash/arena.js';
 import { BuildSweep } from '../../operators/hash/build-sweep.js';
-import { addMatchCounts, allocateMatchCounts } from '../../operators/hash/match-counts.js';
-import { packBuildSide, unpackMatchCounts } from '../../operators/hash/serialise.js';
+import type { MatchCounts } from '../../operators/hash/match-counts.js';
+import { packBuildSide } from '../../operators/hash/serialise.js';
 import { RESULT } from '../../operators/outputs.js';
 import { kernelFor, scannerOf } from '../../operators/table-scanner.js';
 import type { Settings } from '../../options/settings.js';
@@ -13,23 +13,18 @@ import type { Prepared, PreparedTable } from '../../plan/prepared.js';
 import { tableRows } from '../../plan/read-table.js';
 import type { ProbeStage, RelationName, ShuffleStage, Stage, UploadStage, WriteStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
-import { readStream } from '../../storage/byte-reader.js';
-import type { StoredFile } from '../../storage/file-system.js';
-import { Hdfs } from '../../storage/hadoop/hdfs.js';
+import { HadoopClient } from '../../storage/hadoop/client.js';
+import type { HadoopFiles } from '../../storage/hadoop/files.js';
 import type { HdfsOutput } from '../../storage/hadoop/hdfs-output.js';
-import {
-  findHadoop,
-  findStreamingJar,
-  mapContainerBytes,
-  requireHadoop,
-  requireStreamingJar,
-} from '../../storage/hadoop/installation.js';
-import type { Notes } from '../../tasks/side-files.js';
+import { mapContainerBytes, requireHadoop } from '../../storage/hadoop/installation.js';
+import { followsHeaderPart } from '../../storage/names.js';
+import { withMatchCounts } from '../../tasks/reduce/sum-work.js';
+import { MATCH_COUNTS } from '../../tasks/side-files.js';
 import type { Spread } from '../../tasks/task-spec.js';
-import { showCommand } from '../command.js';
 import {
   buildSideOf,
   copyTo,
+  type Relation,
   type Runner,
   readOf,
   relationOf,
@@ -37,15 +32,19 @@ import {
   type StageResult,
   writeChunks,
 } from '../runner.js';
-import { shippingParent } from './job-files.js';
 import { type JobOrder, Jobs } from './jobs.js';
 import { buildFilter, findHotKeys } from './shuffle-hints.js';
-import { streamingArguments } from './streaming-command.js';
+import type { MapInput } from './splits.js';
 
 const BUILD_FILE = 'mrjoin-build';
 const FILTER_FILE = 'mrjoin-filter';
 
 type JobStage = ProbeStage | ShuffleStage | WriteStage;
+
+/** Call it before any path is looked at: `-D` may say where a file system is. */
+export function configureHadoop({ properties }: Settings, scope: Scope): void {
+  HadoopClient.of(scope).properties = properties;
+}
 
 export function hadoopRunner(
   prepared: Prepared,
@@ -54,24 +53,22 @@ export function hadoopRunner(
   result?: HdfsOutput,
 ): Runner & { containerBytes: number } {
   const name = `mrjoin ${prepared.job.kind} ${prepared.tables.map((table) => table.name).join(' ')}`.slice(0, 200);
-  let jobs: Jobs | undefined;
+  const jobs = new Jobs(name, settings, scope, result);
   return {
     containerBytes: mapContainerBytes(settings.properties),
 
     async commands(stage, tables) {
       if (!isJob(stage)) return [];
-      const described = new Jobs(findStreamingJar() ?? 'hadoop-streaming.jar', name, settings, scope, result);
-      // The names of the two temporary folders are drawn when the job runs.
-      const work = `${result?.parent ?? '/tmp/'}_mrjoin-XXXXXX`;
-      const fileOf = (relation: RelationName) => ({ name: relation, path: `${work}/${relation.replace(' ', '-')}` });
-      const order = orderOf(stage, tables, fileOf, { build: [], filter: [] });
-      const { job } = described.describe(order, work, `${shippingParent(scope)}/mrjoin-XXXXXX`);
-      return [showCommand({ program: findHadoop() ?? 'hadoop', args: streamingArguments(job) })];
+      // No relation is there yet, so only the user's own files count towards the splits.
+      const inputs = inputsOf(stage).flatMap(([table, relation]) =>
+        relation ? [] : filesOfTable(stage, table, tables, jobs.files),
+      );
+      return [await jobs.describe({ ...orderOf(stage, {}), inputs })];
     },
 
     async run(stage, context) {
       requireHadoop();
-      jobs ??= new Jobs(requireStreamingJar(), name, settings, scope, result);
+      jobs.prepare();
       if (stage.kind === 'upload') return upload(stage, jobs, context);
       if (stage.kind === 'probe') return probe(stage, jobs, context);
       if (stage.kind === 'shuffle') return shuffle(stage, prepared, jobs, context);
@@ -91,71 +88,85 @@ interface Extras {
   spread?: Spread;
 }
 
-function orderOf(
-  stage: JobStage,
-  tables: PreparedTable[],
-  fileOf: (relation: RelationName) => StoredFile,
-  { build = [], filter = [], spread }: Extras,
-): JobOrder {
+function orderOf(stage: JobStage, { build = [], filter = [], spread }: Extras): Omit<JobOrder, 'inputs'> {
   const { job } = stage;
-  const direct = stage.output === 'result';
-  if (stage.kind === 'write')
-    return { spec: { job, files: [[fileOf(stage.input)]], finishes: true }, reducers: 0, direct };
-  const files = stage.inputs.map((relation, table) => {
-    if (stage.kind === 'probe' && table !== stage.probe) return [];
-    return relation ? [fileOf(relation)] : tables[table].sources.map(({ name }) => ({ name, path: name }));
-  });
-  if (stage.kind === 'probe') {
-    return { spec: { job, files, buildFile: BUILD_FILE }, reducers: 0, shipped: { [BUILD_FILE]: build }, direct };
-  }
+  if (stage.kind === 'write') return { spec: { job, finishes: true }, reducers: 0 };
+  if (stage.kind === 'probe')
+    return { spec: { job, buildFile: BUILD_FILE }, reducers: 0, shipped: { [BUILD_FILE]: build } };
   const { round, filtered, reducers } = stage;
   const spec = {
     job,
-    files,
     round,
     spread,
     filter: filtered === undefined ? undefined : { table: filtered, file: FILTER_FILE },
   };
-  return { spec, reducers, shipped: spec.filter && { [FILTER_FILE]: filter }, direct };
+  return { spec, reducers, shipped: spec.filter && { [FILTER_FILE]: filter } };
 }
 
-/** A result in HDFS stays where the tasks wrote it. Unmatched rows come back through the driver. */
+/** The tables that a stage's mappers read, each with the relation that stands for it. */
+function inputsOf(stage: JobStage): [table: number, relation: RelationName | null][] {
+  if (stage.kind === 'write') return [[0, stage.input]];
+  return [...stage.inputs.entries()].filter(([table]) => stage.kind !== 'probe' || table === stage.probe);
+}
+
+function filesOfTable({ job }: JobStage, table: number, tables: PreparedTable[], files: HadoopFiles): MapInput[] {
+  const names = new Set(tables[table].sources.map(({ name }) => name));
+  const { format } = job.tables[table];
+  return tables[table].sources.map(({ name }) => {
+    return { name, file: files.asListed(name), table, format, headerless: followsHeaderPart(name, names) };
+  });
+}
+
+async function filesOfRelation({ file: { path } }: Relation, table: number, files: HadoopFiles): Promise<MapInput[]> {
+  return (await files.list(path)).map((file) => ({ name: file.name, file, table, format: INNER, headerless: false }));
+}
+
+/** A result on Hadoop stays where the tasks wrote it. Unmatched rows come back through the driver. */
 async function runJob(
   stage: JobStage,
   extras: Extras,
   jobs: Jobs,
   context: StageContext,
-  onNotes?: (notes: Notes) => void,
+  onMatchCounts: (packed: string) => void = () => {},
 ) {
   const { job } = stage;
+  const { files } = jobs;
   const tally = new Tally(job);
-  const order = orderOf(stage, context.tables, (relation) => relationOf(relation, context).file, extras);
-  const folder = await jobs.run(order, `${context.phasePrefix}joining`, tally, onNotes);
+  const inputs = inputsOf(stage).map(([table, relation]) =>
+    relation
+      ? filesOfRelation(relationOf(relation, context), table, files)
+      : filesOfTable(stage, table, context.tables, files),
+  );
+  const order = { ...orderOf(stage, extras), inputs: (await Promise.all(inputs)).flat() };
+  const output = await jobs.run(order, `${context.phasePrefix}joining`, tally);
+  for await (const packed of output.sideFiles(MATCH_COUNTS)) onMatchCounts(packed.toString('latin1'));
   for (const [table, { saveUnmatched }] of job.tables.entries()) {
-    if (saveUnmatched) await copyTo(context.sinks[table + 1], jobs.read(folder, table + 1));
+    if (saveUnmatched) await copyTo(context.sinks[table + 1], output.read(table + 1));
   }
-  if (order.direct) jobs.result?.adopt(folder);
-  const relation = {
-    file: { name: folder, path: folder },
-    open: async () => jobs.read(folder, RESULT),
-    remove: async () => void (await Hdfs.of(context.scope).run(['-rm', '-r', '-skipTrash', folder])),
+  await output.removeSideFiles();
+  if (stage.output === 'result') jobs.result?.adopt(output.folder);
+  return { tally, relation: relationAt(output.folder, files) };
+}
+
+function relationAt(path: string, files: HadoopFiles): Relation {
+  return {
+    file: { name: path, path },
+    open: async () => files.openAll(path, await files.list(path)),
+    remove: () => files.remove(path),
   };
-  return { tally, relation };
 }
 
 /** No task knows which build rows the others matched, so each reports its counts and the driver finishes the join. */
 async function probe(stage: ProbeStage, jobs: Jobs, context: StageContext): Promise<StageResult> {
   const side = buildSideOf(context);
-  const build = packBuildSide(side);
-  const counts = allocateMatchCounts(new Arena(side.heap));
-  const { tally, relation } = await runJob(stage, { build }, jobs, context, (notes) =>
-    addMatchCounts(counts, unpackMatchCounts(notes.matchCounts ?? '')),
-  );
+  let counts: MatchCounts | undefined;
+  const { tally, relation } = await runJob(stage, { build: packBuildSide(side) }, jobs, context, (packed) => {
+    counts = withMatchCounts(counts, packed);
+  });
   const sweep = (sinks: StageContext['sinks']) =>
-    writeChunks(new BuildSweep(stage.job, side, tally).sweepAll([counts]), sinks);
+    writeChunks(new BuildSweep(stage.job, side, tally).sweepAll([counts as MatchCounts]), sinks);
   if (stage.output === 'result') await sweep(context.sinks);
-  else
-    await Hdfs.of(context.scope).put(`${relation.file.path}/part-z`, (sink) => sweep(context.sinks.with(RESULT, sink)));
+  else await jobs.files.create(`${relation.file.path}/part-z`, (sink) => sweep(context.sinks.with(RESULT, sink)));
   return { tally, relation };
 }
 
@@ -174,11 +185,10 @@ async function shuffle(
 
 /** Rows are checked on the way, so a bad one is reported with its own file and line before any job starts. */
 async function upload({ job, table, output }: UploadStage, jobs: Jobs, context: StageContext): Promise<StageResult> {
-  const hdfs = Hdfs.of(context.scope);
   const path = `${await jobs.workFolder()}/${output.replace(' ', '-')}`;
   const tally = new Tally(job);
   const lines = new ByteBuffer();
-  await hdfs.put(path, async (sink) => {
+  await jobs.files.create(path, async (sink) => {
     const scanner = scannerOf(job, table, tally, kernelFor(true, tally));
     for await (const rows of tableRows(readOf(job, table, 'uploading', context), scanner)) {
       appendKeyedLines(rows, lines);
@@ -186,10 +196,5 @@ async function upload({ job, table, output }: UploadStage, jobs: Jobs, context: 
     }
     await sink.write(lines.take());
   });
-  const relation = {
-    file: { name: context.tables[table].name, path },
-    open: async () => readStream(path, hdfs.cat(path)),
-    remove: async () => void (await hdfs.run(['-rm', '-skipTrash', path])),
-  };
-  return { tally, relation };
+  return { tally, relation: relationAt(path, jobs.files) };
 }

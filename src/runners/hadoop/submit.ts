@@ -1,83 +1,81 @@
+// Runs one job to its end, and finds the cause if it fails.
+import { posix } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Fault, JoinError } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
-import { HadoopProcess } from '../../storage/hadoop/hadoop-process.js';
-import { Hdfs } from '../../storage/hadoop/hdfs.js';
-import { causeInLog, countersIn, isFailedAttempt, jobIdIn, lastingCause, progressIn } from './job-log.js';
+import { HadoopClient } from '../../storage/hadoop/client.js';
+import { HadoopFiles } from '../../storage/hadoop/files.js';
+import { isHidden } from '../../storage/names.js';
+import { noNodeError } from './ship-node.js';
 import { type StreamingJob, streamingArguments } from './streaming-command.js';
 
-/** A task that fails for one of these would fail again, so the job is killed without waiting for its retries. */
-const isLasting = ({ code }: JoinError): boolean => !['IO', 'JOB_FAILED', 'BAD_SHUFFLE'].includes(code);
+const POLL_MS = 200;
+const FAULTS_READ = 20;
 
-/** Runs a job to its end and returns its counters. However the run ends, the job does not outlive it. */
-export async function submit(
-  job: StreamingJob,
-  faultFolder: string,
-  phase: string,
-  scope: Scope,
-): Promise<Map<string, number>> {
-  let jobId: string | undefined;
-  let onRunning = (): void => {};
-  let giveUp = (_: JoinError): void => {};
-  const running = new Promise<void>((resolve) => {
-    onRunning = resolve;
-  });
-  const hopeless = new Promise<never>((_, reject) => {
-    giveUp = reject;
-  });
-
-  const ownError = async (): Promise<JoinError | undefined> => {
-    const lines = await text(Hdfs.of(scope).cat(`${faultFolder}/fault-*[0-9]`, { mayBeMissing: true }));
-    const errors = lines
-      .split('\n')
-      .filter(Boolean)
-      .map((line) => JoinError.from(JSON.parse(line) as Fault));
-    return errors.find(isLasting) ?? errors[0];
-  };
-  const onFailedAttempt = async (): Promise<void> => {
-    const error = await ownError();
-    const lasting = error && isLasting(error) ? error : lastingCause(client.log);
-    if (lasting) giveUp(lasting);
-  };
-
-  scope.signal.throwIfAborted();
+/** However the run ends, the job does not outlive it: the client kills it. */
+export async function submit(jar: string, job: StreamingJob, phase: string, scope: Scope): Promise<void> {
+  const client = HadoopClient.of(scope);
+  const key = posix.basename(job.output);
   scope.progress({ phase: `${phase}: submitting`, done: 0, unit: 'percent' });
-  let looking = false;
-  const client = new HadoopProcess(streamingArguments(job), (line) => {
-    jobId ??= jobIdIn(line);
-    if (jobId) onRunning();
-    const progress = progressIn(line);
-    const done = progress && (job.reducers === 0 ? progress.map : (progress.map + progress.reduce) / 2);
-    if (done !== undefined) scope.progress({ phase: `${phase}: ${jobId}`, done, total: 100, unit: 'percent' });
-    // One look at a time, however many tasks fail at once.
-    if (looking || !isFailedAttempt(line)) return;
-    looking = true;
-    onFailedAttempt()
-      .catch(() => {})
-      .finally(() => {
-        looking = false;
-      });
-  });
-  client.child.stdin.end();
-  client.child.stdout.resume();
-  scope.defer(async () => {
-    // A job that is on its way in can be killed only once it has a name.
-    await Promise.race([running, client.succeeded]);
-    const ended = client.log.some((line) => /completed successfully|failed with state/.test(line));
-    if (jobId && !ended) await new HadoopProcess(['org.apache.hadoop.mapred.JobClient', '-kill', jobId]).succeeded;
-    await client.stop();
-  });
+  await client.request('submit', [key, jar, ...streamingArguments(job)]).catch(rethrowAs('start'));
+  let lastAttempt: string | undefined;
+  for (;;) {
+    const status = await client.request('status', [key]).catch(rethrowAs('follow'));
+    const [id, state, mapped, reduced, whyEnded, ...failedAttempts] = status.map(String);
+    if (state === 'SUCCEEDED') return;
+    const done = Math.round(job.reducers === 0 ? 100 * Number(mapped) : 50 * (Number(mapped) + Number(reduced)));
+    scope.progress({ phase: `${phase}: ${id}`, done, total: 100, unit: 'percent' });
 
-  if (!(await Promise.race([client.succeeded, hopeless]))) {
-    throw (
-      (jobId && (await ownError())) || (lastingCause(client.log) ?? causeInLog(client.log, client.complaint, jobId))
+    const ended = state === 'FAILED' || state === 'KILLED';
+    lastAttempt = failedAttempts.at(-1) ?? lastAttempt;
+    const faults = ended || failedAttempts.length > 0 ? await faultsIn(job.faults, HadoopFiles.of(scope)) : [];
+    const lasting = faults.find(({ isLasting }) => isLasting);
+    if (lasting) {
+      await client.request('kill', [key]).catch(() => {});
+      throw lasting.error;
+    }
+    if (ended) throw (state === 'FAILED' && faults[0]?.error) || endedError(id, state, whyEnded, lastAttempt);
+    await sleep(POLL_MS, undefined, { signal: scope.signal });
+  }
+}
+
+const rethrowAs =
+  (step: string) =>
+  (error: JoinError): never => {
+    if (error.code === 'JOB_FAILED') throw error;
+    const reason = `Hadoop could not ${step} the job: ${error.reason}`;
+    throw new JoinError('JOB_FAILED', reason, 'Check the cluster and the -D settings.');
+  };
+
+/** A task that fails for a lasting cause would fail again, so the job is killed without waiting for its retries. */
+async function faultsIn(folder: string, files: HadoopFiles): Promise<{ error: JoinError; isLasting: boolean }[]> {
+  const whole = (await files.children(folder)).filter(({ name }) => !isHidden(posix.basename(name)));
+  const faults = await Promise.all(whole.slice(0, FAULTS_READ).map((file) => text(files.chunks(file))));
+  return faults.map((fault) => {
+    if (!fault.startsWith('{')) return { error: noNodeError(fault), isLasting: true };
+    const error = JoinError.from(JSON.parse(fault) as Fault);
+    return { error, isLasting: !['IO', 'JOB_FAILED', 'BAD_SHUFFLE'].includes(error.code) };
+  });
+}
+
+const OVER_LIMIT = /is running .*beyond (?:the ')?(physical|virtual)'? memory limit/i;
+
+/** For a job whose tasks could not say why they failed. `attempt` is Hadoop's account of the last one that did. */
+export function endedError(id: string, state: string, whyEnded: string, attempt = ''): JoinError {
+  const memory = OVER_LIMIT.exec(attempt)?.[1].toLowerCase();
+  if (memory) {
+    return new JoinError(
+      'JOB_FAILED',
+      `YARN killed a task for using too much ${memory} memory`,
+      'Raise -D mapreduce.map.memory.mb and -D mapreduce.reduce.memory.mb, or lower --memory.',
     );
   }
-  const counters = countersIn(client.log);
-  if (counters) return counters;
-  throw new JoinError(
+  const firstLines = [whyEnded, attempt].map((account) => account.trim().split('\n')[0]);
+  const reasons = firstLines.filter((line) => !['', 'NA', 'null'].includes(line));
+  return new JoinError(
     'JOB_FAILED',
-    `${jobId} ended, but Hadoop printed no counters to check it by`,
-    "Check the job history server, and that the client's log is at level INFO.",
+    [`${id} ended as ${state}`, ...reasons].join('\n  '),
+    `Read the tasks' logs with: yarn logs -applicationId ${id.replace('job_', 'application_')}`,
   );
 }

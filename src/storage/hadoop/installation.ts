@@ -1,13 +1,27 @@
-// Finds Hadoop on this machine: its command, its streaming jar and its memory setting.
+// Finds Hadoop on this machine: its command, its streaming jar and its site's settings.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { XMLParser } from 'fast-xml-parser';
 import { globSync } from 'tinyglobby';
+import which from 'which';
 import { JoinError } from '../../base/errors.js';
 
+/** The build puts it beside the bundles. */
+export const ADAPTER_JAR = `${__dirname}/mrjoin-hadoop.jar`;
+
+/** Where Bigtop, EMR and Dataproc, Cloudera, and Hortonworks keep the streaming jar. */
+const VENDORS_HOMES = [
+  '/usr/lib/hadoop-mapreduce',
+  '/usr/lib/hadoop',
+  '/opt/cloudera/parcels/CDH/lib/hadoop-mapreduce',
+  '/usr/hdp/current/hadoop-mapreduce-client',
+];
+
 export function findHadoop(): string | undefined {
-  const { PATH = '', HADOOP_HOME } = process.env;
-  const folders = [...PATH.split(delimiter).filter(Boolean), ...(HADOOP_HOME ? [join(HADOOP_HOME, 'bin')] : [])];
-  return folders.map((folder) => join(folder, 'hadoop')).find(existsSync);
+  const { PATH, HADOOP_HOME } = process.env;
+  const path = [PATH, HADOOP_HOME && join(HADOOP_HOME, 'bin')].filter(Boolean).join(delimiter);
+  const found = which.sync('hadoop', { path, nothrow: true });
+  return found ? resolve(found) : undefined;
 }
 
 export function requireHadoop(): string {
@@ -24,8 +38,10 @@ function homes(): string[] {
   const { HADOOP_HOME, HADOOP_MAPRED_HOME } = process.env;
   const hadoop = findHadoop();
   const beside = hadoop && dirname(dirname(realpathSync(hadoop)));
-  return [HADOOP_HOME, HADOOP_MAPRED_HOME, beside, '/usr/lib/hadoop-mapreduce', '/usr/lib/hadoop'].filter(
-    (home): home is string => Boolean(home),
+  // A parcel has its commands in bin/, wherever it is installed.
+  const inParcel = beside && join(beside, 'lib/hadoop-mapreduce');
+  return [HADOOP_HOME, HADOOP_MAPRED_HOME, beside, inParcel, ...VENDORS_HOMES].filter((home): home is string =>
+    Boolean(home),
   );
 }
 
@@ -38,22 +54,37 @@ export function findStreamingJar(): string | undefined {
 
 export function requireStreamingJar(): string {
   const jar = findStreamingJar();
-  if (jar && existsSync(jar)) return jar;
+  if (jar && existsSync(jar)) return resolve(jar);
   throw new JoinError('JOB_FAILED', 'the Hadoop Streaming jar was not found', 'Set HADOOP_STREAMING_JAR to its path.', {
     file: jar,
   });
 }
 
-const MAP_MEMORY = 'mapreduce.map.memory.mb';
-const STOCK_CONTAINER_MB = 1024;
-
-export function mapContainerBytes(properties: Record<string, string>): number {
+function siteProperties(): Record<string, string> {
   const folders = [process.env.HADOOP_CONF_DIR, ...homes().map((home) => join(home, 'etc/hadoop')), '/etc/hadoop/conf'];
   const site = folders
     .map((folder) => folder && join(folder, 'mapred-site.xml'))
     .find((path) => path && existsSync(path));
-  const xml = site ? readFileSync(site, 'utf8').replace(/<!--.*?-->/gs, '') : '';
-  const configured = new RegExp(`<name>\\s*${MAP_MEMORY}\\s*</name>\\s*<value>\\s*(\\d+)`).exec(xml)?.[1];
-  const megabytes = Number(properties[MAP_MEMORY] ?? configured);
-  return (megabytes > 0 ? megabytes : STOCK_CONTAINER_MB) * 2 ** 20;
+  if (!site) return {};
+  const parser = new XMLParser({ parseTagValue: false, isArray: (tag) => tag === 'property' });
+  const listed: { name: string; value: string }[] = parser.parse(readFileSync(site)).configuration?.property ?? [];
+  return Object.fromEntries(listed.map(({ name, value }) => [name, value]));
 }
+
+const STOCK_MEGABYTES = {
+  'mapreduce.map.memory.mb': 1024,
+  'mapreduce.task.io.sort.mb': 100,
+};
+
+/** A size as the job's own properties give it, or else the site's, or else Hadoop's. */
+export function configuredBytes(name: keyof typeof STOCK_MEGABYTES, properties: Record<string, string>): number {
+  const megabytes = Number(properties[name] ?? siteProperties()[name]);
+  return (megabytes > 0 ? megabytes : STOCK_MEGABYTES[name]) * 2 ** 20;
+}
+
+/** As they do where no site says otherwise. */
+export const jobsRunInClient = (properties: Record<string, string>): boolean =>
+  (properties['mapreduce.framework.name'] ?? siteProperties()['mapreduce.framework.name'] ?? 'local') === 'local';
+
+export const mapContainerBytes = (properties: Record<string, string>): number =>
+  configuredBytes('mapreduce.map.memory.mb', properties);

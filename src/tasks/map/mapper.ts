@@ -1,16 +1,18 @@
 // mrjoin-map, as the driver starts it: finds its input, and which table each row of it belongs to.
-import { JoinError } from '../../base/errors.js';
 import { oneBuffer } from '../../formats/blocks.js';
 import { INNER } from '../../formats/format.js';
 import { formatOf } from '../../formats/formats.js';
-import { type LocalFile, openFile, openStandardInput } from '../../storage/local/read.js';
+import type { ByteReader } from '../../storage/byte-reader.js';
+import { decompressed } from '../../storage/codecs.js';
+import { openFile, openStandardInput } from '../../storage/local/read.js';
 import { followsHeaderPart } from '../../storage/names.js';
-import { checkInputFormat, checkShuffleSettings } from '../job-checks.js';
+import { readRanges } from '../hadoop-streams.js';
+import { checkShuffleSettings } from '../job-checks.js';
 import { fail } from '../main.js';
 import { withProgress } from '../progress.js';
 import { runTask } from '../run-task.js';
-import { inputFile, inputName, inputStart, inTask } from '../task.js';
-import { decodeSpec, pathInTask, type TaskSpec } from '../task-spec.js';
+import { inputName, inTask } from '../task.js';
+import { decodeSpec, type TaskSpec } from '../task-spec.js';
 import { FAILURE_LINE } from '../wire.js';
 import { mapByHand } from './map-by-hand.js';
 import { type MapInput, mapWork } from './map-work.js';
@@ -31,26 +33,35 @@ export async function mapperMain(args: string[]): Promise<void> {
   }
 }
 
-async function* driverInputs({ job, files, round, finishes }: TaskSpec): AsyncGenerator<MapInput> {
-  const uri = inputFile();
-  // Routes are a folder, and their job's only input.
-  const isInput = ({ path }: LocalFile) => (round?.number ?? 1) > 1 || pathInTask(path) === pathInTask(uri ?? '');
-  const inputs: { file?: LocalFile; tables: number[] }[] =
-    uri === undefined && !finishes
-      ? files.flatMap((list, table) => list.map((file) => ({ file, tables: [table] })))
-      : [{ tables: finishes ? [0] : [...files.keys()].filter((table) => files[table].some(isInput)) }];
-  if (inputs.some(({ tables }) => tables.length === 0)) {
-    throw new JoinError('BAD_FILE', "this input is none of the job's files", 'Check the -D settings.', { file: uri });
-  }
-  checkInputFormat(true);
-  const names = files.map((list) => new Set(list.map(({ name }) => name)));
+interface Part {
+  table: number;
+  reader: ByteReader;
+  headerless?: boolean;
+  startsFile?: boolean;
+}
+
+async function* driverInputs(spec: TaskSpec): AsyncGenerator<MapInput> {
+  const { job, finishes } = spec;
   const allocate = oneBuffer();
-  for (const { file, tables } of inputs) {
-    const [table] = tables;
-    const headerless = !finishes && followsHeaderPart((file ?? files[table].find(isInput))?.name ?? '', names[table]);
-    const reader = await (file ? openFile(file) : openStandardInput(inputName()));
+  for await (const { table, reader, ...part } of spec.onHadoop ? rangesFromHadoop() : localFiles(spec)) {
     const { blocks } = formatOf(finishes ? INNER : job.tables[table].format);
-    const part = { allocate, headerless, startsFile: inputStart() === 0 };
-    for await (const block of withProgress(blocks(reader, job, part))) yield { block, tables };
+    for await (const block of withProgress(blocks(reader, job, { ...part, allocate })))
+      yield { block, tables: [table] };
+  }
+}
+
+async function* rangesFromHadoop(): AsyncGenerator<Part> {
+  for await (const { label, reader } of readRanges()) {
+    const { name, table, headerless, start } = label;
+    yield { table, reader: await decompressed(reader, name), headerless, startsFile: start === 0 };
+  }
+}
+
+async function* localFiles({ files, finishes }: TaskSpec): AsyncGenerator<Part> {
+  if (finishes) return yield { table: 0, reader: await openStandardInput(inputName()) };
+  for (const [table, list] of files.entries()) {
+    const names = new Set(list.map(({ name }) => name));
+    for (const file of list)
+      yield { table, reader: await openFile(file), headerless: followsHeaderPart(file.name, names) };
   }
 }

@@ -14,6 +14,7 @@ import { givesLeftAlone, type JoinType, parseJoinType } from '../../rules/join-t
 import { DEFAULT_NULL } from '../../rules/keys.js';
 import { type Layout, planColumns, selectsByName, wholeRows, widthOfEmptyTable } from '../../rules/layout.js';
 import { type ByteReader, readStream } from '../../storage/byte-reader.js';
+import { standardInput } from '../hadoop-streams.js';
 import { checkShuffleSettings } from '../job-checks.js';
 import { fail, jobInPipe, keyColumns, parseWidths, TSV } from '../main.js';
 import { withProgress } from '../progress.js';
@@ -26,6 +27,7 @@ import { withoutRepeats } from './distinct.js';
 import { parseReduceOptions, type ReduceOptions } from './options.js';
 import { ReduceWork } from './reduce-work.js';
 import { checkShapes, measureShapes, type Shape } from './shapes.js';
+import { sumWork } from './sum-work.js';
 import { foreignError } from './wire-reader.js';
 
 /** A line holds a row, and a key of up to four digits for each of the row's bytes. */
@@ -37,18 +39,16 @@ export async function reducerMain(args: string[]): Promise<void> {
     const options = parseReduceOptions(args);
     spec = options.job === undefined ? undefined : decodeSpec(options.job);
     checkShuffleSettings();
-    const reader = readStream(inputName(), process.stdin);
-    if (spec)
-      await runTask(
-        'reduce',
-        withProgress(formatOf(INNER).blocks(reader, spec.job, { allocate: oneBuffer() })),
-        new ReduceWork(spec),
-        spec,
-      );
-    else await runByHand(options, reader);
+    const reader = spec?.onHadoop ? standardInput() : readStream(inputName(), process.stdin);
+    await (spec ? runForDriver(spec, reader) : runByHand(options, reader));
   } catch (thrown) {
     await fail('mrjoin-reduce', thrown, spec);
   }
+}
+
+function runForDriver(spec: TaskSpec, reader: ByteReader): Promise<void> {
+  const blocks = withProgress(formatOf(INNER).blocks(reader, spec.job, { allocate: oneBuffer() }));
+  return runTask('reduce', blocks, spec.buildFile ? sumWork(spec.job) : new ReduceWork(spec), spec);
 }
 
 const JOIN_OPTIONS = ['type', 'pad', 'coalesce', 'select'] as const;

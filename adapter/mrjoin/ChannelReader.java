@@ -1,0 +1,130 @@
+package mrjoin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.DataInput;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.FileOutputFormat;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.streaming.PipeMapRed;
+import org.apache.hadoop.streaming.io.IdentifierResolver;
+import org.apache.hadoop.streaming.io.OutputReader;
+
+/**
+ * Reads a task's stdout as records of a channel's name and some bytes. "shuffle" has lines for the reducers, "fault"
+ * says why the task fails, and "end" that its output is whole. Any other name is that of a file in the job's output,
+ * which gets the bytes as they are, and is kept only if the attempt succeeds.
+ */
+public final class ChannelReader extends OutputReader<Text, NullWritable> {
+  /** Adds this reader to Streaming's, under the name "channels". */
+  public static final class Resolver extends IdentifierResolver {
+    @Override
+    public void resolve(String name) {
+      super.resolve(name.equals("channels") ? KEY_ONLY_TEXT_ID : name);
+      if (name.equals("channels")) setOutputReaderClass(ChannelReader.class);
+    }
+  }
+
+  private final Map<String, OutputStream> files = new HashMap<>();
+  private final Text line = new Text();
+  private DataInput in;
+  private JobConf job;
+  private byte[] bytes = new byte[0];
+  private int at;
+  private int linesEnd;
+
+  @Override
+  public void initialize(PipeMapRed task) throws IOException {
+    in = task.getClientInput();
+    job = new JobConf(task.getConfiguration());
+  }
+
+  @Override
+  public boolean readKeyValue() throws IOException {
+    while (at == linesEnd) if (!readRecord()) return false;
+    // Only LF ends a line. Hadoop's own reader would end one at a lone CR too.
+    int end = at;
+    while (bytes[end] != '\n') end++;
+    line.set(bytes, at, end - at);
+    at = end + 1;
+    return true;
+  }
+
+  private boolean readRecord() throws IOException {
+    int length = readField();
+    String channel = new String(bytes, 0, length, UTF_8);
+    length = readField();
+    switch (channel) {
+      case "shuffle":
+        at = 0;
+        linesEnd = length;
+        return true;
+      case "end":
+        for (OutputStream file : files.values()) file.close();
+        return false;
+      case "fault":
+        throw fault(length);
+      default:
+        fileOf(channel).write(bytes, 0, length);
+        return true;
+    }
+  }
+
+  private int readField() throws IOException {
+    try {
+      int length = in.readInt();
+      if (length > bytes.length) bytes = new byte[length];
+      in.readFully(bytes, 0, length);
+      return length;
+    } catch (EOFException early) {
+      throw new IOException("the task's process ended before its output was whole");
+    }
+  }
+
+  private OutputStream fileOf(String channel) throws IOException {
+    if (!files.containsKey(channel)) {
+      String name = String.format(Locale.ROOT, "%s-%05d", channel, job.getInt("mapreduce.task.partition", 0));
+      files.put(channel, create(new Path(FileOutputFormat.getWorkOutputPath(job), name)));
+    }
+    return files.get(channel);
+  }
+
+  /** A failed attempt's files are thrown away, so this one goes where the driver looks, and appears there whole. */
+  private IOException fault(int length) throws IOException {
+    Path folder = new Path(job.get("mrjoin.faults"));
+    String attempt = job.get("mapreduce.task.attempt.id");
+    Path draft = new Path(folder, "_" + attempt);
+    try (OutputStream file = create(draft)) {
+      file.write(bytes, 0, length);
+    }
+    draft.getFileSystem(job).rename(draft, new Path(folder, attempt));
+    return new IOException(new String(bytes, 0, length, UTF_8));
+  }
+
+  private OutputStream create(Path path) throws IOException {
+    return path.getFileSystem(job).create(path);
+  }
+
+  @Override
+  public Text getCurrentKey() {
+    return line;
+  }
+
+  @Override
+  public NullWritable getCurrentValue() {
+    return NullWritable.get();
+  }
+
+  @Override
+  public String getLastOutput() {
+    return null;
+  }
+}

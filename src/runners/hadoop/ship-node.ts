@@ -1,0 +1,70 @@
+// How tasks come by a Node: the driver's own is shipped, unless an option names another.
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { quote } from 'shlex';
+import { JoinError } from '../../base/errors.js';
+import type { HadoopFiles } from '../../storage/hadoop/files.js';
+import { isPlainPath } from '../../storage/hadoop/paths.js';
+import { isHadoopPath } from '../../storage/schemes.js';
+
+/** In a task's folder, the shipped executable or the unpacked archive. */
+export const SHIPPED_NODE = 'mrjoin-node';
+
+/** Where the driver's Node is kept for later jobs, if the user's home folder on the cluster can be named to Hadoop. */
+export async function cachedNodePath(files: HadoopFiles): Promise<string | undefined> {
+  const [{ home }, { size }] = await Promise.all([files.defaultFolders(), stat(process.execPath)]);
+  const path = `${home}/.mrjoin/node-${process.version}-${process.platform}-${process.arch}-${size}`;
+  return isHadoopPath(path) && isPlainPath(path) ? path : undefined;
+}
+
+/** Returns its path there, unless the user has no home folder to write to. */
+export async function cacheNode(files: HadoopFiles): Promise<string | undefined> {
+  const path = await cachedNodePath(files);
+  if (path === undefined) return undefined;
+  try {
+    if (!(await files.stat(path))) await upload(files, path);
+    return path;
+  } catch {
+    // Another run may have got there first.
+    return (await files.stat(path).catch(() => undefined)) ? path : undefined;
+  }
+}
+
+async function upload(files: HadoopFiles, path: string): Promise<void> {
+  const draft = `${await files.temporaryFolder(path.replace(/[^/]*$/, ''))}/node`;
+  await files.create(draft, async (sink) => {
+    for await (const chunk of createReadStream(process.execPath, { highWaterMark: 1 << 22 })) await sink.write(chunk);
+  });
+  await files.rename(draft, path);
+}
+
+/** Without it, WebAssembly reserves 10 GB of addresses, which YARN may count. Node knows it from 20.15. */
+const SMALL_WASM = '--disable-wasm-trap-handler';
+
+/**
+ * Runs the first Node that works. In an archive, `node` is the path inside it; without that, the usual places are
+ * tried. If none works, the script itself sends the fault: a record of 600 bytes, which is octal 2, 130.
+ */
+export function launcherScript(node?: string, archive?: string): string {
+  const inArchive = node ? [quote(node)] : ['bin/node', '*/bin/node', 'node', '*/node'];
+  const onWorkers = node ? [quote(node)] : [`./${SHIPPED_NODE}`, 'node'];
+  const places = archive === undefined ? onWorkers : inArchive.map((place) => `${SHIPPED_NODE}/${place}`);
+  return `for node in ${places.join(' ')}; do
+  said=$("$node" --version 2>&1 < /dev/null) && case $said in *v[2-9][0-9].*)
+    "$node" ${SMALL_WASM} --version > /dev/null 2>&1 < /dev/null && exec "$node" ${SMALL_WASM} "$@"
+    exec "$node" "$@"
+  esac
+  tried="$tried
+    $node: \${said##*"$node": }"
+done
+LC_ALL=C
+printf '\\0\\0\\0\\5fault\\0\\0\\2\\130%-600.600s' "$(uname -nsm)$tried"
+`;
+}
+
+export const noNodeError = (launcherFault: string): JoinError =>
+  new JoinError(
+    'JOB_FAILED',
+    `a task could not start Node 20 or later on ${launcherFault.trimEnd()}`,
+    "Give --node-archive with a .tar.gz of Node for the cluster's machines, or --node with its path on them.",
+  );

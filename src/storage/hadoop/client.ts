@@ -1,0 +1,141 @@
+// The one JVM of a run, which reaches Hadoop's file systems and jobs for it. See adapter/mrjoin/Client.java.
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { join, resolve } from 'node:path';
+import { JoinError } from '../../base/errors.js';
+import type { Scope } from '../../base/scope.js';
+import { type Child, spawn } from '../../base/spawn.js';
+import { type ByteReader, readStream } from '../byte-reader.js';
+import { failureOf } from './failures.js';
+import { encodeList, type Field, readList } from './fields.js';
+import { ADAPTER_JAR, requireHadoop } from './installation.js';
+import { isPlainPath } from './paths.js';
+
+const LINES_QUOTED = 5;
+const STACK_FRAME = /^\s+(at |\.\.\. )/;
+
+interface Connection {
+  socket: Socket;
+  replies: ByteReader;
+}
+
+/** Where the client's own folder is made: in the temporary folder, unless Hadoop could not ship files from there. */
+export const clientParent = ({ tempDir }: Scope): string => (isPlainPath(resolve(tempDir)) ? resolve(tempDir) : '/tmp');
+
+export class HadoopClient {
+  private static readonly byScope = new WeakMap<Scope, HadoopClient>();
+
+  /** Hadoop's configuration is read with these on top. Set them before the first request. */
+  properties: Record<string, string> = {};
+  private readonly waiting = new Map<string, (reply: Buffer[] | JoinError) => void>();
+  private readonly lastLines: string[] = [];
+  private requests = 0;
+  private made?: string;
+  private child?: Child;
+  private socket?: Socket;
+  private started?: Promise<Socket>;
+  private death?: JoinError;
+
+  private constructor(private readonly scope: Scope) {
+    scope.deferToLast(() => this.close());
+  }
+
+  static of(scope: Scope): HadoopClient {
+    const client = HadoopClient.byScope.get(scope) ?? new HadoopClient(scope);
+    HadoopClient.byScope.set(scope, client);
+    return client;
+  }
+
+  /** The JVM runs here, because a job that runs inside it links its files into the working folder. */
+  get folder(): string {
+    this.scope.signal.throwIfAborted();
+    this.made ??= mkdtempSync(join(clientParent(this.scope), 'mrjoin-'));
+    return this.made;
+  }
+
+  /** Any number may be under way at once. A failure is blamed on `subject`. */
+  async request(verb: string, fields: Field[], subject = String(fields[0])): Promise<Buffer[]> {
+    this.started ??= this.start();
+    const socket = await this.started;
+    if (this.death) throw this.death;
+    const id = String(++this.requests);
+    const reply = await new Promise<Buffer[] | JoinError>((settle) => {
+      this.waiting.set(id, settle);
+      socket.write(encodeList([id, verb, ...fields]));
+    });
+    if (reply instanceof JoinError) throw reply;
+    const kind = String(reply[0]);
+    if (kind !== 'ok') throw failureOf(kind, String(reply[1]), subject);
+    return reply.slice(1);
+  }
+
+  private async start(): Promise<Socket> {
+    const secret = randomBytes(16);
+    const server = createServer({ noDelay: true });
+    const strangers = new Set<Socket>();
+    const greeted = new Promise<Connection>((accept) => {
+      server.on('connection', async (socket) => {
+        strangers.add(socket);
+        const replies = readStream("Hadoop's client", socket);
+        const greeting = Buffer.alloc(secret.length);
+        await replies.fill(greeting).catch(() => {});
+        if (greeting.equals(secret) && strangers.delete(socket)) accept({ socket, replies });
+      });
+    });
+    try {
+      await once(server.listen(0, '127.0.0.1'), 'listening');
+      const { port } = server.address() as AddressInfo;
+      const died = this.launch(encodeList([port, secret, ...Object.entries(this.properties).flat()]));
+      const { socket, replies } = await Promise.race([greeted, died]);
+      this.socket = socket;
+      // However the replies end, the JVM's own end says why.
+      this.passOn(replies).catch(() => socket.destroy());
+      return socket;
+    } finally {
+      server.close();
+      for (const socket of strangers) socket.destroy();
+    }
+  }
+
+  /** Rejects when the JVM has ended. */
+  private async launch(invitation: Buffer): Promise<never> {
+    const { HADOOP_CONF_DIR: conf } = process.env;
+    // Java reads the names of local files in the locale's encoding.
+    const env = { LC_ALL: 'C.UTF-8', ...(conf && { HADOOP_CONF_DIR: resolve(conf) }) };
+    const onStderrLine = (line: string): void => {
+      if (line.trim() !== '' && !STACK_FRAME.test(line) && this.lastLines.push(line) > LINES_QUOTED)
+        this.lastLines.shift();
+    };
+    // Ctrl-C must not reach it, as it has a job to kill and files to remove.
+    this.child = spawn(
+      { program: requireHadoop(), args: ['jar', ADAPTER_JAR], env },
+      { stdin: 'pipe', stdout: 'ignore', onStderrLine, detached: true, cwd: this.folder },
+    );
+    this.child.stdin?.end(invitation);
+    const { status, signal, startError } = await this.child.exit;
+    const how = startError?.message ?? (signal ? `it was killed by ${signal}` : `it ended with status ${status}`);
+    const reason = [`the hadoop command failed: ${how}`, ...this.lastLines].join('\n    ');
+    this.death = new JoinError('JOB_FAILED', reason, 'Check that `hadoop fs -ls /` works on this machine.');
+    for (const settle of this.waiting.values()) settle(this.death);
+    throw this.death;
+  }
+
+  private async passOn(replies: ByteReader): Promise<never> {
+    for (;;) {
+      const [id, ...reply] = await readList(replies);
+      this.waiting.get(String(id))?.(reply);
+      this.waiting.delete(String(id));
+    }
+  }
+
+  /** Once it is hung up on, the JVM kills what still runs and removes the temporary folders. */
+  private async close(): Promise<void> {
+    if (this.socket) this.socket.end();
+    else this.child?.kill();
+    await this.child?.exit;
+    if (this.made) await rm(this.made, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,39 @@
+// What passes between Node and the adapter's Java: byte strings, each after its length. See adapter/mrjoin/Fields.java.
+import { JoinError } from '../../base/errors.js';
+import type { ByteReader } from '../byte-reader.js';
+
+export type Field = string | number | Uint8Array;
+
+function bigEndian(number: number): Buffer {
+  const bytes = Buffer.allocUnsafe(4);
+  bytes.writeInt32BE(number);
+  return bytes;
+}
+
+export function encodeField(field: Field): Uint8Array[] {
+  const bytes = typeof field === 'object' ? field : Buffer.from(String(field));
+  return [bigEndian(bytes.length), bytes];
+}
+
+/** A list starts with its count. */
+export const encodeList = (fields: Field[]): Buffer =>
+  Buffer.concat([bigEndian(fields.length), ...fields.flatMap(encodeField)]);
+
+export async function readExactly(reader: ByteReader, into: Buffer): Promise<Buffer> {
+  if ((await reader.fill(into)) === into.length) return into;
+  throw new JoinError('IO', 'it ended in the middle of a record', "Look in Hadoop's logs.", { file: reader.name });
+}
+
+export const readLength = async (reader: ByteReader): Promise<number> =>
+  (await readExactly(reader, Buffer.allocUnsafe(4))).readInt32BE();
+
+export const readField = async (reader: ByteReader): Promise<Buffer> =>
+  readExactly(reader, Buffer.allocUnsafe(await readLength(reader)));
+
+export async function readList(reader: ByteReader): Promise<Buffer[]> {
+  const fields: Buffer[] = [];
+  for (let count = await readLength(reader); count > 0; count--) fields.push(await readField(reader));
+  return fields;
+}
+
+export const isAtEnd = async (reader: ByteReader): Promise<boolean> => (await reader.peek(1)).length === 0;

@@ -1,0 +1,189 @@
+// Every file system that Hadoop knows, whatever its scheme.
+import { randomBytes } from 'node:crypto';
+import { posix } from 'node:path';
+import { JoinError } from '../../base/errors.js';
+import type { Scope } from '../../base/scope.js';
+import { type ByteReader, readChunks } from '../byte-reader.js';
+import type { ByteRange, FileSystem, StoredFile } from '../file-system.js';
+import { changedError } from '../local/read.js';
+import { isGlob, isHidden } from '../names.js';
+import type { ClosableSink, Sink } from '../sink.js';
+import { HadoopClient } from './client.js';
+import type { Field } from './fields.js';
+import { pathOf, rootOf } from './paths.js';
+
+/** Its version is its time of modification. */
+export type HadoopFile = Required<StoredFile>;
+
+export interface Entry extends HadoopFile {
+  isFolder: boolean;
+}
+
+/** Many a reader wants only a file's start, so reads begin small and grow. */
+const FIRST_READ_BYTES = 1 << 17;
+const LARGEST_READ_BYTES = 1 << 23;
+
+/** A range as adapter/mrjoin/FileRange.java takes it. */
+export const rangeFields = (file: HadoopFile, { start, end }: ByteRange): Field[] => [
+  file.path,
+  file.size,
+  file.version,
+  start,
+  end - start,
+];
+
+const isMissing = (error: unknown): boolean => error instanceof JoinError && error.code === 'NO_INPUT';
+
+export class HadoopFiles implements Omit<FileSystem, 'checkOutput'> {
+  private static readonly byScope = new WeakMap<Scope, HadoopFiles>();
+
+  private readonly listed = new Map<string, HadoopFile>();
+
+  private constructor(private readonly client: HadoopClient) {}
+
+  static of(scope: Scope): HadoopFiles {
+    const files = HadoopFiles.byScope.get(scope) ?? new HadoopFiles(HadoopClient.of(scope));
+    HadoopFiles.byScope.set(scope, files);
+    return files;
+  }
+
+  async list(pattern: string): Promise<HadoopFile[]> {
+    const exact = await this.stat(pattern);
+    const matches = exact ? [exact] : await this.glob(pattern);
+    const files = (await Promise.all(matches.map((entry) => this.filesAt(entry)))).flat();
+    for (const file of files) this.listed.set(file.name, file);
+    return files.sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  /** A file as `list` found it. */
+  asListed(name: string): HadoopFile {
+    return this.listed.get(name) as HadoopFile;
+  }
+
+  async stat(uri: string): Promise<Entry | undefined> {
+    try {
+      return (await this.entries('stat', uri))[0];
+    } catch (error) {
+      if (!isMissing(error)) throw error;
+    }
+  }
+
+  /** What is in a folder, hidden or not. A folder that is not there has nothing. */
+  async children(uri: string): Promise<Entry[]> {
+    try {
+      return (await this.entries('list', uri)).sort((a, b) => (a.name < b.name ? -1 : 1));
+    } catch (error) {
+      if (!isMissing(error)) throw error;
+      return [];
+    }
+  }
+
+  async open(file: StoredFile, range?: ByteRange): Promise<ByteReader> {
+    return readChunks(file.name, this.chunks(file as HadoopFile, range), async () => {});
+  }
+
+  /** The files' bytes, one after another. */
+  openAll(name: string, files: HadoopFile[]): ByteReader {
+    const each = files.map((file) => this.chunks(file));
+    async function* all(): AsyncGenerator<Buffer> {
+      for (const chunks of each) yield* chunks;
+    }
+    return readChunks(name, all(), async () => {});
+  }
+
+  async *chunks(file: HadoopFile, range: ByteRange = { start: 0, end: file.size }): AsyncGenerator<Buffer> {
+    const end = Math.min(range.end, file.size);
+    let ahead: Promise<Buffer> | undefined;
+    for (let start = range.start, size = FIRST_READ_BYTES; start < end; ) {
+      const next = this.read(file, { start, end: Math.min(end, start + size) });
+      // It is thrown when its turn comes, if the reader goes on that far.
+      next.catch(() => {});
+      if (ahead) yield await ahead;
+      ahead = start === range.start ? undefined : next;
+      if (!ahead) yield await next;
+      start += size;
+      size = Math.min(4 * size, LARGEST_READ_BYTES);
+    }
+    if (ahead) yield await ahead;
+  }
+
+  async create<T>(path: string, write: (sink: Sink) => Promise<T>): Promise<T> {
+    const sink = await this.sink(path);
+    const result = await write(sink);
+    await sink.close();
+    return result;
+  }
+
+  /** A new file. If it is not closed, the end of the run closes it. */
+  async sink(path: string): Promise<ClosableSink> {
+    await this.client.request('create', [path]);
+    return {
+      write: async (bytes) => void (await this.client.request('write', [path, bytes])),
+      close: async () => void (await this.client.request('close', [path])),
+    };
+  }
+
+  /** Fails if `to` exists. */
+  async rename(from: string, to: string): Promise<void> {
+    await this.client.request('rename', [from, to], to);
+  }
+
+  /** Moves `to` aside and `from` into its place, or else neither. */
+  async replace(from: string, to: string, aside: string): Promise<void> {
+    await this.client.request('replace', [from, to, aside], to);
+  }
+
+  async remove(path: string): Promise<void> {
+    await this.client.request('remove', [path]);
+  }
+
+  /** Makes a folder that only its owner can enter, and that is removed when the run ends. */
+  async temporaryFolder(parent: string): Promise<string> {
+    const folder = posix.join(pathOf(parent), `_mrjoin-${randomBytes(6).toString('hex')}`);
+    await this.client.request('makeTemporary', [rootOf(parent) + folder], parent);
+    return rootOf(parent) + folder;
+  }
+
+  /** Two folders of the default file system, with its scheme and host. */
+  async defaultFolders(): Promise<{ temp: string; home: string }> {
+    const [temp, home] = (await this.client.request('qualify', ['/tmp'])).map(String);
+    return { temp, home };
+  }
+
+  private async read(file: HadoopFile, range: ByteRange): Promise<Buffer> {
+    try {
+      return (await this.client.request('read', rangeFields(file, range), file.name))[0];
+    } catch (error) {
+      throw isMissing(error) ? changedError(file.name) : error;
+    }
+  }
+
+  /** A name that starts with `_` or `.` is read only where the pattern spells it out. */
+  private async glob(pattern: string): Promise<Entry[]> {
+    const given = pathOf(pattern).split('/');
+    const matches = await this.entries(isGlob(pattern) ? 'glob' : 'stat', pattern);
+    if (matches.length === 0)
+      throw new JoinError('NO_INPUT', 'no file fits this pattern', 'Check the pattern.', { file: pattern });
+    return matches.filter(({ path }) =>
+      pathOf(path)
+        .split('/')
+        .every((name) => !isHidden(name) || given.includes(name)),
+    );
+  }
+
+  private async filesAt(entry: Entry): Promise<HadoopFile[]> {
+    if (!entry.isFolder) return [entry];
+    const visible = (await this.entries('list', entry.path)).filter(({ path }) => !isHidden(posix.basename(path)));
+    return (await Promise.all(visible.map((child) => this.filesAt(child)))).flat();
+  }
+
+  /** Each is named with the scheme and host that it was asked for by. */
+  private async entries(verb: 'stat' | 'list' | 'glob', uri: string): Promise<Entry[]> {
+    const fields = (await this.client.request(verb, [uri])).map(String);
+    return Array.from({ length: fields.length / 4 }, (_, index) => {
+      const [own, isFolder, size, version] = fields.slice(4 * index, 4 * index + 4);
+      const path = rootOf(uri) + own;
+      return { name: path, path, size: Number(size), version, isFolder: isFolder === 'true' };
+    });
+  }
+}

@@ -1,0 +1,58 @@
+// Stands in for `hadoop jar mrjoin-hadoop.jar`. Each start and request is a line of JSON in $FAKE_HDFS.log.
+import { appendFileSync, readFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { Cursor, list } from './fields.mjs';
+import { fileRequests, kindOf, removeTemporary } from './files.mjs';
+import { Job } from './job.mjs';
+
+const log = (entry) => appendFileSync(`${process.env.FAKE_HDFS}.log`, `${JSON.stringify(entry)}\n`);
+const jobs = new Map();
+
+const requests = {
+  ...fileRequests,
+  submit(key, _jar, ...args) {
+    const job = new Job(args.map(String));
+    jobs.set(String(key), job);
+    log({ verb: 'job', args: args.map(String), mappers: job.splits.length });
+  },
+  status: (key) => jobs.get(String(key)).status(),
+  kill: (key) => void jobs.delete(String(key)),
+};
+
+function answer([id, verb, ...fields]) {
+  log({ verb: String(verb), path: String(fields[0]) });
+  try {
+    return [id, 'ok', ...(requests[verb](...fields) ?? [])];
+  } catch (error) {
+    return [id, kindOf(error), error.message];
+  }
+}
+
+// Real launchers and JVMs chatter on both.
+console.log('[0.004s][info][gc] Using G1');
+console.error('WARNING: Use "yarn jar" to launch YARN applications.');
+const [port, secret, ...properties] = new Cursor(readFileSync(0)).list();
+log({ verb: 'start', properties: properties.map(String) });
+const socket = connect(Number(port), '127.0.0.1');
+socket.write(secret);
+
+let unread = Buffer.alloc(0);
+socket.on('data', (chunk) => {
+  unread = Buffer.concat([unread, chunk]);
+  for (;;) {
+    const cursor = new Cursor(unread);
+    let request;
+    try {
+      request = cursor.list();
+    } catch {
+      return;
+    }
+    unread = unread.subarray(cursor.at);
+    socket.write(list(answer(request)));
+  }
+});
+socket.on('error', () => {});
+socket.on('close', () => {
+  removeTemporary();
+  log({ verb: 'end' });
+});

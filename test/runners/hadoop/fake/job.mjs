@@ -1,0 +1,116 @@
+// Runs a Streaming job's real mappers and reducers, one after another, as the adapter would feed and read them.
+// `-D fake.trouble=` stall, refuse, touch (the inputs), lose (a task) or crash (each first attempt) makes trouble.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { Cursor, field } from './fields.mjs';
+import { append, fileRequests, kindOf, localPath } from './files.mjs';
+
+const ATTEMPTS = 2;
+const RECORD_BYTES = 5000;
+
+export class Job {
+  properties = {};
+  options = {};
+  failedAttempts = [];
+
+  constructor(args) {
+    for (let at = 0; at < args.length; at++) {
+      if (args[at] === '-D') Object.assign(this.properties, Object.fromEntries([args[++at].split(/=(.*)/s)]));
+      else if (args[at] !== '-lazyOutput') this.options[args[at]] = args[++at];
+    }
+    this.trouble = this.properties['fake.trouble'];
+    if (this.trouble === 'refuse') throw new Error('Application rejected by queue placement policy');
+    const list = new Cursor(readFileSync(this.options['-input'].replace('file://', '')));
+    this.splits = Array.from({ length: Number(list.list()[0]) }, () => list.list());
+    this.folder = mkdtempSync('task-');
+    for (const [path, name = basename(path)] of this.options['-files'].split(',').map((file) => file.split('#'))) {
+      symlinkSync(path.startsWith('/') ? path : localPath(path), join(this.folder, name));
+    }
+  }
+
+  status() {
+    this.state ??= this.trouble === 'stall' ? 'RUNNING' : this.run();
+    return ['job_1_0001', this.state, 0.5, 0, 'NA', ...this.failedAttempts.splice(0)];
+  }
+
+  run() {
+    this.partitions = Array.from({ length: Number(this.properties['mapreduce.job.reduces']) }, () => []);
+    // The last split goes first, so that its failure is seen before that of the ones before it.
+    for (const [number, split] of [...this.splits.entries()].reverse()) {
+      if (this.trouble === 'lose' && number === 0) continue;
+      if (!this.task('-mapper', number, this.inputOf(split))) return 'FAILED';
+    }
+    for (const [number, lines] of this.partitions.entries()) {
+      const input = lines.sort().map((line) => `${line}\n`);
+      if (!this.task('-reducer', number, Buffer.from(input.join(''), 'latin1'))) return 'FAILED';
+    }
+    append(`${localPath(this.options['-output'])}/_SUCCESS`, '');
+    return 'SUCCEEDED';
+  }
+
+  inputOf(split) {
+    const records = [];
+    for (let at = 0; at < split.length; at += 6) {
+      if (this.trouble === 'touch') utimesSync(localPath(split[at]), 1, 1);
+      records.push('range', split[at + 5]);
+      try {
+        const [bytes] = fileRequests.read(...split.slice(at, at + 5));
+        for (let start = 0; start < bytes.length; start += RECORD_BYTES)
+          records.push('bytes', bytes.subarray(start, start + RECORD_BYTES));
+      } catch (error) {
+        records.push(kindOf(error), error.message);
+        break;
+      }
+    }
+    return Buffer.concat(records.map(field));
+  }
+
+  task(option, number, input) {
+    const [program, ...args] = this.options[option].split(' ');
+    const properties = {
+      ...this.properties,
+      'mapreduce.task.partition': number,
+      'mapred.partitioner.class': this.options['-partitioner'],
+    };
+    const env = Object.fromEntries(
+      Object.entries(properties).map(([name, value]) => [name.replace(/\W/g, '_'), value]),
+    );
+    env.PATH = this.properties['fake.path'] ?? process.env.PATH;
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const { stdout, status } = spawnSync(program, args, { cwd: this.folder, env, input, maxBuffer: 2 ** 28 });
+      try {
+        if (status !== 0) throw new Error(`subprocess failed with code ${status}`);
+        const isCut = this.trouble === 'crash' && attempt === 0;
+        const records = this.recordsOf(isCut ? stdout.subarray(0, -1) : stdout, `attempt${option}${number}-${attempt}`);
+        for (const [channel, bytes] of records) this.keep(channel, bytes, number);
+        return true;
+      } catch (error) {
+        this.failedAttempts.push(`Error: ${error.message}\n\tat org.apache.hadoop.streaming.PipeMapRed`);
+      }
+    }
+    return false;
+  }
+
+  recordsOf(stdout, attempt) {
+    const records = [];
+    for (const cursor = new Cursor(stdout); ; ) {
+      const [channel, bytes] = [String(cursor.field()), cursor.field()];
+      if (channel === 'end') return records;
+      if (channel === 'fault') {
+        append(`${localPath(this.properties['mrjoin.faults'])}/${attempt}`, bytes);
+        throw new Error(String(bytes));
+      }
+      records.push([channel, bytes]);
+    }
+  }
+
+  keep(channel, bytes, number) {
+    if (channel !== 'shuffle')
+      return append(`${localPath(this.options['-output'])}/${channel}-${String(number).padStart(5, '0')}`, bytes);
+    for (const line of bytes.toString('latin1').split('\n').slice(0, -1)) {
+      this.partitions[crc32(line.split('\t', 1)[0]) % this.partitions.length].push(line);
+    }
+  }
+}
