@@ -99,7 +99,8 @@ export class BuildSweep {
     const matched = !keyRows.includes(0);
     if (!matched && job.tables[table].saveUnmatched) this.outputs.saveUnmatched(table, view, starts[row], ends[row]);
     const emitted = leads ? emission(EMITS[job.type], matched, table === 0) : 'nothing';
-    if (emitted === 'product' ? keyRows[this.probeTable] > 0 : emitted === 'nothing') return;
+    const isOwed = emitted === 'product' ? keyRows[this.probeTable] === 0 : emitted === 'leftOnce' && table === 0;
+    if (!isOwed) return;
     products.writer.point(table, view, starts[row], ends[row]);
     products.start(table, this.lookups.heads, row);
   }
