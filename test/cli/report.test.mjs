@@ -6,12 +6,13 @@ import { run } from '../support/shell.mjs';
 
 async function reportOn(l, r, options) {
   const at = filesAt({ l, r });
-  return reportText(await join(at('l'), at('r'), options).run(), 'join').replaceAll(`${at()}/`, '');
+  return reportText(await join(at('l'), at('r'), options).run()).replaceAll(`${at()}/`, '');
 }
 
 test('the counts and the keys that multiply rows', async () => {
   expect(await reportOn('a\t1\na\t2\nb\t3\n\t4\nz\t5\n', `${'a\tx\n'.repeat(600)}b\tx\nb\ty\n`)).toBe(
-    'left (l): 5 rows, 3 matched, 2 unmatched, 1 with a null key\n' +
+    'joined on l.1 = r.1\n' +
+      'left (l): 5 rows, 3 matched, 2 unmatched, 1 with a null key\n' +
       'right (r): 602 rows, 602 matched, 0 unmatched, 0 with a null key\n' +
       'output: 1,202 rows\n' +
       'keys that multiply rows most: "a" (2 × 600 = 1,200), "b" (1 × 2 = 2)\n',

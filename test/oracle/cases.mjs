@@ -1,6 +1,8 @@
 // Random jobs. Text here has one character for each byte.
+import { isUtf8 } from 'node:buffer';
 import fc from 'fast-check';
 import { allColumns, named, tablesInResult } from './columns.mjs';
+import { cellIn, DIALECTS, outputDialect, plainCell } from './dialects.mjs';
 import { utf8 } from './key-rules.mjs';
 
 export const TYPES = ['inner', 'left', 'right', 'full', 'semi', 'anti'];
@@ -9,6 +11,8 @@ export const TYPES = ['inner', 'left', 'right', 'full', 'semi', 'anti'];
 const FAMILIES = [
   ...[
     ['a', 'A', ' a', 'a ', '"a"', 'a\u00a0'],
+    ['a b', 'a\u00a0b', 'a\u2009b', '\u200ba b', 'a b\ufeff', 'a b\u00ad', 'a\u200bb', 'a  b', '\u200e'],
+    ['a\rb', 'a\\rb', 'a\\', 'a\\\\', 'a|b', 'a\x11b', '27"', '"'],
     ['a', 'ab', 'b', 'bc', 'c', 'ch', 'a b'],
     ['', '\\N', 'NULL', 'NA', ' ', '""', 'null', ' NULL'],
     ['7', '007', '7.0', '+7', '0.7e1', ' 7', '70', '-7', '7.', '7E0'],
@@ -54,7 +58,13 @@ const VALUES = [
   'two\nlines',
   'a\tb',
   '\r',
+  'a\rb',
+  'c:\\',
+  '\\N',
+  'a|b c',
+  '"q"',
   '\x10',
+  '\x11',
   '\xff\xe9',
   utf8('Köln'),
   'z'.repeat(70),
@@ -90,10 +100,21 @@ const rawTables = (mostRows) =>
     byteOrderMark: oneIn(5),
     lastLineOpen: oneIn(4),
     quotesAll: oneIn(4),
+    padsQuotes: oneIn(3),
+    bareCr: fc.boolean(),
     kept: oneOf('file', 'file', 'gz', 'folder', 'stream'),
   });
 
-const formats = record({ delimiter: oneOf('\t', '\t', ',', ';'), header: oneIn(3) });
+/** The dialects that options alone can name, whatever their file is called. */
+const NAMED_DIALECTS = Object.values(DIALECTS).filter(({ ending }) => !ending);
+export const ALL_DIALECTS = Object.values(DIALECTS);
+
+const formats = (dialects) =>
+  record({
+    dialect: fc.oneof(oneOf(DIALECTS.tsv, DIALECTS.csv), oneOf(...dialects), oneOf(...dialects)),
+    naming: oneOf(undefined, undefined, undefined, 'header', 'header', 'names'),
+  });
+const BARE_FORMAT = fc.constant({ dialect: DIALECTS.tsv });
 
 const commonOptions = {
   trim: oneIn(3),
@@ -107,34 +128,66 @@ const tunings = record({
   blockBytes: oneOf(1 << 20, 8, 40, 200),
   chunkBytes: oneOf(1 << 19, 1, 60),
   spillBytes: oneOf(1 << 24, 1, 100, 400),
+  windowBytes: oneOf(1 << 17, 64, 128, 320),
   kernelBytes: oneOf(0, 0, 1 << 22),
   hashMask: oneOf(-1, 0, 3),
 });
 
-const isBlank = (row) => row.every((cell) => cell === '') || (row.length === 1 && /^ +$/.test(row[0]));
+const isBlank = (row) => row.every(({ value }) => value === '') || (row.length === 1 && /^ +$/.test(row[0].value));
 
-function tableFrom({ width: asked, places, rows, firstName, ...style }, { delimiter, header }, palette, parts, even) {
+/**
+ * Keeps a job's values clear of what it would rightly be refused for: UTF-8 beside another encoding, and the separator
+ * of an output that has no quotes.
+ */
+function valueFitter(isForeign, output) {
+  return (text) => {
+    const value = output.isCsv || output.delimiter === '\t' ? text : text.replaceAll(output.delimiter, '_');
+    if (!/[\x80-\xff]/.test(value) || isUtf8(Buffer.from(value, 'latin1')) !== Boolean(isForeign)) return value;
+    return isForeign ? `${value}\xe9` : utf8(value);
+  };
+}
+
+function tableFrom({ width: asked, places, rows, firstName, ...style }, { dialect, naming }, job) {
+  const { palette, parts, even, fit, trim } = job;
   const width = Math.max(asked, parts);
   const key = places.filter((column) => column < width).slice(0, parts);
-  const fit = (cell) => (delimiter === '\t' ? cell.replace(/[\t\r\n]/g, '_') : cell);
-  const lines = rows.map((row) => {
-    const cells = row.cells.slice(0, row.cut && !even ? Math.max(...key) + 1 : width);
-    for (const [part, column] of key.entries()) cells[column] = palette[row.key[part] % palette.length];
-    return cells.map(fit);
+  const firstPart = rows.length >> 1;
+  // A file's first row says how its rows end, so a lone CR is data only below it.
+  let isBelowFirst = false;
+  const lines = rows.map((row, at) => {
+    const values = row.cells.slice(0, row.cut && !even ? Math.max(...key) + 1 : width);
+    for (const [part, column] of key.entries()) values[column] = palette[row.key[part] % palette.length];
+    if (at === firstPart) isBelowFirst = false;
+    const bareCr = style.bareCr && isBelowFirst && style.lineEnd !== '\r';
+    const cells = values.map((value) => cellIn(dialect, fit(value), { ...style, bareCr }));
+    isBelowFirst ||= !isBlank(cells);
+    return cells;
   });
-  const names = header ? NAMES.slice(firstName % 2, (firstName % 2) + width) : undefined;
-  return { ...style, delimiter, names, width, key, lines, rows: lines.filter((row) => !isBlank(row)) };
+  return {
+    ...style,
+    padsQuotes: style.padsQuotes && trim && dialect.quoting === 'csv',
+    dialect,
+    header: naming === 'header',
+    names: naming && NAMES.slice(firstName % 2, (firstName % 2) + width),
+    width,
+    key,
+    firstPart,
+    lines,
+    rows: lines.filter((row) => !isBlank(row)),
+  };
 }
 
 /** More rows than one batch of lookups, and more keys than an index starts with. */
 function bulkRows({ width, key }, table) {
   return Array.from({ length: 300 + 100 * table }, (_, n) =>
-    Array.from({ length: width }, (_, column) => (key.includes(column) ? `k${(n * (table + 2)) % 379}` : `v${n}`)),
+    Array.from({ length: width }, (_, column) =>
+      plainCell(key.includes(column) ? `k${(n * (table + 2)) % 379}` : `v${n}`),
+    ),
   );
 }
 
 /** Control bytes travel escaped, and rows are sorted as whole lines, so such keys have no promised place. */
-const sortable = (palette, { sorted }) => palette.map((key) => (sorted ? key.replace(/[\x01\x10]/, '') : key));
+const sortable = (palette, { sorted }) => palette.map((key) => (sorted ? key.replace(/[\x01\x10\x11]/, '') : key));
 
 const defined = (options) => Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 
@@ -142,7 +195,7 @@ const defined = (options) => Object.fromEntries(Object.entries(options).filter((
  * `bare` keeps to what the mapper and the reducer take by hand, and `even` to rows that are all as wide as their table.
  * `fixed` options replace the random ones.
  */
-export function joinCases({ bare, even, most = bare ? 2 : 4, fixed = {} } = {}) {
+export function joinCases({ bare, even, most = bare ? 2 : 4, fixed = {}, dialects = NAMED_DIALECTS } = {}) {
   const driverOptions = {
     validate: oneIn(8, oneOf('1:1', '1:m', 'm:1')),
     unmatchedLeft: oneIn(3, fc.constant('unmatched-left')),
@@ -151,7 +204,8 @@ export function joinCases({ bare, even, most = bare ? 2 : 4, fixed = {} } = {}) 
   return record({
     count: oneOf(...[2, 2, 2, 2, 3, 4].filter((count) => count <= most)),
     raw: listOf(rawTables(most > 2 ? 9 : 14), most),
-    sides: listOf(bare ? fc.constant({ delimiter: '\t' }) : formats, 2),
+    sides: listOf(bare ? BARE_FORMAT : formats(dialects), 2),
+    isForeign: oneIn(4),
     parts: oneOf(1, 1, 2),
     palette: palettes(4),
     sameFile: oneIn(8),
@@ -170,16 +224,22 @@ export function joinCases({ bare, even, most = bare ? 2 : 4, fixed = {} } = {}) 
       ...(bare ? { outputFormat: fc.constant(undefined) } : driverOptions),
     }),
     tuning: tunings,
-  }).map(({ count, raw, sides, parts, palette, sameFile, bulk, byName, picks, options: random, tuning }) => {
+  }).map(({ count, raw, sides, isForeign, parts, palette, sameFile, bulk, byName, picks, options: random, tuning }) => {
     const options = defined({ ...random, ...(count > 2 && forManyTables(random.type)), ...fixed });
+    const fit = valueFitter(isForeign, outputDialect(sides[0].dialect, options.outputFormat));
+    if (options.null) options.null = fit(options.null);
     const keys = sortable(parts === 2 ? palette.slice(0, 4) : palette, options);
+    // --right-names would give every later table the same columns.
+    const later = count > 2 && sides[1].naming ? { ...sides[1], naming: 'header' } : sides[1];
     const tables = raw.slice(0, count).map((own, table) => {
-      const made = tableFrom(own, sides[Math.min(table, 1)], keys, parts, even);
+      // Tables that are put end to end are one file, with one kind of line end.
+      const style = even ? { ...own, lineEnd: raw[0].lineEnd } : own;
+      const made = tableFrom(style, table === 0 ? sides[0] : later, { ...options, palette: keys, parts, even, fit });
       const more = bulk ? bulkRows(made, table) : [];
       return { ...made, lines: [...made.lines, ...more], rows: [...made.rows, ...more] };
     });
     if (sameFile && count === 2 && !even) tables[1] = tables[0];
-    const job = { tables, options, byName: byName && tables.every(({ names }) => names) };
+    const job = { tables, options, byName: byName && canGoByName(tables) };
     if (bulk)
       return {
         ...withSelection(job, picks),
@@ -188,6 +248,12 @@ export function joinCases({ bare, even, most = bare ? 2 : 4, fixed = {} } = {}) 
     return { ...withSelection(job, picks), tuning };
   });
 }
+
+/** Beyond two tables, a name for each would be refused wherever it could also be one composite key. */
+const canGoByName = (tables) =>
+  tables.every(({ names }) => names) &&
+  (tables.length === 2 ||
+    new Set(tables.map(({ names, key }) => key.map((column) => names[column]).join())).size === 1);
 
 const forManyTables = (type) => ({
   type: TYPES.indexOf(type) < 2 ? type : 'full',
@@ -212,17 +278,22 @@ function withSelection(job, picks) {
   return { ...job, options, selected: byName ? columns : named(columns, job.tables) };
 }
 
-export function selfJoinCases({ bare, goals }) {
+export function selfJoinCases({ bare, goals, fixed }) {
   return record({
     raw: rawTables(20),
-    format: bare ? fc.constant({ delimiter: '\t' }) : formats,
+    format: bare ? BARE_FORMAT : formats(ALL_DIALECTS),
+    isForeign: oneIn(4),
     palette: palettes(6),
     goal: oneOf(...goals),
     options: record({ ...commonOptions, ...(bare ? { outputFormat: fc.constant(undefined) } : { sorted: oneIn(12) }) }),
     tuning: tunings,
-  }).map(({ raw, format, palette, goal, options, tuning }) => ({
-    table: tableFrom(raw, format, sortable(palette, options), 2),
-    options: defined({ ...options, ...goal }),
-    tuning,
-  }));
+  }).map(({ raw, format: { dialect, naming }, isForeign, palette, goal, options, tuning }) => {
+    const fit = valueFitter(isForeign, outputDialect(dialect, options.outputFormat));
+    const job = { ...options, palette: sortable(palette, options), parts: 2, fit };
+    return {
+      table: tableFrom(raw, { dialect, naming: naming && 'header' }, job),
+      options: defined({ ...options, null: options.null && fit(options.null), ...goal, ...fixed }),
+      tuning,
+    };
+  });
 }

@@ -2,10 +2,9 @@
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { Writable } from 'node:stream';
-import { DIST } from '../support/shell.mjs';
 import { store } from './files.mjs';
 
-export const library = createRequire(import.meta.url)(join(DIST, 'index.js'));
+export const library = createRequire(import.meta.url)('../../dist/index.js');
 
 export async function withTuning(tuning, work) {
   process.env.MRJOIN_TUNING = JSON.stringify(tuning);
@@ -23,7 +22,7 @@ export async function watch(tuning, start) {
   let threads = 0;
   const countThread = () => threads++;
   const output = new Writable({ write: (chunk, _, done) => done(null, chunks.push(Buffer.from(chunk))) });
-  const onProgress = ({ phase }) => phases.add(phase.replace(/\/.*/, (path) => basename(path, '.gz')));
+  const onProgress = ({ phase }) => phases.add(phase.replace(/\/.*/, (path) => basename(path).replace(/\..*/, '')));
   process.on('worker', countThread);
   try {
     const report = await withTuning(tuning, () => start({ output, onProgress }).run());
@@ -33,21 +32,42 @@ export async function watch(tuning, start) {
   }
 }
 
+/** The options that say how a table is read, in their form for one side. */
+function readingOf({ dialect, header, names }, side) {
+  const options = {
+    delimiter: dialect.delimiter,
+    ...dialect.options,
+    header,
+    names: header ? undefined : names?.join(),
+  };
+  return Object.fromEntries(
+    Object.entries(options).map(([name, value]) => [side + name[0].toUpperCase() + name.slice(1), value]),
+  );
+}
+
 /** Stores a random join's tables, and gives the arguments of `join` for it. */
 export function joinArguments({ tables, options, byName }, folder, kept) {
   const inputs = [];
   for (const [index, table] of tables.entries()) {
     inputs.push(index > 0 && table === tables[0] ? inputs[0] : store(table, folder, `table${index}`, kept));
   }
+  const on = tables.map(({ key, names }) => key.map((column) => (byName ? names[column] : column + 1)).join(','));
   const own = {
     ...options,
-    on: tables.map(({ key, names }) => key.map((column) => (byName ? names[column] : column + 1)).join(',')),
-    leftDelimiter: tables[0].delimiter,
-    rightDelimiter: tables[1].delimiter,
-    leftHeader: Boolean(tables[0].names),
-    rightHeader: Boolean(tables[1].names),
+    ...(tables.length === 2 ? { leftOn: on[0], rightOn: on[1] } : { on }),
+    ...readingOf(tables[0], 'left'),
+    ...readingOf(tables[1], 'right'),
     unmatchedLeft: options.unmatchedLeft && join(folder, options.unmatchedLeft),
     unmatchedRight: options.unmatchedRight && join(folder, options.unmatchedRight),
   };
   return [inputs, own];
+}
+
+export function selfJoinArguments({ table, options }, folder) {
+  const [child, parent] = table.key.map((column) => table.names?.[column] ?? column + 1);
+  const { dialect, header } = table;
+  return [
+    store(table, folder, 'edges'),
+    { ...options, child, parent, header, delimiter: dialect.delimiter, ...dialect.options },
+  ];
 }

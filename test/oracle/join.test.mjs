@@ -1,38 +1,14 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { joinCases } from './cases.mjs';
-import { joinArguments, library, watch } from './driver.mjs';
-import { expectedOf, expectReport, expectRows, expectUnmatched } from './expected.mjs';
+import { ALL_DIALECTS, joinCases } from './cases.mjs';
+import { checkJoin, FREE_ORDER } from './check.mjs';
+import { joinArguments } from './driver.mjs';
+import { expectedOf } from './expected.mjs';
 import { inFolder } from './files.mjs';
 import { forAll } from './property.mjs';
 
-const FREE_ORDER = { orderedBytes: 0 };
 const ON_THREADS = { inlineBytes: 0 };
 
-/** Runs the job and checks all that it gave. Undefined if --validate rightly refused it. */
-function check(job, expected, { options: more, tuning }) {
-  return inFolder(async (folder) => {
-    const [inputs, options] = joinArguments(job, folder);
-    const paths = [options.unmatchedLeft, options.unmatchedRight];
-    const running = watch({ ...job.tuning, ...tuning }, (watchers) =>
-      library.join(inputs, { ...options, ...more, ...watchers }),
-    );
-    if (expected.isInvalid) {
-      await expect(running).rejects.toMatchObject({ code: 'REPEATED_KEY' });
-      expect(paths.filter((path) => path && existsSync(path))).toEqual([]);
-      return undefined;
-    }
-    const run = await running;
-    expectRows(run.bytes, expected, options.sorted ? 'key' : tuning?.orderedBytes === 0 ? 'any' : 'left');
-    expectReport(run.report, expected);
-    for (const [side, path] of paths.entries()) {
-      const table = job.tables[side];
-      const header = table.names ? [table.names] : [];
-      if (path) expectUnmatched(readFileSync(path), table, [...header, ...expected.sides[side].unmatched]);
-    }
-    return run;
-  });
-}
+const check = (job, expected, way) => inFolder((folder) => checkJoin(job, expected, joinArguments(job, folder), way));
 
 test.each([
   ['broadcast in the left order', 160, {}, ['loading table1', 'joining table0']],
@@ -60,11 +36,14 @@ test.each([
   ],
 ])('%s agrees with SQL', async (_, runs, way, signs) => {
   const seen = new Set();
-  await forAll(joinCases({ fixed: way.fixed }), runs, async (job) => {
+  let refused = 0;
+  await forAll(joinCases({ dialects: ALL_DIALECTS, fixed: way.fixed }), runs, async (job) => {
     const run = await check(job, await expectedOf(job), way);
+    if (!run) refused++;
     for (const sign of run ? [...run.phases, ...run.report.notes] : []) seen.add(sign);
   });
   expect([...seen]).toEqual(expect.arrayContaining(signs));
+  expect(refused / Number(process.env.MRJOIN_RUNS ?? 1)).toBeLessThan(1 + runs / 3);
 });
 
 test.each([
@@ -72,7 +51,7 @@ test.each([
   ['broadcast with any side streamed', 7, 'broadcast', FREE_ORDER],
   ['partition', 8, 'partition', FREE_ORDER],
 ])('%s on threads agrees with SQL, and gives the bytes and report of one thread', (_, runs, strategy, tuning) =>
-  forAll(joinCases({ fixed: { validate: undefined } }), runs, async (job) => {
+  forAll(joinCases({ dialects: ALL_DIALECTS, fixed: { validate: undefined } }), runs, async (job) => {
     const expected = await expectedOf(job);
     // A stream's size counts towards the plan only as far as `inlineBytes`.
     const stored = {
@@ -80,6 +59,7 @@ test.each([
       tables: job.tables.map((table) => ({ ...table, kept: table.kept.replace('stream', 'gz') })),
     };
     const inline = await check(stored, expected, { options: { strategy }, tuning });
+    if (!inline) return;
     const threaded = await check(stored, expected, {
       options: { strategy, threads: 3 },
       tuning: { ...tuning, ...ON_THREADS },

@@ -4,16 +4,19 @@ import { isUtf8 } from 'node:buffer';
 export const utf8 = (text) => Buffer.from(text).toString('latin1');
 export const hex = (bytes) => Buffer.from(bytes, 'latin1').toString('hex');
 
-export const markerOf = (delimiter, options) => options.null ?? (delimiter === '\t' ? 'NULL' : '');
+export const markerOf = ({ delimiter }, options) => options.null ?? ('\t '.includes(delimiter) ? 'NULL' : '');
+
+/** The spaces and the invisible characters that the tests use. */
+const ENDS = /^[\0- \u00a0\u2009\u00ad\u200b\u200e\ufeff]+|[\0- \u00a0\u2009\u00ad\u200b\u200e\ufeff]+$/g;
+const trimUnicode = (text) => text.replace(ENDS, '').replace(/[\u00a0\u2009]/g, ' ');
 
 /** Text that is equal for equal key parts and sorts as they do, or null for a part that matches nothing. */
-export function comparable(cell, delimiter, options) {
-  const inQuotes = delimiter === '\t' && /^"((?:[^"]|"")*)"$/.exec(cell);
-  const bytes = Buffer.from(inQuotes ? inQuotes[1].replaceAll('""', '"') : cell, 'latin1');
+export function comparable({ value: cell }, dialect, options) {
+  const bytes = Buffer.from(cell, 'latin1');
   const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
   let text = bytes.toString(encoding);
-  if (options.trim) text = text.replace(encoding === 'utf8' ? /^\s+|\s+$/g : /^ +| +$/g, '');
-  if (['', '\\N', markerOf(delimiter, options)].includes(text)) return options.matchNulls ? '' : null;
+  if (options.trim) text = encoding === 'utf8' ? trimUnicode(text) : text.replace(/^[\0- ]+|[\0- ]+$/g, '');
+  if (['', '\\N', markerOf(dialect, options)].includes(text)) return options.matchNulls ? '' : null;
   if (options.ignoreCase) text = encoding === 'utf8' ? foldUnicode(text) : foldAscii(text);
   const value = options.numeric ? scaledValue(text) : undefined;
   return value === undefined ? `t${Buffer.from(text, encoding).toString('hex')}` : `n${value + 2n * 10n ** 130n}`;

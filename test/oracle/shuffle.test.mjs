@@ -1,12 +1,13 @@
 // The mapper and the reducer as Hadoop runs them for the driver, with its Bloom filter and its spread hot keys.
+import { ok } from 'node:assert';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textAt } from '../../src/base/bytes';
-import { readBlocks } from '../../src/formats/delimited/blocks';
-import { RowScanner } from '../../src/formats/delimited/row-scanner';
+import { formatOf } from '../../src/formats/formats';
 import { BloomFilter } from '../../src/operators/hash/bloom-filter';
+import { scannerOf } from '../../src/operators/table-scanner';
 import { buildReport } from '../../src/rules/report';
 import { Tally } from '../../src/rules/tally';
 import { openFile } from '../../src/storage/local/read';
@@ -15,6 +16,8 @@ import { decodeSpec, encodeSpec } from '../../src/tasks/task-spec';
 import { bash } from '../support/shell.mjs';
 import { linesOf, map, reduce } from '../tasks/in-process.mjs';
 import { joinCases, TYPES } from './cases.mjs';
+import { isMisleadingStart } from './check.mjs';
+import { DIALECTS, plainCell } from './dialects.mjs';
 import { joinArguments, library, withTuning } from './driver.mjs';
 import { expectedOf, expectReport, expectRows, expectUnmatched } from './expected.mjs';
 import { inFolder } from './files.mjs';
@@ -29,10 +32,11 @@ async function specOf(job, folder) {
 }
 
 async function eachKey({ job, files }, table, visit) {
-  const scanner = new RowScanner(job.tables[table], job);
-  for await (const block of readBlocks(await openFile(files[table][0]), job.tables[table].dialect, job)) {
-    const { count, keyView, keyStarts, keyEnds } = scanner.scan(block);
-    for (let row = 0; row < count; row++) if (keyStarts[row] >= 0) visit(keyView, keyStarts[row], keyEnds[row]);
+  const scanner = scannerOf(job, table, new Tally(job));
+  for await (const block of formatOf(job.tables[table].format).blocks(await openFile(files[table][0]), job)) {
+    for (const { count, view, keyStarts, keyEnds } of scanner.scan(block)) {
+      for (let row = 0; row < count; row++) if (keyStarts[row] >= 0) visit(view, keyStarts[row], keyEnds[row]);
+    }
   }
 }
 
@@ -89,7 +93,8 @@ async function inBundles(spec, folder) {
 
 function check(job, shortcuts, shuffle) {
   return inFolder(async (folder) => {
-    const plain = await specOf(job, folder);
+    const plain = await specOf(job, folder).catch((error) => ok(isMisleadingStart(error), error));
+    if (!plain) return undefined;
     const spec = shortcuts ? await withShortcuts(plain, shortcuts, folder) : plain;
     const expected = await expectedOf(job);
     if (expected.isInvalid) return expect(shuffle(spec, folder)).rejects.toMatchObject({ code: 'REPEATED_KEY' });
@@ -100,7 +105,10 @@ function check(job, shortcuts, shuffle) {
     }
     const tally = new Tally(spec.job);
     for (const part of tallies) tally.merge(part);
-    expectReport(buildReport(tally, ['left', 'right'], spec.job.rules, []), expected);
+    expectReport(
+      buildReport(spec.job, { tally, names: ['left', 'right'], condition: expected.condition, notes: [] }),
+      expected,
+    );
     return { spec, tallies };
   });
 }
@@ -121,10 +129,10 @@ test('a filter and spread keys change no row and no count', () =>
 function skewedJob(type) {
   const table = (name, keys) => {
     const rows = [...keys, ...Array.from({ length: 4000 }, (_, n) => `${name}${n}`), ''].map((key, n) => [
-      key,
-      `v${n}`,
+      plainCell(key),
+      plainCell(`v${n}`),
     ]);
-    return { delimiter: '\t', lineEnd: '\n', key: [0], lines: rows, rows };
+    return { dialect: DIALECTS.tsv, header: false, lineEnd: '\n', key: [0], lines: rows, rows };
   };
   const tables = [table('l', [...'hxhhxhhxhbb']), table('r', [...'hyhhyhyhyb'])];
   return { tables, options: { type }, tuning: {} };

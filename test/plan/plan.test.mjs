@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { checkSettings } from '../../src/options/settings';
 import { planJob } from '../../src/plan/plan';
+import { TSV } from '../../src/tasks/main';
 
 const MB = 2 ** 20;
 const GB = 2 ** 30;
@@ -8,20 +9,44 @@ const HADOOP = { runner: 'hadoop' };
 const UNIQUE = { marks: [{ unique: 't0' }] };
 
 /** Plans for tables of these sizes, with rows of 100 bytes. A pipe's size is Infinity. */
-function plan(sizes, { type = 'inner', goal = 'closure', marks = [], container, ...options } = {}) {
+function plansFor(sizes, { type = 'inner', goal = 'closure', marks = [], container, ...options } = {}) {
   const tables = sizes.map((size, table) => ({
     name: `t${table}`,
-    sources: [{ expectedSize: size, storedSize: Number.isFinite(size) ? size : undefined }],
+    sources: [
+      {
+        name: `t${table}`,
+        expectedSize: size,
+        storedSize: Number.isFinite(size) ? size : undefined,
+        repeatable: size < Infinity,
+        remote: true,
+      },
+    ],
     rowBytes: 100,
-    keyBytes: 8,
+    scannedBytes: 108,
   }));
   const job = {
     kind: sizes.length === 1 ? 'self-join' : 'join',
     type,
     ancestry: { goal },
-    tables: sizes.map((_, table) => marks[table] ?? {}),
+    tables: sizes.map((_, table) => ({ format: TSV, ...marks[table] })),
+    outputs: [TSV],
   };
-  return planJob({ job, tables }, checkSettings({ inputs: [], options: { threads: 4, ...options } }), container);
+  const settings = checkSettings({ inputs: [], options: { threads: 4, ...options } });
+  return planJob({ job, tables }, { ...settings, containerBytes: container }).plans;
+}
+
+/** What the plans' stages say, of each fact from the first stage that has it. */
+function plan(sizes, options) {
+  const plans = plansFor(sizes, options);
+  const stages = plans.flatMap((own) => own.stages);
+  const shuffle = stages.find(({ kind }) => kind === 'shuffle');
+  return {
+    ...Object.assign({}, ...stages.toReversed()),
+    strategies: plans.map(({ strategy }) => strategy),
+    ordered: shuffle.job.numbered,
+    filters: shuffle.filtered !== undefined,
+    samples: shuffle.sampled !== undefined,
+  };
 }
 
 const ALL = ['broadcast', 'partition', 'repartition'];
@@ -30,11 +55,11 @@ const PARTITION = ['partition', 'repartition'];
 const SHUFFLE = ['repartition'];
 
 test.each([
-  ['small tables need no thread', [100, 200], {}, { strategies: HOLD, streamed: 0, ordered: true, threads: 0 }],
-  ['a right table under 32 MB is held, for the order', [MB, 31 * MB], {}, { streamed: 0, ordered: true, threads: 4 }],
-  ['a larger one is streamed', [MB, 32 * MB], {}, { strategies: ALL, streamed: 1, ordered: false }],
-  ['the largest of three is streamed', [MB, GB, 2 * MB], {}, { strategies: ALL, streamed: 1 }],
-  ['a pipe is streamed', [100 * MB, Infinity], {}, { strategies: ALL, streamed: 1 }],
+  ['small tables need no thread', [100, 200], {}, { strategies: HOLD, probe: 0, ordered: true, threads: 0 }],
+  ['a right table under 32 MB is held, for the order', [MB, 31 * MB], {}, { probe: 0, ordered: true, threads: 4 }],
+  ['a larger one is the probe side', [MB, 32 * MB], {}, { strategies: ALL, probe: 1, ordered: false }],
+  ['the largest of three is the probe side', [MB, GB, 2 * MB], {}, { strategies: ALL, probe: 1 }],
+  ['a pipe is the probe side', [100 * MB, Infinity], {}, { strategies: ALL, probe: 1 }],
   ['one of two pipes is held while it fits', [Infinity, Infinity], {}, { strategies: ALL, partitions: 1024 }],
   ['tables beyond memory are partitioned', [GB, GB], {}, { strategies: PARTITION, partitions: 512 }],
   ['no more than 2 GB is held', [9 * GB, 3 * GB], { memory: '64g' }, { strategies: PARTITION }],
@@ -49,13 +74,14 @@ test.each([
   ['few edges are held for their grandparents', [MB], { goal: 'grandparents' }, { strategies: ALL }],
   ['many are partitioned', [20 * MB], { goal: 'grandparents' }, { strategies: PARTITION, partitions: 160 }],
   ['on Hadoop, edges always go in rounds', [100], HADOOP, { strategies: SHUFFLE }],
-  ['on Hadoop, a small table is shipped', [MB, GB], HADOOP, { strategies: HOLD, streamed: 1 }],
+  ['on Hadoop, a small table is shipped', [MB, GB], HADOOP, { strategies: HOLD, probe: 1 }],
   [
     'a task holds a third of its container',
     [300 * MB, 9.5 * GB],
     { ...HADOOP, container: 900 * MB },
-    { strategies: SHUFFLE, room: 300 * MB, reducers: 10, filters: true, samples: true },
+    { strategies: SHUFFLE, reducers: 10, filtered: 1, sampled: 1 },
   ],
+  ['and no more', [MB, GB], { ...HADOOP, container: 900 * MB }, { strategies: HOLD, memory: 300 * MB }],
   ['rows that the result keeps are not filtered', [9 * GB, GB], { ...HADOOP, type: 'left' }, { filters: false }],
   ['nor are rows that are saved', [9 * GB, GB], { ...HADOOP, marks: [{ saveUnmatched: true }] }, { filters: false }],
   ['tables of like size get no filter', [GB, GB], HADOOP, { filters: false }],
@@ -70,3 +96,20 @@ test.each([[[GB, 500 * MB]], [[400 * MB]]])(
     expect(plan(sizes, { threads: 64 }).strategies).toEqual(plan(sizes, { threads: 1 }).strategies);
   },
 );
+
+test.each([
+  [[MB, GB], {}, ['build', 'probe']],
+  [[2 * GB, MB], UNIQUE, ['build', 'build', 'probe']],
+  [[MB], { goal: 'grandparents', sorted: true }, ['walk', 'write']],
+  [[2 * GB], {}, ['shuffle', 'shuffle', 'write']],
+])('sizes %j with %j take the stages %j', (sizes, options, kinds) => {
+  expect(plansFor(sizes, options)[0].stages.map(({ kind }) => kind)).toEqual(kinds);
+});
+
+test.each([[[MB, GB]], [[MB]]])('nothing in the plans for sizes %j can be edited', (sizes) => {
+  const partsOf = (value) =>
+    value && typeof value === 'object' ? [value, ...Object.values(value).flatMap(partsOf)] : [];
+  const plans = plansFor(sizes);
+  expect(partsOf(plans).filter((part) => !Object.isFrozen(part))).toEqual([]);
+  expect(() => plans[0].stages[0].job.tables.push({})).toThrow(TypeError);
+});

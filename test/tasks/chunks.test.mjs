@@ -3,8 +3,8 @@ import { map, reduce } from './in-process.mjs';
 import { joinSpec } from './jobs.mjs';
 
 const GBK = '\xd5\xc5\x81\x5c';
-const INPUT = `\xef\xbb\xbfa\t1\r\n\r\n${GBK}\t\xe9\rb\t\xc3\xa9\n\nb\t\r\nc`;
-const MAPPED = `6900\tL\ta\t1\n9590957495066400\tL\t${GBK}\t\xe9\n7000\tL\tb\t\xc3\xa9\n7000\tL\tb\t\n7100\tL\tc\n`;
+const INPUT = `\xef\xbb\xbfa\t1\r\n\r\n${GBK}\t\xe9\r!\nb\t\xc3\xa9\n\nb\t\r\nc`;
+const MAPPED = `6900\tL\ta\t1\n9590957495066400\tL\t${GBK}\t\xe9\x103!\n7000\tL\tb\t\xc3\xa9\n7000\tL\tb\t\n7100\tL\tc\n`;
 
 /** Each place alone, and then all of them. */
 function cutsOf(text) {

@@ -1,6 +1,7 @@
 // The mapper's and the reducer's work without their processes. Text here has one character for each byte.
 import { Readable } from 'node:stream';
-import { INNER_FORM } from '../../src/formats/delimited/dialect.js';
+import { startRows } from '../../src/formats/delimited/format';
+import { lineCutter } from '../../src/formats/inner/format';
 import { readStream } from '../../src/storage/byte-reader';
 import { mapWork } from '../../src/tasks/map/map-work';
 import { ReduceWork } from '../../src/tasks/reduce/reduce-work';
@@ -31,14 +32,14 @@ async function drive(work, inputs) {
 export function map(spec, table, text, cuts = []) {
   const { tables, maxRowBytes } = spec.job;
   async function* inputs() {
-    for await (const block of splitBlocks(readerOf(text, cuts), tables[table].dialect, maxRowBytes)) {
-      yield { block, tables: [table] };
-    }
+    const reader = readerOf(text, cuts);
+    const cutter = await startRows(reader, tables[table].format.dialect, maxRowBytes, {});
+    for await (const block of splitBlocks(reader, cutter, maxRowBytes)) yield { block, tables: [table] };
   }
   return drive(mapWork(spec), inputs());
 }
 
 export const reduce = (spec, text, cuts = []) =>
-  drive(new ReduceWork(spec), splitBlocks(readerOf(text, cuts), INNER_FORM, spec.job.maxRowBytes));
+  drive(new ReduceWork(spec), splitBlocks(readerOf(text, cuts), lineCutter('input', Infinity), spec.job.maxRowBytes));
 
 export const linesOf = (text) => text.match(/[^\n]*\n/g) ?? [];

@@ -1,8 +1,10 @@
-import { jobByHand } from '../../src/tasks/map/options';
+import { wholeRows } from '../../src/rules/layout';
+import { jobByHand } from '../../src/tasks/map/job-by-hand';
 
 /** The spec of a join of two tab-separated tables, with whole rows in its result. */
 export function joinSpec(type, options = {}, tuning = {}) {
   const job = jobByHand(options);
-  const widths = ['semi', 'anti'].includes(type) ? [1] : [1, 1];
-  return { job: { ...job, type, layout: { marker: 'NULL', widths }, tuning: { ...job.tuning, ...tuning } } };
+  const fieldCounts = ['semi', 'anti'].includes(type) ? [1] : [1, 1];
+  const layout = { pieces: wholeRows(fieldCounts.length, 'NULL'), delimiter: '\t', fieldCounts };
+  return { job: { ...job, type, layout, tuning: { ...job.tuning, ...tuning } } };
 }

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { ByteBuffer } from '../../src/base/byte-buffer';
 import { viewOf } from '../../src/base/bytes';
 import { JoinError } from '../../src/base/errors';
-import { appendKey, appendNullKey, NO_SHARE, parseTag, tableTag, WireKey } from '../../src/tasks/wire';
+import { NO_SHARE } from '../../src/operators/sorted/key-reducer';
+import { appendKey, appendNullKey, parseTag, tableTag, WireKey } from '../../src/tasks/wire';
 import { reduce } from './in-process.mjs';
 import { joinSpec } from './jobs.mjs';
 
@@ -106,7 +107,7 @@ test.each([
 
 test('damaged lines are joined or refused with a cause, and never crash the reducer', async () => {
   const digits = fc.constantFrom('6900', '7000', '990100', '69980100', '00', '', '69', '690', 'ab');
-  const tags = fc.constantFrom('L', 'R', 'L2', 'R1.2', 'S', 'C', 'P', 'FAILED', '', 'L0', '?');
+  const tags = fc.constantFrom('L', 'R', 'L2', 'R1.2', 'S', 'C', 'P', 'FAILED', 'EMPTY', '', 'L0', '?');
   const rows = fc.oneof(textOf('a1\t\r\n\xff', 6), fc.constant('a\t1\tb\tc'));
   const lines = fc.array(
     fc.tuple(digits, tags, rows).map((fields) => fields.join('\t')),

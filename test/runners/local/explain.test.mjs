@@ -13,17 +13,11 @@ test.each([
   [`join "it's left" right --type full`, '3\tc\t3\ty\n1\ta\t1\tx\n2\tb\tNULL\nNULL\t4\tz\n'],
   [`join "it's left" right --type semi`, '3\tc\n1\ta\n'],
   ['join l.csv r.csv --on id --sorted', '1,"a,b",1,x\n2,"two\nlines",2,y\n'],
+  ['join l.csv r.csv --on id', '2,"two\nlines",2,y\n1,"a,b",1,x\n'],
   ['self-join edges --via', 'a\tc\tb\n'],
 ])('the pipeline that --explain shows for %s gives its rows', async (job, rows) => {
   const line = `mrjoin ${job} --strategy repartition --explain | bash -o pipefail`;
   expect(await bash(line, { cwd: folderWith(FILES) })).toMatchObject({ status: 0, stderr: '', stdout: rows });
-});
-
-test('--explain says so where mrjoin has still to format the rows', async () => {
-  const explain = (tables) =>
-    bash(`mrjoin join ${tables} --strategy repartition --explain`, { cwd: folderWith(FILES) });
-  expect((await explain('l.csv r.csv')).stdout).toMatch(/mrjoin puts them in the output's format.\n$/);
-  expect((await explain('right right')).stdout).toMatch(/\| LC_ALL=C cut -b 25-\n$/);
 });
 
 test('the report says when --strategy is overruled', async () => {

@@ -1,18 +1,17 @@
 import { expect, test } from 'vitest';
 import { viewOf } from '../../src/base/bytes';
-import { NOT_FOUND } from '../../src/operators/hash/arena';
-import { KeyIndex, OutOfRoom } from '../../src/operators/hash/key-index';
+import { NameIndex } from '../../src/operators/graph/name-index';
+import { OutOfRoom } from '../../src/operators/out-of-room';
 
 const rangeOf = (key) => [viewOf(Buffer.from(key)), 0, key.length];
 
 function idOf(index, key) {
   const [view, start, end] = rangeOf(key);
   index.prepare(view, Int32Array.of(start), Int32Array.of(end), 0, 1);
-  const entry = index.find(0, view, start, end);
-  return entry === NOT_FOUND ? undefined : index.id(entry);
+  return index.id(index.findOrAdd(0, view, start, end));
 }
 
-const indexOf = (bytes, hashMask = -1) => KeyIndex.create({ bytes, bytesPerKey: 0 }, 0, 0, hashMask);
+const indexOf = (bytes, hashMask = -1) => NameIndex.create({ bytes, bytesPerKey: 0 }, 0, 0, hashMask);
 
 test.each([-1, 3, 0])('with the hash mask %i, keys keep their ids as the index grows', (hashMask) => {
   const index = indexOf(1 << 20, hashMask);
@@ -20,7 +19,7 @@ test.each([-1, 3, 0])('with the hash mask %i, keys keep their ids as the index g
   for (const key of [...keys, ...keys]) index.add(...rangeOf(key));
   expect(index.size).toBe(keys.length);
   expect(keys.map((key) => idOf(index, key))).toEqual([...keys.keys()]);
-  expect(idOf(index, 'key 500')).toBeUndefined();
+  expect(idOf(index, 'key 500')).toBe(keys.length);
 });
 
 test('an index does not outgrow its room', () => {

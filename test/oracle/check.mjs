@@ -1,0 +1,51 @@
+// Runs a random job through the library in one way, and checks all that it gave.
+import { deepStrictEqual, rejects } from 'node:assert';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { library, watch } from './driver.mjs';
+import { expectReport, expectRows, expectUnmatched } from './expected.mjs';
+import { expectGraphReport } from './expected-ancestors.mjs';
+
+export const FREE_ORDER = { orderedBytes: 0 };
+
+/** Random rows may happen to look like a header, or to be narrower than their names. The manual has these refusals. */
+export const isMisleadingStart = ({ message }) =>
+  /is for a table with no header, but this line looks like one|gives \d names, but the first rows/.test(message);
+
+/** Undefined if the job was rightly refused. */
+export async function checkJoin(job, expected, [inputs, options], { options: more, tuning }) {
+  const paths = [options.unmatchedLeft, options.unmatchedRight];
+  const running = watch({ ...job.tuning, ...tuning }, (watchers) =>
+    library.join(inputs, { ...options, ...more, ...watchers }),
+  );
+  if (await running.then(() => false, isMisleadingStart)) return undefined;
+  if (expected.isInvalid) {
+    await rejects(running, { code: 'REPEATED_KEY' });
+    deepStrictEqual(
+      paths.filter((path) => path && existsSync(path)),
+      [],
+    );
+    return undefined;
+  }
+  const run = await running;
+  expectRows(run.bytes, expected, options.sorted ? 'key' : tuning?.orderedBytes === 0 ? 'any' : 'left');
+  expectReport(run.report, expected);
+  for (const [side, path] of paths.entries()) {
+    if (!path) continue;
+    const table = job.tables[side];
+    expectUnmatched(readFileSync(path), table, [
+      ...(table.names ? [table.names] : []),
+      ...expected.sides[side].unmatched,
+    ]);
+    rmSync(path);
+  }
+  return run;
+}
+
+export async function checkSelfJoin(job, expected, [input, options], { options: more, tuning }) {
+  const run = await watch({ ...job.tuning, ...tuning }, (watchers) =>
+    library.selfJoin(input, { ...options, ...more, ...watchers }),
+  );
+  expectRows(run.bytes, expected, options.sorted ? 'left' : 'any');
+  expectGraphReport(run.report, expected);
+  return run;
+}
