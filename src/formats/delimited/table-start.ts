@@ -89,7 +89,7 @@ function startOf(file: string, head: Buffer, options: ReadOptions): Omit<TableSt
   };
   const [top] = headRows(head, said);
   if (top && said.comment === undefined && /^```\w*$/.test(top.text)) said.comment = FENCE;
-  if (options.headerSaid !== false) checkIsNotDrawn(file, dataRows(head, withDelimiter(said, said.delimiter)));
+  if (options.headerSaid !== false && head.includes('---')) checkIsNotDrawn(file, dataRows(head, said));
 
   const evidence = { file, head, dialect: said, key, width: names?.length, edges };
   const dialect = withDelimiter(said, options.delimiter ?? (top ? findDelimiter(evidence) : said.delimiter));
