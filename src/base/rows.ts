@@ -3,7 +3,7 @@ import { grown } from './bytes.js';
 export const NULL_KEY = -1;
 
 /** The most rows that a scanner gives at once. What they lead to in a hash table then still fits in the cache. */
-export const BATCH_ROWS = 256;
+export const BATCH_ROWS = 1024;
 
 /** A batch of rows in flight and their keys, as ranges of `view`. One object is filled again and again. */
 export class Rows {

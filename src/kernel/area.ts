@@ -1,7 +1,7 @@
 // A thread's own part of a heap, in bytes from its start. Pages that are never written cost nothing.
 
 /** BATCH_ROWS, which AssemblyScript cannot import from beside a class of JavaScript's. */
-export const BATCH = 256;
+export const BATCH = 1024;
 export const MOST_TABLES = 20;
 
 /** Loads and stores may pass the end of a range by less than this. */
@@ -18,6 +18,10 @@ export const WIDEST = 16;
 export const COPIED = 20;
 export const OUTPUT_LENGTH = 24;
 export const WRITTEN = 28;
+// And three floats.
+export const SWEPT_MATCHED = 32;
+export const SWEPT_UNMATCHED = 40;
+export const SWEPT_PROBE_ROWS = 48;
 
 // A word for each row of a batch. The first four are the lists of `Rows`.
 export const STARTS = 64;
@@ -30,9 +34,15 @@ export const PICKED = BUCKETS + LIST_BYTES;
 /** One list for each table: the first record of each row's key. */
 export const HEADS = PICKED + LIST_BYTES;
 
+/** The table of `KeySample`. */
+export const SIGNIFICANT_BYTES = HEADS + MOST_TABLES * LIST_BYTES;
+/** Two addresses for each thread's match counts. */
+export const COUNT_LISTS = SIGNIFICANT_BYTES + 256;
+const MOST_THREADS = 64;
+
 // What to scan and what to write, as programs.ts lays it out.
 export const PROGRAM_BYTES = 1 << 16;
-export const SCAN_PROGRAM = HEADS + MOST_TABLES * LIST_BYTES;
+export const SCAN_PROGRAM = COUNT_LISTS + 8 * MOST_THREADS;
 export const WRITE_PROGRAM = SCAN_PROGRAM + PROGRAM_BYTES;
 
 export const LARGEST_WINDOW = 1 << 17;

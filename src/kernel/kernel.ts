@@ -25,6 +25,16 @@ interface Functions {
   countMatches(heads: number, count: number, low: number, high: number): number;
   pickSamples(count: number, highestRank: number): number;
   joinRows(from: number, count: number, outputLength: number): number;
+  sweepPage(
+    page: number,
+    counts: number,
+    threads: number,
+    isLeft: boolean,
+    owesUnmatched: boolean,
+    matchedRank: number,
+    unmatchedRank: number,
+    leastProduct: number,
+  ): number;
 }
 
 export class Kernel {

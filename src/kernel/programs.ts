@@ -63,9 +63,7 @@ export const ON_WITHOUT_LEFT = 16;
 export const OUTPUT_DELIMITER = 20;
 export const RESULT_TABLES = 24;
 export const PIECES = 32;
-/** The table of `KeySample`. */
-export const SIGNIFICANT_BYTES = 40;
-export const WRITE_HEADER_BYTES = 48;
+export const WRITE_HEADER_BYTES = 40;
 
 // What to do with a probe row.
 export const SKIP = 0;

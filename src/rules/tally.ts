@@ -129,6 +129,16 @@ export class Tally {
     return this.diagnose ? this.samples[side] : undefined;
   }
 
+  /** A key of this side that ranks above its sample's threshold, and has a smaller product, changes only the counts. */
+  thresholds(side: number): { matchedRank: number; unmatchedRank: number; leastProduct: number } {
+    const { diagnose, samples } = this;
+    return {
+      matchedRank: diagnose ? samples[samples.length - 1].highest : -1,
+      unmatchedRank: diagnose ? samples[side].highest : -1,
+      leastProduct: diagnose && this.multiplies ? this.least.product : Infinity,
+    };
+  }
+
   /** All the rows of one key, as a count for each side. */
   key(view: DataView, start: number, end: number, rows: number[]): void {
     const { sides } = this.counts;

@@ -55,6 +55,8 @@ export function fileSink(path: string, name: string, flags: 'w' | 'a' = 'w'): Cl
   opened.catch(ignore);
   const writeAll = async (bytes: Uint8Array): Promise<void> => {
     const file = await opened;
+    // A file of our own can't stall, and handing each write to another thread would cost more than the write.
+    if (flags === 'w') return writeFileSync(file.fd, bytes);
     for (let done = 0; done < bytes.length; ) done += (await file.write(bytes, done)).bytesWritten;
   };
   return {

@@ -4,3 +4,4 @@ export { useArea } from './bytes';
 export { findHeads, hashKeys } from './lookup';
 export { countMatches, joinRows, pickSamples } from './probe';
 export { indexWindow, scanRows, skipRow } from './rows';
+export { sweepPage } from './sweep';

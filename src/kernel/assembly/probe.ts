@@ -9,6 +9,7 @@ import {
   OUTPUT_BYTES,
   OUTPUT_LENGTH,
   PICKED,
+  SIGNIFICANT_BYTES,
   STARTS,
   WRITE_PROGRAM,
   WRITTEN,
@@ -25,7 +26,6 @@ import {
   PIECES,
   PROBE_TABLE,
   RESULT_TABLES,
-  SIGNIFICANT_BYTES,
   SKIP,
   TABLE_BYTES,
   TABLE_COUNT,
@@ -58,11 +58,11 @@ export function countMatches(heads: i32, count: i32, low: i32, high: i32): i32 {
 }
 
 function significant(byte: i32): i32 {
-  return byteAt(load<i32>(area + WRITE_PROGRAM, SIGNIFICANT_BYTES) + byte);
+  return load<u8>(area + byte, SIGNIFICANT_BYTES);
 }
 
 /** Whether `KeySample` would rank the key no higher than `highest`. */
-function isSampled(start: i32, end: i32, highest: i32): bool {
+export function isSampled(start: i32, end: i32, highest: i32): bool {
   let last = end - 1;
   while (last >= start && inline.always(significant(byteAt(last))) === 0) last--;
   const high = last < start ? 0 : ((inline.always(significant(byteAt(last))) * 167) & 0xff) << 22;

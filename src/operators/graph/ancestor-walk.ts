@@ -1,5 +1,4 @@
 import { LF, TAB } from '../../base/bytes.js';
-import { BATCH_ROWS } from '../../base/rows.js';
 import type { Tally } from '../../rules/tally.js';
 import type { SelfJoinJob } from '../job.js';
 import { type Chunk, Outputs, RESULT } from '../outputs.js';
@@ -16,7 +15,7 @@ import {
 } from './graph.js';
 import { FORKS, NO_ANCESTOR } from './leaps.js';
 import { NameIndex, OWN_WORDS } from './name-index.js';
-import { prefetch } from './prefetch.js';
+import { PREFETCH_BATCH, prefetch } from './prefetch.js';
 
 // An ancestor that has been reached: its id, the spellings at the two ends of the way to it, and that way's length.
 const NAME = 0;
@@ -44,7 +43,7 @@ export class AncestorWalk {
   /** For grandparents: the parent's edge to go on from, or zero at the start of a child's edge. */
   private upperOffset = 0;
   private edgesFollowed = 0;
-  private readonly climbers = new Int32Array(BATCH_ROWS);
+  private readonly climbers = new Int32Array(PREFETCH_BATCH);
 
   constructor(
     private readonly job: SelfJoinJob,
@@ -71,7 +70,7 @@ export class AncestorWalk {
       return;
     }
     for (let child = from; child < to; ) {
-      const last = Math.min(child + BATCH_ROWS, to);
+      const last = Math.min(child + PREFETCH_BATCH, to);
       if (ancestry.goal === 'closure') this.prefetchLineages(child, last);
       while (child < last || this.written < this.end) {
         child = this.writeAncestors(child, last);

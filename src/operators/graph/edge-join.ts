@@ -1,12 +1,14 @@
 // Grandparents from partitions. Each edge is partitioned twice, so that a name's children and parents meet in one partition.
+
 import { grown, LF, TAB } from '../../base/bytes.js';
-import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
+import { NULL_KEY, type Rows } from '../../base/rows.js';
 import type { Tally } from '../../rules/tally.js';
 import type { SelfJoinJob } from '../job.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import { CHILD_RANGE, EdgeLists, NEXT, NONE, PARENT_RANGE } from './edge-lists.js';
 import { BY_CHILD, BY_PARENT, EdgeNames } from './edge-names.js';
 import { NameIndex, OWN_WORDS } from './name-index.js';
+import { PREFETCH_BATCH } from './prefetch.js';
 
 /** What a partition's edge costs beyond its bytes: its ranges and links, and an entry if its name is new. */
 export const EDGE_OVERHEAD = 140;
@@ -47,8 +49,8 @@ export class EdgeJoin {
       this.sides[side].reset(rows, mostNames);
       this.names.find(rows);
       const [starts, ends] = this.names.middle(side);
-      for (let from = 0; from < rows.count; from += BATCH_ROWS) {
-        this.addBatch(this.sides[side], starts, ends, from, Math.min(from + BATCH_ROWS, rows.count));
+      for (let from = 0; from < rows.count; from += PREFETCH_BATCH) {
+        this.addBatch(this.sides[side], starts, ends, from, Math.min(from + PREFETCH_BATCH, rows.count));
       }
     }
     this.tally.counts.graph.edges += this.sides[BY_CHILD].distinct;
@@ -61,7 +63,7 @@ export class EdgeJoin {
   private addBatch(side: EdgeLists, starts: Int32Array, ends: Int32Array, from: number, to: number): void {
     const { index, names } = this;
     const { view } = side.rows;
-    if (this.entryOfId.length < index.size + BATCH_ROWS)
+    if (this.entryOfId.length < index.size + PREFETCH_BATCH)
       this.entryOfId = grown(this.entryOfId, 2 * this.entryOfId.length);
     index.prepare(view, starts, ends, from, to);
     for (let row = from; row < to; row++) {

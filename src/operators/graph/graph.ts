@@ -1,13 +1,14 @@
 // A self-join's edges in memory: names numbered, and each child's parents side by side (CSR).
 
 import { compareBytes, findByte, grown, sameBytes, TAB, textAt, viewOf } from '../../base/bytes.js';
-import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
+import { NULL_KEY, type Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import type { Ancestry } from '../../rules/rounds.js';
 import type { Tally } from '../../rules/tally.js';
 import type { EdgeNames } from './edge-names.js';
 import { FORKS, leap, NO_ANCESTOR } from './leaps.js';
 import { type IndexImage, NameIndex, NOT_FOUND, OWN_WORDS } from './name-index.js';
+import { PREFETCH_BATCH } from './prefetch.js';
 
 // An edge: its parent's id, and the entries that spell its two names. Under --ignore-case, say, a name has several.
 export const PARENT = 0;
@@ -70,15 +71,15 @@ class GraphBuilder {
   private spellings?: Int32Array;
   private entryOfId = sharedInts(1024);
   private count = 0;
-  private readonly starts = new Int32Array(BATCH_ROWS);
-  private readonly ends = new Int32Array(BATCH_ROWS);
-  private readonly rowOf = new Int32Array(BATCH_ROWS);
+  private readonly starts = new Int32Array(PREFETCH_BATCH);
+  private readonly ends = new Int32Array(PREFETCH_BATCH);
+  private readonly rowOf = new Int32Array(PREFETCH_BATCH);
 
   constructor(
     private readonly index: NameIndex,
     expectedEdges: number,
   ) {
-    this.ids = new Int32Array(2 * Math.ceil(expectedEdges) + BATCH_ROWS);
+    this.ids = new Int32Array(2 * Math.ceil(expectedEdges) + PREFETCH_BATCH);
   }
 
   get bytesUsed(): number {
@@ -103,7 +104,7 @@ class GraphBuilder {
       ends[size++] = childEnds[row];
       starts[size] = parentStarts[row];
       ends[size++] = rows.keyEnds[row];
-      if (size === BATCH_ROWS) {
+      if (size === PREFETCH_BATCH) {
         this.addBatch(rows, size);
         size = 0;
       }

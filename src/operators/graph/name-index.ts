@@ -1,10 +1,10 @@
 // A Swiss table that numbers a self-join's names.
+
 import { copyBytes, firstMark, hashBytes, marksOf, sameBytes } from '../../base/bytes.js';
-import { BATCH_ROWS } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
 import { LARGEST_ARENA } from '../../kernel/heap.js';
 import { OutOfRoom } from '../out-of-room.js';
-import { prefetch } from './prefetch.js';
+import { PREFETCH_BATCH, prefetch } from './prefetch.js';
 
 // The places of an entry's words, before the name's bytes.
 const ID = 0;
@@ -62,9 +62,9 @@ export class NameIndex {
   readonly view: DataView;
   size: number;
   /** For each key of the prepared batch, the first entry with its tag. */
-  private readonly entries = new Int32Array(BATCH_ROWS);
-  private readonly hashes = new Int32Array(BATCH_ROWS);
-  private readonly places = new Int32Array(BATCH_ROWS);
+  private readonly entries = new Int32Array(PREFETCH_BATCH);
+  private readonly hashes = new Int32Array(PREFETCH_BATCH);
+  private readonly places = new Int32Array(PREFETCH_BATCH);
   /** The same words, one cache line on. */
   private readonly nextLines: Int32Array;
   private readonly ownWords: number;
@@ -136,7 +136,7 @@ export class NameIndex {
     if (this.bytesUsed + otherBytes > this.budget.bytes) throw new OutOfRoom();
   }
 
-  /** Hashes up to BATCH_ROWS keys, and pulls what they lead to into the cache. */
+  /** Hashes up to PREFETCH_BATCH keys, and pulls what they lead to into the cache. */
   prepare(view: DataView, starts: Int32Array, ends: Int32Array, from: number, to: number): void {
     const { places, entries } = this;
     const count = to - from;

@@ -1,4 +1,5 @@
 import { BATCH_ROWS, Rows } from '../../base/rows.js';
+import { COUNT_LISTS, PICKED, SWEPT_MATCHED, SWEPT_PROBE_ROWS, SWEPT_UNMATCHED } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { COUNT, ID, NO_RECORD } from '../../kernel/records.js';
 import { EMITS, emission, keepsLoneRows } from '../../rules/join-types.js';
@@ -17,7 +18,7 @@ export class BuildSweep {
   private readonly outputs: Outputs;
   private readonly products: Products;
   private readonly rows: Rows;
-  private readonly records = new Int32Array(BATCH_ROWS);
+  private readonly records: Int32Array;
   /** Each table's number of rows for the current key. */
   private readonly keyRows: number[];
 
@@ -25,7 +26,7 @@ export class BuildSweep {
     private readonly job: JoinJob,
     private readonly side: BuildSide,
     private readonly tally: Tally,
-    kernel?: Kernel,
+    private readonly kernel?: Kernel,
   ) {
     this.probeTable = side.tables.indexOf(null);
     this.lookups = new Lookups(side, job.tuning.hashMask, kernel);
@@ -33,6 +34,7 @@ export class BuildSweep {
     this.outputs = new Outputs(job);
     this.products = new Products(job.layout, arena, this.outputs);
     this.rows = kernel?.rows ?? new Rows(arena.view);
+    this.records = kernel?.words(PICKED) ?? new Int32Array(BATCH_ROWS);
     this.keyRows = job.tables.map(() => 0);
   }
 
@@ -48,8 +50,13 @@ export class BuildSweep {
     const searched = [...job.tables.keys()].filter(
       (other) => other !== this.probeTable && (other !== table || owesRows),
     );
+    const kernel = job.tables.length === 2 && !owesMatched ? this.kernel : undefined;
+    kernel
+      ?.words(COUNT_LISTS, 2 * counts.length)
+      .set(counts.flatMap(({ low, high }) => [low.byteOffset, high.byteOffset]));
     for (const page of pages) {
-      lookups.hashTables.readPage(page, rows, records);
+      if (kernel) this.pickFromPage(kernel, page, table, owesRows, counts.length);
+      else lookups.hashTables.readPage(page, rows, records);
       if (!owesRows) lookups.heads[table].set(records);
       lookups.find(rows, searched);
       for (let row = 0; row < rows.count; ) {
@@ -60,6 +67,27 @@ export class BuildSweep {
     this.tally.counts.written += products.writer.written;
     products.writer.written = 0;
     yield* this.outputs.drain();
+  }
+
+  /** The kernel counts the keys that need nothing more, and leaves the others in the batch. */
+  private pickFromPage(kernel: Kernel, page: number, table: number, owesRows: boolean, threads: number): void {
+    const { tally, rows } = this;
+    const { sides } = tally.counts;
+    const { matchedRank, unmatchedRank, leastProduct } = tally.thresholds(table);
+    const counts = kernel.address + COUNT_LISTS;
+    rows.count = kernel.wasm.sweepPage(
+      page,
+      counts,
+      threads,
+      table === 0,
+      owesRows,
+      matchedRank,
+      unmatchedRank,
+      leastProduct,
+    );
+    sides[table].matched += rows.view.getFloat64(kernel.address + SWEPT_MATCHED, true);
+    sides[table].unmatched += rows.view.getFloat64(kernel.address + SWEPT_UNMATCHED, true);
+    sides[this.probeTable].matched += rows.view.getFloat64(kernel.address + SWEPT_PROBE_ROWS, true);
   }
 
   /** Stops early when the output is full, and returns the row to go on from. */

@@ -1,7 +1,8 @@
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
-import { HEADS } from '../../kernel/area.js';
+import { HEADS, SIGNIFICANT_BYTES } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { NO_RECORD } from '../../kernel/records.js';
+import { SIGNIFICANT } from '../../rules/key-sample.js';
 import { Arena } from './arena.js';
 import { type BuildSide, HashTables } from './build-table.js';
 
@@ -17,6 +18,7 @@ export class Lookups {
     private readonly kernel?: Kernel,
   ) {
     this.hashTables = new HashTables(new Arena(side.heap), hashMask, kernel);
+    kernel?.region(SIGNIFICANT_BYTES, SIGNIFICANT.length).set(SIGNIFICANT);
     this.heads = side.tables.map(
       (_, table) => kernel?.words(HEADS + 4 * BATCH_ROWS * table).fill(NO_RECORD) ?? new Int32Array(BATCH_ROWS),
     );

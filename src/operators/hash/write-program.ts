@@ -2,7 +2,6 @@
 import { ProgramWriter } from '../../kernel/program-writer.js';
 import * as program from '../../kernel/programs.js';
 import { EMITS, type Emission } from '../../rules/join-types.js';
-import { SIGNIFICANT } from '../../rules/key-sample.js';
 import type { JoinJob } from '../job.js';
 
 /** Undefined if the program is too large. */
@@ -30,6 +29,5 @@ export function writeProgram(
     .set(program.OUTPUT_DELIMITER, layout.delimiter.charCodeAt(0))
     .set(program.RESULT_TABLES, writer.list(fieldLists.map((fields) => [...fields, 0])))
     .set(program.PIECES, writer.list(pieces))
-    .set(program.SIGNIFICANT_BYTES, writer.text(Buffer.from(SIGNIFICANT).toString('latin1')))
     .finish();
 }

@@ -13,7 +13,7 @@ import { buildSideOf, readOf, type StageContext, type StageResult } from '../run
 import { memoryBudget } from './memory-budget.js';
 import type { WorkerPool } from './worker-pool.js';
 
-const PAGES_PER_MORSEL = 64;
+const PAGES_PER_MORSEL = 128;
 
 /** Allocating rounds a size up. */
 const countsBytes = (arena: Arena): number => MATCH_COUNT_BYTES * arena.rows + 8;

@@ -23,7 +23,7 @@ export async function partition(stage: PartitionStage, pool: WorkerPool, context
   // The threads must have stopped before their descriptors are closed, and perhaps given to other files.
   scope.deferToLast(closeFiles);
   // Larger blocks make larger pieces, and so fewer reads.
-  const blockBytes = job.tuning.blockBytes * (partitions > 256 ? 4 : 2);
+  const blockBytes = job.tuning.blockBytes * (partitions > 256 ? 2 : 1);
   const sizes = { maxRowBytes: job.maxRowBytes, tuning: { ...job.tuning, blockBytes } };
 
   const sides: PartitionedBlock[][] = Array.from({ length: sideCount(job) }, () => []);

@@ -11,8 +11,11 @@ import { type Collect, inlineWorker, threadWorker, type Worker } from './workers
 /** Morsels given to each worker ahead of the one being written, so that no thread waits for the disk. */
 const MORSELS_AHEAD = 3;
 
+/** Each morsel wakes several threads, which costs as much as scanning a fifth of a block. */
+const BLOCKS_PER_MORSEL = 2;
+
 /** A block that grew to hold a very long row. Several of them at once would fill the memory. */
-const isHuge = (morsel: object): boolean => 'bytes' in morsel && (morsel as Block).bytes.length > 1 << 23;
+const isHuge = (morsel: object): boolean => 'bytes' in morsel && (morsel as Block).bytes.length > 1 << 24;
 
 export interface Phase<Name extends HandlerName> {
   handler: Name;
@@ -78,7 +81,7 @@ export class WorkerPool {
       await collect(morsel, chunks(({ channel, bytes }) => sinks[channel].write(bytes)) as Promise<ResultOf<Name>>);
     };
     let given = 0;
-    for await (const morsel of morsels) {
+    for await (const morsel of readAhead(morsels)) {
       pending.push([morsel, workers[given++ % workers.length].submit(morsel)]);
       const ahead = isHuge(morsel) ? 0 : MORSELS_AHEAD * workers.length;
       while (pending.length > ahead) await collectOldest();
@@ -99,7 +102,9 @@ export class WorkerPool {
       return Buffer.from(buffer && buffer.byteLength >= size ? buffer : new SharedArrayBuffer(size));
     };
     const lines = new LineCounter();
-    const blocks = tableBlocks(read, allocate) as AsyncIterable<MorselOf<Name>>;
+    const { tuning } = read.sizes;
+    const sizes = { ...read.sizes, tuning: { ...tuning, blockBytes: BLOCKS_PER_MORSEL * tuning.blockBytes } };
+    const blocks = tableBlocks({ ...read, sizes }, allocate) as AsyncIterable<MorselOf<Name>>;
     await this.run(phase, blocks, async (block: Block, pendingResult) => {
       lines.enter(block);
       const result = await pendingResult.catch((error) => Promise.reject(lines.locate(error)));
@@ -107,5 +112,25 @@ export class WorkerPool {
       spareBuffers.push(block.bytes.buffer);
       onResult?.(result);
     });
+  }
+}
+
+/** Asks for the next morsel before it gives one, so that reading goes on while rows are written. */
+async function* readAhead<Morsel extends object>(
+  morsels: AsyncIterable<Morsel> | Iterable<Morsel>,
+): AsyncGenerator<Morsel> {
+  const source = (async function* () {
+    yield* morsels;
+  })();
+  try {
+    for (let step = await source.next(); !step.done; ) {
+      const ahead = isHuge(step.value) ? undefined : source.next();
+      ahead?.catch(() => {});
+      yield step.value;
+      step = await (ahead ?? source.next());
+    }
+  } finally {
+    // It does not wait, as a pipe may have stalled.
+    source.return().catch(() => {});
   }
 }
