@@ -8,9 +8,6 @@ import { checkOutputName } from './output-names.js';
 import { RUNNERS, STRATEGIES } from './table.js';
 import { oneOf, parseSize, wholeNumber } from './values.js';
 
-export { isHadoopPath as isHdfs } from '../storage/schemes.js';
-export { suggest } from './suggest.js';
-
 export interface Settings {
   runner: (typeof RUNNERS)[number];
   strategy: (typeof STRATEGIES)[number];
