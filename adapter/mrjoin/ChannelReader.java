@@ -19,9 +19,10 @@ import org.apache.hadoop.streaming.io.IdentifierResolver;
 import org.apache.hadoop.streaming.io.OutputReader;
 
 /**
- * Reads a task's stdout as records of a channel's name and some bytes. "shuffle" has lines for the reducers, "fault"
- * says why the task fails, and "end" that its output is whole. Any other name is that of a file in the job's output,
- * which gets the bytes as they are, and is kept only if the attempt succeeds.
+ * Reads a task's stdout as records of a channel's name and some bytes. "shuffle" has lines for the reducers, and
+ * "record" one key for them, of any bytes. "fault" says why the task fails, and "end" that its output is whole. Any
+ * other name is that of a file in the job's output, which gets the bytes as they are, and is kept only if the attempt
+ * succeeds.
  */
 public final class ChannelReader extends OutputReader<Text, NullWritable> {
   /** Adds this reader to Streaming's, under the name "channels". */
@@ -40,6 +41,7 @@ public final class ChannelReader extends OutputReader<Text, NullWritable> {
   private byte[] bytes = new byte[0];
   private int at;
   private int linesEnd;
+  private boolean isOneKey;
 
   @Override
   public void initialize(PipeMapRed task) throws IOException {
@@ -51,10 +53,10 @@ public final class ChannelReader extends OutputReader<Text, NullWritable> {
   public boolean readKeyValue() throws IOException {
     while (at == linesEnd) if (!readRecord()) return false;
     // Only LF ends a line. Hadoop's own reader would end one at a lone CR too.
-    int end = at;
-    while (bytes[end] != '\n') end++;
+    int end = isOneKey ? linesEnd : at;
+    while (!isOneKey && bytes[end] != '\n') end++;
     line.set(bytes, at, end - at);
-    at = end + 1;
+    at = isOneKey ? end : end + 1;
     return true;
   }
 
@@ -64,6 +66,8 @@ public final class ChannelReader extends OutputReader<Text, NullWritable> {
     length = readField();
     switch (channel) {
       case "shuffle":
+      case "record":
+        isOneKey = channel.equals("record");
         at = 0;
         linesEnd = length;
         return true;

@@ -3,6 +3,7 @@ import { INNER } from '../formats/format.js';
 import type { Job, JoinJob, SelfJoinJob } from '../operators/job.js';
 import { keepsLoneRows } from '../rules/join-types.js';
 import { type Round, roundOf } from '../rules/rounds.js';
+import { planBlocks } from './block-shuffle.js';
 import { type Choice, chooseStrategy, type Setting } from './choose-strategy.js';
 import { expectedSize } from './inputs.js';
 import type { Prepared } from './prepared.js';
@@ -118,7 +119,9 @@ class Planner {
     const isRepeatable = (table: number) => this.prepared.tables[table].sources.every((source) => source.repeatable);
     const filtered = hints && isRepeatable(1 - probe) && this.canFilter(job) ? probe : undefined;
     const sampled = hints && isRepeatable(probe) && reducers > 1 ? probe : undefined;
-    return [...uploads, { kind: 'shuffle', runner, ...placed, reducers, filtered, sampled, output }];
+    const { sorted, tuning } = this.setting;
+    const blocks = runner === 'hadoop' && !sorted ? planBlocks(this.choice, reducers, tuning) : undefined;
+    return [...uploads, { kind: 'shuffle', runner, ...placed, reducers, blocks, filtered, sampled, output }];
   }
 
   private rounds(job: SelfJoinJob): Stage[] {

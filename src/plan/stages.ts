@@ -1,6 +1,7 @@
 // A plan is a list of stages. Each is plain data that one runner runs or describes, and nothing edits it.
 import type { Job, JoinJob, SelfJoinJob } from '../operators/job.js';
 import type { Round } from '../rules/rounds.js';
+import type { BlockShuffle } from '../tasks/blocks/block-format.js';
 
 export type Strategy = 'broadcast' | 'partition' | 'repartition';
 
@@ -60,6 +61,8 @@ export interface ShuffleStage {
   /** It stands for as many rounds as still extend a route. */
   repeats?: boolean;
   reducers: number;
+  /** On Hadoop, where no order is needed. Without it, rows are shuffled as lines. */
+  blocks?: BlockShuffle;
   /** On Hadoop, the table whose rows are kept out of the shuffle if the other lacks their key. */
   filtered?: number;
   /** On Hadoop, the table that is sampled for hot keys. */

@@ -83,12 +83,15 @@ function describeStage(stage: Stage, names: string[]): string {
 }
 
 function describeShuffle(stage: Stage & { kind: 'shuffle' }, names: string[]): string {
-  const { job, runner, reducers, round, repeats, filtered, sampled } = stage;
+  const { job, runner, reducers, round, repeats, blocks, filtered, sampled } = stage;
   const steps = runner === 'local' ? 'map, sort and reduce' : `map, shuffle and ${counted(reducers, 'reducer')}`;
   if (repeats) return `${steps}, in rounds that double the reach until no route grows; round 2 is shown`;
   if (round) return round.number === 1 && round.last ? steps : `${steps}, as round ${round.number}`;
   return [
     job.kind === 'join' && job.numbered ? `${steps}, then sort back into the left table's order` : steps,
+    ...(blocks
+      ? [`rows travel in blocks, and are joined in memory as ${counted(blocks.partitions, 'partition')}`]
+      : []),
     ...(filtered === undefined
       ? []
       : [`a Bloom filter keeps rows of ${names[filtered]} with no partner out of the shuffle`]),

@@ -47,7 +47,7 @@ export async function* readRanges(input = standardInput()): AsyncGenerator<{ lab
   }
 }
 
-/** The channel is `shuffle`, `fault`, `end` or a file's name. See adapter/mrjoin/ChannelReader.java. */
+/** The channel is `shuffle`, `record`, `fault`, `end` or a file's name. See adapter/mrjoin/ChannelReader.java. */
 export function send(channel: string, bytes: Uint8Array | string = ''): void {
   const [length, content] = encodeField(bytes);
   try {

@@ -30,6 +30,10 @@ export function checkShuffleSettings(): void {
       'Leave the comparator out. The default order is the right one.',
     );
   }
+  checkGrouping();
+}
+
+export function checkGrouping(): void {
   if (property('mapreduce.job.output.group.comparator.class')) {
     throw usageError(
       "mapreduce.job.output.group.comparator.class would give lines another line's key or tag",

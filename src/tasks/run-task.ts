@@ -16,8 +16,15 @@ export interface Work<Input> {
 }
 
 /** Runs the work on its input, and sends each chunk, the counters and the notes where they belong. */
-export async function runTask<Input>(role: Role, inputs: AsyncIterable<Input>, work: Work<Input>, spec?: TaskSpec) {
-  const output = spec?.onHadoop ? hadoopOutput(role) : localOutput(role, !spec?.finishes);
+export async function runTask<Input>(
+  role: Role,
+  inputs: AsyncIterable<Input> | Input[],
+  work: Work<Input>,
+  spec?: TaskSpec,
+) {
+  const output = spec?.onHadoop
+    ? hadoopOutput(role, spec.blocks ? 'record' : 'shuffle')
+    : localOutput(role, !spec?.finishes);
   const isMapOnly = spec?.buildFile !== undefined || Boolean(spec?.finishes);
   const givesResult = role === (isMapOnly ? 'map' : 'reduce');
   const rows = givesResult ? output.result : output.shuffle;

@@ -50,10 +50,10 @@ export function localOutput(role: Role, hasNotes: boolean): TaskOutput {
 }
 
 /** All goes through the task's own output. The adapter writes the files, and numbers them by task. */
-export function hadoopOutput(role: Role): TaskOutput {
+export function hadoopOutput(role: Role, shuffle: 'shuffle' | 'record'): TaskOutput {
   const sinkOf = (channel: string): Sink => ({ write: async (bytes) => send(channel, bytes) });
   return {
-    shuffle: sinkOf('shuffle'),
+    shuffle: sinkOf(shuffle),
     result: sinkOf(channelFile(RESULT)),
     takesNotes: true,
     sideFile: (name) => sinkOf(`${HADOOP_SIDE_FOLDER}/${name}-${role}`),

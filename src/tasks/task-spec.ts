@@ -5,6 +5,7 @@ import type { ByteText } from '../base/text.js';
 import type { Job } from '../operators/job.js';
 import type { Round } from '../rules/rounds.js';
 import type { LocalFile } from '../storage/local/read.js';
+import type { BlockShuffle } from './blocks/block-format.js';
 import { ignoreHadoop } from './task.js';
 
 /** Hot keys of one table, whose rows are dealt into shares. The other table's rows go to every share. */
@@ -26,6 +27,7 @@ export interface TaskSpec {
   /** A shipped Bloom filter, for the rows of this table. */
   filter?: { table: number; file: string };
   spread?: Spread;
+  blocks?: BlockShuffle;
   /** In a map-only join, whether the driver gets each mapper's match counts, or a reducer's sum. */
   matchCounts?: 'each' | 'summed';
   /** Without it the task is local, whatever its environment says. */

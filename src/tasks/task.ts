@@ -21,6 +21,12 @@ const SET_IN_TASKS = ['task.id', 'task.attempt.id', 'task.partition', 'map.input
 
 export const inTask = (): boolean => SET_IN_TASKS.some((name) => property(`mapreduce.${name}`) !== undefined);
 
+/** Without this flag WebAssembly reserves 10 GB of addresses, which YARN counts against a task. */
+const SMALL_RESERVATION = '--disable-wasm-trap-handler';
+
+export const mayUseKernel = (): boolean =>
+  !inTask() || `${process.execArgv} ${process.env.NODE_OPTIONS}`.includes(SMALL_RESERVATION);
+
 /** Whether this reducer gets every line that the mappers wrote. */
 export const isOnlyReducer = (): boolean => !inTask() || property('mapreduce.job.reduces') === '1';
 

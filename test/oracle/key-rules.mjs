@@ -7,7 +7,7 @@ export const hex = (bytes) => Buffer.from(bytes, 'latin1').toString('hex');
 export const markerOf = ({ delimiter }, options) => options.null ?? ('\t '.includes(delimiter) ? 'NULL' : '');
 
 /** The spaces and the invisible characters that the tests use. */
-const ENDS = /^[\0- \u00a0\u2009\u00ad\u200b\u200e\ufeff]+|[\0- \u00a0\u2009\u00ad\u200b\u200e\ufeff]+$/g;
+const ENDS = /^[\0- \u0080-\u00a0\u2009\u00ad\u200b\u200e\ufeff]+|[\0- \u0080-\u00a0\u2009\u00ad\u200b\u200e\ufeff]+$/g;
 const trimUnicode = (text) => text.replace(ENDS, '').replace(/[\u00a0\u2009]/g, ' ');
 
 /** Text that is equal for equal key parts and sorts as they do, or null for a part that matches nothing. */

@@ -7,9 +7,9 @@ import type { JoinJob } from '../job.js';
 import type { Chunk } from '../outputs.js';
 import { Arena } from './arena.js';
 import { BuildSweep } from './build-sweep.js';
-import { type BuildSide, HashTables, noPages } from './build-table.js';
+import { type BuildSide, type BuildTable, HashTables, noPages } from './build-table.js';
 import { HashJoin } from './hash-join.js';
-import { allocateMatchCounts, bytesOfCounts } from './match-counts.js';
+import { allocateMatchCounts, bytesOfCounts, type MatchCounts } from './match-counts.js';
 import { firstRepeat } from './unique-keys.js';
 
 /** A whole hash join on one thread, for one partition after another in the same memory. */
@@ -36,21 +36,37 @@ export class PartitionJoin {
   }
 
   *join(batchesOf: (table: number) => Iterable<Rows>): Generator<Chunk> {
+    const counts = yield* this.probe(batchesOf);
+    yield* this.sweep.sweepAll([counts]);
+  }
+
+  /** All of a join but the sweep, so the build side's keys are not tallied, nor its rows written by themselves. */
+  *probe(batchesOf: (table: number) => Iterable<Rows>): Generator<Chunk, MatchCounts> {
     const { job, side, tables, probeTable } = this;
     tables.arena.clear();
     for (const table of job.tables.keys()) {
-      if (table === probeTable) continue;
-      const loaded = noPages();
-      for (const rows of batchesOf(table)) tables.appendPage(rows, loaded);
-      const built = tables.layOut(loaded);
-      const repeat = tables.fillShards(built, 0, SHARDS) > 0 && firstRepeat(job, table, built, tables);
-      if (repeat) throw repeat;
-      side.tables[table] = built;
+      if (table !== probeTable) side.tables[table] = this.build(table, batchesOf(table));
     }
     const counts = allocateMatchCounts(tables.arena);
     bytesOfCounts(counts).fill(0);
     for (const rows of batchesOf(probeTable)) yield* this.hashJoin.probe(rows, counts);
     yield* this.hashJoin.flush();
-    yield* this.sweep.sweepAll([counts]);
+    return counts;
+  }
+
+  /** For --validate on the probe side, which a join builds no table of. */
+  checkUnique(table: number, batches: Iterable<Rows>): void {
+    this.tables.arena.clear();
+    this.build(table, batches);
+  }
+
+  private build(table: number, batches: Iterable<Rows>): BuildTable {
+    const { job, tables } = this;
+    const loaded = noPages();
+    for (const rows of batches) tables.appendPage(rows, loaded);
+    const built = tables.layOut(loaded);
+    const repeat = tables.fillShards(built, 0, SHARDS) > 0 && firstRepeat(job, table, built, tables);
+    if (repeat) throw repeat;
+    return built;
   }
 }

@@ -26,12 +26,20 @@ export class Partitioner {
   private readonly list = new ByteBuffer();
   private readonly sorted = new ByteBuffer();
 
-  constructor(private readonly partitions: number) {}
+  constructor(
+    private readonly partitions: number,
+    private readonly seed = PARTITION_SEED,
+  ) {}
+
+  /** The bytes of the entries that have not been taken. */
+  get size(): number {
+    return this.gathered.length;
+  }
 
   /** Goes by each row's key, or by the part of it between `hashStarts` and `hashEnds`. */
   add(rows: Rows, hashStarts = rows.keyStarts, hashEnds = rows.keyEnds): void {
     const { count, view, starts, ends, keyStarts, keyEnds } = rows;
-    const { gathered, list, partitions } = this;
+    const { gathered, list, partitions, seed } = this;
     const readsAhead = view.byteLength - SLACK;
     list.reserve(8 * count);
     for (let row = 0; row < count; row++) {
@@ -49,9 +57,7 @@ export class Partitioner {
       if (apart > 0) copyBytes(view, keyStarts[row], apart, to, at + length);
       // Null keys meet no others, so any partition will do.
       const hash =
-        hashStarts[row] === NULL_KEY
-          ? list.length >> 3
-          : hashBytes(view, hashStarts[row], hashEnds[row], PARTITION_SEED) >>> 2;
+        hashStarts[row] === NULL_KEY ? list.length >> 3 : hashBytes(view, hashStarts[row], hashEnds[row], seed) >>> 2;
       list.view.setInt32(list.length, hash % partitions, true);
       list.view.setInt32(list.length + 4, at + length + apart - gathered.length, true);
       list.length += 8;

@@ -145,6 +145,7 @@ export class Jobs {
       output: `${work}/${name}`,
       faults: `${work}/${name}-faults`,
       reducers: matchCounts === 'summed' ? 1 : order.reducers,
+      shufflesBlocks: order.spec.blocks !== undefined,
       heapShare: heapShare(properties),
       properties,
     };

@@ -93,10 +93,11 @@ function orderOf(stage: JobStage, { build = [], filter = [], spread }: Extras): 
   if (stage.kind === 'write') return { spec: { job, finishes: true }, reducers: 0 };
   if (stage.kind === 'probe')
     return { spec: { job, buildFile: BUILD_FILE }, reducers: 0, shipped: { [BUILD_FILE]: build } };
-  const { round, filtered, reducers } = stage;
+  const { round, blocks, filtered, reducers } = stage;
   const spec = {
     job,
     round,
+    blocks,
     spread,
     filter: filtered === undefined ? undefined : { table: filtered, file: FILTER_FILE },
   };

@@ -1,4 +1,5 @@
 // The arguments for Hadoop Streaming, as a pure function: the runner submits them and --explain shows them.
+import { PARTITION_DIGITS } from '../../tasks/blocks/block-format.js';
 import { KEY_PARTITIONER } from '../../tasks/job-checks.js';
 
 export const LAUNCHER_FILE = 'mrjoin-launch';
@@ -17,6 +18,7 @@ export interface StreamingJob {
   faults: string;
   /** Zero for a map-only job. */
   reducers: number;
+  shufflesBlocks: boolean;
   /** How much of a container its JVM may take as heap. The rest is Node's. */
   heapShare: number;
   properties: Record<string, string>;
@@ -24,6 +26,7 @@ export interface StreamingJob {
 
 export function streamingArguments(job: StreamingJob): string[] {
   const { reducers, archives } = job;
+  const shuffle = job.shufflesBlocks ? BLOCK_SHUFFLE : LINE_SHUFFLE;
   const properties = {
     'mapreduce.job.name': job.name,
     'mapreduce.job.heap.memory-mb.ratio': job.heapShare.toFixed(2),
@@ -33,7 +36,7 @@ export function streamingArguments(job: StreamingJob): string[] {
     'mapreduce.fileoutputcommitter.marksuccessfuljobs': 'true',
     'mrjoin.faults': job.faults,
     ...CHANNELS,
-    ...(reducers > 0 && SECONDARY_SORT),
+    ...(reducers > 0 && { 'stream.reduce.input': 'keyonlytext', ...shuffle.properties }),
   };
   const task = (program: string): string => `/bin/sh ${LAUNCHER_FILE} ${program} --job @${SPEC_FILE}`;
   return [
@@ -43,7 +46,7 @@ export function streamingArguments(job: StreamingJob): string[] {
     ...['-inputformat', 'mrjoin.RangeInputFormat', '-input', `file://${job.splits}`],
     // Tasks write their files through the adapter, so Hadoop's own writer is never to make one.
     ...['-output', job.output, '-lazyOutput', '-mapper', task('mrjoin-map')],
-    ...(reducers > 0 ? ['-reducer', task('mrjoin-reduce'), '-partitioner', KEY_PARTITIONER] : []),
+    ...(reducers > 0 ? ['-reducer', task('mrjoin-reduce'), '-partitioner', shuffle.partitioner] : []),
     // Each of glibc's arenas maps 64 MB, which counts against YARN's limit on virtual memory.
     ...['-cmdenv', 'MALLOC_ARENA_MAX=1'],
   ];
@@ -57,7 +60,15 @@ const CHANNELS = {
 };
 
 /** The whole line is sorted on, so that a key's rows come in the order that the reducer would put them in. */
-const SECONDARY_SORT = {
-  'stream.reduce.input': 'keyonlytext',
-  'mapreduce.partition.keypartitioner.options': '-k1,1',
+const LINE_SHUFFLE = {
+  partitioner: KEY_PARTITIONER,
+  properties: { 'mapreduce.partition.keypartitioner.options': '-k1,1' },
+};
+
+const BLOCK_SHUFFLE = {
+  partitioner: 'org.apache.hadoop.mapred.lib.BinaryPartitioner',
+  properties: {
+    'mapreduce.partition.binarypartitioner.left.offset': '0',
+    'mapreduce.partition.binarypartitioner.right.offset': String(PARTITION_DIGITS - 1),
+  },
 };

@@ -16,10 +16,10 @@ import { checkInputFormat } from '../job-checks.js';
 import { parseWidths } from '../main.js';
 import { runTask } from '../run-task.js';
 import { splitBlocks } from '../split-blocks.js';
-import { inputFile, inputName, inputStart, inTask } from '../task.js';
+import { inputFile, inputName, inputStart, inTask, mayUseKernel } from '../task.js';
 import { emptyLine, tableTag } from '../wire.js';
 import { jobByHand } from './job-by-hand.js';
-import { type MapInput, mapWork, mayUseKernel } from './map-work.js';
+import { type MapInput, mapWork } from './map-work.js';
 import type { MapOptions } from './options.js';
 import { checkWidths, sideOfPath, WAYS_TO_TELL } from './sides.js';
 

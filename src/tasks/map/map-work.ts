@@ -14,8 +14,9 @@ import { type Chunk, RESULT, resultWriter } from '../../operators/outputs.js';
 import { heapFor, inOrder, scannerOf } from '../../operators/table-scanner.js';
 import { roundOf } from '../../rules/rounds.js';
 import { Tally } from '../../rules/tally.js';
+import { BlockWriter } from '../blocks/block-writer.js';
 import type { Work } from '../run-task.js';
-import { inTask } from '../task.js';
+import { mayUseKernel, property } from '../task.js';
 import type { TaskSpec } from '../task-spec.js';
 import { RouteTagger } from './route-tagger.js';
 import { Tagger } from './tagger.js';
@@ -31,14 +32,10 @@ interface Emitter {
   emit(table: number, rows: Rows): Iterable<Chunk>;
   /** Hands on what has been written so far. */
   flush(): Iterable<Chunk>;
+  /** Hands on what it has kept back. */
+  finish?(): Iterable<Chunk>;
   packMatchCounts?: () => string;
 }
-
-/** Without this flag WebAssembly reserves 10 GB of addresses, which YARN counts against a task. */
-const SMALL_RESERVATION = '--disable-wasm-trap-handler';
-
-export const mayUseKernel = (): boolean =>
-  !inTask() || `${process.execArgv} ${process.env.NODE_OPTIONS}`.includes(SMALL_RESERVATION);
 
 /** A mapper that makes a work for each of its inputs gives them all one `heap`. */
 export function mapWork(spec: Omit<TaskSpec, 'files'>, heap?: Heap): Work<MapInput> {
@@ -54,16 +51,18 @@ export function mapWork(spec: Omit<TaskSpec, 'files'>, heap?: Heap): Work<MapInp
       for (const table of tables) for (const rows of scanners[table](block)) yield* emitter.emit(table, rows);
       yield* emitter.flush();
     },
-    finish: () => [],
+    finish: () => emitter.finish?.() ?? [],
     packMatchCounts: emitter.packMatchCounts,
   };
 }
 
-function emitterFor({ job, round, buildFile, filter, spread }: Omit<TaskSpec, 'files'>, tally: Tally): Emitter {
+function emitterFor({ job, round, buildFile, filter, spread, blocks }: Omit<TaskSpec, 'files'>, tally: Tally): Emitter {
   if (job.kind === 'self-join') return new RouteTagger(round ?? roundOf(job.ancestry, 1), tally);
   if (buildFile) return mapSideJoin(job, buildFile, tally);
   const bloom = filter && { table: filter.table, bloom: BloomFilter.fromBytes(readFileSync(filter.file)) };
-  return new Tagger(job, tally, { filter: bloom, spread });
+  const hints = { filter: bloom, spread };
+  if (!blocks) return new Tagger(job, tally, hints);
+  return new BlockWriter(job, blocks, Number(property('mapreduce.task.partition') ?? 0), tally, hints);
 }
 
 function mapSideJoin(job: JoinJob, buildFile: string, tally: Tally): Emitter {

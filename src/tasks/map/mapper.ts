@@ -7,7 +7,7 @@ import { decompressed } from '../../storage/codecs.js';
 import { openFile, openStandardInput } from '../../storage/local/read.js';
 import { followsHeaderPart } from '../../storage/names.js';
 import { readRanges } from '../hadoop-streams.js';
-import { checkShuffleSettings } from '../job-checks.js';
+import { checkGrouping, checkShuffleSettings } from '../job-checks.js';
 import { fail } from '../main.js';
 import { withProgress } from '../progress.js';
 import { runTask } from '../run-task.js';
@@ -23,7 +23,8 @@ export async function mapperMain(args: string[]): Promise<void> {
   try {
     const { values: options, positionals } = parseMapOptions(args);
     spec = options.job === undefined ? undefined : decodeSpec(options.job);
-    if (!spec?.buildFile && !spec?.finishes) checkShuffleSettings();
+    if (spec?.blocks) checkGrouping();
+    else if (!spec?.buildFile && !spec?.finishes) checkShuffleSettings();
     await (spec ? runTask('map', driverInputs(spec), mapWork(spec), spec) : mapByHand(options, positionals));
   } catch (thrown) {
     const error = await fail('mrjoin-map', thrown, spec);

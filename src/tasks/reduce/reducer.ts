@@ -1,5 +1,6 @@
 // mrjoin-reduce: works out its job, from the driver's word or from its options and the first line of its input.
 
+import { readSync } from 'node:fs';
 import { usageError } from '../../base/errors.js';
 import { DEFAULT_MAX_ROW_BYTES } from '../../base/tuning.js';
 import type { Block } from '../../formats/blocks.js';
@@ -14,13 +15,14 @@ import { givesLeftAlone, type JoinType, parseJoinType } from '../../rules/join-t
 import { DEFAULT_NULL } from '../../rules/keys.js';
 import { type Layout, planColumns, selectsByName, wholeRows, widthOfEmptyTable } from '../../rules/layout.js';
 import { type ByteReader, readStream } from '../../storage/byte-reader.js';
+import { BlockJoiner } from '../blocks/block-joiner.js';
 import { standardInput } from '../hadoop-streams.js';
 import { checkShuffleSettings } from '../job-checks.js';
 import { fail, jobInPipe, keyColumns, parseWidths, TSV } from '../main.js';
 import { withProgress } from '../progress.js';
 import { runTask } from '../run-task.js';
 import { splitBlocks } from '../split-blocks.js';
-import { inputName, isOnlyReducer, property } from '../task.js';
+import { inputName, isOnlyReducer, mayUseKernel, property } from '../task.js';
 import { decodeSpec, type TaskSpec } from '../task-spec.js';
 import { FAILURE_TAG, ROUTE_TAGS } from '../wire.js';
 import { withoutRepeats } from './distinct.js';
@@ -38,6 +40,10 @@ export async function reducerMain(args: string[]): Promise<void> {
   try {
     const options = parseReduceOptions(args);
     spec = options.job === undefined ? undefined : decodeSpec(options.job);
+    if (spec?.blocks && spec.job.kind === 'join') {
+      const work = new BlockJoiner(spec.job, spec.blocks, mayUseKernel(), spec.spread);
+      return await runTask('reduce', [(into: Buffer) => readSync(0, into)], work, spec);
+    }
     checkShuffleSettings();
     const reader = spec?.onHadoop ? standardInput() : readStream(inputName(), process.stdin);
     await (spec ? runForDriver(spec, reader) : runByHand(options, reader));

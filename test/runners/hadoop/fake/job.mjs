@@ -107,6 +107,11 @@ export class Job {
   }
 
   keep(channel, bytes, number) {
+    if (channel === 'record') {
+      const last = Number(this.properties['mapreduce.partition.binarypartitioner.right.offset']);
+      const hash = bytes.subarray(0, last + 1).reduce((sum, byte) => 31 * sum + byte, 1);
+      return this.partitions[hash % this.partitions.length].push(bytes.toString('latin1'));
+    }
     if (channel !== 'shuffle')
       return append(`${localPath(this.options['-output'])}/${channel}-${String(number).padStart(5, '0')}`, bytes);
     for (const line of bytes.toString('latin1').split('\n').slice(0, -1)) {
