@@ -1,6 +1,7 @@
 // The real mapper and reducer around the system's sort: bounded by disk, not by memory.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { quote } from 'shlex';
 import { JoinError } from '../../base/errors.js';
 import { INNER } from '../../formats/format.js';
 import type { Settings } from '../../options/settings.js';
@@ -10,6 +11,7 @@ import type { ShuffleStage } from '../../plan/stages.js';
 import { Tally, type TallyData } from '../../rules/tally.js';
 import { codecOf } from '../../storage/codecs.js';
 import { type LocalFile, openFile } from '../../storage/local/read.js';
+import type { Source } from '../../storage/source.js';
 import { type Passed, WANTS_PROGRESS } from '../../tasks/progress.js';
 import { channelFile, NOTES, SIDE_FOLDER } from '../../tasks/side-files.js';
 import { encodeSpec, type TaskSpec } from '../../tasks/task-spec.js';
@@ -46,17 +48,28 @@ function pipelineOf(
 /** What only a run would make has a name that no file has, so that the command fails rather than give other rows. */
 export function shuffleCommand(stage: ShuffleStage, tables: PreparedTable[], settings: Settings): string {
   const made = placeholderFolder(settings);
+  const toBeMade = (name: string): LocalFile => ({ name: join(made, name), path: join(made, name) });
   const files = stage.inputs.map((relation, table) =>
     relation
-      ? [{ name: relation, path: join(made, relation) }]
-      : tables[table].sources.map(({ name, origin, decoded }, number) => {
-          const path = name === 'standard input' ? '/dev/stdin' : origin.file?.path;
-          return { name, path: decoded || path === undefined ? join(made, `table-${table + 1}-${number + 1}`) : path };
-        }),
+      ? [toBeMade(relation)]
+      : tables[table].sources.map(
+          (source, number) => fileAsItIs(source) ?? toBeMade(`table-${table + 1}-${number + 1}`),
+        ),
   );
   const env: Command['env'] = stage.job.tables.some((table) => table.saveUnmatched) ? { [SIDE_FOLDER]: made } : {};
   const commands = pipelineOf(stage, files, settings, settings.tempDir);
-  return commands.map((command) => showCommand({ ...command, env: { ...env, ...command.env } })).join(' \\\n  | ');
+  const pipe = commands
+    .map((command) => showCommand({ ...command, env: { ...env, ...command.env } }))
+    .join(' \\\n  | ');
+  if (stage.output !== 'result') return `${pipe} > ${quote(join(made, stage.output))}`;
+  // A mapper's failure reaches the reducer, but not what comes after that.
+  return stage.job.kind === 'join' && stage.job.numbered ? `(set -o pipefail; ${pipe})` : pipe;
+}
+
+/** A pipe has been used up, and to a shell that is given the command, standard input is the command itself. */
+function fileAsItIs({ name, origin, repeatable, decoded }: Source): LocalFile | undefined {
+  const path = origin.file?.path;
+  return repeatable && !decoded && path && !/^\/(dev|proc)\/(fd|std|self)/.test(path) ? { name, path } : undefined;
 }
 
 export async function shuffle(stage: ShuffleStage, context: StageContext): Promise<StageResult> {
