@@ -9,6 +9,11 @@ const FILES = {
   utf16: Buffer.from('\ufeff1\ta\n', 'utf16le'),
   names: 'Ann Bo\nAnn Lee Bo\n',
   long: `1\ta\n2\t${'b'.repeat(2000)}\n`,
+  'quoted-tab': '2\ta\tb\n1\t"a\tb"\tz\n3\ta\tb\n',
+  'quoted-break': '2\ta\tb\n1\t"two\nlines"\tz\n',
+  'escaped-break': '2\ta\tb\n1\ta\\\nb\tz\n3\ta\tb\n',
+  'late-break': `${'2\ta\tb\n'.repeat(20_000)}1\t"two\nlines"\tz\n`,
+  'late-escape': `${'2\ta\tb\n'.repeat(20_000)}1\ta\\\tb\tz\n`,
   sorted: '2100\tL\t1\ta\n2100\tR2\tx\t1\n',
   routes: '6900\tC\tb\t1\tb\ta\n',
   unsorted: '2200\tL\t2\n2300\tL\t3\n2100\tL\t1\n',
@@ -35,6 +40,16 @@ test.each([
   ['mrjoin-map --side left cut.gz', 1, 'cut.gz: the gzip file is truncated'],
   ['mrjoin-map --side left utf16', 1, 'utf16: this is UTF-16'],
   ['mrjoin-map --side left --max-row-size 1k long', 1, 'long:2: the row that starts here is longer than 1024 bytes'],
+  [
+    'mrjoin-map --side left quoted-tab',
+    1,
+    'quoted-tab:2: a quoted cell holds a tab\n  Use the mrjoin command. Give --csv-quotes',
+  ],
+  ['mrjoin-map --side left quoted-break', 1, 'quoted-break:2: a quoted cell holds a line break'],
+  ['mrjoin-map --side left escaped-break', 1, 'escaped-break:2: a backslash in this row'],
+  ['mrjoin-map --side left late-break', 1, 'late-break:20001: a quoted cell holds a line break'],
+  ['mrjoin-map --side left late-escape', 1, 'late-escape:20001: a backslash in this row'],
+  ['mrjoin-map --left-width 3 --right-width 4 quoted-break', 1, 'quoted-break:2: a quoted cell holds a line break'],
   ['mrjoin-map --side left --type full', 2, 'Give it to mrjoin-reduce.'],
   ['mrjoin-map --side left --header', 2, 'Use the mrjoin command.'],
   ['mrjoin-map --side left --child 2', 2, 'Add --self-join.'],
@@ -83,6 +98,7 @@ test.each([
   ['--left r --right l --on 2', '--type full'],
   ['--left r --right l --on 2', '--pad'],
   ['--self-join r names', '--via'],
+  ['--left escaped-break --right r', '--type full'],
 ])('when mrjoin-map %s fails, mrjoin-reduce %s does too, before any row', async (mapping, reducing) => {
   const result = await bash(`mrjoin-map ${mapping} | sort | mrjoin-reduce ${reducing}`, { cwd: folderWith(FILES) });
   expect(result).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('mrjoin-map failed') });

@@ -1,11 +1,13 @@
 // mrjoin-map, as a user starts it: in a pipe, or under a bare `hadoop jar`.
-import { usageError } from '../../base/errors.js';
+import { JoinError, usageError } from '../../base/errors.js';
 import { quoted } from '../../base/text.js';
 import { type Dialect, dialectOf } from '../../formats/delimited/dialect.js';
 import { startRows } from '../../formats/delimited/format.js';
+import { checkGrammar } from '../../formats/delimited/grammar-checks.js';
 import { peekHead } from '../../formats/delimited/head.js';
 import { dataRows, endsRowsWithCr } from '../../formats/delimited/head-rows.js';
 import { usualWidth } from '../../formats/delimited/sniff.js';
+import type { TableStart } from '../../formats/delimited/table-start.js';
 import { createHeap } from '../../kernel/heap.js';
 import type { Job } from '../../operators/job.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
@@ -68,8 +70,20 @@ async function dialectIn(reader: ByteReader, { kind, maxRowBytes }: Job, mixesTa
   const head = await peekHead(reader, 0, maxRowBytes);
   const isEdges = kind === 'self-join';
   const dialect = { ...dialectOf(isEdges && !head.includes('\t') ? ' ' : '\t'), edgeHeader: isEdges };
-  const rows = mixesTables ? [] : dataRows(head, { ...dialect, crEndsRows: endsRowsWithCr(head, dialect) });
+  if (mixesTables) return dialect;
+  const rows = dataRows(head, { ...dialect, crEndsRows: endsRowsWithCr(head, dialect) });
+  checkNotTorn({ file: reader.name, head, dialect, rows, empty: false, isOneFile: true }, maxRowBytes);
   return { ...dialect, usualWidth: usualWidth(rows) };
+}
+
+/** Refuses the first rows that the command would. Only the command has the options that read them. */
+function checkNotTorn(start: TableStart, maxRowBytes: number): void {
+  try {
+    checkGrammar(start, { key: [], header: false, skip: 0, literalQuotes: false, edges: false, maxRowBytes }, 0);
+  } catch (error) {
+    if (!(error instanceof JoinError)) throw error;
+    throw JoinError.from({ ...error.toJSON(), remedy: `Use the mrjoin command. ${error.remedy}` });
+  }
 }
 
 function withDialect(job: Job, dialect: Dialect, { child, parent }: MapOptions, widths?: number[]): Job {
