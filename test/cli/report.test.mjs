@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { reportText } from '../../src/cli/report-text.ts';
-import { AS_IF_LARGE, filesAt, join, lines, STRATEGIES, tune } from '../support/library.mjs';
+import { AS_IF_LARGE, filesAt, join, lines, STRATEGIES, selfJoin, tune } from '../support/library.mjs';
 import { run } from '../support/shell.mjs';
 
 async function reportOn(l, r, options) {
@@ -76,3 +76,67 @@ test('--report writes JSON, examples included, and --quiet prints nothing', asyn
     nearMisses: [{ options: ['--ignore-case'], keys: 1, example: ['B', 'b'] }],
   });
 });
+
+async function reportsOn(files, start) {
+  tune(AS_IF_LARGE);
+  const at = filesAt(files);
+  const texts = [];
+  for (const strategy of STRATEGIES) {
+    texts.push(reportText(await start(at, { strategy, threads: 1 }).run()).replaceAll(`${at()}/`, ''));
+  }
+  expect(texts).toEqual(texts.map(() => texts[0]));
+  return texts[0];
+}
+
+test('with three tables, each says how many left rows it has a partner for', async () => {
+  const files = { a: 'k\tn\nUS\t1\nUS\t2\nDE\t3\n', b: 'k\tname\nUS\tusair\n', c: 'k\tmaker\nN1\tboeing\n' };
+  expect(
+    await reportsOn(files, (at, options) => join([at('a'), at('b'), at('c')], { on: 'k', type: 'left', ...options })),
+  ).toBe(
+    'joined on a.k = b.k = c.k\n' +
+      'left (a): 3 rows, 2 matched, 1 unmatched, 0 with a null key\n' +
+      'right (b): 1 row, 1 matched, 0 unmatched, 0 with a null key; has a partner for 2 left rows\n' +
+      'table3 (c): 1 row, 0 matched, 1 unmatched, 0 with a null key; has a partner for 0 left rows\n' +
+      'output: 3 rows\n',
+  );
+});
+
+test('a self-join counts its names, edges, roots, and parents with no row', async () => {
+  const files = { staff: '1\t2\n1\t2\n2\t3\n3\t\n4\t9\n5\t\\N\n' };
+  expect(await reportsOn(files, (at, options) => selfJoin(at('staff'), options))).toBe(
+    'joined on staff.2 (parent) = staff.1 (child)\n' +
+      'staff: 6 rows, 6 names, 3 edges, 2 roots, 1 parent with no row\n' +
+      'output: 1 row\n',
+  );
+});
+
+test('a header that is repeated further down is dropped, and noted', async () => {
+  const files = { l: 'id\tn\n1\ta\nid\tn\n2\tb\n"id"\t"n"\nid\tc\n', r: 'id\tw\n1\tx\n' };
+  const text = await reportsOn(files, (at, options) => join(at('l'), at('r'), { on: 'id', type: 'left', ...options }));
+  expect(text).toContain('left (l): 3 rows, 1 matched');
+  expect(text).toContain('output: 3 rows\nnote: l: dropped 2 lines that repeated the header\n');
+});
+
+test('two encodings that show only below the first rows are noted', async () => {
+  const start = lines(20_000, (n) => `${n}\ta`);
+  const files = { l: `${start}café\ta\n`, r: Buffer.from(`${start}caf\xe9\ta\n`, 'latin1') };
+  expect(await reportsOn(files, (at, options) => join(at('l'), at('r'), options))).toContain(
+    "note: r has text that is not UTF-8, and l has UTF-8, so keys beyond ASCII can't match. Give --right-encoding",
+  );
+});
+
+const STORED_REPORT_FILES = {
+  l: 'a\t1\nB\t2\n\\N\t3\na\t4\n',
+  r: 'a\tx\nb\ty\na\tz\n',
+  s: 'a\tp\nB\tq\n',
+  e: 'a\tb\nb\tc\nc\ta\nd\ta\nd\ta\ne\t\nd\te\nd\tf\n',
+};
+
+test.each(Object.entries(JSON.parse(readFileSync(new URL('reports-0.1.0.json', import.meta.url)))))(
+  'the JSON of %s has all that release 0.1.0 wrote',
+  async (command, released) => {
+    const at = filesAt(STORED_REPORT_FILES);
+    await run('mrjoin', [...command.split(' '), '--report', 'json'], { cwd: at() });
+    expect(JSON.parse(readFileSync(at('json'), 'utf8'))).toMatchObject(released);
+  },
+);

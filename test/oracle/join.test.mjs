@@ -54,13 +54,10 @@ test.each([
   forAll(joinCases({ dialects: ALL_DIALECTS, fixed: { validate: undefined } }), runs, async (job) => {
     const expected = await expectedOf(job);
     // A stream's size counts towards the plan only as far as `inlineBytes`.
-    const stored = {
-      ...job,
-      tables: job.tables.map((table) => ({ ...table, kept: table.kept.replace('stream', 'gz') })),
-    };
-    const inline = await check(stored, expected, { options: { strategy }, tuning });
+    for (const table of job.tables) table.kept = table.kept.replace('stream', 'gz');
+    const inline = await check(job, expected, { options: { strategy }, tuning });
     if (!inline) return;
-    const threaded = await check(stored, expected, {
+    const threaded = await check(job, expected, {
       options: { strategy, threads: 3 },
       tuning: { ...tuning, ...ON_THREADS },
     });

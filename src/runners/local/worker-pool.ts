@@ -82,7 +82,8 @@ export class WorkerPool {
     };
     let given = 0;
     for await (const morsel of readAhead(morsels)) {
-      pending.push([morsel, workers[given++ % workers.length].submit(morsel)]);
+      // Huge morsels go one at a time, so only one thread need grow its buffers for them.
+      pending.push([morsel, workers[isHuge(morsel) ? 0 : given++ % workers.length].submit(morsel)]);
       const ahead = isHuge(morsel) ? 0 : MORSELS_AHEAD * workers.length;
       while (pending.length > ahead) await collectOldest();
     }
