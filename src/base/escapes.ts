@@ -22,16 +22,26 @@ export const escapeCell = (cell: ByteText): ByteText => cell.replace(/[\x10\t\n\
 export const unescapeCell = (cell: ByteText): ByteText =>
   cell.replace(/\x10([0-4])/g, (_, digit: string) => ESCAPED[Number(digit)]);
 
-/** Unescapes rows where they lie, and returns the part of the buffer that then holds them. */
-export function unescapeRows(rows: Buffer): Buffer {
+/** Its result is valid until the next call. */
+export function rowUnescaper(): (rows: Buffer) => Buffer {
+  let own = Buffer.alloc(0);
+  return (rows) => {
+    if (!rows.includes(ESCAPE)) return rows;
+    if (own.length < rows.length) own = Buffer.allocUnsafeSlow(rows.length + (rows.length >> 3));
+    // Within shared memory bytes move one at a time, so a copy comes cheaper.
+    return unescapeInPlace(own.subarray(0, rows.length).fill(rows));
+  };
+}
+
+function unescapeInPlace(rows: Buffer): Buffer {
   let from = rows.indexOf(ESCAPE);
-  if (from < 0) return rows;
   let to = from;
   while (from < rows.length) {
     rows[to++] = ESCAPED.charCodeAt(rows[from + 1] - 0x30);
     const next = rows.indexOf(ESCAPE, from + 2);
     const end = next < 0 ? rows.length : next;
-    to += rows.copy(rows, to, Math.min(from + 2, end), end);
+    rows.copyWithin(to, from + 2, end);
+    to += Math.max(end - from - 2, 0);
     from = end;
   }
   return rows.subarray(0, to);

@@ -63,7 +63,13 @@ export const ON_WITHOUT_LEFT = 16;
 export const OUTPUT_DELIMITER = 20;
 export const RESULT_TABLES = 24;
 export const PIECES = 32;
-export const WRITE_HEADER_BYTES = 40;
+/** Where a matched row is one field of each of two tables: which comes first. */
+export const PAIR_ORDER = 40;
+export const WRITE_HEADER_BYTES = 44;
+
+export const NO_PAIR = 0;
+export const PROBE_FIRST = 1;
+export const BUILD_FIRST = 2;
 
 // What to do with a probe row.
 export const SKIP = 0;

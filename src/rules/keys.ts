@@ -23,7 +23,9 @@ const HIGH_BYTE = /[\x80-\xff]/;
 const isUnicode = (text: ByteText): boolean => isUtf8(Buffer.from(text, 'latin1'));
 
 const ASCII_BLANK = /[\0- ]/;
-const BLANK = /[\0- \x80-\x9f\s\p{Default_Ignorable_Code_Point}]/u;
+/** Unicode properties take a while to load, which a literal would make every thread and task wait for. */
+let unicode: { blank: RegExp; spaces: RegExp } | undefined;
+const pattern = (source: string, flags: string): RegExp => new RegExp(source, flags);
 
 function withoutEnds(text: string, blank: RegExp): string {
   let start = 0;
@@ -37,7 +39,11 @@ function withoutEnds(text: string, blank: RegExp): string {
 export function trimmed(text: ByteText): ByteText {
   // In another encoding, 0xA0 may be half of a letter.
   if (!HIGH_BYTE.test(text) || !isUnicode(text)) return withoutEnds(text, ASCII_BLANK);
-  return toByteText(withoutEnds(fromByteText(text), BLANK).replace(/\p{Zs}/gu, ' '));
+  unicode ??= {
+    blank: pattern('[\\0- \\x80-\\x9f\\s\\p{Default_Ignorable_Code_Point}]', 'u'),
+    spaces: pattern('\\p{Zs}', 'gu'),
+  };
+  return toByteText(withoutEnds(fromByteText(text), unicode.blank).replace(unicode.spaces, ' '));
 }
 
 export function foldCase(text: ByteText): ByteText {

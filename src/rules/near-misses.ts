@@ -1,3 +1,4 @@
+import { escapeCell } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
 import type { SampleData } from './key-sample.js';
 import { type KeyNormalisation, type KeyRules, normalise, readableKey, readableParts } from './keys.js';
@@ -23,6 +24,9 @@ const REMEDIES: (keyof KeyNormalisation)[][] = [
   ['trim', 'ignoreCase', 'numeric'],
 ];
 
+/** The commonest keys, which no remedy changes: whole numbers, and lower-case codes. */
+const IN_NORMAL_FORM = /^(?:[1-9]\d{0,14}|[a-z][\da-z_-]*)(?:\t(?:[1-9]\d{0,14}|[a-z][\da-z_-]*))*$/;
+
 /** `samples` holds each side's unmatched keys and, last, the keys that every side has. */
 export function findNearMisses(samples: SampleData[], rules: KeyRules): NearMiss[] {
   const matched = samples.length - 1;
@@ -32,12 +36,14 @@ export function findNearMisses(samples: SampleData[], rules: KeyRules): NearMiss
   });
   const widest = normalisingBy(REMEDIES[REMEDIES.length - 1]);
   const under = (normalisation: KeyNormalisation, key: ByteText): ByteText =>
-    JSON.stringify(readableParts(key, rules).map((part) => normalise(part, normalisation)));
+    readableParts(key, rules)
+      .map((part) => escapeCell(normalise(part, normalisation)))
+      .join('\t');
 
   const families = new Map<ByteText, { side: number; key: ByteText }[]>();
   for (const [side, sample] of samples.entries()) {
     for (const [key] of sample.ranks) {
-      const family = under(widest, key);
+      const family = IN_NORMAL_FORM.test(key) ? key : under(widest, key);
       const members = families.get(family) ?? [];
       members.push({ side, key });
       families.set(family, members);

@@ -95,6 +95,8 @@ async function withPlans<T>(request: Request, givesCells: boolean, work: (planne
       scope,
     );
     const [tables, , targets] = await Promise.all([found, paths, checked]);
+    const local = localRunner(settings, scope);
+    await local.prestart(sum(tables.flatMap(({ sources }) => sources.map(({ origin }) => origin.size ?? 0))));
     const prepared = await (spec.kind === 'join'
       ? prepareJoin(spec, tables, settings, givesCells, scope)
       : prepareSelfJoin(spec, tables[0], settings, givesCells));
@@ -103,7 +105,6 @@ async function withPlans<T>(request: Request, givesCells: boolean, work: (planne
       for (const source of sources) await source.sizeUp(table === 0 ? inlineBytes : orderedBytes);
     }
 
-    const local = localRunner(settings, scope);
     const hadoop = onHadoop?.hadoopRunner(prepared, settings, scope, targets.hdfsResult);
     const setting = {
       ...settings,

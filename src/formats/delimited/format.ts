@@ -1,5 +1,5 @@
 import { JoinError } from '../../base/errors.js';
-import { unescapeCell, unescapeRows } from '../../base/escapes.js';
+import { rowUnescaper, unescapeCell } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
 import { type Cutter, readBlocks } from '../blocks.js';
@@ -27,7 +27,7 @@ export function delimitedFormat(dialect: Dialect): Format {
       return (kernel && KernelScanner.create(dialect, scan, reading, reference, kernel)) ?? reference;
     },
     spelling,
-    writer: (given) => (given.style === 'cells' ? respeller(spelling) : unescapeRows),
+    writer: (given) => (given.style === 'cells' ? respeller(spelling) : rowUnescaper()),
     header: (names) => headerLine(names, spelling),
   };
 }

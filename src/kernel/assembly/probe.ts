@@ -16,14 +16,17 @@ import {
 } from '../area';
 import {
   HAND_BACK,
+  NO_PAIR,
   ON_MATCHED,
   ON_WITH_LEFT,
   ON_WITHOUT_LEFT,
   OUTPUT_DELIMITER,
+  PAIR_ORDER,
   PIECE_BYTES,
   PIECE_FILLER,
   PIECE_SOURCES,
   PIECES,
+  PROBE_FIRST,
   PROBE_TABLE,
   RESULT_TABLES,
   SKIP,
@@ -139,6 +142,21 @@ function writeRow(to: i32, limit: i32, program: i32): i32 {
   return out === to + 1 ? 0 : out;
 }
 
+/** `writeRow` for the commonest result: a probe row beside its one record. */
+function writePair(to: i32, limit: i32, row: i32, record: i32, order: i32, delimiter: i32): i32 {
+  const probeStart = load<i32>(row, STARTS);
+  const probeLength = load<i32>(row, ENDS) - probeStart;
+  const buildLength = load<i32>(record, ROW_LENGTH);
+  if (probeLength + 2 >= limit - to - buildLength) return 0;
+  const buildStart = record + KEY + load<i32>(record, KEY_LENGTH);
+  const first = order === PROBE_FIRST;
+  const middle = inline.always(copy(to, first ? probeStart : buildStart, first ? probeLength : buildLength));
+  store<u8>(middle, delimiter);
+  const end = inline.always(copy(middle + 1, first ? buildStart : probeStart, first ? buildLength : probeLength));
+  store<u8>(end, LF);
+  return end + 1;
+}
+
 /** Turns to the next combination of the key's records, like an odometer. False once it has come round. */
 function advance(row: i32, tables: i32, tableCount: i32): bool {
   for (let index = tableCount - 1; index >= 0; index--) {
@@ -161,12 +179,26 @@ export function joinRows(from: i32, count: i32, outputLength: i32): i32 {
   const probe = load<i32>(program, PROBE_TABLE);
   const tables = load<i32>(program, RESULT_TABLES);
   const resultTables = load<i32>(program, RESULT_TABLES + 4);
+  const pairOrder = load<i32>(program, PAIR_ORDER);
+  const delimiter = load<i32>(program, OUTPUT_DELIMITER);
+  const skipsUnmatched = load<i32>(program + (probe === 0 ? ON_WITH_LEFT : ON_WITHOUT_LEFT)) === SKIP;
   const output = area + OUTPUT;
   let out = output + outputLength;
   let written = 0;
   let index = from;
   for (; index < count; index++) {
     const row = area + 4 * index;
+    if (pairOrder !== NO_PAIR) {
+      const record = headOf(row, 1 - probe);
+      if (record === NO_RECORD && skipsUnmatched) continue;
+      if (record !== NO_RECORD && load<i32>(record, NEXT) === NO_RECORD) {
+        const end = inline.always(writePair(out, output + OUTPUT_BYTES, row, record, pairOrder, delimiter));
+        if (end === 0) break;
+        out = end;
+        written++;
+        continue;
+      }
+    }
     let found = 1;
     let repeats = 0;
     for (let table = 0; table < tableCount; table++) {

@@ -2,6 +2,7 @@
 import { ProgramWriter } from '../../kernel/program-writer.js';
 import * as program from '../../kernel/programs.js';
 import { EMITS, type Emission } from '../../rules/join-types.js';
+import type { Layout } from '../../rules/layout.js';
 import type { JoinJob } from '../job.js';
 
 /** Undefined if the program is too large. */
@@ -29,5 +30,12 @@ export function writeProgram(
     .set(program.OUTPUT_DELIMITER, layout.delimiter.charCodeAt(0))
     .set(program.RESULT_TABLES, writer.list(fieldLists.map((fields) => [...fields, 0])))
     .set(program.PIECES, writer.list(pieces))
+    .set(program.PAIR_ORDER, EMITS[type].matched === 'product' ? pairOrder(layout, probe) : program.NO_PAIR)
     .finish();
+}
+
+function pairOrder({ pieces, fieldCounts }: Layout, probe: number): number {
+  const tables = pieces.map(({ sources }) => sources[0].table);
+  if (fieldCounts.join() !== '1,1' || tables.length !== 2 || tables[0] === tables[1]) return program.NO_PAIR;
+  return tables[0] === probe ? program.PROBE_FIRST : program.BUILD_FIRST;
 }

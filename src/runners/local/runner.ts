@@ -10,7 +10,12 @@ import { partition } from './partition.js';
 import { walkGraph } from './walk-graph.js';
 import { WorkerPool } from './worker-pool.js';
 
-export function localRunner(settings: Settings, scope: Scope): Runner {
+interface LocalRunner extends Runner {
+  /** Threads take as long to start as tables to sniff, so a job that is sure to use them starts them first. */
+  prestart(inputBytes: number): Promise<void>;
+}
+
+export function localRunner(settings: Settings, scope: Scope): LocalRunner {
   let pool: WorkerPool | undefined;
   const poolOf = async (threads: number): Promise<WorkerPool> => {
     pool ??= await WorkerPool.start(threads, scope);
@@ -37,6 +42,12 @@ export function localRunner(settings: Settings, scope: Scope): Runner {
   }
 
   return {
+    async prestart(inputBytes) {
+      const { runner, strategy, sorted, threads, tuning } = settings;
+      const hashesHere = runner === 'local' && !sorted && ['auto', 'broadcast', 'partition'].includes(strategy);
+      if (hashesHere && inputBytes >= tuning.inlineBytes) await poolOf(threads);
+    },
+
     async run(stage, context) {
       if (!('output' in stage) || stage.output === 'result') return runStage(stage, context);
       const path = scope.tempPath();

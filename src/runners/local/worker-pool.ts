@@ -9,10 +9,10 @@ import type { HandlerName, MorselOf, ResultOf, Setup } from './handlers.js';
 import { type Collect, inlineWorker, threadWorker, type Worker } from './workers.js';
 
 /** Morsels given to each worker ahead of the one being written, so that no thread waits for the disk. */
-const MORSELS_AHEAD = 3;
+const MORSELS_AHEAD = 2;
 
 /** Each morsel wakes several threads, which costs as much as scanning a fifth of a block. */
-const BLOCKS_PER_MORSEL = 2;
+const BLOCKS_PER_MORSEL = 4;
 
 /** A block that grew to hold a very long row. Several of them at once would fill the memory. */
 const isHuge = (morsel: object): boolean => 'bytes' in morsel && (morsel as Block).bytes.length > 1 << 24;
