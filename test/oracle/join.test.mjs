@@ -52,9 +52,9 @@ test.each([
   ['partition', 8, 'partition', FREE_ORDER],
 ])('%s on threads agrees with SQL, and gives the bytes and report of one thread', (_, runs, strategy, tuning) =>
   forAll(joinCases({ dialects: ALL_DIALECTS, fixed: { validate: undefined } }), runs, async (job) => {
-    const expected = await expectedOf(job);
     // A stream's size counts towards the plan only as far as `inlineBytes`.
     for (const table of job.tables) table.kept = table.kept.replace('stream', 'gz');
+    const expected = await expectedOf(stored);
     const inline = await check(job, expected, { options: { strategy }, tuning });
     if (!inline) return;
     const threaded = await check(job, expected, {
