@@ -33,7 +33,7 @@ export async function place(files) {
     Buffer.from(content).toString('base64'),
   ]);
   const placed = await exec(
-    ['sh', '-c', 'node -e "$1" && hadoop fs -put "$2" /tmp', 'sh', UPLOAD, folder],
+    ['sh', '-c', 'node -e "$1" && hadoop fs -put -d -t 8 "$2" /tmp', 'sh', UPLOAD, folder],
     JSON.stringify(Object.fromEntries(encoded)),
   );
   expect(placed.status, placed.stderr).toBe(0);
