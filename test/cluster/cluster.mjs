@@ -104,7 +104,7 @@ export const awaitJob = (name) => `
 
 /** A finished job's own counters, as the history server has them, by their names for people. */
 export async function counters(jobName) {
-  const script = `job=$(yarn application -list -appStates FINISHED | awk -v name="$1" 'index($0, name) { sub("application", "job", $1); print $1 }')
+  const script = `job=$(yarn application -list -appStates FINISHED | awk -v name="$1" 'index($0, name) && /SUCCEEDED/ { sub("application", "job", $1); print $1 }')
     mapred job -status "$job"`;
   const { stdout } = await exec(['sh', '-c', script, 'sh', jobName]);
   return Object.fromEntries([...stdout.matchAll(/^\t\t(.+)=(\d+)$/gm)].map(([, name, value]) => [name, Number(value)]));

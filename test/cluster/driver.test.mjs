@@ -154,10 +154,10 @@ describe.concurrent('--runner hadoop', () => {
       `mapreduce.job.name=${name}`,
     );
     expectSame({ ...job, bytes: Buffer.from(await site.cat('out')) }, await site.locally('join', 'l', 'r', ...options));
-    const { 'Map output records': shuffled, 'Map output bytes': shuffledBytes } = await counters(name);
-    expect(shuffled).toBeGreaterThan(70_000);
-    expect(shuffled).toBeLessThan(90_000);
-    expect(shuffledBytes).toBeLessThan(40 * shuffled);
+    // Without the filter it would be over 4 MB, and without --select as well, 12.
+    const shuffled = (await counters(name))['Map output bytes'];
+    expect(shuffled).toBeGreaterThan(500_000);
+    expect(shuffled).toBeLessThan(2_500_000);
     const withHotKey = await site.sh(
       'for part in 0 1 2; do hadoop fs -cat "$1/part-0000$part" | grep -c "^user 7\t"; done',
       site.hdfs('out'),

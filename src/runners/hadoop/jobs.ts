@@ -92,13 +92,17 @@ export class Jobs {
   async run(order: JobOrder, phase: string, tally: Tally): Promise<JobOutput> {
     const cutter = new FileCutter(order.spec.job.maxRowBytes, this.files, this.scope);
     const bytes = this.splitBytes(order);
-    const splits = await planSplits(order.inputs, bytes, cutter.likelyCuts);
-    try {
-      return await this.runOn(splits, order, phase, tally);
-    } catch (error) {
-      await cutter.throwUnlessMiscut(error, splits);
-      return this.runOn(await planSplits(order.inputs, bytes, cutter.exactCuts), order, phase, tally);
+    let failure: unknown;
+    for (const findCuts of [cutter.likelyCuts, cutter.exactCuts]) {
+      const splits = await planSplits(order.inputs, bytes, findCuts);
+      try {
+        return await this.runOn(splits, order, phase, tally);
+      } catch (error) {
+        await cutter.throwUnlessMiscut(error, splits);
+        failure = error;
+      }
     }
+    throw failure;
   }
 
   private async runOn(splits: Split[], order: JobOrder, phase: string, tally: Tally): Promise<JobOutput> {

@@ -1,4 +1,5 @@
 // mrjoin-map, as the driver starts it: finds its input, and which table each row of it belongs to.
+import { JoinError } from '../../base/errors.js';
 import { oneBuffer } from '../../formats/blocks.js';
 import { INNER } from '../../formats/format.js';
 import { formatOf } from '../../formats/formats.js';
@@ -54,8 +55,21 @@ async function* driverInputs(spec: TaskSpec): AsyncGenerator<MapInput> {
 async function* rangesFromHadoop(): AsyncGenerator<Part> {
   for await (const { label, reader } of readRanges()) {
     const { name, table, headerless, start } = label;
-    yield { table, reader: await decompressed(reader, name), headerless, startsFile: start === 0 };
+    const text = await decompressed(reader, name);
+    if (start === 0) await refuseUtf16(text);
+    yield { table, reader: text, headerless, startsFile: start === 0 };
   }
+}
+
+/** The driver decodes a table that needs it, but looks only at the first file. */
+async function refuseUtf16(text: ByteReader): Promise<void> {
+  if (!['fffe', 'feff'].includes((await text.peek(2)).toString('hex'))) return;
+  throw new JoinError(
+    'BAD_FILE',
+    "this file is UTF-16, unlike its table's first, and Hadoop's tasks do not decode",
+    "Give --encoding with that of the table's other files, so that mrjoin decodes them all on this machine.",
+    { file: text.name },
+  );
 }
 
 async function* localFiles({ files, finishes }: TaskSpec): AsyncGenerator<Part> {

@@ -107,6 +107,13 @@ test('ten thousand small parts share a few tasks, and only one hadoop is started
   expect(own.requests('start')).toHaveLength(1);
 });
 
+test('a later part in UTF-16 is refused, with an option that reads it', async () => {
+  const own = site({ 'l/1': '1\ta\n1\tb\n', 'l/2': Buffer.from('\ufeff1\tZoë\n', 'utf16le'), r: '1\n' });
+  const job = await own.onHadoop('join', hdfs('l'), hdfs('r'));
+  expect(job).toMatchObject({ status: 1, stderr: expect.stringMatching(/l\/2: this file is UTF-16.*--encoding/s) });
+  expect((await expectSameJob(own, ['join', 'l', 'r'], ['--encoding', 'utf-8'])).stdout).toContain('Zoë');
+});
+
 describe('a self-join', () => {
   const EDGES = { 'e.csv': 'who,boss\n"a,1",B\nb,c\nC,"A,1"\nd,\nd,b\n' };
   const COLUMNS = ['--child', 'who', '--parent', 'boss', '--ignore-case'];

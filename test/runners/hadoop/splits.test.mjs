@@ -52,6 +52,18 @@ test('a bad row in a later split of CSV is named by its own line, and no second 
   expect(mappersOf(own)).toEqual([3]);
 });
 
+test('a quote that never closes, splits before the end, is named by its own line', async () => {
+  const rows = lines(30_000, (n) => `1,${n}`);
+  const own = site({ 'l.csv': `id,v\n${rows}2,"open\n${rows}${rows}`, 'r.csv': KEYS });
+  const job = await own.onHadoop('join', hdfs('l.csv'), hdfs('r.csv'), '--on', 'id', ...maps(4));
+  expect(job).toMatchObject({ status: 1, stderr: expect.stringContaining('hdfs:///l.csv:30002: ') });
+});
+
+test("a file is split by its own line ends, and not by those of its table's first", async () => {
+  const own = site({ 'l/1': '1\ta\r1\tb\r', 'l/2': `1\tc\n${lines(9000, (n) => `${n % 3}\td\r${n}`)}`, r: '1\tx\n' });
+  await expectSameJob(own, ['join', 'l', 'r'], [], maps(4));
+});
+
 test('a quoted line break in TSV is refused wherever a split would fall', async () => {
   const rows = lines(20_000, (n) => `${n}\ta\tb`);
   const own = site({ l: `${rows}1\t"two${'\nx\ty'.repeat(200)}"\tc\n${rows}`, r: '1\tx\n' });
