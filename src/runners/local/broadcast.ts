@@ -11,8 +11,10 @@ import type { BuildStage, ProbeStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
 import { buildSideOf, readOf, type StageContext, type StageResult } from '../runner.js';
 import { memoryBudget } from './memory-budget.js';
-import type { WorkerPool } from './worker-pool.js';
+import { inBlocksOf, type WorkerPool } from './worker-pool.js';
 
+/** Each morsel wakes several threads, which costs as much as scanning a fifth of a block. */
+const BLOCKS_PER_MORSEL = 4;
 const PAGES_PER_MORSEL = 128;
 
 /** Allocating rounds a size up. */
@@ -39,7 +41,7 @@ export async function build(stage: BuildStage, all: WorkerPool, context: StageCo
     const loaded = noPages();
     await pool.scan(
       { handler: 'load', setup: (thread) => ({ job, thread, table, heap }), tally, sinks },
-      readOf(job, table, 'loading', context),
+      inBlocksOf(BLOCKS_PER_MORSEL, readOf(job, table, 'loading', context)),
       (pages) => addPages(loaded, pages),
     );
     const built = hashTables.layOut(loaded);
@@ -81,7 +83,7 @@ export async function probe(
   const tally = new Tally(job);
   await pool.scan(
     { handler: 'probe', setup: (thread) => ({ job, thread, side, counts: counts[thread] }), tally, sinks },
-    readOf(job, table, 'joining', context),
+    inBlocksOf(BLOCKS_PER_MORSEL, readOf(job, table, 'joining', context)),
   );
   await pool.run(
     { handler: 'sweep', setup: (thread) => ({ job, thread, side, counts }), tally, sinks },

@@ -8,7 +8,7 @@ import { sideCount, Tally } from '../../rules/tally.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
 import { readOf, type StageContext, type StageResult } from '../runner.js';
 import type { Partition, PartitionedBlock } from './partition-handlers.js';
-import type { WorkerPool } from './worker-pool.js';
+import { inBlocksOf, type WorkerPool } from './worker-pool.js';
 
 /** A thread may hold this much whatever --memory says, as it holds its buffers. */
 const LEAST_MEMORY = 4 << 20;
@@ -23,8 +23,7 @@ export async function partition(stage: PartitionStage, pool: WorkerPool, context
   // The threads must have stopped before their descriptors are closed, and perhaps given to other files.
   scope.deferToLast(closeFiles);
   // Larger blocks make larger pieces, and so fewer reads.
-  const blockBytes = job.tuning.blockBytes * (partitions > 256 ? 2 : 1);
-  const sizes = { maxRowBytes: job.maxRowBytes, tuning: { ...job.tuning, blockBytes } };
+  const blocks = partitions > 256 ? 2 : 1;
 
   const sides: PartitionedBlock[][] = Array.from({ length: sideCount(job) }, () => []);
   for (const [table, input] of context.tables.entries()) {
@@ -33,7 +32,7 @@ export async function partition(stage: PartitionStage, pool: WorkerPool, context
       const file = new ScratchFile(scope.tempFolder());
       return { job, table, partitions, kernel, file, number: files.push(file) - 1 };
     };
-    const read = { ...readOf(job, table, 'partitioning', context), sizes };
+    const read = inBlocksOf(blocks, readOf(job, table, 'partitioning', context));
     await pool.scan({ handler: 'partition', setup, tally, sinks }, read, (result) => {
       for (const [side, block] of result.sides.entries()) sides[table + side].push(block);
     });

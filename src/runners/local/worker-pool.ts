@@ -11,11 +11,14 @@ import { type Collect, inlineWorker, threadWorker, type Worker } from './workers
 /** Morsels given to each worker ahead of the one being written, so that no thread waits for the disk. */
 const MORSELS_AHEAD = 2;
 
-/** Each morsel wakes several threads, which costs as much as scanning a fifth of a block. */
-const BLOCKS_PER_MORSEL = 4;
-
 /** A block that grew to hold a very long row. Several of them at once would fill the memory. */
 const isHuge = (morsel: object): boolean => 'bytes' in morsel && (morsel as Block).bytes.length > 1 << 24;
+
+/** Makes each morsel as large as so many of the usual blocks. */
+export function inBlocksOf(count: number, read: TableRead): TableRead {
+  const { maxRowBytes, tuning } = read.sizes;
+  return { ...read, sizes: { maxRowBytes, tuning: { ...tuning, blockBytes: count * tuning.blockBytes } } };
+}
 
 export interface Phase<Name extends HandlerName> {
   handler: Name;
@@ -103,9 +106,7 @@ export class WorkerPool {
       return Buffer.from(buffer && buffer.byteLength >= size ? buffer : new SharedArrayBuffer(size));
     };
     const lines = new LineCounter();
-    const { tuning } = read.sizes;
-    const sizes = { ...read.sizes, tuning: { ...tuning, blockBytes: BLOCKS_PER_MORSEL * tuning.blockBytes } };
-    const blocks = tableBlocks({ ...read, sizes }, allocate) as AsyncIterable<MorselOf<Name>>;
+    const blocks = tableBlocks(read, allocate) as AsyncIterable<MorselOf<Name>>;
     await this.run(phase, blocks, async (block: Block, pendingResult) => {
       lines.enter(block);
       const result = await pendingResult.catch((error) => Promise.reject(lines.locate(error)));
