@@ -22,7 +22,7 @@ interface Functions {
 
   /** Lists the first record of each hashed key. */
   findHeads(table: number, heads: number, count: number): number;
-  countMatches(heads: number, count: number, low: number, high: number): number;
+  countMatches(tables: number, count: number, low: number, high: number): number;
   pickSamples(count: number, highestRank: number): number;
   joinRows(from: number, count: number, outputLength: number): number;
   sweepPage(

@@ -63,13 +63,9 @@ export const ON_WITHOUT_LEFT = 16;
 export const OUTPUT_DELIMITER = 20;
 export const RESULT_TABLES = 24;
 export const PIECES = 32;
-/** Where a matched row is one field of each of two tables: which comes first. */
-export const PAIR_ORDER = 40;
-export const WRITE_HEADER_BYTES = 44;
-
-export const NO_PAIR = 0;
-export const PROBE_FIRST = 1;
-export const BUILD_FIRST = 2;
+/** Where a matched row is each table's only field, once: the tables in the order of the result. Otherwise empty. */
+export const WHOLE_FIELDS = 40;
+export const WRITE_HEADER_BYTES = 48;
 
 // What to do with a probe row.
 export const SKIP = 0;

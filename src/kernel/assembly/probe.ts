@@ -16,17 +16,14 @@ import {
 } from '../area';
 import {
   HAND_BACK,
-  NO_PAIR,
   ON_MATCHED,
   ON_WITH_LEFT,
   ON_WITHOUT_LEFT,
   OUTPUT_DELIMITER,
-  PAIR_ORDER,
   PIECE_BYTES,
   PIECE_FILLER,
   PIECE_SOURCES,
   PIECES,
-  PROBE_FIRST,
   PROBE_TABLE,
   RESULT_TABLES,
   SKIP,
@@ -34,6 +31,7 @@ import {
   TABLE_COUNT,
   TABLE_FIELDS,
   TABLE_RECORD,
+  WHOLE_FIELDS,
 } from '../programs';
 import { ID, KEY, KEY_LENGTH, NEXT, NO_RECORD, ROW_LENGTH } from '../records';
 import { area, byteAt, copy, FIELD_SEPARATOR, LF, splat } from './bytes';
@@ -45,11 +43,13 @@ function headOf(row: i32, table: i32): i32 {
 }
 
 /** The twin of `countMatches`. Returns how many rows had a record. */
-export function countMatches(heads: i32, count: i32, low: i32, high: i32): i32 {
+export function countMatches(tables: i32, count: i32, low: i32, high: i32): i32 {
   let found = 0;
-  for (let head = heads; head < heads + 4 * count; head += 4) {
-    store<i32>(area + 4 * found, load<i32>(load<i32>(head), ID), PICKED);
-    found += i32(load<i32>(head) !== NO_RECORD);
+  for (let row = area; row < area + 4 * count; row += 4) {
+    let first = headOf(row, 0);
+    for (let table = 1; table < tables; table++) first = select(first, headOf(row, table), first !== NO_RECORD);
+    store<i32>(area + 4 * found, load<i32>(first, ID), PICKED);
+    found += i32(first !== NO_RECORD);
   }
   for (let i = 0; i < found; i++) {
     const id = load<i32>(area + 4 * i, PICKED);
@@ -142,19 +142,25 @@ function writeRow(to: i32, limit: i32, program: i32): i32 {
   return out === to + 1 ? 0 : out;
 }
 
-/** `writeRow` for the commonest result: a probe row beside its one record. */
-function writePair(to: i32, limit: i32, row: i32, record: i32, order: i32, delimiter: i32): i32 {
-  const probeStart = load<i32>(row, STARTS);
-  const probeLength = load<i32>(row, ENDS) - probeStart;
-  const buildLength = load<i32>(record, ROW_LENGTH);
-  if (probeLength + 2 >= limit - to - buildLength) return 0;
-  const buildStart = record + KEY + load<i32>(record, KEY_LENGTH);
-  const first = order === PROBE_FIRST;
-  const middle = inline.always(copy(to, first ? probeStart : buildStart, first ? probeLength : buildLength));
-  store<u8>(middle, delimiter);
-  const end = inline.always(copy(middle + 1, first ? buildStart : probeStart, first ? buildLength : probeLength));
-  store<u8>(end, LF);
-  return end + 1;
+/** `writeRow` for the commonest result. Returns zero unless each build table has just one record of the key. */
+function writeWholeFields(to: i32, limit: i32, row: i32, program: i32): i32 {
+  let out = to;
+  let entry = load<i32>(program, WHOLE_FIELDS);
+  for (const last = entry + 4 * load<i32>(program, WHOLE_FIELDS + 4); entry < last; entry += 4) {
+    let start = load<i32>(row, STARTS);
+    let length = load<i32>(row, ENDS) - start;
+    if (load<i32>(entry) !== load<i32>(program, PROBE_TABLE)) {
+      const record = headOf(row, load<i32>(entry));
+      if (record === NO_RECORD || load<i32>(record, NEXT) !== NO_RECORD) return 0;
+      start = record + KEY + load<i32>(record, KEY_LENGTH);
+      length = load<i32>(record, ROW_LENGTH);
+    }
+    if (length >= limit - out) return 0;
+    out = inline.always(copy(out, start, length));
+    store<u8>(out++, load<i32>(program, OUTPUT_DELIMITER));
+  }
+  store<u8>(out - 1, LF);
+  return out;
 }
 
 /** Turns to the next combination of the key's records, like an odometer. False once it has come round. */
@@ -179,25 +185,21 @@ export function joinRows(from: i32, count: i32, outputLength: i32): i32 {
   const probe = load<i32>(program, PROBE_TABLE);
   const tables = load<i32>(program, RESULT_TABLES);
   const resultTables = load<i32>(program, RESULT_TABLES + 4);
-  const pairOrder = load<i32>(program, PAIR_ORDER);
-  const delimiter = load<i32>(program, OUTPUT_DELIMITER);
-  const skipsUnmatched = load<i32>(program + (probe === 0 ? ON_WITH_LEFT : ON_WITHOUT_LEFT)) === SKIP;
+  const hasWholeFields = load<i32>(program, WHOLE_FIELDS + 4) > 0;
+  const skipsUnmatched = load<i32>(program, ON_WITH_LEFT) === SKIP && load<i32>(program, ON_WITHOUT_LEFT) === SKIP;
+  const someBuildTable = i32(probe === 0);
   const output = area + OUTPUT;
   let out = output + outputLength;
   let written = 0;
   let index = from;
   for (; index < count; index++) {
     const row = area + 4 * index;
-    if (pairOrder !== NO_PAIR) {
-      const record = headOf(row, 1 - probe);
-      if (record === NO_RECORD && skipsUnmatched) continue;
-      if (record !== NO_RECORD && load<i32>(record, NEXT) === NO_RECORD) {
-        const end = inline.always(writePair(out, output + OUTPUT_BYTES, row, record, pairOrder, delimiter));
-        if (end === 0) break;
-        out = end;
-        written++;
-        continue;
-      }
+    if (skipsUnmatched && headOf(row, someBuildTable) === NO_RECORD) continue;
+    const wholeEnd = hasWholeFields ? inline.always(writeWholeFields(out, output + OUTPUT_BYTES, row, program)) : 0;
+    if (wholeEnd !== 0) {
+      out = wholeEnd;
+      written++;
+      continue;
     }
     let found = 1;
     let repeats = 0;

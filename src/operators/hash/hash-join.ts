@@ -44,8 +44,7 @@ export class HashJoin {
   *probe(rows: Rows, counts: MatchCounts): Generator<Chunk> {
     const kernel = rows === this.kernel?.rows ? this.kernel : undefined;
     this.lookups.find(rows, this.buildTables);
-    let found = 0;
-    for (const table of this.buildTables) found = this.countMatches(rows, table, counts, kernel);
+    const found = this.countMatches(rows, counts, kernel);
     if (found < rows.count) this.tallyLoneRows(rows, found, kernel);
     for (let row = 0; row < rows.count; ) {
       row = this.joinRows(rows, row, kernel);
@@ -60,27 +59,25 @@ export class HashJoin {
     yield* this.outputs.drain();
   }
 
-  /** Returns how many rows the table has a record for. */
-  private countMatches({ count }: Rows, table: number, counts: MatchCounts, kernel?: Kernel): number {
-    const heads = this.lookups.heads[table];
-    if (kernel) return kernel.wasm.countMatches(heads.byteOffset, count, counts.low.byteOffset, counts.high.byteOffset);
+  /** Counts each row for the first build table that has its key, and returns for how many there was one. */
+  private countMatches({ count }: Rows, counts: MatchCounts, kernel?: Kernel): number {
+    const { heads, hashTables } = this.lookups;
+    if (kernel) return kernel.wasm.countMatches(heads.length, count, counts.low.byteOffset, counts.high.byteOffset);
     let found = 0;
     for (let row = 0; row < count; row++) {
-      if (heads[row] === NO_RECORD) continue;
-      countMatch(counts, this.lookups.hashTables.arena.word(heads[row] + ID));
+      let first = NO_RECORD;
+      for (let table = 0; table < heads.length && first === NO_RECORD; table++) first = heads[table][row];
+      if (first === NO_RECORD) continue;
+      countMatch(counts, hashTables.arena.word(first + ID));
       found++;
     }
     return found;
   }
 
   /** Rows whose key is in some build table are tallied with that key, at the end. */
-  private tallyLoneRows(rows: Rows, foundInLast: number, kernel?: Kernel): void {
+  private tallyLoneRows(rows: Rows, found: number, kernel?: Kernel): void {
     const { count, nullKeys, view, keyStarts, keyEnds } = rows;
-    let lone = count - nullKeys - foundInLast;
-    if (this.buildTables.length > 1) {
-      lone = 0;
-      for (let row = 0; row < count; row++) lone += Number(this.isLone(rows, row));
-    }
+    const lone = count - nullKeys - found;
     this.tally.counts.sides[this.probeTable].unmatched += lone;
     const sample = this.tally.unmatchedSample(this.probeTable);
     if (!sample || lone === 0) return;

@@ -30,12 +30,12 @@ export function writeProgram(
     .set(program.OUTPUT_DELIMITER, layout.delimiter.charCodeAt(0))
     .set(program.RESULT_TABLES, writer.list(fieldLists.map((fields) => [...fields, 0])))
     .set(program.PIECES, writer.list(pieces))
-    .set(program.PAIR_ORDER, EMITS[type].matched === 'product' ? pairOrder(layout, probe) : program.NO_PAIR)
+    .set(program.WHOLE_FIELDS, writer.list(EMITS[type].matched === 'product' ? wholeFields(layout) : []))
     .finish();
 }
 
-function pairOrder({ pieces, fieldCounts }: Layout, probe: number): number {
+function wholeFields({ pieces, fieldCounts }: Layout): number[] {
   const tables = pieces.map(({ sources }) => sources[0].table);
-  if (fieldCounts.join() !== '1,1' || tables.length !== 2 || tables[0] === tables[1]) return program.NO_PAIR;
-  return tables[0] === probe ? program.PROBE_FIRST : program.BUILD_FIRST;
+  const isEachOnce = tables.length === fieldCounts.length && new Set(tables).size === tables.length;
+  return isEachOnce && fieldCounts.every((count) => count === 1) ? tables : [];
 }

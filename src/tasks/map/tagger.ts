@@ -1,5 +1,5 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { LF, sameBytes, viewOf } from '../../base/bytes.js';
+import { LF, SLACK, sameBytes, viewOf } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
 import type { BloomFilter } from '../../operators/hash/bloom-filter.js';
 import type { JoinJob } from '../../operators/job.js';
@@ -31,6 +31,8 @@ export class Tagger {
   private readonly rowsSeen: number[];
   /** A row that the Bloom filter rejects still goes to the reducer if the report may want its key as an example. */
   private readonly examples = new KeySample();
+  /** Rows of the batch that end here or before can be copied the faster way. */
+  private readsAhead = 0;
 
   constructor(
     private readonly job: JoinJob,
@@ -44,6 +46,7 @@ export class Tagger {
 
   emit(table: number, rows: Rows): Chunk[] {
     this.tally.read(table, rows);
+    this.readsAhead = rows.view.byteLength - SLACK;
     this.tagRows(table, rows);
     this.rowsSeen[table] += rows.count;
     return [];
@@ -96,6 +99,7 @@ export class Tagger {
     const { out } = this;
     out.appendText(this.tags[table]);
     if (this.job.numbered) out.appendText(String(this.rowsSeen[table] + row).padStart(ORDINAL_DIGITS, '0'));
-    out.appendClosed(rows.view, rows.starts[row], rows.ends[row], LF);
+    if (rows.ends[row] > this.readsAhead) out.appendClosed(rows.view, rows.starts[row], rows.ends[row], LF);
+    else out.appendOverread(rows.view, rows.starts[row], rows.ends[row], LF);
   }
 }
