@@ -54,7 +54,7 @@ test.each([
   forAll(joinCases({ dialects: ALL_DIALECTS, fixed: { validate: undefined } }), runs, async (job) => {
     // A stream's size counts towards the plan only as far as `inlineBytes`.
     for (const table of job.tables) table.kept = table.kept.replace('stream', 'gz');
-    const expected = await expectedOf(stored);
+    const expected = await expectedOf(job);
     const inline = await check(job, expected, { options: { strategy }, tuning });
     if (!inline) return;
     const threaded = await check(job, expected, {
