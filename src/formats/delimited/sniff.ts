@@ -102,9 +102,15 @@ function checkNoFooter(file: string, sample: HeadRow[]): void {
 
 /** Quotes and backslashes are what tears a row, so the rows without them have the say. */
 export function usualWidth(sample: HeadRow[]): number | undefined {
-  const rows = afterTitles(sample);
+  const all = afterTitles(sample);
+  // The pieces of cells that span lines may all have one width, which is then not the table's.
+  const rows = all.some(opensQuote) ? all.filter((row) => !hasOddQuotes(row)) : all;
   return commonWidth(rows) ?? commonWidth(rows.filter(({ text }) => !/["\\]/.test(text)));
 }
+
+const hasOddQuotes = ({ text }: HeadRow): boolean => text.includes('"') && text.split('"').length % 2 === 0;
+
+const opensQuote = (row: HeadRow): boolean => hasOddQuotes(row) && /(^|\t)"/.test(row.text);
 
 function notesOn({ file, dialect, rows }: TableStart, { comment }: ReadOptions, header?: HeadRow): string[] {
   const notes: string[] = [];

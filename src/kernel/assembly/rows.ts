@@ -94,13 +94,14 @@ export function skipRow(next: i32): bool {
 }
 
 /** A row may be blank, a comment, torn or too long, and the reference then knows what to do. */
-function isSuspect(start: i32, end: i32, cells: i32, program: i32): bool {
+function isSuspect(start: i32, end: i32, cells: i32, closesRows: bool, program: i32): bool {
+  const mayBeOneCell = cells <= 1 + i32(closesRows);
   const first = byteAt(start);
   if (first === load<i32>(program, COMMENT) || (load<i32>(start) & 0xffffff) === BYTE_ORDER_MARK) return true;
   if (first === QUOTE || first === load<i32>(program, DELIMITER)) {
-    if (end - start < 3 * cells || (cells === 1 && byteAt(start + 1) === SPACE)) return true;
+    if (end - start < 3 * cells || (mayBeOneCell && byteAt(start + 1) === SPACE)) return true;
   }
-  if (cells === 1 && (first === SPACE || load<i32>(program, USUAL_WIDTH) > 1)) return true;
+  if (mayBeOneCell && (first === SPACE || load<i32>(program, USUAL_WIDTH) > 1)) return true;
   if (byteAt(end - 1) === BACKSLASH && load<i32>(program, FLAGS) & CHECKS_BACKSLASHES) return true;
   return end - start > load<i32>(program, LONGEST_ROW);
 }
@@ -214,7 +215,7 @@ export function scanRows(): i32 {
     }
     if (end - start >= cells) {
       let next = 0;
-      if (!inline.always(isSuspect(start, end, cells, program))) {
+      if (!inline.always(isSuspect(start, end, cells, closesRows, program))) {
         if (closesRows && cells > 1 && load<i32>(afterCells - 8) === end - 1) cells--;
         store<i32>(cellEnds - 4, start - 1);
         store<i32>(afterCells - 4, end);
