@@ -8,6 +8,8 @@ export class ByteBuffer {
   length = 0;
   private capacity: number;
   private readonly home?: Buffer;
+  /** Kept while it is at home, as the next long row would otherwise leave another to the garbage collector. */
+  private largest: Buffer;
 
   /** It leaves `home` only while what it holds does not fit there. */
   constructor(home?: Buffer) {
@@ -15,6 +17,7 @@ export class ByteBuffer {
     this.bytes = home ?? Buffer.allocUnsafeSlow(1024);
     this.view = viewOf(this.bytes);
     this.capacity = this.bytes.length;
+    this.largest = this.bytes;
   }
 
   get isHome(): boolean {
@@ -87,9 +90,10 @@ export class ByteBuffer {
   }
 
   private grow(needed: number): void {
-    const larger = Buffer.allocUnsafeSlow(Math.max(needed, this.capacity * 2));
-    this.bytes.copy(larger, 0, 0, this.length);
-    this.moveTo(larger);
+    // Pages cost nothing until they are written, and the room to spare saves a copy when the rest of a long row comes.
+    if (this.largest.length < needed) this.largest = Buffer.allocUnsafeSlow(2 * needed);
+    this.bytes.copy(this.largest, 0, 0, this.length);
+    this.moveTo(this.largest);
   }
 
   private moveTo(bytes: Buffer): void {

@@ -53,7 +53,7 @@ export function* headRows(head: Buffer, dialect: Dialect): Generator<HeadRow> {
     const end = fault ? lineEnd(head, offset, crEndsRows) : reader.end;
     const next = { offset: afterLineEnd(head, end), line: line + (fault ? 1 : reader.lines) };
     if (fault || !reader.isBlank) {
-      const text = head.toString('latin1', reader.start, end);
+      const text = textOf(head, reader.start, end);
       const cells = fault ? [text] : cellsOf(reader, text);
       if (!comment) count++;
       inTable = !comment && cells.length > 1;
@@ -61,6 +61,17 @@ export function* headRows(head: Buffer, dialect: Dialect): Generator<HeadRow> {
     }
     ({ offset, line } = next);
   }
+}
+
+const LONG_ROW_BYTES = 1 << 20;
+const headTexts = new WeakMap<Buffer, ByteText>();
+
+/** A head is read under several separators, and slices of one string spare each of them a copy of a long row. */
+function textOf(head: Buffer, start: number, end: number): ByteText {
+  if (end - start < LONG_ROW_BYTES) return head.toString('latin1', start, end);
+  const text = headTexts.get(head) ?? head.toString('latin1');
+  headTexts.set(head, text);
+  return text.slice(start, end);
 }
 
 function isComment(head: Buffer, offset: number, comment?: ByteText): boolean {
@@ -73,7 +84,8 @@ function cellsOf(reader: CellReader, text: ByteText): ByteText[] {
   const { count, starts, ends, start } = reader;
   const cells: ByteText[] = [];
   for (let cell = 0; cell < count; cell++) {
-    cells.push(reader.isQuoted(cell) ? reader.text(cell) : text.slice(starts[cell] - start, ends[cell] - start));
+    const raw = text.slice(starts[cell] - start, ends[cell] - start);
+    cells.push(reader.isQuoted(cell) ? raw.slice(1, -1).replaceAll('""', '"') : raw);
   }
   return cells;
 }

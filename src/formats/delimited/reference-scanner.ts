@@ -1,9 +1,9 @@
 // The scanner in plain TypeScript. It says what every row means: the kernel gives the same bytes, or asks it.
 import { isAscii, isUtf8 } from 'node:buffer';
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { bufferOf, QUOTE, SPACE, TAB, viewOf } from '../../base/bytes.js';
+import { bufferOf, CR, LF, QUOTE, SPACE, TAB, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
-import { escapeText, FIELD_SEPARATOR } from '../../base/escapes.js';
+import { ESCAPE, escapeText, FIELD_SEPARATOR } from '../../base/escapes.js';
 import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import { KeyPartReader } from '../../rules/keys.js';
@@ -180,11 +180,22 @@ export class ReferenceScanner implements Scanner {
       copies.appendText(escapeText(dialect.backslash ? raw.replace(/\\(\r\n|[\s\S])/g, oneLineEscape) : raw));
     } else if (cells.isEmpty(cell) && keepsEmptyQuotes(dialect, spelling)) {
       copies.appendText('""');
+    } else if (this.isSpelledAlready(cell, spelling)) {
+      copies.append(this.view, cells.starts[cell], cells.ends[cell]);
     } else {
       const spelled = spellCell(cells.text(cell), spelling);
       if (spelled === undefined) throw this.error(unspellableFault(spelling));
       copies.appendText(spelled);
     }
+  }
+
+  /** A CSV cell that still needs its quotes. Respelling makes several strings of it, which for a long one is much memory. */
+  private isSpelledAlready(cell: number, { style, delimiter }: Spelling): boolean {
+    const { cells } = this;
+    if (style !== 'csv' || !cells.isQuoted(cell) || this.dialect.backslash) return false;
+    const text = this.bytes.subarray(cells.starts[cell] + 1, cells.ends[cell] - 1);
+    const holds = (byte: number): boolean => text.includes(byte);
+    return [QUOTE, delimiter.charCodeAt(0)].some(holds) && ![LF, CR, ESCAPE, FIELD_SEPARATOR].some(holds);
   }
 
   private error({ reason, remedy }: RowFault): JoinError {

@@ -41,6 +41,17 @@ describe.runIf(process.platform === 'linux')('memory stays bounded', () => {
     expect(peak).toBeLessThan(400 * MB);
   });
 
+  test.each([
+    ['l.tsv', (n, text) => `${n}\t${text}`],
+    ['l.csv', (n, text) => `${n},"a""${text}"`],
+  ])('for rows of 50 MB in %s, however many threads there are', async (name, rowOf) => {
+    const rows = lines(3, (n) => rowOf(n, 'x'.repeat(50 * MB)));
+    const line = `mrjoin join ${name} r --threads 4 -q | wc -c`;
+    const { status, stdout, peak } = await measured(line, { [name]: rows, r: lines(3, (n) => `${n}\ty`) });
+    expect([status, Number(stdout)]).toEqual([0, rows.length + 3 * 4]);
+    expect(peak).toBeLessThan(10 * 50 * MB);
+  });
+
   test('when a strategy has outgrown it, as it is given back before the sort starts', async () => {
     const at = filesAt({ l: '1\ta\n', r: lines(100_000, (n) => `${n}\t${'x'.repeat(1000)}`) });
     const script = `
