@@ -19,9 +19,9 @@ test.each([
     ['joining table0', 'joining table1', 'joining table2'],
   ],
   ['partition', 80, { options: { strategy: 'partition' }, tuning: FREE_ORDER }, ['partitioning table0', 'joining']],
-  ['repartition in the left order', 14, { options: { strategy: 'repartition' } }, ['mapping and sorting']],
-  ['repartition', 5, { options: { strategy: 'repartition' }, tuning: FREE_ORDER }, ['mapping and sorting']],
-  ['--sorted', 10, { fixed: { sorted: true } }, ['mapping and sorting']],
+  ['repartition in the left order', 30, { options: { strategy: 'repartition' } }, ['mapping and sorting']],
+  ['repartition', 20, { options: { strategy: 'repartition' }, tuning: FREE_ORDER }, ['mapping and sorting']],
+  ['--sorted', 25, { fixed: { sorted: true } }, ['mapping and sorting']],
   [
     'broadcast that falls back on partition',
     40,

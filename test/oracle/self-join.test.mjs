@@ -49,9 +49,9 @@ test('partitions on threads give the bytes of one thread', () =>
   }));
 
 test.each([
-  ['grandparents', 6, GRANDPARENTS],
-  ['--depth', 3, DEPTHS],
-  ['--closure', 4, [CLOSURE]],
+  ['grandparents', 15, GRANDPARENTS],
+  ['--depth', 6, DEPTHS],
+  ['--closure', 8, [CLOSURE]],
 ])('%s in rounds agrees with SQL, and reports the cycle that memory does', (_, runs, goals) =>
   forAll(selfJoinCases({ goals }), runs, async (job) => {
     const expected = await ancestorsOf(job);

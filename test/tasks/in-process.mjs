@@ -1,6 +1,8 @@
 // The mapper's and the reducer's work without their processes. Text here has one character for each byte.
 import { Readable } from 'node:stream';
 import { startRows } from '../../src/formats/delimited/format';
+import { INNER } from '../../src/formats/format';
+import { formatOf } from '../../src/formats/formats';
 import { lineCutter } from '../../src/formats/inner/format';
 import { readStream } from '../../src/storage/byte-reader';
 import { mapWork } from '../../src/tasks/map/map-work';
@@ -29,17 +31,24 @@ async function drive(work, inputs) {
   return { channels, tally: work.tally.toJSON() };
 }
 
-export function map(spec, table, text, cuts = []) {
-  const { tables, maxRowBytes } = spec.job;
+/** With `cuts` it reads as a program run by hand does, through split2; without, as a task of the driver does. */
+async function* blocksOf(text, cuts, format, job) {
+  const reader = readerOf(text, cuts);
+  const { maxRowBytes } = job;
+  if (!cuts) return yield* formatOf(format).blocks(reader, job);
+  const cutter =
+    format === INNER ? lineCutter('input', Infinity) : await startRows(reader, format.dialect, maxRowBytes, {});
+  yield* splitBlocks(reader, cutter, maxRowBytes);
+}
+
+export function map(spec, table, text, cuts) {
+  const { job } = spec;
   async function* inputs() {
-    const reader = readerOf(text, cuts);
-    const cutter = await startRows(reader, tables[table].format.dialect, maxRowBytes, {});
-    for await (const block of splitBlocks(reader, cutter, maxRowBytes)) yield { block, tables: [table] };
+    for await (const block of blocksOf(text, cuts, job.tables[table].format, job)) yield { block, tables: [table] };
   }
   return drive(mapWork(spec), inputs());
 }
 
-export const reduce = (spec, text, cuts = []) =>
-  drive(new ReduceWork(spec), splitBlocks(readerOf(text, cuts), lineCutter('input', Infinity), spec.job.maxRowBytes));
+export const reduce = (spec, text, cuts) => drive(new ReduceWork(spec), blocksOf(text, cuts, INNER, spec.job));
 
 export const linesOf = (text) => text.match(/[^\n]*\n/g) ?? [];
