@@ -7,9 +7,14 @@ import { expectGraphReport } from './expected-ancestors.mjs';
 
 export const FREE_ORDER = { orderedBytes: 0 };
 
-/** Random rows may happen to look like a header, or to be narrower than their names. The manual has these refusals. */
-export const isMisleadingStart = ({ message }) =>
-  /is for a table with no header, but this line looks like one|gives \d names, but the first rows/.test(message);
+/** Under --left-names, random first rows may look like a header or a title, or be narrower than their names. */
+const MISLEADING_STARTS = [
+  /is for a table with no header, but this line looks like one/,
+  /looks like a title.*\n {2}If it is one, give --\w+-skip \d+\.$/,
+  /gives \d names, but the first rows/,
+];
+
+export const isMisleadingStart = ({ message }) => MISLEADING_STARTS.some((refusal) => refusal.test(message));
 
 /** Undefined if the job was rightly refused. */
 export async function checkJoin(job, expected, [inputs, options], { options: more, tuning }) {

@@ -223,7 +223,7 @@ test.each([
   ['repartition', 'mrjoin-map', KILLED_AT_FIRST_WRITE, 'mrjoin-map was killed by SIGKILL'],
   ['repartition', 'mrjoin-reduce', KILLED_AT_FIRST_WRITE, 'mrjoin-reduce was killed by SIGKILL'],
   ['broadcast', 'worker.js', atFourthMessage('process.exit(1)'), 'a worker thread was stopped'],
-  ['partition', 'worker.js', atFourthMessage('throw new Error("boom")'), 'a worker thread failed: boom'],
+  ['partition', 'worker.js', atFourthMessage('throw new Error("boom")'), 'a worker thread: boom'],
 ])('under %s, %s dies', async (strategy, dying, sabotage, message) => {
   const standIn = (name) => [
     `copy/${name}`,
