@@ -1,28 +1,42 @@
-// `npm run bench:hadoop`: mrjoin against a Java job on the cluster in docker/. See docs/performance.md.
+// `npm run bench:hadoop`: mrjoin against Java jobs and Spark SQL on the cluster in docker/. See docs/performance.md.
 import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { DataCache } from './data/cache';
 import { inScratchFolder, requireMeasuringTools, requireSoundResults, runBenchmark } from './lifecycle';
-import { benchmarkCommand, type CommonOptions, parseCount } from './options';
+import { benchmarkCommand, type CommonOptions, parseCount, parseListOf } from './options';
 import { describeSetUp, writeSection } from './report/page';
 import { figureTable, targetTable } from './report/tables';
+import type { WorkloadResults } from './results';
 import { CLUSTER_SCRIPT, ClusterVenue } from './run/cluster-venue';
 import { runContest } from './run/contest';
 import { versionOf } from './run/programs';
-import { hadoopWorkload } from './workloads/hadoop';
+import { HADOOP_WORKLOADS, hadoopWorkloads } from './workloads/hadoop';
+import { SPARK } from './workloads/hadoop-contenders';
+
+interface Options extends CommonOptions {
+  reducers: number;
+  splitMb: number;
+  only?: string[];
+  peers?: string[];
+}
 
 runBenchmark(async (signal) => {
-  const options = benchmarkCommand('npm run bench:hadoop --', 'Times mrjoin and a Java join on the running cluster.')
-    .option('--reducers <n>', 'reducers for every job that has any', parseCount, 2)
-    .parse()
-    .opts<CommonOptions & { reducers: number }>();
+  const options = parseOptions();
+  const { reducers, splitMb, dataDir, only, peers } = options;
   requireMeasuringTools();
-  const data = new DataCache(options.dataDir, options.scale);
+  const data = new DataCache(dataDir, options.scale);
   const remoteFolder = `/tmp/mrjoin-bench-${randomUUID().slice(0, 8)}`;
+  const spark = (peers?.includes(SPARK.id) ?? true) ? findSpark(dataDir) : undefined;
+  const workloads = hadoopWorkloads({ folder: remoteFolder, reducers, splitBytes: splitMb * 2 ** 20 });
 
-  const results = await inScratchFolder(options.dataDir, async (folder) => {
-    const venue = new ClusterVenue({ folder, remoteFolder, data, signal });
+  const all: WorkloadResults[] = [];
+  await inScratchFolder(dataDir, async (folder) => {
+    const venue = new ClusterVenue({ folder, remoteFolder, data, signal, sparkHome: spark?.home });
     try {
-      return await runContest(hadoopWorkload(remoteFolder, options.reducers), venue, data, options.runs);
+      for (const workload of workloads.filter(({ id }) => only?.includes(id) ?? true)) {
+        all.push(await runContest(workload, venue, data, options.runs));
+      }
     } finally {
       venue.close();
     }
@@ -32,10 +46,30 @@ runBenchmark(async (signal) => {
     `Hadoop ${versionOf(CLUSTER_SCRIPT, ['exec', 'hadoop', 'version'])}`,
     `Java ${versionOf(CLUSTER_SCRIPT, ['exec', 'java', '--version'])}`,
     `Node ${versionOf(CLUSTER_SCRIPT, ['exec', 'node', '--version'])}`,
-    `\`--reducers ${options.reducers}\``,
+    `Spark ${spark?.version ?? 'not run'}`,
+    `splits of ${splitMb} MB`,
+    `\`--reducers ${reducers}\``,
   ];
-  const report = [describeSetUp(tools, options.scale), figureTable([results]), targetTable([results])].join('\n\n');
+  const report = [describeSetUp(tools, options.scale), figureTable(all), targetTable(all)].join('\n\n');
   console.log(`\n${report}`);
-  requireSoundResults([results]);
+  requireSoundResults(all);
   if (options.write) writeSection('hadoop', report);
 });
+
+function parseOptions(): Options {
+  const command = benchmarkCommand('npm run bench:hadoop --', 'Times mrjoin, Java and Spark on the running cluster.')
+    .option('--reducers <n>', 'reducers for every job that has any', parseCount, 2)
+    .option('--split-mb <n>', "the size of every job's splits", parseCount, 256)
+    .option('--only <list>', `workloads to run: ${HADOOP_WORKLOADS.join(', ')}`, parseListOf(HADOOP_WORKLOADS))
+    .option('--peers <list>', `${SPARK.id} or none`, parseListOf([SPARK.id, 'none']));
+  const options = command.parse().opts<Options>();
+  if (options.write && options.only) command.error('error: --write replaces every figure, so it needs every workload');
+  return options;
+}
+
+/** Where scripts/bench/install-spark puts it. */
+function findSpark(dataDir: string): { home: string; version: string | undefined } | undefined {
+  const home = join(dataDir, 'spark/pyspark');
+  if (!existsSync(home)) return undefined;
+  return { home, version: /spark-core_[\d.]+-(\S+)\.jar/.exec(readdirSync(join(home, 'jars')).join(' '))?.[1] };
+}

@@ -1,38 +1,45 @@
-import { posts, users } from '../data/tables';
-import { fasterThan, timeAgainst } from '../targets';
-import { joinedRows, joinJob } from './join-job';
-import { type Contender, pipeline, type Workload } from './workload';
+import { manyUsers, posts, spreadPosts, type Table, users } from '../data/tables';
+import { lineitem, orders } from '../data/tpch';
+import { fasterThan } from '../targets';
+import { type Cluster, contendersOn, MAP_SIDE, MRJOIN, REDUCE_SIDE, REPARTITION, SPARK } from './hadoop-contenders';
+import { joinJob } from './join-job';
+import type { Workload } from './workload';
 
-const BASELINE_SOURCE = 'scripts/bench/baseline/ReduceSideJoin.java';
+export const HADOOP_WORKLOADS = ['small-large', 'large-large', 'tpch'];
 
-/** Small × large on the cluster. `folder` names a folder on HDFS, and one in the client's container. */
-export function hadoopWorkload(folder: string, reducers: number): Workload {
-  const left = `hdfs://${folder}/${users.file}`;
-  const right = `hdfs://${folder}/${posts.file}`;
-  const output = `hdfs://${folder}/out`;
-  const job = { inputs: [users, posts], output: { file: output, rows: joinedRows(joinJob(users, posts)) } };
+const AGAINST_REDUCE_SIDE = { must: 1.3, aim: 2 };
+const againstMapSide = fasterThan(MRJOIN, MAP_SIDE, { must: 1, aim: 1.5 });
+const againstSpark = fasterThan(MRJOIN, SPARK.name, { must: 1.5, aim: 3 });
 
-  const mrjoin: Contender['argv'] = ['mrjoin', 'join', left, right, '-o', output, '--reducers', String(reducers)];
-  const planned: Contender = { ...job, name: 'default plan', argv: mrjoin };
-  const repartition: Contender = { ...job, name: 'repartition', argv: [...mrjoin, '--strategy', 'repartition'] };
+/** Keeps a round of all workloads short enough to repeat. */
+const halfOf = (table: Table): Table => ({
+  ...table,
+  file: `half-${table.file}`,
+  write: (path, scale) => table.write(path, scale / 2),
+});
 
-  const [classes, jar] = [`${folder}/classes`, `${folder}/baseline.jar`];
-  const java: Contender = {
-    ...job,
-    name: 'Java job',
-    prepare: [
-      { argv: pipeline(`javac -proc:none -cp "$(hadoop classpath)" -d ${classes} ${BASELINE_SOURCE}`) },
-      { argv: ['jar', 'cf', jar, '-C', classes, '.'] },
-    ],
-    argv: ['hadoop', 'jar', jar, 'ReduceSideJoin', left, right, output, String(reducers)],
-  };
-  return {
-    id: 'small-large',
-    title: 'Small × large',
-    contenders: [planned, repartition, java],
-    targets: [
-      fasterThan(planned.name, java.name, { must: 1.5, aim: 2 }),
-      timeAgainst(repartition.name, java.name, { must: 1.3, aim: 1 }),
-    ],
-  };
+export function hadoopWorkloads(cluster: Cluster): Workload[] {
+  const small = contendersOn(cluster, joinJob(users, posts));
+  const large = contendersOn(cluster, joinJob(manyUsers, spreadPosts));
+  const tpch = contendersOn(cluster, { ...joinJob(halfOf(lineitem), halfOf(orders)), buildSide: 'right' });
+  return [
+    {
+      id: 'small-large',
+      title: 'Small × large',
+      contenders: [small.mrjoin, small.repartition, small.mapSide, small.reduceSide, small.sparkBroadcast],
+      targets: [againstMapSide, fasterThan(REPARTITION, REDUCE_SIDE, AGAINST_REDUCE_SIDE), againstSpark],
+    },
+    {
+      id: 'large-large',
+      title: 'Large × large',
+      contenders: [large.mrjoin, large.reduceSide, large.spark],
+      targets: [fasterThan(MRJOIN, REDUCE_SIDE, AGAINST_REDUCE_SIDE), againstSpark],
+    },
+    {
+      id: 'tpch',
+      title: 'TPC-H, all columns',
+      contenders: [tpch.mrjoin, tpch.mapSide, tpch.spark],
+      targets: [againstSpark],
+    },
+  ];
 }
