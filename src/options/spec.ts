@@ -14,6 +14,8 @@ export interface TableSpec extends ReadOptions {
   keyIsGiven: boolean;
   /** What --header, --no-header or their --left- and --right- forms said outright. False if it has `names`. */
   headerSaid?: boolean;
+  /** --no-header was given, so its first row is data however it looks. */
+  startsWithData?: boolean;
   /** The names of its columns, for a table with no header line. */
   names?: ByteText[];
   /** A quoted cell may hold separators and line breaks, even under a tab. */

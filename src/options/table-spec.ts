@@ -52,6 +52,7 @@ export function tableSpec(
     ...quotingOf(own),
     names,
     headerSaid,
+    startsWithData: values.header === false,
     header: headerSaid ?? keying.key.some(isName),
     delimiter: delimiter === undefined ? undefined : parseDelimiter(delimiter),
     encoding: values.encoding,

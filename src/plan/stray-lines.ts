@@ -24,7 +24,7 @@ export function strayLineNotes(tables: FirstRows[], sniffed: SniffedTable[], ind
     const remedy = `If it is data, give ${noHeaderOption(options.side)}.`;
     return [`${start.file}: its first row was taken as a header: ${shown(header.text)}. ${remedy}`];
   }
-  if (options.headerSaid === false && !options.names) return [];
+  if (options.startsWithData) return [];
   const otherKeys = sniffed.flatMap((other, at) =>
     at === index ? [] : other.sample.map(({ cells }) => cells[other.key[0]]),
   );
@@ -37,7 +37,7 @@ export function strayLineNotes(tables: FirstRows[], sniffed: SniffedTable[], ind
   if (!lacksKey && !writesLoneRows(spec, index)) {
     return [`${start.file}:${row.line} looks like ${what}, and was counted as a row: ${shown(row.text)}. ${remedy}`];
   }
-  const ifData = options.names ? '' : ` If it is data, give ${noHeaderOption(options.side)}.`;
+  const ifData = ` If it is data, give ${noHeaderOption(options.side)}.`;
   const reason = `this line looks like ${what}, and would be joined as a row: ${shown(row.text)}`;
   throw new JoinError('BAD_FILE', reason, remedy + ifData, { file: start.file, line: row.line });
 }

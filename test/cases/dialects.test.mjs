@@ -80,6 +80,12 @@ check('A header written as a comment is the header with a numbered key too', {
   rows: '#SampleID\tsite\tid\tn\ns1\tgut\ts1\t5\ns2\tskin\ts2\t7\n',
 });
 
+check('Given names, and a short first row that --no-left-header says is data', {
+  files: { l: 'a\nb\t1\nc\t2\n', r: 'k\tv\nb\t1\n' },
+  run: 'mrjoin join l r --on k --left-names k,x --no-left-header --type left --select k,v',
+  rows: 'k\tv\na\tNULL\nb\t1\nc\tNULL\n',
+});
+
 check("R's row names: every row has one cell more than the header", {
   files: { 'l.csv': 'legs,coat\nfox,4,red\nowl,2,brown\n', 'r.csv': 'coat,hex\nred,f00\n' },
   run: 'mrjoin join l.csv r.csv --on coat',

@@ -10,7 +10,7 @@ export const FREE_ORDER = { orderedBytes: 0 };
 /** Under --left-names, random first rows may look like a header or a title, or be narrower than their names. */
 const MISLEADING_STARTS = [
   /is for a table with no header, but this line looks like one/,
-  /looks like a title.*\n {2}If it is one, give --\w+-skip \d+\.$/,
+  /looks like a title.*\n {2}If it is one, give --\w+-skip \d+\. If it is data/,
   /gives \d names, but the first rows/,
 ];
 

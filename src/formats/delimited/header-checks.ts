@@ -80,15 +80,16 @@ function checkNoNameMissing(
   );
 }
 
-export function checkNames(start: TableStart, { side }: ReadOptions, names: ByteText[]): void {
+export function checkNames(start: TableStart, { side, startsWithData }: ReadOptions, names: ByteText[]): void {
   const [first, ...rest] = start.rows;
   const isOwnHeader = sameNames(first.cells, names) || sameNames(first.cells, names.slice(1));
-  if (isOwnHeader || (start.dialect.skip === 0 && rest.length > 1 && judgeRow(first, rest) === 'header')) {
+  const mayBeHeader = start.dialect.skip === 0 && rest.length > 1 && judgeRow(first, rest) === 'header';
+  if (!startsWithData && (isOwnHeader || mayBeHeader)) {
     refuse(
       start,
       first,
       `${optionFor(side, 'names')} is for a table with no header, but this line looks like one: ${shown(first.text)}`,
-      `Give ${optionFor(side, 'skip')} ${first.next.line - 1} to drop it. If it is a row, put a header above it instead.`,
+      `Give ${optionFor(side, 'skip')} ${first.next.line - 1} to drop it. If it is data, give ${noHeaderOption(side)} too.`,
     );
   }
   const widest = Math.max(...start.rows.map(({ cells }) => cells.length));

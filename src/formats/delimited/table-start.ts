@@ -17,6 +17,8 @@ export interface ReadOptions {
   header: boolean;
   /** What an option said outright about a header. */
   headerSaid?: boolean;
+  /** Its first row is data however it looks. */
+  startsWithData?: boolean;
   /** The names of its columns, for a table with no header line. */
   names?: ByteText[];
   delimiter?: string;
