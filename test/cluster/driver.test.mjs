@@ -176,9 +176,7 @@ describe.concurrent('--runner hadoop', () => {
       site.hdfs('out'),
       '--explain',
     );
-    expect(plan.stdout).toMatch(
-      /^\S*hadoop jar \S*hadoop-streaming\S*\.jar .* -partitioner \S+BinaryPartitioner/m,
-    );
+    expect(plan.stdout).toMatch(/^\S*hadoop jar \S*hadoop-streaming\S*\.jar .* -partitioner \S+BinaryPartitioner/m);
     expect(await site.list()).toEqual(['r']);
     const job = await site.sh('printf "2\\tb\\n3\\tc\\n" | mrjoin join - "$@"', site.hdfs('r'), '-q', ...FOR_DRIVER);
     expect(job.stdout, job.stderr).toBe('2\tb\t2\ty\n');
