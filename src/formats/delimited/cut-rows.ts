@@ -59,9 +59,10 @@ class Lines {
     return nextStart - (this.bytes[nextStart - 1] === LF && this.bytes[nextStart - 2] === CR ? 2 : 1);
   }
 
-  /** The last quote before this place, or -1. */
-  quoteBefore(place: number): number {
-    return place <= 0 ? -1 : this.bytes.lastIndexOf(QUOTE, place - 1);
+  /** The last quote before this place and from `earliest` on, or -1. */
+  quoteBefore(place: number, earliest = 0): number {
+    const found = place <= earliest ? -1 : this.bytes.subarray(earliest, place).lastIndexOf(QUOTE);
+    return found < 0 ? -1 : earliest + found;
   }
 
   private afterLineEnd(place: number): number {
@@ -123,7 +124,7 @@ function beforeUncheckedRows(lines: Lines, whole: number): number {
   const earliest = whole - LONGEST_QUOTED_TSV_CELL;
   let end = whole;
   if (grammar.delimiter === '\t' && quotingOf(grammar) === 'whole-cell') {
-    let quote = lines.quoteBefore(whole);
+    let quote = lines.quoteBefore(whole, Math.max(earliest, 0));
     while (quote > Math.max(earliest, 0) && bytes[quote - 1] === QUOTE) quote = lines.quoteBefore(quote - 1);
     const mayOpen = quote === 0 || [TAB, LF, CR, END_OF_MARK].includes(bytes[quote - 1]);
     if (quote >= 0 && quote > earliest && mayOpen) end = lines.startOf(quote);
