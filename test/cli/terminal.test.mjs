@@ -50,8 +50,8 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     for (const pipe of [second, first]) pipe.end();
     const redraws = (await done).stdout.split('\r\x1b[K');
     expect(redraws.at(-2)).toMatch(/^\w+ second {2}[\d.]+ [KM]?B {2}[\d.]+ [KM]?B\/s {2}\d+:\d\d$/);
-    expect(redraws.at(-1)).toMatch(/^left \(second\): 100,000 rows/);
-    expect((await logged.done).stderr).toMatch(/^left \(first\): 100,000 rows[\n -~]*$/);
+    expect(redraws.at(-1)).toMatch(/^joined on .*\r\nleft \(second\): 100,000 rows/);
+    expect((await logged.done).stderr).toMatch(/^joined on .*\nleft \(first\): 100,000 rows[\n -~]*$/);
   });
 
   test.each([
