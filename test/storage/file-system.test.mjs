@@ -60,7 +60,8 @@ test('a file is created, renamed and removed', () => {
 });
 
 test('a file that is redirected to standard input may not change either', async () => {
-  const at = filesAt({ l: lines(2_000_000, (n) => `${n % 2}\tleft`), r: '1\tx\n' });
+  // It has to be longer than what is read ahead of the first output.
+  const at = filesAt({ l: lines(2_000_000, (n) => `${n % 2}\ta longer left row`), r: '1\tx\n' });
   const { child, done } = start('bash', ['-c', 'mrjoin join - r --threads 1 < l'], { cwd: at() });
   child.stdout.once('data', () => appendFileSync(at('l'), '1\tlate\n'));
   expect(await done).toMatchObject({ status: 1, stderr: expect.stringContaining('standard input: the file changed') });
