@@ -37,7 +37,7 @@ interface Planned extends Plans {
 export function execute(request: Request, receiver?: RowReceiver): Promise<Report> {
   return withPlans(
     request,
-    receiver !== undefined,
+    { runs: true, givesCells: receiver !== undefined },
     async ({ prepared, plans, reason, targets, settings, runnerOf, scope }) => {
       const { job, tables, headers, condition } = prepared;
       receiver?.start(headers[0], prepared.nullMarker);
@@ -61,7 +61,7 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
 }
 
 export function explain(request: Request): Promise<string> {
-  return withPlans(request, false, ({ prepared, settings, runnerOf, ...plans }) =>
+  return withPlans(request, { runs: false, givesCells: false }, ({ prepared, settings, runnerOf, ...plans }) =>
     describePlans(prepared, plans, settings, runnerOf),
   );
 }
@@ -73,7 +73,11 @@ function logKernelShare({ findings, kernelWritten, written }: Counts): void {
 }
 
 /** Checks the options, then the outputs, then sniffs the tables. */
-async function withPlans<T>(request: Request, givesCells: boolean, work: (planned: Planned) => Promise<T>): Promise<T> {
+async function withPlans<T>(
+  request: Request,
+  { runs, givesCells }: { runs: boolean; givesCells: boolean },
+  work: (planned: Planned) => Promise<T>,
+): Promise<T> {
   checkRequest(request);
   const settings = checkSettings(request);
   const spec =
@@ -96,7 +100,7 @@ async function withPlans<T>(request: Request, givesCells: boolean, work: (planne
     );
     const [tables, , targets] = await Promise.all([found, paths, checked]);
     const local = localRunner(settings, scope);
-    await local.prestart(sum(tables.flatMap(({ sources }) => sources.map(({ origin }) => origin.size ?? 0))));
+    if (runs) await local.prestart(sum(tables.flatMap(({ sources }) => sources.map(({ origin }) => origin.size ?? 0))));
     const prepared = await (spec.kind === 'join'
       ? prepareJoin(spec, tables, settings, givesCells, scope)
       : prepareSelfJoin(spec, tables[0], settings, givesCells));

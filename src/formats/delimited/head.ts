@@ -13,8 +13,6 @@ const HEAD_BYTES = 1 << 16;
 const USUAL_HEAD_ROWS = 30;
 const LONG_HEAD_BYTES = 1 << 20;
 const LONGEST_PREAMBLE = 1 << 25;
-/** The most that `peekHead` looks at. */
-export const longestHead = (maxRowBytes: number): number => 2 * LONGEST_PREAMBLE + maxRowBytes;
 const FILLERS = [...Buffer.from(' \t,;|\x01')];
 const LONGEST_SIGNATURE = 16;
 
