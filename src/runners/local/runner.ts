@@ -75,6 +75,9 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
 async function collectGarbage(): Promise<void> {
   const [{ setFlagsFromString }, { runInNewContext }] = await Promise.all([import('node:v8'), import('node:vm')]);
   setFlagsFromString('--expose-gc');
-  (runInNewContext('gc') as () => void)();
+  const collect = runInNewContext('gc') as () => void;
+  collect();
+  // Buffers are freed in the background, and only the next collection waits for that.
+  collect();
   setFlagsFromString('--no-expose-gc');
 }

@@ -1,5 +1,5 @@
 import type { Scope } from '../../base/scope.js';
-import { type Block, LineCounter } from '../../formats/blocks.js';
+import { type Allocate, type Block, LineCounter } from '../../formats/blocks.js';
 import { type TableRead, tableBlocks } from '../../plan/read-table.js';
 import type { Tally } from '../../rules/tally.js';
 import type { Sink } from '../../storage/sink.js';
@@ -101,12 +101,8 @@ export class WorkerPool {
     onResult?: (result: ResultOf<Name>) => void,
   ): Promise<void> {
     const { spareBuffers } = this;
-    const allocate = (size: number): Buffer => {
-      const buffer = spareBuffers.pop();
-      return Buffer.from(buffer && buffer.byteLength >= size ? buffer : new SharedArrayBuffer(size));
-    };
     const lines = new LineCounter();
-    const blocks = tableBlocks(read, allocate) as AsyncIterable<MorselOf<Name>>;
+    const blocks = tableBlocks(read, allocatorOf(spareBuffers)) as AsyncIterable<MorselOf<Name>>;
     await this.run(phase, blocks, async (block: Block, pendingResult) => {
       lines.enter(block);
       const result = await pendingResult.catch((error) => Promise.reject(lines.locate(error)));
@@ -115,6 +111,14 @@ export class WorkerPool {
       onResult?.(result);
     });
   }
+}
+
+/** Made outside `scan`, as a read that is still under way keeps its closure alive, and with that the hash tables. */
+function allocatorOf(spareBuffers: ArrayBufferLike[]): Allocate {
+  return (size) => {
+    const buffer = spareBuffers.pop();
+    return Buffer.from(buffer && buffer.byteLength >= size ? buffer : new SharedArrayBuffer(size));
+  };
 }
 
 /** Asks for the next morsel before it gives one, so that reading goes on while rows are written. */
