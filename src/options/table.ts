@@ -5,6 +5,7 @@ import {
   COLUMNS,
   COUNT,
   choice,
+  DISTANCE,
   FLAG,
   KEYS,
   OUTPUT,
@@ -12,6 +13,7 @@ import {
   PROPERTIES,
   SIGNAL,
   SIZE,
+  STEPS,
   text,
   type ValueType,
 } from './value-types.js';
@@ -23,6 +25,8 @@ export type Program = 'join' | 'self-join' | 'map' | 'reduce';
 export const GROUPS = [
   'Sides',
   'Join',
+  'Chains',
+  'As-of and ranges',
   'Self-join',
   'Keys',
   'Input',
@@ -56,6 +60,11 @@ export interface OptionDefinition {
   };
   /** What repeats add up to: a list, one list of columns, or an object. Without it, a second value is refused. */
   repeats?: 'list' | 'commas' | 'pairs';
+  /**
+   * In a chain it belongs to the --with before it. Before the first, an `inherited` one is every step's default, and
+   * an `own` one is for the tables named there. The --left- form of an option that reads a table is the whole run's.
+   */
+  step?: 'inherited' | 'own';
   only?: 'command line' | 'library';
   /** Why the mapper and the reducer do without it. */
   notInPipe?: string;
@@ -63,7 +72,10 @@ export interface OptionDefinition {
 
 export const STRATEGIES = ['auto', 'broadcast', 'partition', 'repartition'] as const;
 export const RUNNERS = ['local', 'hadoop'] as const;
+export const FORMATS = ['csv', 'tsv', 'jsonl', 'parquet', 'xlsx'] as const;
 export const OUTPUT_FORMATS = ['csv', 'tsv'] as const;
+export const DIRECTIONS = ['backward', 'forward', 'nearest'] as const;
+export const COMPARISONS = ['number', 'time', 'address', 'text'] as const;
 export const ESCAPES = ['backslash', 'none'] as const;
 export const CARDINALITIES = ['1:1', '1:m', 'm:1', 'm:m'] as const;
 
@@ -74,10 +86,14 @@ const READING = {
   group: 'Input',
   programs: DRIVER,
   sides: { programs: ['join'] },
+  step: 'inherited',
   notInPipe: 'This program reads plain TSV, and may see only the middle of a file.',
 } as const;
-const KEY_RULE = { group: 'Keys', programs: [...DRIVER, 'map'], value: FLAG } as const;
+const KEY_RULE = { group: 'Keys', programs: [...DRIVER, 'map'], value: FLAG, step: 'inherited' } as const;
 const SHAPING = { group: 'Output', programs: ['join', 'reduce'] } as const;
+const JOIN_SHAPING = { group: 'Output', programs: ['join'] } as const;
+const ORDERED = { group: 'As-of and ranges', programs: ['join'], step: 'inherited' } as const;
+const ORDERED_COLUMNS = { ...ORDERED, value: COLUMNS, step: 'own' } as const;
 const EDGE_COLUMN = { group: 'Self-join', programs: ['self-join', 'map'], value: COLUMN } as const;
 const ROUTES = { group: 'Self-join', programs: ['self-join', 'reduce'], value: FLAG } as const;
 const ROUNDS = {
@@ -115,6 +131,7 @@ export const OPTIONS = {
     group: 'Join',
     programs: ['join', 'reduce'],
     value: choice('type', Object.keys(EMITS) as JoinTypeSpelling[]),
+    step: 'inherited',
     help: 'inner (default), left, right, full, semi or anti',
     helpIn: { reduce: 'inner (default), left, right, full, semi or anti; on Hadoop, also -D joinType=TYPE' },
   },
@@ -124,13 +141,59 @@ export const OPTIONS = {
     sides: { programs: ['join', ...PIPE] },
     value: KEYS,
     repeats: 'list',
-    help: 'the key: numbers from 1 or names, with commas; once for all tables, or once for each',
+    step: 'own',
+    help: 'the key: names or numbers from 1, with commas, or LEFT=RIGHT; once for all tables, or once for each',
     helpIn: {
       library: "the key of all tables, such as 'id', 2 or 'year,month', or a list with a key for each table",
       map: 'the key: numbers from 1, such as 2 or 1,3 (default 1)',
       reduce: "the mapper's key, for --coalesce with the widths given",
     },
   },
+  'right-keep': {
+    group: 'Join',
+    programs: ['join'],
+    value: text('which'),
+    step: 'inherited',
+    help: 'first, last, min:COLUMN or max:COLUMN: one right row for each key',
+  },
+
+  with: {
+    group: 'Chains',
+    programs: ['join'],
+    value: STEPS,
+    help: 'join the result so far to one more table; the options after it say how',
+    helpIn: { library: 'steps that each join the result so far to one more table: `{ table, on, type, as, … }`' },
+  },
+  as: {
+    group: 'Chains',
+    programs: ['join'],
+    value: text('name'),
+    step: 'own',
+    help: "what to call the right table, as in NAME.column (default: its file's name)",
+  },
+
+  'as-of': { ...ORDERED_COLUMNS, help: 'pair each left row with the latest right row at or before it' },
+  direction: {
+    ...ORDERED,
+    value: choice('way', DIRECTIONS),
+    help: 'for --as-of: backward (default), forward or nearest',
+  },
+  strict: { ...ORDERED, value: FLAG, help: 'for --as-of: leave out equal values' },
+  within: {
+    ...ORDERED,
+    value: DISTANCE,
+    help: 'for --as-of: the greatest distance, a number or 500ms, 90s, 5m, 2h, 7d',
+  },
+  between: { ...ORDERED_COLUMNS, help: 'VALUE=LOW,HIGH or ADDRESS=BLOCK: the right rows whose range holds the value' },
+  overlaps: { ...ORDERED_COLUMNS, help: 'LOW,HIGH=LOW,HIGH: the right rows whose range shares a value' },
+  'half-open': { ...ORDERED, value: FLAG, help: "a range's high end does not count" },
+  compare: {
+    ...ORDERED,
+    value: choice('kind', COMPARISONS),
+    help: 'number, time, address or text (default: as the first rows, but never text)',
+  },
+  'time-format': { ...ORDERED, value: text('format'), help: "for times that are not ISO 8601, such as '%d/%m/%Y'" },
+  'time-zone': { ...ORDERED, value: text('zone'), help: 'of times that name none, such as UTC or Europe/Paris' },
 
   child: {
     ...EDGE_COLUMN,
@@ -162,6 +225,19 @@ export const OPTIONS = {
   },
   'match-nulls': { ...KEY_RULE, programs: ['join', 'map'], help: 'null keys are equal' },
 
+  format: {
+    ...READING,
+    value: choice('format', FORMATS),
+    help: "csv, tsv, jsonl, parquet or xlsx (default: by the file's name)",
+  },
+  sheet: { ...READING, value: text('name'), help: "a workbook's sheet (default: the only one with data)" },
+  'union-by-name': { ...READING, value: FLAG, help: "a folder's parts may lack some of each other's columns" },
+  partitions: {
+    ...READING,
+    value: FLAG,
+    help: 'folders such as dt=2024-01-01 are columns (default)',
+    negation: "take no columns from folders' names",
+  },
   header: {
     ...READING,
     value: FLAG,
@@ -173,6 +249,7 @@ export const OPTIONS = {
     programs: ['join'],
     sides: { programs: ['join'], only: true },
     value: text('names'),
+    step: 'own',
     help: 'column names, with commas, for a SIDE table that has no header line',
   },
   delimiter: {
@@ -211,22 +288,39 @@ export const OPTIONS = {
     value: choice('format', OUTPUT_FORMATS),
     help: "csv or tsv (default: by the output's name, or as the left input)",
   },
+  'output-delimiter': { ...WRITING, value: text('sign'), help: "the result's separator, such as ';' for Excel" },
+  bom: { ...WRITING, value: FLAG, help: 'start the result with a byte-order mark, by which Excel knows UTF-8' },
   overwrite: { ...WRITING, value: FLAG, help: 'replace existing outputs, once the new ones are complete' },
   sorted: { ...WRITING, value: FLAG, help: 'order by key' },
   select: {
     ...SHAPING,
     value: COLUMNS,
     repeats: 'commas',
-    help: "the result's columns, such as name,right.city or left.1,right.3",
+    help: "the result's columns, such as 'left.*,right.city,price as cost,3-5'",
     helpIn: { reduce: "such as left.2,right.3, or numbers of the whole result's columns" },
   },
+  drop: { ...JOIN_SHAPING, value: COLUMNS, repeats: 'commas', help: 'leave these columns out' },
+  'right-prefix': {
+    ...JOIN_SHAPING,
+    value: text('text'),
+    step: 'own',
+    help: "put this before each of the right table's names",
+  },
+  fill: { ...JOIN_SHAPING, value: text('text'), step: 'inherited', help: 'what the cells of a missing row hold' },
+  indicator: {
+    ...JOIN_SHAPING,
+    value: text('name'),
+    step: 'own',
+    help: 'add a column that says left, right or both',
+  },
   pad: { ...SHAPING, value: FLAG, help: 'one null marker for each missing column' },
-  coalesce: { ...SHAPING, value: FLAG, help: 'give the key once, from whichever side has the row' },
+  coalesce: { ...SHAPING, value: FLAG, step: 'inherited', help: 'give the key once, from whichever side has the row' },
 
   validate: {
     group: 'Checks',
     programs: ['join'],
     value: choice('shape', CARDINALITIES),
+    step: 'inherited',
     help: '1:1, 1:m or m:1; fail if a side marked 1 repeats a key',
   },
   unmatched: {
@@ -234,6 +328,7 @@ export const OPTIONS = {
     programs: ['join'],
     sides: { programs: ['join'], only: true, last: true },
     value: text('path'),
+    step: 'own',
     help: 'save the SIDE rows that found no partner',
   },
   report: { group: 'Checks', programs: DRIVER, value: text('path'), help: 'write the report to this file, as JSON' },

@@ -53,6 +53,7 @@ const scalar = <Value>(placeholder: string): ValueType<Value> => ({
 
 export const COUNT = scalar<number>('n');
 export const SIZE = scalar<Size>('size');
+export const DISTANCE = scalar<string | number>('distance');
 export const COLUMN = scalar<Columns>('column');
 export const COLUMNS = scalar<Columns>('columns');
 
@@ -60,6 +61,12 @@ export const KEYS: ValueType<Columns | Columns[]> = {
   placeholder: 'columns',
   description: 'a number, a string, or a list of one for each table',
   accepts: (value) => [value].flat().every(isScalar),
+};
+
+export const STEPS: ValueType<object[]> = {
+  placeholder: 'table',
+  description: 'a list of objects, such as { table, on }',
+  accepts: (value) => Array.isArray(value) && value.every(isRecord),
 };
 
 export const OUTPUT: ValueType<string | Writable> = {
