@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { version } from '../../package.json';
 import { usageError } from '../base/errors.js';
 import type { JoinOptions, SelfJoinOptions } from '../library/index.js';
-import { parseArguments, type Usage } from '../options/command-line.js';
+import { parseArguments, type Usage, type Values } from '../options/command-line.js';
 import { camelCase } from '../options/forms.js';
 
 export interface Invocation {
@@ -34,7 +34,7 @@ const USAGES: Record<Invocation['command'], Usage> = {
 /** It exits once it has printed help or the version, or said that there is no such command. */
 export function parseCommandLine([command, ...args]: string[]): Invocation {
   if (command !== 'join' && command !== 'self-join') return overview(command === undefined ? [] : [command, ...args]);
-  const { values, operands } = parseArguments(command, args, USAGES[command]);
+  const { values, steps, operands } = parseArguments(command, args, USAGES[command]);
   if (command === 'self-join' && operands.length !== 1) {
     throw usageError(
       `a self-join takes one table, and got ${operands.length}`,
@@ -42,9 +42,12 @@ export function parseCommandLine([command, ...args]: string[]): Invocation {
     );
   }
   const { explain, ...rest } = values;
-  const options = Object.fromEntries(Object.entries(rest).map(([name, value]) => [camelCase(name), value]));
-  return { command, inputs: operands, options, explain: explain === true };
+  const chain = steps.length > 0 && { with: steps.map((step) => ({ table: step.table, ...inCamelCase(step.values) })) };
+  return { command, inputs: operands, options: { ...inCamelCase(rest), ...chain }, explain: explain === true };
 }
+
+const inCamelCase = (values: Values) =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [camelCase(name), value]));
 
 function overview(args: string[]): never {
   if (args[0] === 'help' && args.length > 1) parseCommandLine([args[1], '--help']);

@@ -1,9 +1,11 @@
 import { usageError } from '../base/errors.js';
-import { checkRequest } from '../options/check-request.js';
 import type { Request } from '../options/options.js';
+import { allTables } from '../options/steps.js';
 import type { Report } from '../rules/report.js';
 import { execute, explain } from '../runners/execute.js';
+import type { Call } from './call.js';
 import { claimStreams } from './one-pass.js';
+import { requestOf } from './request.js';
 import { RowQueue } from './row-queue.js';
 
 /** A join that can be run once: iterate it for its rows, or call `run` to write them to the `output` option. */
@@ -13,7 +15,7 @@ export class Job implements AsyncIterable<string[]> {
   private outcome?: Promise<Report>;
   private hasRead = false;
 
-  constructor(private readonly request: Request) {}
+  constructor(private readonly call: Call) {}
 
   /** Settles when the job ends. Await it after the loop: rows that nobody takes hold the job up. */
   get report(): Promise<Report> {
@@ -29,14 +31,13 @@ export class Job implements AsyncIterable<string[]> {
 
   /** The plan, its reason and its commands. Nothing is run, but a table that is a stream is used up. */
   async explain(): Promise<string> {
-    this.claimInputs();
-    return explain(this.request);
+    return explain(this.claimed(requestOf(this.call)));
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<string[], void> {
     this.checkUnused();
-    checkRequest(this.request);
-    const { options } = this.request;
+    const request = requestOf(this.call);
+    const { options } = request;
     if (options.output !== undefined)
       throw usageError('the rows go to the `output` option', 'Call run(), or leave `output` out.');
     options.signal?.throwIfAborted();
@@ -45,7 +46,7 @@ export class Job implements AsyncIterable<string[]> {
     const queue = new RowQueue((header) => {
       this.header = header;
     });
-    this.outcome = this.start({ ...this.request, options: { ...options, signal } } as Request, queue);
+    this.outcome = this.start({ ...request, options: { ...options, signal } } as Request, queue);
     const ended = this.outcome.then(queue.end, queue.end);
     try {
       for await (const batch of queue.batches()) {
@@ -63,15 +64,14 @@ export class Job implements AsyncIterable<string[]> {
     }
   }
 
-  private async start(request = this.request, rows?: RowQueue): Promise<Report> {
-    this.claimInputs();
-    return execute(request, rows);
+  private async start(request = requestOf(this.call), rows?: RowQueue): Promise<Report> {
+    return execute(this.claimed(request), rows);
   }
 
-  private claimInputs(): void {
-    checkRequest(this.request);
-    claimStreams(this.request.inputs, this.hasRead);
+  private claimed(request: Request): Request {
+    claimStreams(allTables(request), this.hasRead);
     this.hasRead = true;
+    return request;
   }
 
   private checkUnused(): void {

@@ -1,24 +1,43 @@
 // Plain JavaScript has no type checker, and an option that is ignored gives a wrong result in silence.
 import { usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
-import { camelCase, formsOf } from './forms.js';
-import type { Request } from './options.js';
+import { camelCase, type Form, flagOf, formsOf } from './forms.js';
+import type { JoinOptions, Request, StepOptions } from './options.js';
+import { inStep, stepNumber } from './steps.js';
 import { suggest } from './suggest.js';
 import { hasMethod, isRecord, isText } from './value-types.js';
 
 const isStream = (value: unknown): boolean => hasMethod(value, Symbol.asyncIterator);
 
+type FormsByName = ReadonlyMap<string, Form>;
+const libraryForms: Partial<Record<Request['kind'], FormsByName>> = {};
+
+/** By their names in the library. */
+export function formsByName(kind: Request['kind']): FormsByName {
+  libraryForms[kind] ??= new Map(formsOf(kind, 'library').map((form) => [camelCase(form.name), form]));
+  return libraryForms[kind];
+}
+
 export function checkRequest({ kind, inputs, options }: Request): void {
-  for (const [index, input] of inputs.entries()) {
-    const { name, stream } = Object(input);
-    if (input === '') throw usageError(`the path of table ${index + 1} is empty`, 'Give a file, a folder or a glob.');
-    if (isText(input) || isStream(input) || (isText(name) && isStream(stream))) continue;
-    throw usageError(`table ${index + 1} is not a path or a stream`, 'Give a string, a Readable, or { name, stream }.');
-  }
+  for (const [index, input] of inputs.entries()) checkInput(input, `table ${index + 1}`);
   if (!isRecord(options) || isStream(options)) {
     throw usageError('the options are not an object', 'Three or more tables go in a list: join([a, b, c], options).');
   }
-  const forms = new Map(formsOf(kind, 'library').map((form) => [camelCase(form.name), form]));
+  checkOptions(options, formsByName(kind), `a ${kind}`);
+  const { with: steps = [] } = options as JoinOptions;
+  for (const [index, step] of steps.entries())
+    inStep(stepNumber(inputs.length, index), step.table, () => checkStep(step));
+  if (steps.length > 0 && inputs.length === 1) checkAllHaveAStep(options);
+}
+
+function checkInput(input: unknown, label: string): void {
+  const { name, stream } = Object(input);
+  if (input === '') throw usageError(`the path of ${label} is empty`, 'Give a file, a folder or a glob.');
+  if (isText(input) || isStream(input) || (isText(name) && isStream(stream))) return;
+  throw usageError(`${label} is not a path or a stream`, 'Give a string, a Readable, or { name, stream }.');
+}
+
+function checkOptions(options: object, forms: FormsByName, owner: string): void {
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined) continue;
     const form = forms.get(name);
@@ -26,12 +45,36 @@ export function checkRequest({ kind, inputs, options }: Request): void {
       const names = [...forms.keys()].sort();
       const likely = suggest(name, names);
       const remedy = likely ? `Did you mean ${likely}?` : `The options are ${names.join(', ')}.`;
-      throw usageError(`a ${kind} has no option ${quoted(name)}`, remedy);
-    }
-    if (form.side && Array.isArray(value)) {
-      throw usageError(`the option ${name} is a list`, 'Give one value. Several columns have commas between them.');
+      throw usageError(`${owner} has no option ${quoted(name)}`, remedy);
     }
     const { accepts, description } = form.option.value;
+    if (form.side && Array.isArray(value)) {
+      throw usageError(`the option ${name} has a list that it cannot take`, 'Give one value, or a list of columns.');
+    }
     if (!accepts(value)) throw usageError(`the option ${name} has a value of the wrong type`, `Give ${description}.`);
+  }
+}
+
+function checkStep({ table, ...options }: StepOptions): void {
+  if (table === undefined)
+    throw usageError('it has no table', "Give one, as in { table: 'planes.csv', on: 'tailnum' }.");
+  checkInput(table, 'its table');
+  const forms = formsByName('join');
+  for (const [name, value] of Object.entries(options)) {
+    if (value !== undefined && forms.get(name)?.inStep === false)
+      throw usageError(`${name} is an option of the whole join`, 'Give it beside `with`, and not inside a step.');
+  }
+  checkOptions(options, new Map([...forms].filter(([, form]) => form.inStep)), 'a step');
+}
+
+/** Keys, names and output paths are no defaults for the steps, and one table alone has a use only for --as. */
+function checkAllHaveAStep(options: object): void {
+  for (const [name, value] of Object.entries(options)) {
+    const form = formsByName('join').get(name);
+    if (value === undefined || name === 'as' || !form?.inStep || form.option.step !== 'own') continue;
+    throw usageError(
+      `${flagOf(form)} comes before the first --with, so it belongs to no step`,
+      `Put it after the --with of the table that it is for: --with TABLE ${flagOf(form)} …`,
+    );
   }
 }

@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { type JoinError, usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 import { type Definition, type Form, type FormNames, flagOf, formsOf, helpOf, type OptionName } from './forms.js';
+import { inStep, stepNumber } from './steps.js';
 import { suggest } from './suggest.js';
 import { GROUPS, type Program } from './table.js';
 
@@ -32,6 +33,7 @@ export interface Usage {
 }
 
 type Value = boolean | string | string[] | Record<string, string>;
+export type Values = Record<string, Value>;
 
 /** One option as it was typed. */
 interface Given {
@@ -50,7 +52,8 @@ export function parseArguments(program: Program, args: string[], usage: Usage) {
   if (given.some(({ form }) => form.name === 'help')) commandFor(program, forms, usage).help();
   if (unknown.length > 0) throw unknownOption(unknown[0], program);
 
-  const values: Record<string, Value> = {};
+  const values: Values = {};
+  const steps: { table: string; values: Values }[] = [];
   for (const { form, value } of given) {
     if (args.includes(String(value)) && command.options.some(({ long }) => long === value)) {
       throw usageError(
@@ -58,12 +61,35 @@ export function parseArguments(program: Program, args: string[], usage: Usage) {
         `Give it one. If that is the value, write --${form.name}=${value}.`,
       );
     }
-    values[form.name] = addValue(values[form.name], value, form, program);
+    const step = form.inStep ? steps.at(-1) : undefined;
+    const add = (to: Values): void => {
+      to[form.name] = addValue(to[form.name], value, form, program);
+    };
+    if (form.name === 'with') steps.push({ table: String(value), values: {} });
+    else if (step) inStep(stepNumber(operands.length, steps.length - 1), step.table, () => add(step.values));
+    else add(values);
   }
-  return { values, operands };
+  if (steps.length > 0) checkTablesComeFirst(args, operands, commandFor(program, mentioned, usage));
+  return { values, steps, operands };
 }
 
-function commandFor(program: Program, forms: Form[], usage: Usage, onOption?: (given: Given) => void): Command {
+/** What the shell makes of `--with parts/*.csv` would otherwise join all but the first part to the left table. */
+function checkTablesComeFirst(args: string[], operands: string[], command: Command): void {
+  const firstStep = args.findIndex((arg) => /^--with(=|$)/.test(arg));
+  const stray = operands[command.parseOptions(args.slice(0, firstStep)).operands.length];
+  if (stray === undefined) return;
+  throw usageError(
+    `the table ${quoted(stray)} comes after a --with, which takes one table`,
+    'Name the first table before any --with, and give each later one its own. Quote a glob.',
+  );
+}
+
+function commandFor(
+  program: Program,
+  forms: readonly Form[],
+  usage: Usage,
+  onOption?: (given: Given) => void,
+): Command {
   const name = COMMANDS[program];
   const command = new Command(name)
     .usage(`[options] ${usage.operands}`.trim())

@@ -11,6 +11,8 @@ export interface Form {
   /** The option's name in the table. */
   base: string;
   side?: Side;
+  /** In a chain it belongs to the --with before it. */
+  inStep: boolean;
 }
 
 type Table = typeof OPTIONS;
@@ -36,16 +38,34 @@ export type SideForms<Name extends OptionName, In> = Table[Name] extends { sides
 /** What `formsOf` gives for one option, as a type. */
 export type FormNames<Name extends OptionName, In extends Program> = PlainForm<Name, In> | SideForms<Name, In>;
 
-export function formsOf(program: Program, caller: 'command line' | 'library'): Form[] {
+/** A step has no left table to read, so the left forms of reading options are the whole run's. */
+export type StepSideForms<Name extends OptionName> = Table[Name] extends { group: 'Input' }
+  ? Exclude<SideForms<Name, 'join'>, `left-${string}`>
+  : SideForms<Name, 'join'>;
+
+type Caller = 'command line' | 'library';
+
+const madeForms = new Map<string, readonly Form[]>();
+
+export function formsOf(program: Program, caller: Caller): readonly Form[] {
+  const key = `${program} ${caller}`;
+  const forms = madeForms.get(key) ?? makeForms(program, caller);
+  madeForms.set(key, forms);
+  return forms;
+}
+
+function makeForms(program: Program, caller: Caller): Form[] {
   return Object.entries<OptionDefinition>(OPTIONS).flatMap(([base, option]) => {
     const { programs, sides, only = caller } = option;
     if (!programs.includes(program) || only !== caller) return [];
-    const forms: Form[] = sides?.only ? [] : [{ name: base, base, option }];
+    const inStep = program === 'join' && option.step !== undefined;
+    const forms: Form[] = sides?.only ? [] : [{ name: base, base, option, inStep }];
     if (!sides?.programs.includes(program)) return forms;
-    return [
-      ...forms,
-      ...SIDES.map((side) => ({ name: sides.last ? `${base}-${side}` : `${side}-${base}`, base, option, side })),
-    ];
+    for (const side of SIDES) {
+      const name = sides.last ? `${base}-${side}` : `${side}-${base}`;
+      forms.push({ name, base, option, side, inStep: inStep && !(side === 'left' && option.group === 'Input') });
+    }
+    return forms;
   });
 }
 

@@ -1,5 +1,5 @@
-// A job as the library's callers give it.
-import type { CamelCase, Definition, FormNames, OptionName, SideForms } from './forms.js';
+// A job as the library hands it to the runners.
+import type { CamelCase, Definition, FormNames, OptionName, SideForms, StepSideForms } from './forms.js';
 import type { Program } from './table.js';
 
 /** A path, folder, glob or `hdfs://` URL; `-` for standard input; or a stream of the table's text. */
@@ -18,13 +18,33 @@ type OneValueOf<Name extends OptionName> = Exclude<ValueOf<Name>, unknown[]>;
 
 type InLibrary = { [Name in OptionName]: Definition<Name> extends { only: 'command line' } ? never : Name }[OptionName];
 
-export type LibraryOptions<In extends Program> = {
-  [Name in InLibrary as CamelCase<Extract<FormNames<Name, In>, Name>>]?: ValueOf<Name>;
-} & { [Name in InLibrary as CamelCase<SideForms<Name, In>>]?: OneValueOf<Name> };
+type InSteps = { [Name in InLibrary]: Definition<Name> extends { step: string } ? Name : never }[InLibrary];
 
-// The build writes these two out as interfaces, with each option's help as its comment.
-export type JoinOptions = LibraryOptions<'join'>;
-export type SelfJoinOptions = LibraryOptions<'self-join'>;
+/** A list in `on` has a key for each table. Any other stands for the command's commas. */
+type ListFor<Name extends OptionName> = Definition<Name>['value'] extends { commas: true }
+  ? readonly OneValueOf<Name>[]
+  : never;
+
+/** `Lists` is `never` below the library, which turns each list into the command's text. */
+type PlainOptions<Names extends OptionName, In extends Program, Lists> = {
+  [Name in Names as CamelCase<Extract<FormNames<Name, In>, Name>>]?:
+    | ValueOf<Name>
+    | (Name extends 'on' ? never : ListFor<Name> & Lists);
+};
+
+export type OptionsOf<In extends Program, Lists = never> = PlainOptions<Exclude<InLibrary, 'with'>, In, Lists> & {
+  [Name in InLibrary as CamelCase<SideForms<Name, In>>]?: OneValueOf<Name> | (ListFor<Name> & Lists);
+};
+
+export type OptionsOfStep<Lists = never> = PlainOptions<InSteps, 'join', Lists> & {
+  [Name in InSteps as CamelCase<StepSideForms<Name>>]?: OneValueOf<Name> | (ListFor<Name> & Lists);
+};
+
+/** One --with: its table, and only the options that were given after it. */
+export type StepOptions = OptionsOfStep & { table: Input };
+
+export type JoinOptions = OptionsOf<'join'> & { with?: StepOptions[] };
+export type SelfJoinOptions = OptionsOf<'self-join'>;
 
 export type CommonOptions = Pick<JoinOptions, keyof JoinOptions & keyof SelfJoinOptions>;
 

@@ -8,6 +8,7 @@ import {
   DISTANCE,
   FLAG,
   KEYS,
+  NAMES,
   OUTPUT,
   PROGRESS_LISTENER,
   PROPERTIES,
@@ -248,7 +249,7 @@ export const OPTIONS = {
     ...READING,
     programs: ['join'],
     sides: { programs: ['join'], only: true },
-    value: text('names'),
+    value: NAMES,
     step: 'own',
     help: 'column names, with commas, for a SIDE table that has no header line',
   },
@@ -303,18 +304,17 @@ export const OPTIONS = {
   'right-prefix': {
     ...JOIN_SHAPING,
     value: text('text'),
-    step: 'own',
+    step: 'inherited',
     help: "put this before each of the right table's names",
   },
-  fill: { ...JOIN_SHAPING, value: text('text'), step: 'inherited', help: 'what the cells of a missing row hold' },
+  fill: { ...JOIN_SHAPING, value: text('text'), help: 'what the cells of a missing row hold' },
   indicator: {
     ...JOIN_SHAPING,
     value: text('name'),
-    step: 'own',
     help: 'add a column that says left, right or both',
   },
   pad: { ...SHAPING, value: FLAG, help: 'one null marker for each missing column' },
-  coalesce: { ...SHAPING, value: FLAG, step: 'inherited', help: 'give the key once, from whichever side has the row' },
+  coalesce: { ...SHAPING, value: FLAG, help: 'give the key once, from whichever side has the row' },
 
   validate: {
     group: 'Checks',

@@ -15,6 +15,8 @@ export interface ValueType<Value = unknown> {
   /** Ends the sentence "Give …". */
   description: string;
   accepts(value: unknown): boolean;
+  /** It has commas between its items, so the library takes a list of them too. */
+  commas?: true;
   /** Never set. It carries the type that the library's callers give. */
   typed?: Value;
 }
@@ -23,7 +25,7 @@ export const isText = (value: unknown): value is string => typeof value === 'str
 export const hasMethod = (value: unknown, name: string | symbol): boolean => typeof Object(value)[name] === 'function';
 export const isRecord = (value: unknown): value is object =>
   Object.prototype.toString.call(value) === '[object Object]';
-const isScalar = (value: unknown): boolean => isText(value) || typeof value === 'number';
+export const isScalar = (value: unknown): boolean => isText(value) || typeof value === 'number';
 
 export const FLAG: ValueType<boolean> = {
   description: 'true or false',
@@ -55,10 +57,16 @@ export const COUNT = scalar<number>('n');
 export const SIZE = scalar<Size>('size');
 export const DISTANCE = scalar<string | number>('distance');
 export const COLUMN = scalar<Columns>('column');
-export const COLUMNS = scalar<Columns>('columns');
+export const COLUMNS = {
+  ...scalar<Columns>('columns'),
+  description: 'a number, a string, or a list of those',
+  commas: true as const,
+};
+export const NAMES = { ...text('names'), description: 'a string, or a list of strings', commas: true as const };
 
-export const KEYS: ValueType<Columns | Columns[]> = {
+export const KEYS: ValueType<Columns | Columns[]> & { commas: true } = {
   placeholder: 'columns',
+  commas: true,
   description: 'a number, a string, or a list of one for each table',
   accepts: (value) => [value].flat().every(isScalar),
 };

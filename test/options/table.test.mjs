@@ -22,7 +22,7 @@ describe.each(Object.keys(COMMANDS))('%s', (program) => {
 
   test('a second value adds up or is refused, and never replaces the first', () => {
     const addsUp = {};
-    for (const form of formsIn(program).filter(({ option }) => option.value.placeholder)) {
+    for (const form of formsIn(program).filter(({ name, option }) => option.value.placeholder && name !== 'with')) {
       try {
         addsUp[form.name] = parse(program, [...typed(form, 'a=1'), ...typed(form, 'b=2')])[form.name];
       } catch (error) {
@@ -31,7 +31,7 @@ describe.each(Object.keys(COMMANDS))('%s', (program) => {
     }
     const [list, select, properties] = [['a=1', 'b=2'], 'a=1,b=2', { a: '1', b: '2' }];
     const expected = {
-      join: { on: list, select, properties },
+      join: { on: list, select, drop: select, properties },
       'self-join': { properties },
       map: { left: list, right: list },
       reduce: { select },
@@ -41,7 +41,7 @@ describe.each(Object.keys(COMMANDS))('%s', (program) => {
 });
 
 test.each(['join', 'self-join'])('the library takes every option of %s', (kind) => {
-  const forms = formsIn(kind).filter(({ name }) => name !== 'explain');
+  const forms = formsIn(kind).filter(({ name }) => name !== 'explain' && name !== 'with');
   const { inputs, options } = parseCommandLine([kind, 'table', ...forms.flatMap((form) => typed(form))]);
   expect(Object.keys(options).sort()).toEqual(forms.map(({ name }) => camelCase(name)).sort());
   expect(() => checkRequest({ kind, inputs, options })).not.toThrow();
