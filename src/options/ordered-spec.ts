@@ -1,0 +1,148 @@
+// The options of as-of and range joins, and of ordered values.
+import { usageError } from '../base/errors.js';
+import { quoted } from '../base/text.js';
+import { type ColumnRef, parseColumns } from '../rules/columns.js';
+import { canonicalNumber, isNumber } from '../rules/numbers.js';
+import type { Condition, Distance } from '../rules/ordered/condition.js';
+import type { ValueOptions } from '../rules/ordered/scale.js';
+import { TimeReader } from '../rules/ordered/times.js';
+import type { JoinOptions } from './options.js';
+import { COMPARISONS, DIRECTIONS } from './table.js';
+import { oneOf } from './values.js';
+
+export interface OrderedSpec {
+  condition: Condition;
+  /** The left table's columns, and the right one's. */
+  columns: [ColumnRef[], ColumnRef[]];
+  values: ValueOptions;
+}
+
+type OrderedOptions = Pick<
+  JoinOptions,
+  | 'asOf'
+  | 'between'
+  | 'overlaps'
+  | 'direction'
+  | 'strict'
+  | 'within'
+  | 'halfOpen'
+  | 'compare'
+  | 'timeFormat'
+  | 'timeZone'
+>;
+
+const FORMS = {
+  'as-of': { counts: ['1=1'], usage: 'Give one column of each table: --as-of time, or --as-of sold=changed.' },
+  between: {
+    counts: ['1=1', '1=2'],
+    usage: 'Give a left value and a right range: --between sold=from,to, or --between ip=network for CIDR blocks.',
+  },
+  overlaps: {
+    counts: ['2=2', '1=1', '1=2', '2=1'],
+    usage: 'Give both ends of both ranges: --overlaps start,end, or --overlaps start,end=from,to.',
+  },
+};
+
+/** For --right-keep too. */
+export function valueOptions({ compare, timeFormat, timeZone }: OrderedOptions): ValueOptions {
+  const kind = compare === undefined ? undefined : oneOf(compare, COMPARISONS, '--compare');
+  if (kind !== undefined && kind !== 'time' && (timeFormat ?? timeZone) !== undefined) {
+    const option = timeFormat === undefined ? '--time-zone' : '--time-format';
+    throw usageError(`${option} is for times, and --compare says ${kind}`, 'Leave one of them out.');
+  }
+  // It refuses a format or a zone that it can't use.
+  new TimeReader({ timeFormat, timeZone });
+  return { compare: kind, timeFormat, timeZone };
+}
+
+/** Nothing if the step has only an equal key. Options that its condition has no use for are left alone. */
+export function orderedSpec(options: OrderedOptions): OrderedSpec | undefined {
+  const forms = [
+    ['as-of', options.asOf],
+    ['between', options.between],
+    ['overlaps', options.overlaps],
+  ] as const;
+  const given = forms.filter(([, columns]) => columns !== undefined);
+  if (given.length === 0) return undefined;
+  if (given.length > 1) {
+    throw usageError(
+      `--${given[0][0]} and --${given[1][0]} are both given for one join`,
+      'Choose one. Another table can have its own, after --with.',
+    );
+  }
+  const [[kind, columns]] = given;
+  const condition: Condition =
+    kind === 'as-of'
+      ? {
+          kind,
+          direction: oneOf(options.direction ?? 'backward', DIRECTIONS, '--direction'),
+          strict: Boolean(options.strict),
+          within: options.within === undefined ? undefined : parseDistance(String(options.within)),
+        }
+      : { kind, halfOpen: Boolean(options.halfOpen) };
+  return { condition, columns: parseSides(String(columns), kind), values: valueOptions(options) };
+}
+
+/**
+ * Refuses an option that none of `steps` has a use for. Call it with a step's own options and that step, and with the
+ * defaults and all steps. `keepsByValue` says that one of them has --right-keep min: or max:.
+ */
+export function checkOrderedOptions(
+  options: OrderedOptions,
+  steps: (OrderedSpec | undefined)[],
+  keepsByValue: boolean,
+): void {
+  const kinds = steps.flatMap((step) => step?.condition.kind ?? []);
+  const check = (isUsed: boolean, users: string, given: Record<string, unknown>): void => {
+    const name = Object.keys(given).find((name) => given[name] !== undefined && given[name] !== false);
+    if (name && !isUsed) throw usageError(`--${name} does nothing without ${users}`, 'Add that, or leave it out.');
+  };
+  const { direction, strict, within, halfOpen, compare, timeFormat, timeZone } = options;
+  check(kinds.includes('as-of'), '--as-of', { direction, strict, within });
+  check(
+    kinds.some((kind) => kind !== 'as-of'),
+    '--between or --overlaps',
+    { 'half-open': halfOpen },
+  );
+  check(kinds.length > 0 || keepsByValue, '--as-of, --between, --overlaps, or --right-keep min: or max:', {
+    compare,
+    'time-format': timeFormat,
+    'time-zone': timeZone,
+  });
+}
+
+function parseSides(text: string, kind: Condition['kind']): [ColumnRef[], ColumnRef[]] {
+  const signs = [...text.matchAll(/"[^"]*"|=/g)].filter(([found]) => found === '=').map(({ index }) => index);
+  const sides = signs.length === 0 ? [text, text] : [text.slice(0, signs[0]), text.slice(signs[0] + 1)];
+  const [left, right] = sides.map((side) => parseColumns(side, `--${kind}`));
+  const { counts, usage } = FORMS[kind];
+  if (signs.length > 1) {
+    throw usageError(`--${kind} ${quoted(text)} has more than one =`, `${usage} A name with = goes in double quotes.`);
+  }
+  if (counts.includes(`${left.length}=${right.length}`)) return [left, right];
+  throw usageError(`--${kind} ${quoted(text)} has ${left.length} left and ${right.length} right columns`, usage);
+}
+
+const NANOSECONDS: Record<string, number> = {
+  ns: 1,
+  us: 1e3,
+  ms: 1e6,
+  s: 1e9,
+  m: 6e10,
+  h: 36e11,
+  d: 864e11,
+  w: 6048e11,
+};
+
+function parseDistance(text: string): Distance {
+  if (isNumber(text) && !canonicalNumber(text).startsWith('-')) return { amount: text, isDuration: false, text };
+  const [, whole, fraction = '', unit = ''] = /^(\d+)(?:\.(\d+))? ?(ns|us|ms|[smhdw])$/.exec(text) ?? [];
+  if (!unit) {
+    throw usageError(
+      `--within ${quoted(text)} is not a distance`,
+      'Give a number that is not negative, or a duration such as 500ms, 90s, 5m, 2h or 7d.',
+    );
+  }
+  const amount = `${BigInt(whole + fraction) * BigInt(NANOSECONDS[unit])}e-${9 + fraction.length}`;
+  return { amount: canonicalNumber(amount), isDuration: true, text };
+}

@@ -1,0 +1,49 @@
+// Dates and clocks as seconds since 1970, by the Gregorian calendar.
+
+export const DAY = 86_400;
+
+/** A time as it was written. */
+export interface WrittenTime {
+  /** Absent from a time of day. */
+  date?: { year: number; month: number; day: number };
+  /** Absent from a date. `fraction` is the digits after the second's point. */
+  clock?: { hour: number; minute: number; second: number; fraction: string };
+  /** Seconds east of Greenwich, if it names a zone. */
+  offset?: number;
+  /** What a date stands for, if more than a day. */
+  period?: 'month' | 'year';
+}
+
+const MONTH_LENGTHS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+
+const isLeapYear = (year: number): boolean => year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+
+export const daysInMonth = (year: number, month: number): number =>
+  month === 2 && isLeapYear(year) ? 29 : MONTH_LENGTHS[month - 1];
+
+export const isDate = (year: number, month: number, day: number): boolean =>
+  month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month);
+
+/** For a year from 0. Counted from March, a year's leap day is its last. Month 13 is the next January. */
+export function daysSince1970(year: number, month: number, day: number): number {
+  const years = year + (month > 2 ? 400 : 399);
+  const months = month > 2 ? month - 3 : month + 9;
+  const leapDays = (years >> 2) - ((years / 100) | 0) + ((years / 400) | 0);
+  return years * 365 + leapDays + (((153 * months + 2) / 5) | 0) + day - 865_566;
+}
+
+export function exists({ date, clock }: WrittenTime): boolean {
+  if (date && !isDate(date.year, date.month, date.day)) return false;
+  if (!clock) return true;
+  const { hour, minute, second, fraction } = clock;
+  return hour === 24 ? minute + second === 0 && !/[1-9]/.test(fraction) : hour < 24 && minute < 60 && second <= 60;
+}
+
+export const OFFSET = 'Z|UTC|GMT|(?:UTC|GMT)?[+-]\\d\\d(?::?[0-5]\\d(?::[0-5]\\d)?)?';
+
+/** For text that fits `OFFSET`. */
+export function offsetSeconds(text: string): number {
+  const [hours = 0, minutes = 0, seconds = 0] = (text.match(/\d\d/g) ?? []).map(Number);
+  const size = hours * 3600 + minutes * 60 + seconds;
+  return text.includes('-') ? -size : size;
+}

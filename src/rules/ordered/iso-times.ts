@@ -1,0 +1,22 @@
+// ISO 8601, and the spellings that databases give it: a space for the T, one before the zone, UTC for Z.
+import { OFFSET, offsetSeconds, type WrittenTime } from './calendar.js';
+
+const DATE = '(?<year>\\d{4})(?<dash>-?)(?<month>\\d\\d)\\k<dash>(?<day>\\d\\d)';
+const SECONDS = '(?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?';
+const CLOCK = `(?<hour>\\d\\d)(?:(?<colon>:?)(?<minute>\\d\\d)(?:\\k<colon>${SECONDS})?)?`;
+/** Java adds the zone's name to its offset. */
+const ZONE = `(?: ?(?<zone>${OFFSET})(?:\\[[\\w/+-]+\\])?)?`;
+
+const DATE_AND_TIME = new RegExp(`^${DATE}(?:[T ]${CLOCK}${ZONE})?$`, 'i');
+const TIME_OF_DAY = new RegExp(`^T?(?=\\d\\d:)${CLOCK}${ZONE}$`, 'i');
+
+export function parseIsoTime(text: string): WrittenTime | undefined {
+  const parts = (DATE_AND_TIME.exec(text) ?? TIME_OF_DAY.exec(text))?.groups;
+  if (!parts) return undefined;
+  const { year, month, day, hour, minute = '0', second = '0', fraction = '', zone } = parts;
+  return {
+    date: year ? { year: Number(year), month: Number(month), day: Number(day) } : undefined,
+    clock: hour ? { hour: Number(hour), minute: Number(minute), second: Number(second), fraction } : undefined,
+    offset: zone ? offsetSeconds(zone) : undefined,
+  };
+}

@@ -1,0 +1,37 @@
+// Why a cell is no value of its column's kind, and what to do about it.
+import { type ByteText, quoted, shown } from '../../base/text.js';
+
+export interface Misfit {
+  reason: string;
+  remedy: string;
+}
+
+const WANTED: Record<string, string> = {
+  number: 'is not a number, as the other values are',
+  time: 'is not an ISO 8601 date or time, as the other values are',
+  address: 'is not an IP address, as the other values are',
+};
+
+function remedyFor(cell: ByteText, timeFormat?: string): string {
+  if (/^(?:NA|N\/A|NaN|null|none|nil|NaT|-|\.|[+-]?inf(?:inity)?)$/i.test(cell)) {
+    return `If it stands for no value, or for an open end, give --null ${cell}.`;
+  }
+  if (/^[\da-f.:]+\/\d+$/i.test(cell) && /[.:]/.test(cell)) {
+    return 'A CIDR block is a range, such as 192.0.2.0/24: give it as the one right column of --between.';
+  }
+  if (/^\d+(?:\.\d+){3}$/.test(cell)) return 'Each part of an address is 0 to 255, with no leading zero.';
+  if (/^[+-]?\d+(?:,\d+)+(?:\.\d+)?$/.test(cell)) return 'Write numbers with a point, and nothing between thousands.';
+  if (timeFormat !== undefined) return 'Mend the value, or the format.';
+  if (/\d[-/.: ]\w+[-/.:, ]|\d[-/:]\d/.test(cell)) {
+    return "If it is a date or a time, say how to read it, as in --time-format '%d/%m/%Y' or '%m/%d/%Y %H:%M'.";
+  }
+  return 'Mend the value, or check the column and the header. Other times need --time-format, and --compare text orders by bytes.';
+}
+
+export function misfit(cell: ByteText, { kind = '', timeFormat }: { kind?: string; timeFormat?: string }): Misfit {
+  const wanted =
+    timeFormat === undefined
+      ? (WANTED[kind] ?? 'is not a number, an ISO 8601 date or time, or an IP address')
+      : `does not fit --time-format ${quoted(timeFormat)}`;
+  return { reason: `${shown(cell)} ${wanted}`, remedy: remedyFor(cell, timeFormat) };
+}

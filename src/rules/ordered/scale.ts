@@ -1,0 +1,49 @@
+// Which kind of value some columns hold, found once from their first rows.
+import { JoinError, type Place } from '../../base/errors.js';
+import type { ByteText } from '../../base/text.js';
+import { trimmed } from '../keys.js';
+import { isNumber } from '../numbers.js';
+import { parseBlock } from './addresses.js';
+import { misfit } from './misfits.js';
+import { type TimeOptions, type TimeShape, timeShaper } from './times.js';
+
+export type ValueKind = 'number' | 'time' | 'address' | 'text';
+
+/** --compare, --time-format and --time-zone. */
+export interface ValueOptions extends TimeOptions {
+  compare?: ValueKind;
+}
+
+/** How to read the values that are compared with each other. Plain data. */
+export interface Scale extends TimeOptions, Partial<TimeShape> {
+  /** Absent if the first rows hold only nulls. Any later value is then a fault. */
+  kind?: ValueKind;
+}
+
+function commonest<Item>(items: (Item | undefined)[]): Item | undefined {
+  const counts = new Map<Item, number>();
+  for (const item of items) if (item !== undefined) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+/**
+ * `sample` is cells that are not null. Most of them decide, so that an odd one is refused later, with its line.
+ * `place` is where the first one stands.
+ */
+export function findScale(sample: ByteText[], options: ValueOptions, place?: Place): Scale {
+  const { compare, timeFormat, timeZone } = options;
+  const cells = sample.map(trimmed).filter((cell) => cell !== '');
+  const shapeOf = timeShaper(options);
+  const kindOf = (cell: ByteText): ValueKind | undefined =>
+    isNumber(cell) ? 'number' : shapeOf(cell) ? 'time' : parseBlock(cell) ? 'address' : undefined;
+
+  const kind = compare ?? (timeFormat === undefined ? commonest(cells.map(kindOf)) : 'time');
+  if (kind === undefined && cells.length > 0) {
+    const { reason, remedy } = misfit(cells[0], {});
+    throw new JoinError('BAD_ROW', reason, remedy, place);
+  }
+  if (kind !== 'time') return { kind };
+  const shapes = cells.map(shapeOf);
+  const dated = commonest(shapes.map((shape) => shape?.dated)) ?? true;
+  return { kind, timeFormat, timeZone, dated, zoned: commonest(shapes.map((shape) => shape?.zoned)) ?? false };
+}

@@ -1,0 +1,114 @@
+// A time's value: its seconds since 1970 as an exact decimal, in UTC if zones are known.
+import { type ByteText, shown } from '../../base/text.js';
+import { DAY, daysSince1970, exists, type WrittenTime } from './calendar.js';
+import { parseIsoTime } from './iso-times.js';
+import { type Misfit, misfit } from './misfits.js';
+import { allowsIso, timeParser } from './time-format.js';
+import { Zone } from './zones.js';
+
+export interface TimeOptions {
+  timeFormat?: string;
+  timeZone?: string;
+}
+
+/** What times must have in common to be compared. */
+export interface TimeShape {
+  /** False for times of day. */
+  dated: boolean;
+  /** They name their zone. Under --time-zone it does not matter. */
+  zoned: boolean;
+}
+
+function parserOf({ timeFormat }: TimeOptions): (text: string) => WrittenTime | undefined {
+  if (timeFormat === undefined) return parseIsoTime;
+  const parse = timeParser(timeFormat);
+  // The other table may well be in ISO 8601.
+  return allowsIso(timeFormat) ? (text) => parse(text) ?? (/[-:]/.test(text) ? parseIsoTime(text) : undefined) : parse;
+}
+
+export function timeShaper(options: TimeOptions): (cell: ByteText) => TimeShape | undefined {
+  const parse = parserOf(options);
+  return (cell) => {
+    const time = parse(cell);
+    return time && { dated: time.date !== undefined, zoned: time.offset !== undefined };
+  };
+}
+
+/** A leap second lies after every other time of its minute, and has no length. */
+const LEAP = '9'.repeat(30);
+
+function decimalOf(seconds: number, fraction: string): string {
+  if (fraction === '') return String(seconds);
+  if (seconds >= 0) return `${seconds}.${fraction}`;
+  return `${BigInt(seconds) * 10n ** BigInt(fraction.length) + BigInt(fraction)}e-${fraction.length}`;
+}
+
+export class TimeReader {
+  readonly zone?: Zone;
+  private readonly parse: (text: string) => WrittenTime | undefined;
+
+  constructor(private readonly scale: TimeOptions & Partial<TimeShape>) {
+    this.parse = parserOf(scale);
+    if (scale.timeZone !== undefined) this.zone = new Zone(scale.timeZone);
+  }
+
+  read(cell: ByteText): string | Misfit {
+    const time = this.parse(cell);
+    if (!time) return misfit(cell, { ...this.scale, kind: 'time' });
+    const fault = this.faultOf(cell, time);
+    if (fault) return fault;
+    const { date, clock, offset } = time;
+    const midnight = date ? daysSince1970(date.year, date.month, date.day) * DAY : 0;
+    if (!clock) return String(this.startOfDay(midnight, offset));
+
+    const shows = midnight + clock.hour * 3600 + clock.minute * 60 + Math.min(clock.second, 59);
+    const instant = offset === undefined && this.zone ? this.zone.instantOf(shows) : shows - (offset ?? 0);
+    if (!Number.isNaN(instant))
+      return decimalOf(instant, clock.second === 60 ? `${LEAP}${clock.fraction}` : clock.fraction);
+    const what = this.zone?.skips(shows) ? 'never came' : 'came twice';
+    return {
+      reason: `${shown(cell)} ${what} in ${this.zone?.name}, as the clocks were changed`,
+      remedy:
+        'Write its offset after it, such as -05:00. If the clock was never changed, give its offset as --time-zone.',
+    };
+  }
+
+  /** For a date that `read` takes, the start of the next. Nothing for a time. */
+  after(cell: ByteText): string | undefined {
+    const { date, clock, offset, period } = this.parse(cell) ?? {};
+    if (clock || !date) return undefined;
+    const { year, month, day } = date;
+    const next = period
+      ? daysSince1970(year, period === 'year' ? 13 : month + 1, 1)
+      : daysSince1970(year, month, day + 1);
+    return String(this.startOfDay(next * DAY, offset));
+  }
+
+  private startOfDay(midnight: number, offset?: number): number {
+    return offset === undefined && this.zone ? this.zone.firstInstantOf(midnight) : midnight - (offset ?? 0);
+  }
+
+  private faultOf(cell: ByteText, time: WrittenTime): Misfit | undefined {
+    const fault = (reason: string, remedy: string): Misfit => ({ reason: `${shown(cell)} ${reason}`, remedy });
+    if (!exists(time) || Math.abs(time.offset ?? 0) >= DAY) {
+      return fault(
+        'is no date or time that exists',
+        'Mend the value, or give the order of its parts with --time-format.',
+      );
+    }
+    if ((time.date !== undefined) !== this.scale.dated) {
+      const reason = time.date
+        ? 'has a date, and the other times have none'
+        : 'has no date, and the other times have one';
+      return fault(reason, 'Compare two columns that both have dates, or both have only times of day.');
+    }
+    if (this.zone && !time.date && time.offset === undefined) {
+      return fault('has no date, so --time-zone cannot place it', 'Leave --time-zone out, or write each offset.');
+    }
+    if (this.zone || (time.offset !== undefined) === this.scale.zoned) return undefined;
+    return fault(
+      this.scale.zoned ? 'names no zone, and other times do' : 'names a zone, and other times do not',
+      'Say where the times with no zone were taken, as in --time-zone UTC or --time-zone Europe/Paris.',
+    );
+  }
+}

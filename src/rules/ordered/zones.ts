@@ -1,0 +1,76 @@
+// What a clock in a zone means, by the platform's rules.
+import { usageError } from '../../base/errors.js';
+import { quoted } from '../../base/text.js';
+import { DAY, OFFSET, offsetSeconds } from './calendar.js';
+
+/** The offsets around one day. If they differ, `change` is the first second of the later one. */
+interface Offsets {
+  before: number;
+  after: number;
+  change: number;
+}
+
+const FIXED = new RegExp(`^(?:${OFFSET})$`, 'i');
+
+function offsetFinder(name: string): (instant: number) => number {
+  const remedy = 'Give a name such as UTC, Europe/Paris or America/New_York, or an offset such as +05:30.';
+  if (FIXED.test(name)) return () => offsetSeconds(name);
+  // The platform would take IST for India, and BST for Bangladesh.
+  if (/^[a-z]{2}T$/i.test(name)) throw usageError(`--time-zone ${quoted(name)} could mean several zones`, remedy);
+  try {
+    const format = new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset' });
+    return (instant) => offsetSeconds(format.format(instant * 1000).split('GMT')[1]);
+  } catch {
+    throw usageError(`--time-zone ${quoted(name)} is unknown`, remedy);
+  }
+}
+
+/** A clock is the seconds since 1970 that it shows, and an instant those in UTC. */
+export class Zone {
+  private readonly offsetAt: (instant: number) => number;
+  private readonly days = new Map<number, Offsets>();
+
+  constructor(readonly name: string) {
+    this.offsetAt = offsetFinder(name);
+  }
+
+  /** NaN if the clocks skipped it, or showed it twice. */
+  instantOf(clock: number): number {
+    const { before, after, change } = this.around(clock);
+    const isBefore = clock - before < change;
+    if (isBefore === clock - after >= change) return Number.NaN;
+    return clock - (isBefore ? before : after);
+  }
+
+  /** The first instant at which the clocks showed this or more, as a day starts even if its midnight is skipped. */
+  firstInstantOf(clock: number): number {
+    const { before, after, change } = this.around(clock);
+    return clock - before < change ? clock - before : Math.max(clock - after, change);
+  }
+
+  skips(clock: number): boolean {
+    const { before, after } = this.around(clock);
+    return after > before;
+  }
+
+  private around(clock: number): Offsets {
+    const day = Math.floor(clock / DAY);
+    let offsets = this.days.get(day);
+    if (!offsets) {
+      offsets = this.between((day - 1) * DAY, (day + 2) * DAY);
+      this.days.set(day, offsets);
+    }
+    return offsets;
+  }
+
+  private between(start: number, end: number): Offsets {
+    const [before, after] = [this.offsetAt(start), this.offsetAt(end)];
+    let [early, change] = [start, end];
+    while (before !== after && change - early > 1) {
+      const middle = Math.floor((early + change) / 2);
+      if (this.offsetAt(middle) === before) early = middle;
+      else change = middle;
+    }
+    return { before, after, change };
+  }
+}
