@@ -31,6 +31,11 @@ export class ByteReader {
     return this.closing;
   };
 
+  /** How many bytes are left, once its end has been seen. */
+  get left(): number | undefined {
+    return this.ended ? this.ahead.length : undefined;
+  }
+
   /** The next `length` bytes, or all that are left, without consuming them. */
   async peek(length: number): Promise<Buffer> {
     if (this.ahead.length < length && !this.ended) {

@@ -12,6 +12,10 @@ export type RowStatus =
 
 const NOT_QUOTED = -1;
 
+/** V8 keeps a typed array of up to 64 bytes in its own heap, where it costs a tenth as much to make. */
+const FIRST_CELLS = 16;
+const NO_BYTES = Buffer.alloc(0);
+
 const BACKSLASHED: Record<string, string> = {
   0: '\0',
   b: '\b',
@@ -28,8 +32,8 @@ export class CellReader {
   /** The last row's number of cells. */
   count = 0;
   /** Each cell's range, with its quotes. */
-  starts: Int32Array = new Int32Array(64);
-  ends: Int32Array = new Int32Array(64);
+  starts: Int32Array = new Int32Array(FIRST_CELLS);
+  ends: Int32Array = new Int32Array(FIRST_CELLS);
   /** Where the row's text starts and ends, or how far it could be read, and where the next row starts. */
   start = 0;
   end = 0;
@@ -37,21 +41,18 @@ export class CellReader {
   /** The row is a comment, and has no cells. */
   isComment = false;
 
-  private bytes: Buffer = Buffer.alloc(0);
-  private quoted: Int32Array = new Int32Array(64);
+  private bytes: Buffer = NO_BYTES;
+  private quoted: Int32Array = new Int32Array(FIRST_CELLS);
   private readonly delimiter: number;
   private readonly readsQuotes: boolean;
   private readonly spansLines: boolean;
-  /** 1 for each byte that may end an unquoted cell. */
-  private readonly stops = new Uint8Array(256);
+  private readonly stops: Uint8Array;
 
   constructor(readonly grammar: Grammar) {
     this.delimiter = grammar.delimiter.charCodeAt(0);
     this.readsQuotes = quotingOf(grammar) !== 'none';
     this.spansLines = quotingOf(grammar) === 'csv';
-    for (const byte of [this.delimiter, LF, CR]) this.stops[byte] = 1;
-    if (grammar.backslash) this.stops[BACKSLASH] = 1;
-    if (this.delimiter === SPACE) this.stops[TAB] = 1;
+    this.stops = stopsOf(this.delimiter, Boolean(grammar.backslash));
   }
 
   read(bytes: Buffer, from: number): RowStatus {
@@ -212,6 +213,21 @@ export class CellReader {
     this.next = Math.min(end + (bytes[end] === CR && bytes[end + 1] === LF ? 2 : 1), bytes.length);
     return end < bytes.length ? 'row' : 'unended';
   }
+}
+
+const knownStops = new Map<number, Uint8Array>();
+
+/** 1 for each byte that may end an unquoted cell. Sniffing makes readers by the dozen, so they share these. */
+function stopsOf(delimiter: number, backslash: boolean): Uint8Array {
+  const kind = backslash ? -delimiter : delimiter;
+  let stops = knownStops.get(kind);
+  if (stops) return stops;
+  stops = new Uint8Array(256);
+  for (const byte of [delimiter, LF, CR]) stops[byte] = 1;
+  if (backslash) stops[BACKSLASH] = 1;
+  if (delimiter === SPACE) stops[TAB] = 1;
+  knownStops.set(kind, stops);
+  return stops;
 }
 
 export function startsWith(bytes: Uint8Array, start: number, text: ByteText | undefined): boolean {

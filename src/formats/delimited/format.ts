@@ -1,8 +1,9 @@
 import { JoinError } from '../../base/errors.js';
 import { rowUnescaper, unescapeCell } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
+import type { RowSizes } from '../../base/tuning.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
-import { type Cutter, readBlocks } from '../blocks.js';
+import { type Block, type Cutter, readBlocks } from '../blocks.js';
 import type { FilePart, Format } from '../format.js';
 import { type Spelling, spellCell, unspellableFault } from '../spelling.js';
 import { rowCutter } from './cut-rows.js';
@@ -20,8 +21,7 @@ export function delimitedFormat(dialect: Dialect): Format {
     delimiter,
   };
   return {
-    blocks: (reader, sizes, part = {}) =>
-      readBlocks(reader, () => startRows(reader, dialect, sizes.maxRowBytes, part), sizes, part.allocate),
+    blocks: (reader, sizes, part = {}) => blocksOf(reader, dialect, sizes, part),
     scanner(scan, reading, findings, kernel) {
       const reference = new ReferenceScanner(dialect, scan, reading, findings);
       return (kernel && KernelScanner.create(dialect, scan, reading, reference, kernel)) ?? reference;
@@ -30,6 +30,18 @@ export function delimitedFormat(dialect: Dialect): Format {
     writer: (given) => (given.style === 'cells' ? respeller(spelling) : rowUnescaper()),
     header: (names) => headerLine(names, spelling),
   };
+}
+
+async function* blocksOf(reader: ByteReader, dialect: Dialect, sizes: RowSizes, part: FilePart): AsyncGenerator<Block> {
+  const { maxRowBytes, tuning } = sizes;
+  try {
+    const cutter = await startRows(reader, dialect, maxRowBytes, part);
+    // A small file has been read whole by now, and needs no larger buffer than itself.
+    const blockBytes = Math.min(tuning.blockBytes, (reader.left ?? Infinity) + 1);
+    yield* readBlocks(reader, () => cutter, { maxRowBytes, tuning: { ...tuning, blockBytes } }, part.allocate);
+  } finally {
+    await reader.close();
+  }
 }
 
 export const withoutHeader = (dialect: Dialect): Dialect => ({

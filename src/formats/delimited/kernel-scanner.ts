@@ -62,6 +62,10 @@ export class KernelScanner implements Scanner {
     reference.close(block);
   }
 
+  linesOfRows(block: Block): number[] {
+    return this.reference.linesOfRows(block);
+  }
+
   /** Returns where the next window starts. */
   private *scanWindow(bytes: Buffer, start: number): Generator<Rows, number> {
     const { kernel, reference } = this;

@@ -8,7 +8,7 @@ import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import { KeyPartReader } from '../../rules/keys.js';
 import { ROW_END } from '../../rules/layout.js';
-import type { Findings } from '../../rules/tally.js';
+import { type Findings, noFindings } from '../../rules/tally.js';
 import type { Block, RowFault } from '../blocks.js';
 import type { Field, Reading, Scan, Scanner } from '../format.js';
 import { type Spelling, spellCell, unspellableFault } from '../spelling.js';
@@ -62,6 +62,23 @@ export class ReferenceScanner implements Scanner {
       if (this.rows.count > 0) yield this.rows;
     }
     this.close(block);
+  }
+
+  /** Stops at a row that `scan` would fail on. */
+  linesOfRows(block: Block): number[] {
+    const again = new ReferenceScanner(this.dialect, { ...this.spec, fields: [] }, this.reading, noFindings());
+    const lines: number[] = [];
+    again.open(block);
+    try {
+      for (let at = 0; at < block.bytes.length; again.clear()) {
+        const line = again.lines + 1;
+        at = again.scanRow(at);
+        if (again.rows.count > 0) lines.push(line);
+      }
+    } catch (error) {
+      if (!(error instanceof JoinError)) throw error;
+    }
+    return lines;
   }
 
   open({ bytes, lookahead = 0, crEndsRows = false }: Block): void {

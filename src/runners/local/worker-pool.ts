@@ -1,5 +1,6 @@
 import type { Scope } from '../../base/scope.js';
 import { type Allocate, type Block, LineCounter } from '../../formats/blocks.js';
+import { OutOfRoom } from '../../operators/out-of-room.js';
 import { type TableRead, tableBlocks } from '../../plan/read-table.js';
 import type { Tally } from '../../rules/tally.js';
 import type { Sink } from '../../storage/sink.js';
@@ -32,15 +33,15 @@ export class WorkerPool {
   private constructor(
     private readonly workers: Worker[],
     private readonly scope: Scope,
-    /** Buffers for blocks, which the threads share. */
-    private readonly spareBuffers: ArrayBufferLike[] = [],
+    private readonly buffers: BlockBuffers,
   ) {}
 
   static async start(threads: number, scope: Scope): Promise<WorkerPool> {
     const workers: Worker[] = [];
-    const pool = new WorkerPool(workers, scope);
+    const count = threads && Math.min(threads, threadsThatFit());
+    const pool = new WorkerPool(workers, scope, new BlockBuffers(count > 0));
     scope.defer(() => pool.terminate());
-    for (let left = threads && Math.min(threads, threadsThatFit()); left > 0; left--) {
+    for (let left = count; left > 0; left--) {
       const worker = await threadWorker();
       workers.push(worker);
       if (scope.signal.aborted) await pool.terminate();
@@ -55,7 +56,7 @@ export class WorkerPool {
 
   /** At least one worker. Short of memory, a job is slower but no different. */
   atMost(count: number): WorkerPool {
-    return new WorkerPool(this.workers.slice(0, Math.max(count, 1)), this.scope, this.spareBuffers);
+    return new WorkerPool(this.workers.slice(0, Math.max(count, 1)), this.scope, this.buffers);
   }
 
   /** The first worker, and as many more as the spare memory holds. */
@@ -100,25 +101,45 @@ export class WorkerPool {
     read: TableRead,
     onResult?: (result: ResultOf<Name>) => void,
   ): Promise<void> {
-    const { spareBuffers } = this;
+    const { buffers } = this;
     const lines = new LineCounter();
-    const blocks = tableBlocks(read, allocatorOf(spareBuffers)) as AsyncIterable<MorselOf<Name>>;
-    await this.run(phase, blocks, async (block: Block, pendingResult) => {
-      lines.enter(block);
-      const result = await pendingResult.catch((error) => Promise.reject(lines.locate(error)));
-      lines.leave((result as Scanned).lines);
-      spareBuffers.push(block.bytes.buffer);
-      onResult?.(result);
-    });
+    const blocks = tableBlocks(read, buffers.allocate);
+    try {
+      await this.run(phase, blocks as AsyncIterable<MorselOf<Name>>, async (block: Block, pendingResult) => {
+        lines.enter(block);
+        const result = await pendingResult.catch((error) => Promise.reject(lines.locate(error)));
+        lines.leave((result as Scanned).lines);
+        buffers.recycle(block.bytes.buffer);
+        onResult?.(result);
+      });
+    } catch (error) {
+      // The read ahead would otherwise go on, and report its progress, beside the strategy that takes over.
+      if (error instanceof OutOfRoom && read.input.sources.every(({ repeatable }) => repeatable)) {
+        await blocks.return(undefined);
+      }
+      throw error;
+    }
   }
 }
 
-/** Made outside `scan`, as a read that is still under way keeps its closure alive, and with that the hash tables. */
-function allocatorOf(spareBuffers: ArrayBufferLike[]): Allocate {
-  return (size) => {
-    const buffer = spareBuffers.pop();
-    return Buffer.from(buffer && buffer.byteLength >= size ? buffer : new SharedArrayBuffer(size));
+const SMALLEST_BUFFER = 1 << 12;
+
+/** The buffers that blocks lie in. Shared memory is slow to get and to give back, so only threads have it. */
+class BlockBuffers {
+  private readonly spare: ArrayBufferLike[] = [];
+
+  constructor(private readonly isShared: boolean) {}
+
+  readonly allocate: Allocate = (size) => {
+    const buffer = this.spare.pop();
+    if (buffer && buffer.byteLength >= size) return Buffer.from(buffer);
+    const length = Math.max(size, SMALLEST_BUFFER);
+    return this.isShared ? Buffer.from(new SharedArrayBuffer(length)) : Buffer.allocUnsafeSlow(length);
   };
+
+  recycle(buffer: ArrayBufferLike): void {
+    this.spare.push(buffer);
+  }
 }
 
 /** Asks for the next morsel before it gives one, so that reading goes on while rows are written. */
