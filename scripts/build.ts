@@ -40,7 +40,7 @@ for (const name of ['mrjoin', 'mrjoin-map', 'mrjoin-reduce']) {
   chmodSync(`dist/${name}`, 0o755);
 }
 
-// A package that only `import()` leads to is a file of its own, which is not even read until it is needed.
+// A package that only `import()` or `require` leads to is a file of its own, which is not even read until it is needed.
 const lazy = lazyPackages(COMMON, Object.values(SHARED));
 const fileOf = (name: string): string => `lib-${name.replace(/\W+/g, '-')}`;
 const aliases = Object.fromEntries(lazy.map((name) => [name, `./${fileOf(name)}.js`]));

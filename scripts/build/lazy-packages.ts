@@ -15,7 +15,7 @@ export function lazyPackages(options: BuildOptions, entryPoints: string[]): stri
   }).metafile;
   const eager = new Set(entryPoints);
   for (const file of eager) {
-    for (const { path, kind } of inputs[file]?.imports ?? []) if (kind !== 'dynamic-import') eager.add(path);
+    for (const { path, kind } of inputs[file]?.imports ?? []) if (kind === 'import-statement') eager.add(path);
   }
   const imported = Object.values(inputs).flatMap(({ imports }) =>
     imports.filter(({ external }) => external).map(({ path }) => path),

@@ -1,6 +1,7 @@
 // A text file in blocks of whole rows: the unit that threads and tasks work on.
 import { CR, LF } from '../base/bytes.js';
 import { JoinError } from '../base/errors.js';
+import type { ByteText } from '../base/text.js';
 import type { RowSizes } from '../base/tuning.js';
 import type { ByteReader } from '../storage/byte-reader.js';
 
@@ -20,6 +21,12 @@ export interface Block {
   crEndsRows?: boolean;
   /** Of the row that follows the block. */
   fault?: RowFault;
+  /** For each of the table's columns, its place in this file's rows, or -1 if the file lacks it. */
+  columns?: number[];
+  /** The values of the file's partition columns. */
+  partition?: (ByteText | null)[];
+  /** What else its format's scanner needs, as plain data. */
+  detail?: unknown;
 }
 
 /** Finds where the rows of one file end. */

@@ -4,15 +4,39 @@ import type { ByteText } from '../base/text.js';
 import type { RowSizes } from '../base/tuning.js';
 import type { Kernel } from '../kernel/kernel.js';
 import type { KeyRules } from '../rules/keys.js';
-import type { ColumnRange } from '../rules/layout.js';
+import { type ColumnRange, ROW_END } from '../rules/layout.js';
 import type { Findings } from '../rules/tally.js';
 import type { ByteReader } from '../storage/byte-reader.js';
+import type { ByteRange } from '../storage/file-system.js';
+import type { Origin } from '../storage/source.js';
 import type { Allocate, Block } from './blocks.js';
 import type { Dialect } from './delimited/dialect.js';
 import type { Spelling } from './spelling.js';
+import type { Column } from './typed/types.js';
+
+export type TypedName = 'jsonl' | 'parquet' | 'xlsx';
+
+/** Of a table or an output whose columns have names and types. Each file's columns are matched to these by name. */
+export interface TypedSpec {
+  name: TypedName;
+  columns: Column[];
+  /** Values inside the columns, numbered after them. */
+  nested?: Column[];
+  /** The columns that are in the scan's key or fields, in order. No other need be read. */
+  wanted?: number[];
+  unionByName?: boolean;
+}
+
+/** The table's last columns are not in its files, but in the names of their folders. */
+export interface Folder {
+  stored: number;
+  partitions: ByteText[];
+}
 
 /** A format with all that was sniffed about it, as plain data. `inner` is that of the files between stages. */
-export type FormatSpec = { name: 'delimited'; dialect: Dialect } | { name: 'inner' };
+export type FormatSpec = ({ name: 'delimited'; dialect: Dialect; bom?: boolean } | { name: 'inner' } | TypedSpec) & {
+  folder?: Folder;
+};
 
 export const INNER: FormatSpec = { name: 'inner' };
 
@@ -22,16 +46,25 @@ export interface Field {
   spelling: Spelling;
   /** What stands for a cell that a short row lacks, already spelled. */
   filler: ByteText;
+  /** What stands for a true null, already spelled. Without it, NULL_CELL. */
+  nullCell?: ByteText;
 }
+
+/** The field's columns, in a table whose rows all have this width. */
+export const columnsOf = ({ ranges }: Field, width: number): number[] =>
+  ranges.flatMap(([from, to]) => Array.from({ length: (to === ROW_END ? width : to) - from }, (_, at) => from + at));
 
 /** What is read from a table. Cells that are in no field and in no key are never copied. */
 export interface Scan {
   format: FormatSpec;
   key: number[];
+  /** NULL_CELL for a typed table, in which no text is null, not even an empty one. */
   nullMarker: ByteText;
   /** A row may not have filled cells beyond this many. */
   width?: number;
   fields: Field[];
+  /** In a chain: each part of the key is the first of so many leading cells that is no true null. Each has the null marker of its table. */
+  keyCells?: ByteText[][];
   /** In a stream that mixes two tables, the width of this one's rows, then of the left's and the right's. */
   mixed?: { width: number; widths: number[] };
 }
@@ -43,6 +76,8 @@ export interface Reading extends RowSizes {
 export interface Scanner {
   /** Each batch is valid until the next. An error has its line within the block. */
   scan(block: Block): Iterable<Rows>;
+  /** For error paths: the line, or the row's number, within the block of each row that `scan` gives, from 1. */
+  linesOfRows?(block: Block): number[];
   /** The lines of the last block, blank ones included. */
   readonly lines: number;
   /** The most cells that any row has had. */
@@ -56,6 +91,16 @@ export interface FilePart {
   headerless?: boolean;
   /** False for a split that starts further down. */
   startsFile?: boolean;
+  /** The whole file, for a format that seeks. Its reader is then empty. */
+  file?: Origin;
+  /** For such a format's split: it has the blocks whose middle lies in this range. */
+  range?: ByteRange;
+}
+
+/** Makes one file of a writer's results, which come in order but may be cut anywhere. It must copy what it keeps. */
+export interface Assembler {
+  push(bytes: Uint8Array): Iterable<Uint8Array>;
+  end(): Iterable<Uint8Array>;
 }
 
 export interface Format {
@@ -66,5 +111,8 @@ export interface Format {
   readonly spelling: Spelling;
   /** Turns whole rows in flight into the format's bytes. It may overwrite them, and its result is valid until the next call. */
   writer(spelling: Spelling): (rows: Buffer) => Buffer;
+  /** For a format whose files are more than their rows end to end. It runs where the file is written. */
+  assembler?(): Assembler;
+  /** Empty for a typed format, whose spec has the names. */
   header(names: ByteText[]): Buffer;
 }

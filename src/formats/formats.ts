@@ -1,6 +1,39 @@
+import type { RowSizes } from '../base/tuning.js';
+import { ByteReader } from '../storage/byte-reader.js';
+import type { ClosableSink, Sink } from '../storage/sink.js';
+import type { Origin } from '../storage/source.js';
+import type { Block } from './blocks.js';
 import { delimitedFormat } from './delimited/format.js';
-import type { Format, FormatSpec } from './format.js';
+import type { FilePart, Format, FormatSpec } from './format.js';
 import { innerFormat } from './inner/format.js';
+import { loadFormat } from './loaders.js';
 
-export const formatOf = (spec: FormatSpec): Format =>
-  spec.name === 'inner' ? innerFormat : delimitedFormat(spec.dialect);
+export function formatOf(spec: FormatSpec): Format {
+  if (spec.name === 'inner') return innerFormat;
+  return spec.name === 'delimited' ? delimitedFormat(spec.dialect) : loadFormat(spec.name).format(spec);
+}
+
+/** The format reads its files by ranges, and not from start to end. */
+export const seeks = ({ name }: { name: string }): boolean => name === 'parquet';
+
+/** One file's blocks: from its `text`, or from its stored bytes if the format seeks. */
+export async function* fileBlocks(
+  spec: FormatSpec,
+  file: Origin,
+  text: () => Promise<ByteReader>,
+  sizes: RowSizes,
+  part: FilePart,
+): AsyncGenerator<Block> {
+  const reader = seeks(spec) ? ByteReader.of(file.name, Buffer.alloc(0)) : await text();
+  yield* formatOf(spec).blocks(reader, sizes, { ...part, file });
+}
+
+/** Makes one whole file of what the format's writers give, wherever they ran. It does not close `sink`. */
+export function assembled(sink: Sink, spec: FormatSpec): ClosableSink {
+  const assembler = formatOf(spec).assembler?.();
+  if (!assembler) return { write: (bytes) => sink.write(bytes), close: async () => {} };
+  const writeAll = async (pieces: Iterable<Uint8Array>): Promise<void> => {
+    for (const piece of pieces) await sink.write(piece);
+  };
+  return { write: async (bytes) => writeAll(assembler.push(bytes)), close: async () => writeAll(assembler.end()) };
+}

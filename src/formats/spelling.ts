@@ -9,9 +9,16 @@ import type { ByteText } from '../base/text.js';
 export interface Spelling {
   style: 'csv' | 'literal' | 'cells';
   delimiter: string;
+  /** With `cells`: a scanner that has a value's JSON may give that, after JSON_MARK, in place of its text. */
+  takesJson?: boolean;
 }
 
 export const CELLS: Spelling = { style: 'cells', delimiter: '\t' };
+
+export const CELLS_OR_JSON: Spelling = { ...CELLS, takesJson: true };
+
+/** It lets the values of one column differ in type, and spares a string being unescaped and escaped again. */
+export const JSON_MARK = '\x10J';
 
 const BACKSLASHED: Record<string, string> = { '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 

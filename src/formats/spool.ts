@@ -37,6 +37,18 @@ export async function spool(
   throw new JoinError('BAD_ROW', fault.reason, fault.remedy, { file: copy.name, line });
 }
 
+export async function spoolBytes(reader: ByteReader, path: string, signal: AbortSignal) {
+  const copy = { name: reader.name, path, size: 0 };
+  await toTempFile(path, async (sink) => {
+    for await (const chunk of reader.chunks()) {
+      signal.throwIfAborted();
+      await sink.write(chunk);
+      copy.size += chunk.length;
+    }
+  }).finally(reader.close);
+  return copy;
+}
+
 /** Counting lines is left until one is needed. */
 async function lineOfFault(blocks: AsyncIterable<Block>): Promise<number | undefined> {
   let line = 1;

@@ -1,7 +1,11 @@
 // A file's name says what is in it. One that would say something else is refused before anything is read.
 import { usageError } from '../base/errors.js';
+import { formatNamed } from '../formats/names.js';
+import { codecOf } from '../storage/codecs.js';
 
 const endings = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
+
+const WRITTEN_CODECS = ['gz', 'zst'];
 
 /** Compressions and archives. */
 const PACKED = endings(`
@@ -20,19 +24,20 @@ const FORMATS = endings(`
 /** `canZip` is false for a folder on Hadoop, whose parts are plain text whatever it is called. */
 export function checkOutputName(path: string, option: string, canZip: boolean): void {
   const last = endingOf(path);
-  const ending = last === 'gz' && canZip ? endingOf(path.slice(0, -'.gz'.length)) : last;
+  const isZipped = canZip && WRITTEN_CODECS.includes(last) && codecOf(path) !== undefined;
+  const ending = isZipped ? endingOf(path.slice(0, -last.length - 1)) : last;
   if (PACKED.has(ending) || ending === 'gz') {
     throw usageError(
       `${option} ${path} names a compression or an archive that mrjoin can't write${canZip ? '' : ' on Hadoop'}: .${ending}`,
       canZip
-        ? 'End the name with .csv.gz or .tsv.gz, or pipe the rows to the program that packs them.'
+        ? 'End the name with .gz or .zst, or pipe the rows to the program that packs them.'
         : 'Take that ending off the name.',
     );
   }
-  if (FORMATS.has(ending) && option !== '--report') {
+  if (FORMATS.has(ending) && !formatNamed(path) && option !== '--report') {
     throw usageError(
       `${option} ${path} names a format that mrjoin can't write: .${ending}`,
-      'End the name with .csv or .tsv, and convert the result.',
+      'End the name with .csv, .tsv, .jsonl, .parquet or .xlsx.',
     );
   }
 }

@@ -2,16 +2,33 @@
 import { usageError } from '../base/errors.js';
 import { type ByteText, toByteText } from '../base/text.js';
 import { parseDelimiter } from '../formats/delimited/delimiter.js';
+import type { FormatName } from '../formats/names.js';
 import { isName } from '../rules/columns.js';
 import { camelCase, formsOf } from './forms.js';
 import type { JoinOptions, TableOptions } from './options.js';
 import type { Settings } from './settings.js';
 import type { TableSpec } from './spec.js';
 import { suggest } from './suggest.js';
-import { ESCAPES } from './table.js';
+import { ESCAPES, FORMATS } from './table.js';
 import { oneOf, wholeNumber } from './values.js';
 
 const MOST_SKIPPED_LINES = 100_000;
+
+/** What the options say about a table's format and its folders. */
+export interface FormatOptions {
+  format?: FormatName;
+  sheet?: string;
+  unionByName?: boolean;
+  /** False after --no-partitions. */
+  partitions?: boolean;
+  /** The flags that were given for this table alone, by their plain names. */
+  ownFlags?: Record<string, string>;
+}
+
+const SEPARATORS: Partial<Record<FormatName, string>> = { csv: ',', tsv: '\t' };
+
+/** Given for all tables, these go to those that they can apply to. */
+const OF_SOME_FORMATS = ['delimiter', 'skip', 'comment', 'names', 'literal-quotes', 'csv-quotes', 'escape', 'sheet'];
 
 interface OwnOptions {
   values: TableOptions;
@@ -36,7 +53,7 @@ export function tableSpec(
   own: OwnOptions,
   keying: Pick<TableSpec, 'key' | 'keyIsGiven' | 'trim'>,
   settings: Settings,
-): TableSpec {
+): TableSpec & FormatOptions {
   const { values, flag } = own;
   const { delimiter, comment } = values;
   if (comment !== undefined && !/^[^\r\n]+$/.test(comment)) {
@@ -47,14 +64,22 @@ export function tableSpec(
   }
   const names = namesOf(own);
   const headerSaid = names ? false : values.header;
+  const format = values.format === undefined ? undefined : oneOf(values.format, FORMATS, flag('format'));
   return {
+    format,
+    sheet: values.sheet,
+    unionByName: values.unionByName,
+    partitions: values.partitions,
+    ownFlags: Object.fromEntries(
+      OF_SOME_FORMATS.filter((name) => isOwnForm(own, name)).map((name) => [name, flag(name)]),
+    ),
     ...keying,
     ...quotingOf(own),
     names,
     headerSaid,
     startsWithData: values.header === false,
     header: headerSaid ?? keying.key.some(isName),
-    delimiter: delimiter === undefined ? undefined : parseDelimiter(delimiter),
+    delimiter: delimiter === undefined ? format && SEPARATORS[format] : parseDelimiter(delimiter),
     encoding: values.encoding,
     skip: wholeNumber(values.skip ?? 0, flag('skip'), 0, MOST_SKIPPED_LINES),
     comment: comment === undefined ? undefined : toByteText(comment),

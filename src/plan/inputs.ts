@@ -1,16 +1,20 @@
 // From what the user named to the sources of each table.
 
 import { fstatSync, type Stats, statSync } from 'node:fs';
+import { bufferOf } from '../base/bytes.js';
 import type { Scope } from '../base/scope.js';
 import type { RowSizes } from '../base/tuning.js';
 import { dialectOf } from '../formats/delimited/dialect.js';
 import type { FormatSpec } from '../formats/format.js';
-import { formatOf } from '../formats/formats.js';
-import { spool } from '../formats/spool.js';
-import type { Input } from '../options/options.js';
+import { formatOf, seeks } from '../formats/formats.js';
+import type { FormatName } from '../formats/names.js';
+import { spool, spoolBytes } from '../formats/spool.js';
+import type { Column } from '../formats/typed/types.js';
+import type { Input, NamedStream } from '../options/options.js';
 import { sideName } from '../rules/join-types.js';
+import { ByteReader } from '../storage/byte-reader.js';
 import { callerOrigin } from '../storage/caller-stream.js';
-import { type LocalFile, openStandardInput } from '../storage/local/read.js';
+import { type LocalFile, openStandardInput, openStored } from '../storage/local/read.js';
 import { followsHeaderPart } from '../storage/names.js';
 import { fileSystemOf } from '../storage/schemes.js';
 import { fileOrigin, type Origin, Source } from '../storage/source.js';
@@ -18,15 +22,36 @@ import { fileOrigin, type Origin, Source } from '../storage/source.js';
 export interface TableInput {
   name: string;
   sources: Source[];
+  /** The size of its values as text, where its files' sizes say little about that. */
+  textSize?: number;
+  format?: FormatName;
+  types?: Column[];
+  /** What sniffing needs to copy a pipe, or to read a table through. */
+  run?: { sizes: RowSizes; scope: Scope };
+}
+
+/** A table that the library's caller has in memory. It is never copied to a file, unless another process must read it. */
+export interface NamedBytes {
+  name: string;
+  bytes: Uint8Array;
+}
+
+/** `format` outranks the options and the name. `types` are of the columns whose values JSON can't tell from others. */
+export type GivenTable = Input | ((NamedStream | NamedBytes) & Pick<TableInput, 'format' | 'types'>);
+
+class HeldSource extends Source {
+  override get remote(): boolean {
+    return false;
+  }
 }
 
 export async function findInputs(
-  inputs: Input[],
+  inputs: GivenTable[],
   encodings: (string | undefined)[],
   sizes: RowSizes,
   scope: Scope,
 ): Promise<TableInput[]> {
-  const lookUps = new Map<Input, Promise<Found[]>>();
+  const lookUps = new Map<GivenTable, Promise<Found[]>>();
   for (const [index, input] of inputs.entries()) {
     if (!lookUps.has(input)) lookUps.set(input, findOrigins(input, nameOf(input, index), scope));
   }
@@ -34,23 +59,26 @@ export async function findInputs(
   const tables: TableInput[] = [];
   for (const [index, origins] of (await Promise.all(inputs.map((input) => lookUps.get(input)))).entries()) {
     const sources: Source[] = [];
+    const input = inputs[index];
+    const isHeld = typeof input !== 'string' && 'bytes' in input;
     for (const origin of origins ?? []) {
       const earlier = pipes.get(origin.pipe);
-      const source = earlier ?? new Source(origin, encodings[index]);
+      const source = earlier ?? new (isHeld ? HeldSource : Source)(origin, encodings[index]);
       sources.push(source);
       // A pipe that is two tables has to be read twice. Its dialect is not known yet, so it is cut into plain lines.
       if (earlier) await asFile(earlier, { name: 'delimited', dialect: dialectOf('\t') }, false, sizes, scope);
       else scope.defer(() => source.release());
       if (origin.pipe !== undefined) pipes.set(origin.pipe, source);
     }
-    tables.push({ name: nameOf(inputs[index], index), sources });
+    const { format, types } = Object(input) as Pick<TableInput, 'format' | 'types'>;
+    tables.push({ name: nameOf(input, index), sources, format, types, run: { sizes, scope } });
   }
   return tables;
 }
 
-function nameOf(input: Input, index: number): string {
+function nameOf(input: GivenTable, index: number): string {
   if (typeof input === 'string') return input === '-' ? 'standard input' : input;
-  return 'stream' in input ? input.name : `the ${sideName(index)} stream`;
+  return 'stream' in input || 'bytes' in input ? input.name : `the ${sideName(index)} stream`;
 }
 
 /** `pipe` is the same for all names of something that can be read only once. */
@@ -58,7 +86,7 @@ type Found = Origin & { pipe?: unknown };
 
 const identity = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
 
-async function findOrigins(input: Input, name: string, scope: Scope): Promise<Found[]> {
+async function findOrigins(input: GivenTable, name: string, scope: Scope): Promise<Found[]> {
   if (input === '-') {
     return [{ name, open: async () => openStandardInput(name), pipe: identity(fstatSync(0)) }];
   }
@@ -69,17 +97,28 @@ async function findOrigins(input: Input, name: string, scope: Scope): Promise<Fo
       pipe: file.size === undefined ? identity(statSync(file.path)) : undefined,
     }));
   }
+  if ('bytes' in input) {
+    const bytes = bufferOf(input.bytes);
+    return [
+      {
+        name,
+        size: bytes.length,
+        open: async (range) => ByteReader.of(name, bytes.subarray(range?.start, range?.end)),
+      },
+    ];
+  }
   const text = 'stream' in input ? input.stream : input;
   return [{ ...callerOrigin(name, text, scope), pipe: text }];
 }
 
 /** The paths that no output may be, hold or lie inside. */
-export const protectedPaths = (inputs: Input[], tables: TableInput[]): string[] => [
+export const protectedPaths = (inputs: GivenTable[], tables: TableInput[]): string[] => [
   ...inputs.flatMap((input) => (typeof input === 'string' ? [input === '-' ? '/dev/stdin' : input] : [])),
   ...tables.flatMap(({ sources }) => sources.map((source) => source.name).filter((name) => !inputs.includes(name))),
 ];
 
-export const expectedSize = ({ sources }: TableInput): number => sum(sources.map((source) => source.expectedSize));
+export const expectedSize = ({ sources, textSize }: TableInput): number =>
+  textSize ?? sum(sources.map((source) => source.expectedSize));
 
 export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
@@ -118,4 +157,17 @@ const asFile = (
   sizes: RowSizes,
   scope: Scope,
 ): Promise<LocalFile> =>
-  source.asFile((text) => spool(text, scope.tempPath(), formatOf(format), { headerless }, sizes, scope.signal));
+  source.asFile((text) =>
+    seeks(format)
+      ? spoolBytes(text, scope.tempPath(), scope.signal)
+      : spool(text, scope.tempPath(), formatOf(format), { headerless }, sizes, scope.signal),
+  );
+
+/** Copies what can't be read by ranges, as a pipe or a compressed file can't. */
+export async function makeSeekable(sources: Source[], scope: Scope): Promise<void> {
+  for (const source of sources) {
+    const copy = (bytes: ByteReader) => spoolBytes(bytes, scope.tempPath(), scope.signal);
+    if (!source.repeatable) await source.asFile(copy);
+    else if (source.codec) source.origin = fileOrigin(await copy(await source.open()), { open: openStored });
+  }
+}

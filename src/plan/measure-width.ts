@@ -1,5 +1,4 @@
 import type { Scope } from '../base/scope.js';
-import type { SniffedTable } from '../formats/delimited/sniff.js';
 import type { Reading } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
 import { createHeap } from '../kernel/heap.js';
@@ -10,6 +9,7 @@ import { noFindings } from '../rules/tally.js';
 import { expectedSize, makeRepeatable, type TableInput } from './inputs.js';
 import { scanOf } from './prepared.js';
 import { tableRows } from './read-table.js';
+import type { SniffedTable } from './sniffed.js';
 
 /** A table without a header is as wide as its widest row, which may take a pass over it to find. */
 export async function widthOf(
@@ -20,6 +20,7 @@ export async function widthOf(
   reading: Reading,
   scope: Scope,
 ): Promise<number> {
+  if (sniffed.names) return sniffed.names.length;
   if (sniffed.empty) return widthOfEmptyTable(table, sniffed.key, spec);
   const seen = sniffed.sample.reduce((widest, { cells }) => Math.max(widest, cells.length), 0);
   const selected = spec.select?.map(parseQualified);

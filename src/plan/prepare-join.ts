@@ -1,30 +1,34 @@
 // Sniffs a join's tables, and makes the job that every stage works from.
 
-import { JoinError } from '../base/errors.js';
-import { NULL_CELL } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
-import type { ByteText } from '../base/text.js';
-import type { SniffedTable } from '../formats/delimited/sniff.js';
-import { type Field, type FormatSpec, INNER, type Reading } from '../formats/format.js';
-import { formatOf } from '../formats/formats.js';
-import { type Spelling, spellCell, unspellableFault } from '../formats/spelling.js';
+import type { Field, Reading } from '../formats/format.js';
+import { commonType } from '../formats/typed/types.js';
 import type { JoinJob, Table } from '../operators/job.js';
+import type { Writing } from '../options/common-spec.js';
 import type { Settings } from '../options/settings.js';
 import type { JoinSpec } from '../options/spec.js';
 import { suggest } from '../options/suggest.js';
 import { givesLeftAlone } from '../rules/join-types.js';
-import { type ColumnRange, groupColumns, planColumns, ROW_END, type TableShape, wholeRows } from '../rules/layout.js';
+import {
+  type Cell,
+  type ColumnRange,
+  groupColumns,
+  planColumns,
+  ROW_END,
+  type TableShape,
+  wholeRows,
+} from '../rules/layout.js';
 import { joinCondition } from './condition.js';
 import type { TableInput } from './inputs.js';
 import { widthOf } from './measure-width.js';
-import { delimited, nullMarkerOf, outputDialect, type Prepared, scanOf, withSizes } from './prepared.js';
-import { sniffTables } from './sniff-tables.js';
+import { type OutputPlan, outputOf, type Prepared, scanOf, withSizes } from './prepared.js';
+import { type SniffedTable, sniffTables } from './sniff-tables.js';
 
 const WHOLE_ROW: ColumnRange[] = [[0, ROW_END]];
 
 /** With `givesCells`, the result goes to a program and not to a file. */
 export async function prepareJoin(
-  spec: JoinSpec,
+  spec: JoinSpec & { writing?: Writing },
   inputs: TableInput[],
   { maxRowBytes, tuning, sorted }: Settings,
   givesCells: boolean,
@@ -32,16 +36,14 @@ export async function prepareJoin(
 ): Promise<Prepared<JoinJob>> {
   const sniffed = await sniffTables(inputs, spec);
   const reading = { rules: { ...spec.rules, ranked: sorted && spec.rules.numeric }, maxRowBytes, tuning };
-  const dialect = outputDialect(sniffed[0], spec.outputPath, spec.outputFormat);
-  const nullMarker = nullMarkerOf(spec, dialect);
-  const result = givesCells ? INNER : delimited(dialect);
-  const unmatched = sniffed.map((own, table) => delimited(outputDialect(own, spec.tables[table].unmatchedPath)));
-  const { spelling } = formatOf(result);
-  const filler = givesCells ? NULL_CELL : spelledMarker(nullMarker, spelling);
+  const result = outputOf(sniffed[0], spec.outputPath, spec, spec.writing, givesCells);
+  const unmatched = sniffed.map((own, table) => outputOf(own, spec.tables[table].unmatchedPath, spec));
+  const { spelling, nullMarker } = result;
+  const filler = result.filler();
 
   const inResult = givesLeftAlone(spec.type) ? sniffed.slice(0, 1) : sniffed;
   const hasHeader = inResult.some(({ names }) => names !== undefined);
-  const isRectangular = hasHeader || spec.pad || spec.coalesce || spec.select;
+  const isRectangular = hasHeader || result.isTyped || spec.pad || spec.coalesce || spec.select;
   const shaped = isRectangular && planColumns(await shapesOf(inResult, inputs, spec, reading, scope), spec, suggest);
   const { pieces, fields } = shaped
     ? groupColumns(shaped.columns, inResult.length, filler, spelling.delimiter)
@@ -63,21 +65,20 @@ export async function prepareJoin(
     fieldCounts: inResult.map((_, table) => tables[table].fields.length),
     emptyRow: spelling.style === 'csv' ? '""' : undefined,
   };
+  const typeOf = (cells: Cell[]) => commonType(cells.map(({ table, column }) => sniffed[table].types?.[column]));
+  const outputs = [
+    shaped ? result.format(shaped.names, shaped.columns.map(typeOf)) : result.format(),
+    ...unmatched.map((output, table) => output.format(sniffed[table].names, sniffed[table].types)),
+  ];
   const { type, diagnose } = spec;
   return {
-    job: { ...reading, kind: 'join', type, tables, layout, spelling, outputs: [result, ...unmatched], diagnose },
+    job: { ...reading, kind: 'join', type, tables, layout, spelling, outputs, diagnose },
     tables: inputs.map((input, table) => withSizes(input, sniffed[table], tables[table])),
     headers: [shaped && hasHeader ? shaped.names : undefined, ...sniffed.map(({ names }) => names)],
     nullMarker,
     condition: joinCondition(inputs, sniffed),
     notes: [...new Set(sniffed.flatMap((own) => own.notes))],
   };
-}
-
-function spelledMarker(marker: ByteText, spelling: Spelling): ByteText {
-  const spelled = spellCell(marker, spelling);
-  if (spelled === undefined) throw JoinError.from({ code: 'USAGE', ...unspellableFault(spelling) });
-  return spelled;
 }
 
 async function shapesOf(sniffed: SniffedTable[], inputs: TableInput[], spec: JoinSpec, reading: Reading, scope: Scope) {
@@ -90,8 +91,7 @@ async function shapesOf(sniffed: SniffedTable[], inputs: TableInput[], spec: Joi
 }
 
 /** Unmatched rows are saved as they were read, so they need a field of their own unless the result has the same. */
-function withWholeRow(fields: Field[], format: FormatSpec): Field[] {
-  const { spelling } = formatOf(format);
+function withWholeRow(fields: Field[], { spelling }: OutputPlan): Field[] {
   const [first] = fields;
   const isSame =
     fields.length === 1 && first.ranges === WHOLE_ROW && JSON.stringify(first.spelling) === JSON.stringify(spelling);

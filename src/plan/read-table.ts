@@ -3,11 +3,11 @@ import type { Scope } from '../base/scope.js';
 import type { RowSizes } from '../base/tuning.js';
 import { type Allocate, type Block, oneBuffer } from '../formats/blocks.js';
 import type { FormatSpec, Scanner } from '../formats/format.js';
-import { formatOf } from '../formats/formats.js';
+import { fileBlocks, seeks } from '../formats/formats.js';
 import { inOrder } from '../operators/table-scanner.js';
 import { followsHeaderPart } from '../storage/names.js';
 import type { Source } from '../storage/source.js';
-import { expectedSize, type TableInput } from './inputs.js';
+import { sum, type TableInput } from './inputs.js';
 
 export interface TableRead {
   input: TableInput;
@@ -25,13 +25,13 @@ export async function* tableBlocks(
   allocate: Allocate,
 ): AsyncGenerator<Block> {
   const names = new Set(input.sources.map((source) => source.name));
-  const size = expectedSize(input);
-  const total = Number.isFinite(size) && !input.sources.some((source) => source.codec) ? size : undefined;
-  const { blocks } = formatOf(format);
+  const size = sum(input.sources.map((source) => source.expectedSize));
+  const total =
+    Number.isFinite(size) && !seeks(format) && !input.sources.some((source) => source.codec) ? size : undefined;
   let done = 0;
   for (const source of only ? [only] : input.sources) {
     const part = { allocate, headerless: followsHeaderPart(source.name, names) };
-    for await (const block of blocks(await source.open(), sizes, part)) {
+    for await (const block of fileBlocks(format, source.origin, () => source.open(), sizes, part)) {
       scope.signal.throwIfAborted();
       done += block.bytes.length;
       scope.progress({ phase: `${phase} ${input.name}`, done, total, unit: 'bytes' });

@@ -1,45 +1,59 @@
 // Looks at the start of a job's tables, and decides what takes all of them to decide.
 import { isUtf8 } from 'node:buffer';
 import { JoinError } from '../base/errors.js';
+import type { ByteText } from '../base/text.js';
 import type { HeadRow } from '../formats/delimited/head-rows.js';
 import { optionFor } from '../formats/delimited/remedies.js';
-import { type SniffedTable, sniffTable } from '../formats/delimited/sniff.js';
-import { readStart, type TableStart } from '../formats/delimited/table-start.js';
 import type { Spec, TableSpec } from '../options/spec.js';
 import { isName } from '../rules/columns.js';
 import { checkEdgeList, withEdgeHeader } from './edge-columns.js';
-import { type FirstRows, firstRowsOf } from './first-rows.js';
+import { type FirstRows, firstRowsOf, namesOf } from './first-rows.js';
 import type { TableInput } from './inputs.js';
 import { checkKeys, withHeadersFound } from './key-choice.js';
+import { type OpenedTable, openTable } from './open-table.js';
+import type { SniffedTable } from './sniffed.js';
 import { strayLineNotes } from './stray-lines.js';
 
+export type { SniffedTable };
+
 export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<SniffedTable[]> {
-  const said = spec.tables.map(
+  const given = spec.tables.map(
     (table, index): TableSpec => (spec.kind === 'join' ? { ...table, side: index === 0 ? 'left' : 'right' } : table),
   );
-  const tables = firstRowsOf(await readStarts(inputs, said), said);
+  const opened = await openTables(inputs, given);
+  const said = opened.map(({ options }) => options);
+  const tables = firstRowsOf(
+    opened.map(({ start }) => start),
+    said,
+  );
   const options = spec.kind === 'join' ? withHeadersFound(tables) : [withEdgeHeader(tables[0])];
-  const sniffed = tables.map(({ start }, index) => sniffTable(start, options[index]));
+  const sniffed = opened.map((table, index) => table.sniff(options[index]));
   checkEncodings(tables, sniffed);
   if (spec.kind === 'join') checkKeys(tables, sniffed, spec);
   else checkEdgeList(tables[0], sniffed[0]);
   return sniffed.map((table, index) => ({
     ...table,
-    writesHeader: said[index].header,
+    writesHeader: said[index].header || table.typed !== undefined,
     notes: [...table.notes, ...strayLineNotes(tables, sniffed, index, spec)],
   }));
 }
 
+/** The names that a table has, or would have if its top row were a header. Its key need not be known. */
+export async function likelyNames(input: TableInput, options: TableSpec): Promise<ByteText[]> {
+  const { start, options: said } = await openTable(input, { ...options, key: [0] });
+  return namesOf(firstRowsOf([start], [said])[0]);
+}
+
 /** Of two faulty files, the earlier table's is named, whichever is read first. No error waits for a pipe. */
-async function readStarts(inputs: TableInput[], options: TableSpec[]): Promise<TableStart[]> {
-  const each = inputs.map(({ name, sources }, table) => readStart(name, sources, options[table]));
+async function openTables(inputs: TableInput[], options: TableSpec[]): Promise<OpenedTable[]> {
+  const each = inputs.map((input, table) => openTable(input, options[table]));
   const all = Promise.all(each);
   all.catch(() => {});
   for (const [table, { sources }] of inputs.entries()) {
     if (!sources.every((source) => source.repeatable)) continue;
-    const start = await each[table];
+    const opened = await each[table];
     // A named key is looked up at once, since no other table can change the outcome.
-    if (options[table].key.some(isName)) sniffTable(start, options[table]);
+    if (options[table].key.some(isName)) opened.sniff(opened.options);
   }
   return all;
 }

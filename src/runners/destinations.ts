@@ -3,6 +3,8 @@ import { fstatSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { JoinError, streamError, usageError } from '../base/errors.js';
 import type { Scope } from '../base/scope.js';
+import { type FormatSpec, INNER } from '../formats/format.js';
+import { assembled } from '../formats/formats.js';
 import type { Report } from '../rules/report.js';
 import type { Output, Target } from '../storage/file-system.js';
 import type { HdfsOutput } from '../storage/hadoop/hdfs-output.js';
@@ -66,26 +68,31 @@ export interface Destinations {
   commit(report: Report): Promise<void>;
 }
 
-/** `headers` are by channel. `rows` takes the place of the result's target, and gets no header. */
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+
+/** `formats` and `headers` are by channel. `rows` takes the place of the result's target, and gets no header. */
 export async function openDestinations(
   targets: Targets,
   headers: (Uint8Array | undefined)[],
   overwrite: boolean,
   scope: Scope,
   rows?: Sink,
+  formats: FormatSpec[] = [],
 ): Promise<Destinations> {
   const outputs: Output[] = [];
   const unlessClosed = pipeWatch([rows, targets.report, ...targets.channels].filter(Boolean).length);
-  const open = async (target?: Target, header?: Uint8Array): Promise<Sink> => {
+  const open = async (target?: Target, header?: Uint8Array, format: FormatSpec = INNER): Promise<Sink> => {
     if (target === undefined) return DISCARD;
-    const output = unlessClosed(await target.open(header, overwrite));
+    const top = Buffer.concat([...('bom' in format ? [BYTE_ORDER_MARK] : []), ...(header ? [header] : [])]);
+    const file = await target.open(top.length > 0 ? top : undefined, overwrite);
+    const output = unlessClosed(inFormat(file, format));
     outputs.push(output);
     return output;
   };
 
   const sinks: Sink[] = [];
   for (const [channel, target] of targets.channels.entries()) {
-    const sink = channel === 0 && rows ? rows : await open(target, headers[channel]);
+    const sink = channel === 0 && rows ? rows : await open(target, headers[channel], formats[channel]);
     sinks.push({ write: (bytes) => (scope.signal.aborted ? Promise.reject(scope.signal.reason) : sink.write(bytes)) });
   }
   const reportSink = await open(targets.report);
@@ -98,6 +105,16 @@ export async function openDestinations(
       for (const output of outputs) await output.close();
       await scope.uninterrupted(() => commitAll(outputs));
     },
+  };
+}
+
+function inFormat(file: Output, format: FormatSpec): Output {
+  const { write, close } = assembled(file, format);
+  return {
+    write,
+    close: () => close().then(() => file.close()),
+    commit: () => file.commit(),
+    rollBack: async () => file.rollBack?.(),
   };
 }
 

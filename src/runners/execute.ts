@@ -43,7 +43,7 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
       receiver?.start(headers[0], prepared.nullMarker);
       const headerLines = headers.map((names, channel) => names && formatOf(job.outputs[channel]).header(names));
       const overwrite = request.options.overwrite ?? false;
-      const { sinks, commit } = await openDestinations(targets, headerLines, overwrite, scope, receiver);
+      const { sinks, commit } = await openDestinations(targets, headerLines, overwrite, scope, receiver, job.outputs);
       const outcome = await runPlans(plans, job, runnerOf, { tables, sinks, settings, scope });
       logKernelShare(outcome.tally.counts);
 

@@ -12,6 +12,7 @@ import { withoutHeader } from '../../formats/delimited/format.js';
 import { peekHead } from '../../formats/delimited/head.js';
 import { rowsStart } from '../../formats/delimited/header.js';
 import type { FormatSpec } from '../../formats/format.js';
+import { seeks } from '../../formats/formats.js';
 import { lineCutter } from '../../formats/inner/format.js';
 import type { HadoopFiles } from '../../storage/hadoop/files.js';
 import { splitName } from '../../tasks/task.js';
@@ -97,7 +98,8 @@ export class FileCutter {
   /** A file whose rows may end in a lone CR has no cutter: a mapper could not know that without the file's start. */
   private async open(input: MapInput): Promise<{ cutter?: Cutter; first: RowStart }> {
     const { format } = input;
-    if (format.name === 'inner') return { cutter: lineCutter(input.name, Infinity), first: { offset: 0, line: 1 } };
+    if (seeks(format)) return { first: { offset: 0, line: 1 } };
+    if (format.name !== 'delimited') return { cutter: lineCutter(input.name, Infinity), first: { offset: 0, line: 1 } };
     const reader = await this.files.open(input.file);
     try {
       const dialect = input.headerless ? withoutHeader(format.dialect) : format.dialect;

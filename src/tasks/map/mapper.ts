@@ -5,8 +5,9 @@ import { INNER } from '../../formats/format.js';
 import { formatOf } from '../../formats/formats.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
 import { decompressed } from '../../storage/codecs.js';
-import { openFile, openStandardInput } from '../../storage/local/read.js';
+import { openFile, openStandardInput, openStored } from '../../storage/local/read.js';
 import { followsHeaderPart } from '../../storage/names.js';
+import { fileOrigin, type Origin } from '../../storage/source.js';
 import { readRanges } from '../hadoop-streams.js';
 import { checkGrouping, checkShuffleSettings } from '../job-checks.js';
 import { fail } from '../main.js';
@@ -40,6 +41,7 @@ interface Part {
   reader: ByteReader;
   headerless?: boolean;
   startsFile?: boolean;
+  file?: Origin;
 }
 
 async function* driverInputs(spec: TaskSpec): AsyncGenerator<MapInput> {
@@ -49,6 +51,8 @@ async function* driverInputs(spec: TaskSpec): AsyncGenerator<MapInput> {
     const { blocks } = formatOf(finishes ? INNER : job.tables[table].format);
     for await (const block of withProgress(blocks(reader, job, { ...part, allocate })))
       yield { block, tables: [table] };
+    // A format that seeks has not used it.
+    await reader.close();
   }
 }
 
@@ -77,6 +81,11 @@ async function* localFiles({ files, finishes }: TaskSpec): AsyncGenerator<Part> 
   for (const [table, list] of files.entries()) {
     const names = new Set(list.map(({ name }) => name));
     for (const file of list)
-      yield { table, reader: await openFile(file), headerless: followsHeaderPart(file.name, names) };
+      yield {
+        table,
+        reader: await openFile(file),
+        file: fileOrigin(file, { open: openStored }),
+        headerless: followsHeaderPart(file.name, names),
+      };
   }
 }

@@ -1,0 +1,128 @@
+// Finds a table's format, and looks at as much of it as takes no other table to understand.
+import { JoinError, usageError } from '../base/errors.js';
+import type { ByteText } from '../base/text.js';
+import { dialectOf } from '../formats/delimited/dialect.js';
+import { dataRows } from '../formats/delimited/head-rows.js';
+import { sniffTable } from '../formats/delimited/sniff.js';
+import { readStart, type TableStart } from '../formats/delimited/table-start.js';
+import type { TypedName } from '../formats/format.js';
+import { seeks } from '../formats/formats.js';
+import { loadFormat } from '../formats/loaders.js';
+import { formatNamed, isTypedName, TITLES } from '../formats/names.js';
+import { namesOf, type TypedTable } from '../formats/typed/table.js';
+import type { TableSpec } from '../options/spec.js';
+import type { FormatOptions } from '../options/table-spec.js';
+import { columnsNamed, isName, resolveColumn } from '../rules/columns.js';
+import type { Source } from '../storage/source.js';
+import { makeRepeatable, makeSeekable, type TableInput } from './inputs.js';
+import type { SniffedTable } from './sniffed.js';
+
+type Options = TableSpec & FormatOptions;
+
+export interface OpenedTable {
+  /** Its top as text, by which its key and header are decided beside the other tables'. */
+  start: TableStart;
+  /** As they apply to its format. */
+  options: TableSpec;
+  sniff(decided: TableSpec): SniffedTable;
+}
+
+export async function openTable(input: TableInput, options: Options): Promise<OpenedTable> {
+  const name = input.format ?? options.format ?? formatOfFiles(input);
+  try {
+    return await (isTypedName(name) ? openTyped(name, input, options) : openText(input, options));
+  } catch (error) {
+    // It is looked for only now, so that no other table pays for a second look at its start.
+    if (name === 'parquet' || !(await isParquet(input, error))) throw error;
+    return openTyped('parquet', input, options);
+  }
+}
+
+function formatOfFiles({ name, sources }: TableInput): TypedName | undefined {
+  const [first, ...others] = sources.filter(({ storedSize }) => storedSize !== 0);
+  const typedName = (path: string) => [formatNamed(path)].find(isTypedName);
+  const format = typedName(first?.name ?? name);
+  const odd = others.find((source) => formatNamed(source.name) && typedName(source.name) !== format);
+  if (!odd || !formatNamed(first.name)) return format ?? typedName(odd?.name ?? name);
+  const reason = `this file has another format than ${first.name}, of the same table`;
+  throw new JoinError('BAD_FILE', reason, 'Pick the files of one format with a glob.', { file: odd.name });
+}
+
+async function isParquet({ sources }: TableInput, error: unknown): Promise<boolean> {
+  const source = sources.find(({ name }) => error instanceof JoinError && error.file === name);
+  const start = await source?.peekAt((reader) => reader.peek(5)).catch(() => undefined);
+  return start?.toString('latin1') === 'PAR1\x15';
+}
+
+async function openText({ name, sources }: TableInput, options: Options): Promise<OpenedTable> {
+  refuseFlags(options, ['sheet'], name, 'text');
+  const start = await readStart(name, sources, options);
+  return { start, options, sniff: (decided) => sniffTable(start, decided) };
+}
+
+function refuseFlags({ ownFlags = {} }: Options, names: string[], file: string, title: string): void {
+  const flag = names.map((name) => ownFlags[name]).find(Boolean);
+  if (flag) throw usageError(`${flag} does not apply to ${file}, which is ${title}`, 'Leave it out.');
+}
+
+async function openTyped(name: TypedName, input: TableInput, options: Options): Promise<OpenedTable> {
+  refuseFlags(options, Object.keys(options.ownFlags ?? {}), input.name, TITLES[name]);
+  const { columns, nested = [], rowCount, textBytes } = await typedTable(name, input, options);
+  const names = namesOf(columns);
+  const inner = namesOf(nested);
+  const file = input.sources.length === 1 ? input.sources[0].name : input.name;
+  const start = namesAsText(file, names);
+  const spec = { name, columns, nested, unionByName: options.unionByName };
+  const resolve = (column: TableSpec['key'][number]): number => {
+    const isInner = isName(column) && columnsNamed(column, names).length === 0;
+    if (isInner && columnsNamed(column, inner).length > 0) return names.length + resolveColumn(column, inner, file);
+    return resolveColumn(column, names, file, (word) => options.suggest?.(word, [...names, ...inner]));
+  };
+  const sniff = (decided: TableSpec): SniffedTable => {
+    // With no columns it is as an empty file of text is.
+    if (names.length === 0 && rowCount === 0) {
+      return { ...sniffTable(start, decided), typed: { spec, rowCount, textBytes } };
+    }
+    return {
+      dialect: dialectOf(','),
+      key: decided.key.map(resolve),
+      names,
+      types: [...columns, ...nested].map(({ type }) => type),
+      nested: inner,
+      typed: { spec, rowCount, textBytes },
+      writesHeader: true,
+      sample: [],
+      empty: false,
+      notes: [],
+    };
+  };
+  return { start, options: { ...options, headerSaid: true, headerIsImplied: false, startsWithData: true }, sniff };
+}
+
+/** A chain looks at a table more than once, and for some formats that is a pass over all of it. */
+const sniffedBefore = new WeakMap<Source[], Promise<TypedTable>>();
+
+function typedTable(name: TypedName, input: TableInput, { unionByName }: Options): Promise<TypedTable> {
+  const { sources, run } = input;
+  if (!run) throw new Error(`${input.name} is not a table that the user named`);
+  const sniff = async (): Promise<TypedTable> => {
+    const format = loadFormat(name);
+    if (seeks({ name })) await makeSeekable(sources, run.scope);
+    else await makeRepeatable(input, { name, columns: [] }, run.sizes, run.scope);
+    return format.sniff(sources, { ...run.sizes, scope: run.scope, unionByName, types: input.types });
+  };
+  const table = sniffedBefore.get(sources) ?? sniff();
+  sniffedBefore.set(sources, table);
+  return table.catch((error) => {
+    sniffedBefore.delete(sources);
+    throw error;
+  });
+}
+
+/** A CSV file of just these names. */
+function namesAsText(file: string, names: ByteText[]): TableStart {
+  const line = names.map((name) => `"${name.replaceAll('"', '""')}"`).join();
+  const head = Buffer.from(line && `${line}\n`, 'latin1');
+  const dialect = dialectOf(',');
+  return { file, head, dialect, rows: dataRows(head, dialect), empty: names.length === 0, isOneFile: true };
+}
