@@ -1,4 +1,5 @@
 // The kinds of compression, by a name's ending. A codec works on any file system's bytes.
+import type { Scope } from '../base/scope.js';
 import type { ByteReader } from './byte-reader.js';
 import type { ClosableSink } from './sink.js';
 
@@ -7,28 +8,48 @@ export interface Codec {
   /** What text usually shrinks by. A wrong guess costs a change of strategy, never a wrong result. */
   usualRatio: number;
   /** Closing the result closes what it wraps. */
-  load(): Promise<{
-    decompress(stored: ByteReader): ByteReader;
-    /** Without it, the ending is refused in an output's name. */
-    compress?(stored: ClosableSink, name: string): ClosableSink;
-  }>;
+  load(): Promise<{ decompress(stored: ByteReader): ByteReader | Promise<ByteReader> }>;
 }
 
 const CODECS: Codec[] = [
-  { ending: /\.gz$/i, usualRatio: 4, load: () => import('./gzip.js') },
+  { ending: /\.b?gz$/i, usualRatio: 4, load: () => import('./gzip.js') },
+  { ending: /\.zstd?$/i, usualRatio: 4, load: () => import('./zstd.js') },
   { ending: /\.deflate$/i, usualRatio: 4, load: async () => (await import('./gzip.js')).deflate },
   { ending: /\.bz2$/i, usualRatio: 5, load: () => import('./bzip2.js') },
   { ending: /\.snappy$/i, usualRatio: 2.5, load: async () => (await import('./block-codecs.js')).snappy },
   { ending: /\.lz4$/i, usualRatio: 2.5, load: async () => (await import('./block-codecs.js')).lz4 },
 ];
 
+interface Compressor {
+  ending: RegExp;
+  load(): Promise<{ compress(stored: ClosableSink, name: string, scope: Scope): ClosableSink | Promise<ClosableSink> }>;
+}
+
+/** They are listed apart, so that the tasks' bundles do without them. */
+const COMPRESSORS: Compressor[] = [
+  { ending: /\.gz$/i, load: () => import('./gzip.js') },
+  { ending: /\.zst$/i, load: () => import('./zstd-writer.js') },
+];
+
 export const codecOf = (path: string): Codec | undefined => CODECS.find(({ ending }) => ending.test(path));
+
+/** The name that says what is inside. */
+export const withoutCodec = (path: string): string => path.replace(codecOf(path)?.ending ?? '', '');
+
+/** The name ends in a compression that can be written. */
+export const canCompress = (path: string): boolean => COMPRESSORS.some(({ ending }) => ending.test(path));
 
 export async function decompressed(stored: ByteReader, path: string): Promise<ByteReader> {
   const codec = codecOf(path);
-  return codec ? (await codec.load()).decompress(stored) : stored;
+  try {
+    return codec ? await (await codec.load()).decompress(stored) : stored;
+  } catch (error) {
+    await stored.close();
+    throw error;
+  }
 }
 
-export async function compressed(stored: ClosableSink, path: string): Promise<ClosableSink> {
-  return (await codecOf(path)?.load())?.compress?.(stored, path) ?? stored;
+export async function compressed(stored: ClosableSink, path: string, scope: Scope): Promise<ClosableSink> {
+  const compressor = COMPRESSORS.find(({ ending }) => ending.test(path));
+  return compressor ? (await compressor.load()).compress(stored, path, scope) : stored;
 }

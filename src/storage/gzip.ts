@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip, createInflate, type Gunzip, gunzipSync, inflateSync } from 'node:zlib';
 import { JoinError } from '../base/errors.js';
-import { type ByteReader, readChunks } from './byte-reader.js';
+import { ByteReader, readChunks } from './byte-reader.js';
 import { type ClosableSink, streamSink } from './sink.js';
 
 const CHUNK_BYTES = 1 << 18;
@@ -18,12 +18,33 @@ type Wrapper = keyof typeof WRAPPERS;
 export const decompress = (stored: ByteReader, wrapper: Wrapper = 'gzip'): ByteReader =>
   readChunks(stored.name, members(stored, wrapper), stored.close);
 
+/** The start of bgzip's members, and the empty one that it ends a file with. */
+const BGZF_START = /^1f8b0804.{12}060042430200/;
+const BGZF_END = Buffer.from('1f8b08040000000000ff0600424302001b0003000000000000000000', 'hex');
+
+/** bgzip writes whole members, so what it left unfinished is sound gzip, but for the lack of its last. */
+function withEndChecked(stored: ByteReader): ByteReader {
+  let tail = Buffer.alloc(0);
+  const read = async (into: Buffer): Promise<number> => {
+    const count = await stored.fill(into);
+    tail = Buffer.concat([tail, into.subarray(Math.max(count - BGZF_END.length, 0), count)]).subarray(-BGZF_END.length);
+    if (count > 0 || tail.equals(BGZF_END)) return count;
+    const remedy = 'Copy or compress it again. If it is whole, pipe it in through gunzip.';
+    throw new JoinError('BAD_FILE', 'the bgzip file is truncated: it lacks its end mark', remedy, {
+      file: stored.name,
+    });
+  };
+  return new ByteReader(stored.name, read, stored.close);
+}
+
 export const deflate = { decompress: (stored: ByteReader) => decompress(stored, 'deflate') };
 
 /** Node's gunzip reads member after member, but ends without a word at a zero byte, whatever follows the padding. */
-async function* members(stored: ByteReader, wrapper: Wrapper): AsyncGenerator<Buffer> {
+async function* members(file: ByteReader, wrapper: Wrapper): AsyncGenerator<Buffer> {
+  const start = await file.peek(16);
   // A file of no bytes is an empty table under any name.
-  if ((await stored.peek(1)).length === 0) return;
+  if (start.length === 0) return;
+  const stored = BGZF_START.test(start.toString('hex')) ? withEndChecked(file) : file;
   try {
     do {
       const rest = await stored.peek(FEW_BYTES);

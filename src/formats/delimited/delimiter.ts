@@ -3,6 +3,7 @@
 import { JoinError, usageError } from '../../base/errors.js';
 import { quoted } from '../../base/text.js';
 import { type ColumnRef, isName } from '../../rules/columns.js';
+import { withoutCodec } from '../../storage/codecs.js';
 import type { Dialect } from './dialect.js';
 import { findHeader } from './find-header.js';
 import {
@@ -47,11 +48,7 @@ function unescaped(text: string): string {
   return text === '\\t' ? '\t' : text;
 }
 
-const hasEnding = (name: string, ending: string): boolean =>
-  name
-    .toLowerCase()
-    .replace(/\.(gz|bgz|zst|bz2|deflate|snappy|lz4)$/, '')
-    .endsWith(ending);
+const hasEnding = (name: string, ending: string): boolean => withoutCodec(name).toLowerCase().endsWith(ending);
 
 export const isCsvName = (name: string): boolean => hasEnding(name, '.csv');
 

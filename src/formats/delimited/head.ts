@@ -5,6 +5,7 @@ import type { ByteText } from '../../base/text.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
 import { nextReadSize, tooLong } from '../blocks.js';
 import { startsWith } from './cell-reader.js';
+import { checkIsText } from './not-text.js';
 
 /** Node takes a buffer this small from its pool, which spares a tiny file an allocation. */
 const TINY_FILE_BYTES = 4000;
@@ -14,18 +15,6 @@ const USUAL_HEAD_ROWS = 30;
 const LONG_HEAD_BYTES = 1 << 20;
 const LONGEST_PREAMBLE = 1 << 25;
 const FILLERS = [...Buffer.from(' \t,;|\x01')];
-const LONGEST_SIGNATURE = 16;
-
-const NOT_TEXT: [signature: RegExp, what: string, remedy: string][] = [
-  [/^\x1f\x8b\x08/, 'gzip data', 'End its name in .gz, or pipe it through gunzip.'],
-  [/^(PK\x03\x04|\xd0\xcf\x11\xe0\xa1)/, 'a workbook or a zip file', 'Save the sheet as CSV, or unpack the file.'],
-  [/^(BZh\d1AY&SY|\x28\xb5\x2f\xfd|\xfd7zXZ\0)/, 'compressed, but not with gzip', 'Unpack it, or pipe it in.'],
-  [/^(PAR1\x15|SEQ\x06|Obj\x01)/, 'a binary table', 'Export it as TSV or CSV.'],
-  [/^(\xff\xfe\0\0|\0\0\xfe\xff)/, 'UTF-32 text', 'Use mrjoin with --encoding utf-32.'],
-  [/^(\xff\xfe|\xfe\xff)/, 'UTF-16 text', 'Use mrjoin, which converts it, or pipe it through iconv.'],
-  [/^([^\0]\0){3}[\s\S]*?[\r\n]\0/, 'UTF-16 text with no byte-order mark', 'Use mrjoin with --encoding utf-16le.'],
-  [/^(\0[^\0]){3}[\s\S]*?\0[\r\n]/, 'UTF-16 text with no byte-order mark', 'Use mrjoin with --encoding utf-16be.'],
-];
 
 /** Peeks at whole lines: those to be skipped, any comments, and enough rows to get past a table's titles. */
 export async function peekHead(reader: ByteReader, skip: number, maxRowBytes: number, comment?: ByteText) {
@@ -33,13 +22,6 @@ export async function peekHead(reader: ByteReader, skip: number, maxRowBytes: nu
   if (start.length === TINY_FILE_BYTES) start = await reader.peek(HEAD_BYTES);
   checkIsText(start, reader.name);
   return start.length < HEAD_BYTES ? start : peekLines(reader, skip, maxRowBytes, comment);
-}
-
-function checkIsText(start: Buffer, file: string): void {
-  const mayBeUtf16 = start[0] === 0 || start[1] === 0;
-  const text = start.toString('latin1', 0, mayBeUtf16 ? start.length : LONGEST_SIGNATURE);
-  const [, what, remedy] = NOT_TEXT.find(([signature]) => signature.test(text)) ?? [];
-  if (remedy) throw new JoinError('BAD_FILE', `this is ${what}`, remedy, { file });
 }
 
 async function peekLines(reader: ByteReader, skip: number, maxRowBytes: number, comment?: ByteText): Promise<Buffer> {

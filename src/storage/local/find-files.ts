@@ -2,8 +2,9 @@ import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asJoinError, JoinError } from '../../base/errors.js';
+import { takeTurns } from '../../base/turns.js';
 import { isGlob, isHidden } from '../names.js';
-import { type LocalFile, localFile, takeTurns } from './read.js';
+import { type LocalFile, localFile } from './read.js';
 
 /** The files that a path, a folder or a glob stands for, in order of name. */
 export async function findFiles(input: string): Promise<LocalFile[]> {

@@ -84,13 +84,18 @@ function deviceTarget(path: string, scope: Scope): Target {
       const file = fileSink(path, path, 'a');
       // A pipe that nobody reads must not hold up the other clean-ups.
       scope.defer(() => void file.close().catch(nothing));
-      return { ...(await encoded(file, path, header)), commit: nothing };
+      return { ...(await encoded(file, path, header, scope)), commit: nothing };
     },
   };
 }
 
-async function encoded(file: ClosableSink, path: string, header?: Uint8Array): Promise<ClosableSink> {
-  const sink = await compressed(file, path);
+async function encoded(
+  file: ClosableSink,
+  path: string,
+  header: Uint8Array | undefined,
+  scope: Scope,
+): Promise<ClosableSink> {
+  const sink = await compressed(file, path, scope);
   return { ...withHeader(sink, header), close: sink.close };
 }
 
@@ -107,7 +112,7 @@ async function openDraft(
   const file = fileSink(draft.path, path);
   scope.defer(file.close);
   return {
-    ...(await encoded(file, path, header)),
+    ...(await encoded(file, path, header, scope)),
     commit: () => draft.commit(overwrite).catch(failOn(path)),
     rollBack: () => draft.rollBack(),
   };

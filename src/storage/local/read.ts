@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { type FileHandle, open, stat } from 'node:fs/promises';
-import { setImmediate } from 'node:timers/promises';
 import { asJoinError, JoinError } from '../../base/errors.js';
+import { takeTurns } from '../../base/turns.js';
 import { ByteReader, readChunks, readStream } from '../byte-reader.js';
 import { decompressed } from '../codecs.js';
 import type { ByteRange, StoredFile } from '../file-system.js';
@@ -11,13 +11,6 @@ export type LocalFile = StoredFile;
 
 /** Up to this size, going through the thread pool costs many times what the read does. */
 const SMALL_FILE_BYTES = 1 << 16;
-
-const CALLS_IN_A_TURN = 256;
-let calls = 0;
-
-/** Await it before each blocking call, so that a long run of them lets signals and the host's other work through. */
-export const takeTurns = (): Promise<void> | undefined =>
-  ++calls % CALLS_IN_A_TURN === 0 ? setImmediate() : undefined;
 
 /** A writer can set the time of modification back, as `cp -p` does, but not the time of change. */
 const versionOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino}:${size}:${mtimeMs}:${ctimeMs}`;

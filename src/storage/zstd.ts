@@ -1,0 +1,135 @@
+// Reads Zstandard with libzstd as WebAssembly. Its package's own calls drop libzstd's errors, so these go to it directly.
+import { JoinError } from '../base/errors.js';
+import { takeTurns } from '../base/turns.js';
+import { ByteReader } from './byte-reader.js';
+
+/** A result below zero is an error's code. */
+interface Libzstd {
+  memory: { buffer: ArrayBuffer };
+  malloc(size: number): number;
+  free(address: number): void;
+  ZSTD_decompress(to: number, room: number, from: number, length: number): number;
+  ZSTD_createDCtx(): number;
+  ZSTD_freeDCtx(context: number): void;
+  /** Zero at the end of a frame. */
+  ZSTD_decompressStream(context: number, output: number, input: number): number;
+}
+
+const WINDOW_TOO_LARGE = -16;
+const NO_MEMORY = -64;
+
+let loaded: Promise<Libzstd> | undefined;
+
+async function instantiate(): Promise<Libzstd> {
+  const { ZSTDDecoder } = await import('zstddec/stream');
+  const decoder = new ZSTDDecoder();
+  const adopt = decoder._init;
+  let library: unknown;
+  decoder._init = (result: { instance: { exports: unknown } }) => {
+    library = result.instance.exports;
+    adopt(result as Parameters<typeof adopt>[0]);
+  };
+  await decoder.init();
+  return library as Libzstd;
+}
+
+function libzstd(): Promise<Libzstd> {
+  loaded ??= instantiate();
+  return loaded;
+}
+
+const noMemory = (): RangeError => new RangeError('could not allocate memory for zstd');
+
+function allocate(library: Libzstd, size: number): number {
+  const address = library.malloc(size) >>> 0;
+  if (address === 0) throw noMemory();
+  return address;
+}
+
+/** Valid until the next call into the library, which may move its memory. */
+const bytesAt = ({ memory }: Libzstd, address: number, length: number): Buffer =>
+  Buffer.from(memory.buffer, address, length);
+
+/** Gives a function for whole frames whose text has a known size. That throws if they are damaged. */
+export async function loadZstd(): Promise<(frames: Uint8Array, size: number) => Uint8Array> {
+  const library = await libzstd();
+  return (frames, size) => {
+    const text = allocate(library, size + frames.length + 1);
+    try {
+      bytesAt(library, text + size, frames.length).set(frames);
+      const length = library.ZSTD_decompress(text, size, text + size, frames.length);
+      if (length !== size) throw new Error('the zstd data is damaged');
+      return new Uint8Array(bytesAt(library, text, size));
+    } finally {
+      library.free(text);
+    }
+  };
+}
+
+const CHUNK_BYTES = 1 << 18;
+
+// A stream's own memory: libzstd's ZSTD_inBuffer and ZSTD_outBuffer, each an address, a size and a position, then their bytes.
+const INPUT = 0;
+const OUTPUT = 12;
+const POSITION = 8;
+const INPUT_BYTES = 32;
+const OUTPUT_BYTES = INPUT_BYTES + CHUNK_BYTES;
+
+/** Reads frame after frame, and passes over skippable ones. */
+export async function decompress(stored: ByteReader): Promise<ByteReader> {
+  const library = await libzstd();
+  const base = allocate(library, OUTPUT_BYTES + CHUNK_BYTES);
+  const context = library.ZSTD_createDCtx();
+  const own = (): Buffer => bytesAt(library, base, OUTPUT_BYTES + CHUNK_BYTES);
+  const point = (buffer: number, bytes: number, size: number): void => {
+    new Uint32Array(library.memory.buffer, base + buffer, 3).set([base + bytes, size, 0]);
+  };
+  const chunk = Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, (stored.left ?? Infinity) + 1));
+  let [given, used] = [0, 0];
+  let inFrame = false;
+  let isClosed = false;
+
+  async function read(into: Buffer): Promise<number> {
+    for (;;) {
+      const isUsedUp = used === given;
+      if (isUsedUp) given = await stored.fill(chunk);
+      // A little input may give much text, and signals need their turn.
+      else await takeTurns();
+      if (isClosed) throw new Error('the reader is closed');
+      if (isUsedUp) {
+        used = 0;
+        if (given === 0 && !inFrame) return 0;
+        chunk.copy(own(), INPUT_BYTES, 0, given);
+        point(INPUT, INPUT_BYTES, given);
+      }
+      point(OUTPUT, OUTPUT_BYTES, Math.min(into.length, CHUNK_BYTES));
+      const status = library.ZSTD_decompressStream(context, base + OUTPUT, base + INPUT);
+      if (status < 0) throw faultOf(status, stored.name);
+      inFrame = status !== 0;
+      used = own().readUInt32LE(INPUT + POSITION);
+      const length = own().readUInt32LE(OUTPUT + POSITION);
+      if (length > 0) return own().copy(into, 0, OUTPUT_BYTES, OUTPUT_BYTES + length);
+      if (given === 0 && inFrame) throw faultOf(0, stored.name);
+    }
+  }
+
+  return new ByteReader(stored.name, read, () => {
+    isClosed = true;
+    library.ZSTD_freeDCtx(context);
+    library.free(base);
+    return stored.close();
+  });
+}
+
+function faultOf(status: number, file: string): Error {
+  const fault = (reason: string, remedy: string) => new JoinError('BAD_FILE', reason, remedy, { file });
+  if (status === NO_MEMORY) return noMemory();
+  if (status === 0) return fault('the zstd file is truncated: it ends too early', 'Copy or compress it again.');
+  if (status === WINDOW_TOO_LARGE) {
+    return fault('the zstd file needs a window of more than 128 MB', 'Pipe it in through zstd -dc --long=31.');
+  }
+  return fault(
+    'the file is damaged or is not zstd, needs a dictionary, or has other bytes after its data',
+    'Compress it again, or take .zst off its name.',
+  );
+}
