@@ -1,9 +1,13 @@
+import { existsSync } from 'node:fs';
 import { Command } from 'commander';
+import { quote } from 'shlex';
 import { version } from '../../package.json';
 import { usageError } from '../base/errors.js';
+import { quoted } from '../base/text.js';
 import type { JoinOptions, SelfJoinOptions } from '../library/index.js';
-import { parseArguments, type Usage, type Values } from '../options/command-line.js';
+import { parseArguments, type Values } from '../options/command-line.js';
 import { camelCase } from '../options/forms.js';
+import { COMMANDS, USAGES } from './usages.js';
 
 export interface Invocation {
   command: 'join' | 'self-join';
@@ -11,25 +15,6 @@ export interface Invocation {
   options: JoinOptions & SelfJoinOptions;
   explain: boolean;
 }
-
-const USAGES: Record<Invocation['command'], Usage> = {
-  join: {
-    operands: '<tables...>',
-    about: 'join two or more tables: files, folders, globs, - or hdfs:// paths',
-    examples: `
-  mrjoin join users.csv posts.csv --on user_id --type left
-  mrjoin join orders.csv customers.tsv.gz --left-on customer_id --right-on id -o joined.csv
-  mrjoin join a.csv b.csv c.csv --on id --type full --coalesce
-  mrjoin join hdfs:///in/users hdfs:///in/posts --on 1 -o hdfs:///out`,
-  },
-  'self-join': {
-    operands: '<edges>',
-    about: 'find grandparents or ancestors in a table of "child parent" edges',
-    examples: `
-  mrjoin self-join staff.csv --child id --parent manager_id --closure
-  mrjoin self-join family.txt`,
-  },
-};
 
 /** It exits once it has printed help or the version, or said that there is no such command. */
 export function parseCommandLine([command, ...args]: string[]): Invocation {
@@ -51,15 +36,28 @@ const inCamelCase = (values: Values) =>
 
 function overview(args: string[]): never {
   if (args[0] === 'help' && args.length > 1) parseCommandLine([args[1], '--help']);
+  checkIsNoJoin(args);
   const examples = Object.values(USAGES).map((usage) => usage.examples);
   const program = new Command('mrjoin')
-    .description('Relational joins for delimited text, on this machine or on Hadoop.')
+    .description('Relational joins for tables in files, on this machine or on Hadoop.')
     .version(version)
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'mrjoin:')) })
     .showHelpAfterError('  See mrjoin --help, mrjoin join --help or mrjoin self-join --help.')
     .addHelpText('before', `Examples:${examples.join('')}\n`);
-  for (const [name, { operands, about }] of Object.entries(USAGES))
+  for (const [name, { operands, about }] of Object.entries(COMMANDS))
     program.command(`${name} ${operands}`).description(about);
   return program.parse(args, { from: 'user' }).help({ error: true });
+}
+
+/** `mrjoin a.csv b.csv` and `mrjoin merge a.csv b.csv` are joins that lack our word. */
+function checkIsNoJoin(args: string[]): void {
+  const isOtherWord = /^(merge|v?lookup|match|link)$/.test(args[0]);
+  const isTable = (arg: string): boolean => /^[^-].*[./]|^[./]|^-$/.test(arg) || existsSync(arg);
+  if (!isOtherWord && !(args[0]?.startsWith('-') ? args.some(isTable) : args.slice(0, 1).some(isTable))) return;
+  const command = args.some((arg) => /^--(child|parent|closure|depth)\b/.test(arg)) ? 'self-join' : 'join';
+  throw usageError(
+    `${quoted(args[0])} is not a command`,
+    `Here that is mrjoin ${[command, ...args.slice(isOtherWord ? 1 : 0).map(quote)].join(' ')}`,
+  );
 }

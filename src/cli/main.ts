@@ -16,7 +16,9 @@ const HANGUP_HINT =
 export async function cliMain(args: string[]): Promise<void> {
   const { signal, release } = abortOnSignal();
   try {
-    await run(parseCommandLine(args), signal);
+    const [command, ...rest] = args[0] === 'help' && args.length > 1 ? [args[1], '--help'] : args;
+    if (command === 'completion') await (await import('./completion/index.js')).completion(rest);
+    else await run(parseCommandLine(args), signal);
     release();
   } catch (thrown) {
     release();

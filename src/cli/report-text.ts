@@ -5,23 +5,37 @@ import { paint } from './colour.js';
 
 const LONGEST_CYCLE_SHOWN = 12;
 
-export function reportText(report: Report): string {
-  const counts = report.graph ? [graphLine(report.left, report.graph)] : report.tables.map(tableLine);
-  const output = `output: ${counted(report.output.rows, 'row')}`;
-  const warnings = [...nothingMatched(report.tables), ...nearMisses(report), ...cycles(report)];
-  const plain = (line: string): string => printable(line).replaceAll('\n', '\\n');
-  return [
-    ...[`joined on ${report.condition}`, ...counts, output, ...multipliers(report)].map(plain),
-    ...[...warnings, ...report.notes.map((note) => `note: ${note}`)].map((line) => paint('yellow', plain(line))),
-    '',
-  ].join('\n');
+const plain = (line: string): string => printable(line).replaceAll('\n', '\\n');
+const warning = (line: string): string => paint('yellow', plain(line));
+
+export function reportText(report: Report & { steps?: Report[] }): string {
+  const { steps, notes } = report;
+  const lines = steps ? [...steps.flatMap(stepLines), outputLine(report)] : joinLines(report);
+  return [...lines, ...notes.map((note) => warning(`note: ${note}`)), ''].join('\n');
 }
 
-function tableLine({ name, rows, matched, unmatched, nullKeys, leftRowsMatched }: SideReport, side: number): string {
+function stepLines(step: Report, index: number): string[] {
+  const [condition, ...rest] = joinLines(step);
+  return [`step ${index + 1}: ${condition}`, ...rest.map((line) => `  ${line}`)];
+}
+
+function joinLines(report: Report): string[] {
+  const counts = report.graph ? [graphLine(report.left, report.graph)] : report.tables.map(tableLine);
+  return [
+    ...[`joined on ${report.condition}`, ...counts, outputLine(report), ...multipliers(report)].map(plain),
+    ...[...nothingMatched(report.tables), ...nearMisses(report), ...cycles(report)].map(warning),
+  ];
+}
+
+const outputLine = ({ output }: Report): string => `output: ${counted(output.rows, 'row')}`;
+
+function tableLine(table: SideReport & { dropped?: number }, side: number): string {
+  const { name, rows, matched, unmatched, nullKeys, dropped, leftRowsMatched } = table;
+  const leftOut = dropped ? `, ${figure(dropped)} left out by --right-keep` : '';
   const partners = leftRowsMatched === undefined ? '' : `; has a partner for ${counted(leftRowsMatched, 'left row')}`;
   return (
     `${sideName(side)} (${name}): ${counted(rows, 'row')}, ${figure(matched)} matched, ` +
-    `${figure(unmatched)} unmatched, ${figure(nullKeys)} with a null key${partners}`
+    `${figure(unmatched)} unmatched, ${figure(nullKeys)} with a null key${leftOut}${partners}`
   );
 }
 
@@ -52,11 +66,12 @@ function nearMisses({ nearMisses: misses, nearMissesSampled }: Report): string[]
   );
 }
 
-function multipliers({ multipliers: keys }: Report): string[] {
+function multipliers({ multipliers: keys, graph, tables }: Report): string[] {
   const listed = keys.map(
     ({ key, rows, output }) => `${quoted(key)} (${rows.map(figure).join(' × ')} = ${figure(output)})`,
   );
-  return keys.length === 0 ? [] : [`keys that multiply rows most: ${listed.join(', ')}`];
+  const remedy = graph || tables.length > 2 ? '' : '; --right-keep takes one right row for each key';
+  return keys.length === 0 ? [] : [`keys that multiply rows most: ${listed.join(', ')}${remedy}`];
 }
 
 function cycles({ cycles: found }: Report): string[] {

@@ -3,6 +3,7 @@ import { usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 import { camelCase, type Form, flagOf, formsOf } from './forms.js';
 import type { JoinOptions, Request, StepOptions } from './options.js';
+import { ourOption } from './other-words.js';
 import { inStep, stepNumber } from './steps.js';
 import { suggest } from './suggest.js';
 import { hasMethod, isRecord, isText } from './value-types.js';
@@ -43,7 +44,8 @@ function checkOptions(options: object, forms: FormsByName, owner: string): void 
     const form = forms.get(name);
     if (!form) {
       const names = [...forms.keys()].sort();
-      const likely = suggest(name, names);
+      const ours = camelCase(ourOption(name) ?? '');
+      const likely = forms.has(ours) ? ours : suggest(name, names);
       const remedy = likely ? `Did you mean ${likely}?` : `The options are ${names.join(', ')}.`;
       throw usageError(`${owner} has no option ${quoted(name)}`, remedy);
     }

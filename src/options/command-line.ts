@@ -3,9 +3,10 @@ import { Command, Option } from 'commander';
 import { type JoinError, usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 import { type Definition, type Form, type FormNames, flagOf, formsOf, helpOf, type OptionName } from './forms.js';
+import { ourOption, ourSpelling, spellingAdvice } from './other-words.js';
 import { inStep, stepNumber } from './steps.js';
 import { suggest } from './suggest.js';
-import { GROUPS, type Program } from './table.js';
+import { GROUPS, OPTIONS, type Program } from './table.js';
 
 const COMMANDS: Record<Program, string> = {
   join: 'mrjoin join',
@@ -13,6 +14,8 @@ const COMMANDS: Record<Program, string> = {
   map: 'mrjoin-map',
   reduce: 'mrjoin-reduce',
 };
+
+const HELP_WIDTH = 80;
 
 const isInPipe = (program: Program): boolean => program === 'map' || program === 'reduce';
 
@@ -49,8 +52,12 @@ export function parseArguments(program: Program, args: string[], usage: Usage) {
   const mentioned = forms.filter(({ name, option }) => option.short || args.some((arg) => arg.includes(`-${name}`)));
   const command = commandFor(program, mentioned, usage, (option) => given.push(option));
   const { operands, unknown } = command.parseOptions(args);
-  if (given.some(({ form }) => form.name === 'help')) commandFor(program, forms, usage).help();
-  if (unknown.length > 0) throw unknownOption(unknown[0], program);
+  if (given.some(({ form }) => form.name === 'help')) showHelp(program, forms, usage);
+  // Commander takes coreutils' -1 and -2 for negative numbers.
+  const stranger = unknown[0] ?? operands.find((operand) => /^-[12]$/.test(operand) && !args.includes('--'));
+  if (stranger !== undefined) throw unknownOption(stranger, args[args.indexOf(stranger) + 1], program);
+
+  checkNoLostDash(args, given);
 
   const values: Values = {};
   const steps: { table: string; values: Values }[] = [];
@@ -73,6 +80,16 @@ export function parseArguments(program: Program, args: string[], usage: Usage) {
   return { values, steps, operands };
 }
 
+/** `-on id` would write to a file called `n`, and take `id` for a table. */
+function checkNoLostDash(args: string[], given: Given[]): void {
+  for (const { form, value } of given) {
+    const word = `${form.option.short}${value}`;
+    const meant = Object.hasOwn(OPTIONS, word) ? word : form.option.short && ourOption(word);
+    if (meant && args.includes(`-${word}`))
+      throw usageError(`-${word} would mean -${form.option.short} ${value}`, `Did you mean --${meant}?`);
+  }
+}
+
 /** What the shell makes of `--with parts/*.csv` would otherwise join all but the first part to the left table. */
 function checkTablesComeFirst(args: string[], operands: string[], command: Command): void {
   const firstStep = args.findIndex((arg) => /^--with(=|$)/.test(arg));
@@ -82,6 +99,23 @@ function checkTablesComeFirst(args: string[], operands: string[], command: Comma
     `the table ${quoted(stray)} comes after a --with, which takes one table`,
     'Name the first table before any --with, and give each later one its own. Quote a glob.',
   );
+}
+
+/** The forms that read one table would double the list, so they are only named, at its end. */
+function showHelp(program: Program, forms: readonly Form[], usage: Usage): never {
+  const isBrief = ({ option, side }: Form): boolean => option.group === 'Input' && !!side && !option.sides?.only;
+  const command = commandFor(
+    program,
+    forms.filter((form) => !isBrief(form)),
+    usage,
+  );
+  const brief = forms.filter(isBrief).flatMap(flagsOf).join(' ');
+  const lines = command
+    .createHelp()
+    .boxWrap(brief, HELP_WIDTH - 2)
+    .replace(/^/gm, '  ');
+  if (brief) command.addHelpText('after', `\nInput, for the left or the right table alone:\n${lines}`);
+  return command.help();
 }
 
 function commandFor(
@@ -159,13 +193,13 @@ function addPair(pairs: Record<string, string>, pair: string, flag: string): Rec
   return { ...pairs, [name]: value };
 }
 
-function flagsOf(form: Form): string[] {
+export function flagsOf(form: Form): string[] {
   const { short, negation } = form.option;
   return [flagOf(form), ...(short && !form.side ? [`-${short}`] : []), ...(negation ? [`--no-${form.name}`] : [])];
 }
 
-/** An option of another program is pointed to it, and any other is taken for a slip. */
-function unknownOption(argument: string, program: Program): JoinError {
+/** An option of another program is pointed to it, another tool's gets our spelling, and any other is taken for a slip. */
+function unknownOption(argument: string, next: string | undefined, program: Program): JoinError {
   const flag = argument.startsWith('--') ? argument.split('=')[0] : argument.slice(0, 2);
   const formIn = (other: Program) => formsOf(other, 'command line').find((form) => flagsOf(form).includes(flag));
   const reason = `unknown option '${flag}'`;
@@ -184,6 +218,13 @@ function unknownOption(argument: string, program: Program): JoinError {
     const pointer = formIn('join') ? 'Use the mrjoin command.' : 'Use mrjoin self-join.';
     return usageError(reason, [inDriver.option.notInPipe, pointer].filter(Boolean).join(' '));
   }
+  const attached = argument.slice(flag.length).replace(/^=/, '');
+  const theirs = ourSpelling(flag.replace(/^--?/, ''), attached || (next?.startsWith('-') ? undefined : next));
+  const ours = theirs && formsOf(program, 'command line').find((form) => flagsOf(form).includes(`--${theirs.option}`));
+  const [lacksDash] = argument.split('=');
+  if (formsOf(program, 'command line').some((form) => flagsOf(form).includes(`-${lacksDash}`)))
+    return usageError(`unknown option '${lacksDash}'`, `Did you mean -${lacksDash}? ${seeHelp}`);
+  if (ours) return usageError(reason, spellingAdvice(theirs, ours.option.value.placeholder));
   const longFlags = formsOf(program, 'command line')
     .flatMap(flagsOf)
     .filter((known) => known.startsWith('--'));

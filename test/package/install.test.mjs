@@ -99,7 +99,7 @@ describe.each([
   });
 
   test("an editor finds each option's comment", () => {
-    const types = readFileSync(join(folder, 'node_modules/mrjoin/dist/types/options/options.d.ts'), 'utf8');
+    const types = readFileSync(join(folder, 'node_modules/mrjoin/dist/types/library/call.d.ts'), 'utf8');
     expect(types).toContain('/** ignore letter case */\n    ignoreCase?:');
   });
 

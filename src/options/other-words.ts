@@ -1,0 +1,100 @@
+// What coreutils' join, csvkit, xsv, Miller, pandas, Polars and R call our options.
+import { quote } from 'shlex';
+
+/** Their words, with no dashes before them and lower case but for single letters, by our option. */
+const THEIR_WORDS: Record<string, string> = {
+  type: 'how kind mode join-type method',
+  on: 'key keys k j c f by using key-fields key-column join-on match',
+  'left-on': '1 l left-key left-keys by-x key1 lkey',
+  'right-on': '2 r right-key right-keys by-y key2 rkey',
+  delimiter: 't F s sep separator delim fs ifs field-separator',
+  'output-delimiter': 'ofs out-delimiter output-separator',
+  'right-prefix': 'suffix suffixes rsuffix lsuffix right-suffix prefix rp lp',
+  'right-keep': 'keep multiple unique dedupe drop-duplicates',
+  'ignore-case': 'i no-case case-insensitive',
+  'match-nulls': 'nulls join-nulls nulls-equal',
+  null: 'na na-values na-rep null-value',
+  fill: 'e fillna fill-value default',
+  select: 'columns cols fields usecols append-fields',
+  drop: 'exclude omit',
+  within: 'tolerance',
+  skip: 'skiprows skip-rows skip-lines',
+  sheet: 'sheet-name',
+  output: 'out outfile out-file output-file',
+  overwrite: 'force',
+  threads: 'jobs parallel cores',
+  explain: 'dry-run',
+};
+
+const TYPE_WORDS: Record<string, string> = {
+  inner: 'inner',
+  left: 'left left-outer all-x ul',
+  right: 'right right-outer all-y ur',
+  full: 'full outer full-outer all',
+  semi: 'semi left-semi',
+  anti: 'anti left-anti',
+};
+
+const WHOLE_OPTIONS: Record<string, string> = {
+  '--no-header': 'no-headers no-header-row headerless',
+  '--delimiter tab': 'tabs T',
+  '--format csv': 'csv icsv',
+  '--format tsv': 'tsv itsv',
+  '--format jsonl': 'jsonl ijsonl',
+  '--output-format csv': 'ocsv',
+  '--output-format tsv': 'otsv',
+  '--output-format jsonl': 'json ojson ojsonl',
+};
+
+const plainWord = (word: string): string =>
+  word.length === 1
+    ? word
+    : word
+        .replace(/(?<=[a-z])(?=[A-Z])|[_. ]/g, '-')
+        .toLowerCase()
+        .replace(/-join$/, '');
+
+const lookUp = (table: Record<string, string>, word: string): string | undefined =>
+  Object.keys(table).find((ours) => table[ours].split(' ').includes(plainWord(word)));
+
+/** Our option for another tool's: `how` is `type`. */
+export const ourOption = (word: string): string | undefined => lookUp(THEIR_WORDS, word);
+
+export interface Spelling {
+  /** With no dashes before it. */
+  option: string;
+  value?: string;
+  /** A sentence to follow. */
+  aside?: string;
+}
+
+/** Our spelling of another tool's flag. `value` is the word after it, which may or may not be its own. */
+export function ourSpelling(word: string, value: string | undefined): Spelling | undefined {
+  // coreutils: -a adds a file's unpaired lines, and -v gives only those.
+  if (word === 'a') return { option: 'type', value: value === '2' ? 'right' : 'left', aside: 'For both, give full.' };
+  if (word === 'v')
+    return { option: 'type', value: 'anti', aside: 'It gives the rows of the first table that have no partner.' };
+  const type = lookUp(TYPE_WORDS, word);
+  if (type) {
+    const aside =
+      word === 'left' || word === 'right' ? 'Tables need no option, and the left one comes first.' : undefined;
+    return { option: 'type', value: type, aside };
+  }
+  const whole = lookUp(WHOLE_OPTIONS, word)?.slice(2).split(' ');
+  if (whole) return { option: whole[0], value: whole[1] };
+
+  const option = ourOption(word);
+  if (option === 'type') return { option, value: (value && lookUp(TYPE_WORDS, value)) ?? 'left' };
+  if (option === 'right-keep') return { option, value: value === 'last' ? value : 'first' };
+  if (option === 'right-prefix' && word.includes('suffix')) {
+    const aside = 'It renames all of the right columns. With --as NAME, only a taken name changes, to end in _NAME.';
+    return { option, aside };
+  }
+  return option === undefined ? undefined : { option, value };
+}
+
+/** `placeholder` is that of our option's value, if it takes one. */
+export function spellingAdvice({ option, value, aside }: Spelling, placeholder: string | undefined): string {
+  const typed = placeholder && (value === undefined ? placeholder.toUpperCase() : quote(value));
+  return `Here that is --${option}${typed ? ` ${typed}` : ''}${aside ? `\n  ${aside}` : ''}`;
+}
