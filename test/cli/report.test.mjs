@@ -15,7 +15,7 @@ test('the counts and the keys that multiply rows', async () => {
       'left (l): 5 rows, 3 matched, 2 unmatched, 1 with a null key\n' +
       'right (r): 602 rows, 602 matched, 0 unmatched, 0 with a null key\n' +
       'output: 1,202 rows\n' +
-      'keys that multiply rows most: "a" (2 × 600 = 1,200), "b" (1 × 2 = 2)\n',
+      'keys that multiply rows most: "a" (2 × 600 = 1,200), "b" (1 × 2 = 2); --right-keep takes one right row for each key\n',
   );
 });
 

@@ -17,7 +17,7 @@ describe.each(Object.keys(COMMANDS))('%s', (program) => {
   test('--help lists every option', async () => {
     const { status, stdout } = await bash(`${COMMANDS[program]} --help`);
     expect(status).toBe(0);
-    for (const form of formsIn(program)) expect(stdout).toContain(` ${flagOf(form)} `);
+    for (const form of formsIn(program)) expect(stdout.split(/\s+/)).toContain(flagOf(form));
   });
 
   test('a second value adds up or is refused, and never replaces the first', () => {
