@@ -74,7 +74,6 @@ export interface OptionDefinition {
 export const STRATEGIES = ['auto', 'broadcast', 'partition', 'repartition'] as const;
 export const RUNNERS = ['local', 'hadoop'] as const;
 export const FORMATS = ['csv', 'tsv', 'jsonl', 'parquet', 'xlsx'] as const;
-export const OUTPUT_FORMATS = ['csv', 'tsv'] as const;
 export const DIRECTIONS = ['backward', 'forward', 'nearest'] as const;
 export const COMPARISONS = ['number', 'time', 'address', 'text'] as const;
 export const ESCAPES = ['backslash', 'none'] as const;
@@ -286,8 +285,8 @@ export const OPTIONS = {
   },
   'output-format': {
     ...WRITING,
-    value: choice('format', OUTPUT_FORMATS),
-    help: "csv or tsv (default: by the output's name, or as the left input)",
+    value: choice('format', FORMATS),
+    help: "csv, tsv, jsonl, parquet or xlsx (default: by the output's name, or as the left input)",
   },
   'output-delimiter': { ...WRITING, value: text('sign'), help: "the result's separator, such as ';' for Excel" },
   bom: { ...WRITING, value: FLAG, help: 'start the result with a byte-order mark, by which Excel knows UTF-8' },
