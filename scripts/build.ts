@@ -32,6 +32,7 @@ const SHARED = { driver: 'src/cli/main.ts', index: 'src/library/index.ts', worke
 const runTool = (script: string, ...args: string[]) =>
   execFileSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
 runTool('assemblyscript/bin/asc.js', '--config', 'src/kernel/assembly/asconfig.json');
+runTool('assemblyscript/bin/asc.js', '--config', 'src/formats/jsonl/assembly/asconfig.json');
 
 mkdirSync('dist', { recursive: true });
 copyFileSync('adapter/mrjoin-hadoop.jar', 'dist/mrjoin-hadoop.jar');

@@ -1,5 +1,5 @@
 // Which format a name stands for.
-import { codecOf } from '../storage/codecs.js';
+import { withoutCodec } from '../storage/codecs.js';
 import type { TypedName } from './format.js';
 
 export type FormatName = 'csv' | 'tsv' | TypedName;
@@ -21,7 +21,7 @@ const ENDINGS: Record<string, FormatName> = {
 /** The name's ending, before that of any compression. */
 export function endingOf(path: string): string {
   const name = path.replace(/\/+$/, '');
-  return /[^/]\.(\w+)$/.exec(name.replace(codecOf(name)?.ending ?? '', ''))?.[1].toLowerCase() ?? '';
+  return /[^/]\.(\w+)$/.exec(withoutCodec(name))?.[1].toLowerCase() ?? '';
 }
 
 export const formatNamed = (path: string): FormatName | undefined =>

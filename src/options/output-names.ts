@@ -1,11 +1,9 @@
 // A file's name says what is in it. One that would say something else is refused before anything is read.
 import { usageError } from '../base/errors.js';
 import { formatNamed } from '../formats/names.js';
-import { codecOf } from '../storage/codecs.js';
+import { canCompress, withoutCodec } from '../storage/codecs.js';
 
 const endings = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
-
-const WRITTEN_CODECS = ['gz', 'zst'];
 
 /** Compressions and archives. */
 const PACKED = endings(`
@@ -23,9 +21,8 @@ const FORMATS = endings(`
 
 /** `canZip` is false for a folder on Hadoop, whose parts are plain text whatever it is called. */
 export function checkOutputName(path: string, option: string, canZip: boolean): void {
-  const last = endingOf(path);
-  const isZipped = canZip && WRITTEN_CODECS.includes(last) && codecOf(path) !== undefined;
-  const ending = isZipped ? endingOf(path.slice(0, -last.length - 1)) : last;
+  const isZipped = canZip && canCompress(path);
+  const ending = isZipped ? endingOf(withoutCodec(path)) : endingOf(path);
   if (PACKED.has(ending) || ending === 'gz') {
     throw usageError(
       `${option} ${path} names a compression or an archive that mrjoin can't write${canZip ? '' : ' on Hadoop'}: .${ending}`,
@@ -34,7 +31,11 @@ export function checkOutputName(path: string, option: string, canZip: boolean): 
         : 'Take that ending off the name.',
     );
   }
-  if (FORMATS.has(ending) && !formatNamed(path) && option !== '--report') {
+  const format = option === '--report' ? undefined : formatNamed(path);
+  if (isZipped && (format === 'parquet' || format === 'xlsx')) {
+    throw usageError(`${option} ${path} would pack a format that is compressed already`, 'Take the last ending off.');
+  }
+  if (FORMATS.has(ending) && !format && option !== '--report') {
     throw usageError(
       `${option} ${path} names a format that mrjoin can't write: .${ending}`,
       'End the name with .csv, .tsv, .jsonl, .parquet or .xlsx.',

@@ -2,9 +2,11 @@
 import { availableParallelism, tmpdir } from 'node:os';
 import { usageError } from '../base/errors.js';
 import { DEFAULT_MAX_ROW_BYTES, type Tuning, tuningFrom } from '../base/tuning.js';
+import { formatNamed } from '../formats/names.js';
 import { isHadoopPath } from '../storage/schemes.js';
 import type { JoinOptions, Request } from './options.js';
 import { checkOutputName } from './output-names.js';
+import { allTables } from './steps.js';
 import { RUNNERS, STRATEGIES } from './table.js';
 import { oneOf, parseSize, wholeNumber } from './values.js';
 
@@ -28,9 +30,17 @@ const MOST_DEFAULT_THREADS = 8;
 /** A row has to fit in a string, with its escapes. */
 const LARGEST_ROW_LIMIT = 96 << 20;
 
-export function checkSettings({ inputs, options }: Request): Settings {
-  const { unmatchedLeft, unmatchedRight } = options as JoinOptions;
-  const usesHadoop = [...inputs, options.output, unmatchedLeft, unmatchedRight].some(isHadoopPath);
+export function checkSettings(request: Request): Settings {
+  const { options } = request;
+  const joins = [options as JoinOptions, ...((options as JoinOptions).with ?? [])];
+  const outputs = [
+    ['-o', options.output] as const,
+    ...joins.flatMap((own) => [
+      ['--unmatched-left', own.unmatchedLeft] as const,
+      ['--unmatched-right', own.unmatchedRight] as const,
+    ]),
+  ];
+  const usesHadoop = [...allTables(request), ...outputs.map(([, path]) => path)].some(isHadoopPath);
   const runner = oneOf(options.runner ?? (usesHadoop ? 'hadoop' : 'local'), RUNNERS, '--runner');
   const strategy = oneOf(options.strategy ?? 'auto', STRATEGIES, '--strategy');
   const { 'mapreduce.job.reduces': reduces, ...properties } = options.properties ?? {};
@@ -38,14 +48,16 @@ export function checkSettings({ inputs, options }: Request): Settings {
   const reducers = reducersText === undefined ? undefined : wholeNumber(reducersText, '--reducers', 1, 10_000);
   const maxRowBytes = parseSize(options.maxRowSize ?? DEFAULT_MAX_ROW_BYTES, '--max-row-size');
   const sorted = options.sorted ?? false;
-  const outputs = {
-    '-o': options.output,
-    '--unmatched-left': unmatchedLeft,
-    '--unmatched-right': unmatchedRight,
-    '--report': options.report,
-  };
-  for (const [option, path] of Object.entries(outputs)) {
+  for (const [option, path] of [...outputs, ['--report', options.report] as const]) {
     if (typeof path === 'string') checkOutputName(path, option, !isHadoopPath(path));
+  }
+  for (const [option, path] of outputs) {
+    if (!isHadoopPath(path) || ((option === '-o' && options.outputFormat) || formatNamed(String(path))) !== 'xlsx')
+      continue;
+    throw usageError(
+      `${option} ${path} would be a folder of parts, and a workbook is one file`,
+      'Write it on this machine.',
+    );
   }
 
   const hadoopOnly =

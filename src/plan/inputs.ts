@@ -60,17 +60,17 @@ export async function findInputs(
   for (const [index, origins] of (await Promise.all(inputs.map((input) => lookUps.get(input)))).entries()) {
     const sources: Source[] = [];
     const input = inputs[index];
+    const { format, types } = Object(input) as Pick<TableInput, 'format' | 'types'>;
     const isHeld = typeof input !== 'string' && 'bytes' in input;
     for (const origin of origins ?? []) {
       const earlier = pipes.get(origin.pipe);
-      const source = earlier ?? new (isHeld ? HeldSource : Source)(origin, encodings[index]);
+      const source = earlier ?? new (isHeld ? HeldSource : Source)(origin, format ? undefined : encodings[index]);
       sources.push(source);
       // A pipe that is two tables has to be read twice. Its dialect is not known yet, so it is cut into plain lines.
       if (earlier) await asFile(earlier, { name: 'delimited', dialect: dialectOf('\t') }, false, sizes, scope);
       else scope.defer(() => source.release());
       if (origin.pipe !== undefined) pipes.set(origin.pipe, source);
     }
-    const { format, types } = Object(input) as Pick<TableInput, 'format' | 'types'>;
     tables.push({ name: nameOf(input, index), sources, format, types, run: { sizes, scope } });
   }
   return tables;

@@ -24,6 +24,8 @@ type ValueType =
 export interface Column {
   name: ByteText;
   type: ColumnType;
+  /** For a value inside a column: the keys that lead to it. */
+  path?: ByteText[];
 }
 
 export const STRING: ColumnType = { kind: 'string' };

@@ -1,0 +1,58 @@
+// The keys that a table's rows have, and those of the objects inside them, each as a numbered node.
+import { type ByteText, fromByteText, toByteText } from '../../base/text.js';
+import { type FastPath, nodeAddress } from './fast-path.js';
+import { IS_CLOSED, IS_ENTERED, MOST_NODES } from './layout.js';
+
+export const ROW = 0;
+
+export interface KeyNode {
+  /** The keys that lead to it from the row. */
+  path: ByteText[];
+  /** The node of the column that it is, or lies in. */
+  column: number;
+  children: Map<ByteText, number>;
+  /** The keys of its objects are looked at. */
+  isEntered: boolean;
+}
+
+/** The text of a JSON string that has escapes, without its quotes. Half of a surrogate pair becomes U+FFFD. */
+export const decoded = (spelling: ByteText): ByteText => toByteText(JSON.parse(`"${fromByteText(spelling)}"`));
+
+/** It tells the fast path of each key, so that a line is handed back for a new one only once. */
+export class KeyTree {
+  readonly nodes: KeyNode[] = [{ path: [], column: ROW, children: new Map(), isEntered: true }];
+  private readonly escapedKeys = new Set<string>();
+
+  /** `fast` is dropped if it has no room for a key, as it would then pass that key over. */
+  constructor(public fast?: FastPath) {}
+
+  /** Finds a key by its spelling in a line. `onNew` may add it. */
+  find(parent: number, spelling: ByteText, onNew?: (parent: number, key: ByteText) => number | undefined) {
+    const key = spelling.includes('\\') ? decoded(spelling) : spelling;
+    const node = this.nodes[parent].children.get(key) ?? onNew?.(parent, key);
+    if (key !== spelling && this.fast && this.escapedKeys.size < MOST_NODES / 2) {
+      const id = `${parent} ${spelling}`;
+      if (!this.escapedKeys.has(id) && this.fast.addKey(parent, spelling, node)) this.escapedKeys.add(id);
+    }
+    return node;
+  }
+
+  add(parent: number, key: ByteText): number {
+    const { path, column, children } = this.nodes[parent];
+    const node = this.nodes.length;
+    this.nodes.push({ path: [...path, key], column: column || node, children: new Map(), isEntered: false });
+    children.set(key, node);
+    const isPlain = !/["\\\0-\x1f]/.test(key);
+    if (node >= MOST_NODES || (isPlain && !this.fast?.addKey(parent, key, node))) this.fast = undefined;
+    return node;
+  }
+
+  enter(node: number): void {
+    this.nodes[node].isEntered = true;
+    this.fast?.setWord(nodeAddress(node) + IS_ENTERED, 1);
+  }
+
+  close(node: number): void {
+    this.fast?.setWord(nodeAddress(node) + IS_CLOSED, 1);
+  }
+}

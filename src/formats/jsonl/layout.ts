@@ -1,0 +1,92 @@
+// What the TypeScript and the WebAssembly of this format agree on: kinds of values, and places in the module's memory.
+
+// What a value is. A column's kinds are those of all its values.
+export const NULL = 0;
+export const STRING = 1;
+export const BOOLEAN = 2;
+export const INTEGER = 4;
+export const FRACTION = 8;
+export const NESTED = 16;
+/** Its text is not its bytes: a string has escapes, or a list or an object has spaces. */
+export const RESPELLED = 32;
+export const EXPONENT = 64;
+/** An integer past 64 bits. */
+export const WIDE = 128;
+/** A number that a double may not give back. */
+export const PRECISE = 256;
+
+export const MOST_DEPTH = 500;
+export const DIGITS_OF_EXACT_INTEGER = 15;
+export const DIGITS_OF_DOUBLE = 17;
+
+// A node stands for a key of the row, or of an object inside it. Node 0 is the row.
+export const MOST_NODES = 1 << 15;
+export const NODE_BYTES = 64;
+/** The number of the last row that had it, and that row's value. */
+export const STAMP = 0;
+export const START = 4;
+export const END = 8;
+export const KIND = 12;
+/** The keys of its objects are looked at. */
+export const IS_ENTERED = 16;
+/** It gets no more children, so a key that is not known may be passed over. */
+export const IS_CLOSED = 20;
+export const FIRST_ENTRY = 24;
+// What a survey has seen of it.
+export const KINDS = 28;
+export const WHOLE_DIGITS = 32;
+export const SCALE = 36;
+export const TEXT_BYTES = 40;
+
+// An entry leads from one spelling of a key, with its closing quote, to its node.
+export const MOST_ENTRIES = 1 << 16;
+export const ENTRY_BYTES = 32;
+export const PARENT = 0;
+export const NODE = 4;
+export const KEY = 8;
+export const KEY_LENGTH = 12;
+/** The entry that followed it last time, which is tried first. */
+export const NEXT_ENTRY = 16;
+export const SAME_HASH = 20;
+
+// A step of a scan's or a writer's program is one cell.
+export const STEP_BYTES = 32;
+export const STEP_NODE = 0;
+export const STYLE = 4;
+export const DELIMITER = 8;
+export const CLOSER = 12;
+/** A scan's null, or what a writer puts before the value. */
+export const TEXT = 16;
+export const TEXT_LENGTH = 20;
+
+export const AS_JSON = 0;
+export const AS_CELL = 1;
+export const AS_CSV = 2;
+export const AS_LITERAL = 3;
+export const AS_STRING = 4;
+
+// Words for a call's further results.
+export const LINES = 64;
+export const ROW_COUNT = 68;
+export const NULL_KEYS = 72;
+export const OUTPUT_LENGTH = 76;
+export const IS_FULL = 80;
+
+export const BATCH = 1024;
+const OVERREAD = 64;
+/** The four lists of a batch. */
+export const LISTS = 128;
+export const BUCKET_COUNT = 1 << 14;
+export const BUCKETS = LISTS + 16 * BATCH;
+export const WINDOW_BYTES = 1 << 17;
+export const WINDOW = BUCKETS + 4 * BUCKET_COUNT;
+export const SCRATCH = WINDOW + WINDOW_BYTES + OVERREAD;
+export const OUTPUT_BYTES = 1 << 20;
+export const OUTPUT = SCRATCH + WINDOW_BYTES + OVERREAD;
+export const NODES = OUTPUT + OUTPUT_BYTES + OVERREAD;
+export const ENTRIES = NODES + MOST_NODES * NODE_BYTES;
+export const MOST_STEPS = 1 << 15;
+export const STEPS = ENTRIES + MOST_ENTRIES * ENTRY_BYTES;
+export const TEXTS = STEPS + MOST_STEPS * STEP_BYTES;
+export const TEXTS_END = TEXTS + (4 << 20);
+export const MEMORY_BYTES = TEXTS_END + OVERREAD;

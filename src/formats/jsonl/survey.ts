@@ -1,0 +1,171 @@
+// A table's columns are all the keys of all its rows, so it is read through once before it is joined.
+import { bufferOf, LF } from '../../base/bytes.js';
+import { type ByteText, figure } from '../../base/text.js';
+import type { RowSizes } from '../../base/tuning.js';
+import type { Block } from '../blocks.js';
+import type { TypedTable } from '../typed/table.js';
+import { type Column, type ColumnType, DOUBLE, decimalOf, INT64, NO_VALUES, STRING } from '../typed/types.js';
+import { FastPath, nodeAddress } from './fast-path.js';
+import { KeyTree, ROW } from './key-tree.js';
+import * as layout from './layout.js';
+import { badLine, checkIsUtf8, LineParser } from './line-parser.js';
+
+const MOST_COLUMNS = 10_000;
+/** Objects whose keys are data would give paths without end. Later ones can't be named, but their values are kept. */
+const MOST_PATHS_IN_COLUMN = 1000;
+const MOST_PATHS = 20_000;
+const LONGEST_PATH = 16;
+
+/** What the values of a key have been like. */
+export interface Seen {
+  kinds: number;
+  wholeDigits: number;
+  scale: number;
+  textBytes: number;
+}
+
+export const nothingSeen = (): Seen => ({ kinds: 0, wholeDigits: 0, scale: 0, textBytes: 0 });
+
+export function seeNumber(seen: Seen, text: string): void {
+  const [, whole, fraction = '', exponent] = /^-?(\d+)(?:\.(\d+))?(e.*)?$/i.exec(text) ?? [];
+  seen.wholeDigits = Math.max(seen.wholeDigits, whole.length);
+  seen.scale = Math.max(seen.scale, fraction.length);
+  if (fraction === '' && exponent === undefined && text !== '-0') {
+    seen.kinds |= layout.INTEGER | (whole.length > layout.DIGITS_OF_EXACT_INTEGER ? layout.PRECISE : 0);
+    if (whole.length > 19 || (whole.length === 19 && BigInt.asIntN(64, BigInt(text)) !== BigInt(text))) {
+      seen.kinds |= layout.WIDE;
+    }
+    return;
+  }
+  const digits = (whole + fraction).replace(/^0+/, '').length;
+  const isOutOfRange = !Number.isFinite(Number(text)) || (digits > 0 && Number(text) === 0);
+  seen.kinds |= layout.FRACTION | (exponent === undefined ? 0 : layout.EXPONENT);
+  if (digits > layout.DIGITS_OF_DOUBLE || isOutOfRange) seen.kinds |= layout.PRECISE;
+}
+
+/** The narrowest type that loses nothing. A column of several kinds of value is one of strings. */
+export function typeOf({ kinds, wholeDigits, scale }: Seen): ColumnType {
+  const { BOOLEAN, INTEGER, FRACTION, NESTED } = layout;
+  const plain = kinds & (layout.STRING | BOOLEAN | INTEGER | FRACTION | NESTED);
+  if (plain === 0) return NO_VALUES;
+  if (plain === BOOLEAN) return { kind: 'boolean' };
+  if (plain === NESTED) return { kind: 'json' };
+  if (plain === INTEGER) return kinds & layout.WIDE ? decimalOf(wholeDigits, 0) : INT64;
+  if ((plain | INTEGER) !== (INTEGER | FRACTION)) return STRING;
+  if ((kinds & layout.PRECISE) === 0) return DOUBLE;
+  return kinds & layout.EXPONENT ? STRING : decimalOf(wholeDigits, scale);
+}
+
+function typeAt([key, ...rest]: ByteText[], fields: Column[]): ColumnType | undefined {
+  const type = fields.find(({ name }) => name === key)?.type;
+  if (rest.length === 0) return type;
+  return type?.kind === 'struct' ? typeAt(rest, type.fields) : undefined;
+}
+
+export class Survey {
+  private rowCount = 0;
+  private readonly fast?: FastPath;
+  private readonly tree: KeyTree;
+  private readonly parser: LineParser;
+  private readonly seen: Seen[] = [nothingSeen()];
+  private readonly pathsIn = new Map<number, number>();
+
+  constructor(
+    private readonly sizes: RowSizes,
+    isLarge: boolean,
+  ) {
+    this.fast = isLarge ? FastPath.create() : undefined;
+    this.tree = new KeyTree(this.fast);
+    const listener = { onNew: this.addKey.bind(this), onValue: this.see.bind(this) };
+    this.parser = new LineParser(this.tree, listener, sizes.maxRowBytes);
+  }
+
+  /** Returns the number of its lines. An error has its line within the block. */
+  add(block: Block): number {
+    const { maxRowBytes, tuning } = this.sizes;
+    const bytes = bufferOf(block.bytes);
+    checkIsUtf8(block);
+    let lines = 0;
+    let window = { start: 0, end: 0 };
+    for (let at = 0; at < bytes.length; ) {
+      const { fast } = this.tree;
+      if (fast && at >= window.end) window = fast.load(bytes, at, Math.min(maxRowBytes, tuning.windowBytes));
+      if (fast && at < window.end) {
+        const shift = layout.WINDOW - window.start;
+        at = fast.wasm.surveyRows(at + shift, window.end + shift) - shift;
+        lines += fast.word(layout.LINES);
+        this.rowCount += fast.word(layout.ROW_COUNT);
+        if (at === window.end) continue;
+      }
+      const end = bytes.indexOf(LF, at);
+      if (this.parser.parse(bytes, at, end, ++lines)) this.rowCount++;
+      at = end + 1;
+    }
+    if (block.fault) throw badLine(block.fault, lines + 1);
+    return lines;
+  }
+
+  /** `given` are columns whose types are known. They are the table's even if no row has them. */
+  table(given: Column[] = []): TypedTable {
+    const found = this.tree.nodes.slice(1).map(({ path }, index) => ({ path, seen: this.seenOf(index + 1) }));
+    const [top, inner] = [true, false].map((isTop) => found.filter(({ path }) => (path.length === 1) === isTop));
+    const all = [
+      ...top,
+      ...given
+        .filter(({ name }) => !this.tree.nodes[ROW].children.has(name))
+        .map(({ name }) => ({ path: [name], seen: nothingSeen() })),
+    ];
+    return {
+      columns: all.map(({ path, seen }) => ({ name: path[0], type: typeAt(path, given) ?? typeOf(seen) })),
+      nested: inner.map(({ path, seen }) => ({
+        name: path.join('.'),
+        type: typeAt(path, given) ?? typeOf(seen),
+        path,
+      })),
+      rowCount: this.rowCount,
+      textBytes: [...all, ...inner].map(({ seen }) => seen.textBytes),
+    };
+  }
+
+  private seenOf(node: number): Seen {
+    const { fast } = this;
+    const own = this.seen[node];
+    if (!fast) return own;
+    const address = nodeAddress(node);
+    return {
+      kinds: own.kinds | fast.word(address + layout.KINDS),
+      wholeDigits: Math.max(own.wholeDigits, fast.word(address + layout.WHOLE_DIGITS)),
+      scale: Math.max(own.scale, fast.word(address + layout.SCALE)),
+      textBytes: own.textBytes + Number(fast.bytes.readBigInt64LE(address + layout.TEXT_BYTES)),
+    };
+  }
+
+  private addKey(parent: number, key: ByteText): number | undefined {
+    const { tree, pathsIn } = this;
+    const { column, path } = tree.nodes[parent];
+    const columns = tree.nodes[ROW].children.size;
+    if (parent === ROW && columns === MOST_COLUMNS) {
+      throw this.parser.error({
+        reason: `by this line the rows have more than ${figure(MOST_COLUMNS)} different keys, and each would be a column`,
+        remedy: 'Put keys that are data inside an object of their own.',
+      });
+    }
+    if (parent !== ROW) {
+      const paths = pathsIn.get(column) ?? 0;
+      if (paths === MOST_PATHS_IN_COLUMN || tree.nodes.length - columns > MOST_PATHS) return void tree.close(parent);
+      pathsIn.set(column, paths + 1);
+    }
+    // A slice would keep its whole line in memory.
+    const node = tree.add(parent, Buffer.from(key, 'latin1').toString('latin1'));
+    if (path.length + 1 < LONGEST_PATH) tree.enter(node);
+    this.seen[node] = nothingSeen();
+    return node;
+  }
+
+  private see(node: number, kind: number, start: number, end: number): void {
+    const seen = this.seen[node];
+    seen.textBytes += end - start;
+    if (kind & (layout.INTEGER | layout.FRACTION)) seeNumber(seen, this.parser.text.slice(start, end));
+    else seen.kinds |= kind;
+  }
+}
