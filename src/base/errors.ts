@@ -14,6 +14,8 @@ export type ErrorCode =
 export interface Place {
   file?: string;
   line?: number;
+  /** Of a repeated key, whose lines the driver looks for. */
+  repeat?: { table: number; key: string };
 }
 
 /** An error as plain data, to cross from a thread or a task to the driver. */
@@ -30,8 +32,9 @@ export class JoinError extends Error {
   readonly remedy: string;
   readonly file?: string;
   readonly line?: number;
+  readonly repeat?: Place['repeat'];
 
-  constructor(code: ErrorCode, reason: string, remedy: string, { file, line }: Place = {}, cause?: unknown) {
+  constructor(code: ErrorCode, reason: string, remedy: string, { file, line, repeat }: Place = {}, cause?: unknown) {
     const place = [file, line].filter((part) => part !== undefined).join(':');
     super(`${place && `${place}: `}${reason}\n  ${remedy}`, cause === undefined ? undefined : { cause });
     this.code = code;
@@ -39,6 +42,7 @@ export class JoinError extends Error {
     this.remedy = remedy;
     this.file = file;
     this.line = line;
+    this.repeat = repeat;
   }
 
   static from(fault: Fault): JoinError {
@@ -46,7 +50,8 @@ export class JoinError extends Error {
   }
 
   toJSON(): Fault {
-    return { code: this.code, reason: this.reason, remedy: this.remedy, file: this.file, line: this.line };
+    const { code, reason, remedy, file, line, repeat } = this;
+    return { code, reason, remedy, file, line, repeat };
   }
 
   get exitStatus(): number {

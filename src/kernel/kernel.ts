@@ -14,6 +14,8 @@ interface Functions {
   /** Adds rows to the batch, and returns why it stopped. */
   scanRows(): number;
   skipRow(next: number): boolean;
+  /** Makes a batch of the lines between a chain's steps, and returns how many keys it handed back. */
+  scanCarriedRows(end: number): number;
 
   hashKeys(count: number, hashMask: number): void;
   measurePage(count: number): number;

@@ -1,5 +1,15 @@
 import type { ByteText } from '../base/text.js';
 import { PROGRAM_BYTES } from './area.js';
+import { IGNORES_CASE, MATCHES_NULLS, READS_NUMBERS, TRIMS } from './programs.js';
+
+type Rule = 'trim' | 'ignoreCase' | 'numeric' | 'matchNulls';
+
+/** The flags of a scan program that say what a key is. */
+export const flagsOfRules = ({ trim, ignoreCase, numeric, matchNulls }: Partial<Record<Rule, boolean>>): number =>
+  (trim ? TRIMS : 0) |
+  (ignoreCase ? IGNORES_CASE : 0) |
+  (numeric ? READS_NUMBERS : 0) |
+  (matchNulls ? MATCHES_NULLS : 0);
 
 /** An address and a length. */
 export type Span = [address: number, length: number];

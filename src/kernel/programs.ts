@@ -29,6 +29,8 @@ export const TRIMS = 32;
 export const IGNORES_CASE = 64;
 export const READS_NUMBERS = 128;
 export const MATCHES_NULLS = 256;
+/** Neither an empty cell nor any marker is null. */
+export const HAS_TRUE_NULLS = 512;
 
 // A run: adjacent columns that are copied together.
 export const RUN_FROM = 0;
@@ -80,4 +82,7 @@ export const TABLE_BYTES = 12;
 // A piece of the result: a list of places in the tables' lists of fields, and the text for when all are missing.
 export const PIECE_SOURCES = 0;
 export const PIECE_FILLER = 8;
-export const PIECE_BYTES = 16;
+export const PIECE_CLOSER = 16;
+/** Or zero. Three texts, which take the place of a field: for a row of the first source alone, the second, and both. */
+export const PIECE_MARKS = 20;
+export const PIECE_BYTES = 24;

@@ -1,11 +1,21 @@
 // A job as plain data: all that a thread, a mapper or a reducer needs to know. The planner makes it, and nothing edits it.
+import type { ByteText } from '../base/text.js';
 import type { FormatSpec, Reading, Scan } from '../formats/format.js';
 import type { Spelling } from '../formats/spelling.js';
 import type { JoinType } from '../rules/join-types.js';
 import type { Layout } from '../rules/layout.js';
+import type { Scale } from '../rules/ordered/scale.js';
 import type { Ancestry } from '../rules/rounds.js';
 
+/** Which one of each key's rows is kept. */
+export interface Keep {
+  which: 'first' | 'last' | 'min' | 'max';
+  /** For `min` and `max`: the cell that is compared, which is a field of its own before those of the result. */
+  by?: { field: number; nullMarker: ByteText; scale: Scale };
+}
+
 export interface Table extends Scan {
+  keep?: Keep;
   /** The name to blame if a key repeats, where that fails the job. */
   unique?: string;
   /** Its last field is then the whole row, as the file of unmatched rows wants it. */
@@ -28,7 +38,11 @@ export interface JoinJob extends CommonJob {
   layout: Layout;
   /** Rows carry their numbers, and result rows have them as a key to be sorted by. */
   numbered?: boolean;
+  /** Later steps of a chain, whose right tables are held beside its own. The last of them writes the result. */
+  fused?: JoinJob[];
 }
+
+export const stepsOf = (job: JoinJob): JoinJob[] => [job, ...(job.fused ?? [])];
 
 /** Its one table has the key (child, parent), and one field of just those two cells. */
 export interface SelfJoinJob extends CommonJob {

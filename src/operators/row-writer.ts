@@ -1,6 +1,7 @@
 import type { ByteBuffer } from '../base/byte-buffer.js';
 import { findByte, LF, TAB, viewOf } from '../base/bytes.js';
 import { FIELD_SEPARATOR } from '../base/escapes.js';
+import type { ByteText } from '../base/text.js';
 import type { Layout } from '../rules/layout.js';
 
 /** To restore the input's order after a shuffle, each row is led by its number, in this many digits. */
@@ -9,6 +10,12 @@ export const ORDINAL_DIGITS = 12;
 const MISSING = -1;
 const LAST_ORDINAL = viewOf(Buffer.alloc(ORDINAL_DIGITS, '9'));
 
+const viewOfText = (text: ByteText): DataView => viewOf(Buffer.from(text, 'latin1'));
+
+/** The byte after each piece. */
+export const closersOf = ({ pieces, delimiter }: Layout): number[] =>
+  pieces.map(({ closer = delimiter }, index) => (index === pieces.length - 1 ? LF : closer.charCodeAt(0)));
+
 /** Writes result rows: point it at one row of each table, or at none, then call `write`. */
 export class RowWriter {
   written = 0;
@@ -16,7 +23,8 @@ export class RowWriter {
   /** For each table, where its fields start and where one after them would. A missing field has MISSING. */
   private readonly fieldStarts: Int32Array[];
   private readonly fillers: DataView[];
-  private readonly delimiter: number;
+  private readonly marks: (DataView[] | undefined)[];
+  private readonly closers: number[];
   private readonly separator: number;
 
   constructor(
@@ -26,8 +34,9 @@ export class RowWriter {
   ) {
     this.views = layout.fieldCounts.map(() => LAST_ORDINAL);
     this.fieldStarts = layout.fieldCounts.map((count) => new Int32Array(count + 1).fill(MISSING));
-    this.fillers = layout.pieces.map(({ filler }) => viewOf(Buffer.from(filler, 'latin1')));
-    this.delimiter = layout.delimiter.charCodeAt(0);
+    this.fillers = layout.pieces.map(({ filler }) => viewOfText(filler));
+    this.marks = layout.pieces.map(({ marks }) => marks?.map(viewOfText));
+    this.closers = closersOf(layout);
     this.separator = layout.fieldsAreCells ? TAB : FIELD_SEPARATOR;
   }
 
@@ -58,7 +67,12 @@ export class RowWriter {
     const rowStart = out.length;
     for (let index = 0; index < pieces.length; index++) {
       const { sources } = pieces[index];
-      const closer = index === pieces.length - 1 ? LF : this.delimiter;
+      const closer = this.closers[index];
+      if (sources.length === 0) {
+        const text = this.marks[index]?.[this.hasRow(0) + 2 * this.hasRow(1) - 1] ?? fillers[index];
+        out.appendClosed(text, 0, text.byteLength, closer);
+        continue;
+      }
       let source = 0;
       while (source < sources.length - 1 && fieldStarts[sources[source].table][0] === MISSING) source++;
       const { table, field } = sources[source];
@@ -71,6 +85,10 @@ export class RowWriter {
       out.appendText(`${layout.emptyRow}\n`);
     }
     this.written++;
+  }
+
+  private hasRow(table: number): number {
+    return Number(this.fieldStarts[table][0] !== MISSING);
   }
 
   private writeOrdinals(): void {

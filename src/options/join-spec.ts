@@ -1,10 +1,13 @@
+// The options of one step of a join.
 import { usageError } from '../base/errors.js';
-import { counted } from '../base/text.js';
-import { type ColumnRef, checkKeyLengths, columnsNamed, isName, parseColumns } from '../rules/columns.js';
+import { counted, quoted, toByteText } from '../base/text.js';
+import { parseColumn, type TableNames } from '../rules/column-items.js';
+import { checkKeyLengths, isName, parseColumns } from '../rules/columns.js';
 import { type JoinType, parseJoinType } from '../rules/join-types.js';
-import { parseQualified } from '../rules/layout.js';
+import { type KeyItems, keyOf } from '../rules/key-pairs.js';
 import { commonSpec } from './common-spec.js';
 import type { JoinOptions } from './options.js';
+import { orderedSpec, valueOptions } from './ordered-spec.js';
 import type { Settings } from './settings.js';
 import type { JoinSpec, TableSpec } from './spec.js';
 import { CARDINALITIES } from './table.js';
@@ -14,15 +17,26 @@ import { oneOf } from './values.js';
 /** The mapper has a tag for each. */
 export const MOST_TABLES = 20;
 
-const TWO_TABLES_ONLY = ['leftOn', 'rightOn', 'validate', 'unmatchedLeft', 'unmatchedRight'] as const;
+const TWO_TABLES_ONLY = [
+  'leftOn',
+  'rightOn',
+  'validate',
+  'unmatchedLeft',
+  'unmatchedRight',
+  'indicator',
+  'asOf',
+  'between',
+  'overlaps',
+] as const;
 
-export function joinSpec(count: number, options: JoinOptions, settings: Settings): JoinSpec {
-  if (count < 2 || count > MOST_TABLES) {
-    throw usageError(
-      `a join takes 2 to ${MOST_TABLES} tables, and got ${count}`,
-      'Name a left and a right table. Quote a glob.',
-    );
-  }
+/** `firstRight` is the number of its second table in the chain. */
+export function joinSpec(
+  count: number,
+  options: JoinOptions,
+  settings: Settings,
+  naming: TableNames,
+  firstRight: number,
+): JoinSpec {
   const type = parseJoinType(options.type ?? options.properties?.joinType ?? 'inner');
   if (count > 2) checkManyTables(type, options);
   const keyCount = [options.on].flat().length;
@@ -32,14 +46,22 @@ export function joinSpec(count: number, options: JoinOptions, settings: Settings
       'Give it once for all, or once for each table. A composite key has commas: --on year,month',
     );
   }
-  const select = options.select === undefined ? undefined : parseColumns(String(options.select), '--select');
   const validate = oneOf(options.validate ?? 'm:m', CARDINALITIES, '--validate').split(':');
+  const ordered = orderedSpec(options);
+  if (ordered) throw usageError(`--${ordered.condition.kind} cannot be run yet`, 'Join on an equal key.');
 
-  const tables = Array.from({ length: count }, (_, table): TableSpec => {
-    const own = optionsOfTable(options, table);
-    const key = parseColumns(String(own.values.on ?? 1), own.flag('on'));
+  const ofTables = Array.from({ length: count }, (_, table) => optionsOfTable(options, table));
+  const keys = ofTables.map(({ values, flag }): KeyItems => {
+    const items = values.on === undefined && ordered ? [] : parseColumns(String(values.on ?? 1), flag('on'));
+    return { items, isShared: keyCount === 1 && flag('on') === '--on' };
+  });
+  const tables = ofTables.map((own, table): TableSpec => {
+    const isCarried = table === 0 && firstRight > 1;
+    const numbers = [firstRight > 1 ? undefined : 0, firstRight + Math.max(table - 1, 0)];
+    const sides = numbers.map((number) => ({ table: number, has: () => false }));
+    const key = keyOf(keys[table], sides, Math.min(table, 1), naming);
     const spec = tableSpec(own, { key, keyIsGiven: own.values.on !== undefined, trim: options.trim }, settings);
-    if (!spec.header && !spec.names && key.some(isName)) {
+    if (!isCarried && !spec.header && !spec.names && key.some(isName)) {
       const side = table === 0 ? 'left' : 'right';
       throw usageError(
         `the ${side} key has a name, but its table has no header`,
@@ -51,32 +73,40 @@ export function joinSpec(count: number, options: JoinOptions, settings: Settings
   checkKeyLengths(tables.map(({ key }) => key));
 
   const { coalesce, pad } = options;
-  const keyForEachTable = keyCount > 1 && (options.leftOn ?? options.rightOn) === undefined;
+  const [select, drop] = (['select', 'drop'] as const).map((name) =>
+    options[name] === undefined ? undefined : parseColumns(String(options[name]), `--${name}`),
+  );
+  const [prefix, fill, indicator] = [options.rightPrefix, options.fill, options.indicator].map((text) =>
+    text === undefined ? undefined : toByteText(text),
+  );
   return {
     ...commonSpec(options),
     kind: 'join',
     type,
-    tables: withImpliedHeaders(tables, select),
+    tables,
+    keys,
+    keyForEachTable: keyCount > 1 && (options.leftOn ?? options.rightOn) === undefined,
+    ordered,
+    keep: keepOf(options),
     select,
+    drop,
     coalesce,
     pad,
-    keyForEachTable,
+    prefix,
+    fill,
+    indicator,
   };
 }
 
-/** A name that must come from some header line says that every table has one, but for those said to have none. */
-function withImpliedHeaders(tables: TableSpec[], select: ColumnRef[] = []): TableSpec[] {
-  const needsHeader = (item: ColumnRef): boolean => {
-    const { table, column } = parseQualified(item) ?? { table: undefined, column: item };
-    const candidates = tables.filter((_, index) => (table ?? index) === index);
-    return isName(column) && !candidates.some(({ names = [] }) => columnsNamed(column, names).length > 0);
-  };
-  const isImplied = tables.some(({ key, names }) => !names && key.some(isName)) || select.some(needsHeader);
-  return tables.map((table) =>
-    isImplied && !table.header && table.headerSaid === undefined
-      ? { ...table, header: true, headerIsImplied: true }
-      : table,
-  );
+function keepOf(options: JoinOptions): JoinSpec['keep'] {
+  const { rightKeep } = options;
+  if (rightKeep === undefined) return undefined;
+  const [, end, extreme, column] = /^(?:(first|last)|(min|max):(.*\S.*))$/is.exec(rightKeep) ?? [];
+  if ((end ?? extreme) === undefined) {
+    throw usageError(`--right-keep ${quoted(rightKeep)} names no row`, 'Give first, last, min:COLUMN or max:COLUMN.');
+  }
+  const which = oneOf((end ?? extreme).toLowerCase(), ['first', 'last', 'min', 'max'] as const, '--right-keep');
+  return { which, column: column && parseColumn(toByteText(column)), values: valueOptions(options) };
 }
 
 function checkManyTables(type: JoinType, options: JoinOptions): void {
@@ -87,6 +117,8 @@ function checkManyTables(type: JoinType, options: JoinOptions): void {
   if (misplaced === undefined) return;
   throw usageError(
     `--${misplaced.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)} speaks of a left and a right table, and there are more`,
-    misplaced.endsWith('On') ? 'Give --on once for each table, in order.' : 'Join two tables at a time to use it.',
+    misplaced.endsWith('On')
+      ? 'Give --on once for each table, in order.'
+      : 'Join two tables at a time with --with to use it.',
   );
 }

@@ -1,13 +1,27 @@
 // A job's options once they have been checked, with no file at hand. Nothing below the library sees the raw options.
 import type { ByteText } from '../base/text.js';
 import type { ReadOptions } from '../formats/delimited/sniff.js';
+import type { FormatName } from '../formats/names.js';
+import type { TableNames } from '../rules/column-items.js';
+import type { ColumnRef } from '../rules/columns.js';
 import type { JoinType } from '../rules/join-types.js';
+import type { KeyItems } from '../rules/key-pairs.js';
 import type { KeyRules } from '../rules/keys.js';
-import type { Shaping } from '../rules/layout.js';
+import type { ValueOptions } from '../rules/ordered/scale.js';
+import type { Shaping } from '../rules/result-columns.js';
 import type { Ancestry } from '../rules/rounds.js';
+import type { Writing } from './common-spec.js';
+import type { OrderedSpec } from './ordered-spec.js';
 
 /** What the options say about one table. */
 export interface TableSpec extends ReadOptions {
+  format?: FormatName;
+  sheet?: string;
+  unionByName?: boolean;
+  /** False after --no-partitions. */
+  partitions?: boolean;
+  /** The flags that were given for this table alone, by their plain names. */
+  ownFlags?: Record<string, string>;
   /** Its header was not asked for, but follows from a name that was given for another table. */
   headerIsImplied?: boolean;
   /** False if no option names its key, and `key` is the default. */
@@ -38,16 +52,33 @@ interface CommonSpec {
   /** Absent if the rows go to a stream. */
   outputPath?: string;
   outputFormat?: 'csv' | 'tsv';
+  writing: Writing;
   /** Collect example keys for the report. */
   diagnose: boolean;
 }
 
+/** One step, with the options of the whole run. In a later step, the first table stands for the result so far. */
 export interface JoinSpec extends CommonSpec, Shaping {
   kind: 'join';
   type: JoinType;
   pad?: boolean;
   /** --on was given once for each table, which may have been meant as one composite key. */
   keyForEachTable: boolean;
+  /** For each table. Its `key` is what they mean unless its names say otherwise. */
+  keys: KeyItems[];
+  ordered?: OrderedSpec;
+  keep?: { which: 'first' | 'last' | 'min' | 'max'; column?: ColumnRef; values: ValueOptions };
+  prefix?: ByteText;
+  fill?: ByteText;
+}
+
+export interface ChainSpec {
+  steps: JoinSpec[];
+  naming: TableNames;
+  /** By table: what --as said. */
+  aliases: (ByteText | undefined)[];
+  /** The first step that --with gave, if any did. */
+  firstWith?: number;
 }
 
 export interface SelfJoinSpec extends CommonSpec {

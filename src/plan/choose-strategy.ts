@@ -7,7 +7,7 @@ import type { JoinJob, SelfJoinJob } from '../operators/job.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
 import { expectedSize, sum } from './inputs.js';
-import { expectedRows, type Prepared } from './prepared.js';
+import { expectedRows, type Prepared, type PreparedTable } from './prepared.js';
 import type { Strategy } from './stages.js';
 
 /** The settings, and what the planner has to know of the cluster. */
@@ -46,23 +46,26 @@ const LARGEST_HELD_EDGES = 16 << 20;
 /** A name's entry and its slot in the index. */
 const INDEXED_NAME_BYTES = 20;
 
+// Strategies differ in their order of rows, so the choice is made as if for one thread.
+export const needToHold = (table: PreparedTable, overhead = BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES): number =>
+  expectedRows(table) * (table.scannedBytes + overhead);
+
 export function chooseStrategy({ job, tables }: Prepared, setting: Setting): Choice {
   const { runner, tuning, sorted, containerBytes = Infinity } = setting;
   const textSizes = tables.map(expectedSize);
   const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
   const ordered = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
-  const probe = ordered ? 0 : textSizes.indexOf(Math.max(...textSizes));
+  // Only a hash table can keep one of each key's rows.
+  const probe = ordered || job.tables.some(({ keep }) => keep) ? 0 : textSizes.indexOf(Math.max(...textSizes));
   const held = tables.filter((_, table) => job.kind === 'self-join' || table !== probe);
-  // Strategies differ in their order of rows, so the choice is made as if for one thread.
-  const overhead =
-    job.kind === 'join' ? BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES : BYTES_PER_EDGE + BYTES_PER_NAME + INDEXED_NAME_BYTES;
+  const overhead = job.kind === 'join' ? undefined : BYTES_PER_EDGE + BYTES_PER_NAME + INDEXED_NAME_BYTES;
   const sizes = {
     probe,
     ordered,
     total: sum(textSizes),
     // The task's JVM lives in the same container.
     memory: Math.min(setting.memory, containerBytes / 3, LARGEST_ARENA),
-    need: sum(held.map((table) => expectedRows(table) * (table.scannedBytes + overhead))),
+    need: sum(held.map((table) => needToHold(table, overhead))),
     heldNames: held.map(({ name }) => name).join(' and '),
   };
   return {

@@ -7,13 +7,26 @@ import { planBlocks } from './block-shuffle.js';
 import { type Choice, chooseStrategy, type Setting } from './choose-strategy.js';
 import { expectedSize } from './inputs.js';
 import type { Prepared } from './prepared.js';
-import type { Inputs, Plan, RelationName, Stage, Strategy } from './stages.js';
+import type { Inputs, Plan, RelationName, Stage, StageOfStep, Strategy } from './stages.js';
 import { tablesToUpload } from './uploads.js';
 
 export interface Plans {
   /** The first is run. Each of the others takes over if the one before it outgrows memory. */
   plans: Plan[];
   reason: string;
+  /** Memory for what is held, and how much that would take. */
+  memory: number;
+  need: number;
+}
+
+/** A step's place in its chain. */
+export interface Link {
+  step: number;
+  /** The text of all the chain's tables. */
+  total: number;
+  /** Its left table and its result, where those are not the user's. */
+  input?: RelationName;
+  output?: RelationName;
 }
 
 const GIB = 2 ** 30;
@@ -22,11 +35,18 @@ const MOST_REDUCERS = 999;
 /** A filter is built by the driver, which has to read the smaller table through to do so. */
 const LARGEST_FILTER_SOURCE = GIB;
 
-export function planJob(prepared: Prepared, setting: Setting): Plans {
+export function planJob(prepared: Prepared, setting: Setting, link?: Link): Plans {
   const choice = chooseStrategy(prepared, setting);
-  const planner = new Planner(prepared, setting, choice);
+  const planner = new Planner(prepared, setting, choice, link ?? { step: 0, total: choice.total });
   const plans = choice.strategies.map((strategy) => ({ strategy, stages: planner.stagesOf(strategy) }));
-  return { plans: frozen(plans), reason: choice.reason };
+  return { plans: frozen(plans), reason: choice.reason, memory: choice.memory, need: choice.need };
+}
+
+/** Holds every step's right table, and reads the first step's probe side once. */
+export function planFused([first, ...later]: Prepared[], setting: Setting, link: Link): Plan {
+  const fused = later.map(({ job }) => job as JoinJob);
+  const planner = new Planner(first, setting, chooseStrategy(first, setting), link, fused);
+  return frozen({ strategy: 'broadcast', stages: planner.stagesOf('broadcast') });
 }
 
 function frozen<T>(value: T): T {
@@ -46,23 +66,28 @@ class Planner {
     private readonly prepared: Prepared,
     private readonly setting: Setting,
     private readonly choice: Choice,
+    private readonly link: Link,
+    private readonly fused: JoinJob[] = [],
   ) {
     this.runner = setting.runner;
     this.sortsAfter = prepared.job.kind === 'self-join' && setting.sorted;
-    this.output = this.sortsAfter || (this.runner === 'hadoop' && !setting.resultOnHadoop) ? 'rows' : 'result';
+    const isRewritten = this.sortsAfter || (this.runner === 'hadoop' && !setting.resultOnHadoop);
+    this.output = link.output ?? (isRewritten ? 'rows' : 'result');
   }
 
   stagesOf(strategy: Strategy): Stage[] {
     const { job } = this.prepared;
-    const stages = this.joinStages(job, strategy);
+    const { step, output = 'result' } = this.link;
+    const stages = this.joinStages(job, strategy).map((stage) => ({ step, ...stage }));
     const last = stages[stages.length - 1];
     const input = 'output' in last ? last.output : 'result';
-    if (input === 'result') return stages;
+    if (input === output) return stages;
     const runner = this.output === 'result' ? this.runner : 'local';
-    return [...stages, { kind: 'write', runner, job, input, sorts: this.sortsAfter, output: 'result' }];
+    const written = { job: this.fused.at(-1) ?? job, step: step + this.fused.length };
+    return [...stages, { kind: 'write', runner, ...written, input, sorts: this.sortsAfter, output: 'result' }];
   }
 
-  private joinStages(job: Job, strategy: Strategy): Stage[] {
+  private joinStages(job: Job, strategy: Strategy): StageOfStep[] {
     if (strategy === 'partition') return [this.partition(job)];
     if (job.kind === 'join') return strategy === 'broadcast' ? this.broadcast(job) : this.shuffle(job);
     if (strategy === 'repartition') return this.rounds(job);
@@ -70,7 +95,8 @@ class Planner {
   }
 
   private resources() {
-    const { total, memory } = this.choice;
+    const { memory } = this.choice;
+    const { total } = this.link;
     const { tuning, threads } = this.setting;
     return {
       runner: 'local' as const,
@@ -80,7 +106,7 @@ class Planner {
     };
   }
 
-  private broadcast(job: JoinJob): Stage[] {
+  private broadcast(job: JoinJob): StageOfStep[] {
     const { runner, output } = this;
     const { probe } = this.choice;
     const build = { kind: 'build', ...this.resources(), job, probe } as const;
@@ -89,12 +115,15 @@ class Planner {
     const validation = job.tables[probe].unique
       ? [{ ...build, job: keysAlone, probe: 1 - probe, onlyValidates: true }]
       : [];
-    const { uploads, ...placed } = this.place(job, [probe]);
+    const { scans, ...placed } = this.place(job, [probe]);
     const kernel = runner === 'hadoop' || build.kernel;
-    return [...validation, build, ...uploads, { kind: 'probe', runner, ...placed, probe, kernel, output }];
+    const builds = this.fused.map((own, index) => ({ ...build, job: own, probe: 0, step: this.link.step + 1 + index }));
+    const fused = this.fused.map((own, index, all) => (index === all.length - 1 ? writing(own, output) : own));
+    const probing = { ...placed, job: fused.length > 0 ? { ...placed.job, fused } : placed.job };
+    return [...validation, build, ...builds, ...scans, { kind: 'probe', runner, ...probing, probe, kernel, output }];
   }
 
-  private partition(job: Job): Stage {
+  private partition(job: Job): StageOfStep {
     const { total, probe } = this.choice;
     // A partition should fit in the cache. A self-join holds each edge twice, and its rows are short.
     const partitionBytes = this.setting.tuning.blockBytes * (job.kind === 'join' ? 4 : 1 / 8);
@@ -109,10 +138,10 @@ class Planner {
     };
   }
 
-  private shuffle(job: JoinJob): Stage[] {
+  private shuffle(job: JoinJob): StageOfStep[] {
     const { runner, output, reducers } = this;
     const { probe, ordered, total } = this.choice;
-    const { uploads, ...placed } = this.place({ ...job, numbered: ordered }, [...job.tables.keys()]);
+    const { scans, ...placed } = this.place({ ...job, numbered: ordered }, [...job.tables.keys()]);
     const isLarge = job.tables.length === 2 && total >= this.setting.tuning.inlineBytes && !job.tables[probe].unique;
     const hints = runner === 'hadoop' && isLarge;
     // What was uploaded from a pipe is not there to be read again.
@@ -121,12 +150,12 @@ class Planner {
     const sampled = hints && isRepeatable(probe) && reducers > 1 ? probe : undefined;
     const { sorted, tuning } = this.setting;
     const blocks = runner === 'hadoop' && !sorted ? planBlocks(this.choice, reducers, tuning) : undefined;
-    return [...uploads, { kind: 'shuffle', runner, ...placed, reducers, blocks, filtered, sampled, output }];
+    return [...scans, { kind: 'shuffle', runner, ...placed, reducers, blocks, filtered, sampled, output }];
   }
 
-  private rounds(job: SelfJoinJob): Stage[] {
+  private rounds(job: SelfJoinJob): StageOfStep[] {
     const { runner, reducers } = this;
-    const { uploads, ...placed } = this.place(job, [0]);
+    const { scans, ...placed } = this.place(job, [0]);
     const isClosure = job.ancestry.goal === 'closure';
     // After the first round, only a closure has examples to give: the members of its cycles.
     const ofRoutes = {
@@ -138,7 +167,7 @@ class Planner {
       },
       inputs: ['routes'] as Inputs,
     };
-    const stageOf = (round: Round): Stage => {
+    const stageOf = (round: Round): StageOfStep => {
       const { job: own, inputs } = round.number === 1 ? placed : ofRoutes;
       const output = round.last ? this.output : 'routes';
       const repeats = isClosure && round.number > 1;
@@ -147,7 +176,7 @@ class Planner {
     const rounds = [roundOf(job.ancestry, 1)];
     while (isClosure ? rounds.length < 2 : !rounds[rounds.length - 1].last)
       rounds.push(roundOf(job.ancestry, rounds.length + 1));
-    return [...uploads, ...rounds.map(stageOf)];
+    return [...scans, ...rounds.map(stageOf)];
   }
 
   private get reducers(): number {
@@ -157,17 +186,25 @@ class Planner {
     return reducers ?? (sorted || !Number.isFinite(total) ? 1 : Math.min(Math.ceil(total / GIB) || 1, MOST_REDUCERS));
   }
 
-  /** The job as the stage that reads these tables sees it, and the uploads that come before that stage. */
+  /** The job as the stage that reads these tables sees it, and the stages that scan some of them before that. */
   private place<Kind extends Job>(job: Kind, read: number[]) {
-    const uploaded = this.runner === 'hadoop' ? tablesToUpload(this.prepared, read) : [];
+    const { runner, link } = this;
+    const isCarried = (table: number): boolean => table === 0 && link.input !== undefined;
+    const uploaded = runner === 'hadoop' ? tablesToUpload(this.prepared, read) : [];
+    const scanned = read.filter((table) => !isCarried(table) && (uploaded.includes(table) || job.tables[table].keep));
+    const scans = scanned.map((table): StageOfStep => {
+      const scan = { runner, table, output: `table ${table + 1}` } as const;
+      return job.kind === 'join' && job.tables[table].keep
+        ? { kind: 'keep', job, ...scan }
+        : { kind: 'upload', job, ...scan };
+    });
     const inputs: Inputs = job.tables.map((_, table) =>
-      uploaded.includes(table) ? (`table ${table + 1}` as const) : null,
+      scanned.includes(table) ? (`table ${table + 1}` as const) : (isCarried(table) && link.input) || null,
     );
-    const tables = job.tables.map((table, index) => (inputs[index] ? { ...table, format: INNER } : table));
-    const uploads = uploaded.map(
-      (table): Stage => ({ kind: 'upload', runner: 'hadoop', job, table, output: `table ${table + 1}` }),
+    const tables = job.tables.map((table, index) =>
+      scanned.includes(index) ? { ...table, format: INNER, keep: undefined } : table,
     );
-    return { job: writing({ ...job, tables }, this.output), inputs, uploads };
+    return { job: writing({ ...job, tables }, this.output), inputs, scans };
   }
 
   private canFilter(job: JoinJob): boolean {

@@ -1,99 +1,279 @@
-// Sniffs a join's tables, and makes the job that every stage works from.
-
+// Makes the job of each step. It goes from the last to the first, so that a step gives only what a later one wants.
+import { NULL_CELL } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
-import type { Field, Reading } from '../formats/format.js';
-import { commonType } from '../formats/typed/types.js';
-import type { JoinJob, Table } from '../operators/job.js';
-import type { Writing } from '../options/common-spec.js';
+import type { ByteText } from '../base/text.js';
+import { type Field, type FormatSpec, INNER, type Reading, type Scan } from '../formats/format.js';
+import { CELLS, type Spelling } from '../formats/spelling.js';
+import { type ColumnType, commonType, typeWithFill } from '../formats/typed/types.js';
+import type { JoinJob, Keep, Table } from '../operators/job.js';
 import type { Settings } from '../options/settings.js';
-import type { JoinSpec } from '../options/spec.js';
-import { suggest } from '../options/suggest.js';
-import { givesLeftAlone } from '../rules/join-types.js';
+import type { ChainSpec } from '../options/spec.js';
+import { givesLeftAlone, keepsLoneRows } from '../rules/join-types.js';
+import { CARRIED_ROW_START, layOut, ROW_END, rangesOf, type Wanted } from '../rules/layout.js';
+import { findScale } from '../rules/ordered/scale.js';
+import { type Cell, cellsOf, type Value } from '../rules/result-columns.js';
+import { type BoundChain, type BoundStep, bindSteps } from './bind-steps.js';
+import { joinCondition, tableLabels } from './condition.js';
+import { sum, type TableInput } from './inputs.js';
 import {
-  type Cell,
-  type ColumnRange,
-  groupColumns,
-  planColumns,
-  ROW_END,
-  type TableShape,
-  wholeRows,
-} from '../rules/layout.js';
-import { joinCondition } from './condition.js';
-import type { TableInput } from './inputs.js';
-import { widthOf } from './measure-width.js';
-import { type OutputPlan, outputOf, type Prepared, scanOf, withSizes } from './prepared.js';
-import { type SniffedTable, sniffTables } from './sniff-tables.js';
+  expectedRows,
+  type OutputPlan,
+  outputOf,
+  type Prepared,
+  type PreparedTable,
+  scanOf,
+  tableMarker,
+  withSizes,
+} from './prepared.js';
+import { sampleValues } from './sample-values.js';
+import type { SniffedTable } from './sniffed.js';
 
-const WHOLE_ROW: ColumnRange[] = [[0, ROW_END]];
+type PreparedStep = Prepared<JoinJob>;
+
+interface WantedField extends Wanted {
+  spelling: Spelling;
+  /** What stands for a cell that a short row lacks. */
+  filler: ByteText;
+}
+
+/** The columns of an output. Whole rows of tables with no header have no names. */
+interface Columns {
+  values: Value[];
+  names?: ByteText[];
+  hasHeader: boolean;
+}
 
 /** With `givesCells`, the result goes to a program and not to a file. */
 export async function prepareJoin(
-  spec: JoinSpec & { writing?: Writing },
+  chain: ChainSpec,
   inputs: TableInput[],
-  { maxRowBytes, tuning, sorted }: Settings,
+  settings: Settings,
   givesCells: boolean,
   scope: Scope,
-): Promise<Prepared<JoinJob>> {
-  const sniffed = await sniffTables(inputs, spec);
-  const reading = { rules: { ...spec.rules, ranked: sorted && spec.rules.numeric }, maxRowBytes, tuning };
-  const result = outputOf(sniffed[0], spec.outputPath, spec, spec.writing, givesCells);
-  const unmatched = sniffed.map((own, table) => outputOf(own, spec.tables[table].unmatchedPath, spec));
-  const { spelling, nullMarker } = result;
-  const filler = result.filler();
-
-  const inResult = givesLeftAlone(spec.type) ? sniffed.slice(0, 1) : sniffed;
-  const hasHeader = inResult.some(({ names }) => names !== undefined);
-  const isRectangular = hasHeader || result.isTyped || spec.pad || spec.coalesce || spec.select;
-  const shaped = isRectangular && planColumns(await shapesOf(inResult, inputs, spec, reading, scope), spec, suggest);
-  const { pieces, fields } = shaped
-    ? groupColumns(shaped.columns, inResult.length, filler, spelling.delimiter)
-    : { pieces: wholeRows(inResult.length, filler), fields: inResult.map(() => [WHOLE_ROW]) };
-
-  const tables = sniffed.map((own, table): Table => {
-    const { unique, unmatchedPath } = spec.tables[table];
-    const ofResult = (fields[table] ?? []).map((ranges) => ({ ranges, spelling, filler }));
-    const all = unmatchedPath === undefined ? ofResult : withWholeRow(ofResult, unmatched[table]);
-    return {
-      ...scanOf(own, spec, all),
-      unique: unique ? inputs[table].name : undefined,
-      saveUnmatched: unmatchedPath !== undefined,
-    };
-  });
-  const layout = {
-    pieces,
-    delimiter: spelling.delimiter,
-    fieldCounts: inResult.map((_, table) => tables[table].fields.length),
-    emptyRow: spelling.style === 'csv' ? '""' : undefined,
-  };
-  const typeOf = (cells: Cell[]) => commonType(cells.map(({ table, column }) => sniffed[table].types?.[column]));
-  const outputs = [
-    shaped ? result.format(shaped.names, shaped.columns.map(typeOf)) : result.format(),
-    ...unmatched.map((output, table) => output.format(sniffed[table].names, sniffed[table].types)),
-  ];
-  const { type, diagnose } = spec;
-  return {
-    job: { ...reading, kind: 'join', type, tables, layout, spelling, outputs, diagnose },
-    tables: inputs.map((input, table) => withSizes(input, sniffed[table], tables[table])),
-    headers: [shaped && hasHeader ? shaped.names : undefined, ...sniffed.map(({ names }) => names)],
-    nullMarker,
-    condition: joinCondition(inputs, sniffed),
-    notes: [...new Set(sniffed.flatMap((own) => own.notes))],
-  };
+): Promise<PreparedStep[]> {
+  const [spec] = chain.steps;
+  const { maxRowBytes, tuning } = settings;
+  const reading = { rules: spec.rules, maxRowBytes, tuning };
+  const resultOf = (first: SniffedTable) => outputOf(first, spec.outputPath, spec, spec.writing, givesCells);
+  const bound = await bindSteps(chain, inputs, (first) => resultOf(first).isTyped, reading, scope);
+  const preparer = new Preparer(chain, bound, resultOf(bound.tables[0].sniffed), settings, scope);
+  return preparer.prepare();
 }
 
-async function shapesOf(sniffed: SniffedTable[], inputs: TableInput[], spec: JoinSpec, reading: Reading, scope: Scope) {
-  const shapes: TableShape[] = [];
-  for (const [table, own] of sniffed.entries()) {
-    const width = own.names?.length ?? (await widthOf(table, own, inputs[table], spec, reading, scope));
-    shapes.push({ width, key: own.key, names: own.names });
+class Preparer {
+  private readonly labels: string[];
+
+  constructor(
+    chain: ChainSpec,
+    private readonly bound: BoundChain,
+    private readonly result: OutputPlan,
+    private readonly settings: Settings,
+    private readonly scope: Scope,
+  ) {
+    this.labels = tableLabels(
+      bound.tables.map(({ input }) => input),
+      chain.aliases,
+    );
   }
-  return shapes;
+
+  async prepare(): Promise<PreparedStep[]> {
+    const { steps } = this.bound;
+    const columns = this.resultColumns();
+    const prepared: PreparedStep[] = [];
+    let wanted = [this.fieldOf(columns.values, this.result)];
+    for (let number = steps.length - 1; number >= 0; number--) {
+      const { step, leftFields } = await this.prepareStep(
+        number,
+        wanted,
+        number === steps.length - 1 ? columns : undefined,
+      );
+      prepared.unshift(step);
+      wanted = leftFields;
+    }
+    for (const [number, { tables }] of prepared.entries()) {
+      if (number > 0) tables[0] = { ...tables[0], ...sizeOfResult(prepared[number - 1].tables) };
+    }
+    return prepared;
+  }
+
+  private resultColumns(): Columns {
+    const { columns, steps, tables } = this.bound;
+    const inResult = [0, ...steps.flatMap((step) => (givesLeftAlone(step.spec.type) ? [] : rightTablesOf(step)))];
+    if (!columns) return { values: inResult.map(wholeRow), hasHeader: false };
+    const { isRenamed, ...shaped } = columns.shaped(steps[0].spec);
+    return { ...shaped, hasHeader: isRenamed || inResult.some((table) => tables[table].sniffed.names) };
+  }
+
+  private fieldOf(values: Value[], output: OutputPlan): WantedField {
+    const { spelling } = output;
+    return { values, spelling, filler: output.filler(), fill: output.filler(this.bound.steps[0].spec.fill) };
+  }
+
+  /** `result` is given for the last step. */
+  private async prepareStep(number: number, wanted: WantedField[], result?: Columns) {
+    const { tables: sources, steps } = this.bound;
+    const bound = steps[number];
+    const { spec, firstRight, keys, left } = bound;
+    const { maxRowBytes, tuning, sorted } = this.settings;
+    const reading = {
+      rules: { ...spec.rules, ranked: Boolean(result) && sorted && spec.rules.numeric },
+      maxRowBytes,
+      tuning,
+    };
+    const numbers = [0, ...rightTablesOf(bound)];
+    const isCarried = (input: number): boolean => input === 0 && left !== undefined;
+
+    // What is compared comes first in a row, and what is saved unmatched last.
+    const fields = numbers.map((_, input) =>
+      [...bound.orderedValues[input], bound.keptBy[input] ?? []].flat().map(comparedCell),
+    );
+    const pieces = layOut(wanted, { number, type: spec.type, firstRight }, fields);
+    const unmatched = numbers.map((table, input) => {
+      const path = spec.tables[input].unmatchedPath;
+      const { sniffed } = sources[table];
+      const output = outputOf(sniffed, path, spec);
+      if (!isCarried(input) || !left) {
+        if (path !== undefined)
+          addWholeRow(fields[input], { values: [wholeRow(table)], spelling: output.spelling, filler: '', fill: '' });
+        return { format: output.format(sniffed.names, sniffed.types), names: sniffed.names };
+      }
+      if (path !== undefined) fields[input].push(this.fieldOf(left.values, output));
+      const hasHeader = sources.slice(0, firstRight).some((own) => own.sniffed.names);
+      return {
+        format: output.format(left.names, this.typesOf(left.values)),
+        names: hasHeader ? left.names : undefined,
+      };
+    });
+
+    const tables: Table[] = [];
+    for (const [input, table] of numbers.entries()) {
+      const { unique, unmatchedPath } = spec.tables[input];
+      const keep = input > 0 ? await this.keepOf(bound, input, reading) : undefined;
+      const name = isCarried(input) ? resultName(number) : sources[table].input.name;
+      tables.push({
+        ...(isCarried(input)
+          ? this.carriedScan(keys[0], fields[0])
+          : scanOf(sources[table].sniffed, spec, fields[input].map(asRanges))),
+        keep,
+        unique: unique && !keep ? name : undefined,
+        saveUnmatched: unmatchedPath !== undefined,
+      });
+    }
+    const { spelling, nullMarker } = this.result;
+    const layout = {
+      pieces: result ? pieces : [CARRIED_ROW_START, ...pieces],
+      delimiter: spelling.delimiter,
+      fieldCounts: (givesLeftAlone(spec.type) ? tables.slice(0, 1) : tables).map((table) => table.fields.length),
+      emptyRow: result && spelling.style === 'csv' ? '""' : undefined,
+    };
+    const types = result?.names && this.typesOf(result.values);
+    const format: FormatSpec = result ? this.result.format(result.names, types) : INNER;
+    const outputs = [format, ...unmatched.map((own) => own.format)];
+    const step: PreparedStep = {
+      job: { ...reading, kind: 'join', type: spec.type, tables, layout, spelling, outputs, diagnose: spec.diagnose },
+      tables: numbers.map((table, input) =>
+        isCarried(input)
+          ? { name: resultName(number), sources: [], rowBytes: 0, scannedBytes: 0 }
+          : withSizes(sources[table].input, sources[table].sniffed, tables[input]),
+      ),
+      headers: [result?.hasHeader ? result.names : undefined, ...unmatched.map(({ names }) => names)],
+      nullMarker,
+      condition: joinCondition(keys, this.labels, sources),
+      notes: [...new Set(numbers.slice(Math.min(number, 1)).flatMap((table) => sources[table].sniffed.notes))],
+    };
+    const keyFields = keys[0].flatMap(cellsOf).map(comparedCell);
+    return { step, leftFields: [...keyFields, ...fields[0]] };
+  }
+
+  /** A merged key's cells travel apart, as each has the null marker of its own table. */
+  private carriedScan(key: Value[], fields: WantedField[]): Scan {
+    return {
+      format: INNER,
+      key: [...key.keys()],
+      keyCells: key.map((value) => cellsOf(value).map((cell) => this.markerOf(cell))),
+      nullMarker: NULL_CELL,
+      fields: fields.map(({ spelling, filler }) => ({ ranges: [], spelling, filler })),
+    };
+  }
+
+  private markerOf({ table }: Cell): ByteText {
+    const { sniffed, spec } = this.bound.tables[table];
+    return tableMarker(sniffed, spec);
+  }
+
+  private async keepOf(
+    { spec, keptBy, orderedValues }: BoundStep,
+    input: number,
+    reading: Reading,
+  ): Promise<Keep | undefined> {
+    const cell = keptBy[input];
+    if (!spec.keep) return undefined;
+    if (!cell) return { which: spec.keep.which };
+    const { cells, place } = await sampleValues(this.bound.tables[cell.table], cell.column, reading, this.scope);
+    const scale = findScale(cells, spec.keep.values, place);
+    return {
+      which: spec.keep.which,
+      by: { field: orderedValues[input].length, nullMarker: this.markerOf(cell), scale },
+    };
+  }
+
+  private typesOf(values: Value[]): ColumnType[] {
+    const { tables, steps } = this.bound;
+    const { fill } = steps[0].spec;
+    return values.map((value) => {
+      const cells = cellsOf(value);
+      const type = commonType(
+        cells.length > 0 ? cells.map(({ table, column }) => tables[table].sniffed.types?.[column]) : [undefined],
+      );
+      return fill !== undefined && steps.some((step, number) => mayLack(step, number, value))
+        ? typeWithFill(type, fill)
+        : type;
+    });
+  }
 }
+
+const resultName = (steps: number): string => `the result of step ${steps}`;
+
+const rightTablesOf = ({ spec, firstRight }: BoundStep): number[] =>
+  spec.tables.slice(1).map((_, right) => firstRight + right);
+
+const wholeRow = (table: number): Cell => ({ table, column: ROW_END });
+
+const comparedCell = (value: Value): WantedField => ({
+  values: [value],
+  spelling: CELLS,
+  filler: NULL_CELL,
+  fill: NULL_CELL,
+});
+
+const asRanges = ({ values, spelling, filler }: WantedField): Field => ({
+  ranges: rangesOf(values.flatMap(cellsOf).map(({ column }) => column)),
+  spelling,
+  filler,
+});
 
 /** Unmatched rows are saved as they were read, so they need a field of their own unless the result has the same. */
-function withWholeRow(fields: Field[], { spelling }: OutputPlan): Field[] {
-  const [first] = fields;
-  const isSame =
-    fields.length === 1 && first.ranges === WHOLE_ROW && JSON.stringify(first.spelling) === JSON.stringify(spelling);
-  return isSame ? fields : [...fields, { ranges: WHOLE_ROW, spelling, filler: '' }];
+function addWholeRow(fields: WantedField[], whole: WantedField): void {
+  const shapeOf = ({ values, spelling }: WantedField): string => JSON.stringify([values, spelling]);
+  if (fields.length !== 1 || shapeOf(fields[0]) !== shapeOf(whole)) fields.push(whole);
+}
+
+/** Whether this step may give a row without the one that the value comes from. */
+function mayLack(step: BoundStep, number: number, value: Value): boolean {
+  if (value === 'indicator') return false;
+  const { type } = step.spec;
+  const lacksLeft = keepsLoneRows(type, 1);
+  if ('values' in value)
+    return value.step < number
+      ? lacksLeft
+      : value.values.some((own) => value.step > number && mayLack(step, number, own));
+  return value.table < step.firstRight
+    ? lacksLeft
+    : rightTablesOf(step).includes(value.table) && keepsLoneRows(type, 0);
+}
+
+/** Most joins are of a table with a lookup, and have as many rows as the larger of the two. */
+function sizeOfResult(tables: PreparedTable[]) {
+  const rowBytes = sum(tables.map(({ scannedBytes }) => scannedBytes));
+  return { rowBytes, scannedBytes: rowBytes, textSize: rowBytes * Math.max(...tables.map(expectedRows)) };
 }

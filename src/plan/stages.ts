@@ -6,7 +6,7 @@ import type { BlockShuffle } from '../tasks/blocks/block-format.js';
 export type Strategy = 'broadcast' | 'partition' | 'repartition';
 
 /** What a stage writes: the job's result, or a temporary relation in the inner format, by its name. */
-export type RelationName = 'result' | 'routes' | 'rows' | `table ${number}`;
+export type RelationName = 'result' | 'routes' | 'rows' | `table ${number}` | `step ${number}`;
 
 /** For each table of a stage's job: the relation that stands for it, or null for the user's own files. */
 export type Inputs = (RelationName | null)[];
@@ -19,7 +19,7 @@ interface Resources {
   kernel: boolean;
 }
 
-/** Loads every table but the probe side into hash tables, for the next stage. */
+/** Loads every table but the probe side into hash tables, for the next probe stage. */
 export interface BuildStage extends Resources {
   kind: 'build';
   job: JoinJob;
@@ -78,6 +78,14 @@ export interface UploadStage {
   output: RelationName;
 }
 
+/** Keeps one of each key's rows of a table, before a shuffle. */
+export interface KeepStage {
+  kind: 'keep';
+  job: JoinJob;
+  table: number;
+  output: RelationName;
+}
+
 /** Writes a relation in the result's format, in byte order if it `sorts`. */
 export interface WriteStage {
   kind: 'write';
@@ -87,15 +95,19 @@ export interface WriteStage {
   output: 'result';
 }
 
-export type Stage = { runner: 'local' | 'hadoop' } & (
+export type StageOfStep = { runner: 'local' | 'hadoop' } & (
   | BuildStage
   | ProbeStage
   | PartitionStage
   | WalkStage
   | ShuffleStage
   | UploadStage
+  | KeepStage
   | WriteStage
 );
+
+/** `step` counts a chain's steps from 0, and says whose tables the stage reads. */
+export type Stage = StageOfStep & { step: number };
 
 export interface Plan {
   strategy: Strategy;

@@ -7,7 +7,8 @@ import { foldCase, trimmed } from './keys.js';
 export type ColumnRef = number | ByteText;
 
 export const MOST_COLUMNS = 1_000_000;
-const LIST_ITEM = /\s*"((?:[^"]|"")*)"\s*(,|$)|([^,]*)(,|$)/y;
+/** Quotes may also stand round a part of an item, as in `right."a,b" as c`. */
+const LIST_ITEM = /\s*"((?:[^"]|"")*)"\s*(,|$)|((?:(?<=^|[,.:=]|as )"(?:[^"]|"")*"(?=$|[,=]| as )|[^,])*)(,|$)/iy;
 
 /** Reads `id,2`. A name that holds a comma, or is all digits, goes in double quotes. */
 export function parseColumns(text: string, option: string): ColumnRef[] {

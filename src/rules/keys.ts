@@ -1,7 +1,7 @@
 // What a key is, and what is null. A key's parts are joined by tabs, which no cell holds.
 import { isUtf8 } from 'node:buffer';
 import { sameBytes, viewOf } from '../base/bytes.js';
-import { escapeCell, unescapeCell } from '../base/escapes.js';
+import { escapeCell, NULL_CELL, unescapeCell } from '../base/escapes.js';
 import { type ByteText, fromByteText, toByteText } from '../base/text.js';
 import { canonicalNumber, rankPrefix } from './numbers.js';
 
@@ -18,6 +18,9 @@ export interface KeyRules extends KeyNormalisation {
 }
 
 export const DEFAULT_NULL = 'NULL';
+
+/** An empty string of a typed table. An empty part is a null under --match-nulls. */
+const EMPTY_PART = '\x10E';
 
 const HIGH_BYTE = /[\x80-\xff]/;
 const isUnicode = (text: ByteText): boolean => isUtf8(Buffer.from(text, 'latin1'));
@@ -68,12 +71,12 @@ export const readableParts = (key: ByteText, rules: KeyRules): ByteText[] =>
   key
     .split('\t')
     .map((part) => (rules.ranked ? part.slice(part.indexOf(' ') + 1) : part))
-    .map(unescapeCell);
+    .map((part) => (part === EMPTY_PART ? '' : unescapeCell(part)));
 
 export const readableKey = (key: ByteText, rules: KeyRules): string =>
   readableParts(key, rules).map(fromByteText).join(',');
 
-/** Turns one table's key cells into the parts that are compared. */
+/** Turns one table's key cells into the parts that are compared. With NULL_CELL as the marker, no text is null. */
 export class KeyPartReader {
   private readonly marker: DataView;
   private readonly normalises: boolean;
@@ -90,9 +93,11 @@ export class KeyPartReader {
   read(value: ByteText): ByteText | null {
     const { rules, nullMarker } = this;
     let part = rules.trim && value !== nullMarker ? trimmed(value) : value;
-    if (part === '' || part === '\\N' || part === nullMarker) return rules.matchNulls ? '' : null;
+    const isNull =
+      nullMarker === NULL_CELL ? value === NULL_CELL : part === '' || part === '\\N' || part === nullMarker;
+    if (isNull) return rules.matchNulls ? '' : null;
     part = normalise(part, rules);
-    return escapeCell(rules.ranked ? rankPrefix(part) + part : part);
+    return (rules.ranked ? rankPrefix(part) : '') + (part === '' ? EMPTY_PART : escapeCell(part));
   }
 
   /** For a value with no control bytes: true only where `read` would return it as it is. It spares most rows a string. */

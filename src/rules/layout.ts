@@ -1,31 +1,27 @@
-// Which cells a result row has, and what the columns are called.
-
-import { JoinError, usageError } from '../base/errors.js';
-import { type ByteText, counted, shown } from '../base/text.js';
-import { type ColumnRef, columnsNamed, isName, resolveColumn, type Suggest } from './columns.js';
-import { sideName } from './join-types.js';
-
-export interface Cell {
-  table: number;
-  column: number;
-}
-
-/** A result column takes its cell from the first of these whose table has a row. */
-export type ResultColumn = Cell[];
+// How a result row is put together from the fields of rows in flight.
+import { FIELD_SEPARATOR } from '../base/escapes.js';
+import type { ByteText } from '../base/text.js';
+import { NO_NAMES, nameIn, parseColumn, splitQualifier } from './column-items.js';
+import { type ColumnRef, isName } from './columns.js';
+import { givesLeftAlone, type JoinType } from './join-types.js';
+import { type Cell, cellsOf, ResultColumns, type Shaping, type TableShape, type Value } from './result-columns.js';
 
 /** From a column up to, but not including, another. */
 export type ColumnRange = [from: number, to: number];
 
-/** As a range's end: however many cells the row has. */
+/** As a range's end: however many cells the row has. As a column: all of them. */
 export const ROW_END = 2 ** 30;
 
 /** A stretch of a result row: a field of the first of these tables that has a row, or else the filler. */
 export interface Piece {
   sources: { table: number; field: number }[];
   filler: ByteText;
+  /** In place of a field: what to write if only the left table has a row, if only the right, and if both. */
+  marks?: ByteText[];
+  /** What follows it, if that is not the layout's delimiter. */
+  closer?: string;
 }
 
-/** How a result row is put together from rows in flight. */
 export interface Layout {
   pieces: Piece[];
   delimiter: string;
@@ -37,30 +33,92 @@ export interface Layout {
   emptyRow?: ByteText;
 }
 
-export interface TableShape {
-  width: number;
-  key: number[];
-  names?: ByteText[];
+/** Values that a step has to give side by side. */
+export interface Wanted {
+  values: Value[];
+  spelling: { delimiter: string };
+  /** What stands for each cell of a missing row, already spelled. */
+  fill: ByteText;
 }
 
-export interface Shaping {
-  select?: ColumnRef[];
-  coalesce?: boolean;
+export interface StepShape {
+  number: number;
+  type: JoinType;
+  /** The number of its first right table. Those before it are its left side. */
+  firstRight: number;
 }
 
-const QUALIFIED = /^(left|l|right|r|[1-9]\d*)[.:](.+)$/is;
+export const INDICATIONS = ['left', 'right', 'both'];
+
+const BETWEEN_FIELDS = String.fromCharCode(FIELD_SEPARATOR);
+
+/**
+ * The pieces that give the wanted fields, and adds to `fields` those that each input has to give for them. Neighbours
+ * from one input make one field, so that they are copied at once.
+ */
+export function layOut<Field extends Wanted>(wanted: Field[], step: StepShape, fields: Field[][]): Piece[] {
+  const inputOf = (value: Value): number | undefined => {
+    if (value === 'indicator') return undefined;
+    if ('values' in value) return value.step < step.number ? 0 : undefined;
+    return Math.max(0, value.table - step.firstRight + 1);
+  };
+  return wanted.flatMap((field) => {
+    const { values, spelling, fill } = field;
+    const ask = (table: number, value: Value) => ({
+      table,
+      field: fields[table].push({ ...field, values: [value] }) - 1,
+    });
+    const pieces: Piece[] = [];
+    for (const [index, value] of values.entries()) {
+      const input = inputOf(value);
+      const last = pieces[pieces.length - 1];
+      if (input !== undefined && index > 0 && inputOf(values[index - 1]) === input) {
+        fields[input][last.sources[0].field].values.push(value);
+        last.filler += spelling.delimiter + fill;
+      } else if (value === 'indicator') {
+        pieces.push({ ...indicatorOf(step.type), closer: spelling.delimiter });
+      } else {
+        const merged = input === undefined && 'values' in value ? value.values : [];
+        const sources = input === undefined ? merged.map((own, table) => ask(table, own)) : [ask(input, value)];
+        pieces.push({ sources, filler: fill, closer: spelling.delimiter });
+      }
+    }
+    pieces[pieces.length - 1].closer = BETWEEN_FIELDS;
+    return pieces;
+  });
+}
+
+const indicatorOf = (type: JoinType): Piece =>
+  givesLeftAlone(type)
+    ? { sources: [], filler: INDICATIONS[type === 'anti' ? 0 : 2] }
+    : { sources: [], filler: '', marks: INDICATIONS };
+
+/** A row for a later step starts with this, so that nothing takes its first bytes for a file's signature. */
+export const CARRIED_ROW_START: Piece = { sources: [], filler: '', closer: BETWEEN_FIELDS };
+
+/** Columns in this order, with neighbours in one range. */
+export function rangesOf(columns: number[]): ColumnRange[] {
+  const ranges: ColumnRange[] = [];
+  for (const column of columns) {
+    const last = ranges.at(-1);
+    if (column === ROW_END) ranges.push([0, ROW_END]);
+    else if (last?.[1] === column) last[1]++;
+    else ranges.push([column, column + 1]);
+  }
+  return ranges;
+}
+
+/** Each table's whole row, or one marker where it has none. */
+export const wholeRows = (tableCount: number, marker: ByteText): Piece[] =>
+  Array.from({ length: tableCount }, (_, table) => ({ sources: [{ table, field: 0 }], filler: marker }));
 
 /** Reads `left.2`, `right.name` or `3.1`. */
 export function parseQualified(item: ColumnRef): { table: number; column: ColumnRef } | undefined {
-  const match = isName(item) ? QUALIFIED.exec(item) : null;
-  if (!match) return undefined;
-  const [, side, column] = match;
-  const table = /^l/i.test(side) ? 0 : /^r/i.test(side) ? 1 : Number(side) - 1;
-  return { table, column: /^[1-9]\d*$/.test(column) ? Number(column) - 1 : column };
+  const qualified = isName(item) ? splitQualifier(item, NO_NAMES) : undefined;
+  return qualified && { table: qualified.tables[0], column: parseColumn(qualified.rest) };
 }
 
-export const selectsByName = (select: ColumnRef[] = []): boolean =>
-  select.some((item) => isName(parseQualified(item)?.column ?? item));
+export const selectsByName = (select: ColumnRef[] = []): boolean => select.some((item) => nameIn(item, NO_NAMES));
 
 /** A table with no rows and no header has one column, or as many as the options speak of. */
 export function widthOfEmptyTable(table: number, key: number[], { select = [], coalesce }: Shaping): number {
@@ -70,104 +128,9 @@ export function widthOfEmptyTable(table: number, key: number[], { select = [], c
   return Math.max(0, ...selected, ...(coalesce ? key : [])) + 1;
 }
 
-/** The columns of a rectangular result, and their names. */
-export function planColumns(tables: TableShape[], { select, coalesce }: Shaping, suggest?: Suggest) {
-  const sourcesOf = ({ table, column }: Cell): ResultColumn => {
-    const part = coalesce ? tables[table].key.indexOf(column) : -1;
-    if (part < 0) return [{ table, column }];
-    const keyCells = tables.map(({ key }, other) => ({ table: other, column: key[part] }));
-    return table === 0 ? [{ table, column }, ...keyCells.slice(1)] : keyCells;
-  };
-  const every = tables.flatMap(({ width }, table) => Array.from({ length: width }, (_, column) => ({ table, column })));
-  const cells = every.filter(({ table, column }) => !(coalesce && table > 0 && tables[table].key.includes(column)));
-  const nameOf = ({ table, column }: Cell) => tables[table].names?.[column] ?? `${sideName(table)}_${column + 1}`;
-  const names = distinctNames(cells, cells.map(nameOf));
-  if (!select) return { columns: cells.map(sourcesOf), names };
-
-  const chosen = select.map((item) => {
-    const qualified = parseQualified(item);
-    if (qualified && columnsNamed(item as ByteText, names).length === 0)
-      return qualifiedCell(qualified, tables, suggest);
-    return cells[resolveColumn(item, names, undefined, suggest)];
-  });
-  // A column that was asked for by its name in the whole result keeps that name.
-  const asked = select.map((item) => (isName(item) ? names[columnsNamed(item, names)[0]] : undefined));
-  const own = chosen.map((cell, index) => asked[index] ?? nameOf(cell));
-  return { columns: chosen.map(sourcesOf), names: distinctNames(chosen, own) };
+/** For a reducer run by hand: each column of the result, as the cells that it is the first of. */
+export function planColumns([left, ...rights]: TableShape[], shaping: Shaping): { columns: Cell[][] } {
+  const columns = new ResultColumns(left);
+  columns.join(rights, 'full', shaping.coalesce);
+  return { columns: columns.shaped(shaping).values.map(cellsOf) };
 }
-
-function qualifiedCell(wanted: { table: number; column: ColumnRef }, tables: TableShape[], suggest?: Suggest): Cell {
-  const { table, column } = wanted;
-  if (table >= tables.length) {
-    throw usageError(
-      `--select asks for a column of the ${sideName(table)} table, which is not in this result`,
-      'Semi and anti joins give left columns alone. Tables count from 1.',
-    );
-  }
-  const { names, width } = tables[table];
-  if (names) return { table, column: resolveColumn(column, names, undefined, suggest) };
-  if (isName(column) || column >= width) {
-    throw new JoinError(
-      'UNKNOWN_COLUMN',
-      `the ${sideName(table)} table has no column ${isName(column) ? shown(column) : column + 1}`,
-      `It has ${counted(width, 'column')} and no header.`,
-    );
-  }
-  return { table, column };
-}
-
-/** A name that another table's column already has gets `_right`, and then a number until it is free. */
-function distinctNames(cells: Cell[], own: ByteText[]): ByteText[] {
-  const taken = new Set(own);
-  const firstOwner = new Map<ByteText, number>();
-  for (const [index, name] of own.entries()) {
-    firstOwner.set(name, Math.min(cells[index].table, firstOwner.get(name) ?? Infinity));
-  }
-  return own.map((name, index) => {
-    if (firstOwner.get(name) === cells[index].table) return name;
-    let free = `${name}_right`;
-    for (let number = 2; taken.has(free); number++) free = `${name}_right${number}`;
-    taken.add(free);
-    return free;
-  });
-}
-
-/**
- * Groups the result's columns into pieces. Neighbours from one table make one field, so that they are copied at once.
- * Returns the pieces, and for each table its fields as ranges of its columns.
- */
-export function groupColumns(columns: ResultColumn[], tableCount: number, marker: ByteText, delimiter: string) {
-  const fields: ColumnRange[][][] = Array.from({ length: tableCount }, () => []);
-  const pieces: Piece[] = [];
-  for (const [index, cells] of columns.entries()) {
-    const last = pieces.at(-1);
-    if (last && cells.length === 1 && columns[index - 1].length === 1 && last.sources[0].table === cells[0].table) {
-      const [{ table, column }] = cells;
-      const ranges = fields[table][last.sources[0].field];
-      const range = ranges[ranges.length - 1];
-      if (range[1] === column) range[1]++;
-      else ranges.push([column, column + 1]);
-      last.filler += delimiter + marker;
-    } else {
-      const sources = cells.map(({ table, column }) => ({
-        table,
-        field: fields[table].push([[column, column + 1]]) - 1,
-      }));
-      pieces.push({ sources, filler: marker });
-    }
-  }
-  return { pieces, fields };
-}
-
-/** Columns in this order, with neighbours in one range. */
-export const rangesOf = (columns: number[]): ColumnRange[] =>
-  groupColumns(
-    columns.map((column) => [{ table: 0, column }]),
-    1,
-    '',
-    '',
-  ).fields[0][0];
-
-/** Each table's whole row, or one marker where it has none. */
-export const wholeRows = (tableCount: number, marker: ByteText): Piece[] =>
-  Array.from({ length: tableCount }, (_, table) => ({ sources: [{ table, field: 0 }], filler: marker }));

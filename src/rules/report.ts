@@ -9,6 +9,8 @@ export interface SideReport extends SideCounts {
   name: string;
   /** With three or more tables, for each after the first: how many left rows have a partner in it. */
   leftRowsMatched?: number;
+  /** Under --right-keep: the rows that it left out, which are neither matched nor unmatched. */
+  dropped?: number;
   /** One key that found no partner. */
   unmatchedExample?: string;
 }
@@ -40,6 +42,8 @@ export interface Report {
   cycles?: Cycles;
   /** How many shuffles a self-join took. */
   rounds?: number;
+  /** Of a chain, whose own `left` is its first table, and whose `right` and `output` are those of its last step. */
+  steps?: Report[];
 }
 
 interface Run {
@@ -52,16 +56,20 @@ interface Run {
   rounds?: number;
 }
 
-export function buildReport(job: Tallied & { rules: KeyRules; ancestry?: Ancestry }, run: Run): Report {
+type Reported = { tables: { keep?: unknown }[]; rules: KeyRules; ancestry?: Ancestry } & Tallied;
+
+export function buildReport(job: Reported, run: Run): Report {
   const { rules } = job;
   const { tally, names, condition, cycle = [], rounds } = run;
   const { counts, examples } = tally.toJSON();
   const tables = counts.sides.map((side, index): SideReport => {
     const name = names[index] ?? names[0];
-    checkNoRowLost(side, name);
+    const dropped = counts.dropped[index];
+    checkNoRowLost({ ...side, rows: side.rows - dropped }, name);
     const example = examples.samples[index].ranks[0];
     const met = counts.sides.length > 2 && index > 0 ? { leftRowsMatched: counts.leftRowsMet[index] } : {};
-    return { name, ...side, ...met, unmatchedExample: example && readableKey(example[0], rules) };
+    const kept = job.tables[index]?.keep ? { dropped } : {};
+    return { name, ...side, ...met, ...kept, unmatchedExample: example && readableKey(example[0], rules) };
   });
   const anyUnmatched = examples.samples.slice(0, -1).some((sample) => sample.ranks.length > 0);
   const cycles = { members: counts.cycleMembers, example: cycle.map((key) => readableKey(key, rules)) };
@@ -82,6 +90,23 @@ export function buildReport(job: Tallied & { rules: KeyRules; ancestry?: Ancestr
     ...(job.kind === 'self-join' && { graph: counts.graph }),
     ...(job.ancestry?.goal === 'closure' && { cycles }),
     rounds,
+  };
+}
+
+export function chainReport(steps: Report[]): Report {
+  const [{ left }] = steps;
+  const { right, output } = steps[steps.length - 1];
+  return {
+    condition: steps.map(({ condition }) => condition).join(', then '),
+    left,
+    right,
+    tables: [left, ...steps.flatMap(({ tables }) => tables.slice(1))],
+    output,
+    nearMisses: steps.flatMap(({ nearMisses }) => nearMisses),
+    nearMissesSampled: steps.some(({ nearMissesSampled }) => nearMissesSampled),
+    multipliers: steps.flatMap(({ multipliers }) => multipliers),
+    notes: [...new Set(steps.flatMap(({ notes }) => notes))],
+    steps,
   };
 }
 

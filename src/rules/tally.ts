@@ -26,7 +26,7 @@ export const noFindings = (): Findings => ({ kernelRows: 0, utf8Blocks: 0, other
 
 /** What a tally has to know of its job. */
 export type Tallied = { tables: unknown[]; diagnose: boolean } & (
-  | { kind: 'join'; type: JoinType }
+  | { kind: 'join'; type: JoinType; fused?: Tallied[] }
   | { kind: 'self-join' }
 );
 
@@ -47,6 +47,8 @@ export interface Counts {
   findings: Findings[];
   /** With three or more tables: for each, how many left rows have a partner in it. */
   leftRowsMet: number[];
+  /** For each table, the rows that --right-keep left out. */
+  dropped: number[];
   /** Result rows that the kernel put together. */
   kernelWritten: number;
   written: number;
@@ -75,6 +77,7 @@ export interface Examples {
 export interface TallyData {
   counts: Counts;
   examples: Examples;
+  fused: TallyData[];
 }
 
 const MULTIPLIERS_KEPT = 3;
@@ -84,6 +87,8 @@ export const productOf = (rows: number[]): number => rows.reduce((product, count
 /** What one thread or task saw. Tallies merge into the same whole, however the work was divided. */
 export class Tally {
   readonly counts: Counts;
+  /** Those of the later steps that run with this one. */
+  readonly fused: Tally[];
   cycleMember?: ByteText;
   kernelFault?: string;
   private readonly samples: KeySample[];
@@ -102,6 +107,7 @@ export class Tally {
       sides,
       findings: sides.map(noFindings),
       leftRowsMet: sides.map(() => 0),
+      dropped: sides.map(() => 0),
       kernelWritten: 0,
       graph: { names: 0, edges: 0, roots: 0, parentsWithNoRow: 0 },
       written: 0,
@@ -109,6 +115,7 @@ export class Tally {
       cycleMembers: 0,
     };
     this.samples = Array.from({ length: sides.length + 1 }, () => new KeySample());
+    this.fused = ((job.kind === 'join' && job.fused) || []).map((step) => new Tally(step));
     this.diagnose = job.diagnose;
     this.selfJoin = job.kind === 'self-join';
     this.type = job.kind === 'join' ? job.type : 'inner';
@@ -190,7 +197,8 @@ export class Tally {
     this.offerCycleMember(key);
   }
 
-  merge({ counts, examples }: Partial<TallyData>): void {
+  merge({ counts, examples, fused = [] }: Partial<TallyData>): void {
+    for (const [step, tally] of fused.entries()) this.fused[step].merge(tally);
     if (counts) addNumbers(this.counts, counts);
     this.kernelFault ??= examples?.kernelFault;
     if (examples?.cycleMember !== undefined) this.offerCycleMember(examples.cycleMember);
@@ -202,7 +210,8 @@ export class Tally {
   toJSON(): TallyData {
     const samples = this.samples.map((sample) => sample.toJSON());
     const { counts, multipliers, cycleMember, kernelFault } = this;
-    return { counts, examples: { samples, multipliers, spread: [...this.spread], cycleMember, kernelFault } };
+    const examples = { samples, multipliers, spread: [...this.spread], cycleMember, kernelFault };
+    return { counts, examples, fused: this.fused.map((tally) => tally.toJSON()) };
   }
 
   /** The keys that repeat left rows most, once every part has been merged. */
@@ -255,10 +264,12 @@ function addNumbers(sums: object, other: object): void {
   }
 }
 
+const KEEP_ONE = 'Keep one row of each key with --right-keep first, last, min:COLUMN or max:COLUMN';
+
 export const repeatedKeyError = (table: number, file: string, key: ByteText, rules: KeyRules): JoinError =>
   new JoinError(
     'REPEATED_KEY',
     `the ${sideName(table)} table repeats the key ${quoted(readableKey(key, rules))}, and --validate says it must not`,
-    'Remove the repeated rows, add a column to the key, or mark this side "m".',
-    { file },
+    `${table === 0 ? 'Remove the repeated rows' : KEEP_ONE}, add a column to the key, or mark this side "m".`,
+    { file, repeat: { table, key } },
   );

@@ -2,32 +2,40 @@
 import { debuglog } from 'node:util';
 import { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
+import type { FormatSpec } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
+import { chainSpec } from '../options/chain-spec.js';
 import { checkRequest } from '../options/check-request.js';
-import { joinSpec } from '../options/join-spec.js';
-import type { JoinOptions, Request } from '../options/options.js';
+import type { Request } from '../options/options.js';
 import { selfJoinSpec } from '../options/self-join-spec.js';
 import { checkSettings, type Settings } from '../options/settings.js';
+import type { ChainSpec, SelfJoinSpec } from '../options/spec.js';
+import { allTables } from '../options/steps.js';
 import { findInputs, protectedPaths, sum } from '../plan/inputs.js';
-import { type Plans, planJob } from '../plan/plan.js';
+import { type Pass, planChain } from '../plan/plan-chain.js';
 import { prepareJoin } from '../plan/prepare-join.js';
 import { prepareSelfJoin } from '../plan/prepare-self-join.js';
 import type { Prepared } from '../plan/prepared.js';
-import { buildReport, type Report } from '../rules/report.js';
+import type { Report } from '../rules/report.js';
 import type { Counts } from '../rules/tally.js';
 import type { Sink } from '../storage/sink.js';
 import { checkTargets, openDestinations, type Targets } from './destinations.js';
-import { describePlans } from './explain.js';
+import { describePasses } from './explain.js';
 import { localRunner } from './local/runner.js';
-import { type RunnerOf, runPlans } from './run-plan.js';
+import { reportOf } from './report-run.js';
+import { type RunnerOf, runPasses } from './run-plan.js';
 
 /** Takes the result in the inner format, in place of the `output` option. */
 export interface RowReceiver extends Sink {
-  start(header: ByteText[] | undefined, nullMarker: ByteText): void;
+  /** It takes the result in the format that the options name, after all. */
+  takesJson?: boolean;
+  start(header: ByteText[] | undefined, nullMarker: ByteText, format: FormatSpec): void;
 }
 
-interface Planned extends Plans {
-  prepared: Prepared;
+interface Planned {
+  spec: ChainSpec | SelfJoinSpec;
+  steps: Prepared[];
+  passes: Pass[];
   targets: Targets;
   settings: Settings;
   runnerOf: RunnerOf;
@@ -37,23 +45,19 @@ interface Planned extends Plans {
 export function execute(request: Request, receiver?: RowReceiver): Promise<Report> {
   return withPlans(
     request,
-    { runs: true, givesCells: receiver !== undefined },
-    async ({ prepared, plans, reason, targets, settings, runnerOf, scope }) => {
-      const { job, tables, headers, condition } = prepared;
-      receiver?.start(headers[0], prepared.nullMarker);
-      const headerLines = headers.map((names, channel) => names && formatOf(job.outputs[channel]).header(names));
+    { runs: true, givesCells: receiver !== undefined && !receiver.takesJson },
+    async (planned) => {
+      const { spec, steps, passes, targets, settings, runnerOf, scope } = planned;
+      const last = steps[steps.length - 1];
+      receiver?.start(last.headers[0], last.nullMarker, last.job.outputs[0]);
+      const formats = [last.job.outputs[0], ...steps.flatMap(({ job }) => job.outputs.slice(1))];
+      const headers = [last.headers[0], ...steps.flatMap((step) => step.headers.slice(1))];
+      const headerLines = headers.map((names, channel) => names && formatOf(formats[channel]).header(names));
       const overwrite = request.options.overwrite ?? false;
-      const { sinks, commit } = await openDestinations(targets, headerLines, overwrite, scope, receiver, job.outputs);
-      const outcome = await runPlans(plans, job, runnerOf, { tables, sinks, settings, scope });
-      logKernelShare(outcome.tally.counts);
-
-      const [{ strategy }] = plans;
-      const isOverruled = settings.strategy !== 'auto' && settings.strategy !== strategy;
-      const overruled = isOverruled
-        ? [`The ${strategy} strategy ran in place of ${settings.strategy}, because ${reason}.`]
-        : [];
-      const notes = [...prepared.notes, ...overruled, ...outcome.notes];
-      const report = buildReport(job, { ...outcome, notes, condition, names: tables.map(({ name }) => name) });
+      const { sinks, commit } = await openDestinations(targets, headerLines, overwrite, scope, receiver, formats);
+      const outcomes = await runPasses(passes, { steps, runnerOf, sinks, settings, scope });
+      for (const { tally } of outcomes) logKernelShare(tally.counts);
+      const report = reportOf(spec, steps, passes, outcomes, settings);
       await commit(report);
       return report;
     },
@@ -61,8 +65,8 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
 }
 
 export function explain(request: Request): Promise<string> {
-  return withPlans(request, { runs: false, givesCells: false }, ({ prepared, settings, runnerOf, ...plans }) =>
-    describePlans(prepared, plans, settings, runnerOf),
+  return withPlans(request, { runs: false, givesCells: false }, ({ steps, passes, settings, runnerOf }) =>
+    describePasses(steps, passes, settings, runnerOf),
   );
 }
 
@@ -82,40 +86,45 @@ async function withPlans<T>(
   const settings = checkSettings(request);
   const spec =
     request.kind === 'join'
-      ? joinSpec(request.inputs.length, request.options, settings)
+      ? chainSpec(request.inputs, request.options, settings)
       : selfJoinSpec(request.options, settings);
-  const encodings = spec.tables.map((table) => table.encoding);
+  const stepTables = 'steps' in spec ? spec.steps.map(({ tables }) => tables) : [spec.tables];
+  const encodings = stepTables
+    .flatMap((tables, step) => tables.slice(Math.min(step, 1)))
+    .map(({ encoding }) => encoding);
+  const inputs = allTables(request);
 
   return Scope.run(settings.tempDir, request.options, async (scope) => {
     const onHadoop = settings.runner === 'hadoop' ? await import('./hadoop/runner.js') : undefined;
     onHadoop?.configureHadoop(settings, scope);
-    const found = findInputs(request.inputs, encodings, settings, scope);
-    const paths = found.then((tables) => protectedPaths(request.inputs, tables));
-    const { output, unmatchedLeft, unmatchedRight, report, overwrite = false } = request.options as JoinOptions;
-    const checked = checkTargets(
-      { channels: [output, unmatchedLeft, unmatchedRight], report },
+    const found = findInputs(inputs, encodings, settings, scope);
+    const paths = found.then((tables) => protectedPaths(inputs, tables));
+    const { output, report, overwrite = false } = request.options;
+    const channels = [output, ...stepTables.flat().map(({ unmatchedPath }) => unmatchedPath)];
+    const [tables, , targets] = await Promise.all([
+      found,
       paths,
-      overwrite,
-      scope,
-    );
-    const [tables, , targets] = await Promise.all([found, paths, checked]);
+      checkTargets({ channels, report }, paths, overwrite, scope),
+    ]);
     const local = localRunner(settings, scope);
     if (runs) await local.prestart(sum(tables.flatMap(({ sources }) => sources.map(({ origin }) => origin.size ?? 0))));
-    const prepared = await (spec.kind === 'join'
-      ? prepareJoin(spec, tables, settings, givesCells, scope)
-      : prepareSelfJoin(spec, tables[0], settings, givesCells));
+    const steps =
+      'steps' in spec
+        ? await prepareJoin(spec, tables, settings, givesCells, scope)
+        : [await prepareSelfJoin(spec, tables[0], settings, givesCells)];
     const { inlineBytes, orderedBytes } = settings.tuning;
     for (const [table, { sources }] of tables.entries()) {
       for (const source of sources) await source.sizeUp(table === 0 ? inlineBytes : orderedBytes);
     }
 
-    const hadoop = onHadoop?.hadoopRunner(prepared, settings, scope, targets.hdfsResult);
+    const name = `mrjoin ${request.kind} ${tables.map((table) => table.name).join(' ')}`;
+    const hadoop = onHadoop?.hadoopRunner(name, settings, scope, targets.hdfsResult);
     const setting = {
       ...settings,
       containerBytes: hadoop?.containerBytes,
       resultOnHadoop: Boolean(targets.hdfsResult),
     };
-    const runnerOf: RunnerOf = (name) => (name === 'hadoop' && hadoop) || local;
-    return work({ ...planJob(prepared, setting), prepared, targets, settings, runnerOf, scope });
+    const runnerOf: RunnerOf = (own) => (own === 'hadoop' && hadoop) || local;
+    return work({ spec, steps, passes: planChain(steps, setting), targets, settings, runnerOf, scope });
   });
 }

@@ -5,7 +5,7 @@ import { createHeap } from '../kernel/heap.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
 import { expectedSize } from '../plan/inputs.js';
-import type { Plans } from '../plan/plan.js';
+import type { Pass } from '../plan/plan-chain.js';
 import type { Prepared } from '../plan/prepared.js';
 import type { Stage } from '../plan/stages.js';
 import { sideName } from '../rules/join-types.js';
@@ -14,37 +14,59 @@ import type { RunnerOf } from './run-plan.js';
 const comment = (line: string): string => `# ${printable(line).replaceAll('\n', '\\n')}`;
 
 /** All but the commands is written as comments, so that the whole text can be given to a shell. */
-export async function describePlans(
-  prepared: Prepared,
-  { plans: [plan, ...fallbacks], reason }: Plans,
+export async function describePasses(
+  steps: Prepared[],
+  passes: Pass[],
   settings: Settings,
   runnerOf: RunnerOf,
 ): Promise<string> {
-  const { job, tables } = prepared;
-  const kind = job.kind === 'join' ? `${job.type} join` : `self-join, ${job.ancestry.goal}`;
-  const names = tables.map(({ name }) => name);
+  const stages = passes.flatMap(({ fused, steps: [alone] }) => (fused ?? alone.plans[0]).stages);
   const commands: string[] = [];
-  for (const [index, stage] of plan.stages.entries()) {
-    const own = await runnerOf(stage.runner).commands(stage, tables);
+  for (const [index, stage] of stages.entries()) {
+    const own = await runnerOf(stage.runner).commands(stage, steps[stage.step].tables);
     if (own.length > 0)
       commands.push(comment(`commands of stage ${index + 1} (mrjoin itself writes any header):`), ...own);
   }
+  const isChain = steps.length > 1;
+  const choices = passes.flatMap(({ fused, steps: plans }) =>
+    plans.map(({ plans: [plan, ...fallbacks], reason }, place) => ({
+      strategy:
+        fused && place > 0 ? 'broadcast, in one pass with the step before' : `${plan.strategy}, because ${reason}`,
+      fallbacks: [...(fused ? ['each step by itself'] : []), ...fallbacks.map(({ strategy }) => strategy)],
+    })),
+  );
+  const ifOutgrown = ({ fallbacks }: (typeof choices)[number]): string[] =>
+    fallbacks.length > 0 ? [`if memory runs out: ${fallbacks.join(', then ')}`] : [];
+  const describeStep = (step: Prepared, number: number): string[] => {
+    const tables = step.tables.map((_, table) => describeTable(step, table));
+    const lines = [...tables, `strategy: ${choices[number].strategy}`];
+    if (!isChain) return lines;
+    const details = [...lines, ...ifOutgrown(choices[number])].map((line) => `  ${line}`);
+    return [`step ${number + 1}: ${kindOf(step)} on ${step.condition}`, ...details];
+  };
   const lines = [
-    `job: ${kind}, on the ${settings.runner} runner`,
-    ...tables.map((_, table) => describeTable(prepared, table)),
-    `strategy: ${plan.strategy}, because ${reason}`,
-    ...plan.stages.map((stage, index) => `stage ${index + 1}: ${describeStage(stage, names)}`),
-    `kernel: ${describeKernel(plan.stages)}`,
-    ...(fallbacks.length > 0
-      ? [`if memory runs out: ${fallbacks.map(({ strategy }) => strategy).join(', then ')}`]
-      : []),
+    `job: ${isChain ? `a chain of ${steps.length} steps` : kindOf(steps[0])}, on the ${settings.runner} runner`,
+    ...steps.flatMap(describeStep),
+    ...stages.map(
+      (stage, index) =>
+        `stage ${index + 1}: ${describeStage(
+          stage,
+          steps[stage.step].tables.map(({ name }) => name),
+        )}`,
+    ),
+    `kernel: ${describeKernel(stages)}`,
+    ...(isChain ? [] : ifOutgrown(choices[0])),
     ...(commands.length === 0 ? ['commands: none, as it all runs inside mrjoin'] : []),
   ];
   return [...lines.map(comment), ...commands, ''].join('\n');
 }
 
+const kindOf = ({ job }: Prepared): string =>
+  job.kind === 'join' ? `${job.type} join` : `self-join, ${job.ancestry.goal}`;
+
 function describeTable({ job, tables }: Prepared, table: number): string {
-  const { format, key } = job.tables[table];
+  const { format, key, keyCells } = job.tables[table];
+  if (keyCells) return `left: ${tables[table].name}`;
   const dialect = format.name === 'delimited' ? format.dialect : undefined;
   const facts = [
     formatSize(expectedSize(tables[table])),
@@ -65,16 +87,19 @@ function describeStage(stage: Stage, names: string[]): string {
         ? `look for a repeated key in ${built}`
         : `build a hash table of ${built}, on ${threads}`;
     }
-    case 'probe':
-      return stage.runner === 'local'
-        ? `probe it with the rows of ${names[stage.probe]}`
-        : `ship it to a map-only job, which probes it with the rows of ${names[stage.probe]}`;
+    case 'probe': {
+      const [built, inTurn] = stage.job.fused ? ['them', 'one after another '] : ['it', ''];
+      const probes = `${built} ${inTurn}with the rows of ${names[stage.probe]}`;
+      return stage.runner === 'local' ? `probe ${probes}` : `ship ${built} to a map-only job, which probes ${probes}`;
+    }
     case 'partition':
       return `put the rows into ${counted(stage.partitions, 'partition')} on disk, and join each on one of ${threads}`;
     case 'walk':
       return `hold the edges in memory, and walk them on ${threads}`;
     case 'shuffle':
       return describeShuffle(stage, names);
+    case 'keep':
+      return `sort ${names[stage.table]} here, and keep one row of each key`;
     case 'upload':
       return `scan ${names[stage.table]} here, and upload its rows`;
     case 'write':

@@ -1,11 +1,16 @@
 // Runs a plan's stages in order, and hands each what the ones before it left.
+import { JoinError } from '../base/errors.js';
 import { type ByteText, counted } from '../base/text.js';
 import type { BuildSide } from '../operators/hash/build-table.js';
-import type { Job } from '../operators/job.js';
 import { OutOfRoom } from '../operators/out-of-room.js';
+import { sum } from '../plan/inputs.js';
+import type { Plans } from '../plan/plan.js';
+import type { Pass } from '../plan/plan-chain.js';
+import type { Prepared } from '../plan/prepared.js';
 import type { Plan, RelationName, Stage } from '../plan/stages.js';
 import { roundOf } from '../rules/rounds.js';
 import { Tally } from '../rules/tally.js';
+import { Source } from '../storage/source.js';
 import { cycleInRoutes } from './route-cycle.js';
 import type { Relation, Runner, StageContext } from './runner.js';
 
@@ -18,74 +23,127 @@ export interface Outcome {
 }
 
 export type RunnerOf = (name: Stage['runner']) => Runner;
-type Given = Pick<StageContext, 'tables' | 'sinks' | 'settings' | 'scope'>;
 
-/** A plan runs out of room before it has written anything, so the next one starts afresh. */
-export async function runPlans(plans: Plan[], job: Job, runnerOf: RunnerOf, given: Given): Promise<Outcome> {
-  const notes: string[] = [];
-  for (const [index, { strategy, stages }] of plans.entries()) {
-    const outcome = await new PlanRun(job, runnerOf, given).run(stages).catch((error) => {
+/** `sinks` are the result, then each step's tables' unmatched rows. */
+interface Given extends Pick<StageContext, 'sinks' | 'settings' | 'scope'> {
+  steps: Prepared[];
+  runnerOf: RunnerOf;
+}
+
+/** Returns each step's outcome. A plan runs out of room before it has written anything, so the next starts afresh. */
+export async function runPasses(passes: Pass[], given: Given): Promise<Outcome[]> {
+  const relations = new Map<RelationName, Relation>();
+  const outcomes: Outcome[] = [];
+
+  async function attempt({ stages }: Plan, steps: number, notes: string[]): Promise<boolean> {
+    const first = outcomes.length;
+    const ran = await new PlanRun(first, steps, relations, given).run(stages).catch((error) => {
       if (!(error instanceof OutOfRoom)) throw error;
     });
-    if (outcome) return { ...outcome, notes };
-    notes.push(`The ${strategy} strategy outgrew its memory, so ${plans[index + 1].strategy} took over.`);
-    await runnerOf('local').release();
+    if (!ran)
+      return given
+        .runnerOf('local')
+        .release()
+        .then(() => false);
+    outcomes.push(...ran.map((outcome, step) => ({ ...outcome, notes: step === 0 ? notes : [] })));
+    await relations.get(`step ${first}`)?.remove();
+    return true;
   }
-  throw new Error('the last plan outgrew its memory');
+
+  async function runStep({ plans }: Plans, notes: string[]): Promise<void> {
+    for (const [index, plan] of plans.entries()) {
+      if (await attempt(plan, 1, notes)) return;
+      if (index === plans.length - 1) throw new Error('the last plan outgrew its memory');
+      notes.push(`The ${plan.strategy} strategy outgrew its memory, so ${plans[index + 1].strategy} took over.`);
+    }
+  }
+
+  for (const { fused, steps } of passes) {
+    if (fused && (await attempt(fused, steps.length, []))) continue;
+    const outgrown = `The tables of ${counted(steps.length, 'step')} did not fit in memory together, so each ran by itself.`;
+    for (const [index, step] of steps.entries()) await runStep(step, fused && index === 0 ? [outgrown] : []);
+  }
+  return outcomes;
 }
 
 class PlanRun {
-  private readonly tally: Tally;
-  private readonly relations = new Map<RelationName, Relation>();
-  private buildSide?: BuildSide;
+  private readonly tallies: Tally[];
+  private readonly buildSides: BuildSide[] = [];
   private cycle?: ByteText[];
   private rounds?: number;
   /** How many routes the last round made. */
   private extended = 0;
 
   constructor(
-    job: Job,
-    private readonly runnerOf: RunnerOf,
+    private readonly firstStep: number,
+    steps: number,
+    private readonly relations: Map<RelationName, Relation>,
     private readonly given: Given,
   ) {
-    this.tally = new Tally(job);
+    this.tallies = given.steps.slice(firstStep, firstStep + steps).map(({ job }) => new Tally(job));
   }
 
-  async run(stages: Stage[]): Promise<Omit<Outcome, 'notes'>> {
+  async run(stages: Stage[]): Promise<Omit<Outcome, 'notes'>[]> {
     for (const stage of stages) {
       if (stage.kind === 'shuffle' && stage.repeats) await this.repeat(stage);
       else await this.runStage(stage);
     }
-    return { tally: this.tally, cycle: this.cycle, rounds: this.rounds };
+    return this.tallies.map((tally) => ({ tally, cycle: this.cycle, rounds: this.rounds }));
   }
 
   private async repeat(stage: Stage & { kind: 'shuffle' }): Promise<void> {
     for (let number = stage.round?.number ?? 1; this.extended > 0; number++) {
       await this.runStage({ ...stage, round: roundOf({ goal: 'closure' }, number) });
     }
-    const { cycleMember } = this.tally;
+    const [{ cycleMember }] = this.tallies;
     const routes = this.relations.get(stage.output);
     if (routes && cycleMember !== undefined) this.cycle = await cycleInRoutes(cycleMember, routes, stage.job);
   }
 
   private async runStage(stage: Stage): Promise<void> {
-    const { relations, tally } = this;
+    const { relations } = this;
+    const tallies = this.tallies.slice(stage.step - this.firstStep);
     const round = stage.kind === 'shuffle' ? stage.round?.number : undefined;
-    const news = round === 1 ? '' : ` (${counted(this.extended, 'new pair')} in the last)`;
-    const phasePrefix = round === undefined ? '' : `round ${round}${news}: `;
-    const runner = this.runnerOf(stage.runner);
-    const result = await runner.run(stage, { ...this.given, relations, buildSide: this.buildSide, phasePrefix });
+    const context = await this.contextOf(stage.step, round);
+    const runner = this.given.runnerOf(stage.runner);
+    const result = await runner.run(stage, context).catch(async (error) => {
+      if (!(error instanceof JoinError && error.repeat)) throw error;
+      throw await (await import('./repeated-lines.js')).withLinesOfRepeat(error, context);
+    });
 
     if (round !== undefined) {
       this.rounds = round;
       this.extended = result.tally?.counts.extended ?? 0;
-      tally.forgetResult();
+      tallies[0].forgetResult();
     }
-    if (result.tally) tally.merge(result.tally.toJSON());
-    this.buildSide = result.buildSide ?? this.buildSide;
+    const counted = result.tally ? [result.tally, ...result.tally.fused] : [];
+    for (const [step, tally] of counted.entries()) tallies[step].merge({ ...tally.toJSON(), fused: [] });
+    if (result.buildSide) this.buildSides.push(result.buildSide);
     this.cycle ??= result.cycle;
-    // A round's routes go once the next has read them. All else goes at the end of the run.
+    // A round's routes go once the next has read them, as a step's rows do. All else goes at the end of the run.
     if (round !== undefined) await relations.get('routes')?.remove();
     if (result.relation && 'output' in stage) relations.set(stage.output, result.relation);
+  }
+
+  private async contextOf(step: number, round?: number): Promise<StageContext> {
+    const { relations, buildSides } = this;
+    const { steps, sinks, settings, scope } = this.given;
+    const { job, tables } = steps[step];
+    const left = await relations.get(`step ${step}`)?.parts();
+    const channelsBefore = sum(steps.slice(0, step).map((own) => own.job.tables.length));
+    const news = round === 1 ? '' : ` (${counted(this.extended, 'new pair')} in the last)`;
+    const ofStep = steps.length > 1 ? `step ${step + 1}: ` : '';
+    return {
+      job,
+      tables: left
+        ? tables.with(0, { ...tables[0], textSize: undefined, sources: left.map((part) => new Source(part)) })
+        : tables,
+      sinks: [sinks[0], ...sinks.slice(1 + channelsBefore)],
+      settings,
+      scope,
+      relations,
+      buildSides,
+      phasePrefix: round === undefined ? ofStep : `round ${round}${news}: `,
+    };
   }
 }

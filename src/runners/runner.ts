@@ -11,25 +11,30 @@ import type { Tally } from '../rules/tally.js';
 import type { ByteReader } from '../storage/byte-reader.js';
 import type { StoredFile } from '../storage/file-system.js';
 import type { Sink } from '../storage/sink.js';
+import type { Origin } from '../storage/source.js';
 
 /** Rows that one stage left for a later one. */
 export interface Relation {
   /** A file or, on Hadoop, a folder. */
   file: StoredFile;
   open(): Promise<ByteReader>;
+  /** Its files, to be read as a table's. */
+  parts(): Promise<Origin[]>;
   remove(): Promise<void>;
 }
 
-/** What the stages of one plan work with. */
+/** What a stage works with. */
 export interface StageContext {
+  /** Its step's, as it was prepared. */
+  readonly job: Job;
   readonly tables: PreparedTable[];
-  /** By channel: the result, then each table's unmatched rows. */
+  /** By channel: the result, then each table's unmatched rows, then those of later steps. */
   readonly sinks: Sink[];
   readonly settings: Settings;
   readonly scope: Scope;
   /** What earlier stages left. */
   readonly relations: ReadonlyMap<RelationName, Relation>;
-  readonly buildSide?: BuildSide;
+  readonly buildSides: readonly BuildSide[];
   /** What the progress bar puts before a phase, such as the number of a round. */
   readonly phasePrefix: string;
 }
@@ -63,11 +68,6 @@ export function relationOf(name: RelationName, { relations }: StageContext): Rel
   const relation = relations.get(name);
   if (!relation) throw new Error(`no stage has written the relation "${name}"`);
   return relation;
-}
-
-export function buildSideOf({ buildSide }: StageContext): BuildSide {
-  if (!buildSide) throw new Error('no stage has built the hash tables');
-  return buildSide;
 }
 
 export async function writeChunks(chunks: Iterable<Chunk>, sinks: Sink[]): Promise<void> {

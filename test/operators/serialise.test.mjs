@@ -41,6 +41,6 @@ test('a mapper joins its rows to a table that was shipped to it', async () => {
 test.each([[[]], [[0, 1, 255, 256, 70_000]]])('the match counts %j come back from their text, and add up', (given) => {
   const counts = matchCountsIn(new ArrayBuffer(MATCH_COUNT_BYTES * given.length), 0, given.length);
   for (const [id, count] of given.entries()) for (let n = 0; n < count; n++) countMatch(counts, id);
-  addMatchCounts(counts, unpackMatchCounts(packMatchCounts(counts)));
+  addMatchCounts(counts, unpackMatchCounts(packMatchCounts([counts]))[0]);
   expect(given.map((_, id) => matchesOf([counts], id))).toEqual(given.map((count) => 2 * count));
 });

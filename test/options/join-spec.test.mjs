@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { joinSpec } from '../../src/options/join-spec.ts';
+import { chainSpec } from '../../src/options/chain-spec.ts';
 
-const specOf = (options, count = 2) => joinSpec(count, options, { maxRowBytes: 100 });
+const specOf = (options, count = 2) => chainSpec(Array(count).fill('-'), options, { maxRowBytes: 100 }).steps[0];
 
 test.each([
   [

@@ -9,6 +9,7 @@ import type { Kernel } from '../../kernel/kernel.js';
 import { type Block, type Cutter, readBlocks, tooLong } from '../blocks.js';
 import type { Format, Scanner } from '../format.js';
 import { CELLS } from '../spelling.js';
+import { CarriedScanner, everyLine } from './carried-scanner.js';
 
 /** No key is a lone ESCAPE. */
 const NULL_KEY_MARK = ESCAPE;
@@ -26,18 +27,24 @@ export const innerFormat: Format = {
   // Its rows were held to the limit when they were first scanned.
   blocks: (reader, sizes, part) =>
     readBlocks(reader, () => lineCutter(reader.name, Infinity), { ...sizes, maxRowBytes: Infinity }, part?.allocate),
-  scanner: (_scan, _reading, _findings, kernel) => new KeyedLineScanner(kernel),
+  scanner: ({ keyCells }, reading, _findings, kernel) =>
+    keyCells ? new CarriedScanner(keyCells, reading, kernel) : new KeyedLineScanner(kernel),
   spelling: CELLS,
   writer: () => (rows) => rows,
   header: (names) => Buffer.from(`${names.map(escapeCell).join('\t')}\n`, 'latin1'),
 };
 
-export function appendKeyedLines({ count, view, starts, ends, keyStarts, keyEnds }: Rows, out: ByteBuffer): void {
-  for (let row = 0; row < count; row++) {
-    if (keyStarts[row] === NULL_KEY) out.appendByte(NULL_KEY_MARK);
-    else out.append(view, keyStarts[row], keyEnds[row]);
-    out.appendByte(FIELD_SEPARATOR);
-    out.appendClosed(view, starts[row], ends[row], LF);
+/** The start of a row's line. */
+export function appendKey({ view, keyStarts, keyEnds }: Rows, row: number, out: ByteBuffer): void {
+  if (keyStarts[row] === NULL_KEY) out.appendByte(NULL_KEY_MARK);
+  else out.append(view, keyStarts[row], keyEnds[row]);
+  out.appendByte(FIELD_SEPARATOR);
+}
+
+export function appendKeyedLines(rows: Rows, out: ByteBuffer): void {
+  for (let row = 0; row < rows.count; row++) {
+    appendKey(rows, row, out);
+    out.appendClosed(rows.view, rows.starts[row], rows.ends[row], LF);
   }
 }
 
@@ -79,6 +86,10 @@ class KeyedLineScanner implements Scanner {
       }
       yield rows;
     }
+  }
+
+  linesOfRows(block: Block): number[] {
+    return everyLine(block);
   }
 
   /** Puts the bytes where the kernel can work on their rows, if they fit there. */

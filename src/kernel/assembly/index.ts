@@ -1,6 +1,7 @@
 // AssemblyScript, which the build compiles into every bundle. `../kernel.ts` says what each function does.
 export { insertPage, measurePage, writePage } from './build';
 export { useArea } from './bytes';
+export { scanCarriedRows } from './carried';
 export { findHeads, hashKeys } from './lookup';
 export { countMatches, joinRows, pickSamples } from './probe';
 export { indexWindow, scanRows, skipRow } from './rows';

@@ -21,7 +21,9 @@ import {
   ON_WITHOUT_LEFT,
   OUTPUT_DELIMITER,
   PIECE_BYTES,
+  PIECE_CLOSER,
   PIECE_FILLER,
+  PIECE_MARKS,
   PIECE_SOURCES,
   PIECES,
   PROBE_TABLE,
@@ -116,9 +118,15 @@ function pointAtRecord(table: i32, record: i32): void {
   inline.always(pointAt(table, start, start + load<i32>(record, ROW_LENGTH)));
 }
 
+function markOf(piece: i32): i32 {
+  const sources = load<i32>(piece, PIECE_SOURCES);
+  const hasLeft = load<i32>(load<i32>(sources)) !== MISSING;
+  const hasRight = load<i32>(load<i32>(sources, 4)) !== MISSING;
+  return load<i32>(piece, PIECE_MARKS) + 8 * (i32(hasLeft) + 2 * i32(hasRight) - 1);
+}
+
 /** Returns the row's end, or zero if it does not fit or is empty, which not every format can write as it is. */
 function writeRow(to: i32, limit: i32, program: i32): i32 {
-  const delimiter = load<i32>(program, OUTPUT_DELIMITER);
   let piece = load<i32>(program, PIECES);
   let out = to;
   for (const last = piece + PIECE_BYTES * load<i32>(program, PIECES + 4); piece < last; piece += PIECE_BYTES) {
@@ -130,15 +138,15 @@ function writeRow(to: i32, limit: i32, program: i32): i32 {
     }
     let start = load<i32>(field);
     let length = load<i32>(field, 4) - 1 - start;
-    if (start === MISSING) {
-      start = load<i32>(piece, PIECE_FILLER);
-      length = load<i32>(piece, PIECE_FILLER + 4);
+    if (start === MISSING || load<i32>(piece, PIECE_MARKS) !== 0) {
+      const text = load<i32>(piece, PIECE_MARKS) === 0 ? piece + PIECE_FILLER : markOf(piece);
+      start = load<i32>(text);
+      length = load<i32>(text, 4);
     }
     if (length >= limit - out) return 0;
     out = inline.always(copy(out, start, length));
-    store<u8>(out++, delimiter);
+    store<u8>(out++, load<i32>(piece, PIECE_CLOSER));
   }
-  store<u8>(out - 1, LF);
   return out === to + 1 ? 0 : out;
 }
 

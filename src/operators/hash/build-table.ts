@@ -120,6 +120,13 @@ export class HashTables {
     return this.recordIn(table, this.slotOf(table, hash, view, start, end - start));
   }
 
+  /** Makes this record the first of its key. */
+  replaceHead(table: number, hash: number, record: number): void {
+    const { arena } = this;
+    const slot = this.slotOf(table, hash, arena.view, record + KEY, arena.word(record + KEY_LENGTH));
+    arena.setWord(slot, this.slotWord(table, hash, record));
+  }
+
   /** Fills the batch with a page's rows, and `records` with their addresses. */
   readPage(page: number, rows: Rows, records: Int32Array): Rows {
     const { words } = this.arena;
@@ -170,7 +177,7 @@ export class HashTables {
         arena.setWord(later + COUNT, 0);
         repeats++;
       }
-      arena.setWord(slot, ((hash >>> 4) << arena.word(table + ADDRESS_BITS)) | (record / RECORD_ALIGNMENT));
+      arena.setWord(slot, this.slotWord(table, hash, record));
     }
     return repeats;
   }
@@ -189,6 +196,10 @@ export class HashTables {
       if (arena.word(record + KEY_LENGTH) === length && sameBytes(view, key, arena.view, record + KEY, length)) break;
     }
     return slot;
+  }
+
+  private slotWord(table: number, hash: number, record: number): number {
+    return ((hash >>> 4) << this.arena.word(table + ADDRESS_BITS)) | (record / RECORD_ALIGNMENT);
   }
 
   private shardEnd(shard: number): number {

@@ -4,12 +4,14 @@ import type { Kernel } from '../../kernel/kernel.js';
 import { SHARDS } from '../../kernel/records.js';
 import type { Tally } from '../../rules/tally.js';
 import type { JoinJob } from '../job.js';
+import { Keeper } from '../keep.js';
 import type { Chunk } from '../outputs.js';
 import { Arena } from './arena.js';
 import { BuildSweep } from './build-sweep.js';
 import { type BuildSide, type BuildTable, HashTables, noPages } from './build-table.js';
 import { HashJoin } from './hash-join.js';
 import { allocateMatchCounts, bytesOfCounts, type MatchCounts } from './match-counts.js';
+import { chooseRecords, dropOtherRecords } from './thin.js';
 import { firstRepeat } from './unique-keys.js';
 
 /** A whole hash join on one thread, for one partition after another in the same memory. */
@@ -23,7 +25,7 @@ export class PartitionJoin {
     private readonly job: JoinJob,
     private readonly probeTable: number,
     heap: Heap,
-    tally: Tally,
+    private readonly tally: Tally,
     kernel?: Kernel,
   ) {
     this.side = {
@@ -65,8 +67,14 @@ export class PartitionJoin {
     const loaded = noPages();
     for (const rows of batches) tables.appendPage(rows, loaded);
     const built = tables.layOut(loaded);
-    const repeat = tables.fillShards(built, 0, SHARDS) > 0 && firstRepeat(job, table, built, tables);
+    if (tables.fillShards(built, 0, SHARDS) === 0) return built;
+    const repeat = firstRepeat(job, table, built, tables);
     if (repeat) throw repeat;
+    const { keep } = job.tables[table];
+    if (keep) {
+      chooseRecords(tables, built.address, built.pages, new Keeper(keep));
+      this.tally.counts.dropped[table] += dropOtherRecords(tables.arena, built.pages);
+    }
     return built;
   }
 }

@@ -14,6 +14,9 @@ interface Description {
   rows: number;
 }
 
+/** The shipped file of a fused step. */
+export const buildFileOf = (name: string, step: number): string => (step === 0 ? name : `${name}-${step + 1}`);
+
 /** The length of a description, the description as JSON, and the arena. */
 export function packBuildSide({ heap, tables }: BuildSide): Uint8Array[] {
   const { top, rows } = new Arena(heap);
@@ -36,10 +39,12 @@ export function loadBuildSide(path: string, heapOf: (arenaBytes: number) => Heap
   return { heap, tables };
 }
 
-export const packMatchCounts = (counts: MatchCounts): string =>
-  deflateRawSync(bytesOfCounts(counts), { level: 1 }).toString('base64');
+/** The counts of each fused step, as one word. */
+export const packMatchCounts = (steps: MatchCounts[]): string =>
+  steps.map((counts) => deflateRawSync(bytesOfCounts(counts), { level: 1 }).toString('base64')).join();
 
-export function unpackMatchCounts(packed: string): MatchCounts {
-  const { buffer, length } = new Uint8Array(inflateRawSync(Buffer.from(packed, 'base64')));
-  return matchCountsIn(buffer, 0, length / MATCH_COUNT_BYTES);
-}
+export const unpackMatchCounts = (packed: string): MatchCounts[] =>
+  packed.split(',').map((step) => {
+    const { buffer, length } = new Uint8Array(inflateRawSync(Buffer.from(step, 'base64')));
+    return matchCountsIn(buffer, 0, length / MATCH_COUNT_BYTES);
+  });

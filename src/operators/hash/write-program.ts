@@ -2,8 +2,11 @@
 import { ProgramWriter } from '../../kernel/program-writer.js';
 import * as program from '../../kernel/programs.js';
 import { EMITS, type Emission } from '../../rules/join-types.js';
-import type { Layout } from '../../rules/layout.js';
+import type { Layout, Piece } from '../../rules/layout.js';
 import type { JoinJob } from '../job.js';
+import { closersOf } from '../row-writer.js';
+
+const BOTH_TABLES = [0, 1].map((table) => ({ table, field: 0 }));
 
 /** Undefined if the program is too large. */
 export function writeProgram(
@@ -17,10 +20,13 @@ export function writeProgram(
   const writer = new ProgramWriter(address, program.WRITE_HEADER_BYTES);
   // A table with no field still has a start, so that it can be pointed at.
   const fieldLists = layout.fieldCounts.map((count) => writer.list(Array(Math.max(count, 1) + 1).fill(0)));
-  const pieces = layout.pieces.map(({ sources, filler }) => [
-    ...writer.list(sources.map(({ table, field }) => fieldLists[table][0] + 4 * field)),
-    ...writer.text(filler),
-  ]);
+  const [noField] = writer.list([0, 0]);
+  const closers = closersOf(layout);
+  const pieces = layout.pieces.map(({ sources, filler, marks }, index) => {
+    const fields = (marks ? BOTH_TABLES : sources).map(({ table, field }) => fieldLists[table][0] + 4 * field);
+    const [texts] = marks ? writer.list(marks.map((mark) => writer.text(mark))) : [0];
+    return [...writer.list(fields.length > 0 ? fields : [noField]), ...writer.text(filler), closers[index], texts];
+  });
   return writer
     .set(program.TABLE_COUNT, tables.length)
     .set(program.PROBE_TABLE, probe)
@@ -34,7 +40,10 @@ export function writeProgram(
     .finish();
 }
 
-function wholeFields({ pieces, fieldCounts }: Layout): number[] {
+function wholeFields({ pieces, fieldCounts, delimiter }: Layout): number[] {
+  const isPlain = ({ sources, closer = delimiter }: Piece, index: number): boolean =>
+    sources.length > 0 && (closer === delimiter || index === pieces.length - 1);
+  if (!pieces.every(isPlain)) return [];
   const tables = pieces.map(({ sources }) => sources[0].table);
   const isEachOnce = tables.length === fieldCounts.length && new Set(tables).size === tables.length;
   return isEachOnce && fieldCounts.every((count) => count === 1) ? tables : [];

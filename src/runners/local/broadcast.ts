@@ -3,13 +3,14 @@ import { SHARDS } from '../../kernel/records.js';
 import { Arena } from '../../operators/hash/arena.js';
 import { addPages, type BuildSide, HashTables, noPages } from '../../operators/hash/build-table.js';
 import { allocateMatchCounts, MATCH_COUNT_BYTES } from '../../operators/hash/match-counts.js';
+import { dropOtherRecords } from '../../operators/hash/thin.js';
 import { firstRepeat } from '../../operators/hash/unique-keys.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
 import { heapFor } from '../../operators/table-scanner.js';
-import { makeRepeatable } from '../../plan/inputs.js';
+import { makeRepeatable, sum } from '../../plan/inputs.js';
 import type { BuildStage, ProbeStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
-import { buildSideOf, readOf, type StageContext, type StageResult } from '../runner.js';
+import { readOf, type StageContext, type StageResult } from '../runner.js';
 import { memoryBudget } from './memory-budget.js';
 import { inBlocksOf, type WorkerPool } from './worker-pool.js';
 
@@ -19,6 +20,8 @@ const PAGES_PER_MORSEL = 128;
 
 /** Allocating rounds a size up. */
 const countsBytes = (arena: Arena): number => MATCH_COUNT_BYTES * arena.rows + 8;
+
+const heldBytes = (arena: Arena): number => arena.top + countsBytes(arena);
 
 /** If it throws OutOfRoom, the tables can all be read again. */
 export async function build(stage: BuildStage, all: WorkerPool, context: StageContext): Promise<StageResult> {
@@ -30,8 +33,9 @@ export async function build(stage: BuildStage, all: WorkerPool, context: StageCo
   const budget = memoryBudget(
     numbers.map((table) => context.tables[table]),
     job,
-    stage.memory,
+    stage.memory - sum(context.buildSides.map(({ heap }) => heldBytes(new Arena(heap)))),
   );
+  if (budget <= 0) throw new OutOfRoom();
   const heap = heapFor(Arena.sizeFor(budget), stage.kernel ? all.size : 0, tally);
   const pool = all.atMost(heap.kernel?.areas ?? all.size);
   const hashTables = new HashTables(new Arena(heap), job.tuning.hashMask);
@@ -55,6 +59,11 @@ export async function build(stage: BuildStage, all: WorkerPool, context: StageCo
     );
     const repeat = repeats > 0 && firstRepeat(job, table, built, hashTables);
     if (repeat) throw repeat;
+    if (repeats > 0 && job.tables[table].keep) {
+      const setup = () => ({ job, table, address: built.address, heap });
+      await pool.run({ handler: 'thin', setup, tally, sinks }, inMorsels(built.pages));
+      tally.counts.dropped[table] += dropOtherRecords(hashTables.arena, built.pages);
+    }
     side.tables[table] = built;
   }
   if (stage.onlyValidates) return {};
@@ -73,29 +82,34 @@ export async function probe(
   all: WorkerPool,
   context: StageContext,
 ): Promise<StageResult> {
-  const { sinks } = context;
-  const side = buildSideOf(context);
-  const arena = new Arena(side.heap);
+  const { sinks, buildSides: sides } = context;
+  const arenas = sides.map(({ heap }) => new Arena(heap));
   const pool = all.atMost(
-    Math.min(side.heap.kernel?.areas ?? all.size, Math.floor(arena.freeBytes / countsBytes(arena))),
+    Math.min(
+      ...arenas.flatMap((arena) => [
+        arena.heap.kernel?.areas ?? all.size,
+        Math.floor(arena.freeBytes / countsBytes(arena)),
+      ]),
+    ),
   );
-  const counts = Array.from({ length: pool.size }, () => allocateMatchCounts(arena));
+  const counts = arenas.map((arena) => Array.from({ length: pool.size }, () => allocateMatchCounts(arena)));
   const tally = new Tally(job);
+  const phase = { setup: (thread: number) => ({ job, thread, sides, counts }), tally, sinks };
   await pool.scan(
-    { handler: 'probe', setup: (thread) => ({ job, thread, side, counts: counts[thread] }), tally, sinks },
+    { handler: 'probe', ...phase },
     inBlocksOf(BLOCKS_PER_MORSEL, readOf(job, table, 'joining', context)),
   );
-  await pool.run(
-    { handler: 'sweep', setup: (thread) => ({ job, thread, side, counts }), tally, sinks },
-    pageMorsels(side),
-  );
+  // A step's counts are whole only once every thread has swept the steps before it.
+  for (const [step, { tables }] of sides.entries()) {
+    const morsels = tables.flatMap((built, table) =>
+      inMorsels(built?.pages ?? []).map((pages) => ({ step, table, pages })),
+    );
+    await pool.run({ handler: 'sweep', ...phase }, morsels);
+  }
   return { tally };
 }
 
-function* pageMorsels({ tables }: BuildSide): Generator<{ table: number; pages: number[] }> {
-  for (const [table, built] of tables.entries()) {
-    for (let from = 0; built && from < built.pages.length; from += PAGES_PER_MORSEL) {
-      yield { table, pages: built.pages.slice(from, from + PAGES_PER_MORSEL) };
-    }
-  }
-}
+const inMorsels = (pages: number[]): number[][] =>
+  Array.from({ length: Math.ceil(pages.length / PAGES_PER_MORSEL) }, (_, morsel) =>
+    pages.slice(morsel * PAGES_PER_MORSEL, (morsel + 1) * PAGES_PER_MORSEL),
+  );

@@ -4,7 +4,7 @@ import type { GraphImage } from '../../operators/graph/graph.js';
 import type { SelfJoinJob } from '../../operators/job.js';
 import type { Tally } from '../../rules/tally.js';
 import type { Handler } from './handler.js';
-import { index, load, probe, sweep } from './hash-handlers.js';
+import { index, load, probe, sweep, thin } from './hash-handlers.js';
 import { joinEdges, joinPartition, partition } from './partition-handlers.js';
 
 function walk(setup: { job: SelfJoinJob; graph: GraphImage }, tally: Tally): Handler<[from: number, to: number]> {
@@ -12,7 +12,7 @@ function walk(setup: { job: SelfJoinJob; graph: GraphImage }, tally: Tally): Han
   return ([from, to]) => walker.walk(from, to);
 }
 
-const HANDLERS = { load, index, probe, sweep, partition, joinPartition, joinEdges, walk };
+const HANDLERS = { load, index, thin, probe, sweep, partition, joinPartition, joinEdges, walk };
 
 export type HandlerName = keyof typeof HANDLERS;
 export type Setup<Name extends HandlerName> = Parameters<(typeof HANDLERS)[Name]>[0];

@@ -3,7 +3,6 @@ import type { Block } from '../../formats/blocks.js';
 import type { Heap } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { Arena } from '../../operators/hash/arena.js';
-import { BuildSweep } from '../../operators/hash/build-sweep.js';
 import {
   type BuildSide,
   type BuildTable,
@@ -11,9 +10,11 @@ import {
   type LoadedPages,
   noPages,
 } from '../../operators/hash/build-table.js';
-import { HashJoin } from '../../operators/hash/hash-join.js';
+import { FusedJoins } from '../../operators/hash/fused-joins.js';
 import type { MatchCounts } from '../../operators/hash/match-counts.js';
-import type { JoinJob } from '../../operators/job.js';
+import { chooseRecords } from '../../operators/hash/thin.js';
+import type { JoinJob, Keep } from '../../operators/job.js';
+import { checkingValues, Keeper } from '../../operators/keep.js';
 import { scannerOf } from '../../operators/table-scanner.js';
 import type { Tally } from '../../rules/tally.js';
 import { type Handler, type Scanned, withoutRows } from './handler.js';
@@ -28,7 +29,7 @@ export function load(
   tally: Tally,
 ): Handler<Block, Scanned & LoadedPages> {
   const kernel = Kernel.of(heap, thread);
-  const scanner = scannerOf(job, table, tally, kernel);
+  const scanner = checkingValues(scannerOf(job, table, tally, kernel), job.tables[table]);
   const tables = new HashTables(new Arena(heap), job.tuning.hashMask, kernel);
   return withoutRows((block) => {
     const loaded = noPages();
@@ -51,28 +52,35 @@ export function index({
   return withoutRows(([from, to]) => tables.fillShards(built, from, to));
 }
 
-export function probe(
-  { job, thread, side, counts }: OnThread & { side: BuildSide; counts: MatchCounts },
-  tally: Tally,
-): Handler<Block, Scanned> {
-  const kernel = Kernel.of(side.heap, thread);
-  const table = side.tables.indexOf(null);
-  const scanner = scannerOf(job, table, tally, kernel);
-  const join = new HashJoin(job, side, tally, kernel);
+/** A morsel is some pages. */
+export function thin(setup: { job: JoinJob; table: number; address: number; heap: Heap }): Handler<number[]> {
+  const { job, table, address, heap } = setup;
+  const tables = new HashTables(new Arena(heap), job.tuning.hashMask);
+  const keeper = new Keeper(job.tables[table].keep as Keep);
+  return withoutRows((pages) => chooseRecords(tables, address, pages, keeper));
+}
+
+interface Probing extends OnThread {
+  /** By step, and the counts then by thread. */
+  sides: readonly BuildSide[];
+  counts: MatchCounts[][];
+}
+
+const heldBy = ({ thread, sides, counts }: Probing) =>
+  sides.map((side, step) => ({ side, counts: counts[step][thread], kernel: Kernel.of(side.heap, thread) }));
+
+export function probe(setup: Probing, tally: Tally): Handler<Block, Scanned> {
+  const held = heldBy(setup);
+  const scanner = scannerOf(setup.job, held[0].side.tables.indexOf(null), tally, held[0].kernel);
+  const joins = new FusedJoins(setup.job, held, tally);
   return function* (block) {
-    for (const rows of scanner.scan(block)) {
-      tally.read(table, rows);
-      yield* join.probe(rows, counts);
-    }
-    yield* join.flush();
+    for (const rows of scanner.scan(block)) yield* joins.probe(rows);
+    yield* joins.flush();
     return { lines: scanner.lines };
   };
 }
 
-export function sweep(
-  { job, thread, side, counts }: OnThread & { side: BuildSide; counts: MatchCounts[] },
-  tally: Tally,
-): Handler<{ table: number; pages: number[] }> {
-  const sweeper = new BuildSweep(job, side, tally, Kernel.of(side.heap, thread));
-  return ({ table, pages }) => sweeper.sweep(table, pages, counts);
+export function sweep(setup: Probing, tally: Tally): Handler<{ step: number; table: number; pages: number[] }> {
+  const joins = new FusedJoins(setup.job, heldBy(setup), tally);
+  return ({ step, table, pages }) => joins.sweep(step, table, pages, setup.counts[step]);
 }

@@ -11,6 +11,7 @@ import { Arena } from '../../operators/hash/arena.js';
 import { PartitionJoin } from '../../operators/hash/partition-join.js';
 import { Partitioner, readEntries } from '../../operators/hash/partitioner.js';
 import type { Job, JoinJob, SelfJoinJob } from '../../operators/job.js';
+import { checkingValues } from '../../operators/keep.js';
 import { heapFor, kernelFor, scannerOf } from '../../operators/table-scanner.js';
 import type { Tally } from '../../rules/tally.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
@@ -38,7 +39,7 @@ export function partition(
   tally: Tally,
 ): Handler<Block, Scanned & { sides: PartitionedBlock[] }> {
   const { job, table, file, number } = setup;
-  const scanner = scannerOf(job, table, tally, kernelFor(setup.kernel, tally));
+  const scanner = checkingValues(scannerOf(job, table, tally, kernelFor(setup.kernel, tally)), job.tables[table]);
   const partitioners = Array.from({ length: job.kind === 'join' ? 1 : 2 }, () => new Partitioner(setup.partitions));
   const names = new EdgeNames();
   const scratch = new ScratchFile(file.folder, file.descriptor);

@@ -2,8 +2,9 @@ import { rm, stat } from 'node:fs/promises';
 import type { Scope } from '../../base/scope.js';
 import type { Settings } from '../../options/settings.js';
 import type { Stage } from '../../plan/stages.js';
-import { openFile } from '../../storage/local/read.js';
+import { openFile, openStored } from '../../storage/local/read.js';
 import { toTempFile } from '../../storage/sink.js';
+import { fileOrigin } from '../../storage/source.js';
 import type { Runner, StageContext, StageResult } from '../runner.js';
 import { build, probe } from './broadcast.js';
 import { partition } from './partition.js';
@@ -36,6 +37,8 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
         return (await import('./shuffle.js')).shuffle(stage, context);
       case 'write':
         return (await import('./write-result.js')).writeResult(stage, context);
+      case 'keep':
+        return (await import('../keep-rows.js')).keepRows(stage, context, context.sinks[0]);
       case 'upload':
         throw new Error('only the Hadoop runner uploads');
     }
@@ -55,11 +58,13 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
         runStage(stage, { ...context, sinks: context.sinks.with(0, sink) }),
       );
       const file = { name: path, path, size: (await stat(path)).size };
-      return { ...result, relation: { file, open: () => openFile(file), remove: () => rm(path) } };
+      const parts = async () => [fileOrigin(file, { open: openStored })];
+      return { ...result, relation: { file, parts, open: () => openFile(file), remove: () => rm(path) } };
     },
 
     async commands(stage, tables) {
       if (stage.kind === 'shuffle') return [(await import('./shuffle.js')).shuffleCommand(stage, tables, settings)];
+      if (stage.kind === 'keep') return [(await import('../keep-rows.js')).keepCommand(settings)];
       return stage.kind === 'write' ? (await import('./write-result.js')).writeCommands(stage, settings) : [];
     },
 

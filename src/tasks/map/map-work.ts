@@ -6,10 +6,10 @@ import type { Heap } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { Arena } from '../../operators/hash/arena.js';
 import { BloomFilter } from '../../operators/hash/bloom-filter.js';
-import { HashJoin } from '../../operators/hash/hash-join.js';
+import { FusedJoins } from '../../operators/hash/fused-joins.js';
 import { allocateMatchCounts } from '../../operators/hash/match-counts.js';
-import { loadBuildSide, packMatchCounts } from '../../operators/hash/serialise.js';
-import type { Job, JoinJob } from '../../operators/job.js';
+import { buildFileOf, loadBuildSide, packMatchCounts } from '../../operators/hash/serialise.js';
+import { type Job, type JoinJob, stepsOf } from '../../operators/job.js';
 import { type Chunk, RESULT, resultWriter } from '../../operators/outputs.js';
 import { heapFor, inOrder, scannerOf } from '../../operators/table-scanner.js';
 import { roundOf } from '../../rules/rounds.js';
@@ -66,18 +66,16 @@ function emitterFor({ job, round, buildFile, filter, spread, blocks }: Omit<Task
 }
 
 function mapSideJoin(job: JoinJob, buildFile: string, tally: Tally): Emitter {
-  const side = loadBuildSide(buildFile, (bytes) => heapFor(bytes, Number(mayUseKernel()), tally));
-  const kernel = Kernel.of(side.heap, 0);
-  const join = new HashJoin(job, side, tally, kernel);
-  const counts = allocateMatchCounts(new Arena(side.heap));
+  const held = stepsOf(job).map((_, step) => {
+    const side = loadBuildSide(buildFileOf(buildFile, step), (bytes) => heapFor(bytes, Number(mayUseKernel()), tally));
+    return { side, kernel: Kernel.of(side.heap, 0), counts: allocateMatchCounts(new Arena(side.heap)) };
+  });
+  const joins = new FusedJoins(job, held, tally);
   return {
-    kernel,
-    emit(table, rows) {
-      tally.read(table, rows);
-      return join.probe(rows, counts);
-    },
-    flush: () => join.flush(),
-    packMatchCounts: () => packMatchCounts(counts),
+    kernel: held[0].kernel,
+    emit: (_, rows) => joins.probe(rows),
+    flush: () => joins.flush(),
+    packMatchCounts: () => packMatchCounts(held.map(({ counts }) => counts)),
   };
 }
 

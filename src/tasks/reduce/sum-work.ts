@@ -8,7 +8,7 @@ import type { Work } from '../run-task.js';
 
 /** The one reducer of a join that its mappers have done. Each line is a mapper's match counts, and it adds them up. */
 export function sumWork(job: Job): Work<Block> {
-  let sum: MatchCounts | undefined;
+  let sum: MatchCounts[] = [];
   return {
     tally: new Tally(job),
     take({ bytes }) {
@@ -16,12 +16,12 @@ export function sumWork(job: Job): Work<Block> {
       return [];
     },
     finish: () => [],
-    packMatchCounts: () => packMatchCounts(sum as MatchCounts),
+    packMatchCounts: () => packMatchCounts(sum),
   };
 }
 
-export function withMatchCounts(sum: MatchCounts | undefined, packed: string): MatchCounts {
+export function withMatchCounts(sum: MatchCounts[], packed: string): MatchCounts[] {
   const counts = unpackMatchCounts(packed);
-  if (sum) addMatchCounts(sum, counts);
-  return sum ?? counts;
+  for (const [step, own] of sum.entries()) addMatchCounts(own, counts[step]);
+  return sum.length > 0 ? sum : counts;
 }

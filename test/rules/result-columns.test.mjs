@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseColumns } from '../../src/rules/columns';
-import { planColumns } from '../../src/rules/layout';
+import { ResultColumns } from '../../src/rules/result-columns';
 
 const tablesOf = (headers) =>
   headers.map((header) => header.split(',')).map((names) => ({ names, width: names.length, key: [0] }));
@@ -18,5 +18,8 @@ test.each([
   [['id,r.1', 'key'], 'r.1', 'r.1'],
 ])('the headers %j with --select %s give %s', (headers, list, names) => {
   const select = list && parseColumns(list, '--select');
-  expect(planColumns(tablesOf(headers), { select }).names.join(',')).toBe(names);
+  const [left, ...rights] = tablesOf(headers);
+  const columns = new ResultColumns(left);
+  columns.join(rights, 'inner');
+  expect(columns.shaped({ select }).names.join(',')).toBe(names);
 });

@@ -1,0 +1,95 @@
+// The twin of `CarriedScanner`: makes a batch of the rows that a step of a chain has written for the next.
+import {
+  BATCH,
+  COPIED,
+  CURSOR,
+  ENDS,
+  KEY_ENDS,
+  KEY_STARTS,
+  NULL_KEYS,
+  PICKED,
+  ROW_COUNT,
+  SCAN_PROGRAM,
+  STARTS,
+} from '../area';
+import { FLAGS, HAS_TRUE_NULLS, IGNORES_CASE, KEY_COLUMNS, MATCHES_NULLS } from '../programs';
+import { area, copy, ESCAPE, FIELD_SEPARATOR, LF, splat, TAB } from './bytes';
+import { IRREGULAR_PART, lowerCase, NULL_PART, partEnd, partStart, readPart } from './keys';
+
+const NULL_KEY = -1;
+const NULL_CELL = ESCAPE | (0x4e << 8);
+
+/** Where the first of these two bytes is. One of them has to follow. */
+function find(from: i32, one: i32, other: i32): i32 {
+  let at = from;
+  let found = 0;
+  for (; found === 0; at += 16) {
+    const bytes = v128.load(at);
+    found = i8x16.bitmask(v128.or(i8x16.eq(bytes, splat(one)), i8x16.eq(bytes, splat(other))));
+  }
+  return at - 16 + ctz(found);
+}
+
+function readCell(start: i32, end: i32, rules: i32): i32 {
+  if (end - start === 2 && load<u16>(start) === NULL_CELL) return NULL_PART;
+  const kind = inline.always(readPart(start, end, rules));
+  return kind === NULL_PART && load<i32>(rules, FLAGS) & HAS_TRUE_NULLS ? IRREGULAR_PART : kind;
+}
+
+/**
+ * Takes whole lines from CURSOR on. Each part of the key has a scan program of its own, for its null marker. Rows whose
+ * keys it leaves to the TypeScript are listed in PICKED, with their line's start as their key's. Returns their number.
+ */
+export function scanCarriedRows(end: i32): i32 {
+  const flags = load<i32>(area + SCAN_PROGRAM, FLAGS);
+  const programs = load<i32>(area + SCAN_PROGRAM, KEY_COLUMNS);
+  const parts = load<i32>(area + SCAN_PROGRAM, KEY_COLUMNS + 4);
+  const isInPlace = parts === 1 && !(flags & IGNORES_CASE);
+  let line = load<i32>(area, CURSOR);
+  let out = load<i32>(area, COPIED);
+  let nullKeys = 0;
+  let picked = 0;
+  let count = 0;
+  for (; line < end && count < BATCH; count++) {
+    const row = area + 4 * count;
+    const copied = out;
+    let keyStart = out;
+    let keyEnd = out;
+    let kinds = 0;
+    let cellEnd = line;
+    for (let part = 0; part < parts; part++) {
+      const start = cellEnd + 1;
+      cellEnd = inline.always(find(start, FIELD_SEPARATOR, LF));
+      const kind = inline.always(readCell(start, cellEnd, load<i32>(programs + 4 * part)));
+      kinds |= kind;
+      const length = kind === NULL_PART ? 0 : partEnd - partStart;
+      if (isInPlace) {
+        keyStart = kind === NULL_PART ? start : partStart;
+        keyEnd = keyStart + length;
+      } else {
+        keyEnd = inline.always(copy(out, kind === NULL_PART ? start : partStart, length));
+        store<u8>(keyEnd, TAB);
+        out = keyEnd + 1;
+      }
+    }
+    if (flags & IGNORES_CASE) lowerCase(copied, out);
+    if (kinds & IRREGULAR_PART) {
+      keyStart = line;
+      store<i32>(area + 4 * picked++, count, PICKED);
+    } else if (kinds === NULL_PART && !(flags & MATCHES_NULLS)) {
+      keyStart = NULL_KEY;
+      nullKeys++;
+    }
+    const lineEnd = inline.always(find(cellEnd, LF, LF));
+    store<i32>(row, min(cellEnd + 1, lineEnd), STARTS);
+    store<i32>(row, lineEnd, ENDS);
+    store<i32>(row, keyStart, KEY_STARTS);
+    store<i32>(row, keyEnd, KEY_ENDS);
+    line = lineEnd + 1;
+  }
+  store<i32>(area, line, CURSOR);
+  store<i32>(area, out, COPIED);
+  store<i32>(area, count, ROW_COUNT);
+  store<i32>(area, nullKeys, NULL_KEYS);
+  return picked;
+}

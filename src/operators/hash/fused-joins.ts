@@ -1,0 +1,88 @@
+// Steps of a chain whose right tables are all held. What one writes goes straight to the next, on the same thread.
+import type { Rows } from '../../base/rows.js';
+import type { Scanner } from '../../formats/format.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import type { Tally } from '../../rules/tally.js';
+import { type JoinJob, stepsOf } from '../job.js';
+import { type Chunk, RESULT } from '../outputs.js';
+import { scannerOf } from '../table-scanner.js';
+import { BuildSweep } from './build-sweep.js';
+import type { BuildSide } from './build-table.js';
+import { HashJoin } from './hash-join.js';
+import type { MatchCounts } from './match-counts.js';
+
+/** What one thread or task has of a step. */
+export interface HeldStep {
+  side: BuildSide;
+  counts: MatchCounts;
+  kernel?: Kernel;
+}
+
+interface Step extends HeldStep {
+  job: JoinJob;
+  tally: Tally;
+  /** How many channels of unmatched rows the steps before it have. */
+  channelsBefore: number;
+  join?: HashJoin;
+  scanner?: Scanner;
+  sweep?: BuildSweep;
+}
+
+/** A join that is no chain is its one step. */
+export class FusedJoins {
+  private readonly steps: Step[];
+
+  constructor(job: JoinJob, held: HeldStep[], tally: Tally) {
+    const tallies = [tally, ...tally.fused];
+    let channels = 0;
+    this.steps = stepsOf(job).map((own, step) => {
+      const channelsBefore = channels;
+      channels += own.tables.length;
+      return { ...held[step], job: own, tally: tallies[step], channelsBefore };
+    });
+  }
+
+  /** Takes rows of the first step's probe side. */
+  probe(rows: Rows): Generator<Chunk> {
+    return this.probeIn(0, rows);
+  }
+
+  /** Hands on what has been written so far. */
+  *flush(): Generator<Chunk> {
+    for (const [number, { join }] of this.steps.entries()) if (join) yield* this.passOn(number, join.flush());
+  }
+
+  /** The rows that a step still owes may match in later ones, so steps are swept in order. `counts` has every thread's. */
+  *sweep(number: number, table: number, pages: number[], counts: MatchCounts[]): Generator<Chunk> {
+    const step = this.steps[number];
+    step.sweep ??= new BuildSweep(step.job, step.side, step.tally, step.kernel);
+    yield* this.passOn(number, step.sweep.sweep(table, pages, counts));
+    yield* this.flush();
+  }
+
+  /** For a thread whose own counts are all that there are. */
+  *sweepAll(): Generator<Chunk> {
+    for (const [number, { side, counts }] of this.steps.entries()) {
+      for (const [table, own] of side.tables.entries()) if (own) yield* this.sweep(number, table, own.pages, [counts]);
+    }
+  }
+
+  private probeIn(number: number, rows: Rows): Generator<Chunk> {
+    const step = this.steps[number];
+    step.join ??= new HashJoin(step.job, step.side, step.tally, step.kernel);
+    step.tally.read(step.side.tables.indexOf(null), rows);
+    return this.passOn(number, step.join.probe(rows, step.counts));
+  }
+
+  private *passOn(number: number, chunks: Iterable<Chunk>): Generator<Chunk> {
+    const next: Step | undefined = this.steps[number + 1];
+    for (const chunk of chunks) {
+      if (chunk.channel !== RESULT) yield { ...chunk, channel: chunk.channel + this.steps[number].channelsBefore };
+      else if (!next) yield chunk;
+      else {
+        next.scanner ??= scannerOf(next.job, 0, next.tally, next.kernel);
+        for (const rows of next.scanner.scan(chunk)) yield* this.probeIn(number + 1, rows);
+      }
+    }
+  }
+}

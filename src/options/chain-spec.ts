@@ -1,0 +1,126 @@
+// A join's options as a list of steps. Without --with there is one.
+import { usageError } from '../base/errors.js';
+import { type ByteText, quoted, toByteText } from '../base/text.js';
+import { nameIn, nameOfTable, splitQualifier, type TableNames } from '../rules/column-items.js';
+import { type ColumnRef, columnsNamed, isName, looseName } from '../rules/columns.js';
+import { formsByName } from './check-request.js';
+import { camelCase } from './forms.js';
+import { joinSpec, MOST_TABLES } from './join-spec.js';
+import type { Input, JoinOptions, StepOptions } from './options.js';
+import { checkOrderedOptions } from './ordered-spec.js';
+import type { Settings } from './settings.js';
+import type { ChainSpec, JoinSpec } from './spec.js';
+import { inStep, stepNumber } from './steps.js';
+
+export function chainSpec(inputs: Input[], options: JoinOptions, settings: Settings): ChainSpec {
+  const { with: withs = [], ...before } = options;
+  const hasFirstJoin = inputs.length !== 1 || withs.length === 0;
+  const count = inputs.length + withs.length;
+  if (count < 2 || count > MOST_TABLES) {
+    throw usageError(
+      `a join takes 2 to ${MOST_TABLES} tables, and got ${count}`,
+      'Name a left and a right table. Quote a glob.',
+    );
+  }
+  const aliases = aliasesOf([
+    ...inputs.map((_, table) => (table === inputs.length - 1 ? before.as : undefined)),
+    ...withs.map((step) => step.as),
+  ]);
+  const names = [...inputs, ...withs.map(({ table }) => table)].map(
+    (input, table) => aliases[table] ?? fileNameOf(input),
+  );
+  const naming = { names, isChain: withs.length + Number(hasFirstJoin) > 1 };
+
+  const steps = hasFirstJoin ? [joinSpec(inputs.length, before, settings, naming, 1)] : [];
+  for (const [index, step] of withs.entries()) {
+    const spec = inStep(stepNumber(inputs.length, index), step.table, () => {
+      const own = joinSpec(2, optionsOfStep(before, step, steps.length === 0), settings, naming, inputs.length + index);
+      checkHasKey(own);
+      checkOrderedOptions(step, [own.ordered], own.keep?.column !== undefined);
+      return own;
+    });
+    steps.push(spec);
+  }
+  const keepsByValue = steps.some(({ keep }) => keep?.column !== undefined);
+  checkOrderedOptions(
+    before,
+    steps.map(({ ordered }) => ordered),
+    keepsByValue,
+  );
+  return {
+    steps: withImpliedHeaders(steps, naming),
+    naming,
+    aliases,
+    firstWith: withs.length > 0 ? Number(hasFirstJoin) : undefined,
+  };
+}
+
+function fileNameOf(input: Input): ByteText | undefined {
+  const name = nameOfTable(String(typeof input === 'string' ? input : (Object(input).name ?? '')));
+  return name && toByteText(name);
+}
+
+function aliasesOf(given: (string | undefined)[]): (ByteText | undefined)[] {
+  const aliases = given.map((alias) => alias && toByteText(alias));
+  for (const [table, alias] of aliases.entries()) {
+    if (alias === undefined) continue;
+    const refuse = (reason: string) =>
+      usageError(`--as ${quoted(`${given[table]}`)} ${reason}`, 'Choose another name.');
+    if (!/^[^\0-\x1f,="*]+$/.test(alias) || alias.trim() === '') throw refuse('is empty, or holds one of , = " *');
+    if (aliases.slice(0, table).some((other) => other && looseName(other) === looseName(alias))) {
+      throw refuse('is given for two tables');
+    }
+    const [place] = splitQualifier(`${alias}.1`, { names: [], isChain: false })?.tables ?? [table];
+    if (place !== table && aliases.length === 2) throw refuse('is how --select speaks of the other table');
+  }
+  return aliases;
+}
+
+/** What a step inherits, and then its own options. Those that read a table are for its right table alone. */
+function optionsOfStep(before: JoinOptions, { table: _, ...own }: StepOptions, isFirst: boolean): JoinOptions {
+  const forms = formsByName('join');
+  const inherited = Object.entries(before).filter(([name]) => {
+    const { inStep, option, side } = forms.get(name) ?? {};
+    // The options of the first table are nothing to the result so far.
+    return inStep ? option?.step === 'inherited' : isFirst || side !== 'left';
+  });
+  const given = Object.entries(own).filter(([, value]) => value !== undefined);
+  const forRight = given.map(([name, value]) => {
+    const form = forms.get(name);
+    const readsTable = form?.option.sides && !form.side && name !== 'on';
+    return [readsTable ? camelCase(`right-${form.name}`) : name, value];
+  });
+  const ofRight = given.filter(([name]) => forms.get(name)?.side === 'right');
+  return Object.fromEntries([...inherited, ...forRight, ...ofRight]);
+}
+
+function checkHasKey({ tables, ordered }: JoinSpec): void {
+  if (ordered || tables.every(({ keyIsGiven }) => keyIsGiven)) return;
+  throw usageError(
+    tables.some(({ keyIsGiven }) => keyIsGiven) ? 'it has a key for only one side' : 'it has no key',
+    'Give --on COLUMN or --on LEFT=RIGHT after its --with.',
+  );
+}
+
+/** A name that must come from some header line says that every table has one, but for those said to have none. */
+function withImpliedHeaders(steps: JoinSpec[], naming: TableNames): JoinSpec[] {
+  const tables = steps.flatMap((step, number) => step.tables.slice(Math.min(number, 1)));
+  const [{ select = [], drop = [], indicator }] = steps;
+  const needsHeader = (item: ColumnRef): boolean => {
+    const { name, table } = nameIn(item, naming) ?? {};
+    const candidates = tables.filter((_, index) => (table ?? index) === index);
+    const isGiven = candidates.some(({ names = [] }) => name !== undefined && columnsNamed(name, names).length > 0);
+    return name !== undefined && name !== indicator && !isGiven;
+  };
+  const mentioned = steps.flatMap(({ tables, keep, ordered }, number) => [
+    ...(number > 0 ? tables[0].key : []),
+    ...(keep?.column === undefined ? [] : [keep.column]),
+    ...(ordered?.columns.flat() ?? []),
+  ]);
+  const hasNamedKey = tables.some(({ key, names }) => !names && key.some(isName));
+  if (!hasNamedKey && ![...select, ...drop, ...mentioned].some(needsHeader)) return steps;
+  return steps.map((step) => ({ ...step, tables: step.tables.map(withHeaderImplied) }));
+}
+
+export const withHeaderImplied = (table: JoinSpec['tables'][number]): JoinSpec['tables'][number] =>
+  !table.header && table.headerSaid === undefined ? { ...table, header: true, headerIsImplied: true } : table;

@@ -1,0 +1,52 @@
+// Which steps of a chain run as one pass. Any other job is a chain of one step.
+import { needToHold, type Setting } from './choose-strategy.js';
+import { expectedSize, sum } from './inputs.js';
+import { type Link, type Plans, planFused, planJob } from './plan.js';
+import type { Prepared } from './prepared.js';
+import type { Plan } from './stages.js';
+
+/** Steps with no relation between them. */
+export interface Pass {
+  /** For several steps. If it outgrows memory, they run one by one. */
+  fused?: Plan;
+  steps: Plans[];
+}
+
+export function planChain(steps: Prepared[], setting: Setting): Pass[] {
+  const total = sum(steps.flatMap(({ tables }, step) => tables.slice(Math.min(step, 1))).map(expectedSize));
+  const linkOf = (first: number, last: number): Link => ({
+    step: first,
+    total,
+    input: first === 0 ? undefined : `step ${first}`,
+    output: last === steps.length - 1 ? undefined : `step ${last + 1}`,
+  });
+  // Only the last step's rows are seen, so only they are sorted.
+  const settingOf = (step: number): Setting => ({ ...setting, sorted: setting.sorted && step === steps.length - 1 });
+  const alone = steps.map((own, step) => planJob(own, settingOf(step), linkOf(step, step)));
+
+  const passes: Pass[] = [];
+  for (let first = 0, last = 0; first < steps.length; first = ++last) {
+    const { plans, need, memory } = alone[first];
+    let held = known(need);
+    while (
+      plans[0].strategy === 'broadcast' &&
+      last + 1 < steps.length &&
+      canFuse(steps[last + 1], settingOf(last + 1))
+    ) {
+      held += known(needToHold(steps[last + 1].tables[1]));
+      if (held > 1.1 * memory && setting.strategy !== 'broadcast') break;
+      last++;
+    }
+    const fused =
+      last > first ? planFused(steps.slice(first, last + 1), settingOf(first), linkOf(first, last)) : undefined;
+    passes.push({ fused, steps: alone.slice(first, last + 1) });
+  }
+  return passes;
+}
+
+/** A long pipe is worth a try. */
+const known = (bytes: number): number => (Number.isFinite(bytes) ? bytes : 0);
+
+/** To validate the result so far, it has to be read twice. */
+const canFuse = ({ job }: Prepared, { strategy, sorted }: Setting): boolean =>
+  (strategy === 'auto' || strategy === 'broadcast') && !sorted && job.tables[0].unique === undefined;

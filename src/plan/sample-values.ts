@@ -1,0 +1,47 @@
+// The first values of a column, by which their kind is found.
+import { textAt } from '../base/bytes.js';
+import type { Place } from '../base/errors.js';
+import { NULL_CELL, unescapeCell } from '../base/escapes.js';
+import type { Scope } from '../base/scope.js';
+import type { ByteText } from '../base/text.js';
+import type { Reading } from '../formats/format.js';
+import { formatOf } from '../formats/formats.js';
+import { CELLS } from '../formats/spelling.js';
+import { rangesOf } from '../rules/layout.js';
+import { isNullValue } from '../rules/ordered/values.js';
+import { noFindings } from '../rules/tally.js';
+import type { BoundTable } from './bind-steps.js';
+import { scanOf, tableMarker } from './prepared.js';
+import { tableRows } from './read-table.js';
+
+const SAMPLED_VALUES = 100;
+
+/** None is null. `place` is that of the first, as far as it is known. */
+export async function sampleValues(
+  { input, sniffed, spec }: BoundTable,
+  column: number,
+  reading: Reading,
+  scope: Scope,
+): Promise<{ cells: ByteText[]; place: Place }> {
+  const marker = tableMarker(sniffed, spec);
+  const file = input.sources[0]?.name;
+  const rows = sniffed.sample.filter(({ cells }) => !isNullValue(cells[column] ?? '', marker));
+  if (rows.length > 0 || !input.sources.every(({ repeatable }) => repeatable)) {
+    return { cells: rows.map(({ cells }) => cells[column]), place: { file, line: rows[0]?.line } };
+  }
+  // A typed table has no first rows at hand, and those of a table of text may all be null.
+  const scan = scanOf(sniffed, spec, [{ ranges: rangesOf([column]), spelling: CELLS, filler: NULL_CELL }]);
+  const scanner = formatOf(scan.format).scanner(scan, reading, noFindings());
+  const cells: ByteText[] = [];
+  for await (const batch of tableRows(
+    { input, format: scan.format, sizes: reading, scope, phase: 'sampling' },
+    scanner,
+  )) {
+    for (let row = 0; row < batch.count && cells.length < SAMPLED_VALUES; row++) {
+      const cell = textAt(batch.view, batch.starts[row], batch.ends[row]);
+      if (!isNullValue(cell, marker)) cells.push(unescapeCell(cell));
+    }
+    if (cells.length > 0) break;
+  }
+  return { cells, place: { file } };
+}

@@ -1,0 +1,276 @@
+// The columns of a result, as one table after another is joined to it, and what they are called.
+import { JoinError, usageError } from '../base/errors.js';
+import { type ByteText, counted, shown } from '../base/text.js';
+import {
+  type ColumnSpan,
+  NO_NAMES,
+  parseColumn,
+  parseSpan,
+  type Qualified,
+  splitQualifier,
+  splitRenaming,
+  type TableNames,
+} from './column-items.js';
+import { type ColumnRef, columnsNamed, isName, listColumns, resolveColumn, type Suggest } from './columns.js';
+import { givesLeftAlone, type JoinType, keepsLoneRows, sideName } from './join-types.js';
+
+/** Tables are numbered through a whole chain. */
+export interface Cell {
+  table: number;
+  column: number;
+}
+
+/** A key under --coalesce. It has a value for each input of its step, and is that of the first that has a row. */
+export interface Merged {
+  step: number;
+  values: Value[];
+}
+
+export type Value = Cell | Merged | 'indicator';
+
+export const cellsOf = (value: Value): Cell[] =>
+  value === 'indicator' ? [] : 'values' in value ? value.values.flatMap(cellsOf) : [value];
+
+export interface Column {
+  table: number;
+  /** In its table, after any --right-prefix, and in the result. */
+  ownName: ByteText;
+  name: ByteText;
+  value: Value;
+  /** Under --coalesce, a right key's column is another name for the left one. */
+  sameAs?: Column;
+}
+
+const standing = (column: Column): Column => (column.sameAs ? standing(column.sameAs) : column);
+
+export interface TableShape {
+  width: number;
+  key: number[];
+  /** Those beyond `width` are columns that only a name reaches. */
+  names?: ByteText[];
+  /** What --as and --right-prefix said. */
+  alias?: ByteText;
+  prefix?: ByteText;
+}
+
+export interface Shaping {
+  select?: ColumnRef[];
+  drop?: ColumnRef[];
+  coalesce?: boolean;
+  indicator?: ByteText;
+}
+
+interface Picked {
+  column: Column;
+  name: ByteText;
+  isRenamed?: boolean;
+}
+
+export class ResultColumns {
+  /** The result so far. */
+  columns: Column[];
+  private readonly tables: { shape: TableShape; columns: Column[]; isInResult: boolean }[] = [];
+  private steps = 0;
+
+  constructor(
+    first: TableShape,
+    private readonly naming: TableNames = NO_NAMES,
+    private readonly suggest?: Suggest,
+  ) {
+    this.columns = this.addTable(first, true).slice(0, first.width);
+  }
+
+  get names(): ByteText[] {
+    return this.columns.map(({ name }) => name);
+  }
+
+  /** Adds a step's right tables. The first step's left key is that of the first table. */
+  join(rights: TableShape[], type: JoinType, coalesce?: boolean, leftKey = this.keyOf(0)): void {
+    const step = this.steps++;
+    const first = this.tables.length;
+    const added = rights.flatMap((shape) => this.addTable(shape, !givesLeftAlone(type)).slice(0, shape.width));
+    if (givesLeftAlone(type)) return;
+    const keys = [leftKey, ...rights.map((_, right) => this.keyOf(first + right))];
+    if (coalesce) mergeKeys(keys, step, keepsLoneRows(type, 1));
+    const merged = new Set(coalesce ? keys.slice(1).flat() : []);
+    const columns = [...this.columns, ...added.filter((column) => !merged.has(column))];
+    const names = this.distinct(columns.map(asInResult), ({ table }) => (table < first ? 0 : table));
+    for (const [index, column] of columns.entries()) column.name = names[index];
+    this.columns = columns;
+  }
+
+  /** One column of the result so far, or of one of its tables. */
+  find(item: ColumnRef, option: string): Column {
+    return standing(this.pickOne(item, option));
+  }
+
+  private pickOne(item: ColumnRef, option: string): Column {
+    const picked = this.pick(item, option);
+    if (picked.length === 1) return picked[0].column;
+    throw usageError(`${option} has ${shown(String(item))} where one column belongs`, 'Name each column.');
+  }
+
+  /** The result's columns and their names, as the options shape it. */
+  shaped({ select, drop = [], indicator }: Shaping): { values: Value[]; names: ByteText[]; isRenamed: boolean } {
+    const last = indicator === undefined ? undefined : this.addIndicator(indicator);
+    const dropped = new Set(drop.flatMap((item) => this.pick(item, '--drop')).map(({ column }) => column));
+    const chosen = select?.flatMap((item) => this.pickAndRename(item)) ?? this.columns.map(asInResult);
+    if (last && !chosen.some(({ column }) => column === last)) chosen.push(asInResult(last));
+    const kept = chosen.filter(({ column }) => !dropped.has(column));
+    if (kept.length === 0) throw usageError('--drop leaves no column', 'Keep one at least.');
+    checkNewNames(kept);
+    return {
+      values: kept.map(({ column }) => standing(column).value),
+      names: this.distinct(kept, ({ table }) => table),
+      isRenamed: kept.some(({ isRenamed }) => isRenamed),
+    };
+  }
+
+  private addTable(shape: TableShape, isInResult: boolean): Column[] {
+    const { width, names = [], alias, prefix = '' } = shape;
+    const table = this.tables.length;
+    const columns = Array.from({ length: Math.max(width, names.length) }, (_, column) => {
+      const name = prefix + (names[column] ?? `${alias ?? sideName(table)}_${column + 1}`);
+      return { table, ownName: name, name, value: { table, column } };
+    });
+    this.tables.push({ shape, columns, isInResult });
+    return columns;
+  }
+
+  /** A table with no rows may be narrower than its key. */
+  private keyOf(table: number): Column[] {
+    const { shape, columns } = this.tables[table];
+    return shape.key.map((column) => columns[column] ?? { table, ownName: '', name: '', value: { table, column } });
+  }
+
+  private addIndicator(name: ByteText): Column {
+    if (name === '' || this.names.includes(name)) {
+      throw usageError(`--indicator needs a name that no column has, and got ${shown(name)}`, 'Choose another.');
+    }
+    const column: Column = { table: 0, ownName: name, name, value: 'indicator' };
+    this.columns = [...this.columns, column];
+    return column;
+  }
+
+  private pickAndRename(item: ColumnRef): Picked[] {
+    const renaming = isName(item) && !this.isExactName(item) ? splitRenaming(item) : undefined;
+    if (!renaming) return this.pick(item, '--select');
+    return [{ column: this.pickOne(parseColumn(renaming.source), '--select'), name: renaming.name, isRenamed: true }];
+  }
+
+  /** Such a name is not taken apart, whatever signs it holds. */
+  private isExactName(item: ByteText): boolean {
+    const { tables = [], rest = '' } = splitQualifier(item, this.naming) ?? {};
+    const own = tables.flatMap((table) => this.tables[table]?.shape.names ?? []);
+    return columnsNamed(item, this.names).length + columnsNamed(rest, own).length > 0;
+  }
+
+  /** A column that is asked for by its name in the result keeps that name. Any other has its own. */
+  private pick(item: ColumnRef, option: string): Picked[] {
+    const { columns, names, suggest } = this;
+    if (!isName(item)) return [asInTable(columns[resolveColumn(item, names)])];
+    if (columnsNamed(item, names).length === 0) {
+      const span = parseSpan(item);
+      if (span) return within(span, columns, listColumns(names)).map(span.last === undefined ? asInResult : asInTable);
+      const unlisted = this.unlisted(item);
+      if (unlisted) return [asInTable(unlisted)];
+      const qualified = splitQualifier(item, this.naming);
+      if (qualified) return this.pickFromTable(qualified, option).map(asInTable);
+    }
+    return [asInResult(columns[resolveColumn(item, names, undefined, suggest)])];
+  }
+
+  private unlisted(name: ByteText): Column | undefined {
+    const columns = this.tables.flatMap(({ shape, columns, isInResult }) =>
+      isInResult ? columns.slice(shape.width) : [],
+    );
+    return columns.find(({ ownName }) => ownName === name);
+  }
+
+  private pickFromTable(qualified: Qualified, option: string): Column[] {
+    const table = this.tableOf(qualified, option);
+    const { shape, columns } = this.tables[table];
+    const { names, width } = shape;
+    const hint = names ? listColumns(names) : `It has ${counted(width, 'column')} and no header.`;
+    const span = columnsNamed(qualified.rest, names ?? []).length === 0 && parseSpan(qualified.rest);
+    if (span) return within(span, columns.slice(0, width), hint);
+    const column = parseColumn(qualified.rest);
+    if (names) return [columns[resolveColumn(column, names, undefined, this.suggest)]];
+    if (!isName(column) && column < width) return [columns[column]];
+    const reason = `the ${sideName(table)} table has no column ${isName(column) ? shown(column) : column + 1}`;
+    throw new JoinError('UNKNOWN_COLUMN', reason, hint);
+  }
+
+  private tableOf({ qualifier, tables }: Qualified, option: string): number {
+    const joined = tables.filter((table) => table < this.tables.length);
+    const [table] = joined;
+    if (joined.length === 1 && this.tables[table].isInResult) return table;
+    if (joined.length > 1) {
+      throw usageError(
+        `${option} picks from ${shown(qualifier)}, which is the name of tables ${joined.map((own) => own + 1).join(' and ')}`,
+        'Give each a name of its own with --as NAME.',
+      );
+    }
+    if (tables.length === 0) {
+      const known = this.naming.names.filter((name) => name !== undefined).map(shown);
+      throw usageError(
+        `${option} picks from ${shown(qualifier)}, but each step has a right table`,
+        `Give the table's name in its place: ${known.join(', ')}.`,
+      );
+    }
+    const called = this.naming.isChain ? shown(qualifier) : `the ${sideName(tables[0])} table`;
+    throw usageError(
+      `${option} asks for a column of ${called}, which is not in this result`,
+      this.naming.isChain && table === undefined
+        ? 'A step has only the tables before it on its left.'
+        : 'Semi and anti joins give left columns alone. Tables count from 1.',
+    );
+  }
+
+  /** A name that an earlier table has gets `_right`, or what --as said, and then a number until it is free. */
+  private distinct(picked: Picked[], ownerOf: (column: Column) => number): ByteText[] {
+    const taken = new Set(picked.map(({ name }) => name));
+    const firstOwner = new Map<ByteText, number>();
+    for (const { column, name } of picked) {
+      firstOwner.set(name, Math.min(ownerOf(column), firstOwner.get(name) ?? Infinity));
+    }
+    return picked.map(({ column, name }) => {
+      if (firstOwner.get(name) === ownerOf(column)) return name;
+      const suffixed = `${name}_${this.tables[column.table].shape.alias ?? 'right'}`;
+      let free = suffixed;
+      for (let number = 2; taken.has(free); number++) free = `${suffixed}${number}`;
+      taken.add(free);
+      return free;
+    });
+  }
+}
+
+const asInResult = (column: Column): Picked => ({ column, name: column.name });
+const asInTable = (column: Column): Picked => ({ column, name: column.ownName });
+
+function within({ first, last }: ColumnSpan, columns: Column[], hint: string): Column[] {
+  if (last === undefined) return columns;
+  if (last < first) throw usageError(`the range ${first + 1}-${last + 1} runs backwards`, 'Give the lower end first.');
+  if (last < columns.length) return columns.slice(first, last + 1);
+  throw new JoinError('UNKNOWN_COLUMN', `there is no column ${last + 1}`, hint);
+}
+
+/** `keys` has each input's key. Where the left always has a row, its cell will do. */
+function mergeKeys(keys: Column[][], step: number, mayLackLeft: boolean): void {
+  const parts = keys[0].map((_, part) => keys.map((key) => key[part]));
+  const merged = parts.map((columns) => columns.map(({ value }) => value));
+  // A column that is in a key twice goes by its first part.
+  for (const [part, columns] of [...parts.entries()].reverse()) {
+    const [left] = columns;
+    for (const column of columns) {
+      column.value = mayLackLeft ? { step, values: merged[part] } : merged[part][0];
+      column.sameAs = column !== left && keys[0].indexOf(left) === part ? left : undefined;
+    }
+  }
+}
+
+function checkNewNames(picked: Picked[]): void {
+  const clash = picked.find((own) => own.isRenamed && picked.some((other) => other !== own && other.name === own.name));
+  if (clash)
+    throw usageError(`--select gives two columns the name ${shown(clash.name)}`, 'Rename or drop one of them.');
+}

@@ -1,0 +1,57 @@
+// --validate finds a repeat when its rows' lines are long forgotten, so the table is read again for them.
+import { textAt } from '../base/bytes.js';
+import { JoinError, type Place } from '../base/errors.js';
+import { NULL_KEY } from '../base/rows.js';
+import { LineCounter, oneBuffer } from '../formats/blocks.js';
+import { kernelFor, scannerOf } from '../operators/table-scanner.js';
+import { tableBlocks } from '../plan/read-table.js';
+import { Tally } from '../rules/tally.js';
+import { readOf, type StageContext } from './runner.js';
+
+const MOST_LINES = 5;
+
+export async function withLinesOfRepeat(error: JoinError, context: StageContext): Promise<JoinError> {
+  const { repeat } = error;
+  if (!repeat || context.job.tables[repeat.table].keyCells) return error;
+  if (!context.tables[repeat.table].sources.every(({ repeatable }) => repeatable)) return error;
+  const places = await placesOfKey(repeat.table, repeat.key, context);
+  if (places.length < 2) return error;
+  const [first, second] = places;
+  const isOneFile = places.every(({ file }) => file === first.file);
+  const listed = places.slice(0, MOST_LINES).map(({ file, line }) => (isOneFile ? line : `${file}:${line}`));
+  const where = `It is ${isOneFile ? 'on lines' : 'at'} ${listed.join(', ')}${places.length > MOST_LINES ? ', …' : '.'}`;
+  return new JoinError(error.code, error.reason, `${where}\n  ${error.remedy}`, second);
+}
+
+/** It stops at the end of the block that has the first repeat. */
+async function placesOfKey(table: number, key: string, context: StageContext): Promise<Place[]> {
+  const { job } = context;
+  const tally = new Tally(job);
+  const scanner = scannerOf(job, table, tally, kernelFor(true, tally));
+  const counter = new LineCounter();
+  const places: Place[] = [];
+  for await (const block of tableBlocks(readOf(job, table, 'finding the repeat in', context), oneBuffer())) {
+    const found: number[] = [];
+    let before = 0;
+    counter.enter(block);
+    try {
+      for (const { count, view, keyStarts, keyEnds } of scanner.scan(block)) {
+        for (let row = 0; row < count; row++) {
+          const fits = keyStarts[row] !== NULL_KEY && keyEnds[row] - keyStarts[row] === key.length;
+          if (fits && textAt(view, keyStarts[row], keyEnds[row]) === key) found.push(before + row);
+        }
+        before += count;
+      }
+    } catch (fault) {
+      throw counter.locate(fault);
+    }
+    const { lines } = scanner;
+    const lineOf = (found.length > 0 && scanner.linesOfRows?.(block)) || [];
+    for (const row of found.slice(0, MOST_LINES + 1)) {
+      places.push(counter.locate(new JoinError('REPEATED_KEY', '', '', { line: lineOf[row] })) as Place);
+    }
+    if (places.length > 1) break;
+    counter.leave(lines);
+  }
+  return places;
+}
