@@ -8,7 +8,7 @@ const LONGEST_CYCLE_SHOWN = 12;
 const plain = (line: string): string => printable(line).replaceAll('\n', '\\n');
 const warning = (line: string): string => paint('yellow', plain(line));
 
-export function reportText(report: Report & { steps?: Report[] }): string {
+export function reportText(report: Report): string {
   const { steps, notes } = report;
   const lines = steps ? [...steps.flatMap(stepLines), outputLine(report)] : joinLines(report);
   return [...lines, ...notes.map((note) => warning(`note: ${note}`)), ''].join('\n');
@@ -29,7 +29,7 @@ function joinLines(report: Report): string[] {
 
 const outputLine = ({ output }: Report): string => `output: ${counted(output.rows, 'row')}`;
 
-function tableLine(table: SideReport & { dropped?: number }, side: number): string {
+function tableLine(table: SideReport, side: number): string {
   const { name, rows, matched, unmatched, nullKeys, dropped, leftRowsMatched } = table;
   const leftOut = dropped ? `, ${figure(dropped)} left out by --right-keep` : '';
   const partners = leftRowsMatched === undefined ? '' : `; has a partner for ${counted(leftRowsMatched, 'left row')}`;

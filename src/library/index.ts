@@ -1,30 +1,47 @@
 // The package's entry point. It never prints, exits or installs a signal handler.
-import type { Input } from '../options/options.js';
-import { type JoinOptions, joinCall, type SelfJoinOptions } from './call.js';
+import { type ChainOptions, type JoinOptions, joinCall, type Known, type SelfJoinOptions } from './call.js';
 import { Job } from './job.js';
+import type { Chained, Joined, JoinedList } from './row-types.js';
+import { NamedTable, type Rows, type Table, type TableOptions } from './table.js';
 
 export { type ErrorCode, JoinError } from '../base/errors.js';
 export type { Progress } from '../base/scope.js';
-export type { Input, NamedStream } from '../options/options.js';
+export type { NamedStream, TextInput as Input } from '../options/options.js';
 export type { Columns, Size } from '../options/value-types.js';
 export type { JoinType } from '../rules/join-types.js';
 export type { NearMiss } from '../rules/near-misses.js';
 export type { Cycles, Report, SideReport } from '../rules/report.js';
 export type { GraphCounts } from '../rules/tally.js';
 export type { JoinOptions, SelfJoinOptions, StepOptions } from './call.js';
-export type { Job };
+export type { Row, TextRow } from './row-types.js';
+export type { Job, NamedTable, Rows, Table, TableOptions };
 
-/** Joins two tables. Nothing is read until the job is iterated, run or explained. */
-export function join(left: Input, right: Input, options?: JoinOptions): Job;
 /** Joins two or more tables on one key. */
-export function join(tables: Input[], options?: JoinOptions): Job;
+export function join<Tables extends readonly [] | readonly Table[], const Options extends JoinOptions = object>(
+  tables: Tables,
+  options?: Known<Options>,
+): Job<JoinedList<Tables, Options>>;
 /** Joins one table to that of each step in turn. */
-export function join(table: Input, options: JoinOptions & Required<Pick<JoinOptions, 'with'>>): Job;
-export function join(first: unknown, second?: unknown, third?: unknown): Job {
+export function join<First extends Table, const Options extends ChainOptions>(
+  table: First,
+  options: Known<Options>,
+): Job<Chained<First, Options>>;
+/** Joins two tables. Nothing is read until the job is iterated, run or explained. */
+export function join<Left extends Table, Right extends Table, const Options extends JoinOptions = object>(
+  left: Left,
+  right: Right,
+  options?: Known<Options>,
+): Job<Joined<Left, Right, Options>>;
+export function join(first: unknown, second?: unknown, third?: unknown): Job<unknown> {
   return new Job(joinCall(first, second, third));
 }
 
 /** Finds the grandparents or ancestors in a table of `child parent` edges. */
-export function selfJoin(edges: Input, options: SelfJoinOptions = {}): Job {
+export function selfJoin(edges: Table, options: SelfJoinOptions = {}): Job {
   return new Job({ kind: 'self-join', inputs: [edges], options });
+}
+
+/** Gives objects, bytes or a job a name, or says what columns objects have. */
+export function table<Content extends Rows | Uint8Array>(content: Content, options: TableOptions): NamedTable<Content> {
+  return new NamedTable(content, options);
 }

@@ -1,17 +1,27 @@
+import { onAbort } from '../base/abort.js';
 import { usageError } from '../base/errors.js';
+import { fromByteText } from '../base/text.js';
+import type { Column } from '../formats/typed/types.js';
 import type { Request } from '../options/options.js';
-import { allTables } from '../options/steps.js';
 import type { Report } from '../rules/report.js';
 import { execute, explain } from '../runners/execute.js';
 import type { Call } from './call.js';
+import { LineQueue } from './line-queue.js';
+import { objectDecoder } from './objects/decoder.js';
 import { claimStreams } from './one-pass.js';
-import { requestOf } from './request.js';
-import { RowQueue } from './row-queue.js';
+import { openTables, withEmptyTableHint } from './open-tables.js';
+import { requestOf, tablesOf } from './request.js';
+import type { Row } from './row-types.js';
+import { cellsOf, linesOf } from './rows.js';
+import { AS_TABLE } from './table.js';
 
-/** A join that can be run once: iterate it for its rows, or call `run` to write them to the `output` option. */
-export class Job implements AsyncIterable<string[]> {
+/** A join that can be run once: take its rows as objects or as strings, or call `run` to write them to `output`. */
+export class Job<Result = Row> implements AsyncIterable<string[]> {
   /** The result's column names, if it has a header. Set by the time of the first row, or the end of the loop. */
   header?: string[];
+  private nullMarker = '';
+  /** Of a result in JSON Lines. */
+  private columns: Column[] = [];
   private outcome?: Promise<Report>;
   private hasRead = false;
 
@@ -25,16 +35,49 @@ export class Job implements AsyncIterable<string[]> {
   /** Runs the job to its end. Without `output`, the rows are counted and dropped. */
   async run(): Promise<Report> {
     this.checkUnused();
-    this.outcome = this.start();
+    this.outcome = (async () => this.withTables(requestOf(this.call), execute))();
     return this.outcome;
   }
 
-  /** The plan, its reason and its commands. Nothing is run, but a table that is a stream is used up. */
+  /** The plan, its reason and its commands. Nothing is joined, but a table that is a stream or a job is used up. */
   async explain(): Promise<string> {
-    return explain(this.claimed(requestOf(this.call)));
+    return this.withTables(requestOf(this.call), explain);
   }
 
-  async *[Symbol.asyncIterator](): AsyncGenerator<string[], void> {
+  /** The rows as arrays of strings. A missing cell is the null marker. */
+  [Symbol.asyncIterator](): AsyncGenerator<string[], void> {
+    return this.take(false, (batch) => cellsOf(batch, this.nullMarker));
+  }
+
+  /** The rows as objects. Values keep their types, and a missing cell is `null`. */
+  objects(): AsyncGenerator<Result, void> {
+    return this.take(true, this.objectParser());
+  }
+
+  /** All the objects at once. */
+  async toArray(): Promise<Result[]> {
+    const parse = this.objectParser();
+    const all: Result[] = [];
+    for await (const objects of this.take(true, (batch) => [parse(batch)])) for (const row of objects) all.push(row);
+    return all;
+  }
+
+  /** For the job that has this one as a table. */
+  async *[AS_TABLE](columns: Column[], signal: AbortSignal): AsyncGenerator<Buffer> {
+    yield* this.take(true, (batch) => [batch], signal);
+    for (const column of this.columns) columns.push(column);
+  }
+
+  private objectParser(): (batch: Buffer) => Result[] {
+    let decode: ReturnType<typeof objectDecoder> | undefined;
+    return (batch) => {
+      decode ??= objectDecoder(this.columns);
+      return linesOf(batch).map(decode) as Result[];
+    };
+  }
+
+  /** Runs the job, and gives what `parse` makes of each batch of its lines. */
+  private async *take<T>(asJson: boolean, parse: (batch: Buffer) => T[], outer?: AbortSignal): AsyncGenerator<T, void> {
     this.checkUnused();
     const request = requestOf(this.call);
     const { options } = request;
@@ -42,17 +85,20 @@ export class Job implements AsyncIterable<string[]> {
       throw usageError('the rows go to the `output` option', 'Call run(), or leave `output` out.');
     options.signal?.throwIfAborted();
     const stop = new AbortController();
-    const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
-    const queue = new RowQueue((header) => {
-      this.header = header;
+    const signal = AbortSignal.any([stop.signal, options.signal ?? [], outer ?? []].flat());
+    const queue = new LineQueue(asJson, (header, nullMarker, format) => {
+      this.columns = 'columns' in format ? format.columns : [];
+      this.header = (asJson ? this.columns.map(({ name }) => name) : header)?.map(fromByteText);
+      this.nullMarker = fromByteText(nullMarker);
     });
-    this.outcome = this.start({ ...request, options: { ...options, signal } } as Request, queue);
+    const own = { ...options, signal, ...(asJson && { outputFormat: 'jsonl' }) };
+    this.outcome = this.withTables({ ...request, options: own } as Request, (opened) => execute(opened, queue));
     const ended = this.outcome.then(queue.end, queue.end);
     try {
       for await (const batch of queue.batches()) {
-        for (const row of batch) {
+        for (const item of parse(batch)) {
           signal.throwIfAborted();
-          yield row;
+          yield item;
         }
       }
       await this.outcome;
@@ -64,14 +110,25 @@ export class Job implements AsyncIterable<string[]> {
     }
   }
 
-  private async start(request = requestOf(this.call), rows?: RowQueue): Promise<Report> {
-    return execute(this.claimed(request), rows);
-  }
-
-  private claimed(request: Request): Request {
-    claimStreams(allTables(request), this.hasRead);
+  /** Does the work with the caller's tables in the request, and then closes them. */
+  private async withTables<T>(request: Request, work: (request: Request) => Promise<T>): Promise<T> {
+    const { signal } = request.options;
+    const tables = tablesOf(this.call);
+    claimStreams(tables, this.hasRead);
     this.hasRead = true;
-    return request;
+    signal?.throwIfAborted();
+    const end = new AbortController();
+    const stopListening = onAbort(signal, () => end.abort());
+    let opened = request;
+    try {
+      opened = await openTables(request, tables, end.signal);
+      return await work(opened);
+    } catch (error) {
+      throw signal?.aborted ? signal.reason : withEmptyTableHint(error, opened);
+    } finally {
+      stopListening();
+      end.abort();
+    }
   }
 
   private checkUnused(): void {

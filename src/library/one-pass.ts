@@ -1,18 +1,18 @@
 // A stream that has been read looks like an empty table, and would join as one in silence.
 import { statSync } from 'node:fs';
 import { usageError } from '../base/errors.js';
-import type { Input } from '../options/options.js';
 import { hasMethod } from '../options/value-types.js';
+import { isAsync, isJob, NamedTable } from './table.js';
 
 const usedUp = new WeakSet<object>();
 
 /** Refuses the streams that a job or its `explain()` has had, and marks the others. `again`: this job has read before. */
-export function claimStreams(inputs: Input[], again: boolean): void {
+export function claimStreams(inputs: readonly unknown[], again: boolean): void {
   const streams = inputs.map(streamOf);
   for (const [index, stream] of streams.entries()) {
     const isUsedUp = stream
       ? again || usedUp.has(stream) || Object(stream).readableEnded
-      : again && isPipe(inputs[index] as string);
+      : again && isPipe(inputs[index]);
     if (!isUsedUp) continue;
     throw usageError(
       `table ${index + 1} is a stream that has already been read`,
@@ -22,16 +22,20 @@ export function claimStreams(inputs: Input[], again: boolean): void {
   for (const stream of streams) if (stream && !canStartAgain(stream)) usedUp.add(stream);
 }
 
-function streamOf(input: Input): object | undefined {
+/** An array can be read again, and a job refuses by itself. */
+function streamOf(input: unknown): object | undefined {
   if (typeof input === 'string') return input === '-' ? process.stdin : undefined;
-  return 'stream' in input ? input.stream : input;
+  if (input instanceof NamedTable) return streamOf(input.content);
+  const { stream = input } = isAsync(input) ? {} : Object(input);
+  return (isAsync(stream) && !isJob(stream)) || hasMethod(stream, 'next') ? stream : undefined;
 }
 
 /** An iterable that is neither an iterator nor a stream makes a new iterator for each reader. */
 const canStartAgain = (stream: object): boolean =>
   !['next', 'read', 'getReader'].some((name) => hasMethod(stream, name));
 
-function isPipe(path: string): boolean {
+function isPipe(path: unknown): boolean {
+  if (typeof path !== 'string') return false;
   try {
     const stats = statSync(path);
     return stats.isFIFO() || stats.isSocket();

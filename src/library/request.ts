@@ -1,25 +1,50 @@
 // From what a caller gave to what the runners take, in which a list of columns is the command's text.
+import { usageError } from '../base/errors.js';
 import { checkRequest, formsByName } from '../options/check-request.js';
 import type { Request } from '../options/options.js';
-import { isRecord, isScalar, STEPS } from '../options/value-types.js';
+import { allTables } from '../options/steps.js';
+import { hasMethod, isRecord, isScalar, isText, STEPS } from '../options/value-types.js';
 import type { Call } from './call.js';
+import { isAsync, isTable, NamedTable } from './table.js';
 
-/** What it cannot make sense of, it leaves for the check to refuse. */
+/** Tables that have yet to be opened have a stand-in. What it cannot make sense of, it leaves for the check to refuse. */
 export function requestOf({ kind, inputs, options }: Call): Request {
-  const request = { kind, inputs, options: withoutLists(options) } as Request;
+  const request = { kind, inputs: inputs.map(standIn), options: plainOptions(options) } as Request;
   checkRequest(request);
   return request;
 }
 
-function withoutLists(options: unknown): unknown {
-  if (!isRecord(options) || !Object.values(options).some(Array.isArray)) return options;
+/** Of a call that has been checked, through the whole chain. */
+export const tablesOf = (call: Call): unknown[] => allTables(call as Request);
+
+function standIn(table: unknown): unknown {
+  if (table instanceof NamedTable) checkNamed(table);
+  const isOpen = !isTable(table) || isText(table) || isAsync(Object(table).stream);
+  return isOpen ? table : { name: table instanceof NamedTable ? (table.name ?? '') : '', bytes: new Uint8Array(0) };
+}
+
+function checkNamed({ content, options }: NamedTable<unknown>): void {
+  const { name = '', columns = [], ...others } = Object(options);
+  const isContent = !isText(content) && (isAsync(content) || hasMethod(content, Symbol.iterator));
+  const areNames = isText(name) && Array.isArray(columns) && columns.every(isText);
+  if (isContent && isRecord(options) && areNames && Object.keys(others).length === 0) return;
+  throw usageError(
+    'table() takes objects, a Buffer or a job, and then { name, columns }',
+    "Call it as in table(rows, { name: 'users', columns: ['id', 'city'] }).",
+  );
+}
+
+function plainOptions(options: unknown): unknown {
+  if (!isRecord(options) || isTable(options)) return options;
   return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, plainValue(name, value)]));
 }
 
 function plainValue(name: string, value: unknown): unknown {
+  if (name === 'table') return standIn(value);
+  if (name === 'fill' && typeof value === 'number') return String(value);
   if (!Array.isArray(value) || name === 'on') return value;
   if (value.length === 0 && (name === 'drop' || name === 'with')) return undefined;
-  if (name === 'with') return STEPS.accepts(value) ? value.map(withoutLists) : value;
+  if (name === 'with') return STEPS.accepts(value) ? value.map(plainOptions) : value;
   const takesList = formsByName('join').get(name)?.option.value.commas;
   return takesList && value.length > 0 && value.every(isScalar) ? value.map(listItem).join(',') : value;
 }

@@ -32,10 +32,13 @@ export function checkRequest({ kind, inputs, options }: Request): void {
 }
 
 function checkInput(input: unknown, label: string): void {
-  const { name, stream } = Object(input);
+  const { name, stream, bytes } = Object(input);
   if (input === '') throw usageError(`the path of ${label} is empty`, 'Give a file, a folder or a glob.');
-  if (isText(input) || isStream(input) || (isText(name) && isStream(stream))) return;
-  throw usageError(`${label} is not a path or a stream`, 'Give a string, a Readable, or { name, stream }.');
+  if (isText(input) || isStream(input) || (isText(name) && (isStream(stream) || bytes))) return;
+  throw usageError(
+    `${label} is not a path, a stream or a list of objects`,
+    'Give a string, a Readable, { name, stream }, a Buffer, an array or an iterable of objects, or a job.',
+  );
 }
 
 function checkOptions(options: object, forms: FormsByName, owner: string): void {

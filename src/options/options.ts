@@ -1,9 +1,15 @@
 // A job as the library hands it to the runners.
+import type { Column } from '../formats/typed/types.js';
 import type { CamelCase, Definition, FormNames, OptionName, SideForms, StepSideForms } from './forms.js';
 import type { Program } from './table.js';
 
 /** A path, folder, glob or `hdfs://` URL; `-` for standard input; or a stream of the table's text. */
-export type Input = string | AsyncIterable<Uint8Array | string> | NamedStream;
+export type TextInput = string | AsyncIterable<Uint8Array | string> | NamedStream;
+
+/** What the library makes of a Buffer, of objects and of a job. */
+type MadeInput = (NamedStream | { name: string; bytes: Uint8Array }) & { format?: 'jsonl'; types?: Column[] };
+
+export type Input = TextInput | MadeInput;
 
 /** The name goes in messages, and its ending (`.csv`, `.gz`) counts as a file's does. */
 export interface NamedStream {
@@ -14,7 +20,7 @@ export interface NamedStream {
 type ValueOf<Name extends OptionName> = NonNullable<Definition<Name>['value']['typed']>;
 
 /** A list has a value for each table, so one table's own form takes none. */
-type OneValueOf<Name extends OptionName> = Exclude<ValueOf<Name>, unknown[]>;
+type OneValueOf<Name extends OptionName> = Exclude<ValueOf<Name>, readonly unknown[]>;
 
 type InLibrary = { [Name in OptionName]: Definition<Name> extends { only: 'command line' } ? never : Name }[OptionName];
 

@@ -64,7 +64,7 @@ export const COLUMNS = {
 };
 export const NAMES = { ...text('names'), description: 'a string, or a list of strings', commas: true as const };
 
-export const KEYS: ValueType<Columns | Columns[]> & { commas: true } = {
+export const KEYS: ValueType<Columns | readonly Columns[]> & { commas: true } = {
   placeholder: 'columns',
   commas: true,
   description: 'a number, a string, or a list of one for each table',

@@ -94,9 +94,7 @@ test.each([
   [() => join('l', 'r', { signal: new AbortController() }), 'Give an AbortSignal.'],
   [() => join('l', 'r', 'third'), 'go in a list'],
   [() => join('l', 'r', Readable.from([])), 'go in a list'],
-  [() => join('l'), 'table 2 is not a path or a stream'],
-  [() => join('l', [['1', 'a']]), 'table 2 is not a path or a stream'],
-  [() => selfJoin(Readable.from([['a', 'b']])), 'gives values that are not text'],
+  [() => join('l'), 'table 2 is not a path, a stream or a list of objects'],
 ])('a mistake in plain JavaScript is refused: %s', async (make, message) => {
   for (const outcome of [() => make().run(), () => rowsOf(make())]) {
     await expect(outcome()).rejects.toMatchObject({ code: 'USAGE', message: expect.stringContaining(message) });

@@ -6,7 +6,7 @@ import { onTestFinished, vi } from 'vitest';
 import { DIST, folderWith } from './shell.mjs';
 
 export const LIBRARY = pathOf(DIST, 'index.js');
-export const { join, selfJoin, JoinError } = createRequire(import.meta.url)(LIBRARY);
+export const { join, selfJoin, table, JoinError } = createRequire(import.meta.url)(LIBRARY);
 
 export const STRATEGIES = ['broadcast', 'partition', 'repartition'];
 

@@ -1,0 +1,54 @@
+import { LF } from '../base/bytes.js';
+import type { RowReceiver } from '../runners/execute.js';
+
+/** Hands a running job's result to its caller in batches of whole lines. The job waits while the caller works on one. */
+export class LineQueue implements RowReceiver {
+  /** Chunks need not end where rows do. */
+  private partial: Buffer[] = [];
+  private waiting?: Buffer;
+  private ended = false;
+  private wakeReader = (): void => {};
+  private wakeWriter = (): void => {};
+
+  constructor(
+    readonly takesJson: boolean,
+    readonly start: RowReceiver['start'],
+  ) {}
+
+  async write(bytes: Uint8Array): Promise<void> {
+    const end = bytes.lastIndexOf(LF) + 1;
+    const rest = Buffer.from(bytes.subarray(end));
+    if (end === 0) return void this.partial.push(rest);
+    this.waiting = Buffer.concat([...this.partial, bytes.subarray(0, end)]);
+    this.partial = [rest];
+    await new Promise<void>((resolve) => {
+      this.wakeWriter = resolve;
+      this.wakeReader();
+    });
+  }
+
+  readonly end = (): void => {
+    this.ended = true;
+    this.wakeReader();
+  };
+
+  /** Lets a job that has been stopped run on to its next check of the signal, closing its files on the way. */
+  release(): void {
+    this.wakeWriter();
+  }
+
+  async *batches(): AsyncGenerator<Buffer> {
+    while (!this.ended) {
+      const lines = this.waiting;
+      this.waiting = undefined;
+      if (lines) {
+        yield lines;
+        this.wakeWriter();
+      } else {
+        await new Promise<void>((resolve) => {
+          this.wakeReader = resolve;
+        });
+      }
+    }
+  }
+}

@@ -1,0 +1,117 @@
+// A caller's objects as JSON Lines, which every strategy and runner can read.
+import { types } from 'node:util';
+import { bufferOf } from '../../base/bytes.js';
+import { JoinError } from '../../base/errors.js';
+import { quoted } from '../../base/text.js';
+import type { Column } from '../../formats/typed/types.js';
+import { hasMethod, isRecord } from '../../options/value-types.js';
+import { KINDS, Shape } from './shape.js';
+
+const DEEPEST = 64;
+
+export class ObjectEncoder {
+  private readonly shape = new Shape(Infinity);
+  /** `columns` as a row of nulls, which gives the first row those columns in that order. */
+  private readonly blank: object;
+  private column = '';
+  rows = 0;
+
+  constructor(
+    private readonly table: string,
+    columns: readonly string[] = [],
+  ) {
+    this.blank = Object.fromEntries(columns.map((name) => [name, null]));
+    for (const name of columns) this.shape.field(name);
+  }
+
+  /** Of the columns that need one, once every row has been seen. With no rows, that is all of them. */
+  types(): Column[] {
+    return this.shape.columns(this.rows === 0);
+  }
+
+  line(given: unknown): string {
+    this.rows++;
+    const own = plainOf(given);
+    if (!isRecord(own)) {
+      const remedy = 'Give objects such as { id: 1 }. For a Map, give map.values(); for several files, a glob.';
+      throw this.fault(`the row is ${kindOf(given)}, not an object with a property for each column`, remedy);
+    }
+    const row = (this.rows === 1 ? { ...this.blank, ...own } : own) as Record<string, unknown>;
+    let json = '';
+    for (const name of Object.keys(row)) {
+      const { label, shape } = this.shape.field(name);
+      this.column = name;
+      json += `${json && ','}${label}${this.json(row[name], shape, 0)}`;
+    }
+    return `{${json}}\n`;
+  }
+
+  private json(value: unknown, shape: Shape, depth: number): string {
+    switch (typeof value) {
+      case 'string':
+        shape.kinds |= KINDS.string;
+        return JSON.stringify(value);
+      case 'number':
+        if (Math.abs(value) <= Number.MAX_SAFE_INTEGER)
+          shape.kinds |= Number.isInteger(value) ? KINDS.integer : KINDS.float;
+        else shape.kinds |= KINDS.extreme;
+        return Number.isFinite(value) ? String(value) : `"${value}"`;
+      case 'boolean':
+        shape.kinds |= KINDS.boolean;
+        return String(value);
+      case 'bigint':
+        shape.addBigint(value);
+        return String(value);
+      default:
+        return value === null || value === undefined ? 'null' : this.objectJson(value, shape, depth + 1);
+    }
+  }
+
+  private objectJson(value: unknown, shape: Shape, depth: number): string {
+    if (depth > DEEPEST) throw this.badValue(`a value that holds itself, or is more than ${DEEPEST} levels deep`);
+    if (types.isDate(value)) {
+      if (Number.isNaN(value.getTime())) throw this.badValue('an invalid Date');
+      shape.kinds |= KINDS.date;
+      // As in every typed format, an instant has one text whatever its precision.
+      return `"${value.toISOString().replace(/\.?0*Z$/, 'Z')}"`;
+    }
+    if (types.isUint8Array(value)) {
+      shape.kinds |= KINDS.bytes;
+      return `"${bufferOf(value).toString('base64')}"`;
+    }
+    const plain = plainOf(value);
+    if (plain !== value) return this.json(plain, shape, depth);
+    if (Array.isArray(value)) {
+      shape.kinds |= KINDS.list;
+      return `[${Array.from(value, (item) => this.json(item, shape.element, depth))}]`;
+    }
+    if (!isRecord(value)) throw this.badValue(kindOf(value));
+    shape.kinds |= KINDS.struct;
+    const members = Object.entries(value).flatMap(([name, member]) => {
+      if (member === undefined) return [];
+      const field = shape.field(name);
+      return field.label + this.json(member, field.shape, depth);
+    });
+    return `{${members}}`;
+  }
+
+  private badValue(what: string): JoinError {
+    return this.fault(
+      `the column ${quoted(this.column)} has ${what}`,
+      'Give a string, number, bigint, boolean, Date, Buffer or null, or an array or a plain object of those.',
+    );
+  }
+
+  private fault(reason: string, remedy: string): JoinError {
+    return new JoinError('BAD_ROW', reason, remedy, { file: this.table, line: this.rows });
+  }
+}
+
+/** The rows of an ORM, and values such as decimals and ids, say by toJSON what they hold. */
+const plainOf = (value: unknown): unknown => (hasMethod(value, 'toJSON') ? Object(value).toJSON() : value);
+
+function kindOf(value: unknown): string {
+  if (value === null || value === undefined) return String(value);
+  const kind = typeof value === 'object' ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;
+  return `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}`;
+}

@@ -1,0 +1,124 @@
+// What kinds of value a column of objects has held, and so its type, where its JSON would not show that.
+import { toByteText } from '../../base/text.js';
+import {
+  type Column,
+  type ColumnType,
+  DOUBLE,
+  INT64,
+  MOST_DECIMAL_DIGITS,
+  NO_VALUES,
+  STRING,
+} from '../../formats/typed/types.js';
+
+/** The mark travels with the type through the plan, and says what the values become again. */
+export type MarkedType = ColumnType & { javaScript?: 'bigint' | 'bytes' };
+
+/** Bits. An `extreme` number is one that JSON has no word for, or that would read back as a bigint. */
+export const KINDS = {
+  string: 1,
+  boolean: 2,
+  integer: 4,
+  float: 8,
+  extreme: 16,
+  bigint: 32,
+  date: 64,
+  bytes: 128,
+  list: 256,
+  struct: 512,
+} as const;
+
+const NUMBERS = KINDS.integer | KINDS.float | KINDS.extreme;
+const LOST_IN_JSON = KINDS.extreme | KINDS.bigint | KINDS.date | KINDS.bytes;
+
+/** An object with more keys than this is a dictionary, and no structure. */
+const MOST_FIELDS = 1000;
+
+export class Shape {
+  kinds = 0;
+  private widestBigint = 0n;
+  private items?: Shape;
+  readonly fields = new Map<string, Field>();
+  private otherFields?: Shape;
+
+  constructor(private readonly mostFields = MOST_FIELDS) {}
+
+  get element(): Shape {
+    this.items ??= new Shape();
+    return this.items;
+  }
+
+  field(name: string): Field {
+    const known = this.fields.get(name);
+    if (known) return known;
+    const label = `${JSON.stringify(name)}:`;
+    if (this.fields.size < this.mostFields) {
+      const field = { label, shape: new Shape() };
+      this.fields.set(name, field);
+      return field;
+    }
+    this.otherFields ??= new Shape();
+    return { label, shape: this.otherFields };
+  }
+
+  addBigint(value: bigint): void {
+    this.kinds |= KINDS.bigint;
+    const width = value < 0n ? ~value : value;
+    if (width > this.widestBigint) this.widestBigint = width;
+  }
+
+  /** With `all`, also those whose JSON shows their type. */
+  columns(all: boolean): Column[] {
+    const fields = [...this.fields].filter(([, { shape }]) => all || shape.isLostInJson());
+    return fields.map(([name, { shape }]) => ({ name: toByteText(name), type: shape.type() }));
+  }
+
+  private isLostInJson(): boolean {
+    const inside = [this.items, this.otherFields, ...[...this.fields.values()].map(({ shape }) => shape)];
+    return (this.kinds & LOST_IN_JSON) !== 0 || inside.some((shape) => shape?.isLostInJson());
+  }
+
+  private type(): MarkedType {
+    switch (this.kinds) {
+      case 0:
+        return NO_VALUES;
+      case KINDS.string:
+        return STRING;
+      case KINDS.boolean:
+        return { kind: 'boolean' };
+      case KINDS.integer:
+      case KINDS.integer | KINDS.bigint:
+        return this.integerType();
+      case KINDS.bigint:
+        return { ...this.integerType(), javaScript: 'bigint' };
+      case KINDS.date:
+        return { kind: 'timestamp', unit: 'ms', utc: true };
+      case KINDS.bytes:
+        return { ...STRING, javaScript: 'bytes' };
+      case KINDS.list:
+        return { kind: 'list', element: this.element.type() };
+      case KINDS.struct:
+        if (!this.otherFields) return { kind: 'struct', fields: this.columns(true) };
+        return { kind: 'map', key: STRING, value: this.entryType(this.otherFields) };
+      default:
+        return this.kinds & ~NUMBERS ? { kind: 'json' } : DOUBLE;
+    }
+  }
+
+  private entryType(others: Shape): ColumnType {
+    const type = others.type();
+    const fits = (own: ColumnType): boolean => own.kind === 'null' || JSON.stringify(own) === JSON.stringify(type);
+    return this.columns(true).every((column) => fits(column.type)) ? type : { kind: 'json' };
+  }
+
+  private integerType(): ColumnType {
+    if (this.widestBigint < 2n ** 63n) return INT64;
+    const fits = String(this.widestBigint + 1n).length <= MOST_DECIMAL_DIGITS;
+    return fits ? { kind: 'decimal', precision: MOST_DECIMAL_DIGITS, scale: 0 } : { kind: 'json' };
+  }
+}
+
+interface Field {
+  /** Its name in JSON, with the colon. */
+  label: string;
+  shape: Shape;
+}

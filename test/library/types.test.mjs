@@ -1,0 +1,88 @@
+// The types that ship, as a caller's type checker sees them.
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { bash, folderWith, ROOT } from '../support/shell.mjs';
+
+/** A call, and the type of its objects. */
+const RESULTS = [
+  [
+    "join(orders, users, { on: 'user=id' })",
+    '{ id: number; user: number; at: Date; id_right: number; name: string; vip: boolean | null }',
+  ],
+  [
+    "join(sales, prices, { on: 'sku', type: 'left' })",
+    '{ sku: string; n: bigint; sku_right: string | null; price: number | null }',
+  ],
+  [
+    "join(sales, prices, { on: 'sku', type: 'right' })",
+    '{ sku: string | null; n: bigint | null; sku_right: string; price: number }',
+  ],
+  [
+    "join(sales, prices, { on: 'sku', type: 'full', coalesce: true, indicator: 'side' })",
+    "{ sku: string; n: bigint | null; price: number | null; side: 'left' | 'right' | 'both' }",
+  ],
+  ["join(sales, 'prices.parquet', { on: 'sku', type: 'anti' })", '{ sku: string; n: bigint }'],
+  [
+    "join([sales, prices], { on: 'sku', rightPrefix: 'p_' })",
+    '{ sku: string; n: bigint; p_sku: string; p_price: number }',
+  ],
+  [
+    "join(sales, prices, { on: 'sku', type: 'left', fill: 0, drop: 'right.sku' })",
+    '{ sku: string; n: bigint; price: number }',
+  ],
+  ["join(sales, prices, { on: 'sku', type: 'left', fill: '-', select: 'price' })", '{ price: number | string }'],
+  [
+    "join(sales, prices, { on: 'sku', select: ['left.*', 'right.price as cost'] })",
+    '{ sku: string; n: bigint; cost: number }',
+  ],
+  ["join(sales, prices, { on: 'sku', select: 'n,3-4' })", '{ [name: string]: unknown; n: bigint }'],
+  ["join(new Set(sales), cursor(), { on: 'sku', coalesce: true })", '{ sku: string; n: bigint; tags: string[] }'],
+  [
+    "join(table(sales, { name: 's' }), join(prices, sales, { on: 'sku', type: 'semi' }), { on: 'sku', as: 'p' })",
+    '{ sku: string; n: bigint; sku_p: string; price: number }',
+  ],
+  [
+    "join(orders, { type: 'left', with: [{ table: users, on: 'user=id', as: 'buyer', type: 'inner' }, { table: prices, on: 'name=sku' }], drop: ['at', 'vip'] })",
+    '{ id: number; user: number; id_buyer: number; name: string; sku: string | null; price: number | null }',
+  ],
+  ["join([{ k: 1 }], [{ k: 1, v: 'a' }], { on: 'k', select: 'v' })", '{ v: string }'],
+  ["join(sales, 'prices.csv', { on: 'sku', type: 'left' })", '{ [name: string]: unknown; sku: string; n: bigint }'],
+  ["join('a.csv', 'b.tsv.gz', { on: 'sku', select: 'x' })", '{ [name: string]: string | null }'],
+  ["join([sales, prices, 'c.csv'], { on: 'sku' })", '{ [name: string]: unknown; sku: string; n: bigint }'],
+  ["join('a.parquet', prices, { on: 'sku' })", 'Row'],
+  ["join(process.stdin, Buffer.from(''))", 'Row'],
+  ['join(sales, prices, {} as JoinOptions)', 'Row'],
+  ["join('a' as string, { with: [] as StepOptions[] })", 'Row'],
+];
+
+const MISTAKES = [
+  "join(sales, prices, { on: 'sku', tpye: 'left' })",
+  "join(sales, prices, { type: 'sideways' })",
+  "join(sales, { with: [{ table: prices, on: 'sku', select: 'n' }] })",
+  "join(sales, { with: [{ on: 'sku' }] })",
+  'join([1, 2], prices)',
+];
+
+const CALLER = `import { type Job, type JoinOptions, join, type Row, type StepOptions, table } from 'mrjoin';
+interface User { readonly id: number; name: string; vip?: boolean; greet(): void }
+declare const users: readonly User[];
+declare const orders: { id: number; user: number; at: Date }[];
+declare const sales: { sku: string; n: bigint }[];
+declare const prices: { sku: string; price: number }[];
+declare function cursor(): AsyncGenerator<{ sku: string; tags: string[] }>;
+type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
+declare function gives<Wanted>(): <Got>(job: Job<Got>, same: Same<Got, Wanted> extends true ? 'same' : Got) => void;
+${RESULTS.map(([call, type]) => `gives<${type}>()(${call}, 'same');`).join('\n')}
+${MISTAKES.map((call) => `// @ts-expect-error\n${call};`).join('\n')}
+`;
+
+test("the objects' type follows the tables and the options", async () => {
+  const cwd = folderWith({ 'caller.mts': CALLER });
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(ROOT, join(cwd, 'node_modules/mrjoin'));
+  const tsc =
+    `node '${ROOT}/node_modules/typescript/bin/tsc' --noEmit --strict --module nodenext --target es2022 ` +
+    `--typeRoots '${ROOT}/node_modules/@types' --types node caller.mts`;
+  expect(await bash(tsc, { cwd })).toMatchObject({ status: 0, stdout: '' });
+});
