@@ -5,6 +5,7 @@ import { type BuildOptions, buildSync } from 'esbuild';
 import { saveBytecode } from './build/bytecode';
 import { lazyPackages } from './build/lazy-packages';
 import { documentOptionTypes } from './build/option-types';
+import { writeZstdWasm } from './build/zstd-wasm';
 
 const COMMON: BuildOptions = {
   bundle: true,
@@ -33,6 +34,7 @@ const runTool = (script: string, ...args: string[]) =>
   execFileSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
 runTool('assemblyscript/bin/asc.js', '--config', 'src/kernel/assembly/asconfig.json');
 runTool('assemblyscript/bin/asc.js', '--config', 'src/formats/jsonl/assembly/asconfig.json');
+writeZstdWasm('build/zstd.wasm');
 
 mkdirSync('dist', { recursive: true });
 copyFileSync('adapter/mrjoin-hadoop.jar', 'dist/mrjoin-hadoop.jar');

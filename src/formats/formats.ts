@@ -4,11 +4,15 @@ import type { ClosableSink, Sink } from '../storage/sink.js';
 import type { Origin } from '../storage/source.js';
 import type { Block } from './blocks.js';
 import { delimitedFormat } from './delimited/format.js';
+import { folderFormat } from './folder/format.js';
 import type { FilePart, Format, FormatSpec } from './format.js';
 import { innerFormat } from './inner/format.js';
 import { loadFormat } from './loaders.js';
 
-export function formatOf(spec: FormatSpec): Format {
+export const formatOf = (spec: FormatSpec): Format =>
+  spec.folder ? folderFormat(spec, spec.folder, plainFormat) : plainFormat(spec);
+
+function plainFormat(spec: FormatSpec): Format {
   if (spec.name === 'inner') return innerFormat;
   return spec.name === 'delimited' ? delimitedFormat(spec.dialect) : loadFormat(spec.name).format(spec);
 }

@@ -59,4 +59,8 @@ export const COPIES_END = INPUT + INPUT_BYTES;
 export const OUTPUT_BYTES = 1 << 20;
 export const OUTPUT = COPIES_END + OVERREAD;
 
-export const AREA_BYTES = OUTPUT + OUTPUT_BYTES + OVERREAD;
+/** A batch's rows once they have their partition columns. */
+export const SPLICED_BYTES = 1 << 20;
+export const SPLICED = OUTPUT + OUTPUT_BYTES + OVERREAD;
+
+export const AREA_BYTES = SPLICED + SPLICED_BYTES + OVERREAD;

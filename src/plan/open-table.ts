@@ -14,6 +14,7 @@ import type { TableSpec } from '../options/spec.js';
 import type { FormatOptions } from '../options/table-spec.js';
 import { columnsNamed, isName, resolveColumn } from '../rules/columns.js';
 import type { Source } from '../storage/source.js';
+import { FolderColumns } from './folders.js';
 import { makeRepeatable, makeSeekable, type TableInput } from './inputs.js';
 import type { SniffedTable } from './sniffed.js';
 
@@ -24,13 +25,26 @@ export interface OpenedTable {
   start: TableStart;
   /** As they apply to its format. */
   options: TableSpec;
+  /** Of the columns that its folders and its other parts may add. */
+  folderNames?: ByteText[];
   sniff(decided: TableSpec): SniffedTable;
 }
 
 export async function openTable(input: TableInput, options: Options): Promise<OpenedTable> {
+  const folder = new FolderColumns(input, options);
+  const first = await openFiles(input, folder.forFirstFile(options), folder);
+  return {
+    start: first.start,
+    options: { ...first.options, key: options.key },
+    folderNames: folder.names,
+    sniff: (decided) => folder.addTo(first.sniff(folder.forFirstFile(decided)), decided),
+  };
+}
+
+async function openFiles(input: TableInput, options: Options, folder: FolderColumns): Promise<OpenedTable> {
   const name = input.format ?? options.format ?? formatOfFiles(input);
   try {
-    return await (isTypedName(name) ? openTyped(name, input, options) : openText(input, options));
+    return await (isTypedName(name) ? openTyped(name, input, options) : openText(input, options, folder));
   } catch (error) {
     // It is looked for only now, so that no other table pays for a second look at its start.
     if (name === 'parquet' || !(await isParquet(input, error))) throw error;
@@ -54,9 +68,10 @@ async function isParquet({ sources }: TableInput, error: unknown): Promise<boole
   return start?.toString('latin1') === 'PAR1\x15';
 }
 
-async function openText({ name, sources }: TableInput, options: Options): Promise<OpenedTable> {
+async function openText({ name, sources }: TableInput, options: Options, folder: FolderColumns): Promise<OpenedTable> {
   refuseFlags(options, ['sheet'], name, 'text');
   const start = await readStart(name, sources, options);
+  await folder.readHeaders(start);
   return { start, options, sniff: (decided) => sniffTable(start, decided) };
 }
 

@@ -1,33 +1,40 @@
 import { quotingOf } from '../formats/delimited/dialect.js';
-import { INNER } from '../formats/format.js';
-import { formatOf } from '../formats/formats.js';
 import { CELLS } from '../formats/spelling.js';
+import { commonType, INT64 } from '../formats/typed/types.js';
 import type { SelfJoinJob } from '../operators/job.js';
+import type { Writing } from '../options/common-spec.js';
 import type { Settings } from '../options/settings.js';
 import type { SelfJoinSpec } from '../options/spec.js';
 import { checkEdgeColumns } from '../options/values.js';
 import { rangesOf } from '../rules/layout.js';
 import { edgeCondition } from './condition.js';
 import type { TableInput } from './inputs.js';
-import { delimited, nullMarkerOf, outputDialect, type Prepared, scanOf, withSizes } from './prepared.js';
+import { outputOf, type Prepared, scanOf, withSizes } from './prepared.js';
 import { sniffTables } from './sniff-tables.js';
 
 /** With `givesCells`, the result goes to a program and not to a file. */
 export async function prepareSelfJoin(
-  spec: SelfJoinSpec,
+  spec: SelfJoinSpec & { writing?: Writing },
   input: TableInput,
   { maxRowBytes, tuning }: Settings,
   givesCells: boolean,
 ): Promise<Prepared<SelfJoinJob>> {
   const [sniffed] = await sniffTables([input], spec);
   checkEdgeColumns(sniffed.key);
-  const { dialect } = sniffed;
-  const written = outputDialect(sniffed, spec.outputPath, spec.outputFormat);
-  const result = givesCells ? INNER : delimited(written);
+  const { dialect, key, types, typed } = sniffed;
+  const out = outputOf(sniffed, spec.outputPath, spec, spec.writing, givesCells);
+  const nameType = commonType(key.map((column) => types?.[column]));
+  const result = out.format(
+    spec.names,
+    spec.names.map((name) => (name === 'steps' ? INT64 : nameType)),
+  );
   // The two names of an edge are told apart by a tab, so they have their output's spelling only if that hides no tab.
-  const isTsvToTsv = dialect.delimiter === '\t' && written.delimiter === '\t' && quotingOf(dialect) !== 'csv';
-  const spelling = isTsvToTsv ? formatOf(result).spelling : CELLS;
-  const scan = scanOf(sniffed, spec, [{ ranges: rangesOf(sniffed.key), spelling, filler: '' }]);
+  const isTsvToTsv =
+    !typed && dialect.delimiter === '\t' && out.spelling.style === 'literal' && out.spelling.delimiter === '\t';
+  const spelling = isTsvToTsv ? out.spelling : CELLS;
+  const escapesTabs = isTsvToTsv && quotingOf(dialect) === 'csv';
+  const fields = [{ ranges: rangesOf(key), spelling, filler: '' }];
+  const scan = scanOf({ ...sniffed, dialect: { ...dialect, escapesTabs } }, spec, fields);
   // With spaces between names, a third word is more likely part of a name than a column.
   const table = dialect.delimiter === ' ' && !spec.picksColumns ? { ...scan, width: scan.width ?? 2 } : scan;
   const { ancestry, diagnose } = spec;
@@ -47,7 +54,7 @@ export async function prepareSelfJoin(
     },
     tables: [withSizes(input, sniffed, table)],
     headers: [sniffed.writesHeader ? spec.names : undefined],
-    nullMarker: nullMarkerOf(spec, written),
+    nullMarker: out.nullMarker,
     condition: edgeCondition(input, sniffed),
     notes: sniffed.notes,
   };

@@ -8,7 +8,7 @@ export interface Codec {
   /** What text usually shrinks by. A wrong guess costs a change of strategy, never a wrong result. */
   usualRatio: number;
   /** Closing the result closes what it wraps. */
-  load(): Promise<{ decompress(stored: ByteReader): ByteReader | Promise<ByteReader> }>;
+  load(): Promise<{ decompress(stored: ByteReader): ByteReader }>;
 }
 
 const CODECS: Codec[] = [
@@ -42,7 +42,7 @@ export const canCompress = (path: string): boolean => COMPRESSORS.some(({ ending
 export async function decompressed(stored: ByteReader, path: string): Promise<ByteReader> {
   const codec = codecOf(path);
   try {
-    return codec ? await (await codec.load()).decompress(stored) : stored;
+    return codec ? (await codec.load()).decompress(stored) : stored;
   } catch (error) {
     await stored.close();
     throw error;

@@ -1,7 +1,8 @@
 // What a file's name means, on every file system.
 
-/** Hadoop's rule for marker files, checksums and unfinished work. */
-export const isHidden = (name: string): boolean => name.startsWith('_') || name.startsWith('.');
+/** Hadoop's rule for marker files, checksums and unfinished work. As in Spark, `_dt=1` is a partition. */
+export const isHidden = (name: string): boolean =>
+  (name.startsWith('_') && !name.includes('=')) || name.startsWith('.');
 
 export const isGlob = (path: string): boolean => /[*?[{]/.test(path);
 

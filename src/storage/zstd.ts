@@ -1,4 +1,5 @@
-// Reads Zstandard with libzstd as WebAssembly. Its package's own calls drop libzstd's errors, so these go to it directly.
+// Reads Zstandard with libzstd as WebAssembly.
+import code from '../../build/zstd.wasm';
 import { JoinError } from '../base/errors.js';
 import { takeTurns } from '../base/turns.js';
 import { ByteReader } from './byte-reader.js';
@@ -18,30 +19,18 @@ interface Libzstd {
 const WINDOW_TOO_LARGE = -16;
 const NO_MEMORY = -64;
 
-let loaded: Promise<Libzstd> | undefined;
+let loaded: Libzstd | undefined;
 
-async function instantiate(): Promise<Libzstd> {
-  const { ZSTDDecoder } = await import('zstddec/stream');
-  const decoder = new ZSTDDecoder();
-  const adopt = decoder._init;
-  let library: unknown;
-  decoder._init = (result: { instance: { exports: unknown } }) => {
-    library = result.instance.exports;
-    adopt(result as Parameters<typeof adopt>[0]);
-  };
-  await decoder.init();
-  return library as Libzstd;
-}
-
-function libzstd(): Promise<Libzstd> {
-  loaded ??= instantiate();
+function libzstd(): Libzstd {
+  const imports = { env: { emscripten_notify_memory_growth() {} } };
+  loaded ??= new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(code, 'base64')), imports).exports as Libzstd;
   return loaded;
 }
 
 const noMemory = (): RangeError => new RangeError('could not allocate memory for zstd');
 
 function allocate(library: Libzstd, size: number): number {
-  const address = library.malloc(size) >>> 0;
+  const address = size < 2 ** 31 ? library.malloc(size) : 0;
   if (address === 0) throw noMemory();
   return address;
 }
@@ -50,20 +39,18 @@ function allocate(library: Libzstd, size: number): number {
 const bytesAt = ({ memory }: Libzstd, address: number, length: number): Buffer =>
   Buffer.from(memory.buffer, address, length);
 
-/** Gives a function for whole frames whose text has a known size. That throws if they are damaged. */
-export async function loadZstd(): Promise<(frames: Uint8Array, size: number) => Uint8Array> {
-  const library = await libzstd();
-  return (frames, size) => {
-    const text = allocate(library, size + frames.length + 1);
-    try {
-      bytesAt(library, text + size, frames.length).set(frames);
-      const length = library.ZSTD_decompress(text, size, text + size, frames.length);
-      if (length !== size) throw new Error('the zstd data is damaged');
-      return new Uint8Array(bytesAt(library, text, size));
-    } finally {
-      library.free(text);
-    }
-  };
+/** For whole frames whose text has a known size. It throws if they are damaged. */
+export function decompressFrames(frames: Uint8Array, size: number): Uint8Array {
+  const library = libzstd();
+  const text = allocate(library, size + frames.length + 1);
+  try {
+    bytesAt(library, text + size, frames.length).set(frames);
+    const length = library.ZSTD_decompress(text, size, text + size, frames.length);
+    if (length !== size) throw new Error('the zstd data is damaged');
+    return Buffer.from(bytesAt(library, text, size));
+  } finally {
+    library.free(text);
+  }
 }
 
 const CHUNK_BYTES = 1 << 18;
@@ -76,8 +63,8 @@ const INPUT_BYTES = 32;
 const OUTPUT_BYTES = INPUT_BYTES + CHUNK_BYTES;
 
 /** Reads frame after frame, and passes over skippable ones. */
-export async function decompress(stored: ByteReader): Promise<ByteReader> {
-  const library = await libzstd();
+export function decompress(stored: ByteReader): ByteReader {
+  const library = libzstd();
   const base = allocate(library, OUTPUT_BYTES + CHUNK_BYTES);
   const context = library.ZSTD_createDCtx();
   const own = (): Buffer => bytesAt(library, base, OUTPUT_BYTES + CHUNK_BYTES);

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { Scope } from '../../src/base/scope.ts';
 import { ByteReader } from '../../src/storage/byte-reader.ts';
 import { compressed, decompressed } from '../../src/storage/codecs.ts';
-import { loadZstd } from '../../src/storage/zstd.ts';
+import { decompressFrames as expand } from '../../src/storage/zstd.ts';
 import { filesAt, join, lines, rowsOf, STRATEGIES } from '../support/library.mjs';
 
 const hex = (text) => Buffer.from(text, 'hex');
@@ -67,8 +67,7 @@ test('what is written is read back, by two readers at once', async () => {
   expect([texts[0] === text, texts[1] === text + A_TEXT]).toEqual([true, true]);
 });
 
-test('whole frames of a known size', async () => {
-  const expand = await loadZstd();
+test('whole frames of a known size', () => {
   expect(String(Buffer.from(expand(A, A_TEXT.length)))).toBe(A_TEXT);
   for (const size of [A_TEXT.length - 1, A_TEXT.length + 1]) expect(() => expand(A, size)).toThrow('damaged');
 });

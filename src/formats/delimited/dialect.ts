@@ -29,8 +29,10 @@ export interface Grammar {
 export interface Dialect extends Grammar {
   /** Lines to drop from the top of each file. */
   skip: number;
-  /** Each file's header: the first line with these key columns, which must have these names. */
-  header?: { key: ColumnRef[]; names: ByteText[] };
+  /** Each file's header: the first line with these key columns. It has these names in any order, or under a union some. */
+  header?: { key: ColumnRef[]; names: ByteText[]; unionByName?: boolean };
+  /** Its cells are told apart by tabs after scanning, so a tab inside one must travel as an escape. */
+  escapesTabs?: boolean;
   /** How many cells the header has or, if they agree, the first rows. A row that was torn shows against it. */
   usualWidth?: number;
   /** An edge list whose first line may read `child parent`. */

@@ -62,9 +62,11 @@ export async function startRows(
   // The dialect's own line end is that of the table's first file, and only a file of LF rows is split.
   if (!startsFile) return rowCutter({ ...dialect, crEndsRows: false }, maxRowBytes, { file, line: 1 });
   const own = headerless ? withoutHeader(dialect) : dialect;
-  const { offset, line, crEndsRows } = rowsStart(await peekHead(reader, own.skip, maxRowBytes, own.comment), own, file);
+  const head = await peekHead(reader, own.skip, maxRowBytes, own.comment);
+  const { offset, line, crEndsRows, columns } = rowsStart(head, own, file);
   reader.skip(offset);
-  return rowCutter({ ...dialect, crEndsRows }, maxRowBytes, { file, line });
+  const cutter = rowCutter({ ...dialect, crEndsRows }, maxRowBytes, { file, line });
+  return columns ? { ...cutter, cut: (bytes, atEnd) => ({ ...cutter.cut(bytes, atEnd), columns }) } : cutter;
 }
 
 function headerLine(names: ByteText[], spelling: Spelling): Buffer {

@@ -2,12 +2,13 @@
 
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, shown } from '../../base/text.js';
-import { isName, listColumns, looseName } from '../../rules/columns.js';
+import { type ColumnRef, isName, listColumns, looseName } from '../../rules/columns.js';
+import { HEADER_PART } from '../../storage/names.js';
+import { matchColumns } from '../folder/match-columns.js';
 import { checkSameDelimiter } from './delimiter.js';
 import type { Dialect } from './dialect.js';
 import { findHeader, hasNames, isEdgeHeader } from './find-header.js';
 import {
-  dataRows,
   endsRowsWithCr,
   type HeadRow,
   headRows,
@@ -19,13 +20,15 @@ import {
 
 type Header = NonNullable<Dialect['header']>;
 
+/** `columns` are as a block has them, if the file's are not the table's. */
+type Start = Position & { columns?: number[] };
+
 /** Finds the end of one file's preamble and how its rows end, and checks that it has its table's form. */
-export function rowsStart(head: Buffer, table: Dialect, file: string): Position & { crEndsRows: boolean } {
+export function rowsStart(head: Buffer, table: Dialect, file: string): Start & { crEndsRows: boolean } {
   const crEndsRows = endsRowsWithCr(head, table);
   const dialect = { ...table, crEndsRows };
-  const { offset, line } =
-    (dialect.header && afterHeader(head, dialect, dialect.header, file)) ?? top(head, dialect, file);
-  return { offset, line, crEndsRows };
+  const start = (dialect.header && afterHeader(head, dialect, dialect.header, file)) ?? top(head, dialect, file);
+  return { ...start, crEndsRows };
 }
 
 function top(head: Buffer, dialect: Dialect, file: string): Position {
@@ -44,7 +47,8 @@ function top(head: Buffer, dialect: Dialect, file: string): Position {
 }
 
 /** It reads no further than the header, as a table may have thousands of files. A file of no rows needs none. */
-function afterHeader(head: Buffer, dialect: Dialect, { key, names }: Header, file: string): Position | undefined {
+function afterHeader(head: Buffer, dialect: Dialect, header: Header, file: string): Start | undefined {
+  const { key, names, unionByName = false } = header;
   const keyNames = key.filter(isName);
   const couldBeHeader = (row: HeadRow): boolean =>
     keyNames.length > 0 ? hasNames(row, keyNames, dialect) : names.length === 1 || !isTitleLike(row);
@@ -52,16 +56,32 @@ function afterHeader(head: Buffer, dialect: Dialect, { key, names }: Header, fil
     if (sameNames(row.cells, names)) return row.next;
     if (!row.comment && !SEPARATOR_LINE.test(row.text) && couldBeHeader(row)) break;
   }
-  const [first] = dataRows(head, dialect);
-  if (!first) return undefined;
-  const found = findHeader(head, dialect, key) ?? first;
-  throw new JoinError(
-    'BAD_FILE',
-    `this file's header differs from that of the table's first file: it reads ${shown(found.text)}`,
-    `Each file of a table needs the same header. ${listColumns(names)}`,
-    { file, line: found.line },
-  );
+  const found = headerOfPart(head, dialect, key);
+  if (!found) return undefined;
+  checkSharesName(found, names, file);
+  // The parts beside a job's header have none of their own, so they would be read by the table's.
+  if (file.endsWith(`/${HEADER_PART}`)) throw otherHeader(found, names, file);
+  return { ...found.next, columns: matchColumns(names, found.cells, unionByName, { file, line: found.line }) };
 }
+
+/** Under --union-by-name, a part may lack its table's key. */
+export function headerOfPart(head: Buffer, dialect: Dialect, key: ColumnRef[]): HeadRow | undefined {
+  return findHeader(head, dialect, key) ?? findHeader(head, dialect, []);
+}
+
+/** A line with none of the table's names is a row, or has another separator. */
+export function checkSharesName(header: HeadRow, names: ByteText[], file: string): void {
+  const known = new Set(names.map(looseName));
+  if (!header.cells.some((name) => name !== '' && known.has(looseName(name)))) throw otherHeader(header, names, file);
+}
+
+const otherHeader = ({ text, line }: HeadRow, names: ByteText[], file: string): JoinError =>
+  new JoinError(
+    'BAD_FILE',
+    `this file's header differs from that of the table's first file: it reads ${shown(text)}`,
+    `Each file of a table needs the same header. ${listColumns(names)}`,
+    { file, line },
+  );
 
 export const sameNames = (a: ByteText[], b: ByteText[]): boolean =>
   a.length === b.length && a.every((name, index) => name === b[index] || looseName(name) === looseName(b[index]));

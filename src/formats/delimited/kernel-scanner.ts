@@ -1,5 +1,5 @@
 // Feeds a block to the kernel a window at a time, and has the reference read each row that the kernel hands back.
-import { bufferOf, CR, copyBytes, LF } from '../../base/bytes.js';
+import { bufferOf, CR, copyBytes, LF, QUOTE } from '../../base/bytes.js';
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
 import * as area from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
@@ -50,6 +50,8 @@ export class KernelScanner implements Scanner {
     const { reference, loadedProgram } = this;
     const { results } = this.kernel;
     const bytes = bufferOf(block.bytes);
+    // The kernel would copy a quoted tab as it is.
+    if (reference.dialect.escapesTabs && bytes.includes(QUOTE)) return yield* reference.scan(block);
     // Several tables' scanners may take turns with one kernel.
     loadedProgram.set(this.program);
     loadedProgram[LINE_END / 4] = lineEndOf(block.crEndsRows);

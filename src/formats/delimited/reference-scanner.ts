@@ -3,7 +3,7 @@ import { isAscii, isUtf8 } from 'node:buffer';
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { bufferOf, CR, LF, QUOTE, SPACE, TAB, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
-import { ESCAPE, escapeText, FIELD_SEPARATOR } from '../../base/escapes.js';
+import { ESCAPE, escapeCell, escapeText, FIELD_SEPARATOR } from '../../base/escapes.js';
 import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import { KeyPartReader } from '../../rules/keys.js';
@@ -43,7 +43,7 @@ export class ReferenceScanner implements Scanner {
   private readonly special = new Uint8Array(256).fill(1, 0, SPACE);
 
   constructor(
-    private readonly dialect: Dialect,
+    readonly dialect: Dialect,
     private readonly spec: Scan,
     private readonly reading: Reading,
     readonly findings: Findings,
@@ -194,7 +194,8 @@ export class ReferenceScanner implements Scanner {
     const { cells, copies, dialect } = this;
     if (keepsBytes(dialect, spelling)) {
       const raw = cells.raw(cell);
-      copies.appendText(escapeText(dialect.backslash ? raw.replace(/\\(\r\n|[\s\S])/g, oneLineEscape) : raw));
+      const kept = dialect.backslash ? raw.replace(/\\(\r\n|[\s\S])/g, oneLineEscape) : raw;
+      copies.appendText(dialect.escapesTabs ? escapeCell(kept) : escapeText(kept));
     } else if (cells.isEmpty(cell) && keepsEmptyQuotes(dialect, spelling)) {
       copies.appendText('""');
     } else if (this.isSpelledAlready(cell, spelling)) {

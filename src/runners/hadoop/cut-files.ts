@@ -95,7 +95,7 @@ export class FileCutter {
     return found;
   }
 
-  /** A file whose rows may end in a lone CR has no cutter: a mapper could not know that without the file's start. */
+  /** A file whose rows may end in a lone CR, or whose columns are in another order, has no cutter: only its start tells. */
   private async open(input: MapInput): Promise<{ cutter?: Cutter; first: RowStart }> {
     const { format } = input;
     if (seeks(format)) return { first: { offset: 0, line: 1 } };
@@ -104,9 +104,9 @@ export class FileCutter {
     try {
       const dialect = input.headerless ? withoutHeader(format.dialect) : format.dialect;
       const head = await peekHead(reader, dialect.skip, this.maxRowBytes, dialect.comment);
-      const { crEndsRows, ...first } = rowsStart(head, dialect, input.name);
+      const { crEndsRows, columns, ...first } = rowsStart(head, dialect, input.name);
       const cutter = rowCutter({ ...dialect, crEndsRows }, this.maxRowBytes, undefined);
-      return { cutter: crEndsRows ? undefined : cutter, first };
+      return { cutter: crEndsRows || columns ? undefined : cutter, first };
     } finally {
       await reader.close();
     }

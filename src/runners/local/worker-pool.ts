@@ -95,17 +95,18 @@ export class WorkerPool {
     for (const counted of await Promise.all(workers.map((worker) => worker.stop()))) tally.merge(counted);
   }
 
-  /** Runs a handler over a table's blocks. */
-  async scan<Name extends 'load' | 'probe' | 'partition'>(
+  /** Runs a handler whose morsels are a table's blocks. */
+  async scan<Name extends HandlerName>(
     phase: Phase<Name>,
     read: TableRead,
     onResult?: (result: ResultOf<Name>) => void,
   ): Promise<void> {
     const { buffers } = this;
     const lines = new LineCounter();
-    const blocks = tableBlocks(read, buffers.allocate);
+    const blocks = numbered(tableBlocks(read, buffers.allocate));
     try {
-      await this.run(phase, blocks as AsyncIterable<MorselOf<Name>>, async (block: Block, pendingResult) => {
+      await this.run(phase, blocks as AsyncIterable<MorselOf<Name>>, async (morsel, pendingResult) => {
+        const block = morsel as Block;
         lines.enter(block);
         const result = await pendingResult.catch((error) => Promise.reject(lines.locate(error)));
         lines.leave((result as Scanned).lines);
@@ -120,6 +121,14 @@ export class WorkerPool {
       throw error;
     }
   }
+}
+
+/** A block's number is its place in its scan, from 0. */
+export type NumberedBlock = Block & { number: number };
+
+async function* numbered(blocks: AsyncIterable<Block>): AsyncGenerator<NumberedBlock> {
+  let number = 0;
+  for await (const block of blocks) yield { ...block, number: number++ };
 }
 
 const SMALLEST_BUFFER = 1 << 12;

@@ -1,0 +1,90 @@
+// A table of several files, in any format: they may order their columns differently, lack some, and lie in partitions.
+import type { Rows } from '../../base/rows.js';
+import type { ByteText } from '../../base/text.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import { looseName } from '../../rules/columns.js';
+import type { Findings } from '../../rules/tally.js';
+import type { Block } from '../blocks.js';
+import type { Folder, Format, FormatSpec, Reading, Scan, Scanner } from '../format.js';
+import { partScan } from './part-scan.js';
+import { partitionsOf } from './partitions.js';
+import { Splicer } from './splicer.js';
+
+/** A folder seldom has more orders of columns than this. If it has, scanners are made again. */
+const MOST_KEPT_SCANNERS = 32;
+
+/** `plainFormat` reads one file, and knows nothing of its folder. */
+export function folderFormat(spec: FormatSpec, folder: Folder, plainFormat: (spec: FormatSpec) => Format): Format {
+  const plain = plainFormat(spec);
+  const names = folder.partitions.map(looseName);
+  async function* withPartition(blocks: AsyncGenerator<Block>, file: string): AsyncGenerator<Block> {
+    const values = new Map(partitionsOf(file).map(([name, value]) => [looseName(name), value]));
+    const partition = names.map((name) => values.get(name) ?? null);
+    for await (const block of blocks) yield { ...block, partition };
+  }
+  return {
+    ...plain,
+    blocks(reader, sizes, part) {
+      const blocks = plain.blocks(reader, sizes, part);
+      return names.length > 0 ? withPartition(blocks, part?.file?.name ?? reader.name) : blocks;
+    },
+    scanner: (scan, reading, findings, kernel) =>
+      new FolderScanner(scan, folder, reading, findings, plainFormat, kernel),
+  };
+}
+
+interface Part {
+  scanner: Scanner;
+  /** Absent if the file holds every cell that is wanted. */
+  splicer?: Splicer;
+}
+
+/** Has a scanner for each order of columns that it meets. */
+class FolderScanner implements Scanner {
+  private readonly parts = new Map<string, Part>();
+  private last?: Scanner;
+
+  constructor(
+    private readonly spec: Scan,
+    private readonly folder: Folder,
+    private readonly reading: Reading,
+    private readonly findings: Findings,
+    private readonly plainFormat: (spec: FormatSpec) => Format,
+    private readonly kernel?: Kernel,
+  ) {}
+
+  get lines(): number {
+    return this.last?.lines ?? 0;
+  }
+
+  get widest(): number {
+    return this.folder.stored + this.folder.partitions.length;
+  }
+
+  scan(block: Block): Iterable<Rows> {
+    const { scanner, splicer } = this.partOf(block);
+    this.last = scanner;
+    return splicer ? splicer.splice(scanner.scan(block), block.partition ?? NO_VALUES) : scanner.scan(block);
+  }
+
+  linesOfRows(block: Block): number[] {
+    return this.partOf(block).scanner.linesOfRows?.(block) ?? [];
+  }
+
+  private partOf({ columns }: Block): Part {
+    const { parts, spec, reading, kernel } = this;
+    const order = columns?.join() ?? '';
+    let part = parts.get(order);
+    if (part) return part;
+    const { scan, splices } = partScan(spec, this.folder, columns);
+    part = {
+      scanner: this.plainFormat(scan.format).scanner(scan, reading, this.findings, kernel),
+      splicer: splices && new Splicer(splices, spec.nullMarker, reading.rules, kernel),
+    };
+    if (parts.size === MOST_KEPT_SCANNERS) parts.clear();
+    parts.set(order, part);
+    return part;
+  }
+}
+
+const NO_VALUES: (ByteText | null)[] = [];

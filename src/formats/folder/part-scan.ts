@@ -1,0 +1,80 @@
+// From what is read of a table to what is read of one of its files, and what must be put between that.
+import { FIELD_SEPARATOR } from '../../base/escapes.js';
+import type { ByteText } from '../../base/text.js';
+import { rangesOf } from '../../rules/layout.js';
+import { columnsOf, type Field, type Folder, type FormatSpec, type Scan } from '../format.js';
+import { ABSENT } from './match-columns.js';
+
+/** A cell that is the same in all of a file's rows: a partition's value, or a null if it has no `partition`. */
+export interface Constant {
+  partition?: number;
+}
+
+/** Stands for the next part of the file's own key, or the next of its own fields. */
+export const SCANNED = Symbol('scanned');
+
+export interface Splices {
+  key: (Constant | typeof SCANNED)[];
+  /** A row from end to end, with its separators as text. */
+  row: ((Constant & { field: Field }) | typeof SCANNED | ByteText)[];
+}
+
+/** `columns` are those of a block. There are no splices if the file holds all that is wanted. */
+export function partScan(table: Scan, folder: Folder, columns?: number[]): { scan: Scan; splices?: Splices } {
+  const { stored, partitions } = folder;
+  const width = stored + partitions.length;
+  const placeOf = (column: number): number | Constant => {
+    if (column >= width) return column - partitions.length;
+    if (column >= stored) return { partition: column - stored };
+    return columns?.[column] === ABSENT ? {} : (columns?.[column] ?? column);
+  };
+
+  const runs: { field: Field; places: number[] }[] = [];
+  const row: Splices['row'] = [];
+  let hasConstants = false;
+  for (const [index, field] of table.fields.entries()) {
+    if (index > 0) row.push(String.fromCharCode(FIELD_SEPARATOR));
+    let run: number[] | undefined;
+    for (const [at, place] of columnsOf(field, width).map(placeOf).entries()) {
+      if (at > 0 && !(run && isStored(place))) row.push(field.spelling.delimiter);
+      if (!isStored(place)) {
+        row.push({ ...place, field });
+        hasConstants = true;
+        run = undefined;
+      } else if (run) run.push(place);
+      else {
+        run = [place];
+        runs.push({ field, places: run });
+        row.push(SCANNED);
+      }
+    }
+  }
+
+  const keyPlaces = table.key.map(placeOf);
+  const storedKey = keyPlaces.filter(isStored);
+  const inFields = runs.flatMap(({ places }) => places);
+  // A scanner needs some key, and this one costs least.
+  const key = storedKey.length > 0 ? storedKey : [inFields[0] ?? 0];
+  const ownWidth = columns?.filter((place) => place !== ABSENT).length ?? stored;
+  const scan: Scan = {
+    ...table,
+    format: partFormat(table.format, [...key, ...inFields], columns),
+    key,
+    width: ownWidth,
+    fields: runs.map(({ field, places }) => ({ ...field, ranges: rangesOf(places) })),
+  };
+  if (!hasConstants && storedKey.length === keyPlaces.length && runs.length === table.fields.length) return { scan };
+  return { scan, splices: { key: keyPlaces.map((place) => (isStored(place) ? SCANNED : place)), row } };
+}
+
+const isStored = (place: number | Constant): place is number => typeof place === 'number';
+
+function partFormat({ folder: _, ...format }: FormatSpec, wanted: number[], columns?: number[]): FormatSpec {
+  if (format.name === 'inner') return format;
+  if (format.name !== 'delimited') return { ...format, wanted: [...new Set(wanted)].sort((a, b) => a - b) };
+  const { header } = format.dialect;
+  if (!columns || !header) return format;
+  const names: ByteText[] = [];
+  for (const [column, place] of columns.entries()) if (place !== ABSENT) names[place] = header.names[column];
+  return { ...format, dialect: { ...format.dialect, header: { ...header, names }, usualWidth: names.length } };
+}

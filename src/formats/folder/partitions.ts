@@ -1,0 +1,22 @@
+// Hive's partition folders: `dt=2024-01-01/` gives every row below it a column `dt`.
+import { type ByteText, toByteText } from '../../base/text.js';
+
+const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
+
+/** Hive writes `%2F` for a sign that a path can't hold. A `%` before anything else is itself. */
+const unescaped = (text: string): ByteText =>
+  toByteText(text).replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+
+export type Partition = [name: ByteText, value: ByteText | null];
+
+/** Those of the folders that a file lies in, from the top down. Hive has no empty value: it writes a null for one. */
+export function partitionsOf(file: string): Partition[] {
+  if (!file.includes('=')) return [];
+  return file
+    .split('/')
+    .slice(0, -1)
+    .flatMap((folder): Partition[] => {
+      const [, name, value] = /^([^=]+)=(.*)$/s.exec(folder) ?? [];
+      return name ? [[unescaped(name), value === '' || value === NULL_PARTITION ? null : unescaped(value)]] : [];
+    });
+}

@@ -1,0 +1,161 @@
+// The columns that a table has beyond those of its first file: its other parts', and its partition folders'.
+import { posix } from 'node:path';
+import { JoinError } from '../base/errors.js';
+import { type ByteText, shown } from '../base/text.js';
+import { peekHead } from '../formats/delimited/head.js';
+import type { HeadRow } from '../formats/delimited/head-rows.js';
+import { checkSharesName, headerOfPart } from '../formats/delimited/header.js';
+import { optionFor } from '../formats/delimited/remedies.js';
+import type { TableStart } from '../formats/delimited/table-start.js';
+import { unionOfNames } from '../formats/folder/match-columns.js';
+import { partitionsOf } from '../formats/folder/partitions.js';
+import { STRING } from '../formats/typed/types.js';
+import type { TableSpec } from '../options/spec.js';
+import type { FormatOptions } from '../options/table-spec.js';
+import { type ColumnRef, columnsNamed, isName, looseName, resolveColumn } from '../rules/columns.js';
+import { followsHeaderPart, isGlob } from '../storage/names.js';
+import type { TableInput } from './inputs.js';
+import type { SniffedTable } from './sniffed.js';
+
+type Options = TableSpec & FormatOptions;
+
+/** The first file that has each list of names. */
+type NamesOfFiles = { file: string; names: ByteText[]; header?: HeadRow }[];
+
+/** A guess, for the planner. */
+const PARTITION_VALUE_BYTES = 10;
+
+export class FolderColumns {
+  private readonly partitioned: NamesOfFiles;
+  private readonly partitions: ByteText[];
+  private headers: NamesOfFiles = [];
+
+  constructor(
+    private readonly input: TableInput,
+    private readonly options: Options,
+  ) {
+    this.partitioned = options.partitions === false ? [] : partitionNames(input);
+    this.partitions = unionOfNames(this.partitioned.map(({ names }) => names));
+  }
+
+  get names(): ByteText[] {
+    return unionOfNames([...this.headers.map(({ names }) => names), this.partitions]);
+  }
+
+  /** The options that the first file is read by. A key that may lie elsewhere can't help to find its header. */
+  forFirstFile<Own extends TableSpec>(options: Own): Own {
+    const key = options.key.filter((column) => this.isInFirstFile(column));
+    if (key.length === options.key.length) return options;
+    return { ...options, key: key.length > 0 ? key : [0] };
+  }
+
+  /** Under --union-by-name, looks at the header of every file of a table of text. */
+  async readHeaders({ dialect }: TableStart): Promise<void> {
+    const { unionByName, headerSaid, skip, maxRowBytes, comment, key } = this.options;
+    const { sources } = this.input;
+    if (!unionByName || headerSaid === false || sources.length < 2) return;
+    const files = new Set(sources.map(({ name }) => name));
+    const ownKey = key.filter((column) => isName(column) && !isAmong(column, this.partitions));
+    const found = new Map<ByteText, NamesOfFiles[number]>();
+    for (const source of sources.filter(({ name }) => !followsHeaderPart(name, files))) {
+      const head = await source.peekAt((reader) => peekHead(reader, skip, maxRowBytes, comment));
+      const header = headerOfPart(head, { ...dialect, crEndsRows: undefined }, ownKey);
+      if (header && !found.has(header.text)) found.set(header.text, { file: source.name, names: header.cells, header });
+    }
+    this.headers = [...found.values()];
+  }
+
+  /** `first` was sniffed by the options that `forFirstFile` made of `decided`. */
+  addTo(first: SniffedTable, decided: TableSpec): SniffedTable {
+    const { input } = this;
+    if (!first.names) return this.withoutNames(first, decided);
+    const stored = first.header ? this.storedNames(first.names) : first.names;
+    const partitions = this.partitions.filter((name) => !isAmong(name, stored));
+    const mayDiffer = first.header !== undefined && input.sources.length > 1;
+    if (!mayDiffer && this.partitions.length === 0) return first;
+    if (partitions.length > 0) this.checkPartitions();
+
+    const names = [...stored, ...partitions];
+    const firstKey = [...first.key];
+    const key = decided.key.map((column) => {
+      if (!this.isInFirstFile(column)) return resolveColumn(column, names, input.name, decided.suggest);
+      const [place] = firstKey.splice(0, 1);
+      return place < stored.length ? place : place + partitions.length;
+    });
+    const { dialect, types, typed } = first;
+    const header = dialect.header && { ...dialect.header, names: stored, unionByName: this.options.unionByName };
+    const textBytes = partitions.map(() => PARTITION_VALUE_BYTES * (typed?.rowCount ?? 0));
+    return {
+      ...first,
+      dialect: { ...dialect, header, usualWidth: dialect.usualWidth && stored.length },
+      key,
+      names,
+      types: types?.toSpliced(stored.length, 0, ...partitions.map(() => STRING)),
+      typed: typed && { ...typed, textBytes: typed.textBytes.toSpliced(stored.length, 0, ...textBytes) },
+      folder: { stored: stored.length, partitions },
+    };
+  }
+
+  private isInFirstFile(column: ColumnRef): boolean {
+    const { partitions, headers } = this;
+    if (partitions.length === 0 && headers.length < 2) return true;
+    if (!isName(column) || isAmong(column, partitions)) return false;
+    return !headers.some(({ names }) => isAmong(column, names)) || isAmong(column, headers[0].names);
+  }
+
+  private storedNames(first: ByteText[]): ByteText[] {
+    for (const { file, header } of this.headers) if (header) checkSharesName(header, first, file);
+    return unionOfNames([first, ...this.headers.map(({ names }) => names)]);
+  }
+
+  private withoutNames(first: SniffedTable, { key, side }: TableSpec): SniffedTable {
+    const [name] = this.partitions;
+    const table = { ...first, key: key.some(isName) ? first.key : key.map(Number) };
+    if (first.empty && key.some(isName)) {
+      throw new JoinError(
+        'BAD_FILE',
+        'the input is empty, so it has no column names',
+        'Check the step that wrote it.',
+        {
+          file: this.input.name,
+        },
+      );
+    }
+    if (name === undefined || first.empty) return table;
+    const how = side ? `${optionFor(side, 'names')} or ${optionFor(side, 'header')}` : '--header';
+    const note = `${this.input.name}: it has no column names, so the partition ${shown(name)} is no column. For that, give ${how}.`;
+    return { ...table, notes: [...first.notes, note] };
+  }
+
+  private checkPartitions(): void {
+    const [first, ...others] = this.partitioned;
+    const odd = others.find(({ names }) => sortedNames(names) !== sortedNames(first.names));
+    if (!odd || this.options.unionByName) return;
+    const listed = ({ names }: typeof odd): string => names.map(shown).join(', ') || 'nothing';
+    throw new JoinError(
+      'BAD_FILE',
+      `this file's folders are partitioned by ${listed(odd)}, but those of ${first.file} by ${listed(first)}`,
+      'Give --union-by-name to fill missing columns with nulls, or --no-partitions to leave them all out.',
+      { file: odd.file },
+    );
+  }
+}
+
+const isAmong = (name: ByteText, names: ByteText[]): boolean => columnsNamed(name, names).length > 0;
+
+const sortedNames = (names: ByteText[]): string => JSON.stringify(names.map(looseName).sort());
+
+/** As in Spark, the folders that the table's own path spells out are where it lies, and no part of it. */
+function partitionNames({ name, sources }: TableInput): NamesOfFiles {
+  if (sources[0]?.name === name || !sources.some((source) => source.name.includes('='))) return [];
+  const folders = posix.normalize(name).split('/');
+  const wild = folders.findIndex(isGlob);
+  const above = partitionsOf(`${folders.slice(0, wild < 0 ? undefined : wild).join('/')}/`).length;
+  const found = new Map<string, NamesOfFiles[number]>();
+  for (const { name: file, storedSize } of sources) {
+    const own = partitionsOf(file).slice(above);
+    const names = [...new Set(own.map(([column]) => column))];
+    if (storedSize !== 0 && !found.has(names.join('/'))) found.set(names.join('/'), { file, names });
+  }
+  return [...found.values()];
+}
