@@ -4,6 +4,7 @@ import { JoinError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 import type { HeadRow } from '../formats/delimited/head-rows.js';
 import { optionFor } from '../formats/delimited/remedies.js';
+import { unionOfNames } from '../formats/folder/match-columns.js';
 import type { Spec, TableSpec } from '../options/spec.js';
 import { isName } from '../rules/columns.js';
 import { checkEdgeList, withEdgeHeader } from './edge-columns.js';
@@ -40,8 +41,8 @@ export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<Sni
 
 /** The names that a table has, or would have if its top row were a header. Its key need not be known. */
 export async function likelyNames(input: TableInput, options: TableSpec): Promise<ByteText[]> {
-  const { start, options: said } = await openTable(input, { ...options, key: [0] });
-  return namesOf(firstRowsOf([start], [said])[0]);
+  const { start, options: said, folderNames = [] } = await openTable(input, { ...options, key: [0] });
+  return unionOfNames([namesOf(firstRowsOf([start], [said])[0]), folderNames]);
 }
 
 /** Of two faulty files, the earlier table's is named, whichever is read first. No error waits for a pipe. */

@@ -101,7 +101,7 @@ describe.each(STRATEGIES)('under %s', (strategy) => {
   });
 });
 
-test.skip('a name that ends in .zst is written in the format before that', async () => {
+test('a name that ends in .zst is written in the format before that', async () => {
   const at = filesAt({ l: '1\ta,b\n' });
   await join(at('l'), at('l'), { output: at('out.csv.zst') }).run();
   expect(await read('out.zst', readFileSync(at('out.csv.zst')))).toBe('1,"a,b",1,"a,b"\n');

@@ -129,7 +129,7 @@ export class ReferenceScanner implements Scanner {
     const { cells } = this;
     const names = this.dialect.header?.names;
     if (names === undefined || names.length < 2 || cells.count !== names.length) return false;
-    const [column] = this.spec.key;
+    const [column = 0] = this.spec.key;
     const extra = cells.ends[column] - cells.starts[column] - names[column].length;
     return (
       extra === (cells.isQuoted(column) ? 2 : 0) &&
@@ -148,7 +148,7 @@ export class ReferenceScanner implements Scanner {
     const isMatchable = this.appendKey();
     const start = copies.length;
     for (const field of this.spec.fields) this.appendField(field);
-    rows.add(start, Math.max(start, copies.length - 1), isMatchable ? keyStart : NULL_KEY, start - 1);
+    rows.add(start, Math.max(start, copies.length - 1), isMatchable ? keyStart : NULL_KEY, Math.max(keyStart, start - 1));
     rows.view = copies.view;
     this.widest = Math.max(this.widest, this.cells.count);
   }

@@ -59,7 +59,7 @@ export class RowChecker {
     private readonly maxRowBytes: number,
     private readonly cells: CellReader,
   ) {
-    this.cellsNeeded = Math.max(...scan.key) + 1;
+    this.cellsNeeded = Math.max(0, ...scan.key) + 1;
     this.other = new CellReader(dialect);
     if (dialect.backslash === undefined) this.escaping = new CellReader({ ...dialect, backslash: true });
     if (dialect.delimiter === '\t' && quotingOf(dialect) === 'whole-cell') {

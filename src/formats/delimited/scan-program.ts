@@ -30,7 +30,7 @@ export function scanProgram(address: number, dialect: Dialect, scan: Scan, readi
     .set(program.FLAGS, flagsOf(dialect, reading))
     .set(
       program.CELLS_NEEDED,
-      ends.reduce((most, end) => Math.max(most, end)),
+      ends.reduce((most, end) => Math.max(most, end), 1),
     )
     .set(program.WIDTH, width)
     .set(program.USUAL_WIDTH, mixed?.width ?? dialect.usualWidth ?? 0)

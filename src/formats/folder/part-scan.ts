@@ -53,8 +53,8 @@ export function partScan(table: Scan, folder: Folder, columns?: number[]): { sca
   const keyPlaces = table.key.map(placeOf);
   const storedKey = keyPlaces.filter(isStored);
   const inFields = runs.flatMap(({ places }) => places);
-  // A scanner needs some key, and this one costs least.
-  const key = storedKey.length > 0 ? storedKey : [inFields[0] ?? 0];
+  // Under a key of constants alone, a scanner still needs a column to read, and this one costs least.
+  const key = storedKey.length > 0 || keyPlaces.length === 0 ? storedKey : [inFields[0] ?? 0];
   const ownWidth = columns?.filter((place) => place !== ABSENT).length ?? stored;
   const scan: Scan = {
     ...table,

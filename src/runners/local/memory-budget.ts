@@ -1,27 +1,32 @@
 import type { Job } from '../../operators/job.js';
 import { sum, type TableInput } from '../../plan/inputs.js';
 import { ROW_END } from '../../rules/layout.js';
+import type { Source } from '../../storage/source.js';
 
 /** What a row of two bytes costs in a hash table or a graph, for each of them. */
 const MOST_BYTES_PER_BYTE = 64;
 /** The most that text can shrink by in a gzip file. */
 const MOST_COMPRESSION = 1032;
-const LEAST_BUDGET = 4 << 20;
+/** A folder's name is at most 255 bytes, and each may be spelled as two. */
+const MOST_PARTITION_BYTES = 512;
+/** The system clears a small heap as it gives it out, which for a tiny join is much of the work. */
+const LEAST_BUDGET = { join: 1 << 16, graph: 4 << 20 };
 
 /**
  * The stage's memory, or less if the inputs cannot need it however short their rows are. A program that runs many small
  * jobs would otherwise pile up unused addresses between garbage collections, until it could start no process.
  */
-export function memoryBudget(inputs: TableInput[], { tables }: Job, memory: number): number {
-  const sources = inputs.flatMap((input) => input.sources);
-  const mostText = sum(
-    sources.map((source) => (source.codec ? MOST_COMPRESSION * (source.storedSize ?? Infinity) : source.expectedSize)),
-  );
+export function memoryBudget(inputs: TableInput[], { kind, tables }: Job, memory: number): number {
+  const mostTextOf = ({ codec, storedSize = Infinity, expectedSize }: Source): number =>
+    codec ? MOST_COMPRESSION * storedSize : expectedSize;
+  const mostText = sum(inputs.map(({ sources, textSize = 0 }) => Math.max(sum(sources.map(mostTextOf)), textSize)));
   const fields = tables.flatMap((table) => table.fields);
   const mostFilling = sum(
     fields.flatMap(({ ranges, filler }) =>
       ranges.map(([from, to]) => (to === ROW_END ? 2 : (to - from) * (filler.length + 2))),
     ),
   );
-  return Math.min(memory, LEAST_BUDGET + (MOST_BYTES_PER_BYTE + mostFilling) * mostText);
+  const partitions = sum(tables.map(({ format }) => format.folder?.partitions.length ?? 0));
+  const mostPerByte = MOST_BYTES_PER_BYTE + mostFilling + MOST_PARTITION_BYTES * partitions;
+  return Math.min(memory, LEAST_BUDGET[kind === 'self-join' ? 'graph' : 'join'] + mostPerByte * mostText);
 }
