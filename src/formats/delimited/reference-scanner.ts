@@ -148,7 +148,12 @@ export class ReferenceScanner implements Scanner {
     const isMatchable = this.appendKey();
     const start = copies.length;
     for (const field of this.spec.fields) this.appendField(field);
-    rows.add(start, Math.max(start, copies.length - 1), isMatchable ? keyStart : NULL_KEY, Math.max(keyStart, start - 1));
+    rows.add(
+      start,
+      Math.max(start, copies.length - 1),
+      isMatchable ? keyStart : NULL_KEY,
+      Math.max(keyStart, start - 1),
+    );
     rows.view = copies.view;
     this.widest = Math.max(this.widest, this.cells.count);
   }

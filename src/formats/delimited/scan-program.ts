@@ -24,7 +24,7 @@ export function scanProgram(address: number, dialect: Dialect, scan: Scan, readi
   );
   const ends = [...key.map((column) => column + 1), ...runs.map(([, to]) => (to === program.ROW_END ? 0 : to))];
   const writer = new ProgramWriter(address, program.SCAN_HEADER_BYTES);
-  const keyName = dialect.header?.names[key[0]];
+  const keyName = dialect.header?.names[key[0] ?? 0];
   return writer
     .set(program.DELIMITER, dialect.delimiter.charCodeAt(0))
     .set(program.FLAGS, flagsOf(dialect, reading))
