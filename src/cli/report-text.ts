@@ -2,6 +2,7 @@ import { counted, figure, printable, quoted } from '../base/text.js';
 import type { Report, SideReport } from '../library/index.js';
 import { sideName } from '../rules/join-types.js';
 import { paint } from './colour.js';
+import { type OrderedReport, orderedLines } from './ordered-text.js';
 
 const LONGEST_CYCLE_SHOWN = 12;
 
@@ -22,8 +23,14 @@ function stepLines(step: Report, index: number): string[] {
 function joinLines(report: Report): string[] {
   const counts = report.graph ? [graphLine(report.left, report.graph)] : report.tables.map(tableLine);
   return [
-    ...[`joined on ${report.condition}`, ...counts, outputLine(report), ...multipliers(report)].map(plain),
-    ...[...nothingMatched(report.tables), ...nearMisses(report), ...cycles(report)].map(warning),
+    ...[
+      `joined on ${report.condition}`,
+      ...counts,
+      ...orderedLines(report),
+      outputLine(report),
+      ...multipliers(report),
+    ].map(plain),
+    ...[...nothingMatched(report), ...nearMisses(report), ...cycles(report)].map(warning),
   ];
 }
 
@@ -47,8 +54,9 @@ function graphLine(
   return `${name}: ${counts.join(', ')}, ${counted(parentsWithNoRow, 'parent')} with no row`;
 }
 
-function nothingMatched(tables: SideReport[]): string[] {
+function nothingMatched({ tables, ordered }: Report & { ordered?: OrderedReport }): string[] {
   if (tables.some((table) => table.matched > 0) || tables.every((table) => table.rows === 0)) return [];
+  if (ordered && tables.every(({ unmatchedExample }) => unmatchedExample === undefined)) return ['nothing matched'];
   const examples = tables.map(({ unmatchedExample, rows }, side) => {
     if (unmatchedExample !== undefined) return `a ${sideName(side)} key is ${quoted(unmatchedExample)}`;
     return `the ${sideName(side)} table has ${rows === 0 ? 'no rows' : 'no key to show'}`;
