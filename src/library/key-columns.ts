@@ -1,32 +1,34 @@
-// A table of no objects shows no columns, but an empty list is no mistake. So it is taken to have its keys.
-import { fromByteText } from '../base/text.js';
+// The columns by which a table is matched, as far as the options alone tell.
 import type { JoinOptions, Request } from '../options/options.js';
-import { isName, parseColumns } from '../rules/columns.js';
+import { parseColumn } from '../rules/column-items.js';
+import { type ColumnRef, isName, parseColumns } from '../rules/columns.js';
 
-/** The names by which the table at this place, through the whole chain, is matched. */
-export function keyNames(request: Request, table: number): string[] {
-  if (request.kind === 'self-join') return namesIn([request.options.child, request.options.parent]);
+type Matching = Pick<JoinOptions, 'on' | 'leftOn' | 'rightOn' | 'asOf' | 'between' | 'overlaps' | 'rightKeep'>;
+
+/** `table` is its place in the whole chain. The first table is taken to have every step's left key. */
+export function keyColumns(request: Request, table: number): ColumnRef[] {
+  if (request.kind === 'self-join') return columnsIn([request.options.child ?? 1, request.options.parent ?? 2]);
   const { inputs, options } = request;
   const steps = options.with ?? [];
-  if (table >= inputs.length) return namesOfSide(steps[table - inputs.length], 1, options);
-  const later = table === 0 ? steps.flatMap((step) => namesOfSide(step, 0, options)) : [];
-  return [...namesOfSide(options, table, options), ...later];
+  if (table >= inputs.length) return columnsOfSide(steps[table - inputs.length], 1, options);
+  const later = table === 0 ? steps.flatMap((step) => columnsOfSide(step, 0, options)) : [];
+  const all = [...columnsOfSide(options, table, options), ...later];
+  return all.length > 0 ? all : [0];
 }
 
-function namesOfSide(
-  step: Pick<JoinOptions, 'on' | 'leftOn' | 'rightOn' | 'asOf' | 'between' | 'overlaps' | 'rightKeep'>,
-  table: number,
-  run: JoinOptions,
-): string[] {
+function columnsOfSide(step: Matching, table: number, run: JoinOptions): ColumnRef[] {
   const ofSide = (pair: string): string => pair.split('=').at(table === 0 ? 0 : -1) ?? pair;
   const shared = [step.on].flat();
   const key = (table === 0 ? step.leftOn : step.rightOn) ?? shared[table] ?? shared[0];
   const ordered = [step.asOf, step.between, step.overlaps].map((columns) => columns && ofSide(String(columns)));
   const keptBy = table === 0 ? undefined : /^m(?:in|ax):(.+)/s.exec(step.rightKeep ?? run.rightKeep ?? '')?.[1];
-  return [...namesIn([key]).map(ofSide), ...namesIn([...ordered, keptBy])].map((name) =>
-    name.replace(/^(left|right)\./, ''),
+  const keys = columnsIn([key]).map((item) =>
+    isName(item) && item.includes('=') ? parseColumn(ofSide(item).trim()) : item,
+  );
+  return [...keys, ...columnsIn([...ordered, keptBy])].map((item) =>
+    isName(item) ? item.replace(/^(left|right)\./, '') : item,
   );
 }
 
-const namesIn = (lists: (string | number | undefined)[]): string[] =>
-  lists.flatMap((list) => (list ? parseColumns(String(list), 'the key').filter(isName).map(fromByteText) : []));
+const columnsIn = (lists: (string | number | undefined)[]): ColumnRef[] =>
+  lists.flatMap((list) => (list ? parseColumns(String(list), 'the key') : []));

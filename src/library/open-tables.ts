@@ -2,12 +2,14 @@
 import { Readable } from 'node:stream';
 import { types } from 'node:util';
 import { JoinError, streamError } from '../base/errors.js';
+import { fromByteText } from '../base/text.js';
 import type { Column } from '../formats/typed/types.js';
 import type { Input, Request } from '../options/options.js';
 import { allTables, stepNumber } from '../options/steps.js';
 import { isText } from '../options/value-types.js';
+import { type ColumnRef, isName } from '../rules/columns.js';
 import { sideName } from '../rules/join-types.js';
-import { keyNames } from './key-names.js';
+import { keyColumns } from './key-columns.js';
 import { ObjectEncoder } from './objects/encoder.js';
 import { AS_TABLE, isAsync, isJob, NamedTable } from './table.js';
 
@@ -18,8 +20,7 @@ const CHUNK_BYTES = 1 << 16;
 interface Place {
   /** Such as "the left array". */
   nameFor(kind: string): string;
-  /** What an empty table of objects is taken to have. */
-  keys(): string[];
+  keys(): ColumnRef[];
   /** Says that the run has ended. */
   ended: AbortSignal;
 }
@@ -33,7 +34,7 @@ export async function openTables(request: Request, given: readonly unknown[], en
       const nameFor = (kind: string): string =>
         index < first ? `the ${sideName(index)} ${kind}` : `the ${kind} of step ${stepNumber(first, index - first)}`;
       const keys = () =>
-        allTables(request).flatMap((_, other) => (given[other] === table ? keyNames(request, other) : []));
+        allTables(request).flatMap((_, other) => (given[other] === table ? keyColumns(request, other) : []));
       if (!opened.has(table)) opened.set(table, open(table, { nameFor, keys, ended }));
       return opened.get(table) as Promise<Input>;
     }),
@@ -60,7 +61,7 @@ async function open(table: unknown, place: Place): Promise<Input> {
   if (types.isUint8Array(content)) return { name: name ?? place.nameFor('buffer'), bytes: content };
   if (isJob(content)) {
     const own: Column[] = [];
-    const stream = content[AS_TABLE](own, place.ended);
+    const stream = content[AS_TABLE](own, place.keys(), place.ended);
     return { name: name ?? place.nameFor('job'), stream, format: 'jsonl', types: own };
   }
   // Lower layers refuse a readline interface.
@@ -80,7 +81,7 @@ async function open(table: unknown, place: Place): Promise<Input> {
   const encoder = new ObjectEncoder(own, columns);
   if (first !== null) return jsonLines(own, encoder, streamedChunks(stream, encoder));
   // With nothing to show what it would have held, only names say that it is of objects.
-  return columns || place.keys().length > 0
+  return columns || place.keys().some(isName)
     ? heldObjects([], own, columns, place)
     : { name: own, bytes: Buffer.alloc(0) };
 }
@@ -130,7 +131,9 @@ function heldObjects(
   } catch (error) {
     throw streamError(error, name);
   }
-  const described = encoder.rows === 0 && !columns ? new ObjectEncoder(name, place.keys()) : encoder;
+  // An empty list is no mistake, so it is taken to have its keys.
+  const described =
+    encoder.rows === 0 && !columns ? new ObjectEncoder(name, place.keys().filter(isName).map(fromByteText)) : encoder;
   return { name, bytes: Buffer.concat(held), format: 'jsonl', types: described.types() };
 }
 

@@ -3,6 +3,7 @@ import { types } from 'node:util';
 import type { Column } from '../formats/typed/types.js';
 import type { TextInput } from '../options/options.js';
 import { hasMethod, isText } from '../options/value-types.js';
+import type { ColumnRef } from '../rules/columns.js';
 
 /** Objects with a property for each column. */
 export type Rows<Row extends object = object> = Iterable<Row> | AsyncIterable<Row>;
@@ -29,11 +30,13 @@ export class NamedTable<Content> {
   }
 }
 
-/** The method by which a job is another's table. It fills `columns` before its first bytes. */
+export const contentOf = (table: unknown): unknown => (table instanceof NamedTable ? table.content : table);
+
+/** The method by which a job is another's table. It fills `columns` as it ends. */
 export const AS_TABLE = Symbol('the result as JSON Lines');
 
 export interface JobTable {
-  [AS_TABLE](columns: Column[], signal: AbortSignal): AsyncIterable<Uint8Array>;
+  [AS_TABLE](columns: Column[], keys: ColumnRef[], signal: AbortSignal): AsyncIterable<Uint8Array>;
 }
 
 export const isJob = (value: unknown): value is JobTable => hasMethod(value, AS_TABLE);

@@ -101,7 +101,7 @@ describe('beside files', () => {
     const options = { on: 'user', coalesce: true, delimiter: ';', encoding: 'latin1', skip: 1 };
     expect(await join([{ user: 7, name: 'Zoë' }, { user: 8n }], at('u.csv'), options).toArray()).toEqual([
       { user: 7, name: 'Zoë', zip: '007', city: 'Köln' },
-      { user: 8, name: null, zip: null, city: null },
+      { user: 8, name: null, zip: '', city: '' },
     ]);
   });
 
@@ -109,6 +109,14 @@ describe('beside files', () => {
     const named = table(Buffer.from('{"id":1,"big":9007199254740993,"x":1.50}\n'), { name: 'l.jsonl' });
     const job = join(named, Buffer.from('id,city\n1,Oslo\n'), { on: 'id', select: 'l.big,x,city' });
     expect(await job.toArray()).toEqual([{ big: 9007199254740993n, x: 1.5, city: 'Oslo' }]);
+  });
+
+  test.each(['k', 2, '2=k'])("a job's blank keys match nothing if they may be from text, on %s", async (on) => {
+    const at = filesAt({ 'l.csv': 'id,k,note\n1,,\n2,\\N,\n3,x,\n' });
+    const keys = ['', '\\N', 'x'].map((k) => ({ id: { k: '' }, k }));
+    const all = (rows) => join(rows, [], { on: 'id', type: 'anti' });
+    expect(await join(all(at('l.csv')), keys, { on, type: 'semi' }).toArray()).toEqual([{ id: '3', k: 'x', note: '' }]);
+    expect(await join(all(keys), keys, { on, type: 'semi' }).toArray()).toEqual(keys);
   });
 
   test('objects are written as text', async () => {
