@@ -72,6 +72,19 @@
       <artifactId>hadoop-streaming</artifactId>
       <version>${hadoop.version}</version>
     </dependency>
+
+    <!-- Only for its build of Hadoop's native library, which Apache does not put on Maven Central. -->
+    <dependency>
+      <groupId>io.trino.hadoop</groupId>
+      <artifactId>hadoop-apache</artifactId>
+      <version>3.3.5-3</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

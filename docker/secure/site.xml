@@ -65,9 +65,13 @@
     <value>true</value>
   </property>
 
-  <!-- On a secure cluster, reading a task's logs needs Hadoop's native library. -->
+  <!-- By default YARN leaves memory limits to cgroups, even where it has none. Here it holds containers to them. -->
   <property>
-    <name>yarn.log-aggregation-enable</name>
+    <name>yarn.nodemanager.resource.memory.enforced</name>
     <value>false</value>
+  </property>
+  <property>
+    <name>yarn.nodemanager.container-monitor.interval-ms</name>
+    <value>500</value>
   </property>
 </configuration>
