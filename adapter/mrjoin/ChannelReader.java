@@ -20,16 +20,17 @@ import org.apache.hadoop.streaming.io.OutputReader;
 
 /**
  * Reads a task's stdout as records of a channel's name and some bytes. "shuffle" has lines for the reducers, and
- * "record" one key for them, of any bytes. "fault" says why the task fails, and "end" that its output is whole. Any
- * other name is that of a file in the job's output, which gets the bytes as they are, and is kept only if the attempt
- * succeeds.
+ * "record" one key for them, of any bytes. "read" asks for input, "fault" says why the task fails, and "end" that its
+ * output is whole. Any other name is that of a file in the job's output, which gets the bytes as they are, and is kept
+ * only if the attempt succeeds.
  */
 public final class ChannelReader extends OutputReader<Text, NullWritable> {
-  /** Adds this reader to Streaming's, under the name "channels". */
+  /** Adds this reader to Streaming's, under the name "channels", and the writer "ranges". */
   public static final class Resolver extends IdentifierResolver {
     @Override
     public void resolve(String name) {
-      super.resolve(name.equals("channels") ? KEY_ONLY_TEXT_ID : name);
+      super.resolve(name.equals("channels") ? KEY_ONLY_TEXT_ID : name.equals("ranges") ? RAW_BYTES_ID : name);
+      if (name.equals("ranges")) setInputWriterClass(PromptWriter.class);
       if (name.equals("channels")) setOutputReaderClass(ChannelReader.class);
     }
   }
@@ -51,7 +52,12 @@ public final class ChannelReader extends OutputReader<Text, NullWritable> {
 
   @Override
   public boolean readKeyValue() throws IOException {
-    while (at == linesEnd) if (!readRecord()) return false;
+    try {
+      while (at == linesEnd) if (!readRecord()) return false;
+    } catch (Throwable error) {
+      ReadRequests.of(job).add(ReadRequests.GONE);
+      throw error;
+    }
     // Only LF ends a line. Hadoop's own reader would end one at a lone CR too.
     int end = isOneKey ? linesEnd : at;
     while (!isOneKey && bytes[end] != '\n') end++;
@@ -70,6 +76,9 @@ public final class ChannelReader extends OutputReader<Text, NullWritable> {
         isOneKey = channel.equals("record");
         at = 0;
         linesEnd = length;
+        return true;
+      case "read":
+        ReadRequests.of(job).add(new String(bytes, 0, length, UTF_8));
         return true;
       case "end":
         for (OutputStream file : files.values()) file.close();
@@ -95,7 +104,9 @@ public final class ChannelReader extends OutputReader<Text, NullWritable> {
 
   private OutputStream fileOf(String channel) throws IOException {
     if (!files.containsKey(channel)) {
-      String name = String.format(Locale.ROOT, "%s-%05d", channel, job.getInt("mapreduce.task.partition", 0));
+      // The task's number goes before the name's ending, if it has one.
+      String number = String.format(Locale.ROOT, "-%05d", job.getInt("mapreduce.task.partition", 0));
+      String name = channel.replaceFirst("(?=\\.)|$", number);
       files.put(channel, create(new Path(FileOutputFormat.getWorkOutputPath(job), name)));
     }
     return files.get(channel);

@@ -18,7 +18,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import javax.crypto.KeyGenerator;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapred.JobClient;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 
@@ -29,10 +33,12 @@ import org.apache.hadoop.util.ToolRunner;
 public final class Client {
   private static final int THREADS = 8;
 
+  private final Configuration conf;
   private final FileRequests files;
   private final Map<String, Tool> jobs = new ConcurrentHashMap<>();
 
   private Client(Configuration conf) {
+    this.conf = conf;
     files = new FileRequests(conf);
   }
 
@@ -78,6 +84,7 @@ public final class Client {
     try {
       String verb = request.text(1);
       if (verb.equals("submit")) submit(request);
+      else if (verb.equals("warmUp")) warmUp();
       else if (verb.equals("status")) reply.add((Object[]) ((Callable<?>) jobs.get(request.text(2))).call());
       else if (verb.equals("kill")) ((Closeable) jobs.remove(request.text(2))).close();
       else files.answer(request, reply);
@@ -93,6 +100,14 @@ public final class Client {
     return null;
   }
 
+  /** Loads what submitting a job needs, while the driver is still reading its tables. It reaches no server. */
+  private void warmUp() throws Exception {
+    JobConf job = new JobConf(conf);
+    new JobClient(job).close();
+    job.writeXml(new IOUtils.NullOutputStream());
+    KeyGenerator.getInstance("HmacSHA1").generateKey();
+  }
+
   /** The arguments are a name to ask about the job by, the streaming jar, and what `hadoop jar` would pass to it. */
   private void submit(Fields request) throws Exception {
     URL own = Client.class.getProtectionDomain().getCodeSource().getLocation();
@@ -104,6 +119,9 @@ public final class Client {
     String[] arguments = new String[request.size() - 4];
     for (int at = 0; at < arguments.length; at++) arguments[at] = request.text(at + 4);
     jobs.put(request.text(2), job);
-    if (ToolRunner.run(new Configuration(), job, arguments) != 0) throw new IOException("Streaming refused its options");
+    // A copy, as a new one would parse Hadoop's files again.
+    Configuration jobConf = new Configuration(conf);
+    jobConf.setClassLoader(loader);
+    if (ToolRunner.run(jobConf, job, arguments) != 0) throw new IOException("Streaming refused its options");
   }
 }

@@ -26,11 +26,16 @@ final class FileRange implements Closeable {
   long left;
 
   FileRange(Fields fields, int at) {
+    this(fields, at, fields.number(at + 3), fields.number(at + 4));
+  }
+
+  /** Another range of the same file. */
+  FileRange(Fields fields, int at, long start, long length) {
     path = new Path(fields.text(at));
     size = fields.number(at + 1);
     modified = fields.number(at + 2);
-    start = fields.number(at + 3);
-    length = fields.number(at + 4);
+    this.start = start;
+    this.length = length;
     left = length;
   }
 

@@ -23,9 +23,10 @@ import org.apache.hadoop.mapreduce.security.TokenCache;
 /**
  * Gives each task the ranges of files that the driver chose for it, byte for byte. The job's one input is the list of
  * splits. A task gets the record "range" with the driver's label, then records "bytes", and so on for each range.
+ * A range that is marked "asked" has no bytes of its own: the task asks for any of its file's, until it is done.
  */
 public final class RangeInputFormat implements InputFormat<BytesWritable, BytesWritable> {
-  private static final int STRIDE = FileRange.FIELDS + 1;
+  private static final int STRIDE = FileRange.FIELDS + 2;
   private static final int RECORD_BYTES = 1 << 18;
 
   @Override
@@ -92,6 +93,7 @@ public final class RangeInputFormat implements InputFormat<BytesWritable, BytesW
     private final JobConf job;
     private FileRange range;
     private int at;
+    private boolean isAsked;
     private long position;
 
     Reader(Split split, JobConf job) {
@@ -104,8 +106,18 @@ public final class RangeInputFormat implements InputFormat<BytesWritable, BytesW
     public boolean next(BytesWritable key, BytesWritable value) throws IOException {
       if (range != null && range.left > 0) return nextBytes(key, value);
       close();
+      if (isAsked) {
+        String request = ReadRequests.of(job).take();
+        if (request.equals(ReadRequests.GONE)) return false;
+        if (!request.equals(ReadRequests.DONE)) {
+          String[] numbers = request.split(" ");
+          range = new FileRange(fields, at - STRIDE, Long.parseLong(numbers[0]), Long.parseLong(numbers[1]));
+          return nextBytes(key, value);
+        }
+      }
       if (at == fields.size()) return false;
-      range = new FileRange(fields, at);
+      isAsked = fields.text(at + FileRange.FIELDS + 1).equals("asked");
+      range = isAsked ? null : new FileRange(fields, at);
       set(key, "range");
       set(value, fields.text(at + FileRange.FIELDS));
       at += STRIDE;
@@ -122,6 +134,7 @@ public final class RangeInputFormat implements InputFormat<BytesWritable, BytesW
         set(key, Failures.kindOf(error));
         set(value, Failures.reasonOf(error));
         range.left = 0;
+        isAsked = false;
         at = fields.size();
       }
       return true;
@@ -149,7 +162,7 @@ public final class RangeInputFormat implements InputFormat<BytesWritable, BytesW
 
     @Override
     public float getProgress() {
-      return length == 0 ? 1 : (float) position / length;
+      return position >= length ? 1 : (float) position / length;
     }
 
     @Override

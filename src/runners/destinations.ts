@@ -11,6 +11,7 @@ import type { HdfsOutput } from '../storage/hadoop/hdfs-output.js';
 import { checkNotAnInput, streamTarget } from '../storage/local/output.js';
 import { fileSystemOf, isHadoopPath } from '../storage/schemes.js';
 import { DISCARD, type Sink, streamSink } from '../storage/sink.js';
+import { partEnding } from '../tasks/side-files.js';
 
 /** A path, `-` for standard output, or a caller's stream. Without one, the output is dropped. */
 export type OutputPath = string | Writable | undefined;
@@ -84,7 +85,7 @@ export async function openDestinations(
   const open = async (target?: Target, header?: Uint8Array, format: FormatSpec = INNER): Promise<Sink> => {
     if (target === undefined) return DISCARD;
     const top = Buffer.concat([...('bom' in format ? [BYTE_ORDER_MARK] : []), ...(header ? [header] : [])]);
-    const file = await target.open(top.length > 0 ? top : undefined, overwrite);
+    const file = await target.open(top.length > 0 ? top : undefined, overwrite, partEnding(format));
     const output = unlessClosed(inFormat(file, format));
     outputs.push(output);
     return output;

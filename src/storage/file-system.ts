@@ -37,7 +37,8 @@ export interface FileSystem {
 export interface Target {
   /** The same for every name of one place. A stream has none, since outputs may share it. */
   readonly place?: string;
-  open(header: Uint8Array | undefined, overwrite: boolean): Promise<Output>;
+  /** If the output is a folder, the names of its parts have `partEnding`. */
+  open(header: Uint8Array | undefined, overwrite: boolean, partEnding?: string): Promise<Output>;
 }
 
 /** Nothing of it is in its place before `commit`, unless it is a stream. The end of the run removes a draft. */

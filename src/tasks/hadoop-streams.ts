@@ -1,9 +1,11 @@
 // The standard input and output of a task that the driver started on Hadoop. The adapter is at their other ends.
 import { readSync, writeFileSync } from 'node:fs';
 import { asJoinError } from '../base/errors.js';
-import { ByteReader } from '../storage/byte-reader.js';
+import { ByteReader, readChunks } from '../storage/byte-reader.js';
+import type { ByteRange } from '../storage/file-system.js';
 import { failureOf } from '../storage/hadoop/failures.js';
 import { encodeField, isAtEnd, readExactly, readField, readLength } from '../storage/hadoop/fields.js';
+import type { Origin } from '../storage/source.js';
 import { splitName } from './task.js';
 
 /** What a task is told of each range of a file that it is given. */
@@ -14,6 +16,8 @@ export interface RangeLabel {
   headerless: boolean;
   start: number;
   length: number;
+  /** Set for a format that seeks. The task is then sent only what it asks for, from anywhere in the file. */
+  fileSize?: number;
 }
 
 /** A task has nothing else to do while it waits, so it reads straight into the caller's buffer. */
@@ -24,30 +28,81 @@ export const standardInput = (): ByteReader =>
     async () => {},
   );
 
+/** A range's bytes, or else its whole file, to read any part of. */
+export type GivenRange = { label: RangeLabel } & ({ reader: ByteReader } | { file: Origin });
+
 /** Each reader has to be read to its end. See adapter/mrjoin/RangeInputFormat.java. */
-export async function* readRanges(input = standardInput()): AsyncGenerator<{ label: RangeLabel; reader: ByteReader }> {
+export async function* readRanges(input = standardInput()): AsyncGenerator<GivenRange> {
   while (!(await isAtEnd(input))) {
     await readField(input);
     const label = JSON.parse(String(await readField(input))) as RangeLabel;
-    let left = label.length;
-    let leftInRecord = 0;
-    const read = async (into: Buffer): Promise<number> => {
-      if (left === 0) return 0;
-      if (leftInRecord === 0) {
-        const kind = String(await readField(input));
-        if (kind !== 'bytes') throw failureOf(kind, String(await readField(input)), label.name);
-        leftInRecord = await readLength(input);
-      }
-      const { length } = await readExactly(input, into.subarray(0, leftInRecord));
-      leftInRecord -= length;
-      left -= length;
-      return length;
-    };
-    yield { label, reader: new ByteReader(splitName(label.name, label.start), read, async () => {}) };
+    if (label.fileSize === undefined) {
+      const read = recordsOf(input, label.length, label.name);
+      yield { label, reader: new ByteReader(splitName(label.name, label.start), read, async () => {}) };
+    } else {
+      const file = new AskedFile(label.name, label.fileSize, input);
+      yield { label, file };
+      await file.leave();
+    }
   }
 }
 
-/** The channel is `shuffle`, `record`, `fault`, `end` or a file's name. See adapter/mrjoin/ChannelReader.java. */
+/** Reads so many bytes out of the adapter's records. */
+function recordsOf(input: ByteReader, length: number, file: string): (into: Buffer) => Promise<number> {
+  let left = length;
+  let leftInRecord = 0;
+  return async (into) => {
+    if (left === 0) return 0;
+    if (leftInRecord === 0) {
+      const kind = String(await readField(input));
+      if (kind !== 'bytes') throw failureOf(kind, String(await readField(input)), file);
+      leftInRecord = await readLength(input);
+    }
+    const { length } = await readExactly(input, into.subarray(0, leftInRecord));
+    leftInRecord -= length;
+    left -= length;
+    return length;
+  };
+}
+
+const LARGEST_REQUEST_BYTES = 1 << 23;
+
+/** A file whose bytes the adapter sends as they are asked for. */
+class AskedFile implements Origin {
+  /** Answers share one stream, so each is read whole before the next is asked for. */
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly name: string,
+    readonly size: number,
+    private readonly input: ByteReader,
+  ) {}
+
+  async open(range: ByteRange = { start: 0, end: this.size }): Promise<ByteReader> {
+    return readChunks(this.name, this.pieces(range.start, Math.min(range.end, this.size)), async () => {});
+  }
+
+  async leave(): Promise<void> {
+    await this.turn;
+    send('read');
+  }
+
+  private async *pieces(start: number, end: number): AsyncGenerator<Buffer> {
+    for (let at = start; at < end; at += LARGEST_REQUEST_BYTES) {
+      const piece = this.turn.then(() => this.read(at, Math.min(end - at, LARGEST_REQUEST_BYTES)));
+      this.turn = piece;
+      yield await piece;
+    }
+  }
+
+  private read(start: number, length: number): Promise<Buffer> {
+    send('read', `${start} ${length}`);
+    const answer = new ByteReader(this.name, recordsOf(this.input, length, this.name), async () => {});
+    return readExactly(answer, Buffer.allocUnsafe(length));
+  }
+}
+
+/** The channel is `shuffle`, `record`, `read`, `fault`, `end` or a file's name. See adapter/mrjoin/ChannelReader.java. */
 export function send(channel: string, bytes: Uint8Array | string = ''): void {
   const [length, content] = encodeField(bytes);
   try {

@@ -22,11 +22,11 @@ export async function runTask<Input>(
   work: Work<Input>,
   spec?: TaskSpec,
 ) {
-  const output = spec?.onHadoop
-    ? hadoopOutput(role, spec.blocks ? 'record' : 'shuffle')
-    : localOutput(role, !spec?.finishes);
   const isMapOnly = spec?.buildFile !== undefined || Boolean(spec?.finishes);
   const givesResult = role === (isMapOnly ? 'map' : 'reduce');
+  const output = spec?.onHadoop
+    ? hadoopOutput(role, spec.blocks ? 'record' : 'shuffle', givesResult ? spec.job.outputs[RESULT] : undefined)
+    : localOutput(role, !spec?.finishes);
   const rows = givesResult ? output.result : output.shuffle;
   const write = async (chunks: Iterable<Chunk>): Promise<void> => {
     for (const { channel, bytes } of chunks) {
@@ -36,8 +36,6 @@ export async function runTask<Input>(
     }
   };
 
-  // As in any job, a task with no rows to give still has its part file.
-  if (spec?.onHadoop && givesResult) await rows.write(new Uint8Array(0));
   if (spec) {
     for await (const input of inputs) await write(work.take(input));
   } else {

@@ -1,8 +1,11 @@
 // What a task has for the driver beside its result: unmatched rows, and notes for the report.
 import { join } from 'node:path';
+import type { FormatSpec } from '../formats/format.js';
+import { assembled } from '../formats/formats.js';
+import { isTypedName } from '../formats/names.js';
 import { RESULT } from '../operators/outputs.js';
 import { SIDE_PREFIX } from '../storage/names.js';
-import { type ClosableSink, fileSink, type Sink, streamSink } from '../storage/sink.js';
+import { type ClosableSink, DISCARD, fileSink, type Sink, streamSink } from '../storage/sink.js';
 import { send } from './hadoop-streams.js';
 
 /** The environment variable that names the folder for them outside Hadoop. */
@@ -49,14 +52,27 @@ export function localOutput(role: Role, hasNotes: boolean): TaskOutput {
   };
 }
 
-/** All goes through the task's own output. The adapter writes the files, and numbers them by task. */
-export function hadoopOutput(role: Role, shuffle: 'shuffle' | 'record'): TaskOutput {
+/** Other programs go by a part's ending. Delimited text has none, as in any job. */
+export const partEnding = ({ name }: FormatSpec): string => (isTypedName(name) ? `.${name}` : '');
+
+/**
+ * All goes through the task's own output. The adapter writes the files, and numbers them by task. `format` is that of
+ * the task's part, if it gives one.
+ */
+export function hadoopOutput(role: Role, shuffle: 'shuffle' | 'record', format?: FormatSpec): TaskOutput {
   const sinkOf = (channel: string): Sink => ({ write: async (bytes) => send(channel, bytes) });
+  const part = format && sinkOf(channelFile(RESULT) + partEnding(format));
+  const result = part && assembled(part, format);
   return {
     shuffle: sinkOf(shuffle),
-    result: sinkOf(channelFile(RESULT)),
+    result: result ?? DISCARD,
     takesNotes: true,
     sideFile: (name) => sinkOf(`${HADOOP_SIDE_FOLDER}/${name}-${role}`),
-    close: async () => send('end'),
+    async close() {
+      // As in any job, a task with no rows to give still has its part file.
+      await part?.write(new Uint8Array(0));
+      await result?.close();
+      send('end');
+    },
   };
 }

@@ -34,6 +34,7 @@ export class FileCutter {
   ) {}
 
   readonly likelyCuts: FindCuts = async (input, places) => {
+    if (seeks(input.format)) return places;
     const { cutter, first } = await this.open(input);
     const cuts: number[] = [];
     if (!cutter) return cuts;
@@ -98,7 +99,6 @@ export class FileCutter {
   /** A file whose rows may end in a lone CR, or whose columns are in another order, has no cutter: only its start tells. */
   private async open(input: MapInput): Promise<{ cutter?: Cutter; first: RowStart }> {
     const { format } = input;
-    if (seeks(format)) return { first: { offset: 0, line: 1 } };
     if (format.name !== 'delimited') return { cutter: lineCutter(input.name, Infinity), first: { offset: 0, line: 1 } };
     const reader = await this.files.open(input.file);
     try {

@@ -60,6 +60,7 @@ export class Jobs {
     readonly result?: HdfsOutput,
   ) {
     this.files = HadoopFiles.of(scope);
+    HadoopClient.of(scope).warmUp();
   }
 
   /** Starts on what every job needs, so that it is there by the time that the tables have been read. */
@@ -130,6 +131,7 @@ export class Jobs {
     const name = `job-${++this.count}`;
     const sums = splits.length > MOST_COUNTS_READ;
     const matchCounts = order.spec.buildFile === undefined ? undefined : sums ? 'summed' : 'each';
+    const reducers = matchCounts === 'summed' ? 1 : order.reducers;
     const shipment = new Shipment(`${local}/${name}`);
     const made = {
       [SPEC_FILE]: [Buffer.from(encodeSpec({ ...order.spec, files: [], matchCounts, onHadoop: true }))],
@@ -140,7 +142,8 @@ export class Jobs {
       name: this.name,
       adapter: shipment.pathOf(ADAPTER_JAR),
       files: [
-        ...(['mrjoin-map', 'mrjoin-reduce'] as const).map((bundle) => shipment.pathOf(bundlePath(bundle))),
+        shipment.pathOf(bundlePath('mrjoin-map')),
+        ...(reducers > 0 ? [shipment.pathOf(bundlePath('mrjoin-reduce'))] : []),
         ...Object.entries(made).map(([file, parts]) => shipment.pathOfBytes(file, parts)),
         ...(node ? [`${shipment.pathOf(node)}#${SHIPPED_NODE}`] : []),
       ],
@@ -148,7 +151,7 @@ export class Jobs {
       splits: shipment.pathOfBytes('splits', encodeSplits(splits)),
       output: `${work}/${name}`,
       faults: `${work}/${name}-faults`,
-      reducers: matchCounts === 'summed' ? 1 : order.reducers,
+      reducers,
       shufflesBlocks: order.spec.blocks !== undefined,
       heapShare: heapShare(properties),
       properties,

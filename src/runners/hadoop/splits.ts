@@ -1,5 +1,6 @@
 // Deals a job's input out to its mappers: a large file is cut at row ends, and small ones share a task.
 import type { FormatSpec } from '../../formats/format.js';
+import { seeks } from '../../formats/formats.js';
 import { codecOf } from '../../storage/codecs.js';
 import type { ByteRange } from '../../storage/file-system.js';
 import { encodeList } from '../../storage/hadoop/fields.js';
@@ -26,7 +27,11 @@ const SLACK = 1.1;
 /** Opening a file takes about as long as mapping this much. */
 const OPENING_BYTES = 64 << 10;
 
-const textBytes = ({ file }: MapInput, bytes = file.size): number => bytes * (codecOf(file.path)?.usualRatio ?? 1);
+/** A byte of Parquet is about twice the work of a byte of text. */
+const COLUMNAR_RATIO = 2;
+
+const textBytes = ({ file, format }: MapInput, bytes = file.size): number =>
+  bytes * (seeks(format) ? COLUMNAR_RATIO : (codecOf(file.path)?.usualRatio ?? 1));
 
 /** Hadoop's own properties have their usual meanings. */
 export function splitBytes(inputs: MapInput[], properties: Record<string, string>): number {
@@ -44,7 +49,7 @@ export async function planSplits(inputs: MapInput[], bytes: number, findCuts: Fi
   let filled = 0;
   for (const input of inputs.filter(({ file }) => file.size > 0)) {
     const { size, path } = input.file;
-    const count = codecOf(path) ? 1 : Math.ceil(size / bytes - (SLACK - 1));
+    const count = codecOf(path) ? 1 : Math.ceil(textBytes(input) / bytes - (SLACK - 1));
     const places = Array.from({ length: count - 1 }, (_, index) => Math.floor((size * (index + 1)) / count));
     const cuts = places.length > 0 ? await findCuts(input, places) : [];
     const ends = [...new Set([...cuts.filter((cut) => cut > 0), size])].sort((a, b) => a - b);
@@ -67,9 +72,10 @@ export const encodeSplits = (splits: Split[]): Buffer[] => [
   encodeList([splits.length]),
   ...splits.map((split) =>
     encodeList(
-      split.flatMap(({ input: { file, name, table, headerless }, start, end }) => {
-        const label: RangeLabel = { name, table, headerless, start, length: end - start };
-        return [...rangeFields(file, { start, end }), JSON.stringify(label)];
+      split.flatMap(({ input: { file, format, name, table, headerless }, start, end }) => {
+        const fileSize = seeks(format) ? file.size : undefined;
+        const label: RangeLabel = { name, table, headerless, start, length: end - start, fileSize };
+        return [...rangeFields(file, { start, end }), JSON.stringify(label), seeks(format) ? 'asked' : 'sent'];
       }),
     ),
   ),

@@ -1,4 +1,5 @@
 // The arguments for Hadoop Streaming, as a pure function: the runner submits them and --explain shows them.
+import { BULK_TRANSFER } from '../../storage/hadoop/client.js';
 import { PARTITION_DIGITS } from '../../tasks/blocks/block-format.js';
 import { KEY_PARTITIONER } from '../../tasks/job-checks.js';
 
@@ -30,6 +31,8 @@ export function streamingArguments(job: StreamingJob): string[] {
   const properties = {
     'mapreduce.job.name': job.name,
     'mapreduce.job.heap.memory-mb.ratio': job.heapShare.toFixed(2),
+    ...JVM_OPTIONS,
+    ...BULK_TRANSFER,
     ...job.properties,
     // The result depends on those below, so they come after the user's.
     'mapreduce.job.reduces': String(reducers),
@@ -38,10 +41,12 @@ export function streamingArguments(job: StreamingJob): string[] {
     ...CHANNELS,
     ...(reducers > 0 && { 'stream.reduce.input': 'keyonlytext', ...shuffle.properties }),
   };
+  // Hadoop's name for what -libjars gives, which would replace it.
+  const jars = [job.adapter, ...(job.properties.tmpjars ? [job.properties.tmpjars] : [])];
   const task = (program: string): string => `/bin/sh ${LAUNCHER_FILE} ${program} --job @${SPEC_FILE}`;
   return [
     ...Object.entries(properties).flatMap(([name, value]) => ['-D', `${name}=${value}`]),
-    ...['-libjars', job.adapter, '-files', job.files.join(',')],
+    ...['-libjars', jars.join(','), '-files', job.files.join(',')],
     ...(archives.length > 0 ? ['-archives', archives.join(',')] : []),
     ...['-inputformat', 'mrjoin.RangeInputFormat', '-input', `file://${job.splits}`],
     // Tasks write their files through the adapter, so Hadoop's own writer is never to make one.
@@ -52,9 +57,29 @@ export function streamingArguments(job: StreamingJob): string[] {
   ];
 }
 
+/** A JVM reserves over a gigabyte for classes and code, which YARN may count against its container. */
+const SMALL_RESERVATIONS = '-XX:CompressedClassSpaceSize=96m -XX:ReservedCodeCacheSize=64m';
+
+/**
+ * A task's JVM mostly moves bytes, and would spend a third of its time optimizing code that it has finished with. What
+ * is really hot, such as a cipher or the sort, still passes these thresholds, which are 50 times the usual.
+ */
+const LATE_OPTIMIZER = [
+  '-XX:Tier4InvocationThreshold=250000',
+  '-XX:Tier4MinInvocationThreshold=30000',
+  '-XX:Tier4CompileThreshold=750000',
+  '-XX:Tier4BackEdgeThreshold=2000000',
+].join(' ');
+
+/** The adapter puts these before the site's own options. */
+const JVM_OPTIONS = {
+  'mrjoin.am.java.opts': SMALL_RESERVATIONS,
+  'mrjoin.task.java.opts': `${SMALL_RESERVATIONS} ${LATE_OPTIMIZER}`,
+};
+
 const CHANNELS = {
   'stream.io.identifier.resolver.class': 'mrjoin.ChannelReader$Resolver',
-  'stream.map.input': 'rawbytes',
+  'stream.map.input': 'ranges',
   'stream.map.output': 'channels',
   'stream.reduce.output': 'channels',
 };

@@ -10,7 +10,8 @@ import { isHidden } from '../../storage/names.js';
 import { noNodeError } from './ship-node.js';
 import { type StreamingJob, streamingArguments } from './streaming-command.js';
 
-const POLL_MS = 200;
+/** A job's end is seen within a hundredth of its time, or within these. */
+const POLL_MS = { least: 50, most: 3000 };
 const FAULTS_READ = 20;
 
 /** However the run ends, the job does not outlive it: the client kills it. */
@@ -19,6 +20,7 @@ export async function submit(jar: string, job: StreamingJob, phase: string, scop
   const key = posix.basename(job.output);
   scope.progress({ phase: `${phase}: submitting`, done: 0, unit: 'percent' });
   await client.request('submit', [key, jar, ...streamingArguments(job)]).catch(rethrowAs('start'));
+  const started = performance.now();
   let lastAttempt: string | undefined;
   for (;;) {
     const status = await client.request('status', [key]).catch(rethrowAs('follow'));
@@ -36,7 +38,8 @@ export async function submit(jar: string, job: StreamingJob, phase: string, scop
       throw lasting.error;
     }
     if (ended) throw (state === 'FAILED' && faults[0]?.error) || endedError(id, state, whyEnded, lastAttempt);
-    await sleep(POLL_MS, undefined, { signal: scope.signal });
+    const pause = Math.min(Math.max((performance.now() - started) / 100, POLL_MS.least), POLL_MS.most);
+    await sleep(pause, undefined, { signal: scope.signal });
   }
 }
 

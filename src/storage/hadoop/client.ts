@@ -17,6 +17,13 @@ import { isPlainPath } from './paths.js';
 const LINES_QUOTED = 5;
 const STACK_FRAME = /^\s+(at |\.\.\. )/;
 
+/** Hadoop copies files 4 KB at a time, and hands each 64 KB of a write through three threads. */
+export const BULK_TRANSFER = {
+  'io.file.buffer.size': String(128 << 10),
+  'dfs.client-write-packet-size': String(512 << 10),
+  'dfs.client.write.max-packets-in-flight': '16',
+};
+
 interface Connection {
   socket: Socket;
   replies: ByteReader;
@@ -72,6 +79,11 @@ export class HadoopClient {
     return reply.slice(1);
   }
 
+  /** For a run that will submit a job. Whatever goes wrong here goes wrong again then, and is reported. */
+  warmUp(): void {
+    this.request('warmUp', ['']).catch(() => {});
+  }
+
   private async start(): Promise<Socket> {
     const secret = randomBytes(16);
     const server = createServer({ noDelay: true });
@@ -88,7 +100,8 @@ export class HadoopClient {
     try {
       await once(server.listen(0, '127.0.0.1'), 'listening');
       const { port } = server.address() as AddressInfo;
-      const died = this.launch(encodeList([port, secret, ...Object.entries(this.properties).flat()]));
+      const properties = Object.entries({ ...BULK_TRANSFER, ...this.properties });
+      const died = this.launch(encodeList([port, secret, ...properties.flat()]));
       const { socket, replies } = await Promise.race([greeted, died]);
       this.socket = socket;
       // However the replies end, the JVM's own end says why.

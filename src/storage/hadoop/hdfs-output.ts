@@ -19,6 +19,7 @@ const storeOf = (uri: string): string => (/^(s?webhdfs|hdfs|viewfs):/i.test(uri)
  */
 export class HdfsOutput implements Target, Output {
   private header?: Uint8Array;
+  private ownPart = DRIVER_PART;
   private work?: Promise<string>;
   private adopted?: string;
   private rows?: Promise<ClosableSink>;
@@ -48,8 +49,9 @@ export class HdfsOutput implements Target, Output {
     return new HdfsOutput(uri, existing !== undefined, files);
   }
 
-  async open(header: Uint8Array | undefined): Promise<Output> {
+  async open(header: Uint8Array | undefined, _overwrite: boolean, partEnding = ''): Promise<Output> {
     this.header = header;
+    this.ownPart = DRIVER_PART + partEnding;
     return this;
   }
 
@@ -70,7 +72,7 @@ export class HdfsOutput implements Target, Output {
 
   async write(bytes: Uint8Array): Promise<void> {
     if (bytes.length === 0) return;
-    this.rows ??= this.workFolder().then((work) => this.files.sink(`${work}/${DRIVER_PART}`));
+    this.rows ??= this.workFolder().then((work) => this.files.sink(`${work}/${this.ownPart}`));
     await (await this.rows).write(bytes);
   }
 
@@ -82,9 +84,9 @@ export class HdfsOutput implements Target, Output {
     if (this.header) await add(HEADER_PART, this.header);
     if (this.rows) {
       await (await this.rows).close();
-      await this.files.rename(`${await this.work}/${DRIVER_PART}`, `${draft}/${DRIVER_PART}`);
+      await this.files.rename(`${await this.work}/${this.ownPart}`, `${draft}/${this.ownPart}`);
     } else if (!this.adopted) {
-      await add(DRIVER_PART);
+      await add(this.ownPart);
     }
   }
 

@@ -1,13 +1,13 @@
 // mrjoin-map, as the driver starts it: finds its input, and which table each row of it belongs to.
 import { JoinError } from '../../base/errors.js';
 import { oneBuffer } from '../../formats/blocks.js';
-import { INNER } from '../../formats/format.js';
+import { type FilePart, INNER } from '../../formats/format.js';
 import { formatOf } from '../../formats/formats.js';
-import type { ByteReader } from '../../storage/byte-reader.js';
+import { ByteReader } from '../../storage/byte-reader.js';
 import { decompressed } from '../../storage/codecs.js';
 import { openFile, openStandardInput, openStored } from '../../storage/local/read.js';
 import { followsHeaderPart } from '../../storage/names.js';
-import { fileOrigin, type Origin } from '../../storage/source.js';
+import { fileOrigin } from '../../storage/source.js';
 import { readRanges } from '../hadoop-streams.js';
 import { checkGrouping, checkShuffleSettings } from '../job-checks.js';
 import { fail } from '../main.js';
@@ -36,12 +36,9 @@ export async function mapperMain(args: string[]): Promise<void> {
   }
 }
 
-interface Part {
+interface Part extends FilePart {
   table: number;
   reader: ByteReader;
-  headerless?: boolean;
-  startsFile?: boolean;
-  file?: Origin;
 }
 
 async function* driverInputs(spec: TaskSpec): AsyncGenerator<MapInput> {
@@ -57,9 +54,14 @@ async function* driverInputs(spec: TaskSpec): AsyncGenerator<MapInput> {
 }
 
 async function* rangesFromHadoop(): AsyncGenerator<Part> {
-  for await (const { label, reader } of readRanges()) {
-    const { name, table, headerless, start } = label;
-    const text = await decompressed(reader, name);
+  for await (const given of readRanges()) {
+    const { name, table, headerless, start, length } = given.label;
+    if ('file' in given) {
+      const reader = ByteReader.of(name, Buffer.alloc(0));
+      yield { table, reader, file: given.file, range: { start, end: start + length } };
+      continue;
+    }
+    const text = await decompressed(given.reader, name);
     if (start === 0) await refuseUtf16(text);
     yield { table, reader: text, headerless, startsFile: start === 0 };
   }

@@ -10,8 +10,9 @@ const jobs = new Map();
 
 const requests = {
   ...fileRequests,
+  warmUp() {},
   submit(key, _jar, ...args) {
-    const job = new Job(args.map(String));
+    const job = new Job(args.map(String), log);
     jobs.set(String(key), job);
     log({ verb: 'job', args: args.map(String), mappers: job.splits.length });
   },
@@ -19,10 +20,10 @@ const requests = {
   kill: (key) => void jobs.delete(String(key)),
 };
 
-function answer([id, verb, ...fields]) {
+async function answer([id, verb, ...fields]) {
   log({ verb: String(verb), path: String(fields[0]) });
   try {
-    return [id, 'ok', ...(requests[verb](...fields) ?? [])];
+    return [id, 'ok', ...((await requests[verb](...fields)) ?? [])];
   } catch (error) {
     return [id, kindOf(error), error.message];
   }
@@ -36,20 +37,10 @@ log({ verb: 'start', properties: properties.map(String) });
 const socket = connect(Number(port), '127.0.0.1');
 socket.write(secret);
 
-let unread = Buffer.alloc(0);
+const unread = new Cursor(Buffer.alloc(0));
 socket.on('data', (chunk) => {
-  unread = Buffer.concat([unread, chunk]);
-  for (;;) {
-    const cursor = new Cursor(unread);
-    let request;
-    try {
-      request = cursor.list();
-    } catch {
-      return;
-    }
-    unread = unread.subarray(cursor.at);
-    socket.write(list(answer(request)));
-  }
+  unread.add(chunk);
+  for (const request of unread.whole(() => unread.list())) answer(request).then((reply) => socket.write(list(reply)));
 });
 socket.on('error', () => {});
 socket.on('close', () => {

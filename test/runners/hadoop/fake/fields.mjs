@@ -17,6 +17,25 @@ export class Cursor {
     this.bytes = bytes;
   }
 
+  /** Drops what has been taken. */
+  add(chunk) {
+    this.bytes = Buffer.concat([this.bytes.subarray(this.at), chunk]);
+    this.at = 0;
+  }
+
+  /** Takes as many things as have come whole. */
+  *whole(take) {
+    for (;;) {
+      const { at } = this;
+      try {
+        yield take();
+      } catch {
+        this.at = at;
+        return;
+      }
+    }
+  }
+
   int() {
     this.at += 4;
     return this.bytes.readInt32BE(this.at - 4);

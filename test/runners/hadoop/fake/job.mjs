@@ -1,8 +1,10 @@
 // Runs a Streaming job's real mappers and reducers, one after another, as the adapter would feed and read them.
 // `-D fake.trouble=` stall, refuse, touch (the inputs), lose (a task) or crash (each first attempt) makes trouble.
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { PassThrough, Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import { Cursor, field } from './fields.mjs';
 import { append, fileRequests, kindOf, localPath } from './files.mjs';
@@ -10,12 +12,33 @@ import { append, fileRequests, kindOf, localPath } from './files.mjs';
 const ATTEMPTS = 2;
 const RECORD_BYTES = 5000;
 
+/** Feeds a task, passing on its requests to read, and gives all that it wrote. */
+async function converse(child, inputOf) {
+  const requests = new PassThrough({ objectMode: true });
+  const each = requests[Symbol.asyncIterator]();
+  const input = Readable.from(inputOf(async () => (await each.next()).value ?? ''));
+  input.pipe(child.stdin).on('error', () => {});
+  child.stderr.resume();
+  const chunks = [];
+  const cursor = new Cursor(Buffer.alloc(0));
+  child.stdout.on('data', (chunk) => {
+    chunks.push(chunk);
+    cursor.add(chunk);
+    for (const [channel, bytes] of cursor.whole(() => [cursor.field(), cursor.field()]))
+      if (String(channel) === 'read') requests.write(String(bytes));
+  });
+  const [status] = await once(child, 'close');
+  requests.end();
+  return { stdout: Buffer.concat(chunks), status };
+}
+
 export class Job {
   properties = {};
   options = {};
   failedAttempts = [];
 
-  constructor(args) {
+  constructor(args, log) {
+    this.log = log;
     for (let at = 0; at < args.length; at++) {
       if (args[at] === '-D') Object.assign(this.properties, Object.fromEntries([args[++at].split(/=(.*)/s)]));
       else if (args[at] !== '-lazyOutput') this.options[args[at]] = args[++at];
@@ -30,44 +53,50 @@ export class Job {
     }
   }
 
-  status() {
-    this.state ??= this.trouble === 'stall' ? 'RUNNING' : this.run();
+  async status() {
+    this.state ??= this.trouble === 'stall' ? 'RUNNING' : await this.run();
     return ['job_1_0001', this.state, 0.5, 0, 'NA', ...this.failedAttempts.splice(0)];
   }
 
-  run() {
+  async run() {
     this.partitions = Array.from({ length: Number(this.properties['mapreduce.job.reduces']) }, () => []);
     // The last split goes first, so that its failure is seen before that of the ones before it.
     for (const [number, split] of [...this.splits.entries()].reverse()) {
       if (this.trouble === 'lose' && number === 0) continue;
-      if (!this.task('-mapper', number, this.inputOf(split))) return 'FAILED';
+      if (!(await this.task('-mapper', number, (asked) => this.inputOf(split, asked)))) return 'FAILED';
     }
     for (const [number, lines] of this.partitions.entries()) {
       const input = lines.sort().map((line) => `${line}\n`);
-      if (!this.task('-reducer', number, Buffer.from(input.join(''), 'latin1'))) return 'FAILED';
+      if (!(await this.task('-reducer', number, () => [Buffer.from(input.join(''), 'latin1')]))) return 'FAILED';
     }
     append(`${localPath(this.options['-output'])}/_SUCCESS`, '');
     return 'SUCCEEDED';
   }
 
-  inputOf(split) {
-    const records = [];
-    for (let at = 0; at < split.length; at += 6) {
-      if (this.trouble === 'touch') utimesSync(localPath(split[at]), 1, 1);
-      records.push('range', split[at + 5]);
+  /** `asked` gives the task's next request to read. */
+  async *inputOf(split, asked) {
+    const record = (...fields) => Buffer.concat(fields.map(field));
+    for (let at = 0; at < split.length; at += 7) {
+      const [path, size, modified, start, length, label, mode] = split.slice(at, at + 7);
+      if (this.trouble === 'touch') utimesSync(localPath(path), 1, 1);
+      yield record('range', label);
+      const next = async () => (await asked()).split(' ').filter(Boolean);
+      const isAsked = String(mode) === 'asked';
       try {
-        const [bytes] = fileRequests.read(...split.slice(at, at + 5));
-        for (let start = 0; start < bytes.length; start += RECORD_BYTES)
-          records.push('bytes', bytes.subarray(start, start + RECORD_BYTES));
+        for (let range = isAsked ? await next() : [start, length]; range.length > 0; ) {
+          const [bytes] = fileRequests.read(path, size, modified, ...range);
+          this.log({ verb: 'task read', path: String(path), bytes: bytes.length });
+          for (let from = 0; from < bytes.length; from += RECORD_BYTES)
+            yield record('bytes', bytes.subarray(from, from + RECORD_BYTES));
+          range = isAsked ? await next() : [];
+        }
       } catch (error) {
-        records.push(kindOf(error), error.message);
-        break;
+        return yield record(kindOf(error), error.message);
       }
     }
-    return Buffer.concat(records.map(field));
   }
 
-  task(option, number, input) {
+  async task(option, number, inputOf) {
     const [program, ...args] = this.options[option].split(' ');
     const properties = {
       ...this.properties,
@@ -79,7 +108,7 @@ export class Job {
     );
     env.PATH = this.properties['fake.path'] ?? process.env.PATH;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const { stdout, status } = spawnSync(program, args, { cwd: this.folder, env, input, maxBuffer: 2 ** 28 });
+      const { stdout, status } = await converse(spawn(program, args, { cwd: this.folder, env }), inputOf);
       try {
         if (status !== 0) throw new Error(`subprocess failed with code ${status}`);
         const isCut = this.trouble === 'crash' && attempt === 0;
@@ -102,7 +131,7 @@ export class Job {
         append(`${localPath(this.properties['mrjoin.faults'])}/${attempt}`, bytes);
         throw new Error(String(bytes));
       }
-      records.push([channel, bytes]);
+      if (channel !== 'read') records.push([channel, bytes]);
     }
   }
 
@@ -112,8 +141,8 @@ export class Job {
       const hash = bytes.subarray(0, last + 1).reduce((sum, byte) => 31 * sum + byte, 1);
       return this.partitions[hash % this.partitions.length].push(bytes.toString('latin1'));
     }
-    if (channel !== 'shuffle')
-      return append(`${localPath(this.options['-output'])}/${channel}-${String(number).padStart(5, '0')}`, bytes);
+    const name = channel.replace(/(?=\.)|$/, `-${String(number).padStart(5, '0')}`);
+    if (channel !== 'shuffle') return append(`${localPath(this.options['-output'])}/${name}`, bytes);
     for (const line of bytes.toString('latin1').split('\n').slice(0, -1)) {
       this.partitions[crc32(line.split('\t', 1)[0]) % this.partitions.length].push(line);
     }
