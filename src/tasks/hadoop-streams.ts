@@ -14,6 +14,8 @@ export interface RangeLabel {
   table: number;
   /** Its table's header is in another file. */
   headerless: boolean;
+  /** The split's number in the order of the files. A task's own number follows the splits' sizes. */
+  split: number;
   start: number;
   length: number;
   /** Set for a format that seeks. The task is then sent only what it asks for, from anywhere in the file. */

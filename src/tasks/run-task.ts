@@ -15,6 +15,9 @@ export interface Work<Input> {
   packMatchCounts?(): string;
 }
 
+export const isMapOnly = (spec?: TaskSpec): boolean =>
+  spec !== undefined && (spec.buildFile !== undefined || Boolean(spec.finishes) || 'survey' in spec);
+
 /** Runs the work on its input, and sends each chunk, the counters and the notes where they belong. */
 export async function runTask<Input>(
   role: Role,
@@ -22,8 +25,7 @@ export async function runTask<Input>(
   work: Work<Input>,
   spec?: TaskSpec,
 ) {
-  const isMapOnly = spec?.buildFile !== undefined || Boolean(spec?.finishes);
-  const givesResult = role === (isMapOnly ? 'map' : 'reduce');
+  const givesResult = role === (isMapOnly(spec) ? 'map' : 'reduce');
   const output = spec?.onHadoop
     ? hadoopOutput(role, spec.blocks ? 'record' : 'shuffle', givesResult ? spec.job.outputs[RESULT] : undefined)
     : localOutput(role, !spec?.finishes);

@@ -70,11 +70,11 @@ export async function planSplits(inputs: MapInput[], bytes: number, findCuts: Fi
 /** The list that adapter/mrjoin/RangeInputFormat.java reads. */
 export const encodeSplits = (splits: Split[]): Buffer[] => [
   encodeList([splits.length]),
-  ...splits.map((split) =>
+  ...splits.map((ranges, split) =>
     encodeList(
-      split.flatMap(({ input: { file, format, name, table, headerless }, start, end }) => {
+      ranges.flatMap(({ input: { file, format, name, table, headerless }, start, end }) => {
         const fileSize = seeks(format) ? file.size : undefined;
-        const label: RangeLabel = { name, table, headerless, start, length: end - start, fileSize };
+        const label: RangeLabel = { name, table, headerless, split, start, length: end - start, fileSize };
         return [...rangeFields(file, { start, end }), JSON.stringify(label), seeks(format) ? 'asked' : 'sent'];
       }),
     ),

@@ -12,7 +12,7 @@ import { readRanges } from '../hadoop-streams.js';
 import { checkGrouping, checkShuffleSettings } from '../job-checks.js';
 import { fail } from '../main.js';
 import { withProgress } from '../progress.js';
-import { runTask } from '../run-task.js';
+import { isMapOnly, runTask } from '../run-task.js';
 import { inputName, inTask } from '../task.js';
 import { decodeSpec, type TaskSpec } from '../task-spec.js';
 import { FAILURE_LINE } from '../wire.js';
@@ -26,7 +26,7 @@ export async function mapperMain(args: string[]): Promise<void> {
     const { values: options, positionals } = parseMapOptions(args);
     spec = options.job === undefined ? undefined : decodeSpec(options.job);
     if (spec?.blocks) checkGrouping();
-    else if (!spec?.buildFile && !spec?.finishes) checkShuffleSettings();
+    else if (!isMapOnly(spec)) checkShuffleSettings();
     await (spec ? runTask('map', driverInputs(spec), mapWork(spec), spec) : mapByHand(options, positionals));
   } catch (thrown) {
     const error = await fail('mrjoin-map', thrown, spec);
@@ -38,16 +38,17 @@ export async function mapperMain(args: string[]): Promise<void> {
 
 interface Part extends FilePart {
   table: number;
+  split?: number;
   reader: ByteReader;
 }
 
-async function* driverInputs(spec: TaskSpec): AsyncGenerator<MapInput> {
+async function* driverInputs(spec: TaskSpec): AsyncGenerator<MapInput & Pick<Part, 'split'>> {
   const { job, finishes } = spec;
   const allocate = oneBuffer();
-  for await (const { table, reader, ...part } of spec.onHadoop ? rangesFromHadoop() : localFiles(spec)) {
+  for await (const { table, split, reader, ...part } of spec.onHadoop ? rangesFromHadoop() : localFiles(spec)) {
     const { blocks } = formatOf(finishes ? INNER : job.tables[table].format);
     for await (const block of withProgress(blocks(reader, job, { ...part, allocate })))
-      yield { block, tables: [table] };
+      yield { block, tables: [table], split };
     // A format that seeks has not used it.
     await reader.close();
   }
@@ -55,15 +56,15 @@ async function* driverInputs(spec: TaskSpec): AsyncGenerator<MapInput> {
 
 async function* rangesFromHadoop(): AsyncGenerator<Part> {
   for await (const given of readRanges()) {
-    const { name, table, headerless, start, length } = given.label;
+    const { name, table, headerless, split, start, length } = given.label;
     if ('file' in given) {
       const reader = ByteReader.of(name, Buffer.alloc(0));
-      yield { table, reader, file: given.file, range: { start, end: start + length } };
+      yield { table, split, reader, file: given.file, range: { start, end: start + length } };
       continue;
     }
     const text = await decompressed(given.reader, name);
     if (start === 0) await refuseUtf16(text);
-    yield { table, reader: text, headerless, startsFile: start === 0 };
+    yield { table, split, reader: text, headerless, startsFile: start === 0 };
   }
 }
 
