@@ -34,6 +34,7 @@ const runTool = (script: string, ...args: string[]) =>
   execFileSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
 runTool('assemblyscript/bin/asc.js', '--config', 'src/kernel/assembly/asconfig.json');
 runTool('assemblyscript/bin/asc.js', '--config', 'src/formats/jsonl/assembly/asconfig.json');
+runTool('assemblyscript/bin/asc.js', '--config', 'src/formats/parquet/assembly/asconfig.json');
 writeZstdWasm('build/zstd.wasm');
 
 mkdirSync('dist', { recursive: true });

@@ -6,7 +6,7 @@ import type { TypedFormat } from './typed/table.js';
 
 const LOADERS: Partial<Record<TypedName, () => TypedFormat>> = {
   jsonl: () => require('./jsonl/format.js') as typeof import('./jsonl/format.js'),
-  // parquet: () => require('./parquet/format.js') as typeof import('./parquet/format.js'),
+  parquet: () => require('./parquet/format.js') as typeof import('./parquet/format.js'),
 };
 
 export function loadFormat(name: TypedName): TypedFormat {

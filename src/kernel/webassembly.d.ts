@@ -4,7 +4,7 @@ declare namespace WebAssembly {
     constructor(code: Uint8Array);
   }
   class Memory {
-    constructor(pages: { initial: number; maximum: number; shared: true });
+    constructor(pages: { initial: number; maximum: number; shared?: true });
     readonly buffer: SharedArrayBuffer;
   }
   class Instance {

@@ -1,0 +1,77 @@
+// From rows in the `cells` spelling to a list of cells for each column.
+import { byteAt, CR, ESCAPE, FIELD_SEPARATOR, LF, splat, TAB } from '../../../kernel/assembly/bytes';
+import { CELL_BYTES } from '../codes';
+import { setCell } from './cells';
+
+const NULL_CELL = ESCAPE | (0x4e << 8);
+const NULL_TEXT = memory.data<i32>([NULL_CELL]);
+
+export function countRows(from: i32, end: i32): i32 {
+  let rows = 0;
+  v128.store(end, splat(0));
+  for (let at = from; at < end; at += 16) rows += popcnt(i8x16.bitmask(i8x16.eq(v128.load(at), splat(LF))));
+  return rows;
+}
+
+export function splitRows(from: i32, end: i32, columns: i32, rows: i32, lists: i32): i32 {
+  let padded = 0;
+  const listBytes = rows * CELL_BYTES;
+  let first = lists;
+  let cell = first;
+  let column = 1;
+  let start = from;
+  for (let at = from; at < end; at += 16) {
+    const bytes = v128.load(at);
+    const lineEnds = i8x16.bitmask(i8x16.eq(bytes, splat(LF)));
+    for (let ends = lineEnds | i8x16.bitmask(i8x16.eq(bytes, splat(TAB))); ends !== 0; ends &= ends - 1) {
+      const place = ctz(ends);
+      setCell(cell, start, at + place - start);
+      start = at + place + 1;
+      if ((lineEnds >> place) & 1) {
+        for (; column < columns; column++, padded++) {
+          cell += listBytes;
+          setCell(cell, i32(NULL_TEXT), 2);
+        }
+        first += CELL_BYTES;
+        cell = first;
+        column = 1;
+      } else {
+        if (column === columns) return -1;
+        cell += listBytes;
+        column++;
+      }
+    }
+  }
+  return padded;
+}
+
+export function dropNulls(cells: i32, count: i32, levels: i32): i32 {
+  let present = 0;
+  for (let i = 0; i < count; i++) {
+    const cell = load<u64>(cells + i * CELL_BYTES);
+    const isPresent = i32(cell >> 32 !== 2) | i32(i32(load<u16>(i32(cell))) !== NULL_CELL);
+    store<u8>(levels + i, isPresent);
+    store<u64>(cells + present * CELL_BYTES, cell);
+    present += isPresent;
+  }
+  return present;
+}
+
+function unescaped(digit: i32): i32 {
+  return digit === 0x31 ? TAB : digit === 0x32 ? LF : digit === 0x33 ? CR : digit === 0x34 ? FIELD_SEPARATOR : ESCAPE;
+}
+
+export function unescapeCells(cells: i32, count: i32): void {
+  for (let cell = cells, last = cells + count * CELL_BYTES; cell < last; cell += CELL_BYTES) {
+    const start = load<i32>(cell);
+    const end = start + load<i32>(cell, 4);
+    let at = start;
+    for (let plain = 16; plain === 16 && at < end; at += plain) {
+      plain = ctz(i8x16.bitmask(i8x16.eq(v128.load(at), splat(ESCAPE))) | 0x10000);
+    }
+    if (at >= end) continue;
+    let to = at;
+    for (; at < end; at++) store<u8>(to++, byteAt(at) === ESCAPE ? unescaped(byteAt(++at)) : byteAt(at));
+    setCell(cell, start, to - start);
+  }
+}

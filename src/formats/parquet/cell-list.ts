@@ -1,0 +1,86 @@
+import { BATCH_ROWS } from '../../base/rows.js';
+import type { ByteText } from '../../base/text.js';
+import type { Spelling } from '../spelling.js';
+import * as codes from './codes.js';
+import type { Area, Cell, Workspace } from './machine.js';
+
+const STYLES = { csv: codes.CSV, literal: codes.LITERAL, cells: codes.CELLS };
+
+export const LIST_BYTES = BATCH_ROWS * codes.CELL_BYTES;
+
+/** One column's cells in one spelling, for a batch. A column that is wanted in two spellings fills two of these. */
+export class CellList {
+  readonly cells: number;
+  /** Some cell may be one that can't be spelled. */
+  isDoubtful = false;
+  private readonly nullCell: Cell;
+  private readonly emptyCell: Cell;
+  private readonly text: Area;
+  private readonly entries: Area;
+  private readonly entryText: Area;
+  private dictionary = 0;
+  private dictionarySize = 0;
+
+  /** With no spelling, the cells are the values' own text. With no `nullText`, a null has the length NO_KEY. */
+  constructor(
+    readonly spelling: Spelling | undefined,
+    nullText: ByteText | null,
+    private readonly space: Workspace,
+    emptyText: ByteText = '',
+  ) {
+    this.cells = space.allocate(LIST_BYTES);
+    this.text = space.area();
+    this.entries = space.area();
+    this.entryText = space.area();
+    space.area().holdTexts([nullText, emptyText], this.cells);
+    this.emptyCell = space.machine.cell(this.cells, 1);
+    this.nullCell = space.machine.cell(this.cells, 0);
+  }
+
+  /** A dictionary is spelled once, and not for each row. */
+  setDictionary(values: number, count: number): void {
+    this.dictionarySize = count;
+    this.dictionary = this.spelling ? this.entries.fit(count * codes.CELL_BYTES) : values;
+    this.spell(values, count, this.dictionary, this.entryText);
+  }
+
+  lookUp(indexes: number, count: number): void {
+    this.space.machine.wasm.lookUp(this.dictionary, this.dictionarySize, indexes, this.cells, count);
+  }
+
+  take(values: number, count: number): void {
+    this.spell(values, count, this.cells, this.text);
+  }
+
+  /** Puts nulls between the `present` cells that it has, wherever the levels are not `level`. */
+  spread(present: number, levels: number, count: number, level: number): void {
+    if (present < count)
+      this.space.machine.wasm.spreadCells(this.cells, present, levels, count, level, ...this.nullCell);
+  }
+
+  fillWithNulls(): this {
+    const { words } = this.space.machine;
+    for (let row = 0; row < BATCH_ROWS; row++) words.set(this.nullCell, this.cells / 4 + 2 * row);
+    return this;
+  }
+
+  private spell(values: number, count: number, cells: number, area: Area): void {
+    const { machine } = this.space;
+    const { spelling } = this;
+    if (!spelling) {
+      if (cells !== values) machine.bytes.copyWithin(cells, values, values + count * codes.CELL_BYTES);
+      return;
+    }
+    const text = area.fit(2 * (machine.wasm.totalLength(values, count) + count));
+    const delimiter = spelling.delimiter.charCodeAt(0);
+    if (!machine.wasm.spellCells(STYLES[spelling.style], delimiter, values, count, cells, text, ...this.emptyCell))
+      this.isDoubtful = true;
+  }
+}
+
+/** Fills lists with a column's cells, a batch at a time. */
+export interface ColumnReader {
+  /** How many rows the next batch can have, up to `most`. Zero at the end of the column. */
+  ready(most: number): number;
+  read(count: number): void;
+}

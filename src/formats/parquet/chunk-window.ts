@@ -1,0 +1,142 @@
+// Walks through a chunk that is too large for one block, and keeps the pages that the next block needs.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import type { Origin } from '../../storage/source.js';
+import { RUNS_BYTES } from './codes.js';
+import { LARGEST_PAGE, Unreadable } from './faults.js';
+import { type Chunk, readRange } from './footer.js';
+import { Workshop } from './machine.js';
+import { bitsFor, loadPage, type PageHeader, partsOfPage, readPageHeader, usesDictionary } from './pages.js';
+import type { Leaf } from './schema.js';
+
+/** Enough for a page's header, unless it has long statistics. */
+const HEADER_BYTES = 1 << 10;
+
+export interface HeldPage {
+  bytes: number;
+  /** The rows that start in it, and those that start before its end. */
+  rows: number;
+  endRow: number;
+  usesDictionary: boolean;
+}
+
+export class ChunkWindow {
+  pages: HeldPage[] = [];
+  private chunk!: Chunk;
+  /** The pages, and after them what has been read ahead. */
+  private readonly held = new ByteBuffer();
+  private readonly dictionary = new ByteBuffer();
+  private workshop?: Workshop;
+  private pageBytes = 0;
+  /** Where in the file `held` ends. */
+  private position = 0;
+  private startedRows = 0;
+
+  constructor(
+    private readonly file: Origin,
+    readonly leaf: Leaf,
+    private readonly readAhead: number,
+  ) {}
+
+  open(chunk: Chunk): void {
+    this.chunk = chunk;
+    this.position = chunk.start;
+    this.pages = [];
+    this.held.length = 0;
+    this.dictionary.length = 0;
+    this.pageBytes = 0;
+    this.startedRows = 0;
+  }
+
+  /** The rows before this one have all their entries in the pages so far. A repeated leaf's last may go on. */
+  get wholeRows(): number {
+    if (this.position === this.chunk.end && this.pageBytes === this.held.length) return Infinity;
+    return this.startedRows - Number(this.leaf.repeat > 0);
+  }
+
+  async takePage(): Promise<void> {
+    const { held } = this;
+    const header = await this.nextHeader();
+    const bytes = header.headerBytes + header.storedBytes;
+    if (!(await this.hold(bytes))) throw new Unreadable('a page runs past the end of its column');
+    if (header.kind === 'dictionary') {
+      this.dictionary.append(held.view, this.pageBytes, this.pageBytes + bytes);
+      this.cut(this.pageBytes, bytes);
+      return;
+    }
+    const rows = this.leaf.repeat > 0 && header.entries > 0 ? this.countRows(header) : header.entries;
+    this.startedRows += rows;
+    this.pageBytes += bytes;
+    this.pages.push({ bytes, rows, endRow: this.startedRows, usesDictionary: usesDictionary(header) });
+  }
+
+  /** The pages for the rows from `start` to `end`, and how many rows in them come first. Valid until the next call. */
+  slice(start: number, end: number): { pieces: Buffer[]; skip: number } {
+    const { held, dictionary } = this;
+    const passed = this.pages.findIndex((page) => page.endRow > start);
+    const passedBytes = sizeOf(this.pages.splice(0, passed < 0 ? this.pages.length : passed));
+    this.cut(0, passedBytes);
+    this.pageBytes -= passedBytes;
+    const beyond = this.pages.findIndex((page) => page.endRow >= end + Number(this.leaf.repeat > 0));
+    const pages = beyond < 0 ? this.pages : this.pages.slice(0, beyond + 1);
+    const needsDictionary = pages.some((page) => page.usesDictionary);
+    return {
+      pieces: [
+        dictionary.bytes.subarray(0, needsDictionary ? dictionary.length : 0),
+        held.bytes.subarray(0, sizeOf(pages)),
+      ],
+      skip: pages.length > 0 ? start - (pages[0].endRow - pages[0].rows) : 0,
+    };
+  }
+
+  private cut(from: number, length: number): void {
+    this.held.bytes.copyWithin(from, from + length, this.held.length);
+    this.held.length -= length;
+  }
+
+  private get ahead(): Buffer {
+    return this.held.bytes.subarray(this.pageBytes, this.held.length);
+  }
+
+  private async nextHeader(): Promise<PageHeader> {
+    for (let wanted = HEADER_BYTES; ; wanted *= 16) {
+      const hasMore = await this.hold(wanted);
+      try {
+        return readPageHeader(this.ahead);
+      } catch (error) {
+        if (!hasMore || wanted >= LARGEST_PAGE / 16 || (error as Unreadable).remedy) throw error;
+      }
+    }
+  }
+
+  /** False if the chunk has fewer bytes than that after the pages. */
+  private async hold(wanted: number): Promise<boolean> {
+    const { held } = this;
+    const lacking = this.pageBytes + wanted - held.length;
+    const length = Math.min(lacking + this.readAhead, this.chunk.end - this.position);
+    if (lacking > 0 && length > 0) {
+      held.reserve(length);
+      await readRange(this.file, this.position, held.bytes.subarray(held.length, held.length + length));
+      held.length += length;
+      this.position += length;
+    }
+    return length >= lacking;
+  }
+
+  /** Only its levels say how many rows start in a page of a repeated leaf. */
+  private countRows(header: PageHeader): number {
+    this.workshop ??= new Workshop();
+    return this.workshop.run((space) => {
+      const { machine } = space;
+      const runs = space.allocate(RUNS_BYTES);
+      const page = loadPage(header, this.ahead, this.chunk.codec, space.area(), space);
+      machine.wasm.openRuns(
+        runs,
+        ...partsOfPage(header, page, this.leaf, machine.bytes).repeats,
+        bitsFor(this.leaf.repeat),
+      );
+      return machine.wasm.skipRuns(runs, header.entries, 0);
+    });
+  }
+}
+
+const sizeOf = (pages: HeldPage[]): number => pages.reduce((total, page) => total + page.bytes, 0);

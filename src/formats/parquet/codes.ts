@@ -1,0 +1,47 @@
+// The numbers that the TypeScript and the WebAssembly of this folder agree on.
+
+/** A cell is a value's address and its length, a word each. A list of them is a column's part of a batch. */
+export const CELL_BYTES = 8;
+/** As a cell's length: a null that is no part of any key. */
+export const NO_KEY = -1;
+
+/** Loads and stores may pass the end of a range by less than this, so each allocation has that much more. */
+export const SLACK = 64;
+
+// What a leaf's bytes mean.
+export const BYTES = 0;
+export const BOOLEAN = 1;
+export const SIGNED = 2;
+export const UNSIGNED = 3;
+/** In an INT32 or an INT64. */
+export const DECIMAL = 4;
+/** In bytes, the most significant first. */
+export const WIDE_DECIMAL = 5;
+export const FLOAT = 6;
+export const DATE = 7;
+export const TIME = 8;
+export const TIMESTAMP = 9;
+export const INT96 = 10;
+export const UUID = 11;
+
+// Spellings.
+export const RAW = 0;
+export const CSV = 1;
+export const LITERAL = 2;
+export const CELLS = 3;
+
+// A reader of runs, which is how levels and a dictionary's indexes are stored.
+export const RUNS_BYTES = 32;
+
+// A slot of a row: the list that its cells are in, and the byte that follows them.
+export const SLOT_LIST = 0;
+export const SLOT_CLOSER = 4;
+export const SLOT_BYTES = 8;
+
+// Why a page can't be read.
+export const ENDS_EARLY = 0;
+export const BAD_SNAPPY = 1;
+export const BAD_RUNS = 2;
+export const BAD_INDEX = 3;
+export const BAD_DELTAS = 4;
+export const BAD_TIME = 5;

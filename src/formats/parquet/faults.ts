@@ -1,0 +1,44 @@
+import { JoinError } from '../../base/errors.js';
+import { type ByteText, shown } from '../../base/text.js';
+
+/** The most that a page may hold once it is decompressed and decoded. DuckDB's go up to 100 MB. */
+export const LARGEST_PAGE = 256 << 20;
+export const LARGEST_FOOTER = 64 << 20;
+/** Of groups within groups. */
+export const DEEPEST = 100;
+
+export const LEAVE_OUT = 'Leave the column out with --select or --drop';
+
+/** What is wrong with some bytes, before it is known whose they are. */
+export class Unreadable extends Error {
+  constructor(
+    reason: string,
+    readonly remedy?: string,
+  ) {
+    super(reason);
+  }
+}
+
+export function checkPageSize(size: number): void {
+  if (size <= LARGEST_PAGE) return;
+  const reason = `a page would swell to ${Math.ceil(size / 2 ** 20)} MB, and the limit is ${LARGEST_PAGE >> 20} MB`;
+  throw new Unreadable(reason, 'Write the file again with smaller pages or row groups.');
+}
+
+/** The libraries say that bytes make no sense by throwing whatever comes of them. */
+export function decoding<T>(reason: string, decode: () => T): T {
+  try {
+    return decode();
+  } catch (error) {
+    if (error instanceof Unreadable || /allocat/i.test((error as Error).message)) throw error;
+    throw new Unreadable(reason);
+  }
+}
+
+/** Gives an `Unreadable` its file and column. */
+export function located(error: unknown, file: string, column?: ByteText): unknown {
+  if (!(error instanceof Unreadable)) return error;
+  const cause = `${column === undefined ? '' : `in column ${shown(column)}, `}${error.message}`;
+  if (error.remedy) return new JoinError('BAD_FILE', cause, error.remedy, { file });
+  return new JoinError('BAD_FILE', `the Parquet file is damaged: ${cause}`, 'Copy or write it again.', { file });
+}

@@ -1,0 +1,167 @@
+// Reads one leaf's pages, one at a time, into lists of cells.
+import type { CompressionCodec } from 'hyparquet';
+import { BATCH_ROWS } from '../../base/rows.js';
+import { type CellList, LIST_BYTES } from './cell-list.js';
+import * as codes from './codes.js';
+import { checkPageSize, Unreadable } from './faults.js';
+import { MOST_DIGITS } from './leaf-types.js';
+import type { Area, Machine, Workspace } from './machine.js';
+import * as pages from './pages.js';
+import { type PlainValues, toPlain } from './plain-values.js';
+import { formatRare } from './rare-values.js';
+import type { Leaf } from './schema.js';
+
+const NOTHING = -1;
+
+/** The longest text of a value. */
+const textBytesOf = ({ kind, scale }: Leaf): number =>
+  kind === codes.WIDE_DECIMAL ? MOST_DIGITS + 4 : kind <= codes.DECIMAL ? 22 + scale : 40;
+
+export class LeafReader {
+  /** Of the entries that were last read, a word each. */
+  readonly levels: number;
+  readonly repeats: number;
+  private readonly machine: Machine;
+  private readonly levelRuns: number;
+  private readonly repeatRuns: number;
+  private readonly indexRuns: number;
+  private readonly cells: number;
+  private readonly page: Area;
+  private readonly decoded: Area;
+  private readonly text: Area;
+  private hasDictionary = false;
+  /** Of the present page. Without `plain`, its values are indexes. */
+  private left = 0;
+  private plain?: PlainValues;
+
+  constructor(
+    readonly leaf: Leaf,
+    private stored: Uint8Array,
+    private readonly codec: CompressionCodec,
+    private readonly lists: CellList[],
+    private readonly space: Workspace,
+  ) {
+    this.machine = space.machine;
+    this.levels = space.allocate(4 * BATCH_ROWS);
+    this.repeats = space.allocate(leaf.repeat > 0 ? 4 * BATCH_ROWS : 0);
+    this.cells = space.allocate(LIST_BYTES);
+    this.levelRuns = space.allocate(3 * codes.RUNS_BYTES);
+    this.repeatRuns = this.levelRuns + codes.RUNS_BYTES;
+    this.indexRuns = this.repeatRuns + codes.RUNS_BYTES;
+    this.page = space.area();
+    this.decoded = space.area();
+    this.text = space.area();
+    if (leaf.kind === codes.BOOLEAN) {
+      const values = space.allocate(2 * codes.CELL_BYTES);
+      space.area().holdTexts(['false', 'true'], values);
+      for (const list of lists) list.setDictionary(values, 2);
+    }
+  }
+
+  /** How many entries can be read at once. Zero after the last page. */
+  available(): number {
+    while (this.left === 0 && this.stored.length > 0) this.turnPage();
+    return Math.min(this.left, BATCH_ROWS);
+  }
+
+  /** Leaves the cells of the entries that have values in the lists, and returns their number. */
+  read(count: number): number {
+    const { leaf, cells, plain } = this;
+    const { wasm } = this.machine;
+    this.left -= count;
+    if (leaf.repeat > 0) this.readLevels(this.repeatRuns, this.repeats, count, leaf.repeat);
+    const present = leaf.level > 0 ? this.readLevels(this.levelRuns, this.levels, count, leaf.level) : count;
+    if (plain) {
+      this.findValues(plain, cells, present, this.text);
+      for (const list of this.lists) list.take(cells, present);
+    } else {
+      wasm.readRuns(this.indexRuns, cells, present);
+      for (const list of this.lists) list.lookUp(cells, present);
+    }
+    return present;
+  }
+
+  /** For a leaf that is not repeated. */
+  skip(entries: number): void {
+    const { wasm } = this.machine;
+    for (let wanted = entries; wanted > 0; ) {
+      if (this.available() === 0) throw new Unreadable('there are fewer values than rows');
+      const { leaf, plain } = this;
+      const count = Math.min(wanted, this.left);
+      let present = leaf.level > 0 ? wasm.skipRuns(this.levelRuns, count, leaf.level) : count;
+      if (!plain) wasm.skipRuns(this.indexRuns, present, NOTHING);
+      for (; plain && present > 0; present -= BATCH_ROWS) {
+        plain.at = wasm.findCells(plain.at, plain.end, plain.width, this.cells, Math.min(present, BATCH_ROWS));
+      }
+      this.left -= count;
+      wanted -= count;
+    }
+  }
+
+  private readLevels(runs: number, list: number, count: number, highest: number): number {
+    this.machine.wasm.readRuns(runs, list, count);
+    return this.machine.wasm.countEqual(list, count, highest);
+  }
+
+  /** Lists the next values' text. */
+  private findValues(plain: PlainValues, cells: number, count: number, text: Area): void {
+    const { machine, leaf } = this;
+    plain.at = machine.wasm.findCells(plain.at, plain.end, plain.width, cells, count);
+    if (leaf.kind === codes.BYTES) return;
+    machine.rare = (bytes) => formatRare(bytes, leaf);
+    machine.wasm.formatValues(leaf.kind, leaf.scale, leaf.isUtc, cells, count, text.fit(count * textBytesOf(leaf)));
+  }
+
+  private turnPage(): void {
+    const { stored, space } = this;
+    const header = pages.readPageHeader(stored);
+    const area = header.kind === 'dictionary' ? space.area() : this.page;
+    const page = pages.loadPage(header, stored, this.codec, area, space);
+    this.stored = stored.subarray(header.headerBytes + header.storedBytes);
+    if (header.kind === 'dictionary') this.readDictionary(header, page, area);
+    else if (header.entries > 0) this.openData(header, page);
+  }
+
+  private readDictionary({ entries, encoding }: pages.PageHeader, [at, end]: pages.Stretch, page: Area): void {
+    const { leaf, space } = this;
+    const isPlain = encoding === 'PLAIN' || encoding === 'PLAIN_DICTIONARY';
+    if (!isPlain || leaf.kind === codes.BOOLEAN) throw pages.unknownEncoding(encoding);
+    if (this.hasDictionary || entries * (leaf.width || 4) > end - at)
+      throw new Unreadable('a dictionary makes no sense');
+    checkPageSize(entries * codes.CELL_BYTES);
+    const values = space.allocate(entries * codes.CELL_BYTES);
+    this.findValues({ at, end, width: leaf.width }, values, entries, space.area());
+    if (leaf.kind !== codes.BYTES) page.release();
+    for (const list of this.lists) list.setDictionary(values, entries);
+    this.hasDictionary = true;
+  }
+
+  private openData(header: pages.PageHeader, page: pages.Stretch): void {
+    const { leaf, machine, indexRuns } = this;
+    const { wasm } = machine;
+    const { encoding, entries } = header;
+    const { repeats, levels, values } = pages.partsOfPage(header, page, leaf, machine.bytes);
+    const [at, end] = values;
+    const openLevels = (runs: number) => wasm.openRuns(runs, ...levels, pages.bitsFor(leaf.level));
+    wasm.openRuns(this.repeatRuns, ...repeats, pages.bitsFor(leaf.repeat));
+    openLevels(this.levelRuns);
+    this.left = entries;
+    this.plain = undefined;
+    if (leaf.kind === codes.BOOLEAN) {
+      if (encoding === 'PLAIN' || at === end) wasm.openBits(indexRuns, at, end);
+      else if (encoding === 'RLE') wasm.openRuns(indexRuns, ...pages.measuredPart(values, machine.bytes), 1);
+      else throw pages.unknownEncoding(encoding);
+    } else if (encoding === 'PLAIN' || at === end) {
+      this.plain = { at, end, width: leaf.width };
+    } else if (pages.usesDictionary(header)) {
+      wasm.openRuns(indexRuns, at + 1, end, machine.bytes[at]);
+    } else {
+      openLevels(indexRuns);
+      const present = wasm.skipRuns(indexRuns, entries, leaf.level);
+      this.plain =
+        present === 0
+          ? { at, end, width: leaf.width }
+          : toPlain(encoding, values, present, leaf, this.decoded, this.space);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+// The values that the WebAssembly has no short way for: floats of many digits, half floats, and wide numbers.
+import { parseFloat16 } from 'hyparquet/src/convert.js';
+import { unconvertFloat16 } from 'hyparquet-writer/src/unconvert.js';
+import type { ByteText } from '../../base/text.js';
+import type { ColumnType } from '../typed/types.js';
+import { FLOAT, WIDE_DECIMAL } from './codes.js';
+import { Unreadable } from './faults.js';
+import { MOST_DIGITS } from './leaf-types.js';
+import type { Leaf } from './schema.js';
+
+const halfBytes = (value: number): Uint8Array => unconvertFloat16(value) as Uint8Array;
+const readHalf = (bytes: Uint8Array): number => parseFloat16(bytes) as number;
+
+export function formatRare(bytes: Buffer, { kind, scale }: Leaf): ByteText {
+  if (kind === FLOAT) return floatText(bytes);
+  const value = BigInt.asIntN(8 * bytes.length, BigInt(`0x${bytes.toString('hex')}`));
+  const size = value < 0n ? -value : value;
+  if (size >= 10n ** BigInt(MOST_DIGITS)) throw new Unreadable('a decimal has more digits than its type');
+  const digits = String(size).padStart(scale + 1, '0');
+  const point = digits.length - scale;
+  return `${value < 0n ? '-' : ''}${digits.slice(0, point)}${scale > 0 ? '.' : ''}${digits.slice(point)}`;
+}
+
+function floatText(bytes: Buffer): ByteText {
+  const width = bytes.length;
+  const value = width === 8 ? bytes.readDoubleLE() : width === 4 ? bytes.readFloatLE() : readHalf(bytes);
+  if (Object.is(value, -0)) return '-0';
+  if (width === 8 || !Number.isFinite(value)) return String(value);
+  const narrowed = width === 4 ? Math.fround : (wide: number) => readHalf(halfBytes(wide));
+  // If fewer than six digits would do for an ordinary float, six end in zeros.
+  for (let digits = width === 4 && Math.abs(value) > 1e-37 ? 6 : 1; ; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (narrowed(short) === value) return String(short);
+  }
+}
+
+/** The least and the greatest of the whole numbers that stand for a type's values. */
+export function rangeOf(type: ColumnType): [bigint, bigint] | undefined {
+  const signed = (bits: number): [bigint, bigint] => [-(1n << BigInt(bits - 1)), (1n << BigInt(bits - 1)) - 1n];
+  if (type.kind === 'integer') return type.signed ? signed(type.bits) : [0n, (1n << BigInt(type.bits)) - 1n];
+  if (type.kind === 'decimal') return [1n - 10n ** BigInt(type.precision), 10n ** BigInt(type.precision) - 1n];
+  if (type.kind === 'date') return signed(32);
+  return type.kind === 'null' ? [1n, 0n] : undefined;
+}
+
+/** Gives a text's plain value, or undefined if its leaf has none for it. */
+export function rareParser({ kind, type, scale, width }: Leaf): (text: ByteText) => Uint8Array | undefined {
+  if (kind === FLOAT) return (text) => floatBytes(text, width);
+  const range = type.kind === 'date' ? undefined : rangeOf(type);
+  return (text) => {
+    const [, whole, fraction = ''] = /^(-?\d{1,80})(?:\.(\d+))?$/.exec(text) ?? [];
+    if (!range || whole === undefined || /[1-9]/.test(fraction.slice(scale))) return undefined;
+    const value = BigInt(whole + fraction.slice(0, scale).padEnd(scale, '0'));
+    if (value < range[0] || value > range[1]) return undefined;
+    const digits = BigInt.asUintN(8 * width, value).toString(16);
+    const bytes = Buffer.from(digits.padStart(2 * width, '0'), 'hex');
+    return kind === WIDE_DECIMAL ? bytes : bytes.reverse();
+  };
+}
+
+function floatBytes(text: ByteText, width: number): Uint8Array | undefined {
+  if (!/^(NaN|-?(Infinity|\d+(\.\d+)?([eE][-+]?\d+)?))$/.test(text)) return undefined;
+  if (width === 2) return halfBytes(Number(text));
+  const bytes = Buffer.allocUnsafe(width);
+  if (width === 4) bytes.writeFloatLE(Number(text));
+  else bytes.writeDoubleLE(Number(text));
+  return bytes;
+}

@@ -1,0 +1,181 @@
+// From a block's pages to rows in flight: each wanted column is read into lists of cells, which are then woven.
+import { TAB } from '../../base/bytes.js';
+import { JoinError } from '../../base/errors.js';
+import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
+import { BATCH_ROWS, type Rows } from '../../base/rows.js';
+import type { ByteText } from '../../base/text.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import { KeyPartReader } from '../../rules/keys.js';
+import type { Block } from '../blocks.js';
+import { columnsOf, type Reading, type Scan, type Scanner } from '../format.js';
+import { CELLS, type Spelling, unspellableFault } from '../spelling.js';
+import type { BlockDetail, Slice } from './blocks.js';
+import { CellList, type ColumnReader } from './cell-list.js';
+import { BYTES, NO_KEY } from './codes.js';
+import { located, Unreadable } from './faults.js';
+import { LeafReader } from './leaf-reader.js';
+import { type Machine, Workshop, type Workspace } from './machine.js';
+import { NestedReader, type OpenLeaf } from './nested-reader.js';
+import { RowWeaver, type Slot } from './row-weaver.js';
+import type { Shape } from './schema.js';
+
+/** A separator that no number, date or time holds. */
+const IN_NO_NUMBER = /[^\w+.:-]/;
+
+const isText = (shape?: Shape): boolean => !shape || shape.parts.length > 0 || shape.leaves[0].kind === BYTES;
+
+/** The lists of one block, by column. */
+class Lists {
+  readonly byColumn = new Map<number, Map<string, CellList>>();
+
+  constructor(
+    private readonly shapes: BlockDetail['shapes'],
+    private readonly space: Workspace,
+  ) {}
+
+  of(column: number, wanted: Spelling | undefined, nullText: ByteText | null, emptyText = ''): CellList {
+    const isPlain = wanted && !isText(this.shapes.get(column)) && IN_NO_NUMBER.test(wanted.delimiter);
+    const spelling = isPlain ? undefined : wanted;
+    const lists = this.byColumn.get(column) ?? new Map<string, CellList>();
+    const name = JSON.stringify([spelling?.style, spelling?.delimiter, nullText, spelling && emptyText]);
+    const list = lists.get(name) ?? new CellList(spelling, nullText, this.space, emptyText);
+    this.byColumn.set(column, lists.set(name, list));
+    return list;
+  }
+}
+
+export class ParquetScanner implements Scanner {
+  lines = 0;
+  readonly widest: number;
+  private readonly workshop = new Workshop();
+  private readonly keyParts: KeyPartReader;
+
+  constructor(
+    private readonly spec: Scan,
+    private readonly reading: Reading,
+    private readonly kernel?: Kernel,
+  ) {
+    this.widest = spec.width ?? 0;
+    this.keyParts = new KeyPartReader(reading.rules, NULL_CELL);
+  }
+
+  linesOfRows({ detail }: Block): number[] {
+    return Array.from({ length: (detail as BlockDetail).rows }, (_, row) => row + 1);
+  }
+
+  *scan(block: Block): Generator<Rows> {
+    const detail = block.detail as BlockDetail;
+    this.lines = 0;
+    try {
+      yield* this.workshop.stream((space) => this.batches(block.bytes, detail, space));
+    } catch (error) {
+      throw located(error, detail.file);
+    }
+  }
+
+  /** It goes on from `lines`, which is not zero if an earlier try ran out of room. */
+  private *batches(bytes: Uint8Array, detail: BlockDetail, space: Workspace): Generator<Rows> {
+    const { shapes, rows, file } = detail;
+    const lists = new Lists(shapes, space);
+    const key = this.spec.key.map((column) => this.keyPart(column, shapes.get(column), lists, space));
+    const keySlots = key.map(({ cells }): Slot => [cells, TAB]);
+    const weaver = new RowWeaver(keySlots, this.cellSlots(lists, space), this.reading.maxRowBytes, space, this.kernel);
+    const readers = [...lists.byColumn].map(([column, own]) => {
+      const shape = shapes.get(column);
+      return naming(file, shape, () => this.readerOf(shape, [...own.values()], bytes, detail, space));
+    });
+    const every = [...lists.byColumn.values()].flatMap((own) => [...own.values()]);
+    while (this.lines < rows) {
+      const count = readers.reduce((most, reader) => reader.ready(most), Math.min(rows - this.lines, BATCH_ROWS));
+      for (const reader of readers) reader.read(count);
+      for (const list of every) if (list.isDoubtful) this.checkSpelled(list, count, space.machine);
+      for (const { normalise } of key) normalise?.(count);
+      for (const batch of weaver.weave(count, this.lines + 1)) {
+        this.lines += batch.count;
+        yield batch;
+      }
+    }
+    if (detail.endsGroup) for (const reader of readers) reader.checkEnded();
+  }
+
+  private keyPart(column: number, shape: Shape | undefined, lists: Lists, space: Workspace) {
+    const { keyParts } = this;
+    const { machine } = space;
+    const nullPart = keyParts.read(NULL_CELL);
+    const { trim, ignoreCase, numeric, ranked } = this.reading.rules;
+    const isUnchanged = shape?.type.kind === 'integer' ? !ranked : !(trim || ignoreCase || numeric);
+    if (isUnchanged) return { cells: lists.of(column, CELLS, nullPart, keyParts.read('') ?? '').cells };
+    const values = lists.of(column, undefined, null).cells;
+    const { cells } = new CellList(undefined, null, space);
+    const text = space.area();
+    const partOf = (_: unknown, row: number) =>
+      machine.cell(values, row)[1] === NO_KEY ? nullPart : keyParts.read(machine.text(values, row));
+    return { cells, normalise: (length: number) => text.holdTexts(Array.from({ length }, partOf), cells) };
+  }
+
+  private cellSlots(lists: Lists, space: Workspace): Slot[] {
+    return this.spec.fields.flatMap((field) => {
+      const { spelling, nullCell = NULL_CELL } = field;
+      // As Postgres and DuckDB write it, to tell it from a null.
+      const empty = spelling.style === 'csv' ? '""' : '';
+      const own = columnsOf(field, this.widest).map((column) => lists.of(column, spelling, nullCell, empty));
+      if (own.length === 0) own.push(new CellList(undefined, '', space).fillWithNulls());
+      const delimiter = spelling.delimiter.charCodeAt(0);
+      return own.map(({ cells }, place): Slot => [cells, place === own.length - 1 ? FIELD_SEPARATOR : delimiter]);
+    });
+  }
+
+  private readerOf(
+    shape: Shape | undefined,
+    lists: CellList[],
+    bytes: Uint8Array,
+    detail: BlockDetail,
+    space: Workspace,
+  ) {
+    if (!shape) {
+      for (const list of lists) list.fillWithNulls();
+      return undefined;
+    }
+    const open: OpenLeaf = (leaf, own) => {
+      const { start, end, codec, skip } = detail.slices.get(leaf.index) as Slice;
+      return { reader: new LeafReader(leaf, bytes.subarray(start, end), codec, own, space), skip: skip + this.lines };
+    };
+    if (shape.parts.length > 0) return new NestedReader(shape, open, lists, this.reading.maxRowBytes, space);
+    const { reader, skip } = open(shape.leaves[0], lists);
+    reader.skip(skip);
+    return {
+      ready: (most: number) => Math.min(most, reader.available()),
+      read(count: number) {
+        const present = reader.read(count);
+        for (const list of lists) list.spread(present, reader.levels, count, reader.leaf.level);
+      },
+    };
+  }
+
+  private checkSpelled({ cells, spelling = CELLS }: CellList, count: number, machine: Machine): void {
+    for (let row = 0; row < count; row++) {
+      if (machine.cell(cells, row)[0] !== 0) continue;
+      throw JoinError.from({ code: 'BAD_ROW', ...unspellableFault(spelling), line: this.lines + row + 1 });
+    }
+  }
+}
+
+/** Holds a column's reader to its row group's number of rows, and gives its faults the column's name. */
+function naming(file: string, shape: Shape | undefined, open: () => ColumnReader | undefined) {
+  const named = <T>(work: () => T): T => {
+    try {
+      return work();
+    } catch (error) {
+      throw located(error, file, shape?.name);
+    }
+  };
+  const fail = (reason: string): never => {
+    throw new Unreadable(reason);
+  };
+  const reader = named(open);
+  return {
+    ready: (most: number) => named(() => (reader?.ready(most) ?? most) || fail('there are fewer values than rows')),
+    read: (count: number) => named(() => reader?.read(count)),
+    checkEnded: () => named(() => reader?.ready(1) && fail('there are more values than rows')),
+  };
+}

@@ -1,0 +1,130 @@
+// From a footer's flat list of elements to columns, by the format's rules for lists and maps, the old ones included.
+import type { SchemaElement } from 'hyparquet';
+import { type ByteText, toByteText } from '../../base/text.js';
+import { type ColumnType, STRING } from '../typed/types.js';
+import { DEEPEST, Unreadable } from './faults.js';
+import { annotationName, type Storage, storageOf, typeOfLeaf } from './leaf-types.js';
+
+/** What a row group has a chunk of. Each of its entries has a definition level and a repetition level. */
+export interface Leaf extends Storage {
+  /** Its chunk's place in a row group. */
+  index: number;
+  path: string[];
+  type: ColumnType;
+  /** The highest of each level. An entry with the highest definition level has a value. */
+  level: number;
+  repeat: number;
+}
+
+/** A column or a value inside one, as plain data. */
+export interface Shape {
+  name: ByteText;
+  type: ColumnType;
+  /** It is null below this definition level. A list or a map has items above it. */
+  level: number;
+  /** The repetition level of a list's or a map's further items. */
+  repeat: number;
+  /** A struct's fields, a list's element, or a map's key and value. */
+  parts: Shape[];
+  leaves: Leaf[];
+  /** The type in it that can't be carried. */
+  refused?: string;
+}
+
+interface Node {
+  element: SchemaElement;
+  children: Node[];
+  leaves: Leaf[];
+  level: number;
+  repeat: number;
+  refused?: string;
+}
+
+export function readSchema(elements: SchemaElement[]): { columns: Shape[]; leaves: Leaf[] } {
+  let next = 0;
+  let leafCount = 0;
+  const readNode = (parent?: { level: number; repeat: number; path: string[] }): Node => {
+    const element = elements[next++];
+    if (element?.name === undefined) throw new Unreadable('its schema makes no sense');
+    const repetition = element.repetition_type ?? 'REQUIRED';
+    const own = {
+      level: parent ? parent.level + Number(repetition !== 'REQUIRED') : 0,
+      repeat: parent ? parent.repeat + Number(repetition === 'REPEATED') : 0,
+      path: parent ? [...parent.path, element.name] : [],
+    };
+    if (own.path.length > DEEPEST) {
+      throw new Unreadable(`its schema is more than ${DEEPEST} levels deep`, 'Write it again with fewer.');
+    }
+    if (parent && !element.num_children && element.type) {
+      const type = typeOfLeaf(element);
+      const leaf = { ...own, ...storageOf(element, type ?? STRING), type: type ?? STRING, index: leafCount++ };
+      const refused = type ? undefined : (annotationName(element) ?? element.type);
+      return { ...own, element, children: [], leaves: [leaf], refused };
+    }
+    const children: Node[] = [];
+    while (children.length < (element.num_children ?? 0)) children.push(readNode(own));
+    return { ...own, element, children, leaves: children.flatMap((child) => child.leaves) };
+  };
+  const root = readNode();
+  return { columns: root.children.map(fieldOf), leaves: root.leaves };
+}
+
+const isRepeated = ({ element }: Node): boolean => element.repetition_type === 'REPEATED';
+
+/** A repeated field that no annotation explains is a list that can't be null. */
+function fieldOf(node: Node): Shape {
+  return isRepeated(node) ? collection(node, node, [shapeOf(node)]) : shapeOf(node);
+}
+
+/** Of one occurrence of the node. */
+function shapeOf(node: Node): Shape {
+  const { element, children, leaves, level, repeat } = node;
+  const own = { name: toByteText(element.name), level, repeat, leaves };
+  if (children.length === 0) {
+    return { ...own, type: leaves[0]?.type ?? STRING, parts: [], refused: leaves[0] ? node.refused : 'an empty group' };
+  }
+  const annotation = annotationName(element);
+  const [items] = children;
+  if (children.length === 1 && isRepeated(items)) {
+    const inner = items.children;
+    if (annotation === 'MAP' && inner.length > 0 && inner.length <= 2)
+      return collection(node, items, inner.map(fieldOf));
+    if (annotation === 'LIST') {
+      const isOld = inner.length !== 1 || isRepeated(inner[0]) || isOldItemName(items.element.name, element.name);
+      return collection(node, items, [shapeOf(isOld ? items : inner[0])]);
+    }
+  }
+  const parts = children.map(fieldOf);
+  const fields = parts.map((part) => ({ name: part.name, type: typeWithin(part, level) }));
+  const isStruct = annotation === undefined || annotation === 'MAP';
+  return { ...own, type: { kind: 'struct', fields }, parts, refused: isStruct ? refusedIn(parts) : annotation };
+}
+
+const isOldItemName = (item: string, list: string): boolean => item === 'array' || item === `${list}_tuple`;
+
+/** A map with no values is a list of its keys. */
+function collection({ element, leaves }: Node, items: Node, parts: Shape[]): Shape {
+  const [first, second] = parts.map((part) => typeWithin(part, items.level));
+  return {
+    name: toByteText(element.name),
+    type: second ? { kind: 'map', key: first, value: second } : { kind: 'list', element: first },
+    level: items.level - 1,
+    repeat: items.repeat,
+    parts,
+    leaves,
+    refused: refusedIn(parts),
+  };
+}
+
+const typeWithin = ({ type, level }: Shape, outerLevel: number): ColumnType =>
+  level === outerLevel ? { ...type, required: true } : type;
+
+const refusedIn = (parts: Shape[]): string | undefined => parts.find((part) => part.refused)?.refused;
+
+/** The fields of structs, at any depth, each called by its path. */
+export function innerFields({ name, type, parts }: Shape): Shape[] {
+  if (type.kind !== 'struct') return [];
+  return parts
+    .map((part) => ({ ...part, name: `${name}.${part.name}` }))
+    .flatMap((part) => [part, ...innerFields(part)]);
+}

@@ -1,0 +1,102 @@
+// A Parquet table's columns and sizes, from its files' footers.
+import type { ByteText } from '../../base/text.js';
+import type { Source } from '../../storage/source.js';
+import { ABSENT, matchColumns, unionOfNames } from '../folder/match-columns.js';
+import { namesOf, type SniffOptions, type TypedTable } from '../typed/table.js';
+import { type ColumnType, commonType, NO_VALUES } from '../typed/types.js';
+import * as codes from './codes.js';
+import { type Footer, readFooter } from './footer.js';
+import { innerFields, type Leaf, type Shape } from './schema.js';
+
+const FOOTERS_AT_ONCE = 8;
+
+/** What is kept of a file, of which a table may have many thousands. */
+interface Summary {
+  file: string;
+  rows: number;
+  columns: Measured[];
+}
+
+interface Measured {
+  name: ByteText;
+  type: ColumnType;
+  bytes: number;
+  inner: Measured[];
+}
+
+export async function sniff(sources: Source[], { unionByName = false, scope }: SniffOptions): Promise<TypedTable> {
+  const filled = sources.filter(({ origin }) => origin.size !== 0);
+  const files: Summary[] = [];
+  for (let from = 0; from < filled.length; from += FOOTERS_AT_ONCE) {
+    scope.signal.throwIfAborted();
+    const some = filled.slice(from, from + FOOTERS_AT_ONCE);
+    // Of two faulty files, the earlier is named.
+    const footers = await Promise.allSettled(some.map(({ origin }) => readFooter(origin)));
+    for (const [index, footer] of footers.entries()) {
+      if (footer.status === 'rejected') throw footer.reason;
+      files.push(summaryOf(some[index].name, footer.value));
+    }
+  }
+  const names = unionOfNames((unionByName ? files : files.slice(0, 1)).map(({ columns }) => namesOf(columns)));
+  const columns = names.map(unmeasured);
+  const inner = new Map<ByteText, Measured>();
+  for (const { file, columns: own } of files) {
+    for (const [column, place] of matchColumns(names, namesOf(own), unionByName, { file }).entries()) {
+      if (place === ABSENT) continue;
+      add(columns[column], own[place]);
+      for (const field of own[place].inner) {
+        const name = names[column] + field.name;
+        inner.set(name, add(inner.get(name) ?? unmeasured(name), field));
+      }
+    }
+  }
+  const nested = [...inner.values()];
+  return {
+    columns: columns.map(({ name, type }) => ({ name, type })),
+    nested: nested.map(({ name, type }) => ({ name, type })),
+    rowCount: files.reduce((total, { rows }) => total + rows, 0),
+    textBytes: [...columns, ...nested].map(({ bytes }) => bytes),
+  };
+}
+
+const unmeasured = (name: ByteText): Measured => ({ name, type: NO_VALUES, bytes: 0, inner: [] });
+
+function add(all: Measured, { type, bytes }: Measured): Measured {
+  all.type = commonType([all.type, type]);
+  all.bytes += bytes;
+  return all;
+}
+
+/** The usual length of a value's text. */
+const USUAL_TEXT_BYTES: Record<number, number> = {
+  [codes.BOOLEAN]: 5,
+  [codes.FLOAT]: 12,
+  [codes.DATE]: 10,
+  [codes.TIME]: 12,
+  [codes.TIMESTAMP]: 23,
+  [codes.INT96]: 23,
+  [codes.UUID]: 36,
+};
+const USUAL_NUMBER_BYTES = 8;
+
+function summaryOf(file: string, { columns, groups }: Footer): Summary {
+  const bytesOf = ({ index, kind, width, scale, path }: Leaf, isNested: boolean): number => {
+    const name = isNested ? (path.at(-1) ?? '').length + 4 : 0;
+    const each = kind === codes.BYTES ? width : (USUAL_TEXT_BYTES[kind] ?? USUAL_NUMBER_BYTES + scale);
+    return groups.reduce((total, { chunks }) => {
+      const { values, valueBytes } = chunks[index];
+      return total + values * name + (each === 0 ? valueBytes : values * each);
+    }, 0);
+  };
+  const measured = ({ name, type, leaves, parts }: Shape): Measured => ({
+    name,
+    type,
+    bytes: leaves.reduce((total, leaf) => total + bytesOf(leaf, parts.length > 0), 0),
+    inner: [],
+  });
+  return {
+    file,
+    rows: groups.reduce((total, { rows }) => total + rows, 0),
+    columns: columns.map((shape) => ({ ...measured(shape), inner: innerFields({ ...shape, name: '' }).map(measured) })),
+  };
+}
