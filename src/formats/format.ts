@@ -25,6 +25,8 @@ export interface TypedSpec {
   /** The columns that are in the scan's key or fields, in order. No other need be read. */
   wanted?: number[];
   unionByName?: boolean;
+  /** For each workbook: where its rows start, and where it has each column, or -1. */
+  sheets?: { file: string; offset: number; line: number; columns: number[] }[];
 }
 
 /** The table's last columns are not in its files, but in the names of their folders. */

@@ -7,14 +7,14 @@ import { delimitedFormat } from './delimited/format.js';
 import { folderFormat } from './folder/format.js';
 import type { FilePart, Format, FormatSpec } from './format.js';
 import { innerFormat } from './inner/format.js';
-import { loadFormat } from './loaders.js';
+import { typedFormat } from './loaders.js';
 
 export const formatOf = (spec: FormatSpec): Format =>
   spec.folder ? folderFormat(spec, spec.folder, plainFormat) : plainFormat(spec);
 
 function plainFormat(spec: FormatSpec): Format {
   if (spec.name === 'inner') return innerFormat;
-  return spec.name === 'delimited' ? delimitedFormat(spec.dialect) : loadFormat(spec.name).format(spec);
+  return spec.name === 'delimited' ? delimitedFormat(spec.dialect) : typedFormat(spec);
 }
 
 /** The format reads its files by ranges, and not from start to end. */

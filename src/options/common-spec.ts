@@ -15,13 +15,11 @@ export interface Writing {
 export function commonSpec(options: CommonOptions & Pick<JoinOptions, 'matchNulls'>) {
   const { trim, ignoreCase, numeric, matchNulls, output, quiet, report } = options;
   const outputPath = typeof output === 'string' ? output : undefined;
-  const writing = writingOf(options, outputPath);
   return {
     rules: { trim, ignoreCase, numeric, matchNulls },
     nullMarker: options.null === undefined ? undefined : parseNullMarker(options.null),
     outputPath,
-    outputFormat: isTypedName(writing.format) ? undefined : writing.format,
-    writing,
+    writing: writingOf(options, outputPath),
     diagnose: !quiet || report !== undefined,
   };
 }

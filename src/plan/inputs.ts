@@ -7,7 +7,7 @@ import type { RowSizes } from '../base/tuning.js';
 import { dialectOf } from '../formats/delimited/dialect.js';
 import type { FormatSpec } from '../formats/format.js';
 import { formatOf, seeks } from '../formats/formats.js';
-import type { FormatName } from '../formats/names.js';
+import { type FormatName, formatNamed } from '../formats/names.js';
 import { spool, spoolBytes } from '../formats/spool.js';
 import type { Column } from '../formats/typed/types.js';
 import type { Input, NamedStream } from '../options/options.js';
@@ -64,7 +64,9 @@ export async function findInputs(
     const isHeld = typeof input !== 'string' && 'bytes' in input;
     for (const origin of origins ?? []) {
       const earlier = pipes.get(origin.pipe);
-      const source = earlier ?? new (isHeld ? HeldSource : Source)(origin, format ? undefined : encodings[index]);
+      const source =
+        earlier ??
+        new (isHeld ? HeldSource : Source)(origin, format || isBinary(origin.name) ? undefined : encodings[index]);
       sources.push(source);
       // A pipe that is two tables has to be read twice. Its dialect is not known yet, so it is cut into plain lines.
       if (earlier) await asFile(earlier, { name: 'delimited', dialect: dialectOf('\t') }, false, sizes, scope);
@@ -75,6 +77,8 @@ export async function findInputs(
   }
   return tables;
 }
+
+const isBinary = (name: string): boolean => ['parquet', 'xlsx'].includes(formatNamed(name) ?? '');
 
 function nameOf(input: GivenTable, index: number): string {
   if (typeof input === 'string') return input === '-' ? 'standard input' : input;
@@ -165,7 +169,10 @@ const asFile = (
 
 /** Copies what can't be read by ranges, as a pipe or a compressed file can't. */
 export async function makeSeekable(sources: Source[], scope: Scope): Promise<void> {
-  for (const source of sources) {
+  for (const [index, given] of sources.entries()) {
+    // An --encoding is for the other tables.
+    const source = given.origin.file && given.repeatable ? new Source(given.origin) : given;
+    sources[index] = source;
     const copy = (bytes: ByteReader) => spoolBytes(bytes, scope.tempPath(), scope.signal);
     if (!source.repeatable) await source.asFile(copy);
     else if (source.codec) source.origin = fileOrigin(await copy(await source.open()), { open: openStored });

@@ -22,6 +22,7 @@ export async function widthOf(
 ): Promise<number> {
   if (sniffed.names) return sniffed.names.length;
   if (sniffed.empty) return widthOfEmptyTable(table, sniffed.key, spec);
+  if (sniffed.typed) return sniffed.typed.spec.columns.length;
   const seen = sniffed.sample.reduce((widest, { cells }) => Math.max(widest, cells.length), 0);
   const selected = spec.select?.map(parseQualified);
   if (selected?.every((cell) => cell && (cell.table !== table || Number(cell.column) < seen))) return seen;

@@ -1,36 +1,24 @@
 // Finds a table's format, and looks at as much of it as takes no other table to understand.
-import { JoinError, usageError } from '../base/errors.js';
+import { JoinError, type Place, usageError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 import { dialectOf } from '../formats/delimited/dialect.js';
 import { dataRows } from '../formats/delimited/head-rows.js';
+import { optionFor } from '../formats/delimited/remedies.js';
 import { sniffTable } from '../formats/delimited/sniff.js';
 import { readStart, type TableStart } from '../formats/delimited/table-start.js';
 import type { TypedName } from '../formats/format.js';
 import { seeks } from '../formats/formats.js';
-import { loadFormat } from '../formats/loaders.js';
-import { formatNamed, isTypedName, TITLES } from '../formats/names.js';
+import { loadFormat, type SelfDescribing } from '../formats/loaders.js';
+import { endingOf, formatNamed, isTypedName, TITLES } from '../formats/names.js';
 import { namesOf, type TypedTable } from '../formats/typed/table.js';
 import type { TableSpec } from '../options/spec.js';
-import type { FormatOptions } from '../options/table-spec.js';
 import { columnsNamed, isName, resolveColumn } from '../rules/columns.js';
 import type { Source } from '../storage/source.js';
 import { FolderColumns } from './folders.js';
 import { makeRepeatable, makeSeekable, type TableInput } from './inputs.js';
-import type { SniffedTable } from './sniffed.js';
+import type { OpenedTable, SniffedTable } from './sniffed.js';
 
-type Options = TableSpec & FormatOptions;
-
-export interface OpenedTable {
-  /** Its top as text, by which its key and header are decided beside the other tables'. */
-  start: TableStart;
-  /** As they apply to its format. */
-  options: TableSpec;
-  /** Of the columns that its folders and its other parts may add. */
-  folderNames?: ByteText[];
-  sniff(decided: TableSpec): SniffedTable;
-}
-
-export async function openTable(input: TableInput, options: Options): Promise<OpenedTable> {
+export async function openTable(input: TableInput, options: TableSpec): Promise<OpenedTable> {
   const folder = new FolderColumns(input, options);
   const first = await openFiles(input, folder.forFirstFile(options), folder);
   return {
@@ -41,20 +29,25 @@ export async function openTable(input: TableInput, options: Options): Promise<Op
   };
 }
 
-async function openFiles(input: TableInput, options: Options, folder: FolderColumns): Promise<OpenedTable> {
+async function openFiles(input: TableInput, options: TableSpec, folder: FolderColumns): Promise<OpenedTable> {
   const name = input.format ?? options.format ?? formatOfFiles(input);
   try {
+    if (name === 'xlsx') return await openSheets(input, options);
     return await (isTypedName(name) ? openTyped(name, input, options) : openText(input, options, folder));
   } catch (error) {
     // It is looked for only now, so that no other table pays for a second look at its start.
-    if (name === 'parquet' || !(await isParquet(input, error))) throw error;
-    return openTyped('parquet', input, options);
+    const start = await startOfFaulty(input, error);
+    if (name !== 'parquet' && start.startsWith('PAR1\x15')) return openTyped('parquet', input, options);
+    if (name !== undefined || !/^\{ *"[^"]*" *:/.test(start)) throw error;
+    const remedy = `Give ${optionFor(options.side, 'format')} jsonl to read it so.`;
+    throw new JoinError('BAD_FILE', 'this looks like JSON Lines, but its name does not say so', remedy, error as Place);
   }
 }
 
 function formatOfFiles({ name, sources }: TableInput): TypedName | undefined {
   const [first, ...others] = sources.filter(({ storedSize }) => storedSize !== 0);
-  const typedName = (path: string) => [formatNamed(path)].find(isTypedName);
+  // Spark ends the names of JSON Lines in .json.
+  const typedName = (path: string) => (endingOf(path) === 'json' ? 'jsonl' : [formatNamed(path)].find(isTypedName));
   const format = typedName(first?.name ?? name);
   const odd = others.find((source) => formatNamed(source.name) && typedName(source.name) !== format);
   if (!odd || !formatNamed(first.name)) return format ?? typedName(odd?.name ?? name);
@@ -62,25 +55,40 @@ function formatOfFiles({ name, sources }: TableInput): TypedName | undefined {
   throw new JoinError('BAD_FILE', reason, 'Pick the files of one format with a glob.', { file: odd.name });
 }
 
-async function isParquet({ sources }: TableInput, error: unknown): Promise<boolean> {
+/** The first bytes of the file that an error names. */
+async function startOfFaulty({ sources }: TableInput, error: unknown): Promise<ByteText> {
   const source = sources.find(({ name }) => error instanceof JoinError && error.file === name);
-  const start = await source?.peekAt((reader) => reader.peek(5)).catch(() => undefined);
-  return start?.toString('latin1') === 'PAR1\x15';
+  const start = await source?.peekAt((reader) => reader.peek(100)).catch(() => undefined);
+  return start?.toString('latin1') ?? '';
 }
 
-async function openText({ name, sources }: TableInput, options: Options, folder: FolderColumns): Promise<OpenedTable> {
+async function openSheets(input: TableInput, options: TableSpec): Promise<OpenedTable> {
+  refuseFlags(options, ['delimiter', 'comment', 'literal-quotes', 'csv-quotes', 'escape'], input.name, TITLES.xlsx);
+  return (await import('./open-workbook.js')).openWorkbooks(input, options, runOf(input).scope);
+}
+
+function runOf({ name, run }: TableInput): NonNullable<TableInput['run']> {
+  if (!run) throw new Error(`${name} is not a table that the user named`);
+  return run;
+}
+
+async function openText(
+  { name, sources }: TableInput,
+  options: TableSpec,
+  folder: FolderColumns,
+): Promise<OpenedTable> {
   refuseFlags(options, ['sheet'], name, 'text');
   const start = await readStart(name, sources, options);
   await folder.readHeaders(start);
   return { start, options, sniff: (decided) => sniffTable(start, decided) };
 }
 
-function refuseFlags({ ownFlags = {} }: Options, names: string[], file: string, title: string): void {
+function refuseFlags({ ownFlags = {} }: TableSpec, names: string[], file: string, title: string): void {
   const flag = names.map((name) => ownFlags[name]).find(Boolean);
   if (flag) throw usageError(`${flag} does not apply to ${file}, which is ${title}`, 'Leave it out.');
 }
 
-async function openTyped(name: TypedName, input: TableInput, options: Options): Promise<OpenedTable> {
+async function openTyped(name: SelfDescribing, input: TableInput, options: TableSpec): Promise<OpenedTable> {
   refuseFlags(options, Object.keys(options.ownFlags ?? {}), input.name, TITLES[name]);
   const { columns, nested = [], rowCount, textBytes } = await typedTable(name, input, options);
   const names = namesOf(columns);
@@ -117,9 +125,9 @@ async function openTyped(name: TypedName, input: TableInput, options: Options): 
 /** A chain looks at a table more than once, and for some formats that is a pass over all of it. */
 const sniffedBefore = new WeakMap<Source[], Promise<TypedTable>>();
 
-function typedTable(name: TypedName, input: TableInput, { unionByName }: Options): Promise<TypedTable> {
-  const { sources, run } = input;
-  if (!run) throw new Error(`${input.name} is not a table that the user named`);
+function typedTable(name: SelfDescribing, input: TableInput, { unionByName }: TableSpec): Promise<TypedTable> {
+  const { sources } = input;
+  const run = runOf(input);
   const sniff = async (): Promise<TypedTable> => {
     const format = loadFormat(name);
     if (seeks({ name })) await makeSeekable(sources, run.scope);

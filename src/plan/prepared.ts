@@ -54,19 +54,19 @@ export function scanOf(sniffed: SniffedTable, spec: Spec, fields: Field[]): Scan
   return {
     format: folder ? { ...format, folder } : format,
     key,
-    width: names?.length,
+    width: names?.length ?? typed?.spec.columns.length,
     nullMarker: tableMarker(sniffed, spec),
     fields: typed || folder ? fields.map(withNull) : fields,
   };
 }
 
-function wantedColumns({ key, names = [] }: SniffedTable, fields: Field[]): number[] {
-  const columns = [...key, ...fields.flatMap((field) => columnsOf(field, names.length))];
+function wantedColumns({ key, names, types = [] }: SniffedTable, fields: Field[]): number[] {
+  const columns = [...key, ...fields.flatMap((field) => columnsOf(field, (names ?? types).length))];
   return [...new Set(columns)].sort((a, b) => a - b);
 }
 
 /** The option or a file's name decides its format; failing that, it has that of the table that it comes from. */
-export function outputDialect({ dialect }: SniffedTable, path = '', format?: FormatName): Dialect {
+function outputDialect({ dialect }: SniffedTable, path = '', format?: FormatName): Dialect {
   const named = format ?? formatNamed(path);
   if (named === 'csv') return dialectOf(',');
   if (named === 'tsv') return dialectOf('\t');

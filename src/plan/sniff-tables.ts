@@ -11,8 +11,8 @@ import { checkEdgeList, withEdgeHeader } from './edge-columns.js';
 import { type FirstRows, firstRowsOf, namesOf } from './first-rows.js';
 import type { TableInput } from './inputs.js';
 import { checkKeys, withHeadersFound } from './key-choice.js';
-import { type OpenedTable, openTable } from './open-table.js';
-import type { SniffedTable } from './sniffed.js';
+import { openTable } from './open-table.js';
+import type { OpenedTable, SniffedTable } from './sniffed.js';
 import { strayLineNotes } from './stray-lines.js';
 
 export type { SniffedTable };
@@ -34,7 +34,7 @@ export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<Sni
   else checkEdgeList(tables[0], sniffed[0]);
   return sniffed.map((table, index) => ({
     ...table,
-    writesHeader: said[index].header || table.typed !== undefined,
+    writesHeader: said[index].header || (table.typed !== undefined && table.names !== undefined),
     notes: [...table.notes, ...strayLineNotes(tables, sniffed, index, spec)],
   }));
 }

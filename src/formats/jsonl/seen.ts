@@ -1,0 +1,43 @@
+// From the values of a column to its type.
+import { type ColumnType, DOUBLE, decimalOf, INT64, NO_VALUES, STRING } from '../typed/types.js';
+import * as layout from './layout.js';
+
+/** What the values of a key have been like. */
+export interface Seen {
+  kinds: number;
+  wholeDigits: number;
+  scale: number;
+  textBytes: number;
+}
+
+export const nothingSeen = (): Seen => ({ kinds: 0, wholeDigits: 0, scale: 0, textBytes: 0 });
+
+export function seeNumber(seen: Seen, text: string): void {
+  const [, whole, fraction = '', exponent] = /^-?(\d+)(?:\.(\d+))?(e.*)?$/i.exec(text) ?? [];
+  seen.wholeDigits = Math.max(seen.wholeDigits, whole.length);
+  seen.scale = Math.max(seen.scale, fraction.length);
+  if (fraction === '' && exponent === undefined && text !== '-0') {
+    seen.kinds |= layout.INTEGER | (whole.length > layout.DIGITS_OF_EXACT_INTEGER ? layout.PRECISE : 0);
+    if (whole.length > 19 || (whole.length === 19 && BigInt.asIntN(64, BigInt(text)) !== BigInt(text))) {
+      seen.kinds |= layout.WIDE;
+    }
+    return;
+  }
+  const digits = (whole + fraction).replace(/^0+/, '').length;
+  const isOutOfRange = !Number.isFinite(Number(text)) || (digits > 0 && Number(text) === 0);
+  seen.kinds |= layout.FRACTION | (exponent === undefined ? 0 : layout.EXPONENT);
+  if (digits > layout.DIGITS_OF_DOUBLE || isOutOfRange) seen.kinds |= layout.PRECISE;
+}
+
+/** The narrowest type that loses nothing. A column of several kinds of value is one of strings. */
+export function typeOf({ kinds, wholeDigits, scale }: Seen): ColumnType {
+  const { BOOLEAN, INTEGER, FRACTION, NESTED } = layout;
+  const plain = kinds & (layout.STRING | BOOLEAN | INTEGER | FRACTION | NESTED);
+  if (plain === 0) return NO_VALUES;
+  if (plain === BOOLEAN) return { kind: 'boolean' };
+  if (plain === NESTED) return { kind: 'json' };
+  if (plain === INTEGER) return kinds & layout.WIDE ? decimalOf(wholeDigits, 0) : INT64;
+  if ((plain | INTEGER) !== (INTEGER | FRACTION)) return STRING;
+  if ((kinds & layout.PRECISE) === 0) return DOUBLE;
+  return kinds & layout.EXPONENT ? STRING : decimalOf(wholeDigits, scale);
+}

@@ -1,0 +1,152 @@
+// What a workbook's sheets share: their list, the strings and the number formats.
+import { posix } from 'node:path';
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { grown } from '../../base/bytes.js';
+import { type Archive, type Attributes, decodeXml, tooLarge, type XmlListener } from './archive.js';
+import { EPOCH_1900, EPOCH_1904 } from './dates.js';
+import { builtInFormat, type NumberFormat, parseFormat } from './number-formats.js';
+
+/** They are held in memory, as any cell may name any of them. */
+const MOST_STRING_BYTES = 512 << 20;
+
+export interface Book {
+  sheets: { name: string; part: string; isHidden: boolean }[];
+  strings: SharedStrings;
+  /** By a cell's style. */
+  formats: NumberFormat[];
+  epoch: number;
+  /** It asks to be calculated when it is opened, as those do whose writer can't calculate. */
+  isUncalculated: boolean;
+}
+
+/** Gathers a string from its runs, without their phonetic guides. */
+export class RichText {
+  private text = '';
+  private isInText = false;
+  private isInGuide = false;
+
+  open(name: string): void {
+    if (name === 't') this.isInText = !this.isInGuide;
+    else if (name === 'rPh') this.isInGuide = true;
+  }
+
+  close(name: string): void {
+    if (name === 't') this.isInText = false;
+    else if (name === 'rPh') this.isInGuide = false;
+  }
+
+  add(text: string): void {
+    if (this.isInText) this.text += text;
+  }
+
+  take(): string {
+    const { text } = this;
+    this.text = '';
+    return withoutEscapes(text);
+  }
+}
+
+/** What XML can't hold is written as `_x000D_`. */
+export const withoutEscapes = (text: string): string =>
+  text.includes('_x')
+    ? text.replace(/_x([\da-fA-F]{4})_/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))
+    : text;
+
+/** As bytes end to end, which take a fraction of the memory that as many strings would. */
+export class SharedStrings {
+  private readonly bytes = new ByteBuffer();
+  private ends: Int32Array = new Int32Array(1024);
+  private count = 0;
+
+  get size(): number {
+    return this.bytes.length + 4 * this.count;
+  }
+
+  add(text: string): void {
+    const { bytes } = this;
+    bytes.reserve(3 * text.length);
+    bytes.length += bytes.bytes.write(text, bytes.length);
+    if (++this.count === this.ends.length) this.ends = grown(this.ends, 2 * this.count);
+    this.ends[this.count] = bytes.length;
+  }
+
+  at(index: number): string {
+    if (!(index >= 0 && index < this.count)) throw new Error('a cell names a string that it does not have');
+    return this.bytes.bytes.toString('utf8', this.ends[index], this.ends[index + 1]);
+  }
+}
+
+const isOn = (value?: string): boolean => value === '1' || value === 'true';
+
+export async function readBook(archive: Archive): Promise<Book> {
+  const main =
+    (await relationsOf(archive, '')).find(({ type }) => type === 'officeDocument')?.part ?? 'xl/workbook.xml';
+  const relations = await relationsOf(archive, main);
+  const book: Book = {
+    sheets: [],
+    strings: new SharedStrings(),
+    formats: [],
+    epoch: EPOCH_1900,
+    isUncalculated: false,
+  };
+  const addSheet = (attributes: Attributes): void => {
+    const id = Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1];
+    const part = relations.find((own) => own.id === id && own.type === 'worksheet')?.part;
+    const { name = '', state = 'visible' } = attributes;
+    if (part) book.sheets.push({ name: withoutEscapes(decodeXml(name)), part, isHidden: state !== 'visible' });
+  };
+  await archive.parseWhole(main, {
+    open(name, attributes) {
+      if (name === 'sheet') addSheet(attributes());
+      if (name === 'workbookPr' && isOn(attributes().date1904)) book.epoch = EPOCH_1904;
+      if (name === 'calcPr') book.isUncalculated = isOn(attributes().fullCalcOnLoad);
+    },
+  });
+  if (book.sheets.length === 0) throw new Error('it has no sheet');
+  for (const { type, part } of relations) {
+    if (archive.sizeOf(part) === undefined) continue;
+    if (type === 'sharedStrings') await archive.parseWhole(part, stringsListener(book.strings, archive.name));
+    if (type === 'styles') await archive.parseWhole(part, stylesListener(book.formats));
+  }
+  return book;
+}
+
+async function relationsOf(archive: Archive, owner: string) {
+  const folder = posix.dirname(owner);
+  const relations: { id?: string; type: string; part: string }[] = [];
+  await archive.parseWhole(posix.join(folder, '_rels', `${posix.basename(owner)}.rels`), {
+    open(name, attributes) {
+      const { Id: id, Type: type = '', Target: target = '' } = attributes();
+      const part = posix.resolve('/', folder, decodeXml(target)).slice(1);
+      if (name === 'Relationship') relations.push({ id, type: posix.basename(type), part });
+    },
+  });
+  return relations;
+}
+
+function stringsListener(strings: SharedStrings, file: string): XmlListener {
+  const text = new RichText();
+  return {
+    open: (name) => text.open(name),
+    text: (piece) => text.add(piece),
+    close(name) {
+      if (name !== 'si') return text.close(name);
+      strings.add(text.take());
+      if (strings.size > MOST_STRING_BYTES) throw tooLarge(file, 'its strings take more than 512 MB');
+    },
+  };
+}
+
+function stylesListener(formats: NumberFormat[]): XmlListener {
+  const custom = new Map<number, NumberFormat>();
+  let section = '';
+  return {
+    open(name, attributes) {
+      if (['numFmts', 'cellStyleXfs', 'cellXfs', 'dxfs'].includes(name)) section = name;
+      const id = name === 'numFmt' || name === 'xf' ? Number(attributes().numFmtId ?? 0) : 0;
+      if (name === 'numFmt' && section === 'numFmts')
+        custom.set(id, parseFormat(decodeXml(attributes().formatCode ?? '')));
+      if (name === 'xf' && section === 'cellXfs') formats.push(custom.get(id) ?? builtInFormat(id));
+    },
+  };
+}

@@ -1,0 +1,8 @@
+// Excel's.
+export const MOST_ROWS = 1_048_576;
+export const MOST_COLUMNS = 16_384;
+export const LONGEST_TEXT = 32_767;
+
+/** A, B, … Z, AA, for a column from 0. */
+export const lettersOf = (column: number): string =>
+  (column < 26 ? '' : lettersOf(Math.floor(column / 26) - 1)) + String.fromCharCode(0x41 + (column % 26));

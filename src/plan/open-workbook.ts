@@ -1,0 +1,161 @@
+// A sheet's header is found by the rules of text, so its first rows are sniffed as the CSV that Excel would save.
+import { JoinError } from '../base/errors.js';
+import type { Scope } from '../base/scope.js';
+import { type ByteText, counted, toByteText } from '../base/text.js';
+import { noHeaderOption, optionFor } from '../formats/delimited/remedies.js';
+import { sniffTable } from '../formats/delimited/sniff.js';
+import { readStart, type TableStart } from '../formats/delimited/table-start.js';
+import { ABSENT, matchColumns, unionOfNames } from '../formats/folder/match-columns.js';
+import { spoolBytes } from '../formats/spool.js';
+import { ColumnTypes } from '../formats/xlsx/column-types.js';
+import { type ConvertedSheet, convertSheet } from '../formats/xlsx/convert.js';
+import type { SheetRow } from '../formats/xlsx/sheet.js';
+import type { TableSpec } from '../options/spec.js';
+import { isName } from '../rules/columns.js';
+import { ByteReader } from '../storage/byte-reader.js';
+import { openStored } from '../storage/local/read.js';
+import { fileOrigin, Source } from '../storage/source.js';
+import { makeSeekable, sum, type TableInput } from './inputs.js';
+import type { OpenedTable, SniffedTable } from './sniffed.js';
+
+/** A chain looks at a table more than once. */
+const converted = new WeakMap<Source[], Promise<ConvertedSheet[]>>();
+
+export async function openWorkbooks(input: TableInput, said: TableSpec, scope: Scope): Promise<OpenedTable> {
+  const converting = converted.get(input.sources) ?? convertAll(input.sources, said, scope);
+  converted.set(input.sources, converting);
+  const all = await converting;
+  const sheets = all.some(({ head }) => head.length > 0) ? all.filter(({ head }) => head.length > 0) : all.slice(0, 1);
+  const starts = await Promise.all(sheets.map((sheet) => startOf(sheet, asCsv(said))));
+  return {
+    start: starts[0] ?? (await readStart(input.name, [], said)),
+    options: said,
+    sniff(decided) {
+      const parts = sheets.map((sheet, index) => partOf(sheet, sniffTable(starts[index], asCsv(decided)), decided));
+      return tableOf(parts, decided);
+    },
+  };
+}
+
+/** Each source is then the file that its sheet was converted to. */
+async function convertAll(sources: Source[], { sheet, side, skip, headerSaid }: TableSpec, scope: Scope) {
+  // Excel keeps such a file beside a workbook that is open.
+  const isLock = ({ name }: Source): boolean => sources.length > 1 && /(^|\/)~\$[^/]*$/.test(name);
+  sources.splice(0, sources.length, ...sources.filter((source) => !isLock(source)));
+  await makeSeekable(sources, scope);
+  const sheets: ConvertedSheet[] = [];
+  for (const [index, source] of sources.entries()) {
+    const file = await source.asFile((bytes) => spoolBytes(bytes, scope.tempPath(), scope.signal));
+    const choice = { name: sheet, option: optionFor(side, 'sheet'), skip, mayHaveTitles: headerSaid !== false };
+    const own = await convertSheet(file, choice, scope);
+    const lines = new Source(fileOrigin(own.file, { open: openStored }));
+    scope.defer(() => lines.release());
+    sources[index] = lines;
+    sheets.push(own);
+  }
+  return sheets;
+}
+
+/** So that each row is one line. */
+const onOneLine = (text: string): string => text.replace(/\r\n?|\n/g, ' ');
+
+const asCsv = (options: TableSpec): TableSpec => ({
+  ...options,
+  key: options.key.map((column) => (isName(column) ? onOneLine(column) : column)),
+  delimiter: ',',
+  comment: undefined,
+  literalQuotes: false,
+  backslash: false,
+});
+
+function cellsOf({ cells }: SheetRow, [from, to]: ConvertedSheet['columns']): ByteText[] {
+  const texts = new Array<ByteText>(to - from).fill('');
+  // A title beside the columns moves to the first.
+  for (const { column, text } of cells) texts[column >= from && column < to ? column - from : 0] = toByteText(text);
+  return texts;
+}
+
+function startOf({ file: { name }, head, columns }: ConvertedSheet, options: TableSpec): Promise<TableStart> {
+  const spelled = (text: ByteText): ByteText => (/[",]|^[^\w]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+  const lines = head.map((row, index) => {
+    const gap = '\n'.repeat(row.number - (head[index - 1]?.number ?? 0) - 1);
+    return `${gap}${cellsOf(row, columns).map(onOneLine).map(spelled).join()}\n`;
+  });
+  const bytes = Buffer.from(lines.join(''), 'latin1');
+  const csv = new Source({ name: 'a sheet', size: bytes.length, open: async () => ByteReader.of(name, bytes) });
+  return readStart(name, [csv], options).then((start) => ({ ...start, file: name }));
+}
+
+/** One workbook of the table, now that its header is known. */
+interface Part {
+  text: SniffedTable;
+  file: string;
+  first: { number: number; offset: number };
+  runs: ColumnTypes[];
+  names?: ByteText[];
+  /** For each of its columns, that of the sheet. */
+  columns: number[];
+}
+
+function partOf(
+  { file, head, rest, types, columns: range }: ConvertedSheet,
+  text: SniffedTable,
+  said: TableSpec,
+): Part {
+  const { header, sample } = text;
+  const headerRow = head.find(({ number }) => number === header?.line);
+  const rows = head.filter(({ number }) => (header ? number > header.line : number >= (sample[0]?.line ?? 0)));
+  const stray = rows.find(({ cells: [{ column }] }) => column < range[0] || column >= range[1]);
+  if (stray) {
+    const remedy = `If it is a title, give ${optionFor(said.side, 'skip')} ${stray.number}. If it is data, give ${noHeaderOption(said.side)}.`;
+    const place = { file: file.name, line: stray.number };
+    throw new JoinError('BAD_FILE', "this row's one cell lies beside the columns of the rows below it", remedy, place);
+  }
+  const runs = [rows.reduce((all, row) => all.add(row), new ColumnTypes()), types];
+  const names = headerRow ? cellsOf(headerRow, range) : text.names;
+  const width = range[1] - range[0];
+  if (names && names.length < width) {
+    const reason = `${optionFor(said.side, 'names')} gives ${counted(names.length, 'name')}, but the sheet has ${width} columns`;
+    throw new JoinError('BAD_FILE', reason, 'Give one name for each column.', { file: file.name });
+  }
+  // Notes above the header may reach further than the table.
+  const isUsed = (at: number): boolean =>
+    !headerRow || names?.[at] !== '' || text.key.includes(at) || runs.some((run) => run.hasValues(range[0] + at));
+  const places = Array.from({ length: names?.length ?? width }, (_, at) => at);
+  const used = places.slice(Math.max(places.findIndex(isUsed), 0), places.findLastIndex(isUsed) + 1);
+  return {
+    text: { ...text, key: text.key.map((column) => column - (used[0] ?? 0)) },
+    file: file.name,
+    first: rows[0] ?? rest,
+    runs,
+    names: names && used.map((at) => names[at]),
+    columns: used.map((at) => range[0] + at),
+  };
+}
+
+function tableOf(parts: Part[], { unionByName = false }: TableSpec): SniffedTable {
+  const [first] = parts;
+  const names = first.names && (unionByName ? unionOfNames(parts.map((part) => part.names ?? [])) : first.names);
+  const width = names?.length ?? Math.max(...parts.map(({ columns }) => columns.length));
+  const sheets = parts.map(({ file, first: { number: line, offset }, columns, names: own = [] }) => {
+    const places = names ? matchColumns(names, own, unionByName, { file }) : [...new Array(width).keys()];
+    return { file, offset, line, columns: places.map((place) => columns[place] ?? ABSENT) };
+  });
+  const found = Array.from({ length: width }, (_, column) =>
+    ColumnTypes.merged(
+      parts.flatMap(({ runs }, part) => runs.map((run) => [run, sheets[part].columns[column]] as const)),
+    ),
+  );
+  const columns = found.map(({ type }, column) => ({ name: names?.[column] ?? '', type }));
+  return {
+    ...first.text,
+    names,
+    types: columns.map(({ type }) => type),
+    notes: parts.flatMap(({ text }) => text.notes),
+    typed: {
+      spec: { name: 'xlsx', columns, sheets },
+      rowCount: sum(parts.flatMap(({ runs }) => runs.map(({ rowCount }) => rowCount))),
+      textBytes: found.map(({ textBytes }) => textBytes),
+    },
+  };
+}
