@@ -14,6 +14,7 @@ import { LocalVenue } from './run/local-venue';
 import { isOnPath, REPOSITORY, versionOf } from './run/programs';
 import { BASELINE, withBaseline } from './workloads/baseline';
 import { driverWorkloads } from './workloads/driver';
+import { parquetWorkloads } from './workloads/parquet';
 import { streamingWorkloads } from './workloads/streaming';
 import { tpchWorkloads } from './workloads/tpch';
 import type { Peer, Workload } from './workloads/workload';
@@ -25,7 +26,7 @@ interface Options extends CommonOptions {
   baseline?: string;
 }
 
-const WORKLOADS = [...tpchWorkloads(), ...driverWorkloads(), ...streamingWorkloads()];
+const WORKLOADS = [...tpchWorkloads(), ...parquetWorkloads(), ...driverWorkloads(), ...streamingWorkloads()];
 
 runBenchmark(async (signal) => {
   const options = parseOptions();

@@ -1,5 +1,6 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync, rmSync } from 'node:fs';
 import type { Format } from '../data/tables';
+import { runSql } from './sql';
 
 /** Stands for a file's rows in any order. Row hashes are added, so a doubled row doesn't cancel out. */
 export interface Digest {
@@ -20,6 +21,7 @@ const COMMA = 44;
 const EACH_BYTE = 0x01010101;
 
 export function digestFile(path: string, format: Format, options: DigestOptions = {}): Digest {
+  if (format === 'parquet') return digestAsCsv(path, 'read_parquet');
   const { ignoredLeadingCells = 0, chunkBytes = 2 ** 20 } = options;
   const sum = new RowSum();
   const file = openSync(path, 'r');
@@ -39,6 +41,17 @@ export function digestFile(path: string, format: Format, options: DigestOptions 
     return sum.digest();
   } finally {
     closeSync(file);
+  }
+}
+
+/** DuckDB reads the file with this function, and its rows count as the text that DuckDB gives them. */
+function digestAsCsv(path: string, reader: string): Digest {
+  const copy = `${path}.csv`;
+  try {
+    runSql(`COPY (FROM ${reader}('${path}')) TO '${copy}' (FORMAT csv)`);
+    return digestFile(copy, 'csv');
+  } finally {
+    rmSync(copy, { force: true });
   }
 }
 

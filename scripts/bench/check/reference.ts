@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +6,7 @@ import { log } from '../log';
 import { copyStatement } from '../workloads/join-job';
 import type { ExpectedRows } from '../workloads/workload';
 import { type Digest, digestFile } from './digest';
+import { runSql } from './sql';
 
 /** The digest of the query's result. It is kept beside the tables, so that outputs are checked even with no peers. */
 export function expectedDigest(rows: ExpectedRows, data: DataCache): Digest {
@@ -19,9 +19,8 @@ export function expectedDigest(rows: ExpectedRows, data: DataCache): Digest {
 function digestQuery(rows: ExpectedRows, folder: string): Digest {
   log('  working out the expected rows');
   const file = `expected-${process.pid}.partial`;
-  const program = [require.resolve('tsx/cli'), join(__dirname, 'run-sql.ts')];
   try {
-    execFileSync(process.execPath, [...program, copyStatement(rows, file)], { cwd: folder });
+    runSql(copyStatement(rows, file), folder);
     return digestFile(join(folder, file), rows.format);
   } finally {
     rmSync(join(folder, file), { force: true });

@@ -2,7 +2,7 @@ import { Random } from './random';
 import { city, csvPersonName, csvTitle, email, personName, title } from './text';
 import { writeLines } from './write-lines';
 
-export type Format = 'tsv' | 'csv';
+export type Format = 'tsv' | 'csv' | 'parquet';
 
 export interface Table {
   file: string;

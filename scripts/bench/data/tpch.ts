@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isOnPath } from '../run/programs';
-import type { Table } from './tables';
+import type { Format, Table } from './tables';
 
 const GENERATOR = 'tpchgen-cli';
 
@@ -17,18 +17,34 @@ export const orders = tpchTable(
 );
 export const partsupp = tpchTable('partsupp', 'ps_partkey ps_suppkey ps_availqty ps_supplycost ps_comment');
 
-function tpchTable(name: string, columns: string): Table {
-  const write: Table['write'] = (path, scale) => generate(name, path, scale);
+export function tpchTable(name: string, columns: string): Table {
+  const write: Table['write'] = (path, scale) => generate(name, 'csv', path, scale);
   return { file: `${name}.csv`, format: 'csv', columns: columns.split(/\s+/), hasHeader: true, write };
 }
 
-function generate(name: string, path: string, scale: number): void {
+/** As the generator writes it: typed, with snappy and dictionaries. */
+export function asParquet(table: Table): Table {
+  const name = table.file.replace('.csv', '');
+  const write: Table['write'] = (path, scale) => generate(name, 'parquet', path, scale);
+  return { ...table, file: `${name}.parquet`, format: 'parquet', write };
+}
+
+function generate(name: string, format: Format, path: string, scale: number): void {
   if (!isOnPath(GENERATOR)) throw new Error(`TPC-H's tables need ${GENERATOR}. Run scripts/bench/install-peers.`);
   // The generator chooses the file's name, so it gets a folder of its own.
   const folder = mkdtempSync(`${path}-`);
   try {
-    execFileSync(GENERATOR, ['csv', '--quiet', '--scale-factor', `${scale}`, '--tables', name, '--output-dir', folder]);
-    renameSync(join(folder, `${name}.csv`), path);
+    execFileSync(GENERATOR, [
+      format,
+      '--quiet',
+      '--scale-factor',
+      `${scale}`,
+      '--tables',
+      name,
+      '--output-dir',
+      folder,
+    ]);
+    renameSync(join(folder, `${name}.${format}`), path);
   } finally {
     rmSync(folder, { recursive: true });
   }

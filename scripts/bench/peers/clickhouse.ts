@@ -30,6 +30,12 @@ const TUNING = {
 /** These take processor time off CSV, and none off TSV. */
 const CSV_TUNING = { max_block_size: 8192, max_joined_block_size_rows: 8192, output_format_parallel_formatting: 0 };
 
+/** A decimal keeps its scale, and all contenders compress alike. */
+const PARQUET_SETTINGS = {
+  output_format_decimal_trailing_zeros: 1,
+  output_format_parquet_compression_method: 'snappy',
+};
+
 export function clickhouseJoin(job: JoinJob): Contender {
   const [left, right] = [`${scan(job.left)} l`, `${scan(job.right)} r`];
   const query = selectJoined(job, job.buildSide === 'left' ? `${right} JOIN ${left}` : `${left} JOIN ${right}`);
@@ -55,7 +61,7 @@ export function clickhouseClosure(edges: Table, rows: ExpectedRows): Contender {
   return clickhouse([load], query, rows, [edges], DEFAULT_MEMORY_MIB);
 }
 
-function clickhouse(
+export function clickhouse(
   before: string[],
   query: string,
   rows: ExpectedRows,
@@ -69,6 +75,7 @@ function clickhouse(
     max_bytes_before_external_join: memoryMib * 2 ** 20,
     ...TUNING,
     ...(rows.format === 'csv' && CSV_TUNING),
+    ...(inputs[0]?.format === 'parquet' && PARQUET_SETTINGS),
   };
   const assignments = Object.entries(settings).map(([name, value]) => `${name}='${value}'`);
   const setUp = ['import chdb', "db = chdb.connect(':memory:')", run(`SET ${assignments.join(', ')}`)];
@@ -81,10 +88,12 @@ function run(statement: string): string {
   return `db.query("${statement}")`;
 }
 
-function scan(table: Table): string {
+export function scan(table: Table): string {
+  if (table.format === 'parquet') return `file('${table.file}', Parquet)`;
   return `file('${table.file}', ${formatName(table)}, '${table.columns.map((name) => `${name} String`).join(', ')}')`;
 }
 
 function formatName({ format, hasHeader }: { format: Format; hasHeader: boolean }): string {
+  if (format === 'parquet') return 'Parquet';
   return `${format.toUpperCase()}${hasHeader ? 'WithNames' : ''}`;
 }

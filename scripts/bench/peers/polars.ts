@@ -38,18 +38,23 @@ export function polarsClosure(edges: Table, rows: ExpectedRows): Contender {
 }
 
 /** `work` leaves a lazy frame in `result`. */
-function polars(work: string[], rows: ExpectedRows, inputs: Table[], memoryMib: number): Contender {
+export function polars(work: string[], rows: ExpectedRows, inputs: Table[], memoryMib: number): Contender {
   const file = `out.${rows.format}`;
   // A budget slows Polars even where the held table fits, so it gets one only where memory is short.
   const budget = memoryMib < DEFAULT_MEMORY_MIB ? `, POLARS_OOC_MEMORY_BUDGET_MB='${memoryMib}'` : '';
   const setUp = ['import os', `os.environ.update(POLARS_MAX_THREADS='${THREADS}'${budget})`, 'import polars as pl'];
   const dialect = rows.format === 'csv' ? "separator=','" : "separator='\\t', quote_style='never'";
-  const options = `include_header=${literal(rows.hasHeader)}, ${dialect}, maintain_order=False, engine='streaming'`;
-  const command = timedPython(setUp, [...work, `result.sink_csv('${file}', ${options})`]);
+  const [sink, options] =
+    rows.format === 'parquet'
+      ? ['sink_parquet', "compression='snappy'"]
+      : ['sink_csv', `include_header=${literal(rows.hasHeader)}, ${dialect}`];
+  const write = `result.${sink}('${file}', ${options}, maintain_order=False, engine='streaming')`;
+  const command = timedPython(setUp, [...work, write]);
   return { name: POLARS.name, peer: POLARS, inputs, ...command, output: { file, rows } };
 }
 
-function scan({ file, format, columns, hasHeader }: Table): string {
+export function scan({ file, format, columns, hasHeader }: Table): string {
+  if (format === 'parquet') return `pl.scan_parquet('${file}')`;
   const dialect = format === 'csv' ? "separator=','" : "separator='\\t', quote_char=None";
   const schema = `dict.fromkeys(${literal(columns)}, pl.String)`;
   return `pl.scan_csv('${file}', has_header=${literal(hasHeader)}, ${dialect}, schema=${schema})`;

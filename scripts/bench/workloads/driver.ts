@@ -109,7 +109,7 @@ function startUp(): Workload {
   };
 }
 
-function tenTimes(id: string, title: string, job: JoinJob): Workload {
+export function tenTimes(id: string, title: string, job: JoinJob): Workload {
   const tenth = { ...job, left: tables.tenthOf(job.left), right: tables.tenthOf(job.right) };
   const full = { ...mrjoinJoin(job), name: 'all rows' };
   const small = { ...mrjoinJoin(tenth), name: 'a tenth' };

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { Table } from '../data/tables';
+import type { Format, Table } from '../data/tables';
 import type { ExpectedRows } from './workload';
 
 /** What mrjoin takes by default, and so what the peers are given. */
@@ -18,6 +18,8 @@ export interface JoinJob {
   /** The smaller table. Polars and ClickHouse are told to hold it. */
   buildSide: 'left' | 'right';
   memoryMib: number;
+  /** Without it, the left table's. */
+  outputFormat?: Format;
 }
 
 /** Joins on the first column of each table, and keeps every column. */
@@ -33,7 +35,7 @@ export function grandparentJob(edges: Table): JoinJob {
 export function joinedRows(job: JoinJob): ExpectedRows {
   const { left, right } = job;
   const query = selectJoined(job, `${scanOf(left)} l JOIN ${scanOf(right)} r`);
-  return { query, format: left.format, hasHeader: left.hasHeader };
+  return { query, format: job.outputFormat ?? left.format, hasHeader: left.hasHeader };
 }
 
 /** The job in SQL. `tables` joins the left table as `l` and the right one as `r`, in either order. */
@@ -44,16 +46,18 @@ export function selectJoined({ leftKey, rightKey, leftColumns, rightColumns }: J
 }
 
 /**
- * The table in SQL, with every column as text. `auto_detect` stays on although there is nothing to detect:
+ * The table in SQL, with every column of a text file as text. `auto_detect` stays on although there is nothing to detect:
  * without it DuckDB can't tell the tables' sizes, hashes the larger one, and takes three times as long.
  */
 export function scanOf(table: Table): string {
+  if (table.format === 'parquet') return `read_parquet('${table.file}')`;
   const dialect = table.format === 'csv' ? `delim=',', quote='"', escape='"'` : `delim='\\t', quote='', escape=''`;
   const columns = table.columns.map((name) => `${name}: 'VARCHAR'`).join(', ');
   return `read_csv('${table.file}', header=${table.hasHeader}, ${dialect}, columns={${columns}})`;
 }
 
 export function copyStatement({ query, format, hasHeader }: ExpectedRows, file: string): string {
+  if (format === 'parquet') return `COPY (${query}) TO '${file}' (FORMAT parquet, COMPRESSION snappy)`;
   const dialect = format === 'csv' ? `DELIMITER ','` : `DELIMITER '\\t', QUOTE ''`;
   return `COPY (${query}) TO '${file}' (FORMAT csv, HEADER ${hasHeader}, ${dialect})`;
 }
