@@ -40,11 +40,22 @@ test("the README's example", async () => {
   expect(blocks).toContain(await outputOf(command, ROOT));
 });
 
-test("the library's example", async () => {
+test("the library's examples", async () => {
   const folder = examplesFolder();
   mkdirSync(join(folder, 'node_modules'));
   symlinkSync(ROOT, join(folder, 'node_modules/mrjoin'));
-  writeFileSync(join(folder, 'example.mjs'), /^```js\n(.*?)^```$/ms.exec(read('docs/library.md'))[1]);
-  expect(await outputOf('node example.mjs', folder)).toBe("1001 Lagos\n1002 Köln\n1003 Lagos\n[ 'order', 'city' ] 1\n");
+  const page = read('docs/library.md');
+  const examples = [...page.matchAll(/^```js\n(.*?)^```\n```\n(.*?)^```$/gms)];
+  expect(examples).toHaveLength(page.match(/^```js$/gm).length);
+  for (const [, program, output] of examples) {
+    writeFileSync(join(folder, 'example.mjs'), program);
+    expect.soft(await outputOf('node example.mjs', folder)).toBe(output);
+  }
   expect(readFileSync(join(folder, 'ancestors.csv'), 'utf8')).toContain('hal,eve,2\n');
+});
+
+test("the README's daily tasks run", async () => {
+  const [, commands] = /^## Daily tasks.*?^```sh\n(.*?)^```$/ms.exec(read('README.md'));
+  const { status, stderr } = await bash(`set -e\n${commands}`, { cwd: examplesFolder() });
+  expect([status, stderr.match(/^output: [1-9]/gm)?.length]).toEqual([0, commands.match(/^mrjoin/gm).length]);
 });
