@@ -4,6 +4,7 @@ import type { FormatSpec, Reading, Scan } from '../formats/format.js';
 import type { Spelling } from '../formats/spelling.js';
 import type { JoinType } from '../rules/join-types.js';
 import type { Layout } from '../rules/layout.js';
+import type { Condition } from '../rules/ordered/condition.js';
 import type { Scale } from '../rules/ordered/scale.js';
 import type { Ancestry } from '../rules/rounds.js';
 
@@ -32,10 +33,23 @@ interface CommonJob extends Reading {
   diagnose: boolean;
 }
 
+/** An as-of or a range condition. Its cells are the first fields of each table's rows. */
+export interface Ordering {
+  condition: Condition;
+  scale: Scale;
+  /** For each table, one for each of those cells. */
+  nullMarkers: ByteText[][];
+  /** The name to blame if two right ranges of a key overlap, where that fails the job. */
+  refusesOverlaps?: string;
+  /** Result rows are led by text that sorts them: into the inputs' order, or by key and value. */
+  sortsBy?: 'input' | 'key';
+}
+
 export interface JoinJob extends CommonJob {
   kind: 'join';
   type: JoinType;
   layout: Layout;
+  ordering?: Ordering;
   /** Rows carry their numbers, and result rows have them as a key to be sorted by. */
   numbered?: boolean;
   /** Later steps of a chain, whose right tables are held beside its own. The last of them writes the result. */

@@ -4,6 +4,7 @@ import { BYTES_PER_EDGE, BYTES_PER_NAME } from '../operators/graph/graph.js';
 import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../operators/hash/match-counts.js';
 import type { JoinJob, SelfJoinJob } from '../operators/job.js';
+import { heldRowOverhead, isOrdered } from '../operators/ordered/ordering.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
 import { expectedSize, sum } from './inputs.js';
@@ -56,9 +57,15 @@ export function chooseStrategy({ job, tables }: Prepared, setting: Setting): Cho
   const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
   const ordered = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
   // Only a hash table can keep one of each key's rows.
-  const probe = ordered || job.tables.some(({ keep }) => keep) ? 0 : textSizes.indexOf(Math.max(...textSizes));
+  const probe =
+    ordered || isOrdered(job) || job.tables.some(({ keep }) => keep) ? 0 : textSizes.indexOf(Math.max(...textSizes));
   const held = tables.filter((_, table) => job.kind === 'self-join' || table !== probe);
-  const overhead = job.kind === 'join' ? undefined : BYTES_PER_EDGE + BYTES_PER_NAME + INDEXED_NAME_BYTES;
+  const overhead =
+    job.kind === 'self-join'
+      ? BYTES_PER_EDGE + BYTES_PER_NAME + INDEXED_NAME_BYTES
+      : isOrdered(job)
+        ? heldRowOverhead(job)
+        : undefined;
   const sizes = {
     probe,
     ordered,
@@ -89,7 +96,16 @@ const shuffle = (reason: string): Chosen => ({ strategies: ['repartition'], reas
 
 const fitsPartitions = ({ total }: Sizes): boolean => !Number.isFinite(total) || total <= LARGEST_PARTITIONED;
 
+/** Beyond memory, the two other strategies both cut the tables by key and value. */
+function chooseForOrdered(sizes: Sizes, settings: Settings): Chosen {
+  const { strategy, runner } = settings;
+  const cuts = runner === 'hadoop' || strategy === 'repartition' ? 'repartition' : 'partition';
+  if (strategy === cuts) return { strategies: [cuts], reason: '--strategy asks for it' };
+  return holdOr([cuts], sizes, settings, runner === 'hadoop' ? ' in a task' : '');
+}
+
 function chooseForJoin(job: JoinJob, sizes: Sizes, settings: Settings): Chosen {
+  if (job.ordering) return chooseForOrdered(sizes, settings);
   if (settings.strategy === 'repartition') return shuffle('--strategy asks for it');
   if (settings.sorted) return shuffle('--sorted needs a sort');
   const validatesProbe = job.tables[sizes.probe].unique !== undefined;

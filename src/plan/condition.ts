@@ -2,7 +2,9 @@
 import { type ByteText, fromByteText } from '../base/text.js';
 import { nameOfTable } from '../rules/column-items.js';
 import { sideName } from '../rules/join-types.js';
+import type { Condition } from '../rules/ordered/condition.js';
 import { cellsOf, type Value } from '../rules/result-columns.js';
+import type { BoundStep } from './bind-steps.js';
 import type { TableInput } from './inputs.js';
 import type { SniffedTable } from './sniffed.js';
 
@@ -24,9 +26,38 @@ export function labelOf(value: Value, labels: string[], tables: { sniffed: Sniff
   return `${labels[table]}.${columnName(tables[table].sniffed, column)}`;
 }
 
-/** Such as `flights.dest = airports.faa`. `keys` has each input's. */
-export const joinCondition = (keys: Value[][], labels: string[], tables: { sniffed: SniffedTable }[]): string =>
-  keys[0].map((_, part) => keys.map((key) => labelOf(key[part], labels, tables)).join(' = ')).join(' and ');
+/** Such as `flights.dest = airports.faa`. */
+export function joinCondition(
+  { spec, keys, orderedValues }: BoundStep,
+  labels: string[],
+  tables: { sniffed: SniffedTable }[],
+): string {
+  const label = (value: Value): string => labelOf(value, labels, tables);
+  const parts = keys[0].map((_, part) => keys.map((key) => label(key[part])).join(' = '));
+  if (spec.ordered)
+    parts.push(
+      orderedCondition(
+        spec.ordered.condition,
+        orderedValues.map((values) => values.map(label)),
+      ),
+    );
+  return parts.join(' and ');
+}
+
+const AS_OF = {
+  backward: ['as of', 'strictly after'],
+  forward: ['at or before', 'strictly before'],
+  nearest: ['nearest to', 'nearest to, but not at,'],
+};
+
+function orderedCondition(condition: Condition, [left, right]: string[][]): string {
+  if (condition.kind === 'as-of') {
+    const { direction, strict, within } = condition;
+    return `${left} ${AS_OF[direction][Number(strict)]} ${right}${within ? ` within ${within.text}` : ''}`;
+  }
+  const range = ([low, high]: string[]): string => (high ? `[${low}, ${high}${condition.halfOpen ? ')' : ']'}` : low);
+  return `${range(left)} ${condition.kind === 'between' ? 'in' : 'overlaps'} ${range(right)}`;
+}
 
 export function edgeCondition(input: TableInput, sniffed: SniffedTable): string {
   const [name] = tableLabels([input]).map((own) => (own === sideName(0) ? 'edges' : own));

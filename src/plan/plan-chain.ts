@@ -1,4 +1,5 @@
 // Which steps of a chain run as one pass. Any other job is a chain of one step.
+import { isOrdered } from '../operators/ordered/ordering.js';
 import { needToHold, type Setting } from './choose-strategy.js';
 import { expectedSize, sum } from './inputs.js';
 import { type Link, type Plans, planFused, planJob } from './plan.js';
@@ -30,6 +31,7 @@ export function planChain(steps: Prepared[], setting: Setting): Pass[] {
     let held = known(need);
     while (
       plans[0].strategy === 'broadcast' &&
+      !isOrdered(steps[first].job) &&
       last + 1 < steps.length &&
       canFuse(steps[last + 1], settingOf(last + 1))
     ) {
@@ -49,4 +51,4 @@ const known = (bytes: number): number => (Number.isFinite(bytes) ? bytes : 0);
 
 /** To validate the result so far, it has to be read twice. */
 const canFuse = ({ job }: Prepared, { strategy, sorted }: Setting): boolean =>
-  (strategy === 'auto' || strategy === 'broadcast') && !sorted && job.tables[0].unique === undefined;
+  (strategy === 'auto' || strategy === 'broadcast') && !sorted && !isOrdered(job) && job.tables[0].unique === undefined;

@@ -1,12 +1,13 @@
 // From a job and the sizes of its tables to the stages that run it.
 import { INNER } from '../formats/format.js';
-import type { Job, JoinJob, SelfJoinJob } from '../operators/job.js';
+import type { Job, JoinJob, Ordering, SelfJoinJob } from '../operators/job.js';
+import { isOrdered, LEFT, type OrderedJob, RIGHT } from '../operators/ordered/ordering.js';
 import { keepsLoneRows } from '../rules/join-types.js';
 import { type Round, roundOf } from '../rules/rounds.js';
-import { planBlocks } from './block-shuffle.js';
+import { planBlocks, planCuts } from './block-shuffle.js';
 import { type Choice, chooseStrategy, type Setting } from './choose-strategy.js';
 import { expectedSize } from './inputs.js';
-import type { Prepared } from './prepared.js';
+import { expectedRows, type Prepared } from './prepared.js';
 import type { Inputs, Plan, RelationName, Stage, StageOfStep, Strategy } from './stages.js';
 import { tablesToUpload } from './uploads.js';
 
@@ -78,16 +79,18 @@ class Planner {
   stagesOf(strategy: Strategy): Stage[] {
     const { job } = this.prepared;
     const { step, output = 'result' } = this.link;
+    const sorts = this.sortsAfter || (isOrdered(job) && this.sortsBy(strategy) !== undefined);
     const stages = this.joinStages(job, strategy).map((stage) => ({ step, ...stage }));
     const last = stages[stages.length - 1];
     const input = 'output' in last ? last.output : 'result';
     if (input === output) return stages;
-    const runner = this.output === 'result' ? this.runner : 'local';
+    const runner = this.output === 'result' && !sorts ? this.runner : 'local';
     const written = { job: this.fused.at(-1) ?? job, step: step + this.fused.length };
-    return [...stages, { kind: 'write', runner, ...written, input, sorts: this.sortsAfter, output: 'result' }];
+    return [...stages, { kind: 'write', runner, ...written, input, sorts, output }];
   }
 
   private joinStages(job: Job, strategy: Strategy): StageOfStep[] {
+    if (isOrdered(job)) return this.ordered(job, strategy);
     if (strategy === 'partition') return [this.partition(job)];
     if (job.kind === 'join') return strategy === 'broadcast' ? this.broadcast(job) : this.shuffle(job);
     if (strategy === 'repartition') return this.rounds(job);
@@ -153,6 +156,34 @@ class Planner {
     return [...scans, { kind: 'shuffle', runner, ...placed, reducers, blocks, filtered, sampled, output }];
   }
 
+  /** Only a held right table leaves the left rows in their order. */
+  private sortsBy(strategy: Strategy): Ordering['sortsBy'] {
+    if (this.setting.sorted) return 'key';
+    return this.choice.ordered && strategy !== 'broadcast' ? 'input' : undefined;
+  }
+
+  private ordered(given: OrderedJob, strategy: Strategy): StageOfStep[] {
+    const { runner, reducers, choice } = this;
+    const sortsBy = this.sortsBy(strategy);
+    const job = { ...given, ordering: { ...given.ordering, sortsBy } };
+    const output = sortsBy ? 'rows' : this.output;
+    const resources = this.resources();
+    if (strategy === 'broadcast') {
+      const { scans: keeps, ...held } = this.place(job, [RIGHT], output, 'local');
+      const { scans, ...placed } = this.place(job, [LEFT], output);
+      const kernel = runner === 'hadoop' || resources.kernel;
+      return [
+        ...keeps,
+        { kind: 'hold', ...resources, ...held },
+        ...scans,
+        { kind: 'match', runner, ...placed, kernel, output },
+      ];
+    }
+    const { scans, ...placed } = this.place(job, [LEFT, RIGHT], output);
+    const sizes = { ...planCuts(choice, reducers, this.setting), expectedRows: this.prepared.tables.map(expectedRows) };
+    return [...scans, { kind: 'cut', ...resources, runner, ...placed, ...sizes, reducers, output }];
+  }
+
   private rounds(job: SelfJoinJob): StageOfStep[] {
     const { runner, reducers } = this;
     const { scans, ...placed } = this.place(job, [0]);
@@ -187,8 +218,8 @@ class Planner {
   }
 
   /** The job as the stage that reads these tables sees it, and the stages that scan some of them before that. */
-  private place<Kind extends Job>(job: Kind, read: number[]) {
-    const { runner, link } = this;
+  private place<Kind extends Job>(job: Kind, read: number[], output = this.output, runner = this.runner) {
+    const { link } = this;
     const isCarried = (table: number): boolean => table === 0 && link.input !== undefined;
     const uploaded = runner === 'hadoop' ? tablesToUpload(this.prepared, read) : [];
     const scanned = read.filter((table) => !isCarried(table) && (uploaded.includes(table) || job.tables[table].keep));
@@ -204,7 +235,7 @@ class Planner {
     const tables = job.tables.map((table, index) =>
       scanned.includes(index) ? { ...table, format: INNER, keep: undefined } : table,
     );
-    return { job: writing({ ...job, tables }, this.output), inputs, scans };
+    return { job: writing({ ...job, tables }, output), inputs, scans };
   }
 
   private canFilter(job: JoinJob): boolean {

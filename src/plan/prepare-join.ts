@@ -15,6 +15,7 @@ import { type Cell, cellsOf, type Value } from '../rules/result-columns.js';
 import { type BoundChain, type BoundStep, bindSteps } from './bind-steps.js';
 import { joinCondition, tableLabels } from './condition.js';
 import { sum, type TableInput } from './inputs.js';
+import { prepareOrdering } from './prepare-ordered.js';
 import {
   expectedRows,
   type OutputPlan,
@@ -155,7 +156,7 @@ class Preparer {
           ? this.carriedScan(keys[0], fields[0])
           : scanOf(sources[table].sniffed, spec, fields[input].map(asRanges))),
         keep,
-        unique: unique && !keep ? name : undefined,
+        unique: unique && !keep && !spec.ordered ? name : undefined,
         saveUnmatched: unmatchedPath !== undefined,
       });
     }
@@ -169,8 +170,22 @@ class Preparer {
     const types = result?.names && this.typesOf(result.values);
     const format: FormatSpec = result ? this.result.format(result.names, types) : INNER;
     const outputs = [format, ...unmatched.map((own) => own.format)];
+    const { ordering, valueSources } = spec.ordered
+      ? await prepareOrdering(bound, spec.ordered, sources, reading, this.scope)
+      : {};
     const step: PreparedStep = {
-      job: { ...reading, kind: 'join', type: spec.type, tables, layout, spelling, outputs, diagnose: spec.diagnose },
+      valueSources,
+      job: {
+        ...reading,
+        kind: 'join',
+        type: spec.type,
+        tables,
+        layout,
+        ordering,
+        spelling,
+        outputs,
+        diagnose: spec.diagnose,
+      },
       tables: numbers.map((table, input) =>
         isCarried(input)
           ? { name: resultName(number), sources: [], rowBytes: 0, scannedBytes: 0 }
@@ -178,7 +193,7 @@ class Preparer {
       ),
       headers: [result?.hasHeader ? result.names : undefined, ...unmatched.map(({ names }) => names)],
       nullMarker,
-      condition: joinCondition(keys, this.labels, sources),
+      condition: joinCondition(bound, this.labels, sources),
       notes: [...new Set(numbers.slice(Math.min(number, 1)).flatMap((table) => sources[table].sniffed.notes))],
     };
     const keyFields = keys[0].flatMap(cellsOf).map(comparedCell);

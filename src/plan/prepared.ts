@@ -14,6 +14,7 @@ import type { Job } from '../operators/job.js';
 import type { Writing } from '../options/common-spec.js';
 import type { Spec } from '../options/spec.js';
 import { DEFAULT_NULL } from '../rules/keys.js';
+import type { Role } from '../rules/ordered/ranges.js';
 import { expectedSize, sum, type TableInput } from './inputs.js';
 import type { SniffedTable } from './sniffed.js';
 
@@ -21,6 +22,13 @@ export interface PreparedTable extends TableInput {
   /** From its first rows: the usual length of a row, and of the key and the fields that are taken from it. */
   rowBytes: number;
   scannedBytes: number;
+}
+
+/** Ordered columns in the user's own table: a scan of just their cells. */
+export interface ValueSource {
+  input: TableInput;
+  scan: Scan;
+  role: Role;
 }
 
 export interface Prepared<Kind extends Job = Job> {
@@ -33,6 +41,7 @@ export interface Prepared<Kind extends Job = Job> {
   /** What the tables are joined on, as the report says it. */
   condition: string;
   notes: string[];
+  valueSources?: ValueSource[];
 }
 
 export const nullMarkerOf = (spec: Spec, { delimiter }: Pick<Dialect, 'delimiter'>): ByteText =>

@@ -1,5 +1,6 @@
 // A plan is a list of stages. Each is plain data that one runner runs or describes, and nothing edits it.
 import type { Job, JoinJob, SelfJoinJob } from '../operators/job.js';
+import type { OrderedJob } from '../operators/ordered/ordering.js';
 import type { Round } from '../rules/rounds.js';
 import type { BlockShuffle } from '../tasks/blocks/block-format.js';
 
@@ -70,6 +71,35 @@ export interface ShuffleStage {
   output: RelationName;
 }
 
+/** Loads the right table of an as-of or a range join, and sorts each key's rows by value, for the next match stage. */
+export interface HoldStage extends Resources {
+  kind: 'hold';
+  job: OrderedJob;
+  inputs: Inputs;
+}
+
+export interface MatchStage {
+  kind: 'match';
+  job: OrderedJob;
+  inputs: Inputs;
+  kernel: boolean;
+  output: RelationName;
+}
+
+/** Samples the tables of an as-of or a range join, cuts them into partitions by key and value, and joins each. */
+export interface CutStage extends Resources {
+  kind: 'cut';
+  job: OrderedJob;
+  inputs: Inputs;
+  /** At most. The sample decides. */
+  partitions: number;
+  /** What may be held of one. A larger one is cut again. */
+  partitionMemory: number;
+  expectedRows: number[];
+  reducers: number;
+  output: RelationName;
+}
+
 /** Scans a table that Hadoop's tasks cannot read where it is. */
 export interface UploadStage {
   kind: 'upload';
@@ -92,7 +122,7 @@ export interface WriteStage {
   job: Job;
   input: RelationName;
   sorts: boolean;
-  output: 'result';
+  output: RelationName;
 }
 
 export type StageOfStep = { runner: 'local' | 'hadoop' } & (
@@ -101,6 +131,9 @@ export type StageOfStep = { runner: 'local' | 'hadoop' } & (
   | PartitionStage
   | WalkStage
   | ShuffleStage
+  | HoldStage
+  | MatchStage
+  | CutStage
   | UploadStage
   | KeepStage
   | WriteStage

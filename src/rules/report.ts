@@ -2,6 +2,7 @@ import { JoinError } from '../base/errors.js';
 import { type ByteText, counted } from '../base/text.js';
 import { type KeyRules, readableKey } from './keys.js';
 import { findNearMisses, type NearMiss } from './near-misses.js';
+import { type OrderedReport, orderedReport } from './ordered/ordered-tally.js';
 import type { Ancestry } from './rounds.js';
 import { type Counts, type GraphCounts, productOf, type SideCounts, type Tallied, type Tally } from './tally.js';
 
@@ -37,6 +38,8 @@ export interface Report {
   multipliers: { key: string; rows: number[]; output: number }[];
   /** What was decided or noticed about the files. */
   notes: string[];
+  /** Of an as-of or a range join. */
+  ordered?: OrderedReport;
   /** Of a self-join. */
   graph?: GraphCounts;
   cycles?: Cycles;
@@ -56,7 +59,12 @@ interface Run {
   rounds?: number;
 }
 
-type Reported = { tables: { keep?: unknown }[]; rules: KeyRules; ancestry?: Ancestry } & Tallied;
+type Reported = {
+  tables: { keep?: unknown }[];
+  rules: KeyRules;
+  ancestry?: Ancestry;
+  ordering?: Parameters<typeof orderedReport>[0];
+} & Tallied;
 
 export function buildReport(job: Reported, run: Run): Report {
   const { rules } = job;
@@ -87,6 +95,9 @@ export function buildReport(job: Reported, run: Run): Report {
       .topMultipliers()
       .map(([key, rows]) => ({ key: readableKey(key, rules), rows, output: productOf(rows) })),
     notes: [...run.notes, ...findingNotes(counts, names), ...(kernelNote ? [kernelNote] : [])],
+    ...(job.ordering && {
+      ordered: orderedReport(job.ordering, counts.ordered, examples.distances, tables[0].matched),
+    }),
     ...(job.kind === 'self-join' && { graph: counts.graph }),
     ...(job.ancestry?.goal === 'closure' && { cycles }),
     rounds,

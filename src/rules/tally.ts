@@ -4,6 +4,8 @@ import { type ByteText, quoted } from '../base/text.js';
 import { givesLeftAlone, type JoinType, sideName } from './join-types.js';
 import { KeySample, type SampleData } from './key-sample.js';
 import { type KeyRules, readableKey } from './keys.js';
+import { type Bucket, Distances } from './ordered/distances.js';
+import { noOrderedCounts, type OrderedCounts } from './ordered/ordered-tally.js';
 
 export interface SideCounts {
   rows: number;
@@ -52,6 +54,7 @@ export interface Counts {
   /** Result rows that the kernel put together. */
   kernelWritten: number;
   written: number;
+  ordered: OrderedCounts;
   graph: GraphCounts;
   /** Routes that a round of a self-join made by putting two together. */
   extended: number;
@@ -68,6 +71,8 @@ export interface Examples {
   multipliers: KeyCounts[];
   /** Parts of keys that were spread over reducers. */
   spread: KeyCounts[];
+  /** Of an as-of join's matches. */
+  distances: Bucket[];
   /** The first in byte order of the keys that are their own ancestor. */
   cycleMember?: ByteText;
   /** Why the kernel could not be loaded. */
@@ -89,6 +94,7 @@ export class Tally {
   readonly counts: Counts;
   /** Those of the later steps that run with this one. */
   readonly fused: Tally[];
+  readonly distances = new Distances();
   cycleMember?: ByteText;
   kernelFault?: string;
   private readonly samples: KeySample[];
@@ -111,6 +117,7 @@ export class Tally {
       kernelWritten: 0,
       graph: { names: 0, edges: 0, roots: 0, parentsWithNoRow: 0 },
       written: 0,
+      ordered: noOrderedCounts(),
       extended: 0,
       cycleMembers: 0,
     };
@@ -134,6 +141,10 @@ export class Tally {
   /** The sample of a side's unmatched keys, if the report wants examples. */
   unmatchedSample(side: number): KeySample | undefined {
     return this.diagnose ? this.samples[side] : undefined;
+  }
+
+  matchedSample(): KeySample | undefined {
+    return this.unmatchedSample(this.samples.length - 1);
   }
 
   /** A key of this side that ranks above its sample's threshold, and has a smaller product, changes only the counts. */
@@ -204,13 +215,21 @@ export class Tally {
     if (examples?.cycleMember !== undefined) this.offerCycleMember(examples.cycleMember);
     for (const [index, sample] of examples?.samples.entries() ?? []) this.samples[index].merge(sample);
     for (const key of examples?.multipliers ?? []) this.multiplier(key);
+    this.distances.merge(examples?.distances ?? []);
     for (const key of examples?.spread ?? []) this.addSpread(key);
   }
 
   toJSON(): TallyData {
     const samples = this.samples.map((sample) => sample.toJSON());
     const { counts, multipliers, cycleMember, kernelFault } = this;
-    const examples = { samples, multipliers, spread: [...this.spread], cycleMember, kernelFault };
+    const examples = {
+      samples,
+      multipliers,
+      spread: [...this.spread],
+      distances: this.distances.toJSON(),
+      cycleMember,
+      kernelFault,
+    };
     return { counts, examples, fused: this.fused.map((tally) => tally.toJSON()) };
   }
 

@@ -73,7 +73,7 @@ function describeTable({ job, tables }: Prepared, table: number): string {
     counted(tables[table].sources.length, 'file'),
     dialect ? `${delimiterName(dialect.delimiter)}-separated${isCsv(dialect.delimiter) ? ' CSV' : ''}` : format.name,
     dialect?.header ? 'header' : 'no header',
-    `key ${key.map((column) => column + 1)}`,
+    key.length > 0 ? `key ${key.map((column) => column + 1)}` : 'no equal key',
   ];
   return `${job.kind === 'join' ? sideName(table) : 'edges'}: ${tables[table].name} (${facts.join(', ')})`;
 }
@@ -98,6 +98,18 @@ function describeStage(stage: Stage, names: string[]): string {
       return `hold the edges in memory, and walk them on ${threads}`;
     case 'shuffle':
       return describeShuffle(stage, names);
+    case 'hold':
+      return `hold ${names[1]}, and sort each key's rows by value, on ${threads}`;
+    case 'match':
+      return `${stage.runner === 'local' ? 'search it for' : 'ship it to a map-only job, which searches it for'} each row of ${names[0]}`;
+    case 'cut': {
+      const partitions = `up to ${counted(stage.partitions, 'partition')} by key and value`;
+      const sampled =
+        stage.partitions === 1 ? '' : `sample the rows${stage.runner === 'local' ? '' : ' in a map-only job'}, `;
+      return stage.runner === 'local'
+        ? `${sampled}cut them into ${partitions} on disk, and join each on one of ${threads}`
+        : `${sampled}shuffle the rows as ${partitions}, and join those in ${counted(stage.reducers, 'reducer')}`;
+    }
     case 'keep':
       return `sort ${names[stage.table]} here, and keep one row of each key`;
     case 'upload':

@@ -2,6 +2,8 @@
 import { JoinError } from '../base/errors.js';
 import { type ByteText, counted } from '../base/text.js';
 import type { BuildSide } from '../operators/hash/build-table.js';
+import type { HeldImage } from '../operators/ordered/held-side.js';
+import { isOrdered } from '../operators/ordered/ordering.js';
 import { OutOfRoom } from '../operators/out-of-room.js';
 import { sum } from '../plan/inputs.js';
 import type { Plans } from '../plan/plan.js';
@@ -69,6 +71,7 @@ export async function runPasses(passes: Pass[], given: Given): Promise<Outcome[]
 class PlanRun {
   private readonly tallies: Tally[];
   private readonly buildSides: BuildSide[] = [];
+  private heldSide?: HeldImage;
   private cycle?: ByteText[];
   private rounds?: number;
   /** How many routes the last round made. */
@@ -107,6 +110,16 @@ class PlanRun {
     const context = await this.contextOf(stage.step, round);
     const runner = this.given.runnerOf(stage.runner);
     const result = await runner.run(stage, context).catch(async (error) => {
+      if (
+        error instanceof JoinError &&
+        error.code === 'BAD_ROW' &&
+        isOrdered(stage.job) &&
+        'inputs' in stage &&
+        stage.inputs.some(Boolean)
+      ) {
+        const { valueSources = [] } = this.given.steps[stage.step];
+        throw await (await import('./misfit-lines.js')).withLineOfMisfit(error, stage.job, valueSources, context.scope);
+      }
       if (!(error instanceof JoinError && error.repeat)) throw error;
       throw await (await import('./repeated-lines.js')).withLinesOfRepeat(error, context);
     });
@@ -119,6 +132,7 @@ class PlanRun {
     const counted = result.tally ? [result.tally, ...result.tally.fused] : [];
     for (const [step, tally] of counted.entries()) tallies[step].merge({ ...tally.toJSON(), fused: [] });
     if (result.buildSide) this.buildSides.push(result.buildSide);
+    this.heldSide ??= result.heldSide;
     this.cycle ??= result.cycle;
     // A round's routes go once the next has read them, as a step's rows do. All else goes at the end of the run.
     if (round !== undefined) await relations.get('routes')?.remove();
@@ -143,6 +157,7 @@ class PlanRun {
       scope,
       relations,
       buildSides,
+      heldSide: this.heldSide,
       phasePrefix: round === undefined ? ofStep : `round ${round}${news}: `,
     };
   }

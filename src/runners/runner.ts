@@ -2,6 +2,7 @@ import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
 import type { BuildSide } from '../operators/hash/build-table.js';
 import type { Job } from '../operators/job.js';
+import type { HeldImage } from '../operators/ordered/held-side.js';
 import type { Chunk } from '../operators/outputs.js';
 import type { Settings } from '../options/settings.js';
 import type { PreparedTable } from '../plan/prepared.js';
@@ -35,6 +36,7 @@ export interface StageContext {
   /** What earlier stages left. */
   readonly relations: ReadonlyMap<RelationName, Relation>;
   readonly buildSides: readonly BuildSide[];
+  readonly heldSide?: HeldImage;
   /** What the progress bar puts before a phase, such as the number of a round. */
   readonly phasePrefix: string;
 }
@@ -44,6 +46,7 @@ export interface StageResult {
   /** Unless the stage wrote the result. */
   relation?: Relation;
   buildSide?: BuildSide;
+  heldSide?: HeldImage;
   /** The keys of one cycle, from a name back to itself. */
   cycle?: ByteText[];
 }
@@ -68,6 +71,11 @@ export function relationOf(name: RelationName, { relations }: StageContext): Rel
   const relation = relations.get(name);
   if (!relation) throw new Error(`no stage has written the relation "${name}"`);
   return relation;
+}
+
+export function heldSideOf({ heldSide }: StageContext): HeldImage {
+  if (!heldSide) throw new Error('no stage has held the right table');
+  return heldSide;
 }
 
 export async function writeChunks(chunks: Iterable<Chunk>, sinks: Sink[]): Promise<void> {

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { usageError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 import type { Job } from '../operators/job.js';
+import type { Point } from '../operators/ordered/cuts.js';
 import type { Round } from '../rules/rounds.js';
 import type { LocalFile } from '../storage/local/read.js';
 import type { BlockShuffle } from './blocks/block-format.js';
@@ -13,6 +14,12 @@ export interface Spread {
   table: number;
   keys: ByteText[];
   shares: number;
+}
+
+/** What the mappers need to know to sample the tables of an as-of or a range join. */
+export interface Survey {
+  partitions: number;
+  expectedRows: number[];
 }
 
 export interface TaskSpec {
@@ -28,6 +35,10 @@ export interface TaskSpec {
   filter?: { table: number; file: string };
   spread?: Spread;
   blocks?: BlockShuffle;
+  /** The mapper only samples its rows, and there is no reducer. */
+  survey?: Survey;
+  /** Where the partitions of an as-of or a range join meet. */
+  cuts?: Point[];
   /** In a map-only join, whether the driver gets each mapper's match counts, or a reducer's sum. */
   matchCounts?: 'each' | 'summed';
   /** Without it the task is local, whatever its environment says. */

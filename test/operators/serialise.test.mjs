@@ -12,7 +12,7 @@ import {
   matchCountsIn,
   matchesOf,
 } from '../../src/operators/hash/match-counts';
-import { packBuildSide, packMatchCounts, unpackMatchCounts } from '../../src/operators/hash/serialise';
+import { packArena, packMatchCounts, unpackMatchCounts } from '../../src/operators/hash/serialise';
 import { scannerOf } from '../../src/operators/table-scanner';
 import { Tally } from '../../src/rules/tally';
 import { folderWith } from '../support/shell.mjs';
@@ -33,7 +33,7 @@ function buildSideOf(job, text) {
 test('a mapper joins its rows to a table that was shipped to it', async () => {
   const { job } = joinSpec('left');
   const buildFile = join(folderWith(), 'build');
-  writeFileSync(buildFile, Buffer.concat(packBuildSide(buildSideOf(job, '1\tx\n2\ty\n1\tz\n\tnull\n'))));
+  writeFileSync(buildFile, Buffer.concat(packArena(buildSideOf(job, '1\tx\n2\ty\n1\tz\n\tnull\n'))));
   const { channels } = await map({ job, buildFile }, 0, '3\ta\n1\tb\n\tc\n');
   expect(channels[0]).toBe('3\ta\tNULL\n1\tb\t1\tx\n1\tb\t1\tz\n\tc\tNULL\n');
 });

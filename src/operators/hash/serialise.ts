@@ -5,11 +5,11 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Heap } from '../../kernel/heap.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
 import { Arena } from './arena.js';
-import type { BuildSide } from './build-table.js';
 import { bytesOfCounts, MATCH_COUNT_BYTES, type MatchCounts, matchCountsIn } from './match-counts.js';
 
 interface Description {
-  tables: BuildSide['tables'];
+  /** What lies where. */
+  contents: object;
   bytes: number;
   rows: number;
 }
@@ -18,25 +18,25 @@ interface Description {
 export const buildFileOf = (name: string, step: number): string => (step === 0 ? name : `${name}-${step + 1}`);
 
 /** The length of a description, the description as JSON, and the arena. */
-export function packBuildSide({ heap, tables }: BuildSide): Uint8Array[] {
+export function packArena({ heap, ...contents }: { heap: Heap }): Uint8Array[] {
   const { top, rows } = new Arena(heap);
-  const description = Buffer.from(JSON.stringify({ tables, bytes: top, rows } satisfies Description));
+  const description = Buffer.from(JSON.stringify({ contents, bytes: top, rows } satisfies Description));
   return [new Uint8Array(Int32Array.of(description.length).buffer), description, new Uint8Array(heap.buffer, 0, top)];
 }
 
 /** Reads it straight into a heap that also has room for its match counts. */
-export function loadBuildSide(path: string, heapOf: (arenaBytes: number) => Heap): BuildSide {
+export function loadArena<Side extends { heap: Heap }>(path: string, heapOf: (arenaBytes: number) => Heap): Side {
   const file = new ScratchFile(path, openSync(path, 'r'));
   const read = (position: number, into: Buffer): Buffer => {
     file.read(position, into.length, into);
     return into;
   };
   const length = read(0, Buffer.alloc(4)).readInt32LE();
-  const { tables, bytes, rows } = JSON.parse(read(4, Buffer.alloc(length)).toString()) as Description;
+  const { contents, bytes, rows } = JSON.parse(read(4, Buffer.alloc(length)).toString()) as Description;
   const heap = heapOf(bytes + MATCH_COUNT_BYTES * rows + 8);
   read(4 + length, Buffer.from(heap.buffer, 0, bytes));
   file.close();
-  return { heap, tables };
+  return { ...contents, heap } as Side;
 }
 
 /** The counts of each fused step, as one word. */

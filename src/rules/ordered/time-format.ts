@@ -129,3 +129,7 @@ export function timeParser(format: string): (text: string) => WrittenTime | unde
 
 /** Whether ISO 8601 may stand beside this format: not if it looks the same with the day first. */
 export const allowsIso = (format: string): boolean => !/^%Y-?%[-_]?[de]|^%[dmy]%[dmy]%[Ydmy]/.test(format);
+
+/** Whether a date in ISO 8601 with dashes means the same under this format: it does not fit it, or is read alike. */
+export const agreesWithIso = (format: string): boolean =>
+  allowsIso(format) && (!/^%[YF]/.test(format) || /^(%Y-%m-%d|%F)([ T](%T|%H:%M(:%S(\.%f)?)?)(%z)?)?$/.test(format));

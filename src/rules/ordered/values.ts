@@ -21,6 +21,9 @@ export function isNullValue(cell: ByteText, nullMarker?: ByteText): boolean {
   return text === '' || text === '\\N' || text === nullMarker;
 }
 
+export const sortableText = (text: ByteText): ByteText =>
+  `${text.replace(/[\0-!]/g, (sign) => `!${String.fromCharCode(0x40 + sign.charCodeAt(0))}`)} `;
+
 /** For cells that are not null, with their escapes taken out. */
 export class ValueReader {
   readonly times?: TimeReader;
@@ -44,8 +47,7 @@ export class ValueReader {
 
   /** Text whose bytes sort as the values do. It has no control byte, and its only space is its last byte. */
   sortText(value: Value): ByteText {
-    if (this.scale.kind !== 'text') return rankPrefix(value);
-    return `${value.replace(/[\0-!]/g, (sign) => `!${String.fromCharCode(0x40 + sign.charCodeAt(0))}`)} `;
+    return this.scale.kind === 'text' ? sortableText(value) : rankPrefix(value);
   }
 }
 

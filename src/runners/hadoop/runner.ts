@@ -3,32 +3,50 @@ import { bufferOf } from '../../base/bytes.js';
 import type { Scope } from '../../base/scope.js';
 import { INNER } from '../../formats/format.js';
 import { appendKeyedLines } from '../../formats/inner/format.js';
+import type { Heap } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { Arena } from '../../operators/hash/arena.js';
 import { FusedJoins } from '../../operators/hash/fused-joins.js';
 import { addMatchCounts, allocateMatchCounts, type MatchCounts } from '../../operators/hash/match-counts.js';
-import { buildFileOf, packBuildSide } from '../../operators/hash/serialise.js';
+import { buildFileOf, packArena } from '../../operators/hash/serialise.js';
 import { stepsOf } from '../../operators/job.js';
-import { RESULT } from '../../operators/outputs.js';
+import type { Point } from '../../operators/ordered/cuts.js';
+import { HeldSide } from '../../operators/ordered/held-side.js';
+import { settleLooseEnds } from '../../operators/ordered/loose-ends.js';
+import { OrderedJoin } from '../../operators/ordered/ordered-join.js';
+import { DRIVER_CHANNEL, LEFT } from '../../operators/ordered/ordering.js';
+import { chooseCuts, Sample, type SampleData } from '../../operators/ordered/sample.js';
+import { type Chunk, RESULT } from '../../operators/outputs.js';
 import { kernelFor, scannerOf } from '../../operators/table-scanner.js';
 import type { Settings } from '../../options/settings.js';
 import type { PreparedTable } from '../../plan/prepared.js';
 import { tableRows } from '../../plan/read-table.js';
-import type { ProbeStage, RelationName, ShuffleStage, Stage, UploadStage, WriteStage } from '../../plan/stages.js';
+import type {
+  CutStage,
+  MatchStage,
+  ProbeStage,
+  RelationName,
+  ShuffleStage,
+  Stage,
+  UploadStage,
+  WriteStage,
+} from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
 import { HadoopClient } from '../../storage/hadoop/client.js';
 import type { HadoopFiles } from '../../storage/hadoop/files.js';
 import type { HdfsOutput } from '../../storage/hadoop/hdfs-output.js';
 import { mapContainerBytes, requireHadoop } from '../../storage/hadoop/installation.js';
 import { followsHeaderPart } from '../../storage/names.js';
+import { ScratchFile } from '../../storage/scratch-file.js';
 import type { Sink } from '../../storage/sink.js';
 import { fileOrigin } from '../../storage/source.js';
 import { withMatchCounts } from '../../tasks/reduce/sum-work.js';
-import { MATCH_COUNTS } from '../../tasks/side-files.js';
+import { channelFile, MATCH_COUNTS } from '../../tasks/side-files.js';
 import type { Spread } from '../../tasks/task-spec.js';
 import { keepCommand, keepRows } from '../keep-rows.js';
 import {
   copyTo,
+  heldSideOf,
   type Relation,
   type Runner,
   readOf,
@@ -37,6 +55,7 @@ import {
   type StageResult,
   writeChunks,
 } from '../runner.js';
+import type { JobOutput } from './job-output.js';
 import { type JobOrder, Jobs } from './jobs.js';
 import { buildFilter, findHotKeys } from './shuffle-hints.js';
 import type { MapInput } from './splits.js';
@@ -44,7 +63,7 @@ import type { MapInput } from './splits.js';
 const BUILD_FILE = 'mrjoin-build';
 const FILTER_FILE = 'mrjoin-filter';
 
-type JobStage = ProbeStage | ShuffleStage | WriteStage;
+type JobStage = ProbeStage | MatchStage | CutStage | ShuffleStage | WriteStage;
 
 /** Call it before any path is looked at: `-D` may say where a file system is. */
 export function configureHadoop({ properties }: Settings, scope: Scope): void {
@@ -68,7 +87,9 @@ export function hadoopRunner(
       const inputs = inputsOf(stage).flatMap(([table, relation]) =>
         relation ? [] : filesOfTable(stage, table, tables, jobs.files),
       );
-      return [await jobs.describe({ ...orderOf(stage, {}), inputs })];
+      const surveys =
+        stage.kind === 'cut' && stage.partitions > 1 ? [await jobs.describe({ ...surveyOf(stage), inputs })] : [];
+      return [...surveys, await jobs.describe({ ...orderOf(stage, {}), inputs })];
     },
 
     async run(stage, context) {
@@ -77,6 +98,8 @@ export function hadoopRunner(
       if (stage.kind === 'upload') return toRelation(stage, jobs, (sink) => upload(stage, context, sink));
       if (stage.kind === 'keep') return toRelation(stage, jobs, (sink) => keepRows(stage, context, sink));
       if (stage.kind === 'probe') return probe(stage, jobs, context);
+      if (stage.kind === 'match') return match(stage, jobs, context);
+      if (stage.kind === 'cut') return cut(stage, jobs, context);
       if (stage.kind === 'shuffle') return shuffle(stage, jobs, context);
       if (stage.kind === 'write') return runJob(stage, {}, jobs, context).then(() => ({}));
       throw new Error(`the Hadoop runner has no ${stage.kind} stage`);
@@ -86,19 +109,25 @@ export function hadoopRunner(
   };
 }
 
-const isJob = (stage: Stage): stage is Stage & JobStage => ['probe', 'shuffle', 'write'].includes(stage.kind);
+const isJob = (stage: Stage): stage is Stage & JobStage =>
+  ['probe', 'match', 'cut', 'shuffle', 'write'].includes(stage.kind);
 
 interface Extras {
   /** By fused step. */
   builds?: Uint8Array[][];
   filter?: Uint8Array[];
   spread?: Spread;
+  cuts?: Point[];
 }
 
-function orderOf(stage: JobStage, { builds = [], filter = [], spread }: Extras): Omit<JobOrder, 'inputs'> {
+function orderOf(stage: JobStage, { builds = [], filter = [], spread, cuts }: Extras): Omit<JobOrder, 'inputs'> {
   const { job } = stage;
   if (stage.kind === 'write') return { spec: { job, finishes: true }, reducers: 0 };
-  if (stage.kind === 'probe') {
+  if (stage.kind === 'cut') {
+    const blocks = { partitions: stage.partitions, probe: LEFT, memory: stage.partitionMemory };
+    return { spec: { job, blocks, cuts }, reducers: stage.reducers };
+  }
+  if (stage.kind === 'probe' || stage.kind === 'match') {
     const files = stepsOf(stage.job).map((_, step) => [buildFileOf(BUILD_FILE, step), builds[step] ?? []]);
     return { spec: { job, buildFile: BUILD_FILE }, reducers: 0, shipped: Object.fromEntries(files) };
   }
@@ -113,9 +142,15 @@ function orderOf(stage: JobStage, { builds = [], filter = [], spread }: Extras):
   return { spec, reducers, shipped: spec.filter && { [FILTER_FILE]: filter } };
 }
 
+const surveyOf = ({ job, partitions, expectedRows }: CutStage): Omit<JobOrder, 'inputs'> => ({
+  spec: { job, survey: { partitions, expectedRows } },
+  reducers: 0,
+});
+
 /** The tables that a stage's mappers read, each with the relation that stands for it. */
 function inputsOf(stage: JobStage): [table: number, relation: RelationName | null][] {
   if (stage.kind === 'write') return [[0, stage.input]];
+  if (stage.kind === 'match') return [[LEFT, stage.inputs[LEFT]]];
   return [...stage.inputs.entries()].filter(([table]) => stage.kind !== 'probe' || table === stage.probe);
 }
 
@@ -131,25 +166,29 @@ async function filesOfRelation({ file: { path } }: Relation, table: number, file
   return (await files.list(path)).map((file) => ({ name: file.name, file, table, format: INNER, headerless: false }));
 }
 
+async function filesOfStage(stage: JobStage, { files }: Jobs, context: StageContext): Promise<MapInput[]> {
+  const inputs = inputsOf(stage).map(([table, relation]) =>
+    relation
+      ? filesOfRelation(relationOf(relation, context), table, files)
+      : filesOfTable(stage, table, context.tables, files),
+  );
+  return (await Promise.all(inputs)).flat();
+}
+
 /** A result on Hadoop stays where the tasks wrote it. Unmatched rows come back through the driver. */
 async function runJob(
   stage: JobStage,
   extras: Extras,
   jobs: Jobs,
   context: StageContext,
-  onMatchCounts: (packed: string) => void = () => {},
+  readSideFiles?: (output: JobOutput) => Promise<void>,
 ) {
   const { job } = stage;
   const { files } = jobs;
   const tally = new Tally(job);
-  const inputs = inputsOf(stage).map(([table, relation]) =>
-    relation
-      ? filesOfRelation(relationOf(relation, context), table, files)
-      : filesOfTable(stage, table, context.tables, files),
-  );
-  const order = { ...orderOf(stage, extras), inputs: (await Promise.all(inputs)).flat() };
+  const order = { ...orderOf(stage, extras), inputs: await filesOfStage(stage, jobs, context) };
   const output = await jobs.run(order, `${context.phasePrefix}joining`, tally);
-  for await (const packed of output.sideFiles(MATCH_COUNTS)) onMatchCounts(packed.toString('latin1'));
+  await readSideFiles?.(output);
   const tables = job.kind === 'join' ? stepsOf(job).flatMap((step) => step.tables) : [];
   for (const [table, { saveUnmatched }] of tables.entries()) {
     if (saveUnmatched) await copyTo(context.sinks[table + 1], output.read(table + 1));
@@ -171,21 +210,75 @@ function relationAt(path: string, files: HadoopFiles): Relation {
 /** No task knows which build rows the others matched, so each reports its counts and the driver finishes the join. */
 async function probe(stage: ProbeStage, jobs: Jobs, context: StageContext): Promise<StageResult> {
   const { buildSides } = context;
-  const builds = buildSides.map(packBuildSide);
-  let counts: MatchCounts[] = [];
-  const { tally, relation } = await runJob(stage, { builds }, jobs, context, (packed) => {
-    counts = withMatchCounts(counts, packed);
-  });
+  const { tally, relation, counts } = await runMapOnly(stage, buildSides, jobs, context);
   const held = buildSides.map((side, step) => {
     // The kernel sees only its own heap.
     const inHeap = allocateMatchCounts(new Arena(side.heap));
     addMatchCounts(inHeap, counts[step]);
     return { side, counts: inHeap, kernel: Kernel.of(side.heap, 0) };
   });
-  const sweep = (sinks: Sink[]) => writeChunks(new FusedJoins(stage.job, held, tally).sweepAll(), sinks);
-  if (stage.output === 'result') await sweep(context.sinks);
-  else await jobs.files.create(`${relation.file.path}/part-z`, (sink) => sweep(context.sinks.with(RESULT, sink)));
+  await addRows(new FusedJoins(stage.job, held, tally).sweepAll(), stage, relation, jobs, context);
   return { tally, relation };
+}
+
+async function match(stage: MatchStage, jobs: Jobs, context: StageContext): Promise<StageResult> {
+  const side = new HeldSide(stage.job, heldSideOf(context));
+  const { tally, relation, counts } = await runMapOnly(stage, [side.image], jobs, context);
+  side.markCounted(counts);
+  await addRows(new OrderedJoin(stage.job, tally).sweep(side), stage, relation, jobs, context);
+  return { tally, relation };
+}
+
+async function runMapOnly(
+  stage: ProbeStage | MatchStage,
+  held: readonly { heap: Heap }[],
+  jobs: Jobs,
+  context: StageContext,
+) {
+  let counts: MatchCounts[] = [];
+  const ran = await runJob(stage, { builds: held.map(packArena) }, jobs, context, async (output) => {
+    for await (const packed of output.sideFiles(MATCH_COUNTS))
+      counts = withMatchCounts(counts, packed.toString('latin1'));
+  });
+  return { ...ran, counts };
+}
+
+/** Adds the rows that only the driver could know of to those of a job. */
+function addRows(
+  chunks: Iterable<Chunk>,
+  stage: JobStage,
+  { file }: Relation,
+  jobs: Jobs,
+  { sinks }: StageContext,
+): Promise<void> {
+  if (stage.output === 'result') return writeChunks(chunks, sinks);
+  return jobs.files.create(`${file.path}/part-z`, (sink) => writeChunks(chunks, sinks.with(RESULT, sink)));
+}
+
+/** Each reducer leaves its loose ends to the driver. */
+async function cut(stage: CutStage, jobs: Jobs, context: StageContext): Promise<StageResult> {
+  const cuts = stage.partitions > 1 ? await findCuts(stage, jobs, context) : [];
+  const looseEnds = new ScratchFile(context.scope.tempFolder());
+  try {
+    const { tally, relation } = await runJob(stage, { cuts }, jobs, context, (output) =>
+      copyTo({ write: async (bytes) => void looseEnds.append(bytes) }, output.read(DRIVER_CHANNEL)),
+    );
+    await addRows(settleLooseEnds(stage.job, looseEnds, tally), stage, relation, jobs, context);
+    return { tally, relation };
+  } finally {
+    looseEnds.close();
+  }
+}
+
+/** A file is often sorted by time, so its first rows would not do as a sample. A job reads them all. */
+async function findCuts(stage: CutStage, jobs: Jobs, context: StageContext): Promise<Point[]> {
+  const order = { ...surveyOf(stage), inputs: await filesOfStage(stage, jobs, context) };
+  const output = await jobs.run(order, `${context.phasePrefix}sampling`, new Tally(stage.job));
+  const samples = stage.expectedRows.map((rows) => new Sample(stage.partitions, rows));
+  for await (const parts of output.sideFiles(channelFile(DRIVER_CHANNEL))) {
+    for (const [table, part] of (JSON.parse(String(parts)) as SampleData[]).entries()) samples[table].merge(part);
+  }
+  return chooseCuts(stage.partitions, samples);
 }
 
 async function shuffle(stage: ShuffleStage, jobs: Jobs, context: StageContext): Promise<StageResult> {

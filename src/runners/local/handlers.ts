@@ -14,13 +14,17 @@ function walk(setup: { job: SelfJoinJob; graph: GraphImage }, tally: Tally): Han
 
 const HANDLERS = { load, index, thin, probe, sweep, partition, joinPartition, joinEdges, walk };
 
-export type HandlerName = keyof typeof HANDLERS;
-export type Setup<Name extends HandlerName> = Parameters<(typeof HANDLERS)[Name]>[0];
-export type MorselOf<Name extends HandlerName> = Parameters<ReturnType<(typeof HANDLERS)[Name]>>[0];
+/** Those of as-of and range joins are loaded when one is met. */
+type Handlers = typeof HANDLERS & typeof import('./ordered-handlers.js');
+
+export type HandlerName = keyof Handlers;
+export type Setup<Name extends HandlerName> = Parameters<Handlers[Name]>[0];
+export type MorselOf<Name extends HandlerName> = Parameters<ReturnType<Handlers[Name]>>[0];
 export type ResultOf<Name extends HandlerName> =
-  ReturnType<(typeof HANDLERS)[Name]> extends Handler<never, infer Result> ? Result : never;
+  ReturnType<Handlers[Name]> extends Handler<never, infer Result> ? Result : never;
 
 /** A setup and its morsels cross to the thread untyped; `WorkerPool.run` is where they are checked against the name. */
 export function startHandler(name: HandlerName, setup: Setup<HandlerName>, tally: Tally): Handler<unknown, unknown> {
-  return (HANDLERS[name] as (setup: unknown, tally: Tally) => Handler<unknown, unknown>)(setup, tally);
+  const handlers = (name in HANDLERS ? HANDLERS : require('./ordered-handlers.js')) as Handlers;
+  return (handlers[name] as (setup: unknown, tally: Tally) => Handler<unknown, unknown>)(setup, tally);
 }

@@ -33,6 +33,12 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
         return partition(stage, await poolOf(stage.threads), context);
       case 'walk':
         return walkGraph(stage, await poolOf(stage.threads), context);
+      case 'hold':
+        return (await import('./ordered.js')).hold(stage, await poolOf(stage.threads), context);
+      case 'match':
+        return (await import('./ordered.js')).match(stage, await poolOf(0), context);
+      case 'cut':
+        return (await import('./ordered.js')).cut(stage, await poolOf(stage.threads), context);
       case 'shuffle':
         return (await import('./shuffle.js')).shuffle(stage, context);
       case 'write':

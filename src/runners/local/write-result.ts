@@ -5,6 +5,7 @@ import { INNER } from '../../formats/format.js';
 import { formatOf } from '../../formats/formats.js';
 import { keyDropper } from '../../formats/inner/format.js';
 import type { Job } from '../../operators/job.js';
+import { isOrdered } from '../../operators/ordered/ordering.js';
 import { resultWriter } from '../../operators/outputs.js';
 import type { Settings } from '../../options/settings.js';
 import type { WriteStage } from '../../plan/stages.js';
@@ -31,7 +32,9 @@ export async function writeResult({ job, input, sorts }: WriteStage, context: St
   // `sort` needs a file on this machine, and one without the routes' keys, which would be sorted by.
   const isReady = input === 'rows' && settings.runner === 'local';
   const path = isReady ? relation.file.path : scope.tempPath();
-  if (!isReady) await toTempFile(path, async (sink) => rewrite(await relation.open(), keyDropper(), sink, job));
+  // An ordered join's lines are led by the very text that they are to be sorted by.
+  const copy = isOrdered(job) ? (lines: Buffer) => lines : keyDropper();
+  if (!isReady) await toTempFile(path, async (sink) => rewrite(await relation.open(), copy, sink, job));
   scope.progress({ phase: 'sorting', done: 0, unit: 'bytes' });
   await runPipeline([sortFile(path, settings, scope.tempFolder())], {}, scope, write);
   return {};

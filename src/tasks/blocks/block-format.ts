@@ -20,7 +20,7 @@ export interface EntryBlock {
 }
 
 /** Empties the partitioner, into a block for each partition that has rows. */
-export function* blocksIn(partitioner: Partitioner): Generator<[partition: number, block: EntryBlock]> {
+export function* blocksIn(partitioner: Pick<Partitioner, 'take'>): Generator<[partition: number, block: EntryBlock]> {
   const { bytes, offsets, rowCounts } = partitioner.take();
   for (const [partition, rows] of rowCounts.entries()) {
     if (rows > 0) yield [partition, { bytes: bytes.subarray(offsets[partition], offsets[partition + 1]), rows }];

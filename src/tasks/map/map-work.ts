@@ -1,15 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { bufferOf } from '../../base/bytes.js';
 import type { Rows } from '../../base/rows.js';
-import type { Block } from '../../formats/blocks.js';
 import type { Heap } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { Arena } from '../../operators/hash/arena.js';
 import { BloomFilter } from '../../operators/hash/bloom-filter.js';
+import type { BuildSide } from '../../operators/hash/build-table.js';
 import { FusedJoins } from '../../operators/hash/fused-joins.js';
 import { allocateMatchCounts } from '../../operators/hash/match-counts.js';
-import { buildFileOf, loadBuildSide, packMatchCounts } from '../../operators/hash/serialise.js';
+import { buildFileOf, loadArena, packMatchCounts } from '../../operators/hash/serialise.js';
 import { type Job, type JoinJob, stepsOf } from '../../operators/job.js';
+import { isOrdered } from '../../operators/ordered/ordering.js';
 import { type Chunk, RESULT, resultWriter } from '../../operators/outputs.js';
 import { heapFor, inOrder, scannerOf } from '../../operators/table-scanner.js';
 import { roundOf } from '../../rules/rounds.js';
@@ -18,14 +19,11 @@ import { BlockWriter } from '../blocks/block-writer.js';
 import type { Work } from '../run-task.js';
 import { mayUseKernel, property } from '../task.js';
 import type { TaskSpec } from '../task-spec.js';
+import type { MapInput } from './map-input.js';
 import { RouteTagger } from './route-tagger.js';
 import { Tagger } from './tagger.js';
 
-/** A block, and the tables that it has rows for. */
-export interface MapInput {
-  block: Block;
-  tables: number[];
-}
+export type { MapInput };
 
 interface Emitter {
   kernel?: Kernel;
@@ -42,6 +40,8 @@ export function mapWork(spec: Omit<TaskSpec, 'files'>, heap?: Heap): Work<MapInp
   const { job } = spec;
   const tally = new Tally(job);
   if (spec.finishes) return finishingWork(job, tally);
+  if (isOrdered(job))
+    return (require('./ordered-work.js') as typeof import('./ordered-work.js')).orderedWork(job, spec);
   const emitter = emitterFor(spec, tally);
   const kernel = spec.buildFile ? emitter.kernel : Kernel.of(heap ?? heapFor(0, Number(mayUseKernel()), tally), 0);
   const scanners = job.tables.map((_, table) => inOrder(scannerOf(job, table, tally, kernel)));
@@ -67,7 +67,9 @@ function emitterFor({ job, round, buildFile, filter, spread, blocks }: Omit<Task
 
 function mapSideJoin(job: JoinJob, buildFile: string, tally: Tally): Emitter {
   const held = stepsOf(job).map((_, step) => {
-    const side = loadBuildSide(buildFileOf(buildFile, step), (bytes) => heapFor(bytes, Number(mayUseKernel()), tally));
+    const side = loadArena<BuildSide>(buildFileOf(buildFile, step), (bytes) =>
+      heapFor(bytes, Number(mayUseKernel()), tally),
+    );
     return { side, kernel: Kernel.of(side.heap, 0), counts: allocateMatchCounts(new Arena(side.heap)) };
   });
   const joins = new FusedJoins(job, held, tally);

@@ -9,6 +9,7 @@ import { INNER } from '../../formats/format.js';
 import { formatOf } from '../../formats/formats.js';
 import { lineCutter } from '../../formats/inner/format.js';
 import type { Job, Table } from '../../operators/job.js';
+import { isOrdered } from '../../operators/ordered/ordering.js';
 import { checkViaAlone, parseNullMarker } from '../../options/values.js';
 import { type ColumnRef, parseColumns } from '../../rules/columns.js';
 import { givesLeftAlone, type JoinType, parseJoinType } from '../../rules/join-types.js';
@@ -41,7 +42,9 @@ export async function reducerMain(args: string[]): Promise<void> {
     const options = parseReduceOptions(args);
     spec = options.job === undefined ? undefined : decodeSpec(options.job);
     if (spec?.blocks && spec.job.kind === 'join') {
-      const work = new BlockJoiner(spec.job, spec.blocks, mayUseKernel(), spec.spread);
+      const work = isOrdered(spec.job)
+        ? (await import('./cut-work.js')).cutWork(spec.job, spec.blocks)
+        : new BlockJoiner(spec.job, spec.blocks, mayUseKernel(), spec.spread);
       return await runTask('reduce', [(into: Buffer) => readSync(0, into)], work, spec);
     }
     checkShuffleSettings();

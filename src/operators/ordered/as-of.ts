@@ -1,0 +1,154 @@
+import { BATCH_ROWS } from '../../base/rows.js';
+import type { AsOf } from '../../rules/ordered/condition.js';
+import { sumOf } from '../../rules/ordered/decimals.js';
+import { HIGH, LOW } from '../../rules/ordered/ranges.js';
+import type { Value } from '../../rules/ordered/values.js';
+import type { Tally } from '../../rules/tally.js';
+import { LONE } from './batch.js';
+import { BILLION, difference, isInexact, SPAN, storeValue } from './fixed-point.js';
+import type { HeldSide, Probe } from './held-side.js';
+import { NO_GROUP } from './key-groups.js';
+import type { Matcher } from './matcher.js';
+import type { OrderedJob } from './ordering.js';
+
+const NONE = -1;
+
+/** Picks each left row's one partner. Distances are in billionths. */
+export class AsOfMatcher implements Matcher {
+  readonly partners = new Int32Array(1);
+  /** For each row, the first position above its value and the first that is not below it. */
+  private readonly above = new Int32Array(BATCH_ROWS);
+  private readonly notBelow = new Int32Array(BATCH_ROWS);
+  /** For each row its partner's position, and then its entry. */
+  private readonly picks = new Int32Array(BATCH_ROWS);
+  private readonly hasDistances: boolean;
+  private readonly within: number = Number.POSITIVE_INFINITY;
+  private side!: HeldSide;
+  private probe!: Probe;
+
+  constructor(
+    job: OrderedJob,
+    private readonly condition: AsOf,
+    private readonly tally: Tally,
+  ) {
+    this.hasDistances = job.ordering.scale.kind !== 'text';
+    if (!condition.within) return;
+    const within = new Float64Array(2);
+    storeValue(within, 0, condition.within.amount);
+    this.within = difference(within[0], within[1], 0, 0);
+  }
+
+  prepare(side: HeldSide, probe: Probe): void {
+    const { above, notBelow, picks } = this;
+    const { direction, strict } = this.condition;
+    this.side = side;
+    this.probe = probe;
+    const looksBack = direction !== 'forward';
+    if (direction === 'nearest' || looksBack !== strict) side.search(probe, HIGH, above, picks);
+    if (looksBack === strict) side.search(probe, LOW, notBelow, picks);
+    this.pick(strict ? notBelow : above, strict || looksBack ? above : notBelow);
+
+    const { entries, view } = side;
+    const { count } = probe.batch;
+    let touched = 0;
+    for (let row = 0; row < count; row++) if (picks[row] !== NONE) side.mark(picks[row]);
+    for (let row = 0; row < count; row++) if (picks[row] !== NONE) picks[row] = entries[picks[row]];
+    for (let row = 0; row < count; row++) if (picks[row] !== NONE) touched ^= side.table.touch(view, picks[row]);
+    side.touched = touched;
+  }
+
+  find(row: number): number {
+    this.partners[0] = this.picks[row];
+    return this.picks[row] === NONE ? 0 : 1;
+  }
+
+  /** The candidates are the position before `afterEarlier`, and `later`. */
+  private pick(afterEarlier: Int32Array, later: Int32Array): void {
+    const { picks, tally, hasDistances } = this;
+    const { batch, groups } = this.probe;
+    const { starts } = this.side;
+    const looksBack = this.condition.direction !== 'forward';
+    const looksForward = this.condition.direction !== 'backward';
+    const counts = tally.counts.ordered;
+    for (let row = 0; row < batch.count; row++) {
+      const group = groups[row];
+      let pick = NONE;
+      if (group !== NO_GROUP) {
+        if (looksBack && afterEarlier[row] > starts[group]) pick = afterEarlier[row] - 1;
+        if (looksForward && later[row] < starts[group + 1]) {
+          if (pick === NONE || this.isCloser(row, later[row], pick)) pick = later[row];
+        }
+      }
+      if (pick === NONE) {
+        if (!(batch.flags[row] & LONE)) counts.noCandidate++;
+      } else if (hasDistances && !this.measure(row, pick)) {
+        counts.beyondWithin++;
+        pick = NONE;
+      }
+      picks[row] = pick;
+    }
+  }
+
+  private distance(row: number, position: number): number {
+    const { lows } = this.side;
+    const own = this.probe.batch.lows;
+    return Math.abs(difference(own[2 * row], own[2 * row + 1], lows[2 * position], lows[2 * position + 1]));
+  }
+
+  /** How far that distance may be from the true one. */
+  private error(row: number, position: number, distance: number): number {
+    const { lows } = this.side;
+    const own = this.probe.batch.lows;
+    const rounding = distance < 2 ** 53 ? 0 : distance * 2 ** -50;
+    if (!isInexact(own[2 * row + 1]) && !isInexact(lows[2 * position + 1])) return rounding;
+    const isHuge = Math.abs(own[2 * row]) >= SPAN || Math.abs(lows[2 * position]) >= SPAN;
+    return isHuge ? Number.POSITIVE_INFINITY : rounding + 2;
+  }
+
+  private isCloser(row: number, later: number, earlier: number): boolean {
+    const ahead = this.distance(row, later);
+    const behind = this.distance(row, earlier);
+    const error = this.error(row, later, ahead) + this.error(row, earlier, behind);
+    if (error === 0 || Math.abs(ahead - behind) > error) return ahead < behind;
+    const own = this.ownValue(row);
+    return sumOf([this.heldValue(later), this.heldValue(earlier)], [own, own]).sign < 0;
+  }
+
+  /** Tallies the distance, unless it is beyond --within. */
+  private measure(row: number, position: number): boolean {
+    const { within } = this;
+    const distance = this.distance(row, position);
+    const error = this.error(row, position, distance);
+    if (error > 0 && (distance < 1e6 * error || Math.abs(distance - within) <= 2 * error + 1)) {
+      return this.measureExactly(row, position);
+    }
+    if (distance > within) return false;
+    this.tally.distances.add(distance / BILLION);
+    return true;
+  }
+
+  private measureExactly(row: number, position: number): boolean {
+    const values = [this.ownValue(row), this.heldValue(position)];
+    const { sign, value } = sumOf([values[0]], [values[1]]);
+    const [greater, less] = sign < 0 ? values.reverse() : values;
+    const { within } = this.condition;
+    if (within && sumOf([greater], [less, within.amount]).sign > 0) return false;
+    this.tally.distances.add(Math.min(Math.abs(value), Number.MAX_VALUE));
+    return true;
+  }
+
+  private ownValue(row: number): Value {
+    const { batch, values } = this.probe;
+    return isInexact(batch.lows[2 * row + 1]) ? (values.rangeOf(batch, row).low as Value) : exactly(batch.lows, row);
+  }
+
+  private heldValue(position: number): Value {
+    const { lows, table, view, entries } = this.side;
+    return isInexact(lows[2 * position + 1])
+      ? (table.rangeAt(view, entries[position]).low as Value)
+      : exactly(lows, position);
+  }
+}
+
+const exactly = (values: Float64Array, at: number): Value =>
+  `${BigInt(values[2 * at]) * BigInt(SPAN) + BigInt(values[2 * at + 1])}e-9`;

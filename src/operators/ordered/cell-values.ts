@@ -1,0 +1,139 @@
+// From the ordered cells at the start of a scanned row to its values in fixed point.
+import { findByte, sameBytes, textAt, viewOf } from '../../base/bytes.js';
+import { FIELD_SEPARATOR, unescapeCell } from '../../base/escapes.js';
+import type { ByteText } from '../../base/text.js';
+import { DAY } from '../../rules/ordered/calendar.js';
+import type { Misfit } from '../../rules/ordered/misfits.js';
+import { type End, type Range, RangeReader, roleOf } from '../../rules/ordered/ranges.js';
+import { isMisfit } from '../../rules/ordered/values.js';
+import type { Batch } from './batch.js';
+import { BILLION, difference, justAbove, OPEN, SPAN, storeValue } from './fixed-point.js';
+import type { OrderedJob } from './ordering.js';
+import { Ipv4Parser, NOT_READ, type QuickParser, quickParser, READ_DATE } from './quick-values.js';
+
+/** Dates repeat, and those in another spelling take long to read. */
+const MOST_REMEMBERED = 1 << 14;
+const LONGEST_REMEMBERED = 24;
+
+const NULL_VALUE = new Float64Array(0);
+
+export class CellValues {
+  readonly reader: RangeReader;
+  private readonly quick?: QuickParser;
+  private readonly markers: DataView[];
+  private readonly remembered = new Map<ByteText, Float64Array>();
+  /** The ordered cells of a row that has no other field, with a separator after them. */
+  private spare = viewOf(Buffer.alloc(0));
+
+  constructor({ ordering: { condition, scale, nullMarkers } }: OrderedJob, table: number) {
+    const role = roleOf(condition, table, nullMarkers[table].length);
+    this.reader = new RangeReader(scale, role, condition.kind !== 'as-of' && condition.halfOpen, nullMarkers[table]);
+    this.quick = quickParser(scale, this.reader.values.times?.zone);
+    this.markers = nullMarkers[table].map((marker) => viewOf(Buffer.from(marker, 'latin1')));
+  }
+
+  /**
+   * Reads the cells from `cellStarts` on, and sets `starts` to the place after their last separator. False if the row
+   * matches nothing.
+   */
+  read(batch: Batch, row: number): boolean | Misfit {
+    const { view } = batch;
+    const start = batch.cellStarts[row];
+    const first = findByte(FIELD_SEPARATOR, view, start, batch.ends[row]);
+    const last = this.markers.length === 1 ? first : findByte(FIELD_SEPARATOR, view, first + 1, batch.ends[row]);
+    batch.starts[row] = last + 1;
+    const isRead =
+      last < batch.ends[row]
+        ? this.readQuickly(view, start, first, last, batch, 2 * row)
+        : this.readQuickly(this.closed(view, start, last), 0, first - start, last - start, batch, 2 * row);
+    return isRead || this.readByRules(textAt(view, start, last), batch, 2 * row);
+  }
+
+  /** For a row that has its cells. */
+  rangeOf({ view, cellStarts, starts }: Batch, row: number): Range {
+    return this.readText(textAt(view, cellStarts[row], starts[row])) as Range;
+  }
+
+  sortText(batch: Batch, row: number, end: End): ByteText {
+    return this.reader.sortText(this.rangeOf(batch, row), end);
+  }
+
+  private readText(cells: ByteText): Range | null | Misfit {
+    return this.reader.read(cells.split('\x11').map(unescapeCell));
+  }
+
+  private closed(view: DataView, start: number, end: number): DataView {
+    if (this.spare.byteLength <= end - start) this.spare = viewOf(Buffer.alloc(2 * (end - start) + 1));
+    const { spare } = this;
+    for (let at = start; at < end; at++) spare.setUint8(at - start, view.getUint8(at));
+    spare.setUint8(end - start, FIELD_SEPARATOR);
+    return spare;
+  }
+
+  private isMarker(cell: number, view: DataView, start: number, end: number): boolean {
+    const marker = this.markers[cell];
+    return marker.byteLength === end - start && sameBytes(view, start, marker, 0, end - start);
+  }
+
+  private readQuickly(view: DataView, start: number, first: number, last: number, batch: Batch, at: number): boolean {
+    const { quick, reader } = this;
+    const { lows, highs } = batch;
+    if (quick === undefined || this.isMarker(0, view, start, first)) return false;
+    if (reader.role === 'block') {
+      if (!(quick instanceof Ipv4Parser) || quick.parseBlock(view, start, first, lows, highs, at) === NOT_READ)
+        return false;
+      highs[at + 1] = justAbove(highs[at + 1]);
+      return true;
+    }
+    if (quick.parse(view, start, first, lows, at) === NOT_READ) return false;
+    if (reader.role === 'value') return true;
+
+    if (this.isMarker(1, view, first + 1, last)) return storeOpen(highs, at, OPEN);
+    const read = quick.parse(view, first + 1, last, highs, at);
+    if (read === NOT_READ) return false;
+    if (!reader.halfOpen) {
+      highs[at + 1] = read === READ_DATE ? highs[at + 1] + DAY * BILLION : justAbove(highs[at + 1]);
+      if (highs[at + 1] >= SPAN) {
+        highs[at]++;
+        highs[at + 1] -= SPAN;
+      }
+    }
+    return difference(highs[at], highs[at + 1], lows[at], lows[at + 1]) > 0;
+  }
+
+  private readByRules(cells: ByteText, { lows, highs }: Batch, at: number): boolean | Misfit {
+    const { remembered } = this;
+    let ends = remembered.get(cells);
+    if (ends === undefined) {
+      const range = this.readText(cells);
+      if (isMisfit(range)) return range;
+      ends = range === null ? NULL_VALUE : this.inFixedPoint(range);
+      if (remembered.size < MOST_REMEMBERED && cells.length <= LONGEST_REMEMBERED) remembered.set(cells, ends);
+    }
+    if (ends === NULL_VALUE) return false;
+    lows[at] = ends[0];
+    lows[at + 1] = ends[1];
+    highs[at] = ends[2];
+    highs[at + 1] = ends[3];
+    return true;
+  }
+
+  private inFixedPoint({ low, high, holdsHigh }: Range): Float64Array {
+    const { kind } = this.reader.values.scale;
+    const ends = new Float64Array(4);
+    if (low === undefined) storeOpen(ends, 0, -OPEN);
+    else storeValue(ends, 0, low, kind);
+    if (high === undefined) storeOpen(ends, 2, OPEN);
+    else if (this.reader.role !== 'value') {
+      storeValue(ends, 2, high, kind);
+      if (holdsHigh) ends[3] = justAbove(ends[3]);
+    }
+    return ends;
+  }
+}
+
+function storeOpen(into: Float64Array, at: number, millions: number): true {
+  into[at] = millions;
+  into[at + 1] = 0;
+  return true;
+}

@@ -1,0 +1,190 @@
+// A row as it is held, put in a partition or shuffled: a header, its ordinal, its values, its key, and the row.
+import type { ByteBuffer } from '../../base/byte-buffer.js';
+import { copyBytes, viewOf } from '../../base/bytes.js';
+import type { ByteText } from '../../base/text.js';
+import { type End, HIGH, LOW, type Range } from '../../rules/ordered/ranges.js';
+import { Batch } from './batch.js';
+import { CellValues } from './cell-values.js';
+import { difference, isInexact } from './fixed-point.js';
+import type { OrderedJob } from './ordering.js';
+
+// The header's first byte is the flags. Short lengths fill the other three, and long ones follow the values.
+const LONG = 0x80;
+const LONG_BYTES = 12;
+const [KEY_MASK, CELLS_MASK, ROW_MASK] = [0xff, 0x3f, 0x3ff];
+const [KEY_SHIFT, CELLS_SHIFT, ROW_SHIFT] = [8, 16, 22];
+
+const ORDINAL = 4;
+export const LOW_END = 12;
+export const HIGH_END = 28;
+const END_BYTES = 16;
+
+export const flagsAt = (view: DataView, entry: number): number => view.getUint8(entry) & ~LONG;
+
+export const addFlag = (view: DataView, entry: number, flag: number): void =>
+  view.setUint8(entry, view.getUint8(entry) | flag);
+
+export const ordinalAt = (view: DataView, entry: number): number => view.getFloat64(entry + ORDINAL, true);
+
+/** Whole entries, one after another. */
+export interface EntryBlock {
+  bytes: Uint8Array;
+  rows: number;
+}
+
+/** Some of a table's entries, which can be read again and again. Each block is valid until the next. */
+export interface Bag extends Iterable<EntryBlock> {
+  bytes: number;
+  rows: number;
+}
+
+/** Writes and reads one table's entries. */
+export class Entries {
+  readonly values: CellValues;
+  readonly hasHighs: boolean;
+  private readonly fixedBytes: number;
+  private readonly batch = new Batch();
+  private readonly single = new Batch(1);
+
+  constructor(
+    job: OrderedJob,
+    readonly table: number,
+  ) {
+    this.values = new CellValues(job, table);
+    this.hasHighs = this.values.reader.role !== 'value';
+    this.fixedBytes = (this.hasHighs ? HIGH_END : LOW_END) + END_BYTES;
+  }
+
+  sizeOf({ keyStarts, keyEnds, cellStarts, starts, ends }: Batch, row: number): number {
+    const key = keyEnds[row] - keyStarts[row];
+    const isLong = key > KEY_MASK || starts[row] - cellStarts[row] > CELLS_MASK || ends[row] - starts[row] > ROW_MASK;
+    return this.fixedBytes + (isLong ? LONG_BYTES : 0) + key + ends[row] - cellStarts[row];
+  }
+
+  /** Returns where the entry ends. */
+  write(batch: Batch, row: number, to: DataView, entry: number): number {
+    const { view, lows, highs } = batch;
+    const key = batch.keyEnds[row] - batch.keyStarts[row];
+    const cells = batch.starts[row] - batch.cellStarts[row];
+    const length = batch.ends[row] - batch.starts[row];
+    let at = entry + this.fixedBytes;
+    if (key > KEY_MASK || cells > CELLS_MASK || length > ROW_MASK) {
+      to.setInt32(entry, batch.flags[row] | LONG, true);
+      to.setInt32(at, key, true);
+      to.setInt32(at + 4, cells, true);
+      to.setInt32(at + 8, length, true);
+      at += LONG_BYTES;
+    } else {
+      to.setInt32(entry, batch.flags[row] | (key << KEY_SHIFT) | (cells << CELLS_SHIFT) | (length << ROW_SHIFT), true);
+    }
+    to.setFloat64(entry + ORDINAL, batch.ordinals[row], true);
+    to.setFloat64(entry + LOW_END, lows[2 * row], true);
+    to.setFloat64(entry + LOW_END + 8, lows[2 * row + 1], true);
+    if (this.hasHighs) {
+      to.setFloat64(entry + HIGH_END, highs[2 * row], true);
+      to.setFloat64(entry + HIGH_END + 8, highs[2 * row + 1], true);
+    }
+    copyBytes(view, batch.keyStarts[row], key, to, at);
+    copyBytes(view, batch.cellStarts[row], cells + length, to, at + key);
+    return at + key + cells + length;
+  }
+
+  append(batch: Batch, row: number, out: ByteBuffer): void {
+    out.reserve(this.sizeOf(batch, row));
+    out.length = this.write(batch, row, out.view, out.length);
+  }
+
+  /** Each batch is valid until the next. */
+  *batches(view: DataView, from: number, to: number): Generator<Batch> {
+    for (let at = from; at < to; ) {
+      at = this.read(this.batch, view, at, to);
+      yield this.batch;
+    }
+  }
+
+  *batchesOf(blocks: Iterable<EntryBlock>): Generator<Batch> {
+    for (const { bytes } of blocks) yield* this.batches(viewOf(bytes), 0, bytes.length);
+  }
+
+  /** One entry as a batch, valid until the next call. */
+  at(view: DataView, entry: number): Batch {
+    this.read(this.single, view, entry, entry + 1);
+    return this.single;
+  }
+
+  /** Makes a row of the batch the entry's flags, key and fields, and returns where the entry ends. */
+  locate(batch: Batch, row: number, view: DataView, entry: number): number {
+    const header = view.getInt32(entry, true);
+    const isLong = (header & LONG) !== 0;
+    const at = entry + this.fixedBytes;
+    const keyStart = isLong ? at + LONG_BYTES : at;
+    const keyEnd = keyStart + (isLong ? view.getInt32(at, true) : (header >> KEY_SHIFT) & KEY_MASK);
+    const start = keyEnd + (isLong ? view.getInt32(at + 4, true) : (header >> CELLS_SHIFT) & CELLS_MASK);
+    const end = start + (isLong ? view.getInt32(at + 8, true) : header >>> ROW_SHIFT);
+    batch.entries[row] = entry;
+    batch.flags[row] = header & (LONG - 1);
+    batch.keyStarts[row] = keyStart;
+    batch.keyEnds[row] = keyEnd;
+    batch.cellStarts[row] = keyEnd;
+    batch.starts[row] = start;
+    batch.ends[row] = end;
+    return end;
+  }
+
+  /** Reads the two lines of memory that a short entry lies in, to have them in the cache. */
+  touch(view: DataView, entry: number): number {
+    return view.getUint8(entry) ^ view.getUint8(entry + 64);
+  }
+
+  rangeAt(view: DataView, entry: number): Range {
+    return this.values.rangeOf(this.at(view, entry), 0);
+  }
+
+  sortTextAt(view: DataView, entry: number, end: End): ByteText {
+    return this.values.sortText(this.at(view, entry), 0, end);
+  }
+
+  /** Of two ends that are the same in fixed point, and inexact. */
+  breakTie(view: DataView, a: number, aEnd: End, b: number, bEnd: End): number {
+    return compareTexts(this.sortTextAt(view, a, aEnd), this.sortTextAt(view, b, bEnd));
+  }
+
+  compareEnds(view: DataView, a: number, aEnd: End, b: number, bEnd: End): number {
+    const first = a + (aEnd === HIGH ? HIGH_END : LOW_END);
+    const second = b + (bEnd === HIGH ? HIGH_END : LOW_END);
+    const rest = view.getFloat64(first + 8, true);
+    const order = difference(
+      view.getFloat64(first, true),
+      rest,
+      view.getFloat64(second, true),
+      view.getFloat64(second + 8, true),
+    );
+    return order === 0 && isInexact(rest) ? this.breakTie(view, a, aEnd, b, bEnd) : order;
+  }
+
+  /** By their low ends, and then by the file's order. */
+  compare(view: DataView, a: number, b: number): number {
+    return this.compareEnds(view, a, LOW, b, LOW) || ordinalAt(view, a) - ordinalAt(view, b);
+  }
+
+  /** Fills the batch, and returns where the next entry starts. */
+  private read(batch: Batch, view: DataView, from: number, to: number): number {
+    const { lows, highs, ordinals, capacity } = batch;
+    let [entry, row] = [from, 0];
+    for (; entry < to && row < capacity; row++) {
+      ordinals[row] = view.getFloat64(entry + ORDINAL, true);
+      lows[2 * row] = view.getFloat64(entry + LOW_END, true);
+      lows[2 * row + 1] = view.getFloat64(entry + LOW_END + 8, true);
+      if (this.hasHighs) {
+        highs[2 * row] = view.getFloat64(entry + HIGH_END, true);
+        highs[2 * row + 1] = view.getFloat64(entry + HIGH_END + 8, true);
+      }
+      entry = this.locate(batch, row, view, entry);
+    }
+    batch.view = view;
+    batch.count = row;
+    return entry;
+  }
+}
+
+export const compareTexts = (a: ByteText, b: ByteText): number => (a < b ? -1 : Number(a > b));

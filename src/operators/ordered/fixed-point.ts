@@ -1,0 +1,70 @@
+// A value as two floats, which compare without a string: its millions, and the rest in billionths.
+//
+// Both are whole numbers for a value of up to 21 digits and 9 decimals. Any other is *inexact*, and has a half added to
+// the rest. So it sorts rightly among exact values, and only two inexact ones that tie have to be told apart by their
+// text. A high end that counts has a quarter added, which makes every range half-open.
+import { canonicalNumber } from '../../rules/numbers.js';
+import type { ValueKind } from '../../rules/ordered/scale.js';
+import type { Value } from '../../rules/ordered/values.js';
+
+export const BILLION = 1e9;
+export const MILLION = 1e6;
+/** The billionths in a million. */
+export const SPAN = 1e15;
+
+export const INEXACT = 0.5;
+const JUST_ABOVE = 0.25;
+
+/** The millions of an open end. Differences stay finite. */
+export const OPEN = 1e292;
+const LARGEST = 1e290;
+
+/** In billionths. Its sign is exact, and so is its size below 2^53. */
+export const difference = (millions: number, rest: number, otherMillions: number, otherRest: number): number =>
+  (millions - otherMillions) * SPAN + (rest - otherRest);
+
+export const isInexact = (rest: number): boolean => rest - Math.floor(rest) === INEXACT;
+
+/** The rest of the high end of a range that holds this value, and nothing above it. */
+export const justAbove = (rest: number): number => (isInexact(rest) ? rest : rest + JUST_ABOVE);
+
+/** One float that never falls as the value rises. */
+export const roughly = (millions: number, rest: number): number => millions + rest * 1e-15;
+
+/** Stores a number by its sign and size. */
+export function storeSigned(into: Float64Array, at: number, isNegative: boolean, millions: number, rest: number): void {
+  const borrows = isNegative && rest > 0;
+  into[at] = isNegative ? (borrows ? -1 : 0) - millions : millions;
+  into[at + 1] = borrows ? SPAN - rest : rest;
+}
+
+export function storeValue(into: Float64Array, at: number, value: Value, kind?: ValueKind): void {
+  if (kind === 'text') storeText(into, at, value);
+  else storeDecimal(into, at, canonicalNumber(value));
+}
+
+function storeDecimal(into: Float64Array, at: number, decimal: string): void {
+  const isNegative = decimal.startsWith('-');
+  const size = decimal.slice(Number(isNegative));
+  const [whole, fraction = ''] = size.split('.');
+  if (size.includes('e-')) {
+    storeSigned(into, at, isNegative, 0, INEXACT);
+  } else if (size.includes('e') || whole.length > 21) {
+    const millions = Math.min(Math.max(Math.floor(Number(size) / MILLION), SPAN), LARGEST);
+    storeSigned(into, at, isNegative, millions, INEXACT);
+  } else {
+    const rest = Number(whole.slice(-6) + fraction.slice(0, 9).padEnd(9, '0'));
+    storeSigned(into, at, isNegative, Number(whole.slice(0, -6)), rest + (fraction.length > 9 ? INEXACT : 0));
+  }
+}
+
+/** Its first twelve bytes, six in each float. */
+function storeText(into: Float64Array, at: number, text: string): void {
+  into[at] = 0;
+  into[at + 1] = 0;
+  for (let i = 0; i < 12; i++) {
+    const half = i < 6 ? at : at + 1;
+    into[half] = into[half] * 256 + (i < text.length ? text.charCodeAt(i) : 0);
+  }
+  if (text.length > 12 || text.endsWith('\0')) into[at + 1] += INEXACT;
+}

@@ -1,0 +1,175 @@
+// The right table in an arena: its entries in pages, and lists that have each key's rows side by side, sorted by value.
+import type { ByteText } from '../../base/text.js';
+import type { Heap } from '../../kernel/heap.js';
+import { type End, HIGH, LOW } from '../../rules/ordered/ranges.js';
+import { MATCH_COUNT_BYTES, type MatchCounts, matchCountsIn, matchesOf } from '../hash/match-counts.js';
+import type { Batch } from './batch.js';
+import type { CellValues } from './cell-values.js';
+import { compareTexts, Entries } from './entries.js';
+import { difference, isInexact, justAbove, roughly } from './fixed-point.js';
+import { KeyGroups, NO_GROUP } from './key-groups.js';
+import { type OrderedJob, RIGHT } from './ordering.js';
+import { bucketOf } from './sort-values.js';
+
+/** Entries one after another, from an address up to another. */
+export type Page = [start: number, end: number];
+
+/** A list's address and length. */
+export type Place = [address: number, length: number];
+
+/** A row's place in the sorted lists is its *position*. */
+export interface Lists {
+  /** For each position: its entry, and its ends in fixed point. */
+  entries: Place;
+  lows: Place;
+  highs: Place;
+  /** For each position of a range: the nearest one before it that ends later, and one much farther along that chain. */
+  links: Place;
+  /** A group has as many buckets of values as rows. For each, the first position in it or after it. */
+  buckets: Place;
+  /** For each group: its first position, its key, and the origin and scale of its buckets. */
+  starts: Place;
+  keys: Place;
+  spreads: Place;
+  slots: Place;
+  /** For each position and then each group, whether a left row has met it. */
+  marks: Place;
+}
+
+/** It can be posted to a thread. */
+export interface HeldImage {
+  heap: Heap;
+  /** In the file's order. */
+  pages: Page[];
+  lists: Lists;
+}
+
+export const intsAt = ({ buffer }: Heap, [address, length]: Place) => new Int32Array(buffer, address, length);
+export const floatsAt = ({ buffer }: Heap, [address, length]: Place) => new Float64Array(buffer, address, length);
+
+/** A search by halves meets the same few rows again and again. */
+const MOST_TEXTS = 1 << 16;
+
+/** The rows of a batch of the left table, and how to tell their values exactly. */
+export interface Probe {
+  batch: Batch;
+  groups: Int32Array;
+  values: CellValues;
+}
+
+/** One thread's view of it. */
+export class HeldSide {
+  readonly view: DataView;
+  readonly entries: Int32Array;
+  readonly lows: Float64Array;
+  readonly highs: Float64Array;
+  readonly links: Int32Array;
+  readonly starts: Int32Array;
+  readonly marks: Uint8Array;
+  readonly groups: KeyGroups;
+  private readonly buckets: Int32Array;
+  private readonly spreads: Float64Array;
+  private readonly texts = new Map<number, ByteText>();
+  /** Kept so that the compiler keeps the reads that fill the cache. */
+  touched = 0;
+
+  constructor(
+    job: OrderedJob,
+    readonly image: HeldImage,
+    readonly table = new Entries(job, RIGHT),
+  ) {
+    const { heap, lists } = image;
+    this.view = new DataView(heap.buffer);
+    this.entries = intsAt(heap, lists.entries);
+    this.lows = floatsAt(heap, lists.lows);
+    this.highs = floatsAt(heap, lists.highs);
+    this.links = intsAt(heap, lists.links);
+    this.starts = intsAt(heap, lists.starts);
+    this.buckets = intsAt(heap, lists.buckets);
+    this.spreads = floatsAt(heap, lists.spreads);
+    this.marks = new Uint8Array(heap.buffer, ...lists.marks);
+    this.groups = new KeyGroups(this.view, intsAt(heap, lists.slots), intsAt(heap, lists.keys), job.tuning.hashMask);
+  }
+
+  /** For the driver of a map-only job, which adds up those of all tasks. */
+  marksAsCounts(): MatchCounts {
+    const counts = matchCountsIn(new ArrayBuffer(MATCH_COUNT_BYTES * this.marks.length), 0, this.marks.length);
+    counts.low.set(this.marks);
+    return counts;
+  }
+
+  markCounted(counts: MatchCounts[]): void {
+    for (let at = 0; at < this.marks.length; at++) if (matchesOf(counts, at) > 0) this.marks[at] = 1;
+  }
+
+  /** A write would take the line of memory from the other threads. */
+  mark(at: number): void {
+    if (this.marks[at] === 0) this.marks[at] = 1;
+  }
+
+  /**
+   * For each row that has a group, finds the first position whose low end is not below this end of the row. Each loop
+   * only starts the reads that the next one needs, so that their waits for memory overlap.
+   */
+  search(probe: Probe, end: End, found: Int32Array, limits: Int32Array): void {
+    const { batch, groups } = probe;
+    const { count } = batch;
+    const { starts, spreads, buckets, lows } = this;
+    const isValue = probe.values.reader.role === 'value';
+    const ends = end === HIGH && !isValue ? batch.highs : batch.lows;
+    const isRaised = end === HIGH && isValue;
+    for (let row = 0; row < count; row++) {
+      const group = groups[row];
+      found[row] = 0;
+      if (group === NO_GROUP) continue;
+      const value = roughly(ends[2 * row], isRaised ? justAbove(ends[2 * row + 1]) : ends[2 * row + 1]);
+      const start = starts[group];
+      found[row] = start + bucketOf(value, spreads[2 * group], spreads[2 * group + 1], starts[group + 1] - start);
+    }
+    if (lows.length === 0) return;
+    for (let row = 0; row < count; row++) {
+      limits[row] = buckets[found[row] + 1];
+      found[row] = buckets[found[row]];
+    }
+    let touched = 0;
+    for (let row = 0; row < count; row++) touched += lows[found[row] === 0 ? 0 : 2 * found[row] - 1];
+    this.touched = touched | 0;
+
+    for (let row = 0; row < count; row++) {
+      if (groups[row] === NO_GROUP) continue;
+      const millions = ends[2 * row];
+      const rest = isRaised ? justAbove(ends[2 * row + 1]) : ends[2 * row + 1];
+      let text: ByteText | undefined;
+      let from = found[row];
+      for (let to = limits[row]; from < to; ) {
+        const middle = (from + to) >> 1;
+        let order = difference(lows[2 * middle], lows[2 * middle + 1], millions, rest);
+        if (order === 0 && isInexact(rest)) {
+          text ??= probe.values.sortText(batch, row, end);
+          order = compareTexts(this.sortText(middle, LOW), text);
+        }
+        if (order < 0) from = middle + 1;
+        else to = middle;
+      }
+      found[row] = from;
+    }
+  }
+
+  sortText(position: number, end: End): ByteText {
+    const { texts } = this;
+    let text = texts.get(2 * position + end);
+    if (text === undefined) {
+      text = this.table.sortTextAt(this.view, this.entries[position], end);
+      if (texts.size === MOST_TEXTS) texts.clear();
+      texts.set(2 * position + end, text);
+    }
+    return text;
+  }
+
+  /** Whether one range ends after another does. */
+  endsLater(a: number, b: number): boolean {
+    const { highs } = this;
+    const order = difference(highs[2 * a], highs[2 * a + 1], highs[2 * b], highs[2 * b + 1]);
+    return order === 0 && isInexact(highs[2 * a + 1]) ? this.sortText(a, HIGH) > this.sortText(b, HIGH) : order > 0;
+  }
+}

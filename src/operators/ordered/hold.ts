@@ -1,0 +1,152 @@
+// Makes the held side: rows are copied into pages on all threads, and one thread then groups and sorts them.
+import { bufferOf } from '../../base/bytes.js';
+import type { Tally } from '../../rules/tally.js';
+import type { Arena } from '../hash/arena.js';
+import { type Batch, LONE } from './batch.js';
+import { type Entries, type EntryBlock, HIGH_END } from './entries.js';
+import { roughly } from './fixed-point.js';
+import { floatsAt, HeldSide, intsAt, type Lists, type Page, type Place } from './held-side.js';
+import { KeyGroups } from './key-groups.js';
+import { type OrderedJob, RIGHT, wantsLoneRows } from './ordering.js';
+import { linkRanges } from './range-links.js';
+import { bucketOf, ValueSorter } from './sort-values.js';
+
+/** For what the lists take however few the rows are. */
+export const LIST_MARGIN = 1024;
+
+export interface Pages {
+  pages: Page[];
+  rows: number;
+}
+
+export function addPage(job: OrderedJob, table: Entries, batch: Batch, arena: Arena, to: Pages): void {
+  const skipped = wantsLoneRows(job, RIGHT) ? 0 : LONE;
+  const { count, flags } = batch;
+  let bytes = 0;
+  for (let row = 0; row < count; row++) if (!(flags[row] & skipped)) bytes += table.sizeOf(batch, row);
+  const start = arena.allocate(bytes);
+  for (let row = 0, at = start; row < count; row++) {
+    if (!(flags[row] & skipped)) at = table.write(batch, row, arena.view, at);
+  }
+  to.pages.push([start, start + bytes]);
+  to.rows += count;
+}
+
+export function copyPage({ bytes, rows }: EntryBlock, arena: Arena, to: Pages): void {
+  if (rows === 0) return;
+  const start = arena.allocate(bytes.length);
+  // `set` copies into shared memory a word at a time; `fill` is a plain memcpy.
+  Buffer.from(arena.heap.buffer, start, bytes.length).fill(bytes);
+  to.pages.push([start, start + bytes.length]);
+  to.rows += rows;
+}
+
+/** The arena may have been used before. Under --validate, it throws if two ranges of a key overlap. */
+export function hold(job: OrderedJob, table: Entries, { pages, rows }: Pages, arena: Arena, tally: Tally): HeldSide {
+  const { heap, view } = arena;
+  const place = (length: number, bytesEach: number): Place => [arena.allocate(length * bytesEach), length];
+  const ints = (at: Place): Int32Array => intsAt(heap, at);
+  const batches = function* (): Generator<Batch> {
+    for (const [start, end] of pages) yield* table.batches(view, start, end);
+  };
+  const [entries, lows, buckets] = [place(rows, 4), place(2 * rows, 8), place(rows + 1, 4)];
+  const roomForSlots = place(rows + (rows >> 1) + 1, 4);
+
+  // Until the groups have been counted, the lists of positions lend their room.
+  const [groupOf, sizes] = [ints(buckets), ints(entries).fill(0)];
+  const counting = new KeyGroups(view, ints(roomForSlots).fill(0), ints(lows), job.tuning.hashMask);
+  const found = { groups: 0, rows: 0 };
+  for (const batch of batches()) findGroups(batch, counting, groupOf, sizes, found);
+
+  const ranges = table.hasHighs ? found.rows : 0;
+  const lists: Lists = {
+    entries: [entries[0], found.rows],
+    lows: [lows[0], 2 * found.rows],
+    buckets,
+    highs: place(2 * ranges, 8),
+    links: place(2 * ranges, 4),
+    starts: place(found.groups + 1, 4),
+    keys: place(2 * found.groups, 4),
+    spreads: place(2 * found.groups, 8),
+    slots: [roomForSlots[0], Math.min(roomForSlots[1], 4 * found.groups + 1)],
+    marks: place(found.rows + found.groups, 1),
+  };
+  const side = new HeldSide(job, { heap, pages, lists }, table);
+  const { starts } = side;
+  bufferOf(side.marks).fill(0);
+  ints(lists.slots).fill(0);
+  let largest = 0;
+  starts[0] = 0;
+  // Each group's end is its start for now, and moves on with each row that is placed.
+  for (let group = 0, start = 0; group < found.groups; start += sizes[group++]) {
+    side.groups.add(counting.keys[2 * group], counting.keys[2 * group + 1], group);
+    starts[group + 1] = start;
+    largest = Math.max(largest, sizes[group]);
+  }
+  let placed = 0;
+  for (const batch of batches()) placed = placeRows(batch, side, groupOf, placed);
+
+  const spare = { lows: floatsAt(heap, place(2 * largest, 8)), entries: ints(place(largest, 4)) };
+  const sorter = new ValueSorter(side, spare, groupOf, table, view);
+  for (let group = 0; group < found.groups; group++) sorter.sort(starts[group], starts[group + 1]);
+  const spreads = floatsAt(heap, lists.spreads);
+  for (let group = 0; group < found.groups; group++) fillBuckets(side, group, groupOf, spreads);
+  if (table.hasHighs) {
+    copyHighs(side);
+    for (let group = 0; group < found.groups; group++) linkRanges(job, side, group, spare.entries, tally);
+  }
+  return side;
+}
+
+function findGroups(
+  { count, flags, keyStarts, keyEnds }: Batch,
+  groups: KeyGroups,
+  groupOf: Int32Array,
+  sizes: Int32Array,
+  found: { groups: number; rows: number },
+): void {
+  for (let row = 0; row < count; row++) {
+    if (flags[row] & LONE) continue;
+    const group = groups.add(keyStarts[row], keyEnds[row] - keyStarts[row], found.groups);
+    if (group === found.groups) found.groups++;
+    groupOf[found.rows++] = group;
+    sizes[group]++;
+  }
+}
+
+function placeRows(batch: Batch, { starts, lows, entries }: HeldSide, groupOf: Int32Array, from: number): number {
+  let placed = from;
+  for (let row = 0; row < batch.count; row++) {
+    if (batch.flags[row] & LONE) continue;
+    const position = starts[groupOf[placed++] + 1]++;
+    entries[position] = batch.entries[row];
+    lows[2 * position] = batch.lows[2 * row];
+    lows[2 * position + 1] = batch.lows[2 * row + 1];
+  }
+  return placed;
+}
+
+function fillBuckets({ starts, lows }: HeldSide, group: number, buckets: Int32Array, spreads: Float64Array): void {
+  const [start, end] = [starts[group], starts[group + 1]];
+  const valueAt = (position: number): number => roughly(lows[2 * position], lows[2 * position + 1]);
+  // A few outliers, or open ends, would crowd all the rest into one bucket.
+  const outliers = (end - start) >> 6;
+  const origin = valueAt(start + outliers);
+  const width = valueAt(end - 1 - outliers) - origin;
+  const scale = width > 0 ? (end - start) / width : 0;
+  spreads[2 * group] = origin;
+  spreads[2 * group + 1] = scale;
+  let next = start;
+  for (let position = start; position < end; position++) {
+    const bucket = start + bucketOf(valueAt(position), origin, scale, end - start);
+    while (next <= bucket) buckets[next++] = position;
+  }
+  while (next <= end) buckets[next++] = end;
+}
+
+function copyHighs({ view, entries, highs }: HeldSide): void {
+  for (let position = 0; position < entries.length; position++) {
+    highs[2 * position] = view.getFloat64(entries[position] + HIGH_END, true);
+    highs[2 * position + 1] = view.getFloat64(entries[position] + HIGH_END + 8, true);
+  }
+}

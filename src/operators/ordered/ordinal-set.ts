@@ -1,0 +1,18 @@
+const PAGE_BITS = 4096;
+
+/** Rows by their ordinals, as pages of bits. Ordinals come in long runs, so it takes little more than a bit a row. */
+export class OrdinalSet {
+  private readonly pages = new Map<number, Uint8Array>();
+
+  add(ordinal: number): void {
+    const [number, bit] = [Math.floor(ordinal / PAGE_BITS), ordinal % PAGE_BITS];
+    const page = this.pages.get(number) ?? new Uint8Array(PAGE_BITS / 8);
+    this.pages.set(number, page);
+    page[bit >> 3] |= 1 << (bit & 7);
+  }
+
+  has(ordinal: number): boolean {
+    const bit = ordinal % PAGE_BITS;
+    return ((this.pages.get(Math.floor(ordinal / PAGE_BITS))?.[bit >> 3] ?? 0) & (1 << (bit & 7))) !== 0;
+  }
+}

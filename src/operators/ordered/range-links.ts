@@ -1,0 +1,73 @@
+// Ranges are sorted by their low ends. Each links to the nearest before it that ends later, so a search back through
+// them passes over those that end too soon. A second, longer link makes that logarithmic however deeply they nest.
+import { textAt } from '../../base/bytes.js';
+import { JoinError } from '../../base/errors.js';
+import { unescapeCell } from '../../base/escapes.js';
+import { quoted, shown } from '../../base/text.js';
+import { readableKey } from '../../rules/keys.js';
+import { HIGH, LOW } from '../../rules/ordered/ranges.js';
+import type { Tally } from '../../rules/tally.js';
+import type { Batch } from './batch.js';
+import { difference, isInexact } from './fixed-point.js';
+import type { HeldSide } from './held-side.js';
+import type { OrderedJob } from './ordering.js';
+
+export const NO_LINK = -1;
+
+/** `depths` is room for a number for each of the group's rows. */
+export function linkRanges(job: OrderedJob, side: HeldSide, group: number, depths: Int32Array, tally: Tally): void {
+  const { links, starts } = side;
+  const start = starts[group];
+  const depthOf = (position: number): number => (position === NO_LINK ? 0 : depths[position - start]);
+  for (let position = start; position < starts[group + 1]; position++) {
+    // If any two overlap, so do two neighbours.
+    if (position > start && tally.counts.ordered.overlaps === 0 && startsInside(side, position, position - 1)) {
+      const [first, second] = [position - 1, position].map((at) =>
+        describe(side.table.at(side.view, side.entries[at]), 0),
+      );
+      noteOverlap(job, tally, first, second);
+    }
+    let near = position === start ? NO_LINK : position - 1;
+    while (near !== NO_LINK && !side.endsLater(near, position)) near = links[2 * near];
+    // Two long links of one length make one of twice that, as in a skew binary number.
+    const far = near === NO_LINK ? NO_LINK : links[2 * near + 1];
+    const joins = far !== NO_LINK && depthOf(near) - depthOf(far) === depthOf(far) - depthOf(links[2 * far + 1]);
+    links[2 * position] = near;
+    links[2 * position + 1] = joins ? links[2 * far + 1] : near;
+    depths[position - start] = depthOf(near) + 1;
+  }
+}
+
+function startsInside(side: HeldSide, position: number, earlier: number): boolean {
+  const { lows, highs } = side;
+  const rest = lows[2 * position + 1];
+  const order = difference(lows[2 * position], rest, highs[2 * earlier], highs[2 * earlier + 1]);
+  return order === 0 && isInexact(rest) ? side.sortText(position, LOW) < side.sortText(earlier, HIGH) : order < 0;
+}
+
+interface Described {
+  key: string;
+  range: string;
+}
+
+export function describe({ view, keyStarts, keyEnds, cellStarts, starts }: Batch, row: number): Described {
+  const cells = textAt(view, cellStarts[row], starts[row]).replace(/\x11$/, '').split('\x11');
+  return {
+    key: textAt(view, keyStarts[row], keyEnds[row]),
+    range: cells.map((cell) => shown(unescapeCell(cell).replace('\x10N', ''))).join(' to '),
+  };
+}
+
+export function noteOverlap({ ordering, rules }: OrderedJob, tally: Tally, first: Described, second: Described): void {
+  tally.counts.ordered.overlaps++;
+  if (ordering.refusesOverlaps === undefined) return;
+  const ofKey = first.key === '' ? '' : ` of the key ${quoted(readableKey(first.key, rules))}`;
+  const isClosed =
+    ordering.condition.kind !== 'as-of' && !ordering.condition.halfOpen && ordering.nullMarkers[1].length > 1;
+  throw new JoinError(
+    'REPEATED_KEY',
+    `the ranges ${first.range} and ${second.range}${ofKey} overlap, and --validate says they must not`,
+    `${isClosed ? 'If each range ends where the next starts, give --half-open. Otherwise mend' : 'Mend'} the rows, or mark this side "m".`,
+    { file: ordering.refusesOverlaps },
+  );
+}

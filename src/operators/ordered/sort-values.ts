@@ -1,0 +1,129 @@
+// Sorts held rows by value: deals them into as many buckets as there are rows, and sorts each bucket in turn.
+import type { ByteText } from '../../base/text.js';
+import { LOW } from '../../rules/ordered/ranges.js';
+import { compareTexts, type Entries, ordinalAt } from './entries.js';
+import { difference, isInexact, roughly } from './fixed-point.js';
+
+/** Two floats and an address for each row. */
+export interface SortLists {
+  lows: Float64Array;
+  entries: Int32Array;
+}
+
+const FEW = 24;
+/** Values that bunch up at every scale are left to a sort by comparison. */
+const DEEPEST = 6;
+
+export function bucketOf(value: number, origin: number, scale: number, buckets: number): number {
+  const bucket = (value - origin) * scale;
+  return bucket <= 0 ? 0 : bucket >= buckets ? buckets - 1 : bucket | 0;
+}
+
+export class ValueSorter {
+  /** `spare` and `counts` have room for the most rows that are sorted at once. */
+  constructor(
+    private readonly lists: SortLists,
+    private readonly spare: SortLists,
+    private readonly counts: Int32Array,
+    private readonly table: Entries,
+    private readonly view: DataView,
+  ) {}
+
+  sort(from: number, to: number, depth = 0): void {
+    if (to - from <= FEW) this.insert(from, to);
+    else this.sortMany(from, to, depth);
+  }
+
+  private sortMany(from: number, to: number, depth: number): void {
+    const { lows } = this.lists;
+    let [least, greatest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+    for (let at = from; at < to; at++) {
+      const value = roughly(lows[2 * at], lows[2 * at + 1]);
+      if (value < least) least = value;
+      if (value > greatest) greatest = value;
+    }
+    if (least === greatest || depth === DEEPEST) this.compareAll(from, to);
+    else this.sortBuckets(from, to, least, (to - from) / (greatest - least), depth);
+  }
+
+  private sortBuckets(from: number, to: number, least: number, scale: number, depth: number): void {
+    const { lows } = this.lists;
+    this.deal(from, to, least, scale);
+    // Small buckets lie in order among themselves, so one pass sorts a whole stretch of them.
+    let [stretch, start, last] = [from, from, 0];
+    for (let at = from; at <= to; at++) {
+      const bucket = at === to ? -1 : bucketOf(roughly(lows[2 * at], lows[2 * at + 1]), least, scale, to - from);
+      if (bucket === last) continue;
+      if (at - start > FEW) {
+        this.insert(stretch, start);
+        this.sort(start, at, depth + 1);
+        stretch = at;
+      }
+      start = at;
+      last = bucket;
+    }
+    this.insert(stretch, to);
+  }
+
+  private deal(from: number, to: number, origin: number, scale: number): void {
+    const { lists, spare, counts } = this;
+    const count = to - from;
+    const { lows } = lists;
+    counts.fill(0, 0, count);
+    for (let at = from; at < to; at++)
+      counts[bucketOf(roughly(lows[2 * at], lows[2 * at + 1]), origin, scale, count)]++;
+    for (let bucket = 0, start = 0; bucket < count; bucket++) {
+      const size = counts[bucket];
+      counts[bucket] = start;
+      start += size;
+    }
+    for (let at = from; at < to; at++) {
+      move(lists, at, spare, counts[bucketOf(roughly(lows[2 * at], lows[2 * at + 1]), origin, scale, count)]++);
+    }
+    for (let at = 0; at < count; at++) move(spare, at, lists, from + at);
+  }
+
+  private insert(from: number, to: number): void {
+    const { lists } = this;
+    const { lows, entries } = lists;
+    for (let at = from + 1; at < to; at++) {
+      const [millions, rest, entry] = [lows[2 * at], lows[2 * at + 1], entries[at]];
+      let place = at;
+      for (; place > from; place--) {
+        const order = difference(lows[2 * place - 2], lows[2 * place - 1], millions, rest);
+        if (order < 0 || (order === 0 && this.table.compare(this.view, entries[place - 1], entry) < 0)) break;
+        move(lists, place - 1, lists, place);
+      }
+      lows[2 * place] = millions;
+      lows[2 * place + 1] = rest;
+      entries[place] = entry;
+    }
+  }
+
+  private compareAll(from: number, to: number): void {
+    const { lists, spare, view } = this;
+    const { lows, entries } = lists;
+    const texts: ByteText[] = [];
+    const textAt = (at: number): ByteText => {
+      texts.length = to - from;
+      texts[at - from] ??= this.table.sortTextAt(view, entries[at], LOW);
+      return texts[at - from];
+    };
+    const order = this.counts.subarray(0, to - from);
+    for (let at = from; at < to; at++) order[at - from] = at;
+    order.sort(
+      (a, b) =>
+        difference(lows[2 * a], lows[2 * a + 1], lows[2 * b], lows[2 * b + 1]) ||
+        (isInexact(lows[2 * a + 1]) && compareTexts(textAt(a), textAt(b))) ||
+        ordinalAt(view, entries[a]) - ordinalAt(view, entries[b]),
+    );
+    for (let at = 0; at < order.length; at++) move(lists, order[at], spare, at);
+    for (let at = 0; at < order.length; at++) move(spare, at, lists, from + at);
+  }
+}
+
+function move(from: SortLists, at: number, to: SortLists, place: number): void {
+  to.lows[2 * place] = from.lows[2 * at];
+  to.lows[2 * place + 1] = from.lows[2 * at + 1];
+  to.entries[place] = from.entries[at];
+}

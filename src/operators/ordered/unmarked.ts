@@ -1,0 +1,47 @@
+import type { HeldSide } from './held-side.js';
+
+const NONE = -1;
+
+/**
+ * A semi or an anti join writes no pairs, so it must not go through them, yet it has to count the right rows that have
+ * a partner. This is a tournament tree of the ranges that a thread has not marked, won by the one that ends last.
+ */
+export class Unmarked {
+  private readonly count: number;
+  private readonly winners: Int32Array;
+
+  constructor(private readonly side: HeldSide) {
+    const count = side.entries.length;
+    this.count = count;
+    this.winners = new Int32Array(2 * count);
+    for (let position = 0; position < count; position++) this.winners[count + position] = position;
+    for (let node = count - 1; node > 0; node--) this.play(node);
+  }
+
+  /** Marks the ranges at these positions, the one that ends last first, for as long as they match. */
+  markWhile(from: number, to: number, matches: (position: number) => boolean): void {
+    for (let last = this.winnerOf(from, to); last !== NONE && matches(last); last = this.winnerOf(from, to)) {
+      this.side.mark(last);
+      this.winners[this.count + last] = NONE;
+      for (let node = (this.count + last) >> 1; node > 0; node >>= 1) this.play(node);
+    }
+  }
+
+  private winnerOf(from: number, to: number): number {
+    const { winners, count } = this;
+    let winner = NONE;
+    for (let low = from + count, high = to + count; low < high; low >>= 1, high >>= 1) {
+      if (low & 1) winner = this.better(winner, winners[low++]);
+      if (high & 1) winner = this.better(winner, winners[--high]);
+    }
+    return winner;
+  }
+
+  private play(node: number): void {
+    this.winners[node] = this.better(this.winners[2 * node], this.winners[2 * node + 1]);
+  }
+
+  private better(a: number, b: number): number {
+    return a === NONE || (b !== NONE && this.side.endsLater(b, a)) ? b : a;
+  }
+}

@@ -1,0 +1,34 @@
+// Exact sums of decimals, for the distances that floats are too coarse for.
+
+/** `digits` × 10^`exponent`, which is less than 10^`size`. */
+interface Term {
+  digits: bigint;
+  exponent: number;
+  size: number;
+}
+
+function termOf(decimal: string, sign: bigint): Term {
+  const [mantissa, power = '0'] = decimal.split(/e/i);
+  const [whole, fraction = ''] = mantissa.split('.');
+  const digits = BigInt(whole + fraction);
+  const exponent = Number(power) - fraction.length;
+  return { digits: sign * digits, exponent, size: exponent + String(digits < 0 ? -digits : digits).length };
+}
+
+/** Terms that far below the sum's last digit change neither its sign nor its nearest float. */
+const NEGLIGIBLE = 20;
+
+/** The sum of `added`, less those `taken`. Its sign is exact, however many digits lie between the terms. */
+export function sumOf(added: string[], taken: string[]): { sign: number; value: number } {
+  const terms = [...added.map((text) => termOf(text, 1n)), ...taken.map((text) => termOf(text, -1n))];
+  let digits = 0n;
+  let exponent = 0;
+  for (const term of terms.filter((term) => term.digits !== 0n).sort((a, b) => b.size - a.size)) {
+    if (digits === 0n) exponent = term.exponent;
+    if (term.size < exponent - NEGLIGIBLE) break;
+    const lowest = Math.min(exponent, term.exponent);
+    digits = digits * 10n ** BigInt(exponent - lowest) + term.digits * 10n ** BigInt(term.exponent - lowest);
+    exponent = lowest;
+  }
+  return { sign: Math.sign(Number(digits)), value: Number(`${digits}e${exponent}`) };
+}

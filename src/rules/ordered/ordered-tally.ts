@@ -1,0 +1,69 @@
+// What an as-of or a range join counts beyond any other, and what the report makes of it.
+import type { Condition } from './condition.js';
+import { type Bucket, type DistanceSummary, Distances } from './distances.js';
+import type { ValueKind } from './scale.js';
+
+export interface OrderedCounts {
+  /** For each table, the rows with a key whose value is null, or whose range is empty. */
+  nullValues: number[];
+  noCandidate: number;
+  beyondWithin: number;
+  pairs: number;
+  /** How many indexes found two right ranges of one key that overlap. */
+  overlaps: number;
+}
+
+export const noOrderedCounts = (): OrderedCounts => ({
+  nullValues: [0, 0],
+  noCandidate: 0,
+  beyondWithin: 0,
+  pairs: 0,
+  overlaps: 0,
+});
+
+export interface OrderedReport {
+  match: Condition['kind'];
+  /** Absent if there was no value to tell it by. */
+  values?: ValueKind;
+  /** Rows with a key, but with a null value or an empty range. They are among the unmatched. */
+  nullValues: { left: number; right: number };
+  asOf?: {
+    direction: 'backward' | 'forward' | 'nearest';
+    /** Left rows with no right row of their key in that direction. */
+    noCandidate: number;
+    /** Left rows whose right row lay farther than --within. */
+    beyondWithin: number;
+    within?: string;
+    /** Of the matches; for times, in seconds. Text has none. */
+    distance?: DistanceSummary;
+  };
+  ranges?: {
+    /** Some right ranges of one key overlap. */
+    overlap: boolean;
+    /** The result's rows beyond one for each left row that has a partner. */
+    extraRows: number;
+  };
+}
+
+export function orderedReport(
+  { condition, scale }: { condition: Condition; scale: { kind?: ValueKind } },
+  { nullValues, noCandidate, beyondWithin, pairs, overlaps }: OrderedCounts,
+  buckets: Bucket[],
+  matchedLeft: number,
+): OrderedReport {
+  const common = {
+    match: condition.kind,
+    values: scale.kind,
+    nullValues: { left: nullValues[0], right: nullValues[1] },
+  };
+  if (condition.kind !== 'as-of') {
+    return { ...common, ranges: { overlap: overlaps > 0, extraRows: Math.max(0, pairs - matchedLeft) } };
+  }
+  const distances = new Distances();
+  distances.merge(buckets);
+  const { direction, within } = condition;
+  return {
+    ...common,
+    asOf: { direction, noCandidate, beyondWithin, within: within?.text, distance: distances.summary() },
+  };
+}

@@ -1,0 +1,83 @@
+// What a row's ordered cells stand for. One value is a range too, of just itself.
+import { NULL_CELL } from '../../base/escapes.js';
+import { type ByteText, shown } from '../../base/text.js';
+import { trimmed } from '../keys.js';
+import { parseBlock } from './addresses.js';
+import type { Condition } from './condition.js';
+import type { Misfit } from './misfits.js';
+import type { Scale } from './scale.js';
+import { isMisfit, isNullValue, type Value, ValueReader } from './values.js';
+
+/** What a table's ordered columns are: one value, one CIDR block, or a low and a high end. */
+export type Role = 'value' | 'block' | 'ends';
+
+export function roleOf({ kind }: Condition, table: number, columns: number): Role {
+  if (kind === 'as-of' || (kind === 'between' && table === 0)) return 'value';
+  return columns === 1 ? 'block' : 'ends';
+}
+
+/** An end that is absent is open. */
+export interface Range {
+  low?: Value;
+  high?: Value;
+  holdsHigh: boolean;
+}
+
+export const LOW = 0;
+export const HIGH = 1;
+export type End = typeof LOW | typeof HIGH;
+
+export class RangeReader {
+  readonly values: ValueReader;
+
+  /** `nullMarkers` has one for each cell. */
+  constructor(
+    scale: Scale,
+    readonly role: Role,
+    readonly halfOpen: boolean,
+    readonly nullMarkers: ByteText[],
+  ) {
+    this.values = new ValueReader(scale);
+  }
+
+  /** Null if the row matches nothing. */
+  read(cells: ByteText[]): Range | null | Misfit {
+    if (this.role === 'block') return this.isNull(cells, 0) ? null : readBlock(trimmed(cells[0]));
+    const low = this.isNull(cells, 0) ? undefined : this.values.read(cells[0]);
+    if (isMisfit(low)) return low;
+    if (this.role === 'value') return low === undefined ? null : { low, high: low, holdsHigh: true };
+
+    const high = this.isNull(cells, 1) ? undefined : this.values.read(cells[1]);
+    if (isMisfit(high)) return high;
+    const dayAfter = high === undefined || this.halfOpen ? undefined : this.values.times?.after(trimmed(cells[1]));
+    const range = { low, high: dayAfter ?? high, holdsHigh: !this.halfOpen && dayAfter === undefined };
+    const [start, end] = [this.sortText(range, LOW), this.sortText(range, HIGH)];
+    if (start < end) return range;
+    if (start === end && this.halfOpen) return null;
+    return {
+      reason: `the range from ${shown(cells[0])} to ${shown(cells[1])} ends before it starts`,
+      remedy: 'Mend the row, or check that the low end is named first. An open end is empty, or what --null names.',
+    };
+  }
+
+  /** Text that sorts as the end does. A high end is the first place that is outside the range. */
+  sortText({ low, high, holdsHigh }: Range, end: End): ByteText {
+    if (end === LOW) return low === undefined ? '' : this.values.sortText(low);
+    return high === undefined ? '\u0100' : this.values.sortText(high) + (holdsHigh ? '!' : '');
+  }
+
+  private isNull(cells: ByteText[], cell: number): boolean {
+    const [text, marker] = [cells[cell], this.nullMarkers[cell]];
+    if (this.values.scale.kind !== 'text') return isNullValue(text, marker);
+    return text === NULL_CELL || (marker !== NULL_CELL && (text === '' || text === '\\N' || text === marker));
+  }
+}
+
+function readBlock(cell: ByteText): Range | Misfit {
+  const block = parseBlock(cell);
+  if (block) return { low: String(block[0]), high: String(block[1]), holdsHigh: true };
+  return {
+    reason: `${shown(cell)} is not a CIDR block, such as 192.0.2.0/24`,
+    remedy: 'A range in one column is a block of addresses. Any other takes two, as in --between sold=from,to.',
+  };
+}
