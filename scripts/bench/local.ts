@@ -14,6 +14,7 @@ import { LocalVenue } from './run/local-venue';
 import { isOnPath, REPOSITORY, versionOf } from './run/programs';
 import { BASELINE, withBaseline } from './workloads/baseline';
 import { driverWorkloads } from './workloads/driver';
+import { orderedWorkloads } from './workloads/ordered';
 import { parquetWorkloads } from './workloads/parquet';
 import { streamingWorkloads } from './workloads/streaming';
 import { tpchWorkloads } from './workloads/tpch';
@@ -26,7 +27,13 @@ interface Options extends CommonOptions {
   baseline?: string;
 }
 
-const WORKLOADS = [...tpchWorkloads(), ...parquetWorkloads(), ...driverWorkloads(), ...streamingWorkloads()];
+const WORKLOADS = [
+  ...tpchWorkloads(),
+  ...parquetWorkloads(),
+  ...driverWorkloads(),
+  ...orderedWorkloads(),
+  ...streamingWorkloads(),
+];
 
 runBenchmark(async (signal) => {
   const options = parseOptions();

@@ -1,26 +1,14 @@
 // The report's lines on an as-of or a range join.
 import { counted, figure } from '../base/text.js';
 import type { Report } from '../library/index.js';
-
-export interface OrderedReport {
-  values?: 'number' | 'time' | 'address' | 'text';
-  nullValues: { left: number; right: number };
-  asOf?: {
-    direction: 'backward' | 'forward' | 'nearest';
-    noCandidate: number;
-    beyondWithin: number;
-    within?: string;
-    distance?: { median: number; medianIsExact: boolean; greatest: number };
-  };
-  ranges?: { overlap: boolean; extraRows: number };
-}
+import type { OrderedReport } from '../rules/ordered/ordered-tally.js';
 
 const KINDS = { number: 'numbers', time: 'times', address: 'addresses', text: 'text' };
 const LACKED = { backward: 'before them', forward: 'after them', nearest: 'to be near' };
 
 const NANOSECONDS = { d: 864e11, h: 36e11, m: 6e10, s: 1e9, ms: 1e6, us: 1e3, ns: 1 };
 
-export function orderedLines({ ordered }: Report & { ordered?: OrderedReport }): string[] {
+export function orderedLines({ ordered }: Report): string[] {
   return ordered ? [valuesLine(ordered), asOfLine(ordered), rangesLine(ordered)].filter(Boolean) : [];
 }
 

@@ -2,7 +2,7 @@ import { counted, figure, printable, quoted } from '../base/text.js';
 import type { Report, SideReport } from '../library/index.js';
 import { sideName } from '../rules/join-types.js';
 import { paint } from './colour.js';
-import { type OrderedReport, orderedLines } from './ordered-text.js';
+import { orderedLines } from './ordered-text.js';
 
 const LONGEST_CYCLE_SHOWN = 12;
 
@@ -54,7 +54,7 @@ function graphLine(
   return `${name}: ${counts.join(', ')}, ${counted(parentsWithNoRow, 'parent')} with no row`;
 }
 
-function nothingMatched({ tables, ordered }: Report & { ordered?: OrderedReport }): string[] {
+function nothingMatched({ tables, ordered }: Report): string[] {
   if (tables.some((table) => table.matched > 0) || tables.every((table) => table.rows === 0)) return [];
   if (ordered && tables.every(({ unmatchedExample }) => unmatchedExample === undefined)) return ['nothing matched'];
   const examples = tables.map(({ unmatchedExample, rows }, side) => {

@@ -17,6 +17,8 @@ import { oneOf } from './values.js';
 /** The mapper has a tag for each. */
 export const MOST_TABLES = 20;
 
+const USE_WITH = 'For another key in each table, use --with: mrjoin join A --with B --on KEY --with C --on KEY';
+
 const TWO_TABLES_ONLY = [
   'leftOn',
   'rightOn',
@@ -43,7 +45,7 @@ export function joinSpec(
   if (keyCount !== 1 && keyCount !== count) {
     throw usageError(
       `--on is given ${counted(keyCount, 'time')} for ${count} tables`,
-      'Give it once for all, or once for each table. A composite key has commas: --on year,month',
+      `Give it once for all, or once for each table. A composite key has commas: --on year,month${count > 2 ? `\n  ${USE_WITH}` : ''}`,
     );
   }
   const validate = oneOf(options.validate ?? 'm:m', CARDINALITIES, '--validate').split(':');

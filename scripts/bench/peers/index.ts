@@ -12,8 +12,15 @@ export const MAWK: Peer = {
   versionArguments: ['-W', 'version'],
 };
 
+export const BEDTOOLS: Peer = {
+  id: 'bedtools',
+  name: 'bedtools',
+  programs: ['bedtools'],
+  versionArguments: ['--version'],
+};
+
 export const ENGINES = [DUCKDB, POLARS, CLICKHOUSE];
-export const PEERS = [...ENGINES, SORT_JOIN, MAWK];
+export const PEERS = [...ENGINES, SORT_JOIN, MAWK, BEDTOOLS];
 
 /** Every peer that can do the job. Sort and join can't read quoted cells. */
 export function peersFor(job: JoinJob): Contender[] {

@@ -2,20 +2,14 @@
 import { Random } from '../data/random';
 import { type Table, tenthOf } from '../data/tables';
 import { writeLines } from '../data/write-lines';
+import { BEDTOOLS } from '../peers';
 import { duckdb } from '../peers/duckdb';
 import { POLARS } from '../peers/polars';
 import { timedPython } from '../peers/python';
 import { fasterThanEveryPeer, MEMORY_ALLOWANCE_MIB, memoryWithin, timeAgainst } from '../targets';
 import { DEFAULT_MEMORY_MIB, THREADS } from './join-job';
 import { MRJOIN, mrjoin } from './mrjoin';
-import { type Contender, type ExpectedRows, type Peer, pipeline, type Workload } from './workload';
-
-export const BEDTOOLS: Peer = {
-  id: 'bedtools',
-  name: 'bedtools',
-  programs: ['bedtools'],
-  versionArguments: ['--version'],
-};
+import { type Contender, type ExpectedRows, pipeline, type Workload } from './workload';
 
 const MILLION = 1_000_000;
 

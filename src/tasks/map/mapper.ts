@@ -42,7 +42,7 @@ interface Part extends FilePart {
   reader: ByteReader;
 }
 
-async function* driverInputs(spec: TaskSpec): AsyncGenerator<MapInput & Pick<Part, 'split'>> {
+async function* driverInputs(spec: TaskSpec): AsyncGenerator<MapInput> {
   const { job, finishes } = spec;
   const allocate = oneBuffer();
   for await (const { table, split, reader, ...part } of spec.onHadoop ? rangesFromHadoop() : localFiles(spec)) {
