@@ -124,7 +124,7 @@ const commonOptions = {
   outputFormat: oneIn(3, oneOf('csv', 'tsv')),
 };
 
-const tunings = record({
+export const tunings = record({
   blockBytes: oneOf(1 << 20, 8, 40, 200),
   chunkBytes: oneOf(1 << 19, 1, 60),
   spillBytes: oneOf(1 << 24, 1, 100, 400),
