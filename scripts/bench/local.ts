@@ -13,6 +13,7 @@ import { runContest } from './run/contest';
 import { LocalVenue } from './run/local-venue';
 import { isOnPath, REPOSITORY, versionOf } from './run/programs';
 import { BASELINE, withBaseline } from './workloads/baseline';
+import { chainWorkloads } from './workloads/chains';
 import { driverWorkloads } from './workloads/driver';
 import { orderedWorkloads } from './workloads/ordered';
 import { parquetWorkloads } from './workloads/parquet';
@@ -29,6 +30,7 @@ interface Options extends CommonOptions {
 
 const WORKLOADS = [
   ...tpchWorkloads(),
+  ...chainWorkloads(),
   ...parquetWorkloads(),
   ...driverWorkloads(),
   ...orderedWorkloads(),
