@@ -1,4 +1,5 @@
 // Sniffs a chain's tables one step after another, and finds the columns that each step's options speak of.
+import { JoinError } from '../base/errors.js';
 import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
 import type { Reading } from '../formats/format.js';
@@ -10,9 +11,10 @@ import { suggest } from '../options/suggest.js';
 import { type ColumnRef, columnsNamed, isName, resolveColumn } from '../rules/columns.js';
 import { givesLeftAlone } from '../rules/join-types.js';
 import { isOpenKey, type KeySide, keyOf } from '../rules/key-pairs.js';
-import { type Cell, cellsOf, ResultColumns, type TableShape, type Value } from '../rules/result-columns.js';
+import { type Cell, type Column, cellsOf, ResultColumns, type TableShape, type Value } from '../rules/result-columns.js';
 import type { TableInput } from './inputs.js';
 import { widthOf } from './measure-width.js';
+import { withPairHint } from './pair-hint.js';
 import { likelyNames, type SniffedTable, sniffTables } from './sniff-tables.js';
 
 export interface BoundTable {
@@ -82,7 +84,11 @@ class Binder implements BoundChain {
       return withKey(own, keyOf(given.keys[table], pair, Math.min(table, 1), this.chain.naming));
     });
     const spec = { ...given, tables };
-    const sniffed = await sniffKeyed(inputs, spec);
+    const sniffed = await sniffKeyed(inputs, spec).catch(async (error) => {
+      if (!isUnknownColumn(error) || inputs.length > 2) throw error;
+      const names = await Promise.all(inputs.map((input, table) => likelyNames(input, tables[table])));
+      throw withPairHint(error, given, tables.map(({ key }) => key), names);
+    });
     this.tables.push(...inputs.map((input, table) => ({ input, sniffed: sniffed[table], spec })));
     this.steps.push({ spec, firstRight: 1, ...this.valuesOf(spec, [...inputs.keys()]) });
 
@@ -106,16 +112,21 @@ class Binder implements BoundChain {
       await this.sideOf(given, 1, table),
     ];
     const [leftRefs, rightKey] = [0, 1].map((side) => keyOf(given.keys[side], sides, side, naming));
-    const leftKey = leftRefs.map((item) => columns.find(item, '--on'));
+    const explained = async (error: unknown): Promise<never> => {
+      if (!isUnknownColumn(error)) throw error;
+      const rightNames = await likelyNames(this.inputs[table], given.tables[1]);
+      throw withPairHint(error, given, [leftRefs, rightKey], [names, rightNames]);
+    };
+    const leftKey = await (async () => leftRefs.map((item) => inResultSoFar(columns, item, '--on')))().catch(explained);
     const keyValues = leftKey.map(({ value }) => value);
     const leftValues =
-      given.ordered?.columns[0].map((item) => columns.find(item, `--${given.ordered?.condition.kind}`).value) ?? [];
+      given.ordered?.columns[0].map((item) => inResultSoFar(columns, item, `--${given.ordered?.condition.kind}`).value) ?? [];
 
     const right = withKey(given.tables[1], rightKey);
     const hasHeaders = this.tables.some(({ sniffed }) => sniffed.header);
     const spec = { ...given, tables: [given.tables[0], hasHeaders ? withHeaderImplied(right) : right] };
     const [partner] = cellsOf([...keyValues, ...leftValues][0]);
-    this.tables.push({ input: this.inputs[table], sniffed: await this.sniffBeside(partner, spec), spec });
+    this.tables.push({ input: this.inputs[table], sniffed: await this.sniffBeside(partner, spec).catch(explained), spec });
     const { keys, orderedValues, keptBy } = this.valuesOf(spec, [undefined, table]);
     this.steps.push({
       spec,
@@ -190,6 +201,17 @@ class Binder implements BoundChain {
       });
     }
     return shapes;
+  }
+}
+
+const isUnknownColumn = (error: unknown): error is JoinError => error instanceof JoinError && error.code === 'UNKNOWN_COLUMN';
+
+function inResultSoFar(columns: ResultColumns, item: ColumnRef, option: string): Column {
+  try {
+    return columns.find(item, option);
+  } catch (error) {
+    if (!isUnknownColumn(error)) throw error;
+    throw JoinError.from({ ...error.toJSON(), reason: `in the result so far, ${error.reason}` });
   }
 }
 

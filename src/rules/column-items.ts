@@ -34,7 +34,8 @@ export function nameOfTable(path: string): string | undefined {
 const BY_PLACE = /^(left|l|right|r|[1-9]\d*)[.:](.+)$/is;
 
 /** Reads `left.2`, `3.name` or `airports.faa`. */
-export function splitQualifier(text: ByteText, { names, isChain }: TableNames): Qualified | undefined {
+export function splitQualifier(item: ByteText, { names, isChain }: TableNames): Qualified | undefined {
+  const text = item.replace(/^ +/, '');
   const [, qualifier, rest] = BY_PLACE.exec(text) ?? [];
   const isRight = /^r/i.test(qualifier ?? '');
   const place = isRight ? 1 : /^l/i.test(qualifier) ? 0 : Number(qualifier) - 1;
@@ -65,15 +66,15 @@ export function parseColumn(text: ByteText): ColumnRef {
 
 /** Reads `*` and `3-5`. */
 export function parseSpan(text: ByteText): ColumnSpan | undefined {
-  if (text.trim() === '*') return { first: 0 };
+  if (/^ *\* *$/.test(text)) return { first: 0 };
   const [, first, last] = /^\s*([1-9]\d*)-([1-9]\d*)\s*$/.exec(text) ?? [];
   return first === undefined ? undefined : { first: Number(first) - 1, last: Number(last) - 1 };
 }
 
 /** Reads `price as cost`. */
 export function splitRenaming(text: ByteText): { source: ByteText; name: ByteText } | undefined {
-  const [, source, name] = /^(.+)\s+as\s+("(?:[^"]|"")*"|[^"]*[^"\s])\s*$/is.exec(text) ?? [];
-  return source === undefined ? undefined : { source: source.trim(), name: unquoted(name) ?? name };
+  const [, source, name] = /^(.+) as +("(?:[^"]|"")*"|[^"]*[^" ]) *$/is.exec(text) ?? [];
+  return source === undefined ? undefined : { source: source.replace(/^ +| +$/g, ''), name: unquoted(name) ?? name };
 }
 
 /** The name that an item takes from some header, if it has one, and the table that it asks for. */
@@ -89,8 +90,8 @@ export function nameIn(item: ColumnRef, naming: TableNames): { name: ByteText; t
 
 /** Every way to read `LEFT=RIGHT`, as a name may hold the sign too. */
 export function splitPair(text: ByteText): [ByteText, ByteText][] {
-  const signs = [...text.matchAll(/"(?:[^"]|"")*"|=/g)].filter(([match]) => match === '=');
+  const signs = [...text.matchAll(/"(?:[^"]|"")*"|==?/g)].filter(([match]) => match[0] === '=');
   return signs
-    .map(({ index }): [ByteText, ByteText] => [text.slice(0, index), text.slice(index + 1)])
+    .map(({ index, 0: sign }): [ByteText, ByteText] => [text.slice(0, index), text.slice(index + sign.length)])
     .filter((pair) => pair.every((part) => part.trim() !== ''));
 }

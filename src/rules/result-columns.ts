@@ -66,6 +66,13 @@ interface Picked {
   isRenamed?: boolean;
 }
 
+/** What other tools take in a list of columns. */
+const PATTERNS: [RegExp, hint: string][] = [
+  [/\*/, 'A * stands alone, or after a table as in left.*'],
+  [/^ *[-!]/, 'To leave a column out, give --drop.'],
+  [/\w(:|\.\.)\w|^\d+-$/, 'A range is of numbers, such as 3-5.'],
+];
+
 export class ResultColumns {
   /** The result so far. */
   columns: Column[];
@@ -176,6 +183,8 @@ export class ResultColumns {
       if (unlisted) return [asInTable(unlisted)];
       const qualified = splitQualifier(item, this.naming);
       if (qualified) return this.pickFromTable(qualified, option).map(asInTable);
+      const hint = PATTERNS.find(([pattern]) => pattern.test(item))?.[1];
+      if (hint) throw new JoinError('UNKNOWN_COLUMN', `no column is named ${shown(item)}`, `${hint} ${listColumns(names)}`);
     }
     return [asInResult(columns[resolveColumn(item, names, undefined, suggest)])];
   }

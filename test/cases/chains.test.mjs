@@ -80,11 +80,11 @@ test.each([
   ],
   [
     'items.csv orders.csv',
-    { on: 'items.order=orders.id', type: 'anti', indicator: 'in' },
+    { on: 'items.order == orders.id', type: 'anti', indicator: 'in' },
     'item,order,in\ni3,o9,left\n',
   ],
   ['items.csv orders.csv', { on: 'order=id', select: 'in,1', indicator: 'in' }, 'in,item\nboth,i1\nboth,i2\n'],
-  ['old.csv new.csv', { on: 'code', select: 'code,right."2016"' }, 'code,2016\nABW,2\n'],
+  ['old.csv new.csv', { on: 'code', select: 'code, right."2016"' }, 'code,2016\nABW,2\n'],
   ['old.csv new.csv', { on: 'a=b', select: 'old."x, y" as "z, z",1-2' }, '"z, z",1-2\nq,r\n'],
   ['old.csv new.csv', { on: 'code', select: '*', drop: '2-7' }, 'code,1-2\nABW,r\n'],
   [
@@ -108,7 +108,11 @@ test.each([
 describe('a mistake is found before any row is written, and names its step', () => {
   const third = (step) => ({ with: [ORDERS, BUYERS, { table: 'orders.csv', on: 'order=id', ...step }] });
   test.each([
-    [third({ on: 'ordre=id' }), /step 3 \(.*orders.csv\): no column is named "ordre"\n {2}Did you mean "order"/],
+    [third({ on: 'ordre=id' }), /step 3 \(.*orders.csv\): in the result so far, no column is named "ordre"\n {2}Did you mean "order"/],
+    [third({ on: 'buyer=order' }), /step 3 .*\n {2}The left column comes first: --on order=buyer/],
+    [third({ on: 'item' }), /Only the left side has it.*--on item=COLUMN/],
+    [{ with: [{ ...ORDERS, on: 'order:id' }] }, /--on order=id/],
+    [{ with: [ORDERS], select: 'o*' }, /A \* stands alone/],
     [third({ on: 'order=nr' }), /step 3 .* no column is named "nr"/],
     [third({ on: undefined }), /step 3 .* has no key/],
     [third({ rightKeep: 'max:when' }), /step 3 .* no column is named "when"/],

@@ -120,6 +120,7 @@ function addKey(row: i32, cellEnds: i32, to: i32, program: i32): i32 {
   let keyStart = 0;
   let keyEnd = 0;
   let out = to;
+  if (parts === 0 && mayBeHeader(load<i32>(cellEnds - 4) + 1, load<i32>(cellEnds), program)) return 0;
   for (let part = 0; part < parts; part++) {
     const cell = cellEnds + 4 * load<i32>(columns + 4 * part);
     if (part === 0 && inline.always(mayBeHeader(load<i32>(cell - 4) + 1, load<i32>(cell), program))) return 0;
