@@ -53,7 +53,7 @@ type Missing<Columns, Fill> = {
     | Columns[Name]
     | (Fill extends undefined
         ? null
-        : [`${Fill & (string | number)}`, NonNullable<Columns[Name]>] extends [`${bigint}`, number]
+        : [`${Fill & (string | number)}`, NonNullable<Columns[Name]>] extends [`${bigint}`, number | bigint]
           ? never
           : string);
 };

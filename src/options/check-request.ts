@@ -33,6 +33,7 @@ export function checkRequest({ kind, inputs, options }: Request): void {
 
 function checkInput(input: unknown, label: string): void {
   const { name, stream, bytes } = Object(input);
+  if (input instanceof Promise) throw usageError(`${label} is a promise`, 'Await it first.');
   if (input === '') throw usageError(`the path of ${label} is empty`, 'Give a file, a folder or a glob.');
   if (isText(input) || isStream(input) || (isText(name) && (isStream(stream) || bytes))) return;
   throw usageError(

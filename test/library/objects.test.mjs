@@ -75,6 +75,23 @@ describe('values', () => {
     await fc.assert(fc.asyncProperty(columns, comesBack), { numRuns: 100, seed: 1 });
   });
 
+  test('a fill leaves the other values as they are', async () => {
+    const right = [{ id: 1, at: new Date(1), n: 2n, inside: { at: new Date(2) } }];
+    const options = { on: 'id', type: 'left', coalesce: true };
+    expect(await join([{ id: 1 }, { id: 2 }], right, { ...options, fill: 0 }).toArray()).toEqual([
+      right[0],
+      { id: 2, at: '0', n: 0n, inside: '0' },
+    ]);
+    expect((await join([{ id: 1 }], right, { ...options, fill: '-' }).toArray())[0]).toEqual(right[0]);
+  });
+
+  test('a source may give the same object each time', async () => {
+    async function* reused(row) {
+      for (row.id = 0; row.id < 3; row.id++) yield row;
+    }
+    expect(await join(reused({}), [], { on: 'id', type: 'anti' }).toArray()).toEqual([{ id: 0 }, { id: 1 }, { id: 2 }]);
+  });
+
   test('toJSON says what a row or a value holds', async () => {
     const row = { hidden: 1, toJSON: () => ({ key: 1, site: new URL('https://example.org/') }) };
     expect(await join([row], [], { on: 'key', type: 'anti' }).toArray()).toEqual([

@@ -9,6 +9,8 @@ import type { ByteText } from '../../base/text.js';
 export type ColumnType = ValueType & {
   /** Inside a list, a map or a structure: it is never null. */
   required?: boolean;
+  /** Of a string column that --fill made of another: its other values are of this type. */
+  filled?: { type: ColumnType; text: ByteText };
 };
 
 type ValueType =
@@ -75,8 +77,10 @@ export const decimalOf = (whole: number, scale: number): ColumnType =>
   whole + scale > MOST_DECIMAL_DIGITS ? STRING : { kind: 'decimal', precision: whole + scale, scale };
 
 /** A column that may also hold this text keeps its type only if the text is one of its values. */
-export const typeWithFill = (type: ColumnType | undefined, fill: ByteText): ColumnType =>
-  type && isValueOf(type, fill) ? type : STRING;
+export const typeWithFill = (type: ColumnType | undefined, fill: ByteText): ColumnType => {
+  if (!type) return STRING;
+  return isValueOf(type, fill) ? type : { ...STRING, filled: { type, text: fill } };
+};
 
 function isValueOf(type: ColumnType, text: ByteText): boolean {
   const [number, whole, fraction = ''] = /^-?(0|[1-9]\d*)(?:\.(\d+))?$/.exec(text) ?? [];

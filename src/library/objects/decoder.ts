@@ -3,7 +3,7 @@ import { fromByteText } from '../../base/text.js';
 import type { Column } from '../../formats/typed/types.js';
 import type { MarkedType } from './shape.js';
 
-/** It is given no null, and leaves a value of another kind, such as that of `fill`, as it is. */
+/** It is given no null. */
 type Reviver = (value: unknown) => unknown;
 type Members = Record<string, unknown>;
 
@@ -13,12 +13,22 @@ class LongNumber {
 }
 
 /** A number of up to 15 digits survives JSON.parse. */
-const MAY_HAVE_LONG_NUMBER = /[:,[]\s*-?[\d.]{16}/;
+const LONG_NUMBER = /[:,[]\s*(-?[\d.]{16}[\d.eE+-]*)/g;
+
+/** So does a float as JavaScript spells it, which is the usual long number. */
+function mayLoseDigits(line: string): boolean {
+  LONG_NUMBER.lastIndex = 0;
+  for (let found = LONG_NUMBER.exec(line); found; found = LONG_NUMBER.exec(line)) {
+    const number = Number(found[1]);
+    if (String(number) !== found[1] || Math.abs(number) > Number.MAX_SAFE_INTEGER) return true;
+  }
+  return false;
+}
 
 export function objectDecoder(columns: Column[]): (line: string) => Members {
   const [revive, reviveLong] = [false, true].map((long) => reviverOf({ kind: 'struct', fields: columns }, long));
   return (line) => {
-    const isLong = MAY_HAVE_LONG_NUMBER.test(line);
+    const isLong = mayLoseDigits(line);
     const row = isLong ? parseExactly(line) : JSON.parse(line);
     (isLong ? reviveLong : revive)?.(row);
     return row;
@@ -54,6 +64,10 @@ function eachMember(value: unknown, revive: Reviver): unknown {
 
 /** With `long`, for a row that may hold a LongNumber anywhere. Undefined if there is nothing to do. */
 function reviverOf(type: MarkedType, long: boolean): Reviver | undefined {
+  if (type.filled) {
+    const [revive, text] = [reviverOf(type.filled.type, long), fromByteText(type.filled.text)];
+    return revive && ((value) => (value === text ? value : revive(value)));
+  }
   const otherwise = long ? anyValue : undefined;
   if (type.javaScript === 'bigint')
     return (value) => BigInt(value instanceof LongNumber ? value.text : (value as number));

@@ -8,12 +8,14 @@ import { hasMethod, isRecord } from '../../options/value-types.js';
 import { KINDS, Shape } from './shape.js';
 
 const DEEPEST = 64;
+const CHUNK_BYTES = 1 << 16;
 
 export class ObjectEncoder {
   private readonly shape = new Shape(Infinity);
   /** `columns` as a row of nulls, which gives the first row those columns in that order. */
   private readonly blank: object;
   private column = '';
+  private text = '';
   rows = 0;
 
   constructor(
@@ -29,7 +31,19 @@ export class ObjectEncoder {
     return this.shape.columns(this.rows === 0);
   }
 
-  line(given: unknown): string {
+  /** True when there is enough to take. */
+  add(row: unknown): boolean {
+    this.text += this.line(row);
+    return this.text.length >= CHUNK_BYTES;
+  }
+
+  take(): Buffer {
+    const bytes = Buffer.from(this.text);
+    this.text = '';
+    return bytes;
+  }
+
+  private line(given: unknown): string {
     this.rows++;
     const own = plainOf(given);
     if (!isRecord(own)) {

@@ -1,0 +1,68 @@
+// A table of objects as the runners take it: JSON Lines, with the types of its columns.
+import { onAbort } from '../../base/abort.js';
+import { streamError } from '../../base/errors.js';
+import { fromByteText } from '../../base/text.js';
+import type { Column } from '../../formats/typed/types.js';
+import type { Input } from '../../options/options.js';
+import { type ColumnRef, isName } from '../../rules/columns.js';
+import { ObjectEncoder } from './encoder.js';
+
+/** Objects that take more than this as text are streamed, and so go to a temporary file. */
+const MOST_HELD_BYTES = 32 << 20;
+
+type Names = readonly string[] | undefined;
+
+/** An empty list is no mistake, so it is taken to have its `keys`. */
+export function heldObjects(
+  rows: Iterable<unknown>,
+  name: string,
+  columns: Names,
+  keys: () => ColumnRef[],
+  ended: AbortSignal,
+): Input {
+  const encoder = new ObjectEncoder(name, columns);
+  const chunks = chunksOf(rows, encoder);
+  const held: Buffer[] = [];
+  try {
+    for (let size = 0, next = chunks.next(); !next.done; next = chunks.next()) {
+      held.push(next.value);
+      size += next.value.length;
+      if (size <= MOST_HELD_BYTES) continue;
+      onAbort(ended, () => chunks.return());
+      return streamOf(name, encoder, [drained(held), chunks]);
+    }
+  } catch (error) {
+    throw streamError(error, name);
+  }
+  const isBare = encoder.rows === 0 && !columns;
+  const described = isBare ? new ObjectEncoder(name, keys().filter(isName).map(fromByteText)) : encoder;
+  return { name, bytes: Buffer.concat(held), format: 'jsonl', types: described.types() };
+}
+
+export function streamedObjects(rows: AsyncIterable<unknown>, name: string, columns: Names): Input {
+  const encoder = new ObjectEncoder(name, columns);
+  async function* chunks(): AsyncGenerator<Buffer> {
+    for await (const row of rows) if (encoder.add(row)) yield encoder.take();
+    yield encoder.take();
+  }
+  return streamOf(name, encoder, [chunks()]);
+}
+
+function* chunksOf(rows: Iterable<unknown>, encoder: ObjectEncoder): Generator<Buffer, void> {
+  for (const row of rows) if (encoder.add(row)) yield encoder.take();
+  yield encoder.take();
+}
+
+function* drained(held: Buffer[]): Generator<Buffer> {
+  for (let chunk = held.shift(); chunk; chunk = held.shift()) yield chunk;
+}
+
+/** The types are known when the last row has been seen, and a stream of JSON Lines is read through before they count. */
+function streamOf(name: string, encoder: ObjectEncoder, parts: (Iterable<Buffer> | AsyncIterable<Buffer>)[]): Input {
+  const types: Column[] = [];
+  async function* stream(): AsyncGenerator<Buffer> {
+    for (const part of parts) yield* part;
+    for (const column of encoder.types()) types.push(column);
+  }
+  return { name, stream: stream(), format: 'jsonl', types };
+}
