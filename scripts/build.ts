@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
 import { type BuildOptions, buildSync } from 'esbuild';
+import { compileAssembly } from './build/assembly';
 import { saveBytecode } from './build/bytecode';
 import { lazyPackages } from './build/lazy-packages';
 import { documentOptionTypes } from './build/option-types';
@@ -30,11 +31,7 @@ var require = typeof require === "function" ? require : process.getBuiltinModule
 
 const SHARED = { driver: 'src/cli/main.ts', index: 'src/library/index.ts', worker: 'src/runners/local/worker.ts' };
 
-const runTool = (script: string, ...args: string[]) =>
-  execFileSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: 'inherit' });
-runTool('assemblyscript/bin/asc.js', '--config', 'src/kernel/assembly/asconfig.json');
-runTool('assemblyscript/bin/asc.js', '--config', 'src/formats/jsonl/assembly/asconfig.json');
-runTool('assemblyscript/bin/asc.js', '--config', 'src/formats/parquet/assembly/asconfig.json');
+for (const folder of ['kernel', 'formats/jsonl', 'formats/parquet']) compileAssembly(`src/${folder}/assembly`);
 writeZstdWasm('build/zstd.wasm');
 
 mkdirSync('dist', { recursive: true });
@@ -57,7 +54,7 @@ buildSync({
 });
 buildSync({ ...COMMON, entryPoints: lazy.map((name) => ({ in: name, out: fileOf(name) })), outdir: 'dist' });
 
-runTool('typescript/bin/tsc', '-p', 'src/library');
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'src/library'], { stdio: 'inherit' });
 documentOptionTypes('dist/types/options/options.d.ts');
 
 void saveBytecode('dist');
