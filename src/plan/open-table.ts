@@ -1,5 +1,5 @@
 // Finds a table's format, and looks at as much of it as takes no other table to understand.
-import { JoinError, type Place, usageError } from '../base/errors.js';
+import { JoinError, usageError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 import { dialectOf } from '../formats/delimited/dialect.js';
 import { dataRows } from '../formats/delimited/head-rows.js';
@@ -36,11 +36,8 @@ async function openFiles(input: TableInput, options: TableSpec, folder: FolderCo
     return await (isTypedName(name) ? openTyped(name, input, options) : openText(input, options, folder));
   } catch (error) {
     // It is looked for only now, so that no other table pays for a second look at its start.
-    const start = await startOfFaulty(input, error);
-    if (name !== 'parquet' && start.startsWith('PAR1\x15')) return openTyped('parquet', input, options);
-    if (name !== undefined || !/^\{ *"[^"]*" *:/.test(start)) throw error;
-    const remedy = `Give ${optionFor(options.side, 'format')} jsonl to read it so.`;
-    throw new JoinError('BAD_FILE', 'this looks like JSON Lines, but its name does not say so', remedy, error as Place);
+    if (name === 'parquet' || !(await isParquet(input, error))) throw error;
+    return openTyped('parquet', input, options);
   }
 }
 
@@ -55,11 +52,10 @@ function formatOfFiles({ name, sources }: TableInput): TypedName | undefined {
   throw new JoinError('BAD_FILE', reason, 'Pick the files of one format with a glob.', { file: odd.name });
 }
 
-/** The first bytes of the file that an error names. */
-async function startOfFaulty({ sources }: TableInput, error: unknown): Promise<ByteText> {
+async function isParquet({ sources }: TableInput, error: unknown): Promise<boolean> {
   const source = sources.find(({ name }) => error instanceof JoinError && error.file === name);
-  const start = await source?.peekAt((reader) => reader.peek(100)).catch(() => undefined);
-  return start?.toString('latin1') ?? '';
+  const start = await source?.peekAt((reader) => reader.peek(5)).catch(() => undefined);
+  return start?.toString('latin1') === 'PAR1\x15';
 }
 
 async function openSheets(input: TableInput, options: TableSpec): Promise<OpenedTable> {
@@ -79,8 +75,18 @@ async function openText(
 ): Promise<OpenedTable> {
   refuseFlags(options, ['sheet'], name, 'text');
   const start = await readStart(name, sources, options);
+  checkIsNotJson(start, options);
   await folder.readHeaders(start);
   return { start, options, sniff: (decided) => sniffTable(start, decided) };
+}
+
+/** Its commas would part it into cells. With a numbered key and no commas as separators, a line may well be meant as text. */
+function checkIsNotJson({ file, head, dialect }: TableStart, { format, delimiter, key, side }: TableSpec): void {
+  if (head[0] !== 0x7b || format || delimiter || (dialect.delimiter === '\t' && !key.some(isName))) return;
+  if (!/^\{ *"[^"\n]*" *:[^\t\n]*\}\r?(\n|$)/.test(head.toString('latin1'))) return;
+  const option = optionFor(side, 'format');
+  const remedy = `Give ${option} jsonl to read it so, or ${option} tsv to read each line as one cell.`;
+  throw new JoinError('BAD_FILE', 'this looks like JSON Lines, but its name does not say so', remedy, { file });
 }
 
 function refuseFlags({ ownFlags = {} }: TableSpec, names: string[], file: string, title: string): void {

@@ -15,8 +15,11 @@ export interface KeyNode {
   isEntered: boolean;
 }
 
-/** The text of a JSON string that has escapes, without its quotes. Half of a surrogate pair becomes U+FFFD. */
-export const decoded = (spelling: ByteText): ByteText => toByteText(JSON.parse(`"${fromByteText(spelling)}"`));
+/** The text of a JSON string, given without its quotes. Half of a surrogate pair has no UTF-8, and stays an escape. */
+export const decoded = (spelling: ByteText): ByteText => {
+  const text: string = JSON.parse(`"${fromByteText(spelling)}"`);
+  return toByteText(text.replace(/[\ud800-\udfff]/gu, (half) => JSON.stringify(half).slice(1, -1)));
+};
 
 /** It tells the fast path of each key, so that a line is handed back for a new one only once. */
 export class KeyTree {

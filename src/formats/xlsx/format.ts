@@ -17,7 +17,7 @@ export function format({ columns, sheets = [] }: TypedSpec): Format {
         reader.skip((await reader.peek(offset)).length);
         return { ...lineCutter(reader.name, sizes.maxRowBytes), opens: { file: reader.name, line } };
       };
-      for await (const block of readBlocks(reader, start, sizes, part?.allocate)) yield { ...block, columns: own };
+      for await (const block of readBlocks(reader, start, sizes, part?.allocate)) yield { ...block, detail: own };
     },
     scanner: (scan, reading, findings, kernel) =>
       new SheetScanner(columns.length, (own) => {
@@ -52,7 +52,8 @@ class SheetScanner implements Scanner {
     return this.scannerOf(block).linesOfRows(block);
   }
 
-  private scannerOf({ columns = [] }: Block): JsonScanner {
+  private scannerOf({ detail }: Block): JsonScanner {
+    const columns = detail as number[];
     if (this.current?.columns !== columns.join())
       this.current = { columns: columns.join(), scanner: this.create(columns) };
     return this.current.scanner;

@@ -49,6 +49,11 @@ describe.each([
     expect(await read('{"a":"","b":null}', { outputFormat: 'tsv' })).toBe('a\tb\n\tNULL\n');
   });
 
+  tuned('halves of surrogate pairs are keys of their own', async () => {
+    const files = { 'l.jsonl': '{"k":"\\ud800"}\n{"k":"\\ud801"}\n', 'r.jsonl': '{"k":"\\uD801"}\n' };
+    expect(await joinedText(files, { type: 'semi', outputFormat: 'csv' })).toBe('k\n\\ud801\n');
+  });
+
   tuned('lines as programs write them', async () => {
     const text =
       '\ufeff{"\\u540d": "\\u00e9\\ud83d\\ude00\\/", "o": { "a" : [1,\t2] }}\r\n\r\n \n{"名":"a\\tb\\n\\"c"}';
