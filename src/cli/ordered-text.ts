@@ -4,7 +4,7 @@ import type { Report } from '../library/index.js';
 import type { OrderedReport } from '../rules/ordered/ordered-tally.js';
 
 const KINDS = { number: 'numbers', time: 'times', address: 'addresses', text: 'text' };
-const LACKED = { backward: 'before them', forward: 'after them', nearest: 'to be near' };
+const LACKED = { backward: 'before', forward: 'after', nearest: 'near' };
 
 const NANOSECONDS = { d: 864e11, h: 36e11, m: 6e10, s: 1e9, ms: 1e6, us: 1e3, ns: 1 };
 
@@ -22,7 +22,8 @@ function asOfLine({ asOf, values }: OrderedReport): string {
   if (!asOf) return '';
   const { direction, noCandidate, beyondWithin, within, distance } = asOf;
   const beyond = within === undefined ? '' : `, and ${figure(beyondWithin)} had nothing within ${within}`;
-  const lacking = `as of: ${counted(noCandidate, 'left row')} had nothing ${LACKED[direction]}${beyond}`;
+  const where = `${LACKED[direction]} ${noCandidate === 1 ? 'it' : 'them'}`;
+  const lacking = `as of: ${counted(noCandidate, 'left row')} had nothing ${where}${beyond}`;
   if (!distance) return lacking;
   const amount = values === 'time' ? duration : (value: number) => String(Number(value.toPrecision(6)));
   const median = `${distance.medianIsExact ? '' : 'about '}${amount(distance.median)}`;

@@ -12,6 +12,7 @@ export const USAGES: Record<'join' | 'self-join', Usage> = {
   mrjoin join orders.csv customers.tsv.gz --on customer_id=id -o joined.csv
   mrjoin join sales.csv prices.csv --on sku --right-keep last --select 'left.*,price'
   mrjoin join flights.csv --with planes.csv --on tailnum --with airports.csv --on dest=faa
+  mrjoin join trades.parquet quotes.csv --on symbol --as-of time --within 5m
   mrjoin join hdfs:///in/users hdfs:///in/posts --on 1 -o hdfs:///out`,
   },
   'self-join': {
