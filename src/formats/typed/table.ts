@@ -2,7 +2,8 @@
 import type { Scope } from '../../base/scope.js';
 import type { ByteText } from '../../base/text.js';
 import type { RowSizes } from '../../base/tuning.js';
-import type { Source } from '../../storage/source.js';
+import type { ByteRange } from '../../storage/file-system.js';
+import type { Origin, Source } from '../../storage/source.js';
 import type { Format, TypedSpec } from '../format.js';
 import type { Column } from './types.js';
 
@@ -27,6 +28,8 @@ export interface TypedFormat {
   /** Each source can be read again. For a format that `seeks`, its `origin` is the file itself, not compressed. */
   sniff(sources: Source[], options: SniffOptions): Promise<TypedTable>;
   format(spec: TypedSpec): Format;
+  /** For a format that `seeks`: a range for each stretch of the file that can be read apart, such as a row group. */
+  cuts?(file: Origin): Promise<ByteRange[]>;
 }
 
 export const namesOf = (columns: Column[]): ByteText[] => columns.map(({ name }) => name);

@@ -14,7 +14,9 @@ import { rowsStart } from '../../formats/delimited/header.js';
 import type { FormatSpec } from '../../formats/format.js';
 import { seeks } from '../../formats/formats.js';
 import { lineCutter } from '../../formats/inner/format.js';
+import { loadFormat, type SelfDescribing } from '../../formats/loaders.js';
 import type { HadoopFiles } from '../../storage/hadoop/files.js';
+import { fileOrigin } from '../../storage/source.js';
 import { splitName } from '../../tasks/task.js';
 import type { FindCuts, MapInput, Split } from './splits.js';
 
@@ -34,7 +36,7 @@ export class FileCutter {
   ) {}
 
   readonly likelyCuts: FindCuts = async (input, places) => {
-    if (seeks(input.format)) return places;
+    if (seeks(input.format)) return this.nearestRowGroups(input, places);
     const { cutter, first } = await this.open(input);
     const cuts: number[] = [];
     if (!cutter) return cuts;
@@ -69,6 +71,14 @@ export class FileCutter {
         located = JoinError.from({ ...error.toJSON(), file: input.name, line: found[0].line + error.line - 1 });
     }
     throw located;
+  }
+
+  /** Any cut would be right, as a row group goes to the split that has its middle. These leave no split without one. */
+  private async nearestRowGroups({ file, format }: MapInput, places: number[]): Promise<number[]> {
+    const groups = await loadFormat(format.name as SelfDescribing).cuts?.(fileOrigin(file, this.files));
+    const starts = (groups ?? []).slice(1).map(({ start }) => start);
+    const nearest = (place: number) => starts.reduce((a, b) => (Math.abs(b - place) < Math.abs(a - place) ? b : a));
+    return starts.length > 0 ? places.map(nearest) : [];
   }
 
   /** For each place, the last row that starts at or before it. */

@@ -31,6 +31,7 @@ const USUAL_HEAP_SHARE = 0.4;
 const STOCK_HEAP_SHARE = 0.8;
 /** What a task's JVM needs beside its sort buffer. */
 const LEAST_FREE_HEAP = 128 << 20;
+const WITHOUT_TLS = /^(\/|(hdfs|viewfs|webhdfs|file):)/i;
 
 export interface JobOrder {
   spec: Omit<TaskSpec, 'files' | 'matchCounts' | 'onHadoop'>;
@@ -154,6 +155,7 @@ export class Jobs {
       reducers,
       shufflesBlocks: order.spec.blocks !== undefined,
       heapShare: heapShare(properties),
+      mayUseTls: [work, ...order.inputs.map(({ file }) => file.path)].some((path) => !WITHOUT_TLS.test(path)),
       properties,
     };
     return { job, shipment };

@@ -22,6 +22,8 @@ export interface StreamingJob {
   shufflesBlocks: boolean;
   /** How much of a container its JVM may take as heap. The rest is Node's. */
   heapShare: number;
+  /** Tasks reach a store by TLS, whose ciphers are slow until the JVM has optimized them. */
+  mayUseTls: boolean;
   properties: Record<string, string>;
 }
 
@@ -31,7 +33,9 @@ export function streamingArguments(job: StreamingJob): string[] {
   const properties = {
     'mapreduce.job.name': job.name,
     'mapreduce.job.heap.memory-mb.ratio': job.heapShare.toFixed(2),
-    ...JVM_OPTIONS,
+    // The adapter puts these two before the site's own options.
+    'mrjoin.am.java.opts': SMALL_RESERVATIONS,
+    'mrjoin.task.java.opts': job.mayUseTls ? SMALL_RESERVATIONS : `${SMALL_RESERVATIONS} ${LATE_OPTIMIZER}`,
     ...BULK_TRANSFER,
     ...job.properties,
     // The result depends on those below, so they come after the user's.
@@ -62,7 +66,7 @@ const SMALL_RESERVATIONS = '-XX:CompressedClassSpaceSize=96m -XX:ReservedCodeCac
 
 /**
  * A task's JVM mostly moves bytes, and would spend a third of its time optimizing code that it has finished with. What
- * is really hot, such as a cipher or the sort, still passes these thresholds, which are 50 times the usual.
+ * is really hot, such as the sort, still passes these thresholds, which are 50 times the usual.
  */
 const LATE_OPTIMIZER = [
   '-XX:Tier4InvocationThreshold=250000',
@@ -70,12 +74,6 @@ const LATE_OPTIMIZER = [
   '-XX:Tier4CompileThreshold=750000',
   '-XX:Tier4BackEdgeThreshold=2000000',
 ].join(' ');
-
-/** The adapter puts these before the site's own options. */
-const JVM_OPTIONS = {
-  'mrjoin.am.java.opts': SMALL_RESERVATIONS,
-  'mrjoin.task.java.opts': `${SMALL_RESERVATIONS} ${LATE_OPTIMIZER}`,
-};
 
 const CHANNELS = {
   'stream.io.identifier.resolver.class': 'mrjoin.ChannelReader$Resolver',

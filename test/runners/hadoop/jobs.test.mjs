@@ -97,6 +97,15 @@ test("with many mappers, the driver reads one sum of their match counts and not 
   expect(read.map(({ path }) => path.replace(/.*\//, ''))).toEqual(['_mrjoin-matches-reduce-00000']);
 });
 
+test.each([
+  ['hdfs://', true],
+  ['s3a://bucket', false],
+])("tasks that read %s put off the JVM's optimizer: %s", async (root, isLate) => {
+  const plan = await site(TABLES).onHadoop('join', `${root}/l`, `${root}/r`, '--explain');
+  expect(plan.stdout, plan.stderr).toContain('mrjoin.task.java.opts=');
+  expect(plan.stdout.includes('Tier4')).toBe(isLate);
+});
+
 test('ten thousand small parts share a few tasks, and only one hadoop is started', async () => {
   const part = (n) => [`l/part-${n}-${'x'.repeat(100)}`, `id\tv\n${n}\tl\n`];
   const own = site({ ...Object.fromEntries(Array.from({ length: 10_000 }, (_, n) => part(n))), r: 'id\tw\n9999\tr\n' });
