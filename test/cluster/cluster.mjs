@@ -102,10 +102,20 @@ export const awaitJob = (name) => `
     sleep 0.5
   done`;
 
+/** The ids of the jobs of this name that ended well. The driver is done a moment before its last job is. */
+export async function jobsNamed(name) {
+  const script = `for try in $(seq 30); do
+      jobs=$(yarn application -list -appStates ALL | grep -F "$1")
+      echo "$jobs" | grep -q UNDEFINED || break
+    done
+    echo "$jobs" | awk '/SUCCEEDED/ { sub("application", "job", $1); print $1 }'`;
+  return (await exec(['sh', '-c', script, 'sh', name])).stdout.split('\n').filter(Boolean).sort();
+}
+
 /** A finished job's own counters, as the history server has them, by their names for people. */
-export async function counters(jobName) {
-  const script = `job=$(yarn application -list -appStates FINISHED | awk -v name="$1" 'index($0, name) && /SUCCEEDED/ { sub("application", "job", $1); print $1 }')
-    mapred job -status "$job"`;
-  const { stdout } = await exec(['sh', '-c', script, 'sh', jobName]);
+export async function countersOf(id) {
+  const { stdout } = await exec(['mapred', 'job', '-status', id]);
   return Object.fromEntries([...stdout.matchAll(/^\t\t(.+)=(\d+)$/gm)].map(([, name, value]) => [name, Number(value)]));
 }
+
+export const counters = async (jobName) => countersOf((await jobsNamed(jobName))[0]);

@@ -66,11 +66,11 @@ describe('with no history server, chatty JVMs, compressed output and no configur
     expect(await site.list()).toEqual(['e.csv', 'hadoop-env.sh', 'out']);
   });
 
-  test.concurrent('more parts with long names than a variable could list are one table', async () => {
-    const parts = Array.from({ length: 600 }, (_, n) => [`l/part-${n}-${'x'.repeat(220)}`, `id\tv\n${n}\tl\n`]);
+  test.concurrent('ten thousand parts, whose names no variable could list, are one table', async () => {
+    const parts = Array.from({ length: 10_000 }, (_, n) => [`l/part-${n}-${'x'.repeat(60)}`, `id\tv\n${n}\tl\n`]);
     const site = await place({
       ...Object.fromEntries(parts),
-      r: 'id\tw\n599\tr\n-1\ts\n',
+      r: 'id\tw\n9999\tr\n-1\ts\n',
       'hadoop-env.sh': HADOOP_ENV,
     });
     const options = ['--on', 'id', '--type', 'full'];

@@ -1,21 +1,62 @@
 // It replaces the running cluster, so it is a project of its own, which runs after the others.
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { ROOT, run } from '../../support/shell.mjs';
-import { expectSame, place } from '../cluster.mjs';
+import { byHand, expectSame, place } from '../cluster.mjs';
+
+const TABLES = { l: '1\ta\n2\tb\n', r: '2\tx\n3\ty\n' };
 
 beforeAll(async () => {
   const started = await run(join(ROOT, 'scripts/cluster'), ['up', '--secure']);
   expect(started.status, started.stderr).toBe(0);
 });
 
-test('with Kerberos, a user who has a ticket can join, and one who has none is told so', async () => {
-  const site = await place({ l: '1\ta\n2\tb\n', r: '2\tx\n3\ty\n' });
-  const tables = [site.hdfs('l'), site.hdfs('r')];
-  const job = await site.onHadoop('join', ...tables, '--type', 'full', '-o', site.hdfs('out'));
-  const bytes = Buffer.from(await site.cat('out'));
-  expectSame({ ...job, bytes }, await site.locally('join', 'l', 'r', '--type', 'full'));
+describe.concurrent('with Kerberos', () => {
+  test.each(['broadcast', 'repartition'])('a user who has a ticket can join by %s', async (strategy) => {
+    const site = await place(TABLES);
+    const tables = [site.hdfs('l'), site.hdfs('r')];
+    const job = await site.onHadoop(
+      'join',
+      ...tables,
+      '--type',
+      'full',
+      '--strategy',
+      strategy,
+      '-o',
+      site.hdfs('out'),
+    );
+    const bytes = Buffer.from(await site.cat('out'));
+    expectSame({ ...job, bytes }, await site.locally('join', 'l', 'r', '--type', 'full'));
+  });
 
-  const refused = await site.sh('KRB5CCNAME=no-ticket mrjoin join "$@"', ...tables);
-  expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/cannot authenticate.*kinit/s) });
+  test('one who has none is told so', async () => {
+    const site = await place(TABLES);
+    const refused = await site.sh('KRB5CCNAME=no-ticket mrjoin join "$@"', site.hdfs('l'), site.hdfs('r'));
+    expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/cannot authenticate.*kinit/s) });
+  });
+});
+
+describe("with YARN's limits on memory enforced", () => {
+  test('a plain streaming job is killed for its virtual memory', async () => {
+    const settings = ['mapreduce.map.maxattempts=1', 'mapreduce.job.maps=1'];
+    const job = await byHand(await place(TABLES), { inputs: ['l'], mapper: 'sleep 20', reducer: 'NONE', settings });
+    expect(job.stderr).toContain("beyond the 'VIRTUAL' memory limit");
+  });
+
+  const ONE_ATTEMPT = ['map', 'reduce'].flatMap((task) => ['-D', `mapreduce.${task}.maxattempts=1`]);
+  /** The held table is nearly the most that a container of 1 GB is given. */
+  const WRITE_TABLES = `awk 'BEGIN { for (n = 0; n < 280000; n++) printf "%d\\t%01000d\\n", n, n }' > held &&
+    hadoop fs -put held "$PWD/l" && hadoop fs -put held "$PWD/r" && rm held`;
+
+  test('the default job is not, when it holds all that it may, nor is a shuffle', async () => {
+    const site = await place({ unused: '' });
+    expect((await site.sh(WRITE_TABLES)).status).toBe(0);
+    const args = ['join', site.hdfs('l'), site.hdfs('r'), '-o', site.hdfs('out'), '--overwrite', ...ONE_ATTEMPT];
+    expect((await site.locally(...args, '--explain')).stdout).toContain('mapreduce.job.reduces=0');
+    for (const plan of [[], ['--strategy', 'repartition']]) {
+      const job = await site.locally(...args, ...plan);
+      expect(job.status, job.stderr).toBe(0);
+      expect(job.stderr).toContain('280,000 rows, 280,000 matched');
+    }
+  });
 });
