@@ -7,6 +7,7 @@ export const MRJOIN = 'mrjoin';
 export const REPARTITION = 'mrjoin, repartition';
 export const MAP_SIDE = 'Java, map-side';
 export const REDUCE_SIDE = 'Java, reduce-side';
+export const SELF_JOIN = 'Java, self-join';
 export const SPARK: Peer = { id: 'spark', name: 'Spark SQL', programs: ['spark-submit'], versionArguments: [] };
 
 export interface Cluster {
@@ -34,16 +35,16 @@ export function contendersOn(cluster: Cluster, job: JoinJob) {
     // Each tool has its own way with a header, so rows are compared without it.
     output: { file: outputIn(folder), rows: { ...joinedRows(job), hasHeader: false } },
   };
-  const ours = (name: string, ...options: string[]): Contender => ({
+  const ours = (name: string, argv: Command['argv']): Contender => ({
     ...common,
     name,
     prepare: [warmUp(folder, mrjoin(cluster, WARM_UP))],
-    argv: [...mrjoin(cluster, job), ...options],
+    argv,
   });
   const java = (name: string, main: string, ...args: string[]): Contender => ({
     ...common,
     name,
-    prepare: [compile(`${folder}/java`, '$(hadoop classpath)', '*SideJoin.java')],
+    prepare: [compile(`${folder}/java`, '$(hadoop classpath)', '{MapSide,ReduceSide,Self}Join.java')],
     argv: ['hadoop', 'jar', `${folder}/java.jar`, main, ...properties(cluster), ...args],
   });
   const spark = (hint: string): Contender => ({
@@ -54,11 +55,14 @@ export function contendersOn(cluster: Cluster, job: JoinJob) {
     argv: sparkSubmit(cluster, job, hint),
   });
   const paths = [pathOf(folder, left), pathOf(folder, right), outputIn(folder)];
+  const reducers = ['-D', `mapreduce.job.reduces=${cluster.reducers}`];
   return {
-    mrjoin: ours(MRJOIN),
-    repartition: ours(REPARTITION, '--strategy', 'repartition'),
+    mrjoin: ours(MRJOIN, mrjoin(cluster, job)),
+    repartition: ours(REPARTITION, [...mrjoin(cluster, job), '--strategy', 'repartition']),
+    selfJoin: ours(MRJOIN, ['mrjoin', 'self-join', paths[0], ...jobOptions(cluster)]),
     mapSide: java(MAP_SIDE, 'MapSideJoin', ...paths, left.format, buildSide),
-    reduceSide: java(REDUCE_SIDE, 'ReduceSideJoin', '-D', `mapreduce.job.reduces=${cluster.reducers}`, ...paths),
+    reduceSide: java(REDUCE_SIDE, 'ReduceSideJoin', ...reducers, ...paths),
+    javaSelfJoin: java(SELF_JOIN, 'SelfJoin', ...reducers, paths[0], outputIn(folder)),
     spark: spark(''),
     // By itself, Spark broadcasts no table of over 10 MB.
     sparkBroadcast: spark(`/*+ BROADCAST(${buildSide[0]}) */ `),
@@ -82,20 +86,14 @@ function properties({ splitBytes }: Cluster): string[] {
 }
 
 function mrjoin(cluster: Cluster, { left, right, leftKey, rightKey }: JoinJob): Command['argv'] {
-  const { folder, reducers } = cluster;
+  const { folder } = cluster;
   const keys = left.hasHeader ? ['--left-on', leftKey.join(), '--right-on', rightKey.join()] : [];
   const tables = [pathOf(folder, left), pathOf(folder, right)];
-  return [
-    'mrjoin',
-    'join',
-    ...tables,
-    ...keys,
-    '-o',
-    outputIn(folder),
-    '--reducers',
-    `${reducers}`,
-    ...properties(cluster),
-  ];
+  return ['mrjoin', 'join', ...tables, ...keys, ...jobOptions(cluster)];
+}
+
+function jobOptions(cluster: Cluster): string[] {
+  return ['-o', outputIn(cluster.folder), '--reducers', `${cluster.reducers}`, ...properties(cluster)];
 }
 
 function compile(classes: string, classPath: string, sources: string): Command {

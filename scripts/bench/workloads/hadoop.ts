@@ -1,11 +1,20 @@
-import { manyUsers, posts, spreadPosts, type Table, users } from '../data/tables';
+import { family, manyUsers, posts, spreadPosts, type Table, users } from '../data/tables';
 import { lineitem, orders } from '../data/tpch';
 import { fasterThan } from '../targets';
-import { type Cluster, contendersOn, MAP_SIDE, MRJOIN, REDUCE_SIDE, REPARTITION, SPARK } from './hadoop-contenders';
-import { joinJob } from './join-job';
+import {
+  type Cluster,
+  contendersOn,
+  MAP_SIDE,
+  MRJOIN,
+  REDUCE_SIDE,
+  REPARTITION,
+  SELF_JOIN,
+  SPARK,
+} from './hadoop-contenders';
+import { grandparentJob, joinJob } from './join-job';
 import type { Workload } from './workload';
 
-export const HADOOP_WORKLOADS = ['small-large', 'large-large', 'tpch'];
+export const HADOOP_WORKLOADS = ['small-large', 'large-large', 'tpch', 'self-join'];
 
 const AGAINST_REDUCE_SIDE = { must: 1.3, aim: 2 };
 const againstMapSide = fasterThan(MRJOIN, MAP_SIDE, { must: 1, aim: 1.5 });
@@ -22,6 +31,7 @@ export function hadoopWorkloads(cluster: Cluster): Workload[] {
   const small = contendersOn(cluster, joinJob(users, posts));
   const large = contendersOn(cluster, joinJob(manyUsers, spreadPosts));
   const tpch = contendersOn(cluster, { ...joinJob(halfOf(lineitem), halfOf(orders)), buildSide: 'right' });
+  const edges = contendersOn(cluster, grandparentJob(family));
   return [
     {
       id: 'small-large',
@@ -40,6 +50,12 @@ export function hadoopWorkloads(cluster: Cluster): Workload[] {
       title: 'TPC-H, all columns',
       contenders: [tpch.mrjoin, tpch.mapSide, tpch.spark],
       targets: [againstSpark],
+    },
+    {
+      id: 'self-join',
+      title: 'Grandparents',
+      contenders: [edges.selfJoin, edges.javaSelfJoin],
+      targets: [fasterThan(MRJOIN, SELF_JOIN, AGAINST_REDUCE_SIDE)],
     },
   ];
 }
