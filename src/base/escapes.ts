@@ -22,11 +22,12 @@ export const escapeCell = (cell: ByteText): ByteText => cell.replace(/[\x10\t\n\
 export const unescapeCell = (cell: ByteText): ByteText =>
   cell.replace(/\x10([0-4])/g, (_, digit: string) => ESCAPED[Number(digit)]);
 
-/** Its result is valid until the next call. */
+/** It may overwrite the rows, and its result is valid until the next call. */
 export function rowUnescaper(): (rows: Buffer) => Buffer {
   let own = Buffer.alloc(0);
   return (rows) => {
     if (!rows.includes(ESCAPE)) return rows;
+    if (!(rows.buffer instanceof SharedArrayBuffer)) return unescapeInPlace(rows);
     if (own.length < rows.length) own = Buffer.allocUnsafeSlow(rows.length + (rows.length >> 3));
     // Within shared memory bytes move one at a time, so a copy comes cheaper.
     return unescapeInPlace(own.subarray(0, rows.length).fill(rows));

@@ -2,7 +2,8 @@
 import { CR, LF } from '../base/bytes.js';
 import { JoinError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
-import type { RowSizes } from '../base/tuning.js';
+import { collectGarbage, HUGE_BYTES } from '../base/garbage.js';
+import { DEFAULT_MAX_ROW_BYTES, type RowSizes } from '../base/tuning.js';
 import type { ByteReader } from '../storage/byte-reader.js';
 
 /** What is wrong with a row. */
@@ -54,7 +55,8 @@ export const nextReadSize = (size: number, enough: number): number => (8 * size 
 
 /** Grows while a row does not end, so that it is not scanned again and again, but stops just past the limit. */
 export function nextBlockSize(unused: number, usual: number, maxRowBytes: number): number {
-  return Math.max(usual, nextReadSize(unused, Math.max(maxRowBytes, unused) + usual + 2));
+  const likely = Math.min(maxRowBytes, Math.max(DEFAULT_MAX_ROW_BYTES, unused + (unused >>> 2)));
+  return Math.max(usual, nextReadSize(unused, Math.max(likely, unused) + usual + 2));
 }
 
 export type Allocate = (size: number) => Buffer;
@@ -68,7 +70,7 @@ export function oneBuffer(): Allocate {
   };
 }
 
-/** Reads a file's rows and closes it. Each block lies in a buffer from `allocate`, and is the caller's to reuse. */
+/** Reads a file's rows and closes it. Each block lies in a buffer from `allocate`, which may give that one again. */
 export async function* readBlocks(
   reader: ByteReader,
   start: () => Promise<Cutter> | Cutter,
@@ -79,15 +81,22 @@ export async function* readBlocks(
     const cutter = await start();
     let { opens } = cutter;
     let rest: Buffer = Buffer.alloc(0);
+    let collectedAt = 0;
     for (let atEnd = false; !atEnd; ) {
       const size = nextBlockSize(rest.length, tuning.blockBytes, maxRowBytes);
       const buffer = allocate(size + 1);
       let length = rest.length;
-      if (length > 0) buffer.fill(rest, 0, length);
+      // It may lie in the same buffer.
+      if (buffer.buffer === rest.buffer) rest.copy(buffer);
+      else if (length > 0) buffer.fill(rest, 0, length);
       length += await reader.fill(buffer.subarray(length, size));
       atEnd = length < size;
       const { block, unused } = cutBlock(cutter, buffer, length, atEnd);
-      if (!block.fault) rest = block.bytes.length === 0 ? unused : Buffer.from(unused);
+      rest = unused;
+      if (length > Math.max(HUGE_BYTES, 2 * collectedAt)) {
+        collectedAt = length;
+        await collectGarbage();
+      }
       if (block.bytes.length === 0 && !block.fault && !atEnd) continue;
       yield { ...block, opens };
       if (block.fault) return;

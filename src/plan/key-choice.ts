@@ -90,7 +90,7 @@ function differentFirstNames(headers: Named[], isGuess: boolean): JoinError {
   const byName =
     shared.length > 0
       ? `The tables share ${listed(shared)}. Give the key, such as --on ${columnList([shared[0]])}`
-      : `The tables share no name. Give ${headers.length > 2 ? '--on once for each' : '--left-on and --right-on'}, from ` +
+      : `The tables share no name. Give ${headers.length > 2 ? '--on once for each' : '--on LEFT=RIGHT'}, from ` +
         headers.map(({ names }) => listed(names)).join('; and from ');
   return usageError(
     `no key is given, and the headers do not start with the same name: ${starts}`,

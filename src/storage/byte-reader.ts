@@ -1,9 +1,11 @@
 import type { Readable } from 'node:stream';
 import { failOn, JoinError, streamError, usageError } from '../base/errors.js';
 
+const NO_BYTES = Buffer.alloc(0);
+
 /** Reads into the caller's buffer, so that blocks land where the threads can see them, and can look ahead. */
 export class ByteReader {
-  private ahead: Buffer = Buffer.alloc(0);
+  private ahead: Buffer = NO_BYTES;
   private ended = false;
   private closing?: Promise<void>;
   onClose?: () => void;
@@ -47,7 +49,8 @@ export class ByteReader {
 
   /** Drops bytes that were peeked at. */
   skip(length: number): void {
-    this.ahead = this.ahead.subarray(length);
+    // Even an empty view would keep a long head in memory.
+    this.ahead = length < this.ahead.length ? this.ahead.subarray(length) : NO_BYTES;
   }
 
   /** Fills `into`. A shorter count means that the input has ended. */

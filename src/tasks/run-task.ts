@@ -41,10 +41,11 @@ export async function runTask<Input>(
   if (spec) {
     for await (const input of inputs) await write(work.take(input));
   } else {
-    const transform = objectTransform({ highWaterMark: 2 }, (input: Input, _, done) => done(null, work.take(input)));
-    await pipeline(inputs, transform, async (batches: AsyncIterable<Iterable<Chunk>>) => {
-      for await (const chunks of batches) await write(chunks);
+    // It asks for no input before it is done with the last, whose buffer may be used again.
+    const transform = objectTransform({ highWaterMark: 1 }, (input: Input, _, done) => {
+      (async () => write(work.take(input)))().then(() => done(), done);
     });
+    await pipeline(inputs, transform.resume());
   }
   await write(work.finish());
   tellProgress();

@@ -1,11 +1,16 @@
 import { pipeline, Readable } from 'node:stream';
 import split2 from 'split2';
-import { type Block, type Cutter, cutBlock, nextBlockSize } from '../formats/blocks.js';
-import type { ByteReader } from '../storage/byte-reader.js';
+import { tuningFrom } from '../base/tuning.js';
+import { type Block, type Cutter, cutBlock, nextBlockSize, oneBuffer, readBlocks } from '../formats/blocks.js';
+import { type ByteReader, readChunks } from '../storage/byte-reader.js';
+
+/** split2 would hold a longer row as several strings, so from such a row on the input is read as bytes. */
+const LONG_ROW_BYTES = 1 << 20;
 
 /**
  * Reads the input of a bare mapper or reducer through split2, which here splits off all the whole rows of a chunk as one
  * piece: a stream event for each row would take ten times as long. The text is latin1, so that any bytes survive it.
+ * Each block is valid until the next.
  */
 export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowBytes: number): AsyncGenerator<Block> {
   const cut = (text: string, atEnd: boolean) => {
@@ -13,17 +18,31 @@ export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowByt
     return cutBlock(cutter, buffer, buffer.write(text, 'latin1'), atEnd);
   };
   let worthCutting = 0;
+  /** The start of a long row, and what had been read after it. */
+  const unsplit: Buffer[] = [];
   const matcher = {
     [Symbol.split](text: string): (Block | string)[] {
+      if (unsplit.length > 0) {
+        unsplit.push(Buffer.from(text, 'latin1'));
+        return [''];
+      }
       if (text.length < worthCutting) return [text];
       const { block, unused } = cut(text, false);
+      if (unused.length > LONG_ROW_BYTES && !block.fault) unsplit.push(unused);
       worthCutting = nextBlockSize(unused.length, 0, maxRowBytes);
-      return [block, block.fault ? '' : text.slice(text.length - unused.length)];
+      return [block, block.fault || unsplit.length > 0 ? '' : text.slice(text.length - unused.length)];
     },
   };
   const toBlock = (piece: Block | string): Block => (typeof piece === 'string' ? cut(piece, true).block : piece);
   async function* text(): AsyncGenerator<string> {
-    for await (const chunk of reader.chunks()) yield chunk.toString('latin1');
+    for await (const chunk of reader.chunks()) {
+      yield chunk.toString('latin1');
+      if (unsplit.length > 0) return;
+    }
+  }
+  async function* rest(): AsyncGenerator<Buffer> {
+    yield* unsplit;
+    yield* reader.chunks();
   }
 
   try {
@@ -34,6 +53,9 @@ export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowByt
       yield { ...block, opens };
       opens = undefined;
     }
+    if (unsplit.length === 0) return;
+    const sizes = { maxRowBytes, tuning: tuningFrom() };
+    yield* readBlocks(readChunks(reader.name, rest(), reader.close), () => ({ ...cutter, opens }), sizes, oneBuffer());
   } finally {
     await reader.close();
   }

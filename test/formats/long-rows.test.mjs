@@ -1,6 +1,6 @@
-// Each input here is endless, so a test passes only if the row is refused without reading on.
+// Rows near the limit of their length. An endless input passes only if its row is refused without reading on.
 import { describe, expect, test } from 'vitest';
-import { filesAt, join, lines, STRATEGIES } from '../support/library.mjs';
+import { bytesOf, filesAt, join, lines, STRATEGIES } from '../support/library.mjs';
 import { bash } from '../support/shell.mjs';
 
 async function* endless(start, filler) {
@@ -49,4 +49,33 @@ test('a row of just the limit is read, and one byte more is not', async () => {
   const at = filesAt({ t: `1\t${'x'.repeat(102_398)}\r\n2\ta\r\n` });
   expect((await join(at('t'), at('t'), { maxRowSize: 102_400 }).run()).output.rows).toBe(2);
   await expect(join(at('t'), at('t'), { maxRowSize: 102_399 }).run()).rejects.toMatchObject({ line: 1 });
+});
+
+describe('a cell of megabytes', () => {
+  const plain = 'x'.repeat(70_000);
+  const CELLS = [`${plain}\n${'a"",\t'.repeat(220_000)}`, `${plain},`, `${plain}\t`];
+  const csv = CELLS.map((cell, n) => `${n},"${cell.replaceAll('"', '""')}"\n`).join('');
+  const semi = async (files, options) => {
+    const at = filesAt({ ...files, 'r.tsv': '0\n1\n2\n' });
+    const all = { on: 1, header: false, type: 'semi', ...options };
+    return String(await bytesOf((output) => join(at(Object.keys(files)[0]), at('r.tsv'), { ...all, output })));
+  };
+
+  test('is respelled whole, wherever its pieces end', async () => {
+    expect((await semi({ 'l.csv': csv })) === csv.replace(`"${plain}\t"`, `${plain}\t`)).toBe(true);
+    const tsv = CELLS.map((cell, n) => `${n}\t${cell.replaceAll('\t', '\\t').replaceAll('\n', '\\n')}\n`).join('');
+    expect((await semi({ 'l.csv': csv }, { outputFormat: 'tsv' })) === tsv).toBe(true);
+    const back = await semi({ 'l.tsv': tsv }, { outputFormat: 'csv', escape: 'backslash' });
+    expect(back === csv.replace(`"${plain}\t"`, `${plain}\t`)).toBe(true);
+  });
+
+  test('is no name of a column', async () => {
+    await expect(semi({ 'l.csv': csv }, { header: undefined, leftHeader: true })).rejects.toThrow('a name in the header is longer');
+  });
+
+  test('goes through the bare pipe, between short rows', async () => {
+    const l = lines(9, (n) => `${n}\t${n % 3 === 1 ? 'y'.repeat(5_000_000 + n) : n}`);
+    const line = 'mrjoin-map --left l --right r | LC_ALL=C sort | mrjoin-reduce --type semi | cmp - l';
+    expect(await bash(line, { cwd: filesAt({ l, r: lines(9, String) })() })).toMatchObject({ status: 0, stderr: '' });
+  });
 });

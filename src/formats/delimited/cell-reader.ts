@@ -12,6 +12,8 @@ export type RowStatus =
 
 const NOT_QUOTED = -1;
 
+export const PIECE_BYTES = 1 << 16;
+
 /** V8 keeps a typed array of up to 64 bytes in its own heap, where it costs a tenth as much to make. */
 const FIRST_CELLS = 16;
 const NO_BYTES = Buffer.alloc(0);
@@ -87,8 +89,23 @@ export class CellReader {
   /** What the cell means: without its quotes and escapes. `\N`, the null of databases, stays as it is. */
   text(cell: number): ByteText {
     const raw = this.raw(cell);
+    return this.meaningOf(this.isQuoted(cell) ? raw.slice(1, -1) : raw, cell);
+  }
+
+  /** `raw` or `text` in pieces, none of which ends inside an escape, so that a long cell is never one string. */
+  *pieces(cell: number, isRaw: boolean): Generator<ByteText> {
+    const { bytes } = this;
+    const quotes = isRaw ? 0 : this.quoted[cell];
+    for (let from = this.starts[cell] + quotes, to = from, end = this.ends[cell] - quotes; from < end; from = to) {
+      to = Math.min(from + PIECE_BYTES, end);
+      while (to < end && [QUOTE, BACKSLASH, CR].includes(bytes[to - 1])) to++;
+      const piece = bytes.toString('latin1', from, to);
+      yield isRaw ? piece : this.meaningOf(piece, cell);
+    }
+  }
+
+  private meaningOf(inner: ByteText, cell: number): ByteText {
     const quoted = this.isQuoted(cell);
-    const inner = quoted ? raw.slice(1, -1) : raw;
     if (!this.grammar.backslash) return quoted ? inner.replaceAll('""', '"') : inner;
     return inner.replace(quoted ? /\\([\s\S])|""/g : /\\([\s\S])/g, (_, sign = '"') => BACKSLASHED[sign] ?? sign);
   }

@@ -37,8 +37,6 @@ export interface Dialect extends Grammar {
   usualWidth?: number;
   /** An edge list whose first line may read `child parent`. */
   edgeHeader?: boolean;
-  /** How many bytes lie above the first row, in a table of one file. */
-  preambleBytes?: number;
   /** The separator was found, not given, so each file is checked against it. */
   delimiterWasFound?: boolean;
 }

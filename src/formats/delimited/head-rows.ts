@@ -24,6 +24,8 @@ export interface HeadRow {
   comment: boolean;
   /** What is wrong with it. A title need not be well-formed, so such a line is taken as one cell. */
   fault?: RowStatus;
+  /** A very long cell has only its start here. */
+  isAbridged?: boolean;
   /** Where the next row starts. */
   next: Position;
 }
@@ -53,25 +55,31 @@ export function* headRows(head: Buffer, dialect: Dialect): Generator<HeadRow> {
     const end = fault ? lineEnd(head, offset, crEndsRows) : reader.end;
     const next = { offset: afterLineEnd(head, end), line: line + (fault ? 1 : reader.lines) };
     if (fault || !reader.isBlank) {
-      const text = textOf(head, reader.start, end);
-      const cells = fault ? [text] : cellsOf(reader, text);
+      const { text, cells, isAbridged } = contentOf(head, reader, end, fault !== undefined);
       if (!comment) count++;
       inTable = !comment && cells.length > 1;
-      yield { line, text, cells, comment, fault, next };
+      yield { line, text, cells, comment, fault, isAbridged, next };
     }
     ({ offset, line } = next);
   }
 }
 
-const LONG_ROW_BYTES = 1 << 20;
-const headTexts = new WeakMap<Buffer, ByteText>();
+export const LONGEST_HEAD_CELL = 1 << 20;
 
-/** A head is read under several separators, and slices of one string spare each of them a copy of a long row. */
-function textOf(head: Buffer, start: number, end: number): ByteText {
-  if (end - start < LONG_ROW_BYTES) return head.toString('latin1', start, end);
-  const text = headTexts.get(head) ?? head.toString('latin1');
-  headTexts.set(head, text);
-  return text.slice(start, end);
+/** A head is read under several separators, and each would otherwise make its own strings of a very long cell. */
+function contentOf(head: Buffer, reader: CellReader, end: number, isOneCell: boolean) {
+  const { start, starts, ends, count } = reader;
+  const startOf = (from: number, to: number): ByteText => head.toString('latin1', from, Math.min(to, from + LONGEST_HEAD_CELL));
+  const isLong = (from: number, cell: number): boolean => ends[cell] - from > LONGEST_HEAD_CELL;
+  const isAbridged = end - start > LONGEST_HEAD_CELL && (isOneCell || starts.subarray(0, count).some(isLong));
+  if (!isAbridged || isOneCell) {
+    const text = isAbridged ? startOf(start, end) : head.toString('latin1', start, end);
+    return { text, cells: isOneCell ? [text] : cellsOf(reader, text), isAbridged };
+  }
+  const cells = Array.from(starts.subarray(0, count), (from, cell) =>
+    isLong(from, cell) ? startOf(from + Number(reader.isQuoted(cell)), ends[cell]) : reader.text(cell),
+  );
+  return { text: cells.join(reader.grammar.delimiter) + head.toString('latin1', ends[count - 1], end), cells, isAbridged };
 }
 
 function isComment(head: Buffer, offset: number, comment?: ByteText): boolean {

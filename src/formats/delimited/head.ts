@@ -1,6 +1,7 @@
 // The head of a file: its first whole lines, which are all that sniffing sees.
 import { CR, LF } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
+import { collectGarbage, HUGE_BYTES } from '../../base/garbage.js';
 import type { ByteText } from '../../base/text.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
 import { nextReadSize, tooLong } from '../blocks.js';
@@ -28,6 +29,7 @@ async function peekLines(reader: ByteReader, skip: number, maxRowBytes: number, 
   const file = reader.name;
   let [whole, lines, rows, loneCrs] = [0, 0, 0, 0];
   for (let size = HEAD_BYTES; ; size = nextReadSize(size, Math.max(whole + maxRowBytes + 2, 2 * whole))) {
+    if (size > HUGE_BYTES) await collectGarbage();
     const bytes = await reader.peek(size);
     if (bytes.length < size) return bytes;
     for (let end = lineEnd(bytes, whole, true); end < size - 1; end = lineEnd(bytes, whole, true)) {

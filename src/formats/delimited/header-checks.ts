@@ -2,7 +2,7 @@
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, counted, shown } from '../../base/text.js';
 import { isName } from '../../rules/columns.js';
-import { filledCells, type HeadRow } from './head-rows.js';
+import { filledCells, type HeadRow, LONGEST_HEAD_CELL } from './head-rows.js';
 import { sameNames } from './header.js';
 import { judgeRow, likelyHeader } from './header-signs.js';
 import { columnList, noHeaderOption, optionFor } from './remedies.js';
@@ -13,6 +13,9 @@ function refuse({ file }: TableStart, { line }: HeadRow, reason: string, remedy:
 }
 
 export function checkHeader(start: TableStart, options: ReadOptions, header: HeadRow, sample: HeadRow[]): void {
+  if (header.isAbridged) {
+    refuse(start, header, `a name in the header is longer than ${LONGEST_HEAD_CELL} bytes`, 'Check that this line is one.');
+  }
   if (!options.key.some(isName) && !header.comment) checkNoLaterHeader(start, options, header, sample);
   checkNoRowSkipped(start, options, header, sample);
   checkNoNameMissing(start, options, header, sample);

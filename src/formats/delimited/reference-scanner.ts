@@ -12,7 +12,7 @@ import { type Findings, noFindings } from '../../rules/tally.js';
 import type { Block, RowFault } from '../blocks.js';
 import type { Field, Reading, Scan, Scanner } from '../format.js';
 import { type Spelling, spellCell, unspellableFault } from '../spelling.js';
-import { BACKSLASH, CellReader } from './cell-reader.js';
+import { BACKSLASH, CellReader, PIECE_BYTES } from './cell-reader.js';
 import { type Dialect, quotingOf } from './dialect.js';
 import { RowChecker } from './row-faults.js';
 
@@ -197,22 +197,47 @@ export class ReferenceScanner implements Scanner {
 
   private appendRespelled(cell: number, spelling: Spelling): void {
     const { cells, copies, dialect } = this;
+    const isLong = cells.ends[cell] - cells.starts[cell] > PIECE_BYTES;
     if (keepsBytes(dialect, spelling)) {
-      const raw = cells.raw(cell);
-      const kept = dialect.backslash ? raw.replace(/\\(\r\n|[\s\S])/g, oneLineEscape) : raw;
-      copies.appendText(dialect.escapesTabs ? escapeCell(kept) : escapeText(kept));
+      for (const raw of isLong ? cells.pieces(cell, true) : [cells.raw(cell)]) {
+        const kept = dialect.backslash ? raw.replace(/\\(\r\n|[\s\S])/g, oneLineEscape) : raw;
+        copies.appendText(dialect.escapesTabs ? escapeCell(kept) : escapeText(kept));
+      }
     } else if (cells.isEmpty(cell) && keepsEmptyQuotes(dialect, spelling)) {
       copies.appendText('""');
     } else if (this.isSpelledAlready(cell, spelling)) {
       copies.append(this.view, cells.starts[cell], cells.ends[cell]);
+    } else if (isLong) {
+      this.appendInPieces(cell, spelling);
     } else {
-      const spelled = spellCell(cells.text(cell), spelling);
-      if (spelled === undefined) throw this.error(unspellableFault(spelling));
-      copies.appendText(spelled);
+      copies.appendText(this.spelled(cells.text(cell), spelling));
     }
   }
 
-  /** A CSV cell that still needs its quotes. Respelling makes several strings of it, which for a long one is much memory. */
+  /** In CSV, the quotes that any piece needs go round the whole. */
+  private appendInPieces(cell: number, spelling: Spelling): void {
+    const { cells, copies } = this;
+    const start = copies.length;
+    let hasQuotes = false;
+    copies.reserve(cells.ends[cell] - cells.starts[cell]);
+    for (const piece of cells.pieces(cell, false)) {
+      const spelled = this.spelled(piece, spelling);
+      const isQuoted = spelling.style === 'csv' && spelled.startsWith('"');
+      copies.appendText(isQuoted ? spelled.slice(1, -1) : spelled);
+      hasQuotes ||= isQuoted;
+    }
+    if (!hasQuotes) return;
+    copies.appendText('""');
+    copies.bytes.copyWithin(start + 1, start, copies.length - 2)[start] = QUOTE;
+  }
+
+  private spelled(text: ByteText, spelling: Spelling): ByteText {
+    const spelled = spellCell(text, spelling);
+    if (spelled === undefined) throw this.error(unspellableFault(spelling));
+    return spelled;
+  }
+
+  /** A CSV cell that still needs its quotes. */
   private isSpelledAlready(cell: number, { style, delimiter }: Spelling): boolean {
     const { cells } = this;
     if (style !== 'csv' || !cells.isQuoted(cell) || this.dialect.backslash) return false;

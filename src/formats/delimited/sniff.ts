@@ -9,7 +9,6 @@ import { asInHeader, commentedHeader, findHeader, isEdgeHeader } from './find-he
 import { footerFault } from './footers.js';
 import { checkGrammar } from './grammar-checks.js';
 import { afterTitles, commonWidth, dataRows, filledCells, type HeadRow, isEven, median } from './head-rows.js';
-import { rowsStart } from './header.js';
 import { checkHeader, checkNames } from './header-checks.js';
 import { likelyHeader } from './header-signs.js';
 import { optionFor } from './remedies.js';
@@ -34,7 +33,7 @@ export interface SniffedTable {
 
 export function sniffTable(start: TableStart, options: ReadOptions): SniffedTable {
   if (start.empty) return sniffEmpty(start, options);
-  const { file, head, rows } = start;
+  const { file, rows } = start;
   const edgeHeader = options.edges && options.headerSaid !== false;
   const header = options.header ? headerOf(start, options) : undefined;
   const headerLine = header?.line ?? (edgeHeader && isEdgeHeader(rows[0]) ? rows[0].line : 0);
@@ -56,8 +55,7 @@ export function sniffTable(start: TableStart, options: ReadOptions): SniffedTabl
     edgeHeader,
     usualWidth: names?.length ?? usualWidth(sample),
   };
-  if (start.isOneFile) dialect.preambleBytes = rowsStart(head, dialect, file).offset;
-  else dialect.delimiterWasFound = options.delimiter === undefined;
+  if (!start.isOneFile) dialect.delimiterWasFound = options.delimiter === undefined;
   const key = namedKey ?? resolveKey(wanted, names, start, options);
   const notes = notesOn(start, options, header);
   return { dialect, key, names, header, writesHeader: options.header, sample, empty: false, notes };
@@ -87,7 +85,7 @@ function hint(names: ByteText[], { head, dialect }: TableStart, { side, header }
     return ` If spaces separate the columns, give ${optionFor(side, 'delimiter')} space.`;
   }
   if (!side) return '';
-  return ` If the tables name the key differently, give --left-on and --right-on.${
+  return ` If the tables name the key differently, give --on LEFT=RIGHT.${
     header ? ` If this one has no header, give ${optionFor(side, 'names')}.` : ''
   }`;
 }

@@ -30,7 +30,8 @@ export class RowBag {
   add(view: DataView, start: number, end: number): void {
     this.page.add(view, start, end);
     this.count++;
-    if (this.page.bytesUsed > this.spillBytes) this.spill();
+    // A lone row would only be read back whole.
+    if (this.page.bytesUsed > this.spillBytes && this.count > 1) this.spill();
   }
 
   /** Call it after the last `add`. Returns the number of pages. */

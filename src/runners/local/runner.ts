@@ -1,4 +1,5 @@
 import { rm, stat } from 'node:fs/promises';
+import { collectGarbage } from '../../base/garbage.js';
 import type { Scope } from '../../base/scope.js';
 import type { Settings } from '../../options/settings.js';
 import type { Stage } from '../../plan/stages.js';
@@ -80,15 +81,4 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
       await collectGarbage();
     },
   };
-}
-
-/** Shared memory goes back to the system only in a full collection, and the next plan is about to take as much again. */
-async function collectGarbage(): Promise<void> {
-  const [{ setFlagsFromString }, { runInNewContext }] = await Promise.all([import('node:v8'), import('node:vm')]);
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc') as () => void;
-  collect();
-  // Buffers are freed in the background, and only the next collection waits for that.
-  collect();
-  setFlagsFromString('--no-expose-gc');
 }

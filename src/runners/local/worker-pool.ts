@@ -1,3 +1,4 @@
+import { HUGE_BYTES } from '../../base/garbage.js';
 import type { Scope } from '../../base/scope.js';
 import { type Allocate, type Block, LineCounter } from '../../formats/blocks.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
@@ -13,7 +14,7 @@ import { type Collect, inlineWorker, threadWorker, type Worker } from './workers
 const MORSELS_AHEAD = 2;
 
 /** A block that grew to hold a very long row. Several of them at once would fill the memory. */
-const isHuge = (morsel: object): boolean => 'bytes' in morsel && (morsel as Block).bytes.length > 1 << 24;
+const isHuge = (morsel: object): boolean => 'bytes' in morsel && (morsel as Block).bytes.length > HUGE_BYTES;
 
 /** Makes each morsel as large as so many of the usual blocks. */
 export function inBlocksOf(count: number, read: TableRead): TableRead {
