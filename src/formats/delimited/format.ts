@@ -3,7 +3,7 @@ import { rowUnescaper, unescapeCell } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
 import type { RowSizes } from '../../base/tuning.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
-import { type Block, type Cutter, readBlocks } from '../blocks.js';
+import { type Allocate, type Block, type Cutter, readBlocks } from '../blocks.js';
 import type { FilePart, Format } from '../format.js';
 import { type Spelling, spellCell, unspellableFault } from '../spelling.js';
 import { rowCutter } from './cut-rows.js';
@@ -33,15 +33,18 @@ export function delimitedFormat(dialect: Dialect): Format {
 }
 
 async function* blocksOf(reader: ByteReader, dialect: Dialect, sizes: RowSizes, part: FilePart): AsyncGenerator<Block> {
-  const { maxRowBytes, tuning } = sizes;
   try {
-    const cutter = await startRows(reader, dialect, maxRowBytes, part);
-    // A small file has been read whole by now, and needs no larger buffer than itself.
-    const blockBytes = Math.min(tuning.blockBytes, (reader.left ?? Infinity) + 1);
-    yield* readBlocks(reader, () => cutter, { maxRowBytes, tuning: { ...tuning, blockBytes } }, part.allocate);
+    yield* fittedBlocks(reader, await startRows(reader, dialect, sizes.maxRowBytes, part), sizes, part.allocate);
   } finally {
     await reader.close();
   }
+}
+
+/** A small file has been read whole with its head, and needs no larger buffer than itself. */
+export function fittedBlocks(reader: ByteReader, cutter: Cutter, sizes: RowSizes, allocate: Allocate = Buffer.allocUnsafe) {
+  const { maxRowBytes, tuning } = sizes;
+  const blockBytes = Math.min(tuning.blockBytes, (reader.left ?? Infinity) + 1);
+  return readBlocks(reader, () => cutter, { maxRowBytes, tuning: { ...tuning, blockBytes } }, allocate);
 }
 
 export const withoutHeader = (dialect: Dialect): Dialect => ({

@@ -1,8 +1,9 @@
 // mrjoin-map, as a user starts it: in a pipe, or under a bare `hadoop jar`.
+import { isDeepStrictEqual } from 'node:util';
 import { JoinError, usageError } from '../../base/errors.js';
 import { quoted } from '../../base/text.js';
 import { type Dialect, dialectOf } from '../../formats/delimited/dialect.js';
-import { startRows } from '../../formats/delimited/format.js';
+import { fittedBlocks, startRows } from '../../formats/delimited/format.js';
 import { checkGrammar } from '../../formats/delimited/grammar-checks.js';
 import { peekHead } from '../../formats/delimited/head.js';
 import { dataRows, endsRowsWithCr } from '../../formats/delimited/head-rows.js';
@@ -31,6 +32,12 @@ interface Input {
   tables: number[];
 }
 
+interface OpenInput {
+  reader: ByteReader;
+  dialect: Dialect;
+  tables: number[];
+}
+
 export async function mapByHand(options: MapOptions, paths: string[]): Promise<void> {
   const byFile = options.left !== undefined || options.right !== undefined;
   const byWidth = options['left-width'] !== undefined || options['right-width'] !== undefined;
@@ -54,16 +61,28 @@ export async function mapByHand(options: MapOptions, paths: string[]): Promise<v
   if (heap.fault) console.error(`mrjoin-map: running more slowly, without the WebAssembly kernel: ${heap.fault}`);
 
   const empty = new Set(job.kind === 'join' ? inputs.flatMap(({ tables }) => tables) : []);
-  // Each input has its own line ends and width, and an edge list its own separator, so each is mapped by itself.
-  for (const { file, tables } of inputs) {
-    const reader = await (file ? openFile(file) : openStandardInput(inputName()));
-    const dialect = await dialectIn(reader, job, widths !== undefined);
+  const opened = openInputs(inputs, job, widths !== undefined);
+  // Each input has its own width, and an edge list its own separator. Those that agree are mapped as one.
+  for (let next = await opened.next(); !next.done; ) {
+    const { dialect } = next.value;
+    async function* alike(): AsyncGenerator<MapInput> {
+      for (; !next.done && isDeepStrictEqual(next.value.dialect, dialect); next = await opened.next()) {
+        yield* blocksOf(next.value, job);
+      }
+    }
     const work = mapWork({ job: withDialect(job, dialect, options, widths) }, heap);
-    await runTask('map', blocksOf(reader, dialect, job, tables), work);
-    for (const table of tables) if (work.tally.counts.sides[table].rows > 0) empty.delete(table);
+    await runTask('map', alike(), work);
+    for (const table of empty) if (work.tally.counts.sides[table].rows > 0) empty.delete(table);
   }
   const lines = [...empty].map((table) => emptyLine(tableTag(table, job.tables[table].key)));
   await streamSink(process.stdout, 'standard output').write(Buffer.from(lines.join('')));
+}
+
+async function* openInputs(inputs: Input[], job: Job, mixesTables: boolean): AsyncGenerator<OpenInput, void> {
+  for (const { file, tables } of inputs) {
+    const reader = await (file ? openFile(file) : openStandardInput(inputName()));
+    yield { reader, tables, dialect: await dialectIn(reader, job, mixesTables) };
+  }
 }
 
 async function dialectIn(reader: ByteReader, { kind, maxRowBytes }: Job, mixesTables: boolean): Promise<Dialect> {
@@ -96,9 +115,12 @@ function withDialect(job: Job, dialect: Dialect, { child, parent }: MapOptions, 
   return { ...job, tables };
 }
 
-async function* blocksOf(reader: ByteReader, dialect: Dialect, job: Job, tables: number[]): AsyncGenerator<MapInput> {
+async function* blocksOf({ reader, dialect, tables }: OpenInput, job: Job): AsyncGenerator<MapInput> {
   const cutter = await startRows(reader, dialect, job.maxRowBytes, { startsFile: inputStart() === 0 });
-  for await (const block of splitBlocks(reader, cutter, job.maxRowBytes)) yield { block, tables };
+  // Streams cost far more than a small file does, which has been read whole by now.
+  const blocks =
+    reader.left === undefined ? splitBlocks(reader, cutter, job.maxRowBytes) : fittedBlocks(reader, cutter, job);
+  for await (const block of blocks) yield { block, tables };
 }
 
 function parseSide(side: string): number {
