@@ -11,13 +11,10 @@ import { unionOfNames } from '../formats/folder/match-columns.js';
 import { partitionsOf } from '../formats/folder/partitions.js';
 import { STRING } from '../formats/typed/types.js';
 import type { TableSpec } from '../options/spec.js';
-import type { FormatOptions } from '../options/table-spec.js';
 import { type ColumnRef, columnsNamed, isName, looseName, resolveColumn } from '../rules/columns.js';
 import { followsHeaderPart, isGlob } from '../storage/names.js';
 import type { TableInput } from './inputs.js';
 import type { SniffedTable } from './sniffed.js';
-
-type Options = TableSpec & FormatOptions;
 
 /** The first file that has each list of names. */
 type NamesOfFiles = { file: string; names: ByteText[]; header?: HeadRow }[];
@@ -32,7 +29,7 @@ export class FolderColumns {
 
   constructor(
     private readonly input: TableInput,
-    private readonly options: Options,
+    private readonly options: TableSpec,
   ) {
     this.partitioned = options.partitions === false ? [] : partitionNames(input);
     this.partitions = unionOfNames(this.partitioned.map(({ names }) => names));

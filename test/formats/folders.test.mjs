@@ -126,6 +126,12 @@ describe('parts with other columns', () => {
     await expect(joined(files)).rejects.toThrow('header differs');
   });
 
+  test('a short row is saved as it was read, if its file has the columns of the table', async () => {
+    const at = filesAt({ ...R, 't/0.csv': 'id,a\n2\n', 't/1.csv': 'a,id\np,3\n' });
+    await join(at('t'), at('r.csv'), { on: 'id', unmatchedLeft: at('u.csv') }).run();
+    expect(readFileSync(at('u.csv'), 'utf8')).toBe('id,a\n2\n3,p\n');
+  });
+
   test('two columns of one name may not move', async () => {
     await expect(joined({ 't/0.csv': 'id,a,a\n1,2,3\n', 't/1.csv': 'a,a,id\n2,3,1\n' })).rejects.toThrow(
       'fits more than one',

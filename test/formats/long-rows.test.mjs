@@ -70,7 +70,9 @@ describe('a cell of megabytes', () => {
   });
 
   test('is no name of a column', async () => {
-    await expect(semi({ 'l.csv': csv }, { header: undefined, leftHeader: true })).rejects.toThrow('a name in the header is longer');
+    await expect(semi({ 'l.csv': csv }, { header: undefined, leftHeader: true })).rejects.toThrow(
+      'a name in the header is longer',
+    );
   });
 
   test('goes through the bare pipe, between short rows', async () => {

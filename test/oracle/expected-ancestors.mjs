@@ -7,8 +7,7 @@ import { selfJoinsInSql } from './sql.mjs';
 const outputOf = ({ table, options }) => outputDialect(table.dialect, options.outputFormat);
 
 /** From TSV to TSV a name keeps its bytes. */
-const keepsBytes = (job) =>
-  job.table.dialect.delimiter === '\t' && outputOf(job).delimiter === '\t';
+const keepsBytes = (job) => job.table.dialect.delimiter === '\t' && outputOf(job).delimiter === '\t';
 
 const nameOf = (cell, job) => (keepsBytes(job) ? spelledCell(cell, job.table.dialect, outputOf(job)) : cell.value);
 

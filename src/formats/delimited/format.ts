@@ -41,7 +41,12 @@ async function* blocksOf(reader: ByteReader, dialect: Dialect, sizes: RowSizes, 
 }
 
 /** A small file has been read whole with its head, and needs no larger buffer than itself. */
-export function fittedBlocks(reader: ByteReader, cutter: Cutter, sizes: RowSizes, allocate: Allocate = Buffer.allocUnsafe) {
+export function fittedBlocks(
+  reader: ByteReader,
+  cutter: Cutter,
+  sizes: RowSizes,
+  allocate: Allocate = Buffer.allocUnsafe,
+) {
   const { maxRowBytes, tuning } = sizes;
   const blockBytes = Math.min(tuning.blockBytes, (reader.left ?? Infinity) + 1);
   return readBlocks(reader, () => cutter, { maxRowBytes, tuning: { ...tuning, blockBytes } }, allocate);

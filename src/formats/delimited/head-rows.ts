@@ -69,7 +69,8 @@ export const LONGEST_HEAD_CELL = 1 << 20;
 /** A head is read under several separators, and each would otherwise make its own strings of a very long cell. */
 function contentOf(head: Buffer, reader: CellReader, end: number, isOneCell: boolean) {
   const { start, starts, ends, count } = reader;
-  const startOf = (from: number, to: number): ByteText => head.toString('latin1', from, Math.min(to, from + LONGEST_HEAD_CELL));
+  const startOf = (from: number, to: number): ByteText =>
+    head.toString('latin1', from, Math.min(to, from + LONGEST_HEAD_CELL));
   const isLong = (from: number, cell: number): boolean => ends[cell] - from > LONGEST_HEAD_CELL;
   const isAbridged = end - start > LONGEST_HEAD_CELL && (isOneCell || starts.subarray(0, count).some(isLong));
   if (!isAbridged || isOneCell) {
@@ -79,7 +80,11 @@ function contentOf(head: Buffer, reader: CellReader, end: number, isOneCell: boo
   const cells = Array.from(starts.subarray(0, count), (from, cell) =>
     isLong(from, cell) ? startOf(from + Number(reader.isQuoted(cell)), ends[cell]) : reader.text(cell),
   );
-  return { text: cells.join(reader.grammar.delimiter) + head.toString('latin1', ends[count - 1], end), cells, isAbridged };
+  return {
+    text: cells.join(reader.grammar.delimiter) + head.toString('latin1', ends[count - 1], end),
+    cells,
+    isAbridged,
+  };
 }
 
 function isComment(head: Buffer, offset: number, comment?: ByteText): boolean {

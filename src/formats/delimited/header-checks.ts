@@ -14,7 +14,12 @@ function refuse({ file }: TableStart, { line }: HeadRow, reason: string, remedy:
 
 export function checkHeader(start: TableStart, options: ReadOptions, header: HeadRow, sample: HeadRow[]): void {
   if (header.isAbridged) {
-    refuse(start, header, `a name in the header is longer than ${LONGEST_HEAD_CELL} bytes`, 'Check that this line is one.');
+    refuse(
+      start,
+      header,
+      `a name in the header is longer than ${LONGEST_HEAD_CELL} bytes`,
+      'Check that this line is one.',
+    );
   }
   if (!options.key.some(isName) && !header.comment) checkNoLaterHeader(start, options, header, sample);
   checkNoRowSkipped(start, options, header, sample);

@@ -22,6 +22,8 @@ export interface Splices {
 /** `columns` are those of a block. There are no splices if the file holds all that is wanted. */
 export function partScan(table: Scan, folder: Folder, columns?: number[]): { scan: Scan; splices?: Splices } {
   const { stored, partitions } = folder;
+  if (!columns && partitions.length === 0)
+    return { scan: { ...table, format: { ...table.format, folder: undefined } } };
   const width = stored + partitions.length;
   const placeOf = (column: number): number | Constant => {
     if (column >= width) return column - partitions.length;
