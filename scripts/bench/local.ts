@@ -17,6 +17,7 @@ import { chainWorkloads } from './workloads/chains';
 import { driverWorkloads } from './workloads/driver';
 import { orderedWorkloads } from './workloads/ordered';
 import { parquetWorkloads } from './workloads/parquet';
+import { sortedWorkload } from './workloads/sorted';
 import { streamingWorkloads } from './workloads/streaming';
 import { tpchWorkloads } from './workloads/tpch';
 import type { Peer, Workload } from './workloads/workload';
@@ -31,6 +32,7 @@ interface Options extends CommonOptions {
 const WORKLOADS = [
   ...tpchWorkloads(),
   ...chainWorkloads(),
+  sortedWorkload(),
   ...parquetWorkloads(),
   ...driverWorkloads(),
   ...orderedWorkloads(),

@@ -51,7 +51,6 @@ interface CommonSpec {
   nullMarker?: ByteText;
   /** Absent if the rows go to a stream. */
   outputPath?: string;
-  outputFormat?: 'csv' | 'tsv';
   writing: Writing;
   /** Collect example keys for the report. */
   diagnose: boolean;

@@ -107,7 +107,10 @@ function chooseForOrdered(sizes: Sizes, settings: Settings): Chosen {
 function chooseForJoin(job: JoinJob, sizes: Sizes, settings: Settings): Chosen {
   if (job.ordering) return chooseForOrdered(sizes, settings);
   if (settings.strategy === 'repartition') return shuffle('--strategy asks for it');
-  if (settings.sorted) return shuffle('--sorted needs a sort');
+  if (settings.sorted) {
+    const cuts = settings.runner === 'local' && fitsPartitions(sizes);
+    return { strategies: cuts ? ['partition', 'repartition'] : ['repartition'], reason: '--sorted needs a sort' };
+  }
   const validatesProbe = job.tables[sizes.probe].unique !== undefined;
   if (settings.runner === 'hadoop') {
     if (validatesProbe) return shuffle("--validate needs each of the largest table's keys in one place");

@@ -137,6 +137,7 @@ class Planner {
       job: writing(job, this.output),
       probe,
       partitions,
+      sorts: job.kind === 'join' && this.setting.sorted,
       output: this.output,
     };
   }

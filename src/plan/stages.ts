@@ -43,6 +43,8 @@ export interface PartitionStage extends Resources {
   job: Job;
   probe: number;
   partitions: number;
+  /** The partitions are ranges of keys, and each is joined in the order of its keys. */
+  sorts?: boolean;
   output: RelationName;
 }
 

@@ -65,14 +65,14 @@ const kindOf = ({ job }: Prepared): string =>
   job.kind === 'join' ? `${job.type} join` : `self-join, ${job.ancestry.goal}`;
 
 function describeTable({ job, tables }: Prepared, table: number): string {
-  const { format, key, keyCells } = job.tables[table];
+  const { format, key, keyCells, width } = job.tables[table];
   if (keyCells) return `left: ${tables[table].name}`;
   const dialect = format.name === 'delimited' ? format.dialect : undefined;
   const facts = [
     formatSize(expectedSize(tables[table])),
     counted(tables[table].sources.length, 'file'),
     dialect ? `${delimiterName(dialect.delimiter)}-separated${isCsv(dialect.delimiter) ? ' CSV' : ''}` : format.name,
-    dialect?.header ? 'header' : 'no header',
+    dialect ? (dialect.header ? 'header' : 'no header') : counted(width ?? 0, 'column'),
     key.length > 0 ? `key ${key.map((column) => column + 1)}` : 'no equal key',
   ];
   return `${job.kind === 'join' ? sideName(table) : 'edges'}: ${tables[table].name} (${facts.join(', ')})`;
@@ -93,7 +93,7 @@ function describeStage(stage: Stage, names: string[]): string {
       return stage.runner === 'local' ? `probe ${probes}` : `ship ${built} to a map-only job, which probes ${probes}`;
     }
     case 'partition':
-      return `put the rows into ${counted(stage.partitions, 'partition')} on disk, and join each on one of ${threads}`;
+      return `put the rows into ${counted(stage.partitions, stage.sorts ? 'key range' : 'partition')} on disk, and join each on one of ${threads}`;
     case 'walk':
       return `hold the edges in memory, and walk them on ${threads}`;
     case 'shuffle':

@@ -67,7 +67,7 @@ test.each([
   ['order beyond memory takes a sort', [GB, 30 * MB], { memory: '8m' }, { strategies: SHUFFLE, ordered: true }],
   ['order overrules --strategy partition', [GB, MB], { strategy: 'partition' }, { strategies: SHUFFLE }],
   ['--strategy broadcast is tried', [GB, GB], { strategy: 'broadcast' }, { strategies: ALL }],
-  ['--sorted takes a sort', [100, 200], { sorted: true }, { strategies: SHUFFLE, ordered: false }],
+  ['--sorted takes a sort', [100, 200], { sorted: true }, { strategies: ['partition', ...SHUFFLE], ordered: false }],
   ['--validate on the largest table rules out partitions', [2 * GB, GB], UNIQUE, { strategies: SHUFFLE }],
   ['edges that fit are held', [100 * MB], {}, { strategies: HOLD }],
   ['edges beyond memory go in rounds', [2 * GB], {}, { strategies: SHUFFLE }],

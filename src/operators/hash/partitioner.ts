@@ -25,6 +25,7 @@ export class Partitioner {
   /** For each entry, its partition and its size. */
   private readonly list = new ByteBuffer();
   private readonly sorted = new ByteBuffer();
+  private chosen = new Int32Array(0);
 
   constructor(
     private readonly partitions: number,
@@ -38,8 +39,28 @@ export class Partitioner {
 
   /** Goes by each row's key, or by the part of it between `hashStarts` and `hashEnds`. */
   add(rows: Rows, hashStarts = rows.keyStarts, hashEnds = rows.keyEnds): void {
-    const { count, view, starts, ends, keyStarts, keyEnds } = rows;
-    const { gathered, list, partitions, seed } = this;
+    const { count, view } = rows;
+    const { partitions, seed } = this;
+    const chosen = this.listFor(rows);
+    for (let row = 0; row < count; row++) {
+      // Null keys meet no others, so any partition will do.
+      const hash =
+        hashStarts[row] === NULL_KEY
+          ? (this.list.length >> 3) + row
+          : hashBytes(view, hashStarts[row], hashEnds[row], seed) >>> 2;
+      chosen[row] = hash % partitions;
+    }
+    this.addTo(chosen, rows);
+  }
+
+  /** Room for a partition for each row. */
+  listFor({ count }: Rows): Int32Array {
+    if (this.chosen.length < count) this.chosen = new Int32Array(count);
+    return this.chosen;
+  }
+
+  addTo(partitions: Int32Array, { count, view, starts, ends, keyStarts, keyEnds }: Rows): void {
+    const { gathered, list } = this;
     const readsAhead = view.byteLength - SLACK;
     list.reserve(8 * count);
     for (let row = 0; row < count; row++) {
@@ -55,10 +76,7 @@ export class Partitioner {
       if (ends[row] > readsAhead || !copyOverread(view, start, ends[row], to, at))
         copyBytes(view, start, length, to, at);
       if (apart > 0) copyBytes(view, keyStarts[row], apart, to, at + length);
-      // Null keys meet no others, so any partition will do.
-      const hash =
-        hashStarts[row] === NULL_KEY ? list.length >> 3 : hashBytes(view, hashStarts[row], hashEnds[row], seed) >>> 2;
-      list.view.setInt32(list.length, hash % partitions, true);
+      list.view.setInt32(list.length, partitions[row], true);
       list.view.setInt32(list.length + 4, at + length + apart - gathered.length, true);
       list.length += 8;
       gathered.length = at + length + apart;

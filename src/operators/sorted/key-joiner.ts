@@ -4,9 +4,8 @@ import { repeatedKeyError, type Tally } from '../../rules/tally.js';
 import type { JoinJob } from '../job.js';
 import type { Chunk, Outputs } from '../outputs.js';
 import { ORDINAL_DIGITS, RowWriter } from '../row-writer.js';
-import { type KeyReducer, NO_SHARE, type SortedKey } from './key-reducer.js';
+import { type KeyReducer, type KeyRows, NO_SHARE, type RowList, type SortedKey } from './key-reducer.js';
 import { Page } from './page.js';
-import type { RowBag } from './row-bag.js';
 
 const NOTHING: Chunk[] = [];
 
@@ -18,12 +17,12 @@ export class KeyJoiner implements KeyReducer {
   // A product turns two odometers: one over the tables' pages, and one over the rows of the pages that are loaded.
   private readonly pageCounts: Int32Array;
   private readonly pageIndexes: Int32Array;
-  private readonly pages: Page[];
+  private readonly pages: RowList[];
   private readonly rows: Int32Array;
 
   constructor(
     private readonly job: JoinJob,
-    private readonly bags: RowBag[],
+    private readonly bags: KeyRows[],
     private readonly outputs: Outputs,
     private readonly tally: Tally,
     private readonly spreadTable?: number,
@@ -55,6 +54,7 @@ export class KeyJoiner implements KeyReducer {
 
   *finish(): Generator<Chunk> {
     this.tally.counts.written += this.writer.written;
+    this.writer.written = 0;
     yield* this.outputs.drain();
   }
 
@@ -111,7 +111,7 @@ export class KeyJoiner implements KeyReducer {
     for (let index = 0; index < this.pageCounts[table]; index++) {
       const page = this.bags[table].pageAt(index);
       for (let row = 0; row < page.count; row++) {
-        this.outputs.saveUnmatched(table, page.view, page.starts[row] + skipped, page.end(row));
+        this.outputs.saveUnmatched(table, page.view, page.start(row) + skipped, page.end(row));
       }
       if (this.outputs.full) yield* this.outputs.drain();
     }
@@ -130,7 +130,7 @@ export class KeyJoiner implements KeyReducer {
   private pointAt(table: number, row: number): void {
     const page = this.pages[table];
     this.rows[table] = row;
-    this.writer.point(table, page.view, page.starts[row], page.end(row));
+    this.writer.point(table, page.view, page.start(row), page.end(row));
   }
 
   /** False if it stopped because the output is full. */

@@ -10,6 +10,21 @@ export interface SortedKey {
   share: number;
 }
 
+export interface RowList {
+  readonly view: DataView;
+  readonly count: number;
+  start(row: number): number;
+  end(row: number): number;
+}
+
+/** One table's rows for one key, in pages. */
+export interface KeyRows {
+  readonly count: number;
+  /** Returns the number of pages. */
+  seal(): number;
+  pageAt(index: number): RowList;
+}
+
 /** What a reducer does once it has all the rows of a key in its bags. */
 export interface KeyReducer {
   /** Whether a side's rows are needed, or only their number. */

@@ -23,6 +23,10 @@ export class Page {
     return this.lines.length + 16 * this.count;
   }
 
+  start(row: number): number {
+    return this.starts[row];
+  }
+
   end(row: number): number {
     return this.starts[row + 1] - 1;
   }

@@ -14,8 +14,8 @@ function walk(setup: { job: SelfJoinJob; graph: GraphImage }, tally: Tally): Han
 
 const HANDLERS = { load, index, thin, probe, sweep, partition, joinPartition, joinEdges, walk };
 
-/** Those of as-of and range joins are loaded when one is met. */
-type Handlers = typeof HANDLERS & typeof import('./ordered-handlers.js');
+/** Those of --sorted, and of as-of and range joins, are loaded when one is met. */
+type Handlers = typeof HANDLERS & typeof import('./range-handlers.js') & typeof import('./ordered-handlers.js');
 
 export type HandlerName = keyof Handlers;
 export type Setup<Name extends HandlerName> = Parameters<Handlers[Name]>[0];
@@ -25,6 +25,8 @@ export type ResultOf<Name extends HandlerName> =
 
 /** A setup and its morsels cross to the thread untyped; `WorkerPool.run` is where they are checked against the name. */
 export function startHandler(name: HandlerName, setup: Setup<HandlerName>, tally: Tally): Handler<unknown, unknown> {
-  const handlers = (name in HANDLERS ? HANDLERS : require('./ordered-handlers.js')) as Handlers;
+  const handlers = (
+    name in HANDLERS ? HANDLERS : { ...require('./range-handlers.js'), ...require('./ordered-handlers.js') }
+  ) as Handlers;
   return (handlers[name] as (setup: unknown, tally: Tally) => Handler<unknown, unknown>)(setup, tally);
 }

@@ -2,6 +2,7 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { SLACK } from '../../base/bytes.js';
 import { BATCH_ROWS, Rows } from '../../base/rows.js';
+import type { ByteText } from '../../base/text.js';
 import type { Block } from '../../formats/blocks.js';
 import { INPUT, INPUT_BYTES } from '../../kernel/area.js';
 import { Kernel } from '../../kernel/kernel.js';
@@ -12,6 +13,7 @@ import { PartitionJoin } from '../../operators/hash/partition-join.js';
 import { Partitioner, readEntries } from '../../operators/hash/partitioner.js';
 import type { Job, JoinJob, SelfJoinJob } from '../../operators/job.js';
 import { checkingValues } from '../../operators/keep.js';
+import { KeyRanges } from '../../operators/sorted/key-order.js';
 import { heapFor, kernelFor, scannerOf } from '../../operators/table-scanner.js';
 import type { Tally } from '../../rules/tally.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
@@ -33,9 +35,17 @@ export interface PartitionedBlock {
 /** For each side, triples of file, position and length. */
 export type Partition = Float64Array[];
 
-/** A join's block gives one side, and a self-join's gives both. */
+/** A join's block gives one side, and a self-join's gives both. With `bounds`, partitions are ranges of keys. */
 export function partition(
-  setup: { job: Job; table: number; partitions: number; kernel: boolean; file: OpenFile; number: number },
+  setup: {
+    job: Job;
+    table: number;
+    partitions: number;
+    kernel: boolean;
+    file: OpenFile;
+    number: number;
+    bounds?: ByteText[];
+  },
   tally: Tally,
 ): Handler<Block, Scanned & { sides: PartitionedBlock[] }> {
   const { job, table, file, number } = setup;
@@ -43,10 +53,12 @@ export function partition(
   const partitioners = Array.from({ length: job.kind === 'join' ? 1 : 2 }, () => new Partitioner(setup.partitions));
   const names = new EdgeNames();
   const scratch = new ScratchFile(file.folder, file.descriptor);
+  const ranges = setup.bounds && new KeyRanges(setup.bounds);
   const add = (rows: Rows): void => {
     tally.read(table, job.kind === 'join' ? rows : names.find(rows));
     for (const [side, partitioner] of partitioners.entries()) {
-      if (job.kind === 'join') partitioner.add(rows);
+      if (ranges) partitioner.addTo(ranges.find(rows, partitioner.listFor(rows)), rows);
+      else if (job.kind === 'join') partitioner.add(rows);
       else partitioner.add(rows, ...names.middle(side));
     }
   };
@@ -68,7 +80,7 @@ export interface PartitionSetup {
 }
 
 /** Appends pieces from `at` on until there are `enough` bytes, and returns the piece to go on from. */
-function pieceReader({ files }: PartitionSetup) {
+export function pieceReader({ files }: PartitionSetup) {
   const opened = files.map(({ folder, descriptor }) => new ScratchFile(folder, descriptor));
   return (pieces: Float64Array, from: number, enough: number, into: ByteBuffer): number => {
     let at = from;

@@ -1,8 +1,11 @@
+import type { ByteText } from '../../base/text.js';
 import { EDGE_OVERHEAD } from '../../operators/graph/edge-join.js';
 import { BUILD_ROW_OVERHEAD } from '../../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../../operators/hash/match-counts.js';
+import type { JoinJob } from '../../operators/job.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
-import { makeRepeatable, sum } from '../../plan/inputs.js';
+import { KeyRanges, SORTED_ROW_OVERHEAD } from '../../operators/sorted/key-order.js';
+import { expectedSize, makeRepeatable, sum } from '../../plan/inputs.js';
 import type { PartitionStage } from '../../plan/stages.js';
 import { sideCount, Tally } from '../../rules/tally.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
@@ -12,12 +15,17 @@ import { inBlocksOf, type WorkerPool } from './worker-pool.js';
 
 /** A thread may hold this much whatever --memory says, as it holds its buffers. */
 const LEAST_MEMORY = 4 << 20;
+const SAMPLES_PER_RANGE = 32;
 
 /** Puts every table into partitions on disk by key, then joins each partition in memory. */
 export async function partition(stage: PartitionStage, pool: WorkerPool, context: StageContext): Promise<StageResult> {
-  const { job, partitions, probe, kernel, memory } = stage;
+  const { job, probe, kernel, memory } = stage;
   const { sinks, scope } = context;
   const tally = new Tally(job);
+  for (const [table, input] of context.tables.entries())
+    await makeRepeatable(input, job.tables[table].format, job, scope);
+  const bounds = stage.sorts && job.kind === 'join' ? await findBounds(job, stage, pool, context) : undefined;
+  const partitions = bounds ? KeyRanges.countFor(bounds) : stage.partitions;
   const files: ScratchFile[] = [];
   const closeFiles = () => files.splice(0).map((file) => file.close());
   // The threads must have stopped before their descriptors are closed, and perhaps given to other files.
@@ -26,11 +34,10 @@ export async function partition(stage: PartitionStage, pool: WorkerPool, context
   const blocks = partitions > 256 ? 2 : 1;
 
   const sides: PartitionedBlock[][] = Array.from({ length: sideCount(job) }, () => []);
-  for (const [table, input] of context.tables.entries()) {
-    await makeRepeatable(input, job.tables[table].format, job, scope);
+  for (const table of context.tables.keys()) {
     const setup = () => {
       const file = new ScratchFile(scope.tempFolder());
-      return { job, table, partitions, kernel, file, number: files.push(file) - 1 };
+      return { job, table, partitions, kernel, bounds, file, number: files.push(file) - 1 };
     };
     const read = inBlocksOf(blocks, readOf(job, table, 'partitioning', context));
     await pool.scan({ handler: 'partition', setup, tally, sinks }, read, (result) => {
@@ -38,7 +45,7 @@ export async function partition(stage: PartitionStage, pool: WorkerPool, context
     });
   }
 
-  const held = sides.filter((_, side) => job.kind === 'self-join' || side !== probe).flat();
+  const held = sides.filter((_, side) => job.kind === 'self-join' || bounds || side !== probe).flat();
   const numbers = Array.from({ length: partitions }, (_, number) => number);
   const most = (size: (block: PartitionedBlock, number: number) => number): number =>
     Math.max(...numbers.map((number) => sum(held.map((block) => size(block, number)))));
@@ -46,7 +53,9 @@ export async function partition(stage: PartitionStage, pool: WorkerPool, context
   const mostBytes = most(({ offsets }, number) => offsets[number + 1] - offsets[number]);
   // A key that is part of its row is held a second time, to be compared.
   const need =
-    2 * mostBytes + mostRows * (job.kind === 'join' ? BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES : EDGE_OVERHEAD);
+    2 * mostBytes +
+    mostRows *
+      (bounds ? SORTED_ROW_OVERHEAD : job.kind === 'join' ? BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES : EDGE_OVERHEAD);
   if (need > Math.max(memory, LEAST_MEMORY)) {
     closeFiles();
     throw new OutOfRoom();
@@ -57,17 +66,42 @@ export async function partition(stage: PartitionStage, pool: WorkerPool, context
     await joined;
     scope.progress({ phase: 'joining', done: ++done, total: partitions, unit: 'partitions' });
   };
-  const bounds = { files, mostBytes: 2 * need + LEAST_MEMORY, mostRows };
+  const sizes = { files, mostBytes: 2 * need + LEAST_MEMORY, mostRows };
   const joining = need <= LEAST_MEMORY ? pool : pool.within(memory - need, need);
   const morsels = partitionsOf(sides, partitions);
+  if (bounds && job.kind === 'join') {
+    await joining.run({ handler: 'joinRange', setup: () => ({ ...sizes, job }), tally, sinks }, morsels, collect);
+    return { tally };
+  }
   await (job.kind === 'join'
     ? joining.run(
-        { handler: 'joinPartition', setup: () => ({ ...bounds, job, probe, kernel }), tally, sinks },
+        { handler: 'joinPartition', setup: () => ({ ...sizes, job, probe, kernel }), tally, sinks },
         morsels,
         collect,
       )
-    : joining.run({ handler: 'joinEdges', setup: () => ({ ...bounds, job }), tally, sinks }, morsels, collect));
+    : joining.run({ handler: 'joinEdges', setup: () => ({ ...sizes, job }), tally, sinks }, morsels, collect));
   return { tally };
+}
+
+/** Reads the tables through, as a file that is sorted already would mislead a sample of its start. */
+async function findBounds(
+  job: JoinJob,
+  { partitions, kernel }: PartitionStage,
+  pool: WorkerPool,
+  context: StageContext,
+): Promise<ByteText[]> {
+  if (partitions === 1) return [];
+  const stride = Math.ceil(sum(context.tables.map(expectedSize)) / partitions / SAMPLES_PER_RANGE);
+  const sample: ByteText[] = [];
+  for (const table of job.tables.keys()) {
+    const phase = { setup: () => ({ job, table, kernel, stride }), tally: new Tally(job), sinks: context.sinks };
+    const read = inBlocksOf(4, readOf(job, table, 'sampling', context));
+    await pool.scan({ handler: 'sampleKeys', ...phase }, read, ({ keys }) => {
+      for (const key of keys) sample.push(key);
+    });
+  }
+  const each = Math.ceil(sample.length / partitions);
+  return [...new Set(sample.sort().filter((_, at) => at % each === each - 1))];
 }
 
 function* partitionsOf(sides: PartitionedBlock[][], partitions: number): Generator<Partition> {

@@ -53,9 +53,9 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
 
   return {
     async prestart(inputBytes) {
-      const { runner, strategy, sorted, threads, tuning } = settings;
-      const hashesHere = runner === 'local' && !sorted && ['auto', 'broadcast', 'partition'].includes(strategy);
-      if (hashesHere && inputBytes >= tuning.inlineBytes) await poolOf(threads);
+      const { runner, strategy, threads, tuning } = settings;
+      const usesThreads = runner === 'local' && strategy !== 'repartition';
+      if (usesThreads && inputBytes >= tuning.inlineBytes) await poolOf(threads);
     },
 
     async run(stage, context) {

@@ -17,7 +17,7 @@ const FILES = {
 test.each([
   [`join "it's left" right --type full`, '3\tc\t3\ty\n1\ta\t1\tx\n2\tb\tNULL\nNULL\t4\tz\n'],
   [`join "it's left" right --type semi`, '3\tc\n1\ta\n'],
-  ['join l.csv r.csv --on id --sorted', '1,"a,b",1,x\n2,"two\nlines",2,y\n'],
+  ['join l.csv r.csv --on id --sorted --strategy repartition', '1,"a,b",1,x\n2,"two\nlines",2,y\n'],
   ['join l.csv r.csv --on id', '2,"two\nlines",2,y\n1,"a,b",1,x\n'],
   ['self-join edges --via', 'a\tc\tb\n'],
 ])('the pipeline that --explain shows for %s gives its rows', async (job, rows) => {
@@ -26,10 +26,10 @@ test.each([
 });
 
 test.each([
-  ['mrjoin join latin unicode --left-encoding latin1 --sorted', 'mrjoin-XXXXXX/table-1-1'],
-  ['cat right | mrjoin join right - --sorted', 'mrjoin-XXXXXX/table-2-1'],
+  ['mrjoin join latin unicode --left-encoding latin1 --strategy repartition', 'mrjoin-XXXXXX/table-1-1'],
+  ['cat right | mrjoin join right - --strategy repartition', 'mrjoin-XXXXXX/table-2-1'],
   ['mrjoin join /dev/stdin right --strategy repartition < right', 'mrjoin-XXXXXX/table-1-1'],
-  ['mrjoin join right right --sorted --unmatched-left rest', 'mrjoin-XXXXXX'],
+  ['mrjoin join right right --strategy repartition --unmatched-left rest', 'mrjoin-XXXXXX'],
   ['mrjoin join ragged right --on 2 --no-header --strategy repartition', 'ragged:2: the row has 1 cell'],
   ['mrjoin self-join edges --sorted', 'mrjoin-XXXXXX/rows'],
   ['mrjoin self-join edges --closure --strategy repartition', 'mrjoin-XXXXXX/routes'],
