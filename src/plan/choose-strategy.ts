@@ -1,4 +1,5 @@
 // Chooses how to run a job, from the sizes of its tables. No choice changes the rows.
+import { seeks } from '../formats/formats.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
 import { BYTES_PER_EDGE, BYTES_PER_NAME } from '../operators/graph/graph.js';
 import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';
@@ -44,6 +45,8 @@ export type Choice = Sizes & Chosen;
 const LARGEST_PARTITIONED = 64 * 2 ** 30;
 /** Beyond this, the edges of a self-join outgrow the processor's cache. */
 const LARGEST_HELD_EDGES = 16 << 20;
+/** What Parquet's decoded pages and the row group being written take, beyond the buffers of text. */
+const PAGE_BYTES = 100 << 20;
 /** A name's entry and its slot in the index. */
 const INDEXED_NAME_BYTES = 20;
 
@@ -66,12 +69,14 @@ export function chooseStrategy({ job, tables }: Prepared, setting: Setting): Cho
       : isOrdered(job)
         ? heldRowOverhead(job)
         : undefined;
+  const hasPages = runner === 'local' && [...job.tables.map(({ format }) => format), ...job.outputs].some(seeks);
+  const forPages = hasPages ? Math.min(setting.memory / 2, PAGE_BYTES) : 0;
   const sizes = {
     probe,
     ordered,
     total: sum(textSizes),
     // The task's JVM lives in the same container.
-    memory: Math.min(setting.memory, containerBytes / 3, LARGEST_ARENA),
+    memory: Math.min(setting.memory - forPages, containerBytes / 3, LARGEST_ARENA),
     need: sum(held.map((table) => needToHold(table, overhead))),
     heldNames: held.map(({ name }) => name).join(' and '),
   };

@@ -32,7 +32,9 @@ test("keys are sorted as on the wire, and a key's rows keep their order", () => 
   return forAll(keyLists, 60, async (keys) => {
     const rows = rowsOf(keys);
     const digits = keys.map((_, row) => onWire(rows, row));
-    const expected = [...keys.keys()].sort((a, b) => (digits[a] === digits[b] ? a - b : digits[a] < digits[b] ? -1 : 1));
+    const expected = [...keys.keys()].sort((a, b) =>
+      digits[a] === digits[b] ? a - b : digits[a] < digits[b] ? -1 : 1,
+    );
     sorter.sort(rows);
     expect([...sorter.order.subarray(0, keys.length)]).toEqual(expected);
     const found = [];

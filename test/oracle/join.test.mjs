@@ -22,7 +22,12 @@ test.each([
   ['repartition in the left order', 30, { options: { strategy: 'repartition' } }, ['mapping and sorting']],
   ['repartition', 20, { options: { strategy: 'repartition' }, tuning: FREE_ORDER }, ['mapping and sorting']],
   ['--sorted', 90, { fixed: { sorted: true } }, ['sampling table0', 'joining']],
-  ['--sorted by a shuffle', 8, { fixed: { sorted: true }, options: { strategy: 'repartition' } }, ['mapping and sorting']],
+  [
+    '--sorted by a shuffle',
+    8,
+    { fixed: { sorted: true }, options: { strategy: 'repartition' } },
+    ['mapping and sorting'],
+  ],
   [
     'broadcast that falls back on partition',
     40,
