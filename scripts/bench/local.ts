@@ -7,6 +7,7 @@ import { benchmarkCommand, type CommonOptions, parseListOf, parsePath } from './
 import { ENGINES, PEERS } from './peers';
 import { drawChart } from './report/chart';
 import { describeSetUp, writeChart, writeSection } from './report/page';
+import { saveFigures } from './report/saved-figures';
 import { gridTable, summaryTable, targetTable } from './report/tables';
 import type { WorkloadResults } from './results';
 import { runContest } from './run/contest';
@@ -15,6 +16,7 @@ import { isOnPath, REPOSITORY, versionOf } from './run/programs';
 import { BASELINE, withBaseline } from './workloads/baseline';
 import { chainWorkloads } from './workloads/chains';
 import { driverWorkloads } from './workloads/driver';
+import { formatWorkloads } from './workloads/formats';
 import { orderedWorkloads } from './workloads/ordered';
 import { parquetWorkloads } from './workloads/parquet';
 import { sortedWorkload } from './workloads/sorted';
@@ -34,6 +36,7 @@ const WORKLOADS = [
   ...chainWorkloads(),
   sortedWorkload(),
   ...parquetWorkloads(),
+  ...formatWorkloads(),
   ...driverWorkloads(),
   ...orderedWorkloads(),
   ...streamingWorkloads(),
@@ -61,12 +64,17 @@ runBenchmark(async (signal) => {
   const tools = [`Node ${process.versions.node}`, ...peers.map(describePeer)];
   if (baseline) tools.push(`mrjoin ${versionOf(join(baseline, 'mrjoin'), ['--version'])} as the baseline`);
   const setUp = describeSetUp(tools, options.scale);
-  const summary = summaryTable(all);
-  const tables = paragraphs(gridTable(all, [...ENGINES.map(({ name }) => name), BASELINE]), targetTable(all));
-  console.log(`\n${paragraphs(summary, setUp, tables)}`);
+  console.log(`\n${report(all, setUp)}`);
   requireSoundResults(all);
-  if (options.write) writeSection('local', paragraphs(summary, setUp, writeChart(drawChart(all)), tables));
+  if (!options.write) return;
+  const saved = saveFigures(all, setUp, WORKLOADS);
+  writeSection('local', report(saved.all, ...saved.setUps, writeChart(drawChart(saved.all))));
 });
+
+function report(all: WorkloadResults[], ...between: string[]): string {
+  const grid = gridTable(all, [...ENGINES.map(({ name }) => name), BASELINE]);
+  return paragraphs(summaryTable(all), ...between, grid, targetTable(all));
+}
 
 function paragraphs(...texts: string[]): string {
   return texts.filter(Boolean).join('\n\n');
@@ -80,9 +88,7 @@ function parseOptions(): Options {
     .option('--peers <list>', `peers to run: ${peerIds.join(', ')}`, parseListOf(peerIds))
     .option('--bin <path>', "the folder of mrjoin's executables", parsePath, join(REPOSITORY, 'dist'))
     .option('--baseline <path>', 'the same for another build, which this one must be no slower than', parsePath);
-  const options = command.parse().opts<Options>();
-  if (options.write && options.only) command.error('error: --write replaces every figure, so it needs every workload');
-  return options;
+  return command.parse().opts<Options>();
 }
 
 function withPeers(workload: Workload, peers: Peer[]): Workload {

@@ -22,6 +22,7 @@ const EACH_BYTE = 0x01010101;
 
 export function digestFile(path: string, format: Format, options: DigestOptions = {}): Digest {
   if (format === 'parquet') return digestAsCsv(path, 'read_parquet');
+  if (format === 'jsonl') return digestAsCsv(path, 'read_ndjson');
   const { ignoredLeadingCells = 0, chunkBytes = 2 ** 20 } = options;
   const sum = new RowSum();
   const file = openSync(path, 'r');

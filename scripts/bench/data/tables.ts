@@ -2,13 +2,19 @@ import { Random } from './random';
 import { city, csvPersonName, csvTitle, email, personName, title } from './text';
 import { writeLines } from './write-lines';
 
-export type Format = 'tsv' | 'csv' | 'parquet';
+export type Format = 'tsv' | 'csv' | 'parquet' | 'jsonl';
+
+export type ValueType = 'text' | 'integer' | 'float' | 'boolean';
 
 export interface Table {
   file: string;
   format: Format;
   columns: string[];
   hasHeader: boolean;
+  /** For JSON Lines, whose peers are spared finding them. */
+  types?: ValueType[];
+  /** The same rows as a plain file, which the query that checks a result reads in its place. */
+  plain?: Table;
   /** Makes the file. `scale` multiplies the number of rows. */
   write(path: string, scale: number): void;
 }
@@ -19,7 +25,7 @@ export type ThreeTables = [Table, Table, Table];
 /** The rows, without the header. */
 type Rows = (scale: number) => Iterable<string>;
 
-const MILLION = 1_000_000;
+export const MILLION = 1_000_000;
 const USER_COLUMNS = ['id', 'name', 'city', 'born'];
 const POST_COLUMNS = ['user_id', 'post_id', 'title'];
 const EDGE_COLUMNS = ['child', 'parent'];
@@ -84,8 +90,18 @@ export const tree = tsvTable('tree.tsv', EDGE_COLUMNS, function* (scale) {
   for (const child of random.shuffledIds(edgeCount)) yield `${ids[child]}\t${ids[random.below(child)]}`;
 });
 
+/** Each column with its type, as a peer calls it. */
+export function typedColumns({ columns, types = [] }: Table, names: Record<ValueType, string>): [string, string][] {
+  return columns.map((name, column) => [name, names[types[column] ?? 'text']]);
+}
+
 export function tenthOf(table: Table): Table {
-  return { ...table, file: `tenth-${table.file}`, write: (path, scale) => table.write(path, scale / 10) };
+  return {
+    ...table,
+    file: `tenth-${table.file}`,
+    plain: table.plain && tenthOf(table.plain),
+    write: (path, scale) => table.write(path, scale / 10),
+  };
 }
 
 function userTable(file: string, count: number): Table {
@@ -112,7 +128,7 @@ function tsvTable(file: string, columns: string[], rows: Rows): Table {
   return { file, format: 'tsv', columns, hasHeader: false, write: (path, scale) => writeLines(path, rows(scale)) };
 }
 
-function csvTable(file: string, columns: string[], rows: Rows): Table {
+export function csvTable(file: string, columns: string[], rows: Rows): Table {
   const write: Table['write'] = (path, scale) => writeLines(path, [columns.join(',')], rows(scale));
   return { file, format: 'csv', columns, hasHeader: true, write };
 }
@@ -121,7 +137,7 @@ function fixedSize(table: Table): Table {
   return { ...table, write: (path) => table.write(path, 1) };
 }
 
-function scaled(count: number, scale: number): number {
+export function scaled(count: number, scale: number): number {
   return Math.max(1, Math.round(count * scale));
 }
 

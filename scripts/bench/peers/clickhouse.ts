@@ -1,4 +1,4 @@
-import type { Format, Table, ThreeTables } from '../data/tables';
+import { type Format, type Table, type ThreeTables, typedColumns } from '../data/tables';
 import {
   DEFAULT_MEMORY_MIB,
   firstColumn,
@@ -90,10 +90,12 @@ function run(statement: string): string {
 
 export function scan(table: Table): string {
   if (table.format === 'parquet') return `file('${table.file}', Parquet)`;
-  return `file('${table.file}', ${formatName(table)}, '${table.columns.map((name) => `${name} String`).join(', ')}')`;
+  const typed = typedColumns(table, { text: 'String', integer: 'Int64', float: 'Nullable(Float64)', boolean: 'Bool' });
+  return `file('${table.file}', ${formatName(table)}, '${typed.map((column) => column.join(' ')).join(', ')}')`;
 }
 
 function formatName({ format, hasHeader }: { format: Format; hasHeader: boolean }): string {
   if (format === 'parquet') return 'Parquet';
+  if (format === 'jsonl') return 'JSONEachRow';
   return `${format.toUpperCase()}${hasHeader ? 'WithNames' : ''}`;
 }

@@ -1,4 +1,4 @@
-import type { Table, ThreeTables } from '../data/tables';
+import { type Table, type ThreeTables, typedColumns } from '../data/tables';
 import { DEFAULT_MEMORY_MIB, firstColumn, type JoinJob, joinedRows, THREADS } from '../workloads/join-job';
 import type { Contender, ExpectedRows, Peer } from '../workloads/workload';
 import { literal, PYTHON, timedPython } from './python';
@@ -44,16 +44,24 @@ export function polars(work: string[], rows: ExpectedRows, inputs: Table[], memo
   const budget = memoryMib < DEFAULT_MEMORY_MIB ? `, POLARS_OOC_MEMORY_BUDGET_MB='${memoryMib}'` : '';
   const setUp = ['import os', `os.environ.update(POLARS_MAX_THREADS='${THREADS}'${budget})`, 'import polars as pl'];
   const dialect = rows.format === 'csv' ? "separator=','" : "separator='\\t', quote_style='never'";
-  const [sink, options] =
-    rows.format === 'parquet'
-      ? ['sink_parquet', "compression='snappy'"]
-      : ['sink_csv', `include_header=${literal(rows.hasHeader)}, ${dialect}`];
-  const write = `result.${sink}('${file}', ${options}, maintain_order=False, engine='streaming')`;
+  const text = `sink_csv('${file}', include_header=${literal(rows.hasHeader)}, ${dialect}`;
+  const sinks = {
+    csv: text,
+    tsv: text,
+    parquet: `sink_parquet('${file}', compression='snappy'`,
+    jsonl: `sink_ndjson('${file}'`,
+  };
+  const write = `result.${sinks[rows.format]}, maintain_order=False, engine='streaming')`;
   const command = timedPython(setUp, [...work, write]);
   return { name: POLARS.name, peer: POLARS, inputs, ...command, output: { file, rows } };
 }
 
-export function scan({ file, format, columns, hasHeader }: Table): string {
+export function scan(table: Table): string {
+  const { file, format, columns, hasHeader } = table;
+  if (format === 'jsonl') {
+    const typed = typedColumns(table, { text: 'String', integer: 'Int64', float: 'Float64', boolean: 'Boolean' });
+    return `pl.scan_ndjson('${file}', schema={${typed.map(([name, type]) => `'${name}': pl.${type}`).join(', ')}})`;
+  }
   if (format === 'parquet') return `pl.scan_parquet('${file}')`;
   const dialect = format === 'csv' ? "separator=','" : "separator='\\t', quote_char=None";
   const schema = `dict.fromkeys(${literal(columns)}, pl.String)`;

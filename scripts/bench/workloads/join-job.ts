@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { Format, Table } from '../data/tables';
+import { type Format, type Table, typedColumns } from '../data/tables';
 import type { ExpectedRows } from './workload';
 
 /** What mrjoin takes by default, and so what the peers are given. */
@@ -50,6 +50,12 @@ export function selectJoined({ leftKey, rightKey, leftColumns, rightColumns }: J
  * without it DuckDB can't tell the tables' sizes, hashes the larger one, and takes three times as long.
  */
 export function scanOf(table: Table): string {
+  if (table.plain) return scanOf(table.plain);
+  if (table.format === 'jsonl') {
+    const typed = typedColumns(table, { text: 'VARCHAR', integer: 'BIGINT', float: 'DOUBLE', boolean: 'BOOLEAN' });
+    const list = typed.map(([name, type]) => `${name}: '${type}'`).join(', ');
+    return `read_json('${table.file}', format='newline_delimited', columns={${list}})`;
+  }
   if (table.format === 'parquet') return `read_parquet('${table.file}')`;
   const dialect = table.format === 'csv' ? `delim=',', quote='"', escape='"'` : `delim='\\t', quote='', escape=''`;
   const columns = table.columns.map((name) => `${name}: 'VARCHAR'`).join(', ');
@@ -57,6 +63,7 @@ export function scanOf(table: Table): string {
 }
 
 export function copyStatement({ query, format, hasHeader }: ExpectedRows, file: string): string {
+  if (format === 'jsonl') return `COPY (${query}) TO '${file}' (FORMAT json)`;
   if (format === 'parquet') return `COPY (${query}) TO '${file}' (FORMAT parquet, COMPRESSION snappy)`;
   const dialect = format === 'csv' ? `DELIMITER ','` : `DELIMITER '\\t', QUOTE ''`;
   return `COPY (${query}) TO '${file}' (FORMAT csv, HEADER ${hasHeader}, ${dialect})`;

@@ -28,5 +28,10 @@ export function mrjoinJoin(job: JoinJob, options: string[] = []): Contender {
 export function mrjoin(command: string, inputs: Table[], options: string[], rows: ExpectedRows): Contender {
   const file = `out.${rows.format}`;
   const argv: Contender['argv'] = ['mrjoin', command, ...inputs.map((table) => table.file), ...options, '-o', file];
-  return { name: MRJOIN, inputs, argv, output: { file, rows } };
+  return {
+    name: MRJOIN,
+    inputs: inputs.flatMap((table) => [table, table.plain ?? []].flat()),
+    argv,
+    output: { file, rows },
+  };
 }
