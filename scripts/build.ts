@@ -4,7 +4,8 @@ import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
 import { type BuildOptions, buildSync } from 'esbuild';
 import { compileAssembly } from './build/assembly';
 import { saveBytecode } from './build/bytecode';
-import { lazyPackages } from './build/lazy-packages';
+import { lazyPackages } from './build/imports';
+import { buildInTwo } from './build/lazy-source';
 import { documentOptionTypes } from './build/option-types';
 import { writeZstdWasm } from './build/zstd-wasm';
 
@@ -45,16 +46,16 @@ for (const name of ['mrjoin', 'mrjoin-map', 'mrjoin-reduce']) {
 const lazy = lazyPackages(COMMON, Object.values(SHARED));
 const fileOf = (name: string): string => `lib-${name.replace(/\W+/g, '-')}`;
 const aliases = Object.fromEntries(lazy.map((name) => [name, `./${fileOf(name)}.js`]));
-buildSync({
+const withLazyPackages = {
   ...COMMON,
-  entryPoints: SHARED,
   outdir: 'dist',
   alias: { ...COMMON.alias, ...aliases },
   external: Object.values(aliases),
-});
+};
 buildSync({ ...COMMON, entryPoints: lazy.map((name) => ({ in: name, out: fileOf(name) })), outdir: 'dist' });
 
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'src/library'], { stdio: 'inherit' });
 documentOptionTypes('dist/types/options/options.d.ts');
 
-void saveBytecode('dist');
+const halves = Object.entries(SHARED).map(([name, entryPoint]) => buildInTwo(name, entryPoint, withLazyPackages));
+void Promise.all(halves).then(() => saveBytecode('dist'));

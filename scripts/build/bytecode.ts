@@ -7,7 +7,7 @@ import { BYTECODE_FILE, DRIVER_FILE, loadDriver } from '../../src/cli/launch';
 
 const SMALL_JOINS = [
   ['docs/examples/users.tsv', 'docs/examples/posts.tsv'],
-  ['docs/examples/orders.csv', 'docs/examples/customers.tsv', '--left-on', 'customer', '--right-on', 'id'],
+  ['docs/examples/orders.csv', 'docs/examples/customers.tsv', '--on', 'customer=id'],
 ];
 
 export async function saveBytecode(folder: string): Promise<void> {

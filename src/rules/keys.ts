@@ -56,7 +56,7 @@ export function foldCase(text: ByteText): ByteText {
   // The round trip unites ß with ss and ς with σ. It would also turn the dotless ı into i, another letter.
   const folded = fromByteText(text)
     .normalize('NFD')
-    .replace(/[^ı]+/g, (run) => run.toLowerCase().toUpperCase().toLowerCase());
+    .replace(/[^\u0131]+/g, (run) => run.toLowerCase().toUpperCase().toLowerCase());
   return toByteText(folded.normalize('NFC'));
 }
 

@@ -1,8 +1,8 @@
 import { isBuiltin } from 'node:module';
 import { type BuildOptions, buildSync } from 'esbuild';
 
-/** The packages that the source imports, but for those that an entry point loads as it starts. */
-export function lazyPackages(options: BuildOptions, entryPoints: string[]): string[] {
+/** Each source file's imports, and the files and packages that an entry point loads as it starts. */
+export function importsOf(options: BuildOptions, entryPoints: string[]) {
   const { inputs } = buildSync({
     ...options,
     entryPoints,
@@ -17,6 +17,12 @@ export function lazyPackages(options: BuildOptions, entryPoints: string[]): stri
   for (const file of eager) {
     for (const { path, kind } of inputs[file]?.imports ?? []) if (kind === 'import-statement') eager.add(path);
   }
+  return { inputs, eager };
+}
+
+/** The packages that the source imports, but for those that an entry point loads as it starts. */
+export function lazyPackages(options: BuildOptions, entryPoints: string[]): string[] {
+  const { inputs, eager } = importsOf(options, entryPoints);
   const imported = Object.values(inputs).flatMap(({ imports }) =>
     imports.filter(({ external }) => external).map(({ path }) => path),
   );
