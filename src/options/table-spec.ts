@@ -14,17 +14,6 @@ import { oneOf, wholeNumber } from './values.js';
 
 const MOST_SKIPPED_LINES = 100_000;
 
-/** What the options say about a table's format and its folders. */
-export interface FormatOptions {
-  format?: FormatName;
-  sheet?: string;
-  unionByName?: boolean;
-  /** False after --no-partitions. */
-  partitions?: boolean;
-  /** The flags that were given for this table alone, by their plain names. */
-  ownFlags?: Record<string, string>;
-}
-
 const SEPARATORS: Partial<Record<FormatName, string>> = { csv: ',', tsv: '\t' };
 
 /** Given for all tables, these go to those that they can apply to. */
@@ -53,7 +42,7 @@ export function tableSpec(
   own: OwnOptions,
   keying: Pick<TableSpec, 'key' | 'keyIsGiven' | 'trim'>,
   settings: Settings,
-): TableSpec & FormatOptions {
+): TableSpec {
   const { values, flag } = own;
   const { delimiter, comment } = values;
   if (comment !== undefined && !/^[^\r\n]+$/.test(comment)) {

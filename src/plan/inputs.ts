@@ -27,7 +27,7 @@ export interface TableInput {
   format?: FormatName;
   types?: Column[];
   /** What sniffing needs to copy a pipe, or to read a table through. */
-  run?: { sizes: RowSizes; scope: Scope };
+  run?: { sizes: RowSizes & { threads?: number }; scope: Scope };
 }
 
 /** A table that the library's caller has in memory. It is never copied to a file, unless another process must read it. */

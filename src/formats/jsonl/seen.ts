@@ -12,6 +12,13 @@ export interface Seen {
 
 export const nothingSeen = (): Seen => ({ kinds: 0, wholeDigits: 0, scale: 0, textBytes: 0 });
 
+export const merged = (a: Seen, b: Seen): Seen => ({
+  kinds: a.kinds | b.kinds,
+  wholeDigits: Math.max(a.wholeDigits, b.wholeDigits),
+  scale: Math.max(a.scale, b.scale),
+  textBytes: a.textBytes + b.textBytes,
+});
+
 export function seeNumber(seen: Seen, text: string): void {
   const [, whole, fraction = '', exponent] = /^-?(\d+)(?:\.(\d+))?(e.*)?$/i.exec(text) ?? [];
   seen.wholeDigits = Math.max(seen.wholeDigits, whole.length);

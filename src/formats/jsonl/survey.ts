@@ -9,7 +9,7 @@ import { FastPath, nodeAddress } from './fast-path.js';
 import { KeyTree, ROW } from './key-tree.js';
 import * as layout from './layout.js';
 import { badLine, checkIsUtf8, LineParser } from './line-parser.js';
-import { nothingSeen, type Seen, seeNumber, typeOf } from './seen.js';
+import { merged, nothingSeen, type Seen, seeNumber, typeOf } from './seen.js';
 
 const MOST_COLUMNS = 10_000;
 /** Objects whose keys are data would give paths without end. Later ones can't be named, but their values are kept. */
@@ -23,7 +23,17 @@ function typeAt([key, ...rest]: ByteText[], fields: Column[]): ColumnType | unde
   return type?.kind === 'struct' ? typeAt(rest, type.fields) : undefined;
 }
 
+/** What a survey of some rows hands to that of the rows before them. */
+export interface Found {
+  rowCount: number;
+  /** In order of first appearance. */
+  keys: { path: ByteText[]; seen: Seen }[];
+  /** No path was left out for lack of room. */
+  isWhole: boolean;
+}
+
 export class Survey {
+  private isWhole = true;
   private rowCount = 0;
   private readonly fast?: FastPath;
   private readonly tree: KeyTree;
@@ -39,6 +49,10 @@ export class Survey {
     this.tree = new KeyTree(this.fast);
     const listener = { onNew: this.addKey.bind(this), onValue: this.see.bind(this) };
     this.parser = new LineParser(this.tree, listener, sizes.maxRowBytes);
+  }
+
+  get isFast(): boolean {
+    return this.fast !== undefined;
   }
 
   /** Returns the number of its lines. An error has its line within the block. */
@@ -66,9 +80,29 @@ export class Survey {
     return lines;
   }
 
+  found(): Found {
+    const keys = this.tree.nodes.slice(1).map(({ path }, index) => ({ path, seen: this.seenOf(index + 1) }));
+    return { rowCount: this.rowCount, keys, isWhole: this.isWhole };
+  }
+
+  /** False, with nothing changed, if a limit is in play. The rows then have to be added instead. */
+  merge({ rowCount, keys, isWhole }: Found): boolean {
+    const { nodes } = this.tree;
+    const added = keys.filter(({ path }) => path.length === 1 && !nodes[ROW].children.has(path[0]));
+    if (!isWhole || nodes[ROW].children.size + added.length > MOST_COLUMNS) return false;
+    const child = (parent: number | undefined, key: ByteText): number | undefined =>
+      parent === undefined ? undefined : (nodes[parent].children.get(key) ?? this.addKey(parent, key));
+    for (const { path, seen } of keys) {
+      const node = path.reduce(child, ROW);
+      if (node !== undefined) this.seen[node] = merged(this.seen[node], seen);
+    }
+    this.rowCount += rowCount;
+    return true;
+  }
+
   /** `given` are columns whose types are known. They are the table's even if no row has them. */
   table(given: Column[] = []): TypedTable {
-    const found = this.tree.nodes.slice(1).map(({ path }, index) => ({ path, seen: this.seenOf(index + 1) }));
+    const found = this.found().keys;
     const [top, inner] = [true, false].map((isTop) => found.filter(({ path }) => (path.length === 1) === isTop));
     const all = [
       ...top,
@@ -93,12 +127,12 @@ export class Survey {
     const own = this.seen[node];
     if (!fast) return own;
     const address = nodeAddress(node);
-    return {
-      kinds: own.kinds | fast.word(address + layout.KINDS),
-      wholeDigits: Math.max(own.wholeDigits, fast.word(address + layout.WHOLE_DIGITS)),
-      scale: Math.max(own.scale, fast.word(address + layout.SCALE)),
-      textBytes: own.textBytes + Number(fast.bytes.readBigInt64LE(address + layout.TEXT_BYTES)),
-    };
+    return merged(own, {
+      kinds: fast.word(address + layout.KINDS),
+      wholeDigits: fast.word(address + layout.WHOLE_DIGITS),
+      scale: fast.word(address + layout.SCALE),
+      textBytes: Number(fast.bytes.readBigInt64LE(address + layout.TEXT_BYTES)),
+    });
   }
 
   private addKey(parent: number, key: ByteText): number | undefined {
@@ -113,7 +147,11 @@ export class Survey {
     }
     if (parent !== ROW) {
       const paths = pathsIn.get(column) ?? 0;
-      if (paths === MOST_PATHS_IN_COLUMN || tree.nodes.length - columns > MOST_PATHS) return void tree.close(parent);
+      if (paths === MOST_PATHS_IN_COLUMN || tree.nodes.length - columns > MOST_PATHS) {
+        this.isWhole = false;
+        tree.close(parent);
+        return undefined;
+      }
       pathsIn.set(column, paths + 1);
     }
     // A slice would keep its whole line in memory.

@@ -18,6 +18,7 @@ export interface TypedTable {
 
 export interface SniffOptions extends RowSizes {
   unionByName?: boolean;
+  threads?: number;
   /** What the library's caller knows of some columns. */
   types?: Column[];
   scope: Scope;

@@ -1,4 +1,4 @@
-import { nothingSeen, type Seen, seeNumber, typeOf } from '../jsonl/seen.js';
+import { merged, nothingSeen, type Seen, seeNumber, typeOf } from '../jsonl/seen.js';
 import { type ColumnType, commonType, NO_VALUES, STRING } from '../typed/types.js';
 import type { Cell, SheetRow } from './sheet.js';
 
@@ -36,12 +36,7 @@ export class ColumnTypes {
   /** Of one column in several runs of rows. */
   static merged(runs: (readonly [types: ColumnTypes, column: number])[]): { type: ColumnType; textBytes: number } {
     const all = runs.flatMap(([types, column]) => types.columns[column] ?? []);
-    const numbers = nothingSeen();
-    for (const { numbers: own } of all) {
-      numbers.kinds |= own.kinds;
-      numbers.wholeDigits = Math.max(numbers.wholeDigits, own.wholeDigits);
-      numbers.scale = Math.max(numbers.scale, own.scale);
-    }
+    const numbers = all.map((own) => own.numbers).reduce(merged, nothingSeen());
     return {
       type: all.length === 0 ? NO_VALUES : commonType([typeOf(numbers), ...all.flatMap(({ others }) => [...others])]),
       textBytes: all.reduce((total, own) => total + own.textBytes, 0),

@@ -91,6 +91,27 @@ test('keys that are data are refused as columns, and kept inside a value', async
   expect(await read(nested)).toBe(nested);
 });
 
+describe('threads that look for the keys', () => {
+  const rows = (from) => lines(6000, (n) => `{"id":${from + n},"pad":"${'x'.repeat(30)}"}`);
+  const run = (files) => {
+    tune(AS_IF_LARGE);
+    const options = { on: 'id', type: 'semi', outputFormat: 'csv', drop: 'pad', threads: 3 };
+    return joinedText({ ...files, 'r.csv': 'id\n-1\n-2\n' }, options);
+  };
+
+  test('find them in the order of the rows', async () => {
+    const files = {
+      't/a.jsonl': `${rows(0)}{"id":-1,"b":1}\n${rows(1)}`,
+      't/b.jsonl.gz': gzipSync('{"a":2,"id":-2,"b":3}'),
+    };
+    expect(await run(files)).toBe('id,b,a\n-1,1,\n-2,3,2\n');
+  });
+
+  test('leave a bad line its number', async () => {
+    await expect(run({ 't.jsonl': `${rows(0)}${rows(1)}{"id":}\n` })).rejects.toThrow('t.jsonl:12001: ');
+  });
+});
+
 test('the format is known by any of its names, or by --format', async () => {
   const line = '{"id":1}\n';
   for (const name of ['t.ndjson', 't.JSONL', 'part-0.json']) expect(await readAs(name, line)).toBe(line);
