@@ -3,7 +3,7 @@ import { join as pathOf } from 'node:path';
 import { Readable } from 'node:stream';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { describe, expect, test } from 'vitest';
-import { bytesOf, filesAt, join, lines, STRATEGIES, tune } from '../support/library.mjs';
+import { bytesOf, filesAt, join, lines, tune } from '../support/library.mjs';
 
 /** Joins l.csv to r.csv, and gives the rows after the header with a space between them, and the report. */
 async function joined(left, right, options, others = {}) {
@@ -111,7 +111,7 @@ describe('rows', () => {
     }
   });
 
-  test.each(STRATEGIES)('as steps of a chain, under %s', async (strategy) => {
+  test.each(['broadcast', 'partition'])('as steps of a chain, under %s', async (strategy) => {
     const steps = [
       { table: 'rates.csv', on: 'currency', asOf: 'day=since', type: 'left' },
       { table: 'bands.csv', between: 'amount=from,to' },

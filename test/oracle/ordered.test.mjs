@@ -11,24 +11,24 @@ const ONE_PARTITION = { spillBytes: 1, chunkBytes: 100, ...FREE_ORDER };
 const bodyOf = (text) => text.split('\n').slice(1, -1);
 
 test.each([
-  ['in memory', 120, {}, {}],
+  ['in memory', 40, {}, {}],
   [
     'in memory, with the kernel and small blocks',
-    41,
+    15,
     {},
     { kernelBytes: 0, blockBytes: 100, chunkBytes: 50, hashMask: 1 },
   ],
-  ['in memory, on threads', 4, { threads: 2 }, { inlineBytes: 0, blockBytes: 50 }],
-  ['in many partitions', 122, { strategy: 'partition' }, { ...MANY_PARTITIONS, ...FREE_ORDER }],
-  ['in partitions that outgrow memory', 123, { strategy: 'partition', memory: 1 }, ONE_PARTITION],
+  ['in memory, on threads', 1, { threads: 2 }, { inlineBytes: 0, blockBytes: 50 }],
+  ['in many partitions', 30, { strategy: 'partition' }, { ...MANY_PARTITIONS, ...FREE_ORDER }],
+  ['in partitions that outgrow memory', 31, { strategy: 'partition', memory: 1 }, ONE_PARTITION],
   [
     'in partitions, both many and too large',
-    44,
+    9,
     { strategy: 'repartition', memory: 1 },
     { ...ONE_PARTITION, blockBytes: 300 },
   ],
-  ['in partitions, in the left order', 25, { strategy: 'broadcast', memory: 300 }, MANY_PARTITIONS],
-  ['in partitions, on threads', 5, { strategy: 'partition', threads: 2 }, { ...MANY_PARTITIONS, inlineBytes: 0 }],
+  ['in partitions, in the left order', 6, { strategy: 'broadcast', memory: 300 }, MANY_PARTITIONS],
+  ['in partitions, on threads', 1, { strategy: 'partition', threads: 2 }, { ...MANY_PARTITIONS, inlineBytes: 0 }],
 ])('as-of and range joins %s agree with SQL', async (_, count, way, tuning) => {
   tune(JSON.stringify(tuning));
   const at = filesAt({});

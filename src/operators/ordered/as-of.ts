@@ -15,12 +15,14 @@ const NONE = -1;
 
 /** Picks each left row's one partner. Distances are in billionths. */
 export class AsOfMatcher implements Matcher {
-  readonly partners = new Int32Array(1);
+  readonly counts = new Int32Array(BATCH_ROWS);
+  /** Their positions at first. */
+  readonly partners = new Int32Array(BATCH_ROWS);
   /** For each row, the first position above its value and the first that is not below it. */
   private readonly above = new Int32Array(BATCH_ROWS);
   private readonly notBelow = new Int32Array(BATCH_ROWS);
-  /** For each row its partner's position, and then its entry. */
-  private readonly picks = new Int32Array(BATCH_ROWS);
+  /** Of the matches, in the values' own unit. */
+  private readonly distances = new Float64Array(BATCH_ROWS);
   private readonly hasDistances: boolean;
   private readonly within: number = Number.POSITIVE_INFINITY;
   private side!: HeldSide;
@@ -39,40 +41,44 @@ export class AsOfMatcher implements Matcher {
   }
 
   prepare(side: HeldSide, probe: Probe): void {
-    const { above, notBelow, picks } = this;
+    const { above, notBelow, partners } = this;
     const { direction, strict } = this.condition;
     this.side = side;
     this.probe = probe;
     const looksBack = direction !== 'forward';
-    if (direction === 'nearest' || looksBack !== strict) side.search(probe, HIGH, above, picks);
-    if (looksBack === strict) side.search(probe, LOW, notBelow, picks);
-    this.pick(strict ? notBelow : above, strict || looksBack ? above : notBelow);
+    if (direction === 'nearest' || looksBack !== strict) side.search(probe, HIGH, above, partners);
+    if (looksBack === strict) side.search(probe, LOW, notBelow, partners);
+    const count = this.pick(strict ? notBelow : above, strict || looksBack ? above : notBelow);
+    if (this.hasDistances) this.tally.distances.addAll(this.distances, count);
 
-    const { entries, view } = side;
-    const { count } = probe.batch;
-    let touched = 0;
-    for (let row = 0; row < count; row++) if (picks[row] !== NONE) side.mark(picks[row]);
-    for (let row = 0; row < count; row++) if (picks[row] !== NONE) picks[row] = entries[picks[row]];
-    for (let row = 0; row < count; row++) if (picks[row] !== NONE) touched ^= side.table.touch(view, picks[row]);
-    side.touched = touched;
+    const { entries, marks } = side;
+    side.prefetch(entries.byteOffset, 4, partners, count);
+    side.prefetch(marks.byteOffset, 1, partners, count);
+    for (let at = 0; at < count; at++) {
+      side.mark(partners[at]);
+      partners[at] = entries[partners[at]];
+    }
+    side.prefetchEntries(partners, count);
   }
 
-  find(row: number): number {
-    this.partners[0] = this.picks[row];
-    return this.picks[row] === NONE ? 0 : 1;
+  find(): number {
+    return this.probe.batch.count;
   }
 
-  /** The candidates are the position before `afterEarlier`, and `later`. */
-  private pick(afterEarlier: Int32Array, later: Int32Array): void {
-    const { picks, tally, hasDistances } = this;
-    const { batch, groups } = this.probe;
-    const { starts } = this.side;
+  /** The candidates are the position before `afterEarlier`, and `later`. Returns how many rows have a partner. */
+  private pick(afterEarlier: Int32Array, later: Int32Array): number {
+    const { partners, counts, distances, hasDistances, within } = this;
+    const { groups } = this.probe;
+    const { count, flags, lows: own } = this.probe.batch;
+    const { starts, lows } = this.side;
     const looksBack = this.condition.direction !== 'forward';
     const looksForward = this.condition.direction !== 'backward';
-    const counts = tally.counts.ordered;
-    for (let row = 0; row < batch.count; row++) {
+    const tallied = this.tally.counts.ordered;
+    let picked = 0;
+    for (let row = 0; row < count; row++) {
       const group = groups[row];
       let pick = NONE;
+      counts[row] = 0;
       if (group !== NO_GROUP) {
         if (looksBack && afterEarlier[row] > starts[group]) pick = afterEarlier[row] - 1;
         if (looksForward && later[row] < starts[group + 1]) {
@@ -80,13 +86,22 @@ export class AsOfMatcher implements Matcher {
         }
       }
       if (pick === NONE) {
-        if (!(batch.flags[row] & LONE)) counts.noCandidate++;
-      } else if (hasDistances && !this.measure(row, pick)) {
-        counts.beyondWithin++;
-        pick = NONE;
+        if (!(flags[row] & LONE)) tallied.noCandidate++;
+        continue;
       }
-      picks[row] = pick;
+      if (hasDistances) {
+        const distance = Math.abs(difference(own[2 * row], own[2 * row + 1], lows[2 * pick], lows[2 * pick + 1]));
+        distances[picked] = distance / BILLION;
+        const isExact = distance < 2 ** 53 && !isInexact(own[2 * row + 1]) && !isInexact(lows[2 * pick + 1]);
+        if (isExact ? distance > within : !this.measure(row, pick, picked)) {
+          tallied.beyondWithin++;
+          continue;
+        }
+      }
+      counts[row] = 1;
+      partners[picked++] = pick;
     }
+    return picked;
   }
 
   private distance(row: number, position: number): number {
@@ -114,27 +129,19 @@ export class AsOfMatcher implements Matcher {
     return sumOf([this.heldValue(later), this.heldValue(earlier)], [own, own]).sign < 0;
   }
 
-  /** Tallies the distance, unless it is beyond --within. */
-  private measure(row: number, position: number): boolean {
+  /** Whether it is near enough. It may put a better distance at this place. */
+  private measure(row: number, position: number, place: number): boolean {
     const { within } = this;
     const distance = this.distance(row, position);
     const error = this.error(row, position, distance);
-    if (error > 0 && (distance < 1e6 * error || Math.abs(distance - within) <= 2 * error + 1)) {
-      return this.measureExactly(row, position);
-    }
-    if (distance > within) return false;
-    this.tally.distances.add(distance / BILLION);
-    return true;
-  }
+    if (distance >= 1e6 * error && Math.abs(distance - within) > 2 * error + 1) return distance < within;
 
-  private measureExactly(row: number, position: number): boolean {
     const values = [this.ownValue(row), this.heldValue(position)];
     const { sign, value } = sumOf([values[0]], [values[1]]);
     const [greater, less] = sign < 0 ? values.reverse() : values;
-    const { within } = this.condition;
-    if (within && sumOf([greater], [less, within.amount]).sign > 0) return false;
-    this.tally.distances.add(Math.min(Math.abs(value), Number.MAX_VALUE));
-    return true;
+    const limit = this.condition.within?.amount;
+    this.distances[place] = Math.min(Math.abs(value), Number.MAX_VALUE);
+    return limit === undefined || sumOf([greater], [less, limit]).sign <= 0;
   }
 
   private ownValue(row: number): Value {

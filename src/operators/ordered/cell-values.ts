@@ -9,7 +9,7 @@ import { isMisfit } from '../../rules/ordered/values.js';
 import type { Batch } from './batch.js';
 import { BILLION, difference, justAbove, OPEN, SPAN, storeValue } from './fixed-point.js';
 import type { OrderedJob } from './ordering.js';
-import { Ipv4Parser, NOT_READ, type QuickParser, quickParser, READ_DATE } from './quick-values.js';
+import { DATE_LENGTH, Ipv4Parser, IsoTimeParser, NOT_READ, type QuickParser, quickParser } from './quick-values.js';
 
 /** Dates repeat, and those in another spelling take long to read. */
 const MOST_REMEMBERED = 1 << 14;
@@ -21,15 +21,19 @@ export class CellValues {
   readonly reader: RangeReader;
   private readonly quick?: QuickParser;
   private readonly markers: DataView[];
+  private readonly markerLengths: number[];
+  private readonly hasOtherFields: boolean;
   private readonly remembered = new Map<ByteText, Float64Array>();
   /** The ordered cells of a row that has no other field, with a separator after them. */
   private spare = viewOf(Buffer.alloc(0));
 
-  constructor({ ordering: { condition, scale, nullMarkers } }: OrderedJob, table: number) {
+  constructor({ tables, ordering: { condition, scale, nullMarkers } }: OrderedJob, table: number) {
     const role = roleOf(condition, table, nullMarkers[table].length);
     this.reader = new RangeReader(scale, role, condition.kind !== 'as-of' && condition.halfOpen, nullMarkers[table]);
     this.quick = quickParser(scale, this.reader.values.times?.zone);
     this.markers = nullMarkers[table].map((marker) => viewOf(Buffer.from(marker, 'latin1')));
+    this.markerLengths = nullMarkers[table].map(({ length }) => length);
+    this.hasOtherFields = tables[table].fields.length > this.markers.length;
   }
 
   /**
@@ -39,14 +43,18 @@ export class CellValues {
   read(batch: Batch, row: number): boolean | Misfit {
     const { view } = batch;
     const start = batch.cellStarts[row];
-    const first = findByte(FIELD_SEPARATOR, view, start, batch.ends[row]);
-    const last = this.markers.length === 1 ? first : findByte(FIELD_SEPARATOR, view, first + 1, batch.ends[row]);
-    batch.starts[row] = last + 1;
-    const isRead =
-      last < batch.ends[row]
-        ? this.readQuickly(view, start, first, last, batch, 2 * row)
-        : this.readQuickly(this.closed(view, start, last), 0, first - start, last - start, batch, 2 * row);
-    return isRead || this.readByRules(textAt(view, start, last), batch, 2 * row);
+    const end = batch.ends[row];
+    const quickEnd = this.hasOtherFields
+      ? this.readQuickly(view, start, end, batch, 2 * row)
+      : this.readQuickly(this.closed(view, start, end), 0, end - start + 1, batch, 2 * row);
+    if (quickEnd !== NOT_READ) {
+      batch.starts[row] = this.hasOtherFields ? quickEnd + 1 : end;
+      return true;
+    }
+    const first = findByte(FIELD_SEPARATOR, view, start, end);
+    const last = this.markers.length === 1 ? first : findByte(FIELD_SEPARATOR, view, first + 1, end);
+    batch.starts[row] = Math.min(last + 1, end);
+    return this.readByRules(textAt(view, start, last), batch, 2 * row);
   }
 
   /** For a row that has its cells. */
@@ -70,35 +78,43 @@ export class CellValues {
     return spare;
   }
 
-  private isMarker(cell: number, view: DataView, start: number, end: number): boolean {
-    const marker = this.markers[cell];
-    return marker.byteLength === end - start && sameBytes(view, start, marker, 0, end - start);
+  /** Whether a parser that stopped here has read a whole cell, and one that is no null marker. */
+  private isValue(cell: number, view: DataView, start: number, end: number): boolean {
+    return end !== NOT_READ && view.getUint8(end) === FIELD_SEPARATOR && !this.isMarker(cell, view, start, end);
   }
 
-  private readQuickly(view: DataView, start: number, first: number, last: number, batch: Batch, at: number): boolean {
-    const { quick, reader } = this;
-    const { lows, highs } = batch;
-    if (quick === undefined || this.isMarker(0, view, start, first)) return false;
-    if (reader.role === 'block') {
-      if (!(quick instanceof Ipv4Parser) || quick.parseBlock(view, start, first, lows, highs, at) === NOT_READ)
-        return false;
-      highs[at + 1] = justAbove(highs[at + 1]);
-      return true;
-    }
-    if (quick.parse(view, start, first, lows, at) === NOT_READ) return false;
-    if (reader.role === 'value') return true;
+  private isMarker(cell: number, view: DataView, start: number, end: number): boolean {
+    return this.markerLengths[cell] === end - start && sameBytes(view, start, this.markers[cell], 0, end - start);
+  }
 
-    if (this.isMarker(1, view, first + 1, last)) return storeOpen(highs, at, OPEN);
-    const read = quick.parse(view, first + 1, last, highs, at);
-    if (read === NOT_READ) return false;
+  /** Returns where the last cell ends. */
+  private readQuickly(view: DataView, start: number, limit: number, { lows, highs }: Batch, at: number): number {
+    const { quick, reader } = this;
+    if (quick === undefined) return NOT_READ;
+    if (reader.role === 'block') {
+      const end = quick instanceof Ipv4Parser ? quick.parseBlock(view, start, lows, highs, at) : NOT_READ;
+      highs[at + 1] = justAbove(highs[at + 1]);
+      return this.isValue(0, view, start, end) ? end : NOT_READ;
+    }
+    const first = quick.parse(view, start, limit, lows, at);
+    if (!this.isValue(0, view, start, first)) return NOT_READ;
+    if (reader.role === 'value') return first;
+
+    const last = quick.parse(view, first + 1, limit, highs, at);
+    if (!this.isValue(1, view, first + 1, last)) {
+      const end = findByte(FIELD_SEPARATOR, view, first + 1, limit);
+      storeOpen(highs, at, OPEN);
+      return this.isMarker(1, view, first + 1, end) ? end : NOT_READ;
+    }
     if (!reader.halfOpen) {
-      highs[at + 1] = read === READ_DATE ? highs[at + 1] + DAY * BILLION : justAbove(highs[at + 1]);
+      const isDate = quick instanceof IsoTimeParser && quick.dated && last - first - 1 === DATE_LENGTH;
+      highs[at + 1] = isDate ? highs[at + 1] + DAY * BILLION : justAbove(highs[at + 1]);
       if (highs[at + 1] >= SPAN) {
         highs[at]++;
         highs[at + 1] -= SPAN;
       }
     }
-    return difference(highs[at], highs[at + 1], lows[at], lows[at + 1]) > 0;
+    return difference(highs[at], highs[at + 1], lows[at], lows[at + 1]) > 0 ? last : NOT_READ;
   }
 
   private readByRules(cells: ByteText, { lows, highs }: Batch, at: number): boolean | Misfit {
@@ -132,8 +148,7 @@ export class CellValues {
   }
 }
 
-function storeOpen(into: Float64Array, at: number, millions: number): true {
+function storeOpen(into: Float64Array, at: number, millions: number): void {
   into[at] = millions;
   into[at + 1] = 0;
-  return true;
 }

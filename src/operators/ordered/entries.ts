@@ -42,7 +42,7 @@ export interface Bag extends Iterable<EntryBlock> {
 export class Entries {
   readonly values: CellValues;
   readonly hasHighs: boolean;
-  private readonly fixedBytes: number;
+  readonly fixedBytes: number;
   private readonly batch = new Batch();
   private readonly single = new Batch(1);
 
@@ -131,11 +131,6 @@ export class Entries {
     return end;
   }
 
-  /** Reads the two lines of memory that a short entry lies in, to have them in the cache. */
-  touch(view: DataView, entry: number): number {
-    return view.getUint8(entry) ^ view.getUint8(entry + 64);
-  }
-
   rangeAt(view: DataView, entry: number): Range {
     return this.values.rangeOf(this.at(view, entry), 0);
   }
@@ -170,7 +165,8 @@ export class Entries {
   /** Fills the batch, and returns where the next entry starts. */
   private read(batch: Batch, view: DataView, from: number, to: number): number {
     const { lows, highs, ordinals, capacity } = batch;
-    let [entry, row] = [from, 0];
+    let entry = from;
+    let row = 0;
     for (; entry < to && row < capacity; row++) {
       ordinals[row] = view.getFloat64(entry + ORDINAL, true);
       lows[2 * row] = view.getFloat64(entry + LOW_END, true);

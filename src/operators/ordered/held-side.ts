@@ -1,7 +1,9 @@
 // The right table in an arena: its entries in pages, and lists that have each key's rows side by side, sorted by value.
+import { BATCH_ROWS } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import type { Heap } from '../../kernel/heap.js';
 import { type End, HIGH, LOW } from '../../rules/ordered/ranges.js';
+import { prefetch } from '../graph/prefetch.js';
 import { MATCH_COUNT_BYTES, type MatchCounts, matchCountsIn, matchesOf } from '../hash/match-counts.js';
 import type { Batch } from './batch.js';
 import type { CellValues } from './cell-values.js';
@@ -47,6 +49,8 @@ export interface HeldImage {
 export const intsAt = ({ buffer }: Heap, [address, length]: Place) => new Int32Array(buffer, address, length);
 export const floatsAt = ({ buffer }: Heap, [address, length]: Place) => new Float64Array(buffer, address, length);
 
+const FEW_GROUPS = 256;
+
 /** A search by halves meets the same few rows again and again. */
 const MOST_TEXTS = 1 << 16;
 
@@ -70,8 +74,8 @@ export class HeldSide {
   private readonly buckets: Int32Array;
   private readonly spreads: Float64Array;
   private readonly texts = new Map<number, ByteText>();
-  /** Kept so that the compiler keeps the reads that fill the cache. */
-  touched = 0;
+  private readonly words: Int32Array;
+  private readonly places = new Int32Array(BATCH_ROWS + 4);
 
   constructor(
     job: OrderedJob,
@@ -80,6 +84,7 @@ export class HeldSide {
   ) {
     const { heap, lists } = image;
     this.view = new DataView(heap.buffer);
+    this.words = new Int32Array(heap.buffer);
     this.entries = intsAt(heap, lists.entries);
     this.lows = floatsAt(heap, lists.lows);
     this.highs = floatsAt(heap, lists.highs);
@@ -108,9 +113,26 @@ export class HeldSide {
   }
 
   /**
-   * For each row that has a group, finds the first position whose low end is not below this end of the row. Each loop
-   * only starts the reads that the next one needs, so that their waits for memory overlap.
+   * A read from memory takes as long as all other work on a row, unless many are under way at once. So each list is read
+   * for a whole batch before it is needed: at `address`, and `bytesEach` further on for each step of an index.
    */
+  prefetch(address: number, bytesEach: number, indexes: Int32Array, count: number): void {
+    const { places } = this;
+    for (let from = 0; from < count; from += BATCH_ROWS) {
+      const some = Math.min(count - from, BATCH_ROWS);
+      for (let at = 0; at < some; at++) places[at] = (address + Math.imul(bytesEach, indexes[from + at])) >> 2;
+      prefetch(this.words, places.fill(0, some, some + 4), some);
+    }
+  }
+
+  /** The lines of memory that short entries lie in. */
+  prefetchEntries(entries: Int32Array, count: number): void {
+    this.prefetch(0, 1, entries, count);
+    this.prefetch(this.table.fixedBytes + 16, 1, entries, count);
+    this.prefetch(this.table.fixedBytes + 64, 1, entries, count);
+  }
+
+  /** For each row that has a group, finds the first position whose low end is not below this end of the row. */
   search(probe: Probe, end: End, found: Int32Array, limits: Int32Array): void {
     const { batch, groups } = probe;
     const { count } = batch;
@@ -118,6 +140,10 @@ export class HeldSide {
     const isValue = probe.values.reader.role === 'value';
     const ends = end === HIGH && !isValue ? batch.highs : batch.lows;
     const isRaised = end === HIGH && isValue;
+    if (starts.length > FEW_GROUPS) {
+      this.prefetch(starts.byteOffset, 4, groups, count);
+      this.prefetch(spreads.byteOffset, 16, groups, count);
+    }
     for (let row = 0; row < count; row++) {
       const group = groups[row];
       found[row] = 0;
@@ -127,13 +153,14 @@ export class HeldSide {
       found[row] = start + bucketOf(value, spreads[2 * group], spreads[2 * group + 1], starts[group + 1] - start);
     }
     if (lows.length === 0) return;
+    this.prefetch(buckets.byteOffset, 4, found, count);
     for (let row = 0; row < count; row++) {
       limits[row] = buckets[found[row] + 1];
       found[row] = buckets[found[row]];
     }
-    let touched = 0;
-    for (let row = 0; row < count; row++) touched += lows[found[row] === 0 ? 0 : 2 * found[row] - 1];
-    this.touched = touched | 0;
+    // From the row before a bucket to the one after it, as either may be the partner.
+    this.prefetch(lows.byteOffset - 16, 16, found, count);
+    this.prefetch(lows.byteOffset + 8, 16, limits, count);
 
     for (let row = 0; row < count; row++) {
       if (groups[row] === NO_GROUP) continue;

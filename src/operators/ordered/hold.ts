@@ -1,12 +1,13 @@
 // Makes the held side: rows are copied into pages on all threads, and one thread then groups and sorts them.
 import { bufferOf } from '../../base/bytes.js';
+import { BATCH_ROWS } from '../../base/rows.js';
 import type { Tally } from '../../rules/tally.js';
 import type { Arena } from '../hash/arena.js';
 import { type Batch, LONE } from './batch.js';
 import { type Entries, type EntryBlock, HIGH_END } from './entries.js';
 import { roughly } from './fixed-point.js';
 import { floatsAt, HeldSide, intsAt, type Lists, type Page, type Place } from './held-side.js';
-import { KeyGroups } from './key-groups.js';
+import { KEY_WORDS, KeyGroups, NO_GROUP } from './key-groups.js';
 import { type OrderedJob, RIGHT, wantsLoneRows } from './ordering.js';
 import { linkRanges } from './range-links.js';
 import { bucketOf, ValueSorter } from './sort-values.js';
@@ -54,9 +55,17 @@ export function hold(job: OrderedJob, table: Entries, { pages, rows }: Pages, ar
 
   // Until the groups have been counted, the lists of positions lend their room.
   const [groupOf, sizes] = [ints(buckets), ints(entries).fill(0)];
-  const counting = new KeyGroups(view, ints(roomForSlots).fill(0), ints(lows), job.tuning.hashMask);
+  const room = ints(roomForSlots);
+  const counting = new KeyGroups(
+    view,
+    room.subarray(0, 1).fill(0),
+    ints([lows[0], KEY_WORDS * rows]),
+    job.tuning.hashMask,
+    room,
+  );
   const found = { groups: 0, rows: 0 };
-  for (const batch of batches()) findGroups(batch, counting, groupOf, sizes, found);
+  for (const batch of batches()) found.rows = findGroups(batch, counting, groupOf, sizes, found.rows);
+  found.groups = counting.count;
 
   const ranges = table.hasHighs ? found.rows : 0;
   const lists: Lists = {
@@ -66,20 +75,19 @@ export function hold(job: OrderedJob, table: Entries, { pages, rows }: Pages, ar
     highs: place(2 * ranges, 8),
     links: place(2 * ranges, 4),
     starts: place(found.groups + 1, 4),
-    keys: place(2 * found.groups, 4),
+    keys: place(KEY_WORDS * found.groups, 4),
     spreads: place(2 * found.groups, 8),
-    slots: [roomForSlots[0], Math.min(roomForSlots[1], 4 * found.groups + 1)],
+    slots: [roomForSlots[0], counting.slots.length],
     marks: place(found.rows + found.groups, 1),
   };
   const side = new HeldSide(job, { heap, pages, lists }, table);
   const { starts } = side;
   bufferOf(side.marks).fill(0);
-  ints(lists.slots).fill(0);
+  side.groups.keys.set(counting.keys.subarray(0, KEY_WORDS * found.groups));
   let largest = 0;
   starts[0] = 0;
   // Each group's end is its start for now, and moves on with each row that is placed.
   for (let group = 0, start = 0; group < found.groups; start += sizes[group++]) {
-    side.groups.add(counting.keys[2 * group], counting.keys[2 * group + 1], group);
     starts[group + 1] = start;
     largest = Math.max(largest, sizes[group]);
   }
@@ -98,20 +106,19 @@ export function hold(job: OrderedJob, table: Entries, { pages, rows }: Pages, ar
   return side;
 }
 
-function findGroups(
-  { count, flags, keyStarts, keyEnds }: Batch,
-  groups: KeyGroups,
-  groupOf: Int32Array,
-  sizes: Int32Array,
-  found: { groups: number; rows: number },
-): void {
-  for (let row = 0; row < count; row++) {
-    if (flags[row] & LONE) continue;
-    const group = groups.add(keyStarts[row], keyEnds[row] - keyStarts[row], found.groups);
-    if (group === found.groups) found.groups++;
-    groupOf[found.rows++] = group;
+const groupsOfBatch = new Int32Array(BATCH_ROWS);
+
+/** Appends to `groupOf` from this place on, and returns the next. */
+function findGroups(batch: Batch, groups: KeyGroups, groupOf: Int32Array, sizes: Int32Array, from: number): number {
+  let next = from;
+  groups.add(batch, groupsOfBatch);
+  for (let row = 0; row < batch.count; row++) {
+    const group = groupsOfBatch[row];
+    if (group === NO_GROUP) continue;
+    groupOf[next++] = group;
     sizes[group]++;
   }
+  return next;
 }
 
 function placeRows(batch: Batch, { starts, lows, entries }: HeldSide, groupOf: Int32Array, from: number): number {

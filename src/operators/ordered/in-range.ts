@@ -14,7 +14,8 @@ const FEW = 16;
 
 /** Finds the held ranges that start before a row's high end, and end after its low end. */
 export class RangeMatcher implements Matcher {
-  partners: Int32Array = new Int32Array(FEW);
+  readonly counts = new Int32Array(BATCH_ROWS);
+  partners: Int32Array = new Int32Array(BATCH_ROWS);
   /** For each row, the first position that starts too late. */
   private readonly tooLate = new Int32Array(BATCH_ROWS);
   private readonly limits = new Int32Array(BATCH_ROWS);
@@ -22,6 +23,7 @@ export class RangeMatcher implements Matcher {
   private probe!: Probe;
   private unmarked?: Unmarked;
   private row = 0;
+  private listed = 0;
   private lowText?: ByteText;
 
   /** Unless it `listsAll`, it stops at a few partners, and only marks the others. */
@@ -32,46 +34,55 @@ export class RangeMatcher implements Matcher {
     this.side = side;
     this.probe = probe;
     const { tooLate, limits } = this;
-    const { highs, links, entries, view, table } = side;
     const { count } = probe.batch;
     side.search(probe, HIGH, tooLate, limits);
-    if (entries.length === 0) return;
-    // The last range that starts in time is the likeliest partner.
-    let touched = 0;
-    for (let row = 0; row < count; row++) {
-      const last = tooLate[row] === 0 ? 0 : tooLate[row] - 1;
-      limits[row] = entries[last];
-      touched += highs[2 * last] + links[2 * last];
-    }
-    let bytes = 0;
-    for (let row = 0; row < count; row++) bytes ^= table.touch(view, limits[row]);
-    side.touched = bytes ^ Number(touched > 0);
+    // The last two ranges that start in time are nearly always looked at.
+    side.prefetch(side.highs.byteOffset - 8, 16, tooLate, count);
+    side.prefetch(side.highs.byteOffset - 32, 16, tooLate, count);
+    side.prefetch(side.links.byteOffset - 8, 8, tooLate, count);
+    side.prefetch(side.entries.byteOffset - 4, 4, tooLate, count);
+    side.prefetch(side.marks.byteOffset - 1, 1, tooLate, count);
   }
 
-  find(row: number): number {
+  find(from: number): number {
+    const { counts } = this;
+    const { count } = this.probe.batch;
+    let to = from;
+    for (this.listed = 0; to < count && this.listed < BATCH_ROWS; to++) {
+      const before = this.listed;
+      this.list(to);
+      counts[to] = this.listed - before;
+    }
+    if (!this.listsAll) return to;
+    this.side.prefetchEntries(this.partners, this.listed);
+    for (let row = from, start = 0; row < to; start += counts[row++]) {
+      if (counts[row] > 1) this.inFileOrder(start, start + counts[row]);
+    }
+    return to;
+  }
+
+  private list(row: number): void {
     const group = this.probe.groups[row];
-    if (group === NO_GROUP) return 0;
+    if (group === NO_GROUP) return;
     const { side } = this;
     const { links, entries } = side;
     const start = side.starts[group];
+    const enough = this.listsAll ? -1 : this.listed + FEW;
     this.row = row;
     this.lowText = undefined;
-    let count = 0;
     for (let position = this.tooLate[row] - 1; position >= start; ) {
       if (!this.reaches(position)) {
         const far = links[2 * position + 1];
         position = far !== NO_LINK && !this.reaches(far) ? far : links[2 * position];
-        continue;
+      } else if (this.listed === enough) {
+        this.markRest(start, position + 1);
+        return;
+      } else {
+        if (this.listed === this.partners.length) this.partners = grown(this.partners, 2 * this.listed);
+        side.mark(position);
+        this.partners[this.listed++] = entries[position--];
       }
-      if (count === this.partners.length) {
-        if (!this.listsAll) return this.markRest(start, position + 1);
-        this.partners = grown(this.partners, 2 * count);
-      }
-      side.mark(position);
-      this.partners[count++] = entries[position--];
     }
-    if (count > 1) this.inFileOrder(count);
-    return count;
   }
 
   /** Whether the range ends after the row starts. */
@@ -84,24 +95,23 @@ export class RangeMatcher implements Matcher {
     return side.sortText(position, HIGH) > this.lowText;
   }
 
-  private markRest(from: number, to: number): number {
+  private markRest(from: number, to: number): void {
     this.unmarked ??= new Unmarked(this.side);
     this.unmarked.markWhile(from, to, (position) => this.reaches(position));
-    return FEW;
   }
 
-  private inFileOrder(count: number): void {
+  private inFileOrder(from: number, to: number): void {
     const { partners } = this;
     const { view } = this.side;
-    if (count > FEW) {
-      partners.subarray(0, count).sort((a, b) => ordinalAt(view, a) - ordinalAt(view, b));
+    if (to - from > FEW) {
+      partners.subarray(from, to).sort((a, b) => ordinalAt(view, a) - ordinalAt(view, b));
       return;
     }
-    for (let at = 1; at < count; at++) {
+    for (let at = from + 1; at < to; at++) {
       const entry = partners[at];
       const ordinal = ordinalAt(view, entry);
       let place = at;
-      for (; place > 0 && ordinalAt(view, partners[place - 1]) > ordinal; place--)
+      for (; place > from && ordinalAt(view, partners[place - 1]) > ordinal; place--)
         partners[place] = partners[place - 1];
       partners[place] = entry;
     }

@@ -1,48 +1,120 @@
 // Numbers the distinct keys of the held rows, and finds a key's number.
 import { hashBytes, sameBytes } from '../../base/bytes.js';
+import { BATCH_ROWS } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
+import { prefetch } from '../graph/prefetch.js';
 import { type Batch, LONE } from './batch.js';
 
 export const NO_GROUP = -1;
 
-/** Open addressing. A slot has a group's number plus one, and `keys` each group's key as its address and its length. */
+// A group's key is these words. Its first and last four bytes are all of most keys, which spares a read far away.
+const START = 0;
+const LENGTH = 1;
+const HEAD = 2;
+const TAIL = 3;
+export const KEY_WORDS = 4;
+
+/** Of the current batch. */
+const places = new Int32Array(BATCH_ROWS + 4);
+const firstSlots = new Int32Array(BATCH_ROWS + 4);
+
+function headOf(view: DataView, start: number, length: number): number {
+  if (length >= 4) return view.getInt32(start, true);
+  let head = 0;
+  for (let at = 0; at < length; at++) head = (head << 8) | view.getUint8(start + at);
+  return head;
+}
+
+/** Open addressing. A slot has a group's number plus one. */
 export class KeyGroups {
+  count = 0;
+
+  /** `slots` may grow into all of `room`, which is at least half as long again as there will be groups. */
   constructor(
     private readonly view: DataView,
-    private readonly slots: Int32Array,
+    public slots: Int32Array,
     readonly keys: Int32Array,
     private readonly hashMask: number,
+    private readonly room = slots,
   ) {}
 
-  /** The group of a held key. If it has none yet, it gets `next`. */
-  add(start: number, length: number, next: number): number {
-    const slot = this.slotOf(this.view, start, length);
-    if (this.slots[slot] === 0) {
-      this.slots[slot] = next + 1;
-      this.keys[2 * next] = start;
-      this.keys[2 * next + 1] = length;
+  keyOf(group: number): [start: number, end: number] {
+    const start = this.keys[KEY_WORDS * group + START];
+    return [start, start + this.keys[KEY_WORDS * group + LENGTH]];
+  }
+
+  /** For a batch that lies in the arena. A key that has no group yet gets the next. */
+  add(batch: Batch, groups: Int32Array): void {
+    if (3 * (this.count + batch.count) > this.slots.length && this.slots.length < this.room.length)
+      this.grow(batch.count);
+    this.find(batch, groups);
+    const { view, slots, keys } = this;
+    const { count, flags, keyStarts, keyEnds } = batch;
+    for (let row = 0; row < count; row++) {
+      if (groups[row] !== NO_GROUP || flags[row] & LONE) continue;
+      const start = keyStarts[row];
+      const length = keyEnds[row] - start;
+      const slot = this.slotOf(this.firstSlot(view, start, length), view, start, length);
+      if (slots[slot] === 0) {
+        const key = KEY_WORDS * this.count;
+        keys[key + START] = start;
+        keys[key + LENGTH] = length;
+        keys[key + HEAD] = headOf(view, start, length);
+        keys[key + TAIL] = length > 4 ? view.getInt32(start + length - 4, true) : 0;
+        slots[slot] = ++this.count;
+      }
+      groups[row] = slots[slot] - 1;
     }
-    return this.slots[slot] - 1;
   }
 
   find({ count, view, flags, keyStarts, keyEnds }: Batch, groups: Int32Array): void {
-    const { slots } = this;
-    // With no equal key, every key is empty.
-    const ofEmptyKey = slots[this.slotOf(view, 0, 0)] - 1;
+    const { slots, keys } = this;
+    let lengths = 0;
+    for (let row = 0; row < count; row++) lengths |= keyEnds[row] - keyStarts[row];
+    if (lengths === 0) {
+      // There is no equal key.
+      const group = slots[this.slotOf(this.firstSlot(view, 0, 0), view, 0, 0)] - 1;
+      for (let row = 0; row < count; row++) groups[row] = flags[row] & LONE ? NO_GROUP : group;
+      return;
+    }
+    for (let row = 0; row < count; row++)
+      firstSlots[row] = this.firstSlot(view, keyStarts[row], keyEnds[row] - keyStarts[row]);
+    prefetch(slots, firstSlots.fill(0, count, count + 4), count);
+    for (let row = 0; row < count; row++) places[row] = KEY_WORDS * Math.max(slots[firstSlots[row]] - 1, 0);
+    if (keys.length > 0) prefetch(keys, places.fill(0, count, count + 4), count);
     for (let row = 0; row < count; row++) {
-      const length = keyEnds[row] - keyStarts[row];
-      if (flags[row] & LONE) groups[row] = NO_GROUP;
-      else groups[row] = length === 0 ? ofEmptyKey : slots[this.slotOf(view, keyStarts[row], length)] - 1;
+      const start = keyStarts[row];
+      groups[row] =
+        flags[row] & LONE ? NO_GROUP : slots[this.slotOf(firstSlots[row], view, start, keyEnds[row] - start)] - 1;
     }
   }
 
-  private slotOf(view: DataView, start: number, length: number): number {
-    const { slots, keys } = this;
+  private grow(more: number): void {
+    const slots = this.room.subarray(0, 8 * (this.count + more)).fill(0);
+    this.slots = slots;
+    for (let group = 0; group < this.count; group++) {
+      const key = KEY_WORDS * group;
+      let slot = this.firstSlot(this.view, this.keys[key + START], this.keys[key + LENGTH]);
+      while (slots[slot] !== 0) slot = slot + 1 === slots.length ? 0 : slot + 1;
+      slots[slot] = group + 1;
+    }
+  }
+
+  private firstSlot(view: DataView, start: number, length: number): number {
     const hash = hashBytes(view, start, start + length, TABLE_SEED) & this.hashMask;
-    let slot = ((hash >>> 1) * slots.length * 2 ** -31) | 0;
+    return ((hash >>> 1) * this.slots.length * 2 ** -31) | 0;
+  }
+
+  /** The slot that has the key, or the free one that it would get. */
+  private slotOf(first: number, view: DataView, start: number, length: number): number {
+    const { slots, keys } = this;
+    const head = headOf(view, start, length);
+    const tail = length > 4 ? view.getInt32(start + length - 4, true) : 0;
+    let slot = first;
     for (; slots[slot] !== 0; slot = slot + 1 === slots.length ? 0 : slot + 1) {
-      const key = 2 * slots[slot] - 2;
-      if (keys[key + 1] === length && sameBytes(view, start, this.view, keys[key], length)) break;
+      const key = KEY_WORDS * (slots[slot] - 1);
+      if (keys[key + HEAD] !== head || keys[key + TAIL] !== tail || keys[key + LENGTH] !== length) continue;
+      if (length <= 8 || sameBytes(view, start, this.view, keys[key + START], length)) break;
     }
     return slot;
   }

@@ -4,7 +4,10 @@ import type { HeldSide, Probe } from './held-side.js';
 export interface Matcher {
   /** Does for a whole batch what is quicker so. */
   prepare(side: HeldSide, probe: Probe): void;
-  /** Lists a row's partners' entries in `partners`, in the file's order, and returns how many there are. */
-  find(row: number): number;
+  /** Finds the partners of this row and of some after it, and returns the row to go on from. */
+  find(from: number): number;
+  /** For each of those rows, how many it has. */
+  readonly counts: Int32Array;
+  /** Their entries, row after row, and for each row in the file's order. */
   readonly partners: Int32Array;
 }

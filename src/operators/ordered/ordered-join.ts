@@ -26,9 +26,9 @@ export class OrderedJoin {
   private readonly groups = new Int32Array(BATCH_ROWS);
   private readonly writesPairs: boolean;
   private readonly diagnoses: boolean;
-  /** The current row's partners, and how many of them have been written. */
-  private partners = 0;
-  private paired = 0;
+  /** The next of the matcher's partners, and how many of the current row's are still to be written. */
+  private next = 0;
+  private owed = 0;
 
   constructor(
     private readonly job: OrderedJob,
@@ -48,8 +48,11 @@ export class OrderedJoin {
     if (this.diagnoses && !passes) this.noteLeftKeys(side, batch);
     this.matcher.prepare(side, { batch, groups, values: results.tables[LEFT].values });
     for (let row = 0; row < batch.count; ) {
-      row = this.joinRows(side.view, batch, row, passes);
-      if (results.full) yield* results.drain();
+      const to = this.matcher.find(row);
+      for (this.next = 0; row < to; ) {
+        row = this.joinRows(side.view, batch, row, to, passes);
+        if (results.full) yield* results.drain();
+      }
     }
   }
 
@@ -88,24 +91,29 @@ export class OrderedJoin {
   }
 
   /** Stops early when the output is full, and returns the row to go on from. */
-  private joinRows(view: DataView, batch: Batch, from: number, passes?: Passes): number {
-    const { matcher, results } = this;
-    for (let row = from; row < batch.count; row++) {
-      if (this.paired === this.partners) {
-        const found = matcher.find(row);
-        this.settle(batch, row, found > 0, passes);
-        this.paired = 0;
-        this.partners = this.writesPairs ? found : 0;
-        if (this.partners > 0) results.pointAt(LEFT, batch, row);
+  private joinRows(view: DataView, batch: Batch, from: number, to: number, passes?: Passes): number {
+    const { results } = this;
+    const { counts, partners } = this.matcher;
+    const whole = passes ? undefined : results.wholePairs;
+    for (let row = from; row < to; row++) {
+      if (this.owed === 0) {
+        if (whole) {
+          row = whole.write(batch, row, to, this.matcher, view, this.next);
+          this.next = whole.next;
+          if (row === to || results.full) return row;
+        }
+        this.settle(batch, row, counts[row] > 0, passes);
+        this.owed = this.writesPairs ? counts[row] : 0;
+        if (this.owed > 0) results.pointAt(LEFT, batch, row);
       }
       const isGuest = (batch.flags[row] & GUEST) !== 0;
-      while (this.paired < this.partners) {
-        results.pair(isGuest, view, matcher.partners[this.paired++]);
-        if (this.paired < this.partners && results.full) return row;
+      while (this.owed > 0) {
+        results.pair(isGuest, view, partners[this.next++]);
+        if (--this.owed > 0 && results.full) return row;
       }
       if (results.full) return row + 1;
     }
-    return batch.count;
+    return to;
   }
 
   private settle(batch: Batch, row: number, isFound: boolean, passes?: Passes): void {
@@ -129,12 +137,12 @@ export class OrderedJoin {
     }
   }
 
-  private noteRightKeys({ starts, entries, marks, view, groups: { keys } }: HeldSide): void {
+  private noteRightKeys({ starts, entries, marks, view, groups }: HeldSide): void {
     const samples = [this.tally.unmatchedSample(RIGHT), this.tally.matchedSample()];
     for (let group = 0; group < starts.length - 1; group++) {
       const isMet = marks[entries.length + group];
       if (isMet || !(flagsAt(view, entries[starts[group]]) & HAS_CUT_KEY)) {
-        samples[isMet]?.offer(view, keys[2 * group], keys[2 * group] + keys[2 * group + 1]);
+        samples[isMet]?.offer(view, ...groups.keyOf(group));
       }
     }
   }

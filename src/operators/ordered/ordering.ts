@@ -18,7 +18,7 @@ export const heldRowOverhead = (job: OrderedJob): number =>
   listBytesPerRow(job) + (job.ordering.condition.kind === 'as-of' ? 28 : 44);
 
 /** That is as the only row of its key, or while its key's rows are sorted. */
-export const listBytesPerRow = (job: OrderedJob): number => (job.ordering.condition.kind === 'as-of' ? 64 : 88);
+export const listBytesPerRow = (job: OrderedJob): number => (job.ordering.condition.kind === 'as-of' ? 72 : 96);
 
 /** The channel after those of the outputs, for what a stage has to tell its driver. */
 export const DRIVER_CHANNEL = 3;

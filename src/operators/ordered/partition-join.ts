@@ -165,14 +165,15 @@ export class PartitionJoin {
   private findOverlap(side: HeldSide, bags: Bag[], first: number): void {
     const matcher = new RangeMatcher(false);
     const groups = new Int32Array(BATCH_ROWS);
-    let isPrepared = false;
+    let [isPrepared, found] = [false, 0];
     this.visitFrom(bags, first, (batch, row) => {
       if (row === 0 || !isPrepared) {
         side.groups.find(batch, groups);
         matcher.prepare(side, { batch, groups, values: this.tables[RIGHT].values });
-        isPrepared = true;
+        [isPrepared, found] = [true, row];
       }
-      if (matcher.find(row) === 0) return false;
+      if (row === found) found = matcher.find(row);
+      if (matcher.counts[row] === 0) return false;
       noteOverlap(
         this.job,
         this.tally,

@@ -11,6 +11,7 @@ import { RowWriter } from '../row-writer.js';
 import { Batch, GUEST, HAS_NULL_KEY, SHARED } from './batch.js';
 import { Entries, ordinalAt } from './entries.js';
 import { DRIVER_CHANNEL, LEFT, type OrderedJob, RIGHT } from './ordering.js';
+import { WholePairs } from './whole-pairs.js';
 
 /** Loose ends go to the driver in frames: a table's number, the length of some of its entries, and those. */
 export const FRAME_HEADER_BYTES = 5;
@@ -27,10 +28,21 @@ function afterCells(job: OrderedJob): OrderedJob {
   return { ...job, tables, layout: { ...job.layout, pieces, fieldCounts } };
 }
 
-const digitsOf = (ordinal: number): ByteText => String(ordinal).padStart(16, '0');
+const digitOf = (bits: number, shift: number): number => 0x30 + ((bits >>> shift) & 63);
+
+/** Nine digits of six bits, which are far quicker to make than decimal ones. */
+function digitsOf(ordinal: number): ByteText {
+  const high = Math.floor(ordinal / 2 ** 24);
+  const low = ordinal - high * 2 ** 24;
+  return (
+    String.fromCharCode(digitOf(high, 24), digitOf(high, 18), digitOf(high, 12), digitOf(high, 6), digitOf(high, 0)) +
+    String.fromCharCode(digitOf(low, 18), digitOf(low, 12), digitOf(low, 6), digitOf(low, 0))
+  );
+}
 
 export class Results {
   readonly tables: Entries[];
+  readonly wholePairs?: WholePairs;
   private readonly outputs: Outputs;
   private readonly writer: RowWriter;
   private readonly partner = new Batch(1);
@@ -53,6 +65,9 @@ export class Results {
     this.keepsLone = [LEFT, RIGHT].map((table) => keepsLoneRows(job.type, table));
     this.keepsMatchedLeft = EMITS[job.type].matched === 'leftOnce';
     this.sorts = job.ordering.sortsBy !== undefined;
+    if (!this.sorts && WholePairs.suits(written)) {
+      this.wholePairs = new WholePairs(written, this.tables[RIGHT], this.outputs.result, tally);
+    }
   }
 
   get full(): boolean {

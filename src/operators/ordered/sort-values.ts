@@ -87,7 +87,9 @@ export class ValueSorter {
     const { lists } = this;
     const { lows, entries } = lists;
     for (let at = from + 1; at < to; at++) {
-      const [millions, rest, entry] = [lows[2 * at], lows[2 * at + 1], entries[at]];
+      const millions = lows[2 * at];
+      const rest = lows[2 * at + 1];
+      const entry = entries[at];
       let place = at;
       for (; place > from; place--) {
         const order = difference(lows[2 * place - 2], lows[2 * place - 1], millions, rest);

@@ -74,7 +74,6 @@ export class ValueScanner {
       batch.ordinals[row] = ordinal + row;
       flags[row] = read && keyStarts[row] !== NULL_KEY ? 0 : this.setApart(row);
       const needsCells = keepsCells || isInexact(lows[2 * row + 1]) || (hasHighs && isInexact(highs[2 * row + 1]));
-      if (starts[row] > ends[row]) starts[row] = ends[row];
       if (!needsCells || !read) cellStarts[row] = starts[row];
     }
     this.ordinal += count;

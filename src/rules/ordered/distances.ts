@@ -13,31 +13,37 @@ export interface DistanceSummary {
   greatest: number;
 }
 
-const bits = new DataView(new ArrayBuffer(8));
+const NO_BUCKETS = new Float64Array(0);
 
 export class Distances {
   /** By a float's exponent. */
-  private readonly octaves = new Array<Float64Array | undefined>(2048).fill(undefined);
+  private readonly octaves: Float64Array[] = Array(2048).fill(NO_BUCKETS);
 
-  add(least: number, count = 1, greatest = least): void {
-    bits.setFloat64(0, least, true);
-    const top = bits.getInt32(4, true) & 0x7fffffff;
-    const octave = this.octaves[top >> 20] ?? this.open(top >> 20);
+  /** The first so many of a list that starts its buffer. */
+  addAll(distances: Float64Array, count: number): void {
+    const words = new Int32Array(distances.buffer);
+    for (let at = 0; at < count; at++) this.add(words[2 * at + 1], 1, distances[at], distances[at]);
+  }
+
+  merge(buckets: Bucket[]): void {
+    for (const bucket of buckets) this.add(new Int32Array(Float64Array.of(bucket[1]).buffer)[1], ...bucket);
+  }
+
+  /** `top` is the high word of the least distance's bits. */
+  private add(top: number, count: number, least: number, greatest: number): void {
+    if (this.octaves[top >> 20] === NO_BUCKETS) this.octaves[top >> 20] = new Float64Array(3 * BUCKETS);
+    const octave = this.octaves[top >> 20];
     const at = 3 * ((top >> (20 - BUCKET_BITS)) & (BUCKETS - 1));
     if (octave[at] === 0 || least < octave[at + 1]) octave[at + 1] = least;
     if (greatest > octave[at + 2]) octave[at + 2] = greatest;
     octave[at] += count;
   }
 
-  merge(buckets: Bucket[]): void {
-    for (const [count, least, greatest] of buckets) this.add(least, count, greatest);
-  }
-
   /** In order. */
   toJSON(): Bucket[] {
     const buckets: Bucket[] = [];
     for (const octave of this.octaves) {
-      for (let at = 0; octave && at < octave.length; at += 3) {
+      for (let at = 0; at < octave.length; at += 3) {
         if (octave[at] > 0) buckets.push([octave[at], octave[at + 1], octave[at + 2]]);
       }
     }
@@ -55,12 +61,6 @@ export class Distances {
       medianIsExact: lower.isExact && upper.isExact,
       greatest: buckets[buckets.length - 1][2],
     };
-  }
-
-  private open(exponent: number): Float64Array {
-    const octave = new Float64Array(3 * BUCKETS);
-    this.octaves[exponent] = octave;
-    return octave;
   }
 }
 
