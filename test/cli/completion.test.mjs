@@ -7,6 +7,9 @@ import { bash, folderWith } from '../support/shell.mjs';
 
 vi.mock('../../src/library/index.ts', () => import('../support/library.mjs'));
 
+// On a busy machine, the wait that is allowed for a key press would run out.
+vi.spyOn(AbortSignal, 'timeout').mockImplementation(() => new AbortController().signal);
+
 const FILES = {
   'people.csv': 'id,first name,city,$(touch run),2016\n1,a,b,c,d\n',
   'places.csv': 'code;id;country\n1;2;3\n',

@@ -13,7 +13,7 @@ export interface Table {
   columns(): Promise<string[]>;
 }
 
-const LONGEST_WAIT_MS = 2000;
+const LONGEST_WAIT_MS = 3000;
 
 /** A shell puts a name on the line as it is, so one that could be taken for more than a name is not offered. */
 const PLAIN_NAME = /^(?!\d+$)[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .()/%#+@-]*$/u;
