@@ -81,9 +81,11 @@ function hasMiddleIn(group: Group, range: ByteRange): boolean {
   return (start + end) / 2 >= range.start && (start + end) / 2 < range.end;
 }
 
+const sizeOf = ({ start, end }: ByteRange): number => end - start;
+
 function rangeOf({ chunks }: Group): ByteRange {
   const start = chunks[0]?.start ?? 0;
-  return { start, end: chunks.reduce((end, chunk) => end + chunk.end - chunk.start, start) };
+  return { start, end: chunks.reduce((end, chunk) => end + sizeOf(chunk), start) };
 }
 
 /** Where the row groups lie, for splits that each have some. */
@@ -116,9 +118,10 @@ class GroupCutter {
     return located(error, this.file.name, leaf && toByteText(leaf.path[0]));
   }
 
-  /** Blocks of about one size then share their buffers. */
+  /** Buffers are used again, and outgrown ones are freed late. So they have room to spare, which costs nothing unwritten. */
   private buffer(size: number): Buffer {
-    return this.allocate(this.blockBytes * Math.ceil((size + 1) / this.blockBytes) + 1).subarray(0, size);
+    const wanted = Math.max(size, Math.min(this.file.size ?? 0, 8 * this.blockBytes), 1);
+    return this.allocate(2 ** Math.ceil(Math.log2(wanted))).subarray(0, size);
   }
 
   private async whole({ rows, chunks }: Group): Promise<Cut> {
@@ -142,10 +145,13 @@ class GroupCutter {
   }
 
   private async *inRuns({ rows, chunks }: Group): AsyncGenerator<Cut> {
-    const readAhead = Math.ceil(this.blockBytes / 2 / this.leaves.length);
-    this.windows ??= this.leaves.map((leaf) => new ChunkWindow(this.file, leaf, readAhead));
+    this.windows ??= this.leaves.map((leaf) => new ChunkWindow(this.file, leaf));
     const { windows } = this;
-    for (const window of windows) window.open(chunks[window.leaf.index]);
+    const stored = windows.reduce((total, { leaf }) => total + sizeOf(chunks[leaf.index]), 1);
+    for (const window of windows) {
+      const chunk = chunks[window.leaf.index];
+      window.open(chunk, Math.ceil((this.blockBytes * sizeOf(chunk)) / stored));
+    }
     for (let start = 0; start < rows; ) {
       const end = await this.runEnd(windows, start, rows);
       const endsGroup = end === rows;
@@ -170,7 +176,7 @@ class GroupCutter {
 
   /**
    * Takes pages until there is enough to do. Columns end their pages at different rows, and a page that a run ends in is
-   * decompressed again for the next, so a run also goes on until that is no large part of it.
+   * decompressed again for the next, so a run also goes on until it has enough work of its own beside that.
    */
   private async runEnd(windows: ChunkWindow[], start: number, rows: number): Promise<number> {
     for (;;) {
@@ -192,7 +198,7 @@ class GroupCutter {
       else if (endRow > start) finished += bytes;
     }
     const work = workOf(finished, (end - start) * windows.length);
-    return work >= this.blockBytes / 2 && work >= carried / 2;
+    return work >= this.blockBytes / 2 && work >= carried / 4;
   }
 }
 

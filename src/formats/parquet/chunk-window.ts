@@ -26,6 +26,7 @@ export class ChunkWindow {
   private readonly held = new ByteBuffer();
   private readonly dictionary = new ByteBuffer();
   private workshop?: Workshop;
+  private readAhead = 0;
   private pageBytes = 0;
   /** Where in the file `held` ends. */
   private position = 0;
@@ -34,10 +35,10 @@ export class ChunkWindow {
   constructor(
     private readonly file: Origin,
     readonly leaf: Leaf,
-    private readonly readAhead: number,
   ) {}
 
-  open(chunk: Chunk): void {
+  open(chunk: Chunk, readAhead: number): void {
+    this.readAhead = readAhead;
     this.chunk = chunk;
     this.position = chunk.start;
     this.pages = [];

@@ -147,3 +147,25 @@ test('a self-join keeps the type of its names', async () => {
   await selfJoin(at('e.parquet'), { output: at('o.parquet') }).run();
   expect(await sql(`FROM '${at('o.parquet')}'`)).toEqual([[1, 3]]);
 });
+
+test('chains, as-of joins, partition folders, unmatched rows and JSON Lines take it too', async () => {
+  const at = filesAt({ 'names.csv': 'sym,name\nA,Acme\n' });
+  const trades = `FROM (VALUES ('A', TIMESTAMP '2024-01-01 10:00:00.5', [1.50], 1), ('B', '2024-01-01', NULL, 2)) t(sym, time, fees, day)`;
+  await save(trades, at('trades'), ', PARTITION_BY day');
+  await save(`SELECT 'A' sym, TIMESTAMP_NS '2024-01-01 10:00:00.499999999' AS time, 9.90 price`, at('quotes.parquet'));
+  const steps = [
+    { table: at('quotes.parquet'), on: 'sym', asOf: 'time', unmatchedLeft: at('lone.parquet') },
+    { table: at('names.csv'), on: 'sym' },
+  ];
+  await join(at('trades'), { with: steps, select: 'name,fees,price,day', output: at('o.jsonl') }).run();
+  expect(readFileSync(at('o.jsonl'), 'utf8')).toBe('{"name":"Acme","fees":[1.50],"price":9.90,"day":"1"}\n');
+  expect(await sql(`FROM '${at('lone.parquet')}'`)).toEqual([['B', '2024-01-01 00:00:00', null, '2']]);
+});
+
+test('every day of a leap year and the next reads back', async () => {
+  const at = filesAt(NO_MATCH);
+  const days = `SELECT DATE '1999-12-01' + i::INT AS day, (i * 137 % 10 ** (i % 9))::INT n FROM range(800) t(i)`;
+  await save(days, at('in.parquet'));
+  await through(at('in.parquet'), at, { output: at('out.parquet') }).run();
+  await expectSame(`FROM '${at('out.parquet')}'`, days);
+});

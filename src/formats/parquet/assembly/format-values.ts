@@ -3,9 +3,7 @@ import * as codes from '../codes';
 import { dateOf, floorDivide, JULIAN_EPOCH, MICROS_IN_DAY, powerOfTen, SECONDS_IN_DAY } from './calendar';
 import { setCell } from './cells';
 import { fail, formatRare } from './host';
-import { COLON, LETTER_T, LETTER_Z, MINUS, PLUS, POINT, ZERO } from './signs';
-
-const ZEROS = (u64(0x30303030) << 32) | 0x30303030;
+import { COLON, LETTER_T, LETTER_Z, MINUS, PLUS, POINT, ZERO, ZEROS } from './signs';
 
 /** A byte for each of eight digits, the first lowest: halved three times, in all lanes at once. */
 function eightDigits(value: u32): u64 {

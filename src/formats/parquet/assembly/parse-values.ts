@@ -3,6 +3,7 @@ import { byteAt, copy, SPACE } from '../../../kernel/assembly/bytes';
 import * as codes from '../codes';
 import { dateOf, daysOf, JULIAN_EPOCH, MICROS_IN_DAY, powerOfTen, SECONDS_IN_DAY } from './calendar';
 import { parseRare } from './host';
+import { NOT_SHORT, shortDate, shortNumber } from './short-values';
 import { COLON, LETTER_T, LETTER_Z, MINUS, PLUS, POINT, ZERO } from './signs';
 
 /** Of the whole numbers that the last call of `parseValues` stored. */
@@ -178,6 +179,39 @@ function storeBooleans(cells: i32, count: i32, values: i32): i32 {
   return values + ((count + 7) >> 3);
 }
 
+function storeUsual(
+  kind: i32,
+  width: i32,
+  scale: i32,
+  isUtc: bool,
+  low: i64,
+  high: i64,
+  text: i32,
+  length: i32,
+  to: i32,
+): bool {
+  at = text;
+  end = text + length;
+  isUsual = true;
+  let value: i64 = 0;
+  if (kind <= codes.WIDE_DECIMAL) {
+    value = readNumber(SAFE_DIGITS);
+    if (places !== scale) isUsual = false;
+  } else if (kind === codes.DATE) {
+    value = readDate();
+  } else if (kind === codes.TIME || kind === codes.TIMESTAMP) {
+    const seconds = kind === codes.TIME ? readTime(scale) : readTimestamp(scale);
+    value = inUnit(seconds, fraction, powerOfTen(scale));
+  }
+  if (kind === codes.FLOAT) storeFloat(to, width);
+  else if (kind === codes.WIDE_DECIMAL) storeWideDecimal(to, width, value);
+  else if (kind === codes.INT96) storeInt96(to);
+  else if (kind === codes.UUID) storeUuid(to);
+  else store<i64>(to, value);
+  if (isUtc) expect(LETTER_Z);
+  return isUsual && at === end && value >= low && value <= high;
+}
+
 export function parseValues(
   kind: i32,
   width: i32,
@@ -192,36 +226,25 @@ export function parseValues(
   const last = cells + count * codes.CELL_BYTES;
   if (kind === codes.BYTES) return storeBytes(width, cells, last, values);
   if (kind === codes.BOOLEAN) return storeBooleans(cells, count, values);
-  const perSecond = powerOfTen(scale);
-  lowest = i64.MAX_VALUE;
-  highest = i64.MIN_VALUE;
+  let leastSoFar = i64.MAX_VALUE;
+  let greatestSoFar = i64.MIN_VALUE;
   let to = values;
   for (let cell = cells; cell < last; cell += codes.CELL_BYTES, to += width) {
-    at = load<i32>(cell);
-    end = at + load<i32>(cell, 4);
-    isUsual = true;
-    let value: i64 = 0;
-    if (kind <= codes.WIDE_DECIMAL) {
-      value = inline.always(readNumber(SAFE_DIGITS));
-      if (places !== scale) isUsual = false;
-    } else if (kind === codes.DATE) {
-      value = readDate();
-    } else if (kind === codes.TIME || kind === codes.TIMESTAMP) {
-      const seconds = kind === codes.TIME ? readTime(scale) : readTimestamp(scale);
-      value = inUnit(seconds, fraction, perSecond);
-    }
-    if (kind === codes.FLOAT) storeFloat(to, width);
-    else if (kind === codes.WIDE_DECIMAL) storeWideDecimal(to, width, value);
-    else if (kind === codes.INT96) storeInt96(to);
-    else if (kind === codes.UUID) storeUuid(to);
-    else store<i64>(to, value);
-    if (isUtc) expect(LETTER_Z);
-    if (!isUsual || at !== end || value < low || value > high) {
-      parseRare(load<i32>(cell), load<i32>(cell, 4), to);
+    const text = load<i32>(cell);
+    const length = load<i32>(cell, 4);
+    let value = NOT_SHORT;
+    if (kind <= codes.DECIMAL) value = inline.always(shortNumber(text, length, scale));
+    else if (kind === codes.DATE) value = inline.always(shortDate(text, length));
+    // A store of a narrow value runs over into the next, which then overwrites it.
+    store<i64>(to, value);
+    if (value === NOT_SHORT || value < low || value > high) {
+      if (!storeUsual(kind, width, scale, isUtc, low, high, text, length, to)) parseRare(text, length, to);
       value = width === 4 ? load<i32>(to) : load<i64>(to);
     }
-    lowest = min(lowest, value);
-    highest = max(highest, value);
+    leastSoFar = min(leastSoFar, value);
+    greatestSoFar = max(greatestSoFar, value);
   }
+  lowest = leastSoFar;
+  highest = greatestSoFar;
   return to;
 }

@@ -1,0 +1,43 @@
+// The commonest texts, read eight bytes at once and with no loop. Each function gives NOT_SHORT for any other.
+import { daysOf } from './calendar';
+import { MINUS, POINT, ZEROS } from './signs';
+
+export const NOT_SHORT = i64.MIN_VALUE;
+
+const ONES = ZEROS / 0x30;
+
+function numberOf(eightSigns: u64): i64 {
+  const digits = eightSigns ^ ZEROS;
+  if (((digits + 0x76 * ONES) | digits) & (0x80 * ONES)) return NOT_SHORT;
+  const twos = (digits * 10 + (digits >> 8)) & ((u64(0x00ff00ff) << 32) | 0x00ff00ff);
+  const fours = (twos * 100 + (twos >> 16)) & 0x0000ffff0000ffff;
+  return i64(u32(fours) * 10000 + u32(fours >> 32));
+}
+
+/** A number with no sign, up to eight digits, and just `scale` of them after the point. */
+export function shortNumber(text: i32, length: i32, scale: i32): i64 {
+  const count = length - i32(scale > 0);
+  const whole = count - scale;
+  if (whole < 1 || count > 8) return NOT_SHORT;
+  let signs = load<u64>(text);
+  if (scale > 0) {
+    if (i32(load<u8>(text + whole)) !== POINT) return NOT_SHORT;
+    const wholeMask = (u64(1) << (8 * whole)) - 1;
+    signs = (signs & wholeMask) | (load<u64>(text, 1) & ~wholeMask);
+  }
+  const padding = u64(64 - 8 * count);
+  return inline.always(numberOf((signs << padding) | (ZEROS & ((u64(1) << padding) - 1))));
+}
+
+/** Two bits for each month: how many days it always has beyond 28. */
+const LONGER_DAYS = 0x3bbeecc;
+
+export function shortDate(text: i32, length: i32): i64 {
+  if (length !== 10 || i32(load<u8>(text, 4)) !== MINUS || i32(load<u8>(text, 7)) !== MINUS) return NOT_SHORT;
+  const signs = u64(load<u32>(text)) | (u64(load<u16>(text, 5)) << 32) | (u64(load<u16>(text, 8)) << 48);
+  const digits = inline.always(numberOf(signs));
+  const month = (u32(digits) / 100) % 100;
+  const day = u32(digits) % 100;
+  if (digits < 0 || month - 1 > 11 || day - 1 > 27 + ((u32(LONGER_DAYS) >> (2 * month)) & 3)) return NOT_SHORT;
+  return inline.always(daysOf(u32(digits) / 10000, month, day));
+}
