@@ -10,11 +10,11 @@ import { type FirstRows, hasNames, headerOptions, namesOf } from './first-rows.j
 const MOST_NAMES_SHOWN = 12;
 
 /** The tables' options, with a header for each table that turns out to have one. */
-export function withHeadersFound(tables: FirstRows[]): TableSpec[] {
+export function withHeadersFound(tables: FirstRows[], spec: JoinSpec): TableSpec[] {
   const said = tables.map(({ options }) => options);
   const filled = tables.filter(({ start, options }) => !start.empty || options.names);
   const isNamed = (table: FirstRows): boolean => hasNames(table) || table.options.header;
-  for (const table of filled) checkImpliedHeader(table, said);
+  for (const table of filled) checkImpliedHeader(table, said, spec);
   const isKeyGiven = said.some(({ keyIsGiven }) => keyIsGiven);
   // A comment is dropped as the user asked, unless it takes the tables' names to tell the key.
   const isDropped = ({ top, options }: FirstRows): boolean => Boolean(top?.comment) && !options.header;
@@ -47,16 +47,27 @@ function withHeader({ options, top }: FirstRows): TableSpec {
 }
 
 /** A name given for one table implies a header for all, which must not cost another table its first row. */
-function checkImpliedHeader({ start, options, top, verdict }: FirstRows, all: TableSpec[]): void {
-  if (!top || !options.header || !options.headerIsImplied || verdict !== 'data') return;
+function checkImpliedHeader({ start, options, top, verdict }: FirstRows, all: TableSpec[], spec: JoinSpec): void {
+  if (!top || !options.header || !options.headerIsImplied || verdict === 'header') return;
+  if (verdict === 'unclear' && namesAny(spec, top.cells)) return;
   const { side } = options;
   const others = all.some(({ key }) => key.some(isName)) ? "another table's key" : '--select';
   throw new JoinError(
     'BAD_FILE',
-    `a name in ${others} implies a header here too, but this line looks like data: ${shown(top.text)}`,
+    `a name in ${others} implies a header here too, but this line ${verdict === 'data' ? 'looks like' : 'may be'} data: ${shown(top.text)}`,
     `Give ${noHeaderOption(side)} if it is data, or ${optionFor(side, 'header')} if it is the header.`,
     { file: start.file, line: top.line },
   );
+}
+
+/** An option picks a column by one of these cells, perhaps after a table's name or before a new one. */
+function namesAny({ select = [], drop = [], keep, ordered }: JoinSpec, cells: ByteText[]): boolean {
+  const items = [...select, ...drop, keep?.column ?? 0, ...(ordered?.columns.flat() ?? [])].filter(isName);
+  const names = items.flatMap((item) => {
+    const [column] = item.split(/ as /i);
+    return [item, column, column.replace(/^[^.:]*[.:]/, '').replaceAll('"', '')];
+  });
+  return names.some((name) => columnsNamed(name, cells).length > 0);
 }
 
 interface Named {

@@ -8,6 +8,7 @@ import { unionOfNames } from '../formats/folder/match-columns.js';
 import type { Spec, TableSpec } from '../options/spec.js';
 import { isName } from '../rules/columns.js';
 import { checkEdgeList, withEdgeHeader } from './edge-columns.js';
+import { checkPaddedKeys } from './false-rows.js';
 import { type FirstRows, firstRowsOf, namesOf } from './first-rows.js';
 import type { TableInput } from './inputs.js';
 import { checkKeys, withHeadersFound } from './key-choice.js';
@@ -27,11 +28,12 @@ export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<Sni
     opened.map(({ start }) => start),
     said,
   );
-  const options = spec.kind === 'join' ? withHeadersFound(tables) : [withEdgeHeader(tables[0])];
+  const options = spec.kind === 'join' ? withHeadersFound(tables, spec) : [withEdgeHeader(tables[0])];
   const sniffed = opened.map((table, index) => table.sniff(options[index]));
   checkEncodings(tables, sniffed);
   if (spec.kind === 'join') checkKeys(tables, sniffed, spec);
   else checkEdgeList(tables[0], sniffed[0]);
+  checkPaddedKeys(tables, sniffed, spec);
   return sniffed.map((table, index) => ({
     ...table,
     writesHeader: said[index].header || (table.typed !== undefined && table.names !== undefined),

@@ -1,4 +1,4 @@
-// Titles and headers at the top of a table that is read as having neither. None may get into a result as a row.
+// Titles and headers in a table that is read as having neither, and rows of units and totals. None may get into a result as a row.
 import { JoinError } from '../base/errors.js';
 import { shown } from '../base/text.js';
 import { commonWidth, type HeadRow, isTitleLike } from '../formats/delimited/head-rows.js';
@@ -7,39 +7,48 @@ import { noHeaderOption, optionFor } from '../formats/delimited/remedies.js';
 import type { SniffedTable } from '../formats/delimited/sniff.js';
 import type { Spec } from '../options/spec.js';
 import { keepsLoneRows } from '../rules/join-types.js';
+import { type StrayLine, strayTotals, strayUnits } from './false-rows.js';
 import { type FirstRows, headerOptions } from './first-rows.js';
-
-interface StrayLine {
-  row: HeadRow;
-  what: string;
-  remedy: string;
-}
 
 /** Refuses such a line if it would be written. If it only adds to the count of unmatched rows, it gets a note. */
 export function strayLineNotes(tables: FirstRows[], sniffed: SniffedTable[], index: number, spec: Spec): string[] {
-  const { start, options, verdict } = tables[index];
-  const { header, key, sample } = sniffed[index];
-  if (header) {
-    if (!options.header || !options.headerIsImplied || verdict === 'header') return [];
-    const remedy = `If it is data, give ${noHeaderOption(options.side)}.`;
-    return [`${start.file}: its first row was taken as a header: ${shown(header.text)}. ${remedy}`];
-  }
-  if (options.startsWithData) return [];
+  const { start, options } = tables[index];
+  const { key, sample } = sniffed[index];
   const otherKeys = sniffed.flatMap((other, at) =>
     at === index ? [] : other.sample.map(({ cells }) => cells[other.key[0]]),
   );
-  const title = strayTitle(tables[index], sample, key, otherKeys);
-  // A header below titles takes them with it.
-  const stray = title && title.row === tables[index].top ? title : (strayHeader(tables[index], sample) ?? title);
+  const stray = strayLine(tables[index], sniffed[index], otherKeys);
   if (!stray) return [];
-  const { row, what, remedy } = stray;
+  const { row, what, remedy, ifData } = stray;
   const lacksKey = sample.some(({ line, cells }) => line <= row.line && cells.length <= Math.max(...key));
-  if (!lacksKey && !writesLoneRows(spec, index)) {
+  const isMatched = ifData !== undefined && row.cells[key[0]] !== '' && otherKeys.includes(row.cells[key[0]]);
+  if (!lacksKey && !isMatched && !writesLoneRows(spec, index)) {
     return [`${start.file}:${row.line} looks like ${what}, and was counted as a row: ${shown(row.text)}. ${remedy}`];
   }
-  const ifData = ` If it is data, give ${noHeaderOption(options.side)}.`;
   const reason = `this line looks like ${what}, and would be joined as a row: ${shown(row.text)}`;
-  throw new JoinError('BAD_FILE', reason, remedy + ifData, { file: start.file, line: row.line });
+  const otherwise = ifData
+    ? `\n  If it is data, give ${ifData}`
+    : ` If it is data, give ${noHeaderOption(options.side)}.`;
+  throw new JoinError('BAD_FILE', reason, remedy + otherwise, { file: start.file, line: row.line });
+}
+
+function strayLine(
+  table: FirstRows,
+  { header, key, sample }: SniffedTable,
+  otherKeys: string[],
+): StrayLine | undefined {
+  const { side, startsWithData } = table.options;
+  if (header) {
+    if (!side) return undefined;
+    const totals = strayTotals(header, sample, side);
+    // Tables of statistics are joined on their totals too.
+    const isLone = totals && !(totals.row.cells[key[0]] && otherKeys.includes(totals.row.cells[key[0]]));
+    return strayUnits(header, sample, side) ?? (isLone ? totals : undefined);
+  }
+  if (startsWithData) return undefined;
+  const title = strayTitle(table, sample, key, otherKeys);
+  // A header below titles takes them with it.
+  return title && title.row === table.top ? title : (strayHeader(table, sample) ?? title);
 }
 
 function writesLoneRows(spec: Spec, table: number): boolean {

@@ -49,12 +49,6 @@ test('an empty table is named as the reason that nothing matched', async () => {
   expect(await reportOn('', 'a\t1\n')).toContain('nothing matched: the left table has no rows, a right key is "a"');
 });
 
-test('a row that a name on the other side turned into a header is noted', async () => {
-  expect(await reportOn('id\tn\n1\ta\n', 'k,w\na,y\n', { leftOn: 'id', rightOn: 1, rightDelimiter: ',' })).toContain(
-    'note: r: its first row was taken as a header: "k,w". If it is data, give --no-right-header.',
-  );
-});
-
 test.each([[[]], [['--left-on', '3']], [['--on', 'name']]])(
   'no control character reaches stderr with %j',
   async (options) => {

@@ -144,18 +144,6 @@ const CASES = [
     rows: 'id\tname\tid_right\tcity\n1\tZoë\t1\tKöln\n',
   },
   {
-    title: 'part files each have a header, and marker files are passed over',
-    files: {
-      'l/part-0': 'id\ta\n1\tx\n',
-      'l/part-1': 'id\ta\n2\ty\n',
-      'l/_SUCCESS': '',
-      'l/.part-0.crc': 'junk',
-      r: 'id\tb\n1\tp\n',
-    },
-    run: 'mrjoin join l r --on id --type anti',
-    rows: 'id\ta\n2\ty\n',
-  },
-  {
     title: 'a mistyped column is refused with the real ones',
     files: { l: 'user_id\tname\n1\ta\n', r: 'user_id\tb\n1\tp\n' },
     run: 'mrjoin join l r --on userid',

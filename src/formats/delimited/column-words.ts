@@ -8,7 +8,8 @@ const COMMON_WORDS = new Set(
   `account address age amount author category child city class color colour comment company count country currency
   customer date department description email employee first from gender group item label language last location
   manager no note nr number order owner parent person phone price product quantity region role score sku source state
-  status tag target team text time title to total type url user value year`.split(/\s+/),
+  status tag target team text time title to total type url user value year
+  brand capital continent format level manufacturer model size speed version weight zone`.split(/\s+/),
 );
 
 /** What R, Spark and databases call columns that have no name. */
@@ -27,5 +28,7 @@ export function nameLikeness(cell: ByteText): number {
   if (words.length > 3) return 0;
   const stem = /^(.+)(id|code|name)$/.exec(last)?.[1] ?? '';
   if (KEY_WORDS.has(last) || COMMON_WORDS.has(stem)) return 2;
-  return words.length > 0 && words.every((word) => COMMON_WORDS.has(word)) ? 1 : 0;
+  return words.length > 0 && words.every((word) => COMMON_WORDS.has(word) || COMMON_WORDS.has(word.replace(/s$/, '')))
+    ? 1
+    : 0;
 }

@@ -20,7 +20,7 @@ const isNull = (cell: ByteText): boolean => /^(\\N|null|nan?|n\/a|none)$/i.test(
 const isYear = (cell: ByteText): boolean => /^(19|20)\d\d$/.test(cell);
 const hasLetter = (cell: ByteText): boolean => /[a-z\x80-\xff]/i.test(cell);
 /** A number, a date, a time or a price. */
-const isFigure = (cell: ByteText): boolean => isNumber(cell) || /^[-+$(]*\d[-\d.,:/ TZ+%)]*$/.test(cell);
+export const isFigure = (cell: ByteText): boolean => isNumber(cell) || /^[-+$(]*\d[-\d.,:/ TZ+%)]*$/.test(cell);
 /** A figure, a code with digits, an address or a truth value. */
 const isPatterned = (cell: ByteText): boolean => /\d|.@.|:\/\/|^(true|false)$/i.test(cell);
 const shapeOf = (cell: ByteText): string => cell.replace(/[a-z]/gi, 'a').replace(/\d+/g, '9');
@@ -59,7 +59,9 @@ function signOf(cell: ByteText, values: ByteText[]): number {
   if (!isPatterned(cell)) return byWords + (hasLetter(cell) ? signOfWord(cell, values) : 0);
   const shape = shapeOf(cell);
   if (values.some((value) => shapeOf(value) === shape)) return -CLEAR;
-  return byWords + (hasLetter(cell) && nearlyAll(values, isFigure) ? SLIGHT : 0);
+  // As `Tier 1` and `Tier 2` do, above words.
+  const isNumbered = /^[a-z]{3,}[ _]?\d$/i.test(cell) && !values.some((value) => /\d$/.test(value));
+  return byWords + (isNumbered || (hasLetter(cell) && nearlyAll(values, isFigure)) ? SLIGHT : 0);
 }
 
 function signOfWord(word: ByteText, values: ByteText[]): number {

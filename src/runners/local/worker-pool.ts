@@ -13,8 +13,13 @@ import { type Collect, inlineWorker, threadWorker, type Worker } from './workers
 /** Morsels given to each worker ahead of the one being written, so that no thread waits for the disk. */
 const MORSELS_AHEAD = 2;
 
-/** A block that grew to hold a very long row. Several of them at once would fill the memory. */
-const isHuge = (morsel: object): boolean => 'bytes' in morsel && (morsel as Block).bytes.length > HUGE_BYTES;
+/** Of morsels past this size, each worker is given only one ahead. */
+const LARGE_BYTES = 6 << 20;
+
+const bytesOf = (morsel: object): number => ('bytes' in morsel ? (morsel as Block).bytes.length : 0);
+
+/** A block that grew to hold a very long row, or a row group far past the usual. Several at once would fill the memory. */
+const isHuge = (morsel: object): boolean => bytesOf(morsel) > ('detail' in morsel ? 4 : 1) * HUGE_BYTES;
 
 /** Makes each morsel as large as so many of the usual blocks. */
 export function inBlocksOf(count: number, read: TableRead): TableRead {
@@ -89,7 +94,7 @@ export class WorkerPool {
     for await (const morsel of readAhead(morsels)) {
       // Huge morsels go one at a time, so only one thread need grow its buffers for them.
       pending.push([morsel, workers[isHuge(morsel) ? 0 : given++ % workers.length].submit(morsel)]);
-      const ahead = isHuge(morsel) ? 0 : MORSELS_AHEAD * workers.length;
+      const ahead = isHuge(morsel) ? 0 : (bytesOf(morsel) > LARGE_BYTES ? 1 : MORSELS_AHEAD) * workers.length;
       while (pending.length > ahead) await collectOldest();
     }
     while (pending.length > 0) await collectOldest();
