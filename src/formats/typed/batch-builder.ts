@@ -90,7 +90,12 @@ export class BatchBuilder {
     const isMatchable = this.appendKey();
     const start = copies.length;
     for (const field of this.fields) this.appendField(field, line);
-    this.own.add(start, Math.max(start, copies.length - 1), isMatchable ? keyStart : NULL_KEY, start - 1);
+    this.own.add(
+      start,
+      Math.max(start, copies.length - 1),
+      isMatchable ? keyStart : NULL_KEY,
+      Math.max(keyStart, start - 1),
+    );
   }
 
   /** Adds a row whose fields are ready. `key` has its key's values, and NULL_CELL for a null. */

@@ -96,7 +96,7 @@ function scanned(scanner, bytes) {
   for (const { count, view, starts, ends, keyStarts, keyEnds } of scanner.scan({ bytes })) {
     for (let row = 0; row < count; row++) {
       rows.push([
-        keyStarts[row] < 0 ? null : textAt(view, keyStarts[row], Math.max(keyStarts[row], keyEnds[row])),
+        keyStarts[row] < 0 ? null : textAt(view, keyStarts[row], keyEnds[row]),
         textAt(view, starts[row], ends[row]),
       ]);
     }

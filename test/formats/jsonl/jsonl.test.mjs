@@ -54,6 +54,13 @@ describe.each([
     expect(await joinedText(files, { type: 'semi', outputFormat: 'csv' })).toBe('k\n\\ud801\n');
   });
 
+  tuned('an as-of join needs no equal key', async () => {
+    const files = { 'l.jsonl': '{"t":1.50}\n{"t":10}\n', 'r.jsonl': '{"at":1}\n{"at":3}\n' };
+    for (const trim of [false, true]) {
+      expect(await joinedText(files, { asOf: 't=at', trim })).toBe('{"t":1.50,"at":1}\n{"t":10,"at":3}\n');
+    }
+  });
+
   tuned('lines as programs write them', async () => {
     const text =
       '\ufeff{"\\u540d": "\\u00e9\\ud83d\\ude00\\/", "o": { "a" : [1,\t2] }}\r\n\r\n \n{"名":"a\\tb\\n\\"c"}';

@@ -186,7 +186,7 @@ export function scanRows(from: i32, to: i32, keys: i32, cells: i32, matchesNulls
       store<i32>(list, start + shift);
       store<i32>(list, max(start, end - 1) + shift, 4 * layout.BATCH);
       store<i32>(list, isNull ? -1 : out + shift, 8 * layout.BATCH);
-      store<i32>(list, start - 1 + shift, 12 * layout.BATCH);
+      store<i32>(list, max(out, start - 1) + shift, 12 * layout.BATCH);
       nullKeys += i32(isNull);
       out = end;
       isFull = rows === layout.BATCH || out > layout.OUTPUT + layout.OUTPUT_BYTES / 2;
