@@ -1,37 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
-import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
-import { serializeTCompactProtocol } from 'hyparquet-writer/src/thrift.js';
 import { expect, test } from 'vitest';
 import { filesAt, join } from '../../support/library.mjs';
-import { footerOf, NO_MATCH, save, textOf, through, written } from './support.mjs';
+import { byHand, dataPage, footerOf, NO_MATCH, save, textOf, through, written } from './support.mjs';
 
 const SMALL = written({ id: [1, 2, 3], name: ['a', null, 'c'] });
 
-/** A file of one required column, whose pages are each a header's fields and its bytes. */
-function byHand(type, rows, pages, { codec = 'UNCOMPRESSED', schema } = {}) {
-  const file = new ByteWriter();
-  file.appendBytes(Buffer.from('PAR1'));
-  for (const [header, bytes] of pages) {
-    serializeTCompactProtocol(file, { field_1: 0, field_2: bytes.length, field_3: bytes.length, ...header });
-    file.appendBytes(Buffer.from(bytes));
-  }
-  const size = BigInt(file.offset - 4);
-  const chunk = { type, codec, encodings: [], path_in_schema: ['v'], num_values: BigInt(rows), data_page_offset: 4n };
-  const columns = [
-    { file_offset: 0n, meta_data: { ...chunk, total_uncompressed_size: size, total_compressed_size: size } },
-  ];
-  writeMetadata(file, {
-    version: 1,
-    schema: [{ name: 'root', num_children: 1 }, ...(schema ?? [{ name: 'v', type, repetition_type: 'REQUIRED' }])],
-    num_rows: BigInt(rows),
-    row_groups: [{ columns, num_rows: BigInt(rows), total_byte_size: size }],
-  });
-  file.appendBytes(Buffer.from('PAR1'));
-  return Buffer.from(file.getBytes());
-}
-
-const data = (entries, encoding = 0) => ({ field_5: { field_1: entries, field_2: encoding, field_3: 3, field_4: 3 } });
 const DICTIONARY = [{ field_1: 2, field_7: { field_1: 1, field_2: 0 } }, [7, 0, 0, 0]];
 const REPEATED = [{ name: 'v', type: 'INT32', repetition_type: 'REPEATED' }];
 const DEEP = [...Array(200).fill({ name: 'v', num_children: 1, repetition_type: 'OPTIONAL' }), ...REPEATED];
@@ -44,22 +17,26 @@ test.each([
   ['text', Buffer.from('id,name\n1,a\n'), /this is not a Parquet file/],
   ['encrypted', Buffer.concat([SMALL.subarray(0, -1), Buffer.from('E')]), /is encrypted/],
   ['its footer alone', SMALL.subarray(60), /is damaged/],
-  ['too few values', byHand('INT32', 2, [[data(1), [1, 0, 0, 0]]]), /in column "v", there are fewer values than rows/],
-  ['too many values', byHand('BOOLEAN', 1, [[data(2), [3]]]), /more values than rows/],
-  ['a short page', byHand('INT64', 1, [[data(1), [1, 0, 0, 0]]]), /a page ends before its values do/],
-  ['a wild index', byHand('INT32', 1, [DICTIONARY, [data(1, 8), [1, 2, 1]]]), /not in its dictionary/],
+  [
+    'too few values',
+    byHand('INT32', 2, [[dataPage(1), [1, 0, 0, 0]]]),
+    /in column "v", there are fewer values than rows/,
+  ],
+  ['too many values', byHand('BOOLEAN', 1, [[dataPage(2), [3]]]), /more values than rows/],
+  ['a short page', byHand('INT64', 1, [[dataPage(1), [1, 0, 0, 0]]]), /a page ends before its values do/],
+  ['a wild index', byHand('INT32', 1, [DICTIONARY, [dataPage(1, 8), [1, 2, 1]]]), /not in its dictionary/],
   [
     'a page of gigabytes',
-    byHand('INT32', 1, [[{ field_2: 2e9, ...data(1) }, [0]]]),
+    byHand('INT32', 1, [[{ field_2: 2e9, ...dataPage(1) }, [0]]]),
     /swell to 1908 MB, and the limit is 256/,
   ],
-  ['deltas of gigabytes', byHand('INT64', 1e9, [[data(1e9, 5), [128, 1, 4, 1, 0]]]), /would swell/],
+  ['deltas of gigabytes', byHand('INT64', 1e9, [[dataPage(1e9, 5), [128, 1, 4, 1, 0]]]), /would swell/],
   [
     'an endless list',
-    byHand('INT32', 1, [DICTIONARY, [data(1e9, 8), ENDLESS]], { schema: REPEATED }),
+    byHand('INT32', 1, [DICTIONARY, [dataPage(1e9, 8), ENDLESS]], { schema: REPEATED }),
     /longer than 65536/,
   ],
-  ['LZO', byHand('INT32', 1, [[data(1), [1, 0, 0, 0]]], { codec: 'LZO' }), /compressed with LZO/],
+  ['LZO', byHand('INT32', 1, [[dataPage(1), [1, 0, 0, 0]]], { codec: 'LZO' }), /compressed with LZO/],
   ['a deep schema', byHand('INT32', 1, [], { schema: DEEP }), /more than 100 levels deep/],
 ])('%s is refused, and leaves no output', async (_, bytes, message) => {
   const at = filesAt({ ...NO_MATCH, 't.parquet': bytes });

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesAt, tune } from '../../support/library.mjs';
-import { expectSame, footerOf, NO_MATCH, save, sql, textOf, through, written } from './support.mjs';
+import { byHand, dataPage, expectSame, footerOf, NO_MATCH, save, sql, textOf, through, written } from './support.mjs';
 
 const MIXED = `SELECT i id, (hash(i) >> 1)::BIGINT * (i % 2 * 2 - 1) big, (i % 7)::INT few, i % 3 = 0 flag, i / 8 ratio,
   CASE WHEN i % 5 > 0 THEN 'name, ' || i END AS name, CASE WHEN i > 1500 THEN repeat('ab', i % 40) END AS late,
@@ -20,6 +20,25 @@ test.each([
   await save(MIXED, at('in.parquet'), `, COMPRESSION ${codec}, PARQUET_VERSION ${version}, ROW_GROUP_SIZE 2048`);
   await through(at('in.parquet'), at, { output: at('out.parquet') }).run();
   await expectSame(`FROM '${at('out.parquet')}'`, MIXED);
+});
+
+test.each([
+  ["in Hadoop's blocks", [0, 0, 0, 4, 0, 0, 0, 5, 0x40, 7, 0, 0, 0]],
+  ['bare', [0x40, 7, 0, 0, 0]],
+])('the older LZ4, %s', async (_, bytes) => {
+  const file = byHand('INT32', 1, [[{ field_2: 4, ...dataPage(1) }, bytes]], { codec: 'LZ4' });
+  const at = filesAt({ ...NO_MATCH, 't.parquet': file });
+  expect(await textOf(at('t.parquet'), at)).toBe('v\n7\n');
+});
+
+test("Spark's INT96 keeps its nanoseconds, and is written as it was", async () => {
+  const value = Buffer.alloc(12);
+  value.writeBigInt64LE(3_600_000_000_001n);
+  value.writeInt32LE(2_440_587, 8);
+  const at = filesAt({ ...NO_MATCH, 't.parquet': byHand('INT96', 1, [[dataPage(1), value]]) });
+  await through(at('t.parquet'), at, { output: at('out.parquet') }).run();
+  expect(footerOf(at('out.parquet')).schema[1].type).toBe('INT96');
+  expect(await textOf(at('out.parquet'), at)).toBe('v\n1969-12-31T01:00:00.000000001\n');
 });
 
 const column = (value) => Array.from({ length: 2500 }, (_, row) => value(row));

@@ -3,6 +3,9 @@ import { readFileSync } from 'node:fs';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { parquetMetadata } from 'hyparquet';
 import { parquetWriteBuffer } from 'hyparquet-writer';
+import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
+import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
+import { serializeTCompactProtocol } from 'hyparquet-writer/src/thrift.js';
 import { expect } from 'vitest';
 import { bytesOf, join } from '../../support/library.mjs';
 
@@ -22,6 +25,33 @@ export const written = (columns, options = {}) =>
       ...options,
     }),
   );
+
+/** A file of one required column, whose pages are each a header's fields and its bytes. */
+export function byHand(type, rows, pages, { codec = 'UNCOMPRESSED', schema } = {}) {
+  const file = new ByteWriter();
+  file.appendBytes(Buffer.from('PAR1'));
+  for (const [header, bytes] of pages) {
+    serializeTCompactProtocol(file, { field_1: 0, field_2: bytes.length, field_3: bytes.length, ...header });
+    file.appendBytes(Buffer.from(bytes));
+  }
+  const size = BigInt(file.offset - 4);
+  const chunk = { type, codec, encodings: [], path_in_schema: ['v'], num_values: BigInt(rows), data_page_offset: 4n };
+  const columns = [
+    { file_offset: 0n, meta_data: { ...chunk, total_uncompressed_size: size, total_compressed_size: size } },
+  ];
+  writeMetadata(file, {
+    version: 1,
+    schema: [{ name: 'root', num_children: 1 }, ...(schema ?? [{ name: 'v', type, repetition_type: 'REQUIRED' }])],
+    num_rows: BigInt(rows),
+    row_groups: [{ columns, num_rows: BigInt(rows), total_byte_size: size }],
+  });
+  file.appendBytes(Buffer.from('PAR1'));
+  return Buffer.from(file.getBytes());
+}
+
+export const dataPage = (entries, encoding = 0) => ({
+  field_5: { field_1: entries, field_2: encoding, field_3: 3, field_4: 3 },
+});
 
 export const footerOf = (path) => parquetMetadata(readFileSync(path));
 

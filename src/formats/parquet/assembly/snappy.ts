@@ -1,4 +1,4 @@
-// Snappy, between two places in the module's memory. Nearly every page has it, and the libraries took half of a scan.
+// Snappy, between two places in the module's memory. Nearly every page has it, and a library would copy each twice.
 import { copy } from '../../../kernel/assembly/bytes';
 import { BAD_SNAPPY } from '../codes';
 import { fail } from './host';
