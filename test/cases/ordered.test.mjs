@@ -3,7 +3,7 @@ import { join as pathOf } from 'node:path';
 import { Readable } from 'node:stream';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { describe, expect, test } from 'vitest';
-import { bytesOf, filesAt, join, lines, tune } from '../support/library.mjs';
+import { bytesOf, filesAt, join, lines, rowsOf, tune } from '../support/library.mjs';
 
 /** Joins l.csv to r.csv, and gives the rows after the header with a space between them, and the report. */
 async function joined(left, right, options, others = {}) {
@@ -190,6 +190,28 @@ test('ranges that only touch pass --validate under --half-open', async () => {
   const { rows, report } = await joined('t\n2\n', 'a,b\n1,2\n2,3\n2,2\n', options);
   expect(rows).toBe('2,2,3');
   expect(report.ordered).toMatchObject({ nullValues: { left: 0, right: 1 }, ranges: { overlap: false } });
+});
+
+test.each(['jsonl', 'parquet'])('tables in %s join with no equal key', async (format) => {
+  tune('{"kernelBytes":0}');
+  const at = filesAt({ 'l.csv': 't\n5\n9\n', 'r.csv': 'at,v\n4,a\n8,b\n' });
+  for (const name of ['l', 'r']) {
+    await join([at(`${name}.csv`), at(`${name}.csv`)], {
+      on: 1,
+      header: true,
+      type: 'semi',
+      output: at(`${name}.${format}`),
+    }).run();
+  }
+  for (const [left, right] of [
+    [format, 'csv'],
+    ['csv', format],
+  ]) {
+    expect(await rowsOf(join([at(`l.${left}`), at(`r.${right}`)], { asOf: 't=at', select: 't,v' }))).toEqual([
+      ['5', 'a'],
+      ['9', 'b'],
+    ]);
+  }
 });
 
 test('the report has the near misses of the equal key', async () => {

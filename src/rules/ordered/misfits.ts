@@ -25,7 +25,7 @@ function remedyFor(cell: ByteText, timeFormat?: string): string {
   if (/\d[-/.: ]\w+[-/.:, ]|\d[-/:]\d/.test(cell)) {
     return "If it is a date or a time, say how to read it, as in --time-format '%d/%m/%Y' or '%m/%d/%Y %H:%M'.";
   }
-  return 'Mend the value, or check the column and the header. Other times need --time-format, and --compare text orders by bytes.';
+  return 'Mend the value or check the column. A header line needs --header, other times need --time-format, and --compare text orders by bytes.';
 }
 
 export function misfit(cell: ByteText, { kind = '', timeFormat }: { kind?: string; timeFormat?: string }): Misfit {
