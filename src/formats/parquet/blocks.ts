@@ -171,6 +171,7 @@ class GroupCutter {
       }
       yield { bytes, rows: end - start, endsGroup, slices };
       start = end;
+      for (const window of windows) window.dropBefore(start);
     }
   }
 
@@ -195,7 +196,7 @@ class GroupCutter {
     let carried = 0;
     for (const { bytes, endRow } of windows.flatMap((window) => window.pages)) {
       if (endRow > end) carried += bytes;
-      else if (endRow > start) finished += bytes;
+      else finished += bytes;
     }
     const work = workOf(finished, (end - start) * windows.length);
     return work >= this.blockBytes / 2 && work >= carried / 4;

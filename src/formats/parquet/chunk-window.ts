@@ -70,13 +70,16 @@ export class ChunkWindow {
     this.pages.push({ bytes, rows, endRow: this.startedRows, usesDictionary: usesDictionary(header) });
   }
 
-  /** The pages for the rows from `start` to `end`, and how many rows in them come first. Valid until the next call. */
-  slice(start: number, end: number): { pieces: Buffer[]; skip: number } {
-    const { held, dictionary } = this;
+  dropBefore(start: number): void {
     const passed = this.pages.findIndex((page) => page.endRow > start);
     const passedBytes = sizeOf(this.pages.splice(0, passed < 0 ? this.pages.length : passed));
     this.cut(0, passedBytes);
     this.pageBytes -= passedBytes;
+  }
+
+  /** The pages for the rows from `start` to `end`, and how many rows in them come first. Valid until the next call. */
+  slice(start: number, end: number): { pieces: Buffer[]; skip: number } {
+    const { held, dictionary } = this;
     const beyond = this.pages.findIndex((page) => page.endRow >= end + Number(this.leaf.repeat > 0));
     const pages = beyond < 0 ? this.pages : this.pages.slice(0, beyond + 1);
     const needsDictionary = pages.some((page) => page.usesDictionary);
