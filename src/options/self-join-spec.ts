@@ -17,12 +17,6 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
   ];
   checkEdgeColumns(key);
   const ancestry = ancestryOf(options);
-  if (settings.strategy === 'partition' && ancestry.goal !== 'grandparents') {
-    throw usageError(
-      '--strategy partition cannot merge routes, as --distinct, --depth and --closure do',
-      'Leave it out. Beyond memory they use repartition.',
-    );
-  }
   if (options.header === false && key.some(isName)) {
     throw usageError('--child or --parent is a name, but the table has no header', 'Give column numbers.');
   }

@@ -1,7 +1,7 @@
 // Chooses how to run a job, from the sizes of its tables. No choice changes the rows.
 import { seeks } from '../formats/formats.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
-import { BYTES_PER_EDGE, BYTES_PER_NAME } from '../operators/graph/graph.js';
+import { BYTES_PER_EDGE } from '../operators/graph/graph.js';
 import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../operators/hash/match-counts.js';
 import type { JoinJob, SelfJoinJob } from '../operators/job.js';
@@ -43,12 +43,10 @@ export type Choice = Sizes & Chosen;
 
 /** Beyond this, the list of where each partition's pieces lie is itself too large. */
 const LARGEST_PARTITIONED = 64 * 2 ** 30;
-/** Beyond this, the edges of a self-join outgrow the processor's cache. */
+/** Beyond this, files are as fast as new memory for edges that are read back only once. */
 const LARGEST_HELD_EDGES = 16 << 20;
 /** What Parquet's decoded pages and the row group being written take, beyond the buffers of text. */
 const PAGE_BYTES = 100 << 20;
-/** A name's entry and its slot in the index. */
-const INDEXED_NAME_BYTES = 20;
 
 // Strategies differ in their order of rows, so the choice is made as if for one thread.
 export const needToHold = (table: PreparedTable, overhead = BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES): number =>
@@ -65,7 +63,7 @@ export function chooseStrategy({ job, tables }: Prepared, setting: Setting): Cho
   const held = tables.filter((_, table) => job.kind === 'self-join' || table !== probe);
   const overhead =
     job.kind === 'self-join'
-      ? BYTES_PER_EDGE + BYTES_PER_NAME + INDEXED_NAME_BYTES
+      ? BYTES_PER_EDGE + 1.5 * tables[0].scannedBytes
       : isOrdered(job)
         ? heldRowOverhead(job)
         : undefined;
@@ -133,11 +131,15 @@ function chooseForJoin(job: JoinJob, sizes: Sizes, settings: Settings): Chosen {
 function chooseForSelfJoin({ ancestry }: SelfJoinJob, sizes: Sizes, settings: Settings): Chosen {
   if (settings.runner === 'hadoop') return shuffle('on Hadoop a self-join is a chain of shuffles');
   if (settings.strategy === 'repartition') return shuffle('--strategy asks for it');
-  if (ancestry.goal !== 'grandparents' || !fitsPartitions(sizes)) return holdOr(['repartition'], sizes, settings);
+  if (!fitsPartitions(sizes)) return holdOr(['repartition'], sizes, settings);
   const strategies: Strategy[] = ['partition', 'repartition'];
   if (settings.strategy === 'partition') return { strategies, reason: '--strategy asks for it' };
-  if (settings.strategy === 'auto' && Number.isFinite(sizes.total) && sizes.total > LARGEST_HELD_EDGES) {
-    return { strategies, reason: `over ${formatSize(LARGEST_HELD_EDGES)} of edges are joined faster in partitions` };
+  const isLarge = Number.isFinite(sizes.total) && sizes.total > LARGEST_HELD_EDGES;
+  if (settings.strategy === 'auto' && ancestry.goal === 'grandparents' && isLarge) {
+    return {
+      strategies,
+      reason: `over ${formatSize(LARGEST_HELD_EDGES)} of edges are joined as fast from disk, in less memory`,
+    };
   }
   return holdOr(strategies, sizes, settings);
 }

@@ -91,10 +91,9 @@ class Planner {
 
   private joinStages(job: Job, strategy: Strategy): StageOfStep[] {
     if (isOrdered(job)) return this.ordered(job, strategy);
+    if (job.kind === 'self-join') return strategy === 'repartition' ? this.rounds(job) : [this.walk(job, strategy)];
     if (strategy === 'partition') return [this.partition(job)];
-    if (job.kind === 'join') return strategy === 'broadcast' ? this.broadcast(job) : this.shuffle(job);
-    if (strategy === 'repartition') return this.rounds(job);
-    return [{ kind: 'walk', ...this.resources(), job: writing(job, this.output), output: this.output }];
+    return strategy === 'broadcast' ? this.broadcast(job) : this.shuffle(job);
   }
 
   private resources() {
@@ -126,19 +125,36 @@ class Planner {
     return [...validation, build, ...builds, ...scans, { kind: 'probe', runner, ...probing, probe, kernel, output }];
   }
 
-  private partition(job: Job): StageOfStep {
-    const { total, probe } = this.choice;
-    // A partition should fit in the cache. A self-join holds each edge twice, and its rows are short.
-    const partitionBytes = this.setting.tuning.blockBytes * (job.kind === 'join' ? 4 : 1 / 8);
-    const partitions = Math.min(Math.ceil(total / partitionBytes) || 1, MOST_PARTITIONS);
+  /** A partition should fit in the cache. */
+  private partitionsOf(blocksEach: number): number {
+    return Math.min(Math.ceil(this.choice.total / (blocksEach * this.setting.tuning.blockBytes)) || 1, MOST_PARTITIONS);
+  }
+
+  private partition(job: JoinJob): StageOfStep {
+    const { output } = this;
+    const { probe } = this.choice;
     return {
       kind: 'partition',
       ...this.resources(),
-      job: writing(job, this.output),
+      job: writing(job, output),
       probe,
+      partitions: this.partitionsOf(4),
+      sorts: this.setting.sorted,
+      output,
+    };
+  }
+
+  private walk(job: SelfJoinJob, strategy: Strategy): StageOfStep {
+    const { output } = this;
+    // Each edge is held twice, and its rows are short.
+    const partitions = this.partitionsOf(1 / 8);
+    return {
+      kind: 'walk',
+      ...this.resources(),
+      job: writing(job, output),
       partitions,
-      sorts: job.kind === 'join' && this.setting.sorted,
-      output: this.output,
+      onDisk: strategy === 'partition',
+      output,
     };
   }
 

@@ -40,7 +40,7 @@ export interface ProbeStage {
 
 export interface PartitionStage extends Resources {
   kind: 'partition';
-  job: Job;
+  job: JoinJob;
   probe: number;
   partitions: number;
   /** The partitions are ranges of keys, and each is joined in the order of its keys. */
@@ -48,10 +48,13 @@ export interface PartitionStage extends Resources {
   output: RelationName;
 }
 
-/** Holds a self-join's edges as a graph, and walks it. */
+/** Puts a self-join's edges into partitions by name. Those give the grandparents, or a graph to be walked. */
 export interface WalkStage extends Resources {
   kind: 'walk';
   job: SelfJoinJob;
+  partitions: number;
+  /** The partitions and the names' texts are kept in files, and only the graph's numbers in memory. */
+  onDisk: boolean;
   output: RelationName;
 }
 

@@ -95,7 +95,8 @@ function describeStage(stage: Stage, names: string[]): string {
     case 'partition':
       return `put the rows into ${counted(stage.partitions, stage.sorts ? 'key range' : 'partition')} on disk, and join each on one of ${threads}`;
     case 'walk':
-      return `hold the edges in memory, and walk them on ${threads}`;
+      if (!stage.onDisk) return `hold the edges in memory, and walk them on ${threads}`;
+      return `put the edges into ${counted(stage.partitions, 'partition')} on disk, and ${stage.job.ancestry.goal === 'grandparents' ? 'join each on one of' : 'walk them as numbers on'} ${threads}`;
     case 'shuffle':
       return describeShuffle(stage, names);
     case 'hold':

@@ -18,7 +18,6 @@ test.each([
   ['join l l --on name --select ctiy', 'Did you mean "city"?'],
   ['join l l --on zip', 'named "zip"\n  The columns are'],
   ['join l l --on zip', '"city". If the tables name the key differently, give --on LEFT=RIGHT.'],
-  ['self-join l --closure --strategy partition', '--strategy partition cannot merge routes'],
   ['join l l --right-skip x', '--right-skip "x"'],
   ['join l l --closure', 'It is an option of mrjoin self-join.'],
   ['self-join l --on 1', 'It is an option of mrjoin join.'],

@@ -8,7 +8,7 @@ const upTo = (count) => Array.from({ length: count }, (_, n) => n);
 const chain = (depth) => upTo(depth).map((n) => [n, n + 1]);
 const ring = (size) => upTo(size).map((n) => [n, (n + 1) % size]);
 
-describe.each(['broadcast', 'repartition'])('under %s', (strategy) => {
+describe.each(['broadcast', 'partition', 'repartition'])('under %s', (strategy) => {
   async function walk(edges, options) {
     const path = join(folderWith({ edges: edges.map((edge) => `${edge.join('\t')}\n`).join('') }), 'edges');
     return watch({}, (watchers) => library.selfJoin(path, { ...options, strategy, ...watchers }));
@@ -25,7 +25,7 @@ describe.each(['broadcast', 'repartition'])('under %s', (strategy) => {
   });
 
   // The rounds would sort two million routes several times over, which is for a run with time to spare.
-  const depth = strategy === 'broadcast' || process.env.MRJOIN_RUNS > 1 ? 2000 : 20;
+  const depth = strategy === 'broadcast' || process.env.MRJOIN_RUNS > 1 ? 2000 : strategy === 'partition' ? 300 : 20;
 
   test(`the closure of a chain ${depth} deep has each pair once`, async () => {
     const { bytes, report } = await walk(chain(depth), { closure: true });
@@ -83,4 +83,44 @@ describe.each(['broadcast', 'repartition'])('under %s', (strategy) => {
       upTo(100).flatMap((far) => pairs(far + 1)),
     );
   });
+});
+
+describe.each([
+  ['broadcast', 0],
+  ['partition', 0],
+  ['partition', 2 ** 30],
+])('under %s, with the kernel from %i bytes', (strategy, kernelBytes) => {
+  const run = (edges, options) => {
+    const path = join(folderWith({ edges: edges.map((edge) => `${edge.join('\t')}\n`).join('') }), 'edges');
+    return watch({ kernelBytes }, (watchers) =>
+      library.selfJoin(path, { ...options, header: false, strategy, ...watchers }),
+    );
+  };
+  const linesOf = (rows) => rows.map((row) => row.join('\t')).sort();
+
+  // Around the longest length that one byte holds, and beyond a window of texts and the kernel's output.
+  const names = [1, 15, 16, 17, 254, 255, 256, 140_000, 1_100_000].map((length, n) => `${n}`.repeat(length));
+  const apart = (steps) => names.slice(steps).map((ancestor, n) => [names[n], ancestor]);
+
+  test('names of any length come out whole', async () => {
+    const closure = await run(apart(1), { closure: true });
+    const expected = upTo(8).flatMap((far) => apart(far + 1).map((pair) => [...pair, far + 1]));
+    expect(sortedLines(closure.bytes.toString()).join() === linesOf(expected).join()).toBe(true);
+    const routes = await run(apart(1), { via: true });
+    const viaParents = apart(2).map((pair, n) => [...pair, names[n + 1]]);
+    expect(sortedLines(routes.bytes.toString()).join() === linesOf(viaParents).join()).toBe(true);
+  });
+});
+
+test('a closure in a quarter of the memory that it wants needs no sort', async () => {
+  const edges = upTo(20_000).map((n) => `name ${n + 2}\tname ${(n + 2) >> 1}\n`);
+  const path = join(folderWith({ edges: edges.join('') }), 'edges');
+  const run = (options) => watch({}, (watchers) => library.selfJoin(path, { closure: true, ...options, ...watchers }));
+  const held = await run({});
+  const short = await run({ memory: '400k' });
+  expect([...held.phases]).toContain('loading edges');
+  expect([...short.phases]).toContain('partitioning edges');
+  expect(short.report.rounds).toBeUndefined();
+  expect(short.report.notes).toEqual([]);
+  expect(sortedLines(short.bytes.toString()).join() === sortedLines(held.bytes.toString()).join()).toBe(true);
 });

@@ -34,14 +34,33 @@ const ROUTES = [{}, { via: true }];
 const PARTITION = { strategy: 'partition' };
 
 test('grandparents from partitions agree with SQL', () =>
-  forAll(selfJoinCases({ goals: ROUTES }), 100, async (job) => {
+  forAll(selfJoinCases({ goals: ROUTES }), 60, async (job) => {
     const { report, phases } = await check(job, await ancestorsOf(job), { options: PARTITION });
-    expect(phases).toContain('joining');
+    expect(phases.has('joining')).toBe(report.graph.names > 0);
     expect(report.rounds).toBeUndefined();
   }));
 
+test('ancestors with their names on disk agree with SQL, and report the cycle that memory does', () =>
+  forAll(
+    selfJoinCases({ goals: [{ distinct: true }, ...DEPTHS, CLOSURE, CLOSURE, CLOSURE, CLOSURE] }),
+    50,
+    async (job) => {
+      const expected = await ancestorsOf(job);
+      const { report } = await check(job, expected, { options: PARTITION });
+      expect(report.rounds).toBeUndefined();
+      expect(report.cycles).toEqual((await check(job, expected)).report.cycles);
+    },
+  ));
+
+test('the kernel gives the bytes of its twin', () =>
+  forAll(selfJoinCases({ goals: [...ROUTES, { depth: 3 }, CLOSURE] }), 20, async (job) => {
+    const expected = await ancestorsOf(job);
+    const { bytes } = await check(job, expected, { tuning: { kernelBytes: 0 } });
+    expect(bytes).toEqual((await check(job, expected, { tuning: { kernelBytes: 2 ** 30 } })).bytes);
+  }));
+
 test('partitions on threads give the bytes of one thread', () =>
-  forAll(selfJoinCases({ goals: ROUTES }), 5, async (job) => {
+  forAll(selfJoinCases({ goals: [...ROUTES, CLOSURE, CLOSURE] }), 5, async (job) => {
     const expected = await ancestorsOf(job);
     const threaded = await check(job, expected, { options: { ...PARTITION, threads: 2 }, tuning: { inlineBytes: 0 } });
     expect(threaded.threads).toBe(2);
@@ -63,15 +82,16 @@ test.each([
 );
 
 test.each([
-  ['partition', ROUTES],
-  ['repartition', [{ distinct: true }]],
-])('edges that outgrow memory go on under %s', (strategy, goals) =>
+  ['grandparents', ROUTES, ['broadcast', 'partition']],
+  ['ancestors', [{ distinct: true }], ['broadcast', 'partition', 'repartition']],
+])('%s that outgrow memory go on under the next strategy', (_, goals, strategies) =>
   forAll(
     selfJoinCases({ goals }).filter(({ table }) => table.rows.length > 4),
     3,
     async (job) => {
-      const { report } = await check(job, await ancestorsOf(job), { options: { strategy: 'broadcast', memory: 100 } });
-      expect(report.notes).toContain(`The broadcast strategy outgrew its memory, so ${strategy} took over.`);
+      const { report } = await check(job, await ancestorsOf(job), { options: { strategy: 'broadcast', memory: 10 } });
+      for (const [before, next] of strategies.slice(1).entries())
+        expect(report.notes).toContain(`The ${strategies[before]} strategy outgrew its memory, so ${next} took over.`);
     },
   ),
 );

@@ -69,8 +69,8 @@ test.each([
   ['--strategy broadcast is tried', [GB, GB], { strategy: 'broadcast' }, { strategies: ALL }],
   ['--sorted takes a sort', [100, 200], { sorted: true }, { strategies: ['partition', ...SHUFFLE], ordered: false }],
   ['--validate on the largest table rules out partitions', [2 * GB, GB], UNIQUE, { strategies: SHUFFLE }],
-  ['edges that fit are held', [100 * MB], {}, { strategies: HOLD }],
-  ['edges beyond memory go in rounds', [2 * GB], {}, { strategies: SHUFFLE }],
+  ['edges that fit are held', [100 * MB], {}, { strategies: ALL, onDisk: false }],
+  ['edges beyond memory are numbered on disk', [2 * GB], {}, { strategies: PARTITION, onDisk: true }],
   ['few edges are held for their grandparents', [MB], { goal: 'grandparents' }, { strategies: ALL }],
   ['many are partitioned', [20 * MB], { goal: 'grandparents' }, { strategies: PARTITION, partitions: 160 }],
   ['on Hadoop, edges always go in rounds', [100], HADOOP, { strategies: SHUFFLE }],
@@ -101,7 +101,8 @@ test.each([
   [[MB, GB], {}, ['build', 'probe']],
   [[2 * GB, MB], UNIQUE, ['build', 'build', 'probe']],
   [[MB], { goal: 'grandparents', sorted: true }, ['walk', 'write']],
-  [[2 * GB], {}, ['shuffle', 'shuffle', 'write']],
+  [[2 * GB], {}, ['walk']],
+  [[100 * GB], {}, ['shuffle', 'shuffle', 'write']],
 ])('sizes %j with %j take the stages %j', (sizes, options, kinds) => {
   expect(plansFor(sizes, options)[0].stages.map(({ kind }) => kind)).toEqual(kinds);
 });

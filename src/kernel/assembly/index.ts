@@ -2,7 +2,9 @@
 export { insertPage, measurePage, writePage } from './build';
 export { useArea } from './bytes';
 export { scanCarriedRows } from './carried';
+export { gatherEdges, linkEdges, measureEdges, scatterEdges } from './edges';
 export { findHeads, hashKeys } from './lookup';
+export { writePairs } from './pairs';
 export { countMatches, joinRows, pickSamples } from './probe';
 export { indexWindow, scanRows, skipRow } from './rows';
 export { sweepPage } from './sweep';

@@ -15,8 +15,8 @@ import {
 import { area, sameBytes } from './bytes';
 
 /** The same as `hashBytes`. */
-function hashOf(start: i32, end: i32): i32 {
-  let hash = (TABLE_SEED + end - start) * 0x9e3779b1;
+export function hashOf(start: i32, end: i32, seed: i32): i32 {
+  let hash = (seed + end - start) * 0x9e3779b1;
   for (let at = start; at + 4 < end; at += 4) {
     hash = (hash ^ load<i32>(at)) * 0x85ebca6b;
     hash ^= hash >>> 15;
@@ -32,7 +32,11 @@ function hashOf(start: i32, end: i32): i32 {
 export function hashKeys(count: i32, hashMask: i32): void {
   for (let row = area, end = area + 4 * count; row < end; row += 4) {
     const start = load<i32>(row, KEY_STARTS);
-    store<i32>(row, start < 0 ? 0 : inline.always(hashOf(start, load<i32>(row, KEY_ENDS))) & hashMask, HASHES);
+    store<i32>(
+      row,
+      start < 0 ? 0 : inline.always(hashOf(start, load<i32>(row, KEY_ENDS), TABLE_SEED)) & hashMask,
+      HASHES,
+    );
   }
 }
 

@@ -1,158 +1,135 @@
-import { LF, TAB } from '../../base/bytes.js';
 import type { Tally } from '../../rules/tally.js';
 import type { SelfJoinJob } from '../job.js';
-import { type Chunk, Outputs, RESULT } from '../outputs.js';
+import { type Chunk, RESULT } from '../outputs.js';
 import {
   CHILD_TEXT,
   EDGE_WORDS,
-  firstSpelling,
-  type GraphImage,
-  keyOfId,
+  forkEnd,
+  forkOf,
+  type Graph,
   NO_PARENT,
+  NODE_WORDS,
   PARENT,
   PARENT_TEXT,
-  SEE_EDGES,
+  TEXT,
+  textOf,
+  UP,
 } from './graph.js';
+import type { GraphTexts } from './graph-texts.js';
 import { FORKS, NO_ANCESTOR } from './leaps.js';
-import { NameIndex, OWN_WORDS } from './name-index.js';
-import { PREFETCH_BATCH, prefetch } from './prefetch.js';
+import { PAIR_WORDS, type PairWriter } from './pair-writer.js';
 
 // An ancestor that has been reached: its id, the spellings at the two ends of the way to it, and that way's length.
 const NAME = 0;
 const STEPS = 3;
 const REACHED_WORDS = 4;
+/** In place of a child's text, for the ways that start with the edge at hand. */
+const NO_TEXT = -1;
 
-const PREFETCHED_STEPS = 8;
+/** What a thread's search may take. Only a parent can be reached. */
+export const searchBytes = (names: number, parents: number): number => 4 * (names + REACHED_WORDS * parents);
+
+const PREFETCHED_NAMES = 32;
+const PREFETCHED_STEPS = 10;
 /** After following so many edges the walk yields, rows or none, so that a signal gets its turn. */
 const EDGES_PER_TURN = 1 << 21;
 const NO_ROWS: Chunk = { channel: RESULT, bytes: new Uint8Array(0) };
 
-/** Writes the grandparents or ancestors of a range of names. Each thread has its own. Every loop can pause. */
+/** Finds the ancestors of a range of names. Each thread has its own. Every loop can pause. */
 export class AncestorWalk {
-  private readonly index: NameIndex;
-  private readonly outputs: Outputs;
-  private readonly firstEdges: Int32Array;
-  private readonly edges: Int32Array;
+  private readonly pairs: PairWriter;
   /** A queue, level after level. An id is in it if `places` points at that id, so nothing needs clearing. */
   private readonly reached: Int32Array;
   private readonly places: Int32Array;
   private end = 0;
-  /** How much of the queue has been written, and for --depth how many levels it has still to climb before that. */
-  private written = 0;
+  /** How much of the queue has been listed, and for --depth how many levels it has still to climb before that. */
+  private listed = 0;
   private stepsLeft = 0;
-  /** For grandparents: the parent's edge to go on from, or zero at the start of a child's edge. */
-  private upperOffset = 0;
   private edgesFollowed = 0;
-  private readonly climbers = new Int32Array(PREFETCH_BATCH);
+  private cycleMember?: number;
+  private readonly climbers = new Int32Array(PREFETCHED_NAMES);
 
   constructor(
     private readonly job: SelfJoinJob,
-    private readonly graph: GraphImage,
+    private readonly graph: Graph,
+    private readonly texts: GraphTexts,
     private readonly tally: Tally,
   ) {
-    this.index = new NameIndex(graph.index);
-    this.outputs = new Outputs(job);
-    this.firstEdges = graph.firstEdges;
-    this.edges = graph.edges;
-    const names = job.ancestry.goal === 'grandparents' ? 0 : this.index.size;
-    this.reached = new Int32Array(2 * names * REACHED_WORDS);
-    this.places = new Int32Array(names);
+    this.pairs = texts.pairs;
+    this.reached = new Int32Array(2 * graph.size * REACHED_WORDS);
+    this.places = new Int32Array(graph.size);
   }
 
-  *walk(from: number, to: number): Generator<Chunk> {
-    const { firstEdges, outputs } = this;
-    const { ancestry } = this.job;
-    if (ancestry.goal === 'grandparents') {
-      for (let edge = firstEdges[from]; edge < firstEdges[to]; ) {
-        edge = this.writeGrandparents(edge, firstEdges[to], ancestry.via);
-        yield* outputs.drain();
-      }
-      return;
+  /** Returns the id of the tally's cycle member. */
+  *walk(from: number, to: number): Generator<Chunk, number | undefined> {
+    const { pairs, graph } = this;
+    this.texts.open(textOf(graph, from), textOf(graph, to));
+    for (let child = from; child < to || this.listed < this.end; ) {
+      child = this.listAncestors(child, to);
+      if (pairs.full) yield* pairs.flush();
+      if (this.edgesFollowed <= EDGES_PER_TURN) continue;
+      this.edgesFollowed = 0;
+      yield NO_ROWS;
     }
-    for (let child = from; child < to; ) {
-      const last = Math.min(child + PREFETCH_BATCH, to);
-      if (ancestry.goal === 'closure') this.prefetchLineages(child, last);
-      while (child < last || this.written < this.end) {
-        child = this.writeAncestors(child, last);
-        if (outputs.full) yield* outputs.drain();
-        if (this.edgesFollowed <= EDGES_PER_TURN) continue;
-        this.edgesFollowed = 0;
-        yield NO_ROWS;
-      }
-    }
-    yield* outputs.drain();
+    yield* pairs.finish();
+    return this.cycleMember;
   }
 
   private get mustPause(): boolean {
-    return this.outputs.full || this.edgesFollowed > EDGES_PER_TURN;
+    return this.pairs.full || this.edgesFollowed > EDGES_PER_TURN;
   }
 
-  /** Returns the name to go on from, once what is left in the queue has been written. */
-  private writeAncestors(from: number, to: number): number {
+  /** Returns the name to go on from, once what is left in the queue has been listed. */
+  private listAncestors(from: number, to: number): number {
     const { ancestry } = this.job;
     let child = from;
-    for (this.writeQueue(); child < to && !this.mustPause; child++) {
-      if (ancestry.goal === 'depth') this.startAtDepth(child, ancestry.steps);
-      else if (!this.writeLineage(child)) this.queueClosure(child);
-      if (this.written < this.end) this.writeQueue();
+    for (this.listQueue(); child < to && !this.mustPause; child++) {
+      if (ancestry.goal === 'depth') {
+        this.startAtDepth(child, ancestry.steps);
+      } else {
+        if (child % PREFETCHED_NAMES === 0) this.prefetchLineages(child, Math.min(to - child, PREFETCHED_NAMES));
+        if (!this.listLineage(child)) this.queueClosure(child);
+      }
+      if (this.listed < this.end) this.listQueue();
     }
     return child;
   }
 
   /** Climbs from a batch of names in step, so that the cache misses of their nearest ancestors overlap. */
-  private prefetchLineages(from: number, to: number): void {
+  private prefetchLineages(from: number, count: number): void {
     const { climbers } = this;
-    const { words } = this.index;
-    for (let child = from; child < to; child++) climbers[child - from] = this.graph.entryOfId[child];
+    const { nodes } = this.graph;
+    for (let i = 0; i < count; i++) climbers[i] = from + i;
     for (let step = 0; step < PREFETCHED_STEPS; step++) {
-      prefetch(words, climbers, to - from);
-      for (let i = 0; i < to - from; i++) climbers[i] = Math.max(words[climbers[i] + OWN_WORDS], NO_PARENT);
+      for (let i = 0; i < count; i++) {
+        const up = nodes[climbers[i] * NODE_WORDS + UP];
+        // Zero in place of what is no id, with no branch to wait for the read.
+        climbers[i] = up & ~(up >> 31);
+      }
     }
   }
 
-  /** The closure of a name in a tree needs no search. False, with nothing written, at a fork, a cycle or a long line. */
-  private writeLineage(child: number): boolean {
-    const { words } = this.index;
-    const out = this.outputs.result;
-    const { length } = out;
-    const longest = length + this.job.tuning.chunkBytes;
-    const entry = this.graph.entryOfId[child];
+  /** The closure of a name in a tree needs no search. False, with nothing listed, at a fork, a cycle or a long line. */
+  private listLineage(child: number): boolean {
+    const { nodes } = this.graph;
+    const { list } = this.pairs;
+    const text = nodes[child * NODE_WORDS + TEXT];
+    let at = this.pairs.length;
     let steps = 0;
     // Brent's method: a cycle comes back to the landmark, which moves up at each power of two.
-    let landmark = entry;
-    for (let ancestor = words[entry + OWN_WORDS]; ancestor !== NO_PARENT; ancestor = words[ancestor + OWN_WORDS]) {
-      if (ancestor === SEE_EDGES || ancestor === landmark || out.length > longest) {
-        out.length = length;
-        return false;
-      }
+    let landmark = child;
+    let ancestor = nodes[child * NODE_WORDS + UP];
+    for (; ancestor >= 0; ancestor = nodes[ancestor * NODE_WORDS + UP], at += PAIR_WORDS) {
+      if (ancestor === landmark || at === list.length) return false;
       steps++;
       if ((steps & (steps - 1)) === 0) landmark = ancestor;
-      this.writeName(entry, TAB);
-      this.writeName(ancestor, TAB);
-      out.appendNumber(steps, LF);
+      list[at] = text;
+      list[at + 1] = nodes[ancestor * NODE_WORDS + TEXT];
+      list[at + 2] = steps;
     }
-    this.tally.counts.written += steps;
+    if (ancestor !== NO_PARENT) return false;
+    this.pairs.length = at;
     return true;
-  }
-
-  /** Stops when the output is full, and returns the edge to go on from. */
-  private writeGrandparents(from: number, to: number, via: boolean): number {
-    const { edges, firstEdges, outputs } = this;
-    for (let edge = from; edge < to; edge += EDGE_WORDS) {
-      const parent = edges[edge + PARENT];
-      for (let upper = firstEdges[parent] + this.upperOffset; upper < firstEdges[parent + 1]; upper += EDGE_WORDS) {
-        if (outputs.full) {
-          this.upperOffset = upper - firstEdges[parent];
-          return edge;
-        }
-        this.writeName(edges[edge + CHILD_TEXT], TAB);
-        this.writeName(edges[upper + PARENT_TEXT], via ? TAB : LF);
-        if (via) this.writeName(edges[edge + PARENT_TEXT], LF);
-        this.tally.counts.written++;
-      }
-      this.upperOffset = 0;
-    }
-    return to;
   }
 
   private queueClosure(child: number): void {
@@ -162,24 +139,25 @@ export class AncestorWalk {
       this.climb(level, 0);
       level = next;
     }
-    if (this.isQueued(child, 0)) this.tally.ownAncestor(keyOfId(this.index, this.graph, child));
+    if (!this.isQueued(child, 0)) return;
+    const key = this.texts.read(textOf(this.graph, child));
+    this.tally.ownAncestor(key);
+    if (this.tally.cycleMember === key) this.cycleMember = child;
   }
 
   private startAtDepth(child: number, steps: number): void {
-    const { leaps, entryOfId } = this.graph;
-    const ancestor = leaps?.[child] ?? FORKS;
+    const { graph } = this;
+    const ancestor = graph.leaps?.[child] ?? FORKS;
     if (ancestor === FORKS) {
       this.queueParents(child);
       this.stepsLeft = steps - 1;
     } else if (ancestor !== NO_ANCESTOR) {
-      this.writeName(entryOfId[child], TAB);
-      this.writeName(entryOfId[ancestor], LF);
-      this.tally.counts.written++;
+      this.pairs.add(textOf(graph, child), textOf(graph, ancestor), steps);
     }
   }
 
-  private writeQueue(): void {
-    const { reached, outputs } = this;
+  private listQueue(): void {
+    const { reached, pairs } = this;
     for (; this.stepsLeft > 0 && this.end > 0; this.stepsLeft--) {
       if (this.mustPause) return;
       // Only the new level matters: a name may be reached again by a longer way.
@@ -188,60 +166,61 @@ export class AncestorWalk {
       this.end -= next;
       for (let at = 0; at < this.end; at++) reached[at] = reached[next + at];
     }
-    const writesSteps = this.job.ancestry.goal === 'closure';
-    for (; this.written < this.end && !outputs.full; this.written += REACHED_WORDS) {
-      this.writeName(reached[this.written + CHILD_TEXT], TAB);
-      this.writeName(reached[this.written + PARENT_TEXT], writesSteps ? TAB : LF);
-      if (writesSteps) outputs.result.appendNumber(reached[this.written + STEPS], LF);
-      this.tally.counts.written++;
+    for (; this.listed < this.end && !pairs.full; this.listed += REACHED_WORDS) {
+      const at = this.listed;
+      pairs.add(reached[at + CHILD_TEXT], reached[at + PARENT_TEXT], reached[at + STEPS]);
     }
   }
 
   private queueParents(child: number): void {
-    const { edges, firstEdges } = this;
     this.end = 0;
-    this.written = 0;
-    for (let edge = firstEdges[child]; edge < firstEdges[child + 1]; edge += EDGE_WORDS) {
-      this.append(edges[edge + PARENT], edges[edge + CHILD_TEXT], edges[edge + PARENT_TEXT], 1);
-    }
+    this.listed = 0;
+    this.follow(child, NO_TEXT, 1, 0, 0);
   }
 
   /** Queues the parents of the level that starts at `level`, but for those queued since `seenFrom`. */
   private climb(level: number, seenFrom: number): void {
-    const { edges, firstEdges, reached, places, index } = this;
+    const { reached } = this;
     const next = this.end;
     for (let at = level; at < next; at += REACHED_WORDS) {
-      const name = reached[at + NAME];
-      for (let edge = firstEdges[name]; edge < firstEdges[name + 1]; edge += EDGE_WORDS, this.edgesFollowed++) {
-        const parent = edges[edge + PARENT];
-        const place = places[parent];
-        if (!this.isQueued(parent, seenFrom)) {
-          this.append(parent, reached[at + CHILD_TEXT], edges[edge + PARENT_TEXT], reached[at + STEPS] + 1);
-        } else if (place >= next) {
-          reached[place + CHILD_TEXT] = firstSpelling(index, reached[place + CHILD_TEXT], reached[at + CHILD_TEXT]);
-          reached[place + PARENT_TEXT] = firstSpelling(index, reached[place + PARENT_TEXT], edges[edge + PARENT_TEXT]);
-        }
+      this.follow(reached[at + NAME], reached[at + CHILD_TEXT], reached[at + STEPS] + 1, seenFrom, next);
+    }
+  }
+
+  private follow(name: number, childText: number, steps: number, seenFrom: number, level: number): void {
+    const { nodes, forks } = this.graph;
+    const up = nodes[name * NODE_WORDS + UP];
+    if (up >= 0) {
+      const own = childText === NO_TEXT ? nodes[name * NODE_WORDS + TEXT] : childText;
+      this.reach(up, own, nodes[up * NODE_WORDS + TEXT], steps, seenFrom, level);
+    } else if (up !== NO_PARENT) {
+      for (let edge = forkOf(up) + 1, end = forkEnd(forks, forkOf(up)); edge < end; edge += EDGE_WORDS) {
+        const own = childText === NO_TEXT ? forks[edge + CHILD_TEXT] : childText;
+        this.reach(forks[edge + PARENT], own, forks[edge + PARENT_TEXT], steps, seenFrom, level);
       }
+    }
+  }
+
+  /** Ways that meet in the new level, which starts at `level`, are equally short, and so share their spellings. */
+  private reach(name: number, childText: number, text: number, steps: number, seenFrom: number, level: number): void {
+    const { reached, places, end } = this;
+    this.edgesFollowed++;
+    if (!this.isQueued(name, seenFrom)) {
+      places[name] = end;
+      reached[end + NAME] = name;
+      reached[end + CHILD_TEXT] = childText;
+      reached[end + PARENT_TEXT] = text;
+      reached[end + STEPS] = steps;
+      this.end += REACHED_WORDS;
+    } else if (places[name] >= level) {
+      const place = places[name];
+      reached[place + CHILD_TEXT] = this.texts.first(reached[place + CHILD_TEXT], childText);
+      reached[place + PARENT_TEXT] = this.texts.first(reached[place + PARENT_TEXT], text);
     }
   }
 
   private isQueued(name: number, from: number): boolean {
     const place = this.places[name];
     return place >= from && place < this.end && this.reached[place + NAME] === name;
-  }
-
-  private append(name: number, childText: number, ancestorText: number, steps: number): void {
-    const { reached, end } = this;
-    this.places[name] = end;
-    reached[end + NAME] = name;
-    reached[end + CHILD_TEXT] = childText;
-    reached[end + PARENT_TEXT] = ancestorText;
-    reached[end + STEPS] = steps;
-    this.end += REACHED_WORDS;
-  }
-
-  private writeName(entry: number, closer: number): void {
-    const { index } = this;
-    this.outputs.result.appendOverread(index.view, index.keyStart(entry), index.keyEnd(entry), closer);
   }
 }

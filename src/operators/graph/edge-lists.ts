@@ -1,90 +1,166 @@
-import { compareBytes, hashBytes, sameBytes } from '../../base/bytes.js';
-import { Rows } from '../../base/rows.js';
-import { EDGE_SEED } from '../../base/seeds.js';
+import { hashBytes, sameBytes } from '../../base/bytes.js';
+import { EDGE_SEED, TABLE_SEED } from '../../base/seeds.js';
+import { WRITTEN } from '../../kernel/area.js';
+import {
+  BY_CHILD,
+  ENTRY_KEY,
+  HAS_ROOT_ROW,
+  LINK_BYTES,
+  LINK_CHILD,
+  LINK_ENTRY,
+  LINK_PARENT,
+  NAME_BYTES,
+  NAME_KEY,
+  NAME_LINKS,
+  NAME_ROWS,
+  NEXT_LINK,
+  SIDE,
+  SPELLED,
+} from '../../kernel/edges.js';
+import { Kernel } from '../../kernel/kernel.js';
+import type { Tally } from '../../rules/tally.js';
+import { heapFor } from '../table-scanner.js';
+import { firstText, textEnd, textStart } from './texts.js';
 
-export const NONE = -1;
-
-// An edge: the next in its name's list, and the ranges that spell its child and its parent.
-export const NEXT = 0;
-export const CHILD_RANGE = 1;
-export const PARENT_RANGE = 3;
-const LINK_WORDS = 5;
-
-/** One side's edges in a partition, without their repeats, in a list for each middle name. */
-export class EdgeLists {
-  rows = new Rows();
-  distinct = 0;
-  readonly edges: Int32Array;
-  /** By a name's id: its rows, repeats included, and the head of its list. */
-  readonly counts: Int32Array;
-  readonly firstEdges: Int32Array;
-  /** Open addressing by the whole key: pairs of a hash and a row. */
-  private readonly slots: Int32Array;
-  private mask = 0;
-
-  constructor(
-    mostRows: number,
-    private readonly hashMask: number,
-  ) {
-    this.edges = new Int32Array(LINK_WORDS * mostRows);
-    this.counts = new Int32Array(mostRows);
-    this.firstEdges = new Int32Array(mostRows);
-    this.slots = new Int32Array(slotMask(mostRows) + 2);
-  }
-
-  reset(rows: Rows, mostNames: number): void {
-    this.rows = rows;
-    this.distinct = 0;
-    this.mask = slotMask(rows.count);
-    this.slots.fill(NONE, 0, this.mask + 2);
-    this.counts.fill(0, 0, mostNames);
-    this.firstEdges.fill(NONE, 0, mostNames);
-  }
-
-  add(row: number, tab: number, id: number): void {
-    const { edges, firstEdges } = this;
-    const { starts, ends } = this.rows;
-    const edge = LINK_WORDS * row;
-    edges[edge + CHILD_RANGE] = starts[row];
-    edges[edge + CHILD_RANGE + 1] = tab;
-    edges[edge + PARENT_RANGE] = tab + 1;
-    edges[edge + PARENT_RANGE + 1] = ends[row];
-    this.counts[id]++;
-    const twin = LINK_WORDS * this.firstWithKeyOf(row);
-    if (twin === edge) {
-      edges[edge + NEXT] = firstEdges[id];
-      firstEdges[id] = edge;
-      this.distinct++;
-    } else {
-      this.keepFirstSpelling(twin + CHILD_RANGE, edge + CHILD_RANGE);
-      this.keepFirstSpelling(twin + PARENT_RANGE, edge + PARENT_RANGE);
-    }
-  }
-
-  private firstWithKeyOf(row: number): number {
-    const { view, keyStarts, keyEnds } = this.rows;
-    const { slots, mask } = this;
-    const length = keyEnds[row] - keyStarts[row];
-    const hash = hashBytes(view, keyStarts[row], keyEnds[row], EDGE_SEED) & this.hashMask;
-    let slot = hash & mask;
-    for (; slots[slot + 1] !== NONE; slot = (slot + 2) & mask) {
-      const other = slots[slot + 1];
-      if (slots[slot] !== hash || keyEnds[other] - keyStarts[other] !== length) continue;
-      if (sameBytes(view, keyStarts[row], view, keyStarts[other], length)) return other;
-    }
-    slots[slot] = hash;
-    slots[slot + 1] = row;
-    return row;
-  }
-
-  private keepFirstSpelling(kept: number, other: number): void {
-    const { edges } = this;
-    const { view } = this.rows;
-    if (compareBytes(view, edges[other], edges[other + 1], view, edges[kept], edges[kept + 1]) >= 0) return;
-    edges[kept] = edges[other];
-    edges[kept + 1] = edges[other + 1];
-  }
+/** Of the largest partition. Each side's entry counts as a row. */
+export interface PartitionSize {
+  mostBytes: number;
+  mostRows: number;
 }
 
-/** Leaves over half of the slots free. */
-const slotMask = (rows: number): number => (-1 >>> Math.clz32(4 * rows + 1)) & ~1;
+/** Leaves at least half of the slots free. */
+const slotMask = (rows: number): number => -1 >>> Math.clz32(2 * rows + 1);
+
+/** One partition's names, each with a list of its distinct edges on each side. Each thread has its own. */
+export class EdgeLists {
+  /** The entries are read to the start of these. */
+  readonly bytes: Buffer;
+  readonly view: DataView;
+  readonly kernel?: Kernel;
+  readonly names: number;
+  namesEnd = 0;
+  /** Where the room that its owner asked for starts. */
+  readonly spare: number;
+  private readonly links: number;
+  /** Two tables with open addressing: of names, and then of links. */
+  private readonly slots: Int32Array;
+  private mask = 0;
+  private linksEnd = 0;
+
+  static bytesFor({ mostBytes, mostRows }: PartitionSize): number {
+    return 8 * Math.ceil(mostBytes / 8) + mostRows * (NAME_BYTES + LINK_BYTES) + 8 * (slotMask(mostRows) + 1);
+  }
+
+  constructor(
+    size: PartitionSize & { kernel: boolean },
+    spareBytes: number,
+    private readonly hashMask: number,
+    private readonly tally: Tally,
+  ) {
+    this.names = 8 * Math.ceil(size.mostBytes / 8);
+    this.links = this.names + size.mostRows * NAME_BYTES;
+    this.spare = EdgeLists.bytesFor(size);
+    const heap = heapFor(this.spare + spareBytes, Number(size.kernel), tally);
+    this.kernel = Kernel.of(heap, 0);
+    this.bytes = Buffer.from(heap.buffer);
+    this.view = new DataView(heap.buffer);
+    this.slots = new Int32Array(heap.buffer, this.links + size.mostRows * LINK_BYTES, 2 * slotMask(size.mostRows) + 2);
+  }
+
+  /** Makes the lists of the entries that have been read, and tallies their names. */
+  link(length: number, rows: number): void {
+    const { kernel, names, links, slots } = this;
+    this.mask = slotMask(rows);
+    if (kernel) {
+      this.namesEnd = kernel.wasm.linkEdges(0, length, names, links, slots.byteOffset, this.mask, this.hashMask);
+      this.tally.counts.graph.edges += kernel.results[WRITTEN / 4];
+    } else {
+      slots.fill(0, 0, 2 * (this.mask + 1));
+      this.namesEnd = names;
+      this.linksEnd = links;
+      for (let entry = 0; entry < length; ) entry = this.linkEntry(entry);
+    }
+    this.tallyNames();
+  }
+
+  firstLink(name: number, side: number): number {
+    return this.view.getInt32(name + NAME_LINKS + 4 * side, true);
+  }
+
+  nextLink(link: number): number {
+    return this.view.getInt32(link + NEXT_LINK, true);
+  }
+
+  /** Returns where the next one starts. */
+  private linkEntry(entry: number): number {
+    const { view } = this;
+    const side = view.getUint8(entry) & SIDE;
+    const key = entry + ENTRY_KEY;
+    const parentKey = textEnd(view, key);
+    const keyEnd = textEnd(view, parentKey);
+    const child = view.getUint8(entry) & SPELLED ? keyEnd : key;
+    const parent = textEnd(view, child);
+    const name = side === BY_CHILD ? this.nameOf(key, parentKey) : this.nameOf(parentKey, keyEnd);
+    if (view.getUint8(parentKey) === 0) {
+      view.setInt32(name + HAS_ROOT_ROW, 1, true);
+    } else {
+      const rows = name + NAME_ROWS + 4 * side;
+      view.setInt32(rows, view.getInt32(rows, true) + 1, true);
+      const link = this.linkOf(name, side, entry, keyEnd);
+      const isNew = view.getInt32(link + LINK_ENTRY, true) === entry;
+      this.spell(link + LINK_CHILD, child, isNew);
+      this.spell(link + LINK_PARENT, parent, isNew);
+    }
+    return textEnd(view, parent);
+  }
+
+  private spell(place: number, text: number, isNew: boolean): void {
+    const { view } = this;
+    view.setInt32(place, isNew ? text : firstText(view, view.getInt32(place, true), text), true);
+  }
+
+  private nameOf(key: number, end: number): number {
+    const { view, slots, mask } = this;
+    let slot = hashBytes(view, key, end, TABLE_SEED) & this.hashMask & mask;
+    for (; slots[slot] !== 0; slot = (slot + 1) & mask) {
+      if (sameBytes(view, view.getInt32(slots[slot] + NAME_KEY, true), view, key, end - key)) return slots[slot];
+    }
+    const name = this.namesEnd;
+    this.namesEnd += NAME_BYTES;
+    for (let at = name; at < this.namesEnd; at += 4) view.setInt32(at, 0);
+    view.setInt32(name + NAME_KEY, key, true);
+    slots[slot] = name;
+    return name;
+  }
+
+  private linkOf(name: number, side: number, entry: number, keyEnd: number): number {
+    const { view, slots, mask } = this;
+    const key = entry + ENTRY_KEY;
+    let slot = (hashBytes(view, key, keyEnd, EDGE_SEED) + side) & this.hashMask & mask;
+    for (; slots[mask + 1 + slot] !== 0; slot = (slot + 1) & mask) {
+      const twin = slots[mask + 1 + slot];
+      const other = view.getInt32(twin + LINK_ENTRY, true);
+      if ((view.getUint8(other) & SIDE) === side && sameBytes(view, other + ENTRY_KEY, view, key, keyEnd - key))
+        return twin;
+    }
+    const link = this.linksEnd;
+    this.linksEnd += LINK_BYTES;
+    view.setInt32(link + NEXT_LINK, this.firstLink(name, side), true);
+    view.setInt32(link + LINK_ENTRY, entry, true);
+    view.setInt32(name + NAME_LINKS + 4 * side, link, true);
+    slots[mask + 1 + slot] = link;
+    if (side === BY_CHILD) this.tally.counts.graph.edges++;
+    return link;
+  }
+
+  private tallyNames(): void {
+    const { view, tally, namesEnd } = this;
+    const rows = [0, 0];
+    for (let name = this.names; name < namesEnd; name += NAME_BYTES) {
+      const key = view.getInt32(name + NAME_KEY, true);
+      rows[0] = view.getInt32(name + NAME_ROWS, true);
+      rows[1] = view.getInt32(name + NAME_ROWS + 4, true);
+      tally.name(view, textStart(view, key), textEnd(view, key), rows, view.getUint8(name + HAS_ROOT_ROW) !== 0);
+    }
+  }
+}

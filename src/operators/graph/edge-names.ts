@@ -1,10 +1,6 @@
 import { findByte, TAB } from '../../base/bytes.js';
 import { NULL_KEY, Rows } from '../../base/rows.js';
 
-/** The side of the edges that meet at their parent. The other side meets at their child. */
-export const BY_PARENT = 0;
-export const BY_CHILD = 1;
-
 /** Finds the two names in each row's key, which is `child TAB parent` with nothing for a null. */
 export class EdgeNames {
   count = 0;
@@ -37,11 +33,6 @@ export class EdgeNames {
       if (!isEdge) this.nullKeys++;
     }
     return this;
-  }
-
-  /** The ranges of the name that a side is partitioned and joined by. */
-  middle(side: number): [starts: Int32Array, ends: Int32Array] {
-    return side === BY_PARENT ? [this.parentStarts, this.rows.keyEnds] : [this.childStarts, this.childEnds];
   }
 
   /** Where the row's own text has its tab. Mostly the text is the key. */

@@ -3,7 +3,6 @@ import { BATCH_ROWS } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import type { Heap } from '../../kernel/heap.js';
 import { type End, HIGH, LOW } from '../../rules/ordered/ranges.js';
-import { prefetch } from '../graph/prefetch.js';
 import { MATCH_COUNT_BYTES, type MatchCounts, matchCountsIn, matchesOf } from '../hash/match-counts.js';
 import type { Batch } from './batch.js';
 import type { CellValues } from './cell-values.js';
@@ -11,6 +10,7 @@ import { compareTexts, Entries } from './entries.js';
 import { difference, isInexact, justAbove, roughly } from './fixed-point.js';
 import { KeyGroups, NO_GROUP } from './key-groups.js';
 import { type OrderedJob, RIGHT } from './ordering.js';
+import { prefetch } from './prefetch.js';
 import { bucketOf } from './sort-values.js';
 
 /** Entries one after another, from an address up to another. */

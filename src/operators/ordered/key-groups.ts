@@ -2,8 +2,8 @@
 import { hashBytes, sameBytes } from '../../base/bytes.js';
 import { BATCH_ROWS } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
-import { prefetch } from '../graph/prefetch.js';
 import { type Batch, LONE } from './batch.js';
+import { prefetch } from './prefetch.js';
 
 export const NO_GROUP = -1;
 

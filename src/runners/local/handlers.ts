@@ -1,18 +1,23 @@
 // The work that threads do. A handler is set up once in each thread, and then takes one morsel after another.
-import { AncestorWalk } from '../../operators/graph/ancestor-walk.js';
-import type { GraphImage } from '../../operators/graph/graph.js';
-import type { SelfJoinJob } from '../../operators/job.js';
 import type { Tally } from '../../rules/tally.js';
+import { joinEdges, numberNames, partitionEdges, walk } from './graph-handlers.js';
 import type { Handler } from './handler.js';
 import { index, load, probe, sweep, thin } from './hash-handlers.js';
-import { joinEdges, joinPartition, partition } from './partition-handlers.js';
+import { joinPartition, partition } from './partition-handlers.js';
 
-function walk(setup: { job: SelfJoinJob; graph: GraphImage }, tally: Tally): Handler<[from: number, to: number]> {
-  const walker = new AncestorWalk(setup.job, setup.graph, tally);
-  return ([from, to]) => walker.walk(from, to);
-}
-
-const HANDLERS = { load, index, thin, probe, sweep, partition, joinPartition, joinEdges, walk };
+const HANDLERS = {
+  load,
+  index,
+  thin,
+  probe,
+  sweep,
+  partition,
+  joinPartition,
+  partitionEdges,
+  joinEdges,
+  numberNames,
+  walk,
+};
 
 /** Those of --sorted, and of as-of and range joins, are loaded when one is met. */
 type Handlers = typeof HANDLERS & typeof import('./range-handlers.js') & typeof import('./ordered-handlers.js');

@@ -6,12 +6,10 @@ import type { ByteText } from '../../base/text.js';
 import type { Block } from '../../formats/blocks.js';
 import { INPUT, INPUT_BYTES } from '../../kernel/area.js';
 import { Kernel } from '../../kernel/kernel.js';
-import { EdgeJoin } from '../../operators/graph/edge-join.js';
-import { EdgeNames } from '../../operators/graph/edge-names.js';
 import { Arena } from '../../operators/hash/arena.js';
 import { PartitionJoin } from '../../operators/hash/partition-join.js';
 import { Partitioner, readEntries } from '../../operators/hash/partitioner.js';
-import type { Job, JoinJob, SelfJoinJob } from '../../operators/job.js';
+import type { JoinJob } from '../../operators/job.js';
 import { checkingValues } from '../../operators/keep.js';
 import { KeyRanges } from '../../operators/sorted/key-order.js';
 import { heapFor, kernelFor, scannerOf } from '../../operators/table-scanner.js';
@@ -35,10 +33,10 @@ export interface PartitionedBlock {
 /** For each side, triples of file, position and length. */
 export type Partition = Float64Array[];
 
-/** A join's block gives one side, and a self-join's gives both. With `bounds`, partitions are ranges of keys. */
+/** With `bounds`, partitions are ranges of keys. */
 export function partition(
   setup: {
-    job: Job;
+    job: JoinJob;
     table: number;
     partitions: number;
     kernel: boolean;
@@ -47,28 +45,20 @@ export function partition(
     bounds?: ByteText[];
   },
   tally: Tally,
-): Handler<Block, Scanned & { sides: PartitionedBlock[] }> {
+): Handler<Block, Scanned & { block: PartitionedBlock }> {
   const { job, table, file, number } = setup;
   const scanner = checkingValues(scannerOf(job, table, tally, kernelFor(setup.kernel, tally)), job.tables[table]);
-  const partitioners = Array.from({ length: job.kind === 'join' ? 1 : 2 }, () => new Partitioner(setup.partitions));
-  const names = new EdgeNames();
+  const partitioner = new Partitioner(setup.partitions);
   const scratch = new ScratchFile(file.folder, file.descriptor);
   const ranges = setup.bounds && new KeyRanges(setup.bounds);
-  const add = (rows: Rows): void => {
-    tally.read(table, job.kind === 'join' ? rows : names.find(rows));
-    for (const [side, partitioner] of partitioners.entries()) {
-      if (ranges) partitioner.addTo(ranges.find(rows, partitioner.listFor(rows)), rows);
-      else if (job.kind === 'join') partitioner.add(rows);
-      else partitioner.add(rows, ...names.middle(side));
-    }
-  };
   return withoutRows((block) => {
-    for (const rows of scanner.scan(block)) add(rows);
-    const sides = partitioners.map((partitioner) => {
-      const { bytes, ...sizes } = partitioner.take();
-      return { ...sizes, file: number, position: scratch.append(bytes) };
-    });
-    return { lines: scanner.lines, sides };
+    for (const rows of scanner.scan(block)) {
+      tally.read(table, rows);
+      if (ranges) partitioner.addTo(ranges.find(rows, partitioner.listFor(rows)), rows);
+      else partitioner.add(rows);
+    }
+    const { bytes, ...sizes } = partitioner.take();
+    return { lines: scanner.lines, block: { ...sizes, file: number, position: scratch.append(bytes) } };
   });
 }
 
@@ -91,21 +81,6 @@ export function pieceReader({ files }: PartitionSetup) {
     }
     return at;
   };
-}
-
-export function joinEdges(setup: PartitionSetup & { job: SelfJoinJob }, tally: Tally): Handler<Partition> {
-  const join = new EdgeJoin(setup.job, setup, tally);
-  const read = pieceReader(setup);
-  const sides = [0, 1].map(() => ({ entries: new ByteBuffer(), rows: new Rows() }));
-  return (pieces) =>
-    join.join(
-      sides.map(({ entries, rows }, side) => {
-        read(pieces[side], 0, Infinity, entries);
-        rows.view = entries.view;
-        readEntries(rows, 0, entries.length, Infinity);
-        return rows;
-      }),
-    );
 }
 
 export function joinPartition(

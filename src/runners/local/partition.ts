@@ -1,5 +1,4 @@
 import type { ByteText } from '../../base/text.js';
-import { EDGE_OVERHEAD } from '../../operators/graph/edge-join.js';
 import { BUILD_ROW_OVERHEAD } from '../../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../../operators/hash/match-counts.js';
 import type { JoinJob } from '../../operators/job.js';
@@ -7,14 +6,14 @@ import { OutOfRoom } from '../../operators/out-of-room.js';
 import { KeyRanges, SORTED_ROW_OVERHEAD } from '../../operators/sorted/key-order.js';
 import { expectedSize, makeRepeatable, sum } from '../../plan/inputs.js';
 import type { PartitionStage } from '../../plan/stages.js';
-import { sideCount, Tally } from '../../rules/tally.js';
+import { Tally } from '../../rules/tally.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
 import { readOf, type StageContext, type StageResult } from '../runner.js';
 import type { Partition, PartitionedBlock } from './partition-handlers.js';
 import { inBlocksOf, type WorkerPool } from './worker-pool.js';
 
 /** A thread may hold this much whatever --memory says, as it holds its buffers. */
-const LEAST_MEMORY = 4 << 20;
+export const LEAST_MEMORY = 4 << 20;
 const SAMPLES_PER_RANGE = 32;
 
 /** Puts every table into partitions on disk by key, then joins each partition in memory. */
@@ -24,7 +23,7 @@ export async function partition(stage: PartitionStage, pool: WorkerPool, context
   const tally = new Tally(job);
   for (const [table, input] of context.tables.entries())
     await makeRepeatable(input, job.tables[table].format, job, scope);
-  const bounds = stage.sorts && job.kind === 'join' ? await findBounds(job, stage, pool, context) : undefined;
+  const bounds = stage.sorts ? await findBounds(job, stage, pool, context) : undefined;
   const partitions = bounds ? KeyRanges.countFor(bounds) : stage.partitions;
   const files: ScratchFile[] = [];
   const closeFiles = () => files.splice(0).map((file) => file.close());
@@ -33,29 +32,24 @@ export async function partition(stage: PartitionStage, pool: WorkerPool, context
   // Larger blocks make larger pieces, and so fewer reads.
   const blocks = partitions > 256 ? 2 : 1;
 
-  const sides: PartitionedBlock[][] = Array.from({ length: sideCount(job) }, () => []);
+  const sides: PartitionedBlock[][] = job.tables.map(() => []);
   for (const table of context.tables.keys()) {
     const setup = () => {
       const file = new ScratchFile(scope.tempFolder());
       return { job, table, partitions, kernel, bounds, file, number: files.push(file) - 1 };
     };
     const read = inBlocksOf(blocks, readOf(job, table, 'partitioning', context));
-    await pool.scan({ handler: 'partition', setup, tally, sinks }, read, (result) => {
-      for (const [side, block] of result.sides.entries()) sides[table + side].push(block);
-    });
+    await pool.scan({ handler: 'partition', setup, tally, sinks }, read, ({ block }) => sides[table].push(block));
   }
 
-  const held = sides.filter((_, side) => job.kind === 'self-join' || bounds || side !== probe).flat();
+  const held = sides.filter((_, side) => bounds || side !== probe).flat();
   const numbers = Array.from({ length: partitions }, (_, number) => number);
   const most = (size: (block: PartitionedBlock, number: number) => number): number =>
     Math.max(...numbers.map((number) => sum(held.map((block) => size(block, number)))));
   const mostRows = most(({ rowCounts }, number) => rowCounts[number]);
   const mostBytes = most(({ offsets }, number) => offsets[number + 1] - offsets[number]);
   // A key that is part of its row is held a second time, to be compared.
-  const need =
-    2 * mostBytes +
-    mostRows *
-      (bounds ? SORTED_ROW_OVERHEAD : job.kind === 'join' ? BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES : EDGE_OVERHEAD);
+  const need = 2 * mostBytes + mostRows * (bounds ? SORTED_ROW_OVERHEAD : BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES);
   if (need > Math.max(memory, LEAST_MEMORY)) {
     closeFiles();
     throw new OutOfRoom();
@@ -69,17 +63,14 @@ export async function partition(stage: PartitionStage, pool: WorkerPool, context
   const sizes = { files, mostBytes: 2 * need + LEAST_MEMORY, mostRows };
   const joining = need <= LEAST_MEMORY ? pool : pool.within(memory - need, need);
   const morsels = partitionsOf(sides, partitions);
-  if (bounds && job.kind === 'join') {
+  if (bounds)
     await joining.run({ handler: 'joinRange', setup: () => ({ ...sizes, job }), tally, sinks }, morsels, collect);
-    return { tally };
-  }
-  await (job.kind === 'join'
-    ? joining.run(
-        { handler: 'joinPartition', setup: () => ({ ...sizes, job, probe, kernel }), tally, sinks },
-        morsels,
-        collect,
-      )
-    : joining.run({ handler: 'joinEdges', setup: () => ({ ...sizes, job }), tally, sinks }, morsels, collect));
+  else
+    await joining.run(
+      { handler: 'joinPartition', setup: () => ({ ...sizes, job, probe, kernel }), tally, sinks },
+      morsels,
+      collect,
+    );
   return { tally };
 }
 

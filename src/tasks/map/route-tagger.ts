@@ -1,7 +1,8 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { findByte, LF, TAB } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
-import { BY_CHILD, BY_PARENT, EdgeNames } from '../../operators/graph/edge-names.js';
+import { BY_CHILD, BY_PARENT } from '../../kernel/edges.js';
+import { EdgeNames } from '../../operators/graph/edge-names.js';
 import { type Chunk, RESULT } from '../../operators/outputs.js';
 import type { Round } from '../../rules/rounds.js';
 import type { Tally } from '../../rules/tally.js';

@@ -1,8 +1,5 @@
 // A lookup in a large table waits for memory. Reading a batch's places first lets those waits overlap.
 
-/** How many names are looked up at a time. */
-export const PREFETCH_BATCH = 256;
-
 /** Kept so that the compiler keeps the reads. */
 const sum = new Int32Array(1);
 

@@ -1,0 +1,110 @@
+// A self-join finds its rows as numbers. Here they get their text.
+import { LF, TAB } from '../../base/bytes.js';
+import { OUTPUT_LENGTH } from '../../kernel/area.js';
+import { NO_CELL, NUMBER_CELL, PAIR_BYTES, TEXT_CELL } from '../../kernel/edges.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import type { Tally } from '../../rules/tally.js';
+import type { SelfJoinJob } from '../job.js';
+import { type Chunk, Outputs } from '../outputs.js';
+import { textEnd, textStart } from './texts.js';
+
+export const PAIR_WORDS = PAIR_BYTES / 4;
+/** A list has room for so many pairs once it is full, so that a name's line of parents need not be cut. */
+export const SPARE_PAIRS = 4096;
+
+/** So many pairs stay in the cache, and so does what they lead to. */
+export const usualPairs = ({ tuning }: SelfJoinJob): number => Math.ceil(tuning.chunkBytes / 512);
+export const bytesOfPairs = (pairs: number): number => (pairs + SPARE_PAIRS) * PAIR_BYTES;
+
+/** Where the texts lie, and with them the list. */
+export interface PairHeap {
+  view: DataView;
+  kernel?: Kernel;
+}
+
+/** A list of result rows, as kernel/edges.ts lays it out. */
+export class PairWriter {
+  readonly list: Int32Array;
+  /** In words. */
+  length = 0;
+  protected readonly view: DataView;
+  private readonly kernel?: Kernel;
+  private readonly outputs: Outputs;
+  private readonly third: number;
+  private readonly capacity: number;
+
+  constructor(
+    private readonly job: SelfJoinJob,
+    { view, kernel }: PairHeap,
+    address: number,
+    pairs: number,
+    private readonly tally: Tally,
+  ) {
+    const { ancestry } = job;
+    this.view = view;
+    this.kernel = kernel;
+    this.list = new Int32Array(view.buffer, address, bytesOfPairs(pairs) / 4);
+    this.capacity = pairs * PAIR_WORDS;
+    this.outputs = new Outputs(job, kernel?.output);
+    const hasVia = ancestry.goal === 'grandparents' && ancestry.via;
+    this.third = ancestry.goal === 'closure' ? NUMBER_CELL : hasVia ? TEXT_CELL : NO_CELL;
+  }
+
+  get full(): boolean {
+    return this.length >= this.capacity;
+  }
+
+  add(child: number, ancestor: number, third: number): void {
+    const { list, length } = this;
+    list[length] = child;
+    list[length + 1] = ancestor;
+    list[length + 2] = third;
+    this.length = length + PAIR_WORDS;
+  }
+
+  /** Empties the list. Less than a chunk of its rows may stay behind. */
+  *flush(): Generator<Chunk> {
+    yield* this.write(this.list.byteOffset, this.list.byteOffset + 4 * this.length);
+    this.length = 0;
+  }
+
+  *finish(): Generator<Chunk> {
+    yield* this.flush();
+    yield* this.outputs.drain();
+  }
+
+  protected *write(from: number, end: number): Generator<Chunk> {
+    const { kernel, outputs, third } = this;
+    const { counts } = this.tally;
+    const out = outputs.result;
+    counts.written += (end - from) / PAIR_BYTES;
+    for (let pair = from; pair < end; ) {
+      if (kernel && out.isHome) {
+        const next = kernel.wasm.writePairs(pair, end, third, out.length, this.job.tuning.chunkBytes);
+        out.length = kernel.results[OUTPUT_LENGTH / 4];
+        counts.kernelWritten += (next - pair) / PAIR_BYTES;
+        pair = next;
+      }
+      // The kernel stops early at a row that it has no room for.
+      pair = this.writeRows(pair, end);
+      if (outputs.full) yield* outputs.drain();
+    }
+  }
+
+  private writeRows(from: number, end: number): number {
+    const { view, outputs, third } = this;
+    let pair = from;
+    for (; pair < end && !outputs.full; pair += PAIR_BYTES) {
+      this.writeText(view.getInt32(pair, true), TAB);
+      this.writeText(view.getInt32(pair + 4, true), third === NO_CELL ? LF : TAB);
+      if (third === TEXT_CELL) this.writeText(view.getInt32(pair + 8, true), LF);
+      else if (third === NUMBER_CELL) outputs.result.appendNumber(view.getInt32(pair + 8, true), LF);
+    }
+    return pair;
+  }
+
+  private writeText(text: number, closer: number): void {
+    const { view } = this;
+    this.outputs.result.appendOverread(view, textStart(view, text), textEnd(view, text), closer);
+  }
+}
