@@ -19,6 +19,7 @@ import { driverWorkloads } from './workloads/driver';
 import { formatWorkloads } from './workloads/formats';
 import { orderedWorkloads } from './workloads/ordered';
 import { parquetWorkloads } from './workloads/parquet';
+import { selfJoinWorkloads } from './workloads/self-joins';
 import { sortedWorkload } from './workloads/sorted';
 import { streamingWorkloads } from './workloads/streaming';
 import { tpchWorkloads } from './workloads/tpch';
@@ -38,6 +39,7 @@ const WORKLOADS = [
   ...parquetWorkloads(),
   ...formatWorkloads(),
   ...driverWorkloads(),
+  ...selfJoinWorkloads(),
   ...orderedWorkloads(),
   ...streamingWorkloads(),
 ];

@@ -15,12 +15,13 @@ export function sortCommand(memoryMib: number): string {
 }
 
 /** `join` takes a key of one column. Here the right table's must be its first. */
-export function sortAndJoin(job: JoinJob): Contender {
+export function sortAndJoin(job: JoinJob, { distinct = false } = {}): Contender {
   const { left, right } = job;
   const leftKey = positionOf(left, job.leftKey[0] as string);
   // A tab sorts before any digit, so whole lines sort by their first column, and faster than with -k.
-  const leftOrder = leftKey === 1 ? '' : ` -t $'\\t' -k ${leftKey},${leftKey}`;
-  const sort = sortCommand(job.memoryMib);
+  // With -u only the keys are compared, so the whole line is one too.
+  const leftOrder = leftKey === 1 ? '' : ` -t $'\\t' -k ${leftKey},${leftKey}${distinct ? ' -k 1' : ''}`;
+  const sort = `${sortCommand(job.memoryMib)}${distinct ? ' -u' : ''}`;
   const columns = [
     ...job.leftColumns.map((name) => `1.${positionOf(left, name)}`),
     ...job.rightColumns.map((name) => `2.${positionOf(right, name)}`),

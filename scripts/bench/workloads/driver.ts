@@ -1,8 +1,8 @@
 import * as tables from '../data/tables';
 import { peersFor } from '../peers';
-import { clickhouseClosure, clickhouseThreeTables } from '../peers/clickhouse';
+import { clickhouseThreeTables } from '../peers/clickhouse';
 import { DUCKDB, duckdb } from '../peers/duckdb';
-import { polarsClosure, polarsThreeTables } from '../peers/polars';
+import { polarsThreeTables } from '../peers/polars';
 import {
   fasterThan,
   fasterThanEveryPeer,
@@ -11,7 +11,7 @@ import {
   noMoreMemoryThan,
   timeAgainst,
 } from '../targets';
-import { DEFAULT_MEMORY_MIB, grandparentJob, type JoinJob, joinedRows, joinJob, scanOf } from './join-job';
+import { DEFAULT_MEMORY_MIB, type JoinJob, joinJob, scanOf } from './join-job';
 import { againstEveryPeer, MRJOIN, mrjoin, mrjoinJoin } from './mrjoin';
 import { type Contender, type ExpectedRows, pipeline, type Workload } from './workload';
 
@@ -26,8 +26,6 @@ export function driverWorkloads(): Workload[] {
     { ...againstEveryPeer('large-large', 'Large × large, in 256 MB', LARGE_BY_LARGE), runsFactor: 2 / 3 },
     againstEveryPeer('skew', 'One key has a third of the rows', joinJob(tables.users, tables.skewedPosts)),
     againstEveryPeer('sparse', '1% of the rows match', joinJob(tables.users, tables.sparsePosts)),
-    selfJoin(),
-    closure(),
     threeTables(),
     startUp(),
     tenTimes('ten-times', 'Ten times the rows, small × large', SMALL_BY_LARGE),
@@ -39,37 +37,6 @@ export function driverWorkloads(): Workload[] {
 function smallByLarge(): Workload {
   const workload = againstEveryPeer('small-large', 'Small × large', SMALL_BY_LARGE, { must: 1.5, aim: 3 });
   return { ...workload, targets: [...workload.targets, noMoreMemoryThan(MRJOIN, DUCKDB.name)] };
-}
-
-function selfJoin(): Workload {
-  const job = grandparentJob(tables.family);
-  return {
-    ...againstEveryPeer('self-join', 'Self-join', job),
-    contenders: [mrjoin('self-join', [tables.family], [], joinedRows(job)), ...peersFor(job)],
-  };
-}
-
-function closure(): Workload {
-  const inputs = [tables.tree];
-  // A tree has one route to each ancestor, so the query needs neither DISTINCT nor min(steps).
-  const query = [
-    `WITH RECURSIVE edges AS MATERIALIZED (FROM ${scanOf(tables.tree)}),`,
-    'ancestors(child, ancestor, steps) AS (SELECT child, parent, 1 FROM edges UNION ALL',
-    'SELECT a.child, e.parent, a.steps + 1 FROM ancestors a JOIN edges e ON a.ancestor = e.child)',
-    'FROM ancestors',
-  ].join(' ');
-  const rows: ExpectedRows = { query, format: 'tsv', hasHeader: false };
-  return {
-    id: 'closure',
-    title: 'Closure of a tree',
-    contenders: [
-      mrjoin('self-join', inputs, ['--closure'], rows),
-      duckdb(rows, inputs, DEFAULT_MEMORY_MIB),
-      polarsClosure(tables.tree, rows),
-      clickhouseClosure(tables.tree, rows),
-    ],
-    targets: [fasterThanEveryPeer(MRJOIN, { must: 3 })],
-  };
 }
 
 function threeTables(): Workload {
