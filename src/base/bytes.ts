@@ -110,3 +110,8 @@ export function grown(list: Int32Array, length: number): Int32Array {
   longer.set(list);
   return longer;
 }
+
+/** `set` copies shared memory a word or a byte at a time; `fill` is a plain memcpy. */
+export function copyShared(bytes: Uint8Array, into: Buffer, at = 0): Buffer {
+  return bytes.length > 0 ? into.fill(bytes, at, at + bytes.length) : into;
+}

@@ -215,11 +215,14 @@ class Planner {
       },
       inputs: ['routes'] as Inputs,
     };
+    // Grandparents take one round, which needs no order.
+    const inBlocks = runner === 'hadoop' && job.ancestry.goal === 'grandparents';
+    const blocks = inBlocks ? planBlocks(this.choice, reducers, this.setting.tuning) : undefined;
     const stageOf = (round: Round): StageOfStep => {
       const { job: own, inputs } = round.number === 1 ? placed : ofRoutes;
       const output = round.last ? this.output : 'routes';
       const repeats = isClosure && round.number > 1;
-      return { kind: 'shuffle', runner, job: writing(own, output), inputs, round, repeats, reducers, output };
+      return { kind: 'shuffle', runner, job: writing(own, output), inputs, round, repeats, reducers, blocks, output };
     };
     const rounds = [roundOf(job.ancestry, 1)];
     while (isClosure ? rounds.length < 2 : !rounds[rounds.length - 1].last)

@@ -124,7 +124,7 @@ function describeShuffle(stage: Stage & { kind: 'shuffle' }, names: string[]): s
   const { job, runner, reducers, round, repeats, blocks, filtered, sampled } = stage;
   const steps = runner === 'local' ? 'map, sort and reduce' : `map, shuffle and ${counted(reducers, 'reducer')}`;
   if (repeats) return `${steps}, in rounds that double the reach until no route grows; round 2 is shown`;
-  if (round) return round.number === 1 && round.last ? steps : `${steps}, as round ${round.number}`;
+  if (round && !blocks) return round.number === 1 && round.last ? steps : `${steps}, as round ${round.number}`;
   return [
     job.kind === 'join' && job.numbered ? `${steps}, then sort back into the left table's order` : steps,
     ...(blocks

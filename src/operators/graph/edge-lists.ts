@@ -15,11 +15,11 @@ import {
   NAME_ROWS,
   NEXT_LINK,
   SIDE,
-  SPELLED,
 } from '../../kernel/edges.js';
 import { Kernel } from '../../kernel/kernel.js';
 import type { Tally } from '../../rules/tally.js';
 import { heapFor } from '../table-scanner.js';
+import { Entry } from './entry.js';
 import { firstText, textEnd, textStart } from './texts.js';
 
 /** Of the largest partition. Each side's entry counts as a row. */
@@ -78,7 +78,8 @@ export class EdgeLists {
       slots.fill(0, 0, 2 * (this.mask + 1));
       this.namesEnd = names;
       this.linksEnd = links;
-      for (let entry = 0; entry < length; ) entry = this.linkEntry(entry);
+      const entry = new Entry(this.view);
+      for (let at = 0; at < length; at = entry.end) this.linkEntry(entry.read(at));
     }
     this.tallyNames();
   }
@@ -91,17 +92,10 @@ export class EdgeLists {
     return this.view.getInt32(link + NEXT_LINK, true);
   }
 
-  /** Returns where the next one starts. */
-  private linkEntry(entry: number): number {
+  private linkEntry({ start: entry, side, childKey: key, parentKey, keyEnd, child, parent, isRoot }: Entry): void {
     const { view } = this;
-    const side = view.getUint8(entry) & SIDE;
-    const key = entry + ENTRY_KEY;
-    const parentKey = textEnd(view, key);
-    const keyEnd = textEnd(view, parentKey);
-    const child = view.getUint8(entry) & SPELLED ? keyEnd : key;
-    const parent = textEnd(view, child);
     const name = side === BY_CHILD ? this.nameOf(key, parentKey) : this.nameOf(parentKey, keyEnd);
-    if (view.getUint8(parentKey) === 0) {
+    if (isRoot) {
       view.setInt32(name + HAS_ROOT_ROW, 1, true);
     } else {
       const rows = name + NAME_ROWS + 4 * side;
@@ -111,7 +105,6 @@ export class EdgeLists {
       this.spell(link + LINK_CHILD, child, isNew);
       this.spell(link + LINK_PARENT, parent, isNew);
     }
-    return textEnd(view, parent);
   }
 
   private spell(place: number, text: number, isNew: boolean): void {

@@ -1,4 +1,5 @@
 // The threads' part of the walk stage.
+import { copyShared } from '../../base/bytes.js';
 import type { Block } from '../../formats/blocks.js';
 import type { Heap } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
@@ -29,11 +30,6 @@ export interface EdgeRun {
 }
 
 const reopen = ({ folder, descriptor }: OpenFile): ScratchFile => new ScratchFile(folder, descriptor);
-
-/** `set` copies shared memory a word or a byte at a time; `fill` is a plain memcpy. */
-export function copyShared(bytes: Uint8Array, into: Buffer, at = 0): Buffer {
-  return bytes.length > 0 ? into.fill(bytes, at, at + bytes.length) : into;
-}
 
 /** Rows take their numbers from `rowsRead`, in whatever order the threads come. No result depends on them. */
 export function partitionEdges(

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { copyShared } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import { PAIR_BYTES } from '../../kernel/edges.js';
 import { LARGEST_ARENA } from '../../kernel/heap.js';
@@ -15,7 +16,7 @@ import { shortestCycle } from '../../rules/cycles.js';
 import { Tally } from '../../rules/tally.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
 import type { StageContext, StageResult } from '../runner.js';
-import { copyShared, type NameRange, type TextsSetup } from './graph-handlers.js';
+import type { NameRange, TextsSetup } from './graph-handlers.js';
 import { LEAST_MEMORY } from './partition.js';
 import { type PartitionedEdges, partitionEdges, type Walk } from './partition-edges.js';
 import type { WorkerPool } from './worker-pool.js';

@@ -16,6 +16,7 @@ import { heapFor, inOrder, scannerOf } from '../../operators/table-scanner.js';
 import { roundOf } from '../../rules/rounds.js';
 import { Tally } from '../../rules/tally.js';
 import { BlockWriter } from '../blocks/block-writer.js';
+import { EdgeWriter } from '../blocks/edge-writer.js';
 import type { Work } from '../run-task.js';
 import { mayUseKernel, property } from '../task.js';
 import type { TaskSpec } from '../task-spec.js';
@@ -43,7 +44,8 @@ export function mapWork(spec: Omit<TaskSpec, 'files'>, heap?: Heap): Work<MapInp
   if (isOrdered(job))
     return (require('./ordered-work.js') as typeof import('./ordered-work.js')).orderedWork(job, spec);
   const emitter = emitterFor(spec, tally);
-  const kernel = spec.buildFile ? emitter.kernel : Kernel.of(heap ?? heapFor(0, Number(mayUseKernel()), tally), 0);
+  const kernel =
+    spec.buildFile || emitter.kernel ? emitter.kernel : Kernel.of(heap ?? heapFor(0, Number(mayUseKernel()), tally), 0);
   const scanners = job.tables.map((_, table) => inOrder(scannerOf(job, table, tally, kernel)));
   return {
     tally,
@@ -57,12 +59,14 @@ export function mapWork(spec: Omit<TaskSpec, 'files'>, heap?: Heap): Work<MapInp
 }
 
 function emitterFor({ job, round, buildFile, filter, spread, blocks }: Omit<TaskSpec, 'files'>, tally: Tally): Emitter {
+  const mapper = Number(property('mapreduce.task.partition') ?? 0);
+  if (job.kind === 'self-join' && blocks) return new EdgeWriter(blocks, mapper, mayUseKernel(), tally);
   if (job.kind === 'self-join') return new RouteTagger(round ?? roundOf(job.ancestry, 1), tally);
   if (buildFile) return mapSideJoin(job, buildFile, tally);
   const bloom = filter && { table: filter.table, bloom: BloomFilter.fromBytes(readFileSync(filter.file)) };
   const hints = { filter: bloom, spread };
   if (!blocks) return new Tagger(job, tally, hints);
-  return new BlockWriter(job, blocks, Number(property('mapreduce.task.partition') ?? 0), tally, hints);
+  return new BlockWriter(job, blocks, mapper, tally, hints);
 }
 
 function mapSideJoin(job: JoinJob, buildFile: string, tally: Tally): Emitter {

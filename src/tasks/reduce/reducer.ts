@@ -16,12 +16,13 @@ import { givesLeftAlone, type JoinType, parseJoinType } from '../../rules/join-t
 import { DEFAULT_NULL } from '../../rules/keys.js';
 import { type Layout, planColumns, selectsByName, wholeRows, widthOfEmptyTable } from '../../rules/layout.js';
 import { type ByteReader, readStream } from '../../storage/byte-reader.js';
+import type { BlockShuffle, ReadBytes } from '../blocks/block-format.js';
 import { BlockJoiner } from '../blocks/block-joiner.js';
 import { standardInput } from '../hadoop-streams.js';
 import { checkShuffleSettings } from '../job-checks.js';
 import { fail, jobInPipe, keyColumns, parseWidths, TSV } from '../main.js';
 import { withProgress } from '../progress.js';
-import { runTask } from '../run-task.js';
+import { runTask, type Work } from '../run-task.js';
 import { splitBlocks } from '../split-blocks.js';
 import { inputName, isOnlyReducer, mayUseKernel, property } from '../task.js';
 import { decodeSpec, type TaskSpec } from '../task-spec.js';
@@ -41,18 +42,21 @@ export async function reducerMain(args: string[]): Promise<void> {
   try {
     const options = parseReduceOptions(args);
     spec = options.job === undefined ? undefined : decodeSpec(options.job);
-    if (spec?.blocks && spec.job.kind === 'join') {
-      const work = isOrdered(spec.job)
-        ? (await import('./cut-work.js')).cutWork(spec.job, spec.blocks)
-        : new BlockJoiner(spec.job, spec.blocks, mayUseKernel(), spec.spread);
-      return await runTask('reduce', [(into: Buffer) => readSync(0, into)], work, spec);
-    }
+    if (spec?.blocks)
+      return await runTask('reduce', [(into: Buffer) => readSync(0, into)], await blockWork(spec, spec.blocks), spec);
     checkShuffleSettings();
     const reader = spec?.onHadoop ? standardInput() : readStream(inputName(), process.stdin);
     await (spec ? runForDriver(spec, reader) : runByHand(options, reader));
   } catch (thrown) {
     await fail('mrjoin-reduce', thrown, spec);
   }
+}
+
+async function blockWork({ job, spread }: TaskSpec, blocks: BlockShuffle): Promise<Work<ReadBytes>> {
+  if (job.kind === 'self-join')
+    return new (await import('../blocks/edge-joiner.js')).EdgeJoiner(job, blocks, mayUseKernel());
+  if (isOrdered(job)) return (await import('./cut-work.js')).cutWork(job, blocks);
+  return new BlockJoiner(job, blocks, mayUseKernel(), spread);
 }
 
 function runForDriver(spec: TaskSpec, reader: ByteReader): Promise<void> {

@@ -9,16 +9,17 @@ const TABLES = {
   'posts.tsv': rows(6000, (n) => `${n % 3 === 0 ? 7 : n % 400}\tpost ${n}`),
 };
 
-test('a shuffle is of blocks, unless it has to sort or joins a table to itself', async () => {
+test('a shuffle is of blocks, unless it has to sort or goes in rounds', async () => {
   const own = site(TABLES);
   const tables = Object.keys(TABLES).map(hdfs);
   const explained = async (...args) => (await own.onHadoop(...args, '--explain')).stdout;
-  const [blocks, ...lines] = await Promise.all([
+  const [blocks, edges, ...lines] = await Promise.all([
     explained('join', ...tables, ...SHUFFLE),
-    explained('join', ...tables, '--sorted'),
     explained('self-join', tables[0]),
+    explained('join', ...tables, '--sorted'),
+    explained('self-join', tables[0], '--closure'),
   ]);
-  expect(blocks).toMatch(/rows travel in blocks.*BinaryPartitioner/s);
+  for (const text of [blocks, edges]) expect(text).toMatch(/rows travel in blocks.*BinaryPartitioner/s);
   for (const text of lines) expect(text).toContain('KeyFieldBasedPartitioner');
 });
 

@@ -32,7 +32,7 @@ describe('a job that fails says why, and leaves all as it was', () => {
 
   test('a setting that would part a key', async () => {
     const settings = ['--reducers', '2', '-D', 'num.key.fields.for.partition=2'];
-    const job = await site(TABLES).onHadoop('self-join', hdfs('l'), ...settings);
+    const job = await site(TABLES).onHadoop('self-join', hdfs('l'), '--closure', ...settings);
     expect(job).toMatchObject({ status: 2, stderr: expect.stringContaining('to different reducers') });
   });
 
