@@ -1,6 +1,6 @@
 // Finds a table's format, and looks at as much of it as takes no other table to understand.
 import { JoinError, usageError } from '../base/errors.js';
-import type { ByteText } from '../base/text.js';
+import { type ByteText, shown } from '../base/text.js';
 import { dialectOf } from '../formats/delimited/dialect.js';
 import { dataRows } from '../formats/delimited/head-rows.js';
 import { optionFor } from '../formats/delimited/remedies.js';
@@ -110,6 +110,13 @@ async function openTyped(name: SelfDescribing, input: TableInput, options: Table
   const sniff = (decided: TableSpec): SniffedTable => {
     // With no columns it is as an empty file of text is.
     if (names.length === 0 && rowCount === 0) {
+      const named = decided.key.find(isName);
+      if (named !== undefined) {
+        const remedy = 'Check the step that wrote it. If it may be empty, give its key by number.';
+        throw new JoinError('BAD_FILE', `the input is empty, so it has no column named ${shown(named)}`, remedy, {
+          file,
+        });
+      }
       return { ...sniffTable(start, decided), typed: { spec, rowCount, textBytes } };
     }
     return {

@@ -128,6 +128,11 @@ test('the format is known by any of its names, or by --format', async () => {
   await expect(read(line, { leftDelimiter: ';' })).rejects.toThrow('--left-delimiter does not apply');
 });
 
+test('an empty table has no named key, and is a table with a numbered one', async () => {
+  await expect(read('', { leftOn: 'id' })).rejects.toThrow(/no column named "id"\n.*by number/);
+  expect(await read('\n')).toBe('');
+});
+
 test('text that is not UTF-8 is not written as JSON', async () => {
   const table = Buffer.from('id,city\n1,K\xf6ln\n', 'latin1');
   await expect(readAs('t.csv', table, { leftOn: 'id', outputFormat: 'jsonl' })).rejects.toThrow(
