@@ -113,7 +113,7 @@ export function readChunks(
       }
     }
     const count = Math.min(rest.length, into.length);
-    into.set(rest.subarray(0, count));
+    into.fill(rest.subarray(0, count), 0, count);
     rest = rest.subarray(count);
     return count;
   };

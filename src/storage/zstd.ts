@@ -95,7 +95,11 @@ export function decompress(stored: ByteReader): ByteReader {
       inFrame = status !== 0;
       used = own().readUInt32LE(INPUT + POSITION);
       const length = own().readUInt32LE(OUTPUT + POSITION);
-      if (length > 0) return own().copy(into, 0, OUTPUT_BYTES, OUTPUT_BYTES + length);
+      if (length > 0) {
+        // `copy` moves a word at a time into shared memory; `fill` is a plain memcpy.
+        into.fill(own().subarray(OUTPUT_BYTES, OUTPUT_BYTES + length), 0, length);
+        return length;
+      }
       if (given === 0 && inFrame) throw faultOf(0, stored.name);
     }
   }
