@@ -25,7 +25,11 @@ services:
   namenode: *kerberos
   datanode: *kerberos
   resourcemanager: *kerberos
-  nodemanager: *kerberos
+  nodemanager:
+    <<: *kerberos
+    # A secure shuffle serves only files that the job's user owns. Hadoop's setuid launcher, which would run tasks as
+    # that user, is not on Maven Central.
+    user: analyst:hadoop
   historyserver: *kerberos
   client: *kerberos
 

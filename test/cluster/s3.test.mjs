@@ -45,7 +45,7 @@ test('tasks on YARN read a bucket, and the result is a folder there', async () =
   });
   const settings = Object.entries({ ...CONNECTOR, tmpjars: jars.join() }).flatMap((pair) => ['-D', pair.join('=')]);
   const job = await site.sh(
-    `java -XX:TieredStopAtLevel=1 -jar ${server} --properties server.conf > server.log 2>&1 &
+    `{ java -XX:TieredStopAtLevel=1 -jar ${server} --properties server.conf > server.log 2>&1 & }
     trap 'kill $!' EXIT
     for try in $(seq 120); do curl --silent --noproxy '*' client:9000 > /dev/null && break; sleep 0.5; done
     HADOOP_CLASSPATH=${jars.join(':')} mrjoin join s3a://tables/l 's3a://tables/r*' -o s3a://tables/out "$@"`,
@@ -53,7 +53,10 @@ test('tasks on YARN read a bucket, and the result is a folder there', async () =
   );
   expect(job.status, job.stderr).toBe(0);
   const local = await site.locally('join', 'buckets/tables/l', 'buckets/tables/r', '--on', 'id', '--type', 'full');
-  const stored = await site.sh('cat buckets/tables/out/part-* | sort; find buckets -type f -size +0 -path "*_mrjoin*"');
+  const stored = await site.sh('cat buckets/tables/out/part-* | sort');
   expect(stored.stdout).toBe(`${local.stdout.trimEnd().split('\n').sort().join('\n')}\n`);
-  expect((await site.sh('ls buckets/tables/out')).stdout).toBe('_SUCCESS\npart-0-header\npart-00000\npart-z\n');
+  // The server keeps empty folders, which a real bucket does not have.
+  const objects = await site.sh('find buckets/tables -type f -printf "%P\\n"');
+  const parts = ['_SUCCESS', 'part-0-header', 'part-00000', 'part-z'].map((name) => `out/${name}`);
+  expect(objects.stdout.trimEnd().split('\n').sort()).toEqual(['l/part-0', 'l/part-1', ...parts, 'r']);
 });

@@ -36,7 +36,7 @@ describe.concurrent('with Kerberos', () => {
   });
 });
 
-describe("with YARN's limits on memory enforced", () => {
+describe.concurrent("with YARN's limits on memory enforced", () => {
   test('a plain streaming job is killed for its virtual memory', async () => {
     const settings = ['mapreduce.map.maxattempts=1', 'mapreduce.job.maps=1'];
     const job = await byHand(await place(TABLES), { inputs: ['l'], mapper: 'sleep 20', reducer: 'NONE', settings });
