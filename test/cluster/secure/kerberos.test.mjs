@@ -40,7 +40,9 @@ describe.concurrent("with YARN's limits on memory enforced", () => {
   test('a plain streaming job is killed for its virtual memory', async () => {
     const settings = ['mapreduce.map.maxattempts=1', 'mapreduce.job.maps=1'];
     const job = await byHand(await place(TABLES), { inputs: ['l'], mapper: 'sleep 20', reducer: 'NONE', settings });
-    expect(job.stderr).toContain("beyond the 'VIRTUAL' memory limit");
+    expect(job.status).not.toBe(0);
+    const { stderr } = await run('docker', ['logs', 'mrjoin-nodemanager']);
+    expect(stderr).toMatch(new RegExp(`${job.id.replace('job', 'container')}_.* beyond the 'VIRTUAL' memory limit`));
   });
 
   const ONE_ATTEMPT = ['map', 'reduce'].flatMap((task) => ['-D', `mapreduce.${task}.maxattempts=1`]);
@@ -48,7 +50,7 @@ describe.concurrent("with YARN's limits on memory enforced", () => {
   const WRITE_TABLES = `awk 'BEGIN { for (n = 0; n < 280000; n++) printf "%d\\t%01000d\\n", n, n }' > held &&
     hadoop fs -put held "$PWD/l" && hadoop fs -put held "$PWD/r" && rm held`;
 
-  test('the default job is not, when it holds all that it may, nor is a shuffle', async () => {
+  test('the default job is not, when it holds nearly all that it may, nor is a shuffle', async () => {
     const site = await place({ unused: '' });
     expect((await site.sh(WRITE_TABLES)).status).toBe(0);
     const args = ['join', site.hdfs('l'), site.hdfs('r'), '-o', site.hdfs('out'), '--overwrite', ...ONE_ATTEMPT];
