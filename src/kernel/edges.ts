@@ -38,6 +38,7 @@ export const LINK_BYTES = 16;
 export const NO_LINK = 0;
 
 /** A result row is listed as three words: the texts of a child and an ancestor, and what the third cell has. */
+export const PAIR_WORDS = 3;
 export const PAIR_BYTES = 12;
 export const NO_CELL = 0;
 export const TEXT_CELL = 1;

@@ -1,23 +1,23 @@
+import { PAIR_WORDS } from '../../kernel/edges.js';
 import type { Tally } from '../../rules/tally.js';
 import type { SelfJoinJob } from '../job.js';
 import { type Chunk, RESULT } from '../outputs.js';
+import { type Graph, textOf } from './graph.js';
+import type { GraphTexts } from './graph-texts.js';
 import {
   CHILD_TEXT,
   EDGE_WORDS,
   forkEnd,
   forkOf,
-  type Graph,
   NO_PARENT,
   NODE_WORDS,
   PARENT,
   PARENT_TEXT,
   TEXT,
-  textOf,
   UP,
-} from './graph.js';
-import type { GraphTexts } from './graph-texts.js';
+} from './layout.js';
 import { FORKS, NO_ANCESTOR } from './leaps.js';
-import { PAIR_WORDS, type PairWriter } from './pair-writer.js';
+import type { PairWriter } from './pair-writer.js';
 
 // An ancestor that has been reached: its id, the spellings at the two ends of the way to it, and that way's length.
 const NAME = 0;
@@ -31,6 +31,9 @@ export const searchBytes = (names: number, parents: number): number => 4 * (name
 
 const PREFETCHED_NAMES = 32;
 const PREFETCHED_STEPS = 10;
+/** Of a search: how many levels, and how many names of each. */
+const PREFETCHED_LEVELS = 3;
+const PREFETCHED_WIDTH = 256;
 /** After following so many edges the walk yields, rows or none, so that a signal gets its turn. */
 const EDGES_PER_TURN = 1 << 21;
 const NO_ROWS: Chunk = { channel: RESULT, bytes: new Uint8Array(0) };
@@ -47,7 +50,10 @@ export class AncestorWalk {
   private stepsLeft = 0;
   private edgesFollowed = 0;
   private cycleMember?: number;
-  private readonly climbers = new Int32Array(PREFETCHED_NAMES);
+  private readonly climbers = new Int32Array(PREFETCHED_WIDTH);
+  private readonly ups = new Int32Array(PREFETCHED_WIDTH);
+  /** Written so that the compiler keeps the prefetching reads. */
+  private readonly prefetched = new Int32Array(1);
 
   constructor(
     private readonly job: SelfJoinJob,
@@ -85,6 +91,8 @@ export class AncestorWalk {
     let child = from;
     for (this.listQueue(); child < to && !this.mustPause; child++) {
       if (ancestry.goal === 'depth') {
+        if (child % PREFETCHED_NAMES === 0)
+          this.prefetchSearches(child, Math.min(to, child + PREFETCHED_NAMES), ancestry.steps);
         this.startAtDepth(child, ancestry.steps);
       } else {
         if (child % PREFETCHED_NAMES === 0) this.prefetchLineages(child, Math.min(to - child, PREFETCHED_NAMES));
@@ -107,6 +115,31 @@ export class AncestorWalk {
         climbers[i] = up & ~(up >> 31);
       }
     }
+  }
+
+  /** The same for the first levels of the searches that --depth has to make. */
+  private prefetchSearches(from: number, to: number, steps: number): void {
+    const { climbers, ups, places } = this;
+    const { nodes, forks, leaps } = this.graph;
+    let count = 0;
+    let read = 0;
+    for (let child = from; child < to; child++) if (leaps?.[child] === FORKS) climbers[count++] = child;
+    for (let level = Math.min(steps, PREFETCHED_LEVELS); level > 0 && count > 0; level--) {
+      const width = count;
+      for (let i = 0; i < width; i++) ups[i] = nodes[climbers[i] * NODE_WORDS + UP];
+      for (let i = 0; i < width; i++) read ^= forks[Math.max(forkOf(ups[i]), 0)];
+      count = 0;
+      for (let i = 0; i < width && count < PREFETCHED_WIDTH; i++) {
+        if (ups[i] >= 0) climbers[count++] = ups[i];
+        if (ups[i] >= NO_PARENT) continue;
+        const end = forkEnd(forks, forkOf(ups[i]));
+        for (let edge = forkOf(ups[i]) + 1; edge < end && count < PREFETCHED_WIDTH; edge += EDGE_WORDS) {
+          climbers[count++] = forks[edge + PARENT];
+        }
+      }
+      for (let i = 0; i < count; i++) read ^= places[climbers[i]];
+    }
+    this.prefetched[0] = read;
   }
 
   /** The closure of a name in a tree needs no search. False, with nothing listed, at a fork, a cycle or a long line. */

@@ -1,6 +1,7 @@
 // The texts of a graph's names: in a heap that the threads share or, where only the numbers fit in memory, in a file.
 import { viewOf } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
+import { PAIR_WORDS } from '../../kernel/edges.js';
 import { type Heap, LARGEST_ARENA } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
 import type { Tally } from '../../rules/tally.js';
@@ -9,7 +10,7 @@ import type { SelfJoinJob } from '../job.js';
 import { OutOfRoom } from '../out-of-room.js';
 import type { Chunk } from '../outputs.js';
 import { heapFor } from '../table-scanner.js';
-import { bytesOfPairs, PAIR_WORDS, PairWriter, usualPairs } from './pair-writer.js';
+import { bytesOfPairs, PairWriter, usualPairs } from './pair-writer.js';
 import { firstText, readText, textEnd } from './texts.js';
 
 /** What a walk needs of the texts. Each is known by its place among them. */

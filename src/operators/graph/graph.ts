@@ -1,25 +1,20 @@
 // A self-join's edges as numbers. Threads number each partition's names, and the driver puts the parts together.
 import { FLAG_BITS } from '../../kernel/edges.js';
 import { OutOfRoom } from '../out-of-room.js';
+import {
+  CHILD_TEXT,
+  EDGE_WORDS,
+  forkEnd,
+  forkOf,
+  NO_PARENT,
+  NODE_WORDS,
+  PARENT,
+  PARENT_TEXT,
+  SPELLED_AS_KEY,
+  TEXT,
+  UP,
+} from './layout.js';
 import { FORKS, NO_ANCESTOR } from './leaps.js';
-
-// A name: what is above it, and where the text of its key lies. Texts lie in the order of their names.
-export const UP = 0;
-export const TEXT = 1;
-export const NODE_WORDS = 2;
-
-/** UP is this, or the id of a name's only parent, or else leads to its fork. */
-export const NO_PARENT = -1;
-/** Turns a fork's place into UP, and back. A name has one if it has several parents, or its edge respells a key. */
-export const forkOf = (up: number): number => -2 - up;
-
-// A fork is the number of its edges, and then the edges. Under --ignore-case, say, a name has several spellings.
-export const PARENT = 0;
-export const CHILD_TEXT = 1;
-export const PARENT_TEXT = 2;
-export const EDGE_WORDS = 3;
-/** Until the graph is finished, for a parent that is spelled as its key. */
-export const SPELLED_AS_KEY = -1;
 
 /** What holding an edge takes beyond two and a half times its text, if it brings one name. */
 export const BYTES_PER_EDGE = 44;
@@ -132,8 +127,6 @@ export class GraphBuilder {
     }
   }
 }
-
-export const forkEnd = (forks: Int32Array, fork: number): number => fork + 1 + forks[fork] * EDGE_WORDS;
 
 /** For the id after the last, it is where the texts end. */
 export const textOf = ({ size, nodes, textBytes }: Graph, id: number): number =>

@@ -13,11 +13,11 @@ import {
   NO_LINK,
 } from '../../kernel/edges.js';
 import type { EdgeLists } from './edge-lists.js';
+import type { GraphPart } from './graph.js';
 import {
   CHILD_TEXT,
   EDGE_WORDS,
   forkOf,
-  type GraphPart,
   NO_PARENT,
   NODE_WORDS,
   PARENT,
@@ -25,7 +25,7 @@ import {
   SPELLED_AS_KEY,
   TEXT,
   UP,
-} from './graph.js';
+} from './layout.js';
 import { textEnd } from './texts.js';
 
 /** Turns a partition's lists into its part of the graph. Each thread has its own. */

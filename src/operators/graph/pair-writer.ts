@@ -1,23 +1,22 @@
 // A self-join finds its rows as numbers. Here they get their text.
 import { LF, TAB } from '../../base/bytes.js';
 import { OUTPUT_LENGTH } from '../../kernel/area.js';
-import { NO_CELL, NUMBER_CELL, PAIR_BYTES, TEXT_CELL } from '../../kernel/edges.js';
+import { NO_CELL, NUMBER_CELL, PAIR_BYTES, PAIR_WORDS, TEXT_CELL } from '../../kernel/edges.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import type { Tally } from '../../rules/tally.js';
 import type { SelfJoinJob } from '../job.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import { textEnd, textStart } from './texts.js';
 
-export const PAIR_WORDS = PAIR_BYTES / 4;
 /** A list has room for so many pairs once it is full, so that a name's line of parents need not be cut. */
-export const SPARE_PAIRS = 4096;
+const SPARE_PAIRS = 4096;
 
 /** So many pairs stay in the cache, and so does what they lead to. */
 export const usualPairs = ({ tuning }: SelfJoinJob): number => Math.ceil(tuning.chunkBytes / 512);
 export const bytesOfPairs = (pairs: number): number => (pairs + SPARE_PAIRS) * PAIR_BYTES;
 
 /** Where the texts lie, and with them the list. */
-export interface PairHeap {
+interface PairHeap {
   view: DataView;
   kernel?: Kernel;
 }

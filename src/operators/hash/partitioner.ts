@@ -37,17 +37,16 @@ export class Partitioner {
     return this.gathered.length;
   }
 
-  /** Goes by each row's key, or by the part of it between `hashStarts` and `hashEnds`. */
-  add(rows: Rows, hashStarts = rows.keyStarts, hashEnds = rows.keyEnds): void {
-    const { count, view } = rows;
+  add(rows: Rows): void {
+    const { count, view, keyStarts, keyEnds } = rows;
     const { partitions, seed } = this;
     const chosen = this.listFor(rows);
     for (let row = 0; row < count; row++) {
       // Null keys meet no others, so any partition will do.
       const hash =
-        hashStarts[row] === NULL_KEY
+        keyStarts[row] === NULL_KEY
           ? (this.list.length >> 3) + row
-          : hashBytes(view, hashStarts[row], hashEnds[row], seed) >>> 2;
+          : hashBytes(view, keyStarts[row], keyEnds[row], seed) >>> 2;
       chosen[row] = hash % partitions;
     }
     this.addTo(chosen, rows);

@@ -1,0 +1,22 @@
+// How a graph lies in its two lists of words. With no imports here, the bundler puts these numbers into the loops.
+
+// A name: what is above it, and where the text of its key lies. Texts lie in the order of their names.
+export const UP = 0;
+export const TEXT = 1;
+export const NODE_WORDS = 2;
+
+/** UP is this, or the id of a name's only parent, or else leads to its fork. */
+export const NO_PARENT = -1;
+
+// A fork is the number of its edges, and then the edges. Under --ignore-case, say, a name has several spellings.
+export const PARENT = 0;
+export const CHILD_TEXT = 1;
+export const PARENT_TEXT = 2;
+export const EDGE_WORDS = 3;
+/** Until the graph is finished, for a parent that is spelled as its key. */
+export const SPELLED_AS_KEY = -1;
+
+/** Turns a fork's place into UP, and back. A name has one if it has several parents, or its edge respells a key. */
+export const forkOf = (up: number): number => -2 - up;
+
+export const forkEnd = (forks: Int32Array, fork: number): number => fork + 1 + forks[fork] * EDGE_WORDS;
