@@ -31,6 +31,7 @@ const EXECUTABLE_BANNER = `#!/usr/bin/env node
 var require = typeof require === "function" ? require : process.getBuiltinModule;`;
 
 const SHARED = { driver: 'src/cli/main.ts', index: 'src/library/index.ts', worker: 'src/runners/local/worker.ts' };
+const SURVEY_THREAD = { 'survey-thread': 'src/formats/jsonl/survey-thread.ts' };
 
 for (const folder of ['kernel', 'formats/jsonl', 'formats/parquet']) compileAssembly(`src/${folder}/assembly`);
 writeZstdWasm('build/zstd.wasm');
@@ -52,6 +53,7 @@ const withLazyPackages = {
   alias: { ...COMMON.alias, ...aliases },
   external: Object.values(aliases),
 };
+buildSync({ ...withLazyPackages, entryPoints: SURVEY_THREAD });
 buildSync({ ...COMMON, entryPoints: lazy.map((name) => ({ in: name, out: fileOf(name) })), outdir: 'dist' });
 
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'src/library'], { stdio: 'inherit' });

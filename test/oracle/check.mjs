@@ -7,11 +7,12 @@ import { expectGraphReport } from './expected-ancestors.mjs';
 
 export const FREE_ORDER = { orderedBytes: 0 };
 
-/** Under --left-names, random first rows may look like a header or a title, or be narrower than their names. */
+/** Random first rows may look like a header, a title or padded cells, or be narrower than their names. */
 const MISLEADING_STARTS = [
   /is for a table with no header, but this line looks like one/,
   /looks like a title.*\n {2}If it is one, give --\w+-skip \d+\. If it is data/,
   /gives \d names, but the first rows/,
+  /a space follows each separator/,
 ];
 
 export const isMisleadingStart = ({ message }) => MISLEADING_STARTS.some((refusal) => refusal.test(message));
@@ -47,9 +48,11 @@ export async function checkJoin(job, expected, [inputs, options], { options: mor
 }
 
 export async function checkSelfJoin(job, expected, [input, options], { options: more, tuning }) {
-  const run = await watch({ ...job.tuning, ...tuning }, (watchers) =>
+  const running = watch({ ...job.tuning, ...tuning }, (watchers) =>
     library.selfJoin(input, { ...options, ...more, ...watchers }),
   );
+  if (await running.then(() => false, isMisleadingStart)) return undefined;
+  const run = await running;
   expectRows(run.bytes, expected, options.sorted ? 'left' : 'any');
   expectGraphReport(run.report, expected);
   return run;
