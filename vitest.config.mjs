@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 /** As the build does, for the tests that import the source. */
@@ -15,6 +16,8 @@ const project = (name, include, exclude, seconds, more) => ({
 
 export default defineConfig({
   test: {
+    // By default one core is left free, which on two doubles the time.
+    maxWorkers: availableParallelism(),
     projects: [
       project('local', 'test/**/*.test.mjs', ['test/cluster/**', 'test/package/**'], 180),
       project('package', 'test/package/*.test.mjs', [], 600),
