@@ -27,7 +27,10 @@ interface Chain {
   select?: string[];
 }
 
-const customer = tpchTable('customer', 'c_custkey c_name c_address c_nationkey c_phone c_acctbal c_mktsegment c_comment');
+const customer = tpchTable(
+  'customer',
+  'c_custkey c_name c_address c_nationkey c_phone c_acctbal c_mktsegment c_comment',
+);
 const nation = tpchTable('nation', 'n_nationkey n_name n_regionkey n_comment');
 
 const TPCH: Chain = {

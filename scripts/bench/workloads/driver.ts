@@ -25,7 +25,10 @@ export function driverWorkloads(): Workload[] {
     smallByLarge(),
     { ...againstEveryPeer('large-large', 'Large × large, in 256 MB', LARGE_BY_LARGE), runsFactor: 2 / 3 },
     againstEveryPeer('skew', 'One key has a third of the rows', joinJob(tables.users, tables.skewedPosts)),
-    againstEveryPeer('sparse', '1% of the rows match', joinJob(tables.users, tables.sparsePosts)),
+    againstEveryPeer('sparse', '1% of the rows match', joinJob(tables.users, tables.sparsePosts), {
+      must: 1.5,
+      aim: 3,
+    }),
     threeTables(),
     startUp(),
     tenTimes('ten-times', 'Ten times the rows, small × large', SMALL_BY_LARGE),
@@ -71,7 +74,7 @@ function startUp(): Workload {
     id: 'start-up',
     title: 'Ten rows',
     contenders: [mrjoinJoin(job), idleNode, ...peers],
-    targets: [timeAgainst(MRJOIN, idleNode.name, { must: 2.5, aim: 1.5 })],
+    targets: [timeAgainst(MRJOIN, idleNode.name, { must: 2.3, aim: 1.5 })],
     runsFactor: 15,
   };
 }
@@ -99,7 +102,7 @@ function reportCost(): Workload {
     id: 'report',
     title: 'Cost of the report',
     contenders: [reporting, quiet],
-    targets: [timeAgainst(reporting.name, quiet.name, { must: 1.05 })],
+    targets: [timeAgainst(reporting.name, quiet.name, { must: 1.03 })],
     runsFactor: 2,
     repeatsAnother: true,
   };

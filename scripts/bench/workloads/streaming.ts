@@ -27,7 +27,7 @@ function shellPipe(): Workload {
     id: 'pipe',
     title: 'Mapper, sort and reducer in a pipe',
     contenders: [ours, sortAndJoin(job)],
-    targets: [timeAgainst(ours.name, SORT_JOIN.name, { must: 2, aim: 1.2 })],
+    targets: [timeAgainst(ours.name, SORT_JOIN.name, { must: 1.4, aim: 1.1 })],
     runsFactor: 1 / 3,
   };
 }
