@@ -22,12 +22,14 @@ export const NO_LIST = 0xffff;
 /** What a gathered entry takes beyond its key and its row, with room for a copy to overshoot. */
 export const MOST_FRAMING = 64;
 
-// A name in a partition. For each side, it has its rows, repeats included, and the first link of its list.
+// A name in a partition. For each side, it has its rows, repeats included, the first link of its list, and the address
+// of the word that is to lead to the next link. So a list is in the order of the file.
 export const NAME_KEY = 0;
 export const NAME_ROWS = 4;
 export const NAME_LINKS = 12;
-export const HAS_ROOT_ROW = 20;
-export const NAME_BYTES = 24;
+export const NAME_TAILS = 20;
+export const HAS_ROOT_ROW = 28;
+export const NAME_BYTES = 32;
 
 // A link stands for a distinct edge: its first entry, and the first in byte order of each name's spellings.
 export const NEXT_LINK = 0;

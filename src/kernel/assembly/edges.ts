@@ -18,7 +18,9 @@ import {
   NAME_KEY,
   NAME_LINKS,
   NAME_ROWS,
+  NAME_TAILS,
   NEXT_LINK,
+  NO_LINK,
   NO_LIST,
   SIDE,
   SPELLED,
@@ -149,6 +151,8 @@ export function linkEdges(from: i32, end: i32, names: i32, links: i32, slots: i3
       store<i32>(name, own, NAME_KEY);
       store<i64>(name, 0, NAME_ROWS);
       store<i64>(name, 0, NAME_LINKS);
+      store<i32>(name, name + NAME_LINKS, NAME_TAILS);
+      store<i32>(name, name + NAME_LINKS + 4, NAME_TAILS + 4);
       store<i32>(name, 0, HAS_ROOT_ROW);
     }
     if (byteAt(parentKey) === 0) {
@@ -171,11 +175,12 @@ export function linkEdges(from: i32, end: i32, names: i32, links: i32, slots: i3
       continue;
     }
     store<i32>(edgeSlots + 4 * slot, link);
-    store<i32>(link, load<i32>(name + 4 * side, NAME_LINKS), NEXT_LINK);
+    store<i32>(link, NO_LINK, NEXT_LINK);
     store<i32>(link, entry, LINK_ENTRY);
     store<i32>(link, child, LINK_CHILD);
     store<i32>(link, parent, LINK_PARENT);
-    store<i32>(name + 4 * side, link, NAME_LINKS);
+    store<i32>(load<i32>(name + 4 * side, NAME_TAILS), link);
+    store<i32>(name + 4 * side, link + NEXT_LINK, NAME_TAILS);
     link += LINK_BYTES;
     edges += side;
   }

@@ -13,7 +13,9 @@ import {
   NAME_KEY,
   NAME_LINKS,
   NAME_ROWS,
+  NAME_TAILS,
   NEXT_LINK,
+  NO_LINK,
   SIDE,
 } from '../../kernel/edges.js';
 import { Kernel } from '../../kernel/kernel.js';
@@ -122,6 +124,8 @@ export class EdgeLists {
     this.namesEnd += NAME_BYTES;
     for (let at = name; at < this.namesEnd; at += 4) view.setInt32(at, 0);
     view.setInt32(name + NAME_KEY, key, true);
+    view.setInt32(name + NAME_TAILS, name + NAME_LINKS, true);
+    view.setInt32(name + NAME_TAILS + 4, name + NAME_LINKS + 4, true);
     slots[slot] = name;
     return name;
   }
@@ -138,9 +142,10 @@ export class EdgeLists {
     }
     const link = this.linksEnd;
     this.linksEnd += LINK_BYTES;
-    view.setInt32(link + NEXT_LINK, this.firstLink(name, side), true);
+    view.setInt32(link + NEXT_LINK, NO_LINK, true);
     view.setInt32(link + LINK_ENTRY, entry, true);
-    view.setInt32(name + NAME_LINKS + 4 * side, link, true);
+    view.setInt32(view.getInt32(name + NAME_TAILS + 4 * side, true), link, true);
+    view.setInt32(name + NAME_TAILS + 4 * side, link + NEXT_LINK, true);
     slots[mask + 1 + slot] = link;
     if (side === BY_CHILD) this.tally.counts.graph.edges++;
     return link;

@@ -13,7 +13,7 @@ import { EdgeOverflow } from './edge-overflow.js';
 /** The entries are held twice, in the spool and beside their lists, and those take at most half of the memory. */
 const sizeWithin = (memory: number): PartitionSize => ({
   mostBytes: Math.ceil(memory / 4),
-  mostRows: Math.ceil(memory / 144),
+  mostRows: Math.ceil(memory / 160),
 });
 
 /** A reducer's half of the block shuffle for grandparents. */
