@@ -39,7 +39,7 @@ function overview(args: string[]): never {
   checkIsNoJoin(args);
   const examples = Object.values(USAGES).map((usage) => usage.examples);
   const program = new Command('mrjoin')
-    .description('Relational joins for tables in files, on this machine or on Hadoop.')
+    .description('Relational joins for CSV, TSV, JSON Lines, Parquet and Excel, here or on Hadoop.')
     .version(version)
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'mrjoin:')) })
