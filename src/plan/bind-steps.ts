@@ -11,7 +11,14 @@ import { suggest } from '../options/suggest.js';
 import { type ColumnRef, columnsNamed, isName, resolveColumn } from '../rules/columns.js';
 import { givesLeftAlone } from '../rules/join-types.js';
 import { isOpenKey, type KeySide, keyOf } from '../rules/key-pairs.js';
-import { type Cell, type Column, cellsOf, ResultColumns, type TableShape, type Value } from '../rules/result-columns.js';
+import {
+  type Cell,
+  type Column,
+  cellsOf,
+  ResultColumns,
+  type TableShape,
+  type Value,
+} from '../rules/result-columns.js';
 import type { TableInput } from './inputs.js';
 import { widthOf } from './measure-width.js';
 import { withPairHint } from './pair-hint.js';
@@ -35,6 +42,9 @@ export interface BoundStep {
   /** The columns of its left side, where that is the result so far. */
   left?: { values: Value[]; names: ByteText[] };
 }
+
+export const rightTablesOf = ({ spec, firstRight }: BoundStep): number[] =>
+  spec.tables.slice(1).map((_, right) => firstRight + right);
 
 export interface BoundChain {
   tables: BoundTable[];
@@ -87,7 +97,12 @@ class Binder implements BoundChain {
     const sniffed = await sniffKeyed(inputs, spec).catch(async (error) => {
       if (!isUnknownColumn(error) || inputs.length > 2) throw error;
       const names = await Promise.all(inputs.map((input, table) => likelyNames(input, tables[table])));
-      throw withPairHint(error, given, tables.map(({ key }) => key), names);
+      throw withPairHint(
+        error,
+        given,
+        tables.map(({ key }) => key),
+        names,
+      );
     });
     this.tables.push(...inputs.map((input, table) => ({ input, sniffed: sniffed[table], spec })));
     this.steps.push({ spec, firstRight: 1, ...this.valuesOf(spec, [...inputs.keys()]) });
@@ -120,13 +135,19 @@ class Binder implements BoundChain {
     const leftKey = await (async () => leftRefs.map((item) => inResultSoFar(columns, item, '--on')))().catch(explained);
     const keyValues = leftKey.map(({ value }) => value);
     const leftValues =
-      given.ordered?.columns[0].map((item) => inResultSoFar(columns, item, `--${given.ordered?.condition.kind}`).value) ?? [];
+      given.ordered?.columns[0].map(
+        (item) => inResultSoFar(columns, item, `--${given.ordered?.condition.kind}`).value,
+      ) ?? [];
 
     const right = withKey(given.tables[1], rightKey);
     const hasHeaders = this.tables.some(({ sniffed }) => sniffed.header);
     const spec = { ...given, tables: [given.tables[0], hasHeaders ? withHeaderImplied(right) : right] };
     const [partner] = cellsOf([...keyValues, ...leftValues][0]);
-    this.tables.push({ input: this.inputs[table], sniffed: await this.sniffBeside(partner, spec).catch(explained), spec });
+    this.tables.push({
+      input: this.inputs[table],
+      sniffed: await this.sniffBeside(partner, spec).catch(explained),
+      spec,
+    });
     const { keys, orderedValues, keptBy } = this.valuesOf(spec, [undefined, table]);
     this.steps.push({
       spec,
@@ -204,7 +225,8 @@ class Binder implements BoundChain {
   }
 }
 
-const isUnknownColumn = (error: unknown): error is JoinError => error instanceof JoinError && error.code === 'UNKNOWN_COLUMN';
+const isUnknownColumn = (error: unknown): error is JoinError =>
+  error instanceof JoinError && error.code === 'UNKNOWN_COLUMN';
 
 function inResultSoFar(columns: ResultColumns, item: ColumnRef, option: string): Column {
   try {

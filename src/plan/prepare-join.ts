@@ -4,15 +4,14 @@ import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
 import { type Field, type FormatSpec, INNER, type Reading, type Scan } from '../formats/format.js';
 import { CELLS, type Spelling } from '../formats/spelling.js';
-import { type ColumnType, commonType, typeWithFill } from '../formats/typed/types.js';
 import type { JoinJob, Keep, Table } from '../operators/job.js';
 import type { Settings } from '../options/settings.js';
 import type { ChainSpec } from '../options/spec.js';
-import { givesLeftAlone, keepsLoneRows } from '../rules/join-types.js';
+import { givesLeftAlone } from '../rules/join-types.js';
 import { CARRIED_ROW_START, layOut, ROW_END, rangesOf, type Wanted } from '../rules/layout.js';
 import { findScale } from '../rules/ordered/scale.js';
 import { type Cell, cellsOf, type Value } from '../rules/result-columns.js';
-import { type BoundChain, type BoundStep, bindSteps } from './bind-steps.js';
+import { type BoundChain, type BoundStep, bindSteps, rightTablesOf } from './bind-steps.js';
 import { joinCondition, tableLabels } from './condition.js';
 import { sum, type TableInput } from './inputs.js';
 import { prepareOrdering } from './prepare-ordered.js';
@@ -26,6 +25,7 @@ import {
   tableMarker,
   withSizes,
 } from './prepared.js';
+import { typesOf } from './result-types.js';
 import { sampleValues } from './sample-values.js';
 import type { SniffedTable } from './sniffed.js';
 
@@ -141,7 +141,7 @@ class Preparer {
       if (path !== undefined) fields[input].push(this.fieldOf(left.values, output));
       const hasHeader = sources.slice(0, firstRight).some((own) => own.sniffed.names);
       return {
-        format: output.format(left.names, this.typesOf(left.values)),
+        format: output.format(left.names, typesOf(left.values, this.bound)),
         names: hasHeader ? left.names : undefined,
       };
     });
@@ -167,7 +167,7 @@ class Preparer {
       fieldCounts: (givesLeftAlone(spec.type) ? tables.slice(0, 1) : tables).map((table) => table.fields.length),
       emptyRow: result && spelling.style === 'csv' ? '""' : undefined,
     };
-    const types = result?.names && this.typesOf(result.values);
+    const types = result?.names && typesOf(result.values, this.bound);
     const format: FormatSpec = result ? this.result.format(result.names, types) : INNER;
     const outputs = [format, ...unmatched.map((own) => own.format)];
     const { ordering, valueSources } = spec.ordered
@@ -231,26 +231,9 @@ class Preparer {
       by: { field: orderedValues[input].length, nullMarker: this.markerOf(cell), scale },
     };
   }
-
-  private typesOf(values: Value[]): ColumnType[] {
-    const { tables, steps } = this.bound;
-    const { fill } = steps[0].spec;
-    return values.map((value) => {
-      const cells = cellsOf(value);
-      const type = commonType(
-        cells.length > 0 ? cells.map(({ table, column }) => tables[table].sniffed.types?.[column]) : [undefined],
-      );
-      return fill !== undefined && steps.some((step, number) => mayLack(step, number, value))
-        ? typeWithFill(type, fill)
-        : type;
-    });
-  }
 }
 
 const resultName = (steps: number): string => `the result of step ${steps}`;
-
-const rightTablesOf = ({ spec, firstRight }: BoundStep): number[] =>
-  spec.tables.slice(1).map((_, right) => firstRight + right);
 
 const wholeRow = (table: number): Cell => ({ table, column: ROW_END });
 
@@ -271,20 +254,6 @@ const asRanges = ({ values, spelling, filler }: WantedField): Field => ({
 function addWholeRow(fields: WantedField[], whole: WantedField): void {
   const shapeOf = ({ values, spelling }: WantedField): string => JSON.stringify([values, spelling]);
   if (fields.length !== 1 || shapeOf(fields[0]) !== shapeOf(whole)) fields.push(whole);
-}
-
-/** Whether this step may give a row without the one that the value comes from. */
-function mayLack(step: BoundStep, number: number, value: Value): boolean {
-  if (value === 'indicator') return false;
-  const { type } = step.spec;
-  const lacksLeft = keepsLoneRows(type, 1);
-  if ('values' in value)
-    return value.step < number
-      ? lacksLeft
-      : value.values.some((own) => value.step > number && mayLack(step, number, own));
-  return value.table < step.firstRight
-    ? lacksLeft
-    : rightTablesOf(step).includes(value.table) && keepsLoneRows(type, 0);
 }
 
 /** Most joins are of a table with a lookup, and have as many rows as the larger of the two. */

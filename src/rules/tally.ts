@@ -1,9 +1,7 @@
 import { compareBytes, textAt, viewOf } from '../base/bytes.js';
-import { JoinError } from '../base/errors.js';
-import { type ByteText, quoted } from '../base/text.js';
-import { givesLeftAlone, type JoinType, sideName } from './join-types.js';
+import type { ByteText } from '../base/text.js';
+import { givesLeftAlone, type JoinType } from './join-types.js';
 import { KeySample, type SampleData } from './key-sample.js';
-import { type KeyRules, readableKey } from './keys.js';
 import { type Bucket, Distances } from './ordered/distances.js';
 import { noOrderedCounts, type OrderedCounts } from './ordered/ordered-tally.js';
 
@@ -282,13 +280,3 @@ function addNumbers(sums: object, other: object): void {
     else addNumbers(own[name] as object, value);
   }
 }
-
-const KEEP_ONE = 'Keep one row of each key with --right-keep first, last, min:COLUMN or max:COLUMN';
-
-export const repeatedKeyError = (table: number, file: string, key: ByteText, rules: KeyRules): JoinError =>
-  new JoinError(
-    'REPEATED_KEY',
-    `the ${sideName(table)} table repeats the key ${quoted(readableKey(key, rules))}, and --validate says it must not`,
-    `${table === 0 ? 'Remove the repeated rows' : KEEP_ONE}, add a column to the key, or mark this side "m".`,
-    { file, repeat: { table, key } },
-  );

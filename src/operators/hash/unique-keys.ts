@@ -2,7 +2,7 @@ import { textAt } from '../../base/bytes.js';
 import type { JoinError } from '../../base/errors.js';
 import { BATCH_ROWS, Rows } from '../../base/rows.js';
 import { COUNT } from '../../kernel/records.js';
-import { repeatedKeyError } from '../../rules/tally.js';
+import { repeatedKeyError } from '../../rules/repeated-key.js';
 import type { JoinJob } from '../job.js';
 import type { BuildTable, HashTables } from './build-table.js';
 

@@ -1,6 +1,7 @@
 import { textAt } from '../../base/bytes.js';
 import { EMITS, emission, givesLeftAlone } from '../../rules/join-types.js';
-import { repeatedKeyError, type Tally } from '../../rules/tally.js';
+import { repeatedKeyError } from '../../rules/repeated-key.js';
+import type { Tally } from '../../rules/tally.js';
 import type { JoinJob } from '../job.js';
 import type { Chunk, Outputs } from '../outputs.js';
 import { ORDINAL_DIGITS, RowWriter } from '../row-writer.js';

@@ -1,48 +1,36 @@
+// Runs a stage as Hadoop jobs, and does in the driver what no one task can.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { bufferOf } from '../../base/bytes.js';
 import type { Scope } from '../../base/scope.js';
-import { INNER } from '../../formats/format.js';
 import { appendKeyedLines } from '../../formats/inner/format.js';
 import type { Heap } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { Arena } from '../../operators/hash/arena.js';
 import { FusedJoins } from '../../operators/hash/fused-joins.js';
 import { addMatchCounts, allocateMatchCounts, type MatchCounts } from '../../operators/hash/match-counts.js';
-import { buildFileOf, packArena } from '../../operators/hash/serialise.js';
+import { packArena } from '../../operators/hash/serialise.js';
 import { stepsOf } from '../../operators/job.js';
 import type { Point } from '../../operators/ordered/cuts.js';
 import { HeldSide } from '../../operators/ordered/held-side.js';
 import { settleLooseEnds } from '../../operators/ordered/loose-ends.js';
 import { OrderedJoin } from '../../operators/ordered/ordered-join.js';
-import { DRIVER_CHANNEL, LEFT } from '../../operators/ordered/ordering.js';
+import { DRIVER_CHANNEL } from '../../operators/ordered/ordering.js';
 import { chooseCuts, Sample, type SampleData } from '../../operators/ordered/sample.js';
 import { type Chunk, RESULT } from '../../operators/outputs.js';
 import { kernelFor, scannerOf } from '../../operators/table-scanner.js';
 import type { Settings } from '../../options/settings.js';
-import type { PreparedTable } from '../../plan/prepared.js';
 import { tableRows } from '../../plan/read-table.js';
-import type {
-  CutStage,
-  MatchStage,
-  ProbeStage,
-  RelationName,
-  ShuffleStage,
-  Stage,
-  UploadStage,
-  WriteStage,
-} from '../../plan/stages.js';
+import type { CutStage, MatchStage, ProbeStage, RelationName, ShuffleStage, UploadStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
 import { HadoopClient } from '../../storage/hadoop/client.js';
 import type { HadoopFiles } from '../../storage/hadoop/files.js';
 import type { HdfsOutput } from '../../storage/hadoop/hdfs-output.js';
 import { mapContainerBytes, requireHadoop } from '../../storage/hadoop/installation.js';
-import { followsHeaderPart } from '../../storage/names.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
 import type { Sink } from '../../storage/sink.js';
 import { fileOrigin } from '../../storage/source.js';
 import { withMatchCounts } from '../../tasks/reduce/sum-work.js';
 import { channelFile, MATCH_COUNTS } from '../../tasks/side-files.js';
-import type { Spread } from '../../tasks/task-spec.js';
 import { keepCommand, keepRows } from '../keep-rows.js';
 import {
   copyTo,
@@ -50,20 +38,23 @@ import {
   type Relation,
   type Runner,
   readOf,
-  relationOf,
   type StageContext,
   type StageResult,
   writeChunks,
 } from '../runner.js';
+import {
+  type Extras,
+  filesOfStage,
+  filesOfTable,
+  inputsOf,
+  isJobStage,
+  type JobStage,
+  orderOf,
+  surveyOf,
+} from './job-orders.js';
 import type { JobOutput } from './job-output.js';
-import { type JobOrder, Jobs } from './jobs.js';
+import { Jobs } from './jobs.js';
 import { buildFilter, findHotKeys } from './shuffle-hints.js';
-import type { MapInput } from './splits.js';
-
-const BUILD_FILE = 'mrjoin-build';
-const FILTER_FILE = 'mrjoin-filter';
-
-type JobStage = ProbeStage | MatchStage | CutStage | ShuffleStage | WriteStage;
 
 /** Call it before any path is looked at: `-D` may say where a file system is. */
 export function configureHadoop({ properties }: Settings, scope: Scope): void {
@@ -82,7 +73,7 @@ export function hadoopRunner(
 
     async commands(stage, tables) {
       if (stage.kind === 'keep') return [keepCommand(settings)];
-      if (!isJob(stage)) return [];
+      if (!isJobStage(stage)) return [];
       // No relation is there yet, so only the user's own files count towards the splits.
       const inputs = inputsOf(stage).flatMap(([table, relation]) =>
         relation ? [] : filesOfTable(stage, table, tables, jobs.files),
@@ -107,72 +98,6 @@ export function hadoopRunner(
 
     release: async () => {},
   };
-}
-
-const isJob = (stage: Stage): stage is Stage & JobStage =>
-  ['probe', 'match', 'cut', 'shuffle', 'write'].includes(stage.kind);
-
-interface Extras {
-  /** By fused step. */
-  builds?: Uint8Array[][];
-  filter?: Uint8Array[];
-  spread?: Spread;
-  cuts?: Point[];
-}
-
-function orderOf(stage: JobStage, { builds = [], filter = [], spread, cuts }: Extras): Omit<JobOrder, 'inputs'> {
-  const { job } = stage;
-  if (stage.kind === 'write') return { spec: { job, finishes: true }, reducers: 0 };
-  if (stage.kind === 'cut') {
-    const blocks = { partitions: stage.partitions, probe: LEFT, memory: stage.partitionMemory };
-    return { spec: { job, blocks, cuts }, reducers: stage.reducers };
-  }
-  if (stage.kind === 'probe' || stage.kind === 'match') {
-    const files = stepsOf(stage.job).map((_, step) => [buildFileOf(BUILD_FILE, step), builds[step] ?? []]);
-    return { spec: { job, buildFile: BUILD_FILE }, reducers: 0, shipped: Object.fromEntries(files) };
-  }
-  const { round, blocks, filtered, reducers } = stage;
-  const spec = {
-    job,
-    round,
-    blocks,
-    spread,
-    filter: filtered === undefined ? undefined : { table: filtered, file: FILTER_FILE },
-  };
-  return { spec, reducers, shipped: spec.filter && { [FILTER_FILE]: filter } };
-}
-
-const surveyOf = ({ job, partitions, expectedRows }: CutStage): Omit<JobOrder, 'inputs'> => ({
-  spec: { job, survey: { partitions, expectedRows } },
-  reducers: 0,
-});
-
-/** The tables that a stage's mappers read, each with the relation that stands for it. */
-function inputsOf(stage: JobStage): [table: number, relation: RelationName | null][] {
-  if (stage.kind === 'write') return [[0, stage.input]];
-  if (stage.kind === 'match') return [[LEFT, stage.inputs[LEFT]]];
-  return [...stage.inputs.entries()].filter(([table]) => stage.kind !== 'probe' || table === stage.probe);
-}
-
-function filesOfTable({ job }: JobStage, table: number, tables: PreparedTable[], files: HadoopFiles): MapInput[] {
-  const names = new Set(tables[table].sources.map(({ name }) => name));
-  const { format } = job.tables[table];
-  return tables[table].sources.map(({ name }) => {
-    return { name, file: files.asListed(name), table, format, headerless: followsHeaderPart(name, names) };
-  });
-}
-
-async function filesOfRelation({ file: { path } }: Relation, table: number, files: HadoopFiles): Promise<MapInput[]> {
-  return (await files.list(path)).map((file) => ({ name: file.name, file, table, format: INNER, headerless: false }));
-}
-
-async function filesOfStage(stage: JobStage, { files }: Jobs, context: StageContext): Promise<MapInput[]> {
-  const inputs = inputsOf(stage).map(([table, relation]) =>
-    relation
-      ? filesOfRelation(relationOf(relation, context), table, files)
-      : filesOfTable(stage, table, context.tables, files),
-  );
-  return (await Promise.all(inputs)).flat();
 }
 
 /** A result on Hadoop stays where the tasks wrote it. Unmatched rows come back through the driver. */

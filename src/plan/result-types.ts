@@ -1,0 +1,32 @@
+// The type of each column of a join's output.
+import { type ColumnType, commonType, typeWithFill } from '../formats/typed/types.js';
+import { keepsLoneRows } from '../rules/join-types.js';
+import { cellsOf, type Value } from '../rules/result-columns.js';
+import { type BoundChain, type BoundStep, rightTablesOf } from './bind-steps.js';
+
+export function typesOf(values: Value[], { tables, steps }: BoundChain): ColumnType[] {
+  const { fill } = steps[0].spec;
+  return values.map((value) => {
+    const cells = cellsOf(value);
+    const type = commonType(
+      cells.length > 0 ? cells.map(({ table, column }) => tables[table].sniffed.types?.[column]) : [undefined],
+    );
+    return fill !== undefined && steps.some((step, number) => mayLack(step, number, value))
+      ? typeWithFill(type, fill)
+      : type;
+  });
+}
+
+/** Whether this step may give a row without the one that the value comes from. */
+function mayLack(step: BoundStep, number: number, value: Value): boolean {
+  if (value === 'indicator') return false;
+  const { type } = step.spec;
+  const lacksLeft = keepsLoneRows(type, 1);
+  if ('values' in value)
+    return value.step < number
+      ? lacksLeft
+      : value.values.some((own) => value.step > number && mayLack(step, number, own));
+  return value.table < step.firstRight
+    ? lacksLeft
+    : rightTablesOf(step).includes(value.table) && keepsLoneRows(type, 0);
+}

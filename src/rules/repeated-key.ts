@@ -1,0 +1,15 @@
+// What --validate says of a key that repeats.
+import { JoinError } from '../base/errors.js';
+import { type ByteText, quoted } from '../base/text.js';
+import { sideName } from './join-types.js';
+import { type KeyRules, readableKey } from './keys.js';
+
+const KEEP_ONE = 'Keep one row of each key with --right-keep first, last, min:COLUMN or max:COLUMN';
+
+export const repeatedKeyError = (table: number, file: string, key: ByteText, rules: KeyRules): JoinError =>
+  new JoinError(
+    'REPEATED_KEY',
+    `the ${sideName(table)} table repeats the key ${quoted(readableKey(key, rules))}, and --validate says it must not`,
+    `${table === 0 ? 'Remove the repeated rows' : KEEP_ONE}, add a column to the key, or mark this side "m".`,
+    { file, repeat: { table, key } },
+  );
