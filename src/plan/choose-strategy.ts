@@ -21,10 +21,10 @@ export interface Setting extends Settings {
 }
 
 interface Sizes {
-  /** The largest table, which is never held in memory. */
+  /** The table that is never held in memory: the largest, unless it has to be the left one. */
   probe: number;
   /** The result has to keep the left table's order. */
-  ordered: boolean;
+  keepsLeftOrder: boolean;
   /** The text of all tables. */
   total: number;
   /** Memory for what is held, and how much that would take. */
@@ -46,7 +46,7 @@ const LARGEST_PARTITIONED = 64 * 2 ** 30;
 /** Beyond this, files are as fast as new memory for edges that are read back only once. */
 const LARGEST_HELD_EDGES = 16 << 20;
 /** What Parquet's decoded pages and the row group being written take, beyond the buffers of text. */
-const PAGE_BYTES = 100 << 20;
+const PARQUET_BUFFER_BYTES = 100 << 20;
 
 // Strategies differ in their order of rows, so the choice is made as if for one thread.
 export const needToHold = (table: PreparedTable, overhead = BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES): number =>
@@ -56,10 +56,12 @@ export function chooseStrategy({ job, tables }: Prepared, setting: Setting): Cho
   const { runner, tuning, sorted, containerBytes = Infinity } = setting;
   const textSizes = tables.map(expectedSize);
   const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
-  const ordered = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
+  const keepsLeftOrder = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
   // Only a hash table can keep one of each key's rows.
   const probe =
-    ordered || isOrdered(job) || job.tables.some(({ keep }) => keep) ? 0 : textSizes.indexOf(Math.max(...textSizes));
+    keepsLeftOrder || isOrdered(job) || job.tables.some(({ keep }) => keep)
+      ? 0
+      : textSizes.indexOf(Math.max(...textSizes));
   const held = tables.filter((_, table) => job.kind === 'self-join' || table !== probe);
   const overhead =
     job.kind === 'self-join'
@@ -68,10 +70,10 @@ export function chooseStrategy({ job, tables }: Prepared, setting: Setting): Cho
         ? heldRowOverhead(job)
         : undefined;
   const hasPages = runner === 'local' && [...job.tables.map(({ format }) => format), ...job.outputs].some(seeks);
-  const forPages = hasPages ? Math.min(setting.memory / 2, PAGE_BYTES) : 0;
+  const forPages = hasPages ? Math.min(setting.memory / 2, PARQUET_BUFFER_BYTES) : 0;
   const sizes = {
     probe,
-    ordered,
+    keepsLeftOrder,
     total: sum(textSizes),
     // The task's JVM lives in the same container.
     memory: Math.min(setting.memory - forPages, containerBytes / 3, LARGEST_ARENA),
@@ -119,13 +121,15 @@ function chooseForJoin(job: JoinJob, sizes: Sizes, settings: Settings): Chosen {
     if (validatesProbe) return shuffle("--validate needs each of the largest table's keys in one place");
     return holdOr(['repartition'], sizes, settings, ' in a task');
   }
-  const canPartition = !sizes.ordered && !validatesProbe && fitsPartitions(sizes);
+  const canPartition = !sizes.keepsLeftOrder && !validatesProbe && fitsPartitions(sizes);
   const rest: Strategy[] = canPartition ? ['partition', 'repartition'] : ['repartition'];
   if (settings.strategy !== 'partition') {
-    return holdOr(rest, sizes, settings, sizes.ordered ? "; the left table's order is kept" : '');
+    return holdOr(rest, sizes, settings, sizes.keepsLeftOrder ? "; the left table's order is kept" : '');
   }
   if (canPartition) return { strategies: rest, reason: '--strategy asks for it' };
-  return shuffle(sizes.ordered ? "partitions would not keep the left table's order" : 'partitions cannot do this job');
+  return shuffle(
+    sizes.keepsLeftOrder ? "partitions would not keep the left table's order" : 'partitions cannot do this job',
+  );
 }
 
 function chooseForSelfJoin({ ancestry }: SelfJoinJob, sizes: Sizes, settings: Settings): Chosen {

@@ -160,8 +160,8 @@ class Planner {
 
   private shuffle(job: JoinJob): StageOfStep[] {
     const { runner, output, reducers } = this;
-    const { probe, ordered, total } = this.choice;
-    const { scans, ...placed } = this.place({ ...job, numbered: ordered }, [...job.tables.keys()]);
+    const { probe, keepsLeftOrder, total } = this.choice;
+    const { scans, ...placed } = this.place({ ...job, numbered: keepsLeftOrder }, [...job.tables.keys()]);
     const isLarge = job.tables.length === 2 && total >= this.setting.tuning.inlineBytes && !job.tables[probe].unique;
     const hints = runner === 'hadoop' && isLarge;
     // What was uploaded from a pipe is not there to be read again.
@@ -176,7 +176,7 @@ class Planner {
   /** Only a held right table leaves the left rows in their order. */
   private sortsBy(strategy: Strategy): Ordering['sortsBy'] {
     if (this.setting.sorted) return 'key';
-    return this.choice.ordered && strategy !== 'broadcast' ? 'input' : undefined;
+    return this.choice.keepsLeftOrder && strategy !== 'broadcast' ? 'input' : undefined;
   }
 
   private ordered(given: OrderedJob, strategy: Strategy): StageOfStep[] {
