@@ -21,7 +21,7 @@ export function marksOf(word: number, byte: number): number {
 }
 
 /** Which byte of a little-endian word is the first with a bit set. */
-export const firstMark = (marks: number): number => (31 - Math.clz32(marks & (~marks + 1))) >> 3;
+const firstMark = (marks: number): number => (31 - Math.clz32(marks & (~marks + 1))) >> 3;
 
 /** The place of the first such byte, or `end`. */
 export function findByte(byte: number, view: DataView, from: number, end: number): number {

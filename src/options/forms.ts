@@ -1,7 +1,7 @@
 // The table's options as each program spells them: --skip, --left-skip and --right-skip are three forms of one option.
 import { OPTIONS, type OptionDefinition, type Program } from './table.js';
 
-export const SIDES = ['left', 'right'] as const;
+const SIDES = ['left', 'right'] as const;
 export type Side = (typeof SIDES)[number];
 
 export interface Form {

@@ -22,7 +22,7 @@ const FORMATS = endings(`
 /** `canZip` is false for a folder on Hadoop, whose parts are plain text whatever it is called. */
 export function checkOutputName(path: string, option: string, canZip: boolean): void {
   const isZipped = canZip && canCompress(path);
-  const ending = isZipped ? endingOf(withoutCodec(path)) : endingOf(path);
+  const ending = isZipped ? lastEndingOf(withoutCodec(path)) : lastEndingOf(path);
   if (PACKED.has(ending) || ending === 'gz') {
     throw usageError(
       `${option} ${path} names a compression or an archive that mrjoin can't write${canZip ? '' : ' on Hadoop'}: .${ending}`,
@@ -43,4 +43,4 @@ export function checkOutputName(path: string, option: string, canZip: boolean): 
   }
 }
 
-const endingOf = (path: string): string => /[^/]\.(\w+)\/*$/.exec(path)?.[1].toLowerCase() ?? '';
+const lastEndingOf = (path: string): string => /[^/]\.(\w+)\/*$/.exec(path)?.[1].toLowerCase() ?? '';

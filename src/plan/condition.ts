@@ -21,7 +21,7 @@ const columnName = ({ names = [], nested = [] }: SniffedTable, column: number): 
   fromByteText([...names, ...nested][column] || `${column + 1}`);
 
 /** Such as `flights.dest`. A merged key goes by its first table. */
-export function labelOf(value: Value, labels: string[], tables: { sniffed: SniffedTable }[]): string {
+function labelOf(value: Value, labels: string[], tables: { sniffed: SniffedTable }[]): string {
   const [{ table, column }] = cellsOf(value);
   return `${labels[table]}.${columnName(tables[table].sniffed, column)}`;
 }

@@ -2,7 +2,6 @@ import { quotingOf } from '../formats/delimited/dialect.js';
 import { CELLS } from '../formats/spelling.js';
 import { commonType, INT64 } from '../formats/typed/types.js';
 import type { SelfJoinJob } from '../operators/job.js';
-import type { Writing } from '../options/common-spec.js';
 import type { Settings } from '../options/settings.js';
 import type { SelfJoinSpec } from '../options/spec.js';
 import { checkEdgeColumns } from '../options/values.js';
@@ -14,7 +13,7 @@ import { sniffTables } from './sniff-tables.js';
 
 /** With `givesCells`, the result goes to a program and not to a file. */
 export async function prepareSelfJoin(
-  spec: SelfJoinSpec & { writing?: Writing },
+  spec: SelfJoinSpec,
   input: TableInput,
   { maxRowBytes, tuning }: Settings,
   givesCells: boolean,

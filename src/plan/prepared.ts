@@ -44,7 +44,7 @@ export interface Prepared<Kind extends Job = Job> {
   valueSources?: ValueSource[];
 }
 
-export const nullMarkerOf = (spec: Spec, { delimiter }: Pick<Dialect, 'delimiter'>): ByteText =>
+const nullMarkerOf = (spec: Spec, { delimiter }: Pick<Dialect, 'delimiter'>): ByteText =>
   spec.nullMarker ?? (isCsv(delimiter) ? '' : DEFAULT_NULL);
 
 /** What a null is among the table's cells, in the `cells` spelling. */

@@ -48,7 +48,7 @@ export interface StepShape {
   firstRight: number;
 }
 
-export const INDICATIONS = ['left', 'right', 'both'];
+const INDICATIONS = ['left', 'right', 'both'];
 
 const BETWEEN_FIELDS = String.fromCharCode(FIELD_SEPARATOR);
 

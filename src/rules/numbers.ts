@@ -3,7 +3,7 @@
 const NUMBER = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?0*\d{1,9}))?$/;
 
 /** Whole numbers up to this many digits are spelled without an exponent. */
-export const PLAIN_DIGITS = 40;
+const PLAIN_DIGITS = 40;
 
 /** The value 0.`digits` × 10^`point`. Zero has no digits. */
 interface Decimal {

@@ -16,17 +16,15 @@ import type { KeepStage } from '../plan/stages.js';
 import { Tally } from '../rules/tally.js';
 import type { ByteReader } from '../storage/byte-reader.js';
 import { type Sink, toTempFile } from '../storage/sink.js';
-import { type Command, showCommand } from './command.js';
-import { placeholderFolder, runPipeline, sortCommand } from './local/pipeline.js';
+import { showCommand } from './command.js';
+import { placeholderFolder, runPipeline, sortFile } from './local/pipeline.js';
 import { readOf, type StageContext, type StageResult } from './runner.js';
 
-function sortFile(path: string, settings: Settings, folder: string): Command {
-  const sort = sortCommand(settings, folder, 0.8);
-  return { ...sort, args: [...sort.args, path] };
-}
+/** Of --memory. */
+const SORT_SHARE = 0.8;
 
 export const keepCommand = (settings: Settings): string =>
-  showCommand(sortFile(join(placeholderFolder(settings), 'numbered-rows'), settings, settings.tempDir));
+  showCommand(sortFile(join(placeholderFolder(settings), 'numbered-rows'), settings, settings.tempDir, SORT_SHARE));
 
 export async function keepRows(stage: KeepStage, context: StageContext, output: Sink): Promise<StageResult> {
   const { settings, scope } = context;
@@ -35,7 +33,7 @@ export async function keepRows(stage: KeepStage, context: StageContext, output: 
   await toTempFile(path, (sink) => writeNumbered(stage, context, tally, sink));
   scope.progress({ phase: 'sorting', done: 0, unit: 'bytes' });
   let dropped = 0;
-  await runPipeline([sortFile(path, settings, scope.tempFolder())], {}, scope, async (sorted) => {
+  await runPipeline([sortFile(path, settings, scope.tempFolder(), SORT_SHARE)], {}, scope, async (sorted) => {
     dropped = await writeKept(stage, sorted, tally, output);
   });
   await rm(path);

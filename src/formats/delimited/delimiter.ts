@@ -50,7 +50,7 @@ function unescaped(text: string): string {
 
 const hasEnding = (name: string, ending: string): boolean => withoutCodec(name).toLowerCase().endsWith(ending);
 
-export const isCsvName = (name: string): boolean => hasEnding(name, '.csv');
+const isCsvName = (name: string): boolean => hasEnding(name, '.csv');
 
 /** TPC-H's generator numbers the parts of a table after the ending. */
 export const isTblName = (name: string): boolean => hasEnding(name.replace(/\.\d+(?=(\.\w+)?$)/, ''), '.tbl');

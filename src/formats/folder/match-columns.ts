@@ -38,7 +38,7 @@ export function unionOfNames(files: Iterable<ByteText[]>): ByteText[] {
   return all;
 }
 
-export const isInOrder = (columns: number[]): boolean => columns.every((column, index) => column === index);
+const isInOrder = (columns: number[]): boolean => columns.every((column, index) => column === index);
 
 /** As a key's name does, a name fits exactly or, failing that, whatever its letter case and outer spaces. */
 function pairNames(wanted: ByteText[], names: ByteText[]): number[] {

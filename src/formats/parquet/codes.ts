@@ -25,7 +25,6 @@ export const INT96 = 10;
 export const UUID = 11;
 
 // Spellings.
-export const RAW = 0;
 export const CSV = 1;
 export const LITERAL = 2;
 export const CELLS = 3;

@@ -53,7 +53,7 @@ export const withoutEscapes = (text: string): string =>
     : text;
 
 /** As bytes end to end, which take a fraction of the memory that as many strings would. */
-export class SharedStrings {
+class SharedStrings {
   private readonly bytes = new ByteBuffer();
   private ends: Int32Array = new Int32Array(1024);
   private count = 0;

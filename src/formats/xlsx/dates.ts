@@ -1,6 +1,6 @@
 // A workbook holds a date or a time as a number of days.
 
-export const DAY_MS = 86_400_000;
+const DAY_MS = 86_400_000;
 
 /** Day 0, for days from March 1900 on. Before that, Excel counts a 29 February that never was. */
 export const EPOCH_1900 = Date.UTC(1899, 11, 30);

@@ -15,7 +15,7 @@ const [KEY_MASK, CELLS_MASK, ROW_MASK] = [0xff, 0x3f, 0x3ff];
 const [KEY_SHIFT, CELLS_SHIFT, ROW_SHIFT] = [8, 16, 22];
 
 const ORDINAL = 4;
-export const LOW_END = 12;
+const LOW_END = 12;
 export const HIGH_END = 28;
 const END_BYTES = 16;
 

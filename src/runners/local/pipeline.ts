@@ -16,6 +16,11 @@ export const sortCommand = (settings: Settings, folder: string, share: number): 
   env: { LC_ALL: 'C', OMP_NUM_THREADS: String(settings.threads) },
 });
 
+export function sortFile(path: string, settings: Settings, folder: string, share: number): Command {
+  const sort = sortCommand(settings, folder, share);
+  return { ...sort, args: [...sort.args, path] };
+}
+
 /** What --explain calls the run's temporary folder. */
 export const placeholderFolder = ({ tempDir }: Settings): string => `${tempDir}/mrjoin-XXXXXX`;
 

@@ -11,17 +11,17 @@ import type { Settings } from '../../options/settings.js';
 import type { WriteStage } from '../../plan/stages.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
 import { type Sink, toTempFile } from '../../storage/sink.js';
-import { type Command, showCommand } from '../command.js';
+import { showCommand } from '../command.js';
 import { relationOf, type StageContext, type StageResult } from '../runner.js';
-import { placeholderFolder, runPipeline, sortCommand } from './pipeline.js';
+import { placeholderFolder, runPipeline, sortFile } from './pipeline.js';
 
-function sortFile(path: string, settings: Settings, folder: string): Command {
-  const sort = sortCommand(settings, folder, 0.5);
-  return { ...sort, args: [...sort.args, path] };
-}
+/** Of --memory. */
+const SORT_SHARE = 0.5;
 
 export const writeCommands = ({ sorts, input }: WriteStage, settings: Settings): string[] =>
-  sorts ? [showCommand(sortFile(join(placeholderFolder(settings), input), settings, settings.tempDir))] : [];
+  sorts
+    ? [showCommand(sortFile(join(placeholderFolder(settings), input), settings, settings.tempDir, SORT_SHARE))]
+    : [];
 
 export async function writeResult({ job, input, sorts }: WriteStage, context: StageContext): Promise<StageResult> {
   const { sinks, settings, scope } = context;
@@ -36,7 +36,7 @@ export async function writeResult({ job, input, sorts }: WriteStage, context: St
   const copy = isOrdered(job) ? (lines: Buffer) => lines : keyDropper();
   if (!isReady) await toTempFile(path, async (sink) => rewrite(await relation.open(), copy, sink, job));
   scope.progress({ phase: 'sorting', done: 0, unit: 'bytes' });
-  await runPipeline([sortFile(path, settings, scope.tempFolder())], {}, scope, write);
+  await runPipeline([sortFile(path, settings, scope.tempFolder(), SORT_SHARE)], {}, scope, write);
   return {};
 }
 
