@@ -118,7 +118,7 @@ test.each([
   ],
   ['a tab in a TSV cell', 't.tsv', 'id\tname\nc1\t"a\tb"\n', { on: 'id' }, /t\.tsv:2: a quoted cell holds a tab/],
   ['UTF-16 with no mark', 't.tsv', Buffer.from('c1\ta\r\n', 'utf16le'), {}, /--encoding utf-16le/],
-  ['a workbook', 't.xlsx', 'PK\x03\x04', {}, /a workbook/],
+  ['a cut workbook', 't.xlsx', 'PK\x03\x04', {}, /not a whole \.xlsx workbook/],
   ['bytes of another encoding', 't.tsv', Buffer.from('c1\t\xe9\n', 'latin1'), { encoding: 'utf-8' }, /are not utf-8/],
   ['an encoding that is none', 't.tsv', 'c1\ta\n', { encoding: 'base64' }, /unknown encoding/],
 ])('refused with the cause: %s', async (_, name, content, options, message) => {

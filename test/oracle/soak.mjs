@@ -1,6 +1,7 @@
 // The property tests against SQL for as long as one likes, in the ways that start no process:
 //   npm run soak -- --jobs 1000000 --seed 1
 // Each seed has cases of its own, so several seeds can run side by side. A signal ends it with its counts.
+import { closeSync, existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { inspect, parseArgs } from 'node:util';
 import fc from 'fast-check';
 import { ALL_DIALECTS, joinCases, selfJoinCases, tunings } from './cases.mjs';
@@ -13,6 +14,7 @@ import { inFolder } from './files.mjs';
 import { checkTasks, inBlocks, inHashTables, inLines, specOf, taskWays } from './tasks.mjs';
 
 const MOST_FAILURES = 5;
+const OPEN_FILES = '/proc/self/fd';
 
 const PARTITION = { strategy: 'partition' };
 const GOALS = [{}, { via: true }, { distinct: true }, { depth: 1 }, { depth: 3 }, { depth: 6 }, { closure: true }];
@@ -122,6 +124,19 @@ async function runCase(kind, job, expected, seed, place) {
   });
 }
 
+/** A task leaves its nameless files to the end of its process. A whole job has to close them itself. */
+function closeScratchFiles(kind) {
+  const descriptors = existsSync(OPEN_FILES) ? readdirSync(OPEN_FILES) : [];
+  const isOpen = (number) => existsSync(`${OPEN_FILES}/${number}`);
+  const left = descriptors.filter(
+    (number) => isOpen(number) && /mrjoin.*\(deleted\)$/.test(readlinkSync(`${OPEN_FILES}/${number}`)),
+  );
+  for (const number of left) closeSync(Number(number));
+  if (kind === TASKS || left.length === 0) return;
+  counts.failed++;
+  console.error(`FAILED: ${kind.name} left ${left.length} files open`);
+}
+
 function printCounts() {
   const { user, system } = process.cpuUsage();
   const rate = Math.round(counts.jobs / ((user + system) / 1e6));
@@ -140,6 +155,7 @@ for (let batch = Number(values.batch); !isDone(); batch++) {
     const place = `--seed ${values.seed} --batch ${batch}, case ${at}`;
     if (!isDone()) await runCase(kind, jobs[at], expected, 1000 * seed + at, place);
   }
+  closeScratchFiles(kind);
   printCounts();
 }
 process.exitCode = counts.failed > 0 ? 1 : 0;

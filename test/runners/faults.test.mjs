@@ -151,7 +151,9 @@ test.runIf(LINUX)('every limit on open files is either enough or named', async (
   const { launch, expectUntouched } = setUp();
   const complaints = [];
   for (let limit = 22; limit < 64; limit++) {
-    const { status, stderr } = await launch(`ulimit -n ${limit}; mrjoin join big half --sorted -q ${TO_FILE}`).done;
+    const { status, stderr } = await launch(
+      `ulimit -n ${limit}; ${command('repartition')} big half --sorted -q ${TO_FILE}`,
+    ).done;
     if (status === 0) break;
     expect(stderr).toMatch(/^mrjoin: .*too many files are open\n {2}Raise `ulimit -n`.*\n$/);
     expectUntouched();

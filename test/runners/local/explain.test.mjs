@@ -17,7 +17,7 @@ const FILES = {
 test.each([
   [`join "it's left" right --type full`, '3\tc\t3\ty\n1\ta\t1\tx\n2\tb\tNULL\nNULL\t4\tz\n'],
   [`join "it's left" right --type semi`, '3\tc\n1\ta\n'],
-  ['join l.csv r.csv --on id --sorted --strategy repartition', '1,"a,b",1,x\n2,"two\nlines",2,y\n'],
+  ['join l.csv r.csv --on id --sorted', '1,"a,b",1,x\n2,"two\nlines",2,y\n'],
   ['join l.csv r.csv --on id', '2,"two\nlines",2,y\n1,"a,b",1,x\n'],
   ['self-join edges --via', 'a\tc\tb\n'],
 ])('the pipeline that --explain shows for %s gives its rows', async (job, rows) => {
