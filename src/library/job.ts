@@ -4,20 +4,19 @@ import { fromByteText } from '../base/text.js';
 import { namesOf } from '../formats/typed/table.js';
 import type { Column } from '../formats/typed/types.js';
 import type { Request } from '../options/options.js';
-import { allTables } from '../options/steps.js';
 import type { ColumnRef } from '../rules/columns.js';
 import type { Report } from '../rules/report.js';
 import { execute, explain } from '../runners/execute.js';
 import type { Call } from './call.js';
 import { LineQueue } from './line-queue.js';
-import { isTyped, nullBlankKeys } from './null-keys.js';
+import { nullBlankKeys } from './null-keys.js';
 import { objectDecoder } from './objects/decoder.js';
 import { claimStreams } from './one-pass.js';
 import { openTables, withEmptyTableHint } from './open-tables.js';
 import { requestOf, tablesOf } from './request.js';
 import type { Row } from './row-types.js';
 import { cellsOf, linesOf } from './rows.js';
-import { AS_TABLE, contentOf, isJob } from './table.js';
+import { AS_TABLE } from './table.js';
 
 /** A join that can be run once: take its rows as objects or as strings, or call `run` to write them to `output`. */
 export class Job<Result = Row> implements AsyncIterable<string[]> {
@@ -26,7 +25,6 @@ export class Job<Result = Row> implements AsyncIterable<string[]> {
   private nullMarker = '';
   /** Of a result in JSON Lines. */
   private columns: Column[] = [];
-  private mayReadText = true;
   private outcome?: Promise<Report>;
   private hasRead = false;
 
@@ -69,8 +67,7 @@ export class Job<Result = Row> implements AsyncIterable<string[]> {
 
   /** For the job that has this one as a table. */
   async *[AS_TABLE](columns: Column[], keys: ColumnRef[], signal: AbortSignal): AsyncGenerator<Buffer> {
-    const withNullKeys = (batch: Buffer): Buffer => nullBlankKeys(batch, keys, namesOf(this.columns), this.nullMarker);
-    yield* this.take(true, (batch) => [this.mayReadText ? withNullKeys(batch) : batch], signal);
+    yield* this.take(true, (batch) => [nullBlankKeys(batch, keys, this.columns, this.nullMarker)], signal);
     for (const column of this.columns) columns.push(column);
   }
 
@@ -128,7 +125,6 @@ export class Job<Result = Row> implements AsyncIterable<string[]> {
     let opened = request;
     try {
       opened = await openTables(request, tables, end.signal);
-      this.mayReadText = tables.some((table) => isJob(contentOf(table))) || !allTables(opened).every(isTyped);
       return await work(opened);
     } catch (error) {
       throw signal?.aborted ? signal.reason : withEmptyTableHint(error, opened);

@@ -1,4 +1,5 @@
 // The columns by which a table is matched, as far as the options alone tell.
+import { toByteText } from '../base/text.js';
 import type { JoinOptions, Request } from '../options/options.js';
 import { parseColumn } from '../rules/column-items.js';
 import { type ColumnRef, isName, parseColumns } from '../rules/columns.js';
@@ -14,6 +15,20 @@ export function keyColumns(request: Request, table: number): ColumnRef[] {
   const later = table === 0 ? steps.flatMap((step) => columnsOfSide(step, 0, options)) : [];
   const all = [...columnsOfSide(options, table, options), ...later];
   return all.length > 0 ? all : [0];
+}
+
+/** Also those that the table may have: the left keys of later steps, and columns that `name.column` picks from it. */
+export function possibleKeyColumns(request: Request, table: number, tableName?: string): ColumnRef[] {
+  const own = keyColumns(request, table);
+  if (request.kind === 'self-join') return own;
+  const { inputs, options } = request;
+  const steps = options.with ?? [];
+  const later = steps.slice(Math.max(table - inputs.length + 1, 0)).flatMap((step) => columnsOfSide(step, 0, options));
+  const name = steps[table - inputs.length]?.as ?? tableName?.split('.')[0];
+  const prefix = toByteText(`${name}.`);
+  const all = [...own, ...later.filter(isName)];
+  const picked = all.filter(isName).filter((item) => name !== undefined && item.startsWith(prefix));
+  return [...all, ...picked.map((item) => parseColumn(item.slice(prefix.length)))];
 }
 
 function columnsOfSide(step: Matching, table: number, run: JoinOptions): ColumnRef[] {

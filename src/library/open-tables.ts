@@ -9,9 +9,9 @@ import { allTables, stepNumber } from '../options/steps.js';
 import { isText } from '../options/value-types.js';
 import { type ColumnRef, isName } from '../rules/columns.js';
 import { sideName } from '../rules/join-types.js';
-import { keyColumns } from './key-columns.js';
+import { keyColumns, possibleKeyColumns } from './key-columns.js';
 import { heldObjects, streamedObjects } from './objects/input.js';
-import { AS_TABLE, isAsync, isJob, NamedTable } from './table.js';
+import { AS_TABLE, contentOf, isAsync, isJob, NamedTable } from './table.js';
 
 interface Place {
   /** Such as "the left array". */
@@ -29,8 +29,11 @@ export async function openTables(request: Request, given: readonly unknown[], en
     given.map((table, index) => {
       const nameFor = (kind: string): string =>
         index < first ? `the ${sideName(index)} ${kind}` : `the ${kind} of step ${stepNumber(first, index - first)}`;
-      const keys = () =>
-        allTables(request).flatMap((_, other) => (given[other] === table ? keyColumns(request, other) : []));
+      const keysAt = (place: number): ColumnRef[] =>
+        isJob(contentOf(table))
+          ? possibleKeyColumns(request, place, table instanceof NamedTable ? table.name : undefined)
+          : keyColumns(request, place);
+      const keys = () => allTables(request).flatMap((_, other) => (given[other] === table ? keysAt(other) : []));
       if (!opened.has(table)) opened.set(table, open(table, { nameFor, keys, ended }));
       return opened.get(table) as Promise<Input>;
     }),

@@ -136,6 +136,25 @@ describe('beside files', () => {
     expect(await join(all(keys), keys, { on, type: 'semi' }).toArray()).toEqual(keys);
   });
 
+  test("a job's typed strings stay keys, though it reads text too", async () => {
+    const at = filesAt({ 'r.csv': 'id,note\n1,\n' });
+    const inner = () => join([{ id: 1, k: '' }], at('r.csv'), { on: 'id', fill: '-', type: 'full', select: 'k,note' });
+    const outer = () => join(inner(), [], { on: 'k', type: 'anti' });
+    for (const make of [inner, outer]) {
+      expect(await join(make(), [{ k: '' }], { on: 'k', type: 'semi' }).toArray()).toEqual([{ k: '', note: '' }]);
+      expect(await join(make(), [{ k: '' }], { on: 'note=k', type: 'semi' }).toArray()).toEqual([]);
+    }
+  });
+
+  test.each(['k', 'job.k=k'])("a job's blank keys match nothing in a later step either, on %s", async (on) => {
+    const at = filesAt({ 'l.csv': 'id,k\n1,\n2,x\n' });
+    const steps = [
+      { table: join(at('l.csv'), [], { on: 'id', type: 'anti' }), as: 'job', on: 'id' },
+      { table: [{ k: '' }, { k: 'x' }], on },
+    ];
+    expect(await join([{ id: 1 }, { id: 2 }], { with: steps, select: 'id' }).toArray()).toEqual([{ id: 2 }]);
+  });
+
   test('objects are written as text', async () => {
     const output = filesAt({})('out.csv');
     await join(ORDERS, USERS, { ...LOOK_UP, select: ['id', 'at', 'vip'], output }).run();

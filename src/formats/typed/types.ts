@@ -9,6 +9,8 @@ import type { ByteText } from '../../base/text.js';
 export type ColumnType = ValueType & {
   /** Inside a list, a map or a structure: it is never null. */
   required?: boolean;
+  /** Of a string column of a result: some of it is cells of CSV or TSV, where a blank is a null key. */
+  fromText?: boolean;
   /** Of a string column that --fill made of another: its other values are of this type. */
   filled?: { type: ColumnType; text: ByteText };
 };
@@ -47,7 +49,9 @@ export const isNumber = ({ kind }: ColumnType): boolean => ['integer', 'float', 
 
 /** The type that holds every value of all of these, as a merged key must. Text has no type, and is a string. */
 export const commonType = (types: (ColumnType | undefined)[]): ColumnType =>
-  types.reduce<ColumnType>((all, type) => widened(all, type ?? STRING), NO_VALUES);
+  types.every((type): type is ColumnType => type !== undefined && !type.fromText)
+    ? types.reduce(widened, NO_VALUES)
+    : { ...STRING, fromText: true };
 
 function widened(a: ColumnType, b: ColumnType): ColumnType {
   if (a.kind === 'null') return b;
@@ -79,8 +83,16 @@ export const decimalOf = (whole: number, scale: number): ColumnType =>
 /** A column that may also hold this text keeps its type only if the text is one of its values. */
 export const typeWithFill = (type: ColumnType | undefined, fill: ByteText): ColumnType => {
   if (!type) return STRING;
-  return isValueOf(type, fill) ? type : { ...STRING, filled: { type, text: fill } };
+  return isValueOf(type, fill) ? type : { ...STRING, fromText: type.fromText, filled: { type, text: fill } };
 };
+
+const isDate = (text: ByteText): boolean =>
+  /^\d{4}-\d\d-\d\d$/.test(text) && (new Date(text).toJSON() ?? '').startsWith(text);
+
+function isTime(text: ByteText, { unit, utc }: { unit: string; utc: boolean }): boolean {
+  const [time, fraction = '', zone] = /^(?:[01]\d|2[0-3])(?::[0-5]\d){2}(?:\.(\d*[1-9]))?(Z?)$/.exec(text) ?? [];
+  return time !== undefined && fraction.length <= 3 * (UNITS.indexOf(unit) + 1) && (zone === 'Z') === utc;
+}
 
 function isValueOf(type: ColumnType, text: ByteText): boolean {
   const [number, whole, fraction = ''] = /^-?(0|[1-9]\d*)(?:\.(\d+))?$/.exec(text) ?? [];
@@ -98,7 +110,14 @@ function isValueOf(type: ColumnType, text: ByteText): boolean {
     case 'boolean':
       return text === 'true' || text === 'false';
     case 'date':
-      return /^\d{4}-\d\d-\d\d$/.test(text) && (new Date(text).toJSON() ?? '').startsWith(text);
+      return isDate(text);
+    case 'time':
+      return isTime(text, type);
+    case 'timestamp': {
+      // Nanoseconds in 64 bits span no more whole years.
+      const fits = type.unit !== 'ns' || (text >= '1678' && text < '2262');
+      return fits && isDate(text.slice(0, 10)) && text[10] === 'T' && isTime(text.slice(11), type);
+    }
     default:
       return false;
   }
