@@ -24,8 +24,10 @@ export const daysInMonth = (year: number, month: number): number =>
 export const isDate = (year: number, month: number, day: number): boolean =>
   month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month);
 
-/** For a year from 0. Counted from March, a year's leap day is its last. Month 13 is the next January. */
+/** Counted from March, a year's leap day is its last. Month 13 is the next January. */
 export function daysSince1970(year: number, month: number, day: number): number {
+  // The calendar repeats every 400 years.
+  if (year < 0) return daysSince1970((year % 400) + 400, month, day) + (Math.ceil(year / 400) - 1) * 146_097;
   const years = year + (month > 2 ? 400 : 399);
   const months = month > 2 ? month - 3 : month + 9;
   const leapDays = (years >> 2) - ((years / 100) | 0) + ((years / 400) | 0);

@@ -1,7 +1,8 @@
 // ISO 8601, and the spellings that databases give it: a space for the T, one before the zone, UTC for Z.
 import { OFFSET, offsetSeconds, type WrittenTime } from './calendar.js';
 
-const DATE = '(?<year>\\d{4})(?<dash>-?)(?<month>\\d\\d)\\k<dash>(?<day>\\d\\d)';
+/** A year with a sign is how far dates are spelled, such as those that DuckDB and Postgres store for infinity. */
+const DATE = '(?<year>\\d{4}|[+-]\\d{6,7}(?=-))(?<dash>-?)(?<month>\\d\\d)\\k<dash>(?<day>\\d\\d)';
 const SECONDS = '(?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?';
 const CLOCK = `(?<hour>\\d\\d)(?:(?<colon>:?)(?<minute>\\d\\d)(?:\\k<colon>${SECONDS})?)?`;
 /** Java adds the zone's name to its offset. */

@@ -14,7 +14,7 @@ const WANTED: Record<string, string> = {
 
 function remedyFor(cell: ByteText, timeFormat?: string): string {
   if (/^(?:NA|N\/A|NaN|null|none|nil|NaT|-|\.|[+-]?inf(?:inity)?)$/i.test(cell)) {
-    return `If it stands for no value, or for an open end, give --null ${cell}.`;
+    return `If it stands for no value, or for an open end, give --null ${cell}. In Parquet, JSON Lines, a workbook or objects, make it a real null.`;
   }
   if (/^[\da-f.:]+\/\d+$/i.test(cell) && /[.:]/.test(cell)) {
     return 'A CIDR block is a range, such as 192.0.2.0/24: give it as the one right column of --between.';

@@ -27,6 +27,9 @@ export const LOW = 0;
 export const HIGH = 1;
 export type End = typeof LOW | typeof HIGH;
 
+/** For each end, as Postgres, pandas and floats spell it. */
+const INFINITE = [/^-inf(?:inity)?$/i, /^\+?inf(?:inity)?$/i];
+
 export class RangeReader {
   readonly values: ValueReader;
 
@@ -43,11 +46,11 @@ export class RangeReader {
   /** Null if the row matches nothing. */
   read(cells: ByteText[]): Range | null | Misfit {
     if (this.role === 'block') return this.isNull(cells, 0) ? null : readBlock(trimmed(cells[0]));
-    const low = this.isNull(cells, 0) ? undefined : this.values.read(cells[0]);
+    const low = this.isNull(cells, 0) || this.isInfinite(cells, LOW) ? undefined : this.values.read(cells[0]);
     if (isMisfit(low)) return low;
     if (this.role === 'value') return low === undefined ? null : { low, high: low, holdsHigh: true };
 
-    const high = this.isNull(cells, 1) ? undefined : this.values.read(cells[1]);
+    const high = this.isNull(cells, 1) || this.isInfinite(cells, HIGH) ? undefined : this.values.read(cells[1]);
     if (isMisfit(high)) return high;
     const dayAfter = high === undefined || this.halfOpen ? undefined : this.values.times?.after(trimmed(cells[1]));
     const range = { low, high: dayAfter ?? high, holdsHigh: !this.halfOpen && dayAfter === undefined };
@@ -64,6 +67,10 @@ export class RangeReader {
   sortText({ low, high, holdsHigh }: Range, end: End): ByteText {
     if (end === LOW) return low === undefined ? '' : this.values.sortText(low);
     return high === undefined ? '\u0100' : this.values.sortText(high) + (holdsHigh ? '!' : '');
+  }
+
+  private isInfinite(cells: ByteText[], end: End): boolean {
+    return this.role === 'ends' && this.values.scale.kind !== 'text' && INFINITE[end].test(trimmed(cells[end]));
   }
 
   private isNull(cells: ByteText[], cell: number): boolean {

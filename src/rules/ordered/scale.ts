@@ -32,7 +32,7 @@ function commonest<Item>(items: (Item | undefined)[]): Item | undefined {
  */
 export function findScale(sample: ByteText[], options: ValueOptions, place?: Place): Scale {
   const { compare, timeFormat, timeZone } = options;
-  const cells = sample.map(trimmed).filter((cell) => cell !== '');
+  const cells = sample.map(trimmed).filter((cell) => !/^(?:[+-]?inf(?:inity)?)?$/i.test(cell));
   const shapeOf = timeShaper(options);
   const kindOf = (cell: ByteText): ValueKind | undefined =>
     isNumber(cell) ? 'number' : shapeOf(cell) ? 'time' : parseBlock(cell) ? 'address' : undefined;

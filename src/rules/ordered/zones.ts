@@ -12,6 +12,9 @@ interface Offsets {
 
 const FIXED = new RegExp(`^(?:${OFFSET})$`, 'i');
 
+/** The platform's dates end some 270,000 years either side of 1970. */
+const withinDates = (instant: number): number => Math.min(Math.max(instant, -8e12), 8e12);
+
 function offsetFinder(name: string): (instant: number) => number {
   const remedy = 'Give a name such as UTC, Europe/Paris or America/New_York, or an offset such as +05:30.';
   if (FIXED.test(name)) return () => offsetSeconds(name);
@@ -19,7 +22,7 @@ function offsetFinder(name: string): (instant: number) => number {
   if (/^[a-z]{2}T$/i.test(name)) throw usageError(`--time-zone ${quoted(name)} could mean several zones`, remedy);
   try {
     const format = new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset' });
-    return (instant) => offsetSeconds(format.format(instant * 1000).split('GMT')[1]);
+    return (instant) => offsetSeconds(format.format(withinDates(instant) * 1000).split('GMT')[1]);
   } catch {
     throw usageError(`--time-zone ${quoted(name)} is unknown`, remedy);
   }
