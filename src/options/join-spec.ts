@@ -70,9 +70,12 @@ export function joinSpec(
     const spec = tableSpec(own, { key, keyIsGiven: own.values.on !== undefined, trim: options.trim }, settings);
     if (!isCarried && !spec.header && !spec.names && key.some(isName)) {
       const side = table === 0 ? 'left' : 'right';
+      const remedy = `Give --${side}-on a column number, or name the columns with --${side}-names.`;
       throw usageError(
         `the ${side} key has a name, but its table has no header`,
-        `Give --${side}-on a column number, or name the columns with --${side}-names.`,
+        own.flag('header') === '--header'
+          ? `${remedy} If only the other table has no header, give --no-${table === 0 ? 'right' : 'left'}-header in place of --no-header.`
+          : remedy,
       );
     }
     return { ...spec, unique: validate[table] === '1' };

@@ -3,6 +3,7 @@ import { JoinError, usageError } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
 import { dialectOf } from '../formats/delimited/dialect.js';
 import { dataRows } from '../formats/delimited/head-rows.js';
+import { checkIsText } from '../formats/delimited/not-text.js';
 import { optionFor } from '../formats/delimited/remedies.js';
 import { sniffTable } from '../formats/delimited/sniff.js';
 import { readStart, type TableStart } from '../formats/delimited/table-start.js';
@@ -36,8 +37,10 @@ async function openFiles(input: TableInput, options: TableSpec, folder: FolderCo
     return await (isTypedName(name) ? openTyped(name, input, options) : openText(input, options, folder));
   } catch (error) {
     // It is looked for only now, so that no other table pays for a second look at its start.
-    if (name === 'parquet' || !(await isParquet(input, error))) throw error;
-    return openTyped('parquet', input, options);
+    const faulty = name === 'parquet' ? undefined : await startOfFaulty(input, error);
+    if (faulty?.start.toString('latin1', 0, 5) === 'PAR1\x15') return openTyped('parquet', input, options);
+    if (faulty && name === 'jsonl') checkIsText(faulty.start, faulty.file);
+    throw error;
   }
 }
 
@@ -52,10 +55,11 @@ function formatOfFiles({ name, sources }: TableInput): TypedName | undefined {
   throw new JoinError('BAD_FILE', reason, 'Pick the files of one format with a glob.', { file: odd.name });
 }
 
-async function isParquet({ sources }: TableInput, error: unknown): Promise<boolean> {
+/** The first bytes of the file that an error is about. */
+async function startOfFaulty({ sources }: TableInput, error: unknown) {
   const source = sources.find(({ name }) => error instanceof JoinError && error.file === name);
-  const start = await source?.peekAt((reader) => reader.peek(5)).catch(() => undefined);
-  return start?.toString('latin1') === 'PAR1\x15';
+  const start = await source?.peekAt((reader) => reader.peek(256)).catch(() => undefined);
+  return source && start && { file: source.name, start };
 }
 
 async function openSheets(input: TableInput, options: TableSpec): Promise<OpenedTable> {

@@ -17,7 +17,8 @@ export function cellsOf(row: ByteText, columns: Column[]): ByteText[] {
 
 const isText = (text: ByteText): boolean => isUtf8(Buffer.from(text, 'latin1'));
 
-const GIVE_ENCODING = 'Give the encoding that its table was saved in, such as --left-encoding windows-1252.';
+const GIVE_ENCODING =
+  'Give the encoding that its table was saved in, such as --left-encoding windows-1252 or --right-encoding windows-1252.';
 
 export function checkIsText(rows: Buffer, columns: Column[], format: string): void {
   const oddName = columns.find(({ name }) => /[\x80-\xff]/.test(name) && !isText(name));

@@ -9,6 +9,7 @@ import { peekHead } from '../../formats/delimited/head.js';
 import { dataRows, endsRowsWithCr } from '../../formats/delimited/head-rows.js';
 import { usualWidth } from '../../formats/delimited/sniff.js';
 import type { TableStart } from '../../formats/delimited/table-start.js';
+import { formatNamed } from '../../formats/names.js';
 import { createHeap } from '../../kernel/heap.js';
 import type { Job } from '../../operators/job.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
@@ -87,6 +88,10 @@ async function* openInputs(inputs: Input[], job: Job, mixesTables: boolean): Asy
 
 async function dialectIn(reader: ByteReader, { kind, maxRowBytes }: Job, mixesTables: boolean): Promise<Dialect> {
   const head = await peekHead(reader, 0, maxRowBytes);
+  if (formatNamed(reader.name) === 'jsonl') {
+    const remedy = 'Use the mrjoin command, as this one reads only TSV.';
+    throw new JoinError('BAD_FILE', 'this is JSON Lines', remedy, { file: reader.name });
+  }
   const isEdges = kind === 'self-join';
   const dialect = { ...dialectOf(isEdges && !head.includes('\t') ? ' ' : '\t'), edgeHeader: isEdges };
   if (mixesTables) return dialect;
