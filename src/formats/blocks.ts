@@ -1,8 +1,8 @@
 // A text file in blocks of whole rows: the unit that threads and tasks work on.
 import { CR, LF } from '../base/bytes.js';
 import { JoinError } from '../base/errors.js';
-import type { ByteText } from '../base/text.js';
 import { collectGarbage, HUGE_BYTES } from '../base/garbage.js';
+import type { ByteText } from '../base/text.js';
 import { DEFAULT_MAX_ROW_BYTES, type RowSizes } from '../base/tuning.js';
 import type { ByteReader } from '../storage/byte-reader.js';
 

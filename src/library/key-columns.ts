@@ -1,7 +1,7 @@
 // The columns by which a table is matched, as far as the options alone tell.
 import { toByteText } from '../base/text.js';
 import type { JoinOptions, Request } from '../options/options.js';
-import { parseColumn } from '../rules/column-items.js';
+import { nameOfTable, parseColumn } from '../rules/column-items.js';
 import { type ColumnRef, isName, parseColumns } from '../rules/columns.js';
 
 type Matching = Pick<JoinOptions, 'on' | 'leftOn' | 'rightOn' | 'asOf' | 'between' | 'overlaps' | 'rightKeep'>;
@@ -24,7 +24,7 @@ export function possibleKeyColumns(request: Request, table: number, tableName?: 
   const { inputs, options } = request;
   const steps = options.with ?? [];
   const later = steps.slice(Math.max(table - inputs.length + 1, 0)).flatMap((step) => columnsOfSide(step, 0, options));
-  const name = steps[table - inputs.length]?.as ?? tableName?.split('.')[0];
+  const name = steps[table - inputs.length]?.as ?? nameOfTable(tableName ?? '');
   const prefix = toByteText(`${name}.`);
   const all = [...own, ...later.filter(isName)];
   const picked = all.filter(isName).filter((item) => name !== undefined && item.startsWith(prefix));

@@ -6,16 +6,22 @@ import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
 
 /** `keys` and `names` are the left side's and the right one's. */
 export function withPairHint(error: JoinError, spec: JoinSpec, keys: ColumnRef[][], names: ByteText[][]): JoinError {
-  const has = (side: number, column: ColumnRef): boolean => !isName(column) || columnsNamed(column, names[side]).length > 0;
+  const has = (side: number, column: ColumnRef): boolean =>
+    !isName(column) || columnsNamed(column, names[side]).length > 0;
   const part = keys[0].findIndex((left, at) => !has(0, left) || !has(1, keys[1][at]));
   if (part < 0 || !spec.keys.every(({ isShared }) => isShared)) return error;
   const hint = hintFor(keys[0][part], keys[1][part], has);
   return hint ? JoinError.from({ ...error.toJSON(), remedy: `${fromByteText(hint)}\n  ${error.remedy}` }) : error;
 }
 
-function hintFor(left: ColumnRef, right: ColumnRef, has: (side: number, column: ColumnRef) => boolean): ByteText | undefined {
+function hintFor(
+  left: ColumnRef,
+  right: ColumnRef,
+  has: (side: number, column: ColumnRef) => boolean,
+): ByteText | undefined {
   if (!isName(left) || !isName(right)) return undefined;
-  if (left !== right) return has(0, right) && has(1, left) ? `The left column comes first: --on ${right}=${left}` : undefined;
+  if (left !== right)
+    return has(0, right) && has(1, left) ? `The left column comes first: --on ${right}=${left}` : undefined;
   if (has(0, left)) return `Only the left side has it. Pair it with a right column: --on ${left}=COLUMN`;
   if (has(1, left)) return `Only the right table has it. Pair it with a left column: --on COLUMN=${left}`;
   const [first, second] = left.split(':');

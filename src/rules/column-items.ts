@@ -1,5 +1,4 @@
 // What an item of --select, --drop or --on says, before any table has been seen.
-import { basename } from 'node:path';
 import type { ByteText } from '../base/text.js';
 import { type ColumnRef, isName, looseName, MOST_COLUMNS } from './columns.js';
 
@@ -28,7 +27,7 @@ export interface Qualified {
 
 /** A file's name up to the first dot, if a command could spell it. */
 export function nameOfTable(path: string): string | undefined {
-  const name = basename(path).split('.')[0];
+  const name = (path.split('/').findLast(Boolean) ?? '').split('.')[0];
   return /^[^*?[{]+$/.test(name) && path !== '-' ? name : undefined;
 }
 

@@ -184,7 +184,8 @@ export class ResultColumns {
       const qualified = splitQualifier(item, this.naming);
       if (qualified) return this.pickFromTable(qualified, option).map(asInTable);
       const hint = PATTERNS.find(([pattern]) => pattern.test(item))?.[1];
-      if (hint) throw new JoinError('UNKNOWN_COLUMN', `no column is named ${shown(item)}`, `${hint} ${listColumns(names)}`);
+      if (hint)
+        throw new JoinError('UNKNOWN_COLUMN', `no column is named ${shown(item)}`, `${hint} ${listColumns(names)}`);
     }
     return [asInResult(columns[resolveColumn(item, names, undefined, suggest)])];
   }

@@ -108,7 +108,10 @@ test.each([
 describe('a mistake is found before any row is written, and names its step', () => {
   const third = (step) => ({ with: [ORDERS, BUYERS, { table: 'orders.csv', on: 'order=id', ...step }] });
   test.each([
-    [third({ on: 'ordre=id' }), /step 3 \(.*orders.csv\): in the result so far, no column is named "ordre"\n {2}Did you mean "order"/],
+    [
+      third({ on: 'ordre=id' }),
+      /step 3 \(.*orders.csv\): in the result so far, no column is named "ordre"\n {2}Did you mean "order"/,
+    ],
     [third({ on: 'buyer=order' }), /step 3 .*\n {2}The left column comes first: --on order=buyer/],
     [third({ on: 'item' }), /Only the left side has it.*--on item=COLUMN/],
     [{ with: [{ ...ORDERS, on: 'order:id' }] }, /--on order=id/],
