@@ -21,13 +21,14 @@ test.each(['mrjoin join l r', 'mrjoin-map --left l --right r | sort | mrjoin-red
 
 test.each([
   ['-o out.orc', 'a format'],
-  ['-o out.PARQUET --output-format csv', 'a format'],
-  ['-o out.jsonl.gz', '.jsonl'],
-  ['-o out.csv.zst', 'a compression'],
+  ['-o out.PARQUET --output-format csv', 'another format'],
+  ['-o out.json.gz', '.json'],
+  ['-o out.csv.bz2', 'a compression'],
+  ['-o out.parquet.gz', 'compressed already'],
   ['-o out.tar.gz', '.tar'],
-  ['-o hdfs:///out.parquet/', '.parquet'],
+  ['-o hdfs:///out.orc/', '.orc'],
   ['-o hdfs:///out.csv.gz', 'on Hadoop: .gz'],
-  ['--unmatched-right rest.xlsx', '--unmatched-right rest.xlsx names a format'],
+  ['--unmatched-right rest.xls', '--unmatched-right rest.xls names a format'],
   ['--report report.json.xz', '.xz'],
 ])('%s is refused, and nothing is written', async (option, message) => {
   const cwd = folderWith(TABLES);
