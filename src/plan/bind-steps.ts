@@ -95,7 +95,7 @@ class Binder implements BoundChain {
     });
     const spec = { ...given, tables };
     const sniffed = await sniffKeyed(inputs, spec).catch(async (error) => {
-      if (!isUnknownColumn(error) || inputs.length > 2) throw error;
+      if (!isUnknownColumn(error) || inputs.length > 2 || inputs.some(hasPipe)) throw error;
       const names = await Promise.all(inputs.map((input, table) => likelyNames(input, tables[table])));
       throw withPairHint(
         error,
@@ -128,7 +128,7 @@ class Binder implements BoundChain {
     ];
     const [leftRefs, rightKey] = [0, 1].map((side) => keyOf(given.keys[side], sides, side, naming));
     const explained = async (error: unknown): Promise<never> => {
-      if (!isUnknownColumn(error)) throw error;
+      if (!isUnknownColumn(error) || hasPipe(this.inputs[table])) throw error;
       const rightNames = await likelyNames(this.inputs[table], given.tables[1]);
       throw withPairHint(error, given, [leftRefs, rightKey], [names, rightNames]);
     };
@@ -227,6 +227,9 @@ class Binder implements BoundChain {
 
 const isUnknownColumn = (error: unknown): error is JoinError =>
   error instanceof JoinError && error.code === 'UNKNOWN_COLUMN';
+
+/** No error waits for one. */
+const hasPipe = ({ sources }: TableInput): boolean => sources.some(({ repeatable }) => !repeatable);
 
 function inResultSoFar(columns: ResultColumns, item: ColumnRef, option: string): Column {
   try {
