@@ -105,9 +105,14 @@ const genes = intervals('genes.csv', MILLION / 5, 50_000);
 
 const rowsOf = (query: string): ExpectedRows => ({ query, format: 'csv', hasHeader: true });
 
+/** The header is checked too. */
+const asRight = (...columns: string[]): string => columns.map((name) => `r."${name}" AS ${name}_right`).join(', ');
+
 const AS_OF = ['--on', 'symbol', '--as-of', 'time'];
 const asOfRows = (left: string, right: string): ExpectedRows =>
-  rowsOf(`SELECT l.*, r.* FROM ${left} l ASOF JOIN ${right} r ON l.symbol = r.symbol AND l.time >= r.time`);
+  rowsOf(
+    `SELECT l.*, ${asRight('symbol', 'time')}, bid, ask FROM ${left} l ASOF JOIN ${right} r ON l.symbol = r.symbol AND l.time >= r.time`,
+  );
 
 function asOf(): Workload {
   const inputs = [trades, quotes];
@@ -158,7 +163,9 @@ function addresses(): Workload {
 function overlaps(): Workload {
   const inputs = [peaks, genes];
   const condition = 'l.chrom = r.chrom AND l.start < r."end" AND r.start < l."end"';
-  const rows = rowsOf(`SELECT l.*, r.* FROM ${peaks.scan} l JOIN ${genes.scan} r ON ${condition}`);
+  const rows = rowsOf(
+    `SELECT l.*, ${asRight(...genes.columns)} FROM ${peaks.scan} l JOIN ${genes.scan} r ON ${condition}`,
+  );
   // bedtools reads and writes only tabs. Its inputs are converted before it is timed.
   const bedtools: Contender = {
     name: BEDTOOLS.name,
