@@ -162,9 +162,12 @@ function addresses(): Workload {
 
 function overlaps(): Workload {
   const inputs = [peaks, genes];
-  const condition = 'l.chrom = r.chrom AND l.start < r."end" AND r.start < l."end"';
+  // Beside an equal key, DuckDB would try every pair of a chromosome. So the chromosomes are laid end to end.
+  const onOneLine = ({ scan }: TypedTable): string =>
+    `(SELECT *, chrom[4:]::BIGINT * ${2 ** 32} AS origin, origin + start AS low, origin + "end" AS high FROM ${scan})`;
+  const columns = [...peaks.columns.map((name) => `l."${name}"`), asRight(...genes.columns)];
   const rows = rowsOf(
-    `SELECT l.*, ${asRight(...genes.columns)} FROM ${peaks.scan} l JOIN ${genes.scan} r ON ${condition}`,
+    `SELECT ${columns.join(', ')} FROM ${onOneLine(peaks)} l JOIN ${onOneLine(genes)} r ON l.low < r.high AND r.low < l.high`,
   );
   // bedtools reads and writes only tabs. Its inputs are converted before it is timed.
   const bedtools: Contender = {
