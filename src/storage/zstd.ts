@@ -53,7 +53,7 @@ export function decompressFrames(frames: Uint8Array, size: number): Uint8Array {
   }
 }
 
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 1 << 18;
 
 // A stream's own memory: libzstd's ZSTD_inBuffer and ZSTD_outBuffer, each an address, a size and a position, then their bytes.
 const INPUT = 0;
