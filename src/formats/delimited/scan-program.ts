@@ -1,7 +1,7 @@
 // Tells the kernel what the reference scanner is told by its dialect and its scan.
 import { CR, LF } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
-import { ProgramWriter } from '../../kernel/program-writer.js';
+import { flagsOfRules, ProgramWriter } from '../../kernel/program-writer.js';
 import * as program from '../../kernel/programs.js';
 import { ROW_END } from '../../rules/layout.js';
 import type { Reading, Scan } from '../format.js';
@@ -51,12 +51,8 @@ function flagsOf(dialect: Dialect, { rules }: Reading): number {
     [program.READS_BACKSLASHES, dialect.backslash],
     [program.CHECKS_BACKSLASHES, dialect.backslash === undefined && dialect.usualWidth !== undefined],
     [program.HAS_CLOSING_DELIMITER, dialect.closingDelimiter],
-    [program.TRIMS, rules.trim],
-    [program.IGNORES_CASE, rules.ignoreCase],
-    [program.READS_NUMBERS, rules.numeric],
-    [program.MATCHES_NULLS, rules.matchNulls],
   ];
-  return flags.reduce((all, [flag, isSet]) => (isSet ? all | flag : all), 0);
+  return flags.reduce((all, [flag, isSet]) => (isSet ? all | flag : all), flagsOfRules(rules));
 }
 
 function styleOf(dialect: Dialect, spelling: Spelling): number {

@@ -12,10 +12,8 @@ import type { BuildStage, ProbeStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
 import { readOf, type StageContext, type StageResult } from '../runner.js';
 import { memoryBudget } from './memory-budget.js';
-import { inBlocksOf, type WorkerPool } from './worker-pool.js';
+import { BLOCKS_PER_MORSEL, inBlocksOf, type WorkerPool } from './worker-pool.js';
 
-/** Each morsel wakes several threads, which costs as much as scanning a fifth of a block. */
-const BLOCKS_PER_MORSEL = 4;
 const PAGES_PER_MORSEL = 128;
 
 /** Allocating rounds a size up. */

@@ -15,10 +15,7 @@ import { ScratchFile } from '../../storage/scratch-file.js';
 import { Source } from '../../storage/source.js';
 import { heldSideOf, readOf, relationOf, type StageContext, type StageResult, writeChunks } from '../runner.js';
 import { memoryBudget } from './memory-budget.js';
-import { inBlocksOf, type WorkerPool } from './worker-pool.js';
-
-/** Each morsel wakes several threads, and is cut into a piece for each partition. */
-const BLOCKS_PER_MORSEL = 4;
+import { BLOCKS_PER_MORSEL, inBlocksOf, type WorkerPool } from './worker-pool.js';
 
 type OrderedStage = HoldStage | MatchStage | CutStage;
 

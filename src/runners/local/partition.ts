@@ -10,7 +10,7 @@ import { Tally } from '../../rules/tally.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
 import { readOf, type StageContext, type StageResult } from '../runner.js';
 import type { Partition, PartitionedBlock } from './partition-handlers.js';
-import { inBlocksOf, type WorkerPool } from './worker-pool.js';
+import { BLOCKS_PER_MORSEL, inBlocksOf, type WorkerPool } from './worker-pool.js';
 
 /** A thread may hold this much whatever --memory says, as it holds its buffers. */
 export const LEAST_MEMORY = 4 << 20;
@@ -86,7 +86,7 @@ async function findBounds(
   const sample: ByteText[] = [];
   for (const table of job.tables.keys()) {
     const phase = { setup: () => ({ job, table, kernel, stride }), tally: new Tally(job), sinks: context.sinks };
-    const read = inBlocksOf(4, readOf(job, table, 'sampling', context));
+    const read = inBlocksOf(BLOCKS_PER_MORSEL, readOf(job, table, 'sampling', context));
     await pool.scan({ handler: 'sampleKeys', ...phase }, read, ({ keys }) => {
       for (const key of keys) sample.push(key);
     });

@@ -21,6 +21,9 @@ const bytesOf = (morsel: object): number => ('bytes' in morsel ? (morsel as Bloc
 /** A block that grew to hold a very long row, or a row group far past the usual. Several at once would fill the memory. */
 const isHuge = (morsel: object): boolean => bytesOf(morsel) > ('detail' in morsel ? 4 : 1) * HUGE_BYTES;
 
+/** Each morsel wakes several threads, which costs as much as scanning a fifth of a block. */
+export const BLOCKS_PER_MORSEL = 4;
+
 /** Makes each morsel as large as so many of the usual blocks. */
 export function inBlocksOf(count: number, read: TableRead): TableRead {
   const { maxRowBytes, tuning } = read.sizes;
