@@ -1,3 +1,3 @@
-import { launch } from '../src/cli/launch.js';
+import { loadBundle } from '../src/base/bundles.js';
 
-void launch(process.argv.slice(2));
+void (loadBundle('driver.js') as typeof import('../src/cli/main.js')).cliMain(process.argv.slice(2));

@@ -6,6 +6,10 @@ import { importsOf } from './imports';
 
 const VIRTUAL = 'virtual';
 
+/** The modules of WebAssembly that only one format needs. Each is a file of its own. */
+export const LAZY_WASM = ['jsonl', 'parquet', 'zstd'];
+export const wasmFileOf = (name: string): string => `lib-${name}-wasm`;
+
 /** Writes NAME.js and NAME-rest.js into `options.outdir`. */
 export async function buildInTwo(name: string, entryPoint: string, options: BuildOptions): Promise<void> {
   const { inputs, eager } = importsOf(options, [entryPoint]);
@@ -53,8 +57,9 @@ export async function buildInTwo(name: string, entryPoint: string, options: Buil
       `module.exports = [${lazy.map((path) => `() => require('./${path}')`)}];`,
       replacing(shared, sharedOf),
     ),
-    banner: { js: 'module.exports = (sharedModules, module = {}) => {' },
-    footer: { js: 'return module.exports;\n};' },
+    // V8 takes the parentheses for a sign that the function will run, and so puts it in the saved bytecode.
+    banner: { js: 'module.exports = (function (sharedModules, module = {}) {' },
+    footer: { js: 'return module.exports;\n});' },
   });
 }
 
@@ -74,6 +79,12 @@ const replacing = (files: string[], contentsOf: (path: string) => string): Plugi
   name: 'halves',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: new RegExp(`^${VIRTUAL}:`) }, ({ path }) => ({ path, namespace: VIRTUAL }));
+    for (const name of LAZY_WASM) {
+      onResolve({ filter: new RegExp(`/${name}\\.wasm$`) }, () => ({
+        path: `./${wasmFileOf(name)}.js`,
+        external: true,
+      }));
+    }
     onLoad({ filter: /link/, namespace: VIRTUAL }, () => ({ contents: 'export const link = {};' }));
     onLoad({ filter: /\.ts$/ }, ({ path }) => {
       const own = relative('.', path);

@@ -1,5 +1,4 @@
-import { mkdtempSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { promises as files, mkdtempSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { onAbort } from './abort.js';
 import { asJoinError, callbackError } from './errors.js';
@@ -95,7 +94,7 @@ export class Scope {
     if (this.folder !== undefined) return this.folder;
     try {
       const folder = mkdtempSync(resolve(this.tempDir, 'mrjoin-'));
-      this.deferToLast(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
+      this.deferToLast(() => files.rm(folder, { recursive: true, force: true, maxRetries: 3 }));
       this.folder = folder;
       return folder;
     } catch (error) {

@@ -8,6 +8,7 @@ import { type Invocation, parseCommandLine } from './commands.js';
 import { ProgressBar } from './progress-bar.js';
 import { reportText } from './report-text.js';
 import { abortOnSignal } from './signals.js';
+import { isOnScreen, tell } from './stderr.js';
 
 /** Node undoes `nohup` as it starts, and leaves no trace of it. */
 const HANGUP_HINT =
@@ -37,8 +38,7 @@ export async function cliMain(args: string[]): Promise<void> {
 
 async function run({ command, inputs, options, explain }: Invocation, signal: AbortSignal): Promise<void> {
   // A bar would be drawn over rows that go to the same terminal.
-  const hasScreen =
-    process.stderr.isTTY && process.env.TERM !== 'dumb' && !(options.output === undefined && process.stdout.isTTY);
+  const hasScreen = isOnScreen() && !(options.output === undefined && process.stdout.isTTY);
   const bar = hasScreen && !options.quiet ? new ProgressBar(process.stderr) : undefined;
   const own = { ...options, output: options.output ?? process.stdout, signal, onProgress: bar?.update };
   const job = command === 'join' ? join(inputs, own as JoinOptions) : selfJoin(inputs[0], own as SelfJoinOptions);
@@ -48,8 +48,4 @@ async function run({ command, inputs, options, explain }: Invocation, signal: Ab
     );
   const report = await job.run().finally(() => bar?.close());
   if (!options.quiet) tell(reportText(report));
-}
-
-function tell(text: string): void {
-  process.stderr.on('error', () => {}).write(text);
 }

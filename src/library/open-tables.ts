@@ -10,7 +10,6 @@ import { isText } from '../options/value-types.js';
 import { type ColumnRef, isName } from '../rules/columns.js';
 import { sideName } from '../rules/join-types.js';
 import { keyColumns, possibleKeyColumns } from './key-columns.js';
-import { heldObjects, streamedObjects } from './objects/input.js';
 import { AS_TABLE, contentOf, isAsync, isJob, NamedTable } from './table.js';
 
 interface Place {
@@ -65,6 +64,7 @@ async function open(table: unknown, place: Place): Promise<Input> {
   }
   // Lower layers refuse a readline interface.
   if (isText(content) || isAsync(Object(content).stream) || 'getPrompt' in Object(content)) return content as Input;
+  const { heldObjects, streamedObjects } = await import('./objects/input.js');
   if (!isAsync(content)) {
     const kind = Array.isArray(content) ? 'array' : 'iterable';
     return heldObjects(content as Iterable<unknown>, name ?? place.nameFor(kind), columns, place.keys, place.ended);

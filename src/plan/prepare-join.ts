@@ -14,7 +14,6 @@ import { type Cell, cellsOf, type Value } from '../rules/result-columns.js';
 import { type BoundChain, type BoundStep, bindSteps, rightTablesOf } from './bind-steps.js';
 import { joinCondition, tableLabels } from './condition.js';
 import { sum, type TableInput } from './inputs.js';
-import { prepareOrdering } from './prepare-ordered.js';
 import {
   expectedRows,
   type OutputPlan,
@@ -171,7 +170,7 @@ class Preparer {
     const format: FormatSpec = result ? this.result.format(result.names, types) : INNER;
     const outputs = [format, ...unmatched.map((own) => own.format)];
     const { ordering, valueSources } = spec.ordered
-      ? await prepareOrdering(bound, spec.ordered, sources, reading, this.scope)
+      ? await (await import('./prepare-ordered.js')).prepareOrdering(bound, spec.ordered, sources, reading, this.scope)
       : {};
     const step: PreparedStep = {
       valueSources,

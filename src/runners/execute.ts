@@ -20,7 +20,6 @@ import type { Report } from '../rules/report.js';
 import type { Counts } from '../rules/tally.js';
 import type { Sink } from '../storage/sink.js';
 import { checkTargets, openDestinations, type Targets } from './destinations.js';
-import { describePasses } from './explain.js';
 import { localRunner } from './local/runner.js';
 import { reportOf } from './report-run.js';
 import { type RunnerOf, runPasses } from './run-plan.js';
@@ -65,8 +64,8 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
 }
 
 export function explain(request: Request): Promise<string> {
-  return withPlans(request, { runs: false, givesCells: false }, ({ steps, passes, settings, runnerOf }) =>
-    describePasses(steps, passes, settings, runnerOf),
+  return withPlans(request, { runs: false, givesCells: false }, async ({ steps, passes, settings, runnerOf }) =>
+    (await import('./explain.js')).describePasses(steps, passes, settings, runnerOf),
   );
 }
 

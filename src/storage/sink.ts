@@ -1,7 +1,7 @@
-import { fstatSync, writeFileSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { closeSync, promises as files, fstatSync, openSync, writeFileSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { failOn, JoinError, streamError } from '../base/errors.js';
+import { naming } from './local/blocking.js';
 
 /** Where bytes go. A caller may reuse its buffer as soon as `write` has resolved. */
 export interface Sink {
@@ -48,24 +48,39 @@ function descriptorSink(fd: number, name: string): Sink {
   return { write: (bytes) => write(bytes).catch(failOn(name)) };
 }
 
-/** Writes straight from the caller's buffer. It does not wait for the file to open, as a named pipe's reader may be late. */
-export function fileSink(path: string, name: string, flags: 'w' | 'a' = 'w'): ClosableSink {
-  const opened = open(path, flags, 0o600);
+/** A new file of our own. It can't stall, and handing each write to another thread would cost more than the write. */
+export function fileSink(path: string, name: string): ClosableSink {
+  const descriptor = naming(name, () => openSync(path, 'w', 0o600));
+  let isOpen = true;
+  const { write } = descriptorSink(descriptor, name);
+  const close = async (): Promise<void> => {
+    if (!isOpen) return;
+    isOpen = false;
+    closeSync(descriptor);
+  };
+  return {
+    // By then the descriptor may be another file's.
+    write: (bytes) => (isOpen ? write(bytes) : Promise.reject(writeError(undefined, name))),
+    close: () => close().catch(failOn(name)),
+  };
+}
+
+/** It does not wait for the device to open, as a named pipe's reader may be late. */
+export function deviceSink(path: string): ClosableSink {
+  const opened = files.open(path, 'a', 0o600);
   let written: Promise<unknown> = opened;
   opened.catch(ignore);
   const writeAll = async (bytes: Uint8Array): Promise<void> => {
     const file = await opened;
-    // A file of our own can't stall, and handing each write to another thread would cost more than the write.
-    if (flags === 'w') return writeFileSync(file.fd, bytes);
     for (let done = 0; done < bytes.length; ) done += (await file.write(bytes, done)).bytesWritten;
   };
   return {
     write(bytes) {
-      const write = written.then(() => writeAll(bytes)).catch(failOn(name));
+      const write = written.then(() => writeAll(bytes)).catch(failOn(path));
       written = write;
       return write;
     },
-    close: () => opened.then((file) => file.close()).catch(failOn(name)),
+    close: () => opened.then((file) => file.close()).catch(failOn(path)),
   };
 }
 

@@ -16,9 +16,6 @@ import {
 } from './layout.js';
 import { FORKS, NO_ANCESTOR } from './leaps.js';
 
-/** What holding an edge takes beyond two and a half times its text, if it brings one name. */
-export const BYTES_PER_EDGE = 44;
-
 export interface Graph {
   size: number;
   nodes: Int32Array;

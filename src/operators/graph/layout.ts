@@ -1,5 +1,8 @@
 // How a graph lies in its two lists of words. With no imports here, the bundler puts these numbers into the loops.
 
+/** What holding an edge takes beyond two and a half times its text, if it brings one name. */
+export const BYTES_PER_EDGE = 44;
+
 // A name: what is above it, and where the text of its key lies. Texts lie in the order of their names.
 export const UP = 0;
 export const TEXT = 1;

@@ -13,11 +13,9 @@ export interface DistanceSummary {
   greatest: number;
 }
 
-const NO_BUCKETS = new Float64Array(0);
-
 export class Distances {
-  /** By a float's exponent. */
-  private readonly octaves: Float64Array[] = Array(2048).fill(NO_BUCKETS);
+  /** By a float's exponent, with holes. */
+  private readonly octaves: Float64Array[] = Array(2048);
 
   /** The first so many of a list that starts its buffer. */
   addAll(distances: Float64Array, count: number): void {
@@ -31,7 +29,7 @@ export class Distances {
 
   /** `top` is the high word of the least distance's bits. */
   private add(top: number, count: number, least: number, greatest: number): void {
-    if (this.octaves[top >> 20] === NO_BUCKETS) this.octaves[top >> 20] = new Float64Array(3 * BUCKETS);
+    this.octaves[top >> 20] ??= new Float64Array(3 * BUCKETS);
     const octave = this.octaves[top >> 20];
     const at = 3 * ((top >> (20 - BUCKET_BITS)) & (BUCKETS - 1));
     if (octave[at] === 0 || least < octave[at + 1]) octave[at + 1] = least;
@@ -42,7 +40,7 @@ export class Distances {
   /** In order. */
   toJSON(): Bucket[] {
     const buckets: Bucket[] = [];
-    for (const octave of this.octaves) {
+    for (const octave of Object.values(this.octaves)) {
       for (let at = 0; at < octave.length; at += 3) {
         if (octave[at] > 0) buckets.push([octave[at], octave[at + 1], octave[at + 2]]);
       }

@@ -1,4 +1,4 @@
-import { rm, stat } from 'node:fs/promises';
+import { promises as files } from 'node:fs';
 import { collectGarbage } from '../../base/garbage.js';
 import type { Scope } from '../../base/scope.js';
 import type { Settings } from '../../options/settings.js';
@@ -8,8 +8,6 @@ import { toTempFile } from '../../storage/sink.js';
 import { fileOrigin } from '../../storage/source.js';
 import type { Runner, StageContext, StageResult } from '../runner.js';
 import { build, probe } from './broadcast.js';
-import { partition } from './partition.js';
-import { walkGraph } from './walk-graph.js';
 import { WorkerPool } from './worker-pool.js';
 
 interface LocalRunner extends Runner {
@@ -31,9 +29,9 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
       case 'probe':
         return probe(stage, await poolOf(0), context);
       case 'partition':
-        return partition(stage, await poolOf(stage.threads), context);
+        return (await import('./partition.js')).partition(stage, await poolOf(stage.threads), context);
       case 'walk':
-        return walkGraph(stage, await poolOf(stage.threads), context);
+        return (await import('./walk-graph.js')).walkGraph(stage, await poolOf(stage.threads), context);
       case 'hold':
         return (await import('./ordered.js')).hold(stage, await poolOf(stage.threads), context);
       case 'match':
@@ -64,9 +62,9 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
       const result = await toTempFile(path, (sink) =>
         runStage(stage, { ...context, sinks: context.sinks.with(0, sink) }),
       );
-      const file = { name: path, path, size: (await stat(path)).size };
+      const file = { name: path, path, size: (await files.stat(path)).size };
       const parts = async () => [fileOrigin(file, { open: openStored })];
-      return { ...result, relation: { file, parts, open: () => openFile(file), remove: () => rm(path) } };
+      return { ...result, relation: { file, parts, open: () => openFile(file), remove: () => files.rm(path) } };
     },
 
     async commands(stage, tables) {

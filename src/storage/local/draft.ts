@@ -1,9 +1,18 @@
 // A file that is written beside its place, and moved there once it is complete.
-import { mkdtempSync, type Stats } from 'node:fs';
-import { chmod, chown, link, rename, rm, stat } from 'node:fs/promises';
+import {
+  chmodSync,
+  chownSync,
+  promises as files,
+  linkSync,
+  mkdtempSync,
+  renameSync,
+  rmdirSync,
+  type Stats,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { JoinError } from '../../base/errors.js';
 import { existsError } from '../refusals.js';
+import { statIfAny, succeeds } from './blocking.js';
 
 export class Draft {
   /** It is private, and on the same disk as the place. It also holds what was replaced, until the run has ended. */
@@ -25,16 +34,16 @@ export class Draft {
 
   async commit(overwrite: boolean): Promise<void> {
     const { place, path, backup } = this;
-    const existing = await stat(place).catch(() => undefined);
+    const existing = statIfAny(place);
     if (existing && !overwrite) throw existsError(this.name);
-    await inheritAccess(path, existing);
+    inheritAccess(path, existing);
     // With a second link the name is never missing, but a folder, or a file on FAT, cannot have one.
-    if (existing) await link(place, backup).catch(() => rename(place, backup));
+    if (existing && !succeeds(() => linkSync(place, backup))) renameSync(place, backup);
     this.replaced = existing;
     try {
-      await rename(path, place);
+      renameSync(path, place);
     } catch (error) {
-      if (existing) await this.restore(() => rename(backup, place));
+      if (existing) await this.restore(() => files.rename(backup, place));
       throw error;
     }
   }
@@ -42,15 +51,17 @@ export class Draft {
   /** Undoes `commit`. */
   async rollBack(): Promise<void> {
     const { place, backup, replaced } = this;
-    if (!replaced) return rm(place, { force: true });
+    if (!replaced) return files.rm(place, { force: true });
     await this.restore(async () => {
-      if (replaced.isDirectory()) await rm(place, { force: true });
-      await rename(backup, place);
+      if (replaced.isDirectory()) await files.rm(place, { force: true });
+      await files.rename(backup, place);
     });
   }
 
   async remove(): Promise<void> {
-    if (!this.mustStay) await rm(this.folder, { recursive: true, force: true });
+    // Unless it is empty, it may have a large file, which takes long to delete.
+    if (this.mustStay || succeeds(() => rmdirSync(this.folder))) return;
+    await files.rm(this.folder, { recursive: true, force: true });
   }
 
   private async restore(move: () => Promise<void>): Promise<void> {
@@ -68,15 +79,15 @@ const GROUP_BITS = 0o070;
 const OTHERS_BITS = 0o007;
 
 /** Only root can give a file to another user, and only a member to a group. */
-async function inheritAccess(path: string, existing?: Stats): Promise<void> {
+function inheritAccess(path: string, existing?: Stats): void {
   const usual = 0o666 & ~process.umask();
-  if (!existing) return chmod(path, usual);
+  if (!existing) {
+    chmodSync(path, usual);
+    return;
+  }
   const mode = existing.isFile() ? existing.mode & 0o777 : usual;
-  const keptGroup = await chown(path, -1, existing.gid).then(
-    () => true,
-    () => false,
-  );
+  const keptGroup = succeeds(() => chownSync(path, -1, existing.gid));
   // What the old group was allowed must not pass to another.
-  await chmod(path, keptGroup ? mode : (mode & ~GROUP_BITS) | ((mode & OTHERS_BITS) << 3));
-  await chown(path, existing.uid, -1).catch(() => {});
+  chmodSync(path, keptGroup ? mode : (mode & ~GROUP_BITS) | ((mode & OTHERS_BITS) << 3));
+  succeeds(() => chownSync(path, existing.uid, -1));
 }

@@ -1,4 +1,4 @@
-import { rename, rm } from 'node:fs/promises';
+import { promises as files } from 'node:fs';
 import { failOn } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
 import type { FileSystem, Target } from '../file-system.js';
@@ -15,11 +15,11 @@ export class LocalFileSystem implements FileSystem {
   readonly create = toTempFile;
 
   rename(from: string, to: string): Promise<void> {
-    return rename(from, to).catch(failOn(from));
+    return files.rename(from, to).catch(failOn(from));
   }
 
   remove(path: string): Promise<void> {
-    return rm(path, { recursive: true, force: true }).catch(failOn(path));
+    return files.rm(path, { recursive: true, force: true }).catch(failOn(path));
   }
 
   async checkOutput(path: string, inputs: Promise<string[]>, overwrite: boolean): Promise<Target> {

@@ -1,5 +1,4 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { asJoinError, JoinError } from '../../base/errors.js';
 import { takeTurns } from '../../base/turns.js';
@@ -8,7 +7,7 @@ import { type LocalFile, localFile } from './read.js';
 
 /** The files that a path, a folder or a glob stands for, in order of name. */
 export async function findFiles(input: string): Promise<LocalFile[]> {
-  const isPath = !isGlob(input) || (await stat(input).catch(() => undefined));
+  const isPath = !isGlob(input) || existsSync(input);
   const paths = isPath ? [input] : (await import('./glob.js')).expandGlob(input);
   // By path, as `**` matches a folder and the files in it as well.
   const files = new Map<string, LocalFile>();

@@ -1,6 +1,5 @@
 // Which local paths may be written, and how: a file through a draft, and a device or a pipe directly.
-import { realpathSync, type Stats, statSync } from 'node:fs';
-import { access, constants, readdir, readlink, realpath, stat } from 'node:fs/promises';
+import { accessSync, constants, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { failOn } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
@@ -8,33 +7,30 @@ import { compressed } from '../codecs.js';
 import type { Output, Target } from '../file-system.js';
 import { isJobOutput, overlaps } from '../names.js';
 import { existsError, notJobOutputError, overlapError, refusal } from '../refusals.js';
-import { type ClosableSink, fileSink, type Sink, streamSink, withHeader } from '../sink.js';
+import { type ClosableSink, deviceSink, fileSink, type Sink, streamSink, withHeader } from '../sink.js';
+import { naming, statIfAny } from './blocking.js';
 import { Draft } from './draft.js';
 
-const statIfAny = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
-
 /** Follows links, even to a file that does not exist yet, as a shell's `>` does. */
-async function realPlace(path: string, hops = 0): Promise<string> {
-  const folder = await realpath(dirname(path)).catch(failOn(dirname(path)));
-  const link = await readlink(path).catch(() => undefined);
-  if (link === undefined) return resolve(folder, basename(path));
+function realPlace(path: string, hops = 0): string {
+  const folder = naming(dirname(path), (name) => realpathSync.native(name));
+  if (!statIfAny(path, lstatSync)?.isSymbolicLink()) return resolve(folder, basename(path));
   if (hops > 40) throw refusal(path, 'the links go round in a circle', 'Choose another name.');
-  return realPlace(resolve(folder, link), hops + 1);
+  return realPlace(resolve(folder, readlinkSync(path)), hops + 1);
 }
 
 const isDescriptor = (path: string): boolean => /^\/(dev\/(stdout|stderr|fd\/\d+)|proc\/self\/fd\/\d+)$/.test(path);
 
 /** A device, a named pipe or a descriptor is written to, never replaced. */
-async function isStreamPath(path: string): Promise<boolean> {
-  const stats = await statIfAny(path);
-  return isDescriptor(path) || (stats !== undefined && !stats.isFile() && !stats.isDirectory());
-}
+const isStream = (path: string, stats?: Stats): boolean =>
+  isDescriptor(path) || (stats !== undefined && !stats.isFile() && !stats.isDirectory());
 
 /** `inputs` are the paths as the user gave them and the files that they stand for, so there may be very many. */
 export function checkNotAnInput(name: string, existing: Stats | undefined, inputs: string[], place?: string): void {
   if (existing && !existing.isFile() && !existing.isDirectory()) return;
   for (const input of inputs) {
-    const stats = statOfInput(input);
+    const stats = statIfAny(input);
+    // It is a glob, a stream's name or a path on Hadoop.
     if (!stats) continue;
     const same = existing?.ino === stats.ino && existing.dev === stats.dev;
     const mayNest = place !== undefined && (stats.isDirectory() || (stats.isFile() && existing?.isDirectory()));
@@ -42,27 +38,18 @@ export function checkNotAnInput(name: string, existing: Stats | undefined, input
   }
 }
 
-function statOfInput(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    // It is a glob, a stream's name or a path on Hadoop.
-    return undefined;
-  }
-}
-
-export async function checkOutput(path: string, inputs: string[], overwrite: boolean, scope: Scope): Promise<Target> {
-  const existing = await statIfAny(path);
-  if (await isStreamPath(path)) {
+export function checkOutput(path: string, inputs: string[], overwrite: boolean, scope: Scope): Target {
+  const existing = statIfAny(path);
+  if (isStream(path, existing)) {
     checkNotAnInput(path, existing, inputs);
     return deviceTarget(path, scope);
   }
-  const place = await realPlace(path);
+  const place = realPlace(path);
   checkNotAnInput(path, existing, inputs, place);
   if (existing) {
-    if (existing.isDirectory() && !isJobOutput(await readdir(path))) throw notJobOutputError(path);
+    if (existing.isDirectory() && !isJobOutput(readdirSync(path))) throw notJobOutputError(path);
     if (!overwrite) throw existsError(path);
-    await access(path, constants.W_OK).catch(failOn(path));
+    naming(path, () => accessSync(path, constants.W_OK));
   } else if (path.endsWith(sep)) {
     throw refusal(path, 'the output is a file, not a folder', 'Take the last slash off.');
   }
@@ -81,7 +68,7 @@ function deviceTarget(path: string, scope: Scope): Target {
   if (path === '/dev/stderr') return streamTarget(streamSink(process.stderr, path));
   return {
     async open(header) {
-      const file = fileSink(path, path, 'a');
+      const file = deviceSink(path);
       // A pipe that nobody reads must not hold up the other clean-ups.
       scope.defer(() => void file.close().catch(nothing));
       return { ...(await encoded(file, path, header, scope)), commit: nothing };

@@ -1,5 +1,5 @@
-import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
-import { type FileHandle, open, stat } from 'node:fs/promises';
+import { closeSync, constants, promises as files, fstatSync, openSync, readSync, type Stats } from 'node:fs';
+import type { FileHandle } from 'node:fs/promises';
 import { asJoinError, JoinError } from '../../base/errors.js';
 import { takeTurns } from '../../base/turns.js';
 import { ByteReader, readChunks, readStream } from '../byte-reader.js';
@@ -28,7 +28,7 @@ export async function openStored(file: LocalFile, range?: ByteRange): Promise<By
     if (size === undefined && (await isNamedPipe(path))) return await openPipe(file);
     if (size && size <= SMALL_FILE_BYTES)
       return ByteReader.of(name, readSmall(file, size).subarray(range?.start, range?.end));
-    return readLarge(file, await open(path), range);
+    return readLarge(file, await files.open(path), range);
   } catch (error) {
     throw version && (error as NodeJS.ErrnoException).code === 'ENOENT' ? changedError(name) : asJoinError(error, name);
   }
@@ -97,7 +97,7 @@ function readLarge(file: LocalFile, handle: FileHandle, range: ByteRange = { sta
 
 /** Elsewhere than on Linux, a named pipe that is opened without blocking may end before its writer has come. */
 const isNamedPipe = async (path: string): Promise<boolean> =>
-  process.platform === 'linux' && (await stat(path)).isFIFO();
+  process.platform === 'linux' && (await files.stat(path)).isFIFO();
 
 /** A blocking read of a pipe that has stalled cannot be called off, and would keep the process from ending. */
 async function openPipe({ name, path }: LocalFile): Promise<ByteReader> {

@@ -1,0 +1,3 @@
+import { loadBundle } from '../src/base/bundles.js';
+
+loadBundle('thread.js');
