@@ -22,6 +22,8 @@ export const WRITTEN = 28;
 export const SWEPT_MATCHED = 32;
 export const SWEPT_UNMATCHED = 40;
 export const SWEPT_PROBE_ROWS = 48;
+// And one more word.
+export const MATCHED_ROWS = 56;
 
 // A word for each row of a batch. The first four are the lists of `Rows`.
 export const STARTS = 64;
@@ -63,4 +65,17 @@ export const OUTPUT = COPIES_END + OVERREAD;
 export const SPLICED_BYTES = 1 << 20;
 export const SPLICED = OUTPUT + OUTPUT_BYTES + OVERREAD;
 
-export const AREA_BYTES = SPLICED + SPLICED_BYTES + OVERREAD;
+// For as-of and range joins, more lists for the rows of a batch. Each of the first two has two floats for a row.
+export const LOWS = SPLICED + SPLICED_BYTES + OVERREAD;
+export const HIGHS = LOWS + 4 * LIST_BYTES;
+export const ROW_FLAGS = HIGHS + 4 * LIST_BYTES;
+/** Where a row's fields start, after its ordered cells. */
+export const FIELD_STARTS = ROW_FLAGS + BATCH;
+export const GROUPS = FIELD_STARTS + LIST_BYTES;
+/** Two lists for the positions that searches find, and one that they need as they go. */
+export const FOUND = GROUPS + LIST_BYTES;
+export const LIMITS = FOUND + 2 * LIST_BYTES;
+export const PARTNER_COUNTS = LIMITS + LIST_BYTES;
+export const PARTNERS = PARTNER_COUNTS + LIST_BYTES;
+
+export const AREA_BYTES = PARTNERS + 2 * LIST_BYTES;

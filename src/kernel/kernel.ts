@@ -1,4 +1,4 @@
-// One thread's instance of the kernel: the busiest loops of scanning and of the hash join, in SIMD WebAssembly. It takes
+// One thread's instance of the kernel: the busiest loops of scanning and of the joins, in SIMD WebAssembly. It takes
 // regular rows and hands the rest back, one by one, to the TypeScript that also does everything where there is no kernel.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { BATCH_ROWS, Rows } from '../base/rows.js';
@@ -54,6 +54,25 @@ interface Functions {
   ): number;
   /** Returns the pair to go on from. */
   writePairs(from: number, end: number, third: number, outputLength: number, enough: number): number;
+
+  /** Returns the row at which it stopped. */
+  readNumbers(from: number, count: number, isRange: boolean, holdsHigh: boolean, keepsCells: boolean): number;
+  findGroups(count: number, hashMask: number): number;
+  searchValues(values: number, raise: number, found: number, count: number): number;
+  prefetchRanges(count: number): number;
+  /** Returns the row to go on from. */
+  listRanges(from: number, count: number): number;
+  takePartners(count: number): number;
+  /** Returns the row at which it stopped. */
+  writeWholePairs(
+    from: number,
+    to: number,
+    first: number,
+    outputLength: number,
+    enough: number,
+    delimiter: number,
+    skipsUnmatched: boolean,
+  ): number;
 }
 
 export class Kernel {
@@ -84,6 +103,10 @@ export class Kernel {
 
   words(place: number, count = BATCH_ROWS): Int32Array {
     return new Int32Array(this.bytes.buffer, this.address + place, count);
+  }
+
+  floats(place: number, count: number): Float64Array {
+    return new Float64Array(this.bytes.buffer, this.address + place, count);
   }
 
   region(place: number, length: number): Buffer {

@@ -1,26 +1,27 @@
 import { BATCH_ROWS } from '../../base/rows.js';
+import { FOUND, PARTNER_COUNTS, PARTNERS } from '../../kernel/area.js';
+import { BILLION, LONE, NO_GROUP, SPAN } from '../../kernel/held.js';
+import type { Kernel } from '../../kernel/kernel.js';
 import type { AsOf } from '../../rules/ordered/condition.js';
 import { sumOf } from '../../rules/ordered/decimals.js';
 import { HIGH, LOW } from '../../rules/ordered/ranges.js';
 import type { Value } from '../../rules/ordered/values.js';
 import type { Tally } from '../../rules/tally.js';
-import { LONE } from './batch.js';
-import { BILLION, difference, isInexact, SPAN, storeValue } from './fixed-point.js';
+import { difference, isInexact, storeValue } from './fixed-point.js';
 import type { HeldSide, Probe } from './held-side.js';
-import { NO_GROUP } from './key-groups.js';
-import type { Matcher } from './matcher.js';
+import { listIn, type Matcher } from './matcher.js';
 import type { OrderedJob } from './ordering.js';
 
 const NONE = -1;
 
 /** Picks each left row's one partner. Distances are in billionths. */
 export class AsOfMatcher implements Matcher {
-  readonly counts = new Int32Array(BATCH_ROWS);
+  readonly counts: Int32Array;
   /** Their positions at first. */
-  readonly partners = new Int32Array(BATCH_ROWS);
+  readonly partners: Int32Array;
   /** For each row, the first position above its value and the first that is not below it. */
-  private readonly above = new Int32Array(BATCH_ROWS);
-  private readonly notBelow = new Int32Array(BATCH_ROWS);
+  private readonly above: Int32Array;
+  private readonly notBelow: Int32Array;
   /** Of the matches, in the values' own unit. */
   private readonly distances = new Float64Array(BATCH_ROWS);
   private readonly hasDistances: boolean;
@@ -32,7 +33,12 @@ export class AsOfMatcher implements Matcher {
     job: OrderedJob,
     private readonly condition: AsOf,
     private readonly tally: Tally,
+    kernel?: Kernel,
   ) {
+    this.counts = listIn(kernel, PARTNER_COUNTS);
+    this.partners = listIn(kernel, PARTNERS);
+    this.above = listIn(kernel, FOUND);
+    this.notBelow = listIn(kernel, FOUND + 4 * BATCH_ROWS);
     this.hasDistances = job.ordering.scale.kind !== 'text';
     if (!condition.within) return;
     const within = new Float64Array(2);
@@ -46,19 +52,11 @@ export class AsOfMatcher implements Matcher {
     this.side = side;
     this.probe = probe;
     const looksBack = direction !== 'forward';
-    if (direction === 'nearest' || looksBack !== strict) side.search(probe, HIGH, above, partners);
-    if (looksBack === strict) side.search(probe, LOW, notBelow, partners);
+    if (direction === 'nearest' || looksBack !== strict) side.search(probe, HIGH, above);
+    if (looksBack === strict) side.search(probe, LOW, notBelow);
     const count = this.pick(strict ? notBelow : above, strict || looksBack ? above : notBelow);
     if (this.hasDistances) this.tally.distances.addAll(this.distances, count);
-
-    const { entries, marks } = side;
-    side.prefetch(entries.byteOffset, 4, partners, count);
-    side.prefetch(marks.byteOffset, 1, partners, count);
-    for (let at = 0; at < count; at++) {
-      side.mark(partners[at]);
-      partners[at] = entries[partners[at]];
-    }
-    side.prefetchEntries(partners, count);
+    side.takePartners(partners, count, probe.kernel);
   }
 
   find(): number {

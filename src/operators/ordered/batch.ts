@@ -1,23 +1,14 @@
 import { BATCH_ROWS } from '../../base/rows.js';
-
-// A row's flags.
-/** It matches nothing, and has been counted as unmatched. */
-export const LONE = 1;
-export const HAS_NULL_KEY = 2;
-/** A copy of a row whose home is another partition. Only at home is a row counted, or written by itself. */
-export const GUEST = 4;
-/** It has guests in other partitions, where it may find the partner that it lacks at home. */
-export const SHARED = 8;
-/** Other partitions have rows of its key too. */
-export const HAS_CUT_KEY = 16;
-/** Set in a held row once all left rows have passed. */
-export const MATCHED = 32;
+import { FIELD_STARTS, HIGHS, LOWS, ROW_FLAGS } from '../../kernel/area.js';
+import type { Kernel } from '../../kernel/kernel.js';
 
 const offsets = (size: number): Int32Array => new Int32Array(size);
 
 /** Rows with their values read, as ranges of `view`. One object is filled again and again. */
 export class Batch {
   count = 0;
+  /** Set while the batch lies in this kernel's lists, and all its values are exact. */
+  kernel?: Kernel;
   view: DataView = new DataView(new ArrayBuffer(0));
   readonly flags: Uint8Array;
   /** They rise in the file's order, and no two rows of a table have the same. */
@@ -35,16 +26,20 @@ export class Batch {
   /** Where each row's entry starts, if it was read from one. */
   readonly entries: Int32Array;
 
-  constructor(readonly capacity = BATCH_ROWS) {
-    this.flags = new Uint8Array(capacity);
+  /** With a kernel, it is that one's batch of rows. */
+  constructor(
+    readonly capacity = BATCH_ROWS,
+    kernel?: Kernel,
+  ) {
+    this.flags = kernel?.region(ROW_FLAGS, capacity) ?? Buffer.alloc(capacity);
     this.ordinals = new Float64Array(capacity);
-    this.lows = new Float64Array(2 * capacity);
-    this.highs = new Float64Array(2 * capacity);
-    this.keyStarts = offsets(capacity);
-    this.keyEnds = offsets(capacity);
-    this.cellStarts = offsets(capacity);
-    this.starts = offsets(capacity);
-    this.ends = offsets(capacity);
+    this.lows = kernel?.floats(LOWS, 2 * capacity) ?? new Float64Array(2 * capacity);
+    this.highs = kernel?.floats(HIGHS, 2 * capacity) ?? new Float64Array(2 * capacity);
+    this.keyStarts = kernel?.rows.keyStarts ?? offsets(capacity);
+    this.keyEnds = kernel?.rows.keyEnds ?? offsets(capacity);
+    this.cellStarts = kernel?.rows.starts ?? offsets(capacity);
+    this.starts = kernel?.words(FIELD_STARTS) ?? offsets(capacity);
+    this.ends = kernel?.rows.ends ?? offsets(capacity);
     this.entries = offsets(capacity);
   }
 }

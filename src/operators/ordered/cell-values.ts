@@ -1,13 +1,15 @@
 // From the ordered cells at the start of a scanned row to its values in fixed point.
+
 import { findByte, sameBytes, textAt, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR, unescapeCell } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
+import { BILLION, SPAN } from '../../kernel/held.js';
 import { DAY } from '../../rules/ordered/calendar.js';
 import type { Misfit } from '../../rules/ordered/misfits.js';
 import { type End, type Range, RangeReader, roleOf } from '../../rules/ordered/ranges.js';
 import { isMisfit } from '../../rules/ordered/values.js';
 import type { Batch } from './batch.js';
-import { BILLION, difference, justAbove, OPEN, SPAN, storeValue } from './fixed-point.js';
+import { difference, justAbove, OPEN, storeValue } from './fixed-point.js';
 import type { OrderedJob } from './ordering.js';
 import { DATE_LENGTH, Ipv4Parser, IsoTimeParser, NOT_READ, type QuickParser, quickParser } from './quick-values.js';
 

@@ -1,23 +1,27 @@
 // A row as it is held, put in a partition or shuffled: a header, its ordinal, its values, its key, and the row.
+
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyBytes, viewOf } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
+import {
+  CELLS_MASK,
+  CELLS_SHIFT,
+  END_BYTES,
+  HIGH_END,
+  KEY_MASK,
+  KEY_SHIFT,
+  LONG,
+  LONG_BYTES,
+  LOW_END,
+  ORDINAL,
+  ROW_MASK,
+  ROW_SHIFT,
+} from '../../kernel/held.js';
 import { type End, HIGH, LOW, type Range } from '../../rules/ordered/ranges.js';
 import { Batch } from './batch.js';
 import { CellValues } from './cell-values.js';
 import { difference, isInexact } from './fixed-point.js';
 import type { OrderedJob } from './ordering.js';
-
-// The header's first byte is the flags. Short lengths fill the other three, and long ones follow the values.
-const LONG = 0x80;
-const LONG_BYTES = 12;
-const [KEY_MASK, CELLS_MASK, ROW_MASK] = [0xff, 0x3f, 0x3ff];
-const [KEY_SHIFT, CELLS_SHIFT, ROW_SHIFT] = [8, 16, 22];
-
-const ORDINAL = 4;
-const LOW_END = 12;
-export const HIGH_END = 28;
-const END_BYTES = 16;
 
 export const flagsAt = (view: DataView, entry: number): number => view.getUint8(entry) & ~LONG;
 

@@ -3,17 +3,12 @@
 // Both are whole numbers for a value of up to 21 digits and 9 decimals. Any other is *inexact*, and has a half added to
 // the rest. So it sorts rightly among exact values, and only two inexact ones that tie have to be told apart by their
 // text. A high end that counts has a quarter added, which makes every range half-open.
+import { JUST_ABOVE, MILLION, SPAN } from '../../kernel/held.js';
 import { canonicalNumber } from '../../rules/numbers.js';
 import type { ValueKind } from '../../rules/ordered/scale.js';
 import type { Value } from '../../rules/ordered/values.js';
 
-export const BILLION = 1e9;
-export const MILLION = 1e6;
-/** The billionths in a million. */
-export const SPAN = 1e15;
-
 export const INEXACT = 0.5;
-const JUST_ABOVE = 0.25;
 
 /** The millions of an open end. Differences stay finite. */
 export const OPEN = 1e292;

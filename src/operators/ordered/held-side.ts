@@ -1,14 +1,18 @@
 // The right table in an arena: its entries in pages, and lists that have each key's rows side by side, sorted by value.
+
 import { BATCH_ROWS } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
+import { WRITE_PROGRAM } from '../../kernel/area.js';
 import type { Heap } from '../../kernel/heap.js';
+import { JUST_ABOVE, NO_GROUP } from '../../kernel/held.js';
+import type { Kernel } from '../../kernel/kernel.js';
 import { type End, HIGH, LOW } from '../../rules/ordered/ranges.js';
 import { MATCH_COUNT_BYTES, type MatchCounts, matchCountsIn, matchesOf } from '../hash/match-counts.js';
 import type { Batch } from './batch.js';
 import type { CellValues } from './cell-values.js';
 import { compareTexts, Entries } from './entries.js';
 import { difference, isInexact, justAbove, roughly } from './fixed-point.js';
-import { KeyGroups, NO_GROUP } from './key-groups.js';
+import { KeyGroups } from './key-groups.js';
 import { type OrderedJob, RIGHT } from './ordering.js';
 import { prefetch } from './prefetch.js';
 import { bucketOf } from './sort-values.js';
@@ -59,6 +63,8 @@ export interface Probe {
   batch: Batch;
   groups: Int32Array;
   values: CellValues;
+  /** Set if it has the batch, the groups and the held side in its reach. */
+  kernel?: Kernel;
 }
 
 /** One thread's view of it. */
@@ -75,6 +81,7 @@ export class HeldSide {
   private readonly spreads: Float64Array;
   private readonly texts = new Map<number, ByteText>();
   private readonly words: Int32Array;
+  private readonly limits = new Int32Array(BATCH_ROWS);
   private readonly places = new Int32Array(BATCH_ROWS + 4);
 
   constructor(
@@ -94,6 +101,13 @@ export class HeldSide {
     this.spreads = floatsAt(heap, lists.spreads);
     this.marks = new Uint8Array(heap.buffer, ...lists.marks);
     this.groups = new KeyGroups(this.view, intsAt(heap, lists.slots), intsAt(heap, lists.keys), job.tuning.hashMask);
+  }
+
+  /** Tells a kernel of the same heap where the lists lie. */
+  showTo(kernel: Kernel): void {
+    const { entries, lows, highs, links, buckets, starts, keys, spreads, slots, marks } = this.image.lists;
+    const addresses = [entries, lows, highs, links, buckets, starts, keys, spreads, slots, marks].map(([at]) => at);
+    kernel.words(WRITE_PROGRAM).set([...addresses, slots[1], this.table.fixedBytes]);
   }
 
   /** For the driver of a map-only job, which adds up those of all tasks. */
@@ -132,14 +146,36 @@ export class HeldSide {
     this.prefetch(this.table.fixedBytes + 64, 1, entries, count);
   }
 
+  /** Marks so many positions, and puts their entries in their place. */
+  takePartners(partners: Int32Array, count: number, kernel?: Kernel): void {
+    if (kernel) {
+      kernel.wasm.takePartners(count);
+      return;
+    }
+    const { entries, marks } = this;
+    this.prefetch(entries.byteOffset, 4, partners, count);
+    this.prefetch(marks.byteOffset, 1, partners, count);
+    for (let at = 0; at < count; at++) {
+      this.mark(partners[at]);
+      partners[at] = entries[partners[at]];
+    }
+    this.prefetchEntries(partners, count);
+  }
+
   /** For each row that has a group, finds the first position whose low end is not below this end of the row. */
-  search(probe: Probe, end: End, found: Int32Array, limits: Int32Array): void {
-    const { batch, groups } = probe;
-    const { count } = batch;
-    const { starts, spreads, buckets, lows } = this;
+  search(probe: Probe, end: End, found: Int32Array): void {
+    const { batch, kernel } = probe;
     const isValue = probe.values.reader.role === 'value';
     const ends = end === HIGH && !isValue ? batch.highs : batch.lows;
     const isRaised = end === HIGH && isValue;
+    if (kernel) kernel.wasm.searchValues(ends.byteOffset, isRaised ? JUST_ABOVE : 0, found.byteOffset, batch.count);
+    else this.searchValues(probe, end, ends, isRaised, found);
+  }
+
+  private searchValues(probe: Probe, end: End, ends: Float64Array, isRaised: boolean, found: Int32Array): void {
+    const { batch, groups } = probe;
+    const { count } = batch;
+    const { starts, spreads, buckets, lows, limits } = this;
     if (starts.length > FEW_GROUPS) {
       this.prefetch(starts.byteOffset, 4, groups, count);
       this.prefetch(spreads.byteOffset, 16, groups, count);

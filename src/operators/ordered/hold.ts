@@ -1,13 +1,15 @@
 // Makes the held side: rows are copied into pages on all threads, and one thread then groups and sorts them.
+
 import { bufferOf } from '../../base/bytes.js';
 import { BATCH_ROWS } from '../../base/rows.js';
+import { HIGH_END, KEY_WORDS, LONE, NO_GROUP } from '../../kernel/held.js';
 import type { Tally } from '../../rules/tally.js';
 import type { Arena } from '../hash/arena.js';
-import { type Batch, LONE } from './batch.js';
-import { type Entries, type EntryBlock, HIGH_END } from './entries.js';
+import type { Batch } from './batch.js';
+import type { Entries, EntryBlock } from './entries.js';
 import { roughly } from './fixed-point.js';
 import { floatsAt, HeldSide, intsAt, type Lists, type Page, type Place } from './held-side.js';
-import { KEY_WORDS, KeyGroups, NO_GROUP } from './key-groups.js';
+import { KeyGroups } from './key-groups.js';
 import { type OrderedJob, RIGHT, wantsLoneRows } from './ordering.js';
 import { linkRanges } from './range-links.js';
 import { bucketOf, ValueSorter } from './sort-values.js';

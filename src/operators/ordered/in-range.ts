@@ -1,24 +1,24 @@
-import { grown } from '../../base/bytes.js';
 import { BATCH_ROWS } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
+import { FOUND, PARTNER_COUNTS, PARTNERS } from '../../kernel/area.js';
+import { FEW_PARTNERS, NO_GROUP, NO_LINK } from '../../kernel/held.js';
+import type { Kernel } from '../../kernel/kernel.js';
 import { HIGH, LOW } from '../../rules/ordered/ranges.js';
 import { ordinalAt } from './entries.js';
 import { difference, isInexact } from './fixed-point.js';
 import type { HeldSide, Probe } from './held-side.js';
-import { NO_GROUP } from './key-groups.js';
-import type { Matcher } from './matcher.js';
-import { NO_LINK } from './range-links.js';
+import { listIn, type Matcher } from './matcher.js';
 import { Unmarked } from './unmarked.js';
-
-const FEW = 16;
 
 /** Finds the held ranges that start before a row's high end, and end after its low end. */
 export class RangeMatcher implements Matcher {
-  readonly counts = new Int32Array(BATCH_ROWS);
-  partners: Int32Array = new Int32Array(BATCH_ROWS);
+  readonly counts: Int32Array;
+  partners: Int32Array;
+  /** `partners` leaves it for a row that has too many. */
+  private readonly home: Int32Array;
+  private largest: Int32Array;
   /** For each row, the first position that starts too late. */
-  private readonly tooLate = new Int32Array(BATCH_ROWS);
-  private readonly limits = new Int32Array(BATCH_ROWS);
+  private readonly tooLate: Int32Array;
   private side!: HeldSide;
   private probe!: Probe;
   private unmarked?: Unmarked;
@@ -27,15 +27,28 @@ export class RangeMatcher implements Matcher {
   private lowText?: ByteText;
 
   /** Unless it `listsAll`, it stops at a few partners, and only marks the others. */
-  constructor(private readonly listsAll: boolean) {}
+  constructor(
+    private readonly listsAll: boolean,
+    kernel?: Kernel,
+  ) {
+    this.counts = listIn(kernel, PARTNER_COUNTS);
+    this.home = listIn(kernel, PARTNERS, 2 * BATCH_ROWS);
+    this.partners = this.home;
+    this.largest = this.home;
+    this.tooLate = listIn(kernel, FOUND);
+  }
 
   prepare(side: HeldSide, probe: Probe): void {
     if (side !== this.side) this.unmarked = undefined;
     this.side = side;
     this.probe = probe;
-    const { tooLate, limits } = this;
+    const { tooLate } = this;
     const { count } = probe.batch;
-    side.search(probe, HIGH, tooLate, limits);
+    side.search(probe, HIGH, tooLate);
+    if (probe.kernel) {
+      probe.kernel.wasm.prefetchRanges(count);
+      return;
+    }
     // The last two ranges that start in time are nearly always looked at.
     side.prefetch(side.highs.byteOffset - 8, 16, tooLate, count);
     side.prefetch(side.highs.byteOffset - 32, 16, tooLate, count);
@@ -45,8 +58,14 @@ export class RangeMatcher implements Matcher {
   }
 
   find(from: number): number {
+    const { batch, kernel } = this.probe;
+    this.partners = this.home;
+    const to = kernel ? kernel.wasm.listRanges(from, batch.count) : from;
+    return to > from ? to : this.listRanges(from, kernel ? from + 1 : batch.count);
+  }
+
+  private listRanges(from: number, count: number): number {
     const { counts } = this;
-    const { count } = this.probe.batch;
     let to = from;
     for (this.listed = 0; to < count && this.listed < BATCH_ROWS; to++) {
       const before = this.listed;
@@ -67,7 +86,7 @@ export class RangeMatcher implements Matcher {
     const { side } = this;
     const { links, entries } = side;
     const start = side.starts[group];
-    const enough = this.listsAll ? -1 : this.listed + FEW;
+    const enough = this.listsAll ? -1 : this.listed + FEW_PARTNERS;
     this.row = row;
     this.lowText = undefined;
     for (let position = this.tooLate[row] - 1; position >= start; ) {
@@ -78,11 +97,17 @@ export class RangeMatcher implements Matcher {
         this.markRest(start, position + 1);
         return;
       } else {
-        if (this.listed === this.partners.length) this.partners = grown(this.partners, 2 * this.listed);
+        if (this.listed === this.partners.length) this.grow();
         side.mark(position);
         this.partners[this.listed++] = entries[position--];
       }
     }
+  }
+
+  private grow(): void {
+    if (this.largest === this.partners) this.largest = new Int32Array(2 * this.listed);
+    this.largest.set(this.partners);
+    this.partners = this.largest;
   }
 
   /** Whether the range ends after the row starts. */
@@ -103,7 +128,7 @@ export class RangeMatcher implements Matcher {
   private inFileOrder(from: number, to: number): void {
     const { partners } = this;
     const { view } = this.side;
-    if (to - from > FEW) {
+    if (to - from > FEW_PARTNERS) {
       partners.subarray(from, to).sort((a, b) => ordinalAt(view, a) - ordinalAt(view, b));
       return;
     }

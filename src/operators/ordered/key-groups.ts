@@ -1,18 +1,11 @@
 // Numbers the distinct keys of the held rows, and finds a key's number.
+
 import { hashBytes, sameBytes } from '../../base/bytes.js';
 import { BATCH_ROWS } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
-import { type Batch, LONE } from './batch.js';
+import { KEY_HEAD, KEY_LENGTH, KEY_START, KEY_TAIL, KEY_WORDS, LONE, NO_GROUP } from '../../kernel/held.js';
+import type { Batch } from './batch.js';
 import { prefetch } from './prefetch.js';
-
-export const NO_GROUP = -1;
-
-// A group's key is these words. Its first and last four bytes are all of most keys, which spares a read far away.
-const START = 0;
-const LENGTH = 1;
-const HEAD = 2;
-const TAIL = 3;
-export const KEY_WORDS = 4;
 
 /** Of the current batch. */
 const places = new Int32Array(BATCH_ROWS + 4);
@@ -39,8 +32,8 @@ export class KeyGroups {
   ) {}
 
   keyOf(group: number): [start: number, end: number] {
-    const start = this.keys[KEY_WORDS * group + START];
-    return [start, start + this.keys[KEY_WORDS * group + LENGTH]];
+    const start = this.keys[KEY_WORDS * group + KEY_START];
+    return [start, start + this.keys[KEY_WORDS * group + KEY_LENGTH]];
   }
 
   /** For a batch that lies in the arena. A key that has no group yet gets the next. */
@@ -57,10 +50,10 @@ export class KeyGroups {
       const slot = this.slotOf(this.firstSlot(view, start, length), view, start, length);
       if (slots[slot] === 0) {
         const key = KEY_WORDS * this.count;
-        keys[key + START] = start;
-        keys[key + LENGTH] = length;
-        keys[key + HEAD] = headOf(view, start, length);
-        keys[key + TAIL] = length > 4 ? view.getInt32(start + length - 4, true) : 0;
+        keys[key + KEY_START] = start;
+        keys[key + KEY_LENGTH] = length;
+        keys[key + KEY_HEAD] = headOf(view, start, length);
+        keys[key + KEY_TAIL] = length > 4 ? view.getInt32(start + length - 4, true) : 0;
         slots[slot] = ++this.count;
       }
       groups[row] = slots[slot] - 1;
@@ -94,7 +87,7 @@ export class KeyGroups {
     this.slots = slots;
     for (let group = 0; group < this.count; group++) {
       const key = KEY_WORDS * group;
-      let slot = this.firstSlot(this.view, this.keys[key + START], this.keys[key + LENGTH]);
+      let slot = this.firstSlot(this.view, this.keys[key + KEY_START], this.keys[key + KEY_LENGTH]);
       while (slots[slot] !== 0) slot = slot + 1 === slots.length ? 0 : slot + 1;
       slots[slot] = group + 1;
     }
@@ -113,8 +106,8 @@ export class KeyGroups {
     let slot = first;
     for (; slots[slot] !== 0; slot = slot + 1 === slots.length ? 0 : slot + 1) {
       const key = KEY_WORDS * (slots[slot] - 1);
-      if (keys[key + HEAD] !== head || keys[key + TAIL] !== tail || keys[key + LENGTH] !== length) continue;
-      if (length <= 8 || sameBytes(view, start, this.view, keys[key + START], length)) break;
+      if (keys[key + KEY_HEAD] !== head || keys[key + KEY_TAIL] !== tail || keys[key + KEY_LENGTH] !== length) continue;
+      if (length <= 8 || sameBytes(view, start, this.view, keys[key + KEY_START], length)) break;
     }
     return slot;
   }

@@ -1,10 +1,12 @@
 // A row with guests may lack a partner at home and have one elsewhere. So its home leaves it to the driver, which also
 // hears of each guest that found a partner, and settles them all once every partition has been joined.
+
 import { ByteBuffer } from '../../base/byte-buffer.js';
+import { GUEST } from '../../kernel/held.js';
 import type { Tally } from '../../rules/tally.js';
 import type { ScratchFile } from '../../storage/scratch-file.js';
 import type { Chunk } from '../outputs.js';
-import { type Batch, GUEST } from './batch.js';
+import type { Batch } from './batch.js';
 import { LEFT, type OrderedJob, RIGHT } from './ordering.js';
 import { OrdinalSet } from './ordinal-set.js';
 import { FRAME_HEADER_BYTES, Results } from './results.js';

@@ -1,3 +1,5 @@
+import { BATCH_ROWS } from '../../base/rows.js';
+import type { Kernel } from '../../kernel/kernel.js';
 import type { HeldSide, Probe } from './held-side.js';
 
 /** Finds the partners of left rows in the held side, and marks them. */
@@ -11,3 +13,7 @@ export interface Matcher {
   /** Their entries, row after row, and for each row in the file's order. */
   readonly partners: Int32Array;
 }
+
+/** A word for each row of a batch: at this place in the kernel's area, if there is a kernel. */
+export const listIn = (kernel: Kernel | undefined, place: number, length = BATCH_ROWS): Int32Array =>
+  kernel?.words(place, length) ?? new Int32Array(length);

@@ -1,14 +1,15 @@
-import { BATCH_ROWS } from '../../base/rows.js';
+import { GROUPS } from '../../kernel/area.js';
+import { GUEST, HAS_CUT_KEY, LONE, MATCHED, NO_GROUP } from '../../kernel/held.js';
+import type { Kernel } from '../../kernel/kernel.js';
 import { givesLeftAlone } from '../../rules/join-types.js';
 import type { Tally } from '../../rules/tally.js';
 import type { Chunk } from '../outputs.js';
 import { AsOfMatcher } from './as-of.js';
-import { type Batch, GUEST, HAS_CUT_KEY, LONE, MATCHED } from './batch.js';
+import type { Batch } from './batch.js';
 import { addFlag, flagsAt } from './entries.js';
 import type { HeldSide } from './held-side.js';
 import { RangeMatcher } from './in-range.js';
-import { NO_GROUP } from './key-groups.js';
-import type { Matcher } from './matcher.js';
+import { listIn, type Matcher } from './matcher.js';
 import { LEFT, type OrderedJob, RIGHT, wantsLoneRows } from './ordering.js';
 import type { OrdinalSet } from './ordinal-set.js';
 import { Results } from './results.js';
@@ -23,30 +24,37 @@ export interface Passes {
 export class OrderedJoin {
   readonly results: Results;
   private readonly matcher: Matcher;
-  private readonly groups = new Int32Array(BATCH_ROWS);
+  private readonly groups: Int32Array;
   private readonly writesPairs: boolean;
   private readonly diagnoses: boolean;
   /** The next of the matcher's partners, and how many of the current row's are still to be written. */
   private next = 0;
   private owed = 0;
 
+  /** The kernel has been shown the held side. */
   constructor(
     private readonly job: OrderedJob,
     private readonly tally: Tally,
+    private readonly kernel?: Kernel,
   ) {
+    this.groups = listIn(kernel, GROUPS);
     const { condition } = job.ordering;
-    this.results = new Results(job, tally);
+    this.results = new Results(job, tally, kernel);
     this.writesPairs = !givesLeftAlone(job.type);
     this.matcher =
-      condition.kind === 'as-of' ? new AsOfMatcher(job, condition, tally) : new RangeMatcher(this.writesPairs);
+      condition.kind === 'as-of'
+        ? new AsOfMatcher(job, condition, tally, kernel)
+        : new RangeMatcher(this.writesPairs, kernel);
     this.diagnoses = job.diagnose && job.tables[RIGHT].key.length > 0;
   }
 
   *probe(side: HeldSide, batch: Batch, passes?: Passes): Generator<Chunk> {
     const { groups, results } = this;
-    side.groups.find(batch, groups);
+    const kernel = batch.kernel === this.kernel ? batch.kernel : undefined;
+    if (kernel) kernel.wasm.findGroups(batch.count, this.job.tuning.hashMask);
+    else side.groups.find(batch, groups);
     if (this.diagnoses && !passes) this.noteLeftKeys(side, batch);
-    this.matcher.prepare(side, { batch, groups, values: results.tables[LEFT].values });
+    this.matcher.prepare(side, { batch, groups, values: results.tables[LEFT].values, kernel });
     for (let row = 0; row < batch.count; ) {
       const to = this.matcher.find(row);
       for (this.next = 0; row < to; ) {

@@ -1,9 +1,10 @@
 // The usual spellings of values, straight from bytes to fixed point. Any other cell is left to rules/ordered.
+import { BILLION, MILLION } from '../../kernel/held.js';
 import { DAY, daysSince1970, isDate } from '../../rules/ordered/calendar.js';
 import type { Scale } from '../../rules/ordered/scale.js';
 import { agreesWithIso } from '../../rules/ordered/time-format.js';
 import type { Zone } from '../../rules/ordered/zones.js';
-import { BILLION, INEXACT, MILLION, storeSigned } from './fixed-point.js';
+import { INEXACT, storeSigned } from './fixed-point.js';
 
 export const NOT_READ = -1;
 

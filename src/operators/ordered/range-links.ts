@@ -1,9 +1,11 @@
 // Ranges are sorted by their low ends. Each links to the nearest before it that ends later, so a search back through
 // them passes over those that end too soon. A second, longer link makes that logarithmic however deeply they nest.
+
 import { textAt } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { unescapeCell } from '../../base/escapes.js';
 import { quoted, shown } from '../../base/text.js';
+import { NO_LINK } from '../../kernel/held.js';
 import { readableKey } from '../../rules/keys.js';
 import { HIGH, LOW } from '../../rules/ordered/ranges.js';
 import type { Tally } from '../../rules/tally.js';
@@ -11,8 +13,6 @@ import type { Batch } from './batch.js';
 import { difference, isInexact } from './fixed-point.js';
 import type { HeldSide } from './held-side.js';
 import type { OrderedJob } from './ordering.js';
-
-export const NO_LINK = -1;
 
 /** `depths` is room for a number for each of the group's rows. */
 export function linkRanges(job: OrderedJob, side: HeldSide, group: number, depths: Int32Array, tally: Tally): void {

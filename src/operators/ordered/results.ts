@@ -1,14 +1,17 @@
 // What becomes of a pair, and of a row once it is known whether it has a partner.
+
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { textAt } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
+import { GUEST, HAS_NULL_KEY, SHARED } from '../../kernel/held.js';
+import type { Kernel } from '../../kernel/kernel.js';
 import { EMITS, keepsLoneRows } from '../../rules/join-types.js';
 import { LOW } from '../../rules/ordered/ranges.js';
 import { sortableText } from '../../rules/ordered/values.js';
 import type { Tally } from '../../rules/tally.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import { RowWriter } from '../row-writer.js';
-import { Batch, GUEST, HAS_NULL_KEY, SHARED } from './batch.js';
+import { Batch } from './batch.js';
 import { Entries, ordinalAt } from './entries.js';
 import { DRIVER_CHANNEL, LEFT, type OrderedJob, RIGHT } from './ordering.js';
 import { WholePairs } from './whole-pairs.js';
@@ -57,16 +60,17 @@ export class Results {
   constructor(
     private readonly job: OrderedJob,
     private readonly tally: Tally,
+    kernel?: Kernel,
   ) {
     const written = afterCells(job);
     this.tables = [LEFT, RIGHT].map((table) => new Entries(job, table));
-    this.outputs = new Outputs(written);
+    this.outputs = new Outputs(written, kernel?.output);
     this.writer = new RowWriter(written.layout, this.outputs.result);
     this.keepsLone = [LEFT, RIGHT].map((table) => keepsLoneRows(job.type, table));
     this.keepsMatchedLeft = EMITS[job.type].matched === 'leftOnce';
     this.sorts = job.ordering.sortsBy !== undefined;
     if (!this.sorts && WholePairs.suits(written)) {
-      this.wholePairs = new WholePairs(written, this.tables[RIGHT], this.outputs.result, tally);
+      this.wholePairs = new WholePairs(written, this.tables[RIGHT], this.outputs.result, tally, kernel);
     }
   }
 

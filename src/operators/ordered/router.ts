@@ -1,11 +1,13 @@
 // Sends each row to its home partition, and as a guest to any other that may need it.
+
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyBytes } from '../../base/bytes.js';
+import { GUEST, HAS_CUT_KEY, LONE, SHARED } from '../../kernel/held.js';
 import { HIGH, LOW } from '../../rules/ordered/ranges.js';
 import type { Tally } from '../../rules/tally.js';
 import type { ScratchFile } from '../../storage/scratch-file.js';
 import type { Partitioned } from '../hash/partitioner.js';
-import { type Batch, GUEST, HAS_CUT_KEY, LONE, SHARED } from './batch.js';
+import type { Batch } from './batch.js';
 import { Cuts, type Point } from './cuts.js';
 import { addFlag, Entries, flagsAt, ordinalAt } from './entries.js';
 import { type OrderedJob, RIGHT, wantsLoneRows } from './ordering.js';

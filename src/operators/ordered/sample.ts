@@ -1,6 +1,7 @@
 // Chooses cuts from a sample of the rows, drawn from the whole of each table, as a file may well be sorted.
+import { LONE } from '../../kernel/held.js';
 import { HIGH, LOW } from '../../rules/ordered/ranges.js';
-import { type Batch, LONE } from './batch.js';
+import type { Batch } from './batch.js';
 import { comparePoints, type Point, pointOf } from './cuts.js';
 import type { Entries } from './entries.js';
 

@@ -1,12 +1,13 @@
 import { JoinError } from '../../base/errors.js';
-import { NULL_KEY, type Rows } from '../../base/rows.js';
+import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
 import type { Block } from '../../formats/blocks.js';
 import type { Scanner } from '../../formats/format.js';
+import { HAS_NULL_KEY, LONE } from '../../kernel/held.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import type { Misfit } from '../../rules/ordered/misfits.js';
 import type { Tally } from '../../rules/tally.js';
 import { scannerOf } from '../table-scanner.js';
-import { Batch, HAS_NULL_KEY, LONE } from './batch.js';
+import { Batch } from './batch.js';
 import { CellValues } from './cell-values.js';
 import { isInexact } from './fixed-point.js';
 import { type OrderedJob, RIGHT } from './ordering.js';
@@ -17,7 +18,9 @@ export class ValueScanner {
   ordinal = 0;
   private readonly scanner: Scanner;
   private readonly values: CellValues;
-  private readonly batch = new Batch();
+  private readonly ownBatch = new Batch();
+  private readonly kernelBatch?: Batch;
+  private readonly readsNumbers: boolean;
   private readonly hasHighs: boolean;
   /** A message or the result's order may want the cells. Otherwise only inexact values keep them. */
   private readonly keepsCells: boolean;
@@ -26,9 +29,11 @@ export class ValueScanner {
     job: OrderedJob,
     private readonly table: number,
     private readonly tally: Tally,
-    kernel?: Kernel,
+    private readonly kernel?: Kernel,
   ) {
-    const { sortsBy, refusesOverlaps } = job.ordering;
+    const { sortsBy, refusesOverlaps, scale, nullMarkers } = job.ordering;
+    this.kernelBatch = kernel && new Batch(BATCH_ROWS, kernel);
+    this.readsNumbers = scale.kind === 'number' && !nullMarkers[table].some((marker) => /^-?\d/.test(marker));
     this.scanner = scannerOf(job, table, tally, kernel);
     this.values = new CellValues(job, table);
     this.hasHighs = this.values.reader.role !== 'value';
@@ -44,9 +49,10 @@ export class ValueScanner {
     const first = this.ordinal;
     for (const rows of this.scanner.scan(block)) {
       this.tally.read(this.table, rows);
-      const misfit = this.read(rows);
+      const batch = this.batchOf(rows);
+      const misfit = this.read(batch);
       if (misfit) throw this.errorOf(misfit, block, this.ordinal - first);
-      yield this.batch;
+      yield batch;
     }
   }
 
@@ -54,35 +60,47 @@ export class ValueScanner {
     return new JoinError('BAD_ROW', reason, remedy, { line: this.scanner.linesOfRows?.(block)[row] });
   }
 
-  /** Stops at a row that does not fit, with `ordinal` at it. */
-  private read(rows: Rows): Misfit | undefined {
-    const { batch, values, ordinal, hasHighs, keepsCells } = this;
-    const { flags, lows, highs, keyStarts, keyEnds, cellStarts, starts, ends } = batch;
+  private batchOf(rows: Rows): Batch {
     const { count } = rows;
+    const kernel = rows === this.kernel?.rows ? this.kernel : undefined;
+    const batch = (kernel && this.kernelBatch) ?? this.ownBatch;
     batch.view = rows.view;
     batch.count = count;
-    keyStarts.set(rows.keyStarts.subarray(0, count));
-    keyEnds.set(rows.keyEnds.subarray(0, count));
-    cellStarts.set(rows.starts.subarray(0, count));
-    ends.set(rows.ends.subarray(0, count));
+    batch.kernel = kernel;
+    if (kernel) return batch;
+    batch.keyStarts.set(rows.keyStarts.subarray(0, count));
+    batch.keyEnds.set(rows.keyEnds.subarray(0, count));
+    batch.cellStarts.set(rows.starts.subarray(0, count));
+    batch.ends.set(rows.ends.subarray(0, count));
+    return batch;
+  }
+
+  /** Stops at a row that does not fit, with `ordinal` at it. */
+  private read(batch: Batch): Misfit | undefined {
+    const { values, hasHighs, keepsCells } = this;
+    const { count, flags, lows, highs, keyStarts, cellStarts, starts } = batch;
+    const wasm = this.readsNumbers ? batch.kernel?.wasm : undefined;
     for (let row = 0; row < count; row++) {
+      if (wasm) row = wasm.readNumbers(row, count, hasHighs, !values.reader.halfOpen, keepsCells);
+      if (row === count) break;
       const read = values.read(batch, row);
       if (typeof read !== 'boolean') {
         this.ordinal += row;
         return read;
       }
-      batch.ordinals[row] = ordinal + row;
-      flags[row] = read && keyStarts[row] !== NULL_KEY ? 0 : this.setApart(row);
-      const needsCells = keepsCells || isInexact(lows[2 * row + 1]) || (hasHighs && isInexact(highs[2 * row + 1]));
-      if (!needsCells || !read) cellStarts[row] = starts[row];
+      flags[row] = read && keyStarts[row] !== NULL_KEY ? 0 : this.setApart(batch, row);
+      if (read && (isInexact(lows[2 * row + 1]) || (hasHighs && isInexact(highs[2 * row + 1]))))
+        batch.kernel = undefined;
+      else if (!keepsCells || !read) cellStarts[row] = starts[row];
     }
+    numberFrom(this.ordinal, batch);
     this.ordinal += count;
     return undefined;
   }
 
   /** Returns its flags. */
-  private setApart(row: number): number {
-    const { batch, table } = this;
+  private setApart(batch: Batch, row: number): number {
+    const { table } = this;
     if (batch.keyStarts[row] === NULL_KEY) {
       batch.keyStarts[row] = 0;
       batch.keyEnds[row] = 0;
@@ -92,4 +110,8 @@ export class ValueScanner {
     this.tally.counts.ordered.nullValues[table]++;
     return LONE;
   }
+}
+
+function numberFrom(first: number, { count, ordinals }: Batch): void {
+  for (let row = 0; row < count; row++) ordinals[row] = first + row;
 }

@@ -1,15 +1,16 @@
 // The commonest result row, at speed: one field of the left row, and one of the right.
+
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyBytes, copyOverread, LF, SLACK } from '../../base/bytes.js';
+import { MATCHED_ROWS, OUTPUT_LENGTH, WRITTEN } from '../../kernel/area.js';
+import { FEW_PARTNERS, HAS_CUT_KEY } from '../../kernel/held.js';
+import type { Kernel } from '../../kernel/kernel.js';
 import type { Tally } from '../../rules/tally.js';
 import { closersOf } from '../row-writer.js';
-import { Batch, HAS_CUT_KEY } from './batch.js';
+import { Batch } from './batch.js';
 import type { Entries } from './entries.js';
 import type { Matcher } from './matcher.js';
 import { LEFT, type OrderedJob, wantsLoneRows } from './ordering.js';
-
-/** A row with more is left to the loop that can stop between two pairs. */
-const MOST_PARTNERS = 16;
 
 export class WholePairs {
   /** The first partner of the row at which `write` stopped. */
@@ -23,6 +24,7 @@ export class WholePairs {
     private readonly right: Entries,
     private readonly out: ByteBuffer,
     private readonly tally: Tally,
+    private readonly kernel?: Kernel,
   ) {
     [this.delimiter] = closersOf(job.layout);
     this.skipsUnmatched = !wantsLoneRows(job, LEFT);
@@ -35,7 +37,29 @@ export class WholePairs {
   }
 
   /** Returns the row at which it stopped: `to`, or one that needs more, or any once the output is full. */
-  write(batch: Batch, from: number, to: number, { counts, partners }: Matcher, held: DataView, first: number): number {
+  write(batch: Batch, from: number, to: number, matcher: Matcher, held: DataView, first: number): number {
+    const { kernel, out } = this;
+    // A very long row, or one with very many partners, may have moved them out of the kernel's reach.
+    if (!kernel || batch.kernel !== kernel || !out.isHome || matcher.partners.buffer !== kernel.bytes.buffer) {
+      return this.writeRows(batch, from, to, matcher, held, first);
+    }
+    const { wasm, results } = kernel;
+    const { chunkBytes } = this.job.tuning;
+    const row = wasm.writeWholePairs(from, to, first, out.length, chunkBytes, this.delimiter, this.skipsUnmatched);
+    out.length = results[OUTPUT_LENGTH / 4];
+    this.tally.counts.kernelWritten += results[WRITTEN / 4];
+    this.count(row - from, results[MATCHED_ROWS / 4], first, results[WRITTEN / 4]);
+    return row;
+  }
+
+  private writeRows(
+    batch: Batch,
+    from: number,
+    to: number,
+    { counts, partners }: Matcher,
+    held: DataView,
+    first: number,
+  ): number {
     const { out, partner, right, delimiter, skipsUnmatched } = this;
     const { view, flags, starts, ends } = batch;
     const { chunkBytes } = this.job.tuning;
@@ -47,7 +71,7 @@ export class WholePairs {
       const count = counts[row];
       const start = starts[row];
       const end = ends[row];
-      if (flags[row] & ~HAS_CUT_KEY || count > MOST_PARTNERS || end > readsAhead || (count === 0 && !skipsUnmatched))
+      if (flags[row] & ~HAS_CUT_KEY || count > FEW_PARTNERS || end > readsAhead || (count === 0 && !skipsUnmatched))
         break;
       if (count > 0) matched++;
       for (const last = next + count; next < last; next++) {
@@ -65,12 +89,16 @@ export class WholePairs {
         to.setUint8(out.length - 1, LF);
       }
     }
+    this.count(row - from, matched, first, next - first);
+    return row;
+  }
+
+  private count(rows: number, matched: number, first: number, pairs: number): void {
     const tallied = this.tally.counts;
     tallied.sides[LEFT].matched += matched;
-    tallied.sides[LEFT].unmatched += row - from - matched;
-    tallied.written += next - first;
-    tallied.ordered.pairs += next - first;
-    this.next = next;
-    return row;
+    tallied.sides[LEFT].unmatched += rows - matched;
+    tallied.written += pairs;
+    tallied.ordered.pairs += pairs;
+    this.next = first + pairs;
   }
 }

@@ -35,7 +35,7 @@ export async function build(stage: BuildStage, all: WorkerPool, context: StageCo
   );
   if (budget <= 0) throw new OutOfRoom();
   const heap = heapFor(Arena.sizeFor(budget), stage.kernel ? all.size : 0, tally);
-  const pool = all.atMost(heap.kernel?.areas ?? all.size);
+  const pool = all.withAreaIn(heap);
   const hashTables = new HashTables(new Arena(heap), job.tuning.hashMask);
   const side: BuildSide = { heap, tables: job.tables.map(() => null) };
 

@@ -2,6 +2,7 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import type { Block } from '../../formats/blocks.js';
 import type { Heap } from '../../kernel/heap.js';
+import { Kernel } from '../../kernel/kernel.js';
 import { Arena } from '../../operators/hash/arena.js';
 import type { Batch } from '../../operators/ordered/batch.js';
 import type { Point } from '../../operators/ordered/cuts.js';
@@ -31,8 +32,13 @@ interface Scanning {
   kernel: boolean;
 }
 
-function blockScanner({ job, kernel }: Scanning, table: number, tally: Tally) {
-  const scanner = new ValueScanner(job, table, tally, kernelFor(kernel, tally));
+interface OnThread {
+  job: OrderedJob;
+  thread: number;
+}
+
+function blockScanner(job: OrderedJob, table: number, tally: Tally, kernel?: Kernel) {
+  const scanner = new ValueScanner(job, table, tally, kernel);
   return {
     scan(block: NumberedBlock): Iterable<Batch> {
       scanner.ordinal = block.number * BLOCK_ROWS;
@@ -42,8 +48,8 @@ function blockScanner({ job, kernel }: Scanning, table: number, tally: Tally) {
   };
 }
 
-export function loadRight(setup: Scanning & { heap: Heap }, tally: Tally): Handler<NumberedBlock, Scanned & Pages> {
-  const { scan, scanned } = blockScanner(setup, RIGHT, tally);
+export function loadRight(setup: OnThread & { heap: Heap }, tally: Tally): Handler<NumberedBlock, Scanned & Pages> {
+  const { scan, scanned } = blockScanner(setup.job, RIGHT, tally, Kernel.of(setup.heap, setup.thread));
   const [table, arena] = [new Entries(setup.job, RIGHT), new Arena(setup.heap)];
   return withoutRows((block) => {
     const loaded: Pages = { pages: [], rows: 0 };
@@ -60,9 +66,11 @@ export function sortRight(
   return withoutRows((pages) => hold(job, new Entries(job, RIGHT), pages, new Arena(heap), tally).image.lists);
 }
 
-export function matchLeft(setup: Scanning & { held: HeldImage }, tally: Tally): Handler<NumberedBlock, Scanned> {
-  const { scan, scanned } = blockScanner(setup, LEFT, tally);
-  const [side, join] = [new HeldSide(setup.job, setup.held), new OrderedJoin(setup.job, tally)];
+export function matchLeft(setup: OnThread & { held: HeldImage }, tally: Tally): Handler<NumberedBlock, Scanned> {
+  const kernel = Kernel.of(setup.held.heap, setup.thread);
+  const { scan, scanned } = blockScanner(setup.job, LEFT, tally, kernel);
+  const [side, join] = [new HeldSide(setup.job, setup.held), new OrderedJoin(setup.job, tally, kernel)];
+  if (kernel) side.showTo(kernel);
   return function* (block) {
     for (const batch of scan(block)) yield* join.probe(side, batch);
     yield* join.flush();
@@ -78,7 +86,7 @@ export function survey(
   setup: Scanning & { table: number; partitions: number; expectedRows: number },
   tally: Tally,
 ): Handler<NumberedBlock, Scanned & SampleData> {
-  const { scan, scanned } = blockScanner(setup, setup.table, tally);
+  const { scan, scanned } = blockScanner(setup.job, setup.table, tally, kernelFor(setup.kernel, tally));
   const [table, sample] = [new Entries(setup.job, setup.table), new Sample(setup.partitions, setup.expectedRows)];
   return withoutRows((block) => {
     for (const batch of scan(block)) sample.offer(batch, table);
@@ -91,7 +99,7 @@ export function route(
   tally: Tally,
 ): Handler<NumberedBlock, Scanned & { spills: Spill[] }> {
   const { job, table, file, number } = setup;
-  const { scan, scanned } = blockScanner(setup, table, tally);
+  const { scan, scanned } = blockScanner(job, table, tally, kernelFor(setup.kernel, tally));
   const router = new Router(job, table, setup.cuts, tally);
   const scratch = new ScratchFile(file.folder, file.descriptor);
   return withoutRows((block) => {

@@ -1,5 +1,5 @@
 // The stages of an as-of or a range join on this machine.
-import { createHeap } from '../../kernel/heap.js';
+
 import { Arena } from '../../operators/hash/arena.js';
 import type { Point } from '../../operators/ordered/cuts.js';
 import type { Pages } from '../../operators/ordered/hold.js';
@@ -7,6 +7,7 @@ import { settleLooseEnds } from '../../operators/ordered/loose-ends.js';
 import { DRIVER_CHANNEL, LEFT, RIGHT } from '../../operators/ordered/ordering.js';
 import { piecesOf, type Spill } from '../../operators/ordered/pieces.js';
 import { chooseCuts, Sample } from '../../operators/ordered/sample.js';
+import { heapFor } from '../../operators/table-scanner.js';
 import { makeRepeatable } from '../../plan/inputs.js';
 import type { TableRead } from '../../plan/read-table.js';
 import type { CutStage, HoldStage, MatchStage } from '../../plan/stages.js';
@@ -41,16 +42,19 @@ export async function hold(stage: HoldStage, pool: WorkerPool, context: StageCon
   await makeRepeatable(read.input, read.format, job, scope);
   const tally = new Tally(job);
   // A row of one digit costs more here than in a hash table.
-  const heap = createHeap(Arena.sizeFor(Math.min(2 * memoryBudget([read.input], job, stage.memory), stage.memory)), 0);
+  const budget = Math.min(2 * memoryBudget([read.input], job, stage.memory), stage.memory);
+  const heap = heapFor(Arena.sizeFor(budget), kernel ? pool.size : 0, tally);
   const all: Pages = { pages: [], rows: 0 };
-  await pool.scan(
-    { handler: 'loadRight', setup: () => ({ job, kernel, heap }), tally, sinks },
-    read,
-    ({ pages, rows }) => {
-      for (const page of pages) all.pages.push(page);
-      all.rows += rows;
-    },
-  );
+  await pool
+    .withAreaIn(heap)
+    .scan(
+      { handler: 'loadRight', setup: (thread) => ({ job, thread, heap }), tally, sinks },
+      read,
+      ({ pages, rows }) => {
+        for (const page of pages) all.pages.push(page);
+        all.rows += rows;
+      },
+    );
   const result: StageResult = { tally };
   await pool
     .atMost(1)
@@ -61,12 +65,14 @@ export async function hold(stage: HoldStage, pool: WorkerPool, context: StageCon
 }
 
 export async function match(stage: MatchStage, pool: WorkerPool, context: StageContext): Promise<StageResult> {
-  const { job, kernel } = stage;
+  const { job } = stage;
   const { sinks } = context;
   const held = heldSideOf(context);
   const tally = new Tally(job);
   const read = await readIn(stage, LEFT, 'joining', context);
-  await pool.scan({ handler: 'matchLeft', setup: () => ({ job, kernel, held }), tally, sinks }, read);
+  await pool
+    .withAreaIn(held.heap)
+    .scan({ handler: 'matchLeft', setup: (thread) => ({ job, thread, held }), tally, sinks }, read);
   await pool.atMost(1).run({ handler: 'sweepRight', setup: () => ({ job, held }), tally, sinks }, [{}]);
   return { tally };
 }

@@ -1,6 +1,7 @@
 import { HUGE_BYTES } from '../../base/garbage.js';
 import type { Scope } from '../../base/scope.js';
 import { type Allocate, type Block, LineCounter } from '../../formats/blocks.js';
+import type { Heap } from '../../kernel/heap.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
 import { type TableRead, tableBlocks } from '../../plan/read-table.js';
 import type { Tally } from '../../rules/tally.js';
@@ -66,6 +67,11 @@ export class WorkerPool {
   /** At least one worker. Short of memory, a job is slower but no different. */
   atMost(count: number): WorkerPool {
     return new WorkerPool(this.workers.slice(0, Math.max(count, 1)), this.scope, this.buffers);
+  }
+
+  /** The workers for whose kernels the heap has room. */
+  withAreaIn(heap: Heap): WorkerPool {
+    return this.atMost(heap.kernel?.areas ?? this.size);
   }
 
   /** The first worker, and as many more as the spare memory holds. */

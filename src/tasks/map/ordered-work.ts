@@ -1,6 +1,6 @@
 // A mapper of an as-of or a range join. It samples the tables, or sends their rows to partitions, or joins them itself.
 import { LineCounter } from '../../formats/blocks.js';
-import { createHeap } from '../../kernel/heap.js';
+import { Kernel } from '../../kernel/kernel.js';
 import { loadArena, packMatchCounts } from '../../operators/hash/serialise.js';
 import type { Batch } from '../../operators/ordered/batch.js';
 import type { Point } from '../../operators/ordered/cuts.js';
@@ -12,7 +12,7 @@ import { Router } from '../../operators/ordered/router.js';
 import { Sample } from '../../operators/ordered/sample.js';
 import { ValueScanner } from '../../operators/ordered/value-scanner.js';
 import { type Chunk, RESULT } from '../../operators/outputs.js';
-import { kernelFor } from '../../operators/table-scanner.js';
+import { heapFor, kernelFor } from '../../operators/table-scanner.js';
 import { Tally } from '../../rules/tally.js';
 import { BlockEncoder, blocksIn } from '../blocks/block-format.js';
 import type { Work } from '../run-task.js';
@@ -24,6 +24,8 @@ import type { MapInput } from './map-input.js';
 const SPLIT_ROWS = 2 ** 35;
 
 interface Emitter {
+  /** It wants its batches in this one. */
+  kernel?: Kernel;
   emit(table: number, batch: Batch): Iterable<Chunk>;
   finish(): Iterable<Chunk>;
   packMatchCounts?: () => string;
@@ -35,7 +37,7 @@ export function orderedWork(
 ): Work<MapInput> {
   const tally = new Tally(job);
   const emitter = survey ? sampler(job, survey) : buildFile ? joiner(job, buildFile, tally) : sender(job, cuts, tally);
-  const kernel = kernelFor(mayUseKernel(), tally);
+  const kernel = emitter.kernel ?? kernelFor(!buildFile && mayUseKernel(), tally);
   const scanners = [LEFT, RIGHT].map((table) => new ValueScanner(job, table, tally, kernel));
   const counter = new LineCounter();
   return {
@@ -75,10 +77,13 @@ function sampler(job: OrderedJob, { partitions, expectedRows }: Survey): Emitter
 function joiner(job: OrderedJob, buildFile: string, tally: Tally): Emitter {
   const side = new HeldSide(
     job,
-    loadArena<HeldImage>(buildFile, (bytes) => createHeap(bytes, 0)),
+    loadArena<HeldImage>(buildFile, (bytes) => heapFor(bytes, Number(mayUseKernel()), tally)),
   );
-  const join = new OrderedJoin(job, tally);
+  const kernel = Kernel.of(side.image.heap, 0);
+  if (kernel) side.showTo(kernel);
+  const join = new OrderedJoin(job, tally, kernel);
   return {
+    kernel,
     emit: (_, batch) => join.probe(side, batch),
     finish: () => join.flush(),
     packMatchCounts: () => packMatchCounts([side.marksAsCounts()]),

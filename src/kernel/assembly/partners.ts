@@ -1,0 +1,176 @@
+// The twins of `RangeMatcher.find`, `HeldSide.takePartners` and `WholePairs.write`.
+import {
+  BATCH,
+  ENDS,
+  FIELD_STARTS,
+  FOUND,
+  GROUPS,
+  LOWS,
+  MATCHED_ROWS,
+  OUTPUT,
+  OUTPUT_BYTES,
+  OUTPUT_LENGTH,
+  PARTNER_COUNTS,
+  PARTNERS,
+  ROW_FLAGS,
+  WRITTEN,
+} from '../area';
+import {
+  CELLS_MASK,
+  CELLS_SHIFT,
+  FEW_PARTNERS,
+  HELD_ENTRIES,
+  HELD_FIXED_BYTES,
+  HELD_HIGHS,
+  HELD_LINKS,
+  HELD_MARKS,
+  HELD_STARTS,
+  KEY_MASK,
+  KEY_SHIFT,
+  LONG,
+  LONG_BYTES,
+  NO_GROUP,
+  NO_LINK,
+  ORDINAL,
+  ROW_SHIFT,
+} from '../held';
+import { area, byteAt, copy, LF } from './bytes';
+import { differenceAt, held, prefetch } from './search';
+
+/** The last ranges that start in time are nearly always looked at. */
+export function prefetchRanges(count: i32): i32 {
+  const highs = held(HELD_HIGHS);
+  const found = area + FOUND;
+  return (
+    prefetch(highs - 8, 16, found, count) ^
+    prefetch(highs - 48, 16, found, count) ^
+    prefetch(held(HELD_LINKS) - 8, 8, found, count)
+  );
+}
+
+/** Returns the end of the list, or zero for a row of more than a few partners. */
+function listRow(index: i32, list: i32): i32 {
+  const group = load<i32>(area + 4 * index, GROUPS);
+  if (group === NO_GROUP) return list;
+  const highs = held(HELD_HIGHS);
+  const start = load<i32>(held(HELD_STARTS) + 4 * group);
+  const millions = load<f64>(area + 16 * index, LOWS);
+  const rest = load<f64>(area + 16 * index, LOWS + 8);
+  let end = list;
+  for (let position = load<i32>(area + 4 * index, FOUND) - 1; position >= start; ) {
+    const reaches = differenceAt(highs + 16 * position, millions, rest) > 0;
+    const links = held(HELD_LINKS) + 8 * position;
+    const far = load<i32>(links, 4);
+    const leaps = i32(far !== NO_LINK) & i32(differenceAt(highs + 16 * far, millions, rest) <= 0);
+    store<i32>(end, position);
+    end += 4 * i32(reaches);
+    if (end > list + 4 * FEW_PARTNERS) return 0;
+    position = select(position - 1, select(far, load<i32>(links), leaps), reaches);
+  }
+  return end;
+}
+
+function inFileOrder(from: i32, to: i32): void {
+  for (let at = from + 4; at < to; at += 4) {
+    const entry = load<i32>(at);
+    const ordinal = load<f64>(entry, ORDINAL);
+    let place = at;
+    for (; place > from && load<f64>(load<i32>(place - 4), ORDINAL) > ordinal; place -= 4) {
+      store<i32>(place, load<i32>(place - 4));
+    }
+    store<i32>(place, entry);
+  }
+}
+
+/** Returns the row at which it stopped. If that is `from`, the row is handed back. */
+export function listRanges(from: i32, count: i32): i32 {
+  const partners = area + PARTNERS;
+  let end = partners;
+  let to = from;
+  for (; to < count && end < partners + 4 * BATCH; to++) {
+    const next = inline.always(listRow(to, end));
+    if (next === 0) break;
+    store<i32>(area + 4 * to, (next - end) >> 2, PARTNER_COUNTS);
+    end = next;
+  }
+  // The store keeps the prefetching reads alive.
+  store<i32>(area, takePartners((end - partners) >> 2), WRITTEN);
+  for (let index = from, start = partners; index < to; index++, start = end) {
+    end = start + 4 * load<i32>(area + 4 * index, PARTNER_COUNTS);
+    inline.always(inFileOrder(start, end));
+  }
+  return to;
+}
+
+export function takePartners(count: i32): i32 {
+  const partners = area + PARTNERS;
+  const marks = held(HELD_MARKS);
+  const entries = held(HELD_ENTRIES);
+  const read = prefetch(marks, 1, partners, count);
+  for (let at = partners; at < partners + 4 * count; at += 4) {
+    const position = load<i32>(at);
+    // A write would take the line of memory from the other threads.
+    store<u8>(select(marks + position, area + WRITTEN, byteAt(marks + position) === 0), 1);
+    store<i32>(at, load<i32>(entries + 4 * position));
+  }
+  const fixedBytes = held(HELD_FIXED_BYTES);
+  return (
+    read ^
+    prefetch(0, 1, partners, count) ^
+    prefetch(fixedBytes + 16, 1, partners, count) ^
+    prefetch(fixedBytes + 56, 1, partners, count)
+  );
+}
+
+/** Returns the pair's end, or zero if it does not fit. */
+function writePair(to: i32, start: i32, length: i32, entry: i32, delimiter: i32): i32 {
+  const header = load<i32>(entry);
+  const after = entry + held(HELD_FIXED_BYTES);
+  let fields = after + ((header >> KEY_SHIFT) & KEY_MASK) + ((header >> CELLS_SHIFT) & CELLS_MASK);
+  let fieldsLength = header >>> ROW_SHIFT;
+  if (header & LONG) {
+    fields = after + LONG_BYTES + load<i32>(after) + load<i32>(after, 4);
+    fieldsLength = load<i32>(after, 8);
+  }
+  if (length + fieldsLength + 2 > area + OUTPUT + OUTPUT_BYTES - to) return 0;
+  const middle = inline.always(copy(to, start, length));
+  store<u8>(middle, delimiter);
+  const end = inline.always(copy(middle + 1, fields, fieldsLength));
+  store<u8>(end, LF);
+  return end + 1;
+}
+
+/** Returns the row at which it stopped, with nothing written for it. MATCHED_ROWS says how many rows had a partner. */
+export function writeWholePairs(
+  from: i32,
+  to: i32,
+  first: i32,
+  outputLength: i32,
+  enough: i32,
+  delimiter: i32,
+  skipsUnmatched: bool,
+): i32 {
+  const output = area + OUTPUT;
+  let out = output + outputLength;
+  let next = area + PARTNERS + 4 * first;
+  let matched = 0;
+  let index = from;
+  for (; index < to && out < output + enough; index++) {
+    const row = area + 4 * index;
+    const count = load<i32>(row, PARTNER_COUNTS);
+    if (load<u8>(area + index, ROW_FLAGS) !== 0 || (!skipsUnmatched && count === 0)) break;
+    const start = load<i32>(row, FIELD_STARTS);
+    let end = out;
+    for (let at = next; at < next + 4 * count && end !== 0; at += 4) {
+      end = inline.always(writePair(end, start, load<i32>(row, ENDS) - start, load<i32>(at), delimiter));
+    }
+    if (end === 0) break;
+    out = end;
+    next += 4 * count;
+    matched += i32(count > 0);
+  }
+  store<i32>(area, out - output, OUTPUT_LENGTH);
+  store<i32>(area, ((next - area - PARTNERS) >> 2) - first, WRITTEN);
+  store<i32>(area, matched, MATCHED_ROWS);
+  return index;
+}

@@ -1,0 +1,122 @@
+// The twins of `KeyGroups.find` and `HeldSide.search`, for a batch whose values are all exact. Each step is a loop of its
+// own, so that its cache misses overlap.
+import { TABLE_SEED } from '../../base/seeds';
+import { GROUPS, KEY_ENDS, KEY_STARTS, LIMITS, ROW_FLAGS, WRITE_PROGRAM } from '../area';
+import {
+  HELD_BUCKETS,
+  HELD_KEYS,
+  HELD_LOWS,
+  HELD_SLOT_COUNT,
+  HELD_SLOTS,
+  HELD_SPREADS,
+  HELD_STARTS,
+  KEY_HEAD,
+  KEY_LENGTH,
+  KEY_START,
+  KEY_TAIL,
+  KEY_WORDS,
+  LONE,
+  NO_GROUP,
+  SPAN,
+} from '../held';
+import { area, byteAt, sameBytes } from './bytes';
+import { hashOf } from './lookup';
+
+/** A word of the held side's program. */
+export function held(place: i32): i32 {
+  return load<i32>(area + place, WRITE_PROGRAM);
+}
+
+export function differenceAt(value: i32, millions: f64, rest: f64): f64 {
+  return (load<f64>(value) - millions) * SPAN + (load<f64>(value, 8) - rest);
+}
+
+/** Reads `list` at each of so many indexes. The result only keeps the reads alive. */
+export function prefetch(list: i32, bytesEach: i32, indexes: i32, count: i32): i32 {
+  let read = 0;
+  for (let at = indexes, end = indexes + 4 * count; at < end; at += 4) read ^= byteAt(list + bytesEach * load<i32>(at));
+  return read;
+}
+
+function groupOf(firstSlot: i32, start: i32, length: i32): i32 {
+  let head = load<i32>(start);
+  if (length < 4) head = length === 0 ? 0 : bswap(head) >>> (32 - 8 * length);
+  const tail = length > 4 ? load<i32>(start + length - 4) : 0;
+  let slot = firstSlot;
+  let group = load<i32>(held(HELD_SLOTS) + 4 * slot) - 1;
+  while (group !== NO_GROUP) {
+    const key = held(HELD_KEYS) + 4 * KEY_WORDS * group;
+    const differs =
+      (load<i32>(key, 4 * KEY_HEAD) ^ head) |
+      (load<i32>(key, 4 * KEY_TAIL) ^ tail) |
+      (load<i32>(key, 4 * KEY_LENGTH) ^ length);
+    if (differs === 0 && (length <= 8 || sameBytes(start, load<i32>(key, 4 * KEY_START), length))) break;
+    slot = slot + 1 === held(HELD_SLOT_COUNT) ? 0 : slot + 1;
+    group = load<i32>(held(HELD_SLOTS) + 4 * slot) - 1;
+  }
+  return group;
+}
+
+export function findGroups(count: i32, hashMask: i32): i32 {
+  const slots = held(HELD_SLOTS);
+  const end = area + 4 * count;
+  for (let row = area; row < end; row += 4) {
+    const hash = inline.always(hashOf(load<i32>(row, KEY_STARTS), load<i32>(row, KEY_ENDS), TABLE_SEED)) & hashMask;
+    store<i32>(row, i32((f64(hash >>> 1) * f64(held(HELD_SLOT_COUNT))) / 2147483648), LIMITS);
+  }
+  for (let row = area; row < end; row += 4) store<i32>(row, load<i32>(slots + 4 * load<i32>(row, LIMITS)), GROUPS);
+  const read = prefetch(held(HELD_KEYS) - 4 * KEY_WORDS, 4 * KEY_WORDS, area + GROUPS, count);
+  for (let index = 0; index < count; index++) {
+    const row = area + 4 * index;
+    const start = load<i32>(row, KEY_STARTS);
+    const isLone = (load<u8>(area + index, ROW_FLAGS) & LONE) !== 0;
+    const length = load<i32>(row, KEY_ENDS) - start;
+    store<i32>(row, isLone ? NO_GROUP : inline.always(groupOf(load<i32>(row, LIMITS), start, length)), GROUPS);
+  }
+  return read;
+}
+
+/** `raise` is added to the rest of each of the `values`. */
+export function searchValues(values: i32, raise: f64, found: i32, count: i32): i32 {
+  const starts = held(HELD_STARTS);
+  const buckets = held(HELD_BUCKETS);
+  const lows = held(HELD_LOWS);
+  const limits = area + LIMITS;
+  for (let at = 0; at < 4 * count; at += 4) {
+    const group = load<i32>(area + at, GROUPS);
+    store<i32>(found + at, 0);
+    if (group === NO_GROUP) continue;
+    const spread = held(HELD_SPREADS) + 16 * group;
+    const value = load<f64>(values + 4 * at) + (load<f64>(values + 4 * at, 8) + raise) * 1e-15;
+    const bucket = (value - load<f64>(spread)) * load<f64>(spread, 8);
+    const start = load<i32>(starts + 4 * group);
+    const size = load<i32>(starts + 4 * group, 4) - start;
+    store<i32>(found + at, start + (bucket > 0 ? (bucket < f64(size) ? i32(bucket) : size - 1) : 0));
+  }
+  for (let at = 0; at < 4 * count; at += 4) {
+    const bucket = buckets + 4 * load<i32>(found + at);
+    store<i32>(found + at, load<i32>(bucket));
+    store<i32>(limits + at, load<i32>(bucket, 4));
+  }
+  // From the row before a bucket to the one after it, as either may be the partner.
+  const read = prefetch(lows - 16, 16, found, count) ^ prefetch(lows + 8, 16, limits, count);
+
+  for (let at = 0; at < 4 * count; at += 4) {
+    if (load<i32>(area + at, GROUPS) === NO_GROUP) continue;
+    const millions = load<f64>(values + 4 * at);
+    const rest = load<f64>(values + 4 * at, 8) + raise;
+    let from = load<i32>(found + at);
+    let to = load<i32>(limits + at);
+    while (to - from > 2) {
+      const middle = (from + to) >> 1;
+      const isBelow = differenceAt(lows + 16 * middle, millions, rest) < 0;
+      from = select(middle + 1, from, isBelow);
+      to = select(to, middle, isBelow);
+    }
+    // Nearly every bucket has at most two rows, and looking at both costs less than guessing how many.
+    const first = i32(from < to) & i32(differenceAt(lows + 16 * from, millions, rest) < 0);
+    const second = i32(from + 1 < to) & i32(differenceAt(lows + 16 * from + 16, millions, rest) < 0);
+    store<i32>(found + at, from + first + second);
+  }
+  return read;
+}
