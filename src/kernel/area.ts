@@ -32,7 +32,8 @@ export const KEY_STARTS = ENDS + LIST_BYTES;
 export const KEY_ENDS = KEY_STARTS + LIST_BYTES;
 export const HASHES = KEY_ENDS + LIST_BYTES;
 export const BUCKETS = HASHES + LIST_BYTES;
-export const PICKED = BUCKETS + LIST_BYTES;
+export const CANDIDATES = BUCKETS + LIST_BYTES;
+export const PICKED = CANDIDATES + LIST_BYTES;
 /** One list for each table: the first record of each row's key. */
 export const HEADS = PICKED + LIST_BYTES;
 
@@ -48,8 +49,9 @@ export const SCAN_PROGRAM = COUNT_LISTS + 8 * MOST_THREADS;
 export const WRITE_PROGRAM = SCAN_PROGRAM + PROGRAM_BYTES;
 
 export const LARGEST_WINDOW = 1 << 17;
-/** The structural index of a window: where each cell ends, and for each row its last cell and its last line. */
-export const CELL_ENDS = WRITE_PROGRAM + PROGRAM_BYTES + OVERREAD;
+/** The structural index of a window: bits for its bytes, where each cell ends, and for each row its last cell and its last line. */
+export const MASKS = WRITE_PROGRAM + PROGRAM_BYTES;
+export const CELL_ENDS = MASKS + LARGEST_WINDOW / 4 + OVERREAD;
 export const ROW_ENDS = CELL_ENDS + 4 * (LARGEST_WINDOW + OVERREAD);
 
 /** The bytes that a batch's rows lie in: a window and after it the copies made of it, or records read from disk. */
@@ -78,4 +80,17 @@ export const LIMITS = FOUND + 2 * LIST_BYTES;
 export const PARTNER_COUNTS = LIMITS + LIST_BYTES;
 export const PARTNERS = PARTNER_COUNTS + LIST_BYTES;
 
-export const AREA_BYTES = PARTNERS + 2 * LIST_BYTES;
+// Keys on their way to the report's two samples, of unmatched and of matched keys: their number, the length of their text,
+// the highest rank that is wanted, their ranks, and the text, with a line for each.
+export const SAMPLE_COUNT = 0;
+export const SAMPLE_LENGTH = 4;
+export const SAMPLE_HIGHEST = 8;
+export const SAMPLE_RANKS = 16;
+export const SAMPLE_TEXT = SAMPLE_RANKS + LIST_BYTES;
+/** LONGEST_KEY of `KeySample`. */
+export const LONGEST_SAMPLED = 1000;
+const SAMPLE_BYTES = SAMPLE_TEXT + BATCH * (LONGEST_SAMPLED + 8);
+export const UNMATCHED_SAMPLE = PARTNERS + 2 * LIST_BYTES;
+export const MATCHED_SAMPLE = UNMATCHED_SAMPLE + SAMPLE_BYTES;
+
+export const AREA_BYTES = MATCHED_SAMPLE + SAMPLE_BYTES;

@@ -1,9 +1,9 @@
 import code from '../../build/kernel.wasm';
 import { AREA_BYTES, OVERREAD } from './area.js';
 
-/** Addresses are 31 bits, and some are left for the threads' areas. */
+/** Addresses are 31 bits, and some are left for the areas of nine threads. */
 const LARGEST_HEAP = 2 ** 31 - 2 ** 16;
-export const LARGEST_ARENA = LARGEST_HEAP - 2 ** 26;
+export const LARGEST_ARENA = LARGEST_HEAP - 9 * AREA_BYTES;
 
 const PAGE_BYTES = 1 << 16;
 

@@ -22,10 +22,10 @@ interface Functions {
   writePage(page: number, count: number, firstId: number): void;
   insertPage(table: number, page: number, fromShard: number, toShard: number): number;
 
-  /** Lists the first record of each hashed key. */
-  findHeads(table: number, heads: number, count: number): number;
+  /** Lists the first record of each hashed key, and returns how many have one. */
+  findHeads(table: number, heads: number, count: number, filters: boolean): number;
   countMatches(tables: number, count: number, low: number, high: number): number;
-  pickSamples(count: number, highestRank: number): number;
+  sampleLoneKeys(tables: number, count: number): void;
   joinRows(from: number, count: number, outputLength: number): number;
   sweepPage(
     page: number,
@@ -33,8 +33,6 @@ interface Functions {
     threads: number,
     isLeft: boolean,
     owesUnmatched: boolean,
-    matchedRank: number,
-    unmatchedRank: number,
     leastProduct: number,
   ): number;
 

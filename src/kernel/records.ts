@@ -27,6 +27,10 @@ export const PAGE_SLACK = 16;
 // divided by the alignment, in its low bits, and bits of the key's hash in the rest.
 export const SHARDS = 16;
 export const BUCKET_BYTES = 32;
-/** A table's description: this word, then each shard's address and number of buckets. */
+/** Each bucket also has a word in a Bloom filter, which stays in the cache where the buckets don't. */
+export const FILTER_SHIFT = 3;
+/** A table's description: these words, then each shard's address and number of buckets. */
 export const ADDRESS_BITS = 0;
+/** Added to a bucket's address, shifted by FILTER_SHIFT, it gives that of the bucket's word. */
+export const FILTER = 4;
 export const SHARD_LIST = 8;

@@ -64,7 +64,8 @@ export class KeySample {
 
   merge(other: SampleData): void {
     this.partial ||= other.partial;
-    for (const [key, rank] of other.ranks) if (rank <= this.highest) this.add(key, rank);
+    for (const [key, rank] of other.ranks) if (rank <= this.highest) this.ranks.set(key, rank);
+    if (this.ranks.size >= 2 * SAMPLE_SIZE) this.prune();
   }
 
   toJSON(): SampleData {
@@ -73,17 +74,19 @@ export class KeySample {
     return { ranks: this.sorted(), partial: this.partial };
   }
 
-  private addWaiting(): void {
-    const keys = Buffer.from(this.waiting.buffer).toString('latin1', 0, this.waitingBytes).split('\n');
-    this.waitingRanks.splice(0).forEach((rank, index) => {
-      this.add(keys[index], rank);
-    });
-    this.waitingBytes = 0;
+  /** For keys whose ranks are known: a line for each. */
+  addLines(lines: ByteText, ranks: ArrayLike<number>): void {
+    const keys = lines.split('\n');
+    for (let at = 0; at < ranks.length; at++) this.ranks.set(keys[at], ranks[at]);
+    if (this.ranks.size >= 2 * SAMPLE_SIZE) this.prune();
   }
 
-  private add(key: ByteText, rank: number): void {
-    this.ranks.set(key, rank);
-    if (this.ranks.size >= 2 * SAMPLE_SIZE) this.prune();
+  private addWaiting(): void {
+    this.addLines(
+      Buffer.from(this.waiting.buffer).toString('latin1', 0, this.waitingBytes),
+      this.waitingRanks.splice(0),
+    );
+    this.waitingBytes = 0;
   }
 
   private prune(): void {

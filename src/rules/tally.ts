@@ -145,14 +145,9 @@ export class Tally {
     return this.unmatchedSample(this.samples.length - 1);
   }
 
-  /** A key of this side that ranks above its sample's threshold, and has a smaller product, changes only the counts. */
-  thresholds(side: number): { matchedRank: number; unmatchedRank: number; leastProduct: number } {
-    const { diagnose, samples } = this;
-    return {
-      matchedRank: diagnose ? samples[samples.length - 1].highest : -1,
-      unmatchedRank: diagnose ? samples[side].highest : -1,
-      leastProduct: diagnose && this.multiplies ? this.least.product : Infinity,
-    };
+  /** A key whose rows have a smaller product is no multiplier. */
+  get leastProduct(): number {
+    return this.diagnose && this.multiplies ? this.least.product : Infinity;
   }
 
   /** All the rows of one key, as a count for each side. */

@@ -37,6 +37,7 @@ async function peekLines(reader: ByteReader, skip: number, maxRowBytes: number, 
       if (++lines > skip && !isBlank(bytes, from, end) && !startsWith(bytes, from, comment)) rows++;
       if (isLoneCr(bytes, end)) loneCrs++;
       whole = afterLineEnd(bytes, end);
+      if (rows >= USUAL_HEAD_ROWS && loneCrs === 0) return bytes.subarray(0, bytes.lastIndexOf(LF, size - 2) + 1);
     }
     if (rows >= (size < LONG_HEAD_BYTES ? USUAL_HEAD_ROWS : 2) || (whole > LONGEST_PREAMBLE && rows > 0)) {
       // Among lines that end in LF, a CR is inside a cell.

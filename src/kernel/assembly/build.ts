@@ -19,7 +19,7 @@ import {
   SHARDS,
 } from '../records';
 import { area, copy } from './bytes';
-import { bucketOf, likelySlot, recordIn, slotOf, tagOf } from './lookup';
+import { bucketOf, filterBitsOf, filterWordOf, likelySlot, recordIn, slotOf, tagOf } from './lookup';
 
 function keyLength(row: i32): i32 {
   return load<i32>(row, KEY_STARTS) < 0 ? 0 : load<i32>(row, KEY_ENDS) - load<i32>(row, KEY_STARTS);
@@ -90,6 +90,8 @@ export function insertPage(table: i32, page: i32, fromShard: i32, toShard: i32):
         repeats++;
       }
     }
+    const word = inline.always(filterWordOf(table, bucket));
+    store<i32>(word, load<i32>(word) | inline.always(filterBitsOf(hash)));
     store<i32>(slot, tagOf(hash, addressBits) | (u32(record) / RECORD_ALIGNMENT));
   }
   return repeats;

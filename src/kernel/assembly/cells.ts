@@ -99,10 +99,21 @@ export function needsNoCopy(from: i32, to: i32, delimiter: i32, lineEnd: i32, ig
   const delimiters = splat(delimiter);
   const lineEnds = splat(lineEnd);
   const quotes = splat(ignoresQuotes ? 0 : QUOTE);
-  for (let at = from; at < to; at += 16) {
-    const bytes = v128.load(at);
-    const ends = v128.or(i8x16.eq(bytes, delimiters), i8x16.eq(bytes, lineEnds));
-    if (v128.any_true(v128.andnot(v128.or(controlsIn(bytes), i8x16.eq(bytes, quotes)), ends))) return false;
+  for (let at = from; at < to; at += 64) {
+    const low = v128.or(
+      inline.always(changesIn(v128.load(at), delimiters, lineEnds, quotes)),
+      inline.always(changesIn(v128.load(at, 16), delimiters, lineEnds, quotes)),
+    );
+    const high = v128.or(
+      inline.always(changesIn(v128.load(at, 32), delimiters, lineEnds, quotes)),
+      inline.always(changesIn(v128.load(at, 48), delimiters, lineEnds, quotes)),
+    );
+    if (v128.any_true(v128.or(low, high))) return false;
   }
   return true;
+}
+
+function changesIn(bytes: v128, delimiters: v128, lineEnds: v128, quotes: v128): v128 {
+  const ends = v128.or(i8x16.eq(bytes, delimiters), i8x16.eq(bytes, lineEnds));
+  return v128.andnot(v128.or(controlsIn(bytes), i8x16.eq(bytes, quotes)), ends);
 }

@@ -24,7 +24,7 @@ function isNull(start: i32, end: i32, program: i32): bool {
   return start === end || inline.always(isText(start, end, program + NULL_MARKER));
 }
 
-function hasSpecialByte(start: i32, end: i32, highBytes: i32): bool {
+export function hasSpecialByte(start: i32, end: i32, highBytes: i32): bool {
   let at = start;
   do {
     const bytes = v128.load(at);

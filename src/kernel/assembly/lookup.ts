@@ -1,9 +1,11 @@
 // Looks a batch's keys up. Each step is a loop of its own, so that its cache misses overlap: that is our prefetch.
 import { TABLE_SEED } from '../../base/seeds';
-import { BUCKETS, HASHES, KEY_ENDS, KEY_STARTS } from '../area';
+import { BUCKETS, CANDIDATES, HASHES, KEY_ENDS, KEY_STARTS, PICKED, WRITTEN } from '../area';
 import {
   ADDRESS_BITS,
   BUCKET_BYTES,
+  FILTER,
+  FILTER_SHIFT,
   KEY,
   KEY_LENGTH,
   NO_RECORD,
@@ -49,6 +51,15 @@ export function bucketOf(table: i32, hash: i32): i32 {
   return load<i32>(shard) + BUCKET_BYTES * i32((u64(hash >>> 8) * u64(load<u32>(shard, 4))) >> 24);
 }
 
+export function filterWordOf(table: i32, bucket: i32): i32 {
+  return load<i32>(table, FILTER) + (bucket >> FILTER_SHIFT);
+}
+
+export function filterBitsOf(hash: i32): i32 {
+  const bits = hash * 0x9e3779b1;
+  return (1 << (bits >>> 27)) | (1 << (bits >>> 22)) | (1 << (bits >>> 17));
+}
+
 export function tagOf(hash: i32, addressBits: i32): i32 {
   return (hash >>> 4) << addressBits;
 }
@@ -86,40 +97,68 @@ export function slotOf(table: i32, hash: i32, key: i32, length: i32): i32 {
   return slot;
 }
 
-/** The result only keeps the prefetching reads alive. */
-export function findHeads(table: i32, heads: i32, count: i32): i32 {
+/** Keeps in CANDIDATES and BUCKETS just the rows that pass the filter, and returns the lists' end. */
+function filterRows(table: i32, last: i32): i32 {
+  const first = area;
+  const filter = load<i32>(table, FILTER);
+  for (let row = first; row < last; row += 4)
+    store<i32>(row, load<i32>(filter + (load<i32>(row, BUCKETS) >> FILTER_SHIFT)), PICKED);
+  let end = first;
+  for (let row = first; row < last; row += 4) {
+    if (inline.always(filterBitsOf(load<i32>(row, HASHES))) & ~load<i32>(row, PICKED)) continue;
+    store<i32>(end, row, CANDIDATES);
+    store<i32>(end, load<i32>(row, BUCKETS), BUCKETS);
+    end += 4;
+  }
+  return end;
+}
+
+/** Returns how many rows have a record. The filter pays only where most have none. */
+export function findHeads(table: i32, heads: i32, count: i32, filters: bool): i32 {
   const addressBits = load<i32>(table, ADDRESS_BITS);
   const first = area;
-  const end = first + 4 * count;
-  const toHeads = heads - first;
-  let read = 0;
-  for (let row = first; row < end; row += 4)
+  const last = first + 4 * count;
+  for (let row = first; row < last; row += 4) {
+    store<i32>(row, row, CANDIDATES);
     store<i32>(row, inline.always(bucketOf(table, load<i32>(row, HASHES))), BUCKETS);
-  for (let row = first; row < end; row += 4) read ^= load<i32>(load<i32>(row, BUCKETS));
-  for (let row = first; row < end; row += 4) {
-    const bucket = load<i32>(row, BUCKETS);
-    const slot = inline.always(likelySlot(bucket, tagOf(load<i32>(row, HASHES), addressBits), addressBits));
-    // Where the bucket is full, any record but NO_RECORD will do to make the last step search on.
-    store<i32>(row + toHeads, recordIn(min(slot, bucket + BUCKET_BYTES - 4), addressBits));
   }
-  for (let row = first; row < end; row += 4) {
-    const record = load<i32>(row + toHeads);
+  const end = filters ? filterRows(table, last) : last;
+  const toHeads = heads - first;
+  if (filters) memory.fill(heads, u8(NO_RECORD), 4 * count);
+  let read = 0;
+  for (let at = first; at < end; at += 4) read ^= load<i32>(load<i32>(at, BUCKETS));
+  for (let at = first; at < end; at += 4) {
+    const bucket = load<i32>(at, BUCKETS);
+    const tag = tagOf(load<i32>(load<i32>(at, CANDIDATES), HASHES), addressBits);
+    const slot = inline.always(likelySlot(bucket, tag, addressBits));
+    // Where the bucket is full, any record but NO_RECORD will do to make the last step search on.
+    store<i32>(at, recordIn(min(slot, bucket + BUCKET_BYTES - 4), addressBits), BUCKETS);
+  }
+  for (let at = first; at < end; at += 4) {
+    const record = load<i32>(at, BUCKETS);
     read ^= load<i32>(record) ^ load<i32>(record, 60);
   }
-  for (let row = first; row < end; row += 4) {
-    let record = load<i32>(row + toHeads);
-    if (record === NO_RECORD) continue;
-    const key = load<i32>(row, KEY_STARTS);
-    const length = load<i32>(row, KEY_ENDS) - key;
-    if (key < 0) record = NO_RECORD;
-    else if (!inline.always(hasKey(record, key, length))) {
-      record = recordIn(slotOf(table, load<i32>(row, HASHES), key, length), addressBits);
+  let found = 0;
+  for (let at = first; at < end; at += 4) {
+    const row = load<i32>(at, CANDIDATES);
+    let record = load<i32>(at, BUCKETS);
+    if (record !== NO_RECORD) {
+      const key = load<i32>(row, KEY_STARTS);
+      const length = load<i32>(row, KEY_ENDS) - key;
+      if (key < 0) record = NO_RECORD;
+      else if (!inline.always(hasKey(record, key, length))) {
+        record = recordIn(slotOf(table, load<i32>(row, HASHES), key, length), addressBits);
+      }
     }
     store<i32>(row + toHeads, record);
+    store<i32>(at, record, BUCKETS);
+    found += i32(record !== NO_RECORD);
   }
-  for (let row = first; row < end; row += 4) {
-    const record = load<i32>(row + toHeads);
+  for (let at = first; at < end; at += 4) {
+    const record = load<i32>(at, BUCKETS);
     read ^= load<u8>(record + load<i32>(record, KEY_LENGTH) + load<i32>(record, ROW_LENGTH), KEY);
   }
-  return read;
+  // The store keeps the prefetching reads alive.
+  store<i32>(first, read, WRITTEN);
+  return found;
 }

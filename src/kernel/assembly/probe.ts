@@ -3,13 +3,10 @@ import {
   BATCH,
   ENDS,
   HEADS,
-  KEY_ENDS,
-  KEY_STARTS,
   OUTPUT,
   OUTPUT_BYTES,
   OUTPUT_LENGTH,
   PICKED,
-  SIGNIFICANT_BYTES,
   STARTS,
   WRITE_PROGRAM,
   WRITTEN,
@@ -40,7 +37,7 @@ import { area, byteAt, copy, FIELD_SEPARATOR, LF, splat } from './bytes';
 
 const MISSING = 0;
 
-function headOf(row: i32, table: i32): i32 {
+export function headOf(row: i32, table: i32): i32 {
   return load<i32>(row + 4 * BATCH * table, HEADS);
 }
 
@@ -60,39 +57,6 @@ export function countMatches(tables: i32, count: i32, low: i32, high: i32): i32 
     if (sum === 256) store<i32>(high + 4 * id, load<i32>(high + 4 * id) + 1);
   }
   return found;
-}
-
-function significant(byte: i32): i32 {
-  return load<u8>(area + byte, SIGNIFICANT_BYTES);
-}
-
-/** Whether `KeySample` would rank the key no higher than `highest`. */
-export function isSampled(start: i32, end: i32, highest: i32): bool {
-  let last = end - 1;
-  while (last >= start && inline.always(significant(byteAt(last))) === 0) last--;
-  const high = last < start ? 0 : ((inline.always(significant(byteAt(last))) * 167) & 0xff) << 22;
-  if (high > highest) return false;
-  let hash = 0;
-  for (let at = start; at < last; at++) {
-    const byte = inline.always(significant(byteAt(at)));
-    hash = select(hash, (hash ^ byte) * 0x9e3779b1, byte === 0);
-  }
-  return (high | (hash >>> 10)) <= highest;
-}
-
-/** Lists in PICKED the rows that no build table has and whose key the report's sample wants. Returns their number. */
-export function pickSamples(count: i32, highest: i32): i32 {
-  const tables = load<i32>(area + WRITE_PROGRAM, TABLE_COUNT);
-  let picked = 0;
-  for (let i = 0; i < count; i++) {
-    const row = area + 4 * i;
-    let heads = 0;
-    for (let table = 0; table < tables; table++) heads |= headOf(row, table);
-    const start = load<i32>(row, KEY_STARTS);
-    if (heads !== NO_RECORD || start < 0) continue;
-    if (inline.always(isSampled(start, load<i32>(row, KEY_ENDS), highest))) store<i32>(area + 4 * picked++, i, PICKED);
-  }
-  return picked;
 }
 
 /** Lists where a row's fields start, and where one after them would. */

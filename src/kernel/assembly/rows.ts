@@ -34,7 +34,9 @@ import {
   LINE_END,
   LONGEST_ROW,
   MATCHES_NULLS,
+  NULL_MARKER,
   QUOTES_SPAN_LINES,
+  READS_NUMBERS,
   READS_QUOTES,
   ROW_END,
   RUN_BYTES,
@@ -45,16 +47,21 @@ import {
   RUN_TO,
   RUNS,
   SKIPPED_WIDTH,
+  TRIMS,
   USUAL_WIDTH,
   WIDTH,
 } from '../programs';
 import { area, BACKSLASH, byteAt, CR, copy, QUOTE, SPACE, TAB } from './bytes';
 import { copyRun, needsNoCopy } from './cells';
-import { IRREGULAR_PART, isText, lowerCase, NULL_PART, partEnd, partStart, readPart } from './keys';
+import { hasSpecialByte, IRREGULAR_PART, isText, lowerCase, NULL_PART, partEnd, partStart, readPart } from './keys';
 import { findStructure, metIrregularRow } from './structure';
 
 const BYTE_ORDER_MARK = 0xbfbbef;
 const NULL_KEY = -1;
+/** What `headOf` makes of `\N`. */
+const NULL_HEAD = 0x4e5c0002;
+const LONGEST_PLAIN_COPY = 1 << 18;
+const MORE_ROWS = -1;
 
 // Places in the index: the next row, the end of the rows, and the next row's first cell.
 let nextRow = 0;
@@ -62,6 +69,8 @@ let lastRow = 0;
 let nextCell = 0;
 /** Rows are used where they lie. */
 let inPlace = false;
+/** The key is one cell as it stands, and rows have a usual width with all the cells that are wanted. */
+let isPlain = false;
 
 export function indexWindow(from: i32, to: i32, isNew: bool): void {
   const program = area + SCAN_PROGRAM;
@@ -77,6 +86,12 @@ export function indexWindow(from: i32, to: i32, isNew: bool): void {
       load<i32>(run, RUN_DELIMITER) === delimiter &&
       needsNoCopy(from, to, delimiter, load<i32>(program, LINE_END), ignoresQuotes);
   }
+  const usualWidth = load<i32>(program, USUAL_WIDTH);
+  isPlain =
+    (load<i32>(program, FLAGS) & (TRIMS | IGNORES_CASE | READS_NUMBERS | HAS_CLOSING_DELIMITER)) === 0 &&
+    load<i32>(program, KEY_COLUMNS + 4) === 1 &&
+    usualWidth >= max(load<i32>(program, CELLS_NEEDED), 2) &&
+    usualWidth <= load<i32>(program, WIDTH);
   store<i32>(area, from, CURSOR);
   nextRow = area + ROW_ENDS;
   nextCell = area + CELL_ENDS;
@@ -143,7 +158,7 @@ function addKey(row: i32, cellEnds: i32, to: i32, program: i32): i32 {
   return isContiguous ? to : out;
 }
 
-function addFields(row: i32, cellEnds: i32, cells: i32, to: i32, program: i32): i32 {
+function addFields(row: i32, cellEnds: i32, cells: i32, to: i32, copies: bool, program: i32): i32 {
   const delimiter = load<i32>(program, DELIMITER);
   const quoted = (load<i32>(program, FLAGS) & READS_QUOTES) !== 0;
   let run = load<i32>(program, RUNS);
@@ -152,7 +167,7 @@ function addFields(row: i32, cellEnds: i32, cells: i32, to: i32, program: i32): 
     const endColumn = load<i32>(run, RUN_TO);
     const start = load<i32>(cellEnds + 4 * load<i32>(run, RUN_FROM) - 4) + 1;
     const end = load<i32>(cellEnds + 4 * (endColumn === ROW_END ? cells : endColumn) - 4);
-    if (inPlace) {
+    if (!copies) {
       store<i32>(row, start, STARTS);
       store<i32>(row, end, ENDS);
       return to;
@@ -187,10 +202,102 @@ function addRow(row: i32, cellEnds: i32, cells: i32, to: i32, program: i32): i32
     return 0;
   }
   const afterKey = inline.always(addKey(row, cellEnds, to, program));
-  return afterKey === 0 ? 0 : inline.always(addFields(row, cellEnds, min(cells, width), afterKey, program));
+  return afterKey === 0 ? 0 : inline.always(addFields(row, cellEnds, min(cells, width), afterKey, !inPlace, program));
+}
+
+/** The first bytes of a text of the program, to tell most keys from it at one go. */
+function headOf(start: i32, length: i32): i32 {
+  return (load<i32>(start) << (8 * max(4 - length, 0))) ^ length;
+}
+
+/** Adds the rows about which nothing is in doubt, with few branches. It stops at any other. */
+function addPlainRows(copies: bool): void {
+  const program = area + SCAN_PROGRAM;
+  const cells = load<i32>(program, USUAL_WIDTH);
+  const keyCell = 4 * load<i32>(load<i32>(program, KEY_COLUMNS));
+  const nameHead = headOf(load<i32>(program, KEY_NAME), load<i32>(program, KEY_NAME + 4));
+  const markerHead = headOf(load<i32>(program, NULL_MARKER), load<i32>(program, NULL_MARKER + 4));
+  const keyQuote = load<i32>(program, FLAGS) & READS_QUOTES ? QUOTE : -1;
+  const firstRow = area + 4 * load<i32>(area, ROW_COUNT);
+  const last = min(lastRow, nextRow + 2 * (area + 4 * BATCH - firstRow));
+  // A byte may be copied for each run, and may double.
+  const longest = min(load<i32>(program, LONGEST_ROW), LONGEST_PLAIN_COPY / (2 * load<i32>(program, RUNS + 4) + 1));
+  const room = area + COPIES_END - OVERREAD - 2 * LONGEST_PLAIN_COPY;
+  let start = load<i32>(area, CURSOR);
+  let out = load<i32>(area, COPIED);
+  let row = firstRow;
+  let cellEnds = nextCell;
+  let entry = nextRow;
+  store<i32>(cellEnds - 4, start - 1);
+  for (; entry < last && (!copies || out < room); entry += 8) {
+    const afterCells = load<i32>(entry);
+    if (afterCells - cellEnds !== 4 * cells) break;
+    const lineEnd = load<i32>(afterCells - 4);
+    const end = lineEnd - i32(byteAt(lineEnd - 1) === CR);
+    const first = byteAt(start);
+    if (first === load<i32>(program, COMMENT) || first === (BYTE_ORDER_MARK & 0xff) || byteAt(end - 1) === BACKSLASH)
+      break;
+    if (
+      end - start > longest ||
+      i32(end - start < 3 * cells) & (i32(first === QUOTE) | i32(first === load<i32>(program, DELIMITER)))
+    )
+      break;
+
+    let keyStart = load<i32>(cellEnds + keyCell - 4) + 1;
+    const quotes = i32(byteAt(keyStart) === keyQuote);
+    const keyEnd = min(load<i32>(cellEnds + keyCell), end) - quotes;
+    keyStart += quotes;
+    const head = inline.always(headOf(keyStart, keyEnd - keyStart));
+    if (keyStart === keyEnd || head === nameHead || head === markerHead || head === NULL_HEAD) break;
+    if (inline.always(hasSpecialByte(keyStart, keyEnd, 0))) break;
+
+    store<i32>(afterCells - 4, end);
+    const next = inline.always(addFields(row, cellEnds, cells, out, copies, program));
+    store<i32>(afterCells - 4, lineEnd);
+    if (next === 0) break;
+    store<i32>(row, keyStart, KEY_STARTS);
+    store<i32>(row, keyEnd, KEY_ENDS);
+    out = next;
+    row += 4;
+    start = lineEnd + 1;
+    cellEnds = afterCells;
+  }
+  if (entry === nextRow) return;
+  stopAt(entry, cellEnds, start, out, (row - area) >> 2);
+  store<i32>(area, max(load<i32>(area, WIDEST), cells), WIDEST);
+}
+
+function stopAt(entry: i32, cellEnds: i32, start: i32, copied: i32, count: i32): void {
+  if (entry > nextRow) store<i32>(area, load<i32>(entry - 4), LINES);
+  nextRow = entry;
+  nextCell = cellEnds;
+  store<i32>(area, start, CURSOR);
+  store<i32>(area, copied, COPIED);
+  store<i32>(area, count, ROW_COUNT);
+}
+
+function addPlainRowsInPlace(): void {
+  inline.always(addPlainRows(false));
+}
+
+function copyPlainRows(): void {
+  inline.always(addPlainRows(true));
 }
 
 export function scanRows(): i32 {
+  let status = MORE_ROWS;
+  while (status === MORE_ROWS) {
+    const before = nextRow;
+    if (isPlain && inPlace) addPlainRowsInPlace();
+    else if (isPlain) copyPlainRows();
+    // Where one doubtful row follows another, there may be many.
+    status = addRows(isPlain ? min(lastRow, nextRow + (nextRow === before ? 8 * 16 : 8)) : lastRow);
+  }
+  return status;
+}
+
+/** Goes no further than this entry of the index. */
+function addRows(last: i32): i32 {
   const program = area + SCAN_PROGRAM;
   const closesRows = (load<i32>(program, FLAGS) & HAS_CLOSING_DELIMITER) !== 0;
   // A byte may be copied for each run and key part, and may double.
@@ -203,9 +310,9 @@ export function scanRows(): i32 {
   let nullKeys = load<i32>(area, NULL_KEYS);
   let cellEnds = nextCell;
   let entry = nextRow;
-  let status = metIrregularRow ? IRREGULAR_ROW : END_OF_WINDOW;
+  let status = last < lastRow ? MORE_ROWS : metIrregularRow ? IRREGULAR_ROW : END_OF_WINDOW;
 
-  for (const last = lastRow; entry < last; entry += 8) {
+  for (; entry < last; entry += 8) {
     const afterCells = load<i32>(entry);
     const lineEnd = load<i32>(afterCells - 4);
     const end = lineEnd - i32(lineEnd > start && byteAt(lineEnd - 1) === CR);
@@ -239,12 +346,7 @@ export function scanRows(): i32 {
     start = lineEnd + 1;
     cellEnds = afterCells;
   }
-  if (entry > nextRow) store<i32>(area, load<i32>(entry - 4), LINES);
-  nextRow = entry;
-  nextCell = cellEnds;
-  store<i32>(area, start, CURSOR);
-  store<i32>(area, out, COPIED);
-  store<i32>(area, count, ROW_COUNT);
+  stopAt(entry, cellEnds, start, out, count);
   store<i32>(area, widest, WIDEST);
   store<i32>(area, nullKeys, NULL_KEYS);
   return status;

@@ -1,6 +1,6 @@
 // The first pass of a scan finds the separators and line ends that lie outside quotes, 64 bytes at a time, by the
 // method of simdjson: a bit for each byte, and a prefix XOR of the quotes for the stretches inside them.
-import { CELL_ENDS, ROW_ENDS, SCAN_PROGRAM } from '../area';
+import { CELL_ENDS, MASKS, ROW_ENDS, SCAN_PROGRAM } from '../area';
 import { DELIMITER, FLAGS, LINE_END, QUOTES_SPAN_LINES, READS_BACKSLASHES, READS_QUOTES } from '../programs';
 import { area, BACKSLASH, CR, LF, QUOTE, SPACE, splat, TAB } from './bytes';
 
@@ -55,8 +55,8 @@ function listRow(list: i32, rowEnds: u64, ends: u64, cellList: i32, lineEnds: u6
   return rowEnds & (rowEnds - 1);
 }
 
-/** Fills CELL_ENDS and ROW_ENDS for the bytes from the start of a row, and returns the end of the second list. */
-export function findStructure(from: i32, to: i32, firstLine: i32): i32 {
+/** Fills MASKS with the cell ends and the line ends of each 64 bytes, and returns the list's end. */
+function findMasks(from: i32, to: i32): i32 {
   const program = area + SCAN_PROGRAM;
   const flags = load<i32>(program, FLAGS);
   const delimiter = load<i32>(program, DELIMITER);
@@ -66,9 +66,7 @@ export function findStructure(from: i32, to: i32, firstLine: i32): i32 {
   const lineEndBytes = splat(lineEnd);
   const quoteBytes = splat(QUOTE);
   const quoteBits: u64 = flags & READS_QUOTES ? -1 : 0;
-  let cellList = area + CELL_ENDS;
-  let rowList = area + ROW_ENDS;
-  let lines = firstLine;
+  let masks = area + MASKS;
   // What the last byte of the 64 before was. The first is all ones or none, the others one bit.
   let wasInside: u64 = 0;
   let wasEnd: u64 = 1;
@@ -102,8 +100,22 @@ export function findStructure(from: i32, to: i32, firstLine: i32): i32 {
     }
     if (isRare) faults |= dialectFaults(at, (ends << 1) | wasEnd, ends);
     wasEnd = ends >> 63;
-    ends &= ~faults & (faults - 1);
+    store<u64>(masks, ends & ~faults & (faults - 1));
+    store<u64>(masks, lineEnds, 8);
+    masks += 16;
+  }
+  metIrregularRow = faults !== 0;
+  return masks;
+}
 
+/** Fills CELL_ENDS and ROW_ENDS for the bytes from the start of a row, and returns the end of the second list. */
+export function findStructure(from: i32, to: i32, firstLine: i32): i32 {
+  let cellList = area + CELL_ENDS;
+  let rowList = area + ROW_ENDS;
+  let lines = firstLine;
+  for (let at = from, masks = area + MASKS, last = findMasks(from, to); masks < last; masks += 16, at += 64) {
+    const ends = load<u64>(masks);
+    const lineEnds = load<u64>(masks, 8);
     const rowEnds = ends & lineEnds;
     let rowsLeft = inline.always(listRow(rowList, rowEnds, ends, cellList, lineEnds, lines));
     rowsLeft = inline.always(listRow(rowList + 8, rowsLeft, ends, cellList, lineEnds, lines));
@@ -118,6 +130,5 @@ export function findStructure(from: i32, to: i32, firstLine: i32): i32 {
     rowList += 8 * i32(popcnt(rowEnds));
     lines += i32(popcnt(lineEnds));
   }
-  metIrregularRow = faults !== 0;
   return rowList;
 }

@@ -1,5 +1,17 @@
 // The common part of `BuildSweep` for two tables: keys that only need counting.
-import { ENDS, KEY_ENDS, KEY_STARTS, PICKED, STARTS, SWEPT_MATCHED, SWEPT_PROBE_ROWS, SWEPT_UNMATCHED } from '../area';
+import {
+  ENDS,
+  KEY_ENDS,
+  KEY_STARTS,
+  MATCHED_SAMPLE,
+  PICKED,
+  SAMPLE_HIGHEST,
+  STARTS,
+  SWEPT_MATCHED,
+  SWEPT_PROBE_ROWS,
+  SWEPT_UNMATCHED,
+  UNMATCHED_SAMPLE,
+} from '../area';
 import {
   COUNT,
   ENTRY_BYTES,
@@ -12,7 +24,7 @@ import {
   ROW_LENGTH,
 } from '../records';
 import { area } from './bytes';
-import { isSampled } from './probe';
+import { mayBeWanted, offerKey } from './samples';
 
 /** `counts` lists each thread's addresses of low bytes and of high words. */
 function matchesOf(id: i32, counts: i32, threads: i32): f64 {
@@ -24,8 +36,8 @@ function matchesOf(id: i32, counts: i32, threads: i32): f64 {
 }
 
 /**
- * Sums up a page's keys, but for those that a sample or the list of multipliers may want and those whose rows are owed.
- * It makes a batch of these, with their records in PICKED, and returns their number.
+ * Sums up a page's keys, and samples them, but for those that the list of multipliers may want and those whose rows are
+ * owed. It makes a batch of these, with their records in PICKED, and returns their number.
  */
 export function sweepPage(
   page: i32,
@@ -33,13 +45,15 @@ export function sweepPage(
   threads: i32,
   isLeft: bool,
   owesUnmatched: bool,
-  matchedRank: i32,
-  unmatchedRank: i32,
   leastProduct: f64,
 ): i32 {
   let matched: f64 = 0;
   let unmatched: f64 = 0;
   let probeRows: f64 = 0;
+  // The three largest products so far. A key below them all is no multiplier.
+  let largest = leastProduct;
+  let second = leastProduct;
+  let third = leastProduct;
   let row = area;
   for (let entry = page; entry < page + ENTRY_BYTES * load<i32>(page, PAGE_ROWS); entry += ENTRY_BYTES) {
     const address = load<i32>(entry, PAGE_ENTRIES + 4);
@@ -48,12 +62,15 @@ export function sweepPage(
     const keyEnd = key + load<i32>(record, KEY_LENGTH);
     const rows = f64(load<i32>(record, COUNT));
     const matches = matchesOf(load<i32>(record, ID), counts, threads);
-    const multiplies = rows * matches >= leastProduct && rows * matches > (isLeft ? rows : matches);
+    const product = rows * matches;
+    const multiplies = product >= third && product > (isLeft ? rows : matches);
+    if (multiplies) {
+      third = min(second, product);
+      second = max(second, min(largest, product));
+      largest = max(largest, product);
+    }
     const isOwed = owesUnmatched && matches === 0;
-    if (
-      isOwed ||
-      (rows > 0 && (multiplies || inline.always(isSampled(key, keyEnd, matches > 0 ? matchedRank : unmatchedRank))))
-    ) {
+    if (isOwed || multiplies) {
       store<i32>(row, record, PICKED);
       store<i32>(row, address === record ? key : -1, KEY_STARTS);
       store<i32>(row, keyEnd, KEY_ENDS);
@@ -62,8 +79,11 @@ export function sweepPage(
       row += 4;
     } else {
       probeRows += matches;
-      if (matches > 0) matched += rows;
-      else unmatched += rows;
+      matched += select<f64>(rows, 0, matches > 0);
+      unmatched += select<f64>(0, rows, matches > 0);
+      const sample = area + select(MATCHED_SAMPLE, UNMATCHED_SAMPLE, matches > 0);
+      if (i32(rows > 0) & inline.always(mayBeWanted(key, keyEnd, load<i32>(sample, SAMPLE_HIGHEST))))
+        offerKey(sample, key, keyEnd);
     }
   }
   store<f64>(area, matched, SWEPT_MATCHED);

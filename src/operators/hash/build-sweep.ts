@@ -1,5 +1,13 @@
 import { BATCH_ROWS, Rows } from '../../base/rows.js';
-import { COUNT_LISTS, PICKED, SWEPT_MATCHED, SWEPT_PROBE_ROWS, SWEPT_UNMATCHED } from '../../kernel/area.js';
+import {
+  COUNT_LISTS,
+  MATCHED_SAMPLE,
+  PICKED,
+  SWEPT_MATCHED,
+  SWEPT_PROBE_ROWS,
+  SWEPT_UNMATCHED,
+  UNMATCHED_SAMPLE,
+} from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { COUNT, ID, NO_RECORD } from '../../kernel/records.js';
 import { EMITS, emission, keepsLoneRows } from '../../rules/join-types.js';
@@ -7,6 +15,7 @@ import type { Tally } from '../../rules/tally.js';
 import type { JoinJob } from '../job.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import type { BuildSide } from './build-table.js';
+import { KernelSample } from './kernel-sample.js';
 import { Lookups } from './lookups.js';
 import { type MatchCounts, matchesOf } from './match-counts.js';
 import { Products } from './products.js';
@@ -21,6 +30,8 @@ export class BuildSweep {
   private readonly records: Int32Array;
   /** Each table's number of rows for the current key. */
   private readonly keyRows: number[];
+  /** Of unmatched keys, and of matched ones. */
+  private readonly listedKeys: KernelSample[];
 
   constructor(
     private readonly job: JoinJob,
@@ -36,6 +47,7 @@ export class BuildSweep {
     this.rows = kernel?.rows ?? new Rows(arena.view);
     this.records = kernel?.words(PICKED) ?? new Int32Array(BATCH_ROWS);
     this.keyRows = job.tables.map(() => 0);
+    this.listedKeys = kernel ? [UNMATCHED_SAMPLE, MATCHED_SAMPLE].map((place) => new KernelSample(kernel, place)) : [];
   }
 
   *sweepAll(counts: MatchCounts[]): Generator<Chunk> {
@@ -73,18 +85,13 @@ export class BuildSweep {
   private pickFromPage(kernel: Kernel, page: number, table: number, owesRows: boolean, threads: number): void {
     const { tally, rows } = this;
     const { sides } = tally.counts;
-    const { matchedRank, unmatchedRank, leastProduct } = tally.thresholds(table);
     const counts = kernel.address + COUNT_LISTS;
-    rows.count = kernel.wasm.sweepPage(
-      page,
-      counts,
-      threads,
-      table === 0,
-      owesRows,
-      matchedRank,
-      unmatchedRank,
-      leastProduct,
-    );
+    const [unmatched, matched] = this.listedKeys;
+    unmatched.open(tally.unmatchedSample(table));
+    matched.open(tally.matchedSample());
+    rows.count = kernel.wasm.sweepPage(page, counts, threads, table === 0, owesRows, tally.leastProduct);
+    unmatched.passOn(tally.unmatchedSample(table));
+    matched.passOn(tally.matchedSample());
     sides[table].matched += rows.view.getFloat64(kernel.address + SWEPT_MATCHED, true);
     sides[table].unmatched += rows.view.getFloat64(kernel.address + SWEPT_UNMATCHED, true);
     sides[this.probeTable].matched += rows.view.getFloat64(kernel.address + SWEPT_PROBE_ROWS, true);

@@ -10,6 +10,8 @@ import {
   BUCKET_BYTES,
   COUNT,
   ENTRY_BYTES,
+  FILTER,
+  FILTER_SHIFT,
   ID,
   KEY,
   KEY_LENGTH,
@@ -30,7 +32,7 @@ import type { Arena } from './arena.js';
 const KEYS_PER_BUCKET = BUCKET_BYTES / 4 / 2;
 
 /** What a row costs beyond its own bytes and its key's: its record, its entry in a page, and its slots. */
-export const BUILD_ROW_OVERHEAD = KEY + RECORD_ALIGNMENT / 2 + ENTRY_BYTES + BUCKET_BYTES / KEYS_PER_BUCKET;
+export const BUILD_ROW_OVERHEAD = KEY + RECORD_ALIGNMENT / 2 + ENTRY_BYTES + (BUCKET_BYTES + 4) / KEYS_PER_BUCKET;
 
 export interface BuildTable {
   /** In the file's order. */
@@ -94,6 +96,7 @@ export class HashTables {
     const total = buckets.reduce((sum, count) => sum + count);
     // One more, so that no bucket need lie across two cache lines.
     let shardAt = (arena.allocate(BUCKET_BYTES * (total + 1)) + BUCKET_BYTES - 1) & -BUCKET_BYTES;
+    arena.setWord(address + FILTER, arena.allocate(4 * total) - (shardAt >> FILTER_SHIFT));
     for (const [shard, count] of buckets.entries()) {
       arena.setWord(address + SHARD_LIST + 8 * shard, shardAt);
       arena.setWord(address + SHARD_LIST + 8 * shard + 4, count);
@@ -106,7 +109,9 @@ export class HashTables {
   fillShards({ pages, address }: BuildTable, from: number, to: number): number {
     const { arena, kernel } = this;
     const start = arena.word(address + SHARD_LIST + 8 * from);
-    Buffer.from(arena.heap.buffer, start, this.shardEnd(address + SHARD_LIST + 8 * (to - 1)) - start).fill(0);
+    const length = this.shardEnd(address + SHARD_LIST + 8 * (to - 1)) - start;
+    Buffer.from(arena.heap.buffer, start, length).fill(0);
+    Buffer.from(arena.heap.buffer, this.filterWordOf(address, start), length >> FILTER_SHIFT).fill(0);
     let repeats = 0;
     for (const page of pages.toReversed()) {
       repeats += kernel ? kernel.wasm.insertPage(address, page, from, to) : this.insertPage(address, page, from, to);
@@ -178,6 +183,8 @@ export class HashTables {
         repeats++;
       }
       arena.setWord(slot, this.slotWord(table, hash, record));
+      const word = this.filterWordOf(table, this.bucketOf(table, hash));
+      arena.setWord(word, arena.word(word) | filterBitsOf(hash));
     }
     return repeats;
   }
@@ -189,13 +196,22 @@ export class HashTables {
     const shard = table + SHARD_LIST + 8 * (hash & (SHARDS - 1));
     const first = arena.word(shard);
     const end = this.shardEnd(shard);
-    let slot = first + BUCKET_BYTES * Math.floor(((hash >>> 8) * arena.word(shard + 4)) / 2 ** 24);
+    let slot = this.bucketOf(table, hash);
     for (; arena.word(slot) !== 0; slot = slot + 4 === end ? first : slot + 4) {
       if ((arena.word(slot) ^ ((hash >>> 4) << addressBits)) >>> addressBits !== 0) continue;
       const record = this.recordIn(table, slot);
       if (arena.word(record + KEY_LENGTH) === length && sameBytes(view, key, arena.view, record + KEY, length)) break;
     }
     return slot;
+  }
+
+  private bucketOf(table: number, hash: number): number {
+    const shard = table + SHARD_LIST + 8 * (hash & (SHARDS - 1));
+    return this.arena.word(shard) + BUCKET_BYTES * Math.floor(((hash >>> 8) * this.arena.word(shard + 4)) / 2 ** 24);
+  }
+
+  private filterWordOf(table: number, bucket: number): number {
+    return this.arena.word(table + FILTER) + (bucket >> FILTER_SHIFT);
   }
 
   private slotWord(table: number, hash: number, record: number): number {
@@ -209,6 +225,11 @@ export class HashTables {
   private recordIn(table: number, slot: number): number {
     return (this.arena.word(slot) & ((1 << this.arena.word(table + ADDRESS_BITS)) - 1)) * RECORD_ALIGNMENT;
   }
+}
+
+function filterBitsOf(hash: number): number {
+  const bits = Math.imul(hash, 0x9e3779b1);
+  return (1 << (bits >>> 27)) | (1 << (bits >>> 22)) | (1 << (bits >>> 17));
 }
 
 function measurePage(rows: Rows): number {

@@ -1,12 +1,14 @@
 import { NULL_KEY, type Rows } from '../../base/rows.js';
-import { OUTPUT_LENGTH, PICKED, WRITE_PROGRAM, WRITTEN } from '../../kernel/area.js';
+import { OUTPUT_LENGTH, UNMATCHED_SAMPLE, WRITE_PROGRAM, WRITTEN } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { ID, NO_RECORD } from '../../kernel/records.js';
 import { EMITS, emission } from '../../rules/join-types.js';
+import type { KeySample } from '../../rules/key-sample.js';
 import type { Tally } from '../../rules/tally.js';
 import type { JoinJob } from '../job.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import type { BuildSide } from './build-table.js';
+import { KernelSample } from './kernel-sample.js';
 import { Lookups } from './lookups.js';
 import { countMatch, type MatchCounts } from './match-counts.js';
 import { Products } from './products.js';
@@ -21,7 +23,7 @@ export class HashJoin {
   private readonly products: Products;
   /** Absent if the kernel cannot write this job's rows. */
   private readonly kernel?: Kernel;
-  private readonly picked?: Int32Array;
+  private readonly loneKeys?: KernelSample;
 
   constructor(
     private readonly job: JoinJob,
@@ -38,7 +40,7 @@ export class HashJoin {
     if (!kernel || !program) return;
     kernel.words(WRITE_PROGRAM, program.length).set(program);
     this.kernel = kernel;
-    this.picked = kernel.words(PICKED);
+    this.loneKeys = new KernelSample(kernel, UNMATCHED_SAMPLE);
   }
 
   *probe(rows: Rows, counts: MatchCounts): Generator<Chunk> {
@@ -76,20 +78,23 @@ export class HashJoin {
 
   /** Rows whose key is in some build table are tallied with that key, at the end. */
   private tallyLoneRows(rows: Rows, found: number, kernel?: Kernel): void {
-    const { count, nullKeys, view, keyStarts, keyEnds } = rows;
+    const { count, nullKeys } = rows;
     const lone = count - nullKeys - found;
     this.tally.counts.sides[this.probeTable].unmatched += lone;
     const sample = this.tally.unmatchedSample(this.probeTable);
     if (!sample || lone === 0) return;
-    const picked = kernel && this.picked;
-    for (let i = 0, end = kernel ? kernel.wasm.pickSamples(count, sample.highest) : count; i < end; i++) {
-      const row = picked ? picked[i] : i;
-      if (this.isLone(rows, row)) sample.offer(view, keyStarts[row], keyEnds[row]);
-    }
+    if (kernel) {
+      this.loneKeys?.open(sample);
+      kernel.wasm.sampleLoneKeys(this.job.tables.length, count);
+      this.loneKeys?.passOn(sample);
+    } else this.sampleLoneKeys(rows, sample);
   }
 
-  private isLone({ keyStarts }: Rows, row: number): boolean {
-    return keyStarts[row] !== NULL_KEY && this.tablesWithKey(row) === 0;
+  private sampleLoneKeys({ count, view, keyStarts, keyEnds }: Rows, sample: KeySample): void {
+    for (let row = 0; row < count; row++) {
+      if (keyStarts[row] !== NULL_KEY && this.tablesWithKey(row) === 0)
+        sample.offer(view, keyStarts[row], keyEnds[row]);
+    }
   }
 
   private tablesWithKey(row: number): number {

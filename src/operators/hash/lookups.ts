@@ -1,8 +1,7 @@
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
-import { HEADS, SIGNIFICANT_BYTES } from '../../kernel/area.js';
+import { HEADS } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { NO_RECORD } from '../../kernel/records.js';
-import { SIGNIFICANT } from '../../rules/key-sample.js';
 import { Arena } from './arena.js';
 import { type BuildSide, HashTables } from './build-table.js';
 
@@ -11,6 +10,8 @@ export class Lookups {
   readonly hashTables: HashTables;
   /** For each table and each row of the batch, the first record of the row's key. */
   readonly heads: Int32Array[];
+  /** For each table, whether it lacked most of the last batch's keys. */
+  private readonly missesMostly: boolean[];
 
   constructor(
     private readonly side: BuildSide,
@@ -18,7 +19,7 @@ export class Lookups {
     private readonly kernel?: Kernel,
   ) {
     this.hashTables = new HashTables(new Arena(side.heap), hashMask, kernel);
-    kernel?.region(SIGNIFICANT_BYTES, SIGNIFICANT.length).set(SIGNIFICANT);
+    this.missesMostly = side.tables.map(() => false);
     this.heads = side.tables.map(
       (_, table) => kernel?.words(HEADS + 4 * BATCH_ROWS * table).fill(NO_RECORD) ?? new Int32Array(BATCH_ROWS),
     );
@@ -29,8 +30,10 @@ export class Lookups {
     if (tables.length > 0) wasm?.hashKeys(rows.count, this.hashMask);
     for (const table of tables) {
       const address = this.side.tables[table]?.address ?? 0;
-      if (wasm) wasm.findHeads(address, this.heads[table].byteOffset, rows.count);
-      else this.findHeads(address, this.heads[table], rows);
+      if (wasm) {
+        const found = wasm.findHeads(address, this.heads[table].byteOffset, rows.count, this.missesMostly[table]);
+        this.missesMostly[table] = 2 * found < rows.count;
+      } else this.findHeads(address, this.heads[table], rows);
     }
   }
 

@@ -1,0 +1,70 @@
+// The twin of `KeySample.offer`. It lists the keys that a sample may want, and `KernelSample` passes them on.
+import {
+  KEY_ENDS,
+  KEY_STARTS,
+  LONGEST_SAMPLED,
+  PICKED,
+  SAMPLE_COUNT,
+  SAMPLE_HIGHEST,
+  SAMPLE_LENGTH,
+  SAMPLE_RANKS,
+  SAMPLE_TEXT,
+  SIGNIFICANT_BYTES,
+  UNMATCHED_SAMPLE,
+} from '../area';
+import { NO_RECORD } from '../records';
+import { area, byteAt, copy, LF } from './bytes';
+import { headOf } from './probe';
+
+function significantAt(at: i32): i32 {
+  return load<u8>(area + byteAt(at), SIGNIFICANT_BYTES);
+}
+
+function highBitsOf(byte: i32): i32 {
+  return ((byte * 167) & 0xff) << 22;
+}
+
+/** False for most keys that are not wanted, by their last two bytes and with no branch. */
+export function mayBeWanted(start: i32, end: i32, highest: i32): i32 {
+  const last = inline.always(significantAt(max(end - 1, 0)));
+  const byte = select(last, inline.always(significantAt(max(end - 2, 0))), last !== 0);
+  return i32(highBitsOf(byte) <= highest) | i32(end - start < 2);
+}
+
+export function offerKey(sample: i32, start: i32, end: i32): void {
+  let last = end - 1;
+  while (last >= start && inline.always(significantAt(last)) === 0) last--;
+  let hash = 0;
+  for (let at = start; at < last; at++) {
+    const byte = inline.always(significantAt(at));
+    hash = select(hash, (hash ^ byte) * 0x9e3779b1, byte === 0);
+  }
+  const rank = (last < start ? 0 : highBitsOf(significantAt(last))) | (hash >>> 10);
+  if (rank > load<i32>(sample, SAMPLE_HIGHEST) || end - start > LONGEST_SAMPLED) return;
+  const count = load<i32>(sample, SAMPLE_COUNT);
+  const text = sample + SAMPLE_TEXT;
+  const lineEnd = copy(text + load<i32>(sample, SAMPLE_LENGTH), start, end - start);
+  store<u8>(lineEnd, LF);
+  store<i32>(sample + 4 * count, rank, SAMPLE_RANKS);
+  store<i32>(sample, count + 1, SAMPLE_COUNT);
+  store<i32>(sample, lineEnd + 1 - text, SAMPLE_LENGTH);
+}
+
+/** Offers the keys of the batch that none of so many tables has. */
+export function sampleLoneKeys(tables: i32, count: i32): void {
+  const sample = area + UNMATCHED_SAMPLE;
+  const highest = load<i32>(sample, SAMPLE_HIGHEST);
+  let picked = area;
+  for (let row = area, end = area + 4 * count; row < end; row += 4) {
+    let heads = headOf(row, 0) | headOf(row, 1);
+    for (let table = 2; table < tables; table++) heads |= headOf(row, table);
+    const start = load<i32>(row, KEY_STARTS);
+    const isLone = i32(heads === NO_RECORD) & i32(start >= 0);
+    store<i32>(picked, row, PICKED);
+    picked += 4 * (isLone & inline.always(mayBeWanted(start, select(load<i32>(row, KEY_ENDS), 0, isLone), highest)));
+  }
+  for (let at = area; at < picked; at += 4) {
+    const row = load<i32>(at, PICKED);
+    inline.always(offerKey(sample, load<i32>(row, KEY_STARTS), load<i32>(row, KEY_ENDS)));
+  }
+}
