@@ -71,6 +71,11 @@ interface Functions {
     delimiter: number,
     skipsUnmatched: boolean,
   ): number;
+
+  /** Returns the row at which it stopped. */
+  tagRows(from: number, count: number, outputLength: number): number;
+  /** Returns where the first key that it left starts. */
+  joinLines(from: number, outputLength: number, enough: number): number;
 }
 
 export class Kernel {

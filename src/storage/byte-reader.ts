@@ -65,9 +65,10 @@ export class ByteReader {
     return filled;
   }
 
-  async *chunks(): AsyncGenerator<Buffer> {
+  /** With `into`, each chunk lies in it, and is valid until the next. */
+  async *chunks(into?: Buffer): AsyncGenerator<Buffer> {
     for (;;) {
-      const chunk = Buffer.allocUnsafe(1 << 16);
+      const chunk = into ?? Buffer.allocUnsafe(1 << 16);
       const length = await this.fill(chunk);
       if (length === 0) return;
       yield chunk.subarray(0, length);

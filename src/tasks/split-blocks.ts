@@ -6,6 +6,8 @@ import { type ByteReader, readChunks } from '../storage/byte-reader.js';
 
 /** split2 would hold a longer row as several strings, so from such a row on the input is read as bytes. */
 const LONG_ROW_BYTES = 1 << 20;
+/** V8 gives each string past 128 KB pages of its own, which takes twice the time. */
+const CHUNK_BYTES = 120 << 10;
 
 /**
  * Reads the input of a bare mapper or reducer through split2, which here splits off all the whole rows of a chunk as one
@@ -35,7 +37,7 @@ export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowByt
   };
   const toBlock = (piece: Block | string): Block => (typeof piece === 'string' ? cut(piece, true).block : piece);
   async function* text(): AsyncGenerator<string> {
-    for await (const chunk of reader.chunks()) {
+    for await (const chunk of reader.chunks(Buffer.allocUnsafe(CHUNK_BYTES))) {
       yield chunk.toString('latin1');
       if (unsplit.length > 0) return;
     }

@@ -4,16 +4,8 @@
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { hashBytes, TAB } from '../base/bytes.js';
 import { SHARE_SEED } from '../base/seeds.js';
+import { CONTROL, END, HIGH, LAST_PRINTABLE, NULL, PART_SEPARATOR, PRINTABLE_SHIFT, SHARE } from '../kernel/wire.js';
 import { NO_SHARE, type SortedKey } from '../operators/sorted/key-reducer.js';
-
-const END = 0;
-const PART_SEPARATOR = 1;
-const CONTROL = 3;
-const PRINTABLE_SHIFT = 28;
-const LAST_PRINTABLE = 0x7a;
-const HIGH = 95;
-const SHARE = 98;
-const NULL = 99;
 
 /** The most reducers that a null or a hot key is spread over. */
 export const MOST_SHARES = 100;
@@ -21,7 +13,7 @@ export const MOST_SHARES = 100;
 const twoDigits = (value: number): number => 0x3030 + Math.floor(value / 10) + ((value % 10) << 8);
 
 /** Each byte's two or four digits, as a little-endian word. */
-const CODES = Int32Array.from({ length: 256 }, (_, byte) => {
+export const BYTE_CODES = Int32Array.from({ length: 256 }, (_, byte) => {
   if (byte === TAB) return twoDigits(PART_SEPARATOR);
   if (byte < 0x20) return twoDigits(CONTROL) | (twoDigits(byte) << 16);
   if (byte <= LAST_PRINTABLE) return twoDigits(byte - PRINTABLE_SHIFT);
@@ -35,7 +27,7 @@ export function appendKey(out: ByteBuffer, from: DataView, start: number, end: n
   const { view } = out;
   let at = out.length;
   for (let i = start; i < end; i++) {
-    const code = CODES[from.getUint8(i)];
+    const code = BYTE_CODES[from.getUint8(i)];
     view.setInt32(at, code, true);
     at += code > 0xffff ? 4 : 2;
   }
@@ -93,7 +85,7 @@ export class WireKey implements SortedKey {
     }
     const byte = code === CONTROL ? value : (code - HIGH) * 100 + value + LAST_PRINTABLE + 1;
     this.bytes.appendByte(byte);
-    return CODES[byte] === (twoDigits(code) | (twoDigits(value) << 16));
+    return BYTE_CODES[byte] === (twoDigits(code) | (twoDigits(value) << 16));
   }
 }
 

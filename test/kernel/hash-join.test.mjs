@@ -67,6 +67,12 @@ test.each([
   expect((await bothWays(texts, {})).output.rows).toBe(count + 1);
 });
 
+test.each(['inner', 'full', 'anti'])('so it does in a %s join where few keys of many batches match', async (type) => {
+  const rows = (from, step) => lines(6000, (n) => `${from + step * n},x`);
+  const { left } = await bothWays([rows(0, 1), rows(0, 50), ...(type === 'anti' ? [] : [rows(0, 100)])], { type });
+  expect(left.matched).toBe({ inner: 60, full: 120, anti: 120 }[type]);
+});
+
 test('so it does with a key whose rows multiply beyond that room', async () => {
   const texts = [lines(3, (n) => `k,${n}`), lines(40_000, (n) => `k,${'x'.repeat(40)}${n}`)];
   expect((await bothWays(texts, {})).output.rows).toBe(120_000);

@@ -1,6 +1,6 @@
 // Looks a batch's keys up. Each step is a loop of its own, so that its cache misses overlap: that is our prefetch.
 import { TABLE_SEED } from '../../base/seeds';
-import { BUCKETS, CANDIDATES, HASHES, KEY_ENDS, KEY_STARTS, PICKED, WRITTEN } from '../area';
+import { BUCKETS, CANDIDATES, HASHES, KEY_ENDS, KEY_STARTS, WRITTEN } from '../area';
 import {
   ADDRESS_BITS,
   BUCKET_BYTES,
@@ -98,14 +98,14 @@ export function slotOf(table: i32, hash: i32, key: i32, length: i32): i32 {
 }
 
 /** Keeps in CANDIDATES and BUCKETS just the rows that pass the filter, and returns the lists' end. */
-function filterRows(table: i32, last: i32): i32 {
+function filterRows(table: i32, last: i32, toSpare: i32): i32 {
   const first = area;
   const filter = load<i32>(table, FILTER);
   for (let row = first; row < last; row += 4)
-    store<i32>(row, load<i32>(filter + (load<i32>(row, BUCKETS) >> FILTER_SHIFT)), PICKED);
+    store<i32>(row + toSpare, load<i32>(filter + (load<i32>(row, BUCKETS) >> FILTER_SHIFT)));
   let end = first;
   for (let row = first; row < last; row += 4) {
-    if (inline.always(filterBitsOf(load<i32>(row, HASHES))) & ~load<i32>(row, PICKED)) continue;
+    if (inline.always(filterBitsOf(load<i32>(row, HASHES))) & ~load<i32>(row + toSpare)) continue;
     store<i32>(end, row, CANDIDATES);
     store<i32>(end, load<i32>(row, BUCKETS), BUCKETS);
     end += 4;
@@ -118,12 +118,12 @@ export function findHeads(table: i32, heads: i32, count: i32, filters: bool): i3
   const addressBits = load<i32>(table, ADDRESS_BITS);
   const first = area;
   const last = first + 4 * count;
+  const toHeads = heads - first;
   for (let row = first; row < last; row += 4) {
     store<i32>(row, row, CANDIDATES);
     store<i32>(row, inline.always(bucketOf(table, load<i32>(row, HASHES))), BUCKETS);
   }
-  const end = filters ? filterRows(table, last) : last;
-  const toHeads = heads - first;
+  const end = filters ? filterRows(table, last, toHeads) : last;
   if (filters) memory.fill(heads, u8(NO_RECORD), 4 * count);
   let read = 0;
   for (let at = first; at < end; at += 4) read ^= load<i32>(load<i32>(at, BUCKETS));

@@ -27,6 +27,7 @@ import { Tagger } from './tagger.js';
 export type { MapInput };
 
 interface Emitter {
+  /** It wants its batches in this one, if it could have it. */
   kernel?: Kernel;
   emit(table: number, rows: Rows): Iterable<Chunk>;
   /** Hands on what has been written so far. */
@@ -43,9 +44,9 @@ export function mapWork(spec: Omit<TaskSpec, 'files'>, heap?: Heap): Work<MapInp
   if (spec.finishes) return finishingWork(job, tally);
   if (isOrdered(job))
     return (require('./ordered-work.js') as typeof import('./ordered-work.js')).orderedWork(job, spec);
-  const emitter = emitterFor(spec, tally);
-  const kernel =
-    spec.buildFile || emitter.kernel ? emitter.kernel : Kernel.of(heap ?? heapFor(0, Number(mayUseKernel()), tally), 0);
+  const newKernel = () => Kernel.of(heap ?? heapFor(0, Number(mayUseKernel()), tally), 0);
+  const emitter = emitterFor(spec, tally, newKernel);
+  const kernel = 'kernel' in emitter ? emitter.kernel : newKernel();
   const scanners = job.tables.map((_, table) => inOrder(scannerOf(job, table, tally, kernel)));
   return {
     tally,
@@ -58,14 +59,18 @@ export function mapWork(spec: Omit<TaskSpec, 'files'>, heap?: Heap): Work<MapInp
   };
 }
 
-function emitterFor({ job, round, buildFile, filter, spread, blocks }: Omit<TaskSpec, 'files'>, tally: Tally): Emitter {
+function emitterFor(
+  { job, round, buildFile, filter, spread, blocks }: Omit<TaskSpec, 'files'>,
+  tally: Tally,
+  newKernel: () => Kernel | undefined,
+): Emitter {
   const mapper = Number(property('mapreduce.task.partition') ?? 0);
   if (job.kind === 'self-join' && blocks) return new EdgeWriter(blocks, mapper, mayUseKernel(), tally);
   if (job.kind === 'self-join') return new RouteTagger(round ?? roundOf(job.ancestry, 1), tally);
   if (buildFile) return mapSideJoin(job, buildFile, tally);
   const bloom = filter && { table: filter.table, bloom: BloomFilter.fromBytes(readFileSync(filter.file)) };
   const hints = { filter: bloom, spread };
-  if (!blocks) return new Tagger(job, tally, hints);
+  if (!blocks) return new Tagger(job, tally, hints, newKernel());
   return new BlockWriter(job, blocks, mapper, tally, hints);
 }
 

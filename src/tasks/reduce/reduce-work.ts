@@ -1,6 +1,9 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { compareBytes } from '../../base/bytes.js';
 import type { Block } from '../../formats/blocks.js';
+import { createHeap } from '../../kernel/heap.js';
+import { Kernel } from '../../kernel/kernel.js';
+import type { JoinJob } from '../../operators/job.js';
 import { type Chunk, Outputs } from '../../operators/outputs.js';
 import { KeyJoiner } from '../../operators/sorted/key-joiner.js';
 import type { KeyReducer } from '../../operators/sorted/key-reducer.js';
@@ -9,9 +12,10 @@ import { RowBag } from '../../operators/sorted/row-bag.js';
 import { roundOf } from '../../rules/rounds.js';
 import { sideCount, Tally } from '../../rules/tally.js';
 import type { Work } from '../run-task.js';
-import { heartbeat } from '../task.js';
+import { heartbeat, mayUseKernel } from '../task.js';
 import type { TaskSpec } from '../task-spec.js';
 import { WireKey } from '../wire.js';
+import { KernelJoiner } from './kernel-joiner.js';
 import { shuffleError, WireReader } from './wire-reader.js';
 
 /** Gathers each key's lines, checks that keys only ever rise, and has each whole key reduced. */
@@ -20,6 +24,8 @@ export class ReduceWork implements Work<Block> {
   private readonly lines = new WireReader();
   private readonly bags: RowBag[];
   private readonly reducer: KeyReducer;
+  private readonly outputs: Outputs;
+  private readonly kernelJoiner?: KernelJoiner;
   private readonly needed: boolean[];
   private readonly selfJoin: boolean;
   /** The current key as it is on the wire; empty before the first. */
@@ -27,8 +33,12 @@ export class ReduceWork implements Work<Block> {
   private readonly key = new WireKey();
 
   constructor({ job, round, spread }: Omit<TaskSpec, 'files'>) {
-    const outputs = new Outputs(job);
     this.tally = new Tally(job);
+    const suitsKernel = job.kind === 'join' && !spread && KernelJoiner.suits(job) && mayUseKernel();
+    const kernel = suitsKernel ? Kernel.of(createHeap(0, 1), 0) : undefined;
+    const outputs = new Outputs(job, kernel?.output);
+    this.outputs = outputs;
+    this.kernelJoiner = kernel && new KernelJoiner(job as JoinJob, this.tally, kernel);
     this.bags = Array.from({ length: sideCount(job) }, () => new RowBag(job.tuning.spillBytes, heartbeat));
     this.selfJoin = job.kind === 'self-join';
     this.reducer =
@@ -39,9 +49,13 @@ export class ReduceWork implements Work<Block> {
   }
 
   *take({ bytes, fault }: Block): Generator<Chunk> {
+    const { kernelJoiner, outputs } = this;
     this.lines.open(bytes);
+    kernelJoiner?.open(bytes);
     while (this.gather()) {
       yield* this.endKey();
+      if (kernelJoiner && outputs.full) yield* outputs.drain();
+      kernelJoiner?.join(this.lines);
       this.startKey();
     }
     if (fault) throw shuffleError(this.lines.line + 1, fault.reason, fault.remedy);

@@ -1,6 +1,6 @@
 import { findByte, LF, sameBytes, TAB, textAt, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
-import { shown } from '../../base/text.js';
+import { type ByteText, shown } from '../../base/text.js';
 import { inputName } from '../task.js';
 import { EMPTY_TAG, FAILURE_TAG, parseTag, type Tag } from '../wire.js';
 
@@ -27,6 +27,8 @@ export class WireReader {
   tag: Tag = { side: 0 };
   /** Of the tables that a mapper found no row of. */
   readonly emptyTables: Tag[] = [];
+  /** Of a join's tags so far, each with its tab. */
+  readonly tagTexts: [side: number, text: ByteText][] = [];
   private length = 0;
   /** A job has only a few tags. */
   private readonly known: { text: DataView; length: number; tag: Tag }[] = [];
@@ -40,6 +42,13 @@ export class WireReader {
   next(): boolean {
     while (this.nextLine()) if (this.rowStart !== NO_ROW) return true;
     return false;
+  }
+
+  /** Goes on to the line that starts here, so many lines further down. */
+  skipTo(start: number, lines: number): void {
+    this.end = start - 1;
+    this.line += lines - 1;
+    this.nextLine();
   }
 
   private nextLine(): boolean {
@@ -87,6 +96,7 @@ export class WireReader {
         'Give all mappers of a side the same key, both sides as many key columns, and --self-join to all or none.',
       );
     }
+    if (tag.key) this.tagTexts.push([tag.side, `${text}\t`]);
     this.known.push({ text: viewOf(Buffer.from(`${text}\t`)), length: text.length + 1, tag });
     this.tag = tag;
     this.rowStart = tagEnd + 1;

@@ -1,0 +1,178 @@
+// The twin of `ReduceWork` and `KeyJoiner`, for two tables whose rows go whole into the result.
+import { BATCH, LINES, OUTPUT, OUTPUT_BYTES, OUTPUT_LENGTH, PICKED, STARTS, WRITE_PROGRAM, WRITTEN } from '../area';
+import {
+  CONTROL,
+  END,
+  FILLERS,
+  HIGH,
+  LAST_PRINTABLE,
+  LINE_COUNTS,
+  PART_SEPARATOR,
+  TAGS,
+  WRITTEN_DELIMITER,
+  WRITTEN_KEYS,
+  WRITTEN_TABLES,
+} from '../wire';
+import { area, byteAt, copy, LF, SPACE, sameBytes, splat, TAB } from './bytes';
+
+/** A table's rows for the current key are a list of an address and a length for each. */
+const LIST_BYTES = 8 * BATCH;
+/** A locale's order is not that of the bytes. A row that belongs further up is left to a better sort. */
+const FURTHEST_MOVE = 8 * 64;
+
+const NO_TAG = -1;
+
+/** There is one further on. */
+function findLineEnd(from: i32): i32 {
+  let at = from;
+  let found = 0;
+  do {
+    found =
+      i8x16.bitmask(i8x16.eq(v128.load(at), splat(LF))) | (i8x16.bitmask(i8x16.eq(v128.load(at, 16), splat(LF))) << 16);
+    at += 32;
+  } while (found === 0);
+  return at - 32 + ctz(found);
+}
+
+/** How many of the first `length` bytes are the same, or more if all are. */
+function sharedBytes(a: i32, b: i32, length: i32): i32 {
+  let at = 0;
+  let equal = 0;
+  do {
+    equal = ctz(~i8x16.bitmask(i8x16.eq(v128.load(a + at), v128.load(b + at))));
+    at += equal;
+  } while (equal === 16 && at < length);
+  return at;
+}
+
+function comesAfter(a: i32, aLength: i32, b: i32, bLength: i32): bool {
+  const shared = inline.always(sharedBytes(a, b, min(aLength, bLength)));
+  return shared < min(aLength, bLength) ? byteAt(a + shared) > byteAt(b + shared) : aLength > bLength;
+}
+
+/** Or a number that is no code. */
+function twoDigitsAt(at: i32): i32 {
+  const tens = byteAt(at) - 0x30;
+  const units = byteAt(at + 1) - 0x30;
+  return u32(tens) > 9 || u32(units) > 9 ? 999 : 10 * tens + units;
+}
+
+/** With its tab. Zero for a null key, a share of a hot one, and what is no key. */
+function keyLengthAt(start: i32): i32 {
+  let at = start;
+  for (let code = inline.always(twoDigitsAt(at)); code !== END; code = inline.always(twoDigitsAt(at))) {
+    at += 2;
+    if (code === PART_SEPARATOR || (code > CONTROL && code < HIGH)) continue;
+    const value = twoDigitsAt(at);
+    const isControl = code === CONTROL && value < SPACE && value !== TAB;
+    if (!isControl && (code < HIGH || value > 99 || (code - HIGH) * 100 + value + LAST_PRINTABLE >= 0xff)) return 0;
+    at += 2;
+  }
+  return byteAt(at + 2) === TAB ? at + 3 - start : 0;
+}
+
+function hasTag(at: i32, tag: i32): bool {
+  return load<i32>(tag, 4) > 0 && inline.always(sameBytes(at, load<i32>(tag), load<i32>(tag, 4)));
+}
+
+function tableAt(at: i32): i32 {
+  const tags = area + WRITE_PROGRAM + TAGS;
+  return inline.always(hasTag(at, tags + 8)) ? 1 : inline.always(hasTag(at, tags)) ? 0 : NO_TAG;
+}
+
+/** Keeps the list in byte order. False if the row does not fit. */
+function addRow(list: i32, end: i32, start: i32, length: i32): bool {
+  let place = end;
+  for (
+    ;
+    place > list && inline.always(comesAfter(load<i32>(place - 8), load<i32>(place - 4), start, length));
+    place -= 8
+  ) {
+    if (end - place === FURTHEST_MOVE) return false;
+    store<i64>(place, load<i64>(place - 8));
+  }
+  store<i32>(place, start);
+  store<i32>(place, length, 4);
+  return end + 8 < list + LIST_BYTES;
+}
+
+/** Returns the end of the output, or zero if the rows do not fit. */
+function writeProduct(to: i32, lefts: i32, leftsEnd: i32, rights: i32, rightsEnd: i32): i32 {
+  const program = area + WRITE_PROGRAM;
+  const limit = area + OUTPUT + OUTPUT_BYTES;
+  let out = to;
+  for (let left = lefts; left < leftsEnd; left += 8) {
+    for (let right = rights; right < rightsEnd; right += 8) {
+      if (load<i32>(left, 4) + load<i32>(right, 4) + 2 > limit - out) return 0;
+      out = inline.always(copy(out, load<i32>(left), load<i32>(left, 4)));
+      if (load<i32>(program, WRITTEN_TABLES) === 2) {
+        store<u8>(out, load<i32>(program, WRITTEN_DELIMITER));
+        out = inline.always(copy(out + 1, load<i32>(right), load<i32>(right, 4)));
+      }
+      store<u8>(out++, LF);
+    }
+  }
+  return out;
+}
+
+function addTo(counter: i32, count: i32): void {
+  store<i32>(counter, load<i32>(counter) + count);
+}
+
+/**
+ * Joins each key whose lines are followed by a good line of a later key, and returns where that line starts. The text
+ * ends with a line end, and letters follow it.
+ */
+export function joinLines(from: i32, outputLength: i32, enough: i32): i32 {
+  const program = area + WRITE_PROGRAM;
+  const lefts = area + STARTS;
+  const rights = lefts + LIST_BYTES;
+  const output = area + OUTPUT;
+  let out = output + outputLength;
+  let key = from;
+  let keyLength = keyLengthAt(key);
+  memory.fill(area + PICKED, 0, 4 * LINE_COUNTS);
+  store<i32>(area, 0, LINES);
+  store<i32>(area, 0, WRITTEN);
+  while (keyLength > 0 && out < output + enough) {
+    let leftsEnd = lefts;
+    let rightsEnd = rights;
+    let line = key;
+    do {
+      const table = inline.always(tableAt(line + keyLength));
+      if (table === NO_TAG) break;
+      const start = line + keyLength + load<i32>(program + 8 * table, TAGS + 4);
+      const end = inline.always(findLineEnd(start));
+      if (!inline.always(addRow(table ? rights : lefts, table ? rightsEnd : leftsEnd, start, end - start))) break;
+      leftsEnd += 8 - 8 * table;
+      rightsEnd += 8 * table;
+      line = end + 1;
+    } while (inline.always(sameBytes(line, key, keyLength)));
+
+    const nextLength = keyLengthAt(line);
+    if (nextLength === 0 || tableAt(line + nextLength) === NO_TAG || !comesAfter(line, nextLength, key, keyLength))
+      break;
+    const leftRows = (leftsEnd - lefts) >> 3;
+    const rightRows = (rightsEnd - rights) >> 3;
+    const tables = i32(leftRows > 0) + 2 * i32(rightRows > 0);
+    if (load<i32>(program, WRITTEN_KEYS) & (1 << tables)) {
+      const first = leftRows > 0 ? lefts : program + FILLERS;
+      const hasSecond = rightRows > 0 && load<i32>(program, WRITTEN_TABLES) === 2;
+      const second = hasSecond ? rights : program + FILLERS + 8;
+      const firsts = max(leftRows, 1);
+      const seconds = hasSecond ? rightRows : 1;
+      const end = writeProduct(out, first, first + 8 * firsts, second, second + 8 * seconds);
+      if (end === 0) break;
+      out = end;
+      addTo(area + WRITTEN, firsts * seconds);
+    }
+    const counts = area + PICKED + (tables === 3 ? 8 : 0);
+    addTo(counts, leftRows);
+    addTo(counts + 4, rightRows);
+    addTo(area + LINES, leftRows + rightRows);
+    key = line;
+    keyLength = nextLength;
+  }
+  store<i32>(area, out - output, OUTPUT_LENGTH);
+  return key;
+}
