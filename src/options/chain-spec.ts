@@ -1,16 +1,17 @@
 // A join's options as a list of steps. Without --with there is one.
 import { usageError } from '../base/errors.js';
 import { type ByteText, quoted, toByteText } from '../base/text.js';
+import { MOST_TABLES } from '../kernel/area.js';
 import { nameIn, nameOfTable, splitQualifier, type TableNames } from '../rules/column-items.js';
 import { type ColumnRef, columnsNamed, isName, looseName } from '../rules/columns.js';
 import { formsByName } from './check-request.js';
 import { camelCase } from './forms.js';
-import { joinSpec, MOST_TABLES } from './join-spec.js';
+import { joinSpec } from './join-spec.js';
 import type { Input, JoinOptions, StepOptions } from './options.js';
 import { checkOrderedOptions } from './ordered-spec.js';
 import type { Settings } from './settings.js';
 import type { ChainSpec, JoinSpec } from './spec.js';
-import { inStep, stepNumber } from './steps.js';
+import { inStep, newTables, stepNumber } from './steps.js';
 
 export function chainSpec(inputs: Input[], options: JoinOptions, settings: Settings): ChainSpec {
   const { with: withs = [], ...before } = options;
@@ -104,7 +105,7 @@ function checkHasKey({ tables, ordered }: JoinSpec): void {
 
 /** A name that must come from some header line says that every table has one, but for those said to have none. */
 function withImpliedHeaders(steps: JoinSpec[], naming: TableNames): JoinSpec[] {
-  const tables = steps.flatMap((step, number) => step.tables.slice(Math.min(number, 1)));
+  const tables = steps.flatMap((step, number) => newTables(step.tables, number));
   const [{ select = [], drop = [], indicator }] = steps;
   const needsHeader = (item: ColumnRef): boolean => {
     const { name, table } = nameIn(item, naming) ?? {};

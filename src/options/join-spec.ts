@@ -14,9 +14,6 @@ import { CARDINALITIES } from './table.js';
 import { optionsOfTable, tableSpec } from './table-spec.js';
 import { oneOf } from './values.js';
 
-/** The mapper has a tag for each. */
-export const MOST_TABLES = 20;
-
 const USE_WITH = 'For another key in each table, use --with: mrjoin join A --with B --on KEY --with C --on KEY';
 
 const TWO_TABLES_ONLY = [

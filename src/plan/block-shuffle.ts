@@ -1,7 +1,7 @@
 // How many partitions a shuffle of blocks has, and how much of one a reducer may hold.
 import type { Tuning } from '../base/tuning.js';
 import type { BlockShuffle } from '../tasks/blocks/block-format.js';
-import type { Choice, Setting } from './choose-strategy.js';
+import type { Choice, PlanSettings } from './choose-strategy.js';
 
 /** A mapper gathers rows for all of them at once, so more would make its blocks small. */
 const MOST_PARTITIONS = 2048;
@@ -27,7 +27,7 @@ const MOST_PIECES = 2 ** 23;
 const MEMORY_SHARES = 8;
 
 /** The same for an as-of or a range join, on either runner. */
-export function planCuts(choice: Choice, reducers: number, { runner, tuning }: Setting) {
+export function planCuts(choice: Choice, reducers: number, { runner, tuning }: PlanSettings) {
   const { total, need, memory } = choice;
   if (runner === 'hadoop') {
     const blocks = planBlocks(choice, reducers, tuning);

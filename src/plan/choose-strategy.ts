@@ -13,7 +13,7 @@ import { expectedRows, type Prepared, type PreparedTable } from './prepared.js';
 import type { Strategy } from './stages.js';
 
 /** The settings, and what the planner has to know of the cluster. */
-export interface Setting extends Settings {
+export interface PlanSettings extends Settings {
   /** A map task's memory limit. */
   containerBytes?: number;
   /** Tasks can write the result where it is to go. */
@@ -52,8 +52,8 @@ const PARQUET_BUFFER_BYTES = 100 << 20;
 export const needToHold = (table: PreparedTable, overhead = BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES): number =>
   expectedRows(table) * (table.scannedBytes + overhead);
 
-export function chooseStrategy({ job, tables }: Prepared, setting: Setting): Choice {
-  const { runner, tuning, sorted, containerBytes = Infinity } = setting;
+export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings): Choice {
+  const { runner, tuning, sorted, containerBytes = Infinity } = settings;
   const textSizes = tables.map(expectedSize);
   const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
   const keepsLeftOrder = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
@@ -70,29 +70,32 @@ export function chooseStrategy({ job, tables }: Prepared, setting: Setting): Cho
         ? heldRowOverhead(job)
         : undefined;
   const hasPages = runner === 'local' && [...job.tables.map(({ format }) => format), ...job.outputs].some(seeks);
-  const forPages = hasPages ? Math.min(setting.memory / 2, PARQUET_BUFFER_BYTES) : 0;
+  const forPages = hasPages ? Math.min(settings.memory / 2, PARQUET_BUFFER_BYTES) : 0;
   const sizes = {
     probe,
     keepsLeftOrder,
     total: sum(textSizes),
     // The task's JVM lives in the same container.
-    memory: Math.min(setting.memory - forPages, containerBytes / 3, LARGEST_ARENA),
+    memory: Math.min(settings.memory - forPages, containerBytes / 3, LARGEST_ARENA),
     need: sum(held.map((table) => needToHold(table, overhead))),
     heldNames: held.map(({ name }) => name).join(' and '),
   };
   return {
     ...sizes,
-    ...(job.kind === 'join' ? chooseForJoin(job, sizes, setting) : chooseForSelfJoin(job, sizes, setting)),
+    ...(job.kind === 'join' ? chooseForJoin(job, sizes, settings) : chooseForSelfJoin(job, sizes, settings)),
   };
 }
 
-/** Holds the smaller tables if they may fit. The estimate is rough, so a little too much is worth a try. */
+/** The estimate is rough, so a little too much is worth a try. */
+export const mayFit = (need: number, memory: number): boolean => need <= 1.1 * memory;
+
+/** Holds the smaller tables if they may fit. */
 function holdOr(rest: Strategy[], { need, memory, heldNames }: Sizes, settings: Settings, why = ''): Chosen {
   const strategies: Strategy[] = ['broadcast', ...rest];
   if (settings.strategy === 'broadcast') return { strategies, reason: '--strategy asks for it' };
   if (!Number.isFinite(need)) return { strategies, reason: `the size of ${heldNames} is not known yet` };
   const takes = `holding ${heldNames} takes about ${formatSize(need)}`;
-  if (need <= 1.1 * memory)
+  if (mayFit(need, memory))
     return { strategies, reason: `${takes}, and there is room for ${formatSize(memory)}${why}` };
   return { strategies: rest, reason: `${takes}, but there is room for only ${formatSize(memory)}${why}` };
 }

@@ -1,6 +1,7 @@
 // Which steps of a chain run as one pass. Any other job is a chain of one step.
 import { isOrdered } from '../operators/ordered/ordering.js';
-import { needToHold, type Setting } from './choose-strategy.js';
+import { newTables } from '../options/steps.js';
+import { mayFit, needToHold, type PlanSettings } from './choose-strategy.js';
 import { expectedSize, sum } from './inputs.js';
 import { type Link, type Plans, planFused, planJob } from './plan.js';
 import type { Prepared } from './prepared.js';
@@ -13,8 +14,8 @@ export interface Pass {
   steps: Plans[];
 }
 
-export function planChain(steps: Prepared[], setting: Setting): Pass[] {
-  const total = sum(steps.flatMap(({ tables }, step) => tables.slice(Math.min(step, 1))).map(expectedSize));
+export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
+  const total = sum(steps.flatMap(({ tables }, step) => newTables(tables, step)).map(expectedSize));
   const linkOf = (first: number, last: number): Link => ({
     step: first,
     total,
@@ -22,8 +23,11 @@ export function planChain(steps: Prepared[], setting: Setting): Pass[] {
     output: last === steps.length - 1 ? undefined : `step ${last + 1}`,
   });
   // Only the last step's rows are seen, so only they are sorted.
-  const settingOf = (step: number): Setting => ({ ...setting, sorted: setting.sorted && step === steps.length - 1 });
-  const alone = steps.map((own, step) => planJob(own, settingOf(step), linkOf(step, step)));
+  const settingsOf = (step: number): PlanSettings => ({
+    ...settings,
+    sorted: settings.sorted && step === steps.length - 1,
+  });
+  const alone = steps.map((own, step) => planJob(own, settingsOf(step), linkOf(step, step)));
 
   const passes: Pass[] = [];
   for (let first = 0, last = 0; first < steps.length; first = ++last) {
@@ -33,14 +37,14 @@ export function planChain(steps: Prepared[], setting: Setting): Pass[] {
       plans[0].strategy === 'broadcast' &&
       !isOrdered(steps[first].job) &&
       last + 1 < steps.length &&
-      canFuse(steps[last + 1], settingOf(last + 1))
+      canFuse(steps[last + 1], settingsOf(last + 1))
     ) {
       held += known(needToHold(steps[last + 1].tables[1]));
-      if (held > 1.1 * memory && setting.strategy !== 'broadcast') break;
+      if (!mayFit(held, memory) && settings.strategy !== 'broadcast') break;
       last++;
     }
     const fused =
-      last > first ? planFused(steps.slice(first, last + 1), settingOf(first), linkOf(first, last)) : undefined;
+      last > first ? planFused(steps.slice(first, last + 1), settingsOf(first), linkOf(first, last)) : undefined;
     passes.push({ fused, steps: alone.slice(first, last + 1) });
   }
   return passes;
@@ -50,5 +54,5 @@ export function planChain(steps: Prepared[], setting: Setting): Pass[] {
 const known = (bytes: number): number => (Number.isFinite(bytes) ? bytes : 0);
 
 /** To validate the result so far, it has to be read twice. */
-const canFuse = ({ job }: Prepared, { strategy, sorted }: Setting): boolean =>
+const canFuse = ({ job }: Prepared, { strategy, sorted }: PlanSettings): boolean =>
   (strategy === 'auto' || strategy === 'broadcast') && !sorted && !isOrdered(job) && job.tables[0].unique === undefined;

@@ -5,7 +5,7 @@ import { isOrdered, LEFT, type OrderedJob, RIGHT } from '../operators/ordered/or
 import { keepsLoneRows } from '../rules/join-types.js';
 import { type Round, roundOf } from '../rules/rounds.js';
 import { planBlocks, planCuts } from './block-shuffle.js';
-import { type Choice, chooseStrategy, type Setting } from './choose-strategy.js';
+import { type Choice, chooseStrategy, type PlanSettings } from './choose-strategy.js';
 import { expectedSize } from './inputs.js';
 import { expectedRows, type Prepared } from './prepared.js';
 import type { Inputs, Plan, RelationName, Stage, StageOfStep, Strategy } from './stages.js';
@@ -36,17 +36,17 @@ const MOST_REDUCERS = 999;
 /** A filter is built by the driver, which has to read the smaller table through to do so. */
 const LARGEST_FILTER_SOURCE = GIB;
 
-export function planJob(prepared: Prepared, setting: Setting, link?: Link): Plans {
-  const choice = chooseStrategy(prepared, setting);
-  const planner = new Planner(prepared, setting, choice, link ?? { step: 0, total: choice.total });
+export function planJob(prepared: Prepared, settings: PlanSettings, link?: Link): Plans {
+  const choice = chooseStrategy(prepared, settings);
+  const planner = new Planner(prepared, settings, choice, link ?? { step: 0, total: choice.total });
   const plans = choice.strategies.map((strategy) => ({ strategy, stages: planner.stagesOf(strategy) }));
   return { plans: frozen(plans), reason: choice.reason, memory: choice.memory, need: choice.need };
 }
 
 /** Holds every step's right table, and reads the first step's probe side once. */
-export function planFused([first, ...later]: Prepared[], setting: Setting, link: Link): Plan {
+export function planFused([first, ...later]: Prepared[], settings: PlanSettings, link: Link): Plan {
   const fused = later.map(({ job }) => job as JoinJob);
-  const planner = new Planner(first, setting, chooseStrategy(first, setting), link, fused);
+  const planner = new Planner(first, settings, chooseStrategy(first, settings), link, fused);
   return frozen({ strategy: 'broadcast', stages: planner.stagesOf('broadcast') });
 }
 
@@ -65,14 +65,14 @@ class Planner {
 
   constructor(
     private readonly prepared: Prepared,
-    private readonly setting: Setting,
+    private readonly settings: PlanSettings,
     private readonly choice: Choice,
     private readonly link: Link,
     private readonly fused: JoinJob[] = [],
   ) {
-    this.runner = setting.runner;
-    this.sortsAfter = prepared.job.kind === 'self-join' && setting.sorted;
-    const isRewritten = this.sortsAfter || (this.runner === 'hadoop' && !setting.resultOnHadoop);
+    this.runner = settings.runner;
+    this.sortsAfter = prepared.job.kind === 'self-join' && settings.sorted;
+    const isRewritten = this.sortsAfter || (this.runner === 'hadoop' && !settings.resultOnHadoop);
     this.output = link.output ?? (isRewritten ? 'rows' : 'result');
   }
 
@@ -99,7 +99,7 @@ class Planner {
   private resources() {
     const { memory } = this.choice;
     const { total } = this.link;
-    const { tuning, threads } = this.setting;
+    const { tuning, threads } = this.settings;
     return {
       runner: 'local' as const,
       memory,
@@ -127,7 +127,10 @@ class Planner {
 
   /** A partition should fit in the cache. */
   private partitionsOf(blocksEach: number): number {
-    return Math.min(Math.ceil(this.choice.total / (blocksEach * this.setting.tuning.blockBytes)) || 1, MOST_PARTITIONS);
+    return Math.min(
+      Math.ceil(this.choice.total / (blocksEach * this.settings.tuning.blockBytes)) || 1,
+      MOST_PARTITIONS,
+    );
   }
 
   private partition(job: JoinJob): StageOfStep {
@@ -139,7 +142,7 @@ class Planner {
       job: writing(job, output),
       probe,
       partitions: this.partitionsOf(4),
-      sorts: this.setting.sorted,
+      sorts: this.settings.sorted,
       output,
     };
   }
@@ -162,20 +165,20 @@ class Planner {
     const { runner, output, reducers } = this;
     const { probe, keepsLeftOrder, total } = this.choice;
     const { scans, ...placed } = this.place({ ...job, numbered: keepsLeftOrder }, [...job.tables.keys()]);
-    const isLarge = job.tables.length === 2 && total >= this.setting.tuning.inlineBytes && !job.tables[probe].unique;
+    const isLarge = job.tables.length === 2 && total >= this.settings.tuning.inlineBytes && !job.tables[probe].unique;
     const hints = runner === 'hadoop' && isLarge;
     // What was uploaded from a pipe is not there to be read again.
     const isRepeatable = (table: number) => this.prepared.tables[table].sources.every((source) => source.repeatable);
     const filtered = hints && isRepeatable(1 - probe) && this.canFilter(job) ? probe : undefined;
     const sampled = hints && isRepeatable(probe) && reducers > 1 ? probe : undefined;
-    const { sorted, tuning } = this.setting;
+    const { sorted, tuning } = this.settings;
     const blocks = runner === 'hadoop' && !sorted ? planBlocks(this.choice, reducers, tuning) : undefined;
     return [...scans, { kind: 'shuffle', runner, ...placed, reducers, blocks, filtered, sampled, output }];
   }
 
   /** Only a held right table leaves the left rows in their order. */
   private sortsBy(strategy: Strategy): Ordering['sortsBy'] {
-    if (this.setting.sorted) return 'key';
+    if (this.settings.sorted) return 'key';
     return this.choice.keepsLeftOrder && strategy !== 'broadcast' ? 'input' : undefined;
   }
 
@@ -197,7 +200,10 @@ class Planner {
       ];
     }
     const { scans, ...placed } = this.place(job, [LEFT, RIGHT], output);
-    const sizes = { ...planCuts(choice, reducers, this.setting), expectedRows: this.prepared.tables.map(expectedRows) };
+    const sizes = {
+      ...planCuts(choice, reducers, this.settings),
+      expectedRows: this.prepared.tables.map(expectedRows),
+    };
     return [...scans, { kind: 'cut', ...resources, runner, ...placed, ...sizes, reducers, output }];
   }
 
@@ -217,7 +223,7 @@ class Planner {
     };
     // Grandparents take one round, which needs no order.
     const inBlocks = runner === 'hadoop' && job.ancestry.goal === 'grandparents';
-    const blocks = inBlocks ? planBlocks(this.choice, reducers, this.setting.tuning) : undefined;
+    const blocks = inBlocks ? planBlocks(this.choice, reducers, this.settings.tuning) : undefined;
     const stageOf = (round: Round): StageOfStep => {
       const { job: own, inputs } = round.number === 1 ? placed : ofRoutes;
       const output = round.last ? this.output : 'routes';
@@ -231,7 +237,7 @@ class Planner {
   }
 
   private get reducers(): number {
-    const { reducers, sorted } = this.setting;
+    const { reducers, sorted } = this.settings;
     const { total } = this.choice;
     if (this.runner === 'local') return 1;
     return reducers ?? (sorted || !Number.isFinite(total) ? 1 : Math.min(Math.ceil(total / GIB) || 1, MOST_REDUCERS));

@@ -7,6 +7,7 @@ import { CELLS, type Spelling } from '../formats/spelling.js';
 import type { JoinJob, Keep, Table } from '../operators/job.js';
 import type { Settings } from '../options/settings.js';
 import type { ChainSpec } from '../options/spec.js';
+import { newTables } from '../options/steps.js';
 import { givesLeftAlone } from '../rules/join-types.js';
 import { CARRIED_ROW_START, layOut, ROW_END, rangesOf, type Wanted } from '../rules/layout.js';
 import { findScale } from '../rules/ordered/scale.js';
@@ -193,7 +194,7 @@ class Preparer {
       headers: [result?.hasHeader ? result.names : undefined, ...unmatched.map(({ names }) => names)],
       nullMarker,
       condition: joinCondition(bound, this.labels, sources),
-      notes: [...new Set(numbers.slice(Math.min(number, 1)).flatMap((table) => sources[table].sniffed.notes))],
+      notes: [...new Set(newTables(numbers, number).flatMap((table) => sources[table].sniffed.notes))],
     };
     const keyFields = keys[0].flatMap(cellsOf).map(comparedCell);
     return { step, leftFields: [...keyFields, ...fields[0]] };

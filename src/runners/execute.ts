@@ -10,7 +10,7 @@ import type { Request } from '../options/options.js';
 import { selfJoinSpec } from '../options/self-join-spec.js';
 import { checkSettings, type Settings } from '../options/settings.js';
 import type { ChainSpec, SelfJoinSpec } from '../options/spec.js';
-import { allTables } from '../options/steps.js';
+import { allTables, newTables } from '../options/steps.js';
 import { findInputs, protectedPaths, sum } from '../plan/inputs.js';
 import { type Pass, planChain } from '../plan/plan-chain.js';
 import { prepareJoin } from '../plan/prepare-join.js';
@@ -88,9 +88,7 @@ async function withPlans<T>(
       ? chainSpec(request.inputs, request.options, settings)
       : selfJoinSpec(request.options, settings);
   const stepTables = 'steps' in spec ? spec.steps.map(({ tables }) => tables) : [spec.tables];
-  const encodings = stepTables
-    .flatMap((tables, step) => tables.slice(Math.min(step, 1)))
-    .map(({ encoding }) => encoding);
+  const encodings = stepTables.flatMap((tables, step) => newTables(tables, step)).map(({ encoding }) => encoding);
   const inputs = allTables(request);
 
   return Scope.run(settings.tempDir, request.options, async (scope) => {
@@ -118,12 +116,12 @@ async function withPlans<T>(
 
     const name = `mrjoin ${request.kind} ${tables.map((table) => table.name).join(' ')}`;
     const hadoop = onHadoop?.hadoopRunner(name, settings, scope, targets.hdfsResult);
-    const setting = {
+    const planSettings = {
       ...settings,
       containerBytes: hadoop?.containerBytes,
       resultOnHadoop: Boolean(targets.hdfsResult),
     };
     const runnerOf: RunnerOf = (own) => (own === 'hadoop' && hadoop) || local;
-    return work({ spec, steps, passes: planChain(steps, setting), targets, settings, runnerOf, scope });
+    return work({ spec, steps, passes: planChain(steps, planSettings), targets, settings, runnerOf, scope });
   });
 }

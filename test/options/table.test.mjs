@@ -1,10 +1,10 @@
 // What the table of options promises, for every option in it.
 import { describe, expect, test } from 'vitest';
 import { parseCommandLine } from '../../src/cli/commands.ts';
+import { MOST_TABLES } from '../../src/kernel/area.ts';
 import { checkRequest } from '../../src/options/check-request.ts';
 import { parseArguments } from '../../src/options/command-line.ts';
 import { camelCase, flagOf, formsOf } from '../../src/options/forms.ts';
-import { MOST_TABLES } from '../../src/options/join-spec.ts';
 import { tableTag } from '../../src/tasks/wire.ts';
 import { bash } from '../support/shell.mjs';
 
