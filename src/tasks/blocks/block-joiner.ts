@@ -1,4 +1,5 @@
 import { viewOf } from '../../base/bytes.js';
+import type { ByteText } from '../../base/text.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { Arena } from '../../operators/hash/arena.js';
 import { BUILD_ROW_OVERHEAD } from '../../operators/hash/build-table.js';
@@ -14,16 +15,22 @@ import type { Spread } from '../task-spec.js';
 import { type BatchesOf, batchReader } from './block-batches.js';
 import { BlockDecoder, type BlockShuffle, type EntryBlock, type ReadBytes, shuffleError } from './block-format.js';
 import { BlockSpool } from './block-spool.js';
-import { type LoneKey, Overflow } from './overflow.js';
+import { RowOverflow } from './row-overflow.js';
 
 /** For what the hash tables take however few their rows are. */
 const ARENA_MARGIN = 1 << 20;
+
+/** One reducer's share of a key that is spread over several. */
+interface HotKey {
+  text: ByteText;
+  share: number;
+}
 
 /** A reducer's half of the block shuffle: a hash join of one partition after another. */
 export class BlockJoiner implements Work<ReadBytes> {
   readonly tally: Tally;
   private readonly join: PartitionJoin;
-  private readonly overflow: Overflow;
+  private readonly overflow: RowOverflow;
   private readonly batchesOf: BatchesOf;
   /** A repeated key shows only in a hash table, so under --validate the probe side may have to be held too. */
   private readonly heldTables: number[];
@@ -40,7 +47,7 @@ export class BlockJoiner implements Work<ReadBytes> {
     const heap = heapFor(Arena.sizeFor(2 * memory + ARENA_MARGIN), Number(usesKernel), this.tally);
     const kernel = Kernel.of(heap, 0);
     this.join = new PartitionJoin(job, probe, heap, this.tally, kernel);
-    this.overflow = new Overflow(job, probe, this.tally);
+    this.overflow = new RowOverflow(job, probe, this.tally);
     this.batchesOf = batchReader(kernel);
     this.heldTables = [...job.tables.keys()].filter((table) => table !== probe);
     if (job.tables[probe].unique !== undefined) this.heldTables.push(probe);
@@ -68,7 +75,7 @@ export class BlockJoiner implements Work<ReadBytes> {
     return this.overflow.finish();
   }
 
-  private hotKeyOf(partition: number): LoneKey | undefined {
+  private hotKeyOf(partition: number): HotKey | undefined {
     const number = partition - this.shuffle.partitions;
     if (!this.spread || number < 0) return undefined;
     const { keys, shares } = this.spread;
@@ -86,7 +93,7 @@ export class BlockJoiner implements Work<ReadBytes> {
     const parts = yield* this.overflow.split(sides, this.overflow.firstKey(largest), depth);
     for (const spool of spools) spool.clear();
     for (const part of parts) {
-      if (part.some(({ rows }) => rows > 0)) yield* this.joinPartition(part, part[probe], depth + 1);
+      yield* this.joinPartition(part, part[probe], depth + 1);
       for (const spool of part) spool.clear();
     }
   }
@@ -94,20 +101,20 @@ export class BlockJoiner implements Work<ReadBytes> {
   private *joinShare(
     spools: BlockSpool[],
     probeBlocks: Iterable<EntryBlock>,
-    hot: LoneKey,
+    hot: HotKey,
     hasProbeRows: boolean,
   ): Generator<Chunk> {
     const { probe } = this.shuffle;
     const sides = this.sidesOf(spools, probeBlocks);
     // Only the key joiner knows which of the shares is to write the build side's rows by themselves.
     const mayOweBuildRows = !hasProbeRows || (givesLeftAlone(this.job.type) && probe !== 0);
-    if (mayOweBuildRows || !this.fits(spools)) return void (yield* this.overflow.split(sides, hot, 0));
+    if (mayOweBuildRows || !this.fits(spools)) return void (yield* this.overflow.split(sides, hot.text, 0, hot.share));
     const counts = yield* this.join.probe((table) => this.batchesOf(sides[table]));
     if (spools[1 - probe].rows === 0) return;
     // The first build row leads the share's one key. Every share has those rows, so only the first counts them.
     const rows = spools.map((spool, table) => (table === probe ? matchesOf([counts], 0) : spool.rows));
     const counted = rows.map((_, table) => table === probe || hot.share === 0);
-    const key = viewOf(Buffer.from(hot.text ?? '', 'latin1'));
+    const key = viewOf(Buffer.from(hot.text, 'latin1'));
     this.tally.partOfKey(key, 0, key.byteLength, rows, true, counted);
   }
 

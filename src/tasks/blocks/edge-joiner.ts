@@ -56,7 +56,10 @@ export class EdgeJoiner implements Work<ReadBytes> {
   /** Empties the spool. */
   private *join(spool: BlockSpool, depth: number): Generator<Chunk> {
     if (!this.fits(spool)) {
-      for (const part of yield* this.overflow.split(spool, depth)) yield* this.join(part, depth + 1);
+      const parts = yield* this.overflow.split([spool], this.overflow.firstKey(spool), depth);
+      spool.clear();
+      yield* this.overflow.finish();
+      for (const [part] of parts) yield* this.join(part, depth + 1);
       return;
     }
     let length = 0;
