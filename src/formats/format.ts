@@ -14,6 +14,7 @@ import type { Dialect } from './delimited/dialect.js';
 import type { Spelling } from './spelling.js';
 import type { Column } from './typed/types.js';
 
+/** Each has a folder, and an entry in registry.ts. */
 export type TypedName = 'jsonl' | 'parquet' | 'xlsx';
 
 /** Of a table or an output whose columns have names and types. Each file's columns are matched to these by name. */

@@ -7,18 +7,15 @@ import { delimitedFormat } from './delimited/format.js';
 import { folderFormat } from './folder/format.js';
 import type { FilePart, Format, FormatSpec } from './format.js';
 import { innerFormat } from './inner/format.js';
-import { typedFormat } from './loaders.js';
+import { seeks, TYPED_FORMATS } from './registry.js';
 
 export const formatOf = (spec: FormatSpec): Format =>
   spec.folder ? folderFormat(spec, spec.folder, plainFormat) : plainFormat(spec);
 
 function plainFormat(spec: FormatSpec): Format {
   if (spec.name === 'inner') return innerFormat;
-  return spec.name === 'delimited' ? delimitedFormat(spec.dialect) : typedFormat(spec);
+  return spec.name === 'delimited' ? delimitedFormat(spec.dialect) : TYPED_FORMATS[spec.name].load().format(spec);
 }
-
-/** The format reads its files by ranges, and not from start to end. */
-export const seeks = ({ name }: { name: string }): boolean => name === 'parquet';
 
 /** One file's blocks: from its `text`, or from its stored bytes if the format seeks. */
 export async function* fileBlocks(

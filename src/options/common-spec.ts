@@ -1,8 +1,7 @@
 import { usageError } from '../base/errors.js';
 import { parseDelimiter } from '../formats/delimited/delimiter.js';
-import { type FormatName, formatNamed, isTypedName, TITLES } from '../formats/names.js';
+import { FORMATS, type FormatName, formatNamed, isTypedName, TYPED_FORMATS } from '../formats/registry.js';
 import type { CommonOptions, JoinOptions } from './options.js';
-import { FORMATS } from './table.js';
 import { oneOf, parseNullMarker } from './values.js';
 
 /** What the options say about the result's format. */
@@ -34,7 +33,10 @@ function writingOf({ outputFormat, outputDelimiter, bom }: CommonOptions, path =
   const written = format ?? named;
   if (isTypedName(written) && (delimiter !== undefined || bom)) {
     const option = bom ? '--bom' : '--output-delimiter';
-    throw usageError(`${option} is for CSV and TSV, and the result is ${TITLES[written]}`, 'Leave it out.');
+    throw usageError(
+      `${option} is for CSV and TSV, and the result is ${TYPED_FORMATS[written].title}`,
+      'Leave it out.',
+    );
   }
   if (delimiter === ' ') {
     throw usageError('a space would not keep the cells of a result apart', 'Give --output-delimiter a sign, or tab.');

@@ -1,7 +1,8 @@
 // A file's name says what is in it. One that would say something else is refused before anything is read.
 import { usageError } from '../base/errors.js';
-import { formatNamed } from '../formats/names.js';
+import { FORMATS, formatNamed, isBinary } from '../formats/registry.js';
 import { canCompress, withoutCodec } from '../storage/codecs.js';
+import { anyOf } from './value-types.js';
 
 const endings = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
@@ -10,7 +11,7 @@ const PACKED = endings(`
   7z bgz bgzf br brotli bz bz2 bzip2 cab cpio deflate gzip jar lz lz4 lzf lzma lzo lzo_deflate lzop rar snappy sz
   tar taz tb2 tbz tbz2 tgz tlz txz tzst xz z zip zipx zlib zst zstd zz`);
 
-const FORMATS = endings(`
+const KNOWN_FORMATS = endings(`
   arrow arrows avro carbondata feather ipc lance orc parq parquet pq pqt rc rcfile seq sequencefile vortex
   bson cbor geojson json json5 jsonl jsonlines ldjson msgpack ndjson pb protobuf tfrecord tfrecords toml xml yaml yml
   fods gnumeric numbers ods ots sxc xls xlsb xlsm xlsx xlt xltm xltx
@@ -32,13 +33,13 @@ export function checkOutputName(path: string, option: string, canZip: boolean): 
     );
   }
   const format = option === '--report' ? undefined : formatNamed(path);
-  if (isZipped && (format === 'parquet' || format === 'xlsx')) {
+  if (isZipped && isBinary(format)) {
     throw usageError(`${option} ${path} would pack a format that is compressed already`, 'Take the last ending off.');
   }
-  if (FORMATS.has(ending) && !format && option !== '--report') {
+  if (KNOWN_FORMATS.has(ending) && !format && option !== '--report') {
     throw usageError(
       `${option} ${path} names a format that mrjoin can't write: .${ending}`,
-      'End the name with .csv, .tsv, .jsonl, .parquet or .xlsx.',
+      `End the name with ${anyOf(FORMATS.map((name) => `.${name}`))}.`,
     );
   }
 }

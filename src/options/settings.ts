@@ -2,7 +2,7 @@
 import { availableParallelism, tmpdir } from 'node:os';
 import { usageError } from '../base/errors.js';
 import { DEFAULT_MAX_ROW_BYTES, type Tuning, tuningFrom } from '../base/tuning.js';
-import { formatNamed } from '../formats/names.js';
+import { formatNamed } from '../formats/registry.js';
 import { isHadoopPath } from '../storage/schemes.js';
 import type { JoinOptions, Request } from './options.js';
 import { checkOutputName } from './output-names.js';
@@ -52,8 +52,8 @@ export function checkSettings(request: Request): Settings {
     if (typeof path === 'string') checkOutputName(path, option, !isHadoopPath(path));
   }
   for (const [option, path] of outputs) {
-    if (!isHadoopPath(path) || ((option === '-o' && options.outputFormat) || formatNamed(String(path))) !== 'xlsx')
-      continue;
+    const said = option === '-o' ? options.outputFormat?.toLowerCase() : undefined;
+    if (!isHadoopPath(path) || (said ?? formatNamed(String(path))) !== 'xlsx') continue;
     throw usageError(
       `${option} ${path} would be a folder of parts, and a workbook is one file`,
       'Write it on this machine.',

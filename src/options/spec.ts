@@ -1,7 +1,7 @@
 // A job's options once they have been checked, with no file at hand. Nothing below the library sees the raw options.
 import type { ByteText } from '../base/text.js';
 import type { ReadOptions } from '../formats/delimited/sniff.js';
-import type { FormatName } from '../formats/names.js';
+import type { FormatName } from '../formats/registry.js';
 import type { TableNames } from '../rules/column-items.js';
 import type { ColumnRef } from '../rules/columns.js';
 import type { JoinType } from '../rules/join-types.js';

@@ -2,14 +2,14 @@
 import { usageError } from '../base/errors.js';
 import { type ByteText, toByteText } from '../base/text.js';
 import { parseDelimiter } from '../formats/delimited/delimiter.js';
-import type { FormatName } from '../formats/names.js';
+import { FORMATS, type FormatName } from '../formats/registry.js';
 import { isName } from '../rules/columns.js';
 import { camelCase, formsOf } from './forms.js';
 import type { JoinOptions, TableOptions } from './options.js';
 import type { Settings } from './settings.js';
 import type { TableSpec } from './spec.js';
 import { suggest } from './suggest.js';
-import { ESCAPES, FORMATS } from './table.js';
+import { ESCAPES } from './table.js';
 import { oneOf, wholeNumber } from './values.js';
 
 const MOST_SKIPPED_LINES = 100_000;

@@ -1,6 +1,8 @@
 // Every option of every program, once. Parsers, help, the library's types and its checks all come from here.
+import { FORMATS } from '../formats/registry.js';
 import { EMITS, type JoinTypeSpelling } from '../rules/join-types.js';
 import {
+  anyOf,
   COLUMN,
   COLUMNS,
   COUNT,
@@ -73,7 +75,6 @@ export interface OptionDefinition {
 
 export const STRATEGIES = ['auto', 'broadcast', 'partition', 'repartition'] as const;
 export const RUNNERS = ['local', 'hadoop'] as const;
-export const FORMATS = ['csv', 'tsv', 'jsonl', 'parquet', 'xlsx'] as const;
 export const DIRECTIONS = ['backward', 'forward', 'nearest'] as const;
 export const COMPARISONS = ['number', 'time', 'address', 'text'] as const;
 export const ESCAPES = ['backslash', 'none'] as const;
@@ -228,7 +229,7 @@ export const OPTIONS = {
   format: {
     ...READING,
     value: choice('format', FORMATS),
-    help: "csv, tsv, jsonl, parquet or xlsx (default: by the file's name)",
+    help: `${anyOf(FORMATS)} (default: by the file's name)`,
   },
   sheet: { ...READING, value: text('name'), help: "a workbook's sheet (default: the only one with data)" },
   'union-by-name': { ...READING, value: FLAG, help: "a folder's parts may lack some of each other's columns" },
@@ -286,7 +287,7 @@ export const OPTIONS = {
   'output-format': {
     ...WRITING,
     value: choice('format', FORMATS),
-    help: "csv, tsv, jsonl, parquet or xlsx (default: by the output's name, or as the left input)",
+    help: `${anyOf(FORMATS)} (default: by the output's name, or as the left input)`,
   },
   'output-delimiter': { ...WRITING, value: text('sign'), help: "the result's separator, such as ';' for Excel" },
   bom: { ...WRITING, value: FLAG, help: 'start the result with a byte-order mark, by which Excel knows UTF-8' },

@@ -38,6 +38,8 @@ export const text = (placeholder: string): ValueType<string> => ({
   accepts: isText,
 });
 
+export const anyOf = (choices: readonly string[]): string => `${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`;
+
 /** The code that obeys the option checks the choice, since some have other spellings. */
 export const choice = <Choice extends string>(placeholder: string, choices: readonly Choice[]): ValueType<Choice> => ({
   placeholder,

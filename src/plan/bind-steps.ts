@@ -3,7 +3,7 @@ import { JoinError } from '../base/errors.js';
 import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
 import type { Reading } from '../formats/format.js';
-import { formatNamed, isTypedName } from '../formats/names.js';
+import { isTypedName } from '../formats/registry.js';
 import { withHeaderImplied } from '../options/chain-spec.js';
 import type { ChainSpec, JoinSpec, TableSpec } from '../options/spec.js';
 import { inStep } from '../options/steps.js';
@@ -177,7 +177,7 @@ class Binder implements BoundChain {
     const options = spec.tables[place];
     const names = spec.keys.some(isOpenKey) ? await likelyNames(input, options) : [];
     const has = (name: ByteText): boolean => columnsNamed(name, names).length > 0;
-    const isTyped = isTypedName(input.format ?? options.format ?? formatNamed(input.sources[0]?.name ?? ''));
+    const isTyped = isTypedName(input.format);
     // In a typed table, `user.id` may reach inside the column `user`.
     return { table, has: (name) => has(name) || (isTyped && !name.includes('=') && has(name.split('.')[0])) };
   }

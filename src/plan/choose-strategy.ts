@@ -1,5 +1,5 @@
 // Chooses how to run a job, from the sizes of its tables. No choice changes the rows.
-import { seeks } from '../formats/formats.js';
+import { seeks } from '../formats/registry.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
 import { BYTES_PER_EDGE } from '../operators/graph/layout.js';
 import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';

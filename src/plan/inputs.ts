@@ -6,11 +6,12 @@ import type { Scope } from '../base/scope.js';
 import type { RowSizes } from '../base/tuning.js';
 import { dialectOf } from '../formats/delimited/dialect.js';
 import type { FormatSpec } from '../formats/format.js';
-import { formatOf, seeks } from '../formats/formats.js';
-import { type FormatName, formatNamed } from '../formats/names.js';
+import { formatOf } from '../formats/formats.js';
+import { type FormatName, isBinary, seeks } from '../formats/registry.js';
 import { spool, spoolBytes } from '../formats/spool.js';
 import type { Column } from '../formats/typed/types.js';
-import type { Input, NamedStream } from '../options/options.js';
+import type { Input } from '../options/options.js';
+import type { TableSpec } from '../options/spec.js';
 import { sideName } from '../rules/join-types.js';
 import { ByteReader } from '../storage/byte-reader.js';
 import { callerOrigin } from '../storage/caller-stream.js';
@@ -18,26 +19,20 @@ import { type LocalFile, openStandardInput, openStored } from '../storage/local/
 import { followsHeaderPart } from '../storage/names.js';
 import { fileSystemOf } from '../storage/schemes.js';
 import { fileOrigin, type Origin, Source } from '../storage/source.js';
+import { formatOfFiles } from './table-format.js';
 
 export interface TableInput {
   name: string;
   sources: Source[];
   /** The size of its values as text, where its files' sizes say little about that. */
   textSize?: number;
+  /** Absent for text that no option names the format of. */
   format?: FormatName;
+  /** Of the library's objects: the columns whose values JSON can't tell from others. */
   types?: Column[];
   /** What sniffing needs to copy a pipe, or to read a table through. */
   run?: { sizes: RowSizes & { threads?: number }; scope: Scope };
 }
-
-/** A table that the library's caller has in memory. It is never copied to a file, unless another process must read it. */
-export interface NamedBytes {
-  name: string;
-  bytes: Uint8Array;
-}
-
-/** `format` outranks the options and the name. `types` are of the columns whose values JSON can't tell from others. */
-export type GivenTable = Input | ((NamedStream | NamedBytes) & Pick<TableInput, 'format' | 'types'>);
 
 class HeldSource extends Source {
   override get remote(): boolean {
@@ -46,41 +41,41 @@ class HeldSource extends Source {
 }
 
 export async function findInputs(
-  inputs: GivenTable[],
-  encodings: (string | undefined)[],
+  inputs: Input[],
+  specs: TableSpec[],
   sizes: RowSizes,
   scope: Scope,
 ): Promise<TableInput[]> {
-  const lookUps = new Map<GivenTable, Promise<Found[]>>();
+  const lookUps = new Map<Input, Promise<Found[]>>();
   for (const [index, input] of inputs.entries()) {
     if (!lookUps.has(input)) lookUps.set(input, findOrigins(input, nameOf(input, index), scope));
   }
   const pipes = new Map<unknown, Source>();
   const tables: TableInput[] = [];
-  for (const [index, origins] of (await Promise.all(inputs.map((input) => lookUps.get(input)))).entries()) {
+  for (const [index, origins = []] of (await Promise.all(inputs.map((input) => lookUps.get(input)))).entries()) {
     const sources: Source[] = [];
     const input = inputs[index];
-    const { format, types } = Object(input) as Pick<TableInput, 'format' | 'types'>;
+    const name = nameOf(input, index);
+    const made = Object(input) as Pick<TableInput, 'format' | 'types'>;
+    const format = made.format ?? specs[index].format ?? formatOfFiles(name, origins);
+    // What the library has made of objects is UTF-8 already.
+    const encoding = made.format || isBinary(format) ? undefined : specs[index].encoding;
     const isHeld = typeof input !== 'string' && 'bytes' in input;
-    for (const origin of origins ?? []) {
+    for (const origin of origins) {
       const earlier = pipes.get(origin.pipe);
-      const source =
-        earlier ??
-        new (isHeld ? HeldSource : Source)(origin, format || isBinary(origin.name) ? undefined : encodings[index]);
+      const source = earlier ?? new (isHeld ? HeldSource : Source)(origin, encoding);
       sources.push(source);
       // A pipe that is two tables has to be read twice. Its dialect is not known yet, so it is cut into plain lines.
       if (earlier) await asFile(earlier, { name: 'delimited', dialect: dialectOf('\t') }, false, sizes, scope);
       else scope.defer(() => source.release());
       if (origin.pipe !== undefined) pipes.set(origin.pipe, source);
     }
-    tables.push({ name: nameOf(input, index), sources, format, types, run: { sizes, scope } });
+    tables.push({ name, sources, format, types: made.types, run: { sizes, scope } });
   }
   return tables;
 }
 
-const isBinary = (name: string): boolean => ['parquet', 'xlsx'].includes(formatNamed(name) ?? '');
-
-function nameOf(input: GivenTable, index: number): string {
+function nameOf(input: Input, index: number): string {
   if (typeof input === 'string') return input === '-' ? 'standard input' : input;
   return 'stream' in input || 'bytes' in input ? input.name : `the ${sideName(index)} stream`;
 }
@@ -90,7 +85,7 @@ type Found = Origin & { pipe?: unknown };
 
 const identity = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
 
-async function findOrigins(input: GivenTable, name: string, scope: Scope): Promise<Found[]> {
+async function findOrigins(input: Input, name: string, scope: Scope): Promise<Found[]> {
   if (input === '-') {
     return [{ name, open: async () => openStandardInput(name), pipe: identity(fstatSync(0)) }];
   }
@@ -116,7 +111,7 @@ async function findOrigins(input: GivenTable, name: string, scope: Scope): Promi
 }
 
 /** The paths that no output may be, hold or lie inside. */
-export const protectedPaths = (inputs: GivenTable[], tables: TableInput[]): string[] => [
+export const protectedPaths = (inputs: Input[], tables: TableInput[]): string[] => [
   ...inputs.flatMap((input) => (typeof input === 'string' ? [input === '-' ? '/dev/stdin' : input] : [])),
   ...tables.flatMap(({ sources }) => sources.map((source) => source.name).filter((name) => !inputs.includes(name))),
 ];

@@ -1,4 +1,4 @@
-// Finds a table's format, and looks at as much of it as takes no other table to understand.
+// Looks at as much of a table as takes no other table to understand.
 import { JoinError, usageError } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
 import { dialectOf } from '../formats/delimited/dialect.js';
@@ -8,9 +8,7 @@ import { optionFor } from '../formats/delimited/remedies.js';
 import { sniffTable } from '../formats/delimited/sniff.js';
 import { readStart, type TableStart } from '../formats/delimited/table-start.js';
 import type { TypedName } from '../formats/format.js';
-import { seeks } from '../formats/formats.js';
-import { loadFormat, type SelfDescribing } from '../formats/loaders.js';
-import { endingOf, formatNamed, isTypedName, TITLES } from '../formats/names.js';
+import { formatStarting, isTypedName, type SelfDescribing, seeks, TYPED_FORMATS } from '../formats/registry.js';
 import { namesOf, type TypedTable } from '../formats/typed/table.js';
 import type { TableSpec } from '../options/spec.js';
 import { columnsNamed, isName, resolveColumn } from '../rules/columns.js';
@@ -18,6 +16,7 @@ import type { Source } from '../storage/source.js';
 import { FolderColumns } from './folders.js';
 import { makeRepeatable, makeSeekable, type TableInput } from './inputs.js';
 import type { OpenedTable, SniffedTable } from './sniffed.js';
+import { checkOneFormat } from './table-format.js';
 
 export async function openTable(input: TableInput, options: TableSpec): Promise<OpenedTable> {
   const folder = new FolderColumns(input, options);
@@ -31,29 +30,22 @@ export async function openTable(input: TableInput, options: TableSpec): Promise<
 }
 
 async function openFiles(input: TableInput, options: TableSpec, folder: FolderColumns): Promise<OpenedTable> {
-  const name = input.format ?? options.format ?? formatOfFiles(input);
+  const name = input.format;
+  if (!options.format) checkOneFormat(input.sources.map(({ origin }) => origin));
   try {
-    if (name === 'xlsx') return await openSheets(input, options);
-    return await (isTypedName(name) ? openTyped(name, input, options) : openText(input, options, folder));
+    return await (isTypedName(name) ? openAs(name, input, options) : openText(input, options, folder));
   } catch (error) {
     // It is looked for only now, so that no other table pays for a second look at its start.
-    const faulty = name === 'parquet' ? undefined : await startOfFaulty(input, error);
-    if (faulty?.start.toString('latin1', 0, 5) === 'PAR1\x15') return openTyped('parquet', input, options);
+    const faulty = name && seeks({ name }) ? undefined : await startOfFaulty(input, error);
+    const actual = faulty && formatStarting(faulty.start);
+    if (actual && actual !== name) return openAs(actual, input, options);
     if (faulty && name === 'jsonl') checkIsText(faulty.start, faulty.file);
     throw error;
   }
 }
 
-function formatOfFiles({ name, sources }: TableInput): TypedName | undefined {
-  const [first, ...others] = sources.filter(({ storedSize }) => storedSize !== 0);
-  // Spark ends the names of JSON Lines in .json.
-  const typedName = (path: string) => (endingOf(path) === 'json' ? 'jsonl' : [formatNamed(path)].find(isTypedName));
-  const format = typedName(first?.name ?? name);
-  const odd = others.find((source) => formatNamed(source.name) && typedName(source.name) !== format);
-  if (!odd || !formatNamed(first.name)) return format ?? typedName(odd?.name ?? name);
-  const reason = `this file has another format than ${first.name}, of the same table`;
-  throw new JoinError('BAD_FILE', reason, 'Pick the files of one format with a glob.', { file: odd.name });
-}
+const openAs = (name: TypedName, input: TableInput, options: TableSpec): Promise<OpenedTable> =>
+  name === 'xlsx' ? openSheets(input, options) : openTyped(name, input, options);
 
 /** The first bytes of the file that an error is about. */
 async function startOfFaulty({ sources }: TableInput, error: unknown) {
@@ -63,7 +55,12 @@ async function startOfFaulty({ sources }: TableInput, error: unknown) {
 }
 
 async function openSheets(input: TableInput, options: TableSpec): Promise<OpenedTable> {
-  refuseFlags(options, ['delimiter', 'comment', 'literal-quotes', 'csv-quotes', 'escape'], input.name, TITLES.xlsx);
+  refuseFlags(
+    options,
+    ['delimiter', 'comment', 'literal-quotes', 'csv-quotes', 'escape'],
+    input.name,
+    TYPED_FORMATS.xlsx.title,
+  );
   return (await import('./open-workbook.js')).openWorkbooks(input, options, runOf(input).scope);
 }
 
@@ -99,7 +96,7 @@ function refuseFlags({ ownFlags = {} }: TableSpec, names: string[], file: string
 }
 
 async function openTyped(name: SelfDescribing, input: TableInput, options: TableSpec): Promise<OpenedTable> {
-  refuseFlags(options, Object.keys(options.ownFlags ?? {}), input.name, TITLES[name]);
+  refuseFlags(options, Object.keys(options.ownFlags ?? {}), input.name, TYPED_FORMATS[name].title);
   const { columns, nested = [], rowCount, textBytes } = await typedTable(name, input, options);
   const names = namesOf(columns);
   const inner = namesOf(nested);
@@ -146,7 +143,7 @@ function typedTable(name: SelfDescribing, input: TableInput, { unionByName }: Ta
   const { sources } = input;
   const run = runOf(input);
   const sniff = async (): Promise<TypedTable> => {
-    const format = loadFormat(name);
+    const format = TYPED_FORMATS[name].load();
     if (seeks({ name })) await makeSeekable(sources, run.scope);
     else await makeRepeatable(input, { name, columns: [] }, run.sizes, run.scope);
     return format.sniff(sources, { ...run.sizes, scope: run.scope, unionByName, types: input.types });

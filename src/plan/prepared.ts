@@ -7,7 +7,7 @@ import { isTblName } from '../formats/delimited/delimiter.js';
 import { type Dialect, dialectOf, isCsv, quotingOf } from '../formats/delimited/dialect.js';
 import { columnsOf, type Field, type FormatSpec, INNER, type Scan } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
-import { endingOf, type FormatName, formatNamed, isTypedName } from '../formats/names.js';
+import { endingOf, type FormatName, formatNamed, isBinary, isTypedName } from '../formats/registry.js';
 import { type Spelling, spellCell, unspellableFault } from '../formats/spelling.js';
 import { type ColumnType, STRING } from '../formats/typed/types.js';
 import type { Job } from '../operators/job.js';
@@ -112,7 +112,8 @@ export function outputOf(
   const named = writing.format ?? formatNamed(path ?? '');
   // A binary format is written only where it is asked for, and never to a terminal by default.
   const isText = delimiter !== undefined || bom || isTblName(path ?? '') || endingOf(path ?? '') === 'psv';
-  const name = named ?? (like.typed?.spec.name === 'jsonl' && !isText && !givesCells ? 'jsonl' : undefined);
+  const own = like.typed?.spec.name;
+  const name = named ?? (isBinary(own) || isText || givesCells ? undefined : own);
   const dialect = delimiter === undefined ? outputDialect(like, path, name) : dialectOf(delimiter);
   const nullMarker = nullMarkerOf(spec, dialect);
   const planned = (isTyped: boolean, format: OutputPlan['format']): OutputPlan => {

@@ -88,13 +88,12 @@ async function withPlans<T>(
       ? chainSpec(request.inputs, request.options, settings)
       : selfJoinSpec(request.options, settings);
   const stepTables = 'steps' in spec ? spec.steps.map(({ tables }) => tables) : [spec.tables];
-  const encodings = stepTables.flatMap((tables, step) => newTables(tables, step)).map(({ encoding }) => encoding);
   const inputs = allTables(request);
 
   return Scope.run(settings.tempDir, request.options, async (scope) => {
     const onHadoop = settings.runner === 'hadoop' ? await import('./hadoop/runner.js') : undefined;
     onHadoop?.configureHadoop(settings, scope);
-    const found = findInputs(inputs, encodings, settings, scope);
+    const found = findInputs(inputs, stepTables.flatMap(newTables), settings, scope);
     const paths = found.then((tables) => protectedPaths(inputs, tables));
     const { output, report, overwrite = false } = request.options;
     const channels = [output, ...stepTables.flat().map(({ unmatchedPath }) => unmatchedPath)];

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { FormatSpec } from '../formats/format.js';
 import { assembled } from '../formats/formats.js';
-import { isTypedName } from '../formats/names.js';
+import { isTypedName } from '../formats/registry.js';
 import { RESULT } from '../operators/outputs.js';
 import { SIDE_PREFIX } from '../storage/names.js';
 import { type ClosableSink, DISCARD, fileSink, type Sink, streamSink } from '../storage/sink.js';

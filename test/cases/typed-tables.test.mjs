@@ -4,6 +4,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { describe, expect, test } from 'vitest';
 import { filesAt, join, STRATEGIES } from '../support/library.mjs';
 import { bash } from '../support/shell.mjs';
+import { check, encoded } from './check.mjs';
 
 const database = await (await DuckDBInstance.create(':memory:', { threads: '1' })).connect();
 
@@ -89,5 +90,30 @@ describe('a refusal names the cause', () => {
     const cwd = filesAt({ 'l.jsonl': '{"k":1}\n', r: '1\tx\n' })();
     const { status, stderr } = await bash('mrjoin-map --left l.jsonl --right r', { cwd });
     expect([status, stderr]).toEqual([1, expect.stringContaining('Use the mrjoin command')]);
+  });
+});
+
+describe("a table's format", () => {
+  const files = { 'r.csv': 'id,w\nKöln,x\n', 'user.json': '{"user":{"id":"Köln"}}\n' };
+
+  check('is the same to its key as to its reader, under the ending .json too', {
+    files,
+    run: 'mrjoin join user.json r.csv --on user.id=id --select w',
+    rows: '{"w":"x"}\n',
+  });
+
+  for (const format of ['parquet', 'xlsx']) {
+    check(`spares a pipe of ${format} the encoding of the other table`, {
+      files: { ...files, 'latin.csv': encoded('id,v\nKöln,y\n', 'latin1') },
+      run: `mrjoin join r.csv r.csv --on id --select id --output-format ${format} |
+        mrjoin join - latin.csv --left-format ${format} --encoding latin1 --on id`,
+      rows: 'id,id_right,v\nKöln,Köln,y\n',
+    });
+  }
+
+  check('is decoded if an option says that it is text, whatever its name', {
+    files: { ...files, 'l.pq': encoded('id\nKöln\n', 'latin1') },
+    run: 'mrjoin join l.pq r.csv --left-format csv --left-encoding latin1 --on id',
+    rows: 'id,id_right,w\nKöln,Köln,x\n',
   });
 });

@@ -12,9 +12,8 @@ import { withoutHeader } from '../../formats/delimited/format.js';
 import { peekHead } from '../../formats/delimited/head.js';
 import { rowsStart } from '../../formats/delimited/header.js';
 import type { FormatSpec } from '../../formats/format.js';
-import { seeks } from '../../formats/formats.js';
 import { lineCutter } from '../../formats/inner/format.js';
-import { loadFormat, type SelfDescribing } from '../../formats/loaders.js';
+import { type SelfDescribing, seeks, TYPED_FORMATS } from '../../formats/registry.js';
 import type { HadoopFiles } from '../../storage/hadoop/files.js';
 import { fileOrigin } from '../../storage/source.js';
 import { splitName } from '../../tasks/task.js';
@@ -75,7 +74,7 @@ export class FileCutter {
 
   /** Any cut would be right, as a row group goes to the split that has its middle. These leave no split without one. */
   private async nearestRowGroups({ file, format }: MapInput, places: number[]): Promise<number[]> {
-    const groups = await loadFormat(format.name as SelfDescribing).cuts?.(fileOrigin(file, this.files));
+    const groups = await TYPED_FORMATS[format.name as SelfDescribing].load().cuts?.(fileOrigin(file, this.files));
     const starts = (groups ?? []).slice(1).map(({ start }) => start);
     const nearest = (place: number) => starts.reduce((a, b) => (Math.abs(b - place) < Math.abs(a - place) ? b : a));
     return starts.length > 0 ? places.map(nearest) : [];

@@ -1,6 +1,6 @@
 // Deals a job's input out to its mappers: a large file is cut at row ends, and small ones share a task.
 import type { FormatSpec } from '../../formats/format.js';
-import { seeks } from '../../formats/formats.js';
+import { seeks } from '../../formats/registry.js';
 import { codecOf } from '../../storage/codecs.js';
 import type { ByteRange } from '../../storage/file-system.js';
 import { encodeList } from '../../storage/hadoop/fields.js';

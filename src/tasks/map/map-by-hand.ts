@@ -9,7 +9,7 @@ import { peekHead } from '../../formats/delimited/head.js';
 import { dataRows, endsRowsWithCr } from '../../formats/delimited/head-rows.js';
 import { usualWidth } from '../../formats/delimited/sniff.js';
 import type { TableStart } from '../../formats/delimited/table-start.js';
-import { formatNamed } from '../../formats/names.js';
+import { formatNamed } from '../../formats/registry.js';
 import { createHeap } from '../../kernel/heap.js';
 import type { Job } from '../../operators/job.js';
 import type { ByteReader } from '../../storage/byte-reader.js';

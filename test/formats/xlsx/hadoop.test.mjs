@@ -16,7 +16,10 @@ test('a workbook on Hadoop gives the rows that it gives here', async () => {
   expect(stdout).toContain('{"id":1,"v":1.5,"id_right":"1","w":"x"}\n');
 });
 
-test("a job's folder of parts can't be a workbook", async () => {
-  const { status, stderr } = await site(files()).mrjoin('join', 'l.xlsx', 'r.csv', '-o', hdfs('out.xlsx'));
-  expect([status, stderr]).toEqual([2, expect.stringContaining('a workbook is one file')]);
-});
+test.each([['out.xlsx'], ['out', '--output-format', 'XLSX']])(
+  "a job's folder of parts can't be a workbook: %s",
+  async (name, ...options) => {
+    const { status, stderr } = await site(files()).mrjoin('join', 'l.xlsx', 'r.csv', '-o', hdfs(name), ...options);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('a workbook is one file')]);
+  },
+);

@@ -1,0 +1,28 @@
+// Which format a table has, as far as its options and the names of its files tell.
+import { JoinError } from '../base/errors.js';
+import type { TypedName } from '../formats/format.js';
+import { endingOf, formatNamed, isTypedName } from '../formats/registry.js';
+import type { Origin } from '../storage/source.js';
+
+/** Spark ends the names of JSON Lines in .json. */
+const typedName = (path: string): TypedName | undefined =>
+  endingOf(path) === 'json' ? 'jsonl' : [formatNamed(path)].find(isTypedName);
+
+/** The first file that is not empty, and the first after it whose name says another format. */
+function firstAndOdd(files: Origin[]): { first?: string; odd?: string } {
+  const [first, ...others] = files.filter(({ size }) => size !== 0).map(({ name }) => name);
+  return { first, odd: others.find((name) => formatNamed(name) && typedName(name) !== typedName(first)) };
+}
+
+/** Nothing for text, whose separator is sniffed. */
+export function formatOfFiles(table: string, files: Origin[]): TypedName | undefined {
+  const { first, odd } = firstAndOdd(files);
+  return typedName(first ?? table) ?? typedName(odd ?? table);
+}
+
+export function checkOneFormat(files: Origin[]): void {
+  const { first = '', odd } = firstAndOdd(files);
+  if (!odd || !formatNamed(first)) return;
+  const reason = `this file has another format than ${first}, of the same table`;
+  throw new JoinError('BAD_FILE', reason, 'Pick the files of one format with a glob.', { file: odd });
+}
