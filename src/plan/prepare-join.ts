@@ -15,16 +15,8 @@ import { type Cell, cellsOf, type Value } from '../rules/result-columns.js';
 import { type BoundChain, type BoundStep, bindSteps, rightTablesOf } from './bind-steps.js';
 import { joinCondition, tableLabels } from './condition.js';
 import { sum, type TableInput } from './inputs.js';
-import {
-  expectedRows,
-  type OutputPlan,
-  outputOf,
-  type Prepared,
-  type PreparedTable,
-  scanOf,
-  tableMarker,
-  withSizes,
-} from './prepared.js';
+import { type OutputPlan, outputOf } from './outputs.js';
+import { expectedRows, type Prepared, type PreparedTable, scanOf, tableMarker, withSizes } from './prepared.js';
 import { typesOf } from './result-types.js';
 import { sampleValues } from './sample-values.js';
 import type { SniffedTable } from './sniffed.js';
@@ -55,7 +47,7 @@ export async function prepareJoin(
   const [spec] = chain.steps;
   const { maxRowBytes, tuning } = settings;
   const reading = { rules: spec.rules, maxRowBytes, tuning };
-  const resultOf = (first: SniffedTable) => outputOf(first, spec.outputPath, spec, spec.writing, givesCells);
+  const resultOf = (first: SniffedTable) => outputOf(first, spec, spec.outputPath, spec.writing, givesCells);
   const bound = await bindSteps(chain, inputs, (first) => resultOf(first).isTyped, reading, scope);
   const preparer = new Preparer(chain, bound, resultOf(bound.tables[0].sniffed), settings, scope);
   return preparer.prepare();
@@ -132,7 +124,7 @@ class Preparer {
     const unmatched = numbers.map((table, input) => {
       const path = spec.tables[input].unmatchedPath;
       const { sniffed } = sources[table];
-      const output = outputOf(sniffed, path, spec);
+      const output = outputOf(sniffed, spec, path);
       if (!isCarried(input) || !left) {
         if (path !== undefined)
           addWholeRow(fields[input], { values: [wholeRow(table)], spelling: output.spelling, filler: '', fill: '' });

@@ -8,7 +8,8 @@ import { checkEdgeColumns } from '../options/values.js';
 import { rangesOf } from '../rules/layout.js';
 import { edgeCondition } from './condition.js';
 import type { TableInput } from './inputs.js';
-import { outputOf, type Prepared, scanOf, withSizes } from './prepared.js';
+import { outputOf } from './outputs.js';
+import { type Prepared, scanOf, withSizes } from './prepared.js';
 import { sniffTables } from './sniff-tables.js';
 
 /** With `givesCells`, the result goes to a program and not to a file. */
@@ -21,7 +22,7 @@ export async function prepareSelfJoin(
   const [sniffed] = await sniffTables([input], spec);
   checkEdgeColumns(sniffed.key);
   const { dialect, key, types, typed } = sniffed;
-  const out = outputOf(sniffed, spec.outputPath, spec, spec.writing, givesCells);
+  const out = outputOf(sniffed, spec, spec.outputPath, spec.writing, givesCells);
   const nameType = commonType(key.map((column) => types?.[column]));
   const result = out.format(
     spec.names,

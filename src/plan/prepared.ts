@@ -1,21 +1,12 @@
-// A job once its tables have been sniffed, and the steps that both kinds of job take to get there.
-
-import { JoinError } from '../base/errors.js';
+// A job once its tables have been sniffed, and what is read from each of them.
 import { NULL_CELL } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
-import { isTblName } from '../formats/delimited/delimiter.js';
-import { type Dialect, dialectOf, isCsv, quotingOf } from '../formats/delimited/dialect.js';
-import { columnsOf, type Field, type FormatSpec, INNER, type Scan } from '../formats/format.js';
-import { formatOf } from '../formats/formats.js';
-import { endingOf, type FormatName, formatNamed, isBinary, isTypedName } from '../formats/registry.js';
-import { type Spelling, spellCell, unspellableFault } from '../formats/spelling.js';
-import { type ColumnType, STRING } from '../formats/typed/types.js';
+import { columnsOf, type Field, type FormatSpec, type Scan } from '../formats/format.js';
 import type { Job } from '../operators/job.js';
-import type { Writing } from '../options/common-spec.js';
 import type { Spec } from '../options/spec.js';
-import { DEFAULT_NULL } from '../rules/keys.js';
 import type { Role } from '../rules/ordered/ranges.js';
 import { expectedSize, sum, type TableInput } from './inputs.js';
+import { nullMarkerOf, spelledText } from './outputs.js';
 import type { SniffedTable } from './sniffed.js';
 
 export interface PreparedTable extends TableInput {
@@ -44,14 +35,9 @@ export interface Prepared<Kind extends Job = Job> {
   valueSources?: ValueSource[];
 }
 
-const nullMarkerOf = (spec: Spec, { delimiter }: Pick<Dialect, 'delimiter'>): ByteText =>
-  spec.nullMarker ?? (isCsv(delimiter) ? '' : DEFAULT_NULL);
-
 /** What a null is among the table's cells, in the `cells` spelling. */
 export const tableMarker = ({ typed, dialect }: SniffedTable, spec: Spec): ByteText =>
   typed ? NULL_CELL : nullMarkerOf(spec, dialect);
-
-export const delimited = (dialect: Dialect): FormatSpec => ({ name: 'delimited', dialect });
 
 export function scanOf(sniffed: SniffedTable, spec: Spec, fields: Field[]): Scan {
   const { dialect, key, names, typed, folder } = sniffed;
@@ -59,7 +45,9 @@ export function scanOf(sniffed: SniffedTable, spec: Spec, fields: Field[]): Scan
     field.spelling.style === 'cells'
       ? field
       : { ...field, nullCell: spelledText(nullMarkerOf(spec, field.spelling), field.spelling) };
-  const format = typed ? { ...typed.spec, wanted: wantedColumns(sniffed, fields) } : delimited(dialect);
+  const format: FormatSpec = typed
+    ? { ...typed.spec, wanted: wantedColumns(sniffed, fields) }
+    : { name: 'delimited', dialect };
   return {
     format: folder ? { ...format, folder } : format,
     key,
@@ -72,80 +60,6 @@ export function scanOf(sniffed: SniffedTable, spec: Spec, fields: Field[]): Scan
 function wantedColumns({ key, names, types = [] }: SniffedTable, fields: Field[]): number[] {
   const columns = [...key, ...fields.flatMap((field) => columnsOf(field, (names ?? types).length))];
   return [...new Set(columns)].sort((a, b) => a - b);
-}
-
-/** The option or a file's name decides its format; failing that, it has that of the table that it comes from. */
-function outputDialect({ dialect }: SniffedTable, path = '', format?: FormatName): Dialect {
-  const named = format ?? formatNamed(path);
-  if (named === 'csv') return dialectOf(',');
-  if (named === 'tsv') return dialectOf('\t');
-  const delimiter = isTblName(path) || endingOf(path) === 'psv' ? '|' : dialect.delimiter;
-  if (!isCsv(delimiter)) return dialectOf('\t');
-  return { ...dialectOf(delimiter), quoting: delimiter === dialect.delimiter ? quotingOf(dialect) : 'csv' };
-}
-
-/** An output, before its columns are known. */
-export interface OutputPlan {
-  /** Its rows must all have the same columns, with names, even if no table has a header. */
-  isTyped: boolean;
-  spelling: Spelling;
-  /** What a null is shown as, not yet spelled. */
-  nullMarker: ByteText;
-  /** What stands for a missing cell, already spelled: the marker, or the text of --fill. */
-  filler(fill?: ByteText): ByteText;
-  /** Text has no types. */
-  format(names?: ByteText[], types?: (ColumnType | undefined)[]): FormatSpec;
-}
-
-/**
- * Plans an output that takes after the table `like`. `writing` is for the result alone. With `givesCells` it goes to a
- * program, in the inner format.
- */
-export function outputOf(
-  like: SniffedTable,
-  path: string | undefined,
-  spec: Spec,
-  writing: Writing = {},
-  givesCells = false,
-): OutputPlan {
-  const { delimiter, bom } = writing;
-  const named = writing.format ?? formatNamed(path ?? '');
-  // A binary format is written only where it is asked for, and never to a terminal by default.
-  const isText = delimiter !== undefined || bom || isTblName(path ?? '') || endingOf(path ?? '') === 'psv';
-  const own = like.typed?.spec.name;
-  const name = named ?? (isBinary(own) || isText || givesCells ? undefined : own);
-  const dialect = delimiter === undefined ? outputDialect(like, path, name) : dialectOf(delimiter);
-  const nullMarker = nullMarkerOf(spec, dialect);
-  const planned = (isTyped: boolean, format: OutputPlan['format']): OutputPlan => {
-    const { spelling } = formatOf(format());
-    const marker = (): ByteText => (spelling.style === 'cells' ? NULL_CELL : spelledText(nullMarker, spelling));
-    const filler = (fill?: ByteText): ByteText => (fill === undefined ? marker() : spelledText(fill, spelling));
-    return { isTyped, spelling, nullMarker, filler, format };
-  };
-  if (givesCells) return planned(false, () => INNER);
-  if (!isTypedName(name)) return planned(false, () => ({ ...delimited(dialect), ...(bom && { bom }) }));
-  return planned(true, (names = [], types = []) => ({
-    name,
-    columns: withDistinctNames(names).map((own, column) => ({ name: own, type: types[column] ?? STRING })),
-  }));
-}
-
-/** A typed format knows a column by its name alone, so one that repeats gets a number. */
-function withDistinctNames(names: ByteText[]): ByteText[] {
-  const taken = new Set(names);
-  const seen = new Set<ByteText>();
-  return names.map((name) => {
-    let free = name;
-    for (let number = 2; seen.has(free) || (free !== name && taken.has(free)); number++) free = `${name}_${number}`;
-    seen.add(free);
-    return free;
-  });
-}
-
-function spelledText(text: ByteText, spelling: Spelling): ByteText {
-  const spelled = spellCell(text, spelling);
-  if (spelled === undefined) throw JoinError.from({ code: 'USAGE', ...unspellableFault(spelling) });
-  return spelled;
 }
 
 /** For a table that has no rows to go by. */

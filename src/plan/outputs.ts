@@ -1,0 +1,93 @@
+// Decides an output's format, and how its cells and its nulls are spelled.
+import { JoinError } from '../base/errors.js';
+import { NULL_CELL } from '../base/escapes.js';
+import type { ByteText } from '../base/text.js';
+import { isTblName } from '../formats/delimited/delimiter.js';
+import { type Dialect, dialectOf, isCsv, quotingOf } from '../formats/delimited/dialect.js';
+import { type FormatSpec, INNER } from '../formats/format.js';
+import { formatOf } from '../formats/formats.js';
+import { endingOf, type FormatName, formatNamed, isBinary, isTypedName } from '../formats/registry.js';
+import { type Spelling, spellCell, unspellableFault } from '../formats/spelling.js';
+import { type ColumnType, STRING } from '../formats/typed/types.js';
+import type { Writing } from '../options/common-spec.js';
+import type { Spec } from '../options/spec.js';
+import { DEFAULT_NULL } from '../rules/keys.js';
+import type { SniffedTable } from './sniffed.js';
+
+export const nullMarkerOf = (spec: Spec, { delimiter }: Pick<Dialect, 'delimiter'>): ByteText =>
+  spec.nullMarker ?? (isCsv(delimiter) ? '' : DEFAULT_NULL);
+
+const namesBars = (path: string): boolean => isTblName(path) || endingOf(path) === 'psv';
+
+/** With no format named, it has the separator of the table that it comes from. */
+function outputDialect({ dialect }: SniffedTable, path: string, named?: FormatName): Dialect {
+  if (named === 'csv') return dialectOf(',');
+  if (named === 'tsv') return dialectOf('\t');
+  const delimiter = namesBars(path) ? '|' : dialect.delimiter;
+  if (!isCsv(delimiter)) return dialectOf('\t');
+  return { ...dialectOf(delimiter), quoting: delimiter === dialect.delimiter ? quotingOf(dialect) : 'csv' };
+}
+
+/** An output, before its columns are known. */
+export interface OutputPlan {
+  /** Its rows must all have the same columns, with names, even if no table has a header. */
+  isTyped: boolean;
+  spelling: Spelling;
+  /** What a null is shown as, not yet spelled. */
+  nullMarker: ByteText;
+  /** What stands for a missing cell, already spelled: the marker, or the text of --fill. */
+  filler(fill?: ByteText): ByteText;
+  /** Text has no types. */
+  format(names?: ByteText[], types?: (ColumnType | undefined)[]): FormatSpec;
+}
+
+/**
+ * Plans an output that takes after the table `like`. `writing` is for the result alone. With `givesCells` it goes to a
+ * program, in the inner format.
+ */
+export function outputOf(
+  like: SniffedTable,
+  spec: Spec,
+  path = '',
+  writing: Writing = {},
+  givesCells = false,
+): OutputPlan {
+  const { delimiter, bom } = writing;
+  const named = writing.format ?? formatNamed(path);
+  // A binary format is written only where it is asked for, and never to a terminal by default.
+  const isText = delimiter !== undefined || bom || namesBars(path);
+  const own = like.typed?.spec.name;
+  const name = named ?? (isBinary(own) || isText || givesCells ? undefined : own);
+  const dialect = delimiter === undefined ? outputDialect(like, path, name) : dialectOf(delimiter);
+  const nullMarker = nullMarkerOf(spec, dialect);
+  const planned = (isTyped: boolean, format: OutputPlan['format']): OutputPlan => {
+    const { spelling } = formatOf(format());
+    const marker = (): ByteText => (spelling.style === 'cells' ? NULL_CELL : spelledText(nullMarker, spelling));
+    const filler = (fill?: ByteText): ByteText => (fill === undefined ? marker() : spelledText(fill, spelling));
+    return { isTyped, spelling, nullMarker, filler, format };
+  };
+  if (givesCells) return planned(false, () => INNER);
+  if (!isTypedName(name)) return planned(false, () => ({ name: 'delimited', dialect, ...(bom && { bom }) }));
+  return planned(true, (names = [], types = []) => ({
+    name,
+    columns: withDistinctNames(names).map((own, column) => ({ name: own, type: types[column] ?? STRING })),
+  }));
+}
+
+/** A typed format knows a column by its name alone, so one that repeats gets a number. */
+function withDistinctNames(names: ByteText[]): ByteText[] {
+  const taken = new Set(names);
+  const seen = new Set<ByteText>();
+  return names.map((name) => {
+    let free = name;
+    for (let number = 2; seen.has(free) || (free !== name && taken.has(free)); number++) free = `${name}_${number}`;
+    seen.add(free);
+    return free;
+  });
+}
+
+export function spelledText(text: ByteText, spelling: Spelling): ByteText {
+  const spelled = spellCell(text, spelling);
+  if (spelled === undefined) throw JoinError.from({ code: 'USAGE', ...unspellableFault(spelling) });
+  return spelled;
+}
