@@ -9,7 +9,7 @@ import { isAsync, isTable, NamedTable } from './table.js';
 
 /** Tables that have yet to be opened have a stand-in. What it cannot make sense of, it leaves for the check to refuse. */
 export function requestOf({ kind, inputs, options }: Call): Request {
-  const request = { kind, inputs: inputs.map(standIn), options: plainOptions(options) } as Request;
+  const request = { kind, inputs: inputs.map(standIn), options: flatOptions(options) } as Request;
   checkRequest(request);
   return request;
 }
@@ -34,17 +34,17 @@ function checkNamed({ content, options }: NamedTable<unknown>): void {
   );
 }
 
-function plainOptions(options: unknown): unknown {
+function flatOptions(options: unknown): unknown {
   if (!isRecord(options) || isTable(options)) return options;
-  return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, plainValue(name, value)]));
+  return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, flatValue(name, value)]));
 }
 
-function plainValue(name: string, value: unknown): unknown {
+function flatValue(name: string, value: unknown): unknown {
   if (name === 'table') return standIn(value);
   if (name === 'fill' && typeof value === 'number') return String(value);
   if (!Array.isArray(value) || name === 'on') return value;
   if (value.length === 0 && (name === 'drop' || name === 'with')) return undefined;
-  if (name === 'with') return STEPS.accepts(value) ? value.map(plainOptions) : value;
+  if (name === 'with') return STEPS.accepts(value) ? value.map(flatOptions) : value;
   const takesList = formsByName('join').get(name)?.option.value.commas;
   return takesList && value.length > 0 && value.every(isScalar) ? value.map(listItem).join(',') : value;
 }

@@ -1,21 +1,21 @@
 import { usageError } from '../base/errors.js';
 import { parseDelimiter } from '../formats/delimited/delimiter.js';
 import { FORMATS, type FormatName, formatNamed, isTypedName, TYPED_FORMATS } from '../formats/registry.js';
-import type { CommonOptions, JoinOptions } from './options.js';
+import type { CommonOptions } from './options.js';
+import { type PlainOptions, plainOptions } from './plain-options.js';
 import { oneOf, parseNullMarker } from './values.js';
 
 /** What the options say about the result's format. */
-export interface Writing {
+export interface Writing extends PlainOptions<'writing'> {
   format?: FormatName;
   delimiter?: string;
-  bom?: boolean;
 }
 
-export function commonSpec(options: CommonOptions & Pick<JoinOptions, 'matchNulls'>) {
-  const { trim, ignoreCase, numeric, matchNulls, output, quiet, report } = options;
+export function commonSpec(options: CommonOptions) {
+  const { output, quiet, report } = options;
   const outputPath = typeof output === 'string' ? output : undefined;
   return {
-    rules: { trim, ignoreCase, numeric, matchNulls },
+    rules: plainOptions('key rules', options),
     nullMarker: options.null === undefined ? undefined : parseNullMarker(options.null),
     outputPath,
     writing: writingOf(options, outputPath),
@@ -23,7 +23,8 @@ export function commonSpec(options: CommonOptions & Pick<JoinOptions, 'matchNull
   };
 }
 
-function writingOf({ outputFormat, outputDelimiter, bom }: CommonOptions, path = ''): Writing {
+function writingOf(options: CommonOptions, path = ''): Writing {
+  const { outputFormat, outputDelimiter, bom } = options;
   const format = outputFormat === undefined ? undefined : oneOf(outputFormat, FORMATS, '--output-format');
   const delimiter = outputDelimiter === undefined ? undefined : parseDelimiter(outputDelimiter);
   const named = formatNamed(path);
@@ -44,5 +45,5 @@ function writingOf({ outputFormat, outputDelimiter, bom }: CommonOptions, path =
   if (written === 'tsv' && (delimiter ?? '\t') !== '\t') {
     throw usageError('--output-delimiter is not a tab, and the result is TSV', 'Write CSV, or leave it out.');
   }
-  return { format, delimiter, bom };
+  return { ...plainOptions('writing', options), format, delimiter };
 }

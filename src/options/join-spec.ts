@@ -8,6 +8,7 @@ import { type KeyItems, keyOf } from '../rules/key-pairs.js';
 import { commonSpec } from './common-spec.js';
 import type { JoinOptions } from './options.js';
 import { orderedSpec, valueOptions } from './ordered-spec.js';
+import { plainOptions } from './plain-options.js';
 import type { Settings } from './settings.js';
 import type { JoinSpec, TableSpec } from './spec.js';
 import { CARDINALITIES } from './table.js';
@@ -79,7 +80,6 @@ export function joinSpec(
   });
   checkKeyLengths(tables.map(({ key }) => key));
 
-  const { coalesce, pad } = options;
   const [select, drop] = (['select', 'drop'] as const).map((name) =>
     options[name] === undefined ? undefined : parseColumns(String(options[name]), `--${name}`),
   );
@@ -88,6 +88,7 @@ export function joinSpec(
   );
   return {
     ...commonSpec(options),
+    ...plainOptions('step', options),
     kind: 'join',
     type,
     tables,
@@ -97,8 +98,6 @@ export function joinSpec(
     keep: keepOf(options),
     select,
     drop,
-    coalesce,
-    pad,
     prefix,
     fill,
     indicator,

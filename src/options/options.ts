@@ -17,7 +17,7 @@ export interface NamedStream {
   stream: AsyncIterable<Uint8Array | string>;
 }
 
-type ValueOf<Name extends OptionName> = NonNullable<Definition<Name>['value']['typed']>;
+export type ValueOf<Name extends OptionName> = NonNullable<Definition<Name>['value']['typed']>;
 
 /** A list has a value for each table, so one table's own form takes none. */
 type OneValueOf<Name extends OptionName> = Exclude<ValueOf<Name>, readonly unknown[]>;
@@ -32,17 +32,17 @@ type ListFor<Name extends OptionName> = Definition<Name>['value'] extends { comm
   : never;
 
 /** `Lists` is `never` below the library, which turns each list into the command's text. */
-type PlainOptions<Names extends OptionName, In extends Program, Lists> = {
+type UnsidedOptions<Names extends OptionName, In extends Program, Lists> = {
   [Name in Names as CamelCase<Extract<FormNames<Name, In>, Name>>]?:
     | ValueOf<Name>
     | (Name extends 'on' ? never : ListFor<Name> & Lists);
 };
 
-export type OptionsOf<In extends Program, Lists = never> = PlainOptions<Exclude<InLibrary, 'with'>, In, Lists> & {
+export type OptionsOf<In extends Program, Lists = never> = UnsidedOptions<Exclude<InLibrary, 'with'>, In, Lists> & {
   [Name in InLibrary as CamelCase<SideForms<Name, In>>]?: OneValueOf<Name> | (ListFor<Name> & Lists);
 };
 
-export type OptionsOfStep<Lists = never> = PlainOptions<InSteps, 'join', Lists> & {
+export type OptionsOfStep<Lists = never> = UnsidedOptions<InSteps, 'join', Lists> & {
   [Name in InSteps as CamelCase<StepSideForms<Name>>]?: OneValueOf<Name> | (ListFor<Name> & Lists);
 };
 

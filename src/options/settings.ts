@@ -6,11 +6,12 @@ import { formatNamed } from '../formats/registry.js';
 import { isHadoopPath } from '../storage/schemes.js';
 import type { JoinOptions, Request } from './options.js';
 import { checkOutputName } from './output-names.js';
+import { type PlainOptions, plainOptions } from './plain-options.js';
 import { allTables } from './steps.js';
 import { RUNNERS, STRATEGIES } from './table.js';
 import { oneOf, parseSize, wholeNumber } from './values.js';
 
-export interface Settings {
+export interface Settings extends PlainOptions<'settings'> {
   runner: (typeof RUNNERS)[number];
   strategy: (typeof STRATEGIES)[number];
   memory: number;
@@ -21,8 +22,6 @@ export interface Settings {
   sorted: boolean;
   reducers?: number;
   properties: Record<string, string>;
-  node?: string;
-  nodeArchive?: string;
 }
 
 /** Each thread has buffers of its own, and one disk seldom feeds more than this. */
@@ -81,6 +80,7 @@ export function checkSettings(request: Request): Settings {
   if (maxRowBytes > LARGEST_ROW_LIMIT) throw usageError('--max-row-size is too large', 'It can be 96m at most.');
 
   return {
+    ...plainOptions('settings', options),
     runner,
     strategy,
     memory: parseSize(options.memory ?? '1g', '--memory'),
@@ -91,7 +91,5 @@ export function checkSettings(request: Request): Settings {
     sorted,
     reducers,
     properties,
-    node: options.node,
-    nodeArchive: options.nodeArchive,
   };
 }

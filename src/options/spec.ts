@@ -12,33 +12,17 @@ import type { Shaping } from '../rules/result-columns.js';
 import type { Ancestry } from '../rules/rounds.js';
 import type { Writing } from './common-spec.js';
 import type { OrderedSpec } from './ordered-spec.js';
+import type { PlainOptions } from './plain-options.js';
 
 /** What the options say about one table. */
-export interface TableSpec extends ReadOptions {
+export interface TableSpec extends ReadOptions, PlainOptions<'table'> {
   format?: FormatName;
-  sheet?: string;
-  unionByName?: boolean;
-  /** False after --no-partitions. */
-  partitions?: boolean;
   /** The flags that were given for this table alone, by their plain names. */
   ownFlags?: Record<string, string>;
   /** Its header was not asked for, but follows from a name that was given for another table. */
   headerIsImplied?: boolean;
   /** False if no option names its key, and `key` is the default. */
   keyIsGiven: boolean;
-  /** What --header, --no-header or their --left- and --right- forms said outright. False if it has `names`. */
-  headerSaid?: boolean;
-  /** --no-header was given, so its first row is data however it looks. */
-  startsWithData?: boolean;
-  /** The names of its columns, for a table with no header line. */
-  names?: ByteText[];
-  /** A quoted cell may hold separators and line breaks, even under a tab. */
-  csvQuotes?: boolean;
-  /** A backslash escapes the next byte. False after `--escape none`, and absent if nothing was said. */
-  backslash?: boolean;
-  /** --trim was given, so spaces around a quoted cell are no part of it. */
-  trim?: boolean;
-  encoding?: string;
   /** A repeated key fails the job. */
   unique?: boolean;
   unmatchedPath?: string;
@@ -57,10 +41,9 @@ interface CommonSpec {
 }
 
 /** One step, with the options of the whole run. In a later step, the first table stands for the result so far. */
-export interface JoinSpec extends CommonSpec, Shaping {
+export interface JoinSpec extends CommonSpec, Shaping, PlainOptions<'step'> {
   kind: 'join';
   type: JoinType;
-  pad?: boolean;
   /** --on was given once for each table, which may have been meant as one composite key. */
   keyForEachTable: boolean;
   /** For each table. Its `key` is what they mean unless its names say otherwise. */

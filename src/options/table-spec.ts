@@ -6,6 +6,7 @@ import { FORMATS, type FormatName } from '../formats/registry.js';
 import { isName } from '../rules/columns.js';
 import { camelCase, formsOf } from './forms.js';
 import type { JoinOptions, TableOptions } from './options.js';
+import { plainOptions } from './plain-options.js';
 import type { Settings } from './settings.js';
 import type { TableSpec } from './spec.js';
 import { suggest } from './suggest.js';
@@ -55,10 +56,8 @@ export function tableSpec(
   const headerSaid = names ? false : values.header;
   const format = values.format === undefined ? undefined : oneOf(values.format, FORMATS, flag('format'));
   return {
+    ...plainOptions('table', values),
     format,
-    sheet: values.sheet,
-    unionByName: values.unionByName,
-    partitions: values.partitions,
     ownFlags: Object.fromEntries(
       OF_SOME_FORMATS.filter((name) => isOwnForm(own, name)).map((name) => [name, flag(name)]),
     ),
@@ -69,7 +68,6 @@ export function tableSpec(
     startsWithData: values.header === false,
     header: headerSaid ?? keying.key.some(isName),
     delimiter: delimiter === undefined ? format && SEPARATORS[format] : parseDelimiter(delimiter),
-    encoding: values.encoding,
     skip: wholeNumber(values.skip ?? 0, flag('skip'), 0, MOST_SKIPPED_LINES),
     comment: comment === undefined ? undefined : toByteText(comment),
     backslash: values.escape === undefined ? undefined : oneOf(values.escape, ESCAPES, flag('escape')) === 'backslash',

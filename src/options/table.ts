@@ -40,6 +40,9 @@ export const GROUPS = [
   'Other',
 ] as const;
 
+/** `Settings`, a `JoinSpec`, a `TableSpec`, `Writing`, or a job's `KeyRules`. */
+export type Destination = 'settings' | 'step' | 'table' | 'writing' | 'key rules';
+
 export interface OptionDefinition {
   group: (typeof GROUPS)[number];
   programs: readonly Program[];
@@ -68,6 +71,8 @@ export interface OptionDefinition {
    * an `own` one is for the tables named there. The --left- form of an option that reads a table is the whole run's.
    */
   step?: 'inherited' | 'own';
+  /** It needs no parsing, and reaches the code that obeys it as it was given: see `plainOptions`. */
+  goesTo?: Destination;
   only?: 'command line' | 'library';
   /** Why the mapper and the reducer do without it. */
   notInPipe?: string;
@@ -90,7 +95,13 @@ const READING = {
   step: 'inherited',
   notInPipe: 'This program reads plain TSV, and may see only the middle of a file.',
 } as const;
-const KEY_RULE = { group: 'Keys', programs: [...DRIVER, 'map'], value: FLAG, step: 'inherited' } as const;
+const KEY_RULE = {
+  group: 'Keys',
+  programs: [...DRIVER, 'map'],
+  value: FLAG,
+  step: 'inherited',
+  goesTo: 'key rules',
+} as const;
 const SHAPING = { group: 'Output', programs: ['join', 'reduce'] } as const;
 const JOIN_SHAPING = { group: 'Output', programs: ['join'] } as const;
 const ORDERED = { group: 'As-of and ranges', programs: ['join'], step: 'inherited' } as const;
@@ -231,10 +242,21 @@ export const OPTIONS = {
     value: choice('format', FORMATS),
     help: `${anyOf(FORMATS)} (default: by the file's name)`,
   },
-  sheet: { ...READING, value: text('name'), help: "a workbook's sheet (default: the only one with data)" },
-  'union-by-name': { ...READING, value: FLAG, help: "a folder's parts may lack some of each other's columns" },
+  sheet: {
+    ...READING,
+    goesTo: 'table',
+    value: text('name'),
+    help: "a workbook's sheet (default: the only one with data)",
+  },
+  'union-by-name': {
+    ...READING,
+    goesTo: 'table',
+    value: FLAG,
+    help: "a folder's parts may lack some of each other's columns",
+  },
   partitions: {
     ...READING,
+    goesTo: 'table',
     value: FLAG,
     help: 'folders such as dt=2024-01-01 are columns (default)',
     negation: "take no columns from folders' names",
@@ -259,7 +281,7 @@ export const OPTIONS = {
     value: text('sign'),
     help: 'a sign, or tab, comma, semicolon, bar, space or \\001',
   },
-  encoding: { ...READING, value: text('name'), help: 'convert from this encoding to UTF-8' },
+  encoding: { ...READING, goesTo: 'table', value: text('name'), help: 'convert from this encoding to UTF-8' },
   skip: { ...READING, value: COUNT, help: 'drop the first lines of each file' },
   comment: { ...READING, value: text('text'), help: 'drop lines that start with this' },
   'literal-quotes': { ...READING, value: FLAG, help: 'every quote is an ordinary character' },
@@ -290,8 +312,18 @@ export const OPTIONS = {
     help: `${anyOf(FORMATS)} (default: by the output's name, or as the left input)`,
   },
   'output-delimiter': { ...WRITING, value: text('sign'), help: "the result's separator, such as ';' for Excel" },
-  bom: { ...WRITING, value: FLAG, help: 'start the result with a byte-order mark, by which Excel knows UTF-8' },
-  overwrite: { ...WRITING, value: FLAG, help: 'replace existing outputs, once the new ones are complete' },
+  bom: {
+    ...WRITING,
+    goesTo: 'writing',
+    value: FLAG,
+    help: 'start the result with a byte-order mark, by which Excel knows UTF-8',
+  },
+  overwrite: {
+    ...WRITING,
+    goesTo: 'settings',
+    value: FLAG,
+    help: 'replace existing outputs, once the new ones are complete',
+  },
   sorted: { ...WRITING, value: FLAG, help: 'order by key' },
   select: {
     ...SHAPING,
@@ -313,8 +345,8 @@ export const OPTIONS = {
     value: text('name'),
     help: 'add a column that says left, right or both',
   },
-  pad: { ...SHAPING, value: FLAG, help: 'one null marker for each missing column' },
-  coalesce: { ...SHAPING, value: FLAG, help: 'give the key once, from whichever side has the row' },
+  pad: { ...SHAPING, goesTo: 'step', value: FLAG, help: 'one null marker for each missing column' },
+  coalesce: { ...SHAPING, goesTo: 'step', value: FLAG, help: 'give the key once, from whichever side has the row' },
 
   validate: {
     group: 'Checks',
@@ -358,8 +390,13 @@ export const OPTIONS = {
     helpIn: { library: "Hadoop's job properties, by name" },
   },
   reducers: { ...HADOOP, value: COUNT, help: 'the number of reducers (default: one a gigabyte)' },
-  node: { ...HADOOP, value: text('path'), help: "where node is on the cluster's machines" },
-  'node-archive': { ...HADOOP, value: text('path'), help: 'a .tar.gz or .zip of Node, to ship with the job' },
+  node: { ...HADOOP, goesTo: 'settings', value: text('path'), help: "where node is on the cluster's machines" },
+  'node-archive': {
+    ...HADOOP,
+    goesTo: 'settings',
+    value: text('path'),
+    help: 'a .tar.gz or .zip of Node, to ship with the job',
+  },
 
   job: { group: 'Other', programs: PIPE, value: text('word'), help: 'a whole job, as the mrjoin command passes it' },
   signal: { ...LIBRARY, value: SIGNAL, help: 'stops the job, which cleans up and rejects with its reason' },

@@ -17,6 +17,10 @@ export interface KeyRules extends KeyNormalisation {
   ranked?: boolean;
 }
 
+/** Whether a key's text may be other than its cell's. */
+export const changesKeys = (rules: KeyRules): boolean =>
+  Object.entries(rules).some(([name, isOn]) => isOn && name !== 'matchNulls');
+
 export const DEFAULT_NULL = 'NULL';
 
 /** An empty string of a typed table. An empty part is a null under --match-nulls. */
@@ -86,7 +90,7 @@ export class KeyPartReader {
     private readonly nullMarker: ByteText,
   ) {
     this.marker = viewOf(Buffer.from(nullMarker, 'latin1'));
-    this.normalises = Boolean(rules.trim || rules.ignoreCase || rules.numeric);
+    this.normalises = changesKeys(rules);
   }
 
   /** The part that a cell's value stands for, or null if it matches nothing. */

@@ -13,9 +13,10 @@ export interface NearMiss {
 }
 
 const OPTIONS = { trim: '--trim', ignoreCase: '--ignore-case', numeric: '--numeric' } as const;
+type Remedy = (keyof typeof OPTIONS)[];
 
 /** Smallest first, so that a pair is put down to as few options as will do. */
-const REMEDIES: (keyof KeyNormalisation)[][] = [
+const REMEDIES: Remedy[] = [
   ['trim'],
   ['ignoreCase'],
   ['numeric'],
@@ -30,7 +31,7 @@ const IN_NORMAL_FORM = /^(?:[1-9]\d{0,14}|[a-z][\da-z_-]*)(?:\t(?:[1-9]\d{0,14}|
 /** `samples` holds each side's unmatched keys and, last, the keys that every side has. */
 export function findNearMisses(samples: SampleData[], rules: KeyRules): NearMiss[] {
   const matched = samples.length - 1;
-  const normalisingBy = (names: (keyof KeyNormalisation)[]): KeyNormalisation => ({
+  const normalisingBy = (names: Remedy): KeyNormalisation => ({
     ...rules,
     ...Object.fromEntries(names.map((name) => [name, true])),
   });
@@ -50,7 +51,7 @@ export function findNearMisses(samples: SampleData[], rules: KeyRules): NearMiss
     }
   }
 
-  const found = new Map<(keyof KeyNormalisation)[], NearMiss>();
+  const found = new Map<Remedy, NearMiss>();
   for (const family of families.values()) {
     if (family.length === 1) continue;
     const paired = new Set<ByteText>();
@@ -59,7 +60,7 @@ export function findNearMisses(samples: SampleData[], rules: KeyRules): NearMiss
       if (side === matched || !other || paired.has(key)) continue;
       paired.add(other.key);
       const unites = (normalisation: KeyNormalisation) => under(normalisation, key) === under(normalisation, other.key);
-      const remedy = REMEDIES.find((names) => unites(normalisingBy(names))) as (keyof KeyNormalisation)[];
+      const remedy = REMEDIES.find((names) => unites(normalisingBy(names))) as Remedy;
       const pair = side === 0 || (other.side !== matched && side < other.side) ? [key, other.key] : [other.key, key];
       const miss = found.get(remedy) ?? {
         options: remedy.map((name) => OPTIONS[name]),

@@ -52,7 +52,7 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
       const formats = [last.job.outputs[0], ...steps.flatMap(({ job }) => job.outputs.slice(1))];
       const headers = [last.headers[0], ...steps.flatMap((step) => step.headers.slice(1))];
       const headerLines = headers.map((names, channel) => names && formatOf(formats[channel]).header(names));
-      const overwrite = request.options.overwrite ?? false;
+      const { overwrite = false } = settings;
       const { sinks, commit } = await openDestinations(targets, headerLines, overwrite, scope, receiver, formats);
       const outcomes = await runPasses(passes, { steps, runnerOf, sinks, settings, scope });
       for (const { tally } of outcomes) logKernelShare(tally.counts);
@@ -95,12 +95,12 @@ async function withPlans<T>(
     onHadoop?.configureHadoop(settings, scope);
     const found = findInputs(inputs, stepTables.flatMap(newTables), settings, scope);
     const paths = found.then((tables) => protectedPaths(inputs, tables));
-    const { output, report, overwrite = false } = request.options;
+    const { output, report } = request.options;
     const channels = [output, ...stepTables.flat().map(({ unmatchedPath }) => unmatchedPath)];
     const [tables, , targets] = await Promise.all([
       found,
       paths,
-      checkTargets({ channels, report }, paths, overwrite, scope),
+      checkTargets({ channels, report }, paths, settings.overwrite ?? false, scope),
     ]);
     const local = localRunner(settings, scope);
     if (runs) await local.prestart(sum(tables.flatMap(({ sources }) => sources.map(({ origin }) => origin.size ?? 0))));

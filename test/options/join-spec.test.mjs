@@ -48,3 +48,18 @@ test.each([
 ])('with on: %j, keyForEachTable is %s', (on, expected) => {
   expect(specOf({ on }).keyForEachTable).toBe(expected);
 });
+
+test('plain options reach their own place, and no other', () => {
+  const spec = specOf({
+    ignoreCase: true,
+    pad: true,
+    bom: true,
+    encoding: 'gbk',
+    rightEncoding: 'latin1',
+    quiet: true,
+  });
+  expect(spec.rules).toEqual({ ignoreCase: true });
+  expect(spec.writing).toEqual({ bom: true });
+  expect(spec.pad).toBe(true);
+  expect(spec.tables.map(({ encoding }) => encoding)).toEqual(['gbk', 'latin1']);
+});

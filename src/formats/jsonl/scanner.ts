@@ -5,7 +5,7 @@ import type { Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import { INPUT } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import { KeyPartReader } from '../../rules/keys.js';
+import { changesKeys, KeyPartReader } from '../../rules/keys.js';
 import type { Findings } from '../../rules/tally.js';
 import type { Block } from '../blocks.js';
 import { columnsOf, type Reading, type Scan, type Scanner } from '../format.js';
@@ -31,6 +31,7 @@ export class JsonScanner implements Scanner {
   private readonly columnOf: (number | undefined)[] = [];
   private readonly wanted: number[];
   private readonly cellCount: number;
+  private readonly normalises: boolean;
   /** The key part that stands for an empty string. */
   private readonly emptyPart = new KeyPartReader({}, NULL_CELL).read('') ?? '';
   private view: DataView = new DataView(new ArrayBuffer(0));
@@ -45,6 +46,7 @@ export class JsonScanner implements Scanner {
     private readonly kernel?: Kernel,
   ) {
     this.widest = spec.width ?? 0;
+    this.normalises = changesKeys(reading.rules);
     this.builder = new BatchBuilder(spec, reading, kernel);
     this.json = new Cells(this.builder.cells.starts.length);
     this.builder.json = this.json;
@@ -121,9 +123,8 @@ export class JsonScanner implements Scanner {
   }
 
   private *scanFast(fast: FastPath, kernel: Kernel, from: number, to: number): Generator<Rows, number> {
-    const { builder, spec } = this;
-    const { trim, ignoreCase, numeric, ranked, matchNulls = false } = this.reading.rules;
-    const normalises = Boolean(trim || ignoreCase || numeric || ranked);
+    const { builder, spec, normalises } = this;
+    const { matchNulls = false } = this.reading.rules;
     const base = normalises ? 0 : kernel.address + INPUT;
     const next = fast.wasm.scanRows(from, to, spec.key.length, this.cellCount, matchNulls || normalises, base);
     const count = fast.word(layout.ROW_COUNT);
