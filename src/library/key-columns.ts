@@ -1,5 +1,6 @@
 // The columns by which a table is matched, as far as the options alone tell.
 import { toByteText } from '../base/text.js';
+import { partsOfKeep } from '../options/join-spec.js';
 import type { JoinOptions, Request } from '../options/options.js';
 import { nameOfTable, parseColumn } from '../rules/column-items.js';
 import { type ColumnRef, isName, parseColumns } from '../rules/columns.js';
@@ -36,7 +37,7 @@ function columnsOfSide(step: Matching, table: number, run: JoinOptions): ColumnR
   const shared = [step.on].flat();
   const key = (table === 0 ? step.leftOn : step.rightOn) ?? shared[table] ?? shared[0];
   const ordered = [step.asOf, step.between, step.overlaps].map((columns) => columns && ofSide(String(columns)));
-  const keptBy = table === 0 ? undefined : /^m(?:in|ax):(.+)/s.exec(step.rightKeep ?? run.rightKeep ?? '')?.[1];
+  const keptBy = table === 0 ? undefined : partsOfKeep(step.rightKeep ?? run.rightKeep ?? '').column;
   const keys = columnsIn([key]).map((item) =>
     isName(item) && item.includes('=') ? parseColumn(ofSide(item).trim()) : item,
   );

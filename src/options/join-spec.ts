@@ -104,15 +104,24 @@ export function joinSpec(
   };
 }
 
+/** Neither part, if --right-keep has no such form. */
+export function partsOfKeep(text: string): { which?: string; column?: string } {
+  const [, end, extreme, column] = /^(?:(first|last)|(min|max):(.*\S.*))$/is.exec(text) ?? [];
+  return { which: end ?? extreme, column };
+}
+
 function keepOf(options: JoinOptions): JoinSpec['keep'] {
   const { rightKeep } = options;
   if (rightKeep === undefined) return undefined;
-  const [, end, extreme, column] = /^(?:(first|last)|(min|max):(.*\S.*))$/is.exec(rightKeep) ?? [];
-  if ((end ?? extreme) === undefined) {
+  const { which, column } = partsOfKeep(rightKeep);
+  if (which === undefined) {
     throw usageError(`--right-keep ${quoted(rightKeep)} names no row`, 'Give first, last, min:COLUMN or max:COLUMN.');
   }
-  const which = oneOf((end ?? extreme).toLowerCase(), ['first', 'last', 'min', 'max'] as const, '--right-keep');
-  return { which, column: column && parseColumn(toByteText(column)), values: valueOptions(options) };
+  return {
+    which: oneOf(which, ['first', 'last', 'min', 'max'] as const, '--right-keep'),
+    column: column && parseColumn(toByteText(column)),
+    values: valueOptions(options),
+  };
 }
 
 function checkManyTables(type: JoinType, options: JoinOptions): void {

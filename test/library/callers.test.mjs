@@ -135,3 +135,8 @@ test('many jobs on one signal raise no warning', async () => {
   const jobs = "Array.from({ length: 24 }, () => join('l', 'r', { signal, threads: 1 }).run())";
   expect(await hosted(`(({ signal }) => Promise.all(${jobs}))(new AbortController())`)).toBe('resolved\n');
 });
+
+test.each(['max:at', 'MAX:at'])('a table with no rows has the column of rightKeep: %s', async (rightKeep) => {
+  const job = join([{ id: 1 }], [], { on: 'id', type: 'anti', rightKeep });
+  expect(await job.toArray()).toEqual([{ id: 1 }]);
+});
