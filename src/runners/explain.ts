@@ -104,11 +104,12 @@ function describeStage(stage: Stage, names: string[]): string {
     case 'match':
       return `${stage.runner === 'local' ? 'search it for' : 'ship it to a map-only job, which searches it for'} each row of ${names[0]}`;
     case 'cut': {
-      const partitions = `up to ${counted(stage.partitions, 'partition')} by key and value`;
+      const partitions =
+        stage.partitions === 1 ? '1 partition' : `up to ${counted(stage.partitions, 'partition')} by key and value`;
       const sampled =
         stage.partitions === 1 ? '' : `sample the rows${stage.runner === 'local' ? '' : ' in a map-only job'}, `;
       return stage.runner === 'local'
-        ? `${sampled}cut them into ${partitions} on disk, and join each on one of ${threads}`
+        ? `${sampled ? `${sampled}cut them` : 'put the rows'} into ${partitions} on disk, and join each on one of ${threads}`
         : `${sampled}shuffle the rows as ${partitions}, and join those in ${counted(stage.reducers, 'reducer')}`;
     }
     case 'keep':

@@ -92,3 +92,8 @@ test('the report says when --strategy is overruled', async () => {
   const { stderr } = await bash('mrjoin join right right --strategy partition', { cwd: folderWith(FILES) });
   expect(stderr).toContain("ran in place of partition, because partitions would not keep the left table's order.");
 });
+
+test('one partition is not "up to" one', async () => {
+  const line = 'mrjoin join l.csv r.csv --as-of id --strategy partition --explain';
+  expect((await bash(line, { cwd: folderWith(FILES) })).stdout).toContain('put the rows into 1 partition on disk');
+});
