@@ -1,11 +1,10 @@
 // The columns by which a table is matched, as far as the options alone tell.
 import { toByteText } from '../base/text.js';
 import { partsOfKeep } from '../options/join-spec.js';
-import type { JoinOptions, Request } from '../options/options.js';
+import type { JoinOptions, OptionsOfStep, Request } from '../options/options.js';
+import { conditionsIn } from '../options/ordered-spec.js';
 import { nameOfTable, parseColumn } from '../rules/column-items.js';
 import { type ColumnRef, isName, parseColumns } from '../rules/columns.js';
-
-type Matching = Pick<JoinOptions, 'on' | 'leftOn' | 'rightOn' | 'asOf' | 'between' | 'overlaps' | 'rightKeep'>;
 
 /** `table` is its place in the whole chain. The first table is taken to have every step's left key. */
 export function keyColumns(request: Request, table: number): ColumnRef[] {
@@ -32,11 +31,11 @@ export function possibleKeyColumns(request: Request, table: number, tableName?: 
   return [...all, ...picked.map((item) => parseColumn(item.slice(prefix.length)))];
 }
 
-function columnsOfSide(step: Matching, table: number, run: JoinOptions): ColumnRef[] {
+function columnsOfSide(step: OptionsOfStep, table: number, run: JoinOptions): ColumnRef[] {
   const ofSide = (pair: string): string => pair.split('=').at(table === 0 ? 0 : -1) ?? pair;
   const shared = [step.on].flat();
   const key = (table === 0 ? step.leftOn : step.rightOn) ?? shared[table] ?? shared[0];
-  const ordered = [step.asOf, step.between, step.overlaps].map((columns) => columns && ofSide(String(columns)));
+  const ordered = conditionsIn(step).map(([, columns]) => ofSide(columns));
   const keptBy = table === 0 ? undefined : partsOfKeep(step.rightKeep ?? run.rightKeep ?? '').column;
   const keys = columnsIn([key]).map((item) =>
     isName(item) && item.includes('=') ? parseColumn(ofSide(item).trim()) : item,

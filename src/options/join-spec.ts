@@ -7,7 +7,7 @@ import { type JoinType, parseJoinType } from '../rules/join-types.js';
 import { type KeyItems, keyOf } from '../rules/key-pairs.js';
 import { commonSpec } from './common-spec.js';
 import type { JoinOptions } from './options.js';
-import { orderedSpec, valueOptions } from './ordered-spec.js';
+import { conditionsIn, orderedSpec, valueOptions } from './ordered-spec.js';
 import { plainOptions } from './plain-options.js';
 import type { Settings } from './settings.js';
 import type { JoinSpec, TableSpec } from './spec.js';
@@ -17,17 +17,7 @@ import { oneOf } from './values.js';
 
 const USE_WITH = 'For another key in each table, use --with: mrjoin join A --with B --on KEY --with C --on KEY';
 
-const TWO_TABLES_ONLY = [
-  'leftOn',
-  'rightOn',
-  'validate',
-  'unmatchedLeft',
-  'unmatchedRight',
-  'indicator',
-  'asOf',
-  'between',
-  'overlaps',
-] as const;
+const TWO_TABLES_ONLY = ['leftOn', 'rightOn', 'validate', 'unmatchedLeft', 'unmatchedRight', 'indicator'] as const;
 
 /** `firstRight` is the number of its second table in the chain. */
 export function joinSpec(
@@ -128,7 +118,7 @@ function checkManyTables(type: JoinType, options: JoinOptions): void {
   if (!['inner', 'left', 'full'].includes(type)) {
     throw usageError(`a ${type} join takes two tables`, 'Three or more tables join as inner, left or full.');
   }
-  const misplaced = TWO_TABLES_ONLY.find((name) => options[name] !== undefined);
+  const misplaced = TWO_TABLES_ONLY.find((name) => options[name] !== undefined) ?? conditionsIn(options).at(0)?.[0];
   if (misplaced === undefined) return;
   throw usageError(
     `--${misplaced.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)} speaks of a left and a right table, and there are more`,

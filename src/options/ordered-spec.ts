@@ -6,7 +6,8 @@ import { canonicalNumber, isNumber } from '../rules/numbers.js';
 import type { Condition, Distance } from '../rules/ordered/condition.js';
 import type { ValueOptions } from '../rules/ordered/scale.js';
 import { TimeReader } from '../rules/ordered/times.js';
-import type { JoinOptions } from './options.js';
+import { type CamelCase, camelCase } from './forms.js';
+import type { OptionsOfStep } from './options.js';
 import { COMPARISONS, DIRECTIONS } from './table.js';
 import { oneOf } from './values.js';
 
@@ -16,20 +17,6 @@ export interface OrderedSpec {
   columns: [ColumnRef[], ColumnRef[]];
   values: ValueOptions;
 }
-
-type OrderedOptions = Pick<
-  JoinOptions,
-  | 'asOf'
-  | 'between'
-  | 'overlaps'
-  | 'direction'
-  | 'strict'
-  | 'within'
-  | 'halfOpen'
-  | 'compare'
-  | 'timeFormat'
-  | 'timeZone'
->;
 
 const FORMS = {
   'as-of': { counts: ['1=1'], usage: 'Give one column of each table: --as-of time, or --as-of sold=changed.' },
@@ -43,8 +30,15 @@ const FORMS = {
   },
 };
 
+/** Each kind of condition is given by the option of its name. */
+export const conditionsIn = (options: OptionsOfStep): [kind: Condition['kind'], columns: string][] =>
+  (Object.keys(FORMS) as Condition['kind'][]).flatMap((kind) => {
+    const columns = options[camelCase(kind) as CamelCase<typeof kind>];
+    return columns === undefined ? [] : [[kind, String(columns)]];
+  });
+
 /** For --right-keep too. */
-export function valueOptions({ compare, timeFormat, timeZone }: OrderedOptions): ValueOptions {
+export function valueOptions({ compare, timeFormat, timeZone }: OptionsOfStep): ValueOptions {
   const kind = compare === undefined ? undefined : oneOf(compare, COMPARISONS, '--compare');
   if (kind !== undefined && kind !== 'time' && (timeFormat ?? timeZone) !== undefined) {
     const option = timeFormat === undefined ? '--time-zone' : '--time-format';
@@ -56,13 +50,8 @@ export function valueOptions({ compare, timeFormat, timeZone }: OrderedOptions):
 }
 
 /** Nothing if the step has only an equal key. Options that its condition has no use for are left alone. */
-export function orderedSpec(options: OrderedOptions): OrderedSpec | undefined {
-  const forms = [
-    ['as-of', options.asOf],
-    ['between', options.between],
-    ['overlaps', options.overlaps],
-  ] as const;
-  const given = forms.filter(([, columns]) => columns !== undefined);
+export function orderedSpec(options: OptionsOfStep): OrderedSpec | undefined {
+  const given = conditionsIn(options);
   if (given.length === 0) return undefined;
   if (given.length > 1) {
     throw usageError(
@@ -80,7 +69,7 @@ export function orderedSpec(options: OrderedOptions): OrderedSpec | undefined {
           within: options.within === undefined ? undefined : parseDistance(String(options.within)),
         }
       : { kind, halfOpen: Boolean(options.halfOpen) };
-  return { condition, columns: parseSides(String(columns), kind), values: valueOptions(options) };
+  return { condition, columns: parseSides(columns, kind), values: valueOptions(options) };
 }
 
 /**
@@ -88,7 +77,7 @@ export function orderedSpec(options: OrderedOptions): OrderedSpec | undefined {
  * defaults and all steps. `keepsByValue` says that one of them has --right-keep min: or max:.
  */
 export function checkOrderedOptions(
-  options: OrderedOptions,
+  options: OptionsOfStep,
   steps: (OrderedSpec | undefined)[],
   keepsByValue: boolean,
 ): void {

@@ -5,7 +5,6 @@ import type { ByteText } from '../base/text.js';
 import type { FormatSpec } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
 import { chainSpec } from '../options/chain-spec.js';
-import { checkRequest } from '../options/check-request.js';
 import type { Request } from '../options/options.js';
 import { selfJoinSpec } from '../options/self-join-spec.js';
 import { checkSettings, type Settings } from '../options/settings.js';
@@ -75,13 +74,12 @@ function logKernelShare({ findings, kernelWritten, written }: Counts): void {
   debuglog('mrjoin')('the kernel scanned %d rows, and wrote %d of %d', scanned, kernelWritten, written);
 }
 
-/** Checks the options, then the outputs, then sniffs the tables. */
+/** The library has checked the options' names and types. This checks their values, then the outputs, then sniffs the tables. */
 async function withPlans<T>(
   request: Request,
   { runs, givesCells }: { runs: boolean; givesCells: boolean },
   work: (planned: Planned) => Promise<T>,
 ): Promise<T> {
-  checkRequest(request);
   const settings = checkSettings(request);
   const spec =
     request.kind === 'join'
