@@ -15,7 +15,7 @@ export function parseSize(size: string | number, option: string): number {
 }
 
 export const formatSize = (size: number): string =>
-  bytes.format(size, { decimalPlaces: 1, unitSeparator: ' ' }) ?? 'an unknown size';
+  bytes.format(Math.round(size), { decimalPlaces: 1, unitSeparator: ' ' }) ?? 'an unknown size';
 
 export function parseNullMarker(text: string): ByteText {
   if (!/[\0-\x1f]/.test(text)) return toByteText(text);

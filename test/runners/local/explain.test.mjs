@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesAt, join, lines, selfJoin } from '../../support/library.mjs';
-import { bash, folderWith } from '../../support/shell.mjs';
+import { bash, folderWith, ROOT } from '../../support/shell.mjs';
 
 const FILES = {
   "it's left": '3\tc\n1\ta\n2\tb\n',
@@ -96,4 +96,9 @@ test('the report says when --strategy is overruled', async () => {
 test('one partition is not "up to" one', async () => {
   const line = 'mrjoin join l.csv r.csv --as-of id --strategy partition --explain';
   expect((await bash(line, { cwd: folderWith(FILES) })).stdout).toContain('put the rows into 1 partition on disk');
+});
+
+test('an estimate is in whole bytes', async () => {
+  const { stdout } = await bash('mrjoin self-join docs/examples/family.txt --explain', { cwd: ROOT });
+  expect(stdout).toMatch(/takes about \d+ B,/);
 });
