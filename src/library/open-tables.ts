@@ -66,6 +66,7 @@ async function open(table: unknown, place: Place): Promise<Input> {
   if (isText(content) || isAsync(Object(content).stream) || 'getPrompt' in Object(content)) return content as Input;
   const { heldObjects, streamedObjects } = await import('./objects/input.js');
   if (!isAsync(content)) {
+    place.ended.throwIfAborted();
     const kind = Array.isArray(content) ? 'array' : 'iterable';
     return heldObjects(content as Iterable<unknown>, name ?? place.nameFor(kind), columns, place.keys, place.ended);
   }
@@ -86,10 +87,13 @@ async function peek(items: AsyncIterable<unknown>, name: string, ended: AbortSig
   const iterator = items[Symbol.asyncIterator]();
   const close = async (): Promise<unknown> => (items instanceof Readable ? items.destroy() : iterator.return?.());
   const first = await new Promise<IteratorResult<unknown>>((resolve, reject) => {
-    onAbort(ended, () => {
+    const stop = (): void => {
       reject(ended.reason);
       close().catch(() => {});
-    });
+    };
+    // The run may have ended while the code for objects was loading.
+    if (ended.aborted) return stop();
+    onAbort(ended, stop);
     (async () => iterator.next())().then(resolve, (error) => reject(streamError(error, name)));
   });
   async function* all(): AsyncGenerator<unknown> {
