@@ -5,8 +5,8 @@ import { version } from '../../package.json';
 import { usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 import type { JoinOptions, SelfJoinOptions } from '../library/index.js';
-import { parseArguments, type Values } from '../options/command-line.js';
-import { camelCase } from '../options/forms.js';
+import { parseArguments } from '../options/command-line.js';
+import { inCamelCase } from '../options/forms.js';
 import { COMMANDS, USAGES } from './usages.js';
 
 export interface Invocation {
@@ -30,9 +30,6 @@ export function parseCommandLine([command, ...args]: string[]): Invocation {
   const chain = steps.length > 0 && { with: steps.map((step) => ({ table: step.table, ...inCamelCase(step.values) })) };
   return { command, inputs: operands, options: { ...inCamelCase(rest), ...chain }, explain: explain === true };
 }
-
-const inCamelCase = (values: Values) =>
-  Object.fromEntries(Object.entries(values).map(([name, value]) => [camelCase(name), value]));
 
 function overview(args: string[]): never {
   if (args[0] === 'help' && args.length > 1) parseCommandLine([args[1], '--help']);

@@ -75,6 +75,11 @@ export type CamelCase<Name extends string> = Name extends `${infer First}-${infe
 
 export const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 
+export const inCamelCase = <Values extends object>(values: Values) =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [camelCase(name), value])) as {
+    [Name in keyof Values & string as CamelCase<Name>]: Values[Name];
+  };
+
 export const flagOf = ({ name, option }: Form): string => (option.shortOnly ? `-${option.short}` : `--${name}`);
 
 export function helpOf({ option, base, side }: Form, reader: Program | 'library'): string {

@@ -14,7 +14,8 @@ export const lineEndOf = (crEndsRows?: boolean): number => (crEndsRows ? CR : LF
 /** Undefined if every row would be handed back, or the program is too large. */
 export function scanProgram(address: number, dialect: Dialect, scan: Scan, reading: Reading): Int32Array | undefined {
   const { key, fields, width = ROW_END, mixed } = scan;
-  if (reading.rules.ranked) return undefined;
+  const keyFlags = flagsOfRules(reading.rules);
+  if (keyFlags === undefined) return undefined;
   const runs = fields.flatMap(({ ranges, spelling }) =>
     ranges.map(([from, to], index) => {
       const delimiter = spelling.delimiter.charCodeAt(0);
@@ -27,7 +28,7 @@ export function scanProgram(address: number, dialect: Dialect, scan: Scan, readi
   const keyName = dialect.header?.names[key[0] ?? 0];
   return writer
     .set(program.DELIMITER, dialect.delimiter.charCodeAt(0))
-    .set(program.FLAGS, flagsOf(dialect, reading))
+    .set(program.FLAGS, keyFlags | flagsOf(dialect))
     .set(
       program.CELLS_NEEDED,
       ends.reduce((most, end) => Math.max(most, end), 1),
@@ -44,7 +45,7 @@ export function scanProgram(address: number, dialect: Dialect, scan: Scan, readi
     .finish();
 }
 
-function flagsOf(dialect: Dialect, { rules }: Reading): number {
+function flagsOf(dialect: Dialect): number {
   const flags: [number, unknown][] = [
     [program.READS_QUOTES, quotingOf(dialect) !== 'none'],
     [program.QUOTES_SPAN_LINES, quotingOf(dialect) === 'csv'],
@@ -52,7 +53,7 @@ function flagsOf(dialect: Dialect, { rules }: Reading): number {
     [program.CHECKS_BACKSLASHES, dialect.backslash === undefined && dialect.usualWidth !== undefined],
     [program.HAS_CLOSING_DELIMITER, dialect.closingDelimiter],
   ];
-  return flags.reduce((all, [flag, isSet]) => (isSet ? all | flag : all), flagsOfRules(rules));
+  return flags.reduce((all, [flag, isSet]) => (isSet ? all | flag : all), 0);
 }
 
 function styleOf(dialect: Dialect, spelling: Spelling): number {

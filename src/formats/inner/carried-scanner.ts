@@ -122,8 +122,8 @@ export class CarriedScanner implements Scanner {
 
 /** Undefined if every row would be handed back. */
 function scanProgram(address: number, keyCells: KeyCells, rules: KeyRules): Int32Array | undefined {
-  if (rules.ranked || keyCells.some((markers) => markers.length > 1)) return undefined;
   const flags = flagsOfRules(rules);
+  if (flags === undefined || keyCells.some((markers) => markers.length > 1)) return undefined;
   const writer = new ProgramWriter(address, program.SCAN_HEADER_BYTES);
   const parts = keyCells.map(([marker]) => {
     const words: number[] = Array(program.SCAN_HEADER_BYTES / 4).fill(0);

@@ -5,7 +5,7 @@ import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
 import { BATCH_ROWS, type Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import { KeyPartReader } from '../../rules/keys.js';
+import { changesKeys, KeyPartReader } from '../../rules/keys.js';
 import type { Block } from '../blocks.js';
 import { columnsOf, type Reading, type Scan, type Scanner } from '../format.js';
 import { CELLS, type Spelling, unspellableFault } from '../spelling.js';
@@ -102,8 +102,10 @@ export class ParquetScanner implements Scanner {
     const { keyParts } = this;
     const { machine } = space;
     const nullPart = keyParts.read(NULL_CELL);
-    const { trim, ignoreCase, numeric, ranked } = this.reading.rules;
-    const isUnchanged = shape?.type.kind === 'integer' ? !ranked : !(trim || ignoreCase || numeric);
+    const { rules } = this.reading;
+    // None of these changes an integer's text.
+    const ofIntegers = { ...rules, trim: false, ignoreCase: false, numeric: false };
+    const isUnchanged = !changesKeys(shape?.type.kind === 'integer' ? ofIntegers : rules);
     if (isUnchanged) return { cells: lists.of(column, CELLS, nullPart, keyParts.read('') ?? '').cells };
     const values = lists.of(column, undefined, null).cells;
     const { cells } = new CellList(undefined, null, space);

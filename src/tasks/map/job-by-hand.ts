@@ -1,5 +1,7 @@
 import { usageError } from '../../base/errors.js';
 import type { Job, Table } from '../../operators/job.js';
+import { inCamelCase } from '../../options/forms.js';
+import { plainOptions } from '../../options/plain-options.js';
 import { checkEdgeColumns, checkEdgeRules, parseNullMarker } from '../../options/values.js';
 import { checkKeyLengths } from '../../rules/columns.js';
 import { DEFAULT_NULL } from '../../rules/keys.js';
@@ -9,12 +11,7 @@ import type { MapOptions } from './options.js';
 
 /** The reducer is told the join type, so the mapper sends all that any type could need. */
 export function jobByHand(options: MapOptions): Job {
-  const rules = {
-    trim: options.trim,
-    ignoreCase: options['ignore-case'],
-    numeric: options.numeric,
-    matchNulls: options['match-nulls'],
-  };
+  const rules = plainOptions('key rules', inCamelCase(options));
   const common = { ...jobInPipe(options), rules };
   const table = (key: number[], ranges: ColumnRange[] = [[0, ROW_END]]): Table => ({
     format: TSV,
