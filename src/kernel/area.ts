@@ -80,7 +80,7 @@ export const LIMITS = FOUND + 2 * LIST_BYTES;
 export const PARTNER_COUNTS = LIMITS + LIST_BYTES;
 export const PARTNERS = PARTNER_COUNTS + LIST_BYTES;
 
-// Keys on their way to the report's two samples, of unmatched and of matched keys: their number, the length of their text,
+// Keys on their way to one of the report's samples: their number, the length of their text,
 // the highest rank that is wanted, their ranks, and the text, with a line for each.
 export const SAMPLE_COUNT = 0;
 export const SAMPLE_LENGTH = 4;
@@ -89,8 +89,7 @@ export const SAMPLE_RANKS = 16;
 export const SAMPLE_TEXT = SAMPLE_RANKS + LIST_BYTES;
 /** LONGEST_KEY of `KeySample`. */
 export const LONGEST_SAMPLED = 1000;
-const SAMPLE_BYTES = SAMPLE_TEXT + BATCH * (LONGEST_SAMPLED + 8);
-export const UNMATCHED_SAMPLE = PARTNERS + 2 * LIST_BYTES;
-export const MATCHED_SAMPLE = UNMATCHED_SAMPLE + SAMPLE_BYTES;
+export const SAMPLE_BYTES = SAMPLE_TEXT + BATCH * (LONGEST_SAMPLED + 8);
+export const SAMPLES = PARTNERS + 2 * LIST_BYTES;
 
-export const AREA_BYTES = MATCHED_SAMPLE + SAMPLE_BYTES;
+export const AREA_BYTES = SAMPLES + 3 * SAMPLE_BYTES;

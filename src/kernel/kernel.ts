@@ -50,6 +50,8 @@ interface Functions {
     mask: number,
     hashMask: number,
   ): number;
+  tallyNames(from: number, end: number): void;
+  numberNames(from: number, end: number, nodes: number, forks: number, parents: number, texts: number): void;
   /** Returns the pair to go on from. */
   writePairs(from: number, end: number, third: number, outputLength: number, enough: number): number;
 

@@ -1,7 +1,7 @@
 // Chooses how to run a job, from the sizes of its tables. No choice changes the rows.
 import { seeks } from '../formats/registry.js';
+import { BYTES_PER_EDGE } from '../kernel/graph.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
-import { BYTES_PER_EDGE } from '../operators/graph/layout.js';
 import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../operators/hash/match-counts.js';
 import type { JoinJob, SelfJoinJob } from '../operators/job.js';

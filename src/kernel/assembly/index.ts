@@ -5,6 +5,7 @@ export { scanCarriedRows } from './carried';
 export { gatherEdges, linkEdges, measureEdges, scatterEdges } from './edges';
 export { joinLines } from './lines';
 export { findHeads, hashKeys } from './lookup';
+export { numberNames, tallyNames } from './names';
 export { readNumbers } from './numbers';
 export { writePairs } from './pairs';
 export { listRanges, prefetchRanges, takePartners, writeWholePairs } from './partners';

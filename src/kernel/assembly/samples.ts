@@ -1,4 +1,4 @@
-// The twin of `KeySample.offer`. It lists the keys that a sample may want, and `KernelSample` passes them on.
+// The twin of `KeySample.offer`. It lists the keys that a sample may want, and `KernelSamples` passes them on.
 import {
   KEY_ENDS,
   KEY_STARTS,
@@ -9,8 +9,8 @@ import {
   SAMPLE_LENGTH,
   SAMPLE_RANKS,
   SAMPLE_TEXT,
+  SAMPLES,
   SIGNIFICANT_BYTES,
-  UNMATCHED_SAMPLE,
 } from '../area';
 import { NO_RECORD } from '../records';
 import { area, byteAt, copy, LF } from './bytes';
@@ -52,7 +52,7 @@ export function offerKey(sample: i32, start: i32, end: i32): void {
 
 /** Offers the keys of the batch that none of so many tables has. */
 export function sampleLoneKeys(tables: i32, count: i32): void {
-  const sample = area + UNMATCHED_SAMPLE;
+  const sample = area + SAMPLES;
   const highest = load<i32>(sample, SAMPLE_HIGHEST);
   let picked = area;
   for (let row = area, end = area + 4 * count; row < end; row += 4) {

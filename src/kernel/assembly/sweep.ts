@@ -3,14 +3,14 @@ import {
   ENDS,
   KEY_ENDS,
   KEY_STARTS,
-  MATCHED_SAMPLE,
   PICKED,
+  SAMPLE_BYTES,
   SAMPLE_HIGHEST,
+  SAMPLES,
   STARTS,
   SWEPT_MATCHED,
   SWEPT_PROBE_ROWS,
   SWEPT_UNMATCHED,
-  UNMATCHED_SAMPLE,
 } from '../area';
 import {
   COUNT,
@@ -81,7 +81,7 @@ export function sweepPage(
       probeRows += matches;
       matched += select<f64>(rows, 0, matches > 0);
       unmatched += select<f64>(0, rows, matches > 0);
-      const sample = area + select(MATCHED_SAMPLE, UNMATCHED_SAMPLE, matches > 0);
+      const sample = area + SAMPLES + SAMPLE_BYTES * i32(matches > 0);
       if (i32(rows > 0) & inline.always(mayBeWanted(key, keyEnd, load<i32>(sample, SAMPLE_HIGHEST))))
         offerKey(sample, key, keyEnd);
     }

@@ -1,21 +1,11 @@
 import { PAIR_WORDS } from '../../kernel/edges.js';
+import { CHILD_TEXT, EDGE_WORDS, NO_PARENT, NODE_WORDS, PARENT, PARENT_TEXT, TEXT, UP } from '../../kernel/graph.js';
 import type { Tally } from '../../rules/tally.js';
 import type { SelfJoinJob } from '../job.js';
 import { type Chunk, RESULT } from '../outputs.js';
+import { forkEnd, forkOf } from './forks.js';
 import { type Graph, textOf } from './graph.js';
 import type { GraphTexts } from './graph-texts.js';
-import {
-  CHILD_TEXT,
-  EDGE_WORDS,
-  forkEnd,
-  forkOf,
-  NO_PARENT,
-  NODE_WORDS,
-  PARENT,
-  PARENT_TEXT,
-  TEXT,
-  UP,
-} from './layout.js';
 import { FORKS, NO_ANCESTOR } from './leaps.js';
 import type { PairWriter } from './pair-writer.js';
 

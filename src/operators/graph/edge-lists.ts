@@ -1,6 +1,6 @@
 import { hashBytes, sameBytes } from '../../base/bytes.js';
 import { EDGE_SEED, TABLE_SEED } from '../../base/seeds.js';
-import { WRITTEN } from '../../kernel/area.js';
+import { BATCH, PICKED, WRITTEN } from '../../kernel/area.js';
 import {
   BY_CHILD,
   ENTRY_KEY,
@@ -20,6 +20,7 @@ import {
 } from '../../kernel/edges.js';
 import { Kernel } from '../../kernel/kernel.js';
 import type { Tally } from '../../rules/tally.js';
+import { KernelSamples } from '../kernel-samples.js';
 import { heapFor } from '../table-scanner.js';
 import { Entry } from './entry.js';
 import { firstText, textEnd, textStart } from './texts.js';
@@ -76,14 +77,15 @@ export class EdgeLists {
     if (kernel) {
       this.namesEnd = kernel.wasm.linkEdges(0, length, names, links, slots.byteOffset, this.mask, this.hashMask);
       this.tally.counts.graph.edges += kernel.results[WRITTEN / 4];
+      this.tallyNamesIn(kernel);
     } else {
       slots.fill(0, 0, 2 * (this.mask + 1));
       this.namesEnd = names;
       this.linksEnd = links;
       const entry = new Entry(this.view);
       for (let at = 0; at < length; at = entry.end) this.linkEntry(entry.read(at));
+      this.tallyNames();
     }
-    this.tallyNames();
   }
 
   firstLink(name: number, side: number): number {
@@ -149,6 +151,29 @@ export class EdgeLists {
     slots[mask + 1 + slot] = link;
     if (side === BY_CHILD) this.tally.counts.graph.edges++;
     return link;
+  }
+
+  private tallyNamesIn(kernel: Kernel): void {
+    const { tally, names, namesEnd } = this;
+    const { sides, graph } = tally.counts;
+    const samples = new KernelSamples(kernel, [
+      tally.unmatchedSample(0),
+      tally.unmatchedSample(1),
+      tally.matchedSample(),
+    ]);
+    const counts = kernel.words(PICKED);
+    graph.names += (namesEnd - names) / NAME_BYTES;
+    for (let from = names; from < namesEnd; from += BATCH * NAME_BYTES) {
+      samples.open();
+      kernel.wasm.tallyNames(from, Math.min(from + BATCH * NAME_BYTES, namesEnd));
+      samples.passOn();
+      for (let side = 0; side < 2; side++) {
+        sides[side].matched += counts[side];
+        sides[side].unmatched += counts[2 + side];
+      }
+      graph.roots += counts[4];
+      graph.parentsWithNoRow += counts[5];
+    }
   }
 
   private tallyNames(): void {

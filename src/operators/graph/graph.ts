@@ -1,11 +1,8 @@
 // A self-join's edges as numbers. Threads number each partition's names, and the driver puts the parts together.
 import { FLAG_BITS } from '../../kernel/edges.js';
-import { OutOfRoom } from '../out-of-room.js';
 import {
   CHILD_TEXT,
   EDGE_WORDS,
-  forkEnd,
-  forkOf,
   NO_PARENT,
   NODE_WORDS,
   PARENT,
@@ -13,7 +10,9 @@ import {
   SPELLED_AS_KEY,
   TEXT,
   UP,
-} from './layout.js';
+} from '../../kernel/graph.js';
+import { OutOfRoom } from '../out-of-room.js';
+import { forkEnd, forkOf } from './forks.js';
 import { FORKS, NO_ANCESTOR } from './leaps.js';
 
 export interface Graph {

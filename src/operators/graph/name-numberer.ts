@@ -1,5 +1,5 @@
-import { ByteBuffer } from '../../base/byte-buffer.js';
-import { sameBytes } from '../../base/bytes.js';
+import { copyBytes, copyShared, sameBytes } from '../../base/bytes.js';
+import { PICKED } from '../../kernel/area.js';
 import {
   BY_CHILD,
   BY_PARENT,
@@ -12,12 +12,9 @@ import {
   NAME_KEY,
   NO_LINK,
 } from '../../kernel/edges.js';
-import type { EdgeLists } from './edge-lists.js';
-import type { GraphPart } from './graph.js';
 import {
   CHILD_TEXT,
   EDGE_WORDS,
-  forkOf,
   NO_PARENT,
   NODE_WORDS,
   PARENT,
@@ -25,32 +22,66 @@ import {
   SPELLED_AS_KEY,
   TEXT,
   UP,
-} from './layout.js';
+} from '../../kernel/graph.js';
+import type { EdgeLists, PartitionSize } from './edge-lists.js';
+import { forkOf } from './forks.js';
+import type { GraphPart } from './graph.js';
 import { textEnd } from './texts.js';
+
+/** The most that an edge adds to the forks. */
+const FORK_WORDS = 1 + EDGE_WORDS;
 
 /** Turns a partition's lists into its part of the graph. Each thread has its own. */
 export class NameNumberer {
-  private readonly texts = new ByteBuffer();
+  private readonly nodes: Int32Array;
   private readonly forks: Int32Array;
   private readonly parents: Int32Array;
+  /** Where the texts go. */
+  private readonly texts: number;
   private forkWords = 0;
+  private textBytes = 0;
+
+  /** What it needs of the lists' spare room. */
+  static bytesFor({ mostRows, mostBytes }: PartitionSize): number {
+    return 4 * mostRows * (NODE_WORDS + FORK_WORDS + 2) + mostBytes;
+  }
 
   constructor(
     private readonly lists: EdgeLists,
     mostRows: number,
   ) {
-    this.forks = new Int32Array(mostRows * (1 + EDGE_WORDS));
-    this.parents = new Int32Array(2 * mostRows);
+    const after = (list: Int32Array): number => list.byteOffset + list.byteLength;
+    this.nodes = new Int32Array(lists.view.buffer, lists.spare, mostRows * NODE_WORDS);
+    this.forks = new Int32Array(lists.view.buffer, after(this.nodes), mostRows * FORK_WORDS);
+    this.parents = new Int32Array(lists.view.buffer, after(this.forks), 2 * mostRows);
+    this.texts = after(this.parents);
   }
 
   number(): GraphPart {
-    const { lists, texts, parents } = this;
-    const count = (lists.namesEnd - lists.names) / NAME_BYTES;
-    const nodes = new Int32Array(count * NODE_WORDS);
+    const { lists, nodes, forks, parents, texts } = this;
+    const { kernel, names, namesEnd } = lists;
+    kernel?.wasm.numberNames(names, namesEnd, nodes.byteOffset, forks.byteOffset, parents.byteOffset, texts);
+    const [forkWords, parentWords, textBytes, parentCount] = kernel?.words(PICKED, 4) ?? this.fillLists();
+    const copyOf = (start: number, length: number): ArrayBuffer =>
+      copyShared(lists.bytes.subarray(start, start + length), Buffer.allocUnsafeSlow(length)).buffer as ArrayBuffer;
+    const wordsOf = ({ byteOffset }: Int32Array, words: number) => new Int32Array(copyOf(byteOffset, 4 * words));
+    return {
+      nodes: wordsOf(nodes, (NODE_WORDS * (namesEnd - names)) / NAME_BYTES),
+      forks: wordsOf(forks, forkWords),
+      texts: new Uint8Array(copyOf(texts, textBytes)),
+      parents: wordsOf(parents, parentWords),
+      parentCount,
+    };
+  }
+
+  /** Returns the lengths of the forks, the parents and the texts, and how many names are parents. */
+  private fillLists(): number[] {
+    const { lists, nodes, parents } = this;
     let length = 0;
     let parentCount = 0;
     this.forkWords = 0;
-    for (let id = 0, name = lists.names; id < count; id++, name += NAME_BYTES) {
+    this.textBytes = 0;
+    for (let id = 0, name = lists.names; name < lists.namesEnd; id++, name += NAME_BYTES) {
       const text = this.keep(lists.view.getInt32(name + NAME_KEY, true));
       nodes[id * NODE_WORDS + TEXT] = text;
       nodes[id * NODE_WORDS + UP] = this.upOf(lists.firstLink(name, BY_CHILD), text);
@@ -60,13 +91,7 @@ export class NameNumberer {
         parents[length++] = id;
       }
     }
-    return {
-      nodes,
-      forks: this.forks.slice(0, this.forkWords),
-      texts: new Uint8Array(texts.take()),
-      parents: parents.slice(0, length),
-      parentCount,
-    };
+    return [this.forkWords, length, this.textBytes, parentCount];
   }
 
   private upOf(first: number, ownText: number): number {
@@ -102,8 +127,9 @@ export class NameNumberer {
 
   private keep(text: number): number {
     const { view } = this.lists;
-    const place = this.texts.length;
-    this.texts.append(view, text, textEnd(view, text));
+    const place = this.textBytes;
+    this.textBytes += textEnd(view, text) - text;
+    copyBytes(view, text, this.textBytes - place, view, this.texts + place);
     return place;
   }
 }

@@ -1,21 +1,13 @@
 import { BATCH_ROWS, Rows } from '../../base/rows.js';
-import {
-  COUNT_LISTS,
-  MATCHED_SAMPLE,
-  PICKED,
-  SWEPT_MATCHED,
-  SWEPT_PROBE_ROWS,
-  SWEPT_UNMATCHED,
-  UNMATCHED_SAMPLE,
-} from '../../kernel/area.js';
+import { COUNT_LISTS, PICKED, SWEPT_MATCHED, SWEPT_PROBE_ROWS, SWEPT_UNMATCHED } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { COUNT, ID, NO_RECORD } from '../../kernel/records.js';
 import { EMITS, emission, keepsLoneRows } from '../../rules/join-types.js';
 import type { Tally } from '../../rules/tally.js';
 import type { JoinJob } from '../job.js';
+import { KernelSamples } from '../kernel-samples.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import type { BuildSide } from './build-table.js';
-import { KernelSample } from './kernel-sample.js';
 import { Lookups } from './lookups.js';
 import { type MatchCounts, matchesOf } from './match-counts.js';
 import { Products } from './products.js';
@@ -30,8 +22,6 @@ export class BuildSweep {
   private readonly records: Int32Array;
   /** Each table's number of rows for the current key. */
   private readonly keyRows: number[];
-  /** Of unmatched keys, and of matched ones. */
-  private readonly listedKeys: KernelSample[];
 
   constructor(
     private readonly job: JoinJob,
@@ -47,7 +37,6 @@ export class BuildSweep {
     this.rows = kernel?.rows ?? new Rows(arena.view);
     this.records = kernel?.words(PICKED) ?? new Int32Array(BATCH_ROWS);
     this.keyRows = job.tables.map(() => 0);
-    this.listedKeys = kernel ? [UNMATCHED_SAMPLE, MATCHED_SAMPLE].map((place) => new KernelSample(kernel, place)) : [];
   }
 
   *sweepAll(counts: MatchCounts[]): Generator<Chunk> {
@@ -66,8 +55,10 @@ export class BuildSweep {
     kernel
       ?.words(COUNT_LISTS, 2 * counts.length)
       .set(counts.flatMap(({ low, high }) => [low.byteOffset, high.byteOffset]));
+    const samples =
+      kernel && new KernelSamples(kernel, [this.tally.unmatchedSample(table), this.tally.matchedSample()]);
     for (const page of pages) {
-      if (kernel) this.pickFromPage(kernel, page, table, owesRows, counts.length);
+      if (kernel && samples) this.pickFromPage(kernel, samples, page, table, owesRows, counts.length);
       else lookups.hashTables.readPage(page, rows, records);
       if (!owesRows) lookups.heads[table].set(records);
       lookups.find(rows, searched);
@@ -82,16 +73,20 @@ export class BuildSweep {
   }
 
   /** The kernel counts the keys that need nothing more, and leaves the others in the batch. */
-  private pickFromPage(kernel: Kernel, page: number, table: number, owesRows: boolean, threads: number): void {
+  private pickFromPage(
+    kernel: Kernel,
+    samples: KernelSamples,
+    page: number,
+    table: number,
+    owesRows: boolean,
+    threads: number,
+  ): void {
     const { tally, rows } = this;
     const { sides } = tally.counts;
     const counts = kernel.address + COUNT_LISTS;
-    const [unmatched, matched] = this.listedKeys;
-    unmatched.open(tally.unmatchedSample(table));
-    matched.open(tally.matchedSample());
+    samples.open();
     rows.count = kernel.wasm.sweepPage(page, counts, threads, table === 0, owesRows, tally.leastProduct);
-    unmatched.passOn(tally.unmatchedSample(table));
-    matched.passOn(tally.matchedSample());
+    samples.passOn();
     sides[table].matched += rows.view.getFloat64(kernel.address + SWEPT_MATCHED, true);
     sides[table].unmatched += rows.view.getFloat64(kernel.address + SWEPT_UNMATCHED, true);
     sides[this.probeTable].matched += rows.view.getFloat64(kernel.address + SWEPT_PROBE_ROWS, true);

@@ -1,14 +1,14 @@
 import { NULL_KEY, type Rows } from '../../base/rows.js';
-import { OUTPUT_LENGTH, UNMATCHED_SAMPLE, WRITE_PROGRAM, WRITTEN } from '../../kernel/area.js';
+import { OUTPUT_LENGTH, WRITE_PROGRAM, WRITTEN } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { ID, NO_RECORD } from '../../kernel/records.js';
 import { EMITS, emission } from '../../rules/join-types.js';
 import type { KeySample } from '../../rules/key-sample.js';
 import type { Tally } from '../../rules/tally.js';
 import type { JoinJob } from '../job.js';
+import { KernelSamples } from '../kernel-samples.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import type { BuildSide } from './build-table.js';
-import { KernelSample } from './kernel-sample.js';
 import { Lookups } from './lookups.js';
 import { countMatch, type MatchCounts } from './match-counts.js';
 import { Products } from './products.js';
@@ -23,7 +23,7 @@ export class HashJoin {
   private readonly products: Products;
   /** Absent if the kernel cannot write this job's rows. */
   private readonly kernel?: Kernel;
-  private readonly loneKeys?: KernelSample;
+  private readonly loneKeys?: KernelSamples;
 
   constructor(
     private readonly job: JoinJob,
@@ -40,7 +40,7 @@ export class HashJoin {
     if (!kernel || !program) return;
     kernel.words(WRITE_PROGRAM, program.length).set(program);
     this.kernel = kernel;
-    this.loneKeys = new KernelSample(kernel, UNMATCHED_SAMPLE);
+    this.loneKeys = new KernelSamples(kernel, [tally.unmatchedSample(this.probeTable)]);
   }
 
   *probe(rows: Rows, counts: MatchCounts): Generator<Chunk> {
@@ -84,9 +84,9 @@ export class HashJoin {
     const sample = this.tally.unmatchedSample(this.probeTable);
     if (!sample || lone === 0) return;
     if (kernel) {
-      this.loneKeys?.open(sample);
+      this.loneKeys?.open();
       kernel.wasm.sampleLoneKeys(this.job.tables.length, count);
-      this.loneKeys?.passOn(sample);
+      this.loneKeys?.passOn();
     } else this.sampleLoneKeys(rows, sample);
   }
 

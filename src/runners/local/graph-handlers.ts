@@ -96,7 +96,7 @@ export function joinEdges(setup: PartitionsSetup, tally: Tally): Handler<EdgePar
 }
 
 export function numberNames(setup: PartitionsSetup, tally: Tally): Handler<EdgePartition, GraphPart> {
-  const lists = new EdgeLists(setup, 0, setup.job.tuning.hashMask, tally);
+  const lists = new EdgeLists(setup, NameNumberer.bytesFor(setup), setup.job.tuning.hashMask, tally);
   const link = linker(setup, lists);
   const numberer = new NameNumberer(lists, setup.mostRows);
   return withoutRows((partition) => {

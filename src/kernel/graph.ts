@@ -1,4 +1,4 @@
-// How a graph lies in its two lists of words. With no imports here, the bundler puts these numbers into the loops.
+// How a graph lies in its two lists of words. The kernel and its twins in operators/graph both go by this.
 
 /** What holding an edge takes beyond two and a half times its text, if it brings one name. */
 export const BYTES_PER_EDGE = 44;
@@ -18,8 +18,3 @@ export const PARENT_TEXT = 2;
 export const EDGE_WORDS = 3;
 /** Until the graph is finished, for a parent that is spelled as its key. */
 export const SPELLED_AS_KEY = -1;
-
-/** Turns a fork's place into UP, and back. A name has one if it has several parents, or its edge respells a key. */
-export const forkOf = (up: number): number => -2 - up;
-
-export const forkEnd = (forks: Int32Array, fork: number): number => fork + 1 + forks[fork] * EDGE_WORDS;
