@@ -45,3 +45,10 @@ export function sameBytes(a: i32, b: i32, length: i32): bool {
   } while (at < length);
   return true;
 }
+
+/** Reads `list` at each of so many indexes. The result only keeps the reads alive. */
+export function prefetch(list: i32, bytesEach: i32, indexes: i32, count: i32): i32 {
+  let read = 0;
+  for (let at = indexes, end = indexes + 4 * count; at < end; at += 4) read ^= byteAt(list + bytesEach * load<i32>(at));
+  return read;
+}

@@ -15,7 +15,8 @@ let written = 0;
 
 function putShortCell(to: i32, text: i32, length: i32): i32 {
   v128.store(to, v128.load(text, 1));
-  v128.store(to, v128.load(text, 17), 16);
+  // It may lie in another line of memory, which nothing has fetched.
+  if (length > 16) v128.store(to, v128.load(text, 17), 16);
   store<u8>(to + length, TAB);
   return to + length + 1;
 }
@@ -85,7 +86,8 @@ export function writePairs(from: i32, end: i32, third: i32, outputLength: i32, e
     // Ancestors' texts lie far apart, and in a loop of their own the cache misses overlap.
     if (pair === fetched) {
       const last = pair + min(end - pair, PREFETCHED_BYTES);
-      for (; fetched < last; fetched += PAIR_BYTES) read ^= byteAt(load<i32>(fetched, 4));
+      for (; fetched < last; fetched += PAIR_BYTES)
+        read ^= byteAt(load<i32>(fetched, 4)) ^ byteAt(load<i32>(fetched, 4) + 16);
     }
     pair = writeShortPairs(pair, fetched, third, limit);
     if (pair === fetched || written >= limit) continue;

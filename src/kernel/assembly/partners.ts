@@ -34,8 +34,8 @@ import {
   ORDINAL,
   ROW_SHIFT,
 } from '../held';
-import { area, byteAt, copy, LF } from './bytes';
-import { differenceAt, held, prefetch } from './search';
+import { area, byteAt, copy, LF, prefetch } from './bytes';
+import { differenceAt, held } from './search';
 
 /** The last ranges that start in time are nearly always looked at. */
 export function prefetchRanges(count: i32): i32 {
@@ -43,7 +43,8 @@ export function prefetchRanges(count: i32): i32 {
   const found = area + FOUND;
   return (
     prefetch(highs - 8, 16, found, count) ^
-    prefetch(highs - 48, 16, found, count) ^
+    prefetch(highs - 64, 16, found, count) ^
+    prefetch(held(HELD_LINKS) - 40, 8, found, count) ^
     prefetch(held(HELD_LINKS) - 8, 8, found, count)
   );
 }
@@ -58,14 +59,15 @@ function listRow(index: i32, list: i32): i32 {
   const rest = load<f64>(area + 16 * index, LOWS + 8);
   let end = list;
   for (let position = load<i32>(area + 4 * index, FOUND) - 1; position >= start; ) {
-    const reaches = differenceAt(highs + 16 * position, millions, rest) > 0;
-    const links = held(HELD_LINKS) + 8 * position;
-    const far = load<i32>(links, 4);
-    const leaps = i32(far !== NO_LINK) & i32(differenceAt(highs + 16 * far, millions, rest) <= 0);
-    store<i32>(end, position);
-    end += 4 * i32(reaches);
-    if (end > list + 4 * FEW_PARTNERS) return 0;
-    position = select(position - 1, select(far, load<i32>(links), leaps), reaches);
+    if (differenceAt(highs + 16 * position, millions, rest) > 0) {
+      if (end === list + 4 * FEW_PARTNERS) return 0;
+      store<i32>(end, position--);
+      end += 4;
+    } else {
+      const links = held(HELD_LINKS) + 8 * position;
+      const far = load<i32>(links, 4);
+      position = far !== NO_LINK && differenceAt(highs + 16 * far, millions, rest) <= 0 ? far : load<i32>(links);
+    }
   }
   return end;
 }

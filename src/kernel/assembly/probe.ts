@@ -33,7 +33,7 @@ import {
   WHOLE_FIELDS,
 } from '../programs';
 import { ID, KEY, KEY_LENGTH, NEXT, NO_RECORD, ROW_LENGTH } from '../records';
-import { area, byteAt, copy, FIELD_SEPARATOR, LF, splat } from './bytes';
+import { area, byteAt, copy, FIELD_SEPARATOR, LF, prefetch, splat } from './bytes';
 
 const MISSING = 0;
 
@@ -50,6 +50,8 @@ export function countMatches(tables: i32, count: i32, low: i32, high: i32): i32 
     store<i32>(area + 4 * found, load<i32>(first, ID), PICKED);
     found += i32(first !== NO_RECORD);
   }
+  // The store keeps the prefetching reads alive.
+  store<i32>(area, prefetch(low, 1, area + PICKED, found), WRITTEN);
   for (let i = 0; i < found; i++) {
     const id = load<i32>(area + 4 * i, PICKED);
     const sum = byteAt(low + id) + 1;

@@ -19,7 +19,7 @@ import {
   NO_GROUP,
   SPAN,
 } from '../held';
-import { area, byteAt, sameBytes } from './bytes';
+import { area, prefetch, sameBytes } from './bytes';
 import { hashOf } from './lookup';
 
 /** A word of the held side's program. */
@@ -29,13 +29,6 @@ export function held(place: i32): i32 {
 
 export function differenceAt(value: i32, millions: f64, rest: f64): f64 {
   return (load<f64>(value) - millions) * SPAN + (load<f64>(value, 8) - rest);
-}
-
-/** Reads `list` at each of so many indexes. The result only keeps the reads alive. */
-export function prefetch(list: i32, bytesEach: i32, indexes: i32, count: i32): i32 {
-  let read = 0;
-  for (let at = indexes, end = indexes + 4 * count; at < end; at += 4) read ^= byteAt(list + bytesEach * load<i32>(at));
-  return read;
 }
 
 function groupOf(firstSlot: i32, start: i32, length: i32): i32 {

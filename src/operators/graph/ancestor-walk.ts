@@ -20,7 +20,7 @@ const NO_TEXT = -1;
 export const searchBytes = (names: number, parents: number): number => 4 * (names + REACHED_WORDS * parents);
 
 const PREFETCHED_NAMES = 32;
-const PREFETCHED_STEPS = 10;
+const PREFETCHED_STEPS = 8;
 /** Of a search: how many levels, and how many names of each. */
 const PREFETCHED_LEVELS = 3;
 const PREFETCHED_WIDTH = 256;
