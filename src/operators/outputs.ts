@@ -14,6 +14,8 @@ export interface Chunk {
   bytes: Uint8Array;
 }
 
+export const NO_CHUNKS: readonly Chunk[] = [];
+
 /** Where a join writes its rows, to be handed on in chunks so that no result has to fit in memory. */
 export class Outputs {
   private readonly buffers: ByteBuffer[];

@@ -64,6 +64,7 @@ function wantedColumns({ key, names, types = [] }: SniffedTable, fields: Field[]
 
 /** For a table that has no rows to go by. */
 const USUAL_ROW_BYTES = 50;
+const MEASURED_ROWS = 100;
 
 export function withSizes(input: TableInput, sniffed: SniffedTable, { key, fields }: Scan): PreparedTable {
   const { sample, typed } = sniffed;
@@ -82,7 +83,7 @@ export function withSizes(input: TableInput, sniffed: SniffedTable, { key, field
   return {
     ...input,
     rowBytes: mean(sample.map(({ text }) => text.length + 1)),
-    scannedBytes: mean(sample.map(({ cells }) => bytesIn(cells))),
+    scannedBytes: mean(sample.slice(0, MEASURED_ROWS).map(({ cells }) => bytesIn(cells))),
   };
 }
 

@@ -16,7 +16,7 @@ export interface SideCounts {
 /** What a table's scanners noticed. */
 export interface Findings {
   kernelRows: number;
-  /** Blocks with text beyond ASCII that is UTF-8, and that is not. */
+  /** Above zero once there has been text beyond ASCII that is UTF-8, and that is not. */
   utf8Blocks: number;
   otherBlocks: number;
   repeatedHeaders: number;

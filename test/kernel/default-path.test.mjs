@@ -25,6 +25,8 @@ test.each([
   '--on id,line',
   '--on id,line --trim --ignore-case --numeric',
   '--on id --type left --coalesce --output-format tsv',
+  '--on id --as-of line',
+  '--on id --between line=line,line',
 ])('it scans and writes every row of a join with %s', async (options) => {
   const share = await kernelShare(`mrjoin join orders.csv lines.csv ${options}`);
   expect(share).toEqual({ status: 0, scanned: 2 * ROWS, written: ROWS });

@@ -1,24 +1,9 @@
 // The kernel's hash join against the TypeScript's, through the library.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { library, watch } from '../oracle/driver.mjs';
 import { forAll } from '../oracle/property.mjs';
-import { filesAt, lines } from '../support/library.mjs';
-
-async function bothWays(texts, options, tuning) {
-  const at = filesAt({ ...texts });
-  const tables = texts.map((_, table) => at(`${table}`));
-  const outcomes = [];
-  for (const kernelBytes of [0, 2 ** 40]) {
-    const { bytes, report } = await watch({ ...tuning, kernelBytes }, (watchers) =>
-      library.join(tables, { on: 1, header: false, delimiter: ',', ...options, ...watchers }),
-    );
-    outcomes.push({ text: bytes.toString(), report });
-  }
-  expect(outcomes[0].report).toEqual(outcomes[1].report);
-  expect(outcomes[0].text === outcomes[1].text).toBe(true);
-  return outcomes[0].report;
-}
+import { lines } from '../support/library.mjs';
+import { bothWays } from './both-ways.mjs';
 
 const LONG = 'k'.repeat(15);
 const cell = fc.constantFrom(

@@ -39,7 +39,7 @@ const ranges = oneOf(
 );
 
 const scans = fc.record({
-  key: oneOf([0], [0], [1], [2], [0, 1], [2, 0]),
+  key: oneOf([0], [0], [1], [2], [0, 1], [2, 0], []),
   nullMarker: oneOf('', 'NULL', 'a'),
   width: sometimes(3, 3),
   fields: fc.oneof(

@@ -1,7 +1,7 @@
 // The scanner in plain TypeScript. It says what every row means: the kernel gives the same bytes, or asks it.
 import { isAscii, isUtf8 } from 'node:buffer';
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { bufferOf, CR, LF, QUOTE, SPACE, TAB, viewOf } from '../../base/bytes.js';
+import { CR, LF, QUOTE, SPACE, TAB, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { ESCAPE, escapeCell, escapeText, FIELD_SEPARATOR } from '../../base/escapes.js';
 import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
@@ -56,6 +56,7 @@ export class ReferenceScanner implements Scanner {
 
   *scan(block: Block): Generator<Rows> {
     this.open(block);
+    this.noteEncoding(block.bytes);
     for (let at = 0; at < block.bytes.length; ) {
       this.clear();
       at = this.scanBatch(at, block.bytes.length);
@@ -85,11 +86,17 @@ export class ReferenceScanner implements Scanner {
     this.bytes = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length + lookahead);
     this.view = viewOf(this.bytes);
     this.lines = 0;
-    if (!isAscii(bufferOf(bytes))) this.findings[isUtf8(bufferOf(bytes)) ? 'utf8Blocks' : 'otherBlocks']++;
     if (this.cells?.grammar.crEndsRows === crEndsRows) return;
     const dialect = { ...this.dialect, crEndsRows };
     this.cells = new CellReader(dialect);
     this.checker = new RowChecker(dialect, this.spec, this.reading.maxRowBytes, this.cells);
+  }
+
+  /** For whole rows. */
+  noteEncoding(text: Uint8Array): void {
+    const { findings } = this;
+    if (findings.otherBlocks > 0 || (findings.utf8Blocks === 0 && isAscii(text))) return;
+    findings[isUtf8(text) ? 'utf8Blocks' : 'otherBlocks']++;
   }
 
   close({ fault }: Block): void {

@@ -54,7 +54,7 @@ import {
 import { area, BACKSLASH, byteAt, CR, copy, QUOTE, SPACE, TAB } from './bytes';
 import { copyRun, needsNoCopy } from './cells';
 import { hasSpecialByte, IRREGULAR_PART, isText, lowerCase, NULL_PART, partEnd, partStart, readPart } from './keys';
-import { findStructure, metIrregularRow } from './structure';
+import { findStructure, metIrregularRow, metQuotes } from './structure';
 
 const BYTE_ORDER_MARK = 0xbfbbef;
 const NULL_KEY = -1;
@@ -131,7 +131,7 @@ function addKey(row: i32, cellEnds: i32, to: i32, program: i32): i32 {
   const flags = load<i32>(program, FLAGS);
   const columns = load<i32>(program, KEY_COLUMNS);
   const parts = load<i32>(program, KEY_COLUMNS + 4);
-  let isContiguous = (flags & IGNORES_CASE) === 0;
+  let isContiguous = (flags & IGNORES_CASE) === 0 || parts === 0;
   let keyStart = 0;
   let keyEnd = 0;
   let out = to;
@@ -158,7 +158,7 @@ function addKey(row: i32, cellEnds: i32, to: i32, program: i32): i32 {
   return isContiguous ? to : out;
 }
 
-function addFields(row: i32, cellEnds: i32, cells: i32, to: i32, copies: bool, program: i32): i32 {
+function addFields(row: i32, cellEnds: i32, cells: i32, to: i32, program: i32): i32 {
   const delimiter = load<i32>(program, DELIMITER);
   const quoted = (load<i32>(program, FLAGS) & READS_QUOTES) !== 0;
   let run = load<i32>(program, RUNS);
@@ -167,7 +167,7 @@ function addFields(row: i32, cellEnds: i32, cells: i32, to: i32, copies: bool, p
     const endColumn = load<i32>(run, RUN_TO);
     const start = load<i32>(cellEnds + 4 * load<i32>(run, RUN_FROM) - 4) + 1;
     const end = load<i32>(cellEnds + 4 * (endColumn === ROW_END ? cells : endColumn) - 4);
-    if (!copies) {
+    if (inPlace) {
       store<i32>(row, start, STARTS);
       store<i32>(row, end, ENDS);
       return to;
@@ -202,7 +202,7 @@ function addRow(row: i32, cellEnds: i32, cells: i32, to: i32, program: i32): i32
     return 0;
   }
   const afterKey = inline.always(addKey(row, cellEnds, to, program));
-  return afterKey === 0 ? 0 : inline.always(addFields(row, cellEnds, min(cells, width), afterKey, !inPlace, program));
+  return afterKey === 0 ? 0 : inline.always(addFields(row, cellEnds, min(cells, width), afterKey, program));
 }
 
 /** The first bytes of a text of the program, to tell most keys from it at one go. */
@@ -210,11 +210,16 @@ function headOf(start: i32, length: i32): i32 {
   return (load<i32>(start) << (8 * max(4 - length, 0))) ^ length;
 }
 
-/** Adds the rows about which nothing is in doubt, with few branches. It stops at any other. */
-function addPlainRows(copies: bool): void {
+/**
+ * Adds the rows about which nothing is in doubt, with few branches. It stops at any other. In a window that `isClean`,
+ * rows are used where they lie, and have no quote and no control byte.
+ */
+function addPlainRows(isClean: bool): void {
   const program = area + SCAN_PROGRAM;
   const cells = load<i32>(program, USUAL_WIDTH);
   const keyCell = 4 * load<i32>(load<i32>(program, KEY_COLUMNS));
+  const firstCell = 4 * load<i32>(load<i32>(program, RUNS), RUN_FROM);
+  const endCell = 4 * min(load<i32>(load<i32>(program, RUNS), RUN_TO), cells);
   const nameHead = headOf(load<i32>(program, KEY_NAME), load<i32>(program, KEY_NAME + 4));
   const markerHead = headOf(load<i32>(program, NULL_MARKER), load<i32>(program, NULL_MARKER + 4));
   const keyQuote = load<i32>(program, FLAGS) & READS_QUOTES ? QUOTE : -1;
@@ -229,35 +234,44 @@ function addPlainRows(copies: bool): void {
   let cellEnds = nextCell;
   let entry = nextRow;
   store<i32>(cellEnds - 4, start - 1);
-  for (; entry < last && (!copies || out < room); entry += 8) {
+  for (; entry < last; entry += 8) {
     const afterCells = load<i32>(entry);
     if (afterCells - cellEnds !== 4 * cells) break;
     const lineEnd = load<i32>(afterCells - 4);
-    const end = lineEnd - i32(byteAt(lineEnd - 1) === CR);
+    const end = isClean ? lineEnd : lineEnd - i32(byteAt(lineEnd - 1) === CR);
     const first = byteAt(start);
-    if (first === load<i32>(program, COMMENT) || first === (BYTE_ORDER_MARK & 0xff) || byteAt(end - 1) === BACKSLASH)
-      break;
-    if (
-      end - start > longest ||
-      i32(end - start < 3 * cells) & (i32(first === QUOTE) | i32(first === load<i32>(program, DELIMITER)))
-    )
-      break;
+    if (first === load<i32>(program, COMMENT)) break;
+    if (first === (BYTE_ORDER_MARK & 0xff)) break;
+    if (byteAt(end - 1) === BACKSLASH) break;
+    if (end - start > longest) break;
+    if (end - start < 3 * cells) if (first === QUOTE || first === load<i32>(program, DELIMITER)) break;
 
     let keyStart = load<i32>(cellEnds + keyCell - 4) + 1;
-    const quotes = i32(byteAt(keyStart) === keyQuote);
-    const keyEnd = min(load<i32>(cellEnds + keyCell), end) - quotes;
-    keyStart += quotes;
+    let keyEnd = load<i32>(cellEnds + keyCell);
+    if (!isClean) {
+      const quotes = i32(byteAt(keyStart) === keyQuote);
+      keyStart += quotes;
+      keyEnd = min(keyEnd, end) - quotes;
+    }
+    if (keyStart === keyEnd) break;
     const head = inline.always(headOf(keyStart, keyEnd - keyStart));
-    if (keyStart === keyEnd || head === nameHead || head === markerHead || head === NULL_HEAD) break;
-    if (inline.always(hasSpecialByte(keyStart, keyEnd, 0))) break;
+    if (head === nameHead) break;
+    if (head === markerHead) break;
+    if (head === NULL_HEAD) break;
 
-    store<i32>(afterCells - 4, end);
-    const next = inline.always(addFields(row, cellEnds, cells, out, copies, program));
-    store<i32>(afterCells - 4, lineEnd);
-    if (next === 0) break;
+    if (isClean) {
+      store<i32>(row, load<i32>(cellEnds + firstCell - 4) + 1, STARTS);
+      store<i32>(row, load<i32>(cellEnds + endCell - 4), ENDS);
+    } else {
+      if (out >= room || inline.always(hasSpecialByte(keyStart, keyEnd, 0))) break;
+      store<i32>(afterCells - 4, end);
+      const next = inline.always(addFields(row, cellEnds, cells, out, program));
+      store<i32>(afterCells - 4, lineEnd);
+      if (next === 0) break;
+      out = next;
+    }
     store<i32>(row, keyStart, KEY_STARTS);
     store<i32>(row, keyEnd, KEY_ENDS);
-    out = next;
     row += 4;
     start = lineEnd + 1;
     cellEnds = afterCells;
@@ -276,20 +290,21 @@ function stopAt(entry: i32, cellEnds: i32, start: i32, copied: i32, count: i32):
   store<i32>(area, count, ROW_COUNT);
 }
 
-function addPlainRowsInPlace(): void {
-  inline.always(addPlainRows(false));
+// The compiler makes a loop of its own for each.
+function addCleanRows(): void {
+  inline.always(addPlainRows(true));
 }
 
-function copyPlainRows(): void {
-  inline.always(addPlainRows(true));
+function addOtherPlainRows(): void {
+  inline.always(addPlainRows(false));
 }
 
 export function scanRows(): i32 {
   let status = MORE_ROWS;
   while (status === MORE_ROWS) {
     const before = nextRow;
-    if (isPlain && inPlace) addPlainRowsInPlace();
-    else if (isPlain) copyPlainRows();
+    if (isPlain && inPlace && !metQuotes) addCleanRows();
+    else if (isPlain) addOtherPlainRows();
     // Where one doubtful row follows another, there may be many.
     status = addRows(isPlain ? min(lastRow, nextRow + (nextRow === before ? 8 * 16 : 8)) : lastRow);
   }

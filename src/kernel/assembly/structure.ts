@@ -6,6 +6,7 @@ import { area, BACKSLASH, CR, LF, QUOTE, SPACE, splat, TAB } from './bytes';
 
 /** The index stops before a row that only the reference can read. */
 export let metIrregularRow = false;
+export let metQuotes = false;
 
 function maskOf(a: v128, b: v128, c: v128, d: v128, byte: v128): u64 {
   const low = i8x16.bitmask(i8x16.eq(a, byte)) | (i8x16.bitmask(i8x16.eq(b, byte)) << 16);
@@ -105,6 +106,7 @@ function findMasks(from: i32, to: i32): i32 {
     masks += 16;
   }
   metIrregularRow = faults !== 0;
+  metQuotes = seenQuotes !== 0 || quoteBits === 0;
   return masks;
 }
 

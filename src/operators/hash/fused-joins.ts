@@ -4,7 +4,7 @@ import type { Scanner } from '../../formats/format.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import type { Tally } from '../../rules/tally.js';
 import { type JoinJob, stepsOf } from '../job.js';
-import { type Chunk, RESULT } from '../outputs.js';
+import { type Chunk, NO_CHUNKS, RESULT } from '../outputs.js';
 import { scannerOf } from '../table-scanner.js';
 import { BuildSweep } from './build-sweep.js';
 import type { BuildSide } from './build-table.js';
@@ -43,7 +43,7 @@ export class FusedJoins {
   }
 
   /** Takes rows of the first step's probe side. */
-  probe(rows: Rows): Generator<Chunk> {
+  probe(rows: Rows): Iterable<Chunk> {
     return this.probeIn(0, rows);
   }
 
@@ -67,11 +67,12 @@ export class FusedJoins {
     }
   }
 
-  private probeIn(number: number, rows: Rows): Generator<Chunk> {
+  private probeIn(number: number, rows: Rows): Iterable<Chunk> {
     const step = this.steps[number];
     step.join ??= new HashJoin(step.job, step.side, step.tally, step.kernel);
     step.tally.read(step.side.tables.indexOf(null), rows);
-    return this.passOn(number, step.join.probe(rows, step.counts));
+    const chunks = step.join.probe(rows, step.counts);
+    return chunks === NO_CHUNKS ? chunks : this.passOn(number, chunks);
   }
 
   private *passOn(number: number, chunks: Iterable<Chunk>): Generator<Chunk> {

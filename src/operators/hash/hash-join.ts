@@ -7,7 +7,7 @@ import type { KeySample } from '../../rules/key-sample.js';
 import type { Tally } from '../../rules/tally.js';
 import type { JoinJob } from '../job.js';
 import { KernelSamples } from '../kernel-samples.js';
-import { type Chunk, Outputs } from '../outputs.js';
+import { type Chunk, NO_CHUNKS, Outputs } from '../outputs.js';
 import type { BuildSide } from './build-table.js';
 import { Lookups } from './lookups.js';
 import { countMatch, type MatchCounts } from './match-counts.js';
@@ -43,15 +43,18 @@ export class HashJoin {
     this.loneKeys = new KernelSamples(kernel, [tally.unmatchedSample(this.probeTable)]);
   }
 
-  *probe(rows: Rows, counts: MatchCounts): Generator<Chunk> {
+  /** Mostly a batch's rows fit in the output, and then there is nothing to hand on yet. */
+  probe(rows: Rows, counts: MatchCounts): Iterable<Chunk> {
     const kernel = rows === this.kernel?.rows ? this.kernel : undefined;
     this.lookups.find(rows, this.buildTables);
     const found = this.countMatches(rows, counts, kernel);
     if (found < rows.count) this.tallyLoneRows(rows, found, kernel);
-    for (let row = 0; row < rows.count; ) {
-      row = this.joinRows(rows, row, kernel);
-      if (this.outputs.full) yield* this.products.makeRoom();
-    }
+    const row = this.joinRows(rows, 0, kernel);
+    return this.outputs.full ? this.joinRest(rows, row, kernel) : NO_CHUNKS;
+  }
+
+  private *joinRest(rows: Rows, from: number, kernel?: Kernel): Generator<Chunk> {
+    for (let row = from; this.outputs.full; row = this.joinRows(rows, row, kernel)) yield* this.products.makeRoom();
   }
 
   /** Hands on what has been written so far. */

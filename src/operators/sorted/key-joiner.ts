@@ -3,12 +3,10 @@ import { EMITS, emission, givesLeftAlone } from '../../rules/join-types.js';
 import { repeatedKeyError } from '../../rules/repeated-key.js';
 import type { Tally } from '../../rules/tally.js';
 import type { JoinJob } from '../job.js';
-import type { Chunk, Outputs } from '../outputs.js';
+import { type Chunk, NO_CHUNKS, type Outputs } from '../outputs.js';
 import { ORDINAL_DIGITS, RowWriter } from '../row-writer.js';
 import { type KeyReducer, type KeyRows, NO_SHARE, type RowList, type SortedKey } from './key-reducer.js';
 import { Page } from './page.js';
-
-const NOTHING: Chunk[] = [];
 
 /** Joins the rows of one key. */
 export class KeyJoiner implements KeyReducer {
@@ -78,7 +76,7 @@ export class KeyJoiner implements KeyReducer {
     this.checkUnique(key);
     this.tally.partOfKey(key.bytes.view, 0, key.bytes.length, counts, matched, counted);
     const hasWork = givesLeftAlone(this.job.type) && matched ? counted[0] && counts[0] > 0 : counts[spreadTable] > 0;
-    return hasWork ? this.emit(matched) : NOTHING;
+    return hasWork ? this.emit(matched) : NO_CHUNKS;
   }
 
   private checkUnique({ bytes }: SortedKey): void {
