@@ -15,10 +15,10 @@ export class Rows {
   keyStarts: Int32Array;
   keyEnds: Int32Array;
 
-  /** `lists` is where the four lists of offsets lie, one after another. */
+  /** `lists` is where the four lists of offsets lie, one after another, unless they have grown. */
   constructor(
     public view: DataView = new DataView(new ArrayBuffer(0)),
-    lists: Int32Array = new Int32Array(4 * BATCH_ROWS),
+    readonly lists: Int32Array = new Int32Array(4 * BATCH_ROWS),
   ) {
     const list = (index: number) => lists.subarray(index * BATCH_ROWS, (index + 1) * BATCH_ROWS);
     this.starts = list(0);

@@ -1,4 +1,5 @@
 // Chooses how to run a job, from the sizes of its tables. No choice changes the rows.
+import { sum } from '../base/sum.js';
 import { seeks } from '../formats/registry.js';
 import { BYTES_PER_EDGE } from '../kernel/graph.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
@@ -8,7 +9,7 @@ import type { JoinJob, SelfJoinJob } from '../operators/job.js';
 import { heldRowOverhead, isOrdered } from '../operators/ordered/ordering.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
-import { expectedSize, sum } from './inputs.js';
+import { expectedSize } from './inputs.js';
 import { expectedRows, type Prepared, type PreparedTable } from './prepared.js';
 import type { Strategy } from './stages.js';
 

@@ -3,6 +3,7 @@
 import { fstatSync, type Stats, statSync } from 'node:fs';
 import { bufferOf } from '../base/bytes.js';
 import type { Scope } from '../base/scope.js';
+import { sum } from '../base/sum.js';
 import type { RowSizes } from '../base/tuning.js';
 import { dialectOf } from '../formats/delimited/dialect.js';
 import type { FormatSpec } from '../formats/format.js';
@@ -118,8 +119,6 @@ export const protectedPaths = (inputs: Input[], tables: TableInput[]): string[] 
 
 export const expectedSize = ({ sources, textSize }: TableInput): number =>
   textSize ?? sum(sources.map((source) => source.expectedSize));
-
-export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 /** Copies the table's pipes to temporary files, so that it can be read more than once. */
 export async function makeRepeatable(

@@ -1,6 +1,8 @@
 // A sheet's header is found by the rules of text, so its first rows are sniffed as the CSV that Excel would save.
+
 import { JoinError } from '../base/errors.js';
 import type { Scope } from '../base/scope.js';
+import { sum } from '../base/sum.js';
 import { type ByteText, counted, toByteText } from '../base/text.js';
 import { noHeaderOption, optionFor } from '../formats/delimited/remedies.js';
 import { sniffTable } from '../formats/delimited/sniff.js';
@@ -15,7 +17,7 @@ import { isName } from '../rules/columns.js';
 import { ByteReader } from '../storage/byte-reader.js';
 import { openStored } from '../storage/local/read.js';
 import { fileOrigin, Source } from '../storage/source.js';
-import { makeSeekable, sum, type TableInput } from './inputs.js';
+import { makeSeekable, type TableInput } from './inputs.js';
 import type { OpenedTable, SniffedTable } from './sniffed.js';
 
 /** A chain looks at a table more than once. */

@@ -1,8 +1,9 @@
 // Which steps of a chain run as one pass. Any other job is a chain of one step.
+import { sum } from '../base/sum.js';
 import { isOrdered } from '../operators/ordered/ordering.js';
 import { newTables } from '../options/steps.js';
 import { mayFit, needToHold, type PlanSettings } from './choose-strategy.js';
-import { expectedSize, sum } from './inputs.js';
+import { expectedSize } from './inputs.js';
 import { type Link, type Plans, planFused, planJob } from './plan.js';
 import type { Prepared } from './prepared.js';
 import type { Plan } from './stages.js';

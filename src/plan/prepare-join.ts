@@ -1,6 +1,8 @@
 // Makes the job of each step. It goes from the last to the first, so that a step gives only what a later one wants.
+
 import { NULL_CELL } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
+import { sum } from '../base/sum.js';
 import type { ByteText } from '../base/text.js';
 import { type Field, type FormatSpec, INNER, type Reading, type Scan } from '../formats/format.js';
 import { CELLS, type Spelling } from '../formats/spelling.js';
@@ -14,7 +16,7 @@ import { findScale } from '../rules/ordered/scale.js';
 import { type Cell, cellsOf, type Value } from '../rules/result-columns.js';
 import { type BoundChain, type BoundStep, bindSteps, rightTablesOf } from './bind-steps.js';
 import { joinCondition, tableLabels } from './condition.js';
-import { sum, type TableInput } from './inputs.js';
+import type { TableInput } from './inputs.js';
 import { type OutputPlan, outputOf } from './outputs.js';
 import { expectedRows, type Prepared, type PreparedTable, scanOf, tableMarker, withSizes } from './prepared.js';
 import { typesOf } from './result-types.js';

@@ -1,11 +1,13 @@
 // A job once its tables have been sniffed, and what is read from each of them.
+
 import { NULL_CELL } from '../base/escapes.js';
+import { sum } from '../base/sum.js';
 import type { ByteText } from '../base/text.js';
 import { columnsOf, type Field, type FormatSpec, type Scan } from '../formats/format.js';
 import type { Job } from '../operators/job.js';
 import type { Spec } from '../options/spec.js';
 import type { Role } from '../rules/ordered/ranges.js';
-import { expectedSize, sum, type TableInput } from './inputs.js';
+import { expectedSize, type TableInput } from './inputs.js';
 import { nullMarkerOf, spelledText } from './outputs.js';
 import type { SniffedTable } from './sniffed.js';
 

@@ -1,5 +1,6 @@
 import type { Rows } from '../base/rows.js';
 import type { Scope } from '../base/scope.js';
+import { sum } from '../base/sum.js';
 import type { RowSizes } from '../base/tuning.js';
 import { type Allocate, type Block, oneBuffer } from '../formats/blocks.js';
 import type { FormatSpec, Scanner } from '../formats/format.js';
@@ -8,7 +9,7 @@ import { seeks } from '../formats/registry.js';
 import { inOrder } from '../operators/table-scanner.js';
 import { followsHeaderPart } from '../storage/names.js';
 import type { Source } from '../storage/source.js';
-import { sum, type TableInput } from './inputs.js';
+import type { TableInput } from './inputs.js';
 
 export interface TableRead {
   input: TableInput;

@@ -1,6 +1,8 @@
 // A whole run: options → spec → tables → plan → stages → rows and report.
+
 import { debuglog } from 'node:util';
 import { Scope } from '../base/scope.js';
+import { sum } from '../base/sum.js';
 import type { ByteText } from '../base/text.js';
 import type { FormatSpec } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
@@ -10,7 +12,7 @@ import { selfJoinSpec } from '../options/self-join-spec.js';
 import { checkSettings, type Settings } from '../options/settings.js';
 import type { ChainSpec, SelfJoinSpec } from '../options/spec.js';
 import { allTables, newTables } from '../options/steps.js';
-import { findInputs, protectedPaths, sum } from '../plan/inputs.js';
+import { findInputs, protectedPaths } from '../plan/inputs.js';
 import { type Pass, planChain } from '../plan/plan-chain.js';
 import { prepareJoin } from '../plan/prepare-join.js';
 import { prepareSelfJoin } from '../plan/prepare-self-join.js';

@@ -1,11 +1,12 @@
 // Runs a plan's stages in order, and hands each what the ones before it left.
+
 import { JoinError } from '../base/errors.js';
+import { sum } from '../base/sum.js';
 import { type ByteText, counted } from '../base/text.js';
 import type { BuildSide } from '../operators/hash/build-table.js';
 import type { HeldImage } from '../operators/ordered/held-side.js';
 import { isOrdered } from '../operators/ordered/ordering.js';
 import { OutOfRoom } from '../operators/out-of-room.js';
-import { sum } from '../plan/inputs.js';
 import type { Plans } from '../plan/plan.js';
 import type { Pass } from '../plan/plan-chain.js';
 import type { Prepared } from '../plan/prepared.js';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { expectSame as expectSameTable, save } from '../formats/parquet/support.mjs';
 import { lines } from '../support/library.mjs';
-import { folderWith, run } from '../support/shell.mjs';
+import { DIST, folderWith, run } from '../support/shell.mjs';
 import { counters, countersOf, expectSame, jobsNamed, place } from './cluster.mjs';
 
 const named = (name) => ['-D', `mapreduce.job.name=${name}`];
@@ -54,6 +54,28 @@ describe.concurrent('on YARN', () => {
     const splits = ['-D', 'mapreduce.input.fileinputformat.split.maxsize=4500'];
     expectSame(
       await site.onHadoop('join', ...tables.map(site.hdfs), ...options, ...plan, ...splits),
+      await site.locally('join', ...tables, ...options),
+    );
+  });
+
+  test.each([
+    ['map-only', []],
+    ['cut by ranges', ['--strategy', 'repartition', '--reducers', '2', '--memory', '4k']],
+  ])('overlaps of compressed JSON Lines and CSV, %s', async (_, plan) => {
+    const local = folderWith({
+      'l.jsonl': lines(900, (n) =>
+        JSON.stringify({ chrom: `c${n % 3}`, from: 7 * n, to: 7 * n + (n % 100 ? 9 : 2000) }),
+      ),
+    });
+    await run(`${DIST}/mrjoin`, 'join l.jsonl l.jsonl --on from --type semi -o l.jsonl.zst'.split(' '), { cwd: local });
+    const site = await place({
+      'l.jsonl.zst': readFileSync(join(local, 'l.jsonl.zst')),
+      'r.csv': `chrom,from,to\n${lines(700, (n) => `c${n % 4},${11 * n},${11 * n + (n % 150 ? 4 : 3000)}`)}`,
+    });
+    const tables = ['l.jsonl.zst', 'r.csv'];
+    const options = ['--on', 'chrom', '--overlaps', 'from,to', '--type', 'full'];
+    expectSame(
+      await site.onHadoop('join', ...tables.map(site.hdfs), ...options, ...plan),
       await site.locally('join', ...tables, ...options),
     );
   });

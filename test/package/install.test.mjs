@@ -90,6 +90,20 @@ describe.each([
     expect(await succeed(line, folder)).toBe(ROW);
   });
 
+  test('a chain of Parquet tables, on threads, to Zstandard and back', async () => {
+    write('sales.csv', 'sale,shop\n1,s1\n2,s2\n');
+    write('shops.jsonl', '{"shop":"s1","city":7}\n');
+    write('cities.csv', 'city,name\n7,Oslo\n');
+    const toParquet = (file) =>
+      `mrjoin join ${file} ${file} --on 1 --header --type semi -o ${file.split('.')[0]}.parquet`;
+    const line = `${toParquet('sales.csv')}; ${toParquet('cities.csv')}
+      mrjoin join shops.jsonl sales.csv --on shop --type semi -o shops.parquet
+      MRJOIN_TUNING='{"inlineBytes":0}' mrjoin join sales.parquet --with shops.parquet --on shop \\
+        --with cities.parquet --on city --select sale,name -o out.csv.zst
+      mrjoin join out.csv.zst sales.csv --on sale --type semi`;
+    expect(await succeed(line, folder)).toBe('sale,name\n1,Oslo\n');
+  });
+
   test.each([
     ['caller.mjs', "import { join, selfJoin, JoinError } from 'mrjoin';"],
     ['caller.cjs', "const { join } = require('mrjoin');"],

@@ -1,5 +1,5 @@
 // Makes batches of rows in flight from the columns' lists of cells, in the kernel's memory where there is one.
-import { viewOf } from '../../base/bytes.js';
+import { bufferOf, copyShared, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { BATCH_ROWS, Rows } from '../../base/rows.js';
 import { INPUT, INPUT_BYTES } from '../../kernel/area.js';
@@ -66,10 +66,7 @@ export class RowWeaver {
     const count = machine.wasm.weaveRows(table, key.length, slots.length, from, most, text, room, longest, lists, base);
     const rows = kernel ? kernel.rows : this.own;
     const { words, bytes } = machine;
-    for (const [index, list] of [rows.starts, rows.ends, rows.keyStarts, rows.keyEnds].entries()) {
-      const first = lists / 4 + index * BATCH_ROWS;
-      list.set(words.subarray(first, first + count));
-    }
+    copyShared(bytes.subarray(lists, lists + rows.lists.byteLength), bufferOf(rows.lists));
     rows.count = count;
     rows.nullKeys = words[lists / 4 + 4 * BATCH_ROWS];
     if (count === 0) return rows;

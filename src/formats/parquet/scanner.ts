@@ -75,6 +75,18 @@ export class ParquetScanner implements Scanner {
 
   /** It goes on from `lines`, which is not zero if an earlier try ran out of room. */
   private *batches(bytes: Uint8Array, detail: BlockDetail, space: Workspace): Generator<Rows> {
+    const { readers, weaver, readBatch } = this.open(bytes, detail, space);
+    while (this.lines < detail.rows) {
+      for (const batch of weaver.weave(readBatch(), this.lines + 1)) {
+        this.lines += batch.count;
+        yield batch;
+      }
+    }
+    if (detail.endsGroup) for (const reader of readers) reader.checkEnded();
+  }
+
+  /** Apart from the loop, as compiling the two together takes a twentieth of a job's time. */
+  private open(bytes: Uint8Array, detail: BlockDetail, space: Workspace) {
     const { shapes, rows, file } = detail;
     const lists = new Lists(shapes, space);
     const key = this.spec.key.map((column) => this.keyPart(column, shapes.get(column), lists, space));
@@ -85,17 +97,14 @@ export class ParquetScanner implements Scanner {
       return naming(file, shape, () => this.readerOf(shape, [...own.values()], bytes, detail, space));
     });
     const every = [...lists.byColumn.values()].flatMap((own) => [...own.values()]);
-    while (this.lines < rows) {
+    const readBatch = (): number => {
       const count = readers.reduce((most, reader) => reader.ready(most), Math.min(rows - this.lines, BATCH_ROWS));
       for (const reader of readers) reader.read(count);
       for (const list of every) if (list.isDoubtful) this.checkSpelled(list, count, space.machine);
       for (const { normalise } of key) normalise?.(count);
-      for (const batch of weaver.weave(count, this.lines + 1)) {
-        this.lines += batch.count;
-        yield batch;
-      }
-    }
-    if (detail.endsGroup) for (const reader of readers) reader.checkEnded();
+      return count;
+    };
+    return { readers, weaver, readBatch };
   }
 
   private keyPart(column: number, shape: Shape | undefined, lists: Lists, space: Workspace) {

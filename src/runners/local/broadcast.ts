@@ -1,4 +1,5 @@
 // The two stages of a broadcast join: hash tables in shared memory, and the probe side's rows past them on every thread.
+import { sum } from '../../base/sum.js';
 import { SHARDS } from '../../kernel/records.js';
 import { Arena } from '../../operators/hash/arena.js';
 import { addPages, type BuildSide, HashTables, noPages } from '../../operators/hash/build-table.js';
@@ -7,7 +8,7 @@ import { dropOtherRecords } from '../../operators/hash/thin.js';
 import { firstRepeat } from '../../operators/hash/unique-keys.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
 import { heapFor } from '../../operators/table-scanner.js';
-import { makeRepeatable, sum } from '../../plan/inputs.js';
+import { makeRepeatable } from '../../plan/inputs.js';
 import type { BuildStage, ProbeStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
 import { readOf, type StageContext, type StageResult } from '../runner.js';

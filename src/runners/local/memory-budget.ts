@@ -1,5 +1,6 @@
+import { sum } from '../../base/sum.js';
 import type { Job } from '../../operators/job.js';
-import { sum, type TableInput } from '../../plan/inputs.js';
+import type { TableInput } from '../../plan/inputs.js';
 import { ROW_END } from '../../rules/layout.js';
 import type { Source } from '../../storage/source.js';
 

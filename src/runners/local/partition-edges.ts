@@ -1,6 +1,7 @@
+import { sum } from '../../base/sum.js';
 import { EdgeLists } from '../../operators/graph/edge-lists.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
-import { makeRepeatable, sum } from '../../plan/inputs.js';
+import { makeRepeatable } from '../../plan/inputs.js';
 import type { WalkStage } from '../../plan/stages.js';
 import type { Tally } from '../../rules/tally.js';
 import type { ScratchFile } from '../../storage/scratch-file.js';

@@ -1,10 +1,11 @@
+import { sum } from '../../base/sum.js';
 import type { ByteText } from '../../base/text.js';
 import { BUILD_ROW_OVERHEAD } from '../../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../../operators/hash/match-counts.js';
 import type { JoinJob } from '../../operators/job.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
 import { KeyRanges, SORTED_ROW_OVERHEAD } from '../../operators/sorted/key-order.js';
-import { expectedSize, makeRepeatable, sum } from '../../plan/inputs.js';
+import { expectedSize, makeRepeatable } from '../../plan/inputs.js';
 import type { PartitionStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
 import { ScratchFile } from '../../storage/scratch-file.js';

@@ -1,11 +1,13 @@
 // The real mapper and reducer around the system's sort: bounded by disk, not by memory.
+
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shlex';
 import { JoinError } from '../../base/errors.js';
+import { sum } from '../../base/sum.js';
 import { INNER } from '../../formats/format.js';
 import type { Settings } from '../../options/settings.js';
-import { asFiles, sum } from '../../plan/inputs.js';
+import { asFiles } from '../../plan/inputs.js';
 import type { PreparedTable } from '../../plan/prepared.js';
 import type { ShuffleStage } from '../../plan/stages.js';
 import { Tally, type TallyData } from '../../rules/tally.js';

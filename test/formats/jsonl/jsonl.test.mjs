@@ -100,9 +100,9 @@ test('keys that are data are refused as columns, and kept inside a value', async
 
 describe('threads that look for the keys', () => {
   const rows = (from) => lines(6000, (n) => `{"id":${from + n},"pad":"${'x'.repeat(30)}"}`);
-  const run = (files) => {
+  const run = (files, onProgress) => {
     tune(AS_IF_LARGE);
-    const options = { on: 'id', type: 'semi', outputFormat: 'csv', drop: 'pad', threads: 3 };
+    const options = { on: 'id', type: 'semi', outputFormat: 'csv', drop: 'pad', threads: 3, onProgress };
     return joinedText({ ...files, 'r.csv': 'id\n-1\n-2\n' }, options);
   };
 
@@ -111,7 +111,10 @@ describe('threads that look for the keys', () => {
       't/a.jsonl': `${rows(0)}{"id":-1,"b":1}\n${rows(1)}`,
       't/b.jsonl.gz': gzipSync('{"a":2,"id":-2,"b":3}'),
     };
-    expect(await run(files)).toBe('id,b,a\n-1,1,\n-2,3,2\n');
+    const phases = new Set();
+    expect(await run(files, ({ phase }) => phases.add(phase))).toBe('id,b,a\n-1,1,\n-2,3,2\n');
+    // The driver tells of just the files that it has surveyed itself.
+    expect([...phases].filter((phase) => phase.startsWith('finding'))).toEqual([expect.stringMatching(/a\.jsonl$/)]);
   });
 
   test('leave a bad line its number', async () => {
