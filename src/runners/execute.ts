@@ -21,7 +21,7 @@ import type { Report } from '../rules/report.js';
 import type { Counts } from '../rules/tally.js';
 import type { Sink } from '../storage/sink.js';
 import { checkTargets, openDestinations, type Targets } from './destinations.js';
-import { localRunner } from './local/runner.js';
+import { type LocalRunner, localRunner } from './local/runner.js';
 import { reportOf } from './report-run.js';
 import { type RunnerOf, runPasses } from './run-plan.js';
 
@@ -39,6 +39,7 @@ interface Planned {
   targets: Targets;
   settings: Settings;
   runnerOf: RunnerOf;
+  local: LocalRunner;
   scope: Scope;
 }
 
@@ -47,7 +48,7 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
     request,
     { runs: true, givesCells: receiver !== undefined && !receiver.takesJson },
     async (planned) => {
-      const { spec, steps, passes, targets, settings, runnerOf, scope } = planned;
+      const { spec, steps, passes, targets, settings, runnerOf, local, scope } = planned;
       const last = steps[steps.length - 1];
       receiver?.start(last.headers[0], last.nullMarker, last.job.outputs[0]);
       const formats = [last.job.outputs[0], ...steps.flatMap(({ job }) => job.outputs.slice(1))];
@@ -56,6 +57,7 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
       const { overwrite = false } = settings;
       const { sinks, commit } = await openDestinations(targets, headerLines, overwrite, scope, receiver, formats);
       const outcomes = await runPasses(passes, { steps, runnerOf, sinks, settings, scope });
+      local.dismiss();
       for (const { tally } of outcomes) logKernelShare(tally.counts);
       const report = reportOf(spec, steps, passes, outcomes, settings);
       await commit(report);
@@ -121,6 +123,6 @@ async function withPlans<T>(
       resultOnHadoop: Boolean(targets.hdfsResult),
     };
     const runnerOf: RunnerOf = (own) => (own === 'hadoop' && hadoop) || local;
-    return work({ spec, steps, passes: planChain(steps, planSettings), targets, settings, runnerOf, scope });
+    return work({ spec, steps, passes: planChain(steps, planSettings), targets, settings, runnerOf, local, scope });
   });
 }

@@ -37,18 +37,40 @@ import { area, byteAt, copy, FIELD_SEPARATOR, LF, prefetch, splat } from './byte
 
 const MISSING = 0;
 
-export function headOf(row: i32, table: i32): i32 {
+function headOf(row: i32, table: i32): i32 {
   return load<i32>(row + 4 * BATCH * table, HEADS);
+}
+
+/** A bit for each of 32 rows from this one on: whether some table has its key. */
+export function foundMask(row: i32, tables: i32): i32 {
+  let lacking = -1;
+  for (let heads = row + HEADS; heads < row + HEADS + 4 * BATCH * tables; heads += 4 * BATCH) {
+    lacking &= inline.always(lackingSixteen(heads)) | (inline.always(lackingSixteen(heads + 64)) << 16);
+  }
+  return ~lacking;
+}
+
+function lackingSixteen(heads: i32): i32 {
+  const low = i16x8.narrow_i32x4_s(v128.load(heads), v128.load(heads, 16));
+  const high = i16x8.narrow_i32x4_s(v128.load(heads, 32), v128.load(heads, 48));
+  return i8x16.bitmask(i8x16.eq(i8x16.narrow_i16x8_s(low, high), splat(NO_RECORD)));
+}
+
+/** A bit for each of the 32 rows from this one on that the batch has. */
+export function rowMask(row: i32, end: i32): i32 {
+  return -1 >>> max(32 - ((end - row) >> 2), 0);
 }
 
 /** The twin of `countMatches`. Returns how many rows had a record. */
 export function countMatches(tables: i32, count: i32, low: i32, high: i32): i32 {
   let found = 0;
-  for (let row = area; row < area + 4 * count; row += 4) {
-    let first = headOf(row, 0);
-    for (let table = 1; table < tables; table++) first = select(first, headOf(row, table), first !== NO_RECORD);
-    store<i32>(area + 4 * found, load<i32>(first, ID), PICKED);
-    found += i32(first !== NO_RECORD);
+  for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
+    for (let left = inline.always(foundMask(rows, tables)) & rowMask(rows, end); left !== 0; left &= left - 1) {
+      const row = rows + 4 * ctz(left);
+      let first = headOf(row, 0);
+      for (let table = 1; table < tables; table++) first = select(first, headOf(row, table), first !== NO_RECORD);
+      store<i32>(area + 4 * found++, load<i32>(first, ID), PICKED);
+    }
   }
   // The store keeps the prefetching reads alive.
   store<i32>(area, prefetch(low, 1, area + PICKED, found), WRITTEN);
@@ -152,6 +174,16 @@ function advance(row: i32, tables: i32, tableCount: i32): bool {
   return false;
 }
 
+/** The first row from this one on that has a record in the table, or `count`. */
+function nextFound(from: i32, count: i32, table: i32): i32 {
+  if (headOf(area + 4 * from, table) !== NO_RECORD) return from;
+  let index = from;
+  let ahead = 16;
+  for (; ahead === 16 && index < count; index += ahead)
+    ahead = ctz(~inline.always(lackingSixteen(area + HEADS + 4 * (BATCH * table + index))));
+  return min(index, count);
+}
+
 /** Returns the row at which it stopped: the last, or one that is handed back with nothing written for it. */
 export function joinRows(from: i32, count: i32, outputLength: i32): i32 {
   const program = area + WRITE_PROGRAM;
@@ -167,8 +199,9 @@ export function joinRows(from: i32, count: i32, outputLength: i32): i32 {
   let written = 0;
   let index = from;
   for (; index < count; index++) {
+    if (skipsUnmatched) index = inline.always(nextFound(index, count, someBuildTable));
+    if (index === count) break;
     const row = area + 4 * index;
-    if (skipsUnmatched && headOf(row, someBuildTable) === NO_RECORD) continue;
     const wholeEnd = hasWholeFields ? inline.always(writeWholeFields(out, output + OUTPUT_BYTES, row, program)) : 0;
     if (wholeEnd !== 0) {
       out = wholeEnd;

@@ -12,9 +12,8 @@ import {
   SAMPLES,
   SIGNIFICANT_BYTES,
 } from '../area';
-import { NO_RECORD } from '../records';
 import { area, byteAt, copy, LF } from './bytes';
-import { headOf } from './probe';
+import { foundMask, rowMask } from './probe';
 
 function significantAt(at: i32): i32 {
   return load<u8>(area + byteAt(at), SIGNIFICANT_BYTES);
@@ -55,13 +54,13 @@ export function sampleLoneKeys(tables: i32, count: i32): void {
   const sample = area + SAMPLES;
   const highest = load<i32>(sample, SAMPLE_HIGHEST);
   let picked = area;
-  for (let row = area, end = area + 4 * count; row < end; row += 4) {
-    let heads = headOf(row, 0) | headOf(row, 1);
-    for (let table = 2; table < tables; table++) heads |= headOf(row, table);
-    const start = load<i32>(row, KEY_STARTS);
-    const isLone = i32(heads === NO_RECORD) & i32(start >= 0);
-    store<i32>(picked, row, PICKED);
-    picked += 4 * (isLone & inline.always(mayBeWanted(start, select(load<i32>(row, KEY_ENDS), 0, isLone), highest)));
+  for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
+    for (let left = ~inline.always(foundMask(rows, tables)) & rowMask(rows, end); left !== 0; left &= left - 1) {
+      const row = rows + 4 * ctz(left);
+      if (load<i32>(row, KEY_STARTS) < 0) continue;
+      store<i32>(picked, row, PICKED);
+      picked += 4 * inline.always(mayBeWanted(load<i32>(row, KEY_STARTS), load<i32>(row, KEY_ENDS), highest));
+    }
   }
   for (let at = area; at < picked; at += 4) {
     const row = load<i32>(at, PICKED);

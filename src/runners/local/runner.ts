@@ -10,9 +10,11 @@ import type { Runner, StageContext, StageResult } from '../runner.js';
 import { build, probe } from './broadcast.js';
 import { WorkerPool } from './worker-pool.js';
 
-interface LocalRunner extends Runner {
+export interface LocalRunner extends Runner {
   /** Threads take as long to start as tables to sniff, so a job that is sure to use them starts them first. */
   prestart(inputBytes: number): Promise<void>;
+  /** They take as long to end as the report to make, so they need not wait for it. */
+  dismiss(): void;
 }
 
 export function localRunner(settings: Settings, scope: Scope): LocalRunner {
@@ -54,6 +56,12 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
       const { runner, strategy, threads, tuning } = settings;
       const usesThreads = runner === 'local' && strategy !== 'repartition';
       if (usesThreads && inputBytes >= tuning.inlineBytes) await poolOf(threads);
+    },
+
+    dismiss() {
+      if (!pool) return;
+      const ending = pool.terminate();
+      scope.defer(() => ending);
     },
 
     async run(stage, context) {
