@@ -1,5 +1,6 @@
 // With no option and no tuning, ordinary files must go through the kernel.
 import { expect, test } from 'vitest';
+import { addressLimit } from '../support/address-space.mjs';
 import { lines } from '../support/library.mjs';
 import { bash, folderWith } from '../support/shell.mjs';
 
@@ -44,15 +45,17 @@ test.each([
 
 test.runIf(process.platform === 'linux')(
   'where it cannot be loaded, the rows are the same and the report says so',
-  async () => {
+  async ({ skip }) => {
+    const { ulimit, hasKernel } = await addressLimit(3000);
+    skip(hasKernel, "this Node's WebAssembly needs few addresses");
     const cwd = folderWith(FILES);
     const command = 'mrjoin join orders.csv lines.csv --on id';
     const usual = await bash(command, { cwd });
-    const limited = await bash(`ulimit -v 4000000 && ${command}`, { cwd });
+    const limited = await bash(`${ulimit} && ${command}`, { cwd });
     expect(limited.stdout).toBe(usual.stdout);
     expect(usual.stderr).not.toContain('kernel');
     expect(limited.stderr).toMatch(/note: .*without its WebAssembly kernel.*ulimit -v/);
-    const mapper = await bash('ulimit -v 4000000 && mrjoin-map --self-join < edges.tsv > /dev/null', { cwd });
+    const mapper = await bash(`${ulimit} && mrjoin-map --self-join < edges.tsv > /dev/null`, { cwd });
     expect(mapper).toMatchObject({ status: 0, stderr: expect.stringContaining('without the WebAssembly kernel') });
   },
 );

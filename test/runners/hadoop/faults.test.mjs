@@ -91,7 +91,8 @@ test.each(['SIGINT', 'SIGKILL'])('after %s, nothing stays in HDFS', async (signa
 describe('Node', () => {
   const WITHOUT_NODE = ['-D', 'fake.path=/nowhere'];
 
-  test('is sent once, and later jobs use that copy', async () => {
+  // A copy of such a Node does not find its library.
+  test.skipIf(process.config.variables.node_shared)('is sent once, and later jobs use that copy', async () => {
     const own = site(TABLES);
     for (const _ of ['first', 'second']) {
       const job = await own.mrjoin('join', hdfs('l'), hdfs('r'), ...WITHOUT_NODE);

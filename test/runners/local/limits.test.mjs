@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { addressLimit } from '../../support/address-space.mjs';
 import { AS_IF_LARGE, filesAt, LIBRARY, lines, STRATEGIES } from '../../support/library.mjs';
 import { bash, run, start } from '../../support/shell.mjs';
 
@@ -79,9 +80,10 @@ describe.runIf(process.platform === 'linux')('under a low `ulimit -v`', () => {
 
   test.each(['broadcast', 'partition'])('%s does without its threads and its kernel', async (strategy) => {
     const at = filesAt(FILES);
-    const line = `ulimit -v 1300000; mrjoin join l r --strategy ${strategy} --threads 8 -o out/rows`;
+    const { ulimit, hasKernel } = await addressLimit(600);
+    const line = `${ulimit}; mrjoin join l r --strategy ${strategy} --threads 8 -o out/rows`;
     const { status, stderr } = await bash(line, { cwd: at(), env: { MRJOIN_TUNING: AS_IF_LARGE, TMPDIR: at('tmp') } });
-    expect([status, stderr]).toEqual([0, expect.stringMatching(/note: .*without its WebAssembly kernel.*ulimit -v/)]);
+    expect([status, /note: .*without its WebAssembly kernel.*ulimit -v/.test(stderr)], stderr).toEqual([0, !hasKernel]);
     expect(readFileSync(at('out/rows'), 'utf8').split('\n').sort()).toEqual(
       lines(15_000, (n) => `${2 * n}\ta\t${2 * n}\tb`)
         .split('\n')
