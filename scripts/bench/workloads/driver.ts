@@ -103,7 +103,7 @@ function reportCost(): Workload {
     title: 'Cost of the report',
     contenders: [reporting, quiet],
     targets: [timeAgainst(reporting.name, quiet.name, { must: 1.03 })],
-    runsFactor: 2,
+    runsFactor: 5,
     repeatsAnother: true,
   };
 }

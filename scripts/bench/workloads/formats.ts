@@ -20,6 +20,7 @@ export function formatWorkloads(): Workload[] {
       title: 'Zstandard against gzip',
       contenders: [zstd, gzip],
       targets: [timeAgainst(zstd.name, gzip.name, { must: 1 })],
+      runsFactor: 3,
       repeatsAnother: true,
     },
     tenTimes('ten-times-jsonl', 'Ten times the rows, JSON Lines', { ...JSON_LINES, memoryMib: 256 }),
