@@ -25,8 +25,10 @@ function asOfLine({ asOf, values }: OrderedReport): string {
   const where = `${LACKED[direction]} ${noCandidate === 1 ? 'it' : 'them'}`;
   const lacking = `as of: ${counted(noCandidate, 'left row')} had nothing ${where}${beyond}`;
   if (!distance) return lacking;
-  const amount = values === 'time' ? duration : (value: number) => String(Number(value.toPrecision(6)));
-  const median = `${distance.medianIsExact ? '' : 'about '}${amount(distance.median)}`;
+  const amount = values === 'time' ? duration : (value: number) => String(Number(value.toPrecision(15)));
+  const median = distance.medianIsExact
+    ? amount(distance.median)
+    : `about ${amount(Number(distance.median.toPrecision(6)))}`;
   return `${lacking}; the median match is ${median} away, and the furthest ${amount(distance.greatest)}`;
 }
 

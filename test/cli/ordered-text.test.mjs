@@ -6,6 +6,11 @@ const NO_NULLS = { left: 0, right: 0 };
 test.each([
   ['time', { median: 0, medianIsExact: true, greatest: 7530 }, '0s away, and the furthest 2h 5m'],
   ['time', { median: 0.0000015, medianIsExact: false, greatest: 86401 }, 'about 1us 500ns away, and the furthest 1d'],
+  [
+    'number',
+    { median: 67201234, medianIsExact: false, greatest: 67201234 },
+    'about 67201200 away, and the furthest 67201234',
+  ],
   ['number', { median: 0.1 + 0.2, medianIsExact: true, greatest: 12 }, '0.3 away, and the furthest 12'],
 ])('distances between %ss', (values, distance, text) => {
   const asOf = { direction: 'forward', noCandidate: 1200, beyondWithin: 0, distance };

@@ -110,6 +110,7 @@ test("only a job's folder is replaced", async () => {
   const at = filesAt({ ...TABLES, 'job/_SUCCESS': '', 'job/part-00000': '', 'mine/_SUCCESS': '', 'mine/notes': 'x' });
   await expect(writeTo(at, 'mine', { overwrite: true })).rejects.toMatchObject(refused("not a job's output"));
   await expect(writeTo(at, 'new/')).rejects.toMatchObject(refused('not a folder'));
+  await expect(writeTo(at, 'new/rows')).rejects.toThrow('new: no such folder to write the output in');
   expect(text(at('mine/notes'))).toBe('x');
   await writeTo(at, 'job', { overwrite: true });
   expect(text(at('job'))).toBe(RESULT);

@@ -172,6 +172,13 @@ function ambiguous(file: string, [likely, ...rest]: string[]): JoinError {
   );
 }
 
+/** For a reader of TSV alone: the separator of rows that tabs leave as one column, and that it parts evenly. */
+export function otherDelimiter(head: Buffer, dialect: Dialect): string | undefined {
+  if (commonWidth(dataRows(head, dialect)) !== 1) return undefined;
+  const splits = (rows: HeadRow[]): boolean => isEven(rows) || (commonWidth(rows) ?? 1) > 1;
+  return SEPARATORS.find((sign) => head.includes(sign) && splits(dataRows(head, withDelimiter(dialect, sign))));
+}
+
 /** Refuses a file that is one column under its table's separator, and several under its own. */
 export function checkSameDelimiter(head: Buffer, dialect: Dialect, file: string): void {
   if (!SEPARATORS.some((sign) => sign !== dialect.delimiter && head.includes(sign))) return;

@@ -7,14 +7,14 @@ export interface Misfit {
 }
 
 const WANTED: Record<string, string> = {
-  number: 'is not a number, as the other values are',
-  time: 'is not an ISO 8601 date or time, as the other values are',
-  address: 'is not an IP address, as the other values are',
+  number: 'is not a number, unlike the other values',
+  time: 'is not an ISO 8601 date or time, unlike the other values',
+  address: 'is not an IP address, unlike the other values',
 };
 
-function remedyFor(cell: ByteText, timeFormat?: string): string {
+function remedyFor(cell: ByteText, kind: string, timeFormat?: string): string {
   if (/^(?:NA|N\/A|NaN|null|none|nil|NaT|-|\.|[+-]?inf(?:inity)?)$/i.test(cell)) {
-    return `If it stands for no value, or for an open end, give --null ${cell}. In Parquet, JSON Lines, a workbook or objects, make it a real null.`;
+    return `If it stands for no value, or for an open end, give --null ${cell} for CSV or TSV. In Parquet, JSON Lines, a workbook or objects, make it a real null.`;
   }
   if (/^[\da-f.:]+\/\d+$/i.test(cell) && /[.:]/.test(cell)) {
     return 'A CIDR block is a range, such as 192.0.2.0/24: give it as the one right column of --between.';
@@ -22,6 +22,10 @@ function remedyFor(cell: ByteText, timeFormat?: string): string {
   if (/^\d+(?:\.\d+){3}$/.test(cell)) return 'Each part of an address is 0 to 255, with no leading zero.';
   if (/^[+-]?\d+(?:,\d+)+(?:\.\d+)?$/.test(cell)) return 'Write numbers with a point, and nothing between thousands.';
   if (timeFormat !== undefined) return 'Mend the value, or the format.';
+  if (kind === 'address')
+    return 'Mend the value or check the column. An address is like 192.0.2.1 or 2001:db8::1, with no port.';
+  if (kind === 'number' && /^\d{4}-\d\d-\d\d/.test(cell))
+    return "Times can't be compared with numbers: check the columns.";
   if (/\d[-/.: ]\w+[-/.:, ]|\d[-/:]\d/.test(cell)) {
     return "If it is a date or a time, say how to read it, as in --time-format '%d/%m/%Y' or '%m/%d/%Y %H:%M'.";
   }
@@ -33,5 +37,5 @@ export function misfit(cell: ByteText, { kind = '', timeFormat }: { kind?: strin
     timeFormat === undefined
       ? (WANTED[kind] ?? 'is not a number, an ISO 8601 date or time, or an IP address')
       : `does not fit --time-format ${quoted(timeFormat)}`;
-  return { reason: `${shown(cell)} ${wanted}`, remedy: remedyFor(cell, timeFormat) };
+  return { reason: `${shown(cell)} ${wanted}`, remedy: remedyFor(cell, kind, timeFormat) };
 }

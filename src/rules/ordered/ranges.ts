@@ -59,7 +59,8 @@ export class RangeReader {
     if (start === end && this.halfOpen) return null;
     return {
       reason: `the range from ${shown(cells[0])} to ${shown(cells[1])} ends before it starts`,
-      remedy: 'Mend the row, or check that the low end is named first. An open end is empty, or what --null names.',
+      remedy:
+        'Mend the row, or check that the low end is named first. An open end is a null: in CSV or TSV, an empty cell or what --null names.',
     };
   }
 

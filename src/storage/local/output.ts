@@ -1,7 +1,16 @@
 // Which local paths may be written, and how: a file through a draft, and a device or a pipe directly.
-import { accessSync, constants, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  lstatSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
-import { failOn } from '../../base/errors.js';
+import { failOn, JoinError } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
 import { compressed } from '../codecs.js';
 import type { Output, Target } from '../file-system.js';
@@ -13,6 +22,11 @@ import { Draft } from './draft.js';
 
 /** Follows links, even to a file that does not exist yet, as a shell's `>` does. */
 function realPlace(path: string, hops = 0): string {
+  if (!naming(dirname(path), (name) => statSync(name, { throwIfNoEntry: false }))) {
+    throw new JoinError('NO_INPUT', 'no such folder to write the output in', 'Create it, or check the path.', {
+      file: dirname(path),
+    });
+  }
   const folder = naming(dirname(path), (name) => realpathSync.native(name));
   if (!statIfAny(path, lstatSync)?.isSymbolicLink()) return resolve(folder, basename(path));
   if (hops > 40) throw refusal(path, 'the links go round in a circle', 'Choose another name.');
@@ -51,7 +65,7 @@ export function checkOutput(path: string, inputs: string[], overwrite: boolean, 
     if (!overwrite) throw existsError(path);
     naming(path, () => accessSync(path, constants.W_OK));
   } else if (path.endsWith(sep)) {
-    throw refusal(path, 'the output is a file, not a folder', 'Take the last slash off.');
+    throw refusal(path, 'a result is one file, not a folder', "Take the last slash off, or add the file's name.");
   }
   return { place, open: (header, replace) => openDraft(path, place, header, replace, scope).catch(failOn(path)) };
 }

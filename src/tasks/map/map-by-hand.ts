@@ -2,16 +2,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { JoinError, usageError } from '../../base/errors.js';
 import { quoted } from '../../base/text.js';
+import { delimiterName, otherDelimiter } from '../../formats/delimited/delimiter.js';
 import { type Dialect, dialectOf } from '../../formats/delimited/dialect.js';
 import { fittedBlocks, startRows } from '../../formats/delimited/format.js';
 import { checkGrammar } from '../../formats/delimited/grammar-checks.js';
 import { peekHead } from '../../formats/delimited/head.js';
 import { dataRows, endsRowsWithCr } from '../../formats/delimited/head-rows.js';
 import { usualWidth } from '../../formats/delimited/sniff.js';
-import type { TableStart } from '../../formats/delimited/table-start.js';
 import { formatNamed } from '../../formats/registry.js';
 import { createHeap } from '../../kernel/heap.js';
 import type { Job } from '../../operators/job.js';
+import { formsOf } from '../../options/forms.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
 import { findFiles } from '../../storage/local/find-files.js';
 import { type LocalFile, openFile, openStandardInput } from '../../storage/local/read.js';
@@ -88,26 +89,28 @@ async function* openInputs(inputs: Input[], job: Job, mixesTables: boolean): Asy
 
 async function dialectIn(reader: ByteReader, { kind, maxRowBytes }: Job, mixesTables: boolean): Promise<Dialect> {
   const head = await peekHead(reader, 0, maxRowBytes);
-  if (formatNamed(reader.name) === 'jsonl') {
-    const remedy = 'Use the mrjoin command, as this one reads only TSV.';
-    throw new JoinError('BAD_FILE', 'this is JSON Lines', remedy, { file: reader.name });
-  }
+  if (formatNamed(reader.name) === 'jsonl') throw notTsv('this is JSON Lines', reader.name);
   const isEdges = kind === 'self-join';
   const dialect = { ...dialectOf(isEdges && !head.includes('\t') ? ' ' : '\t'), edgeHeader: isEdges };
   if (mixesTables) return dialect;
-  const rows = dataRows(head, { ...dialect, crEndsRows: endsRowsWithCr(head, dialect) });
-  checkNotTorn({ file: reader.name, head, dialect, rows, empty: false, isOneFile: true }, maxRowBytes);
+  const withLineEnd = { ...dialect, crEndsRows: endsRowsWithCr(head, dialect) };
+  const other = otherDelimiter(head, withLineEnd);
+  if (other) throw notTsv(`the rows have ${delimiterName(other)}s, and no tabs, between their cells`, reader.name);
+  const rows = dataRows(head, withLineEnd);
+  const start = { file: reader.name, head, dialect, rows, empty: false, isOneFile: true };
+  checkGrammar(start, { key: [], header: false, skip: 0, literalQuotes: false, edges: false, maxRowBytes }, 0);
   return { ...dialect, usualWidth: usualWidth(rows) };
 }
 
-/** Refuses the first rows that the command would. Only the command has the options that read them. */
-function checkNotTorn(start: TableStart, maxRowBytes: number): void {
-  try {
-    checkGrammar(start, { key: [], header: false, skip: 0, literalQuotes: false, edges: false, maxRowBytes }, 0);
-  } catch (error) {
-    if (!(error instanceof JoinError)) throw error;
-    throw JoinError.from({ ...error.toJSON(), remedy: `Use the mrjoin command. ${error.remedy}` });
-  }
+const notTsv = (reason: string, file: string): JoinError =>
+  new JoinError('BAD_FILE', reason, 'Use the mrjoin command, as this one reads only TSV.', { file });
+
+/** The scanner's remedies are for the command, which has more options. */
+export function withOwnRemedy(error: unknown): unknown {
+  if (!(error instanceof JoinError) || !/^BAD_/.test(error.code) || error.remedy.includes('mrjoin')) return error;
+  const own = formsOf('map', 'command line').map(({ name }) => `--${name}`);
+  if (error.remedy.match(/--[a-z-]+/g)?.every((flag) => own.includes(flag)) ?? true) return error;
+  return JoinError.from({ ...error.toJSON(), remedy: `Use the mrjoin command. ${error.remedy}` });
 }
 
 function withDialect(job: Job, dialect: Dialect, { child, parent }: MapOptions, widths?: number[]): Job {

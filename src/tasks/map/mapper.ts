@@ -16,7 +16,7 @@ import { isMapOnly, runTask } from '../run-task.js';
 import { inputName, inTask } from '../task.js';
 import { decodeSpec, type TaskSpec } from '../task-spec.js';
 import { FAILURE_LINE } from '../wire.js';
-import { mapByHand } from './map-by-hand.js';
+import { mapByHand, withOwnRemedy } from './map-by-hand.js';
 import { type MapInput, mapWork } from './map-work.js';
 import { parseMapOptions } from './options.js';
 
@@ -29,7 +29,7 @@ export async function mapperMain(args: string[]): Promise<void> {
     else if (!isMapOnly(spec)) checkShuffleSettings();
     await (spec ? runTask('map', driverInputs(spec), mapWork(spec), spec) : mapByHand(options, positionals));
   } catch (thrown) {
-    const error = await fail('mrjoin-map', thrown, spec);
+    const error = await fail('mrjoin-map', spec ? thrown : withOwnRemedy(thrown), spec);
     if (error.code !== 'CLOSED_PIPE' && !inTask() && !process.stdout.isTTY && !spec?.finishes) {
       process.stdout.on('error', () => {}).write(FAILURE_LINE);
     }
