@@ -86,10 +86,13 @@ export const SAMPLE_COUNT = 0;
 export const SAMPLE_LENGTH = 4;
 export const SAMPLE_HIGHEST = 8;
 export const SAMPLE_RANKS = 16;
-export const SAMPLE_TEXT = SAMPLE_RANKS + LIST_BYTES;
+export const SAMPLE_CAPACITY = 8 * BATCH;
+export const SAMPLE_TEXT = SAMPLE_RANKS + 4 * SAMPLE_CAPACITY;
 /** LONGEST_KEY of `KeySample`. */
 export const LONGEST_SAMPLED = 1000;
-export const SAMPLE_BYTES = SAMPLE_TEXT + BATCH * (LONGEST_SAMPLED + 8);
+/** Beyond this much text, there is room for just one more batch. */
+export const SAMPLE_TEXT_BYTES = 1 << 18;
+export const SAMPLE_BYTES = SAMPLE_TEXT + SAMPLE_TEXT_BYTES + BATCH * (LONGEST_SAMPLED + 8);
 export const SAMPLES = PARTNERS + 2 * LIST_BYTES;
 
 export const AREA_BYTES = SAMPLES + 3 * SAMPLE_BYTES;

@@ -25,6 +25,7 @@ interface Functions {
   /** Lists the first record of each hashed key, and returns how many have one. */
   findHeads(table: number, heads: number, count: number, filters: boolean): number;
   countMatches(tables: number, count: number, low: number, high: number): number;
+  narrowSample(sample: number, highest: number): void;
   sampleLoneKeys(tables: number, count: number): void;
   joinRows(from: number, count: number, outputLength: number): number;
   sweepPage(

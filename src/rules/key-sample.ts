@@ -1,7 +1,7 @@
 import { LF } from '../base/bytes.js';
 import type { ByteText } from '../base/text.js';
 
-const SAMPLE_SIZE = 1000;
+export const SAMPLE_SIZE = 1000;
 /** Longer examples help nobody, and would make the sample's size unbounded. */
 const LONGEST_KEY = 1000;
 const WAITING_BYTES = 4096;

@@ -58,6 +58,16 @@ test.each(['inner', 'full', 'anti'])('so it does in a %s join where few keys of 
   expect(left.matched).toBe({ inner: 60, full: 120, anti: 120 }[type]);
 });
 
+test.each([
+  ['more lone keys than it lists', 30_000, (n) => n],
+  ['lone keys that repeat', 30_000, (n) => n % 1500],
+  ['long lone keys', 3000, (n) => `${n}${'k'.repeat(900)}`],
+])('so it does with %s', async (_, count, keyOf) => {
+  const rows = (prefix) => lines(count, (n) => `${prefix}${keyOf(n)},x`);
+  const { nearMisses, nearMissesSampled } = await bothWays([rows('a'), rows('A')], {});
+  expect([nearMisses[0].options, nearMissesSampled]).toEqual([['--ignore-case'], true]);
+});
+
 test('so it does with a key whose rows multiply beyond that room', async () => {
   const texts = [lines(3, (n) => `k,${n}`), lines(40_000, (n) => `k,${'x'.repeat(40)}${n}`)];
   expect((await bothWays(texts, {})).output.rows).toBe(120_000);

@@ -12,7 +12,7 @@ export { listRanges, prefetchRanges, takePartners, writeWholePairs } from './par
 export { countMatches, joinRows } from './probe';
 export { indexWindow, skipRow } from './row-index';
 export { scanRows } from './rows';
-export { sampleLoneKeys } from './samples';
+export { narrowSample, sampleLoneKeys } from './samples';
 export { findGroups, searchValues } from './search';
 export { sweepPage } from './sweep';
 export { tagRows } from './tags';

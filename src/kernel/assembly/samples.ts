@@ -67,3 +67,20 @@ export function sampleLoneKeys(tables: i32, count: i32): void {
     inline.always(offerKey(sample, load<i32>(row, KEY_STARTS), load<i32>(row, KEY_ENDS)));
   }
 }
+
+/** Drops the keys that rank higher. */
+export function narrowSample(sample: i32, highest: i32): void {
+  const ranks = sample + SAMPLE_RANKS;
+  let kept = 0;
+  let to = sample + SAMPLE_TEXT;
+  for (let rank = ranks, from = to; rank < ranks + 4 * load<i32>(sample, SAMPLE_COUNT); rank += 4) {
+    const start = from;
+    while (byteAt(from++) !== LF);
+    if (load<i32>(rank) > highest) continue;
+    store<i32>(ranks + 4 * kept++, load<i32>(rank));
+    for (let at = start; at < from; at++) store<u8>(to++, byteAt(at));
+  }
+  store<i32>(sample, kept, SAMPLE_COUNT);
+  store<i32>(sample, to - sample - SAMPLE_TEXT, SAMPLE_LENGTH);
+  store<i32>(sample, highest, SAMPLE_HIGHEST);
+}

@@ -164,9 +164,8 @@ export class EdgeLists {
     const counts = kernel.words(PICKED);
     graph.names += (namesEnd - names) / NAME_BYTES;
     for (let from = names; from < namesEnd; from += BATCH * NAME_BYTES) {
-      samples.open();
+      samples.makeRoom();
       kernel.wasm.tallyNames(from, Math.min(from + BATCH * NAME_BYTES, namesEnd));
-      samples.passOn();
       for (let side = 0; side < 2; side++) {
         sides[side].matched += counts[side];
         sides[side].unmatched += counts[2 + side];
@@ -174,6 +173,7 @@ export class EdgeLists {
       graph.roots += counts[4];
       graph.parentsWithNoRow += counts[5];
     }
+    samples.close();
   }
 
   private tallyNames(): void {

@@ -67,6 +67,7 @@ export class BuildSweep {
         if (this.outputs.full) yield* products.makeRoom();
       }
     }
+    samples?.close();
     this.tally.counts.written += products.writer.written;
     products.writer.written = 0;
     yield* this.outputs.drain();
@@ -84,9 +85,8 @@ export class BuildSweep {
     const { tally, rows } = this;
     const { sides } = tally.counts;
     const counts = kernel.address + COUNT_LISTS;
-    samples.open();
+    samples.makeRoom();
     rows.count = kernel.wasm.sweepPage(page, counts, threads, table === 0, owesRows, tally.leastProduct);
-    samples.passOn();
     sides[table].matched += rows.view.getFloat64(kernel.address + SWEPT_MATCHED, true);
     sides[table].unmatched += rows.view.getFloat64(kernel.address + SWEPT_UNMATCHED, true);
     sides[this.probeTable].matched += rows.view.getFloat64(kernel.address + SWEPT_PROBE_ROWS, true);

@@ -59,6 +59,7 @@ export class HashJoin {
 
   /** Hands on what has been written so far. */
   *flush(): Generator<Chunk> {
+    this.loneKeys?.close();
     this.tally.counts.written += this.products.writer.written;
     this.products.writer.written = 0;
     yield* this.outputs.drain();
@@ -87,9 +88,8 @@ export class HashJoin {
     const sample = this.tally.unmatchedSample(this.probeTable);
     if (!sample || lone === 0) return;
     if (kernel) {
-      this.loneKeys?.open();
+      this.loneKeys?.makeRoom();
       kernel.wasm.sampleLoneKeys(this.job.tables.length, count);
-      this.loneKeys?.passOn();
     } else this.sampleLoneKeys(rows, sample);
   }
 
