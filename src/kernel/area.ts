@@ -88,7 +88,7 @@ export const SAMPLE_HIGHEST = 8;
 export const SAMPLE_RANKS = 16;
 export const SAMPLE_CAPACITY = 8 * BATCH;
 export const SAMPLE_TEXT = SAMPLE_RANKS + 4 * SAMPLE_CAPACITY;
-/** LONGEST_KEY of `KeySample`. */
+/** Longer examples help nobody, and would make a sample's size unbounded. */
 export const LONGEST_SAMPLED = 1000;
 /** Beyond this much text, there is room for just one more batch. */
 export const SAMPLE_TEXT_BYTES = 1 << 18;

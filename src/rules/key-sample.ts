@@ -1,9 +1,8 @@
 import { LF } from '../base/bytes.js';
 import type { ByteText } from '../base/text.js';
+import { LONGEST_SAMPLED } from '../kernel/area.js';
 
 export const SAMPLE_SIZE = 1000;
-/** Longer examples help nobody, and would make the sample's size unbounded. */
-const LONGEST_KEY = 1000;
 const WAITING_BYTES = 4096;
 
 /** With 0x80 to 0x8f, the bytes that UTF-8 spells wide spaces and invisible characters with. */
@@ -36,7 +35,7 @@ export class KeySample {
   highest = 1 << 30;
   private partial = false;
   /** Offered keys wait here as lines, so that the code which every row runs stays small. */
-  private readonly waiting = new Uint8Array(WAITING_BYTES + LONGEST_KEY + 1);
+  private readonly waiting = new Uint8Array(WAITING_BYTES + LONGEST_SAMPLED + 1);
   private waitingBytes = 0;
   private readonly waitingRanks: number[] = [];
 
@@ -54,7 +53,7 @@ export class KeySample {
       if (byte !== 0) hash = Math.imul(hash ^ byte, 0x9e3779b1);
     }
     const rank = high | (hash >>> 10);
-    if (rank > this.highest || end - start > LONGEST_KEY) return false;
+    if (rank > this.highest || end - start > LONGEST_SAMPLED) return false;
     for (let at = start; at < end; at++) this.waiting[this.waitingBytes++] = view.getUint8(at);
     this.waiting[this.waitingBytes++] = LF;
     this.waitingRanks.push(rank);

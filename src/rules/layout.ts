@@ -33,6 +33,10 @@ export interface Layout {
   emptyRow?: ByteText;
 }
 
+/** Whether the table's row is one field, which is the piece of the same number. */
+export const isWholePiece = ({ pieces, fieldCounts }: Layout, table: number): boolean =>
+  fieldCounts[table] === 1 && pieces[table].sources.length === 1 && pieces[table].sources[0].table === table;
+
 /** Values that a step has to give side by side. */
 export interface Wanted {
   values: Value[];

@@ -132,6 +132,9 @@ function widestDelimiter(evidence: Evidence): string {
   return signs[widths.indexOf(Math.max(...widths))];
 }
 
+/** A few rows that are torn or short must not make a whole table pass for one column. */
+const isMostlySplit = (rows: HeadRow[]): boolean => isEven(rows) || (commonWidth(rows) ?? 1) > 1;
+
 /** With no names to go by: the usual separator for the file's name, unless its rows plainly use another. */
 function delimiterByShape(evidence: Evidence): string {
   const { file, head, key } = evidence;
@@ -144,8 +147,7 @@ function delimiterByShape(evidence: Evidence): string {
   const oneColumn = rows.every((row) => row.cells.length === 1);
   if (!oneColumn && usual === '\t') return usual;
 
-  // A few rows that are torn or short must not make a whole table pass for one column.
-  const splits = (under: HeadRow[]): boolean => isEven(under) || (oneColumn && (commonWidth(under) ?? 1) > 1);
+  const splits = oneColumn ? isMostlySplit : isEven;
   const others = present.filter((other) => splits(rowsUnder(evidence, other)));
   if (others.length === 0) return usual === '\t' ? (spacesIfAllowed(evidence)[0] ?? usual) : usual;
   if (!oneColumn) {
@@ -175,8 +177,7 @@ function ambiguous(file: string, [likely, ...rest]: string[]): JoinError {
 /** For a reader of TSV alone: the separator of rows that tabs leave as one column, and that it parts evenly. */
 export function otherDelimiter(head: Buffer, dialect: Dialect): string | undefined {
   if (commonWidth(dataRows(head, dialect)) !== 1) return undefined;
-  const splits = (rows: HeadRow[]): boolean => isEven(rows) || (commonWidth(rows) ?? 1) > 1;
-  return SEPARATORS.find((sign) => head.includes(sign) && splits(dataRows(head, withDelimiter(dialect, sign))));
+  return SEPARATORS.find((sign) => head.includes(sign) && isMostlySplit(dataRows(head, withDelimiter(dialect, sign))));
 }
 
 /** Refuses a file that is one column under its table's separator, and several under its own. */

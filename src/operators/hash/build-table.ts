@@ -3,6 +3,7 @@
 import { copyBytes, hashBytes, sameBytes } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
+import { sum } from '../../base/sum.js';
 import type { Heap } from '../../kernel/heap.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import {
@@ -93,7 +94,7 @@ export class HashTables {
     const address = arena.allocate(SHARD_LIST + 8 * SHARDS);
     arena.setWord(address + ADDRESS_BITS, 32 - Math.clz32(arena.top / RECORD_ALIGNMENT));
     const buckets = shardKeys.map((keys) => Math.floor(keys / KEYS_PER_BUCKET) + 1);
-    const total = buckets.reduce((sum, count) => sum + count);
+    const total = sum(buckets);
     // One more, so that no bucket need lie across two cache lines.
     let shardAt = (arena.allocate(BUCKET_BYTES * (total + 1)) + BUCKET_BYTES - 1) & -BUCKET_BYTES;
     arena.setWord(address + FILTER, arena.allocate(4 * total) - (shardAt >> FILTER_SHIFT));

@@ -5,6 +5,7 @@ import { copyBytes, copyOverread, LF, SLACK } from '../../base/bytes.js';
 import { MATCHED_ROWS, OUTPUT_LENGTH, WRITTEN } from '../../kernel/area.js';
 import { FEW_PARTNERS, HAS_CUT_KEY } from '../../kernel/held.js';
 import type { Kernel } from '../../kernel/kernel.js';
+import { isWholePiece } from '../../rules/layout.js';
 import type { Tally } from '../../rules/tally.js';
 import { closersOf } from '../row-writer.js';
 import { Batch } from './batch.js';
@@ -30,10 +31,8 @@ export class WholePairs {
     this.skipsUnmatched = !wantsLoneRows(job, LEFT);
   }
 
-  static suits({ layout: { pieces, fieldCounts } }: OrderedJob): boolean {
-    const isWhole = (table: number): boolean =>
-      fieldCounts[table] === 1 && pieces[table].sources.length === 1 && pieces[table].sources[0].table === table;
-    return pieces.length === 2 && [0, 1].every(isWhole);
+  static suits({ layout }: OrderedJob): boolean {
+    return layout.pieces.length === 2 && [0, 1].every((table) => isWholePiece(layout, table));
   }
 
   /** Returns the row at which it stopped: `to`, or one that needs more, or any once the output is full. */

@@ -85,10 +85,7 @@ export async function probe(
   const arenas = sides.map(({ heap }) => new Arena(heap));
   const pool = all.atMost(
     Math.min(
-      ...arenas.flatMap((arena) => [
-        arena.heap.kernel?.areas ?? all.size,
-        Math.floor(arena.freeBytes / countsBytes(arena)),
-      ]),
+      ...arenas.flatMap((arena) => [all.withAreaIn(arena.heap).size, Math.floor(arena.freeBytes / countsBytes(arena))]),
     ),
   );
   const counts = arenas.map((arena) => Array.from({ length: pool.size }, () => allocateMatchCounts(arena)));

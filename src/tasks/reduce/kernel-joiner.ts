@@ -7,6 +7,7 @@ import { ProgramWriter } from '../../kernel/program-writer.js';
 import * as wire from '../../kernel/wire.js';
 import type { JoinJob } from '../../operators/job.js';
 import { EMITS } from '../../rules/join-types.js';
+import { isWholePiece } from '../../rules/layout.js';
 import type { Tally } from '../../rules/tally.js';
 import type { WireReader } from './wire-reader.js';
 
@@ -28,10 +29,7 @@ export class KernelJoiner {
   }
 
   static suits({ tables, layout, numbered, diagnose }: JoinJob): boolean {
-    const hasWholeRows = layout.pieces.every(
-      ({ sources, closer }, table) =>
-        sources.length === 1 && sources[0].table === table && layout.fieldCounts[table] === 1 && !closer,
-    );
+    const hasWholeRows = layout.pieces.every(({ closer }, table) => isWholePiece(layout, table) && !closer);
     const isPlain =
       !numbered && !diagnose && !layout.fieldsAreCells && (layout.pieces.length === 2 || !layout.emptyRow);
     const isChecked = tables.some(({ unique, saveUnmatched }) => unique || saveUnmatched);
