@@ -5,6 +5,7 @@ import {
   anyOf,
   COLUMN,
   COLUMNS,
+  CONDITIONS,
   COUNT,
   choice,
   DISTANCE,
@@ -29,6 +30,7 @@ export const GROUPS = [
   'Sides',
   'Join',
   'Chains',
+  'Filters and sums',
   'As-of and ranges',
   'Self-join',
   'Keys',
@@ -111,6 +113,8 @@ const VALUES = {
 } as const;
 const SHAPING = { group: 'Output', programs: ['join', 'reduce'] } as const;
 const JOIN_SHAPING = { group: 'Output', programs: ['join'] } as const;
+const FILTER = { group: 'Filters and sums', value: CONDITIONS, repeats: 'list' } as const;
+const SUMS = { group: 'Filters and sums', programs: ['join'], value: COLUMNS, repeats: 'commas' } as const;
 const ORDERED = { group: 'As-of and ranges', programs: ['join'], step: 'inherited' } as const;
 const ORDERED_COLUMNS = { ...ORDERED, value: COLUMNS, step: 'own' } as const;
 const EDGE_COLUMN = { group: 'Self-join', programs: ['self-join', 'map'], value: COLUMN } as const;
@@ -175,6 +179,22 @@ export const OPTIONS = {
     step: 'inherited',
     help: 'first, last, min:COLUMN or max:COLUMN: one right row for each key',
   },
+  'one-to-one': {
+    group: 'Join',
+    programs: ['join'],
+    value: FLAG,
+    step: 'inherited',
+    goesTo: 'step',
+    help: 'use each row at most once',
+  },
+  update: {
+    group: 'Join',
+    programs: ['join'],
+    value: FLAG,
+    step: 'inherited',
+    goesTo: 'step',
+    help: 'each right cell that is not null replaces the left cell of the same name',
+  },
 
   with: {
     group: 'Chains',
@@ -190,6 +210,21 @@ export const OPTIONS = {
     step: 'own',
     help: "what to call the right table, as in NAME.column (default: its file's name)",
   },
+
+  where: { ...FILTER, programs: ['join'], help: `write only the rows for which this is true, such as "qty > 9"` },
+  'left-where': { ...FILTER, programs: ['join', 'map'], help: 'join only the left rows for which this is true' },
+  'right-where': {
+    ...FILTER,
+    programs: ['join', 'map'],
+    step: 'own',
+    help: 'join only the right rows for which this is true',
+  },
+  agg: {
+    ...SUMS,
+    step: 'own',
+    help: "give each left row once, with aggregates of its partners, such as 'count(*) as n, sum(total) as spent'",
+  },
+  'group-by': { ...SUMS, help: 'group the result by these columns; --select then holds aggregates' },
 
   'as-of': { ...ORDERED_COLUMNS, help: 'pair each left row with the latest right row at or before it' },
   direction: {
@@ -354,6 +389,18 @@ export const OPTIONS = {
     step: 'inherited',
     help: "put this before each of the right table's names",
   },
+  'prefix-tables': {
+    ...JOIN_SHAPING,
+    value: FLAG,
+    goesTo: 'step',
+    help: "start each column but the key with its table's name and _",
+  },
+  'infer-types': {
+    ...JOIN_SHAPING,
+    value: FLAG,
+    goesTo: 'writing',
+    help: 'in a typed result, give each column of text the narrowest type that changes none of its cells',
+  },
   fill: { ...JOIN_SHAPING, value: text('text'), help: 'what the cells of a missing row hold' },
   indicator: {
     ...JOIN_SHAPING,
@@ -369,6 +416,14 @@ export const OPTIONS = {
     value: choice('shape', CARDINALITIES),
     step: 'inherited',
     help: '1:1, 1:m or m:1; fail if a side marked 1 repeats a key',
+  },
+  'min-match': {
+    group: 'Checks',
+    programs: ['join'],
+    value: text('share'),
+    step: 'inherited',
+    goesTo: 'step',
+    help: 'such as 99%; exit with 3 and write no result if fewer of the left rows find a partner',
   },
   unmatched: {
     group: 'Checks',

@@ -73,6 +73,12 @@ export const KEYS: ValueType<Columns | readonly Columns[]> & { commas: true } = 
   accepts: (value) => [value].flat().every(isScalar),
 };
 
+export const CONDITIONS: ValueType<string | readonly string[]> = {
+  placeholder: 'condition',
+  description: 'a string, or a list of strings that must all be true',
+  accepts: (value) => [value].flat().every(isText),
+};
+
 export const STEPS: ValueType<object[]> = {
   placeholder: 'table',
   description: 'a list of objects, such as { table, on }',

@@ -22,6 +22,8 @@ export interface Findings {
   otherBlocks: number;
   foreignKeys: number;
   repeatedHeaders: number;
+  /** The rows that a condition kept out of the join. They are in no other count. */
+  filtered: number;
   /** For each of NULL_WORDS, the number of a self-join's rows that have it as their child, and as their parent. */
   nullWordChildren: number[];
   nullWordParents: number[];
@@ -33,6 +35,7 @@ export const noFindings = (): Findings => ({
   otherBlocks: 0,
   foreignKeys: 0,
   repeatedHeaders: 0,
+  filtered: 0,
   nullWordChildren: NULL_WORDS.map(() => 0),
   nullWordParents: NULL_WORDS.map(() => 0),
 });
@@ -75,6 +78,10 @@ export interface Counts {
   /** Result rows that the kernel put together. */
   kernelWritten: number;
   written: number;
+  /** The rows that the join gave and --where then left out. They are not among those that were written. */
+  filtered: number;
+  /** Under --update, the number of changed cells in each column that both tables have. */
+  updated: number[];
   /** For the result, and then for each table's unmatched rows. */
   escapes: WrittenEscapes[];
   ordered: OrderedCounts;
@@ -137,6 +144,8 @@ export class Tally {
       kernelWritten: 0,
       graph: { names: 0, edges: 0, roots: 0, parentsWithNoRow: 0 },
       written: 0,
+      filtered: 0,
+      updated: [],
       escapes: Array.from({ length: sides.length + 1 }, noEscapes),
       ordered: noOrderedCounts(),
       extended: 0,
@@ -292,9 +301,9 @@ export class Tally {
 
 /** Adds each number in `other` to the one at the same place in `sums`. */
 function addNumbers(sums: object, other: object): void {
-  const own = sums as Record<string, number | object>;
+  const own = sums as Record<string, number | object | undefined>;
   for (const [name, value] of Object.entries(other)) {
-    if (typeof value === 'number') (own[name] as number) += value;
+    if (typeof value === 'number') own[name] = ((own[name] as number) ?? 0) + value;
     else addNumbers(own[name] as object, value);
   }
 }
