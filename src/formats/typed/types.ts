@@ -17,6 +17,12 @@ export type ColumnType = ValueType & {
   widened?: boolean;
   /** The column may hold an integer that a double would round, or a time that 64 bits of nanoseconds can't count. */
   extreme?: boolean;
+  /**
+   * Set on a result's column whose type is settled only once all its cells have been seen. A string then takes the
+   * narrowest type that holds them, and a decimal takes their largest scale. Formats that spell each number with its own
+   * digits, such as JSON, write a late decimal at once.
+   */
+  late?: boolean;
 };
 
 type ValueType =
@@ -49,6 +55,9 @@ export const DOUBLE: ColumnType = { kind: 'float', bits: 64 };
 
 /** What Spark and DuckDB take. */
 export const MOST_DECIMAL_DIGITS = 38;
+
+/** A computed decimal whose scale depends on the cells. Each cell is plain digits, such as `-4.50`, with no exponent. */
+export const LATE_DECIMAL: ColumnType = { kind: 'decimal', precision: MOST_DECIMAL_DIGITS, scale: 0, late: true };
 
 /** How many digits each unit of time has after the second's point. */
 export const FRACTION_DIGITS = { s: 0, ms: 3, us: 6, ns: 9 };
