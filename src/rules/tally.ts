@@ -46,9 +46,11 @@ export interface WrittenEscapes {
   lookAlikes: number;
   /** Text has a backslash of its own, which --escape backslash would not give back. */
   backslashes: number;
+  /** Where a result's types are settled late, the traits that its cells have had. See formats/typed/cell-traits.ts. */
+  traits: Record<string, number>;
 }
 
-export const noEscapes = (): WrittenEscapes => ({ breaks: 0, lookAlikes: 0, backslashes: 0 });
+export const noEscapes = (): WrittenEscapes => ({ breaks: 0, lookAlikes: 0, backslashes: 0, traits: {} });
 
 /** What a tally has to know of its job. */
 export type Tallied = { tables: unknown[]; diagnose: boolean } & (
@@ -75,6 +77,8 @@ export interface Counts {
   leftRowsMet: number[];
   /** For each table, the rows that --right-keep left out. */
   dropped: number[];
+  /** For each table, the keys for which --right-keep min: or max: found several equally good rows. */
+  tied: number[];
   /** Result rows that the kernel put together. */
   kernelWritten: number;
   written: number;
@@ -141,6 +145,7 @@ export class Tally {
       findings: sides.map(noFindings),
       leftRowsMet: sides.map(() => 0),
       dropped: sides.map(() => 0),
+      tied: sides.map(() => 0),
       kernelWritten: 0,
       graph: { names: 0, edges: 0, roots: 0, parentsWithNoRow: 0 },
       written: 0,
