@@ -88,9 +88,13 @@ export const PARTNERS = PARTNER_COUNTS + LIST_BYTES;
 export const SAMPLE_COUNT = 0;
 export const SAMPLE_LENGTH = 4;
 export const SAMPLE_HIGHEST = 8;
+/** The number of keys in SAMPLE_LISTED, or -1 if the report does not count this sample's rows. */
+export const SAMPLE_LISTED_COUNT = 12;
 export const SAMPLE_RANKS = 16;
 export const SAMPLE_CAPACITY = 8 * BATCH;
-export const SAMPLE_TEXT = SAMPLE_RANKS + 4 * SAMPLE_CAPACITY;
+/** One batch's unmatched keys, whose rows the report counts. Each has four words: its hash, start, end and rows. */
+export const SAMPLE_LISTED = SAMPLE_RANKS + 4 * SAMPLE_CAPACITY;
+export const SAMPLE_TEXT = SAMPLE_LISTED + 4 * LIST_BYTES;
 /** Longer examples help nobody, and would make a sample's size unbounded. */
 export const LONGEST_SAMPLED = 1000;
 /** Beyond this much text, there is room for just one more batch. */
