@@ -14,7 +14,7 @@ export function requestOf({ kind, inputs, options }: Call): Request {
   return request;
 }
 
-/** Of a call that has been checked, through the whole chain. */
+/** Returns the tables of a call that has been checked, through the whole chain. */
 export const tablesOf = (call: Call): unknown[] => allTables(call as Request);
 
 function standIn(table: unknown): unknown {
@@ -42,6 +42,7 @@ function flatOptions(options: unknown): unknown {
 function flatValue(name: string, value: unknown): unknown {
   if (name === 'table') return standIn(value);
   if (name === 'fill' && typeof value === 'number') return String(value);
+  if (name === 'on' && isRecord(value)) return pairedColumns(value);
   if (!Array.isArray(value) || name === 'on') return value;
   if (value.length === 0 && (name === 'drop' || name === 'with')) return undefined;
   if (name === 'with') return STEPS.accepts(value) ? value.map(flatOptions) : value;
@@ -49,9 +50,34 @@ function flatValue(name: string, value: unknown): unknown {
   return takesList && value.length > 0 && value.every(isScalar) ? value.map(listItem).join(',') : value;
 }
 
-/** A string is a name even if it is all digits. `price as cost`, `left.*`, `3-5` and `"a,b" as c` keep their meaning. */
+/** Spells `{ customerId: 'id' }` as the command would. In quotes, each is a name whatever signs it holds. */
+function pairedColumns(pairs: object): string {
+  const entries = Object.entries(pairs);
+  if (entries.length > 0 && entries.every(([, right]) => isText(right)))
+    return entries.map((pair) => pair.map(inQuotes).join('=')).join(',');
+  throw usageError(
+    'the option on is an object that does not pair names',
+    "Give each left name with its right name, as in { customerId: 'id' }.",
+  );
+}
+
+const inQuotes = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
+/**
+ * A string is a name even if it is all digits, or has a comma that would part it in two. `price as cost`, `left.*`,
+ * `3-5`, `"a,b" as c` and `round(price, 2) as cost` keep their meaning.
+ */
 function listItem(item: string | number): string {
   if (typeof item === 'number') return String(item);
-  const needsQuotes = /^\s*-?\d*\s*$/.test(item) || /[,"]/.test(item.replace(/"[^"]*"/g, ''));
-  return needsQuotes ? `"${item.replaceAll('"', '""')}"` : item;
+  const unquoted = item.replace(/"[^"]*"|'[^']*'/g, '');
+  return /^\s*-?\d*\s*$/.test(item) || /[,"]/.test(outsideBrackets(unquoted)) ? inQuotes(item) : item;
+}
+
+function outsideBrackets(text: string): string {
+  let depth = 0;
+  const outside = text.replace(/[(),]/g, (sign) => {
+    if (sign !== ',') depth += sign === '(' ? 1 : -1;
+    return depth > 0 ? '' : sign;
+  });
+  return depth === 0 ? outside : text;
 }

@@ -1,11 +1,13 @@
 // The type of a result's objects, from those of the tables and from the options. What it can't be sure of is `unknown`.
 import type { TextInput } from '../options/options.js';
+import type { Computed } from './computed-types.js';
+import type { IsLiteral, Items, MayCompute, Renaming, Unquoted } from './list-types.js';
 import type { NamedTable, Rows } from './table.js';
 
 /** A row whose columns are known only when the job runs. */
 export type Row = Record<string, unknown>;
 
-/** The same, from CSV or TSV alone. */
+/** A row whose cells all come from CSV or TSV, and whose columns are known only when the job runs. */
 export type TextRow = Record<string, string | null>;
 
 type TextPath = `${string}.${'csv' | 'tsv'}${'' | '.gz'}`;
@@ -38,18 +40,12 @@ type Columns<Given> = [keyof Given] extends [never]
           | Absent<Given, Name>;
       };
 
-type IsOpen<Columns> = string extends keyof Columns ? true : false;
-type Flat<Columns> = { [Name in keyof Columns]: Columns[Name] } & {};
-type Option<Options, Name> = Name extends keyof Options ? Options[Name] : undefined;
+/** An open row may have columns of any name. */
+export type IsOpen<Columns> = string extends keyof Columns ? true : false;
+export type Flat<Columns> = { [Name in keyof Columns]: Columns[Name] } & {};
+export type Option<Options, Name> = Name extends keyof Options ? Options[Name] : undefined;
 type Or<Value, Otherwise> = Value extends undefined ? Otherwise : Value;
 type May<Value, Candidates> = [Extract<Value, Candidates>] extends [never] ? false : true;
-
-/** The items of a list, or of text with commas. One that is no literal is `string`. */
-type Items<List> = List extends readonly (infer Item)[]
-  ? Item
-  : List extends `${infer First},${infer Rest}`
-    ? First | Items<Rest>
-    : List;
 
 /** A side that may have no row. A whole number fills a column of numbers as a number. */
 type Missing<Columns, Fill> = {
@@ -80,23 +76,93 @@ type Suffixed<Right, Left, Alias> = {
 };
 
 /** Each part of the key, as its left and its right name. */
-type KeyPairs<Step> = [Option<Step, 'leftOn'> | Option<Step, 'rightOn'>] extends [undefined]
-  ? Option<Step, 'on'> extends string
-    ? PairOf<Items<Option<Step, 'on'>>>
-    : [string, string]
+type KeyPairs<Step, On = Option<Step, 'on'>> = [Option<Step, 'leftOn'> | Option<Step, 'rightOn'>] extends [undefined]
+  ? On extends string
+    ? PairOf<Items<On>>
+    : On extends Readonly<Record<string, string>>
+      ? { [Left in keyof On]: [`${Left & (string | number)}`, On[Left]] }[keyof On]
+      : [string, string]
   : [Items<Option<Step, 'leftOn'>>, Items<Option<Step, 'rightOn'>>];
 type PairOf<Item> = Item extends `${infer Left}=${infer Right}` ? [Left, Right] : [Item, Item];
 
-/** `Run` has the options of the whole join, which are also a step's defaults. */
-type Step<Left, Right, Own, Run> = Paired<
-  Left,
-  Right,
-  Or<Option<Own, 'type'>, Or<Option<Run, 'type'>, 'inner'>>,
-  Or<Option<Own, 'rightPrefix'>, Or<Option<Run, 'rightPrefix'>, ''>>,
-  Or<Option<Own, 'as'>, 'right'>,
-  Option<Run, 'fill'>,
-  [Option<Run, 'coalesce'>] extends [false | undefined] ? never : KeyPairs<Own>
->;
+/** A step's own value for an option, or else that of the whole join, or else the default. */
+type Inherited<Own, Run, Name, Default> = Or<Option<Own, Name>, Or<Option<Run, Name>, Default>>;
+
+/** The result of one step. `Own` has the step's options, and `Run` those of the whole join. */
+export type Step<Left, Right, Own, Run> = [Option<Own, 'agg'>] extends [undefined]
+  ? [Inherited<Own, Run, 'update', false>] extends [false]
+    ? Paired<
+        Left,
+        Right,
+        Inherited<Own, Run, 'type', 'inner'>,
+        Inherited<Own, Run, 'rightPrefix', ''>,
+        Or<Option<Own, 'as'>, 'right'>,
+        Option<Run, 'fill'>,
+        [Option<Run, 'coalesce'>] extends [false | undefined] ? never : KeyPairs<Own>
+      >
+    : [Inherited<Own, Run, 'update', false>, Inherited<Own, Run, 'rightPrefix', ''>] extends [true, '']
+      ? Updated<Left, Right, Inherited<Own, Run, 'type', 'left'>, Option<Run, 'fill'>, KeyPairs<Own>>
+      : Row
+  : [Inherited<Own, Run, 'rightPrefix', ''>, Option<Run, 'fill'>] extends ['', undefined]
+    ? Aggregated<Left, AllOf<Aggregate<Items<Option<Own, 'agg'>>, Right>>>
+    : Row;
+
+type Aggregate<Item, Right> = Item extends unknown
+  ? Renaming<Item> extends [infer Expression, infer Name extends string]
+    ? Named<Name, Computed<Expression, Right>>
+    : Row
+  : never;
+
+type Named<Name extends string, Value> = IsLiteral<Name> extends true ? Record<Name, Value> : Row;
+
+/** The aggregates take the place of the right table's columns. */
+type Aggregated<Left, Aggregates> =
+  IsOpen<Left> extends true ? Row & Aggregates : Left & Omit<Aggregates, keyof Left & KnownNames<Aggregates>>;
+
+type KnownNames<Columns> = keyof { [Name in keyof Columns as string extends Name ? never : Name]: 1 };
+
+/** Under `update`, each right column is merged into the left one of its name, or else follows the left columns. */
+type Updated<Left, Right, Type, Fill, Keys extends unknown[]> = [Left | Right, IsOpen<Left>, IsOpen<Right>] extends [
+  TextRow,
+  true,
+  true,
+]
+  ? TextRow
+  : [Keys[0], Keys[1], IsOpen<Left> | IsOpen<Right>, CaseTwins<Left, Right>] extends [
+        keyof Left,
+        keyof Right,
+        false,
+        never,
+      ]
+    ? {
+        [Name in keyof Left]: Name extends Keys[0]
+          ? May<Type, 'full' | 'allOuter'> extends true
+            ? Merged<Left[Name], Right[Extract<Keys, [Name, unknown]>[1] & keyof Right]>
+            : Left[Name]
+          : Merged<
+              Side<Left, Type, never, Fill>[Name & keyof Side<Left, Type, never, Fill>],
+              NonNullable<Option<Right, Name>>
+            >;
+      } & Missing<Omit<Right, keyof Left | (Keys[1] & string)>, Fill>
+    : Row;
+
+/** Right names that differ from a left one only in letter case, and that the run may take for it. */
+type CaseTwins<Left, Right> = Lowercase<Exclude<keyof Right, keyof Left> & string> & Lowercase<keyof Left & string>;
+
+type KindOf<Value> = Value extends string
+  ? string
+  : Value extends number
+    ? number
+    : Value extends boolean
+      ? boolean
+      : Value;
+
+/** Two columns of one kind keep it. Two kinds are widened to a type that only the run knows. */
+type Merged<Old, New> = [NonNullable<New>] extends [never]
+  ? Old | New
+  : [KindOf<NonNullable<Old>>, KindOf<NonNullable<New>>] extends [KindOf<NonNullable<New>>, KindOf<NonNullable<Old>>]
+    ? Old | New
+    : unknown;
 
 type Paired<Left, Right, Type, Prefix, Alias, Fill, Keys extends unknown[]> = [Type] extends ['semi' | 'anti']
   ? Left
@@ -161,24 +227,55 @@ type IsPlain<Item, All, Left, Options> = Item extends keyof All
       ? false
       : true;
 
-type Picked<Item, All, Left, Options> = Item extends keyof All
-  ? Pick<All, Item>
-  : Item extends `${infer From} as ${infer Name}`
-    ? Record<
-        Name,
-        [Source<From, All, Left, Options>] extends [never] ? unknown : All[Source<From, All, Left, Options> & keyof All]
-      >
-    : IsPlain<Item, All, Left, Options> extends true
-      ? Pick<All, Source<Item, All, Left, Options> & keyof All>
+/** What one item of `select` adds to the result. */
+type Picked<Item, All, Left, Options> = Item extends unknown
+  ? IsLiteral<Item> extends false
+    ? Row
+    : IsOpen<All> extends true
+      ? PickedFromOpen<Item, All>
+      : Unquoted<Item> extends keyof All
+        ? Pick<All, Unquoted<Item>>
+        : Renaming<Item> extends [infer From, infer Name extends string]
+          ? Record<
+              Name,
+              [Source<Unquoted<From>, All, Left, Options>] extends [never]
+                ? Computed<From, All>
+                : All[Source<Unquoted<From>, All, Left, Options> & keyof All]
+            >
+          : IsPlain<Item, All, Left, Options> extends true
+            ? Pick<All, Source<Item, All, Left, Options> & keyof All>
+            : Row
+  : never;
+
+/** A file may spell a name in another letter case, so only a new name or a name from objects is sure. */
+type PickedFromOpen<Item, All> =
+  Item extends KnownNames<All>
+    ? Pick<All, Item & keyof All>
+    : Renaming<Item> extends [infer From, infer Name extends string]
+      ? Record<Name, MayCompute<From> extends true ? Computed<From, All> : ValueIn<All, From>>
       : Row;
+
+type ValueIn<All, Name> = All[(Name extends KnownNames<All> ? Name : string) & keyof All];
+
+/** Says whether any item of `select` may compute a value. */
+type Computes<Item> = true extends (
+  Item extends undefined
+    ? false
+    : MayCompute<Renaming<Item> extends [infer From, string] ? From : Item>
+)
+  ? true
+  : false;
 
 type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
   ? All
   : never;
 
 type Selected<All, Left, Options> = [Option<Options, 'select'>] extends [undefined]
-  ? All
-  : AllOf<Picked<Items<Option<Options, 'select'>>, All, Left, Options>> & Indicated<Option<Options, 'indicator'>>;
+  ? [Option<Options, 'groupBy'>] extends [undefined]
+    ? All
+    : Row
+  : AllOf<Picked<Items<Option<Options, 'select'>>, All, Left, Options>> &
+      ([Option<Options, 'groupBy'>] extends [undefined] ? Indicated<Option<Options, 'indicator'>> : unknown);
 
 type Dropped<Kept, All, Left, Options, Item = Items<Option<Options, 'drop'>>> = [Item] extends [undefined]
   ? Kept
@@ -189,15 +286,32 @@ type Dropped<Kept, All, Left, Options, Item = Items<Option<Options, 'drop'>>> = 
 type Shaped<All, Left, Options> =
   IsOpen<All> extends false
     ? Flat<Dropped<Selected<All, Left, Options>, All, Left, Options>>
-    : [Option<Options, 'select' | 'drop'>] extends [undefined]
-      ? Flat<All>
-      : [All] extends [TextRow]
-        ? TextRow
+    : [All, Computes<Items<Option<Options, 'select'>>>] extends [TextRow, false]
+      ? [Option<Options, 'select' | 'drop'>] extends [undefined]
+        ? Flat<All>
+        : TextRow
+      : [Option<Options, 'drop'>] extends [undefined]
+        ? Flat<Selected<All, Left, Options>>
         : Row;
 
-type Finished<SoFar, First, Options> = Shaped<
-  Flat<Steps<SoFar, Option<Options, 'with'>, Options> & Indicated<Option<Options, 'indicator'>>>,
-  keyof First,
+/** Under `inferTypes`, a column of strings may turn out to hold numbers, dates or booleans. */
+type Inferred<Result, Options> = [Option<Options, 'inferTypes'>] extends [false | undefined]
+  ? Result
+  : { [Name in keyof Result]: [Extract<Result[Name], string>] extends [never] ? Result[Name] : unknown };
+
+/** Under `prefixTables`, the names depend on those of the tables. */
+type Unprefixed<All, Options> = [Option<Options, 'prefixTables'>] extends [false | undefined]
+  ? All
+  : [All] extends [TextRow]
+    ? TextRow
+    : Row;
+
+type Finished<SoFar, First, Options> = Inferred<
+  Shaped<
+    Flat<Unprefixed<Steps<SoFar, Option<Options, 'with'>, Options>, Options> & Indicated<Option<Options, 'indicator'>>>,
+    keyof First,
+    Options
+  >,
   Options
 >;
 

@@ -54,6 +54,53 @@ const RESULTS = [
   ["join(process.stdin, Buffer.from(''))", 'Row'],
   ['join(sales, prices, {} as JoinOptions)', 'Row'],
   ["join('a' as string, { with: [] as StepOptions[] })", 'Row'],
+  [
+    "join(orders, users, { on: { user: 'id' }, coalesce: true, drop: 'vip' })",
+    '{ id: number; user: number; at: Date; name: string }',
+  ],
+  [
+    "join(orders, { with: [{ table: users, on: { user: 'id' } }, { table: prices, on: { name: 'sku' } }], select: 'at, price' })",
+    '{ at: Date; price: number }',
+  ],
+  ["join('a.csv', 'b.csv', { on: { 'any name': 'at all' } })", '{ [name: string]: string | null }'],
+  [
+    `join(sales, prices, { on: 'sku', type: 'left', agg: "count(*) as offers, sum(price) AS total, max(price) as most, string_agg(sku, ', ') as skus" })`,
+    '{ sku: string; n: bigint; offers: number; total: Decimal | null; most: number | null; skus: string | null }',
+  ],
+  [
+    "join('a.csv', { with: [{ table: 'b.csv', on: 'id', agg: ['count(distinct x) as n', 'avg(x) as mean'] }] })",
+    '{ [name: string]: unknown; n: number; mean: number | null }',
+  ],
+  ["join(sales, prices, { on: 'sku', agg: 'count(*)' })", '{ [name: string]: unknown; sku: string; n: bigint }'],
+  ["join(sales, prices, { on: 'sku', agg: '' as string })", '{ [name: string]: unknown; sku: string; n: bigint }'],
+  [
+    "join(sales, prices, { on: 'sku', groupBy: 'sku', select: 'sku, count(*) as lines, sum(n) / count(*) as mean' })",
+    '{ sku: string; lines: number; mean: unknown }',
+  ],
+  [
+    `join(sales, prices, { on: 'sku', select: \`cast(price as decimal(9, 2)) as cost, replace(sku, ' as ', ',(') as "a, b"\` })`,
+    "{ cost: unknown; 'a, b': string | null }",
+  ],
+  [
+    "join('a.csv', 'b.csv', { on: 'sku', select: 'sku as code, length(sku) as size, qty * price as cost' })",
+    '{ code: string | null; size: number | null; cost: unknown }',
+  ],
+  ["join('a.csv', 'b.csv', { on: 'sku', select: 'qty * price' })", 'Row'],
+  ["join('a.csv', 'b.csv', { on: 'sku', select: '' as string })", 'Row'],
+  [
+    "join('a.csv', 'b.csv', { on: 'sku', select: 'left.*, 3-5, unit price as cost' })",
+    '{ [name: string]: string | null }',
+  ],
+  ["join('a.csv', 'b.csv', { on: 'sku', inferTypes: true })", 'Row'],
+  [
+    "join(prices, [{ sku: 'a', price: 1, note: '' }], { on: 'sku', update: true })",
+    '{ sku: string; price: number; note: string | null }',
+  ],
+  [
+    "join(sales, [{ code: 'a', n: 'many' }], { on: { sku: 'code' }, update: true, type: 'full' })",
+    '{ sku: string; n: unknown }',
+  ],
+  ["join(prices, 'fixes.csv', { on: 'sku', update: true })", 'Row'],
 ];
 
 const MISTAKES = [
@@ -62,9 +109,14 @@ const MISTAKES = [
   "join(sales, { with: [{ table: prices, on: 'sku', select: 'n' }] })",
   "join(sales, { with: [{ on: 'sku' }] })",
   'join([1, 2], prices)',
+  "join(orders, users, { on: { usr: 'id' } })",
+  "join(orders, users, { on: { user: 'user' } })",
+  "join([orders, users], { on: { name: 'id' } })",
+  "join(orders, { with: [{ table: users, on: { user: 'id' } }, { table: prices, on: { nmae: 'sku' } }] })",
+  "join(orders, users, { on: 'user=id', with: [{ table: prices, on: { name: 'name' } }] })",
 ];
 
-const CALLER = `import { type Job, type JoinOptions, join, type Row, type StepOptions, table } from 'mrjoin';
+const CALLER = `import { type Decimal, type Job, type JoinOptions, join, type Row, type StepOptions, table } from 'mrjoin';
 interface User { readonly id: number; name: string; vip?: boolean; greet(): void }
 declare const users: readonly User[];
 declare const orders: { id: number; user: number; at: Date }[];

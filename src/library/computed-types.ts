@@ -1,0 +1,53 @@
+// The type of an expression's values. It is known where the expression is one call of a function with a fixed result.
+import type { Call, Unquoted } from './list-types.js';
+
+/** An exact number. It is a `number` unless a double would round it, and then a bigint if whole, or else its digits. */
+export type Decimal = number | bigint | string;
+
+type TextFunction =
+  | 'lower'
+  | 'upper'
+  | 'trim'
+  | 'substr'
+  | 'left'
+  | 'right'
+  | 'replace'
+  | 'split_part'
+  | 'lpad'
+  | 'concat'
+  | 'regexp_extract'
+  | 'regexp_replace'
+  | 'strip_accents'
+  | 'strftime'
+  | 'string_agg';
+type NumberFunction = 'avg' | 'length' | 'year' | 'month' | 'day' | 'hour';
+type TestFunction = 'starts_with' | 'contains' | 'regexp_matches';
+
+/** `Columns` are those that the expression can see. */
+export type Computed<Expression, Columns> =
+  Call<Expression> extends [infer Name, infer Arguments]
+    ? Name extends 'count'
+      ? number
+      : Name extends 'sum'
+        ? Decimal | null
+        : Name extends 'min' | 'max' | 'first' | 'last'
+          ? OneOf<Unquoted<Arguments>, Columns>
+          : ResultOf<Name>
+    : unknown;
+
+type ResultOf<Name> = Name extends TextFunction
+  ? string | null
+  : Name extends NumberFunction
+    ? number | null
+    : Name extends TestFunction
+      ? boolean | null
+      : unknown;
+
+/** The type of an aggregate that picks one of a column's values. */
+type OneOf<Name, Columns> = string extends keyof Columns
+  ? unknown
+  : Name extends keyof Columns
+    ? [NonNullable<Columns[Name]>] extends [number] | [Date] | [boolean] | [string]
+      ? NonNullable<Columns[Name]> | null
+      : unknown
+    : unknown;

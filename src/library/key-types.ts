@@ -1,0 +1,46 @@
+// Checks the names in `on: { customerId: 'id' }` against the tables' types. A name that fails makes the call an error.
+import type { Flat, IsOpen, Option, Row, RowOf, Step } from './row-types.js';
+
+/** Each left column of the key, with the right column that it must equal. */
+export type ColumnPairs = Readonly<Record<string, string>>;
+
+/** A name with a dot may reach inside a column or, in a chain, start with a table's name. Only the run can check it. */
+type NameIn<Columns> = IsOpen<Columns> extends true ? string : (keyof Columns & string) | `${string}.${string}`;
+
+/** Names that are no literals, as in a `Record<string, string>`, are left to the run too. */
+type CheckedPairs<Left, Right, On> = {
+  [Name in keyof On]: string extends Name | On[Name]
+    ? string
+    : `${Name & (string | number)}` extends NameIn<Left>
+      ? NameIn<Right>
+      : never;
+};
+
+type StepKeys<Left, Right, Own> = Own extends { on: infer On extends ColumnPairs }
+  ? { on: CheckedPairs<Left, Right, On> }
+  : unknown;
+
+type LaterKeys<Left, List, Run> = List extends readonly [infer Own extends { table: unknown }, ...infer Rest]
+  ? readonly [
+      StepKeys<Left, RowOf<Own['table']>, Own>,
+      ...LaterKeys<SeenBy<Flat<Step<Left, RowOf<Own['table']>, Own, Run>>, Run>, Rest, Run>,
+    ]
+  : readonly unknown[];
+
+/** `prefixTables` changes the names that a later step sees. */
+type SeenBy<Columns, Run> = [Option<Run, 'prefixTables'>] extends [false | undefined] ? Columns : Row;
+
+type WithKeys<Left, Options> = Options extends { with: infer List }
+  ? { with: LaterKeys<Left, List, Options> }
+  : unknown;
+
+export type JoinKeys<Left, Right, Options> = StepKeys<RowOf<Left>, RowOf<Right>, Options> &
+  WithKeys<SeenBy<Flat<Step<RowOf<Left>, RowOf<Right>, Options, Options>>, Options>, Options>;
+
+export type ChainKeys<First, Options> = WithKeys<RowOf<First>, Options>;
+
+export type ListKeys<Tables, Options> = Tables extends readonly [infer Left, infer Right]
+  ? JoinKeys<Left, Right, Options>
+  : Tables extends readonly [infer Left, infer Right, ...unknown[]]
+    ? StepKeys<RowOf<Left>, RowOf<Right>, Options>
+    : unknown;
