@@ -1,13 +1,16 @@
 // A job as the library's callers give it.
 import type { OptionsOf, OptionsOfStep, Request } from '../options/options.js';
 import { isRecord } from '../options/value-types.js';
+import type { ColumnPairs } from './key-types.js';
 import { isTable, type Table } from './table.js';
 
-type AllStepOptions = OptionsOfStep<unknown> & {
+type AllStepOptions = Omit<OptionsOfStep<unknown>, 'on'> & {
+  on?: OptionsOfStep['on'] | ColumnPairs;
   /** The step's right table. */
   table: Table;
 };
-type AllJoinOptions = Omit<OptionsOf<'join', unknown>, 'fill'> & {
+type AllJoinOptions = Omit<OptionsOf<'join', unknown>, 'fill' | 'on'> & {
+  on?: OptionsOfStep['on'] | ColumnPairs;
   with?: readonly StepOptions[];
   fill?: string | number;
 };

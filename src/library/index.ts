@@ -1,6 +1,7 @@
 // The package's entry point. It never prints, exits or installs a signal handler.
 import { type ChainOptions, type JoinOptions, joinCall, type Known, type SelfJoinOptions } from './call.js';
 import { Job } from './job.js';
+import type { ChainKeys, JoinKeys, ListKeys } from './key-types.js';
 import type { Chained, Joined, JoinedList } from './row-types.js';
 import { NamedTable, type Rows, type Table, type TableOptions } from './table.js';
 
@@ -13,24 +14,26 @@ export type { NearMiss } from '../rules/near-misses.js';
 export type { Cycles, Report, SideReport } from '../rules/report.js';
 export type { GraphCounts } from '../rules/tally.js';
 export type { JoinOptions, SelfJoinOptions, StepOptions } from './call.js';
+export type { Decimal } from './computed-types.js';
+export type { ColumnPairs } from './key-types.js';
 export type { Row, TextRow } from './row-types.js';
 export type { Job, NamedTable, Rows, Table, TableOptions };
 
 /** Joins two or more tables on one key. */
 export function join<Tables extends readonly [] | readonly Table[], const Options extends JoinOptions = object>(
   tables: Tables,
-  options?: Known<Options>,
+  options?: Known<Options> & ListKeys<Tables, Options>,
 ): Job<JoinedList<Tables, Options>>;
 /** Joins one table to that of each step in turn. */
 export function join<First extends Table, const Options extends ChainOptions>(
   table: First,
-  options: Known<Options>,
+  options: Known<Options> & ChainKeys<First, Options>,
 ): Job<Chained<First, Options>>;
 /** Joins two tables. Nothing is read until the job is iterated, run or explained. */
 export function join<Left extends Table, Right extends Table, const Options extends JoinOptions = object>(
   left: Left,
   right: Right,
-  options?: Known<Options>,
+  options?: Known<Options> & JoinKeys<Left, Right, Options>,
 ): Job<Joined<Left, Right, Options>>;
 export function join(first: unknown, second?: unknown, third?: unknown): Job<unknown> {
   return new Job(joinCall(first, second, third));

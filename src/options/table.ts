@@ -167,7 +167,8 @@ export const OPTIONS = {
     step: 'own',
     help: 'the key: names or numbers from 1, with commas, or LEFT=RIGHT; once for all tables, or once for each',
     helpIn: {
-      library: "the key of all tables, such as 'id', 2 or 'year,month', or a list with a key for each table",
+      library:
+        "the key of all tables, such as 'id', 2 or 'year,month', pairs such as `{ customerId: 'id' }`, or a list with a key for each table",
       map: 'the key: numbers from 1, such as 2 or 1,3 (default 1)',
       reduce: "the mapper's key, for --coalesce with the widths given",
     },
