@@ -39,8 +39,14 @@ export interface Folder {
   partitions: ByteText[];
 }
 
-/** A format with all that was sniffed about it, as plain data. `inner` is that of the files between stages. */
-export type FormatSpec = ({ name: 'delimited'; dialect: Dialect; bom?: boolean } | { name: 'inner' } | TypedSpec) & {
+/** A file between two stages. If its rows are a result whose types are still to be settled, it has that result's columns. */
+interface InnerSpec {
+  name: 'inner';
+  untyped?: Column[];
+}
+
+/** A format with all that was sniffed about it, as plain data. */
+export type FormatSpec = ({ name: 'delimited'; dialect: Dialect; bom?: boolean } | InnerSpec | TypedSpec) & {
   folder?: Folder;
 };
 

@@ -210,7 +210,9 @@ function storeUsual(
   let value: i64 = 0;
   if (kind <= codes.WIDE_DECIMAL) {
     value = readNumber(SAFE_DIGITS);
-    if (places !== scale) isUsual = false;
+    // A decimal may be spelled with fewer places than its column has.
+    if (places > scale || (places < scale && length + scale - places > SAFE_DIGITS)) isUsual = false;
+    else value *= powerOfTen(scale - places);
   } else if (kind === codes.DATE) {
     value = readDate();
   } else if (kind === codes.DURATION) {
