@@ -38,7 +38,8 @@ const LIBRARY = { index: 'src/library/index.ts' };
 const SURVEY_THREAD = { 'survey-thread': 'src/formats/jsonl/survey-thread.ts' };
 
 async function buildAll(): Promise<void> {
-  for (const folder of ['kernel', 'formats/jsonl', 'formats/parquet']) compileAssembly(`src/${folder}/assembly`);
+  for (const folder of ['kernel', 'formats/jsonl', 'formats/parquet', 'formats/typed'])
+    compileAssembly(`src/${folder}/assembly`);
   writeZstdWasm('build/zstd.wasm');
 
   mkdirSync('dist', { recursive: true });

@@ -5,15 +5,15 @@ import type { Origin } from '../storage/source.js';
 import type { Block } from './blocks.js';
 import { delimitedFormat } from './delimited/format.js';
 import { folderFormat } from './folder/format.js';
-import type { FilePart, Format, FormatSpec } from './format.js';
-import { innerFormat } from './inner/format.js';
+import type { Assembler, FilePart, Format, FormatSpec } from './format.js';
+import { innerFormat, untypedFormat } from './inner/format.js';
 import { seeks, TYPED_FORMATS } from './registry.js';
 
 export const formatOf = (spec: FormatSpec): Format =>
   spec.folder ? folderFormat(spec, spec.folder, plainFormat) : plainFormat(spec);
 
 function plainFormat(spec: FormatSpec): Format {
-  if (spec.name === 'inner') return innerFormat;
+  if (spec.name === 'inner') return spec.untyped ? untypedFormat(spec.untyped) : innerFormat;
   return spec.name === 'delimited' ? delimitedFormat(spec.dialect) : TYPED_FORMATS[spec.name].load().format(spec);
 }
 
@@ -29,12 +29,17 @@ export async function* fileBlocks(
   yield* formatOf(spec).blocks(reader, sizes, { ...part, file });
 }
 
-/** Makes one whole file of what the format's writers give, wherever they ran. It does not close `sink`. */
+/**
+ * Makes one whole file of what the format's writers give, wherever they ran. It does not close `sink`. The spec is read
+ * only when the first bytes come, as the types of a result may be settled after its file has been opened.
+ */
 export function assembled(sink: Sink, spec: FormatSpec): ClosableSink {
-  const assembler = formatOf(spec).assembler?.();
-  if (!assembler) return { write: (bytes) => sink.write(bytes), close: async () => {} };
-  const writeAll = async (pieces: Iterable<Uint8Array>): Promise<void> => {
-    for (const piece of pieces) await sink.write(piece);
+  const create = formatOf(spec).assembler;
+  if (!create) return { write: (bytes) => sink.write(bytes), close: async () => {} };
+  let assembler: Assembler | undefined;
+  const writeAll = async (piecesOf: (assembler: Assembler) => Iterable<Uint8Array>): Promise<void> => {
+    assembler ??= create();
+    for (const piece of piecesOf(assembler)) await sink.write(piece);
   };
-  return { write: async (bytes) => writeAll(assembler.push(bytes)), close: async () => writeAll(assembler.end()) };
+  return { write: (bytes) => writeAll((own) => own.push(bytes)), close: () => writeAll((own) => own.end()) };
 }

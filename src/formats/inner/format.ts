@@ -6,9 +6,11 @@ import { ESCAPE, escapeCell, FIELD_SEPARATOR } from '../../base/escapes.js';
 import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
 import { COPIES_END, INPUT } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
+import { noEscapes } from '../../rules/tally.js';
 import { type Block, type Cutter, readBlocks, tooLong } from '../blocks.js';
-import type { Format, Scanner } from '../format.js';
+import type { Format, FormatSpec, Scanner } from '../format.js';
 import { CELLS } from '../spelling.js';
+import type { Column } from '../typed/types.js';
 import { CarriedScanner, everyLine } from './carried-scanner.js';
 
 /** No key is a lone ESCAPE. */
@@ -34,6 +36,19 @@ export const innerFormat: Format = {
   header: (names) => Buffer.from(`${names.map(escapeCell).join('\t')}\n`, 'latin1'),
 };
 
+const cellTraits = () => require('../typed/cell-traits.js') as typeof import('../typed/cell-traits.js');
+
+/** A result waits in this format for its types. Its writer notes the traits of the cells, from which the types follow. */
+export const untypedFormat = (columns: Column[]): Format => ({
+  ...innerFormat,
+  writer: (_spelling, seen = noEscapes()) => cellTraits().traitWatcher(columns, seen.traits),
+});
+
+/** Returns the function that makes the lines of a file between stages ready for the writer of the result's format. */
+export function resultReader(spec: FormatSpec): (lines: Buffer) => Buffer {
+  return spec.name === 'inner' && spec.untyped ? cellTraits().respeller(spec.untyped) : keyDropper();
+}
+
 /** The start of a row's line. */
 export function appendKey({ view, keyStarts, keyEnds }: Rows, row: number, out: ByteBuffer): void {
   if (keyStarts[row] === NULL_KEY) out.appendByte(NULL_KEY_MARK);
@@ -49,7 +64,7 @@ export function appendKeyedLines(rows: Rows, out: ByteBuffer): void {
 }
 
 /** Takes the key off each line that has one. The result is valid until the next call. */
-export function keyDropper(): (lines: Buffer) => Buffer {
+function keyDropper(): (lines: Buffer) => Buffer {
   const out = new ByteBuffer();
   return (lines) => {
     if (!lines.includes(FIELD_SEPARATOR)) return lines;

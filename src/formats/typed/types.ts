@@ -23,6 +23,8 @@ export type ColumnType = ValueType & {
    * digits, such as JSON, write a late decimal at once.
    */
   late?: boolean;
+  /** Under --infer-types, the null marker of the CSV or TSV that a string column comes from. */
+  nullMarker?: ByteText;
 };
 
 type ValueType =
@@ -172,7 +174,7 @@ export function isValueOf(type: ColumnType, text: ByteText): boolean {
     }
     case 'decimal': {
       const fits = number !== undefined && (whole === '0' || whole.length <= type.precision - type.scale);
-      return fits && fraction.length <= type.scale;
+      return fits && (type.late || fraction.length <= type.scale);
     }
     case 'float':
       return number !== undefined || /^(NaN|-?Infinity)$/.test(text);

@@ -1,0 +1,152 @@
+// Looks at every cell of a result whose types are settled late, and sums each column up in a few words.
+//
+// A summary has the traits that any of the column's cells has had, such as being a date or having a leading zero, and
+// the range of their numbers of digits. Summaries combine by OR, minimum and maximum. So the types that settle-types.ts
+// takes from them do not depend on how the rows were divided among threads or tasks.
+import code from '../../../build/traits.wasm';
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { escapeCell } from '../../base/escapes.js';
+import * as layout from './trait-layout.js';
+import type { Column } from './types.js';
+
+interface Functions {
+  memory: { buffer: ArrayBuffer; grow(pages: number): number };
+  startRows(columns: number): void;
+  /** Adds the window's cells, up to the address `to`, to their columns' summaries. Returns the start of an unfinished cell. */
+  watchCells(to: number): number;
+  /** Copies the window's cells to the output as `respeller` says. Returns the start of an unfinished cell. */
+  respellCells(to: number): number;
+}
+
+export interface Summary {
+  traits: number;
+  wholeDigits: number;
+  leastScale: number;
+  mostScale: number;
+}
+
+const PAGE_BYTES = 1 << 16;
+const COLUMN_WORDS = layout.COLUMN_BYTES / 4;
+
+const significantDigits = (number: string): string => number.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '');
+
+function survivesDouble(text: string): boolean {
+  const spelled = String(Number(text));
+  return spelled === text || significantDigits(spelled) === significantDigits(text);
+}
+
+/** This folder's WebAssembly. All writers of a thread take turns with one instance. */
+class Machine {
+  private static shared?: Machine;
+  readonly wasm: Functions;
+  bytes = Buffer.alloc(0);
+
+  private constructor() {
+    const host = {
+      survivesDouble: (start: number, end: number) => survivesDouble(this.bytes.toString('latin1', start, end)),
+    };
+    const module = new WebAssembly.Module(Buffer.from(code, 'base64'));
+    this.wasm = new WebAssembly.Instance(module, { host }).exports as Functions;
+  }
+
+  /** Gives the machine these records of so many columns. */
+  static holding(records: Buffer, columns: number): Machine {
+    Machine.shared ??= new Machine();
+    const machine = Machine.shared;
+    const { memory } = machine.wasm;
+    const lacking = layout.COLUMNS + records.length + 16 - machine.bytes.length;
+    if (lacking > 0) {
+      memory.grow(Math.ceil(lacking / PAGE_BYTES));
+      machine.bytes = Buffer.from(memory.buffer);
+    }
+    records.copy(machine.bytes, layout.COLUMNS);
+    machine.wasm.startRows(columns);
+    return machine;
+  }
+
+  /** Runs `take` on one window of the rows after another. `skip` gets the start of a cell that is longer than a window. */
+  inWindows(rows: Buffer, take: (to: number) => number, skip?: (text: Buffer) => void): void {
+    for (let at = 0; at < rows.length; ) {
+      const window = rows.subarray(at, at + layout.WINDOW_BYTES);
+      // `set` copies from shared memory a word at a time; `fill` is a plain memcpy.
+      this.bytes.fill(window, layout.WINDOW, layout.WINDOW + window.length);
+      const taken = take(layout.WINDOW + window.length) - layout.WINDOW;
+      // What is left of a long cell must still be too long for a value.
+      const skipped = taken > 0 ? 0 : layout.WINDOW_BYTES - 2 * layout.LONGEST_VALUE;
+      if (skipped > 0) skip?.(window.subarray(0, skipped));
+      at += taken + skipped;
+    }
+  }
+}
+
+/** Lays out the columns' records and markers. A column that is not `late` starts as text, whose cells are passed over. */
+function recordsOf(columns: Column[]): Buffer {
+  const markers: string[] = [];
+  let markerAt = layout.COLUMNS + layout.COLUMN_BYTES * columns.length;
+  const words = columns.flatMap(({ type: { late, fromText, nullMarker = '' } }) => {
+    const marker = escapeCell(nullMarker);
+    markers.push(marker);
+    markerAt += marker.length;
+    const summary = [late ? 0 : layout.TEXT, 0, layout.LONGEST_VALUE, 0];
+    return [...summary, markerAt - marker.length, fromText ? marker.length : layout.NO_MARKER];
+  });
+  return Buffer.concat([new Uint8Array(Int32Array.from(words).buffer), Buffer.from(markers.join(''), 'latin1')]);
+}
+
+/**
+ * Returns a writer that leaves rows as they are, and notes the summaries of their late columns in `seen`. Each key there
+ * is a column's number and one summary, so tallies merge them as they do any other counts.
+ */
+export function traitWatcher(columns: Column[], seen: Record<string, number>): (rows: Buffer) => Buffer {
+  const records = recordsOf(columns);
+  return (rows) => {
+    const machine = Machine.holding(records, columns.length);
+    machine.inWindows(rows, machine.wasm.watchCells);
+    if (records.compare(machine.bytes, layout.COLUMNS, layout.COLUMNS + records.length) === 0) return rows;
+    machine.bytes.copy(records, 0, layout.COLUMNS);
+    const words = new Int32Array(machine.bytes.buffer, layout.COLUMNS);
+    for (const [column, { type }] of columns.entries()) {
+      const summary = words.subarray(column * COLUMN_WORDS, column * COLUMN_WORDS + layout.SUMMARY_WORDS);
+      if (type.late) seen[`${column},${summary}`] = 1;
+    }
+    return rows;
+  };
+}
+
+/** Combines all that watchers have noted into one summary for each column. */
+export function summariesOf(columns: Column[], seen: string[]): Summary[] {
+  const summaries = columns.map(() => ({ traits: 0, wholeDigits: 0, leastScale: layout.LONGEST_VALUE, mostScale: 0 }));
+  for (const key of seen) {
+    const [column, traits, wholeDigits, leastScale, mostScale] = key.split(',').map(Number);
+    const summary = summaries[column];
+    summary.traits |= traits;
+    summary.wholeDigits = Math.max(summary.wholeDigits, wholeDigits);
+    summary.leastScale = Math.min(summary.leastScale, leastScale);
+    summary.mostScale = Math.max(summary.mostScale, mostScale);
+  }
+  return summaries;
+}
+
+/**
+ * Returns a function that spells the cells of the late columns as a typed writer takes them: a null marker or an empty
+ * cell becomes a true null, and a piece of JSON becomes its plain text. Its result is valid until the next call.
+ */
+export function respeller(columns: Column[]): (rows: Buffer) => Buffer {
+  if (!columns.some(({ type }) => type.late)) return (rows) => rows;
+  const records = recordsOf(columns);
+  const out = new ByteBuffer();
+  const append = (bytes: Buffer): void => {
+    out.reserve(bytes.length);
+    out.length += bytes.copy(out.bytes, out.length);
+  };
+  return (rows) => {
+    const machine = Machine.holding(records, columns.length);
+    const take = (to: number): number => {
+      const next = machine.wasm.respellCells(to);
+      append(machine.bytes.subarray(layout.OUTPUT, layout.OUTPUT + machine.bytes.readInt32LE(layout.OUTPUT_LENGTH)));
+      return next;
+    };
+    machine.inWindows(rows, take, append);
+    return out.take();
+  };
+}

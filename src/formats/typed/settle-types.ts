@@ -1,0 +1,93 @@
+// Chooses the types of a result's late columns from the summaries of their cells.
+//
+// A column of text gets a type only if that changes none of its cells. So no digit may be lost, no two cells that differ
+// may become the same value, and a spelling that no program writes, such as `007`, is taken for a code and stays text.
+import { shown } from '../../base/text.js';
+import type { TypedName } from '../format.js';
+import { type Summary, summariesOf } from './cell-traits.js';
+import * as trait from './trait-layout.js';
+import { type Column, type ColumnType, DOUBLE, INT64, MOST_DECIMAL_DIGITS, STRING } from './types.js';
+
+/** Excel keeps this many digits of a number. */
+const WORKBOOK_DIGITS = 15;
+const NAMES_SHOWN = 5;
+
+/** These say why a column of numbers stays text. */
+const REASONS = {
+  spelling: 'some are spelled like codes, such as 007, +1 or 1e3',
+  digits: "some have more digits than the result's format keeps",
+  places: 'they differ in their places, like 1.5 and 1.50',
+};
+type Reason = keyof typeof REASONS;
+
+export interface Settled {
+  columns: Column[];
+  /** The columns as they were given. Only those whose cells have to be spelled anew are still `late`. */
+  respelled: Column[];
+  notes: string[];
+}
+
+/** `seen` is what the watchers of cell-traits.ts have noted. */
+export function settleTypes(format: TypedName, given: Column[], seen: string[]): Settled {
+  const summaries = summariesOf(given, seen);
+  const found = given.map(({ type }, column) => {
+    if (!type.late) return undefined;
+    return type.kind === 'decimal'
+      ? (decimalType(summaries[column]) ?? 'digits')
+      : inferredType(summaries[column], format);
+  });
+  const columns = given.map(({ type: { late, nullMarker, ...type }, ...column }, at): Column => {
+    const own = found[at];
+    if (typeof own === 'object') return { ...column, type: own };
+    return { ...column, type: late && type.kind === 'decimal' ? STRING : type };
+  });
+  const respelled = given.map((column, at) => {
+    const late = typeof found[at] === 'object' && (summaries[at].traits & trait.NEEDS_RESPELLING) !== 0;
+    return { ...column, type: { ...column.type, late } };
+  });
+  const notes = Object.entries(REASONS).flatMap(([reason, text]) => {
+    const names = given.filter((_, at) => found[at] === reason).map(({ name }) => shown(name));
+    const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
+    const listed = names.slice(0, NAMES_SHOWN).join(', ') + more;
+    return names.length > 0
+      ? [`The numbers in ${listed} are written as text, because ${text}. A cast in --select gives a column a type.`]
+      : [];
+  });
+  return { columns, respelled, notes };
+}
+
+/** Returns undefined for a column that has other text, values of several kinds, or no values. */
+function inferredType(summary: Summary, format: TypedName): ColumnType | Reason | undefined {
+  const { traits, mostScale } = summary;
+  const kind = traits & trait.KINDS;
+  if (kind === trait.NUMBER) return numberType(summary, format);
+  if (kind === trait.BOOLEAN) return { kind: 'boolean' };
+  if (kind === trait.DATE) return { kind: 'date' };
+  if (kind !== trait.LOCAL_TIMESTAMP && kind !== trait.UTC_TIMESTAMP) return undefined;
+  const unit = mostScale <= 3 ? 'ms' : mostScale <= 6 ? 'us' : 'ns';
+  if (unit === 'ns' && traits & trait.FAR_YEAR) return undefined;
+  return { kind: 'timestamp', unit, utc: kind === trait.UTC_TIMESTAMP };
+}
+
+/** Only Parquet has exact numbers. A workbook holds doubles, and most readers of JSON make doubles of its numbers. */
+function numberType(summary: Summary, format: TypedName): ColumnType | Reason {
+  const { wholeDigits, leastScale, mostScale } = summary;
+  const has = (traits: number): boolean => (summary.traits & traits) === traits;
+  if (has(trait.ODD_SPELLING)) return 'spelling';
+  const isRounded = has(trait.BEYOND_DOUBLE) || (format === 'xlsx' && wholeDigits > WORKBOOK_DIGITS);
+  if (isRounded && format !== 'parquet') return 'digits';
+  if (leastScale === mostScale && !has(trait.FLOAT_ONLY)) {
+    // A longer integer is an id, which many readers would turn into a double if it were a decimal.
+    if (mostScale === 0) return has(trait.BEYOND_INT64) ? 'digits' : INT64;
+    return decimalType(summary) ?? 'digits';
+  }
+  if (isRounded) return 'digits';
+  const keepsSpellings = format === 'json' || format === 'jsonl';
+  const mayMergeCells = has(trait.TRAILING_ZERO) || has(trait.INTEGER | trait.POINT_ZERO);
+  return mayMergeCells && !keepsSpellings ? 'places' : DOUBLE;
+}
+
+function decimalType({ wholeDigits, mostScale: scale }: Summary): ColumnType | undefined {
+  const precision = Math.max(wholeDigits, 1) + scale;
+  return precision > MOST_DECIMAL_DIGITS ? undefined : { kind: 'decimal', precision, scale };
+}

@@ -1,0 +1,99 @@
+// Plans for a typed result whose types are known only once all its rows have been seen.
+//
+// The stage that would have written the result writes a relation instead, and notes the traits of its cells in the tally.
+// A last stage then writes that relation in the result's format, with the types that follow from those traits.
+import { usageError } from '../base/errors.js';
+import type { FormatSpec, TypedSpec } from '../formats/format.js';
+import { CELLS } from '../formats/spelling.js';
+import type { Column } from '../formats/typed/types.js';
+import type { Job } from '../operators/job.js';
+import { RESULT } from '../operators/outputs.js';
+import type { Pass } from './plan-chain.js';
+import type { Plan, Stage, WriteStage } from './stages.js';
+
+export interface LateOptions {
+  inferTypes?: boolean;
+  sorted?: boolean;
+}
+
+/** `result` is the format in which the last pass writes. Passes whose types are all known are returned as they are. */
+export function withLateTypes(passes: Pass[], result: FormatSpec, { inferTypes, sorted }: LateOptions): Pass[] {
+  if (!('columns' in result)) {
+    if (inferTypes) throw untypedResultError(result);
+    return passes;
+  }
+  const untyped = result.columns.map(({ type, ...column }) => {
+    // Only Parquet has to know a decimal's scale before its first value.
+    const late = type.kind === 'string' ? (type.late ?? inferTypes) : type.late && result.name === 'parquet';
+    return { ...column, type: { ...type, late } };
+  });
+  if (!untyped.some(({ type }) => type.late)) return passes;
+
+  const typedLate = (plan: Plan): Plan => ({
+    ...plan,
+    stages: stagesWithLateTypes(plan.stages, result, untyped, sorted),
+  });
+  const { fused, steps } = passes[passes.length - 1];
+  const last = steps[steps.length - 1];
+  const lastPass = {
+    fused: fused && typedLate(fused),
+    steps: steps.with(-1, { ...last, plans: last.plans.map(typedLate) }),
+  };
+  return passes.with(-1, lastPass);
+}
+
+const untypedResultError = ({ name }: FormatSpec) =>
+  name === 'inner'
+    ? usageError(
+        '--infer-types is for rows that have types, and these are arrays of strings',
+        'Take the rows with objects() or toArray().',
+      )
+    : usageError(
+        '--infer-types is for a result that has types, and CSV and TSV have none',
+        'Write Parquet, JSON Lines, JSON or a workbook, as with -o result.parquet or --output-format jsonl.',
+      );
+
+function stagesWithLateTypes(stages: Stage[], result: TypedSpec, untyped: Column[], sorted?: boolean): Stage[] {
+  const format = { name: 'inner', untyped } as const;
+  const last = stages[stages.length - 1];
+  // A stage that only brings the result down from Hadoop gives way to the new one.
+  const joining = last.kind === 'write' ? stages.slice(0, -1) : stages;
+  const writer = joining[joining.length - 1];
+  const redirected = { ...writer, job: withResultIn(format, writer.job), output: 'untyped' } as Stage;
+
+  const { runner, memory, threads, job } = last;
+  const { maxRowBytes, tuning, rules } = job;
+  const write: Stage = {
+    kind: 'write',
+    step: last.step + ((job.kind === 'join' && job.fused?.length) || 0),
+    // Mappers would each write a part, and the parts of a sorted result would lose their order.
+    runner: sorted ? 'local' : runner,
+    memory,
+    threads,
+    job: {
+      kind: 'join',
+      type: 'inner',
+      maxRowBytes,
+      tuning,
+      rules,
+      tables: [{ format, key: [], nullMarker: '', fields: [] }],
+      layout: { pieces: [], delimiter: CELLS.delimiter, fieldCounts: [] },
+      spelling: CELLS,
+      outputs: [result],
+      diagnose: false,
+    },
+    inputs: ['untyped'],
+    output: 'result',
+  };
+  return [...joining.with(-1, redirected), write];
+}
+
+/** Of several fused steps, the last writes the result. */
+function withResultIn(format: FormatSpec, job: Job): Job {
+  const writing = <Kind extends Job>(own: Kind): Kind => ({ ...own, outputs: own.outputs.with(RESULT, format) });
+  if (job.kind !== 'join' || !job.fused) return writing(job);
+  return { ...job, fused: job.fused.with(-1, writing(job.fused[job.fused.length - 1])) };
+}
+
+export const settlesTypes = (stage: Stage): stage is Stage & WriteStage =>
+  stage.kind === 'write' && stage.inputs[0] === 'untyped';
