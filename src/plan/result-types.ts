@@ -1,8 +1,11 @@
 // The type of each column of a join's output.
+
+import { NULL_CELL } from '../base/escapes.js';
 import { type ColumnType, commonType, typeWithFill } from '../formats/typed/types.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
 import { cellsOf, type Value } from '../rules/result-columns.js';
 import { type BoundChain, type BoundStep, rightTablesOf } from './bind-steps.js';
+import { tableMarker } from './prepared.js';
 
 export function typesOf(values: Value[], { tables, steps }: BoundChain): ColumnType[] {
   const { fill } = steps[0].spec;
@@ -11,9 +14,11 @@ export function typesOf(values: Value[], { tables, steps }: BoundChain): ColumnT
     const type = commonType(
       cells.length > 0 ? cells.map(({ table, column }) => tables[table].sniffed.types?.[column]) : [undefined],
     );
-    return fill !== undefined && steps.some((step, number) => mayLack(step, number, value))
-      ? typeWithFill(type, fill)
-      : type;
+    const isFilled = fill !== undefined && steps.some((step, number) => mayLack(step, number, value));
+    const own = isFilled ? typeWithFill(type, fill) : type;
+    if (!type.fromText || !steps[0].spec.writing.inferTypes) return own;
+    const markers = cells.map(({ table }) => tableMarker(tables[table].sniffed, tables[table].spec));
+    return { ...own, nullMarker: markers.find((marker) => marker !== '' && marker !== NULL_CELL) };
   });
 }
 

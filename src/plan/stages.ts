@@ -8,7 +8,7 @@ import { roundOf } from '../rules/rounds.js';
 export type Strategy = 'broadcast' | 'partition' | 'repartition';
 
 /** What a stage writes: the job's result, or a temporary relation in the inner format, by its name. */
-export type RelationName = 'result' | 'routes' | 'rows' | `table ${number}` | `step ${number}`;
+export type RelationName = 'result' | 'routes' | 'rows' | 'untyped' | `table ${number}` | `step ${number}`;
 
 /** For each table of a stage's job: the relation that stands for it, or null for the user's own files. */
 export type Inputs = (RelationName | null)[];

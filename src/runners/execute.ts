@@ -13,6 +13,7 @@ import { checkSettings, type Settings } from '../options/settings.js';
 import type { ChainSpec, SelfJoinSpec } from '../options/spec.js';
 import { allTables, newTables } from '../options/steps.js';
 import { findInputs, protectedPaths } from '../plan/inputs.js';
+import { withLateTypes } from '../plan/late-types.js';
 import { type Pass, planChain } from '../plan/plan-chain.js';
 import { prepareJoin } from '../plan/prepare-join.js';
 import { prepareSelfJoin } from '../plan/prepare-self-join.js';
@@ -50,13 +51,15 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
     async (planned) => {
       const { spec, steps, passes, targets, settings, runnerOf, local, scope } = planned;
       const last = steps[steps.length - 1];
-      receiver?.start(last.headers[0], last.nullMarker, last.job.outputs[0]);
-      const formats = [last.job.outputs[0], ...steps.flatMap(({ job }) => job.outputs.slice(1))];
+      // Late types are filled into this copy before the first row is written.
+      const destination = structuredClone(last.job.outputs[0]);
+      receiver?.start(last.headers[0], last.nullMarker, destination);
+      const formats = [destination, ...steps.flatMap(({ job }) => job.outputs.slice(1))];
       const headers = [last.headers[0], ...steps.flatMap((step) => step.headers.slice(1))];
       const headerLines = headers.map((names, channel) => names && formatOf(formats[channel]).header(names));
       const { overwrite = false } = settings;
       const { sinks, commit } = await openDestinations(targets, headerLines, overwrite, scope, receiver, formats);
-      const outcomes = await runPasses(passes, { steps, runnerOf, sinks, settings, scope });
+      const outcomes = await runPasses(passes, { steps, runnerOf, sinks, destination, settings, scope });
       local.dismiss();
       for (const { tally } of outcomes) logKernelShare(tally.counts);
       const report = reportOf(spec, steps, passes, outcomes, settings);
@@ -123,6 +126,8 @@ async function withPlans<T>(
       resultOnHadoop: Boolean(targets.hdfsResult),
     };
     const runnerOf: RunnerOf = (own) => (own === 'hadoop' && hadoop) || local;
-    return work({ spec, steps, passes: planChain(steps, planSettings), targets, settings, runnerOf, local, scope });
+    const late = { inferTypes: 'steps' in spec && spec.steps[0].writing.inferTypes, sorted: settings.sorted };
+    const passes = withLateTypes(planChain(steps, planSettings), steps[steps.length - 1].job.outputs[0], late);
+    return work({ spec, steps, passes, targets, settings, runnerOf, local, scope });
   });
 }

@@ -3,14 +3,16 @@
 import { JoinError, noMemoryError } from '../base/errors.js';
 import { sum } from '../base/sum.js';
 import { type ByteText, counted } from '../base/text.js';
+import type { FormatSpec } from '../formats/format.js';
 import type { BuildSide } from '../operators/hash/build-table.js';
 import type { OrderedBuild } from '../operators/ordered/build-side.js';
 import { isOrdered } from '../operators/ordered/ordering.js';
 import { OutOfRoom } from '../operators/out-of-room.js';
+import { settlesTypes } from '../plan/late-types.js';
 import type { Plans } from '../plan/plan.js';
 import type { Pass } from '../plan/plan-chain.js';
 import type { Prepared } from '../plan/prepared.js';
-import type { ExchangeStage, Plan, RelationName, Stage } from '../plan/stages.js';
+import type { ExchangeStage, Plan, RelationName, Stage, WriteStage } from '../plan/stages.js';
 import { roundOfStage } from '../plan/stages.js';
 import { roundOf } from '../rules/rounds.js';
 import { Tally } from '../rules/tally.js';
@@ -32,6 +34,8 @@ export type RunnerOf = (name: Stage['runner']) => Runner;
 interface Given extends Pick<StageContext, 'sinks' | 'settings' | 'scope'> {
   steps: Prepared[];
   runnerOf: RunnerOf;
+  /** The format with which the result's sink was opened. */
+  destination: FormatSpec;
 }
 
 /** Returns each step's outcome. A plan that outgrows its memory gives way to the next, which starts afresh. */
@@ -56,7 +60,9 @@ export async function runPasses(passes: Pass[], given: Given): Promise<Outcome[]
     const isLast = ran && first + steps === given.steps.length;
     if (!isLast) await given.runnerOf('local').release(!ran);
     if (!ran) return false;
-    outcomes.push(...ran.map((outcome, step) => ({ ...outcome, notes: step === 0 ? notes : [] })));
+    outcomes.push(
+      ...ran.map((outcome, step) => ({ ...outcome, notes: [...(step === 0 ? notes : []), ...outcome.notes] })),
+    );
     await relations.get(`step ${first}`)?.remove();
     return true;
   }
@@ -95,12 +101,26 @@ class PlanRun {
     this.tallies = given.steps.slice(firstStep, firstStep + steps).map(({ job }) => new Tally(job));
   }
 
-  async run(stages: Stage[]): Promise<Omit<Outcome, 'notes'>[]> {
+  async run(stages: Stage[]): Promise<Outcome[]> {
+    let notes: string[] = [];
     for (const stage of stages) {
       if (stage.kind === 'exchange' && stage.repeats) await this.repeat(stage);
+      else if (settlesTypes(stage)) notes = await this.writeWithTypes(stage);
       else await this.runStage(stage);
     }
-    return this.tallies.map((tally) => ({ tally, cycle: this.cycle, rounds: this.rounds }));
+    const { tallies, cycle, rounds } = this;
+    return tallies.map((tally) => ({ tally, cycle, rounds, notes: tally === tallies.at(-1) ? notes : [] }));
+  }
+
+  /** Runs the last stage of a plan with late types, in the memory that the join no longer needs. Returns its notes. */
+  private async writeWithTypes(planned: Stage & WriteStage): Promise<string[]> {
+    const { settleStage } = await import('./settle-stage.js');
+    const { stage, notes } = settleStage(planned, this.tallies, this.given.destination);
+    this.buildSides.length = 0;
+    this.orderedBuild = undefined;
+    if (stage.threads > 0) await this.given.runnerOf('local').release(false);
+    await this.runStage(stage);
+    return notes;
   }
 
   private async repeat(stage: Stage & ExchangeStage): Promise<void> {

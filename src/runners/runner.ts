@@ -84,7 +84,8 @@ export async function readFor(
   const relation = inputs[table];
   if (!relation) return read;
   const sources = (await relationOf(relation, context).parts()).map((part) => new Source(part));
-  const name = relation === 'rows' || relation === 'routes' ? `the ${relation}` : read.input.name;
+  const isOfTable = /^(table|step) /.test(relation);
+  const name = isOfTable ? read.input.name : `the ${relation === 'untyped' ? 'rows' : relation}`;
   return { ...read, input: { name, sources } };
 }
 
