@@ -1,10 +1,18 @@
+// The report as a terminal shows it. It stays short however many tables there are, as the JSON has the rest.
+import { sum } from '../base/sum.js';
 import { counted, figure, printable, quoted } from '../base/text.js';
 import type { Report, SideReport } from '../library/index.js';
 import { sideName } from '../rules/join-types.js';
+import { matchedOfKeyed } from '../rules/min-match.js';
+import { matchedShare, percent } from '../rules/percent.js';
+import { MOST_TABLES_SHOWN, tablesToShow } from '../rules/tables-to-show.js';
 import { paint } from './colour.js';
 import { orderedLines } from './ordered-text.js';
 
 const LONGEST_CYCLE_SHOWN = 12;
+const MOST_NOTES_SHOWN = 10;
+const MOST_COLUMNS_SHOWN = 8;
+const MOST_EXAMPLES_SHOWN = 3;
 
 const plain = (line: string): string => printable(line).replaceAll('\n', '\\n');
 const warning = (line: string): string => paint('yellow', plain(line));
@@ -12,8 +20,13 @@ const warning = (line: string): string => paint('yellow', plain(line));
 export function reportText(report: Report): string {
   const { steps, notes } = report;
   const lines = steps ? [...steps.flatMap(stepLines), outputLine(report)] : joinLines(report);
-  return [...lines, ...notes.map((note) => warning(`note: ${note}`)), ''].join('\n');
+  const noted = atMost(MOST_NOTES_SHOWN, notes, (more) => `--report FILE has ${counted(more, 'more note')}`);
+  return [...lines, ...noted.map((note) => warning(`note: ${note}`)), ''].join('\n');
 }
+
+/** Cuts a list short, and ends it with an item that says how many were left out. */
+const atMost = (most: number, items: string[], rest: (more: number) => string): string[] =>
+  items.length > most + 1 ? [...items.slice(0, most), rest(items.length - most)] : items;
 
 function stepLines(step: Report, index: number): string[] {
   const [condition, ...rest] = joinLines(step);
@@ -21,15 +34,15 @@ function stepLines(step: Report, index: number): string[] {
 }
 
 function joinLines(report: Report): string[] {
-  const counts = report.graph
-    ? [graphLine(report.left, report.graph) + suchAs(report.missingParents)]
-    : report.tables.map(tableLine);
+  const { condition, type, graph, left, missingParents } = report;
   return [
     ...[
-      `joined on ${report.condition}`,
+      `joined on ${condition}${type ? ` (${type} join)` : ''}`,
       ...comparisons(report),
-      ...counts,
+      ...(graph ? [graphLine(left, graph) + suchAs(missingParents)] : tableLines(report)),
       ...orderedLines(report),
+      ...updates(report),
+      ...minMatchLines(report),
       outputLine(report),
       ...multipliers(report),
     ].map(plain),
@@ -43,17 +56,64 @@ function comparisons({ keysComparedAs: kinds }: Report): string[] {
   return [`keys compared as ${kinds.map((kind) => (kind === 'text' ? kind : `${kind}s`)).join(' and ')}`];
 }
 
-const outputLine = ({ output }: Report): string => `output: ${counted(output.rows, 'row')}`;
+const outputLine = ({ output: { rows, filtered } }: Report): string =>
+  `output: ${counted(rows, 'row')}${filtered ? `, after --where left out ${figure(filtered)}` : ''}`;
+
+function tableLines({ tables }: Report): string[] {
+  const shown = tablesToShow(tables);
+  const others = tables.filter((_, side) => !shown.includes(side));
+  if (others.length === 0) return tables.flatMap((table, side) => [tableLine(table, side), ...keysLine(table)]);
+  const [rows, matched] = [sum(others.map((own) => own.rows)), sum(others.map((own) => own.matched))];
+  const share = rows > 0 ? `; ${percent(matched, rows)} matched` : '';
+  return [
+    tableLine(tables[0], 0),
+    ...keysLine(tables[0]),
+    ...shown.slice(1).map((side) => tableLine(tables[side], side)),
+    `${figure(others.length)} other tables, with partners for at least as many left rows: ${counted(rows, 'row')}${share}`,
+  ];
+}
 
 function tableLine(table: SideReport, side: number): string {
-  const { name, rows, matched, unmatched, nullKeys, dropped, leftRowsMatched } = table;
-  const leftOut = dropped ? `, ${figure(dropped)} left out by --right-keep` : '';
-  const partners = leftRowsMatched === undefined ? '' : `; has a partner for ${counted(leftRowsMatched, 'left row')}`;
-  return (
-    `${sideName(side)} (${name}): ${counted(rows, 'row')}, ${figure(matched)} matched, ` +
-    `${figure(unmatched)} unmatched, ${figure(nullKeys)} with a null key${leftOut}${partners}`
-  );
+  const { name, rows, matched, unmatched, nullKeys, dropped, tied, filtered, leftRowsMatched } = table;
+  const counts = [
+    counted(rows, 'row'),
+    `${figure(matched)} matched`,
+    `${figure(unmatched)} unmatched`,
+    `${figure(nullKeys)} with a null key`,
+    dropped &&
+      `${figure(dropped)} left out by --right-keep${tied ? ` (the best rows of ${counted(tied, 'key')} tied)` : ''}`,
+  ];
+  const clauses = [
+    counts.filter(Boolean).join(', '),
+    matched + unmatched > 0 && `${matchedShare(table)} matched`,
+    leftRowsMatched !== undefined && `has a partner for ${counted(leftRowsMatched, 'left row')}`,
+    filtered && `${figure(filtered)} more left out by --${side === 0 ? 'left' : 'right'}-where`,
+  ];
+  return `${sideName(side)} (${name}): ${clauses.filter(Boolean).join('; ')}`;
 }
+
+function keysLine({ unmatchedKeys }: SideReport): string[] {
+  if (!unmatchedKeys?.top.length) return [];
+  const { top, exact, keys = 0 } = unmatchedKeys;
+  const listed = top.map(({ key, rows }) => `${quoted(key)} (${exact ? '' : 'about '}${figure(rows)})`);
+  const more = exact ? keys > top.length && `and ${counted(keys - top.length, 'more key')}` : 'and many more keys';
+  return [`  unmatched rows by key: ${[...listed, more].filter(Boolean).join(', ')}`];
+}
+
+function updates({ updated }: Report): string[] {
+  if (!updated) return [];
+  const changed = updated.filter(({ cells }) => cells > 0).sort((a, b) => b.cells - a.cells);
+  const listed = changed.map(({ column, cells }) => `${column} (${figure(cells)})`);
+  const columns = atMost(MOST_COLUMNS_SHOWN, listed, (more) => `and ${counted(more, 'more column')}`).join(', ');
+  return [`updated: ${counted(sum(changed.map(({ cells }) => cells)), 'cell')}${columns && `, in ${columns}`}`];
+}
+
+const minMatchLines = ({ left, minMatch }: Report): string[] =>
+  minMatch
+    ? [
+        `--min-match ${minMatch.share} is ${minMatch.met ? 'met' : 'not met'}: ${matchedOfKeyed(left.matched, minMatch)}`,
+      ]
+    : [];
 
 function graphLine(
   { name, rows }: SideReport,
@@ -75,7 +135,8 @@ function nothingMatched({ tables, ordered, graph }: Report): string[] {
   });
   // Of three or more tables, those that do have partners for left rows are not to blame.
   const blamed = examples.filter((_, side) => !tables[side].leftRowsMatched);
-  return [`nothing matched: ${blamed.length > 1 ? blamed.join(', ') : 'no key is in every table'}`];
+  const listed = atMost(MOST_EXAMPLES_SHOWN, blamed, () => 'and so on').join(', ');
+  return [`nothing matched: ${blamed.length > 1 ? listed : 'no key is in every table'}`];
 }
 
 function nearMisses({ nearMisses: misses, nearMissesSampled }: Report): string[] {
@@ -87,9 +148,9 @@ function nearMisses({ nearMisses: misses, nearMissesSampled }: Report): string[]
 }
 
 function multipliers({ multipliers: keys, graph, tables }: Report): string[] {
-  const listed = keys.map(
-    ({ key, rows, output }) => `${quoted(key)} (${rows.map(figure).join(' × ')} = ${figure(output)})`,
-  );
+  const factors = (rows: number[]): string =>
+    rows.length > MOST_TABLES_SHOWN ? '' : `${rows.map(figure).join(' × ')} = `;
+  const listed = keys.map(({ key, rows, output }) => `${quoted(key)} (${factors(rows)}${figure(output)})`);
   const remedy = graph || tables.length > 2 ? '' : '; --right-keep takes one right row for each key';
   return keys.length === 0 ? [] : [`keys that multiply rows most: ${listed.join(', ')}${remedy}`];
 }

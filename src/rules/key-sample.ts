@@ -37,6 +37,8 @@ export class KeySample {
   private waitingBytes = 0;
   private readonly waitingRanks: number[] = [];
 
+  constructor(private readonly size = SAMPLE_SIZE) {}
+
   /** Returns whether the key is in the sample for now. */
   offer(view: DataView, start: number, end: number): boolean {
     // The rank's high bits come from one byte, so that most keys are turned away without being read.
@@ -62,7 +64,7 @@ export class KeySample {
   merge(other: SampleData): void {
     this.partial ||= other.partial;
     for (const [key, rank] of other.ranks) if (rank <= this.highest) this.ranks.set(key, rank);
-    if (this.ranks.size >= 2 * SAMPLE_SIZE) this.prune();
+    if (this.ranks.size >= 2 * this.size) this.prune();
   }
 
   toJSON(): SampleData {
@@ -71,11 +73,11 @@ export class KeySample {
     return { ranks: this.sorted(), partial: this.partial };
   }
 
-  /** For keys whose ranks are known: a line for each. */
+  /** Adds keys whose ranks are known. `lines` has a line for each. */
   addLines(lines: ByteText, ranks: ArrayLike<number>): void {
     const keys = lines.split('\n');
     for (let at = 0; at < ranks.length; at++) this.ranks.set(keys[at], ranks[at]);
-    if (this.ranks.size >= 2 * SAMPLE_SIZE) this.prune();
+    if (this.ranks.size >= 2 * this.size) this.prune();
   }
 
   private addWaiting(): void {
@@ -87,14 +89,14 @@ export class KeySample {
   }
 
   private prune(): void {
-    if (this.ranks.size <= SAMPLE_SIZE) return;
+    if (this.ranks.size <= this.size) return;
     this.partial = true;
-    this.highest = Int32Array.from(this.ranks.values()).sort()[SAMPLE_SIZE - 1];
+    this.highest = Int32Array.from(this.ranks.values()).sort()[this.size - 1];
     this.ranks.forEach((rank, key) => {
       if (rank > this.highest) this.ranks.delete(key);
     });
     // Several keys share the highest rank.
-    if (this.ranks.size > SAMPLE_SIZE) this.ranks = new Map(this.sorted().slice(0, SAMPLE_SIZE));
+    if (this.ranks.size > this.size) this.ranks = new Map(this.sorted().slice(0, this.size));
   }
 
   private sorted(): SampleData['ranks'] {

@@ -1,19 +1,39 @@
-import { JoinError } from '../base/errors.js';
-import { type ByteText, counted } from '../base/text.js';
-import { type KeyKind, type KeyRules, NULL_WORDS, readableKey } from './keys.js';
+// The report of a run, as the library returns it and as --report writes it in JSON. Members are only ever added to it.
+import type { ByteText } from '../base/text.js';
+import type { DiffReport } from './diff/diff-report.js';
+import { type DistanceRange, distanceRanges } from './distance-ranges.js';
+import type { JoinType } from './join-types.js';
+import { type KeyKind, type KeyRules, readableKey } from './keys.js';
 import { findNearMisses, type NearMiss } from './near-misses.js';
 import { type OrderedReport, orderedReport } from './ordered/ordered-tally.js';
+import { checkCounts, escapeNotes, findingNotes } from './report-checks.js';
 import type { Ancestry } from './rounds.js';
-import {
-  type Counts,
-  type Findings,
-  type GraphCounts,
-  productOf,
-  type SideCounts,
-  type Tallied,
-  type Tally,
-} from './tally.js';
+import { type GraphCounts, productOf, type SideCounts, type Tallied, type Tally } from './tally.js';
 import { unreadKeyNotes } from './unread-keys.js';
+
+export interface UnmatchedKeys {
+  /** Up to five keys, those with the most unmatched rows first. */
+  top: { key: string; rows: number }[];
+  /** False if there were too many keys to count each. `top` then has estimates, and only for keys that stand out. */
+  exact: boolean;
+  /** The number of different keys among the unmatched rows, if `exact` is true. */
+  keys?: number;
+}
+
+export interface SampleRows {
+  /** The columns of a table with no header have their numbers as names. */
+  columns: string[];
+  rows: (string | null)[][];
+}
+
+/** The outcome of --min-match. */
+export interface MinMatch {
+  /** The share that was asked for, such as `99%`. */
+  share: string;
+  /** The left rows that have a key. `left.matched` of them found a partner. */
+  rowsWithKey: number;
+  met: boolean;
+}
 
 export interface SideReport extends SideCounts {
   name: string;
@@ -21,8 +41,15 @@ export interface SideReport extends SideCounts {
   leftRowsMatched?: number;
   /** Under --right-keep: the rows that it left out, which are neither matched nor unmatched. */
   dropped?: number;
+  /** Under --right-keep min: or max:, the keys that had several equally good rows. */
+  tied?: number;
+  /** The rows that --left-where or --right-where left out, if any. They are in no other count, not even in `rows`. */
+  filtered?: number;
   /** One key that found no partner. */
   unmatchedExample?: string;
+  unmatchedKeys?: UnmatchedKeys;
+  /** Some unmatched rows. They are collected only if the report goes to a page or a sheet. */
+  sampleRows?: SampleRows;
 }
 
 export interface Cycles {
@@ -35,13 +62,19 @@ export interface Cycles {
 export interface Report {
   /** What was joined on, such as `flights.dest = airports.faa`. */
   condition: string;
+  /** The type of the join. A self-join has none, and a chain has one in each of its steps. */
+  type?: JoinType;
   /** How each part of the equal key was compared. */
   keysComparedAs: KeyKind[];
   left: SideReport;
   right: SideReport;
   /** Every table in order; the first two are `left` and `right`. */
   tables: SideReport[];
-  output: { rows: number };
+  /** `filtered` counts the rows that --where left out of the result, if any. They are not among `rows`. */
+  output: { rows: number; filtered?: number };
+  /** Under --update, the number of changed cells in each column that both tables have. */
+  updated?: { column: string; cells: number }[];
+  minMatch?: MinMatch;
   nearMisses: NearMiss[];
   /** There were too many keys to compare them all, so there may be more near misses. */
   nearMissesSampled: boolean;
@@ -49,24 +82,28 @@ export interface Report {
   multipliers: { key: string; rows: number[]; output: number }[];
   /** What was decided or noticed about the files. */
   notes: string[];
-  /** Of an as-of or a range join. */
+  /** What only an as-of or a range join counts. */
   ordered?: OrderedReport;
-  /** Of a self-join. */
+  /** How far an as-of join's partners were, nearest first. */
+  distances?: DistanceRange[];
+  /** What a diff found. Its `left` is the old table, and its `right` the new one. */
+  diff?: DiffReport;
+  /** What only a self-join counts. */
   graph?: GraphCounts;
   /** Some of a self-join's parents that have no row. */
   missingParents?: string[];
   cycles?: Cycles;
   /** How many shuffles a self-join took. */
   rounds?: number;
-  /** Of a chain, whose own `left` is its first table, and whose `right` and `output` are those of its last step. */
+  /** A chain's steps. The chain's own `left` is its first table, and its `right` and `output` are those of its last step. */
   steps?: Report[];
 }
 
-const MISSING_PARENTS_SHOWN = 5;
+const KEYS_SHOWN = 5;
 
 interface Run {
   tally: Tally;
-  /** Of the tables. */
+  /** The names of the tables. */
   names: string[];
   condition: string;
   notes: string[];
@@ -85,28 +122,33 @@ export function buildReport(job: Reported, run: Run): Report {
   const { rules } = job;
   const { tally, names, condition, cycle = [], rounds } = run;
   const { counts, examples } = tally.toJSON();
-  checkNoNullParent(counts.findings[0], names[0]);
-  checkCanBeReadBack(counts);
-  checkKeysHaveOneEncoding(counts, names);
+  checkCounts(counts, names);
   const tables = counts.sides.map((side, index): SideReport => {
-    const name = names[index] ?? names[0];
-    const dropped = counts.dropped[index];
-    checkNoRowLost({ ...side, rows: side.rows - dropped }, name);
     const example = examples.samples[index].ranks[0];
-    const met = counts.sides.length > 2 && index > 0 ? { leftRowsMatched: counts.leftRowsMet[index] } : {};
-    const kept = job.tables[index]?.keep ? { dropped } : {};
-    return { name, ...side, ...met, ...kept, unmatchedExample: example && readableKey(example[0], rules) };
+    const { keep } = job.tables[index] ?? {};
+    const { filtered } = counts.findings[index];
+    return {
+      name: names[index] ?? names[0],
+      ...side,
+      ...(counts.sides.length > 2 && index > 0 && { leftRowsMatched: counts.leftRowsMet[index] }),
+      ...(keep && { dropped: counts.dropped[index] }),
+      ...(keep?.by !== undefined && !job.ordering && { tied: counts.tied[index] }),
+      ...(filtered > 0 && { filtered }),
+      unmatchedExample: example && readableKey(example[0], rules),
+      ...(side.unmatched > side.nullKeys && unmatchedKeysOf(tally, index, rules)),
+    };
   });
   const anyUnmatched = examples.samples.slice(0, -1).some((sample) => sample.ranks.length > 0);
   const kinds = (rules.parts ?? []).map(({ scale }) => scale.kind);
   const cycles = { members: counts.cycleMembers, example: cycle.map((key) => readableKey(key, rules)) };
   return {
     condition,
+    ...(job.kind === 'join' && { type: job.type }),
     keysComparedAs: job.kind === 'self-join' ? kinds.slice(1) : kinds,
     left: tables[0],
     right: tables[1],
     tables,
-    output: { rows: counts.written },
+    output: { rows: counts.written, ...(counts.filtered > 0 && { filtered: counts.filtered }) },
     nearMisses: anyUnmatched ? findNearMisses(examples.samples, rules, job.ordering === undefined) : [],
     nearMissesSampled: anyUnmatched && examples.samples.some((sample) => sample.partial),
     multipliers: tally
@@ -121,10 +163,11 @@ export function buildReport(job: Reported, run: Run): Report {
     ...(job.ordering && {
       ordered: orderedReport(job.ordering, counts.ordered, examples.distances, tables[0].matched),
     }),
+    ...(examples.distances.length > 0 && { distances: distanceRanges(examples.distances, job.ordering?.scale.kind) }),
     ...(job.kind === 'self-join' && {
       graph: counts.graph,
       missingParents: examples.samples[0].ranks
-        .slice(0, MISSING_PARENTS_SHOWN)
+        .slice(0, KEYS_SHOWN)
         .map(([key]) => readableKey(key, rules))
         .sort(),
     }),
@@ -132,6 +175,17 @@ export function buildReport(job: Reported, run: Run): Report {
     rounds,
   };
 }
+
+function unmatchedKeysOf(tally: Tally, side: number, rules: KeyRules): Pick<SideReport, 'unmatchedKeys'> {
+  const counter = tally.keyCounter(side);
+  if (!counter) return {};
+  const { top, keys } = counter.top(KEYS_SHOWN);
+  const named = top.map(([key, rows]) => ({ key: readableKey(key, rules), rows }));
+  return { unmatchedKeys: { top: named, exact: keys !== undefined, keys } };
+}
+
+/** Returns the reports of a chain's steps, or the one report of any other run. */
+export const stepsIn = (report: Report): Report[] => report.steps ?? [report];
 
 export function chainReport(steps: Report[]): Report {
   const [{ left }] = steps;
@@ -149,76 +203,4 @@ export function chainReport(steps: Report[]): Report {
     notes: [...new Set(steps.flatMap(({ notes }) => notes))],
     steps,
   };
-}
-
-function findingNotes({ findings }: Counts, names: string[]): string[] {
-  const notes = names.flatMap((name, table) => {
-    const { repeatedHeaders } = findings[table];
-    return repeatedHeaders === 0
-      ? []
-      : [`${name}: dropped ${counted(repeatedHeaders, 'line')} that repeated the header`];
-  });
-  const other = findings.findIndex(({ otherBlocks }) => otherBlocks > 0);
-  const utf8 = findings.findIndex(isUnicode);
-  if (other < 0 || utf8 < 0) return notes;
-  const mixed = `${names[other]} has text that is not UTF-8 outside its key, and ${names[utf8]} has UTF-8.`;
-  return [...notes, `${mixed} For a result in one encoding, give ${encodingOption(other)}, such as windows-1252.`];
-}
-
-const isUnicode = ({ utf8Blocks, otherBlocks }: Findings): boolean => utf8Blocks > 0 && otherBlocks === 0;
-
-const encodingOption = (table: number): string => `--${table === 0 ? 'left' : 'right'}-encoding`;
-
-function checkKeysHaveOneEncoding({ findings }: Counts, names: string[]): void {
-  const foreign = findings.findIndex(({ foreignKeys }) => foreignKeys > 0);
-  const utf8 = findings.findIndex(isUnicode);
-  if (foreign < 0 || utf8 < 0) return;
-  throw new JoinError(
-    'BAD_FILE',
-    `some of its keys are not UTF-8, but ${names[utf8]} is, so the same word would not match`,
-    `Give the encoding that this file was saved in, such as ${encodingOption(foreign)} windows-1252.`,
-    { file: names[foreign] },
-  );
-}
-
-/** A parent such as NULL would otherwise be the ancestor of everyone. */
-function checkNoNullParent({ nullWordChildren, nullWordParents }: Findings, file: string): void {
-  const word = NULL_WORDS.find((_, index) => nullWordParents[index] > 0 && nullWordChildren[index] === 0);
-  if (word === undefined) return;
-  throw new JoinError(
-    'BAD_FILE',
-    `the parent "${word}" has no row of its own, and probably stands for no parent`,
-    `Give --null ${word} to make its rows roots. If it is a name, give --null ''.`,
-    { file },
-  );
-}
-
-const CHOOSE_AN_ESCAPE =
-  'Give --output-escape backslash to double the backslashes as MySQL does, or --output-escape quotes to quote as Excel does.';
-
-const escapeNotes = ({ escapes }: Counts): string[] =>
-  escapes.some(({ breaks, backslashes }) => breaks > 0 && backslashes > 0)
-    ? [
-        `The TSV has tabs or line breaks that are written as \\t, \\n or \\r, and also other backslashes, so no --escape reads it back exactly. ${CHOOSE_AN_ESCAPE}`,
-      ]
-    : [];
-
-function checkCanBeReadBack({ escapes }: Counts): void {
-  if (!escapes.some(({ breaks, lookAlikes }) => breaks > 0 && lookAlikes > 0)) return;
-  throw new JoinError(
-    'BAD_ROW',
-    'the TSV has tabs or line breaks that are written as \\t, \\n or \\r, and also cells with that very text, so it could not be read back',
-    CHOOSE_AN_ESCAPE,
-  );
-}
-
-/** Rows are counted once where they are read and once where they are joined, with the shuffle in between. */
-function checkNoRowLost({ rows, matched, unmatched }: SideCounts, file: string): void {
-  if (rows === matched + unmatched) return;
-  throw new JoinError(
-    'JOB_FAILED',
-    `${rows} rows were read but ${matched + unmatched} reached the join`,
-    'The sort or the shuffle lost or repeated rows. Check the settings that were passed to it.',
-    { file },
-  );
 }

@@ -2,9 +2,11 @@ import { compareBytes, textAt, viewOf } from '../base/bytes.js';
 import type { ByteText } from '../base/text.js';
 import { type Bucket, Distances } from '../values/distances.js';
 import { givesLeftAlone, type JoinType } from './join-types.js';
-import { KeySample, type SampleData } from './key-sample.js';
+import { type CounterData, KeyCounter } from './key-counter.js';
+import { KeySample, SAMPLE_SIZE, type SampleData } from './key-sample.js';
 import { NULL_WORDS } from './keys.js';
 import { noOrderedCounts, type OrderedCounts } from './ordered/ordered-tally.js';
+import { type RankedRow, RowSample } from './row-sample.js';
 
 export interface SideCounts {
   rows: number;
@@ -53,8 +55,8 @@ export interface WrittenEscapes {
 export const noEscapes = (): WrittenEscapes => ({ breaks: 0, lookAlikes: 0, backslashes: 0, traits: {} });
 
 /** What a tally has to know of its job. */
-export type Tallied = { tables: unknown[]; diagnose: boolean } & (
-  | { kind: 'join'; type: JoinType; fused?: Tallied[] }
+export type Tallied = { tables: { key: unknown[] }[]; diagnose: boolean } & (
+  | { kind: 'join'; type: JoinType; ordering?: unknown; fused?: Tallied[] }
   | { kind: 'self-join' }
 );
 
@@ -102,10 +104,14 @@ export type KeyCounts = [key: ByteText, rows: number[]];
 export interface Examples {
   /** The unmatched keys of each side, then the matched keys. */
   samples: SampleData[];
+  /** The rows of each unmatched key, for the sides that have had one. */
+  counters: [side: number, counter: CounterData][];
+  /** Some unmatched rows of each table, if the report is to show any. */
+  rows: RankedRow[][];
   multipliers: KeyCounts[];
   /** Parts of keys that were spread over reducers. */
   spread: KeyCounts[];
-  /** Of an as-of join's matches. */
+  /** The distances between an as-of join's rows and their partners. */
   distances: Bucket[];
   /** The first in byte order of the keys that are their own ancestor. */
   cycleMember?: ByteText;
@@ -119,6 +125,10 @@ export interface TallyData {
 
 const MULTIPLIERS_KEPT = 3;
 
+/** In a join of hundreds of tables, only the first so many have their unmatched keys counted, and fully sampled. */
+const DETAILED_TABLES = 10;
+const SMALL_SAMPLE_SIZE = 20;
+
 export const productOf = (rows: number[]): number => rows.reduce((product, count) => product * count, 1);
 
 /** What one thread or task saw. Tallies merge into the same whole, however the work was divided. */
@@ -128,7 +138,13 @@ export class Tally {
   readonly fused: Tally[];
   readonly distances = new Distances();
   cycleMember?: ByteText;
+  /** Some unmatched rows of each table. They are offered only if the report is to show them. */
+  readonly rowSamples: RowSample[];
   private readonly samples: KeySample[];
+  /** A side's counter is made when its first unmatched key comes. */
+  private readonly counters: KeyCounter[] = [];
+  /** The number of sides, from the left, whose unmatched keys are counted. */
+  private readonly countedSides: number;
   private readonly diagnose: boolean;
   private readonly selfJoin: boolean;
   private readonly multiplies: boolean;
@@ -156,7 +172,12 @@ export class Tally {
       extended: 0,
       cycleMembers: 0,
     };
-    this.samples = Array.from({ length: sides.length + 1 }, () => new KeySample());
+    const sizes = [...sides.map((_, side) => (side < DETAILED_TABLES ? SAMPLE_SIZE : SMALL_SAMPLE_SIZE)), SAMPLE_SIZE];
+    this.samples = sizes.map((size) => new KeySample(size));
+    this.rowSamples = sides.map(() => new RowSample());
+    const countsKeys = job.diagnose && job.kind === 'join' && job.tables.every(({ key }) => key.length > 0);
+    // Most right rows of an as-of or a range join are not meant to be used.
+    this.countedSides = countsKeys ? (job.ordering ? 1 : DETAILED_TABLES) : 0;
     this.fused = ((job.kind === 'join' && job.fused) || []).map((step) => new Tally(step));
     this.diagnose = job.diagnose;
     this.selfJoin = job.kind === 'self-join';
@@ -182,6 +203,24 @@ export class Tally {
     return this.unmatchedSample(this.samples.length - 1);
   }
 
+  countsKeysOf(side: number): boolean {
+    return side < this.countedSides;
+  }
+
+  /** Returns the counter of the rows of a side's unmatched keys, if the report names those keys. */
+  keyCounter(side: number): KeyCounter | undefined {
+    if (!this.countsKeysOf(side)) return undefined;
+    this.counters[side] ??= new KeyCounter();
+    return this.counters[side];
+  }
+
+  /** Notes for the report's examples that so many rows of a key found no partner. The caller counts them in `sides`. */
+  unmatchedKey(side: number, view: DataView, start: number, end: number, rows: number): void {
+    if (!this.diagnose) return;
+    this.samples[side].offer(view, start, end);
+    this.keyCounter(side)?.add(view, start, end, rows);
+  }
+
   /** A key whose rows have a smaller product is no multiplier. */
   get leastProduct(): number {
     return this.diagnose && this.multiplies ? this.least.product : Infinity;
@@ -197,7 +236,9 @@ export class Tally {
     for (let side = 0; side < sides.length; side++) {
       if (isMatched) sides[side].matched += rows[side];
       else sides[side].unmatched += rows[side];
-      if (this.diagnose && product === 0 && rows[side] > 0) this.samples[side].offer(view, start, end);
+      if (product > 0 || rows[side] === 0) continue;
+      if (isMatched) this.unmatchedSample(side)?.offer(view, start, end);
+      else this.unmatchedKey(side, view, start, end, rows[side]);
     }
     if (!this.diagnose || product === 0) return;
     this.samples[sides.length].offer(view, start, end);
@@ -212,7 +253,9 @@ export class Tally {
     const share = rows.map((count, side) => (counted[side] ? count : 0));
     for (const [side, count] of share.entries()) {
       this.counts.sides[side][matched ? 'matched' : 'unmatched'] += count;
-      if (this.diagnose && count > 0) this.samples[matched ? share.length : side].offer(view, start, end);
+      if (count === 0) continue;
+      if (matched) this.matchedSample()?.offer(view, start, end);
+      else this.unmatchedKey(side, view, start, end, count);
     }
     if (this.diagnose && matched) this.addSpread([textAt(view, start, end), share]);
   }
@@ -245,6 +288,8 @@ export class Tally {
     if (counts) addNumbers(this.counts, counts);
     if (examples?.cycleMember !== undefined) this.offerCycleMember(examples.cycleMember);
     for (const [index, sample] of examples?.samples.entries() ?? []) this.samples[index].merge(sample);
+    for (const [side, counter] of examples?.counters ?? []) this.keyCounter(side)?.merge(counter);
+    for (const [table, rows] of examples?.rows.entries() ?? []) for (const row of rows) this.rowSamples[table].add(row);
     for (const key of examples?.multipliers ?? []) this.multiplier(key);
     this.distances.merge(examples?.distances ?? []);
     for (const key of examples?.spread ?? []) this.addSpread(key);
@@ -253,8 +298,10 @@ export class Tally {
   toJSON(): TallyData {
     const samples = this.samples.map((sample) => sample.toJSON());
     const { counts, multipliers, cycleMember } = this;
-    const examples = {
+    const examples: Examples = {
       samples,
+      counters: this.counters.flatMap((counter, side) => [[side, counter.toJSON()]]),
+      rows: this.rowSamples.map(({ rows }) => rows),
       multipliers,
       spread: [...this.spread],
       distances: this.distances.toJSON(),
@@ -273,7 +320,7 @@ export class Tally {
   /** An outer join of three or more tables also puts rows together whose key some table lacks. */
   private isPartlyMatched(rows: number[]): boolean {
     const isInResult = this.type === 'full' || (this.type === 'left' && rows[0] > 0);
-    return isInResult && rows.filter(Boolean).length > 1;
+    return isInResult && rows.findIndex(Boolean) < rows.findLastIndex(Boolean);
   }
 
   private countPartners(rows: number[]): void {

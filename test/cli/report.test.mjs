@@ -11,9 +11,10 @@ async function reportOn(l, r, options) {
 
 test('the counts and the keys that multiply rows', async () => {
   expect(await reportOn('a\t1\na\t2\nb\t3\n\t4\nz\t5\n', `${'a\tx\n'.repeat(600)}b\tx\nb\ty\n`)).toBe(
-    'joined on l.1 = r.1\n' +
-      'left (l): 5 rows, 3 matched, 2 unmatched, 1 with a null key\n' +
-      'right (r): 602 rows, 602 matched, 0 unmatched, 0 with a null key\n' +
+    'joined on l.1 = r.1 (inner join)\n' +
+      'left (l): 5 rows, 3 matched, 2 unmatched, 1 with a null key; 60% matched\n' +
+      '  unmatched rows by key: "z" (1)\n' +
+      'right (r): 602 rows, 602 matched, 0 unmatched, 0 with a null key; 100% matched\n' +
       'output: 1,202 rows\n' +
       'keys that multiply rows most: "a" (2 × 600 = 1,200), "b" (1 × 2 = 2); --right-keep takes one right row for each key\n',
   );
@@ -87,10 +88,12 @@ test('with three tables, each says how many left rows it has a partner for', asy
   expect(
     await reportsOn(files, (at, options) => join([at('a'), at('b'), at('c')], { on: 'k', type: 'left', ...options })),
   ).toBe(
-    'joined on a.k = b.k = c.k\n' +
-      'left (a): 3 rows, 2 matched, 1 unmatched, 0 with a null key\n' +
-      'right (b): 1 row, 1 matched, 0 unmatched, 0 with a null key; has a partner for 2 left rows\n' +
-      'table3 (c): 1 row, 0 matched, 1 unmatched, 0 with a null key; has a partner for 0 left rows\n' +
+    'joined on a.k = b.k = c.k (left join)\n' +
+      'left (a): 3 rows, 2 matched, 1 unmatched, 0 with a null key; 66.7% matched\n' +
+      '  unmatched rows by key: "DE" (1)\n' +
+      'right (b): 1 row, 1 matched, 0 unmatched, 0 with a null key; 100% matched; has a partner for 2 left rows\n' +
+      'table3 (c): 1 row, 0 matched, 1 unmatched, 0 with a null key; 0% matched; has a partner for 0 left rows\n' +
+      '  unmatched rows by key: "N1" (1)\n' +
       'output: 3 rows\n',
   );
 });

@@ -28,7 +28,7 @@ export function durationOf(days: number): string {
 
 /** The days of an ISO 8601 date, time or both. Undefined if a workbook would not give the same back. */
 export function daysOf(text: string): number | undefined {
-  const [whole, date, time] = /^(\d{4}-\d\d-\d\d)?T?(?:(\d\d:\d\d:\d\d(?:\.\d{1,3})?)0*Z?)?$/.exec(text) ?? [];
+  const [whole, date, time] = /^(\d{4}-\d\d-\d\d)?[T ]?(?:(\d\d:\d\d:\d\d(?:\.\d{1,3})?)0*Z?)?$/.exec(text) ?? [];
   if (!whole) return undefined;
   const days = (Date.parse(`${date ?? '1899-12-30'}T${time ?? '00:00:00'}Z`) - EPOCH_1900) / DAY_MS;
   return (date ? days >= FIRST_TRUE_DAY : days < 1) ? days : undefined;

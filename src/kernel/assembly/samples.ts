@@ -1,5 +1,6 @@
 // Lists the keys that one of the report's samples may want, ranked as `KeySample.offer` ranks them. `KernelSamples` passes
-// the lists on to the samples.
+// the lists on to the samples. It also lists unmatched keys with their rows, which a `KeyCounter` then adds up.
+import { TABLE_SEED } from '../../base/seeds';
 import {
   KEY_ENDS,
   KEY_STARTS,
@@ -8,12 +9,15 @@ import {
   SAMPLE_COUNT,
   SAMPLE_HIGHEST,
   SAMPLE_LENGTH,
+  SAMPLE_LISTED,
+  SAMPLE_LISTED_COUNT,
   SAMPLE_RANKS,
   SAMPLE_TEXT,
   SAMPLES,
   SIGNIFICANT_BYTES,
 } from '../area';
 import { area, byteAt, copy, LF } from './bytes';
+import { hashOf } from './lookup';
 import { foundMask, rowMask } from './matches';
 
 function significantAt(at: i32): i32 {
@@ -49,6 +53,28 @@ export function offerKey(sample: i32, start: i32, end: i32): void {
   store<i32>(sample + 4 * count, rank, SAMPLE_RANKS);
   store<i32>(sample, count + 1, SAMPLE_COUNT);
   store<i32>(sample, lineEnd + 1 - text, SAMPLE_LENGTH);
+}
+
+/** Lists a key and its number of rows, if the report counts the keys of this sample. */
+export function listKey(sample: i32, start: i32, end: i32, rows: i32): void {
+  const count = load<i32>(sample, SAMPLE_LISTED_COUNT);
+  if (count < 0 || end - start > LONGEST_SAMPLED) return;
+  const entry = sample + SAMPLE_LISTED + 16 * count;
+  store<i32>(entry, inline.always(hashOf(start, end, TABLE_SEED)));
+  store<i32>(entry, start, 4);
+  store<i32>(entry, end, 8);
+  store<i32>(entry, rows, 12);
+  store<i32>(sample, count + 1, SAMPLE_LISTED_COUNT);
+}
+
+export function listUnmatchedKeys(tables: i32, count: i32): void {
+  for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
+    for (let left = ~inline.always(foundMask(rows, tables)) & rowMask(rows, end); left !== 0; left &= left - 1) {
+      const row = rows + 4 * ctz(left);
+      const start = load<i32>(row, KEY_STARTS);
+      if (start >= 0) inline.always(listKey(area + SAMPLES, start, load<i32>(row, KEY_ENDS), 1));
+    }
+  }
 }
 
 export function sampleUnmatchedKeys(tables: i32, count: i32): void {

@@ -63,11 +63,7 @@ export class EdgeLists {
   private tallyNames(): void {
     const { kernel, tally, names, namesEnd } = this;
     const { sides, graph } = tally.counts;
-    const samples = new KernelSamples(kernel, [
-      tally.unmatchedSample(0),
-      tally.unmatchedSample(1),
-      tally.matchedSample(),
-    ]);
+    const samples = new KernelSamples(kernel, tally, [0, 1]);
     const counts = kernel.words(PICKED);
     graph.names += (namesEnd - names) / NAME_BYTES;
     for (let from = names; from < namesEnd; from += BATCH * NAME_BYTES) {
