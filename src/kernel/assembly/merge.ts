@@ -16,7 +16,7 @@ import { HAND_BACK_KEY, KEY_ACTION_BITS, SLOT_BYTES, SLOT_ENTRY, SLOT_KEY_END, W
 import { RESULT_TABLES, TABLE_BYTES } from '../programs';
 import { area, copy, LF } from './bytes';
 import { keyEndOf, keyStartOf, rowEndOf, rowStartOf } from './entries';
-import { mayBeWanted, offerKey } from './samples';
+import { listKey, mayBeWanted, offerKey } from './samples';
 import { pointAt, writeRow } from './write-row';
 
 /** Sorted slots lead all over the entries, so those of the next slots are read ahead, many at a time. */
@@ -114,6 +114,7 @@ export function mergeKeys(
     store<i32>(counts, load<i32>(counts, 4) + rights, 4);
     const sample = area + SAMPLES + SAMPLE_BYTES * kind;
     const keyTextEnd = inline.always(keyEndOf(load<i32>(key, SLOT_ENTRY)));
+    inline.always(listKey(sample, keyStart, keyTextEnd, lefts + rights));
     if (inline.always(mayBeWanted(keyStart, keyTextEnd, load<i32>(sample, SAMPLE_HIGHEST))))
       offerKey(sample, keyStart, keyTextEnd);
   }

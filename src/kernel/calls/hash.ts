@@ -25,6 +25,8 @@ export interface HashCalls {
 
   /** Offers the first sample those keys of the batch that no table has. */
   sampleUnmatchedKeys(tables: number, count: number): void;
+  /** Lists those same keys for the first sample's counter. */
+  listUnmatchedKeys(tables: number, count: number): void;
   /** Drops a sample's keys whose rank is above `highest`. */
   narrowSample(sample: number, highest: number): void;
 

@@ -68,7 +68,7 @@ export class BuildSweep {
     const { rows, wasm } = kernel;
     const writesMatched = table === 0 && EMITS[job.type].matched === 'leftOnce';
     const writesRows = writesMatched || this.writesUnmatched(table);
-    const samples = new KernelSamples(kernel, [tally.unmatchedSample(table), tally.matchedSample()]);
+    const samples = new KernelSamples(kernel, tally, [table]);
     const addresses = counts.flatMap(({ low, high }) => [low.byteOffset, high.byteOffset]);
     kernel.words(COUNT_LISTS, addresses.length).set(addresses);
     for (const page of pages) {

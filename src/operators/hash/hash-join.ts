@@ -47,7 +47,7 @@ export class HashJoin {
     this.lookups = new Lookups(side, job.tuning.hashMask, kernel);
     this.outputs = new Outputs(job, tally, kernel.output);
     this.products = new Products(job, { table: this.probeTable, place: WRITE_PROGRAM }, this.outputs, tally, kernel);
-    this.unmatchedKeys = new KernelSamples(kernel, [tally.unmatchedSample(this.probeTable)]);
+    this.unmatchedKeys = new KernelSamples(kernel, tally, [this.probeTable]);
   }
 
   /** Joins one batch. Its result rows come in these chunks or in later ones. */
@@ -92,16 +92,14 @@ export class HashJoin {
   private tallyUnmatched(rows: Rows, unmatched: number): void {
     const { count, view, keyStarts, keyEnds } = rows;
     this.tally.counts.sides[this.probeTable].unmatched += unmatched;
-    const sample = this.tally.unmatchedSample(this.probeTable);
-    if (!sample || unmatched === 0) return;
+    if (!this.job.diagnose || unmatched === 0) return;
     if (rows === this.kernel.rows) {
-      this.unmatchedKeys.makeRoom();
-      this.kernel.wasm.sampleUnmatchedKeys(this.job.tables.length, count);
+      this.unmatchedKeys.addUnmatchedRows(this.job.tables.length, count);
       return;
     }
     for (let row = 0; row < count; row++) {
       if (keyStarts[row] !== NULL_KEY && this.tablesWithKey(row) === 0)
-        sample.offer(view, keyStarts[row], keyEnds[row]);
+        this.tally.unmatchedKey(this.probeTable, view, keyStarts[row], keyEnds[row], 1);
     }
   }
 

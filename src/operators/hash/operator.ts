@@ -62,7 +62,7 @@ function router({ job, method, partitions }: Plan, { tally, exchange, runBytes, 
       } else if (bloom && !bloom.mayHave(view, keyStarts[row], keyEnds[row])) {
         choices[row] = NO_PARTITION;
         tally.counts.sides[table].unmatched++;
-        tally.unmatchedSample(table)?.offer(view, keyStarts[row], keyEnds[row]);
+        tally.unmatchedKey(table, view, keyStarts[row], keyEnds[row], 1);
       }
     }
   }

@@ -58,11 +58,7 @@ function kernelMerge(job: JoinJob, tally: Tally, kernel: Kernel): Pick<SortedWor
     }),
   );
   const checked = sum(job.tables.map(({ unique, keep }, table) => Number(Boolean(unique || keep)) << table));
-  const samples = new KernelSamples(kernel, [
-    tally.unmatchedSample(0),
-    tally.unmatchedSample(1),
-    tally.matchedSample(),
-  ]);
+  const samples = new KernelSamples(kernel, tally, [0, 1]);
   const { wasm, output, results } = kernel;
   const { counts } = tally;
   const counted = kernel.words(PICKED, 4);

@@ -4,5 +4,5 @@ export { rankRows, useRankedRows } from '../keep';
 export { findHeads, hashKeys } from '../lookup';
 export { countMatches } from '../matches';
 export { joinRows } from '../probe';
-export { narrowSample, sampleUnmatchedKeys } from '../samples';
+export { listUnmatchedKeys, narrowSample, sampleUnmatchedKeys } from '../samples';
 export { listRows, tallyPage } from '../sweep';
