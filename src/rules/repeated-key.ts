@@ -5,11 +5,12 @@ import { sideName } from './join-types.js';
 import { type KeyRules, readableKey } from './keys.js';
 
 const KEEP_ONE = 'Keep one row of each key with --right-keep first, last, min:COLUMN or max:COLUMN';
+const PAIR_IN_TURN = "To pair a key's left and right rows off in turn, give --one-to-one in place of --validate.";
 
 export const repeatedKeyError = (table: number, file: string, key: ByteText, rules: KeyRules): JoinError =>
   new JoinError(
     'REPEATED_KEY',
     `the ${sideName(table)} table repeats the key ${quoted(readableKey(key, rules))}, and --validate says it must not`,
-    `${table === 0 ? 'Remove the repeated rows' : KEEP_ONE}, add a column to the key, or mark this side "m".`,
+    `${table === 0 ? 'Remove the repeated rows' : KEEP_ONE}, add a column to the key, or mark this side "m".\n  ${PAIR_IN_TURN}`,
     { file, repeat: { table, key } },
   );

@@ -12,6 +12,7 @@ import type { Kernel } from '../../kernel/kernel.js';
 import { REPLICA, REUSED } from '../../kernel/ordered.js';
 import { type End, HIGH } from '../../rules/ordered/ranges.js';
 import { difference, isInexact } from '../../values/fixed-point.js';
+import type { Value } from '../../values/values.js';
 import { MATCH_COUNT_BYTES, type MatchCounts, matchCountsIn, matchesOf } from '../hash/match-counts.js';
 import { Entries, flagsAt } from './entries.js';
 import { KeyGroups } from './key-groups.js';
@@ -118,6 +119,10 @@ export class OrderedBuildSide {
       else to = middle;
     }
     return from;
+  }
+
+  fullValue(position: number): Value {
+    return this.table.rangeAt(this.view, this.entries[position]).low as Value;
   }
 
   sortText(position: number, end: End): ByteText {

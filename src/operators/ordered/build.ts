@@ -4,6 +4,7 @@
 import { bufferOf } from '../../base/bytes.js';
 import { BATCH_ROWS } from '../../base/rows.js';
 import { HIGH_END, KEY_WORDS, NO_GROUP, UNMATCHABLE } from '../../kernel/ordered.js';
+import { LOW } from '../../rules/ordered/ranges.js';
 import type { Tally } from '../../rules/tally.js';
 import { roughly } from '../../values/fixed-point.js';
 import type { Arena } from '../hash/arena.js';
@@ -11,7 +12,7 @@ import type { Batch } from './batch.js';
 import { floatsAt, intsAt, type Lists, OrderedBuildSide, type Page, type Place } from './build-side.js';
 import type { Entries } from './entries.js';
 import { KeyGroups } from './key-groups.js';
-import { type OrderedJob, RIGHT, wantsUnmatchedRows } from './ordering.js';
+import { hasValues, type OrderedJob, RIGHT, wantsUnmatchedRows } from './ordering.js';
 import { linkRanges } from './range-links.js';
 import { bucketOf, ValueSorter } from './sort-values.js';
 
@@ -94,9 +95,10 @@ export function indexRows(
   }
   let placed = 0;
   for (const batch of batches()) placed = placeRows(batch, side, groupOf, placed);
+  if (!hasValues(job)) return side;
 
   const spare = { lows: floatsAt(heap, place(2 * largest, 8)), entries: ints(place(largest, 4)) };
-  const sorter = new ValueSorter(side, spare, groupOf, table, view);
+  const sorter = new ValueSorter(side, spare, groupOf, (entry) => table.sortTextAt(view, entry, LOW));
   for (let group = 0; group < found.groups; group++) sorter.sort(starts[group], starts[group + 1]);
   // The kernel looks at the first bucket for a row that has no group, even if there is no group at all.
   groupOf.fill(0, 0, 2);

@@ -6,6 +6,7 @@ import type { Kernel } from '../../kernel/kernel.js';
 import { HAS_SPLIT_KEY, LOOSE, MARK_SHIFT, NO_GROUP, REUSED, UNMATCHABLE } from '../../kernel/ordered.js';
 import { givesLeftAlone } from '../../rules/join-types.js';
 import type { Tally } from '../../rules/tally.js';
+import { OneToOneMatcher } from '../one-to-one/matcher.js';
 import type { Chunk } from '../outputs.js';
 import { AsOfMatcher } from './as-of.js';
 import type { Batch } from './batch.js';
@@ -29,8 +30,8 @@ export interface Passes {
 /** Each thread or task has one of its own. */
 export class OrderedJoin {
   readonly results: Results;
-  private readonly matcher: Matcher;
-  private readonly left: Probe;
+  readonly matcher: Matcher;
+  readonly left: Probe;
   private readonly writesPairs: boolean;
   private readonly diagnoses: boolean;
   /** The next of the matcher's partners, and how many of the current row's are still to be written. */
@@ -48,7 +49,8 @@ export class OrderedJoin {
     this.left = new Probe(kernel, this.results.tables[LEFT].values, job.tuning.hashMask);
     this.writesPairs = !givesLeftAlone(job.type);
     const { prefers } = this.results;
-    if (condition.kind === 'as-of') this.matcher = new AsOfMatcher(job, condition, tally, this.left);
+    if (job.oneToOne) this.matcher = new OneToOneMatcher(job, tally, this.left);
+    else if (condition.kind === 'as-of') this.matcher = new AsOfMatcher(job, condition, tally, this.left);
     else if (prefers) this.matcher = new KeepOneMatcher(this.left, prefers, this.results);
     else this.matcher = new RangeMatcher(this.writesPairs, this.left);
     this.diagnoses = job.diagnose && job.tables[RIGHT].key.length > 0;

@@ -1,24 +1,15 @@
 // Joins one partition of an as-of or a range join after another, and splits those that do not fit in memory.
 
-import { ByteBuffer } from '../../base/byte-buffer.js';
-import { createHeap } from '../../kernel/heap.js';
-import { Kernel } from '../../kernel/kernel.js';
-import type { Tally } from '../../rules/tally.js';
 import type { Exchange, Spool } from '../exchange/exchange.js';
 import { Partitioner } from '../exchange/partitioner.js';
-import type { SplittableJoin } from '../exchange/split.js';
-import { FEWEST_PARTS, MOST_PARTS, readWhole } from '../exchange/split.js';
-import { Arena } from '../hash/arena.js';
+import { FEWEST_PARTS, MOST_PARTS, type SplittableJoin } from '../exchange/split.js';
 import type { Chunk } from '../outputs.js';
 import type { Batch } from './batch.js';
-import { indexRows, LIST_MARGIN } from './build.js';
-import type { OrderedBuildSide, Page } from './build-side.js';
-import { Entries } from './entries.js';
+import type { OrderedBuildSide } from './build-side.js';
 import { RangeMatcher } from './in-range.js';
-import type { Passes } from './ordered-join.js';
-import { OrderedJoin } from './ordered-join.js';
-import { LEFT, listBytesPerRow, type OrderedJob, RIGHT } from './ordering.js';
+import { LEFT, RIGHT } from './ordering.js';
 import { OrdinalSet } from './ordinal-set.js';
+import { PartitionSpace } from './partition-space.js';
 import { Probe } from './probe.js';
 import { describe, noteOverlap } from './range-links.js';
 import { Router } from './router.js';
@@ -27,37 +18,15 @@ import { chooseSplitPoints, Sample } from './sample.js';
 /** So many right rows are joined in memory whatever their size. */
 const FEWEST_ROWS = 8;
 
-/** A heap, and the join that works in it. */
-interface Space {
-  arena: Arena;
-  kernel: Kernel;
-  join: OrderedJoin;
-}
-
-export class OrderedPartitions implements SplittableJoin {
-  private readonly tables: Entries[];
-  private readonly blocks = [new ByteBuffer(), new ByteBuffer()];
-  private space: Space;
+export class OrderedPartitions extends PartitionSpace implements SplittableJoin {
   private partitioner?: Partitioner;
-
-  constructor(
-    private readonly job: OrderedJob,
-    private readonly memory: number,
-    private readonly tally: Tally,
-  ) {
-    this.tables = [LEFT, RIGHT].map((table) => new Entries(job, table));
-    this.space = this.spaceFor(memory);
-  }
 
   needOf(spools: Spool[]): number {
     return spools[RIGHT].rows <= FEWEST_ROWS ? 0 : this.bytesToIndex(spools[RIGHT]);
   }
 
   *joinInMemory(spools: Spool[]): Generator<Chunk> {
-    const { bytes, rows } = spools[RIGHT];
-    const arena = this.emptyArena(this.bytesToIndex(spools[RIGHT]));
-    const start = arena.allocate(bytes);
-    const side = this.indexRows([start, readWhole(spools[RIGHT], this.space.kernel.bytes, start)], rows);
+    const side = this.load(spools, RIGHT, this.bytesToIndex(spools[RIGHT]));
     yield* this.probe(side, spools);
     yield* this.space.join.sweep(side, true);
   }
@@ -90,38 +59,6 @@ export class OrderedPartitions implements SplittableJoin {
 
   joinIndivisible(spools: Spool[]): Iterable<Chunk> {
     return this.job.ordering.condition.kind === 'as-of' ? this.joinInMemory(spools) : this.joinInPasses(spools);
-  }
-
-  private bytesToIndex({ bytes, rows }: { bytes: number; rows: number }): number {
-    // A page may be a single row, and is rounded up.
-    return bytes + rows * (listBytesPerRow(this.job) + 8);
-  }
-
-  private spaceFor(bytes: number): Space {
-    const heap = createHeap(Arena.sizeFor(bytes + LIST_MARGIN), 1);
-    const kernel = Kernel.of(heap, 0);
-    const join = new OrderedJoin(this.job, this.tally, kernel);
-    return { arena: new Arena(heap), kernel, join };
-  }
-
-  /** A few very long rows may need more than the partition's memory. */
-  private emptyArena(bytes: number): Arena {
-    if (this.space.arena.heap.arenaBytes < Arena.sizeFor(bytes + LIST_MARGIN)) this.space = this.spaceFor(bytes);
-    this.space.arena.clear();
-    return this.space.arena;
-  }
-
-  private batchesOf(spools: Spool[], table: number): Generator<Batch> {
-    return this.tables[table].batchesOf(spools[table].blocks(this.blocks[table], this.job.tuning.windowBytes));
-  }
-
-  private indexRows(page: Page, rows: number): OrderedBuildSide {
-    const { arena, join } = this.space;
-    return indexRows(this.job, join.results.tables[RIGHT], { pages: [page], rows }, arena, this.tally);
-  }
-
-  private *probe(side: OrderedBuildSide, spools: Spool[], passes?: Passes): Generator<Chunk> {
-    for (const batch of this.batchesOf(spools, LEFT)) yield* this.space.join.probe(side, batch, passes);
   }
 
   /** Joins ranges that no split can part, as most of them overlap. All left rows pass each lot of right rows that fits. */

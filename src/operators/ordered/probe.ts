@@ -4,6 +4,7 @@ import type { Kernel } from '../../kernel/kernel.js';
 import { JUST_ABOVE, NO_GROUP } from '../../kernel/ordered.js';
 import { type End, HIGH, LOW } from '../../rules/ordered/ranges.js';
 import { isInexact } from '../../values/fixed-point.js';
+import type { Value } from '../../values/values.js';
 import { Batch } from './batch.js';
 import type { OrderedBuildSide } from './build-side.js';
 import type { CellValues } from './cell-values.js';
@@ -36,6 +37,15 @@ export class Probe {
     if (batch.kernel) kernel.wasm.findGroups(batch.count, this.hashMask);
     else side.groups.find(batch, this.groups);
     return batch;
+  }
+
+  /** The batch's values in fixed point. */
+  get lows(): Float64Array {
+    return this.batch.lows;
+  }
+
+  fullValue(row: number): Value {
+    return this.values.rangeOf(this.batch, row).low as Value;
   }
 
   /** For each row that has a group, finds the first position whose low end is not below this end of the row. */

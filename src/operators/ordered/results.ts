@@ -144,7 +144,7 @@ export class Results {
     throw new JoinError(
       'REPEATED_KEY',
       `the row ${ordering.condition.kind === 'as-of' ? 'at' : 'with the range'} ${range}${ofKey(key, rules)} is the partner of several left rows, and --validate says it must not be`,
-      'Remove the repeated left rows, add a column to the key, or mark the left side "m".',
+      `${ordering.condition.kind === 'as-of' ? 'Give --one-to-one to use each right row only once. Or remove' : 'Remove'} the repeated left rows, add a column to the key, or mark the left side "m".`,
       { file: ordering.refusesReuse },
     );
   }

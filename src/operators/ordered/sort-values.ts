@@ -1,12 +1,11 @@
-// Sorts the build side's rows of one key by value, with a bucket sort. The rows are scattered into as many buckets as
+// Sorts the rows of one key by value, with a stable bucket sort, so equal values stay in the file's order. The rows are scattered into as many buckets as
 // there are rows, and one insertion sort finishes the small buckets. A large bucket is sorted in the same way again. That
 // takes linear time on values that are spread evenly, as times and positions mostly are.
 import type { ByteText } from '../../base/text.js';
-import { LOW } from '../../rules/ordered/ranges.js';
 import { difference, isInexact, roughly } from '../../values/fixed-point.js';
-import { compareTexts, type Entries, ordinalAt } from './entries.js';
+import { compareTexts } from './entries.js';
 
-/** Each row has its low end as two floats, and the address of its entry. */
+/** Each row has its low end as two floats, and a number that stands for it, such as the address of its entry. */
 export interface SortLists {
   lows: Float64Array;
   entries: Int32Array;
@@ -22,13 +21,12 @@ export function bucketOf(value: number, origin: number, scale: number, buckets: 
 }
 
 export class ValueSorter {
-  /** `spare` and `counts` have room for the most rows that are sorted at once. */
+  /** `spare` and `counts` have room for the most rows that are sorted at once. `textOf` breaks ties of inexact values. */
   constructor(
     private readonly lists: SortLists,
     private readonly spare: SortLists,
     private readonly counts: Int32Array,
-    private readonly table: Entries,
-    private readonly view: DataView,
+    private readonly textOf: (entry: number) => ByteText,
   ) {}
 
   sort(from: number, to: number, depth = 0): void {
@@ -95,7 +93,8 @@ export class ValueSorter {
       let place = at;
       for (; place > from; place--) {
         const order = difference(lows[2 * place - 2], lows[2 * place - 1], millions, rest);
-        if (order < 0 || (order === 0 && this.table.compare(this.view, entries[place - 1], entry) < 0)) break;
+        if (order < 0 || (order === 0 && (!isInexact(rest) || this.textOf(entries[place - 1]) <= this.textOf(entry))))
+          break;
         move(lists, place - 1, lists, place);
       }
       lows[2 * place] = millions;
@@ -105,12 +104,16 @@ export class ValueSorter {
   }
 
   private compareAll(from: number, to: number): void {
-    const { lists, spare, view } = this;
+    const { lists, spare } = this;
     const { lows, entries } = lists;
+    let equal = from + 1;
+    while (equal < to && lows[2 * equal] === lows[2 * from] && lows[2 * equal + 1] === lows[2 * from + 1]) equal++;
+    if (equal === to && !isInexact(lows[2 * from + 1])) return;
+
     const texts: ByteText[] = [];
     const textAt = (at: number): ByteText => {
       texts.length = to - from;
-      texts[at - from] ??= this.table.sortTextAt(view, entries[at], LOW);
+      texts[at - from] ??= this.textOf(entries[at]);
       return texts[at - from];
     };
     const order = this.counts.subarray(0, to - from);
@@ -119,7 +122,7 @@ export class ValueSorter {
       (a, b) =>
         difference(lows[2 * a], lows[2 * a + 1], lows[2 * b], lows[2 * b + 1]) ||
         (isInexact(lows[2 * a + 1]) && compareTexts(textAt(a), textAt(b))) ||
-        ordinalAt(view, entries[a]) - ordinalAt(view, entries[b]),
+        a - b,
     );
     for (let at = 0; at < order.length; at++) move(lists, order[at], spare, at);
     for (let at = 0; at < order.length; at++) move(spare, at, lists, from + at);

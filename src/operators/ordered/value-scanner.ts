@@ -1,3 +1,4 @@
+import { bufferOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
 import type { Block } from '../../formats/blocks.js';
@@ -10,7 +11,7 @@ import type { Misfit } from '../../values/misfits.js';
 import { rankingScanner } from '../exchange/route-rows.js';
 import { Batch } from './batch.js';
 import { CellValues } from './cell-values.js';
-import { type OrderedJob, RIGHT } from './ordering.js';
+import { hasValues, type OrderedJob, RIGHT } from './ordering.js';
 
 /** Scans a table, and reads each row's value or range. It counts the rows, and those that can match nothing. */
 export class ValueScanner {
@@ -19,6 +20,7 @@ export class ValueScanner {
   private readonly scanner: Scanner;
   private readonly values: CellValues;
   private readonly batch: Batch;
+  private readonly hasValues: boolean;
   private readonly hasHighs: boolean;
   /** Whether every row keeps its compared cells, for a message or for sorting. Otherwise only inexact values do. */
   private readonly keepsCells: boolean;
@@ -33,6 +35,7 @@ export class ValueScanner {
     this.batch = new Batch(BATCH_ROWS, kernel);
     this.scanner = rankingScanner(job, table, tally, kernel);
     this.values = new CellValues(job, table, kernel);
+    this.hasValues = hasValues(job);
     this.hasHighs = this.values.reader.role !== 'value';
     this.keepsCells = sortsBy === 'key' || (table === RIGHT && (refusesOverlaps ?? refusesReuse) !== undefined);
   }
@@ -47,8 +50,10 @@ export class ValueScanner {
     for (const rows of this.scanner.scan(block)) {
       this.tally.read(this.table, rows);
       const batch = this.batchOf(rows);
-      const misfit = this.read(batch);
+      const misfit = this.hasValues ? this.read(batch) : this.readKeys(batch);
       if (misfit) throw this.errorOf(misfit, block, this.ordinal - first);
+      numberFrom(this.ordinal, batch);
+      this.ordinal += batch.count;
       yield batch;
     }
   }
@@ -79,9 +84,17 @@ export class ValueScanner {
       const isRounded = isInexact(lows[2 * row + 1]) || (hasHighs && isInexact(highs[2 * row + 1]));
       if (!read || !(keepsCells || isRounded)) cellStarts[row] = starts[row];
     }
-    numberFrom(this.ordinal, batch);
-    this.ordinal += count;
     return undefined;
+  }
+
+  /** Prepares a batch whose rows have no compared cells, by giving them all the value 0. */
+  private readKeys(batch: Batch): undefined {
+    const { count, flags, keyStarts, cellStarts, starts } = batch;
+    bufferOf(batch.lows).fill(0, 0, 16 * count);
+    for (let row = 0; row < count; row++) {
+      starts[row] = cellStarts[row];
+      flags[row] = keyStarts[row] === NULL_KEY ? this.setApart(batch, row) : 0;
+    }
   }
 
   /** Counts a row that can match nothing, and returns its flags. */

@@ -12,6 +12,8 @@ export interface OrderedCounts {
   /** The left rows among `noCandidate` whose key no right row with a value has. */
   missingKey: number;
   beyondWithin: number;
+  /** Under --one-to-one, the unmatched left rows whose possible partners all went to other left rows. */
+  partnersTaken: number;
   pairs: number;
   /** The right rows that are the partner of more than one left row. */
   reused: number;
@@ -24,6 +26,7 @@ export const noOrderedCounts = (): OrderedCounts => ({
   noCandidate: 0,
   missingKey: 0,
   beyondWithin: 0,
+  partnersTaken: 0,
   pairs: 0,
   reused: 0,
   overlaps: 0,

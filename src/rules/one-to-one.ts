@@ -1,0 +1,23 @@
+// What --one-to-one means. All pairs of rows that the join allows are put in one order, and are made in that order. A pair
+// is passed over if one of its rows is in a pair already. Every kind of join that uses each row once takes the order from
+// this file, and is free in how it finds the pairs that come first.
+//
+// Under an equal key alone, all pairs are equally close. The order then gives a key's n-th left row its n-th right row.
+
+/** Describes the pairs that a join could make. A pair is whatever number the join knows it by. */
+export interface Candidates {
+  /** Returns a negative number if pair `a` is closer than pair `b`, and zero if they are exactly as close. */
+  compareDistances(a: number, b: number): number;
+  /** Returns a number that rises with the place of the pair's left row in its table. */
+  leftRow(pair: number): number;
+  rightRow(pair: number): number;
+}
+
+/** The closer pair is made first. Of equally close pairs, the earlier left row wins, and then the earlier right row. */
+export const isMadeBefore = (pairs: Candidates, a: number, b: number): boolean =>
+  (pairs.compareDistances(a, b) || pairs.leftRow(a) - pairs.leftRow(b) || pairs.rightRow(a) - pairs.rightRow(b)) < 0;
+
+export interface OneToOneReport {
+  /** The left rows that are unmatched only because every right row that suited them went to another left row. */
+  partnersTaken: number;
+}
