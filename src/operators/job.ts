@@ -52,6 +52,8 @@ export interface JoinJob extends CommonJob {
   type: JoinType;
   layout: Layout;
   ordering?: Ordering;
+  /** Each row is in at most one pair. `rules/one-to-one.ts` says which pairs are made. */
+  oneToOne?: boolean;
   /** Result rows are led by the numbers of their rows, so that a sort can restore the left table's order. */
   numbered?: boolean;
   /** Later steps of a chain, whose right tables are held beside its own. The last of them writes the result. */

@@ -6,6 +6,7 @@ import { checkKeyLengths, isName, parseColumns } from '../rules/columns.js';
 import { type JoinType, parseJoinType } from '../rules/join-types.js';
 import { type KeyItems, keyOf } from '../rules/key-pairs.js';
 import { commonSpec } from './common-spec.js';
+import { checkOneToOne } from './one-to-one-spec.js';
 import type { JoinOptions } from './options.js';
 import { conditionsIn, orderedSpec, valueOptions } from './ordered-spec.js';
 import { plainOptions } from './plain-options.js';
@@ -17,7 +18,15 @@ import { oneOf } from './values.js';
 
 const USE_WITH = 'For another key in each table, use --with: mrjoin join A --with B --on KEY --with C --on KEY';
 
-const TWO_TABLES_ONLY = ['leftOn', 'rightOn', 'validate', 'unmatchedLeft', 'unmatchedRight', 'indicator'] as const;
+const TWO_TABLES_ONLY = [
+  'leftOn',
+  'rightOn',
+  'validate',
+  'unmatchedLeft',
+  'unmatchedRight',
+  'indicator',
+  'oneToOne',
+] as const;
 
 /** `firstRight` is the number of its second table in the chain. */
 export function joinSpec(
@@ -27,6 +36,7 @@ export function joinSpec(
   naming: TableNames,
   firstRight: number,
 ): JoinSpec {
+  checkOneToOne(options);
   const type = parseJoinType(options.type ?? options.properties?.joinType ?? 'inner');
   if (count > 2) checkManyTables(type, options);
   const keyCount = [options.on].flat().length;
@@ -116,7 +126,7 @@ function checkManyTables(type: JoinType, options: JoinOptions): void {
   const misplaced = TWO_TABLES_ONLY.find((name) => options[name] !== undefined) ?? conditionsIn(options).at(0)?.[0];
   if (misplaced === undefined) return;
   throw usageError(
-    `--${misplaced.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)} speaks of a left and a right table, and there are more`,
+    `--${misplaced.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} speaks of a left and a right table, and there are more`,
     misplaced.endsWith('On')
       ? 'Give --on once for each table, in order.'
       : 'Join two tables at a time with --with to use it.',

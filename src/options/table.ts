@@ -184,9 +184,9 @@ export const OPTIONS = {
     group: 'Join',
     programs: ['join'],
     value: FLAG,
-    step: 'inherited',
+    step: 'own',
     goesTo: 'step',
-    help: 'use each row at most once',
+    help: 'use each row at most once, as when payments settle invoices',
   },
   update: {
     group: 'Join',

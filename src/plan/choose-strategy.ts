@@ -6,7 +6,7 @@ import { LARGEST_ARENA } from '../kernel/heap.js';
 import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../operators/hash/match-counts.js';
 import type { JoinJob, SelfJoinJob } from '../operators/job.js';
-import { buildRowOverhead, isOrdered } from '../operators/ordered/ordering.js';
+import { buildRowOverhead, isOrdered, pairingBytes } from '../operators/ordered/ordering.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
 import { expectedSize } from './inputs.js';
@@ -19,6 +19,8 @@ export interface PlanSettings extends Settings {
   containerBytes?: number;
   /** Tasks can write the result where it is to go. */
   resultOnHadoop?: boolean;
+  /** A later step of the chain has --one-to-one, which goes by the order of this step's rows. */
+  orderMatters?: boolean;
 }
 
 interface Sizes {
@@ -53,7 +55,8 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
   const { runner, tuning, sorted, containerBytes = Infinity } = settings;
   const textSizes = tables.map(expectedSize);
   const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
-  const keepsLeftOrder = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
+  const isOrderPromised = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
+  const keepsLeftOrder = isOrderPromised || Boolean(settings.orderMatters);
   // Only a table that is held can keep one of each key's rows.
   const probe =
     keepsLeftOrder || isOrdered(job) || job.tables.some(({ keep }) => keep)
@@ -74,7 +77,7 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
     total: sum(textSizes),
     // The task's JVM lives in the same container.
     memory: Math.min(settings.memory - forPages, containerBytes / 3, LARGEST_ARENA),
-    need: sum(held.map((table) => buildSizeOf(table, overhead))),
+    need: sum(held.map((table) => buildSizeOf(table, overhead))) + pairingBytes(job, tables.map(expectedRows)),
     buildNames: held.map(({ name }) => name).join(' and '),
   };
   return {
@@ -100,12 +103,16 @@ function holdOr(rest: Strategy[], { need, memory, buildNames }: Sizes, settings:
 const only = (strategy: Strategy, reason: string): Chosen => ({ strategies: [strategy], reason });
 const ASKED = '--strategy asks for it';
 
-function chooseForJoin(job: JoinJob, sizes: Sizes, settings: Settings): Chosen {
+function chooseForJoin(job: JoinJob, sizes: Sizes, settings: PlanSettings): Chosen {
   const { strategy, runner, sorted } = settings;
   // On one machine these are two names for the same exchange.
   const exchange = runner === 'hadoop' || strategy === 'repartition' ? 'repartition' : 'partition';
   if (strategy === exchange) return only(exchange, ASKED);
   if (sorted && !job.ordering) return only(exchange, '--sorted needs a sort');
+  if (job.oneToOne && (runner === 'hadoop' || job.tables.some(({ unique }) => unique)))
+    return only(exchange, '--one-to-one needs all rows of a key in one place');
+  if (settings.orderMatters && runner === 'hadoop')
+    return only(exchange, 'a later step has --one-to-one, which needs these rows in order');
   if (runner === 'local') {
     return holdOr(
       [exchange],

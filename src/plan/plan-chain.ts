@@ -1,6 +1,6 @@
 // Which steps of a chain run as one pass. Any other job is a chain of one step.
 import { sum } from '../base/sum.js';
-import { isOrdered } from '../operators/ordered/ordering.js';
+import { asItRuns, isOrdered } from '../operators/ordered/ordering.js';
 import { newTables } from '../options/steps.js';
 import { buildSizeOf, mayFit, type PlanSettings } from './choose-strategy.js';
 import { expectedSize } from './inputs.js';
@@ -27,6 +27,7 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
   const settingsOf = (step: number): PlanSettings => ({
     ...settings,
     sorted: settings.sorted && step === steps.length - 1,
+    orderMatters: steps.slice(step + 1).some(({ job }) => job.kind === 'join' && job.oneToOne),
   });
   const alone = steps.map((own, step) => planJob(own, settingsOf(step), linkOf(step, step)));
 
@@ -36,7 +37,7 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
     let held = known(need);
     while (
       plans[0].strategy === 'broadcast' &&
-      !isOrdered(steps[first].job) &&
+      !isOrdered(asItRuns(steps[first].job)) &&
       last + 1 < steps.length &&
       canFuse(steps[last + 1], settingsOf(last + 1))
     ) {
@@ -56,4 +57,7 @@ const known = (bytes: number): number => (Number.isFinite(bytes) ? bytes : 0);
 
 /** To validate the result so far, it has to be read twice. */
 const canFuse = ({ job }: Prepared, { strategy, sorted }: PlanSettings): boolean =>
-  (strategy === 'auto' || strategy === 'broadcast') && !sorted && !isOrdered(job) && job.tables[0].unique === undefined;
+  (strategy === 'auto' || strategy === 'broadcast') &&
+  !sorted &&
+  !isOrdered(asItRuns(job)) &&
+  job.tables[0].unique === undefined;

@@ -4,7 +4,7 @@ import { sum } from '../base/sum.js';
 import { INNER } from '../formats/format.js';
 import type { Method } from '../operators/exchange/exchange.js';
 import type { Job, JoinJob, Ordering, SelfJoinJob } from '../operators/job.js';
-import { isOrdered, LEFT, RIGHT } from '../operators/ordered/ordering.js';
+import { asItRuns, isOrdered, LEFT, RIGHT } from '../operators/ordered/ordering.js';
 import { SORTED_ROW_OVERHEAD } from '../operators/sorted/sorted-partitions.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
 import { type Round, roundOf } from '../rules/rounds.js';
@@ -51,7 +51,8 @@ const LARGEST_FILTER_SOURCE = GIB;
 const MOST_IN_MEMORY_BYTES = 32 << 20;
 const IN_MEMORY_PER_BYTE = 8;
 
-export function planJob(prepared: Prepared, settings: PlanSettings, link?: Link): Plans {
+export function planJob(given: Prepared, settings: PlanSettings, link?: Link): Plans {
+  const prepared = { ...given, job: asItRuns(given.job) };
   const choice = chooseStrategy(prepared, settings);
   const planner = new Planner(prepared, settings, choice, link ?? { step: 0, total: choice.total });
   const plans = choice.strategies.map((strategy) => ({ strategy, stages: planner.stagesOf(strategy) }));
@@ -160,6 +161,11 @@ class Planner {
     const { uploads, ...reached } = this.withinReach(placed, [...tables.keys()], output);
     const { job } = reached;
     const onHadoop = this.runner === 'hadoop';
+    if (job.oneToOne) {
+      // A key is never divided, so a partition may take all the memory. Fewer threads then join the partitions.
+      const stage = this.exchange(reached, { operator: 'one-to-one' }, need);
+      return [...uploads, { ...stage, partitionMemory: Math.ceil(Math.max(stage.memory, stage.partitionMemory)) }];
+    }
     if (isOrdered(job)) {
       // Only right rows are held, but each reducer should have as much to do as the others.
       const balanced = onHadoop ? [LEFT, RIGHT] : [RIGHT];
@@ -267,9 +273,11 @@ class Planner {
 
   /** On Hadoop, uploads those of the tables that are `read` which the tasks cannot read where they are. */
   private withinReach<Kind extends Job>({ job, inputs }: Placed<Kind>, read: number[], output: RelationName) {
+    // Where the order of the result so far matters, it has been sorted on this machine.
+    const isInputLocal = this.settings.orderMatters || (job.kind === 'join' && job.oneToOne);
     const isOutOfReach = (table: number): boolean =>
       inputs[table]
-        ? inputs[table] !== this.link.input
+        ? isInputLocal || inputs[table] !== this.link.input
         : this.prepared.tables[table].sources.some(({ remote, decoded }) => !remote || decoded);
     const uploaded = this.runner === 'hadoop' ? read.filter(isOutOfReach) : [];
     const nameOf = (table: number) => `table ${table + 1}` as const;

@@ -190,6 +190,7 @@ class Preparer {
         tables,
         layout,
         ordering,
+        oneToOne: spec.oneToOne,
         spelling,
         outputs,
         diagnose: spec.diagnose,

@@ -6,6 +6,7 @@ const OPERATORS: Record<Method['operator'], () => object> = {
   merge: () => require('../sorted/merge-operator.js').mergeOperator,
   sort: () => require('../sorted/sort-operator.js').sortOperator,
   ordered: () => require('../ordered/operator.js').orderedOperator,
+  'one-to-one': () => require('../one-to-one/operator.js').oneToOneOperator,
   edges: () => require('../graph/edge-operator.js').edgeOperator,
   routes: () => require('../graph/route-operator.js').routeOperator,
 };

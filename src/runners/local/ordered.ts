@@ -4,8 +4,9 @@ import { createHeap } from '../../kernel/heap.js';
 import { Arena } from '../../operators/hash/arena.js';
 import type { Pages } from '../../operators/ordered/build.js';
 import type { OrderedJob } from '../../operators/ordered/ordering.js';
-import { LEFT, RIGHT } from '../../operators/ordered/ordering.js';
+import { LEFT, pairingBytes, RIGHT } from '../../operators/ordered/ordering.js';
 import { makeRepeatable } from '../../plan/inputs.js';
+import { expectedRows } from '../../plan/prepared.js';
 import type { BuildStage, ProbeStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
 import type { StageContext, StageResult } from '../runner.js';
@@ -22,7 +23,8 @@ export async function buildOrdered(stage: BuildStage, workers: Workers, context:
   await makeRepeatable(read.input, read.format, job, scope);
   const tally = new Tally(job);
   // A row of one digit costs more here than in a hash table.
-  const budget = Math.min(2 * memoryBudget([read.input], job, stage.memory), stage.memory);
+  const held = job.oneToOne ? context.tables : [read.input];
+  const budget = Math.min(2 * memoryBudget(held, job, stage.memory), stage.memory);
   const heap = createHeap(Arena.sizeFor(budget), stage.threads || 1);
   const pool = (await workers.within(stage, Math.min(stage.need, budget))).withAreaIn(heap);
   const all: Pages = { pages: [], rows: 0 };
@@ -46,9 +48,11 @@ export async function probeOrdered(stage: ProbeStage, workers: Workers, context:
   const { sinks } = context;
   const build = orderedBuildOf(context);
   const tally = new Tally(job);
-  const pool = (await workers.within(stage, new Arena(build.heap).top)).withAreaIn(build.heap);
+  const held = new Arena(build.heap).top + pairingBytes(job, context.tables.map(expectedRows));
+  const pool = (await workers.within(stage, held)).withAreaIn(build.heap);
   const read = inBlocksOf(BLOCKS_PER_MORSEL, await readFor(stage, LEFT, 'joining', context));
-  await pool.scan({ task: 'searchRight', setup: (thread) => ({ job, thread, build }), tally, sinks }, [read]);
+  if (job.oneToOne) await (await import('./one-to-one.js')).joinOneToOne({ job, build, tally }, read, pool, context);
+  else await pool.scan({ task: 'searchRight', setup: (thread) => ({ job, thread, build }), tally, sinks }, [read]);
   await pool.atMost(1).run({ task: 'sweepRight', setup: () => ({ job, build }), tally, sinks }, [{}]);
   return { tally };
 }

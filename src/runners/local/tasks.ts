@@ -8,6 +8,7 @@ import * as hashTasks from '../../tasks/hash-tasks.js';
 type Tasks = typeof hashTasks &
   typeof import('../../tasks/exchange-tasks.js') &
   typeof import('../../tasks/ordered-tasks.js') &
+  typeof import('../../tasks/one-to-one-tasks.js') &
   typeof import('../../tasks/graph-tasks.js') &
   typeof import('../../tasks/write-task.js');
 
@@ -18,6 +19,7 @@ const MODULES: (() => object)[] = [
   () => require('../../tasks/exchange-tasks.js'),
   () => require('../../tasks/ordered-tasks.js'),
   () => require('../../tasks/graph-tasks.js'),
+  () => require('../../tasks/one-to-one-tasks.js'),
 ];
 
 export type TaskName = keyof Tasks;
