@@ -29,6 +29,8 @@ export interface TypedSpec {
   unionByName?: boolean;
   /** Set if the table's log declares its columns. */
   log?: Omit<LoggedColumns, 'columns'>;
+  /** The row groups that are read, by the name of each file in which a condition rules out the others. */
+  keptGroups?: Record<string, ByteRange[]>;
   /** For each workbook: where its rows start, and where it has each column, or -1. */
   sheets?: { file: string; offset: number; line: number; columns: number[] }[];
 }

@@ -10,6 +10,7 @@ import type { FormatSpec } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
 import { type FormatName, isBinary, seeks } from '../formats/registry.js';
 import { spool, spoolBytes } from '../formats/spool.js';
+import type { ReadBounds } from '../formats/typed/bounds.js';
 import { type LoggedColumns, withoutPartitions } from '../formats/typed/logged.js';
 import type { Column } from '../formats/typed/types.js';
 import type { Input } from '../options/options.js';
@@ -34,10 +35,24 @@ export interface TableInput {
   types?: Column[];
   /** What the table's log declares, if it has one. */
   logged?: LoggedColumns;
+  /** Reads the statistics that the table's log has for its files. */
+  readBounds?: ReadBounds;
+  /** If a condition rules out some files, the names of the others, from which a typed table's columns and sizes are found. */
+  described?: ReadonlySet<string>;
+  /** What a condition keeps from being read. `sources` then lacks those files. */
+  skipped?: Skipped;
   /** Lines for the report. */
   notes?: string[];
   /** What sniffing needs to copy a pipe, or to read a table through. */
   run?: { sizes: RowSizes & { threads?: number }; scope: Scope };
+}
+
+/** How many of a table's files are not read, and how many of the row groups whose footers were looked at. */
+export interface Skipped {
+  files: number;
+  allFiles: number;
+  rowGroups: number;
+  allRowGroups: number;
 }
 
 class HeldSource extends Source {
@@ -59,7 +74,7 @@ export async function findInputs(
   const pipes = new Map<unknown, Source>();
   const tables: TableInput[] = [];
   for (const [index, found] of (await Promise.all(inputs.map((input) => lookUps.get(input)))).entries()) {
-    const { origins, logged, notes } = found as FoundTable;
+    const { origins, logged, notes, readBounds } = found as FoundTable;
     const sources: Source[] = [];
     const input = inputs[index];
     const name = nameOf(input, index);
@@ -84,6 +99,7 @@ export async function findInputs(
       types: made.types,
       logged: logged && specs[index].partitions === false ? withoutPartitions(logged) : logged,
       notes,
+      readBounds,
       run: { sizes, scope },
     });
   }
@@ -100,7 +116,7 @@ type Found = Origin & { pipe?: unknown };
 
 const identity = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
 
-type FoundTable = { origins: Found[] } & Pick<TableInput, 'logged' | 'notes'>;
+type FoundTable = { origins: Found[] } & Pick<TableInput, 'logged' | 'notes' | 'readBounds'>;
 
 async function findTable(input: Input, name: string, sizes: RowSizes, scope: Scope): Promise<FoundTable> {
   if (typeof input !== 'string' || input === '-') return { origins: streamOrigins(input, name, scope) };

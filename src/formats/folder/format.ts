@@ -2,12 +2,11 @@
 import type { Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import { looseName } from '../../rules/columns.js';
 import type { Findings } from '../../rules/tally.js';
 import type { Block } from '../blocks.js';
 import type { Folder, Format, FormatSpec, Reading, Scan, Scanner } from '../format.js';
 import { partScan } from './part-scan.js';
-import { partitionsOf } from './partitions.js';
+import { partitionValues } from './partitions.js';
 import { Splicer } from './splicer.js';
 
 /** A folder seldom has more orders of columns than this. If it has, scanners are made again. */
@@ -16,17 +15,15 @@ const MOST_KEPT_SCANNERS = 32;
 /** `plainFormat` reads one file, and knows nothing of its folder. */
 export function folderFormat(spec: FormatSpec, folder: Folder, plainFormat: (spec: FormatSpec) => Format): Format {
   const plain = plainFormat(spec);
-  const names = folder.partitions.map(looseName);
   async function* withPartition(blocks: AsyncGenerator<Block>, file: string): AsyncGenerator<Block> {
-    const values = new Map(partitionsOf(file).map(([name, value]) => [looseName(name), value]));
-    const partition = names.map((name) => values.get(name) ?? null);
+    const partition = partitionValues(file, folder.partitions);
     for await (const block of blocks) yield { ...block, partition };
   }
   return {
     ...plain,
     blocks(reader, sizes, part) {
       const blocks = plain.blocks(reader, sizes, part);
-      return names.length > 0 ? withPartition(blocks, part?.file?.name ?? reader.name) : blocks;
+      return folder.partitions.length > 0 ? withPartition(blocks, part?.file?.name ?? reader.name) : blocks;
     },
     scanner: (scan, reading, findings, kernel) =>
       new FolderScanner(scan, folder, reading, findings, plainFormat, kernel),

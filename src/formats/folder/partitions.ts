@@ -1,5 +1,6 @@
 // Hive's partition folders: `dt=2024-01-01/` gives every row below it a column `dt`.
 import { type ByteText, toByteText } from '../../base/text.js';
+import { looseName } from '../../rules/columns.js';
 
 const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 
@@ -19,4 +20,10 @@ export function partitionsOf(file: string): Partition[] {
       const [, name, value] = /^([^=]+)=(.*)$/s.exec(folder) ?? [];
       return name ? [[unescaped(name), value === '' || value === NULL_PARTITION ? null : unescaped(value)]] : [];
     });
+}
+
+/** Returns a file's value for each of these partition columns, or null where its path has no such folder. */
+export function partitionValues(file: string, columns: ByteText[]): (ByteText | null)[] {
+  const values = new Map(partitionsOf(file).map(([name, value]) => [looseName(name), value]));
+  return columns.map((name) => values.get(looseName(name)) ?? null);
 }

@@ -18,6 +18,9 @@ export interface FileAction {
   path: string;
   partitionValues?: Record<string, string | null> | null;
   deletionVector?: { storageType: string; pathOrInlineDv: string; offset?: number | null; cardinality: number } | null;
+  /** The bounds of the file's columns, as JSON text. A checkpoint may have them under either name. */
+  stats?: string | null;
+  stats_parsed?: string | null;
 }
 
 export interface MetaData {
@@ -36,12 +39,24 @@ export interface Action {
   sidecar?: { path: string } | null;
 }
 
-/** No other column of a checkpoint is read. The files' statistics, in `add.stats`, are most of its bytes. */
-const CHECKPOINT_COLUMNS = ['add.path', 'add.partitionValues', 'add.deletionVector', 'metaData', 'protocol', 'sidecar'];
+/** These columns of a checkpoint say which files the table has. */
+export const SNAPSHOT_COLUMNS = [
+  'add.path',
+  'add.partitionValues',
+  'add.deletionVector',
+  'metaData',
+  'protocol',
+  'sidecar',
+];
+/** The files' statistics are most of a checkpoint's bytes, so they are read only when a condition can use them. */
+export const STATISTICS_COLUMNS = ['add.path', 'add.stats', 'add.stats_parsed'];
 
-/** Passes each row of a checkpoint to `take`, as a function that decodes it, with the row's number. */
+const TEXT_FIELDS = ['path', 'stats', 'stats_parsed'];
+
+/** Passes each row of a checkpoint to `take`, as a function that decodes these columns of it, with the row's number. */
 export async function readCheckpoint(
   file: StoredFile,
+  wantedNames: string[],
   log: LogReader,
   take: (action: () => Action, row: number) => void,
 ): Promise<void> {
@@ -51,7 +66,7 @@ export async function readCheckpoint(
   const { columns, nested = [], rowCount } = await sniff([new Source(origin)], { ...sizes, scope });
   log.count(rowCount, 0);
   const all = namesOf([...columns, ...nested]);
-  const names = CHECKPOINT_COLUMNS.filter((name) => all.includes(name));
+  const names = wantedNames.filter((name) => all.includes(name));
   const wanted = names.map((name) => all.indexOf(name));
   const format: TypedSpec = { name: 'parquet', columns, nested, wanted };
   const fields = [{ ranges: rangesOf(wanted), spelling: CELLS, filler: NULL_CELL }];
@@ -72,7 +87,7 @@ function actionOf(names: string[], row: string): Action {
     if (cell === NULL_CELL) continue;
     const [name, field] = names[index].split('.');
     const text = fromByteText(unescapeCell(cell));
-    const value = field === 'path' ? text : JSON.parse(text);
+    const value = TEXT_FIELDS.includes(field) ? text : JSON.parse(text);
     action[name] = field ? { ...action[name], [field]: value } : value;
   }
   return action;

@@ -8,8 +8,10 @@ import { JoinError } from '../../base/errors.js';
 import { quoted } from '../../base/text.js';
 import type { StoredFile } from '../../storage/file-system.js';
 import { pathOf, rootOf } from '../../storage/hadoop/paths.js';
-import { type Action, type FileAction, readCheckpoint } from './delta-actions.js';
+import type { Bounds } from '../typed/bounds.js';
+import { type Action, type FileAction, readCheckpoint, SNAPSHOT_COLUMNS, STATISTICS_COLUMNS } from './delta-actions.js';
 import { DeltaSchema, unsupported } from './delta-schema.js';
+import { fileBounds, loggedField } from './delta-statistics.js';
 import { damaged, LogReader, readingEntry, type Snapshot, type TableFolder } from './log.js';
 
 const LOG_FILE = /\/(\d{20})\.(?:(json)|checkpoint(?:\.\d{10}\.(\d{10})|(\.[\da-f-]{36}))?\.(?:parquet|json))$/;
@@ -24,21 +26,42 @@ export async function readDeltaLog(table: TableFolder): Promise<Snapshot> {
   const { checkpoint, commits } = filesToRead(await table.fileSystem.filesIn(`${table.root}/_delta_log`), table.name);
   const reader = new LogReader(table);
   const replay = new Replay(table);
-  const read = async (files: StoredFile[], isCheckpoint: boolean): Promise<void> => {
-    for (const file of files) {
-      const take = (action: () => Action, line: number) =>
-        readingEntry(() => replay.apply(action(), isCheckpoint), file.name, line);
-      if (file.path.endsWith('.json')) await reader.readLines(file, (text, line) => take(() => JSON.parse(text), line));
-      else await readCheckpoint(file, reader, take);
-    }
-  };
+  const apply = (isCheckpoint: boolean) => (action: Action) => replay.apply(action, isCheckpoint);
   reader.expect([...checkpoint, ...commits]);
-  await read(checkpoint, true);
+  await readActions(checkpoint, SNAPSHOT_COLUMNS, reader, apply(true));
   const sidecars = await findSidecars(replay.sidecars, table);
   reader.expect(sidecars);
-  await read(sidecars, true);
-  await read(commits, false);
-  return readingEntry(() => replay.snapshot(), table.name);
+  await readActions(sidecars, SNAPSHOT_COLUMNS, reader, apply(true));
+  await readActions(commits, SNAPSHOT_COLUMNS, reader, apply(false));
+  const snapshot = readingEntry(() => replay.snapshot(), table.name);
+
+  // The same files are read once more, and only the wanted bounds are kept. So the limit on a log's size need not apply.
+  const readBounds: Snapshot['readBounds'] = async (paths, names) => {
+    const fields = names.map((name) => loggedField(name, snapshot.schema?.columns ?? []));
+    const bounds = new Map<string, Bounds[] | undefined>(paths.map((path) => [path, undefined]));
+    const files = [...checkpoint, ...sidecars, ...commits];
+    await readActions(files, STATISTICS_COLUMNS, new LogReader(table, Infinity), ({ add }) => {
+      const path = add && replay.locate(add.path);
+      if (!path || !bounds.has(path)) return;
+      bounds.set(path, fileBounds(add.stats ?? add.stats_parsed ?? '{}', fields, replay.widensTypes));
+    });
+    return paths.map((path) => bounds.get(path));
+  };
+  return { ...snapshot, readBounds };
+}
+
+/** `columns` are those that are read of a checkpoint in Parquet. */
+async function readActions(
+  files: StoredFile[],
+  columns: string[],
+  reader: LogReader,
+  apply: (action: Action) => void,
+): Promise<void> {
+  for (const file of files) {
+    const take = (action: () => Action, line: number) => readingEntry(() => apply(action()), file.name, line);
+    if (file.path.endsWith('.json')) await reader.readLines(file, (text, line) => take(() => JSON.parse(text), line));
+    else await readCheckpoint(file, columns, reader, take);
+  }
 }
 
 function filesToRead(files: StoredFile[], table: string): { checkpoint: StoredFile[]; commits: StoredFile[] } {
@@ -86,6 +109,10 @@ class Replay {
 
   constructor(private readonly table: TableFolder) {}
 
+  get widensTypes(): boolean {
+    return this.protocol?.readerFeatures?.some((feature) => feature.startsWith('typeWidening')) ?? false;
+  }
+
   apply({ add, remove, protocol, metaData, sidecar }: Action, isCheckpoint: boolean): void {
     this.protocol = protocol ?? this.protocol;
     this.metaData = metaData ?? this.metaData;
@@ -127,7 +154,7 @@ class Replay {
   }
 
   /** A path in the log is a URI, which is either absolute or starts at the table's folder. */
-  private locate(uri: string): string {
+  locate(uri: string): string {
     const { root } = this.table;
     const own = uri.replace(/^file:(\/\/[^/]*)?/, '');
     const top = own.includes(':/') ? rootOf(own) : '';

@@ -127,7 +127,7 @@ export class DeltaSchema {
 }
 
 /** Spells a value as the same one in a Parquet file is spelled. Returns undefined if it is not of its type. */
-function partitionText(value: string, type: ColumnType): ByteText | undefined {
+export function partitionText(value: string, type: ColumnType): ByteText | undefined {
   if (type.kind === 'string') return toByteText(value);
   // Spark logs the bytes themselves, and delta-rs an escape for each.
   if (type.kind === 'binary')

@@ -6,6 +6,7 @@ import { JoinError } from '../../base/errors.js';
 import type { FileSystem, StoredFile } from '../../storage/file-system.js';
 import { pathOf, rootOf } from '../../storage/hadoop/paths.js';
 import { isGlob } from '../../storage/names.js';
+import type { ReadBounds } from '../typed/bounds.js';
 import { folderOf, type LoggedColumns } from '../typed/logged.js';
 import type { Snapshot, TableFolder } from './log.js';
 
@@ -21,6 +22,8 @@ export interface TableFiles {
   files: StoredFile[];
   logged?: LoggedColumns;
   notes?: string[];
+  /** Takes the names of `files`. */
+  readBounds?: ReadBounds;
 }
 
 interface LogKind {
@@ -90,7 +93,7 @@ export async function filesByLog(listing: Listing): Promise<TableFiles> {
     throw refusal(input, `this has ${kind.title} among its files, at ${name}`, 'Give that table by its own path.');
   const isWhole = [...listing.folders.keys()].some((own) => paths.ofFolder(own) === root);
 
-  const { files: logged, schema, notes } = await kind.read({ ...listing, root, name });
+  const { files: logged, schema, notes, readBounds } = await kind.read({ ...listing, root, name });
   // A glob is expanded again, so that it has the files of any commit that came after the first listing.
   const present = new Map(
     (folder || isWhole ? files : await fileSystem.list(input)).map((file) => [paths.ofFile(file.path), file]),
@@ -107,7 +110,16 @@ export async function filesByLog(listing: Listing): Promise<TableFiles> {
   const empty = schema && found.find(({ size }) => !size);
   if (empty) throw refusal(empty.name, "the table's log names this file, but it is empty", 'Copy the table again.');
   const values = byFolder(found.map((file, index) => [file.name, logged.get(wanted[index]) ?? []]));
-  return { files: found, logged: schema && { ...schema, values }, notes };
+  const byName: ReadBounds | undefined =
+    readBounds &&
+    ((names, columns) => {
+      const realPaths = new Map(found.map((file, index) => [file.name, wanted[index]]));
+      return readBounds(
+        names.map((own) => realPaths.get(own) ?? own),
+        columns,
+      );
+    });
+  return { files: found, logged: schema && { ...schema, values }, notes, readBounds: byName };
 }
 
 const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(folder.replace(/\/?$/, '/'));

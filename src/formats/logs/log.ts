@@ -7,6 +7,7 @@ import type { RowSizes } from '../../base/tuning.js';
 import type { FileSystem, StoredFile } from '../../storage/file-system.js';
 import { oneBuffer, readBlocks } from '../blocks.js';
 import { lineCutter } from '../inner/format.js';
+import type { ReadBounds } from '../typed/bounds.js';
 import type { LoggedColumns } from '../typed/logged.js';
 
 /** A table's folder, and the means to read it. */
@@ -27,6 +28,8 @@ export interface Snapshot {
   /** Absent if the log leaves the columns to the files and their folders. */
   schema?: Omit<LoggedColumns, 'values'>;
   notes?: string[];
+  /** Takes the files' real paths. It is absent if the log has no statistics. */
+  readBounds?: ReadBounds;
 }
 
 /** A log is held in memory, so these bound what has to be read of it: its latest checkpoint, and all that came after. */
@@ -47,7 +50,10 @@ export class LogReader {
   private entries = 0;
   private readonly allocate = oneBuffer();
 
-  constructor(readonly table: TableFolder) {}
+  constructor(
+    readonly table: TableFolder,
+    private readonly mostBytes = MOST_LOG_BYTES,
+  ) {}
 
   /** Call it for files before reading any of them. */
   expect(files: StoredFile[]): void {
@@ -60,7 +66,7 @@ export class LogReader {
     this.table.scope.signal.throwIfAborted();
     this.entries += entries;
     this.textBytes += bytes;
-    const isTooLarge = Math.max(this.storedBytes, this.textBytes) > MOST_LOG_BYTES;
+    const isTooLarge = Math.max(this.storedBytes, this.textBytes) > this.mostBytes;
     if (!isTooLarge && this.entries <= MOST_ENTRIES) return;
     const limit = isTooLarge ? `${MOST_LOG_BYTES >> 20} MB` : `${figure(MOST_ENTRIES)} entries`;
     const remedy = 'Compact the table and write a checkpoint, or export it as plain Parquet.';

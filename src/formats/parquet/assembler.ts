@@ -4,10 +4,11 @@ import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { version } from '../../../package.json';
 import { ByteBuffer } from '../../base/byte-buffer.js';
+import { type ByteText, toByteText } from '../../base/text.js';
 import type { Assembler } from '../format.js';
 import { DATE, DECIMAL, DURATION, SIGNED, TIME, TIMESTAMP } from './codes.js';
 import { MAGIC } from './footer.js';
-import { FRAME_HEADER_BYTES, type PageSummary, readSummary, SUMMARY_BYTES } from './frames.js';
+import { FRAME_HEADER_BYTES, LONGEST_BOUND, type PageSummary, readSummary, SUMMARY_BYTES } from './frames.js';
 import type { OutputSchema } from './output-schema.js';
 import type { Leaf } from './schema.js';
 
@@ -18,6 +19,8 @@ const PIECE_BYTES = 1 << 20;
 
 /** Those that are stored as signed whole numbers, and sort as them. */
 const ORDERED_KINDS = [SIGNED, DECIMAL, DATE, TIME, TIMESTAMP, DURATION];
+
+const LAST_CHARACTER = toByteText('\u{10ffff}');
 
 type HeldPage = PageSummary & { start: number };
 
@@ -57,7 +60,7 @@ export class FileAssembler implements Assembler {
       created_by: `mrjoin version ${version} (build ${version})`,
     };
     // The writer has its own, older copy of the reader's types.
-    writeMetadata(footer, metadata as Parameters<typeof writeMetadata>[1]);
+    writeMetadata(footer, metadata as Parameters<typeof writeMetadata>[1], LONGEST_BOUND);
     this.emit(footer.getBytes());
     this.emit(Buffer.from(MAGIC));
     yield this.piece.take();
@@ -70,7 +73,7 @@ export class FileAssembler implements Assembler {
     this.rows += view.getUint32(this.framesEnd + 4);
     this.framesEnd += FRAME_HEADER_BYTES;
     for (const pages of this.pages) {
-      const page = { ...readSummary(view, this.framesEnd), start: this.framesEnd + SUMMARY_BYTES };
+      const page = { ...readSummary(this.held, this.framesEnd), start: this.framesEnd + SUMMARY_BYTES };
       pages.push(page);
       this.framesEnd = page.start + page.storedBytes;
     }
@@ -133,12 +136,22 @@ function chunkOf(leaf: Leaf, pages: PageSummary[], start: number): ColumnChunk {
   };
 }
 
-/** By these, readers pass over the row groups that a filter rules out. */
-function boundsOf({ kind, width }: Leaf, pages: PageSummary[]): Statistics {
+/** Readers use these bounds to skip the row groups that a filter rules out. */
+function boundsOf({ kind, width, type }: Leaf, pages: PageSummary[]): Statistics {
   const filled = pages.filter(({ entries, nulls }) => entries > nulls);
-  if (!ORDERED_KINDS.includes(kind) || filled.length === 0) return {};
+  if (filled.length === 0) return {};
+  if (type.kind === 'string') return textBoundsOf(filled.flatMap(({ texts }) => texts).sort());
+  if (!ORDERED_KINDS.includes(kind)) return {};
   const bounds = filled.flatMap(({ least, greatest }) => [least, greatest]).sort((a, b) => Number(a - b));
   // The library takes a decimal's digits as a bigint, and would scale a number.
   const stored = width === 4 && kind !== DECIMAL ? Number : BigInt;
   return { min_value: stored(bounds[0]), max_value: stored(bounds[bounds.length - 1]) };
+}
+
+/** The library cuts a long bound between two characters, and rounds the greatest up. */
+function textBoundsOf(sorted: ByteText[]): Statistics {
+  const [least, greatest] = [sorted[0], sorted[sorted.length - 1]];
+  // The last character of Unicode can't be rounded up, so a long text that starts with it may have no shorter bound.
+  const hasNoSuccessor = greatest.length > LONGEST_BOUND && greatest >= LAST_CHARACTER;
+  return hasNoSuccessor ? {} : { min_value: Buffer.from(least, 'latin1'), max_value: Buffer.from(greatest, 'latin1') };
 }

@@ -8,6 +8,7 @@ import type { Origin } from '../../storage/source.js';
 import type { Allocate, Block } from '../blocks.js';
 import { matchColumns } from '../folder/match-columns.js';
 import type { FilePart, TypedSpec } from '../format.js';
+import { hasMiddleIn, keptGroupsOf } from '../typed/row-groups.js';
 import { namesOf } from '../typed/table.js';
 import { ChunkWindow } from './chunk-window.js';
 import { loggedShapes, widenedTo } from './conform.js';
@@ -45,9 +46,12 @@ export async function* readBlocks(spec: TypedSpec, { tuning }: RowSizes, part: F
   const wanted = new Map([...shapes.values()].flatMap((shape) => shape.leaves).map((leaf) => [leaf.index, leaf]));
   const leaves = [...wanted.values()].sort((a, b) => a.index - b.index);
   const cutter = new GroupCutter(file, leaves, tuning.blockBytes, allocate);
+  const kept = keptGroupsOf(spec, file.name);
+  const keptStarts = kept && new Set(kept.map(({ start }) => start));
   let line = 1;
   for (const group of groups) {
-    if (range && !hasMiddleIn(group, range)) {
+    const place = rangeOfGroup(group);
+    if ((range && !hasMiddleIn(place, range)) || keptStarts?.has(place.start) === false) {
       line += group.rows;
       continue;
     }
@@ -59,7 +63,8 @@ export async function* readBlocks(spec: TypedSpec, { tuning }: RowSizes, part: F
   }
 }
 
-function wantedShapes(spec: TypedSpec, own: Shape[], file: string): Map<number, Shape> {
+/** Finds the wanted columns of a table in one of its files. */
+export function wantedShapes(spec: TypedSpec, own: Shape[], file: string): Map<number, Shape> {
   const { columns, nested = [], log } = spec;
   const names = namesOf(columns);
   const all: (Shape | undefined)[] = log
@@ -82,22 +87,16 @@ function wantedShapes(spec: TypedSpec, own: Shape[], file: string): Map<number, 
   return shapes;
 }
 
-/** As Hadoop's own reader has it, so that each group belongs to one of any splits of the file. */
-function hasMiddleIn(group: Group, range: ByteRange): boolean {
-  const { start, end } = rangeOf(group);
-  return (start + end) / 2 >= range.start && (start + end) / 2 < range.end;
-}
-
 const sizeOf = ({ start, end }: ByteRange): number => end - start;
 
-function rangeOf({ chunks }: Group): ByteRange {
+export function rangeOfGroup({ chunks }: Group): ByteRange {
   const start = chunks[0]?.start ?? 0;
   return { start, end: chunks.reduce((end, chunk) => end + sizeOf(chunk), start) };
 }
 
 /** Where the row groups lie, for splits that each have some. */
 export const cuts = async (file: Origin): Promise<ByteRange[]> =>
-  file.size === 0 ? [] : (await readFooter(file)).groups.map(rangeOf);
+  file.size === 0 ? [] : (await readFooter(file)).groups.map(rangeOfGroup);
 
 /** Reading the bytes between two chunks is cheaper than a second read, up to this many. */
 const LARGEST_GAP = 1 << 12;

@@ -36,6 +36,8 @@ export interface Group {
 export interface Footer {
   columns: Shape[];
   groups: Group[];
+  /** The footer as it is stored. */
+  thrift: Buffer;
 }
 
 export async function readRange(file: Origin, start: number, into: Buffer): Promise<Buffer> {
@@ -77,7 +79,7 @@ async function footerOf(file: Origin): Promise<Footer> {
     // Some writers leave the file's count at zero.
     if (num_rows !== 0n && rows !== Number(num_rows)) throw new Unreadable("its row groups don't add up to its rows");
     const index = rangeIndexOf(properties.get('pandas'), columns, rows);
-    return { columns: index ? [...columns, index] : columns, groups };
+    return { columns: index ? [...columns, index] : columns, groups, thrift: end.subarray(-length) };
   });
 }
 

@@ -15,8 +15,8 @@ import type { Leaf } from './schema.js';
 
 const NOTHING = -1;
 
-/** The longest text of a value. */
-const textBytesOf = ({ kind, scale, suffix }: Leaf): number =>
+/** Returns the length of the longest text that a value of the leaf can have. */
+export const textBytesOf = ({ kind, scale, suffix }: Leaf): number =>
   suffix.length + (kind === codes.WIDE_DECIMAL ? MOST_DIGITS + 4 : kind <= codes.DECIMAL ? 22 + scale : 40);
 
 export class LeafReader {

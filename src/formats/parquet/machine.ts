@@ -84,6 +84,8 @@ interface Functions {
   ): number;
   least(): bigint;
   greatest(): bigint;
+  /** Lists the least and the greatest of one or more cells at `bounds`. */
+  findTextBounds(cells: number, count: number, bounds: number): void;
 }
 
 export type Cell = [address: number, length: number];

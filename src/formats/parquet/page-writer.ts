@@ -6,9 +6,9 @@ import { serializeTCompactProtocol } from 'hyparquet-writer/src/thrift.js';
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { JoinError } from '../../base/errors.js';
 import { ESCAPE } from '../../base/escapes.js';
-import { shown } from '../../base/text.js';
+import { type ByteText, shown } from '../../base/text.js';
 import { CELL_BYTES, SLACK } from './codes.js';
-import { FRAME_HEADER_BYTES, SUMMARY_BYTES, writeSummary } from './frames.js';
+import { FRAME_HEADER_BYTES, SUMMARY_BYTES, SUMMARY_TEXT_BYTES, writeSummary } from './frames.js';
 import { type Area, type Machine, Workshop, type Workspace } from './machine.js';
 import { GIVE_ENCODING } from './output-schema.js';
 import { bitsFor } from './pages.js';
@@ -112,6 +112,7 @@ export class PageWriter {
     const { wasm } = machine;
     const { count, present, cells } = listed;
     if (!this.isAllUtf8 && (leaf.type.kind === 'string' || leaf.type.kind === 'json')) this.checkUtf8(listed, column);
+    const texts = leaf.type.kind === 'string' && present > 0 ? this.textBounds(listed) : ['', ''];
     const valueBytes = leaf.width > 0 ? leaf.width * present : 4 * present + wasm.totalLength(cells, present);
     const start = this.page.fit(2 * (count + SLACK) + valueBytes);
     let end = start;
@@ -121,7 +122,17 @@ export class PageWriter {
     const size = end - start;
     const stored = this.space.scratch.fit(size + (size >> 2) + SLACK);
     const storedEnd = wasm.compress(start, end, stored);
-    this.append(machine.bytes.subarray(stored, storedEnd), size, listed);
+    this.append(machine.bytes.subarray(stored, storedEnd), size, listed, texts);
+  }
+
+  private textBounds({ cells, present }: Listed): ByteText[] {
+    const { machine } = this;
+    const bounds = this.space.scratch.fit(2 * CELL_BYTES);
+    machine.wasm.findTextBounds(cells, present, bounds);
+    return [0, 1].map((index) => {
+      const [start, length] = machine.cell(bounds, index);
+      return machine.bytes.toString('latin1', start, start + Math.min(length, SUMMARY_TEXT_BYTES));
+    });
   }
 
   private writeValues(leaf: Leaf, { cells, present }: Listed, to: number): number {
@@ -150,7 +161,7 @@ export class PageWriter {
     }
   }
 
-  private append(stored: Buffer, size: number, { count, present }: Listed): void {
+  private append(stored: Buffer, size: number, { count, present }: Listed, texts: ByteText[]): void {
     const { frame, header } = this;
     const { wasm } = this.machine;
     header.index = 0;
@@ -163,13 +174,14 @@ export class PageWriter {
     });
     const storedBytes = header.index + stored.length;
     frame.reserve(SUMMARY_BYTES + storedBytes);
-    writeSummary(frame.view, frame.length, {
+    writeSummary(frame, frame.length, {
       storedBytes,
       size: header.index + size,
       entries: count,
       nulls: count - present,
       least: wasm.least(),
       greatest: wasm.greatest(),
+      texts,
     });
     frame.bytes.set(header.getBytes(), frame.length + SUMMARY_BYTES);
     frame.bytes.set(stored, frame.length + SUMMARY_BYTES + header.index);

@@ -92,7 +92,7 @@ function limitOf(type: ColumnType): bigint | undefined {
   return mostNanoseconds / 10n ** BigInt(9 - FRACTION_DIGITS[type.unit]);
 }
 
-function summaryOf(file: string, { columns, groups }: Footer, marksExtremes: boolean): Summary {
+function summaryOf(file: string, { columns, groups }: Omit<Footer, 'thrift'>, marksExtremes: boolean): Summary {
   const rows = groups.reduce((total, group) => total + group.rows, 0);
   const generatedBytes = ({ generated }: Shape): number =>
     generated ? rows * ('text' in generated ? generated.text.length : USUAL_NUMBER_BYTES) : 0;

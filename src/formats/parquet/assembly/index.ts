@@ -9,6 +9,7 @@ export { countEqual, openBits, openRuns, readRuns, skipRuns, writeRuns } from '.
 export { compress, decompress } from './snappy';
 export { spellCells } from './spell';
 export { countRows, dropNulls, splitRows, unescapeCells } from './split-rows';
+export { findTextBounds } from './text-bounds';
 export { weaveRows } from './weave';
 
 export function allocate(size: i32): i32 {

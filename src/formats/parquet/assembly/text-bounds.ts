@@ -1,0 +1,45 @@
+// Finds the least and the greatest of a page's strings, in the order of their bytes, for the footer's statistics.
+import { byteAt } from '../../../kernel/assembly/bytes';
+import { CELL_BYTES } from '../codes';
+
+/** Returns a cell's first eight bytes as a number that sorts as they do. A shorter cell is padded with zeros. */
+function prefixOf(cell: i32): u64 {
+  const length = load<i32>(cell, 4);
+  const bytes = bswap<u64>(load<u64>(load<i32>(cell)));
+  return length < 8 ? bytes & ~(u64.MAX_VALUE >> (8 * length)) : bytes;
+}
+
+function isBefore(cell: i32, other: i32): bool {
+  const text = load<i32>(cell);
+  const otherText = load<i32>(other);
+  const shared = min(load<i32>(cell, 4), load<i32>(other, 4));
+  for (let done = 0; done < shared; done += 16) {
+    const equal = ctz(~i8x16.bitmask(i8x16.eq(v128.load(text + done), v128.load(otherText + done))));
+    if (equal < min(16, shared - done)) return byteAt(text + done + equal) < byteAt(otherText + done + equal);
+  }
+  return load<i32>(cell, 4) < load<i32>(other, 4);
+}
+
+/** Most cells are ruled out by their first eight bytes, and for short ones their length settles a tie. */
+export function findTextBounds(cells: i32, count: i32, bounds: i32): void {
+  let least = cells;
+  let greatest = cells;
+  let low = prefixOf(cells);
+  let high = low;
+  for (let cell = cells, last = cells + count * CELL_BYTES; cell < last; cell += CELL_BYTES) {
+    const prefix = inline.always(prefixOf(cell));
+    const length = load<i32>(cell, 4);
+    const mayBeLess = i32(prefix < low) | (i32(prefix === low) & (i32(length > 8) | i32(length < load<i32>(least, 4))));
+    const mayBeMore = i32(prefix > high) | (i32(prefix === high) & i32(length > min(load<i32>(greatest, 4), 8)));
+    if (mayBeLess && isBefore(cell, least)) {
+      least = cell;
+      low = prefix;
+    }
+    if (mayBeMore && isBefore(greatest, cell)) {
+      greatest = cell;
+      high = prefix;
+    }
+  }
+  store<u64>(bounds, load<u64>(least));
+  store<u64>(bounds, load<u64>(greatest), CELL_BYTES);
+}

@@ -1,0 +1,13 @@
+// Which of a file's row groups are read, and by which split.
+import type { ByteRange } from '../../storage/file-system.js';
+import type { FormatSpec } from '../format.js';
+
+/** Returns the row groups of a file that may hold a wanted row, or undefined if all of them are read. */
+export const keptGroupsOf = (format: FormatSpec, file: string): ByteRange[] | undefined =>
+  'keptGroups' in format && format.keptGroups && Object.hasOwn(format.keptGroups, file)
+    ? format.keptGroups[file]
+    : undefined;
+
+/** As in Hadoop's own reader, a row group belongs to the split that has its middle. */
+export const hasMiddleIn = ({ start, end }: ByteRange, split: ByteRange): boolean =>
+  (start + end) / 2 >= split.start && (start + end) / 2 < split.end;
