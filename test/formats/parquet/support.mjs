@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { parquetMetadata } from 'hyparquet';
+import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
@@ -74,4 +75,16 @@ export async function expectSame(actual, expected) {
     extra: [],
     missing: [],
   });
+}
+
+/** Returns the file with its footer changed by `edit`, which gets the footer's Thrift with its fields by number. */
+export function withFooter(file, edit) {
+  const start = file.length - 8 - file.readUInt32LE(file.length - 8);
+  const view = new DataView(file.buffer, file.byteOffset + start, file.length - start);
+  const footer = deserializeTCompactProtocol({ view, offset: 0 });
+  edit(footer);
+  const end = new ByteWriter();
+  serializeTCompactProtocol(end, footer);
+  end.appendUint32(end.offset);
+  return Buffer.concat([file.subarray(0, start), end.getBytes(), Buffer.from('PAR1')]);
 }
