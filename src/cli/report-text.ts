@@ -125,7 +125,7 @@ function graphLine(
 
 const suchAs = (names: string[] = []): string => (names.length > 0 ? `, such as ${names.map(quoted).join(', ')}` : '');
 
-function nothingMatched({ tables, ordered, graph }: Report): string[] {
+function nothingMatched({ tables, ordered, graph, suggestedKey }: Report): string[] {
   if (tables.some((table) => table.matched > 0) || tables.every((table) => table.rows === 0)) return [];
   if (graph && !graph.parentsWithNoRow) return [];
   if (ordered && tables.every(({ unmatchedExample }) => unmatchedExample === undefined)) return ['nothing matched'];
@@ -136,7 +136,8 @@ function nothingMatched({ tables, ordered, graph }: Report): string[] {
   // Of three or more tables, those that do have partners for left rows are not to blame.
   const blamed = examples.filter((_, side) => !tables[side].leftRowsMatched);
   const listed = atMost(MOST_EXAMPLES_SHOWN, blamed, () => 'and so on').join(', ');
-  return [`nothing matched: ${blamed.length > 1 ? listed : 'no key is in every table'}`];
+  const advice = suggestedKey ? `; the first rows suggest ${suggestedKey}` : '';
+  return [`nothing matched: ${blamed.length > 1 ? listed : 'no key is in every table'}${advice}`];
 }
 
 function nearMisses({ nearMisses: misses, nearMissesSampled }: Report): string[] {

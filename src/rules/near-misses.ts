@@ -21,7 +21,7 @@ export interface NearMiss {
 }
 
 /** Where either of two options would do, the earlier one is named. */
-const OPTIONS = {
+export const OPTIONS = {
   trim: '--trim',
   ignoreCase: '--ignore-case',
   numeric: '--numeric',
@@ -31,10 +31,10 @@ const OPTIONS = {
   zone: '--time-zone UTC',
 } as const;
 
-type Remedy = keyof typeof OPTIONS;
+export type Remedy = keyof typeof OPTIONS;
 type Loosening = Partial<Record<Remedy, boolean>>;
 
-const REMEDIES = Object.keys(OPTIONS) as Remedy[];
+export const REMEDIES = Object.keys(OPTIONS) as Remedy[];
 
 /** No option changes the commonest keys, which are whole numbers and lower-case codes. */
 const IN_NORMAL_FORM = /^(?:[1-9]\d{0,14}|[a-z][\da-z]*)(?:\t(?:[1-9]\d{0,14}|[a-z][\da-z]*))*$/;
@@ -46,16 +46,13 @@ const IN_NORMAL_FORM = /^(?:[1-9]\d{0,14}|[a-z][\da-z]*)(?:\t(?:[1-9]\d{0,14}|[a
 export function findNearMisses(samples: SampleData[], rules: KeyRules, offersTime: boolean): NearMiss[] {
   const matched = samples.length - 1;
   const offered = REMEDIES.filter((name) => offersTime || (name !== 'time' && name !== 'zone'));
-  const loosenedBy = (names: Remedy[]) => {
-    const loosening = { ...rules, ...Object.fromEntries(names.map((name) => [name, true])) };
-    return (key: ByteText) => loosened(key, rules, loosening);
-  };
+  const loosenedBy = (names: Remedy[]) => loosenerOf(names, rules);
 
   const loosest = loosenedBy(offered);
   const groups = new Map<ByteText, { side: number; key: ByteText }[]>();
   for (const [side, sample] of samples.entries()) {
     for (const [key] of sample.ranks) {
-      const name = IN_NORMAL_FORM.test(key) ? key : loosest(key);
+      const name = loosest(key);
       const group = groups.get(name) ?? [];
       group.push({ side, key });
       groups.set(name, group);
@@ -84,6 +81,12 @@ export function findNearMisses(samples: SampleData[], rules: KeyRules, offersTim
     }
   }
   return [...found].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, miss]) => miss);
+}
+
+/** Returns a function that spells a key so that keys which are equal under these further options are spelled alike. */
+export function loosenerOf(names: Remedy[], rules: KeyRules = {}): (key: ByteText) => ByteText {
+  const loosening = { ...rules, ...Object.fromEntries(names.map((name) => [name, true])) };
+  return (key) => (IN_NORMAL_FORM.test(key) ? key : loosened(key, rules, loosening));
 }
 
 function nearMiss(remedy: Remedy[], first: string, second: string): NearMiss {

@@ -75,6 +75,8 @@ export interface Report {
   /** Under --update, the number of changed cells in each column that both tables have. */
   updated?: { column: string; cells: number }[];
   minMatch?: MinMatch;
+  /** If nothing matched: the flags of the key that the tables' first rows suggest, such as `--on customer=id`. */
+  suggestedKey?: string;
   nearMisses: NearMiss[];
   /** There were too many keys to compare them all, so there may be more near misses. */
   nearMissesSampled: boolean;
