@@ -7,6 +7,7 @@ import { matchedOfKeyed } from '../rules/min-match.js';
 import { matchedShare, percent } from '../rules/percent.js';
 import { MOST_TABLES_SHOWN, tablesToShow } from '../rules/tables-to-show.js';
 import { paint } from './colour.js';
+import { diffLines, diffWarnings } from './diff-text.js';
 import { orderedLines } from './ordered-text.js';
 
 const LONGEST_CYCLE_SHOWN = 12;
@@ -34,7 +35,11 @@ function stepLines(step: Report, index: number): string[] {
 }
 
 function joinLines(report: Report): string[] {
-  const { condition, type, graph, left, missingParents } = report;
+  const { condition, type, graph, left, missingParents, diff } = report;
+  if (diff) {
+    const lines = diffLines(report, diff).toSpliced(1, 0, ...(diff.columns.length > 0 ? comparisons(report) : []));
+    return [...lines.map(plain), ...[...diffWarnings(diff), ...nearMisses(report)].map(warning)];
+  }
   return [
     ...[
       `joined on ${condition}${type ? ` (${type} join)` : ''}`,

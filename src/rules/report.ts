@@ -1,5 +1,7 @@
 // The report of a run, as the library returns it and as --report writes it in JSON. Members are only ever added to it.
 import type { ByteText } from '../base/text.js';
+import { diffReport, spellingNotes } from './diff/build-report.js';
+import type { Comparison } from './diff/comparison.js';
 import type { DiffReport } from './diff/diff-report.js';
 import { type DistanceRange, distanceRanges } from './distance-ranges.js';
 import type { JoinType } from './join-types.js';
@@ -62,7 +64,7 @@ export interface Cycles {
 export interface Report {
   /** What was joined on, such as `flights.dest = airports.faa`. */
   condition: string;
-  /** The type of the join. A self-join has none, and a chain has one in each of its steps. */
+  /** The type of the join. A self-join and a diff have none, and a chain has one in each of its steps. */
   type?: JoinType;
   /** How each part of the equal key was compared. */
   keysComparedAs: KeyKind[];
@@ -117,6 +119,7 @@ type Reported = {
   tables: { keep?: { by?: unknown } }[];
   rules: KeyRules;
   ancestry?: Ancestry;
+  diff?: Comparison;
   ordering?: Parameters<typeof orderedReport>[0];
 } & Tallied;
 
@@ -137,15 +140,16 @@ export function buildReport(job: Reported, run: Run): Report {
       ...(keep?.by !== undefined && !job.ordering && { tied: counts.tied[index] }),
       ...(filtered > 0 && { filtered }),
       unmatchedExample: example && readableKey(example[0], rules),
-      ...(side.unmatched > side.nullKeys && unmatchedKeysOf(tally, index, rules)),
+      ...(side.unmatched > side.nullKeys && !job.diff && unmatchedKeysOf(tally, index, rules)),
     };
   });
   const anyUnmatched = examples.samples.slice(0, -1).some((sample) => sample.ranks.length > 0);
   const kinds = (rules.parts ?? []).map(({ scale }) => scale.kind);
   const cycles = { members: counts.cycleMembers, example: cycle.map((key) => readableKey(key, rules)) };
+  const diff = job.diff && diffReport(job.diff, { counts, examples });
   return {
     condition,
-    ...(job.kind === 'join' && { type: job.type }),
+    ...(job.kind === 'join' && !diff && { type: job.type }),
     keysComparedAs: job.kind === 'self-join' ? kinds.slice(1) : kinds,
     left: tables[0],
     right: tables[1],
@@ -160,8 +164,10 @@ export function buildReport(job: Reported, run: Run): Report {
       ...run.notes,
       ...findingNotes(counts, names),
       ...escapeNotes(counts),
+      ...(diff ? spellingNotes(diff) : []),
       ...(job.kind === 'self-join' ? [] : unreadKeyNotes(examples.samples, rules, names)),
     ],
+    ...(diff && { diff }),
     ...(job.ordering && {
       ordered: orderedReport(job.ordering, counts.ordered, examples.distances, tables[0].matched),
     }),

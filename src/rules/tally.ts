@@ -1,6 +1,7 @@
 import { compareBytes, textAt, viewOf } from '../base/bytes.js';
 import type { ByteText } from '../base/text.js';
 import { type Bucket, Distances } from '../values/distances.js';
+import { type DiffCounts, DiffExamples, type Example, noDiffCounts } from './diff/changes.js';
 import { givesLeftAlone, type JoinType } from './join-types.js';
 import { type CounterData, KeyCounter } from './key-counter.js';
 import { KeySample, SAMPLE_SIZE, type SampleData } from './key-sample.js';
@@ -92,6 +93,7 @@ export interface Counts {
   escapes: WrittenEscapes[];
   ordered: OrderedCounts;
   graph: GraphCounts;
+  diff: DiffCounts;
   /** Routes that a round of a self-join made by putting two together. */
   extended: number;
   /** Names that are their own ancestor. */
@@ -115,6 +117,8 @@ export interface Examples {
   distances: Bucket[];
   /** The first in byte order of the keys that are their own ancestor. */
   cycleMember?: ByteText;
+  /** Some of the rows that a diff found to differ. */
+  changes: Example[];
 }
 
 export interface TallyData {
@@ -137,6 +141,7 @@ export class Tally {
   /** Those of the later steps that run with this one. */
   readonly fused: Tally[];
   readonly distances = new Distances();
+  readonly changes = new DiffExamples();
   cycleMember?: ByteText;
   /** Some unmatched rows of each table. They are offered only if the report is to show them. */
   readonly rowSamples: RowSample[];
@@ -164,6 +169,7 @@ export class Tally {
       tied: sides.map(() => 0),
       kernelWritten: 0,
       graph: { names: 0, edges: 0, roots: 0, parentsWithNoRow: 0 },
+      diff: noDiffCounts(),
       written: 0,
       filtered: 0,
       updated: [],
@@ -291,6 +297,7 @@ export class Tally {
     for (const [side, counter] of examples?.counters ?? []) this.keyCounter(side)?.merge(counter);
     for (const [table, rows] of examples?.rows.entries() ?? []) for (const row of rows) this.rowSamples[table].add(row);
     for (const key of examples?.multipliers ?? []) this.multiplier(key);
+    for (const change of examples?.changes ?? []) this.changes.add(change);
     this.distances.merge(examples?.distances ?? []);
     for (const key of examples?.spread ?? []) this.addSpread(key);
   }
@@ -306,6 +313,7 @@ export class Tally {
       spread: [...this.spread],
       distances: this.distances.toJSON(),
       cycleMember,
+      changes: this.changes.toJSON(),
     };
     return { counts, examples, fused: this.fused.map((tally) => tally.toJSON()) };
   }
