@@ -2,11 +2,10 @@
 import { counted, figure } from '../base/text.js';
 import type { Report } from '../library/index.js';
 import type { OrderedReport } from '../rules/ordered/ordered-tally.js';
+import { readableDistance } from '../rules/readable-distance.js';
 
 const KINDS = { number: 'numbers', time: 'times', duration: 'durations', address: 'addresses', text: 'text' };
 const LACKED = { backward: 'before', forward: 'after', nearest: 'near' };
-
-const NANOSECONDS = { d: 864e11, h: 36e11, m: 6e10, s: 1e9, ms: 1e6, us: 1e3, ns: 1 };
 
 export function orderedLines({ ordered }: Report): string[] {
   return ordered
@@ -46,8 +45,7 @@ function asOfLine({ asOf, values }: OrderedReport): string {
   const clauses = reasons.map(([rows, lacked], at) => `${at ? figure(rows) : counted(rows, 'left row')} had ${lacked}`);
   const lacking = `as of: ${clauses.join(', ').replace(/(.*), /, '$1, and ')}`;
   if (!distance) return lacking;
-  const amount =
-    values === 'time' || values === 'duration' ? duration : (value: number) => String(Number(value.toPrecision(15)));
+  const amount = (value: number): string => readableDistance(value, values);
   const median = distance.medianIsExact
     ? amount(distance.median)
     : `about ${amount(Number(distance.median.toPrecision(6)))}`;
@@ -63,17 +61,4 @@ function rangesLine({ ranges }: OrderedReport): string {
 
 function reuseLine({ reusedRightRows: rows }: OrderedReport): string {
   return rows > 0 ? `${counted(rows, 'right row')} ${rows === 1 ? 'was' : 'were'} used more than once` : '';
-}
-
-/** In its largest unit and the next, such as `2h 5m`. */
-function duration(seconds: number): string {
-  const total = Math.round(seconds * 1e9);
-  const units = Object.entries(NANOSECONDS)
-    .filter(([, size]) => size <= total)
-    .slice(0, 2);
-  const parts = units.map(([unit, size], place) => [
-    Math.floor((place === 0 ? total : total % units[0][1]) / size),
-    unit,
-  ]);
-  return parts.flatMap(([count, unit]) => (count ? `${count}${unit}` : [])).join(' ') || '0s';
 }

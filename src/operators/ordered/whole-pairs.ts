@@ -29,8 +29,10 @@ export class WholePairs {
   }
 
   /** Returns the row at which it stopped. That is `to`, unless a row is handed back or the output is full. */
-  write({ kernel }: Batch, from: number, to: number, { partners }: Matcher, first: number): number {
+  write(batch: Batch, from: number, to: number, matcher: Matcher, first: number): number {
     const { out } = this;
+    const { kernel } = batch;
+    const { partners } = matcher;
     this.next = first;
     // Very long rows, or a row with very many partners, may have moved these out of the kernel's heap.
     if (!kernel || !out.isHome || partners.buffer !== kernel.bytes.buffer) return from;
@@ -46,6 +48,13 @@ export class WholePairs {
     counts.kernelWritten += pairs;
     counts.ordered.pairs += pairs;
     this.next += pairs;
+    if (matched < row - from) this.countUnmatchedKeys(batch, from, row, matcher);
     return row;
+  }
+
+  private countUnmatchedKeys({ view, keyStarts, keyEnds }: Batch, from: number, to: number, { counts }: Matcher): void {
+    const counter = this.tally.keyCounter(LEFT);
+    for (let row = from; counter && row < to; row++)
+      if (counts[row] === 0) counter.add(view, keyStarts[row], keyEnds[row], 1);
   }
 }
