@@ -1,4 +1,4 @@
-// The report's lines on an as-of or a range join.
+// The report's lines on an as-of or a range join, and on --one-to-one.
 import { counted, figure } from '../base/text.js';
 import type { Report } from '../library/index.js';
 import type { OrderedReport } from '../rules/ordered/ordered-tally.js';
@@ -7,10 +7,9 @@ import { readableDistance } from '../rules/readable-distance.js';
 const KINDS = { number: 'numbers', time: 'times', duration: 'durations', address: 'addresses', text: 'text' };
 const LACKED = { backward: 'before', forward: 'after', nearest: 'near' };
 
-export function orderedLines({ ordered }: Report): string[] {
-  return ordered
-    ? [valuesLine(ordered), asOfLine(ordered), rangesLine(ordered), reuseLine(ordered)].filter(Boolean)
-    : [];
+export function orderedLines({ ordered, oneToOne }: Report): string[] {
+  const lines = ordered ? [valuesLine(ordered), asOfLine(ordered), rangesLine(ordered), reuseLine(ordered)] : [];
+  return [...lines, oneToOneLine(oneToOne)].filter(Boolean);
 }
 
 const COORDINATES = { 'from 0': 'from 0, without the high end', 'from 1': 'from 1, with the high end' };
@@ -59,6 +58,15 @@ function rangesLine({ ranges }: OrderedReport): string {
   return `right ranges of one key overlap${extra}; --validate m:1 refuses that`;
 }
 
-function reuseLine({ reusedRightRows: rows }: OrderedReport): string {
-  return rows > 0 ? `${counted(rows, 'right row')} ${rows === 1 ? 'was' : 'were'} used more than once` : '';
+function reuseLine({ reusedRightRows: rows, asOf }: OrderedReport): string {
+  if (rows === 0) return '';
+  const remedy = asOf ? '; --one-to-one uses each at most once' : '';
+  return `${counted(rows, 'right row')} ${rows === 1 ? 'was' : 'were'} used more than once${remedy}`;
+}
+
+function oneToOneLine(oneToOne: Report['oneToOne']): string {
+  if (!oneToOne) return '';
+  const rows = oneToOne.partnersTaken;
+  if (rows === 0) return 'one to one: no left row found all its partners taken';
+  return `one to one: ${counted(rows, 'left row')} found all ${rows === 1 ? 'its' : 'their'} partners taken`;
 }
