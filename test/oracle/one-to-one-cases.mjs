@@ -119,6 +119,12 @@ const compareNullable = (a, b) => Number(a === null) - Number(b === null) || com
 const bySortedOrder = (a, b) =>
   compareNullable(a.key, b.key) || (a.key === null ? 0 : compareNullable(a.value, b.value));
 
+/** Returns what the report says of the keys of these unmatched rows, if any of them has one. */
+function keysOf(rows) {
+  const keys = new Set(rows.map(({ key }) => key).filter(Boolean));
+  return keys.size > 0 && { unmatchedKeys: { keys: keys.size } };
+}
+
 function expectedOf(left, right, condition, { type, sorted, select }) {
   const inDirection = pairsOf(left, right, condition);
   const allowed = inDirection.filter(({ distance }) => condition?.within === undefined || distance <= condition.within);
@@ -146,6 +152,7 @@ function expectedOf(left, right, condition, { type, sorted, select }) {
     rows: rows.length,
     matched: partners.size / 2,
     unmatched: unmatched[table].length,
+    ...keysOf(unmatched[table]),
   });
   const missingKey = lost.filter(({ key }) => key && !right.some((row) => canMatch(row) && row.key === key)).length;
   const asOf = { noCandidate: lost.length - hadDirection, missingKey, beyondWithin: hadDirection - hadPair };

@@ -89,6 +89,7 @@ export class OrderedJoin {
       sides[RIGHT].matched += entries.length - rowsByMark[0];
       sides[RIGHT].unmatched += rowsByMark[0];
       ordered.reused += rowsByMark[REUSED];
+      this.countUnmatchedKeys(side);
     } else {
       for (let position = 0; position < entries.length; position++) {
         if (marks[position] !== 0) addFlag(view, entries[position], marks[position] << MARK_SHIFT);
@@ -101,6 +102,16 @@ export class OrderedJoin {
       }
     }
     yield* this.results.drain();
+  }
+
+  /** Adds each key's unmatched right rows to the report's count by key, if the report has one. */
+  private countUnmatchedKeys({ starts, marks, view, groups }: OrderedBuildSide): void {
+    const counter = this.tally.keyCounter(RIGHT);
+    for (let group = 0; counter && group < starts.length - 1; group++) {
+      let rows = 0;
+      for (let position = starts[group]; position < starts[group + 1]; position++) if (marks[position] === 0) rows++;
+      if (rows > 0) counter.add(view, ...groups.keyOf(group), rows);
+    }
   }
 
   private sweepRows(batch: Batch): void {

@@ -156,9 +156,10 @@ export class Results {
   }
 
   private unmatched(table: number, batch: Batch, row: number): void {
-    if (!(batch.flags[row] & UNMATCHABLE)) this.tally.counts.sides[table].unmatched++;
-    if (!(batch.flags[row] & HAS_NULL_KEY))
+    if (!(batch.flags[row] & UNMATCHABLE)) {
+      this.tally.counts.sides[table].unmatched++;
       this.tally.keyCounter(table)?.add(batch.view, batch.keyStarts[row], batch.keyEnds[row], 1);
+    }
     if (this.keepsUnmatched[table]) this.writeAlone(table, batch, row);
     if (this.job.tables[table].saveUnmatched)
       this.outputs.saveUnmatched(table, batch.view, batch.starts[row], batch.ends[row]);

@@ -107,6 +107,7 @@ export class ValueScanner {
     }
     this.tally.counts.sides[table].unmatched++;
     this.tally.counts.ordered.nullValues[table]++;
+    this.tally.keyCounter(table)?.add(batch.view, batch.keyStarts[row], batch.keyEnds[row], 1);
     return UNMATCHABLE;
   }
 }
