@@ -157,7 +157,10 @@ function multipliers({ multipliers: keys, graph, tables }: Report): string[] {
   const factors = (rows: number[]): string =>
     rows.length > MOST_TABLES_SHOWN ? '' : `${rows.map(figure).join(' × ')} = `;
   const listed = keys.map(({ key, rows, output }) => `${quoted(key)} (${factors(rows)}${figure(output)})`);
-  const remedy = graph || tables.length > 2 ? '' : '; --right-keep takes one right row for each key';
+  const remedy =
+    graph || tables.length > 2
+      ? ''
+      : '; --right-keep takes one right row for each key, and --one-to-one uses each row once';
   return keys.length === 0 ? [] : [`keys that multiply rows most: ${listed.join(', ')}${remedy}`];
 }
 

@@ -7,6 +7,7 @@ import { type DistanceRange, distanceRanges } from './distance-ranges.js';
 import type { JoinType } from './join-types.js';
 import { type KeyKind, type KeyRules, readableKey } from './keys.js';
 import { findNearMisses, type NearMiss } from './near-misses.js';
+import type { OneToOneReport } from './one-to-one.js';
 import { type OrderedReport, orderedReport } from './ordered/ordered-tally.js';
 import { checkCounts, escapeNotes, findingNotes } from './report-checks.js';
 import type { Ancestry } from './rounds.js';
@@ -88,6 +89,8 @@ export interface Report {
   notes: string[];
   /** What only an as-of or a range join counts. */
   ordered?: OrderedReport;
+  /** What only a join under --one-to-one counts. */
+  oneToOne?: OneToOneReport;
   /** How far an as-of join's partners were, nearest first. */
   distances?: DistanceRange[];
   /** What a diff found. Its `left` is the old table, and its `right` the new one. */
@@ -172,6 +175,7 @@ export function buildReport(job: Reported, run: Run): Report {
       ordered: orderedReport(job.ordering, counts.ordered, examples.distances, tables[0].matched),
     }),
     ...(examples.distances.length > 0 && { distances: distanceRanges(examples.distances, job.ordering?.scale.kind) }),
+    ...(job.kind === 'join' && job.oneToOne && { oneToOne: { partnersTaken: counts.ordered.partnersTaken } }),
     ...(job.kind === 'self-join' && {
       graph: counts.graph,
       missingParents: examples.samples[0].ranks

@@ -57,7 +57,7 @@ export const noEscapes = (): WrittenEscapes => ({ breaks: 0, lookAlikes: 0, back
 
 /** What a tally has to know of its job. */
 export type Tallied = { tables: { key: unknown[] }[]; diagnose: boolean } & (
-  | { kind: 'join'; type: JoinType; ordering?: unknown; fused?: Tallied[] }
+  | { kind: 'join'; type: JoinType; ordering?: unknown; oneToOne?: boolean; fused?: Tallied[] }
   | { kind: 'self-join' }
 );
 
@@ -182,8 +182,8 @@ export class Tally {
     this.samples = sizes.map((size) => new KeySample(size));
     this.rowSamples = sides.map(() => new RowSample());
     const countsKeys = job.diagnose && job.kind === 'join' && job.tables.every(({ key }) => key.length > 0);
-    // Most right rows of an as-of or a range join are not meant to be used.
-    this.countedSides = countsKeys ? (job.ordering ? 1 : DETAILED_TABLES) : 0;
+    // Most right rows of an as-of or a range join are not meant to be used, except under --one-to-one.
+    this.countedSides = countsKeys ? (job.ordering && !job.oneToOne ? 1 : DETAILED_TABLES) : 0;
     this.fused = ((job.kind === 'join' && job.fused) || []).map((step) => new Tally(step));
     this.diagnose = job.diagnose;
     this.selfJoin = job.kind === 'self-join';

@@ -16,7 +16,7 @@ test('the counts and the keys that multiply rows', async () => {
       '  unmatched rows by key: "z" (1)\n' +
       'right (r): 602 rows, 602 matched, 0 unmatched, 0 with a null key; 100% matched\n' +
       'output: 1,202 rows\n' +
-      'keys that multiply rows most: "a" (2 × 600 = 1,200), "b" (1 × 2 = 2); --right-keep takes one right row for each key\n',
+      'keys that multiply rows most: "a" (2 × 600 = 1,200), "b" (1 × 2 = 2); --right-keep takes one right row for each key, and --one-to-one uses each row once\n',
   );
 });
 
