@@ -5,32 +5,39 @@ import { JoinError, streamError, usageError } from '../base/errors.js';
 import type { Scope } from '../base/scope.js';
 import { type FormatSpec, INNER } from '../formats/format.js';
 import { assembled } from '../formats/formats.js';
+import { formatNamed } from '../formats/registry.js';
+import { type ReportFormat, reportFormatOf } from '../options/report-format.js';
 import type { Report } from '../rules/report.js';
+import { tooFewMatches } from '../rules/too-few-matches.js';
 import type { Output, Target } from '../storage/file-system.js';
 import type { HdfsOutput } from '../storage/hadoop/hdfs-output.js';
 import { checkNotAnInput, streamTarget } from '../storage/local/output.js';
 import { fileSystemOf, isHadoopPath } from '../storage/schemes.js';
 import { DISCARD, type Sink, streamSink } from '../storage/sink.js';
 import { partEnding } from '../tasks/side-files.js';
+import type { WorkbookOutput } from './workbook-output.js';
 
 /** A path, `-` for standard output, or a caller's stream. Without one, the output is dropped. */
 export type OutputPath = string | Writable | undefined;
 
 export interface Targets {
-  /** By channel: the result, then each table's unmatched rows. */
+  /** By channel: the result, then each table's unmatched rows. Outputs that share a workbook have the same target. */
   channels: (Target | undefined)[];
   report?: Target;
+  reportFormat: ReportFormat;
+  /** Under --min-match, it is known only at the end whether the result is wanted. */
+  mayDropResult?: boolean;
   /** The result's folder, if tasks can write it themselves. */
   hdfsResult?: HdfsOutput;
 }
 
 export async function checkTargets(
-  paths: { channels: OutputPath[]; report?: OutputPath },
+  paths: { channels: OutputPath[]; report?: OutputPath; mayDropResult?: boolean },
   inputs: Promise<string[]>,
   overwrite: boolean,
   scope: Scope,
 ): Promise<Targets> {
-  const places = new Set<string>();
+  const places = new Map<string, { target: Target; isWorkbook: boolean }>();
   const check = async (given: OutputPath): Promise<Target | undefined> => {
     if (given === undefined) return undefined;
     if (given === '') throw usageError("an output's name is empty", 'Give a path.');
@@ -38,13 +45,25 @@ export async function checkTargets(
     const path = given === '-' ? '/dev/stdout' : given;
     const target = await (await fileSystemOf(path, scope)).checkOutput(path, inputs, overwrite);
     if (target.place === undefined) return target;
-    if (places.has(target.place))
-      throw usageError(`${path} is given for two outputs`, 'Give each output its own name.');
-    places.add(target.place);
-    return target;
+    const isWorkbook = formatNamed(path) === 'xlsx';
+    const other = places.get(target.place);
+    if (other && !(other.isWorkbook && isWorkbook))
+      throw usageError(
+        `${path} is given for two outputs`,
+        'Give each output its own name. Only a workbook (.xlsx) can hold several.',
+      );
+    if (!other) places.set(target.place, { target, isWorkbook });
+    return other?.target ?? target;
   };
   const [report, ...channels] = await Promise.all([paths.report, ...paths.channels].map(check));
-  return { channels, report, hdfsResult: isHadoopPath(paths.channels[0]) ? (channels[0] as HdfsOutput) : undefined };
+  const hdfsResult = isHadoopPath(paths.channels[0]) ? (channels[0] as HdfsOutput) : undefined;
+  return {
+    channels,
+    report,
+    reportFormat: reportFormatOf(paths.report),
+    mayDropResult: paths.mayDropResult,
+    hdfsResult,
+  };
 }
 
 async function checkStream(stream: Writable, inputs: Promise<string[]>): Promise<Target> {
@@ -66,6 +85,7 @@ async function checkStream(stream: Writable, inputs: Promise<string[]>): Promise
 export interface Destinations {
   /** By channel. */
   sinks: Sink[];
+  /** If the report falls short of --min-match, this puts all but the result in place, and then throws. */
   commit(report: Report): Promise<void>;
 }
 
@@ -80,34 +100,62 @@ export async function openDestinations(
   rows?: Sink,
   formats: FormatSpec[] = [],
 ): Promise<Destinations> {
+  const { channels, reportFormat } = targets;
   const outputs: Output[] = [];
-  const unlessClosed = pipeWatch([rows, targets.report, ...targets.channels].filter(Boolean).length);
-  const open = async (target?: Target, header?: Uint8Array, format: FormatSpec = INNER): Promise<Sink> => {
-    if (target === undefined) return DISCARD;
+  const workbooks = new Map<Target, WorkbookOutput>();
+  const unlessClosed = pipeWatch([rows, targets.report, ...channels].filter(Boolean).length);
+  const keep = (file: Output): Output => outputs[outputs.push(unlessClosed(file)) - 1];
+
+  async function workbookAt(target: Target): Promise<WorkbookOutput> {
+    const { WorkbookOutput } = await import('./workbook-output.js');
+    const workbook =
+      workbooks.get(target) ??
+      new WorkbookOutput(keep(await target.open(undefined, overwrite, '.xlsx')), target === targets.report, scope);
+    workbooks.set(target, workbook);
+    return workbook;
+  }
+
+  async function open(target: Target, channel: number): Promise<Sink> {
+    const [header, format = INNER] = [headers[channel], formats[channel]];
+    if (target === targets.report || channels.indexOf(target) < channels.lastIndexOf(target))
+      return (await workbookAt(target)).addSheet(channel, format);
     const top = Buffer.concat([...('bom' in format ? [BYTE_ORDER_MARK] : []), ...(header ? [header] : [])]);
     const file = await target.open(top.length > 0 ? top : undefined, overwrite, partEnding(format));
-    const output = unlessClosed(inFormat(file, format));
-    outputs.push(output);
-    return output;
-  };
-
-  const sinks: Sink[] = [];
-  for (const [channel, target] of targets.channels.entries()) {
-    const sink = channel === 0 && rows ? rows : await open(target, headers[channel], formats[channel]);
-    sinks.push({ write: (bytes) => (scope.signal.aborted ? Promise.reject(scope.signal.reason) : sink.write(bytes)) });
+    const waits = channel === 0 && targets.mayDropResult && target.place === undefined;
+    return keep(inFormat(waits ? (await import('../storage/spooled.js')).heldBack(file, scope) : file, format));
   }
-  const reportSink = await open(targets.report);
+
+  const opened: Sink[] = [];
+  for (const [channel, target] of channels.entries())
+    opened.push(channel === 0 && rows ? rows : target ? await open(target, channel) : DISCARD);
+  const sinks = opened.map(
+    (sink): Sink => ({
+      write: (bytes) => (scope.signal.aborted ? Promise.reject(scope.signal.reason) : sink.write(bytes)),
+    }),
+  );
+  let reportFile: Output | undefined;
+  if (targets.report && reportFormat === 'xlsx') await workbookAt(targets.report);
+  else if (targets.report)
+    reportFile = keep(await targets.report.open(undefined, overwrite, reportFormat === 'html' ? '.html' : ''));
+
   return {
     sinks,
     async commit(report) {
+      const failure = tooFewMatches(report);
       // A result with no rows still has its header.
-      for (const sink of sinks) await sink.write(new Uint8Array(0));
-      await reportSink.write(Buffer.from(`${JSON.stringify(report, null, 2)}\n`));
-      for (const output of outputs) await output.close();
-      await scope.uninterrupted(() => commitAll(outputs));
+      for (const sink of sinks.slice(failure ? 1 : 0)) await sink.write(new Uint8Array(0));
+      await reportFile?.write(Buffer.from(await spelledReport(report, reportFormat)));
+      for (const workbook of workbooks.values()) await workbook.write(report, !failure);
+      const wanted = outputs.filter((output) => !failure || output !== opened[0]);
+      for (const output of wanted) await output.close();
+      await scope.uninterrupted(() => commitAll(wanted));
+      if (failure) throw failure;
     },
   };
 }
+
+const spelledReport = async (report: Report, format: ReportFormat): Promise<string> =>
+  format === 'html' ? (await import('./report/html.js')).reportHtml(report) : `${JSON.stringify(report, null, 2)}\n`;
 
 function inFormat(file: Output, format: FormatSpec): Output {
   const { write, close } = assembled(file, format);

@@ -4,10 +4,12 @@ import type { ChainSpec, JoinSpec, SelfJoinSpec } from '../options/spec.js';
 import type { Pass } from '../plan/plan-chain.js';
 import type { Prepared } from '../plan/prepared.js';
 import { looseName } from '../rules/columns.js';
+import { minMatchOf } from '../rules/min-match.js';
 import { buildReport, chainReport, type Report } from '../rules/report.js';
+import type { Tally } from '../rules/tally.js';
 import type { Outcome } from './run-plan.js';
 
-/** Of the left rows. Fewer partners than this in some table suggest that its key is another column. */
+/** A table with partners for less than this share of the left rows probably has its key in another column. */
 const FEW_MATCHES = 0.05;
 
 export function reportOf(
@@ -18,7 +20,8 @@ export function reportOf(
   { strategy: asked }: Settings,
 ): Report {
   const plans = passes.flatMap((pass) => pass.steps);
-  const reports = steps.map(({ job, tables, condition, notes }, step) => {
+  const reports = steps.map((prepared, step) => {
+    const { job, tables, condition, notes } = prepared;
     const {
       plans: [{ strategy }],
       reason,
@@ -28,11 +31,29 @@ export function reportOf(
         ? []
         : [`The ${strategy} strategy ran in place of ${asked}, because ${reason}.`];
     const all = [...notes, ...overruled, ...outcomes[step].notes];
-    return buildReport(job, { ...outcomes[step], notes: all, condition, names: tables.map(({ name }) => name) });
+    const report = buildReport(job, {
+      ...outcomes[step],
+      notes: all,
+      condition,
+      names: tables.map(({ name }) => name),
+    });
+    addSampleRows(report, prepared, outcomes[step].tally);
+    const share = 'steps' in spec ? spec.steps[step].minMatch : undefined;
+    return share === undefined ? report : { ...report, minMatch: minMatchOf(report, share) };
   });
   if (!('steps' in spec)) return reports[0];
   reports[0].notes.push(...chainHint(spec.steps[0], reports[0]));
   return spec.firstWith === undefined ? reports[0] : chainReport(reports);
+}
+
+function addSampleRows({ tables }: Report, { job, headers }: Prepared, { rowSamples }: Tally): void {
+  for (const [table, { rows }] of rowSamples.entries()) {
+    if (rows.length === 0) continue;
+    const { sampleRowsOf } = require('./report/sample-rows.js') as typeof import('./report/sample-rows.js');
+    const format = job.outputs[table + 1];
+    const names = headers[table + 1] ?? ('columns' in format ? format.columns.map(({ name }) => name) : undefined);
+    tables[table].sampleRows = sampleRowsOf(rows, job.tables[table].fields.at(-1)?.spelling ?? job.spelling, names);
+  }
 }
 
 /** Three tables with a key each are often a chain that was meant. */

@@ -3,7 +3,7 @@ import { JoinError } from '../../base/errors.js';
 import { NULL_CELL, unescapeCell } from '../../base/escapes.js';
 import { type ByteText, figure, fromByteText, shown } from '../../base/text.js';
 import { JSON_MARK } from '../spelling.js';
-import { type Column, type ColumnType, isNumber, STRING } from '../typed/types.js';
+import { type Column, type ColumnType, isNumber } from '../typed/types.js';
 import { cellsOf, checkIsText } from '../typed/written-rows.js';
 import { daysOf } from './dates.js';
 import { LONGEST_TEXT, lettersOf, SHOWN_DIGITS } from './limits.js';
@@ -21,13 +21,13 @@ const escaped = (text: string): string =>
   );
 
 /** Each of these gives what follows the reference in a cell's tag. */
-function textCell(text: string, name: ByteText, isLongNumber = false): string {
+function textCell(text: string, name: ByteText, ownStyle?: number): string {
   if (text.length > LONGEST_TEXT) {
     const reason = `a value of ${shown(name)} has ${figure(text.length)} characters, and a workbook's cell holds ${figure(LONGEST_TEXT)}`;
     throw new JoinError('BAD_ROW', reason, 'Write CSV or Parquet, or leave the column out with --drop.');
   }
   // With the quoted style it stays text even when someone edits it.
-  const style = isLongNumber ? ` s="${STYLE.exact}"` : /^[-=+@]/.test(text) ? ` s="${STYLE.quoted}"` : '';
+  const style = ownStyle ? ` s="${ownStyle}"` : /^[-=+@]/.test(text) ? ` s="${STYLE.quoted}"` : '';
   return `${style} t="inlineStr"><is><t${/^\s|\s$|\n/.test(text) ? ' xml:space="preserve"' : ''}>${escaped(text)}</t></is></c>`;
 }
 
@@ -60,7 +60,7 @@ function cellOf(cell: string, { name, type }: Column): string {
   let text = isJson ? cell.slice(JSON_MARK.length) : unescapeCell(cell);
   if (isJson ? text === 'true' || text === 'false' : type.kind === 'boolean') return booleanCell(text);
   if (isJson ? /^[-\d]/.test(text) : isNumber(type))
-    return numberCell(text, type.kind === 'float') ?? textCell(text, name, /\d/.test(text));
+    return numberCell(text, type.kind === 'float') ?? textCell(text, name, /\d/.test(text) ? STYLE.exact : undefined);
   if (isJson && text.startsWith('"')) text = JSON.parse(text);
   const isDate = type.kind === 'date' || type.kind === 'time' || type.kind === 'timestamp';
   return (isDate ? dateCell(text, type) : undefined) ?? textCell(text, name);
@@ -79,14 +79,9 @@ const openingsOf = (columns: Column[]): string[] =>
 
 export function headerRow(columns: Column[]): Buffer {
   checkIsText(Buffer.alloc(0), columns, 'a workbook');
-  const names = columns.map(({ name }) => JSON_MARK + JSON.stringify(fromByteText(name)));
-  return Buffer.from(
-    rowOf(
-      names,
-      columns.map(({ name }) => ({ name, type: STRING })),
-      openingsOf(columns),
-    ),
-  );
+  const openings = openingsOf(columns);
+  const cells = columns.map(({ name }, at) => openings[at] + textCell(fromByteText(name), name, STYLE.header));
+  return Buffer.from(`<row r="${ROW_NUMBER}">${cells.join('')}</row>\n`);
 }
 
 export function cellWriter(columns: Column[]): (rows: Buffer) => Buffer {

@@ -1,5 +1,5 @@
 // The parts of a written workbook, but for its rows.
-import type { Column } from '../typed/types.js';
+import { lettersOf } from './limits.js';
 import { EXACT_CODE } from './number-formats.js';
 
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
@@ -8,7 +8,7 @@ const MAIN = `${SCHEMAS}/spreadsheetml/2006/main`;
 const RELATIONS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const SPREADSHEET = 'application/vnd.openxmlformats-officedocument.spreadsheetml';
 
-export const STYLE = { quoted: 1, integer: 2, date: 3, time: 4, timestamp: 5, instant: 6, exact: 7 };
+export const STYLE = { quoted: 1, integer: 2, date: 3, time: 4, timestamp: 5, instant: 6, exact: 7, header: 8 };
 
 /** The formats of the styles from `date` on. A workbook has no zones, so UTC is a letter in the format. */
 const CODES = ['yyyy\\-mm\\-dd', 'hh:mm:ss', 'yyyy\\-mm\\-dd\\ hh:mm:ss', 'yyyy\\-mm\\-dd\\ hh:mm:ss\\Z', EXACT_CODE];
@@ -17,6 +17,9 @@ const FIRST_CUSTOM_FORMAT = 164;
 const style = (format: number, more = ''): string =>
   `<xf numFmtId="${format}" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"${more}/>`;
 
+const HEADER_STYLE =
+  '<xf numFmtId="0" fontId="1" fillId="2" borderId="0" xfId="0" quotePrefix="1" applyFont="1" applyFill="1"/>';
+
 const list = (name: string, items: string[]): string => `<${name} count="${items.length}">${items.join('')}</${name}>`;
 
 const relations = (targets: [type: string, target: string][]): string =>
@@ -24,60 +27,95 @@ const relations = (targets: [type: string, target: string][]): string =>
     .map(([type, target], at) => `<Relationship Id="rId${at + 1}" Type="${RELATIONS}/${type}" Target="${target}"/>`)
     .join('')}</Relationships>`;
 
-export const SHEET_PART = 'xl/worksheets/sheet1.xml';
+/** `sheet` counts from 0. */
+export const sheetPart = (sheet: number): string => `xl/worksheets/sheet${sheet + 1}.xml`;
 
-export const FIXED_PARTS: [name: string, xml: string][] = Object.entries({
-  '[Content_Types].xml': [
-    `<Types xmlns="${SCHEMAS}/package/2006/content-types">`,
-    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>',
-    '<Default Extension="xml" ContentType="application/xml"/>',
-    `<Override PartName="/xl/workbook.xml" ContentType="${SPREADSHEET}.sheet.main+xml"/>`,
-    `<Override PartName="/xl/styles.xml" ContentType="${SPREADSHEET}.styles+xml"/>`,
-    `<Override PartName="/${SHEET_PART}" ContentType="${SPREADSHEET}.worksheet+xml"/>`,
-    '</Types>',
-  ],
-  '_rels/.rels': [relations([['officeDocument', 'xl/workbook.xml']])],
-  'xl/workbook.xml': [
-    `<workbook xmlns="${MAIN}" xmlns:r="${RELATIONS}">`,
-    '<sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>',
-  ],
-  'xl/_rels/workbook.xml.rels': [
-    relations([
-      ['worksheet', 'worksheets/sheet1.xml'],
-      ['styles', 'styles.xml'],
-    ]),
-  ],
-  'xl/styles.xml': [
-    `<styleSheet xmlns="${MAIN}">`,
-    list(
-      'numFmts',
-      CODES.map((code, at) => `<numFmt numFmtId="${FIRST_CUSTOM_FORMAT + at}" formatCode="${code}"/>`),
-    ),
-    list('fonts', ['<font><sz val="11"/><name val="Calibri"/></font>']),
-    list(
-      'fills',
-      ['none', 'gray125'].map((type) => `<fill><patternFill patternType="${type}"/></fill>`),
-    ),
-    list('borders', ['<border><left/><right/><top/><bottom/><diagonal/></border>']),
-    list('cellStyleXfs', ['<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>']),
-    list('cellXfs', [
-      style(0),
-      style(0, ' quotePrefix="1"'),
-      style(1),
-      ...CODES.map((_, at) => style(FIRST_CUSTOM_FORMAT + at)),
-    ]),
-    list('cellStyles', ['<cellStyle name="Normal" xfId="0" builtinId="0"/>']),
-    '</styleSheet>',
-  ],
-}).map(([name, pieces]) => [name, DECLARATION + pieces.join('')]);
+type Parts = [name: string, xml: string][];
 
-/** A date or a number that does not fit its column is shown as ####. */
-export function sheetStart(columns: Column[]): string {
-  const widths = columns.map(({ name, type: { kind } }, at) => {
-    const width = Math.max(kind === 'timestamp' ? 21 : kind === 'integer' ? 17 : 12, Math.min(name.length + 2, 40));
-    return `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`;
+const partsOf = (pieces: Record<string, string[]>): Parts =>
+  Object.entries(pieces).map(([name, own]) => [name, DECLARATION + own.join('')]);
+
+/** Returns the parts that can be written before any sheet is. `sheets` are the sheets' parts. */
+export const leadingParts = (sheets: string[]): Parts =>
+  partsOf({
+    '[Content_Types].xml': [
+      `<Types xmlns="${SCHEMAS}/package/2006/content-types">`,
+      '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>',
+      '<Default Extension="xml" ContentType="application/xml"/>',
+      `<Override PartName="/xl/workbook.xml" ContentType="${SPREADSHEET}.sheet.main+xml"/>`,
+      `<Override PartName="/xl/styles.xml" ContentType="${SPREADSHEET}.styles+xml"/>`,
+      ...sheets.map((part) => `<Override PartName="/${part}" ContentType="${SPREADSHEET}.worksheet+xml"/>`),
+      '</Types>',
+    ],
+    '_rels/.rels': [relations([['officeDocument', 'xl/workbook.xml']])],
+    'xl/_rels/workbook.xml.rels': [
+      relations([
+        ...sheets.map((part): [string, string] => ['worksheet', part.replace('xl/', '')]),
+        ['styles', 'styles.xml'],
+      ]),
+    ],
+    'xl/styles.xml': [
+      `<styleSheet xmlns="${MAIN}">`,
+      list(
+        'numFmts',
+        CODES.map((code, at) => `<numFmt numFmtId="${FIRST_CUSTOM_FORMAT + at}" formatCode="${code}"/>`),
+      ),
+      list(
+        'fonts',
+        ['', '<b/>'].map((weight) => `<font>${weight}<sz val="11"/><name val="Calibri"/></font>`),
+      ),
+      list('fills', [
+        ...['none', 'gray125'].map((type) => `<fill><patternFill patternType="${type}"/></fill>`),
+        '<fill><patternFill patternType="solid"><fgColor rgb="FFE8EDF2"/></patternFill></fill>',
+      ]),
+      list('borders', ['<border><left/><right/><top/><bottom/><diagonal/></border>']),
+      list('cellStyleXfs', ['<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>']),
+      list('cellXfs', [
+        style(0),
+        style(0, ' quotePrefix="1"'),
+        style(1),
+        ...CODES.map((_, at) => style(FIRST_CUSTOM_FORMAT + at)),
+        HEADER_STYLE,
+      ]),
+      list('cellStyles', ['<cellStyle name="Normal" xfId="0" builtinId="0"/>']),
+      '</styleSheet>',
+    ],
   });
-  return `${DECLARATION}<worksheet xmlns="${MAIN}">${widths.length > 0 ? `<cols>${widths.join('')}</cols>` : ''}<sheetData>`;
+
+/** The size of a sheet. Its header is one of its rows. */
+export interface Extent {
+  columns: number;
+  rows: number;
 }
 
-export const SHEET_END = '</sheetData></worksheet>';
+/** The range of a sheet's filter. A defined name has `$` before each letter and number. */
+const rangeOf = ({ columns, rows }: Extent, sign = ''): string =>
+  `${sign}A${sign}1:${sign}${lettersOf(Math.max(columns, 1) - 1)}${sign}${rows}`;
+
+/**
+ * Returns the part that lists the sheets. It comes last, as it has to repeat the range of each sheet's filter, without
+ * which LibreOffice shows no filter. The sheets' names are mrjoin's own, and need no escapes.
+ */
+export const trailingParts = (sheets: (Extent & { name: string })[]): Parts =>
+  partsOf({
+    'xl/workbook.xml': [
+      `<workbook xmlns="${MAIN}" xmlns:r="${RELATIONS}"><bookViews><workbookView/></bookViews><sheets>`,
+      ...sheets.map(({ name }, at) => `<sheet name="${name}" sheetId="${at + 1}" r:id="rId${at + 1}"/>`),
+      '</sheets><definedNames>',
+      ...sheets.map(
+        (sheet, at) =>
+          `<definedName name="_xlnm._FilterDatabase" localSheetId="${at}" hidden="1">'${sheet.name}'!${rangeOf(sheet, '$')}</definedName>`,
+      ),
+      '</definedNames></workbook>',
+    ],
+  });
+
+const FROZEN_HEADER =
+  '<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>';
+
+export function sheetStart(widths: number[]): string {
+  const columns = widths.map((width, at) => `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`);
+  return `${DECLARATION}<worksheet xmlns="${MAIN}">${FROZEN_HEADER}${columns.length > 0 ? `<cols>${columns.join('')}</cols>` : ''}<sheetData>`;
+}
+
+export const sheetEnd = (extent: Extent): string => `</sheetData><autoFilter ref="${rangeOf(extent)}"/></worksheet>`;

@@ -1,0 +1,40 @@
+// Chooses the widths of a written sheet's columns, which have to be stated before its first row.
+import { fromByteText } from '../../base/text.js';
+import type { Column } from '../typed/types.js';
+import { lettersOf } from './limits.js';
+import { STYLE } from './parts.js';
+
+/** Widths are in characters. A header needs room for its filter's button. */
+const [NARROWEST, WIDEST, MARGIN, BUTTON] = [10, 60, 2, 3];
+
+/** A date or a number that does not fit its column is shown as ####, so later rows of these kinds need room too. */
+const LEAST_BY_KIND: Partial<Record<Column['type']['kind'], number>> = {
+  timestamp: 21,
+  integer: 17,
+  decimal: 17,
+  float: 12,
+  date: 12,
+};
+
+/** The text of a date is that of its number of days, so its length goes by its style. */
+const LENGTH_BY_STYLE = { [STYLE.date]: 10, [STYLE.time]: 8, [STYLE.timestamp]: 19, [STYLE.instant]: 20 };
+
+const CELL = /<c r="([A-Z]+)[^"]*"(?: s="(\d+)")?[^>]*>(?:<v>|<is><t[^>]*>)([^<]*)/g;
+
+/** An escape stands for one character, and those of Chinese, Japanese and Korean are twice as wide as others. */
+const lengthOf = (text: string): number =>
+  text.replace(/&[#\w]+;/g, '&').replace(/[\u2e80-\ud7af\uff00-\uff60]/g, '  ').length;
+
+/** `xml` has the header and the first rows, as the cell writer gives them. */
+export function columnWidths(columns: Column[], xml: string): number[] {
+  const longest = new Map<string, number>();
+  for (const [, letters, style, text] of fromByteText(xml).matchAll(CELL)) {
+    const length = LENGTH_BY_STYLE[Number(style)] ?? lengthOf(text) + (Number(style) === STYLE.header ? BUTTON : 0);
+    longest.set(letters, Math.max(length, longest.get(letters) ?? 0));
+  }
+  return columns.map(({ type }, at) => {
+    // Capitals are wider than the digits that a width is counted in.
+    const needed = Math.ceil(1.1 * (longest.get(lettersOf(at)) ?? 0)) + MARGIN;
+    return Math.max(LEAST_BY_KIND[type.kind] ?? NARROWEST, Math.min(needed, WIDEST));
+  });
+}

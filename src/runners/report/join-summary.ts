@@ -1,0 +1,97 @@
+// The top of the page for a join and for a chain.
+import { counted, figure } from '../../base/text.js';
+import { sideName } from '../../rules/join-types.js';
+import { matchedShare } from '../../rules/percent.js';
+import type { Report, SideReport } from '../../rules/report.js';
+import { type Block, type Section, type Summary, say } from './blocks.js';
+
+export const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1);
+
+/** Returns the tables' names without their folders, as far as that still tells them apart. */
+export function shortNames({ tables, graph }: Report): string[] {
+  const short = tables.map(({ name }) => /(?:^|\/)((?:[^/]+\/[^/]*[*?][^/]*|[^/]+))\/*$/.exec(name)?.[1] ?? name);
+  if (graph) return short;
+  const isShared = (names: string[], at: number): boolean => names.indexOf(names[at]) !== names.lastIndexOf(names[at]);
+  const names = short.map((name, side) => (isShared(short, side) ? tables[side].name : name));
+  return names.map((name, side) => (isShared(names, side) ? `${name} (${sideName(side)})` : name));
+}
+
+const resultSentence = ({ output: { rows } }: Report): string =>
+  `The result has ${rows === 0 ? 'no rows' : counted(rows, 'row')}.`;
+
+function headlineOf(left: SideReport, name: string, other: string): string {
+  if (left.rows === 0) return `${name} has no rows to match`;
+  if (left.matched === 0) return `No row of ${name} found a match in ${other}`;
+  if (left.unmatched === 0) return `Every row of ${name} found a match in ${other}`;
+  const share = matchedShare(left).replace('>', 'Over ').replace('<', 'Under ');
+  return `${share} of the rows of ${name} found a match in ${other}`;
+}
+
+export function joinSummary(report: Report, [name, ...others]: string[]): Summary {
+  const { left, type, ordered, output } = report;
+  const other = others.length === 1 ? others[0] : `the other ${figure(others.length)} tables`;
+  const match = ordered && (ordered.match === 'as-of' ? 'as-of ' : 'range ');
+  const lost = left.unmatched > 0 && left.matched > 0 ? `${counted(left.unmatched, 'row')} did not. ` : '';
+  return {
+    kind: capitalised(`${type} ${match ?? ''}join`),
+    headline: headlineOf(left, name, other),
+    lead: say`${lost}${resultSentence(report)}`,
+    figures: [
+      { label: `Rows in ${name}`, count: left.rows },
+      { label: 'Found a match', count: left.matched, tone: 'good' },
+      { label: 'Found no match', count: left.unmatched, tone: 'warning' },
+      { label: 'Rows in the result', count: output.rows },
+    ],
+  };
+}
+
+export function chainSummary(report: Report, steps: Report[]): Summary {
+  const { left, output, tables } = report;
+  const [name] = shortNames(steps[0]);
+  const shares = steps.map(({ left: own }) => (own.rows === 0 ? 1 : own.matched / own.rows));
+  const worst = shares.indexOf(Math.min(...shares));
+  const { left: fewest, tables: met } = steps[worst];
+  const other = met.length > 2 ? 'its tables' : shortNames(steps[worst])[1];
+  const lead =
+    shares[worst] === 1
+      ? 'No step left a row without a match.'
+      : `Step ${worst + 1} matched least: ${matchedShare(fewest)} of its rows found a match in ${other}.`;
+  return {
+    kind: `Join in ${counted(steps.length, 'step')}`,
+    headline: `${name} was joined to ${counted(tables.length - 1, 'table')}, which gave ${output.rows === 0 ? 'no rows' : counted(output.rows, 'row')}`,
+    lead: [lead],
+    figures: [
+      { label: `Rows in ${name}`, count: left.rows },
+      { label: 'Steps', count: steps.length },
+      { label: `Found no match in step ${worst + 1}`, count: fewest.unmatched, tone: 'warning' },
+      { label: 'Rows in the result', count: output.rows },
+    ],
+  };
+}
+
+export const chainOverview = (steps: Report[]): Section => ({
+  title: 'How much matched in each step',
+  blocks: steps.map((step, index) =>
+    matchBar(step.left, `Step ${index + 1}: matched in ${shortNames(step).slice(1, 4).join(', ')}`),
+  ),
+});
+
+/** Divides a table's rows by what became of them. */
+export function matchBar(
+  { matched, unmatched, nullKeys, dropped = 0 }: SideReport,
+  title: string,
+  detail?: string,
+): Block {
+  return {
+    kind: 'parts',
+    title,
+    detail,
+    unit: 'row',
+    parts: [
+      { label: 'matched', count: matched, tone: 'good' },
+      { label: 'no match', count: unmatched - nullKeys, tone: 'warning' },
+      { label: 'empty key', count: nullKeys, tone: 'bad' },
+      { label: 'set aside for another row of the key', count: dropped, tone: 'neutral' },
+    ],
+  };
+}

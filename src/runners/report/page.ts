@@ -1,0 +1,62 @@
+// Decides what the report's page says, and in which order. The page is for a reader who has never seen mrjoin.
+import { counted } from '../../base/text.js';
+import { matchedOfKeyed } from '../../rules/min-match.js';
+import { type Report, stepsIn } from '../../rules/report.js';
+import { type Block, type Page, type Section, type SectionOf, section, text } from './blocks.js';
+import { changesSection, columnsSection, diffSummary, rowsSection } from './diff-sections.js';
+import { distancesSection, matchesSection, repeatsSection, updatesSection } from './join-sections.js';
+import { chainOverview, chainSummary, joinSummary, shortNames } from './join-summary.js';
+import { namesSection, selfJoinSummary } from './self-join-sections.js';
+import { nearMissSection, unmatchedSection } from './unmatched-sections.js';
+
+const JOIN_SECTIONS = [
+  matchesSection,
+  nearMissSection,
+  unmatchedSection,
+  distancesSection,
+  updatesSection,
+  repeatsSection,
+];
+const DIFF_SECTIONS = [rowsSection, columnsSection, changesSection, nearMissSection];
+const SELF_JOIN_SECTIONS = [namesSection, nearMissSection];
+
+const MOST_NOTES = 30;
+
+export function pageOf(report: Report): Page {
+  const { steps, diff, graph, notes } = report;
+  const names = shortNames(report);
+  let summary = steps ? chainSummary(report, steps) : joinSummary(report, names);
+  if (diff) summary = diffSummary(diff, names);
+  if (graph) summary = selfJoinSummary(report, graph, names);
+  const kinds = diff ? DIFF_SECTIONS : graph ? SELF_JOIN_SECTIONS : JOIN_SECTIONS;
+  const sections = steps ? [chainOverview(steps), ...steps.map(stepSection)] : sectionsOf(report, kinds);
+  const noted = section('Notes', [
+    ...notes.slice(0, MOST_NOTES).map((note) => text(note)),
+    notes.length > MOST_NOTES && text(`The report in JSON has ${counted(notes.length - MOST_NOTES, 'more note')}.`),
+  ]);
+  return { ...summary, alerts: minMatchAlerts(report), sections: noted ? [...sections, noted] : sections };
+}
+
+const sectionsOf = (step: Report, kinds: SectionOf[]): Section[] =>
+  kinds.flatMap((sectionOf) => sectionOf(step, shortNames(step)) ?? []);
+
+/** In a chain, each step is one section, and what would be its sections are headings within that. */
+function stepSection(step: Report, index: number): Section {
+  const blocks = sectionsOf(step, JOIN_SECTIONS).flatMap(({ title, blocks: own }, at): Block[] =>
+    at === 0 ? own : [{ kind: 'heading', text: title }, ...own],
+  );
+  const [, ...joined] = shortNames(step);
+  return { title: `Step ${index + 1}: ${joined.length > 1 ? counted(joined.length, 'table') : joined[0]}`, blocks };
+}
+
+function minMatchAlerts(report: Report): Block[] {
+  const steps = stepsIn(report);
+  const isWritten = steps.every(({ minMatch }) => minMatch?.met !== false);
+  return steps.flatMap(({ left, minMatch }, step) => {
+    // A check that passed is no news beside one that failed.
+    if (!minMatch || minMatch.met !== isWritten) return [];
+    const check = `${report.steps ? `The check of step ${step + 1}` : 'The check'} ${isWritten ? 'passed' : 'failed, so no result was written'}.`;
+    const found = matchedOfKeyed(left.matched, minMatch, 'row');
+    return text(`${check} At least ${minMatch.share} had to match, and ${found}.`, isWritten ? 'good' : 'bad');
+  });
+}

@@ -1,0 +1,132 @@
+// The page's sections on the rows that found no match, and on why they found none.
+import { counted, figure, quoted } from '../../base/text.js';
+import { NULL_WORDS } from '../../rules/keys.js';
+import type { Report, SampleRows, SideReport } from '../../rules/report.js';
+import { tablesToShow } from '../../rules/tables-to-show.js';
+import { type Block, listOf, literal, type Phrase, type SectionOf, say, section, text } from './blocks.js';
+
+const MOST_COLUMNS = 24;
+
+/** What keys differ in, by the option that would match them. */
+const DIFFERENCES: Record<string, string> = {
+  '--trim': 'spaces or invisible characters',
+  '--ignore-case': 'capital letters',
+  '--numeric': 'how a number is written',
+  '--ignore-accents': 'accents',
+  '--ignore-punctuation': 'punctuation',
+  '--compare time': 'how a time is written',
+  '--time-zone UTC': 'whether a time has a zone',
+};
+
+export const nearMissSection: SectionOf = ({ nearMisses, nearMissesSampled, tables, suggestedKey }) => {
+  const misses = nearMisses.map(({ options, keys, example, reason }) => {
+    const subject = `${nearMissesSampled ? 'At least ' : ''}${counted(keys, 'key')} would match, but for`;
+    const differences = listOf(options.map((option) => DIFFERENCES[option] ?? option));
+    const pair = listOf(example.map((key) => literal(quoted(key))));
+    const fix = literal(options.join(' '));
+    return text(
+      say`${subject} ${differences}, as in ${pair}${reason ? `, of which ${reason}` : ''}. The option ${fix} matches such keys.`,
+      'accent',
+    );
+  });
+  const nullWords = new Set(tables.flatMap(({ unmatchedKeys }) => unmatchedKeys?.top.map(({ key }) => key) ?? []));
+  const nulls = NULL_WORDS.filter((word) => nullWords.has(word)).map((word) =>
+    text(
+      say`The key ${literal(word)} was taken as text. If it stands for a missing value, give the option ${literal(`--null ${word}`)}.`,
+      'accent',
+    ),
+  );
+  return section('What might be fixed', [
+    suggestedKey !== undefined &&
+      text(
+        say`The tables may have been joined on the wrong columns. Their first rows suggest ${literal(suggestedKey)}.`,
+        'accent',
+      ),
+    ...misses,
+    ...nulls,
+  ]);
+};
+
+export const unmatchedSection: SectionOf = (step, names) => {
+  const { tables, ordered, condition } = step;
+  // Most right rows of an as-of or a range join are not meant to be used.
+  const sides = ordered || tablesToShow(tables).length < tables.length ? [0] : [...tables.keys()];
+  const blocks = sides.flatMap((side) => {
+    const table = tables[side];
+    if (table.unmatched === 0) return [];
+    const other = tables.length > 2 ? 'another table' : names[1 - side];
+    const opening = `${counted(table.unmatched, 'row')} of ${names[side]} found no match`;
+    const reasons = reasonsOf(step, table, other);
+    const why: Phrase =
+      reasons.length === 1
+        ? [`, as ${table.unmatched === 1 ? 'it has' : 'each has'} ${reasons[0][1]}`]
+        : say`: ${listOf(reasons.map(([rows, reason]) => `${figure(rows)} ${rows === 1 ? 'has' : 'have'} ${reason}`))}`;
+    return [
+      { kind: 'subject', text: say`${opening}${why}.` } as const,
+      keysBlock(table, names[side]),
+      table.sampleRows &&
+        sampleBlock(
+          table.sampleRows,
+          condition,
+          `${table.sampleRows.rows.length < table.unmatched ? 'Some of the' : 'The'} unmatched rows of ${names[side]}`,
+        ),
+    ];
+  });
+  return section('What did not match, and why', blocks);
+};
+
+const LACKED = { backward: 'at or before', forward: 'at or after', nearest: 'near' };
+
+/** Divides a table's unmatched rows by what they have. In an as-of or a range join, the table is the left one. */
+function reasonsOf({ ordered }: Report, { unmatched, nullKeys }: SideReport, other: string): [number, string][] {
+  const { missingKey = 0, noCandidate = 0, beyondWithin = 0, within, direction = 'nearest' } = ordered?.asOf ?? {};
+  const value = ordered?.values === 'time' ? 'time' : 'value';
+  const lackedKey = `a key that is not in ${other}`;
+  const known: [number, string][] = [
+    [missingKey, lackedKey],
+    [noCandidate - missingKey, `no row of ${other} ${LACKED[direction]} the ${value}`],
+    [beyondWithin, `no row of ${other} within ${within}`],
+    [ordered?.nullValues.left ?? 0, `no ${value} to compare`],
+    [nullKeys, 'an empty key'],
+  ];
+  const rest = known.reduce((left, [rows]) => left - rows, unmatched);
+  const reasons: [number, string][] = [[rest, ordered ? `no fitting row in ${other}` : lackedKey], ...known];
+  return reasons.filter(([rows]) => rows > 0);
+}
+
+function keysBlock({ unmatchedKeys, unmatched, sampleRows }: SideReport, name: string): Block | undefined {
+  if (!unmatchedKeys) return undefined;
+  const { top, exact, keys = 0 } = unmatchedKeys;
+  if (top.length === 0)
+    return exact ? undefined : text('These rows have very many different keys, and none stands out.');
+  // Bars that are all one row long would say nothing that the sample rows do not.
+  if (exact && top[0].rows === 1 && sampleRows) return undefined;
+  const among = exact ? `the top ${top.length} of ${figure(keys)} keys` : 'estimated, as there are very many keys';
+  return {
+    kind: 'bars',
+    title: `Unmatched rows of ${name} by key${exact && keys === top.length ? '' : ` (${among})`}`,
+    heads: ['Key', 'Rows'],
+    items: top.map(({ key, rows }) => ({ label: key, count: rows })),
+    tone: 'warning',
+    whole: unmatched,
+    isEstimate: !exact,
+    hasLiterals: true,
+  };
+}
+
+/** The columns that the condition names come first, so that a wide table shows them without scrolling. */
+function sampleBlock({ columns, rows }: SampleRows, condition: string, title: string): Block {
+  const words = ` ${condition} `.replace(/[(),]/g, ' ');
+  const isKey = (column: number): boolean =>
+    ['.', ' '].some((before) => words.includes(`${before}${columns[column]} `));
+  const keys = [...columns.keys()].filter(isKey);
+  const order = [...keys, ...[...columns.keys()].filter((column) => !isKey(column))].slice(0, MOST_COLUMNS);
+  const shown = rows.map((cells) => order.map((column) => cells[column]));
+  return {
+    kind: 'table',
+    title: order.length < columns.length ? `${title} (${order.length} of ${figure(columns.length)} columns)` : title,
+    columns: order.map((column) => columns[column]),
+    rows: shown.sort((a, b) => a.join('\t').localeCompare(b.join('\t'), 'en', { numeric: true })),
+    keyColumns: keys.length,
+  };
+}
