@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'BAD_ROW'
   | 'BAD_SHUFFLE'
   | 'REPEATED_KEY'
+  | 'TOO_FEW_MATCHES'
   | 'IO'
   | 'CLOSED_PIPE'
   | 'JOB_FAILED';

@@ -1,7 +1,7 @@
 // The mrjoin command: a thin caller of the library that owns the terminal, the signals and the exit status.
 import { asJoinError } from '../base/errors.js';
 import { printable } from '../base/text.js';
-import { type JoinOptions, join, type SelfJoinOptions, selfJoin } from '../library/index.js';
+import { type JoinOptions, join, type SelfJoinOptions, selfJoin, TooFewMatchesError } from '../library/index.js';
 import { NAMES_FLAGS } from '../library/job.js';
 import { streamSink } from '../storage/sink.js';
 import { paint } from './colour.js';
@@ -50,6 +50,11 @@ async function run({ command, inputs, options, explain }: Invocation, signal: Ab
       Buffer.from(await job.explain().finally(() => bar?.close())),
     );
   optimiseOnlyHotLoops();
-  const report = await job.run().finally(() => bar?.close());
-  if (!options.quiet) tell(reportText(report));
+  const outcome = await job
+    .run()
+    .finally(() => bar?.close())
+    .catch((error) => (error instanceof TooFewMatchesError ? error : Promise.reject(error)));
+  const hasFailed = outcome instanceof TooFewMatchesError;
+  if (!options.quiet) tell(reportText(hasFailed ? outcome.report : outcome));
+  if (hasFailed) throw outcome;
 }

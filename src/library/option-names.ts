@@ -3,6 +3,7 @@
 import { JoinError } from '../base/errors.js';
 import { camelCase, type Form, formsOf } from '../options/forms.js';
 import type { Report } from '../rules/report.js';
+import { TooFewMatchesError } from '../rules/too-few-matches.js';
 
 /**
  * Matches text in double quotes, which is the user's own and stays as it is, or a flag with the word that follows it.
@@ -53,6 +54,8 @@ export function errorWithOptionNames(error: unknown): unknown {
   if (!(error instanceof JoinError)) return error;
   // The reason of an error with a cause quotes what the caller's own code threw.
   const [reason, remedy] = [error.cause ? error.reason : withOptionNames(error.reason), withOptionNames(error.remedy)];
+  if (error instanceof TooFewMatchesError)
+    return new TooFewMatchesError(reportWithOptionNames(error.report), reason, remedy);
   if (reason === error.reason && remedy === error.remedy) return error;
   return new JoinError(error.code, reason, remedy, error, error.cause);
 }

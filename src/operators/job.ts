@@ -21,6 +21,8 @@ export interface Table extends Scan {
   unique?: string;
   /** Its last field is then the whole row, as the file of unmatched rows wants it. */
   saveUnmatched?: boolean;
+  /** The report shows some of those rows. With `only`, no file wants them. */
+  samplesUnmatched?: 'too' | 'only';
 }
 
 interface CommonJob extends Reading {

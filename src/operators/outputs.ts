@@ -2,6 +2,7 @@ import { ByteBuffer } from '../base/byte-buffer.js';
 import { findByte, LF } from '../base/bytes.js';
 import { FIELD_SEPARATOR } from '../base/escapes.js';
 import { formatOf } from '../formats/formats.js';
+import type { RowSample } from '../rules/row-sample.js';
 import type { Tally } from '../rules/tally.js';
 import type { Job } from './job.js';
 
@@ -20,14 +21,16 @@ export const NO_CHUNKS: readonly Chunk[] = [];
 export class Outputs {
   private readonly buffers: ByteBuffer[];
   private readonly writers: ((rows: Buffer) => Buffer)[];
+  private readonly rowSamples: RowSample[];
   private unmatchedBytes = 0;
 
   constructor(
     private readonly job: Job,
-    { counts }: Tally,
+    { counts, rowSamples }: Tally,
     readonly result = new ByteBuffer(),
   ) {
     const spellings = [job.spelling, ...job.tables.map(({ fields }) => fields.at(-1)?.spelling ?? job.spelling)];
+    this.rowSamples = rowSamples;
     this.buffers = job.outputs.map((_, channel) => (channel === RESULT ? result : new ByteBuffer()));
     this.writers = job.outputs.map((format, channel) =>
       formatOf(format).writer(spellings[channel], counts.escapes[channel]),
@@ -43,6 +46,9 @@ export class Outputs {
     for (let field = this.job.tables[table].fields.length; field > 1; field--) {
       from = findByte(FIELD_SEPARATOR, view, from, end) + 1;
     }
+    const { samplesUnmatched } = this.job.tables[table];
+    if (samplesUnmatched) this.rowSamples[table].offer(view, from, end);
+    if (samplesUnmatched === 'only') return;
     this.buffers[table + 1].appendClosed(view, from, end, LF);
     this.unmatchedBytes += end - from + 1;
   }

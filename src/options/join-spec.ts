@@ -3,13 +3,15 @@ import { usageError } from '../base/errors.js';
 import { counted, quoted, toByteText } from '../base/text.js';
 import { parseColumn, type TableNames } from '../rules/column-items.js';
 import { checkKeyLengths, isName, parseColumns } from '../rules/columns.js';
-import { type JoinType, parseJoinType } from '../rules/join-types.js';
+import { givesLeftAlone, type JoinType, parseJoinType } from '../rules/join-types.js';
 import { type KeyItems, keyOf } from '../rules/key-pairs.js';
+import { parseShare } from '../rules/min-match.js';
 import { commonSpec } from './common-spec.js';
 import { checkOneToOne } from './one-to-one-spec.js';
 import type { JoinOptions } from './options.js';
 import { conditionsIn, orderedSpec, valueOptions } from './ordered-spec.js';
 import { plainOptions } from './plain-options.js';
+import { reportFormatOf } from './report-format.js';
 import type { Settings } from './settings.js';
 import type { JoinSpec, TableSpec } from './spec.js';
 import { CARDINALITIES } from './table.js';
@@ -48,6 +50,10 @@ export function joinSpec(
   }
   const validate = oneOf(options.validate ?? 'm:m', CARDINALITIES, '--validate').split(':');
   const ordered = orderedSpec(options);
+  if (options.minMatch !== undefined) parseShare(options.minMatch);
+  // Right rows are sampled only where the join has to hold them whole anyway, and where they are meant to match.
+  const wantsRightRows = !ordered && !givesLeftAlone(type) && options.agg === undefined;
+  const sampledTables = count > 2 || reportFormatOf(options.report) === 'json' ? 0 : wantsRightRows ? 2 : 1;
 
   const ofTables = Array.from({ length: count }, (_, table) => optionsOfTable(options, table));
   const keys = ofTables.map(({ values, flag }): KeyItems => {
@@ -70,7 +76,7 @@ export function joinSpec(
           : remedy,
       );
     }
-    return { ...spec, unique: validate[table] === '1' };
+    return { ...spec, unique: validate[table] === '1', isSampled: table < sampledTables };
   });
   checkKeyLengths(tables.map(({ key }) => key));
 

@@ -2,6 +2,7 @@
 import { usageError } from '../base/errors.js';
 import { FORMATS, formatNamed, isBinary } from '../formats/registry.js';
 import { canCompress, withoutCodec } from '../storage/codecs.js';
+import { reportFormatOf } from './report-format.js';
 import { anyOf } from './value-types.js';
 
 const endings = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
@@ -32,7 +33,7 @@ export function checkOutputName(path: string, option: string, canZip: boolean): 
         : 'Take that ending off the name.',
     );
   }
-  const format = option === '--report' ? undefined : formatNamed(path);
+  const format = option === '--report' && reportFormatOf(path) !== 'xlsx' ? undefined : formatNamed(path);
   if (isZipped && isBinary(format)) {
     throw usageError(`${option} ${path} would pack a format that is compressed already`, 'Take the last ending off.');
   }

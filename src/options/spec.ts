@@ -26,6 +26,8 @@ export interface TableSpec extends ReadOptions, PlainOptions<'table'> {
   /** A repeated key fails the job. */
   unique?: boolean;
   unmatchedPath?: string;
+  /** The report's page or sheet shows some of the table's unmatched rows. */
+  isSampled?: boolean;
 }
 
 interface CommonSpec {

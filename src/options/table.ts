@@ -434,7 +434,12 @@ export const OPTIONS = {
     step: 'own',
     help: 'save the SIDE rows that found no partner',
   },
-  report: { group: 'Checks', programs: DRIVER, value: text('path'), help: 'write the report to this file, as JSON' },
+  report: {
+    group: 'Checks',
+    programs: DRIVER,
+    value: text('path'),
+    help: 'write the report to this file: a page (.html), a sheet (.xlsx) or JSON',
+  },
   quiet: {
     group: 'Checks',
     programs: DRIVER,

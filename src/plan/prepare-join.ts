@@ -138,15 +138,15 @@ class Preparer {
     );
     const pieces = layOut(wanted, { number, type: spec.type, firstRight }, fields);
     const unmatched = numbers.map((table, input) => {
-      const path = spec.tables[input].unmatchedPath;
+      const { unmatchedPath: path, isSampled } = spec.tables[input];
       const { sniffed } = sources[table];
       const output = outputOf(sniffed, spec, path);
       if (!isCarried(input) || !left) {
-        if (path !== undefined)
+        if (path !== undefined || isSampled)
           addWholeRow(fields[input], { values: [wholeRow(table)], spelling: output.spelling, filler: '', fill: '' });
         return { format: output.format(sniffed.names, sniffed.types), names: sniffed.names };
       }
-      if (path !== undefined) fields[input].push(this.fieldOf(left.values, output));
+      if (path !== undefined || isSampled) fields[input].push(this.fieldOf(left.values, output));
       const hasHeader = sources.slice(0, firstRight).some((own) => own.sniffed.names);
       return {
         format: output.format(left.names, typesOf(left.values, this.bound)),
@@ -156,7 +156,7 @@ class Preparer {
 
     const tables: Table[] = [];
     for (const [input, table] of numbers.entries()) {
-      const { unique, unmatchedPath } = spec.tables[input];
+      const { unique, unmatchedPath, isSampled } = spec.tables[input];
       const keep = input > 0 ? await this.keepOf(bound, input, reading, keysTookTimes) : undefined;
       const name = isCarried(input) ? resultName(number) : sources[table].input.name;
       tables.push({
@@ -165,7 +165,8 @@ class Preparer {
           : scanOf(sources[table].sniffed, spec, fields[input].map(asRanges))),
         keep,
         unique: unique && !keep && !spec.ordered ? name : undefined,
-        saveUnmatched: unmatchedPath !== undefined,
+        saveUnmatched: unmatchedPath !== undefined || Boolean(isSampled),
+        ...(isSampled && { samplesUnmatched: unmatchedPath === undefined ? 'only' : 'too' }),
       });
     }
     const { spelling, nullMarker } = this.result;

@@ -102,10 +102,11 @@ async function withPlans<T>(
     const paths = found.then((tables) => protectedPaths(inputs, tables));
     const { output, report } = request.options;
     const channels = [output, ...stepTables.flat().map(({ unmatchedPath }) => unmatchedPath)];
+    const mayDropResult = 'steps' in spec && spec.steps.some(({ minMatch }) => minMatch !== undefined);
     const [tables, , targets] = await Promise.all([
       found,
       paths,
-      checkTargets({ channels, report }, paths, settings.overwrite ?? false, scope),
+      checkTargets({ channels, report, mayDropResult }, paths, settings.overwrite ?? false, scope),
     ]);
     const local = localRunner(settings, scope);
     if (runs) await local.prestart(sum(tables.flatMap(({ sources }) => sources.map(({ origin }) => origin.size ?? 0))));
