@@ -1,6 +1,15 @@
 // A checked expression: typed, plain data that travels in the job to threads and tasks.
 import type { ByteText } from '../base/text.js';
-import { type ColumnType, DOUBLE, INT64, NO_VALUES, STRING } from '../formats/typed/types.js';
+import {
+  type ColumnType,
+  DOUBLE,
+  INT64,
+  LATE_DECIMAL,
+  MOST_DECIMAL_DIGITS,
+  NO_VALUES,
+  STRING,
+} from '../formats/typed/types.js';
+import type { Suggest } from '../rules/columns.js';
 import type { TimeOptions } from '../values/times.js';
 import type { ColumnSyntax, Syntax } from './syntax.js';
 
@@ -11,13 +20,20 @@ export interface Type {
   kind: Kind;
   /** A decimal's digits after the point. It is absent if each value has its own, as numbers read from text do. */
   scale?: number;
+  /** The decimal is made only of integers, so a typed result holds it as one. */
+  isInteger?: boolean;
+  /** The time may have more than six digits after the second's point. */
+  hasNanos?: boolean;
+  /** The interval counts days or months, whose length depends on the time that they are added to. */
+  counts?: 'days' | 'months';
   /** The time is an instant, which is held and spelled in UTC. */
   zoned?: boolean;
   /** The type of a typed column, or the type that a cast names. A typed result keeps it. */
   column?: ColumnType;
 }
 
-export interface Expression {
+/** A cast has the time options that it needs, and so has a function of instants. */
+export interface Expression extends TimeOptions {
   /** `column`, `literal`, `cast`, or the name of an operator or a function. */
   op: string;
   type: Type;
@@ -27,7 +43,35 @@ export interface Expression {
   nullMarker?: ByteText;
   /** A literal's value, as a cell would spell it. A null has none. */
   text?: ByteText;
+  /** The literals of an `in` list, spelled likewise. */
+  values?: ByteText[];
+  /**
+   * Why a cast is made: the expression says `cast` or `try_cast`, or the checker reads a value as what it meets. A
+   * `sampled` cast reads times that must be like the column's first ones, in having a zone and in having a clock.
+   */
+  cause?: 'cast' | 'try_cast' | 'sampled';
+  /** The start of the expression as it was written, for messages. */
+  label?: ByteText;
 }
+
+export const BOOLEAN: Type = { kind: 'boolean' };
+export const TEXT: Type = { kind: 'text' };
+export const INTEGER: Type = { kind: 'decimal', scale: 0, isInteger: true };
+/** A number that is read from text, with the scale that its cell has. */
+export const NUMBER: Type = { kind: 'decimal' };
+export const FLOAT: Type = { kind: 'double' };
+export const TIMESTAMP: Type = { kind: 'timestamp' };
+
+export const isNumeric = ({ kind }: Type): boolean => kind === 'decimal' || kind === 'double';
+
+export const isDated = ({ kind }: Type): boolean => kind === 'date' || kind === 'timestamp';
+
+/** Times and intervals are held as seconds and nanoseconds. */
+export const isTemporal = (type: Type): boolean => isDated(type) || type.kind === 'time' || type.kind === 'interval';
+
+/** Returns the text that an expression reads as a value, if that is all that it does. */
+export const textBehind = ({ op, args, cause }: Expression): Expression | undefined =>
+  op === 'cast' && cause !== 'cast' && cause !== 'try_cast' && args[0].type.kind === 'text' ? args[0] : undefined;
 
 /** Where an expression finds a column at run time. */
 export interface Input {
@@ -42,6 +86,8 @@ export interface Input {
 
 /** What the planner knows about the names in an expression. */
 export interface Scope extends TimeOptions {
+  /** Finds the function that a mistyped name may stand for. */
+  suggest?: Suggest;
   /** Finds a column, or throws a `JoinError`, to which the checker adds a caret. */
   column(syntax: ColumnSyntax): Input | Promise<Input>;
   /** Is asked about every node first. It may give a field that holds the node's value, such as an aggregate's. */
@@ -60,10 +106,12 @@ export const withInputs = (expression: Expression, move: (input: number) => numb
 
 /** Returns the type of an expression's column in a typed result. */
 export function columnTypeOf({ type }: Expression): ColumnType {
-  const { kind, scale, zoned = false, column } = type;
+  const { kind, scale, isInteger, hasNanos, zoned = false, column } = type;
   if (column) return column;
-  if (kind === 'decimal') return scale === 0 ? INT64 : { kind, precision: 38, scale: scale ?? 0 };
-  if (kind === 'timestamp' || kind === 'time') return { kind, unit: 'us', utc: zoned };
-  if (kind === 'interval') return { kind: 'duration', unit: 'us' };
+  if (isInteger) return INT64;
+  if (kind === 'decimal') return scale === undefined ? LATE_DECIMAL : { kind, precision: MOST_DECIMAL_DIGITS, scale };
+  const unit = hasNanos ? 'ns' : 'us';
+  if (kind === 'timestamp' || kind === 'time') return { kind, unit, utc: zoned };
+  if (kind === 'interval') return { kind: 'duration', unit };
   return kind === 'text' ? STRING : kind === 'double' ? DOUBLE : kind === 'null' ? NO_VALUES : { kind };
 }

@@ -4,7 +4,10 @@ import type { Scanner } from '../formats/format.js';
 /** Returns the line of one of the batch's rows within its block. It scans the block again, so it is for errors only. */
 export type LineOf = (row: number) => number | undefined;
 
-/** Returns a scanner that passes each batch through `change`, which must keep the number and the order of its rows. */
+/**
+ * Returns a scanner that passes each batch through `change`, which must keep the order of its rows. If it drops
+ * some, the caller must replace `linesOfRows`.
+ */
 export function mapBatches(scanner: Scanner, change: (rows: Rows, lineOf: LineOf) => Rows): Scanner {
   return {
     get lines() {

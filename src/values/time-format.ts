@@ -4,8 +4,10 @@ import { usageError } from '../base/errors.js';
 import { quoted, toByteText } from '../base/text.js';
 import { daysInMonth, OFFSET, offsetSeconds, type WrittenTime } from './calendar.js';
 
-const MONTHS = 'january february march april may june july august september october november december'.split(' ');
-const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday'.split(' ');
+export const MONTHS = 'january february march april may june july august september october november december'.split(
+  ' ',
+);
+export const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday'.split(' ');
 
 const wholeOrShort = (names: string[]): string => [...names, ...names.map((name) => name.slice(0, 3))].join('|');
 

@@ -20,7 +20,8 @@ export interface TimeShape {
   zoned: boolean;
 }
 
-function parserOf({ timeFormat }: TimeOptions): (text: string) => WrittenTime | undefined {
+/** Returns the parser for --time-format, or for ISO 8601 if none is given. */
+export function timeParserOf({ timeFormat }: TimeOptions): (text: string) => WrittenTime | undefined {
   if (timeFormat === undefined) return parseIsoTime;
   const parse = timeParser(timeFormat);
   // The other table may well be in ISO 8601.
@@ -28,7 +29,7 @@ function parserOf({ timeFormat }: TimeOptions): (text: string) => WrittenTime | 
 }
 
 export function timeShaper(options: TimeOptions): (cell: ByteText) => TimeShape | undefined {
-  const parse = parserOf(options);
+  const parse = timeParserOf(options);
   return (cell) => {
     const time = parse(cell);
     return time && { dated: time.date !== undefined, zoned: time.offset !== undefined };
@@ -75,7 +76,7 @@ export class TimeReader {
     private readonly scale: TimeOptions & Partial<TimeShape>,
     kernel?: Kernel,
   ) {
-    this.parse = parserOf(scale);
+    this.parse = timeParserOf(scale);
     if (scale.timeZone !== undefined) this.zone = new Zone(scale.timeZone, kernel);
   }
 

@@ -18,6 +18,10 @@ export interface Computing {
   key?: Expression[];
   /** Values that become the row's first fields, in the `cells` spelling. */
   cells?: Expression[];
+  /** What stands between those cells, if they are to be one field. */
+  cellSeparator?: string;
+  /** What stands for a null among them, if not a true null. */
+  nullCell?: ByteText;
 }
 
 /** How a value is written: in this spelling, or if it is null as `nullCell`, which is already spelled. */

@@ -1,0 +1,104 @@
+// The operators that evaluate each operand only for the rows that reach it: `and`, `or`, `case` and `coalesce`. So a
+// condition can guard a later part of an expression against cells that the part could not read.
+import type { Evaluator } from './vectors.js';
+import { Selection, type Vector } from './vectors.js';
+
+/** Returns those of the selected rows for which a condition is true. They are valid until its next call. */
+export type Filter = (selection: Selection) => Selection;
+
+export function rowsWhereTrue(condition: Evaluator, capacity: number): Filter {
+  const kept = new Selection(capacity);
+  return (selection) => {
+    const { values, nulls } = condition.evaluate(selection);
+    const { rows, count } = selection;
+    let length = 0;
+    for (let at = 0; at < count; at++) {
+      const row = rows[at];
+      kept.rows[length] = row;
+      length += values[row] & ~nulls[row] & 1;
+    }
+    return kept.filled(length, selection);
+  };
+}
+
+/** Shares rows out among branches. Each branch sees only the rows that no earlier one has taken. */
+class Sieve {
+  /** Is 1 for a row that has been taken. */
+  readonly taken: Uint8Array;
+  private readonly rest: Selection;
+
+  constructor(capacity: number) {
+    this.taken = new Uint8Array(capacity);
+    this.rest = new Selection(capacity);
+  }
+
+  /** Calls `branch` for each of so many branches, until no rows are left. */
+  run(selection: Selection, branches: number, branch: (index: number, rest: Selection) => void): void {
+    this.taken.fill(0);
+    let rest = selection;
+    for (let index = 0; index < branches && rest.count > 0; index++) {
+      branch(index, rest);
+      if (index + 1 < branches) rest = this.rest.narrow(rest, this.taken, 0);
+    }
+  }
+}
+
+/** Finds the rows for which any of the filters holds. */
+export function anyOf(filters: Filter[], capacity: number): Filter {
+  const [sieve, kept] = [new Sieve(capacity), new Selection(capacity)];
+  const branch = (index: number, rest: Selection): void => {
+    const { rows, count } = filters[index](rest);
+    for (let at = 0; at < count; at++) sieve.taken[rows[at]] = 1;
+  };
+  return (selection) => {
+    sieve.run(selection, filters.length, branch);
+    return kept.narrow(selection, sieve.taken, 1);
+  };
+}
+
+function sifting(vector: Vector, count: number, branch: (index: number, rest: Selection, taken: Uint8Array) => void) {
+  const sieve = new Sieve(vector.nulls.length);
+  const evaluate = (selection: Selection): Vector => {
+    vector.clear();
+    sieve.run(selection, count, (index, rest) => branch(index, rest, sieve.taken));
+    return vector;
+  };
+  return { vector, evaluate };
+}
+
+/** The value of `and` or `or`, with SQL's three values. `decisive` is the value that settles a row: 0 for `and`. */
+export const logic = (out: Vector, operands: Evaluator[], decisive: number): Evaluator =>
+  sifting(out, operands.length, (index, rest, taken) => {
+    const { values, nulls } = operands[index].evaluate(rest);
+    for (let at = 0; at < rest.count; at++) {
+      const row = rest.rows[at];
+      out.values[row] = values[row];
+      if (nulls[row] === 1) out.setNull(row);
+      else if (values[row] === decisive) {
+        out.nulls[row] = 0;
+        taken[row] = 1;
+      }
+    }
+  });
+
+/** The value of `case`. There is one more result than there are conditions. */
+export const choice = (out: Vector, conditions: Filter[], results: Evaluator[]): Evaluator =>
+  sifting(out, results.length, (index, rest, taken) => {
+    const chosen = index < conditions.length ? conditions[index](rest) : rest;
+    const result = results[index].evaluate(chosen);
+    for (let at = 0; at < chosen.count; at++) {
+      out.copy(chosen.rows[at], result);
+      taken[chosen.rows[at]] = 1;
+    }
+  });
+
+export const coalesce = (out: Vector, operands: Evaluator[]): Evaluator =>
+  sifting(out, operands.length, (index, rest, taken) => {
+    const operand = operands[index].evaluate(rest);
+    for (let at = 0; at < rest.count; at++) {
+      const row = rest.rows[at];
+      if (operand.nulls[row] === 1 && index + 1 < operands.length) continue;
+      out.copy(row, operand);
+      taken[row] = 1;
+    }
+  });

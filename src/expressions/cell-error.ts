@@ -1,0 +1,18 @@
+import { JoinError, type Place } from '../base/errors.js';
+import type { ByteText } from '../base/text.js';
+
+/** An expression has no value for one row of a batch. The caller knows where that row is from, and adds its line. */
+export class CellError extends JoinError {
+  constructor(
+    reason: string,
+    remedy: string,
+    readonly row: number,
+    /** The first field that the failed part of the expression reads, and its cell in the `cells` spelling. */
+    readonly input?: number,
+    readonly cell?: ByteText,
+  ) {
+    super('BAD_ROW', reason, remedy, {
+      badCell: input === undefined ? undefined : { input, text: cell ?? '' },
+    } as Place);
+  }
+}

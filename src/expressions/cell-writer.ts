@@ -1,0 +1,59 @@
+// Writes an expression's values as the cells of rows in flight.
+import type { ByteBuffer } from '../base/byte-buffer.js';
+import { escapeCell, NULL_CELL } from '../base/escapes.js';
+import type { ByteText } from '../base/text.js';
+import type { Spelling } from '../formats/spelling.js';
+import { Batch } from './batch.js';
+import { CellError } from './cell-error.js';
+import { evaluatorOf } from './evaluate.js';
+import { type Expression, textBehind } from './expression.js';
+import { spellValue, valueWriter } from './spell.js';
+import type { Evaluator } from './vectors.js';
+
+/** A typed column that stands alone is passed on as its cells spell it. */
+function withoutRespelling(expression: Expression): Expression {
+  const text = expression.type.column && textBehind(expression);
+  return text?.op === 'column' ? text : expression;
+}
+
+export interface CellWriter extends Evaluator {
+  /** Appends the cell of a row that has been evaluated. */
+  write(out: ByteBuffer, row: number): void;
+}
+
+export interface CellSpelling {
+  spelling: Spelling;
+  /** These two are already spelled. In CSV an empty text is written as "", as typed tables write it. */
+  nullCell: ByteText;
+  emptyCell?: ByteText;
+}
+
+export function cellWriter(expression: Expression, batch: Batch, style: CellSpelling): CellWriter {
+  const { spelling, nullCell, emptyCell = spelling.style === 'csv' ? '""' : '' } = style;
+  const source = withoutRespelling(expression);
+  const { vector, evaluate } = evaluatorOf(source, batch);
+  const writeValue = valueWriter(source.type, spelling);
+  const write = (out: ByteBuffer, row: number): void => {
+    const { length } = out;
+    if (vector.nulls[row] === 0) writeValue(out, vector, row);
+    if (out.length === length) out.appendText(vector.nulls[row] === 1 ? nullCell : emptyCell);
+  };
+  return { vector, evaluate, write };
+}
+
+/** Evaluates an expression on a few rows of plain cells, for planning. A row that has no value gives null. */
+export function valuesOf(expression: Expression, rows: ByteText[][]): (ByteText | null)[] {
+  const batch = new Batch(rows[0]?.length ?? 0, undefined, 1);
+  const source = withoutRespelling(expression);
+  const evaluator = evaluatorOf(source, batch);
+  return rows.map((cells) => {
+    batch.loadCells([cells.map((cell) => (cell === NULL_CELL ? cell : escapeCell(cell)))]);
+    try {
+      const vector = evaluator.evaluate(batch.all);
+      return vector.nulls[0] === 1 ? null : spellValue(source.type, vector, 0);
+    } catch (error) {
+      if (error instanceof CellError) return null;
+      throw error;
+    }
+  });
+}

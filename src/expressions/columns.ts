@@ -1,0 +1,65 @@
+// The leaves of an expression at run time: a batch's cells as text, and literals.
+import { findByte, sameBytes, viewOf } from '../base/bytes.js';
+import { ESCAPE, NULL_CELL, unescapeCell } from '../base/escapes.js';
+import type { Batch } from './batch.js';
+import type { Expression } from './expression.js';
+import { textReader } from './read-text.js';
+import type { Evaluator } from './vectors.js';
+import { type Selection, Vector } from './vectors.js';
+
+/** The two bytes of a true null, and of the `\N` of text, as a little-endian word. */
+const [TRUE_NULL, TEXT_NULL] = [0x4e10, 0x4e5c];
+
+/** Cells are used where they lie in the batch. Only if one of them has an escape are they copied. */
+export function columnEvaluator({ input = 0, nullMarker = NULL_CELL }: Expression, batch: Batch): Evaluator {
+  const vector = new Vector('text', batch.capacity);
+  const [ownStarts, ownEnds] = [vector.starts, vector.ends];
+  const isTyped = nullMarker === NULL_CELL;
+  const marker = viewOf(Buffer.from(nullMarker, 'latin1'));
+
+  const findNulls = ({ rows, count }: Selection): void => {
+    const { view, starts, ends } = vector;
+    for (let at = 0; at < count; at++) {
+      const row = rows[at];
+      const length = ends[row] - starts[row];
+      const pair = length === 2 ? view.getUint16(starts[row], true) : 0;
+      const isMarker = length === nullMarker.length && sameBytes(view, starts[row], marker, 0, length);
+      if (isMarker || pair === TRUE_NULL || (!isTyped && (length === 0 || pair === TEXT_NULL))) vector.setNull(row);
+    }
+  };
+
+  const takeOutEscapes = ({ rows, count }: Selection): void => {
+    const { view, starts, ends, nulls, bytes } = vector;
+    const hasEscape = (row: number) => nulls[row] === 0 && findByte(ESCAPE, view, starts[row], ends[row]) < ends[row];
+    if (!rows.subarray(0, count).some(hasEscape)) return;
+    Object.assign(vector, { starts: ownStarts, ends: ownEnds });
+    for (const row of rows.subarray(0, count)) {
+      const { length } = bytes;
+      if (hasEscape(row)) bytes.appendText(unescapeCell(batch.cell(input, row)));
+      else bytes.append(view, starts[row], ends[row]);
+      vector.closeText(row, length);
+    }
+  };
+
+  return {
+    vector,
+    evaluate(selection) {
+      vector.clear();
+      vector.view = batch.view;
+      vector.starts = batch.starts[input];
+      vector.ends = batch.ends[input];
+      if (!isTyped || batch.escapes[input] === 1) findNulls(selection);
+      if (batch.escapes[input] === 1) takeOutEscapes(selection);
+      return vector;
+    },
+  };
+}
+
+export function literalEvaluator(literal: Expression, { capacity }: Batch): Evaluator {
+  const vector = new Vector(literal.type.kind, capacity);
+  if (literal.text === undefined) vector.setNull(0);
+  else textReader(literal)(literal.text, vector, 0);
+  for (const list of [vector.nulls, vector.values, vector.scales, vector.starts, vector.ends]) list.fill(list[0]);
+  if (vector.bigs.length > 0) vector.bigs.push(...Array(capacity).fill(vector.bigs[0]));
+  return { vector, evaluate: () => vector };
+}

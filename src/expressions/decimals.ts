@@ -1,0 +1,165 @@
+// Exact decimals in vectors. A decimal is an integer of digits and a scale. The integer is a double while that is exact,
+// which it is for up to 15 digits. A result that is too large, or that is NaN because an operand was too large, fails
+// one comparison, and only that row is then worked out again with BigInt.
+import type { ByteText } from '../base/text.js';
+import { MOST_DECIMAL_DIGITS } from '../formats/typed/types.js';
+import { isNumber } from '../values/numbers.js';
+import type { Call, Operation } from './operation.js';
+import { MOST_SAFE, type Vector } from './vectors.js';
+
+/** The powers of ten that a double holds exactly. */
+export const POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+
+/** Returns NaN for a power that a double would round. */
+export const powerOf = (exponent: number): number => (exponent < POWERS.length ? POWERS[exponent] : Number.NaN);
+
+export const bigPowerOf = (exponent: number): bigint => 10n ** BigInt(exponent);
+
+const TOO_LARGE = bigPowerOf(MOST_DECIMAL_DIGITS);
+
+export const hasTooManyDigits = (digits: bigint): boolean => digits >= TOO_LARGE || digits <= -TOO_LARGE;
+
+/** Text with a larger exponent or more digits than this is not read as a decimal, as its powers of ten would be slow. */
+const LARGEST_EXPONENT = 1000;
+
+/** Reads the usual spelling of a number: a minus sign, up to 15 digits and a point. Returns false for any other text. */
+export function readShortDecimal(view: DataView, start: number, end: number, out: Vector, row: number): boolean {
+  if (start === end) return false;
+  const isNegative = view.getUint8(start) === 0x2d;
+  const first = isNegative ? start + 1 : start;
+  let value = 0;
+  let point = -1;
+  for (let at = first; at < end; at++) {
+    const digit = view.getUint8(at) - 0x30;
+    if (digit >>> 0 <= 9) value = value * 10 + digit;
+    else if (digit === -2 && point < 0) point = at;
+    else return false;
+  }
+  out.values[row] = isNegative ? 0 - value : value;
+  out.scales[row] = point < 0 ? 0 : end - point - 1;
+  return value <= MOST_SAFE && end - first > (point < 0 ? 0 : 1) && end - first < POWERS.length;
+}
+
+/** Reads any spelling of a number. Returns false if the text is none. */
+export function readDecimal(text: ByteText, out: Vector, row: number): boolean {
+  if (text.length > LARGEST_EXPONENT || !isNumber(text)) return false;
+  const [mantissa, exponent = '0'] = text.split(/e/i);
+  const [whole, fraction = ''] = mantissa.split('.');
+  const scale = fraction.length - Number(exponent);
+  if (Math.abs(Number(exponent)) > LARGEST_EXPONENT) return false;
+  out.setDecimal(row, BigInt(whole + fraction) * bigPowerOf(Math.max(-scale, 0)), Math.max(scale, 0));
+  return true;
+}
+
+/** Returns the double that is nearest to a decimal. */
+export function doubleAt(vector: Vector, row: number): number {
+  const value = vector.values[row] / powerOf(vector.scales[row]);
+  return Number.isNaN(value) ? Number(`${vector.bigAt(row)}e-${vector.scales[row]}`) : value;
+}
+
+/** Returns a decimal's digits at a scale that is no smaller than its own. */
+const bigAtScale = (vector: Vector, row: number, scale: number): bigint =>
+  vector.bigAt(row) * bigPowerOf(scale - vector.scales[row]);
+
+/** Does the same in a double, and returns NaN if that would not be exact. */
+function valueAtScale(vector: Vector, row: number, scale: number): number {
+  const value = vector.values[row] * powerOf(scale - vector.scales[row]);
+  return Math.abs(value) <= MOST_SAFE ? value : Number.NaN;
+}
+
+export function orderOfDecimals(a: Vector, rowA: number, b: Vector, rowB: number): number {
+  const scale = Math.max(a.scales[rowA], b.scales[rowB]);
+  const difference = valueAtScale(a, rowA, scale) - valueAtScale(b, rowB, scale);
+  if (!Number.isNaN(difference)) return Number(difference > 0) - Number(difference < 0);
+  return Math.sign(Number(bigAtScale(a, rowA, scale) - bigAtScale(b, rowB, scale)));
+}
+
+/** `nearest` takes a half away from zero. */
+export type Rounding = 'nearest' | 'down' | 'up';
+
+/** Returns what to add to a quotient that was cut off, given the sign of the rest and whether that is half or more. */
+const stepOf = (rounding: Rounding, sign: number, isHalf: boolean): number =>
+  (rounding === 'nearest' ? isHalf : sign === (rounding === 'up' ? 1 : -1)) ? sign : 0;
+
+/** Gives a decimal so many places after its point. With fewer than none, it is rounded to tens, hundreds and so on. */
+export function rescale(out: Vector, from: Vector, row: number, places: number, rounding: Rounding = 'nearest'): void {
+  const dropped = Math.max(from.scales[row] - places, 0);
+  const scale = Math.max(places, 0);
+  const added = scale - from.scales[row] + dropped;
+  const unit = powerOf(dropped);
+  const rest = dropped === 0 ? 0 : from.values[row] % unit;
+  const quotient = (from.values[row] - rest) / unit + stepOf(rounding, Math.sign(rest), 2 * Math.abs(rest) >= unit);
+  const value = quotient * powerOf(added);
+  if (Math.abs(value) <= MOST_SAFE) {
+    out.values[row] = value;
+    out.scales[row] = scale;
+    return;
+  }
+  const [digits, bigUnit] = [from.bigAt(row), bigPowerOf(dropped)];
+  const twice = 2n * (digits % bigUnit);
+  const step = stepOf(rounding, Math.sign(Number(twice)), twice >= bigUnit || -twice >= bigUnit);
+  out.setDecimal(row, (digits / bigUnit + BigInt(step)) * bigPowerOf(added), scale);
+}
+
+function setResult(call: Call, row: number, digits: bigint, scale: number): void {
+  if (!hasTooManyDigits(digits) && scale <= MOST_DECIMAL_DIGITS) call.out.setDecimal(row, digits, scale);
+  else {
+    const remedy = 'Round its parts first, or compute with doubles, as in cast(x as double).';
+    call.fail(row, `the result has more than ${MOST_DECIMAL_DIGITS} digits`, remedy);
+  }
+}
+
+/** With the sign -1 it subtracts. */
+export const addDecimals =
+  (sign: number): Operation =>
+  (call) =>
+  ({ rows, count }) => {
+    const [a, b] = call.args;
+    const { values, scales } = call.out;
+    for (let at = 0; at < count; at++) {
+      const row = rows[at];
+      const scale = Math.max(a.scales[row], b.scales[row]);
+      values[row] = valueAtScale(a, row, scale) + sign * valueAtScale(b, row, scale);
+      scales[row] = scale;
+      if (Math.abs(values[row]) <= MOST_SAFE && scale <= MOST_DECIMAL_DIGITS) continue;
+      setResult(call, row, bigAtScale(a, row, scale) + BigInt(sign) * bigAtScale(b, row, scale), scale);
+    }
+  };
+
+export const multiplyDecimals: Operation =
+  (call) =>
+  ({ rows, count }) => {
+    const [a, b] = call.args;
+    const { values, scales } = call.out;
+    for (let at = 0; at < count; at++) {
+      const row = rows[at];
+      // Adding zero turns a negative zero into zero.
+      values[row] = a.values[row] * b.values[row] + 0;
+      scales[row] = a.scales[row] + b.scales[row];
+      if (Math.abs(values[row]) <= MOST_SAFE && scales[row] <= MOST_DECIMAL_DIGITS) continue;
+      setResult(call, row, a.bigAt(row) * b.bigAt(row), scales[row]);
+    }
+  };
+
+export const remainderOfDecimals: Operation =
+  ({ out, args: [a, b] }) =>
+  ({ rows, count }) => {
+    for (let at = 0; at < count; at++) {
+      const row = rows[at];
+      const scale = Math.max(a.scales[row], b.scales[row]);
+      out.values[row] = (valueAtScale(a, row, scale) % valueAtScale(b, row, scale)) + 0;
+      out.scales[row] = scale;
+      if (b.values[row] === 0) out.setNull(row);
+      else if (Number.isNaN(out.values[row])) {
+        out.setDecimal(row, bigAtScale(a, row, scale) % bigAtScale(b, row, scale), scale);
+      }
+    }
+  };
+
+/** Works on doubles too. */
+export function negate(out: Vector, from: Vector, row: number): void {
+  out.copy(row, from);
+  if (out.kind === 'double') out.values[row] = -from.values[row];
+  else if (Number.isNaN(from.values[row])) out.bigs[row] = -from.bigs[row];
+  else out.values[row] = 0 - from.values[row];
+}

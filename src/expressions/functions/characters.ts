@@ -1,0 +1,76 @@
+// Finds characters and texts in ranges of bytes. A byte that is no part of a UTF-8 character counts as a character of
+// its own, so text in another encoding is never damaged.
+import { findByte, sameBytes } from '../../base/bytes.js';
+import { type ByteText, fromByteText, toByteText } from '../../base/text.js';
+import { isUnicode } from '../../values/text.js';
+import type { Vector } from '../vectors.js';
+
+/** Returns the end of the character that starts at `at`. */
+export function afterCharacter(view: DataView, at: number, end: number): number {
+  const lead = view.getUint8(at);
+  if (lead < 0xc2) return at + 1;
+  const after = at + (lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
+  for (let next = at + 1; next < after; next++) if (next === end || view.getUint8(next) >> 6 !== 2) return at + 1;
+  return after;
+}
+
+/** Returns the place after so many characters, or `end` if there are fewer. */
+export function skipCharacters(view: DataView, start: number, end: number, count: number): number {
+  if (count >= end - start) return end;
+  let at = start;
+  for (let skipped = 0; skipped < count && at < end; skipped++) at = afterCharacter(view, at, end);
+  return at;
+}
+
+/** Returns the start of the character that ends at `end`. */
+export function beforeCharacter(view: DataView, start: number, end: number): number {
+  let at = end - 1;
+  while (at > start && at > end - 4 && view.getUint8(at) >> 6 === 2) at--;
+  return afterCharacter(view, at, end) === end ? at : end - 1;
+}
+
+/** Counts the characters of a row's text. */
+export function lengthAt({ view, starts, ends }: Vector, row: number): number {
+  let count = 0;
+  for (let at = starts[row], end = ends[row]; at < end; at = afterCharacter(view, at, end)) count++;
+  return count;
+}
+
+/** Returns the first place from `start` on where the wanted bytes lie, or -1. */
+export function findText(view: DataView, start: number, end: number, wanted: DataView, from: number, length: number) {
+  if (length === 0) return start;
+  const first = wanted.getUint8(from);
+  const stop = end - length + 1;
+  for (let at = findByte(first, view, start, stop); at < stop; at = findByte(first, view, at + 1, stop)) {
+    if (length === 1 || sameBytes(view, at, wanted, from, length)) return at;
+  }
+  return -1;
+}
+
+/** Applies a change of Unicode text to UTF-8. Text in another encoding gets `otherwise`, or stays as it is. */
+export function changeUnicode(text: ByteText, change: (text: string) => string, otherwise = (same: ByteText) => same) {
+  return isUnicode(text) ? toByteText(change(fromByteText(text))) : otherwise(text);
+}
+
+/** JavaScript gives these letters a capital of two letters, where DuckDB gives one. */
+const SINGLE_CAPITALS = new Map([
+  ['ß', 'ẞ'],
+  ['ᾳ', 'ᾼ'],
+  ['ῃ', 'ῌ'],
+  ['ῳ', 'ῼ'],
+]);
+
+function upperLetter(letter: string): string {
+  const upper = letter.toUpperCase();
+  return upper.length === letter.length ? upper : (SINGLE_CAPITALS.get(letter) ?? letter);
+}
+
+const lowerLetter = (letter: string): string => letter.toLowerCase().slice(0, letter.length);
+
+/** Changes the case of each letter by itself, as DuckDB does. */
+export function withCase(text: ByteText, isUpper: boolean): ByteText {
+  const change = isUpper ? upperLetter : lowerLetter;
+  // In GBK or Shift JIS, an ASCII letter after a high byte may be the second half of another character.
+  const inOtherEncoding = (bytes: ByteText) => bytes.replace(/(?<![\x80-\xff])[a-z]/gi, change);
+  return changeUnicode(text, (letters) => Array.from(letters, change).join(''), inOtherEncoding);
+}

@@ -1,0 +1,42 @@
+// What the table of functions says about each one.
+import type { Type } from '../expression.js';
+import type { Operation } from '../operation.js';
+import type { Term } from '../terms.js';
+import type { Meeting } from '../unify.js';
+
+/**
+ * What an argument is converted to. A `number` is a decimal or a double, a `time` is a date or a timestamp, and a `clock`
+ * may also be a time of day. A `literal` is a text that is known at planning, such as a format.
+ */
+export type Parameter = 'text' | 'literal' | 'number' | 'double' | 'integer' | 'time' | 'clock' | 'time or integer';
+
+export interface FunctionEntry {
+  name: string;
+  /** The call and one or two sentences about it, as messages and the manual show them. An operator has no help. */
+  usage: string;
+  help: string;
+  takes: Parameter[];
+  /** The fewest arguments, if the last parameters may be left out. */
+  least?: number;
+  /** The last parameter may be given any number of times. */
+  repeats?: boolean;
+  /** The arguments are not converted one by one, but brought to one type, which the result has too. */
+  meeting?: Meeting;
+  /** The result's type. A function here may also refuse a literal argument, by throwing a mistake. */
+  gives?: Type | ((args: Term[]) => Type);
+  /** The loop is also given the rows in which an argument is null. Otherwise those rows are null. */
+  takesNulls?: boolean;
+  /** Only `coalesce` has none, as it evaluates its own arguments. */
+  run?: Operation;
+}
+
+export const entry = (
+  usage: string,
+  help: string,
+  rest: Omit<FunctionEntry, 'name' | 'usage' | 'help'>,
+): FunctionEntry => ({
+  name: usage.split('(')[0],
+  usage,
+  help,
+  ...rest,
+});

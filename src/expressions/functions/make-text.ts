@@ -1,0 +1,99 @@
+// The loops of the functions that make new text, in the bytes of their own vector.
+import { figure } from '../../base/text.js';
+import { lazyPattern } from '../../values/text.js';
+import { doubleAt } from '../decimals.js';
+import { type Call, eachRow, type Operation } from '../operation.js';
+import type { Vector } from '../vectors.js';
+import { changeUnicode, findText, lengthAt, skipCharacters, withCase } from './characters.js';
+
+/** No function makes a longer text than this, nor more than 64 times as much for one batch. */
+const LONGEST_TEXT = 1 << 20;
+
+/** Returns false, and fails the row, if a text that a function is about to make longer would pass those limits. */
+export function hasRoom({ out, fail, args }: Call, row: number, length: number): boolean {
+  const isNoLonger = length <= args[0].ends[row] - args[0].starts[row];
+  if (isNoLonger || (length <= LONGEST_TEXT && out.bytes.length <= 64 * LONGEST_TEXT)) return true;
+  fail(row, `the result is too long, at ${figure(length)} bytes`, 'Check the length, or what is put in.');
+  return false;
+}
+
+/** Changes four ASCII letters at a time. A text with any other byte goes by way of a string. */
+export function changeCase(out: Vector, text: Vector, row: number, isUpper: boolean): void {
+  const { bytes } = out;
+  const { length } = bytes;
+  bytes.reserve(text.ends[row] - text.starts[row] + 4);
+  bytes.append(text.view, text.starts[row], text.ends[row]);
+  const { view } = bytes;
+  view.setInt32(bytes.length, 0);
+  // Adding these to a byte sets its high bit if it is at least the first letter, and if it is beyond the last.
+  const toFirst = isUpper ? 0x1f1f1f1f : 0x3f3f3f3f;
+  const toLast = isUpper ? 0x05050505 : 0x25252525;
+  let seen = 0;
+  for (let at = length; at < bytes.length; at += 4) {
+    const word = view.getInt32(at, true);
+    seen |= word;
+    view.setInt32(at, word ^ (((word + toFirst) & ~(word + toLast) & 0x80808080) >>> 2), true);
+  }
+  if ((seen & 0x80808080) !== 0) {
+    bytes.length = length;
+    bytes.appendText(withCase(text.text(row), isUpper));
+  }
+  out.closeText(row, length);
+}
+
+export const replace: Operation = (call) => {
+  const { out, args } = call;
+  const [text, old, fresh] = args;
+  return eachRow((row) => {
+    const { bytes } = out;
+    const { length } = bytes;
+    const [end, oldLength] = [text.ends[row], old.ends[row] - old.starts[row]];
+    let start = text.starts[row];
+    while (oldLength > 0 && hasRoom(call, row, bytes.length - length)) {
+      const found = findText(text.view, start, end, old.view, old.starts[row], oldLength);
+      if (found < 0) break;
+      bytes.append(text.view, start, found);
+      bytes.append(fresh.view, fresh.starts[row], fresh.ends[row]);
+      start = found + oldLength;
+    }
+    bytes.append(text.view, start, end);
+    out.closeText(row, length);
+  });
+};
+
+export const lpad: Operation = (call) => {
+  const { out, args } = call;
+  const [text, widths, pad] = args;
+  const appendUpTo = ({ view, starts, ends }: Vector, row: number, count: number): void =>
+    out.bytes.append(view, starts[row], skipCharacters(view, starts[row], ends[row], count));
+  return eachRow((row) => {
+    const { length } = out.bytes;
+    const width = doubleAt(widths, row);
+    const padLength = lengthAt(pad, row);
+    let missing = width - lengthAt(text, row);
+    if (missing > 0 && padLength === 0)
+      return call.fail(row, 'there is nothing to pad with', "Give a pad such as '0'.");
+    for (; missing > 0 && hasRoom(call, row, width); missing -= padLength) appendUpTo(pad, row, missing);
+    appendUpTo(text, row, width);
+    out.closeText(row, length);
+  });
+};
+
+export const concat: Operation = ({ out, args }) =>
+  eachRow((row) => {
+    const { length } = out.bytes;
+    for (const { nulls, view, starts, ends } of args)
+      if (nulls[row] === 0) out.bytes.append(view, starts[row], ends[row]);
+    out.closeText(row, length);
+  });
+
+const marks = lazyPattern('\\p{M}', 'gu');
+
+export const stripAccents: Operation = ({ out, args: [text] }) => {
+  const strip = (letters: string) => letters.normalize('NFD').replace(marks(), '').normalize('NFC');
+  return eachRow((row) => {
+    const hasWideCharacters = lengthAt(text, row) < text.ends[row] - text.starts[row];
+    if (hasWideCharacters) out.setText(row, changeUnicode(text.text(row), strip));
+    else out.copy(row, text);
+  });
+};

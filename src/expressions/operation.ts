@@ -1,0 +1,53 @@
+// What the operators, casts and functions have in common at run time.
+import type { Batch } from './batch.js';
+import type { Expression } from './expression.js';
+import type { Selection, Vector } from './vectors.js';
+
+/** One place in an expression where an operation is applied. Its vectors stay the same from batch to batch. */
+export interface Call {
+  out: Vector;
+  args: Vector[];
+  expression: Expression;
+  batch: Batch;
+  /** Fails the run, or under `try_cast` makes the row null. */
+  fail(row: number, reason: string, remedy: string): void;
+}
+
+/** Fills a call's `out` at the selected rows, once its arguments have been evaluated there. */
+export type Loop = (selection: Selection) => void;
+
+/** Is called once for each call, and may prepare what its literal arguments allow. */
+export type Operation = (call: Call) => Loop;
+
+/** Makes a loop of a step for one row. The busiest operations write their own loops, which saves a call for each row. */
+export const eachRow =
+  (step: (row: number) => void): Loop =>
+  ({ rows, count }) => {
+    for (let at = 0; at < count; at++) step(rows[at]);
+  };
+
+/** A memory of results starts afresh once it has this many, and takes no longer text than this. */
+const MOST_REMEMBERED = 10_000;
+const LONGEST_REMEMBERED = 100;
+
+/** Wraps a slow function of a cell, as a column's values often repeat. */
+export function remembering<Result>(compute: (text: string) => Result): (text: string) => Result {
+  const results = new Map<string, Result>();
+  let hits = 0;
+  let isWorthwhile = true;
+  return (text) => {
+    if (!isWorthwhile || text.length > LONGEST_REMEMBERED) return compute(text);
+    let result = results.get(text);
+    if (result !== undefined) hits++;
+    else {
+      if (results.size === MOST_REMEMBERED) {
+        isWorthwhile = hits > MOST_REMEMBERED / 4;
+        hits = 0;
+        results.clear();
+      }
+      result = compute(text);
+      results.set(text, result);
+    }
+    return result;
+  };
+}

@@ -1,0 +1,101 @@
+// Reads text as values. The usual spellings are read straight from their bytes, and any other by way of a string.
+import { type ByteText, shown } from '../base/text.js';
+import { isNumber } from '../values/numbers.js';
+import { trimmed } from '../values/text.js';
+import { agreesWithIso } from '../values/time-format.js';
+import { doubleAt, readDecimal, readShortDecimal } from './decimals.js';
+import type { Expression } from './expression.js';
+import { type Call, eachRow, type Loop, type Operation, remembering } from './operation.js';
+import { PLAIN_CLOCK, PLAIN_DATE, readInterval, readUsualTime, setTime, timeReader, UTC_CLOCK } from './times.js';
+import type { Vector } from './vectors.js';
+
+/** Sets the row's value, or returns why the text is none. */
+type TextReader = (text: ByteText, out: Vector, row: number) => string | undefined;
+
+const readBoolean: TextReader = (text, out, row) => {
+  out.values[row] = Number(/^(?:t|true|y|yes|1)$/i.test(text));
+  return out.values[row] === 1 || /^(?:f|false|n|no|0)$/i.test(text)
+    ? undefined
+    : `${shown(text)} is not true or false`;
+};
+
+const readDouble: TextReader = (text, out, row) => {
+  out.values[row] = Number(text.replace(/^([+-]?)inf(?:inity)?$/i, '$1Infinity'));
+  return isNumber(text) || /^[+-]?(?:inf|infinity|nan)$/i.test(text) ? undefined : `${shown(text)} is not a number`;
+};
+
+/** Returns a reader of every spelling of the expression's type. */
+export function textReader(expression: Expression): TextReader {
+  const { kind } = expression.type;
+  if (kind === 'boolean') return readBoolean;
+  if (kind === 'double') return readDouble;
+  if (kind === 'text') return (text, out, row) => void out.setText(row, text);
+  if (kind === 'decimal') {
+    return (text, out, row) => (readDecimal(text, out, row) ? undefined : `${shown(text)} is not a number`);
+  }
+  const read = remembering(kind === 'interval' ? readInterval : timeReader(expression));
+  return (text, out, row) => {
+    const time = read(text);
+    return typeof time === 'string' ? time : void setTime(out, row, ...time);
+  };
+}
+
+/** Returns the forms of `readUsualTime` whose value is right as it stands for a cast. */
+function usualForms({ type, cause, timeFormat, timeZone }: Expression): number {
+  if (timeFormat !== undefined && !agreesWithIso(timeFormat)) return 0;
+  if (type.kind === 'date') return PLAIN_DATE;
+  if (type.zoned) return UTC_CLOCK | (cause === 'sampled' || timeZone !== undefined ? 0 : PLAIN_DATE | PLAIN_CLOCK);
+  return PLAIN_DATE | PLAIN_CLOCK | (cause === 'sampled' ? 0 : UTC_CLOCK);
+}
+
+function remedyFor(text: ByteText, { type, cause }: Expression): string {
+  const name = type.kind === 'decimal' ? 'decimal(18, 2)' : type.kind + (type.zoned ? 'tz' : '');
+  const tryCast = cause === 'cast' ? 'try_cast in place of cast' : `try_cast(x as ${name})`;
+  const other = /^(?:NA|N\/A|NaN|null|none|nil|NaT|-|\.)$/i.test(text)
+    ? `give --null ${text} if it stands for no value`
+    : ['date', 'timestamp'].includes(type.kind)
+      ? 'give its layout to strptime or --time-format'
+      : 'check the column';
+  return `Mend the value, ${other}, or write ${tryCast}, which gives null for such a cell.`;
+}
+
+/** Returns the step for a row whose text has no usual spelling. Blank text is null. */
+function rareReader({ out, args: [text], expression, fail }: Call): (row: number) => void {
+  const read = textReader(expression);
+  return (row) => {
+    const cell = trimmed(text.text(row));
+    const reason = cell === '' ? out.setNull(row) : read(cell, out, row);
+    if (reason) fail(row, reason, expression.cause === 'try_cast' ? '' : remedyFor(cell, expression));
+  };
+}
+
+function readNumbers({ out, args: [text] }: Call, readRare: (row: number) => void): Loop {
+  const isDouble = out.kind === 'double';
+  return ({ rows, count }) => {
+    const { view, starts, ends } = text;
+    for (let at = 0; at < count; at++) {
+      const row = rows[at];
+      if (!readShortDecimal(view, starts[row], ends[row], out, row)) readRare(row);
+      else if (isDouble)
+        out.values[row] = view.getUint8(starts[row]) === 0x2d ? -Math.abs(doubleAt(out, row)) : doubleAt(out, row);
+    }
+  };
+}
+
+function readTimes({ out, args: [text], expression }: Call, readRare: (row: number) => void): Loop {
+  const forms = usualForms(expression);
+  return ({ rows, count }) => {
+    const { view, starts, ends } = text;
+    for (let at = 0; at < count; at++) {
+      const row = rows[at];
+      if ((readUsualTime(view, starts[row], ends[row], out, row) & forms) === 0) readRare(row);
+    }
+  };
+}
+
+export const readText: Operation = (call) => {
+  const { kind } = call.out;
+  const readRare = rareReader(call);
+  if (kind === 'decimal' || kind === 'double') return readNumbers(call, readRare);
+  return kind === 'date' || kind === 'timestamp' ? readTimes(call, readRare) : eachRow(readRare);
+};

@@ -1,0 +1,142 @@
+// The parts of an expression while it is checked, and how one is converted to another type.
+import { JoinError } from '../base/errors.js';
+import { type ByteText, fromByteText, toByteText } from '../base/text.js';
+import { isNumber } from '../values/numbers.js';
+import { type TimeOptions, timeParserOf } from '../values/times.js';
+import { type Expression, isDated, isNumeric, isTemporal, NUMBER, TEXT, TIMESTAMP, type Type } from './expression.js';
+import { mistake, type Span, textOf } from './syntax.js';
+import { parseLooseTime } from './times.js';
+import { nameOfType } from './types.js';
+
+export interface Term {
+  expression: Expression;
+  span: Span;
+  /** A text that comes straight from columns has the cells of their first rows, without nulls and outer spaces. */
+  sample?(): Promise<ByteText[]>;
+}
+
+/** The checker's services to the rules for operators and functions. */
+export interface Context extends TimeOptions {
+  /** Returns a literal in place of an expression that reads no column. */
+  fold(expression: Expression, span: Span): Expression;
+}
+
+export const typeOf = (term: Term): Type => term.expression.type;
+
+export const isText = (term: Term): boolean => typeOf(term).kind === 'text';
+
+export const isLiteral = (term: Term): boolean => term.expression.op === 'literal';
+
+const LONGEST_LABEL = 60;
+
+export function labelOf(span: Span): ByteText {
+  const text = fromByteText(textOf({ ...span, end: Math.min(span.end, span.start + 4 * LONGEST_LABEL) }));
+  return toByteText((text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text).replace(/\s+/g, ' '));
+}
+
+export function termOf(op: string, type: Type, args: Term[], span: Span, context: Context, more?: Partial<Expression>) {
+  const needsZone = type.zoned || args.some((arg) => typeOf(arg).zoned) || more?.cause === 'sampled';
+  const timeZone = needsZone ? context.timeZone : undefined;
+  const expression = { op, type, args: args.map((arg) => arg.expression), label: labelOf(span), timeZone, ...more };
+  return { expression: context.fold(expression, span), span } as Term;
+}
+
+export const nullOf = (type: Type, span: Span): Term => ({ expression: { op: 'literal', type, args: [] }, span });
+
+/** Runs a check that knows nothing of the expression's text, and shows its error at the span. */
+export function withCaret<Result>(span: Span, check: () => Result): Result {
+  try {
+    return check();
+  } catch (error) {
+    throw error instanceof JoinError ? mistake(span, error.reason, error.remedy) : error;
+  }
+}
+
+export function wrongType(term: Term, wanted: string): JoinError {
+  const remedy = 'Check the expression, or convert the value with cast(x as type).';
+  return mistake(term.span, `this is ${nameOfType(typeOf(term))}, where ${wanted} is needed`, remedy);
+}
+
+function canConvert(from: Type, to: Type): boolean {
+  if (from.counts === 'months') return false;
+  if (from.kind === to.kind || from.kind === 'text' || to.kind === 'text') return true;
+  if (from.kind === 'timestamp' && to.kind === 'time') return true;
+  return (isDated(from) && isDated(to)) || (!isTemporal(from) && !isTemporal(to));
+}
+
+/** Casts a term. Without a cause, a term whose values would stay the same is returned as it is. */
+export function converted(term: Term, to: Type, context: Context, cause?: Expression['cause'], span = term.span): Term {
+  const from = typeOf(term);
+  if (from.kind === 'null') return nullOf(to, span);
+  const isSameScale = to.scale === undefined || to.scale === from.scale;
+  if (!cause && from.kind === to.kind && isSameScale && !from.zoned === !to.zoned) return term;
+  if (!canConvert(from, to)) {
+    const remedy = 'Between numbers and times, use epoch_ms or to_timestamp. Months can only be added to a time.';
+    throw mistake(span, `${nameOfType(from)} cannot be made ${nameOfType(to)}`, remedy);
+  }
+  const timeFormat = from.kind === 'text' && isTemporal(to) ? context.timeFormat : undefined;
+  // A literal in ISO 8601 means the same under any --time-format.
+  const isIso = isLiteral(term) && /^\d{4}-\d\d-\d\d|^\d\d:\d\d/.test(term.expression.text ?? '');
+  return termOf('cast', to, [term], span, context, { cause, timeFormat: isIso ? undefined : timeFormat });
+}
+
+/** Returns the cells that show what a text holds. A computed text has none. */
+export async function sampleOf(term: Term): Promise<ByteText[]> {
+  const { op, text } = term.expression;
+  return (await term.sample?.()) ?? (op === 'literal' && text !== undefined ? [text.trim()] : []);
+}
+
+/** Returns the type of the times among some cells, and how many of the cells are times. */
+export function timesIn(cells: ByteText[], context: Context): { type: Type; count: number } {
+  const parse = context.timeFormat === undefined ? parseLooseTime : timeParserOf(context);
+  const times = cells.flatMap((cell) => parse(cell) ?? []);
+  const dated = times.filter(({ date }) => date).length;
+  const zoned = times.filter(({ offset }) => offset !== undefined).length;
+  const hasClocks = times.length === 0 || times.some(({ clock }) => clock);
+  const type: Type = {
+    kind: 2 * dated < times.length ? 'time' : hasClocks ? 'timestamp' : 'date',
+    zoned: context.timeZone === undefined ? 2 * zoned > times.length : zoned > 0,
+    hasNanos: times.some(({ clock }) => (clock?.fraction.length ?? 0) > 6),
+  };
+  return { type, count: times.length };
+}
+
+/** Finds whether most of some cells are numbers or times. Otherwise they are text. */
+export function kindIn(cells: ByteText[], context: Context): Type {
+  if (2 * cells.filter(isNumber).length > cells.length) return NUMBER;
+  const { type, count } = timesIn(cells, context);
+  return 2 * count > cells.length ? type : TEXT;
+}
+
+/**
+ * Reads a text as times, in the shape that its first rows have. `like` is the type for a text that shows no shape.
+ * Unless it `keepsDates`, a date is read as its midnight, so that later rows may have clocks.
+ */
+export async function asTime(term: Term, context: Context, like = TIMESTAMP, keepsDates = false): Promise<Term> {
+  if (!isText(term) && typeOf(term).kind !== 'null') return term;
+  const { type, count } = timesIn(await sampleOf(term), context);
+  const found = count > 0 && (type.kind === 'time') === (like.kind === 'time') ? type : undefined;
+  const { kind, zoned, hasNanos } = found ?? like;
+  const to: Type = { kind: kind === 'date' && !keepsDates ? 'timestamp' : kind, zoned, hasNanos };
+  return converted(term, to, context, found && !isLiteral(term) ? 'sampled' : undefined);
+}
+
+/** Reads a text column as the kind of its first rows. Returns any other term as it is. */
+export async function asSampled(term: Term, context: Context, keepsDates = false): Promise<Term> {
+  if (!isText(term)) return term;
+  const type = kindIn(await sampleOf(term), context);
+  return isTemporal(type) ? asTime(term, context, type, keepsDates) : converted(term, type, context);
+}
+
+export function asNumber(term: Term, context: Context): Term {
+  const type = typeOf(term);
+  if (isNumeric(type)) return term;
+  if (type.kind !== 'text' && type.kind !== 'null') throw wrongType(term, 'a number');
+  return converted(term, NUMBER, context);
+}
+
+/** A text that is one of several, as that of a `case` is, has the first rows of the columns among them. */
+export function sampleOfAll(terms: Term[]): Term['sample'] {
+  const columns = terms.filter(({ sample }) => sample);
+  return columns.length === 0 ? undefined : async () => (await Promise.all(columns.map(sampleOf))).flat();
+}

@@ -1,0 +1,76 @@
+// Brings values that meet, as in a comparison or in the branches of a `case`, to one type. Text is read as what it meets.
+import { FLOAT, isDated, isNumeric, isTemporal, TEXT, type Type } from './expression.js';
+import { mistake } from './syntax.js';
+import { asTime, type Context, converted, isLiteral, isText, kindIn, sampleOf, type Term, typeOf } from './terms.js';
+import { nameOfType } from './types.js';
+
+export interface Meeting {
+  /** The values are put in order, so texts alone are read as the kind of their first rows. */
+  isOrdered?: boolean;
+  /** One of the values becomes the result, so they need one scale, and dates stay dates if they can. */
+  isResult?: boolean;
+  /** Only the first value can become the result, so a decimal keeps its scale. */
+  keepsFirst?: boolean;
+}
+
+/** The type of a value that is computed from others is not that of any column. */
+export const derived = ({ column, ...type }: Type): Type => type;
+
+export async function unified(terms: Term[], context: Context, meeting: Meeting): Promise<[Term[], Type]> {
+  const typed = terms.map(typeOf).filter(({ kind }) => kind !== 'text' && kind !== 'null');
+  const lead = typed.find(({ kind }) => kind === 'double') ?? typed[0];
+  const like = lead ?? (meeting.isOrdered ? await sampledKind(terms, context) : TEXT);
+  const read: Term[] = [];
+  for (const term of terms) read.push(isText(term) ? await readLike(term, like, context, meeting) : term);
+  const present = read.filter((term) => typeOf(term).kind !== 'null');
+  const type = present.map(typeOf).reduce(
+    (common, own, index) => {
+      const wider = widened(common, own);
+      if (wider) return wider;
+      const remedy = 'Check the columns, or convert one of the values with cast(x as type).';
+      throw mistake(present[index].span, `this is ${nameOfType(own)}, and it meets ${nameOfType(common)}`, remedy);
+    },
+    derived(present.length > 0 ? typeOf(present[0]) : TEXT),
+  );
+  if (type.zoned) checkZones(present, context);
+  const to = meeting.isResult && !meeting.keepsFirst ? type : { ...type, scale: undefined };
+  // A date is held as its midnight, so it can be compared with a timestamp as it is.
+  const isReady = (term: Term) => !meeting.isResult && !type.zoned && isDated(typeOf(term));
+  const ready = read.map((term) => (isReady(term) ? term : converted(term, to, context)));
+  return [ready, meeting.keepsFirst ? derived(typeOf(ready[0])) : type];
+}
+
+/** The columns decide the kind. Only if their first rows are all null do the literals beside them. */
+async function sampledKind(terms: Term[], context: Context): Promise<Type> {
+  const columns = terms.filter(({ sample }) => sample);
+  if (columns.length === 0) return TEXT;
+  const samplesOf = async (some: Term[]) => (await Promise.all(some.map(sampleOf))).filter(({ length }) => length > 0);
+  const own = await samplesOf(columns);
+  const types = (own.length > 0 ? own : await samplesOf(terms)).map((cells) => kindIn(cells, context));
+  return types.length > 0 && types.every((type) => widened(type, types[0])) ? types[0] : TEXT;
+}
+
+function readLike(term: Term, like: Type, context: Context, { isResult }: Meeting): Term | Promise<Term> {
+  if (isTemporal(like) && like.kind !== 'interval') return asTime(term, context, like, isResult);
+  return converted(term, { kind: like.kind }, context);
+}
+
+function widened(a: Type, b: Type): Type | undefined {
+  if (a.counts === 'months' || b.counts === 'months') return undefined;
+  if (a.kind === 'decimal' && b.kind === 'decimal') {
+    const scale = a.scale === undefined || b.scale === undefined ? undefined : Math.max(a.scale, b.scale);
+    return { kind: 'decimal', scale, isInteger: a.isInteger && b.isInteger };
+  }
+  if (isNumeric(a) && isNumeric(b)) return FLOAT;
+  if (a.kind !== b.kind && !(isDated(a) && isDated(b))) return undefined;
+  const kind = a.kind === b.kind ? a.kind : 'timestamp';
+  return { kind, zoned: a.zoned || b.zoned, hasNanos: a.hasNanos || b.hasNanos };
+}
+
+/** A literal with no zone is in --time-zone, or else in UTC. No such guess is made for a column. */
+function checkZones(terms: Term[], { timeZone }: Context): void {
+  const unzoned = terms.find((term) => !typeOf(term).zoned && !isLiteral(term));
+  if (!unzoned || timeZone !== undefined) return;
+  const remedy = 'Say where these times were taken, as in --time-zone UTC or --time-zone Europe/Paris.';
+  throw mistake(unzoned.span, 'these times name no zone, and they meet times that do', remedy);
+}

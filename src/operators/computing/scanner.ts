@@ -1,0 +1,72 @@
+// Applies a table's expressions to each batch that its format's scanner gives.
+import { grown } from '../../base/bytes.js';
+import { JoinError } from '../../base/errors.js';
+import { BATCH_ROWS } from '../../base/rows.js';
+import { CellError } from '../../expressions/cell-error.js';
+import type { Selection } from '../../expressions/vectors.js';
+import type { Scanner } from '../../formats/format.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import type { KeyRules } from '../../rules/keys.js';
+import type { Findings } from '../../rules/tally.js';
+import { mapBatches } from '../map-batches.js';
+import type { Computing } from './computing.js';
+import { RowComputer } from './row-computer.js';
+
+export interface ScanSetting {
+  rules: KeyRules;
+  findings: Findings;
+  kernel?: Kernel;
+  /** The rows are those of a chain's earlier step. They are on no line of a file, so an error names only its cell. */
+  isCarried?: boolean;
+}
+
+export function withComputing(scanner: Scanner, computing: Computing, setting: ScanSetting): Scanner {
+  const { rules, findings, kernel, isCarried } = setting;
+  let computer = new RowComputer(computing, rules, kernel, BATCH_ROWS);
+  const kept = new KeptRows();
+  const computed = mapBatches(scanner, (rows, lineOf) => {
+    const { count } = rows;
+    if (count > computer.batch.capacity) computer = new RowComputer(computing, rules, kernel, count);
+    try {
+      const selection = computer.select(rows);
+      if (computing.where) kept.add(selection, count);
+      findings.filtered += count - selection.count;
+      return computer.rowsOf(rows, selection);
+    } catch (error) {
+      if (!(error instanceof CellError) || isCarried) throw error;
+      throw JoinError.from({ ...error.toJSON(), line: lineOf(error.row) });
+    }
+  });
+  if (!computing.where) return computed;
+  const { scan } = computed;
+  computed.scan = function* (block) {
+    kept.clear();
+    for (const rows of scan(block)) if (rows.count > 0) yield rows;
+  };
+  computed.linesOfRows = (block) => kept.among(scanner.linesOfRows?.(block) ?? []);
+  return computed;
+}
+
+/** Remembers which rows of the block that is being scanned were kept, so that a later error can find its line. */
+class KeptRows {
+  private numbers: Int32Array = new Int32Array(BATCH_ROWS);
+  private count = 0;
+  private scanned = 0;
+
+  clear(): void {
+    this.count = 0;
+    this.scanned = 0;
+  }
+
+  add({ rows, count }: Selection, scanned: number): void {
+    if (this.count + count > this.numbers.length) this.numbers = grown(this.numbers, 2 * (this.count + count));
+    const { numbers, count: first, scanned: before } = this;
+    for (let at = 0; at < count; at++) numbers[first + at] = before + rows[at];
+    this.count += count;
+    this.scanned += scanned;
+  }
+
+  among(lines: number[]): number[] {
+    return Array.from(this.numbers.subarray(0, this.count), (row) => lines[row]);
+  }
+}
