@@ -19,6 +19,8 @@ export interface Place {
   line?: number;
   /** Of a repeated key, whose lines the driver looks for. */
   repeat?: { table: number; key: string };
+  /** A cell that an expression could not read, and the number of its field. The driver looks for its line. */
+  badCell?: { input: number; text: string };
 }
 
 /** An error as plain data, to cross from a thread or a task to the driver. */
@@ -36,8 +38,15 @@ export class JoinError extends Error {
   readonly file?: string;
   readonly line?: number;
   readonly repeat?: Place['repeat'];
+  badCell?: Place['badCell'];
 
-  constructor(code: ErrorCode, reason: string, remedy: string, { file, line, repeat }: Place = {}, cause?: unknown) {
+  constructor(
+    code: ErrorCode,
+    reason: string,
+    remedy: string,
+    { file, line, repeat, badCell }: Place = {},
+    cause?: unknown,
+  ) {
     const place = [file, line].filter((part) => part !== undefined).join(':');
     super(`${place && `${place}: `}${reason}\n  ${remedy}`, cause === undefined ? undefined : { cause });
     this.code = code;
@@ -46,6 +55,7 @@ export class JoinError extends Error {
     this.file = file;
     this.line = line;
     this.repeat = repeat;
+    this.badCell = badCell;
   }
 
   static from(fault: Fault): JoinError {
@@ -53,8 +63,8 @@ export class JoinError extends Error {
   }
 
   toJSON(): Fault {
-    const { code, reason, remedy, file, line, repeat } = this;
-    return { code, reason, remedy, file, line, repeat };
+    const { code, reason, remedy, file, line, repeat, badCell } = this;
+    return { code, reason, remedy, file, line, repeat, badCell };
   }
 
   get exitStatus(): number {

@@ -1,4 +1,5 @@
 // A job as plain data: all that a thread, a mapper or a reducer needs to know. The planner makes it, and nothing edits it.
+
 import type { ByteText } from '../base/text.js';
 import type { FormatSpec, Reading, Scan } from '../formats/format.js';
 import type { Spelling } from '../formats/spelling.js';
@@ -7,6 +8,7 @@ import type { Layout } from '../rules/layout.js';
 import type { Condition } from '../rules/ordered/condition.js';
 import type { Ancestry } from '../rules/rounds.js';
 import type { Scale } from '../values/scale.js';
+import type { Computing, Finish } from './computing/computing.js';
 
 /** Which one of each key's rows is kept, or in a range join, which one of each left row's partners. */
 export interface Keep {
@@ -16,6 +18,10 @@ export interface Keep {
 }
 
 export interface Table extends Scan {
+  /** What is computed as the table is scanned. The other members describe the rows as they come out of that. */
+  computing?: Computing;
+  /** Where the key is computed, the null marker of each of its parts. */
+  keyMarkers?: ByteText[];
   keep?: Keep;
   /** The name to blame if a key repeats, where that fails the job. */
   unique?: string;
@@ -31,6 +37,10 @@ interface CommonJob extends Reading {
   spelling: Spelling;
   /** By channel: the result, then each table's unmatched rows. */
   outputs: FormatSpec[];
+  /** Merges the cells of --update in each row that the join gives. `names` has the column of each counter that is reported. */
+  update?: Finish & { names: (ByteText | null)[] };
+  /** Then filters the rows and computes their columns. */
+  finish?: Finish;
   /** Collect example keys for the report. */
   diagnose: boolean;
 }

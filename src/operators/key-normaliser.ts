@@ -3,13 +3,14 @@
 //
 // The kernel rewrites its own batch in place, and stops at a key that it leaves to `PartNormaliser`. A batch outside
 // the kernel's memory, or one whose new keys do not fit there, is copied together with its new keys.
+
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { textAt } from '../base/bytes.js';
 import { JoinError } from '../base/errors.js';
 import { NULL_CELL } from '../base/escapes.js';
 import { NULL_KEY, Rows } from '../base/rows.js';
 import type { ByteText } from '../base/text.js';
-import type { Scan, Scanner } from '../formats/format.js';
+import type { Scanner } from '../formats/format.js';
 import { KEYS_REGION, NULL_KEYS } from '../kernel/area.js';
 import type { Kernel } from '../kernel/kernel.js';
 import { ProgramWriter } from '../kernel/program-writer.js';
@@ -17,16 +18,19 @@ import * as region from '../kernel/regions/keys.js';
 import { type KeyRules, keyPartOf } from '../rules/keys.js';
 import { PartNormaliser } from '../rules/part-normaliser.js';
 import { TextTable } from '../values/text-table.js';
+import type { Table } from './job.js';
 import { mapBatches } from './map-batches.js';
 
 /** `table` is the scan's place among the job's tables. Returns the scanner itself if its keys need no change. */
-export function withNormalisedKeys(scanner: Scanner, scan: Scan, table: number, rules: KeyRules, kernel?: Kernel) {
-  const { key, keyCells, nullMarker } = scan;
+export function withNormalisedKeys(scanner: Scanner, scan: Table, table: number, rules: KeyRules, kernel?: Kernel) {
+  const { key, keyCells, keyMarkers, nullMarker } = scan;
   // A self-join's parent that is trimmed to nothing makes a root, in a typed table too.
   const blankIsNull = nullMarker === NULL_CELL ? '' : nullMarker;
   const parts = key.map((_, part) => {
     // The scanner of a merged key has found all of its nulls, as only it knows which table each cell is from.
-    const markers = keyCells?.[part] ?? [rules.findsRoots && part === 1 ? blankIsNull : nullMarker];
+    const markers = keyCells?.[part] ?? [
+      rules.findsRoots && part === 1 ? blankIsNull : (keyMarkers?.[part] ?? nullMarker),
+    ];
     return new PartNormaliser(
       rules,
       keyPartOf(rules, part),

@@ -4,6 +4,7 @@ import { FIELD_SEPARATOR } from '../base/escapes.js';
 import { formatOf } from '../formats/formats.js';
 import type { RowSample } from '../rules/row-sample.js';
 import type { Tally } from '../rules/tally.js';
+import type { Finisher } from './computing/computing.js';
 import type { Job } from './job.js';
 
 /** The result's channel. Each table's unmatched rows have the next ones. */
@@ -22,6 +23,8 @@ export class Outputs {
   private readonly buffers: ByteBuffer[];
   private readonly writers: ((rows: Buffer) => Buffer)[];
   private readonly rowSamples: RowSample[];
+  /** They take the result's rows in turn, before its writer does. */
+  private readonly finishers: Finisher[];
   private unmatchedBytes = 0;
 
   constructor(
@@ -32,6 +35,11 @@ export class Outputs {
     const spellings = [job.spelling, ...job.tables.map(({ fields }) => fields.at(-1)?.spelling ?? job.spelling)];
     this.rowSamples = rowSamples;
     this.buffers = job.outputs.map((_, channel) => (channel === RESULT ? result : new ByteBuffer()));
+    this.finishers = [job.update, job.finish].flatMap((finish) => {
+      if (!finish) return [];
+      const { Projector } = require('./computing/projector.js') as typeof import('./computing/projector.js');
+      return new Projector(finish, counts);
+    });
     this.writers = job.outputs.map((format, channel) =>
       formatOf(format).writer(spellings[channel], counts.escapes[channel]),
     );
@@ -56,7 +64,10 @@ export class Outputs {
   *drain(): Generator<Chunk> {
     this.unmatchedBytes = 0;
     for (const [channel, buffer] of this.buffers.entries()) {
-      if (buffer.length > 0) yield { channel, bytes: this.writers[channel](buffer.take()) };
+      if (buffer.length === 0) continue;
+      let rows = buffer.take();
+      if (channel === RESULT) for (const finisher of this.finishers) rows = finisher.take(rows);
+      if (rows.length > 0) yield { channel, bytes: this.writers[channel](rows) };
     }
   }
 }

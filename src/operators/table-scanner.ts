@@ -13,10 +13,20 @@ import { withNormalisedKeys } from './key-normaliser.js';
 export function scannerOf(job: Job, table: number, tally: Tally, kernel?: Kernel): Scanner {
   const scan = job.tables[table];
   const findings = tally.counts.findings[table];
-  const scanner = formatOf(scan.format).scanner(scan, job, findings, kernel);
+  const format = formatOf(scan.format);
   // The files between the stages of one join hold finished keys.
-  if (scan.format.name === 'inner' && !scan.keyCells) return scanner;
-  const noted = withEncodingNoted(scanner, job, table, findings);
+  if (scan.format.name === 'inner' && !scan.keyCells) return format.scanner(scan, job, findings, kernel);
+  const { computing } = scan;
+  const asked = computing ? { ...scan, key: computing.scanKey, fields: computing.scanFields } : scan;
+  const scanner = format.scanner(asked, job, findings, kernel);
+  const computed = computing
+    ? (require('./computing/scanner.js') as typeof import('./computing/scanner.js')).withComputing(scanner, computing, {
+        rules: job.rules,
+        findings,
+        kernel,
+      })
+    : scanner;
+  const noted = withEncodingNoted(computed, job, table, findings);
   const rooted = job.rules.findsRoots ? withRootsFound(noted, job.rules, findings) : noted;
   return withNormalisedKeys(rooted, scan, table, job.rules, kernel);
 }

@@ -1,10 +1,12 @@
 // A join's options as a list of steps. Without --with there is one.
+
 import { usageError } from '../base/errors.js';
 import { type ByteText, quoted, toByteText } from '../base/text.js';
 import { MOST_TABLES } from '../kernel/area.js';
-import { nameIn, nameOfTable, splitQualifier, type TableNames } from '../rules/column-items.js';
+import { nameIn, nameOfTable, splitQualifier, splitRenaming, type TableNames } from '../rules/column-items.js';
 import { type ColumnRef, columnsNamed, isName, looseName } from '../rules/columns.js';
 import { formsByName } from './check-request.js';
+import { columnsOfItem } from './expressions.js';
 import { camelCase } from './forms.js';
 import { joinSpec } from './join-spec.js';
 import type { Input, JoinOptions, StepOptions } from './options.js';
@@ -103,8 +105,8 @@ function optionsOfStep(before: JoinOptions, { table: _, ...own }: StepOptions, i
   return Object.fromEntries([...inherited, ...forRight, ...ofRight]);
 }
 
-function checkHasKey({ tables, ordered }: JoinSpec): void {
-  if (ordered || tables.every(({ keyIsGiven }) => keyIsGiven)) return;
+function checkHasKey({ tables, ordered, isCross }: JoinSpec): void {
+  if (ordered || isCross || tables.every(({ keyIsGiven }) => keyIsGiven)) return;
   throw usageError(
     tables.some(({ keyIsGiven }) => keyIsGiven) ? 'it has a key for only one side' : 'it has no key',
     'Give --on COLUMN or --on LEFT=RIGHT after its --with.',
@@ -115,16 +117,19 @@ function checkHasKey({ tables, ordered }: JoinSpec): void {
 function withImpliedHeaders(steps: JoinSpec[], naming: TableNames): JoinSpec[] {
   const tables = steps.flatMap((step, number) => newTables(step.tables, number));
   const [{ select = [], drop = [], indicator }] = steps;
-  const needsHeader = (item: ColumnRef): boolean => {
+  const newNames = select.flatMap((item) => (isName(item) && splitRenaming(item)?.name) || []);
+  const isFromHeader = (item: ColumnRef): boolean => {
     const { name, table } = nameIn(item, naming) ?? {};
     const candidates = tables.filter((_, index) => (table ?? index) === index);
     const isGiven = candidates.some(({ names = [] }) => name !== undefined && columnsNamed(name, names).length > 0);
     return name !== undefined && name !== indicator && !isGiven;
   };
-  const mentioned = steps.flatMap(({ tables, keep, ordered }, number) => [
+  const needsHeader = (item: ColumnRef): boolean => isFromHeader(item) && columnsOfItem(item).some(isFromHeader);
+  const mentioned = steps.flatMap(({ tables, keep, ordered, mentioned }, number) => [
     ...(number > 0 ? tables[0].key : []),
     ...(keep?.column === undefined ? [] : [keep.column]),
     ...(ordered?.columns.flat() ?? []),
+    ...mentioned.filter((column) => !isName(column) || !newNames.includes(column)),
   ]);
   const hasNamedKey = tables.some(({ key, names }) => !names && key.some(isName));
   if (!hasNamedKey && ![...select, ...drop, ...mentioned].some(needsHeader)) return steps;

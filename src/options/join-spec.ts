@@ -1,6 +1,8 @@
 // The options of one step of a join.
+
 import { usageError } from '../base/errors.js';
 import { counted, quoted, toByteText } from '../base/text.js';
+import { columnsIn } from '../expressions/syntax.js';
 import { parseColumn, type TableNames } from '../rules/column-items.js';
 import { checkKeyLengths, isName, parseColumns } from '../rules/columns.js';
 import { givesLeftAlone, type JoinType, parseJoinType } from '../rules/join-types.js';
@@ -8,6 +10,7 @@ import { type KeyItems, keyOf } from '../rules/key-pairs.js';
 import { parseShare } from '../rules/min-match.js';
 import { commonSpec } from './common-spec.js';
 import { checkOneToOne } from './one-to-one-spec.js';
+import { keyColumnOf, parseConditions } from './expressions.js';
 import type { JoinOptions } from './options.js';
 import { conditionsIn, orderedSpec, valueOptions } from './ordered-spec.js';
 import { plainOptions } from './plain-options.js';
@@ -28,6 +31,7 @@ const TWO_TABLES_ONLY = [
   'unmatchedRight',
   'indicator',
   'oneToOne',
+  'update',
 ] as const;
 
 /** `firstRight` is the number of its second table in the chain. */
@@ -39,7 +43,11 @@ export function joinSpec(
   firstRight: number,
 ): JoinSpec {
   checkOneToOne(options);
-  const type = parseJoinType(options.type ?? options.properties?.joinType ?? 'inner');
+  const given = options.type ?? options.properties?.joinType ?? (options.update ? 'left' : 'inner');
+  const isCross = given.toLowerCase() === 'cross';
+  const type = isCross ? 'inner' : parseJoinType(given, 'cross');
+  if (isCross) checkHasNoKey(options);
+  if (options.update) checkUpdate(type, options);
   if (count > 2) checkManyTables(type, options);
   const keyCount = [options.on].flat().length;
   if (keyCount !== 1 && keyCount !== count) {
@@ -57,14 +65,15 @@ export function joinSpec(
 
   const ofTables = Array.from({ length: count }, (_, table) => optionsOfTable(options, table));
   const keys = ofTables.map(({ values, flag }): KeyItems => {
-    const items = values.on === undefined && ordered ? [] : parseColumns(String(values.on ?? 1), flag('on'));
+    const items =
+      values.on === undefined && (ordered || isCross) ? [] : parseColumns(String(values.on ?? 1), flag('on'));
     return { items, isShared: keyCount === 1 && flag('on') === '--on' };
   });
   const tables = ofTables.map((own, table): TableSpec => {
     const isCarried = table === 0 && firstRight > 1;
     const numbers = [firstRight > 1 ? undefined : 0, firstRight + Math.max(table - 1, 0)];
     const sides = numbers.map((number) => ({ table: number, has: () => false }));
-    const key = keyOf(keys[table], sides, Math.min(table, 1), naming);
+    const key = keyOf(keys[table], sides, Math.min(table, 1), naming).map(keyColumnOf);
     const spec = tableSpec(own, { key, keyIsGiven: own.values.on !== undefined, trim: options.trim }, settings);
     if (!isCarried && !spec.header && !spec.names && key.some(isName)) {
       const side = table === 0 ? 'left' : 'right';
@@ -76,7 +85,7 @@ export function joinSpec(
           : remedy,
       );
     }
-    return { ...spec, unique: validate[table] === '1', isSampled: table < sampledTables };
+    return { ...spec, unique: validate[table] === '1' || (table === 1 && options.update), isSampled: table < sampledTables };
   });
   checkKeyLengths(tables.map(({ key }) => key));
 
@@ -87,6 +96,11 @@ export function joinSpec(
     text === undefined ? undefined : toByteText(text),
   );
   const keep = keepOf(options);
+  const where = parseConditions(options.where, '--where');
+  const filters: JoinSpec['filters'] = [
+    firstRight === 1 ? parseConditions(options.leftWhere, '--left-where') : [],
+    parseConditions(options.rightWhere, '--right-where'),
+  ];
   return {
     ...commonSpec(options, !ordered && keep?.column === undefined),
     ...plainOptions('step', options),
@@ -95,6 +109,10 @@ export function joinSpec(
     tables,
     keys,
     keyForEachTable: keyCount > 1 && (options.leftOn ?? options.rightOn) === undefined,
+    isCross,
+    filters,
+    where,
+    mentioned: [...where, ...filters.flat()].flatMap(columnsIn).map(({ name }) => name),
     ordered,
     keep,
     select,
@@ -123,6 +141,31 @@ function keepOf(options: JoinOptions): JoinSpec['keep'] {
     column: column && parseColumn(toByteText(column)),
     values: { ...valueOptions(options), areHints: conditionsIn(options).length > 0 },
   };
+}
+
+function checkHasNoKey(options: JoinOptions): void {
+  const key = (['on', 'leftOn', 'rightOn'] as const).some((name) => options[name] !== undefined);
+  const option = key ? 'on' : conditionsIn(options).at(0)?.[0];
+  if (option === undefined) return;
+  throw usageError(
+    `--type cross pairs every left row with every right row, so it takes no --${option}`,
+    'Leave one of them out. To keep only some of the pairs, give --where.',
+  );
+}
+
+function checkUpdate(type: JoinType, options: JoinOptions): void {
+  if (type !== 'left' && type !== 'full') {
+    throw usageError(
+      `--update keeps every left row, and the type is ${options.type}`,
+      'Leave --type out, or give --type full to add the new rows too.',
+    );
+  }
+  const option = conditionsIn(options).at(0)?.[0] ?? (options.rightPrefix === undefined ? undefined : 'right-prefix');
+  if (option === undefined) return;
+  throw usageError(
+    `--update goes by equal keys and equal names, so it takes no --${option}`,
+    "Leave one of them out. To choose between two cells yourself, give --select 'coalesce(right.price, left.price) as price'.",
+  );
 }
 
 function checkManyTables(type: JoinType, options: JoinOptions): void {

@@ -1,7 +1,9 @@
 // The options of as-of and range joins, and of ordered values.
+
 import { usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 import { type ColumnRef, parseColumns } from '../rules/columns.js';
+import { masked } from '../rules/item-syntax.js';
 import type { Condition, Distance } from '../rules/ordered/condition.js';
 import { parseDuration } from '../values/durations.js';
 import { canonicalNumber, isNumber } from '../values/numbers.js';
@@ -106,7 +108,7 @@ export function checkOrderedOptions(
 }
 
 function parseSides(text: string, kind: Condition['kind']): [ColumnRef[], ColumnRef[]] {
-  const signs = [...text.matchAll(/"[^"]*"|=/g)].filter(([found]) => found === '=').map(({ index }) => index);
+  const signs = [...masked(text).matchAll(/"[^"]*"|=/g)].filter(([found]) => found === '=').map(({ index }) => index);
   const sides = signs.length === 0 ? [text, text] : [text.slice(0, signs[0]), text.slice(signs[0] + 1)];
   const [left, right] = sides.map((side) => parseColumns(side, `--${kind}`));
   const { counts, usage } = FORMS[kind];

@@ -2,6 +2,7 @@ import { usageError } from '../base/errors.js';
 import { isName, parseColumns } from '../rules/columns.js';
 import type { Ancestry } from '../rules/rounds.js';
 import { commonSpec } from './common-spec.js';
+import { keyColumnOf } from './expressions.js';
 import type { SelfJoinOptions } from './options.js';
 import { checkOrderedOptions } from './ordered-spec.js';
 import type { Settings } from './settings.js';
@@ -12,11 +13,12 @@ import { checkEdgeColumns, checkViaAlone, wholeNumber } from './values.js';
 const MOST_DEPTH = 100_000;
 
 export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): SelfJoinSpec {
-  const key = [
+  const items = [
     ...parseColumns(String(options.child ?? 1), '--child'),
     ...parseColumns(String(options.parent ?? 2), '--parent'),
   ];
-  checkEdgeColumns(key);
+  checkEdgeColumns(items);
+  const key = items.map(keyColumnOf);
   const ancestry = ancestryOf(options);
   if (options.header === false && key.some(isName)) {
     throw usageError('--child or --parent is a name, but the table has no header', 'Give column numbers.');
@@ -35,6 +37,7 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
     ...commonSpec(options),
     kind: 'self-join',
     ancestry,
+    items,
     names,
     picksColumns,
     tables: [{ ...table, edges: true }],

@@ -1,5 +1,7 @@
 // A job's options once they have been checked, with no file at hand. Nothing below the library sees the raw options.
+
 import type { ByteText } from '../base/text.js';
+import type { Syntax } from '../expressions/syntax.js';
 import type { ReadOptions } from '../formats/delimited/sniff.js';
 import type { FormatName } from '../formats/registry.js';
 import type { TableNames } from '../rules/column-items.js';
@@ -23,6 +25,8 @@ export interface TableSpec extends ReadOptions, PlainOptions<'table'> {
   headerIsImplied?: boolean;
   /** False if no option names its key, and `key` is the default. */
   keyIsGiven: boolean;
+  /** The key is an expression, and `key` has only the columns by which the table's header is found. */
+  keyIsComputed?: boolean;
   /** A repeated key fails the job. */
   unique?: boolean;
   unmatchedPath?: string;
@@ -52,6 +56,14 @@ export interface JoinSpec extends CommonSpec, Shaping, PlainOptions<'step'> {
   keyForEachTable: boolean;
   /** For each table. Its `key` is what they mean unless its names say otherwise. */
   keys: KeyItems[];
+  /** The type is `cross`, which is an inner join on a key of no columns. */
+  isCross: boolean;
+  /** The conditions of --left-where and of --right-where. Only the first step has any of the former. */
+  filters: [left: Syntax[], right: Syntax[]];
+  /** The conditions of --where. */
+  where: Syntax[];
+  /** The columns that the step's conditions and aggregates read, which may show that the tables have headers. */
+  mentioned: ColumnRef[];
   ordered?: OrderedSpec;
   keep?: { which: 'first' | 'last' | 'min' | 'max'; column?: ColumnRef; values: ValueOptions };
   prefix?: ByteText;
@@ -70,6 +82,8 @@ export interface ChainSpec {
 export interface SelfJoinSpec extends CommonSpec {
   kind: 'self-join';
   ancestry: Ancestry;
+  /** The child and the parent as they were given. Each may be an expression. */
+  items: ColumnRef[];
   /** The result's names, should it have a header. */
   names: string[];
   /** --child or --parent was given. */

@@ -153,9 +153,9 @@ export const OPTIONS = {
   type: {
     group: 'Join',
     programs: ['join', 'reduce'],
-    value: choice('type', Object.keys(EMITS) as JoinTypeSpelling[]),
+    value: choice('type', [...Object.keys(EMITS), 'cross'] as (JoinTypeSpelling | 'cross')[]),
     step: 'inherited',
-    help: 'inner (default), left, right, full, semi or anti',
+    help: 'inner (default), left, right, full, semi, anti or cross',
     helpIn: { reduce: 'inner (default), left, right, full, semi or anti; on Hadoop, also -D joinType=TYPE' },
   },
   on: {

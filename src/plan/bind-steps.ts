@@ -1,14 +1,16 @@
 // Sniffs a chain's tables one step after another, and finds the columns that each step's options speak of.
-import { JoinError } from '../base/errors.js';
+
+import { JoinError, usageError } from '../base/errors.js';
 import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
+import { conjunctsOf } from '../expressions/syntax.js';
 import type { Reading } from '../formats/format.js';
 import { isTypedName } from '../formats/registry.js';
 import { withHeaderImplied } from '../options/chain-spec.js';
-import type { ChainSpec, JoinSpec, Spec, TableSpec } from '../options/spec.js';
+import type { ChainSpec, JoinSpec, TableSpec } from '../options/spec.js';
 import { inStep } from '../options/steps.js';
 import { suggest } from '../options/suggest.js';
-import { type ColumnRef, columnsNamed, isName, resolveColumn } from '../rules/columns.js';
+import { type ColumnRef, columnsNamed } from '../rules/columns.js';
 import { givesLeftAlone, keepsUnmatchedRows } from '../rules/join-types.js';
 import { isOpenKey, type KeySide, keyOf } from '../rules/key-pairs.js';
 import {
@@ -19,17 +21,17 @@ import {
   type TableShape,
   type Value,
 } from '../rules/result-columns.js';
+import { checkIsKey, columnOrExpression, isUnknownColumn } from './bind-items.js';
+import { namesInResult } from './bind-result.js';
+import { TableColumns, withKeyItems } from './bind-table.js';
+import type { BoundTable } from './bound-table.js';
+import { withHeadersGuessed } from './cross-headers.js';
+import type { Formula } from './formulas.js';
+import { Formulas, isFormula } from './formulas.js';
 import type { TableInput } from './inputs.js';
 import { widthOf } from './measure-width.js';
 import { withPairHint } from './pair-hint.js';
 import { likelyNames, type SniffedTable, sniffTables } from './sniff-tables.js';
-
-export interface BoundTable<Kind extends Spec = Spec> {
-  input: TableInput;
-  sniffed: SniffedTable;
-  /** The options of the step that reads this table. */
-  spec: Kind;
-}
 
 export interface BoundStep {
   spec: JoinSpec;
@@ -51,6 +53,9 @@ export interface BoundChain {
   steps: BoundStep[];
   /** Absent if the result is each table's whole row, however many cells that has. */
   columns?: ResultColumns;
+  /** For each table, the conditions of --left-where or --right-where. */
+  filters: Formula[][];
+  formulas: Formulas;
 }
 
 /** `needsColumns` says whether the output must have the same columns in every row. */
@@ -71,12 +76,16 @@ export async function bindSteps(
       });
     });
   }
+  const { indicator } = chain.steps[0];
+  if (indicator !== undefined) binder.columns?.addIndicator(indicator);
   return binder;
 }
 
 class Binder implements BoundChain {
   readonly tables: BoundTable<JoinSpec>[] = [];
   readonly steps: BoundStep[] = [];
+  readonly filters: Formula[][] = [];
+  readonly formulas: Formulas;
   columns?: ResultColumns;
 
   constructor(
@@ -84,17 +93,21 @@ class Binder implements BoundChain {
     private readonly inputs: TableInput[],
     private readonly reading: Reading,
     private readonly scope: Scope,
-  ) {}
+  ) {
+    this.formulas = new Formulas(this.tables, reading, scope);
+  }
 
   async bindFirst(given: JoinSpec, needsColumns: (first: SniffedTable) => boolean): Promise<void> {
     const inputs = this.inputs.slice(0, given.tables.length);
-    const sides = await Promise.all(given.tables.map((_, table) => this.sideOf(given, table, table)));
-    const tables = given.tables.map((own, table) => {
-      const pair = [sides[0], sides[Math.max(table, 1)]];
-      return withKey(own, keyOf(given.keys[table], pair, Math.min(table, 1), this.chain.naming));
-    });
+    const numbers = [...inputs.keys()];
+    const sides = await Promise.all(numbers.map((table) => this.sideOf(given, table, table)));
+    const items = numbers.map((table) =>
+      keyOf(given.keys[table], [sides[0], sides[Math.max(table, 1)]], Math.min(table, 1), this.chain.naming),
+    );
+    const keyed = await Promise.all(numbers.map((table) => this.keyed(given, table, table, items[table])));
+    const tables = given.isCross ? await withHeadersGuessed(inputs, keyed) : keyed;
     const spec = { ...given, tables };
-    const sniffed = await sniffKeyed(inputs, spec).catch(async (error) => {
+    const sniffed = await sniffTables(inputs, spec).catch(async (error) => {
       if (!isUnknownColumn(error) || inputs.length > 2 || inputs.some(hasPipe)) throw error;
       const names = await Promise.all(inputs.map((input, table) => likelyNames(input, tables[table])));
       throw withPairHint(
@@ -104,17 +117,21 @@ class Binder implements BoundChain {
         names,
       );
     });
-    this.tables.push(...inputs.map((input, table) => ({ input, sniffed: sniffed[table], spec })));
-    this.steps.push({ spec, firstRight: 1, ...this.valuesOf(spec, [...inputs.keys()]) });
+    const bound = [];
+    for (const table of numbers) bound.push(await this.addTable(sniffed[table], spec, table, items[table]));
+    const keys = bound.map(({ key }) => key);
+    const [orderedValues, keptBy] = [bound.map((own) => own.orderedValues), bound.map((own) => own.keptBy)];
+    this.steps.push({ spec, firstRight: 1, keys, orderedValues, keptBy });
 
     const inResult = givesLeftAlone(spec.type) ? sniffed.slice(0, 1) : sniffed;
-    const { pad, coalesce, select, drop, fill, indicator } = spec;
-    const isShaped = pad || coalesce || (select ?? drop ?? fill ?? indicator) !== undefined;
+    const { pad, coalesce, update, where, select, drop, fill, indicator } = spec;
+    const isShaped =
+      pad || coalesce || update || where.length > 0 || (select ?? drop ?? fill ?? indicator) !== undefined;
     const hasNames = inResult.some(({ names }) => names !== undefined);
     if (!isShaped && !hasNames && !this.chain.naming.isChain && !needsColumns(sniffed[0])) return;
-    const [first, ...rights] = await this.shapesOf(spec, [...inputs.keys()]);
+    const [first, ...rights] = await this.shapesOf(spec, numbers, plainParts(keys));
     this.columns = new ResultColumns(first, this.chain.naming, suggest);
-    this.columns.join(rights, spec.type, coalesce, differingColumns(spec, tables[0].key));
+    this.columns.join(rights, spec.type, spec, differingColumns(spec, items[0].length > 0 ? tables[0].key : []));
   }
 
   async bindLater(given: JoinSpec): Promise<void> {
@@ -126,44 +143,82 @@ class Binder implements BoundChain {
       { has: (name: ByteText) => columnsNamed(name, names).length > 0 },
       await this.sideOf(given, 1, table),
     ];
-    const [leftRefs, rightKey] = [0, 1].map((side) => keyOf(given.keys[side], sides, side, naming));
+    const [leftItems, rightItems] = [0, 1].map((side) => keyOf(given.keys[side], sides, side, naming));
     const explained = async (error: unknown): Promise<never> => {
       if (!isUnknownColumn(error) || hasPipe(this.inputs[table])) throw error;
       const rightNames = await likelyNames(this.inputs[table], given.tables[1]);
-      throw withPairHint(error, given, [leftRefs, rightKey], [names, rightNames]);
+      throw withPairHint(error, given, [leftItems, rightItems], [names, rightNames]);
     };
-    const leftKey = await (async () => leftRefs.map((item) => inResultSoFar(columns, item, '--on')))().catch(explained);
-    const keyValues = leftKey.map(({ value }) => value);
-    const leftValues =
-      given.ordered?.columns[0].map(
-        (item) => inResultSoFar(columns, item, `--${given.ordered?.condition.kind}`).value,
-      ) ?? [];
+    const leftKey = await this.inResultSoFar(leftItems, '--on', given).catch(explained);
+    const leftValues = await this.inResultSoFar(given.ordered?.columns[0] ?? [], conditionOption(given), given);
 
-    const right = withKey(given.tables[1], rightKey);
+    const right = await this.keyed(given, 1, table, rightItems);
     const hasHeaders = this.tables.some(({ sniffed }) => sniffed.header);
-    const spec = { ...given, tables: [given.tables[0], hasHeaders ? withHeaderImplied(right) : right] };
-    const [partner] = cellsOf([...keyValues, ...leftValues][0]);
-    this.tables.push({
-      input: this.inputs[table],
-      sniffed: await this.sniffBeside(partner, spec).catch(explained),
-      spec,
-    });
-    const { keys, orderedValues, keptBy } = this.valuesOf(spec, [undefined, table]);
+    const [guessed] = given.isCross && !hasHeaders ? await withHeadersGuessed([this.inputs[table]], [right]) : [right];
+    const spec = { ...given, tables: [given.tables[0], hasHeaders ? withHeaderImplied(right) : guessed] };
+    const [partner = { table: 0, column: 0 }] = [...leftKey, ...leftValues].flatMap(({ value }) => cellsOf(value));
+    const own = await this.addTable(await this.sniffBeside(partner, spec).catch(explained), spec, 1, rightItems);
+    const keys = [leftKey.map(({ value }) => value), own.key];
     this.steps.push({
       spec,
       firstRight: table,
-      keys: keys.with(0, keyValues),
-      orderedValues: orderedValues.with(0, leftValues),
-      keptBy,
+      keys,
+      orderedValues: [leftValues.map(({ value }) => value), own.orderedValues],
+      keptBy: [undefined, own.keptBy],
       left: { values: columns.columns.map(({ value }) => value), names },
     });
-    columns.join(
-      await this.shapesOf(spec, [table]),
-      spec.type,
-      spec.coalesce,
-      differingColumns(spec, leftRefs),
-      leftKey,
-    );
+    const parts = plainParts(keys);
+    const leftColumns = parts.map((part) => leftKey[part] as Column);
+    const rights = await this.shapesOf(spec, [table], parts);
+    columns.join(rights, spec.type, spec, differingColumns(spec, leftItems), leftColumns);
+  }
+
+  /** Returns the options with which to sniff a table. With no equal key, its first ordered column stands in for one. */
+  private async keyed(spec: JoinSpec, place: number, table: number, items: ColumnRef[]): Promise<TableSpec> {
+    const about = { table, input: this.inputs[table], naming: this.chain.naming };
+    if (items.length > 0) return withKeyItems(spec.tables[place], items, { ...about, option: '--on' });
+    const [standIn = 0] = spec.ordered?.columns[Math.min(place, 1)] ?? [];
+    const options = { ...spec.tables[place], keyIsGiven: true };
+    const keyed = await withKeyItems(options, [standIn], { ...about, option: conditionOption(spec) });
+    return { ...keyed, keyIsComputed: keyed.keyIsComputed || spec.isCross };
+  }
+
+  /** Adds a table that has been sniffed, and binds what its step says of it. `place` is 0 for a left table. */
+  private async addTable(sniffed: SniffedTable, spec: JoinSpec, place: number, items: ColumnRef[]) {
+    const table = this.tables.length;
+    const side = Math.min(place, 1);
+    const bound: BoundTable<JoinSpec> = {
+      input: this.inputs[table],
+      sniffed: items.length > 0 ? sniffed : { ...sniffed, key: [] },
+      spec,
+    };
+    this.tables.push(bound);
+    const own = new TableColumns(table, bound, this.chain.naming, this.formulas);
+    const key = await own.keyOf(items, spec.tables[place]);
+    const orderedValues: Value[] = [];
+    for (const item of spec.ordered?.columns[side] ?? [])
+      orderedValues.push(await own.valueOf(item, conditionOption(spec)));
+    this.filters.push([]);
+    for (const syntax of spec.filters[side].flatMap(conjunctsOf))
+      this.filters[table].push(await this.formulas.bind(syntax, own, 'condition'));
+    const kept = spec.keep?.column;
+    return { key, orderedValues, keptBy: side > 0 && kept !== undefined ? own.cellOf(kept) : undefined };
+  }
+
+  /** Returns each item's column in the result so far, or the value of the expression that it is. */
+  private async inResultSoFar(items: ColumnRef[], option: string, spec: JoinSpec): Promise<Pick<Column, 'value'>[]> {
+    const columns = this.columns as ResultColumns;
+    const found = [];
+    for (const item of items) {
+      const own = columnOrExpression<Pick<Column, 'value'>>(
+        item,
+        option,
+        () => columns.find(item, option),
+        async (syntax) => ({ value: await this.formulas.bind(checkIsKey(syntax), namesInResult(columns, spec, [])) }),
+      );
+      found.push(await own.catch(inResultSoFar));
+    }
+    return found;
   }
 
   /** Headers and encodings are judged beside another table's, here that which the left key comes from. */
@@ -175,7 +230,7 @@ class Binder implements BoundChain {
     const key = sniffed.dialect.header?.key ?? [sniffed.typed ? 0 : column];
     const partner = { ...options, key, keyIsGiven: true, header, headerSaid: header, headerIsImplied: false };
     const pair = { ...spec, keyForEachTable: false, tables: [partner, spec.tables[1]] };
-    return (await sniffKeyed([input, this.inputs[this.tables.length]], pair))[1];
+    return (await sniffTables([input, this.inputs[this.tables.length]], pair))[1];
   }
 
   private async sideOf(spec: JoinSpec, place: number, table: number): Promise<KeySide> {
@@ -188,40 +243,19 @@ class Binder implements BoundChain {
     return { table, has: (name) => has(name) || (isTyped && !name.includes('=') && has(name.split('.')[0])) };
   }
 
-  /** `numbers` has each input's table, or none for the result so far. */
-  private valuesOf({ ordered, keep }: JoinSpec, numbers: (number | undefined)[]) {
-    const cellsIn = (table: number | undefined, refs: (sniffed: SniffedTable) => ColumnRef[]): Cell[] =>
-      table === undefined ? [] : refs(this.tables[table].sniffed).map((ref) => this.cellOf(table, ref));
-    const kept = keep?.column === undefined ? [] : [keep.column];
-    return {
-      keys: numbers.map((table): Value[] => cellsIn(table, ({ key }) => key)),
-      orderedValues: numbers.map((table, input): Value[] =>
-        cellsIn(table, () => ordered?.columns[Math.min(input, 1)] ?? []),
-      ),
-      keptBy: numbers.map((table, input) => cellsIn(table, () => (input > 0 ? kept : [])).at(0)),
-    };
-  }
-
-  private cellOf(table: number, given: ColumnRef): Cell {
-    const { input, sniffed } = this.tables[table];
-    const names = sniffed.names && [...sniffed.names, ...(sniffed.nested ?? [])];
-    const has = (name: ByteText): boolean => columnsNamed(name, names ?? []).length > 0;
-    const [ref] = keyOf({ items: [given], isShared: false }, [{ table, has }], 0, this.chain.naming);
-    const column = names || isName(ref) ? resolveColumn(ref, names ?? [], input.name, suggest) : ref;
-    return { table, column };
-  }
-
-  private async shapesOf(spec: JoinSpec, tables: number[]): Promise<TableShape[]> {
+  /** `parts` are those of the key that --coalesce and --update may merge. */
+  private async shapesOf(spec: JoinSpec, tables: number[], parts: number[]): Promise<TableShape[]> {
     const { naming, aliases } = this.chain;
     // A later step may want any column, so the widest row counts even if --select has no use for it.
-    const measured = naming.isChain ? { ...spec, select: undefined } : spec;
+    const measured = naming.isChain || spec.where.length > 0 ? { ...spec, select: undefined } : spec;
     const shapes: TableShape[] = [];
     for (const table of tables) {
       const { input, sniffed } = this.tables[table];
+      if (spec.update) checkHasNames(input, sniffed);
       const isInResult = table === 0 || !givesLeftAlone(spec.type);
       shapes.push({
         width: isInResult ? await widthOf(table, sniffed, input, measured, this.reading, this.scope) : 0,
-        key: sniffed.key,
+        key: parts.map((part) => sniffed.key[part]),
         names: sniffed.names && [...sniffed.names, ...(sniffed.nested ?? [])],
         alias: aliases[table],
         prefix: table > 0 ? spec.prefix : undefined,
@@ -237,35 +271,24 @@ const differingColumns = ({ type, ordered }: JoinSpec, leftKey: ColumnRef[]): Co
   ...(ordered?.columns[0] ?? []),
 ];
 
-const isUnknownColumn = (error: unknown): error is JoinError =>
-  error instanceof JoinError && error.code === 'UNKNOWN_COLUMN';
+const conditionOption = ({ ordered }: JoinSpec): string => `--${ordered?.condition.kind}`;
 
-/** No error waits for one. */
+/** Returns the parts of a key that no side computes. A computed part is no column, so it has none to be merged with. */
+const plainParts = (keys: Value[][]): number[] =>
+  [...keys[0].keys()].filter((part) => !keys.some((key) => isFormula(key[part])));
+
+/** A hint rereads the table, which would block on a pipe. */
 const hasPipe = ({ sources }: TableInput): boolean => sources.some(({ repeatable }) => !repeatable);
 
-function inResultSoFar(columns: ResultColumns, item: ColumnRef, option: string): Column {
-  try {
-    return columns.find(item, option);
-  } catch (error) {
-    if (!isUnknownColumn(error)) throw error;
-    throw JoinError.from({ ...error.toJSON(), reason: `in the result so far, ${error.reason}` });
-  }
+function inResultSoFar(error: unknown): never {
+  if (!isUnknownColumn(error)) throw error;
+  throw JoinError.from({ ...error.toJSON(), reason: `in the result so far, ${error.reason}` });
 }
 
-const withKey = (table: TableSpec, key: ColumnRef[]): TableSpec => ({
-  ...table,
-  key,
-  header: table.headerSaid ?? (table.header || key.some(isName)),
-});
-
-/** With no equal key, a table's header is found by its first ordered column. */
-async function sniffKeyed(inputs: TableInput[], spec: JoinSpec): Promise<SniffedTable[]> {
-  const { ordered, tables } = spec;
-  if (!ordered || tables[1].key.length > 0) return sniffTables(inputs, spec);
-  const keyed = tables.map((table, place) =>
-    table.key.length > 0
-      ? table
-      : withKey({ ...table, keyIsGiven: true }, ordered.columns[Math.min(place, 1)].slice(0, 1)),
+function checkHasNames({ name }: TableInput, { names, empty }: SniffedTable): void {
+  if (names || empty) return;
+  throw usageError(
+    `--update matches columns by name, and ${name} has no header`,
+    'Give --header if it has one, or name its columns with --left-names or --right-names.',
   );
-  return (await sniffTables(inputs, { ...spec, tables: keyed })).map((sniffed) => ({ ...sniffed, key: [] }));
 }

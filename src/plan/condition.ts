@@ -1,10 +1,12 @@
 // What a job joins on, in words that a reader can check against what they meant.
+
 import { type ByteText, fromByteText } from '../base/text.js';
 import { nameOfTable } from '../rules/column-items.js';
 import { sideName } from '../rules/join-types.js';
 import { type Condition, isHalfOpen } from '../rules/ordered/condition.js';
 import { cellsOf, type Value } from '../rules/result-columns.js';
 import type { BoundStep } from './bind-steps.js';
+import { isFormula } from './formulas.js';
 import type { TableInput } from './inputs.js';
 import type { SniffedTable } from './sniffed.js';
 
@@ -22,6 +24,8 @@ const columnName = ({ names = [], nested = [] }: SniffedTable, column: number): 
 
 /** Such as `flights.dest`. A merged key goes by its first table. */
 export function labelOf(value: Value, labels: string[], tables: { sniffed: SniffedTable }[]): string {
+  if (isFormula(value)) return fromByteText(value.text);
+  if (value === 'indicator') return 'the indicator';
   const [{ table, column }] = cellsOf(value);
   return `${labels[table]}.${columnName(tables[table].sniffed, column)}`;
 }
@@ -42,7 +46,7 @@ export function joinCondition(
         orderedValues.map((values) => values.map(label)),
       ),
     );
-  return parts.join(' and ');
+  return parts.join(' and ') || 'every pair of rows';
 }
 
 const AS_OF = {
@@ -61,8 +65,8 @@ function orderedCondition(condition: Condition, [left, right]: string[][]): stri
   return `${range(left, 0)} ${condition.kind === 'between' ? 'in' : 'overlaps'} ${range(right, 1)}`;
 }
 
-/** Returns the labels of a self-join's child and parent. */
-export function edgeLabels(input: TableInput, sniffed: SniffedTable): string[] {
-  const [name] = tableLabels([input]).map((own) => (own === sideName(0) ? 'edges' : own));
-  return sniffed.key.map((column) => `${name}.${columnName(sniffed, column)}`);
+/** Returns what a self-join's table is called. */
+export function edgeListLabel(input: TableInput): string {
+  const [label] = tableLabels([input]);
+  return label === sideName(0) ? 'edges' : label;
 }

@@ -3,28 +3,24 @@
 // A column that is typed as a number, a time or a duration makes its part one of that kind, unless --compare text is
 // given. A part of text columns is text, unless --numeric or --compare says otherwise.
 import { usageError } from '../base/errors.js';
-import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
-import type { Reading } from '../formats/format.js';
 import { type ColumnType, isNumber } from '../formats/typed/types.js';
 import type { Spec } from '../options/spec.js';
 import type { KeyColumn, KeyPart } from '../rules/keys.js';
 import { parseDuration } from '../values/durations.js';
 import { findScale } from '../values/scale.js';
 import { timeShaper } from '../values/times.js';
-import type { BoundTable } from './bind-steps.js';
-import { sampleValues } from './sample-values.js';
 
-/** A column of the user's, with the name that the report gives it. */
+/** A column of the user's or an expression, with the name that the report gives it. Text has no type. */
 export interface KeySource {
-  table: BoundTable;
-  column: number;
   label: string;
+  type?: ColumnType;
+  sample(): Promise<ByteText[]>;
 }
 
 type KeyScale = KeyPart['scale'];
 
-const typeOf = ({ table, column }: KeySource): ColumnType | undefined => table.sniffed.types?.[column];
+const typeOf = ({ type }: KeySource): ColumnType | undefined => type;
 
 function scaleOf(source: KeySource): KeyScale | undefined {
   const type = typeOf(source);
@@ -36,17 +32,17 @@ function scaleOf(source: KeySource): KeyScale | undefined {
 }
 
 /** `sides` has the columns of this part for each table. A key that a chain has merged has several. */
-export async function planKeyPart(sides: KeySource[][], spec: Spec, reading: Reading, scope: Scope): Promise<KeyPart> {
+export async function planKeyPart(sides: KeySource[][], spec: Spec): Promise<KeyPart> {
   const { compare, timeFormat, timeZone } = spec.keyValues;
   const all = sides.flat();
   const typed = compare === 'text' ? [] : all.filter(scaleOf);
   const typedTimes = typed.filter((source) => scaleOf(source)?.kind === 'time');
   const readsTimes = compare === 'time' && (typedTimes.length > 0 || typed.length < all.length);
   if (readsTimes && typedTimes.length === 0) {
-    const cells = await sampleIfMost(all, timeShaper(spec.keyValues), reading, scope);
+    const cells = await sampleIfMost(all, timeShaper(spec.keyValues));
     if (cells) return { scale: { ...findScale(cells, spec.keyValues), kind: 'time' } };
   }
-  if (compare === 'duration' && typed.length === 0 && (await sampleIfMost(all, parseDuration, reading, scope))) {
+  if (compare === 'duration' && typed.length === 0 && (await sampleIfMost(all, parseDuration))) {
     return { scale: { kind: compare } };
   }
   // Under --compare time, a number such as 20240301 is read as text is.
@@ -72,9 +68,9 @@ export async function planKeyPart(sides: KeySource[][], spec: Spec, reading: Rea
  * Returns the first cells of these columns, if `parse` reads most of those of some column, or if there are none.
  * That tells the parts of a key that --compare is meant for from its other parts.
  */
-async function sampleIfMost(sources: KeySource[], parse: (cell: ByteText) => unknown, reading: Reading, scope: Scope) {
+async function sampleIfMost(sources: KeySource[], parse: (cell: ByteText) => unknown) {
   const samples = [];
-  for (const { table, column } of sources) samples.push((await sampleValues(table, column, reading, scope)).cells);
+  for (const source of sources) samples.push(await source.sample());
   const filled = samples.filter((cells) => cells.length > 0);
   const fits = (cells: ByteText[]): boolean => 2 * cells.filter((cell) => parse(cell.trim())).length >= cells.length;
   return filled.length === 0 || filled.some(fits) ? filled.flat() : undefined;

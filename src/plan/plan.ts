@@ -98,8 +98,15 @@ class Planner {
     const input = 'output' in last ? last.output : output;
     if (input === output) return stages;
 
-    const { tables, outputs, ...written } = writing(this.fused.at(-1) ?? job, output);
-    const table = { ...tables[0], format: INNER, keyCells: undefined, unique: undefined, saveUnmatched: undefined };
+    const { tables, outputs, update, finish, ...written } = writing(this.fused.at(-1) ?? job, output);
+    const table = {
+      ...tables[0],
+      format: INNER,
+      keyCells: undefined,
+      computing: undefined,
+      unique: undefined,
+      saveUnmatched: undefined,
+    };
     const lines = { job: { ...written, tables: [table], outputs: outputs.slice(0, 1) }, inputs: [input], output };
     const finishing: StageOfStep = sortsBy
       ? this.exchange(lines, { operator: 'sort', by: job.kind === 'join' ? 'key' : 'cells' }, undefined, 'local')

@@ -1,39 +1,40 @@
 // Makes the job of each step. It goes from the last to the first, so that a step gives only what a later one wants.
 
-import { NULL_CELL } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
 import { sum } from '../base/sum.js';
 import type { ByteText } from '../base/text.js';
-import { type Field, type FormatSpec, INNER, type Reading, type Scan } from '../formats/format.js';
-import { CELLS, type Spelling } from '../formats/spelling.js';
+import { type FormatSpec, INNER, type Reading } from '../formats/format.js';
 import type { JoinJob, Keep, Table } from '../operators/job.js';
 import type { Settings } from '../options/settings.js';
-import type { ChainSpec } from '../options/spec.js';
+import type { ChainSpec, JoinSpec } from '../options/spec.js';
 import { newTables } from '../options/steps.js';
 import { givesLeftAlone } from '../rules/join-types.js';
 import type { KeyPart } from '../rules/keys.js';
-import { CARRIED_ROW_START, layOut, ROW_END, rangesOf, type Wanted } from '../rules/layout.js';
+import { ROW_END } from '../rules/layout.js';
 import { type Cell, cellsOf, type Value } from '../rules/result-columns.js';
 import { findScale } from '../values/scale.js';
 import { trimmed } from '../values/text.js';
 import { timeShaper } from '../values/times.js';
+import { bindSelect, bindWhere } from './bind-result.js';
 import { type BoundChain, type BoundStep, bindSteps, rightTablesOf } from './bind-steps.js';
 import { joinCondition, labelOf, tableLabels } from './condition.js';
+import type { Formula } from './formulas.js';
+import { isFormula } from './formulas.js';
 import type { TableInput } from './inputs.js';
 import { checkTimeOptions, planKeyPart } from './key-parts.js';
 import { type OutputPlan, outputOf } from './outputs.js';
-import { expectedRows, type Prepared, type PreparedTable, scanOf, tableMarker, withSizes } from './prepared.js';
+import type { TableReading } from './plan-reading.js';
+import { cellSourcesOf, planReading } from './plan-reading.js';
+import { planRows } from './plan-rows.js';
+import { expectedRows, type Prepared, type PreparedTable, withSizes } from './prepared.js';
+import { tableToFilter } from './push-down.js';
 import { typesOf } from './result-types.js';
 import { sampleValues } from './sample-values.js';
 import type { SniffedTable } from './sniffed.js';
+import type { WantedField } from './wanted-fields.js';
+import { BETWEEN_FIELDS, plainCell } from './wanted-fields.js';
 
 type PreparedStep = Prepared<JoinJob>;
-
-interface WantedField extends Wanted {
-  spelling: Spelling;
-  /** What stands for a cell that a short row lacks. */
-  filler: ByteText;
-}
 
 /** The columns of an output. Whole rows of tables with no header have no names. */
 interface Columns {
@@ -61,6 +62,10 @@ export async function prepareJoin(
 
 class Preparer {
   private readonly labels: string[];
+  /** For each table, the conditions that are applied as it is scanned. */
+  private readonly filters: Formula[][];
+  /** The conditions of --where that are applied to the finished rows. */
+  private readonly lastConditions: Formula[] = [];
 
   constructor(
     chain: ChainSpec,
@@ -73,11 +78,13 @@ class Preparer {
       bound.tables.map(({ input }) => input),
       chain.aliases,
     );
+    this.filters = bound.filters.map((own) => [...own]);
   }
 
   async prepare(): Promise<PreparedStep[]> {
     const { steps } = this.bound;
-    const columns = this.resultColumns();
+    const columns = await this.resultColumns();
+    await this.placeConditions();
     const prepared: PreparedStep[] = [];
     let wanted = [this.fieldOf(columns.values, this.result)];
     for (let number = steps.length - 1; number >= 0; number--) {
@@ -99,11 +106,18 @@ class Preparer {
     return prepared;
   }
 
-  private resultColumns(): Columns {
+  private async placeConditions(): Promise<void> {
+    const { columns, steps, formulas } = this.bound;
+    for (const condition of columns ? await bindWhere(columns, steps[0].spec, formulas) : [])
+      (this.filters[tableToFilter(condition, steps) ?? -1] ?? this.lastConditions).push(condition);
+  }
+
+  private async resultColumns(): Promise<Columns> {
     const { columns, steps, tables } = this.bound;
     const inResult = [0, ...steps.flatMap((step) => (givesLeftAlone(step.spec.type) ? [] : rightTablesOf(step)))];
     if (!columns) return { values: inResult.map(wholeRow), hasHeader: false };
-    const { isRenamed, ...shaped } = columns.shaped(steps[0].spec, this.result.ignoresCase);
+    const computed = await bindSelect(columns, steps[0].spec, this.bound.formulas);
+    const { isRenamed, ...shaped } = columns.shaped(steps[0].spec, this.result.ignoresCase, computed);
     return { ...shaped, hasHeader: isRenamed || inResult.some((table) => tables[table].sniffed.names) };
   }
 
@@ -114,7 +128,7 @@ class Preparer {
 
   /** `result` is given for the last step. */
   private async prepareStep(number: number, wanted: WantedField[], result?: Columns) {
-    const { tables: sources, steps } = this.bound;
+    const { tables: sources, steps, formulas } = this.bound;
     const bound = steps[number];
     const { spec, firstRight, keys, left } = bound;
     const { maxRowBytes, tuning, sorted } = this.settings;
@@ -125,7 +139,7 @@ class Preparer {
     const { compare, timeFormat } = (spec.ordered ? undefined : spec.keep?.values) ?? {};
     const timesAreKeys = onlyKeysAreTimes || (compare === 'time' && timeFormat === undefined);
     const keySpec = timesAreKeys ? { ...spec, keyValues: { ...spec.keyValues, compare: 'time' as const } } : spec;
-    const parts = await this.keyPartsOf({ ...bound, spec: keySpec }, planning);
+    const parts = await this.keyPartsOf({ ...bound, spec: keySpec });
     const keysTookTimes = onlyKeysAreTimes && parts.some(({ scale }) => scale.kind === 'time');
     const ranked = Boolean(result) && sorted;
     const reading = { ...sizes, rules: { ...spec.rules, parts, ranked } };
@@ -134,9 +148,17 @@ class Preparer {
 
     // What is compared comes first in a row, and what is saved unmatched last.
     const fields = numbers.map((_, input) =>
-      [...bound.orderedValues[input], bound.keptBy[input] ?? []].flat().map(comparedCell),
+      [...bound.orderedValues[input], bound.keptBy[input] ?? []].flat().map(plainCell),
     );
-    const pieces = layOut(wanted, { number, type: spec.type, firstRight }, fields);
+    const { spelling, nullMarker } = this.result;
+    const ending = result ? { emptyRow: spelling.style === 'csv' ? '""' : undefined } : undefined;
+    const conditions = result ? this.lastConditions : [];
+    const { pieces, finish, update, inputs } = planRows(
+      wanted,
+      { number, bound, conditions, ending },
+      fields,
+      formulas,
+    );
     const unmatched = numbers.map((table, input) => {
       const { unmatchedPath: path, isSampled } = spec.tables[input];
       const { sniffed } = sources[table];
@@ -155,35 +177,41 @@ class Preparer {
     });
 
     const tables: Table[] = [];
+    const reads: TableReading[] = [];
     for (const [input, table] of numbers.entries()) {
       const { unique, unmatchedPath, isSampled } = spec.tables[input];
       const keep = input > 0 ? await this.keepOf(bound, input, reading, keysTookTimes) : undefined;
       const name = isCarried(input) ? resultName(number) : sources[table].input.name;
+      const wants = {
+        key: keys[input],
+        fields: fields[input],
+        conditions: isCarried(input) ? [] : this.filters[table],
+      };
+      reads.push(await planReading(isCarried(input) ? undefined : sources[table], wants, formulas));
       tables.push({
-        ...(isCarried(input)
-          ? this.carriedScan(keys[0], fields[0])
-          : scanOf(sources[table].sniffed, spec, fields[input].map(asRanges))),
+        ...reads[input].table,
         keep,
         unique: unique && !keep && !spec.ordered ? name : undefined,
         saveUnmatched: unmatchedPath !== undefined || Boolean(isSampled),
         ...(isSampled && { samplesUnmatched: unmatchedPath === undefined ? 'only' : 'too' }),
       });
     }
-    const { spelling, nullMarker } = this.result;
+    const isFinished = finish ?? update;
     const layout = {
-      pieces: result ? pieces : [CARRIED_ROW_START, ...pieces],
-      delimiter: spelling.delimiter,
+      pieces,
+      delimiter: isFinished ? BETWEEN_FIELDS : spelling.delimiter,
       fieldCounts: (givesLeftAlone(spec.type) ? tables.slice(0, 1) : tables).map((table) => table.fields.length),
-      emptyRow: result && spelling.style === 'csv' ? '""' : undefined,
+      emptyRow: isFinished ? undefined : ending?.emptyRow,
     };
     const types = result?.names && typesOf(result.values, this.bound);
     const format: FormatSpec = result ? this.result.format(result.names, types) : INNER;
     const outputs = [format, ...unmatched.map((own) => own.format)];
     const { ordering, valueSources } = spec.ordered
-      ? await (await import('./prepare-ordered.js')).prepareOrdering(bound, spec.ordered, sources, reading, this.scope)
+      ? await (await import('./prepare-ordered.js')).prepareOrdering(bound, spec.ordered, sources, formulas)
       : {};
     const step: PreparedStep = {
       valueSources,
+      cellSources: [inputs, isCarried(0) ? reads[0].inputs : []].flatMap((own) => cellSourcesOf(own, sources)),
       job: {
         ...reading,
         kind: 'join',
@@ -192,6 +220,8 @@ class Preparer {
         layout,
         ordering,
         oneToOne: spec.oneToOne,
+        update,
+        finish,
         spelling,
         outputs,
         diagnose: spec.diagnose,
@@ -199,46 +229,32 @@ class Preparer {
       tables: numbers.map((table, input) =>
         isCarried(input)
           ? { name: resultName(number), sources: [], rowBytes: 0, scannedBytes: 0 }
-          : withSizes(sources[table].input, sources[table].sniffed, tables[input]),
+          : withSizes(sources[table].input, sources[table].sniffed, reads[input].scan),
       ),
       headers: [result?.hasHeader ? result.names : undefined, ...unmatched.map(({ names }) => names)],
       nullMarker,
       condition: joinCondition(bound, this.labels, sources, ordering?.condition),
-      notes: [...new Set(newTables(numbers, number).flatMap((table) => sources[table].sniffed.notes))],
+      notes: [...new Set(newTables(numbers, number).flatMap((table) => this.notesOn(table, spec)))],
     };
-    const keyFields = keys[0].flatMap(cellsOf).map(comparedCell);
-    return { step, leftFields: [...keyFields, ...fields[0]] };
+    return { step, leftFields: reads[0].asked };
   }
 
-  private async keyPartsOf({ spec, keys }: BoundStep, reading: Reading): Promise<KeyPart[]> {
-    const { tables } = this.bound;
-    const sourceOf = (cell: Cell) => ({
-      ...cell,
-      table: tables[cell.table],
-      label: labelOf(cell, this.labels, tables),
-    });
+  private notesOn(table: number, { isCross }: JoinSpec): string[] {
+    const { input, sniffed } = this.bound.tables[table];
+    if (this.filters[table].length === this.bound.filters[table].length || isCross) return sniffed.notes;
+    const early = `--where was applied to ${input.name} before the join, so a row whose partners it left out counts as having none.`;
+    return [...sniffed.notes, early];
+  }
+
+  private async keyPartsOf({ spec, keys }: BoundStep): Promise<KeyPart[]> {
+    const { tables, formulas } = this.bound;
+    const sourceOf = (value: Value) => formulas.keySource(value, labelOf(value, this.labels, tables));
     const parts: KeyPart[] = [];
     for (const part of keys[0].keys()) {
-      const sides = keys.map((key) => cellsOf(key[part]).map(sourceOf));
-      parts.push(await planKeyPart(sides, spec, reading, this.scope));
+      const sides = keys.map((key) => (isFormula(key[part]) ? [key[part]] : cellsOf(key[part])).map(sourceOf));
+      parts.push(await planKeyPart(sides, spec));
     }
     return parts;
-  }
-
-  /** A merged key's cells travel apart, as each has the null marker of its own table. */
-  private carriedScan(key: Value[], fields: WantedField[]): Scan {
-    return {
-      format: INNER,
-      key: [...key.keys()],
-      keyCells: key.map((value) => cellsOf(value).map((cell) => this.markerOf(cell))),
-      nullMarker: NULL_CELL,
-      fields: fields.map(({ spelling, filler }) => ({ ranges: [], spelling, filler })),
-    };
-  }
-
-  private markerOf({ table }: Cell): ByteText {
-    const { sniffed, spec } = this.bound.tables[table];
-    return tableMarker(sniffed, spec);
   }
 
   /** --compare time and --time-format describe the column of --right-keep, unless its first rows hold no times. */
@@ -264,7 +280,7 @@ class Preparer {
     const scale = findScale(cells, keysTookTimes ? {} : spec.keep.values, place);
     return {
       which: spec.keep.which,
-      by: { field: orderedValues[input].length, nullMarker: this.markerOf(cell), scale },
+      by: { field: orderedValues[input].length, nullMarker: this.bound.formulas.markerOf(cell), scale },
     };
   }
 }
@@ -272,19 +288,6 @@ class Preparer {
 const resultName = (steps: number): string => `the result of step ${steps}`;
 
 const wholeRow = (table: number): Cell => ({ table, column: ROW_END });
-
-const comparedCell = (value: Value): WantedField => ({
-  values: [value],
-  spelling: CELLS,
-  filler: NULL_CELL,
-  fill: NULL_CELL,
-});
-
-const asRanges = ({ values, spelling, filler }: WantedField): Field => ({
-  ranges: rangesOf(values.flatMap(cellsOf).map(({ column }) => column)),
-  spelling,
-  filler,
-});
 
 /** Unmatched rows are saved as they were read, so they need a field of their own unless the result has the same. */
 function addWholeRow(fields: WantedField[], whole: WantedField): void {

@@ -1,25 +1,23 @@
 // Plans an as-of or a range join: finds the kind of its values, and checks that its options suit that kind.
+
 import { usageError } from '../base/errors.js';
-import { NULL_CELL } from '../base/escapes.js';
-import type { Scope } from '../base/scope.js';
 import { type ByteText, fromByteText, quoted } from '../base/text.js';
-import type { Reading } from '../formats/format.js';
-import { CELLS } from '../formats/spelling.js';
 import type { Ordering } from '../operators/job.js';
 import type { OrderedSpec } from '../options/ordered-spec.js';
 import { sideName } from '../rules/join-types.js';
-import { rangesOf } from '../rules/layout.js';
 import type { Condition } from '../rules/ordered/condition.js';
 import { type Coordinates, coordinatesOf } from '../rules/ordered/coordinates.js';
 import { roleOf } from '../rules/ordered/ranges.js';
-import { type Cell, cellsOf } from '../rules/result-columns.js';
+import type { Value } from '../rules/result-columns.js';
+import { type Cell, cellsOf, partsOf } from '../rules/result-columns.js';
 import { withoutCodec } from '../storage/codecs.js';
 import { epochUnitOf } from '../values/epochs.js';
 import { canonicalNumber } from '../values/numbers.js';
 import { findScale, type Scale } from '../values/scale.js';
-import type { BoundStep, BoundTable } from './bind-steps.js';
-import { scanOf, tableMarker, type ValueSource } from './prepared.js';
-import { sampleValues } from './sample-values.js';
+import type { BoundStep } from './bind-steps.js';
+import type { BoundTable } from './bound-table.js';
+import { type Formulas, isFormula } from './formulas.js';
+import { scanOfCells, type ValueSource } from './prepared.js';
 
 const BED_START = 1;
 
@@ -27,10 +25,9 @@ export async function prepareOrdering(
   { spec, orderedValues, firstRight }: BoundStep,
   { condition, values }: OrderedSpec,
   tables: BoundTable[],
-  reading: Reading,
-  scope: Scope,
+  formulas: Formulas,
 ): Promise<{ ordering: Ordering; valueSources: ValueSource[] }> {
-  const sides = orderedValues.map((own) => own.map((value) => cellsOf(value)[0]));
+  const sides = orderedValues.map((own) => own.map((value) => partsOf(value)[0]));
   const hasBlocks = sides.some(({ length }, side) => roleOf(condition, side, length) === 'block');
   if (hasBlocks && (values.compare ?? 'address') !== 'address') {
     throw usageError(
@@ -39,46 +36,58 @@ export async function prepareOrdering(
     );
   }
   const samples = [];
-  for (const { table, column } of hasBlocks ? [] : sides.flat()) {
-    samples.push(await sampleValues(tables[table], column, reading, scope));
-  }
+  for (const value of hasBlocks ? [] : sides.flat()) samples.push(await formulas.sample(value));
   const cells = samples.flatMap((sample) => sample.cells);
   const scale: Scale = hasBlocks
     ? { kind: 'address', takesIntegers: values.compare === 'address' }
     : findScale(cells, values, samples.find((own) => own.cells.length > 0)?.place);
   const isNumeric = scale.kind === 'number';
-  const coordinates = isNumeric ? sides.map(([first]) => coordinatesIn(condition, tables, first)) : [];
+  // Whoever computes a range has said how it counts.
+  const coordinates = isNumeric
+    ? sides.map((own) => (own.some(isFormula) ? undefined : coordinatesIn(condition, tables, cellsOf(own[0])[0])))
+    : [];
   if (isNumeric && !values.compare && !coordinates.some(Boolean)) {
-    const names = sides.map(([{ table, column }]) =>
-      fromByteText(tables[table].sniffed.names?.[column] || `#${column + 1}`),
-    );
+    const names = sides.map(([first]) => nameOf(first, tables));
     checkEpochUnits([samples[0].cells, samples[sides[0].length].cells], names);
   }
   checkDistances(condition, scale);
 
-  const markerOf = ({ table }: Cell) => tableMarker(tables[table].sniffed, tables[table].spec);
   const rightName = tables[firstRight].input.name;
   const mayHaveManyPartners = condition.kind !== 'as-of' && !condition.keepsOne;
   const sourceOf = (side: number, own: Cell[]): ValueSource => {
-    const { input, sniffed, spec } = tables[own[0].table];
-    const fields = own.map(({ column }) => ({ ranges: rangesOf([column]), spelling: CELLS, filler: NULL_CELL }));
+    const table = tables[own[0].table];
     const role = own.length < sides[side].length ? 'value' : roleOf(condition, side, own.length);
-    return { input, role, scan: scanOf(sniffed, spec, fields) };
+    return {
+      input: table.input,
+      role,
+      scan: scanOfCells(
+        table,
+        own.map(({ column }) => column),
+      ),
+    };
   };
   return {
     ordering: {
       condition: { ...condition, coordinates },
       scale,
-      nullMarkers: sides.map((own) => own.map(markerOf)),
+      nullMarkers: sides.map((own) => own.map((value) => formulas.markerOf(value))),
       refusesOverlaps: spec.tables[1].unique && mayHaveManyPartners ? rightName : undefined,
       refusesReuse: spec.tables[0].unique ? rightName : undefined,
     },
-    valueSources: sides.flatMap((own, side) =>
-      own.every(({ table }) => table === own[0].table)
-        ? [sourceOf(side, own)]
-        : own.map((cell) => sourceOf(side, [cell])),
-    ),
+    valueSources: sides.flatMap((values, side) => {
+      const own = values.flatMap((value) => (isFormula(value) ? [] : cellsOf(value)));
+      const isOneRange = own.length === values.length && own.every(({ table }) => table === own[0].table);
+      return isOneRange ? [sourceOf(side, own)] : own.map((cell) => sourceOf(side, [cell]));
+    }),
   };
+}
+
+/** Returns the value as an expression could start with it. */
+function nameOf(value: Value, tables: BoundTable[]): string {
+  if (isFormula(value)) return `(${fromByteText(value.text)})`;
+  const [{ table, column }] = cellsOf(value);
+  const name = fromByteText(tables[table].sniffed.names?.[column] || `#${column + 1}`);
+  return /^(?:[\p{L}_][\p{L}\d_]*|#\d+)$/u.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
 }
 
 /** Of the single values in a .bed file, only the start counts from 0. An as-of join may well compare another column. */
@@ -95,7 +104,7 @@ function checkEpochUnits(samples: ByteText[][], names: string[]): void {
     left.perSecond < right.perSecond ? [0, right.perSecond / left.perSecond] : [1, left.perSecond / right.perSecond];
   throw usageError(
     `the left column ${quoted(names[0])} looks like ${left.name} since 1970, and the right column ${quoted(names[1])} like ${right.name}`,
-    `Convert the ${sideName(coarse)} column first, as ${names[coarse]} * ${factor}. If they are plain numbers, give --compare number.`,
+    `Convert the ${sideName(coarse)} column, by giving ${names[coarse]} * ${factor} in its place. If they are plain numbers, give --compare number.`,
   );
 }
 

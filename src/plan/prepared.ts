@@ -4,8 +4,10 @@ import { NULL_CELL } from '../base/escapes.js';
 import { sum } from '../base/sum.js';
 import type { ByteText } from '../base/text.js';
 import { columnsOf, type Field, type FormatSpec, type Scan } from '../formats/format.js';
+import { CELLS } from '../formats/spelling.js';
 import type { Job } from '../operators/job.js';
 import type { Spec } from '../options/spec.js';
+import { rangesOf } from '../rules/layout.js';
 import type { Role } from '../rules/ordered/ranges.js';
 import { expectedSize, type TableInput } from './inputs.js';
 import { nullMarkerOf, spelledText } from './outputs.js';
@@ -24,6 +26,13 @@ export interface ValueSource {
   role: Role;
 }
 
+/** A column of the user's, as a scan of just its cells, and the number of the field in which an expression reads it. */
+export interface CellSource {
+  input: TableInput;
+  scan: Scan;
+  field: number;
+}
+
 export interface Prepared<Kind extends Job = Job> {
   job: Kind;
   tables: PreparedTable[];
@@ -35,6 +44,8 @@ export interface Prepared<Kind extends Job = Job> {
   condition: string;
   notes: string[];
   valueSources?: ValueSource[];
+  /** The columns that expressions read once the rows' lines are no longer known. */
+  cellSources?: CellSource[];
 }
 
 /** What a null is among the table's cells, in the `cells` spelling. */
@@ -57,6 +68,12 @@ export function scanOf(sniffed: SniffedTable, spec: Spec, fields: Field[]): Scan
     nullMarker: tableMarker(sniffed, spec),
     fields: typed || folder ? fields.map(withNull) : fields,
   };
+}
+
+/** Returns a scan that gives each of these columns as a field of plain text. */
+export function scanOfCells({ sniffed, spec }: { sniffed: SniffedTable; spec: Spec }, columns: number[]): Scan {
+  const fields = columns.map((column) => ({ ranges: rangesOf([column]), spelling: CELLS, filler: NULL_CELL }));
+  return scanOf(sniffed, spec, fields);
 }
 
 function wantedColumns({ key, names, types = [] }: SniffedTable, fields: Field[]): number[] {

@@ -1,15 +1,18 @@
 // The type of each column of a join's output.
 
 import { NULL_CELL } from '../base/escapes.js';
+import { columnTypeOf } from '../expressions/expression.js';
 import { type ColumnType, commonType, typeWithFill } from '../formats/typed/types.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
 import { cellsOf, type Value } from '../rules/result-columns.js';
 import { type BoundChain, type BoundStep, rightTablesOf } from './bind-steps.js';
+import { isFormula } from './formulas.js';
 import { tableMarker } from './prepared.js';
 
 export function typesOf(values: Value[], { tables, steps }: BoundChain): ColumnType[] {
   const { fill } = steps[0].spec;
   return values.map((value) => {
+    if (isFormula(value)) return columnTypeOf(value.expression);
     const cells = cellsOf(value);
     const type = commonType(
       cells.length > 0 ? cells.map(({ table, column }) => tables[table].sniffed.types?.[column]) : [undefined],
@@ -27,6 +30,8 @@ function mayLack(step: BoundStep, number: number, value: Value): boolean {
   if (value === 'indicator') return false;
   const { type } = step.spec;
   const lacksLeft = keepsUnmatchedRows(type, 1);
+  // An updated column has a value wherever either table has the row, and is otherwise null.
+  if ('inputs' in value) return 'step' in value && value.step < number && lacksLeft;
   if ('values' in value)
     return value.step < number
       ? lacksLeft

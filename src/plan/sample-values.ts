@@ -1,17 +1,16 @@
 // Takes the first values of a column, from which their kind is found.
+
 import { textAt } from '../base/bytes.js';
 import type { Place } from '../base/errors.js';
-import { NULL_CELL, unescapeCell } from '../base/escapes.js';
+import { unescapeCell } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
 import type { Reading } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
-import { CELLS } from '../formats/spelling.js';
-import { rangesOf } from '../rules/layout.js';
 import { noFindings } from '../rules/tally.js';
 import { isNullValue } from '../values/values.js';
-import type { BoundTable } from './bind-steps.js';
-import { scanOf, tableMarker } from './prepared.js';
+import type { BoundTable } from './bound-table.js';
+import { scanOfCells, tableMarker } from './prepared.js';
 import { tableRows } from './read-table.js';
 
 const SAMPLED_VALUES = 100;
@@ -30,7 +29,7 @@ export async function sampleValues(
     return { cells: rows.map(({ cells }) => cells[column]), place: { file, line: rows[0]?.line } };
   }
   // A typed table has no first rows at hand, and those of a table of text may all be null.
-  const scan = scanOf(sniffed, spec, [{ ranges: rangesOf([column]), spelling: CELLS, filler: NULL_CELL }]);
+  const scan = scanOfCells({ sniffed, spec }, [column]);
   const scanner = formatOf(scan.format).scanner(scan, reading, noFindings());
   const cells: ByteText[] = [];
   for await (const batch of tableRows(

@@ -1,11 +1,14 @@
 // Looks at the start of a job's tables, and decides what takes all of them to decide.
+
 import { isUtf8 } from 'node:buffer';
 import { JoinError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
+import { isCsv } from '../formats/delimited/dialect.js';
 import type { HeadRow } from '../formats/delimited/head-rows.js';
 import { optionFor } from '../formats/delimited/remedies.js';
 import { unionOfNames } from '../formats/folder/match-columns.js';
 import type { Spec, TableSpec } from '../options/spec.js';
+import type { ColumnRef } from '../rules/columns.js';
 import { isName } from '../rules/columns.js';
 import { checkEdgeList, withEdgeHeader } from './edge-columns.js';
 import { checkPaddedKeys, roundedKeyNotes } from './false-rows.js';
@@ -33,7 +36,7 @@ export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<Sni
   checkEncodings(tables, sniffed);
   if (spec.kind === 'join') checkKeys(tables, sniffed, spec);
   else checkEdgeList(tables[0], sniffed[0]);
-  checkPaddedKeys(tables, sniffed, spec);
+  if (!given.some(({ keyIsComputed }) => keyIsComputed)) checkPaddedKeys(tables, sniffed, spec);
   return sniffed.map((table, index) => ({
     ...table,
     writesHeader: said[index].header || (table.typed !== undefined && table.names !== undefined),
@@ -46,9 +49,15 @@ export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<Sni
 }
 
 /** The names that a table has, or would have if its top row were a header. Its key need not be known. */
-export async function likelyNames(input: TableInput, options: TableSpec): Promise<ByteText[]> {
-  const { start, options: said, folderNames = [] } = await openTable(input, { ...options, key: [0] });
+export async function likelyNames(input: TableInput, options: TableSpec, key: ColumnRef[] = [0]): Promise<ByteText[]> {
+  const { start, options: said, folderNames = [] } = await openTable(input, { ...options, key });
   return unionOfNames([namesOf(firstRowsOf([start], [said])[0]), folderNames]);
+}
+
+/** Returns whether the table's top row looks like a header, for a join that has no key to tell it by. */
+export async function headerVerdict(input: TableInput, options: TableSpec) {
+  const { start, options: said } = await openTable(input, { ...options, key: [0] });
+  return { ...firstRowsOf([start], [said])[0], isCsv: isCsv(start.dialect.delimiter) };
 }
 
 /** Of two faulty files, the earlier table's is named, whichever is read first. No error waits for a pipe. */

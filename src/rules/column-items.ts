@@ -1,6 +1,8 @@
 // What an item of --select, --drop or --on says, before any table has been seen.
+
 import type { ByteText } from '../base/text.js';
 import { type ColumnRef, isName, looseName, MOST_COLUMNS } from './columns.js';
+import { masked } from './item-syntax.js';
 
 /** What a job's tables may be called before the dot of `NAME.column`. */
 export interface TableNames {
@@ -74,7 +76,9 @@ export function parseSpan(text: ByteText): ColumnSpan | undefined {
 /** Reads `price as cost`. */
 export function splitRenaming(text: ByteText): { source: ByteText; name: ByteText } | undefined {
   const [, source, name] = /^(.+) as +("(?:[^"]|"")*"|[^"]*[^" ]) *$/is.exec(text) ?? [];
-  return source === undefined ? undefined : { source: source.replace(/^ +| +$/g, ''), name: unquoted(name) ?? name };
+  // The `as` of a cast renames nothing.
+  if (source === undefined || masked(text)[source.length] !== ' ') return undefined;
+  return { source: source.replace(/^ +| +$/g, ''), name: unquoted(name) ?? name };
 }
 
 /** The name that an item takes from some header, if it has one, and the table that it asks for. */
@@ -86,6 +90,12 @@ export function nameIn(item: ColumnRef, naming: TableNames): { name: ByteText; t
   // An item that was all in quotes has lost them, and digits are then a name.
   const name = text === item ? item : parseColumn(text);
   return isName(name) && !parseSpan(text) ? { name, table: qualified?.tables[0] } : undefined;
+}
+
+/** Returns the ways to read `LEFT=RIGHT` that leave an expression's brackets, quotes and comparisons whole. */
+export function splitOuterPair(text: ByteText): [ByteText, ByteText][] {
+  const outer = masked(text).replace(/\bcase\b.*?\bend\b|[<>!]=/gis, (inner) => '_'.repeat(inner.length));
+  return splitPair(text).filter(([left]) => outer[left.length] === '=');
 }
 
 /** Every way to read `LEFT=RIGHT`, as a name may hold the sign too. */

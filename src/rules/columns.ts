@@ -1,7 +1,9 @@
 // Column lists are parsed with no file at hand, then resolved against a header to indexes from 0.
+
 import { JoinError, usageError } from '../base/errors.js';
 import { type ByteText, quoted, shown, toByteText } from '../base/text.js';
 import { foldCase, trimmed } from '../values/text.js';
+import { masked } from './item-syntax.js';
 
 /** An index from 0, or a name. */
 export type ColumnRef = number | ByteText;
@@ -10,14 +12,26 @@ export const MOST_COLUMNS = 1_000_000;
 /** Quotes may also stand round a part of an item, as in `right."a,b" as c`. */
 const LIST_ITEM = /\s*"((?:[^"]|"")*)"\s*(,|$)|((?:(?<=^|[,.:=]|as )"(?:[^"]|"")*"(?=$|[,=]| as )|[^,])*)(,|$)/iy;
 
-/** Reads `id,2`. A name that holds a comma, or is all digits, goes in double quotes. */
+/**
+ * Reads `id,2`. A name that holds a comma, or is all digits, goes in double quotes. An expression is left as text, with
+ * the commas that it has inside brackets or quotes.
+ */
 export function parseColumns(text: string, option: string): ColumnRef[] {
   const columns: ColumnRef[] = [];
   const items = new RegExp(LIST_ITEM);
+  const outer = masked(text);
   for (let more = true; more; ) {
+    const start = items.lastIndex;
     const [, inQuotes, comma, bare, bareComma] = items.exec(text) as RegExpExecArray;
-    columns.push(inQuotes === undefined ? parseBare(bare, option) : toByteText(inQuotes.replaceAll('""', '"')));
     more = (comma ?? bareComma) === ',';
+    if (inQuotes !== undefined) {
+      columns.push(toByteText(inQuotes.replaceAll('""', '"')));
+      continue;
+    }
+    const end = `${outer},`.indexOf(',', start + bare.length);
+    columns.push(parseBare(text.slice(start, end), option));
+    more = end < text.length;
+    items.lastIndex = end + 1;
   }
   return columns;
 }

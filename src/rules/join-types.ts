@@ -28,13 +28,14 @@ const OTHER_SPELLINGS = { innerJoin: 'inner', leftOuter: 'left', rightOuter: 'ri
 
 export type JoinTypeSpelling = JoinType | keyof typeof OTHER_SPELLINGS;
 
-export function parseJoinType(text: string): JoinType {
+/** `others` are the further types that the caller takes, for the message. */
+export function parseJoinType(text: string, ...others: string[]): JoinType {
   const types = Object.keys(EMITS) as JoinType[];
   const spellings = [...types.map((type) => [type, type] as const), ...Object.entries(OTHER_SPELLINGS)];
   const found = spellings.find(([spelling]) => spelling.toLowerCase() === text.toLowerCase());
   if (found) return found[1];
   const hint = /^(full.?)?outer/i.test(text) ? 'Did you mean full? ' : '';
-  throw usageError(`unknown join type ${quoted(text)}`, `${hint}The types are ${types.join(', ')}.`);
+  throw usageError(`unknown join type ${quoted(text)}`, `${hint}The types are ${[...types, ...others].join(', ')}.`);
 }
 
 export const emission = (emits: Emits, matched: boolean, hasLeft: boolean): Emission =>

@@ -1,6 +1,7 @@
 // From the items of --on to each side's key. Names are taken apart only if no column is called just so.
+
 import type { ByteText } from '../base/text.js';
-import { parseColumn, splitPair, splitQualifier, type TableNames } from './column-items.js';
+import { parseColumn, splitOuterPair, splitPair, splitQualifier, type TableNames } from './column-items.js';
 import { type ColumnRef, isName } from './columns.js';
 
 /** What an option gives as a table's key. */
@@ -34,8 +35,8 @@ export function keyOf({ items, isShared }: KeyItems, sides: KeySide[], own: numb
 
 function pairOf(item: ByteText, [left, right]: KeySide[], naming: TableNames): ByteText[] | undefined {
   if (left.has(item) && right.has(item)) return undefined;
-  const pairs = splitPair(item);
-  const pair = pairs.find(([first, second]) => left.has(first) && right.has(second)) ?? pairs[0];
+  const pair =
+    splitPair(item).find(([first, second]) => left.has(first) && right.has(second)) ?? splitOuterPair(item)[0];
   if (!pair) return undefined;
   // SQL takes the two in either order.
   const isOfRight = (text: ByteText): boolean => !left.has(text) && isQualifiedAs(text, right, naming);
@@ -59,6 +60,8 @@ function withoutQualifier(
 ): ColumnRef | undefined {
   const qualified = side.table === undefined ? undefined : splitQualifier(text, naming);
   if (!qualified) return undefined;
+  // In `1.5 * price`, the 1 is no table.
+  if (/^\s*\d+\.\d+\s*[-+*/%|:]/.test(text) && !side.has(qualified.rest)) return undefined;
   const isKnown = qualified.tables.some((table) => table < naming.names.length);
   return isQualifiedAs(text, side, naming) || (isForBoth && isKnown) ? parseColumn(qualified.rest) : undefined;
 }

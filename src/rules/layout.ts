@@ -63,6 +63,7 @@ const BETWEEN_FIELDS = String.fromCharCode(FIELD_SEPARATOR);
 export function layOut<Field extends Wanted>(wanted: Field[], step: StepShape, fields: Field[][]): Piece[] {
   const inputOf = (value: Value): number | undefined => {
     if (value === 'indicator') return undefined;
+    if ('inputs' in value) return 0;
     if ('values' in value) return value.step < step.number ? 0 : undefined;
     return Math.max(0, value.table - step.firstRight + 1);
   };
@@ -135,6 +136,6 @@ export function widthOfEmptyTable(table: number, key: number[], { select = [], c
 /** For a reducer run by hand: each column of the result, as the cells that it is the first of. */
 export function planColumns([left, ...rights]: TableShape[], shaping: Shaping): { columns: Cell[][] } {
   const columns = new ResultColumns(left);
-  columns.join(rights, 'full', shaping.coalesce);
+  columns.join(rights, 'full', shaping);
   return { columns: columns.shaped(shaping).values.map(cellsOf) };
 }

@@ -27,10 +27,35 @@ export interface Merged {
   values: Value[];
 }
 
-export type Value = Cell | Merged | 'indicator';
+/** A value that is worked out from others, as by an expression. */
+export interface Derived {
+  inputs: Value[];
+}
 
-export const cellsOf = (value: Value): Cell[] =>
-  value === 'indicator' ? [] : 'values' in value ? value.values.flatMap(cellsOf) : [value];
+/** A left column that --update may replace. Its inputs are the left value and the right cell. */
+export interface Updated extends Derived {
+  step: number;
+  name: ByteText;
+}
+
+export type Value = Cell | Merged | Derived | Updated | 'indicator';
+
+/** Returns the cells of the user's tables that a value comes from. */
+export function cellsOf(value: Value): Cell[] {
+  if (value === 'indicator') return [];
+  return 'table' in value ? [value] : ('values' in value ? value.values : value.inputs).flatMap(cellsOf);
+}
+
+/** Returns the values that a merged key is the first of. Any other value stands for itself. */
+export const partsOf = (value: Value): Value[] =>
+  value !== 'indicator' && 'values' in value ? value.values.flatMap(partsOf) : [value];
+
+/** An item of --select that is an expression. */
+export interface ComputedColumn {
+  value: Value;
+  name: ByteText;
+  isRenamed: boolean;
+}
 
 export interface Column {
   table: number;
@@ -40,6 +65,8 @@ export interface Column {
   value: Value;
   /** Under --coalesce, a right key's column is another name for the left one. */
   sameAs?: Column;
+  /** Under --update, this right column has gone into the left one of its name. */
+  isCorrection?: boolean;
 }
 
 const standing = (column: Column): Column => (column.sameAs ? standing(column.sameAs) : column);
@@ -58,6 +85,7 @@ export interface Shaping {
   select?: ColumnRef[];
   drop?: ColumnRef[];
   coalesce?: boolean;
+  update?: boolean;
   indicator?: ByteText;
 }
 
@@ -101,7 +129,7 @@ export class ResultColumns {
   join(
     rights: TableShape[],
     type: JoinType,
-    coalesce?: boolean,
+    { coalesce, update }: Shaping,
     compared: ColumnRef[] = [],
     leftKey = this.keyOf(0),
   ): void {
@@ -110,8 +138,9 @@ export class ResultColumns {
     const added = rights.flatMap((shape) => this.addTable(shape, !givesLeftAlone(type)).slice(0, shape.width));
     if (givesLeftAlone(type)) return;
     const keys = [leftKey, ...rights.map((_, right) => this.keyOf(first + right))];
-    if (coalesce) mergeKeys(keys, step, keepsUnmatchedRows(type, 1));
-    const merged = new Set(coalesce ? keys.slice(1).flat() : []);
+    if (coalesce || update) mergeKeys(keys, step, keepsUnmatchedRows(type, 1));
+    const merged = new Set(coalesce || update ? keys.slice(1).flat() : []);
+    if (update) for (const column of this.update(added, merged, step)) merged.add(column);
     const columns = [...this.columns, ...added.filter((column) => !merged.has(column))];
     const names = this.distinct(columns.map(asInResult), ({ table }) => (table < first ? 0 : table));
     for (const name of compared.filter(isName)) {
@@ -120,6 +149,52 @@ export class ResultColumns {
     }
     for (const [index, column] of columns.entries()) column.name = names[index];
     this.columns = columns;
+  }
+
+  /** Gives each left column the value of the right one of its name, and returns those right columns. */
+  private update(rights: Column[], keys: Set<Column>, step: number): Column[] {
+    const { names } = this;
+    const updated = new Set<Column>();
+    return rights.filter((right) => {
+      const lefts = keys.has(right) ? [] : columnsNamed(right.ownName, names).map((place) => this.columns[place]);
+      const [left] = lefts;
+      if (!left) return false;
+      if (lefts.length > 1 || updated.has(left)) {
+        throw usageError(
+          `--update finds more than one ${lefts.length > 1 ? 'left' : 'right'} column named ${shown(right.ownName)}`,
+          'Give them different names, in the file or with --left-names or --right-names.',
+        );
+      }
+      left.value = { step, name: left.name, inputs: [left.value, right.value] };
+      updated.add(left);
+      right.isCorrection = true;
+      return true;
+    });
+  }
+
+  /** Adds the column of --indicator, once every step has been joined. */
+  addIndicator(name: ByteText): void {
+    if (name === '' || this.names.includes(name)) {
+      throw usageError(`--indicator needs a name that no column has, and got ${shown(name)}`, 'Choose another.');
+    }
+    this.columns = [...this.columns, { table: 0, ownName: name, name, value: 'indicator' }];
+  }
+
+  /** Whether some column is called just like the item, which is then not taken apart, whatever signs it holds. */
+  has(item: ByteText): boolean {
+    const { tables = [], rest = '' } = splitQualifier(item, this.naming) ?? {};
+    const own = tables.flatMap((table) => this.tables[table]?.shape.names ?? []);
+    return columnsNamed(item, this.names).length + columnsNamed(rest, own).length > 0;
+  }
+
+  /** Throws if the item of --select picks no column. */
+  checkItem(item: ColumnRef): void {
+    this.pickAndRename(item);
+  }
+
+  /** Returns the value that stands before the `as` of an item of --select. */
+  findRenamed(source: ByteText): Value {
+    return this.find(parseColumn(source), '--select').value;
   }
 
   /** One column of the result so far, or of one of its tables. */
@@ -146,14 +221,20 @@ export class ResultColumns {
 
   /** The result's columns and their names, as the options shape it. With `ignoresCase`, `ID` and `id` are one name. */
   shaped(
-    { select, drop = [], indicator }: Shaping,
+    { select, drop = [] }: Shaping,
     ignoresCase = false,
+    computed = new Map<ColumnRef, ComputedColumn>(),
   ): { values: Value[]; names: ByteText[]; isRenamed: boolean } {
-    const last = indicator === undefined ? undefined : this.addIndicator(indicator);
+    const last = this.columns.find(({ value }) => value === 'indicator');
     const dropped = new Set(drop.flatMap((item) => this.pick(item, '--drop')).map(({ column }) => column));
     const sources = select?.map((item) => (isName(item) && splitRenaming(item)?.source) || item) ?? [];
     for (const item of sources) this.checkIsClear(item, '--select', sources);
-    const chosen = select?.flatMap((item) => this.pickAndRename(item)) ?? this.columns.map(asInResult);
+    const pickOrCompute = (item: ColumnRef): Picked[] => {
+      const own = computed.get(item);
+      if (!own) return this.pickAndRename(item);
+      return [{ ...own, column: { ...own, table: this.tables.length - 1, ownName: own.name } }];
+    };
+    const chosen = select?.flatMap(pickOrCompute) ?? this.columns.map(asInResult);
     if (last && !chosen.some(({ column }) => column === last)) chosen.push(asInResult(last));
     const kept = chosen.filter(({ column }) => !dropped.has(column));
     if (kept.length === 0) throw usageError('--drop leaves no column', 'Keep one at least.');
@@ -182,26 +263,10 @@ export class ResultColumns {
     return shape.key.map((column) => columns[column] ?? { table, ownName: '', name: '', value: { table, column } });
   }
 
-  private addIndicator(name: ByteText): Column {
-    if (name === '' || this.names.includes(name)) {
-      throw usageError(`--indicator needs a name that no column has, and got ${shown(name)}`, 'Choose another.');
-    }
-    const column: Column = { table: 0, ownName: name, name, value: 'indicator' };
-    this.columns = [...this.columns, column];
-    return column;
-  }
-
   private pickAndRename(item: ColumnRef): Picked[] {
-    const renaming = isName(item) && !this.isExactName(item) ? splitRenaming(item) : undefined;
+    const renaming = isName(item) && !this.has(item) ? splitRenaming(item) : undefined;
     if (!renaming) return this.pick(item, '--select');
     return [{ column: this.pickOne(parseColumn(renaming.source), '--select'), name: renaming.name, isRenamed: true }];
-  }
-
-  /** Such a name is not taken apart, whatever signs it holds. */
-  private isExactName(item: ByteText): boolean {
-    const { tables = [], rest = '' } = splitQualifier(item, this.naming) ?? {};
-    const own = tables.flatMap((table) => this.tables[table]?.shape.names ?? []);
-    return columnsNamed(item, this.names).length + columnsNamed(rest, own).length > 0;
   }
 
   /** A column that is asked for by its name in the result keeps that name. Any other has its own. */
@@ -214,7 +279,7 @@ export class ResultColumns {
       const unlisted = this.unlisted(item);
       if (unlisted) return [asInTable(unlisted)];
       const qualified = splitQualifier(item, this.naming);
-      if (qualified) return this.pickFromTable(qualified, option).map(asInTable);
+      if (qualified) return withoutCorrections(this.pickFromTable(qualified, option), option).map(asInTable);
       const hint = PATTERNS.find(([pattern]) => pattern.test(item))?.[1];
       if (hint)
         throw new JoinError('UNKNOWN_COLUMN', `no column is named ${shown(item)}`, `${hint} ${listColumns(names)}`);
@@ -292,6 +357,15 @@ export class ResultColumns {
 
 const asInResult = (column: Column): Picked => ({ column, name: column.name });
 const asInTable = (column: Column): Picked => ({ column, name: column.ownName });
+
+/** `left.price` is the updated value, so comparing it with `right.price` would silently find no change. */
+function withoutCorrections(columns: Column[], option: string): Column[] {
+  if (columns.length !== 1 || !columns[0].isCorrection) return columns.filter(({ isCorrection }) => !isCorrection);
+  throw usageError(
+    `${option} asks for the right table's ${shown(columns[0].ownName)}, which --update has merged into the left one`,
+    'Give the name alone for the updated value. To see the old and the new value side by side, leave --update out.',
+  );
+}
 
 function within({ first, last }: ColumnSpan, columns: Column[], hint: string): Column[] {
   if (last === undefined) return columns;

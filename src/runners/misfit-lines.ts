@@ -1,12 +1,16 @@
 // A value that does not fit may be met in a temporary relation, which is no help to name. So its table is read again.
+
 import { textAt } from '../base/bytes.js';
 import { JoinError } from '../base/errors.js';
 import { unescapeCell } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
+import type { ByteText } from '../base/text.js';
 import { LineCounter, oneBuffer } from '../formats/blocks.js';
 import { formatOf } from '../formats/formats.js';
+import { Kernel } from '../kernel/kernel.js';
+import type { Job } from '../operators/job.js';
 import type { OrderedJob } from '../operators/ordered/ordering.js';
-import type { ValueSource } from '../plan/prepared.js';
+import type { CellSource, ValueSource } from '../plan/prepared.js';
 import { tableBlocks } from '../plan/read-table.js';
 import { RangeReader } from '../rules/ordered/ranges.js';
 import { noFindings } from '../rules/tally.js';
@@ -22,18 +26,45 @@ export async function withLineOfMisfit(
   if (files.some(({ name }) => error.file?.startsWith(name))) return error;
   const piped = sources.filter(({ input }) => input.sources.some(({ repeatable }) => !repeatable));
   for (const source of sources) {
-    const found = !piped.includes(source) && (await firstMisfit(error.reason, job, source, scope));
+    const found = !piped.includes(source) && (await firstMisfit(error, job, source, scope));
     if (found) return found;
   }
-  return new JoinError(error.code, error.reason, error.remedy, { file: (piped[0] ?? sources[0]).input.name });
+  return new JoinError(error.code, error.reason, error.remedy, { file: (piped[0] ?? sources[0])?.input.name });
 }
 
 /** An earlier step may have left out other rows that do not fit, so only one with this reason will do. */
-async function firstMisfit(reason: string, job: OrderedJob, { input, scan, role }: ValueSource, scope: Scope) {
+/** An expression that runs after a join knows only which of its fields held the cell, and what the cell was. */
+export async function withLineOfCell(error: JoinError, job: Job, all: CellSource[], scope: Scope): Promise<JoinError> {
+  const { code, reason, remedy, badCell } = error;
+  const sources = all.filter(({ field }) => field === badCell?.input);
+  const piped = sources.filter(({ input }) => input.sources.some(({ repeatable }) => !repeatable));
+  for (const source of sources.filter((own) => !piped.includes(own))) {
+    const found = await firstRowWhere((row) => row === badCell?.text, error, job, source, scope);
+    if (found) return found;
+  }
+  return new JoinError(code, reason, remedy, { file: (piped[0] ?? sources[0])?.input.name });
+}
+
+function firstMisfit(error: JoinError, job: OrderedJob, source: ValueSource, scope: Scope) {
   const { condition, scale } = job.ordering;
-  const markers = scan.fields.map(() => scan.nullMarker);
-  const reader = new RangeReader(scale, role, condition.kind !== 'as-of' && condition.halfOpen, markers);
-  const scanner = formatOf(scan.format).scanner(scan, job, noFindings());
+  const markers = source.scan.fields.map(() => source.scan.nullMarker);
+  const reader = new RangeReader(scale, source.role, condition.kind !== 'as-of' && condition.halfOpen, markers);
+  const isMeant = (row: ByteText): boolean => {
+    const range = reader.read(row.split('\x11').map(unescapeCell));
+    return isMisfit(range) && range.reason === error.reason;
+  };
+  return firstRowWhere(isMeant, error, job, source, scope);
+}
+
+/** Returns the error again, with the file and the line of the first row that passes the test. */
+async function firstRowWhere(
+  test: (row: ByteText) => boolean,
+  { code, reason, remedy }: JoinError,
+  job: Job,
+  { input, scan }: Pick<ValueSource, 'input' | 'scan'>,
+  scope: Scope,
+): Promise<JoinError | undefined> {
+  const scanner = formatOf(scan.format).scanner(scan, job, noFindings(), Kernel.alone());
   const counter = new LineCounter();
   const read = { input, format: scan.format, sizes: job, scope, phase: 'finding the value in' };
   for await (const block of tableBlocks(read, oneBuffer())) {
@@ -41,10 +72,9 @@ async function firstMisfit(reason: string, job: OrderedJob, { input, scan, role 
     counter.enter(block);
     for (const { count, view, starts, ends } of scanner.scan(block)) {
       for (let row = 0; row < count; row++) {
-        const range = reader.read(textAt(view, starts[row], ends[row]).split('\x11').map(unescapeCell));
-        if (!isMisfit(range) || range.reason !== reason) continue;
+        if (!test(textAt(view, starts[row], ends[row]))) continue;
         const line = scanner.linesOfRows?.(block)[before + row];
-        return counter.locate(new JoinError('BAD_ROW', reason, range.remedy, { line })) as JoinError;
+        return counter.locate(new JoinError(code, reason, remedy, { line })) as JoinError;
       }
       before += count;
     }

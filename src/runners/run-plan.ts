@@ -142,11 +142,16 @@ class PlanRun {
       if (
         error instanceof JoinError &&
         error.code === 'BAD_ROW' &&
+        !error.badCell &&
         isOrdered(stage.job) &&
         stage.inputs.some(Boolean)
       ) {
         const { valueSources = [] } = this.given.steps[stage.step];
         throw await (await import('./misfit-lines.js')).withLineOfMisfit(error, stage.job, valueSources, context.scope);
+      }
+      if (error instanceof JoinError && error.badCell && !this.isInUsersFile(error)) {
+        const sources = this.given.steps.slice(stage.step).flatMap(({ cellSources = [] }) => cellSources);
+        throw await (await import('./misfit-lines.js')).withLineOfCell(error, stage.job, sources, context.scope);
       }
       if (!(error instanceof JoinError && error.repeat)) throw error;
       throw await (await import('./repeated-lines.js')).withLinesOfRepeat(error, context);
@@ -168,6 +173,12 @@ class PlanRun {
     const holdsNothing =
       stage.kind === 'build' ? stage.onlyValidates : stage.kind === 'exchange' && stage.output !== 'result';
     if (holdsNothing) await runner.release(false);
+  }
+
+  /** An expression that fails as a user's table is scanned knows its line. One that fails later does not. */
+  private isInUsersFile({ file, line }: JoinError): boolean {
+    const sources = this.given.steps.flatMap(({ tables }) => tables.flatMap((table) => table.sources));
+    return line !== undefined && sources.some(({ name }) => file?.startsWith(name));
   }
 
   private async contextOf(step: number, round?: number): Promise<StageContext> {

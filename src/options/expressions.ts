@@ -1,0 +1,45 @@
+// Parses the expressions that options hold. The parser is loaded only for a job that has one.
+import { JoinError } from '../base/errors.js';
+import { type ByteText, toByteText } from '../base/text.js';
+import { columnsIn, type Syntax } from '../expressions/syntax.js';
+import { splitRenaming } from '../rules/column-items.js';
+import { type ColumnRef, isName } from '../rules/columns.js';
+import { mayBeExpression } from '../rules/item-syntax.js';
+
+export const parsed = (text: ByteText, option: string): Syntax =>
+  (require('../expressions/parse.js') as typeof import('../expressions/parse.js')).parseExpression(text, option);
+
+export const parseConditions = (given: string | readonly string[] | undefined, option: string): Syntax[] =>
+  [given ?? []].flat().map((text) => parsed(toByteText(text), option));
+
+/** Returns the item as an expression, or undefined if it can only be a column. */
+export function asExpression(item: ColumnRef, option = ''): Syntax | undefined {
+  try {
+    return mayBeExpression(item) ? parsed(item, option) : undefined;
+  } catch (error) {
+    if (error instanceof JoinError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * Returns the columns that an item would read as an expression, or else the item itself. This tells, before any header
+ * has been seen, whether the item needs one.
+ */
+export function columnsOfItem(item: ColumnRef): ColumnRef[] {
+  const source = (isName(item) && splitRenaming(item)?.source) || item;
+  const syntax = asExpression(source);
+  const columns = syntax ? columnsIn(syntax).map(({ name }) => name) : [];
+  // Text such as 2024-01 is far more likely a column's name than a constant.
+  const isConstant = syntax && (source !== item || /['(]/.test(String(source)));
+  return columns.length > 0 || isConstant ? columns : [item];
+}
+
+/** Returns the column by which a table's header is found, where its key is an expression that reads these columns. */
+export const leadingColumn = (columns: ColumnRef[]): ColumnRef => columns.find(isName) ?? columns[0] ?? 0;
+
+/** Returns what stands for a key's item until the table has been seen. It is a name only if the item needs a header. */
+export function keyColumnOf(item: ColumnRef): ColumnRef {
+  const columns = columnsOfItem(item);
+  return columns.some(isName) ? item : leadingColumn(columns);
+}

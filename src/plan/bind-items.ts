@@ -1,0 +1,60 @@
+// Decides whether an item of an option is a column or an expression. A column that is called just like the item wins.
+import { JoinError } from '../base/errors.js';
+import type { ByteText } from '../base/text.js';
+import { columnsIn, mistake, type Syntax } from '../expressions/syntax.js';
+import { parsed } from '../options/expressions.js';
+import type { ColumnRef } from '../rules/columns.js';
+import { mayBeExpression } from '../rules/item-syntax.js';
+
+export const isUnknownColumn = (error: unknown): error is JoinError =>
+  error instanceof JoinError && error.code === 'UNKNOWN_COLUMN';
+
+/** Text such as `order-id` or `Price (USD)` reads as a name. Spaced operators, calls and quotes read as an expression. */
+export const readsAsExpression = (item: ByteText): boolean =>
+  /\w\(|'.*'|\s[-+*/%<>=!|]+\s|::|#\d|^\s*case\s/is.test(item);
+
+/**
+ * Tries the item as a column, and then as an expression. If it is neither, the error is that of the reading which its
+ * writer more likely had in mind.
+ */
+export async function columnOrExpression<Bound>(
+  item: ColumnRef,
+  option: string,
+  asColumn: () => Bound,
+  asExpression: (syntax: Syntax) => Promise<Bound>,
+): Promise<Bound> {
+  try {
+    return asColumn();
+  } catch (columnError) {
+    if (!(columnError instanceof JoinError) || !mayBeExpression(item) || /fits columns/.test(columnError.reason))
+      throw columnError;
+    let syntax: Syntax | undefined;
+    try {
+      syntax = parsed(item, option);
+      // A constant such as 2024-01 or 7-9 is a name or a range that is not there.
+      if (columnsIn(syntax).length === 0 && /^[\d\s]+(?:[-/.]\d+)+\s*$/.test(item) && !/^\s*0\./.test(item))
+        throw columnError;
+      return await asExpression(syntax);
+    } catch (error) {
+      const isWrongExpression = syntax && !isUnknownColumn(error) && !/\w \(/.test(item);
+      throw readsAsExpression(item) || isWrongExpression ? error : columnError;
+    }
+  }
+}
+
+const COMPARISONS = ['<', '<=', '>', '>=', '!=', 'between', 'like', 'ilike'];
+
+/** Refuses SQL's way to write a join's condition, which would be read as a key that is true or false. */
+export function checkIsKey(syntax: Syntax): Syntax {
+  const isBracketed = syntax.source.text.trim().startsWith('(');
+  if (syntax.kind !== 'call' || isBracketed) return syntax;
+  if (['and', 'or', '='].includes(syntax.name)) {
+    const remedy = 'A key of several columns has commas between its pairs, as in --on a=x,b=y.';
+    throw mistake(syntax, 'this is a condition, and not a key', remedy);
+  }
+  if (COMPARISONS.includes(syntax.name)) {
+    const remedy = 'Match by order with --as-of, --between or --overlaps, or give the condition to --where.';
+    throw mistake(syntax, 'a key is compared for equality alone', remedy);
+  }
+  return syntax;
+}

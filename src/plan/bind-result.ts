@@ -1,0 +1,57 @@
+// Finds what --select and --where speak of, among the columns that all the steps of a join have given.
+import type { ByteText } from '../base/text.js';
+import { allOf, type ColumnSyntax, conjunctsOf, type Syntax } from '../expressions/syntax.js';
+import { asExpression } from '../options/expressions.js';
+import type { JoinSpec } from '../options/spec.js';
+import { splitRenaming } from '../rules/column-items.js';
+import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
+import { mayBeExpression } from '../rules/item-syntax.js';
+import type { ComputedColumn, ResultColumns, Value } from '../rules/result-columns.js';
+import { columnOrExpression, isUnknownColumn } from './bind-items.js';
+import type { Formula, Formulas, Names } from './formulas.js';
+
+/** The names of a whole result. Where no column has a name, it may be one that --select gives, as in DuckDB. */
+export function namesInResult(columns: ResultColumns, spec: JoinSpec, select = spec.select ?? []): Names {
+  const renamings = select.flatMap((item) => (isName(item) && splitRenaming(item)) || []);
+  const find = ({ name, source }: ColumnSyntax): Value | Syntax => {
+    try {
+      return columns.find(name, source.option).value;
+    } catch (error) {
+      const given = renamings.map((renaming) => renaming.name);
+      const own = isName(name) && isUnknownColumn(error) ? renamings[columnsNamed(name, given)[0]] : undefined;
+      // A name can be used only after the item that gives it, so that no two stand for each other.
+      const place = renamings.findIndex((renaming) => renaming.source === source.text);
+      if (!own || (source.option === '--select' && place >= 0 && renamings.indexOf(own) >= place)) throw error;
+      return (!columns.has(own.source) && asExpression(own.source, '--select')) || columns.findRenamed(own.source);
+    }
+  };
+  return { find, times: spec.keyValues };
+}
+
+/** Binds those items of --select that are expressions. */
+export async function bindSelect(columns: ResultColumns, spec: JoinSpec, formulas: Formulas) {
+  const computed = new Map<ColumnRef, ComputedColumn>();
+  for (const item of spec.select ?? []) {
+    if (!isName(item) || columns.has(item)) continue;
+    const renaming = splitRenaming(item);
+    const source: ByteText = renaming?.source ?? item;
+    if (!mayBeExpression(source)) continue;
+    const value = await columnOrExpression<Formula | undefined>(
+      source,
+      '--select',
+      () => void columns.checkItem(item),
+      (syntax) => formulas.bind(syntax, namesInResult(columns, spec)),
+    );
+    if (value) computed.set(item, { value, name: renaming?.name ?? item.trim(), isRenamed: Boolean(renaming) });
+  }
+  return computed;
+}
+
+/** Binds each condition that --where joins with `and` by itself, as each may be applied in another place. */
+export async function bindWhere(columns: ResultColumns, spec: JoinSpec, formulas: Formulas) {
+  const names = namesInResult(columns, spec);
+  const conditions: Formula[] = [];
+  for (const syntax of spec.where.length > 0 ? conjunctsOf(allOf(spec.where)) : [])
+    conditions.push(await formulas.bind(syntax, names, 'condition'));
+  return conditions;
+}

@@ -1,0 +1,122 @@
+// Finds the columns of one table that an option speaks of, or binds an expression over them.
+
+import { JoinError } from '../base/errors.js';
+import { type ByteText, counted } from '../base/text.js';
+import { columnsIn, type Syntax } from '../expressions/syntax.js';
+import { asExpression, leadingColumn, parsed } from '../options/expressions.js';
+import type { TableSpec } from '../options/spec.js';
+import { suggest } from '../options/suggest.js';
+import type { TableNames } from '../rules/column-items.js';
+import { type ColumnRef, columnsNamed, isName, resolveColumn } from '../rules/columns.js';
+import { mayBeExpression } from '../rules/item-syntax.js';
+import { keyOf } from '../rules/key-pairs.js';
+import type { Cell, Value } from '../rules/result-columns.js';
+import type { ValueOptions } from '../values/scale.js';
+import { checkIsKey, columnOrExpression, readsAsExpression } from './bind-items.js';
+import type { BoundTable } from './bound-table.js';
+import type { Formulas, Names } from './formulas.js';
+import type { TableInput } from './inputs.js';
+import { likelyNames } from './sniff-tables.js';
+
+/** A table that has been sniffed, with its number in the chain. */
+export class TableColumns implements Names {
+  readonly times: ValueOptions;
+
+  constructor(
+    private readonly table: number,
+    private readonly bound: BoundTable,
+    private readonly naming: TableNames,
+    private readonly formulas: Formulas,
+  ) {
+    this.times = bound.spec.keyValues;
+  }
+
+  cellOf(given: ColumnRef): Cell {
+    const { table } = this;
+    const { input, sniffed } = this.bound;
+    const names = sniffed.names && [...sniffed.names, ...(sniffed.nested ?? [])];
+    const has = (name: ByteText): boolean => columnsNamed(name, names ?? []).length > 0;
+    const ref = unqualified(given, table, this.naming, has);
+    const column = names || isName(ref) ? resolveColumn(ref, names ?? [], input.name, suggest) : ref;
+    return { table, column };
+  }
+
+  /** Finds a column of an expression. A number that none of the first rows reaches would silently give nulls. */
+  find({ name }: { name: ColumnRef }): Cell {
+    const cell = this.cellOf(name);
+    const { input, sniffed } = this.bound;
+    const width = Math.max(0, ...sniffed.sample.map(({ cells }) => cells.length));
+    if (sniffed.names || width === 0 || cell.column < width) return cell;
+    const remedy = `Its first rows have ${counted(width, 'column')}.`;
+    throw new JoinError('UNKNOWN_COLUMN', `there is no column ${cell.column + 1}`, remedy, { file: input.name });
+  }
+
+  /** Returns the value of each item of the key, for a table that was sniffed with these options. */
+  async keyOf(items: ColumnRef[], { key, keyIsComputed }: TableSpec, options: string[] = []): Promise<Value[]> {
+    const values: Value[] = [];
+    for (const [part, item] of items.entries()) {
+      const cell = { table: this.table, column: this.bound.sniffed.key[part] };
+      values.push(keyIsComputed && item !== key[part] ? await this.valueOf(item, options[part] ?? '--on') : cell);
+    }
+    return values;
+  }
+
+  /** Returns the column that the item names, or else the expression that it is. */
+  valueOf(item: ColumnRef, option: string): Promise<Value> {
+    return columnOrExpression<Value>(
+      item,
+      option,
+      () => this.cellOf(item),
+      (syntax) => this.formulas.bind(checkIsKey(syntax), this),
+    );
+  }
+}
+
+const unqualified = (ref: ColumnRef, table: number, naming: TableNames, has: (name: ByteText) => boolean): ColumnRef =>
+  keyOf({ items: [ref], isShared: false }, [{ table, has }], 0, naming)[0];
+
+/**
+ * Returns the options with which to sniff a table whose key has these items. A header is found by the names in the key,
+ * so an item that is an expression gives way to one of the columns that it reads.
+ */
+export async function withKeyItems(
+  options: TableSpec,
+  items: ColumnRef[],
+  { table, input, naming, option }: { table: number; input: TableInput; naming: TableNames; option: string },
+): Promise<TableSpec> {
+  const isColumn = async (name: ByteText): Promise<boolean> => {
+    // The name may be in a header that only a search for it finds, as below a title.
+    for (const key of [[0], [name]]) {
+      const names = await likelyNames(input, options, key).catch(() => []);
+      if (columnsNamed(name, names).length > 0) return true;
+    }
+    return false;
+  };
+  const key: ColumnRef[] = [];
+  for (const item of items) {
+    const syntax = mayBeExpression(item) && !(await isColumn(item)) ? await expressionOf(item) : undefined;
+    const column = syntax && leadingColumn(columnsIn(syntax).map(({ name }) => name));
+    if (column === undefined || !isName(column) || (await isColumn(column))) key.push(column ?? item);
+    else key.push(unqualified(column, table, naming, () => false));
+  }
+  const keyIsComputed = key.some((column, part) => column !== items[part]);
+  return { ...withKey(options, key), keyIsComputed };
+
+  /** A mistyped name such as `order-id` stays a name, so that the error is about that name. */
+  async function expressionOf(item: ByteText): Promise<Syntax | undefined> {
+    if (readsAsExpression(item)) return checkIsKey(parsed(item, option));
+    const syntax = asExpression(item, option);
+    const columns = syntax ? columnsIn(checkIsKey(syntax)).map(({ name }) => name) : [];
+    for (const name of columns.filter(isName)) {
+      const bare = unqualified(name, table, naming, () => false);
+      if (isName(bare) && !(await isColumn(bare)) && !(await isColumn(name.split('.')[0]))) return undefined;
+    }
+    return columns.length > 0 ? syntax : undefined;
+  }
+}
+
+export const withKey = (table: TableSpec, key: ColumnRef[]): TableSpec => ({
+  ...table,
+  key,
+  header: table.headerSaid ?? (table.header || key.some(isName)),
+});

@@ -1,0 +1,140 @@
+// Binds expressions to the values that they read, and says of any value what its type, its nulls and its first cells are.
+
+import { escapeCell, NULL_CELL } from '../base/escapes.js';
+import type { Scope } from '../base/scope.js';
+import type { ByteText } from '../base/text.js';
+import { columnTypeOf, type Expression, type Input } from '../expressions/expression.js';
+import { type ColumnSyntax, type Syntax, textOf } from '../expressions/syntax.js';
+import type { Reading } from '../formats/format.js';
+import { type ColumnType, commonType } from '../formats/typed/types.js';
+import { type Cell, cellsOf, type Derived, type Value } from '../rules/result-columns.js';
+import type { ValueOptions } from '../values/scale.js';
+import type { BoundTable } from './bound-table.js';
+import type { KeySource } from './key-parts.js';
+import { tableMarker } from './prepared.js';
+import { sampleValues } from './sample-values.js';
+
+/** A value that an expression computes. The expression's inputs are numbered by their place in `inputs`. */
+export interface Formula extends Derived {
+  text: ByteText;
+  expression: Expression;
+}
+
+export const isFormula = (value: Value): value is Formula => value !== 'indicator' && 'expression' in value;
+
+/** What the names in an expression stand for. A name that --select gives to an expression stands for its syntax. */
+export interface Names {
+  find(column: ColumnSyntax): Value | Syntax;
+  /** The options that say how text is read as a time. */
+  times: ValueOptions;
+}
+
+type Sample = Awaited<ReturnType<typeof sampleValues>>;
+
+const isSyntax = (found: Value | Syntax): found is Syntax => found !== 'indicator' && 'source' in found;
+
+export const isCell = (value: Value): value is Cell => value !== 'indicator' && 'table' in value;
+
+export const isSameValue = (a: Value, b: Value): boolean =>
+  a === b || (isCell(a) && isCell(b) && a.table === b.table && a.column === b.column);
+
+/** Returns the value's place in the list, to which it is added if need be. */
+export function placeIn(values: Value[], value: Value): number {
+  const place = values.findIndex((other) => isSameValue(value, other));
+  return place < 0 ? values.push(value) - 1 : place;
+}
+
+export class Formulas {
+  constructor(
+    private readonly tables: BoundTable[],
+    private readonly reading: Reading,
+    private readonly scope: Scope,
+  ) {}
+
+  /** Returns undefined for cells of CSV or TSV, which have no type. */
+  typeOf(value: Value): ColumnType | undefined {
+    if (isFormula(value)) return columnTypeOf(value.expression);
+    if (value === 'indicator') return undefined;
+    if (isCell(value)) return this.tables[value.table].sniffed.types?.[value.column];
+    const type = commonType(cellsOf(value).map((cell) => this.typeOf(cell)));
+    return type.fromText ? undefined : type;
+  }
+
+  /** Returns the text that stands for a null among the value's cells. An updated value has that of the left table. */
+  markerOf(value: Value): ByteText {
+    if (isFormula(value) || value === 'indicator') return NULL_CELL;
+    const { sniffed, spec } = this.tables[cellsOf(value)[0].table];
+    return tableMarker(sniffed, spec);
+  }
+
+  /** Returns some of the value's first cells that are not null, and where the first of them stands. */
+  async sample(value: Value): Promise<Sample> {
+    if (value === 'indicator') return { cells: ['both'], place: {} };
+    if (isCell(value)) return sampleValues(this.tables[value.table], value.column, this.reading, this.scope);
+    const samples: Sample[] = [];
+    for (const input of isFormula(value) ? value.inputs : cellsOf(value)) samples.push(await this.sample(input));
+    const place = samples.find(({ cells }) => cells.length > 0)?.place ?? {};
+    if (!isFormula(value)) return { cells: samples.flatMap(({ cells }) => cells), place };
+    // The columns' samples leave out their nulls, so these are not the table's own rows. They do give the right kind.
+    const count = Math.max(1, ...samples.map(({ cells }) => cells.length));
+    const rows = Array.from({ length: count }, (_, row) =>
+      samples.map(({ cells }) => (row < cells.length ? escapeCell(cells[row]) : NULL_CELL)),
+    );
+    return { cells: (await import('./sample-formula.js')).valuesAmong(value.expression, rows), place };
+  }
+
+  keySource(value: Value, label: string): KeySource {
+    return { label, type: this.typeOf(value), sample: async () => (await this.sample(value)).cells };
+  }
+
+  /** Returns what an expression has to know of a value, and adds the value to the `inputs` that it reads. */
+  inputFor(value: Value, inputs: Value[]): Input {
+    return {
+      input: placeIn(inputs, value),
+      type: this.typeOf(value),
+      nullMarker: this.markerOf(value),
+      sample: async () => (await this.sample(value)).cells,
+    };
+  }
+
+  async bind(given: Syntax, names: Names, kind: 'value' | 'condition' = 'value'): Promise<Formula> {
+    const { checkCondition, checkExpression } = await import('../expressions/check.js');
+    const inputs: Value[] = [];
+    const { syntax, scope } = this.scopeOf(given, names, inputs);
+    const expression = await (kind === 'value' ? checkExpression : checkCondition)(syntax, scope);
+    return { inputs, expression, text: textOf(given) };
+  }
+
+  /** Returns an expression that gives the value as it is. */
+  async asFormula(value: Value): Promise<Formula> {
+    if (isFormula(value)) return value;
+    const source = { text: '', option: '' };
+    return this.bind({ kind: 'column', name: 0, args: [], source, start: 0, end: 0 }, { find: () => value, times: {} });
+  }
+
+  /** Returns the syntax that is to be checked in place of `given`, and the checker's scope, which fills `inputs`. */
+  scopeOf(given: Syntax, { find, times }: Names, inputs: Value[]) {
+    const values = new Map<Syntax, Value>();
+    const standingFor = (node: Syntax, value: Value): Syntax => {
+      // A merged key is one cell, unless its tables spell their nulls differently.
+      const parts = value !== 'indicator' && 'values' in value ? value.values : [];
+      if (new Set(cellsOf(value).map((cell) => this.markerOf(cell))).size > 1 && parts.length > 0)
+        return { ...node, kind: 'call', name: 'coalesce', args: parts.map((part) => standingFor(node, part)) };
+      const own = { ...node };
+      values.set(own, value);
+      return own;
+    };
+    const resolved = (node: Syntax): Syntax => {
+      if (node.kind !== 'column') return { ...node, args: node.args.map(resolved) };
+      try {
+        const found = find(node);
+        return isSyntax(found) ? resolved(found) : standingFor(node, found);
+      } catch {
+        // The checker meets the same error, and shows where the name stands.
+        return node;
+      }
+    };
+    const column = (node: ColumnSyntax): Input => this.inputFor(values.get(node) ?? (find(node) as Value), inputs);
+    return { syntax: resolved(given), scope: { column, timeFormat: times.timeFormat, timeZone: times.timeZone } };
+  }
+}

@@ -1,0 +1,97 @@
+// Plans how one table of a step is read: what its format's scanner is asked for, and what is computed from that.
+
+import { NULL_CELL } from '../base/escapes.js';
+import type { Field, Scan } from '../formats/format.js';
+import { INNER } from '../formats/format.js';
+import type { Table } from '../operators/job.js';
+import { rangesOf } from '../rules/layout.js';
+import { cellsOf, partsOf, type Value } from '../rules/result-columns.js';
+import type { BoundTable } from './bound-table.js';
+import { type Formula, type Formulas, isFormula } from './formulas.js';
+import { type CellSource, scanOf, scanOfCells } from './prepared.js';
+import { allOver, overInputs, plainCell, type WantedField } from './wanted-fields.js';
+
+/** What a join wants of a table. Any computed values are among the first fields, each by itself. */
+interface Wants {
+  key: Value[];
+  fields: WantedField[];
+  conditions: Formula[];
+}
+
+export interface TableReading {
+  table: Table;
+  /** What the format's scanner is asked for. */
+  scan: Scan;
+  /** For the result of earlier steps, the fields that the step before has to write. */
+  asked: WantedField[];
+  /** The values that the table's expressions read. */
+  inputs: Value[];
+}
+
+/** Without a `source`, the table is the result of the steps before. */
+export async function planReading(
+  source: BoundTable | undefined,
+  wants: Wants,
+  formulas: Formulas,
+): Promise<TableReading> {
+  const { key, fields, conditions } = wants;
+  const inputs: Value[] = [];
+  const expressionsOf = async (values: Value[]) => {
+    const expressions = [];
+    for (const value of values) expressions.push(overInputs(await formulas.asFormula(value), inputs));
+    return expressions.length > 0 ? expressions : undefined;
+  };
+  const computesKey = key.some(isFormula);
+  const computedFields = fields.findLastIndex(({ values }) => values.some(isFormula)) + 1;
+  const expressions = {
+    where: allOver(conditions, inputs),
+    key: await expressionsOf(computesKey ? key : []),
+    cells: await expressionsOf(fields.slice(0, computedFields).flatMap(({ values }) => values)),
+  };
+  const scanned = [...inputs.map(plainCell), ...fields.slice(computedFields)];
+  const carriedKey = computesKey ? [] : key;
+  const scanFor = (own: WantedField[]): Scan =>
+    source ? scanOf(source.sniffed, source.spec, own.map(asRanges)) : carriedScan(carriedKey, own, formulas);
+  const scan = scanFor(scanned);
+  const asked = [...carriedKey.flatMap(partsOf).map(plainCell), ...scanned];
+  if (!Object.values(expressions).some(Boolean)) return { table: scan, scan, asked, inputs };
+
+  const computing = { inputs: inputs.length, scanKey: scan.key, scanFields: scan.fields, ...expressions };
+  const cells = Array.from({ length: computedFields }, (_, field) => withoutRanges(fields[field]));
+  const computedKey = { key: [...key.keys()], keyMarkers: key.map((value) => formulas.markerOf(value)) };
+  const table = {
+    ...scan,
+    ...(computesKey && computedKey),
+    fields: [...cells, ...scan.fields.slice(inputs.length)],
+    computing,
+  };
+  return { table, scan, asked, inputs };
+}
+
+/** A merged key's cells travel apart, as each has the null marker of its own table. */
+function carriedScan(key: Value[], fields: WantedField[], formulas: Formulas): Scan {
+  return {
+    format: INNER,
+    key: [...key.keys()],
+    keyCells: key.map((value) => partsOf(value).map((part) => formulas.markerOf(part))),
+    nullMarker: NULL_CELL,
+    fields: fields.map(withoutRanges),
+  };
+}
+
+const withoutRanges = ({ spelling, filler }: WantedField): Field => ({ ranges: [], spelling, filler });
+
+const asRanges = (field: WantedField): Field => ({
+  ...withoutRanges(field),
+  ranges: rangesOf(field.values.flatMap(cellsOf).map(({ column }) => column)),
+});
+
+/** Returns where the cells come from that an expression reads in these fields. */
+export const cellSourcesOf = (inputs: Value[], tables: BoundTable[]): CellSource[] =>
+  inputs.flatMap((value, field) =>
+    cellsOf(value).map(({ table, column }) => ({
+      input: tables[table].input,
+      scan: scanOfCells(tables[table], [column]),
+      field,
+    })),
+  );

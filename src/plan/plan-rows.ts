@@ -1,0 +1,109 @@
+// Plans how a step puts its rows together.
+//
+// Most steps only put fields end to end. Where cells are updated, computed or tested after the join, the join first gives
+// those cells as plain text, followed by the fields that are only copied, and a `Finish` makes the wanted row of that.
+import type { ByteText } from '../base/text.js';
+import type { Expression } from '../expressions/expression.js';
+import { type Finish, type FinishPiece, NO_ROW, type Update } from '../operators/computing/computing.js';
+import type { Job } from '../operators/job.js';
+import { CARRIED_ROW_START, layOut, type Piece } from '../rules/layout.js';
+import type { Updated, Value } from '../rules/result-columns.js';
+import type { BoundStep } from './bind-steps.js';
+import { type Formula, type Formulas, isFormula } from './formulas.js';
+import { allOver, BETWEEN_FIELDS, overInputs, plainCell, type WantedField } from './wanted-fields.js';
+
+interface StepRows {
+  number: number;
+  bound: BoundStep;
+  /** The conditions that a row has to meet. */
+  conditions: Formula[];
+  /** It is given for the last step, whose rows are written and not carried to another. */
+  ending?: { emptyRow?: ByteText };
+}
+
+/**
+ * Returns the pieces of the join's own rows and what finishes them, and adds to `fields` what each table has to give.
+ * `inputs` are the values that the expressions of `finish` read.
+ */
+export function planRows(
+  wanted: WantedField[],
+  { number, bound, conditions, ending }: StepRows,
+  fields: WantedField[][],
+  formulas: Formulas,
+): Pick<Job, 'update' | 'finish'> & { pieces: Piece[]; inputs: Value[] } {
+  const computed = planFormulas(wanted, conditions);
+  const updated = bound.spec.update ? planUpdates(computed?.wanted ?? wanted, number, formulas) : undefined;
+  const step = { number, type: bound.spec.type, firstRight: bound.firstRight };
+  const pieces = layOut((updated ?? computed)?.wanted ?? wanted, step, fields);
+  for (const left of updated?.lefts ?? []) pieces[left].filler = NO_ROW;
+  const last = (computed ?? updated)?.finish;
+  if (last) last.emptyRow = ending?.emptyRow;
+  if (!ending && last) last.pieces.unshift({ text: '', closer: BETWEEN_FIELDS });
+  else if (!ending) pieces.unshift(CARRIED_ROW_START);
+  return { pieces, update: updated?.finish, finish: computed?.finish, inputs: computed?.inputs ?? [] };
+}
+
+/** How a step's rows are finished, and what the join has to give for that: first `inputs`, then the fields to copy. */
+interface Finishing {
+  finish: Finish;
+  inputs: Value[];
+  wanted: WantedField[];
+}
+
+/** Plans the computed columns of a result, and the conditions of --where that could not be applied sooner. */
+function planFormulas(wanted: WantedField[], conditions: Formula[]): Finishing | undefined {
+  if (conditions.length === 0 && !wanted.some(({ values }) => values.some(isFormula))) return undefined;
+  const inputs: Value[] = [];
+  const where = allOver(conditions, inputs);
+  const finishing = planFinish(wanted, inputs, (value) =>
+    isFormula(value) ? { expression: overInputs(value, inputs) } : undefined,
+  );
+  return { ...finishing, finish: { ...finishing.finish, where } };
+}
+
+const isUpdatedIn = (step: number, value: Value): value is Updated =>
+  value !== 'indicator' && 'name' in value && value.step === step;
+
+/** Plans the columns that this step's --update changes. `names` says which column each counter is for. */
+function planUpdates(wanted: WantedField[], step: number, formulas: Formulas) {
+  const inputs: Value[] = [];
+  const counted: Updated[] = [];
+  const lefts: number[] = [];
+  const finishing = planFinish(wanted, inputs, (value) => {
+    if (!isUpdatedIn(step, value)) return undefined;
+    const [left, right] = value.inputs.map((input) => inputs.push(input) - 1);
+    const nullMarkers = value.inputs.map((input) => formulas.markerOf(input)) as [ByteText, ByteText];
+    lefts.push(left);
+    return { update: { left, right, nullMarkers, counter: counted.push(value) - 1 } };
+  });
+  // A column that is wanted twice has two counters, and only the first is reported.
+  const names = counted.map((value, counter) => (counted.indexOf(value) === counter ? value.name : null));
+  return counted.length > 0 ? { ...finishing, finish: { ...finishing.finish, names }, lefts } : undefined;
+}
+
+type Computed = { expression: Expression } | { update: Update };
+
+/** Splits the wanted fields around the values that `compute` takes on. The stretches between those are copied whole. */
+function planFinish(
+  wanted: WantedField[],
+  inputs: Value[],
+  compute: (value: Value) => Computed | undefined,
+): Finishing {
+  const copied: WantedField[] = [];
+  const pieces = wanted.flatMap((field) => {
+    const { spelling, filler } = field;
+    const own: FinishPiece[] = [];
+    for (const value of field.values) {
+      const computed = compute(value);
+      const closer = spelling.delimiter;
+      if (computed) own.push({ ...computed, spelling, nullCell: filler, closer });
+      else if ('field' in (own.at(-1) ?? {})) copied[copied.length - 1].values.push(value);
+      else own.push({ field: copied.push({ ...field, values: [value] }) - 1, closer });
+    }
+    own[own.length - 1].closer = BETWEEN_FIELDS;
+    return own;
+  });
+  for (const piece of pieces) if ('field' in piece) piece.field += inputs.length;
+  const fields = [...inputs.map(plainCell), ...copied];
+  return { finish: { fields: fields.length, pieces, delimiter: BETWEEN_FIELDS }, inputs, wanted: fields };
+}

@@ -1,0 +1,34 @@
+// The fields that a step of a join has to give, and the expressions that are evaluated over such fields.
+import { FIELD_SEPARATOR, NULL_CELL } from '../base/escapes.js';
+import type { ByteText } from '../base/text.js';
+import { type Expression, withInputs } from '../expressions/expression.js';
+import { CELLS, type Spelling } from '../formats/spelling.js';
+import type { Wanted } from '../rules/layout.js';
+import type { Value } from '../rules/result-columns.js';
+import { type Formula, placeIn } from './formulas.js';
+
+export interface WantedField extends Wanted {
+  spelling: Spelling;
+  /** What stands for a null, and for a cell that a short row lacks. */
+  filler: ByteText;
+}
+
+export const BETWEEN_FIELDS = String.fromCharCode(FIELD_SEPARATOR);
+
+/** Asks for one value as plain text, so that it can be compared or computed with. */
+export const plainCell = (value: Value): WantedField => ({
+  values: [value],
+  spelling: CELLS,
+  filler: NULL_CELL,
+  fill: NULL_CELL,
+});
+
+/** Returns the formula's expression for rows that start with `inputs`, and adds the values that it reads to those. */
+export const overInputs = ({ expression, inputs: own }: Formula, inputs: Value[]): Expression =>
+  withInputs(expression, (input) => placeIn(inputs, own[input]));
+
+/** Returns the condition that all of these hold. They are tested in order, so an earlier one guards a later one. */
+export function allOver(conditions: Formula[], inputs: Value[]): Expression | undefined {
+  const args = conditions.map((condition) => overInputs(condition, inputs));
+  return args.length > 1 ? { op: 'and', type: { kind: 'boolean' }, args } : args[0];
+}
