@@ -25,6 +25,8 @@ export interface Table extends Scan {
   keep?: Keep;
   /** The name to blame if a key repeats, where that fails the job. */
   unique?: string;
+  /** The table holds the corrections of --update. */
+  updates?: boolean;
   /** Its last field is then the whole row, as the file of unmatched rows wants it. */
   saveUnmatched?: boolean;
   /** The report shows some of those rows. With `only`, no file wants them. */

@@ -9,8 +9,8 @@ import { givesLeftAlone, type JoinType, parseJoinType } from '../rules/join-type
 import { type KeyItems, keyOf } from '../rules/key-pairs.js';
 import { parseShare } from '../rules/min-match.js';
 import { commonSpec } from './common-spec.js';
-import { checkOneToOne } from './one-to-one-spec.js';
 import { keyColumnOf, parseConditions } from './expressions.js';
+import { checkOneToOne } from './one-to-one-spec.js';
 import type { JoinOptions } from './options.js';
 import { conditionsIn, orderedSpec, valueOptions } from './ordered-spec.js';
 import { plainOptions } from './plain-options.js';

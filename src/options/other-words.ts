@@ -17,6 +17,13 @@ const THEIR_WORDS: Record<string, string> = {
   fill: 'e fillna fill-value default',
   select: 'columns cols fields usecols append-fields',
   drop: 'exclude omit',
+  where: 'filter query having predicate condition subset',
+  'left-where': 'left-filter',
+  'right-where': 'right-filter',
+  'group-by': 'groupby group g',
+  agg: 'aggregate aggregates summarize summarise stats pivot',
+  update: 'upsert merge patch combine-first',
+  'infer-types': 'infer infer-schema infer-dtypes auto-detect',
   within: 'tolerance',
   skip: 'skiprows skip-rows skip-lines',
   sheet: 'sheet-name',
@@ -33,6 +40,7 @@ const TYPE_WORDS: Record<string, string> = {
   full: 'full outer full-outer all',
   semi: 'semi left-semi',
   anti: 'anti left-anti',
+  cross: 'cross cartesian',
 };
 
 const WHOLE_OPTIONS: Record<string, string> = {

@@ -88,14 +88,14 @@ export function checkPaddedKeys(tables: FirstRows[], sniffed: SniffedTable[], sp
       return (keys.length > 0 || sniffed[table].typed !== undefined) && !keys.some((key) => key.startsWith(' '));
     };
     if (!padded || !columns.some(isPlain)) continue;
-    const [{ line, text }] = sniffed[padded.table].sample;
-    throw new JoinError(
-      'BAD_FILE',
-      `a space follows each separator, so the key starts with one and would match nothing: ${shown(text)}`,
-      'Give --trim.',
-      { file: tables[padded.table].start.file, line },
-    );
+    throw paddedError(tables[padded.table].start.file, sniffed[padded.table], 'the key');
   }
+}
+
+/** `what` names the cell whose leading space would keep it from being equal to anything. */
+export function paddedError(file: string, { sample: [{ line, text }] }: SniffedTable, what: string): JoinError {
+  const reason = `a space follows each separator, so ${what} starts with one and would match nothing: ${shown(text)}`;
+  return new JoinError('BAD_FILE', reason, 'Give --trim.', { file, line });
 }
 
 /** A spreadsheet shows a number of 12 digits or more as 4.00638E+12, and saves it so in CSV. */
@@ -110,7 +110,7 @@ export function roundedKeyNotes(file: string, { key, sample, typed }: SniffedTab
   ];
 }
 
-function isPadded({ dialect, header, sample }: SniffedTable): boolean {
+export function isPadded({ dialect, header, sample }: SniffedTable): boolean {
   const rows = header ? [header, ...sample] : sample;
   const hasSpaces = ({ cells }: HeadRow) =>
     cells.every((cell, column) => column === 0 || cell === '' || cell[0] === ' ');

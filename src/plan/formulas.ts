@@ -3,6 +3,7 @@
 import { escapeCell, NULL_CELL } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
+import { fromByteText } from '../base/text.js';
 import { columnTypeOf, type Expression, type Input } from '../expressions/expression.js';
 import { type ColumnSyntax, type Syntax, textOf } from '../expressions/syntax.js';
 import type { Reading } from '../formats/format.js';
@@ -10,6 +11,7 @@ import { type ColumnType, commonType } from '../formats/typed/types.js';
 import { type Cell, cellsOf, type Derived, type Value } from '../rules/result-columns.js';
 import type { ValueOptions } from '../values/scale.js';
 import type { BoundTable } from './bound-table.js';
+import { isPadded, paddedError } from './false-rows.js';
 import type { KeySource } from './key-parts.js';
 import { tableMarker } from './prepared.js';
 import { sampleValues } from './sample-values.js';
@@ -112,6 +114,15 @@ export class Formulas {
     return this.bind({ kind: 'column', name: 0, args: [], source, start: 0, end: 0 }, { find: () => value, times: {} });
   }
 
+  /** In a file such as `1, open`, no cell is equal to 'open'. Such a file is refused unless --trim is given. */
+  private needsTrimming(value: Value, name: ByteText): boolean {
+    const padded = cellsOf(value).find(({ table, column }) => column > 0 && isPadded(this.tables[table].sniffed));
+    if (!padded) return false;
+    const { input, sniffed, spec } = this.tables[padded.table];
+    if (spec.rules.trim) return true;
+    throw paddedError(input.sources[0].name, sniffed, fromByteText(name));
+  }
+
   /** Returns the syntax that is to be checked in place of `given`, and the checker's scope, which fills `inputs`. */
   scopeOf(given: Syntax, { find, times }: Names, inputs: Value[]) {
     const values = new Map<Syntax, Value>();
@@ -124,15 +135,20 @@ export class Formulas {
       values.set(own, value);
       return own;
     };
-    const resolved = (node: Syntax): Syntax => {
-      if (node.kind !== 'column') return { ...node, args: node.args.map(resolved) };
+    const resolved = (node: Syntax, parent?: Syntax): Syntax => {
+      if (node.kind !== 'column') return { ...node, args: node.args.map((arg) => resolved(arg, node)) };
+      let found: Value | Syntax;
       try {
-        const found = find(node);
-        return isSyntax(found) ? resolved(found) : standingFor(node, found);
+        found = find(node);
       } catch {
         // The checker meets the same error, and shows where the name stands.
         return node;
       }
+      if (isSyntax(found)) return resolved(found, parent);
+      const own = standingFor(node, found);
+      const isTrimmed = parent?.kind === 'call' && parent.name === 'trim';
+      const trims = !isTrimmed && node.end > 0 && this.needsTrimming(found, textOf(node));
+      return trims ? { ...node, kind: 'call', name: 'trim', args: [own] } : own;
     };
     const column = (node: ColumnSyntax): Input => this.inputFor(values.get(node) ?? (find(node) as Value), inputs);
     return { syntax: resolved(given), scope: { column, timeFormat: times.timeFormat, timeZone: times.timeZone } };

@@ -194,6 +194,7 @@ class Preparer {
         unique: unique && !keep && !spec.ordered ? name : undefined,
         saveUnmatched: unmatchedPath !== undefined || Boolean(isSampled),
         ...(isSampled && { samplesUnmatched: unmatchedPath === undefined ? 'only' : 'too' }),
+        updates: input > 0 && spec.update,
       });
     }
     const isFinished = finish ?? update;

@@ -14,3 +14,12 @@ export const repeatedKeyError = (table: number, file: string, key: ByteText, rul
     `${table === 0 ? 'Remove the repeated rows' : KEEP_ONE}, add a column to the key, or mark this side "m".\n  ${PAIR_IN_TURN}`,
     { file, repeat: { table, key } },
   );
+
+/** Says the same of a table of corrections, whose keys --update needs to be unique. */
+export const repeatedUpdateError = ({ code, file, repeat }: JoinError, key: ByteText, rules: KeyRules): JoinError =>
+  new JoinError(
+    code,
+    `the right table repeats the key ${quoted(readableKey(key, rules))}, so --update cannot tell which row to apply`,
+    `${KEEP_ONE}, or add a column to the key.`,
+    { file, repeat },
+  );

@@ -7,13 +7,16 @@ import { LineCounter, oneBuffer } from '../formats/blocks.js';
 import { Kernel } from '../kernel/kernel.js';
 import { scannerOf } from '../operators/table-scanner.js';
 import { tableBlocks } from '../plan/read-table.js';
+import { repeatedUpdateError } from '../rules/repeated-key.js';
 import { Tally } from '../rules/tally.js';
 import { readOf, type StageContext } from './runner.js';
 
 const MOST_LINES = 5;
 
-export async function withLinesOfRepeat(error: JoinError, context: StageContext): Promise<JoinError> {
-  const { repeat } = error;
+export async function withLinesOfRepeat(given: JoinError, context: StageContext): Promise<JoinError> {
+  const { repeat } = given;
+  const isUpdate = repeat && context.job.tables[repeat.table].updates;
+  const error = isUpdate ? repeatedUpdateError(given, repeat.key, context.job.rules) : given;
   if (!repeat || context.job.tables[repeat.table].keyCells) return error;
   if (!context.tables[repeat.table].sources.every(({ repeatable }) => repeatable)) return error;
   const places = await placesOfKey(repeat.table, repeat.key, context);

@@ -69,7 +69,8 @@ function settled({ steps, where, select }) {
       step.type === 'cross' || (step.variant === 'update' && (!isLeftOrFull || shown.length > 1))
         ? undefined
         : step.variant;
-    const keys = variant === 'update' ? ['t0.k', `t${number}.k`] : [over(step.left, shown), overOwn(step.right, number)];
+    const keys =
+      variant === 'update' ? ['t0.k', `t${number}.k`] : [over(step.left, shown), overOwn(step.right, number)];
     const asOf = variant === 'as-of' ? [over(['$.n * 2', step.left[2], 0], shown), `t${number}.n - 1`] : undefined;
     if (!['semi', 'anti'].includes(step.type) && variant !== 'update') shown.push(number);
     return { ...step, number, variant, keys, asOf, filter: step.filter && overOwn(step.filter, number) };
@@ -150,7 +151,10 @@ function stepInSql({ table, number, type, keys, variant, asOf, filter }) {
 /** Returns the result's lines, sorted. */
 export async function filtersInSql(job) {
   const { steps, conditions, columns } = settled(job);
-  const relations = [`s0 AS (${tableInSql(job.first, 0, job.filter && overOwn(job.filter, 0))})`, ...steps.map(stepInSql)];
+  const relations = [
+    `s0 AS (${tableInSql(job.first, 0, job.filter && overOwn(job.filter, 0))})`,
+    ...steps.map(stepInSql),
+  ];
   const where = ['true', ...conditions].map((text) => `(${inSql(text)})`).join(' AND ');
   const cells = columns.map((text) => `coalesce((${inSql(text)})::TEXT, '')`);
   const query = `WITH ${relations} SELECT ${cells} FROM s${steps.length} WHERE ${where}`;
