@@ -85,7 +85,11 @@ export function joinSpec(
           : remedy,
       );
     }
-    return { ...spec, unique: validate[table] === '1' || (table === 1 && options.update), isSampled: table < sampledTables };
+    return {
+      ...spec,
+      unique: validate[table] === '1' || (table === 1 && options.update),
+      isSampled: table < sampledTables,
+    };
   });
   checkKeyLengths(tables.map(({ key }) => key));
 
