@@ -24,6 +24,7 @@ export function scannerOf(job: Job, table: number, tally: Tally, kernel?: Kernel
         rules: job.rules,
         findings,
         kernel,
+        isCarried: scan.keyCells !== undefined,
       })
     : scanner;
   const noted = withEncodingNoted(computed, job, table, findings);

@@ -1,6 +1,6 @@
 // Binds expressions to the values that they read, and says of any value what its type, its nulls and its first cells are.
 
-import { escapeCell, NULL_CELL } from '../base/escapes.js';
+import { NULL_CELL } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
 import { fromByteText } from '../base/text.js';
@@ -8,6 +8,7 @@ import { columnTypeOf, type Expression, type Input } from '../expressions/expres
 import { type ColumnSyntax, type Syntax, textOf } from '../expressions/syntax.js';
 import type { Reading } from '../formats/format.js';
 import { type ColumnType, commonType } from '../formats/typed/types.js';
+import { suggest } from '../options/suggest.js';
 import { type Cell, cellsOf, type Derived, type Value } from '../rules/result-columns.js';
 import type { ValueOptions } from '../values/scale.js';
 import type { BoundTable } from './bound-table.js';
@@ -80,9 +81,10 @@ export class Formulas {
     // The columns' samples leave out their nulls, so these are not the table's own rows. They do give the right kind.
     const count = Math.max(1, ...samples.map(({ cells }) => cells.length));
     const rows = Array.from({ length: count }, (_, row) =>
-      samples.map(({ cells }) => (row < cells.length ? escapeCell(cells[row]) : NULL_CELL)),
+      samples.map(({ cells }) => (row < cells.length ? cells[row] : NULL_CELL)),
     );
-    return { cells: (await import('./sample-formula.js')).valuesAmong(value.expression, rows), place };
+    const { valuesOf } = await import('../expressions/cell-writer.js');
+    return { cells: valuesOf(value.expression, rows).filter((cell) => cell !== null), place };
   }
 
   keySource(value: Value, label: string): KeySource {
@@ -124,7 +126,7 @@ export class Formulas {
   }
 
   /** Returns the syntax that is to be checked in place of `given`, and the checker's scope, which fills `inputs`. */
-  scopeOf(given: Syntax, { find, times }: Names, inputs: Value[]) {
+  scopeOf(given: Syntax, names: Names, inputs: Value[]) {
     const values = new Map<Syntax, Value>();
     const standingFor = (node: Syntax, value: Value): Syntax => {
       // A merged key is one cell, unless its tables spell their nulls differently.
@@ -139,7 +141,7 @@ export class Formulas {
       if (node.kind !== 'column') return { ...node, args: node.args.map((arg) => resolved(arg, node)) };
       let found: Value | Syntax;
       try {
-        found = find(node);
+        found = names.find(node);
       } catch {
         // The checker meets the same error, and shows where the name stands.
         return node;
@@ -150,7 +152,9 @@ export class Formulas {
       const trims = !isTrimmed && node.end > 0 && this.needsTrimming(found, textOf(node));
       return trims ? { ...node, kind: 'call', name: 'trim', args: [own] } : own;
     };
-    const column = (node: ColumnSyntax): Input => this.inputFor(values.get(node) ?? (find(node) as Value), inputs);
-    return { syntax: resolved(given), scope: { column, timeFormat: times.timeFormat, timeZone: times.timeZone } };
+    const column = (node: ColumnSyntax): Input =>
+      this.inputFor(values.get(node) ?? (names.find(node) as Value), inputs);
+    const { timeFormat, timeZone } = names.times;
+    return { syntax: resolved(given), scope: { column, timeFormat, timeZone, suggest } };
   }
 }
