@@ -17,6 +17,7 @@ import { BASELINE, withBaseline, withoutBaseline } from './workloads/baseline';
 import { chainWorkloads } from './workloads/chains';
 import { driverWorkloads } from './workloads/driver';
 import { formatWorkloads } from './workloads/formats';
+import { oneToOneWorkloads } from './workloads/one-to-one';
 import { orderedWorkloads } from './workloads/ordered';
 import { parquetWorkloads } from './workloads/parquet';
 import { selfJoinWorkloads } from './workloads/self-joins';
@@ -42,6 +43,7 @@ const WORKLOADS = [
   ...driverWorkloads(),
   ...selfJoinWorkloads(),
   ...orderedWorkloads(),
+  ...oneToOneWorkloads(),
   ...streamingWorkloads(),
 ];
 

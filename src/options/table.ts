@@ -187,6 +187,7 @@ export const OPTIONS = {
     step: 'own',
     goesTo: 'step',
     help: 'use each row at most once, as when payments settle invoices',
+    notInPipe: 'It goes by the order of the rows in their files, which the sort before a reducer does not keep.',
   },
   update: {
     group: 'Join',

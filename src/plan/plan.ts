@@ -291,7 +291,9 @@ class Planner {
     const uploads = uploaded.map(
       (table): StageOfStep => ({ kind: 'upload', ...this.resources(), job, inputs, table, output: nameOf(table) }),
     );
-    const tables = job.tables.map((own, table) => (uploaded.includes(table) ? { ...own, format: INNER } : own));
+    const tables = job.tables.map((own, table) =>
+      uploaded.includes(table) ? { ...own, format: INNER, keyCells: undefined } : own,
+    );
     return {
       job: writing({ ...job, tables }, output),
       inputs: inputs.map((input, table) => (uploaded.includes(table) ? nameOf(table) : input)),
