@@ -1,6 +1,7 @@
 // A join's key where the options leave it open, or could be read in two ways.
 import { JoinError, usageError } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
+import { nameLikeness } from '../formats/delimited/column-words.js';
 import { columnList, noHeaderOption, optionFor } from '../formats/delimited/remedies.js';
 import type { SniffedTable } from '../formats/delimited/sniff.js';
 import type { JoinSpec, TableSpec } from '../options/spec.js';
@@ -9,7 +10,18 @@ import { type FirstRows, hasNames, headerOptions, namesOf } from './first-rows.j
 
 const MOST_NAMES_SHOWN = 12;
 
-/** The tables' options, with a header for each table that turns out to have one. */
+/** The refusal of a join with no key. `otherwise` ends its remedy, and still applies if a key can be suggested. */
+export class NoKeyError extends JoinError {
+  constructor(
+    reason: string,
+    byNames: string,
+    readonly otherwise: string,
+  ) {
+    super('USAGE', reason, `${byNames}\n  ${otherwise}`);
+  }
+}
+
+/** Returns the tables' options, with a header for each table that turns out to have one. */
 export function withHeadersFound(tables: FirstRows[], spec: JoinSpec): TableSpec[] {
   const said = tables.map(({ options }) => options);
   const filled = tables.filter(({ start, options }) => !start.empty || options.names);
@@ -38,7 +50,7 @@ export function withHeadersFound(tables: FirstRows[], spec: JoinSpec): TableSpec
   return tables.map((table) => (filled.includes(table) ? withHeader(table) : { ...table.options, key: keyNames[0] }));
 }
 
-/** By its name, a header is found below any notes too. */
+/** Makes the key a name, by which the header is found even below lines of notes. */
 function withHeader({ options, top }: FirstRows): TableSpec {
   if (!top || options.header) return options;
   const isUnique = (name: ByteText): boolean => columnsNamed(name, top.cells).length === 1;
@@ -84,10 +96,10 @@ function noKey(named: FirstRows[], unnamed: FirstRows[]): JoinError {
   const [{ file, names }] = headers;
   const { names: given, header } = named[0].options;
   const sides = given ? '' : ` ${headerOptions(named[0])} ${noHeaderOption(unnamed[0].options.side)}`;
-  return usageError(
+  return new NoKeyError(
     `no key is given, and ${file} ${header || given ? 'has' : 'seems to have'} column names but ${unnamed[0].start.file} does not`,
-    `To join its ${shown(names[0] ?? '')} to the other's column 1, give --on 1${sides}\n  ` +
-      'Give --on 1 --header if all have headers, or --no-header if the first rows are data.',
+    `To join its ${shown(names[0] ?? '')} to the other's column 1, give --on 1${sides}`,
+    'Give --on 1 --header if all have headers, or --no-header if the first rows are data.',
   );
 }
 
@@ -98,14 +110,16 @@ function differentFirstNames(headers: Named[], isGuess: boolean): JoinError {
   );
   const listed = (names: ByteText[]): string =>
     names.slice(0, MOST_NAMES_SHOWN).map(shown).join(', ') + (names.length > MOST_NAMES_SHOWN ? ', …' : '');
+  const likeliest = shared.find((name) => nameLikeness(name) === 2) ?? shared[0];
   const byName =
     shared.length > 0
-      ? `The tables share ${listed(shared)}. Give the key, such as --on ${columnList([shared[0]])}`
+      ? `The tables share ${listed(shared)}. Give the key, such as --on ${columnList([likeliest])}`
       : `The tables share no name. Give ${headers.length > 2 ? '--on once for each' : '--on LEFT=RIGHT'}, from ` +
         headers.map(({ names }) => listed(names)).join('; and from ');
-  return usageError(
+  return new NoKeyError(
     `no key is given, and the headers do not start with the same name: ${starts}`,
-    `${byName}\n  If column 1 is meant, give --on 1${isGuess ? ' --header. If the first rows are data, give --no-header' : ''}.`,
+    byName,
+    `If column 1 is meant, give --on 1${isGuess ? ' --header. If the first rows are data, give --no-header' : ''}.`,
   );
 }
 

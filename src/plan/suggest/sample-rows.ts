@@ -1,0 +1,190 @@
+// Reads a table's sample into its columns: the first rows for a hint in a message, or blocks from all over it.
+import { LF, QUOTE, textAt } from '../../base/bytes.js';
+import { JoinError } from '../../base/errors.js';
+import { escapeCell, NULL_CELL } from '../../base/escapes.js';
+import type { Rows } from '../../base/rows.js';
+import { sum } from '../../base/sum.js';
+import type { ByteText } from '../../base/text.js';
+import { type Block, LineCounter } from '../../formats/blocks.js';
+import type { Scan, Scanner } from '../../formats/format.js';
+import { formatOf } from '../../formats/formats.js';
+import { seeks } from '../../formats/registry.js';
+import { CELLS } from '../../formats/spelling.js';
+import { type ColumnType, isNested, isNumber } from '../../formats/typed/types.js';
+import { Kernel } from '../../kernel/kernel.js';
+import type { Spec } from '../../options/spec.js';
+import { nameOfTable } from '../../rules/column-items.js';
+import { isNullCell } from '../../rules/keys.js';
+import { rangesOf } from '../../rules/layout.js';
+import { ColumnSample, type Draw } from '../../rules/suggest/column-sample.js';
+import type { SampledColumn, SampledTable } from '../../rules/suggest/key-column.js';
+import { noFindings } from '../../rules/tally.js';
+import { expectedSize, type TableInput } from '../inputs.js';
+import { runOf } from '../open-table.js';
+import { scanOf } from '../prepared.js';
+import { tableRows } from '../read-table.js';
+import type { SniffedTable } from '../sniffed.js';
+import { BlockSampler } from './sample-blocks.js';
+
+/** Every left column is compared with every right one, so the columns after these are left out. */
+export const MOST_COLUMNS = 500;
+const FIRST_ROWS = 1000;
+/** The first rows count as runs of this length, as a sorted table keeps equal values together. */
+const FIRST_RUN = 20;
+
+/** The work of sampling is counted in cells. A new value costs more, as it is kept and later loosened. */
+const NEW_VALUE_COST = 7;
+const BYTES_PER_COST = 8;
+
+/** Stands for the cells that a row lacks. No text is spelled like it. */
+const MISSING = `${NULL_CELL}?`;
+
+export class TableSample implements SampledTable {
+  readonly name?: string;
+  readonly columns: SampledColumn[];
+  readonly draw: Draw = { share: 1, runEnds: [] };
+  readonly width: number;
+  rows = 0;
+  /** The table is a pipe whose end was not reached, so its size is not known. */
+  isUnended = false;
+  private bytes = 0;
+  private readonly scan: Scan;
+
+  constructor(
+    readonly input: TableInput,
+    readonly sniffed: SniffedTable,
+    spec: Spec,
+  ) {
+    const { names, nested = [], types, sample, typed } = sniffed;
+    const stored =
+      names?.length ?? typed?.spec.columns.length ?? Math.max(0, ...sample.map(({ cells }) => cells.length));
+    const allNames = names && [...names, ...nested];
+    this.name = nameOfTable(input.name);
+    this.width = stored + nested.length;
+    this.columns = Array.from({ length: Math.min(this.width, MOST_COLUMNS) }, (_, index) => ({
+      index,
+      name: allNames?.[index],
+      cells: new ColumnSample(this.draw),
+      implied: impliedBy(types?.[index]),
+    })).filter(({ index }) => !types?.[index] || !isNested(types[index]));
+    const ranges = rangesOf(this.columns.map(({ index }) => index));
+    this.scan = scanOf({ ...sniffed, key: [] }, spec, [{ ranges, spelling: CELLS, filler: MISSING }]);
+  }
+
+  /** Takes the rows that sniffing has seen, so that it never waits for a pipe. A typed table has none, and is read. */
+  async readFirstRows(): Promise<this> {
+    const { input, sniffed } = this;
+    const { sizes, scope } = runOf(input);
+    let lines = sniffed.sample.map(({ cells }) =>
+      this.columns.map(({ index }) => escapeCell(cells[index] ?? '')).join('\t'),
+    );
+    if (sniffed.typed && this.columns.length > 0) {
+      lines = [];
+      for await (const batch of tableRows(
+        { input, format: this.scan.format, sizes, scope, phase: 'sampling' },
+        this.scanner(),
+      )) {
+        if (lines.push(...linesOf(batch)) >= FIRST_ROWS) break;
+      }
+    }
+    for (let row = 0; row < lines.length; row += FIRST_RUN) this.addRun(lines.slice(row, row + FIRST_RUN));
+    const textShare = sum(sniffed.sample.map(({ text }) => text.length + 2)) / expectedSize(input) || 1;
+    const share = sniffed.typed ? this.rows / sniffed.typed.rowCount : textShare;
+    this.draw.share = this.rows < FIRST_RUN ? 1 : Math.min(1, share);
+    return this;
+  }
+
+  /** Reads the whole table if that costs no more than `budget`, and otherwise as much as does. */
+  async readBlocks(budget: number, random: () => number): Promise<this> {
+    const { input, sniffed, scan } = this;
+    if (this.columns.length === 0) return this;
+    const spent = (): number =>
+      (sum(this.columns.map(({ cells }) => this.rows + NEW_VALUE_COST * cells.values.length)) +
+        this.bytes / BYTES_PER_COST) /
+      budget;
+    const sampler = new BlockSampler({ input, format: scan.format, ...runOf(input), random, spent });
+    const scanner = this.scanner(Kernel.alone());
+    // A block of Parquet has so many rows that a few whole ones would spend the budget, and show too little of the table.
+    const isThinned = seeks(scan.format) && (sniffed.typed?.rowCount ?? 0) * this.columns.length > budget;
+    const counter = new LineCounter();
+    for await (const { block, source, isCutAtLines } of sampler.blocks()) {
+      counter.enter(block);
+      try {
+        if (isCutAtLines) this.addRun(rowsBetweenLines(block, scanner));
+        else for (const batch of scanner.scan(block)) if (!isThinned || random() < 0.2) this.addRun(linesOf(batch));
+      } catch (error) {
+        throw block.opens || sampler.share === 1 ? counter.locate(error) : withoutLine(error, source.name);
+      }
+      counter.leave(scanner.lines);
+    }
+    this.draw.share = Math.min(1, sniffed.typed ? this.rows / sniffed.typed.rowCount || 1 : sampler.share);
+    this.isUnended = sampler.isUnended;
+    return this;
+  }
+
+  private scanner(kernel?: Kernel): Scanner {
+    return formatOf(this.scan.format).scanner(
+      this.scan,
+      { ...runOf(this.input).sizes, rules: {} },
+      noFindings(),
+      kernel,
+    );
+  }
+
+  private addRun(lines: ByteText[]): void {
+    const { columns } = this;
+    const { nullMarker } = this.scan;
+    for (const line of lines) {
+      const cells = line.split('\t');
+      for (let place = 0; place < columns.length; place++) {
+        const cell = cells[place] ?? MISSING;
+        columns[place].cells.add(cell === MISSING || cell === NULL_CELL || isNullCell(cell, nullMarker) ? null : cell);
+      }
+      this.bytes += line.length;
+    }
+    this.rows += lines.length;
+    this.draw.runEnds.push(this.rows);
+  }
+}
+
+/** The lines that a sample passes over are not counted, so an error below them can name only its file. */
+export function withoutLine(error: unknown, file?: string): unknown {
+  if (!(error instanceof JoinError) || error.line === undefined) return error;
+  const remedy = `${error.remedy} A join reads every line, and says which one this is.`;
+  return new JoinError(error.code, error.reason, remedy, { file: error.file ?? file });
+}
+
+function impliedBy(type?: ColumnType): SampledColumn['implied'] {
+  if (!type) return undefined;
+  return isNumber(type) ? 'numeric' : ['date', 'time', 'timestamp'].includes(type.kind) ? 'time' : undefined;
+}
+
+const linesOf = ({ view, starts, ends, count }: Rows): ByteText[] =>
+  Array.from({ length: count }, (_, row) => textAt(view, starts[row], ends[row]));
+
+/**
+ * Reads lines that may start and end inside quoted cells. Rows end where an even number of quotes has gone by if the
+ * start is outside quotes, and an odd number if it is inside. Lines that make no sense in either way are passed over.
+ */
+function rowsBetweenLines(block: Block, scanner: Scanner): ByteText[] {
+  const { bytes } = block;
+  const rowEnds = [[0], []] as number[][];
+  let quotes = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    if (bytes[at] === QUOTE) quotes++;
+    else if (bytes[at] === LF) rowEnds[quotes % 2].push(at + 1);
+  }
+  let ragged: ByteText[] = [];
+  for (const ends of rowEnds.filter(({ length }) => length > 1)) {
+    try {
+      const lines: ByteText[] = [];
+      for (const batch of scanner.scan({ ...block, bytes: bytes.subarray(ends[0], ends.at(-1)) }))
+        lines.push(...linesOf(batch));
+      if (!lines[0]?.endsWith(MISSING)) return lines;
+      if (ragged.length === 0) ragged = lines;
+    } catch (error) {
+      if (!(error instanceof JoinError)) throw error;
+    }
+  }
+  return ragged;
+}

@@ -1,0 +1,89 @@
+// Whether an overlap may be an accident. Quantities and months lie inside any range of ids that starts at 1, and any two
+// tables number their rows alike. So whole numbers and short codes need some further sign that one column refers to the
+// other: they avoid its gaps, they spread over its range, their names agree, or the rows that they pair agree.
+import type { ByteText } from '../../base/text.js';
+import { type ColumnSample, NULL_CODE, spread } from './column-sample.js';
+import type { KeyColumn } from './key-column.js';
+import type { Relation } from './names.js';
+
+const TESTED_VALUES = 2000;
+const FEW_ROWS = 10;
+
+/** Returns a value next to this one. Round numbers have round neighbours, and a code has another last sign. */
+function neighbourOf(value: ByteText, index: number): ByteText {
+  const step = [1, -1, 2, -2, 3, -3][index % 6];
+  const [, digits, zeros] = /^(-?\d*?[1-9]|0)(0*)$/.exec(value) ?? [];
+  if (digits) return String(Math.abs(Number(digits + zeros) + step * 10 ** zeros.length) || 1);
+  const last = (Number.parseInt(value.slice(-1), 36) + step + 26 - 10) % 26;
+  return value.slice(0, -1) + (last + 10).toString(36);
+}
+
+/**
+ * Values that are found by accident have neighbours that are found just as often. A true reference is found where its
+ * neighbour is not, and hardly ever the other way round. The result is from 0 to 1.
+ */
+export function avoidsGaps(from: ColumnSample, to: ColumnSample): number {
+  let [alone, neighbourAlone] = [0, 0];
+  for (const [index, value] of spread(from.values, Math.min(TESTED_VALUES / to.coverage, 20_000)).entries()) {
+    const [isFound, isNeighbourFound] = [value, neighbourOf(value, index)].map((own) => to.codeOf.has(own));
+    if (isFound && !isNeighbourFound) alone++;
+    if (!isFound && isNeighbourFound) neighbourAlone++;
+  }
+  const differing = alone + neighbourAlone;
+  // The square root is the noise in the difference.
+  return Math.max(0, alone - neighbourAlone - Math.sqrt(differing)) / (differing + 1);
+}
+
+/** Returns 1 less the Kolmogorov-Smirnov distance between two columns' distinct numbers: 1 if they spread alike. */
+export function spreadsAlike({ quantiles: first }: KeyColumn, { quantiles: second }: KeyColumn): number {
+  if (first.length === 0 || second.length === 0) return 0;
+  let distance = 0;
+  for (let [a, b] = [0, 0]; a < first.length && b < second.length; ) {
+    const least = Math.min(first[a], second[b]);
+    while (first[a] === least) a++;
+    while (second[b] === least) b++;
+    distance = Math.max(distance, Math.abs(a / first.length - b / second.length));
+  }
+  return 1 - distance;
+}
+
+/** A column that counts up from about 1 numbers its own table's rows, and so seldom refers to another's. */
+export function isCounter({ kind, loosest, quantiles }: KeyColumn): boolean {
+  if (kind !== 'integer' || !loosest.isUnique) return false;
+  const rows = loosest.filled / loosest.draw.share;
+  const start = loosest.values.slice(0, 20).map(Number);
+  return start.every((number, row) => row === 0 || number > start[row - 1]) && (quantiles.at(-1) ?? 0) <= 1.5 * rows;
+}
+
+/** How far each relation of names vouches for whole numbers by itself, and how far an equal spread then does. */
+const NAME_WEIGHTS: Record<Relation, { alone: number; spread: number }> = {
+  same: { alone: 0.9, spread: 0.9 },
+  common: { alone: 0.3, spread: 0.9 },
+  reference: { alone: 0.25, spread: 0.9 },
+  unknown: { alone: 0.05, spread: 0.9 },
+  different: { alone: 0.02, spread: 0.45 },
+};
+
+export function trustInIntegers(from: KeyColumn, to: KeyColumn, relation: Relation, gaps: number): number {
+  const weights = NAME_WEIGHTS[relation];
+  const alike = spreadsAlike(from, to) ** 2;
+  // A counter says little unless both tables count about as far. A few rows show nothing, and so their names decide.
+  const isDoubted = relation !== 'same' && isCounter(from) && (relation !== 'common' || to.loosest.filled > FEW_ROWS);
+  const discount = isDoubted ? (relation === 'common' ? 0.55 : 0.3) : 1;
+  const signs = [gaps, weights.alone * discount ** 2, weights.spread * discount * (isDoubted ? alike ** 2 : alike)];
+  return 1 - signs.reduce((doubt, sign) => doubt * (1 - sign), 1);
+}
+
+/** Returns the share of the rows that a unique key pairs in which two other columns are equal too. */
+export function agreement(keys: ColumnSample[], [left, right]: ColumnSample[]): number | undefined {
+  const rightRows = new Int32Array(keys[1].values.length);
+  for (const [row, code] of keys[1].codes.entries()) if (code !== NULL_CODE) rightRows[code] = row;
+  let [pairs, equal] = [0, 0];
+  for (let row = 0; row < left.codes.length && pairs < TESTED_VALUES; row++) {
+    const partner = keys[1].codeOf.get(keys[0].values[keys[0].codes[row]]);
+    if (partner === undefined || left.codes[row] === NULL_CODE) continue;
+    pairs++;
+    if (left.values[left.codes[row]] === right.values[right.codes[rightRows[partner]]]) equal++;
+  }
+  return pairs > 0 ? equal / pairs : undefined;
+}

@@ -1,0 +1,102 @@
+// A column as a candidate for a key: what kind of values it has, and what they become when keys are loosened.
+import type { ByteText } from '../../base/text.js';
+import { loosenerOf, REMEDIES, type Remedy } from '../near-misses.js';
+import { type ColumnSample, spread } from './column-sample.js';
+import { type ColumnName, columnName } from './names.js';
+
+export interface SampledColumn {
+  /** Its place in its table, from 0. */
+  index: number;
+  name?: ByteText;
+  cells: ColumnSample;
+  /** The option that its type makes needless, as a typed number or time is always compared by value. */
+  implied?: Remedy;
+  /** Set if the key is not the whole cell, but one of the parts between its separators, counted from 1. */
+  part?: { separator: string; number: number };
+}
+
+export interface SampledTable {
+  /** The name of its file, without the ending. */
+  name?: string;
+  columns: SampledColumn[];
+}
+
+/** A `code` is so short that most such texts are in use, as with the two letters of a country or an airline. */
+export type Kind = 'integer' | 'fraction' | 'time' | 'code' | 'text';
+
+const KIND_PATTERNS: [Kind, RegExp][] = [
+  [
+    'time',
+    /^(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d)(?![\d-])|^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])$/,
+  ],
+  ['integer', /^[-+]?\d{1,15}(?:\.0*)?$/],
+  ['fraction', /^[-+]?\d*\.\d+(?:e[-+]?\d+)?$/i],
+  ['code', /^[a-z\d]{1,3}$/i],
+];
+
+const JUDGED_VALUES = 200;
+/** Text that is longer than this on average is prose, which is compared only as it is. */
+const LONGEST_LOOSENED = 60;
+
+export class KeyColumn {
+  readonly kind: Kind;
+  readonly words: ColumnName;
+  /** Some of its whole numbers, evenly drawn and in order. */
+  readonly quantiles: number[];
+  readonly hasSpaces: boolean;
+  private readonly isProse: boolean;
+  private readonly loosenings = new Map<string, ColumnSample>();
+
+  constructor(
+    readonly sampled: SampledColumn,
+    table: SampledTable,
+  ) {
+    const judged = spread(sampled.cells.values, JUDGED_VALUES).map((value) => value.trim());
+    const kinds = judged.map((value) => KIND_PATTERNS.find(([, pattern]) => pattern.test(value))?.[0] ?? 'text');
+    const shareOf = (...wanted: Kind[]): number => kinds.filter((kind) => wanted.includes(kind)).length / kinds.length;
+    this.kind = kindOf(shareOf);
+    this.words = columnName(sampled.name, sampled.index, table.name);
+    this.quantiles = judged
+      .filter((_, index) => kinds[index] === 'integer')
+      .map(Number)
+      .sort((a, b) => a - b);
+    this.hasSpaces = this.kind === 'text' && 2 * judged.filter((value) => value.includes(' ')).length > judged.length;
+    this.isProse = judged.join('').length > LONGEST_LOOSENED * judged.length;
+  }
+
+  /** Returns its cells as a join with these options compares them. */
+  under(remedies: Remedy[]): ColumnSample {
+    if (remedies.length === 0 || this.isProse) return this.sampled.cells;
+    const name = remedies.join();
+    const cells = this.loosenings.get(name) ?? this.sampled.cells.map(loosenerOf(remedies));
+    this.loosenings.set(name, cells);
+    return cells;
+  }
+
+  get loosest(): ColumnSample {
+    return this.under(REMEDIES);
+  }
+}
+
+function kindOf(shareOf: (...kinds: Kind[]) => number): Kind {
+  if (shareOf('time') > 0.7) return 'time';
+  if (shareOf('integer', 'fraction', 'time') > 0.6) return shareOf('fraction') > 0.2 ? 'fraction' : 'integer';
+  return shareOf('code', 'integer') > 0.8 ? 'code' : 'text';
+}
+
+const SEPARATORS = [...'.@-_/:|#'];
+
+/** Returns the parts of a column whose cells are all made like `AD.06` or `ann@example.org`, as columns of their own. */
+export function partsOf({ kind, hasSpaces, sampled }: KeyColumn): SampledColumn[] {
+  if (kind !== 'text' || hasSpaces || sampled.implied) return [];
+  const judged = spread(sampled.cells.values, JUDGED_VALUES);
+  const partsIn = (separator: string): boolean =>
+    judged.filter((value) => value.split(separator).length === 2).length >= 0.9 * judged.length;
+  return SEPARATORS.filter(partsIn).flatMap((separator) =>
+    [1, 2].map((number) => ({
+      ...sampled,
+      cells: sampled.cells.map((value) => value.split(separator)[number - 1] ?? ''),
+      part: { separator, number },
+    })),
+  );
+}

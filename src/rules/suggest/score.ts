@@ -1,0 +1,96 @@
+// Scores a pair of keys from 0 to 1. In the usual join, one table refers to the other: most of its values are found there,
+// each in one row. So both directions are scored, as a product of how much is found, how unique the target is, how many
+// values bear that out, and how unlikely it is to be an accident. The better direction counts.
+import { avoidsGaps, trustInIntegers } from './chance.js';
+import type { ColumnSample } from './column-sample.js';
+import type { KeyColumn } from './key-column.js';
+import { type Relation, relationOf } from './names.js';
+import type { Overlap, Pair } from './overlap.js';
+
+export interface Candidate {
+  /** The left and the right column of each part of the key. */
+  parts: Pair<KeyColumn>[];
+  /** Each table's whole key, as it is compared. */
+  keys: Pair<ColumnSample>;
+  overlap: Overlap;
+  /** Other columns of the paired rows show them to be the same things, or different things. */
+  verdict?: 'same rows' | 'other rows';
+}
+
+/** Of two keys that fit equally well, the one with the better names comes first. */
+const NAME_FACTORS: Record<Relation, number> = {
+  same: 1,
+  common: 0.95,
+  reference: 0.92,
+  unknown: 0.92,
+  different: 0.88,
+};
+
+/** A quick score leaves out the test of gaps, and assumes a middling outcome of it. */
+export function scoreOf(candidate: Candidate, isQuick = false): number {
+  if (candidate.overlap.hits === 0) return 0;
+  // Where the directions are equal, the usual way round wins, with the table that is looked up on the right.
+  return Math.max(scoreFrom(0, candidate, isQuick), 0.999 * scoreFrom(1, candidate, isQuick));
+}
+
+function scoreFrom(side: number, { parts, keys, overlap, verdict }: Candidate, isQuick: boolean): number {
+  const [from, to] = [keys[side], keys[1 - side]];
+  const found = Math.sqrt(overlap.rows[side] * overlap.values[side]);
+  const trusts = parts.map((pair) => {
+    const [own, other] = [pair[side], pair[1 - side]];
+    const relation = relationOf(own.words, other.words);
+    const trust = verdict === 'same rows' ? 1 : trustIn(own, other, relation, { found, to, isQuick, parts });
+    const isWhole = !own.sampled.part && !other.sampled.part;
+    // Of two columns that refer to one key, as an origin and a destination do, the earlier comes first.
+    const place = 0.995 ** Math.min(own.sampled.index, 10);
+    return trust * NAME_FACTORS[relation] * keyLikeness(other) * place * (isWhole ? 1 : 0.85);
+  });
+  const trust = trusts.reduce((product, own) => product * own) ** (1 / parts.length) * 0.92 ** (parts.length - 1);
+  // Any two columns tell rows apart better than one, so two are a key only if they come close to telling all apart.
+  const completeness = parts.length > 1 ? to.uniqueness ** 4 : 1;
+  const evidence = overlap.hits / (overlap.hits + (overlap.hits === 1 && from.filled > 1 ? 4 : 1));
+  const filled = (from.filled / from.codes.length) ** 0.15 * (to.filled / to.codes.length) ** 0.5;
+  return (
+    Math.sqrt(found) *
+    selectivity(to, overlap.uniqueness[1 - side]) *
+    completeness *
+    evidence *
+    filled *
+    trust *
+    (verdict === 'other rows' ? 0.2 : 1)
+  );
+}
+
+/** A key that repeats on both sides still counts if it has many values, as a customer does in orders and in tickets. */
+function selectivity(target: ColumnSample, uniquenessOfFound: number): number {
+  const { values, filled, isUnique } = target;
+  if (isUnique) return 1;
+  const uniqueness = Math.min(target.uniqueness, uniquenessOfFound);
+  const variety = (Math.log(values.length) / Math.log(filled)) ** 2 * (values.length / (values.length + 20));
+  return Math.max(uniqueness ** 2, 0.5 * uniqueness + 0.4 * variety) * 0.97;
+}
+
+interface Context {
+  found: number;
+  to: ColumnSample;
+  isQuick: boolean;
+  parts: unknown[];
+}
+
+/** Says how unlikely it is that values of this kind overlap by accident. */
+function trustIn(own: KeyColumn, other: KeyColumn, relation: Relation, { found, to, isQuick, parts }: Context): number {
+  const kinds = [own.kind, other.kind];
+  // Any two tables about one period share its days. A date is a good part of a key, and alone it suits a calendar.
+  if (kinds.includes('time')) return parts.length > 1 ? 0.9 : 0.4 * to.uniqueness;
+  if (kinds.includes('fraction')) return 0.12;
+  const gaps = (): number => (isQuick ? 0.15 : avoidsGaps(own.loosest, other.loosest));
+  if (kinds.includes('integer')) return trustInIntegers(own, other, relation, gaps()) * found ** 0.5;
+  if (!kinds.includes('code')) return 1;
+  return (relation === 'same' ? 1 : 0.6 + 0.4 * gaps()) * found ** 0.5;
+}
+
+/** An id is a likelier key than a name that is just as unique, and a table's key tends to come first. */
+function keyLikeness({ words, hasSpaces, sampled }: KeyColumn): number {
+  const further = sampled.name === undefined ? 0.88 : 0.96;
+  return (words.keyWord ? 1 : 0.96) * (sampled.index === 0 ? 1 : further) * (hasSpaces ? 0.95 : 1);
+}
