@@ -21,6 +21,7 @@ export async function cliMain(args: string[]): Promise<void> {
   try {
     const [command, ...rest] = args[0] === 'help' && args.length > 1 ? [args[1], '--help'] : args;
     if (command === 'completion') await (await import('./completion/index.js')).completion(rest);
+    else if (command === 'suggest') await (await import('./suggest.js')).suggestCommand(rest, signal);
     else await run(parseCommandLine(args), signal);
     release();
   } catch (thrown) {

@@ -3,7 +3,7 @@ import type { Usage } from '../options/command-line.js';
 
 export const SHELLS = ['bash', 'zsh', 'fish'] as const;
 
-export const USAGES: Record<'join' | 'self-join', Usage> = {
+export const USAGES: Record<'join' | 'self-join' | 'suggest', Usage> = {
   join: {
     operands: '<tables...>',
     about: 'join two or more tables: files, folders, globs, - or hdfs:// paths',
@@ -21,6 +21,12 @@ export const USAGES: Record<'join' | 'self-join', Usage> = {
     examples: `
   mrjoin self-join staff.csv --child id --parent manager_id --closure
   mrjoin self-join family.txt`,
+  },
+  suggest: {
+    operands: '<left> <right>',
+    about: 'rank the keys that two tables may join on, and print the command for the best',
+    examples: `
+  mrjoin suggest flights.csv planes.parquet`,
   },
 };
 

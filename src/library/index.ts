@@ -1,4 +1,6 @@
 // The package's entry point. It never prints, exits or installs a signal handler.
+import type { OptionsOf } from '../options/options.js';
+import type { Suggestions } from '../plan/suggest/suggest-keys.js';
 import { type ChainOptions, type JoinOptions, joinCall, type Known, type SelfJoinOptions } from './call.js';
 import { Job } from './job.js';
 import type { ChainKeys, JoinKeys, ListKeys } from './key-types.js';
@@ -9,6 +11,7 @@ export { type ErrorCode, JoinError } from '../base/errors.js';
 export type { Progress } from '../base/scope.js';
 export type { NamedStream, TextInput as Input } from '../options/options.js';
 export type { Columns, Size } from '../options/value-types.js';
+export type { Suggestion } from '../plan/suggest/suggestion.js';
 export type { JoinType } from '../rules/join-types.js';
 export type { NearMiss } from '../rules/near-misses.js';
 export type { Cycles, MinMatch, Report, SampleRows, SideReport, UnmatchedKeys } from '../rules/report.js';
@@ -18,7 +21,9 @@ export type { JoinOptions, SelfJoinOptions, StepOptions } from './call.js';
 export type { Decimal } from './computed-types.js';
 export type { ColumnPairs } from './key-types.js';
 export type { Row, TextRow } from './row-types.js';
-export type { Job, NamedTable, Rows, Table, TableOptions };
+export type { Job, NamedTable, Rows, Suggestions, Table, TableOptions };
+
+export type SuggestOptions = OptionsOf<'suggest', unknown>;
 
 /** Joins two or more tables on one key. */
 export function join<Tables extends readonly [] | readonly Table[], const Options extends JoinOptions = object>(
@@ -43,6 +48,11 @@ export function join(first: unknown, second?: unknown, third?: unknown): Job<unk
 /** Finds the grandparents or ancestors in a table of `child parent` edges. */
 export function selfJoin(edges: Table, options: SelfJoinOptions = {}): Job {
   return new Job({ kind: 'self-join', inputs: [edges], options });
+}
+
+/** Ranks the keys that two tables may join on, by their values and names. Large tables are sampled. */
+export async function suggest(left: Table, right: Table, options: SuggestOptions = {}): Promise<Suggestions> {
+  return (await import('./suggest.js')).suggestForProgram([left, right], options);
 }
 
 /** Gives objects, bytes or a job a name, or says what columns objects have. */

@@ -11,6 +11,7 @@ import { GROUPS, OPTIONS, type Program } from './table.js';
 const COMMANDS: Record<Program, string> = {
   join: 'mrjoin join',
   'self-join': 'mrjoin self-join',
+  suggest: 'mrjoin suggest',
   map: 'mrjoin-map',
   reduce: 'mrjoin-reduce',
 };
@@ -206,7 +207,9 @@ function unknownOption(argument: string, next: string | undefined, program: Prog
   const seeHelp = `See ${COMMANDS[program]} --help.`;
   if (formIn(program)) return usageError(`${flag} takes no value`, seeHelp);
 
-  const partner = ({ join: 'self-join', 'self-join': 'join', map: 'reduce', reduce: 'map' } as const)[program];
+  const partner = ({ join: 'self-join', 'self-join': 'join', suggest: 'join', map: 'reduce', reduce: 'map' } as const)[
+    program
+  ];
   if (formIn(partner)) {
     return usageError(
       reason,

@@ -22,8 +22,8 @@ import {
   type ValueType,
 } from './value-types.js';
 
-/** `join` and `self-join` are both a command of mrjoin and a function of the library. */
-export type Program = 'join' | 'self-join' | 'map' | 'reduce';
+/** `join`, `self-join` and `suggest` are each a command of mrjoin and a function of the library. */
+export type Program = 'join' | 'self-join' | 'suggest' | 'map' | 'reduce';
 
 /** The headings of --help, in order. */
 export const GROUPS = [
@@ -89,12 +89,14 @@ export const OUTPUT_ESCAPES = ['backslash', 'quotes'] as const;
 export const CARDINALITIES = ['1:1', '1:m', 'm:1', 'm:m'] as const;
 
 const DRIVER = ['join', 'self-join'] as const;
+/** These programs read tables of any format, and write one. */
+const READERS = [...DRIVER, 'suggest'] as const;
 const PIPE = ['map', 'reduce'] as const;
 
 const READING = {
   group: 'Input',
-  programs: DRIVER,
-  sides: { programs: ['join'] },
+  programs: READERS,
+  sides: { programs: ['join', 'suggest'] },
   step: 'inherited',
   notInPipe: 'This program reads plain TSV, and may see only the middle of a file.',
 } as const;
@@ -128,7 +130,7 @@ const WRITING = { group: 'Output', programs: DRIVER } as const;
 const PLAN = { group: 'Plan', programs: DRIVER } as const;
 const HADOOP = { group: 'Hadoop', programs: DRIVER } as const;
 const MAPPER_SIDE = { group: 'Sides', programs: ['map'] } as const;
-const LIBRARY = { group: 'Other', programs: DRIVER, only: 'library' } as const;
+const LIBRARY = { group: 'Other', programs: READERS, only: 'library' } as const;
 
 /** By long flag. The library's name is the same in camel case. */
 export const OPTIONS = {
@@ -274,7 +276,7 @@ export const OPTIONS = {
   'time-zone': { ...VALUES, value: text('zone'), help: 'of times that name none, such as UTC or Europe/Paris' },
   null: {
     group: 'Keys',
-    programs: [...DRIVER, ...PIPE],
+    programs: [...READERS, ...PIPE],
     value: text('text'),
     help: 'the null marker (default NULL; empty in CSV)',
     helpIn: {
@@ -316,8 +318,8 @@ export const OPTIONS = {
   },
   names: {
     ...READING,
-    programs: ['join'],
-    sides: { programs: ['join'], only: true },
+    programs: ['join', 'suggest'],
+    sides: { programs: ['join', 'suggest'], only: true },
     value: NAMES,
     step: 'own',
     help: 'column names, with commas, for a SIDE table that has no header line',
@@ -340,7 +342,7 @@ export const OPTIONS = {
   },
   'max-row-size': {
     group: 'Input',
-    programs: [...DRIVER, ...PIPE],
+    programs: [...READERS, ...PIPE],
     value: SIZE,
     help: 'refuse longer rows (default 64m)',
     helpIn: { reduce: 'as given to the mapper (default 64m)' },
@@ -348,6 +350,7 @@ export const OPTIONS = {
 
   output: {
     ...WRITING,
+    programs: READERS,
     short: 'o',
     value: OUTPUT,
     help: 'a file or an hdfs:// folder (default: standard output)',
@@ -355,6 +358,7 @@ export const OPTIONS = {
   },
   'output-format': {
     ...WRITING,
+    programs: READERS,
     value: choice('format', FORMATS),
     help: `${anyOf(FORMATS)} (default: by the output's name, or as the left input)`,
   },
@@ -372,6 +376,7 @@ export const OPTIONS = {
   },
   overwrite: {
     ...WRITING,
+    programs: READERS,
     goesTo: 'settings',
     value: FLAG,
     help: 'replace existing outputs, once the new ones are complete',
@@ -443,7 +448,7 @@ export const OPTIONS = {
   },
   quiet: {
     group: 'Checks',
-    programs: DRIVER,
+    programs: READERS,
     short: 'q',
     value: FLAG,
     help: 'no progress and no report on stderr',
@@ -453,16 +458,19 @@ export const OPTIONS = {
   strategy: { ...PLAN, value: choice('name', STRATEGIES), help: 'auto (default), broadcast, partition or repartition' },
   memory: {
     ...PLAN,
+    programs: READERS,
     value: SIZE,
     help: 'memory for hash tables and sorts, such as 512m (default 1g, or half of a smaller machine)',
+    helpIn: { suggest: 'memory for the samples, such as 128m (default 1g, or half of a smaller machine)' },
   },
   threads: { ...PLAN, value: COUNT, help: 'threads (default: the cores, up to 8)' },
-  'temp-dir': { ...PLAN, value: text('folder'), help: 'for spills and sorts (default TMPDIR)' },
+  'temp-dir': { ...PLAN, programs: READERS, value: text('folder'), help: 'for spills and sorts (default TMPDIR)' },
   explain: { ...PLAN, only: 'command line', value: FLAG, help: 'print the plan and its commands, and run nothing' },
 
   runner: { ...HADOOP, value: choice('name', RUNNERS), help: 'local or hadoop (default: hadoop if a path is hdfs://)' },
   properties: {
     ...HADOOP,
+    programs: READERS,
     short: 'D',
     shortOnly: true,
     value: PROPERTIES,
@@ -484,7 +492,7 @@ export const OPTIONS = {
   'on-progress': { ...LIBRARY, value: PROGRESS_LISTENER, help: 'called as the work advances' },
   help: {
     group: 'Other',
-    programs: [...DRIVER, ...PIPE],
+    programs: [...READERS, ...PIPE],
     only: 'command line',
     short: 'h',
     value: FLAG,

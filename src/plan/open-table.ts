@@ -67,7 +67,7 @@ async function openSheets(input: TableInput, options: TableSpec): Promise<Opened
   return (await import('./open-workbook.js')).openWorkbooks(input, options, runOf(input).scope);
 }
 
-function runOf({ name, run }: TableInput): NonNullable<TableInput['run']> {
+export function runOf({ name, run }: TableInput): NonNullable<TableInput['run']> {
   if (!run) throw new Error(`${name} is not a table that the user named`);
   return run;
 }

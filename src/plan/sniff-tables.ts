@@ -14,6 +14,7 @@ import { checkEdgeList, withEdgeHeader } from './edge-columns.js';
 import { checkPaddedKeys, roundedKeyNotes } from './false-rows.js';
 import { type FirstRows, firstRowsOf, namesOf } from './first-rows.js';
 import type { TableInput } from './inputs.js';
+import { withKeyAdvice } from './key-advice.js';
 import { checkKeys, withHeadersFound } from './key-choice.js';
 import { openTable } from './open-table.js';
 import type { OpenedTable, SniffedTable } from './sniffed.js';
@@ -31,10 +32,12 @@ export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<Sni
     opened.map(({ start }) => start),
     said,
   );
-  const options = spec.kind === 'join' ? withHeadersFound(tables, spec) : [withEdgeHeader(tables[0])];
+  const advised = <T>(decide: () => T) => withKeyAdvice(inputs, opened, spec, decide);
+  const options =
+    spec.kind === 'join' ? await advised(() => withHeadersFound(tables, spec)) : [withEdgeHeader(tables[0])];
   const sniffed = opened.map((table, index) => table.sniff(options[index]));
   checkEncodings(tables, sniffed);
-  if (spec.kind === 'join') checkKeys(tables, sniffed, spec);
+  if (spec.kind === 'join') await advised(() => checkKeys(tables, sniffed, spec));
   else checkEdgeList(tables[0], sniffed[0]);
   if (!given.some(({ keyIsComputed }) => keyIsComputed)) checkPaddedKeys(tables, sniffed, spec);
   return sniffed.map((table, index) => ({

@@ -13,6 +13,7 @@ import { checkSettings, type Settings } from '../options/settings.js';
 import type { ChainSpec, SelfJoinSpec } from '../options/spec.js';
 import { allTables, newTables } from '../options/steps.js';
 import { findInputs, protectedPaths } from '../plan/inputs.js';
+import { adviseIfNothingMatched } from '../plan/key-advice.js';
 import { withLateTypes } from '../plan/late-types.js';
 import { type Pass, planChain } from '../plan/plan-chain.js';
 import { prepareJoin } from '../plan/prepare-join.js';
@@ -63,6 +64,7 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
       local.dismiss();
       for (const { tally } of outcomes) logKernelShare(tally.counts);
       const report = reportOf(spec, steps, passes, outcomes, settings);
+      if ('steps' in spec) await adviseIfNothingMatched(report.steps?.[0] ?? report, steps[0].tables, spec.steps[0]);
       await commit(report);
       return report;
     },

@@ -18,6 +18,8 @@ const FILES = {
 
 test.each([
   ['se', ['self-join']],
+  ['su', ['suggest']],
+  ['suggest a b --left-sh', ['--left-sheet']],
   ['completion ', ['bash', 'zsh', 'fish']],
   ['join ', undefined],
   ['join a b -o ', undefined],

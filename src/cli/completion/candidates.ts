@@ -11,6 +11,8 @@ export interface Candidate {
 
 type Command = keyof typeof USAGES;
 
+const isCommand = (word: string): word is Command => Object.hasOwn(USAGES, word);
+
 const PATHS = ['path', 'folder', 'table'];
 
 /** `words` follow `mrjoin`, and the last is being typed. Gives nothing where the shell should offer files. */
@@ -23,7 +25,7 @@ export async function candidatesFor(words: string[]): Promise<Candidate[] | unde
 async function allCandidates([command, ...before]: string[], typed: string): Promise<Candidate[] | undefined> {
   if (command === undefined) return Object.entries(COMMANDS).map(([word, { about }]) => ({ word, help: about }));
   if (command === 'completion') return before.length > 0 ? [] : SHELLS.map((word) => ({ word }));
-  if (command !== 'join' && command !== 'self-join') return [];
+  if (!isCommand(command)) return [];
 
   const forms = formsOf(command, 'command line');
   const [, attached, attachedValue] = /^(--[^=]+)=(.*)$/s.exec(typed) ?? [];
