@@ -1,7 +1,7 @@
 import { counted, printable } from '../base/text.js';
 import { delimiterName } from '../formats/delimited/delimiter.js';
 import { isCsv } from '../formats/delimited/dialect.js';
-import { isOrdered } from '../operators/ordered/ordering.js';
+import { hasValues, isOrdered } from '../operators/ordered/ordering.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
 import { expectedSize } from '../plan/inputs.js';
@@ -61,7 +61,7 @@ export async function describePasses(
 }
 
 const kindOf = ({ job }: Prepared): string =>
-  job.kind === 'join' ? `${job.type} join` : `self-join, ${job.ancestry.goal}`;
+  job.kind === 'join' ? `${job.type} join${job.oneToOne ? ', one to one' : ''}` : `self-join, ${job.ancestry.goal}`;
 
 function describeTable({ job, tables }: Prepared, table: number): string {
   const { format, key, keyCells, width } = job.tables[table];
@@ -83,10 +83,16 @@ function describeStage(stage: Stage, names: string[]): string {
     case 'build': {
       const built = names.filter((_, table) => table !== stage.probe).join(' and ');
       if (stage.onlyValidates) return `look for a repeated key in ${built}`;
+      if (stage.job.oneToOne && !hasValues(stage.job)) return `hold ${built}, and group its rows by key, on ${threads}`;
       if (isOrdered(stage.job)) return `hold ${built}, and sort each key's rows by value, on ${threads}`;
       return `build a hash table of ${built}, on ${threads}`;
     }
     case 'probe': {
+      if (stage.job.oneToOne) {
+        return hasValues(stage.job)
+          ? `hold the values of ${names[0]}, pair the closest rows first, and read it again to write the pairs`
+          : `give each row of ${names[0]} the next free row of its key, on 1 thread`;
+      }
       const isLocal = stage.runner === 'local';
       if (isOrdered(stage.job))
         return `${isLocal ? 'search it for' : 'ship it to a map-only job, which searches it for'} each row of ${names[0]}`;
