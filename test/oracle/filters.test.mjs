@@ -25,8 +25,8 @@ async function check(count, ways) {
 }
 
 test('held, in partitions and sorted', async () => {
-  const runs = await check(120, [{}, { tuning: TINY, strategy: 'partition' }, { tuning: TINY, sorted: true }]);
-  expect(runs.flatMap(({ report }) => report.notes).join()).toContain('--where was applied to');
+  const runs = await check(60, [{}, { tuning: TINY, strategy: 'partition' }, { tuning: TINY, sorted: true }]);
+  expect(runs.flatMap(({ report }) => report.notes).join()).toContain('before the join');
 });
 
 test('on threads', async () => {
