@@ -1,8 +1,9 @@
 // Decides whether an item of an option is a column or an expression. A column that is called just like the item wins.
+
 import { JoinError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 import { columnsIn, mistake, type Syntax } from '../expressions/syntax.js';
-import { parsed } from '../options/expressions.js';
+import { asExpression, parsed } from '../options/expressions.js';
 import type { ColumnRef } from '../rules/columns.js';
 import { mayBeExpression } from '../rules/item-syntax.js';
 
@@ -21,7 +22,7 @@ export async function columnOrExpression<Bound>(
   item: ColumnRef,
   option: string,
   asColumn: () => Bound,
-  asExpression: (syntax: Syntax) => Promise<Bound>,
+  asFormula: (syntax: Syntax) => Promise<Bound>,
 ): Promise<Bound> {
   try {
     return asColumn();
@@ -34,10 +35,11 @@ export async function columnOrExpression<Bound>(
       // A constant such as 2024-01 or 7-9 is a name or a range that is not there.
       if (columnsIn(syntax).length === 0 && /^[\d\s]+(?:[-/.]\d+)+\s*$/.test(item) && !/^\s*0\./.test(item))
         throw columnError;
-      return await asExpression(syntax);
+      return await asFormula(syntax);
     } catch (error) {
       const isWrongExpression = syntax && !isUnknownColumn(error) && !/\w \(/.test(item);
-      throw readsAsExpression(item) || isWrongExpression ? error : columnError;
+      const lacksAs = /[+*/]|\.\w+-/.test(item) && asExpression(item.replace(/ +\w+ *$/, '')) !== undefined;
+      throw readsAsExpression(item) || isWrongExpression || lacksAs ? error : columnError;
     }
   }
 }

@@ -45,7 +45,9 @@ function pairOf(item: ByteText, [left, right]: KeySide[], naming: TableNames): B
 }
 
 function isQualifiedAs(text: ByteText, { table }: KeySide, naming: TableNames): boolean {
-  const qualified = splitQualifier(text, naming);
+  // An expression belongs to the table of the first column that it names with one.
+  const inner = /(?<=[(\s,]|^)[a-z_]\w*\.[\w"]+/i.exec(text.replace(/'[^']*'/g, ''))?.[0] ?? '';
+  const qualified = splitQualifier(text, naming) ?? (text.includes('(') ? splitQualifier(inner, naming) : undefined);
   if (!qualified || table === undefined) return false;
   // In a step's own key, `right` is its own table.
   return qualified.tables.includes(table) || (qualified.tables.length === 0 && table > 0);

@@ -131,6 +131,10 @@ describe('computed keys', () => {
     run: "mrjoin self-join codes.csv --child code --parent 'left(code, length(code) - 1)' --closure",
     rows: 'child,ancestor,steps\nA1,A,1\nA12,A1,1\nA12,A,2\n',
   });
+  states('the two sides may come in either order, as in SQL', {
+    run: "mrjoin join l.csv r.csv --on 'abs(r.id) = abs(l.id)' --select qty,state",
+    rows: 'qty,state\n3,open\n10,shut\n',
+  });
   states("SQL's and is answered with commas", { run: `${ON_ID}'=id and qty=state'`, error: ['--on a=x,b=y'] });
   states('an inequality is answered with the options for it', {
     run: "mrjoin join l.csv r.csv --on 'qty>=id'",
