@@ -1,17 +1,5 @@
 // Copies batches into pages, and inserts the pages' keys into a hash table. operators/hash/build-table.ts explains how.
-import {
-  BUCKETS,
-  CANDIDATES,
-  ENDS,
-  HASH_REGION,
-  HASHES,
-  HEADS,
-  KEY_ENDS,
-  KEY_STARTS,
-  PICKED,
-  STARTS,
-  WRITTEN,
-} from '../area';
+import { BUCKETS, CANDIDATES, ENDS, HASH_REGION, HASHES, KEY_ENDS, KEY_STARTS, PICKED, STARTS, WRITTEN } from '../area';
 import {
   ADDRESS_BITS,
   BUCKET_BYTES,
@@ -36,6 +24,7 @@ import { COMBINER_NEW_KEYS } from '../regions/hash';
 import { area, copy } from './bytes';
 import { replacesKept } from './keep';
 import { bucketOf, filterBitsOf, filterWordOf, hasKey, likelySlot, recordIn, slotOf, tagOf } from './lookup';
+import { headOf } from './matches';
 
 function keyLength(row: i32): i32 {
   return load<i32>(row, KEY_STARTS) < 0 ? 0 : load<i32>(row, KEY_ENDS) - load<i32>(row, KEY_STARTS);
@@ -58,7 +47,7 @@ export function combineRows(count: i32, keep: i32, rankField: i32): i32 {
   for (let at = 0; at < 4 * SHARDS; at += 16) v128.store(newKeys + at, i32x4.splat(0));
   let to = area;
   for (let row = area, end = area + 4 * count; row < end; row += 4) {
-    const record = load<i32>(row, HEADS);
+    const record = headOf(row, 0);
     let remains = true;
     if (record === NO_RECORD) {
       const shard = newKeys + 4 * (load<i32>(row, HASHES) & (SHARDS - 1));

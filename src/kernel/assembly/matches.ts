@@ -1,17 +1,23 @@
 // Says which rows of a batch found their key, and counts them. A row is the address of its word in the batch's lists.
-import { BATCH, HEADS, PICKED, WRITTEN } from '../area';
+import { HASH_REGION, PICKED, WRITTEN } from '../area';
 import { ID, NO_RECORD } from '../records';
+import { HEADS, HEADS_BYTES } from '../regions/hash';
 import { area, byteAt, prefetch, splat } from './bytes';
 
-/** The first record of a row's key in a table. */
+/** Returns the address of a row's word in a table's list of heads. */
+export function placeOfHead(row: i32, table: i32): i32 {
+  return row + HEADS_BYTES * table + HASH_REGION + HEADS;
+}
+
+/** Returns the first record of a row's key in a table. */
 export function headOf(row: i32, table: i32): i32 {
-  return load<i32>(row + 4 * BATCH * table, HEADS);
+  return load<i32>(row + HEADS_BYTES * table, HASH_REGION + HEADS);
 }
 
 /** A bit for each of 32 rows from this one on: whether some table has its key. */
 export function foundMask(row: i32, tables: i32): i32 {
   let lacking = -1;
-  for (let heads = row + HEADS; heads < row + HEADS + 4 * BATCH * tables; heads += 4 * BATCH) {
+  for (let heads = placeOfHead(row, 0); heads < placeOfHead(row, tables) && lacking !== 0; heads += HEADS_BYTES) {
     lacking &= inline.always(lackingSixteen(heads)) | (inline.always(lackingSixteen(heads + 64)) << 16);
   }
   return ~lacking;
@@ -35,8 +41,9 @@ export function countMatches(tables: i32, count: i32, low: i32, high: i32): i32 
   for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
     for (let left = inline.always(foundMask(rows, tables)) & rowMask(rows, end); left !== 0; left &= left - 1) {
       const row = rows + 4 * ctz(left);
-      let first = headOf(row, 0);
-      for (let table = 1; table < tables; table++) first = select(first, headOf(row, table), first !== NO_RECORD);
+      // Of the first two tables, one is usually the probe side, which has no heads.
+      let first = select(headOf(row, 0), headOf(row, 1), headOf(row, 0) !== NO_RECORD);
+      for (let table = 2; first === NO_RECORD; table++) first = headOf(row, table);
       store<i32>(area + 4 * found++, load<i32>(first, ID), PICKED);
     }
   }

@@ -3,7 +3,7 @@
 // A row of the batch gives one result row for each combination of its key's records in the other tables. The current
 // combination is kept in the program, so the loop can stop anywhere and go on later: when the output is full, or when a
 // result row has to be handed back to the TypeScript. The commonest result, whole rows side by side, has shorter loops.
-import { BATCH, ENDS, HASH_REGION, HEADS, OUTPUT, OUTPUT_BYTES, OUTPUT_LENGTH, STARTS, WRITTEN } from '../area';
+import { ENDS, HASH_REGION, OUTPUT, OUTPUT_BYTES, OUTPUT_LENGTH, STARTS, WRITTEN } from '../area';
 import {
   ON_MATCHED,
   ON_WITH_LEFT,
@@ -21,7 +21,7 @@ import { KEY, KEY_LENGTH, NEXT, NO_RECORD, ROW_LENGTH } from '../records';
 import { ROW_HANDED_BACK, ROW_NOT_BEGUN, ROW_PAUSED, ROW_STATE } from '../regions/hash';
 import { area, copy, LF } from './bytes';
 import { PREFETCHED_CHAINS, prefetchChains } from './chains';
-import { headOf, lackingSixteen } from './matches';
+import { headOf, lackingSixteen, placeOfHead } from './matches';
 import { MISSING, pointAt, writeRow } from './write-row';
 
 function pointAtRecord(table: i32, record: i32): void {
@@ -129,7 +129,7 @@ function nextFound(from: i32, count: i32, table: i32): i32 {
   let index = from;
   let ahead = 16;
   for (; ahead === 16 && index < count; index += ahead)
-    ahead = ctz(~inline.always(lackingSixteen(area + HEADS + 4 * (BATCH * table + index))));
+    ahead = ctz(~inline.always(lackingSixteen(placeOfHead(area + 4 * index, table))));
   return min(index, count);
 }
 
@@ -187,7 +187,7 @@ export function joinRows(program: i32, from: i32, count: i32, outputLength: i32,
     if (repeats !== 0 && index >= prefetchedTo && enough > 0) {
       prefetchedTo = min(index + PREFETCHED_CHAINS, count);
       for (let table = 0; table < resultTables; table++)
-        if (table !== probe) prefetchChains(row + HEADS + 4 * BATCH * table, prefetchedTo - index);
+        if (table !== probe) prefetchChains(placeOfHead(row, table), prefetchedTo - index);
     }
     if (resumes && !advance(row, tables, resultTables)) continue;
     for (let table = 0; table < resultTables && !resumes; table++)

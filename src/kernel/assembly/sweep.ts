@@ -1,7 +1,10 @@
-// Goes through the pages of the build side after the last probe, in a join of two tables. `BuildSweep` explains why.
+// Goes through the pages of the build side after the last probe. `BuildSweep` explains why.
 import {
   COUNT_LISTS,
   ENDS,
+  HASHES,
+  KEY_ENDS,
+  KEY_STARTS,
   PICKED,
   SAMPLE_BYTES,
   SAMPLE_HIGHEST,
@@ -18,6 +21,7 @@ import {
   ID,
   KEY,
   KEY_LENGTH,
+  NO_RECORD,
   NULL_KEY_FLAG,
   PAGE_ENTRIES,
   PAGE_ROWS,
@@ -35,13 +39,13 @@ function matchesOf(id: i32, threads: i32): f64 {
   return f64(i64(sum));
 }
 
-/** Lists in PICKED the page's records whose COUNT is at least `leastCount`, and returns the list's end. */
-function pickRecords(page: i32, leastCount: i32): i32 {
+/** Lists in PICKED the first record of each of the page's keys, and returns the list's end. */
+function pickKeys(page: i32): i32 {
   let end = area;
   for (let entry = page, last = page + ENTRY_BYTES * load<i32>(page, PAGE_ROWS); entry < last; entry += ENTRY_BYTES) {
     const record = load<i32>(entry, PAGE_ENTRIES + 4) & ~NULL_KEY_FLAG;
     store<i32>(end, record, PICKED);
-    end += 4 * i32(load<i32>(record, COUNT) >= leastCount);
+    end += 4 * i32(load<i32>(record, COUNT) > 0);
   }
   return end;
 }
@@ -56,7 +60,7 @@ export function tallyPage(page: i32, threads: i32, isLeft: bool, leastProduct: f
   let second = leastProduct;
   let third = leastProduct;
   let left = area;
-  for (let at = area, end = pickRecords(page, 1); at < end; at += 4) {
+  for (let at = area, end = pickKeys(page); at < end; at += 4) {
     const record = load<i32>(at, PICKED);
     const rows = f64(load<i32>(record, COUNT));
     const matches = inline.always(matchesOf(load<i32>(record, ID), threads));
@@ -84,15 +88,36 @@ export function tallyPage(page: i32, threads: i32, isLeft: bool, leastProduct: f
   return (left - area) >> 2;
 }
 
-/** The batch gets no keys. A row whose key is null has an id of its own, and so is never matched. */
+/** A row whose key is null has an id of its own, and so is never matched. */
 export function listRows(page: i32, threads: i32, matched: bool): i32 {
   let row = area;
-  for (let at = area, end = pickRecords(page, DROPPED + 1); at < end; at += 4) {
-    const record = load<i32>(at, PICKED);
+  for (let entry = page, last = page + ENTRY_BYTES * load<i32>(page, PAGE_ROWS); entry < last; entry += ENTRY_BYTES) {
+    const address = load<i32>(entry, PAGE_ENTRIES + 4);
+    const record = address & ~NULL_KEY_FLAG;
     const start = record + KEY + load<i32>(record, KEY_LENGTH);
+    store<i32>(row, record, PICKED);
+    store<i32>(row, load<i32>(entry, PAGE_ENTRIES), HASHES);
+    store<i32>(row, select(record + KEY, -1, address === record), KEY_STARTS);
+    store<i32>(row, start, KEY_ENDS);
     store<i32>(row, start, STARTS);
     store<i32>(row, start + load<i32>(record, ROW_LENGTH), ENDS);
-    row += 4 * i32(inline.always(matchesOf(load<i32>(record, ID), threads)) > 0 === matched);
+    const isMatched = inline.always(matchesOf(load<i32>(record, ID), threads)) > 0;
+    row += 4 * (i32(isMatched === matched) & i32(load<i32>(record, COUNT) !== DROPPED));
   }
   return (row - area) >> 2;
+}
+
+export function dropFound(heads: i32, count: i32): i32 {
+  let to = area;
+  for (let row = area, end = area + 4 * count; row < end; row += 4) {
+    if (load<i32>(heads + row - area) !== NO_RECORD) continue;
+    store<i32>(to, load<i32>(row, PICKED), PICKED);
+    store<i32>(to, load<i32>(row, HASHES), HASHES);
+    store<i32>(to, load<i32>(row, KEY_STARTS), KEY_STARTS);
+    store<i32>(to, load<i32>(row, KEY_ENDS), KEY_ENDS);
+    store<i32>(to, load<i32>(row, STARTS), STARTS);
+    store<i32>(to, load<i32>(row, ENDS), ENDS);
+    to += 4;
+  }
+  return (to - area) >> 2;
 }

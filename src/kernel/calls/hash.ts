@@ -32,6 +32,11 @@ export interface HashCalls {
 
   /** Adds up a page's keys, and lists in PICKED the records that it leaves to `Tally.key`. Returns their number. */
   tallyPage(page: number, threads: number, isLeft: boolean, leastProduct: number): number;
-  /** Makes a batch of the page's rows that were matched, or of those that were not, and returns their number. */
+  /**
+   * Makes a batch of the page's rows that were matched, or of those that were not, and returns their number. Their keys are
+   * hashed, and PICKED has their records.
+   */
   listRows(page: number, threads: number, matched: boolean): number;
+  /** Takes the rows out of such a batch that have a record in this list of heads, and returns how many remain. */
+  dropFound(heads: number, count: number): number;
 }

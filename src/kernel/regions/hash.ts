@@ -25,5 +25,12 @@ export const COMBINER_NEW_KEYS = RANKED + RANKED_BYTES;
 export const COMBINER_TABLE = COMBINER_NEW_KEYS + 64;
 export const COMBINER_BUCKETS = 1 << 17;
 
+export const MOST_TABLES = 500;
+
+/** Each table has a list of heads, with the first record of each row's key. */
+export const HEADS = COMBINER_TABLE + 256 + (BUCKET_BYTES + 4) * COMBINER_BUCKETS;
+/** A list has a word for each row of a batch, and a spare cache line, so that one row's heads fall into different cache sets. */
+export const HEADS_BYTES = 4096 + 64;
+
 /** The size is a multiple of 64, so that the next region is aligned. */
-export const HASH_REGION_BYTES = COMBINER_TABLE + 256 + (BUCKET_BYTES + 4) * COMBINER_BUCKETS;
+export const HASH_REGION_BYTES = HEADS + MOST_TABLES * HEADS_BYTES;

@@ -3,7 +3,6 @@
 // Only after the last probe row is it known which of the build side's keys were matched. The sweep then goes through the
 // build side's pages, in the file's order. It tallies each key for the report, and writes the rows that no probe row has
 // written: the unmatched rows of an outer or an anti join, and the matched left rows of a semi join.
-import type { Rows } from '../../base/rows.js';
 import {
   COUNT_LISTS,
   HASH_REGION,
@@ -29,6 +28,7 @@ export class BuildSweep {
   private readonly probeTable: number;
   private readonly lookups: Lookups;
   private readonly outputs: Outputs;
+  private readonly products: Products;
   private readonly records: Int32Array;
   /** Each table's number of rows for the current key. */
   private readonly keyRows: number[];
@@ -42,35 +42,40 @@ export class BuildSweep {
     this.probeTable = side.tables.indexOf(null);
     this.lookups = new Lookups(side, job.tuning.hashMask, kernel);
     this.outputs = new Outputs(job, tally, kernel.output);
+    const source = { table: 0, place: HASH_REGION + SWEEP_PROGRAM, writesAll: true };
+    this.products = new Products(job, source, this.outputs, tally, kernel);
     this.records = kernel.words(PICKED);
     this.keyRows = job.tables.map(() => 0);
   }
 
   *sweepAll(counts: MatchCounts[]): Generator<Chunk> {
-    for (const [table, own] of this.side.tables.entries()) if (own) yield* this.sweep(table, own.pages, counts);
+    for (const [table, own] of this.side.tables.entries()) if (own) yield* this.sweepPages(table, own.pages, counts);
+    yield* this.outputs.drain();
   }
 
   /** Sweeps some pages of one build table. `counts` has the match counts of every thread. */
   *sweep(table: number, pages: number[], counts: MatchCounts[]): Generator<Chunk> {
-    const { job, kernel, outputs, tally } = this;
-    const source = { table, place: HASH_REGION + SWEEP_PROGRAM, writesAll: true };
-    const products = new Products(job, source, outputs, tally, kernel);
+    yield* this.sweepPages(table, pages, counts);
+    yield* this.outputs.drain();
+  }
+
+  private sweepPages(table: number, pages: number[], counts: MatchCounts[]): Iterable<Chunk> {
+    const addresses = counts.flatMap(({ low, high }) => [low.byteOffset, high.byteOffset]);
+    this.kernel.words(COUNT_LISTS, addresses.length).set(addresses);
+    this.products.takeRowsOf(table);
     // The swept rows stand alone for their own table, so the probe phase's records must not be paired with them.
     this.lookups.heads[table].fill(NO_RECORD);
-    if (job.tables.length === 2) yield* this.sweepInKernel(table, pages, counts, products);
-    else for (const page of pages) yield* products.write(this.sweepAmongMany(table, page, counts));
-    yield* outputs.drain();
+    const isPair = this.job.tables.length === 2;
+    return isPair ? this.sweepInKernel(table, pages, counts) : this.sweepAmongMany(table, pages, counts);
   }
 
   /** In a join of two tables, a key's match count is all that has to be known about it. */
-  private *sweepInKernel(table: number, pages: number[], counts: MatchCounts[], products: Products): Generator<Chunk> {
-    const { job, kernel, outputs, tally } = this;
+  private *sweepInKernel(table: number, pages: number[], counts: MatchCounts[]): Generator<Chunk> {
+    const { job, kernel, outputs, products, tally } = this;
     const { rows, wasm } = kernel;
     const writesMatched = table === 0 && EMITS[job.type].matched === 'leftOnce';
     const writesRows = writesMatched || this.writesUnmatched(table);
     const samples = new KernelSamples(kernel, tally, [table]);
-    const addresses = counts.flatMap(({ low, high }) => [low.byteOffset, high.byteOffset]);
-    kernel.words(COUNT_LISTS, addresses.length).set(addresses);
     for (const page of pages) {
       samples.makeRoom();
       this.tallyPage(table, page, counts);
@@ -103,50 +108,45 @@ export class BuildSweep {
   }
 
   /**
-   * In a join of three or more tables, each key is looked up in the other build tables. The first one that has the key
-   * tallies it, and writes its combinations if no probe row has. Returns the rows that are to be written.
+   * In a join of three or more tables, a key belongs to the first build table that has it. That table tallies the key, and
+   * writes its combinations if no probe row has. Only it looks the key up in all the other tables, so the sweep takes
+   * about one lookup for each cell of a full join's result, however many tables there are.
    */
-  private sweepAmongMany(table: number, page: number, counts: MatchCounts[]): Rows {
-    const { job, lookups, keyRows, records } = this;
-    const { heads, hashTables } = lookups;
-    const rows = hashTables.readPage(page, this.kernel.rows, records);
-    const { view, starts, ends, keyStarts, keyEnds } = rows;
-    const others = [...job.tables.keys()].filter((other) => other !== table && other !== this.probeTable);
+  private *sweepAmongMany(table: number, pages: number[], counts: MatchCounts[]): Generator<Chunk> {
+    const { rows, wasm } = this.kernel;
+    const { lookups } = this;
     const writesRows = this.writesUnmatched(table);
-    lookups.find(rows, others, false);
-    let kept = 0;
-    for (let row = 0; row < rows.count; row++) {
-      const isFirstTable = this.countKeyRows(table, row, counts) === table;
-      if (isFirstTable && hashTables.arena.word(records[row] + COUNT) > 0)
-        this.tally.key(view, keyStarts[row], keyEnds[row], keyRows);
-      if (job.tables[table].saveUnmatched && keyRows.includes(0))
-        this.outputs.saveUnmatched(table, view, starts[row], ends[row]);
-      if (!writesRows || !isFirstTable || keyRows[this.probeTable] > 0) continue;
-      for (const other of others) heads[other][kept] = heads[other][row];
-      starts[kept] = starts[row];
-      ends[kept++] = ends[row];
+    for (const page of pages) {
+      // Probe rows are counted for the table to which their key belongs, so these keys need no test.
+      this.tallyKeys(table, wasm.listRows(page, counts.length, true), counts, false);
+      let count = wasm.listRows(page, counts.length, false);
+      for (let earlier = 0; earlier < table && count > 0; earlier++) {
+        if (lookups.findHashed(earlier, count, false) > 0)
+          count = wasm.dropFound(lookups.heads[earlier].byteOffset, count);
+      }
+      this.tallyKeys(table, count, counts, writesRows);
+      if (!writesRows || count === 0) continue;
+      for (let earlier = 0; earlier < table; earlier++) lookups.heads[earlier].fill(NO_RECORD, 0, count);
+      rows.count = count;
+      yield* this.products.write(rows);
     }
-    rows.count = kept;
-    return rows;
   }
 
-  /**
-   * Fills `keyRows`, and returns the first build table that has the row's key. Only a key's first record knows how many
-   * rows its table has, so any other record counts as one.
-   */
-  private countKeyRows(own: number, row: number, counts: MatchCounts[]): number {
-    const { keyRows } = this;
-    const { heads, hashTables } = this.lookups;
-    let first = own;
-    let firstRecord = NO_RECORD;
-    for (let table = heads.length - 1; table >= 0; table--) {
-      const record = table === own ? this.records[row] : heads[table][row];
-      keyRows[table] = record === NO_RECORD ? 0 : Math.max(hashTables.arena.word(record + COUNT), 1);
-      if (record === NO_RECORD) continue;
-      first = table;
-      firstRecord = record;
+  /** Looks the batch's keys, which belong to the table `own`, up in the tables after it, and tallies each key once. */
+  private tallyKeys(own: number, count: number, counts: MatchCounts[], readsRows: boolean): void {
+    if (count === 0) return;
+    const { keyRows, lookups, records } = this;
+    const { heads } = lookups;
+    const { words } = lookups.hashTables.arena;
+    const { view, keyStarts, keyEnds } = this.kernel.rows;
+    for (let table = own + 1; table < heads.length; table++) lookups.findHashed(table, count, readsRows);
+    keyRows.fill(0);
+    for (let row = 0; row < count; row++) {
+      keyRows[own] = words[(records[row] + COUNT) >> 2];
+      if (keyRows[own] === 0) continue;
+      for (let table = own + 1; table < heads.length; table++) keyRows[table] = words[(heads[table][row] + COUNT) >> 2];
+      keyRows[this.probeTable] = matchesOf(counts, words[(records[row] + ID) >> 2]);
+      this.tally.key(view, keyStarts[row], keyEnds[row], keyRows);
     }
-    keyRows[this.probeTable] = matchesOf(counts, hashTables.arena.word(firstRecord + ID));
-    return first;
   }
 }

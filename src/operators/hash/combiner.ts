@@ -8,10 +8,10 @@
 // Which rows remain depends on the number of threads, but whether a table fits in memory must not. So the arena is
 // charged for every row. Memory that is never written costs nothing.
 import type { Rows } from '../../base/rows.js';
-import { HASH_REGION, HEADS } from '../../kernel/area.js';
+import { HASH_REGION } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { BUCKET_BYTES, SHARDS } from '../../kernel/records.js';
-import { COMBINER_BUCKETS, COMBINER_NEW_KEYS, COMBINER_TABLE } from '../../kernel/regions/hash.js';
+import { COMBINER_BUCKETS, COMBINER_NEW_KEYS, COMBINER_TABLE, HEADS } from '../../kernel/regions/hash.js';
 import { givesLeftAlone } from '../../rules/join-types.js';
 import type { JoinJob, Keep } from '../job.js';
 import { type HashTables, keepArguments, type LoadedPages } from './build-table.js';
@@ -73,7 +73,7 @@ class Combiner {
       charged / count,
     );
     wasm.hashKeys(count, this.job.tuning.hashMask);
-    wasm.findHeads(this.table, kernel.address + HEADS, count, false, false);
+    wasm.findHeads(this.table, kernel.address + HASH_REGION + HEADS, count, false, false);
     const remaining = wasm.combineRows(count, ...keep);
     const page = this.allocate(wasm.measurePage(remaining), charged);
     wasm.writePage(page, remaining, tables.arena.addRows(count, remaining));

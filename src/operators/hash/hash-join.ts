@@ -53,7 +53,7 @@ export class HashJoin {
   /** Joins one batch. Its result rows come in these chunks or in later ones. */
   probe(rows: Rows, { low, high }: MatchCounts): Iterable<Chunk> {
     const { tables } = this.job;
-    this.lookups.find(rows, this.buildTables, !givesLeftAlone(this.job.type));
+    this.lookups.find(rows, !givesLeftAlone(this.job.type));
     const found = this.kernel.wasm.countMatches(tables.length, rows.count, low.byteOffset, high.byteOffset);
     this.tallyUnmatched(rows, rows.count - rows.nullKeys - found);
     if (tables[this.probeTable].saveUnmatched) this.saveUnmatched(rows);

@@ -1,7 +1,8 @@
-import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
-import { HEADS } from '../../kernel/area.js';
+import { NULL_KEY, type Rows } from '../../base/rows.js';
+import { HASH_REGION } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { NO_RECORD } from '../../kernel/records.js';
+import { HEADS, HEADS_BYTES } from '../../kernel/regions/hash.js';
 import { Arena } from './arena.js';
 import { type BuildSide, HashTables } from './build-table.js';
 
@@ -20,26 +21,29 @@ export class Lookups {
   ) {
     this.hashTables = new HashTables(new Arena(side.heap), hashMask, kernel);
     this.missesMostly = side.tables.map(() => false);
-    this.heads = side.tables.map((_, table) => kernel.words(HEADS + 4 * BATCH_ROWS * table).fill(NO_RECORD));
+    this.heads = side.tables.map((_, table) => kernel.words(HASH_REGION + HEADS + HEADS_BYTES * table).fill(NO_RECORD));
   }
 
-  /** With `readsRows`, the rows of the records that are found are about to be written. */
-  find(rows: Rows, tables: number[], readsRows: boolean): void {
-    const wasm = rows === this.kernel.rows ? this.kernel.wasm : undefined;
-    if (tables.length > 0) wasm?.hashKeys(rows.count, this.hashMask);
-    for (const table of tables) {
-      const address = this.side.tables[table]?.address ?? 0;
-      if (wasm) {
-        const found = wasm.findHeads(
-          address,
-          this.heads[table].byteOffset,
-          rows.count,
-          this.missesMostly[table],
-          readsRows,
-        );
-        this.missesMostly[table] = 2 * found < rows.count;
-      } else this.findHeads(address, this.heads[table], rows);
+  /** Looks the keys up in every build table. With `readsRows`, the rows that are found are about to be written. */
+  find(rows: Rows, readsRows: boolean): void {
+    const { tables } = this.side;
+    const isInKernel = rows === this.kernel.rows;
+    if (isInKernel) this.kernel.wasm.hashKeys(rows.count, this.hashMask);
+    for (let table = 0; table < tables.length; table++) {
+      const built = tables[table];
+      if (isInKernel) this.findHashed(table, rows.count, readsRows);
+      else if (built) this.findHeads(built.address, this.heads[table], rows);
     }
+  }
+
+  /** Looks the hashed keys of the kernel's batch up in one table, and returns how many it has. The probe side has none. */
+  findHashed(table: number, count: number, readsRows: boolean): number {
+    const built = this.side.tables[table];
+    if (!built) return 0;
+    const heads = this.heads[table].byteOffset;
+    const found = this.kernel.wasm.findHeads(built.address, heads, count, this.missesMostly[table], readsRows);
+    this.missesMostly[table] = 2 * found < count;
+    return found;
   }
 
   /** Does the kernel's work for a batch that lies outside its memory. */

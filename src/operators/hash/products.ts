@@ -1,7 +1,7 @@
 import type { Rows } from '../../base/rows.js';
 import { HASH_REGION, OUTPUT_LENGTH, WRITTEN } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import { RESULT_TABLES, TABLE_BYTES, TABLE_RECORD } from '../../kernel/programs.js';
+import { PROBE_TABLE, RESULT_TABLES, TABLE_BYTES, TABLE_RECORD } from '../../kernel/programs.js';
 import { KEY, KEY_LENGTH, NO_RECORD, ROW_LENGTH } from '../../kernel/records.js';
 import { ROW_HANDED_BACK, ROW_NOT_BEGUN, ROW_STATE } from '../../kernel/regions/hash.js';
 import type { Tally } from '../../rules/tally.js';
@@ -32,6 +32,7 @@ export class Products {
   private readonly hasPieces: boolean;
   private readonly rowState: Int32Array;
   private state = ROW_NOT_BEGUN;
+  private table: number;
 
   /** The result of `outputs` must be the kernel's output. */
   constructor(
@@ -45,11 +46,18 @@ export class Products {
       writeProgram(kernel.address + source.place, own, source.table, source.writesAll);
     const whole = programOf(job);
     const noPieces = { ...job.layout, pieces: [], fieldCounts: job.layout.fieldCounts.map(() => 1) };
+    this.table = source.table;
     this.hasPieces = whole !== undefined;
     this.program = whole ?? (programOf({ ...job, layout: noPieces }) as Int32Array);
     this.writer = new RowWriter(job.layout, outputs.result);
     this.rowState = kernel.words(HASH_REGION + ROW_STATE, 1);
     kernel.words(source.place, this.program.length).set(this.program);
+  }
+
+  /** Makes the next batches those of another table. The source must write all its rows. */
+  takeRowsOf(table: number): void {
+    this.table = table;
+    this.kernel.words(this.source.place + PROBE_TABLE, 1)[0] = table;
   }
 
   /** A batch's rows usually fit in the output, and then there is no chunk yet, and no generator is made. */
@@ -89,7 +97,7 @@ export class Products {
     for (let table = 0; table < program[RESULT_TABLES / 4 + 1]; table++) {
       const record = heap.getInt32(program[RESULT_TABLES / 4] + TABLE_BYTES * table + TABLE_RECORD, true);
       const start = record + KEY + heap.getInt32(record + KEY_LENGTH, true);
-      if (table === this.source.table) writer.point(table, view, starts[row], ends[row]);
+      if (table === this.table) writer.point(table, view, starts[row], ends[row]);
       else if (record === NO_RECORD) writer.pointAtNone(table);
       else writer.point(table, heap, start, start + heap.getInt32(record + ROW_LENGTH, true));
     }

@@ -5,4 +5,4 @@ export { findHeads, hashKeys } from '../lookup';
 export { countMatches } from '../matches';
 export { joinRows } from '../probe';
 export { listUnmatchedKeys, narrowSample, sampleUnmatchedKeys } from '../samples';
-export { listRows, tallyPage } from '../sweep';
+export { dropFound, listRows, tallyPage } from '../sweep';
