@@ -1,4 +1,5 @@
 // Reads the start of a table and finds its grammar. Whether it has a header may take the other tables to decide.
+import { LF } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, figure } from '../../base/text.js';
 import type { ColumnRef, Suggest } from '../../rules/columns.js';
@@ -34,6 +35,8 @@ export interface ReadOptions {
   maxRowBytes: number;
   suggest?: Suggest;
   side?: Side;
+  /** The table is one of the later ones of very many, so only a few of its rows are looked at. */
+  isOneOfMany?: boolean;
 }
 
 export interface TableStart {
@@ -47,6 +50,9 @@ export interface TableStart {
   empty: boolean;
   isOneFile: boolean;
 }
+
+/** In a join of more tables, the others are sniffed briefly, and are compared only with these. */
+export const FULLY_SNIFFED_TABLES = 20;
 
 /** How many files that hold just one line are passed over in search of rows to compare it with. */
 const MOST_LONE_LINES = 8;
@@ -67,7 +73,7 @@ export async function readStart(name: string, sources: Source[], options: ReadOp
       if (++loneLines === MOST_LONE_LINES) break;
       continue;
     }
-    const start = { ...startOf(source.name, head, options), isOneFile };
+    const start = { ...(options.isOneOfMany ? briefStartOf : startOf)(source.name, head, options), isOneFile };
     if (start.empty) continue;
     // Spark writes a header into a part with no rows. Only a later part can show that it is one.
     if (start.rows.length !== 1 || options.header || options.headerSaid === false || isHeaderPart(start)) return start;
@@ -110,6 +116,18 @@ function startOf(file: string, head: Buffer, options: ReadOptions): Omit<TableSt
   const rows = dataRows(head, dialect);
   const empty = rows.length === 0 && !(options.header && findHeader(head, dialect, key));
   return { file, head, dialect: { ...dialect, crEndsRows: endsRowsWithCr(head, dialect) }, rows, empty };
+}
+
+const BRIEF_LINES = 64;
+
+/** Goes by the first lines alone, if they start with the header or with data. Hundreds of whole heads would fill the memory. */
+function briefStartOf(file: string, head: Buffer, options: ReadOptions): Omit<TableStart, 'isOneFile'> {
+  let end = 0;
+  for (let line = 0; line < options.skip + BRIEF_LINES; line++) end = head.indexOf(LF, end) + 1 || head.length;
+  const start = startOf(file, Buffer.from(head.subarray(0, end)), options);
+  const top = findHeader(start.head, start.dialect, options.names ? [] : options.key);
+  const hasRows = top && start.rows.filter(({ line }) => line > top.line).length >= BRIEF_LINES / 2;
+  return hasRows || end === head.length ? start : startOf(file, head, options);
 }
 
 /** A file such as a VCF may start with more lines of notes than are ever looked at. */
