@@ -28,7 +28,12 @@ export function skipDigits(from: i32, limit: i32): i32 {
 
 /** Returns the value of one to eight digits. */
 export function readEight(at: i32, count: i32): i64 {
-  let word = (load<u64>(at) & twice(0x0f0f0f0f)) << u64(64 - 8 * count);
+  return inline.always(valueOfEight(load<u64>(at), count));
+}
+
+/** Does the same for digits that have been loaded. */
+export function valueOfEight(digits: u64, count: i32): i64 {
+  let word = (digits & twice(0x0f0f0f0f)) << u64(64 - 8 * count);
   word = (word * 10 + (word >> 8)) & twice(0x00ff00ff);
   word = (word * 100 + (word >> 16)) & twice(0xffff);
   return i64((word * 10000 + (word >> 32)) & 0xffffffff);

@@ -1,0 +1,3 @@
+export { splitLineFields, splitRowFields } from '../vectors/split';
+export { readDecimalCells, readTimeCells, spellDecimalCells } from '../vectors/values';
+export { weaveCells } from '../vectors/weave';

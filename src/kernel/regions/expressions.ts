@@ -1,0 +1,60 @@
+// The region of a thread's area in which expressions work, in bytes from its start. A pair of lists has a word for the
+// start of a range in each row of a batch, and then a word for each end.
+
+const LIST = 4096;
+export const ENDS_OF_PAIR = LIST;
+export const PAIR_BYTES = 2 * LIST;
+
+/** Rows with more fields than this, or with more pieces, are left to the TypeScript. */
+export const MOST_FIELDS = 127;
+export const MOST_PIECES = 128;
+
+/** A call leaves here the address at which it stopped reading or writing. */
+export const STOPPED_AT = 0;
+/** Has a byte for each field, which is 1 if the field has an escape in some row. */
+export const FIELD_ESCAPES = 64;
+/** The numbers of the rows that a call works on. A reader leaves here those that it hands back. */
+export const SELECTED = FIELD_ESCAPES + MOST_FIELDS + 1;
+/** These two lists are laid out as those of a `Vector` are. */
+export const VALUES = SELECTED + LIST;
+export const SCALES = VALUES + 2 * LIST;
+/** Where each row that has been put together ends, after its last closer. */
+export const WOVEN_ENDS = SCALES + LIST;
+/** A pair of lists for each field of the batch, and one more for the rest of each row. */
+export const FIELD_PAIRS = WOVEN_ENDS + LIST;
+export const PIECE_PAIRS = FIELD_PAIRS + (MOST_FIELDS + 1) * PAIR_BYTES;
+
+// A piece of a row is described by these words.
+/** The address of its pair of lists, and a number to add to the places in them. */
+export const PIECE_PAIR = 0;
+export const PIECE_BASE = 4;
+export const PIECE_CLOSER = 8;
+/** A cell with this byte, a quote or a control byte is handed back. With ALREADY_SPELLED, none is. */
+export const PIECE_DELIMITER = 12;
+/** The start and the end of the text for a null, and then of the text for an empty cell. */
+export const PIECE_NULL = 16;
+export const PIECE_EMPTY = 24;
+export const PIECE_BYTES = 32;
+export const PIECES = PIECE_PAIRS + MOST_PIECES * PAIR_BYTES;
+
+export const ALREADY_SPELLED = -1;
+/** In place of a start, these stand for a null and for a cell that the TypeScript has to write. */
+export const NULL_START = -1;
+export const HANDED_BACK_START = -2;
+
+/** The room that one decimal needs when it is spelled. */
+export const DECIMAL_ROOM = 32;
+
+/** Each stretch of text has this size, and is followed by bytes that loads and stores may run into. */
+export const TEXT_BYTES = 1 << 20;
+const TEXT = TEXT_BYTES + 128;
+/** A copy of lines that lay outside the heap. */
+export const COPIED_LINES = PIECES + MOST_PIECES * PIECE_BYTES;
+export const PIECE_TEXT = COPIED_LINES + TEXT;
+/** A scanned batch's computed keys and cells. They stay here while the batch is joined. */
+export const COMPUTED_TEXT = PIECE_TEXT + TEXT;
+/** Finished rows have two places, so that one finisher can read what another wrote. */
+export const FINISHED_TEXT = COMPUTED_TEXT + TEXT;
+export const OTHER_FINISHED_TEXT = FINISHED_TEXT + TEXT;
+
+export const EXPRESSIONS_REGION_BYTES = OTHER_FINISHED_TEXT + TEXT;
