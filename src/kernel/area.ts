@@ -1,4 +1,5 @@
 // A thread's own part of a heap, in bytes from its start. Pages that are never written cost nothing.
+import { EXPRESSIONS_REGION_BYTES } from './regions/expressions';
 import { HASH_REGION_BYTES } from './regions/hash';
 import { KEYS_REGION_BYTES } from './regions/keys';
 import { VALUES_REGION_BYTES } from './regions/values';
@@ -102,9 +103,10 @@ export const SAMPLE_TEXT_BYTES = 1 << 18;
 export const SAMPLE_BYTES = SAMPLE_TEXT + SAMPLE_TEXT_BYTES + BATCH * (LONGEST_SAMPLED + 8);
 export const SAMPLES = PARTNERS + 2 * LIST_BYTES;
 
-// Three families of functions lay out a region of their own, each in its file of `regions/`.
+// Some families of functions lay out a region of their own, each in its file of `regions/`.
 export const VALUES_REGION = SAMPLES + 3 * SAMPLE_BYTES;
 export const KEYS_REGION = VALUES_REGION + VALUES_REGION_BYTES;
 export const HASH_REGION = KEYS_REGION + KEYS_REGION_BYTES;
+export const EXPRESSIONS_REGION = HASH_REGION + HASH_REGION_BYTES;
 
-export const AREA_BYTES = HASH_REGION + HASH_REGION_BYTES;
+export const AREA_BYTES = EXPRESSIONS_REGION + EXPRESSIONS_REGION_BYTES;

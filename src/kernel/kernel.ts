@@ -4,6 +4,7 @@ import { ByteBuffer } from '../base/byte-buffer.js';
 import { BATCH_ROWS, Rows } from '../base/rows.js';
 import * as area from './area.js';
 import type { ExchangeCalls } from './calls/exchange.js';
+import type { ExpressionCalls } from './calls/expressions.js';
 import type { GraphCalls } from './calls/graph.js';
 import type { HashCalls } from './calls/hash.js';
 import type { LineCalls } from './calls/lines.js';
@@ -13,9 +14,19 @@ import type { ValueCalls } from './calls/values.js';
 import { createHeap, type Heap } from './heap.js';
 
 /** All addresses are in the heap. The functions that take a count work on that many rows of `Kernel.rows`. */
-interface Functions extends ExchangeCalls, ScanCalls, HashCalls, GraphCalls, ValueCalls, OrderedCalls, LineCalls {
+interface Functions
+  extends ExchangeCalls,
+    ExpressionCalls,
+    ScanCalls,
+    HashCalls,
+    GraphCalls,
+    ValueCalls,
+    OrderedCalls,
+    LineCalls {
   useArea(address: number): void;
 }
+
+const byOutput = new WeakMap<ByteBuffer, Kernel>();
 
 export class Kernel {
   readonly wasm: Functions;
@@ -37,6 +48,12 @@ export class Kernel {
     this.results = this.words(0, area.STARTS / 4);
     this.rows = new Rows(new DataView(memory.buffer), this.words(area.STARTS, 4 * BATCH_ROWS));
     this.output = new ByteBuffer(this.region(area.OUTPUT, area.OUTPUT_BYTES));
+    byOutput.set(this.output, this);
+  }
+
+  /** Returns the kernel whose `output` this buffer is, if any. */
+  static writingTo(output: ByteBuffer): Kernel | undefined {
+    return byOutput.get(output);
   }
 
   static of({ kernel }: Heap, thread: number): Kernel {

@@ -2,6 +2,7 @@ import { ByteBuffer } from '../base/byte-buffer.js';
 import { findByte, LF } from '../base/bytes.js';
 import { FIELD_SEPARATOR } from '../base/escapes.js';
 import { formatOf } from '../formats/formats.js';
+import { Kernel } from '../kernel/kernel.js';
 import type { RowSample } from '../rules/row-sample.js';
 import type { Tally } from '../rules/tally.js';
 import type { Finisher } from './computing/computing.js';
@@ -38,7 +39,7 @@ export class Outputs {
     this.finishers = [job.update, job.finish].flatMap((finish) => {
       if (!finish) return [];
       const { Projector } = require('./computing/projector.js') as typeof import('./computing/projector.js');
-      return new Projector(finish, counts);
+      return new Projector(finish, counts, Kernel.writingTo(result));
     });
     this.writers = job.outputs.map((format, channel) =>
       formatOf(format).writer(spellings[channel], counts.escapes[channel]),

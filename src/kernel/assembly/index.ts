@@ -1,6 +1,7 @@
 // AssemblyScript, which the build compiles into every bundle. `../calls/` says what each function does.
 export { useArea } from './bytes';
 export * from './exports/exchange';
+export * from './exports/expressions';
 export * from './exports/graph';
 export * from './exports/hash';
 export * from './exports/lines';
