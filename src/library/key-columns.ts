@@ -1,64 +1,136 @@
-// The columns by which a table is matched, as far as the options alone tell.
+// The columns that a job's options read, as far as the options alone tell. A table of objects has to know them before
+// it is opened: an empty one has no other way to have its key, and a job's blank cells become nulls in them.
 import { type ByteText, toByteText } from '../base/text.js';
+import { columnsIn, nodesOf, type Syntax } from '../expressions/syntax.js';
+import { asExpression, parseConditions } from '../options/expressions.js';
 import { partsOfKeep } from '../options/join-spec.js';
 import type { JoinOptions, OptionsOfStep, Request } from '../options/options.js';
 import { conditionsIn } from '../options/ordered-spec.js';
 import { allTables } from '../options/steps.js';
-import { nameIn, nameOfTable, parseColumn } from '../rules/column-items.js';
+import { readsAsExpression } from '../plan/bind-items.js';
+import { nameIn, nameOfTable, parseColumn, splitOuterPair, splitRenaming } from '../rules/column-items.js';
 import { type ColumnRef, isName, parseColumns } from '../rules/columns.js';
+
+/** Stands for all of a table's columns in a list of them. */
+export const EVERY_COLUMN = -1;
 
 /** `table` is its place in the whole chain. The first table is taken to have every step's left key. */
 export function keyColumns(request: Request, table: number): ColumnRef[] {
-  if (request.kind === 'self-join') return columnsIn([request.options.child ?? 1, request.options.parent ?? 2]);
+  if (request.kind === 'self-join')
+    return itemsIn([request.options.child ?? 1, request.options.parent ?? 2]).flatMap(columnsOfKey);
   const { inputs, options } = request;
   const steps = options.with ?? [];
   if (table >= inputs.length) return columnsOfSide(steps[table - inputs.length], 1, options);
   const later = table === 0 ? steps.flatMap((step) => columnsOfSide(step, 0, options)) : [];
   const all = [...columnsOfSide(options, table, options), ...later];
-  return all.length > 0 ? all : [0];
+  return all.length > 0 || options.type === 'cross' ? all : [0];
 }
 
-/** Also those that the table may have: the left keys of later steps, and columns that `name.column` picks from it. */
+/**
+ * Returns the columns of a table in which a null may mean something else than an empty string. Beside its own key, those
+ * are the left keys of later steps, whatever an expression reads or groups by, and all columns of an update.
+ */
 export function possibleKeyColumns(request: Request, table: number, tableName?: string): ColumnRef[] {
   const own = keyColumns(request, table);
   if (request.kind === 'self-join') return own;
   const { inputs, options } = request;
   const steps = options.with ?? [];
-  const later = steps.slice(Math.max(table - inputs.length + 1, 0)).flatMap((step) => columnsOfSide(step, 0, options));
-  const name = steps[table - inputs.length]?.as ?? nameOfTable(tableName ?? '');
-  const prefix = toByteText(`${name}.`);
-  const all = [...own, ...later.filter(isName)];
-  const picked = all.filter(isName).filter((item) => name !== undefined && item.startsWith(prefix));
-  return [...all, ...picked.map((item) => parseColumn(item.slice(prefix.length)))];
+  const step: OptionsOfStep | undefined = steps[table - inputs.length];
+  if (table > 0 && (step?.update ?? options.update)) return [EVERY_COLUMN];
+  const later = steps.slice(Math.max(table - inputs.length + 1, 0)).flatMap((next) => columnsOfSide(next, 0, options));
+  const name = (step ?? (table === inputs.length - 1 ? options : {})).as ?? nameOfTable(tableName ?? '');
+  const prefixes = [table === 0 ? 'left' : 'right', name ?? []].flat().map((word) => toByteText(`${word}.`));
+  const all = [...own, ...[...later, ...computedFrom(options)].filter(isName)];
+  const picked = prefixes.flatMap((prefix) =>
+    all.filter(isName).flatMap((item) => (item.startsWith(prefix) ? parseColumn(item.slice(prefix.length)) : [])),
+  );
+  return [...all, ...picked];
 }
 
-/** The plain names in `select` and `drop`, without a table's name before them or a new name after them. */
+/** Returns the names that options other than keys ask for, without a table's name before them or a new name after them. */
 export function shapedColumns(request: Request): ByteText[] {
   if (request.kind === 'self-join') return [];
-  const { select, drop, with: steps = [] } = request.options;
-  const aliases = [request.options, ...steps].map((step) => step.as);
-  const names = [...allTables(request).map((table) => nameOfTable(Object(table).name ?? '')), ...aliases];
-  const naming = { names: names.map((name) => name && toByteText(name)), isChain: steps.length > 0 };
-  const items = Object.entries({ select, drop }).flatMap(([option, list]) =>
-    list === undefined ? [] : parseColumns(String(list), `--${option}`),
-  );
+  const { options } = request;
+  const steps = [options, ...(options.with ?? [])];
+  const names = [
+    ...allTables(request).map((table) => nameOfTable(Object(table).name ?? '')),
+    ...steps.map((step) => step.as),
+  ];
+  const naming = { names: names.map((name) => name && toByteText(name)), isChain: steps.length > 1 };
+  const picked = itemsIn([options.select, options.drop], '--select').filter((item) => !columnsOfExpression(item));
+  // A condition may use a name that `as` gives, and a column of that name would take its place.
+  const newNames = itemsIn([options.select, ...steps.map(({ agg }) => agg)], '--select')
+    .filter(isName)
+    .flatMap((item) => {
+      const { source = item, name } = splitRenaming(item) ?? {};
+      return name === undefined || columnsOfExpression(source)?.includes(name) ? [] : name;
+    });
+  const excluded: ColumnRef[] = [...newNames, ...conditionsOf(options).flatMap(nodesOf).flatMap(likelyTexts)];
+  const read = computedFrom(options).filter((column) => !excluded.includes(column));
   // A name with a dot may reach inside another table's column.
-  return [...new Set(items.flatMap((item) => nameIn(item, naming)?.name ?? []))].filter((name) => !/[.*]/.test(name));
+  return [...new Set([...picked, ...read].flatMap((item) => nameIn(item, naming)?.name ?? []))].filter(
+    (name) => !/[.*]/.test(name),
+  );
+}
+
+/** In `city = Oslo` or `city = "Oslo"`, a text is meant. As a column of nulls it would drop every row in silence. */
+const likelyTexts = (node: Syntax): ColumnRef[] =>
+  node.kind === 'call' && /^(?:!?=|in|i?like|is distinct from|starts_with|contains|regexp_matches)$/.test(node.name)
+    ? node.args.slice(1).flatMap((operand) => (operand.kind === 'column' ? operand.name : []))
+    : [];
+
+const conditionsOf = (options: JoinOptions): Syntax[] => [
+  ...parseConditions(options.where, '--where'),
+  ...parseConditions(options.leftWhere, '--left-where'),
+  ...[options, ...(options.with ?? [])].flatMap(({ rightWhere }) => parseConditions(rightWhere, '--right-where')),
+];
+
+/** Returns the columns that the conditions, the aggregates, the groups and the computed columns of a join read. */
+function computedFrom(options: JoinOptions): ColumnRef[] {
+  const steps = [options, ...(options.with ?? [])];
+  return [
+    ...conditionsOf(options)
+      .flatMap(columnsIn)
+      .map(({ name }) => name),
+    ...itemsIn([options.select], '--select').flatMap((item) => columnsOfExpression(item) ?? []),
+    ...itemsIn(
+      steps.map(({ agg }) => agg),
+      '--agg',
+    ).flatMap((item) => columnsOfExpression(item) ?? []),
+    ...itemsIn([options.groupBy], '--group-by').flatMap((item) => columnsOfExpression(item) ?? item),
+  ];
+}
+
+/** Returns the columns that an item reads if it can be an expression. `Price (USD)` is a name, and not a call. */
+function columnsOfExpression(item: ColumnRef): ColumnRef[] | undefined {
+  const source = (isName(item) && splitRenaming(item)?.source) || item;
+  const syntax = /^\s*[A-Z][a-z][\w ]* \(/.test(String(source)) ? undefined : asExpression(source);
+  return syntax && columnsIn(syntax).map(({ name }) => name);
 }
 
 function columnsOfSide(step: OptionsOfStep, table: number, run: JoinOptions): ColumnRef[] {
-  const ofSide = (pair: string): string => pair.split('=').at(table === 0 ? 0 : -1) ?? pair;
+  const ofSide = (pair: ByteText): ByteText => splitOuterPair(pair)[0]?.[Math.min(table, 1)] ?? pair;
   const shared = [step.on].flat();
-  const key = (table === 0 ? step.leftOn : step.rightOn) ?? shared[table] ?? shared[0];
+  const own = table === 0 ? step.leftOn : step.rightOn;
+  const keys = itemsIn([own ?? shared[table] ?? shared[0]]).flatMap((item) => {
+    const text = isName(item) && own === undefined ? ofSide(item) : item;
+    if (text === item) return columnsOfKey(item);
+    // One half of a pair may still be in quotes, and is then a name whatever signs it holds.
+    const column = parseColumn(String(text).trim());
+    return column === String(text).trim() ? columnsOfKey(column) : column;
+  });
   const ordered = conditionsIn(step).map(([, columns]) => ofSide(columns));
   const keptBy = table === 0 ? undefined : partsOfKeep(step.rightKeep ?? run.rightKeep ?? '').column;
-  const keys = columnsIn([key]).map((item) =>
-    isName(item) && item.includes('=') ? parseColumn(ofSide(item).trim()) : item,
-  );
-  return [...keys, ...columnsIn([...ordered, keptBy])].map((item) =>
-    isName(item) ? item.replace(/^(left|right)\./, '') : item,
-  );
+  return [...keys, ...itemsIn([...ordered, keptBy]).flatMap(columnsOfKey)];
 }
 
-const columnsIn = (lists: (string | number | undefined)[]): ColumnRef[] =>
-  lists.flatMap((list) => (list ? parseColumns(String(list), 'the key') : []));
+/** With no header to decide by, an item such as `order-id` is taken for a name. */
+function columnsOfKey(item: ColumnRef): ColumnRef[] {
+  const columns = (isName(item) && (readsAsExpression(item) || /[*|]/.test(item)) && columnsOfExpression(item)) || [
+    item,
+  ];
+  return columns.map((column) => (isName(column) ? column.replace(/^(left|right)\./, '') : column));
+}
+
+const itemsIn = (lists: (string | number | undefined)[], option = 'the key'): ColumnRef[] =>
+  lists.flatMap((list) => (list ? parseColumns(String(list), option) : []));

@@ -1,16 +1,19 @@
-// In text an empty key matches nothing, and among typed values it is a key like any other. So a blank that one job
-// has read from text must not start to match when another job takes it as a string.
+// In text an empty cell is null, and among typed values it is a string like any other. So a blank that one job has read
+// from text must not start to match, or to count as a value, when another job takes that job as a table.
 import { fromByteText } from '../base/text.js';
 import { namesOf } from '../formats/typed/table.js';
 import type { Column } from '../formats/typed/types.js';
 import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
+import { EVERY_COLUMN } from './key-columns.js';
 
 /** A bracket, or a string with the string that it may be the name of. */
 const TOKEN = /[[\]{}]|("[^"\\]*(?:\\.[^"\\]*)*")(?::("[^"\\]*(?:\\.[^"\\]*)*"))?/g;
 
-/** For a batch of JSON Lines with these columns. */
+/** Takes a batch of JSON Lines with these columns, and makes the blanks of those among `keys` that come from text null. */
 export function nullBlankKeys(batch: Buffer, keys: ColumnRef[], columns: Column[], marker: string): Buffer {
-  const places = keys.flatMap((key) => (isName(key) ? columnsNamed(key, namesOf(columns)) : [key]));
+  const places = keys.includes(EVERY_COLUMN)
+    ? [...columns.keys()]
+    : keys.flatMap((key) => (isName(key) ? columnsNamed(key, namesOf(columns)) : [key]));
   const ofText = places.filter((place) => columns[place]?.type.fromText);
   const names = new Set(ofText.map((place) => fromByteText(columns[place].name)));
   const nulls = ['', '\\N', marker].map((text) => JSON.stringify(text));

@@ -4,6 +4,7 @@ import { checkRequest, formsByName } from '../options/check-request.js';
 import type { Request } from '../options/options.js';
 import { allTables } from '../options/steps.js';
 import { hasMethod, isRecord, isScalar, isText, STEPS } from '../options/value-types.js';
+import { masked } from '../rules/item-syntax.js';
 import type { Call } from './call.js';
 import { isAsync, isTable, NamedTable } from './table.js';
 
@@ -69,15 +70,5 @@ const inQuotes = (name: string): string => `"${name.replaceAll('"', '""')}"`;
  */
 function listItem(item: string | number): string {
   if (typeof item === 'number') return String(item);
-  const unquoted = item.replace(/"[^"]*"|'[^']*'/g, '');
-  return /^\s*-?\d*\s*$/.test(item) || /[,"]/.test(outsideBrackets(unquoted)) ? inQuotes(item) : item;
-}
-
-function outsideBrackets(text: string): string {
-  let depth = 0;
-  const outside = text.replace(/[(),]/g, (sign) => {
-    if (sign !== ',') depth += sign === '(' ? 1 : -1;
-    return depth > 0 ? '' : sign;
-  });
-  return depth === 0 ? outside : text;
+  return /^\s*-?\d*\s*$/.test(item) || /[,"]/.test(masked(item)) ? inQuotes(item) : item;
 }

@@ -100,6 +100,7 @@ const RESULTS = [
     "join(sales, [{ code: 'a', n: 'many' }], { on: { sku: 'code' }, update: true, type: 'full' })",
     '{ sku: string; n: unknown }',
   ],
+  ["join(sales, prices, { type: 'cross' })", '{ sku: string; n: bigint; sku_right: string; price: number }'],
   ["join(prices, 'fixes.csv', { on: 'sku', update: true })", 'Row'],
 ];
 

@@ -3,13 +3,17 @@ import { types } from 'node:util';
 import { bufferOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, quoted, toByteText } from '../../base/text.js';
-import { type Column, NO_VALUES } from '../../formats/typed/types.js';
+import { type Column, MOST_DECIMAL_DIGITS, NO_VALUES } from '../../formats/typed/types.js';
 import { suggest } from '../../options/suggest.js';
 import { hasMethod, isRecord } from '../../options/value-types.js';
 import { KINDS, Shape } from './shape.js';
 
 const DEEPEST = 64;
 const CHUNK_BYTES = 1 << 16;
+/** Rows with large numbers are held back up to this size, in case a bigint turns up in their column. */
+const MOST_HELD_BACK_BYTES = 8 << 20;
+/** JSON has no such sign outside an escape, so it can keep a large number's place in the text. */
+const PLACE_OF_NUMBER = '\0';
 
 /** The columns that a table has even if none of its rows has such a property. */
 export interface Named {
@@ -24,6 +28,8 @@ export class ObjectEncoder {
   private readonly blank: object;
   private column = '';
   private text = '';
+  /** The large numbers whose places are kept in `text`, in order. */
+  private largeNumbers: { value: number; shape: Shape }[] = [];
   rows = 0;
 
   constructor(
@@ -43,16 +49,21 @@ export class ObjectEncoder {
     return [...this.shape.columns(this.rows === 0), ...absent.map((name) => ({ name, type: NO_VALUES, path: [name] }))];
   }
 
-  /** True when there is enough to take. */
+  /** Returns true when there is enough to take. */
   add(row: unknown): boolean {
     this.text += this.line(row);
-    return this.text.length >= CHUNK_BYTES;
+    return this.text.length >= (this.largeNumbers.length > 0 ? MOST_HELD_BACK_BYTES : CHUNK_BYTES);
   }
 
   take(): Buffer {
-    const bytes = Buffer.from(this.text);
+    const spellings = this.largeNumbers.map(({ value, shape }) => spellLarge(value, shape)).values();
+    const text =
+      this.largeNumbers.length > 0
+        ? this.text.replaceAll(PLACE_OF_NUMBER, () => spellings.next().value ?? '')
+        : this.text;
     this.text = '';
-    return bytes;
+    this.largeNumbers = [];
+    return Buffer.from(text);
   }
 
   private line(given: unknown): string {
@@ -80,17 +91,31 @@ export class ObjectEncoder {
       case 'number':
         if (Math.abs(value) <= Number.MAX_SAFE_INTEGER)
           shape.kinds |= Number.isInteger(value) ? KINDS.integer : KINDS.float;
+        else if (Math.abs(value) < 10 ** MOST_DECIMAL_DIGITS) return this.largeJson(value, shape);
         else shape.kinds |= KINDS.extreme;
         return Number.isFinite(value) ? String(value) : `"${value}"`;
       case 'boolean':
         shape.kinds |= KINDS.boolean;
         return String(value);
       case 'bigint':
-        shape.addBigint(value);
+        if (shape.hasRounded) {
+          throw this.fault(
+            `the column ${quoted(this.column)} has its first bigint here, long after a number above 2^53`,
+            'Give all its large values as bigints, so that they are compared exactly.',
+          );
+        }
+        shape.addWhole(value, KINDS.bigint);
         return String(value);
       default:
         return value === null || value === undefined ? 'null' : this.objectJson(value, shape, depth + 1);
     }
+  }
+
+  private largeJson(value: number, shape: Shape): string {
+    shape.addWhole(BigInt(value), KINDS.large);
+    if (shape.hasRounded || shape.kinds & KINDS.bigint) return spellLarge(value, shape);
+    this.largeNumbers.push({ value, shape });
+    return PLACE_OF_NUMBER;
   }
 
   private objectJson(value: unknown, shape: Shape, depth: number): string {
@@ -131,6 +156,13 @@ export class ObjectEncoder {
   private fault(reason: string, remedy: string): JoinError {
     return new JoinError('BAD_ROW', reason, remedy, { file: this.table, line: this.rows });
   }
+}
+
+/** Among bigints, `2 ** 60` needs all its digits to equal `2n ** 60n`. In a column of floats it is spelled as they are. */
+function spellLarge(value: number, shape: Shape): string {
+  if (shape.kinds & KINDS.bigint) return String(BigInt(value));
+  shape.hasRounded = true;
+  return String(value);
 }
 
 /** The rows of an ORM, and values such as decimals and ids, say by toJSON what they hold. */

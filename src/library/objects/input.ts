@@ -10,7 +10,7 @@ import { type Named, ObjectEncoder } from './encoder.js';
 /** Objects that take more than this as text are streamed, and so go to a temporary file. */
 const MOST_HELD_BYTES = 32 << 20;
 
-/** An empty list is no mistake, so it is taken to have its `keys`. */
+/** An empty list is no mistake, so it is taken to have its `keys`. It is marked as bare unless its columns were given. */
 export function heldObjects(
   rows: Iterable<unknown>,
   name: string,
@@ -36,7 +36,7 @@ export function heldObjects(
   const described = isBare
     ? new ObjectEncoder(name, { ...named, columns: keys().filter(isName).map(fromByteText) })
     : encoder;
-  return { name, bytes: Buffer.concat(held), format: 'jsonl', types: described.types() };
+  return { name, bytes: Buffer.concat(held), format: 'jsonl', types: described.types(), ...(isBare && { isBare }) };
 }
 
 export function streamedObjects(rows: AsyncIterable<unknown>, name: string, named: Named): Input {

@@ -13,7 +13,10 @@ import {
 /** The mark travels with the type through the plan, and says what the values become again. */
 export type MarkedType = ColumnType & { javaScript?: 'bigint' | 'bytes' };
 
-/** Bits. An `extreme` number is one that JSON has no word for, or that would read back as a bigint. */
+/**
+ * The kinds of value, as bits. A `large` number is a whole one above 2^53 that a decimal can hold. An `extreme` one is
+ * larger still, or is one that JSON has no word for.
+ */
 export const KINDS = {
   string: 1,
   boolean: 2,
@@ -25,17 +28,20 @@ export const KINDS = {
   bytes: 128,
   list: 256,
   struct: 512,
+  large: 1024,
 } as const;
 
-const NUMBERS = KINDS.integer | KINDS.float | KINDS.extreme;
-const LOST_IN_JSON = KINDS.extreme | KINDS.bigint | KINDS.date | KINDS.bytes;
+const NUMBERS = KINDS.integer | KINDS.float | KINDS.large | KINDS.extreme;
+const LOST_IN_JSON = KINDS.large | KINDS.extreme | KINDS.bigint | KINDS.date | KINDS.bytes;
 
 /** An object with more keys than this is a dictionary, and no structure. */
 const MOST_FIELDS = 1000;
 
 export class Shape {
   kinds = 0;
-  private widestBigint = 0n;
+  /** A large number has been written in its shortest spelling, whose last digits are not those of its value. */
+  hasRounded = false;
+  private widestWhole = 0n;
   private items?: Shape;
   readonly fields = new Map<string, Field>();
   private otherFields?: Shape;
@@ -60,13 +66,13 @@ export class Shape {
     return { label, shape: this.otherFields };
   }
 
-  addBigint(value: bigint): void {
-    this.kinds |= KINDS.bigint;
+  addWhole(value: bigint, kind: typeof KINDS.bigint | typeof KINDS.large): void {
+    this.kinds |= kind;
     const width = value < 0n ? ~value : value;
-    if (width > this.widestBigint) this.widestBigint = width;
+    if (width > this.widestWhole) this.widestWhole = width;
   }
 
-  /** With `all`, also those whose JSON shows their type. */
+  /** Returns the columns whose JSON does not show their type or, with `all`, every column. */
   columns(all: boolean): Column[] {
     const fields = [...this.fields].filter(([, { shape }]) => all || shape.isLostInJson());
     return fields.map(([name, { shape }]) => ({ name: toByteText(name), type: shape.type() }));
@@ -74,7 +80,7 @@ export class Shape {
 
   private isLostInJson(): boolean {
     // Bigints among fractions are plain numbers of JSON, whose reader finds a type that holds them all.
-    if ((this.kinds & ~KINDS.integer) === (KINDS.bigint | KINDS.float)) return false;
+    if ((this.kinds & ~(KINDS.integer | KINDS.large)) === (KINDS.bigint | KINDS.float)) return false;
     const inside = [this.items, this.otherFields, ...[...this.fields.values()].map(({ shape }) => shape)];
     return (this.kinds & LOST_IN_JSON) !== 0 || inside.some((shape) => shape?.isLostInJson());
   }
@@ -89,6 +95,8 @@ export class Shape {
         return { kind: 'boolean' };
       case KINDS.integer:
       case KINDS.integer | KINDS.bigint:
+      case KINDS.large | KINDS.bigint:
+      case KINDS.integer | KINDS.large | KINDS.bigint:
         return this.integerType();
       case KINDS.bigint:
         return { ...this.integerType(), javaScript: 'bigint' };
@@ -113,8 +121,8 @@ export class Shape {
   }
 
   private integerType(): ColumnType {
-    if (this.widestBigint < 2n ** 63n) return INT64;
-    const fits = String(this.widestBigint + 1n).length <= MOST_DECIMAL_DIGITS;
+    if (this.widestWhole < 2n ** 63n) return INT64;
+    const fits = String(this.widestWhole + 1n).length <= MOST_DECIMAL_DIGITS;
     return fits ? { kind: 'decimal', precision: MOST_DECIMAL_DIGITS, scale: 0 } : { kind: 'json' };
   }
 }
