@@ -18,7 +18,7 @@ const CHAIN = /mrjoin join A --with B --on ([A-Z=]+) --with C --on \1/;
 /** Words that go on with a sentence after a flag. Any other word there is the flag's value. */
 const PROSE = new Set(
   `a and applies are ask asks before can cannot changes climbs does drops for gave gives has holds if in is it lack leaves
-  makes must names needs of once or out picks reads said says settings so speaks suits take takes that the there to was which with
+  makes must names needs of once or out picks reads said saves says settings so speaks suits take takes that the there to was which with
   would writes`.split(/\s+/),
 );
 
