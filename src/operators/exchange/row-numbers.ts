@@ -1,29 +1,22 @@
 // Partitions forget the order of a table's rows. Where the result has to keep that order, each row is led by its number as
 // one more field, each result row is led by the numbers of its rows, and a sort by those restores the order.
 import { ByteBuffer } from '../../base/byte-buffer.js';
+import { textAt } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import { NULL_KEY, Rows } from '../../base/rows.js';
-import type { ByteText } from '../../base/text.js';
 import type { Piece } from '../../rules/layout.js';
+import { sortableText } from '../../values/values.js';
 import type { JoinJob } from '../job.js';
 import type { BlockScanner } from '../task.js';
+import { sortableNumber } from './sortable-numbers.js';
 
-const digitOf = (bits: number, shift: number): number => 0x30 + ((bits >>> shift) & 63);
-
-/** Spells a row's number so that it sorts by its bytes: as nine digits of six bits, which are quicker than decimal ones. */
-export function sortableNumber(number: number): ByteText {
-  const high = Math.floor(number / 2 ** 24);
-  const low = number - high * 2 ** 24;
-  return (
-    String.fromCharCode(digitOf(high, 24), digitOf(high, 18), digitOf(high, 12), digitOf(high, 6), digitOf(high, 0)) +
-    String.fromCharCode(digitOf(low, 18), digitOf(low, 12), digitOf(low, 6), digitOf(low, 0))
-  );
-}
+export { sortableNumber };
 
 /** Stands for the number of a missing row, and sorts after every real one. */
 const NO_ROW = '~';
 
-export function numberingRows(scanner: BlockScanner<Rows>, hasFields: boolean): BlockScanner<Rows> {
+/** With `byKey`, text that sorts the row by its key comes before its number, and null keys come last. */
+export function numberingRows(scanner: BlockScanner<Rows>, hasFields: boolean, byKey = false): BlockScanner<Rows> {
   const [copies, numbered] = [new ByteBuffer(), new Rows()];
   let next = 0;
   return {
@@ -39,6 +32,7 @@ export function numberingRows(scanner: BlockScanner<Rows>, hasFields: boolean): 
           const key = keyStarts[row] === NULL_KEY ? NULL_KEY : copies.length;
           if (key !== NULL_KEY) copies.append(view, keyStarts[row], keyEnds[row]);
           const start = copies.length;
+          if (byKey) copies.appendText(key === NULL_KEY ? '1' : `0${sortableText(textAt(copies.view, key, start))}`);
           copies.appendText(sortableNumber(next++));
           if (hasFields) {
             copies.appendByte(FIELD_SEPARATOR);

@@ -1,0 +1,107 @@
+// `count(distinct x)`, which is exact and works in bounded memory.
+//
+// One key table holds the values of all groups, each led by its group's number. A partial state lists a group's values. If
+// the table outgrows its memory while states are merged, its keys go to a temporary file, and it starts afresh. That file
+// is then split by hash, as a partition of the exchange would be, and the distinct keys of each part are counted.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import type { Expression } from '../../expressions/expression.js';
+import type { Vector } from '../../expressions/vectors.js';
+import { type Accumulator, appendCount, type GroupedRows, resized } from './accumulator.js';
+import { type CellWriter, keyWriter } from './cell-texts.js';
+import type { Aggregate } from './grouping.js';
+import { KeyTable } from './key-table.js';
+import { appendBytes, appendWhole, type StateReader } from './state-codec.js';
+
+const GROUP_BYTES = 4;
+
+/** Where keys go that do not fit in memory. */
+export interface KeyOverflow {
+  readonly memory: number;
+  readonly isEmpty: boolean;
+  add(keys: KeyTable): void;
+  /** Calls `visit` once with the start of each distinct key, and forgets them all. */
+  drain(visit: (view: DataView, start: number) => void): void;
+}
+
+export class DistinctCount implements Accumulator {
+  readonly bytesEach = 12;
+  private counts = new Float64Array(0);
+  /** A group's keys are linked, from its last one. Both lists hold a key's number plus one, or 0 for none. */
+  private lasts = new Int32Array(0);
+  private previous = new Int32Array(0);
+  private readonly table: KeyTable;
+  private readonly key = new ByteBuffer();
+  private readonly writeKey: CellWriter;
+
+  constructor(
+    { value }: Aggregate,
+    hashMask: number,
+    private readonly overflow?: KeyOverflow,
+  ) {
+    this.table = new KeyTable(hashMask);
+    this.writeKey = keyWriter((value as Expression).type);
+  }
+
+  get bytes(): number {
+    return this.table.bytes;
+  }
+
+  resize(groups: number): void {
+    this.counts = resized(this.counts, groups);
+    this.lasts = resized(this.lasts, groups);
+  }
+
+  clear(groups: number): void {
+    this.counts.fill(0, 0, groups);
+    this.lasts.fill(0, 0, groups);
+    this.table.clear();
+  }
+
+  add({ rows, count, groups }: GroupedRows, value: Vector): void {
+    for (let at = 0; at < count; at++) {
+      const row = rows[at];
+      if (value.hasNulls && value.nulls[row]) continue;
+      this.key.length = GROUP_BYTES;
+      this.writeKey(this.key, value, row);
+      this.addKey(groups[row]);
+    }
+  }
+
+  save(group: number, out: ByteBuffer): void {
+    const { keys, starts } = this.table;
+    appendWhole(out, this.counts[group]);
+    for (let next = this.lasts[group]; next > 0; next = this.previous[next - 1])
+      appendBytes(out, keys.view, starts[next - 1] + GROUP_BYTES, starts[next]);
+  }
+
+  merge(group: number, from: StateReader): void {
+    const { key, table, overflow } = this;
+    for (let left = from.whole(); left > 0; left--) {
+      key.length = GROUP_BYTES;
+      key.append(from.view, from.bytes(), from.at);
+      this.addKey(group);
+      if (overflow && table.bytes > overflow.memory) overflow.add(table);
+    }
+  }
+
+  write(group: number, out: ByteBuffer): void {
+    const { overflow, counts } = this;
+    if (overflow && !overflow.isEmpty) {
+      overflow.add(this.table);
+      counts.fill(0);
+      overflow.drain((view, start) => counts[view.getInt32(start, true)]++);
+    }
+    appendCount(out, counts[group]);
+  }
+
+  private addKey(group: number): void {
+    const { key, table } = this;
+    const known = table.count;
+    key.view.setInt32(0, group, true);
+    if (table.numberOf(key.view, 0, key.length) < known) return;
+    if (known === this.previous.length) this.previous = resized(this.previous, 2 * known + 64);
+    this.previous[known] = this.lasts[group];
+    this.lasts[group] = known + 1;
+    this.counts[group]++;
+  }
+}

@@ -1,0 +1,120 @@
+// Folds the rows that a join writes into partial states, before they reach a file or the shuffle.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { viewOf } from '../../base/bytes.js';
+import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
+import type { RowSizes } from '../../base/tuning.js';
+import { evaluatorOf, filterOf } from '../../expressions/evaluate.js';
+import { Selection } from '../../expressions/vectors.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import type { Counts } from '../../rules/tally.js';
+import type { Finisher } from '../computing/computing.js';
+import { NUMBER_DIGITS, readSortableNumber } from '../exchange/sortable-numbers.js';
+import { keyWriter } from './cell-texts.js';
+import type { KeyGrouping, PairGrouping, ResultGrouping } from './grouping.js';
+import { PartialGroups } from './partial-groups.js';
+import { appendStateLines } from './state-lines.js';
+
+export class GroupingFinisher implements Finisher {
+  private readonly groups: PartialGroups;
+  /** Finds the group of each row of the loaded batch, and returns the rows that are to be added. */
+  private readonly findGroups: () => Selection;
+  private readonly lines = new ByteBuffer();
+  private readonly state = new ByteBuffer();
+
+  constructor(
+    grouping: ResultGrouping,
+    sizes: RowSizes,
+    private readonly counts: Counts,
+    kernel?: Kernel,
+  ) {
+    this.groups = new PartialGroups(grouping, sizes, kernel);
+    this.findGroups = grouping.by === 'keys' ? byKeys(grouping, this.groups, counts) : byLeftRow(grouping, this.groups);
+  }
+
+  take(rows: Buffer): Buffer {
+    const { groups } = this;
+    const view = viewOf(rows);
+    for (let at = 0; at < rows.length; ) {
+      at = groups.batch.loadLines(view, at, rows.length);
+      // The join has counted these rows as written, but it is their groups that will be.
+      this.counts.written -= groups.batch.all.count;
+      groups.add(this.findGroups());
+      if (groups.isFull) appendStateLines(groups.table, this.lines, this.state);
+    }
+    return this.lines.take();
+  }
+
+  flush(): Buffer {
+    appendStateLines(this.groups.table, this.lines, this.state);
+    return this.lines.take();
+  }
+}
+
+/** A group's key is the cells of its expressions, with field separators between them. */
+function byKeys({ keys, where }: KeyGrouping, { batch, table, groups }: PartialGroups, counts: Counts) {
+  const filter = where && filterOf(where, batch);
+  const evaluators = keys.map((key) => evaluatorOf(key, batch));
+  const writers = keys.map(({ type }) => keyWriter(type));
+  // The cell of a lone column of text is the key as it stands, unless it is null.
+  const field = keys.length === 1 && keys[0].op === 'column' ? keys[0].input : undefined;
+  const key = new ByteBuffer();
+
+  function groupOf(row: number): number {
+    key.length = 0;
+    for (let part = 0; part < evaluators.length; part++) {
+      const { vector } = evaluators[part];
+      if (part > 0) key.appendByte(FIELD_SEPARATOR);
+      if (vector.hasNulls && vector.nulls[row]) key.appendText(NULL_CELL);
+      else writers[part](key, vector, row);
+    }
+    return table.keys.numberOf(key.view, 0, key.length);
+  }
+
+  function findGroups({ rows, count }: Selection): void {
+    if (keys.length === 0 && count > 0) groups.fill(groupOf(0));
+    else if (field === undefined) for (let at = 0; at < count; at++) groups[rows[at]] = groupOf(rows[at]);
+    else {
+      const [{ view }, starts, ends] = [batch, batch.starts[field], batch.ends[field]];
+      const { hasNulls, nulls } = evaluators[0].vector;
+      for (let at = 0; at < count; at++) {
+        const row = rows[at];
+        groups[row] = hasNulls && nulls[row] ? groupOf(row) : table.keys.numberOf(view, starts[row], ends[row]);
+      }
+    }
+  }
+
+  return (): Selection => {
+    const kept = filter ? filter(batch.all) : batch.all;
+    counts.filtered += batch.all.count - kept.count;
+    for (const evaluator of evaluators) evaluator.evaluate(kept);
+    findGroups(kept);
+    return kept;
+  };
+}
+
+/** The first letter of `both`, which --indicator gives a row that has a partner. */
+const BOTH = 0x62;
+
+/**
+ * A pair is led by the text that sorts its left row, and then by its right row's number. The group's key is the first of
+ * those and the left row's fields. A left row with no partner makes a group too, but nothing is added to it.
+ */
+function byLeftRow({ leftFields }: PairGrouping, { batch, table, groups, ordinals }: PartialGroups) {
+  const [key, pairs] = [new ByteBuffer(), new Selection(batch.capacity)];
+  return (): Selection => {
+    const { view, starts, ends } = batch;
+    let count = 0;
+    for (let row = 0; row < batch.all.count; row++) {
+      const hasPartner = view.getUint8(starts[leftFields + 1][row]) === BOTH;
+      const number = ends[0][row] - (hasPartner ? NUMBER_DIGITS : 0);
+      key.length = 0;
+      key.append(view, starts[0][row], number);
+      key.append(view, ends[0][row], ends[leftFields][row]);
+      groups[row] = table.keys.numberOf(key.view, 0, key.length);
+      if (!hasPartner) continue;
+      ordinals[row] = readSortableNumber(view, number);
+      pairs.rows[count++] = row;
+    }
+    return pairs.filled(count, batch.all);
+  };
+}

@@ -1,0 +1,71 @@
+// Where a job aggregates rows, as plain data.
+//
+// Rows are aggregated in two phases. Each thread or mapper first folds its rows into a partial state for each group. The
+// states of a group then meet in one partition of the exchange, where they are merged and become a row of fields: the
+// group's key, and then a cell for each aggregate. No state depends on the order in which rows or other states were added.
+import type { ByteText } from '../../base/text.js';
+import type { Expression } from '../../expressions/expression.js';
+import type { Field } from '../../formats/format.js';
+import type { Layout } from '../../rules/layout.js';
+import type { Finish } from '../computing/computing.js';
+
+export interface Aggregate {
+  name: 'count' | 'count distinct' | 'sum' | 'avg' | 'min' | 'max' | 'first' | 'last' | 'string_agg';
+  /** The value that is taken from each row. Only `count(*)` has none. */
+  value?: Expression;
+  /** The text that `min` or `max` gives for the winning row, if the value was read from text. */
+  shown?: Expression;
+  /** What `string_agg` puts between two values. */
+  separator?: ByteText;
+  /** `string_agg` sorts its values, where the rows have no order. */
+  sortsValues?: boolean;
+}
+
+export interface Aggregation {
+  /** The first of them is always `count(*)`. */
+  aggregates: Aggregate[];
+  /** The number of fields of the rows that are aggregated. */
+  fields: number;
+  /** Makes the row that is written out of a group's key and its aggregates. */
+  finish: Finish;
+}
+
+/**
+ * --agg on an equal key. The right table is grouped by its key, and is then joined as any table whose keys are unique.
+ * The last field of each of its rows is the number of the user's rows that it stands for.
+ */
+export interface TableGrouping extends Aggregation {
+  /** The fields that the table is scanned for. `Table.fields` describes the rows that are joined. */
+  scanFields: Field[];
+}
+
+export interface SortKey {
+  expression: Expression;
+  /** Under --numeric, text that is a number goes by its value, and comes before other text. */
+  isNumeric?: boolean;
+}
+
+/** --group-by. The join's result is grouped by these expressions. */
+export interface KeyGrouping extends Aggregation {
+  by: 'keys';
+  keys: Expression[];
+  /** Rows for which this is not true are in no group. */
+  where?: Expression;
+  /** Under --sorted, the keys as they are read from a group's row. Each row is then led by text that sorts by them. */
+  sortKeys?: SortKey[];
+}
+
+/**
+ * --agg with a range, or wherever the join has to see each right row. The join's pairs are grouped by their left row.
+ * A pair has the text that sorts it, the left row's fields, the word of --indicator, and the right row's cells.
+ */
+export interface PairGrouping extends Aggregation {
+  by: 'left row';
+  leftFields: number;
+  /** Each result row is led by the text that sorts its left row, as a sort follows. */
+  keepsSortKey?: boolean;
+  /** The step's own layout, which puts a left row together with the fields that `finish` has made. */
+  layout: Layout;
+}
+
+export type ResultGrouping = KeyGrouping | PairGrouping;

@@ -1,0 +1,138 @@
+// Binds the expressions that hold aggregates, for --agg and --group-by alike.
+//
+// Such an expression is checked in two parts. Each aggregate's argument is an expression over the rows of a group. The rest
+// is an expression over the group's own row, which has the fields of its key and then a field for each aggregate.
+import { NULL_CELL } from '../base/escapes.js';
+import type { ByteText } from '../base/text.js';
+import { checkExpression, checkNumber, checkOrdered, checkText } from '../expressions/check.js';
+import { columnTypeOf, type Expression, type Input, type Scope, textBehind } from '../expressions/expression.js';
+import { type CallSyntax, isAggregate, mistake, nodesOf, type Syntax, textOf } from '../expressions/syntax.js';
+import { type ColumnType, DOUBLE, INT64, LATE_DECIMAL, MOST_DECIMAL_DIGITS } from '../formats/typed/types.js';
+import type { Aggregate } from '../operators/aggregate/grouping.js';
+import type { Value } from '../rules/result-columns.js';
+import type { Formulas, Names } from './formulas.js';
+
+/** An expression over the row of a group. If it is just one field of that row, it has that `field`. */
+export interface GroupExpression {
+  expression: Expression;
+  field?: Input;
+}
+
+export interface Grouped {
+  /** The number of fields before the first aggregate. */
+  keyFields: number;
+  /** The rows of a group have an order, as a left row's partners do. */
+  isOrdered: boolean;
+  /** The result is typed, so `min` and `max` give the values that they read, and not the text that spelled those. */
+  isTyped: boolean;
+  /** Returns the field of the key that a node stands for. `scope` finds the node's columns. */
+  keyOf?(node: Syntax, scope: Scope): Input | undefined;
+  /** The error for a column that is in no aggregate and no key. */
+  strayColumn(node: Syntax): Error;
+}
+
+const COUNT_OF_ROWS: Aggregate = { name: 'count' };
+
+export class AggregateCalls {
+  readonly aggregates = [COUNT_OF_ROWS];
+  /** The values that are read from the rows of a group. */
+  readonly inputs: Value[] = [];
+
+  constructor(
+    private readonly formulas: Formulas,
+    private readonly grouped: Grouped,
+  ) {}
+
+  /** The number of fields in the row of a group. */
+  get fields(): number {
+    return this.grouped.keyFields + this.aggregates.length;
+  }
+
+  async bind(given: Syntax, names: Names): Promise<GroupExpression> {
+    const { grouped } = this;
+    const { syntax, scope } = this.formulas.scopeOf(given, names, this.inputs);
+    let field: Input | undefined;
+    const standIn = async (node: Syntax): Promise<Input | undefined> => {
+      const own = isAggregate(node) ? await this.bindCall(node as CallSyntax, scope) : grouped.keyOf?.(node, scope);
+      if (node === syntax) field = own;
+      if (own || node.kind !== 'column') return own;
+      // A name that no column has gets the usual error.
+      await checkExpression(node, scope);
+      throw grouped.strayColumn(node);
+    };
+    return { expression: await checkExpression(syntax, { ...scope, standIn }), field };
+  }
+
+  /** Returns the field that has the aggregate. Two calls that are the same share one. */
+  fieldOf(aggregate: Aggregate): Input {
+    const { aggregates, formulas, inputs } = this;
+    const found = aggregates.findIndex((other) => JSON.stringify(other) === JSON.stringify(aggregate));
+    const input = this.grouped.keyFields + (found < 0 ? aggregates.push(aggregate) - 1 : found);
+    const kept = aggregate.shown ?? aggregate.value;
+    const sample = async (): Promise<ByteText[]> =>
+      kept ? (await formulas.sample({ inputs, expression: kept, text: '' } as Value)).cells : [];
+    return { input, type: this.typeOf(aggregate), nullMarker: NULL_CELL, sample };
+  }
+
+  /** A cell of CSV or TSV that is only picked, as by `first`, still has no type. */
+  private typeOf({ name, value, shown }: Aggregate): ColumnType | undefined {
+    if (!value || name === 'count' || name === 'count distinct') return INT64;
+    const { kind, scale } = value.type;
+    if (name === 'avg' || (name === 'sum' && kind === 'double')) return DOUBLE;
+    if (name === 'sum') return scale ? { kind: 'decimal', precision: MOST_DECIMAL_DIGITS, scale } : LATE_DECIMAL;
+    if (name === 'string_agg') return { kind: 'string', late: false };
+    const { input } = shown ?? value;
+    return input === undefined ? columnTypeOf(shown ?? value) : this.formulas.typeOf(this.inputs[input]);
+  }
+
+  private async bindCall(call: CallSyntax, scope: Scope): Promise<Input> {
+    const { isOrdered, isTyped } = this.grouped;
+    const { name, args, distinct } = call;
+    checkCall(call, isOrdered);
+    if (call.star) return this.fieldOf(COUNT_OF_ROWS);
+    if (name === 'sum' || name === 'avg') return this.fieldOf({ name, value: await checkNumber(args[0], scope) });
+    if (name === 'min' || name === 'max') {
+      const value = await checkOrdered(args[0], scope);
+      return this.fieldOf({ name, value, shown: isTyped ? undefined : textBehind(value) });
+    }
+    if (name === 'string_agg') {
+      const value = await checkText(args[0], scope);
+      return this.fieldOf({ name, value, separator: separatorOf(call), sortsValues: !isOrdered });
+    }
+    const own = name === 'first' || name === 'last' ? name : distinct ? 'count distinct' : 'count';
+    return this.fieldOf({ name: own, value: await checkExpression(args[0], scope) });
+  }
+}
+
+function checkCall(call: CallSyntax, isOrdered: boolean): void {
+  const { name, args, star, distinct } = call;
+  const example = name === 'string_agg' ? "string_agg(tag, ';')" : `${name}(total)`;
+  if (star ? name !== 'count' || distinct : args.length < 1 || args.length > (name === 'string_agg' ? 2 : 1)) {
+    const takes =
+      name === 'string_agg' ? 'a value and a separator' : name === 'count' ? 'one value, or *' : 'one value';
+    throw mistake(call, `${name} takes ${takes}`, `Write it as in ${example}.`);
+  }
+  if (distinct && name !== 'count') throw mistake(call, 'only count takes distinct', `Write it as in ${example}.`);
+  if (!isOrdered && (name === 'first' || name === 'last')) {
+    throw mistake(
+      call,
+      `the rows of a group have no order, so they have no ${name}`,
+      `Give min or max. Only --agg has ${name}.`,
+    );
+  }
+  const inner = args.flatMap(nodesOf).find(isAggregate);
+  if (inner) {
+    const remedy = `Give ${textOf(inner)} a name with --agg, and use that name under --group-by.`;
+    throw mistake(inner, 'an aggregate cannot be inside another', remedy);
+  }
+}
+
+function separatorOf({ args: [, separator] }: CallSyntax): ByteText {
+  if (!separator) return ',';
+  if (separator.kind === 'literal' && separator.type === 'text') return separator.text;
+  throw mistake(separator, 'the separator must be text in single quotes', "Write it as in string_agg(tag, ';').");
+}
+
+/** Returns what writes the value. A field that is written as it is need not be read as a value first. */
+export const writtenForm = ({ expression, field }: GroupExpression): Expression =>
+  field ? { op: 'column', type: { kind: 'text' }, args: [], input: field.input, nullMarker: NULL_CELL } : expression;

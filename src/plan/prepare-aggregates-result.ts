@@ -1,0 +1,163 @@
+// Plans a result that is grouped: by --group-by, or as a whole if --select has aggregates and there is no such option.
+import { usageError } from '../base/errors.js';
+import { NULL_CELL } from '../base/escapes.js';
+import { type ByteText, shown } from '../base/text.js';
+import { checkExpression } from '../expressions/check.js';
+import { columnTypeOf, type Input, type Scope } from '../expressions/expression.js';
+import { mistake, type Syntax, textOf } from '../expressions/syntax.js';
+import type { ColumnType } from '../formats/typed/types.js';
+import { hasSpellings } from '../operators/aggregate/cell-texts.js';
+import type { KeyGrouping, SortKey } from '../operators/aggregate/grouping.js';
+import type { JoinSpec } from '../options/spec.js';
+import { splitRenaming } from '../rules/column-items.js';
+import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
+import type { ResultColumns, Value } from '../rules/result-columns.js';
+import { bindSelect } from './bind-result.js';
+import type { BoundChain } from './bind-steps.js';
+import { type Formula, isFormula, isSameValue, type Names } from './formulas.js';
+import type { OutputPlan } from './outputs.js';
+import { AggregateCalls, type GroupExpression, writtenForm } from './prepare-aggregates-calls.js';
+import { typesOf } from './result-types.js';
+import { allOver, emptyRowIn, overInputs, plainCell, type WantedField } from './wanted-fields.js';
+
+export interface GroupedResult {
+  names: ByteText[];
+  types: ColumnType[];
+  isRenamed: boolean;
+  grouping: KeyGrouping;
+  /** The values that the join has to give. */
+  inputs: Value[];
+  /** Adds the conditions that a row has to meet to `grouping`, and returns the fields that are wanted of the join. */
+  fieldsFor(conditions: Formula[]): WantedField[];
+}
+
+/** Without --select, each group is written with the number of its rows. */
+const DEFAULT_ITEM = 'count(*) as count';
+
+const STRAY_COLUMN = 'is neither in --group-by nor inside an aggregate';
+const strayRemedy = (name: ByteText): string => `Add it to --group-by, or give an aggregate such as min(${name}).`;
+
+export async function prepareGroupedResult(
+  bound: BoundChain,
+  result: OutputPlan,
+  sorted: boolean,
+): Promise<GroupedResult> {
+  const { formulas } = bound;
+  const [{ spec }] = bound.steps;
+  const columns = bound.columns as ResultColumns;
+  if (spec.fill !== undefined)
+    throw usageError(
+      '--fill is for the cells of a missing row, and the result has groups',
+      "Give coalesce(city, 'none') in place of city.",
+    );
+  const { groupBy = [], select = [...groupBy, DEFAULT_ITEM] } = spec;
+  const shaped = async (items: ColumnRef[], others: ColumnRef[], option: string, bind: typeof formulas.bind) => {
+    const own = { ...spec, select: items.map((item) => spelledOut(item, others, columns)) };
+    const computed = await bindSelect(columns, own, { bind }, [...others, ...items], option);
+    const drop = [...(option === '--select' ? (spec.drop ?? []) : []), ...unnamedIndicator(spec, own.select)];
+    return columns.shaped({ ...own, drop }, result.ignoresCase, computed, option);
+  };
+
+  const keySyntaxes = new Map<Value, [Syntax, Names]>();
+  const bindKey = async (syntax: Syntax, names: Names): Promise<Formula> => {
+    const formula = await formulas.bind(syntax, names);
+    keySyntaxes.set(formula, [syntax, names]);
+    return formula;
+  };
+  const keyValues = groupBy.length > 0 ? (await shaped(groupBy, select, '--group-by', bindKey)).values : [];
+  const keyInputs = new Map<string, Input>();
+  const calls = new AggregateCalls(formulas, {
+    keyFields: Math.max(keyValues.length, 1),
+    isOrdered: false,
+    isTyped: result.isTyped,
+    keyOf: (node, scope) => keyInputs.get(signatureOf(node, scope)),
+    strayColumn: (node) => mistake(node, `this ${STRAY_COLUMN}`, strayRemedy(textOf(node))),
+  });
+
+  const keys = [];
+  const keyFields: GroupExpression[] = [];
+  for (const [input, value] of keyValues.entries()) {
+    const key = overInputs(await formulas.asFormula(value), calls.inputs);
+    const own = { ...formulas.inputFor(value, []), input, nullMarker: NULL_CELL };
+    // A key leaves out the zeros at the end of a decimal, so the cell that is shown is picked as `max` would.
+    const field = hasSpellings(key.type) ? calls.fieldOf({ name: 'max', value: key }) : own;
+    const { syntax, scope } = formulas.scopeOf(...(keySyntaxes.get(value) ?? standingFor(value)), calls.inputs);
+    keyInputs.set(signatureOf(syntax, scope), field);
+    keys.push(key);
+    keyFields.push({ field, expression: await checkExpression(syntax, { ...scope, standIn: () => field }) });
+  }
+
+  const items = new Map<Value, GroupExpression>();
+  const { values, names, isRenamed } = await shaped(select, groupBy, '--select', async (syntax, own) => {
+    const item = await calls.bind(syntax, own);
+    const formula = { inputs: [], expression: item.expression, text: textOf(syntax) };
+    items.set(formula, item);
+    return formula;
+  });
+  const written = values.map((value, column) => {
+    const item = items.get(value) ?? keyFields[keyValues.findIndex((key) => isSameValue(key, value))];
+    if (!item)
+      throw usageError(`--select has ${shown(names[column])}, which ${STRAY_COLUMN}`, strayRemedy(names[column]));
+    return item;
+  });
+  const types = values.map((value, column) => {
+    const { field, expression } = written[column];
+    return isFormula(value) ? (field?.type ?? columnTypeOf(expression)) : typesOf([value], bound)[0];
+  });
+
+  const { spelling } = result;
+  const pieces = written.map((item) => ({ expression: writtenForm(item), spelling, nullCell: result.filler() }));
+  const sortKeys = keyFields.map(({ expression }): SortKey => ({ expression, isNumeric: spec.rules.numeric }));
+  const { aggregates, inputs } = calls;
+  const grouping: KeyGrouping = {
+    by: 'keys',
+    keys,
+    aggregates,
+    fields: 0,
+    finish: { fields: calls.fields, pieces, delimiter: spelling.delimiter, emptyRow: emptyRowIn(spelling) },
+    sortKeys: sorted && keys.length > 0 ? sortKeys : undefined,
+  };
+  const fieldsFor = (conditions: Formula[]): WantedField[] => {
+    grouping.where = allOver(conditions, inputs);
+    grouping.fields = inputs.length;
+    // A row needs some field even if it is only counted, and the indicator takes no cell of any table.
+    return (inputs.length > 0 ? inputs : ['indicator' as const]).map(plainCell);
+  };
+  return { names, types, isRenamed: isRenamed && Boolean(spec.select), grouping, inputs, fieldsFor };
+}
+
+/** An item may be a name that the other option gives with `as`. It then stands for that option's whole item. */
+function spelledOut(item: ColumnRef, others: ColumnRef[], columns: ResultColumns): ColumnRef {
+  if (!isName(item) || columns.has(item)) return item;
+  const names = others.map((other) => (isName(other) && splitRenaming(other)?.name) || '');
+  return others[columnsNamed(item, names)[0]] ?? item;
+}
+
+/** The column of --indicator is added to any other result, but it would split the groups of this one. */
+function unnamedIndicator({ indicator }: JoinSpec, items: ColumnRef[]): ColumnRef[] {
+  const sources = items.map((item) => (isName(item) && splitRenaming(item)?.source) || item);
+  return indicator === undefined || sources.includes(indicator) || sources.includes('*') ? [] : [indicator];
+}
+
+/** Returns text that is the same for two nodes that compute the same from the same columns, however those are named. */
+function signatureOf(node: Syntax, scope: Scope): string {
+  const { source, start, end, args, ...own } = node;
+  if (node.kind !== 'column') {
+    const to = node.kind === 'cast' ? [node.to.name, node.to.sizes] : undefined;
+    return `${JSON.stringify({ ...own, to })}(${args.map((arg) => signatureOf(arg, scope))})`;
+  }
+  try {
+    return String((scope.column(node) as Input).input);
+  } catch {
+    // The checker meets the same error, and shows where the name stands.
+    return 'unknown';
+  }
+}
+
+function standingFor(value: Value): [Syntax, Names] {
+  const source = { text: '', option: '--group-by' };
+  return [
+    { kind: 'column', name: 0, args: [], source, start: 0, end: 0 },
+    { find: () => value, times: {} },
+  ];
+}
