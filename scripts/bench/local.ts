@@ -13,6 +13,7 @@ import type { WorkloadResults } from './results';
 import { runContest } from './run/contest';
 import { LocalVenue } from './run/local-venue';
 import { isOnPath, REPOSITORY, versionOf } from './run/programs';
+import { aggregateWorkloads } from './workloads/aggregates';
 import { BASELINE, withBaseline, withoutBaseline } from './workloads/baseline';
 import { chainWorkloads } from './workloads/chains';
 import { driverWorkloads } from './workloads/driver';
@@ -36,6 +37,7 @@ interface Options extends CommonOptions {
 const WORKLOADS = [
   ...tpchWorkloads(),
   ...chainWorkloads(),
+  ...aggregateWorkloads(),
   sortedWorkload(),
   ...valueWorkloads(),
   ...parquetWorkloads(),

@@ -8,6 +8,7 @@ import type { Layout } from '../rules/layout.js';
 import type { Condition } from '../rules/ordered/condition.js';
 import type { Ancestry } from '../rules/rounds.js';
 import type { Scale } from '../values/scale.js';
+import type { KeyGrouping, ResultGrouping, TableGrouping } from './aggregate/grouping.js';
 import type { Computing, Finish } from './computing/computing.js';
 
 /** Which one of each key's rows is kept, or in a range join, which one of each left row's partners. */
@@ -23,6 +24,8 @@ export interface Table extends Scan {
   /** Where the key is computed, the null marker of each of its parts. */
   keyMarkers?: ByteText[];
   keep?: Keep;
+  /** Under --agg, the table is grouped by its key before it is joined. */
+  grouping?: TableGrouping;
   /** The name to blame if a key repeats, where that fails the job. */
   unique?: string;
   /** The table holds the corrections of --update. */
@@ -43,6 +46,8 @@ interface CommonJob extends Reading {
   update?: Finish & { names: (ByteText | null)[] };
   /** Then filters the rows and computes their columns. */
   finish?: Finish;
+  /** How the rows are grouped, by one stage after another: by their left row before `finish`, and by keys after it. */
+  groupings?: ResultGrouping[];
   /** Collect example keys for the report. */
   diagnose: boolean;
 }
@@ -83,3 +88,8 @@ export interface SelfJoinJob extends CommonJob {
 }
 
 export type Job = JoinJob | SelfJoinJob;
+
+export const groupsPairs = ({ groupings }: Job): boolean => groupings?.[0]?.by === 'left row';
+
+export const groupsByKeys = ({ groupings }: Job): KeyGrouping | undefined =>
+  groupings?.find((own) => own.by === 'keys');

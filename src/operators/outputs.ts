@@ -5,8 +5,9 @@ import { formatOf } from '../formats/formats.js';
 import { Kernel } from '../kernel/kernel.js';
 import type { RowSample } from '../rules/row-sample.js';
 import type { Tally } from '../rules/tally.js';
+import { countUnmatchedGroup } from './aggregate/unmatched-groups.js';
 import type { Finisher } from './computing/computing.js';
-import type { Job } from './job.js';
+import { groupsPairs, type Job } from './job.js';
 
 /** The result's channel. Each table's unmatched rows have the next ones. */
 export const RESULT = 0;
@@ -30,17 +31,24 @@ export class Outputs {
 
   constructor(
     private readonly job: Job,
-    { counts, rowSamples }: Tally,
+    private readonly tally: Tally,
     readonly result = new ByteBuffer(),
   ) {
+    const { counts, rowSamples } = tally;
     const spellings = [job.spelling, ...job.tables.map(({ fields }) => fields.at(-1)?.spelling ?? job.spelling)];
     this.rowSamples = rowSamples;
     this.buffers = job.outputs.map((_, channel) => (channel === RESULT ? result : new ByteBuffer()));
-    this.finishers = [job.update, job.finish].flatMap((finish) => {
+    this.finishers = (groupsPairs(job) ? [] : [job.update, job.finish]).flatMap((finish) => {
       if (!finish) return [];
       const { Projector } = require('./computing/projector.js') as typeof import('./computing/projector.js');
       return new Projector(finish, counts, Kernel.writingTo(result));
     });
+    const [grouping] = job.groupings ?? [];
+    if (grouping) {
+      const { GroupingFinisher } =
+        require('./aggregate/grouping-finisher.js') as typeof import('./aggregate/grouping-finisher.js');
+      this.finishers.push(new GroupingFinisher(grouping, job, counts));
+    }
     this.writers = job.outputs.map((format, channel) =>
       formatOf(format).writer(spellings[channel], counts.escapes[channel]),
     );
@@ -55,14 +63,19 @@ export class Outputs {
     for (let field = this.job.tables[table].fields.length; field > 1; field--) {
       from = findByte(FIELD_SEPARATOR, view, from, end) + 1;
     }
-    const { samplesUnmatched } = this.job.tables[table];
+    const { samplesUnmatched, grouping } = this.job.tables[table];
+    if (grouping) {
+      countUnmatchedGroup(this.tally, view, from, end);
+      return;
+    }
     if (samplesUnmatched) this.rowSamples[table].offer(view, from, end);
     if (samplesUnmatched === 'only') return;
     this.buffers[table + 1].appendClosed(view, from, end, LF);
     this.unmatchedBytes += end - from + 1;
   }
 
-  *drain(): Generator<Chunk> {
+  /** With `isMidway`, the caller promises to call again, so a finisher may keep its partial groups till then. */
+  *drain(isMidway = false): Generator<Chunk> {
     this.unmatchedBytes = 0;
     for (const [channel, buffer] of this.buffers.entries()) {
       if (buffer.length === 0) continue;
@@ -70,5 +83,7 @@ export class Outputs {
       if (channel === RESULT) for (const finisher of this.finishers) rows = finisher.take(rows);
       if (rows.length > 0) yield { channel, bytes: this.writers[channel](rows) };
     }
+    const held = isMidway ? undefined : this.finishers.at(-1)?.flush();
+    if (held?.length) yield { channel: RESULT, bytes: this.writers[RESULT](held) };
   }
 }

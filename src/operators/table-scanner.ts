@@ -16,7 +16,13 @@ export function scannerOf(job: Job, table: number, tally: Tally, kernel?: Kernel
   const format = formatOf(scan.format);
   // The files between the stages of one join hold finished keys.
   if (scan.format.name === 'inner' && !scan.keyCells) return format.scanner(scan, job, findings, kernel);
-  const { computing } = scan;
+  const { computing, grouping } = scan;
+  if (grouping) {
+    const { GroupingScanner } =
+      require('./aggregate/grouped-table.js') as typeof import('./aggregate/grouped-table.js');
+    const tables = job.tables.with(table, { ...scan, fields: grouping.scanFields, grouping: undefined });
+    return new GroupingScanner(scannerOf({ ...job, tables }, table, tally, kernel), grouping, job, tally, kernel);
+  }
   const asked = computing ? { ...scan, key: computing.scanKey, fields: computing.scanFields } : scan;
   const scanner = format.scanner(asked, job, findings, kernel);
   const computed = computing

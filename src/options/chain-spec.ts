@@ -118,11 +118,12 @@ function withImpliedHeaders(steps: JoinSpec[], naming: TableNames): JoinSpec[] {
   const tables = steps.flatMap((step, number) => newTables(step.tables, number));
   const [{ select = [], drop = [], indicator }] = steps;
   const newNames = select.flatMap((item) => (isName(item) && splitRenaming(item)?.name) || []);
+  const madeNames = [indicator, ...steps.flatMap(({ agg = [] }) => agg.map(({ name }) => name))];
   const isFromHeader = (item: ColumnRef): boolean => {
     const { name, table } = nameIn(item, naming) ?? {};
     const candidates = tables.filter((_, index) => (table ?? index) === index);
     const isGiven = candidates.some(({ names = [] }) => name !== undefined && columnsNamed(name, names).length > 0);
-    return name !== undefined && name !== indicator && !isGiven;
+    return name !== undefined && !madeNames.includes(name) && !isGiven;
   };
   const needsHeader = (item: ColumnRef): boolean => isFromHeader(item) && columnsOfItem(item).some(isFromHeader);
   const mentioned = steps.flatMap(({ tables, keep, ordered, mentioned }, number) => [

@@ -8,6 +8,7 @@ import { checkKeyLengths, isName, parseColumns } from '../rules/columns.js';
 import { givesLeftAlone, type JoinType, parseJoinType } from '../rules/join-types.js';
 import { type KeyItems, keyOf } from '../rules/key-pairs.js';
 import { parseShare } from '../rules/min-match.js';
+import { aggregateSpec, columnsOfAggregates } from './aggregate-spec.js';
 import { commonSpec } from './common-spec.js';
 import { keyColumnOf, parseConditions } from './expressions.js';
 import { checkOneToOne } from './one-to-one-spec.js';
@@ -100,6 +101,7 @@ export function joinSpec(
     text === undefined ? undefined : toByteText(text),
   );
   const keep = keepOf(options);
+  const aggregates = aggregateSpec(options, type, count);
   const where = parseConditions(options.where, '--where');
   const filters: JoinSpec['filters'] = [
     firstRight === 1 ? parseConditions(options.leftWhere, '--left-where') : [],
@@ -108,6 +110,7 @@ export function joinSpec(
   return {
     ...commonSpec(options, !ordered && keep?.column === undefined),
     ...plainOptions('step', options),
+    ...aggregates,
     kind: 'join',
     type,
     tables,
@@ -116,7 +119,10 @@ export function joinSpec(
     isCross,
     filters,
     where,
-    mentioned: [...where, ...filters.flat()].flatMap(columnsIn).map(({ name }) => name),
+    mentioned: [
+      ...[...where, ...filters.flat()].flatMap(columnsIn).map(({ name }) => name),
+      ...columnsOfAggregates(aggregates),
+    ],
     ordered,
     keep,
     select,

@@ -12,6 +12,7 @@ import type { KeyRules } from '../rules/keys.js';
 import type { Shaping } from '../rules/result-columns.js';
 import type { Ancestry } from '../rules/rounds.js';
 import type { ValueOptions } from '../values/scale.js';
+import type { AggregateSpec } from './aggregate-spec.js';
 import type { Writing } from './common-spec.js';
 import type { OrderedSpec } from './ordered-spec.js';
 import type { PlainOptions } from './plain-options.js';
@@ -49,7 +50,7 @@ interface CommonSpec {
 }
 
 /** One step, with the options of the whole run. In a later step, the first table stands for the result so far. */
-export interface JoinSpec extends CommonSpec, Shaping, PlainOptions<'step'> {
+export interface JoinSpec extends CommonSpec, Shaping, AggregateSpec, PlainOptions<'step'> {
   kind: 'join';
   type: JoinType;
   /** --on was given once for each table, which may have been meant as one composite key. */

@@ -1,6 +1,6 @@
 // Finds what --select and --where speak of, among the columns that all the steps of a join have given.
 import type { ByteText } from '../base/text.js';
-import { allOf, type ColumnSyntax, conjunctsOf, type Syntax } from '../expressions/syntax.js';
+import { allOf, type ColumnSyntax, conjunctsOf, isAggregate, nodesOf, type Syntax } from '../expressions/syntax.js';
 import { asExpression } from '../options/expressions.js';
 import type { JoinSpec } from '../options/spec.js';
 import { splitRenaming } from '../rules/column-items.js';
@@ -28,8 +28,14 @@ export function namesInResult(columns: ResultColumns, spec: JoinSpec, select = s
   return { find, times: spec.keyValues };
 }
 
-/** Binds those items of --select that are expressions. */
-export async function bindSelect(columns: ResultColumns, spec: JoinSpec, formulas: Formulas) {
+/** Binds those items of --select that are expressions. They may use the names that the `naming` items give. */
+export async function bindSelect(
+  columns: ResultColumns,
+  spec: JoinSpec,
+  formulas: Pick<Formulas, 'bind'>,
+  naming = spec.select,
+  option = '--select',
+) {
   const computed = new Map<ColumnRef, ComputedColumn>();
   for (const item of spec.select ?? []) {
     if (!isName(item) || columns.has(item)) continue;
@@ -38,18 +44,27 @@ export async function bindSelect(columns: ResultColumns, spec: JoinSpec, formula
     if (!mayBeExpression(source)) continue;
     const value = await columnOrExpression<Formula | undefined>(
       source,
-      '--select',
+      option,
       () => void columns.checkItem(item),
-      (syntax) => formulas.bind(syntax, namesInResult(columns, spec)),
+      (syntax) => formulas.bind(syntax, namesInResult(columns, spec, naming)),
     );
     if (value) computed.set(item, { value, name: renaming?.name ?? item.trim(), isRenamed: Boolean(renaming) });
   }
   return computed;
 }
 
+/** Whether the result is grouped. A column that is called `count(*)`, as in the result of another run, is no aggregate. */
+export const isGrouped = (columns: ResultColumns, { groupBy, select = [] }: JoinSpec): boolean =>
+  groupBy !== undefined ||
+  select.filter(isName).some((item) => {
+    const source = splitRenaming(item)?.source ?? item;
+    const syntax = columns.has(item) || columns.has(source) || !source.includes('(') ? undefined : asExpression(source);
+    return syntax !== undefined && nodesOf(syntax).some(isAggregate);
+  });
+
 /** Binds each condition that --where joins with `and` by itself, as each may be applied in another place. */
 export async function bindWhere(columns: ResultColumns, spec: JoinSpec, formulas: Formulas) {
-  const names = namesInResult(columns, spec);
+  const names = namesInResult(columns, spec, [...(spec.groupBy ?? []), ...(spec.select ?? [])]);
   const conditions: Formula[] = [];
   for (const syntax of spec.where.length > 0 ? conjunctsOf(allOf(spec.where)) : [])
     conditions.push(await formulas.bind(syntax, names, 'condition'));

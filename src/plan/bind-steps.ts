@@ -27,10 +27,11 @@ import { TableColumns, withKeyItems } from './bind-table.js';
 import type { BoundTable } from './bound-table.js';
 import { withHeadersGuessed } from './cross-headers.js';
 import type { Formula } from './formulas.js';
-import { Formulas, isFormula } from './formulas.js';
+import { Formulas, isAggColumn, isFormula } from './formulas.js';
 import type { TableInput } from './inputs.js';
 import { widthOf } from './measure-width.js';
 import { withPairHint } from './pair-hint.js';
+import type { StepAggregates } from './prepare-aggregates-step.js';
 import { likelyNames, type SniffedTable, sniffTables } from './sniff-tables.js';
 
 export interface BoundStep {
@@ -41,6 +42,7 @@ export interface BoundStep {
   keys: Value[][];
   orderedValues: Value[][];
   keptBy: (Cell | undefined)[];
+  aggregates?: StepAggregates;
   /** The columns of its left side, where that is the result so far. */
   left?: { values: Value[]; names: ByteText[] };
 }
@@ -66,10 +68,10 @@ export async function bindSteps(
   reading: Reading,
   scope: Scope,
 ): Promise<BoundChain> {
-  const binder = new Binder(chain, inputs, reading, scope);
+  const binder = new Binder(chain, inputs, needsColumns, reading, scope);
   for (const [number, spec] of chain.steps.entries()) {
     const { name } = inputs[binder.tables.length || 1];
-    await (number === 0 ? binder.bindFirst(spec, needsColumns) : binder.bindLater(spec)).catch((error) => {
+    await (number === 0 ? binder.bindFirst(spec) : binder.bindLater(spec)).catch((error) => {
       if (chain.firstWith === undefined) throw error;
       inStep(number + 1, name, () => {
         throw error;
@@ -91,13 +93,14 @@ class Binder implements BoundChain {
   constructor(
     private readonly chain: ChainSpec,
     private readonly inputs: TableInput[],
+    private readonly needsColumns: (first: SniffedTable) => boolean,
     private readonly reading: Reading,
     private readonly scope: Scope,
   ) {
     this.formulas = new Formulas(this.tables, reading, scope);
   }
 
-  async bindFirst(given: JoinSpec, needsColumns: (first: SniffedTable) => boolean): Promise<void> {
+  async bindFirst(given: JoinSpec): Promise<void> {
     const inputs = this.inputs.slice(0, given.tables.length);
     const numbers = [...inputs.keys()];
     const sides = await Promise.all(numbers.map((table) => this.sideOf(given, table, table)));
@@ -121,17 +124,26 @@ class Binder implements BoundChain {
     for (const table of numbers) bound.push(await this.addTable(sniffed[table], spec, table, items[table]));
     const keys = bound.map(({ key }) => key);
     const [orderedValues, keptBy] = [bound.map((own) => own.orderedValues), bound.map((own) => own.keptBy)];
-    this.steps.push({ spec, firstRight: 1, keys, orderedValues, keptBy });
+    this.steps.push({ spec, firstRight: 1, keys, orderedValues, keptBy, aggregates: bound[1].aggregates });
 
     const inResult = givesLeftAlone(spec.type) ? sniffed.slice(0, 1) : sniffed;
-    const { pad, coalesce, update, where, select, drop, fill, indicator } = spec;
+    const { pad, coalesce, update, where, select, drop, fill, indicator, agg, groupBy } = spec;
     const isShaped =
-      pad || coalesce || update || where.length > 0 || (select ?? drop ?? fill ?? indicator) !== undefined;
+      pad ||
+      coalesce ||
+      update ||
+      where.length > 0 ||
+      (select ?? drop ?? fill ?? indicator ?? agg ?? groupBy) !== undefined;
     const hasNames = inResult.some(({ names }) => names !== undefined);
-    if (!isShaped && !hasNames && !this.chain.naming.isChain && !needsColumns(sniffed[0])) return;
+    if (!isShaped && !hasNames && !this.chain.naming.isChain && !this.needsColumns(sniffed[0])) return;
     const [first, ...rights] = await this.shapesOf(spec, numbers, plainParts(keys));
     this.columns = new ResultColumns(first, this.chain.naming, suggest);
-    this.columns.join(rights, spec.type, spec, differingColumns(spec, items[0].length > 0 ? tables[0].key : []));
+    this.columns.join(
+      rights,
+      spec.type,
+      spec.agg ? {} : spec,
+      differingColumns(spec, items[0].length > 0 ? tables[0].key : []),
+    );
   }
 
   async bindLater(given: JoinSpec): Promise<void> {
@@ -156,7 +168,9 @@ class Binder implements BoundChain {
     const hasHeaders = this.tables.some(({ sniffed }) => sniffed.header);
     const [guessed] = given.isCross && !hasHeaders ? await withHeadersGuessed([this.inputs[table]], [right]) : [right];
     const spec = { ...given, tables: [given.tables[0], hasHeaders ? withHeaderImplied(right) : guessed] };
-    const [partner = { table: 0, column: 0 }] = [...leftKey, ...leftValues].flatMap(({ value }) => cellsOf(value));
+    const [partner = { table: 0, column: 0 }] = [...leftKey, ...leftValues]
+      .flatMap(({ value }) => cellsOf(value))
+      .filter((cell) => !isAggColumn(cell));
     const own = await this.addTable(await this.sniffBeside(partner, spec).catch(explained), spec, 1, rightItems);
     const keys = [leftKey.map(({ value }) => value), own.key];
     this.steps.push({
@@ -165,12 +179,13 @@ class Binder implements BoundChain {
       keys,
       orderedValues: [leftValues.map(({ value }) => value), own.orderedValues],
       keptBy: [undefined, own.keptBy],
+      aggregates: own.aggregates,
       left: { values: columns.columns.map(({ value }) => value), names },
     });
     const parts = plainParts(keys);
     const leftColumns = parts.map((part) => leftKey[part] as Column);
     const rights = await this.shapesOf(spec, [table], parts);
-    columns.join(rights, spec.type, spec, differingColumns(spec, leftItems), leftColumns);
+    columns.join(rights, spec.type, spec.agg ? {} : spec, differingColumns(spec, leftItems), leftColumns);
   }
 
   /** Returns the options with which to sniff a table. With no equal key, its first ordered column stands in for one. */
@@ -202,7 +217,12 @@ class Binder implements BoundChain {
     for (const syntax of spec.filters[side].flatMap(conjunctsOf))
       this.filters[table].push(await this.formulas.bind(syntax, own, 'condition'));
     const kept = spec.keep?.column;
-    return { key, orderedValues, keptBy: side > 0 && kept !== undefined ? own.cellOf(kept) : undefined };
+    const isTyped = this.needsColumns(this.tables[0].sniffed);
+    const aggregates =
+      side > 0 && spec.agg
+        ? await (await import('./prepare-aggregates-step.js')).bindAgg(spec.agg, table, own, this.formulas, isTyped)
+        : undefined;
+    return { key, orderedValues, aggregates, keptBy: side > 0 && kept !== undefined ? own.cellOf(kept) : undefined };
   }
 
   /** Returns each item's column in the result so far, or the value of the expression that it is. */
@@ -247,11 +267,16 @@ class Binder implements BoundChain {
   private async shapesOf(spec: JoinSpec, tables: number[], parts: number[]): Promise<TableShape[]> {
     const { naming, aliases } = this.chain;
     // A later step may want any column, so the widest row counts even if --select has no use for it.
-    const measured = naming.isChain || spec.where.length > 0 ? { ...spec, select: undefined } : spec;
+    const measured = naming.isChain || spec.where.length > 0 || spec.groupBy ? { ...spec, select: undefined } : spec;
     const shapes: TableShape[] = [];
     for (const table of tables) {
       const { input, sniffed } = this.tables[table];
       if (spec.update) checkHasNames(input, sniffed);
+      const aggregates = table > 0 ? this.steps.at(-1)?.aggregates : undefined;
+      if (aggregates) {
+        shapes.push({ ...aggregates.shape, alias: aliases[table], prefix: spec.prefix });
+        continue;
+      }
       const isInResult = table === 0 || !givesLeftAlone(spec.type);
       shapes.push({
         width: isInResult ? await widthOf(table, sniffed, input, measured, this.reading, this.scope) : 0,

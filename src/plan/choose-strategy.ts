@@ -5,7 +5,7 @@ import { BYTES_PER_EDGE } from '../kernel/graph.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
 import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../operators/hash/match-counts.js';
-import type { JoinJob, SelfJoinJob } from '../operators/job.js';
+import { groupsPairs, type JoinJob, type SelfJoinJob } from '../operators/job.js';
 import { buildRowOverhead, isOrdered, pairingBytes } from '../operators/ordered/ordering.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
@@ -21,6 +21,8 @@ export interface PlanSettings extends Settings {
   resultOnHadoop?: boolean;
   /** A later step of the chain has --one-to-one, which goes by the order of this step's rows. */
   orderMatters?: boolean;
+  /** The result is grouped, so no order of the joined rows would show. */
+  isGrouped?: boolean;
 }
 
 interface Sizes {
@@ -56,10 +58,10 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
   const textSizes = tables.map(expectedSize);
   const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
   const isOrderPromised = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
-  const keepsLeftOrder = isOrderPromised || Boolean(settings.orderMatters);
-  // Only a table that is held can keep one of each key's rows.
+  const keepsLeftOrder = (isOrderPromised && !settings.isGrouped) || Boolean(settings.orderMatters);
+  // Only a table that is held can keep one of each key's rows, or have them grouped.
   const probe =
-    keepsLeftOrder || isOrdered(job) || job.tables.some(({ keep }) => keep)
+    keepsLeftOrder || isOrdered(job) || job.tables.some(({ keep, grouping }) => keep ?? grouping)
       ? 0
       : textSizes.indexOf(Math.max(...textSizes));
   const held = tables.filter((_, table) => job.kind === 'self-join' || table !== probe);
@@ -109,6 +111,8 @@ function chooseForJoin(job: JoinJob, sizes: Sizes, settings: PlanSettings): Chos
   const exchange = runner === 'hadoop' || strategy === 'repartition' ? 'repartition' : 'partition';
   if (strategy === exchange) return only(exchange, ASKED);
   if (sorted && !job.ordering) return only(exchange, '--sorted needs a sort');
+  if (groupsPairs(job) && !job.ordering)
+    return only(exchange, '--agg has to tell the left rows apart, by numbers that partitions give them');
   if (job.oneToOne && (runner === 'hadoop' || job.tables.some(({ unique }) => unique)))
     return only(exchange, '--one-to-one needs all rows of a key in one place');
   if (settings.orderMatters && runner === 'hadoop')

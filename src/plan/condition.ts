@@ -6,7 +6,7 @@ import { sideName } from '../rules/join-types.js';
 import { type Condition, isHalfOpen } from '../rules/ordered/condition.js';
 import { cellsOf, type Value } from '../rules/result-columns.js';
 import type { BoundStep } from './bind-steps.js';
-import { isFormula } from './formulas.js';
+import { isAggColumn, isFormula } from './formulas.js';
 import type { TableInput } from './inputs.js';
 import type { SniffedTable } from './sniffed.js';
 
@@ -25,6 +25,7 @@ const columnName = ({ names = [], nested = [] }: SniffedTable, column: number): 
 /** Such as `flights.dest`. A merged key goes by its first table. */
 export function labelOf(value: Value, labels: string[], tables: { sniffed: SniffedTable }[]): string {
   if (isFormula(value)) return fromByteText(value.text);
+  if (isAggColumn(value)) return fromByteText(value.aggregate.name);
   if (value === 'indicator') return 'the indicator';
   const [{ table, column }] = cellsOf(value);
   return `${labels[table]}.${columnName(tables[table].sniffed, column)}`;

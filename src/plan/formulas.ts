@@ -25,6 +25,13 @@ export interface Formula extends Derived {
 
 export const isFormula = (value: Value): value is Formula => value !== 'indicator' && 'expression' in value;
 
+/** A column that --agg gives in place of those of a right table. */
+export interface AggColumn extends Cell {
+  aggregate: { name: ByteText; type?: ColumnType; sample(): Promise<ByteText[]> };
+}
+
+export const isAggColumn = (value: Value): value is AggColumn => value !== 'indicator' && 'aggregate' in value;
+
 /** What the names in an expression stand for. A name that --select gives to an expression stands for its syntax. */
 export interface Names {
   find(column: ColumnSyntax): Value | Syntax;
@@ -58,6 +65,7 @@ export class Formulas {
   typeOf(value: Value): ColumnType | undefined {
     if (isFormula(value)) return columnTypeOf(value.expression);
     if (value === 'indicator') return undefined;
+    if (isAggColumn(value)) return value.aggregate.type;
     if (isCell(value)) return this.tables[value.table].sniffed.types?.[value.column];
     const type = commonType(cellsOf(value).map((cell) => this.typeOf(cell)));
     return type.fromText ? undefined : type;
@@ -65,7 +73,7 @@ export class Formulas {
 
   /** Returns the text that stands for a null among the value's cells. An updated value has that of the left table. */
   markerOf(value: Value): ByteText {
-    if (isFormula(value) || value === 'indicator') return NULL_CELL;
+    if (isFormula(value) || value === 'indicator' || isAggColumn(value)) return NULL_CELL;
     const { sniffed, spec } = this.tables[cellsOf(value)[0].table];
     return tableMarker(sniffed, spec);
   }
@@ -73,6 +81,7 @@ export class Formulas {
   /** Returns some of the value's first cells that are not null, and where the first of them stands. */
   async sample(value: Value): Promise<Sample> {
     if (value === 'indicator') return { cells: ['both'], place: {} };
+    if (isAggColumn(value)) return { cells: await value.aggregate.sample(), place: {} };
     if (isCell(value)) return sampleValues(this.tables[value.table], value.column, this.reading, this.scope);
     const samples: Sample[] = [];
     for (const input of isFormula(value) ? value.inputs : cellsOf(value)) samples.push(await this.sample(input));

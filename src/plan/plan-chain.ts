@@ -1,5 +1,6 @@
 // Which steps of a chain run as one pass. Any other job is a chain of one step.
 import { sum } from '../base/sum.js';
+import { groupsByKeys, groupsPairs } from '../operators/job.js';
 import { asItRuns, isOrdered } from '../operators/ordered/ordering.js';
 import { newTables } from '../options/steps.js';
 import { buildSizeOf, mayFit, type PlanSettings } from './choose-strategy.js';
@@ -23,10 +24,12 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
     input: first === 0 ? undefined : `step ${first}`,
     output: last === steps.length - 1 ? undefined : `step ${last + 1}`,
   });
+  const isGrouped = groupsByKeys(steps[steps.length - 1].job) !== undefined;
   // Only the last step's rows are seen, so only they are sorted.
   const settingsOf = (step: number): PlanSettings => ({
     ...settings,
-    sorted: settings.sorted && step === steps.length - 1,
+    isGrouped,
+    sorted: settings.sorted && step === steps.length - 1 && !isGrouped,
     orderMatters: steps.slice(step + 1).some(({ job }) => job.kind === 'join' && job.oneToOne),
   });
   const alone = steps.map((own, step) => planJob(own, settingsOf(step), linkOf(step, step)));
@@ -60,4 +63,5 @@ const canFuse = ({ job }: Prepared, { strategy, sorted }: PlanSettings): boolean
   (strategy === 'auto' || strategy === 'broadcast') &&
   !sorted &&
   !isOrdered(asItRuns(job)) &&
+  !groupsPairs(job) &&
   job.tables[0].unique === undefined;

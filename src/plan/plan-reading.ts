@@ -7,7 +7,7 @@ import type { Table } from '../operators/job.js';
 import { rangesOf } from '../rules/layout.js';
 import { cellsOf, partsOf, type Value } from '../rules/result-columns.js';
 import type { BoundTable } from './bound-table.js';
-import { type Formula, type Formulas, isFormula } from './formulas.js';
+import { type Formula, type Formulas, isAggColumn, isFormula } from './formulas.js';
 import { type CellSource, scanOf, scanOfCells } from './prepared.js';
 import { allOver, overInputs, plainCell, type WantedField } from './wanted-fields.js';
 
@@ -89,9 +89,11 @@ const asRanges = (field: WantedField): Field => ({
 /** Returns where the cells come from that an expression reads in these fields. */
 export const cellSourcesOf = (inputs: Value[], tables: BoundTable[]): CellSource[] =>
   inputs.flatMap((value, field) =>
-    cellsOf(value).map(({ table, column }) => ({
-      input: tables[table].input,
-      scan: scanOfCells(tables[table], [column]),
-      field,
-    })),
+    cellsOf(value)
+      .filter((cell) => !isAggColumn(cell))
+      .map(({ table, column }) => ({
+        input: tables[table].input,
+        scan: scanOfCells(tables[table], [column]),
+        field,
+      })),
   );

@@ -3,7 +3,14 @@
 import { sum } from '../base/sum.js';
 import { INNER } from '../formats/format.js';
 import type { Method } from '../operators/exchange/exchange.js';
-import type { Job, JoinJob, Ordering, SelfJoinJob } from '../operators/job.js';
+import {
+  groupsByKeys,
+  groupsPairs,
+  type Job,
+  type JoinJob,
+  type Ordering,
+  type SelfJoinJob,
+} from '../operators/job.js';
 import { asItRuns, isOrdered, LEFT, RIGHT } from '../operators/ordered/ordering.js';
 import { SORTED_ROW_OVERHEAD } from '../operators/sorted/sorted-partitions.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
@@ -11,6 +18,7 @@ import { type Round, roundOf } from '../rules/rounds.js';
 import { buildSizeOf, type Choice, chooseStrategy, type PlanSettings } from './choose-strategy.js';
 import { countPartitions, partitionMemory } from './exchange-size.js';
 import { expectedSize } from './inputs.js';
+import { withGroupStages } from './prepare-aggregates-stages.js';
 import { expectedRows, type Prepared } from './prepared.js';
 import type {
   ExchangeStage,
@@ -86,9 +94,15 @@ class Planner {
   }
 
   stagesOf(strategy: Strategy): Stage[] {
+    return withGroupStages(this.ungroupedStages(strategy), (placed, method, runner) =>
+      this.exchange(placed, method, undefined, runner),
+    );
+  }
+
+  private ungroupedStages(strategy: Strategy): Stage[] {
     const { job } = this.prepared;
     const { step, output = 'result' } = this.link;
-    const sortsBy = this.sortsBy(strategy);
+    const sortsBy = this.resultSortsBy(strategy);
     const isDownloaded = output === 'result' && this.runner === 'hadoop' && !this.settings.resultOnHadoop;
     const stages = this.joinStages(job, strategy, sortsBy || isDownloaded ? 'rows' : output).map((stage) => ({
       step,
@@ -98,7 +112,7 @@ class Planner {
     const input = 'output' in last ? last.output : output;
     if (input === output) return stages;
 
-    const { tables, outputs, update, finish, ...written } = writing(this.fused.at(-1) ?? job, output);
+    const { tables, outputs, update, finish, groupings, ...written } = writing(this.fused.at(-1) ?? job, output);
     const table = {
       ...tables[0],
       format: INNER,
@@ -115,8 +129,18 @@ class Planner {
   }
 
   /** Says by what the result has to be sorted afterwards, if the join itself does not give it in order. */
+  private resultSortsBy(strategy: Strategy): Ordering['sortsBy'] {
+    const job = this.fused.at(-1) ?? this.prepared.job;
+    const grouping = groupsByKeys(job);
+    if (grouping) return grouping.sortKeys && 'key';
+    const keepsOrder = this.settings.sorted || this.choice.keepsLeftOrder;
+    return keepsOrder || !groupsPairs(job) ? this.sortsBy(strategy) : undefined;
+  }
+
+  /** Says by what the join has to lead its rows. Pairs that are grouped by their left row are told apart by that. */
   private sortsBy(strategy: Strategy): Ordering['sortsBy'] {
     const { job } = this.prepared;
+    if (groupsPairs(job)) return this.settings.sorted ? 'key' : 'input';
     if (this.settings.sorted) return job.kind === 'self-join' || isOrdered(job) ? 'key' : undefined;
     // Only a held right table leaves the left rows in their order.
     return this.choice.keepsLeftOrder && strategy !== 'broadcast' ? 'input' : undefined;
@@ -181,7 +205,7 @@ class Planner {
         this.exchange(reached, { operator: 'ordered', balanced, expectedRows: tables.map(expectedRows) }, need),
       ];
     }
-    if (this.settings.sorted) {
+    if (this.settings.sorted && !job.numbered) {
       const stage = this.exchange(
         reached,
         { operator: 'merge' },

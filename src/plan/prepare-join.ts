@@ -15,7 +15,7 @@ import { type Cell, cellsOf, type Value } from '../rules/result-columns.js';
 import { findScale } from '../values/scale.js';
 import { trimmed } from '../values/text.js';
 import { timeShaper } from '../values/times.js';
-import { bindSelect, bindWhere } from './bind-result.js';
+import { bindSelect, bindWhere, isGrouped } from './bind-result.js';
 import { type BoundChain, type BoundStep, bindSteps, rightTablesOf } from './bind-steps.js';
 import { joinCondition, labelOf, tableLabels } from './condition.js';
 import type { Formula } from './formulas.js';
@@ -26,13 +26,14 @@ import { type OutputPlan, outputOf } from './outputs.js';
 import type { TableReading } from './plan-reading.js';
 import { cellSourcesOf, planReading } from './plan-reading.js';
 import { planRows } from './plan-rows.js';
+import type { GroupedResult } from './prepare-aggregates-result.js';
 import { expectedRows, type Prepared, type PreparedTable, withSizes } from './prepared.js';
 import { tableToFilter } from './push-down.js';
 import { typesOf } from './result-types.js';
 import { sampleValues } from './sample-values.js';
 import type { SniffedTable } from './sniffed.js';
 import type { WantedField } from './wanted-fields.js';
-import { BETWEEN_FIELDS, plainCell } from './wanted-fields.js';
+import { BETWEEN_FIELDS, emptyRowIn, plainCell } from './wanted-fields.js';
 
 type PreparedStep = Prepared<JoinJob>;
 
@@ -41,6 +42,8 @@ interface Columns {
   values: Value[];
   names?: ByteText[];
   hasHeader: boolean;
+  /** If the result is grouped, `values` are those that its groups are made from. */
+  grouped?: GroupedResult;
 }
 
 /** With `givesCells`, the result goes to a program and not to a file. */
@@ -86,7 +89,9 @@ class Preparer {
     const columns = await this.resultColumns();
     await this.placeConditions();
     const prepared: PreparedStep[] = [];
-    let wanted = [this.fieldOf(columns.values, this.result)];
+    let wanted = columns.grouped?.fieldsFor(this.lastConditions.splice(0)) ?? [
+      this.fieldOf(columns.values, this.result),
+    ];
     for (let number = steps.length - 1; number >= 0; number--) {
       const { step, leftFields } = await this.prepareStep(
         number,
@@ -116,9 +121,15 @@ class Preparer {
     const { columns, steps, tables } = this.bound;
     const inResult = [0, ...steps.flatMap((step) => (givesLeftAlone(step.spec.type) ? [] : rightTablesOf(step)))];
     if (!columns) return { values: inResult.map(wholeRow), hasHeader: false };
+    const hasNames = inResult.some((table) => tables[table].sniffed.names);
+    if (isGrouped(columns, steps[0].spec)) {
+      const { prepareGroupedResult } = await import('./prepare-aggregates-result.js');
+      const grouped = await prepareGroupedResult(this.bound, this.result, this.settings.sorted);
+      return { values: grouped.inputs, names: grouped.names, hasHeader: grouped.isRenamed || hasNames, grouped };
+    }
     const computed = await bindSelect(columns, steps[0].spec, this.bound.formulas);
     const { isRenamed, ...shaped } = columns.shaped(steps[0].spec, this.result.ignoresCase, computed);
-    return { ...shaped, hasHeader: isRenamed || inResult.some((table) => tables[table].sniffed.names) };
+    return { ...shaped, hasHeader: isRenamed || hasNames };
   }
 
   private fieldOf(values: Value[], output: OutputPlan): WantedField {
@@ -141,7 +152,8 @@ class Preparer {
     const keySpec = timesAreKeys ? { ...spec, keyValues: { ...spec.keyValues, compare: 'time' as const } } : spec;
     const parts = await this.keyPartsOf({ ...bound, spec: keySpec });
     const keysTookTimes = onlyKeysAreTimes && parts.some(({ scale }) => scale.kind === 'time');
-    const ranked = Boolean(result) && sorted;
+    const grouped = result?.grouped;
+    const ranked = Boolean(result) && sorted && !grouped;
     const reading = { ...sizes, rules: { ...spec.rules, parts, ranked } };
     const numbers = [0, ...rightTablesOf(bound)];
     const isCarried = (input: number): boolean => input === 0 && left !== undefined;
@@ -151,7 +163,7 @@ class Preparer {
       [...bound.orderedValues[input], bound.keptBy[input] ?? []].flat().map(plainCell),
     );
     const { spelling, nullMarker } = this.result;
-    const ending = result ? { emptyRow: spelling.style === 'csv' ? '""' : undefined } : undefined;
+    const ending = result ? { emptyRow: grouped ? undefined : emptyRowIn(spelling) } : undefined;
     const conditions = result ? this.lastConditions : [];
     const { pieces, finish, update, inputs } = planRows(
       wanted,
@@ -159,6 +171,7 @@ class Preparer {
       fields,
       formulas,
     );
+    const withAggregates = bound.aggregates?.takeFields(fields[1], bound, sources);
     const unmatched = numbers.map((table, input) => {
       const { unmatchedPath: path, isSampled } = spec.tables[input];
       const { sniffed } = sources[table];
@@ -204,7 +217,7 @@ class Preparer {
       fieldCounts: (givesLeftAlone(spec.type) ? tables.slice(0, 1) : tables).map((table) => table.fields.length),
       emptyRow: isFinished ? undefined : ending?.emptyRow,
     };
-    const types = result?.names && typesOf(result.values, this.bound);
+    const types = grouped?.types ?? (result?.names && typesOf(result.values, this.bound));
     const format: FormatSpec = result ? this.result.format(result.names, types) : INNER;
     const outputs = [format, ...unmatched.map((own) => own.format)];
     const { ordering, valueSources } = spec.ordered
@@ -212,7 +225,9 @@ class Preparer {
       : {};
     const step: PreparedStep = {
       valueSources,
-      cellSources: [inputs, isCarried(0) ? reads[0].inputs : []].flatMap((own) => cellSourcesOf(own, sources)),
+      cellSources: [grouped?.inputs ?? inputs, isCarried(0) ? reads[0].inputs : []].flatMap((own) =>
+        cellSourcesOf(own, sources),
+      ),
       job: {
         ...reading,
         kind: 'join',
@@ -223,6 +238,7 @@ class Preparer {
         oneToOne: spec.oneToOne,
         update,
         finish,
+        groupings: grouped && [grouped.grouping],
         spelling,
         outputs,
         diagnose: spec.diagnose,
@@ -237,7 +253,7 @@ class Preparer {
       condition: joinCondition(bound, this.labels, sources, ordering?.condition),
       notes: [...new Set(newTables(numbers, number).flatMap((table) => this.notesOn(table, spec)))],
     };
-    return { step, leftFields: reads[0].asked };
+    return { step: withAggregates?.(step) ?? step, leftFields: reads[0].asked };
   }
 
   private notesOn(table: number, { isCross }: JoinSpec): string[] {

@@ -30,6 +30,10 @@ const needsAllRows = ({ tables, oneToOne, minMatch, update }: JoinSpec): boolean
 /** An outer join would give the partners of a dropped row by themselves. */
 const mayFilterLeft = (spec: JoinSpec): boolean => !needsAllRows(spec) && !keepsUnmatchedRows(spec.type, 1);
 
-/** Under --right-keep or --as-of, another row would take the place of a dropped one. */
+/** Under --right-keep or --as-of, another row would take the place of a dropped one. The columns of --agg are not in the table at all. */
 const mayFilterRight = (spec: JoinSpec): boolean =>
-  !needsAllRows(spec) && !keepsUnmatchedRows(spec.type, 0) && !spec.keep && spec.ordered?.condition.kind !== 'as-of';
+  !needsAllRows(spec) &&
+  !keepsUnmatchedRows(spec.type, 0) &&
+  !spec.keep &&
+  !spec.agg &&
+  spec.ordered?.condition.kind !== 'as-of';

@@ -9,14 +9,12 @@ import { type BoundChain, type BoundStep, rightTablesOf } from './bind-steps.js'
 import { isFormula } from './formulas.js';
 import { tableMarker } from './prepared.js';
 
-export function typesOf(values: Value[], { tables, steps }: BoundChain): ColumnType[] {
+export function typesOf(values: Value[], { tables, steps, formulas }: BoundChain): ColumnType[] {
   const { fill } = steps[0].spec;
   return values.map((value) => {
     if (isFormula(value)) return columnTypeOf(value.expression);
     const cells = cellsOf(value);
-    const type = commonType(
-      cells.length > 0 ? cells.map(({ table, column }) => tables[table].sniffed.types?.[column]) : [undefined],
-    );
+    const type = commonType(cells.length > 0 ? cells.map((cell) => formulas.typeOf(cell)) : [undefined]);
     const isFilled = fill !== undefined && steps.some((step, number) => mayLack(step, number, value));
     const own = isFilled ? typeWithFill(type, fill) : type;
     if (!type.fromText || !steps[0].spec.writing.inferTypes) return own;

@@ -8,7 +8,7 @@ import { roundOf } from '../rules/rounds.js';
 export type Strategy = 'broadcast' | 'partition' | 'repartition';
 
 /** What a stage writes: the job's result, or a temporary relation in the inner format, by its name. */
-export type RelationName = 'result' | 'routes' | 'rows' | 'untyped' | `table ${number}` | `step ${number}`;
+export type RelationName = 'result' | 'routes' | 'rows' | 'untyped' | 'groups' | `table ${number}` | `step ${number}`;
 
 /** For each table of a stage's job: the relation that stands for it, or null for the user's own files. */
 export type Inputs = (RelationName | null)[];
@@ -46,6 +46,8 @@ export interface ProbeStage extends StageBase<JoinJob> {
 /** What a stage needs to put rows into partitions. */
 export interface Exchanging<Kind extends Job = Job> extends StageBase<Kind> {
   method: Method;
+  /** The one table that the stage reads, if it does not read them all. */
+  onlyTable?: number;
   /** It is absent where it has to follow from the size of an earlier stage's result. */
   partitions?: number;
   /** How much of one partition may be held. A larger one is split again. */

@@ -15,6 +15,9 @@ export interface WantedField extends Wanted {
 
 export const BETWEEN_FIELDS = String.fromCharCode(FIELD_SEPARATOR);
 
+/** Returns what to write for a row that is one empty cell, where a blank line would not do. */
+export const emptyRowIn = ({ style }: Spelling): ByteText | undefined => (style === 'csv' ? '""' : undefined);
+
 /** Asks for one value as plain text, so that it can be compared or computed with. */
 export const plainCell = (value: Value): WantedField => ({
   values: [value],

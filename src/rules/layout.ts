@@ -93,7 +93,7 @@ export function layOut<Field extends Wanted>(wanted: Field[], step: StepShape, f
   });
 }
 
-const indicatorOf = (type: JoinType): Piece =>
+export const indicatorOf = (type: JoinType): Piece =>
   givesLeftAlone(type)
     ? { sources: [], filler: INDICATIONS[type === 'anti' ? 0 : 2] }
     : { sources: [], filler: '', marks: INDICATIONS };

@@ -76,6 +76,8 @@ export interface TableShape {
   key: number[];
   /** Those beyond `width` are columns that only a name reaches. */
   names?: ByteText[];
+  /** The value of each column, where those are not the table's own cells, as under --agg. */
+  values?: Value[];
   /** What --as and --right-prefix said. */
   alias?: ByteText;
   prefix?: ByteText;
@@ -224,14 +226,15 @@ export class ResultColumns {
     { select, drop = [] }: Shaping,
     ignoresCase = false,
     computed = new Map<ColumnRef, ComputedColumn>(),
+    option = '--select',
   ): { values: Value[]; names: ByteText[]; isRenamed: boolean } {
     const last = this.columns.find(({ value }) => value === 'indicator');
     const dropped = new Set(drop.flatMap((item) => this.pick(item, '--drop')).map(({ column }) => column));
     const sources = select?.map((item) => (isName(item) && splitRenaming(item)?.source) || item) ?? [];
-    for (const item of sources) this.checkIsClear(item, '--select', sources);
+    for (const item of sources) this.checkIsClear(item, option, sources);
     const pickOrCompute = (item: ColumnRef): Picked[] => {
       const own = computed.get(item);
-      if (!own) return this.pickAndRename(item);
+      if (!own) return this.pickAndRename(item, option);
       return [{ ...own, column: { ...own, table: this.tables.length - 1, ownName: own.name } }];
     };
     const chosen = select?.flatMap(pickOrCompute) ?? this.columns.map(asInResult);
@@ -251,7 +254,7 @@ export class ResultColumns {
     const table = this.tables.length;
     const columns = Array.from({ length: Math.max(width, names.length) }, (_, column) => {
       const name = prefix + (names[column] ?? `${alias ?? sideName(table)}_${column + 1}`);
-      return { table, ownName: name, name, value: { table, column } };
+      return { table, ownName: name, name, value: shape.values?.[column] ?? { table, column } };
     });
     this.tables.push({ shape, columns, isInResult });
     return columns;
@@ -263,10 +266,10 @@ export class ResultColumns {
     return shape.key.map((column) => columns[column] ?? { table, ownName: '', name: '', value: { table, column } });
   }
 
-  private pickAndRename(item: ColumnRef): Picked[] {
+  private pickAndRename(item: ColumnRef, option = '--select'): Picked[] {
     const renaming = isName(item) && !this.has(item) ? splitRenaming(item) : undefined;
-    if (!renaming) return this.pick(item, '--select');
-    return [{ column: this.pickOne(parseColumn(renaming.source), '--select'), name: renaming.name, isRenamed: true }];
+    if (!renaming) return this.pick(item, option);
+    return [{ column: this.pickOne(parseColumn(renaming.source), option), name: renaming.name, isRenamed: true }];
   }
 
   /** A column that is asked for by its name in the result keeps that name. Any other has its own. */

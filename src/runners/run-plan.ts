@@ -103,7 +103,10 @@ class PlanRun {
 
   async run(stages: Stage[]): Promise<Outcome[]> {
     let notes: string[] = [];
-    for (const stage of stages) {
+    let isGrouped = false;
+    for (const planned of stages) {
+      isGrouped ||= planned.kind === 'exchange' && planned.method.operator === 'group result';
+      const stage = isGrouped ? await this.afterGroupedJoin(planned) : planned;
       if (stage.kind === 'exchange' && stage.repeats) await this.repeat(stage);
       else if (settlesTypes(stage)) notes = await this.writeWithTypes(stage);
       else await this.runStage(stage);
@@ -112,13 +115,24 @@ class PlanRun {
     return tallies.map((tally) => ({ tally, cycle, rounds, notes: tally === tallies.at(-1) ? notes : [] }));
   }
 
+  /** Fits a stage to the groups that the join has left, and frees the join's memory if the stage will need it. */
+  private async afterGroupedJoin(planned: Stage): Promise<Stage> {
+    const stage = await (await import('./few-groups.js')).fittedToInput(planned, this.relations);
+    if (stage.threads > 0) await this.dropBuildSides();
+    return stage;
+  }
+
+  private dropBuildSides(): Promise<void> {
+    this.buildSides.length = 0;
+    this.orderedBuild = undefined;
+    return this.given.runnerOf('local').release(false);
+  }
+
   /** Runs the last stage of a plan with late types, in the memory that the join no longer needs. Returns its notes. */
   private async writeWithTypes(planned: Stage & WriteStage): Promise<string[]> {
     const { settleStage } = await import('./settle-stage.js');
     const { stage, notes } = settleStage(planned, this.tallies, this.given.destination);
-    this.buildSides.length = 0;
-    this.orderedBuild = undefined;
-    if (stage.threads > 0) await this.given.runnerOf('local').release(false);
+    if (stage.threads > 0) await this.dropBuildSides();
     await this.runStage(stage);
     return notes;
   }
@@ -172,7 +186,9 @@ class PlanRun {
     if (result.relation && 'output' in stage) relations.set(stage.output, result.relation);
     const holdsNothing =
       stage.kind === 'build' ? stage.onlyValidates : stage.kind === 'exchange' && stage.output !== 'result';
-    if (holdsNothing) await runner.release(false);
+    // A few groups have taken no memory that would be worth the time of a collection.
+    const isSmall = stage.threads === 0 && (stage.job.groupings || ('output' in stage && stage.output === 'groups'));
+    if (holdsNothing && !isSmall) await runner.release(false);
   }
 
   /** An expression that fails as a user's table is scanned knows its line. One that fails later does not. */

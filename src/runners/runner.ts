@@ -19,6 +19,8 @@ import { Source } from '../storage/source.js';
 export interface Relation {
   /** A file or, on Hadoop, a folder. */
   file: StoredFile;
+  /** It lies on this machine, where Hadoop's tasks cannot read it. */
+  isLocal?: boolean;
   open(): Promise<ByteReader>;
   /** Its files, to be read as a table's. */
   parts(): Promise<Origin[]>;

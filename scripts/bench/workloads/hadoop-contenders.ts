@@ -28,13 +28,23 @@ const SPARK_OVERHEAD_MB = 384;
 /** A first job leaves Node, or Spark's jars, on the cluster's machines for those that follow. */
 const WARM_UP = joinJob(tenUsers, tenPosts);
 
-export function contendersOn(cluster: Cluster, job: JoinJob) {
+/** What a workload asks for beyond the join: further options of mrjoin's, and the whole query for Spark and for the check. */
+export interface BeyondJoin {
+  options: string[];
+  sparkQuery: string;
+  checkedQuery: string;
+}
+
+export function contendersOn(cluster: Cluster, job: JoinJob, beyond?: BeyondJoin) {
   const { folder } = cluster;
   const { left, right, buildSide } = job;
   const common = {
     inputs: [left, right, WARM_UP.left, WARM_UP.right],
     // Each tool has its own way with a header, so rows are compared without it.
-    output: { file: outputIn(folder), rows: { ...joinedRows(job), hasHeader: false } },
+    output: {
+      file: outputIn(folder),
+      rows: { ...joinedRows(job), ...(beyond && { query: beyond.checkedQuery }), hasHeader: false },
+    },
   };
   const ours = (name: string, argv: Command['argv']): Contender => ({
     ...common,
@@ -54,12 +64,12 @@ export function contendersOn(cluster: Cluster, job: JoinJob) {
     name: SPARK.name,
     peer: SPARK,
     prepare: [...sparkSetUp(folder), warmUp(folder, sparkSubmit(cluster, WARM_UP, ''))],
-    argv: sparkSubmit(cluster, job, hint),
+    argv: sparkSubmit(cluster, job, hint, beyond?.sparkQuery),
   });
   const paths = [pathOf(folder, left), pathOf(folder, right), outputIn(folder)];
   const reducers = ['-D', `mapreduce.job.reduces=${cluster.reducers}`];
   return {
-    mrjoin: ours(MRJOIN, mrjoin(cluster, job)),
+    mrjoin: ours(MRJOIN, [...mrjoin(cluster, job), ...(beyond?.options ?? [])]),
     repartition: ours(REPARTITION, [...mrjoin(cluster, job), '--strategy', 'repartition']),
     selfJoin: ours(MRJOIN, ['mrjoin', 'self-join', paths[0], ...jobOptions(cluster)]),
     mapSide: java(MAP_SIDE, 'MapSideJoin', ...paths, left.format, buildSide),
@@ -111,7 +121,12 @@ function sparkSetUp(folder: string): Command[] {
   ];
 }
 
-function sparkSubmit({ folder, reducers, splitBytes }: Cluster, job: JoinJob, hint: string): Command['argv'] {
+function sparkSubmit(
+  { folder, reducers, splitBytes }: Cluster,
+  job: JoinJob,
+  hint: string,
+  query = selectJoined(job, 'l JOIN r'),
+): Command['argv'] {
   const settings = {
     'spark.yarn.archive': `hdfs://${folder}/spark-jars.zip`,
     'spark.sql.files.maxPartitionBytes': splitBytes,
@@ -140,6 +155,6 @@ function sparkSubmit({ folder, reducers, splitBytes }: Cluster, job: JoinJob, hi
     ...[job.left, job.right].flatMap((table) => [pathOf(folder, table), table.columns.join()]),
     outputIn(folder),
     job.left.format,
-    selectJoined(job, 'l JOIN r').replace('SELECT ', `SELECT ${hint}`),
+    query.replace('SELECT ', `SELECT ${hint}`),
   ];
 }

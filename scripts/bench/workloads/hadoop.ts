@@ -1,6 +1,7 @@
 import { family, manyUsers, posts, spreadPosts, type Table, users } from '../data/tables';
 import { lineitem, orders } from '../data/tpch';
 import { fasterThan } from '../targets';
+import { revenueOnHadoop } from './aggregates';
 import {
   type Cluster,
   contendersOn,
@@ -11,10 +12,10 @@ import {
   SELF_JOIN,
   SPARK,
 } from './hadoop-contenders';
-import { grandparentJob, joinJob } from './join-job';
+import { grandparentJob, type JoinJob, joinJob } from './join-job';
 import type { Workload } from './workload';
 
-export const HADOOP_WORKLOADS = ['small-large', 'large-large', 'tpch', 'self-join'];
+export const HADOOP_WORKLOADS = ['small-large', 'large-large', 'tpch', 'group-by', 'self-join'];
 
 const AGAINST_REDUCE_SIDE = { must: 1.3, aim: 2 };
 const againstMapSide = fasterThan(MRJOIN, MAP_SIDE, { must: 1, aim: 1.5 });
@@ -30,7 +31,8 @@ const halfOf = (table: Table): Table => ({
 export function hadoopWorkloads(cluster: Cluster): Workload[] {
   const small = contendersOn(cluster, joinJob(users, posts));
   const large = contendersOn(cluster, joinJob(manyUsers, spreadPosts));
-  const tpch = contendersOn(cluster, { ...joinJob(halfOf(lineitem), halfOf(orders)), buildSide: 'right' });
+  const tpchJob: JoinJob = { ...joinJob(halfOf(lineitem), halfOf(orders)), buildSide: 'right' };
+  const tpch = contendersOn(cluster, tpchJob);
   const edges = contendersOn(cluster, grandparentJob(family));
   return [
     {
@@ -51,6 +53,7 @@ export function hadoopWorkloads(cluster: Cluster): Workload[] {
       contenders: [tpch.mrjoin, tpch.mapSide, tpch.spark],
       targets: [againstSpark],
     },
+    revenueOnHadoop(cluster, tpchJob),
     {
       id: 'self-join',
       title: 'Grandparents',

@@ -21,7 +21,12 @@ export interface HotKeys {
 }
 
 /** Names an operator, and has the settings that only it needs. */
-export type Method =
+export type Method = OwnMethod & {
+  /** The right table of this equal join comes as partial states, which each partition merges before it joins them. */
+  groupsRight?: boolean;
+};
+
+type OwnMethod =
   /** An equal join. The table `probe` is streamed past a hash table of the others. */
   | { operator: 'hash'; probe: number; hotKeys?: HotKeys }
   /** An equal join whose rows come in the order of their keys. */
@@ -34,6 +39,8 @@ export type Method =
   | { operator: 'edges'; rowCounter?: Int32Array }
   /** One round of a self-join, which puts routes together. */
   | { operator: 'routes'; round: Round }
+  /** No join: partial states are merged into the groups of an --agg's right table, or into those of a result. */
+  | { operator: 'group table' | 'group result' }
   /** No join: the lines of a result are sorted, by the key that leads each one or by their cells. */
   | { operator: 'sort'; by: 'key' | 'cells' };
 

@@ -1,5 +1,7 @@
 import type { ExchangePlan, Method, Operator } from './exchange.js';
 
+const aggregates = () => require('../aggregate/operator.js');
+
 /** An operator's source is read only when a job needs it. */
 const OPERATORS: Record<Method['operator'], () => object> = {
   hash: () => require('../hash/operator.js').hashOperator,
@@ -7,9 +9,13 @@ const OPERATORS: Record<Method['operator'], () => object> = {
   sort: () => require('../sorted/sort-operator.js').sortOperator,
   ordered: () => require('../ordered/operator.js').orderedOperator,
   'one-to-one': () => require('../one-to-one/operator.js').oneToOneOperator,
+  'group table': () => aggregates().groupTableOperator,
+  'group result': () => aggregates().groupResultOperator,
   edges: () => require('../graph/edge-operator.js').edgeOperator,
   routes: () => require('../graph/route-operator.js').routeOperator,
 };
 
-export const operatorOf = ({ method }: Pick<ExchangePlan, 'method'>): Operator =>
-  OPERATORS[method.operator]() as Operator;
+export function operatorOf({ method }: Pick<ExchangePlan, 'method'>): Operator {
+  const operator = OPERATORS[method.operator]();
+  return (method.groupsRight ? aggregates().withRightGrouped(operator) : operator) as Operator;
+}

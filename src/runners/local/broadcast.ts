@@ -12,7 +12,7 @@ import { OutOfRoom } from '../../operators/out-of-room.js';
 import { makeRepeatable } from '../../plan/inputs.js';
 import type { BuildStage, ProbeStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
-import { readOf, type StageContext, type StageResult } from '../runner.js';
+import { readFor, readOf, type StageContext, type StageResult } from '../runner.js';
 import { memoryBudget } from './memory-budget.js';
 import { BLOCKS_PER_MORSEL, inBlocksOf } from './worker-pool.js';
 import type { Workers } from './workers.js';
@@ -47,7 +47,14 @@ export async function build(stage: BuildStage, workers: Workers, context: StageC
     const loaded = noPages();
     await pool.scan(
       { task: 'load', setup: (thread) => ({ job, thread, table, heap }), tally, sinks },
-      [inBlocksOf(BLOCKS_PER_MORSEL, readOf(job, table, 'loading', context))],
+      [
+        inBlocksOf(
+          BLOCKS_PER_MORSEL,
+          stage.inputs[table] === 'groups'
+            ? await readFor(stage, table, 'loading', context)
+            : readOf(job, table, 'loading', context),
+        ),
+      ],
       (pages) => addPages(loaded, pages),
     );
     const built = hashTables.layOut(loaded);

@@ -60,9 +60,13 @@ export async function routeRows(
 ): Promise<{ plan: ExchangePlan; spill: Spill }> {
   const { job, method, inMemoryBytes } = stage;
   const { sinks, scope, settings } = context;
+  const { onlyTable } = stage;
+  // The plan may yet outgrow its memory, and the next one will then read the table again.
+  if (onlyTable !== undefined)
+    await makeRepeatable(context.tables[onlyTable], job.tables[onlyTable].format, job, scope);
   const reads: StageRead[] = [];
   const doing = inMemoryBytes > 0 ? 'loading' : 'partitioning';
-  for (const table of job.tables.keys())
+  for (const table of onlyTable === undefined ? job.tables.keys() : [onlyTable])
     reads.push(inBlocksOf(BLOCKS_PER_RUN, await readFor(stage, table, doing, context)));
   const plan = planExchange(stage, sum(reads.map(({ input }) => expectedSize(input))));
 

@@ -69,6 +69,14 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
 
     async run(stage, context) {
       if (!('output' in stage) || stage.output === 'result') return runStage(stage, context);
+      if (stage.output === 'groups' || stage.job.groupings) {
+        const { result, relation } = await (await import('../few-groups.js')).toMemoryOrFile(
+          stage.job.tuning.blockBytes,
+          scope,
+          (sink) => runStage(stage, { ...context, sinks: context.sinks.with(0, sink) }),
+        );
+        return { ...result, relation: typeof relation === 'string' ? await relationAt(relation) : relation };
+      }
       const path = scope.tempPath();
       const result = await toTempFile(path, (sink) =>
         runStage(stage, { ...context, sinks: context.sinks.with(0, sink) }),
@@ -92,5 +100,5 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
 async function relationAt(path: string): Promise<Relation> {
   const file = { name: path, path, size: (await files.stat(path)).size };
   const parts = async () => [fileOrigin(file, { open: openStored })];
-  return { file, parts, open: () => openFile(file), remove: () => files.rm(path) };
+  return { file, isLocal: true, parts, open: () => openFile(file), remove: () => files.rm(path) };
 }
