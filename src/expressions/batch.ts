@@ -1,42 +1,78 @@
 // A batch of rows in flight, cut into the fields that expressions read.
-import { findByte, LF, marksOf, textAt, viewOf } from '../base/bytes.js';
+import { bufferOf, copyShared, findByte, LF, marksOf, textAt, viewOf } from '../base/bytes.js';
 import { ESCAPE, FIELD_SEPARATOR } from '../base/escapes.js';
 import { BATCH_ROWS, type Rows } from '../base/rows.js';
 import type { ByteText } from '../base/text.js';
 import type { Kernel } from '../kernel/kernel.js';
+import { COPIED_LINES, FIELD_ESCAPES, FIELD_PAIRS, MOST_FIELDS, TEXT_BYTES } from '../kernel/regions/expressions.js';
+import { KernelLists, type Ranges } from './kernel-lists.js';
 import { type Evaluator, Selection } from './vectors.js';
 
 export class Batch {
   view: DataView = viewOf(new Uint8Array(0));
   readonly all: Selection;
-  /** For each field, where it starts and ends in each row. A row that is too short has empty fields at its end. */
+  /**
+   * For each field, where it starts and ends in each row. A row that is too short has empty fields at its end. One more
+   * list of each has the rest of the row.
+   */
   readonly starts: Int32Array[];
   readonly ends: Int32Array[];
   /** Is 1 for a field that has an escape or a true null in some row. */
   readonly escapes: Uint8Array;
+  /** Is present if the batch's lists lie in the kernel's memory, where the next batch that is loaded overwrites them. */
+  readonly lists?: KernelLists;
   /** The evaluators that several parts of the batch's expressions have in common, by their JSON. */
   readonly shared = new Map<string, Evaluator>();
+  private readonly copiedLines?: Buffer;
+  private bytesToCopy = TEXT_BYTES;
 
   constructor(
     readonly fields: number,
-    readonly kernel?: Kernel,
+    kernel?: Kernel,
     readonly capacity = BATCH_ROWS,
   ) {
-    this.starts = Array.from({ length: fields }, () => new Int32Array(capacity));
-    this.ends = Array.from({ length: fields }, () => new Int32Array(capacity));
-    this.escapes = new Uint8Array(fields);
+    const lists = kernel && capacity === BATCH_ROWS && fields <= MOST_FIELDS ? new KernelLists(kernel) : undefined;
+    const pairs = Array.from(
+      { length: fields + 1 },
+      (_, field) =>
+        lists?.pair(FIELD_PAIRS, field) ?? { starts: new Int32Array(capacity), ends: new Int32Array(capacity) },
+    );
+    this.lists = lists;
+    this.starts = pairs.map(({ starts }) => starts);
+    this.ends = pairs.map(({ ends }) => ends);
+    this.escapes = lists?.bytes(FIELD_ESCAPES, fields + 1) ?? new Uint8Array(fields);
+    this.copiedLines = lists?.bytes(COPIED_LINES);
     this.all = new Selection(capacity);
     for (let row = 0; row < capacity; row++) this.all.rows[row] = row;
   }
 
-  loadRows({ view, starts, ends, count }: Rows): void {
+  rangesOf(field: number): Ranges {
+    return { starts: this.starts[field], ends: this.ends[field] };
+  }
+
+  loadRows(rows: Rows): void {
+    const { view, starts, ends, count } = rows;
     this.open(view);
-    for (let row = 0; row < count; row++) this.split(row, starts[row], ends[row]);
+    if (rows === this.lists?.kernel.rows) this.lists.wasm.splitRowFields(count, this.fields);
+    else for (let row = 0; row < count; row++) this.split(row, starts[row], ends[row]);
     this.all.filled(count);
   }
 
-  /** Loads as many lines as the batch has room for, and returns where the next one starts. */
+  /** Loads as many lines as the batch has room for, and returns where the next one starts. `view` may be replaced. */
   loadLines(view: DataView, from: number, end: number): number {
+    const { lists, copiedLines } = this;
+    if (lists && view.buffer === lists.heap.buffer) {
+      return from + this.loadInKernel(lists, view.byteOffset + from, end - from);
+    }
+    const lines = bufferOf(view).subarray(from, Math.min(end, from + this.bytesToCopy));
+    const length = lists ? lines.lastIndexOf(LF) + 1 : 0;
+    if (lists && copiedLines && length > 0) {
+      copyShared(lines.subarray(0, length), copiedLines);
+      const taken = this.loadInKernel(lists, copiedLines.byteOffset, length);
+      // The next copy is a little longer than a batch of such lines, so that few bytes are copied twice.
+      this.bytesToCopy = Math.min(Math.ceil((1.1 * BATCH_ROWS * taken) / this.all.count), copiedLines.length);
+      return from + taken;
+    }
     this.open(view);
     let start = from;
     let count = 0;
@@ -59,6 +95,13 @@ export class Batch {
     return textAt(this.view, this.starts[field][row], this.ends[field][row]);
   }
 
+  /** Returns the length of the lines that were loaded. */
+  private loadInKernel(lists: KernelLists, address: number, length: number): number {
+    this.open(lists.heap);
+    this.all.filled(lists.wasm.splitLineFields(address, address + length, this.fields));
+    return lists.stoppedAt - address;
+  }
+
   private open(view: DataView): void {
     this.view = view;
     this.escapes.fill(0);
@@ -66,7 +109,8 @@ export class Batch {
 
   private split(row: number, start: number, end: number): void {
     const { view } = this;
-    for (let field = 0, at = start; field < this.fields; field++) {
+    let at = start;
+    for (let field = 0; field < this.fields; field++) {
       this.starts[field][row] = at;
       for (at = findMark(view, at, end); at < end && view.getUint8(at) === ESCAPE; at = findMark(view, at + 1, end)) {
         this.escapes[field] = 1;
@@ -74,6 +118,8 @@ export class Batch {
       this.ends[field][row] = at;
       if (at < end) at++;
     }
+    this.starts[this.fields][row] = at;
+    this.ends[this.fields][row] = end;
   }
 }
 

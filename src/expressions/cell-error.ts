@@ -1,4 +1,4 @@
-import { JoinError, type Place } from '../base/errors.js';
+import { JoinError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 
 /** An expression has no value for one row of a batch. The caller knows where that row is from, and adds its line. */
@@ -13,6 +13,6 @@ export class CellError extends JoinError {
   ) {
     super('BAD_ROW', reason, remedy, {
       badCell: input === undefined ? undefined : { input, text: cell ?? '' },
-    } as Place);
+    });
   }
 }

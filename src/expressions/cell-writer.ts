@@ -19,6 +19,10 @@ function withoutRespelling(expression: Expression): Expression {
 export interface CellWriter extends Evaluator {
   /** Appends the cell of a row that has been evaluated. */
   write(out: ByteBuffer, row: number): void;
+  /** With these, the kernel can write the cells that need no quotes and no escapes. */
+  nullCell: ByteText;
+  emptyCell: ByteText;
+  delimiter: number;
 }
 
 export interface CellSpelling {
@@ -38,7 +42,7 @@ export function cellWriter(expression: Expression, batch: Batch, style: CellSpel
     if (vector.nulls[row] === 0) writeValue(out, vector, row);
     if (out.length === length) out.appendText(vector.nulls[row] === 1 ? nullCell : emptyCell);
   };
-  return { vector, evaluate, write };
+  return { vector, evaluate, write, nullCell, emptyCell, delimiter: spelling.delimiter.charCodeAt(0) };
 }
 
 /** Evaluates an expression on a few rows of plain cells, for planning. A row that has no value gives null. */

@@ -1,13 +1,15 @@
 // Reads text as values. The usual spellings are read straight from their bytes, and any other by way of a string.
 import { type ByteText, shown } from '../base/text.js';
+import { DATED, TIME_KIND, ZONED } from '../kernel/scales.js';
+import { isWordForNull } from '../values/misfits.js';
 import { isNumber } from '../values/numbers.js';
 import { trimmed } from '../values/text.js';
 import { agreesWithIso } from '../values/time-format.js';
-import { doubleAt, readDecimal, readShortDecimal } from './decimals.js';
-import type { Expression } from './expression.js';
+import { powerOf, readDecimal, readShortDecimal } from './decimals.js';
+import { type Expression, isDated, isNumeric } from './expression.js';
 import { type Call, eachRow, type Loop, type Operation, remembering } from './operation.js';
 import { PLAIN_CLOCK, PLAIN_DATE, readInterval, readUsualTime, setTime, timeReader, UTC_CLOCK } from './times.js';
-import type { Vector } from './vectors.js';
+import { Selection, type Vector } from './vectors.js';
 
 /** Sets the row's value, or returns why the text is none. */
 type TextReader = (text: ByteText, out: Vector, row: number) => string | undefined;
@@ -51,7 +53,7 @@ function usualForms({ type, cause, timeFormat, timeZone }: Expression): number {
 function remedyFor(text: ByteText, { type, cause }: Expression): string {
   const name = type.kind === 'decimal' ? 'decimal(18, 2)' : type.kind + (type.zoned ? 'tz' : '');
   const tryCast = cause === 'cast' ? 'try_cast in place of cast' : `try_cast(x as ${name})`;
-  const other = /^(?:NA|N\/A|NaN|null|none|nil|NaT|-|\.)$/i.test(text)
+  const other = isWordForNull(text)
     ? `give --null ${text} if it stands for no value`
     : ['date', 'timestamp'].includes(type.kind)
       ? 'give its layout to strptime or --time-format'
@@ -69,6 +71,13 @@ function rareReader({ out, args: [text], expression, fail }: Call): (row: number
   };
 }
 
+/** Turns a row that was read as a short decimal into a double, which unlike a decimal can be a negative zero. */
+function toDouble(out: Vector, text: Vector, row: number): void {
+  const isNegativeZero =
+    out.values[row] === 0 && text.ends[row] > text.starts[row] && text.view.getUint8(text.starts[row]) === 0x2d;
+  out.values[row] = isNegativeZero ? -0 : out.values[row] / powerOf(out.scales[row]);
+}
+
 function readNumbers({ out, args: [text] }: Call, readRare: (row: number) => void): Loop {
   const isDouble = out.kind === 'double';
   return ({ rows, count }) => {
@@ -76,8 +85,7 @@ function readNumbers({ out, args: [text] }: Call, readRare: (row: number) => voi
     for (let at = 0; at < count; at++) {
       const row = rows[at];
       if (!readShortDecimal(view, starts[row], ends[row], out, row)) readRare(row);
-      else if (isDouble)
-        out.values[row] = view.getUint8(starts[row]) === 0x2d ? -Math.abs(doubleAt(out, row)) : doubleAt(out, row);
+      else if (isDouble) toDouble(out, text, row);
     }
   };
 }
@@ -93,9 +101,32 @@ function readTimes({ out, args: [text], expression }: Call, readRare: (row: numb
   };
 }
 
+/** Lets the kernel read a column's cells where they lie. `readRest` gets the rows that it hands back. */
+function inKernel({ out, args: [text], expression, batch }: Call, readRest: Loop): Loop {
+  const { lists } = batch;
+  const { type, timeFormat } = expression;
+  if (!lists || (timeFormat !== undefined && !agreesWithIso(timeFormat))) return readRest;
+  const scale = TIME_KIND | DATED | (type.zoned ? ZONED : 0);
+  const longest = type.kind === 'date' ? 'YYYY-MM-DD'.length : 2 ** 30;
+  const handedBack = new Selection(batch.capacity);
+  const asDoubles = out.kind === 'double' ? eachRow((row) => toDouble(out, text, row)) : undefined;
+  return (selection) => {
+    if (text.view !== lists.heap || !lists.holds(text) || selection.count === 0) return readRest(selection);
+    const pair = text.starts.byteOffset;
+    lists.select(selection);
+    const count = isDated(type)
+      ? lists.wasm.readTimeCells(pair, selection.count, scale, longest)
+      : lists.wasm.readDecimalCells(pair, selection.count);
+    lists.copyValuesTo(out, selection);
+    asDoubles?.(selection);
+    handedBack.rows.set(lists.selected.subarray(0, count));
+    readRest(handedBack.filled(count));
+  };
+}
+
 export const readText: Operation = (call) => {
-  const { kind } = call.out;
+  const { type } = call.expression;
   const readRare = rareReader(call);
-  if (kind === 'decimal' || kind === 'double') return readNumbers(call, readRare);
-  return kind === 'date' || kind === 'timestamp' ? readTimes(call, readRare) : eachRow(readRare);
+  if (isNumeric(type)) return inKernel(call, readNumbers(call, readRare));
+  return isDated(type) ? inKernel(call, readTimes(call, readRare)) : eachRow(readRare);
 };

@@ -139,11 +139,14 @@ export function appendSpelled(out: ByteBuffer, text: ByteText, spelling: Spellin
   out.appendText(cell);
 }
 
+/** Tells whether a number, a time or a boolean could hold this delimiter. */
+export const mayNeedSpelling = (delimiter: number): boolean => /[\w.:+-]/.test(String.fromCharCode(delimiter));
+
 /** Returns a writer of a value as a cell of a row in flight. */
 export function valueWriter(type: Type, spelling: Spelling): ValueWriter {
   const write = plainWriter(type);
-  if (type.kind !== 'text' && !/[\w.:+-]/.test(spelling.delimiter)) return write;
   const delimiter = spelling.delimiter.charCodeAt(0);
+  if (type.kind !== 'text' && !mayNeedSpelling(delimiter)) return write;
   return (out, vector, row) => {
     const start = out.length;
     write(out, vector, row);

@@ -1,6 +1,7 @@
 // The parts of an expression while it is checked, and how one is converted to another type.
 import { JoinError } from '../base/errors.js';
 import { type ByteText, fromByteText, toByteText } from '../base/text.js';
+import { isWordForNull } from '../values/misfits.js';
 import { isNumber } from '../values/numbers.js';
 import { type TimeOptions, timeParserOf } from '../values/times.js';
 import { type Expression, isDated, isNumeric, isTemporal, NUMBER, TEXT, TIMESTAMP, type Type } from './expression.js';
@@ -101,11 +102,16 @@ export function timesIn(cells: ByteText[], context: Context): { type: Type; coun
   return { type, count: times.length };
 }
 
-/** Finds whether most of some cells are numbers or times. Otherwise they are text. */
-export function kindIn(cells: ByteText[], context: Context): Type {
-  if (2 * cells.filter(isNumber).length > cells.length) return NUMBER;
+/**
+ * Finds whether half or more of some cells are numbers or times, so that a stray cell among them fails later, with its
+ * line. Words such as n/a have no vote. Any other cells are text.
+ */
+export function kindIn(sample: ByteText[], context: Context): Type {
+  const cells = sample.filter((cell) => !isWordForNull(cell));
+  if (cells.length === 0) return TEXT;
+  if (2 * cells.filter(isNumber).length >= cells.length) return NUMBER;
   const { type, count } = timesIn(cells, context);
-  return 2 * count > cells.length ? type : TEXT;
+  return 2 * count >= cells.length ? type : TEXT;
 }
 
 /**

@@ -1,4 +1,5 @@
 // Brings values that meet, as in a comparison or in the branches of a `case`, to one type. Text is read as what it meets.
+import { isWordForNull } from '../values/misfits.js';
 import { FLOAT, isDated, isNumeric, isTemporal, TEXT, type Type } from './expression.js';
 import { mistake } from './syntax.js';
 import { asTime, type Context, converted, isLiteral, isText, kindIn, sampleOf, type Term, typeOf } from './terms.js';
@@ -44,7 +45,8 @@ export async function unified(terms: Term[], context: Context, meeting: Meeting)
 async function sampledKind(terms: Term[], context: Context): Promise<Type> {
   const columns = terms.filter(({ sample }) => sample);
   if (columns.length === 0) return TEXT;
-  const samplesOf = async (some: Term[]) => (await Promise.all(some.map(sampleOf))).filter(({ length }) => length > 0);
+  const samplesOf = async (some: Term[]) =>
+    (await Promise.all(some.map(sampleOf))).filter((cells) => !cells.every(isWordForNull));
   const own = await samplesOf(columns);
   const types = (own.length > 0 ? own : await samplesOf(terms)).map((cells) => kindIn(cells, context));
   return types.length > 0 && types.every((type) => widened(type, types[0])) ? types[0] : TEXT;

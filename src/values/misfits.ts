@@ -16,8 +16,11 @@ const WANTED: Record<string, string> = {
   address: 'is not an IP address, unlike the other values',
 };
 
+/** Tells whether a cell is what people and programs write for a missing value. */
+export const isWordForNull = (cell: ByteText): boolean => /^(?:NA|N\/A|NaN|null|none|nil|NaT|-|\.)$/i.test(cell);
+
 function remedyFor(cell: ByteText, kind: string, timeFormat?: string): string {
-  if (/^(?:NA|N\/A|NaN|null|none|nil|NaT|-|\.|[+-]?inf(?:inity)?)$/i.test(cell)) {
+  if (isWordForNull(cell) || /^[+-]?inf(?:inity)?$/i.test(cell)) {
     return `If it stands for no value, or for an open end, give --null ${cell} for CSV or TSV. In Parquet, JSON Lines, a workbook or objects, make it a real null.`;
   }
   if (/^[\da-f.:]+\/\d+$/i.test(cell) && /[.:]/.test(cell)) {

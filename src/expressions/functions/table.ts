@@ -3,10 +3,11 @@
 import type { FunctionEntry } from './entry.js';
 import { LIKE_OPERATORS } from './like.js';
 import { NUMBER_FUNCTIONS } from './numbers.js';
+import { PATTERN_FUNCTIONS } from './patterns.js';
 import { TEXT_FUNCTIONS } from './text.js';
 import { TIME_FUNCTIONS } from './times.js';
 
-const FUNCTIONS = [...TEXT_FUNCTIONS, ...LIKE_OPERATORS, ...NUMBER_FUNCTIONS, ...TIME_FUNCTIONS];
+const FUNCTIONS = [...TEXT_FUNCTIONS, ...LIKE_OPERATORS, ...PATTERN_FUNCTIONS, ...NUMBER_FUNCTIONS, ...TIME_FUNCTIONS];
 
 /** The functions that the manual lists. The other entries are operators, such as `like`. */
 export const LISTED_FUNCTIONS = FUNCTIONS.filter(({ help }) => help !== '');

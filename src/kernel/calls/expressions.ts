@@ -14,5 +14,5 @@ export interface ExpressionCalls {
    * Puts the selected rows from `first` on together from their pieces, at `to`. It stops at a row that it hands back, or
    * that does not fit before `limit`, and returns that row's place in SELECTED. The text ends at STOPPED_AT.
    */
-  weaveCells(first: number, count: number, pieces: number, to: number, limit: number, shortest: number): number;
+  weaveCells(first: number, count: number, pieces: number, to: number, limit: number): number;
 }

@@ -9,18 +9,12 @@ import { type CellWriter, cellWriter } from '../../expressions/cell-writer.js';
 import { type Filter, filterOf } from '../../expressions/evaluate.js';
 import { withInputs } from '../../expressions/expression.js';
 import type { Selection } from '../../expressions/vectors.js';
+import { type Piece, Weaver } from '../../expressions/weaver.js';
 import type { Kernel } from '../../kernel/kernel.js';
+import { FINISHED_TEXT, OTHER_FINISHED_TEXT } from '../../kernel/regions/expressions.js';
 import type { Counts } from '../../rules/tally.js';
 import type { Finish, Finisher, FinishPiece } from './computing.js';
 import { updateWriter } from './updates.js';
-
-/** A piece of a row is a field of the batch, a computed cell, or a fixed text. */
-interface Piece {
-  field: number;
-  writer: CellWriter | undefined;
-  text: string;
-  closer: number;
-}
 
 export class Projector implements Finisher {
   private projection?: Projection;
@@ -51,44 +45,56 @@ function hasSortKey(rows: Buffer, { fields }: Finish): boolean {
 class Projection {
   private readonly batch: Batch;
   private readonly filter?: Filter;
-  private readonly pieces: Piece[];
+  private readonly cells: CellWriter[];
+  private readonly weaver: Weaver;
   /** The number of fields before the first one that `finish` counts. */
   private readonly shift: number;
-  private readonly out = new ByteBuffer();
+  private readonly buffers: ByteBuffer[];
 
   constructor(
-    private readonly finish: Finish,
+    { fields, where, pieces, delimiter, emptyRow }: Finish,
     isSorted: boolean,
     private readonly counts: Counts,
     kernel?: Kernel,
   ) {
-    this.shift = Number(isSorted);
-    this.batch = new Batch(finish.fields + this.shift, kernel);
+    const shift = Number(isSorted);
+    const batch = new Batch(fields + shift, kernel);
+    this.shift = shift;
+    this.batch = batch;
     this.filter =
-      finish.where &&
+      where &&
       filterOf(
-        withInputs(finish.where, (input) => input + this.shift),
-        this.batch,
+        withInputs(where, (input) => input + shift),
+        batch,
       );
-    this.pieces = finish.pieces.map((piece, index) => ({
-      field: 'field' in piece ? piece.field + this.shift : -1,
-      writer: this.writerOf(piece),
-      text: 'text' in piece ? piece.text : '',
-      closer: index === finish.pieces.length - 1 ? LF : (piece.closer ?? finish.delimiter).charCodeAt(0),
+    const woven: Piece[] = pieces.map((piece, index) => ({
+      ranges: 'field' in piece ? batch.rangesOf(piece.field + shift) : undefined,
+      cell: this.writerOf(piece),
+      text: 'text' in piece ? piece.text : undefined,
+      closer: index === pieces.length - 1 ? LF : (piece.closer ?? delimiter).charCodeAt(0),
+      ifEmpty: pieces.length === 1 ? emptyRow : undefined,
     }));
+    this.cells = woven.flatMap(({ cell }) => cell ?? []);
+    this.weaver = new Weaver(
+      isSorted ? [{ ranges: batch.rangesOf(0), closer: FIELD_SEPARATOR }, ...woven] : woven,
+      batch,
+    );
+    this.buffers = [FINISHED_TEXT, OTHER_FINISHED_TEXT].map((place) => batch.lists?.buffer(place) ?? new ByteBuffer());
   }
 
   apply(rows: Buffer): Buffer {
     const { batch, counts } = this;
     const view = viewOf(rows);
+    // The rows may be what another finisher has just written to the first buffer's place.
+    const out = this.buffers[Number(rows.byteOffset === this.buffers[0].bytes.byteOffset)];
     for (let at = 0; at < rows.length; ) {
       at = batch.loadLines(view, at, rows.length);
       const kept = this.evaluated();
       counts.filtered += batch.all.count - kept.count;
       counts.written -= batch.all.count - kept.count;
-      this.write(kept);
+      this.weaver.write(kept, out);
     }
-    return this.out.take();
+    return out.take();
   }
 
   private writerOf(piece: FinishPiece): CellWriter | undefined {
@@ -107,33 +113,11 @@ class Projection {
   private evaluated(): Selection {
     try {
       const kept = this.filter?.(this.batch.all) ?? this.batch.all;
-      for (const { writer } of this.pieces) writer?.evaluate(kept);
+      for (const cell of this.cells) cell.evaluate(kept);
       return kept;
     } catch (error) {
       if (!(error instanceof CellError) || error.input === undefined) throw error;
       throw new CellError(error.reason, error.remedy, error.row, error.input - this.shift, error.cell);
-    }
-  }
-
-  private write({ rows, count }: Selection): void {
-    const { out, pieces, shift } = this;
-    const { view, starts, ends } = this.batch;
-    const { emptyRow } = this.finish;
-    for (let at = 0; at < count; at++) {
-      const row = rows[at];
-      if (shift === 1) out.appendClosed(view, starts[0][row], ends[0][row], FIELD_SEPARATOR);
-      const rowStart = out.length;
-      for (let index = 0; index < pieces.length; index++) {
-        const { field, writer, text, closer } = pieces[index];
-        if (field >= 0) out.append(view, starts[field][row], ends[field][row]);
-        else if (writer) writer.write(out, row);
-        else out.appendText(text);
-        out.appendByte(closer);
-      }
-      if (out.length === rowStart + 1 && emptyRow !== undefined) {
-        out.length = rowStart;
-        out.appendText(`${emptyRow}\n`);
-      }
     }
   }
 }

@@ -53,14 +53,14 @@ function weaveRow(row: i32, first: i32, last: i32, to: i32, limit: i32): i32 {
   return out;
 }
 
-export function weaveCells(first: i32, count: i32, pieces: i32, to: i32, limit: i32, shortest: i32): i32 {
+export function weaveCells(first: i32, count: i32, pieces: i32, to: i32, limit: i32): i32 {
   const region = area + EXPRESSIONS_REGION;
   let out = to;
   let at = first;
   for (; at < count; at++) {
     const row = load<i32>(region + 4 * at, SELECTED);
     const end = inline.always(weaveRow(row, region + PIECES, region + PIECES + pieces * PIECE_BYTES, out, limit));
-    if (end - out < shortest) break;
+    if (end === 0) break;
     out = end;
     store<i32>(region + 4 * at, out, WOVEN_ENDS);
   }

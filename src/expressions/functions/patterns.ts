@@ -1,0 +1,141 @@
+// The functions that match patterns. Regular expressions have RE2's syntax, as in DuckDB, and are run by a port of RE2,
+// whose time is linear in the text's length whatever the pattern.
+import type { RE2JS } from 're2js';
+import { type JoinError, usageError } from '../../base/errors.js';
+import { type ByteText, fromByteText, shown, toByteText } from '../../base/text.js';
+import { isUnicode } from '../../values/text.js';
+import { BOOLEAN, TEXT, type Type } from '../expression.js';
+import { type Call, eachRow, remembering } from '../operation.js';
+import { mistake } from '../syntax.js';
+import { type Term, withCaret } from '../terms.js';
+import { entry, type FunctionEntry } from './entry.js';
+import { hasRoom } from './make-text.js';
+
+function compile(pattern: ByteText, options = ''): RE2JS {
+  const { RE2JS } = require('re2js') as typeof import('re2js');
+  const flags = (/i[^c]*$/.test(options) ? RE2JS.CASE_INSENSITIVE : 0) | (/s[^mnp]*$/.test(options) ? RE2JS.DOTALL : 0);
+  try {
+    return RE2JS.compile(options.includes('l') ? RE2JS.quote(fromByteText(pattern)) : fromByteText(pattern), flags);
+  } catch (error) {
+    const reason = `${shown(pattern)} is no regular expression: ${(error as Error).message.replace(/^.*?: /, '')}`;
+    throw usageError(reason, "Patterns have RE2's syntax, which has no lookarounds and no backreferences.");
+  }
+}
+
+/** Returns the rule for a function's type, which also checks a literal pattern and the options at this place. */
+const checking =
+  (type: Type, optionsAt: number, letters: string) =>
+  (args: Term[]): Type => {
+    const [pattern, options] = [args[1].expression.text, args[optionsAt]?.expression.text ?? ''];
+    if ([...options].some((letter) => !letters.includes(letter))) {
+      const remedy =
+        'Give i to ignore case, s to let a dot match a line break, or in regexp_replace g for every match.';
+      throw mistake(args[optionsAt].span, 'these options are not known', remedy);
+    }
+    if (pattern !== undefined) withCaret(args[1].span, () => compile(pattern, options));
+    return type;
+  };
+
+/**
+ * Returns the step that applies a row's pattern to its text. Text that is not UTF-8 is matched as Latin-1, and
+ * `encode` turns a part of it back into the same bytes.
+ */
+function matcher<Result>(
+  { args, expression, fail }: Call,
+  optionsAt: number,
+  apply: (pattern: RE2JS, text: string, encode: (part: string) => ByteText, row: number) => Result,
+): (row: number) => Result | undefined {
+  const compiled = remembering((pattern) => compile(pattern, expression.args[optionsAt]?.text));
+  const literal = expression.args[1].text;
+  const fixed = literal === undefined ? undefined : compiled(literal);
+  let current = 0;
+  const run = (text: ByteText): Result | undefined => {
+    let pattern = fixed;
+    try {
+      pattern ??= compiled(args[1].text(current));
+    } catch (error) {
+      return void fail(current, (error as JoinError).reason, (error as JoinError).remedy);
+    }
+    if (/[\x80-\xff]/.test(text) && isUnicode(text)) return apply(pattern, fromByteText(text), toByteText, current);
+    return apply(pattern, text, String, current);
+  };
+  const isFixed = expression.args.slice(1).every(({ op }) => op === 'literal');
+  const step = isFixed ? remembering(run) : run;
+  return (row) => {
+    current = row;
+    return step(args[0].text(row));
+  };
+}
+
+function extract(call: Call): (row: number) => ByteText | undefined {
+  return matcher(call, 3, (pattern, text, encode, row) => {
+    const group = call.args[2]?.values[row] ?? 0;
+    const found = pattern.matcher(text);
+    return group >= 0 && group <= pattern.groupCount() && found.find() ? encode(found.group(group) ?? '') : '';
+  });
+}
+
+function replace(call: Call): (row: number) => ByteText | undefined {
+  const isGlobal = call.expression.args[3]?.text?.includes('g');
+  return matcher(call, 3, (pattern, text, encode, row) => {
+    const template = call.expression.args[2].text ?? call.args[2].text(row);
+    const found = pattern.matcher(text);
+    const fill = (written: string, sign: string): ByteText => {
+      if (sign === '\\') return sign;
+      if (/\d/.test(sign) && Number(sign) <= pattern.groupCount()) return encode(found.group(Number(sign)) ?? '');
+      return (
+        call.fail(
+          row,
+          `the replacement has ${written}, which is no group`,
+          'Write \\1 for the first group, and \\\\ for a backslash.',
+        ) ?? ''
+      );
+    };
+    let result = '';
+    let end = -1;
+    while ((isGlobal || end < 0) && hasRoom(call, row, result.length) && found.find()) {
+      // An empty match right after another match does not count.
+      if (found.end() === end) continue;
+      result += encode(text.slice(Math.max(end, 0), found.start())) + template.replace(/\\(.?)/gs, fill);
+      end = found.end();
+    }
+    return result + encode(text.slice(Math.max(end, 0)));
+  });
+}
+
+const givingText = (stepOf: typeof extract) => (call: Call) => {
+  const step = stepOf(call);
+  return eachRow((row) => call.out.setText(row, step(row) ?? ''));
+};
+
+export const PATTERN_FUNCTIONS: FunctionEntry[] = [
+  entry('regexp_matches(text, pattern[, options])', 'Tells whether the pattern matches anywhere in the text.', {
+    takes: ['text', 'text', 'literal'],
+    least: 2,
+    gives: checking(BOOLEAN, 2, 'cilmnps'),
+    run(call) {
+      const test = matcher(call, 2, (pattern, text) => pattern.test(text));
+      return eachRow((row) => (call.out.values[row] = Number(test(row))));
+    },
+  }),
+  entry(
+    'regexp_extract(text, pattern[, group[, options]])',
+    'Gives the first match, or that group of it. With no match, it is empty.',
+    {
+      takes: ['text', 'text', 'integer', 'literal'],
+      least: 2,
+      gives: checking(TEXT, 3, 'cilmnps'),
+      run: givingText(extract),
+    },
+  ),
+  entry(
+    'regexp_replace(text, pattern, new[, options])',
+    "Replaces the first match, or every match with the option `'g'`. In `new`, `\\1` is the first group.",
+    {
+      takes: ['text', 'text', 'text', 'literal'],
+      least: 3,
+      gives: checking(TEXT, 3, 'cgilmnps'),
+      run: givingText(replace),
+    },
+  ),
+];

@@ -1,0 +1,71 @@
+// The TypeScript's side of the kernel's region for expressions. All batches of a thread take turns with it.
+import { ByteBuffer } from '../base/byte-buffer.js';
+import { BATCH_ROWS } from '../base/rows.js';
+import { EXPRESSIONS_REGION } from '../kernel/area.js';
+import type { Kernel } from '../kernel/kernel.js';
+import * as region from '../kernel/regions/expressions.js';
+import type { Selection, Vector } from './vectors.js';
+
+/** The starts and the ends of a range in each row. */
+export interface Ranges {
+  starts: Int32Array;
+  ends: Int32Array;
+}
+
+export class KernelLists {
+  readonly wasm: Kernel['wasm'];
+  /** The whole heap, in which a place is an address. */
+  readonly heap: DataView;
+  /** The start of the region. */
+  readonly results: Int32Array;
+  readonly selected: Int32Array;
+  readonly values: Float64Array;
+  readonly scales: Int32Array;
+
+  constructor(readonly kernel: Kernel) {
+    this.wasm = kernel.wasm;
+    this.heap = kernel.rows.view;
+    this.results = this.words(0, 1);
+    this.selected = this.words(region.SELECTED);
+    this.values = kernel.floats(EXPRESSIONS_REGION + region.VALUES, BATCH_ROWS);
+    this.scales = this.words(region.SCALES);
+  }
+
+  get stoppedAt(): number {
+    return this.results[region.STOPPED_AT / 4];
+  }
+
+  words(place: number, count = BATCH_ROWS): Int32Array {
+    return this.kernel.words(EXPRESSIONS_REGION + place, count);
+  }
+
+  bytes(place: number, length = region.TEXT_BYTES): Buffer {
+    return this.kernel.region(EXPRESSIONS_REGION + place, length);
+  }
+
+  /** Returns a buffer that starts in one of the region's stretches of text. */
+  buffer(place: number): ByteBuffer {
+    return new ByteBuffer(this.bytes(place));
+  }
+
+  /** Returns one of the pairs of lists that start at `place`. */
+  pair(place: number, index: number): Ranges {
+    const start = place + index * region.PAIR_BYTES;
+    return { starts: this.words(start), ends: this.words(start + region.ENDS_OF_PAIR) };
+  }
+
+  /** Tells whether the lists are such a pair, so that the kernel can read them where they are. */
+  holds({ starts, ends }: Ranges): boolean {
+    return starts.buffer === this.heap.buffer && ends.byteOffset === starts.byteOffset + region.ENDS_OF_PAIR;
+  }
+
+  select({ rows, count }: Selection): void {
+    this.selected.set(rows.subarray(0, count));
+  }
+
+  /** Copies what a reader of the kernel has read, up to the last selected row. */
+  copyValuesTo(out: Vector, { rows, count }: Selection): void {
+    out.values.set(this.values.subarray(0, rows[count - 1] + 1));
+    out.scales.set(this.scales.subarray(0, rows[count - 1] + 1));
+  }
+}
