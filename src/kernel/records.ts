@@ -15,6 +15,8 @@ export const RECORD_ALIGNMENT = 8;
 
 /** The COUNT of a record that --right-keep has left out. Whatever reads a page passes over such records. */
 export const DROPPED = -1;
+/** While --right-keep is choosing, this is the COUNT of a record that has stayed against a later one with equal values. */
+export const TIED = 2;
 
 /** The arena starts with zeros, so this address reads as a record of no rows. */
 export const NO_RECORD = 0;

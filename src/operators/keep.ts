@@ -1,21 +1,39 @@
 // --right-keep: which one of a key's rows is kept.
 //
-// For `min:` and `max:`, the compared cell is a field of its own, before the fields of the result. As a table is scanned,
-// that field is replaced by the row's rank: bytes that sort as the values do. So each value is read once, while its line
+// For `min:` and `max:`, each compared cell is a field of its own, before the fields of the result. As a table is scanned,
+// that field is replaced by the cell's rank: bytes that sort as the values do. So each value is read once, while its line
 // is still known, and choosing between two rows is a comparison of bytes, wherever the rows have been in between.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { compareBytes, findByte, textAt } from '../base/bytes.js';
 import { JoinError } from '../base/errors.js';
 import { FIELD_SEPARATOR, unescapeCell } from '../base/escapes.js';
 import { NULL_KEY, Rows } from '../base/rows.js';
+import type { ByteText } from '../base/text.js';
 import type { Scanner } from '../formats/format.js';
 import { HASH_REGION } from '../kernel/area.js';
 import type { Kernel } from '../kernel/kernel.js';
-import { LONGEST_RANK_MARKER, RANK_NULL_MARKER, RANKED, RANKED_BYTES, RANKED_ENDS } from '../kernel/regions/hash.js';
+import {
+  LONGEST_RANK_MARKER,
+  MOST_RANKS,
+  RANK_NULL_MARKER,
+  RANK_SCALES,
+  RANKED,
+  RANKED_BYTES,
+  RANKED_ENDS,
+} from '../kernel/regions/hash.js';
 import type { Misfit } from '../values/misfits.js';
+import { findScale, type Scale, type ValueOptions } from '../values/scale.js';
 import { isMisfit, isNullValue, sortableText, ValueReader } from '../values/values.js';
 import type { Keep, Table } from './job.js';
 import { mapBatches } from './map-batches.js';
+
+/**
+ * Finds the scale of a column after the first, from a sample of its cells. --compare describes only the first column, so
+ * any other is compared as text if its cells are of no kind.
+ */
+export function tieBreakingScale(cells: ByteText[], options: ValueOptions): Scale {
+  return findScale(cells, { ...options, compare: 'text', areHints: true });
+}
 
 /** Where this field of a row starts. */
 function fieldStart(field: number, view: DataView, start: number, end: number): number {
@@ -25,10 +43,11 @@ function fieldStart(field: number, view: DataView, start: number, end: number): 
 }
 
 /**
- * Whether a row takes the place of the row kept so far, which has the same key and stood earlier in the table. Both must
- * have come through `checkingValues`. A null loses, and of equal values the earlier row stays.
+ * Compares a row with the row kept so far, which has the same key and stood earlier in the table. The result is above zero
+ * if the row is the better one, and zero if they tie. Both must have come through `checkingValues`. The first column in
+ * which they differ decides, and a null loses.
  */
-export function replacesKept(
+export function compareWithKept(
   { which, by }: Keep,
   view: DataView,
   start: number,
@@ -36,18 +55,25 @@ export function replacesKept(
   keptView: DataView,
   keptStart: number,
   keptEnd: number,
-): boolean {
-  if (!by) return which === 'last';
-  const rank = fieldStart(by.field, view, start, end);
-  const keptRank = fieldStart(by.field, keptView, keptStart, keptEnd);
-  const rankEnd = findByte(FIELD_SEPARATOR, view, rank, end);
-  const keptRankEnd = findByte(FIELD_SEPARATOR, keptView, keptRank, keptEnd);
-  if (rank === rankEnd || keptRank === keptRankEnd) return rank < rankEnd;
-  const order = compareBytes(view, rank, rankEnd, keptView, keptRank, keptRankEnd);
-  return which === 'min' ? order < 0 : order > 0;
+): number {
+  if (!by) return which === 'last' ? 1 : -1;
+  let rank = fieldStart(by.field, view, start, end);
+  let keptRank = fieldStart(by.field, keptView, keptStart, keptEnd);
+  for (let column = 0; column < by.scales.length; column++) {
+    const rankEnd = findByte(FIELD_SEPARATOR, view, rank, end);
+    const keptRankEnd = findByte(FIELD_SEPARATOR, keptView, keptRank, keptEnd);
+    const order = compareBytes(view, rank, rankEnd, keptView, keptRank, keptRankEnd);
+    if (order !== 0) return which === 'min' && rank < rankEnd && keptRank < keptRankEnd ? -order : order;
+    rank = rankEnd + 1;
+    keptRank = keptRankEnd + 1;
+  }
+  return 0;
 }
 
-/** Replaces each row's compared cell by its rank, which is empty for a null. A cell that is no value fails the job. */
+/** Whether a row takes the place of the one kept so far. Of two that tie, the earlier one stays. */
+export const replacesKept = (...rows: Parameters<typeof compareWithKept>): boolean => compareWithKept(...rows) > 0;
+
+/** Replaces each compared cell by its rank, which is empty for a null. A cell that is no value fails the job. */
 export function checkingValues(scanner: Scanner, { keep }: Table, kernel: Kernel): Scanner {
   if (!keep?.by) return scanner;
   const ranker = new Ranker(keep.by, kernel);
@@ -56,35 +82,38 @@ export function checkingValues(scanner: Scanner, { keep }: Table, kernel: Kernel
   );
 }
 
-/** Copies a batch's rows end to end, each with its rank. The copies stay in the kernel's memory if they fit there. */
+/** Copies a batch's rows end to end, each with its ranks. The copies stay in the kernel's memory if they fit there. */
 class Ranker {
-  private readonly reader: ValueReader;
+  private readonly readers: ValueReader[];
   private readonly copies: ByteBuffer;
   /** Where each copy ends. */
   private readonly ends: Int32Array;
   private readonly marker: Buffer;
+  private readonly scales: Int32Array;
   private readonly ownRows = new Rows();
 
   constructor(
     private readonly by: NonNullable<Keep['by']>,
     private readonly kernel: Kernel,
   ) {
-    this.reader = new ValueReader(by.scale, kernel);
+    this.readers = by.scales.map((scale) => new ValueReader(scale, kernel));
+    this.scales = kernel.words(HASH_REGION + RANK_SCALES, MOST_RANKS);
     this.copies = new ByteBuffer(kernel.region(HASH_REGION + RANKED, RANKED_BYTES));
     this.ends = kernel.words(HASH_REGION + RANKED_ENDS);
     this.marker = kernel.region(HASH_REGION + RANK_NULL_MARKER, LONGEST_RANK_MARKER);
   }
 
   rank(rows: Rows, refuse: (misfit: Misfit, row: number) => JoinError): Rows {
-    const { by, copies, ends, kernel } = this;
-    const isInKernel = (): boolean => rows === kernel.rows && copies.isHome;
+    const { by, copies, ends, kernel, readers } = this;
+    const isInKernel = (): boolean => rows === kernel.rows && copies.isHome && readers.length <= MOST_RANKS;
     // Several tables' scanners may take turns with one kernel.
     const markerLength = this.marker.write(by.nullMarker, 'latin1');
+    this.scales.set(readers.slice(0, MOST_RANKS).map(({ kernelScale }) => kernelScale));
     copies.take();
     for (let row = 0; row < rows.count; row++) {
       if (isInKernel()) {
         const wholeMarker = markerLength === by.nullMarker.length ? markerLength : 0;
-        row = kernel.wasm.rankRows(row, rows.count, by.field, this.reader.kernelScale, wholeMarker);
+        row = kernel.wasm.rankRows(row, rows.count, by.field, readers.length, wholeMarker);
         copies.length = row > 0 ? ends[row - 1] : 0;
         if (row === rows.count) break;
       }
@@ -99,17 +128,20 @@ class Ranker {
 
   private copyRow({ view, starts, ends }: Rows, row: number): Misfit | undefined {
     const { by, copies } = this;
-    const from = fieldStart(by.field, view, starts[row], ends[row]);
-    const to = findByte(FIELD_SEPARATOR, view, from, ends[row]);
-    const cell = textAt(view, from, to);
-    copies.append(view, starts[row], from);
-    if (!isNullValue(cell, by.nullMarker)) {
-      const rank = this.reader.rank(unescapeCell(cell));
+    let at = fieldStart(by.field, view, starts[row], ends[row]);
+    copies.append(view, starts[row], at);
+    for (const reader of this.readers) {
+      if (reader !== this.readers[0]) copies.appendByte(view.getUint8(at++));
+      const from = at;
+      at = findByte(FIELD_SEPARATOR, view, from, ends[row]);
+      const cell = textAt(view, from, at);
+      if (isNullValue(cell, by.nullMarker)) continue;
+      const rank = reader.rank(unescapeCell(cell));
       if (isMisfit(rank)) return rank;
       // Text is its own rank, but a row in flight cannot hold every byte.
-      copies.appendText(by.scale.kind === 'text' ? sortableText(rank) : rank);
+      copies.appendText(reader.scale.kind === 'text' ? sortableText(rank) : rank);
     }
-    copies.append(view, to, ends[row]);
+    copies.append(view, at, ends[row]);
     return undefined;
   }
 

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { library, watch } from '../oracle/driver.mjs';
 import { forAll } from '../oracle/property.mjs';
-import { filesAt, lines } from '../support/library.mjs';
+import { filesAt, lines, rowsOf } from '../support/library.mjs';
 
 /** Joins each key of `keys` to rows of a key, a value and a tag, and returns the result's lines and the report. */
 async function keep(keys, rows, options, tuning) {
@@ -86,4 +86,56 @@ test.each([1_100_000, 3_300_000])('a row of %i bytes is ranked like any other', 
 test('a value that does not fit is refused with its line', async () => {
   const rows = [...lines(3000, (n) => `a,${n},x`).split('\n', 3000), 'a,soon,x'];
   await expect(keep(['a'], rows, { rightKeep: 'max:value' }, {})).rejects.toThrow(/right\.csv:3002: .*soon/);
+});
+
+/** Rows are a key and two numbers, of which either may be null. Returns the rows that stay, and the number of ties. */
+function modelOfTwo(rows, which) {
+  const rank = (cell) => (cell === '' ? -1000 : which === 'min' ? -cell : Number(cell));
+  const scoreOf = ([, first, second]) => 10_000 * rank(first) + rank(second);
+  const groups = new Map();
+  for (const row of rows) groups.set(row[0], [...(groups.get(row[0]) ?? []), row]);
+  const best = [...groups.values()].map((own) => own.filter((row) => scoreOf(row) === Math.max(...own.map(scoreOf))));
+  return { kept: best.map(([row]) => row.join()).sort(), tied: best.filter(({ length }) => length > 1).length };
+}
+
+test.each([
+  ['in one hash table', {}, {}],
+  ['in combiners on several threads', { threads: 3 }, { blockBytes: 1024, inlineBytes: 0 }],
+  ['in partitions', { strategy: 'partition' }, { blockBytes: 4096 }],
+  ['key by key', { sorted: true }, {}],
+])('later columns break ties, and the keys that still tie are counted, %s', async (_, options, tuning) => {
+  const cell = (number) => (number === 0 ? '' : 3 * number);
+  const rows = Array.from({ length: 6000 }, (_, n) => [`k${(n * n) % 599}`, cell((n * 7919) % 5), cell(n % 7), n]);
+  const at = filesAt({ 'l.csv': 'key\nk1\n', 'r.csv': `key,at,seq,tag\n${lines(rows.length, (n) => rows[n])}` });
+  for (const [which, type] of [
+    ['min', 'right'],
+    ['max', 'right'],
+    ['max', 'semi'],
+  ]) {
+    const all = { on: 'key', type, coalesce: true, rightKeep: `${which}:at,seq`, ...options };
+    const { bytes, report } = await watch(tuning, (own) =>
+      library.join([at('l.csv'), at('r.csv')], { ...all, ...own }),
+    );
+    const { kept, tied } = modelOfTwo(rows, which);
+    if (type === 'right') expect(String(bytes).split('\n').slice(1, -1).sort()).toEqual(kept);
+    expect(report.right.tied).toBe(tied);
+  }
+});
+
+test.each([
+  ['a later column of text', 'at,id', 'max:at,id', '2024-01-02,b', ['2024-01-02,a', '2024-01-02,b', '2024-01-01,c']],
+  ['numbers after a column that --compare describes', 'v,n', 'max:v,n', 'b,10', ['b,9', 'b,10', 'a,11'], 'text'],
+  ['a name with a comma', 'a,b,"a,b"', 'max:a,b', '1,1,2', ['2,2,1', '1,1,2']],
+  ['a name that is no list', '"size,"', 'min:size,', '1', ['2', '1']],
+  ['columns by number', 'a,b', 'min:3,2', '1,1', ['2,1', '1,1', '0,2']],
+])('--right-keep takes %s', async (_, names, rightKeep, expected, rows, compare) => {
+  const at = filesAt({ 'l.csv': 'k\nx\n', 'r.csv': `k,${names}\n${lines(rows.length, (n) => `x,${rows[n]}`)}` });
+  const job = library.join([at('l.csv'), at('r.csv')], { on: 'k', coalesce: true, rightKeep, compare });
+  expect((await rowsOf(job)).join()).toBe(`x,${expected}`);
+});
+
+test('several columns pick among the ranges that hold a value', async () => {
+  const at = filesAt({ 'l.csv': 'v\n5\n', 'r.csv': 'lo,hi,rank,seq\n0,9,2,1\n1,8,2,7\n2,7,1,9\n' });
+  const job = library.join([at('l.csv'), at('r.csv')], { between: 'v=lo,hi', rightKeep: 'max:rank,seq' });
+  expect((await rowsOf(job)).join()).toBe('5,1,8,2,7');
 });

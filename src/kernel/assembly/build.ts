@@ -42,7 +42,7 @@ export function measurePage(count: i32): i32 {
 }
 
 /** Also counts the keys that have no record yet, by shard, at COMBINER_NEW_KEYS. */
-export function combineRows(count: i32, keep: i32, rankField: i32): i32 {
+export function combineRows(count: i32, keep: i32, field: i32, ranks: i32): i32 {
   const newKeys = area + HASH_REGION + COMBINER_NEW_KEYS;
   for (let at = 0; at < 4 * SHARDS; at += 16) v128.store(newKeys + at, i32x4.splat(0));
   let to = area;
@@ -56,7 +56,7 @@ export function combineRows(count: i32, keep: i32, rankField: i32): i32 {
       store<i32>(record, load<i32>(record, COUNT) + 1, COUNT);
       continue;
     } else {
-      remains = inline.always(replacesKept(load<i32>(row, STARTS), load<i32>(row, ENDS), record, keep, rankField));
+      remains = inline.always(replacesKept(load<i32>(row, STARTS), load<i32>(row, ENDS), record, keep, field, ranks));
     }
     store<i32>(to, load<i32>(row, STARTS), STARTS);
     store<i32>(to, load<i32>(row, ENDS), ENDS);
@@ -116,7 +116,7 @@ function prefetchRepeats(end: i32, addressBits: i32): i32 {
 }
 
 /** Adds a record to a key that has later ones in the table, and returns the key's first record. */
-function addRepeat(record: i32, later: i32, keep: i32, rankField: i32): i32 {
+function addRepeat(record: i32, later: i32, keep: i32, field: i32, ranks: i32): i32 {
   if (keep === KEEP_ALL) {
     store<i32>(record, later, NEXT);
     store<i32>(record, load<i32>(record, COUNT) + load<i32>(later, COUNT), COUNT);
@@ -125,7 +125,7 @@ function addRepeat(record: i32, later: i32, keep: i32, rankField: i32): i32 {
     return record;
   }
   const row = later + KEY + load<i32>(later, KEY_LENGTH);
-  const keepsLater = inline.always(replacesKept(row, row + load<i32>(later, ROW_LENGTH), record, keep, rankField));
+  const keepsLater = inline.always(replacesKept(row, row + load<i32>(later, ROW_LENGTH), record, keep, field, ranks));
   store<i32>(select(record, later, keepsLater), DROPPED, COUNT);
   return select(later, record, keepsLater);
 }
@@ -144,7 +144,15 @@ function withoutDropped(end: i32): i32 {
 }
 
 /** Goes from the page's last row to its first. A record that was dropped before counts as a repeat. */
-export function insertPage(table: i32, page: i32, fromShard: i32, toShard: i32, keep: i32, rankField: i32): i32 {
+export function insertPage(
+  table: i32,
+  page: i32,
+  fromShard: i32,
+  toShard: i32,
+  keep: i32,
+  field: i32,
+  ranks: i32,
+): i32 {
   const addressBits = load<i32>(table, ADDRESS_BITS);
   const first = area;
   let end = first;
@@ -185,7 +193,7 @@ export function insertPage(table: i32, page: i32, fromShard: i32, toShard: i32, 
         slot = slotOf(table, hash, record + KEY, length);
       const later = recordIn(slot, addressBits);
       if (later !== NO_RECORD) {
-        record = inline.always(addRepeat(record, later, keep, rankField));
+        record = inline.always(addRepeat(record, later, keep, field, ranks));
         repeats++;
       }
     }

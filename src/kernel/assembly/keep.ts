@@ -1,7 +1,21 @@
 // The kernel's part of --right-keep, which operators/keep.ts explains: ranking rows, and choosing between two records.
 import { ENDS, HASH_REGION, STARTS } from '../area';
-import { KEEP_LAST, KEEP_MAX, KEEP_MIN, KEY, KEY_LENGTH, ROW_LENGTH } from '../records';
-import { RANK_NULL_MARKER, RANKED, RANKED_BYTES, RANKED_ENDS } from '../regions/hash';
+import {
+  COUNT,
+  ENTRY_BYTES,
+  KEEP_LAST,
+  KEEP_MAX,
+  KEEP_MIN,
+  KEY,
+  KEY_LENGTH,
+  NULL_KEY_FLAG,
+  PAGE_ENTRIES,
+  PAGE_ROWS,
+  ROW_LENGTH,
+  SHARDS,
+  TIED,
+} from '../records';
+import { RANK_NULL_MARKER, RANK_SCALES, RANKED, RANKED_BYTES, RANKED_ENDS } from '../regions/hash';
 import { HANDED_BACK, VALUE_ROOM } from '../scales';
 import { area, byteAt, copy, FIELD_SEPARATOR, sameBytes, splat } from './bytes';
 import { writeRank } from './decimals/ranks';
@@ -30,20 +44,25 @@ function isNull(cell: i32, length: i32, markerLength: i32): bool {
 }
 
 /** Each row follows the one before it, and RANKED_ENDS has their ends as offsets from RANKED. */
-export function rankRows(from: i32, count: i32, field: i32, scale: i32, markerLength: i32): i32 {
+export function rankRows(from: i32, count: i32, field: i32, ranks: i32, markerLength: i32): i32 {
   const ranked = area + HASH_REGION + RANKED;
   const ends = area + HASH_REGION + RANKED_ENDS;
   let out = ranked + (from > 0 ? load<i32>(ends + 4 * from - 4) : 0);
   for (let index = from; index < count; index++) {
     const start = load<i32>(area + 4 * index, STARTS);
     const end = load<i32>(area + 4 * index, ENDS);
-    if (end - start + 2 * VALUE_ROOM > ranked + RANKED_BYTES - out) return index;
-    const cell = inline.always(fieldStart(field, start, end));
-    const cellEnd = inline.always(fieldEnd(cell, end));
-    if (field > 0) out = copy(out, start, cell - start);
-    if (!inline.always(isNull(cell, cellEnd - cell, markerLength))) out = writeRank(cell, cellEnd, out, scale);
-    if (out === HANDED_BACK) return index;
-    out = inline.always(copy(out, cellEnd, end - cellEnd));
+    if (end - start + 2 * ranks * VALUE_ROOM > ranked + RANKED_BYTES - out) return index;
+    let at = inline.always(fieldStart(field, start, end));
+    if (field > 0) out = copy(out, start, at - start);
+    for (let rank = 0; rank < ranks; rank++) {
+      if (rank > 0) store<u8>(out++, byteAt(at++));
+      const cell = at;
+      at = inline.always(fieldEnd(cell, end));
+      if (inline.always(isNull(cell, at - cell, markerLength))) continue;
+      out = writeRank(cell, at, out, load<i32>(area + 4 * rank, HASH_REGION + RANK_SCALES));
+      if (out === HANDED_BACK) return index;
+    }
+    out = inline.always(copy(out, at, end - at));
     store<i32>(ends + 4 * index, out - ranked);
   }
   return count;
@@ -68,16 +87,39 @@ function compareBytes(a: i32, aLength: i32, b: i32, bLength: i32): i32 {
   return select(byteAt(a + at) - byteAt(b + at), aLength - bLength, at < shared);
 }
 
-/** Whether a row takes the place of an earlier record with the same key. The reference is `replacesKept`. */
-export function replacesKept(laterRow: i32, laterEnd: i32, earlier: i32, keep: i32, field: i32): bool {
-  if (keep !== KEEP_MIN && keep !== KEEP_MAX) return keep === KEEP_LAST;
-  const earlierRow = earlier + KEY + load<i32>(earlier, KEY_LENGTH);
-  const earlierEnd = earlierRow + load<i32>(earlier, ROW_LENGTH);
-  const laterRank = inline.always(fieldStart(field, laterRow, laterEnd));
-  const earlierRank = inline.always(fieldStart(field, earlierRow, earlierEnd));
-  const laterLength = inline.always(fieldEnd(laterRank, laterEnd)) - laterRank;
-  const earlierLength = inline.always(fieldEnd(earlierRank, earlierEnd)) - earlierRank;
-  if (laterLength === 0 || earlierLength === 0) return laterLength > 0;
-  const order = inline.always(compareBytes(laterRank, laterLength, earlierRank, earlierLength));
-  return (keep === KEEP_MIN ? -order : order) > 0;
+/** Compares a row with an earlier record of its key, as `compareWithKept` in operators/keep.ts does. */
+function compareWithKept(laterRow: i32, laterEnd: i32, kept: i32, keep: i32, field: i32, ranks: i32): i32 {
+  if (keep !== KEEP_MIN && keep !== KEEP_MAX) return keep === KEEP_LAST ? 1 : -1;
+  const keptRow = kept + KEY + load<i32>(kept, KEY_LENGTH);
+  const keptEnd = keptRow + load<i32>(kept, ROW_LENGTH);
+  let laterRank = inline.always(fieldStart(field, laterRow, laterEnd));
+  let keptRank = inline.always(fieldStart(field, keptRow, keptEnd));
+  for (let rank = 0; rank < ranks; rank++) {
+    const laterLength = inline.always(fieldEnd(laterRank, laterEnd)) - laterRank;
+    const keptLength = inline.always(fieldEnd(keptRank, keptEnd)) - keptRank;
+    const order = inline.always(compareBytes(laterRank, laterLength, keptRank, keptLength));
+    if (order !== 0) return keep === KEEP_MIN && laterLength > 0 && keptLength > 0 ? -order : order;
+    laterRank += laterLength + 1;
+    keptRank += keptLength + 1;
+  }
+  return 0;
+}
+
+/** Whether a row takes the place of an earlier record of its key. If they tie, the record stays and is marked. */
+export function replacesKept(laterRow: i32, laterEnd: i32, kept: i32, keep: i32, field: i32, ranks: i32): bool {
+  const order = inline.always(compareWithKept(laterRow, laterEnd, kept, keep, field, ranks));
+  if (order === 0) store<i32>(kept, TIED, COUNT);
+  return order > 0;
+}
+
+export function countTies(page: i32, fromShard: i32, toShard: i32): i32 {
+  let ties = 0;
+  for (let entry = page, last = page + ENTRY_BYTES * load<i32>(page, PAGE_ROWS); entry < last; entry += ENTRY_BYTES) {
+    const record = load<i32>(entry, PAGE_ENTRIES + 4) & ~NULL_KEY_FLAG;
+    const isOwn = u32((load<i32>(entry, PAGE_ENTRIES) & (SHARDS - 1)) - fromShard) < u32(toShard - fromShard);
+    if ((i32(isOwn) & i32(load<i32>(record, COUNT) === TIED)) === 0) continue;
+    store<i32>(record, 1, COUNT);
+    ties++;
+  }
+  return ties;
 }

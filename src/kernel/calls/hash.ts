@@ -1,18 +1,23 @@
+/** These say which of a key's rows stay: a code of records.ts, the first field that is a rank, and the number of ranks. */
+export type KeepArguments = [which: number, field: number, ranks: number];
+
 /** The kernel's functions for building and probing hash tables. */
 export interface HashCalls {
-  /** Copies rows to RANKED with a rank in place of one field. Returns the row that it hands back, or `count`. */
-  rankRows(from: number, count: number, field: number, scale: number, markerLength: number): number;
+  /** Copies rows to RANKED with ranks in place of so many fields. Returns the row that it hands back, or `count`. */
+  rankRows(from: number, count: number, field: number, ranks: number, markerLength: number): number;
   /** Makes the rows at RANKED those of the batch. */
   useRankedRows(count: number): void;
 
   hashKeys(count: number, hashMask: number): void;
   measurePage(count: number): number;
   /** Takes the rows out of the batch that the records in the first list of HEADS make needless. Returns how many remain. */
-  combineRows(count: number, keep: number, rankField: number): number;
+  combineRows(count: number, ...keep: KeepArguments): number;
   writePage(page: number, count: number, firstId: number): void;
   widenAddresses(table: number, slots: number, end: number): void;
   /** Inserts the page's keys that fall to these shards, and returns how many of them were there already. */
-  insertPage(table: number, page: number, fromShard: number, toShard: number, keep: number, rankField: number): number;
+  insertPage(table: number, page: number, fromShard: number, toShard: number, ...keep: KeepArguments): number;
+  /** Counts the page's TIED records that fall to these shards, and takes their marks off. */
+  countTies(page: number, fromShard: number, toShard: number): number;
 
   /** Lists the first record of each hashed key, and returns how many keys have one. `readsRows` prefetches more. */
   findHeads(table: number, heads: number, count: number, filters: boolean, readsRows: boolean): number;

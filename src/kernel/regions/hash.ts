@@ -12,8 +12,11 @@ export const ROW_PAUSED = 1;
 /** The TypeScript has to write the combination of records in the write program. */
 export const ROW_HANDED_BACK = 2;
 
-// For --right-keep: the table's null marker, a batch's rows with their ranks, and a word for where each row ends.
-export const RANK_NULL_MARKER = ROW_STATE + 64;
+// --right-keep has the scale of each compared column, the table's null marker, a word for where each row of a batch ends,
+// and those rows with their ranks.
+export const RANK_SCALES = ROW_STATE + 64;
+export const MOST_RANKS = 16;
+export const RANK_NULL_MARKER = RANK_SCALES + 4 * MOST_RANKS;
 /** The kernel reads no value that is longer than this, so it cannot take a longer marker for one. */
 export const LONGEST_RANK_MARKER = 128;
 export const RANKED_ENDS = RANK_NULL_MARKER + LONGEST_RANK_MARKER;

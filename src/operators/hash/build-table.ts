@@ -8,6 +8,7 @@ import { copyBytes, hashBytes, sameBytes } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
 import { sum } from '../../base/sum.js';
+import type { KeepArguments } from '../../kernel/calls/hash.js';
 import type { Heap } from '../../kernel/heap.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import {
@@ -54,10 +55,10 @@ const DESCRIPTION_BYTES = SHARD_LIST + 8 * SHARDS;
 
 const KEEP_CODES = { first: KEEP_FIRST, last: KEEP_LAST, min: KEEP_MIN, max: KEEP_MAX };
 
-/** The last two arguments of the kernel's `insertPage` and `combineRows`. */
-export const keepArguments = (keep?: Keep): [which: number, rankField: number] => [
+export const keepArguments = (keep?: Keep): KeepArguments => [
   keep ? KEEP_CODES[keep.which] : KEEP_ALL,
   keep?.by?.field ?? 0,
+  keep?.by?.scales.length ?? 0,
 ];
 
 export interface BuildTable {
@@ -72,6 +73,13 @@ export interface BuildSide {
   heap: Heap;
   /** The join's tables in their order, with null for the probe side. */
   tables: (BuildTable | null)[];
+}
+
+export interface Filled {
+  /** The rows whose key was in the table already. Under --right-keep, that many were dropped. */
+  repeats: number;
+  /** The keys for which --right-keep found several equally good rows. */
+  ties: number;
 }
 
 /** Pages as they are loaded. */
@@ -150,15 +158,16 @@ export class HashTables {
   }
 
   /**
-   * Inserts the keys of some shards, and returns how many rows repeated a key. Under `keep`, that many were dropped. Rows
-   * go in from the last to the first, each at the head of its key's chain, which leaves the chains in the file's order.
+   * Inserts the keys of some shards. Rows go in from the last to the first, each at the head of its key's chain, which
+   * leaves the chains in the file's order.
    */
-  fillShards({ pages, address }: BuildTable, from: number, to: number, keep?: Keep): number {
+  fillShards({ pages, address }: BuildTable, from: number, to: number, keep?: Keep): Filled {
+    const { wasm } = this.kernel;
     const choice = keepArguments(keep);
     this.clearShards(address, from, to);
     let repeats = 0;
-    for (const page of pages.toReversed()) repeats += this.kernel.wasm.insertPage(address, page, from, to, ...choice);
-    return repeats;
+    for (const page of pages.toReversed()) repeats += wasm.insertPage(address, page, from, to, ...choice);
+    return { repeats, ties: keep?.by ? sum(pages.map((page) => wasm.countTies(page, from, to))) : 0 };
   }
 
   /** Returns the first record of a key that lies outside the kernel's memory. The kernel's `slotOf` searches the same way. */

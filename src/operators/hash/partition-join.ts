@@ -66,10 +66,11 @@ export class PartitionJoin {
     for (const rows of batches) tables.appendPage(rows, loaded);
     const built = tables.layOut(loaded);
     const { keep } = job.tables[table];
-    const repeats = tables.fillShards(built, 0, SHARDS, keep);
+    const { repeats, ties } = tables.fillShards(built, 0, SHARDS, keep);
     const repeat = repeats > 0 && firstRepeat(job, table, built, tables);
     if (repeat) throw repeat;
     if (keep) this.tally.counts.dropped[table] += repeats;
+    this.tally.counts.tied[table] += ties;
     return built;
   }
 }

@@ -7,7 +7,7 @@ import type { SpoolReader } from '../exchange/entries.js';
 import type { ExchangePlan, Spool, Workspace } from '../exchange/exchange.js';
 import { ROUTE_TAG_BYTES, ROUTE_TAGS, sideOfRoute } from '../graph/route-rows.js';
 import type { Job } from '../job.js';
-import { replacesKept } from '../keep.js';
+import { compareWithKept } from '../keep.js';
 import type { Chunk } from '../outputs.js';
 import type { KeyReducer, SortedKey } from './key-reducer.js';
 import { NO_SHARE } from './key-reducer.js';
@@ -18,6 +18,8 @@ export class KeyGroup {
   readonly reducer: KeyReducer;
   private readonly buffers: RowBuffer[];
   private readonly needed: boolean[];
+  /** The tables in which a row of the current key has been as good as the one that --right-keep has kept so far. */
+  private readonly tied = new Set<number>();
   private readonly tally: Tally;
   private readonly job: Job;
   /** The rows are the routes of a self-join, whose two sides are told apart by a tag. */
@@ -36,7 +38,7 @@ export class KeyGroup {
     const sorts = this.hasRoutes;
     this.buffers = Array.from({ length: sides }, () => new RowBuffer(limit, { ...workspace, sorts }));
     this.reducer = reducerOf(this.buffers);
-    this.needed = this.buffers.map((_, side) => this.reducer.needsRows(side));
+    this.needed = this.buffers.map((_, side) => this.reducer.needsRows(side) || Boolean(job.tables[side]?.keep?.by));
     this.tally = workspace.tally;
     this.job = job;
   }
@@ -58,8 +60,12 @@ export class KeyGroup {
     // A null is no key, so --right-keep leaves all its rows.
     if (keep && buffer.count > 0 && !key.isNull) {
       if (key.share <= 0) this.tally.counts.dropped[table]++;
+      if (!this.needed[table]) return;
       const kept = buffer.pageAt(0);
-      if (!this.needed[table] || !replacesKept(keep, view, start, end, kept.view, kept.start(0), kept.end(0))) return;
+      const order = compareWithKept(keep, view, start, end, kept.view, kept.start(0), kept.end(0));
+      if (order === 0) this.tied.add(table);
+      if (order <= 0) return;
+      this.tied.delete(table);
       buffer.clear();
     }
     if (this.needed[table]) buffer.add(view, start, end);
@@ -68,9 +74,16 @@ export class KeyGroup {
 
   /** Gives the current key's rows, and is then ready for the next key. */
   *reduce(): Generator<Chunk> {
+    if (this.tied.size > 0) this.countTies();
     yield* this.reducer.reduce(this.key);
     for (const buffer of this.buffers) buffer.clear();
     this.key.bytes.length = 0;
+  }
+
+  /** Every share of a hot key has all its right rows, so only the first counts them. */
+  private countTies(): void {
+    if (this.key.share <= 0) for (const table of this.tied) this.tally.counts.tied[table]++;
+    this.tied.clear();
   }
 
   /** Reduces a partition that has only one key, or one share of a hot key. */

@@ -1,6 +1,6 @@
 export { combineRows, insertPage, measurePage, widenAddresses, writePage } from '../build';
 export { packChains } from '../chains';
-export { rankRows, useRankedRows } from '../keep';
+export { countTies, rankRows, useRankedRows } from '../keep';
 export { findHeads, hashKeys } from '../lookup';
 export { countMatches } from '../matches';
 export { joinRows } from '../probe';
