@@ -26,6 +26,7 @@ import { sortedWorkload } from './workloads/sorted';
 import { streamingWorkloads } from './workloads/streaming';
 import { tpchWorkloads } from './workloads/tpch';
 import { valueWorkloads } from './workloads/values';
+import { wideWorkloads } from './workloads/wide';
 import { type Peer, withPeers } from './workloads/workload';
 
 interface Options extends CommonOptions {
@@ -42,6 +43,7 @@ const WORKLOADS = [
   ...valueWorkloads(),
   ...parquetWorkloads(),
   ...formatWorkloads(),
+  ...wideWorkloads(),
   ...driverWorkloads(),
   ...selfJoinWorkloads(),
   ...orderedWorkloads(),

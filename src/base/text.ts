@@ -23,4 +23,13 @@ export const shown = (bytes: ByteText): string => quoted(fromByteText(bytes));
 /** `toLocaleString` takes longer to load than a small join takes to run. */
 export const figure = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
+const MOST_TABLES_LISTED = 20;
+const FIRST_TABLES_LISTED = 4;
+
+/** Lists something of each table, such as its name, with `between` between them. Of very many, it lists the first few. */
+export function forEachTable(items: string[], between: string): string {
+  if (items.length <= MOST_TABLES_LISTED) return items.join(between);
+  return `${items.slice(0, FIRST_TABLES_LISTED).join(between)} and ${items.length - FIRST_TABLES_LISTED} more tables`;
+}
+
 export const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;

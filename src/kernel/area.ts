@@ -6,7 +6,6 @@ import { VALUES_REGION_BYTES } from './regions/values';
 
 /** BATCH_ROWS, which AssemblyScript cannot import from beside a class of JavaScript's. */
 export const BATCH = 1024;
-export const MOST_TABLES = 20;
 
 /** Loads and stores may pass the end of a range by less than this. */
 export const OVERREAD = 128;
@@ -38,11 +37,9 @@ export const HASHES = KEY_ENDS + LIST_BYTES;
 export const BUCKETS = HASHES + LIST_BYTES;
 export const CANDIDATES = BUCKETS + LIST_BYTES;
 export const PICKED = CANDIDATES + LIST_BYTES;
-/** One list for each table: the first record of each row's key. */
-export const HEADS = PICKED + LIST_BYTES;
 
 /** The table of `KeySample`. */
-export const SIGNIFICANT_BYTES = HEADS + MOST_TABLES * LIST_BYTES;
+export const SIGNIFICANT_BYTES = PICKED + LIST_BYTES;
 /** Two addresses for each thread's match counts. */
 export const COUNT_LISTS = SIGNIFICANT_BYTES + 256;
 const MOST_THREADS = 64;

@@ -14,8 +14,8 @@ import type { Computing, Finish } from './computing/computing.js';
 /** Which one of each key's rows is kept, or in a range join, which one of each left row's partners. */
 export interface Keep {
   which: 'first' | 'last' | 'min' | 'max';
-  /** For `min` and `max`: the cell that is compared, which is a field of its own before those of the result. */
-  by?: { field: number; nullMarker: ByteText; scale: Scale };
+  /** For `min` and `max`: the cells that are compared. Each is a field of its own, from `field` on, before those of the result. */
+  by?: { field: number; nullMarker: ByteText; scales: Scale[] };
 }
 
 export interface Table extends Scan {

@@ -29,17 +29,25 @@ export interface BlockScanner<Batch> {
   readonly lines: number;
 }
 
-/** Makes the part of a task that scans blocks, and hands each batch to `visit`. A table's scanner is made on first use. */
+/** Returns a function that gives a table's scanner. It keeps only the last one, as a job may have hundreds of tables. */
+export function latestScanner<Scanner>(scannerOf: (table: number) => Scanner): (table: number) => Scanner {
+  let latest: { table: number; scanner: Scanner } | undefined;
+  return (table) => {
+    if (latest?.table !== table) latest = { table, scanner: scannerOf(table) };
+    return latest.scanner;
+  };
+}
+
+/** Makes the part of a task that scans blocks, and hands each batch to `visit`. */
 export function scanning<Batch>(
   scannerOf: (table: number) => BlockScanner<Batch>,
   visit: (batch: Batch, block: TableBlock) => ReturnType<Task<Batch>['take']>,
 ): Pick<Task<TableBlock>, 'take' | 'lines'> {
-  const scanners: BlockScanner<Batch>[] = [];
+  const scannerFor = latestScanner(scannerOf);
   let lines = 0;
   return {
     *take(block) {
-      scanners[block.table] ??= scannerOf(block.table);
-      const scanner = scanners[block.table];
+      const scanner = scannerFor(block.table);
       for (const batch of scanner.scan(block)) {
         const chunks = visit(batch, block);
         if (chunks) yield* chunks;

@@ -2,9 +2,11 @@
 
 import { usageError } from '../base/errors.js';
 import { type ByteText, quoted, toByteText } from '../base/text.js';
-import { MOST_TABLES } from '../kernel/area.js';
+import { MOST_TABLES } from '../kernel/regions/hash.js';
 import { nameIn, nameOfTable, splitQualifier, splitRenaming, type TableNames } from '../rules/column-items.js';
 import { type ColumnRef, columnsNamed, isName, looseName } from '../rules/columns.js';
+import { distinctTableNames } from '../rules/table-prefixes.js';
+import { isGlob } from '../storage/names.js';
 import { formsByName } from './check-request.js';
 import { columnsOfItem } from './expressions.js';
 import { camelCase } from './forms.js';
@@ -18,22 +20,14 @@ import { inStep, newTables, stepNumber } from './steps.js';
 export function chainSpec(inputs: Input[], options: JoinOptions, settings: Settings): ChainSpec {
   const { with: withs = [], ...before } = options;
   const hasFirstJoin = inputs.length !== 1 || withs.length === 0;
-  const count = inputs.length + withs.length;
-  if (count < 2 || count > MOST_TABLES) {
-    throw usageError(
-      `a join takes 2 to ${MOST_TABLES} tables, and got ${count}`,
-      count < 2
-        ? 'Name a left and a right table. A folder or a quoted glob is one table, however many files it has.'
-        : `If these files are parts of one table, put their glob in quotes, so that it counts as one. Otherwise join ${MOST_TABLES} at a time, and then join the results.`,
-    );
-  }
+  checkCounts(inputs, withs.length, hasFirstJoin);
   const aliases = aliasesOf([
     ...inputs.map((_, table) => (table === inputs.length - 1 ? before.as : undefined)),
     ...withs.map((step) => step.as),
   ]);
-  const names = [...inputs, ...withs.map(({ table }) => table)].map(
-    (input, table) => aliases[table] ?? fileNameOf(input),
-  );
+  const paths = [...inputs, ...withs.map(({ table }) => table)].map(pathOf);
+  const given = paths.map((path, table) => aliases[table] ?? nameOfTable(path));
+  const names = options.prefixTables ? distinctTableNames(given, paths) : given;
   const naming = { names, isChain: withs.length + Number(hasFirstJoin) > 1 };
 
   const steps = hasFirstJoin ? [joinSpec(inputs.length, before, settings, naming, 1)] : [];
@@ -66,10 +60,30 @@ export function chainSpec(inputs: Input[], options: JoinOptions, settings: Setti
   };
 }
 
-function fileNameOf(input: Input): ByteText | undefined {
-  const name = nameOfTable(String(typeof input === 'string' ? input : (Object(input).name ?? '')));
-  return name && toByteText(name);
+/** Each step of a chain has a heap of its own, and a process can reserve addresses for only so many. */
+const MOST_STEPS = 20;
+
+function checkCounts(inputs: Input[], withs: number, hasFirstJoin: boolean): void {
+  const count = inputs.length + withs;
+  const steps = withs + Number(hasFirstJoin);
+  if (steps > MOST_STEPS) {
+    throw usageError(
+      `a chain has up to ${MOST_STEPS} steps, and this has ${steps}`,
+      `Up to ${MOST_TABLES} tables that share one key join in one step: name them all before the first --with.`,
+    );
+  }
+  if (count >= 2 && count <= MOST_TABLES) return;
+  const remedy =
+    count > MOST_TABLES
+      ? `Join them in groups of ${MOST_TABLES}, and then join the results. If the files are parts of one table, name their folder in their place.`
+      : count === 1 && isGlob(pathOf(inputs[0]))
+        ? 'A glob in quotes is one table, with the rows of all its files. To join the files to each other, leave the quotes out.'
+        : 'Name a left and a right table. A folder or a quoted glob is one table, however many files it has.';
+  throw usageError(`a join takes 2 to ${MOST_TABLES} tables, and got ${count}`, remedy);
 }
+
+const pathOf = (input: Input): ByteText =>
+  toByteText(String(typeof input === 'string' ? input : (Object(input).name ?? '')));
 
 function aliasesOf(given: (string | undefined)[]): (ByteText | undefined)[] {
   const aliases = given.map((alias) => alias && toByteText(alias));
@@ -128,7 +142,7 @@ function withImpliedHeaders(steps: JoinSpec[], naming: TableNames): JoinSpec[] {
   const needsHeader = (item: ColumnRef): boolean => isFromHeader(item) && columnsOfItem(item).some(isFromHeader);
   const mentioned = steps.flatMap(({ tables, keep, ordered, mentioned }, number) => [
     ...(number > 0 ? tables[0].key : []),
-    ...(keep?.column === undefined ? [] : [keep.column]),
+    ...(keep?.columns ?? []),
     ...(ordered?.columns.flat() ?? []),
     ...mentioned.filter((column) => !isName(column) || !newNames.includes(column)),
   ]);

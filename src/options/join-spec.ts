@@ -3,8 +3,9 @@
 import { usageError } from '../base/errors.js';
 import { counted, quoted, toByteText } from '../base/text.js';
 import { columnsIn } from '../expressions/syntax.js';
+import { FULLY_SNIFFED_TABLES } from '../formats/delimited/table-start.js';
 import { parseColumn, type TableNames } from '../rules/column-items.js';
-import { checkKeyLengths, isName, parseColumns } from '../rules/columns.js';
+import { type ColumnRef, checkKeyLengths, isName, parseColumns } from '../rules/columns.js';
 import { givesLeftAlone, type JoinType, parseJoinType } from '../rules/join-types.js';
 import { type KeyItems, keyOf } from '../rules/key-pairs.js';
 import { parseShare } from '../rules/min-match.js';
@@ -49,6 +50,7 @@ export function joinSpec(
   const type = isCross ? 'inner' : parseJoinType(given, 'cross');
   if (isCross) checkHasNoKey(options);
   if (options.update) checkUpdate(type, options);
+  if (options.prefixTables) checkPrefixTables(options);
   if (count > 2) checkManyTables(type, options);
   const keyCount = [options.on].flat().length;
   if (keyCount !== 1 && keyCount !== count) {
@@ -90,6 +92,7 @@ export function joinSpec(
       ...spec,
       unique: validate[table] === '1' || (table === 1 && options.update),
       isSampled: table < sampledTables,
+      isOneOfMany: table >= FULLY_SNIFFED_TABLES,
     };
   });
   checkKeyLengths(tables.map(({ key }) => key));
@@ -149,8 +152,26 @@ function keepOf(options: JoinOptions): JoinSpec['keep'] {
   return {
     which: oneOf(which, ['first', 'last', 'min', 'max'] as const, '--right-keep'),
     column: column && parseColumn(toByteText(column)),
+    columns: column ? keptColumns(column) : [],
     values: { ...valueOptions(options), areHints: conditionsIn(options).length > 0 },
   };
+}
+
+/** Text that is no list, such as `size,` or `5" disk, net`, may still be the name of one column. */
+function keptColumns(text: string): ColumnRef[] {
+  try {
+    if (text.includes(',')) return parseColumns(text, '--right-keep');
+  } catch {}
+  return [parseColumn(toByteText(text))];
+}
+
+function checkPrefixTables({ rightPrefix, update }: JoinOptions): void {
+  const other = rightPrefix === undefined ? update && '--update' : '--right-prefix';
+  if (!other) return;
+  throw usageError(
+    `--prefix-tables names each column after its own table, so it takes no ${other}`,
+    'Leave one of them out. --as gives a right table another name.',
+  );
 }
 
 function checkHasNoKey(options: JoinOptions): void {

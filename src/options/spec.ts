@@ -66,7 +66,8 @@ export interface JoinSpec extends CommonSpec, Shaping, AggregateSpec, PlainOptio
   /** The columns that the step's conditions and aggregates read, which may show that the tables have headers. */
   mentioned: ColumnRef[];
   ordered?: OrderedSpec;
-  keep?: { which: 'first' | 'last' | 'min' | 'max'; column?: ColumnRef; values: ValueOptions };
+  /** `column` is all the text after `min:` or `max:`. It is read as the list `columns` unless a column has that very name. */
+  keep?: { which: 'first' | 'last' | 'min' | 'max'; column?: ColumnRef; columns: ColumnRef[]; values: ValueOptions };
   prefix?: ByteText;
   fill?: ByteText;
 }

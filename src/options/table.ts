@@ -180,7 +180,7 @@ export const OPTIONS = {
     programs: ['join'],
     value: text('which'),
     step: 'inherited',
-    help: 'first, last, min:COLUMN or max:COLUMN: one right row for each key',
+    help: 'first, last, min:COLUMNS or max:COLUMNS: one right row for each key',
   },
   'one-to-one': {
     group: 'Join',

@@ -38,10 +38,10 @@ export interface BoundStep {
   spec: JoinSpec;
   /** The number of its first right table. */
   firstRight: number;
-  /** For each input: its key, the columns of its ordered condition, and that of --right-keep min: or max:. */
+  /** For each input: its key, the columns of its ordered condition, and those of --right-keep min: or max:. */
   keys: Value[][];
   orderedValues: Value[][];
-  keptBy: (Cell | undefined)[];
+  keptBy: Cell[][];
   aggregates?: StepAggregates;
   /** The columns of its left side, where that is the result so far. */
   left?: { values: Value[]; names: ByteText[] };
@@ -127,11 +127,12 @@ class Binder implements BoundChain {
     this.steps.push({ spec, firstRight: 1, keys, orderedValues, keptBy, aggregates: bound[1].aggregates });
 
     const inResult = givesLeftAlone(spec.type) ? sniffed.slice(0, 1) : sniffed;
-    const { pad, coalesce, update, where, select, drop, fill, indicator, agg, groupBy } = spec;
+    const { pad, coalesce, update, prefixTables, where, select, drop, fill, indicator, agg, groupBy } = spec;
     const isShaped =
       pad ||
       coalesce ||
       update ||
+      prefixTables ||
       where.length > 0 ||
       (select ?? drop ?? fill ?? indicator ?? agg ?? groupBy) !== undefined;
     const hasNames = inResult.some(({ names }) => names !== undefined);
@@ -178,7 +179,7 @@ class Binder implements BoundChain {
       firstRight: table,
       keys,
       orderedValues: [leftValues.map(({ value }) => value), own.orderedValues],
-      keptBy: [undefined, own.keptBy],
+      keptBy: [[], own.keptBy],
       aggregates: own.aggregates,
       left: { values: columns.columns.map(({ value }) => value), names },
     });
@@ -216,13 +217,14 @@ class Binder implements BoundChain {
     this.filters.push([]);
     for (const syntax of spec.filters[side].flatMap(conjunctsOf))
       this.filters[table].push(await this.formulas.bind(syntax, own, 'condition'));
-    const kept = spec.keep?.column;
     const isTyped = this.needsColumns(this.tables[0].sniffed);
     const aggregates =
       side > 0 && spec.agg
         ? await (await import('./prepare-aggregates-step.js')).bindAgg(spec.agg, table, own, this.formulas, isTyped)
         : undefined;
-    return { key, orderedValues, aggregates, keptBy: side > 0 && kept !== undefined ? own.cellOf(kept) : undefined };
+    const { column = 0, columns = [] } = (side > 0 && spec.keep) || {};
+    const isOneName = columns.length > 1 && columnsNamed(String(column), sniffed.names ?? []).length > 0;
+    return { key, orderedValues, aggregates, keptBy: (isOneName ? [column] : columns).map((item) => own.cellOf(item)) };
   }
 
   /** Returns each item's column in the result so far, or the value of the expression that it is. */
@@ -284,6 +286,7 @@ class Binder implements BoundChain {
         names: sniffed.names && [...sniffed.names, ...(sniffed.nested ?? [])],
         alias: aliases[table],
         prefix: table > 0 ? spec.prefix : undefined,
+        tableName: spec.prefixTables ? naming.names[table] : undefined,
       });
     }
     return shapes;

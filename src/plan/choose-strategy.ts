@@ -1,5 +1,6 @@
 // Chooses how to run a job, from the sizes of its tables. No choice changes the rows.
 import { sum } from '../base/sum.js';
+import { forEachTable } from '../base/text.js';
 import { seeks } from '../formats/registry.js';
 import { BYTES_PER_EDGE } from '../kernel/graph.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
@@ -80,7 +81,10 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
     // The task's JVM lives in the same container.
     memory: Math.min(settings.memory - forPages, containerBytes / 3, LARGEST_ARENA),
     need: sum(held.map((table) => buildSizeOf(table, overhead))) + pairingBytes(job, tables.map(expectedRows)),
-    buildNames: held.map(({ name }) => name).join(' and '),
+    buildNames: forEachTable(
+      held.map(({ name }) => name),
+      ' and ',
+    ),
   };
   return {
     ...sizes,

@@ -1,6 +1,6 @@
 // What a job joins on, in words that a reader can check against what they meant.
 
-import { type ByteText, fromByteText } from '../base/text.js';
+import { type ByteText, forEachTable, fromByteText } from '../base/text.js';
 import { nameOfTable } from '../rules/column-items.js';
 import { sideName } from '../rules/join-types.js';
 import { type Condition, isHalfOpen } from '../rules/ordered/condition.js';
@@ -39,7 +39,12 @@ export function joinCondition(
   ordered?: Condition,
 ): string {
   const label = (value: Value): string => labelOf(value, labels, tables);
-  const parts = keys[0].map((_, part) => keys.map((key) => label(key[part])).join(' = '));
+  const parts = keys[0].map((_, part) =>
+    forEachTable(
+      keys.map((key) => label(key[part])),
+      ' = ',
+    ),
+  );
   if (ordered)
     parts.push(
       orderedCondition(

@@ -4,7 +4,7 @@ import { commentedHeader, findHeader } from '../formats/delimited/find-header.js
 import { afterTitles, type HeadRow } from '../formats/delimited/head-rows.js';
 import { judgeRow, likelyHeader, type Verdict } from '../formats/delimited/header-signs.js';
 import { optionFor } from '../formats/delimited/remedies.js';
-import { isHeaderPart, type TableStart } from '../formats/delimited/table-start.js';
+import { FULLY_SNIFFED_TABLES, isHeaderPart, type TableStart } from '../formats/delimited/table-start.js';
 import type { TableSpec } from '../options/spec.js';
 import { isName, looseName } from '../rules/columns.js';
 
@@ -24,10 +24,15 @@ export function firstRowsOf(starts: TableStart[], options: TableSpec[]): FirstRo
   }));
   const isOpen = ({ top, options }: FirstRows): boolean => top !== undefined && !isDecided(options);
   const byKeys = alone.map(
-    (table): FirstRows => (isOpen(table) && hasKeyOfOthers(table, alone) ? { ...table, verdict: 'data' } : table),
+    (table): FirstRows =>
+      isOpen(table) && hasKeyOfOthers(table, alone.slice(0, FULLY_SNIFFED_TABLES))
+        ? { ...table, verdict: 'data' }
+        : table,
   );
   return byKeys.map((table) =>
-    isOpen(table) && table.verdict === 'unclear' && sharesName(table, byKeys) ? { ...table, verdict: 'header' } : table,
+    isOpen(table) && table.verdict === 'unclear' && sharesName(table, byKeys.slice(0, FULLY_SNIFFED_TABLES))
+      ? { ...table, verdict: 'header' }
+      : table,
   );
 }
 

@@ -74,7 +74,13 @@ function checkImpliedHeader({ start, options, top, verdict }: FirstRows, all: Ta
 
 /** An option picks a column by one of these cells, perhaps after a table's name or before a new one. */
 function namesAny({ select = [], drop = [], keep, ordered }: JoinSpec, cells: ByteText[]): boolean {
-  const items = [...select, ...drop, keep?.column ?? 0, ...(ordered?.columns.flat() ?? [])].filter(isName);
+  const items = [
+    ...select,
+    ...drop,
+    keep?.column ?? 0,
+    ...(keep?.columns ?? []),
+    ...(ordered?.columns.flat() ?? []),
+  ].filter(isName);
   const names = items.flatMap((item) => {
     const [column] = item.split(/ as /i);
     return [item, column, column.replace(/^[^.:]*[.:]/, '').replaceAll('"', '')];
@@ -104,7 +110,10 @@ function noKey(named: FirstRows[], unnamed: FirstRows[]): JoinError {
 }
 
 function differentFirstNames(headers: Named[], isGuess: boolean): JoinError {
-  const starts = headers.map(({ file, names }) => `${shown(names[0] ?? '')} in ${file}`).join(', ');
+  // Among many tables, the first with each name stands for the others.
+  const firsts = headers.map(({ names }) => names[0]);
+  const examples = headers.filter((_, table) => table < 2 || firsts.indexOf(firsts[table]) === table).slice(0, 5);
+  const starts = examples.map(({ file, names }) => `${shown(names[0] ?? '')} in ${file}`).join(', ');
   const shared = headers[0].names.filter(
     (name) => name.trim() !== '' && headers.every(({ names }) => columnsNamed(name, names).length > 0),
   );
@@ -115,7 +124,7 @@ function differentFirstNames(headers: Named[], isGuess: boolean): JoinError {
     shared.length > 0
       ? `The tables share ${listed(shared)}. Give the key, such as --on ${columnList([likeliest])}`
       : `The tables share no name. Give ${headers.length > 2 ? '--on once for each' : '--on LEFT=RIGHT'}, from ` +
-        headers.map(({ names }) => listed(names)).join('; and from ');
+        examples.map(({ names }) => listed(names)).join('; and from ');
   return new NoKeyError(
     `no key is given, and the headers do not start with the same name: ${starts}`,
     byName,

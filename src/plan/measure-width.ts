@@ -10,6 +10,9 @@ import { scanOf } from './prepared.js';
 import { tableRows } from './read-table.js';
 import type { SniffedTable } from './sniffed.js';
 
+/** A run measures its tables one after another, and they share a kernel, as there may be hundreds. */
+const kernels = new WeakMap<Scope, Kernel>();
+
 /** A table without a header is as wide as its widest row, which may take a pass over it to find. */
 export async function widthOf(
   table: number,
@@ -28,7 +31,8 @@ export async function widthOf(
 
   const scan = scanOf(sniffed, spec, []);
   await makeRepeatable(input, scan.format, reading, scope);
-  const kernel = Kernel.alone();
+  const kernel = kernels.get(scope) ?? Kernel.alone();
+  kernels.set(scope, kernel);
   const scanner = formatOf(scan.format).scanner(scan, reading, noFindings(), kernel);
   for await (const _ of tableRows({ input, format: scan.format, sizes: reading, scope, phase: 'measuring' }, scanner));
   return Math.max(scanner.widest, 1);

@@ -1,5 +1,6 @@
 // Looks at as much of a table as takes no other table to understand.
 import { JoinError, usageError } from '../base/errors.js';
+import type { Scope } from '../base/scope.js';
 import { type ByteText, shown } from '../base/text.js';
 import { dialectOf } from '../formats/delimited/dialect.js';
 import { dataRows } from '../formats/delimited/head-rows.js';
@@ -28,13 +29,28 @@ import { checkOneFormat } from './table-format.js';
 
 export async function openTable(input: TableInput, options: TableSpec): Promise<OpenedTable> {
   const folder = new FolderColumns(input, options);
-  const first = await openFiles(input, folder.forFirstFile(options), folder);
+  const open = () => openFiles(input, folder.forFirstFile(options), folder);
+  // A pipe is opened at once, as its writer may be waiting for it before it writes another table.
+  const isPipe = input.sources.some(({ repeatable }) => !repeatable);
+  const first = await (options.isOneOfMany && !isPipe ? inTurn(runOf(input).scope, open) : open());
   return {
     start: first.start,
     options: { ...first.options, key: options.key },
     folderNames: folder.names,
     sniff: (decided) => folder.addTo(first.sniff(folder.forFirstFile(decided)), decided),
   };
+}
+
+const lastOpening = new WeakMap<Scope, Promise<unknown>>();
+
+/** Opens a run's tables one at a time, so that hundreds of them stay within its memory and its limit on open files. */
+function inTurn(scope: Scope, open: () => Promise<OpenedTable>): Promise<OpenedTable> {
+  const opened = (lastOpening.get(scope) ?? Promise.resolve()).then(() => {
+    scope.signal.throwIfAborted();
+    return open();
+  });
+  lastOpening.set(scope, Promise.allSettled([opened]));
+  return opened;
 }
 
 async function openFiles(input: TableInput, options: TableSpec, folder: FolderColumns): Promise<OpenedTable> {

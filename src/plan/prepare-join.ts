@@ -5,6 +5,7 @@ import { sum } from '../base/sum.js';
 import type { ByteText } from '../base/text.js';
 import { type FormatSpec, INNER, type Reading } from '../formats/format.js';
 import type { JoinJob, Keep, Table } from '../operators/job.js';
+import { tieBreakingScale } from '../operators/keep.js';
 import type { Settings } from '../options/settings.js';
 import type { ChainSpec, JoinSpec } from '../options/spec.js';
 import { newTables } from '../options/steps.js';
@@ -12,7 +13,7 @@ import { givesLeftAlone } from '../rules/join-types.js';
 import type { KeyPart } from '../rules/keys.js';
 import { ROW_END } from '../rules/layout.js';
 import { type Cell, cellsOf, type Value } from '../rules/result-columns.js';
-import { findScale } from '../values/scale.js';
+import { findScale, type Scale } from '../values/scale.js';
 import { trimmed } from '../values/text.js';
 import { timeShaper } from '../values/times.js';
 import { bindSelect, bindWhere, isGrouped } from './bind-result.js';
@@ -129,7 +130,7 @@ class Preparer {
     }
     const computed = await bindSelect(columns, steps[0].spec, this.bound.formulas);
     const { isRenamed, ...shaped } = columns.shaped(steps[0].spec, this.result.ignoresCase, computed);
-    return { ...shaped, hasHeader: isRenamed || hasNames };
+    return { ...shaped, hasHeader: isRenamed || hasNames || Boolean(steps[0].spec.prefixTables) };
   }
 
   private fieldOf(values: Value[], output: OutputPlan): WantedField {
@@ -159,9 +160,7 @@ class Preparer {
     const isCarried = (input: number): boolean => input === 0 && left !== undefined;
 
     // What is compared comes first in a row, and what is saved unmatched last.
-    const fields = numbers.map((_, input) =>
-      [...bound.orderedValues[input], bound.keptBy[input] ?? []].flat().map(plainCell),
-    );
+    const fields = numbers.map((_, input) => [...bound.orderedValues[input], ...bound.keptBy[input]].map(plainCell));
     const { spelling, nullMarker } = this.result;
     const ending = result ? { emptyRow: grouped ? undefined : emptyRowIn(spelling) } : undefined;
     const conditions = result ? this.lastConditions : [];
@@ -277,7 +276,7 @@ class Preparer {
   /** --compare time and --time-format describe the column of --right-keep, unless its first rows hold no times. */
   private async keepsByOtherThanTimes({ spec, keptBy }: BoundStep, reading: Reading): Promise<boolean> {
     const { compare, timeFormat } = spec.keep?.values ?? {};
-    const cell = keptBy[1];
+    const [cell] = keptBy[1];
     if (!cell || spec.ordered || (compare !== 'time' && timeFormat === undefined)) return false;
     const { cells } = await sampleValues(this.bound.tables[cell.table], cell.column, reading, this.scope);
     const shapeOf = timeShaper({ timeFormat });
@@ -290,15 +289,17 @@ class Preparer {
     reading: Reading,
     keysTookTimes: boolean,
   ): Promise<Keep | undefined> {
-    const cell = keptBy[input];
     if (!spec.keep) return undefined;
-    if (!cell) return { which: spec.keep.which };
-    const { cells, place } = await sampleValues(this.bound.tables[cell.table], cell.column, reading, this.scope);
-    const scale = findScale(cells, keysTookTimes ? {} : spec.keep.values, place);
-    return {
-      which: spec.keep.which,
-      by: { field: orderedValues[input].length, nullMarker: this.bound.formulas.markerOf(cell), scale },
-    };
+    const { which, values } = spec.keep;
+    const scales: Scale[] = [];
+    for (const { table, column } of keptBy[input]) {
+      const { cells, place } = await sampleValues(this.bound.tables[table], column, reading, this.scope);
+      const options = keysTookTimes ? {} : values;
+      scales.push(scales.length === 0 ? findScale(cells, options, place) : tieBreakingScale(cells, options));
+    }
+    if (scales.length === 0) return { which };
+    const nullMarker = this.bound.formulas.markerOf(keptBy[input][0]);
+    return { which, by: { field: orderedValues[input].length, nullMarker, scales } };
   }
 }
 

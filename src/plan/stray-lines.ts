@@ -14,14 +14,14 @@ import { type FirstRows, headerOptions } from './first-rows.js';
 export function strayLineNotes(tables: FirstRows[], sniffed: SniffedTable[], index: number, spec: Spec): string[] {
   const { start, options } = tables[index];
   const { key, sample } = sniffed[index];
-  const otherKeys = sniffed.flatMap((other, at) =>
-    at === index ? [] : other.sample.map(({ cells }) => cells[other.key[0]]),
-  );
-  const stray = strayLine(tables[index], sniffed[index], otherKeys);
+  const isOtherKey = (cell?: string): boolean =>
+    cell !== undefined &&
+    sniffed.some((other, at) => at !== index && other.sample.some(({ cells }) => cells[other.key[0]] === cell));
+  const stray = strayLine(tables[index], sniffed[index], isOtherKey);
   if (!stray) return [];
   const { row, what, remedy, ifData } = stray;
   const lacksKey = sample.some(({ line, cells }) => line <= row.line && cells.length <= Math.max(...key));
-  const isMatched = ifData !== undefined && row.cells[key[0]] !== '' && otherKeys.includes(row.cells[key[0]]);
+  const isMatched = ifData !== undefined && row.cells[key[0]] !== '' && isOtherKey(row.cells[key[0]]);
   if (!lacksKey && !isMatched && !writesLoneRows(spec, index)) {
     return [`${start.file}:${row.line} looks like ${what}, and was counted as a row: ${shown(row.text)}. ${remedy}`];
   }
@@ -35,18 +35,18 @@ export function strayLineNotes(tables: FirstRows[], sniffed: SniffedTable[], ind
 function strayLine(
   table: FirstRows,
   { header, key, sample }: SniffedTable,
-  otherKeys: string[],
+  isOtherKey: (cell?: string) => boolean,
 ): StrayLine | undefined {
   const { side, startsWithData } = table.options;
   if (header) {
     if (!side) return undefined;
     const totals = strayTotals(header, sample, side);
     // Tables of statistics are joined on their totals too.
-    const isLone = totals && !(totals.row.cells[key[0]] && otherKeys.includes(totals.row.cells[key[0]]));
+    const isLone = totals && !(totals.row.cells[key[0]] && isOtherKey(totals.row.cells[key[0]]));
     return strayUnits(header, sample, side) ?? (isLone ? totals : undefined);
   }
   if (startsWithData) return undefined;
-  const title = strayTitle(table, sample, key, otherKeys);
+  const title = strayTitle(table, sample, key, isOtherKey);
   // A header below titles takes them with it.
   return title && title.row === table.top ? title : (strayHeader(table, sample) ?? title);
 }
@@ -70,10 +70,10 @@ function strayTitle(
   { options }: FirstRows,
   sample: HeadRow[],
   key: number[],
-  otherKeys: string[],
+  isOtherKey: (cell?: string) => boolean,
 ): StrayLine | undefined {
   const [row] = sample;
-  if (!row || otherKeys.includes(row.cells[key[0]] ?? null)) return undefined;
+  if (!row || isOtherKey(row.cells[key[0]])) return undefined;
   const firstPlain = sample.findIndex(({ text }) => !text.startsWith('#'));
   if (firstPlain !== 0 && /^#([# !]|$)/.test(row.text) && options.comment === undefined) {
     return { row, what: 'a comment', remedy: `If it is one, give ${optionFor(options.side, 'comment')} '#'.` };

@@ -81,6 +81,8 @@ export interface TableShape {
   /** What --as and --right-prefix said. */
   alias?: ByteText;
   prefix?: ByteText;
+  /** Under --prefix-tables, each column but the key starts with this name. */
+  tableName?: ByteText;
 }
 
 export interface Shaping {
@@ -131,7 +133,7 @@ export class ResultColumns {
   join(
     rights: TableShape[],
     type: JoinType,
-    { coalesce, update }: Shaping,
+    { coalesce, update }: Shaping = {},
     compared: ColumnRef[] = [],
     leftKey = this.keyOf(0),
   ): void {
@@ -250,10 +252,13 @@ export class ResultColumns {
   }
 
   private addTable(shape: TableShape, isInResult: boolean): Column[] {
-    const { width, names = [], alias, prefix = '' } = shape;
+    const { width, key, names = [], alias, prefix = '', tableName } = shape;
     const table = this.tables.length;
     const columns = Array.from({ length: Math.max(width, names.length) }, (_, column) => {
-      const name = prefix + (names[column] ?? `${alias ?? sideName(table)}_${column + 1}`);
+      const name =
+        tableName === undefined || key.includes(column)
+          ? prefix + (names[column] ?? `${alias ?? sideName(table)}_${column + 1}`)
+          : `${tableName}_${names[column] ?? column + 1}`;
       return { table, ownName: name, name, value: shape.values?.[column] ?? { table, column } };
     });
     this.tables.push({ shape, columns, isInResult });
@@ -279,7 +284,7 @@ export class ResultColumns {
     if (columnsNamed(item, names).length === 0) {
       const span = parseSpan(item);
       if (span) return within(span, columns, listColumns(names)).map(span.last === undefined ? asInResult : asInTable);
-      const unlisted = this.unlisted(item);
+      const unlisted = this.unprefixed(item) ?? this.unlisted(item);
       if (unlisted) return [asInTable(unlisted)];
       const qualified = splitQualifier(item, this.naming);
       if (qualified) return withoutCorrections(this.pickFromTable(qualified, option), option).map(asInTable);
@@ -288,6 +293,14 @@ export class ResultColumns {
         throw new JoinError('UNKNOWN_COLUMN', `no column is named ${shown(item)}`, `${hint} ${listColumns(names)}`);
     }
     return [asInResult(columns[resolveColumn(item, names, undefined, suggest)])];
+  }
+
+  /** Under --prefix-tables, the name that a column has in its table will do, if no other table has it. */
+  private unprefixed(name: ByteText): Column | undefined {
+    const found = this.tables.flatMap(({ shape, columns, isInResult }) =>
+      isInResult && shape.tableName ? columnsNamed(name, shape.names ?? []).map((place) => columns[place]) : [],
+    );
+    return found.length === 1 ? found[0] : undefined;
   }
 
   private unlisted(name: ByteText): Column | undefined {

@@ -4,7 +4,7 @@ import type { Heap } from '../kernel/heap.js';
 import { Kernel } from '../kernel/kernel.js';
 import { rankingScanner } from '../operators/exchange/route-rows.js';
 import { Arena } from '../operators/hash/arena.js';
-import type { BuildSide, BuildTable, LoadedPages } from '../operators/hash/build-table.js';
+import type { BuildSide, BuildTable, Filled, LoadedPages } from '../operators/hash/build-table.js';
 import { HashTables, noPages } from '../operators/hash/build-table.js';
 import { pageLoader } from '../operators/hash/combiner.js';
 import { FusedJoins } from '../operators/hash/fused-joins.js';
@@ -21,36 +21,43 @@ interface OnThread {
 }
 
 interface Building extends OnThread {
-  table: number;
   heap: Heap;
 }
 
-/** Copies a table's rows into pages of the heap. */
-export function load({ job, thread, table, heap }: Building, tally: Tally): Task<TableBlock, LoadedPages> {
+/** Copies the rows of the build tables into pages of the heap. A thread gets the tables one after another. */
+export function load({ job, thread, heap }: Building, tally: Tally): Task<TableBlock, [table: number, LoadedPages]> {
   const kernel = Kernel.of(heap, thread);
-  const append = pageLoader(job, table, new HashTables(new Arena(heap), job.tuning.hashMask, kernel), kernel);
+  const tables = new HashTables(new Arena(heap), job.tuning.hashMask, kernel);
+  let current: { table: number; append: ReturnType<typeof pageLoader> } | undefined;
   let loaded = noPages();
   return {
     ...scanning(
-      () => rankingScanner(job, table, tally, kernel),
-      (rows) => {
+      (table) => rankingScanner(job, table, tally, kernel),
+      (rows, { table }) => {
+        if (current?.table !== table) current = { table, append: pageLoader(job, table, tables, kernel) };
         tally.read(table, rows);
-        append(rows, loaded);
+        current.append(rows, loaded);
       },
     ),
     result() {
       const taken = loaded;
       loaded = noPages();
-      return taken;
+      return [current?.table ?? 0, taken];
     },
   };
 }
 
-/** Fills a range of the hash table's shards, and gives the number of rows whose key was there already. */
-export function index(setup: Building & { built: BuildTable }): Task<[from: number, to: number], number> {
-  const { job, thread, table, built, heap } = setup;
+export interface Shards {
+  table: number;
+  built: BuildTable;
+  from: number;
+  to: number;
+}
+
+/** Fills a range of a hash table's shards. */
+export function index({ job, thread, heap }: Building): Task<Shards, Filled> {
   const tables = new HashTables(new Arena(heap), job.tuning.hashMask, Kernel.of(heap, thread));
-  return computing(([from, to]) => tables.fillShards(built, from, to, job.tables[table].keep));
+  return computing(({ table, built, from, to }) => tables.fillShards(built, from, to, job.tables[table].keep));
 }
 
 interface Probing extends OnThread {

@@ -5,7 +5,7 @@ import { createHeap } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { SHARDS } from '../../kernel/records.js';
 import { Arena } from '../../operators/hash/arena.js';
-import { addPages, type BuildSide, HashTables, noPages } from '../../operators/hash/build-table.js';
+import { addPages, HashTables, noPages } from '../../operators/hash/build-table.js';
 import { allocateMatchCounts, MATCH_COUNT_BYTES } from '../../operators/hash/match-counts.js';
 import { firstRepeat } from '../../operators/hash/unique-keys.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
@@ -41,46 +41,45 @@ export async function build(stage: BuildStage, workers: Workers, context: StageC
   const heap = createHeap(Arena.sizeFor(budget), stage.threads || 1);
   const pool = (await workers.within(stage, held + Math.min(stage.need, budget))).withAreaIn(heap);
   const hashTables = new HashTables(new Arena(heap), job.tuning.hashMask, Kernel.of(heap, 0));
-  const side: BuildSide = { heap, tables: job.tables.map(() => null) };
 
-  for (const table of numbers) {
-    const loaded = noPages();
-    await pool.scan(
-      { task: 'load', setup: (thread) => ({ job, thread, table, heap }), tally, sinks },
-      [
-        inBlocksOf(
-          BLOCKS_PER_MORSEL,
-          stage.inputs[table] === 'groups'
-            ? await readFor(stage, table, 'loading', context)
-            : readOf(job, table, 'loading', context),
-        ),
-      ],
-      (pages) => addPages(loaded, pages),
-    );
-    const built = hashTables.layOut(loaded);
-    let repeats = 0;
-    await pool.run(
-      { task: 'index', setup: (thread) => ({ job, thread, table, built, heap }), tally, sinks },
-      shardRanges(Math.min(pool.size, SHARDS)),
-      (own) => {
-        repeats += own;
-      },
-    );
-    const repeat = repeats > 0 && firstRepeat(job, table, built, hashTables);
+  // Each phase takes all tables at once, as setting one up costs time for every table of the job.
+  const phase = { setup: (thread: number) => ({ job, thread, heap }), tally, sinks };
+  const loaded = job.tables.map(noPages);
+  const reads = numbers.map((table) =>
+    stage.inputs[table] === 'groups'
+      ? readFor(stage, table, 'loading', context)
+      : readOf(job, table, 'loading', context),
+  );
+  await pool.scan(
+    { task: 'load', ...phase },
+    (await Promise.all(reads)).map((read) => inBlocksOf(BLOCKS_PER_MORSEL, read)),
+    ([table, pages]) => addPages(loaded[table], pages),
+  );
+  const tables = loaded.map((pages, table) => (table === probe ? null : hashTables.layOut(pages)));
+  const morsels = tables.flatMap((built, table) => {
+    const threads = Math.ceil((pool.size * loaded[table].rows) / Math.max(hashTables.arena.rows, 1));
+    return built ? shardRanges(Math.min(threads || 1, SHARDS)).map((range) => ({ table, built, ...range })) : [];
+  });
+  const repeats = tables.map(() => 0);
+  await pool.run({ task: 'index', ...phase }, morsels, (own, { table }) => {
+    repeats[table] += own.repeats;
+    tally.counts.tied[table] += own.ties;
+  });
+  for (const [table, built] of tables.entries()) {
+    const repeat = built && repeats[table] > 0 && firstRepeat(job, table, built, hashTables);
     if (repeat) throw repeat;
-    if (job.tables[table].keep) tally.counts.dropped[table] += loaded.leftOut + repeats;
-    side.tables[table] = built;
+    if (job.tables[table].keep) tally.counts.dropped[table] += loaded[table].leftOut + repeats[table];
   }
   if (stage.onlyValidates) return {};
   if (hashTables.arena.freeBytes < countsBytes(hashTables.arena)) throw new OutOfRoom();
-  return { tally, buildSide: side };
+  return { tally, buildSide: { heap, tables } };
 }
 
-const shardRanges = (count: number): [number, number][] =>
-  Array.from({ length: count }, (_, part) => [
-    Math.floor((SHARDS * part) / count),
-    Math.floor((SHARDS * (part + 1)) / count),
-  ]);
+const shardRanges = (count: number) =>
+  Array.from({ length: count }, (_, part) => ({
+    from: Math.floor((SHARDS * part) / count),
+    to: Math.floor((SHARDS * (part + 1)) / count),
+  }));
 
 export async function probe(stage: ProbeStage, workers: Workers, context: StageContext): Promise<StageResult> {
   const { job, probe: table } = stage;
