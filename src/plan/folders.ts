@@ -138,6 +138,10 @@ export class FolderColumns {
   }
 }
 
+/** Returns the names of the table's partition folders, whether or not its files have columns of those names too. */
+export const partitionColumns = (input: TableInput): ByteText[] =>
+  unionOfNames(partitionNames(input).map(({ names }) => names));
+
 const isAmong = (name: ByteText, names: ByteText[]): boolean => columnsNamed(name, names).length > 0;
 
 const sortedNames = (names: ByteText[]): string => JSON.stringify(names.map(looseName).sort());

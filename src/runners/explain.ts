@@ -7,6 +7,7 @@ import { formatSize } from '../options/values.js';
 import { expectedSize } from '../plan/inputs.js';
 import type { Pass } from '../plan/plan-chain.js';
 import type { Prepared } from '../plan/prepared.js';
+import { skippedText } from '../plan/skipping/skipped-text.js';
 import type { ExchangeStage, Stage } from '../plan/stages.js';
 import { sideName } from '../rules/join-types.js';
 import type { RunnerOf } from './run-plan.js';
@@ -38,7 +39,10 @@ export async function describePasses(
   const ifOutgrown = ({ fallbacks }: (typeof choices)[number]): string[] =>
     fallbacks.length > 0 ? [`if memory runs out: ${fallbacks.join(', then ')}`] : [];
   const describeStep = (step: Prepared, number: number): string[] => {
-    const tables = step.tables.map((_, table) => describeTable(step, table));
+    const tables = step.tables.flatMap(({ skipped }, table) => [
+      describeTable(step, table),
+      ...(skipped ? [`  skipped by its condition: ${skippedText(skipped)}`] : []),
+    ]);
     const lines = [...tables, `strategy: ${choices[number].strategy}`];
     if (!isChain) return lines;
     const details = [...lines, ...ifOutgrown(choices[number])].map((line) => `  ${line}`);
