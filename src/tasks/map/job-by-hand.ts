@@ -10,7 +10,7 @@ import { columnNumbers, jobInPipe, keyColumns, TSV } from '../main.js';
 import type { MapOptions } from './options.js';
 
 /** The reducer is told the join type, so the mapper sends all that any type could need. */
-export function jobByHand(options: MapOptions): Job {
+export async function jobByHand(options: MapOptions): Promise<Job> {
   const rules = plainOptions('key rules', inCamelCase(options));
   const common = { ...jobInPipe(options), rules };
   const table = (key: number[], ranges: ColumnRange[] = [[0, ROW_END]]): Table => ({
@@ -21,7 +21,7 @@ export function jobByHand(options: MapOptions): Job {
   });
 
   const [foreign, remedy] = options['self-join']
-    ? [['on', 'left-on', 'right-on'] as const, 'A self-join takes --child and --parent.']
+    ? [['on', 'left-on', 'right-on', 'left-where', 'right-where'] as const, 'A self-join takes --child and --parent.']
     : [['child', 'parent'] as const, 'Add --self-join.'];
   const misplaced = foreign.find((option) => options[option] !== undefined);
   if (misplaced) throw usageError(`--${misplaced} does not apply here`, remedy);
@@ -42,8 +42,17 @@ export function jobByHand(options: MapOptions): Job {
       tables: [table(key, rangesOf(key))],
     };
   }
+  const layout = { pieces: [], delimiter: '\t', fieldCounts: [] };
+  const join = { ...common, kind: 'join', type: 'full', layout } as const;
+  if (hasExpressions(options)) {
+    const { computedTables } = await import('./computed-tables.js');
+    return { ...join, ...(await computedTables(options, table([]), rules)) };
+  }
   const keys = keyColumns(options);
   if (options.side === undefined) checkKeyLengths(keys);
-  const layout = { pieces: [], delimiter: '\t', fieldCounts: [] };
-  return { ...common, kind: 'join', type: 'full', layout, tables: keys.map((key) => table(key)) };
+  return { ...join, tables: keys.map((key) => table(key)) };
 }
+
+const hasExpressions = (options: MapOptions): boolean =>
+  (options['left-where'] ?? options['right-where']) !== undefined ||
+  [options.on, options['left-on'], options['right-on']].some((key) => /[#=(]/.test(key ?? ''));

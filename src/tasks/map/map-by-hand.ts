@@ -56,7 +56,7 @@ export async function mapByHand(options: MapOptions, paths: string[]): Promise<v
     );
   }
   checkInputFormat(byFile);
-  const job = jobByHand(options);
+  const job = await jobByHand(options);
   const widths = byWidth ? checkWidths(parseWidths(options)) : undefined;
   const inputs = byFile
     ? await inputsByFile([options.left ?? [], options.right ?? []])

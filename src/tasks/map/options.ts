@@ -8,6 +8,7 @@ const EXAMPLES = `
   mrjoin-map --left users.tsv --right posts.tsv --on 1 | sort | mrjoin-reduce --type left
   cat users.tsv posts.tsv | mrjoin-map --left-width 2 --right-width 3 | sort | mrjoin-reduce
   { mrjoin-map --side left < users.tsv; mrjoin-map --side right < posts.tsv; } | sort | mrjoin-reduce
+  mrjoin-map --left users.tsv --right posts.tsv --on 'lower(#1)' --right-where "#3 like 'g%'" | sort | mrjoin-reduce
   mrjoin-map --self-join < family.tsv | sort | mrjoin-reduce`;
 
 export type MapOptions = PipeOptions<'map'>;
