@@ -1,4 +1,4 @@
-import { counted, printable } from '../base/text.js';
+import { type ByteText, counted, fromByteText, printable } from '../base/text.js';
 import { delimiterName } from '../formats/delimited/delimiter.js';
 import { isCsv } from '../formats/delimited/dialect.js';
 import { hasValues, isOrdered } from '../operators/ordered/ordering.js';
@@ -41,9 +41,17 @@ export async function describePasses(
   const describeStep = (step: Prepared, number: number): string[] => {
     const tables = step.tables.flatMap(({ skipped }, table) => [
       describeTable(step, table),
+      ...describeFilters('  filter as it is read', step.filters?.tables[table]),
       ...(skipped ? [`  skipped by its condition: ${skippedText(skipped)}`] : []),
     ]);
-    const lines = [...tables, `strategy: ${choices[number].strategy}`];
+    // A chain's heading for each step has its condition already.
+    const showsCondition = !isChain && step.job.tables.some(({ computing }) => computing?.key);
+    const lines = [
+      ...tables,
+      ...(showsCondition ? [`on: ${step.condition}`] : []),
+      ...describeFilters('filter the joined rows', step.filters?.result),
+      `strategy: ${choices[number].strategy}`,
+    ];
     if (!isChain) return lines;
     const details = [...lines, ...ifOutgrown(choices[number])].map((line) => `  ${line}`);
     return [`step ${number + 1}: ${kindOf(step)} on ${step.condition}`, ...details];
@@ -67,8 +75,11 @@ export async function describePasses(
 const kindOf = ({ job }: Prepared): string =>
   job.kind === 'join' ? `${job.type} join${job.oneToOne ? ', one to one' : ''}` : `self-join, ${job.ancestry.goal}`;
 
+const describeFilters = (place: string, conditions: ByteText[] = []): string[] =>
+  conditions.map((text) => `${place}: ${fromByteText(text)}`);
+
 function describeTable({ job, tables }: Prepared, table: number): string {
-  const { format, key, keyCells, width } = job.tables[table];
+  const { format, key, keyCells, width, computing } = job.tables[table];
   if (keyCells) return `left: ${tables[table].name}`;
   const dialect = format.name === 'delimited' ? format.dialect : undefined;
   const facts = [
@@ -76,7 +87,7 @@ function describeTable({ job, tables }: Prepared, table: number): string {
     counted(tables[table].sources.length, 'file'),
     dialect ? `${delimiterName(dialect.delimiter)}-separated${isCsv(dialect.delimiter) ? ' CSV' : ''}` : format.name,
     dialect ? (dialect.header ? 'header' : 'no header') : counted(width ?? 0, 'column'),
-    key.length > 0 ? `key ${key.map((column) => column + 1)}` : 'no equal key',
+    computing?.key ? 'computed key' : key.length > 0 ? `key ${key.map((column) => column + 1)}` : 'no equal key',
   ];
   return `${job.kind === 'join' ? sideName(table) : 'edges'}: ${tables[table].name} (${facts.join(', ')})`;
 }

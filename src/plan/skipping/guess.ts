@@ -1,0 +1,54 @@
+// Guesses which of a table's partition folders are wanted, before any file has been opened.
+//
+// The guess takes every condition that seems to read partition columns alone. Until the tables have been sniffed, nobody
+// knows whether such a name means a column inside the files, or another table's, so the guess is always checked later.
+import { JoinError } from '../../base/errors.js';
+import { NULL_CELL } from '../../base/escapes.js';
+import type { ByteText } from '../../base/text.js';
+import { checkCondition } from '../../expressions/check.js';
+import type { Input } from '../../expressions/expression.js';
+import { type ColumnSyntax, columnsIn, conjunctsOf, type Syntax } from '../../expressions/syntax.js';
+import { partitionValues } from '../../formats/folder/partitions.js';
+import { constantBounds } from '../../formats/typed/bounds.js';
+import { folderOf } from '../../formats/typed/logged.js';
+import { columnsNamed, isName } from '../../rules/columns.js';
+import type { Source } from '../../storage/source.js';
+import type { TimeOptions } from '../../values/times.js';
+import { partitionColumns } from '../folders.js';
+import type { TableInput } from '../inputs.js';
+import { mayHoldRows } from './outcomes.js';
+
+export async function guessWantedFiles(input: TableInput, conditions: Syntax[], times: TimeOptions): Promise<Source[]> {
+  const names = partitionColumns(input);
+  // A name may start with that of its table, as in `left.day`.
+  const placeOf = ({ name }: ColumnSyntax): number | undefined =>
+    isName(name) ? [name, name.replace(/^[^.]*\./, '')].flatMap((own) => columnsNamed(own, names))[0] : undefined;
+  const usable = conditions
+    .flatMap(conjunctsOf)
+    .filter((condition) => columnsIn(condition).every((column) => placeOf(column) !== undefined));
+  if (usable.length === 0) return input.sources;
+
+  const folders = [...new Set(input.sources.map(({ name }) => folderOf(name)))];
+  let wanted = folders.map((folder) => ({ folder, values: partitionValues(folder, names) }));
+  const firstValues = names.map((_, place): ByteText[] =>
+    [wanted.find(({ values }) => values[place] !== null)?.values[place] ?? []].flat(),
+  );
+  const column = (syntax: ColumnSyntax): Input => {
+    const place = placeOf(syntax) as number;
+    return { input: place, nullMarker: NULL_CELL, sample: async () => firstValues[place] };
+  };
+  for (const condition of usable) {
+    try {
+      const mayHold = mayHoldRows(
+        await checkCondition(condition, { ...times, column }),
+        names.map(() => undefined),
+      );
+      wanted = wanted.filter(({ values }) => mayHold(values.map(constantBounds)));
+    } catch (error) {
+      // If the condition is at fault, the planner will say so.
+      if (!(error instanceof JoinError)) throw error;
+    }
+  }
+  const kept = new Set(wanted.map(({ folder }) => folder));
+  return input.sources.filter(({ name }) => kept.has(folderOf(name)));
+}

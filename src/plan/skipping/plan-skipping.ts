@@ -1,0 +1,137 @@
+// Prepares a join whose conditions keep some partition folders, files or row groups from being read.
+//
+// A condition can be checked only once its table's columns are known, but to learn those from every part would take as
+// long as a small join does. So the wanted partitions are guessed first, and a typed table is sniffed from those and
+// from its first file, which gives the order of its columns. The checked condition then decides what is read. If it
+// wants a file that the guess left out, the join is prepared again.
+import { JoinError } from '../../base/errors.js';
+import type { Scope } from '../../base/scope.js';
+import { peekHead } from '../../formats/delimited/head.js';
+import { rowsStart } from '../../formats/delimited/header.js';
+import type { JoinJob, Table } from '../../operators/job.js';
+import type { Settings } from '../../options/settings.js';
+import type { ChainSpec } from '../../options/spec.js';
+import { newTables } from '../../options/steps.js';
+import { followsHeaderPart } from '../../storage/names.js';
+import type { Source } from '../../storage/source.js';
+import type { TableInput } from '../inputs.js';
+import { prepareJoin, withSizesOfResults } from '../prepare-join.js';
+import type { Prepared } from '../prepared.js';
+import { guessWantedFiles } from './guess.js';
+import { skippedNotes } from './skipped-text.js';
+import { TableSkipper } from './table-skipper.js';
+import { withoutSkipped } from './without-skipped.js';
+
+type Steps = Prepared<JoinJob>[];
+
+/** A table as it was found, and the files that are thought to be wanted of it. */
+interface Guessed {
+  input: TableInput;
+  wanted: Set<string>;
+  /** Under --union-by-name, every part has a say in the table's columns. */
+  needsAllParts: boolean;
+}
+
+export async function prepareSkipping(
+  chain: ChainSpec,
+  inputs: TableInput[],
+  settings: Settings,
+  givesCells: boolean,
+  scope: Scope,
+): Promise<Steps> {
+  const guesses = await guessAll(chain, inputs);
+  const attempt = async (narrow: (guess: Guessed) => TableInput) => {
+    const narrowed = guesses.map(narrow);
+    const steps = await prepareJoin(chain, narrowed, settings, givesCells, scope);
+    const tables = steps.flatMap(({ job }, step) => newTables(job.tables, step));
+    const skippers = tables.map(skipperOf);
+    const wanted = await Promise.all(skippers.map((skipper, table) => skipper?.wantedFiles(inputs[table])));
+    for (const [table, own] of wanted.entries())
+      if (own) await checkHeader(narrowed[table], own, tables[table], steps[0].job);
+    const isRight = narrowed.every(({ described, sources }, table) => {
+      const seen = described ?? namesOf(sources);
+      return [...(wanted[table] ?? namesOf(inputs[table].sources))].every((name) => seen.has(name));
+    });
+    return { steps, skippers, wanted, isRight };
+  };
+
+  let planned = await attempt(withDescribed).catch(async (error) => {
+    // A folder that is not wanted may be damaged, or have other columns than the wanted ones.
+    if (!(error instanceof JoinError) || !guesses.some(rulesOutSome)) throw error;
+    const again = await attempt(withWantedAlone);
+    if (!again.isRight) throw error;
+    return again;
+  });
+  if (!planned.isRight) {
+    const { wanted } = planned;
+    for (const [table, guess] of guesses.entries()) guess.wanted = wanted[table] ?? namesOf(guess.input.sources);
+    planned = await attempt(withDescribed);
+  }
+  // More parts can widen a column's type, and so change what its condition means.
+  if (!planned.isRight) planned = await attempt(({ input }) => input);
+
+  const steps: Steps = [];
+  let table = 0;
+  for (const [number, step] of planned.steps.entries()) {
+    const [tables, scans] = [[...step.tables], [...step.job.tables]];
+    for (const place of newTables([...tables.keys()], number)) {
+      const [skipper, wanted] = [planned.skippers[table], planned.wanted[table]];
+      const allFiles = inputs[table++].sources;
+      if (!skipper || !wanted) continue;
+      const kept = tables[place].sources.filter(({ name }) => wanted.has(name));
+      const groups = await skipper.wantedGroups(kept, scope);
+      [tables[place], scans[place]] = withoutSkipped(tables[place], scans[place], { allFiles, kept, groups });
+    }
+    const notes = [...step.notes, ...tables.flatMap(skippedNotes)];
+    steps.push({ ...step, tables, notes, job: { ...step.job, tables: scans } });
+  }
+  return withSizesOfResults(steps);
+}
+
+const namesOf = (sources: Source[]): Set<string> => new Set(sources.map(({ name }) => name));
+
+function guessAll({ steps }: ChainSpec, inputs: TableInput[]): Promise<Guessed[]> {
+  const tables = steps.flatMap((step, number) =>
+    newTables([...step.tables.entries()], number).map(([place, options]) => ({ step, place, options })),
+  );
+  const guess = async ({ step, place, options }: (typeof tables)[number], table: number): Promise<Guessed> => {
+    const input = inputs[table];
+    const conditions = [...step.filters[Math.min(place, 1)], ...step.where];
+    const needsAllParts = Boolean(options.unionByName) && !input.logged;
+    // A log declares the columns, so no file has to be opened before the checked condition says which are wanted.
+    if (input.logged && conditions.length > 0) return { input, wanted: new Set(), needsAllParts };
+    const wanted =
+      options.partitions === false ? input.sources : await guessWantedFiles(input, conditions, step.keyValues);
+    return { input, wanted: namesOf(wanted), needsAllParts };
+  };
+  return Promise.all(tables.map(guess));
+}
+
+const rulesOutSome = ({ input, wanted }: Guessed): boolean => wanted.size > 0 && wanted.size < input.sources.length;
+
+function withDescribed({ input, wanted, needsAllParts }: Guessed): TableInput {
+  if (needsAllParts || wanted.size === input.sources.length) return input;
+  const first = input.logged ? undefined : input.sources.find(({ storedSize }) => storedSize !== 0);
+  return { ...input, described: first ? new Set([first.name, ...wanted]) : wanted };
+}
+
+const withWantedAlone = (guess: Guessed): TableInput =>
+  rulesOutSome(guess)
+    ? { ...guess.input, sources: guess.input.sources.filter(({ name }) => guess.wanted.has(name)) }
+    : withDescribed(guess);
+
+function skipperOf({ format, computing }: Table): TableSkipper | undefined {
+  const hasParts = format.name === 'parquet' || Boolean(format.folder?.partitions.length);
+  if (!computing?.where || !hasParts) return undefined;
+  const columns = computing.scanFields.slice(0, computing.inputs).map(({ ranges }) => ranges[0][0]);
+  return new TableSkipper(format, computing.where, columns);
+}
+
+/** Refuses a table of text whose first wanted file does not fit the columns of an unwanted one, as its scan would. */
+async function checkHeader({ sources }: TableInput, wanted: Set<string>, { format }: Table, { maxRowBytes }: JoinJob) {
+  const first = sources.find(({ name, storedSize }) => wanted.has(name) && storedSize);
+  if (format.name !== 'delimited' || !first || first === sources[0] || followsHeaderPart(first.name, wanted)) return;
+  const { dialect } = format;
+  const head = await first.peekAt((reader) => peekHead(reader, dialect.skip, maxRowBytes, dialect.comment));
+  rowsStart(head, dialect, first.name);
+}

@@ -1,0 +1,111 @@
+// Finds the files and row groups of one table that may hold a row for which the table's condition is true.
+import type { Scope } from '../../base/scope.js';
+import { type Expression, inputsOf } from '../../expressions/expression.js';
+import { partitionValues } from '../../formats/folder/partitions.js';
+import type { FormatSpec, TypedSpec } from '../../formats/format.js';
+import { type BoundedGroup, type Bounds, constantBounds, UNKNOWN_BOUNDS } from '../../formats/typed/bounds.js';
+import { folderOf, partitionValuesOf } from '../../formats/typed/logged.js';
+import type { Column } from '../../formats/typed/types.js';
+import type { Source } from '../../storage/source.js';
+import type { TableInput } from '../inputs.js';
+import { mayHoldRows } from './outcomes.js';
+
+const FOOTERS_AT_ONCE = 8;
+
+/** A column that the condition reads. */
+interface ReadColumn {
+  /** Its place among the partition columns, if it is one of them. */
+  partition?: number;
+  /** Its number among the columns that the files store, and its name and type if the table has types. */
+  stored?: number;
+  typed?: Column;
+}
+
+export interface FileGroups {
+  all: BoundedGroup[];
+  kept: BoundedGroup[];
+}
+
+export class TableSkipper {
+  private readonly columns: ReadColumn[];
+  private readonly mayHold: (bounds: Bounds[]) => boolean;
+
+  /** `columns` has the table's column for each of the condition's inputs. */
+  constructor(
+    private readonly format: FormatSpec,
+    condition: Expression,
+    columns: number[],
+  ) {
+    const read = inputsOf(condition);
+    this.columns = columns.map((column, input) => (read.includes(input) ? readColumn(format, column) : {}));
+    this.mayHold = mayHoldRows(
+      condition,
+      this.columns.map(({ typed }) => typed?.type),
+    );
+  }
+
+  /** Returns the names of the files that neither their partitions nor the table's log rule out. No file is opened. */
+  async wantedFiles({ sources, readBounds }: TableInput): Promise<Set<string>> {
+    const byPartition = new Map<string, boolean>();
+    const names = sources
+      .map(({ name }) => name)
+      .filter((name) => {
+        const partition = this.format.folder ? folderOf(name) : JSON.stringify(this.partitionsOf(name));
+        if (!byPartition.has(partition)) byPartition.set(partition, this.mayHold(this.boundsOf(name, [])));
+        return byPartition.get(partition);
+      });
+    const asked = this.storedColumns().flatMap(({ typed }) => typed?.name ?? []);
+    if (!readBounds || asked.length === 0 || names.length === 0) return new Set(names);
+    const logged = await readBounds(names, asked);
+    return new Set(names.filter((name, file) => this.mayHold(this.boundsOf(name, logged[file] ?? []))));
+  }
+
+  /** Reads each file's footer. Returns nothing if the format has no row groups, or their bounds can't help. */
+  async wantedGroups(sources: Source[], scope: Scope): Promise<Map<Source, FileGroups>> {
+    const { format } = this;
+    const found = new Map<Source, FileGroups>();
+    const asked = this.storedColumns().flatMap(({ stored }) => stored ?? []);
+    if (format.name !== 'parquet' || asked.length === 0) return found;
+    const { groupBounds } = await import('../../formats/parquet/statistics.js');
+    const read = async (source: Source): Promise<void> => {
+      const all = await groupBounds(source.origin, format, asked);
+      const kept = all.filter(({ bounds }) => this.mayHold(this.boundsOf(source.name, bounds)));
+      for (const group of all) group.bounds = [];
+      found.set(source, { all, kept });
+    };
+    for (let from = 0; from < sources.length; from += FOOTERS_AT_ONCE) {
+      scope.signal.throwIfAborted();
+      await Promise.all(sources.slice(from, from + FOOTERS_AT_ONCE).map(read));
+    }
+    return found;
+  }
+
+  private storedColumns(): ReadColumn[] {
+    return this.columns.filter(({ stored }) => stored !== undefined);
+  }
+
+  private partitionsOf(file: string) {
+    const { folder, log } = this.format as FormatSpec & Partial<TypedSpec>;
+    return log ? partitionValuesOf(log, file) : partitionValues(file, folder?.partitions ?? []);
+  }
+
+  /** `ofStored` has the bounds of the stored columns, in their order, as far as they are known. */
+  private boundsOf(file: string, ofStored: Bounds[]): Bounds[] {
+    const values = this.partitionsOf(file);
+    let next = 0;
+    return this.columns.map(({ partition, stored }) => {
+      if (partition !== undefined) return constantBounds(values[partition] ?? null);
+      return (stored !== undefined && ofStored[next++]) || UNKNOWN_BOUNDS;
+    });
+  }
+}
+
+/** A folder's partition columns are numbered after the stored ones, and before the fields of structures. */
+function readColumn(format: FormatSpec, column: number): ReadColumn {
+  const { stored: width = Infinity, partitions = [] } = format.folder ?? {};
+  if (column >= width && column < width + partitions.length) return { partition: column - width };
+  const stored = column < width ? column : column - partitions.length;
+  if (!('columns' in format)) return { stored };
+  const partition = format.log?.partitions.indexOf(column) ?? -1;
+  return partition >= 0 ? { partition } : { stored, typed: [...format.columns, ...(format.nested ?? [])][stored] };
+}

@@ -1,0 +1,51 @@
+// Takes the files and row groups that a condition rules out from a prepared table, and shrinks its size with them.
+import { sum } from '../../base/sum.js';
+import type { Table } from '../../operators/job.js';
+import type { ByteRange } from '../../storage/file-system.js';
+import type { Source } from '../../storage/source.js';
+import type { Skipped } from '../inputs.js';
+import type { PreparedTable } from '../prepared.js';
+import type { FileGroups } from './table-skipper.js';
+
+interface Selection {
+  allFiles: Source[];
+  /** The files that neither their partitions nor a log rule out, and the row groups of those whose footers were read. */
+  kept: Source[];
+  groups: Map<Source, FileGroups>;
+}
+
+export function withoutSkipped(
+  table: PreparedTable,
+  scan: Table,
+  { allFiles, kept, groups }: Selection,
+): [PreparedTable, Table] {
+  const shareOf = (source: Source): number => {
+    const { all = [], kept: own = [] } = groups.get(source) ?? {};
+    return all.length === 0 ? 1 : sum(own.map(({ rows }) => rows)) / sum(all.map(({ rows }) => rows));
+  };
+  const sources = kept.filter((source) => shareOf(source) > 0);
+  const allRowGroups = sum([...groups.values()].map(({ all }) => all.length));
+  const skipped: Skipped = {
+    files: allFiles.length - sources.length,
+    allFiles: allFiles.length,
+    rowGroups: allRowGroups - sum([...groups.values()].map((own) => own.kept.length)),
+    allRowGroups,
+  };
+  if (skipped.files === 0 && skipped.rowGroups === 0) return [{ ...table, skipped }, scan];
+
+  const keptGroups = sources
+    .filter((source) => shareOf(source) < 1)
+    .map((source): [string, ByteRange[]] => [
+      source.name,
+      groups.get(source)?.kept.map(({ start, end }) => ({ start, end })) ?? [],
+    ]);
+  const measured = table.sources.filter(({ name }) => table.described?.has(name) ?? true);
+  const keptBytes = sum(sources.map((source) => source.expectedSize * shareOf(source)));
+  const share = keptBytes && keptBytes / sum(measured.map(({ expectedSize }) => expectedSize));
+  const textSize = table.textSize && table.textSize * share;
+  const format = keptGroups.length > 0 ? { ...scan.format, keptGroups: Object.fromEntries(keptGroups) } : scan.format;
+  return [
+    { ...table, sources, textSize, skipped },
+    { ...scan, format },
+  ];
+}
