@@ -22,6 +22,7 @@ import { oneToOneWorkloads } from './workloads/one-to-one';
 import { orderedWorkloads } from './workloads/ordered';
 import { parquetWorkloads } from './workloads/parquet';
 import { selfJoinWorkloads } from './workloads/self-joins';
+import { skippingWorkloads } from './workloads/skipping';
 import { sortedWorkload } from './workloads/sorted';
 import { streamingWorkloads } from './workloads/streaming';
 import { tpchWorkloads } from './workloads/tpch';
@@ -44,6 +45,7 @@ const WORKLOADS = [
   ...parquetWorkloads(),
   ...formatWorkloads(),
   ...wideWorkloads(),
+  ...skippingWorkloads(),
   ...driverWorkloads(),
   ...selfJoinWorkloads(),
   ...orderedWorkloads(),

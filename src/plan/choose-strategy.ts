@@ -36,6 +36,8 @@ interface Sizes {
   /** Memory for what is held, and how much that would take. */
   memory: number;
   need: number;
+  /** What it would take if the tables' conditions keep the share of rows that they keep of the first ones. */
+  likelyNeed: number;
   buildNames: string;
 }
 
@@ -54,9 +56,13 @@ const PARQUET_BUFFER_BYTES = 100 << 20;
 export const buildSizeOf = (table: PreparedTable, overhead = BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES): number =>
   expectedRows(table) * (table.scannedBytes + overhead);
 
+export const likelyBuildSizeOf = (table: PreparedTable, overhead?: number): number =>
+  buildSizeOf(table, overhead) * (table.selectivity ?? 1);
+
 export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings): Choice {
   const { runner, tuning, sorted, containerBytes = Infinity } = settings;
   const textSizes = tables.map(expectedSize);
+  const keptSizes = tables.map(({ selectivity = 1 }, table) => textSizes[table] * selectivity);
   const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
   const isOrderPromised = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
   const keepsLeftOrder = (isOrderPromised && !settings.isGrouped) || Boolean(settings.orderMatters);
@@ -64,7 +70,7 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
   const probe =
     keepsLeftOrder || isOrdered(job) || job.tables.some(({ keep, grouping }) => keep ?? grouping)
       ? 0
-      : textSizes.indexOf(Math.max(...textSizes));
+      : keptSizes.indexOf(Math.max(...keptSizes));
   const held = tables.filter((_, table) => job.kind === 'self-join' || table !== probe);
   const overhead =
     job.kind === 'self-join'
@@ -74,13 +80,15 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
         : undefined;
   const hasPages = runner === 'local' && [...job.tables.map(({ format }) => format), ...job.outputs].some(seeks);
   const forPages = hasPages ? Math.min(settings.memory / 2, PARQUET_BUFFER_BYTES) : 0;
+  const forPairs = pairingBytes(job, tables.map(expectedRows));
   const sizes = {
     probe,
     keepsLeftOrder,
     total: sum(textSizes),
     // The task's JVM lives in the same container.
     memory: Math.min(settings.memory - forPages, containerBytes / 3, LARGEST_ARENA),
-    need: sum(held.map((table) => buildSizeOf(table, overhead))) + pairingBytes(job, tables.map(expectedRows)),
+    need: sum(held.map((table) => buildSizeOf(table, overhead))) + forPairs,
+    likelyNeed: sum(held.map((table) => likelyBuildSizeOf(table, overhead))) + forPairs,
     buildNames: forEachTable(
       held.map(({ name }) => name),
       ' and ',
@@ -96,11 +104,12 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
 export const mayFit = (need: number, memory: number): boolean => need <= 1.1 * memory;
 
 /** Holds the smaller tables if they may fit. */
-function holdOr(rest: Strategy[], { need, memory, buildNames }: Sizes, settings: Settings, why = ''): Chosen {
+function holdOr(rest: Strategy[], sizes: Sizes, settings: Settings, why = ''): Chosen {
+  const { likelyNeed: need, memory, buildNames } = sizes;
   const strategies: Strategy[] = ['broadcast', ...rest];
   if (settings.strategy === 'broadcast') return { strategies, reason: ASKED };
   if (!Number.isFinite(need)) return { strategies, reason: `the size of ${buildNames} is not known yet` };
-  const takes = `holding ${buildNames} takes about ${formatSize(need)}`;
+  const takes = `holding ${buildNames} takes about ${formatSize(need)}${need < sizes.need ? ' once filtered' : ''}`;
   if (mayFit(need, memory))
     return { strategies, reason: `${takes}, and there is room for ${formatSize(memory)}${why}` };
   return { strategies: rest, reason: `${takes}, but there is room for only ${formatSize(memory)}${why}` };

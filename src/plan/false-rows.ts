@@ -114,5 +114,5 @@ export function isPadded({ dialect, header, sample }: SniffedTable): boolean {
   const rows = header ? [header, ...sample] : sample;
   const hasSpaces = ({ cells }: HeadRow) =>
     cells.every((cell, column) => column === 0 || cell === '' || cell[0] === ' ');
-  return isCsv(dialect.delimiter) && rows.length > 1 && rows.every(hasSpaces);
+  return isCsv(dialect.delimiter) && rows.length > 1 && rows.every(hasSpaces) && rows.some(({ cells }) => cells[1]);
 }

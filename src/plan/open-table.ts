@@ -167,11 +167,11 @@ async function openTyped(name: SelfDescribing, input: TableInput, options: Table
 }
 
 /** A chain looks at a table more than once, and for some formats that is a pass over all of it. */
-const sniffedBefore = new WeakMap<Source[], Promise<TypedTable>>();
+const sniffedBefore = new WeakMap<Source[] | ReadonlySet<string>, Promise<TypedTable>>();
 
 function typedTable(name: SelfDescribing, input: TableInput, options: TableSpec): Promise<TypedTable> {
   const { unionByName } = options;
-  const { sources } = input;
+  const { sources, described } = input;
   const run = runOf(input);
   const sniff = async (): Promise<TypedTable> => {
     const format = TYPED_FORMATS[name].load();
@@ -183,19 +183,22 @@ function typedTable(name: SelfDescribing, input: TableInput, options: TableSpec)
         : [];
     if (seeks({ name })) await makeSeekable(sources, run.scope);
     else await makeRepeatable(input, { name, columns: [] }, run.sizes, run.scope);
-    const table = await format.sniff(sources, {
-      ...run.sizes,
-      scope: run.scope,
-      unionByName,
-      types: input.types,
-      logged: input.logged,
-    });
+    const table = await format.sniff(
+      sources.filter(({ name }) => described?.has(name) ?? true),
+      {
+        ...run.sizes,
+        scope: run.scope,
+        unionByName,
+        types: input.types,
+        logged: input.logged,
+      },
+    );
     return { ...table, notes: [...listNotes, ...(table.notes ?? [])] };
   };
-  const table = sniffedBefore.get(sources) ?? sniff();
-  sniffedBefore.set(sources, table);
+  const table = sniffedBefore.get(described ?? sources) ?? sniff();
+  sniffedBefore.set(described ?? sources, table);
   return table.catch((error) => {
-    sniffedBefore.delete(sources);
+    sniffedBefore.delete(described ?? sources);
     throw error;
   });
 }

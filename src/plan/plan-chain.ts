@@ -3,7 +3,7 @@ import { sum } from '../base/sum.js';
 import { groupsByKeys, groupsPairs } from '../operators/job.js';
 import { asItRuns, isOrdered } from '../operators/ordered/ordering.js';
 import { newTables } from '../options/steps.js';
-import { buildSizeOf, mayFit, type PlanSettings } from './choose-strategy.js';
+import { likelyBuildSizeOf, mayFit, type PlanSettings } from './choose-strategy.js';
 import { expectedSize } from './inputs.js';
 import { type Link, type Plans, planFused, planJob } from './plan.js';
 import type { Prepared } from './prepared.js';
@@ -44,7 +44,7 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
       last + 1 < steps.length &&
       canFuse(steps[last + 1], settingsOf(last + 1))
     ) {
-      held += known(buildSizeOf(steps[last + 1].tables[1]));
+      held += known(likelyBuildSizeOf(steps[last + 1].tables[1]));
       if (!mayFit(held, memory) && settings.strategy !== 'broadcast') break;
       last++;
     }

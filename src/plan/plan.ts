@@ -64,7 +64,7 @@ export function planJob(given: Prepared, settings: PlanSettings, link?: Link): P
   const choice = chooseStrategy(prepared, settings);
   const planner = new Planner(prepared, settings, choice, link ?? { step: 0, total: choice.total });
   const plans = choice.strategies.map((strategy) => ({ strategy, stages: planner.stagesOf(strategy) }));
-  return { plans: frozen(plans), reason: choice.reason, memory: choice.memory, need: choice.need };
+  return { plans: frozen(plans), reason: choice.reason, memory: choice.memory, need: choice.likelyNeed };
 }
 
 /** Holds every step's right table, and reads the first step's probe side once. */

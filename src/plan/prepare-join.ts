@@ -106,10 +106,7 @@ class Preparer {
       steps.map(({ spec }) => spec),
       prepared.flatMap(({ job }) => job.rules.parts ?? []),
     );
-    for (const [number, { tables }] of prepared.entries()) {
-      if (number > 0) tables[0] = { ...tables[0], ...sizeOfResult(prepared[number - 1].tables) };
-    }
-    return prepared;
+    return withSizesOfResults(prepared);
   }
 
   private async placeConditions(): Promise<void> {
@@ -250,6 +247,10 @@ class Preparer {
       headers: [result?.hasHeader ? result.names : undefined, ...unmatched.map(({ names }) => names)],
       nullMarker,
       condition: joinCondition(bound, this.labels, sources, ordering?.condition),
+      filters: {
+        tables: numbers.map((table, input) => (isCarried(input) ? [] : this.filters[table].map(({ text }) => text))),
+        result: result ? this.lastConditions.map(({ text }) => text) : [],
+      },
       notes: [...new Set(newTables(numbers, number).flatMap((table) => this.notesOn(table, spec)))],
     };
     return { step: withAggregates?.(step) ?? step, leftFields: reads[0].asked };
@@ -311,6 +312,14 @@ const wholeRow = (table: number): Cell => ({ table, column: ROW_END });
 function addWholeRow(fields: WantedField[], whole: WantedField): void {
   const shapeOf = ({ values, spelling }: WantedField): string => JSON.stringify([values, spelling]);
   if (fields.length !== 1 || shapeOf(fields[0]) !== shapeOf(whole)) fields.push(whole);
+}
+
+/** Gives each later step's left table the size that the result of the step before is expected to have. */
+export function withSizesOfResults(steps: PreparedStep[]): PreparedStep[] {
+  for (const [number, { tables }] of steps.entries()) {
+    if (number > 0) tables[0] = { ...tables[0], ...sizeOfResult(steps[number - 1].tables) };
+  }
+  return steps;
 }
 
 /** Most joins are of a table with a lookup, and have as many rows as the larger of the two. */

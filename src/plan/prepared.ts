@@ -17,6 +17,8 @@ export interface PreparedTable extends TableInput {
   /** From its first rows: the usual length of a row, and of the key and the fields that are taken from it. */
   rowBytes: number;
   scannedBytes: number;
+  /** The share of its first rows that its condition keeps. It is found only if the tables do not fit in memory whole. */
+  selectivity?: number;
 }
 
 /** Ordered columns in the user's own table: a scan of just their cells. */
@@ -42,6 +44,8 @@ export interface Prepared<Kind extends Job = Job> {
   nullMarker: ByteText;
   /** What the tables are joined on, as the report says it. */
   condition: string;
+  /** The conditions that are applied as each table is read, and to the finished rows, as the user wrote them. */
+  filters?: { tables: ByteText[][]; result: ByteText[] };
   notes: string[];
   valueSources?: ValueSource[];
   /** The columns that expressions read once the rows' lines are no longer known. */

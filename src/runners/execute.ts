@@ -111,13 +111,18 @@ async function withPlans<T>(
       checkTargets({ channels, report, mayDropResult }, paths, settings.overwrite ?? false, scope),
     ]);
     const local = localRunner(settings, scope);
-    if (runs) await local.prestart(sum(tables.flatMap(({ sources }) => sources.map(({ origin }) => origin.size ?? 0))));
-    const steps =
+    const hasConditions =
+      'steps' in spec && spec.steps.some(({ where, filters }) => [where, ...filters].flat().length > 0);
+    // A condition may leave so little of a folder that no thread is needed.
+    const certain = tables.flatMap(({ sources }) => (hasConditions && sources.length > 1 ? [] : sources));
+    if (runs) await local.prestart(sum(certain.map(({ origin }) => origin.size ?? 0)));
+    const prepare = hasConditions ? (await import('../plan/skipping/plan-skipping.js')).prepareSkipping : prepareJoin;
+    const prepared =
       'steps' in spec
-        ? await prepareJoin(spec, tables, settings, givesCells, scope)
+        ? await prepare(spec, tables, settings, givesCells, scope)
         : [await prepareSelfJoin(spec, tables[0], settings, givesCells, scope)];
     const { inlineBytes, orderedBytes } = settings.tuning;
-    for (const [table, { sources }] of tables.entries()) {
+    for (const [table, { sources }] of prepared.flatMap((step, number) => newTables(step.tables, number)).entries()) {
       for (const source of sources) await source.sizeUp(table === 0 ? inlineBytes : orderedBytes);
     }
 
@@ -128,6 +133,9 @@ async function withPlans<T>(
       containerBytes: hadoop?.containerBytes,
       resultOnHadoop: Boolean(targets.hdfsResult),
     };
+    const steps = hasConditions
+      ? await (await import('../plan/skipping/selectivity.js')).withSelectivities(prepared, planSettings, scope)
+      : prepared;
     const runnerOf: RunnerOf = (own) => (own === 'hadoop' && hadoop) || local;
     const late = { inferTypes: 'steps' in spec && spec.steps[0].writing.inferTypes, sorted: settings.sorted };
     const passes = withLateTypes(planChain(steps, planSettings), steps[steps.length - 1].job.outputs[0], late);

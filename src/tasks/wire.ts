@@ -96,6 +96,9 @@ export const emptyLine = (tag: string): string => (tag.length > 1 ? `00\t${EMPTY
 /** A tag is a letter for the table, and then its key columns unless they are just 1. */
 const TABLE_LETTERS = 'LR';
 
+/** This stands for the column of a part of the key that an expression computes. A tag has it as 0. */
+export const COMPUTED_PART = -1;
+
 export function tableTag(table: number, key: number[]): string {
   const columns = key.map((column) => column + 1).join('.');
   return TABLE_LETTERS[table] + (columns === '1' ? '' : columns);
@@ -109,7 +112,7 @@ export interface Tag {
 
 export function parseTag(text: string): Tag | undefined {
   if (ROUTE_TAGS.includes(text)) return { side: ROUTE_TAGS.indexOf(text) };
-  const [, letter, columns = '1'] = /^([A-Za-z])([1-9]\d{0,6}(?:\.[1-9]\d{0,6})*)?$/.exec(text) ?? [];
+  const [, letter, columns = '1'] = /^([A-Za-z])(\d{1,7}(?:\.\d{1,7})*)?$/.exec(text) ?? [];
   if (letter === undefined || !TABLE_LETTERS.includes(letter)) return undefined;
   return { side: TABLE_LETTERS.indexOf(letter), key: columns.split('.').map((column) => Number(column) - 1) };
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { linkSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import type { DataCache } from '../data/cache';
 import type { Unfinished } from '../results';
@@ -31,7 +31,7 @@ export class LocalVenue implements Venue {
 
     for (const table of contender.inputs) {
       if (this.inputs.has(table.file)) continue;
-      linkSync(this.settings.data.pathOf(table), join(this.settings.folder, table.file));
+      execFileSync('cp', ['--recursive', '--link', this.settings.data.pathOf(table), this.settings.folder]);
       this.inputs.add(table.file);
     }
     for (const command of contender.prepare ?? []) {
@@ -48,7 +48,7 @@ export class LocalVenue implements Venue {
     // No run pays for writing back another's pages, or for being the first to read an input from disk.
     execFileSync('sync', ['--file-system', folder]);
     const files = contender.inputs.map((table) => table.file);
-    execFileSync('cat', files, { cwd: folder, stdio: 'ignore' });
+    execFileSync('find', [...files, '-type', 'f', '-exec', 'cat', '{}', '+'], { cwd: folder, stdio: 'ignore' });
     return measure(contender, this.surroundingsOf(contender));
   }
 

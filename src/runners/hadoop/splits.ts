@@ -1,6 +1,8 @@
 // Divides a job's input among its mappers: a large file is cut at row ends, and small ones share a task.
+import { sum } from '../../base/sum.js';
 import type { FormatSpec } from '../../formats/format.js';
 import { seeks } from '../../formats/registry.js';
+import { hasMiddleIn, keptGroupsOf } from '../../formats/typed/row-groups.js';
 import { codecOf } from '../../storage/codecs.js';
 import type { ByteRange } from '../../storage/file-system.js';
 import { encodeList } from '../../storage/hadoop/fields.js';
@@ -30,15 +32,36 @@ const OPENING_BYTES = 64 << 10;
 /** A byte of Parquet is about twice the work of a byte of text. */
 const COLUMNAR_RATIO = 2;
 
-const textBytes = ({ file, format }: MapInput, bytes = file.size): number =>
-  bytes * (seeks(format) ? COLUMNAR_RATIO : (codecOf(file.path)?.usualRatio ?? 1));
+/** Returns the stretches of a file that a split has to read. Row groups that a condition rules out are not among them. */
+const readIn = ({ format, name }: MapInput, split: ByteRange): ByteRange[] =>
+  keptGroupsOf(format, name)?.filter((group) => hasMiddleIn(group, split)) ?? [split];
+
+const lengthOf = (ranges: ByteRange[]): number => sum(ranges.map(({ start, end }) => end - start));
+
+function textBytes(input: MapInput, split: ByteRange = { start: 0, end: input.file.size }): number {
+  const ratio = seeks(input.format) ? COLUMNAR_RATIO : (codecOf(input.file.path)?.usualRatio ?? 1);
+  return lengthOf(readIn(input, split)) * ratio;
+}
+
+/** Returns the places that divide the stretches into `count` shares of one length. */
+function evenPlaces(ranges: ByteRange[], count: number): number[] {
+  const total = lengthOf(ranges);
+  const places: number[] = [];
+  let before = 0;
+  for (const { start, end } of ranges) {
+    const next = (): number => start + Math.floor((total * (places.length + 1)) / count) - before;
+    while (places.length < count - 1 && next() < end) places.push(next());
+    before += end - start;
+  }
+  return places;
+}
 
 /** Hadoop's own properties have their usual meanings. */
 export function splitBytes(inputs: MapInput[], properties: Record<string, string>): number {
   const [least, most] = ['min', 'max'].map((end) =>
     Number(properties[`mapreduce.input.fileinputformat.split.${end}size`]),
   );
-  const total = inputs.reduce((sum, input) => sum + textBytes(input), 0);
+  const total = sum(inputs.map((input) => textBytes(input)));
   const share = Math.ceil(total / Number(properties['mapreduce.job.maps']));
   const usual = Math.min(share || Infinity, least ? BLOCK_BYTES : USUAL_SPLIT_BYTES);
   return Math.max(least || 1, Math.min(most || Infinity, usual));
@@ -50,12 +73,13 @@ export async function planSplits(inputs: MapInput[], bytes: number, findCuts: Fi
   for (const input of inputs.filter(({ file }) => file.size > 0)) {
     const { size, path } = input.file;
     const count = codecOf(path) ? 1 : Math.ceil(textBytes(input) / bytes - (SLACK - 1));
-    const places = Array.from({ length: count - 1 }, (_, index) => Math.floor((size * (index + 1)) / count));
+    const places = evenPlaces(readIn(input, { start: 0, end: size }), count);
     const cuts = places.length > 0 ? await findCuts(input, places) : [];
     const ends = [...new Set([...cuts.filter((cut) => cut > 0), size])].sort((a, b) => a - b);
     for (const [index, end] of ends.entries()) {
       const start = ends[index - 1] ?? 0;
-      const weight = textBytes(input, end - start) + Math.min(OPENING_BYTES, bytes / 4096);
+      if (readIn(input, { start, end }).length === 0) continue;
+      const weight = textBytes(input, { start, end }) + Math.min(OPENING_BYTES, bytes / 4096);
       if (filled > 0 && filled + weight > SLACK * bytes) {
         splits.push([]);
         filled = 0;

@@ -22,7 +22,7 @@ import { FAILURE_TAG } from '../wire.js';
 import { distinctReducer } from './distinct.js';
 import { LineReducer } from './line-reducer.js';
 import { parseReduceOptions, type ReduceOptions } from './options.js';
-import { checkShapes, measureShapes, type Shape } from './shapes.js';
+import { checkKeyHasColumns, checkShapes, measureShapes, type Shape } from './shapes.js';
 import { foreignError } from './wire-reader.js';
 
 /** A line holds a row, and a key of up to four digits for each of the row's bytes. */
@@ -122,6 +122,7 @@ async function layoutByHand(options: ReduceOptions, type: JoinType, marker: stri
   if (!pad && !coalesce && !select) return { layout, blocks: input };
 
   const { shapes, blocks } = await shapesOf(options, input);
+  if (coalesce) for (const { key } of shapes) checkKeyHasColumns(key);
   const tables = shapes.slice(0, sides).map(({ width, key }, table) => {
     const ownKey = key ?? (shapes[1 - table].key ?? [0]).map((_, part) => part);
     return { key: ownKey, width: width || widthOfEmptyTable(table, ownKey, { select, coalesce }) };

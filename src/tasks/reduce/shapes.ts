@@ -1,13 +1,24 @@
 // A rectangular result needs each table's width and key columns. A reducer run by hand learns them from its input.
 import { findByte, TAB } from '../../base/bytes.js';
+import { usageError } from '../../base/errors.js';
 import type { Block } from '../../formats/blocks.js';
 import { sideName } from '../../rules/join-types.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
+import { COMPUTED_PART } from '../wire.js';
 import { shuffleError, WireReader } from './wire-reader.js';
 
 export interface Shape {
   width: number;
   key?: number[];
+}
+
+/** --coalesce merges the two tables' key columns, and a computed key has none. */
+export function checkKeyHasColumns(key: number[] = []): void {
+  if (!key.includes(COMPUTED_PART)) return;
+  throw usageError(
+    "--coalesce merges key columns, but the mapper's key is computed",
+    'Leave it out, or pick the columns with --select.',
+  );
 }
 
 /** Calls `onRow` with each line's side, and its number of cells. */
@@ -60,6 +71,7 @@ export async function* checkShapes(blocks: AsyncIterable<Block>, shapes: Shape[]
           'Raise it.',
         );
       }
+      if (key) checkKeyHasColumns(lines.tag.key);
       if (key && String(key) !== String(lines.tag.key)) {
         const columns = lines.tag.key?.map((column) => column + 1);
         throw shuffleError(
