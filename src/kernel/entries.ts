@@ -34,3 +34,5 @@ export const SKIP_KEY = 0;
 export const WRITE_KEY = 1;
 export const HAND_BACK_KEY = 2;
 export const KEY_ACTION_BITS = 2;
+/** With this bit beside those, a key's rows are first paired in turn, and those left over count as a key of their own. */
+export const PAIRS_IN_TURN = 1 << (3 * KEY_ACTION_BITS);

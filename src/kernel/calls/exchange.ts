@@ -28,7 +28,8 @@ export interface ExchangeCalls {
   /**
    * Joins the keys of these slots, at most a batch of them, and returns the slot at which it stopped. Entries from
    * `rightStart` on are the right table's. It hands back a key that repeats in a table whose bit is set in `checked`, and
-   * one that multiplies left rows beyond `leastProduct`. PICKED gets each table's unmatched rows, then its matched ones.
+   * one that multiplies left rows beyond `leastProduct`. PICKED gets each table's unmatched rows, then its matched ones,
+   * and then the left rows that were left over under PAIRS_IN_TURN.
    */
   mergeKeys(
     from: number,
