@@ -12,7 +12,16 @@ import {
   WRITE_PROGRAM,
   WRITTEN,
 } from '../area';
-import { HAND_BACK_KEY, KEY_ACTION_BITS, SLOT_BYTES, SLOT_ENTRY, SLOT_KEY_END, WRITE_KEY } from '../entries';
+import {
+  HAND_BACK_KEY,
+  KEY_ACTION_BITS,
+  PAIRS_IN_TURN,
+  SKIP_KEY,
+  SLOT_BYTES,
+  SLOT_ENTRY,
+  SLOT_KEY_END,
+  WRITE_KEY,
+} from '../entries';
 import { RESULT_TABLES, TABLE_BYTES } from '../programs';
 import { area, copy, LF } from './bytes';
 import { keyEndOf, keyStartOf, rowEndOf, rowStartOf } from './entries';
@@ -54,6 +63,24 @@ function pointAtSlot(table: i32, slot: i32, hasRows: bool): void {
   else pointAt(table, 0, 0);
 }
 
+/** The kind of a key that both tables have. A key that only one table has takes that table's number as its kind. */
+const BOTH_TABLES = 2;
+
+function actionOf(actions: i32, kind: i32): i32 {
+  return (actions >> (KEY_ACTION_BITS * kind)) & ((1 << KEY_ACTION_BITS) - 1);
+}
+
+// The places in PICKED of the rows that have been counted, each with a word for the left table and one for the right.
+const UNMATCHED = 0;
+const MATCHED = 8;
+const LEFT_OVER = 16;
+
+function count(place: i32, lefts: i32, rights: i32): void {
+  const counts = area + PICKED + place;
+  store<i32>(counts, load<i32>(counts) + lefts);
+  store<i32>(counts, load<i32>(counts, 4) + rights, 4);
+}
+
 export function mergeKeys(
   from: i32,
   end: i32,
@@ -74,6 +101,7 @@ export function mergeKeys(
   let fetched = from;
   let key = from;
   v128.store(area + PICKED, i32x4.splat(0));
+  store<i32>(area + PICKED, 0, LEFT_OVER);
   for (; key < last && out < output + enough; key = load<i32>(key, SLOT_KEY_END)) {
     const keyEnd = load<i32>(key, SLOT_KEY_END);
     if (keyEnd > fetched) {
@@ -83,38 +111,51 @@ export function mergeKeys(
     }
     let firstRight = key;
     while (firstRight < keyEnd && load<i32>(firstRight, SLOT_ENTRY) < rightStart) firstRight += SLOT_BYTES;
-    const lefts = (firstRight - key) / SLOT_BYTES;
-    const rights = (keyEnd - firstRight) / SLOT_BYTES;
+    const allLefts = (firstRight - key) / SLOT_BYTES;
+    const allRights = (keyEnd - firstRight) / SLOT_BYTES;
+    const pairs = actions & PAIRS_IN_TURN ? min(allLefts, allRights) : 0;
+    const lefts = allLefts - pairs;
+    const rights = allRights - pairs;
     const kind = i32(lefts > 0) + 2 * i32(rights > 0) - 1;
-    const action = (actions >> (KEY_ACTION_BITS * kind)) & ((1 << KEY_ACTION_BITS) - 1);
+    const action = kind < 0 ? SKIP_KEY : actionOf(actions, kind);
     const keyStart = inline.always(keyStartOf(load<i32>(key, SLOT_ENTRY)));
-    if (keyStart < 0 || action === HAND_BACK_KEY || checked & (i32(lefts > 1) | (i32(rights > 1) << 1))) break;
+    if (keyStart < 0 || action === HAND_BACK_KEY || checked & (i32(allLefts > 1) | (i32(allRights > 1) << 1))) break;
     // Keys come in order, so one that only equals the least product never takes its place in the report.
     if (rights > 1 && f64(lefts) * f64(rights) > leastProduct) break;
 
+    const paired = SLOT_BYTES * pairs;
+    let to = out;
+    let rows = 0;
+    if (actionOf(actions, BOTH_TABLES) === WRITE_KEY) {
+      for (let turn = 0; turn < paired && to !== 0; turn += SLOT_BYTES, rows++) {
+        inline.always(pointAtSlot(tables, key + turn, true));
+        if (writesRight) inline.always(pointAtSlot(tables + TABLE_BYTES, firstRight + turn, true));
+        to = inline.always(writeRow(to, output + OUTPUT_BYTES, program));
+      }
+    }
     if (action === WRITE_KEY) {
-      const leftEnd = max(firstRight, key + SLOT_BYTES);
-      const rightEnd = firstRight + SLOT_BYTES * (writesRight ? max(rights, 1) : 1);
-      let to = out;
-      let rows = 0;
-      for (let left = key; left < leftEnd && to !== 0; left += SLOT_BYTES) {
+      const leftEnd = key + paired + SLOT_BYTES * max(lefts, 1);
+      const rightEnd = firstRight + paired + SLOT_BYTES * (writesRight ? max(rights, 1) : 1);
+      for (let left = key + paired; left < leftEnd && to !== 0; left += SLOT_BYTES) {
         inline.always(pointAtSlot(tables, left, lefts > 0));
-        for (let right = firstRight; right < rightEnd && to !== 0; right += SLOT_BYTES, rows++) {
+        for (let right = firstRight + paired; right < rightEnd && to !== 0; right += SLOT_BYTES, rows++) {
           if (writesRight) inline.always(pointAtSlot(tables + TABLE_BYTES, right, rights > 0));
           to = inline.always(writeRow(to, output + OUTPUT_BYTES, program));
         }
       }
-      if (to === 0) break;
-      out = to;
-      written += rows;
     }
+    if (to === 0) break;
+    out = to;
+    written += rows;
 
-    const counts = area + PICKED + (kind === 2 ? 8 : 0);
-    store<i32>(counts, load<i32>(counts) + lefts);
-    store<i32>(counts, load<i32>(counts, 4) + rights, 4);
-    const sample = area + SAMPLES + SAMPLE_BYTES * kind;
+    count(kind === BOTH_TABLES ? MATCHED : UNMATCHED, lefts, rights);
     const keyTextEnd = inline.always(keyEndOf(load<i32>(key, SLOT_ENTRY)));
-    inline.always(listKey(sample, keyStart, keyTextEnd, lefts + rights));
+    if (kind >= 0) inline.always(listKey(area + SAMPLES + SAMPLE_BYTES * kind, keyStart, keyTextEnd, lefts + rights));
+    if (pairs > 0) {
+      count(MATCHED, pairs, pairs);
+      count(LEFT_OVER, lefts, 0);
+    }
+    const sample = area + SAMPLES + SAMPLE_BYTES * (pairs > 0 ? BOTH_TABLES : kind);
     if (inline.always(mayBeWanted(keyStart, keyTextEnd, load<i32>(sample, SAMPLE_HIGHEST))))
       offerKey(sample, keyStart, keyTextEnd);
   }

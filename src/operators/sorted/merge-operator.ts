@@ -3,15 +3,16 @@
 import { sum } from '../../base/sum.js';
 import type { ByteText } from '../../base/text.js';
 import { OUTPUT_LENGTH, PICKED, WRITE_PROGRAM, WRITTEN } from '../../kernel/area.js';
-import { HAND_BACK_KEY, KEY_ACTION_BITS, SKIP_KEY, WRITE_KEY } from '../../kernel/entries.js';
+import { HAND_BACK_KEY, KEY_ACTION_BITS, PAIRS_IN_TURN, SKIP_KEY, WRITE_KEY } from '../../kernel/entries.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { EMITS } from '../../rules/join-types.js';
 import type { Tally } from '../../rules/tally.js';
-import type { ExchangePlan, Method, Operator } from '../exchange/exchange.js';
+import type { ExchangePlan, Method, Operator, Workspace } from '../exchange/exchange.js';
 import { keySampling, rankingScanner } from '../exchange/route-rows.js';
 import { writeProgram } from '../hash/write-program.js';
 import type { JoinJob } from '../job.js';
 import { KernelSamples } from '../kernel-samples.js';
+import { KeyInTurn } from '../one-to-one/key-in-turn.js';
 import { Outputs } from '../outputs.js';
 import { scannerOf } from '../table-scanner.js';
 import { KeyJoiner } from './key-joiner.js';
@@ -34,16 +35,20 @@ export const mergeOperator: Operator<Plan> = {
     );
   },
 
-  joiner(plan, workspace) {
-    const { job } = plan;
-    const { tally } = workspace;
-    return sortedJoiner(plan, workspace, 'range', (kernel) => {
-      const outputs = new Outputs(job, tally, kernel.output);
-      const reducerOf = (buffers: RowBuffer[]) => new KeyJoiner(job, buffers, outputs, tally);
-      return { outputs, reducerOf, ...kernelMerge(job, tally, kernel) };
-    });
-  },
+  joiner: (plan, workspace) => mergeJoiner(plan, workspace, 'range'),
 };
+
+/** `by` says how a partition that is too large is split. */
+export function mergeJoiner(plan: ExchangePlan<Method, JoinJob>, workspace: Workspace, by: 'hash' | 'range') {
+  const { job } = plan;
+  const { tally } = workspace;
+  return sortedJoiner(plan, workspace, by, (kernel) => {
+    const outputs = new Outputs(job, tally, kernel.output);
+    const reducerOf = (buffers: RowBuffer[]) =>
+      new (job.oneToOne ? KeyInTurn : KeyJoiner)(job, buffers, outputs, tally);
+    return { outputs, reducerOf, ...kernelMerge(job, tally, kernel) };
+  });
+}
 
 /** The kernel merges two tables. With more, or with a result of thousands of pieces, every key is left to `KeyJoiner`. */
 function kernelMerge(job: JoinJob, tally: Tally, kernel: Kernel): Pick<SortedWork, 'inKernel' | 'finish'> {
@@ -51,17 +56,18 @@ function kernelMerge(job: JoinJob, tally: Tally, kernel: Kernel): Pick<SortedWor
   if (!program) return {};
   kernel.words(WRITE_PROGRAM, program.length).set(program);
   const { withLeft, withoutLeft, matched } = EMITS[job.type];
-  const actions = sum(
+  const keyActions = sum(
     [withLeft, withoutLeft, matched].map((emitted, kind) => {
       const action = job.tables[kind]?.saveUnmatched ? HAND_BACK_KEY : emitted === 'nothing' ? SKIP_KEY : WRITE_KEY;
       return action << (KEY_ACTION_BITS * kind);
     }),
   );
+  const actions = keyActions | (job.oneToOne ? PAIRS_IN_TURN : 0);
   const checked = sum(job.tables.map(({ unique, keep }, table) => Number(Boolean(unique || keep)) << table));
   const samples = new KernelSamples(kernel, tally, [0, 1]);
   const { wasm, output, results } = kernel;
   const { counts } = tally;
-  const counted = kernel.words(PICKED, 4);
+  const counted = kernel.words(PICKED, 5);
   const { chunkBytes } = job.tuning;
   return {
     inKernel(from, end, [leftEnd]) {
@@ -74,6 +80,7 @@ function kernelMerge(job: JoinJob, tally: Tally, kernel: Kernel): Pick<SortedWor
         counts.sides[table].unmatched += counted[table];
         counts.sides[table].matched += counted[2 + table];
       }
+      counts.ordered.partnersTaken += counted[4];
       return next;
     },
     finish: () => samples.close(),
