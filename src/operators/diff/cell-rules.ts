@@ -1,0 +1,52 @@
+// Says when two cells of a diff are equal. They are read as the parts of a key are, by `PartNormaliser`.
+// kernel/assembly/diff/cells.ts does the same for the usual cells.
+import { JoinError } from '../../base/errors.js';
+import { NULL_CELL, unescapeCell } from '../../base/escapes.js';
+import { type ByteText, shown } from '../../base/text.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import { type ComparedColumn, NEW, OLD } from '../../rules/diff/comparison.js';
+import { type Quantity, quantityOf, toleranceTest } from '../../rules/diff/tolerance.js';
+import { partOfText } from '../../rules/keys.js';
+import { PartNormaliser } from '../../rules/part-normaliser.js';
+import { isNumber } from '../../values/numbers.js';
+import { trimmed } from '../../values/text.js';
+import type { DiffJob } from '../job.js';
+
+/** The rule for one column. Its methods take cells in the `cells` spelling. */
+export class CellRule {
+  /** There is one for the old table, and one for the new. */
+  readonly normalisers: PartNormaliser[];
+  readonly isWithinTolerance?: (old: Quantity, now: Quantity) => boolean;
+
+  constructor(
+    readonly column: ComparedColumn,
+    private readonly job: DiffJob,
+    kernel?: Kernel,
+  ) {
+    const rules = { ...job.rules, ranked: false, ignoreCase: job.rules.ignoreCase || column.isTruthValue };
+    this.normalisers = [OLD, NEW].map((table) => new PartNormaliser(rules, column.part, table, NULL_CELL, kernel));
+    this.isWithinTolerance = column.tolerance && toleranceTest(column.tolerance);
+  }
+
+  areEqual(oldCell: ByteText, newCell: ByteText): boolean {
+    if (oldCell === newCell) return true;
+    const [old, now] = [this.valueOf(OLD, oldCell), this.valueOf(NEW, newCell)];
+    if (old === now) return true;
+    return isNumber(old) && isNumber(now) && Boolean(this.isWithinTolerance?.(quantityOf(old), quantityOf(now)));
+  }
+
+  /** Returns text that only equal cells share. It is empty for a null, and a number has its canonical spelling. */
+  valueOf(table: number, cell: ByteText): ByteText {
+    const { rules, diff } = this.job;
+    if (cell === NULL_CELL) return '';
+    const text = unescapeCell(cell);
+    if (diff.nullWords.includes(text) || (rules.trim && diff.nullWords.includes(trimmed(text)))) return '';
+    try {
+      return this.normalisers[table].normalise(partOfText(text)) ?? '';
+    } catch (error) {
+      if (!(error instanceof JoinError)) throw error;
+      const reason = error.reason.replace(/^the key/, `in the column ${shown(this.column.name)},`);
+      throw new JoinError(error.code, reason, error.remedy, { file: diff.tableNames[table] });
+    }
+  }
+}

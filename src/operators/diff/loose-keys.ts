@@ -1,0 +1,79 @@
+// Makes sure that rows which a diff may find equal get the same key, where a join's keys would still tell them apart.
+//
+// That happens in two ways. The tables may spell a null differently, as an empty cell of CSV equals both a null and an
+// empty string of Parquet. And in a diff with no key, the key is made of all cells, but numbers with a tolerance and truth
+// values have several spellings that are equal. Such parts of the key are left empty. The rows of a key are compared
+// cell by cell in any case, so this only brings more of them together.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { findByte, sameBytes, TAB, viewOf } from '../../base/bytes.js';
+import { NULL_CELL } from '../../base/escapes.js';
+import { Rows } from '../../base/rows.js';
+import type { Scanner } from '../../formats/format.js';
+import { TEXT_RANK } from '../../kernel/scales.js';
+import type { ComparedColumn } from '../../rules/diff/comparison.js';
+import { keyPartOf, partOfText } from '../../rules/keys.js';
+import { PartNormaliser } from '../../rules/part-normaliser.js';
+import type { DiffJob } from '../job.js';
+import { mapBatches } from '../map-batches.js';
+
+/** Says whether one part of a key, which is not empty, is to be left empty. */
+type Test = (view: DataView, start: number, end: number) => boolean;
+
+function testOf({ diff, rules, tables }: DiffJob, table: number, part: number): Test | undefined {
+  const { tolerance, isTruthValue } = diff.key.length === 0 ? diff.columns[part] : ({} as Partial<ComparedColumn>);
+  if (isTruthValue) return () => true;
+  // Two tables of text with one null marker need no help, as their scanners have found all the nulls.
+  const findsNulls = tables.every(({ nullMarker }) => nullMarker !== NULL_CELL && nullMarker === tables[0].nullMarker);
+  const normaliser = new PartNormaliser(rules, keyPartOf(rules, part), table, NULL_CELL);
+  const words = (findsNulls ? [] : diff.nullWords).map((word) =>
+    viewOf(Buffer.from(normaliser.normalise(partOfText(word)) ?? '', 'latin1')),
+  );
+  if (words.length === 0 && !tolerance) return undefined;
+  return (view, start, end) => {
+    const first = view.getUint8(start);
+    if (tolerance && (rules.ranked ? first !== TEXT_RANK : first >= MINUS && first <= NINE)) return true;
+    for (const word of words)
+      if (word.byteLength === end - start && sameBytes(word, 0, view, start, end - start)) return true;
+    return false;
+  };
+}
+
+/** A canonical number starts with a byte in this range. */
+const [MINUS, NINE] = [0x2d, 0x39];
+
+/** Returns the scanner itself if its keys need no change. */
+export function withLooseKeys(scanner: Scanner, job: DiffJob, table: number): Scanner {
+  const tests = job.tables[table].key.map((_, part) => testOf(job, table, part));
+  if (!tests.some(Boolean)) return scanner;
+  const [copies, copied] = [new ByteBuffer(), new Rows()];
+
+  /** Returns whether the row's key has a part to leave empty. With `into`, it appends the new key and a tab there. */
+  function loosen({ view, keyStarts, keyEnds }: Rows, row: number, into?: ByteBuffer): boolean {
+    let isLoosened = false;
+    for (let part = 0, start = keyStarts[row]; part < tests.length; part++) {
+      const end = findByte(TAB, view, start, keyEnds[row]);
+      const isLoose = end > start && tests[part]?.(view, start, end) === true;
+      into?.appendClosed(view, start, isLoose ? start : end, TAB);
+      isLoosened ||= isLoose;
+      start = end + 1;
+    }
+    return isLoosened;
+  }
+
+  return mapBatches(scanner, (rows) => {
+    let first = 0;
+    while (first < rows.count && !loosen(rows, first)) first++;
+    if (first === rows.count) return rows;
+    copies.length = 0;
+    copied.clear();
+    for (let row = 0; row < rows.count; row++) {
+      const keyStart = copies.length;
+      loosen(rows, row, copies);
+      const start = copies.length;
+      copies.append(rows.view, rows.starts[row], rows.ends[row]);
+      copied.add(start, copies.length, keyStart, start - 1);
+    }
+    copied.view = copies.view;
+    return copied;
+  });
+}

@@ -1,0 +1,58 @@
+// Decides whether the tables of a diff have headers, where no option says so and the key has no name.
+import { JoinError } from '../../base/errors.js';
+import { type ByteText, shown } from '../../base/text.js';
+import type { JoinSpec, TableSpec } from '../../options/spec.js';
+import { type ColumnRef, columnsNamed, isName, looseName } from '../../rules/columns.js';
+import { namesOf } from '../first-rows.js';
+import type { TableInput } from '../inputs.js';
+import { headerVerdict } from '../sniff-tables.js';
+
+export interface FoundHeader {
+  options: TableSpec;
+  /** The table's first column, by its name if that finds the header below any titles. */
+  firstColumn: ColumnRef;
+}
+
+/**
+ * A first line is a header if it looks like one, if it has a name that an option mentions, or if it has the other table's
+ * names. In CSV, two first lines with the same cells are headers too, unless they look like data.
+ */
+export async function findHeaders(inputs: TableInput[], spec: JoinSpec): Promise<FoundHeader[]> {
+  const tables = spec.tables.map((own) =>
+    own.headerIsImplied ? { ...own, header: false, headerIsImplied: false } : own,
+  );
+  const judged = await Promise.all(inputs.map((input, table) => headerVerdict(input, tables[table])));
+  const names = judged.map((own) => new Set(namesOf(own).map(looseName)));
+  const shared = [...names[0]].filter((name) => name !== '' && names[1].has(name)).length;
+  const areSame = names.every((own) => own.size === shared + Number(own.has('')));
+  const isOpen = judged.map(({ options, top }) => !options.header && options.headerSaid === undefined && !!top);
+  const mentioned = spec.mentioned.filter(isName).map(looseName);
+  const isSure = judged.map(
+    ({ options, verdict }, table) =>
+      verdict === 'header' || options.names !== undefined || mentioned.some((name) => names[table].has(name)),
+  );
+  const hasNames = judged.map(({ verdict, isCsv }, table) => {
+    if (isSure[table] || !isOpen[table]) return isSure[table];
+    if (isSure[1 - table]) return areSame || (verdict === 'unclear' && shared > 0);
+    return isCsv && areSame && judged.every((own) => own.verdict === 'unclear');
+  });
+
+  return judged.map(({ start, top }, table) => {
+    const isGuessed = isOpen[table] && hasNames[table];
+    if (isGuessed && top && isOpen[1 - table] && !hasNames[1 - table]) {
+      throw new JoinError(
+        'BAD_FILE',
+        `this line looks like a header, but the first line of ${judged[1 - table].start.file} does not: ${shown(top.text)}`,
+        `Give --header if both tables have one, --no-header if neither has, or --${table === 0 ? 'left' : 'right'}-header with --no-${table === 0 ? 'right' : 'left'}-header.`,
+        { file: start.file, line: top.line },
+      );
+    }
+    return {
+      options: isGuessed ? { ...tables[table], header: true } : tables[table],
+      firstColumn: (isGuessed && top && distinctFirst(top.cells)) || 0,
+    };
+  });
+}
+
+const distinctFirst = (names: ByteText[]): ByteText | undefined =>
+  names[0].trim() !== '' && columnsNamed(names[0], names).length === 1 ? names[0] : undefined;

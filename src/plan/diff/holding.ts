@@ -1,0 +1,14 @@
+// Decides whether a diff holds its old table in memory, to keep the rows that did not change out of its exchange.
+import type { JoinJob } from '../../operators/job.js';
+import type { Settings } from '../../options/settings.js';
+
+/** The old table may take this share of the memory. The rest is for the partitions of the rows that differ. */
+export const HELD_SHARE = 0.75;
+
+/** Returns why the old table is not to be held, whatever its size, or undefined. `total` is the size of both tables. */
+export function whyNotHeld({ tables }: JoinJob, total: number, settings: Settings): string | undefined {
+  if (settings.runner === 'hadoop') return 'a diff needs all rows of a key in one place';
+  if (settings.strategy === 'broadcast') return undefined;
+  if (total < settings.tuning.inlineBytes) return 'the tables are small';
+  return tables[0].format.name === tables[1].format.name ? undefined : 'two formats seldom spell a whole row alike';
+}

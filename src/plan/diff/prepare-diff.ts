@@ -1,0 +1,174 @@
+// Makes the job of a diff. Its tables are sniffed and read as a join's are, and each pair of columns is compared as a
+// part of a key would be.
+import { JoinError, usageError } from '../../base/errors.js';
+import { escapeCell, NULL_CELL } from '../../base/escapes.js';
+import type { Scope } from '../../base/scope.js';
+import { type ByteText, fromByteText } from '../../base/text.js';
+import type { Reading } from '../../formats/format.js';
+import { CELLS } from '../../formats/spelling.js';
+import { type ColumnType, commonType, STRING } from '../../formats/typed/types.js';
+import type { DiffJob } from '../../operators/job.js';
+import type { DiffSpec } from '../../options/diff-spec.js';
+import type { Settings } from '../../options/settings.js';
+import type { JoinSpec } from '../../options/spec.js';
+import { isName, looseName } from '../../rules/columns.js';
+import type { ComparedColumn, Comparison } from '../../rules/diff/comparison.js';
+import { type BoundChain, bindSteps } from '../bind-steps.js';
+import type { BoundTable } from '../bound-table.js';
+import { joinCondition, labelOf, tableLabels } from '../condition.js';
+import { isFormula } from '../formulas.js';
+import type { TableInput } from '../inputs.js';
+import { checkTimeOptions, planKeyPart } from '../key-parts.js';
+import { widthOf } from '../measure-width.js';
+import { outputOf } from '../outputs.js';
+import { planReading } from '../plan-reading.js';
+import { type Prepared, tableMarker, withSizes } from '../prepared.js';
+import { findHeaders } from './headers.js';
+import { type Pair, type PairedColumns, pairColumns, type TableColumns } from './pair-columns.js';
+import { withTolerances } from './tolerances.js';
+
+/** With `givesCells`, the result goes to a program and not to a file. */
+export async function prepareDiff(
+  diff: DiffSpec,
+  inputs: TableInput[],
+  { maxRowBytes, tuning, sorted }: Settings,
+  givesCells: boolean,
+  scope: Scope,
+): Promise<Prepared<DiffJob>> {
+  const reading = { rules: diff.steps[0].rules, maxRowBytes, tuning };
+  const bound = await bindTables(diff, inputs, reading, scope);
+  const { spec } = bound.steps[0];
+  const labels = tableLabels(inputs).map((label, table) => (label === SIDES[table] ? AGES[table] : label));
+  const shapes = await shapesOf(bound.tables, spec, diff.hasKey, reading, scope);
+  const paired = pairColumns(shapes, diff.ignored);
+  const { pairs, key, rowWidth, leftOut } = paired;
+  const columns = withTolerances(await comparedColumns(paired, bound, labels), diff.tolerances, paired, shapes);
+  const parts = columns.map(({ part }) => part);
+  checkTimeOptions([spec], parts);
+
+  const keyPlaces = diff.hasKey ? key : [...pairs.keys()];
+  const reads = [];
+  for (const [table, source] of bound.tables.entries()) {
+    const values = pairs.map((pair) => ({ table, column: pair[table] }));
+    const keyCells = keyPlaces.map((place) => values[place]);
+    const sniffed = { ...source.sniffed, key: keyCells.map(({ column }) => column) };
+    const fields = [{ values, spelling: CELLS, filler: NULL_CELL, fill: NULL_CELL }];
+    const wants = { key: keyCells, fields, conditions: bound.filters[table] };
+    reads.push(await planReading({ ...source, sniffed }, wants, bound.formulas));
+  }
+
+  const result = outputOf(bound.tables[0].sniffed, spec, spec.outputPath, spec.writing, givesCells);
+  const comparison: Comparison = {
+    columns,
+    key,
+    givesRows: diff.givesRows,
+    rowWidth,
+    nullWords: nullWordsOf(bound.tables),
+    nullCell: result.spelling.style === 'cells' ? NULL_CELL : escapeCell(result.nullMarker),
+    tableNames: inputs.map(({ name }) => name),
+    leftOut,
+  };
+  const hasNames = shapes.some(({ names }) => names);
+  const { names, types } = resultColumns(comparison, hasNames, (place) => commonType(typesOf(pairs[place], bound)));
+  return {
+    job: {
+      ...reading,
+      rules: { ...spec.rules, parts: keyPlaces.map((place) => parts[place]), ranked: sorted },
+      kind: 'join',
+      type: 'full',
+      diff: comparison,
+      tables: reads.map(({ table }) => table),
+      layout: { pieces: [], delimiter: CELLS.delimiter, fieldCounts: [] },
+      spelling: CELLS,
+      outputs: [result.format(names, types)],
+      diagnose: spec.diagnose,
+    },
+    tables: reads.map(({ scan }, table) => withSizes(inputs[table], bound.tables[table].sniffed, scan)),
+    headers: [hasNames ? names : undefined, undefined, undefined],
+    nullMarker: result.nullMarker,
+    condition: diff.hasKey ? joinCondition(bound.steps[0], labels, bound.tables) : 'whole rows',
+    notes: [...new Set(bound.tables.flatMap(({ sniffed }) => sniffed.notes))],
+  };
+}
+
+const SIDES = ['left', 'right'];
+const AGES = ['old', 'new'];
+
+/** Sniffs the tables as a join would. If there is no key, each table's first column stands in for one. */
+async function bindTables(diff: DiffSpec, inputs: TableInput[], reading: Reading, scope: Scope): Promise<BoundChain> {
+  let [spec] = diff.steps;
+  if (!spec.tables.some(({ key }) => key.some(isName))) {
+    const found = await findHeaders(inputs, spec);
+    spec = {
+      ...spec,
+      tables: found.map(({ options }) => ({ ...options, keyIsGiven: options.keyIsGiven || !diff.hasKey })),
+    };
+    if (!diff.hasKey) spec.keys = found.map(({ firstColumn }) => ({ items: [firstColumn], isShared: false }));
+  }
+  const bound = await bindSteps({ ...diff, steps: [spec] }, inputs, () => false, reading, scope);
+  const computed = bound.steps[0].keys.flat().find(isFormula);
+  if (!computed) return bound;
+  throw usageError(
+    `the result of a diff shows its key's columns, and ${fromByteText(computed.text)} is an expression`,
+    'Give --on columns. To loosen them, there are --trim, --ignore-case, --numeric and the like.',
+  );
+}
+
+/** A table with nothing in it is taken to have the other's columns. */
+async function shapesOf(tables: BoundTable[], spec: JoinSpec, hasKey: boolean, reading: Reading, scope: Scope) {
+  const shapes: TableColumns[] = [];
+  for (const [table, { input, sniffed }] of tables.entries()) {
+    const key = hasKey ? sniffed.key : [];
+    const width = await widthOf(table, sniffed, input, spec, reading, scope);
+    const names = sniffed.names && [...sniffed.names, ...(sniffed.nested ?? [])];
+    shapes.push({ file: input.name, key, names, width: names ? width : Math.max(width, ...key.map((at) => at + 1)) });
+  }
+  return shapes.map((own, table) =>
+    tables[table].sniffed.empty ? { ...own, width: Math.max(own.width, shapes[1 - table].width) } : own,
+  );
+}
+
+const typesOf = (pair: Pair, { formulas }: BoundChain): (ColumnType | undefined)[] =>
+  pair.map((column, table) => formulas.typeOf({ table, column }));
+
+async function comparedColumns({ pairs, names, key }: PairedColumns, bound: BoundChain, labels: string[]) {
+  const columns: ComparedColumn[] = [];
+  for (const [place, pair] of pairs.entries()) {
+    const isKey = key.includes(place);
+    const cells = pair.map((column, table) => ({ table, column }));
+    const sides = cells.map((cell) => [bound.formulas.keySource(cell, labelOf(cell, labels, bound.tables))]);
+    const part = await planKeyPart(sides, bound.steps[0].spec).catch((error) => {
+      if (isKey || !(error instanceof JoinError) || error.code !== 'USAGE') throw error;
+      throw usageError(error.reason.replace(/^the key /, ''), `${error.remedy} Or leave the column out with --ignore.`);
+    });
+    const truthValues = typesOf(pair, bound).filter((type) => type?.kind === 'boolean').length;
+    const isTruthValue = truthValues === 1 && !isKey && bound.steps[0].spec.keyValues.compare !== 'text';
+    columns.push({ name: names[place], part, isTruthValue });
+  }
+  return columns;
+}
+
+/**
+ * A copy in CSV or TSV can't tell a null from text that is spelled like one, so such text is null in both tables. A
+ * workbook does not keep an empty string apart from a null either.
+ */
+function nullWordsOf(tables: BoundTable[]): ByteText[] {
+  const words = tables.flatMap(({ sniffed, spec }) => {
+    if (sniffed.typed) return sniffed.typed.spec.name === 'xlsx' ? [''] : [];
+    return ['', '\\N', tableMarker(sniffed, spec)];
+  });
+  return [...new Set(words)];
+}
+
+/** A table's column gets a number after its name if the result has one of its own by that name. */
+function resultColumns(comparison: Comparison, hasNames: boolean, typeAt: (place: number) => ColumnType) {
+  const { columns, key, givesRows, rowWidth } = comparison;
+  const places = givesRows ? [...columns.keys()].slice(0, rowWidth) : key;
+  const last = givesRows ? ['columns'] : ['column', 'old', 'new'];
+  const names = places.map((place) => {
+    const { name } = columns[place];
+    if (!hasNames) return `column_${name}`;
+    return ['change', ...last].includes(looseName(name)) ? `${name}_2` : name;
+  });
+  return { names: ['change', ...names, ...last], types: [STRING, ...places.map(typeAt), ...last.map(() => STRING)] };
+}

@@ -1,0 +1,22 @@
+// The first phase of a diff's exchange, where an earlier stage has built the old table into a hash table.
+import type { BuildSide } from '../../operators/hash/build-table.js';
+import { NEW, OLD } from '../../rules/diff/comparison.js';
+import type { RoutedRun } from '../../tasks/store-runs.js';
+import type { StageRead } from '../runner.js';
+import { inMorsels } from './broadcast.js';
+import { inBlocksOf, type Phase, type WorkerPool } from './worker-pool.js';
+
+/** Takes the phase that would route all rows of `reads`, and routes only those that may differ. */
+export async function routeUnequalRows(
+  side: BuildSide,
+  all: WorkerPool,
+  routing: Phase<'route'>,
+  reads: StageRead[],
+  store: (runs: RoutedRun[]) => void,
+): Promise<void> {
+  const pool = all.withAreaIn(side.heap);
+  const phase = { ...routing, setup: (thread: number) => ({ ...routing.setup(thread), side, thread }) };
+  // Few rows are gathered, so a morsel may be larger than the exchange's usual one.
+  await pool.scan({ ...phase, task: 'routeNewRows' }, [{ ...inBlocksOf(2, reads[NEW]), phase: 'comparing' }], store);
+  await pool.run({ ...phase, task: 'routeOldRows' }, inMorsels(side.tables[OLD]?.pages ?? []), store);
+}

@@ -1,0 +1,10 @@
+// The tasks with which threads route the rows of a diff whose old table is held in memory.
+import { type HeldTable, newRowRouter, oldRowRouter } from '../operators/diff/held-router.js';
+import type { Tally } from '../rules/tally.js';
+import { type RouteSetup, storingRuns } from './store-runs.js';
+
+export const routeNewRows = (setup: RouteSetup & HeldTable, tally: Tally) =>
+  storingRuns(setup, tally, (routing) => newRowRouter(setup, routing));
+
+export const routeOldRows = (setup: RouteSetup & HeldTable, tally: Tally) =>
+  storingRuns(setup, tally, (routing) => oldRowRouter(setup, routing));

@@ -1,0 +1,25 @@
+// Where the runs go that a worker thread has routed.
+import type { ExchangePlan, Routing, Run } from '../operators/exchange/exchange.js';
+import { appendRun, type StoredRun } from '../operators/exchange/spill.js';
+import type { Task } from '../operators/task.js';
+import type { Tally } from '../rules/tally.js';
+import { type OpenFile, ScratchFile } from '../storage/scratch-file.js';
+
+/** A run that is still to be stored by the driver, or one that lies in the thread's file. */
+export type RoutedRun = StoredRun | (Run & { table: number });
+
+export type RouteSetup = ExchangePlan & { runBytes: number; file?: OpenFile };
+
+/** Makes a router whose runs go to the thread's file, or else to the driver. */
+export function storingRuns<Input>(
+  { file, runBytes }: RouteSetup,
+  tally: Tally,
+  routerOf: (routing: Routing) => Task<Input>,
+): Task<Input, RoutedRun[]> {
+  const scratch = file && new ScratchFile(file.folder, file.descriptor);
+  const runs: RoutedRun[] = [];
+  const write = (table: number, run: Run): void => {
+    runs.push(scratch ? appendRun(scratch, table, run) : { ...run, table, bytes: Buffer.from(run.bytes) });
+  };
+  return { ...routerOf({ tally, runBytes, exchange: { write } }), result: () => runs.splice(0) };
+}
