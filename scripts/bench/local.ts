@@ -16,6 +16,7 @@ import { isOnPath, REPOSITORY, versionOf } from './run/programs';
 import { aggregateWorkloads } from './workloads/aggregates';
 import { BASELINE, withBaseline, withoutBaseline } from './workloads/baseline';
 import { chainWorkloads } from './workloads/chains';
+import { diffWorkloads } from './workloads/diff';
 import { driverWorkloads } from './workloads/driver';
 import { formatWorkloads } from './workloads/formats';
 import { oneToOneWorkloads } from './workloads/one-to-one';
@@ -50,6 +51,7 @@ const WORKLOADS = [
   ...selfJoinWorkloads(),
   ...orderedWorkloads(),
   ...oneToOneWorkloads(),
+  ...diffWorkloads(),
   ...streamingWorkloads(),
 ];
 

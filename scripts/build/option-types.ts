@@ -7,6 +7,7 @@ const INTERFACES = [
   ['JoinOptions', 'AllJoinOptions', formsOf('join', 'library')],
   ['StepOptions', 'AllStepOptions', formsOf('join', 'library').filter(({ inStep }) => inStep)],
   ['SelfJoinOptions', 'AllSelfJoinOptions', formsOf('self-join', 'library')],
+  ['DiffOptions', 'AllDiffOptions', formsOf('diff', 'library')],
 ] as const;
 
 export function documentOptionTypes(optionsPath: string): void {

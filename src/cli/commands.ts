@@ -10,15 +10,17 @@ import { inCamelCase } from '../options/forms.js';
 import { COMMANDS, USAGES } from './usages.js';
 
 export interface Invocation {
-  command: 'join' | 'self-join';
+  command: 'join' | 'self-join' | 'diff';
   inputs: string[];
   options: JoinOptions & SelfJoinOptions;
   explain: boolean;
+  exitCode: boolean;
 }
 
 /** It exits once it has printed help or the version, or said that there is no such command. */
 export function parseCommandLine([command, ...args]: string[]): Invocation {
-  if (command !== 'join' && command !== 'self-join') return overview(command === undefined ? [] : [command, ...args]);
+  if (command !== 'join' && command !== 'self-join' && command !== 'diff')
+    return overview(command === undefined ? [] : [command, ...args]);
   const { values, steps, operands } = parseArguments(command, args, USAGES[command]);
   if (command === 'self-join' && operands.length !== 1) {
     throw usageError(
@@ -26,9 +28,15 @@ export function parseCommandLine([command, ...args]: string[]): Invocation {
       'Name one file or folder. Quote a glob.',
     );
   }
-  const { explain, ...rest } = values;
+  const { explain, 'exit-code': exitCode, ...rest } = values;
   const chain = steps.length > 0 && { with: steps.map((step) => ({ table: step.table, ...inCamelCase(step.values) })) };
-  return { command, inputs: operands, options: { ...inCamelCase(rest), ...chain }, explain: explain === true };
+  return {
+    command,
+    inputs: operands,
+    options: { ...inCamelCase(rest), ...chain },
+    explain: explain === true,
+    exitCode: exitCode === true,
+  };
 }
 
 function overview(args: string[]): never {
@@ -49,10 +57,15 @@ function overview(args: string[]): never {
 
 /** `mrjoin a.csv b.csv` and `mrjoin merge a.csv b.csv` are joins that lack our word. */
 function checkIsNoJoin(args: string[]): void {
-  const isOtherWord = /^(merge|v?lookup|match|link)$/.test(args[0]);
+  const isOtherWord = /^(merge|v?lookup|match|link|compare)$/.test(args[0]);
   const isTable = (arg: string): boolean => /^[^-].*[./]|^[./]|^-$/.test(arg) || existsSync(arg);
   if (!isOtherWord && !(args[0]?.startsWith('-') ? args.some(isTable) : args.slice(0, 1).some(isTable))) return;
-  const command = args.some((arg) => /^--(child|parent|closure|depth)\b/.test(arg)) ? 'self-join' : 'join';
+  const command =
+    args[0] === 'compare'
+      ? 'diff'
+      : args.some((arg) => /^--(child|parent|closure|depth)\b/.test(arg))
+        ? 'self-join'
+        : 'join';
   throw usageError(
     `${quoted(args[0])} is not a command`,
     `Here that is mrjoin ${[command, ...args.slice(isOtherWord ? 1 : 0).map(quote)].join(' ')}`,

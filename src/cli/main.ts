@@ -1,8 +1,9 @@
 // The mrjoin command: a thin caller of the library that owns the terminal, the signals and the exit status.
 import { asJoinError } from '../base/errors.js';
 import { printable } from '../base/text.js';
-import { type JoinOptions, join, type SelfJoinOptions, selfJoin, TooFewMatchesError } from '../library/index.js';
-import { NAMES_FLAGS } from '../library/job.js';
+import { TooFewMatchesError } from '../library/index.js';
+import { Job, NAMES_FLAGS } from '../library/job.js';
+import type { DiffRequest } from '../options/options.js';
 import { streamSink } from '../storage/sink.js';
 import { paint } from './colour.js';
 import { type Invocation, parseCommandLine } from './commands.js';
@@ -33,26 +34,29 @@ export async function cliMain(args: string[]): Promise<void> {
       process.kill(process.pid, signal.reason);
     } else {
       const error = asJoinError(thrown);
-      process.exitCode = error.exitStatus;
+      // A closed pipe is no failure, and leaves the status that --exit-code has set.
+      process.exitCode = error.exitStatus || process.exitCode;
       if (error.exitStatus !== 0) tell(`${paint('red', 'mrjoin:')} ${printable(error.message)}\n`);
     }
   }
 }
 
-async function run({ command, inputs, options, explain }: Invocation, signal: AbortSignal): Promise<void> {
+async function run({ command, inputs, options, explain, exitCode }: Invocation, signal: AbortSignal): Promise<void> {
   // A bar would be drawn over rows that go to the same terminal.
   const hasScreen = isOnScreen() && !(options.output === undefined && process.stdout.isTTY);
   const bar = hasScreen && !options.quiet ? new ProgressBar(process.stderr) : undefined;
   const own = { ...options, output: options.output ?? process.stdout, signal, onProgress: bar?.update };
-  const job = command === 'join' ? join(inputs, own as JoinOptions) : selfJoin(inputs[0], own as SelfJoinOptions);
-  Object.assign(job, { [NAMES_FLAGS]: true });
+  const job = Object.assign(new Job({ kind: command, inputs, options: own }), { [NAMES_FLAGS]: true });
   if (explain)
     return streamSink(process.stdout, 'standard output').write(
       Buffer.from(await job.explain().finally(() => bar?.close())),
     );
   optimiseOnlyHotLoops();
-  const outcome = await job
-    .run()
+  const running =
+    command === 'diff'
+      ? (await import('./diff.js')).runDiff(job, { kind: command, inputs, options: own } as DiffRequest, exitCode)
+      : job.run();
+  const outcome = await running
     .finally(() => bar?.close())
     .catch((error) => (error instanceof TooFewMatchesError ? error : Promise.reject(error)));
   const hasFailed = outcome instanceof TooFewMatchesError;

@@ -3,7 +3,7 @@ import type { Usage } from '../options/command-line.js';
 
 export const SHELLS = ['bash', 'zsh', 'fish'] as const;
 
-export const USAGES: Record<'join' | 'self-join' | 'suggest', Usage> = {
+export const USAGES: Record<'join' | 'self-join' | 'diff' | 'suggest', Usage> = {
   join: {
     operands: '<tables...>',
     about: 'join two or more tables: files, folders, globs, - or hdfs:// paths',
@@ -21,6 +21,13 @@ export const USAGES: Record<'join' | 'self-join' | 'suggest', Usage> = {
     examples: `
   mrjoin self-join staff.csv --child id --parent manager_id --closure
   mrjoin self-join family.txt`,
+  },
+  diff: {
+    operands: '<old> <new>',
+    about: 'list the rows that were added, removed or changed between two tables',
+    examples: `
+  mrjoin diff may.csv june.csv --on id --ignore exported_at --tolerance price=0.01
+  mrjoin diff export.csv export.parquet --exit-code`,
   },
   suggest: {
     operands: '<left> <right>',

@@ -15,11 +15,13 @@ type AllJoinOptions = Omit<OptionsOf<'join', unknown>, 'fill' | 'on'> & {
   fill?: string | number;
 };
 type AllSelfJoinOptions = OptionsOf<'self-join', unknown>;
+type AllDiffOptions = Omit<OptionsOf<'diff', unknown>, 'on'> & { on?: OptionsOfStep['on'] | ColumnPairs };
 
-// The build writes these three out as interfaces, with each option's help as its comment.
+// The build writes these out as interfaces, with each option's help as its comment.
 export type StepOptions = AllStepOptions;
 export type JoinOptions = AllJoinOptions;
 export type SelfJoinOptions = AllSelfJoinOptions;
+export type DiffOptions = AllDiffOptions;
 
 export type ChainOptions = JoinOptions & { with: readonly StepOptions[] };
 

@@ -1,7 +1,14 @@
 // The package's entry point. It never prints, exits or installs a signal handler.
 import type { OptionsOf } from '../options/options.js';
 import type { Suggestions } from '../plan/suggest/suggest-keys.js';
-import { type ChainOptions, type JoinOptions, joinCall, type Known, type SelfJoinOptions } from './call.js';
+import {
+  type ChainOptions,
+  type DiffOptions,
+  type JoinOptions,
+  joinCall,
+  type Known,
+  type SelfJoinOptions,
+} from './call.js';
 import { Job } from './job.js';
 import type { ChainKeys, JoinKeys, ListKeys } from './key-types.js';
 import type { Chained, Joined, JoinedList } from './row-types.js';
@@ -12,12 +19,13 @@ export type { Progress } from '../base/scope.js';
 export type { NamedStream, TextInput as Input } from '../options/options.js';
 export type { Columns, Size } from '../options/value-types.js';
 export type { Suggestion } from '../plan/suggest/suggestion.js';
+export type { DiffReport, SampleChange } from '../rules/diff/diff-report.js';
 export type { JoinType } from '../rules/join-types.js';
 export type { NearMiss } from '../rules/near-misses.js';
 export type { Cycles, MinMatch, Report, SampleRows, SideReport, UnmatchedKeys } from '../rules/report.js';
 export type { GraphCounts } from '../rules/tally.js';
 export { TooFewMatchesError } from '../rules/too-few-matches.js';
-export type { JoinOptions, SelfJoinOptions, StepOptions } from './call.js';
+export type { DiffOptions, JoinOptions, SelfJoinOptions, StepOptions } from './call.js';
 export type { Decimal } from './computed-types.js';
 export type { ColumnPairs } from './key-types.js';
 export type { Row, TextRow } from './row-types.js';
@@ -48,6 +56,11 @@ export function join(first: unknown, second?: unknown, third?: unknown): Job<unk
 /** Finds the grandparents or ancestors in a table of `child parent` edges. */
 export function selfJoin(edges: Table, options: SelfJoinOptions = {}): Job {
   return new Job({ kind: 'self-join', inputs: [edges], options });
+}
+
+/** Lists the rows that were added, removed or changed between two tables. The report's `diff` has their counts. */
+export function diff(oldTable: Table, newTable: Table, options: DiffOptions = {}): Job {
+  return new Job({ kind: 'diff', inputs: [oldTable, newTable], options });
 }
 
 /** Ranks the keys that two tables may join on, by their values and names. Large tables are sampled. */

@@ -23,7 +23,7 @@ const PROSE = new Set(
 );
 
 const formOf = (flag: string): Form | undefined =>
-  [...formsOf('join', 'library'), ...formsOf('self-join', 'library')].find(
+  [...formsOf('join', 'library'), ...formsOf('self-join', 'library'), ...formsOf('diff', 'library')].find(
     ({ name, option, side }) => flag === `--${name}` || (!side && flag === `-${option.short}`),
   );
 

@@ -3,6 +3,7 @@
 import type { ByteText } from '../base/text.js';
 import type { FormatSpec, Reading, Scan } from '../formats/format.js';
 import type { Spelling } from '../formats/spelling.js';
+import type { Comparison } from '../rules/diff/comparison.js';
 import type { JoinType } from '../rules/join-types.js';
 import type { Layout } from '../rules/layout.js';
 import type { Condition } from '../rules/ordered/condition.js';
@@ -71,6 +72,8 @@ export interface JoinJob extends CommonJob {
   type: JoinType;
   layout: Layout;
   ordering?: Ordering;
+  /** The job is a diff. It then writes how the rows of a key differ, and has no use for its layout. */
+  diff?: Comparison;
   /** Each row is in at most one pair. `rules/one-to-one.ts` says which pairs are made. */
   oneToOne?: boolean;
   /** Result rows are led by the numbers of their rows, so that a sort can restore the left table's order. */
@@ -78,6 +81,10 @@ export interface JoinJob extends CommonJob {
   /** Later steps of a chain, whose right tables are held beside its own. The last of them writes the result. */
   fused?: JoinJob[];
 }
+
+export type DiffJob = JoinJob & { diff: Comparison };
+
+export const isDiff = (job: Job): job is DiffJob => job.kind === 'join' && job.diff !== undefined;
 
 export const stepsOf = (job: JoinJob): JoinJob[] => [job, ...(job.fused ?? [])];
 

@@ -6,7 +6,7 @@ import type { Kernel } from '../kernel/kernel.js';
 import type { Tally } from '../rules/tally.js';
 import { withRootsFound } from './edge-roots.js';
 import { withEncodingNoted } from './encodings.js';
-import type { Job } from './job.js';
+import { isDiff, type Job } from './job.js';
 import { withNormalisedKeys } from './key-normaliser.js';
 
 /** Returns a scanner whose keys are what the job compares. A format's own scanner gives the key's cells as they are. */
@@ -35,7 +35,9 @@ export function scannerOf(job: Job, table: number, tally: Tally, kernel?: Kernel
     : scanner;
   const noted = withEncodingNoted(computed, job, table, findings);
   const rooted = job.rules.findsRoots ? withRootsFound(noted, job.rules, findings) : noted;
-  return withNormalisedKeys(rooted, scan, table, job.rules, kernel);
+  const keyed = withNormalisedKeys(rooted, scan, table, job.rules, kernel);
+  if (!isDiff(job)) return keyed;
+  return (require('./diff/loose-keys.js') as typeof import('./diff/loose-keys.js')).withLooseKeys(keyed, job, table);
 }
 
 /** For a scanner that gets every block in order: its errors then have their file and line. */

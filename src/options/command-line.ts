@@ -11,10 +11,14 @@ import { GROUPS, OPTIONS, type Program } from './table.js';
 const COMMANDS: Record<Program, string> = {
   join: 'mrjoin join',
   'self-join': 'mrjoin self-join',
+  diff: 'mrjoin diff',
   suggest: 'mrjoin suggest',
   map: 'mrjoin-map',
   reduce: 'mrjoin-reduce',
 };
+
+/** An option that a program lacks may be meant for this other one. For the rest, that is `join`. */
+const PARTNERS: Partial<Record<Program, Program>> = { join: 'self-join', map: 'reduce', reduce: 'map' };
 
 const HELP_WIDTH = 80;
 
@@ -207,9 +211,7 @@ function unknownOption(argument: string, next: string | undefined, program: Prog
   const seeHelp = `See ${COMMANDS[program]} --help.`;
   if (formIn(program)) return usageError(`${flag} takes no value`, seeHelp);
 
-  const partner = ({ join: 'self-join', 'self-join': 'join', suggest: 'join', map: 'reduce', reduce: 'map' } as const)[
-    program
-  ];
+  const partner = PARTNERS[program] ?? 'join';
   if (formIn(partner)) {
     return usageError(
       reason,

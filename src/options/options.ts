@@ -59,6 +59,9 @@ export type TableOptions = {
   [Name in InLibrary as [SideForms<Name, 'join'>] extends [never] ? never : CamelCase<Name>]?: OneValueOf<Name>;
 };
 
+export type DiffRequest = { kind: 'diff'; inputs: Input[]; options: JoinOptions & OptionsOf<'diff'> };
+
 export type Request =
+  | DiffRequest
   | { kind: 'join'; inputs: Input[]; options: JoinOptions }
   | { kind: 'self-join'; inputs: [Input]; options: SelfJoinOptions };

@@ -18,17 +18,19 @@ import {
   SIGNAL,
   SIZE,
   STEPS,
+  TOLERANCES,
   text,
   type ValueType,
 } from './value-types.js';
 
-/** `join`, `self-join` and `suggest` are each a command of mrjoin and a function of the library. */
-export type Program = 'join' | 'self-join' | 'suggest' | 'map' | 'reduce';
+/** `join`, `self-join`, `diff` and `suggest` are each a command of mrjoin and a function of the library. */
+export type Program = 'join' | 'self-join' | 'diff' | 'suggest' | 'map' | 'reduce';
 
 /** The headings of --help, in order. */
 export const GROUPS = [
   'Sides',
   'Join',
+  'Diff',
   'Chains',
   'Filters and sums',
   'As-of and ranges',
@@ -88,7 +90,7 @@ export const ESCAPES = ['backslash', 'spark', 'none'] as const;
 export const OUTPUT_ESCAPES = ['backslash', 'quotes'] as const;
 export const CARDINALITIES = ['1:1', '1:m', 'm:1', 'm:m'] as const;
 
-const DRIVER = ['join', 'self-join'] as const;
+const DRIVER = ['join', 'self-join', 'diff'] as const;
 /** These programs read tables of any format, and write one. */
 const READERS = [...DRIVER, 'suggest'] as const;
 const PIPE = ['map', 'reduce'] as const;
@@ -96,7 +98,7 @@ const PIPE = ['map', 'reduce'] as const;
 const READING = {
   group: 'Input',
   programs: READERS,
-  sides: { programs: ['join', 'suggest'] },
+  sides: { programs: ['join', 'diff', 'suggest'] },
   step: 'inherited',
   notInPipe: 'This program reads plain TSV, and may see only the middle of a file.',
 } as const;
@@ -119,6 +121,7 @@ const FILTER = { group: 'Filters and sums', value: CONDITIONS, repeats: 'list' }
 const SUMS = { group: 'Filters and sums', programs: ['join'], value: COLUMNS, repeats: 'commas' } as const;
 const ORDERED = { group: 'As-of and ranges', programs: ['join'], step: 'inherited' } as const;
 const ORDERED_COLUMNS = { ...ORDERED, value: COLUMNS, step: 'own' } as const;
+const DIFF = { group: 'Diff', programs: ['diff'] } as const;
 const EDGE_COLUMN = { group: 'Self-join', programs: ['self-join', 'map'], value: COLUMN } as const;
 const ROUTES = { group: 'Self-join', programs: ['self-join', 'reduce'], value: FLAG } as const;
 const ROUNDS = {
@@ -162,8 +165,8 @@ export const OPTIONS = {
   },
   on: {
     group: 'Join',
-    programs: ['join', ...PIPE],
-    sides: { programs: ['join', ...PIPE] },
+    programs: ['join', 'diff', ...PIPE],
+    sides: { programs: ['join', 'diff', ...PIPE] },
     value: KEYS,
     repeats: 'list',
     step: 'own',
@@ -171,6 +174,7 @@ export const OPTIONS = {
     helpIn: {
       library:
         "the key of all tables, such as 'id', 2 or 'year,month', pairs such as `{ customerId: 'id' }`, or a list with a key for each table",
+      diff: 'the key: names or numbers from 1, with commas, or OLD=NEW (default: the whole row)',
       map: 'the key: numbers from 1, such as 2 or 1,3 (default 1)',
       reduce: "the mapper's key, for --coalesce with the widths given",
     },
@@ -200,6 +204,19 @@ export const OPTIONS = {
     help: 'each right cell that is not null replaces the left cell of the same name',
   },
 
+  rows: { ...DIFF, value: FLAG, help: 'give each row that differs, and not each cell' },
+  ignore: { ...DIFF, value: COLUMNS, repeats: 'commas', help: 'leave these columns out' },
+  tolerance: {
+    ...DIFF,
+    value: TOLERANCES,
+    repeats: 'list',
+    help: 'numbers this close are equal: 0.01 or 2% for all columns, or price=0.01 for one; may be repeated',
+    helpIn: {
+      library: "numbers this close are equal: 0.01 or '2%' for all columns, `{ price: 0.01 }` for some, or a list",
+    },
+  },
+  'exit-code': { ...DIFF, only: 'command line', value: FLAG, help: 'exit with 3 if rows or columns differ' },
+
   with: {
     group: 'Chains',
     programs: ['join'],
@@ -216,12 +233,18 @@ export const OPTIONS = {
   },
 
   where: { ...FILTER, programs: ['join'], help: `write only the rows for which this is true, such as "qty > 9"` },
-  'left-where': { ...FILTER, programs: ['join', 'map'], help: 'join only the left rows for which this is true' },
+  'left-where': {
+    ...FILTER,
+    programs: ['join', 'diff', 'map'],
+    help: 'join only the left rows for which this is true',
+    helpIn: { diff: 'compare only the old rows for which this is true' },
+  },
   'right-where': {
     ...FILTER,
-    programs: ['join', 'map'],
+    programs: ['join', 'diff', 'map'],
     step: 'own',
     help: 'join only the right rows for which this is true',
+    helpIn: { diff: 'compare only the new rows for which this is true' },
   },
   agg: {
     ...SUMS,
@@ -270,7 +293,10 @@ export const OPTIONS = {
     ...VALUES,
     value: choice('kind', COMPARISONS),
     help: 'number, time, duration, address or text: the kind of the ordered values, or else of the keys',
-    helpIn: { 'self-join': 'number, time, duration or text: the kind of the names' },
+    helpIn: {
+      'self-join': 'number, time, duration or text: the kind of the names',
+      diff: 'number, time, duration or text: the kind of the cells that can be read as one',
+    },
   },
   'time-format': { ...VALUES, value: text('format'), help: "for times that are not ISO 8601, such as '%d/%m/%Y'" },
   'time-zone': { ...VALUES, value: text('zone'), help: 'of times that name none, such as UTC or Europe/Paris' },
@@ -318,8 +344,8 @@ export const OPTIONS = {
   },
   names: {
     ...READING,
-    programs: ['join', 'suggest'],
-    sides: { programs: ['join', 'suggest'], only: true },
+    programs: ['join', 'diff', 'suggest'],
+    sides: { programs: ['join', 'diff', 'suggest'], only: true },
     value: NAMES,
     step: 'own',
     help: 'column names, with commas, for a SIDE table that has no header line',

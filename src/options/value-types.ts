@@ -79,6 +79,12 @@ export const CONDITIONS: ValueType<string | readonly string[]> = {
   accepts: (value) => [value].flat().every(isText),
 };
 
+export const TOLERANCES: ValueType<string | number | readonly (string | number)[] | Record<string, string | number>> = {
+  placeholder: 'amount',
+  description: 'a number, a string, a list of those, or an object with one for each column',
+  accepts: (value) => (isRecord(value) ? Object.values(value) : [value].flat()).every(isScalar),
+};
+
 export const STEPS: ValueType<object[]> = {
   placeholder: 'table',
   description: 'a list of objects, such as { table, on }',

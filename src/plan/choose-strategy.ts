@@ -6,10 +6,12 @@ import { BYTES_PER_EDGE } from '../kernel/graph.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
 import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../operators/hash/match-counts.js';
-import { groupsPairs, type JoinJob, type SelfJoinJob } from '../operators/job.js';
+import { groupsPairs, isDiff, type JoinJob, type SelfJoinJob } from '../operators/job.js';
 import { buildRowOverhead, isOrdered, pairingBytes } from '../operators/ordered/ordering.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
+import { NEW } from '../rules/diff/comparison.js';
+import { HELD_SHARE, whyNotHeld } from './diff/holding.js';
 import { expectedSize } from './inputs.js';
 import { expectedRows, type Prepared, type PreparedTable } from './prepared.js';
 import type { Strategy } from './stages.js';
@@ -65,12 +67,14 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
   const keptSizes = tables.map(({ selectivity = 1 }, table) => textSizes[table] * selectivity);
   const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
   const isOrderPromised = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
-  const keepsLeftOrder = (isOrderPromised && !settings.isGrouped) || Boolean(settings.orderMatters);
+  const keepsLeftOrder = (isOrderPromised && !settings.isGrouped && !isDiff(job)) || Boolean(settings.orderMatters);
   // Only a table that is held can keep one of each key's rows, or have them grouped.
   const probe =
     keepsLeftOrder || isOrdered(job) || job.tables.some(({ keep, grouping }) => keep ?? grouping)
       ? 0
-      : keptSizes.indexOf(Math.max(...keptSizes));
+      : isDiff(job)
+        ? NEW
+        : keptSizes.indexOf(Math.max(...keptSizes));
   const held = tables.filter((_, table) => job.kind === 'self-join' || table !== probe);
   const overhead =
     job.kind === 'self-join'
@@ -126,6 +130,10 @@ function chooseForJoin(job: JoinJob, sizes: Sizes, settings: PlanSettings): Chos
   if (sorted && !job.ordering) return only(exchange, '--sorted needs a sort');
   if (groupsPairs(job) && !job.ordering)
     return only(exchange, '--agg has to tell the left rows apart, by numbers that partitions give them');
+  if (job.diff) {
+    const why = whyNotHeld(job, sizes.total, settings);
+    return why ? only(exchange, why) : holdOr([exchange], { ...sizes, memory: HELD_SHARE * sizes.memory }, settings);
+  }
   if (job.oneToOne && (runner === 'hadoop' || job.tables.some(({ unique }) => unique)))
     return only(exchange, '--one-to-one needs all rows of a key in one place');
   if (settings.orderMatters && runner === 'hadoop')

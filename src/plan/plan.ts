@@ -16,6 +16,7 @@ import { SORTED_ROW_OVERHEAD } from '../operators/sorted/sorted-partitions.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
 import { type Round, roundOf } from '../rules/rounds.js';
 import { buildSizeOf, type Choice, chooseStrategy, type PlanSettings } from './choose-strategy.js';
+import { HELD_SHARE } from './diff/holding.js';
 import { countPartitions, partitionMemory } from './exchange-size.js';
 import { expectedSize } from './inputs.js';
 import { withGroupStages } from './prepare-aggregates-stages.js';
@@ -160,6 +161,13 @@ class Planner {
     const { probe } = this.choice;
     const { job } = placed;
     const build = { kind: 'build', ...this.resources('local'), ...placed, probe, need: this.needFor(probe) } as const;
+    if (job.diff) {
+      const [held, rest] = [HELD_SHARE, 1 - HELD_SHARE].map((share) => Math.floor(share * build.memory));
+      return [
+        { ...build, memory: held },
+        { ...this.exchange({ ...placed, job: writing(job, output), output }, { operator: 'diff' }, 0), memory: rest },
+      ];
+    }
     // A repeat shows when a hash table is built, so the probe side's keys are first built into one by themselves.
     const keysAlone = { ...job, tables: job.tables.map((table) => ({ ...table, fields: [] })) };
     const validation = job.tables[probe].unique
@@ -208,12 +216,13 @@ class Planner {
     if (this.settings.sorted && !job.numbered) {
       const stage = this.exchange(
         reached,
-        { operator: 'merge' },
+        { operator: job.diff ? 'sorted diff' : 'merge' },
         sum(tables.map((table) => buildSizeOf(table, SORTED_ROW_OVERHEAD))),
       );
       // The one reducer splits its input by itself, which saves a job that would sample the tables.
       return [...uploads, onHadoop ? { ...stage, partitions: 1 } : stage];
     }
+    if (job.diff) return [...uploads, this.exchange(reached, { operator: 'diff' }, total)];
     const hints =
       onHadoop && tables.length === 2 && total >= this.settings.tuning.inlineBytes && !job.tables[probe].unique;
     // What was uploaded from a pipe is not there to be read again.

@@ -90,10 +90,11 @@ async function withPlans<T>(
   work: (planned: Planned) => Promise<T>,
 ): Promise<T> {
   const settings = checkSettings(request);
+  const diff = request.kind === 'diff' && (await import('../options/diff-spec.js')).diffSpec(request, settings);
   const spec =
-    request.kind === 'join'
-      ? chainSpec(request.inputs, request.options, settings)
-      : selfJoinSpec(request.options, settings);
+    request.kind === 'self-join'
+      ? selfJoinSpec(request.options, settings)
+      : diff || chainSpec(request.inputs, request.options, settings);
   const stepTables = 'steps' in spec ? spec.steps.map(({ tables }) => tables) : [spec.tables];
   const inputs = allTables(request);
 
@@ -117,8 +118,9 @@ async function withPlans<T>(
     const certain = tables.flatMap(({ sources }) => (hasConditions && sources.length > 1 ? [] : sources));
     if (runs) await local.prestart(sum(certain.map(({ origin }) => origin.size ?? 0)));
     const prepare = hasConditions ? (await import('../plan/skipping/plan-skipping.js')).prepareSkipping : prepareJoin;
-    const prepared =
-      'steps' in spec
+    const prepared = diff
+      ? [await (await import('../plan/diff/prepare-diff.js')).prepareDiff(diff, tables, settings, givesCells, scope)]
+      : 'steps' in spec
         ? await prepare(spec, tables, settings, givesCells, scope)
         : [await prepareSelfJoin(spec, tables[0], settings, givesCells, scope)];
     const { inlineBytes, orderedBytes } = settings.tuning;

@@ -3,6 +3,7 @@ import type { Contender, Peer } from '../workloads/workload';
 import { CLICKHOUSE, clickhouseJoin } from './clickhouse';
 import { DUCKDB, duckdb } from './duckdb';
 import { POLARS, polarsJoin } from './polars';
+import { QSV } from './qsv';
 import { SORT_JOIN, sortAndJoin } from './sort-join';
 
 export const MAWK: Peer = {
@@ -20,7 +21,7 @@ export const BEDTOOLS: Peer = {
 };
 
 export const ENGINES = [DUCKDB, POLARS, CLICKHOUSE];
-export const PEERS = [...ENGINES, SORT_JOIN, MAWK, BEDTOOLS];
+export const PEERS = [...ENGINES, SORT_JOIN, MAWK, BEDTOOLS, QSV];
 
 /** Every peer that can do the job. Sort and join can't read quoted cells. */
 export function peersFor(job: JoinJob): Contender[] {

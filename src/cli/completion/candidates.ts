@@ -1,6 +1,7 @@
 // What may come next on a command line, from the table of options.
 import { flagsOf, parseArguments } from '../../options/command-line.js';
 import { type Form, formsOf, helpOf } from '../../options/forms.js';
+import { OPTIONS } from '../../options/table.js';
 import { COMMANDS, SHELLS, USAGES } from '../usages.js';
 import { type Table, tablesOf } from './tables.js';
 
@@ -49,6 +50,10 @@ const flagCandidates = (form: Form, command: Command): Candidate[] =>
 async function columnValues(form: Form, command: Command, before: string[], typed: string): Promise<string[]> {
   const keepsBy = form.name === 'right-keep' ? /^m(in|ax):/.exec(typed)?.[0] : undefined;
   if (form.name === 'right-keep' && !keepsBy) return ['first', 'last', 'min:', 'max:'];
+  if (form.name === 'tolerance')
+    return (await columnValues({ ...form, name: 'ignore', option: OPTIONS.ignore }, command, before, typed)).map(
+      (name) => `${name}=`,
+    );
   if (!keepsBy && !form.option.value.placeholder?.startsWith('column')) return [];
   const { left, right } = tablesBefore(command, before);
   const done = keepsBy ?? /^.*[,=]/s.exec(typed)?.[0] ?? '';
@@ -56,7 +61,7 @@ async function columnValues(form: Form, command: Command, before: string[], type
 
   // A key pairs its columns one by one, and a range has all of the left's before all of the right's.
   const isRight = form.base === 'on' ? done.endsWith('=') : done.includes('=');
-  const isShaping = form.option.group === 'Output';
+  const isShaping = form.option.group === 'Output' || form.option.group === 'Diff';
   const tables = isShaping ? [...left, ...right] : keepsBy || form.side === 'right' || isRight ? right : left;
   let names = await namesIn(tables, last);
   if (form.name === 'on' && !isRight) {

@@ -7,6 +7,8 @@ const OPERATORS: Record<Method['operator'], () => object> = {
   hash: () => require('../hash/operator.js').hashOperator,
   merge: () => require('../sorted/merge-operator.js').mergeOperator,
   sort: () => require('../sorted/sort-operator.js').sortOperator,
+  diff: () => require('../diff/operator.js').diffOperator,
+  'sorted diff': () => require('../diff/operator.js').sortedDiffOperator,
   ordered: () => require('../ordered/operator.js').orderedOperator,
   'one-to-one': () => require('../one-to-one/operator.js').oneToOneOperator,
   'group table': () => aggregates().groupTableOperator,

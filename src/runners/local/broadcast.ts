@@ -105,7 +105,7 @@ export async function probe(stage: ProbeStage, workers: Workers, context: StageC
   return { tally };
 }
 
-const inMorsels = (pages: number[]): number[][] =>
+export const inMorsels = (pages: number[]): number[][] =>
   Array.from({ length: Math.ceil(pages.length / PAGES_PER_MORSEL) }, (_, morsel) =>
     pages.slice(morsel * PAGES_PER_MORSEL, (morsel + 1) * PAGES_PER_MORSEL),
   );

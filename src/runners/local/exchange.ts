@@ -12,6 +12,7 @@ import { Tally } from '../../rules/tally.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
 import { appendingTo } from '../../storage/sink.js';
 import type { StoredPartition } from '../../tasks/exchange-tasks.js';
+import type { RoutedRun } from '../../tasks/store-runs.js';
 import type { StageContext, StageRead, StageResult } from '../runner.js';
 import { readFor, writeChunks } from '../runner.js';
 import { inBlocksOf, type WorkerPool } from './worker-pool.js';
@@ -91,9 +92,13 @@ export async function routeRows(
   // Short rows take a few times their size while they are gathered, and a morsel should still make just one run.
   const runBytes = 4 * BLOCKS_PER_RUN * job.tuning.blockBytes;
   const setup = () => ({ ...plan, method, runBytes, file: held ? undefined : files.open() });
-  await pool.scan({ task: 'route', setup, tally, sinks }, reads, (runs) => {
+  const routing = { task: 'route', setup, tally, sinks } as const;
+  const store = (runs: RoutedRun[]): void => {
     for (const run of runs) 'store' in run ? spill.add(run) : spill.write(run.table, run);
-  });
+  };
+  const [oldTable] = method.operator === 'diff' ? context.buildSides : [];
+  if (oldTable) await (await import('./held-diff.js')).routeUnequalRows(oldTable, pool, routing, reads, store);
+  else await pool.scan(routing, reads, store);
   return { plan, spill };
 }
 

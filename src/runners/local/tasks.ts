@@ -7,6 +7,7 @@ import * as hashTasks from '../../tasks/hash-tasks.js';
 
 type Tasks = typeof hashTasks &
   typeof import('../../tasks/exchange-tasks.js') &
+  typeof import('../../tasks/diff-tasks.js') &
   typeof import('../../tasks/ordered-tasks.js') &
   typeof import('../../tasks/one-to-one-tasks.js') &
   typeof import('../../tasks/graph-tasks.js') &
@@ -19,6 +20,7 @@ const MODULES: (() => object)[] = [
   () => require('../../tasks/exchange-tasks.js'),
   () => require('../../tasks/ordered-tasks.js'),
   () => require('../../tasks/graph-tasks.js'),
+  () => require('../../tasks/diff-tasks.js'),
   () => require('../../tasks/one-to-one-tasks.js'),
 ];
 
