@@ -98,7 +98,9 @@ function router({ job, method, partitions }: Plan, { tally, exchange, runBytes, 
 
   const scannerFor = (table: number): BlockScanner<Rows> => {
     const scanner = rankingScanner(job, table, tally, partitioner.kernel);
-    return job.numbered ? numberingRows(scanner, job.tables[table].fields.length > 0) : scanner;
+    return job.numbered
+      ? numberingRows(scanner, job.tables[table].fields.length > 0, table === 0 && job.rules.ranked)
+      : scanner;
   };
   return routingTask(scannerFor, () => partitioner, exchange, route);
 }

@@ -67,7 +67,7 @@ export class Products {
   }
 
   private *writeRest(rows: Rows, from: number): Generator<Chunk> {
-    for (let row = from; this.outputs.full; row = this.writeFrom(rows, row)) yield* this.outputs.drain();
+    for (let row = from; this.outputs.full; row = this.writeFrom(rows, row)) yield* this.outputs.drain(true);
   }
 
   /** Stops early when the output is full, and returns the row to go on from. */
