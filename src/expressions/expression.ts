@@ -104,14 +104,17 @@ export const withInputs = (expression: Expression, move: (input: number) => numb
     ? { ...expression, args: expression.args.map((arg) => withInputs(arg, move)) }
     : { ...expression, input: move(expression.input) };
 
+/** The unit of a computed time is only the finest that its values may have. The library goes by each value instead. */
+export type ComputedType = ColumnType & { isComputed?: true };
+
 /** Returns the type of an expression's column in a typed result. */
-export function columnTypeOf({ type }: Expression): ColumnType {
+export function columnTypeOf({ type }: Expression): ComputedType {
   const { kind, scale, isInteger, hasNanos, zoned = false, column } = type;
   if (column) return column;
   if (isInteger) return INT64;
   if (kind === 'decimal') return scale === undefined ? LATE_DECIMAL : { kind, precision: MOST_DECIMAL_DIGITS, scale };
   const unit = hasNanos ? 'ns' : 'us';
-  if (kind === 'timestamp' || kind === 'time') return { kind, unit, utc: zoned };
+  if (kind === 'timestamp' || kind === 'time') return { kind, unit, utc: zoned, isComputed: true };
   if (kind === 'interval') return { kind: 'duration', unit };
   return kind === 'text' ? STRING : kind === 'double' ? DOUBLE : kind === 'null' ? NO_VALUES : { kind };
 }
