@@ -86,7 +86,8 @@ export async function prepareSelfJoin(
 
 /** Plans a table whose one field has the computed child and parent, with a tab between them. */
 async function computedEdges(source: BoundTable, edge: Value[], formulas: Formulas): Promise<Table> {
-  const { table } = await planReading(source, { key: edge, fields: edge.map(plainCell), conditions: [] }, formulas);
+  const fields = (await Promise.all(edge.map((value) => formulas.asFormula(value)))).map(plainCell);
+  const { table } = await planReading(source, { key: edge, fields, conditions: [] }, formulas);
   const computing = table.computing && { ...table.computing, cellSeparator: '\t' };
   return { ...table, fields: table.fields.slice(0, 1), computing };
 }

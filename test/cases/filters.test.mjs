@@ -131,6 +131,11 @@ describe('computed keys', () => {
     run: "mrjoin self-join codes.csv --child code --parent 'left(code, length(code) - 1)' --closure",
     rows: 'child,ancestor,steps\nA1,A,1\nA12,A1,1\nA12,A,2\n',
   });
+  check('or only its child is computed', {
+    files: { 'e.csv': 'c,p\nA,b\nB,c\n' },
+    run: "mrjoin self-join e.csv --child 'lower(c)' --parent p",
+    rows: 'child,grandparent\na,c\n',
+  });
   states('the two sides may come in either order, as in SQL', {
     run: "mrjoin join l.csv r.csv --on 'abs(r.id) = abs(l.id)' --select qty,state",
     rows: 'qty,state\n3,open\n10,shut\n',
