@@ -18,6 +18,7 @@ import { BASELINE, withBaseline, withoutBaseline } from './workloads/baseline';
 import { chainWorkloads } from './workloads/chains';
 import { diffWorkloads } from './workloads/diff';
 import { driverWorkloads } from './workloads/driver';
+import { expressionWorkloads } from './workloads/expressions';
 import { formatWorkloads } from './workloads/formats';
 import { oneToOneWorkloads } from './workloads/one-to-one';
 import { orderedWorkloads } from './workloads/ordered';
@@ -39,6 +40,7 @@ interface Options extends CommonOptions {
 
 const WORKLOADS = [
   ...tpchWorkloads(),
+  ...expressionWorkloads(),
   ...chainWorkloads(),
   ...aggregateWorkloads(),
   sortedWorkload(),
