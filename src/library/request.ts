@@ -45,9 +45,9 @@ function flatValue(name: string, value: unknown): unknown {
   if (name === 'fill' && typeof value === 'number') return String(value);
   if (name === 'on' && isRecord(value)) return pairedColumns(value);
   if (!Array.isArray(value) || name === 'on') return value;
-  if (value.length === 0 && (name === 'drop' || name === 'with')) return undefined;
+  if (value.length === 0 && (name === 'drop' || name === 'ignore' || name === 'with')) return undefined;
   if (name === 'with') return STEPS.accepts(value) ? value.map(flatOptions) : value;
-  const takesList = formsByName('join').get(name)?.option.value.commas;
+  const takesList = (formsByName('join').get(name) ?? formsByName('diff').get(name))?.option.value.commas;
   return takesList && value.length > 0 && value.every(isScalar) ? value.map(listItem).join(',') : value;
 }
 
