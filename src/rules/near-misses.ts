@@ -61,7 +61,7 @@ export function findNearMisses(samples: SampleData[], rules: KeyRules, offersTim
 
   const found = new Map<string, NearMiss>();
   for (const group of groups.values()) {
-    if (group.length === 1) continue;
+    if (group.every(({ key }) => key === group[0].key)) continue;
     const paired = new Set<ByteText>();
     for (const { side, key } of group) {
       const other = group.find((member) => member.side !== side && member.key !== key);
