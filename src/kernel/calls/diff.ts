@@ -5,7 +5,10 @@ export interface DiffCalls {
    * how many rows remain. Unless the batch `isInKernel`, no row is taken out.
    */
   dropHeldRows(count: number, heads: number, isInKernel: boolean): number;
-  /** Makes a batch of the page's rows that were not cancelled by their key's only new row, and returns their number. */
+  /**
+   * Makes a batch of the page's rows that were not cancelled by their key's only new row, and returns their number. It
+   * leaves at MATCHED_ROWS how many of them have met an equal row.
+   */
   listUnsettledRows(page: number, onlyIfMetEqual: boolean): number;
 
   /**

@@ -79,7 +79,7 @@ export class PartitionDiff implements SplittableJoin {
     writer.startPartition();
     for (let slot = slots, end = slots + SLOT_BYTES * kept; slot < end; ) {
       const next = inKernel.diffKeys(slot, end, newStart, writer.wantedExamples);
-      for (const entry of inKernel.unmatchedEntries) this.offerUnmatched(entry < newStart ? OLD : NEW, entry);
+      if (this.job.diagnose) this.offerAll(inKernel.unmatchedEntries, newStart);
       slot = next > slot ? next : yield* this.takeKey(slot, newStart);
       // A very long row may have moved the output out of the kernel's reach.
       if (outputs.full || !kernel.output.isHome) yield* outputs.drain();
@@ -132,6 +132,10 @@ export class PartitionDiff implements SplittableJoin {
     }
     yield* reference.finish(key, counts, firstRow);
     return end;
+  }
+
+  private offerAll(entries: Int32Array, newStart: number): void {
+    for (let at = 0; at < entries.length; at++) this.offerUnmatched(entries[at] < newStart ? OLD : NEW, entries[at]);
   }
 
   /** Offers a key that only one table has to the sample in which the report looks for near misses. */

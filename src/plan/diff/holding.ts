@@ -1,6 +1,7 @@
 // Decides whether a diff holds its old table in memory, to keep the rows that did not change out of its exchange.
 import type { JoinJob } from '../../operators/job.js';
 import type { Settings } from '../../options/settings.js';
+import type { BuildStage, ExchangeStage } from '../stages.js';
 
 /** The old table may take this share of the memory. The rest is for the partitions of the rows that differ. */
 export const HELD_SHARE = 0.75;
@@ -11,4 +12,16 @@ export function whyNotHeld({ tables }: JoinJob, total: number, settings: Setting
   if (settings.strategy === 'broadcast') return undefined;
   if (total < settings.tuning.inlineBytes) return 'the tables are small';
   return tables[0].format.name === tables[1].format.name ? undefined : 'two formats seldom spell a whole row alike';
+}
+
+/** Few rows are expected to reach the exchange, so it has this many times fewer partitions than all rows would need. */
+const THINNING = 8;
+
+/** Returns the two stages of such a diff, with the memory divided between them. */
+export function holdingStages(build: BuildStage, exchange: ExchangeStage): [BuildStage, ExchangeStage] {
+  const held = Math.floor(HELD_SHARE * build.memory);
+  return [
+    { ...build, memory: held },
+    { ...exchange, memory: build.memory - held, partitions: Math.ceil((exchange.partitions ?? 1) / THINNING) },
+  ];
 }

@@ -1,5 +1,5 @@
 // Cancels new rows against an old table that is held in a hash table. operators/diff/held-router.ts explains how.
-import { ENDS, KEY_ENDS, KEY_STARTS, STARTS } from '../../area';
+import { ENDS, KEY_ENDS, KEY_STARTS, MATCHED_ROWS, STARTS } from '../../area';
 import { COUNT, ENTRY_BYTES, ID, KEY, KEY_LENGTH, NO_RECORD, PAGE_ENTRIES, PAGE_ROWS, ROW_LENGTH } from '../../records';
 import { area, sameBytes } from '../bytes';
 
@@ -39,6 +39,7 @@ export function dropHeldRows(count: i32, heads: i32, isInKernel: bool): i32 {
 
 export function listUnsettledRows(page: i32, onlyIfMetEqual: bool): i32 {
   let row = area;
+  let metEqual = 0;
   for (let entry = page, end = page + ENTRY_BYTES * load<i32>(page, PAGE_ROWS); entry < end; entry += ENTRY_BYTES) {
     const record = load<i32>(entry, PAGE_ENTRIES + 4);
     const marks = load<i32>(record, ID) & (MET_EQUAL | MET_OTHER);
@@ -46,6 +47,8 @@ export function listUnsettledRows(page: i32, onlyIfMetEqual: bool): i32 {
     const start = record + KEY + load<i32>(record, KEY_LENGTH);
     setRow(row, start, start + load<i32>(record, ROW_LENGTH), record + KEY, start);
     row += 4;
+    metEqual += i32((marks & MET_EQUAL) !== 0);
   }
+  store<i32>(area, metEqual, MATCHED_ROWS);
   return (row - area) >> 2;
 }
