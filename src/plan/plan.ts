@@ -16,7 +16,7 @@ import { SORTED_ROW_OVERHEAD } from '../operators/sorted/sorted-partitions.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
 import { type Round, roundOf } from '../rules/rounds.js';
 import { buildSizeOf, type Choice, chooseStrategy, type PlanSettings } from './choose-strategy.js';
-import { HELD_SHARE } from './diff/holding.js';
+import { holdingStages } from './diff/holding.js';
 import { countPartitions, partitionMemory } from './exchange-size.js';
 import { expectedSize } from './inputs.js';
 import { withGroupStages } from './prepare-aggregates-stages.js';
@@ -162,11 +162,8 @@ class Planner {
     const { job } = placed;
     const build = { kind: 'build', ...this.resources('local'), ...placed, probe, need: this.needFor(probe) } as const;
     if (job.diff) {
-      const [held, rest] = [HELD_SHARE, 1 - HELD_SHARE].map((share) => Math.floor(share * build.memory));
-      return [
-        { ...build, memory: held },
-        { ...this.exchange({ ...placed, job: writing(job, output), output }, { operator: 'diff' }, 0), memory: rest },
-      ];
+      const rows = { ...placed, job: writing(job, output), output };
+      return holdingStages(build, this.exchange(rows, { operator: 'diff', isOldHeld: true }, 0));
     }
     // A repeat shows when a hash table is built, so the probe side's keys are first built into one by themselves.
     const keysAlone = { ...job, tables: job.tables.map((table) => ({ ...table, fields: [] })) };

@@ -32,7 +32,8 @@ type OwnMethod =
   /** An equal join whose rows come in the order of their keys. */
   | { operator: 'merge' }
   /** A diff, whose rows are routed by the hash of their key, or by its range if they are to be sorted. */
-  | { operator: 'diff' | 'sorted diff' }
+  | { operator: 'diff'; isOldHeld?: boolean }
+  | { operator: 'sorted diff' }
   /** An as-of or a range join. The split points divide the `balanced` tables evenly. */
   | { operator: 'ordered'; balanced: number[]; expectedRows: number[] }
   /** An equal or an as-of join that uses each row at most once. */

@@ -96,7 +96,7 @@ export async function routeRows(
   const store = (runs: RoutedRun[]): void => {
     for (const run of runs) 'store' in run ? spill.add(run) : spill.write(run.table, run);
   };
-  const [oldTable] = method.operator === 'diff' ? context.buildSides : [];
+  const [oldTable] = method.operator === 'diff' && method.isOldHeld ? context.buildSides : [];
   if (oldTable) await (await import('./held-diff.js')).routeUnequalRows(oldTable, pool, routing, reads, store);
   else await pool.scan(routing, reads, store);
   return { plan, spill };
