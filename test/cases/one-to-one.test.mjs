@@ -36,6 +36,18 @@ describe('rows', () => {
     rows: 'tx,invoice,band\nT1,I1,small\nT2,I2,small\n',
   });
 
+  check('--where drops pairs after they are made, and --left-where drops rows before', {
+    files: LEDGERS,
+    run: `${JOIN} --one-to-one --left-where "tx != 'T1'" --where "invoice != 'I1'" --select tx,invoice`,
+    rows: 'tx,invoice\nT3,I2\n',
+  });
+
+  check('pairs can follow aggregates, and be grouped', {
+    files: { ...LEDGERS, 'fees.csv': 'tx,fee\nT3,4\nT2,2\nT1,1\nT2,2\n' },
+    run: `mrjoin join l.csv --with fees.csv --on tx --agg 'sum(fee) as fees' --with r.csv --on amount --one-to-one --group-by invoice --select 'invoice, sum(fees) as fees'`,
+    rows: 'invoice,fees\nI1,1\nI2,4\n',
+  });
+
   test('the library pairs objects, and reports the rows that came too late', async () => {
     const payments = Readable.from([3, 1, 2].map((at) => ({ payment: `p${at}`, at })));
     const job = join([payments, [{ invoice: 'i', due: 0 }]], { asOf: 'at=due', oneToOne: true, select: 'payment' });

@@ -47,7 +47,7 @@ export const oneToOneCases = fc
   .chain(([keys, ticks]) =>
     fc.record({
       tables: fc.tuple(rowsOf(keys, ticks), rowsOf(keys, ticks)),
-      asOf: fc.option(asOfConditions, { freq: 4, nil: undefined }),
+      asOf: fc.option(asOfConditions, { freq: 3, nil: undefined }),
       type: fc.constantFrom('inner', 'left', 'right', 'full', 'semi', 'anti'),
       sorted: fc.constantFrom(false, false, true),
       selects: fc.boolean(),

@@ -21,6 +21,7 @@ test.each([
   ['in many partitions', 31, { strategy: 'partition' }, { ...SMALL_BLOCKS, ...FREE_ORDER }],
   ['in partitions that outgrow memory', 32, { strategy: 'partition', memory: 1 }, { ...NO_ROOM, ...FREE_ORDER }],
   ['in partitions, in the left order', 13, { strategy: 'partition', memory: 1 }, { ...NO_ROOM, ...SMALL_BLOCKS }],
+  ['as the planner chooses where order is free', 33, {}, FREE_ORDER],
   ['in partitions, on threads', 2, { strategy: 'partition', threads: 2 }, { ...SMALL_BLOCKS, inlineBytes: 0 }],
 ])('--one-to-one %s gives the pairs of a greedy loop', async (_, runs, way, tuning) => {
   const at = filesAt({});

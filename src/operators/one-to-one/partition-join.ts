@@ -1,28 +1,25 @@
-// Joins one partition under --one-to-one after another, and splits those that do not fit in memory.
+// Joins one partition of an as-of join under --one-to-one after another, and splits those that do not fit in memory.
 //
-// The right rows are held and indexed, as in any as-of join. Under an equal key alone, the left rows are streamed past
-// them once. In an as-of join they are read twice, as `left-values.ts` explains. A split never divides a key. A key that
-// is too large by itself is streamed if there are no values to compare, and is otherwise refused.
+// The right rows are held and indexed, as in any as-of join, and the left rows are read twice, as `left-values.ts`
+// explains. A split never divides a key, so a key that is too large by itself is refused.
 import { sameBytes, textAt, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { FIRST_OVERFLOW_SEED } from '../../base/seeds.js';
 import { type ByteText, counted, figure, quoted } from '../../base/text.js';
 import { UNMATCHABLE } from '../../kernel/ordered.js';
 import { readableKey } from '../../rules/keys.js';
-import { repeatedKeyError } from '../../rules/repeated-key.js';
 import type { Exchange, Spool } from '../exchange/exchange.js';
 import { Partitioner } from '../exchange/partitioner.js';
 import { MOST_PARTS, type SplittableJoin } from '../exchange/split.js';
 import type { Batch } from '../ordered/batch.js';
 import { intsAt, type OrderedBuildSide, type Place } from '../ordered/build-side.js';
-import { hasValues, LEFT, LEFT_VALUE_BYTES, PAIRING_BYTES, RIGHT } from '../ordered/ordering.js';
+import { LEFT, LEFT_VALUE_BYTES, PAIRING_BYTES, RIGHT } from '../ordered/ordering.js';
 import { PartitionSpace } from '../ordered/partition-space.js';
 import type { Chunk } from '../outputs.js';
 import { keyPairer } from './key-pairer.js';
 import { addValuePage, groupValues, inexactBytes } from './left-values.js';
 import type { OneToOneMatcher } from './matcher.js';
 import { chooseByKey, gather } from './routing.js';
-import { streamKey } from './stream-key.js';
 
 const MIB = 2 ** 20;
 /** The arena rounds each of a few lists up, and each page of values. */
@@ -38,19 +35,15 @@ export class OneToOnePartitions extends PartitionSpace implements SplittableJoin
 
   /** The text of the left rows' inexact values is held too. Unless it has been measured, it may be all their bytes. */
   needOf([left, right]: Spool[], textBytes = left.bytes): number {
-    const { job } = this;
     const held = this.bytesToIndex(right);
-    if (!hasValues(job)) return job.tables[LEFT].unique ? Math.max(held, this.bytesToIndex(left)) : held;
     if (left.rows === 0 || right.rows === 0) return held;
     const values = textBytes + left.rows * (LEFT_VALUE_BYTES + ROUNDING.perRow) + 4 * right.rows;
     return held + values + (left.rows + right.rows) * PAIRING_BYTES + ROUNDING.lists;
   }
 
   *joinInMemory(spools: Spool[], need = this.needOf(spools)): Generator<Chunk> {
-    if (this.job.tables[LEFT].unique) this.checkUnique(this.load(spools, LEFT, need), LEFT);
-    const side = this.load(spools, RIGHT, need);
-    if (this.job.tables[RIGHT].unique) this.checkUnique(side, RIGHT);
-    if (hasValues(this.job) && spools[LEFT].rows > 0 && spools[RIGHT].rows > 0) this.pair(side, spools);
+    const side = this.load(spools, need);
+    if (spools[LEFT].rows > 0 && spools[RIGHT].rows > 0) this.pair(side, spools);
     yield* this.probe(side, spools);
     yield* this.space.join.sweep(side, true);
   }
@@ -62,7 +55,7 @@ export class OneToOnePartitions extends PartitionSpace implements SplittableJoin
     partitioner.partitions = OWN_PARTS + parts;
     const larger = spools[LEFT].bytes > spools[RIGHT].bytes ? LEFT : RIGHT;
     const first = this.firstKey(spools, larger) ?? this.firstKey(spools, 1 - larger);
-    const key = viewOf(Buffer.from(first ?? '', 'latin1'));
+    const key = viewOfKey(first ?? '');
     for (const table of [LEFT, RIGHT]) {
       for (const batch of this.batchesOf(spools, table)) {
         const choices = chooseByKey(batch, partitioner, FIRST_OVERFLOW_SEED + depth, parts);
@@ -80,22 +73,12 @@ export class OneToOnePartitions extends PartitionSpace implements SplittableJoin
 
   /** The rows have one key, or none of them can match. */
   joinIndivisible(spools: Spool[]): Iterable<Chunk> {
-    const { job, tally } = this;
-    const key = this.firstKey(spools, spools[LEFT].rows > 0 ? LEFT : RIGHT);
-    const rows = spools.map((spool) => spool.rows);
-    if (key !== undefined) {
-      for (const [table, { unique }] of job.tables.entries()) {
-        if (unique && rows[table] > 1) throw repeatedKeyError(table, unique, key, job.rules);
-      }
-    }
-    if (key === undefined || !hasValues(job) || rows.includes(0)) {
-      const batches = [LEFT, RIGHT].map((table) => this.batchesOf(spools, table));
-      return streamKey(job, { key, rows, batches }, this.space.join.results, tally);
-    }
+    const key = this.firstKey(spools, LEFT);
+    if (key === undefined) return this.passUnmatched(spools);
     let textBytes = 0;
     for (const batch of this.batchesOf(spools, LEFT)) textBytes += inexactBytes(this.tables[LEFT], batch);
     const need = this.needOf(spools, textBytes);
-    if (need > Math.max(this.memory, MIB)) throw this.tooLarge(key, rows, need);
+    if (need > Math.max(this.memory, MIB)) throw this.tooLarge(key, spools, need);
     return this.joinInMemory(spools, need);
   }
 
@@ -114,12 +97,18 @@ export class OneToOnePartitions extends PartitionSpace implements SplittableJoin
     (join.matcher as OneToOneMatcher).chosen = intsAt(arena.heap, lists.partners);
   }
 
-  private checkUnique({ starts, groups, view }: OrderedBuildSide, table: number): void {
-    const { tables, rules } = this.job;
-    for (let group = 0; group < starts.length - 1; group++) {
-      if (starts[group + 1] - starts[group] === 1) continue;
-      throw repeatedKeyError(table, tables[table].unique as string, textAt(view, ...groups.keyOf(group)), rules);
+  /** Deals with a part in which no left row can match, without holding its rows. */
+  private *passUnmatched(spools: Spool[]): Generator<Chunk> {
+    const { results } = this.space.join;
+    const key = this.firstKey(spools, RIGHT);
+    if (key) this.tally.unmatchedSample(RIGHT)?.offer(viewOfKey(key), 0, key.length);
+    for (const table of [LEFT, RIGHT]) {
+      for (const batch of this.batchesOf(spools, table)) {
+        for (let row = 0; row < batch.count; row++) results.settle(table, batch, row, 0);
+        if (results.full) yield* results.drain();
+      }
     }
+    yield* results.drain();
   }
 
   /** Returns the key of the table's first row that can match. */
@@ -131,10 +120,10 @@ export class OneToOnePartitions extends PartitionSpace implements SplittableJoin
     return undefined;
   }
 
-  private tooLarge(key: ByteText, [left, right]: number[], need: number): JoinError {
+  private tooLarge(key: ByteText, [left, right]: Spool[], need: number): JoinError {
     const { tables, rules } = this.job;
     const hasKey = tables[LEFT].key.length > 0;
-    const rows = `${counted(left, 'left row')} and ${counted(right, 'right row')}`;
+    const rows = `${counted(left.rows, 'left row')} and ${counted(right.rows, 'right row')}`;
     const sizes = `takes ${figure(Math.ceil(need / MIB))} MB, and there is room for ${figure(Math.floor(this.memory / MIB))} MB`;
     return new JoinError(
       'JOB_FAILED',
@@ -143,6 +132,8 @@ export class OneToOnePartitions extends PartitionSpace implements SplittableJoin
     );
   }
 }
+
+const viewOfKey = (key: ByteText): DataView => viewOf(Buffer.from(key, 'latin1'));
 
 const hasKey = ({ view, keyStarts, keyEnds }: Batch, row: number, key: DataView): boolean =>
   keyEnds[row] - keyStarts[row] === key.byteLength && sameBytes(key, 0, view, keyStarts[row], key.byteLength);

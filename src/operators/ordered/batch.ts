@@ -12,7 +12,7 @@ type Located = Pick<Batch, 'count' | 'view' | 'keyStarts' | 'keyEnds' | 'starts'
 /** Rows whose values have been read, as ranges of `view`. One object is filled again and again. */
 export class Batch {
   count = 0;
-  /** This is set while both the batch's lists and its bytes lie in this kernel's heap. */
+  /** The kernel that can work on the batch. It is set only while both the lists and the rows' bytes lie in its heap. */
   kernel?: Kernel;
   view: DataView = new DataView(new ArrayBuffer(0));
   readonly flags: Uint8Array;

@@ -16,7 +16,7 @@ import { hasValues, type OrderedJob, RIGHT, wantsUnmatchedRows } from './orderin
 import { linkRanges } from './range-links.js';
 import { bucketOf, ValueSorter } from './sort-values.js';
 
-/** The bytes that the lists take however few the rows are. */
+/** The bytes that the lists of the index take beyond those for each row. */
 export const LIST_MARGIN = 1024;
 
 export interface Pages {
@@ -24,6 +24,7 @@ export interface Pages {
   rows: number;
 }
 
+/** Copies a batch of right rows into a new page of the arena. Rows that can match nothing are kept only if they are to be written. */
 export function addPage(job: OrderedJob, table: Entries, batch: Batch, arena: Arena, to: Pages): void {
   const skipped = wantsUnmatchedRows(job, RIGHT) ? 0 : UNMATCHABLE;
   const { count, flags } = batch;
@@ -126,6 +127,7 @@ function findGroups(batch: Batch, groups: KeyGroups, groupOf: Int32Array, sizes:
   return next;
 }
 
+/** Gives each row of the batch the next position of its group. Returns the next place to read in `groupOf`. */
 function placeRows(
   batch: Batch,
   { starts, lows, entries }: OrderedBuildSide,
@@ -143,6 +145,7 @@ function placeRows(
   return placed;
 }
 
+/** Divides a sorted group's span of values into equal buckets, and notes the first position of each. */
 function fillBuckets(
   { starts, lows }: OrderedBuildSide,
   group: number,

@@ -25,7 +25,7 @@ const NULL_VALUE = new Float64Array(0);
 export class CellValues {
   readonly reader: RangeReader;
   private readonly remembered = new Map<ByteText, Float64Array>();
-  /** The null markers as the kernel wants them. This is absent if the kernel can read none of the rows. */
+  /** The null markers in the kernel's layout. They are absent if the kernel can read none of this table's values. */
   private readonly kernelMarkers?: Buffer;
   private readonly form: number;
 

@@ -55,7 +55,7 @@ export class Entries {
     return this.fixedBytes + (isLong ? LONG_BYTES : 0) + key + ends[row] - cellStarts[row];
   }
 
-  /** Returns where the entry ends. */
+  /** Writes a row of the batch as an entry, and returns where the entry ends. */
   write(batch: Batch, row: number, to: DataView, entry: number): number {
     const { view, lows, highs } = batch;
     const key = batch.keyEnds[row] - batch.keyStarts[row];
@@ -88,7 +88,7 @@ export class Entries {
     out.length = this.write(batch, row, out.view, out.length);
   }
 
-  /** Each batch is valid until the next. */
+  /** Reads the entries between two addresses as batches. Each batch is valid until the next. */
   *batches(view: DataView, from: number, to: number): Generator<Batch> {
     for (let at = from; at < to; ) {
       at = this.read(this.batch, view, at, to);

@@ -64,7 +64,7 @@ export class RangeMatcher implements Matcher {
     return from + 1;
   }
 
-  /** Makes this the row that `reaches` speaks of, and returns the first position that may be its partner. */
+  /** Makes this the left row that `reaches` compares with, and returns the first position that may be its partner. */
   protected turnTo(row: number): number {
     const { groups, batch } = this.probe;
     this.row = row;

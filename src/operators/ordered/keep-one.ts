@@ -1,4 +1,4 @@
-// --right-keep in a range join, which picks one of each left row's partners.
+// Picks one of each left row's partners in a range join, for --right-keep.
 //
 // The kernel lists the few partners that most rows have, and the best of those is taken. For a row with many, a search
 // of `BestRanges` finds the best without going through them all. A left row that is replicated, or that passes the right
@@ -61,7 +61,7 @@ export class KeepOneMatcher extends RangeMatcher {
   }
 }
 
-/** So many positions share a leaf, which keeps each thread's tree at a byte or two for each range. */
+/** The number of positions in a leaf. It is large enough for each thread's tree to take only a byte or two for each range. */
 const LEAF_SIZE = 16;
 
 /**

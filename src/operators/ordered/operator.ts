@@ -1,4 +1,4 @@
-// An as-of or a range join beyond memory. The tables are sampled, split into ranges by key and value, and joined range by
+// Runs an as-of or a range join beyond memory. The tables are sampled, split into ranges by key and value, and joined range by
 // range. `router.ts` says which rows are replicated to other partitions, and `loose-ends.ts` how those are settled.
 
 import { Kernel } from '../../kernel/kernel.js';

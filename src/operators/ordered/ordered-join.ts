@@ -27,14 +27,14 @@ export interface Passes {
   isLast: boolean;
 }
 
-/** Each thread or task has one of its own. */
+/** Each thread or task has an `OrderedJoin` of its own, while all of them may share one build side. */
 export class OrderedJoin {
   readonly results: Results;
   readonly matcher: Matcher;
   readonly left: Probe;
   private readonly writesPairs: boolean;
   private readonly diagnoses: boolean;
-  /** The next of the matcher's partners, and how many of the current row's are still to be written. */
+  /** The place of the next partner in the matcher's list, and how many of the current row's partners are not yet written. */
   private next = 0;
   private unwritten = 0;
 
@@ -151,7 +151,7 @@ export class OrderedJoin {
     }
   }
 
-  /** The report's examples are keys that the other table lacks altogether. */
+  /** Marks the keys that left rows have met, and samples those that the right table lacks, for the report's examples. */
   private noteLeftKeys(side: OrderedBuildSide, { count, view, flags, keyStarts, keyEnds }: Batch): void {
     const { groups } = this.left;
     const sample = this.tally.unmatchedSample(LEFT);

@@ -7,10 +7,10 @@ export type OrderedJob = JoinJob & { ordering: Ordering };
 export const isOrdered = (job: Job): job is OrderedJob => job.kind === 'join' && job.ordering !== undefined;
 
 /**
- * Under --one-to-one, an equal join runs as an as-of join that compares no cells, so that all its pairs are equally close.
- * Any other job is returned as it is.
+ * Under --one-to-one, an equal join whose right table is held runs as an as-of join that compares no cells, so that all
+ * its pairs are equally close. Any other job is returned as it is.
  */
-export function asItRuns<Kind extends Job>(job: Kind): Kind {
+export function asBroadcast<Kind extends Job>(job: Kind): Kind {
   if (job.kind !== 'join' || !job.oneToOne || job.ordering) return job;
   const condition = { kind: 'as-of', direction: 'backward', strict: false } as const;
   return { ...job, ordering: { condition, scale: {}, nullMarkers: [[], []] } };
@@ -43,5 +43,5 @@ export function pairingBytes(job: Job, [left, right]: number[]): number {
   return left * LEFT_VALUE_BYTES + (job.tables[LEFT].key.length > 0 ? 0 : (left + right) * PAIRING_BYTES);
 }
 
-/** A stage writes what it has to tell its driver to this channel, which follows those of the outputs. */
+/** Tasks send rows that only the driver can settle to this channel, which follows those of the outputs. */
 export const DRIVER_CHANNEL = 3;

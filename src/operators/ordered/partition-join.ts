@@ -15,7 +15,7 @@ import { describe, noteOverlap } from './range-links.js';
 import { Router } from './router.js';
 import { chooseSplitPoints, Sample } from './sample.js';
 
-/** So many right rows are joined in memory whatever their size. */
+/** A partition with at most this many right rows is joined in memory, however long the rows are. */
 const FEWEST_ROWS = 8;
 
 export class OrderedPartitions extends PartitionSpace implements SplittableJoin {
@@ -26,7 +26,7 @@ export class OrderedPartitions extends PartitionSpace implements SplittableJoin 
   }
 
   *joinInMemory(spools: Spool[]): Generator<Chunk> {
-    const side = this.load(spools, RIGHT, this.bytesToIndex(spools[RIGHT]));
+    const side = this.load(spools, this.bytesToIndex(spools[RIGHT]));
     yield* this.probe(side, spools);
     yield* this.space.join.sweep(side, true);
   }
@@ -61,7 +61,7 @@ export class OrderedPartitions extends PartitionSpace implements SplittableJoin 
     return this.job.ordering.condition.kind === 'as-of' ? this.joinInMemory(spools) : this.joinInPasses(spools);
   }
 
-  /** Joins ranges that no split can part, as most of them overlap. All left rows pass each lot of right rows that fits. */
+  /** Joins ranges that no split can part, as most of them overlap. It holds as many right rows as fit, and probes them with all left rows. */
   private *joinInPasses(spools: Spool[]): Generator<Chunk> {
     const matched = new OrdinalSet();
     for (let done = 0; done < spools[RIGHT].rows; ) {

@@ -36,7 +36,7 @@ export class PartitionSpace {
   }
 
   protected bytesToIndex({ bytes, rows }: { bytes: number; rows: number }): number {
-    // A page may be a single row, and is rounded up.
+    // The arena rounds each page up to 8 bytes, and a page may hold only one row.
     return bytes + rows * (listBytesPerRow(this.job) + 8);
   }
 
@@ -47,16 +47,16 @@ export class PartitionSpace {
     return this.space.arena;
   }
 
-  /** Holds and indexes all of one table's rows, in an empty arena that has room for `need` bytes. */
-  protected load(spools: Spool[], table: number, need: number): OrderedBuildSide {
-    const spool = spools[table];
+  /** Holds and indexes all right rows, in an empty arena that has room for `need` bytes. */
+  protected load(spools: Spool[], need: number): OrderedBuildSide {
+    const spool = spools[RIGHT];
     const start = this.emptyArena(need).allocate(spool.bytes);
-    return this.indexRows([start, readWhole(spool, this.space.kernel.bytes, start)], spool.rows, table);
+    return this.indexRows([start, readWhole(spool, this.space.kernel.bytes, start)], spool.rows);
   }
 
-  protected indexRows(page: Page, rows: number, table = RIGHT): OrderedBuildSide {
+  protected indexRows(page: Page, rows: number): OrderedBuildSide {
     const { arena, join } = this.space;
-    return indexRows(this.job, join.results.tables[table], { pages: [page], rows }, arena, this.tally);
+    return indexRows(this.job, join.results.tables[RIGHT], { pages: [page], rows }, arena, this.tally);
   }
 
   protected batchesOf(spools: Spool[], table: number): Generator<Batch> {

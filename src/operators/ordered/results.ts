@@ -20,13 +20,13 @@ import { type Preference, preferenceOf } from './preference.js';
 import { describe, ofKey } from './range-links.js';
 import { WholePairs } from './whole-pairs.js';
 
-/** Loose ends go to the driver in frames. A frame has a table's number, a length, and that many bytes of entries. */
+/** Loose ends (see `loose-ends.ts`) go to the driver in frames. A frame has a table's number, a length, and that many bytes of entries. */
 export const FRAME_HEADER_BYTES = 5;
 /** A frame with this number has candidates. Each is a left row's ordinal, and then the entry of one of its partners. */
 export const CANDIDATES = 2;
 export const ORDINAL_BYTES = 8;
 
-/** Returns the job as a writer needs it, for rows that start after their compared cells. */
+/** Returns the job without the fields of the compared cells, as the rows that reach a writer no longer have them. */
 function afterCells(job: OrderedJob): OrderedJob {
   const cells = job.ordering.nullMarkers.map(({ length }) => length);
   const pieces = job.layout.pieces.map((piece) => ({
@@ -89,6 +89,7 @@ export class Results {
     if (this.sorts) this.sortKey = this.sortKeyOf(table, batch, row);
   }
 
+  /** Writes the current left row with the right row of this entry. */
   pair(view: DataView, entry: number): void {
     const { partner, writer } = this;
     this.tables[RIGHT].locate(partner, 0, view, entry);

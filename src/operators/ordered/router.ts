@@ -88,7 +88,7 @@ export class Router {
     }
   }
 
-  /** The run's bytes are valid until the next call. */
+  /** Returns the gathered rows as a run, whose bytes are valid until the next call. */
   take(): Run {
     if (this.extremes) this.replicateNeighbours(this.extremes);
     this.extremes &&= new Extremes(this.partitions - 1);
@@ -96,7 +96,10 @@ export class Router {
     return this.partitioner.take();
   }
 
-  /** A row that can match nothing meets no other, so any partition will do. The turns start at one that the rows themselves choose. */
+  /**
+   * Chooses the partition of a row that can match nothing. Any would do, so such rows go round them all. Each run starts
+   * at a partition that follows from its first such row, which makes the choice the same on any number of threads.
+   */
   private nextInTurn(ordinal: number): number {
     this.turn = (this.turn || ordinal % 1_000_003) + 1;
     return this.turn % this.partitions;
@@ -124,6 +127,7 @@ export class Router {
     return this.table.compare(this.partitioner.entries.view, this.entryOf(item), this.entryOf(other)) < 0;
   }
 
+  /** Keeps a right row among the extremes of its split points, if it lies nearer to one than the rows so far. */
   private rank({ below, above, first, last }: Extremes, batch: Batch, row: number, home: number, item: number): void {
     const { points } = this;
     if (home < points.to && (below[home] === NONE || this.comesBefore(below[home], item))) below[home] = item;
@@ -140,7 +144,7 @@ export class Router {
     if (middle !== NONE) this.giveUp(middle);
   }
 
-  /** Counts a row as unmatched, as it lies between the first and the last right row of one value, which alone can match. */
+  /** Counts a right row as unmatched. Of the rows with one value only the first and the last can match, and it is neither. */
   private giveUp(item: number): void {
     const { view } = this.partitioner.entries;
     const entry = this.entryOf(item);

@@ -5,7 +5,7 @@ import type { Batch } from './batch.js';
 import type { Entries } from './entries.js';
 import { comparePoints, type Point, pointOf } from './split-points.js';
 
-/** A row's draw is a fraction that follows from its ordinal. It is in the sample if that is below the rate. */
+/** A sampled row. Its `draw` is a hash of its ordinal between 0 and 1, and a row is sampled if that is below the rate. */
 export interface Sampled {
   draw: number;
   bytes: number;
@@ -13,7 +13,7 @@ export interface Sampled {
   high?: Point;
 }
 
-/** So many rows of each table are sampled for each partition. */
+/** The number of rows that are sampled from each table, for each partition. */
 const ROWS_SAMPLED = 16;
 const FEWEST_SAMPLED = 256;
 

@@ -44,7 +44,7 @@ export class ValueScanner {
     return this.scanner.lines;
   }
 
-  /** Each batch is valid until the next. An error has its line within the block. */
+  /** Gives a block's rows as batches, each valid until the next. An error's line counts from the start of the block. */
   *scan(block: Block): Generator<Batch> {
     const first = this.ordinal;
     for (const rows of this.scanner.scan(block)) {

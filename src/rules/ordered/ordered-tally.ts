@@ -8,9 +8,11 @@ import type { Coordinates } from './coordinates.js';
 export interface OrderedCounts {
   /** For each table, the rows with a key whose value is null, or whose range is empty. */
   nullValues: number[];
+  /** In an as-of join, the left rows with no right row of their key in their direction. */
   noCandidate: number;
   /** The left rows among `noCandidate` whose key no right row with a value has. */
   missingKey: number;
+  /** The left rows whose nearest right row lay farther than --within. */
   beyondWithin: number;
   /** Under --one-to-one, the unmatched left rows whose possible partners all went to other left rows. */
   partnersTaken: number;
@@ -57,11 +59,11 @@ export interface OrderedReport {
     distance?: DistanceSummary;
   };
   ranges?: {
-    /** Some right ranges of one key overlap. */
+    /** Whether some right ranges of one key overlap. */
     overlap: boolean;
     /** The result's rows beyond one for each left row that has a partner. */
     extraRows: number;
-    /** --right-keep picked one of each left row's partners. */
+    /** Whether --right-keep picked one of each left row's partners. */
     keepsOne: boolean;
   };
 }

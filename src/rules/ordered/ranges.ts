@@ -17,7 +17,7 @@ export function roleOf({ kind }: Condition, table: number, columns: number): Rol
   return columns === 1 ? 'block' : 'ends';
 }
 
-/** An end that is absent is open. */
+/** A range of values. It is open on a side whose end is absent. */
 export interface Range {
   low?: Value;
   high?: Value;

@@ -1,4 +1,4 @@
-// A join under --one-to-one beyond memory, and on Hadoop. Any row of a key may decide the partner of any other, so rows
+// An as-of join under --one-to-one beyond memory, and on Hadoop. Any row of a key may decide the partner of any other, so rows
 // are routed by the hash of their key alone, and a key is never divided among partitions.
 import { PARTITION_SEED } from '../../base/seeds.js';
 import { NO_PARTITION } from '../../kernel/entries.js';
@@ -15,7 +15,7 @@ import { chooseByKey, gather } from './routing.js';
 
 type Plan = ExchangePlan<Method, OrderedJob>;
 
-export const oneToOneOperator: Operator<Plan> = {
+export const closestOperator: Operator<Plan> = {
   router({ job, partitions }, { tally, exchange, runBytes }) {
     const partitioner = new Partitioner(partitions, runBytes);
     const tables = [LEFT, RIGHT].map((table) => new Entries(job, table));
