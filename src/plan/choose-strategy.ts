@@ -7,7 +7,7 @@ import { LARGEST_ARENA } from '../kernel/heap.js';
 import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../operators/hash/match-counts.js';
 import { groupsPairs, isDiff, type JoinJob, type SelfJoinJob } from '../operators/job.js';
-import { buildRowOverhead, isOrdered, pairingBytes } from '../operators/ordered/ordering.js';
+import { asBroadcast, buildRowOverhead, isOrdered, pairingBytes } from '../operators/ordered/ordering.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
 import { NEW } from '../rules/diff/comparison.js';
@@ -62,6 +62,7 @@ export const likelyBuildSizeOf = (table: PreparedTable, overhead?: number): numb
   buildSizeOf(table, overhead) * (table.selectivity ?? 1);
 
 export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings): Choice {
+  const broadcast = asBroadcast(job);
   const { runner, tuning, sorted, containerBytes = Infinity } = settings;
   const textSizes = tables.map(expectedSize);
   const keptSizes = tables.map(({ selectivity = 1 }, table) => textSizes[table] * selectivity);
@@ -70,7 +71,7 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
   const keepsLeftOrder = (isOrderPromised && !settings.isGrouped && !isDiff(job)) || Boolean(settings.orderMatters);
   // Only a table that is held can keep one of each key's rows, or have them grouped.
   const probe =
-    keepsLeftOrder || isOrdered(job) || job.tables.some(({ keep, grouping }) => keep ?? grouping)
+    keepsLeftOrder || isOrdered(broadcast) || job.tables.some(({ keep, grouping }) => keep ?? grouping)
       ? 0
       : isDiff(job)
         ? NEW
@@ -79,8 +80,8 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
   const overhead =
     job.kind === 'self-join'
       ? BYTES_PER_EDGE + 1.5 * tables[0].scannedBytes
-      : isOrdered(job)
-        ? buildRowOverhead(job)
+      : isOrdered(broadcast)
+        ? buildRowOverhead(broadcast)
         : undefined;
   const hasPages = runner === 'local' && [...job.tables.map(({ format }) => format), ...job.outputs].some(seeks);
   const forPages = hasPages ? Math.min(settings.memory / 2, PARQUET_BUFFER_BYTES) : 0;
@@ -136,6 +137,8 @@ function chooseForJoin(job: JoinJob, sizes: Sizes, settings: PlanSettings): Chos
   }
   if (job.oneToOne && (runner === 'hadoop' || job.tables.some(({ unique }) => unique)))
     return only(exchange, '--one-to-one needs all rows of a key in one place');
+  if (job.oneToOne && !job.ordering && !sizes.keepsLeftOrder && strategy === 'auto')
+    return only(exchange, 'under --one-to-one, only one thread can stream rows past a held table');
   if (settings.orderMatters && runner === 'hadoop')
     return only(exchange, 'a later step has --one-to-one, which needs these rows in order');
   if (runner === 'local') {

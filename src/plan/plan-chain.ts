@@ -1,7 +1,7 @@
 // Which steps of a chain run as one pass. Any other job is a chain of one step.
 import { sum } from '../base/sum.js';
 import { groupsByKeys, groupsPairs } from '../operators/job.js';
-import { asItRuns, isOrdered } from '../operators/ordered/ordering.js';
+import { asBroadcast, isOrdered } from '../operators/ordered/ordering.js';
 import { newTables } from '../options/steps.js';
 import { likelyBuildSizeOf, mayFit, type PlanSettings } from './choose-strategy.js';
 import { expectedSize } from './inputs.js';
@@ -40,7 +40,7 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
     let held = known(need);
     while (
       plans[0].strategy === 'broadcast' &&
-      !isOrdered(asItRuns(steps[first].job)) &&
+      !isOrdered(asBroadcast(steps[first].job)) &&
       last + 1 < steps.length &&
       canFuse(steps[last + 1], settingsOf(last + 1))
     ) {
@@ -62,6 +62,6 @@ const known = (bytes: number): number => (Number.isFinite(bytes) ? bytes : 0);
 const canFuse = ({ job }: Prepared, { strategy, sorted }: PlanSettings): boolean =>
   (strategy === 'auto' || strategy === 'broadcast') &&
   !sorted &&
-  !isOrdered(asItRuns(job)) &&
+  !isOrdered(asBroadcast(job)) &&
   !groupsPairs(job) &&
   job.tables[0].unique === undefined;

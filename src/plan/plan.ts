@@ -11,7 +11,7 @@ import {
   type Ordering,
   type SelfJoinJob,
 } from '../operators/job.js';
-import { asItRuns, isOrdered, LEFT, RIGHT } from '../operators/ordered/ordering.js';
+import { asBroadcast, isOrdered, LEFT, RIGHT } from '../operators/ordered/ordering.js';
 import { SORTED_ROW_OVERHEAD } from '../operators/sorted/sorted-partitions.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
 import { type Round, roundOf } from '../rules/rounds.js';
@@ -60,8 +60,7 @@ const LARGEST_FILTER_SOURCE = GIB;
 const MOST_IN_MEMORY_BYTES = 32 << 20;
 const IN_MEMORY_PER_BYTE = 8;
 
-export function planJob(given: Prepared, settings: PlanSettings, link?: Link): Plans {
-  const prepared = { ...given, job: asItRuns(given.job) };
+export function planJob(prepared: Prepared, settings: PlanSettings, link?: Link): Plans {
   const choice = chooseStrategy(prepared, settings);
   const planner = new Planner(prepared, settings, choice, link ?? { step: 0, total: choice.total });
   const plans = choice.strategies.map((strategy) => ({ strategy, stages: planner.stagesOf(strategy) }));
@@ -154,7 +153,9 @@ class Planner {
       ? { ...given, ordering: { ...given.ordering, sortsBy } }
       : { ...given, numbered: Boolean(sortsBy) };
     const placed = this.placed(job);
-    return strategy === 'broadcast' ? this.broadcast(placed, output) : this.partition(placed, output);
+    return strategy === 'broadcast'
+      ? this.broadcast({ ...placed, job: asBroadcast(job) }, output)
+      : this.partition(placed, output);
   }
 
   private broadcast(placed: Placed<JoinJob>, output: RelationName): StageOfStep[] {
@@ -197,9 +198,9 @@ class Planner {
     const { uploads, ...reached } = this.withinReach(placed, [...tables.keys()], output);
     const { job } = reached;
     const onHadoop = this.runner === 'hadoop';
-    if (job.oneToOne) {
+    if (job.oneToOne && isOrdered(job)) {
       // A key is never divided, so a partition may take all the memory. Fewer threads then join the partitions.
-      const stage = this.exchange(reached, { operator: 'one-to-one' }, need);
+      const stage = this.exchange(reached, { operator: 'closest' }, need);
       return [...uploads, { ...stage, partitionMemory: Math.ceil(Math.max(stage.memory, stage.partitionMemory)) }];
     }
     if (isOrdered(job)) {
@@ -210,15 +211,13 @@ class Planner {
         this.exchange(reached, { operator: 'ordered', balanced, expectedRows: tables.map(expectedRows) }, need),
       ];
     }
+    const needToSort = sum(tables.map((table) => buildSizeOf(table, SORTED_ROW_OVERHEAD)));
     if (this.settings.sorted && !job.numbered) {
-      const stage = this.exchange(
-        reached,
-        { operator: job.diff ? 'sorted diff' : 'merge' },
-        sum(tables.map((table) => buildSizeOf(table, SORTED_ROW_OVERHEAD))),
-      );
+      const stage = this.exchange(reached, { operator: job.diff ? 'sorted diff' : 'merge' }, needToSort);
       // The one reducer splits its input by itself, which saves a job that would sample the tables.
       return [...uploads, onHadoop ? { ...stage, partitions: 1 } : stage];
     }
+    if (job.oneToOne) return [...uploads, this.exchange(reached, { operator: 'in-turn' }, needToSort)];
     if (job.diff) return [...uploads, this.exchange(reached, { operator: 'diff' }, total)];
     const hints =
       onHadoop && tables.length === 2 && total >= this.settings.tuning.inlineBytes && !job.tables[probe].unique;

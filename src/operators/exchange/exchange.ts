@@ -36,8 +36,8 @@ type OwnMethod =
   | { operator: 'sorted diff' }
   /** An as-of or a range join. The split points divide the `balanced` tables evenly. */
   | { operator: 'ordered'; balanced: number[]; expectedRows: number[] }
-  /** An equal or an as-of join that uses each row at most once. */
-  | { operator: 'one-to-one' }
+  /** Joins that use each row at most once: on equal keys alone, and as of a value. */
+  | { operator: 'in-turn' | 'closest' }
   /** A self-join's edges, each in the partitions of both its names. They are numbered if there is a `rowCounter`. */
   | { operator: 'edges'; rowCounter?: Int32Array }
   /** One round of a self-join, which puts routes together. */
