@@ -6,7 +6,7 @@ import type { Findings } from '../../rules/tally.js';
 import type { Block } from '../blocks.js';
 import type { Folder, Format, FormatSpec, Reading, Scan, Scanner } from '../format.js';
 import { partScan } from './part-scan.js';
-import { partitionValues } from './partitions.js';
+import { partitionValues, storedColumn } from './partitions.js';
 import { Splicer } from './splicer.js';
 
 /** A folder seldom has more orders of columns than this. If it has, scanners are made again. */
@@ -14,7 +14,9 @@ const MOST_KEPT_SCANNERS = 32;
 
 /** `plainFormat` reads one file, and knows nothing of its folder. */
 export function folderFormat(spec: FormatSpec, folder: Folder, plainFormat: (spec: FormatSpec) => Format): Format {
-  const plain = plainFormat(spec);
+  const plain = plainFormat(
+    'wanted' in spec ? { ...spec, wanted: spec.wanted?.flatMap((column) => storedColumn(column, folder) ?? []) } : spec,
+  );
   async function* withPartition(blocks: AsyncGenerator<Block>, file: string): AsyncGenerator<Block> {
     const partition = partitionValues(file, folder.partitions);
     for await (const block of blocks) yield { ...block, partition };

@@ -4,6 +4,7 @@ import type { ByteText } from '../../base/text.js';
 import { rangesOf } from '../../rules/layout.js';
 import { columnsOf, type Field, type Folder, type FormatSpec, type Scan } from '../format.js';
 import { ABSENT } from './match-columns.js';
+import { storedColumn } from './partitions.js';
 
 /** A cell that is the same in all of a file's rows: a partition's value, or a null if it has no `partition`. */
 export interface Constant {
@@ -26,8 +27,7 @@ export function partScan(table: Scan, folder: Folder, columns?: number[]): { sca
     return { scan: { ...table, format: { ...table.format, folder: undefined } } };
   const width = stored + partitions.length;
   const placeOf = (column: number): number | Constant => {
-    if (column >= width) return column - partitions.length;
-    if (column >= stored) return { partition: column - stored };
+    if (column >= stored) return storedColumn(column, folder) ?? { partition: column - stored };
     return columns?.[column] === ABSENT ? {} : (columns?.[column] ?? column);
   };
 

@@ -1,6 +1,7 @@
 // Hive's partition folders: `dt=2024-01-01/` gives every row below it a column `dt`.
 import { type ByteText, toByteText } from '../../base/text.js';
 import { looseName } from '../../rules/columns.js';
+import type { Folder } from '../format.js';
 
 const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 
@@ -26,4 +27,13 @@ export function partitionsOf(file: string): Partition[] {
 export function partitionValues(file: string, columns: ByteText[]): (ByteText | null)[] {
   const values = new Map(partitionsOf(file).map(([name, value]) => [looseName(name), value]));
   return columns.map((name) => values.get(looseName(name)) ?? null);
+}
+
+/**
+ * Returns a column's number among those that the files store, or undefined if it is a partition column. In the table,
+ * partition columns are numbered after the stored ones, and before the fields of structures.
+ */
+export function storedColumn(column: number, { stored, partitions }: Folder): number | undefined {
+  if (column < stored) return column;
+  return column < stored + partitions.length ? undefined : column - partitions.length;
 }

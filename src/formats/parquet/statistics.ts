@@ -29,7 +29,8 @@ import type { Leaf } from './schema.js';
 interface RawFooter {
   field_4: { field_1: { field_3?: { field_12?: RawStatistics } }[]; field_3: bigint }[];
   field_6?: Uint8Array;
-  field_7?: { field_1?: object }[];
+  /** A column follows the order of its type, or for floats the total order of IEEE 754. */
+  field_7?: { field_1?: object; field_2?: object }[];
 }
 
 type RawStatistics = Partial<Record<`field_${1 | 2 | 5 | 6}`, Uint8Array> & Record<`field_${3 | 9}`, bigint>> & {
@@ -100,7 +101,8 @@ function trustedEnds({ deprecated, ends }: ReturnType<typeof named>, leaf: Leaf,
   const { kind, width, physical, index } = leaf;
   const order = footer.field_7?.[index];
   const isSigned = SIGNED_KINDS.includes(kind) && physical !== 'FIXED_LEN_BYTE_ARRAY';
-  if (!ORDERED_KINDS.includes(kind) || !(order ? order.field_1 : isSigned)) return [];
+  const isKnownOrder = order ? order.field_1 || (order.field_2 && kind === codes.FLOAT) : isSigned;
+  if (!ORDERED_KINDS.includes(kind) || !isKnownOrder) return [];
   if (kind === codes.WIDE_DECIMAL) {
     const writer = bufferOf(footer.field_6 ?? new Uint8Array()).toString();
     if (width === 0 || MISORDERS_DECIMALS.test(writer)) return [];

@@ -1,7 +1,7 @@
 // Finds the files and row groups of one table that may hold a row for which the table's condition is true.
 import type { Scope } from '../../base/scope.js';
 import { type Expression, inputsOf } from '../../expressions/expression.js';
-import { partitionValues } from '../../formats/folder/partitions.js';
+import { partitionValues, storedColumn } from '../../formats/folder/partitions.js';
 import type { FormatSpec, TypedSpec } from '../../formats/format.js';
 import { type BoundedGroup, type Bounds, constantBounds, UNKNOWN_BOUNDS } from '../../formats/typed/bounds.js';
 import { folderOf, partitionValuesOf } from '../../formats/typed/logged.js';
@@ -100,11 +100,10 @@ export class TableSkipper {
   }
 }
 
-/** A folder's partition columns are numbered after the stored ones, and before the fields of structures. */
 function readColumn(format: FormatSpec, column: number): ReadColumn {
-  const { stored: width = Infinity, partitions = [] } = format.folder ?? {};
-  if (column >= width && column < width + partitions.length) return { partition: column - width };
-  const stored = column < width ? column : column - partitions.length;
+  const { folder = { stored: Infinity, partitions: [] } } = format;
+  const stored = storedColumn(column, folder);
+  if (stored === undefined) return { partition: column - folder.stored };
   if (!('columns' in format)) return { stored };
   const partition = format.log?.partitions.indexOf(column) ?? -1;
   return partition >= 0 ? { partition } : { stored, typed: [...format.columns, ...(format.nested ?? [])][stored] };

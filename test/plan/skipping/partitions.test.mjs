@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { written } from '../../formats/parquet/support.mjs';
+import { save, written } from '../../formats/parquet/support.mjs';
 import { filesAt, join, lines } from '../../support/library.mjs';
 import { filtered, NO_ROWS } from './support.mjs';
 
@@ -103,4 +103,11 @@ test('a table that fits in memory only once it is pruned is held', async () => {
   const explained = (options) => join([at('t'), at('t')], { on: 'id', memory: '1m', ...options }).explain();
   expect(await explained()).toContain('strategy: partition');
   expect(await explained({ rightWhere: 'n = 3' })).toContain('strategy: broadcast');
+});
+
+test('a field of a structure is read beside partition columns, and rules out files', async () => {
+  const at = filesAt({ ...NO_ROWS, 't/n=1/_SUCCESS': '', 't/n=2/_SUCCESS': '' });
+  for (const n of [1, 2]) await save(`SELECT ${n} id, {'k': ${n}0} st`, at(`t/n=${n}/a.parquet`));
+  const result = await filtered('t', at, 'st.k = 20', { select: 'st.k', drop: undefined });
+  expect(result).toMatchObject({ rows: ['20'], skipped: '1 of 2 files and 1 of 2 row groups' });
 });

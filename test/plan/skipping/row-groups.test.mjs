@@ -106,6 +106,13 @@ test.each([
     'v = 1',
   ],
   ['no count of nulls', written({ v: [1, null] }), asOld(int32(1), int32(1)), 'v is null'],
+  [
+    'the total order of floats',
+    written({ v: [0.5, 1.5] }),
+    (footer) => (footer.field_7 = [{ field_2: {} }]),
+    'v < 0',
+    WHOLE,
+  ],
   ['an unknown order', written({ v: [1, 2] }), (footer) => (footer.field_7 = [{ field_9: {} }]), 'v > 2'],
   [
     'a bound of the wrong length',
