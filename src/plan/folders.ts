@@ -1,6 +1,6 @@
 // The columns that a table has beyond those of its first file: its other parts', and its partition folders'.
 import { posix } from 'node:path';
-import { JoinError } from '../base/errors.js';
+import { JoinError, type Place } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
 import { peekHead } from '../formats/delimited/head.js';
 import type { HeadRow } from '../formats/delimited/head-rows.js';
@@ -8,11 +8,13 @@ import { checkSharesName, headerOfPart } from '../formats/delimited/header.js';
 import { optionFor } from '../formats/delimited/remedies.js';
 import type { TableStart } from '../formats/delimited/table-start.js';
 import { unionOfNames } from '../formats/folder/match-columns.js';
-import { partitionsOf } from '../formats/folder/partitions.js';
+import { partitionsOf, partitionValues } from '../formats/folder/partitions.js';
 import { STRING } from '../formats/typed/types.js';
 import type { TableSpec } from '../options/spec.js';
 import { type ColumnRef, columnsNamed, isName, looseName, resolveColumn } from '../rules/columns.js';
 import { followsHeaderPart, isGlob } from '../storage/names.js';
+import type { Source } from '../storage/source.js';
+import { isNullValue } from '../values/values.js';
 import type { TableInput } from './inputs.js';
 import type { SniffedTable } from './sniffed.js';
 
@@ -142,21 +144,46 @@ export class FolderColumns {
 export const partitionColumns = (input: TableInput): ByteText[] =>
   unionOfNames(partitionNames(input).map(({ names }) => names));
 
+/** Returns the first value of a partition column that is not null, and the file that has it. No file is opened. */
+export function firstOfPartition(
+  { sources }: TableInput,
+  column: ByteText,
+  nullMarker: ByteText,
+): { cells: ByteText[]; place: Place } {
+  for (const { name: file, storedSize } of sources) {
+    const [value] = partitionValues(file, [column]);
+    if (storedSize !== 0 && value !== null && !isNullValue(value, nullMarker))
+      return { cells: [value], place: { file } };
+  }
+  return { cells: [], place: { file: sources[0]?.name } };
+}
+
 const isAmong = (name: ByteText, names: ByteText[]): boolean => columnsNamed(name, names).length > 0;
 
 const sortedNames = (names: ByteText[]): string => JSON.stringify(names.map(looseName).sort());
 
+/** A table is opened several times while a join is planned, and may have thousands of folders. */
+const namesBefore = new WeakMap<Source[], NamesOfFiles>();
+
+function partitionNames(input: TableInput): NamesOfFiles {
+  const names = namesBefore.get(input.sources) ?? findPartitionNames(input);
+  namesBefore.set(input.sources, names);
+  return names;
+}
+
 /** As in Spark, the folders that the table's own path spells out are where it lies, and no part of it. */
-function partitionNames({ name, sources }: TableInput): NamesOfFiles {
+function findPartitionNames({ name, sources }: TableInput): NamesOfFiles {
   if (sources[0]?.name === name || !sources.some((source) => source.name.includes('='))) return [];
   const folders = posix.normalize(name).split('/');
   const wild = folders.findIndex(isGlob);
   const above = partitionsOf(`${folders.slice(0, wild < 0 ? undefined : wild).join('/')}/`).length;
   const found = new Map<string, NamesOfFiles[number]>();
   for (const { name: file, storedSize } of sources) {
-    const own = partitionsOf(file).slice(above);
-    const names = [...new Set(own.map(([column]) => column))];
-    if (storedSize !== 0 && !found.has(names.join('/'))) found.set(names.join('/'), { file, names });
+    const names = partitionsOf(file)
+      .slice(above)
+      .map(([column]) => column);
+    const path = names.join('/');
+    if (storedSize !== 0 && !found.has(path)) found.set(path, { file, names: [...new Set(names)] });
   }
   return [...found.values()];
 }

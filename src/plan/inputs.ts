@@ -122,10 +122,14 @@ async function findTable(input: Input, name: string, sizes: RowSizes, scope: Sco
   if (typeof input !== 'string' || input === '-') return { origins: streamOrigins(input, name, scope) };
   const fileSystem = await fileSystemOf(input, scope);
   const folders = new Map<string, string[]>();
-  const listed = await fileSystem.list(input, (folder, names) => folders.set(folder, names));
+  const realPaths = new Map<string, string>();
+  const listed = await fileSystem.list(input, (folder, names, realPath) => {
+    folders.set(folder, names);
+    if (realPath) realPaths.set(folder, realPath);
+  });
   // A file that is named in full is read on its own, wherever it lies.
   const isOneFile = folders.size === 0 && (!isGlob(input) || listed[0]?.name === input);
-  const listing = { input, files: listed, folders, fileSystem, sizes, scope };
+  const listing = { input, files: listed, folders, realPaths, fileSystem, sizes, scope };
   const { files, ...log } = isOneFile
     ? { files: listed }
     : await (await import('../formats/logs/find-log.js')).filesByLog(listing);

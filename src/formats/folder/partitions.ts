@@ -7,26 +7,33 @@ const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 
 /** Hive writes `%2F` for a sign that a path can't hold. A `%` before anything else is itself. */
 const unescaped = (text: string): ByteText =>
-  toByteText(text).replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+  /[%\x80-\uffff]/.test(text)
+    ? toByteText(text).replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
+    : text;
 
 export type Partition = [name: ByteText, value: ByteText | null];
 
-/** Those of the folders that a file lies in, from the top down. Hive has no empty value: it writes a null for one. */
+/** Returns the partition folders that a file lies in, from the top down. Hive has no empty value, and writes a null for one. */
 export function partitionsOf(file: string): Partition[] {
-  if (!file.includes('=')) return [];
-  return file
-    .split('/')
-    .slice(0, -1)
-    .flatMap((folder): Partition[] => {
-      const [, name, value] = /^([^=]+)=(.*)$/s.exec(folder) ?? [];
-      return name ? [[unescaped(name), value === '' || value === NULL_PARTITION ? null : unescaped(value)]] : [];
-    });
+  const partitions: Partition[] = [];
+  for (const folder of file.includes('=') ? file.split('/').slice(0, -1) : []) {
+    const sign = folder.indexOf('=');
+    if (sign <= 0) continue;
+    const value = folder.slice(sign + 1);
+    partitions.push([
+      unescaped(folder.slice(0, sign)),
+      value === '' || value === NULL_PARTITION ? null : unescaped(value),
+    ]);
+  }
+  return partitions;
 }
 
 /** Returns a file's value for each of these partition columns, or null where its path has no such folder. */
 export function partitionValues(file: string, columns: ByteText[]): (ByteText | null)[] {
-  const values = new Map(partitionsOf(file).map(([name, value]) => [looseName(name), value]));
-  return columns.map((name) => values.get(looseName(name)) ?? null);
+  const partitions = partitionsOf(file);
+  return columns.map(
+    (column) => partitions.findLast(([name]) => name === column || looseName(name) === looseName(column))?.[1] ?? null,
+  );
 }
 
 /**

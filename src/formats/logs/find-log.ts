@@ -16,6 +16,8 @@ export interface Listing extends Omit<TableFolder, 'root' | 'name'> {
   files: StoredFile[];
   /** All the names in each folder that was read whole. */
   folders: Map<string, string[]>;
+  /** The real paths of those folders, as far as the listing has found them. */
+  realPaths: Map<string, string>;
 }
 
 export interface TableFiles {
@@ -74,7 +76,7 @@ const unreadable = (file: string, title: string): JoinError =>
 
 export async function filesByLog(listing: Listing): Promise<TableFiles> {
   const { input, files, fileSystem } = listing;
-  const paths = new RealPaths(fileSystem);
+  const paths = new RealPaths(fileSystem, listing.realPaths);
   const tables = await findTables(listing, paths);
   if (tables.length === 0) {
     checkIsNotHive(
@@ -128,12 +130,14 @@ const parentOf = (path: string): string => rootOf(path) + posix.dirname(pathOf(p
 
 /** Logs are compared with listings by real paths, as a table may be reached through links or from inside. */
 class RealPaths {
-  private readonly folders = new Map<string, string>();
-
-  constructor(private readonly fileSystem: FileSystem) {}
+  constructor(
+    private readonly fileSystem: FileSystem,
+    private readonly folders: Map<string, string>,
+  ) {}
 
   ofFolder(folder: string): string {
-    const real = this.folders.get(folder) ?? this.fileSystem.realPath(folder);
+    const real =
+      this.folders.get(folder) ?? this.folders.get(folder.replace(/(.)\/$/, '$1')) ?? this.fileSystem.realPath(folder);
     this.folders.set(folder, real);
     return real;
   }

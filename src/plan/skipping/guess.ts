@@ -4,7 +4,6 @@
 // knows whether such a name means a column inside the files, or another table's, so the guess is always checked later.
 import { JoinError } from '../../base/errors.js';
 import { NULL_CELL } from '../../base/escapes.js';
-import type { ByteText } from '../../base/text.js';
 import { checkCondition } from '../../expressions/check.js';
 import type { Input } from '../../expressions/expression.js';
 import { type ColumnSyntax, columnsIn, conjunctsOf, type Syntax } from '../../expressions/syntax.js';
@@ -14,9 +13,9 @@ import { folderOf } from '../../formats/typed/logged.js';
 import { columnsNamed, isName } from '../../rules/columns.js';
 import type { Source } from '../../storage/source.js';
 import type { TimeOptions } from '../../values/times.js';
-import { partitionColumns } from '../folders.js';
+import { firstOfPartition, partitionColumns } from '../folders.js';
 import type { TableInput } from '../inputs.js';
-import { mayHoldRows } from './outcomes.js';
+import { mayBeTrue, outcomesOf } from './outcomes.js';
 
 export async function guessWantedFiles(input: TableInput, conditions: Syntax[], times: TimeOptions): Promise<Source[]> {
   const names = partitionColumns(input);
@@ -30,20 +29,21 @@ export async function guessWantedFiles(input: TableInput, conditions: Syntax[], 
 
   const folders = [...new Set(input.sources.map(({ name }) => folderOf(name)))];
   let wanted = folders.map((folder) => ({ folder, values: partitionValues(folder, names) }));
-  const firstValues = names.map((_, place): ByteText[] =>
-    [wanted.find(({ values }) => values[place] !== null)?.values[place] ?? []].flat(),
-  );
   const column = (syntax: ColumnSyntax): Input => {
     const place = placeOf(syntax) as number;
-    return { input: place, nullMarker: NULL_CELL, sample: async () => firstValues[place] };
+    return {
+      input: place,
+      nullMarker: NULL_CELL,
+      sample: async () => firstOfPartition(input, names[place], NULL_CELL).cells,
+    };
   };
   for (const condition of usable) {
     try {
-      const mayHold = mayHoldRows(
+      const test = outcomesOf(
         await checkCondition(condition, { ...times, column }),
         names.map(() => undefined),
       );
-      wanted = wanted.filter(({ values }) => mayHold(values.map(constantBounds)));
+      wanted = wanted.filter(({ values }) => mayBeTrue(test(values.map(constantBounds))));
     } catch (error) {
       // If the condition is at fault, the planner will say so.
       if (!(error instanceof JoinError)) throw error;

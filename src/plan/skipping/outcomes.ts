@@ -18,13 +18,13 @@ import type { ColumnType } from '../../formats/typed/types.js';
 import { EITHER, FALSE, type Outcomes, type RangeRule, rangeRuleOf, TRUE } from './ranges.js';
 
 /** Takes the bounds of each of the condition's inputs. */
-type Test = (bounds: Bounds[]) => Outcomes;
+export type Test = (bounds: Bounds[]) => Outcomes;
 
 /** `types` are those of the condition's inputs in their table. Columns of text have none. */
-export function mayHoldRows(condition: Expression, types: (ColumnType | undefined)[]): (bounds: Bounds[]) => boolean {
-  const test = new Tester(types).testOf(condition);
-  return (bounds) => (test(bounds) & TRUE) !== 0;
-}
+export const outcomesOf = (condition: Expression, types: (ColumnType | undefined)[]): Test =>
+  new Tester(types).testOf(condition);
+
+export const mayBeTrue = (outcomes: Outcomes): boolean => (outcomes & TRUE) !== 0;
 
 const swapped = (outcomes: Outcomes): Outcomes => (outcomes & TRUE ? FALSE : 0) | (outcomes & FALSE ? TRUE : 0);
 

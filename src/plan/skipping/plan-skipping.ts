@@ -20,7 +20,7 @@ import type { Prepared } from '../prepared.js';
 import { guessWantedFiles } from './guess.js';
 import { skippedNotes } from './skipped-text.js';
 import { TableSkipper } from './table-skipper.js';
-import { withoutSkipped } from './without-skipped.js';
+import { withoutCondition, withoutSkipped } from './without-skipped.js';
 
 type Steps = Prepared<JoinJob>[];
 
@@ -32,6 +32,15 @@ interface Guessed {
   needsAllParts: boolean;
 }
 
+/** The join as it was prepared from some of the tables' files. The lists have an entry for each table. */
+interface Attempt {
+  steps: Steps;
+  /** A table that has no condition, or nothing to skip, has no entry. */
+  pruned: ({ skipper: TableSkipper; wanted: Set<string> } | undefined)[];
+  /** Whether every file that is wanted was among those from which the join was prepared. */
+  isComplete: boolean;
+}
+
 export async function prepareSkipping(
   chain: ChainSpec,
   inputs: TableInput[],
@@ -39,53 +48,64 @@ export async function prepareSkipping(
   givesCells: boolean,
   scope: Scope,
 ): Promise<Steps> {
+  const attempt = async (narrowed: TableInput[]): Promise<Attempt> =>
+    checked(await prepareJoin(chain, narrowed, settings, givesCells, scope), narrowed, inputs);
   const guesses = await guessAll(chain, inputs);
-  const attempt = async (narrow: (guess: Guessed) => TableInput) => {
-    const narrowed = guesses.map(narrow);
-    const steps = await prepareJoin(chain, narrowed, settings, givesCells, scope);
-    const tables = steps.flatMap(({ job }, step) => newTables(job.tables, step));
-    const skippers = tables.map(skipperOf);
-    const wanted = await Promise.all(skippers.map((skipper, table) => skipper?.wantedFiles(inputs[table])));
-    for (const [table, own] of wanted.entries())
-      if (own) await checkHeader(narrowed[table], own, tables[table], steps[0].job);
-    const isRight = narrowed.every(({ described, sources }, table) => {
-      const seen = described ?? namesOf(sources);
-      return [...(wanted[table] ?? namesOf(inputs[table].sources))].every((name) => seen.has(name));
-    });
-    return { steps, skippers, wanted, isRight };
-  };
-
-  let planned = await attempt(withDescribed).catch(async (error) => {
+  let planned = await attempt(guesses.map(withDescribed)).catch(async (error) => {
     // A folder that is not wanted may be damaged, or have other columns than the wanted ones.
     if (!(error instanceof JoinError) || !guesses.some(rulesOutSome)) throw error;
-    const again = await attempt(withWantedAlone);
-    if (!again.isRight) throw error;
+    const again = await attempt(guesses.map(withWantedAlone));
+    if (!again.isComplete) throw error;
     return again;
   });
-  if (!planned.isRight) {
-    const { wanted } = planned;
-    for (const [table, guess] of guesses.entries()) guess.wanted = wanted[table] ?? namesOf(guess.input.sources);
-    planned = await attempt(withDescribed);
+  if (!planned.isComplete) {
+    const { pruned } = planned;
+    const corrected = guesses.map((guess, table) => ({
+      ...guess,
+      wanted: pruned[table]?.wanted ?? namesOf(guess.input.sources),
+    }));
+    planned = await attempt(corrected.map(withDescribed));
   }
   // More parts can widen a column's type, and so change what its condition means.
-  if (!planned.isRight) planned = await attempt(({ input }) => input);
+  if (!planned.isComplete) planned = await attempt(inputs);
+  return withSizesOfResults(await prunedSteps(planned, inputs, scope));
+}
 
-  const steps: Steps = [];
+/** Applies each table's checked condition to all the files that were found for it. */
+async function checked(steps: Steps, narrowed: TableInput[], inputs: TableInput[]): Promise<Attempt> {
+  const pruned: Attempt['pruned'] = [];
+  for (const [table, scan] of steps.flatMap(({ job }, step) => newTables(job.tables, step)).entries()) {
+    const skipper = skipperOf(scan);
+    const own = skipper && { skipper, wanted: await skipper.wantedFiles(inputs[table]) };
+    if (own) await checkHeader(narrowed[table], own.wanted, scan, steps[0].job);
+    pruned.push(own);
+  }
+  const isComplete = narrowed.every(({ described, sources }, table) => {
+    const seen = described ?? namesOf(sources);
+    return [...(pruned[table]?.wanted ?? namesOf(inputs[table].sources))].every((name) => seen.has(name));
+  });
+  return { steps, pruned, isComplete };
+}
+
+/** Returns the steps without the files that are not wanted, and without the row groups that the footers rule out. */
+async function prunedSteps({ steps, pruned }: Attempt, inputs: TableInput[], scope: Scope): Promise<Steps> {
+  const done: Steps = [];
   let table = 0;
-  for (const [number, step] of planned.steps.entries()) {
+  for (const [number, step] of steps.entries()) {
     const [tables, scans] = [[...step.tables], [...step.job.tables]];
     for (const place of newTables([...tables.keys()], number)) {
-      const [skipper, wanted] = [planned.skippers[table], planned.wanted[table]];
-      const allFiles = inputs[table++].sources;
-      if (!skipper || !wanted) continue;
-      const kept = tables[place].sources.filter(({ name }) => wanted.has(name));
-      const groups = await skipper.wantedGroups(kept, scope);
+      const [own, allFiles] = [pruned[table], inputs[table].sources];
+      table++;
+      if (!own) continue;
+      const kept = tables[place].sources.filter(({ name }) => own.wanted.has(name));
+      const groups = await own.skipper.wantedGroups(kept, scope);
       [tables[place], scans[place]] = withoutSkipped(tables[place], scans[place], { allFiles, kept, groups });
+      if (own.skipper.holdsInAll(kept)) scans[place] = withoutCondition(scans[place]);
     }
     const notes = [...step.notes, ...tables.flatMap(skippedNotes)];
-    steps.push({ ...step, tables, notes, job: { ...step.job, tables: scans } });
+    done.push({ ...step, tables, notes, job: { ...step.job, tables: scans } });
   }
-  return withSizesOfResults(steps);
+  return done;
 }
 
 const namesOf = (sources: Source[]): Set<string> => new Set(sources.map(({ name }) => name));
@@ -109,12 +129,14 @@ function guessAll({ steps }: ChainSpec, inputs: TableInput[]): Promise<Guessed[]
 
 const rulesOutSome = ({ input, wanted }: Guessed): boolean => wanted.size > 0 && wanted.size < input.sources.length;
 
+/** Returns the table with all its files, of which only the first and the wanted ones are sniffed. */
 function withDescribed({ input, wanted, needsAllParts }: Guessed): TableInput {
   if (needsAllParts || wanted.size === input.sources.length) return input;
   const first = input.logged ? undefined : input.sources.find(({ storedSize }) => storedSize !== 0);
   return { ...input, described: first ? new Set([first.name, ...wanted]) : wanted };
 }
 
+/** Returns the table as if it had no other files than the wanted ones. */
 const withWantedAlone = (guess: Guessed): TableInput =>
   rulesOutSome(guess)
     ? { ...guess.input, sources: guess.input.sources.filter(({ name }) => guess.wanted.has(name)) }

@@ -4,11 +4,12 @@ import { type Expression, inputsOf } from '../../expressions/expression.js';
 import { partitionValues, storedColumn } from '../../formats/folder/partitions.js';
 import type { FormatSpec, TypedSpec } from '../../formats/format.js';
 import { type BoundedGroup, type Bounds, constantBounds, UNKNOWN_BOUNDS } from '../../formats/typed/bounds.js';
-import { folderOf, partitionValuesOf } from '../../formats/typed/logged.js';
+import { partitionValuesOf } from '../../formats/typed/logged.js';
 import type { Column } from '../../formats/typed/types.js';
 import type { Source } from '../../storage/source.js';
 import type { TableInput } from '../inputs.js';
-import { mayHoldRows } from './outcomes.js';
+import { mayBeTrue, outcomesOf, type Test } from './outcomes.js';
+import { TRUE } from './ranges.js';
 
 const FOOTERS_AT_ONCE = 8;
 
@@ -28,7 +29,7 @@ export interface FileGroups {
 
 export class TableSkipper {
   private readonly columns: ReadColumn[];
-  private readonly mayHold: (bounds: Bounds[]) => boolean;
+  private readonly test: Test;
 
   /** `columns` has the table's column for each of the condition's inputs. */
   constructor(
@@ -38,7 +39,7 @@ export class TableSkipper {
   ) {
     const read = inputsOf(condition);
     this.columns = columns.map((column, input) => (read.includes(input) ? readColumn(format, column) : {}));
-    this.mayHold = mayHoldRows(
+    this.test = outcomesOf(
       condition,
       this.columns.map(({ typed }) => typed?.type),
     );
@@ -46,14 +47,7 @@ export class TableSkipper {
 
   /** Returns the names of the files that neither their partitions nor the table's log rule out. No file is opened. */
   async wantedFiles({ sources, readBounds }: TableInput): Promise<Set<string>> {
-    const byPartition = new Map<string, boolean>();
-    const names = sources
-      .map(({ name }) => name)
-      .filter((name) => {
-        const partition = this.format.folder ? folderOf(name) : JSON.stringify(this.partitionsOf(name));
-        if (!byPartition.has(partition)) byPartition.set(partition, this.mayHold(this.boundsOf(name, [])));
-        return byPartition.get(partition);
-      });
+    const names = sources.map(({ name }) => name).filter((name) => this.mayHold(this.boundsOf(name, [])));
     const asked = this.storedColumns().flatMap(({ typed }) => typed?.name ?? []);
     if (!readBounds || asked.length === 0 || names.length === 0) return new Set(names);
     const logged = await readBounds(names, asked);
@@ -78,6 +72,17 @@ export class TableSkipper {
       await Promise.all(sources.slice(from, from + FOOTERS_AT_ONCE).map(read));
     }
     return found;
+  }
+
+  /** Whether these files' partitions alone make the condition true, so that no row has to be tested. */
+  holdsInAll(sources: Source[]): boolean {
+    return (
+      this.storedColumns().length === 0 && sources.every(({ name }) => this.test(this.boundsOf(name, [])) === TRUE)
+    );
+  }
+
+  private mayHold(bounds: Bounds[]): boolean {
+    return mayBeTrue(this.test(bounds));
   }
 
   private storedColumns(): ReadColumn[] {

@@ -49,3 +49,8 @@ export function withoutSkipped(
     { ...scan, format },
   ];
 }
+
+/** Returns the table with no condition, for files in which it is known to be true. */
+export function withoutCondition({ computing, ...table }: Table): Table {
+  return computing?.key || computing?.cells ? { ...table, computing: { ...computing, where: undefined } } : table;
+}
