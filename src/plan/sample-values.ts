@@ -10,6 +10,7 @@ import { formatOf } from '../formats/formats.js';
 import { noFindings } from '../rules/tally.js';
 import { isNullValue } from '../values/values.js';
 import type { BoundTable } from './bound-table.js';
+import { firstOfPartition } from './folders.js';
 import { scanOfCells, tableMarker } from './prepared.js';
 import { tableRows } from './read-table.js';
 
@@ -24,6 +25,8 @@ export async function sampleValues(
 ): Promise<{ cells: ByteText[]; place: Place }> {
   const marker = tableMarker(sniffed, spec);
   const file = input.sources[0]?.name;
+  const partition = sniffed.folder?.partitions[column - sniffed.folder.stored];
+  if (partition !== undefined) return firstOfPartition(input, partition, marker);
   const rows = sniffed.sample.filter(({ cells }) => !isNullValue(cells[column] ?? '', marker));
   if (rows.length > 0 || !input.sources.every(({ repeatable }) => repeatable)) {
     return { cells: rows.map(({ cells }) => cells[column]), place: { file, line: rows[0]?.line } };

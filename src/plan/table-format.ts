@@ -11,7 +11,16 @@ const typedName = (path: string): TypedName | undefined =>
 /** The first file that is not empty, and the first after it whose name says another format. */
 function firstAndOdd(files: Origin[]): { first?: string; odd?: string } {
   const [first, ...others] = files.filter(({ size }) => size !== 0).map(({ name }) => name);
-  return { first, odd: others.find((name) => inputFormatNamed(name) && typedName(name) !== typedName(first)) };
+  // A table may have thousands of files, and those with one ending have one format.
+  const byEnding = new Map<string, string>();
+  for (const name of others) {
+    const ending = /\.\w*(?:\.\w*)?$/.exec(name)?.[0] ?? name;
+    if (!byEnding.has(ending)) byEnding.set(ending, name);
+  }
+  return {
+    first,
+    odd: [...byEnding.values()].find((name) => inputFormatNamed(name) && typedName(name) !== typedName(first)),
+  };
 }
 
 /** Nothing for text, whose separator is sniffed. */

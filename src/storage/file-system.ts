@@ -19,8 +19,8 @@ export interface ByteRange {
   end: number;
 }
 
-/** Is told all the names in a folder, the hidden ones too. */
-export type FolderListener = (folder: string, names: string[]) => void;
+/** A listener is told all the names in a folder, the hidden ones too, and the folder's real path if that is at hand. */
+export type FolderListener = (folder: string, names: string[], realPath?: string) => void;
 
 export interface FileSystem {
   /** The files that a path, a folder or a glob stands for, in order of name. `onFolder` sees each folder that is read whole. */

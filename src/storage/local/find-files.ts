@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { asJoinError, JoinError } from '../../base/errors.js';
 import { takeTurns } from '../../base/turns.js';
 import type { FolderListener } from '../file-system.js';
@@ -13,31 +13,35 @@ export async function findFiles(input: string, onFolder?: FolderListener): Promi
   // By path, as `**` matches a folder and the files in it as well.
   const files = new Map<string, LocalFile>();
 
-  /** `above` has the folders that the paths lie in. The calls block, as the thread pool costs ten times as much. */
-  const add = async (siblings: string[], above: string[]): Promise<void> => {
-    for (const path of siblings.sort()) {
-      await takeTurns();
-      const stats = statSync(path);
-      if (!stats.isDirectory()) {
-        files.set(path, localFile(path, stats));
-        continue;
-      }
-      const folder = realpathSync.native(path);
-      if (above.includes(folder)) {
-        const remedy = 'Remove the link, or name the files with a glob.';
-        throw new JoinError('BAD_FILE', 'this links to a folder that it lies in', remedy, { file: path });
-      }
-      const names = readdirSync(path);
-      onFolder?.(path, names);
-      await add(
-        names.filter((name) => !isHidden(name)).map((name) => join(path, name)),
-        [...above, folder],
-      );
+  /** `above` has the real paths of the folders that the path lies in. The calls block, as the thread pool costs ten times as much. */
+  const add = async (path: string, above: string[], entry?: Dirent): Promise<void> => {
+    await takeTurns();
+    // An entry that is a folder itself, and no link to one, saves two calls.
+    const plainName = entry?.isDirectory() ? entry.name : undefined;
+    const stats = plainName === undefined ? statSync(path) : undefined;
+    if (stats && !stats.isDirectory()) return void files.set(path, localFile(path, stats));
+    const folder = plainName === undefined ? realpathSync.native(path) : within(above[above.length - 1], plainName);
+    if (above.includes(folder)) {
+      const remedy = 'Remove the link, or name the files with a glob.';
+      throw new JoinError('BAD_FILE', 'this links to a folder that it lies in', remedy, { file: path });
+    }
+    const entries = readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+    onFolder?.(
+      path,
+      entries.map(({ name }) => name),
+      folder,
+    );
+    for (const inner of entries) {
+      if (isHidden(inner.name)) continue;
+      await add(entry ? within(path, inner.name) : join(path, inner.name), [...above, folder], inner);
     }
   };
-  await add(paths, []).catch((error) => Promise.reject(asJoinError(error)));
+  for (const path of paths.sort()) await add(path, []).catch((error) => Promise.reject(asJoinError(error)));
   return [...files.values()];
 }
+
+/** Joins a name to a path that is normalised already. */
+const within = (folder: string, name: string): string => (folder.endsWith(sep) ? folder : folder + sep) + name;
 
 export async function filesIn(folder: string): Promise<LocalFile[]> {
   const files: LocalFile[] = [];
