@@ -3,10 +3,9 @@ import {
   SAMPLE_BYTES,
   SAMPLE_CAPACITY,
   SAMPLE_COUNT,
+  SAMPLE_COUNTER,
   SAMPLE_HIGHEST,
   SAMPLE_LENGTH,
-  SAMPLE_LISTED,
-  SAMPLE_LISTED_COUNT,
   SAMPLE_RANKS,
   SAMPLE_TEXT,
   SAMPLE_TEXT_BYTES,
@@ -16,16 +15,18 @@ import {
 import type { Kernel } from '../kernel/kernel.js';
 import { type KeySample, SAMPLE_SIZE, SIGNIFICANT } from '../rules/key-sample.js';
 import type { Tally } from '../rules/tally.js';
+import { KernelCounter } from './kernel-counter.js';
 
 /**
  * Passes keys from the kernel to the report's samples. The kernel lists every key that a sample may want. Most of them are
  * soon displaced by keys of lower rank, so the lists are narrowed in the kernel before any key becomes a string.
- * The kernel also lists each unmatched key where it lies, with its rows, for the counter of its side.
+ * A list of unmatched keys may also have a counter, which adds up their rows.
  */
 export class KernelSamples {
   /** The sample for each of the kernel's lists. Where there is none, the kernel lists nothing. */
   private readonly samples: (KeySample | undefined)[];
   private readonly headers: Int32Array[];
+  private counters: (KernelCounter | undefined)[] = [];
   private isOpen = false;
 
   /** The kernel has a list for the unmatched keys of each of `sides`, and after those one for the matched keys. */
@@ -46,25 +47,27 @@ export class KernelSamples {
   makeRoom(): void {
     if (!this.isOpen) this.open();
     for (let list = 0; list < this.headers.length; list++) {
-      this.countListed(list);
+      this.counters[list]?.endBatch();
       if (isFull(this.headers[list])) this.narrow(list);
     }
   }
 
   /** Takes those keys of the kernel's batch that were looked up in so many tables, and found in none. */
   addUnmatchedRows(tables: number, count: number): void {
-    const { wasm } = this.kernel;
+    const { kernel, tally, sides } = this;
     this.makeRoom();
-    wasm.listUnmatchedKeys(tables, count);
-    // A key that has been counted before has also been offered to the sample.
-    if (!this.countListed(0)) wasm.sampleUnmatchedKeys(tables, count);
+    // The kernel's loops always count, even for a table that is too far down a long list for the report to want that.
+    const counter = this.counters[0] ?? this.attach(0, KernelCounter.of(kernel, tally, sides[0]));
+    if (counter.isSketching) kernel.wasm.sampleUnmatchedKeys(tables, count);
+    else kernel.wasm.listUnmatchedKeys(tables, count);
+    counter.endBatch();
   }
 
   close(): void {
     if (!this.isOpen) return;
     this.isOpen = false;
     for (const list of this.headers.keys()) {
-      this.countListed(list);
+      this.counters[list]?.endBatch();
       this.narrow(list);
       this.passOn(list);
     }
@@ -72,20 +75,20 @@ export class KernelSamples {
 
   private open(): void {
     this.isOpen = true;
+    this.counters = [];
     for (const [list, words] of this.headers.entries()) {
       this.clear(list);
-      words[SAMPLE_LISTED_COUNT / 4] = list < this.sides.length && this.tally.countsKeysOf(this.sides[list]) ? 0 : -1;
+      words[SAMPLE_COUNTER / 4] = 0;
+      const side = this.sides.at(list);
+      if (side !== undefined && this.tally.countsKeysOf(side))
+        this.attach(list, KernelCounter.of(this.kernel, this.tally, side));
     }
   }
 
-  /** Counts the rows of the keys in a list, and returns true if they had all been counted before. */
-  private countListed(list: number): boolean {
-    const words = this.headers[list];
-    const keys = words[SAMPLE_LISTED_COUNT / 4];
-    if (keys <= 0) return false;
-    words[SAMPLE_LISTED_COUNT / 4] = 0;
-    const counter = this.tally.keyCounter(this.sides[list]);
-    return counter?.addAll(this.kernel.rows.view, words.subarray(SAMPLE_LISTED / 4), keys) ?? false;
+  private attach(list: number, counter: KernelCounter): KernelCounter {
+    this.counters[list] = counter;
+    this.headers[list][SAMPLE_COUNTER / 4] = counter.address;
+    return counter;
   }
 
   private clear(list: number): void {

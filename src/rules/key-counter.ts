@@ -2,38 +2,52 @@
 // divided among threads or tasks.
 //
 // Up to MOST_KEYS different keys are counted exactly, in a hash table. With one more, the counts move into a count-min
-// sketch: three lists of counters, to one of each of which a key's hash adds its rows. A sketch is a sum, so the sketches
+// sketch: a list of counters, two of which a key's hash picks to add its rows to. A sketch is a sum, so the sketches
 // of parts add up to that of the whole. It knows no names, so the hash table then holds the candidates: the keys that had
 // CANDIDATE_SHARE of the rows so far when they last came. A key with twice that share of the whole must be a candidate in
-// some part. Which other keys are candidates does depend on the division, so only the keys above twice the share are named.
+// some part. Which other keys are candidates does depend on the division, so only keys with twice the share are named.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { hashBytes, sameBytes, textAt, viewOf } from '../base/bytes.js';
 import { TABLE_SEED } from '../base/seeds.js';
 import type { ByteText } from '../base/text.js';
 import { LONGEST_SAMPLED } from '../kernel/area.js';
+import {
+  CANDIDATE_ODDS,
+  FIRST_COUNTER_MASK,
+  KEY_SLOTS,
+  MOST_KEY_TEXT,
+  MOST_KEYS,
+  SECOND_COUNTER_SHIFT,
+  SKETCH_COUNTERS,
+} from '../kernel/regions/counters.js';
 
-export const MOST_KEYS = 10_000;
-const MOST_TEXT_BYTES = 2 << 20;
-const SLOTS = 1 << 15;
+const CANDIDATE_SHARE = 1 / CANDIDATE_ODDS;
 
-const WIDTH_BITS = 13;
-const WIDTH = 1 << WIDTH_BITS;
-const CANDIDATE_SHARE = 1 / 2000;
+/** A key with fewer rows than this can't be told from a few keys that happen to share their counters. */
+const LEAST_ESTIMATE = 16;
+const MEASURED_COUNTERS = 1024;
 
-/** These give a hash's counter in each of the sketch's lists. */
-const firstCounter = (hash: number): number => hash & (WIDTH - 1);
-const secondCounter = (hash: number): number => WIDTH + (hash >>> (32 - WIDTH_BITS));
-const thirdCounter = (hash: number): number => 2 * WIDTH + (Math.imul(hash, 0x9e3779b1) >>> (32 - WIDTH_BITS));
+const firstCounter = (hash: number): number => hash & FIRST_COUNTER_MASK;
+const secondCounter = (hash: number): number => firstCounter(hash) ^ (hash >>> SECOND_COUNTER_SHIFT) ^ 8;
 
-const countersOf = (hash: number): number[] => [firstCounter(hash), secondCounter(hash), thirdCounter(hash)];
+interface Sketch<Counters = ArrayLike<number>> {
+  counters: Counters;
+  /** The rows of all the keys in it. */
+  rows: number;
+}
+
+/** A key has no more rows than the lesser of its counters. */
+const isCandidate = ({ counters, rows }: Sketch, hash: number): boolean =>
+  Math.min(counters[firstCounter(hash)], counters[secondCounter(hash)]) >= CANDIDATE_SHARE * rows;
+
+/** A list of keys has four numbers for each. These are their places. */
+const [HASH, START, END, ROWS, NUMBERS] = [0, 1, 2, 3, 4];
 
 export interface CounterData {
   /** The keys in the hash table, end to end. */
   text: ByteText;
-  /** Each of those keys has four numbers here, as `KeyCounter.addAll` takes them. */
   list: number[];
-  total: number;
-  sketch?: number[];
+  sketch?: Sketch<number[]>;
 }
 
 export interface TopKeys {
@@ -43,83 +57,84 @@ export interface TopKeys {
   keys?: number;
 }
 
-/** The places of a key's four numbers in a list. */
-const [HASH, START, END, ROWS, NUMBERS] = [0, 1, 2, 3, 4];
-
 export class KeyCounter {
   private readonly text = new ByteBuffer();
   /** The hash table's keys, in the order in which they came. A slot holds the end of a key's numbers here, or 0. */
   private readonly list = new Float64Array(NUMBERS * MOST_KEYS);
-  private readonly slots = new Int32Array(SLOTS);
+  private readonly slots = new Int32Array(KEY_SLOTS);
   private length = 0;
-  /** The rows of all keys. */
-  private total = 0;
-  private sketch?: Float64Array;
+  private sketch?: Sketch<Float64Array>;
+
+  /** The mask is that of the join's own hashes, which the kernel counts by. */
+  constructor(private readonly hashMask: number) {}
 
   add(view: DataView, start: number, end: number, rows: number): void {
-    if (end - start <= LONGEST_SAMPLED) this.count(hashBytes(view, start, end, TABLE_SEED), view, start, end, rows);
+    if (end - start > LONGEST_SAMPLED) return;
+    this.count(hashBytes(view, start, end, TABLE_SEED) & this.hashMask, view, start, end, rows);
   }
 
-  /** Adds keys that the kernel has listed, each as its hash, start, end and rows. Returns whether all were counted before. */
-  addAll(view: DataView, list: Int32Array, keys: number): boolean {
-    const { length } = this;
-    for (let at = 0; at < NUMBERS * keys; at += NUMBERS)
-      this.count(list[at + HASH], view, list[at + START], list[at + END], list[at + ROWS]);
-    return this.length === length && !this.sketch;
+  /** Adds the rows of a key whose hash is known. */
+  count(hash: number, view: DataView, start: number, end: number, rows: number): void {
+    if (this.sketch === undefined && this.holdIfRoom(hash, view, start, end, rows)) return;
+    const sketch = this.sketch ?? this.startSketch();
+    addTo(sketch, hash, rows);
+    if (isCandidate(sketch, hash)) this.hold(hash, view, start, end, rows, sketch);
   }
 
-  merge({ text, list, total, sketch }: CounterData): void {
+  /** Makes candidates of a list of keys whose rows are in that sketch already. */
+  holdAll(view: DataView, list: ArrayLike<number>, sketch: Sketch): void {
+    for (let at = 0; at < list.length; at += NUMBERS)
+      this.hold(list[at + HASH], view, list[at + START], list[at + END], list[at + ROWS], sketch);
+  }
+
+  /** Adds another sketch, and returns this counter's own. `candidates` holds those of the other sketch. */
+  addSketch(other: Sketch, candidates?: KeyCounter): Sketch {
+    const sketch = this.sketch ?? this.startSketch();
+    for (let at = 0; at < other.counters.length; at++) sketch.counters[at] += other.counters[at];
+    sketch.rows += other.rows;
+    candidates?.dropLightKeys(other);
+    if (candidates) this.holdAll(candidates.text.view, candidates.list.subarray(0, candidates.length), sketch);
+    return sketch;
+  }
+
+  merge({ text, list, sketch }: CounterData): void {
     const view = viewOf(Buffer.from(text, 'latin1'));
-    if (sketch) {
-      const own = this.sketch ?? this.startSketch();
-      for (let at = 0; at < own.length; at++) own[at] += sketch[at];
-      this.total += total;
-    }
-    for (let at = 0; at < list.length; at += NUMBERS) {
-      if (sketch) this.hold(list[at + HASH], view, list[at + START], list[at + END], list[at + ROWS]);
-      else this.count(list[at + HASH], view, list[at + START], list[at + END], list[at + ROWS]);
-    }
+    if (sketch) this.holdAll(view, list, this.addSketch(sketch));
+    for (let at = 0; !sketch && at < list.length; at += NUMBERS)
+      this.count(list[at + HASH], view, list[at + START], list[at + END], list[at + ROWS]);
   }
 
   toJSON(): CounterData {
-    if (this.sketch) this.dropLightKeys(this.sketch);
+    const { sketch } = this;
+    if (sketch) this.dropLightKeys(sketch);
     return {
       text: textAt(this.text.view, 0, this.text.length),
       list: Array.from(this.list.subarray(0, this.length)),
-      total: this.total,
-      sketch: this.sketch && Array.from(this.sketch),
+      sketch: sketch && { counters: Array.from(sketch.counters), rows: sketch.rows },
     };
   }
 
   top(wanted: number): TopKeys {
     const { list, sketch } = this;
-    const rowsAt = sketch ? this.estimator(sketch) : (at: number) => list[at + ROWS];
+    const estimate = sketch && estimator(sketch);
     const text = textAt(this.text.view, 0, this.text.length);
     const top: TopKeys['top'] = [];
     for (let at = 0; at < this.length; at += NUMBERS) {
-      const [key, rows] = [text.slice(list[at + START], list[at + END]), rowsAt(at)];
+      const key = text.slice(list[at + START], list[at + END]);
+      const rows = estimate ? estimate(list[at + HASH], list[at + ROWS]) : list[at + ROWS];
       let place = top.length;
-      while (place > 0 && (rows - top[place - 1][1] || (key < top[place - 1][0] ? 1 : -1)) > 0) place--;
+      while (place > 0 && (rows > top[place - 1][1] || (rows === top[place - 1][1] && key < top[place - 1][0])))
+        place--;
       if (rows > 0 && place < wanted) top.splice(place, 0, [key, rows]);
       if (top.length > wanted) top.pop();
     }
     return { top, keys: sketch ? undefined : this.length / NUMBERS };
   }
 
-  private count(hash: number, view: DataView, start: number, end: number, rows: number): void {
-    const { sketch } = this;
-    this.total += rows;
-    if (sketch === undefined) {
-      if (this.holdIfRoom(hash, view, start, end, rows)) return;
-      addTo(this.startSketch(), hash, rows);
-    } else if (addTo(sketch, hash, rows) < CANDIDATE_SHARE * this.total) return;
-    this.hold(hash, view, start, end, rows);
-  }
-
   private holdIfRoom(hash: number, view: DataView, start: number, end: number, rows: number): boolean {
     const { slots, list, text } = this;
-    let slot = hash & (SLOTS - 1);
-    for (; slots[slot] !== 0; slot = (slot + 1) & (SLOTS - 1)) {
+    let slot = hash & (KEY_SLOTS - 1);
+    for (; slots[slot] !== 0; slot = (slot + 1) & (KEY_SLOTS - 1)) {
       const at = slots[slot] - NUMBERS;
       const own = list[at + START] | 0;
       if (list[at + HASH] !== hash || list[at + END] - own !== end - start) continue;
@@ -128,7 +143,7 @@ export class KeyCounter {
       return true;
     }
     const at = this.length;
-    if (at === list.length || text.length + end - start > MOST_TEXT_BYTES) return false;
+    if (at === list.length || text.length + end - start > MOST_KEY_TEXT) return false;
     list[at + HASH] = hash;
     list[at + START] = text.length;
     text.append(view, start, end);
@@ -139,61 +154,52 @@ export class KeyCounter {
     return true;
   }
 
-  /** Makes a key a candidate, once there is a sketch. */
-  private hold(hash: number, view: DataView, start: number, end: number, rows: number): void {
-    if (this.holdIfRoom(hash, view, start, end, rows) || !this.sketch) return;
-    this.dropLightKeys(this.sketch);
+  private hold(hash: number, view: DataView, start: number, end: number, rows: number, sketch: Sketch): void {
+    if (this.holdIfRoom(hash, view, start, end, rows)) return;
+    this.dropLightKeys(sketch);
     this.holdIfRoom(hash, view, start, end, rows);
   }
 
-  private startSketch(): Float64Array {
+  private startSketch(): Sketch<Float64Array> {
     const { list } = this;
-    this.sketch = new Float64Array(3 * WIDTH);
+    this.sketch = { counters: new Float64Array(SKETCH_COUNTERS), rows: 0 };
     for (let at = 0; at < this.length; at += NUMBERS) addTo(this.sketch, list[at + HASH], list[at + ROWS]);
     return this.sketch;
   }
 
   /** Keeps the candidates that still have their share, but no more than fill half of the hash table. */
-  private dropLightKeys(sketch: Float64Array): void {
+  private dropLightKeys(sketch: Sketch): void {
     const [list, view] = [this.list.slice(0, this.length), viewOf(Buffer.from(this.text.take()))];
     const kept: number[] = [];
-    for (let at = 0; at < list.length; at += NUMBERS)
-      if (addTo(sketch, list[at + HASH], 0) >= CANDIDATE_SHARE * this.total) kept.push(at);
+    for (let at = 0; at < list.length; at += NUMBERS) if (isCandidate(sketch, list[at + HASH])) kept.push(at);
     this.slots.fill(0);
     this.length = 0;
     for (const at of kept.sort((a, b) => list[b + ROWS] - list[a + ROWS]).slice(0, MOST_KEYS / 2)) {
-      if (2 * this.text.length > MOST_TEXT_BYTES) break;
+      if (2 * this.text.length > MOST_KEY_TEXT) break;
       this.holdIfRoom(list[at + HASH], view, list[at + START], list[at + END], list[at + ROWS]);
     }
   }
-
-  /** Returns a function that estimates a candidate's rows to three digits, and gives 0 for one that is not to be named. */
-  private estimator(sketch: Float64Array): (at: number) => number {
-    const { list } = this;
-    const share = CANDIDATE_SHARE * this.total;
-    let otherRows: number | undefined;
-    return (at) => {
-      // A light key whose counters are those of heavy ones has had few rows since it became a candidate.
-      if (list[at + ROWS] < share / 2) return 0;
-      // The median counter says how many rows of other keys a counter usually holds.
-      otherRows ??= sketch.slice(0, WIDTH).sort()[WIDTH / 2];
-      const [least, middle] = countersOf(list[at + HASH])
-        .map((counter) => sketch[counter])
-        .sort((a, b) => a - b);
-      // The middle counter gives the best estimate, unless it too is shared with another heavy key.
-      const rows = (middle - least > share / 2 ? least : middle) - otherRows;
-      return rows < 2 * share ? 0 : Number(rows.toPrecision(3));
-    };
-  }
 }
 
-/** Adds a key's rows to its counters, and returns the least of them. The key has no more rows than that. */
-function addTo(sketch: Float64Array, hash: number, rows: number): number {
-  const first = firstCounter(hash);
-  const second = secondCounter(hash);
-  const third = thirdCounter(hash);
-  sketch[first] += rows;
-  sketch[second] += rows;
-  sketch[third] += rows;
-  return Math.min(sketch[first], sketch[second], sketch[third]);
+function addTo(sketch: Sketch<Float64Array>, hash: number, rows: number): void {
+  sketch.counters[firstCounter(hash)] += rows;
+  sketch.counters[secondCounter(hash)] += rows;
+  sketch.rows += rows;
+}
+
+/**
+ * Returns a function that estimates a candidate's rows to three digits, and gives 0 for one that is not to be named.
+ * `seen` is the number of the key's rows that came while it was a candidate.
+ */
+function estimator({ counters, rows: total }: Sketch<Float64Array>): (hash: number, seen: number) => number {
+  const share = CANDIDATE_SHARE * total;
+  // The median counter says how many rows of other keys a counter usually holds.
+  const otherRows = counters.slice(0, MEASURED_COUNTERS).sort()[MEASURED_COUNTERS / 2];
+  return (hash, seen) => {
+    const [first, second] = [counters[firstCounter(hash)], counters[secondCounter(hash)]];
+    // The mean of the counters is the better estimate, unless one of them is shared with another heavy key.
+    const rows = (Math.abs(first - second) > otherRows ? Math.min(first, second) : (first + second) / 2) - otherRows;
+    // A light key that shares both of its counters with heavy ones gives itself away by how seldom it was seen.
+    return rows < Math.max(2 * share, LEAST_ESTIMATE) || seen < rows / 4 ? 0 : Math.round(Number(rows.toPrecision(3)));
+  };
 }

@@ -18,6 +18,16 @@ export const SIGNIFICANT = Uint8Array.from({ length: 256 }, (_, byte) => {
   return byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte;
 });
 
+/** An odd factor shuffles the values of a byte, so that the sample does not favour the start of the alphabet. */
+const shuffled = (byte: number): number => (SIGNIFICANT[byte] * 167) & 0xff;
+
+/** Returns the place of the last significant byte before `end`, or a place before `start` if there is none. */
+function significantBefore(view: DataView, start: number, end: number): number {
+  let at = end - 1;
+  while (at >= start && SIGNIFICANT[view.getUint8(at)] === 0) at--;
+  return at;
+}
+
 export interface SampleData {
   ranks: [ByteText, number][];
   partial: boolean;
@@ -39,26 +49,25 @@ export class KeySample {
 
   constructor(private readonly size = SAMPLE_SIZE) {}
 
-  /** Returns whether the key is in the sample for now. */
-  offer(view: DataView, start: number, end: number): boolean {
-    // The rank's high bits come from one byte, so that most keys are turned away without being read.
-    // An odd factor shuffles that byte's values, so the sample does not favour the start of the alphabet.
-    let last = end - 1;
-    while (last >= start && SIGNIFICANT[view.getUint8(last)] === 0) last--;
-    const high = last < start ? 0 : ((SIGNIFICANT[view.getUint8(last)] * 167) & 0xff) << 22;
-    if (high > this.highest) return false;
+  offer(view: DataView, start: number, end: number): void {
+    // A rank's highest bits come from the key's last two significant bytes, so most keys are turned away unread.
+    const last = significantBefore(view, start, end);
+    const high = last < start ? 0 : shuffled(view.getUint8(last)) << 22;
+    if (high > this.highest) return;
+    const previous = significantBefore(view, start, last);
+    const middle = previous < start ? 0 : (shuffled(view.getUint8(previous)) >> 2) << 16;
+    if ((high | middle) > this.highest) return;
     let hash = 0;
     for (let at = start; at < last; at++) {
       const byte = SIGNIFICANT[view.getUint8(at)];
       if (byte !== 0) hash = Math.imul(hash ^ byte, 0x9e3779b1);
     }
-    const rank = high | (hash >>> 10);
-    if (rank > this.highest || end - start > LONGEST_SAMPLED) return false;
+    const rank = high | middle | (hash >>> 16);
+    if (rank > this.highest || end - start > LONGEST_SAMPLED) return;
     for (let at = start; at < end; at++) this.waiting[this.waitingBytes++] = view.getUint8(at);
     this.waiting[this.waitingBytes++] = LF;
     this.waitingRanks.push(rank);
     if (this.waitingBytes >= WAITING_BYTES) this.addWaiting();
-    return true;
   }
 
   merge(other: SampleData): void {

@@ -56,7 +56,7 @@ export interface WrittenEscapes {
 export const noEscapes = (): WrittenEscapes => ({ breaks: 0, lookAlikes: 0, backslashes: 0, traits: {} });
 
 /** What a tally has to know of its job. */
-export type Tallied = { tables: { key: unknown[] }[]; diagnose: boolean } & (
+export type Tallied = { tables: { key: unknown[] }[]; diagnose: boolean; tuning: { hashMask: number } } & (
   | { kind: 'join'; type: JoinType; ordering?: unknown; oneToOne?: boolean; fused?: Tallied[] }
   | { kind: 'self-join' }
 );
@@ -140,6 +140,7 @@ export class Tally {
   readonly counts: Counts;
   /** Those of the later steps that run with this one. */
   readonly fused: Tally[];
+  readonly hashMask: number;
   readonly distances = new Distances();
   readonly changes = new DiffExamples();
   cycleMember?: ByteText;
@@ -150,6 +151,7 @@ export class Tally {
   private readonly counters: KeyCounter[] = [];
   /** The number of sides, from the left, whose unmatched keys are counted. */
   private readonly countedSides: number;
+  private readonly collectors: (() => void)[] = [];
   private readonly diagnose: boolean;
   private readonly selfJoin: boolean;
   private readonly multiplies: boolean;
@@ -186,6 +188,7 @@ export class Tally {
     this.countedSides = countsKeys ? (job.ordering && !job.oneToOne ? 1 : DETAILED_TABLES) : 0;
     this.fused = ((job.kind === 'join' && job.fused) || []).map((step) => new Tally(step));
     this.diagnose = job.diagnose;
+    this.hashMask = job.tuning.hashMask;
     this.selfJoin = job.kind === 'self-join';
     this.type = job.kind === 'join' ? job.type : 'inner';
     this.multiplies = job.kind === 'join' && !givesLeftAlone(job.type);
@@ -216,7 +219,7 @@ export class Tally {
   /** Returns the counter of the rows of a side's unmatched keys, if the report names those keys. */
   keyCounter(side: number): KeyCounter | undefined {
     if (!this.countsKeysOf(side)) return undefined;
-    this.counters[side] ??= new KeyCounter();
+    this.counters[side] ??= new KeyCounter(this.hashMask);
     return this.counters[side];
   }
 
@@ -302,7 +305,13 @@ export class Tally {
     for (const key of examples?.spread ?? []) this.addSpread(key);
   }
 
+  /** `collect` adds counts that are kept elsewhere, and is called whenever the tally is about to be read. */
+  beforeReading(collect: () => void): void {
+    this.collectors.push(collect);
+  }
+
   toJSON(): TallyData {
+    for (const collect of this.collectors) collect();
     const samples = this.samples.map((sample) => sample.toJSON());
     const { counts, multipliers, cycleMember } = this;
     const examples: Examples = {

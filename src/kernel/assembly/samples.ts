@@ -1,22 +1,30 @@
 // Lists the keys that one of the report's samples may want, ranked as `KeySample.offer` ranks them. `KernelSamples` passes
-// the lists on to the samples. It also lists unmatched keys with their rows, which a `KeyCounter` then adds up.
+// the lists on to the samples. It also has the rows of unmatched keys counted.
 import { TABLE_SEED } from '../../base/seeds';
 import {
+  HASHES,
   KEY_ENDS,
   KEY_STARTS,
   LONGEST_SAMPLED,
   PICKED,
   SAMPLE_COUNT,
+  SAMPLE_COUNTER,
   SAMPLE_HIGHEST,
   SAMPLE_LENGTH,
-  SAMPLE_LISTED,
-  SAMPLE_LISTED_COUNT,
   SAMPLE_RANKS,
   SAMPLE_TEXT,
   SAMPLES,
   SIGNIFICANT_BYTES,
 } from '../area';
+import {
+  COUNTER_ENDINGS,
+  COUNTER_HAS_ENDINGS,
+  COUNTER_HASH_MASK,
+  COUNTER_ROWS,
+  COUNTER_STRIDE_MASK,
+} from '../regions/counters';
 import { area, byteAt, copy, LF } from './bytes';
+import { addToSketch, addToWord, countKey, offerCandidate, strideOf, thresholdOf } from './counters';
 import { hashOf } from './lookup';
 import { foundMask, rowMask } from './matches';
 
@@ -24,15 +32,25 @@ function significantAt(at: i32): i32 {
   return load<u8>(area + byteAt(at), SIGNIFICANT_BYTES);
 }
 
-function highBitsOf(byte: i32): i32 {
-  return ((byte * 167) & 0xff) << 22;
+function shuffled(byte: i32): i32 {
+  return (byte * 167) & 0xff;
+}
+
+/** Gives the bits of a rank that come from a key's last significant byte, and from the one before that. */
+function highBitsOf(last: i32, previous: i32): i32 {
+  return (shuffled(last) << 22) | ((shuffled(previous) >> 2) << 16);
+}
+
+/** No key that ends in these two bytes has a lower rank than this gives. */
+function leastRankOf(ending: i32): i32 {
+  const previous = load<u8>(area + (ending & 0xff), SIGNIFICANT_BYTES);
+  const last = load<u8>(area + (ending >> 8), SIGNIFICANT_BYTES);
+  return inline.always(highBitsOf(select<i32>(last, previous, last !== 0), select<i32>(previous, 0, last !== 0)));
 }
 
 /** A quick test of a key's last two bytes, with no branch. It gives 0 for most keys that rank above `highest`. */
 export function mayBeWanted(start: i32, end: i32, highest: i32): i32 {
-  const last = inline.always(significantAt(max(end - 1, 0)));
-  const byte = select(last, inline.always(significantAt(max(end - 2, 0))), last !== 0);
-  return i32(highBitsOf(byte) <= highest) | i32(end - start < 2);
+  return i32(inline.always(leastRankOf(load<u16>(max(end - 2, 0)))) <= highest) | i32(end - start < 2);
 }
 
 /** Adds the key to the sample's list, unless it ranks too high or is too long. */
@@ -40,11 +58,13 @@ export function offerKey(sample: i32, start: i32, end: i32): void {
   let last = end - 1;
   while (last >= start && inline.always(significantAt(last)) === 0) last--;
   let hash = 0;
+  let previous = 0;
   for (let at = start; at < last; at++) {
     const byte = inline.always(significantAt(at));
     hash = select(hash, (hash ^ byte) * 0x9e3779b1, byte === 0);
+    previous = select(previous, byte, byte === 0);
   }
-  const rank = (last < start ? 0 : highBitsOf(significantAt(last))) | (hash >>> 10);
+  const rank = (last < start ? 0 : highBitsOf(significantAt(last), previous)) | (hash >>> 16);
   if (rank > load<i32>(sample, SAMPLE_HIGHEST) || end - start > LONGEST_SAMPLED) return;
   const count = load<i32>(sample, SAMPLE_COUNT);
   const text = sample + SAMPLE_TEXT;
@@ -55,44 +75,81 @@ export function offerKey(sample: i32, start: i32, end: i32): void {
   store<i32>(sample, lineEnd + 1 - text, SAMPLE_LENGTH);
 }
 
-/** Lists a key and its number of rows, if the report counts the keys of this sample. */
+/** Counts a key's rows, if this sample has a counter. */
 export function listKey(sample: i32, start: i32, end: i32, rows: i32): void {
-  const count = load<i32>(sample, SAMPLE_LISTED_COUNT);
-  if (count < 0 || end - start > LONGEST_SAMPLED) return;
-  const entry = sample + SAMPLE_LISTED + 16 * count;
-  store<i32>(entry, inline.always(hashOf(start, end, TABLE_SEED)));
-  store<i32>(entry, start, 4);
-  store<i32>(entry, end, 8);
-  store<i32>(entry, rows, 12);
-  store<i32>(sample, count + 1, SAMPLE_LISTED_COUNT);
+  const counter = load<i32>(sample, SAMPLE_COUNTER);
+  if (counter === 0) return;
+  countKey(
+    counter,
+    inline.always(hashOf(start, end, TABLE_SEED)) & load<i32>(counter, COUNTER_HASH_MASK),
+    start,
+    end,
+    rows,
+  );
 }
 
+/** Counts and samples the batch's keys that no table has, while the first sample's counter still counts exactly. */
 export function listUnmatchedKeys(tables: i32, count: i32): void {
+  const sample = area + SAMPLES;
+  const counter = load<i32>(sample, SAMPLE_COUNTER);
   for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
     for (let left = ~inline.always(foundMask(rows, tables)) & rowMask(rows, end); left !== 0; left &= left - 1) {
       const row = rows + 4 * ctz(left);
       const start = load<i32>(row, KEY_STARTS);
-      if (start >= 0) inline.always(listKey(area + SAMPLES, start, load<i32>(row, KEY_ENDS), 1));
+      if (start < 0) continue;
+      // A key that has been counted before has also been offered to the sample.
+      if (!inline.always(countKey(counter, load<i32>(row, HASHES), start, load<i32>(row, KEY_ENDS), 1)))
+        offerKey(sample, start, load<i32>(row, KEY_ENDS));
     }
   }
 }
 
+/**
+ * Does the same once the counter has gone over to its sketch. Every row of a table may come this way, so the loop is as
+ * short as it can be, and takes `leastRankOf` from a table.
+ */
 export function sampleUnmatchedKeys(tables: i32, count: i32): void {
   const sample = area + SAMPLES;
-  const highest = load<i32>(sample, SAMPLE_HIGHEST);
+  const counter = load<i32>(sample, SAMPLE_COUNTER);
+  if (!load<i32>(counter, COUNTER_HAS_ENDINGS)) fillEndings(counter);
+  const highest = load<i32>(sample, SAMPLE_HIGHEST) >> 16;
+  // V8 would work the mask out again for each row, if the loop did not read it from memory.
+  store<i32>(counter, strideOf(thresholdOf(counter)) - 1, COUNTER_STRIDE_MASK);
+  const strideMask = load<i32>(counter, COUNTER_STRIDE_MASK);
   let picked = area;
+  let counted = 0;
   for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
-    for (let left = ~inline.always(foundMask(rows, tables)) & rowMask(rows, end); left !== 0; left &= left - 1) {
+    const unmatched = ~inline.always(foundMask(rows, tables)) & rowMask(rows, end);
+    counted += popcnt(unmatched);
+    for (let left = unmatched; left !== 0; left &= left - 1) {
       const row = rows + 4 * ctz(left);
-      if (load<i32>(row, KEY_STARTS) < 0) continue;
+      const start = load<i32>(row, KEY_STARTS);
+      const keyEnd = load<i32>(row, KEY_ENDS);
+      // One test finds the null keys, the keys that are too long, and those that are too short to have an ending.
+      if (u32((keyEnd - start - 2) | (start >> 31)) > u32(LONGEST_SAMPLED - 2)) {
+        counted--;
+        if (start < 0) continue;
+        countKey(counter, load<i32>(row, HASHES), start, keyEnd, 1);
+        offerKey(sample, start, keyEnd);
+        continue;
+      }
+      if ((inline.always(addToSketch(counter, load<i32>(row, HASHES), 1)) & strideMask) === 0)
+        offerCandidate(counter, load<i32>(row, HASHES), start, keyEnd, 1);
       store<i32>(picked, row, PICKED);
-      picked += 4 * inline.always(mayBeWanted(load<i32>(row, KEY_STARTS), load<i32>(row, KEY_ENDS), highest));
+      picked += 4 * i32(i32(load<u16>(counter + 2 * i32(load<u16>(keyEnd - 2)), COUNTER_ENDINGS)) <= highest);
     }
   }
+  addToWord(counter + COUNTER_ROWS, counted);
   for (let at = area; at < picked; at += 4) {
     const row = load<i32>(at, PICKED);
     inline.always(offerKey(sample, load<i32>(row, KEY_STARTS), load<i32>(row, KEY_ENDS)));
   }
+}
+
+function fillEndings(counter: i32): void {
+  for (let ending = 0; ending < 1 << 16; ending++)
+    store<u16>(counter + 2 * ending, inline.always(leastRankOf(ending)) >> 16, COUNTER_ENDINGS);
+  store<i32>(counter, 1, COUNTER_HAS_ENDINGS);
 }
 
 export function narrowSample(sample: i32, highest: i32): void {

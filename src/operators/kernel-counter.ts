@@ -1,0 +1,107 @@
+// The kernel's counter of one side's unmatched keys. The kernel counts in its own memory for as long as a task runs, and
+// the tally takes the counts only when it is read, so that neither a row nor a block costs the TypeScript anything much.
+import { COUNTERS } from '../kernel/area.js';
+import type { Kernel } from '../kernel/kernel.js';
+import {
+  COUNTER_BYTES,
+  COUNTER_CANDIDATE_COUNT,
+  COUNTER_CANDIDATES,
+  COUNTER_ENTRIES,
+  COUNTER_HASH_MASK,
+  COUNTER_IS_SKETCHING,
+  COUNTER_LENGTH,
+  COUNTER_ROWS,
+  COUNTER_SKETCH,
+  ENTRY_HASH,
+  ENTRY_KEY,
+  ENTRY_KEY_LENGTH,
+  ENTRY_ROWS,
+  SKETCH_COUNTERS,
+} from '../kernel/regions/counters.js';
+import { KeyCounter } from '../rules/key-counter.js';
+import type { Tally } from '../rules/tally.js';
+
+/** The kernel counts in 32 bits, so it starts afresh after this many rows. */
+const MOST_ROWS = 2 ** 30;
+const CACHE_LINE = 64;
+
+/** Each tally's counters. The probe and the sweep of many partitions share one. */
+const made = new WeakMap<Tally, KernelCounter[]>();
+
+export class KernelCounter {
+  readonly address: number;
+  private readonly words: Int32Array;
+  /** The candidates that the kernel has listed since it started its sketch. */
+  private candidates?: KeyCounter;
+
+  /** Only the probe side of three or more tables is counted in the kernel, so an area needs just two counters. */
+  static of(kernel: Kernel, tally: Tally, side: number): KernelCounter {
+    const counters = made.get(tally) ?? [];
+    const found = counters.find((own) => own.kernel === kernel && own.side === side);
+    if (found) return found;
+    const counter = new KernelCounter(kernel, tally, side);
+    made.set(tally, [...counters, counter]);
+    tally.beforeReading(() => counter.drain());
+    return counter;
+  }
+
+  private constructor(
+    private readonly kernel: Kernel,
+    private readonly tally: Tally,
+    private readonly side: number,
+  ) {
+    const start = kernel.address + COUNTERS + COUNTER_BYTES * Math.min(side, 1);
+    this.address = CACHE_LINE * Math.ceil(start / CACHE_LINE);
+    this.words = kernel.words(this.address - kernel.address, COUNTER_ENTRIES / 4);
+    this.clear();
+  }
+
+  get isSketching(): boolean {
+    return this.words[COUNTER_IS_SKETCHING / 4] === 1;
+  }
+
+  /** Takes the candidates of the last batch, whose keys must still lie where the kernel saw them. */
+  endBatch(): void {
+    const { words } = this;
+    const count = words[COUNTER_CANDIDATE_COUNT / 4];
+    words[COUNTER_CANDIDATE_COUNT / 4] = 0;
+    if (count > 0) {
+      this.candidates ??= new KeyCounter(this.tally.hashMask);
+      const list = words.subarray(COUNTER_CANDIDATES / 4, COUNTER_CANDIDATES / 4 + 4 * count);
+      this.candidates.holdAll(this.kernel.rows.view, list, this.sketch());
+    }
+    if (words[COUNTER_ROWS / 4] > MOST_ROWS) this.drain();
+  }
+
+  private sketch() {
+    const counters = this.words.subarray(COUNTER_SKETCH / 4, COUNTER_SKETCH / 4 + SKETCH_COUNTERS);
+    return { counters, rows: this.words[COUNTER_ROWS / 4] };
+  }
+
+  private drain(): void {
+    const { words } = this;
+    const { view } = this.kernel.rows;
+    if (words[COUNTER_ROWS / 4] === 0) return;
+    const counter = this.tally.keyCounter(this.side);
+    if (this.isSketching) counter?.addSketch(this.sketch(), this.candidates);
+    const first = this.address + COUNTER_ENTRIES;
+    for (let entry = first; counter && entry < first + words[COUNTER_LENGTH / 4]; ) {
+      const end = entry + ENTRY_KEY + view.getInt32(entry + ENTRY_KEY_LENGTH, true);
+      counter.count(
+        view.getInt32(entry + ENTRY_HASH, true),
+        view,
+        entry + ENTRY_KEY,
+        end,
+        view.getInt32(entry + ENTRY_ROWS, true),
+      );
+      entry = end;
+    }
+    this.clear();
+  }
+
+  private clear(): void {
+    this.words.fill(0, 0, COUNTER_CANDIDATES / 4);
+    this.words[COUNTER_HASH_MASK / 4] = this.tally.hashMask;
+    this.candidates = undefined;
+  }
+}
