@@ -1,4 +1,6 @@
 // A thread's own part of a heap, in bytes from its start. Pages that are never written cost nothing.
+
+import { COUNTER_BYTES } from './regions/counters';
 import { EXPRESSIONS_REGION_BYTES } from './regions/expressions';
 import { HASH_REGION_BYTES } from './regions/hash';
 import { KEYS_REGION_BYTES } from './regions/keys';
@@ -86,22 +88,22 @@ export const PARTNERS = PARTNER_COUNTS + LIST_BYTES;
 export const SAMPLE_COUNT = 0;
 export const SAMPLE_LENGTH = 4;
 export const SAMPLE_HIGHEST = 8;
-/** The number of keys in SAMPLE_LISTED, or -1 if the report does not count this sample's rows. */
-export const SAMPLE_LISTED_COUNT = 12;
+/** The address of the counter that adds up the rows of this sample's keys, or 0 if it has none. */
+export const SAMPLE_COUNTER = 12;
 export const SAMPLE_RANKS = 16;
 export const SAMPLE_CAPACITY = 8 * BATCH;
-/** One batch's unmatched keys, whose rows the report counts. Each has four words: its hash, start, end and rows. */
-export const SAMPLE_LISTED = SAMPLE_RANKS + 4 * SAMPLE_CAPACITY;
-export const SAMPLE_TEXT = SAMPLE_LISTED + 4 * LIST_BYTES;
+export const SAMPLE_TEXT = SAMPLE_RANKS + 4 * SAMPLE_CAPACITY;
 /** Longer examples help nobody, and would make a sample's size unbounded. */
 export const LONGEST_SAMPLED = 1000;
 /** Beyond this much text, there is room for just one more batch. */
 export const SAMPLE_TEXT_BYTES = 1 << 18;
 export const SAMPLE_BYTES = SAMPLE_TEXT + SAMPLE_TEXT_BYTES + BATCH * (LONGEST_SAMPLED + 8);
 export const SAMPLES = PARTNERS + 2 * LIST_BYTES;
+/** The counters of the left and the right side's unmatched keys. */
+export const COUNTERS = SAMPLES + 3 * SAMPLE_BYTES;
 
 // Some families of functions lay out a region of their own, each in its file of `regions/`.
-export const VALUES_REGION = SAMPLES + 3 * SAMPLE_BYTES;
+export const VALUES_REGION = COUNTERS + 2 * COUNTER_BYTES;
 export const KEYS_REGION = VALUES_REGION + VALUES_REGION_BYTES;
 export const HASH_REGION = KEYS_REGION + KEYS_REGION_BYTES;
 export const EXPRESSIONS_REGION = HASH_REGION + HASH_REGION_BYTES;
