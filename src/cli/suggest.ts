@@ -50,6 +50,11 @@ function bestLines(
   { left, right, leftMatched, rightMatched, shape, isWeak }: Suggestion,
   isSampled: boolean,
 ): string[] {
+  if (leftMatched === undefined) {
+    return [
+      `likely key, by its names alone: ${left} = ${right} (${shape}). The samples are too small to share a value.`,
+    ];
+  }
   const shares = `${percentage(leftMatched)} of the left rows and ${percentage(rightMatched)} of the right rows`;
   return [
     `best key: ${left} = ${right} (${shape}), which matches ${isSampled ? 'an estimated ' : ''}${shares}`,

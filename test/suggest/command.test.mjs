@@ -10,7 +10,7 @@ const FLIGHTS = {
   'r.csv': 'tail,year\nN14,2013\nN24,2013\nN61,1999\nN80,2004\n',
 };
 const HEADER = 'left,right,options,left_matched,right_matched,shape\n';
-const RESULT = `${HEADER}craft,tail,,100%,75.0%,m:1\n`;
+const RESULT = `${HEADER}craft,tail,,100%,75%,m:1\n`;
 
 const inFolder = (files, line) => bash(line, { cwd: folderWith(files) });
 

@@ -65,6 +65,16 @@ test('the key is found in Parquet and in a pipe', async () => {
 });
 
 test.each([
+  ['sorted starts cannot meet', (rows) => rows, [{ options: { on: 'code' }, leftMatched: undefined, isWeak: true }]],
+  ['shuffled ones would have met', (rows) => shuffled(rows, roll), []],
+])('names alone suggest a key only if the samples prove nothing: %s', async (_, order, keys) => {
+  const codes = (first) => gzipSync(csv('code', order(range(2 * ROWS, (n) => `K${first + n}`))));
+  const at = filesAt({ 'l.csv.gz': codes(1e6), 'r.csv.gz': codes(2e6) });
+  tune(JSON.stringify({ blockBytes: 1 << 11 }));
+  expect((await library.suggest(at('l.csv.gz'), at('r.csv.gz'))).keys).toMatchObject(keys);
+});
+
+test.each([
   ['l.csv', 'ref\n', (n) => `K${n}\n`],
   ['l.jsonl', '', (n) => `{"ref":"K${n}"}\n`],
 ])('an endless %s gets an answer', async (name, header, line) => {

@@ -18,7 +18,7 @@ import type { Source } from '../../storage/source.js';
 import type { TableInput } from '../inputs.js';
 
 /** These sizes are in units of `Tuning.blockBytes`, which is 1 MiB outside tests. */
-const STRETCH = 1 / 64;
+const STRETCH = 1 / 128;
 const LARGEST_READ_THROUGH = 48;
 const MOST_PASSED = 256;
 const MOST_PASSED_ON_HADOOP = 64;
@@ -72,6 +72,10 @@ export class BlockSampler {
     return !this.isPassedWhole && this.size === Infinity;
   }
 
+  get isFromStart(): boolean {
+    return !this.isPassedWhole && this.passed > 0;
+  }
+
   /** Each block is valid until the next. */
   blocks(): AsyncGenerator<DrawnBlock> {
     const { input, format, sizes } = this.drawing;
@@ -106,7 +110,7 @@ export class BlockSampler {
     const expected = this.size < Infinity ? Math.min(this.size, mostPassed) : 0;
     for (const [index, { source, range, share }] of pieces.entries()) {
       const limit = Math.min(mostPassed, this.passed + share * mostPassed);
-      for await (const block of this.blocksOf(source, 4 * STRETCH * unit, range)) {
+      for await (const block of this.blocksOf(source, 8 * STRETCH * unit, range)) {
         const ahead = Math.max(expected - this.passed, isSizeExact ? 0 : this.passed / 2, 1);
         const affordable = spent() === 0 ? Infinity : (this.taken * (1 - spent())) / spent();
         this.passed += block.bytes.length;

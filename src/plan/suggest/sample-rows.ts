@@ -118,6 +118,7 @@ export class TableSample implements SampledTable {
       counter.leave(scanner.lines);
     }
     this.draw.share = Math.min(1, sniffed.typed ? this.rows / sniffed.typed.rowCount || 1 : sampler.share);
+    this.draw.isFromStart = sampler.isFromStart;
     this.isUnended = sampler.isUnended;
     return this;
   }

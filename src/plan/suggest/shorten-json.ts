@@ -16,6 +16,7 @@ export interface Shortened {
   /** The share of the table's lines that `input` has. */
   share: number;
   isUnended: boolean;
+  isFromStart?: boolean;
 }
 
 export async function shortened(input: TableInput, options: TableSpec, random: () => number): Promise<Shortened> {
@@ -48,7 +49,12 @@ export async function shortened(input: TableInput, options: TableSpec, random: (
     scope,
   );
   const sources = found.flatMap((part) => part.sources);
-  return { input: { ...input, sources }, share: sampler.share, isUnended: sampler.isUnended };
+  return {
+    input: { ...input, sources },
+    share: sampler.share,
+    isUnended: sampler.isUnended,
+    isFromStart: sampler.isFromStart,
+  };
 }
 
 /** A `.json` file may instead be one list, which has to be read from its start to its end. */

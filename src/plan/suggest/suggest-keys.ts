@@ -34,8 +34,8 @@ export interface Suggestions {
 /** The work of sampling one table, in cells for each byte of `Tuning.blockBytes`. It takes about a second. */
 const CELLS_PER_BLOCK_BYTE = 6;
 /** About so many bytes of memory hold what one cell of that work leaves behind. */
-const BYTES_PER_CELL = 30;
-const SPARE_MEMORY = 100 << 20;
+const BYTES_PER_CELL = 45;
+const SPARE_MEMORY = 80 << 20;
 
 /** Returns a generator whose numbers depend only on its seed, so that a run gives the same answer each time. */
 function seededRandom(seed: number): () => number {
@@ -61,9 +61,10 @@ export async function suggestKeys(inputs: TableInput[], spec: JoinSpec, memory: 
   const { blockBytes } = runOf(inputs[0]).sizes.tuning;
   const budget = Math.min(CELLS_PER_BLOCK_BYTE * blockBytes, (memory + SPARE_MEMORY) / 2 / BYTES_PER_CELL);
   const samples: TableSample[] = [];
-  for (const [side, { input, share, isUnended }] of tables.entries()) {
+  for (const [side, { input, share, isUnended, isFromStart }] of tables.entries()) {
     const sample = await new TableSample(input, sniffed[side], spec).readBlocks(budget, randoms[side]);
     sample.draw.share *= share;
+    sample.draw.isFromStart ||= isFromStart;
     sample.isUnended ||= isUnended;
     samples.push(sample);
   }
@@ -92,7 +93,7 @@ export async function bestOnFirstRows(
     const own = opened[side].options.key.flatMap((column) => (isName(column) ? columnsNamed(column, names) : column));
     return columns.length === own.length && columns.every(({ index, part }) => !part && own.includes(index));
   };
-  if (!best || (isOtherWanted && best.columns.every(isOwnKey))) return undefined;
+  if (!best?.matched || (isOtherWanted && best.columns.every(isOwnKey))) return undefined;
   return flagsFor(suggestionOf(best, samples).options);
 }
 

@@ -7,8 +7,9 @@ import { camelCase, flagOf, formsOf } from '../../options/forms.js';
 import type { JoinOptions } from '../../options/options.js';
 import { columnsNamed } from '../../rules/columns.js';
 import type { Remedy } from '../../rules/near-misses.js';
+import { percent } from '../../rules/percent.js';
 import type { SampledColumn } from '../../rules/suggest/key-column.js';
-import type { RankedKey } from '../../rules/suggest/rank-keys.js';
+import { type RankedKey, WEAK_SCORE } from '../../rules/suggest/rank-keys.js';
 import type { SniffedTable } from '../sniffed.js';
 
 /** The options that a suggestion may set. */
@@ -23,16 +24,17 @@ export interface Suggestion {
   right: string;
   /** The options of the join, with the key in `on`. */
   options: KeyOptions;
-  /** The share of the left rows with a key that have a partner, from 0 to 1. It is an estimate if a table was sampled. */
-  leftMatched: number;
-  rightMatched: number;
+  /**
+   * The share of the left rows with a key that have a partner, from 0 to 1. It is an estimate if a table was sampled, and
+   * absent if the samples were too small to meet, so that only its names speak for the key.
+   */
+  leftMatched?: number;
+  rightMatched?: number;
   /** A side is `1` if no key repeats in it. */
   shape: `${'1' | 'm'}:${'1' | 'm'}`;
   /** The overlap is small, or of a kind that may be an accident. */
   isWeak: boolean;
 }
-
-const WEAK_SCORE = 0.35;
 
 const optionsOf = (remedy: Remedy): Partial<KeyOptions> =>
   remedy === 'time' ? { compare: 'time' } : remedy === 'zone' ? { timeZone: 'UTC' } : { [remedy]: true };
@@ -55,8 +57,8 @@ export function suggestionOf(key: RankedKey, samples: { sniffed: SniffedTable }[
     left: left.join(','),
     right: right.join(','),
     options,
-    leftMatched: matched[0],
-    rightMatched: matched[1],
+    leftMatched: matched?.[0],
+    rightMatched: matched?.[1],
     shape: `${isUnique[0] ? '1' : 'm'}:${isUnique[1] ? '1' : 'm'}`,
     isWeak: score < WEAK_SCORE,
   };
@@ -92,9 +94,7 @@ function isBareName(name: string): boolean {
 /** Double quotes read better around SQL's strings, and are safe if a shell finds nothing to expand in them. */
 const shellWord = (text: string): string => (/^[^"$`\\!]*'[^"$`\\!]*$/.test(text) ? `"${text}"` : quote(text));
 
-/** Only a share that is whole is shown as 100%, and only none as 0%. */
-export const percentage = (share: number): string =>
-  `${share === 0 || share === 1 ? share * 100 : Math.min(99.9, Math.max(0.1, share * 100)).toFixed(1)}%`;
+export const percentage = (share?: number): string => (share === undefined ? '' : percent(share, 1));
 
 /** Spells a join's options as words for a shell. */
 export function flagsFor(options: JoinOptions): string {

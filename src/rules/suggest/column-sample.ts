@@ -9,6 +9,8 @@ export interface Draw {
   share: number;
   /** The row at which each run of neighbouring rows ends. */
   runEnds: number[];
+  /** The table's end was not reached, so the sample has only rows from near its start. */
+  isFromStart?: boolean;
 }
 
 export class ColumnSample {

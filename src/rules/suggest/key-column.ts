@@ -44,7 +44,11 @@ export class KeyColumn {
   /** Some of its whole numbers, evenly drawn and in order. */
   readonly quantiles: number[];
   readonly hasSpaces: boolean;
-  private readonly isProse: boolean;
+  /** The patterns of its values, with a 9 for each digit. */
+  readonly spellings: string[];
+  /** Its values are compared only as they are. */
+  isFixed: boolean;
+  private loosestCells?: ColumnSample;
   private readonly loosenings = new Map<string, ColumnSample>();
 
   constructor(
@@ -61,12 +65,13 @@ export class KeyColumn {
       .map(Number)
       .sort((a, b) => a - b);
     this.hasSpaces = this.kind === 'text' && 2 * judged.filter((value) => value.includes(' ')).length > judged.length;
-    this.isProse = judged.join('').length > LONGEST_LOOSENED * judged.length;
+    this.spellings = this.kind === 'time' ? judged.map((value) => value.replace(/\d/g, '9')) : [];
+    this.isFixed = judged.join('').length > LONGEST_LOOSENED * judged.length;
   }
 
   /** Returns its cells as a join with these options compares them. */
   under(remedies: Remedy[]): ColumnSample {
-    if (remedies.length === 0 || this.isProse) return this.sampled.cells;
+    if (remedies.length === 0 || this.isFixed) return this.sampled.cells;
     const name = remedies.join();
     const cells = this.loosenings.get(name) ?? this.sampled.cells.map(loosenerOf(remedies));
     this.loosenings.set(name, cells);
@@ -74,8 +79,16 @@ export class KeyColumn {
   }
 
   get loosest(): ColumnSample {
-    return this.under(REMEDIES);
+    this.loosestCells ??= this.under(REMEDIES);
+    return this.loosestCells;
   }
+}
+
+/** Reading times is slow, and gains nothing if all of them are spelled alike. */
+export function keepTimesOfOneSpelling(columns: KeyColumn[]): void {
+  const times = columns.filter(({ kind }) => kind === 'time');
+  if (new Set(times.flatMap(({ spellings }) => spellings)).size === 1)
+    for (const column of times) column.isFixed = true;
 }
 
 function kindOf(shareOf: (...kinds: Kind[]) => number): Kind {

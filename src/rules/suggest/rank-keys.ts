@@ -4,17 +4,18 @@
 import { REMEDIES, type Remedy } from '../near-misses.js';
 import { agreement, isCounter } from './chance.js';
 import type { ColumnSample } from './column-sample.js';
-import { KeyColumn, partsOf, type SampledColumn, type SampledTable } from './key-column.js';
+import { KeyColumn, keepTimesOfOneSpelling, partsOf, type SampledColumn, type SampledTable } from './key-column.js';
 import { impliedBy, neededOptions } from './needed-options.js';
 import { bothSides, overlapOf, type Pair } from './overlap.js';
 import { type Candidate, scoreOf } from './score.js';
 import { pairsOfParts } from './two-columns.js';
+import { unseenKey } from './unseen-keys.js';
 
 export interface RankedKey {
   columns: Pair<SampledColumn[]>;
   remedies: Remedy[];
-  /** For each table, the share of its rows with a key that have a partner. */
-  matched: Pair<number>;
+  /** For each table, the share of its rows with a key that have a partner. It is absent if the samples cannot tell. */
+  matched?: Pair<number>;
   isUnique: Pair<boolean>;
   /** From 0 to 1. */
   score: number;
@@ -22,12 +23,16 @@ export interface RankedKey {
 
 /** A key with a lower score is no likelier than an accident. */
 const LEAST_SCORE = 0.15;
+/** A key with a lower score matches few rows, or may be an accident. */
+export const WEAK_SCORE = 0.35;
 /** A key with this score makes the search for more complex ones needless. */
 const CONVINCING_SCORE = 0.75;
 /** A key is not listed beside one that is this many times as good. */
 const MOST_DISTANCE = 3;
 const MOST_KEYS = 10;
 const SCREENING_LOOKUPS = 2_000_000;
+/** Two wide tables have more overlapping pairs of columns than there is time to score. */
+const MOST_SCORED = 5000;
 const SHORTLIST = 40;
 
 type Scored = Candidate & { score: number };
@@ -40,6 +45,7 @@ export function rankKeys(tables: Pair<SampledTable>, isOneTable = false): Ranked
   const columns = bothSides((side) =>
     tables[side].columns.filter(({ cells }) => cells.filled > 0).map((own) => new KeyColumn(own, tables[side])),
   );
+  keepTimesOfOneSpelling(columns.flat());
   const scored = (candidate: Candidate, isQuick = false): Scored => {
     // Each column of a table equals itself, so a column that refers to another is the more useful answer.
     const isTrivial =
@@ -66,7 +72,7 @@ export function rankKeys(tables: Pair<SampledTable>, isOneTable = false): Ranked
     found.push(...shortlist([...screen([parts[0], columns[1]]), ...screen([columns[0], parts[1]])]));
   }
 
-  const ranked = fitting(found).map((loose) => {
+  const ranked = fitting(found).map((loose): RankedKey => {
     const needed = loose.parts.flatMap(neededOptions);
     const remedies = REMEDIES.filter((name) => needed.includes(name));
     const exact = measured(loose.parts, (column, pair) => column.under([...remedies, ...new Set(impliedBy(pair))]));
@@ -78,7 +84,14 @@ export function rankKeys(tables: Pair<SampledTable>, isOneTable = false): Ranked
       score: scored({ ...exact, verdict: loose.verdict }).score * 0.96 ** remedies.length,
     };
   });
-  return fitting(ranked);
+  const fits = fitting(ranked);
+  const unseen = (fits[0]?.score ?? 0) < WEAK_SCORE ? unseenKey(columns) : undefined;
+  if (!unseen || overlapOf([unseen[0].loosest, unseen[1].loosest]).hits > 0) return fits;
+  const isUnique = bothSides((side) => unseen[side].loosest.isUnique);
+  return [
+    ...fits,
+    { columns: bothSides((side) => [unseen[side].sampled]), remedies: [], isUnique, score: LEAST_SCORE },
+  ];
 }
 
 function fitting<Item extends { score: number }>(items: Item[]): Item[] {
@@ -93,11 +106,15 @@ function screen([lefts, rights]: Pair<KeyColumn[]>): Candidate[] {
     rights.filter((right) => isDated(left) === isDated(right)).map((right): Pair<KeyColumn> => [left, right]),
   );
   const lookups = Math.max(16, Math.floor(SCREENING_LOOKUPS / pairs.length));
-  return pairs.flatMap((pair) => {
+  const overlapping = pairs.flatMap((pair) => {
     const keys = bothSides((side) => pair[side].loosest);
     const overlap = overlapOf(keys, lookups);
-    return overlap.hits > 0 ? [{ parts: [pair], keys, overlap }] : [];
+    if (overlap.hits === 0) return [];
+    const isNotable = pair[0].kind !== 'integer' || (pair[0].words.whole ?? 0) === pair[1].words.whole;
+    const score = Number(isNotable) + Math.max(...overlap.values) * Math.max(keys[0].uniqueness, keys[1].uniqueness);
+    return [{ parts: [pair], keys, overlap, score }];
   });
+  return overlapping.length > MOST_SCORED ? best(overlapping, MOST_SCORED) : overlapping;
 }
 
 function measured(
