@@ -30,9 +30,11 @@ export type Computed<Expression, Columns> =
       ? number
       : Name extends 'sum'
         ? Decimal | null
-        : Name extends 'min' | 'max' | 'first' | 'last'
+        : Name extends 'first' | 'last'
           ? OneOf<Unquoted<Arguments>, Columns>
-          : ResultOf<Name>
+          : Name extends 'min' | 'max'
+            ? Extreme<OneOf<Unquoted<Arguments>, Columns>>
+            : ResultOf<Name>
     : unknown;
 
 type ResultOf<Name> = Name extends TextFunction
@@ -47,7 +49,8 @@ type ResultOf<Name> = Name extends TextFunction
 type OneOf<Name, Columns> = string extends keyof Columns
   ? unknown
   : Name extends keyof Columns
-    ? [NonNullable<Columns[Name]>] extends [number] | [Date] | [boolean] | [string]
-      ? NonNullable<Columns[Name]> | null
-      : unknown
+    ? Exclude<Columns[Name], undefined> | null
     : unknown;
+
+/** `min` and `max` read strings as the numbers or the times that they may hold, and give those. */
+type Extreme<Value> = [Value] extends [number | bigint | boolean | Date | null] ? Value : unknown;

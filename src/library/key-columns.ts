@@ -28,11 +28,12 @@ export function keyColumns(request: Request, table: number): ColumnRef[] {
 
 /**
  * Returns the columns of a table in which a null may mean something else than an empty string. Beside its own key, those
- * are the left keys of later steps, whatever an expression reads or groups by, and all columns of an update.
+ * are the left keys of later steps, whatever an expression reads or groups by, and all columns of an update or a diff.
  */
 export function possibleKeyColumns(request: Request, table: number, tableName?: string): ColumnRef[] {
   const own = keyColumns(request, table);
   if (request.kind === 'self-join') return own;
+  if (request.kind === 'diff') return [EVERY_COLUMN];
   const { inputs, options } = request;
   const steps = options.with ?? [];
   const step: OptionsOfStep | undefined = steps[table - inputs.length];

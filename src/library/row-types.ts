@@ -2,6 +2,7 @@
 import type { TextInput } from '../options/options.js';
 import type { Computed } from './computed-types.js';
 import type { IsLiteral, Items, MayCompute, Renaming, Unquoted } from './list-types.js';
+import type { NameOf, WithPrefix } from './prefix-types.js';
 import type { NamedTable, Rows } from './table.js';
 
 /** A row whose columns are known only when the job runs. */
@@ -103,23 +104,33 @@ export type Step<Left, Right, Own, Run> = [Option<Own, 'agg'>] extends [undefine
     : [Inherited<Own, Run, 'update', false>, Inherited<Own, Run, 'rightPrefix', ''>] extends [true, '']
       ? Updated<Left, Right, Inherited<Own, Run, 'type', 'left'>, Option<Run, 'fill'>, KeyPairs<Own>>
       : Row
-  : [Inherited<Own, Run, 'rightPrefix', ''>, Option<Run, 'fill'>] extends ['', undefined]
-    ? Aggregated<Left, AllOf<Aggregate<Items<Option<Own, 'agg'>>, Right>>>
+  : [IsLiteral<`_${Inherited<Own, Run, 'rightPrefix', ''> & string}`>, Option<Run, 'prefixTables'>] extends [
+        true,
+        false | undefined,
+      ]
+    ? Aggregated<
+        Left,
+        AllOf<Aggregate<Items<Option<Own, 'agg'>>, Right, Inherited<Own, Run, 'rightPrefix', ''>, Option<Run, 'fill'>>>,
+        Or<Option<Own, 'as'>, 'right'>
+      >
     : Row;
 
-type Aggregate<Item, Right> = Item extends unknown
-  ? Renaming<Item> extends [infer Expression, infer Name extends string]
-    ? Named<Name, Computed<Expression, Right>>
+type Aggregate<Item, Right, Prefix, Fill> = Item extends unknown
+  ? [IsLiteral<Item>, Renaming<Item>] extends [true, [infer Expression, infer Name extends string]]
+    ? Record<`${Prefix & string}${Name}`, Filled<Computed<Expression, Right>, Fill>>
     : Row
   : never;
 
-type Named<Name extends string, Value> = IsLiteral<Name> extends true ? Record<Name, Value> : Row;
+/** `fill` takes the place of a null where a row has no partner. A count is never null. */
+type Filled<Value, Fill> = Fill extends undefined ? Value : null extends Value ? Value | string : Value;
 
-/** The aggregates take the place of the right table's columns. */
-type Aggregated<Left, Aggregates> =
-  IsOpen<Left> extends true ? Row & Aggregates : Left & Omit<Aggregates, keyof Left & KnownNames<Aggregates>>;
+/** The aggregates take the place of the right table's columns. A file is taken to have none of their names. */
+type Aggregated<Left, Aggregates, Alias> = true extends IsOpen<Left> | IsOpen<Aggregates>
+  ? Row & Known<Left> & Omit<Known<Aggregates>, KnownNames<Left>>
+  : Left & Suffixed<Aggregates, Left, Alias>;
 
-type KnownNames<Columns> = keyof { [Name in keyof Columns as string extends Name ? never : Name]: 1 };
+type Known<Columns> = { [Name in keyof Columns as string extends Name ? never : Name]: Columns[Name] };
+type KnownNames<Columns> = keyof Known<Columns>;
 
 /** Under `update`, each right column is merged into the left one of its name, or else follows the left columns. */
 type Updated<Left, Right, Type, Fill, Keys extends unknown[]> = [Left | Right, IsOpen<Left>, IsOpen<Right>] extends [
@@ -196,7 +207,7 @@ type RightSide<Left, Right, Type, Prefix, Alias, Fill, Keys extends unknown[]> =
 type Steps<Left, List, Run> = List extends undefined | readonly []
   ? Left
   : List extends readonly [infer Own extends { table: unknown }, ...infer Rest]
-    ? Steps<Flat<Step<Left, RowOf<Own['table']>, Own, Run>>, Rest, Run>
+    ? Steps<Flat<Step<Left, RightOf<Own['table'], Own, Run, Left, string>, Own, Run>>, Rest, Run>
     : Row;
 
 type Indicated<Name> = Name extends string
@@ -270,12 +281,25 @@ type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) exte
   ? All
   : never;
 
-type Selected<All, Left, Options> = [Option<Options, 'select'>] extends [undefined]
-  ? [Option<Options, 'groupBy'>] extends [undefined]
+type Selected<
+  All,
+  Left,
+  Options,
+  Groups = Items<Option<Options, 'groupBy'>>,
+  Item = Items<Option<Options, 'select'>>,
+> = [Item] extends [undefined]
+  ? [Groups] extends [undefined]
     ? All
-    : Row
-  : AllOf<Picked<Items<Option<Options, 'select'>>, All, Left, Options>> &
-      ([Option<Options, 'groupBy'>] extends [undefined] ? Indicated<Option<Options, 'indicator'>> : unknown);
+    : Counted<All, Groups>
+  : AllOf<Picked<Item, All, Left, Options>> &
+      ([Groups, Computes<Item>] extends [undefined, false]
+        ? Indicated<Option<Options, 'indicator'>>
+        : Partial<Indicated<Option<Options, 'indicator'>>>);
+
+/** Without `select`, a group has its columns and its number of rows. */
+type Counted<All, Groups> = [Groups, 'count' & Groups] extends [KnownNames<All>, never]
+  ? Pick<All, Groups & keyof All> & { count: number }
+  : Row;
 
 type Dropped<Kept, All, Left, Options, Item = Items<Option<Options, 'drop'>>> = [Item] extends [undefined]
   ? Kept
@@ -299,16 +323,29 @@ type Inferred<Result, Options> = [Option<Options, 'inferTypes'>] extends [false 
   ? Result
   : { [Name in keyof Result]: [Extract<Result[Name], string>] extends [never] ? Result[Name] : unknown };
 
-/** Under `prefixTables`, the names depend on those of the tables. */
-type Unprefixed<All, Options> = [Option<Options, 'prefixTables'>] extends [false | undefined]
-  ? All
-  : [All] extends [TextRow]
-    ? TextRow
-    : Row;
+/** The columns that a table brings to a join. `Key` has the names of its key, which `prefixTables` leaves as they are. */
+type Brought<Table, Name, Key, Run, Before = object> = [Option<Run, 'prefixTables'>] extends [false | undefined]
+  ? RowOf<Table>
+  : IsOpen<RowOf<Table>> extends true
+    ? RowOf<Table>
+    : [Option<Run, 'prefixTables'>] extends [true]
+      ? WithPrefix<RowOf<Table>, Name, Key, Before, Row>
+      : Row;
+
+/** `Own` has the options of the first step. */
+type LeftOf<Table, Alias, Own, Run> = Brought<Table, NameOf<Table, Alias, 'left'>, KeyPairs<Own>[0], Run>;
+
+type RightOf<Table, Own, Run, Left, Unnamed> = Brought<
+  Table,
+  NameOf<Table, Option<Own, 'as'>, Unnamed>,
+  KeyPairs<Own>[1],
+  Run,
+  Left
+>;
 
 type Finished<SoFar, First, Options> = Inferred<
   Shaped<
-    Flat<Unprefixed<Steps<SoFar, Option<Options, 'with'>, Options>, Options> & Indicated<Option<Options, 'indicator'>>>,
+    Flat<Steps<SoFar, Option<Options, 'with'>, Options> & Indicated<Option<Options, 'indicator'>>>,
     keyof First,
     Options
   >,
@@ -316,14 +353,20 @@ type Finished<SoFar, First, Options> = Inferred<
 >;
 
 /** The objects of a join of two tables, and then of any steps. */
-export type Joined<Left, Right, Options> = Finished<
-  Flat<Step<RowOf<Left>, RowOf<Right>, Options, Options>>,
-  RowOf<Left>,
+export type Joined<Left, Right, Options, First = LeftOf<Left, undefined, Options, Options>> = Finished<
+  Flat<Step<First, RightOf<Right, Options, Options, First, 'right'>, Options, Options>>,
+  First,
   Options
 >;
 
+type FirstStep<Options> = Option<Options, 'with'> extends readonly [infer Own, ...unknown[]] ? Own : object;
+
 /** The objects of a chain that starts from one table. */
-export type Chained<First, Options> = Finished<RowOf<First>, RowOf<First>, Options>;
+export type Chained<
+  Table,
+  Options,
+  First = LeftOf<Table, Option<Options, 'as'>, FirstStep<Options>, Options>,
+> = Finished<First, First, Options>;
 
 /** The objects of a join of a list of tables. With three or more, only the first one's names are sure. */
 export type JoinedList<Tables, Options> = Tables extends readonly [infer Left, infer Right]

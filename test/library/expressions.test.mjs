@@ -23,6 +23,7 @@ describe('a table of objects', () => {
     ],
     [{ select: 'qty', where: ["day > date '2024-03-02'", "name like 'A%'"] }, { qty: 1 }],
     [{ select: 'coalesce(discount, 0) as off', where: 'deletedAt is null', rightWhere: 'qty = 1' }, { off: 0 }],
+    [{ select: 'day + interval 1 day as next', where: 'qty = 1' }, { next: new Date('2024-03-06') }],
   ])('takes %j', async (options, row) => {
     expect(await join(USERS, ORDERS, { on, ...options }).toArray()).toEqual([row]);
   });
@@ -44,9 +45,43 @@ describe('a table of objects', () => {
     expect(await join(old, fixes, { on: 'id', update: true }).toArray()).toEqual([{ ...fixes[0], note: 'kept' }]);
   });
 
+  test('lends its name or its side to its columns', async () => {
+    const job = join(table([{ id: 1, n: 2 }], { name: 'may' }), [{ id: 1, n: 3 }], {
+      on: 'id',
+      coalesce: true,
+      prefixTables: true,
+    });
+    expect(await job.toArray()).toEqual([{ id: 1, may_n: 2, right_n: 3 }]);
+  });
+
   test('joins as a cross product, even with no rows', async () => {
     expect(await join([{ a: 1 }], [{ b: 2 }], { type: 'cross' }).toArray()).toEqual([{ a: 1, b: 2 }]);
     expect(await join([{ a: 1 }], [], { type: 'cross' }).toArray()).toEqual([]);
+  });
+});
+
+describe('aggregates', () => {
+  const agg = 'count(*) as n, sum(qty) as items, avg(price) as mean, max(day) as latest';
+
+  test('have the types of their values', async () => {
+    expect(await join(USERS, ORDERS, { on, type: 'left', agg, drop: 'name,email' }).toArray()).toEqual([
+      { id: 1, n: 2, items: 4, mean: 3.25, latest: new Date('2024-03-05') },
+      { id: 2, n: 0, items: null, mean: null, latest: null },
+    ]);
+  });
+
+  test('stay numbers beside a fill', async () => {
+    expect(await join(USERS, ORDERS, { on, type: 'left', agg, select: 'n,items', fill: '-' }).toArray()).toEqual([
+      { n: 2, items: 4 },
+      { n: 0, items: '-' },
+    ]);
+  });
+
+  test('take an empty array', async () => {
+    expect(await join(USERS, [], { on, type: 'left', agg, select: 'n,items', where: 'id = 1' }).toArray()).toEqual([
+      { n: 0, items: null },
+    ]);
+    expect(await join(USERS, [], { on, groupBy: 'day', select: 'day, sum(qty) as items' }).toArray()).toEqual([]);
   });
 });
 
@@ -66,6 +101,14 @@ describe("the blanks of an inner job's text are null", () => {
       { n: null, blank: true },
       { n: 10, blank: false },
     ]);
+  });
+
+  test('in a diff', async () => {
+    const rows = [
+      { id: 1, qty: null, note: null },
+      { id: 2, qty: 5, note: 'x' },
+    ];
+    expect(await library.diff(inner(), rows, { on: { id: 'id' } }).toArray()).toEqual([]);
   });
 
   test('in an update', async () => {

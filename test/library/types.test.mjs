@@ -101,6 +101,20 @@ const RESULTS = [
     '{ sku: string; n: unknown }',
   ],
   ["join(sales, prices, { type: 'cross' })", '{ sku: string; n: bigint; sku_right: string; price: number }'],
+  [
+    "join(sales, prices, { on: 'sku', type: 'left', fill: '-', agg: 'count(*) as n, max(sku) as top, first(sku) as one' })",
+    '{ sku: string; n: bigint; n_right: number; top: unknown; one: string | null }',
+  ],
+  ["join(sales, prices, { on: 'sku', groupBy: ['sku', 'price'] })", '{ sku: string; price: number; count: number }'],
+  [
+    "join(table(sales, { name: 'shop' }), prices, { on: 'sku', prefixTables: true, coalesce: true })",
+    '{ sku: string; shop_n: bigint; right_price: number }',
+  ],
+  [
+    "join(sales, { prefixTables: true, with: [{ table: prices, on: 'sku', as: 'list' }] })",
+    '{ sku: string; left_n: bigint; sku_list: string; list_price: number }',
+  ],
+  ["join(table(sales, { name: 'a.b' }), prices, { on: 'sku', prefixTables: true })", 'Row'],
   ["join(prices, 'fixes.csv', { on: 'sku', update: true })", 'Row'],
 ];
 

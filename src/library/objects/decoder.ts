@@ -1,6 +1,7 @@
 // A result's JSON Lines as objects, with the values that JSON has no word for made again from their columns' types.
 import { fromByteText } from '../../base/text.js';
-import type { Column } from '../../formats/typed/types.js';
+import type { ComputedType } from '../../expressions/expression.js';
+import { type Column, isNumber } from '../../formats/typed/types.js';
 import type { MarkedType } from './shape.js';
 
 /** It is given no null. */
@@ -63,9 +64,15 @@ function eachMember(value: unknown, revive: Reviver): unknown {
 }
 
 /** With `long`, for a row that may hold a LongNumber anywhere. Undefined if there is nothing to do. */
-function reviverOf(type: MarkedType, long: boolean): Reviver | undefined {
+function reviverOf(type: MarkedType & ComputedType, long: boolean): Reviver | undefined {
   if (type.filled) {
     const [revive, text] = [reviverOf(type.filled.type, long), fromByteText(type.filled.text)];
+    // The column is one of strings now, so a number that came from no JSON is written as a string too.
+    if (isNumber(type.filled.type)) {
+      const reviveNumber = reviverOf(type.filled.type, true) ?? anyValue;
+      return (value) =>
+        value === text ? value : reviveNumber(typeof value === 'string' ? new LongNumber(value) : value);
+    }
     return revive && ((value) => (value === text ? value : revive(value)));
   }
   const otherwise = long ? anyValue : undefined;
@@ -76,6 +83,8 @@ function reviverOf(type: MarkedType, long: boolean): Reviver | undefined {
     case 'float':
       return (value) => Number(value instanceof LongNumber ? value.text : value);
     case 'timestamp':
+      if (type.utc && type.isComputed)
+        return (value) => (/\.\d{4}/.test(String(value)) ? value : new Date(String(value)));
       return type.utc && type.unit === 'ms' ? (value) => new Date(String(value)) : otherwise;
     case 'list':
     case 'map': {

@@ -1,0 +1,23 @@
+// The names that `prefixTables` gives a table's columns. They are known if the table's name and its key are literals.
+import type { IsLiteral } from './list-types.js';
+import type { NamedTable, Rows } from './table.js';
+
+/** `Unnamed` is what a table of objects is called at its place. A name with a dot or a slash is cut as a file's is. */
+export type NameOf<Table, Alias, Unnamed> = [Alias] extends [string]
+  ? Alias
+  : [Table] extends [NamedTable<unknown, infer Name>]
+    ? Name extends `${string}${'.' | '/' | '*' | '?' | '[' | '{'}${string}`
+      ? string
+      : Name
+    : [Table] extends [Rows]
+      ? Unnamed
+      : string;
+
+/** Gives `Otherwise` if the names cannot be known, or if an earlier table among `Before` may have the same name. */
+export type WithPrefix<Columns, Name, Key, Before, Otherwise> = [
+  IsLiteral<Name>,
+  Key,
+  Extract<keyof Before, `${Name & string}_${string}`>,
+] extends [true, keyof Columns, never]
+  ? { [Own in keyof Columns & string as Own extends Key ? Own : `${Name & string}_${Own}`]: Columns[Own] }
+  : Otherwise;
