@@ -69,6 +69,9 @@ export async function suggest(left: Table, right: Table, options: SuggestOptions
 }
 
 /** Gives objects, bytes or a job a name, or says what columns objects have. */
-export function table<Content extends Rows | Uint8Array>(content: Content, options: TableOptions): NamedTable<Content> {
+export function table<Content extends Rows | Uint8Array, const Name extends string = string>(
+  content: Content,
+  options: TableOptions<Name>,
+): NamedTable<Content, NoInfer<Name>> {
   return new NamedTable(content, options);
 }

@@ -11,18 +11,18 @@ export type Rows<Row extends object = object> = Iterable<Row> | AsyncIterable<Ro
 /** A path, a stream of text, a file's bytes, objects, another job, or any of the last three with a name. */
 export type Table = TextInput | Uint8Array | Rows | NamedTable<unknown>;
 
-export interface TableOptions {
+export interface TableOptions<Name extends string = string> {
   /** It goes in messages and before `.column`. For bytes, its ending (`.csv`, `.parquet`) counts as a file's does. */
-  name?: string;
+  name?: Name;
   /** For objects: columns that the table has even if no row does, as when there are no rows. */
   columns?: readonly string[];
 }
 
 /** A class, so that it cannot be taken for a row. */
-export class NamedTable<Content> {
+export class NamedTable<Content, Name extends string = string> {
   constructor(
     readonly content: Content,
-    readonly options: TableOptions,
+    readonly options: TableOptions<Name>,
   ) {}
 
   get name(): string | undefined {

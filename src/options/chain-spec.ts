@@ -17,6 +17,8 @@ import type { Settings } from './settings.js';
 import type { ChainSpec, JoinSpec } from './spec.js';
 import { inStep, newTables, stepNumber } from './steps.js';
 
+const MADE_UP_NAME = /^the (?:\S+ )*(?:array|iterable|stream|buffer|job)(?: of step \d+)?$/;
+
 export function chainSpec(inputs: Input[], options: JoinOptions, settings: Settings): ChainSpec {
   const { with: withs = [], ...before } = options;
   const hasFirstJoin = inputs.length !== 1 || withs.length === 0;
@@ -27,7 +29,14 @@ export function chainSpec(inputs: Input[], options: JoinOptions, settings: Setti
   ]);
   const paths = [...inputs, ...withs.map(({ table }) => table)].map(pathOf);
   const given = paths.map((path, table) => aliases[table] ?? nameOfTable(path));
-  const names = options.prefixTables ? distinctTableNames(given, paths) : given;
+  // The library makes up a name such as "the left array" for messages, which would be no good before a column's.
+  const ownNames = given.map((name, table) => aliases[table] ?? (MADE_UP_NAME.test(paths[table]) ? undefined : name));
+  const names = options.prefixTables
+    ? distinctTableNames(
+        ownNames,
+        paths.map((path) => path.replace(MADE_UP_NAME, '')),
+      )
+    : given;
   const naming = { names, isChain: withs.length + Number(hasFirstJoin) > 1 };
 
   const steps = hasFirstJoin ? [joinSpec(inputs.length, before, settings, naming, 1)] : [];
