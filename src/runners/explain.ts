@@ -1,4 +1,4 @@
-import { type ByteText, counted, fromByteText, printable } from '../base/text.js';
+import { type ByteText, counted, forEachTable, fromByteText, printable } from '../base/text.js';
 import { delimiterName } from '../formats/delimited/delimiter.js';
 import { isCsv } from '../formats/delimited/dialect.js';
 import { hasValues, isOrdered } from '../operators/ordered/ordering.js';
@@ -96,7 +96,10 @@ function describeStage(stage: Stage, names: string[]): string {
   const threads = counted(Math.max(stage.threads, 1), 'thread');
   switch (stage.kind) {
     case 'build': {
-      const built = names.filter((_, table) => table !== stage.probe).join(' and ');
+      const built = forEachTable(
+        names.filter((_, table) => table !== stage.probe),
+        ' and ',
+      );
       if (stage.onlyValidates) return `look for a repeated key in ${built}`;
       if (stage.job.oneToOne && !hasValues(stage.job)) return `hold ${built}, and group its rows by key, on ${threads}`;
       if (isOrdered(stage.job)) return `hold ${built}, and sort each key's rows by value, on ${threads}`;
