@@ -61,8 +61,10 @@ function comparisons({ keysComparedAs: kinds }: Report): string[] {
   return [`keys compared as ${kinds.map((kind) => (kind === 'text' ? kind : `${kind}s`)).join(' and ')}`];
 }
 
-const outputLine = ({ output: { rows, filtered } }: Report): string =>
-  `output: ${counted(rows, 'row')}${filtered ? `, after --where left out ${figure(filtered)}` : ''}`;
+function outputLine({ output: { rows, filtered, grouped } }: Report): string {
+  const groups = grouped ? ', one for each group' : '';
+  return `output: ${counted(rows, 'row')}${groups}${filtered ? `, after --where left out ${figure(filtered)}` : ''}`;
+}
 
 function tableLines({ tables }: Report): string[] {
   const shown = tablesToShow(tables);
@@ -92,7 +94,7 @@ function tableLine(table: SideReport, side: number): string {
     counts.filter(Boolean).join(', '),
     matched + unmatched > 0 && `${matchedShare(table)} matched`,
     leftRowsMatched !== undefined && `has a partner for ${counted(leftRowsMatched, 'left row')}`,
-    filtered && `${figure(filtered)} more left out by --${side === 0 ? 'left' : 'right'}-where`,
+    filtered && `${figure(filtered)} more left out by a condition`,
   ];
   return `${sideName(side)} (${name}): ${clauses.filter(Boolean).join('; ')}`;
 }

@@ -26,9 +26,14 @@ export function minMatchOf({ left: { rows, nullKeys, matched } }: Report, share:
 }
 
 /** Says how many rows matched. The share is rounded down, so that one which falls short never looks like enough. */
-export function matchedOfKeyed(matched: number, { share, rowsWithKey }: MinMatch, noun = 'left row'): string {
+export function matchedOfKeyed(
+  matched: number,
+  { share, rowsWithKey }: MinMatch,
+  noun = 'left row',
+  found = 'a partner',
+): string {
   if (rowsWithKey === 0) return `no ${noun} has a key`;
   const scale = 10n * (parseShare(share)[1] / 100n);
   const reached = Number((100n * scale * BigInt(matched)) / BigInt(rowsWithKey)) / Number(scale);
-  return `${figure(matched)} of ${counted(rowsWithKey, noun)} with a key found a partner (${reached}%)`;
+  return `${figure(matched)} of ${counted(rowsWithKey, noun)} with a key found ${found} (${reached}%)`;
 }

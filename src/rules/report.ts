@@ -1,5 +1,5 @@
 // The report of a run, as the library returns it and as --report writes it in JSON. Members are only ever added to it.
-import type { ByteText } from '../base/text.js';
+import { type ByteText, fromByteText } from '../base/text.js';
 import { diffReport, spellingNotes } from './diff/build-report.js';
 import type { Comparison } from './diff/comparison.js';
 import type { DiffReport } from './diff/diff-report.js';
@@ -46,7 +46,7 @@ export interface SideReport extends SideCounts {
   dropped?: number;
   /** Under --right-keep min: or max:, the keys that had several equally good rows. */
   tied?: number;
-  /** The rows that --left-where or --right-where left out, if any. They are in no other count, not even in `rows`. */
+  /** The rows that a condition kept out of the join, if any. They are in no other count, not even in `rows`. */
   filtered?: number;
   /** One key that found no partner. */
   unmatchedExample?: string;
@@ -66,15 +66,20 @@ export interface Report {
   /** What was joined on, such as `flights.dest = airports.faa`. */
   condition: string;
   /** The type of the join. A self-join and a diff have none, and a chain has one in each of its steps. */
-  type?: JoinType;
+  type?: JoinType | 'cross';
   /** How each part of the equal key was compared. */
   keysComparedAs: KeyKind[];
   left: SideReport;
   right: SideReport;
   /** Every table in order; the first two are `left` and `right`. */
   tables: SideReport[];
-  /** `filtered` counts the rows that --where left out of the result, if any. They are not among `rows`. */
-  output: { rows: number; filtered?: number };
+  output: {
+    rows: number;
+    /** The joined rows that --where left out of the result, if any. */
+    filtered?: number;
+    /** True if each row of the result sums up a group of the joined rows. */
+    grouped?: boolean;
+  };
   /** Under --update, the number of changed cells in each column that both tables have. */
   updated?: { column: string; cells: number }[];
   minMatch?: MinMatch;
@@ -123,6 +128,8 @@ type Reported = {
   rules: KeyRules;
   ancestry?: Ancestry;
   diff?: Comparison;
+  update?: { names: (ByteText | null)[] };
+  groupings?: { by: string }[];
   ordering?: Parameters<typeof orderedReport>[0];
 } & Tallied;
 
@@ -150,19 +157,27 @@ export function buildReport(job: Reported, run: Run): Report {
   const kinds = (rules.parts ?? []).map(({ scale }) => scale.kind);
   const cycles = { members: counts.cycleMembers, example: cycle.map((key) => readableKey(key, rules)) };
   const diff = job.diff && diffReport(job.diff, { counts, examples });
+  const isCross = !job.ordering && !diff && job.tables[0].key.length === 0;
   return {
     condition,
-    ...(job.kind === 'join' && !diff && { type: job.type }),
+    ...(job.kind === 'join' && !diff && { type: isCross ? 'cross' : job.type }),
     keysComparedAs: job.kind === 'self-join' ? kinds.slice(1) : kinds,
     left: tables[0],
     right: tables[1],
     tables,
-    output: { rows: counts.written, ...(counts.filtered > 0 && { filtered: counts.filtered }) },
+    output: {
+      rows: counts.written,
+      ...(counts.filtered > 0 && { filtered: counts.filtered }),
+      ...(job.groupings?.some(({ by }) => by === 'keys') && { grouped: true }),
+    },
+    ...(job.update && { updated: updatedColumns(job.update.names, counts.updated) }),
     nearMisses: anyUnmatched ? findNearMisses(examples.samples, rules, job.ordering === undefined) : [],
     nearMissesSampled: anyUnmatched && examples.samples.some((sample) => sample.partial),
-    multipliers: tally
-      .topMultipliers()
-      .map(([key, rows]) => ({ key: readableKey(key, rules), rows, output: productOf(rows) })),
+    multipliers: (isCross ? [] : tally.topMultipliers()).map(([key, rows]) => ({
+      key: readableKey(key, rules),
+      rows,
+      output: productOf(rows),
+    })),
     notes: [
       ...run.notes,
       ...findingNotes(counts, names),
@@ -187,6 +202,9 @@ export function buildReport(job: Reported, run: Run): Report {
     rounds,
   };
 }
+
+const updatedColumns = (names: (ByteText | null)[], cells: number[]): Report['updated'] =>
+  names.flatMap((name, counter) => (name === null ? [] : { column: fromByteText(name), cells: cells[counter] ?? 0 }));
 
 function unmatchedKeysOf(tally: Tally, side: number, rules: KeyRules): Pick<SideReport, 'unmatchedKeys'> {
   const counter = tally.keyCounter(side);

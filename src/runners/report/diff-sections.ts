@@ -1,6 +1,6 @@
 // The page of a diff. Its first table is the old one, and its second the new one.
 import { counted, figure } from '../../base/text.js';
-import type { DiffReport, SampleChange } from '../../rules/diff/diff-report.js';
+import type { Change, DiffReport } from '../../rules/diff/diff-report.js';
 import {
   type Block,
   type Cell,
@@ -20,12 +20,14 @@ const MOST_CELLS_OF_A_ROW = 5;
 export function diffSummary({ differs, added, removed, changed, same }: DiffReport, [old, newer]: string[]): Summary {
   const changes = Object.entries({ changed, added, removed }).filter(([, rows]) => rows > 0);
   const counts = listOf(
-    changes.map(([change, rows], at) => `${at ? figure(rows) : counted(rows, 'row')} ${change}`),
+    changes.map(([change, rows], at) =>
+      at ? `${figure(rows)} ${change}` : `${counted(rows, 'row')} ${rows === 1 ? 'was' : 'were'} ${change}`,
+    ),
   ).join('');
   const verdict = differs ? 'have the same rows, but not the same columns' : 'are the same';
   return {
     kind: 'Comparison',
-    headline: counts ? `${counts} from ${old} to ${newer}` : `${old} and ${newer} ${verdict}`,
+    headline: counts ? `From ${old} to ${newer}, ${counts}` : `${old} and ${newer} ${verdict}`,
     lead: [
       same === 0
         ? 'No row is the same in both tables.'
@@ -44,6 +46,8 @@ function columnList(names: string[]): Phrase {
   const more = names.length > MOST_COLUMNS ? [`${figure(names.length - MOST_COLUMNS)} more`] : [];
   return listOf([...names.slice(0, MOST_COLUMNS).map(literal), ...more]);
 }
+
+const theColumns = (names: string[]): Phrase => say`the column${names.length > 1 ? 's' : ''} ${columnList(names)}`;
 
 export const rowsSection: SectionOf = ({ diff, left, right }, [old, newer]) => {
   if (!diff) return undefined;
@@ -79,8 +83,8 @@ export const columnsSection: SectionOf = ({ diff }, [old, newer]) => {
   const top = items.sort((a, b) => b.count - a.count).slice(0, MOST_COLUMNS);
   const title = `Changed rows by column${top.length < items.length ? ` (the top ${top.length} of ${figure(items.length)})` : ''}`;
   return section('Columns', [
-    onlyInOld.length > 0 && text(say`Only ${old} has ${columnList(onlyInOld)}.`, 'bad'),
-    onlyInNew.length > 0 && text(say`Only ${newer} has ${columnList(onlyInNew)}.`, 'good'),
+    onlyInOld.length > 0 && text(say`Only ${old} has ${theColumns(onlyInOld)}.`, 'bad'),
+    onlyInNew.length > 0 && text(say`Only ${newer} has ${theColumns(onlyInNew)}.`, 'good'),
     top.length > 0 && {
       kind: 'bars',
       title,
@@ -90,38 +94,40 @@ export const columnsSection: SectionOf = ({ diff }, [old, newer]) => {
       whole: changed,
       hasLiterals: true,
     },
-    ignored.length > 0 && text(say`The comparison left out ${columnList(ignored)}.`),
+    ignored.length > 0 && text(say`The comparison left out ${theColumns(ignored)}.`),
   ]);
 };
 
-export const changesSection: SectionOf = ({ diff }) => {
-  if (!diff) return undefined;
+export const changesSection: SectionOf = ({ diff }) =>
+  diff &&
+  section(
+    'What changed',
+    (['changed', 'added', 'removed'] as const).map((change) => samplesBlock(diff, change)),
+  );
+
+function samplesBlock(diff: DiffReport, change: Change): Block | undefined {
+  const samples = diff.samples.filter((own) => own.change === change);
+  if (samples.length === 0) return undefined;
   const key = diff.key.slice(0, MOST_COLUMNS);
-  const tableOf = (
-    change: SampleChange['change'],
-    more: string[],
-    rowsOf: (sample: SampleChange) => Cell[][],
-  ): Block | false => {
-    const samples = diff.samples.filter((own) => own.change === change);
-    const title = `${samples.length < diff[change] ? `${samples.length} of the ${figure(diff[change])}` : 'The'} ${change} rows`;
-    const rows = samples.flatMap((own) => rowsOf(own).map((cells) => [...own.key.slice(0, key.length), ...cells]));
-    return (
-      rows.length > 0 && {
-        kind: 'table',
-        title,
-        columns: [...key, ...more],
-        rows,
-        keyColumns: more.length && key.length,
-      }
+  const keys = samples.map((own) => own.key.slice(0, key.length));
+  const some = samples.length < diff[change] ? `${samples.length} of the ${figure(diff[change])}` : 'The';
+  const title = `${some} ${change} row${diff[change] === 1 ? '' : 's'}`;
+  if (change !== 'changed') {
+    if (key.length > 1) return { kind: 'table', title, columns: key, rows: keys };
+    return text(
+      say`${title}, by ${key[0]}: ${listOf(keys.map(([cell]) => literal(cell ?? 'null')))}.`,
+      change === 'added' ? 'good' : 'bad',
     );
-  };
-  return section('What changed', [
-    tableOf('changed', ['Column', 'Old', 'New'], ({ cells }) =>
-      cells
-        .slice(0, MOST_CELLS_OF_A_ROW)
-        .map((cell) => [cell.column, { text: cell.old, tone: 'bad' }, { text: cell.new, tone: 'good' }]),
-    ),
-    tableOf('added', [], () => [[]]),
-    tableOf('removed', [], () => [[]]),
-  ]);
-};
+  }
+  const rows = samples.flatMap(({ cells }, at) =>
+    cells
+      .slice(0, MOST_CELLS_OF_A_ROW)
+      .map((cell): Cell[] => [
+        ...keys[at],
+        cell.column,
+        { text: cell.old, tone: 'bad' },
+        { text: cell.new, tone: 'good' },
+      ]),
+  );
+  return { kind: 'table', title, columns: [...key, 'Column', 'Old', 'New'], rows, keyColumns: key.length };
+}

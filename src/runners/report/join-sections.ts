@@ -6,10 +6,10 @@ import { readableDistance } from '../../rules/readable-distance.js';
 import type { Report } from '../../rules/report.js';
 import { MOST_TABLES_SHOWN, tablesToShow } from '../../rules/tables-to-show.js';
 import { type Block, literal, type Phrase, type SectionOf, say, section, text } from './blocks.js';
-import { matchBar } from './join-summary.js';
+import { isLookup, matchBar } from './join-summary.js';
 
 function whatIsKept(type: JoinType, left: string, right: string): string {
-  const kept: Partial<Record<JoinType, string>> = {
+  const kept: Record<JoinType, string> = {
     inner: 'Only the rows that matched are in the result.',
     left: `Every row of ${left} is in the result, whether it matched or not.`,
     right: `Every row of ${right} is in the result, whether it matched or not.`,
@@ -17,14 +17,15 @@ function whatIsKept(type: JoinType, left: string, right: string): string {
     semi: `The result has the rows of ${left} that matched, once each.`,
     anti: `The result has the rows of ${left} that did not match.`,
   };
-  return kept[type] ?? '';
+  return kept[type];
 }
 
-function howRowsMatch({ condition, keysComparedAs: kinds }: Report): Phrase {
+function howRowsMatch({ condition, keysComparedAs: kinds, oneToOne }: Report): Phrase {
   const values = [...new Set(kinds)].filter((kind) => kind !== 'text').map((kind) => `${kind}s`);
   const byValue =
     values.length > 0 ? ` In the key, ${values.join(' and ')} were compared by value, however they were spelled.` : '';
-  return say`Rows match where ${literal(condition)}.${byValue}`;
+  const key = kinds.length > 0 ? ' The values that must be equal are called the key.' : '';
+  return say`Rows match where ${literal(condition)}.${key}${byValue}${oneToOne ? ' No row is used twice.' : ''}`;
 }
 
 export const matchesSection: SectionOf = (step, names) => {
@@ -35,11 +36,12 @@ export const matchesSection: SectionOf = (step, names) => {
     const partners =
       leftRowsMatched === undefined ? undefined : `has a match for ${counted(leftRowsMatched, 'row')} of ${names[0]}`;
     return [
-      matchBar(tables[side], names[side], partners ?? (name === names[side] ? undefined : name)),
+      matchBar(tables[side], names[side], partners ?? (name === names[side] ? undefined : name), isLookup(step, side)),
       filtered > 0 && text(`A condition left out ${counted(filtered, 'more row')} of ${names[side]} before the join.`),
       tied > 0 && text(`For ${counted(tied, 'key')}, several rows of ${names[side]} were equally good to keep.`),
     ];
   });
+  if (type === 'cross') return undefined;
   const others = tables.length - shown.length;
   return section('How much matched', [
     text(say`${howRowsMatch(step)} ${whatIsKept(type, names[0], names[1])}`),
@@ -47,6 +49,7 @@ export const matchesSection: SectionOf = (step, names) => {
     others > 0 && text(`The other ${figure(others)} tables have a match for at least as many rows of ${names[0]}.`),
     output.filtered !== undefined &&
       text(`After the join, a condition left ${counted(output.filtered, 'row')} out of the result.`),
+    output.grouped && text('The joined rows were then summed up, and the result has one row for each group.'),
   ]);
 };
 

@@ -2,8 +2,8 @@
 import { counted, figure } from '../../base/text.js';
 import { sideName } from '../../rules/join-types.js';
 import { matchedShare } from '../../rules/percent.js';
-import type { Report, SideReport } from '../../rules/report.js';
-import { type Block, type Section, type Summary, say } from './blocks.js';
+import { type Report, type SideReport, stepsIn } from '../../rules/report.js';
+import type { Block, Count, Section, Summary } from './blocks.js';
 
 export const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1);
 
@@ -16,8 +16,15 @@ export function shortNames({ tables, graph }: Report): string[] {
   return names.map((name, side) => (isShared(names, side) ? `${name} (${sideName(side)})` : name));
 }
 
-const resultSentence = ({ output: { rows } }: Report): string =>
-  `The result has ${rows === 0 ? 'no rows' : counted(rows, 'row')}.`;
+/** Under --min-match, a run that falls short writes no result. */
+export const isWritten = (report: Report): boolean => stepsIn(report).every(({ minMatch }) => minMatch?.met !== false);
+
+export const rowsOrNone = (rows: number): string => (rows === 0 ? 'no rows' : counted(rows, 'row'));
+
+const resultFigure = (report: Report): Count => ({
+  label: isWritten(report) ? 'Rows in the result' : 'Rows that were not written',
+  count: report.output.rows,
+});
 
 function headlineOf(left: SideReport, name: string, other: string): string {
   if (left.rows === 0) return `${name} has no rows to match`;
@@ -34,13 +41,14 @@ export function joinSummary(report: Report, [name, ...others]: string[]): Summar
   const lost = left.unmatched > 0 && left.matched > 0 ? `${counted(left.unmatched, 'row')} did not. ` : '';
   return {
     kind: capitalised(`${type} ${match ?? ''}join`),
-    headline: headlineOf(left, name, other),
-    lead: say`${lost}${resultSentence(report)}`,
+    headline:
+      type === 'cross' ? `Every row of ${name} was paired with every row of ${other}` : headlineOf(left, name, other),
+    lead: [`${lost}The result ${isWritten(report) ? 'has' : 'would have had'} ${rowsOrNone(output.rows)}.`],
     figures: [
       { label: `Rows in ${name}`, count: left.rows },
       { label: 'Found a match', count: left.matched, tone: 'good' },
       { label: 'Found no match', count: left.unmatched, tone: 'warning' },
-      { label: 'Rows in the result', count: output.rows },
+      resultFigure(report),
     ],
   };
 }
@@ -58,13 +66,13 @@ export function chainSummary(report: Report, steps: Report[]): Summary {
       : `Step ${worst + 1} matched least: ${matchedShare(fewest)} of its rows found a match in ${other}.`;
   return {
     kind: `Join in ${counted(steps.length, 'step')}`,
-    headline: `${name} was joined to ${counted(tables.length - 1, 'table')}, which gave ${output.rows === 0 ? 'no rows' : counted(output.rows, 'row')}`,
+    headline: `${name} was joined to ${counted(tables.length - 1, 'table')}, which gave ${rowsOrNone(output.rows)}`,
     lead: [lead],
     figures: [
       { label: `Rows in ${name}`, count: left.rows },
       { label: 'Steps', count: steps.length },
       { label: `Found no match in step ${worst + 1}`, count: fewest.unmatched, tone: 'warning' },
-      { label: 'Rows in the result', count: output.rows },
+      resultFigure(report),
     ],
   };
 }
@@ -76,11 +84,12 @@ export const chainOverview = (steps: Report[]): Section => ({
   ),
 });
 
-/** Divides a table's rows by what became of them. */
+/** Divides a table's rows by what became of them. With `isUnused`, its unmatched rows raise no alarm. */
 export function matchBar(
   { matched, unmatched, nullKeys, dropped = 0 }: SideReport,
   title: string,
   detail?: string,
+  isUnused = false,
 ): Block {
   return {
     kind: 'parts',
@@ -89,9 +98,22 @@ export function matchBar(
     unit: 'row',
     parts: [
       { label: 'matched', count: matched, tone: 'good' },
-      { label: 'no match', count: unmatched - nullKeys, tone: 'warning' },
+      {
+        label: isUnused ? 'not used' : 'no match',
+        count: unmatched - nullKeys,
+        tone: isUnused ? 'neutral' : 'warning',
+      },
       { label: 'empty key', count: nullKeys, tone: 'bad' },
-      { label: 'set aside for another row of the key', count: dropped, tone: 'neutral' },
+      { label: 'set aside for another row of the key', count: dropped, tone: 'accent' },
     ],
   };
 }
+
+/** Says whether a table is only there to be looked up in, so that nothing is lost with its unmatched rows. */
+export const isLookup = ({ type, ordered, oneToOne, updated }: Report, side: number): boolean =>
+  side > 0 &&
+  !oneToOne &&
+  !updated &&
+  type !== 'full' &&
+  type !== 'right' &&
+  (type !== 'inner' || ordered !== undefined);

@@ -5,7 +5,7 @@ import { type Report, stepsIn } from '../../rules/report.js';
 import { type Block, type Page, type Section, type SectionOf, section, text } from './blocks.js';
 import { changesSection, columnsSection, diffSummary, rowsSection } from './diff-sections.js';
 import { distancesSection, matchesSection, repeatsSection, updatesSection } from './join-sections.js';
-import { chainOverview, chainSummary, joinSummary, shortNames } from './join-summary.js';
+import { chainOverview, chainSummary, isWritten, joinSummary, shortNames } from './join-summary.js';
 import { namesSection, selfJoinSummary } from './self-join-sections.js';
 import { nearMissSection, unmatchedSection } from './unmatched-sections.js';
 
@@ -50,13 +50,12 @@ function stepSection(step: Report, index: number): Section {
 }
 
 function minMatchAlerts(report: Report): Block[] {
-  const steps = stepsIn(report);
-  const isWritten = steps.every(({ minMatch }) => minMatch?.met !== false);
-  return steps.flatMap(({ left, minMatch }, step) => {
+  const hasPassed = isWritten(report);
+  return stepsIn(report).flatMap(({ left, minMatch }, step) => {
     // A check that passed is no news beside one that failed.
-    if (!minMatch || minMatch.met !== isWritten) return [];
-    const check = `${report.steps ? `The check of step ${step + 1}` : 'The check'} ${isWritten ? 'passed' : 'failed, so no result was written'}.`;
-    const found = matchedOfKeyed(left.matched, minMatch, 'row');
-    return text(`${check} At least ${minMatch.share} had to match, and ${found}.`, isWritten ? 'good' : 'bad');
+    if (!minMatch || minMatch.met !== hasPassed) return [];
+    const check = `${report.steps ? `The check of step ${step + 1}` : 'The check'} ${hasPassed ? 'passed' : 'failed, so no result was written'}.`;
+    const found = matchedOfKeyed(left.matched, minMatch, 'row', 'a match');
+    return text(`${check} At least ${minMatch.share} had to match, and ${found}.`, hasPassed ? 'good' : 'bad');
   });
 }

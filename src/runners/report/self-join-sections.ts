@@ -3,6 +3,7 @@ import { counted, figure } from '../../base/text.js';
 import type { Report } from '../../rules/report.js';
 import type { GraphCounts } from '../../rules/tally.js';
 import { listOf, literal, type SectionOf, type Summary, say, section, text } from './blocks.js';
+import { rowsOrNone } from './join-summary.js';
 
 const LONGEST_CYCLE_SHOWN = 12;
 
@@ -15,9 +16,7 @@ export function selfJoinSummary({ left, output }: Report, graph: GraphCounts, [n
   return {
     kind: 'Self-join',
     headline: `${name} has ${counted(graph.edges, 'link')} between ${counted(graph.names, 'name')}`,
-    lead: [
-      `${parents} Following the links from child to parent gave ${output.rows === 0 ? 'no rows' : counted(output.rows, 'row')}.`,
-    ],
+    lead: [`${parents} Following the links from child to parent gave ${rowsOrNone(output.rows)}.`],
     figures: [
       { label: `Rows in ${name}`, count: left.rows },
       { label: 'Names', count: graph.names },
@@ -41,9 +40,9 @@ export const namesSection: SectionOf = ({ graph, condition, missingParents = [],
       title: name,
       unit: 'name',
       parts: [
-        { label: 'have a parent', count: names - roots - parentsWithNoRow, tone: 'good' },
-        { label: 'are at the top, with no parent', count: roots, tone: 'accent' },
-        { label: 'are parents with no row', count: parentsWithNoRow, tone: 'warning' },
+        { label: 'with a parent', count: names - roots - parentsWithNoRow, tone: 'good' },
+        { label: 'at the top, with no parent', count: roots, tone: 'accent' },
+        { label: 'only named as a parent', count: parentsWithNoRow, tone: 'warning' },
       ],
     },
     missingParents.length > 0 &&

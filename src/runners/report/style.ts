@@ -25,7 +25,7 @@ h2 { font-size: 1.25rem; line-height: 1.3 }
 h3 { font-size: .8125rem; letter-spacing: .06em; text-transform: uppercase; color: var(--soft); border-top: 1px solid var(--line); padding-top: 1.25rem }
 code {
   font: .875em ui-monospace, SFMono-Regular, Menlo, Consolas, "Liberation Mono", monospace; background: var(--well);
-  padding: .1em .35em; border-radius: 4px; white-space: pre-wrap; unicode-bidi: isolate;
+  display: inline-block; padding: .1em .35em; border-radius: 4px; white-space: pre-wrap; unicode-bidi: isolate;
 }
 .kind { font-size: .8125rem; font-weight: 600; letter-spacing: .06em; text-transform: uppercase; color: var(--accent) }
 .lead { font-size: 1.125rem; color: var(--soft) }
@@ -52,10 +52,12 @@ figcaption { margin-bottom: .375rem; font-size: .875rem; color: var(--soft) }
 .parts figcaption small { flex: 1; font-size: .8125rem }
 .parts figcaption span { margin-left: auto; white-space: nowrap }
 .bar { display: flex; gap: 2px; height: 1.25rem; border-radius: 5px; overflow: hidden }
+/* Stripes keep a long stretch of trouble from looking like progress, also in black and white. */
+.bar .warning, .parts .warning::before { background-image: repeating-linear-gradient(135deg, transparent 0 4px, #fff5 4px 6px) }
 .bar:empty { background: var(--well) }
-i { display: block; min-width: 3px; background: var(--tone) }
+i { display: block; min-width: 3px; background-color: var(--tone) }
 .parts ul { display: flex; flex-wrap: wrap; gap: 0 1.5rem; margin-top: .375rem; padding: 0; list-style: none; font-size: .875rem }
-.parts li::before { content: ""; display: inline-block; width: .65em; height: .65em; margin-right: .45em; border-radius: 2px; background: var(--tone) }
+.parts li::before { content: ""; display: inline-block; width: .65em; height: .65em; margin-right: .45em; border-radius: 2px; background-color: var(--tone) }
 .parts li span, .share { color: var(--soft) }
 
 table { border-collapse: collapse; font-size: .875rem }
@@ -68,7 +70,15 @@ thead th { font-weight: 600; color: var(--soft); white-space: nowrap }
 .bars tbody th > * { display: inline-block; width: max-content; max-width: min(20rem, 32vw) }
 .bars .track { width: 100% }
 .bars i { height: .875rem; border-radius: 3px }
-.scroll { width: fit-content; max-width: 100%; overflow-x: auto; border: 1px solid var(--line); border-radius: 8px }
+.rows { width: 100% }
+.scroll { width: fit-content; min-width: min(100%, 30rem); max-width: 100%; overflow-x: auto; border: 1px solid var(--line); border-radius: 8px }
+@media screen {
+  /* The cover scrolls with the table, and so hides the shadow only when there is nothing more to the right. */
+  .scroll {
+    background: linear-gradient(to left, var(--card) 50%, transparent) right / 4rem 100% no-repeat local,
+      linear-gradient(to left, var(--neutral), transparent) right / .875rem 100% no-repeat;
+  }
+}
 .rows th, .rows td { padding: .35rem .75rem; vertical-align: top }
 .rows th { background: var(--well) }
 .rows td { border-top: 1px solid var(--line) }
@@ -92,9 +102,11 @@ mark { display: inline-block; min-width: 1.5em; min-height: 1.5em; vertical-alig
   section { border-width: 1px 0 0; border-radius: 0; margin-top: 1.5rem; padding: 1rem 0 0 }
   figure, .box { break-inside: avoid }
   h2, h3, .subject { break-after: avoid }
-  /* Paper can't scroll, so the cells of a wide table wrap. */
+  /* Paper can't scroll, so a wide table loses its last columns, and its cells wrap. */
+  .rows tr > :nth-child(n + 11) { display: none }
+  figure:has(.rows th:nth-child(11)) figcaption::after { content: ". Only the first 10 columns are printed." }
   .scroll { overflow: visible }
-  .rows { font-size: .75rem }
+  .rows { font-size: .8125rem }
   .rows th, .rows td { padding: .2rem .3rem; white-space: normal }
   .rows bdi { width: auto }
 }

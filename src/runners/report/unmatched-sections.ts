@@ -3,7 +3,8 @@ import { counted, figure, quoted } from '../../base/text.js';
 import { NULL_WORDS } from '../../rules/keys.js';
 import type { Report, SampleRows, SideReport } from '../../rules/report.js';
 import { tablesToShow } from '../../rules/tables-to-show.js';
-import { type Block, listOf, literal, type Phrase, type SectionOf, say, section, text } from './blocks.js';
+import { type Block, listOf, literal, type Phrase, type SectionOf, say, section, type Tone, text } from './blocks.js';
+import { isLookup } from './join-summary.js';
 
 const MOST_COLUMNS = 24;
 
@@ -50,20 +51,21 @@ export const nearMissSection: SectionOf = ({ nearMisses, nearMissesSampled, tabl
 export const unmatchedSection: SectionOf = (step, names) => {
   const { tables, ordered, condition } = step;
   // Most right rows of an as-of or a range join are not meant to be used.
-  const sides = ordered || tablesToShow(tables).length < tables.length ? [0] : [...tables.keys()];
+  const sides = (ordered && !step.oneToOne) || tablesToShow(tables).length < tables.length ? [0] : [...tables.keys()];
   const blocks = sides.flatMap((side) => {
     const table = tables[side];
     if (table.unmatched === 0) return [];
     const other = tables.length > 2 ? 'another table' : names[1 - side];
-    const opening = `${counted(table.unmatched, 'row')} of ${names[side]} found no match`;
-    const reasons = reasonsOf(step, table, other);
+    const outcome = isLookup(step, side) ? `${table.unmatched === 1 ? 'was' : 'were'} not used` : 'found no match';
+    const opening = `${counted(table.unmatched, 'row')} of ${names[side]} ${outcome}`;
+    const reasons = reasonsOf(step, side, other);
     const why: Phrase =
       reasons.length === 1
         ? [`, as ${table.unmatched === 1 ? 'it has' : 'each has'} ${reasons[0][1]}`]
         : say`: ${listOf(reasons.map(([rows, reason]) => `${figure(rows)} ${rows === 1 ? 'has' : 'have'} ${reason}`))}`;
     return [
       { kind: 'subject', text: say`${opening}${why}.` } as const,
-      keysBlock(table, names[side]),
+      keysBlock(table, names[side], isLookup(step, side) ? 'neutral' : 'warning'),
       table.sampleRows &&
         sampleBlock(
           table.sampleRows,
@@ -77,24 +79,39 @@ export const unmatchedSection: SectionOf = (step, names) => {
 
 const LACKED = { backward: 'at or before', forward: 'at or after', nearest: 'near' };
 
-/** Divides a table's unmatched rows by what they have. In an as-of or a range join, the table is the left one. */
-function reasonsOf({ ordered }: Report, { unmatched, nullKeys }: SideReport, other: string): [number, string][] {
-  const { missingKey = 0, noCandidate = 0, beyondWithin = 0, within, direction = 'nearest' } = ordered?.asOf ?? {};
+/** Divides a table's unmatched rows by what they have. Only for the left table is it known why a key was not enough. */
+function reasonsOf({ tables, ordered, oneToOne }: Report, side: number, other: string): [number, string][] {
+  const { unmatched, nullKeys } = tables[side];
+  const isLeft = side === 0;
+  const {
+    missingKey = 0,
+    noCandidate = 0,
+    beyondWithin = 0,
+    within,
+    direction = 'nearest',
+  } = (isLeft && ordered?.asOf) || {};
   const value = ordered?.values === 'time' ? 'time' : 'value';
   const lackedKey = `a key that is not in ${other}`;
   const known: [number, string][] = [
     [missingKey, lackedKey],
     [noCandidate - missingKey, `no row of ${other} ${LACKED[direction]} the ${value}`],
     [beyondWithin, `no row of ${other} within ${within}`],
-    [ordered?.nullValues.left ?? 0, `no ${value} to compare`],
+    [(isLeft && oneToOne?.partnersTaken) || 0, 'only matches that other rows took'],
+    [ordered?.nullValues[isLeft ? 'left' : 'right'] ?? 0, `no ${value} to compare`],
     [nullKeys, 'an empty key'],
   ];
   const rest = known.reduce((left, [rows]) => left - rows, unmatched);
-  const reasons: [number, string][] = [[rest, ordered ? `no fitting row in ${other}` : lackedKey], ...known];
+  const restHave =
+    oneToOne && !isLeft
+      ? `no match in ${other} that was still free`
+      : ordered
+        ? `no fitting row in ${other}`
+        : lackedKey;
+  const reasons: [number, string][] = [[rest, restHave], ...known];
   return reasons.filter(([rows]) => rows > 0);
 }
 
-function keysBlock({ unmatchedKeys, unmatched, sampleRows }: SideReport, name: string): Block | undefined {
+function keysBlock({ unmatchedKeys, unmatched, sampleRows }: SideReport, name: string, tone: Tone): Block | undefined {
   if (!unmatchedKeys) return undefined;
   const { top, exact, keys = 0 } = unmatchedKeys;
   if (top.length === 0)
@@ -107,7 +124,7 @@ function keysBlock({ unmatchedKeys, unmatched, sampleRows }: SideReport, name: s
     title: `Unmatched rows of ${name} by key${exact && keys === top.length ? '' : ` (${among})`}`,
     heads: ['Key', 'Rows'],
     items: top.map(({ key, rows }) => ({ label: key, count: rows })),
-    tone: 'warning',
+    tone,
     whole: unmatched,
     isEstimate: !exact,
     hasLiterals: true,
