@@ -63,7 +63,7 @@ export function joinSpec(
   const ordered = orderedSpec(options);
   if (options.minMatch !== undefined) parseShare(options.minMatch);
   // Right rows are sampled only where the join has to hold them whole anyway, and where they are meant to match.
-  const wantsRightRows = !ordered && !givesLeftAlone(type) && options.agg === undefined;
+  const wantsRightRows = (!ordered || options.oneToOne) && !givesLeftAlone(type) && options.agg === undefined;
   const sampledTables = count > 2 || reportFormatOf(options.report) === 'json' ? 0 : wantsRightRows ? 2 : 1;
 
   const ofTables = Array.from({ length: count }, (_, table) => optionsOfTable(options, table));
