@@ -7,6 +7,7 @@ import { partsOfKeep } from '../options/join-spec.js';
 import type { JoinOptions, OptionsOfStep, Request } from '../options/options.js';
 import { conditionsIn } from '../options/ordered-spec.js';
 import { allTables } from '../options/steps.js';
+import { isText } from '../options/value-types.js';
 import { readsAsExpression } from '../plan/bind-items.js';
 import { nameIn, nameOfTable, parseColumn, splitOuterPair, splitRenaming } from '../rules/column-items.js';
 import { type ColumnRef, isName, parseColumns } from '../rules/columns.js';
@@ -50,7 +51,8 @@ export function possibleKeyColumns(request: Request, table: number, tableName?: 
 
 /** Returns the names that options other than keys ask for, without a table's name before them or a new name after them. */
 export function shapedColumns(request: Request): ByteText[] {
-  if (request.kind === 'self-join') return [];
+  // Only tables of objects have a use for them, so a join of files is spared the parsing.
+  if (request.kind === 'self-join' || allTables(request).every(isText)) return [];
   const { options } = request;
   const steps = [options, ...(options.with ?? [])];
   const names = [

@@ -4,7 +4,7 @@ import { type ByteText, fromByteText } from '../base/text.js';
 import type { JoinSpec } from '../options/spec.js';
 import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
 
-/** `keys` and `names` are the left side's and the right one's. */
+/** Adds a hint to the error for an unknown key column. `keys` and `names` each have the left side's, then the right one's. */
 export function withPairHint(error: JoinError, spec: JoinSpec, keys: ColumnRef[][], names: ByteText[][]): JoinError {
   const has = (side: number, column: ColumnRef): boolean =>
     !isName(column) || columnsNamed(column, names[side]).length > 0;

@@ -90,6 +90,12 @@ describe.each([
     expect(await succeed(line, folder)).toBe(ROW);
   });
 
+  test('suggest', async () => {
+    write('sales.csv', 'sale,shop\n1,north\n2,south\n3,north\n');
+    write('sites.csv', 'name\nnorth\nsouth\n');
+    expect(await succeed('mrjoin suggest sales.csv sites.csv', folder)).toContain('\nshop,name,');
+  });
+
   test('a chain of Parquet tables, on threads, to Zstandard and back', async () => {
     write('sales.csv', 'sale,shop\n1,s1\n2,s2\n');
     write('shops.jsonl', '{"shop":"s1","city":7}\n');

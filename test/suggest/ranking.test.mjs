@@ -50,6 +50,31 @@ const CASES = {
     }),
     { on: 'customer_id=id' },
   ],
+  'a role that only the first rows of a table play': [
+    (roll) => ({
+      'a.csv': csv(
+        'ticket,assignee,priority',
+        range(3000, (n) => [n, 1 + roll(300), 1 + roll(5)]),
+      ),
+      'b.csv': csv(
+        'emp_no,name',
+        range(1000, (n) => [n, word(roll)]),
+      ),
+    }),
+    { on: 'assignee=emp_no' },
+  ],
+  'nothing but a quantity that covers the range of an id': [
+    (roll) => ({
+      'a.csv': csv(
+        'item,qty',
+        range(500, () => [word(roll), 1 + roll(20)]),
+      ),
+      'b.csv': csv(
+        'id,team',
+        range(20, (n) => [n, word(roll)]),
+      ),
+    }),
+  ],
   'the table that is looked up on the left': [
     (roll) => ({
       'users.csv': csv(

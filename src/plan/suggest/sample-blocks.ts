@@ -72,6 +72,7 @@ export class BlockSampler {
     return !this.isPassedWhole && this.size === Infinity;
   }
 
+  /** Says that some file or stretch was passed over from its start, but not to its end. */
   get isFromStart(): boolean {
     return !this.isPassedWhole && this.passed > 0;
   }

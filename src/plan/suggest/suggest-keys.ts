@@ -3,7 +3,7 @@ import { counted, figure } from '../../base/text.js';
 import type { JoinSpec } from '../../options/spec.js';
 import { columnsNamed, isName } from '../../rules/columns.js';
 import type { SampledColumn } from '../../rules/suggest/key-column.js';
-import { type RankedKey, rankKeys } from '../../rules/suggest/rank-keys.js';
+import { type RankedKey, rankKeys, WEAK_SCORE } from '../../rules/suggest/rank-keys.js';
 import type { TableInput } from '../inputs.js';
 import { runOf } from '../open-table.js';
 import type { OpenedTable } from '../sniffed.js';
@@ -77,7 +77,7 @@ export async function suggestKeys(inputs: TableInput[], spec: JoinSpec, memory: 
 
 /**
  * Returns the flags of the best key for two tables that a join has opened, judged by their first rows. With
- * `isOtherWanted`, it returns nothing if that key is on the join's own columns.
+ * `isOtherWanted`, it returns nothing if that key is a weak fit, or is on the join's own columns.
  */
 export async function bestOnFirstRows(
   inputs: TableInput[],
@@ -93,7 +93,7 @@ export async function bestOnFirstRows(
     const own = opened[side].options.key.flatMap((column) => (isName(column) ? columnsNamed(column, names) : column));
     return columns.length === own.length && columns.every(({ index, part }) => !part && own.includes(index));
   };
-  if (!best?.matched || (isOtherWanted && best.columns.every(isOwnKey))) return undefined;
+  if (!best?.matched || (isOtherWanted && (best.score < WEAK_SCORE || best.columns.every(isOwnKey)))) return undefined;
   return flagsFor(suggestionOf(best, samples).options);
 }
 

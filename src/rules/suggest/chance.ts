@@ -61,7 +61,8 @@ const NAME_WEIGHTS: Record<Relation, { alone: number; spread: number }> = {
   common: { alone: 0.3, spread: 0.9 },
   reference: { alone: 0.25, spread: 0.9 },
   unknown: { alone: 0.05, spread: 0.9 },
-  different: { alone: 0.02, spread: 0.45 },
+  different: { alone: 0.02, spread: 0.5 },
+  measure: { alone: 0, spread: 0.1 },
 };
 
 export function trustInIntegers(from: KeyColumn, to: KeyColumn, relation: Relation, gaps: number): number {

@@ -8,6 +8,7 @@ export interface ColumnName {
   keyWord?: string;
   /** What comes before that word, such as `customer`. */
   subject: string;
+  isMeasure?: boolean;
   /** The words of its table's name, in the singular. */
   table: string[];
 }
@@ -18,6 +19,15 @@ const KEY_ENDING = /^(.{3,}?)(id|key|code|num)$/;
 /** Many unrelated tables have a column with one of these names. */
 const COMMON_NAME = /^(?:name|title|label|value|type|status|date|index|row|record|unique|unnamed0|)$/;
 
+/** A name that ends in one of these words is of something that is counted or measured. */
+const MEASURE = new Set(
+  `age amount cnt cost count day days delay distance duration floor height hour length level minute month percent pct price
+  priority qty quantity quarter rating reading score size stars sum total units views week weight width year`.split(
+    /\s+/,
+  ),
+);
+/** A name such as `buyer`, `author`, `assignee` or `created_by` is of someone who has a row in another table. */
+const ROLE = /[a-z]{3}(?:er|or|ee)$|edby$/;
 /** A column with such a name refers to another row, most often of its own table. */
 const SUPERIOR = /parent|manager|boss|supervisor|reportsto/;
 
@@ -39,15 +49,16 @@ export function columnName(name: ByteText | undefined, index: number, tableName 
   const marked = words.findLast((word) => KEY_WORD.test(word));
   if (marked) return { whole, keyWord: marked, subject: words.filter((word) => word !== marked).join(''), table };
   const [, subject = whole, keyWord] = KEY_ENDING.exec(whole) ?? [];
-  return { whole, keyWord, subject, table };
+  return { whole, keyWord, subject, table, isMeasure: MEASURE.has(words.at(-1) ?? '') };
 }
 
 /**
  * `same` names mean one thing, as `customer_id` does beside `customer_id` or beside the `id` of `customers`. A `common`
  * name is equal but says little, as `id` does. A `reference` is a key's name that could point anywhere, as `seller_id`
- * could. `different` names are of two kinds of key, or of something that is no key. Without headers it is `unknown`.
+ * could. A `measure` such as `qty` refers to nothing of another name. `different` names show no link, and without
+ * headers the relation is `unknown`.
  */
-export type Relation = 'same' | 'common' | 'reference' | 'unknown' | 'different';
+export type Relation = 'same' | 'common' | 'reference' | 'unknown' | 'different' | 'measure';
 
 /** Abbreviations count, so `cust` is like `customer`. */
 const isLike = (a: string, b: string): boolean =>
@@ -61,7 +72,10 @@ export function relationOf(from: ColumnName, to: ColumnName): Relation {
   const subjects = isTablesOwn ? to.table : to.keyWord || from.keyWord ? [to.subject] : [];
   const subject = singular(from.subject);
   if (subjects.some((other) => isLike(subject, singular(other)))) return 'same';
+  if (from.isMeasure && !to.isMeasure) return 'measure';
   if (to.whole === undefined) return 'unknown';
+  if (to.keyWord && ROLE.test(from.whole) && !from.keyWord) return 'reference';
+  if (to.isMeasure && from.keyWord) return 'measure';
   if (SUPERIOR.test(from.subject) && to.keyWord) return from.table.join() === to.table.join() ? 'same' : 'reference';
   if (from.keyWord && from.subject === '' && from.table.some((word) => isLike(word, to.subject))) return 'same';
   return from.keyWord && to.keyWord && from.subject !== '' && isTablesOwn ? 'reference' : 'different';

@@ -24,6 +24,7 @@ const NAME_FACTORS: Record<Relation, number> = {
   reference: 0.92,
   unknown: 0.92,
   different: 0.88,
+  measure: 0.8,
 };
 
 /** A quick score leaves out the test of gaps, and assumes a middling outcome of it. */
@@ -48,7 +49,9 @@ function scoreFrom(side: number, { parts, keys, overlap, verdict }: Candidate, i
   const trust = trusts.reduce((product, own) => product * own) ** (1 / parts.length) * 0.92 ** (parts.length - 1);
   // Any two columns tell rows apart better than one, so two are a key only if they come close to telling all apart.
   const completeness = parts.length > 1 ? to.uniqueness ** 4 : 1;
+  // A single shared value that fills many rows is a constant, such as a year that both tables have.
   const evidence = overlap.hits / (overlap.hits + (overlap.hits === 1 && from.filled > 1 ? 4 : 1));
+  // A table's own key is seldom null, while a reference to it may well be.
   const filled = (from.filled / from.codes.length) ** 0.15 * (to.filled / to.codes.length) ** 0.5;
   return (
     Math.sqrt(found) *
@@ -91,6 +94,7 @@ function trustIn(own: KeyColumn, other: KeyColumn, relation: Relation, { found, 
 
 /** An id is a likelier key than a name that is just as unique, and a table's key tends to come first. */
 function keyLikeness({ words, hasSpaces, sampled }: KeyColumn): number {
+  // With no names to go by, the place counts for more.
   const further = sampled.name === undefined ? 0.88 : 0.96;
   return (words.keyWord ? 1 : 0.96) * (sampled.index === 0 ? 1 : further) * (hasSpaces ? 0.95 : 1);
 }
