@@ -4,6 +4,7 @@ import { appendFileSync, chmodSync, copyFileSync, mkdirSync, writeFileSync } fro
 import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { compileAssembly } from './build/assembly';
 import { runSmallJoins, saveBytecode } from './build/bytecode';
+import { embeddedPackages } from './build/embedded-packages';
 import { lazyPackages } from './build/imports';
 import { asComment, noticesOf } from './build/notices';
 import { documentOptionTypes } from './build/option-types';
@@ -49,7 +50,7 @@ async function buildAll(): Promise<void> {
     bundle({ entryPoints: ['bin/worker.ts'], outdir: 'dist' }),
     ...buildShared(),
   ]);
-  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesOf(builds));
+  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesOf(builds.flat()));
 
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'src/library'], { stdio: 'inherit' });
   documentOptionTypes('dist/types/options/options.d.ts');
@@ -62,11 +63,14 @@ async function bundle(options: BuildOptions): Promise<Metafile> {
   return (await build({ ...COMMON, ...options, metafile: true })).metafile;
 }
 
-async function buildExecutable(name: string): Promise<Metafile> {
-  const outfile = `dist/${name}`;
-  const built = await bundle({ entryPoints: [`bin/${name}.ts`], outfile, banner: { js: EXECUTABLE_BANNER } });
+async function buildExecutable(name: string): Promise<Metafile[]> {
+  const [entryPoints, outfile] = [[`bin/${name}.ts`], `dist/${name}`];
+  const built: Metafile[] = [];
+  const travels = name !== 'mrjoin';
+  const plugins = travels ? [embeddedPackages(COMMON, lazyPackages(COMMON, entryPoints), built)] : [];
+  built.push(await bundle({ entryPoints, outfile, plugins, banner: { js: EXECUTABLE_BANNER } }));
   // The mapper and the reducer are copied to other machines alone, so each carries its own notices.
-  if (name !== 'mrjoin') appendFileSync(outfile, asComment(noticesOf([built])));
+  if (travels) appendFileSync(outfile, asComment(noticesOf(built)));
   chmodSync(outfile, 0o755);
   return built;
 }

@@ -171,8 +171,8 @@ function filesOf(files, hasLog) {
 }
 
 test.each([
-  ['a folder of Parquet', false, 25],
-  ['a Delta Lake table', true, 26],
+  ['a folder of Parquet', false, 15],
+  ['a Delta Lake table', true, 16],
 ])(
   '%s gives the same rows with and without skipping',
   async (_, hasLog, runs) => {

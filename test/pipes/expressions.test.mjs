@@ -68,3 +68,9 @@ check('a name is refused in an expression', {
   run: pipe("--left l --right r --left-where 'qty > 0'"),
   error: ['no header is read here', '#3'],
 });
+
+check('regular expressions, whose library is compiled only when it is needed, work too', {
+  files,
+  run: pipe(`--left l --right r --left-on "regexp_extract(#1, '^[A-Z]+')" --left-where "regexp_matches(#1, 'S$')"`),
+  rows: 'US.MS\t5\tUS\tUnited States\n',
+});
