@@ -4,7 +4,6 @@ import { fromByteText } from '../base/text.js';
 import { namesOf } from '../formats/typed/table.js';
 import type { Column } from '../formats/typed/types.js';
 import type { Request } from '../options/options.js';
-import { allTables } from '../options/steps.js';
 import type { ColumnRef } from '../rules/columns.js';
 import type { Report } from '../rules/report.js';
 import { execute, explain } from '../runners/execute.js';
@@ -12,14 +11,13 @@ import type { Call } from './call.js';
 import { LineQueue } from './line-queue.js';
 import { nullBlankKeys } from './null-keys.js';
 import { objectDecoder } from './objects/decoder.js';
-import { showsMissingRows, withAnyColumn } from './objects/unknown-columns.js';
 import { claimStreams } from './one-pass.js';
 import { openTables } from './open-tables.js';
 import { errorWithOptionNames, reportWithOptionNames } from './option-names.js';
 import { requestOf, tablesOf } from './request.js';
 import type { Row } from './row-types.js';
 import { cellsOf, linesOf } from './rows.js';
-import { AS_TABLE, contentOf } from './table.js';
+import { AS_TABLE } from './table.js';
 
 /** The command sets this property of a job, so that its messages name flags and not the library's options. */
 export const NAMES_FLAGS = Symbol.for('mrjoin.namesFlags');
@@ -33,8 +31,6 @@ export class Job<Result = Row> implements AsyncIterable<string[]> {
   private columns: Column[] = [];
   private outcome?: Promise<Report>;
   private hasRead = false;
-  /** A table with no objects has left columns out of this job's result. */
-  private hasBareTable = false;
 
   constructor(private readonly call: Call) {}
 
@@ -83,20 +79,8 @@ export class Job<Result = Row> implements AsyncIterable<string[]> {
     let decode: ReturnType<typeof objectDecoder> | undefined;
     return (batch) => {
       decode ??= objectDecoder(this.columns);
-      const rows = linesOf(batch).map(decode);
-      const { fill = null } = Object(this.call.options);
-      return (this.lacksColumns() ? rows.map((row) => withAnyColumn(row, fill)) : rows) as Result[];
+      return linesOf(batch).map(decode) as Result[];
     };
-  }
-
-  /** Says whether a table with no objects, here or in an inner job, has left columns out of the result. */
-  private lacksColumns(): boolean {
-    return (
-      this.hasBareTable ||
-      tablesOf(this.call)
-        .map(contentOf)
-        .some((table) => table instanceof Job && table.lacksColumns())
-    );
   }
 
   /** Runs the job, and gives what `parse` makes of each batch of its lines. */
@@ -160,9 +144,7 @@ export class Job<Result = Row> implements AsyncIterable<string[]> {
     const end = new AbortController();
     const stopListening = onAbort(signal, () => end.abort());
     try {
-      const opened = await openTables(request, tables, end.signal);
-      this.hasBareTable = showsMissingRows(opened) && allTables(opened).some((table) => Object(table).isBare);
-      return await work(opened);
+      return await work(await openTables(request, tables, end.signal));
     } catch (error) {
       throw signal?.aborted ? signal.reason : this.reworded(error);
     } finally {

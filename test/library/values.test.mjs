@@ -1,5 +1,4 @@
 // The values that the library gives where JavaScript and the tables' types part ways.
-import assert from 'node:assert';
 import { describe, expect, test } from 'vitest';
 import { library } from '../support/library.mjs';
 
@@ -37,21 +36,9 @@ describe('the columns of an empty array', () => {
   const visits = [{ user: 7 }];
   const options = { on: { user: 'id' }, type: 'left', drop: 'id' };
 
-  test.each([
-    ['an array', () => join(visits, [], options), null],
-    ['a stream', () => join(visits, slowly([]), options), null],
-    ['an inner job', () => join(join(visits, [], options), visits, { on: 'user', coalesce: true }), null],
-    ['a join with a fill', () => join(visits, [], { ...options, fill: 0 }), 0],
-  ])('are missing values in %s', async (_, job, missing) => {
-    const rows = await job().toArray();
-    expect(rows[0].name).toBe(missing);
-    assert.deepStrictEqual(rows, visits);
-    expect(JSON.stringify(rows)).toBe('[{"user":7}]');
-  });
-
-  test('leave plain objects where the result has none of them, or they are listed', async () => {
+  test('are absent from plain objects, unless they are listed', async () => {
     const listed = table([], { columns: ['id', 'name'] });
-    expect(structuredClone(await join(visits, [], { on: 'user', type: 'anti' }).toArray())).toEqual(visits);
+    expect(structuredClone(await join(visits, [], options).toArray())).toEqual(visits);
     expect(structuredClone(await join(visits, listed, options).toArray())).toEqual([{ user: 7, name: null }]);
   });
 });

@@ -36,7 +36,7 @@ export function heldObjects(
   const described = isBare
     ? new ObjectEncoder(name, { ...named, columns: keys().filter(isName).map(fromByteText) })
     : encoder;
-  return { name, bytes: Buffer.concat(held), format: 'jsonl', types: described.types(), ...(isBare && { isBare }) };
+  return { name, bytes: Buffer.concat(held), format: 'jsonl', types: described.types() };
 }
 
 export function streamedObjects(rows: AsyncIterable<unknown>, name: string, named: Named): Input {
