@@ -1,9 +1,11 @@
 // A join's key where the options leave it open, or could be read in two ways.
+
 import { JoinError, usageError } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
 import { nameLikeness } from '../formats/delimited/column-words.js';
 import { columnList, noHeaderOption, optionFor } from '../formats/delimited/remedies.js';
 import type { SniffedTable } from '../formats/delimited/sniff.js';
+import { columnsOfItem } from '../options/expressions.js';
 import type { JoinSpec, TableSpec } from '../options/spec.js';
 import { columnsNamed, isName, looseName } from '../rules/columns.js';
 import { type FirstRows, hasNames, headerOptions, namesOf } from './first-rows.js';
@@ -73,15 +75,16 @@ function checkImpliedHeader({ start, options, top, verdict }: FirstRows, all: Ta
 }
 
 /** An option picks a column by one of these cells, perhaps after a table's name or before a new one. */
-function namesAny({ select = [], drop = [], keep, ordered }: JoinSpec, cells: ByteText[]): boolean {
+function namesAny({ select = [], drop = [], keep, ordered, mentioned }: JoinSpec, cells: ByteText[]): boolean {
   const items = [
     ...select,
     ...drop,
     keep?.column ?? 0,
     ...(keep?.columns ?? []),
     ...(ordered?.columns.flat() ?? []),
-  ].filter(isName);
-  const names = items.flatMap((item) => {
+    ...mentioned,
+  ];
+  const names = [...items, ...items.flatMap(columnsOfItem)].filter(isName).flatMap((item) => {
     const [column] = item.split(/ as /i);
     return [item, column, column.replace(/^[^.:]*[.:]/, '').replaceAll('"', '')];
   });

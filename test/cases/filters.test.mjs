@@ -58,6 +58,11 @@ describe('conditions', () => {
     run: "mrjoin join l.tsv r.tsv --left-where '#2 > 2'",
     rows: '1\t5\t1\tx\n',
   });
+  check('a name in a condition or a computed column shows a header that could be data', {
+    files: { 'l.csv': 'ash,red\nelm,blue\n', 'r.csv': 'oak,tan\nelm,pink\n' },
+    run: `mrjoin join l.csv r.csv --on 1 --where "red = 'blue'" --select 'upper(tan) as shade'`,
+    rows: 'shade\nPINK\n',
+  });
   check('a number that no row reaches is refused', {
     files: { 'l.tsv': '1\t5\n', 'r.tsv': '1\tx\n' },
     run: "mrjoin join l.tsv r.tsv --left-where '#3 > 2'",
