@@ -15,16 +15,16 @@ export const ROW_WIDTH = 56;
 export const HAS_KEY = 60;
 /** Trimming or folding may make two texts equal, so the kernel can't tell that they differ. */
 export const FOLDS_TEXT = 64;
-/** These are a word for each kind of key, which the kernel adds to. */
+/** The kernel adds to a word here for each of the kinds below. */
 export const KEY_COUNTS = 68;
 export const DIFF_HEADER_BYTES = 96;
 
-// The kinds of key. The first four are also the bits by which the kernel is told to hand back all keys of a kind.
+// What the kernel counts: rows, but keys under REPEATED. The first four are also the bits by which the kernel is told to
+// hand back every key that has such a row.
 export const CHANGED = 0;
 export const REMOVED = 1;
 export const ADDED = 2;
 export const REPEATED = 3;
-/** This one counts pairs of rows, of which a repeated key may have several. */
 export const SAME = 4;
 export const KEY_KINDS = 5;
 

@@ -39,8 +39,8 @@ const ways = fc.record({
     },
     { requiredKeys: [] },
   ),
-  memory: fc.constantFrom('1k', '1g'),
-  strategy: fc.constantFrom('auto', 'partition'),
+  memory: fc.constantFrom('1k', '1g', '1g'),
+  strategy: fc.constantFrom('broadcast', 'partition'),
 });
 
 /** Two tables of the same columns, of which the first `keyWidth` are the key. The new one is an edited, shuffled copy. */

@@ -19,7 +19,7 @@ export interface DiffCalls {
   /**
    * Compares the rows of these sorted slots key by key, and writes how they differ. It returns the slot at which it stopped,
    * having written nothing for that key. `handedBack` has a bit for each kind of key that it must stop at. PICKED gets the
-   * entries of the removed and the added rows, and ROW_COUNT their number.
+   * entries of the keys that have only one row, and ROW_COUNT their number.
    */
   diffKeys(
     from: number,

@@ -3,7 +3,7 @@
 // A key with one row in each table is the same or changed. Under any other key, and in a diff with no key, equal rows
 // cancel out in up to three merges: first those with the same bytes, then those with the same values, and then those
 // within the tolerances. What is left over was removed or added.
-import { textAt, viewOf } from '../../base/bytes.js';
+import { ByteBuffer } from '../../base/byte-buffer.js';
 import type { ByteText } from '../../base/text.js';
 import { NEW, OLD } from '../../rules/diff/comparison.js';
 import type { ExchangePlan, Method, Workspace } from '../exchange/exchange.js';
@@ -17,7 +17,8 @@ import type { ChangeWriter } from './change-writer.js';
 function* linesOf(buffer: RowBuffer): Generator<ByteText, undefined> {
   for (let index = 0, pages = buffer.seal(); index < pages; index++) {
     const page = buffer.pageAt(index);
-    for (let row = 0; row < page.count; row++) yield textAt(page.view, page.start(row), page.end(row));
+    for (let row = 0; row < page.count; row++)
+      yield page.lines.bytes.toString('latin1', page.start(row), page.end(row));
   }
 }
 
@@ -25,6 +26,7 @@ export class KeyDiffer {
   /** Each table's rows of the current key, and a second pair of buffers for what a merge leaves over. */
   private rows: RowBuffer[];
   private spare: RowBuffer[];
+  private readonly scratch = new ByteBuffer();
   private readonly job: DiffJob;
 
   constructor(
@@ -94,10 +96,11 @@ export class KeyDiffer {
 
   /** Makes the leftovers of a merge the key's rows. */
   private keep(leftovers: Iterable<Leftover>, change = (_table: number, line: ByteText) => line): void {
-    const { rows, spare } = this;
+    const { rows, spare, scratch } = this;
     for (const [table, line] of leftovers) {
-      const bytes = Buffer.from(change(table, line), 'latin1');
-      spare[table].add(viewOf(bytes), 0, bytes.length);
+      scratch.length = 0;
+      scratch.appendText(change(table, line));
+      spare[table].add(scratch.view, 0, scratch.length);
       if (spare[table].count % 100_000 === 0) this.workspace.heartbeat?.('comparing the rows of a large key');
     }
     for (const buffer of rows) buffer.clear();

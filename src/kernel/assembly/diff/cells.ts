@@ -128,10 +128,8 @@ function compareCells(column: i32): i32 {
   return kind === TEXT_COLUMN && !foldsText ? UNEQUAL : UNDECIDED;
 }
 
-/** Marks the columns that changed between two entries, and returns their number or UNDECIDED. */
-export function compareRows(old: i32, now: i32): i32 {
-  findCells(old, 0);
-  findCells(now, 1);
+/** Marks the columns that differ between the two rows whose cells were last found. Returns their number or UNDECIDED. */
+export function compareRows(): i32 {
   const last = columnsEnd();
   let changes = 0;
   for (let column = load<i32>(area + WRITE_PROGRAM, COLUMNS); column < last; column += COLUMN_BYTES) {
