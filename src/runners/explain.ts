@@ -72,8 +72,10 @@ export async function describePasses(
   return [...lines.map(comment), ...commands, ''].join('\n');
 }
 
-const kindOf = ({ job }: Prepared): string =>
-  job.kind === 'join' ? `${job.type} join${job.oneToOne ? ', one to one' : ''}` : `self-join, ${job.ancestry.goal}`;
+function kindOf({ job }: Prepared): string {
+  if (job.kind === 'self-join') return `self-join, ${job.ancestry.goal}`;
+  return job.diff ? 'diff' : `${job.type} join${job.oneToOne ? ', one to one' : ''}`;
+}
 
 const describeFilters = (place: string, conditions: ByteText[] = []): string[] =>
   conditions.map((text) => `${place}: ${fromByteText(text)}`);
@@ -134,19 +136,24 @@ function describeStage(stage: Stage, names: string[]): string {
 function describeExchange(stage: ExchangeStage, names: string[], threads: string): string {
   const { method, partitions, runner, reducers, repeats, filters, findsHotKeys } = stage;
   if (method.operator === 'sort') return "sort the rows, and write them in the result's format";
-  const isSampled = (method.operator === 'merge' || method.operator === 'ordered') && partitions !== 1;
-  const noun = method.operator === 'merge' ? 'key range' : 'partition';
+  const isByKeyRange = method.operator === 'merge' || method.operator === 'sorted diff';
+  const isSampled = (isByKeyRange || method.operator === 'ordered') && partitions !== 1;
+  const noun = isByKeyRange ? 'key range' : 'partition';
   const parts = partitions === undefined ? `${noun}s` : `${isSampled ? 'up to ' : ''}${counted(partitions, noun)}`;
   const what = { edges: 'edges', routes: 'routes' }[method.operator as string] ?? 'rows';
+  const verb = method.operator.endsWith('diff') ? 'compare' : 'join';
   const work =
     runner === 'local'
-      ? `put the ${what} into ${parts}${stage.inMemoryBytes > 0 ? '' : ' on disk'}, and join each on one of ${threads}`
-      : `shuffle the ${what} as ${parts}, and join those in ${counted(reducers, 'reducer')}`;
+      ? `put the ${what} into ${parts}${stage.inMemoryBytes > 0 ? '' : ' on disk'}, and ${verb} each on one of ${threads}`
+      : `shuffle the ${what} as ${parts}, and ${verb} those in ${counted(reducers, 'reducer')}`;
   if (repeats) return `${work}, in rounds that double the reach until no route grows`;
   if (method.operator === 'routes') return `${work}, as round ${method.round.number}`;
   const probed = method.operator === 'hash' && names[method.probe];
   return [
     isSampled ? `sample the rows${runner === 'local' ? '' : ' in a map-only job'}, ${work}` : work,
+    ...(method.operator === 'diff' && method.isOldHeld
+      ? ['rows that the hash table has byte for byte are left out']
+      : []),
     ...(filters ? [`a Bloom filter keeps rows of ${probed} with no partner out of the shuffle`] : []),
     ...(findsHotKeys ? [`hot keys in a sample of ${probed} are spread over the reducers`] : []),
   ].join('; ');
