@@ -8,6 +8,7 @@ import type { Method } from '../operators/exchange/exchange.js';
 import { type JoinJob, stepsOf } from '../operators/job.js';
 import { RIGHT } from '../operators/ordered/ordering.js';
 import { RESULT } from '../operators/outputs.js';
+import { countPartitions } from './exchange-size.js';
 import type { ExchangeStage, Inputs, RelationName, Stage } from './stages.js';
 
 /** Makes an exchange as the planner would. Without a `runner`, it is on that of the run. */
@@ -31,9 +32,11 @@ function withTableGrouped(stage: Stage, exchange: ExchangeMaker): Stage[] {
   if (stage.kind === 'exchange' && stage.runner === 'hadoop')
     return [{ ...stage, method: { ...stage.method, groupsRight: true }, findsHotKeys: false }];
   const placed = { job: writingInner(job), inputs: [null, null], output: 'groups' as const };
+  const { expectedBytes: bytes } = job.tables[RIGHT].grouping;
+  const partitions = bytes && countPartitions(bytes, 2 * bytes, 'local', 1, job.tuning);
   const tables = job.tables.with(RIGHT, { ...job.tables[RIGHT], format: INNER });
   return [
-    { ...exchange(placed, { operator: 'group table' }, 'local'), onlyTable: RIGHT, step },
+    { ...exchange(placed, { operator: 'group table' }, 'local'), partitions: partitions || undefined, onlyTable: RIGHT, step },
     { ...stage, job: { ...job, tables }, inputs: inputs.with(RIGHT, 'groups') } as Stage,
   ];
 }

@@ -21,7 +21,7 @@ import type { AggColumn, Formulas, Names } from './formulas.js';
 import { spelledText } from './outputs.js';
 import { cellSourcesOf } from './plan-reading.js';
 import { AggregateCalls, type GroupExpression, writtenForm } from './prepare-aggregates-calls.js';
-import type { Prepared } from './prepared.js';
+import { expectedRows, type Prepared, type PreparedTable } from './prepared.js';
 import { BETWEEN_FIELDS, plainCell, type WantedField } from './wanted-fields.js';
 
 const [LEFT, RIGHT] = [0, 1];
@@ -104,7 +104,7 @@ export class StepAggregates {
       // Only a join that sees each right row can save it as unmatched, or name the lines of a repeated key.
       const { unique, unmatchedPath } = spec.tables[RIGHT];
       if (!spec.ordered && !unique && unmatchedPath === undefined)
-        return { ...step, job: this.groupingTable(filled, wanted) };
+        return { ...step, job: this.groupingTable(filled, wanted, step.tables[RIGHT]) };
       const job = this.groupingPairs(filled, wanted, first);
       const firstInput = 1 + job.layout.pieces.length - inputs.length;
       const sources = cellSourcesOf(inputs, tables).map((source) => ({ ...source, field: firstInput + source.field }));
@@ -112,14 +112,16 @@ export class StepAggregates {
     };
   }
 
-  private groupingTable(job: JoinJob, wanted: WantedField[]): JoinJob {
+  private groupingTable(job: JoinJob, wanted: WantedField[], table: PreparedTable): JoinJob {
+    const bytes = expectedRows(table) * table.scannedBytes;
+    const expectedBytes = Number.isFinite(bytes) ? bytes : undefined;
     const { aggregates, fields, inputs } = this.calls;
     const [left, right] = job.tables;
     const [key, count] = [{ field: 0 }, { field: 1, closer: '\t' }];
     const finish = { fields, pieces: [key, ...this.piecesOf(wanted, 0), count, key], delimiter: BETWEEN_FIELDS };
     const grouped = {
       ...right,
-      grouping: { aggregates, fields: inputs.length, finish, scanFields: right.fields },
+      grouping: { aggregates, fields: inputs.length, finish, scanFields: right.fields, expectedBytes },
       fields: [...wanted.map(({ spelling }) => spelling), CELLS].map((spelling) => ({
         ranges: [],
         spelling,

@@ -7,6 +7,7 @@ import { CellError } from '../../expressions/cell-error.js';
 import { Selection } from '../../expressions/vectors.js';
 import type { Block } from '../../formats/blocks.js';
 import type { Scanner } from '../../formats/format.js';
+import { INPUT, INPUT_BYTES } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import type { Tally } from '../../rules/tally.js';
 import type { TableGrouping } from './grouping.js';
@@ -27,7 +28,7 @@ export class GroupingScanner implements Scanner {
     grouping: TableGrouping,
     sizes: RowSizes,
     private readonly tally: Tally,
-    kernel?: Kernel,
+    private readonly kernel?: Kernel,
   ) {
     this.groups = new PartialGroups(grouping, sizes, kernel);
   }
@@ -56,45 +57,55 @@ export class GroupingScanner implements Scanner {
       }
       if (groups.isFull) yield* this.takeStates();
     }
-    yield* this.takeStates();
+    // The scanner is done with the kernel's input, so the states can lie there, where a partitioner takes them faster.
+    yield* this.takeStates(this.kernel);
   }
 
   private add(rows: Rows): void {
     const { count, view, keyStarts, keyEnds } = rows;
     const { batch, table, groups, ordinals } = this.groups;
     const selected = this.keyed.rows;
-    const { keys } = table;
     const { ordinal } = this;
     let kept = 0;
     for (let row = 0; row < count; row++) {
       if (keyStarts[row] === NULL_KEY) continue;
-      groups[row] = keys.numberOf(view, keyStarts[row], keyEnds[row]);
       ordinals[row] = ordinal + row;
       selected[kept++] = row;
     }
+    table.keys.numberRows(view, keyStarts, keyEnds, selected, kept, groups);
     this.tally.read(RIGHT, rows);
     batch.loadRows(rows);
     this.groups.add(kept === count ? batch.all : this.keyed.filled(kept, batch.all));
     this.ordinal += count;
   }
 
-  private *takeStates(): Generator<Rows> {
-    const { states, stateRows: rows } = this;
+  private *takeStates(kernel?: Kernel): Generator<Rows> {
     const { table } = this.groups;
+    const states = kernel ? new ByteBuffer(kernel.region(INPUT, INPUT_BYTES)) : this.states;
     // The caller counts these rows as it gets them, but the user's rows have been counted already.
     this.tally.counts.sides[RIGHT].rows -= table.count;
-    for (let group = 0; group < table.count; ) {
-      states.length = 0;
-      for (rows.clear(); group < table.count && rows.count < BATCH_ROWS; group++) {
-        const key = states.length;
-        table.appendKey(group, states);
-        const state = states.length;
-        table.appendState(group, states);
-        rows.add(state, states.length, key, state);
-      }
-      rows.view = states.view;
-      yield rows;
+    for (let group = 0; group < table.count; group += BATCH_ROWS) {
+      states.take();
+      yield this.statesFrom(group, states, kernel);
     }
     table.clear();
+  }
+
+  private statesFrom(first: number, states: ByteBuffer, kernel?: Kernel): Rows {
+    const { table } = this.groups;
+    const { keyEnds, ends } = this.stateRows;
+    const count = Math.min(table.count - first, BATCH_ROWS);
+    for (let row = 0; row < count; row++) {
+      table.appendKey(first + row, states);
+      keyEnds[row] = states.length;
+      table.appendState(first + row, states);
+      ends[row] = states.length;
+    }
+    const [rows, base] = kernel && states.isHome ? [kernel.rows, states.bytes.byteOffset] : [this.stateRows, 0];
+    this.stateRows.view = states.view;
+    rows.clear();
+    for (let row = 0, start = base; row < count; start = base + ends[row++])
+      rows.add(base + keyEnds[row], base + ends[row], start, base + keyEnds[row]);
+    return rows;
   }
 }

@@ -72,15 +72,8 @@ function byKeys({ keys, where }: KeyGrouping, { batch, table, groups }: PartialG
 
   function findGroups({ rows, count }: Selection): void {
     if (keys.length === 0 && count > 0) groups.fill(groupOf(0));
-    else if (field === undefined) for (let at = 0; at < count; at++) groups[rows[at]] = groupOf(rows[at]);
-    else {
-      const [{ view }, starts, ends] = [batch, batch.starts[field], batch.ends[field]];
-      const { hasNulls, nulls } = evaluators[0].vector;
-      for (let at = 0; at < count; at++) {
-        const row = rows[at];
-        groups[row] = hasNulls && nulls[row] ? groupOf(row) : table.keys.numberOf(view, starts[row], ends[row]);
-      }
-    }
+    else if (field === undefined || evaluators[0].vector.hasNulls) for (let at = 0; at < count; at++) groups[rows[at]] = groupOf(rows[at]);
+    else table.keys.numberRows(batch.view, batch.starts[field], batch.ends[field], rows, count, groups);
   }
 
   return (): Selection => {

@@ -37,6 +37,8 @@ export interface Aggregation {
 export interface TableGrouping extends Aggregation {
   /** The fields that the table is scanned for. `Table.fields` describes the rows that are joined. */
   scanFields: Field[];
+  /** The size of all those fields and keys, if it can be told. The states take about as much if no key repeats. */
+  expectedBytes?: number;
 }
 
 export interface SortKey {

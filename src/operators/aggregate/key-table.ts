@@ -40,8 +40,23 @@ export class KeyTable {
     }
   }
 
+  /** Numbers the keys of the listed rows. Rows often come in runs of one key, which then needs no lookup. */
+  numberRows(view: DataView, starts: Int32Array, ends: Int32Array, rows: Int32Array, count: number, numbers: Int32Array): void {
+    let [last, lastLength, number] = [0, -1, 0];
+    for (let at = 0; at < count; at++) {
+      const row = rows[at];
+      const start = starts[row];
+      const length = ends[row] - start;
+      if (length !== lastLength || !sameBytes(view, start, view, last, length)) number = this.numberOf(view, start, start + length);
+      numbers[row] = number;
+      last = start;
+      lastLength = length;
+    }
+  }
+
   /** Forgets all keys. The slots stay for the next ones, unless they were mostly empty. */
   clear(): void {
+    if (this.count === 0) return;
     if (this.slots.length > 32 * Math.max(this.count, FIRST_SLOTS)) this.slots = new Int32Array(2 * FIRST_SLOTS);
     else this.slots.fill(0);
     this.count = 0;

@@ -1,6 +1,6 @@
 // The second phase of aggregation, which merges the partial states of one partition and finishes its groups.
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import type { Kernel } from '../../kernel/kernel.js';
+import { Kernel } from '../../kernel/kernel.js';
 import { spoolReader } from '../exchange/entries.js';
 import type { ExchangePlan, Spool, Workspace } from '../exchange/exchange.js';
 import { rowSplitter } from '../exchange/route-rows.js';
@@ -27,15 +27,16 @@ export function groupMerger(
   aggregates: Aggregate[],
   plan: ExchangePlan,
   workspace: Workspace,
-  kernel: Kernel,
-  sink: GroupSink,
+  sinkIn: (kernel: Kernel) => GroupSink,
 ): (states: Spool) => Generator<Chunk> {
   const { job, memory } = plan;
+  const kernel = Kernel.alone(2 * ROWS_BYTES);
+  const sink = sinkIn(kernel);
   const read = spoolReader(kernel, job.tuning.windowBytes);
   const share = { ...plan, memory: memory / (aggregates.filter(({ name }) => name === 'count distinct').length + 1) };
   const table = new GroupTable(aggregates, job, () => new SpilledKeys(share, workspace, read));
   const listsValues = aggregates.some(({ name }) => name === 'count distinct' || name === 'string_agg');
-  const rows = new ByteBuffer();
+  const rows = new ByteBuffer(kernel.bytes.subarray(0, 2 * ROWS_BYTES));
 
   function* finish([states]: Spool[]): Generator<Chunk> {
     for (const batch of read(states)) table.merge(batch);

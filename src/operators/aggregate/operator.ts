@@ -4,7 +4,7 @@ import type { Rows } from '../../base/rows.js';
 import { PARTITION_SEED } from '../../base/seeds.js';
 import { INNER } from '../../formats/format.js';
 import { innerFormat } from '../../formats/inner/format.js';
-import { Kernel } from '../../kernel/kernel.js';
+import type { Kernel } from '../../kernel/kernel.js';
 import { noFindings } from '../../rules/tally.js';
 import { appendEntry } from '../exchange/entries.js';
 import type { ExchangePlan, Method, Operator, Routing, Workspace } from '../exchange/exchange.js';
@@ -47,25 +47,17 @@ export const groupResultOperator: Operator<Plan> = {
 
   joiner(plan, workspace) {
     const { job } = plan;
-    const [grouping, kernel] = [(job.groupings as ResultGrouping[])[0], Kernel.alone()];
-    const sink =
-      grouping.by === 'keys'
-        ? resultSink(job, grouping, workspace.tally, kernel)
-        : leftRowSink(job, grouping, workspace.tally, kernel);
-    const merge = groupMerger(grouping.aggregates, plan, workspace, kernel, sink);
+    const [grouping] = job.groupings as ResultGrouping[];
+    const merge = groupMerger(grouping.aggregates, plan, workspace, (kernel) =>
+      grouping.by === 'keys' ? resultSink(job, grouping, workspace.tally, kernel) : leftRowSink(job, grouping, workspace.tally, kernel));
     return { take: ({ tables: [states] }) => merge(states) };
   },
 };
 
 function tableMerger(plan: Plan, workspace: Workspace) {
-  const [grouping, kernel] = [plan.job.tables[RIGHT].grouping as TableGrouping, Kernel.alone()];
-  return groupMerger(
-    grouping.aggregates,
-    plan,
-    workspace,
-    kernel,
-    tableSink(grouping, workspace.tally, kernel, plan.method.operator === 'group table'),
-  );
+  const grouping = plan.job.tables[RIGHT].grouping as TableGrouping;
+  const isRead = plan.method.operator === 'group table';
+  return groupMerger(grouping.aggregates, plan, workspace, (kernel) => tableSink(grouping, workspace.tally, kernel, isRead));
 }
 
 /** Groups the right table of an --agg by its key, and writes the groups for a later stage to join. */
