@@ -11,6 +11,9 @@ import { RESULT } from '../operators/outputs.js';
 import { countPartitions } from './exchange-size.js';
 import type { ExchangeStage, Inputs, RelationName, Stage } from './stages.js';
 
+/** If a table's scanned cells take no more than this share of the memory, grouping it leaves the join room enough. */
+const LIGHT_SHARE = 1 / 8;
+
 /** Makes an exchange as the planner would. Without a `runner`, it is on that of the run. */
 export type ExchangeMaker = (
   placed: { job: JoinJob; inputs: Inputs; output: RelationName },
@@ -34,9 +37,16 @@ function withTableGrouped(stage: Stage, exchange: ExchangeMaker): Stage[] {
   const placed = { job: writingInner(job), inputs: [null, null], output: 'groups' as const };
   const { expectedBytes: bytes } = job.tables[RIGHT].grouping;
   const partitions = bytes && countPartitions(bytes, 2 * bytes, 'local', 1, job.tuning);
+  const isLight = bytes !== undefined && bytes <= LIGHT_SHARE * stage.memory;
   const tables = job.tables.with(RIGHT, { ...job.tables[RIGHT], format: INNER });
   return [
-    { ...exchange(placed, { operator: 'group table' }, 'local'), partitions: partitions || undefined, onlyTable: RIGHT, step },
+    {
+      ...exchange(placed, { operator: 'group table' }, 'local'),
+      partitions: partitions || undefined,
+      onlyTable: RIGHT,
+      isLight,
+      step,
+    },
     { ...stage, job: { ...job, tables }, inputs: inputs.with(RIGHT, 'groups') } as Stage,
   ];
 }

@@ -33,7 +33,7 @@ export async function fittedToInput(stage: Stage, relations: Map<RelationName, R
   const threads = size < inlineBytes ? 0 : stage.threads;
   if (stage.kind !== 'exchange') return { ...stage, runner: 'local', threads };
   const inMemoryBytes = threads === 0 && size < inlineBytes ? ENTRY_BYTES_PER_BYTE * size + 1024 : 0;
-  return { ...stage, runner: 'local', reducers: 1, threads, inMemoryBytes };
+  return { ...stage, runner: 'local', reducers: 1, threads, inMemoryBytes, isLight: size < inlineBytes };
 }
 
 /** Aggregates with no --group-by give their one row even if the join gave none. */

@@ -4,6 +4,7 @@
 // there is no object for a group, and the loop over a batch's rows is the accumulator's own.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import type { Vector } from '../../expressions/vectors.js';
+import type { GroupMemory } from './group-memory.js';
 import { appendWhole, type StateReader } from './state-codec.js';
 
 /** The rows of a batch that are to be added. */
@@ -21,7 +22,7 @@ export interface Accumulator {
   readonly bytesEach: number;
   readonly bytes: number;
   /** Makes room for so many groups. A new group has the state of no rows. */
-  resize(groups: number): void;
+  resize(groups: number, memory: GroupMemory): void;
   /** Gives the first so many groups, which are all that were used, the state of no rows. */
   clear(groups: number): void;
   /** `shown` has the text of each value, where the aggregate has such an expression. */
@@ -31,13 +32,14 @@ export interface Accumulator {
   merge(group: number, from: StateReader): void;
   /** Writes the aggregate's value in the `cells` spelling. */
   write(group: number, out: ByteBuffer): void;
+  /** Returns the lists of a state that the kernel knows, which `kernel/regions/aggregates.ts` calls a lane. */
+  lane?(): Lane | undefined;
 }
 
-/** Returns a copy of a list with zeros at its end. */
-export function resized<List extends Float64Array | Int32Array | Uint8Array>(list: List, length: number): List {
-  const longer = new (list.constructor as new (length: number) => List)(length);
-  longer.set(list);
-  return longer;
+export interface Lane {
+  lists: [counts: Float64Array, units?: Float64Array, scales?: Uint8Array];
+  /** The kernel can merge and save this state, but not write its value. */
+  isAverage?: boolean;
 }
 
 export function appendCount(out: ByteBuffer, count: number): void {
@@ -54,8 +56,8 @@ export class Count implements Accumulator {
   readonly bytes: number = 0;
   counts = new Float64Array(0);
 
-  resize(groups: number): void {
-    this.counts = resized(this.counts, groups);
+  resize(groups: number, memory: GroupMemory): void {
+    this.counts = memory.resized(this.counts, groups);
   }
 
   clear(groups: number): void {
@@ -78,5 +80,9 @@ export class Count implements Accumulator {
 
   write(group: number, out: ByteBuffer): void {
     appendCount(out, this.counts[group]);
+  }
+
+  lane(): Lane {
+    return { lists: [this.counts] };
   }
 }

@@ -10,18 +10,15 @@ import { hasTooManyDigits, POWERS } from '../../expressions/decimals.js';
 import { spellDouble, valueWriter } from '../../expressions/spell.js';
 import { Vector } from '../../expressions/vectors.js';
 import { CELLS } from '../../formats/spelling.js';
-import { type Accumulator, type GroupedRows, resized } from './accumulator.js';
+import { HAS_CARRY, NEGATIVE, SCALE_SHIFT } from '../../kernel/regions/aggregates.js';
+import type { Accumulator, GroupedRows, Lane } from './accumulator.js';
+import type { GroupMemory } from './group-memory.js';
 import { appendBigInt, appendWhole, type StateReader } from './state-codec.js';
 
 const SAFE = Number.MAX_SAFE_INTEGER;
 
 /** What an entry of a map takes with a bigint of some 38 digits. */
 const CARRY_BYTES = 96;
-
-// A saved state has these flags below its scale.
-const NEGATIVE = 1;
-const HAS_CARRY = 2;
-const SCALE_SHIFT = 2;
 
 export class DecimalSum implements Accumulator {
   readonly bytesEach = 17;
@@ -38,10 +35,10 @@ export class DecimalSum implements Accumulator {
     return CARRY_BYTES * this.carries.size;
   }
 
-  resize(groups: number): void {
-    this.counts = resized(this.counts, groups);
-    this.units = resized(this.units, groups);
-    this.scales = resized(this.scales, groups);
+  resize(groups: number, memory: GroupMemory): void {
+    this.counts = memory.resized(this.counts, groups);
+    this.units = memory.resized(this.units, groups);
+    this.scales = memory.resized(this.scales, groups);
   }
 
   clear(groups: number): void {
@@ -90,6 +87,11 @@ export class DecimalSum implements Accumulator {
       if (this.carryOf(group)) result.setDecimal(0, checked(this.totalOf(group)), this.scales[group]);
       this.writeDecimal(out, result, 0);
     }
+  }
+
+  lane(): Lane | undefined {
+    const { counts, units, scales, isAverage } = this;
+    return this.carries.size === 0 ? { lists: [counts, units, scales], isAverage } : undefined;
   }
 
   /** Returns false, and changes nothing, if a double cannot hold the sum. A value that needs a bigint comes as NaN. */

@@ -6,8 +6,9 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import type { Expression } from '../../expressions/expression.js';
 import type { Vector } from '../../expressions/vectors.js';
-import { type Accumulator, appendCount, type GroupedRows, resized } from './accumulator.js';
+import { type Accumulator, appendCount, type GroupedRows } from './accumulator.js';
 import { type CellWriter, keyWriter } from './cell-texts.js';
+import { type GroupMemory, OWN_MEMORY } from './group-memory.js';
 import type { Aggregate } from './grouping.js';
 import { KeyTable } from './key-table.js';
 import { appendBytes, appendWhole, type StateReader } from './state-codec.js';
@@ -46,9 +47,9 @@ export class DistinctCount implements Accumulator {
     return this.table.bytes;
   }
 
-  resize(groups: number): void {
-    this.counts = resized(this.counts, groups);
-    this.lasts = resized(this.lasts, groups);
+  resize(groups: number, memory: GroupMemory): void {
+    this.counts = memory.resized(this.counts, groups);
+    this.lasts = memory.resized(this.lasts, groups);
   }
 
   clear(groups: number): void {
@@ -99,7 +100,7 @@ export class DistinctCount implements Accumulator {
     const known = table.count;
     key.view.setInt32(0, group, true);
     if (table.numberOf(key.view, 0, key.length) < known) return;
-    if (known === this.previous.length) this.previous = resized(this.previous, 2 * known + 64);
+    if (known === this.previous.length) this.previous = OWN_MEMORY.resized(this.previous, 2 * known + 64);
     this.previous[known] = this.lasts[group];
     this.lasts[group] = known + 1;
     this.counts[group]++;

@@ -7,8 +7,9 @@ import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { NULL_CELL } from '../../base/escapes.js';
 import { spellDouble } from '../../expressions/spell.js';
 import type { Vector } from '../../expressions/vectors.js';
-import { type Accumulator, type GroupedRows, resized } from './accumulator.js';
+import type { Accumulator, GroupedRows } from './accumulator.js';
 import { quotientOf } from './decimal-sum.js';
+import type { GroupMemory } from './group-memory.js';
 import { appendBigInt, appendDouble, appendWhole, type StateReader } from './state-codec.js';
 
 // A group has five doubles: its three levels, the sum of its infinities and NaNs, and its number of values.
@@ -35,8 +36,8 @@ export class DoubleSum implements Accumulator {
     return REST_BYTES * this.rests.size;
   }
 
-  resize(groups: number): void {
-    this.states = resized(this.states, WIDTH * groups);
+  resize(groups: number, memory: GroupMemory): void {
+    this.states = memory.resized(this.states, WIDTH * groups);
   }
 
   clear(groups: number): void {

@@ -13,8 +13,9 @@ import type { Vector } from '../../expressions/vectors.js';
 import { CELLS } from '../../formats/spelling.js';
 import { rankOf } from '../../values/ranks.js';
 import { trimmed } from '../../values/text.js';
-import { type Accumulator, type GroupedRows, resized } from './accumulator.js';
+import type { Accumulator, GroupedRows } from './accumulator.js';
 import { type CellWriter, compareCells } from './cell-texts.js';
+import type { GroupMemory } from './group-memory.js';
 import type { Aggregate } from './grouping.js';
 import { appendBytes, appendDouble, appendWhole, type StateReader } from './state-codec.js';
 
@@ -45,11 +46,11 @@ export class Extreme implements Accumulator {
     return this.cells.length;
   }
 
-  resize(groups: number): void {
-    this.majors = resized(this.majors, groups);
-    this.minors = resized(this.minors, groups);
-    this.starts = resized(this.starts, groups);
-    this.ends = resized(this.ends, groups);
+  resize(groups: number, memory: GroupMemory): void {
+    this.majors = memory.resized(this.majors, groups);
+    this.minors = memory.resized(this.minors, groups);
+    this.starts = memory.resized(this.starts, groups);
+    this.ends = memory.resized(this.ends, groups);
   }
 
   clear(groups: number): void {

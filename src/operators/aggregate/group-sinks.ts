@@ -29,11 +29,11 @@ export function tableSink({ finish }: TableGrouping, tally: Tally, kernel: Kerne
   const side = tally.counts.sides[RIGHT];
   const projector = new Projector(finish, tally.counts, kernel);
   return {
-    take(rows, groups, members) {
+    count(groups, members) {
       side.matched += members - groups;
       if (isRead) side.rows -= groups;
-      return [{ channel: RESULT, bytes: projector.take(rows) }];
     },
+    take: (rows) => [{ channel: RESULT, bytes: projector.take(rows) }],
     flush: () => NO_CHUNKS,
   };
 }

@@ -2,20 +2,21 @@
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
-import type { Rows } from '../../base/rows.js';
+import { BATCH_ROWS, Rows } from '../../base/rows.js';
 import { sum } from '../../base/sum.js';
 import type { RowSizes } from '../../base/tuning.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import * as region from '../../kernel/regions/aggregates.js';
 import { type Accumulator, Count } from './accumulator.js';
 import { DecimalSum } from './decimal-sum.js';
 import { DistinctCount, type KeyOverflow } from './distinct-count.js';
 import { DoubleSum } from './double-sum.js';
 import { Extreme } from './extreme.js';
+import { GroupMemory } from './group-memory.js';
 import type { Aggregate } from './grouping.js';
 import { KEY_OVERHEAD, KeyTable } from './key-table.js';
 import { StateReader } from './state-codec.js';
 import { StringAgg } from './string-agg.js';
-
-const FIRST_CAPACITY = 64;
 
 function accumulatorOf(aggregate: Aggregate, sizes: RowSizes, overflow?: () => KeyOverflow): Accumulator {
   const { name, value } = aggregate;
@@ -26,19 +27,29 @@ function accumulatorOf(aggregate: Aggregate, sizes: RowSizes, overflow?: () => K
   return value?.type.kind === 'double' ? new DoubleSum(name === 'avg') : new DecimalSum(name === 'avg');
 }
 
+const EVERY_ROW = Int32Array.from({ length: BATCH_ROWS }, (_, row) => row);
+
 export class GroupTable {
+  readonly memory: GroupMemory;
   readonly keys: KeyTable;
   readonly accumulators: Accumulator[];
   /** The most memory that a group takes beyond its key and its texts. The lists are up to twice as long as they need be. */
   readonly bytesEach: number;
   private capacity = 0;
   private readonly reader = new StateReader();
+  private readonly text: ByteBuffer;
+  private readonly ownRows = new Rows();
+  /** The groups that the kernel has written. `Kernel.rows` may be a batch that a join has yet to finish. */
+  private readonly kernelRows: Rows;
 
   /** The first aggregate must be `count(*)`. Without `overflow`, the values of `count(distinct)` all stay in memory. */
-  constructor(aggregates: Aggregate[], sizes: RowSizes, overflow?: () => KeyOverflow) {
-    this.keys = new KeyTable(sizes.tuning.hashMask);
+  constructor(aggregates: Aggregate[], sizes: RowSizes, kernel?: Kernel, overflow?: () => KeyOverflow) {
+    this.memory = new GroupMemory(kernel);
+    this.keys = new KeyTable(sizes.tuning.hashMask, this.memory);
     this.accumulators = aggregates.map((aggregate) => accumulatorOf(aggregate, sizes, overflow));
     this.bytesEach = KEY_OVERHEAD + 2 * sum(this.accumulators.map(({ bytesEach }) => bytesEach));
+    this.kernelRows = new Rows(kernel?.rows.view, this.memory.words(region.WRITTEN_STARTS, 4 * BATCH_ROWS));
+    this.text = this.memory.buffer(region.GROUP_TEXT, region.GROUP_TEXT_BYTES);
   }
 
   get count(): number {
@@ -46,56 +57,118 @@ export class GroupTable {
   }
 
   get bytes(): number {
-    return this.keys.keys.length + this.bytesEach * this.count + sum(this.accumulators.map(({ bytes }) => bytes));
+    return this.accumulators.reduce(
+      (all, { bytes }) => all + bytes,
+      this.keys.keys.length + this.bytesEach * this.count,
+    );
   }
 
-  /** The number of rows that each group has had. */
-  get rowCounts(): Float64Array {
-    return (this.accumulators[0] as Count).counts;
+  /** The number of rows that all groups have had together. */
+  get members(): number {
+    const { counts } = this.accumulators[0] as Count;
+    let members = 0;
+    for (let group = 0, { count } = this; group < count; group++) members += counts[group];
+    return members;
   }
 
   /** Gives every group a state. It must be called after keys have been added, and before their states are used. */
   makeRoom(): void {
     if (this.count <= this.capacity) return;
-    this.capacity = Math.max(2 * this.count, FIRST_CAPACITY);
-    for (const accumulator of this.accumulators) accumulator.resize(this.capacity);
+    this.capacity = 2 ** (32 - Math.clz32(this.count));
+    for (const accumulator of this.accumulators) accumulator.resize(this.capacity, this.memory);
   }
 
-  /** Merges a batch whose rows are saved states into the groups of their keys. */
-  merge({ count, view, starts, keyStarts, keyEnds }: Rows): void {
-    const { keys, accumulators, reader } = this;
+  /** Merges a batch whose rows are saved states into the groups of their keys. It moves the rows' starts. */
+  merge(rows: Rows): void {
+    const { count, view, starts, keyStarts, keyEnds } = rows;
+    const { reader, memory } = this;
+    this.keys.numberRows(view, keyStarts, keyEnds, { rows: EVERY_ROW, count });
+    this.makeRoom();
     reader.view = view;
-    for (let row = 0; row < count; row++) {
-      const group = keys.numberOf(view, keyStarts[row], keyEnds[row]);
-      this.makeRoom();
-      reader.at = starts[row];
-      for (let at = 0; at < accumulators.length; at++) accumulators[at].merge(group, reader);
+    for (const accumulator of this.accumulators) {
+      const [counts, units, scales] = (rows === memory.kernel?.rows && this.addressesOf(accumulator)) || [];
+      for (let row = 0; row < count; row++) {
+        if (counts) row = (memory.kernel as Kernel).wasm.mergeLane(row, count, counts, units, scales);
+        if (row === count) break;
+        reader.at = starts[row];
+        accumulator.merge(memory.rowGroups[row], reader);
+        starts[row] = reader.at;
+      }
     }
   }
 
-  appendKey(group: number, out: ByteBuffer): void {
-    const { keys, starts } = this.keys;
-    out.append(keys.view, starts[group], starts[group + 1]);
+  /** Gives each group's key and saved state, in batches. It leaves the table empty. */
+  takeStates(): Generator<Rows> {
+    return this.written(false);
   }
 
-  appendState(group: number, out: ByteBuffer): void {
-    const { accumulators } = this;
-    for (let at = 0; at < accumulators.length; at++) accumulators[at].save(group, out);
-  }
-
-  /** Appends the group's row in flight: its key, and then a field for each aggregate. */
-  appendRow(group: number, out: ByteBuffer): void {
-    const { accumulators } = this;
-    this.appendKey(group, out);
-    for (let at = 0; at < accumulators.length; at++) {
-      out.appendByte(FIELD_SEPARATOR);
-      accumulators[at].write(group, out);
-    }
-    out.appendByte(LF);
+  /** Gives each group as a line of fields: its key, and a cell for each aggregate. It leaves the table empty. */
+  *takeLines(): Generator<{ lines: Buffer; count: number }> {
+    for (const { count } of this.written(true)) yield { lines: this.text.take(), count };
   }
 
   clear(): void {
     for (const accumulator of this.accumulators) accumulator.clear(this.count);
     this.keys.clear();
+  }
+
+  /** Writes one batch of groups after another to `text`. */
+  private *written(isFinished: boolean): Generator<Rows> {
+    const { text, count } = this;
+    const { kernel } = this.memory;
+    const lanes = this.listLanes(isFinished);
+    const results = this.memory.words(0, 2);
+    for (let group = 0; group < count; ) {
+      text.take();
+      const written =
+        kernel && lanes ? kernel.wasm.writeGroups(group, count, this.keys.starts.byteOffset, lanes, isFinished) : 0;
+      const rows = written ? this.kernelRows : this.writeFrom(group, isFinished);
+      if (written) [rows.count, text.length] = [written, results[region.TEXT_END / 4] - text.bytes.byteOffset];
+      group += rows.count;
+      yield rows;
+    }
+    this.clear();
+  }
+
+  private writeFrom(first: number, isFinished: boolean): Rows {
+    const { accumulators, text } = this;
+    const { keys, starts, count } = this.keys;
+    const rows = this.ownRows.clear();
+    for (
+      let group = first;
+      group < count && rows.count < BATCH_ROWS && text.length < region.GROUP_TEXT_BYTES / 2;
+      group++
+    ) {
+      const key = text.length;
+      text.append(keys.view, starts[group], starts[group + 1]);
+      const state = text.length;
+      for (let at = 0; at < accumulators.length; at++) {
+        if (isFinished) text.appendByte(FIELD_SEPARATOR);
+        if (isFinished) accumulators[at].write(group, text);
+        else accumulators[at].save(group, text);
+      }
+      rows.add(state, text.length, key, state);
+      if (isFinished) text.appendByte(LF);
+    }
+    rows.view = text.view;
+    return rows;
+  }
+
+  /** Tells the kernel of the accumulators and returns their number, or 0 unless it can write them all. */
+  private listLanes(isFinished: boolean): number {
+    const { accumulators, memory } = this;
+    const lanes = accumulators.map((own) =>
+      isFinished && own.lane?.()?.isAverage ? undefined : this.addressesOf(own),
+    );
+    if (!this.keys.isInKernel || lanes.includes(undefined) || lanes.length > region.MOST_LANES) return 0;
+    memory.words(region.LANES, (lanes.length * region.LANE_BYTES) / 4).set(lanes.flat() as number[]);
+    return lanes.length;
+  }
+
+  /** Returns the three addresses of an accumulator's lane, if it has one that the kernel can reach. */
+  private addressesOf(accumulator: Accumulator): number[] | undefined {
+    const lists = accumulator.lane?.()?.lists;
+    if (!lists?.every((list) => list && this.memory.reaches(list))) return undefined;
+    return [0, 1, 2].map((at) => lists[at]?.byteOffset ?? 0);
   }
 }

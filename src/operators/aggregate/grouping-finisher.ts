@@ -19,7 +19,6 @@ export class GroupingFinisher implements Finisher {
   /** Finds the group of each row of the loaded batch, and returns the rows that are to be added. */
   private readonly findGroups: () => Selection;
   private readonly lines = new ByteBuffer();
-  private readonly state = new ByteBuffer();
 
   constructor(
     grouping: ResultGrouping,
@@ -39,13 +38,13 @@ export class GroupingFinisher implements Finisher {
       // The join has counted these rows as written, but it is their groups that will be.
       this.counts.written -= groups.batch.all.count;
       groups.add(this.findGroups());
-      if (groups.isFull) appendStateLines(groups.table, this.lines, this.state);
+      if (groups.isFull) appendStateLines(groups.table, this.lines);
     }
     return this.lines.take();
   }
 
   flush(): Buffer {
-    appendStateLines(this.groups.table, this.lines, this.state);
+    appendStateLines(this.groups.table, this.lines);
     return this.lines.take();
   }
 }
@@ -55,8 +54,8 @@ function byKeys({ keys, where }: KeyGrouping, { batch, table, groups }: PartialG
   const filter = where && filterOf(where, batch);
   const evaluators = keys.map((key) => evaluatorOf(key, batch));
   const writers = keys.map(({ type }) => keyWriter(type));
-  // The cell of a lone column of text is the key as it stands, unless it is null.
-  const field = keys.length === 1 && keys[0].op === 'column' ? keys[0].input : undefined;
+  // The cells of text columns are the key as they stand in the row, unless one of them is null.
+  const isInRow = keys.every(({ op, input }, part) => op === 'column' && input === part);
   const key = new ByteBuffer();
 
   function groupOf(row: number): number {
@@ -70,10 +69,13 @@ function byKeys({ keys, where }: KeyGrouping, { batch, table, groups }: PartialG
     return table.keys.numberOf(key.view, 0, key.length);
   }
 
-  function findGroups({ rows, count }: Selection): void {
-    if (keys.length === 0 && count > 0) groups.fill(groupOf(0));
-    else if (field === undefined || evaluators[0].vector.hasNulls) for (let at = 0; at < count; at++) groups[rows[at]] = groupOf(rows[at]);
-    else table.keys.numberRows(batch.view, batch.starts[field], batch.ends[field], rows, count, groups);
+  function findGroups(selection: Selection): void {
+    const { rows, count } = selection;
+    if (count === 0) return;
+    if (keys.length === 0) groups.fill(groupOf(0));
+    else if (isInRow && !evaluators.some(({ vector }) => vector.hasNulls))
+      table.keys.numberRows(batch.view, batch.starts[0], batch.ends[keys.length - 1], selection);
+    else for (let at = 0; at < count; at++) groups[rows[at]] = groupOf(rows[at]);
   }
 
   return (): Selection => {

@@ -2,24 +2,39 @@
 //
 // The table uses open addressing, and each slot has a key's hash beside its number, so that a miss seldom reads a key. The
 // keys are copied end to end. Whatever is known about a key lies in lists that its number indexes.
-import { ByteBuffer } from '../../base/byte-buffer.js';
-import { grown, hashBytes, sameBytes } from '../../base/bytes.js';
+import type { ByteBuffer } from '../../base/byte-buffer.js';
+import { hashBytes, sameBytes } from '../../base/bytes.js';
+import { BATCH_ROWS } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
-
-const FIRST_SLOTS = 64;
+import { CHOSEN_ROWS, KEY_COUNT, KEY_TEXT, KEY_TEXT_BYTES } from '../../kernel/regions/aggregates.js';
+import { type GroupMemory, OWN_MEMORY } from './group-memory.js';
 
 /** The most bytes that a key takes beside its text: four slots of two words, and two words in `starts`. */
 export const KEY_OVERHEAD = 40;
 
 export class KeyTable {
   count = 0;
-  readonly keys = new ByteBuffer();
+  readonly keys: ByteBuffer;
   /** Where each key starts in `keys`. The entry after it says where it ends. */
-  starts: Int32Array = new Int32Array(FIRST_SLOTS);
+  starts = new Int32Array(0);
   /** Each slot is a hash, and its key's number plus one. At most half of the slots are full. */
-  private slots = new Int32Array(2 * FIRST_SLOTS);
+  private slots = new Int32Array(0);
+  private readonly chosenRows: Int32Array;
+  private readonly results: Int32Array;
 
-  constructor(private readonly hashMask: number) {}
+  constructor(
+    private readonly hashMask: number,
+    private readonly memory: GroupMemory = OWN_MEMORY,
+  ) {
+    this.keys = memory.buffer(KEY_TEXT, KEY_TEXT_BYTES);
+    this.chosenRows = memory.words(CHOSEN_ROWS, BATCH_ROWS);
+    this.results = memory.words(KEY_COUNT, 1);
+    this.reserve(1);
+  }
+
+  get isInKernel(): boolean {
+    return this.keys.isHome && this.memory.reaches(this.starts) && this.memory.reaches(this.slots);
+  }
 
   get bytes(): number {
     return this.keys.length + KEY_OVERHEAD * this.count;
@@ -40,27 +55,37 @@ export class KeyTable {
     }
   }
 
-  /** Numbers the keys of the listed rows. Rows often come in runs of one key, which then needs no lookup. */
-  numberRows(view: DataView, starts: Int32Array, ends: Int32Array, rows: Int32Array, count: number, numbers: Int32Array): void {
-    let [last, lastLength, number] = [0, -1, 0];
-    for (let at = 0; at < count; at++) {
-      const row = rows[at];
-      const start = starts[row];
-      const length = ends[row] - start;
-      if (length !== lastLength || !sameBytes(view, start, view, last, length)) number = this.numberOf(view, start, start + length);
-      numbers[row] = number;
-      last = start;
-      lastLength = length;
+  /** Numbers the keys of the chosen rows of a batch, into the memory's `rowGroups`. */
+  numberRows(
+    view: DataView,
+    starts: Int32Array,
+    ends: Int32Array,
+    { rows, count }: { rows: Int32Array; count: number },
+  ): void {
+    const { memory, results } = this;
+    let at = 0;
+    this.reserve(count);
+    if (memory.kernel && this.isInKernel && view === memory.kernel.rows.view && memory.reaches(starts)) {
+      const { slots } = this;
+      this.chosenRows.set(rows);
+      results[0] = this.count;
+      const table = [slots.byteOffset, slots.length - 2, this.starts.byteOffset] as const;
+      at = memory.kernel.wasm.numberGroupKeys(starts.byteOffset, ends.byteOffset, count, ...table, this.hashMask);
+      this.count = results[0];
+      this.keys.length = this.starts[this.count];
+      this.reserve(1);
     }
+    for (; at < count; at++) memory.rowGroups[rows[at]] = this.numberOf(view, starts[rows[at]], ends[rows[at]]);
   }
 
-  /** Forgets all keys. The slots stay for the next ones, unless they were mostly empty. */
   clear(): void {
     if (this.count === 0) return;
-    if (this.slots.length > 32 * Math.max(this.count, FIRST_SLOTS)) this.slots = new Int32Array(2 * FIRST_SLOTS);
-    else this.slots.fill(0);
+    this.keys.take();
+    // Slots that were mostly empty would take longer to clear than to make anew.
+    const isSparse = this.slots.length > 32 * Math.max(this.count, BATCH_ROWS) && !this.memory.reaches(this.slots);
+    this.slots = isSparse ? new Int32Array(0) : this.slots.fill(0);
     this.count = 0;
-    this.keys.length = 0;
+    this.reserve(1);
   }
 
   private insert(slot: number, hash: number, view: DataView, start: number, end: number): number {
@@ -68,15 +93,18 @@ export class KeyTable {
     this.slots[slot] = hash;
     this.slots[slot + 1] = count;
     this.keys.append(view, start, end);
-    if (count === this.starts.length) this.starts = grown(this.starts, 2 * count);
     this.starts[count] = this.keys.length;
-    if (4 * count > this.slots.length) this.doubleSlots();
+    if (4 * (count + 1) >= this.slots.length) this.reserve(1);
     return count - 1;
   }
 
-  private doubleSlots(): void {
-    const old = this.slots;
-    const slots = new Int32Array(2 * old.length);
+  /** Makes room for so many more keys. */
+  private reserve(more: number): void {
+    const { slots: old, memory } = this;
+    if (4 * (this.count + more) < old.length) return;
+    const room = 2 ** (32 - Math.clz32(this.count + more));
+    if (room > this.starts.length) this.starts = memory.resized(this.starts, room);
+    const slots = memory.zeros(old, 4 * room);
     const mask = slots.length - 2;
     for (let from = 0; from < old.length; from += 2) {
       if (old[from + 1] === 0) continue;

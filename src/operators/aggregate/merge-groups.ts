@@ -1,5 +1,4 @@
 // The second phase of aggregation, which merges the partial states of one partition and finishes its groups.
-import { ByteBuffer } from '../../base/byte-buffer.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { spoolReader } from '../exchange/entries.js';
 import type { ExchangePlan, Spool, Workspace } from '../exchange/exchange.js';
@@ -12,13 +11,12 @@ import { SpilledKeys } from './key-overflow.js';
 
 /** A value of `string_agg` or `count(distinct)` may take this many times as much in memory as in a saved state. */
 const GROWTH_OF_VALUES = 16;
-/** So many bytes of finished rows are handed on at once. They then stay in the cache. */
-const ROWS_BYTES = 1 << 16;
 
 /** Takes the rows of finished groups. */
 export interface GroupSink {
-  /** `rows` has the rows of so many groups, which stand for so many of the rows that were aggregated. */
-  take(rows: Buffer, groups: number, members: number): Iterable<Chunk>;
+  /** Is told that so many groups will come, which stand for so many of the rows that were aggregated. */
+  count?(groups: number, members: number): void;
+  take(rows: Buffer, groups: number): Iterable<Chunk>;
   flush(): Iterable<Chunk>;
 }
 
@@ -30,26 +28,17 @@ export function groupMerger(
   sinkIn: (kernel: Kernel) => GroupSink,
 ): (states: Spool) => Generator<Chunk> {
   const { job, memory } = plan;
-  const kernel = Kernel.alone(2 * ROWS_BYTES);
-  const sink = sinkIn(kernel);
+  const kernel = Kernel.alone();
   const read = spoolReader(kernel, job.tuning.windowBytes);
   const share = { ...plan, memory: memory / (aggregates.filter(({ name }) => name === 'count distinct').length + 1) };
-  const table = new GroupTable(aggregates, job, () => new SpilledKeys(share, workspace, read));
+  const table = new GroupTable(aggregates, job, kernel, () => new SpilledKeys(share, workspace, read));
   const listsValues = aggregates.some(({ name }) => name === 'count distinct' || name === 'string_agg');
-  const rows = new ByteBuffer(kernel.bytes.subarray(0, 2 * ROWS_BYTES));
+  const sink = sinkIn(kernel);
 
   function* finish([states]: Spool[]): Generator<Chunk> {
     for (const batch of read(states)) table.merge(batch);
-    for (let group = 0; group < table.count; ) {
-      const first = group;
-      let members = 0;
-      for (; group < table.count && rows.length < ROWS_BYTES; group++) {
-        table.appendRow(group, rows);
-        members += table.rowCounts[group];
-      }
-      yield* sink.take(rows.take(), group - first, members);
-    }
-    table.clear();
+    sink.count?.(table.count, table.members);
+    for (const { lines, count } of table.takeLines()) yield* sink.take(lines, count);
     yield* sink.flush();
   }
 

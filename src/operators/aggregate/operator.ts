@@ -49,7 +49,10 @@ export const groupResultOperator: Operator<Plan> = {
     const { job } = plan;
     const [grouping] = job.groupings as ResultGrouping[];
     const merge = groupMerger(grouping.aggregates, plan, workspace, (kernel) =>
-      grouping.by === 'keys' ? resultSink(job, grouping, workspace.tally, kernel) : leftRowSink(job, grouping, workspace.tally, kernel));
+      grouping.by === 'keys'
+        ? resultSink(job, grouping, workspace.tally, kernel)
+        : leftRowSink(job, grouping, workspace.tally, kernel),
+    );
     return { take: ({ tables: [states] }) => merge(states) };
   },
 };
@@ -57,7 +60,9 @@ export const groupResultOperator: Operator<Plan> = {
 function tableMerger(plan: Plan, workspace: Workspace) {
   const grouping = plan.job.tables[RIGHT].grouping as TableGrouping;
   const isRead = plan.method.operator === 'group table';
-  return groupMerger(grouping.aggregates, plan, workspace, (kernel) => tableSink(grouping, workspace.tally, kernel, isRead));
+  return groupMerger(grouping.aggregates, plan, workspace, (kernel) =>
+    tableSink(grouping, workspace.tally, kernel, isRead),
+  );
 }
 
 /** Groups the right table of an --agg by its key, and writes the groups for a later stage to join. */

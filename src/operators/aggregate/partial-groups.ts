@@ -8,11 +8,14 @@ import type { Kernel } from '../../kernel/kernel.js';
 import { GroupTable } from './group-table.js';
 import type { Aggregation } from './grouping.js';
 
+/** With no more groups than this, and another batch, the usual lists still fit in the kernel's memory. */
+const MOST_GROUPS = 2 ** 17 - 2 * BATCH_ROWS;
+
 export class PartialGroups {
   readonly batch: Batch;
   readonly table: GroupTable;
   /** The caller fills these for the rows of the loaded batch, before it calls `add`. */
-  readonly groups = new Int32Array(BATCH_ROWS);
+  readonly groups: Int32Array;
   readonly ordinals = new Float64Array(BATCH_ROWS);
   /** For each aggregate, the evaluators of its value and of the text that shows it. */
   private readonly args: (Evaluator | undefined)[][];
@@ -23,13 +26,14 @@ export class PartialGroups {
     kernel?: Kernel,
   ) {
     this.batch = new Batch(fields, kernel);
-    this.table = new GroupTable(aggregates, sizes);
+    this.table = new GroupTable(aggregates, sizes, kernel);
+    this.groups = this.table.memory.rowGroups;
     this.args = aggregates.map(({ value, shown }) => [value, shown].map((own) => own && evaluatorOf(own, this.batch)));
   }
 
   /** Once this is true, the states should be handed on and the table cleared. */
   get isFull(): boolean {
-    return this.table.bytes >= this.sizes.tuning.spillBytes;
+    return this.table.count >= MOST_GROUPS || this.table.bytes >= this.sizes.tuning.spillBytes;
   }
 
   add(selection: Selection): void {

@@ -5,9 +5,8 @@
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { textAt } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
+import { DIGIT, MORE_DIGITS } from '../../kernel/regions/aggregates.js';
 
-const DIGIT = 0x40;
-const MORE_DIGITS = 0x80;
 const MOST_DIGITS = 9;
 
 const double = new Float64Array(1);

@@ -2,7 +2,7 @@
 //
 // A line starts with a field separator, so that nothing takes a file's first bytes for a signature. Then come the group's
 // key and its state, each led by its length, so that reading them takes no search.
-import { ByteBuffer } from '../../base/byte-buffer.js';
+import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import { BATCH_ROWS, Rows } from '../../base/rows.js';
@@ -11,17 +11,15 @@ import type { GroupTable } from './group-table.js';
 import { appendBytes, StateReader } from './state-codec.js';
 
 /** Appends a line for each group, and clears the table. */
-export function appendStateLines(table: GroupTable, out: ByteBuffer, state = new ByteBuffer()): void {
-  const { keys, starts } = table.keys;
-  for (let group = 0; group < table.count; group++) {
-    state.length = 0;
-    table.appendState(group, state);
-    out.appendByte(FIELD_SEPARATOR);
-    appendBytes(out, keys.view, starts[group], starts[group + 1]);
-    appendBytes(out, state.view, 0, state.length);
-    out.appendByte(LF);
+export function appendStateLines(table: GroupTable, out: ByteBuffer): void {
+  for (const { count, view, starts, ends, keyStarts, keyEnds } of table.takeStates()) {
+    for (let row = 0; row < count; row++) {
+      out.appendByte(FIELD_SEPARATOR);
+      appendBytes(out, view, keyStarts[row], keyEnds[row]);
+      appendBytes(out, view, starts[row], ends[row]);
+      out.appendByte(LF);
+    }
   }
-  table.clear();
 }
 
 export function stateLineScanner() {

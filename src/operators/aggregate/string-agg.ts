@@ -6,8 +6,9 @@ import { escapeCell, NULL_CELL } from '../../base/escapes.js';
 import { valueWriter } from '../../expressions/spell.js';
 import type { Vector } from '../../expressions/vectors.js';
 import { CELLS } from '../../formats/spelling.js';
-import { type Accumulator, type GroupedRows, resized } from './accumulator.js';
+import type { Accumulator, GroupedRows } from './accumulator.js';
 import { compareCells } from './cell-texts.js';
+import type { GroupMemory } from './group-memory.js';
 import type { Aggregate } from './grouping.js';
 import { appendBytes, appendWhole, type StateReader } from './state-codec.js';
 
@@ -41,9 +42,9 @@ export class StringAgg implements Accumulator {
     return this.nodes.length;
   }
 
-  resize(groups: number): void {
-    this.lasts = resized(this.lasts, groups);
-    this.sizes = resized(this.sizes, groups);
+  resize(groups: number, memory: GroupMemory): void {
+    this.lasts = memory.resized(this.lasts, groups);
+    this.sizes = memory.resized(this.sizes, groups);
   }
 
   clear(groups: number): void {

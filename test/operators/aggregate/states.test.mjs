@@ -24,8 +24,8 @@ function aggregated(name, kind, parts) {
     expect(out.bytes.indexOf('\n')).toBe(out.length - 1);
     for (const rows of stateLineScanner().scan({ bytes: out.take() })) merged.merge(rows);
   }
-  merged.appendRow(0, out);
-  return out.take().toString('latin1').trimEnd().split('\x11')[2];
+  const [{ lines }] = merged.takeLines();
+  return lines.toString('latin1').trimEnd().split('\x11')[2];
 }
 
 const NINES = '9'.repeat(38);

@@ -1,0 +1,131 @@
+// Saves, merges and finishes the states of `count` and of decimal sums that a double holds, which most jobs have alone.
+// The references are `Count` and `DecimalSum`, which take the states that are handed back.
+import { AGGREGATES_REGION, BATCH, STARTS } from '../../area';
+import {
+  DIGIT,
+  GROUP_TEXT,
+  GROUP_TEXT_BYTES,
+  HAS_CARRY,
+  KEY_TEXT,
+  LANE_BYTES,
+  LANE_COUNTS,
+  LANE_SCALES,
+  LANE_UNITS,
+  LANES,
+  MORE_DIGITS,
+  NEGATIVE,
+  ROW_GROUPS,
+  SCALE_SHIFT,
+  TEXT_END,
+  WRITTEN_ENDS,
+  WRITTEN_KEY_ENDS,
+  WRITTEN_KEY_STARTS,
+  WRITTEN_STARTS,
+} from '../../regions/aggregates';
+import { area, byteAt, copy, ESCAPE, FIELD_SEPARATOR, LF } from '../bytes';
+import { eightDigits, MINUS, POINT, twice, ZERO } from '../decimals/digits';
+
+/** No lane's state or cell is longer than this. */
+const LANE_ROOM = 64;
+const LETTER_N = 0x4e;
+
+/** `readWhole` reads here, and moves on. */
+let cursor = 0;
+
+function readWhole(): i64 {
+  let digit = byteAt(cursor++);
+  let value = i64(digit & 63);
+  for (let shift: i64 = 6; digit >= MORE_DIGITS; shift += 6) {
+    digit = byteAt(cursor++);
+    value |= i64(digit & 63) << shift;
+  }
+  return value;
+}
+
+function writeWhole(to: i32, value: i64): i32 {
+  let out = to;
+  let rest = value;
+  for (; rest > 63; rest >>= 6) store<u8>(out++, MORE_DIGITS | DIGIT | i32(rest & 63));
+  store<u8>(out, DIGIT | i32(rest));
+  return out + 1;
+}
+
+export function mergeLane(first: i32, count: i32, counts: i32, units: i32, scales: i32): i32 {
+  for (let row = first; row < count; row++) {
+    const group = load<i32>(area + AGGREGATES_REGION + 4 * row, ROW_GROUPS);
+    const known = load<f64>(counts + 8 * group);
+    cursor = load<i32>(area + 4 * row, STARTS);
+    const added = inline.always(readWhole());
+    if (units !== 0) {
+      const flags = i32(inline.always(readWhole()));
+      const size = inline.always(readWhole());
+      const sum = load<f64>(units + 8 * group) + f64(flags & NEGATIVE ? -size : size);
+      const hasOtherScale = known > 0 && flags >> SCALE_SHIFT !== byteAt(scales + group);
+      if (flags & HAS_CARRY || hasOtherScale || abs(sum) > f64.MAX_SAFE_INTEGER) return row;
+      store<f64>(units + 8 * group, sum);
+      store<u8>(scales + group, flags >> SCALE_SHIFT);
+    }
+    store<f64>(counts + 8 * group, known + f64(added));
+    store<i32>(area + 4 * row, cursor, STARTS);
+  }
+  return count;
+}
+
+/** Writes a number below 10^16 with at least so many digits. */
+function writeDigits(to: i32, value: i64, least: i32): i32 {
+  let out = to;
+  for (let zeros = least - 16; zeros > 0; zeros--) store<u8>(out++, ZERO);
+  const high = value < 100000000 ? 0 : inline.always(eightDigits(u32(value / 100000000)));
+  const low = inline.always(eightDigits(u32(value % 100000000)));
+  const skipped = min(high === 0 ? 8 + (i32(ctz(low)) >> 3) : i32(ctz(high)) >> 3, max(16 - least, 0));
+  if (skipped < 8) store<u64>(out, (high | twice(0x30303030)) >> u64(8 * skipped));
+  store<u64>(out + max(8 - skipped, 0), (low | twice(0x30303030)) >> u64(8 * max(skipped - 8, 0)));
+  return out + 16 - skipped;
+}
+
+function writeSum(to: i32, units: i64, scale: i32): i32 {
+  store<u8>(to, MINUS);
+  const end = inline.always(writeDigits(to + i32(units < 0), abs(units), scale + 1));
+  if (scale === 0) return end;
+  for (let at = end; at > end - scale; at--) store<u8>(at, byteAt(at - 1));
+  store<u8>(end - scale, POINT);
+  return end + 1;
+}
+
+function writeLane(to: i32, lane: i32, group: i32, isFinished: bool): i32 {
+  const count = i64(load<f64>(load<i32>(lane, LANE_COUNTS) + 8 * group));
+  if (load<i32>(lane, LANE_UNITS) === 0) return isFinished ? writeDigits(to, count, 1) : writeWhole(to, count);
+  const units = i64(load<f64>(load<i32>(lane, LANE_UNITS) + 8 * group));
+  const scale = byteAt(load<i32>(lane, LANE_SCALES) + group);
+  if (!isFinished) {
+    const flags = (scale << SCALE_SHIFT) | (units < 0 ? NEGATIVE : 0);
+    return inline.always(writeWhole(writeWhole(writeWhole(to, count), flags), abs(units)));
+  }
+  if (count > 0) return writeSum(to, units, scale);
+  store<u16>(to, ESCAPE | (LETTER_N << 8));
+  return to + 2;
+}
+
+export function writeGroups(first: i32, end: i32, keyStarts: i32, lanes: i32, isFinished: bool): i32 {
+  const region = area + AGGREGATES_REGION;
+  const limit = region + GROUP_TEXT + GROUP_TEXT_BYTES - LANE_ROOM * lanes;
+  let out = region + GROUP_TEXT;
+  let row = 0;
+  for (; row < min(end - first, BATCH); row++) {
+    const key = load<i32>(keyStarts + 4 * (first + row));
+    const length = load<i32>(keyStarts + 4 * (first + row), 4) - key;
+    if (length >= limit - out) break;
+    store<i32>(region + 4 * row, out, WRITTEN_KEY_STARTS);
+    out = inline.always(copy(out, region + KEY_TEXT + key, length));
+    store<i32>(region + 4 * row, out, WRITTEN_KEY_ENDS);
+    store<i32>(region + 4 * row, out, WRITTEN_STARTS);
+    for (let lane = region + LANES; lane < region + LANES + lanes * LANE_BYTES; lane += LANE_BYTES) {
+      store<u8>(out, FIELD_SEPARATOR);
+      out = inline.always(writeLane(out + i32(isFinished), lane, first + row, isFinished));
+    }
+    store<i32>(region + 4 * row, out, WRITTEN_ENDS);
+    if (isFinished) store<u8>(out++, LF);
+  }
+  store<i32>(region, out, TEXT_END);
+  return row;
+}

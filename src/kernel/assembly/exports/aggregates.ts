@@ -1,0 +1,2 @@
+export { numberGroupKeys } from '../aggregates/keys';
+export { mergeLane, writeGroups } from '../aggregates/lanes';

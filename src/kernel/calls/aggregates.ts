@@ -1,0 +1,26 @@
+/** The kernel's functions for a table of groups. They work in the region that `regions/aggregates.ts` lays out. */
+export interface AggregateCalls {
+  /**
+   * Numbers the keys of the chosen rows, whose ranges are in two lists, and adds the new ones to the table. The slots and
+   * `keyStarts` must have room for them. Returns the place of the first key whose text has no room, or `count`.
+   */
+  numberGroupKeys(
+    starts: number,
+    ends: number,
+    count: number,
+    slots: number,
+    slotMask: number,
+    keyStarts: number,
+    hashMask: number,
+  ): number;
+  /**
+   * Merges the saved state at the start of each row of `Kernel.rows` into a lane, and moves the row's start past it.
+   * Returns the row that it hands back, or `count`.
+   */
+  mergeLane(first: number, count: number, counts: number, units: number, scales: number): number;
+  /**
+   * Writes up to a batch of groups at GROUP_TEXT, as many as there is room for, and returns their number. Each is
+   * its key, followed by finished cells and a line break, or else by its saved state. The WRITTEN lists say where.
+   */
+  writeGroups(first: number, end: number, keyStarts: number, lanes: number, isFinished: boolean): number;
+}

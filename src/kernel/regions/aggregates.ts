@@ -1,0 +1,49 @@
+// The region of a thread's area in which one table of groups lies, in bytes from its start.
+
+const LIST = 4096;
+
+// A call leaves its further results in these two words.
+export const KEY_COUNT = 0;
+export const TEXT_END = 4;
+
+/** The numbers of the rows that a call works on, and the group of each row. */
+export const CHOSEN_ROWS = 64;
+export const ROW_GROUPS = CHOSEN_ROWS + LIST;
+/** Neighbouring rows with one key make a run. These lists have each chosen row's run, and each run's first place and group. */
+export const RUN_OF_PLACE = ROW_GROUPS + LIST;
+export const RUN_PLACES = RUN_OF_PLACE + LIST;
+export const RUN_GROUPS = RUN_PLACES + 2 * LIST;
+/** The four lists of a batch of groups that have been written, laid out as those of `Rows` are. */
+export const WRITTEN_STARTS = RUN_GROUPS + LIST;
+export const WRITTEN_ENDS = WRITTEN_STARTS + LIST;
+export const WRITTEN_KEY_STARTS = WRITTEN_ENDS + LIST;
+export const WRITTEN_KEY_ENDS = WRITTEN_KEY_STARTS + LIST;
+
+// A lane is a `count` or a decimal `sum` whose lists the kernel can reach. It has these addresses, and a count has only the first.
+export const LANE_COUNTS = 0;
+export const LANE_UNITS = 4;
+export const LANE_SCALES = 8;
+export const LANE_BYTES = 12;
+export const MOST_LANES = 64;
+export const LANES = WRITTEN_KEY_ENDS + LIST;
+
+// A whole number of a saved state is written in digits of six bits, which have these bits set too.
+export const DIGIT = 0x40;
+export const MORE_DIGITS = 0x80;
+
+// The saved state of a sum has these flags below its scale.
+export const NEGATIVE = 1;
+export const HAS_CARRY = 2;
+export const SCALE_SHIFT = 2;
+
+/** Each stretch of text is followed by bytes that loads and stores may run into. */
+const SLACK = 128;
+export const GROUP_TEXT = LANES + MOST_LANES * LANE_BYTES;
+export const GROUP_TEXT_BYTES = 1 << 18;
+export const KEY_TEXT = GROUP_TEXT + GROUP_TEXT_BYTES + SLACK;
+export const KEY_TEXT_BYTES = 2 << 20;
+/** The table's lists are allocated here while there is room. */
+export const GROUP_LISTS = KEY_TEXT + KEY_TEXT_BYTES + SLACK;
+export const GROUP_LISTS_BYTES = 12 << 20;
+
+export const AGGREGATES_REGION_BYTES = GROUP_LISTS + GROUP_LISTS_BYTES;

@@ -1,0 +1,62 @@
+// Where the lists of a table of groups lie.
+//
+// They start in a region of the kernel's memory, so that both the kernel and the TypeScript can work on them. A list that
+// outgrows the region moves out of the kernel's reach, and the TypeScript then goes on alone.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { BATCH_ROWS } from '../../base/rows.js';
+import { AGGREGATES_REGION } from '../../kernel/area.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import * as region from '../../kernel/regions/aggregates.js';
+
+type List = Float64Array | Int32Array | Uint8Array;
+type ListMaker<Own> = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => Own;
+
+/** A kernel has room for one table, which is the first that asks. */
+const claimed = new WeakSet<Kernel>();
+
+export class GroupMemory {
+  readonly kernel?: Kernel;
+  /** The group of each row of a batch. */
+  readonly rowGroups: Int32Array;
+  private used = 0;
+
+  constructor(kernel?: Kernel) {
+    this.kernel = kernel && !claimed.has(kernel) ? kernel : undefined;
+    if (kernel) claimed.add(kernel);
+    this.rowGroups = this.words(region.ROW_GROUPS, BATCH_ROWS);
+  }
+
+  words(place: number, count: number): Int32Array {
+    return this.kernel?.words(AGGREGATES_REGION + place, count) ?? new Int32Array(count);
+  }
+
+  buffer(place: number, length: number): ByteBuffer {
+    return new ByteBuffer(this.kernel?.region(AGGREGATES_REGION + place, length));
+  }
+
+  /** Whether the kernel can reach a list. Its address is then its `byteOffset`. */
+  reaches({ buffer }: ArrayBufferView): boolean {
+    return buffer === this.kernel?.rows.view.buffer;
+  }
+
+  /** Returns a list of zeros. Lists double as they grow, so the region's room is not used again. */
+  zeros<Own extends List>(like: Own, length: number): Own {
+    const { kernel, used } = this;
+    const bytes = 8 * Math.ceil((length * like.BYTES_PER_ELEMENT) / 8);
+    const Maker = like.constructor as ListMaker<Own>;
+    if (!kernel || used + bytes > region.GROUP_LISTS_BYTES) return new Maker(new ArrayBuffer(bytes), 0, length);
+    this.used += bytes;
+    const { buffer, byteOffset } = kernel.region(AGGREGATES_REGION + region.GROUP_LISTS + used, bytes).fill(0);
+    return new Maker(buffer, byteOffset, length);
+  }
+
+  /** Returns a copy of a list with zeros at its end. */
+  resized<Own extends List>(list: Own, length: number): Own {
+    const longer = this.zeros(list, length);
+    longer.set(list);
+    return longer;
+  }
+}
+
+/** The memory of lists that no kernel works on. */
+export const OWN_MEMORY = new GroupMemory();
