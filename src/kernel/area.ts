@@ -1,5 +1,6 @@
 // A thread's own part of a heap, in bytes from its start. Pages that are never written cost nothing.
 
+import { AGGREGATES_REGION_BYTES } from './regions/aggregates';
 import { COUNTER_BYTES } from './regions/counters';
 import { EXPRESSIONS_REGION_BYTES } from './regions/expressions';
 import { HASH_REGION_BYTES } from './regions/hash';
@@ -107,5 +108,6 @@ export const VALUES_REGION = COUNTERS + 2 * COUNTER_BYTES;
 export const KEYS_REGION = VALUES_REGION + VALUES_REGION_BYTES;
 export const HASH_REGION = KEYS_REGION + KEYS_REGION_BYTES;
 export const EXPRESSIONS_REGION = HASH_REGION + HASH_REGION_BYTES;
+export const AGGREGATES_REGION = EXPRESSIONS_REGION + EXPRESSIONS_REGION_BYTES;
 
-export const AREA_BYTES = EXPRESSIONS_REGION + EXPRESSIONS_REGION_BYTES;
+export const AREA_BYTES = AGGREGATES_REGION + AGGREGATES_REGION_BYTES;

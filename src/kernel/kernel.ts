@@ -3,6 +3,7 @@
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { BATCH_ROWS, Rows } from '../base/rows.js';
 import * as area from './area.js';
+import type { AggregateCalls } from './calls/aggregates.js';
 import type { DiffCalls } from './calls/diff.js';
 import type { ExchangeCalls } from './calls/exchange.js';
 import type { ExpressionCalls } from './calls/expressions.js';
@@ -16,7 +17,8 @@ import { createHeap, type Heap } from './heap.js';
 
 /** All addresses are in the heap. The functions that take a count work on that many rows of `Kernel.rows`. */
 interface Functions
-  extends DiffCalls,
+  extends AggregateCalls,
+    DiffCalls,
     ExchangeCalls,
     ExpressionCalls,
     ScanCalls,

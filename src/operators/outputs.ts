@@ -47,7 +47,7 @@ export class Outputs {
     if (grouping) {
       const { GroupingFinisher } =
         require('./aggregate/grouping-finisher.js') as typeof import('./aggregate/grouping-finisher.js');
-      this.finishers.push(new GroupingFinisher(grouping, job, counts));
+      this.finishers.push(new GroupingFinisher(grouping, job, counts, Kernel.writingTo(result)));
     }
     this.writers = job.outputs.map((format, channel) =>
       formatOf(format).writer(spellings[channel], counts.escapes[channel]),

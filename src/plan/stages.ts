@@ -48,6 +48,8 @@ export interface Exchanging<Kind extends Job = Job> extends StageBase<Kind> {
   method: Method;
   /** The one table that the stage reads, if it does not read them all. */
   onlyTable?: number;
+  /** The stage leaves too little garbage to be worth the time of a collection. */
+  isLight?: boolean;
   /** It is absent where it has to follow from the size of an earlier stage's result. */
   partitions?: number;
   /** How much of one partition may be held. A larger one is split again. */

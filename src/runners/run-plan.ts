@@ -186,9 +186,7 @@ class PlanRun {
     if (result.relation && 'output' in stage) relations.set(stage.output, result.relation);
     const holdsNothing =
       stage.kind === 'build' ? stage.onlyValidates : stage.kind === 'exchange' && stage.output !== 'result';
-    // A few groups have taken no memory that would be worth the time of a collection.
-    const isSmall = stage.threads === 0 && (stage.job.groupings || ('output' in stage && stage.output === 'groups'));
-    if (holdsNothing && !isSmall) await runner.release(false);
+    if (holdsNothing && !(stage.kind === 'exchange' && stage.isLight)) await runner.release(false);
   }
 
   /** An expression that fails as a user's table is scanned knows its line. One that fails later does not. */

@@ -1,5 +1,6 @@
 // AssemblyScript, which the build compiles into every bundle. `../calls/` says what each function does.
 export { useArea } from './bytes';
+export * from './exports/aggregates';
 export * from './exports/diff';
 export * from './exports/exchange';
 export * from './exports/expressions';

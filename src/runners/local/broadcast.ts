@@ -45,15 +45,14 @@ export async function build(stage: BuildStage, workers: Workers, context: StageC
   // Each phase takes all tables at once, as setting one up costs time for every table of the job.
   const phase = { setup: (thread: number) => ({ job, thread, heap }), tally, sinks };
   const loaded = job.tables.map(noPages);
+  // The kernel takes a block of the inner format only if it fits whole, so those of groups stay small.
   const reads = numbers.map((table) =>
     stage.inputs[table] === 'groups'
       ? readFor(stage, table, 'loading', context)
-      : readOf(job, table, 'loading', context),
+      : inBlocksOf(BLOCKS_PER_MORSEL, readOf(job, table, 'loading', context)),
   );
-  await pool.scan(
-    { task: 'load', ...phase },
-    (await Promise.all(reads)).map((read) => inBlocksOf(BLOCKS_PER_MORSEL, read)),
-    ([table, pages]) => addPages(loaded[table], pages),
+  await pool.scan({ task: 'load', ...phase }, await Promise.all(reads), ([table, pages]) =>
+    addPages(loaded[table], pages),
   );
   const tables = loaded.map((pages, table) => (table === probe ? null : hashTables.layOut(pages)));
   const morsels = tables.flatMap((built, table) => {
