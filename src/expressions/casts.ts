@@ -5,25 +5,20 @@ import { FRACTION_DIGITS } from '../formats/typed/types.js';
 import { DAY } from '../values/calendar.js';
 import { bigPowerOf, doubleAt, POWERS, rescale } from './decimals.js';
 import { type Expression, isTemporal, type Type } from './expression.js';
-import { type Call, eachRow, type Loop, type Operation } from './operation.js';
+import { type Call, eachRow, type Loop } from './operation.js';
 import { readText } from './read-text.js';
 import { appendClock, appendDate, appendDigits, lengthOf, plainWriter, spellValue, type ValueWriter } from './spell.js';
 import { clocksOf, secondsOfDay } from './times.js';
 import { nameOfType } from './types.js';
 
-export const cast: Operation = (call) => {
-  const convert = conversionOf(call);
+/** Returns the loop that follows `conversion`, if the values need one. It is given nulls too. */
+export const castFitter = (call: Call): Loop | undefined => {
   const fit = fitterOf(call);
-  if (!fit) return convert;
   const { nulls } = call.out;
-  const fitAll = eachRow((row) => nulls[row] === 0 && fit(row));
-  return (selection) => {
-    convert(selection);
-    fitAll(selection);
-  };
+  return fit && eachRow((row) => nulls[row] === 0 && fit(row));
 };
 
-function conversionOf(call: Call): Loop {
+export function conversion(call: Call): Loop {
   const { out, args, expression } = call;
   const [from] = args;
   if (out.kind === 'text' && from.kind !== 'text') {

@@ -7,8 +7,8 @@ import { Batch } from './batch.js';
 import { CellError } from './cell-error.js';
 import { evaluatorOf } from './evaluate.js';
 import { type Expression, textBehind } from './expression.js';
-import { spellValue, valueWriter } from './spell.js';
-import type { Evaluator } from './vectors.js';
+import { spellFrom, spellValue, valueWriter } from './spell.js';
+import { type Evaluator, type Selection, Vector } from './vectors.js';
 
 /** A typed column that stands alone is passed on as its cells spell it. */
 function withoutRespelling(expression: Expression): Expression {
@@ -23,6 +23,9 @@ export interface CellWriter extends Evaluator {
   nullCell: ByteText;
   emptyCell: ByteText;
   delimiter: number;
+  /** The cell is these texts end to end, and its own vector has only its nulls. A null part hands its row back. */
+  parts?: CellWriter[];
+  isPart?: boolean;
 }
 
 export interface CellSpelling {
@@ -43,6 +46,38 @@ export function cellWriter(expression: Expression, batch: Batch, style: CellSpel
     if (out.length === length) out.appendText(vector.nulls[row] === 1 ? nullCell : emptyCell);
   };
   return { vector, evaluate, write, nullCell, emptyCell, delimiter: spelling.delimiter.charCodeAt(0) };
+}
+
+/**
+ * Returns a writer for a `Weaver`. The operands of an outer `||` then go straight into the row, with no text made of them
+ * first. One of them must be a literal, so that the cell is never empty.
+ */
+export function pieceWriter(expression: Expression, batch: Batch, style: CellSpelling): CellWriter {
+  const { op, args } = expression;
+  if (op !== '||' || !args.some(({ text }) => text)) return cellWriter(expression, batch, style);
+  const { spelling, nullCell } = style;
+  const parts = args.map((arg) => ({
+    ...cellWriter(arg, batch, { spelling, nullCell: '', emptyCell: '' }),
+    isPart: true,
+  }));
+  const vector = new Vector('boolean', batch.capacity);
+  const evaluate = (selection: Selection): Vector => {
+    vector.clear();
+    for (const part of parts) vector.addNulls(part.evaluate(selection), selection);
+    return vector;
+  };
+  const write = (out: ByteBuffer, row: number): void => {
+    const start = out.length;
+    if (vector.nulls[row] === 1) out.appendText(nullCell);
+    else {
+      for (const {
+        vector: { view, starts, ends },
+      } of parts)
+        out.append(view, starts[row], ends[row]);
+      spellFrom(out, start, spelling);
+    }
+  };
+  return { ...parts[0], vector, evaluate, write, parts };
 }
 
 /** Evaluates an expression on a few rows of plain cells, for planning. A row that has no value gives null. */

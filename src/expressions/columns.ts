@@ -17,6 +17,16 @@ export function columnEvaluator({ input = 0, nullMarker = NULL_CELL }: Expressio
   const isTyped = nullMarker === NULL_CELL;
   const marker = viewOf(Buffer.from(nullMarker, 'latin1'));
 
+  const { lists } = batch;
+  const mayHaveNulls = (): boolean =>
+    batch.view !== lists?.heap ||
+    lists.wasm.mayHaveNullCells(
+      vector.starts.byteOffset,
+      batch.all.count,
+      nullMarker.length,
+      nullMarker.charCodeAt(0),
+    ) !== 0;
+
   const findNulls = ({ rows, count }: Selection): void => {
     const { view, starts, ends } = vector;
     for (let at = 0; at < count; at++) {
@@ -48,7 +58,7 @@ export function columnEvaluator({ input = 0, nullMarker = NULL_CELL }: Expressio
       vector.view = batch.view;
       vector.starts = batch.starts[input];
       vector.ends = batch.ends[input];
-      if (!isTyped || batch.escapes[input] === 1) findNulls(selection);
+      if (isTyped ? batch.escapes[input] === 1 : mayHaveNulls()) findNulls(selection);
       if (batch.escapes[input] === 1) takeOutEscapes(selection);
       return vector;
     },

@@ -57,6 +57,10 @@ export function doubleAt(vector: Vector, row: number): number {
   return Number.isNaN(value) ? Number(`${vector.bigAt(row)}e-${vector.scales[row]}`) : value;
 }
 
+/** Does the same more quickly for a decimal whose scale is 0. */
+export const integerAt = (vector: Vector, row: number): number =>
+  Number.isNaN(vector.values[row]) ? Number(vector.bigs[row]) : vector.values[row];
+
 /** Returns a decimal's digits at a scale that is no smaller than its own. */
 const bigAtScale = (vector: Vector, row: number, scale: number): bigint =>
   vector.bigAt(row) * bigPowerOf(scale - vector.scales[row]);

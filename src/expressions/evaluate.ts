@@ -4,13 +4,15 @@ import { fromByteText } from '../base/text.js';
 import { arithmetic, negation } from './arithmetic.js';
 import type { Batch } from './batch.js';
 import { anyOf, choice, coalesce, type Filter, logic, rowsWhereTrue } from './branches.js';
-import { cast } from './casts.js';
+import { castFitter, conversion } from './casts.js';
 import { CellError } from './cell-error.js';
 import { columnEvaluator, literalEvaluator } from './columns.js';
 import { between, COMPARISONS, compare, isDistinct, isIn } from './compare.js';
 import { type Expression, inputsOf } from './expression.js';
 import { functionNamed } from './functions/table.js';
-import { type Call, eachRow, type Operation } from './operation.js';
+import { filterInKernel } from './kernel-filters.js';
+import { type Call, eachRow, type Loop, type Operation } from './operation.js';
+import { kernelReader } from './read-text.js';
 import { type Evaluator, Selection, Vector } from './vectors.js';
 
 export type { Evaluator, Filter };
@@ -19,13 +21,17 @@ interface Operator {
   run?: Operation;
   /** The operation is also given the rows in which an argument is null. Otherwise those rows are null. */
   takesNulls?: boolean;
+  /** May give a step that does most rows with no need of the arguments, and returns the others. */
+  before?: (call: Call) => Filter | undefined;
+  /** May give a loop over all the selected rows, which runs last. */
+  after?: (call: Call) => Loop | undefined;
 }
 
 const OPERATORS = new Map<string, Operator>([
   ...[...COMPARISONS.keys()].map((sign): [string, Operator] => [sign, { run: compare }]),
   ...[...'+-*/%'].map((sign): [string, Operator] => [sign, { run: arithmetic }]),
   ['negate', { run: negation }],
-  ['cast', { run: cast }],
+  ['cast', { run: conversion, before: kernelReader, after: castFitter }],
   ['in', { run: isIn, takesNulls: true }],
   ['between', { run: between, takesNulls: true }],
   ['is distinct from', { run: isDistinct, takesNulls: true }],
@@ -52,7 +58,9 @@ export function evaluatorOf(expression: Expression, batch: Batch): Evaluator {
 /** A filter need not tell false from null, so each part of an `and` sees only the rows that passed the parts before it. */
 export function filterOf(condition: Expression, batch: Batch): Filter {
   const { op, args } = condition;
-  if (op !== 'and' && op !== 'or') return rowsWhereTrue(evaluatorOf(condition, batch), batch.capacity);
+  if (op !== 'and' && op !== 'or') {
+    return filterInKernel(condition, batch, rowsWhereTrue(evaluatorOf(condition, batch), batch.capacity));
+  }
   const filters = args.map((arg) => filterOf(arg, batch));
   if (op === 'or') return anyOf(filters, batch.capacity);
   return (selection) => filters.reduce((rows, filter) => filter(rows), selection);
@@ -86,21 +94,24 @@ function applying(expression: Expression, out: Vector, batch: Batch): Evaluator 
     const where = expression.label === undefined ? '' : `in ${fromByteText(expression.label)}, `;
     throw new CellError(where + reason, remedy, row, input, input === undefined ? undefined : batch.cell(input, row));
   };
-  const { run, takesNulls } = OPERATORS.get(expression.op) ?? (functionNamed(expression.op) as Operator);
-  const loop = (run as Operation)({ out, args, expression, batch, fail });
+  const { run, takesNulls, before, after } = OPERATORS.get(expression.op) ?? (functionNamed(expression.op) as Operator);
+  const call = { out, args, expression, batch, fail };
+  const [first, loop, last] = [before?.(call), (run as Operation)(call), after?.(call)];
   const present = new Selection(takesNulls ? 0 : batch.capacity);
+  const apply = (selection: Selection): void => {
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index].evaluate(selection);
+      if (!takesNulls) out.addNulls(operand, selection);
+    }
+    loop(out.hasNulls ? present.narrow(selection, out.nulls, 0) : selection);
+  };
   return {
     vector: out,
     evaluate(selection) {
       out.clear();
-      for (const operand of operands) {
-        const { hasNulls, nulls } = operand.evaluate(selection);
-        if (!hasNulls || takesNulls) continue;
-        const { rows, count } = selection;
-        for (let at = 0; at < count; at++) out.nulls[rows[at]] |= nulls[rows[at]];
-        out.hasNulls = true;
-      }
-      loop(out.hasNulls ? present.narrow(selection, out.nulls, 0) : selection);
+      const rest = first ? first(selection) : selection;
+      if (rest.count > 0) apply(rest);
+      last?.(selection);
       return out;
     },
   };

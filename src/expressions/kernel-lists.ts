@@ -19,14 +19,16 @@ export class KernelLists {
   /** The start of the region. */
   readonly results: Int32Array;
   readonly selected: Int32Array;
+  private readonly handedBack: Int32Array;
   readonly values: Float64Array;
   readonly scales: Int32Array;
 
   constructor(readonly kernel: Kernel) {
     this.wasm = kernel.wasm;
     this.heap = kernel.rows.view;
-    this.results = this.words(0, 1);
+    this.results = this.words(0, 2);
     this.selected = this.words(region.SELECTED);
+    this.handedBack = this.words(region.HANDED_BACK_ROWS);
     this.values = kernel.floats(EXPRESSIONS_REGION + region.VALUES, BATCH_ROWS);
     this.scales = this.words(region.SCALES);
   }
@@ -61,6 +63,13 @@ export class KernelLists {
 
   select({ rows, count }: Selection): void {
     this.selected.set(rows.subarray(0, count));
+  }
+
+  /** Fills a selection with the rows that the last reader handed back. */
+  takeHandedBack(into: Selection, from: Selection): Selection {
+    const count = this.results[region.HANDED_BACK_COUNT / 4];
+    if (count > 0) into.rows.set(this.handedBack.subarray(0, count));
+    return into.filled(count, from);
   }
 
   /** Copies what a reader of the kernel has read, up to the last selected row. */

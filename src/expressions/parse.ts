@@ -12,7 +12,10 @@ export const DEEPEST_EXPRESSION = 200;
 export const MOST_OPERATIONS = 2000;
 
 const COMPARISONS = ['=', '!=', '<>', '<', '<=', '>', '>='];
-const ARITHMETIC = [['||'], ['+', '-'], ['*', '/', '%']];
+const ARITHMETIC = [
+  ['+', '-'],
+  ['*', '/', '%'],
+];
 const RESERVED = /^(?:and|or|not|is|in|between|like|ilike|case|when|then|else|as|distinct|select)$/;
 const TYPED_LITERALS = /^(?:date|time|timestamp|timestamptz)$/;
 const NAME_REMEDY = 'A text goes in single quotes, and a name with spaces or signs in double quotes.';
@@ -112,15 +115,15 @@ class Parser extends Cursor {
   }
 
   private predicate(): Syntax {
-    const subject = this.arithmetic();
+    const subject = this.concatenation();
     const name = ['between', 'in', 'like', 'ilike'].find((name) => this.sees(name) || this.sees('not', name));
     if (name === undefined) return subject;
     const isNegated = this.skips('not');
     this.take();
     if (name === 'in') this.expect('(', "Put the values in brackets, as in: country in ('DE', 'AT').");
-    const args = name === 'in' ? [subject, ...this.list()] : [subject, this.arithmetic()];
+    const args = name === 'in' ? [subject, ...this.list()] : [subject, this.concatenation()];
     if (name === 'between') this.expect('and', 'Write it as in: qty between 1 and 9.');
-    if (name === 'between' || (name !== 'in' && this.skips('escape'))) args.push(this.arithmetic());
+    if (name === 'between' || (name !== 'in' && this.skips('escape'))) args.push(this.concatenation());
     const syntax = this.call(name, args);
     return isNegated ? this.call('not', [syntax]) : syntax;
   }
@@ -135,6 +138,10 @@ class Parser extends Cursor {
 
   private close(): void {
     this.expect(')', this.peek().kind === 'end' ? 'Add the closing bracket.' : NAME_REMEDY);
+  }
+
+  private concatenation(): Syntax {
+    return this.chain('||', () => this.arithmetic());
   }
 
   private arithmetic(level = 0): Syntax {

@@ -1,5 +1,6 @@
 // Reads text as values. The usual spellings are read straight from their bytes, and any other by way of a string.
 import { type ByteText, shown } from '../base/text.js';
+import { DATES_ONLY } from '../kernel/regions/expressions.js';
 import { DATED, TIME_KIND, ZONED } from '../kernel/scales.js';
 import { isWordForNull } from '../values/misfits.js';
 import { isNumber } from '../values/numbers.js';
@@ -101,32 +102,36 @@ function readTimes({ out, args: [text], expression }: Call, readRare: (row: numb
   };
 }
 
-/** Lets the kernel read a column's cells where they lie. `readRest` gets the rows that it hands back. */
-function inKernel({ out, args: [text], expression, batch }: Call, readRest: Loop): Loop {
+/** Returns how the kernel reads the cells of a column's cast, or undefined if it cannot. */
+export function kernelScaleOf({ op, type, args, timeFormat }: Expression): number | undefined {
+  // The kernel reads cells before their nulls have been found, so a null marker must not look like a value.
+  if (op !== 'cast' || args[0].op !== 'column' || /^-?\d/.test(args[0].nullMarker ?? '')) return undefined;
+  if (isNumeric(type)) return 0;
+  if (!isDated(type) || (timeFormat !== undefined && !agreesWithIso(timeFormat))) return undefined;
+  return type.kind === 'date' ? DATES_ONLY : TIME_KIND | DATED | (type.zoned ? ZONED : 0);
+}
+
+/** Returns a step that lets the kernel read a column's cells where they lie, and returns the rows that it hands back. */
+export function kernelReader({ out, expression, batch }: Call): ((selection: Selection) => Selection) | undefined {
   const { lists } = batch;
-  const { type, timeFormat } = expression;
-  if (!lists || (timeFormat !== undefined && !agreesWithIso(timeFormat))) return readRest;
-  const scale = TIME_KIND | DATED | (type.zoned ? ZONED : 0);
-  const longest = type.kind === 'date' ? 'YYYY-MM-DD'.length : 2 ** 30;
+  const scale = kernelScaleOf(expression);
+  if (!lists || scale === undefined) return undefined;
+  const pair = batch.starts[expression.args[0].input ?? 0].byteOffset;
   const handedBack = new Selection(batch.capacity);
-  const asDoubles = out.kind === 'double' ? eachRow((row) => toDouble(out, text, row)) : undefined;
   return (selection) => {
-    if (text.view !== lists.heap || !lists.holds(text) || selection.count === 0) return readRest(selection);
-    const pair = text.starts.byteOffset;
+    const { rows, count } = selection;
+    if (batch.view !== lists.heap || count === 0) return selection;
     lists.select(selection);
-    const count = isDated(type)
-      ? lists.wasm.readTimeCells(pair, selection.count, scale, longest)
-      : lists.wasm.readDecimalCells(pair, selection.count);
+    lists.wasm.readValueCells(pair, count, scale);
     lists.copyValuesTo(out, selection);
-    asDoubles?.(selection);
-    handedBack.rows.set(lists.selected.subarray(0, count));
-    readRest(handedBack.filled(count));
+    for (let at = 0; out.kind === 'double' && at < count; at++) out.values[rows[at]] /= powerOf(out.scales[rows[at]]);
+    return lists.takeHandedBack(handedBack, selection);
   };
 }
 
 export const readText: Operation = (call) => {
   const { type } = call.expression;
   const readRare = rareReader(call);
-  if (isNumeric(type)) return inKernel(call, readNumbers(call, readRare));
-  return isDated(type) ? inKernel(call, readTimes(call, readRare)) : eachRow(readRare);
+  if (isNumeric(type)) return readNumbers(call, readRare);
+  return isDated(type) ? readTimes(call, readRare) : eachRow(readRare);
 };

@@ -139,6 +139,14 @@ export function appendSpelled(out: ByteBuffer, text: ByteText, spelling: Spellin
   out.appendText(cell);
 }
 
+/** Gives the plain text at the end of `out` the quotes and escapes that it needs. */
+export function spellFrom(out: ByteBuffer, start: number, spelling: Spelling): void {
+  if (isPlain(out.view, start, out.length, spelling.delimiter.charCodeAt(0))) return;
+  const text = textAt(out.view, start, out.length);
+  out.length = start;
+  appendSpelled(out, text, spelling);
+}
+
 /** Tells whether a number, a time or a boolean could hold this delimiter. */
 export const mayNeedSpelling = (delimiter: number): boolean => /[\w.:+-]/.test(String.fromCharCode(delimiter));
 
@@ -150,9 +158,6 @@ export function valueWriter(type: Type, spelling: Spelling): ValueWriter {
   return (out, vector, row) => {
     const start = out.length;
     write(out, vector, row);
-    if (isPlain(out.view, start, out.length, delimiter)) return;
-    const text = textAt(out.view, start, out.length);
-    out.length = start;
-    appendSpelled(out, text, spelling);
+    spellFrom(out, start, spelling);
   };
 }

@@ -104,6 +104,13 @@ export class Vector {
     this.hasNulls = true;
   }
 
+  /** Makes each selected row null that is null in the other vector. */
+  addNulls({ hasNulls, nulls }: Vector, { rows, count }: Selection): void {
+    if (!hasNulls) return;
+    for (let at = 0; at < count; at++) this.nulls[rows[at]] |= nulls[rows[at]];
+    this.hasNulls = true;
+  }
+
   text(row: number): ByteText {
     return textAt(this.view, this.starts[row], this.ends[row]);
   }

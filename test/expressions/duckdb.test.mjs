@@ -5,7 +5,7 @@ import { Batch } from '../../src/expressions/batch.ts';
 import { filterOf } from '../../src/expressions/evaluate.ts';
 import { canonicalNumber } from '../../src/values/numbers.ts';
 import { forAll } from '../oracle/property.mjs';
-import { checked, load, valuesOf } from './evaluating.mjs';
+import { checked, kernel, load, valuesOf } from './evaluating.mjs';
 import { COLUMNS, expressions, ROWS, TABLE } from './random.mjs';
 
 const names = Object.keys(COLUMNS);
@@ -60,9 +60,11 @@ test('random expressions', async () => {
     expect((await valuesOf(text, TABLE)).map(byValue), text).toEqual(answer.map(byValue));
 
     if (kind !== 'boolean') return;
-    const batch = load(new Batch(names.length), TABLE);
-    const { rows, count } = filterOf(await checked(text, TABLE), batch)(batch.all);
-    expect([...rows.subarray(0, count)], text).toEqual([...answer.keys()].filter((row) => answer[row] === 'true'));
+    for (const [used, options] of [[], [kernel], [kernel, { types }]]) {
+      const batch = load(new Batch(names.length, used), TABLE);
+      const { rows, count } = filterOf(await checked(text, TABLE, options), batch)(batch.all);
+      expect([...rows.subarray(0, count)], text).toEqual([...answer.keys()].filter((row) => answer[row] === 'true'));
+    }
   });
   expect(compared).toBeGreaterThan(0.8 * cases);
 });

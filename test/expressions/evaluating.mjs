@@ -27,7 +27,7 @@ export function scopeOf(columns, { types = {}, ...options } = {}) {
       const input = resolveColumn(name, names.map(toByteText), undefined, suggest);
       const [type, cells] = [types[names[input]], columns[names[input]].slice(0, options.sampled)];
       const sample = async () => cells.map((cell) => unescapeCell(cellOf(cell)));
-      return { input, type, nullMarker: type ? NULL_CELL : 'NULL', sample };
+      return { input, type, nullMarker: type ? NULL_CELL : (options.nullMarker ?? 'NULL'), sample };
     },
   };
 }

@@ -18,7 +18,9 @@ export function afterCharacter(view: DataView, at: number, end: number): number 
 export function skipCharacters(view: DataView, start: number, end: number, count: number): number {
   if (count >= end - start) return end;
   let at = start;
-  for (let skipped = 0; skipped < count && at < end; skipped++) at = afterCharacter(view, at, end);
+  let left = count;
+  for (; left >= 4 && (view.getInt32(at) & 0x80808080) === 0; left -= 4) at += 4;
+  for (; left > 0 && at < end; left--) at = afterCharacter(view, at, end);
   return at;
 }
 

@@ -2,7 +2,7 @@
 import { SPACE, sameBytes, textAt } from '../../base/bytes.js';
 import { fromByteText } from '../../base/text.js';
 import { lazyPattern } from '../../values/text.js';
-import { doubleAt } from '../decimals.js';
+import { integerAt } from '../decimals.js';
 import { type Call, eachRow, type Loop, type Operation } from '../operation.js';
 import type { Vector } from '../vectors.js';
 import { afterCharacter, beforeCharacter, findText, lengthAt, skipCharacters } from './characters.js';
@@ -23,16 +23,16 @@ export const cutting =
 
 /** Keeps the characters from `first` up to `last`, which count from 0. */
 function keepCharacters(out: Vector, row: number, first: number, last: number): void {
-  out.starts[row] = skipCharacters(out.view, out.starts[row], out.ends[row], first);
+  if (first > 0) out.starts[row] = skipCharacters(out.view, out.starts[row], out.ends[row], first);
   out.ends[row] = skipCharacters(out.view, out.starts[row], out.ends[row], last - Math.max(first, 0));
 }
 
 export const substr: Operation = (call) => {
   const [text, starts, lengths] = call.args;
   return cutting(call, (row) => {
-    const start = doubleAt(starts, row);
+    const start = integerAt(starts, row);
     const first = start < 0 ? lengthAt(text, row) + start : start - 1;
-    const last = first + (lengths ? doubleAt(lengths, row) : Number.POSITIVE_INFINITY);
+    const last = first + (lengths ? integerAt(lengths, row) : Number.POSITIVE_INFINITY);
     keepCharacters(call.out, row, Math.min(first, last), Math.max(first, last));
   });
 };
@@ -41,7 +41,7 @@ export const side =
   (isLeft: boolean): Operation =>
   (call) =>
     cutting(call, (row) => {
-      const count = doubleAt(call.args[1], row);
+      const count = integerAt(call.args[1], row);
       if (isLeft) keepCharacters(call.out, row, 0, count < 0 ? lengthAt(call.args[0], row) + count : count);
       else keepCharacters(call.out, row, count < 0 ? -count : lengthAt(call.args[0], row) - count, Infinity);
     });
@@ -52,7 +52,7 @@ export const splitPart: Operation = (call) => {
   return cutting(call, (row, view, start, end) => {
     const from = separator.starts[row];
     const length = separator.ends[row] - from;
-    let number = doubleAt(numbers, row);
+    let number = integerAt(numbers, row);
     if (length === 0) {
       if (number < 0) number += lengthAt(text, row) + 1;
       return keepCharacters(out, row, number - 1, number);
@@ -81,6 +81,8 @@ export const trim: Operation = (call) => {
     return end - start === 1 ? view.getUint8(start) === SPACE : space().test(fromByteText(textAt(view, start, end)));
   };
   return cutting(call, (row, view, start, end) => {
+    // Most texts start and end with a printable ASCII character.
+    if (!signs && end > start && view.getInt8(start) > SPACE && view.getInt8(end - 1) > SPACE) return;
     let [first, last] = [start, end];
     while (first < end && isTrimmed(row, view, first, afterCharacter(view, first, end))) {
       first = afterCharacter(view, first, end);

@@ -6,13 +6,13 @@ import { type Call, eachRow, type Operation } from '../operation.js';
 import type { Vector } from '../vectors.js';
 import { changeUnicode, findText, lengthAt, skipCharacters, withCase } from './characters.js';
 
-/** No function makes a longer text than this, nor more than 64 times as much for one batch. */
-const LONGEST_TEXT = 1 << 20;
+/** No function makes a text longer by more than this and its own length, nor makes 64 times as much for one batch. */
+const MOST_GROWTH = 1 << 20;
 
 /** Returns false, and fails the row, if a text that a function is about to make longer would pass those limits. */
 export function hasRoom({ out, fail, args }: Call, row: number, length: number): boolean {
-  const isNoLonger = length <= args[0].ends[row] - args[0].starts[row];
-  if (isNoLonger || (length <= LONGEST_TEXT && out.bytes.length <= 64 * LONGEST_TEXT)) return true;
+  const own = args[0].ends[row] - args[0].starts[row];
+  if (length <= own || (length <= 2 * own + MOST_GROWTH && out.bytes.length <= 64 * MOST_GROWTH)) return true;
   fail(row, `the result is too long, at ${figure(length)} bytes`, 'Check the length, or what is put in.');
   return false;
 }

@@ -1,7 +1,7 @@
 // The functions that match patterns. Regular expressions have RE2's syntax, as in DuckDB, and are run by a port of RE2,
 // whose time is linear in the text's length whatever the pattern.
 import type { RE2JS } from 're2js';
-import { type JoinError, usageError } from '../../base/errors.js';
+import { JoinError, usageError } from '../../base/errors.js';
 import { type ByteText, fromByteText, shown, toByteText } from '../../base/text.js';
 import { isUnicode } from '../../values/text.js';
 import { BOOLEAN, TEXT, type Type } from '../expression.js';
@@ -50,14 +50,15 @@ function matcher<Result>(
   const fixed = literal === undefined ? undefined : compiled(literal);
   let current = 0;
   const run = (text: ByteText): Result | undefined => {
-    let pattern = fixed;
+    const isWide = /[\x80-\xff]/.test(text) && isUnicode(text);
     try {
-      pattern ??= compiled(args[1].text(current));
+      const pattern = fixed ?? compiled(args[1].text(current));
+      return isWide ? apply(pattern, fromByteText(text), toByteText, current) : apply(pattern, text, String, current);
     } catch (error) {
-      return void fail(current, (error as JoinError).reason, (error as JoinError).remedy);
+      // A pattern or a replacement that comes from a column is at fault in this row only.
+      if (!(error instanceof JoinError) || error.code !== 'USAGE') throw error;
+      return void fail(current, error.reason, error.remedy);
     }
-    if (/[\x80-\xff]/.test(text) && isUnicode(text)) return apply(pattern, fromByteText(text), toByteText, current);
-    return apply(pattern, text, String, current);
   };
   const isFixed = expression.args.slice(1).every(({ op }) => op === 'literal');
   const step = isFixed ? remembering(run) : run;
@@ -75,28 +76,40 @@ function extract(call: Call): (row: number) => ByteText | undefined {
   });
 }
 
+/** Cuts a replacement into texts and the numbers of groups. */
+function piecesOf(replacement: ByteText, pattern: RE2JS): (ByteText | number)[] {
+  return Array.from(replacement.matchAll(/\\(.?)|[^\\]+/gs), ([piece, sign]) => {
+    if (sign === undefined || sign === '\\') return sign ?? piece;
+    if (/\d/.test(sign) && Number(sign) <= pattern.groupCount()) return Number(sign);
+    const remedy = 'Write \\1 for the first group in brackets, and \\\\ for a backslash.';
+    throw usageError(`the replacement has ${fromByteText(piece)}, which is no group`, remedy);
+  });
+}
+
+function replacedType(args: Term[]): Type {
+  const [, pattern, replacement, options] = args.map(({ expression }) => expression.text);
+  checking(TEXT, 3, 'cgilmnps')(args);
+  if (pattern !== undefined) withCaret(args[2].span, () => piecesOf(replacement ?? '', compile(pattern, options)));
+  return TEXT;
+}
+
 function replace(call: Call): (row: number) => ByteText | undefined {
-  const isGlobal = call.expression.args[3]?.text?.includes('g');
+  const [, literalPattern, literal, options] = call.expression.args.map(({ text }) => text);
+  const isGlobal = options?.includes('g');
+  const fixed =
+    literalPattern === undefined || literal === undefined
+      ? undefined
+      : piecesOf(literal, compile(literalPattern, options));
   return matcher(call, 3, (pattern, text, encode, row) => {
-    const template = call.expression.args[2].text ?? call.args[2].text(row);
+    const pieces = fixed ?? piecesOf(call.args[2].text(row), pattern);
     const found = pattern.matcher(text);
-    const fill = (written: string, sign: string): ByteText => {
-      if (sign === '\\') return sign;
-      if (/\d/.test(sign) && Number(sign) <= pattern.groupCount()) return encode(found.group(Number(sign)) ?? '');
-      return (
-        call.fail(
-          row,
-          `the replacement has ${written}, which is no group`,
-          'Write \\1 for the first group, and \\\\ for a backslash.',
-        ) ?? ''
-      );
-    };
     let result = '';
     let end = -1;
     while ((isGlobal || end < 0) && hasRoom(call, row, result.length) && found.find()) {
       // An empty match right after another match does not count.
       if (found.end() === end) continue;
-      result += encode(text.slice(Math.max(end, 0), found.start())) + template.replace(/\\(.?)/gs, fill);
+      result += encode(text.slice(Math.max(end, 0), found.start()));
+      for (const piece of pieces) result += typeof piece === 'string' ? piece : encode(found.group(piece) ?? '');
       end = found.end();
     }
     return result + encode(text.slice(Math.max(end, 0)));
@@ -134,7 +147,7 @@ export const PATTERN_FUNCTIONS: FunctionEntry[] = [
     {
       takes: ['text', 'text', 'text', 'literal'],
       least: 3,
-      gives: checking(TEXT, 3, 'cgilmnps'),
+      gives: replacedType,
       run: givingText(replace),
     },
   ),

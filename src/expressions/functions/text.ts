@@ -7,7 +7,7 @@ import { entry, type FunctionEntry } from './entry.js';
 import { changeCase, concat, lpad, replace, stripAccents } from './make-text.js';
 
 export const TEXT_FUNCTIONS: FunctionEntry[] = [
-  entry('||', '', { takes: ['text', 'text'], gives: TEXT, run: concat }),
+  entry('||', '', { takes: ['text'], repeats: true, gives: TEXT, run: concat }),
   ...['lower', 'upper'].map((name) =>
     entry(`${name}(text)`, `Gives the text in ${name} case.`, {
       takes: ['text'],

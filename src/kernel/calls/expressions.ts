@@ -4,10 +4,30 @@ export interface ExpressionCalls {
   splitRowFields(count: number, fields: number): void;
   /** Does the same for up to a batch of lines. Returns their number, and leaves the next one's address at STOPPED_AT. */
   splitLineFields(from: number, end: number, fields: number): number;
-  // These two read the selected rows' ranges in a pair of lists into VALUES and SCALES. They leave the rows that they
-  // hand back in SELECTED, and return their number.
-  readDecimalCells(pair: number, count: number): number;
-  readTimeCells(pair: number, count: number, scale: number, longest: number): number;
+  /**
+   * Reads the selected rows' ranges in a pair of lists into VALUES and SCALES, and lists the rows that it hands back. The
+   * scale is one for times, DATES_ONLY, or 0 for decimals.
+   */
+  readValueCells(pair: number, count: number, scale: number): void;
+  /**
+   * Reads likewise, and keeps in SELECTED the rows that it hands back and those that are in the wanted order to both
+   * bounds. Returns their number.
+   */
+  keepCellsInRange(
+    pair: number,
+    count: number,
+    scale: number,
+    low: number,
+    lowOrders: number,
+    high: number,
+    highOrders: number,
+  ): number;
+  /** Keeps in SELECTED the rows whose cell is among LISTED_TEXTS, or is not. Returns their number. */
+  keepListedCells(pair: number, count: number, texts: number, isNegated: boolean): number;
+  /** Returns 0 if none of the first so many rows has a null. The marker is given by its length and its first byte. */
+  mayHaveNullCells(pair: number, rows: number, markerLength: number, markerStart: number): number;
+  /** Copies the selected rows' words of one list to the start of another, which may be the same. */
+  gatherSelected(to: number, from: number, count: number): void;
   /** Spells the selected decimals of VALUES and SCALES at `to`, lists them in a pair, and returns where they end. */
   spellDecimalCells(pair: number, count: number, to: number): number;
   /**

@@ -11,17 +11,27 @@ export const MOST_PIECES = 128;
 
 /** A call leaves here the address at which it stopped reading or writing. */
 export const STOPPED_AT = 0;
+export const HANDED_BACK_COUNT = 4;
 /** Has a byte for each field, which is 1 if the field has an escape in some row. */
 export const FIELD_ESCAPES = 64;
-/** The numbers of the rows that a call works on. A reader leaves here those that it hands back. */
+/** The numbers of the rows that a call works on. */
 export const SELECTED = FIELD_ESCAPES + MOST_FIELDS + 1;
+/** The rows whose cells a reader has handed back. */
+export const HANDED_BACK_ROWS = SELECTED + LIST;
 /** These two lists are laid out as those of a `Vector` are. */
-export const VALUES = SELECTED + LIST;
+export const VALUES = HANDED_BACK_ROWS + LIST;
 export const SCALES = VALUES + 2 * LIST;
-/** Where each row that has been put together ends, after its last closer. */
-export const WOVEN_ENDS = SCALES + LIST;
+/** Where the rows that have been put together lie, without their last closer. It goes by their places in SELECTED. */
+export const WOVEN_PAIR = SCALES + LIST;
+
+/** The texts that cells are compared with. Each has room for the longest, and then a word for its length. */
+export const LISTED_TEXTS = WOVEN_PAIR + PAIR_BYTES;
+export const LONGEST_LISTED = 32;
+export const LISTED_BYTES = 48;
+export const MOST_LISTED = 16;
+
 /** A pair of lists for each field of the batch, and one more for the rest of each row. */
-export const FIELD_PAIRS = WOVEN_ENDS + LIST;
+export const FIELD_PAIRS = LISTED_TEXTS + MOST_LISTED * LISTED_BYTES;
 export const PIECE_PAIRS = FIELD_PAIRS + (MOST_FIELDS + 1) * PAIR_BYTES;
 
 // A piece of a row is described by these words.
@@ -38,9 +48,13 @@ export const PIECE_BYTES = 32;
 export const PIECES = PIECE_PAIRS + MOST_PIECES * PAIR_BYTES;
 
 export const ALREADY_SPELLED = -1;
+export const NO_CLOSER = -1;
 /** In place of a start, these stand for a null and for a cell that the TypeScript has to write. */
 export const NULL_START = -1;
 export const HANDED_BACK_START = -2;
+
+/** In place of a scale for times, this hands back all but plain dates. */
+export const DATES_ONLY = 1 << 30;
 
 /** The room that one decimal needs when it is spelled. */
 export const DECIMAL_ROOM = 32;

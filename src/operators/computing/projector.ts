@@ -5,11 +5,12 @@ import { LF, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import { Batch } from '../../expressions/batch.js';
 import { CellError } from '../../expressions/cell-error.js';
-import { type CellWriter, cellWriter } from '../../expressions/cell-writer.js';
+import { type CellWriter, pieceWriter } from '../../expressions/cell-writer.js';
 import { type Filter, filterOf } from '../../expressions/evaluate.js';
 import { withInputs } from '../../expressions/expression.js';
+import type { Piece } from '../../expressions/placer.js';
 import type { Selection } from '../../expressions/vectors.js';
-import { type Piece, Weaver } from '../../expressions/weaver.js';
+import { Weaver } from '../../expressions/weaver.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { FINISHED_TEXT, OTHER_FINISHED_TEXT } from '../../kernel/regions/expressions.js';
 import type { Counts } from '../../rules/tally.js';
@@ -100,7 +101,7 @@ class Projection {
   private writerOf(piece: FinishPiece): CellWriter | undefined {
     const { batch, shift } = this;
     if ('expression' in piece)
-      return cellWriter(
+      return pieceWriter(
         withInputs(piece.expression, (input) => input + shift),
         batch,
         piece,

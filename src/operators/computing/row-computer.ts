@@ -7,7 +7,7 @@ import { TAB } from '../../base/bytes.js';
 import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
 import { NULL_KEY, Rows } from '../../base/rows.js';
 import { Batch } from '../../expressions/batch.js';
-import { type CellWriter, cellWriter } from '../../expressions/cell-writer.js';
+import { type CellWriter, pieceWriter } from '../../expressions/cell-writer.js';
 import { type Filter, filterOf } from '../../expressions/evaluate.js';
 import type { Ranges } from '../../expressions/kernel-lists.js';
 import type { Selection } from '../../expressions/vectors.js';
@@ -23,19 +23,22 @@ export class RowComputer {
   private readonly filter?: Filter;
   private readonly key: CellWriter[];
   private readonly cells: CellWriter[];
+  private readonly computed: CellWriter[];
   /** The scanner's keys, and the rest of each row after the expressions' cells. */
   private readonly oldKeys: Ranges;
   private readonly rests: Ranges;
   /** These two write new keys and rows, or else copy the old ones. */
   private readonly keyWeaver: Weaver;
   private readonly rowWeaver: Weaver;
+  /** New bytes go here if the batch is the kernel's, and otherwise into `copies`. */
   private readonly bytes: ByteBuffer;
+  private readonly copies = new ByteBuffer();
   private readonly own = new Rows();
 
   constructor(
     computing: Computing,
     private readonly rules: KeyRules,
-    private readonly kernel: Kernel | undefined,
+    kernel: Kernel | undefined,
     capacity: number,
   ) {
     const { inputs, scanFields, where, key = [], cells = [], cellSeparator, nullCell = NULL_CELL } = computing;
@@ -43,8 +46,9 @@ export class RowComputer {
     this.batch = batch;
     this.filter = where && filterOf(where, batch);
     // Under --match-nulls, a null is a part with no bytes.
-    this.key = key.map((part) => cellWriter(part, batch, { spelling: CELLS, nullCell: '', emptyCell: EMPTY_PART }));
-    this.cells = cells.map((cell) => cellWriter(cell, batch, { spelling: CELLS, nullCell }));
+    this.key = key.map((part) => pieceWriter(part, batch, { spelling: CELLS, nullCell: '', emptyCell: EMPTY_PART }));
+    this.cells = cells.map((cell) => pieceWriter(cell, batch, { spelling: CELLS, nullCell }));
+    this.computed = [...this.key, ...this.cells];
     this.oldKeys = { starts: new Int32Array(capacity), ends: new Int32Array(capacity) };
     this.rests = batch.rangesOf(inputs);
     this.bytes = batch.lists?.buffer(COMPUTED_TEXT) ?? new ByteBuffer();
@@ -69,53 +73,57 @@ export class RowComputer {
 
   /** Returns the selected rows as they come out. It may change `rows` and return it. */
   rowsOf(rows: Rows, selection: Selection): Rows {
-    const { key, cells, bytes } = this;
-    for (const cell of [...key, ...cells]) cell.evaluate(selection);
-    const isInKernel = rows === this.kernel?.rows;
-    if (key.length + cells.length === 0)
-      return this.listed(rows, selection, isInKernel ? rows : this.own, false, false);
-    if (isInKernel && this.batch.lists) {
-      this.write(rows, selection, key.length > 0, cells.length > 0);
-      if (bytes.isHome) return this.listed(rows, selection, rows, key.length > 0, cells.length > 0);
+    const { key, cells, bytes, own } = this;
+    for (const cell of this.computed) cell.evaluate(selection);
+    if (rows === this.batch.lists?.kernel.rows) {
+      this.write(selection, rows, key.length > 0, cells.length > 0);
+      if (bytes.isHome) return this.completed(rows, selection, rows, key.length > 0, cells.length > 0);
     }
-    this.write(rows, selection, true, true);
-    return this.listed(rows, selection, this.own, true, true);
-  }
-
-  private write(rows: Rows, selection: Selection, hasKeys: boolean, hasRows: boolean): void {
-    this.bytes.take();
-    if (hasKeys && this.key.length === 0) {
+    const isCopied = this.computed.length > 0;
+    if (isCopied && key.length === 0) {
       this.oldKeys.starts.set(rows.keyStarts.subarray(0, rows.count));
       this.oldKeys.ends.set(rows.keyEnds.subarray(0, rows.count));
     }
-    if (hasKeys) this.keyWeaver.write(selection, this.bytes);
-    if (hasRows) this.rowWeaver.write(selection, this.bytes);
+    while (own.starts.length < selection.count) own.add(0, 0, 0, 0);
+    this.write(selection, own, isCopied, isCopied, this.copies);
+    own.view = isCopied ? this.copies.view : rows.view;
+    return this.completed(rows, selection, own, isCopied, isCopied);
   }
 
-  /** Lists the selected rows in `into`, with the keys and the rows that were written, or else with the old ones. */
-  private listed(rows: Rows, { rows: kept, count }: Selection, into: Rows, hasKeys: boolean, hasRows: boolean): Rows {
-    const { rests, bytes } = this;
-    const [keyEnds, rowEnds] = [this.keyWeaver.ends, this.rowWeaver.ends];
-    const base = into === rows ? bytes.bytes.byteOffset : 0;
-    const isKeyComputed = this.key.length > 0;
-    const nullParts = this.rules.matchNulls
-      ? []
-      : this.key.map(({ vector }) => vector).filter(({ hasNulls }) => hasNulls);
-    into.clear().view = into !== rows && hasRows ? bytes.view : rows.view;
-    let keyStart = base;
-    let start = base + (hasKeys && count > 0 ? keyEnds[count - 1] : 0);
-    for (let at = 0; at < count; at++) {
-      const row = kept[at];
-      let isNull = !isKeyComputed && rows.keyStarts[row] === NULL_KEY;
-      for (let part = 0; part < nullParts.length; part++) isNull ||= nullParts[part].nulls[row] === 1;
-      into.add(
-        hasRows ? start : rests.starts[row],
-        hasRows ? base + rowEnds[at] - 1 : rests.ends[row],
-        isNull ? NULL_KEY : hasKeys ? keyStart : rows.keyStarts[row],
-        hasKeys ? base + keyEnds[at] - 1 : rows.keyEnds[row],
-      );
-      keyStart = base + keyEnds[at];
-      start = base + rowEnds[at];
+  /** Writes the selected rows' keys, their fields or both, and lists them in `into`. */
+  private write(selection: Selection, into: Rows, hasKeys: boolean, hasFields: boolean, out = this.bytes): void {
+    out.take();
+    if (hasKeys) this.keyWeaver.write(selection, out, { starts: into.keyStarts, ends: into.keyEnds });
+    if (hasFields) this.rowWeaver.write(selection, out, into);
+  }
+
+  /** Lists in `into` what was not written anew, and marks the null keys. */
+  private completed(rows: Rows, selection: Selection, into: Rows, hasKeys: boolean, hasFields: boolean): Rows {
+    const { rows: kept, count } = selection;
+    const lists = into === rows ? this.batch.lists : undefined;
+    lists?.select(selection);
+    const gather = (to: Int32Array, from: Int32Array): void => {
+      if (lists) lists.wasm.gatherSelected(to.byteOffset, from.byteOffset, count);
+      else for (let at = 0; at < count; at++) to[at] = from[kept[at]];
+    };
+    if (!hasFields) {
+      gather(into.starts, this.rests.starts);
+      gather(into.ends, this.rests.ends);
+    }
+    if (!hasKeys) {
+      gather(into.keyStarts, rows.keyStarts);
+      gather(into.keyEnds, rows.keyEnds);
+    }
+    const { key, rules } = this;
+    const nullParts = rules.matchNulls ? [] : key.map(({ vector }) => vector).filter(({ hasNulls }) => hasNulls);
+    const hadNulls = key.length === 0 && rows.nullKeys > 0;
+    into.count = count;
+    into.nullKeys = 0;
+    for (let at = 0; at < count && (hadNulls || nullParts.length > 0); at++) {
+      let isNull = hadNulls && (hasKeys ? rows.keyStarts[kept[at]] : into.keyStarts[at]) === NULL_KEY;
+      for (const { nulls } of nullParts) isNull ||= nulls[kept[at]] === 1;
+      if (isNull) into.keyStarts[at] = NULL_KEY;
+      into.nullKeys += Number(isNull);
     }
     return into;
   }

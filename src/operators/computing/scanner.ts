@@ -49,24 +49,30 @@ export function withComputing(scanner: Scanner, computing: Computing, setting: S
 
 /** Remembers which rows of the block that is being scanned were kept, so that a later error can find its line. */
 class KeptRows {
+  /** The numbers of the kept rows within their batches, and for each batch how many rows it had and how many it kept. */
   private numbers: Int32Array = new Int32Array(BATCH_ROWS);
   private count = 0;
-  private scanned = 0;
+  private batches: [scanned: number, kept: number][] = [];
 
   clear(): void {
     this.count = 0;
-    this.scanned = 0;
+    this.batches = [];
   }
 
   add({ rows, count }: Selection, scanned: number): void {
     if (this.count + count > this.numbers.length) this.numbers = grown(this.numbers, 2 * (this.count + count));
-    const { numbers, count: first, scanned: before } = this;
-    for (let at = 0; at < count; at++) numbers[first + at] = before + rows[at];
+    this.numbers.set(rows.subarray(0, count), this.count);
     this.count += count;
-    this.scanned += scanned;
+    this.batches.push([scanned, count]);
   }
 
   among(lines: number[]): number[] {
-    return Array.from(this.numbers.subarray(0, this.count), (row) => lines[row]);
+    const kept: number[] = [];
+    let before = 0;
+    for (const [scanned, count] of this.batches) {
+      for (const row of this.numbers.subarray(kept.length, kept.length + count)) kept.push(lines[before + row]);
+      before += scanned;
+    }
+    return kept;
   }
 }

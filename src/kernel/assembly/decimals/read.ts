@@ -100,10 +100,10 @@ function checkedDigits(at: i32, limit: i32): i32 {
   return at + 2 <= limit && (inline.always(digitBits(at)) & 3) === 3 ? inline.always(twoDigits(at)) : 100;
 }
 
-const NO_DATE = i32.MIN_VALUE;
+export const NO_DATE = i32.MIN_VALUE;
 
 /** Returns the days from 1970 to a date such as 2024-03-01, or NO_DATE. */
-function readDate(at: i32): i32 {
+export function readDate(at: i32): i32 {
   const isDate = (inline.always(digitBits(at)) & 0x3ff) === 0b1101101111;
   if (!isDate || byteAt(at + 4) !== MINUS || byteAt(at + 7) !== MINUS) return NO_DATE;
   const year = u32(100 * inline.always(twoDigits(at)) + inline.always(twoDigits(at + 2)));

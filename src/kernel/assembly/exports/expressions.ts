@@ -1,3 +1,4 @@
+export { gatherSelected, keepCellsInRange, keepListedCells, mayHaveNullCells } from '../vectors/filters';
 export { splitLineFields, splitRowFields } from '../vectors/split';
-export { readDecimalCells, readTimeCells, spellDecimalCells } from '../vectors/values';
+export { readValueCells, spellDecimalCells } from '../vectors/values';
 export { weaveCells } from '../vectors/weave';

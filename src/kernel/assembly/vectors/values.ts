@@ -1,15 +1,29 @@
 // Reads cells into the lists of a vector, and spells decimals from them. Only the usual spellings are taken.
 import { EXPRESSIONS_REGION } from '../../area';
-import { ENDS_OF_PAIR, HANDED_BACK_START, SCALES, SELECTED, VALUES } from '../../regions/expressions';
-import { area, byteAt } from '../bytes';
-import { digitBits, eightDigits, MINUS, POINT, readDigits, twice, valueOfEight, ZERO } from '../decimals/digits';
-import { billionths, readValue, whole } from '../decimals/read';
+import {
+  DATES_ONLY,
+  ENDS_OF_PAIR,
+  HANDED_BACK_COUNT,
+  HANDED_BACK_ROWS,
+  HANDED_BACK_START,
+  SCALES,
+  SELECTED,
+  VALUES,
+} from '../../regions/expressions';
+import { ZONED } from '../../scales';
+import { area, byteAt, splat } from '../bytes';
+import { digitBits, eightDigits, MINUS, POINT, readDigits, valueOfEight, ZERO } from '../decimals/digits';
+import { billionths, DATE_BYTES, DAY, NO_DATE, readDate, readValue, whole } from '../decimals/read';
 
 /** A double holds every integer of this many digits. */
 const SAFE_DIGITS: u32 = 15;
 
+// `readCell` leaves here what a vector has in its `values`, and in its `scales` or `nanos`.
+export let valueOfCell: f64 = 0;
+export let restOfCell = 0;
+
 /** Returns false unless the cell is up to 15 digits, with perhaps a minus sign and a point between them. */
-function readDecimal(start: i32, end: i32, row: i32): bool {
+function readDecimal(start: i32, end: i32): bool {
   const isNegative = byteAt(start) === MINUS;
   const first = start + i32(isNegative);
   const length = end - first;
@@ -27,46 +41,56 @@ function readDecimal(start: i32, end: i32, row: i32): bool {
     value = readDigits(first, point);
     for (let at = end - scale; at < end; at++) value = 10 * value + (byteAt(at) - ZERO);
   }
-  store<f64>(area + EXPRESSIONS_REGION + 8 * row, f64(isNegative ? -value : value), VALUES);
-  store<i32>(area + EXPRESSIONS_REGION + 4 * row, scale, SCALES);
+  valueOfCell = f64(isNegative ? -value : value);
+  restOfCell = scale;
+  // A double keeps the sign of a zero, which is left to the TypeScript.
+  return value !== 0 || !isNegative;
+}
+
+function readTime(start: i32, end: i32, scale: i32): bool {
+  if (end - start === DATE_BYTES) {
+    const days = inline.always(readDate(start));
+    valueOfCell = f64(days) * DAY;
+    restOfCell = 0;
+    return days !== NO_DATE && !(scale & ZONED);
+  }
+  if (scale === DATES_ONLY || readValue(start, end, scale) !== end) return false;
+  valueOfCell = f64(whole);
+  restOfCell = billionths;
   return true;
 }
 
-function readTime(start: i32, end: i32, row: i32, scale: i32): bool {
-  if (readValue(start, end, scale) !== end) return false;
-  store<f64>(area + EXPRESSIONS_REGION + 8 * row, f64(whole), VALUES);
-  store<i32>(area + EXPRESSIONS_REGION + 4 * row, billionths, SCALES);
-  return true;
+/** With a scale of zero, it reads a decimal. Returns false to hand the cell back. */
+export function readCell(start: i32, end: i32, scale: i32): bool {
+  return scale === 0 ? inline.always(readDecimal(start, end)) : inline.always(readTime(start, end, scale));
 }
 
-/** With a scale of zero, it reads decimals. */
-function readCells(pair: i32, count: i32, scale: i32, longest: i32): i32 {
-  const selected = area + EXPRESSIONS_REGION + SELECTED;
+function readCells(pair: i32, count: i32, scale: i32): void {
+  const region = area + EXPRESSIONS_REGION;
   let handedBack = 0;
   for (let at = 0; at < count; at++) {
-    const row = load<i32>(selected + 4 * at);
-    const start = load<i32>(pair + 4 * row);
-    const end = load<i32>(pair + 4 * row, ENDS_OF_PAIR);
-    const isRead =
-      scale === 0
-        ? inline.always(readDecimal(start, end, row))
-        : end - start <= longest && inline.always(readTime(start, end, row, scale));
-    if (!isRead) store<i32>(selected + 4 * handedBack++, row);
+    const row = load<i32>(region + 4 * at, SELECTED);
+    const isRead = inline.always(readCell(load<i32>(pair + 4 * row), load<i32>(pair + 4 * row, ENDS_OF_PAIR), scale));
+    if (!isRead) store<i32>(region + 4 * handedBack++, row, HANDED_BACK_ROWS);
+    store<f64>(region + 8 * row, valueOfCell, VALUES);
+    store<i32>(region + 4 * row, restOfCell, SCALES);
   }
-  return handedBack;
+  store<i32>(region, handedBack, HANDED_BACK_COUNT);
 }
 
-export function readDecimalCells(pair: i32, count: i32): i32 {
-  return inline.always(readCells(pair, count, 0, 0));
+// The compiler makes a loop of its own for each kind.
+export function readValueCells(pair: i32, count: i32, scale: i32): void {
+  if (scale === 0) inline.always(readCells(pair, count, 0));
+  else inline.always(readCells(pair, count, scale));
 }
 
-export function readTimeCells(pair: i32, count: i32, scale: i32, longest: i32): i32 {
-  return inline.always(readCells(pair, count, scale, longest));
-}
-
-/** Writes all sixteen digits, and then moves those after the point. A cell starts at its first digit that counts. */
+/**
+ * Writes all sixteen digits, and then writes those after the point again, one byte further on. A cell starts at its
+ * first digit that counts.
+ */
 export function spellDecimalCells(pair: i32, count: i32, to: i32): i32 {
   const region = area + EXPRESSIONS_REGION;
+  const places = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   let out = to + 1;
   for (let at = 0; at < count; at++) {
     const row = load<i32>(region + 4 * at, SELECTED);
@@ -74,15 +98,17 @@ export function spellDecimalCells(pair: i32, count: i32, to: i32): i32 {
     const scale = load<i32>(region + 4 * row, SCALES);
     store<i32>(pair + 4 * row, HANDED_BACK_START);
     if (!(abs(value) < 1e16) || u32(scale) > SAFE_DIGITS) continue;
-    const digits = u64(abs(value));
-    const high = digits < 100000000 ? 0 : inline.always(eightDigits(u32(digits / 100000000)));
-    const low = inline.always(eightDigits(u32(digits % 100000000)));
-    const zeros = high === 0 ? 8 + (i32(ctz(low)) >> 3) : i32(ctz(high)) >> 3;
-    const start = out + min(zeros, 15 - scale);
+    const size = u64(i64(abs(value)));
+    const high = size / 100000000;
+    const digits = i64x2(
+      inline.always(eightDigits(u32(high))),
+      inline.always(eightDigits(u32(size - high * 100000000))),
+    );
+    const start = out + min(ctz(~i8x16.bitmask(i8x16.eq(digits, splat(0)))), 15 - scale);
+    const text = v128.or(digits, splat(ZERO));
     const point = out + 16 - scale;
-    store<u64>(out, high | twice(0x30303030));
-    store<u64>(out, low | twice(0x30303030), 8);
-    v128.store(point, v128.load(point), 1);
+    v128.store(out, text);
+    v128.store(point, i8x16.swizzle(text, i8x16.add(places, splat(16 - scale))), 1);
     store<u8>(point, POINT);
     store<u8>(start - 1, MINUS);
     store<i32>(pair + 4 * row, start - i32(value < 0));

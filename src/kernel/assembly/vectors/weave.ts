@@ -4,6 +4,7 @@ import {
   ALREADY_SPELLED,
   ENDS_OF_PAIR,
   HANDED_BACK_START,
+  NO_CLOSER,
   NULL_START,
   PIECE_BASE,
   PIECE_BYTES,
@@ -15,7 +16,7 @@ import {
   PIECES,
   SELECTED,
   STOPPED_AT,
-  WOVEN_ENDS,
+  WOVEN_PAIR,
 } from '../../regions/expressions';
 import { area, controlsIn, copy, QUOTE, splat } from '../bytes';
 
@@ -48,7 +49,9 @@ function weaveRow(row: i32, first: i32, last: i32, to: i32, limit: i32): i32 {
     }
     if (length >= limit - out) return 0;
     out = inline.always(copy(out, start, length));
-    store<u8>(out++, load<i32>(piece, PIECE_CLOSER));
+    const closer = load<i32>(piece, PIECE_CLOSER);
+    store<u8>(out, closer);
+    out += i32(closer !== NO_CLOSER);
   }
   return out;
 }
@@ -61,8 +64,9 @@ export function weaveCells(first: i32, count: i32, pieces: i32, to: i32, limit: 
     const row = load<i32>(region + 4 * at, SELECTED);
     const end = inline.always(weaveRow(row, region + PIECES, region + PIECES + pieces * PIECE_BYTES, out, limit));
     if (end === 0) break;
+    store<i32>(region + 4 * at, out, WOVEN_PAIR);
+    store<i32>(region + 4 * at, end - 1, WOVEN_PAIR + ENDS_OF_PAIR);
     out = end;
-    store<i32>(region + 4 * at, out, WOVEN_ENDS);
   }
   store<i32>(region, out, STOPPED_AT);
   return at;
