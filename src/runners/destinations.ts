@@ -110,7 +110,7 @@ export async function openDestinations(
     const { WorkbookOutput } = await import('./workbook-output.js');
     const workbook =
       workbooks.get(target) ??
-      new WorkbookOutput(keep(await target.open(undefined, overwrite, '.xlsx')), target === targets.report, scope);
+      new WorkbookOutput(keep(await target.open(undefined, overwrite)), target === targets.report, scope);
     workbooks.set(target, workbook);
     return workbook;
   }

@@ -6,13 +6,13 @@ import { LONGEST_TEXT } from '../../formats/xlsx/limits.js';
 import { percent } from '../../rules/percent.js';
 import type { Block, Cell, Page, Phrase } from './blocks.js';
 
-/** The finding comes last, where a long one can run on beyond its column. */
+/** A long finding has no share or count, so it can run on across their columns. */
 export const REPORT_COLUMNS: Column[] = [
   { name: 'Section', type: STRING },
   { name: 'Subject', type: STRING },
-  { name: 'Count', type: INT64 },
-  { name: 'Share', type: STRING },
   { name: 'Finding', type: STRING },
+  { name: 'Share', type: STRING },
+  { name: 'Count', type: INT64 },
 ];
 
 interface Finding {
@@ -38,7 +38,7 @@ export function sheetRows({ kind, headline, lead, alerts, figures, sections }: P
 }
 
 function lineOf(section: string, { subject, count, share, finding }: Finding): string {
-  const cells = [section, subject, count, share, finding];
+  const cells = [section, subject, finding, share, count];
   return `${cells.map((cell) => (cell === undefined ? NULL_CELL : escapeCell(String(cell).slice(0, LONGEST_TEXT)))).join('\t')}\n`;
 }
 

@@ -3,7 +3,7 @@ export const STYLE = `
 :root {
   color-scheme: light dark;
   --page: #f4f5f7; --card: #fff; --ink: #1b2230; --soft: #586273; --line: #dfe3e9; --well: #eef0f4;
-  --good: #0f7f6c; --warning: #c4690a; --bad: #bf2f47; --accent: #3560c9; --neutral: #a3acba;
+  --good: #0f7f6c; --warning: #b35c00; --bad: #bf2f47; --accent: #3560c9; --neutral: #a3acba;
 }
 @media screen and (prefers-color-scheme: dark) {
   :root {

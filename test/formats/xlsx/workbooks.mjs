@@ -57,7 +57,7 @@ export function workbook(sheets, { properties = '', hidden = [], parts = {}, mer
   return Buffer.from(zipSync(Object.fromEntries(Object.entries(files).map(([name, xml]) => [name, strToU8(xml)]))));
 }
 
-export const sheetXml = (bytes) => strFromU8(unzipSync(bytes)['xl/worksheets/sheet1.xml']);
+export const sheetXml = (bytes, sheet = 1) => strFromU8(unzipSync(bytes)[`xl/worksheets/sheet${sheet}.xml`]);
 
 const parser = new XMLParser({
   ignoreAttributes: false,
@@ -70,8 +70,8 @@ const parser = new XMLParser({
 });
 
 /** The rows of a workbook that mrjoin wrote, of 26 columns at most: strings, numbers, booleans and nulls. */
-export function rowsIn(bytes) {
-  const rows = parser.parse(sheetXml(bytes)).worksheet.sheetData.row;
+export function rowsIn(bytes, sheet = 1) {
+  const rows = parser.parse(sheetXml(bytes, sheet)).worksheet.sheetData.row;
   return rows.map(({ c = [] }, index) => {
     const values = new Array(rows[0].c.length).fill(null);
     for (const { $r, $t, v, is } of c) {
