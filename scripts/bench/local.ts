@@ -23,6 +23,7 @@ import { formatWorkloads } from './workloads/formats';
 import { oneToOneWorkloads } from './workloads/one-to-one';
 import { orderedWorkloads } from './workloads/ordered';
 import { parquetWorkloads } from './workloads/parquet';
+import { reportWorkloads } from './workloads/report';
 import { selfJoinWorkloads } from './workloads/self-joins';
 import { skippingWorkloads } from './workloads/skipping';
 import { sortedWorkload } from './workloads/sorted';
@@ -50,6 +51,7 @@ const WORKLOADS = [
   ...wideWorkloads(),
   ...skippingWorkloads(),
   ...driverWorkloads(),
+  ...reportWorkloads(),
   ...selfJoinWorkloads(),
   ...orderedWorkloads(),
   ...oneToOneWorkloads(),

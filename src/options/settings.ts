@@ -59,8 +59,6 @@ export function checkSettings(request: Request): Settings {
   const sorted = options.sorted ?? false;
   for (const [option, path] of [...outputs, ['--report', options.report] as const]) {
     if (typeof path === 'string') checkOutputName(path, option, !isHadoopPath(path));
-  }
-  for (const [option, path] of outputs) {
     const said = option === '-o' ? options.outputFormat?.toLowerCase() : undefined;
     if (!isHadoopPath(path) || (said ?? formatNamed(String(path))) !== 'xlsx') continue;
     throw usageError(

@@ -33,7 +33,6 @@ export function driverWorkloads(): Workload[] {
     startUp(),
     { ...tenTimes('ten-times', 'Ten times the rows, small × large', SMALL_BY_LARGE), repeatsAnother: true },
     { ...tenTimes('ten-times-large', 'Ten times the rows, large × large', LARGE_BY_LARGE), repeatsAnother: true },
-    reportCost(),
   ];
 }
 
@@ -91,18 +90,5 @@ export function tenTimes(id: string, title: string, job: JoinJob): Workload {
       timeAgainst(full.name, small.name, { must: 12 }),
       memoryWithin([full.name, small.name], job.memoryMib + MEMORY_ALLOWANCE_MIB),
     ],
-  };
-}
-
-function reportCost(): Workload {
-  const reporting = { ...mrjoinJoin(SMALL_BY_LARGE), name: 'default' };
-  const quiet = { ...mrjoinJoin(SMALL_BY_LARGE, ['--quiet']), name: '--quiet' };
-  return {
-    id: 'report',
-    title: 'Cost of the report',
-    contenders: [reporting, quiet],
-    targets: [timeAgainst(reporting.name, quiet.name, { must: 1.03 })],
-    runsFactor: 5,
-    repeatsAnother: true,
   };
 }
