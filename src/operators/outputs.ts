@@ -43,6 +43,10 @@ export class Outputs {
       const { Projector } = require('./computing/projector.js') as typeof import('./computing/projector.js');
       return new Projector(finish, counts, Kernel.writingTo(result));
     });
+    if (job.kind === 'self-join' && job.finish)
+      this.finishers.unshift(
+        (require('./computing/tabbed-cells.js') as typeof import('./computing/tabbed-cells.js')).tabbedCells,
+      );
     const [grouping] = job.groupings ?? [];
     if (grouping) {
       const { GroupingFinisher } =

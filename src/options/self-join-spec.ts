@@ -5,6 +5,7 @@ import { commonSpec } from './common-spec.js';
 import { keyColumnOf } from './expressions.js';
 import type { SelfJoinOptions } from './options.js';
 import { checkOrderedOptions } from './ordered-spec.js';
+import { selfJoinResult } from './self-join-result.js';
 import type { Settings } from './settings.js';
 import type { SelfJoinSpec } from './spec.js';
 import { tableSpec } from './table-spec.js';
@@ -19,6 +20,7 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
   ];
   checkEdgeColumns(items);
   const key = items.map(keyColumnOf);
+  const result = selfJoinResult(options);
   const ancestry = ancestryOf(options);
   if (options.header === false && key.some(isName)) {
     throw usageError('--child or --parent is a name, but the table has no header', 'Give column numbers.');
@@ -35,6 +37,7 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
     : ['child', options.depth === undefined ? 'grandparent' : 'ancestor', ...(options.via ? ['parent'] : [])];
   return {
     ...commonSpec(options),
+    ...result,
     kind: 'self-join',
     ancestry,
     items,
@@ -47,8 +50,6 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
 function ancestryOf(options: SelfJoinOptions): Ancestry {
   const { via = false, distinct, depth, closure } = options;
   checkViaAlone(options);
-  if (closure && depth !== undefined)
-    throw usageError('--depth and --closure ask for different results', 'Choose one of them.');
   if (via && (closure || depth !== undefined)) {
     throw usageError('--via names the one parent on a route, but --depth and --closure merge routes', 'Leave it out.');
   }

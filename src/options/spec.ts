@@ -16,6 +16,7 @@ import type { AggregateSpec } from './aggregate-spec.js';
 import type { Writing } from './common-spec.js';
 import type { OrderedSpec } from './ordered-spec.js';
 import type { PlainOptions } from './plain-options.js';
+import type { SelfJoinResult } from './self-join-result.js';
 
 /** What the options say about one table. */
 export interface TableSpec extends ReadOptions, PlainOptions<'table'> {
@@ -81,7 +82,7 @@ export interface ChainSpec {
   firstWith?: number;
 }
 
-export interface SelfJoinSpec extends CommonSpec {
+export interface SelfJoinSpec extends CommonSpec, SelfJoinResult {
   kind: 'self-join';
   ancestry: Ancestry;
   /** The child and the parent as they were given. Each may be an expression. */

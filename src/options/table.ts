@@ -232,7 +232,11 @@ export const OPTIONS = {
     help: "what to call the right table, as in NAME.column (default: its file's name)",
   },
 
-  where: { ...FILTER, programs: ['join'], help: `write only the rows for which this is true, such as "qty > 9"` },
+  where: {
+    ...FILTER,
+    programs: ['join', 'self-join'],
+    help: `write only the rows for which this is true, such as "qty > 9"`,
+  },
   'left-where': {
     ...FILTER,
     programs: ['join', 'diff', 'map'],
@@ -248,8 +252,10 @@ export const OPTIONS = {
   },
   agg: {
     ...SUMS,
+    programs: ['join', 'self-join'],
     step: 'own',
     help: "give each left row once, with aggregates of its partners, such as 'count(*) as n, sum(total) as spent'",
+    helpIn: { 'self-join': "with --tree: aggregates of a row and all rows below it, such as 'sum(pay) as payroll'" },
   },
   'group-by': { ...SUMS, help: 'group the result by these columns; --select then holds aggregates' },
 
@@ -283,6 +289,10 @@ export const OPTIONS = {
   distinct: { ...ROUTES, help: 'give each pair once' },
   depth: { ...ROUNDS, value: COUNT, help: 'the ancestors exactly this many steps up, each pair once' },
   closure: { ...ROUNDS, value: FLAG, help: 'every ancestor once, with the fewest steps to it' },
+  multiply: { ...ROUNDS, value: COLUMN, help: "with --closure: this column's product along each route, summed" },
+  tree: { ...ROUNDS, value: FLAG, help: 'each row with its root, depth, path and number of descendants' },
+  label: { ...ROUNDS, value: COLUMN, help: 'with --tree: the column that the path is made of (default: the child)' },
+  components: { ...ROUNDS, value: FLAG, help: 'each name with the first name of all that it is connected to' },
 
   trim: { ...KEY_RULE, help: 'ignore spaces and invisible characters around a key' },
   'ignore-case': { ...KEY_RULE, help: 'ignore letter case' },
@@ -410,12 +420,22 @@ export const OPTIONS = {
   sorted: { ...WRITING, value: FLAG, help: 'order by key' },
   select: {
     ...SHAPING,
+    programs: ['join', 'self-join', 'reduce'],
     value: COLUMNS,
     repeats: 'commas',
     help: "the result's columns, such as 'left.*,right.city,price as cost,3-5'",
-    helpIn: { reduce: "such as left.2,right.3, or numbers of the whole result's columns" },
+    helpIn: {
+      'self-join': "the result's columns, such as 'child,ancestor as boss,steps - 1 as gap'",
+      reduce: "such as left.2,right.3, or numbers of the whole result's columns",
+    },
   },
-  drop: { ...JOIN_SHAPING, value: COLUMNS, repeats: 'commas', help: 'leave these columns out' },
+  drop: {
+    ...JOIN_SHAPING,
+    programs: ['join', 'self-join'],
+    value: COLUMNS,
+    repeats: 'commas',
+    help: 'leave these columns out',
+  },
   'right-prefix': {
     ...JOIN_SHAPING,
     value: text('text'),

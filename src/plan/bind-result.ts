@@ -10,8 +10,11 @@ import type { ComputedColumn, ResultColumns, Value } from '../rules/result-colum
 import { columnOrExpression, isUnknownColumn } from './bind-items.js';
 import type { Formula, Formulas, Names } from './formulas.js';
 
+/** The options that shape a result, which a self-join has too. */
+type Shape = Pick<JoinSpec, 'select' | 'where' | 'groupBy' | 'keyValues'>;
+
 /** The names of a whole result. Where no column has a name, it may be one that --select gives, as in DuckDB. */
-export function namesInResult(columns: ResultColumns, spec: JoinSpec, select = spec.select ?? []): Names {
+export function namesInResult(columns: ResultColumns, spec: Shape, select = spec.select ?? []): Names {
   const renamings = select.flatMap((item) => (isName(item) && splitRenaming(item)) || []);
   const find = ({ name, source }: ColumnSyntax): Value | Syntax => {
     try {
@@ -31,7 +34,7 @@ export function namesInResult(columns: ResultColumns, spec: JoinSpec, select = s
 /** Binds those items of --select that are expressions. They may use the names that the `naming` items give. */
 export async function bindSelect(
   columns: ResultColumns,
-  spec: JoinSpec,
+  spec: Shape,
   formulas: Pick<Formulas, 'bind'>,
   naming = spec.select,
   option = '--select',
@@ -63,7 +66,7 @@ export const isGrouped = (columns: ResultColumns, { groupBy, select = [] }: Join
   });
 
 /** Binds each condition that --where joins with `and` by itself, as each may be applied in another place. */
-export async function bindWhere(columns: ResultColumns, spec: JoinSpec, formulas: Formulas) {
+export async function bindWhere(columns: ResultColumns, spec: Shape, formulas: Formulas) {
   const names = namesInResult(columns, spec, [...(spec.groupBy ?? []), ...(spec.select ?? [])]);
   const conditions: Formula[] = [];
   for (const syntax of spec.where.length > 0 ? conjunctsOf(allOf(spec.where)) : [])

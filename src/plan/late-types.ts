@@ -57,7 +57,7 @@ function stagesWithLateTypes(stages: Stage[], result: TypedSpec, untyped: Column
   const format = { name: 'inner', untyped } as const;
   const last = stages[stages.length - 1];
   // A stage that only brings the result down from Hadoop gives way to the new one.
-  const joining = last.kind === 'write' ? stages.slice(0, -1) : stages;
+  const joining = last.kind === 'write' && !last.job.finish ? stages.slice(0, -1) : stages;
   const writer = joining[joining.length - 1];
   const redirected = { ...writer, job: withResultIn(format, writer.job), output: 'untyped' } as Stage;
 

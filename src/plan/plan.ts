@@ -21,6 +21,7 @@ import { countPartitions, partitionMemory } from './exchange-size.js';
 import { expectedSize } from './inputs.js';
 import { withGroupStages } from './prepare-aggregates-stages.js';
 import { expectedRows, type Prepared } from './prepared.js';
+import { finishOfPairs } from './self-join-finish.js';
 import type {
   ExchangeStage,
   Plan,
@@ -121,7 +122,12 @@ class Planner {
       unique: undefined,
       saveUnmatched: undefined,
     };
-    const lines = { job: { ...written, tables: [table], outputs: outputs.slice(0, 1) }, inputs: [input], output };
+    const kept = job.kind === 'self-join' && { finish };
+    const lines = {
+      job: { ...written, tables: [table], outputs: outputs.slice(0, 1), ...kept },
+      inputs: [input],
+      output,
+    };
     const finishing: StageOfStep = sortsBy
       ? this.exchange(lines, { operator: 'sort', by: job.kind === 'join' ? 'key' : 'cells' }, undefined, 'local')
       : { kind: 'write', ...this.resources(isDownloaded ? 'local' : this.runner), ...lines };
@@ -257,7 +263,7 @@ class Planner {
       const written = round.last ? output : 'routes';
       const { job: own, inputs } =
         round.number === 1
-          ? { ...reached, job: { ...reached.job, outputs: job.outputs } }
+          ? { ...reached, job: { ...reached.job, outputs: job.outputs, finish: job.finish } }
           : { job: ofRoutes, inputs: ['routes' as const] };
       const placed = { job: writing(own, written), inputs, output: written };
       return { ...this.exchange(placed, { operator: 'routes', round }), repeats: isClosure && round.number > 1 };
@@ -335,5 +341,8 @@ class Planner {
 /** A job, and where a stage finds its tables. */
 type Placed<Kind extends Job> = Pick<StageBase<Kind>, 'job' | 'inputs'>;
 
-const writing = <Kind extends Job>(job: Kind, output: RelationName): Kind =>
-  output === 'result' ? job : { ...job, outputs: [INNER, ...job.outputs.slice(1)] };
+function writing<Kind extends Job>(job: Kind, output: RelationName): Kind {
+  if (output === 'result') return job;
+  const finish = job.kind === 'self-join' ? finishOfPairs(job.finish, output) : job.finish;
+  return { ...job, finish, outputs: [INNER, ...job.outputs.slice(1)] };
+}

@@ -19,6 +19,7 @@ import { checkTimeOptions, planKeyPart } from './key-parts.js';
 import { outputOf } from './outputs.js';
 import { planReading } from './plan-reading.js';
 import { type Prepared, scanOf, withSizes } from './prepared.js';
+import { madeColumn, planFinishOfCells } from './self-join-result.js';
 import { sniffTables } from './sniff-tables.js';
 import { plainCell } from './wanted-fields.js';
 
@@ -42,12 +43,17 @@ export async function prepareSelfJoin(
   const { dialect, key, typed } = sniffed;
   const out = outputOf(sniffed, spec, spec.outputPath, spec.writing, givesCells);
   const nameType = commonType(edge.map((value) => formulas.typeOf(value)));
-  const result = out.format(
-    spec.names,
-    spec.names.map((name) => (name === 'steps' ? INT64 : nameType)),
+  const types = spec.names.map((name) => (name === 'steps' ? INT64 : nameType));
+  const sampleNames = async () => (await formulas.sample(edge[0])).cells;
+  const cells = spec.names.map((name, place) =>
+    madeColumn(place, name, types[place].fromText ? undefined : types[place], sampleNames),
   );
+  const isShaped = spec.where.length > 0 || spec.select || spec.drop;
+  const shaped = isShaped ? await planFinishOfCells(cells, spec, formulas, out) : undefined;
+  const names = shaped?.names ?? spec.names;
   // The two names of an edge are told apart by a tab, so they have their output's spelling only if that hides no tab.
-  const isTsvToTsv = !typed && !isComputed && dialect.delimiter === '\t' && keepsBytes(dialect, out.spelling);
+  const isTsvToTsv =
+    !typed && !isComputed && !shaped && dialect.delimiter === '\t' && keepsBytes(dialect, out.spelling);
   const spelling = isTsvToTsv ? out.spelling : CELLS;
   const escapesTabs = isTsvToTsv && quotingOf(dialect) === 'csv';
   const fields = [{ ranges: rangesOf(key), spelling, filler: '' }];
@@ -72,12 +78,14 @@ export async function prepareSelfJoin(
       rules,
       maxRowBytes,
       tuning,
-      spelling,
-      outputs: [result],
+      spelling: shaped ? out.spelling : spelling,
+      outputs: [out.format(names, shaped?.types ?? types)],
+      finish: shaped?.finish,
       diagnose,
     },
     tables: [withSizes(input, sniffed, plain)],
-    headers: [sniffed.writesHeader ? spec.names : undefined],
+    headers: [sniffed.writesHeader || shaped?.isRenamed ? names : undefined],
+    filters: shaped?.filters,
     nullMarker: out.nullMarker,
     condition: `${labels[1]} (parent) = ${labels[0]} (child)`,
     notes: sniffed.notes,

@@ -86,7 +86,7 @@ export function hadoopRunner(
       if (stage.kind === 'upload') return upload(stage, jobs, context);
       if (stage.kind === 'probe') return probe(stage, jobs, context);
       if (stage.kind === 'exchange') return exchange(stage, jobs, context);
-      if (stage.kind === 'write') return runJob(stage, {}, jobs, context).then(({ tally }) => ({ tally }));
+      if (stage.kind === 'write') return runJob(stage, {}, jobs, context);
       throw new Error(`the Hadoop runner has no ${stage.kind} stage`);
     },
 

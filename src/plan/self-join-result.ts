@@ -1,0 +1,57 @@
+// Plans --where, --select and --drop over the result of a self-join.
+import type { ByteText } from '../base/text.js';
+import type { ColumnType } from '../formats/typed/types.js';
+import type { Finish } from '../operators/computing/computing.js';
+import type { SelfJoinSpec } from '../options/spec.js';
+import { suggest } from '../options/suggest.js';
+import { NO_NAMES } from '../rules/column-items.js';
+import { ResultColumns, type Value } from '../rules/result-columns.js';
+import { bindSelect, bindWhere } from './bind-result.js';
+import type { AggColumn, Formulas } from './formulas.js';
+import type { OutputPlan } from './outputs.js';
+import { allOver, emptyRowIn, overInputs } from './wanted-fields.js';
+
+/** The columns that a self-join makes are numbered from here on, so that none is taken for a column of its table. */
+const FIRST_COLUMN = 2 ** 29;
+
+/** Makes a column that the self-join gives in plain text. `sample` gives some cells like its own. */
+export function madeColumn(
+  place: number,
+  name: ByteText,
+  type: ColumnType | undefined,
+  sample: () => Promise<ByteText[]> = async () => [],
+): AggColumn {
+  return { table: 0, column: FIRST_COLUMN + place, aggregate: { name, type, sample } };
+}
+
+/** Returns the result's columns as --select and --drop shape them, and the conditions of --where. */
+export async function bindShape(columns: ResultColumns, spec: SelfJoinSpec, formulas: Formulas, out: OutputPlan) {
+  const shaped = columns.shaped(spec, out.ignoresCase, await bindSelect(columns, spec, formulas));
+  return { ...shaped, conditions: await bindWhere(columns, spec, formulas) };
+}
+
+/** Plans how rows that have these cells, with tabs between them, become the rows that the options ask for. */
+export async function planFinishOfCells(cells: AggColumn[], spec: SelfJoinSpec, formulas: Formulas, out: OutputPlan) {
+  const names = cells.map(({ aggregate }) => aggregate.name);
+  const columns = new ResultColumns({ width: cells.length, key: [], names, values: cells }, NO_NAMES, suggest);
+  const { values, conditions, ...shaped } = await bindShape(columns, spec, formulas, out);
+  const inputs: Value[] = [...cells];
+  const { spelling } = out;
+  const finish: Finish = {
+    fields: cells.length,
+    where: allOver(conditions, inputs),
+    pieces: [],
+    delimiter: spelling.delimiter,
+    emptyRow: emptyRowIn(spelling),
+  };
+  for (const value of values) {
+    const expression = overInputs(await formulas.asFormula(value), inputs);
+    finish.pieces.push({ expression, spelling, nullCell: out.filler() });
+  }
+  return {
+    ...shaped,
+    finish,
+    types: values.map((value) => formulas.typeOf(value)),
+    filters: { tables: [], result: conditions.map(({ text }) => text) },
+  };
+}
