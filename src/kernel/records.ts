@@ -44,6 +44,8 @@ export const ADDRESS_BITS = 0;
 export const FILTER = 4;
 /** A lookup prefetches a record's first word, and the one that lies this many bytes after it. Zero means no prefetching. */
 export const PREFETCH_REACH = 8;
+/** This word is zero if no key has several records. */
+export const HAS_CHAINS = 12;
 export const SHARD_LIST = 16;
 
 // Which of a key's rows stay in a hash table.

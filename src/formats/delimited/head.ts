@@ -25,10 +25,22 @@ export async function peekHead(reader: ByteReader, skip: number, maxRowBytes: nu
   return start.length < HEAD_BYTES ? start : peekLines(reader, skip, maxRowBytes, comment);
 }
 
-async function peekLines(reader: ByteReader, skip: number, maxRowBytes: number, comment?: ByteText): Promise<Buffer> {
+/** Peeks at as little as will hold the usual number of rows. */
+export async function peekShortHead(reader: ByteReader, skip: number, maxRowBytes: number, comment?: ByteText) {
+  checkIsText(await reader.peek(TINY_FILE_BYTES), reader.name);
+  return peekLines(reader, skip, maxRowBytes, comment, TINY_FILE_BYTES);
+}
+
+async function peekLines(
+  reader: ByteReader,
+  skip: number,
+  maxRowBytes: number,
+  comment?: ByteText,
+  first = HEAD_BYTES,
+): Promise<Buffer> {
   const file = reader.name;
   let [whole, lines, rows, loneCrs] = [0, 0, 0, 0];
-  for (let size = HEAD_BYTES; ; size = nextReadSize(size, Math.max(whole + maxRowBytes + 2, 2 * whole))) {
+  for (let size = first; ; size = nextReadSize(size, Math.max(whole + maxRowBytes + 2, 2 * whole))) {
     if (size > HUGE_BYTES) await collectGarbage();
     const bytes = await reader.peek(size);
     if (bytes.length < size) return bytes;

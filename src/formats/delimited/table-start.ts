@@ -9,7 +9,7 @@ import { findDelimiter, isTblName, usualDelimiter, withDelimiter } from './delim
 import type { Dialect } from './dialect.js';
 import { checkIsNotDrawn } from './drawn-tables.js';
 import { findHeader } from './find-header.js';
-import { peekHead } from './head.js';
+import { peekHead, peekShortHead } from './head.js';
 import { dataRows, endsRowsWithCr, type HeadRow, headRows } from './head-rows.js';
 import { optionFor, type Side } from './remedies.js';
 
@@ -35,7 +35,7 @@ export interface ReadOptions {
   maxRowBytes: number;
   suggest?: Suggest;
   side?: Side;
-  /** The table is one of the later ones of very many, so only a few of its rows are looked at. */
+  /** The table is one of very many, so only a few of its rows are looked at. */
   isOneOfMany?: boolean;
 }
 
@@ -51,7 +51,7 @@ export interface TableStart {
   isOneFile: boolean;
 }
 
-/** In a join of more tables, the others are sniffed briefly, and are compared only with these. */
+/** In a join of more tables, all but the first two are sniffed briefly, and each is compared with only so many others. */
 export const FULLY_SNIFFED_TABLES = 20;
 
 /** How many files that hold just one line are passed over in search of rows to compare it with. */
@@ -62,6 +62,8 @@ const FEWEST_NOTES = 30;
 export async function readStart(name: string, sources: Source[], options: ReadOptions): Promise<TableStart> {
   const { skip, maxRowBytes, comment } = options;
   const isOneFile = sources.length === 1;
+  const brief = options.isOneOfMany && sources.length > 0 && (await briefStartOf(sources[0], options));
+  if (brief) return { ...brief, isOneFile };
   let first: TableStart | undefined;
   let loneLines = 0;
   for (const source of sources) {
@@ -73,7 +75,7 @@ export async function readStart(name: string, sources: Source[], options: ReadOp
       if (++loneLines === MOST_LONE_LINES) break;
       continue;
     }
-    const start = { ...(options.isOneOfMany ? briefStartOf : startOf)(source.name, head, options), isOneFile };
+    const start = { ...startOf(source.name, head, options), isOneFile };
     if (start.empty) continue;
     // Spark writes a header into a part with no rows. Only a later part can show that it is one.
     if (start.rows.length !== 1 || options.header || options.headerSaid === false || isHeaderPart(start)) return start;
@@ -118,16 +120,20 @@ function startOf(file: string, head: Buffer, options: ReadOptions): Omit<TableSt
   return { file, head, dialect: { ...dialect, crEndsRows: endsRowsWithCr(head, dialect) }, rows, empty };
 }
 
-const BRIEF_LINES = 64;
+const BRIEF_LINES = 30;
 
-/** Goes by the first lines alone, if they start with the header or with data. Hundreds of whole heads would fill the memory. */
-function briefStartOf(file: string, head: Buffer, options: ReadOptions): Omit<TableStart, 'isOneFile'> {
+/**
+ * Goes by a file's first lines alone, as hundreds of whole heads would fill the memory. Returns undefined if too few of
+ * those lines are rows below the header.
+ */
+async function briefStartOf(source: Source, options: ReadOptions) {
+  const { skip, maxRowBytes, comment } = options;
+  const head = await source.peekAt((reader) => peekShortHead(reader, skip, maxRowBytes, comment));
   let end = 0;
-  for (let line = 0; line < options.skip + BRIEF_LINES; line++) end = head.indexOf(LF, end) + 1 || head.length;
-  const start = startOf(file, Buffer.from(head.subarray(0, end)), options);
+  for (let line = 0; line < skip + BRIEF_LINES; line++) end = head.indexOf(LF, end) + 1 || head.length;
+  const start = startOf(source.name, Buffer.from(head.subarray(0, end)), options);
   const top = findHeader(start.head, start.dialect, options.names ? [] : options.key);
-  const hasRows = top && start.rows.filter(({ line }) => line > top.line).length >= BRIEF_LINES / 2;
-  return hasRows || end === head.length ? start : startOf(file, head, options);
+  return top && start.rows.filter(({ line }) => line > top.line).length >= BRIEF_LINES / 2 ? start : undefined;
 }
 
 /** A file such as a VCF may start with more lines of notes than are ever looked at. */

@@ -12,7 +12,7 @@ import {
   SWEPT_UNMATCHED,
 } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import { COUNT, ID, KEY, KEY_LENGTH, NO_RECORD } from '../../kernel/records.js';
+import { COUNT, HAS_CHAINS, ID, KEY, KEY_LENGTH, NO_RECORD } from '../../kernel/records.js';
 import { SWEEP_PROGRAM } from '../../kernel/regions/hash.js';
 import { EMITS, emission } from '../../rules/join-types.js';
 import type { Tally } from '../../rules/tally.js';
@@ -49,19 +49,24 @@ export class BuildSweep {
   }
 
   *sweepAll(counts: MatchCounts[]): Generator<Chunk> {
+    this.listCounts(counts);
     for (const [table, own] of this.side.tables.entries()) if (own) yield* this.sweepPages(table, own.pages, counts);
     yield* this.outputs.drain();
   }
 
   /** Sweeps some pages of one build table. `counts` has the match counts of every thread. */
   *sweep(table: number, pages: number[], counts: MatchCounts[]): Generator<Chunk> {
+    this.listCounts(counts);
     yield* this.sweepPages(table, pages, counts);
     yield* this.outputs.drain();
   }
 
-  private sweepPages(table: number, pages: number[], counts: MatchCounts[]): Iterable<Chunk> {
+  private listCounts(counts: MatchCounts[]): void {
     const addresses = counts.flatMap(({ low, high }) => [low.byteOffset, high.byteOffset]);
     this.kernel.words(COUNT_LISTS, addresses.length).set(addresses);
+  }
+
+  private sweepPages(table: number, pages: number[], counts: MatchCounts[]): Iterable<Chunk> {
     this.products.takeRowsOf(table);
     // The swept rows stand alone for their own table, so the probe phase's records must not be paired with them.
     this.lookups.heads[table].fill(NO_RECORD);
@@ -140,11 +145,16 @@ export class BuildSweep {
     const { words } = lookups.hashTables.arena;
     const { view, keyStarts, keyEnds } = this.kernel.rows;
     for (let table = own + 1; table < heads.length; table++) lookups.findHashed(table, count, readsRows);
+    // Reading a record misses the cache, and is needless where each key has one row.
+    const hasChains = this.side.tables.map((built) => built !== null && words[(built.address + HAS_CHAINS) >> 2] !== 0);
     keyRows.fill(0);
     for (let row = 0; row < count; row++) {
       keyRows[own] = words[(records[row] + COUNT) >> 2];
       if (keyRows[own] === 0) continue;
-      for (let table = own + 1; table < heads.length; table++) keyRows[table] = words[(heads[table][row] + COUNT) >> 2];
+      for (let table = own + 1; table < heads.length; table++) {
+        const head = heads[table][row];
+        keyRows[table] = hasChains[table] ? words[(head + COUNT) >> 2] : Math.sign(head);
+      }
       keyRows[this.probeTable] = matchesOf(counts, words[(records[row] + ID) >> 2]);
       this.tally.key(view, keyStarts[row], keyEnds[row], keyRows);
     }

@@ -19,6 +19,7 @@ import {
   ENTRY_BYTES,
   FILTER,
   FILTER_SHIFT,
+  HAS_CHAINS,
   ID,
   KEEP_ALL,
   KEEP_FIRST,
@@ -167,6 +168,7 @@ export class HashTables {
     this.clearShards(address, from, to);
     let repeats = 0;
     for (const page of pages.toReversed()) repeats += wasm.insertPage(address, page, from, to, ...choice);
+    if (repeats > 0 && !keep) this.arena.setWord(address + HAS_CHAINS, 1);
     return { repeats, ties: keep?.by ? sum(pages.map((page) => wasm.countTies(page, from, to))) : 0 };
   }
 
@@ -231,11 +233,13 @@ export class HashTables {
     // No bucket lies across two cache lines.
     let shardAt = (table + DESCRIPTION_BYTES + BUCKET_BYTES - 1) & -BUCKET_BYTES;
     arena.setWord(table + ADDRESS_BITS, addressBitsFor(recordsEnd));
+    arena.setWord(table + HAS_CHAINS, 0);
     // Keys are compared 16 bytes at a time, however short they are.
     const reach = Math.max(KEY + 12, Math.min(rowBytes - ENTRY_BYTES, CACHE_LINE_BYTES) - 4);
     arena.setWord(table + PREFETCH_REACH, recordsEnd > CACHED_BYTES ? reach : 0);
     arena.setWord(table + FILTER, shardAt + BUCKET_BYTES * sum(buckets) - (shardAt >> FILTER_SHIFT));
-    for (const [shard, count] of buckets.entries()) {
+    for (let shard = 0; shard < SHARDS; shard++) {
+      const count = buckets[shard];
       arena.setWord(table + SHARD_LIST + 8 * shard, shardAt);
       arena.setWord(table + SHARD_LIST + 8 * shard + 4, count);
       shardAt += BUCKET_BYTES * count;
@@ -246,10 +250,8 @@ export class HashTables {
     const { arena } = this;
     const start = arena.word(table + SHARD_LIST + 8 * from);
     const length = this.shardEnd(table + SHARD_LIST + 8 * (to - 1)) - start;
-    Buffer.from(arena.heap.buffer, start, length).fill(0);
-    Buffer.from(arena.heap.buffer, arena.word(table + FILTER) + (start >> FILTER_SHIFT), length >> FILTER_SHIFT).fill(
-      0,
-    );
+    const filter = arena.word(table + FILTER) + (start >> FILTER_SHIFT);
+    this.kernel.bytes.fill(0, start, start + length).fill(0, filter, filter + (length >> FILTER_SHIFT));
   }
 
   private shardEnd(shard: number): number {

@@ -57,7 +57,7 @@ export class Products {
   /** Makes the next batches those of another table. The source must write all its rows. */
   takeRowsOf(table: number): void {
     this.table = table;
-    this.kernel.words(this.source.place + PROBE_TABLE, 1)[0] = table;
+    this.kernel.bytes.writeInt32LE(table, this.kernel.address + this.source.place + PROBE_TABLE);
   }
 
   /** A batch's rows usually fit in the output, and then there is no chunk yet, and no generator is made. */
