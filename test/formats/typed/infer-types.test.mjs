@@ -126,6 +126,36 @@ test('cells beside a very long one are still seen', async () => {
   expect(json.replace(digits, 'long')).toBe('{"k":"a","long":"long","n":null}\n{"k":"b","long":"1","n":2}\n');
 });
 
+describe('a computed decimal', () => {
+  const FILES = { 'l.csv': 'id,qty,price\n1,3,1.5\n2,1000,0.125\n3,,2\n', 'r.csv': 'id\n1\n2\n3\n' };
+  const written = async (options) => {
+    const at = filesAt(FILES);
+    await join([at('l.csv'), at('r.csv')], { on: 'id', output: at('o.parquet'), ...options }).run();
+    return [await typesOf(at('o.parquet')), await sql(`FROM '${at('o.parquet')}'`)];
+  };
+
+  test('gets the largest scale of its values in Parquet, and leaves text as it is', async () => {
+    expect(await written({ select: 'id, qty * price as cost' })).toEqual([
+      ['VARCHAR', 'DECIMAL(6,3)'],
+      [
+        ['1', '4.500'],
+        ['2', '125.000'],
+        ['3', null],
+      ],
+    ]);
+  });
+
+  test('does so for a sum too', async () => {
+    expect(await written({ select: 'sum(price) as total' })).toEqual([['DECIMAL(4,3)'], [['3.625']]]);
+  });
+
+  test('stands beside inferred types, which spare a column that is cast to text', async () => {
+    const select = "qty * price as cost, qty, cast(qty as varchar) as text, '1' || id as code";
+    const [types] = await written({ select, inferTypes: true });
+    expect(types).toEqual(['DECIMAL(6,3)', 'BIGINT', 'VARCHAR', 'BIGINT']);
+  });
+});
+
 describe('one late cell decides', () => {
   const row = (n) => `${n},${n === 19_990 ? '007' : n},${n === 15_000 ? '0.25' : n},${n === 9 ? '' : n}`;
   const FILES = {
@@ -148,6 +178,14 @@ describe('one late cell decides', () => {
     await join([at('l.csv'), at('r.csv')], all).run();
     expect(await typesOf(at('o.parquet'))).toEqual(TYPES);
     expect(await sql(`${SUMMARY} '${at('o.parquet')}'`)).toEqual(EXPECTED);
+  });
+
+  test('in the groups of a result', async () => {
+    tune(AS_IF_LARGE);
+    const at = filesAt(FILES);
+    const grouping = { groupBy: 'day', select: 'day, sum(size) as size' };
+    await join([at('l.csv'), at('r.csv')], { on: 'id', ...grouping, inferTypes: true, output: at('o.parquet') }).run();
+    expect(await typesOf(at('o.parquet'))).toEqual(['DATE', 'DECIMAL(9,2)']);
   });
 
   test('in a chain', async () => {
