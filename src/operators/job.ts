@@ -86,6 +86,10 @@ export type DiffJob = JoinJob & { diff: Comparison };
 
 export const isDiff = (job: Job): job is DiffJob => job.kind === 'join' && job.diff !== undefined;
 
+/** A cross join is a hash join on a key of no columns. */
+export const isCross = (job: Job): boolean =>
+  job.kind === 'join' && !job.ordering && job.tables.every(({ key }) => key.length === 0);
+
 export const stepsOf = (job: JoinJob): JoinJob[] => [job, ...(job.fused ?? [])];
 
 /** Its one table has the key (child, parent), and one field of just those two cells. */

@@ -92,7 +92,7 @@ export function joinSpec(
       ...spec,
       unique: validate[table] === '1' || (table === 1 && options.update),
       isSampled: table < sampledTables,
-      isOneOfMany: table >= FULLY_SNIFFED_TABLES,
+      isOneOfMany: count > FULLY_SNIFFED_TABLES && table > 1,
     };
   });
   checkKeyLengths(tables.map(({ key }) => key));

@@ -27,15 +27,21 @@ export function partitionMemory(memory: number, runner: Stage['runner'], { block
   return Math.ceil(Math.max(memory / MEMORY_SHARES, Math.min(3 * planned, spillBytes)));
 }
 
+/** Each table has a fixed cost in each partition, so its share of one is planned to be at least this part of a block. */
+const BLOCKS_PER_TABLE = 1 / 16;
+
+/** Returns the size that a partition of so many tables should have, if it may take up to `memory`. */
+export const partitionBytes = (tables: number, memory: number, { blockBytes }: Tuning): number =>
+  Math.max(BLOCKS_PER_PARTITION * blockBytes, Math.min(BLOCKS_PER_TABLE * tables * blockBytes, memory / 2));
+
 /** `total` is the size of the tables, and `need` what it would take to join them all at once. */
 export function countPartitions(
   total: number,
   need: number,
   runner: Stage['runner'],
   reducers: number,
-  tuning: Tuning,
+  planned: number,
 ): number {
-  const planned = BLOCKS_PER_PARTITION * tuning.blockBytes;
   if (runner === 'hadoop') {
     const wanted = Number.isFinite(need) ? need / planned : PARTITIONS_PER_REDUCER_IF_UNKNOWN * reducers;
     return reducers * Math.max(1, Math.ceil(Math.min(wanted, MOST_HADOOP_PARTITIONS) / reducers));
@@ -49,7 +55,8 @@ export function countPartitions(
 /** What the tasks are told. The size of the input counts only where an earlier stage wrote it, as the planner can't know that. */
 export function planExchange(stage: Exchanging, inputBytes: number): ExchangePlan {
   const { job, method, runner, reducers } = stage;
+  const planned = partitionBytes(job.tables.length, stage.partitionMemory, job.tuning);
   const partitions =
-    stage.partitions ?? countPartitions(inputBytes, NEED_PER_BYTE * inputBytes, runner, reducers, job.tuning);
+    stage.partitions ?? countPartitions(inputBytes, NEED_PER_BYTE * inputBytes, runner, reducers, planned);
   return { job, method, partitions, memory: stage.partitionMemory };
 }

@@ -18,7 +18,8 @@ export async function withKeyAdvice<T>(
   spec: Spec,
   decide: () => T,
 ): Promise<T> {
-  for (const [table, { sources }] of inputs.entries())
+  // Only two tables get advice, and the starts of hundreds would take much memory.
+  for (const [table, { sources }] of inputs.slice(0, 2).entries())
     if (!openedBefore.has(sources)) openedBefore.set(sources, opened[table]);
   try {
     return decide();

@@ -1,12 +1,13 @@
 // Which steps of a chain run as one pass. Any other job is a chain of one step.
 import { sum } from '../base/sum.js';
-import { groupsByKeys, groupsPairs } from '../operators/job.js';
+import { groupsByKeys, groupsPairs, isCross } from '../operators/job.js';
 import { asBroadcast, isOrdered } from '../operators/ordered/ordering.js';
 import { newTables } from '../options/steps.js';
+import { productOf } from '../rules/tally.js';
 import { likelyBuildSizeOf, mayFit, type PlanSettings } from './choose-strategy.js';
 import { expectedSize } from './inputs.js';
 import { type Link, type Plans, planFused, planJob } from './plan.js';
-import type { Prepared } from './prepared.js';
+import { expectedRows, type Prepared } from './prepared.js';
 import type { Plan } from './stages.js';
 
 /** Steps with no relation between them. */
@@ -16,8 +17,13 @@ export interface Pass {
   steps: Plans[];
 }
 
+const BYTES_PER_PAIR = 4;
+
 export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
-  const total = sum(steps.flatMap(({ tables }, step) => newTables(tables, step)).map(expectedSize));
+  const read = sum(steps.flatMap(({ tables }, step) => newTables(tables, step)).map(expectedSize));
+  // Even small tables are worth threads if they have many pairs. To write a pair takes as long as to read a few bytes.
+  const pairs = steps.filter(({ job }) => isCross(job)).map(({ tables }) => productOf(tables.map(expectedRows)) || 0);
+  const total = read + BYTES_PER_PAIR * sum(pairs);
   const linkOf = (first: number, last: number): Link => ({
     step: first,
     total,

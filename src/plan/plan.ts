@@ -17,7 +17,7 @@ import { keepsUnmatchedRows } from '../rules/join-types.js';
 import { type Round, roundOf } from '../rules/rounds.js';
 import { buildSizeOf, type Choice, chooseStrategy, type PlanSettings } from './choose-strategy.js';
 import { holdingStages } from './diff/holding.js';
-import { countPartitions, partitionMemory } from './exchange-size.js';
+import { countPartitions, partitionBytes, partitionMemory } from './exchange-size.js';
 import { expectedSize } from './inputs.js';
 import { withGroupStages } from './prepare-aggregates-stages.js';
 import { expectedRows, type Prepared } from './prepared.js';
@@ -285,14 +285,16 @@ class Planner {
     const { total } = this.choice;
     const resources = this.resources(runner);
     const reducers = runner === 'local' ? 1 : this.reducers;
+    const memory = partitionMemory(resources.memory, runner, tuning);
+    const planned = partitionBytes(placed.job.tables.length, memory, tuning);
     const staysInMemory = resources.threads === 0 && (strategy === 'auto' || strategy === 'broadcast');
     return {
       kind: 'exchange',
       ...resources,
       ...placed,
       method,
-      partitions: need === undefined ? undefined : countPartitions(total, need, runner, reducers, tuning),
-      partitionMemory: partitionMemory(resources.memory, runner, tuning),
+      partitions: need === undefined ? undefined : countPartitions(total, need, runner, reducers, planned),
+      partitionMemory: memory,
       inMemoryBytes: staysInMemory ? Math.ceil(Math.min(IN_MEMORY_PER_BYTE * (total + 1024), MOST_IN_MEMORY_BYTES)) : 0,
       reducers,
     };

@@ -8,7 +8,7 @@ import type { Method } from '../operators/exchange/exchange.js';
 import { type JoinJob, stepsOf } from '../operators/job.js';
 import { RIGHT } from '../operators/ordered/ordering.js';
 import { RESULT } from '../operators/outputs.js';
-import { countPartitions } from './exchange-size.js';
+import { countPartitions, partitionBytes } from './exchange-size.js';
 import type { ExchangeStage, Inputs, RelationName, Stage } from './stages.js';
 
 /** If a table's scanned cells take no more than this share of the memory, grouping it leaves the join room enough. */
@@ -36,7 +36,8 @@ function withTableGrouped(stage: Stage, exchange: ExchangeMaker): Stage[] {
     return [{ ...stage, method: { ...stage.method, groupsRight: true }, findsHotKeys: false }];
   const placed = { job: writingInner(job), inputs: [null, null], output: 'groups' as const };
   const { expectedBytes: bytes } = job.tables[RIGHT].grouping;
-  const partitions = bytes && countPartitions(bytes, 2 * bytes, 'local', 1, job.tuning);
+  const partitions =
+    bytes && countPartitions(bytes, 2 * bytes, 'local', 1, partitionBytes(1, stage.memory, job.tuning));
   const isLight = bytes !== undefined && bytes <= LIGHT_SHARE * stage.memory;
   const tables = job.tables.with(RIGHT, { ...job.tables[RIGHT], format: INNER });
   return [

@@ -8,16 +8,18 @@ import { Arena } from '../../operators/hash/arena.js';
 import { addPages, HashTables, noPages } from '../../operators/hash/build-table.js';
 import { allocateMatchCounts, MATCH_COUNT_BYTES } from '../../operators/hash/match-counts.js';
 import { firstRepeat } from '../../operators/hash/unique-keys.js';
+import { isCross, type JoinJob, stepsOf } from '../../operators/job.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
 import { makeRepeatable } from '../../plan/inputs.js';
 import type { BuildStage, ProbeStage } from '../../plan/stages.js';
-import { Tally } from '../../rules/tally.js';
+import { productOf, Tally } from '../../rules/tally.js';
 import { readFor, readOf, type StageContext, type StageResult } from '../runner.js';
 import { memoryBudget } from './memory-budget.js';
 import { BLOCKS_PER_MORSEL, inBlocksOf } from './worker-pool.js';
 import type { Workers } from './workers.js';
 
 const PAGES_PER_MORSEL = 128;
+const MOST_FILTERED_GROWTH = 64;
 
 /** Allocating rounds a size up. */
 const countsBytes = (arena: Arena): number => MATCH_COUNT_BYTES * arena.rows + 8;
@@ -93,7 +95,10 @@ export async function probe(stage: ProbeStage, workers: Workers, context: StageC
   const counts = arenas.map((arena) => Array.from({ length: pool.size }, () => allocateMatchCounts(arena)));
   const tally = new Tally(job);
   const phase = { setup: (thread: number) => ({ job, thread, sides, counts }), tally, sinks };
-  await pool.scan({ task: 'probe', ...phase }, [inBlocksOf(BLOCKS_PER_MORSEL, readOf(job, table, 'joining', context))]);
+  // A condition may leave few of the rows, and tiny morsels would then cost more than their rows.
+  const mostGrowth = job.tables[table].computing?.where ? MOST_FILTERED_GROWTH : Infinity;
+  const blocks = BLOCKS_PER_MORSEL / Math.min(growthOf(job, arenas), mostGrowth);
+  await pool.scan({ task: 'probe', ...phase }, [inBlocksOf(blocks, readOf(job, table, 'joining', context))]);
   // A step's counts are whole only once every thread has swept the steps before it.
   for (const [step, { tables }] of sides.entries()) {
     const morsels = tables.flatMap((built, table) =>
@@ -103,6 +108,13 @@ export async function probe(stage: ProbeStage, workers: Workers, context: StageC
   }
   return { tally };
 }
+
+/**
+ * Returns about how many times longer than the probe side's rows the steps of type cross make the result. Morsels shrink
+ * by as much, because a thread can work ahead of the others only for as long as its morsel's result fits in its ring.
+ */
+const growthOf = (job: JoinJob, arenas: Arena[]): number =>
+  productOf(stepsOf(job).map((own, step) => (isCross(own) ? 2 * arenas[step].rows || 1 : 1)));
 
 export const inMorsels = (pages: number[]): number[][] =>
   Array.from({ length: Math.ceil(pages.length / PAGES_PER_MORSEL) }, (_, morsel) =>

@@ -28,7 +28,7 @@ export const BLOCKS_PER_MORSEL = 4;
 /** Makes each morsel as large as so many of the usual blocks. */
 export function inBlocksOf(count: number, read: StageRead): StageRead {
   const { maxRowBytes, tuning } = read.sizes;
-  return { ...read, sizes: { maxRowBytes, tuning: { ...tuning, blockBytes: count * tuning.blockBytes } } };
+  return { ...read, sizes: { maxRowBytes, tuning: { ...tuning, blockBytes: Math.ceil(count * tuning.blockBytes) } } };
 }
 
 export interface Phase<Name extends TaskName> {

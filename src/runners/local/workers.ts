@@ -2,6 +2,7 @@
 
 import { collectGarbage } from '../../base/garbage.js';
 import type { Scope } from '../../base/scope.js';
+import type { Job } from '../../operators/job.js';
 import type { Resources } from '../../plan/stages.js';
 import { threadsThatFit } from './address-space.js';
 import type { Thread } from './worker-handle.js';
@@ -10,6 +11,8 @@ import { BlockBuffers, WorkerPool } from './worker-pool.js';
 
 /** What a thread takes beside the tables that are held: its JavaScript heap, its kernel, its blocks and its ring. */
 const THREAD_BYTES = 48 << 20;
+/** Each table of a job takes this much more in each thread and in the driver, which counts where there are hundreds. */
+const TABLE_BYTES = 128 << 10;
 /** A run may take 200 MB beyond --memory. Node and the driver need some of that, and the rest is for threads. */
 const FREE_BYTES = 128 << 20;
 
@@ -25,10 +28,16 @@ export class Workers {
    * Gives the stage's threads, or as many as fit in its memory beside `buildBytes` if each takes `bytesEach` more than
    * usual. Short of memory, a job is slower but gives the same bytes. A stage with no threads runs in the driver's own.
    */
-  async within(stage: Pick<Resources, 'threads' | 'memory'>, buildBytes = 0, bytesEach = 0): Promise<WorkerPool> {
+  async within(
+    stage: Pick<Resources, 'threads' | 'memory'> & { job?: Job },
+    buildBytes = 0,
+    bytesEach = 0,
+  ): Promise<WorkerPool> {
     const { threads, scope } = this;
-    const fitting = Math.floor((Math.max(stage.memory - buildBytes, 0) + FREE_BYTES) / (THREAD_BYTES + bytesEach));
-    const wanted = Math.min(stage.threads, Math.max(fitting, 1));
+    const forTables = TABLE_BYTES * (stage.job?.tables.length ?? 0);
+    const room = Math.max(stage.memory - buildBytes, 0) + FREE_BYTES - forTables;
+    const fitting = Math.floor(room / (THREAD_BYTES + forTables + bytesEach));
+    const wanted = Math.min(stage.threads, fitting);
     await this.terminate(wanted);
     for (
       let more = wanted > threads.length ? Math.min(wanted - threads.length, threadsThatFit(stage.memory)) : 0;
