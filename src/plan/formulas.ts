@@ -55,6 +55,9 @@ export function placeIn(values: Value[], value: Value): number {
 }
 
 export class Formulas {
+  /** The run has some expression, which may need --time-format or --time-zone. */
+  areInUse = false;
+
   constructor(
     private readonly tables: BoundTable[],
     private readonly reading: Reading,
@@ -136,6 +139,7 @@ export class Formulas {
 
   /** Returns the syntax that is to be checked in place of `given`, and the checker's scope, which fills `inputs`. */
   scopeOf(given: Syntax, names: Names, inputs: Value[]) {
+    this.areInUse = true;
     const values = new Map<Syntax, Value>();
     const standingFor = (node: Syntax, value: Value): Syntax => {
       // A merged key is one cell, unless its tables spell their nulls differently.

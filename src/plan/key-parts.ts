@@ -119,7 +119,7 @@ function columnOf(sources: KeySource[], deciding: KeySource[]): KeyColumn {
 }
 
 /** Refuses an option for times or durations in a run that compares none. `parts` are those of all its steps. */
-export function checkTimeOptions(specs: Spec[], parts: KeyPart[]): void {
+export function checkTimeOptions(specs: Spec[], parts: KeyPart[], hasExpressions = false): void {
   const readsValues = specs.some((spec) => spec.kind === 'join' && (spec.ordered || spec.keep?.column !== undefined));
   if (readsValues) return;
   const compares = (kind: string): boolean => parts.some(({ scale }) => scale.kind === kind);
@@ -131,6 +131,7 @@ export function checkTimeOptions(specs: Spec[], parts: KeyPart[]): void {
   }
   if (compares('time')) return;
   for (const { keyValues } of specs) {
+    if (hasExpressions && (keyValues.timeFormat ?? keyValues.timeZone) !== undefined) continue;
     if (keyValues.compare === 'time') {
       throw usageError(
         keyValues.timeFormat === undefined

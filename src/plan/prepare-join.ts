@@ -105,6 +105,7 @@ class Preparer {
     checkTimeOptions(
       steps.map(({ spec }) => spec),
       prepared.flatMap(({ job }) => job.rules.parts ?? []),
+      this.bound.formulas.areInUse,
     );
     return withSizesOfResults(prepared);
   }

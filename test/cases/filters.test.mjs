@@ -63,6 +63,11 @@ describe('conditions', () => {
     run: `mrjoin join l.csv r.csv --on 1 --where "red = 'blue'" --select 'upper(tan) as shade'`,
     rows: 'shade\nPINK\n',
   });
+  check('--time-format may be meant for a condition alone', {
+    files: { 'l.csv': 'id,day\n1,31/01/2024\n2,01/02/2024\n', 'r.csv': 'id\n1\n2\n' },
+    run: `${ON_ID} --where "day < date '2024-02-01'" --time-format %d/%m/%Y --select day`,
+    rows: 'day\n31/01/2024\n',
+  });
   check('a number that no row reaches is refused', {
     files: { 'l.tsv': '1\t5\n', 'r.tsv': '1\tx\n' },
     run: "mrjoin join l.tsv r.tsv --left-where '#3 > 2'",
