@@ -58,8 +58,8 @@ export class KernelSamples {
     this.makeRoom();
     // The kernel's loops always count, even for a table that is too far down a long list for the report to want that.
     const counter = this.counters[0] ?? this.attach(0, KernelCounter.of(kernel, tally, sides[0]));
-    if (counter.isSketching) kernel.wasm.sampleUnmatchedKeys(tables, count);
-    else kernel.wasm.listUnmatchedKeys(tables, count);
+    if (counter.isSketching) kernel.wasm.sketchUnmatchedKeys(tables, count);
+    else kernel.wasm.countUnmatchedKeys(tables, count);
     counter.endBatch();
   }
 

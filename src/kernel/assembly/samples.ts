@@ -76,7 +76,7 @@ export function offerKey(sample: i32, start: i32, end: i32): void {
 }
 
 /** Counts a key's rows, if this sample has a counter. */
-export function listKey(sample: i32, start: i32, end: i32, rows: i32): void {
+export function countRowsOfKey(sample: i32, start: i32, end: i32, rows: i32): void {
   const counter = load<i32>(sample, SAMPLE_COUNTER);
   if (counter === 0) return;
   countKey(
@@ -89,7 +89,7 @@ export function listKey(sample: i32, start: i32, end: i32, rows: i32): void {
 }
 
 /** Counts and samples the batch's keys that no table has, while the first sample's counter still counts exactly. */
-export function listUnmatchedKeys(tables: i32, count: i32): void {
+export function countUnmatchedKeys(tables: i32, count: i32): void {
   const sample = area + SAMPLES;
   const counter = load<i32>(sample, SAMPLE_COUNTER);
   for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
@@ -108,7 +108,7 @@ export function listUnmatchedKeys(tables: i32, count: i32): void {
  * Does the same once the counter has gone over to its sketch. Every row of a table may come this way, so the loop is as
  * short as it can be, and takes `leastRankOf` from a table.
  */
-export function sampleUnmatchedKeys(tables: i32, count: i32): void {
+export function sketchUnmatchedKeys(tables: i32, count: i32): void {
   const sample = area + SAMPLES;
   const counter = load<i32>(sample, SAMPLE_COUNTER);
   if (!load<i32>(counter, COUNTER_HAS_ENDINGS)) fillEndings(counter);

@@ -36,7 +36,7 @@ export const COUNTER_SLOTS = 64;
 export const COUNTER_SKETCH = COUNTER_SLOTS + 4 * KEY_SLOTS;
 /** The candidates of one batch. Each has four words: its hash, its start, its end and the rows that it stands for. */
 export const COUNTER_CANDIDATES = COUNTER_SKETCH + 4 * SKETCH_COUNTERS;
-/** A table that speeds up the sampling of keys, once there is a sketch. See `sampleUnmatchedKeys`. */
+/** A table that speeds up the sampling of keys, once there is a sketch. See `sketchUnmatchedKeys`. */
 export const COUNTER_ENDINGS = COUNTER_CANDIDATES + 16 * 4096;
 export const COUNTER_ENTRIES = COUNTER_ENDINGS + 2 * 65_536;
 
