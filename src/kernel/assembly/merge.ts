@@ -25,7 +25,7 @@ import {
 import { RESULT_TABLES, TABLE_BYTES } from '../programs';
 import { area, copy, LF } from './bytes';
 import { keyEndOf, keyStartOf, rowEndOf, rowStartOf } from './entries';
-import { listKey, mayBeWanted, offerKey } from './samples';
+import { countRowsOfKey, mayBeWanted, offerKey } from './samples';
 import { pointAt, writeRow } from './write-row';
 
 /** Sorted slots lead all over the entries, so those of the next slots are read ahead, many at a time. */
@@ -150,7 +150,8 @@ export function mergeKeys(
 
     count(kind === BOTH_TABLES ? MATCHED : UNMATCHED, lefts, rights);
     const keyTextEnd = inline.always(keyEndOf(load<i32>(key, SLOT_ENTRY)));
-    if (kind >= 0) inline.always(listKey(area + SAMPLES + SAMPLE_BYTES * kind, keyStart, keyTextEnd, lefts + rights));
+    if (kind >= 0)
+      inline.always(countRowsOfKey(area + SAMPLES + SAMPLE_BYTES * kind, keyStart, keyTextEnd, lefts + rights));
     if (pairs > 0) {
       count(MATCHED, pairs, pairs);
       count(LEFT_OVER, lefts, 0);

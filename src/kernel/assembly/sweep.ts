@@ -28,7 +28,7 @@ import {
   ROW_LENGTH,
 } from '../records';
 import { area } from './bytes';
-import { listKey, mayBeWanted, offerKey } from './samples';
+import { countRowsOfKey, mayBeWanted, offerKey } from './samples';
 
 /** Adds up a key's match counts. COUNT_LISTS has the addresses of each thread's low bytes and high words. */
 function matchesOf(id: i32, threads: i32): f64 {
@@ -79,7 +79,7 @@ export function tallyPage(page: i32, threads: i32, isLeft: bool, leastProduct: f
     const key = record + KEY;
     const keyEnd = key + load<i32>(record, KEY_LENGTH);
     const sample = area + SAMPLES + SAMPLE_BYTES * i32(matches > 0);
-    inline.always(listKey(sample, key, keyEnd, load<i32>(record, COUNT)));
+    inline.always(countRowsOfKey(sample, key, keyEnd, load<i32>(record, COUNT)));
     if (inline.always(mayBeWanted(key, keyEnd, load<i32>(sample, SAMPLE_HIGHEST)))) offerKey(sample, key, keyEnd);
   }
   store<f64>(area, matched, SWEPT_MATCHED);

@@ -28,10 +28,10 @@ export interface HashCalls {
   /** Writes result rows until the output has `enough` bytes, and returns the row at which it stopped. See ROW_STATE. */
   joinRows(program: number, from: number, count: number, outputLength: number, enough: number, state: number): number;
 
-  /** Offers the first sample those keys of the batch that no table has. */
-  sampleUnmatchedKeys(tables: number, count: number): void;
-  /** Lists those same keys for the first sample's counter. */
-  listUnmatchedKeys(tables: number, count: number): void;
+  /** Gives those keys of the batch that no table has to the first sample, and to its counter. */
+  countUnmatchedKeys(tables: number, count: number): void;
+  /** Does the same more quickly, once that counter has gone over to its sketch. */
+  sketchUnmatchedKeys(tables: number, count: number): void;
   /** Drops a sample's keys whose rank is above `highest`. */
   narrowSample(sample: number, highest: number): void;
 

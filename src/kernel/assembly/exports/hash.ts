@@ -4,5 +4,5 @@ export { countTies, rankRows, useRankedRows } from '../keep';
 export { findHeads, hashKeys } from '../lookup';
 export { countMatches } from '../matches';
 export { joinRows } from '../probe';
-export { listUnmatchedKeys, narrowSample, sampleUnmatchedKeys } from '../samples';
+export { countUnmatchedKeys, narrowSample, sketchUnmatchedKeys } from '../samples';
 export { dropFound, listRows, tallyPage } from '../sweep';
