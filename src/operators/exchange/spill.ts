@@ -114,13 +114,26 @@ export class Spill implements Exchange {
   }
 }
 
-export function spoolOf(pieces: Float64Array, { held, folder, heartbeat }: Stores): Spool {
-  const size = { bytes: 0, rows: 0 };
-  for (let at = 0; at < pieces.length; at += PIECE_NUMBERS) {
-    size.bytes += pieces[at + 2];
-    size.rows += pieces[at + 3];
+export const spoolOf = (pieces: Float64Array, stores: Stores): Spool => new StoredSpool(pieces, stores);
+
+/** A partition of 500 tables has 500 spools, and those are far cheaper as a class's objects than as closures. */
+class StoredSpool implements Spool {
+  readonly bytes: number = 0;
+  readonly rows: number = 0;
+
+  constructor(
+    private readonly pieces: Float64Array,
+    private readonly stores: Stores,
+  ) {
+    for (let at = 0; at < pieces.length; at += PIECE_NUMBERS) {
+      this.bytes += pieces[at + 2];
+      this.rows += pieces[at + 3];
+    }
   }
-  function* blocks(into: ByteBuffer, blockBytes: number): Generator<EntryBlock> {
+
+  *blocks(into: ByteBuffer, blockBytes: number): Generator<EntryBlock> {
+    const { pieces } = this;
+    const { held, folder, heartbeat } = this.stores;
     for (let at = 0; at < pieces.length; ) {
       let rows = 0;
       for (; at < pieces.length && into.length < blockBytes; at += PIECE_NUMBERS) {
@@ -136,5 +149,4 @@ export function spoolOf(pieces: Float64Array, { held, folder, heartbeat }: Store
       yield { bytes: into.take(), rows };
     }
   }
-  return { ...size, blocks };
 }
