@@ -52,15 +52,17 @@ export class AggregateCalls {
     const { grouped } = this;
     const { syntax, scope } = this.formulas.scopeOf(given, names, this.inputs);
     let field: Input | undefined;
+    let stray: Syntax | undefined;
     const standIn = async (node: Syntax): Promise<Input | undefined> => {
       const own = isAggregate(node) ? await this.bindCall(node as CallSyntax, scope) : grouped.keyOf?.(node, scope);
       if (node === syntax) field = own;
-      if (own || node.kind !== 'column') return own;
-      // A name that no column has gets the usual error.
-      await checkExpression(node, scope);
-      throw grouped.strayColumn(node);
+      if (!own && node.kind === 'column') stray ??= node;
+      return own;
     };
-    return { expression: await checkExpression(syntax, { ...scope, standIn }), field };
+    // An unknown name, such as that of `median(total)`, says more about the mistake than a stray column does.
+    const expression = await checkExpression(syntax, { ...scope, standIn });
+    if (stray) throw grouped.strayColumn(stray);
+    return { expression, field };
   }
 
   /** Returns the field that has the aggregate. Two calls that are the same share one. */

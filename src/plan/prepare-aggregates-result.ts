@@ -4,10 +4,11 @@ import { NULL_CELL } from '../base/escapes.js';
 import { type ByteText, shown } from '../base/text.js';
 import { checkExpression } from '../expressions/check.js';
 import { columnTypeOf, type Input, type Scope } from '../expressions/expression.js';
-import { mistake, type Syntax, textOf } from '../expressions/syntax.js';
+import { isAggregate, mistake, nodesOf, type Syntax, textOf } from '../expressions/syntax.js';
 import type { ColumnType } from '../formats/typed/types.js';
 import { hasSpellings } from '../operators/aggregate/cell-texts.js';
 import type { KeyGrouping, SortKey } from '../operators/aggregate/grouping.js';
+import { asExpression } from '../options/expressions.js';
 import type { JoinSpec } from '../options/spec.js';
 import { splitRenaming } from '../rules/column-items.js';
 import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
@@ -51,6 +52,7 @@ export async function prepareGroupedResult(
       "Give coalesce(city, 'none') in place of city.",
     );
   const { groupBy = [], select = [...groupBy, DEFAULT_ITEM] } = spec;
+  checkWhere(spec, columns, select);
   const shaped = async (items: ColumnRef[], others: ColumnRef[], option: string, bind: typeof formulas.bind) => {
     const own = { ...spec, select: items.map((item) => spelledOut(item, others, columns)) };
     const computed = await bindSelect(columns, own, { bind }, [...others, ...items], option);
@@ -124,6 +126,21 @@ export async function prepareGroupedResult(
     return (inputs.length > 0 ? inputs : ['indicator' as const]).map(plainCell);
   };
   return { names, types, isRenamed: isRenamed && Boolean(spec.select), grouping, inputs, fieldsFor };
+}
+
+/** SQL tests a group with HAVING, which mrjoin lacks. */
+function checkWhere({ where }: JoinSpec, columns: ResultColumns, select: ColumnRef[]): void {
+  const isOfGroups = (node: Syntax): boolean => {
+    const item = node.kind === 'column' ? spelledOut(node.name, select, columns) : undefined;
+    const named = item !== undefined && isName(item) && splitRenaming(item)?.source;
+    const syntax = named && !columns.has(named) ? asExpression(named) : undefined;
+    return isAggregate(node) || (syntax !== undefined && nodesOf(syntax).some(isAggregate));
+  };
+  const aggregate = where.flatMap(nodesOf).find(isOfGroups);
+  if (!aggregate) return;
+  const remedy =
+    "To test a sum for each left row, give it with --agg, as in --agg 'sum(total) as spent' --where 'spent > 100'.";
+  throw mistake(aggregate, 'rows are tested before they are grouped, so an aggregate is not known yet', remedy);
 }
 
 /** An item may be a name that the other option gives with `as`. It then stands for that option's whole item. */

@@ -23,11 +23,14 @@ export interface GroupSink {
 /** Returns a function that finishes the groups of any spool of states, within the plan's memory. */
 export function groupMerger(
   aggregates: Aggregate[],
-  plan: ExchangePlan,
+  given: ExchangePlan,
   workspace: Workspace,
   sinkIn: (kernel: Kernel) => GroupSink,
 ): (states: Spool) => Generator<Chunk> {
-  const { job, memory } = plan;
+  const { job } = given;
+  // A runner gives a small partition only what a join would need for it, and a group may take more than a row.
+  const memory = Math.max(given.memory, job.tuning.spillBytes);
+  const plan = { ...given, memory };
   const kernel = Kernel.alone();
   const read = spoolReader(kernel, job.tuning.windowBytes);
   const share = { ...plan, memory: memory / (aggregates.filter(({ name }) => name === 'count distinct').length + 1) };

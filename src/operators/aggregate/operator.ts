@@ -43,7 +43,7 @@ function routerOf(
 
 /** Finishes the groups of a join's result. The job's one table has the partial states that the join has written. */
 export const groupResultOperator: Operator<Plan> = {
-  router: routerOf(stateLineScanner),
+  router: routerOf((_plan, _routing, kernel) => stateLineScanner(kernel)),
 
   joiner(plan, workspace) {
     const { job } = plan;

@@ -105,7 +105,7 @@ export class StringAgg implements Accumulator {
       throw new JoinError(
         'BAD_ROW',
         `the values of one string_agg take more than ${this.mostBytes} bytes, with ${HEADER_BYTES} more for each of them`,
-        'Leave out some rows, make smaller groups, or raise --max-row-bytes.',
+        'Leave out some rows, make smaller groups, or raise --max-row-size.',
       );
     }
     nodes.reserve(HEADER_BYTES);
