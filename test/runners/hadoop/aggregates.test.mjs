@@ -60,3 +60,17 @@ test("a range's --agg feeds a later step", async () => {
   expect(linesOf(hadoop.stdout)).toEqual(linesOf(local.stdout));
   expect(linesOf(local.stdout).length).toBeGreaterThan(100);
 });
+
+test("a right table that is uploaded goes as partial states, and a typed result needs no job for its sum's scale", async () => {
+  const own = site(FILES);
+  const join = (left) => ['join', left, 'orders.csv', '--on', 'id=buyer', ...AGG, '--select', 'sum(spent), max(n)'];
+  const [hadoop, local] = await Promise.all([
+    own.onHadoop(...join(hdfs('buyers.csv')), ...SHUFFLE, '--output-format', 'parquet', '-o', hdfs('out')),
+    own.mrjoin(...join('buyers.csv')),
+  ]);
+  expect(hadoop.status, hadoop.stderr).toBe(0);
+  expect(hadoop.stderr.replaceAll('hdfs:///', '')).toBe(local.stderr);
+  expect(own.requests('job')).toHaveLength(1);
+  const read = await own.mrjoin('join', 'out', 'out', '--on', '2', '--type', 'semi');
+  expect(read.stdout).toBe(local.stdout);
+});
