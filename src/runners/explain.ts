@@ -136,6 +136,11 @@ function describeStage(stage: Stage, names: string[]): string {
 function describeExchange(stage: ExchangeStage, names: string[], threads: string): string {
   const { method, partitions, runner, reducers, repeats, filters, findsHotKeys } = stage;
   if (method.operator === 'sort') return "sort the rows, and write them in the result's format";
+  if (method.operator === 'group table') return `group the rows of ${names[1]} by their key, on ${threads}`;
+  if (method.operator === 'group result') {
+    const where = runner === 'local' ? '' : `: here if they are few, and otherwise in ${counted(reducers, 'reducer')}`;
+    return `merge the partial groups that the stage before has made of its rows${where}`;
+  }
   const isByKeyRange = method.operator === 'merge' || method.operator === 'sorted diff';
   const isSampled = (isByKeyRange || method.operator === 'ordered') && partitions !== 1;
   const noun = isByKeyRange ? 'key range' : 'partition';
@@ -154,6 +159,7 @@ function describeExchange(stage: ExchangeStage, names: string[], threads: string
     ...(method.operator === 'diff' && method.isOldHeld
       ? ['rows that the hash table has byte for byte are left out']
       : []),
+    ...(method.groupsRight ? [`the rows of ${names[1]} cross it as partial groups, one for each key of a block`] : []),
     ...(filters ? [`a Bloom filter keeps rows of ${probed} with no partner out of the shuffle`] : []),
     ...(findsHotKeys ? [`hot keys in a sample of ${probed} are spread over the reducers`] : []),
   ].join('; ');

@@ -11,7 +11,11 @@ const files = {
 };
 
 check('two aggregates in a chain do not multiply each other, and a row with no partner counts 0', {
-  files: { 'c.csv': 'id\n1\n2\n', 'o.csv': 'customer,total\n1,1.50\n1,2.25\n', 't.csv': 'customer,tag\n1,b\n1,a\n1,c\n' },
+  files: {
+    'c.csv': 'id\n1\n2\n',
+    'o.csv': 'customer,total\n1,1.50\n1,2.25\n',
+    't.csv': 'customer,tag\n1,b\n1,a\n1,c\n',
+  },
   run: `mrjoin join c.csv --type left --with o.csv --on id=customer --agg 'count(*) as n, sum(total) as spent' --with t.csv --on id=customer --agg "string_agg(tag, ';') as tags"`,
   rows: 'id,n,spent,tags\n1,2,3.75,b;a;c\n2,0,,\n',
 });
@@ -50,7 +54,10 @@ test.each([
   [{ groupBy: 'side', indicator: 'side', type: 'full', sorted: true }, 'both,4 left,1 right,2'],
   [{ select: "count(case when side = 'both' then 1 end)", indicator: 'side', type: 'full' }, '4'],
   [{ agg: 'count(*), first(tag)', type: 'left', fill: '-', drop: 'country' }, '1,2,b 2,1, 3,1,c 4,0,-'],
-  [{ agg: 'count(*) as n', type: 'left', indicator: 'side', select: 'n', validate: '1:m' }, '2,both 1,both 1,both 0,left'],
+  [
+    { agg: 'count(*) as n', type: 'left', indicator: 'side', select: 'n', validate: '1:m' },
+    '2,both 1,both 1,both 0,left',
+  ],
   [{ agg: 'sum(total) as all', type: 'cross', on: undefined, select: 'id,all', leftWhere: 'id = 1' }, '1,25.75'],
 ])('%j', async (options, expected) => expect(await textOf(run(options))).toBe(expected));
 
@@ -121,7 +128,12 @@ test("more groups than the kernel's table holds, with sums of many sizes, come o
   const rows = await rowsOf(run({ groupBy: 'key', select: 'key, count(*), sum(total * 0.001)' }, path));
   const isRight = ([own, members, sum]) => {
     const n = Number(/\d+/.exec(own));
-    return own === key(n) && members === '2' && /\d\.\d{3}$/.test(sum) && BigInt(sum.replace('.', '')) === 2n * BigInt(digits(n));
+    return (
+      own === key(n) &&
+      members === '2' &&
+      /\d\.\d{3}$/.test(sum) &&
+      BigInt(sum.replace('.', '')) === 2n * BigInt(digits(n))
+    );
   };
   expect([new Set(rows.map(([own]) => own)).size, rows.length]).toEqual([count, count]);
   expect(rows.find((row) => !isRight(row))).toBeUndefined();
