@@ -1,4 +1,7 @@
 // Plans a result that is grouped: by --group-by, or as a whole if --select has aggregates and there is no such option.
+//
+// Both options take the items that --select always takes. The keys are bound first. A part of an item of --select then stands
+// for a key if it has the same signature, so `year(orders.at)` finds the key `YEAR(at)`.
 import { usageError } from '../base/errors.js';
 import { NULL_CELL } from '../base/escapes.js';
 import { type ByteText, shown } from '../base/text.js';

@@ -1,4 +1,7 @@
 // The groups that one task holds: their keys, and the state of each aggregate. It knows nothing of joins.
+//
+// Rows are added by `PartialGroups`, and saved states by `merge`. Groups leave either as saved states or as finished lines.
+// The kernel merges and writes the states that it knows, while their lists lie in its memory, and the loops here take the rest.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
@@ -134,18 +137,16 @@ export class GroupTable {
     const { accumulators, text } = this;
     const { keys, starts, count } = this.keys;
     const rows = this.ownRows.clear();
-    for (
-      let group = first;
-      group < count && rows.count < BATCH_ROWS && text.length < region.GROUP_TEXT_BYTES / 2;
-      group++
-    ) {
+    const end = Math.min(count, first + BATCH_ROWS);
+    for (let group = first; group < end && text.length < region.GROUP_TEXT_BYTES / 2; group++) {
       const key = text.length;
       text.append(keys.view, starts[group], starts[group + 1]);
       const state = text.length;
       for (let at = 0; at < accumulators.length; at++) {
-        if (isFinished) text.appendByte(FIELD_SEPARATOR);
-        if (isFinished) accumulators[at].write(group, text);
-        else accumulators[at].save(group, text);
+        if (isFinished) {
+          text.appendByte(FIELD_SEPARATOR);
+          accumulators[at].write(group, text);
+        } else accumulators[at].save(group, text);
       }
       rows.add(state, text.length, key, state);
       if (isFinished) text.appendByte(LF);
