@@ -11,7 +11,7 @@ const FILES = {
 const SPREAD = ['-D', 'mapreduce.input.fileinputformat.split.maxsize=300000', '--reducers', '2'];
 
 describe.concurrent('the report on YARN', () => {
-  test.each(['broadcast', 'partition'])(
+  test.each(['broadcast', 'repartition'])(
     'under %s, a run that matches too little leaves the local page and no result',
     async (strategy) => {
       const site = await place(FILES);
