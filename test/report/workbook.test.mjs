@@ -91,6 +91,22 @@ test("a chain's sheets are named after their steps, and a report alone is one sh
   expect(sheetNames(readFileSync(at('report.xlsx')))).toEqual(['Report']);
 });
 
+test('the unmatched rows of tables with no header get numbered columns, as many as the widest row has', async () => {
+  const at = filesAt({ 'l.csv': '1,a\n2,b\n4,c,d\n', 'r.csv': '1,x\n3,y\n' });
+  const bytes = await handOver(at, { on: 1, header: false, type: 'semi' });
+  expect([2, 3].map((sheet) => rowsIn(bytes, sheet))).toEqual([
+    [
+      ['left_1', 'left_2', 'left_3'],
+      ['2', 'b', null],
+      ['4', 'c', 'd'],
+    ],
+    [
+      ['right_1', 'right_2'],
+      ['3', 'y'],
+    ],
+  ]);
+});
+
 test('a run that falls short of --min-match leaves the result out of the workbook', async () => {
   const at = filesAt(FILES);
   await expect(handOver(at, { minMatch: '99%' })).rejects.toMatchObject({ code: 'TOO_FEW_MATCHES' });
