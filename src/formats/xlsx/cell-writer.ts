@@ -1,4 +1,6 @@
 // Writes rows of the `cells` spelling as a sheet's XML. Text is always an inline string, so no cell is a formula.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { LF } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { NULL_CELL, unescapeCell } from '../../base/escapes.js';
 import { type ByteText, figure, fromByteText, shown } from '../../base/text.js';
@@ -86,9 +88,15 @@ export function headerRow(columns: Column[]): Buffer {
 
 export function cellWriter(columns: Column[]): (rows: Buffer) => Buffer {
   const openings = openingsOf(columns);
+  const xml = new ByteBuffer();
   return (rows) => {
     checkIsText(rows, columns, 'a workbook');
-    const lines = rows.toString().split('\n').slice(0, -1);
-    return Buffer.from(lines.map((line) => rowOf(cellsOf(line, columns), columns, openings)).join(''));
+    // Each row's strings are garbage before the next is begun, which keeps the heap small.
+    for (let start = 0, end = rows.indexOf(LF); end >= 0; start = end + 1, end = rows.indexOf(LF, start)) {
+      const row = rowOf(cellsOf(rows.toString('utf8', start, end), columns), columns, openings);
+      xml.reserve(3 * row.length);
+      xml.length += xml.bytes.write(row, xml.length);
+    }
+    return xml.take();
   };
 }

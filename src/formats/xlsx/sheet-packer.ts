@@ -1,6 +1,7 @@
 // Numbers the rows that the writers give, and compresses them into one sheet's part of a workbook as they come.
 import { constants, crc32, deflateRawSync } from 'node:zlib';
-import { bufferOf } from '../../base/bytes.js';
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { LF } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { figure } from '../../base/text.js';
 import type { Assembler } from '../format.js';
@@ -13,8 +14,11 @@ import { type Extent, sheetEnd, sheetStart } from './parts.js';
 /** Beyond this a zip file needs extensions that not every spreadsheet reads. */
 const LARGEST_PART = 2 ** 32 - 2 ** 20;
 
-/** This much of a sheet's XML is held back, and decides how wide its columns are. */
+/** A sheet's XML is packed once this much has come. The first so many bytes decide how wide its columns are. */
 const MEASURED_BYTES = 1 << 19;
+
+const MARK = ROW_NUMBER.charCodeAt(0);
+const LONGEST_ROW_NUMBER = String(MOST_ROWS).length;
 
 const pastLimit = (reason: string): JoinError =>
   new JoinError('OUTPUT_REFUSED', reason, 'Write CSV or Parquet, or make the result smaller.');
@@ -34,8 +38,8 @@ export class PackedPart {
 
 export class SheetPacker extends PackedPart implements Assembler {
   readonly extent: Extent;
-  /** The first rows, until there are enough to measure. */
-  private held?: string;
+  /** The numbered rows that have not been packed yet. The first ones wait here until there are enough to measure. */
+  private readonly rows = new ByteBuffer();
 
   constructor(private readonly columns: Column[]) {
     super();
@@ -43,43 +47,45 @@ export class SheetPacker extends PackedPart implements Assembler {
       throw pastLimit(`the result has ${figure(columns.length)} columns, and a workbook holds ${figure(MOST_COLUMNS)}`);
     }
     this.extent = { columns: columns.length, rows: 0 };
-    this.held = this.numbered(headerRow(columns));
+    this.addRows(headerRow(columns));
   }
 
   push(bytes: Uint8Array): Buffer[] {
-    if (bytes.length === 0) return [];
-    const xml = this.numbered(bufferOf(bytes));
-    if (this.held === undefined || this.held.length + xml.length >= MEASURED_BYTES) return [this.packRows(xml, false)];
-    this.held += xml;
-    return [];
+    this.addRows(bytes);
+    return this.rows.length < MEASURED_BYTES ? [] : this.packRows(false);
   }
 
   end(): Buffer[] {
-    return [this.packRows(sheetEnd(this.extent), true)];
+    this.rows.appendText(sheetEnd(this.extent));
+    return this.packRows(true);
   }
 
-  private numbered(xml: Buffer): string {
-    const { extent } = this;
-    const lines = xml.toString('latin1').split('\n');
-    const numbered = lines.map((line, index) => line.replaceAll(ROW_NUMBER, String(extent.rows + 1 + index)));
-    extent.rows += lines.length - 1;
+  /** Each line is a row. It gets its number in place of each mark, and loses its line break. */
+  private addRows(xml: Uint8Array): void {
+    const { extent, rows } = this;
+    rows.reserve(LONGEST_ROW_NUMBER * xml.length);
+    const { bytes } = rows;
+    let { length } = rows;
+    let digits = String(extent.rows + 1);
+    for (let at = 0; at < xml.length; at++) {
+      const byte = xml[at];
+      if (byte === MARK) for (let digit = 0; digit < digits.length; digit++) bytes[length++] = digits.charCodeAt(digit);
+      else if (byte === LF) digits = String(++extent.rows + 1);
+      else bytes[length++] = byte;
+    }
+    rows.length = length;
     if (extent.rows > MOST_ROWS) {
       throw pastLimit(
         `the result has more than the ${figure(MOST_ROWS - 1)} rows that a workbook holds below its header`,
       );
     }
-    return numbered.join('');
   }
 
-  private packRows(rows: string, isLast: boolean): Buffer {
-    let xml = rows;
-    if (this.held !== undefined) {
-      xml = this.held + rows;
-      xml = sheetStart(columnWidths(this.columns, xml.slice(0, MEASURED_BYTES))) + xml;
-      this.held = undefined;
-    }
-    const packed = this.pack(Buffer.from(xml, 'latin1'), isLast);
+  private packRows(isLast: boolean): Buffer[] {
+    const rows = this.rows.take();
+    const start = this.size === 0 && sheetStart(columnWidths(this.columns, rows.toString('latin1', 0, MEASURED_BYTES)));
+    const pieces = [...(start ? [this.pack(Buffer.from(start), false)] : []), this.pack(rows, isLast)];
     if (this.size > LARGEST_PART) throw pastLimit("the result's sheet would be more than 4 GB of XML");
-    return packed;
+    return pieces;
   }
 }
