@@ -33,6 +33,7 @@ import { tableToFilter } from './push-down.js';
 import { typesOf } from './result-types.js';
 import { sampleValues } from './sample-values.js';
 import type { SniffedTable } from './sniffed.js';
+import { unmatchedNames } from './unmatched-names.js';
 import type { WantedField } from './wanted-fields.js';
 import { BETWEEN_FIELDS, emptyRowIn, plainCell } from './wanted-fields.js';
 
@@ -169,6 +170,11 @@ class Preparer {
       formulas,
     );
     const withAggregates = bound.aggregates?.takeFields(fields[1], bound, sources);
+    const ownNames: (ByteText[] | undefined)[] = [];
+    for (const [input, table] of numbers.entries())
+      ownNames.push(
+        isCarried(input) ? undefined : await unmatchedNames(sources[table], input, spec, reading, this.scope),
+      );
     const unmatched = numbers.map((table, input) => {
       const { unmatchedPath: path, isSampled } = spec.tables[input];
       const { sniffed } = sources[table];
@@ -176,7 +182,7 @@ class Preparer {
       if (!isCarried(input) || !left) {
         if (path !== undefined || isSampled)
           addWholeRow(fields[input], { values: [wholeRow(table)], spelling: output.spelling, filler: '', fill: '' });
-        return { format: output.format(sniffed.names, sniffed.types), names: sniffed.names };
+        return { format: output.format(ownNames[input], sniffed.types), names: sniffed.names };
       }
       if (path !== undefined || isSampled) fields[input].push(this.fieldOf(left.values, output));
       const hasHeader = sources.slice(0, firstRight).some((own) => own.sniffed.names);
