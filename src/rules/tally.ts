@@ -57,7 +57,14 @@ export const noEscapes = (): WrittenEscapes => ({ breaks: 0, lookAlikes: 0, back
 
 /** What a tally has to know of its job. */
 export type Tallied = { tables: { key: unknown[] }[]; diagnose: boolean; tuning: { hashMask: number } } & (
-  | { kind: 'join'; type: JoinType; ordering?: unknown; oneToOne?: boolean; fused?: Tallied[] }
+  | {
+      kind: 'join';
+      type: JoinType;
+      ordering?: unknown;
+      oneToOne?: boolean;
+      fused?: Tallied[];
+      groupings?: { by: string }[];
+    }
   | { kind: 'self-join' }
 );
 
@@ -191,7 +198,8 @@ export class Tally {
     this.hashMask = job.tuning.hashMask;
     this.selfJoin = job.kind === 'self-join';
     this.type = job.kind === 'join' ? job.type : 'inner';
-    this.multiplies = job.kind === 'join' && !givesLeftAlone(job.type);
+    // --agg gives each left row once, however many pairs it is in.
+    this.multiplies = job.kind === 'join' && job.groupings?.[0]?.by !== 'left row' && !givesLeftAlone(job.type);
   }
 
   /** A self-join's rows count on both sides. */
