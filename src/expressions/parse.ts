@@ -137,6 +137,7 @@ class Parser extends Cursor {
   }
 
   private close(): void {
+    if (this.sees('from')) throw this.unexpected('")"', 'Write year(ts), or substr(text, 2, 3), with no `from`.');
     this.expect(')', this.peek().kind === 'end' ? 'Add the closing bracket.' : NAME_REMEDY);
   }
 

@@ -66,6 +66,8 @@ test.each([
   ['!qty', '!', 'Write `not`'],
   ['état = "open"', '"open"', "put it in single quotes: 'open'"],
   ['état = ‘open’', '‘', 'straight quotes'],
+  ['état = "qt"', '"qt"', "put it in single quotes: 'qt'"],
+  ['extract(year from qty)', 'from', 'Write year(ts)'],
   ['qyt > 1', 'qyt', 'Did you mean "qty"?'],
   ['lowr(état)', 'lowr', 'Did you mean lower(text)?'],
   ['nvl(qty, 0)', 'nvl', 'Did you mean coalesce('],

@@ -68,6 +68,8 @@ const RULES = {
       'regexp_extract({text}, {regex}, 1)',
       "regexp_replace({text}, {regex}, '<\\0>')",
       "regexp_replace({text}, {regex}, {plain}, 'gi')",
+      "regexp_replace({text}, {class}, '', 'g')",
+      "regexp_replace({text}, {class}, '$', 'g')",
       'coalesce({text}, {text})',
       'nullif({text}, {text})',
       'case when {boolean} then {text} when {boolean} then {text} end',
@@ -206,6 +208,7 @@ const RULES = {
   plain: [["''", "'é'", "'\\\\'"]],
   like: [["'a%'", "'%a'", "'%,%'", "'_'", "'%a_'", "'_%_'", "'%é%ß'", "'a%a%a'", "'%'", "''", "'%_,_%'", "'__語%'"]],
   regex: [["'(a+)'", "'^(.)'", "'([^,]*),'", "'(\\w)$'", "'(é|b)?'", "'\\s*(\\pL)'", "'(?i)(A)\\b'"]],
+  class: [["'[^a-c]'", "'\\s+'", "'\\W'", "'[\\s,%-]+'", "'[^\\w]'"]],
   format: [["'%Y-%m-%d %H:%M:%S.%f'", "'%-d %b %y, %a %j'", "'%G-W%V-%u %U %W %w'", "'%B %A %I%p %g %%'"]],
   unit: [
     ['year', 'quarter', 'month', 'week', 'day', 'hour', 'minute', 'second', 'millisecond'].map((unit) => `'${unit}'`),

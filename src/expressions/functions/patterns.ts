@@ -93,6 +93,15 @@ function replacedType(args: Term[]): Type {
   return TEXT;
 }
 
+/** One class of ASCII characters, such as `[^0-9]` or `\s+`. Other patterns may mean something else to JavaScript. */
+const ONE_CLASS = /^(?:\\[dDwWs]|\[\^?(?:\\[dws]|[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d|[\w !-,./:-@])+-?\])\+?$/;
+
+/** Keys are often cleaned by removing a class of characters. JavaScript's own engine is several times as fast at that. */
+function nativeClass(pattern: ByteText): RegExp | undefined {
+  if (pattern.length > 100 || !ONE_CLASS.test(pattern)) return undefined;
+  return new RegExp(pattern.replace(/^\\s/, '[\\s]').replaceAll('\\s', '\\t\\n\\f\\r '), 'gu');
+}
+
 function replace(call: Call): (row: number) => ByteText | undefined {
   const [, literalPattern, literal, options] = call.expression.args.map(({ text }) => text);
   const isGlobal = options?.includes('g');
@@ -100,6 +109,9 @@ function replace(call: Call): (row: number) => ByteText | undefined {
     literalPattern === undefined || literal === undefined
       ? undefined
       : piecesOf(literal, compile(literalPattern, options));
+  const native =
+    options === 'g' && literal !== undefined && /^[^\\\x80-\xff]?$/.test(literal) && nativeClass(literalPattern ?? '');
+  if (native) return matcher(call, 3, (_, text, encode) => encode(text.replace(native, literal)));
   return matcher(call, 3, (pattern, text, encode, row) => {
     const pieces = fixed ?? piecesOf(call.args[2].text(row), pattern);
     const found = pattern.matcher(text);
