@@ -125,7 +125,8 @@ class Checker implements Context {
     } catch (error) {
       if (!(error instanceof JoinError) || error.code !== 'UNKNOWN_COLUMN') throw error;
       const name = fromByteText(String(syntax.name));
-      const mayBeText = /^".*"$/s.test(textOf(syntax)) || !(/[.#]/.test(textOf(syntax)) || error.remedy.startsWith('Did you mean'));
+      const mayBeText =
+        /^".*"$/s.test(textOf(syntax)) || !(/[.#]/.test(textOf(syntax)) || error.remedy.startsWith('Did you mean'));
       const hint = mayBeText ? `If you mean a text, put it in single quotes: '${name}'. ` : '';
       const reason = error.file === undefined ? error.reason : `in ${error.file}, ${error.reason}`;
       throw mistake(syntax, reason, hint + error.remedy, error.code);

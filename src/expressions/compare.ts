@@ -1,7 +1,7 @@
 // Compares values of one kind. The checker has already brought the operands of a comparison to that kind.
 import { compareBytes, hashBytes, sameBytes } from '../base/bytes.js';
 import { doubleAt, orderOfDecimals } from './decimals.js';
-import type { Kind } from './expression.js';
+import { type Kind, TIMESTAMP } from './expression.js';
 import { eachRow, type Operation } from './operation.js';
 import { textReader } from './read-text.js';
 import { Vector } from './vectors.js';
@@ -70,7 +70,9 @@ export const between: Operation = ({ out, args: [value, low, high] }) => {
 export const isIn: Operation = ({ out, args: [subject, ...items], expression }) => {
   const { values = [] } = expression;
   const literals = new Vector(subject.kind, values.length);
-  const read = textReader({ op: 'literal', type: expression.args[0].type, args: [] });
+  // A date may be compared with timestamps.
+  const type = subject.kind === 'date' ? TIMESTAMP : expression.args[0].type;
+  const read = textReader({ op: 'literal', type, args: [] });
   for (const [index, text] of values.entries()) read(text, literals, index);
   const has = (subject.kind === 'text' ? textSetOf : valueSetOf)(literals, values.length);
   const order = orderOf(subject.kind);

@@ -9,7 +9,7 @@ import { Cursor, type Token, tokensOf } from './tokens.js';
 export const LONGEST_EXPRESSION = 1_000_000;
 export const DEEPEST_EXPRESSION = 200;
 /** Each operation keeps a vector at run time. Columns and literals are not counted, so that an `in` list may be long. */
-export const MOST_OPERATIONS = 2000;
+const MOST_OPERATIONS = 2000;
 
 const COMPARISONS = ['=', '!=', '<>', '<', '<=', '>', '>='];
 const ARITHMETIC = [

@@ -88,7 +88,7 @@ export async function sampleOf(term: Term): Promise<ByteText[]> {
 }
 
 /** Returns the type of the times among some cells, and how many of the cells are times. */
-export function timesIn(cells: ByteText[], context: Context): { type: Type; count: number } {
+function timesIn(cells: ByteText[], context: Context): { type: Type; count: number } {
   const parse = context.timeFormat === undefined ? parseLooseTime : timeParserOf(context);
   const times = cells.flatMap((cell) => parse(cell) ?? []);
   const dated = times.filter(({ date }) => date).length;
