@@ -140,3 +140,16 @@ test('rows that are too long or too wide for the kernel', async () => {
     ['changed', '0', 'c1999', 'a', 'b'],
   ]);
 });
+
+test('an empty array takes the columns and the types of the other table', async () => {
+  const rows = [{ id: 1, at: new Date(0) }];
+  for (const on of ['id', undefined]) {
+    expect(await diff([], rows, { on, rows: true }).toArray()).toEqual([
+      { change: 'added', ...rows[0], columns: null },
+    ]);
+    expect(await diff(rows, [], { on, rows: true }).toArray()).toEqual([
+      { change: 'removed', ...rows[0], columns: null },
+    ]);
+    expect((await diff([], [], { on }).run()).diff.differs).toBe(false);
+  }
+});

@@ -3,28 +3,24 @@
 import { JoinError, usageError } from '../../base/errors.js';
 import { escapeCell, NULL_CELL } from '../../base/escapes.js';
 import type { Scope } from '../../base/scope.js';
-import { type ByteText, fromByteText } from '../../base/text.js';
-import type { Reading } from '../../formats/format.js';
 import { CELLS } from '../../formats/spelling.js';
 import { type ColumnType, commonType, STRING } from '../../formats/typed/types.js';
 import type { DiffJob } from '../../operators/job.js';
 import type { DiffSpec } from '../../options/diff-spec.js';
 import type { Settings } from '../../options/settings.js';
-import type { JoinSpec } from '../../options/spec.js';
-import { isName, looseName } from '../../rules/columns.js';
+import { looseName } from '../../rules/columns.js';
 import type { ComparedColumn, Comparison } from '../../rules/diff/comparison.js';
-import { type BoundChain, bindSteps } from '../bind-steps.js';
-import type { BoundTable } from '../bound-table.js';
+import { sideName } from '../../rules/join-types.js';
+import type { Cell } from '../../rules/result-columns.js';
+import type { BoundChain } from '../bind-steps.js';
 import { joinCondition, labelOf, tableLabels } from '../condition.js';
-import { isFormula } from '../formulas.js';
 import type { TableInput } from '../inputs.js';
 import { checkTimeOptions, planKeyPart } from '../key-parts.js';
-import { widthOf } from '../measure-width.js';
 import { outputOf } from '../outputs.js';
 import { planReading } from '../plan-reading.js';
-import { type Prepared, tableMarker, withSizes } from '../prepared.js';
-import { findHeaders } from './headers.js';
-import { type Pair, type PairedColumns, pairColumns, type TableColumns } from './pair-columns.js';
+import { type Prepared, withSizes } from '../prepared.js';
+import { type Pair, type PairedColumns, pairColumns } from './pair-columns.js';
+import { bindTables, columnsOfTables, isBlank, nullWordsOf } from './tables.js';
 import { withTolerances } from './tolerances.js';
 
 /** With `givesCells`, the result goes to a program and not to a file. */
@@ -38,8 +34,8 @@ export async function prepareDiff(
   const reading = { rules: diff.steps[0].rules, maxRowBytes, tuning };
   const bound = await bindTables(diff, inputs, reading, scope);
   const { spec } = bound.steps[0];
-  const labels = tableLabels(inputs).map((label, table) => (label === SIDES[table] ? AGES[table] : label));
-  const shapes = await shapesOf(bound.tables, spec, diff.hasKey, reading, scope);
+  const labels = tableLabels(inputs).map((label, table) => (label === sideName(table) ? ['old', 'new'][table] : label));
+  const shapes = await columnsOfTables(bound, diff.hasKey, reading, scope);
   const paired = pairColumns(shapes, diff.ignored);
   const { pairs, key, rowWidth, leftOut } = paired;
   const columns = withTolerances(await comparedColumns(paired, bound, labels), diff.tolerances, paired, shapes);
@@ -49,7 +45,8 @@ export async function prepareDiff(
   const keyPlaces = diff.hasKey ? key : [...pairs.keys()];
   const reads = [];
   for (const [table, source] of bound.tables.entries()) {
-    const values = pairs.map((pair) => ({ table, column: pair[table] }));
+    // A blank table lacks these columns, but has no row to read them from either.
+    const values = pairs.map((pair) => ({ table, column: isBlank(source) ? 0 : pair[table] }));
     const keyCells = keyPlaces.map((place) => values[place]);
     const sniffed = { ...source.sniffed, key: keyCells.map(({ column }) => column) };
     const fields = [{ values, spelling: CELLS, filler: NULL_CELL, fill: NULL_CELL }];
@@ -91,52 +88,22 @@ export async function prepareDiff(
   };
 }
 
-const SIDES = ['left', 'right'];
-const AGES = ['old', 'new'];
-
-/** Sniffs the tables as a join would. If there is no key, each table's first column stands in for one. */
-async function bindTables(diff: DiffSpec, inputs: TableInput[], reading: Reading, scope: Scope): Promise<BoundChain> {
-  let [spec] = diff.steps;
-  if (!spec.tables.some(({ key }) => key.some(isName))) {
-    const found = await findHeaders(inputs, spec);
-    spec = {
-      ...spec,
-      tables: found.map(({ options }) => ({ ...options, keyIsGiven: options.keyIsGiven || !diff.hasKey })),
-    };
-    if (!diff.hasKey) spec.keys = found.map(({ firstColumn }) => ({ items: [firstColumn], isShared: false }));
-  }
-  const bound = await bindSteps({ ...diff, steps: [spec] }, inputs, () => false, reading, scope);
-  const computed = bound.steps[0].keys.flat().find(isFormula);
-  if (!computed) return bound;
-  throw usageError(
-    `the result of a diff shows its key's columns, and ${fromByteText(computed.text)} is an expression`,
-    'Give --on columns. To loosen them, there are --trim, --ignore-case, --numeric and the like.',
-  );
+/** Returns the two cells whose types decide how a pair of columns is read. A blank table goes by the other's. */
+function cellsOf(pair: Pair, { tables }: BoundChain): Cell[] {
+  const blank = tables.findIndex(isBlank);
+  return pair.map((column, table) => ({ table: table === blank ? 1 - table : table, column }));
 }
 
-/** A table with nothing in it is taken to have the other's columns. */
-async function shapesOf(tables: BoundTable[], spec: JoinSpec, hasKey: boolean, reading: Reading, scope: Scope) {
-  const shapes: TableColumns[] = [];
-  for (const [table, { input, sniffed }] of tables.entries()) {
-    const key = hasKey ? sniffed.key : [];
-    const width = await widthOf(table, sniffed, input, spec, reading, scope);
-    const names = sniffed.names && [...sniffed.names, ...(sniffed.nested ?? [])];
-    shapes.push({ file: input.name, key, names, width: names ? width : Math.max(width, ...key.map((at) => at + 1)) });
-  }
-  return shapes.map((own, table) =>
-    tables[table].sniffed.empty ? { ...own, width: Math.max(own.width, shapes[1 - table].width) } : own,
-  );
-}
-
-const typesOf = (pair: Pair, { formulas }: BoundChain): (ColumnType | undefined)[] =>
-  pair.map((column, table) => formulas.typeOf({ table, column }));
+const typesOf = (pair: Pair, bound: BoundChain): (ColumnType | undefined)[] =>
+  cellsOf(pair, bound).map((cell) => bound.formulas.typeOf(cell));
 
 async function comparedColumns({ pairs, names, key }: PairedColumns, bound: BoundChain, labels: string[]) {
   const columns: ComparedColumn[] = [];
   for (const [place, pair] of pairs.entries()) {
     const isKey = key.includes(place);
-    const cells = pair.map((column, table) => ({ table, column }));
-    const sides = cells.map((cell) => [bound.formulas.keySource(cell, labelOf(cell, labels, bound.tables))]);
+    const sides = cellsOf(pair, bound).map((cell) => [
+      bound.formulas.keySource(cell, labelOf(cell, labels, bound.tables)),
+    ]);
     const part = await planKeyPart(sides, bound.steps[0].spec).catch((error) => {
       if (isKey || !(error instanceof JoinError) || error.code !== 'USAGE') throw error;
       throw usageError(error.reason.replace(/^the key /, ''), `${error.remedy} Or leave the column out with --ignore.`);
@@ -146,18 +113,6 @@ async function comparedColumns({ pairs, names, key }: PairedColumns, bound: Boun
     columns.push({ name: names[place], part, isTruthValue });
   }
   return columns;
-}
-
-/**
- * A copy in CSV or TSV can't tell a null from text that is spelled like one, so such text is null in both tables. A
- * workbook does not keep an empty string apart from a null either.
- */
-function nullWordsOf(tables: BoundTable[]): ByteText[] {
-  const words = tables.flatMap(({ sniffed, spec }) => {
-    if (sniffed.typed) return sniffed.typed.spec.name === 'xlsx' ? [''] : [];
-    return ['', '\\N', tableMarker(sniffed, spec)];
-  });
-  return [...new Set(words)];
 }
 
 /** A table's column gets a number after its name if the result has one of its own by that name. */
