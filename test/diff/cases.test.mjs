@@ -57,11 +57,19 @@ describe('rows', () => {
     says: ['no differences'],
   });
 
-  check('the report names the options that would make keys and numbers equal', {
-    files: { 'a.csv': 'id,n\nab,1\nc,1.50\n', 'b.csv': 'id,n\nAB,1\nc,1.5\n' },
+  check('the report names the options that would make keys and cells equal', {
+    files: {
+      'a.csv': 'id,n\nab,1\nc,1.50\nd,NA\ne,2024-01-01\n',
+      'b.csv': 'id,n\nAB,1\nc,1.5\nd,\ne,2024-01-01 00:00\n',
+    },
     run: 'mrjoin diff a.csv b.csv --on id',
-    rows: `${CELLS}removed,ab,,,\nadded,AB,,,\nchanged,c,n,1.50,1.5\n`,
-    says: ['near miss: --ignore-case would match 1 more key', 'the same number. Give --numeric'],
+    rows: `${CELLS}removed,ab,,,\nadded,AB,,,\nchanged,c,n,1.50,1.5\nchanged,d,n,NA,\nchanged,e,n,2024-01-01,2024-01-01 00:00\n`,
+    says: [
+      'near miss: --ignore-case would match 1 more key',
+      'to "1.5". Give --numeric',
+      'Give --null NA',
+      'Give --compare time',
+    ],
   });
 
   check('a key inside a column, and a column with one of the result’s names', {

@@ -1,4 +1,5 @@
-// Decides whether a diff holds its old table in memory, to keep the rows that did not change out of its exchange.
+// Decides what a diff holds in memory: its whole old table, to keep the rows that did not change out of its exchange, or
+// else one partition at a time.
 import type { JoinJob } from '../../operators/job.js';
 import type { Settings } from '../../options/settings.js';
 import type { BuildStage, ExchangeStage } from '../stages.js';
@@ -24,4 +25,16 @@ export function holdingStages(build: BuildStage, exchange: ExchangeStage): [Buil
     { ...build, memory: held },
     { ...exchange, memory: build.memory - held, partitions: Math.ceil((exchange.partitions ?? 1) / THINNING) },
   ];
+}
+
+/** Each run has a piece for every partition. With more partitions than this, the pieces are too small to read quickly. */
+const MANY_PARTITIONS = 256;
+/** A partition is planned to fill this share of its memory, as the sizes are estimates. */
+const FILLING = 0.7;
+
+/** A diff does little with each row, so it gains more by fewer reads than by partitions that fit in the processor's cache. */
+export function withLargerPartitions(stage: ExchangeStage, need: number): ExchangeStage {
+  const { partitions = 1, partitionMemory, runner } = stage;
+  const enough = Math.max(MANY_PARTITIONS, Math.ceil(need / (FILLING * partitionMemory)));
+  return runner === 'local' ? { ...stage, partitions: Math.min(partitions, enough) } : stage;
 }

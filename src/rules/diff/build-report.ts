@@ -1,6 +1,7 @@
 // Makes a diff's part of the report from its tally.
-import { fromByteText, quoted } from '../../base/text.js';
-import { canonicalNumber, isNumber } from '../../values/numbers.js';
+import { fromByteText, quoted, toByteText } from '../../base/text.js';
+import { NULL_WORDS, partOfText } from '../keys.js';
+import { loosenerOf, OPTIONS } from '../near-misses.js';
 import type { TallyData } from '../tally.js';
 import { type Comparison, NEW, OLD } from './comparison.js';
 import type { DiffReport } from './diff-report.js';
@@ -33,14 +34,30 @@ export function diffReport(comparison: Comparison, { counts, examples }: Omit<Ta
   };
 }
 
-/** Text is compared as text, so a program that writes 1.5 for 1.50 seems to have changed a whole column. */
+/**
+ * Text is compared as text, so a program that writes 1.5 for 1.50, or NA for a null, seems to have changed a whole column.
+ * Returns a note for each option that would make one of the sample changes go away.
+ */
 export function spellingNotes({ samples }: DiffReport): string[] {
-  const respelled = samples
-    .flatMap(({ cells }) => cells)
-    .find(({ old, new: now }) => old && now && isNumber(old) && canonicalNumber(old) === canonicalNumber(now));
-  if (!respelled) return [];
-  const { column, old, new: now } = respelled;
-  return [
-    `${quoted(column)} changed from ${old} to ${now}, which is the same number. Give --numeric to compare numbers by value.`,
-  ];
+  const notes = new Map<string, string>();
+  const shown = (cell: string | null): string => (cell === null ? 'a null' : quoted(cell));
+  for (const { column, old, new: now } of samples.flatMap(({ cells }) => cells)) {
+    const option = optionThatEquates(old ?? '', now ?? '');
+    if (option && !notes.has(option))
+      notes.set(
+        option,
+        `${quoted(column)} changed from ${shown(old)} to ${shown(now)}. Give ${option} if those are the same.`,
+      );
+  }
+  return [...notes.values()];
+}
+
+function optionThatEquates(old: string, now: string): string | undefined {
+  if (old === now) return undefined;
+  if (old === '' || now === '') return NULL_WORDS.includes(old + now) ? `--null ${old + now}` : undefined;
+  const remedy = (['trim', 'numeric', 'time'] as const).find((name) => {
+    const loosened = loosenerOf([name]);
+    return loosened(partOfText(toByteText(old))) === loosened(partOfText(toByteText(now)));
+  });
+  return remedy && OPTIONS[remedy];
 }
