@@ -84,6 +84,14 @@ describe('rows', () => {
     rows: `${CELLS}changed,2,day,2,3\n`,
   });
 
+  check('--explain names the stages, and a shell completes columns', {
+    files: { 'a.csv': 'id,price\n1,5\n' },
+    run:
+      "mrjoin diff a.csv a.csv --strategy broadcast --explain | grep -o 'job: diff\\|byte for byte'; " +
+      "COMP_LINE='mrjoin diff a.csv a.csv --tolerance pr' COMP_POINT=99 mrjoin completion bash complete mrjoin pr",
+    rows: 'job: diff\nbyte for byte\nprice=\n',
+  });
+
   check('an old table in another encoding', {
     files: { 'a.csv': encoded('id,v\n1,café\n', 'latin1'), 'b.csv': 'id,v\n1,café\n' },
     run: 'mrjoin diff a.csv b.csv --on id',

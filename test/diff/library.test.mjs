@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { save, sql } from '../formats/parquet/support.mjs';
 import { AS_IF_LARGE, bytesOf, filesAt, join, library, lines, rowsOf, tune } from '../support/library.mjs';
+import { ROOT, run } from '../support/shell.mjs';
 
 const { diff } = library;
 
@@ -49,11 +50,11 @@ test('columns whose types can’t be compared are refused by name', async () => 
   const at = filesAt({ 'naive.csv': 'id,at\n1,2024-01-01 10:00\n' });
   await save("SELECT 1 AS id, TIMESTAMPTZ '2024-01-01 10:00:00+00' AS at", at('a.parquet'));
   await save('SELECT 1 AS id, 5 AS at', at('b.parquet'));
-  const run = (name, options) => diff(at('a.parquet'), at(name), { on: 'id', ...options }).run();
-  await expect(run('b.parquet')).rejects.toThrow(/a\.at holds dates.*b\.at holds numbers.*`ignore`/s);
-  await expect(run('naive.csv')).rejects.toThrow(/naive\.csv: in the column "at",.*timeZone/s);
-  await expect(run('a.parquet', { tolerance: { at: 1 } })).rejects.toThrow('"at" holds times');
-  expect((await run('naive.csv', { timeZone: 'UTC' })).diff.differs).toBe(false);
+  const runWith = (name, options) => diff(at('a.parquet'), at(name), { on: 'id', ...options }).run();
+  await expect(runWith('b.parquet')).rejects.toThrow(/a\.at holds dates.*b\.at holds numbers.*`ignore`/s);
+  await expect(runWith('naive.csv')).rejects.toThrow(/naive\.csv: in the column "at",.*timeZone/s);
+  await expect(runWith('a.parquet', { tolerance: { at: 1 } })).rejects.toThrow('"at" holds times');
+  expect((await runWith('naive.csv', { timeZone: 'UTC' })).diff.differs).toBe(false);
 });
 
 test('objects in and out, and the whole report', async () => {
@@ -90,17 +91,17 @@ test('threads and strategies change neither the bytes nor the report', async () 
     'a.csv': `id,v\n${lines(30_000, (n) => `${n % 29_990},${n % 29_990}`)}`,
     'b.csv': `id,v\n${lines(30_000, (n) => `${30_100 - n},${n % 50 ? 30_100 - n : 'x'}`)}200,200\n`,
   });
-  const run = async (options) => {
+  const runWith = async (options) => {
     const own = { on: 'id', report: at('report.json'), overwrite: true, ...options };
     const bytes = await bytesOf((output) => diff(at('a.csv'), at('b.csv'), { ...own, output }));
     return [String(bytes), JSON.parse(readFileSync(at('report.json'))).diff];
   };
-  const [text, report] = await run({ threads: 1 });
+  const [text, report] = await runWith({ threads: 1 });
   expect(report).toMatchObject({ removed: 111, added: 112, changed: 596, repeatedKeys: 11, repeatedKeyExample: '0' });
-  expect(await run({ threads: 3 })).toEqual([text, report]);
-  const [partitioned, same] = await run({ threads: 2, strategy: 'partition' });
+  expect(await runWith({ threads: 3 })).toEqual([text, report]);
+  const [partitioned, same] = await runWith({ threads: 2, strategy: 'partition' });
   expect([partitioned.split('\n').sort(), same]).toEqual([text.split('\n').sort(), report]);
-  const [sorted] = await run({ threads: 2, sorted: true, numeric: true, memory: '1k' });
+  const [sorted] = await runWith({ threads: 2, sorted: true, numeric: true, memory: '1k' });
   const ids = sorted
     .split('\n')
     .slice(1, -1)
@@ -152,4 +153,10 @@ test('an empty array takes the columns and the types of the other table', async 
     ]);
     expect((await diff([], [], { on }).run()).diff.differs).toBe(false);
   }
+});
+
+test("the manual's program prints what the page shows", async () => {
+  const [, program, output] = /^```js\n(.*?)^```\n```\n(.*?)^```$/ms.exec(readFileSync(`${ROOT}/docs/diff.md`, 'utf8'));
+  const options = { cwd: `${ROOT}/docs/examples`, input: program };
+  expect(await run(process.execPath, ['--input-type=module'], options)).toMatchObject({ stdout: output });
 });
