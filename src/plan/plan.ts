@@ -16,7 +16,7 @@ import { SORTED_ROW_OVERHEAD } from '../operators/sorted/sorted-partitions.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
 import { type Round, roundOf } from '../rules/rounds.js';
 import { buildSizeOf, type Choice, chooseStrategy, type PlanSettings } from './choose-strategy.js';
-import { holdingStages } from './diff/holding.js';
+import { holdingStages, withLargerPartitions } from './diff/holding.js';
 import { countPartitions, partitionBytes, partitionMemory } from './exchange-size.js';
 import { expectedSize } from './inputs.js';
 import { withGroupStages } from './prepare-aggregates-stages.js';
@@ -224,7 +224,8 @@ class Planner {
       return [...uploads, onHadoop ? { ...stage, partitions: 1 } : stage];
     }
     if (job.oneToOne) return [...uploads, this.exchange(reached, { operator: 'in-turn' }, needToSort)];
-    if (job.diff) return [...uploads, this.exchange(reached, { operator: 'diff' }, total)];
+    if (job.diff)
+      return [...uploads, withLargerPartitions(this.exchange(reached, { operator: 'diff' }, total), needToSort)];
     const hints =
       onHadoop && tables.length === 2 && total >= this.settings.tuning.inlineBytes && !job.tables[probe].unique;
     // What was uploaded from a pipe is not there to be read again.
