@@ -1,6 +1,6 @@
 // The files between stages. A line is a row in flight, led by its key and a field separator where a stage will scan it.
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { bufferOf, LF, viewOf } from '../../base/bytes.js';
+import { bufferOf, findByte, LF, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { ESCAPE, escapeCell, FIELD_SEPARATOR } from '../../base/escapes.js';
 import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
@@ -86,13 +86,14 @@ class KeyedLineScanner implements Scanner {
 
   *scan(block: Block): Generator<Rows> {
     const bytes = bufferOf(block.bytes);
+    const view = viewOf(bytes);
     const { rows, base } = this.place(bytes);
     this.lines = 0;
     for (let start = 0; start < bytes.length; ) {
       for (rows.clear(); start < bytes.length && rows.count < BATCH_ROWS; this.lines++) {
-        const keyEnd = bytes.indexOf(FIELD_SEPARATOR, start);
-        const end = bytes.indexOf(LF, start);
-        if (keyEnd < 0 || keyEnd > end) {
+        const end = findByte(LF, view, start, bytes.length);
+        const keyEnd = findByte(FIELD_SEPARATOR, view, start, end);
+        if (keyEnd === end) {
           throw new JoinError('BAD_ROW', 'a temporary file is damaged', 'Run it again.', { line: this.lines + 1 });
         }
         const isNull = keyEnd === start + 1 && bytes[start] === NULL_KEY_MARK;
