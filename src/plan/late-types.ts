@@ -57,7 +57,8 @@ function stagesWithLateTypes(stages: Stage[], result: TypedSpec, untyped: Column
   const format = { name: 'inner', untyped } as const;
   const last = stages[stages.length - 1];
   // A stage that only brings the result down from Hadoop gives way to the new one.
-  const joining = last.kind === 'write' && !last.job.finish ? stages.slice(0, -1) : stages;
+  const onlyDownloads = last.kind === 'write' && last.inputs[0] === 'rows' && !last.job.finish;
+  const joining = onlyDownloads ? stages.slice(0, -1) : stages;
   const writer = joining[joining.length - 1];
   const redirected = { ...writer, job: withResultIn(format, writer.job), output: 'untyped' } as Stage;
 
