@@ -12,7 +12,7 @@ import { BlockBuffers, WorkerPool } from './worker-pool.js';
 /** What a thread takes beside the tables that are held: its JavaScript heap, its kernel, its blocks and its ring. */
 const THREAD_BYTES = 48 << 20;
 /** Each table of a job takes this much more in each thread and in the driver, which counts where there are hundreds. */
-const TABLE_BYTES = 128 << 10;
+const TABLE_BYTES = 160 << 10;
 /** A run may take 200 MB beyond --memory. Node and the driver need some of that, and the rest is for threads. */
 const FREE_BYTES = 128 << 20;
 
@@ -39,6 +39,8 @@ export class Workers {
     const fitting = Math.floor(room / (THREAD_BYTES + forTables + bytesEach));
     const wanted = Math.min(stage.threads, fitting);
     await this.terminate(wanted);
+    // The driver then does the work itself, and V8 would let its garbage grow with what the planner had held.
+    if (stage.threads > 0 && wanted === 0) await collectGarbage();
     for (
       let more = wanted > threads.length ? Math.min(wanted - threads.length, threadsThatFit(stage.memory)) : 0;
       more > 0;
