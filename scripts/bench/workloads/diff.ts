@@ -3,7 +3,8 @@ import { duckdb } from '../peers/duckdb';
 import { polars, scan } from '../peers/polars';
 import { literal } from '../peers/python';
 import { qsvDiff } from '../peers/qsv';
-import { fasterThanEveryPeer, MEMORY_ALLOWANCE_MIB, memoryWithin, timeAgainst } from '../targets';
+import { fasterThanEveryPeer } from '../targets';
+import { againstATenth } from './driver';
 import { DEFAULT_MEMORY_MIB, scanOf } from './join-job';
 import { MRJOIN, mrjoin } from './mrjoin';
 import type { ExpectedRows, Workload } from './workload';
@@ -54,18 +55,12 @@ function againstPeers(): Workload {
 }
 
 function tenTimesTheRows(): Workload {
-  const contender = (name: string, tables: Snapshots) => ({
-    ...mrjoin('diff', tables, [...OPTIONS, '--memory', `${SHORT_MEMORY_MIB}m`], differingRows(tables)),
-    name,
-  });
-  const [full, small] = [contender('all rows', manyAccounts), contender('a tenth', accounts)];
-  return {
-    id: 'diff-ten-times',
-    title: 'Diff of ten times the rows, beyond memory',
-    contenders: [full, small],
-    targets: [
-      timeAgainst(full.name, small.name, { must: 12 }),
-      memoryWithin([full.name, small.name], SHORT_MEMORY_MIB + MEMORY_ALLOWANCE_MIB),
-    ],
-  };
+  const options = [...OPTIONS, '--memory', `${SHORT_MEMORY_MIB}m`];
+  const on = (tables: Snapshots) => mrjoin('diff', tables, options, differingRows(tables));
+  return againstATenth(
+    'ten-times-diff',
+    'Ten times the rows, diff',
+    [on(manyAccounts), on(accounts)],
+    SHORT_MEMORY_MIB,
+  );
 }

@@ -80,15 +80,25 @@ function startUp(): Workload {
 
 export function tenTimes(id: string, title: string, job: JoinJob): Workload {
   const tenth = { ...job, left: tables.tenthOf(job.left), right: tables.tenthOf(job.right) };
-  const full = { ...mrjoinJoin(job), name: 'all rows' };
-  const small = { ...mrjoinJoin(tenth), name: 'a tenth' };
+  return againstATenth(id, title, [mrjoinJoin(job), mrjoinJoin(tenth)], job.memoryMib);
+}
+
+/** The two contenders do the same job, on all rows and on a tenth of them. */
+export function againstATenth(
+  id: string,
+  title: string,
+  [all, tenth]: [Contender, Contender],
+  memoryMib: number,
+): Workload {
+  const full = { ...all, name: 'all rows' };
+  const small = { ...tenth, name: 'a tenth' };
   return {
     id,
     title,
     contenders: [full, small],
     targets: [
       timeAgainst(full.name, small.name, { must: 12 }),
-      memoryWithin([full.name, small.name], job.memoryMib + MEMORY_ALLOWANCE_MIB),
+      memoryWithin([full.name, small.name], memoryMib + MEMORY_ALLOWANCE_MIB),
     ],
   };
 }
