@@ -125,7 +125,7 @@ export function spellValue(type: Type, vector: Vector, row: number): ByteText {
 }
 
 /** Tells whether no spelling would change these bytes. */
-export function isPlain(view: DataView, start: number, end: number, delimiter: number): boolean {
+function isPlain(view: DataView, start: number, end: number, delimiter: number): boolean {
   for (let at = start; at < end; at++) {
     const byte = view.getUint8(at);
     if (byte < SPACE || byte === QUOTE || byte === delimiter) return false;
@@ -133,7 +133,7 @@ export function isPlain(view: DataView, start: number, end: number, delimiter: n
   return true;
 }
 
-export function appendSpelled(out: ByteBuffer, text: ByteText, spelling: Spelling): void {
+function appendSpelled(out: ByteBuffer, text: ByteText, spelling: Spelling): void {
   const cell = spellCell(text, spelling);
   if (cell === undefined) throw JoinError.from({ code: 'BAD_ROW', ...unspellableFault(spelling) });
   out.appendText(cell);

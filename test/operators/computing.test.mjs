@@ -13,6 +13,7 @@ import { withComputing } from '../../src/operators/computing/scanner.ts';
 import { partOfText } from '../../src/rules/keys.ts';
 import { bytesOf, cellOf, checked, kernel, linesOf } from '../expressions/evaluating.mjs';
 import { forAll } from '../oracle/property.mjs';
+import { bash, folderWith } from '../support/shell.mjs';
 
 const CSV = { style: 'csv', delimiter: ',' };
 const TEXTS = [
@@ -186,25 +187,38 @@ test('result rows are filtered, and get their computed cells', () =>
   }));
 
 test.each([undefined, kernel])('an update keeps the left cell unless the right one has a value', (used) => {
+  // Each case has the left and the right cell, and the side that is written.
   const cases = [
-    ['a', 'b', 'b'],
-    ['a', 'a', 'a'],
-    ['a', '', 'a'],
-    ['NA', 'NULL', 'NA'],
-    ['', NULL_CELL, '""'],
-    [NO_ROW, 'x,y', '"x,y"'],
-    [NO_ROW, '', '?'],
-    ['', '1\x101', '1\t'],
-    ['1.0', '1', '1'],
+    ['a', 'b', 'R'],
+    ['a', 'a', 'L'],
+    ['a', '', 'L'],
+    ['NA', 'NULL', 'L'],
+    ['', NULL_CELL, 'L'],
+    [NO_ROW, 'x', 'R'],
+    [NO_ROW, '', 'L'],
+    ['', '1\x101', 'R'],
+    ['1.0', '1', 'R'],
   ];
-  const update = { left: 0, right: 1, nullMarkers: ['NA', 'NULL'], counter: 1 };
-  const finish = { fields: 2, pieces: [{ update, spelling: CSV, nullCell: '?' }], delimiter: ',', emptyRow: '""' };
+  const update = { left: 0, right: 1, spelled: [2, 3], nullMarker: 'NULL', counter: 1 };
   const counts = noCounts();
-  const rows = new Projector(finish, counts, used).take(
-    Buffer.from(cases.map(([left, right]) => `${left}\x11${right}\n`).join('')),
-  );
-  expect(String(rows)).toBe(cases.map(([, , cell]) => `${cell}\n`).join(''));
+  const projector = new Projector({ fields: 4, pieces: [{ update }], delimiter: ',' }, counts, used);
+  const rows = projector.take(Buffer.from(cases.map(([left, right]) => `${left}\x11${right}\x11L\x11R\n`).join('')));
+  expect(String(rows)).toBe(cases.map(([, , side]) => `${side}\n`).join(''));
   expect(counts.updated).toEqual([0, 3]);
+});
+
+test.each([
+  ['csv', 'id,a,b\n1,"",x\n', 'id,a,b\n1,,y\n', 'id,a,b\n1,"",y\n'],
+  ['tsv', 'id\ta\tb\n1\t"q"\tx\n', 'id\ta\tb\n1\tq\ty\n', 'id\ta\tb\n1\t"q"\ty\n'],
+  [
+    'jsonl',
+    '{"id":1,"a":5}\n{"id":2,"a":"x"}\n',
+    '{"id":1,"a":null}\n{"id":2,"a":7}\n{"id":3,"a":"y"}\n',
+    '{"id":1,"a":5}\n{"id":2,"a":7}\n',
+  ],
+])('an update of %s keeps the spelling of each cell', async (ending, left, right, result) => {
+  const cwd = folderWith({ [`l.${ending}`]: left, [`r.${ending}`]: right });
+  expect((await bash(`mrjoin join l.${ending} r.${ending} --on id --update`, { cwd })).stdout).toBe(result);
 });
 
 test("one projector may read what another wrote, in more rows than the kernel's room holds", async () => {

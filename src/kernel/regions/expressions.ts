@@ -6,7 +6,7 @@ export const ENDS_OF_PAIR = LIST;
 export const PAIR_BYTES = 2 * LIST;
 
 /** Rows with more fields than this, or with more pieces, are left to the TypeScript. */
-export const MOST_FIELDS = 127;
+export const MOST_FIELDS = 255;
 export const MOST_PIECES = 128;
 
 /** A call leaves here the address at which it stopped reading or writing. */

@@ -33,12 +33,15 @@ export interface CellStyle {
 /** The left cell of an update in a row that has no left row. Such a row is new, so none of its cells has changed. */
 export const NO_ROW = '\x10M';
 
-/** A right cell that is not null replaces the left one. Both are fields in the `cells` spelling. */
+/** A right cell that is not null replaces the left one, if its text differs. */
 export interface Update {
+  /** The fields that hold the two cells in the `cells` spelling, to be compared. */
   left: number;
   right: number;
-  /** The null markers of the left and the right table. */
-  nullMarkers: [ByteText, ByteText];
+  /** The fields that hold the same two cells as the result spells them. One of these is copied. */
+  spelled: [left: number, right: number];
+  /** The right table's null marker. */
+  nullMarker: ByteText;
   /** The place in `Counts.updated` that counts this column's changed cells. */
   counter: number;
 }
@@ -48,7 +51,7 @@ export type FinishPiece = (
   | { field: number }
   | { text: ByteText }
   | ({ expression: Expression } & CellStyle)
-  | ({ update: Update } & CellStyle)
+  | { update: Update }
 ) & {
   /** What follows the piece, if that is not the delimiter. The last piece is followed by a line break. */
   closer?: string;

@@ -5,7 +5,7 @@ import { LF, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import { Batch } from '../../expressions/batch.js';
 import { CellError } from '../../expressions/cell-error.js';
-import { type CellWriter, pieceWriter } from '../../expressions/cell-writer.js';
+import { pieceWriter } from '../../expressions/cell-writer.js';
 import { type Filter, filterOf } from '../../expressions/evaluate.js';
 import { withInputs } from '../../expressions/expression.js';
 import type { Piece } from '../../expressions/placer.js';
@@ -15,7 +15,7 @@ import type { Kernel } from '../../kernel/kernel.js';
 import { FINISHED_TEXT, OTHER_FINISHED_TEXT } from '../../kernel/regions/expressions.js';
 import type { Counts } from '../../rules/tally.js';
 import type { Finish, Finisher, FinishPiece } from './computing.js';
-import { updateWriter } from './updates.js';
+import { updatedCells } from './updates.js';
 
 export class Projector implements Finisher {
   private projection?: Projection;
@@ -46,7 +46,7 @@ function hasSortKey(rows: Buffer, { fields }: Finish): boolean {
 class Projection {
   private readonly batch: Batch;
   private readonly filter?: Filter;
-  private readonly cells: CellWriter[];
+  private readonly computed: { evaluate(selection: Selection): void }[] = [];
   private readonly weaver: Weaver;
   /** The number of fields before the first one that `finish` counts. */
   private readonly shift: number;
@@ -69,13 +69,10 @@ class Projection {
         batch,
       );
     const woven: Piece[] = pieces.map((piece, index) => ({
-      ranges: 'field' in piece ? batch.rangesOf(piece.field + shift) : undefined,
-      cell: this.writerOf(piece),
-      text: 'text' in piece ? piece.text : undefined,
+      ...this.contentOf(piece),
       closer: index === pieces.length - 1 ? LF : (piece.closer ?? delimiter).charCodeAt(0),
       ifEmpty: pieces.length === 1 ? emptyRow : undefined,
     }));
-    this.cells = woven.flatMap(({ cell }) => cell ?? []);
     this.weaver = new Weaver(
       isSorted ? [{ ranges: batch.rangesOf(0), closer: FIELD_SEPARATOR }, ...woven] : woven,
       batch,
@@ -98,23 +95,28 @@ class Projection {
     return out.take();
   }
 
-  private writerOf(piece: FinishPiece): CellWriter | undefined {
-    const { batch, shift } = this;
-    if ('expression' in piece)
-      return pieceWriter(
-        withInputs(piece.expression, (input) => input + shift),
-        batch,
-        piece,
-      );
-    if (!('update' in piece)) return undefined;
-    const { left, right } = piece.update;
-    return updateWriter({ ...piece.update, left: left + shift, right: right + shift }, piece, batch, this.counts);
+  private contentOf(piece: FinishPiece): Omit<Piece, 'closer'> {
+    const { batch, shift, computed } = this;
+    if ('text' in piece) return { text: piece.text };
+    if ('field' in piece) return { ranges: batch.rangesOf(piece.field + shift) };
+    if ('update' in piece) {
+      const ranges = updatedCells(piece.update, shift, batch, this.counts);
+      computed.push(ranges);
+      return { ranges };
+    }
+    const cell = pieceWriter(
+      withInputs(piece.expression, (input) => input + shift),
+      batch,
+      piece,
+    );
+    computed.push(cell);
+    return { cell };
   }
 
   private evaluated(): Selection {
     try {
       const kept = this.filter?.(this.batch.all) ?? this.batch.all;
-      for (const cell of this.cells) cell.evaluate(kept);
+      for (const cell of this.computed) cell.evaluate(kept);
       return kept;
     } catch (error) {
       if (!(error instanceof CellError) || error.input === undefined) throw error;

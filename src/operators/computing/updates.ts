@@ -1,67 +1,51 @@
-// The cells of --update: a right cell that is not null replaces the left one.
-import type { ByteBuffer } from '../../base/byte-buffer.js';
+// The cells of --update: a right cell that is not null, and whose text differs, replaces the left one.
 import { sameBytes } from '../../base/bytes.js';
-import { NULL_CELL, unescapeCell } from '../../base/escapes.js';
-import type { ByteText } from '../../base/text.js';
 import type { Batch } from '../../expressions/batch.js';
-import type { CellWriter } from '../../expressions/cell-writer.js';
 import { columnEvaluator } from '../../expressions/columns.js';
 import { TEXT } from '../../expressions/expression.js';
-import { appendSpelled, isPlain } from '../../expressions/spell.js';
-import { type Selection, Vector } from '../../expressions/vectors.js';
+import type { Ranges } from '../../expressions/kernel-lists.js';
+import type { Selection } from '../../expressions/vectors.js';
 import type { Counts } from '../../rules/tally.js';
-import { type CellStyle, NO_ROW, type Update } from './computing.js';
+import { NO_ROW, type Update } from './computing.js';
 
-export function updateWriter(
-  update: Update,
-  { spelling, nullCell }: CellStyle,
-  batch: Batch,
-  counts: Counts,
-): CellWriter {
-  const { left, right, nullMarkers, counter } = update;
+/** The two bytes of NO_ROW, as a big-endian word. */
+const NO_ROW_WORD = Buffer.from(NO_ROW, 'latin1').readUInt16BE();
+
+/** Once it has been evaluated, it has the range of each row's cell, already spelled. */
+export interface UpdatedCells extends Ranges {
+  evaluate(selection: Selection): void;
+}
+
+/** `shift` is the number of fields before the first one that the update counts. */
+export function updatedCells(update: Update, shift: number, batch: Batch, counts: Counts): UpdatedCells {
+  const { nullMarker, counter } = update;
+  const fields = [update.left, update.right, ...update.spelled];
+  const [left, right, spelledLeft, spelledRight] = fields.map((field) => batch.rangesOf(field + shift));
   const corrections = columnEvaluator(
-    { op: 'column', type: TEXT, args: [], input: right, nullMarker: nullMarkers[1] },
+    { op: 'column', type: TEXT, args: [], input: update.right + shift, nullMarker },
     batch,
   );
-  const { starts, ends } = batch;
-  const delimiter = spelling.delimiter.charCodeAt(0);
-  const emptyCell = nullMarkers[0] === NULL_CELL && spelling.style === 'csv' ? '""' : '';
-  /** Each row's cell, from either side. It keeps its escapes, for which the kernel hands the row back to `write`. */
-  const vector = new Vector('text', batch.capacity);
+  const [starts, ends] = [new Int32Array(batch.capacity), new Int32Array(batch.capacity)];
 
-  const isLeft = (row: number, mark: ByteText): boolean =>
-    ends[left][row] - starts[left][row] === 2 &&
-    batch.view.getUint16(starts[left][row]) === 256 * mark.charCodeAt(0) + mark.charCodeAt(1);
-
-  const isChanged = (row: number): boolean => {
-    const length = ends[left][row] - starts[left][row];
-    if (length !== ends[right][row] - starts[right][row]) return true;
-    return !sameBytes(batch.view, starts[left][row], batch.view, starts[right][row], length);
-  };
-
-  const evaluate = (selection: Selection): Vector => {
+  const evaluate = (selection: Selection): void => {
     const { nulls } = corrections.evaluate(selection);
-    vector.clear().view = batch.view;
+    const { view } = batch;
     let changes = 0;
     for (let at = 0; at < selection.count; at++) {
       const row = selection.rows[at];
-      const field = nulls[row] === 1 ? left : right;
-      vector.starts[row] = starts[field][row];
-      vector.ends[row] = ends[field][row];
-      if (field === right) changes += Number(!isLeft(row, NO_ROW) && isChanged(row));
-      else if (isLeft(row, NO_ROW) || isLeft(row, NULL_CELL)) vector.setNull(row);
+      const start = left.starts[row];
+      const length = left.ends[row] - start;
+      const isKept =
+        nulls[row] === 1 ||
+        (length === right.ends[row] - right.starts[row] && sameBytes(view, start, view, right.starts[row], length));
+      const chosen = isKept ? spelledLeft : spelledRight;
+      starts[row] = chosen.starts[row];
+      ends[row] = chosen.ends[row];
+      if (!isKept && !(length === 2 && view.getUint16(start) === NO_ROW_WORD)) changes++;
     }
     while (counts.updated.length <= counter) counts.updated.push(0);
     counts.updated[counter] += changes;
-    return vector;
   };
 
-  const write = (out: ByteBuffer, row: number): void => {
-    const [start, end] = [vector.starts[row], vector.ends[row]];
-    if (vector.nulls[row] === 1 || start === end) out.appendText(vector.nulls[row] === 1 ? nullCell : emptyCell);
-    else if (isPlain(batch.view, start, end, delimiter)) out.append(batch.view, start, end);
-    else appendSpelled(out, unescapeCell(vector.text(row)), spelling);
-  };
-
-  return { vector, evaluate, write, nullCell, emptyCell, delimiter };
+  return { starts, ends, evaluate };
 }
