@@ -69,12 +69,13 @@ function planUpdates(wanted: WantedField[], step: number, formulas: Formulas) {
   const inputs: Value[] = [];
   const counted: Updated[] = [];
   const lefts: number[] = [];
-  const finishing = planFinish(wanted, inputs, (value) => {
+  const finishing = planFinish(wanted, inputs, (value, copy) => {
     if (!isUpdatedIn(step, value)) return undefined;
     const [left, right] = value.inputs.map((input) => inputs.push(input) - 1);
-    const nullMarkers = value.inputs.map((input) => formulas.markerOf(input)) as [ByteText, ByteText];
+    const spelled = value.inputs.map(copy) as Update['spelled'];
+    const nullMarker = formulas.markerOf(value.inputs[1]);
     lefts.push(left);
-    return { update: { left, right, nullMarkers, counter: counted.push(value) - 1 } };
+    return { update: { left, right, spelled, nullMarker, counter: counted.push(value) - 1 } };
   });
   // A column that is wanted twice has two counters, and only the first is reported.
   const names = counted.map((value, counter) => (counted.indexOf(value) === counter ? value.name : null));
@@ -83,27 +84,34 @@ function planUpdates(wanted: WantedField[], step: number, formulas: Formulas) {
 
 type Computed = { expression: Expression } | { update: Update };
 
-/** Splits the wanted fields around the values that `compute` takes on. The stretches between those are copied whole. */
+/**
+ * Splits the wanted fields around the values that `compute` takes on. The stretches between those are copied whole.
+ * `copy` asks for a value as a field of its own, in the spelling of its place, and returns the field's number.
+ */
 function planFinish(
   wanted: WantedField[],
   inputs: Value[],
-  compute: (value: Value) => Computed | undefined,
+  compute: (value: Value, copy: (value: Value) => number) => Computed | undefined,
 ): Finishing {
   const copied: WantedField[] = [];
   const pieces = wanted.flatMap((field) => {
     const { spelling, filler } = field;
     const own: FinishPiece[] = [];
+    const copy = (value: Value): number => copied.push({ ...field, values: [value] }) - 1;
     for (const value of field.values) {
-      const computed = compute(value);
+      const computed = compute(value, copy);
       const closer = spelling.delimiter;
       if (computed) own.push({ ...computed, spelling, nullCell: filler, closer });
       else if ('field' in (own.at(-1) ?? {})) copied[copied.length - 1].values.push(value);
-      else own.push({ field: copied.push({ ...field, values: [value] }) - 1, closer });
+      else own.push({ field: copy(value), closer });
     }
     own[own.length - 1].closer = BETWEEN_FIELDS;
     return own;
   });
-  for (const piece of pieces) if ('field' in piece) piece.field += inputs.length;
+  for (const piece of pieces) {
+    if ('field' in piece) piece.field += inputs.length;
+    if ('update' in piece) for (const side of [0, 1]) piece.update.spelled[side] += inputs.length;
+  }
   const fields = [...inputs.map(plainCell), ...copied];
   return { finish: { fields: fields.length, pieces, delimiter: BETWEEN_FIELDS }, inputs, wanted: fields };
 }
