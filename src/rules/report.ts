@@ -12,6 +12,7 @@ import { type OrderedReport, orderedReport } from './ordered/ordered-tally.js';
 import { checkCounts, escapeNotes, findingNotes } from './report-checks.js';
 import type { Ancestry } from './rounds.js';
 import { type GraphCounts, productOf, type SideCounts, type Tallied, type Tally } from './tally.js';
+import { treeNotes } from './tree.js';
 import { unreadKeyNotes } from './unread-keys.js';
 
 export interface UnmatchedKeys {
@@ -183,7 +184,7 @@ export function buildReport(job: Reported, run: Run): Report {
       ...findingNotes(counts, names),
       ...escapeNotes(counts),
       ...(diff ? spellingNotes(diff) : []),
-      ...(job.kind === 'self-join' ? [] : unreadKeyNotes(examples.samples, rules, names)),
+      ...(job.kind === 'self-join' ? treeNotes(counts.tree, names[0]) : unreadKeyNotes(examples.samples, rules, names)),
     ],
     ...(diff && { diff }),
     ...(job.ordering && {

@@ -8,6 +8,7 @@ import { KeySample, SAMPLE_SIZE, type SampleData } from './key-sample.js';
 import { NULL_WORDS } from './keys.js';
 import { noOrderedCounts, type OrderedCounts } from './ordered/ordered-tally.js';
 import { type RankedRow, RowSample } from './row-sample.js';
+import type { TreeCounts } from './tree.js';
 
 export interface SideCounts {
   rows: number;
@@ -100,6 +101,7 @@ export interface Counts {
   escapes: WrittenEscapes[];
   ordered: OrderedCounts;
   graph: GraphCounts;
+  tree: TreeCounts;
   diff: DiffCounts;
   /** Routes that a round of a self-join made by putting two together. */
   extended: number;
@@ -178,6 +180,7 @@ export class Tally {
       tied: sides.map(() => 0),
       kernelWritten: 0,
       graph: { names: 0, edges: 0, roots: 0, parentsWithNoRow: 0 },
+      tree: { repeatedRows: 0, namelessRows: 0 },
       diff: noDiffCounts(),
       written: 0,
       filtered: 0,
