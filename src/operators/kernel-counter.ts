@@ -28,6 +28,8 @@ const CACHE_LINE = 64;
 /** Each tally's counters. The probe and the sweep of many partitions share one. */
 const made = new WeakMap<Tally, KernelCounter[]>();
 
+const isSameArea = (a: Kernel, b: Kernel): boolean => a.address === b.address && a.bytes.buffer === b.bytes.buffer;
+
 export class KernelCounter {
   readonly address: number;
   private readonly words: Int32Array;
@@ -37,7 +39,7 @@ export class KernelCounter {
   /** Only the probe side of three or more tables is counted in the kernel, so an area needs just two counters. */
   static of(kernel: Kernel, tally: Tally, side: number): KernelCounter {
     const counters = made.get(tally) ?? [];
-    const found = counters.find((own) => own.kernel === kernel && own.side === side);
+    const found = counters.find((own) => own.side === side && isSameArea(own.kernel, kernel));
     if (found) return found;
     const counter = new KernelCounter(kernel, tally, side);
     made.set(tally, [...counters, counter]);
@@ -100,7 +102,9 @@ export class KernelCounter {
   }
 
   private clear(): void {
-    this.words.fill(0, 0, COUNTER_CANDIDATES / 4);
+    // A counter with no rows is blank already, and a small job is spared the time of touching its pages.
+    if (this.words[COUNTER_ROWS / 4] > 0)
+      this.words.fill(0, 0, this.isSketching ? COUNTER_CANDIDATES / 4 : COUNTER_SKETCH / 4);
     this.words[COUNTER_HASH_MASK / 4] = this.tally.hashMask;
     this.candidates = undefined;
   }

@@ -104,7 +104,13 @@ export async function openDestinations(
   const outputs: Output[] = [];
   const workbooks = new Map<Target, WorkbookOutput>();
   const unlessClosed = pipeWatch([rows, targets.report, ...channels].filter(Boolean).length);
-  const keep = (file: Output): Output => outputs[outputs.push(unlessClosed(file)) - 1];
+
+  /** Lists a file among those that are closed and committed at the end. */
+  function keep(file: Output): Output {
+    const output = unlessClosed(file);
+    outputs.push(output);
+    return output;
+  }
 
   async function workbookAt(target: Target): Promise<WorkbookOutput> {
     const { WorkbookOutput } = await import('./workbook-output.js');
