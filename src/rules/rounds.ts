@@ -2,7 +2,8 @@
 // routes together where one ends and the other starts. Lengths double, so rounds grow as the logarithm of the depth.
 
 /** Grandparents by every route, ancestors so many steps up, or all ancestors. */
-export type Ancestry = { goal: 'grandparents'; via: boolean } | { goal: 'depth'; steps: number } | { goal: 'closure' };
+export type Ancestry =
+  { goal: 'tree' } | { goal: 'grandparents'; via: boolean } | { goal: 'depth'; steps: number } | { goal: 'closure' };
 
 export interface Round {
   /** From 1. The first round reads the user's edges, the others the routes of the round before. */
@@ -23,7 +24,7 @@ const NONE = 0;
 export function roundOf(ancestry: Ancestry, number: number): Round {
   const reach = 2 ** (number - 1);
   if (ancestry.goal === 'grandparents') return { number, extend: [1], by: 1, keep: NONE, last: true };
-  if (ancestry.goal === 'closure') return { number, extend: [reach], by: 'any', keep: 'all', last: false };
+  if (ancestry.goal !== 'depth') return { number, extend: [reach], by: 'any', keep: 'all', last: false };
 
   // Binary exponentiation: beside the routes of length `reach`, carry those as long as the goal's lower bits.
   const { steps } = ancestry;
