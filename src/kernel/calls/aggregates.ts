@@ -13,6 +13,8 @@ export interface AggregateCalls {
     keyStarts: number,
     hashMask: number,
   ): number;
+  /** Adds the chosen rows to their groups in a lane. Returns the place of the first that it hands back, or `count`. */
+  addToLane(count: number, counts: number, units: number, scales: number): number;
   /**
    * Merges the saved state at the start of each row of `Kernel.rows` into a lane, and moves the row's start past it.
    * Returns the row that it hands back, or `count`.

@@ -18,6 +18,9 @@ export const WRITTEN_STARTS = RUN_GROUPS + LIST;
 export const WRITTEN_ENDS = WRITTEN_STARTS + LIST;
 export const WRITTEN_KEY_STARTS = WRITTEN_ENDS + LIST;
 export const WRITTEN_KEY_ENDS = WRITTEN_KEY_STARTS + LIST;
+/** The decimals that are added to a lane, laid out as the lists of a `Vector` are. */
+export const ADDED_UNITS = WRITTEN_KEY_ENDS + LIST;
+export const ADDED_SCALES = ADDED_UNITS + 2 * LIST;
 
 // A lane is a `count` or a decimal `sum` whose lists the kernel can reach. It has these addresses, and a count has only the first.
 export const LANE_COUNTS = 0;
@@ -25,7 +28,7 @@ export const LANE_UNITS = 4;
 export const LANE_SCALES = 8;
 export const LANE_BYTES = 12;
 export const MOST_LANES = 64;
-export const LANES = WRITTEN_KEY_ENDS + LIST;
+export const LANES = ADDED_SCALES + LIST;
 
 // A whole number of a saved state is written in digits of six bits, which have these bits set too.
 export const DIGIT = 0x40;

@@ -18,12 +18,15 @@ export class GroupMemory {
   readonly kernel?: Kernel;
   /** The group of each row of a batch. */
   readonly rowGroups: Int32Array;
+  /** The rows of a batch that the kernel is to work on. */
+  readonly chosenRows: Int32Array;
   private used = 0;
 
   constructor(kernel?: Kernel) {
     this.kernel = kernel && !claimed.has(kernel) ? kernel : undefined;
     if (kernel) claimed.add(kernel);
     this.rowGroups = this.words(region.ROW_GROUPS, BATCH_ROWS);
+    this.chosenRows = this.words(region.CHOSEN_ROWS, BATCH_ROWS);
   }
 
   words(place: number, count: number): Int32Array {
@@ -37,6 +40,12 @@ export class GroupMemory {
   /** Whether the kernel can reach a list. Its address is then its `byteOffset`. */
   reaches({ buffer }: ArrayBufferView): boolean {
     return buffer === this.kernel?.rows.view.buffer;
+  }
+
+  /** Returns the three addresses of a lane, if the kernel can reach it. */
+  addressesOf(lane?: { lists: (List | undefined)[] }): number[] | undefined {
+    if (!lane?.lists.every((list) => list && this.reaches(list))) return undefined;
+    return [0, 1, 2].map((at) => lane.lists[at]?.byteOffset ?? 0);
   }
 
   /** Returns a list of zeros. Lists double as they grow, so the region's room is not used again. */

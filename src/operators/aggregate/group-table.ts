@@ -89,7 +89,7 @@ export class GroupTable {
     this.makeRoom();
     reader.view = view;
     for (const accumulator of this.accumulators) {
-      const [counts, units, scales] = (rows === memory.kernel?.rows && this.addressesOf(accumulator)) || [];
+      const [counts, units, scales] = (rows === memory.kernel?.rows && memory.addressesOf(accumulator.lane?.())) || [];
       for (let row = 0; row < count; row++) {
         if (counts) row = (memory.kernel as Kernel).wasm.mergeLane(row, count, counts, units, scales);
         if (row === count) break;
@@ -159,17 +159,10 @@ export class GroupTable {
   private listLanes(isFinished: boolean): number {
     const { accumulators, memory } = this;
     const lanes = accumulators.map((own) =>
-      isFinished && own.lane?.()?.isAverage ? undefined : this.addressesOf(own),
+      isFinished && own.lane?.()?.isAverage ? undefined : memory.addressesOf(own.lane?.()),
     );
     if (!this.keys.isInKernel || lanes.includes(undefined) || lanes.length > region.MOST_LANES) return 0;
     memory.words(region.LANES, (lanes.length * region.LANE_BYTES) / 4).set(lanes.flat() as number[]);
     return lanes.length;
-  }
-
-  /** Returns the three addresses of an accumulator's lane, if it has one that the kernel can reach. */
-  private addressesOf(accumulator: Accumulator): number[] | undefined {
-    const lists = accumulator.lane?.()?.lists;
-    if (!lists?.every((list) => list && this.memory.reaches(list))) return undefined;
-    return [0, 1, 2].map((at) => lists[at]?.byteOffset ?? 0);
   }
 }

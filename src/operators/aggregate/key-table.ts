@@ -6,7 +6,7 @@ import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { hashBytes, sameBytes } from '../../base/bytes.js';
 import { BATCH_ROWS } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
-import { CHOSEN_ROWS, KEY_COUNT, KEY_TEXT, KEY_TEXT_BYTES } from '../../kernel/regions/aggregates.js';
+import { KEY_COUNT, KEY_TEXT, KEY_TEXT_BYTES } from '../../kernel/regions/aggregates.js';
 import { type GroupMemory, OWN_MEMORY } from './group-memory.js';
 
 /** The most bytes that a key takes beside its text: four slots of two words, and two words in `starts`. */
@@ -19,7 +19,6 @@ export class KeyTable {
   starts = new Int32Array(0);
   /** Each slot is a hash, and its key's number plus one. At most half of the slots are full. */
   private slots = new Int32Array(0);
-  private readonly chosenRows: Int32Array;
   private readonly results: Int32Array;
 
   constructor(
@@ -27,7 +26,6 @@ export class KeyTable {
     private readonly memory: GroupMemory = OWN_MEMORY,
   ) {
     this.keys = memory.buffer(KEY_TEXT, KEY_TEXT_BYTES);
-    this.chosenRows = memory.words(CHOSEN_ROWS, BATCH_ROWS);
     this.results = memory.words(KEY_COUNT, 1);
     this.reserve(1);
   }
@@ -67,7 +65,7 @@ export class KeyTable {
     this.reserve(count);
     if (memory.kernel && this.isInKernel && view === memory.kernel.rows.view && memory.reaches(starts)) {
       const { slots } = this;
-      this.chosenRows.set(rows);
+      memory.chosenRows.set(rows);
       results[0] = this.count;
       const table = [slots.byteOffset, slots.length - 2, this.starts.byteOffset] as const;
       at = memory.kernel.wasm.numberGroupKeys(starts.byteOffset, ends.byteOffset, count, ...table, this.hashMask);

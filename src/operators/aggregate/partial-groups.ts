@@ -3,8 +3,11 @@ import { BATCH_ROWS } from '../../base/rows.js';
 import type { RowSizes } from '../../base/tuning.js';
 import { Batch } from '../../expressions/batch.js';
 import { evaluatorOf } from '../../expressions/evaluate.js';
-import type { Evaluator, Selection } from '../../expressions/vectors.js';
+import type { Evaluator, Selection, Vector } from '../../expressions/vectors.js';
+import { AGGREGATES_REGION } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
+import { ADDED_SCALES, ADDED_UNITS } from '../../kernel/regions/aggregates.js';
+import type { Accumulator } from './accumulator.js';
 import { GroupTable } from './group-table.js';
 import type { Aggregation } from './grouping.js';
 
@@ -38,9 +41,30 @@ export class PartialGroups {
 
   add(selection: Selection): void {
     const { groups, ordinals, table } = this;
-    const rows = { rows: selection.rows, count: selection.count, groups, ordinals };
+    const { rows, count } = selection;
     table.makeRoom();
-    for (const [at, [value, shown]] of this.args.entries())
-      table.accumulators[at].add(rows, value?.evaluate(selection), shown?.evaluate(selection));
+    table.memory.chosenRows.set(rows);
+    for (const [at, [value, shown]] of this.args.entries()) {
+      const [accumulator, vector] = [table.accumulators[at], value?.evaluate(selection)];
+      const added = this.addInKernel(accumulator, count, vector);
+      if (added === count) continue;
+      accumulator.add(
+        { rows: rows.subarray(added), count: count - added, groups, ordinals },
+        vector,
+        shown?.evaluate(selection),
+      );
+    }
+  }
+
+  /** Returns how many of the chosen rows the kernel has added. */
+  private addInKernel(accumulator: Accumulator, count: number, value?: Vector): number {
+    const { memory } = this.table;
+    const [counts, units, scales] = memory.addressesOf(accumulator.lane?.()) ?? [];
+    if (!memory.kernel || !counts || value?.hasNulls) return 0;
+    if (units && value) {
+      memory.kernel.floats(AGGREGATES_REGION + ADDED_UNITS, BATCH_ROWS).set(value.values);
+      memory.words(ADDED_SCALES, BATCH_ROWS).set(value.scales);
+    }
+    return memory.kernel.wasm.addToLane(count, counts, units, scales);
   }
 }

@@ -1,7 +1,10 @@
-// Saves, merges and finishes the states of `count` and of decimal sums that a double holds, which most jobs have alone.
+// Adds to, saves, merges and finishes the states of `count` and of decimal sums that a double holds, which most jobs have alone.
 // The references are `Count` and `DecimalSum`, which take the states that are handed back.
 import { AGGREGATES_REGION, BATCH, STARTS } from '../../area';
 import {
+  ADDED_SCALES,
+  ADDED_UNITS,
+  CHOSEN_ROWS,
   DIGIT,
   GROUP_TEXT,
   GROUP_TEXT_BYTES,
@@ -50,6 +53,31 @@ function writeWhole(to: i32, value: i64): i32 {
   return out + 1;
 }
 
+/** Returns false, and changes nothing, unless a double holds the sum at the scale that the group has. */
+function addUnits(group: i32, known: f64, added: f64, scale: i32, units: i32, scales: i32): bool {
+  const sum = load<f64>(units + 8 * group) + added;
+  if ((i32(known > 0) & i32(scale !== byteAt(scales + group))) | i32(!(abs(sum) <= f64.MAX_SAFE_INTEGER))) return false;
+  store<f64>(units + 8 * group, sum);
+  store<u8>(scales + group, scale);
+  return true;
+}
+
+export function addToLane(count: i32, counts: i32, units: i32, scales: i32): i32 {
+  const region = area + AGGREGATES_REGION;
+  for (let at = 0; at < count; at++) {
+    const row = load<i32>(region + 4 * at, CHOSEN_ROWS);
+    const group = load<i32>(region + 4 * row, ROW_GROUPS);
+    const known = load<f64>(counts + 8 * group);
+    if (units !== 0) {
+      const added = load<f64>(region + 8 * row, ADDED_UNITS);
+      if (!inline.always(addUnits(group, known, added, load<i32>(region + 4 * row, ADDED_SCALES), units, scales)))
+        return at;
+    }
+    store<f64>(counts + 8 * group, known + 1);
+  }
+  return count;
+}
+
 export function mergeLane(first: i32, count: i32, counts: i32, units: i32, scales: i32): i32 {
   for (let row = first; row < count; row++) {
     const group = load<i32>(area + AGGREGATES_REGION + 4 * row, ROW_GROUPS);
@@ -59,11 +87,9 @@ export function mergeLane(first: i32, count: i32, counts: i32, units: i32, scale
     if (units !== 0) {
       const flags = i32(inline.always(readWhole()));
       const size = inline.always(readWhole());
-      const sum = load<f64>(units + 8 * group) + f64(flags & NEGATIVE ? -size : size);
-      const hasOtherScale = known > 0 && flags >> SCALE_SHIFT !== byteAt(scales + group);
-      if (flags & HAS_CARRY || hasOtherScale || abs(sum) > f64.MAX_SAFE_INTEGER) return row;
-      store<f64>(units + 8 * group, sum);
-      store<u8>(scales + group, flags >> SCALE_SHIFT);
+      const own = f64(flags & NEGATIVE ? -size : size);
+      if (flags & HAS_CARRY || !inline.always(addUnits(group, known, own, flags >> SCALE_SHIFT, units, scales)))
+        return row;
     }
     store<f64>(counts + 8 * group, known + f64(added));
     store<i32>(area + 4 * row, cursor, STARTS);

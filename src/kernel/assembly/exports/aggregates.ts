@@ -1,2 +1,2 @@
 export { numberGroupKeys } from '../aggregates/keys';
-export { mergeLane, writeGroups } from '../aggregates/lanes';
+export { addToLane, mergeLane, writeGroups } from '../aggregates/lanes';
