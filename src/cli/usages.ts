@@ -13,6 +13,8 @@ export const USAGES: Record<'join' | 'self-join' | 'diff' | 'suggest', Usage> = 
   mrjoin join sales.csv prices.csv --on sku --right-keep last --select 'left.*,price'
   mrjoin join flights.csv --with planes.csv --on tailnum --with airports.csv --on dest=faa
   mrjoin join trades.parquet quotes.csv --on symbol --as-of time --within 5m
+  mrjoin join lines.csv prices.csv --on sku --where 'qty > 9' --select 'id, qty * price as cost'
+  mrjoin join customers.csv orders.csv --on id=customer --agg 'count(*) as n, sum(total) as spent'
   mrjoin join hdfs:///in/users hdfs:///in/posts --on 1 -o hdfs:///out`,
   },
   'self-join': {

@@ -4,7 +4,7 @@ import { quote } from 'shlex';
 /** Their words, with no dashes before them and lower case but for single letters, by our option. */
 const THEIR_WORDS: Record<string, string> = {
   type: 'how kind mode join-type method',
-  on: 'key keys k j c f by using key-fields key-column join-on match',
+  on: 'key keys k j c f by using key-fields key-column join-on match primary-key id join-columns',
   'left-on': '1 l left-key left-keys by-x key1 lkey',
   'right-on': '2 r right-key right-keys by-y key2 rkey',
   delimiter: 't F s sep separator delim fs ifs field-separator',
@@ -17,13 +17,19 @@ const THEIR_WORDS: Record<string, string> = {
   fill: 'e fillna fill-value default',
   select: 'columns cols fields usecols append-fields',
   drop: 'exclude omit',
-  where: 'filter query having predicate condition subset',
-  'left-where': 'left-filter',
+  where: 'filter query predicate condition subset',
+  'left-where': 'left-filter partition-filter prune pushdown',
   'right-where': 'right-filter',
   'group-by': 'groupby group g',
-  agg: 'aggregate aggregates summarize summarise stats pivot',
+  agg: 'aggregate aggregates summarize summarise stats sum count',
   update: 'upsert merge patch combine-first',
-  'infer-types': 'infer infer-schema infer-dtypes auto-detect',
+  'infer-types': 'infer infer-schema inferschema infer-dtypes auto-detect detect-types guess-types',
+  'prefix-tables': 'prefix-filename add-prefix use-filename',
+  'one-to-one': 'one2one 1-to-1 no-replacement without-replacement reconcile',
+  'min-match': 'fail-under min-match-rate',
+  report: 'html summary',
+  ignore: 'ignore-columns ignore-cols exclude-columns',
+  tolerance: 'abs-tol rel-tol atol rtol epsilon',
   within: 'tolerance',
   skip: 'skiprows skip-rows skip-lines',
   sheet: 'sheet-name',
@@ -89,6 +95,12 @@ export function ourSpelling(word: string, value: string | undefined): Spelling |
       word === 'left' || word === 'right' ? 'Tables need no option, and the left one comes first.' : undefined;
     return { option: 'type', value: type, aside };
   }
+  if (word === 'having')
+    return {
+      option: 'where',
+      value,
+      aside: 'It tests the columns of --agg. Under --group-by it tests rows, and not groups.',
+    };
   const whole = lookUp(WHOLE_OPTIONS, word)?.slice(2).split(' ');
   if (whole) return { option: whole[0], value: whole[1] };
 

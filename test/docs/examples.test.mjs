@@ -57,5 +57,8 @@ test("the library's examples", async () => {
 test("the README's daily tasks run", async () => {
   const [, commands] = /^## Daily tasks.*?^```sh\n(.*?)^```$/ms.exec(read('README.md'));
   const { status, stderr } = await bash(`set -e\n${commands}`, { cwd: examplesFolder() });
-  expect([status, stderr.match(/^output: [1-9]/gm)?.length]).toEqual([0, commands.match(/^mrjoin/gm).length]);
+  expect([status, stderr.match(/^output: [1-9]/gm)?.length]).toEqual([
+    0,
+    commands.match(/^mrjoin (self-)?join/gm).length,
+  ]);
 });
