@@ -15,7 +15,7 @@ import type { StoredPartition } from '../../tasks/exchange-tasks.js';
 import type { RoutedRun } from '../../tasks/store-runs.js';
 import type { StageContext, StageRead, StageResult } from '../runner.js';
 import { readFor, writeChunks } from '../runner.js';
-import { inBlocksOf, type WorkerPool } from './worker-pool.js';
+import { BLOCKS_PER_MORSEL, inBlocksOf, type WorkerPool } from './worker-pool.js';
 import type { Workers } from './workers.js';
 
 /** Each morsel gives every partition a piece. Smaller morsels would make more reads, and larger ones leave the cache. */
@@ -66,9 +66,11 @@ export async function routeRows(
   if (onlyTable !== undefined)
     await makeRepeatable(context.tables[onlyTable], job.tables[onlyTable].format, job, scope);
   const reads: StageRead[] = [];
+  // The rows of a morsel that is grouped shrink, and more so the larger it is.
+  const blocks = method.operator === 'group table' ? BLOCKS_PER_MORSEL : BLOCKS_PER_RUN;
   const doing = inMemoryBytes > 0 ? 'loading' : 'partitioning';
   for (const table of onlyTable === undefined ? job.tables.keys() : [onlyTable])
-    reads.push(inBlocksOf(BLOCKS_PER_RUN, await readFor(stage, table, doing, context)));
+    reads.push(inBlocksOf(blocks, await readFor(stage, table, doing, context)));
   const plan = planExchange(stage, sum(reads.map(({ input }) => expectedSize(input))));
 
   const { sampling } = operatorOf(plan);
