@@ -59,7 +59,8 @@ const CONDITIONS = {
 /** The first row has a value in every column, so that each column's kind can be found. */
 function rowsOf(columns, first) {
   const row = fc.tuple(...Object.values(columns).map(([value]) => value));
-  return fc.array(row, { maxLength: 30 }).map((rows) => [first, ...rows]);
+  // A line of nothing but separators is no row.
+  return fc.array(row, { maxLength: 30 }).map((rows) => [first, ...rows.filter((own) => own.some(Boolean))]);
 }
 
 const some = (items, minLength = 1) => fc.shuffledSubarray(items, { minLength, maxLength: 3 });
