@@ -30,8 +30,15 @@ export const LONGEST_LISTED = 32;
 export const LISTED_BYTES = 48;
 export const MOST_LISTED = 16;
 
+/** A hash table of months. A slot has a date's first eight bytes, the month's first day, and how many days it surely has. */
+export const KNOWN_MONTHS = LISTED_TEXTS + MOST_LISTED * LISTED_BYTES;
+export const MONTH_BITS = 11;
+export const MONTH_START = 8;
+export const MONTH_DAYS = 12;
+export const MONTH_BYTES = 16;
+
 /** A pair of lists for each field of the batch, and one more for the rest of each row. */
-export const FIELD_PAIRS = LISTED_TEXTS + MOST_LISTED * LISTED_BYTES;
+export const FIELD_PAIRS = KNOWN_MONTHS + (MONTH_BYTES << MONTH_BITS);
 export const PIECE_PAIRS = FIELD_PAIRS + (MOST_FIELDS + 1) * PAIR_BYTES;
 
 // A piece of a row is described by these words.

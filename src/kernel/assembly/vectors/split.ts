@@ -46,16 +46,61 @@ function splitRow(row: i32, start: i32, limit: i32, fields: i32, isLine: bool): 
   return end;
 }
 
+/** Has a bit for each of the next 32 bytes that equals `byte`. */
+function placesOf(byte: i32, at: i32): i32 {
+  const low = i8x16.bitmask(i8x16.eq(v128.load(at), splat(byte)));
+  return low | (i8x16.bitmask(i8x16.eq(v128.load(at, 16), splat(byte))) << 16);
+}
+
+/** Does the same for 64 bytes. */
+function widePlacesOf(byte: i32, at: i32): u64 {
+  return u64(u32(inline.always(placesOf(byte, at)))) | (u64(inline.always(placesOf(byte, at + 32))) << 32);
+}
+
+/**
+ * Lists a row's fields, given a bit for each of its first separators, and one for its end if that is near. Returns false
+ * if there are too few bits.
+ */
+function listFields(row: i32, start: i32, end: i32, fields: i32, fieldEnds: u64): bool {
+  if (i32(popcnt(fieldEnds)) < fields) return false;
+  let pair = area + EXPRESSIONS_REGION + FIELD_PAIRS + 4 * row;
+  let next = start;
+  for (let marks = fieldEnds, rest = pair + fields * PAIR_BYTES; pair < rest; pair += PAIR_BYTES, marks &= marks - 1) {
+    store<i32>(pair, next);
+    next = start + i32(ctz(marks)) + 1;
+    store<i32>(pair, next - 1, ENDS_OF_PAIR);
+  }
+  store<i32>(pair, min(next, end));
+  store<i32>(pair, end, ENDS_OF_PAIR);
+  return true;
+}
+
+/** Most rows have their fields within 32 bytes, with no escape, and are split after one look. */
 export function splitRowFields(count: i32, fields: i32): void {
   for (let row = 0; row < count; row++) {
-    inline.always(splitRow(row, load<i32>(area + 4 * row, STARTS), load<i32>(area + 4 * row, ENDS), fields, false));
+    const start = load<i32>(area + 4 * row, STARTS);
+    const end = load<i32>(area + 4 * row, ENDS);
+    const endBit = u64(1) << u64(min(end - start, 32));
+    const separators = u64(u32(inline.always(placesOf(FIELD_SEPARATOR, start)))) & (endBit - 1);
+    const hasEscape = (u64(u32(inline.always(placesOf(ESCAPE, start)))) & (endBit - 1)) !== 0;
+    if (!hasEscape && inline.always(listFields(row, start, end, fields, separators | u64(u32(endBit))))) continue;
+    splitRow(row, start, end, fields, false);
   }
 }
 
+/** A line of fewer than 64 bytes with no escape is split after one look. */
 export function splitLineFields(from: i32, end: i32, fields: i32): i32 {
   let start = from;
   let row = 0;
-  for (; row < BATCH && start < end; row++) start = inline.always(splitRow(row, start, end, fields, true)) + 1;
+  for (; row < BATCH && start < end; row++) {
+    const breaks = inline.always(widePlacesOf(LF, start));
+    const within = breaks ^ (breaks - 1);
+    const lineEnd = start + i32(ctz(breaks));
+    const isPlain = breaks !== 0 && lineEnd < end && (inline.always(widePlacesOf(ESCAPE, start)) & within) === 0;
+    const fieldEnds = (inline.always(widePlacesOf(FIELD_SEPARATOR, start)) | breaks) & within;
+    const isListed = isPlain && inline.always(listFields(row, start, lineEnd, fields, fieldEnds));
+    start = (isListed ? lineEnd : splitRow(row, start, end, fields, true)) + 1;
+  }
   store<i32>(area + EXPRESSIONS_REGION, start, STOPPED_AT);
   return row;
 }

@@ -6,6 +6,11 @@ import {
   HANDED_BACK_COUNT,
   HANDED_BACK_ROWS,
   HANDED_BACK_START,
+  KNOWN_MONTHS,
+  MONTH_BITS,
+  MONTH_BYTES,
+  MONTH_DAYS,
+  MONTH_START,
   SCALES,
   SELECTED,
   VALUES,
@@ -47,9 +52,26 @@ function readDecimal(start: i32, end: i32): bool {
   return value !== 0 || !isNegative;
 }
 
+/** Reads a date as `readDate` does. A table's dates lie in few months, so each month's start is remembered by its text. */
+function readDateOfKnownMonth(start: i32): i32 {
+  const month = load<u64>(start);
+  const hash = (u32(month >> 16) * 0x9e3779b1 + u32(month >> 48) * 0x85ebca6b) >> (32 - MONTH_BITS);
+  const slot = area + EXPRESSIONS_REGION + KNOWN_MONTHS + MONTH_BYTES * hash;
+  const ones = u32(byteAt(start + 9) - ZERO);
+  const day = 10 * (byteAt(start + 8) - ZERO) + ones - 1;
+  if (load<u64>(slot) === month && ones < 10 && u32(day) < load<u32>(slot, MONTH_DAYS))
+    return load<i32>(slot, MONTH_START) + day;
+  const days = readDate(start);
+  if (days === NO_DATE) return days;
+  store<u64>(slot, month);
+  store<i32>(slot, days - day, MONTH_START);
+  store<i32>(slot, max(day + 1, 28), MONTH_DAYS);
+  return days;
+}
+
 function readTime(start: i32, end: i32, scale: i32): bool {
   if (end - start === DATE_BYTES) {
-    const days = inline.always(readDate(start));
+    const days = inline.always(readDateOfKnownMonth(start));
     valueOfCell = f64(days) * DAY;
     restOfCell = 0;
     return days !== NO_DATE && !(scale & ZONED);
