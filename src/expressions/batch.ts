@@ -12,14 +12,14 @@ export class Batch {
   view: DataView = viewOf(new Uint8Array(0));
   readonly all: Selection;
   /**
-   * For each field, where it starts and ends in each row. A row that is too short has empty fields at its end. One more
+   * These lists say where each field starts and ends in each row. A row that is too short has empty fields at its end. One more
    * list of each has the rest of the row.
    */
   readonly starts: Int32Array[];
   readonly ends: Int32Array[];
-  /** Is 1 for a field that has an escape or a true null in some row. */
+  /** A field's flag is 1 if it has an escape or a true null in some row. */
   readonly escapes: Uint8Array;
-  /** Is present if the batch's lists lie in the kernel's memory, where the next batch that is loaded overwrites them. */
+  /** With these, the batch's lists lie in the kernel's memory, where the next batch that is loaded overwrites them. */
   readonly lists?: KernelLists;
   /** The evaluators that several parts of the batch's expressions have in common, by their JSON. */
   readonly shared = new Map<string, Evaluator>();

@@ -23,7 +23,7 @@ export function rowsWhereTrue(condition: Evaluator, capacity: number): Filter {
 
 /** Shares rows out among branches. Each branch sees only the rows that no earlier one has taken. */
 class Sieve {
-  /** Is 1 for a row that has been taken. */
+  /** A row's flag is 1 once a branch has taken it. */
   readonly taken: Uint8Array;
   private readonly rest: Selection;
 

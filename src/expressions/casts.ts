@@ -11,7 +11,7 @@ import { appendClock, appendDate, appendDigits, lengthOf, plainWriter, spellValu
 import { clocksOf, secondsOfDay } from './times.js';
 import { nameOfType } from './types.js';
 
-/** Returns the loop that follows `conversion`, if the values need one. It is given nulls too. */
+/** Returns the loop that follows `conversion`, if the values need one. That loop passes over nulls itself. */
 export const castFitter = (call: Call): Loop | undefined => {
   const fit = fitterOf(call);
   const { nulls } = call.out;

@@ -30,7 +30,7 @@ export interface CellWriter extends Evaluator {
 
 export interface CellSpelling {
   spelling: Spelling;
-  /** These two are already spelled. In CSV an empty text is written as "", as typed tables write it. */
+  /** The cells for a null and for an empty text, already spelled. By default, in CSV an empty text is written as "", as typed tables write it. */
   nullCell: ByteText;
   emptyCell?: ByteText;
 }
@@ -60,6 +60,7 @@ export function pieceWriter(expression: Expression, batch: Batch, style: CellSpe
     ...cellWriter(arg, batch, { spelling, nullCell: '', emptyCell: '' }),
     isPart: true,
   }));
+  const texts = parts.map(({ vector }) => vector);
   const vector = new Vector('boolean', batch.capacity);
   const evaluate = (selection: Selection): Vector => {
     vector.clear();
@@ -70,10 +71,7 @@ export function pieceWriter(expression: Expression, batch: Batch, style: CellSpe
     const start = out.length;
     if (vector.nulls[row] === 1) out.appendText(nullCell);
     else {
-      for (const {
-        vector: { view, starts, ends },
-      } of parts)
-        out.append(view, starts[row], ends[row]);
+      for (const { view, starts, ends } of texts) out.append(view, starts[row], ends[row]);
       spellFrom(out, start, spelling);
     }
   };

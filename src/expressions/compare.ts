@@ -47,7 +47,7 @@ export const compare: Operation = ({ out: { values }, args: [a, b], expression }
   };
 };
 
-/** Is given nulls too. */
+/** Two nulls are not distinct, and a null is distinct from any value. */
 export const isDistinct: Operation = ({ out, args: [a, b] }) => {
   const order = orderOf(a.kind);
   return eachRow((row) => {
@@ -55,7 +55,7 @@ export const isDistinct: Operation = ({ out, args: [a, b] }) => {
   });
 };
 
-/** Is given nulls too, as a value beyond one end is not between the two even if the other end is null. */
+/** A value beyond one end is not between the two, even if the other end is null. */
 export const between: Operation = ({ out, args: [value, low, high] }) => {
   const order = orderOf(value.kind);
   return eachRow((row) => {
@@ -66,7 +66,7 @@ export const between: Operation = ({ out, args: [value, low, high] }) => {
   });
 };
 
-/** Is given nulls too. The list's literals are in a hash table, and its other items are compared one by one. */
+/** The list's literals are in a hash table, and its other items are compared one by one. */
 export const isIn: Operation = ({ out, args: [subject, ...items], expression }) => {
   const { values = [] } = expression;
   const literals = new Vector(subject.kind, values.length);

@@ -21,9 +21,9 @@ interface Operator {
   run?: Operation;
   /** The operation is also given the rows in which an argument is null. Otherwise those rows are null. */
   takesNulls?: boolean;
-  /** May give a step that does most rows with no need of the arguments, and returns the others. */
+  /** The step that this makes, if any, computes most rows straight from their cells, and returns the others. */
   before?: (call: Call) => Filter | undefined;
-  /** May give a loop over all the selected rows, which runs last. */
+  /** The loop that this makes, if any, runs last, over all the selected rows. */
   after?: (call: Call) => Loop | undefined;
 }
 

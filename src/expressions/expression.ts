@@ -90,7 +90,7 @@ export interface Scope extends TimeOptions {
   suggest?: Suggest;
   /** Finds a column, or throws a `JoinError`, to which the checker adds a caret. */
   column(syntax: ColumnSyntax): Input | Promise<Input>;
-  /** Is asked about every node first. It may give a field that holds the node's value, such as an aggregate's. */
+  /** The checker asks this about every node first. It may give a field that holds the node's value, as for an aggregate. */
   standIn?(syntax: Syntax): Input | undefined | Promise<Input | undefined>;
 }
 

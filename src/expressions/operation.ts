@@ -16,7 +16,7 @@ export interface Call {
 /** Fills a call's `out` at the selected rows, once its arguments have been evaluated there. */
 export type Loop = (selection: Selection) => void;
 
-/** Is called once for each call, and may prepare what its literal arguments allow. */
+/** An operation makes the loop for one call, and may prepare what its literal arguments allow. */
 export type Operation = (call: Call) => Loop;
 
 /** Makes a loop of a step for one row. The busiest operations write their own loops, which saves a call for each row. */

@@ -53,7 +53,7 @@ const NO_BYTES = new DataView(new ArrayBuffer(0));
 export const MOST_SAFE = Number.MAX_SAFE_INTEGER;
 
 export class Vector {
-  /** Is 1 for a null. The row's other places then hold anything. */
+  /** A row's flag is 1 if its value is null. Its places in the other lists then hold anything. */
   readonly nulls: Uint8Array;
   /** If this is false, no row is null. */
   hasNulls = false;

@@ -18,7 +18,7 @@ const thursdayOf = (clock: number): number => clock + DAY * (3 - weekdayOf(clock
 
 export const hourOf = (clock: number): number => Math.floor(secondsOfDay(clock) / 3600);
 
-/** For each letter that gives a number, its width and its value. */
+/** Each letter that gives a number has its width here, and the way to its value. */
 const NUMBERS: Record<string, [width: number, value: (clock: number, nanos: number) => number]> = {
   Y: [4, (clock) => findDate(clock).year],
   y: [2, (clock) => Math.abs(findDate(clock).year) % 100],

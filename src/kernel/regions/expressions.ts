@@ -12,7 +12,7 @@ export const MOST_PIECES = 128;
 /** A call leaves here the address at which it stopped reading or writing. */
 export const STOPPED_AT = 0;
 export const HANDED_BACK_COUNT = 4;
-/** Has a byte for each field, which is 1 if the field has an escape in some row. */
+/** Each field has a byte here, which is 1 if the field has an escape in some row. */
 export const FIELD_ESCAPES = 64;
 /** The numbers of the rows that a call works on. */
 export const SELECTED = FIELD_ESCAPES + MOST_FIELDS + 1;

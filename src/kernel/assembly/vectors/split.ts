@@ -3,7 +3,7 @@ import { BATCH, ENDS, EXPRESSIONS_REGION, STARTS } from '../../area';
 import { ENDS_OF_PAIR, FIELD_ESCAPES, FIELD_PAIRS, PAIR_BYTES, STOPPED_AT } from '../../regions/expressions';
 import { area, byteAt, ESCAPE, FIELD_SEPARATOR, LF, splat } from '../bytes';
 
-/** Has a bit for each field separator, escape and line break. The first two differ only in their lowest bit. */
+/** Returns a bit for each field separator, escape and line break. The first two differ only in their lowest bit. */
 function marksAt(at: i32): i32 {
   const bytes = v128.load(at);
   return i8x16.bitmask(v128.or(i8x16.eq(v128.or(bytes, splat(1)), splat(FIELD_SEPARATOR)), i8x16.eq(bytes, splat(LF))));
@@ -46,7 +46,7 @@ function splitRow(row: i32, start: i32, limit: i32, fields: i32, isLine: bool): 
   return end;
 }
 
-/** Has a bit for each of the next 32 bytes that equals `byte`. */
+/** Returns a bit for each of the next 32 bytes that equals `byte`. */
 function placesOf(byte: i32, at: i32): i32 {
   const low = i8x16.bitmask(i8x16.eq(v128.load(at), splat(byte)));
   return low | (i8x16.bitmask(i8x16.eq(v128.load(at, 16), splat(byte))) << 16);
