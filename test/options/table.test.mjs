@@ -28,10 +28,12 @@ describe.each(Object.keys(COMMANDS))('%s', (program) => {
       }
     }
     const [list, select, properties] = [['a=1', 'b=2'], 'a=1,b=2', { a: '1', b: '2' }];
+    const ownFilters = { 'left-where': list, 'right-where': list };
+    const ofResult = { where: list, agg: select, select, drop: select, properties };
     const expected = {
-      join: { on: list, select, drop: select, properties },
-      'self-join': { properties },
-      map: { left: list, right: list },
+      join: { on: list, 'group-by': select, ...ownFilters, ...ofResult },
+      'self-join': ofResult,
+      map: { left: list, right: list, ...ownFilters },
       reduce: { select },
     };
     expect(addsUp).toEqual(expected[program]);
