@@ -4,7 +4,8 @@ import { appendFileSync, chmodSync, copyFileSync, mkdirSync, writeFileSync } fro
 import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { compileAssembly } from './build/assembly';
 import { runSmallJoins, saveBytecode } from './build/bytecode';
-import { embeddedPackages } from './build/embedded-packages';
+import { embedded, embeddedPackages } from './build/embedded-packages';
+import { buildInHalves } from './build/halves';
 import { lazyPackages } from './build/imports';
 import { asComment, noticesOf } from './build/notices';
 import { documentOptionTypes } from './build/option-types';
@@ -34,7 +35,7 @@ var require = typeof require === "function" ? require : process.getBuiltinModule
 
 /** These bundles are run by `loadBundle`, from saved bytecode. */
 const CACHED = { driver: 'src/cli/main.ts', thread: 'src/runners/local/worker.ts' };
-const AS_FUNCTION = { banner: { js: '(function (module, require, __dirname) {' }, footer: { js: '})' } };
+const [FUNCTION_START, FUNCTION_END] = ['(function (module, require, __dirname) {', '})'];
 const LIBRARY = { index: 'src/library/index.ts' };
 const SURVEY_THREAD = { 'survey-thread': 'src/formats/jsonl/survey-thread.ts' };
 
@@ -46,7 +47,8 @@ async function buildAll(): Promise<void> {
   mkdirSync('dist', { recursive: true });
   copyFileSync('adapter/mrjoin-hadoop.jar', 'dist/mrjoin-hadoop.jar');
   const builds = await Promise.all([
-    ...['mrjoin', 'mrjoin-map', 'mrjoin-reduce'].map(buildExecutable),
+    buildCommand(),
+    ...['mrjoin-map', 'mrjoin-reduce'].map((name) => buildTask(name, `bin/${name}.ts`)),
     bundle({ entryPoints: ['bin/worker.ts'], outdir: 'dist' }),
     ...buildShared(),
   ]);
@@ -55,7 +57,7 @@ async function buildAll(): Promise<void> {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'src/library'], { stdio: 'inherit' });
   documentOptionTypes('dist/types/options/options.d.ts');
 
-  await saveBytecode('dist/thread.js');
+  for (const name of ['thread', 'thread-rest', 'driver-rest']) await saveBytecode(`dist/${name}.js`);
   await saveBytecode('dist/driver.js', runSmallJoins);
 }
 
@@ -63,28 +65,46 @@ async function bundle(options: BuildOptions): Promise<Metafile> {
   return (await build({ ...COMMON, ...options, metafile: true })).metafile;
 }
 
-async function buildExecutable(name: string): Promise<Metafile[]> {
-  const [entryPoints, outfile] = [[`bin/${name}.ts`], `dist/${name}`];
+async function buildCommand(): Promise<Metafile> {
+  const options = { entryPoints: ['bin/mrjoin.ts'], outfile: 'dist/mrjoin', banner: { js: EXECUTABLE_BANNER } };
+  const built = await bundle(options);
+  chmodSync(options.outfile, 0o755);
+  return built;
+}
+
+/** The mapper and the reducer are copied to other machines alone, so each is one file, and carries its own notices. */
+async function buildTask(name: string, entryPoint: string): Promise<Metafile[]> {
+  const outfile = `dist/${name}`;
   const built: Metafile[] = [];
-  const travels = name !== 'mrjoin';
-  const plugins = travels ? [embeddedPackages(COMMON, lazyPackages(COMMON, entryPoints), built)] : [];
-  built.push(await bundle({ entryPoints, outfile, plugins, banner: { js: EXECUTABLE_BANNER } }));
-  // The mapper and the reducer are copied to other machines alone, so each carries its own notices.
-  if (travels) appendFileSync(outfile, asComment(noticesOf(built)));
+  const plugins = [embeddedPackages(COMMON, lazyPackages(COMMON, [entryPoint]), built)];
+  const options = { ...COMMON, outfile, plugins, banner: { js: EXECUTABLE_BANNER } };
+  built.push(...(await buildInHalves(entryPoint, options, embedded)));
+  appendFileSync(outfile, asComment(noticesOf(built)));
   chmodSync(outfile, 0o755);
   return built;
 }
 
 /** A package that only `import()` or `require` leads to is a file of its own, which is not read until it is needed. */
-function buildShared(): Promise<Metafile>[] {
+function buildShared(): Promise<Metafile | Metafile[]>[] {
   const lazy = lazyPackages(COMMON, Object.values({ ...CACHED, ...LIBRARY }));
   const fileOf = (name: string): string => `lib-${name.replace(/\W+/g, '-')}`;
   const aliases = Object.fromEntries(lazy.map((name) => [name, `./${fileOf(name)}.js`]));
-  const withLazyPackages = { outdir: 'dist', alias: { ...COMMON.alias, ...aliases }, external: Object.values(aliases) };
+  const withLazyPackages = {
+    alias: { ...COMMON.alias, ...aliases },
+    external: [...Object.values(aliases), './*-rest.js'],
+  };
+  const inTwoFiles = (name: string, entryPoint: string, start = '', end = ''): Promise<Metafile[]> => {
+    const wrapped = { banner: { js: start }, footer: { js: end } };
+    const options = { ...COMMON, ...withLazyPackages, ...wrapped, outfile: `dist/${name}.js`, plugins: [lazyWasm] };
+    return buildInHalves(entryPoint, options, (code) => {
+      writeFileSync(`dist/${name}-rest.js`, start + code + end);
+      return `require('./${name}-rest.js')`;
+    });
+  };
   return [
-    bundle({ ...withLazyPackages, ...AS_FUNCTION, entryPoints: CACHED, plugins: [lazyWasm] }),
-    bundle({ ...withLazyPackages, entryPoints: LIBRARY, plugins: [lazyWasm] }),
-    bundle({ ...withLazyPackages, entryPoints: SURVEY_THREAD }),
+    ...Object.entries(CACHED).map(([name, entryPoint]) => inTwoFiles(name, entryPoint, FUNCTION_START, FUNCTION_END)),
+    inTwoFiles('index', LIBRARY.index),
+    bundle({ ...withLazyPackages, entryPoints: SURVEY_THREAD, outdir: 'dist' }),
     bundle({ entryPoints: lazy.map((name) => ({ in: name, out: fileOf(name) })), outdir: 'dist' }),
     ...LAZY_WASM.map((name) => {
       const contents = `export { default } from './build/${name}.wasm';`;

@@ -1,7 +1,15 @@
 // The mapper and the reducer are single files, and V8 checks all of a file's code as it starts, even code that never
-// runs. It passes over a string many times faster. So each package that only some jobs need is embedded as a string,
-// and is compiled when it is first required.
+// runs. It passes over a string many times faster. So the code that only some jobs need is embedded as strings,
+// each of which is compiled when it is first required.
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
+
+/** Returns an expression that compiles a CommonJS module's text, runs it, and gives its exports. */
+export const embedded = (code: string): string =>
+  `((own) => {
+    const run = process.getBuiltinModule('node:vm').compileFunction(${JSON.stringify(code)}, ['module', 'exports', 'require']);
+    run(own, own.exports, process.getBuiltinModule);
+    return own.exports;
+  })({ exports: {} })`;
 
 /** `built` receives what esbuild put into each package's bundle, for the licence notices. */
 export function embeddedPackages(options: BuildOptions, names: string[], built: Metafile[]): Plugin {
@@ -20,9 +28,7 @@ export function embeddedPackages(options: BuildOptions, names: string[], built: 
           metafile: true,
         });
         built.push(metafile);
-        const code = JSON.stringify(outputFiles[0].text);
-        const load = `process.getBuiltinModule('node:vm').compileFunction(${code}, ['module', 'exports', 'require'])`;
-        return { contents: `${load}(module, exports, process.getBuiltinModule);` };
+        return { contents: `module.exports = ${embedded(outputFiles[0].text)};` };
       });
     },
   };

@@ -2,7 +2,7 @@ import { isBuiltin } from 'node:module';
 import { type BuildOptions, buildSync } from 'esbuild';
 
 /** Each source file's imports, and the files and packages that an entry point loads as it starts. */
-function importsOf(options: BuildOptions, entryPoints: string[]) {
+export function importsOf(options: BuildOptions, entryPoints: string[]) {
   const { inputs } = buildSync({
     ...options,
     entryPoints,

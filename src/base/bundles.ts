@@ -36,5 +36,6 @@ const after = (start: Buffer, bytes?: Buffer): Buffer | undefined =>
   bytes?.subarray(0, start.length).equals(start) ? bytes.subarray(start.length) : undefined;
 
 function load(name: string): unknown {
+  if (name.endsWith('-rest.js')) return loadBundle(name.slice('./'.length));
   return LOADED_ON_USE.includes(name) ? new Proxy({}, { get: (_, key) => require(name)[key] }) : require(name);
 }
