@@ -1,0 +1,218 @@
+// Holds the rows of a fuzzy join's table in an arena, in their order, and finds the rows that have the same key and words.
+//
+// A row's entry starts with three addresses: where its key starts, and where its fields start and end. Its words follow,
+// then a field separator, its key and its fields. A row that can match nothing has no words.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { findByte, hashBytes, sameBytes, viewOf } from '../../base/bytes.js';
+import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
+import { NULL_KEY, type Rows } from '../../base/rows.js';
+import { TABLE_SEED } from '../../base/seeds.js';
+import type { ByteText } from '../../base/text.js';
+import { RECORD_ALIGNMENT } from '../../kernel/records.js';
+import { appendWords } from '../../rules/fuzzy/words.js';
+import type { Arena } from '../hash/arena.js';
+
+const [KEY_START, FIELDS_START, FIELDS_END, HEADER_BYTES] = [0, 4, 8, 12];
+
+export const NO_ROW = -1;
+
+const aligned = (bytes: number): number => RECORD_ALIGNMENT * Math.ceil(bytes / RECORD_ALIGNMENT);
+
+/** Reads what a fuzzy join matches a scanned row by. */
+export class TextReader {
+  /** The last row's words, a field separator, and its key. */
+  readonly text = new ByteBuffer();
+  /** The length of those words. It is 0 if the row can match nothing. */
+  wordBytes = 0;
+  private readonly nullCells: DataView[];
+
+  constructor(nullMarker: ByteText) {
+    this.nullCells = [...new Set([NULL_CELL, nullMarker])].map((cell) => viewOf(Buffer.from(cell, 'latin1')));
+  }
+
+  read({ view, starts, ends, keyStarts, keyEnds }: Rows, row: number): void {
+    const { text } = this;
+    const start = starts[row];
+    const end = findByte(FIELD_SEPARATOR, view, start, ends[row]);
+    let canMatch = keyStarts[row] !== NULL_KEY;
+    for (const cell of this.nullCells)
+      canMatch &&= cell.byteLength !== end - start || !sameBytes(view, start, cell, 0, end - start);
+    text.length = 0;
+    if (canMatch) appendWords(view, start, end, text);
+    this.wordBytes = text.length;
+    text.appendByte(FIELD_SEPARATOR);
+    if (canMatch) text.append(view, keyStarts[row], keyEnds[row]);
+  }
+}
+
+/** Adds rows to an arena, which nothing else may use meanwhile. Once that is full, it only counts what they would take. */
+export class RowLoader {
+  readonly firstEntry: number;
+  rows = 0;
+  bytes = 0;
+  private readonly entries = new ByteBuffer();
+
+  /** Without `keepsFields`, only the rows' keys and words are held. */
+  constructor(
+    private readonly arena: Arena,
+    private readonly reader: TextReader,
+    private readonly keepsFields: boolean,
+  ) {
+    this.firstEntry = arena.top;
+  }
+
+  /** `onWords` is shown the words of each row that can match. */
+  add(rows: Rows, onWords?: (words: Uint8Array, length: number) => void): void {
+    const { arena, reader, entries } = this;
+    const base = this.firstEntry + this.bytes;
+    for (let row = 0; row < rows.count; row++) {
+      reader.read(rows, row);
+      const { text, wordBytes } = reader;
+      if (wordBytes > 0) onWords?.(text.bytes, wordBytes);
+      const entry = entries.length;
+      const fieldBytes = this.keepsFields ? rows.ends[row] - rows.starts[row] : 0;
+      const size = aligned(HEADER_BYTES + text.length + fieldBytes);
+      entries.reserve(size);
+      entries.length += HEADER_BYTES;
+      entries.view.setInt32(entry + KEY_START, base + entries.length + wordBytes + 1, true);
+      entries.append(text.view, 0, text.length);
+      entries.view.setInt32(entry + FIELDS_START, base + entries.length, true);
+      entries.append(rows.view, rows.starts[row], rows.starts[row] + fieldBytes);
+      entries.view.setInt32(entry + FIELDS_END, base + entries.length, true);
+      entries.length = entry + size;
+    }
+    const bytes = entries.take();
+    this.rows += rows.count;
+    this.bytes += bytes.length;
+    if (base + bytes.length <= arena.heap.arenaBytes)
+      Buffer.from(arena.heap.buffer, arena.allocate(bytes.length), bytes.length).fill(bytes);
+  }
+
+  /** Lists the entries, once all rows are known to have fitted. */
+  finish(): RowList {
+    const { arena, rows } = this;
+    const entries = arena.allocate(4 * rows);
+    for (let row = 0, entry = this.firstEntry; row < rows; row++) {
+      arena.setWord(entries + 4 * row, entry);
+      entry = aligned(arena.word(entry + FIELDS_END));
+    }
+    return { entries, rows };
+  }
+}
+
+/** The address of a list that has the address of each row's entry. */
+export interface RowList {
+  entries: number;
+  rows: number;
+}
+
+export const intsIn = ({ heap }: Arena, address: number, count: number): Int32Array =>
+  new Int32Array(heap.buffer, address, count);
+
+export const allocateInts = (arena: Arena, count: number): Int32Array =>
+  intsIn(arena, arena.allocate(4 * count), count);
+
+export class HeldRows {
+  readonly view: DataView;
+  readonly count: number;
+  private readonly entries: Int32Array;
+
+  constructor(
+    readonly arena: Arena,
+    { entries, rows }: RowList,
+  ) {
+    this.view = arena.view;
+    this.count = rows;
+    this.entries = intsIn(arena, entries, rows);
+  }
+
+  wordsStart(row: number): number {
+    return this.entries[row] + HEADER_BYTES;
+  }
+
+  wordsEnd(row: number): number {
+    return this.keyStart(row) - 1;
+  }
+
+  keyStart(row: number): number {
+    return this.arena.word(this.entries[row] + KEY_START);
+  }
+
+  /** The row's key ends here too. */
+  fieldsStart(row: number): number {
+    return this.arena.word(this.entries[row] + FIELDS_START);
+  }
+
+  fieldsEnd(row: number): number {
+    return this.arena.word(this.entries[row] + FIELDS_END);
+  }
+
+  canMatch(row: number): boolean {
+    return this.wordsEnd(row) > this.wordsStart(row);
+  }
+}
+
+/** A hash table that finds the first row with some words, some key, or both. */
+export class FirstRows {
+  static readonly SLOTS_PER_ROW = 2;
+
+  /** Each slot is 0, or the number of a row, counted from 1. At least one slot must stay empty. */
+  constructor(
+    private readonly rows: HeldRows,
+    private readonly part: 'words' | 'key' | 'both',
+    readonly slots = allocateInts(rows.arena, FirstRows.SLOTS_PER_ROW * rows.count + 1),
+  ) {}
+
+  /** Returns the first row that was added with the same part as this one, which may be the row itself. */
+  add(row: number): number {
+    const slot = this.slotOf(this.rows.view, this.startOf(row), this.endOf(row));
+    this.slots[slot] ||= row + 1;
+    return this.slots[slot] - 1;
+  }
+
+  /** Returns the first row whose part is these bytes, or NO_ROW. */
+  find(view: DataView, start: number, end: number): number {
+    return this.slots[this.slotOf(view, start, end)] - 1;
+  }
+
+  private startOf(row: number): number {
+    return this.part === 'key' ? this.rows.keyStart(row) : this.rows.wordsStart(row);
+  }
+
+  private endOf(row: number): number {
+    return this.part === 'words' ? this.rows.wordsEnd(row) : this.rows.fieldsStart(row);
+  }
+
+  private slotOf(view: DataView, start: number, end: number): number {
+    const { slots, rows } = this;
+    let slot = (hashBytes(view, start, end, TABLE_SEED) >>> 1) % slots.length;
+    for (; slots[slot] > 0; slot = (slot + 1) % slots.length) {
+      const own = this.startOf(slots[slot] - 1);
+      if (this.endOf(slots[slot] - 1) - own === end - start && sameBytes(view, start, rows.view, own, end - start))
+        break;
+    }
+    return slot;
+  }
+}
+
+/** The bytes that `linkCopies` takes for each row. */
+export const LINK_BYTES = 4 * (FirstRows.SLOTS_PER_ROW + 3);
+
+/**
+ * Links the rows that have the same key and words, so that their text is indexed or searched for only once. Returns the
+ * first row of each such text, in order, and for each row the next one with its text.
+ */
+export function linkCopies(rows: HeldRows): { firstRows: Int32Array; nextRows: Int32Array } {
+  const table = new FirstRows(rows, 'both');
+  const [firstRows, nextRows, lastRows] = [0, 1, 2].map(() => allocateInts(rows.arena, rows.count));
+  let texts = 0;
+  for (let row = 0; row < rows.count; row++) {
+    nextRows[row] = NO_ROW;
+    if (!rows.canMatch(row)) continue;
+    const first = table.add(row);
+    if (first === row) firstRows[texts++] = row;
+    else nextRows[lastRows[first]] = row;
+    lastRows[first] = row;
+  }
+  return { firstRows: firstRows.subarray(0, texts), nextRows };
+}

@@ -1,0 +1,72 @@
+// One thread's way into the index of a fuzzy join. `kernel/assembly/fuzzy/search.ts` explains the search itself.
+import { copyBytes } from '../../base/bytes.js';
+import { QUERY_WORDS, ROW_BITS, ROW_MASK } from '../../kernel/fuzzy.js';
+import { Kernel } from '../../kernel/kernel.js';
+import { Arena } from '../hash/arena.js';
+import { type MatchCounts, matchCountsIn } from '../hash/match-counts.js';
+import { FirstRows, HeldRows, intsIn, NO_ROW } from './held-rows.js';
+import { candidateBytes, type FuzzyBuild } from './text-index.js';
+
+/** A right row and its score, as one number. The better of two candidates is the higher number. */
+export type Candidate = number;
+
+export const NO_CANDIDATE: Candidate = -1;
+
+export const scoreOf = (candidate: Candidate): number => Math.floor(candidate / 2 ** ROW_BITS);
+export const rowOf = (candidate: Candidate): number => ROW_MASK - (candidate % 2 ** ROW_BITS);
+
+export const usesOf = ({ heap, index }: FuzzyBuild): MatchCounts => matchCountsIn(heap.buffer, index.uses, index.rows);
+
+export class Searcher {
+  readonly rows: HeldRows;
+  readonly kernel: Kernel;
+  /** For each row that is the first with its text, the number of that text. */
+  readonly textsOfRows: Int32Array;
+  private readonly keys: FirstRows;
+  private readonly groupEnds: Int32Array;
+  private readonly found: Float64Array;
+  /** The length of the query's words, and the first text of its key. */
+  private length = 0;
+  private firstText = 0;
+
+  /** `heads` has the first row of each text that may be found. `top` is the job's. */
+  constructor({ heap, index, scratch }: FuzzyBuild, thread: number, top: number, heads = index.firstRows) {
+    const arena = new Arena(heap);
+    this.rows = new HeldRows(arena, index);
+    this.kernel = Kernel.of(heap, thread);
+    this.textsOfRows = intsIn(arena, index.textsOfRows, index.rows);
+    this.keys = new FirstRows(
+      this.rows,
+      'key',
+      intsIn(arena, index.keySlots, FirstRows.SLOTS_PER_ROW * index.rows + 1),
+    );
+    this.groupEnds = intsIn(arena, index.groupEnds, index.textCount);
+    this.found = new Float64Array(heap.buffer, scratch[thread], candidateBytes(index.rows, top) / 8);
+    const marks = scratch[thread] + this.found.byteLength;
+    this.kernel.wasm.useTextIndex(...index.lists);
+    this.kernel.wasm.useSearchLists(index.firstRows, heads, index.nextRows, marks, scratch[thread]);
+  }
+
+  /** Takes some words, a separator and a key as the query. Returns false if no right text has that key. */
+  ask(view: DataView, start: number, wordsEnd: number, keyEnd: number): boolean {
+    const row = this.keys.find(view, wordsEnd + 1, keyEnd);
+    if (row === NO_ROW) return false;
+    this.firstText = this.textsOfRows[row];
+    this.length = wordsEnd - start;
+    copyBytes(view, start, this.length, this.rows.view, this.kernel.address + QUERY_WORDS);
+    return true;
+  }
+
+  /**
+   * Returns up to `wanted` of the query's candidates that have the `least` score, best first. Those that are more than
+   * `window` below the best may be missing.
+   */
+  search(wanted: number, least: number, window: number): Candidate[] {
+    const { found, firstText } = this;
+    const [end, most] = [this.groupEnds[firstText], Math.min(wanted, found.length)];
+    const count = this.kernel.wasm.searchTexts(this.length, firstText, end, most, least, window);
+    const candidates: Candidate[] = [];
+    for (let place = 0; place < count; place++) candidates.push(found[place]);
+    return count > 1 ? candidates.sort((a, b) => b - a) : candidates;
+  }
+}

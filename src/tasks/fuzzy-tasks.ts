@@ -1,0 +1,70 @@
+// The tasks of a fuzzy join, in the order in which they run. The mappers of a map-only job run `matchTexts`.
+import type { Heap } from '../kernel/heap.js';
+import { Kernel } from '../kernel/kernel.js';
+import { FuzzyJoin } from '../operators/fuzzy/fuzzy-join.js';
+import type { RowList } from '../operators/fuzzy/held-rows.js';
+import { bestFinder, candidatesIn, type LeftTexts, listLeftTexts, pairTexts } from '../operators/fuzzy/pair-texts.js';
+import { Searcher } from '../operators/fuzzy/searcher.js';
+import { buildIndex, type FuzzyBuild, type TextIndex } from '../operators/fuzzy/text-index.js';
+import type { FuzzyJob } from '../operators/job.js';
+import { scannerOf } from '../operators/table-scanner.js';
+import { computing, scanning, type TableBlock, type Task } from '../operators/task.js';
+import type { Tally } from '../rules/tally.js';
+
+interface Setup {
+  job: FuzzyJob;
+  build: FuzzyBuild;
+  thread: number;
+}
+
+/** This task has only one input. A thread does the work all the same, so that the driver stays free for signals. */
+export function indexTexts({
+  heap,
+}: {
+  job: FuzzyJob;
+  heap: Heap;
+}): Task<RowList & { terms: number; postings: number }, TextIndex> {
+  return computing(({ terms, postings, ...list }) => buildIndex(heap, list, { terms, postings }));
+}
+
+/** This task and the next two choose the pairs under --one-to-one. */
+export function linkLeftTexts({ build }: Setup): Task<RowList, LeftTexts> {
+  return computing((list) => listLeftTexts(build, list));
+}
+
+export function findBestTexts({ job, build, thread, left }: Setup & { left: LeftTexts }): Task<[number, number]> {
+  const findBest = bestFinder(new Searcher(build, thread, job.fuzzy.top), build, left, job.fuzzy);
+  return {
+    take([from, to]) {
+      for (let text = from; text < to; text++) findBest(text);
+    },
+  };
+}
+
+export function pairBestTexts({ job, build }: Setup): Task<LeftTexts> {
+  return { take: (left) => pairTexts(build, left, job.fuzzy) };
+}
+
+/** Joins the left rows. Under --one-to-one, `left` has the partners that were chosen for them. */
+export function matchTexts({ job, build, thread, left }: Setup & { left?: LeftTexts }, tally: Tally): Task<TableBlock> {
+  const join = new FuzzyJoin(job, build, thread, tally);
+  const partners = left && candidatesIn(build, left.partners, left.rows);
+  const [{ format, keyCells }] = job.tables;
+  // The search uses the kernel of the index's heap, so a scanner that needs a kernel gets another.
+  const kernel = format.name === 'inner' && !keyCells ? undefined : Kernel.alone();
+  let nextRow = 0;
+  return {
+    ...scanning(
+      () => scannerOf(job, 0, tally, kernel),
+      (rows, { firstRow }) => {
+        nextRow = Math.max(nextRow, firstRow) + rows.count;
+        return join.probe(rows, nextRow - rows.count, partners);
+      },
+    ),
+    flush: () => join.flush(),
+  };
+}
+
+export function sweepTexts({ job, build }: Setup, tally: Tally): Task<object> {
+  return { take: () => new FuzzyJoin(job, build, 0, tally).sweep() };
+}
