@@ -8,6 +8,7 @@ import { matchedShare, percent } from '../rules/percent.js';
 import { MOST_TABLES_SHOWN, tablesToShow } from '../rules/tables-to-show.js';
 import { paint } from './colour.js';
 import { diffLines, diffWarnings } from './diff-text.js';
+import { fuzzyLines } from './fuzzy-text.js';
 import { orderedLines } from './ordered-text.js';
 
 const LONGEST_CYCLE_SHOWN = 12;
@@ -45,6 +46,7 @@ function joinLines(report: Report): string[] {
       `joined on ${condition}${type ? ` (${type} join)` : ''}`,
       ...comparisons(report),
       ...(graph ? [graphLine(left, graph) + suchAs(missingParents)] : tableLines(report)),
+      ...fuzzyLines(report),
       ...orderedLines(report),
       ...updates(report),
       ...minMatchLines(report),
@@ -132,9 +134,10 @@ function graphLine(
 
 const suchAs = (names: string[] = []): string => (names.length > 0 ? `, such as ${names.map(quoted).join(', ')}` : '');
 
-function nothingMatched({ tables, ordered, graph, suggestedKey }: Report): string[] {
+function nothingMatched({ tables, ordered, fuzzy, graph, suggestedKey }: Report): string[] {
   if (tables.some((table) => table.matched > 0) || tables.every((table) => table.rows === 0)) return [];
   if (graph && !graph.parentsWithNoRow) return [];
+  if (fuzzy && !fuzzy.missingKey) return ['nothing matched'];
   if (ordered && tables.every(({ unmatchedExample }) => unmatchedExample === undefined)) return ['nothing matched'];
   const examples = tables.map(({ unmatchedExample, rows }, side) => {
     if (unmatchedExample !== undefined) return `a ${sideName(side)} key is ${quoted(unmatchedExample)}`;

@@ -7,6 +7,7 @@ import type { AggregateCalls } from './calls/aggregates.js';
 import type { DiffCalls } from './calls/diff.js';
 import type { ExchangeCalls } from './calls/exchange.js';
 import type { ExpressionCalls } from './calls/expressions.js';
+import type { FuzzyCalls } from './calls/fuzzy.js';
 import type { GraphCalls } from './calls/graph.js';
 import type { HashCalls } from './calls/hash.js';
 import type { LineCalls } from './calls/lines.js';
@@ -21,6 +22,7 @@ interface Functions
     DiffCalls,
     ExchangeCalls,
     ExpressionCalls,
+    FuzzyCalls,
     ScanCalls,
     HashCalls,
     GraphCalls,

@@ -90,7 +90,23 @@ type PairOf<Item> = Item extends `${infer Left}=${infer Right}` ? [Left, Right] 
 type Inherited<Own, Run, Name, Default> = Or<Option<Own, Name>, Or<Option<Run, Name>, Default>>;
 
 /** The result of one step. `Own` has the step's options, and `Run` those of the whole join. */
-export type Step<Left, Right, Own, Run> = [Option<Own, 'agg'>] extends [undefined]
+export type Step<Left, Right, Own, Run> = [Option<Own, 'fuzzy'>] extends [undefined]
+  ? Unscored<Left, Right, Own, Run>
+  : Scored<Unscored<Left, Right, Own, Run>, Inherited<Own, Run, 'type', 'inner'>, Option<Run, 'fill'>>;
+
+/** A fuzzy join adds `score`. If a column has that name already, one of the two gets a name that only the run knows. */
+type Scored<Columns, Type, Fill> = [Type] extends ['semi' | 'anti']
+  ? Columns
+  : true extends May<Type, 'semi' | 'anti'>
+    ? Row
+    : (IsOpen<Columns> extends true
+        ? Row & Omit<Known<Columns>, 'score'>
+        : 'score' extends Lowercase<keyof Columns & string>
+          ? Row & Omit<Columns, 'score' | 'Score' | 'SCORE'>
+          : Columns) &
+        Side<{ score: number }, Type, 'left' | 'leftOuter' | 'right' | 'rightOuter', Fill>;
+
+type Unscored<Left, Right, Own, Run> = [Option<Own, 'agg'>] extends [undefined]
   ? [Inherited<Own, Run, 'update', false>] extends [false]
     ? Paired<
         Left,

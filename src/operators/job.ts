@@ -11,6 +11,7 @@ import type { Ancestry } from '../rules/rounds.js';
 import type { Scale } from '../values/scale.js';
 import type { KeyGrouping, ResultGrouping, TableGrouping } from './aggregate/grouping.js';
 import type { Computing, Finish } from './computing/computing.js';
+import type { Fuzzy } from './fuzzy/fuzzy-job.js';
 
 /** Which one of each key's rows is kept, or in a range join, which one of each left row's partners. */
 export interface Keep {
@@ -72,6 +73,7 @@ export interface JoinJob extends CommonJob {
   type: JoinType;
   layout: Layout;
   ordering?: Ordering;
+  fuzzy?: Fuzzy;
   /** The job is a diff. It then writes how the rows of a key differ, and has no use for its layout. */
   diff?: Comparison;
   /** Each row is in at most one pair. `rules/one-to-one.ts` says which pairs are made. */
@@ -89,6 +91,10 @@ export const isDiff = (job: Job): job is DiffJob => job.kind === 'join' && job.d
 /** A cross join is a hash join on a key of no columns. */
 export const isCross = (job: Job): boolean =>
   job.kind === 'join' && !job.ordering && job.tables.every(({ key }) => key.length === 0);
+
+export type FuzzyJob = JoinJob & { fuzzy: Fuzzy };
+
+export const isFuzzy = (job: Job): job is FuzzyJob => job.kind === 'join' && job.fuzzy !== undefined;
 
 export const stepsOf = (job: JoinJob): JoinJob[] => [job, ...(job.fused ?? [])];
 

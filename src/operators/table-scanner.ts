@@ -6,7 +6,7 @@ import type { Kernel } from '../kernel/kernel.js';
 import type { Tally } from '../rules/tally.js';
 import { withRootsFound } from './edge-roots.js';
 import { withEncodingNoted } from './encodings.js';
-import { isDiff, type Job } from './job.js';
+import { isDiff, isFuzzy, type Job } from './job.js';
 import { withNormalisedKeys } from './key-normaliser.js';
 
 /** Returns a scanner whose keys are what the job compares. A format's own scanner gives the key's cells as they are. */
@@ -36,6 +36,11 @@ export function scannerOf(job: Job, table: number, tally: Tally, kernel?: Kernel
   const noted = withEncodingNoted(computed, job, table, findings);
   const rooted = job.rules.findsRoots ? withRootsFound(noted, job.rules, findings) : noted;
   const keyed = withNormalisedKeys(rooted, scan, table, job.rules, kernel);
+  if (isFuzzy(job))
+    return (require('./fuzzy/check-texts.js') as typeof import('./fuzzy/check-texts.js')).withTextsChecked(
+      keyed,
+      table,
+    );
   if (!isDiff(job)) return keyed;
   return (require('./diff/loose-keys.js') as typeof import('./diff/loose-keys.js')).withLooseKeys(keyed, job, table);
 }

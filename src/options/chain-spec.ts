@@ -5,11 +5,13 @@ import { type ByteText, quoted, toByteText } from '../base/text.js';
 import { MOST_TABLES } from '../kernel/regions/hash.js';
 import { nameIn, nameOfTable, splitQualifier, splitRenaming, type TableNames } from '../rules/column-items.js';
 import { type ColumnRef, columnsNamed, isName, looseName } from '../rules/columns.js';
+import { SCORE } from '../rules/result-columns.js';
 import { distinctTableNames } from '../rules/table-prefixes.js';
 import { isGlob } from '../storage/names.js';
 import { formsByName } from './check-request.js';
 import { columnsOfItem } from './expressions.js';
 import { camelCase } from './forms.js';
+import { checkFuzzyOptions } from './fuzzy-spec.js';
 import { joinSpec } from './join-spec.js';
 import type { Input, JoinOptions, StepOptions } from './options.js';
 import { checkOrderedOptions } from './ordered-spec.js';
@@ -44,11 +46,13 @@ export function chainSpec(inputs: Input[], options: JoinOptions, settings: Setti
     const spec = inStep(stepNumber(inputs.length, index), step.table, () => {
       const own = joinSpec(2, optionsOfStep(before, step, steps.length === 0), settings, naming, inputs.length + index);
       checkHasKey(own);
+      checkFuzzyOptions(step, [own]);
       checkOrderedOptions(step, [own.ordered], own.keep?.column !== undefined);
       return own;
     });
     steps.push(spec);
   }
+  checkFuzzyOptions(before, steps);
   const keepsByValue = steps.some(({ keep }) => keep?.column !== undefined);
   checkOrderedOptions(
     before,
@@ -128,8 +132,8 @@ function optionsOfStep(before: JoinOptions, { table: _, ...own }: StepOptions, i
   return Object.fromEntries([...inherited, ...forRight, ...ofRight]);
 }
 
-function checkHasKey({ tables, ordered, isCross }: JoinSpec): void {
-  if (ordered || isCross || tables.every(({ keyIsGiven }) => keyIsGiven)) return;
+function checkHasKey({ tables, ordered, fuzzy, isCross }: JoinSpec): void {
+  if (ordered || fuzzy || isCross || tables.every(({ keyIsGiven }) => keyIsGiven)) return;
   throw usageError(
     tables.some(({ keyIsGiven }) => keyIsGiven) ? 'it has a key for only one side' : 'it has no key',
     'Give --on COLUMN or --on LEFT=RIGHT after its --with.',
@@ -142,6 +146,7 @@ function withImpliedHeaders(steps: JoinSpec[], naming: TableNames): JoinSpec[] {
   const [{ select = [], drop = [], indicator }] = steps;
   const newNames = select.flatMap((item) => (isName(item) && splitRenaming(item)?.name) || []);
   const madeNames = [indicator, ...steps.flatMap(({ agg = [] }) => agg.map(({ name }) => name))];
+  if (steps.some(({ fuzzy }) => fuzzy)) madeNames.push(SCORE);
   const isFromHeader = (item: ColumnRef): boolean => {
     const { name, table } = nameIn(item, naming) ?? {};
     const candidates = tables.filter((_, index) => (table ?? index) === index);
@@ -149,10 +154,10 @@ function withImpliedHeaders(steps: JoinSpec[], naming: TableNames): JoinSpec[] {
     return name !== undefined && !madeNames.includes(name) && !isGiven;
   };
   const needsHeader = (item: ColumnRef): boolean => isFromHeader(item) && columnsOfItem(item).some(isFromHeader);
-  const mentioned = steps.flatMap(({ tables, keep, ordered, mentioned }, number) => [
+  const mentioned = steps.flatMap(({ tables, keep, ordered, fuzzy, mentioned }, number) => [
     ...(number > 0 ? tables[0].key : []),
     ...(keep?.columns ?? []),
-    ...(ordered?.columns.flat() ?? []),
+    ...((ordered ?? fuzzy)?.columns.flat() ?? []),
     ...mentioned.filter((column) => !isName(column) || !newNames.includes(column)),
   ]);
   const hasNamedKey = tables.some(({ key, names }) => !names && key.some(isName));

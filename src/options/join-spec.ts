@@ -12,6 +12,7 @@ import { parseShare } from '../rules/min-match.js';
 import { aggregateSpec, columnsOfAggregates } from './aggregate-spec.js';
 import { commonSpec } from './common-spec.js';
 import { keyColumnOf, parseConditions } from './expressions.js';
+import { fuzzySpec } from './fuzzy-spec.js';
 import { checkOneToOne } from './one-to-one-spec.js';
 import type { JoinOptions } from './options.js';
 import { conditionsIn, orderedSpec, valueOptions } from './ordered-spec.js';
@@ -61,15 +62,17 @@ export function joinSpec(
   }
   const validate = oneOf(options.validate ?? 'm:m', CARDINALITIES, '--validate').split(':');
   const ordered = orderedSpec(options);
+  const fuzzy = fuzzySpec(options);
   if (options.minMatch !== undefined) parseShare(options.minMatch);
   // Right rows are sampled only where the join has to hold them whole anyway, and where they are meant to match.
-  const wantsRightRows = (!ordered || options.oneToOne) && !givesLeftAlone(type) && options.agg === undefined;
+  const wantsRightRows =
+    (!(ordered ?? fuzzy) || options.oneToOne) && !givesLeftAlone(type) && options.agg === undefined;
   const sampledTables = count > 2 || reportFormatOf(options.report) === 'json' ? 0 : wantsRightRows ? 2 : 1;
 
   const ofTables = Array.from({ length: count }, (_, table) => optionsOfTable(options, table));
   const keys = ofTables.map(({ values, flag }): KeyItems => {
     const items =
-      values.on === undefined && (ordered || isCross) ? [] : parseColumns(String(values.on ?? 1), flag('on'));
+      values.on === undefined && (ordered || fuzzy || isCross) ? [] : parseColumns(String(values.on ?? 1), flag('on'));
     return { items, isShared: keyCount === 1 && flag('on') === '--on' };
   });
   const tables = ofTables.map((own, table): TableSpec => {
@@ -127,6 +130,7 @@ export function joinSpec(
       ...columnsOfAggregates(aggregates),
     ],
     ordered,
+    fuzzy,
     keep,
     select,
     drop,

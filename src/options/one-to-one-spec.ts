@@ -6,7 +6,7 @@ import { conditionsIn } from './ordered-spec.js';
 /** `options` are those of one step, with what it inherits. */
 export function checkOneToOne(options: JoinOptions): void {
   if (!options.oneToOne) return;
-  const [range] = conditionsIn(options).find(([kind]) => kind !== 'as-of') ?? [];
+  const [range] = conditionsIn(options).find(([kind]) => kind !== 'as-of' && kind !== 'fuzzy') ?? [];
   if (range) {
     throw usageError(
       `--one-to-one makes the closest pairs first, and under --${range} no pair is closer than another`,

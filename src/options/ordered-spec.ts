@@ -31,11 +31,17 @@ const FORMS = {
     counts: ['2=2', '1=1', '1=2', '2=1'],
     usage: 'Give both ends of both ranges: --overlaps start,end, or --overlaps start,end=from,to.',
   },
+  fuzzy: {
+    counts: ['1=1'],
+    usage: `Give one column of each table: --fuzzy name, or --fuzzy payee=name. To compare several, join them: "first || ' ' || last=name".`,
+  },
 };
 
+type Kind = keyof typeof FORMS;
+
 /** Each kind of condition is given by the option of its name. */
-export const conditionsIn = (options: OptionsOfStep): [kind: Condition['kind'], columns: string][] =>
-  (Object.keys(FORMS) as Condition['kind'][]).flatMap((kind) => {
+export const conditionsIn = (options: OptionsOfStep): [kind: Kind, columns: string][] =>
+  (Object.keys(FORMS) as Kind[]).flatMap((kind) => {
     const columns = options[camelCase(kind) as CamelCase<typeof kind>];
     return columns === undefined ? [] : [[kind, String(columns)]];
   });
@@ -52,7 +58,7 @@ export function valueOptions({ compare, timeFormat, timeZone }: OptionsOfStep): 
   return { compare: kind, timeFormat, timeZone };
 }
 
-/** Returns undefined if the step has only an equal key. Options that its condition has no use for are not checked. */
+/** Returns undefined if the step has no as-of or range condition. Options that its condition has no use for are not checked. */
 export function orderedSpec(options: OptionsOfStep): OrderedSpec | undefined {
   const given = conditionsIn(options);
   if (given.length === 0) return undefined;
@@ -63,6 +69,7 @@ export function orderedSpec(options: OptionsOfStep): OrderedSpec | undefined {
     );
   }
   const [[kind, columns]] = given;
+  if (kind === 'fuzzy') return undefined;
   if (kind === 'as-of' && options.rightKeep !== undefined) {
     throw usageError(
       '--right-keep has nothing to choose from, as --as-of gives each left row at most one partner',
@@ -107,7 +114,7 @@ export function checkOrderedOptions(
   });
 }
 
-function parseSides(text: string, kind: Condition['kind']): [ColumnRef[], ColumnRef[]] {
+export function parseSides(text: string, kind: Kind): [ColumnRef[], ColumnRef[]] {
   const signs = [...masked(text).matchAll(/"[^"]*"|=/g)].filter(([found]) => found === '=').map(({ index }) => index);
   const sides = signs.length === 0 ? [text, text] : [text.slice(0, signs[0]), text.slice(signs[0] + 1)];
   const [left, right] = sides.map((side) => parseColumns(side, `--${kind}`));

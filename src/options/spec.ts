@@ -14,6 +14,7 @@ import type { Ancestry } from '../rules/rounds.js';
 import type { ValueOptions } from '../values/scale.js';
 import type { AggregateSpec } from './aggregate-spec.js';
 import type { Writing } from './common-spec.js';
+import type { FuzzySpec } from './fuzzy-spec.js';
 import type { OrderedSpec } from './ordered-spec.js';
 import type { PlainOptions } from './plain-options.js';
 import type { SelfJoinResult } from './self-join-result.js';
@@ -67,6 +68,7 @@ export interface JoinSpec extends CommonSpec, Shaping, AggregateSpec, PlainOptio
   /** The columns that the step's conditions and aggregates read, which may show that the tables have headers. */
   mentioned: ColumnRef[];
   ordered?: OrderedSpec;
+  fuzzy?: FuzzySpec;
   /** `column` is all the text after `min:` or `max:`. It is read as the list `columns` unless a column has that very name. */
   keep?: { which: 'first' | 'last' | 'min' | 'max'; column?: ColumnRef; columns: ColumnRef[]; values: ValueOptions };
   prefix?: ByteText;

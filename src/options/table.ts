@@ -15,6 +15,7 @@ import {
   OUTPUT,
   PROGRESS_LISTENER,
   PROPERTIES,
+  SCORE,
   SIGNAL,
   SIZE,
   STEPS,
@@ -34,6 +35,7 @@ export const GROUPS = [
   'Chains',
   'Filters and sums',
   'As-of and ranges',
+  'Fuzzy',
   'Self-join',
   'Keys',
   'Input',
@@ -88,6 +90,7 @@ export const DIRECTIONS = ['backward', 'forward', 'nearest'] as const;
 export const COMPARISONS = ['number', 'time', 'duration', 'address', 'text'] as const;
 export const ESCAPES = ['backslash', 'spark', 'none'] as const;
 export const OUTPUT_ESCAPES = ['backslash', 'quotes'] as const;
+export const DEFAULT_MIN_SCORE = 0.7;
 export const CARDINALITIES = ['1:1', '1:m', 'm:1', 'm:m'] as const;
 
 const DRIVER = ['join', 'self-join', 'diff'] as const;
@@ -121,6 +124,7 @@ const FILTER = { group: 'Filters and sums', value: CONDITIONS, repeats: 'list' }
 const SUMS = { group: 'Filters and sums', programs: ['join'], value: COLUMNS, repeats: 'commas' } as const;
 const ORDERED = { group: 'As-of and ranges', programs: ['join'], step: 'inherited' } as const;
 const ORDERED_COLUMNS = { ...ORDERED, value: COLUMNS, step: 'own' } as const;
+const FUZZY = { group: 'Fuzzy', programs: ['join'], step: 'inherited' } as const;
 const DIFF = { group: 'Diff', programs: ['diff'] } as const;
 const EDGE_COLUMN = { group: 'Self-join', programs: ['self-join', 'map'], value: COLUMN } as const;
 const ROUTES = { group: 'Self-join', programs: ['self-join', 'reduce'], value: FLAG } as const;
@@ -274,6 +278,19 @@ export const OPTIONS = {
   between: { ...ORDERED_COLUMNS, help: 'VALUE=LOW,HIGH or ADDRESS=BLOCK: the right rows whose range holds the value' },
   overlaps: { ...ORDERED_COLUMNS, help: 'LOW,HIGH=LOW,HIGH: the right rows whose range shares a value' },
   'half-open': { ...ORDERED, value: FLAG, help: "a range's high end does not count" },
+
+  fuzzy: {
+    ...FUZZY,
+    value: COLUMNS,
+    step: 'own',
+    help: 'LEFT=RIGHT: pair each left row with the right row whose text is most like its own',
+  },
+  'min-score': {
+    ...FUZZY,
+    value: SCORE,
+    help: `for --fuzzy: the least score that counts, from 0 to 1 (default ${DEFAULT_MIN_SCORE})`,
+  },
+  top: { ...FUZZY, value: COUNT, help: 'for --fuzzy: give each left row up to this many partners (default 1)' },
 
   child: {
     ...EDGE_COLUMN,

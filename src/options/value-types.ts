@@ -56,6 +56,7 @@ const scalar = <Value>(placeholder: string): ValueType<Value> => ({
 });
 
 export const COUNT = scalar<number>('n');
+export const SCORE = scalar<number>('score');
 export const SIZE = scalar<Size>('size');
 export const DISTANCE = scalar<string | number>('distance');
 export const COLUMN = scalar<Columns>('column');

@@ -28,6 +28,7 @@ import type { BoundTable } from './bound-table.js';
 import { withHeadersGuessed } from './cross-headers.js';
 import type { Formula } from './formulas.js';
 import { Formulas, isAggColumn, isFormula } from './formulas.js';
+import { scoreOfTable } from './fuzzy-score.js';
 import type { TableInput } from './inputs.js';
 import { widthOf } from './measure-width.js';
 import { withPairHint } from './pair-hint.js';
@@ -38,7 +39,7 @@ export interface BoundStep {
   spec: JoinSpec;
   /** The number of its first right table. */
   firstRight: number;
-  /** For each input: its key, the columns of its ordered condition, and those of --right-keep min: or max:. */
+  /** For each input: its key, the columns of its ordered or fuzzy condition, and those of --right-keep min: or max:. */
   keys: Value[][];
   orderedValues: Value[][];
   keptBy: Cell[][];
@@ -133,6 +134,7 @@ class Binder implements BoundChain {
       coalesce ||
       update ||
       prefixTables ||
+      spec.fuzzy ||
       where.length > 0 ||
       (select ?? drop ?? fill ?? indicator ?? agg ?? groupBy) !== undefined;
     const hasNames = inResult.some(({ names }) => names !== undefined);
@@ -145,6 +147,7 @@ class Binder implements BoundChain {
       spec.agg ? {} : spec,
       differingColumns(spec, items[0].length > 0 ? tables[0].key : []),
     );
+    this.addScore(spec, 1);
   }
 
   async bindLater(given: JoinSpec): Promise<void> {
@@ -163,7 +166,7 @@ class Binder implements BoundChain {
       throw withPairHint(error, given, [leftItems, rightItems], [names, rightNames]);
     };
     const leftKey = await this.inResultSoFar(leftItems, '--on', given).catch(explained);
-    const leftValues = await this.inResultSoFar(given.ordered?.columns[0] ?? [], conditionOption(given), given);
+    const leftValues = await this.inResultSoFar(comparedColumns(given, 0), conditionOption(given), given);
 
     const right = await this.keyed(given, 1, table, rightItems);
     const hasHeaders = this.tables.some(({ sniffed }) => sniffed.header);
@@ -187,13 +190,18 @@ class Binder implements BoundChain {
     const leftColumns = parts.map((part) => leftKey[part] as Column);
     const rights = await this.shapesOf(spec, [table], parts);
     columns.join(rights, spec.type, spec.agg ? {} : spec, differingColumns(spec, leftItems), leftColumns);
+    this.addScore(spec, table);
+  }
+
+  private addScore({ fuzzy, type }: JoinSpec, table: number): void {
+    if (fuzzy && !givesLeftAlone(type)) this.columns?.addScore(scoreOfTable(table));
   }
 
   /** Returns the options with which to sniff a table. With no equal key, its first ordered column stands in for one. */
   private async keyed(spec: JoinSpec, place: number, table: number, items: ColumnRef[]): Promise<TableSpec> {
     const about = { table, input: this.inputs[table], naming: this.chain.naming };
     if (items.length > 0) return withKeyItems(spec.tables[place], items, { ...about, option: '--on' });
-    const [standIn = 0] = spec.ordered?.columns[Math.min(place, 1)] ?? [];
+    const [standIn = 0] = comparedColumns(spec, Math.min(place, 1));
     const options = { ...spec.tables[place], keyIsGiven: true };
     const keyed = await withKeyItems(options, [standIn], { ...about, option: conditionOption(spec) });
     return { ...keyed, keyIsComputed: keyed.keyIsComputed || spec.isCross };
@@ -212,8 +220,7 @@ class Binder implements BoundChain {
     const own = new TableColumns(table, bound, this.chain.naming, this.formulas);
     const key = await own.keyOf(items, spec.tables[place]);
     const orderedValues: Value[] = [];
-    for (const item of spec.ordered?.columns[side] ?? [])
-      orderedValues.push(await own.valueOf(item, conditionOption(spec)));
+    for (const item of comparedColumns(spec, side)) orderedValues.push(await own.valueOf(item, conditionOption(spec)));
     this.filters.push([]);
     for (const syntax of spec.filters[side].flatMap(conjunctsOf))
       this.filters[table].push(await this.formulas.bind(syntax, own, 'condition'));
@@ -294,12 +301,15 @@ class Binder implements BoundChain {
 }
 
 /** The left columns of a step's condition whose cells may differ from the right ones in the same result row. */
-const differingColumns = ({ type, ordered }: JoinSpec, leftKey: ColumnRef[]): ColumnRef[] => [
-  ...(keepsUnmatchedRows(type, 0) ? leftKey : []),
-  ...(ordered?.columns[0] ?? []),
+const differingColumns = (spec: JoinSpec, leftKey: ColumnRef[]): ColumnRef[] => [
+  ...(keepsUnmatchedRows(spec.type, 0) ? leftKey : []),
+  ...comparedColumns(spec, 0),
 ];
 
-const conditionOption = ({ ordered }: JoinSpec): string => `--${ordered?.condition.kind}`;
+const comparedColumns = ({ ordered, fuzzy }: JoinSpec, side: number): ColumnRef[] =>
+  (ordered ?? fuzzy)?.columns[side] ?? [];
+
+const conditionOption = ({ ordered }: JoinSpec): string => `--${ordered?.condition.kind ?? 'fuzzy'}`;
 
 /** Returns the parts of a key that no side computes. A computed part is no column, so it has none to be merged with. */
 const plainParts = (keys: Value[][]): number[] =>

@@ -6,7 +6,7 @@ import { BYTES_PER_EDGE } from '../kernel/graph.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
 import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../operators/hash/match-counts.js';
-import { groupsPairs, isDiff, type JoinJob, type SelfJoinJob } from '../operators/job.js';
+import { groupsPairs, isDiff, isFuzzy, type JoinJob, type SelfJoinJob } from '../operators/job.js';
 import { asBroadcast, buildRowOverhead, isOrdered, pairingBytes } from '../operators/ordered/ordering.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
@@ -24,6 +24,8 @@ export interface PlanSettings extends Settings {
   resultOnHadoop?: boolean;
   /** A later step of the chain has --one-to-one, which goes by the order of this step's rows. */
   orderMatters?: boolean;
+  /** The step before ran on this machine, so its rows are not on Hadoop. */
+  isInputLocal?: boolean;
   /** The result is grouped, so no order of the joined rows would show. */
   isGrouped?: boolean;
 }
@@ -71,7 +73,7 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
   const keepsLeftOrder = (isOrderPromised && !settings.isGrouped && !isDiff(job)) || Boolean(settings.orderMatters);
   // Only a table that is held can keep one of each key's rows, or have them grouped.
   const probe =
-    keepsLeftOrder || isOrdered(broadcast) || job.tables.some(({ keep, grouping }) => keep ?? grouping)
+    keepsLeftOrder || isOrdered(broadcast) || isFuzzy(job) || job.tables.some(({ keep, grouping }) => keep ?? grouping)
       ? 0
       : isDiff(job)
         ? NEW
@@ -125,6 +127,7 @@ const ASKED = '--strategy asks for it';
 
 function chooseForJoin(job: JoinJob, sizes: Sizes, settings: PlanSettings): Chosen {
   const { strategy, runner, sorted } = settings;
+  if (job.fuzzy) return only('broadcast', '--fuzzy searches an index of the whole right table');
   // On one machine these are two names for the same exchange.
   const exchange = runner === 'hadoop' || strategy === 'repartition' ? 'repartition' : 'partition';
   if (strategy === exchange) return only(exchange, ASKED);

@@ -33,7 +33,7 @@ export function labelOf(value: Value, labels: string[], tables: { sniffed: Sniff
 
 /** Such as `flights.dest = airports.faa`. */
 export function joinCondition(
-  { keys, orderedValues }: BoundStep,
+  { keys, orderedValues, spec }: BoundStep,
   labels: string[],
   tables: { sniffed: SniffedTable }[],
   ordered?: Condition,
@@ -52,6 +52,7 @@ export function joinCondition(
         orderedValues.map((values) => values.map(label)),
       ),
     );
+  if (spec.fuzzy) parts.push(orderedValues.map(([value]) => label(value)).join(' most like '));
   return parts.join(' and ') || 'every pair of rows';
 }
 

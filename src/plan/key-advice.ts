@@ -37,7 +37,7 @@ export async function withKeyAdvice<T>(
 export async function adviseIfNothingMatched(report: Report, inputs: TableInput[], spec: JoinSpec): Promise<void> {
   const isInVain = report.tables.every(({ rows, matched }) => rows > 0 && matched === 0);
   // A near miss shows that the columns are right, and an as-of or a range join may have found nothing near enough.
-  if (!isInVain || !spec.diagnose || spec.ordered || report.nearMisses.length > 0) return;
+  if (!isInVain || !spec.diagnose || spec.ordered || spec.fuzzy || report.nearMisses.length > 0) return;
   const flags = await bestKey(inputs.slice(0, spec.tables.length), spec, true);
   if (flags) report.suggestedKey = flags;
 }

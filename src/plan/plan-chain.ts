@@ -1,6 +1,6 @@
 // Which steps of a chain run as one pass. Any other job is a chain of one step.
 import { sum } from '../base/sum.js';
-import { groupsByKeys, groupsPairs, isCross } from '../operators/job.js';
+import { groupsByKeys, groupsPairs, isCross, isFuzzy } from '../operators/job.js';
 import { asBroadcast, isOrdered } from '../operators/ordered/ordering.js';
 import { newTables } from '../options/steps.js';
 import { productOf } from '../rules/tally.js';
@@ -18,12 +18,15 @@ export interface Pass {
 }
 
 const BYTES_PER_PAIR = 4;
+/** A fuzzy join takes as long to search for a left row as an equal join takes to read so many bytes. */
+const BYTES_PER_SEARCH = 2000;
 
 export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
   const read = sum(steps.flatMap(({ tables }, step) => newTables(tables, step)).map(expectedSize));
   // Even small tables are worth threads if they have many pairs. To write a pair takes as long as to read a few bytes.
   const pairs = steps.filter(({ job }) => isCross(job)).map(({ tables }) => productOf(tables.map(expectedRows)) || 0);
-  const total = read + BYTES_PER_PAIR * sum(pairs);
+  const searches = steps.filter(({ job }) => isFuzzy(job)).map(({ tables }) => expectedRows(tables[0]) || 0);
+  const total = read + BYTES_PER_PAIR * sum(pairs) + BYTES_PER_SEARCH * sum(searches);
   const linkOf = (first: number, last: number): Link => ({
     step: first,
     total,
@@ -31,12 +34,18 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
     output: last === steps.length - 1 ? undefined : `step ${last + 1}`,
   });
   const isGrouped = groupsByKeys(steps[steps.length - 1].job) !== undefined;
+  const isOneToOne = ({ job }: Prepared): boolean => job.kind === 'join' && Boolean(job.oneToOne);
+  // Under --one-to-one any two rows of a fuzzy join may compete, and no map-only task sees them all or keeps their order.
+  const runsInDriver = (step: number): boolean =>
+    step >= 0 && isFuzzy(steps[step].job) && steps.slice(step).some(isOneToOne);
   // Only the last step's rows are seen, so only they are sorted.
   const settingsOf = (step: number): PlanSettings => ({
     ...settings,
     isGrouped,
     sorted: settings.sorted && step === steps.length - 1 && !isGrouped,
-    orderMatters: steps.slice(step + 1).some(({ job }) => job.kind === 'join' && job.oneToOne),
+    orderMatters: steps.slice(step + 1).some(isOneToOne),
+    isInputLocal: runsInDriver(step - 1),
+    ...(runsInDriver(step) && { runner: 'local', containerBytes: undefined }),
   });
   const alone = steps.map((own, step) => planJob(own, settingsOf(step), linkOf(step, step)));
 
@@ -47,6 +56,7 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
     while (
       plans[0].strategy === 'broadcast' &&
       !isOrdered(asBroadcast(steps[first].job)) &&
+      !isFuzzy(steps[first].job) &&
       last + 1 < steps.length &&
       canFuse(steps[last + 1], settingsOf(last + 1))
     ) {
@@ -69,5 +79,6 @@ const canFuse = ({ job }: Prepared, { strategy, sorted }: PlanSettings): boolean
   (strategy === 'auto' || strategy === 'broadcast') &&
   !sorted &&
   !isOrdered(asBroadcast(job)) &&
+  !isFuzzy(job) &&
   !groupsPairs(job) &&
   job.tables[0].unique === undefined;

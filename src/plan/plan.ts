@@ -6,6 +6,7 @@ import type { Method } from '../operators/exchange/exchange.js';
 import {
   groupsByKeys,
   groupsPairs,
+  isFuzzy,
   type Job,
   type JoinJob,
   type Ordering,
@@ -147,7 +148,7 @@ class Planner {
   private sortsBy(strategy: Strategy): Ordering['sortsBy'] {
     const { job } = this.prepared;
     if (groupsPairs(job)) return this.settings.sorted ? 'key' : 'input';
-    if (this.settings.sorted) return job.kind === 'self-join' || isOrdered(job) ? 'key' : undefined;
+    if (this.settings.sorted) return job.kind === 'self-join' || isOrdered(job) || isFuzzy(job) ? 'key' : undefined;
     // Only a held right table leaves the left rows in their order.
     return this.choice.keepsLeftOrder && strategy !== 'broadcast' ? 'input' : undefined;
   }
@@ -319,7 +320,8 @@ class Planner {
   /** On Hadoop, uploads those of the tables that are `read` which the tasks cannot read where they are. */
   private withinReach<Kind extends Job>({ job, inputs }: Placed<Kind>, read: number[], output: RelationName) {
     // Where the order of the result so far matters, it has been sorted on this machine.
-    const isInputLocal = this.settings.orderMatters || (job.kind === 'join' && job.oneToOne);
+    const isInputLocal =
+      this.settings.isInputLocal || this.settings.orderMatters || (job.kind === 'join' && job.oneToOne);
     const isOutOfReach = (table: number): boolean =>
       inputs[table]
         ? isInputLocal || inputs[table] !== this.link.input

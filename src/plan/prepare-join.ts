@@ -21,6 +21,7 @@ import { type BoundChain, type BoundStep, bindSteps, rightTablesOf } from './bin
 import { joinCondition, labelOf, tableLabels } from './condition.js';
 import type { Formula } from './formulas.js';
 import { isFormula } from './formulas.js';
+import { planFuzzy } from './fuzzy-score.js';
 import type { TableInput } from './inputs.js';
 import { checkTimeOptions, planKeyPart } from './key-parts.js';
 import { type OutputPlan, outputOf } from './outputs.js';
@@ -162,11 +163,12 @@ class Preparer {
     const fields = numbers.map((_, input) => [...bound.orderedValues[input], ...bound.keptBy[input]].map(plainCell));
     const { spelling, nullMarker } = this.result;
     const ending = result ? { emptyRow: grouped ? undefined : emptyRowIn(spelling) } : undefined;
+    const scores: WantedField[] = [];
     const conditions = result ? this.lastConditions : [];
     const { pieces, finish, update, inputs } = planRows(
       wanted,
       { number, bound, conditions, ending },
-      fields,
+      [...fields, scores],
       formulas,
     );
     const withAggregates = bound.aggregates?.takeFields(fields[1], bound, sources);
@@ -238,6 +240,7 @@ class Preparer {
         tables,
         layout,
         ordering,
+        fuzzy: spec.fuzzy && planFuzzy(spec.fuzzy, bound.orderedValues, scores, formulas),
         oneToOne: spec.oneToOne,
         update,
         finish,

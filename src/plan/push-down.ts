@@ -30,10 +30,11 @@ const needsAllRows = ({ tables, oneToOne, minMatch, update }: JoinSpec): boolean
 /** An outer join would give the partners of a dropped row by themselves. */
 const mayFilterLeft = (spec: JoinSpec): boolean => !needsAllRows(spec) && !keepsUnmatchedRows(spec.type, 1);
 
-/** Under --right-keep or --as-of, another row would take the place of a dropped one. The columns of --agg are not in the table at all. */
+/** Under --right-keep, --as-of or --fuzzy, another row would take the place of a dropped one. The columns of --agg are not in the table at all. */
 const mayFilterRight = (spec: JoinSpec): boolean =>
   !needsAllRows(spec) &&
   !keepsUnmatchedRows(spec.type, 0) &&
   !spec.keep &&
   !spec.agg &&
+  !spec.fuzzy &&
   spec.ordered?.condition.kind !== 'as-of';

@@ -52,6 +52,9 @@ export interface StepShape {
   firstRight: number;
 }
 
+/** A fuzzy join's score comes from a row of its own, whose number follows those of the two tables. */
+export const SCORE_ROW = 2;
+
 const INDICATIONS = ['left', 'right', 'both'];
 
 const BETWEEN_FIELDS = String.fromCharCode(FIELD_SEPARATOR);
@@ -65,6 +68,7 @@ export function layOut<Field extends Wanted>(wanted: Field[], step: StepShape, f
     if (value === 'indicator') return undefined;
     if ('inputs' in value) return 0;
     if ('values' in value) return value.step < step.number ? 0 : undefined;
+    if ('isScore' in value && value.table === step.firstRight) return SCORE_ROW;
     return Math.max(0, value.table - step.firstRight + 1);
   };
   return wanted.flatMap((field) => {

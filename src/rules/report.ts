@@ -4,6 +4,7 @@ import { diffReport, spellingNotes } from './diff/build-report.js';
 import type { Comparison } from './diff/comparison.js';
 import type { DiffReport } from './diff/diff-report.js';
 import { type DistanceRange, distanceRanges } from './distance-ranges.js';
+import { type FuzzyReport, fuzzyReport } from './fuzzy/fuzzy-tally.js';
 import type { JoinType } from './join-types.js';
 import { type KeyKind, type KeyRules, readableKey } from './keys.js';
 import { findNearMisses, type NearMiss } from './near-misses.js';
@@ -95,6 +96,8 @@ export interface Report {
   notes: string[];
   /** What only an as-of or a range join counts. */
   ordered?: OrderedReport;
+  /** How alike a fuzzy join's matches were, and those that are worth checking. */
+  fuzzy?: FuzzyReport;
   /** What only a join under --one-to-one counts. */
   oneToOne?: OneToOneReport;
   /** How far an as-of join's partners were, nearest first. */
@@ -129,6 +132,7 @@ type Reported = {
   rules: KeyRules;
   ancestry?: Ancestry;
   diff?: Comparison;
+  fuzzy?: { minScore: number };
   update?: { names: (ByteText | null)[] };
   groupings?: { by: string }[];
   ordering?: Parameters<typeof orderedReport>[0];
@@ -158,7 +162,7 @@ export function buildReport(job: Reported, run: Run): Report {
   const kinds = (rules.parts ?? []).map(({ scale }) => scale.kind);
   const cycles = { members: counts.cycleMembers, example: cycle.map((key) => readableKey(key, rules)) };
   const diff = job.diff && diffReport(job.diff, { counts, examples });
-  const isCross = !job.ordering && !diff && job.tables[0].key.length === 0;
+  const isCross = !job.ordering && !job.fuzzy && !diff && job.tables[0].key.length === 0;
   return {
     condition,
     ...(job.kind === 'join' && !diff && { type: isCross ? 'cross' : job.type }),
@@ -191,6 +195,7 @@ export function buildReport(job: Reported, run: Run): Report {
       ordered: orderedReport(job.ordering, counts.ordered, examples.distances, tables[0].matched),
     }),
     ...(examples.distances.length > 0 && { distances: distanceRanges(examples.distances, job.ordering?.scale.kind) }),
+    ...(job.fuzzy && { fuzzy: fuzzyReport(job.fuzzy.minScore, counts.fuzzy, tally.fuzzy) }),
     ...(job.kind === 'join' && job.oneToOne && { oneToOne: { partnersTaken: counts.ordered.partnersTaken } }),
     ...(job.kind === 'self-join' && {
       graph: counts.graph,

@@ -21,6 +21,13 @@ export interface Cell {
   column: number;
 }
 
+/** The score of the fuzzy join whose right table has this number. */
+export interface ScoreCell extends Cell {
+  isScore: true;
+}
+
+export const SCORE = 'score';
+
 /** A key under --coalesce. It has a value for each input of its step, and is that of the first that has a row. */
 export interface Merged {
   step: number;
@@ -174,6 +181,20 @@ export class ResultColumns {
       right.isCorrection = true;
       return true;
     });
+  }
+
+  /** Adds a fuzzy join's score. A table's own column of that name makes way for it, but an earlier score does not. */
+  addScore(value: ScoreCell): void {
+    const { table } = value;
+    for (const column of this.columns) {
+      if (foldCase(column.name) !== SCORE || 'isScore' in Object(column.value)) continue;
+      const suffix = this.tables[column.table].shape.alias ?? sideName(Number(column.table === table));
+      column.name = freeName(`${column.name}_${suffix}`, (name) => this.names.includes(name));
+      column.ownName = column.name;
+    }
+    const column = { table, ownName: SCORE, name: SCORE, value };
+    this.columns = [...this.columns, column];
+    column.name = this.distinct(this.columns.map(asInResult), (own) => Number(own === column))[this.columns.length - 1];
   }
 
   /** Adds the column of --indicator, once every step has been joined. */
@@ -363,12 +384,18 @@ export class ResultColumns {
     return picked.map(({ column, name }) => {
       if (firstOwner.get(compared(name)) === ownerOf(column)) return name;
       const suffixed = `${name}_${this.tables[column.table].shape.alias ?? 'right'}`;
-      let free = suffixed;
-      for (let number = 2; taken.has(compared(free)); number++) free = `${suffixed}${number}`;
+      const free = freeName(suffixed, (own) => taken.has(compared(own)));
       taken.add(compared(free));
       return free;
     });
   }
+}
+
+/** Adds a number to the name, if that is needed to make it free. */
+function freeName(name: ByteText, isTaken: (name: ByteText) => boolean): ByteText {
+  let free = name;
+  for (let number = 2; isTaken(free); number++) free = `${name}${number}`;
+  return free;
 }
 
 const asInResult = (column: Column): Picked => ({ column, name: column.name });

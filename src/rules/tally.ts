@@ -2,6 +2,7 @@ import { compareBytes, textAt, viewOf } from '../base/bytes.js';
 import type { ByteText } from '../base/text.js';
 import { type Bucket, Distances } from '../values/distances.js';
 import { type DiffCounts, DiffExamples, type Example, noDiffCounts } from './diff/changes.js';
+import { type FuzzyCounts, type FuzzyExampleData, FuzzyExamples, noFuzzyCounts } from './fuzzy/fuzzy-tally.js';
 import { givesLeftAlone, type JoinType } from './join-types.js';
 import { type CounterData, KeyCounter } from './key-counter.js';
 import { KeySample, SAMPLE_SIZE, type SampleData } from './key-sample.js';
@@ -62,6 +63,7 @@ export type Tallied = { tables: { key: unknown[] }[]; diagnose: boolean; tuning:
       kind: 'join';
       type: JoinType;
       ordering?: unknown;
+      fuzzy?: unknown;
       oneToOne?: boolean;
       fused?: Tallied[];
       groupings?: { by: string }[];
@@ -100,6 +102,7 @@ export interface Counts {
   /** For the result, and then for each table's unmatched rows. */
   escapes: WrittenEscapes[];
   ordered: OrderedCounts;
+  fuzzy: FuzzyCounts;
   graph: GraphCounts;
   tree: TreeCounts;
   diff: DiffCounts;
@@ -128,6 +131,8 @@ export interface Examples {
   cycleMember?: ByteText;
   /** Some of the rows that a diff found to differ. */
   changes: Example[];
+  /** The doubtful pairs of a fuzzy join. */
+  fuzzy: FuzzyExampleData;
 }
 
 export interface TallyData {
@@ -152,6 +157,7 @@ export class Tally {
   readonly hashMask: number;
   readonly distances = new Distances();
   readonly changes = new DiffExamples();
+  readonly fuzzy = new FuzzyExamples();
   cycleMember?: ByteText;
   /** Some unmatched rows of each table. They are offered only if the report is to show them. */
   readonly rowSamples: RowSample[];
@@ -187,6 +193,7 @@ export class Tally {
       updated: [],
       escapes: Array.from({ length: sides.length + 1 }, noEscapes),
       ordered: noOrderedCounts(),
+      fuzzy: noFuzzyCounts(),
       extended: 0,
       cycleMembers: 0,
     };
@@ -194,8 +201,8 @@ export class Tally {
     this.samples = sizes.map((size) => new KeySample(size));
     this.rowSamples = sides.map(() => new RowSample());
     const countsKeys = job.diagnose && job.kind === 'join' && job.tables.every(({ key }) => key.length > 0);
-    // Most right rows of an as-of or a range join are not meant to be used, except under --one-to-one.
-    this.countedSides = countsKeys ? (job.ordering && !job.oneToOne ? 1 : DETAILED_TABLES) : 0;
+    // Most right rows of a fuzzy, an as-of or a range join are not meant to be used, except under --one-to-one.
+    this.countedSides = countsKeys ? (job.fuzzy || (job.ordering && !job.oneToOne) ? 1 : DETAILED_TABLES) : 0;
     this.fused = ((job.kind === 'join' && job.fused) || []).map((step) => new Tally(step));
     this.diagnose = job.diagnose;
     this.hashMask = job.tuning.hashMask;
@@ -312,6 +319,7 @@ export class Tally {
     for (const [table, rows] of examples?.rows.entries() ?? []) for (const row of rows) this.rowSamples[table].add(row);
     for (const key of examples?.multipliers ?? []) this.multiplier(key);
     for (const change of examples?.changes ?? []) this.changes.add(change);
+    this.fuzzy.merge(examples?.fuzzy);
     this.distances.merge(examples?.distances ?? []);
     for (const key of examples?.spread ?? []) this.addSpread(key);
   }
@@ -334,6 +342,7 @@ export class Tally {
       distances: this.distances.toJSON(),
       cycleMember,
       changes: this.changes.toJSON(),
+      fuzzy: this.fuzzy.toJSON(),
     };
     return { counts, examples, fused: this.fused.map((tally) => tally.toJSON()) };
   }

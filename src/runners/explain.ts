@@ -1,6 +1,7 @@
 import { type ByteText, counted, forEachTable, fromByteText, printable } from '../base/text.js';
 import { delimiterName } from '../formats/delimited/delimiter.js';
 import { isCsv } from '../formats/delimited/dialect.js';
+import { isFuzzy } from '../operators/job.js';
 import { hasValues, isOrdered } from '../operators/ordered/ordering.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
@@ -103,18 +104,19 @@ function describeStage(stage: Stage, names: string[]): string {
         ' and ',
       );
       if (stage.onlyValidates) return `look for a repeated key in ${built}`;
+      if (stage.job.fuzzy) return `hold ${built}, and make an index of its texts`;
       if (stage.job.oneToOne && !hasValues(stage.job)) return `hold ${built}, and group its rows by key, on ${threads}`;
       if (isOrdered(stage.job)) return `hold ${built}, and sort each key's rows by value, on ${threads}`;
       return `build a hash table of ${built}, on ${threads}`;
     }
     case 'probe': {
       if (stage.job.oneToOne) {
-        return hasValues(stage.job)
+        return hasValues(stage.job) || stage.job.fuzzy
           ? `hold the values of ${names[0]}, pair the closest rows first, and read it again to write the pairs`
           : `give each row of ${names[0]} the next free row of its key, on 1 thread`;
       }
       const isLocal = stage.runner === 'local';
-      if (isOrdered(stage.job))
+      if (isOrdered(stage.job) || isFuzzy(stage.job))
         return `${isLocal ? 'search it for' : 'ship it to a map-only job, which searches it for'} each row of ${names[0]}`;
       const [built, inTurn] = stage.job.fused ? ['them', 'one after another '] : ['it', ''];
       const probes = `${built} ${inTurn}with the rows of ${names[stage.probe]}`;

@@ -4,6 +4,7 @@ import { JoinError, noMemoryError } from '../base/errors.js';
 import { sum } from '../base/sum.js';
 import { type ByteText, counted } from '../base/text.js';
 import type { FormatSpec } from '../formats/format.js';
+import type { FuzzyBuild } from '../operators/fuzzy/text-index.js';
 import type { BuildSide } from '../operators/hash/build-table.js';
 import type { OrderedBuild } from '../operators/ordered/build-side.js';
 import { isOrdered } from '../operators/ordered/ordering.js';
@@ -87,6 +88,7 @@ class PlanRun {
   private readonly tallies: Tally[];
   private readonly buildSides: BuildSide[] = [];
   private orderedBuild?: OrderedBuild;
+  private fuzzyBuild?: FuzzyBuild;
   private cycle?: ByteText[];
   private rounds?: number;
   /** How many routes the last round made. */
@@ -125,6 +127,7 @@ class PlanRun {
   private dropBuildSides(): Promise<void> {
     this.buildSides.length = 0;
     this.orderedBuild = undefined;
+    this.fuzzyBuild = undefined;
     return this.given.runnerOf('local').release(false);
   }
 
@@ -180,6 +183,7 @@ class PlanRun {
     for (const [step, tally] of counted.entries()) tallies[step].merge({ ...tally.toJSON(), fused: [] });
     if (result.buildSide) this.buildSides.push(result.buildSide);
     this.orderedBuild ??= result.orderedBuild;
+    this.fuzzyBuild ??= result.fuzzyBuild;
     this.cycle ??= result.cycle;
     // A round's routes go once the next has read them, as a step's rows do. All else goes at the end of the run.
     if (round !== undefined) await relations.get('routes')?.remove();
@@ -214,6 +218,7 @@ class PlanRun {
       relations,
       buildSides,
       orderedBuild: this.orderedBuild,
+      fuzzyBuild: this.fuzzyBuild,
       phasePrefix: round === undefined ? ofStep : `round ${round}${news}: `,
     };
   }

@@ -1,5 +1,6 @@
 import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
+import type { FuzzyBuild } from '../operators/fuzzy/text-index.js';
 import type { BuildSide } from '../operators/hash/build-table.js';
 import type { Job } from '../operators/job.js';
 import type { OrderedBuild } from '../operators/ordered/build-side.js';
@@ -40,6 +41,7 @@ export interface StageContext {
   readonly relations: ReadonlyMap<RelationName, Relation>;
   readonly buildSides: readonly BuildSide[];
   readonly orderedBuild?: OrderedBuild;
+  readonly fuzzyBuild?: FuzzyBuild;
   /** What the progress bar puts before a phase, such as the number of a round. */
   readonly phasePrefix: string;
 }
@@ -50,6 +52,7 @@ export interface StageResult {
   relation?: Relation;
   buildSide?: BuildSide;
   orderedBuild?: OrderedBuild;
+  fuzzyBuild?: FuzzyBuild;
   /** The keys of one cycle, from a name back to itself. */
   cycle?: ByteText[];
 }
@@ -100,6 +103,11 @@ export function relationOf(name: RelationName, { relations }: StageContext): Rel
 export function orderedBuildOf({ orderedBuild }: StageContext): OrderedBuild {
   if (!orderedBuild) throw new Error('no stage has held the right table');
   return orderedBuild;
+}
+
+export function fuzzyBuildOf({ fuzzyBuild }: StageContext): FuzzyBuild {
+  if (!fuzzyBuild) throw new Error('no stage has indexed the right table');
+  return fuzzyBuild;
 }
 
 export async function writeChunks(chunks: Iterable<Chunk>, sinks: Sink[]): Promise<void> {

@@ -1,8 +1,8 @@
 // The tasks of an as-of join under --one-to-one whose right table and left values fit in memory, in the order in which
 // they run. `operators/one-to-one/left-values.ts` explains the two passes over the left table.
-import { JoinError } from '../base/errors.js';
 import { Kernel } from '../kernel/kernel.js';
 import { Arena } from '../operators/hash/arena.js';
+import { changedError } from '../operators/one-to-one/changed-error.js';
 import { keyPairer } from '../operators/one-to-one/key-pairer.js';
 import { addValuePage, groupValues, type LeftLists } from '../operators/one-to-one/left-values.js';
 import type { OneToOneMatcher } from '../operators/one-to-one/matcher.js';
@@ -90,11 +90,3 @@ export function writePairs(
     flush: () => join.flush(),
   };
 }
-
-const changedError = (file: string): JoinError =>
-  new JoinError(
-    'BAD_FILE',
-    'it changed during the join, and --one-to-one has to read it twice',
-    'Wait until it has been written, or join a copy of it.',
-    { file },
-  );

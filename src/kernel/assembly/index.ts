@@ -4,6 +4,7 @@ export * from './exports/aggregates';
 export * from './exports/diff';
 export * from './exports/exchange';
 export * from './exports/expressions';
+export * from './exports/fuzzy';
 export * from './exports/graph';
 export * from './exports/hash';
 export * from './exports/lines';

@@ -11,7 +11,7 @@ export const isOrdered = (job: Job): job is OrderedJob => job.kind === 'join' &&
  * its pairs are equally close. Any other job is returned as it is.
  */
 export function asBroadcast<Kind extends Job>(job: Kind): Kind {
-  if (job.kind !== 'join' || !job.oneToOne || job.ordering) return job;
+  if (job.kind !== 'join' || !job.oneToOne || job.ordering || job.fuzzy) return job;
   const condition = { kind: 'as-of', direction: 'backward', strict: false } as const;
   return { ...job, ordering: { condition, scale: {}, nullMarkers: [[], []] } };
 }

@@ -7,12 +7,13 @@ import { appendKeyedLines } from '../../formats/inner/format.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { operatorOf } from '../../operators/exchange/operators.js';
 import { rankingScanner } from '../../operators/exchange/route-rows.js';
+import { usesOf } from '../../operators/fuzzy/searcher.js';
 import { Arena } from '../../operators/hash/arena.js';
 import { FusedJoins } from '../../operators/hash/fused-joins.js';
 import { addMatchCounts, allocateMatchCounts, type MatchCounts } from '../../operators/hash/match-counts.js';
 import { addPackedCounts, packArena } from '../../operators/hash/serialise.js';
 import type { JoinJob } from '../../operators/job.js';
-import { stepsOf } from '../../operators/job.js';
+import { isFuzzy, stepsOf } from '../../operators/job.js';
 import { OrderedBuildSide } from '../../operators/ordered/build-side.js';
 import { DRIVER_CHANNEL, isOrdered } from '../../operators/ordered/ordering.js';
 import { type Chunk, RESULT } from '../../operators/outputs.js';
@@ -27,9 +28,11 @@ import { mapContainerBytes, requireHadoop } from '../../storage/hadoop/installat
 import { ScratchFile } from '../../storage/scratch-file.js';
 import { appendingTo } from '../../storage/sink.js';
 import { fileOrigin } from '../../storage/source.js';
+import { sweepTexts } from '../../tasks/fuzzy-tasks.js';
 import { sweepRight } from '../../tasks/ordered-tasks.js';
 import {
   copyTo,
+  fuzzyBuildOf,
   orderedBuildOf,
   type Relation,
   type Runner,
@@ -129,7 +132,9 @@ function relationAt(path: string, files: HadoopFiles): Relation {
 /** No task knows which build rows the others matched, so each reports its counts and the driver finishes the join. */
 async function probe(stage: ProbeStage, jobs: Jobs, context: StageContext): Promise<StageResult> {
   const { job } = stage;
-  const builds = (isOrdered(job) ? [orderedBuildOf(context)] : context.buildSides).map(packArena);
+  const builds = (
+    isFuzzy(job) ? [fuzzyBuildOf(context)] : isOrdered(job) ? [orderedBuildOf(context)] : context.buildSides
+  ).map(packArena);
   let counts: MatchCounts[] = [];
   const { tally, relation } = await runJob(stage, { builds }, jobs, context, async (output) => {
     for await (const packed of output.results<string>()) counts = addPackedCounts(counts, packed);
@@ -140,6 +145,11 @@ async function probe(stage: ProbeStage, jobs: Jobs, context: StageContext): Prom
 
 /** Counts the build side's rows by the match counts of all tasks, and gives those that are written by themselves. */
 function sweep(job: JoinJob, counts: MatchCounts[], tally: Tally, context: StageContext): Iterable<Chunk> {
+  if (isFuzzy(job)) {
+    const build = fuzzyBuildOf(context);
+    for (const own of counts) addMatchCounts(usesOf(build), own);
+    return sweepTexts({ job, build, thread: 0 }, tally).take({}) ?? [];
+  }
   if (isOrdered(job)) {
     const build = orderedBuildOf(context);
     new OrderedBuildSide(job, build).markCounted(counts);

@@ -1,6 +1,7 @@
 import { promises as files } from 'node:fs';
 import type { Scope } from '../../base/scope.js';
 import { Arena } from '../../operators/hash/arena.js';
+import { isFuzzy } from '../../operators/job.js';
 import { isOrdered } from '../../operators/ordered/ordering.js';
 import type { Settings } from '../../options/settings.js';
 import type { Stage } from '../../plan/stages.js';
@@ -30,16 +31,17 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
   async function runStage(stage: Stage, context: StageContext): Promise<StageResult> {
     switch (stage.kind) {
       case 'build': {
-        const built = await (isOrdered(stage.job) ? (await import('./ordered.js')).buildOrdered : build)(
-          stage,
-          workers,
-          context,
-        );
-        const side = built.buildSide ?? built.orderedBuild;
+        const built = await (isFuzzy(stage.job)
+          ? (await import('./fuzzy.js')).buildFuzzy
+          : isOrdered(stage.job)
+            ? (await import('./ordered.js')).buildOrdered
+            : build)(stage, workers, context);
+        const side = built.buildSide ?? built.orderedBuild ?? built.fuzzyBuild;
         buildBytes += side ? new Arena(side.heap).top : Infinity;
         return built;
       }
       case 'probe':
+        if (isFuzzy(stage.job)) return (await import('./fuzzy.js')).probeFuzzy(stage, workers, context);
         return (isOrdered(stage.job) ? (await import('./ordered.js')).probeOrdered : probe)(stage, workers, context);
       case 'exchange':
         return (await import('./exchange.js')).exchange(stage, workers, context);

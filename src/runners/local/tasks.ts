@@ -11,6 +11,7 @@ type Tasks = typeof hashTasks &
   typeof import('../../tasks/ordered-tasks.js') &
   typeof import('../../tasks/one-to-one-tasks.js') &
   typeof import('../../tasks/graph-tasks.js') &
+  typeof import('../../tasks/fuzzy-tasks.js') &
   typeof import('../../tasks/write-task.js');
 
 /** A module is loaded only when the ones before it lack the task. */
@@ -22,6 +23,7 @@ const MODULES: (() => object)[] = [
   () => require('../../tasks/graph-tasks.js'),
   () => require('../../tasks/diff-tasks.js'),
   () => require('../../tasks/one-to-one-tasks.js'),
+  () => require('../../tasks/fuzzy-tasks.js'),
 ];
 
 export type TaskName = keyof Tasks;

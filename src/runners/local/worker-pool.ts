@@ -63,7 +63,7 @@ export class WorkerPool {
   /** `onResult` is called for each morsel, in their order. */
   run<Name extends TaskName>(
     phase: Phase<Name>,
-    morsels: Iterable<MorselOf<Name>>,
+    morsels: AsyncIterable<MorselOf<Name>> | Iterable<MorselOf<Name>>,
     onResult?: (result: ResultOf<Name>, morsel: MorselOf<Name>) => unknown,
   ): Promise<void> {
     return this.dispatch(phase, morsels, async (morsel, pending) => {

@@ -92,9 +92,9 @@ export const updatesSection: SectionOf = ({ updated }, [left, right]) => {
   ]);
 };
 
-export const repeatsSection: SectionOf = ({ multipliers, ordered, tables }, names) => {
+export const repeatsSection: SectionOf = ({ multipliers, ordered, fuzzy, tables }, names) => {
   const extraRows = ordered?.ranges?.extraRows ?? 0;
-  const reused = ordered?.reusedRightRows ?? 0;
+  const reused = (ordered ?? fuzzy)?.reusedRightRows ?? 0;
   const sides = tables.length > MOST_TABLES_SHOWN ? [0] : [...tables.keys()];
   const repeater = tables.length > 2 ? 'another table' : names[1];
   return section('Rows that were repeated', [

@@ -37,7 +37,7 @@ function headlineOf(left: SideReport, name: string, other: string): string {
 export function joinSummary(report: Report, [name, ...others]: string[]): Summary {
   const { left, type, ordered, output } = report;
   const other = others.length === 1 ? others[0] : `the other ${figure(others.length)} tables`;
-  const match = ordered && (ordered.match === 'as-of' ? 'as-of ' : 'range ');
+  const match = report.fuzzy ? 'fuzzy ' : ordered && (ordered.match === 'as-of' ? 'as-of ' : 'range ');
   const lost = left.unmatched > 0 && left.matched > 0 ? `${counted(left.unmatched, 'row')} did not. ` : '';
   return {
     kind: capitalised(`${type} ${match ?? ''}join`),
@@ -110,10 +110,10 @@ export function matchBar(
 }
 
 /** Says whether a table is only there to be looked up in, so that nothing is lost with its unmatched rows. */
-export const isLookup = ({ type, ordered, oneToOne, updated }: Report, side: number): boolean =>
+export const isLookup = ({ type, ordered, fuzzy, oneToOne, updated }: Report, side: number): boolean =>
   side > 0 &&
   !oneToOne &&
   !updated &&
   type !== 'full' &&
   type !== 'right' &&
-  (type !== 'inner' || ordered !== undefined);
+  (type !== 'inner' || (ordered ?? fuzzy) !== undefined);

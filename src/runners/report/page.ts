@@ -4,6 +4,7 @@ import { matchedOfKeyed } from '../../rules/min-match.js';
 import { type Report, stepsIn } from '../../rules/report.js';
 import { type Block, type Page, type Section, type SectionOf, section, text } from './blocks.js';
 import { changesSection, columnsSection, diffSummary, rowsSection } from './diff-sections.js';
+import { doubtsSection, scoresSection } from './fuzzy-sections.js';
 import { distancesSection, matchesSection, repeatsSection, updatesSection } from './join-sections.js';
 import { chainOverview, chainSummary, isWritten, joinSummary, shortNames } from './join-summary.js';
 import { namesSection, selfJoinSummary } from './self-join-sections.js';
@@ -11,6 +12,8 @@ import { nearMissSection, unmatchedSection } from './unmatched-sections.js';
 
 const JOIN_SECTIONS = [
   matchesSection,
+  scoresSection,
+  doubtsSection,
   nearMissSection,
   unmatchedSection,
   distancesSection,

@@ -50,8 +50,11 @@ export const nearMissSection: SectionOf = ({ nearMisses, nearMissesSampled, tabl
 
 export const unmatchedSection: SectionOf = (step, names) => {
   const { tables, ordered, condition } = step;
-  // Most right rows of an as-of or a range join are not meant to be used.
-  const sides = (ordered && !step.oneToOne) || tablesToShow(tables).length < tables.length ? [0] : [...tables.keys()];
+  // Most right rows of a fuzzy, an as-of or a range join are not meant to be used.
+  const sides =
+    ((ordered ?? step.fuzzy) && !step.oneToOne) || tablesToShow(tables).length < tables.length
+      ? [0]
+      : [...tables.keys()];
   const blocks = sides.flatMap((side) => {
     const table = tables[side];
     if (table.unmatched === 0) return [];
@@ -80,7 +83,7 @@ export const unmatchedSection: SectionOf = (step, names) => {
 const LACKED = { backward: 'at or before', forward: 'at or after', nearest: 'near' };
 
 /** Divides a table's unmatched rows by what they have. Only for the left table is it known why a key was not enough. */
-function reasonsOf({ tables, ordered, oneToOne }: Report, side: number, other: string): [number, string][] {
+function reasonsOf({ tables, ordered, fuzzy, oneToOne }: Report, side: number, other: string): [number, string][] {
   const { unmatched, nullKeys } = tables[side];
   const isLeft = side === 0;
   const {
@@ -93,12 +96,12 @@ function reasonsOf({ tables, ordered, oneToOne }: Report, side: number, other: s
   const value = ordered?.values === 'time' ? 'time' : 'value';
   const lackedKey = `a key that is not in ${other}`;
   const known: [number, string][] = [
-    [missingKey, lackedKey],
+    [missingKey + ((isLeft && fuzzy?.missingKey) || 0), lackedKey],
     [noCandidate - missingKey, `no row of ${other} ${LACKED[direction]} the ${value}`],
     [beyondWithin, `no row of ${other} within ${within}`],
     [(isLeft && oneToOne?.partnersTaken) || 0, 'only matches that other rows took'],
     [ordered?.nullValues[isLeft ? 'left' : 'right'] ?? 0, `no ${value} to compare`],
-    [nullKeys, 'an empty key'],
+    [nullKeys, fuzzy ? 'an empty text or key' : 'an empty key'],
   ];
   const rest = known.reduce((left, [rows]) => left - rows, unmatched);
   const restHave =
@@ -106,7 +109,9 @@ function reasonsOf({ tables, ordered, oneToOne }: Report, side: number, other: s
       ? `no match in ${other} that was still free`
       : ordered
         ? `no fitting row in ${other}`
-        : lackedKey;
+        : fuzzy
+          ? `no text in ${other} that is alike enough`
+          : lackedKey;
   const reasons: [number, string][] = [[rest, restHave], ...known];
   return reasons.filter(([rows]) => rows > 0);
 }

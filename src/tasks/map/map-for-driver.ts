@@ -8,13 +8,14 @@ import { formatOf } from '../../formats/formats.js';
 import type { Exchange } from '../../operators/exchange/exchange.js';
 import { operatorOf } from '../../operators/exchange/operators.js';
 import { runOf } from '../../operators/exchange/spill.js';
+import type { FuzzyBuild } from '../../operators/fuzzy/text-index.js';
 import { Arena } from '../../operators/hash/arena.js';
 import { BloomFilter } from '../../operators/hash/bloom-filter.js';
 import type { BuildSide } from '../../operators/hash/build-table.js';
 import { allocateMatchCounts } from '../../operators/hash/match-counts.js';
 import { buildFileOf, loadArena, packMatchCounts } from '../../operators/hash/serialise.js';
-import type { JoinJob } from '../../operators/job.js';
-import { stepsOf } from '../../operators/job.js';
+import type { FuzzyJob, JoinJob } from '../../operators/job.js';
+import { isFuzzy, stepsOf } from '../../operators/job.js';
 import type { OrderedBuild } from '../../operators/ordered/build-side.js';
 import type { OrderedJob } from '../../operators/ordered/ordering.js';
 import { isOrdered } from '../../operators/ordered/ordering.js';
@@ -56,7 +57,11 @@ function taskOf(spec: TaskSpec, tally: Tally, exchange: Exchange): Task<TableBlo
     const filter = spec.hasFilter ? BloomFilter.fromBytes(readFileSync(FILTER_FILE)) : undefined;
     return operatorOf(spec).router(spec, { tally, exchange, runBytes, filter });
   }
-  const { task, counts } = isOrdered(spec.job) ? searchingShipped(spec.job, tally) : probingShipped(spec.job, tally);
+  const { task, counts } = isFuzzy(spec.job)
+    ? matchingShipped(spec.job, tally)
+    : isOrdered(spec.job)
+      ? searchingShipped(spec.job, tally)
+      : probingShipped(spec.job, tally);
   const result = (): string | undefined => {
     const packed = packMatchCounts(counts());
     if (!spec.sumsCounts) return packed;
@@ -81,6 +86,13 @@ function searchingShipped(job: OrderedJob, tally: Tally) {
     task: searchRight({ job, thread: 0, build }, tally),
     counts: () => [new OrderedBuildSide(job, build).marksAsCounts()],
   };
+}
+
+function matchingShipped(job: FuzzyJob, tally: Tally) {
+  const { matchTexts } = require('../fuzzy-tasks.js') as typeof import('../fuzzy-tasks.js');
+  const { usesOf } = require('../../operators/fuzzy/searcher.js') as typeof import('../../operators/fuzzy/searcher.js');
+  const build = loadArena<FuzzyBuild>(BUILD_FILE);
+  return { task: matchTexts({ job, thread: 0, build }, tally), counts: () => [usesOf(build)] };
 }
 
 /** Hadoop numbers its tasks by their size, so rows and records are numbered by split, which is in the files' order. */
