@@ -19,8 +19,9 @@ export const USAGES: Record<'join' | 'self-join' | 'diff' | 'suggest', Usage> = 
   },
   'self-join': {
     operands: '<edges>',
-    about: 'find grandparents or ancestors in a table of "child parent" edges',
+    about: 'find ancestors, trees or connected groups in a table of "child parent" edges',
     examples: `
+  mrjoin self-join staff.csv --child id --parent manager_id --tree --label name --sorted
   mrjoin self-join staff.csv --child id --parent manager_id --closure
   mrjoin self-join family.txt`,
   },

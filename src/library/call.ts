@@ -25,7 +25,7 @@ export type DiffOptions = AllDiffOptions;
 
 export type ChainOptions = JoinOptions & { with: readonly StepOptions[] };
 
-type NoOthers<Given, Allowed> = { [Name in Exclude<keyof Given, keyof Allowed>]: never };
+export type NoOthers<Given, Allowed> = { [Name in Exclude<keyof Given, keyof Allowed>]: never };
 
 /** A type parameter would take any further property, such as a misspelled option. */
 export type Known<Options> = Options &

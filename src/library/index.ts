@@ -7,12 +7,14 @@ import {
   type JoinOptions,
   joinCall,
   type Known,
+  type NoOthers,
   type SelfJoinOptions,
 } from './call.js';
 import { Job } from './job.js';
 import type { ChainKeys, JoinKeys, ListKeys } from './key-types.js';
 import type { Chained, Joined, JoinedList } from './row-types.js';
 import { NamedTable, type Rows, type Table, type TableOptions } from './table.js';
+import type { TreeRow } from './tree-types.js';
 
 export { type ErrorCode, JoinError } from '../base/errors.js';
 export type { Progress } from '../base/scope.js';
@@ -54,8 +56,14 @@ export function join(first: unknown, second?: unknown, third?: unknown): Job<unk
   return new Job(joinCall(first, second, third));
 }
 
+/** Gives each row of a table of `child parent` edges its root, depth, path and number of descendants. */
+export function selfJoin<Edges extends Table, const Options extends SelfJoinOptions & { tree: true }>(
+  edges: Edges,
+  options: Options & NoOthers<Options, SelfJoinOptions>,
+): Job<TreeRow<Edges, Options>>;
 /** Finds the grandparents or ancestors in a table of `child parent` edges. */
-export function selfJoin(edges: Table, options: SelfJoinOptions = {}): Job {
+export function selfJoin(edges: Table, options?: SelfJoinOptions): Job;
+export function selfJoin(edges: Table, options: SelfJoinOptions = {}): Job<unknown> {
   return new Job({ kind: 'self-join', inputs: [edges], options });
 }
 

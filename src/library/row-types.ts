@@ -131,7 +131,7 @@ type Unscored<Left, Right, Own, Run> = [Option<Own, 'agg'>] extends [undefined]
       >
     : Row;
 
-type Aggregate<Item, Right, Prefix, Fill> = Item extends unknown
+export type Aggregate<Item, Right, Prefix, Fill> = Item extends unknown
   ? [IsLiteral<Item>, Renaming<Item>] extends [true, [infer Expression, infer Name extends string]]
     ? Record<`${Prefix & string}${Name}`, Filled<Computed<Expression, Right>, Fill>>
     : Row
@@ -141,7 +141,7 @@ type Aggregate<Item, Right, Prefix, Fill> = Item extends unknown
 type Filled<Value, Fill> = Fill extends undefined ? Value : null extends Value ? Value | string : Value;
 
 /** The aggregates take the place of the right table's columns. A file is taken to have none of their names. */
-type Aggregated<Left, Aggregates, Alias> = true extends IsOpen<Left> | IsOpen<Aggregates>
+export type Aggregated<Left, Aggregates, Alias> = true extends IsOpen<Left> | IsOpen<Aggregates>
   ? Row & Known<Left> & Omit<Known<Aggregates>, KnownNames<Left>>
   : Left & Suffixed<Aggregates, Left, Alias>;
 
@@ -293,7 +293,7 @@ type Computes<Item> = true extends (
   ? true
   : false;
 
-type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+export type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
   ? All
   : never;
 
@@ -323,7 +323,7 @@ type Dropped<Kept, All, Left, Options, Item = Items<Option<Options, 'drop'>>> = 
     ? Row
     : Omit<Kept, Source<Item, All, Left, Options> & string>;
 
-type Shaped<All, Left, Options> =
+export type Shaped<All, Left, Options> =
   IsOpen<All> extends false
     ? Flat<Dropped<Selected<All, Left, Options>, All, Left, Options>>
     : [All, Computes<Items<Option<Options, 'select'>>>] extends [TextRow, false]

@@ -12,6 +12,7 @@ import type { Scale } from '../values/scale.js';
 import type { KeyGrouping, ResultGrouping, TableGrouping } from './aggregate/grouping.js';
 import type { Computing, Finish } from './computing/computing.js';
 import type { Fuzzy } from './fuzzy/fuzzy-job.js';
+import type { Tree } from './tree/tree.js';
 
 /** Which one of each key's rows is kept, or in a range join, which one of each left row's partners. */
 export interface Keep {
@@ -102,7 +103,13 @@ export const stepsOf = (job: JoinJob): JoinJob[] => [job, ...(job.fused ?? [])];
 export interface SelfJoinJob extends CommonJob {
   kind: 'self-join';
   ancestry: Ancestry;
+  /** Under --tree, the job's table is the first of two scans, and `rows` is the second. */
+  tree?: Tree & { rows: Table };
 }
+
+export type TreeJob = SelfJoinJob & Required<Pick<SelfJoinJob, 'tree'>>;
+
+export const isTree = (job: Job): job is TreeJob => job.kind === 'self-join' && job.tree !== undefined;
 
 export type Job = JoinJob | SelfJoinJob;
 

@@ -43,7 +43,7 @@ export class Outputs {
       const { Projector } = require('./computing/projector.js') as typeof import('./computing/projector.js');
       return new Projector(finish, counts, Kernel.writingTo(result));
     });
-    if (job.kind === 'self-join' && job.finish)
+    if (job.kind === 'self-join' && job.finish && !job.tree)
       this.finishers.unshift(
         (require('./computing/tabbed-cells.js') as typeof import('./computing/tabbed-cells.js')).tabbedCells,
       );

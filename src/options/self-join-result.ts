@@ -1,11 +1,22 @@
 // The options that say which rows and columns a self-join's result has.
 import { usageError } from '../base/errors.js';
-import type { Syntax } from '../expressions/syntax.js';
-import { type ColumnRef, parseColumns } from '../rules/columns.js';
-import { parseConditions } from './expressions.js';
+import { shown } from '../base/text.js';
+import { columnsIn, type Syntax } from '../expressions/syntax.js';
+import { nameIn, splitRenaming } from '../rules/column-items.js';
+import { type ColumnRef, columnsNamed, isName, parseColumns } from '../rules/columns.js';
+import { TREE_COLUMNS } from '../rules/tree.js';
+import { type AggItem, aggregateSpec, columnsOfAggregates } from './aggregate-spec.js';
+import { columnsOfItem, parseConditions } from './expressions.js';
 import type { SelfJoinOptions } from './options.js';
 
+/** The options that go with --tree. */
+export interface TreeSpec {
+  label?: ColumnRef;
+  agg?: AggItem[];
+}
+
 export interface SelfJoinResult {
+  tree?: TreeSpec;
   /** The conditions of --where. */
   where: Syntax[];
   select?: ColumnRef[];
@@ -17,7 +28,42 @@ export function selfJoinResult(options: SelfJoinOptions): SelfJoinResult {
   const [select, drop] = (['select', 'drop'] as const).map((name) =>
     options[name] === undefined ? undefined : parseColumns(String(options[name]), `--${name}`),
   );
-  return { where: parseConditions(options.where, '--where'), select, drop };
+  return {
+    where: parseConditions(options.where, '--where'),
+    select,
+    drop,
+    tree: options.tree ? treeSpec(options) : undefined,
+  };
+}
+
+function treeSpec(options: SelfJoinOptions): TreeSpec {
+  const [label, second] = options.label === undefined ? [] : parseColumns(String(options.label), '--label');
+  if (second !== undefined)
+    throw usageError(
+      '--label takes one column',
+      `To put two together, give an expression such as "first || ' ' || last".`,
+    );
+  const { agg } = aggregateSpec({ agg: options.agg }, 'inner', 1);
+  const clash = agg?.find(({ name }) => TREE_COLUMNS.some((own) => own === name));
+  if (clash) throw usageError(`--tree gives a column ${shown(clash.name)} itself`, 'Give that of --agg another name.');
+  return { label, agg };
+}
+
+/** Whether the options of --tree pick one of the table's columns by its name, which shows that the table has a header. */
+export function namesOwnColumn({ tree, where, select = [], drop = [] }: SelfJoinResult): boolean {
+  if (!tree) return false;
+  const newNames = select.filter(isName).flatMap((item) => splitRenaming(item)?.name ?? []);
+  const given = [...TREE_COLUMNS, ...(tree.agg ?? []).map(({ name }) => name), ...newNames];
+  const isOwn = (column: ColumnRef): boolean => {
+    const { name, table } = nameIn(column, { names: [undefined, 'tree'], isChain: false }) ?? {};
+    return name !== undefined && table !== 1 && columnsNamed(name, given).length === 0;
+  };
+  const ofResult = [
+    ...where.flatMap(columnsIn).map(({ name }) => name),
+    ...[...select, ...drop].flatMap(columnsOfItem),
+  ];
+  const ofTable = [...(tree.label === undefined ? [] : columnsOfItem(tree.label)), ...columnsOfAggregates(tree)];
+  return ofResult.some(isOwn) || ofTable.some(isName);
 }
 
 /** Each of these options asks for a result of its own kind. */

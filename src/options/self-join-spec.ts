@@ -1,11 +1,12 @@
 import { usageError } from '../base/errors.js';
 import { isName, parseColumns } from '../rules/columns.js';
 import type { Ancestry } from '../rules/rounds.js';
+import { withHeaderImplied } from './chain-spec.js';
 import { commonSpec } from './common-spec.js';
 import { keyColumnOf } from './expressions.js';
 import type { SelfJoinOptions } from './options.js';
 import { checkOrderedOptions } from './ordered-spec.js';
-import { selfJoinResult } from './self-join-result.js';
+import { namesOwnColumn, selfJoinResult } from './self-join-result.js';
 import type { Settings } from './settings.js';
 import type { SelfJoinSpec } from './spec.js';
 import { tableSpec } from './table-spec.js';
@@ -43,7 +44,7 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
     items,
     names,
     picksColumns,
-    tables: [{ ...table, edges: true }],
+    tables: [{ ...(namesOwnColumn(result) ? withHeaderImplied(table) : table), edges: true }],
   };
 }
 
@@ -53,6 +54,7 @@ function ancestryOf(options: SelfJoinOptions): Ancestry {
   if (via && (closure || depth !== undefined)) {
     throw usageError('--via names the one parent on a route, but --depth and --closure merge routes', 'Leave it out.');
   }
+  if (options.tree) return { goal: 'tree' };
   if (closure) return { goal: 'closure' };
   if (depth !== undefined) return { goal: 'depth', steps: wholeNumber(depth, '--depth', 1, MOST_DEPTH) };
   return distinct ? { goal: 'depth', steps: 2 } : { goal: 'grandparents', via };

@@ -161,6 +161,8 @@ function chooseForSelfJoin({ ancestry }: SelfJoinJob, sizes: Sizes, settings: Se
   const { strategy, runner } = settings;
   if (runner === 'hadoop') return only('repartition', 'on Hadoop a self-join is a chain of shuffles');
   if (strategy === 'repartition') return only(strategy, ASKED);
+  if (ancestry.goal === 'tree')
+    return strategy === 'partition' ? only(strategy, ASKED) : holdOr(['repartition'], sizes, settings);
   if (ancestry.goal === 'grandparents')
     return strategy === 'auto'
       ? only('partition', 'grandparents meet in the partition of the name between them')

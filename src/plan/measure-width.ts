@@ -2,7 +2,7 @@ import type { Scope } from '../base/scope.js';
 import type { Reading } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
 import { Kernel } from '../kernel/kernel.js';
-import type { JoinSpec } from '../options/spec.js';
+import type { Spec } from '../options/spec.js';
 import { parseQualified, widthOfEmptyTable } from '../rules/layout.js';
 import { noFindings } from '../rules/tally.js';
 import { makeRepeatable, type TableInput } from './inputs.js';
@@ -18,7 +18,7 @@ export async function widthOf(
   table: number,
   sniffed: SniffedTable,
   input: TableInput,
-  spec: JoinSpec,
+  spec: Spec,
   reading: Reading,
   scope: Scope,
 ): Promise<number> {

@@ -6,15 +6,15 @@ import type { ByteText } from '../base/text.js';
 import type { Expression } from '../expressions/expression.js';
 import { type Finish, type FinishPiece, NO_ROW, type Update } from '../operators/computing/computing.js';
 import type { Job } from '../operators/job.js';
+import type { JoinSpec } from '../options/spec.js';
 import { CARRIED_ROW_START, layOut, type Piece } from '../rules/layout.js';
 import type { Updated, Value } from '../rules/result-columns.js';
-import type { BoundStep } from './bind-steps.js';
 import { type Formula, type Formulas, isFormula } from './formulas.js';
 import { allOver, BETWEEN_FIELDS, overInputs, plainCell, type WantedField } from './wanted-fields.js';
 
 interface StepRows {
   number: number;
-  bound: BoundStep;
+  bound: { spec: Pick<JoinSpec, 'type' | 'update'>; firstRight: number };
   /** The conditions that a row has to meet. */
   conditions: Formula[];
   /** It is given for the last step, whose rows are written and not carried to another. */

@@ -3,10 +3,12 @@
 import { sum } from '../base/sum.js';
 import { INNER } from '../formats/format.js';
 import type { Method } from '../operators/exchange/exchange.js';
+import type { TreeJob } from '../operators/job.js';
 import {
   groupsByKeys,
   groupsPairs,
   isFuzzy,
+  isTree,
   type Job,
   type JoinJob,
   type Ordering,
@@ -130,7 +132,12 @@ class Planner {
       output,
     };
     const finishing: StageOfStep = sortsBy
-      ? this.exchange(lines, { operator: 'sort', by: job.kind === 'join' ? 'key' : 'cells' }, undefined, 'local')
+      ? this.exchange(
+          lines,
+          { operator: 'sort', by: job.kind === 'join' || job.tree ? 'key' : 'cells' },
+          undefined,
+          'local',
+        )
       : { kind: 'write', ...this.resources(isDownloaded ? 'local' : this.runner), ...lines };
     return [...stages, { ...finishing, step: step + this.fused.length }];
   }
@@ -154,6 +161,7 @@ class Planner {
   }
 
   private joinStages(given: Job, strategy: Strategy, output: RelationName): StageOfStep[] {
+    if (isTree(given)) return this.tree(given, strategy, output);
     if (given.kind === 'self-join') return this.selfJoin(given, strategy, output);
     const sortsBy = this.sortsBy(strategy);
     const job = isOrdered(given)
@@ -242,6 +250,16 @@ class Planner {
     const sizes = this.prepared.tables.map(expectedSize);
     const wantsUnmatched = keepsUnmatchedRows(job.type, probe) || job.tables[probe].saveUnmatched;
     return !wantsUnmatched && sizes[1 - probe] <= Math.min(sizes[probe] / 4, LARGEST_FILTER_SOURCE);
+  }
+
+  private tree(job: TreeJob, strategy: Strategy, output: RelationName): StageOfStep[] {
+    const { need } = this.choice;
+    if (strategy === 'broadcast')
+      return [{ kind: 'tree', ...this.resources(), ...this.placed(writing(job, output)), need, output }];
+    return (require('./plan-tree.js') as typeof import('./plan-tree.js')).treeRounds(job, output, {
+      reach: (own, written) => this.withinReach(this.placed(own), [0], written),
+      exchange: (placed, method) => this.exchange(placed, method),
+    });
   }
 
   private selfJoin(job: SelfJoinJob, strategy: Strategy, output: RelationName): StageOfStep[] {

@@ -18,16 +18,22 @@ import type { TableInput } from './inputs.js';
 import { checkTimeOptions, planKeyPart } from './key-parts.js';
 import { outputOf } from './outputs.js';
 import { planReading } from './plan-reading.js';
+import type { TreeBinding } from './prepare-tree.js';
 import { type Prepared, scanOf, withSizes } from './prepared.js';
 import { madeColumn, planFinishOfCells } from './self-join-result.js';
 import { sniffTables } from './sniff-tables.js';
 import { plainCell } from './wanted-fields.js';
 
+/** A self-join's table once it has been sniffed, and the output that its rows go to. */
+interface BoundEdges extends Omit<TreeBinding, 'spec' | 'reading' | 'isSorted' | 'scope'> {
+  spec: SelfJoinSpec;
+}
+
 /** With `givesCells`, the result goes to a program and not to a file. */
 export async function prepareSelfJoin(
   spec: SelfJoinSpec,
   input: TableInput,
-  { maxRowBytes, tuning }: Settings,
+  { maxRowBytes, tuning, sorted }: Settings,
   givesCells: boolean,
   scope: Scope,
 ): Promise<Prepared<SelfJoinJob>> {
@@ -35,13 +41,62 @@ export async function prepareSelfJoin(
   const options = await withKeyItems(spec.tables[0], spec.items, about);
   const [sniffed] = await sniffTables([input], { ...spec, tables: [options] });
   const source = { input, sniffed, spec };
-  const formulas = new Formulas([source], { rules: spec.rules, maxRowBytes, tuning }, scope);
+  const reading = { rules: spec.rules, maxRowBytes, tuning };
+  // The columns that a tree adds are planned as those of a second table.
+  const formulas = new Formulas([source, source], reading, scope);
   const columns = new TableColumns(0, source, NO_NAMES, formulas);
   const edge = await columns.keyOf(spec.items, options, ['--child', '--parent']);
-  const isComputed = edge.some(isFormula);
-  if (!isComputed) checkEdgeColumns(sniffed.key);
-  const { dialect, key, typed } = sniffed;
+  if (!edge.some(isFormula)) checkEdgeColumns(sniffed.key);
   const out = outputOf(sniffed, spec, spec.outputPath, spec.writing, givesCells);
+  const bound = { spec, source, formulas, edge, out };
+  const { ancestry, diagnose, tree } = spec;
+  const { job, table, scan, names, types, hasHeader, notes, ...shaping } = tree
+    ? await (await import('./prepare-tree.js')).prepareTree({
+        ...bound,
+        spec: { ...spec, tree },
+        reading,
+        isSorted: sorted,
+        scope,
+      })
+    : await preparePairs(bound);
+
+  const labels = edge.map((value) => labelOf(value, [edgeListLabel(input)], [source]));
+  const sides = edge.map((value, side) => [formulas.keySource(value, labels[side])]);
+  const part = await planKeyPart(sides, spec);
+  checkTimeOptions([spec], [part], formulas.areInUse);
+  // The child and the parent are compared with each other, but are two parts of one table's key.
+  const parts = edge.map((_, side) => ({ ...part, columns: part.columns?.slice(side, side + 1) }));
+  // A null is then an empty part of the key, so that a root's row keeps its name.
+  const nulls = { matchNulls: true, findsRoots: true, nullParent: spec.nullMarker };
+  const rules = { ...spec.rules, ...nulls, parts, ranked: tree && sorted };
+  // With spaces between names, a third word is more likely part of a name than a column.
+  const hasTwoWords = sniffed.dialect.delimiter === ' ' && !spec.picksColumns;
+  return {
+    ...shaping,
+    job: {
+      ...job,
+      kind: 'self-join',
+      ancestry,
+      tables: [hasTwoWords ? { ...table, width: table.width ?? 2 } : table],
+      rules,
+      maxRowBytes,
+      tuning,
+      outputs: [out.format(names, types)],
+      diagnose,
+    },
+    tables: [withSizes(input, sniffed, scan)],
+    headers: [hasHeader ? names : undefined],
+    nullMarker: out.nullMarker,
+    condition: `${labels[1]} (parent) = ${labels[0]} (child)`,
+    notes: [...sniffed.notes, ...notes],
+  };
+}
+
+/** Plans a result that has only names and what is counted between them, as that of every self-join but a tree does. */
+async function preparePairs({ spec, source, formulas, edge, out }: BoundEdges) {
+  const { sniffed } = source;
+  const { dialect, key, typed } = sniffed;
+  const isComputed = edge.some(isFormula);
   const nameType = commonType(edge.map((value) => formulas.typeOf(value)));
   const types = spec.names.map((name) => (name === 'steps' ? INT64 : nameType));
   const sampleNames = async () => (await formulas.sample(edge[0])).cells;
@@ -50,45 +105,22 @@ export async function prepareSelfJoin(
   );
   const isShaped = spec.where.length > 0 || spec.select || spec.drop;
   const shaped = isShaped ? await planFinishOfCells(cells, spec, formulas, out) : undefined;
-  const names = shaped?.names ?? spec.names;
   // The two names of an edge are told apart by a tab, so they have their output's spelling only if that hides no tab.
   const isTsvToTsv =
     !typed && !isComputed && !shaped && dialect.delimiter === '\t' && keepsBytes(dialect, out.spelling);
   const spelling = isTsvToTsv ? out.spelling : CELLS;
   const escapesTabs = isTsvToTsv && quotingOf(dialect) === 'csv';
   const fields = [{ ranges: rangesOf(key), spelling, filler: '' }];
-  const plain = scanOf({ ...sniffed, dialect: { ...dialect, escapesTabs } }, spec, fields);
-  const scan = isComputed ? await computedEdges(source, edge, formulas) : plain;
-  // With spaces between names, a third word is more likely part of a name than a column.
-  const table = dialect.delimiter === ' ' && !spec.picksColumns ? { ...scan, width: scan.width ?? 2 } : scan;
-  const { ancestry, diagnose } = spec;
-  const labels = edge.map((value) => labelOf(value, [edgeListLabel(input)], [source]));
-  const sides = edge.map((value, side) => [formulas.keySource(value, labels[side])]);
-  const part = await planKeyPart(sides, spec);
-  checkTimeOptions([spec], [part]);
-  // The child and the parent are compared with each other, but are two parts of one table's key.
-  const parts = key.map((_, side) => ({ ...part, columns: part.columns?.slice(side, side + 1) }));
-  // A null is then an empty part of the key, so that a root's row keeps its name.
-  const rules = { ...spec.rules, parts, matchNulls: true, findsRoots: true, nullParent: spec.nullMarker };
+  const scan = scanOf({ ...sniffed, dialect: { ...dialect, escapesTabs } }, spec, fields);
   return {
-    job: {
-      kind: 'self-join',
-      ancestry,
-      tables: [table],
-      rules,
-      maxRowBytes,
-      tuning,
-      spelling: shaped ? out.spelling : spelling,
-      outputs: [out.format(names, shaped?.types ?? types)],
-      finish: shaped?.finish,
-      diagnose,
-    },
-    tables: [withSizes(input, sniffed, plain)],
-    headers: [sniffed.writesHeader || shaped?.isRenamed ? names : undefined],
+    job: { spelling: shaped ? out.spelling : spelling, finish: shaped?.finish },
+    table: isComputed ? await computedEdges(source, edge, formulas) : scan,
+    scan,
+    names: shaped?.names ?? spec.names,
+    types: shaped?.types ?? types,
+    hasHeader: sniffed.writesHeader || shaped?.isRenamed,
+    notes: [],
     filters: shaped?.filters,
-    nullMarker: out.nullMarker,
-    condition: `${labels[1]} (parent) = ${labels[0]} (child)`,
-    notes: sniffed.notes,
   };
 }
 

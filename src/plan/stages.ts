@@ -1,14 +1,15 @@
 // A plan is a list of stages. Each is plain data that one runner runs or describes, and nothing edits it.
 
 import type { Method } from '../operators/exchange/exchange.js';
-import type { Job, JoinJob, SelfJoinJob } from '../operators/job.js';
+import type { Job, JoinJob, SelfJoinJob, TreeJob } from '../operators/job.js';
 import type { Round } from '../rules/rounds.js';
 import { roundOf } from '../rules/rounds.js';
 
 export type Strategy = 'broadcast' | 'partition' | 'repartition';
 
 /** What a stage writes: the job's result, or a temporary relation in the inner format, by its name. */
-export type RelationName = 'result' | 'routes' | 'rows' | 'untyped' | 'groups' | `table ${number}` | `step ${number}`;
+export type RelationName =
+  'result' | 'routes' | 'trial routes' | 'rows' | 'untyped' | 'groups' | `table ${number}` | `step ${number}`;
 
 /** For each table of a stage's job: the relation that stands for it, or null for the user's own files. */
 export type Inputs = (RelationName | null)[];
@@ -78,6 +79,14 @@ export interface WalkStage extends Exchanging<SelfJoinJob> {
   onDisk: boolean;
 }
 
+/** Holds the names of a tree in memory, and reads its table again to write the rows. */
+export interface TreeStage extends StageBase<TreeJob> {
+  kind: 'tree';
+  /** What the names are expected to take. */
+  need: number;
+  output: RelationName;
+}
+
 /** Scans a table that Hadoop's tasks cannot read where it is, and puts its rows on the cluster. */
 export interface UploadStage extends StageBase {
   kind: 'upload';
@@ -91,7 +100,7 @@ export interface WriteStage extends StageBase {
   output: RelationName;
 }
 
-export type StageOfStep = BuildStage | ProbeStage | ExchangeStage | WalkStage | UploadStage | WriteStage;
+export type StageOfStep = BuildStage | ProbeStage | ExchangeStage | WalkStage | TreeStage | UploadStage | WriteStage;
 
 /** `step` counts a chain's steps from 0, and says whose tables the stage reads. */
 export type Stage = StageOfStep & { step: number };

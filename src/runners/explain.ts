@@ -128,12 +128,22 @@ function describeStage(stage: Stage, names: string[]): string {
       return stage.onDisk
         ? `put the edges into ${counted(stage.partitions ?? 1, 'partition')} on disk, and walk them as numbers on ${threads}`
         : `hold the edges in memory, and walk them on ${threads}`;
+    case 'tree':
+      return `hold the names in memory, link each to its parent, and read ${names[0]} again on ${threads}`;
     case 'upload':
       return `scan ${names[stage.table]} here, and upload its rows`;
     case 'write':
       return "write the rows in the result's format";
   }
 }
+
+const TREE_STEPS = {
+  link: 'link each name to its parent',
+  jump: 'double the reach of each route',
+  weigh: 'count the names below each child',
+  rank: 'sort the children of each parent',
+  join: 'give each row the position of its name',
+};
 
 function describeExchange(stage: ExchangeStage, names: string[], threads: string): string {
   const { method, partitions, runner, reducers, repeats, filters, findsHotKeys } = stage;
@@ -153,6 +163,7 @@ function describeExchange(stage: ExchangeStage, names: string[], threads: string
     runner === 'local'
       ? `put the ${what} into ${parts}${stage.inMemoryBytes > 0 ? '' : ' on disk'}, and ${verb} each on one of ${threads}`
       : `shuffle the ${what} as ${parts}, and ${verb} those in ${counted(reducers, 'reducer')}`;
+  if (method.operator === 'tree' && !repeats) return `${work}, to ${TREE_STEPS[method.step]}`;
   if (repeats) return `${work}, in rounds that double the reach until no route grows`;
   if (method.operator === 'routes') return `${work}, as round ${method.round.number}`;
   const probed = method.operator === 'hash' && names[method.probe];

@@ -5,6 +5,7 @@ import { JoinError, type Place } from '../base/errors.js';
 import { NULL_KEY } from '../base/rows.js';
 import { LineCounter, oneBuffer } from '../formats/blocks.js';
 import { Kernel } from '../kernel/kernel.js';
+import { isTree } from '../operators/job.js';
 import { scannerOf } from '../operators/table-scanner.js';
 import { tableBlocks } from '../plan/read-table.js';
 import { repeatedUpdateError } from '../rules/repeated-key.js';
@@ -14,6 +15,7 @@ import { readOf, type StageContext } from './runner.js';
 const MOST_LINES = 5;
 
 export async function withLinesOfRepeat(given: JoinError, context: StageContext): Promise<JoinError> {
+  if (isTree(context.job)) return (await import('./tree-lines.js')).withLinesOfName(given, context);
   const { repeat } = given;
   const isUpdate = repeat && context.job.tables[repeat.table].updates;
   const error = isUpdate ? repeatedUpdateError(given, repeat.key, context.job.rules) : given;

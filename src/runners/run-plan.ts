@@ -6,6 +6,7 @@ import { type ByteText, counted } from '../base/text.js';
 import type { FormatSpec } from '../formats/format.js';
 import type { FuzzyBuild } from '../operators/fuzzy/text-index.js';
 import type { BuildSide } from '../operators/hash/build-table.js';
+import { isTree } from '../operators/job.js';
 import type { OrderedBuild } from '../operators/ordered/build-side.js';
 import { isOrdered } from '../operators/ordered/ordering.js';
 import { OutOfRoom } from '../operators/out-of-room.js';
@@ -106,7 +107,7 @@ class PlanRun {
   async run(stages: Stage[]): Promise<Outcome[]> {
     let notes: string[] = [];
     let isGrouped = false;
-    for (const planned of stages) {
+    for (const planned of isTree(stages[0].job) ? await this.runTree(stages) : stages) {
       isGrouped ||= planned.kind === 'exchange' && planned.method.operator === 'group result';
       const stage = isGrouped ? await this.afterGroupedJoin(planned) : planned;
       if (stage.kind === 'exchange' && stage.repeats) await this.repeat(stage);
@@ -115,6 +116,20 @@ class PlanRun {
     }
     const { tallies, cycle, rounds } = this;
     return tallies.map((tally) => ({ tally, cycle, rounds, notes: tally === tallies.at(-1) ? notes : [] }));
+  }
+
+  /** Runs the stages of --tree, and returns any that is still to write the result with its types. */
+  private async runTree(stages: Stage[]): Promise<Stage[]> {
+    this.rounds = await (await import('./tree-stages.js')).runTreeStages(
+      stages.filter((stage) => !settlesTypes(stage)),
+      {
+        context: await this.contextOf(0),
+        relations: this.relations,
+        tally: this.tallies[0],
+        run: (own) => this.runStage(own),
+      },
+    );
+    return stages.filter(settlesTypes);
   }
 
   /** Fits a stage to the groups that the join has left, and frees the join's memory if the stage will need it. */
@@ -149,7 +164,7 @@ class PlanRun {
     if (routes && cycleMember !== undefined) this.cycle = await cycleInRoutes(cycleMember, routes, stage.job);
   }
 
-  private async runStage(stage: Stage): Promise<void> {
+  private async runStage(stage: Stage): Promise<Tally | undefined> {
     const { relations } = this;
     const tallies = this.tallies.slice(stage.step - this.firstStep);
     const round = roundOfStage(stage)?.number;
@@ -191,6 +206,7 @@ class PlanRun {
     const holdsNothing =
       stage.kind === 'build' ? stage.onlyValidates : stage.kind === 'exchange' && stage.output !== 'result';
     if (holdsNothing && !(stage.kind === 'exchange' && stage.isLight)) await runner.release(false);
+    return result.tally;
   }
 
   /** An expression that fails as a user's table is scanned knows its line. One that fails later does not. */

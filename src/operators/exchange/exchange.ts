@@ -13,6 +13,7 @@ import type { BloomFilter } from '../hash/bloom-filter.js';
 import type { Job } from '../job.js';
 import type { Chunk } from '../outputs.js';
 import type { TableBlock, Task } from '../task.js';
+import type { TreeRound } from '../tree/tree.js';
 
 /** Hot keys of the probe side, whose rows are divided into shares. The other table's rows for them go to every share. */
 export interface HotKeys {
@@ -42,6 +43,8 @@ type OwnMethod =
   | { operator: 'edges'; rowCounter?: Int32Array }
   /** One round of a self-join, which puts routes together. */
   | { operator: 'routes'; round: Round }
+  /** One round of --tree. */
+  | ({ operator: 'tree' } & TreeRound)
   /** No join: partial states are merged into the groups of an --agg's right table, or into those of a result. */
   | { operator: 'group table' | 'group result' }
   /** No join: the lines of a result are sorted, by the key that leads each one or by their cells. */

@@ -16,6 +16,7 @@ const OPERATORS: Record<Method['operator'], () => object> = {
   'group result': () => aggregates().groupResultOperator,
   edges: () => require('../graph/edge-operator.js').edgeOperator,
   routes: () => require('../graph/route-operator.js').routeOperator,
+  tree: () => require('../tree/operator.js').treeOperator,
 };
 
 export function operatorOf({ method }: Pick<ExchangePlan, 'method'>): Operator {

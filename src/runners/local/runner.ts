@@ -47,6 +47,9 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
         return (await import('./exchange.js')).exchange(stage, workers, context);
       case 'walk':
         return (await import('./walk-graph.js')).walkGraph(stage, workers, context);
+      case 'tree':
+        buildBytes += stage.need;
+        return (await import('./hold-tree.js')).holdTree(stage, workers, context);
       case 'write': {
         const { job } = stage;
         const phase = { task: 'write', setup: () => ({ job }), tally: new Tally(job), sinks: context.sinks } as const;

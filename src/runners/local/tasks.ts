@@ -12,6 +12,7 @@ type Tasks = typeof hashTasks &
   typeof import('../../tasks/one-to-one-tasks.js') &
   typeof import('../../tasks/graph-tasks.js') &
   typeof import('../../tasks/fuzzy-tasks.js') &
+  typeof import('../../tasks/tree-tasks.js') &
   typeof import('../../tasks/write-task.js');
 
 /** A module is loaded only when the ones before it lack the task. */
@@ -24,6 +25,7 @@ const MODULES: (() => object)[] = [
   () => require('../../tasks/diff-tasks.js'),
   () => require('../../tasks/one-to-one-tasks.js'),
   () => require('../../tasks/fuzzy-tasks.js'),
+  () => require('../../tasks/tree-tasks.js'),
 ];
 
 export type TaskName = keyof Tasks;

@@ -1,0 +1,139 @@
+// The lines that one round of a tree leaves for the next. Each is a key, a field separator, a tag, and then numbers and
+// texts as aggregates spell their states.
+import type { ByteBuffer } from '../../base/byte-buffer.js';
+import { LF, textAt } from '../../base/bytes.js';
+import { FIELD_SEPARATOR } from '../../base/escapes.js';
+import type { Counts } from '../../rules/tally.js';
+import { appendBytes, appendWhole, StateReader } from '../aggregate/state-codec.js';
+import type { TreeJob } from '../job.js';
+import { longPathError, mostPathBytes } from './faults.js';
+import { endOf, isRoot, labelOf, NAME, PARENT, startOf, topOf } from './nodes.js';
+import { hasPaths, PATH_SEPARATOR, type TreeRound } from './tree.js';
+
+const tagOf = (letter: string): number => letter.charCodeAt(0);
+
+/** The route from the line's key upwards. */
+export const ROUTE = tagOf('R');
+/** A name, and its route, which has its top at the line's key and asks to be extended by that key's route. */
+export const REQUEST = tagOf('Q');
+/** A number of names, and the state of their rows' aggregates, that count towards the line's key. */
+export const TOTAL = tagOf('T');
+/** Under --sorted: the key and its first route, which are kept until its siblings are ranked. */
+export const NODE = tagOf('N');
+/** A child of the line's key: text that sorts it among its siblings, its number of names, and what its NODE had. */
+export const CHILD = tagOf('C');
+
+export function openLine(out: ByteBuffer, view: DataView, key: number, keyEnd: number, tag: number): void {
+  out.appendClosed(view, key, keyEnd, FIELD_SEPARATOR);
+  out.appendByte(tag);
+}
+
+/** A stretch of the way from a name up to its root. One object is filled again and again. */
+export class Route {
+  view: DataView = new DataView(new ArrayBuffer(0));
+  /** The name at which it starts. */
+  name = 0;
+  nameEnd = 0;
+  /** It has reached the root, and includes it. `top` is then the root's spelling, and otherwise the key of the next name. */
+  isWhole = false;
+  top = 0;
+  topEnd = 0;
+  steps = 0;
+  /** Under --sorted, what its names add to the rank. */
+  rank = 0;
+  pathBytes = 0;
+  path = 0;
+  pathEnd = 0;
+  private readonly reader = new StateReader();
+
+  /** Reads what follows a tag. With `hasName`, the name comes first. */
+  read(view: DataView, at: number, hasName = false): this {
+    const { reader } = this;
+    this.view = reader.view = view;
+    reader.at = at;
+    if (hasName) {
+      this.name = reader.bytes();
+      this.nameEnd = reader.at;
+    }
+    this.isWhole = reader.whole() === 1;
+    this.steps = reader.whole();
+    this.rank = reader.whole();
+    this.pathBytes = reader.whole();
+    this.top = reader.bytes();
+    this.topEnd = reader.at;
+    this.path = reader.bytes();
+    this.pathEnd = reader.at;
+    return this;
+  }
+
+  /** Becomes the route that has just this node. */
+  ofNode(view: DataView, node: number): this {
+    const label = labelOf(view, node);
+    this.view = view;
+    this.name = startOf(view, node, NAME);
+    this.nameEnd = endOf(view, node, NAME);
+    this.isWhole = isRoot(view, node);
+    const top = this.isWhole ? topOf(view, node) : PARENT;
+    this.top = startOf(view, node, top);
+    this.topEnd = endOf(view, node, top);
+    this.steps = this.isWhole ? 0 : 1;
+    this.rank = 0;
+    this.path = startOf(view, node, label);
+    this.pathEnd = endOf(view, node, label);
+    this.pathBytes = this.pathEnd - this.path;
+    return this;
+  }
+
+  /** Appends its name and itself, with its path. */
+  append(out: ByteBuffer): void {
+    appendBytes(out, this.view, this.name, this.nameEnd);
+    appendRoute(out, this, undefined, true);
+  }
+}
+
+/** Appends the route that `lower` and then `upper` make together, or `lower` alone. */
+function appendRoute(out: ByteBuffer, lower: Route, upper: Route | undefined, hasPath: boolean): void {
+  const last = upper ?? lower;
+  const pathBytes = lower.pathBytes + (upper ? upper.pathBytes + 1 : 0);
+  appendWhole(out, Number(last.isWhole));
+  appendWhole(out, lower.steps + (upper?.steps ?? 0));
+  appendWhole(out, lower.rank + (upper?.rank ?? 0));
+  appendWhole(out, pathBytes);
+  appendBytes(out, last.view, last.top, last.topEnd);
+  appendWhole(out, hasPath ? pathBytes : 0);
+  if (!hasPath) return;
+  if (upper) out.appendClosed(upper.view, upper.path, upper.pathEnd, PATH_SEPARATOR);
+  out.append(lower.view, lower.path, lower.pathEnd);
+}
+
+export class RouteWriter {
+  private readonly mostBytes: number;
+
+  constructor(
+    private readonly job: TreeJob,
+    private readonly round: TreeRound,
+    private readonly out: ByteBuffer,
+    private readonly counts: Counts,
+  ) {
+    this.mostBytes = hasPaths(job.tree) ? mostPathBytes(job) : Infinity;
+  }
+
+  /** Sends a name's new route to that name and, unless it is whole, to the name at its top as a request. */
+  write(lower: Route, upper?: Route): void {
+    const { out } = this;
+    const { view, name, nameEnd } = lower;
+    const last = upper ?? lower;
+    const hasPath = this.round.buildsPaths === true;
+    if (last.isWhole && lower.pathBytes + (upper ? upper.pathBytes + 1 : 0) > this.mostBytes)
+      throw longPathError(textAt(view, name, nameEnd), lower.steps + (upper?.steps ?? 0), this.job);
+    openLine(out, view, name, nameEnd, ROUTE);
+    appendRoute(out, lower, upper, hasPath);
+    out.appendByte(LF);
+    if (last.isWhole) return;
+    openLine(out, last.view, last.top, last.topEnd, REQUEST);
+    appendBytes(out, view, name, nameEnd);
+    appendRoute(out, lower, upper, hasPath);
+    out.appendByte(LF);
+    this.counts.extended++;
+  }
+}

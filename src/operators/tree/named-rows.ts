@@ -1,0 +1,34 @@
+// The second scan of a tree, which gives the columns of the result with each row's name as its key.
+import { findByte, TAB } from '../../base/bytes.js';
+import { JoinError } from '../../base/errors.js';
+import { NULL_KEY, type Rows } from '../../base/rows.js';
+import type { Kernel } from '../../kernel/kernel.js';
+import { Tally } from '../../rules/tally.js';
+import { numberingRows } from '../exchange/row-numbers.js';
+import type { TreeJob } from '../job.js';
+import { mapBatches } from '../map-batches.js';
+import { scannerOf } from '../table-scanner.js';
+import type { BlockScanner } from '../task.js';
+
+/** The job's first table must be the one for this scan. A row that has no name has a null key. */
+export function namedRowScanner(job: TreeJob, kernel: Kernel): BlockScanner<Rows> {
+  // The first scan has counted all that there is to notice.
+  const scanner = mapBatches(scannerOf(job, 0, new Tally(job), kernel), (rows) => {
+    const { count, view, keyStarts, keyEnds } = rows;
+    for (let row = 0; row < count; row++) {
+      keyEnds[row] = findByte(TAB, view, keyStarts[row], keyEnds[row]);
+      if (keyEnds[row] > keyStarts[row]) continue;
+      keyStarts[row] = keyEnds[row] = NULL_KEY;
+      rows.nullKeys++;
+    }
+    return rows;
+  });
+  return job.tree.isSorted ? numberingRows(scanner, job.tables[0].fields.length > 0) : scanner;
+}
+
+export const changedTableError = (): JoinError =>
+  new JoinError(
+    'BAD_FILE',
+    'the table changed while it was being read',
+    'Run the job again once nothing writes to it, or on a copy.',
+  );

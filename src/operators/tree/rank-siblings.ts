@@ -1,0 +1,39 @@
+// Numbers the names of a tree in memory so that each comes after its parent, and before its parent's next child.
+import type { Arena } from '../hash/arena.js';
+import { DEPTH, DESCENDANTS, RANK, ROOT, UP } from './held-nodes.js';
+import { NO_NODE } from './name-index.js';
+import { compareTexts, labelOf, NAME } from './nodes.js';
+
+/** These two words are not in use yet. They chain each node's children, and the first is zero at the start. */
+const LAST_CHILD = DEPTH;
+const SIBLING = ROOT;
+
+/** Siblings go by their labels, and then by their names. `order` has every name after all of its children. */
+export function rankSiblings(arena: Arena, order: Int32Array): void {
+  const { view, words } = arena;
+  // Sorting a list takes two more of twice its size.
+  const siblings = new Int32Array(arena.heap.buffer, arena.allocate(20 * order.length), order.length);
+  const compare = (a: number, b: number): number =>
+    compareTexts(view, a, labelOf(view, a), view, b, labelOf(view, b)) || compareTexts(view, a, NAME, view, b, NAME);
+
+  function rankChildren(last: number, parentRank: number): void {
+    let count = 0;
+    for (let node = last; node !== NO_NODE; node = words[(node >> 2) + SIBLING]) siblings[count++] = node;
+    if (count > 1) siblings.subarray(0, count).sort(compare);
+    for (let at = 0, rank = parentRank + 1; at < count; at++) {
+      words[(siblings[at] >> 2) + RANK] = rank;
+      rank += words[(siblings[at] >> 2) + DESCENDANTS] + 1;
+    }
+  }
+
+  let lastRoot = NO_NODE;
+  for (const node of order) {
+    const parent = words[(node >> 2) + UP] >> 2;
+    words[(node >> 2) + SIBLING] = parent === NO_NODE ? lastRoot : words[parent + LAST_CHILD];
+    if (parent === NO_NODE) lastRoot = node;
+    else words[parent + LAST_CHILD] = node;
+  }
+  rankChildren(lastRoot, 0);
+  for (let at = order.length - 1; at >= 0; at--)
+    rankChildren(words[(order[at] >> 2) + LAST_CHILD], words[(order[at] >> 2) + RANK]);
+}

@@ -1,0 +1,227 @@
+// Works out a tree in rounds of the exchange, for a table whose names do not fit in memory, and on Hadoop.
+//
+// The method is pointer jumping. `link` checks each name's rows, and gives it a route of one step, to its parent. In each
+// `jump`, a route is extended by the route of the name at its top, so its length doubles until it reaches the root. A tree
+// of depth D therefore takes about log2 D jumps, and each name has one route at any time.
+//
+// Totals travel along the same routes. Before the jump in which routes have 2^k steps, a name's totals cover the names that
+// are fewer than 2^k steps below it. Each name sends them to the top of its route, so that afterwards they cover twice as
+// many steps, and no name is counted twice.
+//
+// Under --sorted, `weigh` then sends each name's size to its parent, `rank` sorts the children of each parent and gives
+// them the sum of the sizes before them, and the jumps are made again to add those up. Last, `join` writes the rows.
+
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { compareBytes, findByte, LF, textAt } from '../../base/bytes.js';
+import { FIELD_SEPARATOR } from '../../base/escapes.js';
+import type { Rows } from '../../base/rows.js';
+import { appendKey } from '../../formats/inner/format.js';
+import type { Tally } from '../../rules/tally.js';
+import { appendBytes, appendWhole, StateReader } from '../aggregate/state-codec.js';
+import type { SpoolReader } from '../exchange/entries.js';
+import type { Spool } from '../exchange/exchange.js';
+import type { TreeJob } from '../job.js';
+import { type Chunk, Outputs } from '../outputs.js';
+import type { RowBuffer } from '../sorted/row-buffer.js';
+import { twoParentsError } from './faults.js';
+import { CHILD, NODE, openLine, REQUEST, ROUTE, Route, RouteWriter, TOTAL } from './lines.js';
+import { appendMissingParent, compareTexts, NAME, PARENT, STATE, spellsTopFirst, startOf, textOf } from './nodes.js';
+import { NOTHING_KEPT, PartitionNames } from './partition-names.js';
+import type { TreeRound } from './tree.js';
+
+/** The marks of a name. While the nodes are linked it may have a row, and in a jump it may have had a request. */
+const [HAS_ROW, WAS_ASKED] = [1, 1];
+
+/** It ends a label and a name in the text that sorts siblings, so that a shorter one comes first. */
+const TEXT_END = 0;
+
+/** Each method takes one partition, and writes the lines for the next round. */
+export class Round {
+  readonly names: PartitionNames;
+  private readonly outputs: Outputs;
+  private readonly out: ByteBuffer;
+  private readonly routes: RouteWriter;
+  private readonly lower = new Route();
+  private readonly upper = new Route();
+  private readonly scratch = new ByteBuffer();
+
+  constructor(
+    private readonly job: TreeJob,
+    private readonly round: TreeRound,
+    private readonly read: SpoolReader,
+    private readonly tally: Tally,
+  ) {
+    this.names = new PartitionNames(job);
+    this.outputs = new Outputs(job, tally);
+    this.out = this.outputs.result;
+    this.routes = new RouteWriter(job, round, this.out, tally.counts);
+  }
+
+  /** The partition has each row's node under its name, and again under its parent. */
+  *link(nodes: Spool): Generator<Chunk> {
+    const { names, out, scratch } = this;
+    const { graph } = this.tally.counts;
+    for (const rows of this.read(nodes)) for (let row = 0; row < rows.count; row++) this.addNode(rows, row);
+    yield* this.eachName((name) => {
+      const route = this.lower.ofNode(names.kept.view, names.starts[name]);
+      if (names.marks[name] === HAS_ROW) graph[route.isWhole ? 'roots' : 'edges']++;
+      else {
+        graph.parentsWithNoRow++;
+        this.tally.unmatchedSample(0)?.offer(route.view, route.top, route.topEnd);
+        scratch.length = 0;
+        appendMissingParent(route.view, names.starts[name], scratch);
+        route.ofNode(scratch.view, 0);
+      }
+      graph.names++;
+      names.sizes[name] = 1;
+      names.writeTotals(out, name);
+      this.routes.write(route);
+      if (!this.job.tree.isSorted) return;
+      names.openLine(out, name, NODE);
+      route.append(out);
+      out.appendByte(LF);
+    });
+  }
+
+  /** Keeps a name's first node or, until it has one, that of the child which spells it first. */
+  private addNode(rows: Rows, row: number): void {
+    const { names } = this;
+    const { view } = rows;
+    const node = rows.starts[row];
+    const name = names.numberOf(rows, row);
+    const kept = names.starts[name];
+    const hasRow = names.marks[name] === HAS_ROW;
+    if (rows.keyStarts[row] !== startOf(view, node, NAME)) {
+      if (!hasRow && (kept === NOTHING_KEPT || spellsTopFirst(view, node, names.kept.view, kept)))
+        names.keep(name, view, node, rows.ends[row]);
+      return;
+    }
+    names.states.merge(name, view, startOf(view, node, STATE));
+    names.marks[name] = HAS_ROW;
+    if (!hasRow) names.keep(name, view, node, rows.ends[row]);
+    else if (compareTexts(view, node, PARENT, names.kept.view, kept, PARENT) === 0)
+      this.tally.counts.tree.repeatedRows++;
+    else throw twoParentsError(textOf(view, node, NAME), this.job);
+  }
+
+  *jump(lines: Spool): Generator<Chunk> {
+    const { names, out, lower, upper } = this;
+    const { rollsUp, isTrial } = this.round;
+    for (const rows of this.read(lines)) names.gather(rows, ROUTE);
+    yield* this.eachLine(lines, (tag, rows, row) => {
+      if (tag === NODE && !isTrial) this.passOn(rows, row);
+      if (tag !== REQUEST) return;
+      const name = names.numberOf(rows, row);
+      names.marks[name] = WAS_ASKED;
+      this.routes.write(
+        lower.read(rows.view, rows.starts[row] + 1, true),
+        upper.read(names.kept.view, names.starts[name]),
+      );
+    });
+    this.countAsked();
+    yield* this.eachName((name) => {
+      const { view, isWhole, top, topEnd } = upper.read(names.kept.view, names.starts[name]);
+      if (isWhole) {
+        names.openLine(out, name, ROUTE);
+        out.appendClosed(view, names.starts[name], names.ends[name], LF);
+      }
+      if (!isTrial) names.writeTotals(out, name);
+      if (isWhole || !rollsUp) return;
+      openLine(out, view, top, topEnd, TOTAL);
+      names.appendTotals(out, name);
+    });
+  }
+
+  /** Counts the names that had a request as members of cycles. They are that if the jump before counted as many. */
+  private countAsked(): void {
+    const { names, tally } = this;
+    const { keys, starts, count } = names.keys;
+    const { view } = keys;
+    let first = -1;
+    for (let name = 0; name < count; name++) {
+      if (names.marks[name] !== WAS_ASKED) continue;
+      // Only the first name in byte order can be the example, so the others are spared a string.
+      if (first >= 0) tally.counts.cycleMembers++;
+      if (first < 0 || compareBytes(view, starts[name], starts[name + 1], view, starts[first], starts[first + 1]) < 0)
+        first = name;
+    }
+    if (first >= 0) tally.ownAncestor(textAt(view, starts[first], starts[first + 1]));
+  }
+
+  /** Sends each name to its parent with its size. The roots are the children of an empty key. */
+  *weigh(lines: Spool): Generator<Chunk> {
+    const { names, out } = this;
+    for (const rows of this.read(lines)) names.gather(rows, NODE);
+    yield* this.eachName((name) => {
+      const route = this.lower.read(names.kept.view, names.starts[name], true);
+      const { view, top } = route;
+      names.writeTotals(out, name);
+      openLine(out, view, top, route.isWhole ? top : route.topEnd, CHILD);
+      out.appendClosed(view, route.path, route.pathEnd, TEXT_END);
+      out.appendClosed(view, route.name, route.nameEnd, TEXT_END);
+      out.appendByte(FIELD_SEPARATOR);
+      appendWhole(out, names.sizes[name]);
+      out.appendClosed(view, names.starts[name], names.ends[name], LF);
+    });
+  }
+
+  /** Gives each name a route of one step again, with its rank among its siblings. `children` sorts its rows. */
+  *rank(lines: Spool, children: RowBuffer): Generator<Chunk> {
+    const { scratch } = this;
+    yield* this.eachLine(lines, (tag, rows, row) => {
+      if (tag !== CHILD) return this.passOn(rows, row);
+      scratch.length = 0;
+      appendBytes(scratch, rows.view, rows.keyStarts[row], rows.keyEnds[row]);
+      scratch.append(rows.view, rows.starts[row], rows.ends[row]);
+      children.add(scratch.view, 0, scratch.length);
+    });
+    const [reader, parent] = [new StateReader(), new ByteBuffer()];
+    let rank = 1;
+    for (let index = 0, pages = children.seal(); index < pages; index++) {
+      const page = children.pageAt(index);
+      const { view } = page;
+      reader.view = view;
+      for (let row = 0; row < page.count; row++) {
+        reader.at = page.start(row);
+        const key = reader.bytes();
+        if (compareBytes(view, key, reader.at, parent.view, 0, parent.length) !== 0) {
+          parent.length = 0;
+          parent.append(view, key, reader.at);
+          rank = 1;
+        }
+        reader.at = findByte(FIELD_SEPARATOR, view, reader.at, page.end(row)) + 1;
+        const size = reader.whole();
+        this.lower.read(view, reader.at, true).rank = rank;
+        this.routes.write(this.lower);
+        rank += size;
+        if (this.outputs.full) yield* this.outputs.drain();
+      }
+    }
+    children.clear();
+    yield* this.outputs.drain();
+  }
+
+  private passOn(rows: Rows, row: number): void {
+    appendKey(rows, row, this.out);
+    this.out.appendClosed(rows.view, rows.starts[row], rows.ends[row], LF);
+  }
+
+  private *eachLine(lines: Spool, visit: (tag: number, rows: Rows, row: number) => void): Generator<Chunk> {
+    for (const rows of this.read(lines)) {
+      for (let row = 0; row < rows.count; row++) {
+        visit(rows.view.getUint8(rows.starts[row]), rows, row);
+        if (this.outputs.full) yield* this.outputs.drain();
+      }
+    }
+  }
+
+  /** Visits the names of the partition, and then forgets them. */
+  private *eachName(visit: (name: number) => void): Generator<Chunk> {
+    for (let name = 0; name < this.names.keys.count; name++) {
+      visit(name);
+      if (this.outputs.full) yield* this.outputs.drain();
+    }
+    this.names.clear();
+    yield* this.outputs.drain();
+  }
+}

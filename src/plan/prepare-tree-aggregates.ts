@@ -1,0 +1,67 @@
+// Binds the items of --agg for a tree, where they sum up a row and all rows below it.
+import { columnTypeOf } from '../expressions/expression.js';
+import { isAggregate, mistake, nodesOf, type Syntax, textOf } from '../expressions/syntax.js';
+import type { Aggregation } from '../operators/aggregate/grouping.js';
+import type { AggItem } from '../options/aggregate-spec.js';
+import type { Value } from '../rules/result-columns.js';
+import type { Formulas, Names } from './formulas.js';
+import { AggregateCalls, type GroupExpression, writtenForm } from './prepare-aggregates-calls.js';
+import { BETWEEN_FIELDS, type WantedField } from './wanted-fields.js';
+
+/** `firstInputs` are the values that the first scan gives anyway. The returned `inputs` start with them. */
+export async function bindTreeAggregates(
+  given: AggItem[],
+  firstInputs: Value[],
+  names: Names,
+  { formulas, out }: { formulas: Formulas; out: { isTyped: boolean } },
+) {
+  const strayColumn = (node: Syntax) =>
+    mistake(
+      node,
+      '--agg sums up many rows, so their columns must be inside an aggregate',
+      `Give one such as sum(${textOf(node)}). --select can combine the result with a row's own columns.`,
+    );
+  const calls = new AggregateCalls(formulas, { keyFields: 0, isOrdered: true, isTyped: out.isTyped, strayColumn });
+  calls.inputs.push(...firstInputs);
+  const items: GroupExpression[] = [];
+  for (const { syntax } of given) {
+    checkRollsUp(syntax);
+    items.push(await calls.bind(syntax, names));
+  }
+  return {
+    inputs: calls.inputs,
+    columns: items.map(({ field, expression }, item) => ({
+      name: given[item].name,
+      type: field ? field.type : columnTypeOf(expression),
+      sample: field?.sample,
+    })),
+
+    /** Returns what gives those of the `columns` that the fields want, or nothing if they want none. */
+    aggregationFor(fields: WantedField[], columns: Value[]): Aggregation | undefined {
+      const pieces = fields.flatMap(({ values, spelling, filler }) =>
+        values
+          .filter((value) => columns.includes(value))
+          .map((value) => ({ expression: writtenForm(items[columns.indexOf(value)]), spelling, nullCell: filler })),
+      );
+      if (pieces.length === 0) return undefined;
+      const finish = { fields: calls.fields, pieces, delimiter: BETWEEN_FIELDS };
+      return { aggregates: calls.aggregates, fields: calls.inputs.length, finish };
+    },
+  };
+}
+
+/** The state of an aggregate is copied to each ancestor, so it must not grow with the number of rows. */
+function checkRollsUp(syntax: Syntax): void {
+  const calls = nodesOf(syntax).filter(isAggregate);
+  if (calls.length === 0)
+    throw mistake(syntax, 'this holds no aggregate', 'Give one such as count(*), or give the expression to --select.');
+  const listing = calls.find(
+    (call) => call.kind === 'call' && (call.name === 'string_agg' || (call.name === 'count' && call.distinct)),
+  );
+  if (!listing) return;
+  throw mistake(
+    listing,
+    '--tree cannot roll this up, as each row would need a list of all values below it',
+    'Give count, sum, avg, min, max, first or last. For this one, join the result of --closure to the table, with --group-by ancestor.',
+  );
+}

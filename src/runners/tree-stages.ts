@@ -1,0 +1,67 @@
+// Runs the stages of --tree, and repeats its jumps until every route has reached its root.
+import { cycleError } from '../operators/tree/faults.js';
+import type { TreeRound } from '../operators/tree/tree.js';
+import { makeRepeatable } from '../plan/inputs.js';
+import type { ExchangeStage, RelationName, Stage } from '../plan/stages.js';
+import type { Tally } from '../rules/tally.js';
+import type { Relation, StageContext } from './runner.js';
+import { withLinesOfName } from './tree-lines.js';
+
+/** The paths of a tree that is any deeper are measured before they are built, as they might fill the disks. */
+const JUMPS_BEFORE_TRIAL = 5;
+
+interface PlanRun {
+  context: StageContext;
+  relations: Map<RelationName, Relation>;
+  /** The run's tally, into which `run` merges that of the stage. */
+  tally: Tally;
+  run(stage: Stage): Promise<Tally | undefined>;
+}
+
+/** Returns the number of rounds that the stages took, if they had any. */
+export async function runTreeStages(stages: Stage[], plan: PlanRun): Promise<number | undefined> {
+  const { context, relations, tally } = plan;
+  const { job } = context;
+  let rounds: number | undefined;
+  /** Whether the last round left routes that are not whole. */
+  let hasRequests = false;
+  let arePathsMeasured = false;
+
+  /** Runs a round, and removes the lines that it has replaced. */
+  async function runRound(stage: Stage & ExchangeStage) {
+    const replaced = relations.get(stage.output);
+    const own = await plan.run(stage);
+    await replaced?.remove();
+    rounds = (rounds ?? 0) + 1;
+    hasRequests = Boolean(own?.counts.extended);
+    return own;
+  }
+
+  async function jumpToRoots(stage: Stage & ExchangeStage, round: TreeRound): Promise<void> {
+    let asked = 0;
+    for (let jumps = 0; hasRequests; jumps++) {
+      if (jumps === JUMPS_BEFORE_TRIAL && round.buildsPaths && !arePathsMeasured) {
+        await jumpToRoots({ ...stage, output: 'trial routes' }, { step: 'jump', isTrial: true });
+        await relations.get('trial routes')?.remove();
+      }
+      const inputs = jumps === 0 ? stage.inputs : [stage.output];
+      const own = await runRound({ ...stage, inputs, method: { operator: 'tree', ...round } });
+      // In a tree, fewer names are at the top of a route after each jump. Only the members of cycles stay there.
+      if (own?.cycleMember !== undefined && own.counts.cycleMembers === asked)
+        throw await withLinesOfName(cycleError(own.cycleMember, job), context);
+      asked = own?.counts.cycleMembers ?? 0;
+    }
+    arePathsMeasured = true;
+  }
+
+  await makeRepeatable(context.tables[0], job.tables[0].format, job, context.scope);
+  for (const [number, stage] of stages.entries()) {
+    const findings = structuredClone(tally.counts.findings);
+    if (stage.kind !== 'exchange' || stage.method.operator !== 'tree') await plan.run(stage);
+    else if (stage.repeats) await jumpToRoots(stage, stage.method);
+    else await runRound(stage);
+    // The second upload reads the table again, and notices the same things.
+    if (stage.kind === 'upload' && number > 0) tally.counts.findings = findings;
+  }
+  return rounds;
+}

@@ -1,0 +1,58 @@
+// The two scans of a tree that is held in memory, as worker threads run them.
+import { copyShared } from '../base/bytes.js';
+import type { Heap } from '../kernel/heap.js';
+import { Kernel } from '../kernel/kernel.js';
+import { Arena } from '../operators/hash/arena.js';
+import type { TreeJob } from '../operators/job.js';
+import { scanning, type TableBlock, type Task } from '../operators/task.js';
+import { positionBytes } from '../operators/tree/held-nodes.js';
+import { HeldRows } from '../operators/tree/held-rows.js';
+import type { Stretch } from '../operators/tree/held-tree.js';
+import { type IndexPlace, NameIndex } from '../operators/tree/name-index.js';
+import { namedRowScanner } from '../operators/tree/named-rows.js';
+import { NODE_HEADER_BYTES, NodeScanner } from '../operators/tree/nodes.js';
+import { TreeWriter } from '../operators/tree/tree-writer.js';
+import type { Tally } from '../rules/tally.js';
+
+interface OnThread {
+  job: TreeJob;
+  thread: number;
+  heap: Heap;
+}
+
+/** Copies the node of each row into the heap, and says where each batch of them lies. */
+export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<TableBlock, Stretch[]> {
+  const [arena, kernel] = [new Arena(heap), Kernel.of(heap, thread)];
+  const gap = positionBytes(job.tree);
+  const scanner = new NodeScanner(job, tally, kernel, gap);
+  const stretches: Stretch[] = [];
+  return {
+    ...scanning(
+      () => scanner,
+      ({ count }) => {
+        const nodes = scanner.bytes.take();
+        // The zeros after the nodes are no node, which tells the second scan where the stretch ends.
+        const address = arena.allocate(nodes.length + gap + NODE_HEADER_BYTES);
+        copyShared(nodes, kernel.bytes, address);
+        stretches.push({ address, count });
+      },
+    ),
+    result: () => stretches.splice(0),
+  };
+}
+
+export function writeTree(
+  { job, thread, heap, index }: OnThread & { index: IndexPlace },
+  tally: Tally,
+): Task<TableBlock> {
+  const [arena, kernel] = [new Arena(heap), Kernel.of(heap, thread)];
+  const writer = new TreeWriter(job, tally, kernel);
+  const held = new HeldRows(job, arena, new NameIndex(arena, index, job.tuning.hashMask), writer);
+  return {
+    ...scanning(
+      () => namedRowScanner(job, kernel),
+      (rows) => held.write(rows),
+    ),
+    flush: () => writer.flush(),
+  };
+}
