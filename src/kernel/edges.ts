@@ -40,4 +40,10 @@ export const PAIR_WORDS = 3;
 export const PAIR_BYTES = 12;
 export const NO_CELL = 0;
 export const TEXT_CELL = 1;
+/** A negative number leads to a cell that the writer of the pairs holds. */
 export const NUMBER_CELL = 2;
+
+// Under --components, each end of an edge is an entry by itself. It is a word with the end's number above one flag, then
+// the name's key, and then its spelling if the flag is set. The ends of row N have the numbers 2N and 2N + 1.
+export const END_IS_SPELLED = 1;
+export const END_KEY = 4;

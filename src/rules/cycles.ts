@@ -1,4 +1,26 @@
-import type { ByteText } from '../base/text.js';
+import { JoinError } from '../base/errors.js';
+import { type ByteText, quoted } from '../base/text.js';
+import { type KeyRules, readableKey } from './keys.js';
+
+const LONGEST_CYCLE_SHOWN = 12;
+
+/** Shows a cycle on one line, without the middle of a long one. */
+export function cycleText(cycle: string[]): string {
+  const names =
+    cycle.length > LONGEST_CYCLE_SHOWN ? [...cycle.slice(0, LONGEST_CYCLE_SHOWN - 2), undefined, cycle[0]] : cycle;
+  return names.map((name) => (name === undefined ? '…' : quoted(name))).join(' → ');
+}
+
+/** Refuses the edges of --multiply. `cycle` has the keys from a name back to itself. */
+export function cycleError(cycle: ByteText[], rules: KeyRules, file: string): JoinError {
+  const names = cycle.map((key) => readableKey(key, rules));
+  return new JoinError(
+    'BAD_FILE',
+    `${quoted(names[0])} is its own ancestor, so its quantities have no total: ${cycleText(names)}`,
+    'Take one of these edges out. Without --multiply, the report counts the members of all cycles.',
+    { file },
+  );
+}
 
 /** The shortest way from a name back to itself. Parents are tried in byte order, so every runner finds the same. */
 export function shortestCycle(start: ByteText, parentsOf: (key: ByteText) => ByteText[]): ByteText[] {

@@ -1,9 +1,18 @@
 // A self-join as a chain of shuffles. Each round reads routes (child, ancestor, steps), drops repeats, and puts two
 // routes together where one ends and the other starts. Lengths double, so rounds grow as the logarithm of the depth.
 
-/** Grandparents by every route, ancestors so many steps up, or all ancestors. */
+import { type ComponentRound, FIRST_COMPONENT_ROUND } from './components.js';
+
+/** What a self-join finds: a tree, grandparents by every route, ancestors so many steps up, all ancestors, or components. */
 export type Ancestry =
-  { goal: 'tree' } | { goal: 'grandparents'; via: boolean } | { goal: 'depth'; steps: number } | { goal: 'closure' };
+  | { goal: 'tree' }
+  | { goal: 'grandparents'; via: boolean }
+  | { goal: 'depth'; steps: number }
+  | { goal: 'closure'; multiplies?: boolean }
+  | { goal: 'components' };
+
+/** Whether the self-join sums the products of a quantity along its routes. */
+export const multiplies = (ancestry: Ancestry): boolean => ancestry.goal === 'closure' && ancestry.multiplies === true;
 
 export interface Round {
   /** From 1. The first round reads the user's edges, the others the routes of the round before. */
@@ -34,4 +43,18 @@ export function roundOf(ancestry: Ancestry, number: number): Round {
   if ((steps & reach) === 0) return { number, extend: doubled, by: reach, keep: carried, last: false };
   if (carried === 0) return { number, extend: doubled, by: reach, keep: reach, last: false };
   return { number, extend: [carried, ...doubled], by: reach, keep: NONE, last: false };
+}
+
+/** Returns the rounds that a plan lists. If their number is not known yet, the last stands for all after the first. */
+export function plannedRounds(ancestry: Ancestry): { round: Round | ComponentRound; repeats: boolean }[] {
+  if (ancestry.goal === 'depth') {
+    const rounds = [roundOf(ancestry, 1)];
+    while (!rounds[rounds.length - 1].last) rounds.push(roundOf(ancestry, rounds.length + 1));
+    return rounds.map((round) => ({ round, repeats: false }));
+  }
+  const rounds: (Round | ComponentRound)[] =
+    ancestry.goal === 'components'
+      ? [FIRST_COMPONENT_ROUND, { number: 2, step: 'label', last: true }]
+      : [roundOf(ancestry, 1), roundOf(ancestry, 2)];
+  return rounds.map((round) => ({ round, repeats: round.number > 1 }));
 }

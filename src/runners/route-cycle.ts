@@ -1,4 +1,6 @@
-import { findByte, TAB, textAt } from '../base/bytes.js';
+// Finds, among the routes that a round of a closure wrote, the examples that a report or an error names.
+import { textAt } from '../base/bytes.js';
+import type { JoinError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 import { INNER } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
@@ -7,23 +9,36 @@ import { shortestCycle } from '../rules/cycles.js';
 import { noFindings } from '../rules/tally.js';
 import type { Relation } from './runner.js';
 
-/** A cycle through a name lies among its ancestors, so only the edges between those are read into memory. */
-export async function cycleInRoutes(member: ByteText, routes: Relation, job: Job): Promise<ByteText[]> {
+/** Gives the parts of each route's key, and its cells. */
+async function eachRoute(routes: Relation, job: Job, visit: (keys: ByteText[], cells: ByteText[]) => void) {
   const format = formatOf(INNER);
   const scanner = format.scanner(job.tables[0], job, noFindings());
-  const eachRoute = async (visit: (child: ByteText, ancestor: ByteText, isEdge: boolean) => void): Promise<void> => {
-    for await (const block of format.blocks(await routes.open(), job)) {
-      for (const { count, view, ends, keyStarts, keyEnds } of scanner.scan(block)) {
-        for (let row = 0; row < count; row++) {
-          const tab = findByte(TAB, view, keyStarts[row], keyEnds[row]);
-          const isEdge = textAt(view, ends[row] - 2, ends[row]) === '\t1';
-          visit(textAt(view, keyStarts[row], tab), textAt(view, tab + 1, keyEnds[row]), isEdge);
-        }
-      }
+  for await (const block of format.blocks(await routes.open(), job)) {
+    for (const { count, view, starts, ends, keyStarts, keyEnds } of scanner.scan(block)) {
+      for (let row = 0; row < count; row++)
+        visit(textAt(view, keyStarts[row], keyEnds[row]).split('\t'), textAt(view, starts[row], ends[row]).split('\t'));
     }
-  };
+  }
+}
+
+/** A cycle through a name lies among its ancestors, so only the edges between those are read into memory. */
+export async function cycleInRoutes(member: ByteText, routes: Relation, job: Job): Promise<ByteText[]> {
   const parents = new Map<ByteText, ByteText[]>();
-  await eachRoute((child, ancestor) => child === member && parents.set(ancestor, []));
-  await eachRoute((child, ancestor, isEdge) => isEdge && parents.get(child)?.push(ancestor));
+  await eachRoute(routes, job, ([child, ancestor]) => child === member && parents.set(ancestor, []));
+  // A route with a quantity has its steps in its key.
+  await eachRoute(routes, job, ([child, ancestor, steps], cells) => {
+    if ((steps ?? cells[2]) === '1') parents.get(child)?.push(ancestor);
+  });
   return shortestCycle(member, (key) => parents.get(key) ?? []);
+}
+
+/** Names the shortest of the routes whose totals have too many digits. */
+export async function longTotalError(routes: Relation, job: Job): Promise<JoinError> {
+  const { TOO_LONG } = await import('../operators/graph/quantity-joiner.js');
+  const { tooLongError } = await import('../operators/graph/quantities.js');
+  let found = { steps: Infinity, child: '', ancestor: '' };
+  await eachRoute(routes, job, (keys, [child, ancestor, total]) => {
+    if (total === TOO_LONG && Number(keys[2]) < found.steps) found = { steps: Number(keys[2]), child, ancestor };
+  });
+  return tooLongError(found.child, found.ancestor);
 }

@@ -4,8 +4,10 @@ import type { Heap } from '../kernel/heap.js';
 import type { Stores } from '../operators/exchange/spill.js';
 import { spoolOf } from '../operators/exchange/spill.js';
 import { AncestorWalk } from '../operators/graph/ancestor-walk.js';
+import { type Components, writeComponents } from '../operators/graph/components.js';
 import type { PartitionSize } from '../operators/graph/edge-lists.js';
 import { EdgeLists } from '../operators/graph/edge-lists.js';
+import { EndNumberer, type NumberedNames } from '../operators/graph/end-numberer.js';
 import type { Graph, GraphPart } from '../operators/graph/graph.js';
 import type { StoredSizes } from '../operators/graph/graph-texts.js';
 import { heldTexts, StoredTexts } from '../operators/graph/graph-texts.js';
@@ -13,21 +15,44 @@ import { NameNumberer } from '../operators/graph/name-numberer.js';
 import type { SelfJoinJob } from '../operators/job.js';
 import type { Task } from '../operators/task.js';
 import { computing } from '../operators/task.js';
+import { multiplies } from '../rules/rounds.js';
 import type { Tally } from '../rules/tally.js';
 import type { OpenFile } from '../storage/scratch-file.js';
 import { ScratchFile } from '../storage/scratch-file.js';
 
-/** `largest` has the most bytes and the most rows of any partition. */
-export function numberNames(
-  { job, stores, largest }: { job: SelfJoinJob; stores: Stores; largest: PartitionSize },
-  tally: Tally,
-): Task<Float64Array, GraphPart> {
-  const lists = new EdgeLists(EdgeLists.bytesFor(largest), NameNumberer.bytesFor(largest), job.tuning.hashMask, tally);
+interface Numbering {
+  job: SelfJoinJob;
+  stores: Stores;
+  /** The most bytes and the most rows of any partition. */
+  largest: PartitionSize;
+}
+
+export function numberNames({ job, stores, largest }: Numbering, tally: Tally): Task<Float64Array, GraphPart> {
+  const lists = new EdgeLists(EdgeLists.bytesFor(largest), NameNumberer.bytesFor(largest), job, tally);
   const numberer = new NameNumberer(lists, largest.rows);
   return computing((pieces) => {
     lists.link(spoolOf(pieces, stores));
-    return numberer.number();
+    const part = numberer.number();
+    if (!multiplies(job.ancestry)) return part;
+    const { takeQuantities } =
+      require('../operators/graph/edge-quantities.js') as typeof import('../operators/graph/edge-quantities.js');
+    return { ...part, quantities: takeQuantities(part) };
   });
+}
+
+/** Numbers the names of a partition of ends, for --components. */
+export function numberEnds({ job, stores, largest }: Numbering): Task<Float64Array, NumberedNames> {
+  const numberer = new EndNumberer(largest, job.tuning.hashMask);
+  return computing((pieces) => numberer.number(spoolOf(pieces, stores)));
+}
+
+/** Writes a range of names, each with its component. */
+export function labelNames(
+  { job, components, heap, thread }: { job: SelfJoinJob; components: Components; heap: Heap; thread: number },
+  tally: Tally,
+): Task<NameRange> {
+  const { pairs } = heldTexts(job, heap, thread, tally);
+  return { take: ([from, to]) => writeComponents(components, pairs, from, to) };
 }
 
 export type TextsSetup = { heap: Heap; thread: number } | { file: OpenFile; sizes: StoredSizes };
@@ -43,7 +68,11 @@ export function walk(
     'heap' in texts
       ? heldTexts(job, texts.heap, texts.thread, tally)
       : new StoredTexts(job, new ScratchFile(texts.file.folder, texts.file.descriptor), texts.sizes, tally);
-  const walker = new AncestorWalk(job, graph, opened, tally);
+  const walker = graph.quantities
+    ? new (
+        require('../operators/graph/quantity-walk.js') as typeof import('../operators/graph/quantity-walk.js')
+      ).QuantityWalk(graph, graph.quantities, opened)
+    : new AncestorWalk(job, graph, opened, tally);
   let cycleMember: number | undefined;
   return {
     *take([from, to]) {

@@ -28,7 +28,7 @@ import { hashOf } from './lookup';
 import { partitionOfKey, putItem } from './partitions';
 import { firstText, putText, textEnd } from './texts';
 
-function findTab(start: i32, end: i32): i32 {
+export function findTab(start: i32, end: i32): i32 {
   for (let at = start; at < end; at += 16) {
     const tabs = i8x16.bitmask(i8x16.eq(v128.load(at), splat(TAB)));
     if (tabs !== 0) return min(at + ctz(tabs), end);
@@ -86,7 +86,16 @@ function add(address: i32, amount: i32): void {
   store<i32>(address, load<i32>(address) + amount);
 }
 
-export function linkEdges(from: i32, end: i32, names: i32, links: i32, slots: i32, mask: i32, hashMask: i32): i32 {
+export function linkEdges(
+  from: i32,
+  end: i32,
+  names: i32,
+  links: i32,
+  slots: i32,
+  mask: i32,
+  hashMask: i32,
+  keepsRepeats: bool,
+): i32 {
   const edgeSlots = slots + 4 * (mask + 1);
   memory.fill(slots, 0, 8 * (mask + 1));
   let namesEnd = names;
@@ -140,7 +149,7 @@ export function linkEdges(from: i32, end: i32, names: i32, links: i32, slots: i3
       slot = (slot + 1) & mask;
       twin = load<i32>(edgeSlots + 4 * slot);
     }
-    if (twin !== 0) {
+    if (twin !== 0 && !keepsRepeats) {
       store<i32>(twin, firstText(load<i32>(twin, LINK_CHILD), child), LINK_CHILD);
       store<i32>(twin, firstText(load<i32>(twin, LINK_PARENT), parent), LINK_PARENT);
       continue;
@@ -153,7 +162,7 @@ export function linkEdges(from: i32, end: i32, names: i32, links: i32, slots: i3
     store<i32>(load<i32>(name + 4 * side, NAME_TAILS), link);
     store<i32>(name + 4 * side, link + NEXT_LINK, NAME_TAILS);
     link += LINK_BYTES;
-    edges += side;
+    edges += side & i32(twin === 0);
   }
   store<i32>(area, edges, WRITTEN);
   return namesEnd;

@@ -32,7 +32,7 @@ function writeShortPairs(from: i32, end: i32, third: i32, limit: i32): i32 {
     const childLength = i32(load<u8>(child));
     const ancestorLength = i32(load<u8>(ancestor));
     const lastLength = third === TEXT_CELL ? i32(load<u8>(last)) : 0;
-    if ((childLength | ancestorLength | lastLength) >= SHORT || (third === NUMBER_CELL && last >= 100)) break;
+    if ((childLength | ancestorLength | lastLength) >= SHORT || (third === NUMBER_CELL && u32(last) >= 100)) break;
     to = inline.always(putShortCell(to, child, childLength));
     to = inline.always(putShortCell(to, ancestor, ancestorLength));
     if (third === TEXT_CELL) {
@@ -63,13 +63,13 @@ function putNumber(to: i32, value: u32): i32 {
   return end + 1;
 }
 
-/** False if there is no room for it. */
+/** Returns false if there is no room for the row, or if only the TypeScript has its third cell. */
 function writePair(pair: i32, third: i32): bool {
   const child = load<i32>(pair);
   const ancestor = load<i32>(pair, 4);
   const last = load<i32>(pair, 8);
   const size = textEnd(child) - child + textEnd(ancestor) - ancestor + (third === TEXT_CELL ? textEnd(last) - last : 0);
-  if (size + MOST_BESIDE_TEXTS > area + OUTPUT + OUTPUT_BYTES - written) return false;
+  if (last < 0 || size + MOST_BESIDE_TEXTS > area + OUTPUT + OUTPUT_BYTES - written) return false;
   written = putCell(putCell(written, child), ancestor);
   if (third === TEXT_CELL) written = putCell(written, last);
   else if (third === NUMBER_CELL) written = putNumber(written, last);

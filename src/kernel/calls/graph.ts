@@ -10,7 +10,9 @@ export interface GraphCalls {
     firstRow: number,
     partitions: number,
   ): number;
-  /** Returns where the names end. */
+  /** Does the same, but makes an entry of each name of an edge. */
+  gatherEnds: GraphCalls['gatherEdges'];
+  /** Returns where the names end. With `keepsRepeats`, each repeat of an edge has a link of its own. */
   linkEdges(
     from: number,
     end: number,
@@ -19,7 +21,23 @@ export interface GraphCalls {
     slots: number,
     mask: number,
     hashMask: number,
+    keepsRepeats: boolean,
   ): number;
+  /**
+   * Lists at `ends` the number and the name's id of each entry, and at `names` the addresses of each name's key and first
+   * spelling. Returns the number of names.
+   */
+  numberEnds(
+    from: number,
+    end: number,
+    ends: number,
+    names: number,
+    slots: number,
+    mask: number,
+    hashMask: number,
+  ): number;
+  /** Copies the names' spellings end to end, and lists the place of each. Returns their length. */
+  copySpellings(names: number, count: number, places: number, texts: number): number;
   tallyNames(from: number, end: number): void;
   numberNames(from: number, end: number, nodes: number, forks: number, parents: number, texts: number): void;
   /** Returns the pair to go on from. */

@@ -1,18 +1,20 @@
 import { BATCH, PICKED, WRITTEN } from '../../kernel/area.js';
 import { LINK_BYTES, NAME_BYTES, NAME_LINKS, NEXT_LINK } from '../../kernel/edges.js';
 import { Kernel } from '../../kernel/kernel.js';
+import { multiplies } from '../../rules/rounds.js';
 import type { Tally } from '../../rules/tally.js';
 import type { Spool } from '../exchange/exchange.js';
 import { readWhole } from '../exchange/split.js';
+import type { SelfJoinJob } from '../job.js';
 import { KernelSamples } from '../kernel-samples.js';
 
 /** The size of a partition. An edge counts as a row in each of its two partitions. */
 export type PartitionSize = Pick<Spool, 'bytes' | 'rows'>;
 
 /** Leaves at least half of the slots of a hash table free. */
-const slotMask = (rows: number): number => -1 >>> Math.clz32(2 * rows + 1);
+export const slotMask = (rows: number): number => -1 >>> Math.clz32(2 * rows + 1);
 
-const aligned = (bytes: number): number => 8 * Math.ceil(bytes / 8);
+export const aligned = (bytes: number): number => 8 * Math.ceil(bytes / 8);
 
 /** Holds one partition's names, each with a list of its distinct edges on each side. Each thread has its own. */
 export class EdgeLists {
@@ -32,7 +34,7 @@ export class EdgeLists {
   constructor(
     partitionBytes: number,
     spareBytes: number,
-    private readonly hashMask: number,
+    private readonly job: SelfJoinJob,
     private readonly tally: Tally,
   ) {
     this.spare = aligned(partitionBytes);
@@ -42,12 +44,21 @@ export class EdgeLists {
 
   /** Reads a partition, makes its lists, and counts its names for the report. */
   link(spool: Spool): void {
-    const { kernel } = this;
+    const { kernel, job } = this;
     const end = readWhole(spool, kernel.bytes, 0);
     this.names = aligned(end);
     const links = this.names + spool.rows * NAME_BYTES;
     const slots = links + spool.rows * LINK_BYTES;
-    this.namesEnd = kernel.wasm.linkEdges(0, end, this.names, links, slots, slotMask(spool.rows), this.hashMask);
+    this.namesEnd = kernel.wasm.linkEdges(
+      0,
+      end,
+      this.names,
+      links,
+      slots,
+      slotMask(spool.rows),
+      job.tuning.hashMask,
+      multiplies(job.ancestry),
+    );
     this.tally.counts.graph.edges += kernel.results[WRITTEN / 4];
     this.tallyNames();
   }

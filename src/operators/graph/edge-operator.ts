@@ -17,7 +17,9 @@ import type { SelfJoinJob } from '../job.js';
 import { Outputs } from '../outputs.js';
 import { KeyGroup } from '../sorted/key-group.js';
 import { scannerOf } from '../table-scanner.js';
+import { countLinks } from './edge-checks.js';
 import { EdgeLists } from './edge-lists.js';
+import { gatherEnds } from './end-numberer.js';
 import { Entry } from './entry.js';
 import { Grandparents } from './grandparents.js';
 import { bytesOfPairs, PairWriter, usualPairs } from './pair-writer.js';
@@ -32,16 +34,20 @@ export const edgeOperator: Operator<Plan> = {
   router({ job, method: { rowCounter }, partitions }, { tally, exchange, runBytes }) {
     const partitioner = new Partitioner(partitions, runBytes);
     const { kernel } = partitioner;
+    // The components of a graph need only the names of its edges, each by itself.
+    const isUndirected = job.ancestry.goal === 'components';
+    const [inKernel, gather] = isUndirected
+      ? [kernel.wasm.gatherEnds, gatherEnds]
+      : [kernel.wasm.gatherEdges, gatherEdge];
     const route = (rows: Rows): void => {
       const { count } = rows;
       const firstRow = rowCounter ? Atomics.add(rowCounter, 0, count) : 0;
       kernel.results[ROW_COUNT / 4] = 0;
-      let row = partitioner.gatherInKernel(rows, 2, (...room) =>
-        kernel.wasm.gatherEdges(...room, firstRow, partitions),
-      );
+      let row = partitioner.gatherInKernel(rows, 2, (...room) => inKernel(...room, firstRow, partitions));
       let edges = kernel.results[ROW_COUNT / 4];
-      for (; row < count; row++) if (gatherEdge(rows, row, firstRow + row, partitioner)) edges++;
-      tally.read(0, { count, nullKeys: count - edges });
+      for (; row < count; row++) if (gather(rows, row, firstRow + row, partitioner)) edges++;
+      if (isUndirected) countLinks(tally, count, edges);
+      else tally.read(0, { count, nullKeys: count - edges });
     };
     return routingTask(
       (table) => scannerOf(job, table, tally, kernel),
@@ -54,7 +60,7 @@ export const edgeOperator: Operator<Plan> = {
   joiner(plan, workspace) {
     const { job, memory } = plan;
     const { tally } = workspace;
-    const lists = new EdgeLists(memory, bytesOfPairs(usualPairs(job)), job.tuning.hashMask, tally);
+    const lists = new EdgeLists(memory, bytesOfPairs(usualPairs(job)), job, tally);
     const grandparents = new Grandparents(lists, new PairWriter(job, lists, lists.spare, usualPairs(job), tally));
     const round = roundOf(job.ancestry, 1);
     const oneName = new KeyGroup(

@@ -10,6 +10,7 @@ import type { ScratchFile } from '../../storage/scratch-file.js';
 import type { SelfJoinJob } from '../job.js';
 import { OutOfRoom } from '../out-of-room.js';
 import type { Chunk } from '../outputs.js';
+import { aligned } from './edge-lists.js';
 import { bytesOfPairs, PairWriter, usualPairs } from './pair-writer.js';
 import { firstText, readText, textEnd } from './texts.js';
 
@@ -58,7 +59,6 @@ export function readStoredText(file: ScratchFile, size: number, text: number): B
 }
 
 const windowBits = ({ tuning }: SelfJoinJob): number => 31 - Math.clz32(tuning.windowBytes);
-const aligned = (bytes: number): number => 8 * Math.ceil(bytes / 8);
 
 /** Sorts its pairs by the window of the file that has the ancestor's text, and writes them window by window. */
 export class StoredTexts extends PairWriter implements GraphTexts {
@@ -128,6 +128,7 @@ export class StoredTexts extends PairWriter implements GraphTexts {
       this.load(window);
       yield* this.write(sorted.byteOffset + 4 * from, sorted.byteOffset + 4 * places[window]);
     }
+    this.cells.length = 0;
   }
 
   private measure(): void {

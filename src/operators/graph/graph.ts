@@ -22,7 +22,19 @@ export interface Graph {
   textBytes: number;
   /** For --depth: each name's ancestor that far up, as `leap` gives it. */
   leaps?: Int32Array;
+  quantities?: EdgeQuantities;
 }
+
+/** The quantities of --multiply, by the places of their edges in the forks. */
+export interface EdgeQuantities {
+  /** At an edge's place are the digits of its quantity, and after them is its scale. */
+  values: Float64Array;
+  /** The digits that a double would round. They are NaN in `values`. */
+  large: Map<number, bigint>;
+}
+
+/** About what an entry of `EdgeQuantities.large` takes, in the driver and in the copies of a few threads. */
+const LARGE_QUANTITY_BYTES = 256;
 
 /** A partition's names. Ids and places count from its own start, and a row's number stands for that row's parent. */
 export interface GraphPart {
@@ -33,13 +45,14 @@ export interface GraphPart {
   parents: Int32Array;
   /** How many of its names are parents. */
   parentCount: number;
+  quantities?: EdgeQuantities;
 }
 
-const MOST_ROWS = 2 ** (32 - FLAG_BITS);
+export const MOST_ROWS = 2 ** (32 - FLAG_BITS);
 const NAMES_PER_TURN = 1 << 16;
 
 /** The system gives it pages only as they are written, so its length is a bound and not a cost. */
-const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * Math.ceil(length)));
+export const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * Math.ceil(length)));
 
 export class GraphBuilder {
   size = 0;
@@ -48,6 +61,7 @@ export class GraphBuilder {
   private readonly nodes: Int32Array;
   private readonly forks: Int32Array;
   private parentOfRow: Int32Array;
+  private quantities?: EdgeQuantities;
 
   /** `memory` is for the numbers alone. */
   constructor(
@@ -61,7 +75,9 @@ export class GraphBuilder {
   }
 
   get bytesUsed(): number {
-    return 4 * (this.size * NODE_WORDS + this.forkWords + this.parentOfRow.length);
+    const { quantities, forkWords } = this;
+    const ofQuantities = quantities ? 8 * forkWords + LARGE_QUANTITY_BYTES * quantities.large.size : 0;
+    return 4 * (this.size * NODE_WORDS + forkWords + this.parentOfRow.length) + ofQuantities;
   }
 
   get hasForks(): boolean {
@@ -69,10 +85,11 @@ export class GraphBuilder {
   }
 
   /** Its texts are the caller's to keep, after those of the parts before it. */
-  add({ nodes, forks, texts, parents }: GraphPart): void {
+  add({ nodes, forks, texts, parents, quantities }: GraphPart): void {
     if (this.bytesUsed + nodes.byteLength + forks.byteLength > this.memory) throw new OutOfRoom();
     this.addNodes(nodes);
     this.addForks(forks);
+    if (quantities) this.addQuantities(quantities);
     const { parentOfRow, size } = this;
     for (let at = 0; at < parents.length; at += 2) parentOfRow[parents[at]] = size + parents[at + 1];
     this.size += nodes.length / NODE_WORDS;
@@ -82,13 +99,13 @@ export class GraphBuilder {
 
   /** Puts parents in place of rows. It pauses between slices of the names. */
   async finish(pause: () => Promise<void>): Promise<Graph> {
-    const { size, nodes, forks, textBytes } = this;
+    const { size, nodes, forks, textBytes, quantities } = this;
     for (let id = 0; id < size; id += NAMES_PER_TURN) {
       this.resolve(id, Math.min(id + NAMES_PER_TURN, size));
       await pause();
     }
     this.parentOfRow = new Int32Array(0);
-    return { size, nodes, forks, textBytes };
+    return { size, nodes, forks, textBytes, quantities };
   }
 
   private addNodes(own: Int32Array): void {
@@ -107,6 +124,12 @@ export class GraphBuilder {
       }
     }
     this.forks.set(own, this.forkWords);
+  }
+
+  private addQuantities({ values, large }: EdgeQuantities): void {
+    this.quantities ??= { values: new Float64Array(new SharedArrayBuffer(8 * this.forks.length)), large: new Map() };
+    this.quantities.values.set(values, this.forkWords);
+    for (const [edge, digits] of large) this.quantities.large.set(this.forkWords + edge, digits);
   }
 
   private resolve(from: number, to: number): void {

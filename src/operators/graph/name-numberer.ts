@@ -1,8 +1,8 @@
-import { copyShared } from '../../base/bytes.js';
 import { PICKED } from '../../kernel/area.js';
 import { NAME_BYTES } from '../../kernel/edges.js';
 import { EDGE_WORDS, NODE_WORDS } from '../../kernel/graph.js';
 import type { EdgeLists, PartitionSize } from './edge-lists.js';
+import { copyOut } from './end-numberer.js';
 import type { GraphPart } from './graph.js';
 
 /** The most that an edge adds to the forks. */
@@ -37,13 +37,12 @@ export class NameNumberer {
     const { kernel, names, namesEnd } = lists;
     kernel.wasm.numberNames(names, namesEnd, nodes.byteOffset, forks.byteOffset, parents.byteOffset, texts);
     const [forkWords, parentWords, textBytes, parentCount] = kernel.words(PICKED, 4);
-    const copyOf = (start: number, length: number): ArrayBuffer =>
-      copyShared(kernel.bytes.subarray(start, start + length), Buffer.allocUnsafeSlow(length)).buffer as ArrayBuffer;
-    const wordsOf = ({ byteOffset }: Int32Array, words: number) => new Int32Array(copyOf(byteOffset, 4 * words));
+    const wordsOf = ({ byteOffset }: Int32Array, words: number) =>
+      new Int32Array(copyOut(kernel.bytes, byteOffset, 4 * words));
     return {
       nodes: wordsOf(nodes, (NODE_WORDS * (namesEnd - names)) / NAME_BYTES),
       forks: wordsOf(forks, forkWords),
-      texts: new Uint8Array(copyOf(texts, textBytes)),
+      texts: new Uint8Array(copyOut(kernel.bytes, texts, textBytes)),
       parents: wordsOf(parents, parentWords),
       parentCount,
     };

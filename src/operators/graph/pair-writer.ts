@@ -1,5 +1,6 @@
 // A self-join finds its rows as numbers. Here they get their text.
-import { LF, TAB } from '../../base/bytes.js';
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { findByte, LF, TAB } from '../../base/bytes.js';
 import { OUTPUT_LENGTH } from '../../kernel/area.js';
 import { NO_CELL, NUMBER_CELL, PAIR_BYTES, PAIR_WORDS, TEXT_CELL } from '../../kernel/edges.js';
 import type { Kernel } from '../../kernel/kernel.js';
@@ -26,6 +27,8 @@ export class PairWriter {
   readonly list: Int32Array;
   /** In words. */
   length = 0;
+  /** The third cells of listed pairs that are not small whole numbers. A line feed ends each. */
+  readonly cells = new ByteBuffer();
   protected readonly view: DataView;
   private readonly kernel: Kernel;
   private readonly outputs: Outputs;
@@ -50,7 +53,12 @@ export class PairWriter {
   }
 
   get full(): boolean {
-    return this.length >= this.capacity;
+    return this.length >= this.capacity || this.cells.length >= 4 * this.capacity;
+  }
+
+  /** Returns the third word for a pair whose cell is the next to be appended to `cells`. */
+  startCell(): number {
+    return ~this.cells.length;
   }
 
   add(child: number, ancestor: number, third: number): void {
@@ -65,6 +73,7 @@ export class PairWriter {
   *flush(): Generator<Chunk> {
     yield* this.write(this.list.byteOffset, this.list.byteOffset + 4 * this.length);
     this.length = 0;
+    this.cells.length = 0;
   }
 
   *finish(): Generator<Chunk> {
@@ -98,9 +107,15 @@ export class PairWriter {
       this.writeText(view.getInt32(pair, true), TAB);
       this.writeText(view.getInt32(pair + 4, true), third === NO_CELL ? LF : TAB);
       if (third === TEXT_CELL) this.writeText(view.getInt32(pair + 8, true), LF);
-      else if (third === NUMBER_CELL) outputs.result.appendNumber(view.getInt32(pair + 8, true), LF);
+      else if (third === NUMBER_CELL) this.writeNumber(view.getInt32(pair + 8, true));
     }
     return pair;
+  }
+
+  private writeNumber(word: number): void {
+    const { view, length } = this.cells;
+    if (word >= 0) this.outputs.result.appendNumber(word, LF);
+    else this.outputs.result.appendClosed(view, ~word, findByte(LF, view, ~word, length), LF);
   }
 
   private writeText(text: number, closer: number): void {

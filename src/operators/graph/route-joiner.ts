@@ -11,7 +11,7 @@ import type { RowBuffer } from '../sorted/row-buffer.js';
 
 export const KEY_END = String.fromCharCode(FIELD_SEPARATOR);
 
-interface Route {
+export interface Route {
   /** The key at the end that is not this reducer's key. */
   otherKey: ByteText;
   steps: number;
@@ -26,10 +26,10 @@ export class RouteJoiner implements KeyReducer {
 
   constructor(
     private readonly job: SelfJoinJob,
-    private readonly round: Round,
+    protected readonly round: Round,
     private readonly buffers: RowBuffer[],
-    private readonly outputs: Outputs,
-    private readonly tally: Tally,
+    protected readonly outputs: Outputs,
+    protected readonly tally: Tally,
   ) {}
 
   needsRows(): boolean {
@@ -52,7 +52,7 @@ export class RouteJoiner implements KeyReducer {
     const key = round.last ? '' : textAt(bytes.view, 0, bytes.length);
     for (const routes of uppers()) {
       for (const route of routes) {
-        if (round.keep === 'all' || route.steps === round.keep) this.write(key, route, route, route.steps);
+        if (round.keep === 'all' || route.steps === round.keep) this.keep(key, route);
         if (round.keep === 'all' && route.otherKey === key) tally.ownAncestor(key);
       }
       if (outputs.full) yield* outputs.drain();
@@ -79,10 +79,32 @@ export class RouteJoiner implements KeyReducer {
     for (; next < uppers.length && !this.outputs.full; next++) {
       const upper = uppers[next];
       if (this.round.by !== 'any' && upper.steps !== this.round.by) continue;
-      this.write(lower.otherKey, lower, upper, lower.steps + upper.steps);
+      this.putTogether(lower, upper);
       this.tally.counts.extended++;
     }
     return next;
+  }
+
+  /** Passes a route on to the next round. */
+  protected keep(key: ByteText, route: Route): void {
+    this.write(key, route, route, route.steps);
+  }
+
+  protected putTogether(lower: Route, upper: Route): void {
+    this.write(lower.otherKey, lower, upper, lower.steps + upper.steps);
+  }
+
+  /** Merges another route between the same two names into this one. Returns false if the two have to stay apart. */
+  protected absorb(route: Route, other: Route): boolean {
+    if (other.steps === route.steps) this.respell(route, other);
+    else if (this.job.ancestry.goal !== 'closure') return false;
+    else if (other.steps < route.steps) Object.assign(route, other);
+    return true;
+  }
+
+  protected respell(route: Route, other: Route): void {
+    if (other.child < route.child) route.child = other.child;
+    if (other.ancestor < route.ancestor) route.ancestor = other.ancestor;
   }
 
   /** A route for the next round is a line of the inner format, with the keys of its two ends. */
@@ -97,23 +119,14 @@ export class RouteJoiner implements KeyReducer {
 
   /** Each route once, a page's worth at a time: with its fewest steps in a closure, and its first spellings. */
   private *distinctRoutes(buffer: RowBuffer, pageCount: number): Generator<Route[]> {
-    const shortestOnly = this.job.ancestry.goal === 'closure';
     let routes: Route[] = [];
     for (let index = 0; index < pageCount; index++) {
       const { lines } = buffer.pageAt(index);
       for (const line of lines.bytes.toString('latin1', 0, lines.length - 1).split('\n')) {
-        const route = parseRoute(line);
+        const route = this.parse(line);
         const last = routes.at(-1);
-        if (route.steps === 0) {
-          this.rootRows++;
-        } else if (last?.otherKey !== route.otherKey || (!shortestOnly && last.steps !== route.steps)) {
-          routes.push(route);
-        } else if (route.steps < last.steps) {
-          Object.assign(last, route);
-        } else if (route.steps === last.steps) {
-          if (route.child < last.child) last.child = route.child;
-          if (route.ancestor < last.ancestor) last.ancestor = route.ancestor;
-        }
+        if (route.steps === 0) this.rootRows++;
+        else if (last?.otherKey !== route.otherKey || !this.absorb(last, route)) routes.push(route);
       }
       // The next page may repeat the last route.
       const open = index + 1 < pageCount ? routes.splice(-1) : [];
@@ -121,15 +134,15 @@ export class RouteJoiner implements KeyReducer {
       routes = open;
     }
   }
-}
 
-function parseRoute(line: ByteText): Route {
-  const cells = line.split('\t');
-  const steps = Number(cells[1]);
-  if (cells.length === 4 && steps >= 0) return { otherKey: cells[0], steps, child: cells[2], ancestor: cells[3] };
-  throw new JoinError(
-    'BAD_SHUFFLE',
-    `this is not an edge from mrjoin-map: ${shown(line)}`,
-    'Put nothing but sort between mapper and reducer.',
-  );
+  protected parse(line: ByteText): Route {
+    const cells = line.split('\t');
+    const steps = Number(cells[1]);
+    if (cells.length === 4 && steps >= 0) return { otherKey: cells[0], steps, child: cells[2], ancestor: cells[3] };
+    throw new JoinError(
+      'BAD_SHUFFLE',
+      `this is not an edge from mrjoin-map: ${shown(line)}`,
+      'Put nothing but sort between mapper and reducer.',
+    );
+  }
 }

@@ -1,6 +1,7 @@
 // One round of a self-join whose graph is not held in memory. `rules/rounds.ts` says what each round does.
 
 import { PARTITION_SEED } from '../../base/seeds.js';
+import { multiplies } from '../../rules/rounds.js';
 import type { ExchangePlan, Method, Operator } from '../exchange/exchange.js';
 import { Partitioner } from '../exchange/partitioner.js';
 import { routingTask } from '../exchange/route-rows.js';
@@ -16,7 +17,7 @@ type Plan = ExchangePlan<Method & { operator: 'routes' }, SelfJoinJob>;
 export const routeOperator: Operator<Plan> = {
   router({ job, method, partitions }, { tally, exchange, runBytes }) {
     const partitioner = new Partitioner(partitions, runBytes);
-    const routes = new RouteRows(method.round, tally);
+    const routes = new RouteRows(method.round, tally, multiplies(job.ancestry));
     return routingTask(
       (table) => scannerOf(job, table, tally, partitioner.kernel),
       () => partitioner,
@@ -32,9 +33,12 @@ export const routeOperator: Operator<Plan> = {
   joiner(plan, workspace) {
     const { job, method } = plan;
     const outputs = new Outputs(job, workspace.tally);
+    const Joiner = multiplies(job.ancestry)
+      ? (require('./quantity-joiner.js') as typeof import('./quantity-joiner.js')).QuantityJoiner
+      : RouteJoiner;
     return sortedJoiner(plan, workspace, 'hash', () => ({
       outputs,
-      reducerOf: (buffers) => new RouteJoiner(job, method.round, buffers, outputs, workspace.tally),
+      reducerOf: (buffers) => new Joiner(job, method.round, buffers, outputs, workspace.tally),
     }));
   },
 };

@@ -27,12 +27,15 @@ export class RouteRows {
   constructor(
     private readonly round: Round,
     private readonly tally: Tally,
+    /** Each route's third cell is then its quantity, which is sent too, and its steps are a third part of its key. */
+    private readonly hasQuantities = false,
   ) {}
 
   /** A key is `child TAB ancestor`, with nothing for a null. The result is valid until the next call. */
   of(rows: Rows): Rows {
     const { count, view, starts, ends, keyStarts, keyEnds } = rows;
     const { number, extend, by, keep } = this.round;
+    const { hasQuantities } = this;
     let edges = 0;
     this.out.length = 0;
     this.sent.clear();
@@ -40,13 +43,18 @@ export class RouteRows {
       const tab = findByte(TAB, view, keyStarts[row], keyEnds[row]);
       if (tab === keyStarts[row]) continue;
       const isEdge = tab + 1 < keyEnds[row];
-      const namesEnd = findByte(TAB, view, findByte(TAB, view, starts[row], ends[row]) + 1, ends[row]);
+      const keyEnd = findByte(TAB, view, Math.min(tab + 1, keyEnds[row]), keyEnds[row]);
+      const cellsEnd = hasQuantities
+        ? ends[row]
+        : findByte(TAB, view, findByte(TAB, view, starts[row], ends[row]) + 1, ends[row]);
+      const stepsEnd = hasQuantities ? keyEnds[row] : ends[row];
       let steps = number === 1 && isEdge ? 1 : 0;
-      for (let at = namesEnd + 1; at < ends[row]; at++) steps = 10 * steps + view.getUint8(at) - 0x30;
+      for (let at = (hasQuantities ? keyEnd : cellsEnd) + 1; at < stepsEnd; at++)
+        steps = 10 * steps + view.getUint8(at) - 0x30;
       // The first round sends every edge both ways, for the report's counts.
-      if (number === 1 ? isEdge : extend.includes(steps)) this.send(BY_PARENT, rows, row, tab, steps, namesEnd);
+      if (number === 1 ? isEdge : extend.includes(steps)) this.send(BY_PARENT, rows, row, tab, keyEnd, steps, cellsEnd);
       if (number === 1 || keep === 'all' || steps === by || steps === keep)
-        this.send(BY_CHILD, rows, row, tab, steps, namesEnd);
+        this.send(BY_CHILD, rows, row, tab, keyEnd, steps, cellsEnd);
       edges += Number(isEdge);
     }
     if (number === 1) this.tally.read(0, { count, nullKeys: count - edges });
@@ -54,19 +62,27 @@ export class RouteRows {
     return this.sent;
   }
 
-  private send(side: number, rows: Rows, row: number, tab: number, steps: number, namesEnd: number): void {
+  private send(
+    side: number,
+    rows: Rows,
+    row: number,
+    tab: number,
+    keyEnd: number,
+    steps: number,
+    cellsEnd: number,
+  ): void {
     const { out } = this;
-    const { view, starts, keyStarts, keyEnds } = rows;
+    const { view, starts, keyStarts } = rows;
     const key = out.length;
-    if (side === BY_PARENT) out.append(view, tab + 1, keyEnds[row]);
+    if (side === BY_PARENT) out.append(view, tab + 1, keyEnd);
     else out.append(view, keyStarts[row], tab);
     const start = out.length;
     out.appendText(ROUTE_TAGS[side]);
     out.appendByte(TAB);
     if (side === BY_PARENT) out.appendClosed(view, keyStarts[row], tab, TAB);
-    else out.appendClosed(view, Math.min(tab + 1, keyEnds[row]), keyEnds[row], TAB);
+    else out.appendClosed(view, Math.min(tab + 1, keyEnd), keyEnd, TAB);
     out.appendNumber(steps, TAB);
-    out.append(view, starts[row], namesEnd);
+    out.append(view, starts[row], cellsEnd);
     this.sent.add(start, out.length, key, start);
   }
 }

@@ -23,6 +23,13 @@ export function appendText(out: ByteBuffer, from: DataView, start: number, end: 
   out.append(from, start, end);
 }
 
+/** Makes a text end earlier. Its header keeps its size, so that its bytes need not move. */
+export function shortenText(view: DataView, text: number, end: number): void {
+  const length = end - textStart(view, text);
+  if (view.getUint8(text) === LONG_TEXT) view.setInt32(text + 1, length, true);
+  else view.setUint8(text, length);
+}
+
 const compareTexts = (view: DataView, a: number, b: number): number =>
   compareBytes(view, textStart(view, a), textEnd(view, a), view, textStart(view, b), textEnd(view, b));
 

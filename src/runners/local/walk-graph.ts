@@ -1,26 +1,26 @@
-import { setImmediate } from 'node:timers/promises';
 import { copyShared } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import { PAIR_BYTES } from '../../kernel/edges.js';
 import { BYTES_PER_EDGE } from '../../kernel/graph.js';
-import { createHeap, LARGEST_ARENA } from '../../kernel/heap.js';
-import type { Spill } from '../../operators/exchange/spill.js';
+import { LARGEST_ARENA } from '../../kernel/heap.js';
 import { searchBytes } from '../../operators/graph/ancestor-walk.js';
 import { EdgeLists } from '../../operators/graph/edge-lists.js';
+import { CYCLE_SEARCH_BYTES, findCycle } from '../../operators/graph/find-cycle.js';
 import { type Graph, GraphBuilder, onlyParents, parentsOf, textOf } from '../../operators/graph/graph.js';
 import { readStoredText, StoredTexts } from '../../operators/graph/graph-texts.js';
 import { LEAP_BYTES, leap } from '../../operators/graph/leaps.js';
-import { bytesOfPairs, usualPairs } from '../../operators/graph/pair-writer.js';
 import { readText } from '../../operators/graph/texts.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
 import { makeRepeatable } from '../../plan/inputs.js';
 import type { WalkStage } from '../../plan/stages.js';
-import { shortestCycle } from '../../rules/cycles.js';
+import { cycleError, shortestCycle } from '../../rules/cycles.js';
 import { Tally } from '../../rules/tally.js';
 import type { ScratchFile } from '../../storage/scratch-file.js';
 import type { NameRange, TextsSetup } from '../../tasks/graph-tasks.js';
 import type { StageContext, StageResult } from '../runner.js';
 import { routeRows, ScratchFiles } from './exchange.js';
+import { holdComponents } from './hold-components.js';
+import { heapOfTexts, LEAST_MEMORY, pauseIn, piecesOfPartitions, type Walk } from './walk-setting.js';
 import type { Workers } from './workers.js';
 
 /** The usual rows that a name gives, and their size. */
@@ -29,8 +29,6 @@ const OTHER_ROWS = 2;
 const ROW_BYTES = 16;
 /** How many pairs wait for their texts decides the order of rows, so it is the same for any number of threads. */
 const MEMORY_SHARES = 4;
-/** A thread may hold this much whatever --memory says, as it holds its buffers. */
-const LEAST_MEMORY = 4 << 20;
 
 /** Where the texts of a graph's names go. */
 interface TextStore {
@@ -49,17 +47,7 @@ interface Division {
   setup(thread: number): TextsSetup;
 }
 
-/** What the steps of a walk stage work with. */
-interface Walk {
-  stage: WalkStage;
-  workers: Workers;
-  context: StageContext;
-  tally: Tally;
-  /** The edges, in partitions by name. */
-  spill: Spill;
-}
-
-/** Finds ancestors by walking a graph of numbers. The pairs are streamed out, however many there are. */
+/** Finds ancestors or components in a graph of numbers. The pairs are streamed out, however many there are. */
 export async function walkGraph(stage: WalkStage, workers: Workers, context: StageContext): Promise<StageResult> {
   const { job } = stage;
   const { scope } = context;
@@ -68,10 +56,10 @@ export async function walkGraph(stage: WalkStage, workers: Workers, context: Sta
   const method = { operator: 'edges', rowCounter: new Int32Array(new SharedArrayBuffer(4)) } as const;
   try {
     const { spill } = await routeRows({ ...stage, method }, await workers.within(stage), files, tally, context);
-    const cycle = await findAncestors(
-      { stage, workers, context, tally, spill },
-      stage.onDisk ? files.open() : undefined,
-    );
+    const walk = { stage, workers, context, tally, spill };
+    const cycle = await (job.ancestry.goal === 'components'
+      ? holdComponents(walk)
+      : findAncestors(walk, stage.onDisk ? files.open() : undefined));
     files.close();
     return { tally, cycle };
   } catch (error) {
@@ -89,6 +77,9 @@ async function findAncestors(walk: Walk, file?: ScratchFile): Promise<ByteText[]
   const texts = file ? storedTexts(walk, file) : heldTexts(walk);
   const { graph, spare, search } = await buildGraph(walk, texts);
 
+  const loop = graph.quantities && findCycle(graph);
+  if (loop) throw cycleError(cycleThrough(loop, graph, texts), job.rules, context.tables[0].name);
+
   const { ranges, threads, threadBytes, setup } = texts.divide(graph, spare);
   const members = new Set<number>();
   const walking = await workers.within({ threads, memory: spare + search }, 0, search + threadBytes);
@@ -100,16 +91,19 @@ async function findAncestors(walk: Walk, file?: ScratchFile): Promise<ByteText[]
       scope.progress({ phase: 'finding ancestors', done, total: graph.size, unit: 'names' });
     },
   );
-  if (tally.cycleMember === undefined) return undefined;
+  return members.size > 0 ? cycleThrough(members, graph, texts) : undefined;
+}
 
+/** Returns the shortest cycle through the first in byte order of these names, each of which is its own ancestor. */
+function cycleThrough(members: Iterable<number>, graph: Graph, texts: TextStore): ByteText[] {
   const ids = new Map<ByteText, number>();
   const keyOf = (id: number): ByteText => {
     const key = texts.read(textOf(graph, id), graph);
     ids.set(key, id);
     return key;
   };
-  for (const member of members) keyOf(member);
-  return shortestCycle(tally.cycleMember, (key) => parentsOf(graph, ids.get(key) as number).map(keyOf));
+  const [first] = Array.from(members, keyOf).sort();
+  return shortestCycle(first, (key) => parentsOf(graph, ids.get(key) as number).map(keyOf));
 }
 
 /** Also gives the memory that one thread's search may take, and what is left beside that. */
@@ -117,10 +111,7 @@ async function buildGraph({ stage, workers, context, tally, spill }: Walk, texts
   const { sinks, scope } = context;
   const { job, memory } = stage;
   const { ancestry } = job;
-  const pause = async (): Promise<void> => {
-    await setImmediate();
-    scope.signal.throwIfAborted();
-  };
+  const pause = () => pauseIn(scope);
   const largest = spill.largest();
   // Numbering makes a copy of the names and the edges.
   const partitionBytes = 1.5 * EdgeLists.bytesFor(largest);
@@ -135,11 +126,8 @@ async function buildGraph({ stage, workers, context, tally, spill }: Walk, texts
   let done = 0;
   let parents = 0;
   const phase = { task: 'numberNames', setup: () => ({ job, stores: spill.stores, largest }), tally, sinks } as const;
-  function* partitions(): Generator<Float64Array> {
-    for (let number = 0; number < spill.partitions; number++) yield spill.piecesOf(number)[0];
-  }
   const pool = await workers.within(stage, BYTES_PER_EDGE * tally.counts.sides[0].rows, partitionBytes);
-  await pool.run(phase, partitions(), async (part) => {
+  await pool.run(phase, piecesOfPartitions(spill), async (part) => {
     scope.progress({ phase: 'numbering names', done: done++, total: spill.partitions, unit: 'partitions' });
     builder.add(part);
     spareBeside(0);
@@ -152,15 +140,16 @@ async function buildGraph({ stage, workers, context, tally, spill }: Walk, texts
     spareBeside(LEAP_BYTES * graph.size);
     graph.leaps = await leap(onlyParents(graph), ancestry.steps, pause);
   }
-  const search = builder.hasForks ? searchBytes(graph.size, parents) : 0;
+  if (graph.quantities) spareBeside(CYCLE_SEARCH_BYTES * graph.size);
+  // A search that sums quantities keeps twice as much of each ancestor.
+  const search = builder.hasForks ? searchBytes(graph.size, graph.quantities ? 2 * parents : parents) : 0;
   return { graph, search, spare: spareBeside(search + (graph.leaps?.byteLength ?? 0)) };
 }
 
-function heldTexts({ stage, spill }: Walk): TextStore {
-  const { job, memory } = stage;
-  const listBytes = (stage.threads || 1) * bytesOfPairs(usualPairs(job));
-  const mostBytes = Math.min(spill.partitions * spill.largest().bytes, memory, LARGEST_ARENA - listBytes);
-  const heap = createHeap(mostBytes + listBytes, stage.threads || 1);
+function heldTexts(walk: Walk): TextStore {
+  const { stage } = walk;
+  const { job } = stage;
+  const { heap, mostBytes } = heapOfTexts(walk);
   return {
     mostBytes,
     isHeld: true,

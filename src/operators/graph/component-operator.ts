@@ -1,0 +1,156 @@
+// The rounds of --components, on Hadoop and where the names do not fit in memory.
+//
+// They contract the graph. Each name starts as a vertex whose only member is itself. In a `choose` round, each vertex
+// picks the lowest of itself and its neighbours in a random order. In the `rename` round after it, the vertex's links and
+// members move to its pick. At most three quarters of the linked vertices are expected to be picked, whatever the graph's
+// shape, so the rounds grow as the logarithm of the number of names. This is the randomised contraction of Bögeholz,
+// Brand and Todor (arXiv 1802.09478). Two things cut it short. Each mapper unites the links that it sees before it sends
+// any. And once the linked vertices fit in one task, a `merge` round unites them all there. When no link is left, a `label`
+// round writes each vertex's members with the first of them. A small graph goes straight to `merge and label`.
+
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { findByte, TAB, textAt } from '../../base/bytes.js';
+import { BATCH_ROWS, Rows } from '../../base/rows.js';
+import { PARTITION_SEED } from '../../base/seeds.js';
+import type { ByteText } from '../../base/text.js';
+import type { ComponentRound } from '../../rules/components.js';
+import type { ExchangePlan, Method, Operator, Routing, Spool } from '../exchange/exchange.js';
+import { Partitioner } from '../exchange/partitioner.js';
+import { rowSplitter } from '../exchange/route-rows.js';
+import { splitting } from '../exchange/split.js';
+import type { SelfJoinJob } from '../job.js';
+import { scannerOf } from '../table-scanner.js';
+import { scanning } from '../task.js';
+import { ComponentJoiner, LINK, MEMBER } from './component-joiner.js';
+import { countLinks } from './edge-checks.js';
+import { NAME_OVERHEAD, NameSets } from './name-sets.js';
+
+type Plan = ExchangePlan<Method & { operator: 'components' }, SelfJoinJob>;
+
+export const componentOperator: Operator<Plan> = {
+  router(plan, routing) {
+    const router = new ComponentRouter(plan, routing);
+    return {
+      ...scanning(
+        (table) => scannerOf(plan.job, table, routing.tally, router.partitioner.kernel),
+        (rows) => router.add(rows),
+      ),
+      flush: () => router.flush(),
+    };
+  },
+
+  joiner(plan, workspace) {
+    const joiner = new ComponentJoiner(plan.job, plan.method.round, workspace.tally);
+    // A joiner holds something for each vertex and nothing for each record, so one vertex may have any number of those.
+    const joinInMemory = ([spool]: Spool[]) => joiner.join(spool);
+    const needOf = ([{ bytes, rows }]: Spool[]): number => bytes + rows * NAME_OVERHEAD;
+    const split = rowSplitter(plan, 'hash');
+    const join = splitting({ needOf, joinInMemory, split, joinIndivisible: joinInMemory }, plan, workspace);
+    return { take: ({ tables }) => join(tables) };
+  },
+};
+
+/** Sends each record to the partition of its vertex, as the row `tag TAB vertex TAB other`. */
+class ComponentRouter {
+  readonly partitioner: Partitioner;
+  private readonly round: ComponentRound;
+  private sets: NameSets;
+  /** In the first round, each name's first spelling in byte order, by its id in the sets. */
+  private spellings: ByteText[] = [];
+  private readonly out = new ByteBuffer();
+  private readonly sent = new Rows();
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly routing: Routing,
+  ) {
+    this.partitioner = new Partitioner(plan.partitions, routing.runBytes);
+    this.round = plan.method.round;
+    this.sets = new NameSets(this.round.number);
+  }
+
+  add(rows: Rows): void {
+    if (this.round.number === 1) this.addEdges(rows);
+    else this.addRecords(rows);
+    if (this.sets.bytes > this.plan.memory) this.sendSets();
+  }
+
+  flush(): [] {
+    this.sendSets();
+    this.gather();
+    if (!this.partitioner.isEmpty) this.routing.exchange.write(0, this.partitioner.take());
+    return [];
+  }
+
+  private addEdges({ count, view, starts, ends, keyStarts, keyEnds }: Rows): void {
+    let links = 0;
+    for (let row = 0; row < count; row++) {
+      const keyTab = findByte(TAB, view, keyStarts[row], keyEnds[row]);
+      const tab = findByte(TAB, view, starts[row], ends[row]);
+      const child = this.addName(view, keyStarts[row], keyTab, starts[row], tab);
+      const parent = this.addName(view, keyTab + 1, keyEnds[row], tab + 1, ends[row]);
+      if (child === undefined || parent === undefined) continue;
+      this.sets.unite(child, parent);
+      links++;
+    }
+    countLinks(this.routing.tally, count, links);
+  }
+
+  /** Returns the name's id, unless it is null. */
+  private addName(view: DataView, key: number, keyEnd: number, start: number, end: number): number | undefined {
+    if (key >= keyEnd) return undefined;
+    const { sets, spellings } = this;
+    const [name, spelling] = [textAt(view, key, keyEnd), textAt(view, start, end)];
+    const id = sets.idOf(name);
+    if (id === spellings.length || spelling < spellings[id]) spellings[id] = spelling;
+    return id;
+  }
+
+  private addRecords({ count, view, starts, ends, keyStarts, keyEnds }: Rows): void {
+    const { sets } = this;
+    for (let row = 0; row < count; row++) {
+      const tag = view.getUint8(starts[row]);
+      const [vertex, other] = [textAt(view, keyStarts[row], keyEnds[row]), textAt(view, starts[row] + 1, ends[row])];
+      // Outside a `rename` round, a pick is just one more link.
+      if (tag === MEMBER || this.round.step === 'rename') this.send(tag, vertex, other);
+      else sets.unite(sets.idOf(vertex), sets.idOf(other));
+    }
+  }
+
+  private sendSets(): void {
+    const { sets, spellings, round } = this;
+    for (const [name, root] of sets.links()) {
+      this.send(LINK, name, root);
+      if (round.step === 'choose') this.send(LINK, root, name);
+    }
+    for (const [id, spelling] of spellings.entries()) this.send(MEMBER, sets.names[id], spelling);
+    this.sets = new NameSets(round.number);
+    this.spellings = [];
+  }
+
+  private send(tag: number, vertex: ByteText, other: ByteText): void {
+    const { out, sent, round } = this;
+    const start = out.length;
+    out.appendByte(tag);
+    out.appendByte(TAB);
+    out.appendText(vertex);
+    const tab = out.length;
+    out.appendByte(TAB);
+    out.appendText(other);
+    // The records that have to meet in one task all have a tab as their key, which no vertex has.
+    const isForOneTask = round.step === 'merge and label' || (round.step === 'merge' && tag === LINK);
+    if (isForOneTask) sent.add(start, out.length, tab, tab + 1);
+    else sent.add(start, out.length, start + 2, tab);
+    if (sent.count === BATCH_ROWS || out.length >= this.plan.job.tuning.windowBytes) this.gather();
+  }
+
+  private gather(): void {
+    const { out, sent, partitioner } = this;
+    sent.view = out.view;
+    partitioner.chooseByHash(sent, PARTITION_SEED, partitioner.partitions);
+    partitioner.addRows(sent);
+    sent.clear();
+    out.length = 0;
+    if (partitioner.isFull) this.routing.exchange.write(0, partitioner.take());
+  }
+}

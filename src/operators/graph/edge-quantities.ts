@@ -1,0 +1,30 @@
+// The quantities of a graph's edges, under --multiply.
+//
+// A row's quantity travels as the end of its parent's spelling, after a tab. So every edge lies in a fork, and the code
+// that lists and numbers edges need not know of quantities. They are taken off those spellings here.
+import { findByte, TAB, viewOf } from '../../base/bytes.js';
+import { EDGE_WORDS, PARENT_TEXT } from '../../kernel/graph.js';
+import { forkEnd } from './forks.js';
+import type { EdgeQuantities, GraphPart } from './graph.js';
+import { lastRead, readQuantity } from './quantities.js';
+import { shortenText, textEnd, textStart } from './texts.js';
+
+/** Shortens the part's texts in place. */
+export function takeQuantities({ forks, texts }: GraphPart): EdgeQuantities {
+  const view = viewOf(texts);
+  const values = new Float64Array(forks.length);
+  const large = new Map<number, bigint>();
+  for (let fork = 0; fork < forks.length; fork = forkEnd(forks, fork)) {
+    for (let edge = fork + 1, last = forkEnd(forks, fork); edge < last; edge += EDGE_WORDS) {
+      const text = forks[edge + PARENT_TEXT];
+      const end = textEnd(view, text);
+      const tab = findByte(TAB, view, textStart(view, text), end);
+      readQuantity(view, tab + 1, end);
+      shortenText(view, text, tab);
+      values[edge] = lastRead.values[0];
+      values[edge + 1] = lastRead.scales[0];
+      if (Number.isNaN(values[edge])) large.set(edge, lastRead.bigAt(0));
+    }
+  }
+  return { values, large };
+}

@@ -1,0 +1,24 @@
+// Finds what --multiply multiplies, and names the result's column for it.
+import { usageError } from '../base/errors.js';
+import { type ByteText, shown } from '../base/text.js';
+import { parseColumn, splitRenaming } from '../rules/column-items.js';
+import { type ColumnRef, isName } from '../rules/columns.js';
+import type { Value } from '../rules/result-columns.js';
+import type { TableColumns } from './bind-table.js';
+import type { BoundTable } from './bound-table.js';
+import { isCell } from './formulas.js';
+
+/** `taken` has the names of the result's other columns. */
+export async function bindQuantity(
+  item: ColumnRef,
+  columns: TableColumns,
+  { sniffed }: BoundTable,
+  taken: ByteText[],
+): Promise<{ value: Value; name: ByteText }> {
+  const renamed = isName(item) && !sniffed.names?.includes(item) ? splitRenaming(item) : undefined;
+  if (renamed && taken.includes(renamed.name))
+    throw usageError(`--closure gives a column ${shown(renamed.name)} itself`, 'Give that of --multiply another name.');
+  const value = await columns.valueOf(renamed ? parseColumn(renamed.source) : item, '--multiply');
+  const name = renamed?.name ?? (isCell(value) ? sniffed.names?.[value.column] : undefined);
+  return { value, name: name && !taken.includes(name) ? name : 'quantity' };
+}

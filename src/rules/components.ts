@@ -1,0 +1,86 @@
+// What is counted of the connected components of a self-join, and which rounds find them beyond memory.
+import { unescapeCell } from '../base/escapes.js';
+import { type ByteText, fromByteText } from '../base/text.js';
+
+export interface ComponentCounts {
+  components: number;
+  names: number;
+  /** The names that are connected to no other. */
+  alone: number;
+  /** The memory that one task would need for all the names of a round, and for those that still have a link. */
+  nameBytes: number;
+  linkedBytes: number;
+}
+
+export const noComponentCounts = (): ComponentCounts => ({
+  components: 0,
+  names: 0,
+  alone: 0,
+  nameBytes: 0,
+  linkedBytes: 0,
+});
+
+/** A component's first name, and its number of names. */
+export type SizedComponent = [first: ByteText, names: number];
+
+export class ComponentTally {
+  /** Of equally large components, this is the first in byte order. */
+  largest?: SizedComponent;
+
+  constructor(readonly counts: ComponentCounts) {}
+
+  /** Counts a component of so many names. Returns true if it may be the largest, and so should be offered. */
+  count(names: number): boolean {
+    const { counts, largest } = this;
+    counts.components++;
+    counts.names += names;
+    if (names === 1) counts.alone++;
+    return !largest || names >= largest[1];
+  }
+
+  offer(component: SizedComponent): void {
+    const [[first, names], largest] = [component, this.largest];
+    if (!largest || names > largest[1] || (names === largest[1] && first < largest[0])) this.largest = component;
+  }
+
+  report(): ComponentsReport {
+    const { counts, largest } = this;
+    return {
+      count: counts.components,
+      names: counts.names,
+      alone: counts.alone,
+      ...(largest && { largest: { component: fromByteText(unescapeCell(largest[0])), names: largest[1] } }),
+    };
+  }
+}
+
+export interface ComponentsReport {
+  /** The number of components, with those of one name. */
+  count: number;
+  names: number;
+  /** The names that are connected to no other. */
+  alone: number;
+  /** The component that has the most names. It is absent if there are no names. */
+  largest?: { component: string; names: number };
+}
+
+/** One shuffle of --components. `operators/graph/component-operator.ts` says what each step does. */
+export interface ComponentRound {
+  /** Rounds count from 1. The first reads the user's edges, and the others read what the round before wrote. */
+  number: number;
+  step: 'choose' | 'rename' | 'merge' | 'label' | 'merge and label';
+  /** The round writes the result. */
+  last: boolean;
+}
+
+export const FIRST_COMPONENT_ROUND: ComponentRound = { number: 1, step: 'choose', last: false };
+
+/** Returns the round that follows one with these counts. One task can hold `memory` bytes. */
+export function nextComponentRound(before: ComponentRound, counts: ComponentCounts, memory: number): ComponentRound {
+  const number = before.number + 1;
+  if (before.step === 'merge') return { number, step: 'rename', last: false };
+  if (counts.linkedBytes === 0) return { number, step: 'label', last: true };
+  if (before.number === 1 && counts.nameBytes <= memory) return { number, step: 'merge and label', last: true };
+  if (counts.linkedBytes <= memory) return { number, step: 'merge', last: false };
+  return { number, step: before.step === 'choose' ? 'rename' : 'choose', last: false };
+}
