@@ -2,6 +2,8 @@
 import { sum } from '../base/sum.js';
 import { counted, figure, printable, quoted } from '../base/text.js';
 import type { Report, SideReport } from '../library/index.js';
+import type { ComponentsReport } from '../rules/components.js';
+import { cycleText } from '../rules/cycles.js';
 import { sideName } from '../rules/join-types.js';
 import { matchedOfKeyed } from '../rules/min-match.js';
 import { matchedShare, percent } from '../rules/percent.js';
@@ -11,7 +13,6 @@ import { diffLines, diffWarnings } from './diff-text.js';
 import { fuzzyLines } from './fuzzy-text.js';
 import { orderedLines } from './ordered-text.js';
 
-const LONGEST_CYCLE_SHOWN = 12;
 const MOST_NOTES_SHOWN = 10;
 const MOST_COLUMNS_SHOWN = 8;
 const MOST_EXAMPLES_SHOWN = 3;
@@ -36,7 +37,8 @@ function stepLines(step: Report, index: number): string[] {
 }
 
 function joinLines(report: Report): string[] {
-  const { condition, type, graph, left, missingParents, diff } = report;
+  const { condition, type, graph, left, missingParents, diff, components } = report;
+  if (components) return [...comparisons(report), ...componentLines(left, components), outputLine(report)].map(plain);
   if (diff) {
     const lines = diffLines(report, diff).toSpliced(1, 0, ...(diff.columns.length > 0 ? comparisons(report) : []));
     return [...lines.map(plain), ...[...diffWarnings(diff), ...nearMisses(report)].map(warning)];
@@ -132,6 +134,17 @@ function graphLine(
   return `${name}: ${counts.join(', ')}, ${counted(parentsWithNoRow, 'parent')} with no row`;
 }
 
+function componentLines({ name, rows }: SideReport, { count, names, alone, largest }: ComponentsReport): string[] {
+  const found = `${name}: ${counted(rows, 'row')}, ${counted(names, 'name')} in ${counted(count, 'component')}`;
+  const ofLargest = largest
+    ? [`largest component: ${quoted(largest.component)}, with ${counted(largest.names, 'name')}`]
+    : [];
+  return [
+    alone > 0 ? `${found}, of which ${figure(alone)} ${alone === 1 ? 'has' : 'have'} just one name` : found,
+    ...ofLargest,
+  ];
+}
+
 const suchAs = (names: string[] = []): string => (names.length > 0 ? `, such as ${names.map(quoted).join(', ')}` : '');
 
 function nothingMatched({ tables, ordered, fuzzy, graph, suggestedKey }: Report): string[] {
@@ -171,8 +184,5 @@ function multipliers({ multipliers: keys, graph, tables }: Report): string[] {
 
 function cycles({ cycles: found }: Report): string[] {
   if (!found?.members) return [];
-  const names = found.example.map(quoted);
-  if (names.length > LONGEST_CYCLE_SHOWN)
-    names.splice(LONGEST_CYCLE_SHOWN - 2, names.length - LONGEST_CYCLE_SHOWN + 1, '…');
-  return [`cycles: ${counted(found.members, 'member')}, such as ${names.join(' → ')}`];
+  return [`cycles: ${counted(found.members, 'member')}, such as ${cycleText(found.example)}`];
 }

@@ -21,6 +21,7 @@ export type { Progress } from '../base/scope.js';
 export type { NamedStream, TextInput as Input } from '../options/options.js';
 export type { Columns, Size } from '../options/value-types.js';
 export type { Suggestion } from '../plan/suggest/suggestion.js';
+export type { ComponentsReport } from '../rules/components.js';
 export type { DiffReport, SampleChange } from '../rules/diff/diff-report.js';
 export type { CloseSecond, FuzzyPair, FuzzyReport } from '../rules/fuzzy/fuzzy-tally.js';
 export type { JoinType } from '../rules/join-types.js';

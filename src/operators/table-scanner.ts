@@ -3,6 +3,7 @@ import { type Block, LineCounter } from '../formats/blocks.js';
 import type { Scanner } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
 import type { Kernel } from '../kernel/kernel.js';
+import { multiplies } from '../rules/rounds.js';
 import type { Tally } from '../rules/tally.js';
 import { withRootsFound } from './edge-roots.js';
 import { withEncodingNoted } from './encodings.js';
@@ -41,6 +42,8 @@ export function scannerOf(job: Job, table: number, tally: Tally, kernel?: Kernel
       keyed,
       table,
     );
+  if (job.kind === 'self-join' && (job.ancestry.goal === 'components' || multiplies(job.ancestry)))
+    return (require('./graph/edge-checks.js') as typeof import('./graph/edge-checks.js')).withEdgesChecked(keyed, job);
   if (!isDiff(job)) return keyed;
   return (require('./diff/loose-keys.js') as typeof import('./diff/loose-keys.js')).withLooseKeys(keyed, job, table);
 }

@@ -2,7 +2,7 @@
 import { sum } from '../base/sum.js';
 import { forEachTable } from '../base/text.js';
 import { seeks } from '../formats/registry.js';
-import { BYTES_PER_EDGE } from '../kernel/graph.js';
+import { BYTES_PER_EDGE, BYTES_PER_LINK } from '../kernel/graph.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
 import { BUILD_ROW_OVERHEAD } from '../operators/hash/build-table.js';
 import { MATCH_COUNT_BYTES } from '../operators/hash/match-counts.js';
@@ -81,7 +81,9 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
   const held = tables.filter((_, table) => job.kind === 'self-join' || table !== probe);
   const overhead =
     job.kind === 'self-join'
-      ? BYTES_PER_EDGE + 1.5 * tables[0].scannedBytes
+      ? job.ancestry.goal === 'components'
+        ? BYTES_PER_LINK - tables[0].scannedBytes / 2
+        : BYTES_PER_EDGE + 1.5 * tables[0].scannedBytes
       : isOrdered(broadcast)
         ? buildRowOverhead(broadcast)
         : undefined;
@@ -163,6 +165,8 @@ function chooseForSelfJoin({ ancestry }: SelfJoinJob, sizes: Sizes, settings: Se
   if (strategy === 'repartition') return only(strategy, ASKED);
   if (ancestry.goal === 'tree')
     return strategy === 'partition' ? only(strategy, ASKED) : holdOr(['repartition'], sizes, settings);
+  if (ancestry.goal === 'components')
+    return strategy === 'partition' ? only('repartition', ASKED) : holdOr(['repartition'], sizes, settings);
   if (ancestry.goal === 'grandparents')
     return strategy === 'auto'
       ? only('partition', 'grandparents meet in the partition of the name between them')

@@ -17,7 +17,7 @@ import {
 import { asBroadcast, isOrdered, LEFT, RIGHT } from '../operators/ordered/ordering.js';
 import { SORTED_ROW_OVERHEAD } from '../operators/sorted/sorted-partitions.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
-import { type Round, roundOf } from '../rules/rounds.js';
+import { plannedRounds } from '../rules/rounds.js';
 import { buildSizeOf, type Choice, chooseStrategy, type PlanSettings } from './choose-strategy.js';
 import { holdingStages, withLargerPartitions } from './diff/holding.js';
 import { countPartitions, partitionBytes, partitionMemory } from './exchange-size.js';
@@ -266,7 +266,8 @@ class Planner {
     const { uploads, ...reached } = this.withinReach(this.placed(job), [0], output);
     const { total, need } = this.choice;
     // Each edge is held twice and its rows are short, so a partition that is to fit in the cache has few bytes of them.
-    const edges = this.exchange(reached, { operator: 'edges' }, this.runner === 'local' ? 32 * total : need);
+    const perByte = job.ancestry.goal === 'components' ? 8 : 32;
+    const edges = this.exchange(reached, { operator: 'edges' }, this.runner === 'local' ? perByte * total : need);
     if (job.ancestry.goal === 'grandparents') return [...uploads, edges];
     if (strategy !== 'repartition')
       return [{ ...edges, kind: 'walk', job: reached.job, onDisk: strategy === 'partition' }];
@@ -279,19 +280,17 @@ class Planner {
       maxRowBytes: 4 * job.maxRowBytes + 32,
       diagnose: job.diagnose && isClosure,
     };
-    const stageOf = (round: Round): StageOfStep => {
+    const stages = plannedRounds(job.ancestry).map(({ round, repeats }): StageOfStep => {
       const written = round.last ? output : 'routes';
       const { job: own, inputs } =
         round.number === 1
           ? { ...reached, job: { ...reached.job, outputs: job.outputs, finish: job.finish } }
           : { job: ofRoutes, inputs: ['routes' as const] };
       const placed = { job: writing(own, written), inputs, output: written };
-      return { ...this.exchange(placed, { operator: 'routes', round }), repeats: isClosure && round.number > 1 };
-    };
-    const rounds = [roundOf(job.ancestry, 1)];
-    while (isClosure ? rounds.length < 2 : !rounds[rounds.length - 1].last)
-      rounds.push(roundOf(job.ancestry, rounds.length + 1));
-    return [...uploads, ...rounds.map(stageOf)];
+      const method: Method = 'step' in round ? { operator: 'components', round } : { operator: 'routes', round };
+      return { ...this.exchange(placed, method), repeats };
+    });
+    return [...uploads, ...stages];
   }
 
   /** `need` is what it would take to join all rows at once. Without it, the runner goes by the size of the stage's input. */

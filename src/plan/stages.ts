@@ -64,7 +64,7 @@ export interface Exchanging<Kind extends Job = Job> extends StageBase<Kind> {
 /** Puts the rows into partitions, and joins each. On Hadoop it is a job with mappers and reducers. */
 export interface ExchangeStage extends Exchanging {
   kind: 'exchange';
-  /** The stage stands for as many rounds of a self-join as still extend a route. */
+  /** The stage stands for all the rounds of a self-join after its first. */
   repeats?: boolean;
   /** On Hadoop, a Bloom filter keeps probe rows out of the shuffle if the other table lacks their key. */
   filters?: boolean;
@@ -111,8 +111,8 @@ export interface Plan {
 }
 
 /** The round of a self-join that the stage is. On Hadoop, the one job for grandparents counts as a round too. */
-export function roundOfStage(stage: StageOfStep): Round | undefined {
+export function roundOfStage(stage: StageOfStep): Pick<Round, 'number'> | undefined {
   if (stage.kind !== 'exchange' || stage.job.kind !== 'self-join') return undefined;
-  if (stage.method.operator === 'routes') return stage.method.round;
+  if (stage.method.operator === 'routes' || stage.method.operator === 'components') return stage.method.round;
   return stage.method.operator === 'edges' && stage.runner === 'hadoop' ? roundOf(stage.job.ancestry, 1) : undefined;
 }

@@ -55,7 +55,12 @@ function writesLoneRows(spec: Spec, table: number): boolean {
   if (spec.kind === 'join')
     return keepsUnmatchedRows(spec.type, table) || spec.tables[table].unmatchedPath !== undefined;
   const { ancestry } = spec;
-  return ancestry.goal === 'tree' || ancestry.goal === 'closure' || (ancestry.goal === 'depth' && ancestry.steps === 1);
+  return (
+    ancestry.goal === 'tree' ||
+    ancestry.goal === 'closure' ||
+    ancestry.goal === 'components' ||
+    (ancestry.goal === 'depth' && ancestry.steps === 1)
+  );
 }
 
 function strayHeader(table: FirstRows, sample: HeadRow[]): StrayLine | undefined {

@@ -1,5 +1,6 @@
 // The report of a run, as the library returns it and as --report writes it in JSON. Members are only ever added to it.
 import { type ByteText, fromByteText } from '../base/text.js';
+import type { ComponentsReport } from './components.js';
 import { diffReport, spellingNotes } from './diff/build-report.js';
 import type { Comparison } from './diff/comparison.js';
 import type { DiffReport } from './diff/diff-report.js';
@@ -104,7 +105,9 @@ export interface Report {
   distances?: DistanceRange[];
   /** What a diff found. Its `left` is the old table, and its `right` the new one. */
   diff?: DiffReport;
-  /** What only a self-join counts. */
+  /** What --components found. */
+  components?: ComponentsReport;
+  /** What any other self-join counts. */
   graph?: GraphCounts;
   /** Some of a self-join's parents that have no row. */
   missingParents?: string[];
@@ -197,13 +200,15 @@ export function buildReport(job: Reported, run: Run): Report {
     ...(examples.distances.length > 0 && { distances: distanceRanges(examples.distances, job.ordering?.scale.kind) }),
     ...(job.fuzzy && { fuzzy: fuzzyReport(job.fuzzy.minScore, counts.fuzzy, tally.fuzzy) }),
     ...(job.kind === 'join' && job.oneToOne && { oneToOne: { partnersTaken: counts.ordered.partnersTaken } }),
-    ...(job.kind === 'self-join' && {
-      graph: counts.graph,
-      missingParents: examples.samples[0].ranks
-        .slice(0, KEYS_SHOWN)
-        .map(([key]) => readableKey(key, rules))
-        .sort(),
-    }),
+    ...(job.ancestry?.goal === 'components' && { components: tally.components.report() }),
+    ...(job.kind === 'self-join' &&
+      job.ancestry?.goal !== 'components' && {
+        graph: counts.graph,
+        missingParents: examples.samples[0].ranks
+          .slice(0, KEYS_SHOWN)
+          .map(([key]) => readableKey(key, rules))
+          .sort(),
+      }),
     ...(job.ancestry?.goal === 'closure' && { cycles }),
     rounds,
   };

@@ -1,6 +1,7 @@
 import { compareBytes, textAt, viewOf } from '../base/bytes.js';
 import type { ByteText } from '../base/text.js';
 import { type Bucket, Distances } from '../values/distances.js';
+import { type ComponentCounts, ComponentTally, noComponentCounts, type SizedComponent } from './components.js';
 import { type DiffCounts, DiffExamples, type Example, noDiffCounts } from './diff/changes.js';
 import { type FuzzyCounts, type FuzzyExampleData, FuzzyExamples, noFuzzyCounts } from './fuzzy/fuzzy-tally.js';
 import { givesLeftAlone, type JoinType } from './join-types.js';
@@ -105,11 +106,14 @@ export interface Counts {
   fuzzy: FuzzyCounts;
   graph: GraphCounts;
   tree: TreeCounts;
+  components: ComponentCounts;
   diff: DiffCounts;
   /** Routes that a round of a self-join made by putting two together. */
   extended: number;
   /** Names that are their own ancestor. */
   cycleMembers: number;
+  /** The totals of --multiply that have too many digits. */
+  longTotals: number;
 }
 
 /** A key, and how many rows each table has for it. */
@@ -129,6 +133,7 @@ export interface Examples {
   distances: Bucket[];
   /** The first in byte order of the keys that are their own ancestor. */
   cycleMember?: ByteText;
+  largestComponent?: SizedComponent;
   /** Some of the rows that a diff found to differ. */
   changes: Example[];
   /** The doubtful pairs of a fuzzy join. */
@@ -156,6 +161,7 @@ export class Tally {
   readonly fused: Tally[];
   readonly hashMask: number;
   readonly distances = new Distances();
+  readonly components: ComponentTally;
   readonly changes = new DiffExamples();
   readonly fuzzy = new FuzzyExamples();
   cycleMember?: ByteText;
@@ -187,6 +193,7 @@ export class Tally {
       kernelWritten: 0,
       graph: { names: 0, edges: 0, roots: 0, parentsWithNoRow: 0 },
       tree: { repeatedRows: 0, namelessRows: 0 },
+      components: noComponentCounts(),
       diff: noDiffCounts(),
       written: 0,
       filtered: 0,
@@ -196,7 +203,9 @@ export class Tally {
       fuzzy: noFuzzyCounts(),
       extended: 0,
       cycleMembers: 0,
+      longTotals: 0,
     };
+    this.components = new ComponentTally(this.counts.components);
     const sizes = [...sides.map((_, side) => (side < DETAILED_TABLES ? SAMPLE_SIZE : SMALL_SAMPLE_SIZE)), SAMPLE_SIZE];
     this.samples = sizes.map((size) => new KeySample(size));
     this.rowSamples = sides.map(() => new RowSample());
@@ -314,6 +323,7 @@ export class Tally {
     for (const [step, tally] of fused.entries()) this.fused[step].merge(tally);
     if (counts) addNumbers(this.counts, counts);
     if (examples?.cycleMember !== undefined) this.offerCycleMember(examples.cycleMember);
+    if (examples?.largestComponent) this.components.offer(examples.largestComponent);
     for (const [index, sample] of examples?.samples.entries() ?? []) this.samples[index].merge(sample);
     for (const [side, counter] of examples?.counters ?? []) this.keyCounter(side)?.merge(counter);
     for (const [table, rows] of examples?.rows.entries() ?? []) for (const row of rows) this.rowSamples[table].add(row);
@@ -341,6 +351,7 @@ export class Tally {
       spread: [...this.spread],
       distances: this.distances.toJSON(),
       cycleMember,
+      largestComponent: this.components.largest,
       changes: this.changes.toJSON(),
       fuzzy: this.fuzzy.toJSON(),
     };

@@ -125,6 +125,7 @@ function describeStage(stage: Stage, names: string[]): string {
     case 'exchange':
       return describeExchange(stage, names, threads);
     case 'walk':
+      if (stage.job.ancestry.goal === 'components') return `number the names on ${threads}, and unite them in memory`;
       return stage.onDisk
         ? `put the edges into ${counted(stage.partitions ?? 1, 'partition')} on disk, and walk them as numbers on ${threads}`
         : `hold the edges in memory, and walk them on ${threads}`;
@@ -157,13 +158,15 @@ function describeExchange(stage: ExchangeStage, names: string[], threads: string
   const isSampled = (isByKeyRange || method.operator === 'ordered') && partitions !== 1;
   const noun = isByKeyRange ? 'key range' : 'partition';
   const parts = partitions === undefined ? `${noun}s` : `${isSampled ? 'up to ' : ''}${counted(partitions, noun)}`;
-  const what = { edges: 'edges', routes: 'routes' }[method.operator as string] ?? 'rows';
+  const what = { edges: 'edges', routes: 'routes', components: 'links' }[method.operator as string] ?? 'rows';
   const verb = method.operator.endsWith('diff') ? 'compare' : 'join';
   const work =
     runner === 'local'
       ? `put the ${what} into ${parts}${stage.inMemoryBytes > 0 ? '' : ' on disk'}, and ${verb} each on one of ${threads}`
       : `shuffle the ${what} as ${parts}, and ${verb} those in ${counted(reducers, 'reducer')}`;
   if (method.operator === 'tree' && !repeats) return `${work}, to ${TREE_STEPS[method.step]}`;
+  if (method.operator === 'components')
+    return `${work}, ${repeats ? 'in rounds that contract the graph until its components are known' : 'as round 1'}`;
   if (repeats) return `${work}, in rounds that double the reach until no route grows`;
   if (method.operator === 'routes') return `${work}, as round ${method.round.number}`;
   const probed = method.operator === 'hash' && names[method.probe];

@@ -16,10 +16,8 @@ import type { Pass } from '../plan/plan-chain.js';
 import type { Prepared } from '../plan/prepared.js';
 import type { ExchangeStage, Plan, RelationName, Stage, WriteStage } from '../plan/stages.js';
 import { roundOfStage } from '../plan/stages.js';
-import { roundOf } from '../rules/rounds.js';
-import { Tally } from '../rules/tally.js';
+import { type Counts, Tally } from '../rules/tally.js';
 import { Source } from '../storage/source.js';
-import { cycleInRoutes } from './route-cycle.js';
 import type { Relation, Runner, StageContext } from './runner.js';
 
 export interface Outcome {
@@ -92,8 +90,8 @@ class PlanRun {
   private fuzzyBuild?: FuzzyBuild;
   private cycle?: ByteText[];
   private rounds?: number;
-  /** How many routes the last round made. */
-  private extended = 0;
+  /** What the latest round of a self-join counted. */
+  private roundCounts?: Counts;
 
   constructor(
     private readonly firstStep: number,
@@ -156,12 +154,12 @@ class PlanRun {
   }
 
   private async repeat(stage: Stage & ExchangeStage): Promise<void> {
-    for (let number = roundOfStage(stage)?.number ?? 1; this.extended > 0; number++) {
-      await this.runStage({ ...stage, method: { operator: 'routes', round: roundOf({ goal: 'closure' }, number) } });
-    }
-    const [{ cycleMember }] = this.tallies;
-    const routes = this.relations.get(stage.output);
-    if (routes && cycleMember !== undefined) this.cycle = await cycleInRoutes(cycleMember, routes, stage.job);
+    this.cycle = await (await import('./later-rounds.js')).runLaterRounds(stage, {
+      file: this.given.steps[0].tables[0].name,
+      tally: this.tallies[0],
+      run: (round) => this.runStage(round),
+      latest: () => ({ counts: this.roundCounts as Counts, routes: this.relations.get('routes') as Relation }),
+    });
   }
 
   private async runStage(stage: Stage): Promise<Tally | undefined> {
@@ -191,7 +189,7 @@ class PlanRun {
 
     if (round !== undefined) {
       this.rounds = round;
-      this.extended = result.tally?.counts.extended ?? 0;
+      this.roundCounts = result.tally?.counts;
       tallies[0].forgetResult();
     }
     const counted = result.tally ? [result.tally, ...result.tally.fused] : [];
@@ -221,7 +219,8 @@ class PlanRun {
     const { job, tables } = steps[step];
     const left = await relations.get(`step ${step}`)?.parts();
     const channelsBefore = sum(steps.slice(0, step).map((own) => own.job.tables.length));
-    const news = round === 1 ? '' : ` (${counted(this.extended, 'new pair')} in the last)`;
+    const extended = this.roundCounts?.extended;
+    const news = extended ? ` (${counted(extended, 'new pair')} in the last)` : '';
     const ofStep = steps.length > 1 ? `step ${step + 1}: ` : '';
     return {
       job,

@@ -6,6 +6,7 @@
 // know which runner it is on, and a runner does not know what is in the entries that it moves.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import type { ByteText } from '../../base/text.js';
+import type { ComponentRound } from '../../rules/components.js';
 import type { Round } from '../../rules/rounds.js';
 import type { Tally } from '../../rules/tally.js';
 import type { ScratchFile } from '../../storage/scratch-file.js';
@@ -43,6 +44,8 @@ type OwnMethod =
   | { operator: 'edges'; rowCounter?: Int32Array }
   /** One round of a self-join, which puts routes together. */
   | { operator: 'routes'; round: Round }
+  /** One round of --components, which contracts the graph. */
+  | { operator: 'components'; round: ComponentRound }
   /** One round of --tree. */
   | ({ operator: 'tree' } & TreeRound)
   /** No join: partial states are merged into the groups of an --agg's right table, or into those of a result. */

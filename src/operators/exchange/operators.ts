@@ -14,6 +14,7 @@ const OPERATORS: Record<Method['operator'], () => object> = {
   closest: () => require('../one-to-one/closest-operator.js').closestOperator,
   'group table': () => aggregates().groupTableOperator,
   'group result': () => aggregates().groupResultOperator,
+  components: () => require('../graph/component-operator.js').componentOperator,
   edges: () => require('../graph/edge-operator.js').edgeOperator,
   routes: () => require('../graph/route-operator.js').routeOperator,
   tree: () => require('../tree/operator.js').treeOperator,

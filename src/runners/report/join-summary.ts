@@ -8,9 +8,9 @@ import type { Block, Count, Section, Summary } from './blocks.js';
 export const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1);
 
 /** Returns the tables' names without their folders, as far as that still tells them apart. */
-export function shortNames({ tables, graph }: Report): string[] {
+export function shortNames({ tables, graph, components }: Report): string[] {
   const short = tables.map(({ name }) => /(?:^|\/)((?:[^/]+\/[^/]*[*?][^/]*|[^/]+))\/*$/.exec(name)?.[1] ?? name);
-  if (graph) return short;
+  if (graph || components) return short;
   const isShared = (names: string[], at: number): boolean => names.indexOf(names[at]) !== names.lastIndexOf(names[at]);
   const names = short.map((name, side) => (isShared(short, side) ? tables[side].name : name));
   return names.map((name, side) => (isShared(names, side) ? `${name} (${sideName(side)})` : name));

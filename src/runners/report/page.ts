@@ -3,6 +3,7 @@ import { counted } from '../../base/text.js';
 import { matchedOfKeyed } from '../../rules/min-match.js';
 import { type Report, stepsIn } from '../../rules/report.js';
 import { type Block, type Page, type Section, type SectionOf, section, text } from './blocks.js';
+import { componentsSummary, groupsSection } from './component-sections.js';
 import { changesSection, columnsSection, diffSummary, rowsSection } from './diff-sections.js';
 import { doubtsSection, scoresSection } from './fuzzy-sections.js';
 import { distancesSection, matchesSection, repeatsSection, updatesSection } from './join-sections.js';
@@ -21,17 +22,18 @@ const JOIN_SECTIONS = [
   repeatsSection,
 ];
 const DIFF_SECTIONS = [rowsSection, columnsSection, changesSection, nearMissSection];
-const SELF_JOIN_SECTIONS = [namesSection, nearMissSection];
+const SELF_JOIN_SECTIONS = [namesSection, groupsSection, nearMissSection];
 
 const MOST_NOTES = 30;
 
 export function pageOf(report: Report): Page {
-  const { steps, diff, graph, notes } = report;
+  const { steps, diff, graph, components, notes } = report;
   const names = shortNames(report);
   let summary = steps ? chainSummary(report, steps) : joinSummary(report, names);
   if (diff) summary = diffSummary(diff, names);
   if (graph) summary = selfJoinSummary(report, graph, names);
-  const kinds = diff ? DIFF_SECTIONS : graph ? SELF_JOIN_SECTIONS : JOIN_SECTIONS;
+  if (components) summary = componentsSummary(report, components, names);
+  const kinds = diff ? DIFF_SECTIONS : graph || components ? SELF_JOIN_SECTIONS : JOIN_SECTIONS;
   const sections = steps ? [chainOverview(steps), ...steps.map(stepSection)] : sectionsOf(report, kinds);
   const noted = section('Notes', [
     ...notes.slice(0, MOST_NOTES).map((note) => text(note)),
