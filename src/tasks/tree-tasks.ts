@@ -1,16 +1,16 @@
-// The two scans of a tree that is held in memory, as worker threads run them.
+// What worker threads do for a tree that is held in memory.
 import { copyShared } from '../base/bytes.js';
+import { Rows } from '../base/rows.js';
 import type { Heap } from '../kernel/heap.js';
 import { Kernel } from '../kernel/kernel.js';
 import { Arena } from '../operators/hash/arena.js';
 import type { TreeJob } from '../operators/job.js';
 import { scanning, type TableBlock, type Task } from '../operators/task.js';
-import { positionBytes } from '../operators/tree/held-nodes.js';
+import { DEPTH, listNodes, positionBytes, REPEAT, type Stretch, UP } from '../operators/tree/held-nodes.js';
 import { HeldRows } from '../operators/tree/held-rows.js';
-import type { Stretch } from '../operators/tree/held-tree.js';
 import { type IndexPlace, NameIndex } from '../operators/tree/name-index.js';
 import { namedRowScanner } from '../operators/tree/named-rows.js';
-import { NODE_HEADER_BYTES, NodeScanner } from '../operators/tree/nodes.js';
+import { NODE_HEADER_BYTES, NodeScanner, PARENT } from '../operators/tree/nodes.js';
 import { TreeWriter } from '../operators/tree/tree-writer.js';
 import type { Tally } from '../rules/tally.js';
 
@@ -18,6 +18,10 @@ interface OnThread {
   job: TreeJob;
   thread: number;
   heap: Heap;
+}
+
+interface Indexed extends OnThread {
+  index: IndexPlace;
 }
 
 /** Copies the node of each row into the heap, and says where each batch of them lies. */
@@ -41,10 +45,23 @@ export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<T
   };
 }
 
-export function writeTree(
-  { job, thread, heap, index }: OnThread & { index: IndexPlace },
-  tally: Tally,
-): Task<TableBlock> {
+/** Gives each node the address of its parent's. No name is empty, so a root finds none. */
+export function linkNodes({ job, heap, index }: Indexed): Task<Stretch[]> {
+  const arena = new Arena(heap);
+  const { words } = arena;
+  const [names, batch] = [new NameIndex(arena, index, job.tuning.hashMask), new Rows(arena.view)];
+  function link(stretch: Stretch): void {
+    listNodes(stretch, positionBytes(job.tree), PARENT, batch);
+    const parents = names.find(batch);
+    for (let row = 0; row < batch.count; row++) {
+      const node = batch.starts[row] >> 2;
+      if (words[node + DEPTH] !== REPEAT) words[node + UP] = parents[row];
+    }
+  }
+  return { take: (stretches) => stretches.forEach(link) };
+}
+
+export function writeTree({ job, thread, heap, index }: Indexed, tally: Tally): Task<TableBlock> {
   const [arena, kernel] = [new Arena(heap), Kernel.of(heap, thread)];
   const writer = new TreeWriter(job, tally, kernel);
   const held = new HeldRows(job, arena, new NameIndex(arena, index, job.tuning.hashMask), writer);

@@ -1,13 +1,15 @@
 // Writes the rows of a tree that is held in memory.
 //
 // The second scan meets the rows in the order in which their nodes lie, so a row's node is nearly always the one after that
-// of the row before, and the index is seldom needed. A path is put together from the stored path of the nearest ancestor
-// that has one, and the few labels below that.
+// of the row before, and the index is seldom needed. Its root, its depth and its path follow from those of the nearest
+// anchor above it.
 import { grown, sameBytes } from '../../base/bytes.js';
 import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
 import type { Arena } from '../hash/arena.js';
 import type { TreeJob } from '../job.js';
 import type { Chunk } from '../outputs.js';
+import { anchorBit } from './anchors.js';
+import { longPathError, mostPathBytes } from './faults.js';
 import {
   DEPTH,
   DESCENDANTS,
@@ -23,26 +25,23 @@ import {
 } from './held-nodes.js';
 import { type NameIndex, NO_NODE } from './name-index.js';
 import { changedTableError } from './named-rows.js';
-import { endOf, labelOf, NAME, NODE_HEADER_BYTES, startOf, topOf } from './nodes.js';
+import { endOf, labelOf, NAME, NODE_HEADER_BYTES, startOf, textOf, topOf } from './nodes.js';
+import { touched, USUAL_LABEL_END } from './touch.js';
 import { hasPaths, PATH_SEPARATOR } from './tree.js';
 import { NO_DEPTH, type TreeWriter } from './tree-writer.js';
 
 /** The ancestors of so many rows stay in the cache between being touched and being copied. */
 const ROWS_AT_ONCE = 256;
-/** Touching more levels than this would only walk a long path twice. */
-const TOUCHED_LEVELS = 6;
-/** The word of a node in which a label usually ends. It may be in another cache line than the words before the node. */
-const USUAL_LABEL = 8;
 
 export class HeldRows {
-  /** The sum of what was touched. It is kept so that the compiler does not remove those loops. */
-  touched = 0;
   /** The first node of each row's name. */
   private readonly nodes = new Int32Array(BATCH_ROWS);
   private readonly lookedUp = new Rows();
   private expected = NO_NODE;
   private readonly climbers = new Int32Array(ROWS_AT_ONCE);
-  private readonly stored = new Int32Array(ROWS_AT_ONCE);
+  /** Each row's anchor, as a number of words. */
+  private readonly anchors = new Int32Array(BATCH_ROWS);
+  private readonly steps = new Int32Array(BATCH_ROWS);
   /** The nodes of one path, from its end up to the last that has no stored path. */
   private below: Int32Array = new Int32Array(64);
   private readonly hasPaths: boolean;
@@ -60,7 +59,7 @@ export class HeldRows {
     this.findNodes(rows);
     for (let from = 0, to = 0; from < rows.count; from = to) {
       const end = Math.min(from + ROWS_AT_ONCE, rows.count);
-      if (this.hasPaths) this.touchAncestors(from, end);
+      this.climb(from, end);
       to = this.locate(from, end);
       yield* this.writer.write(rows, from, to);
     }
@@ -94,31 +93,42 @@ export class HeldRows {
     return node;
   }
 
-  /** Reads the rows' ancestors a level at a time, and then their stored paths, so that the processor waits for many at once. */
-  private touchAncestors(from: number, to: number): void {
-    const { climbers, stored, nodes } = this;
+  /**
+   * Finds each row's anchor, and leaves the number of steps to it in `steps`. All rows climb one level at a time, and then
+   * their stored paths are touched, so that the processor can wait for many at once.
+   */
+  private climb(from: number, to: number): void {
+    const { climbers, anchors, steps, nodes } = this;
     const { words } = this.arena;
-    let [climbing, paths, touched] = [0, 0, 0];
-    for (let row = from; row < to; row++) if (nodes[row] !== NO_NODE) climbers[climbing++] = nodes[row] >> 2;
-    for (let level = 0; level < TOUCHED_LEVELS; level++) {
-      for (let at = 0; at < climbing; at++) touched ^= words[climbers[at] + PATH] ^ words[climbers[at] + USUAL_LABEL];
+    let [climbing, read] = [0, 0];
+    for (let row = from; row < to; row++) {
+      anchors[row] = nodes[row] >> 2;
+      if (nodes[row] !== NO_NODE) climbers[climbing++] = row;
+    }
+    for (let level = 0; climbing > 0; level++) {
       let kept = 0;
       for (let at = 0; at < climbing; at++) {
-        const node = climbers[at];
-        const goesOn = Number(words[node + PATH] === 0);
-        climbers[kept] = words[node + UP] >> 2;
-        stored[paths] = node;
+        const row = climbers[at];
+        const node = anchors[row];
+        const goesOn = 1 - anchorBit(words, node);
+        anchors[row] = node + goesOn * ((words[node + UP] >> 2) - node);
+        steps[row] = level;
+        climbers[kept] = row;
         kept += goesOn;
-        paths += 1 - goesOn;
       }
       climbing = kept;
+      for (let at = 0; at < climbing; at++) {
+        const node = anchors[climbers[at]];
+        read ^= words[node + PATH] ^ words[node + USUAL_LABEL_END];
+      }
     }
-    for (let at = 0; at < paths; at++) {
-      const path = words[stored[at] + PATH];
-      const bytes = words[stored[at] + PATH_BYTES];
-      touched ^= words[path >> 2] ^ words[(path + (bytes >> 1)) >> 2] ^ words[(path + bytes) >> 2];
+    for (let row = from; row < to && this.hasPaths; row++) {
+      if (nodes[row] === NO_NODE) continue;
+      const path = words[anchors[row] + PATH];
+      const bytes = words[anchors[row] + PATH_BYTES];
+      read ^= words[path >> 2] ^ words[(path + (bytes >> 1)) >> 2] ^ words[(path + bytes) >> 2];
     }
-    this.touched = touched;
+    touched[0] = read;
   }
 
   /** Fills in the positions of some rows, or of as many as give a chunk of text. Returns the next row. */
@@ -127,15 +137,16 @@ export class HeldRows {
     const { positions, aggregates } = this.writer;
     const { texts, depths, descendants, ranks, rootStarts, pathStarts, pathEnds } = positions;
     const { tuning, tree } = this.job;
+    const mostBytes = mostPathBytes(this.job);
     let row = from;
     for (; row < to && texts.length < tuning.chunkBytes; row++) {
       const node = this.nodes[row];
       depths[row] = NO_DEPTH;
       if (node === NO_NODE) continue;
       const own = node >> 2;
-      const root = words[own + ROOT];
+      const root = words[this.anchors[row] + ROOT];
       const top = topOf(view, root);
-      depths[row] = words[own + DEPTH];
+      depths[row] = words[this.anchors[row] + DEPTH] + this.steps[row];
       descendants[row] = words[own + DESCENDANTS];
       if (tree.isSorted) ranks[row] = words[own + RANK];
       aggregates?.add(view, words[own + TOTALS]);
@@ -144,6 +155,8 @@ export class HeldRows {
       pathStarts[row] = --texts.length;
       if (this.hasPaths) this.appendPath(node);
       pathEnds[row] = texts.length;
+      if (pathEnds[row] - pathStarts[row] > mostBytes)
+        throw longPathError(textOf(view, node, NAME), depths[row], this.job);
     }
     return row;
   }

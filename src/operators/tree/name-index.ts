@@ -1,16 +1,15 @@
-// A hash table from a name to its node, in the memory that the threads share.
-//
-// A large table misses the cache twice for each name, at its slot and at its node. So names are looked up a batch at a
-// time, and short loops first touch all the slots and all the nodes, which lets the processor wait for many at once.
+// A hash table from a name to its node, in the memory that the threads share. Names are looked up a batch at a time,
+// so that their slots and their nodes can be touched first.
 import { hashBytes, sameBytes } from '../../base/bytes.js';
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
 import type { Arena } from '../hash/arena.js';
 import { endOf, NAME, NODE_HEADER_BYTES } from './nodes.js';
+import { touched, USUAL_LABEL_END } from './touch.js';
 
 export const NO_NODE = 0;
 
-const SLOTS_PER_NAME = 1.75;
+const SLOTS_PER_NAME = 2;
 /** A slot has a name's hash, and then the address of its node. */
 const SLOT_BYTES = 8;
 
@@ -26,8 +25,6 @@ export function allocateIndex(arena: Arena, names: number): IndexPlace {
 }
 
 export class NameIndex {
-  /** The sum of what was touched. It is kept so that the compiler does not remove those loops. */
-  touched = 0;
   private readonly found = new Int32Array(BATCH_ROWS);
   private readonly hashes = new Int32Array(BATCH_ROWS);
   private readonly slots: Int32Array;
@@ -75,19 +72,22 @@ export class NameIndex {
     const { slots, found, hashes, hashMask } = this;
     const { words } = this.arena;
     const scale = slots.length / 2 ** 33;
-    let touched = 0;
+    let read = 0;
     for (let row = 0; row < count; row++) {
       const key = keyStarts[row];
       const hash = key === NULL_KEY ? 0 : hashBytes(view, key, keyEnds[row], TABLE_SEED) & hashMask;
       hashes[row] = hash;
       found[row] = ((hash >>> 0) * scale) << 1;
     }
-    for (let row = 0; row < count; row++) touched ^= slots[found[row]];
+    for (let row = 0; row < count; row++) read ^= slots[found[row]];
     for (let row = 0; row < count; row++) {
       const slot = found[row];
-      // A slot with another hash leads to the heap's first word, which spares a branch that could not be predicted.
-      touched ^= words[(slots[slot + 1] & -Number(slots[slot] === hashes[row])) >> 2];
+      // The name is often in the second slot. A slot with another hash leads to the heap's first word, which spares a branch.
+      const next = slot + 2 === slots.length ? 0 : slot + 2;
+      const isFirst = 0 - +(slots[slot] === hashes[row]);
+      const node = (slots[slot + 1] & isFirst) | (slots[next + 1] & ~isFirst & (0 - +(slots[next] === hashes[row])));
+      read ^= words[node >> 2] ^ words[(node >> 2) + USUAL_LABEL_END];
     }
-    this.touched = touched;
+    touched[0] = read;
   }
 }

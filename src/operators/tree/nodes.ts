@@ -98,7 +98,7 @@ export class NodeScanner implements BlockScanner<Rows> {
     const { tree, tables } = job;
     this.scanner = scannerOf(job, 0, tally, kernel);
     this.batch = new Batch(tables[0].fields.length, kernel);
-    this.hasLabels = tree.isSorted || hasPaths(tree);
+    this.hasLabels = hasPaths(tree) || (tree.isSorted && tree.label !== undefined);
     if (tree.aggregation)
       this.states = new (require('./row-states.js') as typeof import('./row-states.js')).RowStates(job, this.batch);
   }

@@ -8,13 +8,14 @@ import { compareTexts, labelOf, NAME } from './nodes.js';
 const LAST_CHILD = DEPTH;
 const SIBLING = ROOT;
 
-/** Siblings go by their labels, and then by their names. `order` has every name after all of its children. */
-export function rankSiblings(arena: Arena, order: Int32Array): void {
+/** Siblings go by their labels if `byLabels`, and then by their names. `order` has every name after all of its children. */
+export function rankSiblings(arena: Arena, order: Int32Array, byLabels: boolean): void {
   const { view, words } = arena;
   // Sorting a list takes two more of twice its size.
   const siblings = new Int32Array(arena.heap.buffer, arena.allocate(20 * order.length), order.length);
   const compare = (a: number, b: number): number =>
-    compareTexts(view, a, labelOf(view, a), view, b, labelOf(view, b)) || compareTexts(view, a, NAME, view, b, NAME);
+    (byLabels && compareTexts(view, a, labelOf(view, a), view, b, labelOf(view, b))) ||
+    compareTexts(view, a, NAME, view, b, NAME);
 
   function rankChildren(last: number, parentRank: number): void {
     let count = 0;

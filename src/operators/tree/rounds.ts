@@ -157,7 +157,7 @@ export class Round {
       const { view, top } = route;
       names.writeTotals(out, name);
       openLine(out, view, top, route.isWhole ? top : route.topEnd, CHILD);
-      out.appendClosed(view, route.path, route.pathEnd, TEXT_END);
+      if (this.job.tree.label) out.appendClosed(view, route.path, route.pathEnd, TEXT_END);
       out.appendClosed(view, route.name, route.nameEnd, TEXT_END);
       out.appendByte(FIELD_SEPARATOR);
       appendWhole(out, names.sizes[name]);

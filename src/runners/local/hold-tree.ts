@@ -1,8 +1,9 @@
-// Runs --tree in memory. Threads load the nodes, the driver links them, and threads then write the rows.
+// Runs --tree in memory. Threads load and link the nodes, the driver puts them in order, and threads then write the rows.
 import { setImmediate } from 'node:timers/promises';
 import { createHeap } from '../../kernel/heap.js';
 import { Arena } from '../../operators/hash/arena.js';
-import { HeldTree, type Stretch } from '../../operators/tree/held-tree.js';
+import type { Stretch } from '../../operators/tree/held-nodes.js';
+import { HeldTree } from '../../operators/tree/held-tree.js';
 import type { TreeStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
 import { readOf, type StageContext, type StageResult } from '../runner.js';
@@ -17,28 +18,23 @@ export async function holdTree(stage: TreeStage, workers: Workers, context: Stag
   const budget = memoryBudget(context.tables, job, stage.memory);
   const heap = createHeap(Arena.sizeFor(budget), stage.threads || 1);
   const arena = new Arena(heap);
+  const poolBeside = async (bytes: number) => (await workers.within(stage, bytes)).withAreaIn(heap);
 
-  const stretches: Stretch[] = [];
-  await (await workers.within(stage, Math.min(need, budget)))
-    .withAreaIn(heap)
-    .scan(
-      { task: 'loadNodes', setup: (thread) => ({ job, thread, heap }), tally, sinks },
-      [readOf(job, 0, 'loading', context)],
-      (loaded) => {
-        for (const stretch of loaded) stretches.push(stretch);
-      },
-    );
-  const tree = new HeldTree(job, arena, stretches, tally);
+  const blocks: Stretch[][] = [];
+  const loading = await poolBeside(Math.min(need, budget));
+  await loading.scan(
+    { task: 'loadNodes', setup: (thread) => ({ job, thread, heap }), tally, sinks },
+    [readOf(job, 0, 'loading', context)],
+    (stretches) => blocks.push(stretches),
+  );
+  const tree = new HeldTree(job, arena, blocks.flat(), tally);
+  const ofRows = { ...job, tables: [job.tree.rows] };
+  const phase = { setup: (thread: number) => ({ job: ofRows, thread, heap, index: tree.index }), tally, sinks };
+  await loading.run({ task: 'linkNodes', ...phase }, blocks);
   for (const _ of tree.build()) {
     await setImmediate();
     scope.signal.throwIfAborted();
   }
-
-  const ofRows = { ...job, tables: [job.tree.rows] };
-  await (await workers.within(stage, arena.top))
-    .withAreaIn(heap)
-    .scan({ task: 'writeTree', setup: (thread) => ({ job: ofRows, thread, heap, index: tree.index }), tally, sinks }, [
-      readOf(ofRows, 0, 'joining', context),
-    ]);
+  await (await poolBeside(arena.top)).scan({ task: 'writeTree', ...phase }, [readOf(ofRows, 0, 'joining', context)]);
   return { tally };
 }

@@ -1,0 +1,99 @@
+// The anchors of a tree in memory: its roots, and the names that have many descendants.
+//
+// Only an anchor is given its root, its depth and its path. Any other name is at most a few steps below one, and the thread
+// that writes its row climbs those. So the pass that only one thread can make visits few of the names, and the paths that
+// are stored take little memory.
+import { copyBytes } from '../../base/bytes.js';
+import type { Arena } from '../hash/arena.js';
+import type { TreeJob } from '../job.js';
+import { longPathError, mostPathBytes } from './faults.js';
+import { DEPTH, DESCENDANTS, PATH, PATH_BYTES, ROOT, UP } from './held-nodes.js';
+import { NO_NODE } from './name-index.js';
+import { endOf, labelOf, NAME, startOf, textOf } from './nodes.js';
+import { NODES_AT_ONCE, touched, touchWithParents, USUAL_LABEL_END } from './touch.js';
+import { hasPaths, PATH_SEPARATOR } from './tree.js';
+
+const FEWEST_DESCENDANTS = 8;
+
+/** The stored paths take no more than so many bytes for each name of the tree. */
+const STORED_PATH_BYTES = 24;
+
+/** Returns 1 or 0, with no branch. The node is given as a number of words. */
+export const anchorBit = (words: Int32Array, node: number): number =>
+  +(words[node + DESCENDANTS] >= FEWEST_DESCENDANTS) | +(words[node + UP] === NO_NODE);
+
+export class Anchors {
+  private count = 0;
+  /** The part of the arena that is left for paths. */
+  private free = 0;
+  private freeEnd = 0;
+  private readonly hasPaths: boolean;
+
+  /** The list has room for every name, and one more. */
+  constructor(
+    private readonly job: TreeJob,
+    private readonly arena: Arena,
+    private readonly list: Int32Array,
+  ) {
+    this.hasPaths = hasPaths(job.tree);
+  }
+
+  /** Takes the anchors among some names whose descendants have been counted. Children must come before their parents. */
+  pickFrom(nodes: Int32Array, from: number, to: number): void {
+    const { list } = this;
+    const { words } = this.arena;
+    let { count } = this;
+    for (let at = from; at < to; at++) {
+      list[count] = nodes[at];
+      count += anchorBit(words, nodes[at] >> 2);
+    }
+    this.count = count;
+  }
+
+  handDown(names: number): void {
+    const { arena } = this;
+    // Stored paths only save time, so they get no more than the memory that is left.
+    const room = this.hasPaths ? Math.min(STORED_PATH_BYTES * names, arena.freeBytes & ~7) : 0;
+    this.free = arena.allocate(room);
+    this.freeEnd = this.free + room;
+    for (let to = this.count; to > 0; to -= NODES_AT_ONCE) this.placeSome(Math.max(to - NODES_AT_ONCE, 0), to);
+  }
+
+  private placeSome(from: number, to: number): void {
+    const { list } = this;
+    const { words } = this.arena;
+    touchWithParents(words, list, from, to, PATH);
+    for (let at = from; at < to; at++) {
+      const parent = (words[(list[at] >> 2) + UP] || list[at]) >> 2;
+      const path = words[parent + PATH];
+      touched[0] ^= words[(list[at] >> 2) + USUAL_LABEL_END] ^ words[path >> 2];
+      touched[0] ^= words[(path + words[parent + PATH_BYTES]) >> 2];
+    }
+    for (let at = to - 1; at >= from; at--) this.place(list[at]);
+  }
+
+  private place(node: number): void {
+    const { view, words } = this.arena;
+    const own = node >> 2;
+    const parent = words[own + UP] >> 2;
+    words[own + DEPTH] = parent === NO_NODE ? 0 : words[parent + DEPTH] + 1;
+    words[own + ROOT] = parent === NO_NODE ? node : words[parent + ROOT];
+    if (!this.hasPaths) return;
+
+    const label = startOf(view, node, labelOf(view, node));
+    const labelBytes = endOf(view, node, labelOf(view, node)) - label;
+    const bytesAbove = parent === NO_NODE ? 0 : words[parent + PATH_BYTES] + 1;
+    const bytes = bytesAbove + labelBytes;
+    if (bytes > mostPathBytes(this.job)) throw longPathError(textOf(view, node, NAME), words[own + DEPTH], this.job);
+    words[own + PATH_BYTES] = bytes;
+    if (parent === NO_NODE) words[own + PATH] = label;
+    else if (words[parent + PATH] !== 0 && bytes <= this.freeEnd - this.free) {
+      const path = this.free;
+      copyBytes(view, words[parent + PATH], bytesAbove - 1, view, path);
+      view.setUint8(path + bytesAbove - 1, PATH_SEPARATOR);
+      copyBytes(view, label, labelBytes, view, path + bytesAbove);
+      words[own + PATH] = path;
+      this.free += bytes;
+    }
+  }
+}

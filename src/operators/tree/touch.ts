@@ -1,0 +1,22 @@
+// Reads memory ahead of the loop that needs it.
+//
+// The nodes of a large tree are far apart, and a loop that branches on each would wait for one after another. A short loop
+// that only reads them lets the processor wait for many at once, and leaves them in the cache.
+import { UP } from './held-nodes.js';
+
+/** What was read is folded into this, so that the compiler does not remove the loops. */
+export const touched = new Int32Array(1);
+
+/** So many nodes and their parents stay in the fastest cache. */
+export const NODES_AT_ONCE = 128;
+
+/** The word of a node in which its name or its label usually ends. It may be in another cache line than the node's start. */
+export const USUAL_LABEL_END = 7;
+
+/** Reads some nodes of a list, and then this word of each one's parent. */
+export function touchWithParents(words: Int32Array, nodes: Int32Array, from: number, to: number, word: number): void {
+  let read = 0;
+  for (let at = from; at < to; at++) read ^= words[(nodes[at] >> 2) + UP];
+  for (let at = from; at < to; at++) read ^= words[((words[(nodes[at] >> 2) + UP] || nodes[at]) >> 2) + word];
+  touched[0] = read;
+}
