@@ -99,13 +99,14 @@ async function expectedOf(job, table) {
   const aggregates = job.aggregates.map(
     (item, at) => `, ${item.replace(/^((first|last)\(\w+)/, '$1 ORDER BY line')} a${at}`,
   );
+  const rank = job.hasLabel ? 'step' : "''";
   const sql = `WITH RECURSIVE keyed AS (SELECT *, ${key('id')} k, ${key('boss')} up FROM t),
     given AS (SELECT k, up, id, ${job.hasLabel ? 'coalesce(label, id)' : 'id'} step FROM keyed WHERE k IS NOT NULL
       QUALIFY line = min(line) OVER (PARTITION BY k)),
     names AS (FROM given UNION ALL SELECT up, NULL, min(boss), min(boss) FROM keyed
       WHERE k IS NOT NULL AND up NOT IN (SELECT k FROM given) GROUP BY up),
-    down AS (SELECT k, id root, 0 depth, step path, [(step, k)] place, [k] above FROM names WHERE up IS NULL UNION ALL
-      SELECT n.k, root, depth + 1, path || '/' || step, list_append(place, (step, n.k)), list_append(above, n.k)
+    down AS (SELECT k, id root, 0 depth, step path, [(${rank}, k)] place, [k] above FROM names WHERE up IS NULL UNION ALL
+      SELECT n.k, root, depth + 1, path || '/' || step, list_append(place, (${rank}, n.k)), list_append(above, n.k)
       FROM down JOIN names n ON n.up = down.k),
     totals AS (SELECT top k, count(DISTINCT k) - 1 descendants ${aggregates.join('')}
       FROM (SELECT k, unnest(above) top FROM down) JOIN keyed USING (k) GROUP BY top),
