@@ -17,6 +17,8 @@ export interface TreeSpec {
 
 export interface SelfJoinResult {
   tree?: TreeSpec;
+  /** The column or the expression of --multiply. */
+  multiply?: ColumnRef;
   /** The conditions of --where. */
   where: Syntax[];
   select?: ColumnRef[];
@@ -32,8 +34,15 @@ export function selfJoinResult(options: SelfJoinOptions): SelfJoinResult {
     where: parseConditions(options.where, '--where'),
     select,
     drop,
+    multiply: options.multiply === undefined ? undefined : quantityOf(String(options.multiply)),
     tree: options.tree ? treeSpec(options) : undefined,
   };
+}
+
+function quantityOf(given: string): ColumnRef {
+  const [quantity, second] = parseColumns(given, '--multiply');
+  if (second === undefined) return quantity;
+  throw usageError('--multiply takes one column', "To multiply by two, give an expression such as 'qty * yield'.");
 }
 
 function treeSpec(options: SelfJoinOptions): TreeSpec {
@@ -49,9 +58,9 @@ function treeSpec(options: SelfJoinOptions): TreeSpec {
   return { label, agg };
 }
 
-/** Whether the options of --tree pick one of the table's columns by its name, which shows that the table has a header. */
-export function namesOwnColumn({ tree, where, select = [], drop = [] }: SelfJoinResult): boolean {
-  if (!tree) return false;
+/** Whether the options of --tree or --multiply pick one of the table's columns by its name, which shows that the table has a header. */
+export function namesOwnColumn({ tree, multiply, where, select = [], drop = [] }: SelfJoinResult): boolean {
+  if (!tree) return multiply !== undefined && columnsOfItem(multiply).some(isName);
   const newNames = select.filter(isName).flatMap((item) => splitRenaming(item)?.name ?? []);
   const given = [...TREE_COLUMNS, ...(tree.agg ?? []).map(({ name }) => name), ...newNames];
   const isOwn = (column: ColumnRef): boolean => {

@@ -33,19 +33,23 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
     { key, keyIsGiven: picksColumns, trim: options.trim },
     settings,
   );
-  const names = options.closure
-    ? ['child', 'ancestor', 'steps']
-    : ['child', options.depth === undefined ? 'grandparent' : 'ancestor', ...(options.via ? ['parent'] : [])];
   return {
     ...commonSpec(options),
     ...result,
     kind: 'self-join',
     ancestry,
     items,
-    names,
+    names: namesOf(options),
     picksColumns,
     tables: [{ ...(namesOwnColumn(result) ? withHeaderImplied(table) : table), edges: true }],
   };
+}
+
+/** The name of --multiply's column is known only once the table's header has been read. */
+function namesOf({ components, closure, multiply, depth, via }: SelfJoinOptions): string[] {
+  if (components) return ['name', 'component'];
+  if (closure) return ['child', 'ancestor', ...(multiply === undefined ? ['steps'] : [])];
+  return ['child', depth === undefined ? 'grandparent' : 'ancestor', ...(via ? ['parent'] : [])];
 }
 
 function ancestryOf(options: SelfJoinOptions): Ancestry {
@@ -55,7 +59,8 @@ function ancestryOf(options: SelfJoinOptions): Ancestry {
     throw usageError('--via names the one parent on a route, but --depth and --closure merge routes', 'Leave it out.');
   }
   if (options.tree) return { goal: 'tree' };
-  if (closure) return { goal: 'closure' };
+  if (options.components) return { goal: 'components' };
+  if (closure) return options.multiply === undefined ? { goal: 'closure' } : { goal: 'closure', multiplies: true };
   if (depth !== undefined) return { goal: 'depth', steps: wholeNumber(depth, '--depth', 1, MOST_DEPTH) };
   return distinct ? { goal: 'depth', steps: 2 } : { goal: 'grandparents', via };
 }

@@ -2,7 +2,7 @@ import type { Scope } from '../base/scope.js';
 import { quotingOf } from '../formats/delimited/dialect.js';
 import { keepsBytes } from '../formats/delimited/reference-scanner.js';
 import { CELLS } from '../formats/spelling.js';
-import { commonType, INT64 } from '../formats/typed/types.js';
+import { commonType, INT64, LATE_DECIMAL } from '../formats/typed/types.js';
 import type { SelfJoinJob, Table } from '../operators/job.js';
 import type { Settings } from '../options/settings.js';
 import type { SelfJoinSpec } from '../options/spec.js';
@@ -10,6 +10,7 @@ import { checkEdgeColumns } from '../options/values.js';
 import { NO_NAMES } from '../rules/column-items.js';
 import { rangesOf } from '../rules/layout.js';
 import type { Value } from '../rules/result-columns.js';
+import { bindQuantity } from './bind-quantity.js';
 import { TableColumns, withKeyItems } from './bind-table.js';
 import type { BoundTable } from './bound-table.js';
 import { edgeListLabel, labelOf } from './condition.js';
@@ -58,7 +59,7 @@ export async function prepareSelfJoin(
         isSorted: sorted,
         scope,
       })
-    : await preparePairs(bound);
+    : await preparePairs(bound, columns);
 
   const labels = edge.map((value) => labelOf(value, [edgeListLabel(input)], [source]));
   const sides = edge.map((value, side) => [formulas.keySource(value, labels[side])]);
@@ -70,7 +71,7 @@ export async function prepareSelfJoin(
   const nulls = { matchNulls: true, findsRoots: true, nullParent: spec.nullMarker };
   const rules = { ...spec.rules, ...nulls, parts, ranked: tree && sorted };
   // With spaces between names, a third word is more likely part of a name than a column.
-  const hasTwoWords = sniffed.dialect.delimiter === ' ' && !spec.picksColumns;
+  const hasTwoWords = sniffed.dialect.delimiter === ' ' && !spec.picksColumns && spec.multiply === undefined;
   return {
     ...shaping,
     job: {
@@ -93,30 +94,44 @@ export async function prepareSelfJoin(
 }
 
 /** Plans a result that has only names and what is counted between them, as that of every self-join but a tree does. */
-async function preparePairs({ spec, source, formulas, edge, out }: BoundEdges) {
+async function preparePairs({ spec, source, formulas, edge, out }: BoundEdges, columns: TableColumns) {
   const { sniffed } = source;
   const { dialect, key, typed } = sniffed;
-  const isComputed = edge.some(isFormula);
+  const quantities =
+    spec.multiply === undefined ? [] : [await bindQuantity(spec.multiply, columns, source, spec.names)];
+  const names = [...spec.names, ...quantities.map(({ name }) => name)];
+  const isComputed = edge.some(isFormula) || quantities.length > 0;
   const nameType = commonType(edge.map((value) => formulas.typeOf(value)));
-  const types = spec.names.map((name) => (name === 'steps' ? INT64 : nameType));
+  const types = [
+    ...spec.names.map((name) => (name === 'steps' ? INT64 : nameType)),
+    ...quantities.map(() => LATE_DECIMAL),
+  ];
   const sampleNames = async () => (await formulas.sample(edge[0])).cells;
-  const cells = spec.names.map((name, place) =>
+  const cells = names.map((name, place) =>
     madeColumn(place, name, types[place].fromText ? undefined : types[place], sampleNames),
   );
   const isShaped = spec.where.length > 0 || spec.select || spec.drop;
   const shaped = isShaped ? await planFinishOfCells(cells, spec, formulas, out) : undefined;
   // The two names of an edge are told apart by a tab, so they have their output's spelling only if that hides no tab.
-  const isTsvToTsv =
-    !typed && !isComputed && !shaped && dialect.delimiter === '\t' && keepsBytes(dialect, out.spelling);
+  // Components are named by the byte order of plain names, which quotes would change.
+  const needsCells = typed || isComputed || shaped || spec.ancestry.goal === 'components';
+  const isTsvToTsv = !needsCells && dialect.delimiter === '\t' && keepsBytes(dialect, out.spelling);
   const spelling = isTsvToTsv ? out.spelling : CELLS;
   const escapesTabs = isTsvToTsv && quotingOf(dialect) === 'csv';
   const fields = [{ ranges: rangesOf(key), spelling, filler: '' }];
   const scan = scanOf({ ...sniffed, dialect: { ...dialect, escapesTabs } }, spec, fields);
   return {
     job: { spelling: shaped ? out.spelling : spelling, finish: shaped?.finish },
-    table: isComputed ? await computedEdges(source, edge, formulas) : scan,
+    table: isComputed
+      ? await computedEdges(
+          source,
+          edge,
+          quantities.map(({ value }) => value),
+          formulas,
+        )
+      : scan,
     scan,
-    names: shaped?.names ?? spec.names,
+    names: shaped?.names ?? names,
     types: shaped?.types ?? types,
     hasHeader: sniffed.writesHeader || shaped?.isRenamed,
     notes: [],
@@ -124,9 +139,9 @@ async function preparePairs({ spec, source, formulas, edge, out }: BoundEdges) {
   };
 }
 
-/** Plans a table whose one field has the computed child and parent, with a tab between them. */
-async function computedEdges(source: BoundTable, edge: Value[], formulas: Formulas): Promise<Table> {
-  const fields = (await Promise.all(edge.map((value) => formulas.asFormula(value)))).map(plainCell);
+/** Plans a table whose one field has the child, the parent and any further values, with tabs between them. */
+async function computedEdges(source: BoundTable, edge: Value[], further: Value[], formulas: Formulas): Promise<Table> {
+  const fields = (await Promise.all([...edge, ...further].map((value) => formulas.asFormula(value)))).map(plainCell);
   const { table } = await planReading(source, { key: edge, fields, conditions: [] }, formulas);
   const computing = table.computing && { ...table.computing, cellSeparator: '\t' };
   return { ...table, fields: table.fields.slice(0, 1), computing };
