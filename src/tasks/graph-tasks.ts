@@ -1,10 +1,11 @@
 // The tasks that turn a self-join's partitions into a graph of numbers, and walk that graph.
 
 import type { Heap } from '../kernel/heap.js';
+import { Kernel } from '../kernel/kernel.js';
 import type { Stores } from '../operators/exchange/spill.js';
 import { spoolOf } from '../operators/exchange/spill.js';
 import { AncestorWalk } from '../operators/graph/ancestor-walk.js';
-import { type Components, writeComponents } from '../operators/graph/components.js';
+import { ComponentLists, type Components, ROW_BYTES } from '../operators/graph/components.js';
 import type { PartitionSize } from '../operators/graph/edge-lists.js';
 import { EdgeLists } from '../operators/graph/edge-lists.js';
 import { EndNumberer, type NumberedNames } from '../operators/graph/end-numberer.js';
@@ -46,13 +47,30 @@ export function numberEnds({ job, stores, largest }: Numbering): Task<Float64Arr
   return computing((pieces) => numberer.number(spoolOf(pieces, stores)));
 }
 
+interface SharedComponents {
+  job: SelfJoinJob;
+  components: Components;
+  heap: Heap;
+  thread: number;
+}
+
+/** Unites the two names of each row in a range of rows. */
+export function uniteRows({ components, heap, thread }: SharedComponents): Task<NameRange> {
+  const { wasm } = Kernel.of(heap, thread);
+  return { take: ([from, to]) => wasm.uniteEnds(ROW_BYTES * from, ROW_BYTES * to, components.up) };
+}
+
+/** Adds a range of ids to the sizes and the first names of their sets. */
+export function findFirsts({ components: { up, places, firsts }, heap, thread }: SharedComponents): Task<NameRange> {
+  const { wasm } = Kernel.of(heap, thread);
+  return { take: ([from, to]) => wasm.findFirsts(from, to, up, places, firsts) };
+}
+
 /** Writes a range of names, each with its component. */
-export function labelNames(
-  { job, components, heap, thread }: { job: SelfJoinJob; components: Components; heap: Heap; thread: number },
-  tally: Tally,
-): Task<NameRange> {
+export function labelNames({ job, components, heap, thread }: SharedComponents, tally: Tally): Task<NameRange> {
   const { pairs } = heldTexts(job, heap, thread, tally);
-  return { take: ([from, to]) => writeComponents(components, pairs, from, to) };
+  const lists = new ComponentLists(heap, components);
+  return { take: ([from, to]) => lists.write(from, to, pairs, tally.components) };
 }
 
 export type TextsSetup = { heap: Heap; thread: number } | { file: OpenFile; sizes: StoredSizes };

@@ -88,11 +88,10 @@ export function numberEnds(from: i32, end: i32, ends: i32, names: i32, slots: i3
   return (namesEnd - names) >> 3;
 }
 
-export function copySpellings(names: i32, count: i32, places: i32, texts: i32): i32 {
+export function copySpellings(names: i32, count: i32, texts: i32): i32 {
   let to = texts;
   for (let id = 0; id < count; id++) {
     const text = load<i32>(names + 8 * id, 4);
-    store<i32>(places + 4 * id, to - texts);
     to = inline.always(copy(to, text, inline.always(textEnd(text)) - text));
   }
   return to - texts;

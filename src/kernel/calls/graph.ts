@@ -36,8 +36,14 @@ export interface GraphCalls {
     mask: number,
     hashMask: number,
   ): number;
-  /** Copies the names' spellings end to end, and lists the place of each. Returns their length. */
-  copySpellings(names: number, count: number, places: number, texts: number): number;
+  /** Copies the names' spellings end to end, and returns their length. */
+  copySpellings(names: number, count: number, texts: number): number;
+  /** Unites the sets of each pair of ids that lies between these addresses. */
+  uniteEnds(from: number, end: number, up: number): void;
+  /** Puts the address of each of these texts into both lists. */
+  listPlaces(texts: number, count: number, places: number, firsts: number): void;
+  /** Counts each id of a range in its set, and offers its text as the first of that set. */
+  findFirsts(from: number, to: number, up: number, places: number, firsts: number): void;
   tallyNames(from: number, end: number): void;
   numberNames(from: number, end: number, nodes: number, forks: number, parents: number, texts: number): void;
   /** Returns the pair to go on from. */

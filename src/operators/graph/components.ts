@@ -1,136 +1,105 @@
 // The second half of --components in memory. The driver puts the partitions' numbered names together, so that each row
-// becomes a pair of ids, and unites the sets of each pair. The smaller set goes below the larger, so the work is nearly
-// linear whatever the order of the edges. One pass over the names then finds the first name of each set.
-import type { Tally } from '../../rules/tally.js';
+// becomes a pair of ids. Threads then unite the sets of each pair, in a union-find that they share. A second pass over the
+// names finds the size and the first name of each set, and a third writes the rows. Which thread does what changes the
+// shape of the sets' trees, but not the result.
+import { copyShared } from '../../base/bytes.js';
+import type { Heap } from '../../kernel/heap.js';
+import { Kernel } from '../../kernel/kernel.js';
+import type { ComponentTally } from '../../rules/components.js';
 import { OutOfRoom } from '../out-of-room.js';
 import type { Chunk } from '../outputs.js';
+import { aligned } from './edge-lists.js';
 import type { NumberedNames } from './end-numberer.js';
-import { MOST_ROWS, sharedInts } from './graph.js';
 import type { PairWriter } from './pair-writer.js';
-import { firstText, readText } from './texts.js';
-import { rootOf } from './union-find.js';
+import { readText } from './texts.js';
 
-/** The finished components, in memory that threads share. */
+/** The addresses of three lists in a heap, each with a word for each id. Ids count from 1. */
 export interface Components {
   size: number;
-  /** For each id, the place of its name's text. */
-  places: Int32Array;
-  /** For each id, the root of its set. A root has minus the size of its set. */
-  up: Int32Array;
-  /** For each root, the place of the first text of its set. */
-  firsts: Int32Array;
+  /** The id above each one. A root has 0 at first, and in the end minus the number of the other names in its set. */
+  up: number;
+  /** The address of each name's text. */
+  places: number;
+  /** For a root, the address of the first text of its set. For any other id, its root. */
+  firsts: number;
 }
 
-/** The driver pauses after so many ids, so that a signal gets its turn. */
-const IDS_PER_TURN = 1 << 18;
-const PREFETCHED_ENDS = 128;
+/** The heap starts with two words for each row: the ids of its names, or 0 for a null. */
+export const ROW_BYTES = 8;
 
+/** Lays the components out in the first `room` bytes of a heap: the rows, then the names' texts, then `up` and `places`. */
 export class ComponentBuilder {
   size = 0;
-  textBytes = 0;
-  /** For each end of each row, the id of its name plus one. A null name leaves a zero. */
   private readonly ends: Int32Array;
-  private readonly places: Int32Array;
-  private readonly up: Int32Array;
-  /** It is written only so that the compiler keeps the prefetching reads. */
-  private readonly prefetched = new Int32Array(1);
+  private readonly texts: number;
+  private textsEnd: number;
 
-  constructor(rows: number, memory: number) {
-    if (rows >= MOST_ROWS || 8 * rows > memory) throw new OutOfRoom();
-    [this.ends, this.places, this.up] = [sharedInts(2 * rows), sharedInts(2 * rows), sharedInts(2 * rows)];
+  constructor(
+    private readonly heap: Heap,
+    private readonly room: number,
+    rows: number,
+  ) {
+    this.texts = this.textsEnd = ROW_BYTES * (rows + 1);
+    if (this.bytesUsed > room) throw new OutOfRoom();
+    this.ends = new Int32Array(heap.buffer, 0, 2 * rows);
   }
 
   get bytesUsed(): number {
-    return this.ends.byteLength + 8 * this.size + this.textBytes;
+    return aligned(this.textsEnd) + 8 * (this.size + 1);
   }
 
-  /** The caller keeps the texts, after those of the partitions before. */
-  add(part: NumberedNames): void {
-    const { ends, places, size, textBytes } = this;
-    const { ends: ownEnds, places: ownPlaces } = part;
-    for (let at = 0; at < ownEnds.length; at += 2) ends[ownEnds[at]] = size + ownEnds[at + 1] + 1;
-    for (let id = 0; id < ownPlaces.length; id++) places[size + id] = textBytes + ownPlaces[id];
-    this.size += ownPlaces.length;
-    this.textBytes += part.texts.length;
+  add({ ends: own, count, texts }: NumberedNames): void {
+    const { ends, size, textsEnd } = this;
+    this.size += count;
+    this.textsEnd += texts.length;
+    if (this.bytesUsed > this.room) throw new OutOfRoom();
+    for (let at = 0; at < own.length; at += 2) ends[own[at]] = size + own[at + 1] + 1;
+    copyShared(texts, Buffer.from(this.heap.buffer), textsEnd);
   }
 
-  async finish(texts: DataView, tally: Tally, pause: () => Promise<void>): Promise<Components> {
-    const { size, ends, places, up } = this;
-    const inTurns = async (length: number, work: (from: number, to: number) => void): Promise<void> => {
-      for (let from = 0; from < length; from += IDS_PER_TURN) {
-        work(from, Math.min(from + IDS_PER_TURN, length));
-        await pause();
-      }
-    };
-    up.fill(-1, 0, size);
-    await inTurns(ends.length, (from, to) => this.unite(from, to));
-    // The ends are no longer needed, and there are at least as many of them as there are names.
-    ends.set(places.subarray(0, size));
-    const components = { size, places, up, firsts: ends };
-    await inTurns(size, (from, to) => findFirsts(components, texts, from, to));
-    await inTurns(size, (from, to) => count(components, texts, tally, from, to));
-    return components;
+  /** `firsts` takes the place of the rows once those have been united. There are no more names than ends of rows. */
+  get components(): Components {
+    const up = aligned(this.textsEnd);
+    return { size: this.size, up, places: up + 4 * (this.size + 1), firsts: 0 };
   }
 
-  private unite(from: number, to: number): void {
-    const { ends, up } = this;
-    for (let end = from; end < to; end += 2) {
-      if (end % PREFETCHED_ENDS === 0) this.prefetch(end, Math.min(end + PREFETCHED_ENDS, to));
-      if (ends[end] === 0 || ends[end + 1] === 0) continue;
-      const a = rootOf(up, ends[end] - 1);
-      const b = rootOf(up, ends[end + 1] - 1);
-      if (a === b) continue;
-      const larger = up[a] <= up[b] ? a : b;
-      up[larger] = up[a] + up[b];
-      up[a + b - larger] = larger;
+  /** Makes each name the first of its set. Call it once the rows have been united. */
+  listPlaces(): void {
+    const { size, places, firsts } = this.components;
+    Kernel.of(this.heap, 0).wasm.listPlaces(this.texts, size, places, firsts);
+  }
+}
+
+/** Finished components, as lists. */
+export class ComponentLists {
+  private readonly up: Int32Array;
+  private readonly places: Int32Array;
+  private readonly firsts: Int32Array;
+  private readonly view: DataView;
+
+  constructor({ buffer }: Heap, { size, up, places, firsts }: Components) {
+    [this.up, this.places, this.firsts] = [up, places, firsts].map((at) => new Int32Array(buffer, at, size + 1));
+    this.view = new DataView(buffer);
+  }
+
+  /** Writes the rows of a range of ids, and counts the components whose roots are among them. */
+  *write(from: number, to: number, pairs: PairWriter, tally: ComponentTally): Generator<Chunk> {
+    for (let id = from; id < to; ) {
+      id = this.listPairs(id, to, pairs, tally);
+      yield* pairs.flush();
     }
+    yield* pairs.finish();
   }
 
-  /** Reads the first two steps up from some ends with no branch between them, so that the cache misses overlap. */
-  private prefetch(from: number, to: number): void {
-    const { ends, up } = this;
-    let read = 0;
-    for (let end = from; end < to; end++) {
-      const id = ends[end] - 1;
-      const parent = up[id & ~(id >> 31)];
-      read ^= up[parent & ~(parent >> 31)];
+  /** Stops when the list is full, and returns the id to go on from. */
+  private listPairs(from: number, to: number, pairs: PairWriter, tally: ComponentTally): number {
+    const { up, places, firsts } = this;
+    let id = from;
+    for (; id < to && !pairs.full; id++) {
+      const isRoot = up[id] <= 0;
+      pairs.add(places[id], isRoot ? firsts[id] : firsts[firsts[id]], 0);
+      if (isRoot && tally.count(1 - up[id])) tally.offer([readText(this.view, firsts[id]), 1 - up[id]]);
     }
-    this.prefetched[0] = read;
+    return id;
   }
-}
-
-function findFirsts({ places, up, firsts }: Components, texts: DataView, from: number, to: number): void {
-  for (let id = from; id < to; id++) {
-    if (up[id] < 0) continue;
-    const root = rootOf(up, id);
-    up[id] = root;
-    firsts[root] = firstText(texts, firsts[root], places[id]);
-  }
-}
-
-function count({ up, firsts }: Components, texts: DataView, tally: Tally, from: number, to: number): void {
-  for (let id = from; id < to; id++) {
-    if (up[id] < 0 && tally.components.count(-up[id])) tally.components.offer([readText(texts, firsts[id]), -up[id]]);
-  }
-}
-
-/** Writes the rows of a range of names. */
-export function* writeComponents(
-  components: Components,
-  pairs: PairWriter,
-  from: number,
-  to: number,
-): Generator<Chunk> {
-  for (let id = from; id < to; ) {
-    id = listPairs(components, pairs, id, to);
-    yield* pairs.flush();
-  }
-  yield* pairs.finish();
-}
-
-/** Stops when the list is full, and returns the name to go on from. */
-function listPairs({ places, up, firsts }: Components, pairs: PairWriter, from: number, to: number): number {
-  let id = from;
-  for (; id < to && !pairs.full; id++) pairs.add(places[id], firsts[up[id] < 0 ? id : up[id]], 0);
-  return id;
 }

@@ -11,12 +11,12 @@ import { readWhole } from '../exchange/split.js';
 import { aligned, type PartitionSize, slotMask } from './edge-lists.js';
 import { appendText } from './texts.js';
 
-/** The names of one partition. Their ids and the places of their texts count from the partition's own start. */
+/** The names of one partition. Their ids count from 0. */
 export interface NumberedNames {
   /** Two words for each end of an edge: its number, and the id of its name. */
   ends: Int32Array;
-  /** For each id, the place in `texts` of the name's first spelling in byte order. */
-  places: Int32Array;
+  count: number;
+  /** The first spelling in byte order of each name, in the order of their ids. */
   texts: Uint8Array;
 }
 
@@ -41,8 +41,8 @@ export function gatherEnds(rows: Rows, row: number, number: number, partitioner:
   return gather(1, keyTab + 1, keyEnds[row], tab + 1, ends[row]) && hasChild;
 }
 
-/** The bytes of a partition's lists for each of its entries: two words as an end, two as a name, and a place. */
-const LIST_BYTES = 20;
+/** The bytes of a partition's lists for each of its entries: two words as an end, and two as a name. */
+const LIST_BYTES = 16;
 
 /** Numbers one partition after another. Each thread has its own. */
 export class EndNumberer {
@@ -65,13 +65,13 @@ export class EndNumberer {
     const { rows } = spool;
     const end = readWhole(spool, bytes, 0);
     const ends = aligned(end);
-    const [names, places, slots] = [ends + 8 * rows, ends + 16 * rows, ends + LIST_BYTES * rows];
+    const [names, slots] = [ends + 8 * rows, ends + LIST_BYTES * rows];
     const texts = slots + 4 * (slotMask(rows) + 1);
     const count = wasm.numberEnds(0, end, ends, names, slots, slotMask(rows), this.hashMask);
-    const textBytes = wasm.copySpellings(names, count, places, texts);
+    const textBytes = wasm.copySpellings(names, count, texts);
     return {
       ends: new Int32Array(copyOut(bytes, ends, 8 * rows)),
-      places: new Int32Array(copyOut(bytes, places, 4 * count)),
+      count,
       texts: new Uint8Array(copyOut(bytes, texts, textBytes)),
     };
   }

@@ -48,11 +48,11 @@ export interface GraphPart {
   quantities?: EdgeQuantities;
 }
 
-export const MOST_ROWS = 2 ** (32 - FLAG_BITS);
+const MOST_ROWS = 2 ** (32 - FLAG_BITS);
 const NAMES_PER_TURN = 1 << 16;
 
 /** The system gives it pages only as they are written, so its length is a bound and not a cost. */
-export const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * Math.ceil(length)));
+const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * Math.ceil(length)));
 
 export class GraphBuilder {
   size = 0;

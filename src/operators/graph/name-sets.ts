@@ -1,7 +1,6 @@
 // Disjoint sets of names, for the rounds of --components. The root of a set is its name of the lowest rank.
 import { grown } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
-import { rootOf } from './union-find.js';
 
 /** About what a name takes in a Map and its lists, beyond its own bytes. */
 export const NAME_OVERHEAD = 120;
@@ -25,6 +24,7 @@ export class NameSets {
   bytes = 0;
   private readonly ids = new Map<ByteText, number>();
   private readonly ranks: number[] = [];
+  /** The id above each one, or -1 for a root. */
   private up: Int32Array = new Int32Array(16);
 
   constructor(private readonly round: number) {}
@@ -44,14 +44,18 @@ export class NameSets {
 
   unite(one: number, other: number): void {
     const { up, ranks } = this;
-    const [a, b] = [rootOf(up, one), rootOf(up, other)];
+    const [a, b] = [this.rootOf(one), this.rootOf(other)];
     if (a === b) return;
     if (ranks[a] <= ranks[b]) up[b] = a;
     else up[a] = b;
   }
 
+  /** Halves the way to the root, for the next search. */
   rootOf(id: number): number {
-    return rootOf(this.up, id);
+    const { up } = this;
+    let at = id;
+    for (; up[at] >= 0; at = up[at]) if (up[up[at]] >= 0) up[at] = up[up[at]];
+    return at;
   }
 
   /** Gives each name that is not a root, with its root. These links connect just what the united ones did. */

@@ -32,10 +32,10 @@ export function* piecesOfPartitions(spill: Spill): Generator<Float64Array> {
   for (let number = 0; number < spill.partitions; number++) yield spill.piecesOf(number)[0];
 }
 
-/** Makes a heap with room for `mostBytes` of the names' texts, and for each thread's list of pairs. */
-export function heapOfTexts({ stage, spill }: Walk): { heap: Heap; mostBytes: number } {
+/** Makes a heap with room for `mostBytes` of the names' texts and of `otherBytes`, and for each thread's list of pairs. */
+export function heapOfTexts({ stage, spill }: Walk, otherBytes = 0): { heap: Heap; mostBytes: number } {
   const { job, memory } = stage;
   const listBytes = (stage.threads || 1) * bytesOfPairs(usualPairs(job));
-  const mostBytes = Math.min(spill.partitions * spill.largest().bytes, memory, LARGEST_ARENA - listBytes);
+  const mostBytes = Math.min(spill.partitions * spill.largest().bytes + otherBytes, memory, LARGEST_ARENA - listBytes);
   return { heap: createHeap(mostBytes + listBytes, stage.threads || 1), mostBytes };
 }
