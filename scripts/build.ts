@@ -57,7 +57,7 @@ async function buildAll(): Promise<void> {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'src/library'], { stdio: 'inherit' });
   documentOptionTypes('dist/types/options/options.d.ts');
 
-  for (const name of ['thread', 'thread-rest', 'driver-rest']) await saveBytecode(`dist/${name}.js`);
+  for (const name of ['thread', 'driver-rest']) await saveBytecode(`dist/${name}.js`);
   await saveBytecode('dist/driver.js', runSmallJoins);
 }
 
@@ -102,7 +102,16 @@ function buildShared(): Promise<Metafile | Metafile[]>[] {
     });
   };
   return [
-    ...Object.entries(CACHED).map(([name, entryPoint]) => inTwoFiles(name, entryPoint, FUNCTION_START, FUNCTION_END)),
+    inTwoFiles('driver', CACHED.driver, FUNCTION_START, FUNCTION_END),
+    // A thread has to load all its bytecode as it starts, for the reason that cli/optimiser.ts gives.
+    bundle({
+      ...withLazyPackages,
+      entryPoints: [CACHED.thread],
+      outfile: 'dist/thread.js',
+      banner: { js: FUNCTION_START },
+      footer: { js: FUNCTION_END },
+      plugins: [lazyWasm],
+    }),
     inTwoFiles('index', LIBRARY.index),
     bundle({ ...withLazyPackages, entryPoints: SURVEY_THREAD, outdir: 'dist' }),
     bundle({ entryPoints: lazy.map((name) => ({ in: name, out: fileOf(name) })), outdir: 'dist' }),

@@ -4,9 +4,6 @@
 // tenth of a short join's processor time. A higher budget leaves such code alone, while a loop over rows still reaches
 // it within milliseconds. V8's flags belong to the whole process, so the command does this and the library does not.
 
-/** How many bytes of bytecode a function runs before V8 looks at it again. V8's own figure is about 66,000. */
-const INTERRUPT_BUDGET = 1_000_000;
-
 export function optimiseOnlyHotLoops(): void {
   // The flag --interrupt-budget is set only on Node 20, as later releases of Node do not have it.
   if (!process.versions.node.startsWith('20.')) return;
@@ -15,7 +12,7 @@ export function optimiseOnlyHotLoops(): void {
     starting++;
     // V8 rejects saved bytecode once a flag has changed, so the threads have to load theirs first.
     thread.once('message', async () => {
-      if (--starting === 0) (await import('node:v8')).setFlagsFromString(`--interrupt-budget=${INTERRUPT_BUDGET}`);
+      if (--starting === 0) (await import('./optimiser-budget.js')).raiseInterruptBudget();
     });
   });
 }
