@@ -88,7 +88,7 @@ export class NodeScanner implements BlockScanner<Rows> {
   private readonly hasLabels: boolean;
   private ordinal = 0;
 
-  /** So many bytes of zeros are left before each node. */
+  /** `gap` is the number of zero bytes to leave before each node. */
   constructor(
     private readonly job: TreeJob,
     private readonly tally: Tally,

@@ -17,7 +17,7 @@ import { ROUTE, Route } from './lines.js';
 import { changedTableError, namedRowScanner } from './named-rows.js';
 import { endOf, isRoot, NodeScanner, PARENT, startOf } from './nodes.js';
 import { NOTHING_KEPT, PartitionNames } from './partition-names.js';
-import { Round } from './rounds.js';
+import { RankingRound } from './ranking-rounds.js';
 import { NO_DEPTH, TreeWriter } from './tree-writer.js';
 
 type Plan = ExchangePlan<Method & { operator: 'tree' }, TreeJob>;
@@ -57,7 +57,7 @@ export const treeOperator: Operator<Plan> = {
       return withinMemory(plan, workspace, rows.names, LINES, (tables) => rows.join(tables));
     }
     const { step } = method;
-    const round = new Round(job, method, read, workspace.tally);
+    const round = new RankingRound(job, method, read, workspace.tally);
     if (step !== 'rank') return withinMemory(plan, workspace, round.names, 0, ([lines]) => round[step](lines));
     const children = new RowBuffer(Math.min(job.tuning.spillBytes, memory / 4), { ...workspace, sorts: true });
     return { take: ({ tables: [lines] }) => round.rank(lines, children) };

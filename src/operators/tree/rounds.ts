@@ -8,47 +8,39 @@
 // are fewer than 2^k steps below it. Each name sends them to the top of its route, so that afterwards they cover twice as
 // many steps, and no name is counted twice.
 //
-// Under --sorted, `weigh` then sends each name's size to its parent, `rank` sorts the children of each parent and gives
-// them the sum of the sizes before them, and the jumps are made again to add those up. Last, `join` writes the rows.
-
+// Under --sorted, the rounds of `ranking-rounds.ts` follow, and the jumps are made again. Last, `join` writes the rows.
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { compareBytes, findByte, LF, textAt } from '../../base/bytes.js';
-import { FIELD_SEPARATOR } from '../../base/escapes.js';
+import { compareBytes, LF, textAt } from '../../base/bytes.js';
 import type { Rows } from '../../base/rows.js';
 import { appendKey } from '../../formats/inner/format.js';
 import type { Tally } from '../../rules/tally.js';
-import { appendBytes, appendWhole, StateReader } from '../aggregate/state-codec.js';
 import type { SpoolReader } from '../exchange/entries.js';
 import type { Spool } from '../exchange/exchange.js';
 import type { TreeJob } from '../job.js';
 import { type Chunk, Outputs } from '../outputs.js';
-import type { RowBuffer } from '../sorted/row-buffer.js';
 import { twoParentsError } from './faults.js';
-import { CHILD, NODE, openLine, REQUEST, ROUTE, Route, RouteWriter, TOTAL } from './lines.js';
+import { NODE, openLine, REQUEST, ROUTE, Route, RouteWriter, TOTAL } from './lines.js';
 import { appendMissingParent, compareTexts, NAME, PARENT, STATE, spellsTopFirst, startOf, textOf } from './nodes.js';
 import { NOTHING_KEPT, PartitionNames } from './partition-names.js';
 import type { TreeRound } from './tree.js';
 
 /** The marks of a name. While the nodes are linked it may have a row, and in a jump it may have had a request. */
-const [HAS_ROW, WAS_ASKED] = [1, 1];
-
-/** It ends a label and a name in the text that sorts siblings, so that a shorter one comes first. */
-const TEXT_END = 0;
+const [HAS_ROW, WAS_ASKED] = [1, 2];
 
 /** Each method takes one partition, and writes the lines for the next round. */
 export class Round {
   readonly names: PartitionNames;
-  private readonly outputs: Outputs;
-  private readonly out: ByteBuffer;
-  private readonly routes: RouteWriter;
-  private readonly lower = new Route();
+  protected readonly outputs: Outputs;
+  protected readonly out: ByteBuffer;
+  protected readonly routes: RouteWriter;
+  protected readonly lower = new Route();
   private readonly upper = new Route();
-  private readonly scratch = new ByteBuffer();
+  protected readonly scratch = new ByteBuffer();
 
   constructor(
-    private readonly job: TreeJob,
+    protected readonly job: TreeJob,
     private readonly round: TreeRound,
-    private readonly read: SpoolReader,
+    protected readonly read: SpoolReader,
     private readonly tally: Tally,
   ) {
     this.names = new PartitionNames(job);
@@ -148,65 +140,12 @@ export class Round {
     if (first >= 0) tally.ownAncestor(textAt(view, starts[first], starts[first + 1]));
   }
 
-  /** Sends each name to its parent with its size. The roots are the children of an empty key. */
-  *weigh(lines: Spool): Generator<Chunk> {
-    const { names, out } = this;
-    for (const rows of this.read(lines)) names.gather(rows, NODE);
-    yield* this.eachName((name) => {
-      const route = this.lower.read(names.kept.view, names.starts[name], true);
-      const { view, top } = route;
-      names.writeTotals(out, name);
-      openLine(out, view, top, route.isWhole ? top : route.topEnd, CHILD);
-      if (this.job.tree.label) out.appendClosed(view, route.path, route.pathEnd, TEXT_END);
-      out.appendClosed(view, route.name, route.nameEnd, TEXT_END);
-      out.appendByte(FIELD_SEPARATOR);
-      appendWhole(out, names.sizes[name]);
-      out.appendClosed(view, names.starts[name], names.ends[name], LF);
-    });
-  }
-
-  /** Gives each name a route of one step again, with its rank among its siblings. `children` sorts its rows. */
-  *rank(lines: Spool, children: RowBuffer): Generator<Chunk> {
-    const { scratch } = this;
-    yield* this.eachLine(lines, (tag, rows, row) => {
-      if (tag !== CHILD) return this.passOn(rows, row);
-      scratch.length = 0;
-      appendBytes(scratch, rows.view, rows.keyStarts[row], rows.keyEnds[row]);
-      scratch.append(rows.view, rows.starts[row], rows.ends[row]);
-      children.add(scratch.view, 0, scratch.length);
-    });
-    const [reader, parent] = [new StateReader(), new ByteBuffer()];
-    let rank = 1;
-    for (let index = 0, pages = children.seal(); index < pages; index++) {
-      const page = children.pageAt(index);
-      const { view } = page;
-      reader.view = view;
-      for (let row = 0; row < page.count; row++) {
-        reader.at = page.start(row);
-        const key = reader.bytes();
-        if (compareBytes(view, key, reader.at, parent.view, 0, parent.length) !== 0) {
-          parent.length = 0;
-          parent.append(view, key, reader.at);
-          rank = 1;
-        }
-        reader.at = findByte(FIELD_SEPARATOR, view, reader.at, page.end(row)) + 1;
-        const size = reader.whole();
-        this.lower.read(view, reader.at, true).rank = rank;
-        this.routes.write(this.lower);
-        rank += size;
-        if (this.outputs.full) yield* this.outputs.drain();
-      }
-    }
-    children.clear();
-    yield* this.outputs.drain();
-  }
-
-  private passOn(rows: Rows, row: number): void {
+  protected passOn(rows: Rows, row: number): void {
     appendKey(rows, row, this.out);
     this.out.appendClosed(rows.view, rows.starts[row], rows.ends[row], LF);
   }
 
-  private *eachLine(lines: Spool, visit: (tag: number, rows: Rows, row: number) => void): Generator<Chunk> {
+  protected *eachLine(lines: Spool, visit: (tag: number, rows: Rows, row: number) => void): Generator<Chunk> {
     for (const rows of this.read(lines)) {
       for (let row = 0; row < rows.count; row++) {
         visit(rows.view.getUint8(rows.starts[row]), rows, row);
@@ -216,7 +155,7 @@ export class Round {
   }
 
   /** Visits the names of the partition, and then forgets them. */
-  private *eachName(visit: (name: number) => void): Generator<Chunk> {
+  protected *eachName(visit: (name: number) => void): Generator<Chunk> {
     for (let name = 0; name < this.names.keys.count; name++) {
       visit(name);
       if (this.outputs.full) yield* this.outputs.drain();

@@ -61,7 +61,6 @@ export class TreeWriter {
   private cells = viewOf(new Uint8Array(0));
   private nextCell = 0;
 
-  /** Under --sorted, each row is led by its number, as one more field. */
   constructor(
     private readonly job: TreeJob,
     private readonly tally: Tally,
@@ -84,7 +83,7 @@ export class TreeWriter {
     }
   }
 
-  /** Writes some rows of a batch, whose keys are their names. */
+  /** Writes some rows of a batch, whose keys are their names. Under --sorted, each is led by its number as one more field. */
   *write(rows: Rows, from: number, to: number): Generator<Chunk> {
     this.positions.texts.reserve(SLACK);
     const texts = this.positions.texts.bytes.subarray(0, this.positions.texts.length);
