@@ -29,6 +29,7 @@ import { skippingWorkloads } from './workloads/skipping';
 import { sortedWorkload } from './workloads/sorted';
 import { streamingWorkloads } from './workloads/streaming';
 import { tpchWorkloads } from './workloads/tpch';
+import { treeWorkloads } from './workloads/trees';
 import { valueWorkloads } from './workloads/values';
 import { wideWorkloads } from './workloads/wide';
 import { type Peer, withPeers } from './workloads/workload';
@@ -53,6 +54,7 @@ const WORKLOADS = [
   ...driverWorkloads(),
   ...reportWorkloads(),
   ...selfJoinWorkloads(),
+  ...treeWorkloads(),
   ...orderedWorkloads(),
   ...oneToOneWorkloads(),
   ...diffWorkloads(),

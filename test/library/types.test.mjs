@@ -7,6 +7,15 @@ import { bash, folderWith, ROOT } from '../support/shell.mjs';
 /** A call, and the type of its objects. */
 const RESULTS = [
   [
+    "selfJoin(orders, { tree: true, child: 'id', parent: 'user', agg: 'count(*) as n', drop: 'at' })",
+    '{ id: number; user: number; root: number; depth: number; path: string; descendants: number; n: number }',
+  ],
+  [
+    "selfJoin([{ k: 'a' as string | null, up: 'b', path: 1 }], { tree: true, child: 'k', parent: 'up', select: 'root,path,path_tree' })",
+    '{ root: string | null; path: number; path_tree: string | null }',
+  ],
+  ["selfJoin('staff.csv', { tree: true, select: 'depth,name' })", '{ [name: string]: unknown; depth: number | null }'],
+  [
     "join(orders, users, { on: 'user=id' })",
     '{ id: number; user: number; at: Date; id_right: number; name: string; vip: boolean | null | undefined }',
   ],
@@ -131,7 +140,7 @@ const MISTAKES = [
   "join(orders, users, { on: 'user=id', with: [{ table: prices, on: { name: 'name' } }] })",
 ];
 
-const CALLER = `import { type Decimal, type Job, type JoinOptions, join, type Row, type StepOptions, table } from 'mrjoin';
+const CALLER = `import { type Decimal, type Job, type JoinOptions, join, type Row, selfJoin, type StepOptions, table } from 'mrjoin';
 interface User { readonly id: number; name: string; vip?: boolean; greet(): void }
 declare const users: readonly User[];
 declare const orders: { id: number; user: number; at: Date }[];
