@@ -11,6 +11,48 @@ async function keysOf(files) {
 
 /** Each case makes two tables from some dice, and names the options of the key that must come first, if any must. */
 const CASES = {
+  'a shop, a product and a day, beside a count that both tables have': [
+    (roll) => ({
+      'a.csv': csv(
+        'id,shop,product,date,units',
+        range(600, (n) => [n, 1 + roll(6), 1 + roll(20), day(1 + roll(10)), roll(9)]),
+      ),
+      'b.csv': csv(
+        'date,product,shop,units',
+        range(1200, (n) => [day(1 + (n % 10)), 1 + (Math.floor(n / 10) % 20), Math.ceil(n / 200), roll(9)]),
+      ),
+    }),
+    { on: 'shop,product,date' },
+  ],
+  'amounts that only a ledger and its bank statement share': [
+    (roll) => {
+      const amounts = range(300, () => (1 + roll(99_999)) / 100);
+      return {
+        'a.csv': csv(
+          'entry,amount',
+          amounts.map((amount) => [word(roll), amount]),
+        ),
+        'b.csv': csv(
+          'text,paid',
+          amounts.slice(60).map((amount) => [word(roll), amount.toFixed(2)]),
+        ),
+      };
+    },
+    { on: 'amount=paid', numeric: true },
+  ],
+  'small prices that any two tables share': [
+    (roll) => ({
+      'a.csv': csv(
+        'entry,fee',
+        range(900, () => [word(roll), (1 + roll(300)) / 100]),
+      ),
+      'b.csv': csv(
+        'text,tip',
+        range(150, () => [word(roll), (1 + roll(300)) / 100]),
+      ),
+    }),
+    undefined,
+  ],
   'a reference among small integers': [
     (roll) => ({
       'a.csv': csv(

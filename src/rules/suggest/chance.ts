@@ -9,13 +9,19 @@ import type { Relation } from './names.js';
 const TESTED_VALUES = 2000;
 const FEW_ROWS = 10;
 
-/** Returns a value next to this one. Round numbers have round neighbours, and a code has another last sign. */
-function neighbourOf(value: ByteText, index: number): ByteText {
+/**
+ * Returns a value next to this one. Round numbers have round neighbours, and a code has another last sign. A fraction has
+ * two: one in its last digit, and one in its whole part, since prices often end alike.
+ */
+function neighboursOf(value: ByteText, index: number): ByteText[] {
   const step = [1, -1, 2, -2, 3, -3][index % 6];
+  const decimals = /^-?\d+\.(\d{1,20})$/.exec(value)?.[1].length;
+  if (decimals)
+    return [step / 10 ** decimals, step].map((own) => String(Number((Number(value) + own).toFixed(decimals))));
   const [, digits, zeros] = /^(-?\d*?[1-9]|0)(0*)$/.exec(value) ?? [];
-  if (digits) return String(Math.abs(Number(digits + zeros) + step * 10 ** zeros.length) || 1);
+  if (digits) return [String(Math.abs(Number(digits + zeros) + step * 10 ** zeros.length) || 1)];
   const last = (Number.parseInt(value.slice(-1), 36) + step + 26 - 10) % 26;
-  return value.slice(0, -1) + (last + 10).toString(36);
+  return [value.slice(0, -1) + (last + 10).toString(36)];
 }
 
 /**
@@ -25,7 +31,8 @@ function neighbourOf(value: ByteText, index: number): ByteText {
 export function avoidsGaps(from: ColumnSample, to: ColumnSample): number {
   let [alone, neighbourAlone] = [0, 0];
   for (const [index, value] of spread(from.values, Math.min(TESTED_VALUES / to.coverage, 20_000)).entries()) {
-    const [isFound, isNeighbourFound] = [value, neighbourOf(value, index)].map((own) => to.codeOf.has(own));
+    const isFound = to.codeOf.has(value);
+    const isNeighbourFound = neighboursOf(value, index).some((own) => to.codeOf.has(own));
     if (isFound && !isNeighbourFound) alone++;
     if (!isFound && isNeighbourFound) neighbourAlone++;
   }

@@ -1,14 +1,14 @@
 // Ranks the keys on which two sampled tables may join. Every pair of columns is first screened by a few lookups, with
-// all the options that loosen a key. If no pair is convincing, keys of two columns and parts of cells are tried too. The
-// best candidates then get the fewest options that they need, and are measured in full under just those.
+// all the options that loosen a key. If no pair is convincing, keys of several columns and parts of cells are tried too.
+// The best candidates then get the fewest options that they need, and are measured in full under just those.
 import { REMEDIES, type Remedy } from '../near-misses.js';
 import { agreement, isCounter } from './chance.js';
 import type { ColumnSample } from './column-sample.js';
+import { longerKeys, pairsOfParts } from './composite-keys.js';
 import { KeyColumn, keepTimesOfOneSpelling, partsOf, type SampledColumn, type SampledTable } from './key-column.js';
 import { impliedBy, neededOptions } from './needed-options.js';
 import { bothSides, overlapOf, type Pair } from './overlap.js';
 import { type Candidate, scoreOf } from './score.js';
-import { pairsOfParts } from './two-columns.js';
 import { unseenKey } from './unseen-keys.js';
 
 export interface RankedKey {
@@ -61,9 +61,9 @@ export function rankKeys(tables: Pair<SampledTable>, isOneTable = false): Ranked
   const singles = screen(columns);
   const found = shortlist(singles);
   const isOpen = (): boolean => !found.some(({ score }) => score >= CONVINCING_SCORE);
-  if (isOpen()) {
-    for (const pair of pairsOfParts(singles)) {
-      const parts = pair.flatMap(({ parts }) => parts);
+  for (const search of [pairsOfParts, longerKeys]) {
+    for (const key of isOpen() ? search(singles) : []) {
+      const parts = key.flatMap(({ parts }) => parts);
       found.push(scored(measured(parts, ({ loosest }) => loosest)));
     }
   }

@@ -47,7 +47,7 @@ function scoreFrom(side: number, { parts, keys, overlap, verdict }: Candidate, i
     return trust * NAME_FACTORS[relation] * keyLikeness(other) * place * (isWhole ? 1 : 0.85);
   });
   const trust = trusts.reduce((product, own) => product * own) ** (1 / parts.length) * 0.92 ** (parts.length - 1);
-  // Any two columns tell rows apart better than one, so two are a key only if they come close to telling all apart.
+  // Any columns tell rows apart better than one does, so they are a key only if they come close to telling all apart.
   const completeness = parts.length > 1 ? to.uniqueness ** 4 : 1;
   // A single shared value that fills many rows is a constant, such as a year that both tables have.
   const evidence = overlap.hits / (overlap.hits + (overlap.hits === 1 && from.filled > 1 ? 4 : 1));
@@ -85,8 +85,9 @@ function trustIn(own: KeyColumn, other: KeyColumn, relation: Relation, { found, 
   const kinds = [own.kind, other.kind];
   // Any two tables about one period share its days. A date is a good part of a key, and alone it suits a calendar.
   if (kinds.includes('time')) return parts.length > 1 ? 0.9 : 0.4 * to.uniqueness;
-  if (kinds.includes('fraction')) return 0.12;
   const gaps = (): number => (isQuick ? 0.15 : avoidsGaps(own.loosest, other.loosest));
+  // Amounts that two tables share beyond chance may pair payments with bookings, but they are never more than a weak key.
+  if (kinds.includes('fraction')) return 0.12 + (own.kind === other.kind ? 0.22 * gaps() : 0);
   if (kinds.includes('integer')) return trustInIntegers(own, other, relation, gaps()) * found ** 0.5;
   if (!kinds.includes('code')) return 1;
   return (relation === 'same' ? 1 : 0.6 + 0.4 * gaps()) * found ** 0.5;
