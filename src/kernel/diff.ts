@@ -51,6 +51,8 @@ export const TEXT_COLUMN = 1;
 export const CASELESS_COLUMN = 2;
 export const NUMBER_COLUMN = 3;
 export const TIME_COLUMN = 4;
+/** The kernel hands back lists and objects whose bytes differ. */
+export const NESTED_COLUMN = 5;
 
 /** This is the first word of a sort slot whose row has been cancelled by one with the same bytes. */
 export const CANCELLED = -2;

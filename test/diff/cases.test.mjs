@@ -72,6 +72,13 @@ describe('rows', () => {
     ],
   });
 
+  check('the report names the options for escapes, truth values and combining marks', {
+    files: { 'a.csv': 'id,v\n1,"a\nb"\n2,true\n3,\u00e9\n', 'b.tsv': 'id\tv\n1\ta\\nb\n2\tTrue\n3\te\u0301\n' },
+    run: 'mrjoin diff a.csv b.tsv --on id -o /dev/null; mrjoin diff a.csv b.tsv --on id --right-escape backslash --ignore-case --ignore-accents',
+    rows: CELLS,
+    says: ['Give --right-escape backslash', 'Give --ignore-case', 'Give --ignore-accents'],
+  });
+
   check('a key inside a column, and a column with one of the result’s names', {
     files: { 'a.jsonl': '{"user":{"id":1},"change":5}\n', 'b.jsonl': '{"user":{"id":1},"change":6}\n' },
     run: 'mrjoin diff a.jsonl b.jsonl --on user.id --output-format csv; mrjoin diff a.jsonl b.jsonl --on user.id --rows',
@@ -96,6 +103,64 @@ describe('rows', () => {
     files: { 'a.csv': encoded('id,v\n1,café\n', 'latin1'), 'b.csv': 'id,v\n1,café\n' },
     run: 'mrjoin diff a.csv b.csv --on id',
     mended: { add: '--left-encoding windows-1252', rows: CELLS },
+  });
+});
+
+describe('computed keys', () => {
+  const files = {
+    'a.csv': 'mail,n\nAnn@x,1\nbo@x,2\n,3\ncy@x,4\n',
+    'b.csv': 'n,mail\n1,ann@x\n5,bo@x\n3, \n',
+    'c.jsonl': '{"user":"ann","n":1}\n{"user":"bo","n":7}\n',
+  };
+
+  for (const strategy of ['broadcast', 'partition'])
+    check(`the key is shown, and the columns that it reads are still compared, under ${strategy}`, {
+      files,
+      run: `mrjoin diff a.csv b.csv --on 'lower(trim(mail))' --strategy ${strategy}`,
+      rows: 'change,lower(trim(mail)),column,old,new\nchanged,ann@x,mail,Ann@x,ann@x\nchanged,bo@x,n,2,5\nchanged,,mail,, \nremoved,cy@x,,,\n',
+    });
+
+  check('one table alone computes the key, from a column that the other lacks', {
+    files,
+    run: `mrjoin diff a.csv c.jsonl --on "lower(left(mail, length(mail) - 2))=user" --left-where 'n < 3' --rows | tail -n +2`,
+    rows: 'changed,bo,7,n\n',
+    says: ['1 changed, 1 the same'],
+    lacks: ['only in'],
+  });
+
+  check('a plain part beside a computed one, with no other column', {
+    files,
+    run: "mrjoin diff a.csv b.csv --on 'n,upper(mail)' --ignore mail --right-where 'n <> 3'; mrjoin diff a.csv b.csv --on 'n + 0' --ignore mail,n",
+    rows:
+      'change,n,upper(mail),column,old,new\nremoved,2,BO@X,,,\nremoved,3,,,,\nremoved,4,CY@X,,,\nadded,5,BO@X,,,\n' +
+      'change,n + 0,column,old,new\nremoved,2,,,\nremoved,4,,,\nadded,5,,,\n',
+  });
+});
+
+describe('lists and objects', () => {
+  const rowsOf = (values) => values.map((value, id) => `{"id":${id},"v":${value}}\n`).join('');
+  const files = {
+    'a.jsonl': rowsOf([
+      '{"a":1.0,"b":"\\u00e9\\/"}',
+      '[1e2,{"x":null}]',
+      '[1,2]',
+      '["1"]',
+      '[9007199254740993]',
+      '[null]',
+    ]),
+    'b.jsonl': rowsOf(['{"b":"é/","a":1}', '[100,{}]', '[2,1]', '[1]', '[9007199254740992]', '[]']),
+  };
+
+  check('are equal in any spelling, but not with other values or in another order of elements', {
+    files,
+    run: 'mrjoin diff a.jsonl b.jsonl --on id --output-format tsv | cut -f2',
+    rows: 'id\n2\n3\n4\n5\n',
+  });
+
+  check('cancel out in a diff with no key, unless they are compared as text', {
+    files,
+    run: 'for o in "" --compare=text; do mrjoin diff a.jsonl b.jsonl $o | grep -c added; done',
+    rows: '4\n6\n',
   });
 });
 
@@ -148,6 +213,13 @@ describe('headers', () => {
     rows: 'change,fruit,hue,columns\nadded,nut,tan,\n',
   });
 
+  check('the report says so, as the lines may be rows that differ', {
+    files: { 'a.csv': 'Ann,Oslo\nBo,Rome\n', 'b.csv': 'ann,oslo\nBo,Rome\n' },
+    run: 'mrjoin diff a.csv b.csv -o /dev/null; mrjoin diff a.csv b.csv --no-header -q',
+    rows: 'removed,Ann,Oslo,\nadded,ann,oslo,\n',
+    says: ['taken for headers, as both have the words of "Ann,Oslo". If they are data, give --no-header.'],
+  });
+
   check('a header in one table alone is not guessed', {
     files: { 'a.csv': 'id,price\n1,5\n2,6\n', 'b.csv': '1,5\n2,7\n' },
     run: 'mrjoin diff a.csv b.csv --on 1',
@@ -172,7 +244,7 @@ describe('refusals', () => {
     ['a.csv a.csv --on id --ignore 3', 'there is no column 3'],
     ['a.csv a.csv --on id --ignore id', 'which is in the key'],
     ['a.csv a.csv --ignore id,price', 'leaves no column to compare'],
-    ['a.csv a.csv --on "lower(id)"', 'is an expression'],
+    ['a.csv a.csv --on "year(price)"', 'price'],
     ['a.csv a.csv --on id --tolerance id=1', '"id" is in the key'],
     ['a.csv a.csv --tolerance price=-1', 'is not a number or a percentage'],
     ['a.csv a.csv --tolerance id=1,price=2', 'Give the option once for each'],

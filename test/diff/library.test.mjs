@@ -155,6 +155,17 @@ test('an empty array takes the columns and the types of the other table', async 
   }
 });
 
+test.each([
+  [{ on: 'id', leftWhere: 'n > 1' }, {}],
+  [{ on: 'id', leftWhere: "n > 1 and word <> ''", rightWhere: 'n > 1' }, {}],
+  [{ on: 'concat(id, word)' }, { 'concat(id, word)': '1a' }],
+])('an empty array takes them too beside %j', async (options, key) => {
+  const row = { id: 1, n: 2, word: 'a' };
+  const job = diff([], [row], { ...options, rows: true });
+  expect(await job.toArray()).toEqual([{ change: 'added', ...key, ...row, columns: null }]);
+  expect((await job.report).diff.onlyInNew).toEqual([]);
+});
+
 test("the manual's program prints what the page shows", async () => {
   const [, program, output] = /^```js\n(.*?)^```\n```\n(.*?)^```$/ms.exec(readFileSync(`${ROOT}/docs/diff.md`, 'utf8'));
   const options = { cwd: `${ROOT}/docs/examples`, input: program };

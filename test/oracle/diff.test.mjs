@@ -157,6 +157,17 @@ test('applying a diff to the old table gives the new one, and no smaller diff wo
     }),
   ));
 
+test('a key that is computed to be its own columns finds the same changes', () =>
+  forAll(fc.tuple(tablePairs(fc.constantFrom(...TEXTS)), ways, fc.boolean()), 20, ([tables, way, sorted]) =>
+    inFolder(async (folder) => {
+      if (tables.keyWidth === 0) return;
+      const paths = store(tables, folder);
+      const on = tables.names.slice(0, tables.keyWidth).with(0, 'lower(upper(c0))').join();
+      const [plain, computed] = [await run(tables, paths, {}), await run(tables, paths, { on, sorted }, way)];
+      expect(inOrder(computed.rows)).toEqual(inOrder(plain.rows));
+    }),
+  ));
+
 const hundredths = (cell) => (/^[-+\d]/.test(cell) ? Math.round(100 * Number(cell)) : undefined);
 
 /** Whether two cells are equal under each set of options, in whole numbers that need no rounding. */

@@ -11,6 +11,7 @@ import { PartNormaliser } from '../../rules/part-normaliser.js';
 import { isNumber } from '../../values/numbers.js';
 import { trimmed } from '../../values/text.js';
 import type { DiffJob } from '../job.js';
+import { canonicalNested } from './nested-values.js';
 
 /** The rule for one column. Its methods take cells in the `cells` spelling. */
 export class CellRule {
@@ -42,7 +43,7 @@ export class CellRule {
     const text = unescapeCell(cell);
     if (diff.nullWords.includes(text) || (rules.trim && diff.nullWords.includes(trimmed(text)))) return '';
     try {
-      return this.normalisers[table].normalise(partOfText(text)) ?? '';
+      return this.normalisers[table].normalise(partOfText(this.column.isNested ? canonicalNested(text) : text)) ?? '';
     } catch (error) {
       if (!(error instanceof JoinError)) throw error;
       const reason = error.reason.replace(/^the key/, `in the column ${shown(this.column.name)},`);

@@ -91,7 +91,8 @@ function diffProgram(address: number, { diff, rules: keyRules }: DiffJob, rules:
     .set(layout.FOLDS_TEXT, Number(Boolean(trim || ignoreCase || ignoreAccents || ignorePunctuation)));
 }
 
-function kindOf({ column: { part, isTruthValue } }: CellRule, ignoreCase = false): number {
+function kindOf({ column: { part, isTruthValue, isNested } }: CellRule, ignoreCase = false): number {
+  if (isNested) return layout.NESTED_COLUMN;
   if (part.scale.kind === 'text') return ignoreCase || isTruthValue ? layout.CASELESS_COLUMN : layout.TEXT_COLUMN;
   if (part.scale.kind === 'number') return layout.NUMBER_COLUMN;
   return part.hasOneSpelling ? layout.TEXT_COLUMN : layout.TIME_COLUMN;

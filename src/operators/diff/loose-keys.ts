@@ -1,9 +1,9 @@
 // Makes sure that rows which a diff may find equal get the same key, where a join's keys would still tell them apart.
 //
 // That happens in two ways. The tables may spell a null differently, as an empty cell of CSV equals both a null and an
-// empty string of Parquet. And in a diff with no key, the key is made of all cells, but numbers with a tolerance and truth
-// values have several spellings that are equal. Such parts of the key are left empty. The rows of a key are compared
-// cell by cell in any case, so this only brings more of them together.
+// empty string of Parquet. And in a diff with no key, the key is made of all cells, but numbers with a tolerance, truth
+// values, lists and objects have several spellings that are equal. Such parts of the key are left empty. The rows of a key
+// are compared cell by cell in any case, so this only brings more of them together.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { findByte, sameBytes, TAB, viewOf } from '../../base/bytes.js';
 import { NULL_CELL } from '../../base/escapes.js';
@@ -15,15 +15,19 @@ import { keyPartOf, partOfText } from '../../rules/keys.js';
 import { PartNormaliser } from '../../rules/part-normaliser.js';
 import type { DiffJob } from '../job.js';
 import { mapBatches } from '../map-batches.js';
+import { withOneField } from './computed-keys.js';
 
 /** Says whether one part of a key, which is not empty, is to be left empty. */
 type Test = (view: DataView, start: number, end: number) => boolean;
 
 function testOf({ diff, rules, tables }: DiffJob, table: number, part: number): Test | undefined {
-  const { tolerance, isTruthValue } = diff.key.length === 0 ? diff.columns[part] : ({} as Partial<ComparedColumn>);
-  if (isTruthValue) return () => true;
-  // Two tables of text with one null marker need no help, as their scanners have found all the nulls.
-  const findsNulls = tables.every(({ nullMarker }) => nullMarker !== NULL_CELL && nullMarker === tables[0].nullMarker);
+  const { tolerance, isTruthValue, isNested } =
+    diff.key.length === 0 ? diff.columns[part] : ({} as Partial<ComparedColumn>);
+  if (isTruthValue || isNested) return () => true;
+  // Two tables of text with one null marker need no help, as their scanners have found all the nulls in their columns.
+  const findsNulls = tables.every(
+    ({ nullMarker, computing }) => !computing?.key && nullMarker !== NULL_CELL && nullMarker === tables[0].nullMarker,
+  );
   const normaliser = new PartNormaliser(rules, keyPartOf(rules, part), table, NULL_CELL);
   const words = (findsNulls ? [] : diff.nullWords).map((word) =>
     viewOf(Buffer.from(normaliser.normalise(partOfText(word)) ?? '', 'latin1')),
@@ -41,8 +45,9 @@ function testOf({ diff, rules, tables }: DiffJob, table: number, part: number): 
 /** A canonical number starts with a byte in this range. */
 const [MINUS, NINE] = [0x2d, 0x39];
 
-/** Returns the scanner itself if its keys need no change. */
-export function withLooseKeys(scanner: Scanner, job: DiffJob, table: number): Scanner {
+/** Returns a scanner whose rows and keys are those that a diff compares. */
+export function withLooseKeys(given: Scanner, job: DiffJob, table: number): Scanner {
+  const scanner = withOneField(given, job.tables[table]);
   const tests = job.tables[table].key.map((_, part) => testOf(job, table, part));
   if (!tests.some(Boolean)) return scanner;
   const [copies, copied] = [new ByteBuffer(), new Rows()];

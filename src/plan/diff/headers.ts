@@ -11,6 +11,8 @@ export interface FoundHeader {
   options: TableSpec;
   /** The table's first column, by its name if that finds the header below any titles. */
   firstColumn: ColumnRef;
+  /** Says that the header is a guess, since a change in a line that was taken for one would go unseen. */
+  note?: string;
 }
 
 /**
@@ -47,7 +49,11 @@ export async function findHeaders(inputs: TableInput[], spec: JoinSpec): Promise
         { file: start.file, line: top.line },
       );
     }
+    const isDoubtful = table === 0 && isGuessed && top && !isSure.includes(true);
     return {
+      note: isDoubtful
+        ? `the first lines were taken for headers, as both have the words of ${shown(top.text)}. If they are data, give --no-header.`
+        : undefined,
       options: isGuessed ? { ...tables[table], header: true } : tables[table],
       firstColumn: (isGuessed && top && distinctFirst(top.cells)) || 0,
     };

@@ -10,14 +10,19 @@ export interface TableColumns {
   width: number;
   /** These go on beyond `width` with the values inside a column, which may be keys. */
   names?: ByteText[];
+  /** A part that either table computes has a negative number, which counts from the key's end. */
   key: number[];
+  /** For each part of the key, the text of its expression, if it has one. */
+  expressions: (ByteText | undefined)[];
+  /** The columns from which the key is read or computed. */
+  keySources: number[];
 }
 
 /** A column's number in the old table, and in the new one. */
 export type Pair = [old: number, now: number];
 
 export interface PairedColumns extends Pick<Comparison, 'key' | 'rowWidth' | 'leftOut'> {
-  /** The columns to compare, in the old table's order. */
+  /** The columns to compare, in the old table's order, after any computed parts of the key. */
   pairs: Pair[];
   names: ByteText[];
 }
@@ -36,7 +41,8 @@ export function columnsMeant(ref: ColumnRef, tables: TableColumns[]): number[][]
 
 export function pairColumns(tables: TableColumns[], ignoredRefs: ColumnRef[]): PairedColumns {
   const [old, now] = tables;
-  const nameIn = (table: number, column: number): ByteText => tables[table].names?.[column] ?? String(column + 1);
+  const nameIn = (table: number, column: number): ByteText =>
+    (column < 0 ? tables[table].expressions.at(column) : tables[table].names?.[column]) ?? String(column + 1);
   const nameOf = (pair: Pair): ByteText => (old.names ? nameIn(OLD, pair[OLD]) : nameIn(NEW, pair[NEW]));
 
   const keyPairs = old.key.map((column, part): Pair => [column, now.key[part]]);
@@ -58,7 +64,9 @@ export function pairColumns(tables: TableColumns[], ignoredRefs: ColumnRef[]): P
   const pairs = [...distinctKeys, ...others.filter((pair) => !isIgnored(pair))].sort((a, b) => a[OLD] - b[OLD]);
   if (pairs.length === 0) throw noSharedColumn(tables, others.length > 0);
   const alone = (table: number, areIgnored: boolean): ByteText[] =>
-    [...free[table]].filter((column) => ignored[table].has(column) === areIgnored).map((own) => nameIn(table, own));
+    [...free[table]]
+      .filter((column) => ignored[table].has(column) === areIgnored && !tables[table].keySources.includes(column))
+      .map((own) => nameIn(table, own));
   return {
     pairs,
     names: pairs.map(nameOf),

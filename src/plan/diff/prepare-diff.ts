@@ -4,23 +4,23 @@ import { JoinError, usageError } from '../../base/errors.js';
 import { escapeCell, NULL_CELL } from '../../base/escapes.js';
 import type { Scope } from '../../base/scope.js';
 import { CELLS } from '../../formats/spelling.js';
-import { type ColumnType, commonType, STRING } from '../../formats/typed/types.js';
+import { type ColumnType, commonType, isNested, STRING } from '../../formats/typed/types.js';
 import type { DiffJob } from '../../operators/job.js';
 import type { DiffSpec } from '../../options/diff-spec.js';
 import type { Settings } from '../../options/settings.js';
 import { looseName } from '../../rules/columns.js';
 import type { ComparedColumn, Comparison } from '../../rules/diff/comparison.js';
 import { sideName } from '../../rules/join-types.js';
-import type { Cell } from '../../rules/result-columns.js';
+import type { Value } from '../../rules/result-columns.js';
 import type { BoundChain } from '../bind-steps.js';
 import { joinCondition, labelOf, tableLabels } from '../condition.js';
 import type { TableInput } from '../inputs.js';
 import { checkTimeOptions, planKeyPart } from '../key-parts.js';
 import { outputOf } from '../outputs.js';
-import { planReading } from '../plan-reading.js';
 import { type Prepared, withSizes } from '../prepared.js';
 import { type Pair, type PairedColumns, pairColumns } from './pair-columns.js';
-import { bindTables, columnsOfTables, isBlank, nullWordsOf } from './tables.js';
+import { planRows, valueAt } from './plan-rows.js';
+import { bindTables, blankTableOf, columnsOfTables, nullWordsOf } from './tables.js';
 import { withTolerances } from './tolerances.js';
 
 /** With `givesCells`, the result goes to a program and not to a file. */
@@ -44,15 +44,7 @@ export async function prepareDiff(
 
   const keyPlaces = diff.hasKey ? key : [...pairs.keys()];
   const reads = [];
-  for (const [table, source] of bound.tables.entries()) {
-    // A blank table lacks these columns, but has no row to read them from either.
-    const values = pairs.map((pair) => ({ table, column: isBlank(source) ? 0 : pair[table] }));
-    const keyCells = keyPlaces.map((place) => values[place]);
-    const sniffed = { ...source.sniffed, key: keyCells.map(({ column }) => column) };
-    const fields = [{ values, spelling: CELLS, filler: NULL_CELL, fill: NULL_CELL }];
-    const wants = { key: keyCells, fields, conditions: bound.filters[table] };
-    reads.push(await planReading({ ...source, sniffed }, wants, bound.formulas));
-  }
+  for (const table of bound.tables.keys()) reads.push(await planRows(bound, table, pairs, keyPlaces));
 
   const result = outputOf(bound.tables[0].sniffed, spec, spec.outputPath, spec.writing, givesCells);
   const comparison: Comparison = {
@@ -89,9 +81,9 @@ export async function prepareDiff(
 }
 
 /** Returns the two cells whose types decide how a pair of columns is read. A blank table goes by the other's. */
-function cellsOf(pair: Pair, { tables }: BoundChain): Cell[] {
-  const blank = tables.findIndex(isBlank);
-  return pair.map((column, table) => ({ table: table === blank ? 1 - table : table, column }));
+function cellsOf(pair: Pair, bound: BoundChain): Value[] {
+  const blank = blankTableOf(bound);
+  return pair.map((column, table) => valueAt(bound, table === blank ? 1 - table : table, column));
 }
 
 const typesOf = (pair: Pair, bound: BoundChain): (ColumnType | undefined)[] =>
@@ -108,9 +100,9 @@ async function comparedColumns({ pairs, names, key }: PairedColumns, bound: Boun
       if (isKey || !(error instanceof JoinError) || error.code !== 'USAGE') throw error;
       throw usageError(error.reason.replace(/^the key /, ''), `${error.remedy} Or leave the column out with --ignore.`);
     });
-    const truthValues = typesOf(pair, bound).filter((type) => type?.kind === 'boolean').length;
-    const isTruthValue = truthValues === 1 && !isKey && bound.steps[0].spec.keyValues.compare !== 'text';
-    columns.push({ name: names[place], part, isTruthValue });
+    const types = isKey || bound.steps[0].spec.keyValues.compare === 'text' ? [] : typesOf(pair, bound);
+    const isTruthValue = types.filter((type) => type?.kind === 'boolean').length === 1;
+    columns.push({ name: names[place], part, isTruthValue, isNested: types.some((type) => type && isNested(type)) });
   }
   return columns;
 }
@@ -122,7 +114,7 @@ function resultColumns(comparison: Comparison, hasNames: boolean, typeAt: (place
   const last = givesRows ? ['columns'] : ['column', 'old', 'new'];
   const names = places.map((place) => {
     const { name } = columns[place];
-    if (!hasNames) return `column_${name}`;
+    if (!hasNames && /^\d+$/.test(name)) return `column_${name}`;
     return ['change', ...last].includes(looseName(name)) ? `${name}_2` : name;
   });
   return { names: ['change', ...names, ...last], types: [STRING, ...places.map(typeAt), ...last.map(() => STRING)] };

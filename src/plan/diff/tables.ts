@@ -1,10 +1,10 @@
 // Sniffs the two tables of a diff, and says what columns and what nulls they have.
-import { usageError } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
-import { type ByteText, fromByteText } from '../../base/text.js';
+import type { ByteText } from '../../base/text.js';
 import type { Reading } from '../../formats/format.js';
 import type { DiffSpec } from '../../options/diff-spec.js';
 import { isName } from '../../rules/columns.js';
+import { cellsOf } from '../../rules/result-columns.js';
 import { type BoundChain, bindSteps } from '../bind-steps.js';
 import type { BoundTable } from '../bound-table.js';
 import { isFormula } from '../formulas.js';
@@ -22,8 +22,10 @@ export async function bindTables(
   scope: Scope,
 ): Promise<BoundChain> {
   let [spec] = diff.steps;
+  let notes: string[] = [];
   if (!spec.tables.some(({ key }) => key.some(isName))) {
     const found = await findHeaders(inputs, spec);
+    notes = found.flatMap(({ note }) => note ?? []);
     spec = {
       ...spec,
       tables: found.map(({ options }) => ({ ...options, keyIsGiven: options.keyIsGiven || !diff.hasKey })),
@@ -31,29 +33,45 @@ export async function bindTables(
     if (!diff.hasKey) spec.keys = found.map(({ firstColumn }) => ({ items: [firstColumn], isShared: false }));
   }
   const bound = await bindSteps({ ...diff, steps: [spec] }, inputs, () => false, reading, scope);
-  const computed = bound.steps[0].keys.flat().find(isFormula);
-  if (!computed) return bound;
-  throw usageError(
-    `the result of a diff shows its key's columns, and ${fromByteText(computed.text)} is an expression`,
-    'Give --on columns. To loosen them, there are --trim, --ignore-case, --numeric and the like.',
-  );
+  bound.tables[0].sniffed.notes.push(...notes);
+  return bound;
 }
+
+/** Returns the columns from which a table's key is read or computed. */
+const keySourcesOf = ({ steps }: BoundChain, table: number): number[] =>
+  steps[0].keys[table].flatMap(cellsOf).map(({ column }) => column);
 
 /** Whether nothing says what columns the table has, as with an empty file, or an empty array that was given only its key. */
-export function isBlank({ sniffed: { empty, typed, types = [], key } }: BoundTable): boolean {
-  return empty || (typed?.rowCount === 0 && types.length <= key.length && types.every(({ kind }) => kind === 'null'));
+export function isBlank(bound: BoundChain, table: number): boolean {
+  const { empty, typed, types = [], names = [] } = bound.tables[table].sniffed;
+  const hasOnlyKey = names.every((_, column) => keySourcesOf(bound, table).includes(column));
+  return empty || (typed?.rowCount === 0 && hasOnlyKey && types.every(({ kind }) => kind === 'null'));
 }
 
+/** Returns the number of the first blank table, or -1. */
+export const blankTableOf = (bound: BoundChain): number => bound.tables.findIndex((_, table) => isBlank(bound, table));
+
 /** A blank table is taken to have the other's columns. */
-export async function columnsOfTables({ tables, steps }: BoundChain, hasKey: boolean, reading: Reading, scope: Scope) {
+export async function columnsOfTables(bound: BoundChain, hasKey: boolean, reading: Reading, scope: Scope) {
+  const { tables, steps } = bound;
   const all: TableColumns[] = [];
+  const keys = steps[0].keys.map((key) => (hasKey ? key : []));
+  const expressions = keys[0].map((_, part) => keys.map((key) => key[part]).find(isFormula)?.text);
   for (const [table, { input, sniffed }] of tables.entries()) {
-    const key = hasKey ? sniffed.key : [];
+    const key = expressions.map((text, part) => (text === undefined ? sniffed.key[part] : part - expressions.length));
+    const keySources = hasKey ? keySourcesOf(bound, table) : [];
     const width = await widthOf(table, sniffed, input, steps[0].spec, reading, scope);
     const names = sniffed.names && [...sniffed.names, ...(sniffed.nested ?? [])];
-    all.push({ file: input.name, key, names, width: names ? width : Math.max(width, ...key.map((at) => at + 1)) });
+    all.push({
+      file: input.name,
+      key,
+      expressions,
+      keySources,
+      names,
+      width: names ? width : Math.max(width, ...key.map((at) => at + 1)),
+    });
   }
-  const blank = tables.findIndex(isBlank);
+  const blank = blankTableOf(bound);
   return blank < 0 ? all : all.with(blank, all[1 - blank]);
 }
 

@@ -52,9 +52,18 @@ export function spellingNotes({ samples }: DiffReport): string[] {
   return [...notes.values()];
 }
 
+/** Spells tabs and line breaks as a TSV file has them. */
+const withBackslashes = (text: string): string =>
+  text.replace(/[\t\n\r]/g, (sign) => JSON.stringify(sign).slice(1, -1));
+
 function optionThatEquates(old: string, now: string): string | undefined {
   if (old === now) return undefined;
   if (old === '' || now === '') return NULL_WORDS.includes(old + now) ? `--null ${old + now}` : undefined;
+  const escaped = [old, now].findIndex((cell, table) => cell === withBackslashes([now, old][table]));
+  if (escaped >= 0) return `--${escaped === OLD ? 'left' : 'right'}-escape backslash`;
+  // Letter case and accents are plain to see, unless a program chose them: True for true, or a letter and a mark for é.
+  if (/^(?:true|false)$/i.test(old) && old.toLowerCase() === now.toLowerCase()) return OPTIONS.ignoreCase;
+  if (old.normalize() === now.normalize()) return OPTIONS.ignoreAccents;
   const remedy = (['trim', 'numeric', 'time'] as const).find((name) => {
     const loosened = loosenerOf([name]);
     return loosened(partOfText(toByteText(old))) === loosened(partOfText(toByteText(now)));

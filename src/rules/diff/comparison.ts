@@ -14,6 +14,8 @@ export interface ComparedColumn {
   tolerance?: Tolerance;
   /** One table types the column as a truth value, which text may spell as true, True or TRUE. */
   isTruthValue?: boolean;
+  /** Some table types the column as lists or objects, which are compared by their values. */
+  isNested?: boolean;
 }
 
 /** A row in flight of either table is one field in the `cells` spelling, with a cell for each of the `columns`. */

@@ -16,6 +16,7 @@ test.each([
     ['--reducers', '2', '--memory', '1k'],
   ],
   [['--sorted', '--left-where', 'n > 5'], []],
+  [['--on', 'upper(id)'], []],
 ])('a diff with %j gives the rows and the report of the local runner', async (options, way) => {
   const { stderr } = await expectSameJob(site(TABLES), ['diff', ...Object.keys(TABLES)], options, [...SPLITS, ...way]);
   expect(stderr).toMatch(/rows: [1-9]\d+ added, [1-9]\d+ removed/);

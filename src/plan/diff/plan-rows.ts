@@ -1,0 +1,42 @@
+// Plans how a table of a diff is read: each row becomes one field, with a cell for each compared column.
+import type { Value } from '../../rules/result-columns.js';
+import type { BoundChain } from '../bind-steps.js';
+import { isCell, isFormula } from '../formulas.js';
+import { planReading, type TableReading } from '../plan-reading.js';
+import { plainCell } from '../wanted-fields.js';
+import type { Pair } from './pair-columns.js';
+import { isBlank } from './tables.js';
+
+/** A negative `column` stands for a computed part of the key, and counts from the key's end. */
+export const valueAt = ({ steps }: BoundChain, table: number, column: number): Value =>
+  column < 0 ? (steps[0].keys[table].at(column) as Value) : { table, column };
+
+export async function planRows(
+  bound: BoundChain,
+  table: number,
+  pairs: Pair[],
+  keyPlaces: number[],
+): Promise<TableReading> {
+  const source = bound.tables[table];
+  // A blank table lacks these columns, but has no row to read them from either.
+  const isUnread = isBlank(bound, table);
+  const values = pairs.map((pair) => valueAt(bound, table, isUnread ? 0 : pair[table]));
+  const key = keyPlaces.map((place) => values[place]);
+  const sniffed = key.every(isCell) ? { ...source.sniffed, key: key.map(({ column }) => column) } : source.sniffed;
+
+  const computed = values.slice(0, values.findLastIndex(isFormula) + 1);
+  const rest = values.slice(computed.length);
+  const fields = [...computed.map(plainCell), ...(rest.length > 0 ? [{ ...plainCell(rest[0]), values: rest }] : [])];
+  const read = await planReading(
+    { ...source, sniffed },
+    { key, fields, conditions: bound.filters[table] },
+    bound.formulas,
+  );
+  const {
+    computing,
+    fields: [first],
+  } = read.table;
+  if (!computing?.cells) return read;
+  // operators/diff/computed-keys.ts joins the computed cells to the rest.
+  return { ...read, table: { ...read.table, fields: [first], computing: { ...computing, cellSeparator: '\t' } } };
+}
