@@ -1,7 +1,9 @@
 // Checks the call of a function against its entry in the table.
-import { counted, fromByteText, quoted } from '../base/text.js';
+import { type ByteText, counted, fromByteText, quoted } from '../base/text.js';
 import type { Suggest } from '../rules/columns.js';
-import { FLOAT, INTEGER, isDated, isTemporal, TEXT, TIMESTAMP, type Type } from './expression.js';
+import { trimmed } from '../values/text.js';
+import { valuesOf } from './cell-writer.js';
+import { type Expression, FLOAT, INTEGER, isDated, isTemporal, TEXT, TIMESTAMP, type Type } from './expression.js';
 import type { Parameter } from './functions/entry.js';
 import { FOREIGN_FUNCTIONS, functionNamed, LISTED_FUNCTIONS } from './functions/table.js';
 import { type CallSyntax, isAggregate, mistake } from './syntax.js';
@@ -57,7 +59,20 @@ export async function checkFunction(syntax: CallSyntax, given: Term[], context: 
   for (const [index, term] of given.entries()) {
     args.push(await passed(term, takes[Math.min(index, takes.length - 1)], context));
   }
-  return termOf(name, typeof gives === 'function' ? gives(args) : (gives as Type), args, syntax, context);
+  const term = termOf(name, typeof gives === 'function' ? gives(args) : (gives as Type), args, syntax, context);
+  const [{ sample }, ...rest] = args;
+  if (!entry.cleans || !sample || !rest.every(isLiteral)) return term;
+  return { ...term, sample: async () => cleaned(await sample(), term.expression) };
+}
+
+/** Returns what a call makes of some cells in the place of its first argument. */
+function cleaned(cells: ByteText[], call: Expression): ByteText[] {
+  const column: Expression = { op: 'column', type: TEXT, args: [], input: 0 };
+  const values = valuesOf(
+    { ...call, args: call.args.with(0, column) },
+    cells.map((cell) => [cell]),
+  );
+  return values.flatMap((value) => trimmed(value ?? '') || []);
 }
 
 /** Converts an argument to what the parameter takes. */

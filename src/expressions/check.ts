@@ -45,6 +45,7 @@ import {
   withCaret,
   wrongType,
 } from './terms.js';
+import { checkTextOrder, noteNullTexts } from './text-order.js';
 import { typeNamed, typeOfColumn } from './types.js';
 import { unified } from './unify.js';
 
@@ -67,7 +68,11 @@ export const checkCondition = checkAs(asCondition);
 export const checkNumber = checkAs(asNumber);
 
 /** A text column is read as the kind of its first rows, as it is under `<`. */
-export const checkOrdered = checkAs((term, context) => (term.sample ? asSampled(term, context) : term));
+export const checkOrdered = checkAs(async (term, context) => {
+  if (!term.sample) return term;
+  await checkTextOrder(term, context);
+  return asSampled(term, context);
+});
 
 export const checkText = checkAs((term, context) => converted(term, TEXT, context));
 
@@ -92,11 +97,13 @@ function typeOfNumber(text: ByteText): Type {
 class Checker implements Context {
   readonly timeFormat?: string;
   readonly timeZone?: string;
+  readonly note: Scope['note'];
   private readonly oneRow = new Batch(0, undefined, 1);
 
   constructor(private readonly scope: Scope) {
     this.timeFormat = scope.timeFormat;
     this.timeZone = scope.timeZone;
+    this.note = scope.note;
     this.oneRow.loadCells([[]]);
   }
 
@@ -141,6 +148,10 @@ class Checker implements Context {
     if (name === 'and' || name === 'or' || name === 'not') return condition(args.map((arg) => asCondition(arg, this)));
     if (name === 'case') return this.choice(syntax, args);
     if (name === 'negate' && args.length === 1) return checkNegation(syntax, args, this);
+    if (name === '-' && /^(?:19|20)\d\d-\d\d-\d\d$/.test(textOf(syntax))) {
+      const remedy = `Put a date in single quotes: '${textOf(syntax)}'. To subtract, put spaces around the signs.`;
+      throw mistake(syntax, 'this looks like a date, but it is a subtraction', remedy);
+    }
     if ('+-*/%'.includes(name)) return checkArithmetic(syntax, args, this);
     if (!COMPARISONS.has(name) && !['between', 'in', 'is distinct from'].includes(name)) {
       return checkFunction(syntax, args, this, this.scope.suggest);
@@ -151,6 +162,7 @@ class Checker implements Context {
       if (/^null$/i.test(textOf(nothing.span))) throw mistake(syntax, `${name} null is never true`, remedy);
     }
     const [[subject, ...others]] = await unified(args, this, { isOrdered: /^[<>]|between/.test(name) });
+    if (name === '=' || name === 'in') noteNullTexts([subject, ...others], this);
     if (name !== 'in') return condition([subject, ...others]);
     const values = others.flatMap(({ expression: { op, text } }) => (op === 'literal' ? (text ?? []) : []));
     const nullItem = others.find((item) => isLiteral(item) && item.expression.text === undefined);

@@ -88,6 +88,8 @@ export interface Input {
 export interface Scope extends TimeOptions {
   /** Finds the function that a mistyped name may stand for. */
   suggest?: Suggest;
+  /** Takes a sentence for the report, about a part that may not do what its writer meant. */
+  note?(text: string): void;
   /** Finds a column, or throws a `JoinError`, to which the checker adds a caret. */
   column(syntax: ColumnSyntax): Input | Promise<Input>;
   /** The checker asks this about every node first. It may give a field that holds the node's value, as for an aggregate. */

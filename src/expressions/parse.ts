@@ -45,7 +45,21 @@ class Parser extends Cursor {
     const syntax = this.expression();
     if (this.peek().kind === 'end') return syntax;
     if (this.sees(')')) throw mistake(this.peek(), 'this bracket was never opened', 'Remove it, or add its partner.');
-    throw this.unexpected('an operator or the end', NAME_REMEDY);
+    throw this.unexpected('an operator or the end', this.remedyAfter(syntax));
+  }
+
+  /** Guesses what the words that follow a whole expression were meant to do. */
+  private remedyAfter({ kind }: Syntax): string {
+    if (this.sees('filter', '(')) {
+      return "Put the condition inside the aggregate, as in sum(case when state = 'paid' then total end).";
+    }
+    if (this.sees('over', '('))
+      return 'There are no window functions. --agg gives each row aggregates of its partners.';
+    const isLastName = ['word', 'name'].includes(this.peek().kind) && this.peek(1).kind === 'end';
+    const takesNames = /^--(?:select|agg|group-by)$/.test(this.peek().source.option);
+    return kind !== 'column' && isLastName && takesNames
+      ? `To name the column, write: as ${textOf(this.peek())}`
+      : NAME_REMEDY;
   }
 
   private expression(): Syntax {

@@ -2,6 +2,7 @@
 import { type ByteText, shown } from '../base/text.js';
 import { DATES_ONLY } from '../kernel/regions/expressions.js';
 import { DATED, TIME_KIND, ZONED } from '../kernel/scales.js';
+import { localFormOf, numberRemedy } from '../values/local-forms.js';
 import { isWordForNull } from '../values/misfits.js';
 import { isNumber } from '../values/numbers.js';
 import { trimmed } from '../values/text.js';
@@ -54,6 +55,8 @@ function usualForms({ type, cause, timeFormat, timeZone }: Expression): number {
 function remedyFor(text: ByteText, { type, cause }: Expression): string {
   const name = type.kind === 'decimal' ? 'decimal(18, 2)' : type.kind + (type.zoned ? 'tz' : '');
   const tryCast = cause === 'cast' ? 'try_cast in place of cast' : `try_cast(x as ${name})`;
+  // A column of such cells would be all nulls under try_cast.
+  if (isNumeric(type) && localFormOf(text) === 'number') return `With x for the column, ${numberRemedy(text)}.`;
   const other = isWordForNull(text)
     ? `give --null ${text} if it stands for no value`
     : ['date', 'timestamp'].includes(type.kind)

@@ -4,7 +4,17 @@ import { type ByteText, fromByteText, toByteText } from '../base/text.js';
 import { isWordForNull } from '../values/misfits.js';
 import { isNumber } from '../values/numbers.js';
 import { type TimeOptions, timeParserOf } from '../values/times.js';
-import { type Expression, isDated, isNumeric, isTemporal, NUMBER, TEXT, TIMESTAMP, type Type } from './expression.js';
+import {
+  type Expression,
+  isDated,
+  isNumeric,
+  isTemporal,
+  NUMBER,
+  type Scope,
+  TEXT,
+  TIMESTAMP,
+  type Type,
+} from './expression.js';
 import { mistake, type Span, textOf } from './syntax.js';
 import { parseLooseTime } from './times.js';
 import { nameOfType } from './types.js';
@@ -12,7 +22,7 @@ import { nameOfType } from './types.js';
 export interface Term {
   expression: Expression;
   span: Span;
-  /** A text that comes straight from columns has the cells of their first rows, without nulls and outer spaces. */
+  /** A text that comes from columns, as it is or only cleaned, has the cells of their first rows, without nulls and outer spaces. */
   sample?(): Promise<ByteText[]>;
 }
 
@@ -20,6 +30,7 @@ export interface Term {
 export interface Context extends TimeOptions {
   /** Returns a literal in place of an expression that reads no column. */
   fold(expression: Expression, span: Span): Expression;
+  note?: Scope['note'];
 }
 
 export const typeOf = (term: Term): Type => term.expression.type;
@@ -81,7 +92,7 @@ export function converted(term: Term, to: Type, context: Context, cause?: Expres
   return termOf('cast', to, [term], span, context, { cause, timeFormat: isIso ? undefined : timeFormat });
 }
 
-/** Returns the cells that show what a text holds. A computed text has none. */
+/** Returns the cells that show what a text holds. A text that is cut out or put together has none. */
 export async function sampleOf(term: Term): Promise<ByteText[]> {
   const { op, text } = term.expression;
   return (await term.sample?.()) ?? (op === 'literal' && text !== undefined ? [text.trim()] : []);

@@ -3,6 +3,7 @@ import { isWordForNull } from '../values/misfits.js';
 import { FLOAT, isDated, isNumeric, isTemporal, TEXT, type Type } from './expression.js';
 import { mistake } from './syntax.js';
 import { asTime, type Context, converted, isLiteral, isText, kindIn, sampleOf, type Term, typeOf } from './terms.js';
+import { checkTextOrder } from './text-order.js';
 import { nameOfType } from './types.js';
 
 export interface Meeting {
@@ -49,7 +50,9 @@ async function sampledKind(terms: Term[], context: Context): Promise<Type> {
     (await Promise.all(some.map(sampleOf))).filter((cells) => !cells.every(isWordForNull));
   const own = await samplesOf(columns);
   const types = (own.length > 0 ? own : await samplesOf(terms)).map((cells) => kindIn(cells, context));
-  return types.length > 0 && types.every((type) => widened(type, types[0])) ? types[0] : TEXT;
+  const kind = types.length > 0 && types.every((type) => widened(type, types[0])) ? types[0] : TEXT;
+  if (kind.kind === 'text') for (const column of columns) await checkTextOrder(column, context);
+  return kind;
 }
 
 function readLike(term: Term, like: Type, context: Context, { isResult }: Meeting): Term | Promise<Term> {

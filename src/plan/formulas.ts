@@ -168,6 +168,7 @@ export class Formulas {
     const column = (node: ColumnSyntax): Input =>
       this.inputFor(values.get(node) ?? (names.find(node) as Value), inputs);
     const { timeFormat, timeZone } = names.times;
-    return { syntax: resolved(given), scope: { column, timeFormat, timeZone, suggest } };
+    const note = (text: string): void => void this.tables[0].sniffed.notes.push(text);
+    return { syntax: resolved(given), scope: { column, timeFormat, timeZone, suggest, note } };
   }
 }

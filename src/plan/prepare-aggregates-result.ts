@@ -16,9 +16,9 @@ import type { JoinSpec } from '../options/spec.js';
 import { splitRenaming } from '../rules/column-items.js';
 import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
 import type { ResultColumns, Value } from '../rules/result-columns.js';
-import { bindSelect } from './bind-result.js';
+import { bindSelect, bindWhere } from './bind-result.js';
 import type { BoundChain } from './bind-steps.js';
-import { type Formula, isFormula, isSameValue, type Names } from './formulas.js';
+import { type Formula, isAggColumn, isFormula, isSameValue, type Names } from './formulas.js';
 import type { OutputPlan } from './outputs.js';
 import { AggregateCalls, type GroupExpression, writtenForm } from './prepare-aggregates-calls.js';
 import { typesOf } from './result-types.js';
@@ -92,6 +92,8 @@ export async function prepareGroupedResult(
     keyFields.push({ field, expression: await checkExpression(syntax, { ...scope, standIn: () => field }) });
   }
 
+  if (!spec.select) await checkAggIsUsed(bound, calls.inputs);
+
   const items = new Map<Value, GroupExpression>();
   const { values, names, isRenamed } = await shaped(select, groupBy, '--select', async (syntax, own) => {
     const item = await calls.bind(syntax, own);
@@ -129,6 +131,19 @@ export async function prepareGroupedResult(
     return (inputs.length > 0 ? inputs : ['indicator' as const]).map(plainCell);
   };
   return { names, types, isRenamed: isRenamed && Boolean(spec.select), grouping, inputs, fieldsFor };
+}
+
+/** Other tools take the aggregates of groups from an option such as --agg. Here they would silently be left out. */
+async function checkAggIsUsed({ steps, columns, formulas }: BoundChain, keyInputs: Value[]): Promise<void> {
+  const { spec, firstRight } = steps[steps.length - 1];
+  if (!spec.agg) return;
+  const conditions = await bindWhere(columns as ResultColumns, steps[0].spec, formulas);
+  const read = [...keyInputs, ...conditions.flatMap(({ inputs }) => inputs)];
+  if (read.some((value) => isAggColumn(value) && value.table === firstRight)) return;
+  throw usageError(
+    '--agg sums up the partners of each left row, and the groups of --group-by make no use of that',
+    "Give the aggregates of groups to --select, as in --group-by city --select 'city, sum(total) as revenue'.",
+  );
 }
 
 /** SQL tests a group with HAVING, which mrjoin lacks. */

@@ -24,6 +24,8 @@ export interface FunctionEntry {
   meeting?: Meeting;
   /** The result's type. A function here may also refuse a literal argument, by throwing a mistake. */
   gives?: Type | ((args: Term[]) => Type);
+  /** The function cleans its first argument. The result is then put in order as a column is, by the kind of its first rows. */
+  cleans?: boolean;
   /** The loop is also given the rows in which an argument is null. Otherwise those rows are null. */
   takesNulls?: boolean;
   /** Only `coalesce` has none, as it evaluates its own arguments. */

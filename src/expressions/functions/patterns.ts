@@ -158,6 +158,7 @@ export const PATTERN_FUNCTIONS: FunctionEntry[] = [
     "Replaces the first match, or every match with the option `'g'`. In `new`, `\\1` is the first group.",
     {
       takes: ['text', 'text', 'text', 'literal'],
+      cleans: true,
       least: 3,
       gives: replacedType,
       run: givingText(replace),

@@ -18,6 +18,7 @@ export const TEXT_FUNCTIONS: FunctionEntry[] = [
   entry('trim(text[, characters])', 'Removes spaces, or any of those characters, from both ends.', {
     takes: ['text', 'text'],
     least: 1,
+    cleans: true,
     gives: TEXT,
     run: trim,
   }),
@@ -44,6 +45,7 @@ export const TEXT_FUNCTIONS: FunctionEntry[] = [
   entry('replace(text, old, new)', 'Replaces every `old` with `new`.', {
     takes: ['text', 'text', 'text'],
     gives: TEXT,
+    cleans: true,
     run: replace,
   }),
   entry(

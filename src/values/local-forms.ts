@@ -1,0 +1,52 @@
+// Numbers and times as a country or a spreadsheet writes them, such as `1.234,50`, `$9.00` and `31/01/2024`.
+//
+// mrjoin does not guess what such cells mean. Nor may it take them for plain text when it puts them in order, since by
+// their bytes `9,5` is more than `100,25`.
+import { type ByteText, fromByteText } from '../base/text.js';
+import { isWordForNull } from './misfits.js';
+import { isNumber } from './numbers.js';
+
+export type LocalForm = 'number' | 'time';
+
+const DIGITS = String.raw`(?:\d+|\d{1,3}(?:[,'’\s]\d{2,3})+)(?:[.,]\d+)?|\d{1,3}(?:\.\d{3})+,\d+`;
+const NUMBER = new RegExp(String.raw`^[-+(]?(?:\p{Sc}\s?-?)?(?:${DIGITS})(?:\s?[\p{Sc}%])?\)?$`, 'u');
+
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}';
+const DATE = [
+  String.raw`\d\d?[-./]\d\d?[-./]\d{4}`,
+  String.raw`\d\d?/\d\d?/\d\d`,
+  String.raw`\d\d?[- ]${MONTH}[- ]\d\d(?:\d\d)?`,
+  String.raw`${MONTH} \d\d?,? \d{4}`,
+].join('|');
+const CLOCK = String.raw`\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]m)?`;
+const TIME = new RegExp(`^(?:(?:${DATE})(?:,? ${CLOCK})?|${CLOCK})$`, 'i');
+
+const LONGEST_FORM = 50;
+
+/** Returns what kind of value a cell seems to be, in whatever spelling. */
+export function localFormOf(cell: ByteText): LocalForm | undefined {
+  if (cell.length > LONGEST_FORM) return undefined;
+  const text = fromByteText(cell);
+  return TIME.test(text) ? 'time' : NUMBER.test(text) ? 'number' : undefined;
+}
+
+/** If most of some cells seem to be numbers or times, returns one of those that is no plain number. */
+export function localValueIn(sample: ByteText[]): ByteText | undefined {
+  const cells = sample.filter((cell) => !isWordForNull(cell));
+  const values = cells.filter(localFormOf);
+  const local = values.filter((cell) => !isNumber(cell));
+  const outweighsText = local.length > cells.length - values.length;
+  return outweighsText ? (local.find((cell) => !/^\d\d:\d\d[\d:.]*$/.test(cell)) ?? local[0]) : undefined;
+}
+
+/** Says how an expression can read the cell as a number. */
+export function numberRemedy(cell: ByteText): string {
+  if (/^[-+]?\d+,(?:\d\d?|\d{4,})$/.test(cell)) return "write replace(x, ',', '.') to read its decimal comma";
+  const [comma, point] = [
+    "replace(regexp_replace(x, '[^0-9,-]', '', 'g'), ',', '.')",
+    "regexp_replace(x, '[^0-9.-]', '', 'g')",
+  ];
+  if (cell.includes('(')) return 'turn its brackets into a minus sign with replace, and remove any other signs';
+  if (/^[^.,]*,\d{3}\D*$/.test(cell)) return `write ${point} if the comma parts thousands, or else ${comma}`;
+  return `write ${/,\d+\D*$/.test(cell) ? comma : point} to read it`;
+}
