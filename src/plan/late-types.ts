@@ -24,7 +24,10 @@ export function withLateTypes(passes: Pass[], result: FormatSpec, { inferTypes, 
   }
   const untyped = result.columns.map(({ type, ...column }) => {
     // Only Parquet has to know a decimal's scale before its first value.
-    const late = type.kind === 'string' ? (type.late ?? inferTypes) : type.late && result.name === 'parquet';
+    const late =
+      type.kind === 'string'
+        ? (type.late ?? (type.former ? true : inferTypes))
+        : type.late && result.name === 'parquet';
     return { ...column, type: { ...type, late } };
   });
   if (!untyped.some(({ type }) => type.late)) return passes;

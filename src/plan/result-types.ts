@@ -17,11 +17,18 @@ export function typesOf(values: Value[], { tables, steps, formulas }: BoundChain
     const type = commonType(cells.length > 0 ? cells.map((cell) => formulas.typeOf(cell)) : [undefined]);
     const isFilled = fill !== undefined && steps.some((step, number) => mayLack(step, number, value));
     const own = isFilled ? typeWithFill(type, fill) : type;
-    if (!type.fromText || !steps[0].spec.writing.inferTypes) return own;
+    const former = type.fromText && isUpdated(value, steps) ? formulas.typeOf(cells[0]) : undefined;
+    const keepsType = former !== undefined && !['string', 'null', 'json'].includes(former.kind);
+    if (!type.fromText || !(keepsType || steps[0].spec.writing.inferTypes)) return own;
     const markers = cells.map(({ table }) => tableMarker(tables[table].sniffed, tables[table].spec));
-    return { ...own, nullMarker: markers.find((marker) => marker !== '' && marker !== NULL_CELL) };
+    const nullMarker = markers.find((marker) => marker !== '' && marker !== NULL_CELL);
+    return { ...own, nullMarker, ...(keepsType && { former }) };
   });
 }
+
+/** Tells whether the value is a column or a key that --update has merged. */
+const isUpdated = (value: Value, steps: BoundStep[]): boolean =>
+  value !== 'indicator' && 'step' in value && Boolean(steps[value.step].spec.update);
 
 /** Whether this step may give a row without the one that the value comes from. */
 function mayLack(step: BoundStep, number: number, value: Value): boolean {

@@ -6,7 +6,16 @@ import { shown } from '../../base/text.js';
 import type { TypedName } from '../format.js';
 import { type Summary, summariesOf } from './cell-traits.js';
 import * as trait from './trait-layout.js';
-import { type Column, type ColumnType, DOUBLE, INT64, MOST_DECIMAL_DIGITS, STRING } from './types.js';
+import {
+  type Column,
+  type ColumnType,
+  DOUBLE,
+  FRACTION_DIGITS,
+  INT64,
+  isNumber,
+  MOST_DECIMAL_DIGITS,
+  STRING,
+} from './types.js';
 
 /** Excel keeps this many digits of a number. */
 const WORKBOOK_DIGITS = 15;
@@ -32,11 +41,12 @@ export function settleTypes(format: TypedName, given: Column[], seen: string[]):
   const summaries = summariesOf(given, seen);
   const found = given.map(({ type }, column) => {
     if (!type.late) return undefined;
+    if (type.former) return updatedType(type.former, summaries[column], format) ?? 'update';
     return type.kind === 'decimal'
       ? (decimalType(summaries[column]) ?? 'digits')
       : inferredType(summaries[column], format);
   });
-  const columns = given.map(({ type: { late, nullMarker, ...type }, ...column }, at): Column => {
+  const columns = given.map(({ type: { late, nullMarker, former, ...type }, ...column }, at): Column => {
     const own = found[at];
     if (typeof own === 'object') return { ...column, type: own };
     return { ...column, type: late && type.kind === 'decimal' ? STRING : type };
@@ -45,15 +55,46 @@ export function settleTypes(format: TypedName, given: Column[], seen: string[]):
     const late = typeof found[at] === 'object' && (summaries[at].traits & trait.NEEDS_RESPELLING) !== 0;
     return { ...column, type: { ...column.type, late } };
   });
-  const notes = Object.entries(REASONS).flatMap(([reason, text]) => {
+  const noteOn = (reason: string, sentence: (listed: string) => string): string[] => {
     const names = given.filter((_, at) => found[at] === reason).map(({ name }) => shown(name));
     const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
     const listed = names.slice(0, NAMES_SHOWN).join(', ') + more;
-    return names.length > 0
-      ? [`The numbers in ${listed} are written as text, because ${text}. A cast in --select gives a column a type.`]
-      : [];
-  });
+    return names.length > 0 ? [`${sentence(listed)} A cast in --select gives a column a type.`] : [];
+  };
+  const notes = [
+    ...Object.entries(REASONS).flatMap(([reason, text]) =>
+      noteOn(reason, (listed) => `The numbers in ${listed} are written as text, because ${text}.`),
+    ),
+    ...noteOn(
+      'update',
+      (listed) => `The left table's type is lost in ${listed}, because some cells of --update do not fit it.`,
+    ),
+  ];
   return { columns, respelled, notes };
+}
+
+/** Returns the type that a column had before --update, or a wider one if the new cells need it and there is one. */
+function updatedType(former: ColumnType, summary: Summary, format: TypedName): ColumnType | undefined {
+  const { traits, wholeDigits, mostScale } = summary;
+  if ((traits & trait.KINDS) === 0) return former;
+  if ((traits & trait.KINDS) !== trait.NUMBER) {
+    const found = inferredType(summary, format);
+    if (typeof found !== 'object' || found.kind !== former.kind) return undefined;
+    if (found.kind !== 'timestamp' || former.kind !== 'timestamp') return former;
+    return found.utc !== former.utc ? undefined : mostScale <= FRACTION_DIGITS[former.unit] ? former : found;
+  }
+  if (!isNumber(former) || traits & trait.ODD_SPELLING) return undefined;
+  if (former.kind === 'float' || traits & trait.FLOAT_ONLY) return traits & trait.BEYOND_DOUBLE ? undefined : DOUBLE;
+  if (former.kind === 'integer' && mostScale === 0 && !(traits & trait.BEYOND_INT64))
+    return former.signed && 10 ** wholeDigits < 2 ** (former.bits - 1) ? former : INT64;
+  if (former.kind !== 'decimal') return decimalType(summary);
+  const formerWhole = former.precision - former.scale;
+  if (wholeDigits <= formerWhole && mostScale <= former.scale) return former;
+  return decimalType({
+    ...summary,
+    wholeDigits: Math.max(wholeDigits, formerWhole),
+    mostScale: Math.max(mostScale, former.scale),
+  });
 }
 
 /** Returns undefined for a column that has other text, values of several kinds, or no values. */

@@ -23,6 +23,8 @@ export type ColumnType = ValueType & {
    * digits, such as JSON, write a late decimal at once.
    */
   late?: boolean;
+  /** Set on a typed column that --update has given cells of CSV or TSV. It gets this type back if they all fit it. */
+  former?: ColumnType;
   /** Under --infer-types, the null marker of the CSV or TSV that a string column comes from. */
   nullMarker?: ByteText;
 };
