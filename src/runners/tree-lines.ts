@@ -27,7 +27,8 @@ export async function withLinesOfName(error: JoinError, context: StageContext): 
   const edges = await edgesOf(repeat.key, code === 'REPEATED_KEY' ? 2 : 1, context);
   const [first] = edges;
   if (!first) return error;
-  const at = ({ file, line }: Place): string => (file === first.file ? `line ${line}` : `${file}:${line}`);
+  const isOneFile = context.tables[0].sources.length === 1;
+  const at = ({ file, line }: Place): string => (isOneFile ? `line ${line}` : `${file}:${line}`);
 
   if (code === 'REPEATED_KEY') {
     const parents = edges.map((edge) => `${edge.parent === '' ? 'none' : name(edge.parent)} (${at(edge)})`);
