@@ -7,8 +7,9 @@ export const PERFECT = 1000;
 /** The most bytes of a cell that a fuzzy join compares. */
 export const LONGEST_TEXT = 10_000;
 
-/** Each trigram counts once, and the start of each word so many times, before their rarity is taken into account. */
+/** Before rarity is taken into account, a trigram counts once, and a word's start and a number count so many times. */
 export const WORD_SHARES = 3;
+export const NUMBER_SHARES = 6;
 /** The weight of a trigram that only one right text has. */
 export const RAREST_WEIGHT = 1000;
 /** The weight of a trigram that no right text has. It is lower, because such a trigram is often a typing error. */

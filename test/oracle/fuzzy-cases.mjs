@@ -52,7 +52,9 @@ const rowsOf = (maxLength) =>
 function termsOf(words) {
   const characters = [...` ${words.join(' ')} `];
   const trigrams = characters.slice(2).map((_, at) => [characters.slice(at, at + 3).join(''), 1]);
-  const starts = words.map((word) => [`word ${/^\d/.test(word) ? word : [...word].slice(0, 4).join('')}`, 3]);
+  const starts = words.map((word) =>
+    /^\d/.test(word) ? [`number ${word}`, 6] : [`start ${[...word].slice(0, 4).join('')}`, 3],
+  );
   return new Map([...trigrams, ...starts]);
 }
 

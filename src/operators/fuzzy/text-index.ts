@@ -5,7 +5,7 @@
 // A term's weight is the square of its inverse document frequency among the different right texts, whatever their keys.
 // Weights are whole numbers, so that their sums do not depend on the order in which they are added.
 import { SPACE } from '../../base/bytes.js';
-import { RAREST_WEIGHT, SLOT_BYTES, SUMMARY_BYTES, WORD_SHARES } from '../../kernel/fuzzy.js';
+import { NUMBER_SHARES, RAREST_WEIGHT, SLOT_BYTES, SUMMARY_BYTES } from '../../kernel/fuzzy.js';
 import type { Heap } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { Arena } from '../hash/arena.js';
@@ -45,7 +45,7 @@ const SLOTS_PER_TERM = 1.25;
 /** The frequencies in a tiny table mean little, so every table counts as if it had this many more texts. */
 const IMAGINED_TEXTS = 10;
 
-const HEAVIEST = WORD_SHARES * RAREST_WEIGHT;
+const HEAVIEST = NUMBER_SHARES * RAREST_WEIGHT;
 
 /** Works out how large the lists of an index can become, from the words of each row. */
 export class IndexSize {
