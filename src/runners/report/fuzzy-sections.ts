@@ -44,8 +44,8 @@ export const doubtsSection: SectionOf = ({ fuzzy }, [left, right]) => {
     closeSeconds > 0 &&
       table(
         'The closest calls',
-        [`Matched in ${right}`, 'Score', 'Second choice', 'Its score'],
-        closest.map((pair) => [...cellsOf(pair), pair.second, pair.secondScore.toFixed(3)]),
+        [`Matched in ${right}, and the second choice`, 'Score'],
+        closest.flatMap((pair) => [cellsOf(pair), ['', `or ${pair.second}`, pair.secondScore.toFixed(3)]]),
       ),
     bestNotTaken.length > 0 &&
       text(
