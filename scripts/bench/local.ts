@@ -20,6 +20,7 @@ import { diffWorkloads } from './workloads/diff';
 import { driverWorkloads } from './workloads/driver';
 import { expressionWorkloads } from './workloads/expressions';
 import { formatWorkloads } from './workloads/formats';
+import { fuzzyWorkload } from './workloads/fuzzy';
 import { oneToOneWorkloads } from './workloads/one-to-one';
 import { orderedWorkloads } from './workloads/ordered';
 import { parquetWorkloads } from './workloads/parquet';
@@ -57,6 +58,7 @@ const WORKLOADS = [
   ...treeWorkloads(),
   ...orderedWorkloads(),
   ...oneToOneWorkloads(),
+  fuzzyWorkload(),
   ...diffWorkloads(),
   ...streamingWorkloads(),
 ];

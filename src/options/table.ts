@@ -90,7 +90,7 @@ export const DIRECTIONS = ['backward', 'forward', 'nearest'] as const;
 export const COMPARISONS = ['number', 'time', 'duration', 'address', 'text'] as const;
 export const ESCAPES = ['backslash', 'spark', 'none'] as const;
 export const OUTPUT_ESCAPES = ['backslash', 'quotes'] as const;
-export const DEFAULT_MIN_SCORE = 0.7;
+export const DEFAULT_MIN_SCORE = 0.75;
 export const CARDINALITIES = ['1:1', '1:m', 'm:1', 'm:m'] as const;
 
 const DRIVER = ['join', 'self-join', 'diff'] as const;

@@ -11,7 +11,10 @@ export function withPairHint(error: JoinError, spec: JoinSpec, keys: ColumnRef[]
   const part = keys[0].findIndex((left, at) => !has(0, left) || !has(1, keys[1][at]));
   if (part < 0 || !spec.keys.every(({ isShared }) => isShared)) return error;
   const hint = hintFor(keys[0][part], keys[1][part], has);
-  return hint ? JoinError.from({ ...error.toJSON(), remedy: `${fromByteText(hint)}\n  ${error.remedy}` }) : error;
+  const remedy = hint ? `${fromByteText(hint)}\n  ${error.remedy}` : error.remedy;
+  // With no equal key, the column that was not found is that of --fuzzy.
+  const option = spec.fuzzy && spec.keys[0].items.length === 0 ? '--fuzzy ' : '--on ';
+  return JoinError.from({ ...error.toJSON(), remedy: remedy.replaceAll('--on ', option) });
 }
 
 function hintFor(

@@ -61,6 +61,11 @@ const RESULTS = [
   ["join([sales, prices, 'c.csv'], { on: 'sku' })", '{ [name: string]: unknown; sku: string; n: bigint }'],
   ["join('a.parquet', prices, { on: 'sku' })", 'Row'],
   ["join(process.stdin, Buffer.from(''))", 'Row'],
+  ["join(sales, prices, { fuzzy: 'sku', minScore: 0.8, top: 2, select: 'n,score' })", '{ n: bigint; score: number }'],
+  ["join(sales, prices, { fuzzy: 'sku', type: 'right', select: 'score' })", '{ score: number | null }'],
+  ["join(sales, prices, { fuzzy: 'sku', type: 'semi' })", '{ sku: string; n: bigint }'],
+  ["join('a.csv', 'b.csv', { fuzzy: 'name' })", '{ [name: string]: unknown; score: number }'],
+  ["join([{ sku: '', score: '' }], prices, { fuzzy: 'sku', select: 'score' })", '{ score: number }'],
   ['join(sales, prices, {} as JoinOptions)', 'Row'],
   ["join('a' as string, { with: [] as StepOptions[] })", 'Row'],
   [

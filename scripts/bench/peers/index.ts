@@ -5,6 +5,7 @@ import { DUCKDB, duckdb } from './duckdb';
 import { POLARS, polarsJoin } from './polars';
 import { QSV } from './qsv';
 import { SORT_JOIN, sortAndJoin } from './sort-join';
+import { TF_IDF } from './tf-idf';
 
 export const MAWK: Peer = {
   id: 'mawk',
@@ -21,7 +22,7 @@ export const BEDTOOLS: Peer = {
 };
 
 export const ENGINES = [DUCKDB, POLARS, CLICKHOUSE];
-export const PEERS = [...ENGINES, SORT_JOIN, MAWK, BEDTOOLS, QSV];
+export const PEERS = [...ENGINES, SORT_JOIN, MAWK, BEDTOOLS, QSV, TF_IDF];
 
 /** Every peer that can do the job. Sort and join can't read quoted cells. */
 export function peersFor(job: JoinJob): Contender[] {
