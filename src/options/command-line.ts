@@ -211,6 +211,8 @@ function unknownOption(argument: string, next: string | undefined, program: Prog
   const seeHelp = `See ${COMMANDS[program]} --help.`;
   if (formIn(program)) return usageError(`${flag} takes no value`, seeHelp);
 
+  if (program === 'diff' && flag === '--where')
+    return usageError(reason, 'To compare only some rows, give the condition to both --left-where and --right-where.');
   const partner = PARTNERS[program] ?? 'join';
   if (formIn(partner)) {
     return usageError(

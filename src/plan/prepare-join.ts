@@ -7,7 +7,7 @@ import { type FormatSpec, INNER, type Reading } from '../formats/format.js';
 import type { JoinJob, Keep, Table } from '../operators/job.js';
 import { tieBreakingScale } from '../operators/keep.js';
 import type { Settings } from '../options/settings.js';
-import type { ChainSpec, JoinSpec } from '../options/spec.js';
+import type { ChainSpec } from '../options/spec.js';
 import { newTables } from '../options/steps.js';
 import { givesLeftAlone } from '../rules/join-types.js';
 import type { KeyPart } from '../rules/keys.js';
@@ -230,6 +230,9 @@ class Preparer {
       : {};
     const step: PreparedStep = {
       valueSources,
+      filteredEarly: spec.isCross
+        ? []
+        : [...numbers.keys()].filter((input) => !isCarried(input) && this.isFilteredEarly(numbers[input])),
       cellSources: [grouped?.inputs ?? inputs, isCarried(0) ? reads[0].inputs : []].flatMap((own) =>
         cellSourcesOf(own, sources),
       ),
@@ -261,16 +264,13 @@ class Preparer {
         tables: numbers.map((table, input) => (isCarried(input) ? [] : this.filters[table].map(({ text }) => text))),
         result: result ? this.lastConditions.map(({ text }) => text) : [],
       },
-      notes: [...new Set(newTables(numbers, number).flatMap((table) => this.notesOn(table, spec)))],
+      notes: [...new Set(newTables(numbers, number).flatMap((table) => sources[table].sniffed.notes))],
     };
     return { step: withAggregates?.(step) ?? step, leftFields: reads[0].asked };
   }
 
-  private notesOn(table: number, { isCross }: JoinSpec): string[] {
-    const { input, sniffed } = this.bound.tables[table];
-    if (this.filters[table].length === this.bound.filters[table].length || isCross) return sniffed.notes;
-    const early = `--where was applied to ${input.name} before the join, so a row whose partners it left out counts as having none.`;
-    return [...sniffed.notes, early];
+  private isFilteredEarly(table: number): boolean {
+    return this.filters[table].length > this.bound.filters[table].length;
   }
 
   private async keyPartsOf({ spec, keys }: BoundStep): Promise<KeyPart[]> {

@@ -47,6 +47,8 @@ export interface Prepared<Kind extends Job = Job> {
   /** The conditions that are applied as each table is read, and to the finished rows, as the user wrote them. */
   filters?: { tables: ByteText[][]; result: ByteText[] };
   notes: string[];
+  /** The tables to whose scan a part of --where has been moved. */
+  filteredEarly?: number[];
   valueSources?: ValueSource[];
   /** The columns that expressions read once the rows' lines are no longer known. */
   cellSources?: CellSource[];

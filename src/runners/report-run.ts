@@ -30,7 +30,7 @@ export function reportOf(
       asked === 'auto' || asked === strategy
         ? []
         : [`The ${strategy} strategy ran in place of ${asked}, because ${reason}.`];
-    const all = [...notes, ...overruled, ...outcomes[step].notes];
+    const all = [...notes, ...earlyFilterNotes(prepared, outcomes[step].tally), ...overruled, ...outcomes[step].notes];
     const report = buildReport(job, {
       ...outcomes[step],
       notes: all,
@@ -44,6 +44,18 @@ export function reportOf(
   if (!('steps' in spec)) return reports[0];
   reports[0].notes.push(...chainHint(spec.steps[0], reports[0]));
   return spec.firstWith === undefined ? reports[0] : chainReport(reports);
+}
+
+/** A condition that is applied before the join can leave another table's rows with no partner, which needs explaining. */
+function earlyFilterNotes({ filteredEarly = [], tables }: Prepared, { counts }: Tally): string[] {
+  const hasUnmatched = (table: number): boolean =>
+    counts.sides.some(({ unmatched, nullKeys }, other) => other !== table && unmatched > nullKeys);
+  return filteredEarly
+    .filter((table) => hasUnmatched(table) && (counts.findings[table].filtered > 0 || tables[table].skipped))
+    .map(
+      (table) =>
+        `--where was applied to ${tables[table].name} before the join, so a row whose partners it left out counts as having none.`,
+    );
 }
 
 function addSampleRows({ tables }: Report, { job, headers }: Prepared, { rowSamples }: Tally): void {

@@ -213,11 +213,10 @@ describe('headers', () => {
     rows: 'change,fruit,hue,columns\nadded,nut,tan,\n',
   });
 
-  check('the report says so, as the lines may be rows that differ', {
+  check('first lines that may be rows that differ are refused', {
     files: { 'a.csv': 'Ann,Oslo\nBo,Rome\n', 'b.csv': 'ann,oslo\nBo,Rome\n' },
-    run: 'mrjoin diff a.csv b.csv -o /dev/null; mrjoin diff a.csv b.csv --no-header -q',
-    rows: 'removed,Ann,Oslo,\nadded,ann,oslo,\n',
-    says: ['taken for headers, as both have the words of "Ann,Oslo". If they are data, give --no-header.'],
+    run: 'mrjoin diff a.csv b.csv',
+    mended: { add: '--no-header', rows: 'removed,Ann,Oslo,\nadded,ann,oslo,\n' },
   });
 
   check('a header in one table alone is not guessed', {

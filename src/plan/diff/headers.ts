@@ -50,6 +50,16 @@ export async function findHeaders(inputs: TableInput[], spec: JoinSpec): Promise
       );
     }
     const isDoubtful = table === 0 && isGuessed && top && !isSure.includes(true);
+    const other = judged[1].top;
+    // Were these lines data, their difference in letter case or spaces would go unreported.
+    if (isDoubtful && other && top.cells.some((cell) => !other.cells.includes(cell))) {
+      throw new JoinError(
+        'BAD_FILE',
+        `the first lines may be headers or rows that differ: ${shown(top.text)} and ${shown(other.text)}`,
+        'Give --header if they are headers, or --no-header if they are data.',
+        { file: start.file, line: top.line },
+      );
+    }
     return {
       note: isDoubtful
         ? `the first lines were taken for headers, as both have the words of ${shown(top.text)}. If they are data, give --no-header.`
