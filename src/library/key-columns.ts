@@ -17,8 +17,11 @@ export const EVERY_COLUMN = -1;
 
 /** `table` is its place in the whole chain. The first table is taken to have every step's left key. */
 export function keyColumns(request: Request, table: number): ColumnRef[] {
-  if (request.kind === 'self-join')
-    return itemsIn([request.options.child ?? 1, request.options.parent ?? 2]).flatMap(columnsOfKey);
+  if (request.kind === 'self-join') {
+    const { child = 1, parent = 2, label, multiply, agg } = request.options;
+    const aggregated = itemsIn([agg], '--agg').flatMap((item) => columnsOfExpression(item) ?? []);
+    return [...itemsIn([child, parent, label, multiply]).flatMap(columnsOfKey), ...aggregated];
+  }
   const { inputs, options } = request;
   const steps = options.with ?? [];
   if (table >= inputs.length) return columnsOfSide(steps[table - inputs.length], 1, options);

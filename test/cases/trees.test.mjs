@@ -1,6 +1,6 @@
 // Small cases of --tree, and of --where and --select over every self-join.
 import { describe, expect, test } from 'vitest';
-import { filesAt, lines, rowsOf, selfJoin } from '../support/library.mjs';
+import { filesAt, join, lines, rowsOf, selfJoin } from '../support/library.mjs';
 import { check } from './check.mjs';
 
 const STAFF = { 's.csv': 'id,name,boss,pay\n1,Ann,,9\n2,Bo,1,5\n3,Cy,2,2\n4,Di,1,4\n' };
@@ -99,6 +99,17 @@ describe('--tree', () => {
         { ...staff[0], root: 1, depth: 1, path: '1/10', descendants: 0, mean: 0.5 },
       ]);
     }
+  });
+
+  test('A table of objects may be empty, or be another job whose blank cells are nulls', async () => {
+    const options = { tree: true, child: 'id', parent: 'boss', label: 'name', agg: 'sum(pay) as paid' };
+    expect(await selfJoin([], options).toArray()).toEqual([]);
+    const path = filesAt({ 's.csv': 'id,boss,name\n1,,Ann\n2,1,\n', 'p.csv': 'id,pay\n1,3\n2,\n' });
+    const staff = join(path('s.csv'), path('p.csv'), { on: 'id', coalesce: true });
+    expect(await selfJoin(staff, { ...options, select: 'path,paid' }).toArray()).toEqual([
+      { path: 'Ann', paid: 3 },
+      { path: 'Ann/2', paid: null },
+    ]);
   });
 
   const chain = (length) => filesAt({ 'c.tsv': lines(length, (n) => `${n + 1}\t${n}`) })('c.tsv');
