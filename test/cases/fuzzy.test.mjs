@@ -234,6 +234,15 @@ describe('refusals', () => {
     expect(textOf(['l.csv', 'r.csv'], { fuzzy: 'payee=name' }, { ...FILES, 'r.csv': text })).rejects.toThrow(message),
   );
 
+  test('a text that an earlier step has carried has its own file and line', async () => {
+    const files = { ...FILES, 'l.csv': Buffer.from('payee,land\nfine,FR\nM\xfcller,GB\n', 'latin1') };
+    const steps = [
+      { table: 'lands.csv', on: 'land=code' },
+      { table: 'r.csv', fuzzy: 'payee=name' },
+    ];
+    await expect(textOf(['l.csv'], { with: steps }, files)).rejects.toThrow(/l\.csv:3: .*not UTF-8/);
+  });
+
   test.each([
     ['right table', ['l.csv', 'many.csv'], { fuzzy: 'payee=name' }],
     ['left table under --one-to-one', ['many.csv', 'r.csv'], { fuzzy: 'name', oneToOne: true }],

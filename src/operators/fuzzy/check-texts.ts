@@ -1,6 +1,6 @@
 // Refuses a text that a fuzzy join cannot compare, while its file and line are still known.
 import { isUtf8 } from 'node:buffer';
-import { findByte } from '../../base/bytes.js';
+import { findByte, textAt } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import { figure } from '../../base/text.js';
@@ -9,12 +9,19 @@ import { LONGEST_TEXT } from '../../kernel/fuzzy.js';
 import { sideName } from '../../rules/join-types.js';
 import { mapBatches } from '../map-batches.js';
 
+/** An error carries no more of its cell than this. */
+const LONGEST_SOUGHT = 1 << 16;
+
 export const withTextsChecked = (scanner: Scanner, table: number): Scanner =>
   mapBatches(scanner, (rows, lineOf) => {
     const { view, starts, ends, count } = rows;
     for (let row = 0; row < count; row++) {
-      const fault = faultOf(view, starts[row], findByte(FIELD_SEPARATOR, view, starts[row], ends[row]), table);
-      if (fault) throw new JoinError('BAD_ROW', fault.reason, fault.remedy, { line: lineOf(row) });
+      const end = findByte(FIELD_SEPARATOR, view, starts[row], ends[row]);
+      const fault = faultOf(view, starts[row], end, table);
+      if (!fault) continue;
+      // In a later step of a chain, the driver finds the line by looking for this cell in the user's tables.
+      const badCell = { input: 0, text: textAt(view, starts[row], Math.min(end, starts[row] + LONGEST_SOUGHT)) };
+      throw new JoinError('BAD_ROW', fault.reason, fault.remedy, { line: lineOf(row), badCell });
     }
     return rows;
   });
