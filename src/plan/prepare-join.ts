@@ -233,9 +233,11 @@ class Preparer {
       filteredEarly: spec.isCross
         ? []
         : [...numbers.keys()].filter((input) => !isCarried(input) && this.isFilteredEarly(numbers[input])),
-      cellSources: [grouped?.inputs ?? inputs, isCarried(0) ? reads[0].inputs : []].flatMap((own) =>
-        cellSourcesOf(own, sources),
-      ),
+      cellSources: [
+        grouped?.inputs ?? inputs,
+        isCarried(0) ? reads[0].inputs : [],
+        ...(spec.fuzzy ? bound.orderedValues : []),
+      ].flatMap((own) => cellSourcesOf(own, sources)),
       job: {
         ...reading,
         kind: 'join',
