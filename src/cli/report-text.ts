@@ -152,8 +152,9 @@ function nothingMatched({ tables, ordered, fuzzy, graph, suggestedKey }: Report)
   if (graph && !graph.parentsWithNoRow) return [];
   if (fuzzy && !fuzzy.missingKey) return ['nothing matched'];
   if (ordered && tables.every(({ unmatchedExample }) => unmatchedExample === undefined)) return ['nothing matched'];
-  const examples = tables.map(({ unmatchedExample, rows }, side) => {
+  const examples = tables.map(({ unmatchedExample, rows, filtered }, side) => {
     if (unmatchedExample !== undefined) return `a ${sideName(side)} key is ${quoted(unmatchedExample)}`;
+    if (rows === 0 && filtered) return `a condition left out every ${sideName(side)} row`;
     return `the ${sideName(side)} table has ${rows === 0 ? 'no rows' : 'no key to show'}`;
   });
   // Of three or more tables, those that do have partners for left rows are not to blame.

@@ -5,7 +5,7 @@
 // is still known, and choosing between two rows is a comparison of bytes, wherever the rows have been in between.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { compareBytes, findByte, textAt } from '../base/bytes.js';
-import { JoinError } from '../base/errors.js';
+import { JoinError, type Place } from '../base/errors.js';
 import { FIELD_SEPARATOR, unescapeCell } from '../base/escapes.js';
 import { NULL_KEY, Rows } from '../base/rows.js';
 import type { ByteText } from '../base/text.js';
@@ -21,18 +21,24 @@ import {
   RANKED_BYTES,
   RANKED_ENDS,
 } from '../kernel/regions/hash.js';
-import type { Misfit } from '../values/misfits.js';
+import { localValueIn } from '../values/local-forms.js';
+import { type Misfit, misfit } from '../values/misfits.js';
 import { findScale, type Scale, type ValueOptions } from '../values/scale.js';
+import { trimmed } from '../values/text.js';
 import { isMisfit, isNullValue, sortableText, ValueReader } from '../values/values.js';
 import type { Keep, Table } from './job.js';
 import { mapBatches } from './map-batches.js';
 
 /**
  * Finds the scale of a column after the first, from a sample of its cells. --compare describes only the first column, so
- * any other is compared as text if its cells are of no kind.
+ * any other is compared as text if its cells are of no kind. Numbers and times in a local spelling are refused instead.
  */
-export function tieBreakingScale(cells: ByteText[], options: ValueOptions): Scale {
-  return findScale(cells, { ...options, compare: 'text', areHints: true });
+export function tieBreakingScale(cells: ByteText[], options: ValueOptions, place: Place): Scale {
+  const scale = findScale(cells, { ...options, compare: 'text', areHints: true });
+  const local = scale.kind === 'text' && options.compare !== 'text' ? localValueIn(cells.map(trimmed)) : undefined;
+  if (local === undefined) return scale;
+  const { reason, remedy } = misfit(local, {});
+  throw new JoinError('BAD_ROW', reason, remedy, { file: place.file });
 }
 
 /** Where this field of a row starts. */

@@ -48,7 +48,8 @@ export function joinSpec(
   checkOneToOne(options);
   const given = options.type ?? options.properties?.joinType ?? (options.update ? 'left' : 'inner');
   const isCross = given.toLowerCase() === 'cross';
-  const type = isCross ? 'inner' : parseJoinType(given, 'cross');
+  // --agg gives each left row once, even if the right table has no rows to sum up.
+  const type = isCross ? (options.agg === undefined ? 'inner' : 'left') : parseJoinType(given, 'cross');
   if (isCross) checkHasNoKey(options);
   if (options.update) checkUpdate(type, options);
   if (options.prefixTables) checkPrefixTables(options);

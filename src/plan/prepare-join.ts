@@ -308,7 +308,7 @@ class Preparer {
     for (const { table, column } of keptBy[input]) {
       const { cells, place } = await sampleValues(this.bound.tables[table], column, reading, this.scope);
       const options = keysTookTimes ? {} : values;
-      scales.push(scales.length === 0 ? findScale(cells, options, place) : tieBreakingScale(cells, options));
+      scales.push(scales.length === 0 ? findScale(cells, options, place) : tieBreakingScale(cells, options, place));
     }
     if (scales.length === 0) return { which };
     const nullMarker = this.bound.formulas.markerOf(keptBy[input][0]);

@@ -53,7 +53,15 @@ export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<Sni
 
 /** The names that a table has, or would have if its top row were a header. Its key need not be known. */
 export async function likelyNames(input: TableInput, options: TableSpec, key: ColumnRef[] = [0]): Promise<ByteText[]> {
-  const { start, options: said, folderNames = [] } = await openTable(input, { ...options, key });
+  // Where the rows' shape leaves the separator in doubt, as on standard input, the names in the key may settle it.
+  const {
+    start,
+    options: said,
+    folderNames = [],
+  } = await openTable(input, { ...options, key }).catch((error) => {
+    if (key.some(isName) || !options.key.some(isName)) throw error;
+    return openTable(input, options);
+  });
   return unionOfNames([namesOf(firstRowsOf([start], [said])[0]), folderNames]);
 }
 
