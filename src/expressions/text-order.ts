@@ -7,13 +7,18 @@ import { isNullValue } from '../values/values.js';
 import { mistake } from './syntax.js';
 import { type Context, isLiteral, kindIn, labelOf, sampleOf, type Term } from './terms.js';
 
-/** Refuses a column of numbers or times in a local spelling, and leaves a note on one that has some plain numbers. */
-export async function checkTextOrder(term: Term, context: Context): Promise<void> {
+/**
+ * Refuses a column of numbers or times in a local spelling, and leaves a note on one that has some plain numbers. `others`
+ * are the values that it is compared with. A date among them shows that times are meant, however odd their layout is.
+ */
+export async function checkTextOrder(term: Term, context: Context, others: Term[] = []): Promise<void> {
   const cells = await sampleOf(term);
   if (kindIn(cells, context).kind !== 'text') return;
   const label = fromByteText(labelOf(term.span));
   const asText = `To order it by its bytes, write ${label}::varchar.`;
-  const local = localValueIn(cells);
+  const meetsDate = others.some(({ expression }) => /^\d{4}-\d\d-\d\d/.test(expression.text ?? ''));
+  const isOtherLayout = meetsDate && !cells.some((cell) => /^\d{4}-\d\d/.test(cell));
+  const local = localValueIn(cells) ?? (isOtherLayout ? cells.find((cell) => /\d/.test(cell)) : undefined);
   if (local !== undefined) {
     const form = localFormOf(local);
     const remedy =

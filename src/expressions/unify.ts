@@ -51,7 +51,7 @@ async function sampledKind(terms: Term[], context: Context): Promise<Type> {
   const own = await samplesOf(columns);
   const types = (own.length > 0 ? own : await samplesOf(terms)).map((cells) => kindIn(cells, context));
   const kind = types.length > 0 && types.every((type) => widened(type, types[0])) ? types[0] : TEXT;
-  if (kind.kind === 'text') for (const column of columns) await checkTextOrder(column, context);
+  if (kind.kind === 'text') for (const column of columns) await checkTextOrder(column, context, terms);
   return kind;
 }
 

@@ -15,11 +15,13 @@ const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}';
 const DATE = [
   String.raw`\d\d?[-./]\d\d?[-./]\d{4}`,
   String.raw`\d\d?/\d\d?/\d\d`,
-  String.raw`\d\d?[- ]${MONTH}[- ]\d\d(?:\d\d)?`,
+  String.raw`\d\d?[-/ ]${MONTH}[-/ ]\d\d(?:\d\d)?`,
   String.raw`${MONTH} \d\d?,? \d{4}`,
 ].join('|');
 const CLOCK = String.raw`\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]m)?`;
-const TIME = new RegExp(`^(?:(?:${DATE})(?:,? ${CLOCK})?|${CLOCK})$`, 'i');
+const WEEKDAY = '(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? ';
+const ZONE = String.raw` (?:[a-z]{3,4}|[-+]\d\d:?\d\d)`;
+const TIME = new RegExp(`^(?:(?:${WEEKDAY})?(?:${DATE})(?:,?[ :]${CLOCK}(?:${ZONE})?)?|${CLOCK})$`, 'i');
 
 const LONGEST_FORM = 50;
 

@@ -19,6 +19,7 @@ describe('numbers and times in a local spelling are not ordered as text', () => 
     [['11.12.2023', '01.02.2024'], '--time-format'],
     [['9/1/24', '10/1/24 8:00 AM'], '--time-format'],
     [['5-Jan-2024', 'Feb 1, 2024'], '--time-format'],
+    [['Tue, 02 Jan 2024 10:00:00 GMT', '10/Oct/2023:13:55:36 -0700'], '--time-format'],
     [['9:05', '8:00', '10:30'], '--time-format'],
   ]) {
     check(cells.join(' and '), { files: withCells(...cells), run: MAX, error: [remedy, 'v::varchar'] });
@@ -28,6 +29,11 @@ describe('numbers and times in a local spelling are not ordered as text', () => 
     files,
     run: `${ON_ID} --where "v >= '2024-01-01'" --select v`,
     error: ['"11.12.2023" seems to be a date'],
+  });
+  check('in any layout, if they meet a date', {
+    files: withCells('5 février 2024', '2 mars 2023'),
+    run: `${ON_ID} --where "v >= '2024-01-01'"`,
+    error: ['seems to be a date'],
   });
   check('unless their layout is given', { files, run: `${MAX} --time-format %d.%m.%Y`, rows: 'm\n01.02.2024\n' });
   check('or a cast asks for it', { files, run: `${ON_ID} --select 'max(v::varchar) as m'`, rows: 'm\n11.12.2023\n' });
