@@ -27,6 +27,8 @@ const THEIR_WORDS: Record<string, string> = {
   'prefix-tables': 'prefix-filename add-prefix use-filename',
   'one-to-one': 'one2one 1-to-1 no-replacement without-replacement reconcile',
   'min-match': 'fail-under min-match-rate',
+  tree: 'hierarchy recursive connect-by',
+  components: 'connected-components clusters',
   report: 'html summary',
   ignore: 'ignore-columns ignore-cols exclude-columns',
   tolerance: 'abs-tol rel-tol atol rtol epsilon',
