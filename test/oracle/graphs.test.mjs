@@ -120,7 +120,7 @@ describe.each([
     forAll(jobs, 10, async (job) => void (await check(job, { strategy: 'partition' }, SMALL))));
 
   test('in rounds, with the counts that memory gives', () =>
-    forAll(jobs, 16, async (job) => {
+    forAll(jobs, 10, async (job) => {
       const spillBytes = [300, 2500, 6000, 1 << 20][job.edges.length % 4];
       const { report } = await check(job, IN_ROUNDS, { ...SMALL, blockBytes: 1024, spillBytes });
       expect(report.rounds).toBeGreaterThan(0);

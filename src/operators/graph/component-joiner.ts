@@ -1,27 +1,33 @@
 // What each round of --components does with one partition. `component-operator.ts` says how the rounds fit together.
 import { findByte, LF, TAB, textAt } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
-import type { ByteText } from '../../base/text.js';
+import type { Rows } from '../../base/rows.js';
 import { Kernel } from '../../kernel/kernel.js';
-import type { ComponentRound, SizedComponent } from '../../rules/components.js';
+import type { ComponentRound } from '../../rules/components.js';
 import type { Tally } from '../../rules/tally.js';
 import { type SpoolReader, spoolReader } from '../exchange/entries.js';
 import type { Spool } from '../exchange/exchange.js';
 import type { SelfJoinJob } from '../job.js';
 import { type Chunk, Outputs } from '../outputs.js';
-import { bytesOfName, NameSets, rankOf } from './name-sets.js';
+import { bytesOfName, NameSets, NONE } from './name-sets.js';
+import { Span } from './span.js';
 
 // A record has a tag, a vertex and one other text. That is a neighbour, the vertex's pick, or a member's spelling.
 export const LINK = 0x4c;
 const PICK = 0x50;
 export const MEMBER = 0x4d;
 
-/** Says what to do with the records of each tag. Those of other tags are passed over. */
-type Visitors = Partial<Record<number, (vertex: ByteText, other: ByteText) => void>>;
+/** Says what to do with each record of a kind. A kind that has no visitor is passed over. */
+type Visitors = { [Kind in 'link' | 'pick' | 'member']?: (vertex: Span, other: Span) => void };
 
 export class ComponentJoiner {
   private readonly read: SpoolReader;
   private readonly outputs: Outputs;
+  private readonly vertices: NameSets;
+  /** In the first round, this has each name with its first spelling as its label. */
+  private readonly spellings: NameSets;
+  private readonly vertex = new Span();
+  private readonly other = new Span();
 
   constructor(
     job: SelfJoinJob,
@@ -30,10 +36,13 @@ export class ComponentJoiner {
   ) {
     this.read = spoolReader(Kernel.alone(), job.tuning.windowBytes);
     this.outputs = new Outputs(job, tally);
+    this.vertices = new NameSets(round.number);
+    this.spellings = new NameSets(round.number);
   }
 
   *join(spool: Spool): Generator<Chunk> {
     const { step } = this.round;
+    this.vertices.clear();
     if (step === 'choose') yield* this.choose(spool);
     else if (step === 'rename') yield* this.rename(spool);
     else if (step === 'merge') yield* this.merge(spool);
@@ -41,44 +50,50 @@ export class ComponentJoiner {
     yield* this.outputs.drain();
   }
 
+  /** A vertex that picks a neighbour has it as its label, and the lowest rank so far as its value. */
   private *choose(spool: Spool): Generator<Chunk> {
-    const { number } = this.round;
+    const { vertices, round } = this;
     const { counts } = this.tally.components;
-    const picks = new Map<ByteText, ByteText>();
-    const spellings = new Map<ByteText, ByteText>();
+    const spellings = this.spellings.clear();
     yield* this.visit(spool, {
-      [LINK]: (vertex, other) => {
-        const pick = picks.get(vertex) ?? vertex;
-        const order = rankOf(other, number) - rankOf(pick, number);
-        picks.set(vertex, order < 0 || (order === 0 && other < pick) ? other : pick);
+      link(vertex, other) {
+        const id = vertices.idOf(vertex);
+        const rank = vertices.rankOf(other);
+        if (rank >= (vertices.hasLabel(id) ? vertices.valueAt(id) : vertices.rankOf(vertex))) return;
+        vertices.setLabel(id, other);
+        vertices.setValue(id, rank);
       },
-      [MEMBER]: (vertex, spelling) => {
+      member: (vertex, spelling) => {
         // In the first round a vertex has one member, which each mapper may have spelled in its own way.
-        if (number > 1) this.write(MEMBER, vertex, spelling);
-        else if (spelling <= (spellings.get(vertex) ?? spelling)) spellings.set(vertex, spelling);
+        if (round.number === 1) spellings.offerLabel(spellings.idOf(vertex), spelling);
+        else this.write(MEMBER, vertex, spelling);
       },
     });
     // A link has come to both of its ends. One end is renamed here, and the other in the next round.
     yield* this.visit(spool, {
-      [LINK]: (vertex, other) => {
-        if (vertex < other) this.write(LINK, other, picks.get(vertex) ?? vertex);
+      link: (vertex, other) => {
+        if (vertex.compare(other) < 0) this.write(LINK, other, this.pickOf(vertex));
       },
     });
-    yield* this.writeAll(PICK, picks);
-    yield* this.writeAll(MEMBER, spellings);
-    for (const vertex of picks.keys()) counts.linkedBytes += bytesOfName(vertex);
-    for (const vertex of spellings.keys()) counts.nameBytes += bytesOfName(vertex);
+    yield* this.eachName(vertices, (id, vertex) => {
+      if (vertices.hasLabel(id)) this.write(PICK, vertex, vertices.labelOf(id));
+      counts.linkedBytes += bytesOfName(vertex);
+    });
+    yield* this.eachName(spellings, (id, vertex) => {
+      this.write(MEMBER, vertex, spellings.labelOf(id));
+      counts.nameBytes += bytesOfName(vertex);
+    });
   }
 
   private *rename(spool: Spool): Generator<Chunk> {
+    const { vertices } = this;
     const { counts } = this.tally.components;
-    const picks = new Map<ByteText, ByteText>();
-    yield* this.visit(spool, { [PICK]: (vertex, pick) => picks.set(vertex, pick) });
+    yield* this.visit(spool, { pick: (vertex, pick) => vertices.setLabel(vertices.idOf(vertex), pick) });
     yield* this.visit(spool, {
-      [MEMBER]: (vertex, spelling) => this.write(MEMBER, picks.get(vertex) ?? vertex, spelling),
-      [LINK]: (vertex, other) => {
-        const pick = picks.get(vertex) ?? vertex;
-        if (pick === other) return;
+      member: (vertex, spelling) => this.write(MEMBER, this.pickOf(vertex), spelling),
+      link: (vertex, other) => {
+        const pick = this.pickOf(vertex);
+        if (pick.compare(other) === 0) return;
         this.write(LINK, pick, other);
         counts.linkedBytes += bytesOfName(pick) + bytesOfName(other);
       },
@@ -86,70 +101,86 @@ export class ComponentJoiner {
   }
 
   private *merge(spool: Spool): Generator<Chunk> {
-    const sets = new NameSets(this.round.number);
-    yield* this.visit(spool, {
-      [LINK]: (vertex, other) => sets.unite(sets.idOf(vertex), sets.idOf(other)),
-      [MEMBER]: (vertex, spelling) => this.write(MEMBER, vertex, spelling),
+    const { vertices } = this;
+    yield* this.visit(spool, { link: this.unite, member: (vertex, spelling) => this.write(MEMBER, vertex, spelling) });
+    yield* this.eachName(vertices, (id, vertex) => {
+      const root = vertices.rootOf(id);
+      if (root !== id) this.write(PICK, vertex, vertices.nameOf(root, this.other));
     });
-    yield* this.writeAll(PICK, sets.links());
   }
 
+  /** The root of a component has its first member as its label, and its number of members as its value. */
   private *label(spool: Spool): Generator<Chunk> {
-    const { tally, outputs, round } = this;
-    const sets = new NameSets(round.number);
-    if (round.step === 'merge and label')
-      yield* this.visit(spool, { [LINK]: (vertex, other) => sets.unite(sets.idOf(vertex), sets.idOf(other)) });
-    const components = new Map<number, SizedComponent>();
-    const componentOf = (vertex: ByteText, spelling: ByteText): SizedComponent => {
-      const root = sets.rootOf(sets.idOf(vertex));
-      const component = components.get(root) ?? [spelling, 0];
-      if (component[1] === 0) components.set(root, component);
-      return component;
-    };
+    const { vertices, tally, outputs } = this;
+    const rootOf = (vertex: Span): number => vertices.rootOf(vertices.idOf(vertex));
+    if (this.round.step === 'merge and label') yield* this.visit(spool, { link: this.unite });
     yield* this.visit(spool, {
-      [MEMBER]: (vertex, spelling) => {
-        const component = componentOf(vertex, spelling);
-        if (spelling < component[0]) component[0] = spelling;
-        component[1]++;
+      member(vertex, spelling) {
+        const root = rootOf(vertex);
+        vertices.offerLabel(root, spelling);
+        vertices.setValue(root, vertices.valueAt(root) + 1);
       },
     });
     yield* this.visit(spool, {
-      [MEMBER]: (vertex, spelling) => {
-        outputs.result.appendText(`${spelling}\t${componentOf(vertex, spelling)[0]}\n`);
+      member(vertex, spelling) {
+        spelling.appendTo(outputs.result, TAB);
+        vertices.labelOf(rootOf(vertex)).appendTo(outputs.result, LF);
         tally.counts.written++;
       },
     });
-    for (const component of components.values())
-      if (tally.components.count(component[1])) tally.components.offer(component);
+    for (let id = 0; id < vertices.size; id++) {
+      if (!vertices.hasLabel(id)) continue;
+      // A word that is read without a sign can count over four billion members.
+      const names = vertices.valueAt(id) >>> 0;
+      const { view, start, end } = vertices.labelOf(id);
+      if (tally.components.count(names)) tally.components.offer([textAt(view, start, end), names]);
+    }
+  }
+
+  private readonly unite = (vertex: Span, other: Span): void =>
+    this.vertices.unite(this.vertices.idOf(vertex), this.vertices.idOf(other));
+
+  private pickOf(vertex: Span): Span {
+    const id = this.vertices.find(vertex);
+    return id !== NONE && this.vertices.hasLabel(id) ? this.vertices.labelOf(id) : vertex;
   }
 
   /** Reads the partition through once, and gives the chunks that the visitors fill. */
   private *visit(spool: Spool, visitors: Visitors): Generator<Chunk> {
-    for (const { count, view, starts, ends } of this.read(spool)) {
-      for (let row = 0; row < count; row++) {
-        const visitor = visitors[view.getUint8(starts[row])];
-        if (!visitor) continue;
-        const tab = findByte(TAB, view, starts[row] + 2, ends[row]);
-        visitor(textAt(view, starts[row] + 2, tab), textAt(view, tab + 1, ends[row]));
+    for (const rows of this.read(spool)) {
+      for (let row = 0; row < rows.count; ) {
+        row = this.visitRows(rows, row, visitors);
         if (this.outputs.full) yield* this.outputs.drain();
       }
     }
   }
 
-  private *writeAll(tag: number, records: Iterable<[vertex: ByteText, other: ByteText]>): Generator<Chunk> {
-    for (const [vertex, other] of records) {
-      if (tag === MEMBER || other !== vertex) this.write(tag, vertex, other);
+  /** Stops when the output is full, and returns the row to go on from. */
+  private visitRows({ count, view, starts, ends }: Rows, from: number, { link, pick, member }: Visitors): number {
+    const { vertex, other, outputs } = this;
+    let row = from;
+    for (; row < count && !outputs.full; row++) {
+      const tag = view.getUint8(starts[row]);
+      const visitor = tag === LINK ? link : tag === PICK ? pick : member;
+      if (!visitor) continue;
+      const tab = findByte(TAB, view, starts[row] + 1, ends[row]);
+      visitor(vertex.set(view, starts[row] + 1, tab), other.set(view, tab + 1, ends[row]));
+    }
+    return row;
+  }
+
+  private *eachName(names: NameSets, visit: (id: number, name: Span) => void): Generator<Chunk> {
+    for (let id = 0; id < names.size; id++) {
+      visit(id, names.nameOf(id));
       if (this.outputs.full) yield* this.outputs.drain();
     }
   }
 
   /** Writes a record for the next round, as a line of the inner format whose key is the vertex. */
-  private write(tag: number, vertex: ByteText, other: ByteText): void {
+  private write(tag: number, vertex: Span, other: Span): void {
     const out = this.outputs.result;
-    out.appendText(vertex);
-    out.appendByte(FIELD_SEPARATOR);
+    vertex.appendTo(out, FIELD_SEPARATOR);
     out.appendByte(tag);
-    out.appendText(other);
-    out.appendByte(LF);
+    other.appendTo(out, LF);
   }
 }

@@ -9,10 +9,9 @@
 // round writes each vertex's members with the first of them. A small graph goes straight to `merge and label`.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { findByte, TAB, textAt } from '../../base/bytes.js';
+import { findByte, TAB } from '../../base/bytes.js';
 import { BATCH_ROWS, Rows } from '../../base/rows.js';
 import { PARTITION_SEED } from '../../base/seeds.js';
-import type { ByteText } from '../../base/text.js';
 import type { ComponentRound } from '../../rules/components.js';
 import type { ExchangePlan, Method, Operator, Routing, Spool } from '../exchange/exchange.js';
 import { Partitioner } from '../exchange/partitioner.js';
@@ -23,7 +22,8 @@ import { scannerOf } from '../table-scanner.js';
 import { scanning } from '../task.js';
 import { ComponentJoiner, LINK, MEMBER } from './component-joiner.js';
 import { countLinks } from './edge-checks.js';
-import { NAME_OVERHEAD, NameSets } from './name-sets.js';
+import { NAME_OVERHEAD, NameSets, NONE } from './name-sets.js';
+import { Span } from './span.js';
 
 type Plan = ExchangePlan<Method & { operator: 'components' }, SelfJoinJob>;
 
@@ -50,13 +50,14 @@ export const componentOperator: Operator<Plan> = {
   },
 };
 
-/** Sends each record to the partition of its vertex, as the row `tag TAB vertex TAB other`. */
+/** Sends each record to the partition of its vertex, as a row of its tag, the vertex, a tab and the other text. */
 class ComponentRouter {
   readonly partitioner: Partitioner;
   private readonly round: ComponentRound;
-  private sets: NameSets;
-  /** In the first round, each name's first spelling in byte order, by its id in the sets. */
-  private spellings: ByteText[] = [];
+  /** In the first round, each name's label is its first spelling in byte order. */
+  private readonly sets: NameSets;
+  private readonly vertex = new Span();
+  private readonly other = new Span();
   private readonly out = new ByteBuffer();
   private readonly sent = new Rows();
 
@@ -72,7 +73,8 @@ class ComponentRouter {
   add(rows: Rows): void {
     if (this.round.number === 1) this.addEdges(rows);
     else this.addRecords(rows);
-    if (this.sets.bytes > this.plan.memory) this.sendSets();
+    // The records of the sets take more room again while they are gathered.
+    if (this.sets.bytes > this.plan.memory / 4) this.sendSets();
   }
 
   flush(): [] {
@@ -89,58 +91,60 @@ class ComponentRouter {
       const tab = findByte(TAB, view, starts[row], ends[row]);
       const child = this.addName(view, keyStarts[row], keyTab, starts[row], tab);
       const parent = this.addName(view, keyTab + 1, keyEnds[row], tab + 1, ends[row]);
-      if (child === undefined || parent === undefined) continue;
+      if (child === NONE || parent === NONE) continue;
       this.sets.unite(child, parent);
       links++;
     }
     countLinks(this.routing.tally, count, links);
   }
 
-  /** Returns the name's id, unless it is null. */
-  private addName(view: DataView, key: number, keyEnd: number, start: number, end: number): number | undefined {
-    if (key >= keyEnd) return undefined;
-    const { sets, spellings } = this;
-    const [name, spelling] = [textAt(view, key, keyEnd), textAt(view, start, end)];
-    const id = sets.idOf(name);
-    if (id === spellings.length || spelling < spellings[id]) spellings[id] = spelling;
+  /** Returns the name's id, or NONE if it is null. */
+  private addName(view: DataView, key: number, keyEnd: number, start: number, end: number): number {
+    if (key >= keyEnd) return NONE;
+    const id = this.sets.idOf(this.vertex.set(view, key, keyEnd));
+    this.sets.offerLabel(id, this.other.set(view, start, end));
     return id;
   }
 
   private addRecords({ count, view, starts, ends, keyStarts, keyEnds }: Rows): void {
-    const { sets } = this;
+    const { sets, vertex, other } = this;
+    const isRenaming = this.round.step === 'rename';
     for (let row = 0; row < count; row++) {
       const tag = view.getUint8(starts[row]);
-      const [vertex, other] = [textAt(view, keyStarts[row], keyEnds[row]), textAt(view, starts[row] + 1, ends[row])];
+      vertex.set(view, keyStarts[row], keyEnds[row]);
+      other.set(view, starts[row] + 1, ends[row]);
       // Outside a `rename` round, a pick is just one more link.
-      if (tag === MEMBER || this.round.step === 'rename') this.send(tag, vertex, other);
+      if (tag === MEMBER || isRenaming) this.send(tag, vertex, other);
       else sets.unite(sets.idOf(vertex), sets.idOf(other));
     }
   }
 
+  /** Links each name to the root of its set. Those links connect just what the united ones did. */
   private sendSets(): void {
-    const { sets, spellings, round } = this;
-    for (const [name, root] of sets.links()) {
-      this.send(LINK, name, root);
-      if (round.step === 'choose') this.send(LINK, root, name);
+    const { sets, vertex, other } = this;
+    const sendsBothWays = this.round.step === 'choose';
+    for (let id = 0; id < sets.size; id++) {
+      sets.nameOf(id, vertex);
+      if (sets.hasLabel(id)) this.send(MEMBER, vertex, sets.labelOf(id));
+      const root = sets.rootOf(id);
+      if (root === id) continue;
+      this.send(LINK, vertex, sets.nameOf(root, other));
+      if (sendsBothWays) this.send(LINK, other, vertex);
     }
-    for (const [id, spelling] of spellings.entries()) this.send(MEMBER, sets.names[id], spelling);
-    this.sets = new NameSets(round.number);
-    this.spellings = [];
+    sets.clear();
   }
 
-  private send(tag: number, vertex: ByteText, other: ByteText): void {
+  private send(tag: number, vertex: Span, other: Span): void {
     const { out, sent, round } = this;
     const start = out.length;
     out.appendByte(tag);
-    out.appendByte(TAB);
-    out.appendText(vertex);
-    const tab = out.length;
-    out.appendByte(TAB);
-    out.appendText(other);
+    vertex.appendTo(out, TAB);
+    const tab = out.length - 1;
+    out.append(other.view, other.start, other.end);
     // The records that have to meet in one task all have a tab as their key, which no vertex has.
     const isForOneTask = round.step === 'merge and label' || (round.step === 'merge' && tag === LINK);
     if (isForOneTask) sent.add(start, out.length, tab, tab + 1);
-    else sent.add(start, out.length, start + 2, tab);
+    else sent.add(start, out.length, start + 1, tab);
     if (sent.count === BATCH_ROWS || out.length >= this.plan.job.tuning.windowBytes) this.gather();
   }
 

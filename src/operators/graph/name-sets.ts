@@ -1,65 +1,162 @@
-// Disjoint sets of names, for the rounds of --components. The root of a set is its name of the lowest rank.
-import { grown } from '../../base/bytes.js';
-import type { ByteText } from '../../base/text.js';
+// A hash table of names that are also disjoint sets, for the rounds of --components. It holds only bytes and numbers, and
+// is emptied and filled again, so that millions of names leave no garbage.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { copyBytes, grown, hashBytes, sameBytes } from '../../base/bytes.js';
+import { Span } from './span.js';
 
-/** About what a name takes in a Map and its lists, beyond its own bytes. */
-export const NAME_OVERHEAD = 120;
+// A name has these words. Its label is a second text, which is the caller's to set, as is its value.
+const START = 0;
+const LENGTH = 1;
+const RANK = 2;
+/** The id above the name in its set, or NONE for a root. */
+const UP = 3;
+const LABEL = 4;
+const LABEL_LENGTH = 5;
+const LABEL_ROOM = 6;
+const VALUE = 7;
+const WORDS = 8;
 
-export const bytesOfName = (name: ByteText): number => 2 * name.length + NAME_OVERHEAD;
+export const NONE = -1;
 
-/** Orders names at random, and afresh in each round, so that no order of the edges is worse than another. */
-export function rankOf(name: ByteText, round: number): number {
-  let hash = Math.imul(round, 0x9e3779b1);
-  for (let at = 0; at < name.length; at++) {
-    hash = Math.imul(hash ^ name.charCodeAt(at), 0x85ebca6b);
-    hash ^= hash >>> 15;
-  }
-  return Math.imul(hash, 0xc2b2ae35) >> 1;
-}
+/** The most that a name takes beyond its texts, in lists that have just doubled. */
+export const NAME_OVERHEAD = 80;
+
+export const bytesOfName = ({ length }: Span): number => 2 * length + NAME_OVERHEAD;
+
+/** The seeds of the ranks lie beyond those with which partitions are split. */
+const FIRST_RANK_SEED = 1000;
 
 export class NameSets {
-  /** The names by their ids. */
-  readonly names: ByteText[] = [];
-  /** About how much memory the sets take. */
-  bytes = 0;
-  private readonly ids = new Map<ByteText, number>();
-  private readonly ranks: number[] = [];
-  /** The id above each one, or -1 for a root. */
-  private up: Int32Array = new Int32Array(16);
+  /** The names have the ids from 0 up to this. */
+  size = 0;
+  private readonly texts = new ByteBuffer();
+  private words: Int32Array = new Int32Array(8 * WORDS);
+  /** Each slot has an id plus one. At least half of them are free. */
+  private slots = new Int32Array(16);
+  private readonly name = new Span();
+  private readonly label = new Span();
 
   constructor(private readonly round: number) {}
 
-  /** Adds the name as a set of its own if it is new. */
-  idOf(name: ByteText): number {
-    const known = this.ids.get(name);
-    if (known !== undefined) return known;
-    const id = this.names.push(name) - 1;
-    if (id === this.up.length) this.up = grown(this.up, 2 * id);
-    this.up[id] = -1;
-    this.ids.set(name, id);
-    this.ranks.push(rankOf(name, this.round));
-    this.bytes += bytesOfName(name);
-    return id;
+  get bytes(): number {
+    return this.texts.length + this.size * NAME_OVERHEAD;
   }
 
+  clear(): this {
+    if (this.size > 0) this.slots.fill(0);
+    this.size = this.texts.length = 0;
+    return this;
+  }
+
+  /** Orders names at random, and afresh in each round, so that no order of the edges is worse than another. */
+  rankOf({ view, start, end }: Span): number {
+    return hashBytes(view, start, end, FIRST_RANK_SEED + this.round) | 0;
+  }
+
+  /** Returns NONE for a name that is not there. */
+  find(name: Span): number {
+    return this.slots[this.slotOf(name, this.rankOf(name))] - 1;
+  }
+
+  /** A new name is added as a set of its own, with a value of 0 and no label. */
+  idOf(name: Span): number {
+    if (2 * this.size === this.slots.length) this.grow();
+    const { texts, words, slots } = this;
+    const rank = this.rankOf(name);
+    const slot = this.slotOf(name, rank);
+    if (slots[slot] > 0) return slots[slot] - 1;
+    const at = this.size * WORDS;
+    words[at + START] = texts.length;
+    words[at + LENGTH] = name.length;
+    words[at + RANK] = rank;
+    words[at + UP] = words[at + LABEL] = NONE;
+    words[at + LABEL_ROOM] = words[at + VALUE] = 0;
+    texts.append(name.view, name.start, name.end);
+    slots[slot] = ++this.size;
+    return this.size - 1;
+  }
+
+  /** The result is valid until the table changes, or until the next call with the same `into`. */
+  nameOf(id: number, into = this.name): Span {
+    const start = this.words[id * WORDS + START];
+    return into.set(this.texts.view, start, start + this.words[id * WORDS + LENGTH]);
+  }
+
+  hasLabel(id: number): boolean {
+    return this.words[id * WORDS + LABEL] !== NONE;
+  }
+
+  /** The result is valid until the next call, or until the table changes. */
+  labelOf(id: number): Span {
+    const start = this.words[id * WORDS + LABEL];
+    return this.label.set(this.texts.view, start, start + this.words[id * WORDS + LABEL_LENGTH]);
+  }
+
+  /** A label's room at least doubles when it is outgrown, so that any number of changes wastes little. */
+  setLabel(id: number, { view, start, length }: Span): void {
+    const { texts, words } = this;
+    const at = id * WORDS;
+    if (!this.hasLabel(id) || length > words[at + LABEL_ROOM]) {
+      const room = Math.max(length, 2 * words[at + LABEL_ROOM]);
+      texts.reserve(room);
+      words[at + LABEL] = texts.length;
+      words[at + LABEL_ROOM] = room;
+      texts.length += room;
+    }
+    copyBytes(view, start, length, texts.view, words[at + LABEL]);
+    words[at + LABEL_LENGTH] = length;
+  }
+
+  /** Keeps the first in byte order of the labels that a name is offered. */
+  offerLabel(id: number, label: Span): void {
+    if (!this.hasLabel(id) || label.compare(this.labelOf(id)) < 0) this.setLabel(id, label);
+  }
+
+  valueAt(id: number): number {
+    return this.words[id * WORDS + VALUE];
+  }
+
+  setValue(id: number, value: number): void {
+    this.words[id * WORDS + VALUE] = value;
+  }
+
+  /** The root of a set is its name of the lowest rank. */
   unite(one: number, other: number): void {
-    const { up, ranks } = this;
-    const [a, b] = [this.rootOf(one), this.rootOf(other)];
+    const { words } = this;
+    const a = this.rootOf(one);
+    const b = this.rootOf(other);
     if (a === b) return;
-    if (ranks[a] <= ranks[b]) up[b] = a;
-    else up[a] = b;
+    if (words[a * WORDS + RANK] <= words[b * WORDS + RANK]) words[b * WORDS + UP] = a;
+    else words[a * WORDS + UP] = b;
   }
 
   /** Halves the way to the root, for the next search. */
   rootOf(id: number): number {
-    const { up } = this;
+    const { words } = this;
     let at = id;
-    for (; up[at] >= 0; at = up[at]) if (up[up[at]] >= 0) up[at] = up[up[at]];
+    for (; words[at * WORDS + UP] !== NONE; at = words[at * WORDS + UP]) {
+      const grandparent = words[words[at * WORDS + UP] * WORDS + UP];
+      if (grandparent !== NONE) words[at * WORDS + UP] = grandparent;
+    }
     return at;
   }
 
-  /** Gives each name that is not a root, with its root. These links connect just what the united ones did. */
-  *links(): Generator<[name: ByteText, root: ByteText]> {
-    for (const [id, name] of this.names.entries()) if (this.up[id] >= 0) yield [name, this.names[this.rootOf(id)]];
+  /** Returns the slot that has the name, or else the free one where it belongs. */
+  private slotOf({ view, start, length }: Span, rank: number): number {
+    const { texts, words, slots } = this;
+    let slot = rank & (slots.length - 1);
+    for (; slots[slot] > 0; slot = (slot + 1) & (slots.length - 1)) {
+      const at = (slots[slot] - 1) * WORDS;
+      const mayBeSame = words[at + RANK] === rank && words[at + LENGTH] === length;
+      if (mayBeSame && sameBytes(view, start, texts.view, words[at + START], length)) break;
+    }
+    return slot;
+  }
+
+  private grow(): void {
+    this.words = grown(this.words, 2 * this.words.length);
+    this.slots = new Int32Array(2 * this.slots.length);
+    for (let id = 0; id < this.size; id++)
+      this.slots[this.slotOf(this.nameOf(id), this.words[id * WORDS + RANK])] = id + 1;
   }
 }
