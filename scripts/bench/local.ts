@@ -21,6 +21,7 @@ import { driverWorkloads } from './workloads/driver';
 import { expressionWorkloads } from './workloads/expressions';
 import { formatWorkloads } from './workloads/formats';
 import { fuzzyWorkload } from './workloads/fuzzy';
+import { graphWorkloads } from './workloads/graphs';
 import { oneToOneWorkloads } from './workloads/one-to-one';
 import { orderedWorkloads } from './workloads/ordered';
 import { parquetWorkloads } from './workloads/parquet';
@@ -55,6 +56,7 @@ const WORKLOADS = [
   ...driverWorkloads(),
   ...reportWorkloads(),
   ...selfJoinWorkloads(),
+  ...graphWorkloads(),
   ...treeWorkloads(),
   ...orderedWorkloads(),
   ...oneToOneWorkloads(),

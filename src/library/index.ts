@@ -10,6 +10,7 @@ import {
   type NoOthers,
   type SelfJoinOptions,
 } from './call.js';
+import type { ComponentRow, TotalRow } from './graph-types.js';
 import { Job } from './job.js';
 import type { ChainKeys, JoinKeys, ListKeys } from './key-types.js';
 import type { Chained, Joined, JoinedList } from './row-types.js';
@@ -62,6 +63,16 @@ export function selfJoin<Edges extends Table, const Options extends SelfJoinOpti
   edges: Edges,
   options: Options & NoOthers<Options, SelfJoinOptions>,
 ): Job<TreeRow<Edges, Options>>;
+/** Gives each name in a table of edges the first name of all that it is connected to. */
+export function selfJoin<Edges extends Table, const Options extends SelfJoinOptions & { components: true }>(
+  edges: Edges,
+  options: Options & NoOthers<Options, SelfJoinOptions>,
+): Job<ComponentRow<Edges, Options>>;
+/** Gives the total quantity of each child in each of its ancestors. */
+export function selfJoin<Edges extends Table, const Options extends SelfJoinOptions & { multiply: string | number }>(
+  edges: Edges,
+  options: Options & NoOthers<Options, SelfJoinOptions>,
+): Job<TotalRow<Edges, Options>>;
 /** Finds the grandparents or ancestors in a table of `child parent` edges. */
 export function selfJoin(edges: Table, options?: SelfJoinOptions): Job;
 export function selfJoin(edges: Table, options: SelfJoinOptions = {}): Job<unknown> {

@@ -6,6 +6,16 @@ import { bash, folderWith, ROOT } from '../support/shell.mjs';
 
 /** A call, and the type of its objects. */
 const RESULTS = [
+  ["selfJoin(orders, { child: 'id', parent: 'user', components: true })", '{ name: number; component: number }'],
+  ["selfJoin('links.csv', { components: true, select: 'component' })", '{ component: string }'],
+  [
+    "selfJoin('parts.csv', { closure: true, multiply: 'qty' })",
+    '{ child: string; ancestor: string; qty: number | bigint | string }',
+  ],
+  [
+    "selfJoin('parts.csv', { closure: true, multiply: 'qty * 2 as n' })",
+    '{ child: string; ancestor: string; n: number | bigint | string }',
+  ],
   [
     "selfJoin(orders, { tree: true, child: 'id', parent: 'user', agg: 'count(*) as n', drop: 'at' })",
     '{ id: number; user: number; root: number; depth: number; path: string; descendants: number; n: number }',

@@ -4,6 +4,7 @@ import { CLICKHOUSE, clickhouseJoin } from './clickhouse';
 import { DUCKDB, duckdb } from './duckdb';
 import { POLARS, polarsJoin } from './polars';
 import { QSV } from './qsv';
+import { SCIPY } from './scipy';
 import { SORT_JOIN, sortAndJoin } from './sort-join';
 import { TF_IDF } from './tf-idf';
 
@@ -22,7 +23,7 @@ export const BEDTOOLS: Peer = {
 };
 
 export const ENGINES = [DUCKDB, POLARS, CLICKHOUSE];
-export const PEERS = [...ENGINES, SORT_JOIN, MAWK, BEDTOOLS, QSV, TF_IDF];
+export const PEERS = [...ENGINES, SORT_JOIN, MAWK, BEDTOOLS, QSV, TF_IDF, SCIPY];
 
 /** Every peer that can do the job. Sort and join can't read quoted cells. */
 export function peersFor(job: JoinJob): Contender[] {
