@@ -1,8 +1,9 @@
 // Makes the program that tells the kernel which rows of a batch are in the result, and how a result row is put together.
+import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import { ProgramWriter } from '../../kernel/program-writer.js';
 import * as program from '../../kernel/programs.js';
 import { EMITS, type Emission } from '../../rules/join-types.js';
-import type { Layout, Piece } from '../../rules/layout.js';
+import type { Layout } from '../../rules/layout.js';
 import type { JoinJob } from '../job.js';
 import { closersOf } from '../row-writer.js';
 
@@ -30,25 +31,35 @@ export function writeProgram(
     const [texts] = marks ? writer.list(marks.map((mark) => writer.text(mark))) : [0];
     return [...writer.list(fields.length > 0 ? fields : [noField]), ...writer.text(filler), closers[index], texts];
   });
+  const whole = EMITS[type].matched === 'product' ? wholeRowsOf(layout, closers) : undefined;
   return writer
     .set(program.TABLE_COUNT, tables.length)
     .set(program.PROBE_TABLE, probe)
     .set(program.ON_MATCHED, action(EMITS[type].matched))
     .set(program.ON_WITH_LEFT, action(EMITS[type].withLeft))
     .set(program.ON_WITHOUT_LEFT, action(EMITS[type].withoutLeft))
-    .set(program.OUTPUT_DELIMITER, layout.delimiter.charCodeAt(0))
+    .set(program.OUTPUT_DELIMITER, whole?.delimiter ?? 0)
     .set(program.RESULT_TABLES, writer.list(fieldLists.map((fields) => [...fields, 0])))
     .set(program.PIECES, writer.list(pieces))
-    .set(program.WHOLE_FIELDS, writer.list(EMITS[type].matched === 'product' ? wholeFields(layout) : []))
+    .set(program.WHOLE_FIELDS, writer.list(whole?.tables ?? []))
     .finish();
 }
 
-/** Where a matched result row is each table's only field, once, this gives the tables in that row's order. */
-function wholeFields({ pieces, fieldCounts, delimiter }: Layout): number[] {
-  const isPlain = ({ sources, closer = delimiter }: Piece, index: number): boolean =>
-    sources.length > 0 && (closer === delimiter || index === pieces.length - 1);
-  if (!pieces.every(isPlain)) return [];
-  const tables = pieces.map(({ sources }) => sources[0].table);
-  const isEachOnce = tables.length === fieldCounts.length && new Set(tables).size === tables.length;
-  return isEachOnce && fieldCounts.every((count) => count === 1) ? tables : [];
+/**
+ * If a matched result row is each table's whole row, once, this returns the tables in that row's order, and the one byte
+ * that lies between them. A row of several fields stays whole where they keep their order and their field separators.
+ */
+function wholeRowsOf({ pieces, fieldCounts }: Layout, closers: number[]) {
+  if (pieces.some(({ sources }) => sources.length === 0)) return undefined;
+  const sources = pieces.map((piece) => piece.sources[0]);
+  const tables = [...new Set(sources.map(({ table }) => table))];
+  const whole = tables.flatMap((table) => Array.from({ length: fieldCounts[table] }, (_, field) => ({ table, field })));
+  if (tables.length !== fieldCounts.length || whole.length !== pieces.length) return undefined;
+  const delimiter = closers[fieldCounts[tables[0]] - 1];
+  const isWhole = whole.every(({ table, field }, index) => {
+    const next = whole[index + 1];
+    const isClosed = !next || closers[index] === (next.table === table ? FIELD_SEPARATOR : delimiter);
+    return isClosed && sources[index].table === table && sources[index].field === field;
+  });
+  return isWhole ? { tables, delimiter } : undefined;
 }
