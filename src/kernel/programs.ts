@@ -36,7 +36,9 @@ export const RUN_DELIMITER = 8;
 export const RUN_STYLE = 12;
 /** The byte that follows the run. */
 export const RUN_CLOSER = 16;
-export const RUN_BYTES = 20;
+/** This is 1 if the run is one cell, which needs no change unless it holds a quote or a control byte. */
+export const RUN_KEEPS_PLAIN_TEXT = 20;
+export const RUN_BYTES = 24;
 /** As RUN_TO: to the end of the row, however many cells it has. */
 export const ROW_END = 1 << 30;
 
@@ -62,7 +64,7 @@ export const ON_WITHOUT_LEFT = 16;
 export const OUTPUT_DELIMITER = 20;
 export const RESULT_TABLES = 24;
 export const PIECES = 32;
-/** Where a matched row is each table's only field, once: the tables in the order of the result. Otherwise empty. */
+/** If a matched row is each table's whole row, once, this lists the tables in that order. It is otherwise empty. */
 export const WHOLE_FIELDS = 40;
 export const WRITE_HEADER_BYTES = 48;
 

@@ -19,6 +19,9 @@ const [CURSOR, LINES, ROW_COUNT, NULL_KEYS, WIDEST, COPIED] = [
   area.COPIED,
 ].map((place) => place / 4);
 
+/** Less than this share of a window is left to the next one, as indexing it again costs less than a batch of few rows. */
+const SHORT_REST = 1 / 8;
+
 export class KernelScanner implements Scanner {
   private readonly window: Buffer;
   private readonly loadedProgram: Int32Array;
@@ -81,11 +84,12 @@ export class KernelScanner implements Scanner {
     wasm.indexWindow(first, end, true);
     for (;;) {
       const status = wasm.scanRows();
+      let place = start + results[CURSOR] - first;
       if (status === BATCH_FULL) {
         yield* this.flush();
+        if (start + length - place < SHORT_REST * length) return place;
         continue;
       }
-      let place = start + results[CURSOR] - first;
       // A window that holds no whole row has met one that is longer than itself.
       if (status !== END_OF_WINDOW || place === start) {
         place = this.askReference(bytes, place);

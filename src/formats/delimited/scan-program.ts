@@ -1,5 +1,5 @@
 // Tells the kernel what the reference scanner is told by its dialect and its scan.
-import { CR, LF } from '../../base/bytes.js';
+import { CR, LF, SPACE } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import { ProgramWriter } from '../../kernel/program-writer.js';
 import * as program from '../../kernel/programs.js';
@@ -18,7 +18,9 @@ export function scanProgram(address: number, dialect: Dialect, scan: Scan, readi
     ranges.map(([from, to], index) => {
       const delimiter = spelling.delimiter.charCodeAt(0);
       const closer = index === ranges.length - 1 ? FIELD_SEPARATOR : delimiter;
-      return [from, to === ROW_END ? program.ROW_END : to, delimiter, styleOf(dialect, spelling), closer];
+      const keepsPlainText = to === from + 1 && (spelling.delimiter === dialect.delimiter || delimiter < SPACE);
+      const end = to === ROW_END ? program.ROW_END : to;
+      return [from, end, delimiter, styleOf(dialect, spelling), closer, Number(keepsPlainText)];
     }),
   );
   const ends = [...key.map((column) => column + 1), ...runs.map(([, to]) => (to === program.ROW_END ? 0 : to))];

@@ -6,7 +6,7 @@ import {
   UNQUOTE_AND_BACKSLASH,
   UNQUOTE_AND_ESCAPE,
 } from '../programs';
-import { BACKSLASH, byteAt, CR, controlsIn, ESCAPE, LF, QUOTE, splat, TAB } from './bytes';
+import { BACKSLASH, byteAt, CR, controlsIn, ESCAPE, LF, QUOTE, SPACE, splat, TAB } from './bytes';
 
 /** Where the last quoted cell ended. */
 let afterQuoted = 0;
@@ -50,6 +50,15 @@ function respellQuoted(to: i32, from: i32, separator: i32, style: i32): i32 {
     }
   }
   return out;
+}
+
+/** Copies 16 bytes, and returns how many of them come before any control byte or quote. */
+export function copyShort(to: i32, from: i32): i32 {
+  const bytes = v128.load(from);
+  v128.store(to, bytes);
+  // This swaps the quote with the space, so that one comparison finds it together with the control bytes.
+  const swapped = v128.xor(bytes, splat(QUOTE ^ SPACE));
+  return ctz(i8x16.bitmask(i8x16.eq(i8x16.min_u(swapped, splat(SPACE)), swapped)) | 0x10000);
 }
 
 /** The first pass has made sure that a quote at the start of a cell closes at its end. */

@@ -15,6 +15,7 @@ import {
   RUN_CLOSER,
   RUN_DELIMITER,
   RUN_FROM,
+  RUN_KEEPS_PLAIN_TEXT,
   RUN_STYLE,
   RUN_TO,
   RUNS,
@@ -22,7 +23,7 @@ import {
   WIDTH,
 } from '../programs';
 import { area } from './bytes';
-import { copyRun, needsNoCopy } from './cells';
+import { copyRun, copyShort, needsNoCopy } from './cells';
 import { findStructure } from './structure';
 
 export const BYTE_ORDER_MARK = 0xbfbbef;
@@ -96,9 +97,13 @@ export function addFields(row: i32, cellEnds: i32, cells: i32, to: i32, program:
       store<i32>(row, end, ENDS);
       return to;
     }
-    const separator = load<i32>(run, RUN_DELIMITER);
-    out = inline.always(copyRun(out, start, end, delimiter, separator, load<i32>(run, RUN_STYLE), quoted));
-    if (out === 0) return 0;
+    if (load<i32>(run, RUN_KEEPS_PLAIN_TEXT) && inline.always(copyShort(out, start)) >= end - start) {
+      out += end - start;
+    } else {
+      const separator = load<i32>(run, RUN_DELIMITER);
+      out = inline.always(copyRun(out, start, end, delimiter, separator, load<i32>(run, RUN_STYLE), quoted));
+      if (out === 0) return 0;
+    }
     store<u8>(out++, load<i32>(run, RUN_CLOSER));
   }
   store<i32>(row, to, STARTS);
