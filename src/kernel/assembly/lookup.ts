@@ -2,6 +2,7 @@
 //
 // A lookup in a large table misses the cache twice, for the bucket and for the record. WebAssembly has no instruction to
 // prefetch, so each step is a short loop of its own over the whole batch, whose misses the processor can overlap.
+// Rows often come in runs of one key, so only the first row of a run takes those steps.
 import { TABLE_SEED } from '../../base/seeds';
 import { BUCKETS, CANDIDATES, HASHES, KEY_ENDS, KEY_STARTS, WRITTEN } from '../area';
 import {
@@ -102,12 +103,14 @@ export function slotOf(table: i32, hash: i32, key: i32, length: i32): i32 {
 }
 
 /**
- * Keeps in CANDIDATES and BUCKETS only the rows that pass the Bloom filter, and returns the lists' end. `toSpare` leads
+ * Lists in CANDIDATES and BUCKETS only the rows that pass the Bloom filter, and returns the lists' end. `toSpare` leads
  * from a row to its word in a list that may be overwritten.
  */
 function filterRows(table: i32, last: i32, toSpare: i32): i32 {
   const first = area;
   const filter = load<i32>(table, FILTER);
+  for (let row = first; row < last; row += 4)
+    store<i32>(row, inline.always(bucketOf(table, load<i32>(row, HASHES))), BUCKETS);
   for (let row = first; row < last; row += 4)
     store<i32>(row + toSpare, load<i32>(filter + (load<i32>(row, BUCKETS) >> FILTER_SHIFT)));
   let end = first;
@@ -120,6 +123,47 @@ function filterRows(table: i32, last: i32, toSpare: i32): i32 {
   return end;
 }
 
+/**
+ * Lists in CANDIDATES and BUCKETS the rows whose hash differs from that of the row before, and returns the lists' end.
+ * The other rows fill CANDIDATES from `last` downwards.
+ */
+function listFirstOfRuns(table: i32, last: i32): i32 {
+  let end = area;
+  let previous = ~load<i32>(area, HASHES);
+  for (let row = area; row < last; row += 4) {
+    const hash = load<i32>(row, HASHES);
+    store<i32>(last - (row - end) - 4, row, CANDIDATES);
+    store<i32>(end, row, CANDIDATES);
+    store<i32>(end, inline.always(bucketOf(table, hash)), BUCKETS);
+    end += 4 * i32(hash !== previous);
+    previous = hash;
+  }
+  return end;
+}
+
+/** Gives the rows that `listFirstOfRuns` has set aside their records, and returns how many have one. */
+function completeRuns(table: i32, end: i32, last: i32, toHeads: i32): i32 {
+  let found = 0;
+  for (let at = last - 4; at >= end; at -= 4) {
+    const row = load<i32>(at, CANDIDATES);
+    const key = load<i32>(row, KEY_STARTS);
+    const length = load<i32>(row, KEY_ENDS) - key;
+    const before = load<i32>(row - 4, KEY_STARTS);
+    let record = load<i32>(row - 4 + toHeads);
+    if (key < 0) record = NO_RECORD;
+    else if (
+      before < 0 ||
+      load<i32>(row - 4, KEY_ENDS) - before !== length ||
+      !inline.always(sameBytes(key, before, length))
+    ) {
+      record = recordIn(slotOf(table, load<i32>(row, HASHES), key, length), load<i32>(table, ADDRESS_BITS));
+    }
+    store<i32>(row + toHeads, record);
+    found += i32(record !== NO_RECORD);
+  }
+  return found;
+}
+
 /** Returns how many rows have a record. The Bloom filter saves time only where most rows have none. */
 export function findHeads(table: i32, heads: i32, count: i32, filters: bool, readsRows: bool): i32 {
   const addressBits = load<i32>(table, ADDRESS_BITS);
@@ -127,11 +171,7 @@ export function findHeads(table: i32, heads: i32, count: i32, filters: bool, rea
   const last = first + 4 * count;
   const reach = load<i32>(table, PREFETCH_REACH);
   const toHeads = heads - first;
-  for (let row = first; row < last; row += 4) {
-    store<i32>(row, row, CANDIDATES);
-    store<i32>(row, inline.always(bucketOf(table, load<i32>(row, HASHES))), BUCKETS);
-  }
-  const end = filters ? filterRows(table, last, toHeads) : last;
+  const end = filters ? filterRows(table, last, toHeads) : listFirstOfRuns(table, last);
   if (filters) memory.fill(heads, u8(NO_RECORD), 4 * count);
   let read = 0;
   const prefetched = reach > 0 ? end : first;
@@ -170,5 +210,5 @@ export function findHeads(table: i32, heads: i32, count: i32, filters: bool, rea
   }
   // The store keeps the compiler from removing the reads that prefetch.
   store<i32>(first, read, WRITTEN);
-  return found;
+  return filters ? found : found + completeRuns(table, end, last, toHeads);
 }
