@@ -13,7 +13,7 @@ import {
   STARTS,
 } from '../area';
 import { FLAGS, HAS_TRUE_NULLS, KEY_COLUMNS, MATCHES_NULLS } from '../programs';
-import { area, copy, ESCAPE, FIELD_SEPARATOR, LF, splat, TAB } from './bytes';
+import { area, byteAt, copy, ESCAPE, FIELD_SEPARATOR, LF, splat, TAB } from './bytes';
 import { IRREGULAR_PART, NULL_PART, partEnd, partStart, readPart } from './keys';
 
 const NULL_KEY = -1;
@@ -90,4 +90,24 @@ export function scanCarriedRows(end: i32): i32 {
   store<i32>(area, count, ROW_COUNT);
   store<i32>(area, nullKeys, NULL_KEYS);
   return picked;
+}
+
+/**
+ * Makes a batch of lines that are led by a finished key, and returns where the next line starts. It stops at a line
+ * whose key may be null or is missing, which `KeyedLineScanner` then reads.
+ */
+export function scanKeyedLines(from: i32, end: i32): i32 {
+  let line = from;
+  let row = area;
+  for (; line < end && row < area + 4 * BATCH; row += 4) {
+    const keyEnd = inline.always(find(line, FIELD_SEPARATOR, LF));
+    if (byteAt(keyEnd) === LF || byteAt(line) === ESCAPE) break;
+    store<i32>(row, line, KEY_STARTS);
+    store<i32>(row, keyEnd, KEY_ENDS);
+    store<i32>(row, keyEnd + 1, STARTS);
+    line = inline.always(find(line, LF, LF)) + 1;
+    store<i32>(row, line - 1, ENDS);
+  }
+  store<i32>(area, (row - area) >> 2, ROW_COUNT);
+  return line;
 }

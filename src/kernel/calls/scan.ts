@@ -7,6 +7,8 @@ export interface ScanCalls {
   skipRow(next: number): boolean;
   /** Makes a batch of the lines between a chain's steps, and returns how many keys it handed back. */
   scanCarriedRows(end: number): number;
+  /** Makes a batch of the lines between two stages, and returns where it stopped. */
+  scanKeyedLines(from: number, end: number): number;
   /** Rewrites the batch's keys from this row on, and returns the row at which it stopped. */
   normaliseKeys(from: number, count: number): number;
 }

@@ -1,4 +1,4 @@
-export { scanCarriedRows } from '../carried';
+export { scanCarriedRows, scanKeyedLines } from '../carried';
 export { normaliseKeys } from '../normalise';
 export { indexWindow, skipRow } from '../row-index';
 export { scanRows } from '../rows';

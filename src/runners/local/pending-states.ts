@@ -1,0 +1,14 @@
+// Hands the partial states of an --agg's right table from the exchange that has partitioned them to a build stage.
+import type { ExchangePlan } from '../../operators/exchange/exchange.js';
+import type { Stores } from '../../operators/exchange/spill.js';
+import type { StoredPartition } from '../../tasks/exchange-tasks.js';
+
+export interface PendingStates {
+  /** The setup of the task that merges a partition. */
+  setup: ExchangePlan & { stores: Stores };
+  partitions(): Iterable<StoredPartition>;
+  /** Moves the progress bar on. */
+  noteDone(partition: StoredPartition): void;
+  /** The files in which the partitions lie. */
+  files: { close(): void };
+}
