@@ -136,3 +136,9 @@ describe('a typed table keeps its types when CSV updates it', () => {
     says: ['type is lost in "n"'],
   });
 });
+
+check('a typed key is not null because its text is that with which a null travels', {
+  files: { 'l.jsonl': '{"k":"\\u0010N","n":1}\n{"k":null,"n":2}\n' },
+  run: "mrjoin join l.jsonl l.jsonl --on k --select 'left.n as a, right.n as b'",
+  rows: '{"a":1,"b":1}\n',
+});

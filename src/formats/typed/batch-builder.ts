@@ -6,7 +6,7 @@ import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
 import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
 import { INPUT, INPUT_BYTES } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import { KeyPartReader } from '../../rules/keys.js';
+import { KeyPartReader, partOfText } from '../../rules/keys.js';
 import { columnsOf, type Reading, type Scan } from '../format.js';
 import { JSON_MARK, type Spelling, spellCell, unspellableFault } from '../spelling.js';
 
@@ -123,7 +123,7 @@ export class BatchBuilder {
         copies.appendClosed(view, start, end, TAB);
         continue;
       }
-      const part = keyParts.read(start === NO_VALUE ? NULL_CELL : textAt(view, start, end));
+      const part = start === NO_VALUE ? keyParts.read(NULL_CELL) : partOfText(textAt(view, start, end));
       if (part === null) return false;
       copies.appendText(part);
       copies.appendByte(TAB);
