@@ -53,7 +53,7 @@ function strayLine(
 
 function writesLoneRows(spec: Spec, table: number): boolean {
   if (spec.kind === 'join')
-    return keepsUnmatchedRows(spec.type, table) || spec.tables[table].unmatchedPath !== undefined;
+    return spec.isCross || keepsUnmatchedRows(spec.type, table) || spec.tables[table].unmatchedPath !== undefined;
   const { ancestry } = spec;
   return (
     ancestry.goal === 'tree' ||

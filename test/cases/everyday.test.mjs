@@ -33,3 +33,9 @@ check('a table whose rows were all left out is not said to have none', {
   rows: 'id\n',
   says: ['a condition left out every left row'],
 });
+
+check('a row of totals would double the sums of a cross join, so it is refused', {
+  files: { 'l.csv': PEOPLE, 'r.csv': 'who,total\n1,9\n2,5\nTotal,14\n' },
+  run: "mrjoin join l.csv r.csv --type cross --agg 'sum(total) as s'",
+  mended: { add: '--right-comment Total', rows: 'id,name,s\n1,Ann,14\n2,Bob,14\n' },
+});
