@@ -113,19 +113,27 @@ function setResult(call: Call, row: number, digits: bigint, scale: number): void
   }
 }
 
+const isSafe = (value: number): boolean => Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+
 /** With the sign -1 it subtracts. */
 export const addDecimals =
   (sign: number): Operation =>
   (call) =>
   ({ rows, count }) => {
     const [a, b] = call.args;
+    // V8 would otherwise fetch and check each list again for every row.
+    const [{ values: aValues, scales: aScales }, { values: bValues, scales: bScales }] = call.args;
     const { values, scales } = call.out;
     for (let at = 0; at < count; at++) {
       const row = rows[at];
-      const scale = Math.max(a.scales[row], b.scales[row]);
-      values[row] = valueAtScale(a, row, scale) + sign * valueAtScale(b, row, scale);
+      const shift = aScales[row] - bScales[row];
+      const scale = shift < 0 ? bScales[row] : aScales[row];
+      const first = shift < 0 ? aValues[row] * powerOf(-shift) : aValues[row];
+      const second = shift > 0 ? bValues[row] * powerOf(shift) : bValues[row];
+      const value = first + sign * second;
+      values[row] = value;
       scales[row] = scale;
-      if (Math.abs(values[row]) <= MOST_SAFE && scale <= MOST_DECIMAL_DIGITS) continue;
+      if (isSafe(first) && isSafe(second) && isSafe(value) && scale <= MOST_DECIMAL_DIGITS) continue;
       setResult(call, row, bigAtScale(a, row, scale) + BigInt(sign) * bigAtScale(b, row, scale), scale);
     }
   };
@@ -134,14 +142,16 @@ export const multiplyDecimals: Operation =
   (call) =>
   ({ rows, count }) => {
     const [a, b] = call.args;
+    const [{ values: aValues, scales: aScales }, { values: bValues, scales: bScales }] = call.args;
     const { values, scales } = call.out;
     for (let at = 0; at < count; at++) {
       const row = rows[at];
       // Adding zero turns a negative zero into zero.
-      values[row] = a.values[row] * b.values[row] + 0;
-      scales[row] = a.scales[row] + b.scales[row];
-      if (Math.abs(values[row]) <= MOST_SAFE && scales[row] <= MOST_DECIMAL_DIGITS) continue;
-      setResult(call, row, a.bigAt(row) * b.bigAt(row), scales[row]);
+      const value = aValues[row] * bValues[row] + 0;
+      const scale = aScales[row] + bScales[row];
+      values[row] = value;
+      scales[row] = scale;
+      if (!isSafe(value) || scale > MOST_DECIMAL_DIGITS) setResult(call, row, a.bigAt(row) * b.bigAt(row), scale);
     }
   };
 
