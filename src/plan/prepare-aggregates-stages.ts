@@ -1,11 +1,12 @@
 // Adds the stages that aggregates need to the stages of a join.
 //
 // A right table that is grouped gets a stage before the one that reads it. On Hadoop that would be a further job, so there
-// the join's own shuffle does the work. A result that is grouped gets a stage after the one that writes it.
+// the join's own shuffle does the work. Before a broadcast, that stage leaves the merging of a light table's states to the
+// build stage, which saves a file. A result that is grouped gets a stage after the one that writes it.
 import { INNER } from '../formats/format.js';
 import type { ResultGrouping } from '../operators/aggregate/grouping.js';
 import type { Method } from '../operators/exchange/exchange.js';
-import { type JoinJob, stepsOf } from '../operators/job.js';
+import { isFuzzy, type JoinJob, stepsOf } from '../operators/job.js';
 import { RIGHT } from '../operators/ordered/ordering.js';
 import { RESULT } from '../operators/outputs.js';
 import { countPartitions, partitionBytes } from './exchange-size.js';
@@ -46,6 +47,7 @@ function withTableGrouped(stage: Stage, exchange: ExchangeMaker): Stage[] {
       partitions: partitions || undefined,
       onlyTable: RIGHT,
       isLight,
+      leavesStates: isLight && stage.kind === 'build' && stage.runner === 'local' && !isFuzzy(job),
       step,
     },
     { ...stage, job: { ...job, tables }, inputs: inputs.with(RIGHT, 'groups') } as Stage,

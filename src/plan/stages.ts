@@ -66,6 +66,8 @@ export interface ExchangeStage extends Exchanging {
   kind: 'exchange';
   /** The stage stands for all the rounds of a self-join after its first. */
   repeats?: boolean;
+  /** The stage only fills its partitions with partial states. The build stage after it merges them as it loads them. */
+  leavesStates?: boolean;
   /** On Hadoop, a Bloom filter keeps probe rows out of the shuffle if the other table lacks their key. */
   filters?: boolean;
   /** On Hadoop, the probe side is sampled for hot keys. */

@@ -4,7 +4,7 @@ import { bufferOf, findByte, LF, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { ESCAPE, escapeCell, FIELD_SEPARATOR } from '../../base/escapes.js';
 import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
-import { COPIES_END, INPUT } from '../../kernel/area.js';
+import { COPIES_END, INPUT, ROW_COUNT } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { noEscapes } from '../../rules/tally.js';
 import { type Block, type Cutter, readBlocks, tooLong } from '../blocks.js';
@@ -87,10 +87,17 @@ class KeyedLineScanner implements Scanner {
   *scan(block: Block): Generator<Rows> {
     const bytes = bufferOf(block.bytes);
     const view = viewOf(bytes);
+    const { kernel } = this;
     const { rows, base } = this.place(bytes);
     this.lines = 0;
     for (let start = 0; start < bytes.length; ) {
-      for (rows.clear(); start < bytes.length && rows.count < BATCH_ROWS; this.lines++) {
+      rows.clear();
+      if (kernel && rows === kernel.rows) {
+        start = kernel.wasm.scanKeyedLines(base + start, base + bytes.length) - base;
+        rows.count = kernel.results[ROW_COUNT / 4];
+        this.lines += rows.count;
+      }
+      for (; start < bytes.length && rows.count < BATCH_ROWS; this.lines++) {
         const end = findByte(LF, view, start, bytes.length);
         const keyEnd = findByte(FIELD_SEPARATOR, view, start, end);
         if (keyEnd === end) {

@@ -15,6 +15,8 @@ import type { BuildStage, ProbeStage } from '../../plan/stages.js';
 import { productOf, Tally } from '../../rules/tally.js';
 import { readFor, readOf, type StageContext, type StageResult } from '../runner.js';
 import { memoryBudget } from './memory-budget.js';
+import type { PendingStates } from './pending-states.js';
+import type { ResultOf } from './tasks.js';
 import { BLOCKS_PER_MORSEL, inBlocksOf } from './worker-pool.js';
 import type { Workers } from './workers.js';
 
@@ -27,7 +29,12 @@ const countsBytes = (arena: Arena): number => MATCH_COUNT_BYTES * arena.rows + 8
 const buildBytes = (arena: Arena): number => arena.top + countsBytes(arena);
 
 /** If it throws OutOfRoom, the tables can all be read again. */
-export async function build(stage: BuildStage, workers: Workers, context: StageContext): Promise<StageResult> {
+export async function build(
+  stage: BuildStage,
+  workers: Workers,
+  context: StageContext,
+  states?: PendingStates,
+): Promise<StageResult> {
   const { job, probe } = stage;
   const { sinks, scope } = context;
   const numbers = [...job.tables.keys()].filter((table) => table !== probe);
@@ -41,21 +48,31 @@ export async function build(stage: BuildStage, workers: Workers, context: StageC
   );
   if (budget <= 0) throw new OutOfRoom();
   const heap = createHeap(Arena.sizeFor(budget), stage.threads || 1);
-  const pool = (await workers.within(stage, held + Math.min(stage.need, budget))).withAreaIn(heap);
+  const pool = (await workers.within(stage, held + Math.min(stage.need, budget), states?.setup.memory)).withAreaIn(
+    heap,
+  );
   const hashTables = new HashTables(new Arena(heap), job.tuning.hashMask, Kernel.of(heap, 0));
 
   // Each phase takes all tables at once, as setting one up costs time for every table of the job.
   const phase = { setup: (thread: number) => ({ job, thread, heap }), tally, sinks };
   const loaded = job.tables.map(noPages);
-  // The kernel takes a block of the inner format only if it fits whole, so those of groups stay small.
-  const reads = numbers.map((table) =>
-    stage.inputs[table] === 'groups'
-      ? readFor(stage, table, 'loading', context)
-      : inBlocksOf(BLOCKS_PER_MORSEL, readOf(job, table, 'loading', context)),
-  );
-  await pool.scan({ task: 'load', ...phase }, await Promise.all(reads), ([table, pages]) =>
-    addPages(loaded[table], pages),
-  );
+  const add = ([table, pages]: ResultOf<'load'>): void => addPages(loaded[table], pages);
+  if (states) {
+    const setup = (thread: number) => ({ ...phase.setup(thread), merging: states.setup });
+    await pool.run({ ...phase, task: 'loadGroups', setup }, states.partitions(), (pages, partition) => {
+      add(pages);
+      states.noteDone(partition);
+    });
+    states.files.close();
+  } else {
+    // The kernel takes a block of the inner format only if it fits whole, so those of groups stay small.
+    const reads = numbers.map((table) =>
+      stage.inputs[table] === 'groups'
+        ? readFor(stage, table, 'loading', context)
+        : inBlocksOf(BLOCKS_PER_MORSEL, readOf(job, table, 'loading', context)),
+    );
+    await pool.scan({ task: 'load', ...phase }, await Promise.all(reads), add);
+  }
   const tables = loaded.map((pages, table) => (table === probe ? null : hashTables.layOut(pages)));
   const morsels = tables.flatMap((built, table) => {
     const threads = Math.ceil((pool.size * loaded[table].rows) / Math.max(hashTables.arena.rows, 1));

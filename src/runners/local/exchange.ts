@@ -15,6 +15,7 @@ import type { StoredPartition } from '../../tasks/exchange-tasks.js';
 import type { RoutedRun } from '../../tasks/store-runs.js';
 import type { StageContext, StageRead, StageResult } from '../runner.js';
 import { readFor, writeChunks } from '../runner.js';
+import type { PendingStates } from './pending-states.js';
 import { BLOCKS_PER_MORSEL, inBlocksOf, type WorkerPool } from './worker-pool.js';
 import type { Workers } from './workers.js';
 
@@ -23,29 +24,33 @@ const BLOCKS_PER_RUN = 2;
 /** No operator takes more than this to join a partition, for each byte of its entries and for each of its rows. */
 const MOST_NEED = { perByte: 2, perRow: 128 };
 
-export async function exchange(stage: ExchangeStage, workers: Workers, context: StageContext): Promise<StageResult> {
+export async function exchange(
+  stage: ExchangeStage,
+  workers: Workers,
+  context: StageContext,
+): Promise<StageResult & { states?: PendingStates }> {
   const { scope } = context;
   const tally = new Tally(stage.job);
   const files = new ScratchFiles(scope);
   const { plan, spill } = await routeRows(stage, await workers.within(stage), files, tally, context);
+  const { bytes, rows } = spill.largest();
+  const memory = Math.min(plan.memory, MOST_NEED.perByte * bytes + MOST_NEED.perRow * rows);
+  const setup = { ...plan, memory, stores: spill.stores };
+  function* partitions(): Generator<StoredPartition> {
+    for (let number = 0; number < spill.partitions; number++) yield { number, pieces: spill.piecesOf(number) };
+  }
+  const phase = `${context.phasePrefix}${stage.method.operator === 'sort' ? 'sorting' : 'joining'}`;
+  const noteDone = ({ number }: StoredPartition): void =>
+    scope.progress({ phase, done: number + 1, total: spill.partitions, unit: 'partitions' });
+  if (stage.leavesStates) return { tally, states: { setup, partitions, noteDone, files } };
+
   const { settle } = operatorOf(plan);
   const driverFile = settle && files.open();
   const sinks = driverFile
     ? Object.assign([...context.sinks], { [DRIVER_CHANNEL]: appendingTo(driverFile) })
     : context.sinks;
-
-  const { bytes, rows } = spill.largest();
-  const memory = Math.min(plan.memory, MOST_NEED.perByte * bytes + MOST_NEED.perRow * rows);
   const pool = await workers.within(stage, 0, memory);
-  function* partitions(): Generator<StoredPartition> {
-    for (let number = 0; number < spill.partitions; number++) yield { number, pieces: spill.piecesOf(number) };
-  }
-  const phase = `${context.phasePrefix}${stage.method.operator === 'sort' ? 'sorting' : 'joining'}`;
-  await pool.run(
-    { task: 'joinPartitions', setup: () => ({ ...plan, memory, stores: spill.stores }), tally, sinks },
-    partitions(),
-    (_, { number }) => scope.progress({ phase, done: number + 1, total: spill.partitions, unit: 'partitions' }),
-  );
+  await pool.run({ task: 'joinPartitions', setup: () => setup, tally, sinks }, partitions(), (_, own) => noteDone(own));
   if (settle && driverFile) await writeChunks(settle(plan, driverFile, tally), sinks);
   files.close();
   return { tally };

@@ -12,6 +12,7 @@ import { fileOrigin } from '../../storage/source.js';
 import type { Relation, Runner, StageContext, StageResult } from '../runner.js';
 import { readFor } from '../runner.js';
 import { build, probe } from './broadcast.js';
+import type { PendingStates } from './pending-states.js';
 import { Workers } from './workers.js';
 
 export interface LocalRunner extends Runner {
@@ -27,15 +28,19 @@ const LARGE_BUILD_BYTES = 16 << 20;
 export function localRunner(settings: Settings, scope: Scope): LocalRunner {
   const workers = new Workers(scope);
   let buildBytes = 0;
+  /** These are the partial states that the last stage has left for the next one to merge. */
+  let states: PendingStates | undefined;
 
   async function runStage(stage: Stage, context: StageContext): Promise<StageResult> {
+    const pending = states;
+    states = undefined;
     switch (stage.kind) {
       case 'build': {
         const built = await (isFuzzy(stage.job)
           ? (await import('./fuzzy.js')).buildFuzzy
           : isOrdered(stage.job)
             ? (await import('./ordered.js')).buildOrdered
-            : build)(stage, workers, context);
+            : build)(stage, workers, context, pending);
         const side = built.buildSide ?? built.orderedBuild ?? built.fuzzyBuild;
         buildBytes += side ? new Arena(side.heap).top : Infinity;
         return built;
@@ -43,8 +48,11 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
       case 'probe':
         if (isFuzzy(stage.job)) return (await import('./fuzzy.js')).probeFuzzy(stage, workers, context);
         return (isOrdered(stage.job) ? (await import('./ordered.js')).probeOrdered : probe)(stage, workers, context);
-      case 'exchange':
-        return (await import('./exchange.js')).exchange(stage, workers, context);
+      case 'exchange': {
+        const result = await (await import('./exchange.js')).exchange(stage, workers, context);
+        states = result.states;
+        return result;
+      }
       case 'walk':
         return (await import('./walk-graph.js')).walkGraph(stage, workers, context);
       case 'tree':

@@ -7,6 +7,7 @@ import * as hashTasks from '../../tasks/hash-tasks.js';
 
 type Tasks = typeof hashTasks &
   typeof import('../../tasks/exchange-tasks.js') &
+  typeof import('../../tasks/group-tasks.js') &
   typeof import('../../tasks/diff-tasks.js') &
   typeof import('../../tasks/ordered-tasks.js') &
   typeof import('../../tasks/one-to-one-tasks.js') &
@@ -20,6 +21,7 @@ const MODULES: (() => object)[] = [
   () => hashTasks,
   () => require('../../tasks/write-task.js'),
   () => require('../../tasks/exchange-tasks.js'),
+  () => require('../../tasks/group-tasks.js'),
   () => require('../../tasks/ordered-tasks.js'),
   () => require('../../tasks/graph-tasks.js'),
   () => require('../../tasks/diff-tasks.js'),
