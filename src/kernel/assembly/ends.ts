@@ -10,7 +10,7 @@ import { firstText, putText, textEnd } from './texts';
 
 /** Writes one entry, and returns where it ends. */
 function putEnd(at: i32, end: i32, key: i32, keyEnd: i32, name: i32, nameEnd: i32): i32 {
-  const isSpelled = nameEnd - name !== keyEnd - key || (name !== key && !sameBytes(name, key, keyEnd - key));
+  const isSpelled = nameEnd - name !== keyEnd - key || !inline.always(sameBytes(name, key, keyEnd - key));
   store<i32>(at, (end << 1) | (isSpelled ? END_IS_SPELLED : 0));
   const next = inline.always(putText(at + END_KEY, key, keyEnd));
   return isSpelled ? putText(next, name, nameEnd) : next;

@@ -3,10 +3,11 @@
 // They contract the graph. Each name starts as a vertex whose only member is itself. In a `choose` round, each vertex
 // picks the lowest of itself and its neighbours in a random order. In the `rename` round after it, the vertex's links and
 // members move to its pick. At most three quarters of the linked vertices are expected to be picked, whatever the graph's
-// shape, so the rounds grow as the logarithm of the number of names. This is the randomised contraction of Bögeholz,
-// Brand and Todor (arXiv 1802.09478). Two things cut it short. Each mapper unites the links that it sees before it sends
-// any. And once the linked vertices fit in one task, a `merge` round unites them all there. When no link is left, a `label`
-// round writes each vertex's members with the first of them. A small graph goes straight to `merge and label`.
+// shape, so the rounds grow as the logarithm of the number of names. This is known as randomised contraction.
+//
+// Two things cut it short. Each mapper unites the links that it sees before it sends any. And once the linked vertices fit
+// in one task, a `merge` round unites them all there. When no link is left, a `label` round writes each vertex's members
+// with the first of them. A small graph goes straight from its first round to `merge and label`.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { findByte, TAB } from '../../base/bytes.js';
