@@ -33,7 +33,7 @@ function expectedRoutes() {
   return edges.flatMap(([child, parent]) => above(parent).map(([, top]) => `${child}\t${top}\t${parent}`)).sort();
 }
 
-const JOB = jobByHand({ 'self-join': true, 'ignore-case': true });
+const JOB = await jobByHand({ 'self-join': true, 'ignore-case': true });
 const blockOf = (edges) => ({ table: 0, bytes: Buffer.from(edges.map((edge) => `${edge.join('\t')}\n`).join('')) });
 
 test.each(

@@ -1,3 +1,4 @@
+// Looks for a cycle before --multiply writes any total.
 import { EDGE_WORDS, NO_PARENT, NODE_WORDS, PARENT, UP } from '../../kernel/graph.js';
 import { forkOf } from './forks.js';
 import type { Graph } from './graph.js';

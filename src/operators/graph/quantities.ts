@@ -29,7 +29,7 @@ export function plus(a: Quantity, b: Quantity): Quantity {
 export const isTooLong = ({ digits, scale }: Quantity): boolean =>
   scale > MOST_DECIMAL_DIGITS || hasTooManyDigits(digits);
 
-/** The quantity that was read last. */
+/** This vector has one row, which holds the quantity that was read last. */
 export const lastRead = new Vector('decimal', 1);
 
 const readText = (text: ByteText): boolean => readDecimal(text.replace(/^ +| +$/g, ''), lastRead, 0);

@@ -9,12 +9,12 @@ import { spellDecimal } from '../../expressions/spell.js';
 import { isTooLong, plus, type Quantity, quantityOf, times } from './quantities.js';
 import { KEY_END, type Route, RouteJoiner } from './route-joiner.js';
 
-/** It stands for a total that has too many digits. The rounds go on, as a cycle may be to blame. */
+/** This cell stands for a total that has too many digits. The rounds go on, as a cycle may be to blame. */
 export const TOO_LONG = 'too long';
 
 interface Total {
   steps: number;
-  /** It is absent if it has too many digits. */
+  /** The quantity is absent if it has too many digits. */
   quantity?: Quantity;
 }
 
