@@ -15,13 +15,24 @@ import { readCell, restOfCell, valueOfCell } from './values';
 /** Both a true null and the `\N` of text end in this letter. */
 const LETTER_N = 0x4e;
 
-/** `orders` has the bit 1 for less, 2 for equal and 4 for greater. */
-function holds(value: f64, bound: f64, orders: i32): i32 {
-  return (orders >> (i32(value >= bound) + i32(value > bound))) & 1;
+/** Compares a value with both bounds. Each has a low bit if the value reaches it, and a high bit if it is greater. */
+function outcomeOf(value: f64, bounds: v128): i32 {
+  const values = f64x2.splat(value);
+  return i64x2.bitmask(f64x2.ge(values, bounds)) + 4 * i64x2.bitmask(f64x2.gt(values, bounds));
+}
+
+/** Returns a bit for each outcome that passes. The orders have the bit 1 for less, 2 for equal and 4 for greater. */
+function passingOutcomes(lowOrders: i32, highOrders: i32): i32 {
+  let passing = 0;
+  for (let outcome = 0; outcome < 16; outcome++)
+    passing |= ((lowOrders >> popcnt(outcome & 0b0101)) & (highOrders >> popcnt(outcome & 0b1010)) & 1) << outcome;
+  return passing;
 }
 
 function keepInRange(pair: i32, count: i32, scale: i32, low: f64, lowOrders: i32, high: f64, highOrders: i32): i32 {
   const region = area + EXPRESSIONS_REGION;
+  const bounds = f64x2(low, high);
+  const passing = passingOutcomes(lowOrders, highOrders);
   let kept = 0;
   let handedBack = 0;
   // The power of ten that belongs to the last decimal's scale, which is nearly always the next one's too.
@@ -41,7 +52,7 @@ function keepInRange(pair: i32, count: i32, scale: i32, low: f64, lowOrders: i32
     }
     // Decimals of up to 15 digits keep their order as doubles. A time's bounds are whole seconds.
     const value = scale === 0 ? valueOfCell / power : valueOfCell + (restOfCell > 0 ? 0.5 : 0);
-    kept += inline.always(holds(value, low, lowOrders)) & inline.always(holds(value, high, highOrders));
+    kept += (passing >> inline.always(outcomeOf(value, bounds))) & 1;
   }
   store<i32>(region, handedBack, HANDED_BACK_COUNT);
   return kept;
@@ -72,15 +83,16 @@ export function keepListedCells(pair: i32, count: i32, texts: i32, isNegated: bo
     const length = load<i32>(pair + 4 * row, ENDS_OF_PAIR) - start;
     const head = v128.load(start);
     const tail = v128.load(start, 16);
-    const unused = i32(~i64(0) << i64(min(length, LONGEST_LISTED)));
-    let isListed = 0;
+    const used = i32((i64(1) << i64(min(length, LONGEST_LISTED))) - 1);
+    // This is zero once a text has no byte and no length that differs from the cell's.
+    let difference: u32 = 1;
     for (let text = first; text < last; text += LISTED_BYTES) {
-      let same = i8x16.bitmask(i8x16.eq(head, v128.load(text))) | unused;
+      let same = i8x16.bitmask(i8x16.eq(head, v128.load(text)));
       if (length > 16) same |= i8x16.bitmask(i8x16.eq(tail, v128.load(text, 16))) << 16;
-      isListed |= i32(same === -1) & i32(load<i32>(text, LONGEST_LISTED) === length);
+      difference = min(difference, u32((~same & used) | (load<i32>(text, LONGEST_LISTED) ^ length)));
     }
     store<i32>(region + 4 * kept, row, SELECTED);
-    kept += isListed ^ i32(isNegated);
+    kept += i32(difference) ^ i32(!isNegated);
   }
   return kept;
 }
