@@ -98,7 +98,7 @@ class Binder implements BoundChain {
     private readonly reading: Reading,
     private readonly scope: Scope,
   ) {
-    this.formulas = new Formulas(this.tables, reading, scope);
+    this.formulas = new Formulas(this.tables, reading, scope, this.filters);
   }
 
   async bindFirst(given: JoinSpec): Promise<void> {

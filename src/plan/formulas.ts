@@ -62,6 +62,8 @@ export class Formulas {
     private readonly tables: BoundTable[],
     private readonly reading: Reading,
     private readonly scope: Scope,
+    /** The conditions of each table that have been bound so far. */
+    private readonly filters: Formula[][] = [],
   ) {}
 
   /** Returns undefined for cells of CSV or TSV, which have no type. */
@@ -85,7 +87,7 @@ export class Formulas {
   async sample(value: Value): Promise<Sample> {
     if (value === 'indicator') return { cells: ['both'], place: {} };
     if (isAggColumn(value)) return { cells: await value.aggregate.sample(), place: {} };
-    if (isCell(value)) return sampleValues(this.tables[value.table], value.column, this.reading, this.scope);
+    if (isCell(value)) return sampleValues(await this.filtered(value.table), value.column, this.reading, this.scope);
     const samples: Sample[] = [];
     for (const input of isFormula(value) ? value.inputs : cellsOf(value)) samples.push(await this.sample(input));
     const place = samples.find(({ cells }) => cells.length > 0)?.place ?? {};
@@ -97,6 +99,19 @@ export class Formulas {
     );
     const { valuesOf } = await import('../expressions/cell-writer.js');
     return { cells: valuesOf(value.expression, rows).filter((cell) => cell !== null), place };
+  }
+
+  /** Returns the table with only those of its first rows that meet its own conditions, if any of them do. */
+  private async filtered(table: number): Promise<BoundTable> {
+    const own = this.tables[table];
+    let { sample } = own.sniffed;
+    for (const { expression, inputs } of this.filters[table] ?? []) {
+      const { valuesOf } = await import('../expressions/cell-writer.js');
+      const rows = sample.map(({ cells }) => inputs.flatMap(cellsOf).map(({ column }) => cells[column] ?? NULL_CELL));
+      const outcomes = valuesOf(expression, rows);
+      sample = sample.filter((_, row) => outcomes[row] === 'true');
+    }
+    return sample.length > 0 ? { ...own, sniffed: { ...own.sniffed, sample } } : own;
   }
 
   keySource(value: Value, label: string): KeySource {

@@ -120,6 +120,8 @@ export class ResultColumns {
   private steps = 0;
   /** Names by which a condition has taken a left column, and which now match a right column more exactly. */
   private readonly ambiguous = new Map<ByteText, Column[]>();
+  /** Names that --agg gave although a left column has them, each with the name that the aggregate got instead. */
+  private readonly shadowed = new Map<ByteText, ByteText>();
 
   constructor(
     first: TableShape,
@@ -158,7 +160,11 @@ export class ResultColumns {
       const [[before], [after]] = [columnsNamed(name, this.names), columnsNamed(name, names)];
       if (before !== undefined && before !== after) this.ambiguous.set(name, [columns[before], columns[after]]);
     }
-    for (const [index, column] of columns.entries()) column.name = names[index];
+    for (const [index, column] of columns.entries()) {
+      const isAggregate = column.table >= first && this.tables[column.table].shape.values !== undefined;
+      if (isAggregate && column.name !== names[index]) this.shadowed.set(column.name, names[index]);
+      column.name = names[index];
+    }
     this.columns = columns;
   }
 
@@ -230,6 +236,13 @@ export class ResultColumns {
 
   /** `--on symbol` takes a left `Symbol`, so a later `symbol` may mean that too, unless `others` has the left column. */
   private checkIsClear(item: ColumnRef, option: string, others: ColumnRef[] = []): void {
+    const aggregate = isName(item) ? this.shadowed.get(item) : undefined;
+    if (aggregate !== undefined && !others.includes(aggregate)) {
+      throw usageError(
+        `${option} has ${shown(String(item))}, which is the name of both a left column and an aggregate`,
+        `Give the aggregate another name, or write left.${item} for the column and ${aggregate} for the aggregate.`,
+      );
+    }
     const [left, right] = (isName(item) && this.ambiguous.get(item)) || [];
     if (!left || others.includes(left.name)) return;
     throw usageError(

@@ -238,3 +238,15 @@ test('Hadoop gives the rows and the report of one machine', async () => {
     expect(String(run.bytes)).toContain('\n10,9.75\n');
   }
 });
+
+check("a column's kind is that of the rows which its table's condition keeps", {
+  files: { 'l.csv': 'id\n1\n', 'r.csv': 'id,what,v\n1,hue,red\n1,hue,tan\n1,hue,blue\n1,size,9\n1,size,10\n' },
+  run: `${ON_ID} --right-where "what = 'size'" --agg 'max(v) as most'`,
+  rows: 'id,most\n1,10\n',
+});
+
+check('a name that is both a left column and an aggregate is refused', {
+  files: { 'l.csv': 'id,credit\n1,0\n', 'r.csv': 'id,x\n1,5\n' },
+  run: `${ON_ID} --agg 'sum(x) as credit' --where 'credit > 1'`,
+  error: ['left.credit', 'credit_right'],
+});

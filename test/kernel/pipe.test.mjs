@@ -70,7 +70,7 @@ test('the kernel gives the same lines, rows, counts and errors', async () => {
     stray: fc.option(fc.tuple(fc.nat(30), fc.constantFrom(...STRAYS)), { freq: 2 }),
   });
   await forAll(cases, 500, async ({ texts, type, on, chunkBytes, cuts, stray }) => {
-    const spec = joinSpec(type, { on }, { chunkBytes });
+    const spec = await joinSpec(type, { on }, { chunkBytes });
     const sorted = (await mapped(spec, texts)).sort(byKey);
     if (stray) sorted.splice(stray[0], 0, stray[1]);
     written += (await bothWays(spec, (own) => reduce(own, sorted.join(''), cuts))).tally?.counts.kernelWritten ?? 0;
@@ -84,7 +84,7 @@ test.each([
   ['more output than it has room for', 30, 30, 2000],
   ['rows longer than that room', 1, 1, 1_100_000],
 ])('so it does with %s', async (_, lefts, rights, length) => {
-  const spec = joinSpec('inner');
+  const spec = await joinSpec('inner');
   const rows = (count) => lines(4, (own) => lines(count, (n) => `${own}\t${9999 - n}${'x'.repeat(length)}`).trimEnd());
   const sorted = (await mapped(spec, [rows(lefts), rows(rights)])).sort(lefts > 1000 ? undefined : byKey);
   const { tally } = await bothWays(spec, (own) => reduce(own, sorted.join('')));

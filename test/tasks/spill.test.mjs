@@ -38,7 +38,8 @@ test.each([
   ['in memory', 1 << 20],
   ['spilled', 400],
 ])("a key's lines give the same bytes in any order, %s", async (_, spillBytes) => {
-  const joined = async (lines) => (await reduce(joinSpec('inner', {}, { spillBytes }), lines.join(''))).channels[0];
+  const joined = async (lines) =>
+    (await reduce(await joinSpec('inner', {}, { spillBytes }), lines.join(''))).channels[0];
   const fromSorted = await joined(LINES);
   expect(linesOf(fromSorted)).toEqual(LEFT.flatMap((left) => RIGHT.map((right) => `${left}\t${right}\n`)));
   const orders = fc.sample(fc.shuffledSubarray(LINES, { minLength: LINES.length }), { seed: 1, numRuns: 10 });

@@ -111,8 +111,8 @@ test('damaged lines are joined or refused with a cause, and never crash the redu
     { maxLength: 4 },
   );
   const specs = [
-    joinSpec('full'),
-    { job: { ...joinSpec('full').job, kind: 'self-join', ancestry: { goal: 'closure' } } },
+    await joinSpec('full'),
+    { job: { ...(await joinSpec('full')).job, kind: 'self-join', ancestry: { goal: 'closure' } } },
   ];
   const outcomes = new Set();
   await fc.assert(
