@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { OutOfRoom } from '../../src/operators/out-of-room.ts';
 import { runPasses } from '../../src/runners/run-plan.ts';
 
-const job = { kind: 'join', type: 'inner', tables: [{}, {}], rules: {} };
+const job = { kind: 'join', type: 'inner', tables: [{}, {}], rules: {}, tuning: {} };
 const planOf = (strategy) => ({ strategy, stages: [{ kind: 'probe', step: 0, job, inputs: [], strategy }] });
 const PASSES = [{ steps: [{ plans: [planOf('broadcast'), planOf('partition')] }] }];
 
