@@ -117,8 +117,10 @@ function delimiterByWidth(evidence: Evidence): string | undefined {
 /** The separator under which the earliest line has the key's names; of several, the one that makes most cells. */
 function delimiterByNames(evidence: Evidence): string | undefined {
   const { head, dialect, key } = evidence;
+  let earliest = Infinity;
   const found = [...candidates(evidence), ...spacesIfAllowed(evidence)].flatMap((delimiter) => {
-    const header = findHeader(head, withDelimiter(dialect, delimiter), key);
+    const header = findHeader(head, withDelimiter(dialect, delimiter), key, earliest);
+    earliest = Math.min(earliest, header?.line ?? Infinity);
     return header ? [{ delimiter, header }] : [];
   });
   found.sort((a, b) => a.header.line - b.header.line || b.header.cells.length - a.header.cells.length);
@@ -163,19 +165,20 @@ function delimiterByShape(evidence: Evidence): string {
   }
   const oneColumn = rows.every((row) => row.cells.length === 1);
   if (!oneColumn && usual === '\t') return usual;
+  // With semicolons and decimal commas, the comma would tear the key out of the middle of a row.
+  const column = typeof key[0] === 'number' ? key[0] : 0;
+  const isTorn = (sign: string): boolean =>
+    afterTitles(rows).every(({ cells }) => (cells[column] ?? sign).includes(sign));
+  // The usual separator then wins in any case, so the head need not be read under the others.
+  if (isEven(rows) && !present.some(isTorn)) return usual;
 
   const splits = oneColumn ? isMostlySplit : isEven;
   // Tab-separated text is refused later, with the option that reads it, if its quoted cells hold line breaks.
   const isQuotedTsv = (): boolean => isEven(dataRows(head, { ...evidence.dialect, delimiter: '\t', quoting: 'csv' }));
   const others = present.filter((other) => splits(rowsUnder(evidence, other)) || (other === '\t' && isQuotedTsv()));
   if (others.length === 0) return usual === '\t' ? (spacesIfAllowed(evidence)[0] ?? usual) : usual;
-  if (!oneColumn) {
-    // Semicolons with decimal commas: under the comma, the key would be torn out of the middle of a row.
-    const column = typeof key[0] === 'number' ? key[0] : 0;
-    const torn = afterTitles(rows).every(({ cells }) => (cells[column] ?? others[0]).includes(others[0]));
-    if (isEven(rows) && !torn) return usual;
-    if (isEven(rows)) throw ambiguous(file, [usual, ...others]);
-  }
+  if (isEven(rows) && !isTorn(others[0])) return usual;
+  if (isEven(rows)) throw ambiguous(file, [usual, ...others]);
   const nameLeavesNoDoubt = usual !== '\t' || (others[0] === '|' && hasEnding(file, '.psv'));
   if (others.length === 1 && nameLeavesNoDoubt) return others[0];
   throw ambiguous(file, [...others, spacesIfAllowed(evidence)[0] ?? usual]);

@@ -5,12 +5,14 @@ import type { Dialect } from './dialect.js';
 import { afterTitles, dataRows, type HeadRow, headRows, isTitleLike } from './head-rows.js';
 import { judgeRow } from './header-signs.js';
 
-export function findHeader(head: Buffer, dialect: Dialect, key: ColumnRef[]): HeadRow | undefined {
+/** The search for the key's names may give up below `lastLine`. */
+export function findHeader(head: Buffer, dialect: Dialect, key: ColumnRef[], lastLine = Infinity): HeadRow | undefined {
   const names = key.filter(isName);
   if (names.length === 0) return commentedHeader(head, dialect) ?? afterTitles(dataRows(head, dialect))[0];
   // A header may itself be written as the last of the comments.
   let commented: HeadRow | undefined;
   for (const row of headRows(head, dialect)) {
+    if (!commented && row.line > lastLine) break;
     const fits = hasNames(row, names, dialect);
     if (!row.comment && (fits || commented)) return fits ? row : commented;
     if (fits) commented = row;

@@ -67,7 +67,7 @@ export async function readStart(name: string, sources: Source[], options: ReadOp
   let first: TableStart | undefined;
   let loneLines = 0;
   for (const source of sources) {
-    const head = await source.peekAt((reader) => peekHead(reader, skip, maxRowBytes, comment));
+    const head = sharedHead(source, await source.peekAt((reader) => peekHead(reader, skip, maxRowBytes, comment)));
     if (first) {
       const rows = dataRows(head, first.dialect);
       if (rows.length > 0 && rows[0].text !== first.rows[0].text) break;
@@ -82,6 +82,16 @@ export async function readStart(name: string, sources: Source[], options: ReadOp
     first = start;
   }
   return first ?? { ...startOf(sources[0]?.name ?? name, Buffer.alloc(0), options), file: name, isOneFile };
+}
+
+const knownHeads = new WeakMap<Source, WeakRef<Buffer>>();
+
+/** A table may be sniffed twice. The second time gets the same buffer if it can, whose rows `dataRows` has kept. */
+function sharedHead(source: Source, head: Buffer): Buffer {
+  const known = knownHeads.get(source)?.deref();
+  if (known?.equals(head)) return known;
+  knownHeads.set(source, new WeakRef(head));
+  return head;
 }
 
 export const isHeaderPart = ({ file }: Pick<TableStart, 'file'>): boolean => file.endsWith(`/${HEADER_PART}`);
