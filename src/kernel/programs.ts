@@ -28,6 +28,8 @@ export const HAS_CLOSING_DELIMITER = 16;
 export const MATCHES_NULLS = 32;
 /** Neither an empty cell nor any marker is null. */
 export const HAS_TRUE_NULLS = 64;
+/** Each run is one cell, which needs no change unless it holds a quote or a control byte. */
+export const HAS_SINGLE_CELLS = 128;
 
 // A run: adjacent columns that are copied together.
 export const RUN_FROM = 0;
@@ -36,9 +38,7 @@ export const RUN_DELIMITER = 8;
 export const RUN_STYLE = 12;
 /** The byte that follows the run. */
 export const RUN_CLOSER = 16;
-/** This is 1 if the run is one cell, which needs no change unless it holds a quote or a control byte. */
-export const RUN_KEEPS_PLAIN_TEXT = 20;
-export const RUN_BYTES = 24;
+export const RUN_BYTES = 20;
 /** As RUN_TO: to the end of the row, however many cells it has. */
 export const ROW_END = 1 << 30;
 

@@ -18,17 +18,18 @@ export function scanProgram(address: number, dialect: Dialect, scan: Scan, readi
     ranges.map(([from, to], index) => {
       const delimiter = spelling.delimiter.charCodeAt(0);
       const closer = index === ranges.length - 1 ? FIELD_SEPARATOR : delimiter;
-      const keepsPlainText = to === from + 1 && (spelling.delimiter === dialect.delimiter || delimiter < SPACE);
-      const end = to === ROW_END ? program.ROW_END : to;
-      return [from, end, delimiter, styleOf(dialect, spelling), closer, Number(keepsPlainText)];
+      return [from, to === ROW_END ? program.ROW_END : to, delimiter, styleOf(dialect, spelling), closer];
     }),
   );
   const ends = [...key.map((column) => column + 1), ...runs.map(([, to]) => (to === program.ROW_END ? 0 : to))];
+  const hasSingleCells = runs.every(
+    ([from, to, delimiter]) => to === from + 1 && (delimiter === dialect.delimiter.charCodeAt(0) || delimiter < SPACE),
+  );
   const writer = new ProgramWriter(address, program.SCAN_HEADER_BYTES);
   const keyName = dialect.header?.names[key[0] ?? 0];
   return writer
     .set(program.DELIMITER, dialect.delimiter.charCodeAt(0))
-    .set(program.FLAGS, (reading.rules.matchNulls ? program.MATCHES_NULLS : 0) | flagsOf(dialect))
+    .set(program.FLAGS, flagsOf(dialect, reading, hasSingleCells))
     .set(
       program.CELLS_NEEDED,
       ends.reduce((most, end) => Math.max(most, end), 1),
@@ -45,8 +46,10 @@ export function scanProgram(address: number, dialect: Dialect, scan: Scan, readi
     .finish();
 }
 
-function flagsOf(dialect: Dialect): number {
+function flagsOf(dialect: Dialect, { rules }: Reading, hasSingleCells: boolean): number {
   const flags: [number, unknown][] = [
+    [program.MATCHES_NULLS, rules.matchNulls],
+    [program.HAS_SINGLE_CELLS, hasSingleCells],
     [program.READS_QUOTES, quotingOf(dialect) !== 'none'],
     [program.QUOTES_SPAN_LINES, quotingOf(dialect) === 'csv'],
     [program.READS_BACKSLASHES, dialect.backslash],

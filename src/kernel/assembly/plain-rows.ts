@@ -17,11 +17,13 @@ import {
   COMMENT,
   DELIMITER,
   FLAGS,
+  HAS_SINGLE_CELLS,
   KEY_COLUMNS,
   KEY_NAME,
   LONGEST_ROW,
   NULL_MARKER,
   READS_QUOTES,
+  RUN_BYTES,
   RUN_FROM,
   RUN_TO,
   RUNS,
@@ -29,7 +31,7 @@ import {
 } from '../programs';
 import { area, BACKSLASH, byteAt, CR, QUOTE } from './bytes';
 import { hasSpecialByte } from './keys';
-import { addFields, BYTE_ORDER_MARK, lastRow, nextCell, nextRow, stopAt } from './row-index';
+import { addFields, addShortCells, BYTE_ORDER_MARK, inPlace, lastRow, nextCell, nextRow, stopAt } from './row-index';
 
 /** What `headOf` makes of `\N`. */
 const NULL_HEAD = 0x4e5c0002;
@@ -58,6 +60,10 @@ function addPlainRows(isClean: bool): void {
   // A byte may be copied for each run, and may double.
   const longest = min(load<i32>(program, LONGEST_ROW), LONGEST_PLAIN_COPY / (2 * load<i32>(program, RUNS + 4) + 1));
   const room = area + COPIES_END - OVERREAD - 2 * LONGEST_PLAIN_COPY;
+  const firstRun = load<i32>(program, RUNS);
+  const lastRun = firstRun + RUN_BYTES * load<i32>(program, RUNS + 4);
+  // After one row with a long or a quoted cell, the rest of the batch is not tried.
+  let hasShortCells = !inPlace && (load<i32>(program, FLAGS) & HAS_SINGLE_CELLS) !== 0;
   let start = load<i32>(area, CURSOR);
   let out = load<i32>(area, COPIED);
   let row = firstRow;
@@ -95,7 +101,11 @@ function addPlainRows(isClean: bool): void {
     } else {
       if (out >= room || inline.always(hasSpecialByte(keyStart, keyEnd))) break;
       store<i32>(afterCells - 4, end);
-      const next = inline.always(addFields(row, cellEnds, cells, out, program));
+      let next = hasShortCells ? inline.always(addShortCells(row, cellEnds, out, firstRun, lastRun)) : 0;
+      if (next === 0) {
+        hasShortCells = false;
+        next = inline.always(addFields(row, cellEnds, cells, out, program));
+      }
       store<i32>(afterCells - 4, lineEnd);
       if (next === 0) break;
       out = next;

@@ -15,7 +15,6 @@ import {
   RUN_CLOSER,
   RUN_DELIMITER,
   RUN_FROM,
-  RUN_KEEPS_PLAIN_TEXT,
   RUN_STYLE,
   RUN_TO,
   RUNS,
@@ -97,13 +96,25 @@ export function addFields(row: i32, cellEnds: i32, cells: i32, to: i32, program:
       store<i32>(row, end, ENDS);
       return to;
     }
-    if (load<i32>(run, RUN_KEEPS_PLAIN_TEXT) && inline.always(copyShort(out, start)) >= end - start) {
-      out += end - start;
-    } else {
-      const separator = load<i32>(run, RUN_DELIMITER);
-      out = inline.always(copyRun(out, start, end, delimiter, separator, load<i32>(run, RUN_STYLE), quoted));
-      if (out === 0) return 0;
-    }
+    const separator = load<i32>(run, RUN_DELIMITER);
+    out = inline.always(copyRun(out, start, end, delimiter, separator, load<i32>(run, RUN_STYLE), quoted));
+    if (out === 0) return 0;
+    store<u8>(out++, load<i32>(run, RUN_CLOSER));
+  }
+  store<i32>(row, to, STARTS);
+  store<i32>(row, max(to, out - 1), ENDS);
+  return out;
+}
+
+/** Does the same more quickly under HAS_SINGLE_CELLS. Returns zero unless each cell is short and needs no change. */
+export function addShortCells(row: i32, cellEnds: i32, to: i32, firstRun: i32, lastRun: i32): i32 {
+  let out = to;
+  for (let run = firstRun; run < lastRun; run += RUN_BYTES) {
+    const cell = cellEnds - 4 + 4 * load<i32>(run, RUN_FROM);
+    const start = load<i32>(cell) + 1;
+    const length = load<i32>(cell, 4) - start;
+    if (inline.always(copyShort(out, start)) < length) return 0;
+    out += length;
     store<u8>(out++, load<i32>(run, RUN_CLOSER));
   }
   store<i32>(row, to, STARTS);
