@@ -12,7 +12,8 @@ export function twice(half: u32): u64 {
 
 /** Returns a bit for each of the next 16 bytes, which is set if that byte is a digit. */
 export function digitBits(at: i32): i32 {
-  return i8x16.bitmask(i8x16.lt_u(i8x16.sub(v128.load(at), splat(ZERO)), splat(10)));
+  // The digits become the ten highest signed bytes, as x86 has no unsigned comparison.
+  return i8x16.bitmask(i8x16.gt_s(i8x16.add(v128.load(at), splat(118 - ZERO)), splat(117)));
 }
 
 /** Returns the end of the digits that start at `from`, which is at most `limit`. */
@@ -34,9 +35,10 @@ export function readEight(at: i32, count: i32): i64 {
 /** Does the same for digits that have been loaded. */
 export function valueOfEight(digits: u64, count: i32): i64 {
   let word = (digits & twice(0x0f0f0f0f)) << u64(64 - 8 * count);
-  word = (word * 10 + (word >> 8)) & twice(0x00ff00ff);
-  word = (word * 100 + (word >> 16)) & twice(0xffff);
-  return i64((word * 10000 + (word >> 32)) & 0xffffffff);
+  // Each product joins neighbouring groups of digits into groups that are twice as long.
+  word = ((word * ((10 << 8) + 1)) >> 8) & twice(0x00ff00ff);
+  word = ((word * ((100 << 16) + 1)) >> 16) & twice(0xffff);
+  return i64((word * ((u64(10000) << 32) + 1)) >> 32);
 }
 
 /** Returns the value of one to sixteen digits. */

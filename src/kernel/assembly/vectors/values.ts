@@ -29,27 +29,36 @@ export let restOfCell = 0;
 
 /** Returns false unless the cell is up to 15 digits, with perhaps a minus sign and a point between them. */
 function readDecimal(start: i32, end: i32): bool {
-  const isNegative = byteAt(start) === MINUS;
-  const first = start + i32(isNegative);
+  const signs = i32(byteAt(start) === MINUS);
+  const first = start + signs;
   const length = end - first;
   if (u32(length - 1) >= SAFE_DIGITS) return false;
   const others = ~inline.always(digitBits(first)) & ((1 << length) - 1);
-  const point = min(ctz(others), length);
-  const scale = max(length - point - 1, 0);
-  if (others !== 0 && (others & (others - 1) || byteAt(first + point) !== POINT || point === 0)) return false;
+  let point = length;
+  let digits = length;
+  // Each test has a branch of its own, as the compiler makes slower code of `||`.
+  if (others !== 0) {
+    point = ctz(others);
+    digits--;
+    if (others !== 1 << point) return false;
+    if (point === 0) return false;
+    if (byteAt(first + point) !== POINT) return false;
+  }
+  const scale = digits - point;
   let value: i64;
-  if (point + scale <= 8) {
+  if (digits <= 8) {
     // The digits after the point move down by one byte, so that all of them are read at once.
-    const kept = ~u64(0) >> u64(64 - 8 * point);
-    value = inline.always(valueOfEight((load<u64>(first) & kept) | (load<u64>(first, 1) & ~kept), point + scale));
+    const moved = ~u64(0xff) << u64(8 * point - 8);
+    const word = load<u64>(first);
+    value = inline.always(valueOfEight(word ^ ((word ^ load<u64>(first, 1)) & moved), digits));
   } else {
-    value = readDigits(first, point);
+    value = inline.always(readDigits(first, point));
     for (let at = end - scale; at < end; at++) value = 10 * value + (byteAt(at) - ZERO);
   }
-  valueOfCell = f64(isNegative ? -value : value);
+  valueOfCell = f64(signs ? -value : value);
   restOfCell = scale;
   // A double keeps the sign of a zero, which is left to the TypeScript.
-  return value !== 0 || !isNegative;
+  return value >= i64(signs);
 }
 
 /** Reads a date as `readDate` does. A table's dates lie in few months, so each month's start is remembered by its text. */
@@ -59,8 +68,8 @@ function readDateOfKnownMonth(start: i32): i32 {
   const slot = area + EXPRESSIONS_REGION + KNOWN_MONTHS + MONTH_BYTES * hash;
   const ones = u32(byteAt(start + 9) - ZERO);
   const day = 10 * (byteAt(start + 8) - ZERO) + ones - 1;
-  if (load<u64>(slot) === month && ones < 10 && u32(day) < load<u32>(slot, MONTH_DAYS))
-    return load<i32>(slot, MONTH_START) + day;
+  const knownDays = ones < 10 ? load<u32>(slot, MONTH_DAYS) : 0;
+  if (load<u64>(slot) === month) if (u32(day) < knownDays) return load<i32>(slot, MONTH_START) + day;
   const days = readDate(start);
   if (days === NO_DATE) return days;
   store<u64>(slot, month);
