@@ -32,8 +32,6 @@ interface Functions
   useArea(address: number): void;
 }
 
-const byOutput = new WeakMap<ByteBuffer, Kernel>();
-
 export class Kernel {
   readonly wasm: Functions;
   /** The address of its area. */
@@ -54,12 +52,6 @@ export class Kernel {
     this.results = this.words(0, area.STARTS / 4);
     this.rows = new Rows(new DataView(memory.buffer), this.words(area.STARTS, 4 * BATCH_ROWS));
     this.output = new ByteBuffer(this.region(area.OUTPUT, area.OUTPUT_BYTES));
-    byOutput.set(this.output, this);
-  }
-
-  /** Returns the kernel whose `output` this buffer is, if any. */
-  static writingTo(output: ByteBuffer): Kernel | undefined {
-    return byOutput.get(output);
   }
 
   static of({ kernel }: Heap, thread: number): Kernel {

@@ -2,12 +2,12 @@ import { ByteBuffer } from '../base/byte-buffer.js';
 import { findByte, LF } from '../base/bytes.js';
 import { FIELD_SEPARATOR } from '../base/escapes.js';
 import { formatOf } from '../formats/formats.js';
-import { Kernel } from '../kernel/kernel.js';
+import type { Kernel } from '../kernel/kernel.js';
 import type { RowSample } from '../rules/row-sample.js';
 import type { Tally } from '../rules/tally.js';
 import { countUnmatchedGroup } from './aggregate/unmatched-groups.js';
 import type { Finisher } from './computing/computing.js';
-import { groupsPairs, type Job } from './job.js';
+import type { Job } from './job.js';
 
 /** The result's channel. Each table's unmatched rows have the next ones. */
 export const RESULT = 0;
@@ -22,6 +22,8 @@ export const NO_CHUNKS: readonly Chunk[] = [];
 
 /** Where a join writes its rows, to be handed on in chunks so that no result has to fit in memory. */
 export class Outputs {
+  /** The join appends its rows here. With a kernel, this is the kernel's own output. */
+  readonly result: ByteBuffer;
   private readonly buffers: ByteBuffer[];
   private readonly writers: ((rows: Buffer) => Buffer)[];
   private readonly rowSamples: RowSample[];
@@ -32,27 +34,18 @@ export class Outputs {
   constructor(
     private readonly job: Job,
     private readonly tally: Tally,
-    readonly result = new ByteBuffer(),
+    kernel?: Kernel,
   ) {
+    const result = kernel?.output ?? new ByteBuffer();
+    this.result = result;
     const { counts, rowSamples } = tally;
     const spellings = [job.spelling, ...job.tables.map(({ fields }) => fields.at(-1)?.spelling ?? job.spelling)];
     this.rowSamples = rowSamples;
     this.buffers = job.outputs.map((_, channel) => (channel === RESULT ? result : new ByteBuffer()));
-    this.finishers = (groupsPairs(job) ? [] : [job.update, job.finish]).flatMap((finish) => {
-      if (!finish) return [];
-      const { Projector } = require('./computing/projector.js') as typeof import('./computing/projector.js');
-      return new Projector(finish, counts, Kernel.writingTo(result));
-    });
-    if (job.kind === 'self-join' && job.finish && !job.tree)
-      this.finishers.unshift(
-        (require('./computing/tabbed-cells.js') as typeof import('./computing/tabbed-cells.js')).tabbedCells,
-      );
-    const [grouping] = job.groupings ?? [];
-    if (grouping) {
-      const { GroupingFinisher } =
-        require('./aggregate/grouping-finisher.js') as typeof import('./aggregate/grouping-finisher.js');
-      this.finishers.push(new GroupingFinisher(grouping, job, counts, Kernel.writingTo(result)));
-    }
+    const isFinished = job.update ?? job.finish ?? job.groupings?.[0];
+    this.finishers = isFinished
+      ? (require('./finishers.js') as typeof import('./finishers.js')).finishersOf(job, counts, kernel)
+      : [];
     this.writers = job.outputs.map((format, channel) =>
       formatOf(format).writer(spellings[channel], counts.escapes[channel]),
     );

@@ -41,7 +41,7 @@ export function tableSink({ finish }: TableGrouping, tally: Tally, kernel: Kerne
 /** Writes the result of --group-by. */
 export function resultSink(job: JoinJob, grouping: KeyGrouping, tally: Tally, kernel: Kernel): GroupSink {
   const { finish, sortKeys } = grouping;
-  const outputs = new Outputs({ ...job, groupings: [], update: undefined, finish }, tally, kernel.output);
+  const outputs = new Outputs({ ...job, groupings: [], update: undefined, finish }, tally, kernel);
   const addSortKeys = sortKeys && sortKeyAdder(sortKeys, finish.fields, kernel);
   return sinkOf(outputs, (rows, groups) => {
     if (addSortKeys) addSortKeys(rows, outputs.result);
@@ -57,7 +57,7 @@ const [ZERO] = Buffer.from('0');
  * from the projector has the sort key, the fields of both sides, and last the number of partners.
  */
 export function leftRowSink(job: JoinJob, grouping: PairGrouping, tally: Tally, kernel: Kernel): GroupSink {
-  const outputs = new Outputs({ ...job, groupings: job.groupings?.slice(1) }, tally, kernel.output);
+  const outputs = new Outputs({ ...job, groupings: job.groupings?.slice(1) }, tally, kernel);
   const projector = new Projector(grouping.finish, tally.counts, kernel);
   const writer = new RowWriter(grouping.layout, outputs.result);
   return sinkOf(outputs, (rows, groups) => {

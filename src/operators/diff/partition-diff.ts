@@ -54,7 +54,7 @@ export class PartitionDiff implements SplittableJoin {
     tally.counts.diff.columns = rules.map(() => 0);
     this.split = rowSplitter(plan, job.rules.ranked ? 'range' : 'hash');
     this.read = spoolReader(kernel, job.tuning.windowBytes);
-    this.outputs = new Outputs(job, tally, kernel.output);
+    this.outputs = new Outputs(job, tally, kernel);
     this.writer = new ChangeWriter(job, this.outputs, tally);
     this.inKernel = new KernelDiffer(job, rules, kernel, tally);
     this.reference = new KeyDiffer(plan, workspace, rules, this.writer, this.outputs);

@@ -47,7 +47,7 @@ export class PairWriter {
     this.kernel = kernel;
     this.list = new Int32Array(view.buffer, address, bytesOfPairs(pairs) / 4);
     this.capacity = pairs * PAIR_WORDS;
-    this.outputs = new Outputs(job, tally, kernel.output);
+    this.outputs = new Outputs(job, tally, kernel);
     const hasVia = ancestry.goal === 'grandparents' && ancestry.via;
     this.third = ancestry.goal === 'closure' ? NUMBER_CELL : hasVia ? TEXT_CELL : NO_CELL;
   }

@@ -41,7 +41,7 @@ export class BuildSweep {
   ) {
     this.probeTable = side.tables.indexOf(null);
     this.lookups = new Lookups(side, job.tuning.hashMask, kernel);
-    this.outputs = new Outputs(job, tally, kernel.output);
+    this.outputs = new Outputs(job, tally, kernel);
     const source = { table: 0, place: HASH_REGION + SWEEP_PROGRAM, writesAll: true };
     this.products = new Products(job, source, this.outputs, tally, kernel);
     this.records = kernel.words(PICKED);

@@ -45,7 +45,7 @@ export class HashJoin {
     this.probeTable = side.tables.indexOf(null);
     this.buildTables = [...job.tables.keys()].filter((table) => table !== this.probeTable);
     this.lookups = new Lookups(side, job.tuning.hashMask, kernel);
-    this.outputs = new Outputs(job, tally, kernel.output);
+    this.outputs = new Outputs(job, tally, kernel);
     this.products = new Products(job, { table: this.probeTable, place: WRITE_PROGRAM }, this.outputs, tally, kernel);
     this.unmatchedKeys = new KernelSamples(kernel, tally, [this.probeTable]);
   }

@@ -65,7 +65,7 @@ export class Results {
   ) {
     const written = afterCells(job);
     this.tables = [LEFT, RIGHT].map((table) => new Entries(job, table));
-    this.outputs = new Outputs(written, tally, kernel.output);
+    this.outputs = new Outputs(written, tally, kernel);
     this.writer = new RowWriter(written.layout, this.outputs.result);
     this.keepsUnmatched = [LEFT, RIGHT].map((table) => keepsUnmatchedRows(job.type, table));
     this.keepsMatchedLeft = EMITS[job.type].matched === 'leftOnce';

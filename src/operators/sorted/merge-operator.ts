@@ -43,7 +43,7 @@ export function mergeJoiner(plan: ExchangePlan<Method, JoinJob>, workspace: Work
   const { job } = plan;
   const { tally } = workspace;
   return sortedJoiner(plan, workspace, by, (kernel) => {
-    const outputs = new Outputs(job, tally, kernel.output);
+    const outputs = new Outputs(job, tally, kernel);
     const reducerOf = (buffers: RowBuffer[]) =>
       new (job.oneToOne ? KeyInTurn : KeyJoiner)(job, buffers, outputs, tally);
     return { outputs, reducerOf, ...kernelMerge(job, tally, kernel) };

@@ -28,7 +28,7 @@ export const sortOperator: Operator<SortPlan> = {
     const emptyRow = (job.kind === 'join' && job.layout.emptyRow) || '';
     return sortedJoiner(plan, workspace, 'range', (kernel) => {
       const { wasm, output, results } = kernel;
-      const outputs = new Outputs(job, workspace.tally, output);
+      const outputs = new Outputs(job, workspace.tally, kernel);
       return {
         outputs,
         reducerOf: ([buffer]) => rowCopier(buffer, outputs, emptyRow),

@@ -67,7 +67,7 @@ export class TreeWriter {
     kernel: Kernel,
   ) {
     const { pieces, aggregation, finish, rows, isSorted } = job.tree;
-    this.outputs = new Outputs({ ...job, finish }, tally, kernel.output);
+    this.outputs = new Outputs({ ...job, finish }, tally, kernel);
     this.pieces = pieces.map((piece) => ({
       kind: 'field' in piece ? Kind.Field : KINDS[piece.column],
       field: 'field' in piece ? piece.field + Number(isSorted) : 0,

@@ -33,7 +33,7 @@ export class LineReducer implements Task<Block> {
   constructor(job: Job, kernelOf = () => bareKernel('mrjoin-reduce')) {
     this.tally = new Tally(job);
     const kernel = job.kind === 'join' && KernelJoiner.suits(job) ? kernelOf() : undefined;
-    const outputs = new Outputs(job, this.tally, kernel?.output);
+    const outputs = new Outputs(job, this.tally, kernel);
     this.outputs = outputs;
     this.kernelJoiner = kernel && new KernelJoiner(job as JoinJob, this.tally, kernel);
     // Hadoop delivers a key's lines in any order, and the same job must give the same bytes, so they are sorted.

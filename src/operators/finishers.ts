@@ -1,0 +1,21 @@
+// Makes the finishers of a job: the steps between its join and its format's writer. Most jobs have none.
+import type { Kernel } from '../kernel/kernel.js';
+import type { Counts } from '../rules/tally.js';
+import { GroupingFinisher } from './aggregate/grouping-finisher.js';
+import type { Finisher } from './computing/computing.js';
+import { Projector } from './computing/projector.js';
+import { tabbedCells } from './computing/tabbed-cells.js';
+import { groupsPairs, type Job } from './job.js';
+
+/** Returns the finishers in the order in which they take the rows. */
+export function finishersOf(job: Job, counts: Counts, kernel?: Kernel): Finisher[] {
+  // Where --agg groups pairs by their left row, the stage that merges those groups does the updating and computing.
+  const finishes = groupsPairs(job) ? [] : [job.update, job.finish].filter((finish) => finish !== undefined);
+  const hasTabbedCells = job.kind === 'self-join' && job.finish && !job.tree;
+  const [grouping] = job.groupings ?? [];
+  return [
+    ...(hasTabbedCells ? [tabbedCells] : []),
+    ...finishes.map((finish) => new Projector(finish, counts, kernel)),
+    ...(grouping ? [new GroupingFinisher(grouping, job, counts, kernel)] : []),
+  ];
+}
