@@ -74,9 +74,10 @@ function findMasks(from: i32, to: i32): i32 {
   let wasClosing: u64 = 0;
   // Once there was a quote the branch stays taken, which costs less than guessing it wrong.
   let seenQuotes: u64 = 0;
-  let faults: u64 = 0;
+  metIrregularRow = false;
 
-  for (let at = from; at < to && faults === 0; at += 64) {
+  for (let at = from; at < to; at += 64) {
+    let faults: u64 = 0;
     const a = v128.load(at);
     const b = v128.load(at, 16);
     const c = v128.load(at, 32);
@@ -88,7 +89,8 @@ function findMasks(from: i32, to: i32): i32 {
     if (seenQuotes !== 0) {
       const mayOpen = (ends << 1) | wasEnd | wasClosing;
       const spansLines = (flags & QUOTES_SPAN_LINES) !== 0;
-      if (!spansLines && ((quotes & mayOpen) | wasInside) === 0) quotes = 0;
+      // The compiler would turn `&&` into instructions that every dialect pays for.
+      if (!spansLines) quotes &= -u64(((quotes & mayOpen) | wasInside) !== 0);
       const inside = inline.always(prefixXor(quotes)) ^ wasInside;
       const closing = quotes & ~inside;
       faults = ((closing << 1) | wasClosing) & ~(ends | quotes);
@@ -101,11 +103,15 @@ function findMasks(from: i32, to: i32): i32 {
     }
     if (isRare) faults |= dialectFaults(at, (ends << 1) | wasEnd, ends);
     wasEnd = ends >> 63;
-    store<u64>(masks, ends & ~faults & (faults - 1));
+    store<u64>(masks, ends);
     store<u64>(masks, lineEnds, 8);
     masks += 16;
+    if (faults !== 0) {
+      store<u64>(masks - 16, ends & ~faults & (faults - 1));
+      metIrregularRow = true;
+      break;
+    }
   }
-  metIrregularRow = faults !== 0;
   metQuotes = seenQuotes !== 0 || quoteBits === 0;
   return masks;
 }
