@@ -37,14 +37,16 @@ import { likelyNames, type SniffedTable, sniffTables } from './sniff-tables.js';
 
 export interface BoundStep {
   spec: JoinSpec;
-  /** The number of its first right table. */
+  /** The number of the step's first right table, counted through the whole chain. */
   firstRight: number;
-  /** For each input: its key, the columns of its ordered or fuzzy condition, and those of --right-keep min: or max:. */
+  /** The parts of each input's key. */
   keys: Value[][];
+  /** What an as-of, a range or a fuzzy condition compares in each input. */
   orderedValues: Value[][];
+  /** The columns of each input by which --right-keep min: or max: chooses. */
   keptBy: Cell[][];
   aggregates?: StepAggregates;
-  /** The columns of its left side, where that is the result so far. */
+  /** The columns of the step's left side, where that is the result so far. */
   left?: { values: Value[]; names: ByteText[] };
 }
 
@@ -128,17 +130,8 @@ class Binder implements BoundChain {
     this.steps.push({ spec, firstRight: 1, keys, orderedValues, keptBy, aggregates: bound[1].aggregates });
 
     const inResult = givesLeftAlone(spec.type) ? sniffed.slice(0, 1) : sniffed;
-    const { pad, coalesce, update, prefixTables, where, select, drop, fill, indicator, agg, groupBy } = spec;
-    const isShaped =
-      pad ||
-      coalesce ||
-      update ||
-      prefixTables ||
-      spec.fuzzy ||
-      where.length > 0 ||
-      (select ?? drop ?? fill ?? indicator ?? agg ?? groupBy) !== undefined;
     const hasNames = inResult.some(({ names }) => names !== undefined);
-    if (!isShaped && !hasNames && !this.chain.naming.isChain && !this.needsColumns(sniffed[0])) return;
+    if (!isShaped(spec) && !hasNames && !this.chain.naming.isChain && !this.needsColumns(sniffed[0])) return;
     const [first, ...rights] = await this.shapesOf(spec, numbers, plainParts(keys));
     this.columns = new ResultColumns(first, this.chain.naming, suggest);
     this.columns.join(
@@ -310,6 +303,13 @@ const comparedColumns = ({ ordered, fuzzy }: JoinSpec, side: number): ColumnRef[
   (ordered ?? fuzzy)?.columns[side] ?? [];
 
 const conditionOption = ({ ordered }: JoinSpec): string => `--${ordered?.condition.kind ?? 'fuzzy'}`;
+
+/** Whether an option speaks of the result's columns, so that every row has to have the same ones. */
+function isShaped(spec: JoinSpec): boolean {
+  const { pad, coalesce, update, prefixTables, fuzzy, where, select, drop, fill, indicator, agg, groupBy } = spec;
+  const hasFlag = Boolean(pad || coalesce || update || prefixTables || fuzzy);
+  return hasFlag || where.length > 0 || (select ?? drop ?? fill ?? indicator ?? agg ?? groupBy) !== undefined;
+}
 
 /** Returns the parts of a key that no side computes. A computed part is no column, so it has none to be merged with. */
 const plainParts = (keys: Value[][]): number[] =>

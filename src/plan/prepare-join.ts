@@ -1,42 +1,37 @@
-// Makes the job of each step. It goes from the last to the first, so that a step gives only what a later one wants.
+// Makes the job of each step of a join. The steps are prepared from the last to the first, so that each gives only the
+// columns that a later one wants.
 
 import type { Scope } from '../base/scope.js';
 import { sum } from '../base/sum.js';
 import type { ByteText } from '../base/text.js';
-import { type FormatSpec, INNER, type Reading } from '../formats/format.js';
-import type { JoinJob, Keep, Table } from '../operators/job.js';
-import { tieBreakingScale } from '../operators/keep.js';
+import { type FormatSpec, INNER } from '../formats/format.js';
+import type { JoinJob, Table } from '../operators/job.js';
 import type { Settings } from '../options/settings.js';
 import type { ChainSpec } from '../options/spec.js';
 import { newTables } from '../options/steps.js';
 import { givesLeftAlone } from '../rules/join-types.js';
-import type { KeyPart } from '../rules/keys.js';
-import { ROW_END } from '../rules/layout.js';
-import { type Cell, cellsOf, type Value } from '../rules/result-columns.js';
-import { findScale, type Scale } from '../values/scale.js';
-import { trimmed } from '../values/text.js';
-import { timeShaper } from '../values/times.js';
+import { wholeRow } from '../rules/layout.js';
+import type { Value } from '../rules/result-columns.js';
 import { bindSelect, bindWhere, isGrouped } from './bind-result.js';
-import { type BoundChain, type BoundStep, bindSteps, rightTablesOf } from './bind-steps.js';
-import { joinCondition, labelOf, tableLabels } from './condition.js';
+import { type BoundChain, bindSteps, rightTablesOf } from './bind-steps.js';
+import { joinCondition, tableLabels } from './condition.js';
 import type { Formula } from './formulas.js';
-import { isFormula } from './formulas.js';
 import { planFuzzy } from './fuzzy-score.js';
 import type { TableInput } from './inputs.js';
-import { checkTimeOptions, planKeyPart } from './key-parts.js';
+import { checkTimeOptions } from './key-parts.js';
 import { type OutputPlan, outputOf } from './outputs.js';
 import type { TableReading } from './plan-reading.js';
 import { cellSourcesOf, planReading } from './plan-reading.js';
 import { planRows } from './plan-rows.js';
 import type { GroupedResult } from './prepare-aggregates-result.js';
+import { prepareKeys } from './prepare-keys.js';
+import { prepareUnmatched } from './prepare-unmatched.js';
 import { expectedRows, type Prepared, type PreparedTable, withSizes } from './prepared.js';
 import { tableToFilter } from './push-down.js';
 import { typesOf } from './result-types.js';
-import { sampleValues } from './sample-values.js';
 import type { SniffedTable } from './sniffed.js';
-import { unmatchedNames } from './unmatched-names.js';
 import type { WantedField } from './wanted-fields.js';
-import { BETWEEN_FIELDS, emptyRowIn, plainCell } from './wanted-fields.js';
+import { BETWEEN_FIELDS, emptyRowIn, fieldIn, plainCell } from './wanted-fields.js';
 
 type PreparedStep = Prepared<JoinJob>;
 
@@ -93,7 +88,7 @@ class Preparer {
     await this.placeConditions();
     const prepared: PreparedStep[] = [];
     let wanted = columns.grouped?.fieldsFor(this.lastConditions.splice(0)) ?? [
-      this.fieldOf(columns.values, this.result),
+      fieldIn(this.result, columns.values, steps[0].spec.fill),
     ];
     for (let number = steps.length - 1; number >= 0; number--) {
       const { step, leftFields } = await this.prepareStep(
@@ -114,8 +109,10 @@ class Preparer {
 
   private async placeConditions(): Promise<void> {
     const { columns, steps, formulas } = this.bound;
-    for (const condition of columns ? await bindWhere(columns, steps[0].spec, formulas) : [])
-      (this.filters[tableToFilter(condition, steps) ?? -1] ?? this.lastConditions).push(condition);
+    for (const condition of columns ? await bindWhere(columns, steps[0].spec, formulas) : []) {
+      const table = tableToFilter(condition, steps);
+      (table === undefined ? this.lastConditions : this.filters[table]).push(condition);
+    }
   }
 
   private async resultColumns(): Promise<Columns> {
@@ -133,29 +130,16 @@ class Preparer {
     return { ...shaped, hasHeader: isRenamed || hasNames || Boolean(steps[0].spec.prefixTables) };
   }
 
-  private fieldOf(values: Value[], output: OutputPlan): WantedField {
-    const { spelling } = output;
-    return { values, spelling, filler: output.filler(), fill: output.filler(this.bound.steps[0].spec.fill) };
-  }
-
-  /** `result` is given for the last step. */
+  /** Returns the step, and the fields that it wants of the step before. `result` is given for the last step. */
   private async prepareStep(number: number, wanted: WantedField[], result?: Columns) {
     const { tables: sources, steps, formulas } = this.bound;
     const bound = steps[number];
-    const { spec, firstRight, keys, left } = bound;
+    const { spec, keys, left } = bound;
     const { maxRowBytes, tuning, sorted } = this.settings;
-    const sizes = { maxRowBytes, tuning };
-    const planning = { ...sizes, rules: spec.rules };
-    const onlyKeysAreTimes = await this.keepsByOtherThanTimes(bound, planning);
-    // A --time-format for the column of --right-keep, such as %s, might also fit keys that are no times.
-    const { compare, timeFormat } = (spec.ordered ? undefined : spec.keep?.values) ?? {};
-    const timesAreKeys = onlyKeysAreTimes || (compare === 'time' && timeFormat === undefined);
-    const keySpec = timesAreKeys ? { ...spec, keyValues: { ...spec.keyValues, compare: 'time' as const } } : spec;
-    const parts = await this.keyPartsOf({ ...bound, spec: keySpec });
-    const keysTookTimes = onlyKeysAreTimes && parts.some(({ scale }) => scale.kind === 'time');
+    const { parts, keeps } = await prepareKeys(bound, this.bound, this.labels);
     const grouped = result?.grouped;
     const ranked = Boolean(result) && sorted && !grouped;
-    const reading = { ...sizes, rules: { ...spec.rules, parts, ranked } };
+    const reading = { maxRowBytes, tuning, rules: { ...spec.rules, parts, ranked } };
     const numbers = [0, ...rightTablesOf(bound)];
     const isCarried = (input: number): boolean => input === 0 && left !== undefined;
 
@@ -172,33 +156,13 @@ class Preparer {
       formulas,
     );
     const withAggregates = bound.aggregates?.takeFields(fields[1], bound, sources);
-    const ownNames: (ByteText[] | undefined)[] = [];
-    for (const [input, table] of numbers.entries())
-      ownNames.push(
-        isCarried(input) ? undefined : await unmatchedNames(sources[table], input, spec, reading, this.scope),
-      );
-    const unmatched = numbers.map((table, input) => {
-      const { unmatchedPath: path, isSampled } = spec.tables[input];
-      const { sniffed } = sources[table];
-      const output = outputOf(sniffed, spec, path);
-      if (!isCarried(input) || !left) {
-        if (path !== undefined || isSampled)
-          addWholeRow(fields[input], { values: [wholeRow(table)], spelling: output.spelling, filler: '', fill: '' });
-        return { format: output.format(ownNames[input], sniffed.types), names: sniffed.names };
-      }
-      if (path !== undefined || isSampled) fields[input].push(this.fieldOf(left.values, output));
-      const hasHeader = sources.slice(0, firstRight).some((own) => own.sniffed.names);
-      return {
-        format: output.format(left.names, typesOf(left.values, this.bound)),
-        names: hasHeader ? left.names : undefined,
-      };
-    });
+    const unmatched = await prepareUnmatched(bound, this.bound, fields, reading, this.scope);
 
     const tables: Table[] = [];
     const reads: TableReading[] = [];
     for (const [input, table] of numbers.entries()) {
       const { unique, unmatchedPath, isSampled } = spec.tables[input];
-      const keep = input > 0 ? await this.keepOf(bound, input, reading, keysTookTimes) : undefined;
+      const keep = keeps[input];
       const name = isCarried(input) ? resultName(number) : sources[table].input.name;
       const wants = {
         key: keys[input],
@@ -274,57 +238,9 @@ class Preparer {
   private isFilteredEarly(table: number): boolean {
     return this.filters[table].length > this.bound.filters[table].length;
   }
-
-  private async keyPartsOf({ spec, keys }: BoundStep): Promise<KeyPart[]> {
-    const { tables, formulas } = this.bound;
-    const sourceOf = (value: Value) => formulas.keySource(value, labelOf(value, this.labels, tables));
-    const parts: KeyPart[] = [];
-    for (const part of keys[0].keys()) {
-      const sides = keys.map((key) => (isFormula(key[part]) ? [key[part]] : cellsOf(key[part])).map(sourceOf));
-      parts.push(await planKeyPart(sides, spec));
-    }
-    return parts;
-  }
-
-  /** --compare time and --time-format describe the column of --right-keep, unless its first rows hold no times. */
-  private async keepsByOtherThanTimes({ spec, keptBy }: BoundStep, reading: Reading): Promise<boolean> {
-    const { compare, timeFormat } = spec.keep?.values ?? {};
-    const [cell] = keptBy[1];
-    if (!cell || spec.ordered || (compare !== 'time' && timeFormat === undefined)) return false;
-    const { cells } = await sampleValues(this.bound.tables[cell.table], cell.column, reading, this.scope);
-    const shapeOf = timeShaper({ timeFormat });
-    return cells.length > 0 && !cells.some((own) => shapeOf(trimmed(own)));
-  }
-
-  private async keepOf(
-    { spec, keptBy, orderedValues }: BoundStep,
-    input: number,
-    reading: Reading,
-    keysTookTimes: boolean,
-  ): Promise<Keep | undefined> {
-    if (!spec.keep) return undefined;
-    const { which, values } = spec.keep;
-    const scales: Scale[] = [];
-    for (const { table, column } of keptBy[input]) {
-      const { cells, place } = await sampleValues(this.bound.tables[table], column, reading, this.scope);
-      const options = keysTookTimes ? {} : values;
-      scales.push(scales.length === 0 ? findScale(cells, options, place) : tieBreakingScale(cells, options, place));
-    }
-    if (scales.length === 0) return { which };
-    const nullMarker = this.bound.formulas.markerOf(keptBy[input][0]);
-    return { which, by: { field: orderedValues[input].length, nullMarker, scales } };
-  }
 }
 
 const resultName = (steps: number): string => `the result of step ${steps}`;
-
-const wholeRow = (table: number): Cell => ({ table, column: ROW_END });
-
-/** Unmatched rows are saved as they were read, so they need a field of their own unless the result has the same. */
-function addWholeRow(fields: WantedField[], whole: WantedField): void {
-  const shapeOf = ({ values, spelling }: WantedField): string => JSON.stringify([values, spelling]);
-  if (fields.length !== 1 || shapeOf(fields[0]) !== shapeOf(whole)) fields.push(whole);
-}
 
 /** Gives each later step's left table the size that the result of the step before is expected to have. */
 export function withSizesOfResults(steps: PreparedStep[]): PreparedStep[] {

@@ -1,4 +1,5 @@
 // The fields that a step of a join has to give, and the expressions that are evaluated over such fields.
+
 import { FIELD_SEPARATOR, NULL_CELL } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
 import { type Expression, withInputs } from '../expressions/expression.js';
@@ -6,6 +7,7 @@ import { CELLS, type Spelling } from '../formats/spelling.js';
 import type { Wanted } from '../rules/layout.js';
 import type { Value } from '../rules/result-columns.js';
 import { type Formula, placeIn } from './formulas.js';
+import type { OutputPlan } from './outputs.js';
 
 export interface WantedField extends Wanted {
   spelling: Spelling;
@@ -17,6 +19,14 @@ export const BETWEEN_FIELDS = String.fromCharCode(FIELD_SEPARATOR);
 
 /** Returns what to write for a row that is one empty cell, where a blank line would not do. */
 export const emptyRowIn = ({ style }: Spelling): ByteText | undefined => (style === 'csv' ? '""' : undefined);
+
+/** Asks for values side by side, as this output spells them. `fill` is the text of --fill. */
+export const fieldIn = (output: OutputPlan, values: Value[], fill?: ByteText): WantedField => ({
+  values,
+  spelling: output.spelling,
+  filler: output.filler(),
+  fill: output.filler(fill),
+});
 
 /** Asks for one value as plain text, so that it can be compared or computed with. */
 export const plainCell = (value: Value): WantedField => ({

@@ -12,6 +12,8 @@ export type ColumnRange = [from: number, to: number];
 /** As a range's end: however many cells the row has. As a column: all of them. */
 export const ROW_END = 2 ** 30;
 
+export const wholeRow = (table: number): Cell => ({ table, column: ROW_END });
+
 /** A stretch of a result row: a field of the first of these tables that has a row, or else the filler. */
 export interface Piece {
   sources: { table: number; field: number }[];
