@@ -12,7 +12,7 @@ const ON_DECIMALS: Record<string, Operation> = {
   '%': remainderOfDecimals,
 };
 
-/** The checker puts a time before what is added to it, and an interval before its factor. */
+/** The checker has ordered the operands: a time comes before what is added to it, and an interval before its factor. */
 export const arithmetic: Operation = (call) => {
   const { kind } = call.args[0];
   if (kind === 'decimal') return ON_DECIMALS[call.expression.op](call);

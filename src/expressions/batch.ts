@@ -1,4 +1,5 @@
-// A batch of rows in flight, cut into the fields that expressions read.
+// The input of an expression: a batch of rows, with the offsets of each field that the expression reads. No cell is
+// copied to find them. The kernel splits rows that lie in its memory, and `split` below does the same for any others.
 import { bufferOf, copyShared, findByte, LF, marksOf, textAt, viewOf } from '../base/bytes.js';
 import { ESCAPE, FIELD_SEPARATOR } from '../base/escapes.js';
 import { BATCH_ROWS, type Rows } from '../base/rows.js';
@@ -12,16 +13,18 @@ export class Batch {
   view: DataView = viewOf(new Uint8Array(0));
   readonly all: Selection;
   /**
-   * These lists say where each field starts and ends in each row. A row that is too short has empty fields at its end. One more
-   * list of each has the rest of the row.
+   * `starts[field][row]` and `ends[field][row]` are the offsets of a field in `view`. A row that is too short has empty
+   * fields at its end. The entry after the last field covers the rest of the row.
    */
   readonly starts: Int32Array[];
   readonly ends: Int32Array[];
   /** A field's flag is 1 if it has an escape or a true null in some row. */
   readonly escapes: Uint8Array;
-  /** With these, the batch's lists lie in the kernel's memory, where the next batch that is loaded overwrites them. */
+  /**
+   * This is set if the offsets lie in the kernel's memory. The next batch that the thread loads overwrites them there.
+   */
   readonly lists?: KernelLists;
-  /** The evaluators that several parts of the batch's expressions have in common, by their JSON. */
+  /** The evaluators of common subexpressions, keyed by the subexpression's JSON. */
   readonly shared = new Map<string, Evaluator>();
   private readonly copiedLines?: Buffer;
   private bytesToCopy = TEXT_BYTES;

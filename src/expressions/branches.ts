@@ -21,7 +21,7 @@ export function rowsWhereTrue(condition: Evaluator, capacity: number): Filter {
   };
 }
 
-/** Shares rows out among branches. Each branch sees only the rows that no earlier one has taken. */
+/** Divides the rows among branches. Each branch sees only the rows that no earlier one has taken. */
 class Sieve {
   /** A row's flag is 1 once a branch has taken it. */
   readonly taken: Uint8Array;
@@ -32,7 +32,7 @@ class Sieve {
     this.rest = new Selection(capacity);
   }
 
-  /** Calls `branch` for each of so many branches, until no rows are left. */
+  /** Calls `branch` once for each branch in order, and stops early when every row has been taken. */
   run(selection: Selection, branches: number, branch: (index: number, rest: Selection) => void): void {
     this.taken.fill(0);
     let rest = selection;
@@ -66,7 +66,10 @@ function sifting(vector: Vector, count: number, branch: (index: number, rest: Se
   return { vector, evaluate };
 }
 
-/** The value of `and` or `or`, with SQL's three values. `decisive` is the value that settles a row: 0 for `and`. */
+/**
+ * Evaluates `and` or `or` in SQL's three-valued logic. `decisive` is the operand value that settles a row's result: 0
+ * for `and`, and 1 for `or`.
+ */
 export const logic = (out: Vector, operands: Evaluator[], decisive: number): Evaluator =>
   sifting(out, operands.length, (index, rest, taken) => {
     const { values, nulls } = operands[index].evaluate(rest);
@@ -81,7 +84,7 @@ export const logic = (out: Vector, operands: Evaluator[], decisive: number): Eva
     }
   });
 
-/** The value of `case`. There is one more result than there are conditions. */
+/** Evaluates a `case`. There is one result for each condition, followed by the result of `else`. */
 export const choice = (out: Vector, conditions: Filter[], results: Evaluator[]): Evaluator =>
   sifting(out, results.length, (index, rest, taken) => {
     const chosen = index < conditions.length ? conditions[index](rest) : rest;

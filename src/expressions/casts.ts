@@ -11,7 +11,10 @@ import { appendClock, appendDate, appendDigits, lengthOf, plainWriter, spellValu
 import { clocksOf, secondsOfDay } from './times.js';
 import { nameOfType } from './types.js';
 
-/** Returns the loop that follows `conversion`, if the values need one. That loop passes over nulls itself. */
+/**
+ * Returns the loop that runs after `conversion` to round the values and check their range, or undefined if the type
+ * needs neither. That loop skips nulls.
+ */
 export const castFitter = (call: Call): Loop | undefined => {
   const fit = fitterOf(call);
   const { nulls } = call.out;
@@ -40,7 +43,7 @@ export function conversion(call: Call): Loop {
   });
 }
 
-/** As in DuckDB, a half goes to the even integer, but away from zero in a decimal. */
+/** As in DuckDB, a cast to an integer rounds halves to even, and a cast to a decimal rounds them away from zero. */
 function doublesAsDecimals({ out, args: [from], expression: { type }, fail }: Call): Loop {
   const { scale = 0, column } = type;
   const unit = Number(`1e${scale}`);
@@ -68,7 +71,10 @@ function timeConversion({ out, args: [from], expression }: Call): Loop {
 
 const TOO_LARGE = 'Cast to a wider type, or write try_cast, which gives null for such a value.';
 
-/** Returns the step that gives a converted value its type's scale and, for a type that the user named, its limits. */
+/**
+ * Returns a function that rounds one converted value to its type's scale or precision. For an explicit cast, it also
+ * checks that the value is within the type's range.
+ */
 function fitterOf({ out, expression: { type, cause }, fail }: Call): ((row: number) => void) | undefined {
   const { scale, column } = type;
   if (!column || (cause !== 'cast' && cause !== 'try_cast')) {
@@ -101,7 +107,10 @@ function limitsOf({ column }: Type): [low: bigint, high: bigint] {
   return [-high, high];
 }
 
-/** A 32-bit float is held as the double of its shortest spelling, as it is when a typed column has it. */
+/**
+ * Rounds to a 32-bit float, and returns the double that the float's shortest spelling reads as. A typed column's floats
+ * are read the same way, so the two compare as equal.
+ */
 function asFloat(value: number): number {
   const float = Math.fround(value);
   for (let digits = 6; digits <= 9 && float !== 0; digits++) {

@@ -10,7 +10,9 @@ import { type Expression, textBehind } from './expression.js';
 import { spellFrom, spellValue, valueWriter } from './spell.js';
 import { type Evaluator, type Selection, Vector } from './vectors.js';
 
-/** A typed column that stands alone is passed on as its cells spell it. */
+/**
+ * If the expression is just a typed column, returns that column as text, so its cells are copied without being parsed.
+ */
 function withoutRespelling(expression: Expression): Expression {
   const text = expression.type.column && textBehind(expression);
   return text?.op === 'column' ? text : expression;
@@ -19,18 +21,26 @@ function withoutRespelling(expression: Expression): Expression {
 export interface CellWriter extends Evaluator {
   /** Appends the cell of a row that has been evaluated. */
   write(out: ByteBuffer, row: number): void;
-  /** With these, the kernel can write the cells that need no quotes and no escapes. */
+  /**
+   * The kernel needs these three values to write cells itself, which it does for those that need no quotes or escapes.
+   */
   nullCell: ByteText;
   emptyCell: ByteText;
   delimiter: number;
-  /** The cell is these texts end to end, and its own vector has only its nulls. A null part hands its row back. */
+  /**
+   * For a concatenation, these are the writers of its operands, each marked with `isPart`. The cell's own vector then
+   * holds only null flags. The kernel leaves a row with a null operand to `write`.
+   */
   parts?: CellWriter[];
   isPart?: boolean;
 }
 
 export interface CellSpelling {
   spelling: Spelling;
-  /** The cells for a null and for an empty text, already spelled. By default, in CSV an empty text is written as "", as typed tables write it. */
+  /**
+   * The cells to write for a null and for an empty string, already quoted and escaped. By default, an empty string in
+   * CSV is written as "", as it is for typed tables.
+   */
   nullCell: ByteText;
   emptyCell?: ByteText;
 }
@@ -49,8 +59,9 @@ export function cellWriter(expression: Expression, batch: Batch, style: CellSpel
 }
 
 /**
- * Returns a writer for a `Weaver`. The operands of an outer `||` then go straight into the row, with no text made of them
- * first. One of them must be a literal, so that the cell is never empty.
+ * Returns a writer for a `Weaver`. If the expression is a concatenation with `||`, its operands are written straight
+ * into the row, with no intermediate string. That is done only if an operand is a literal that is not empty, so that
+ * the cell cannot be empty.
  */
 export function pieceWriter(expression: Expression, batch: Batch, style: CellSpelling): CellWriter {
   const { op, args } = expression;
@@ -78,7 +89,7 @@ export function pieceWriter(expression: Expression, batch: Batch, style: CellSpe
   return { ...parts[0], vector, evaluate, write, parts };
 }
 
-/** Evaluates an expression on a few rows of plain cells, for planning. A row that has no value gives null. */
+/** Evaluates an expression on a few rows of unescaped cells, for the planner. A row on which it fails gives null. */
 export function valuesOf(expression: Expression, rows: ByteText[][]): (ByteText | null)[] {
   const batch = new Batch(rows[0]?.length ?? 0, undefined, 1);
   const source = withoutRespelling(expression);

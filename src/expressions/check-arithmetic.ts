@@ -1,4 +1,4 @@
-// The types of + - * / % and of the minus sign.
+// The type rules for + - * / % and the minus sign.
 import { MOST_DECIMAL_DIGITS } from '../formats/typed/types.js';
 import { FLOAT, INTEGER, isDated, isNumeric, isTemporal, type Type } from './expression.js';
 import { type CallSyntax, mistake } from './syntax.js';
@@ -43,7 +43,10 @@ function decimalResult(syntax: CallSyntax, a: Type, b: Type): Type {
   throw mistake(syntax, `the result would have more than ${MOST_DECIMAL_DIGITS} digits after its point`, remedy);
 }
 
-/** In a sum or a difference, text is a time if its first rows hold times, or if nothing else would make sense. */
+/**
+ * Casts the text operands of + or - to times where that is meant: if their first rows hold times, or if the other
+ * operand makes sense only with a time.
+ */
 async function withTimesRead(sign: string, operands: Term[], context: Context): Promise<Term[]> {
   const kinds = await Promise.all(
     operands.map(async (term) => (isText(term) ? kindIn(await sampleOf(term), context) : typeOf(term))),

@@ -65,7 +65,9 @@ export async function checkFunction(syntax: CallSyntax, given: Term[], context: 
   return { ...term, sample: async () => cleaned(await sample(), term.expression) };
 }
 
-/** Returns what a call makes of some cells in the place of its first argument. */
+/**
+ * Applies a call such as `trim` to the sampled cells of its first argument, and returns the results that are not blank.
+ */
 function cleaned(cells: ByteText[], call: Expression): ByteText[] {
   const column: Expression = { op: 'column', type: TEXT, args: [], input: 0 };
   const values = valuesOf(

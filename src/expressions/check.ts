@@ -1,5 +1,6 @@
-// Checks an expression once, at planning: it looks up the columns, gives each part a type, and adds the casts that read
-// text as what it meets. Parts that read no column are worked out at once, so their mistakes are shown with a caret.
+// The type checker, which runs once, at planning. It resolves the columns, gives each node a type, and adds implicit
+// casts, such as that of a text column which is compared with a number. It also folds constants, so an error in a part
+// that reads no column is reported before the run, with a caret under that part.
 import { JoinError } from '../base/errors.js';
 import { type ByteText, fromByteText } from '../base/text.js';
 import { MOST_DECIMAL_DIGITS } from '../formats/typed/types.js';
@@ -64,10 +65,13 @@ export const checkExpression = checkAs((term) => term);
 
 export const checkCondition = checkAs(asCondition);
 
-/** Text is read as exact decimals. */
+/** Checks an expression that must give a number. Text is cast to an exact decimal. */
 export const checkNumber = checkAs(asNumber);
 
-/** A text column is read as the kind of its first rows, as it is under `<`. */
+/**
+ * Checks an expression whose values will be ordered. As under `<`, a text column's type is inferred from its first
+ * rows.
+ */
 export const checkOrdered = checkAs(async (term, context) => {
   if (!term.sample) return term;
   await checkTextOrder(term, context);

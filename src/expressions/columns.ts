@@ -7,10 +7,10 @@ import { textReader } from './read-text.js';
 import type { Evaluator } from './vectors.js';
 import { type Selection, Vector } from './vectors.js';
 
-/** The two bytes of a true null, and of the `\N` of text, as a little-endian word. */
+/** The two bytes of the escape for a typed null, and those of the null marker `\N`, as little-endian words. */
 const [TRUE_NULL, TEXT_NULL] = [0x4e10, 0x4e5c];
 
-/** Cells are used where they lie in the batch. Only if one of them has an escape are they copied. */
+/** Evaluates a column as text. The vector points into the batch, unless a selected cell has an escape to take out. */
 export function columnEvaluator({ input = 0, nullMarker = NULL_CELL }: Expression, batch: Batch): Evaluator {
   const vector = new Vector('text', batch.capacity);
   const [ownStarts, ownEnds] = [vector.starts, vector.ends];

@@ -55,7 +55,7 @@ export const isDistinct: Operation = ({ out, args: [a, b] }) => {
   });
 };
 
-/** A value beyond one end is not between the two, even if the other end is null. */
+/** A value beyond one bound gives false even if the other bound is null, as `low <= x and x <= high` would. */
 export const between: Operation = ({ out, args: [value, low, high] }) => {
   const order = orderOf(value.kind);
   return eachRow((row) => {
@@ -66,7 +66,7 @@ export const between: Operation = ({ out, args: [value, low, high] }) => {
   });
 };
 
-/** The list's literals are in a hash table, and its other items are compared one by one. */
+/** Evaluates `in`. The list's literals are looked up in a hash table, and its other items are compared one by one. */
 export const isIn: Operation = ({ out, args: [subject, ...items], expression }) => {
   const { values = [] } = expression;
   const literals = new Vector(subject.kind, values.length);
@@ -111,7 +111,10 @@ function textSetOf(literals: Vector, count: number): ValueSet {
   return (vector, row) => slots[slotOf(vector, row)] >= 0;
 }
 
-/** Equal numbers have one nearest double, so that finds the few literals that a value has to be compared with. */
+/**
+ * Builds a set of numbers or times, keyed by the nearest double. Equal values have the same key, but unequal ones may
+ * too, so the literals with one key are chained and compared exactly.
+ */
 function valueSetOf(literals: Vector, count: number): ValueSet {
   const order = orderOf(literals.kind);
   const keyOf = literals.kind === 'decimal' ? doubleAt : (vector: Vector, row: number) => vector.values[row];

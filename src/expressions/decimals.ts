@@ -1,6 +1,10 @@
-// Exact decimals in vectors. A decimal is an integer of digits and a scale. The integer is a double while that is exact,
-// which it is for up to 15 digits. A result that is too large, or that is NaN because an operand was too large, fails
-// one comparison, and only that row is then worked out again with BigInt.
+// Exact decimal arithmetic on vectors. A decimal is an unscaled integer, called its digits here, and a scale: 1.50 is
+// 150 with the scale 2.
+//
+// BigInt is slow, so the integer is held in a double while that is exact, which it always is for up to 15 digits. A
+// larger integer is held as a BigInt, with NaN in place of the double. Each loop computes with doubles first, and then
+// checks that the result is a safe integer. That one check catches both an overflow and a NaN operand, and only such a
+// row is computed again with BigInt.
 import type { ByteText } from '../base/text.js';
 import { MOST_DECIMAL_DIGITS } from '../formats/typed/types.js';
 import { isNumber } from '../values/numbers.js';
@@ -40,7 +44,7 @@ export function readShortDecimal(view: DataView, start: number, end: number, out
   return value <= MOST_SAFE && end - first > (point < 0 ? 0 : 1) && end - first < POWERS.length;
 }
 
-/** Reads any spelling of a number. Returns false if the text is none. */
+/** Reads any spelling of a number. Returns false if the text is not a number, or is too long. */
 export function readDecimal(text: ByteText, out: Vector, row: number): boolean {
   if (text.length > LARGEST_EXPONENT || !isNumber(text)) return false;
   const [mantissa, exponent = '0'] = text.split(/e/i);
@@ -57,7 +61,7 @@ export function doubleAt(vector: Vector, row: number): number {
   return Number.isNaN(value) ? Number(`${vector.bigAt(row)}e-${vector.scales[row]}`) : value;
 }
 
-/** Does the same more quickly for a decimal whose scale is 0. */
+/** A faster `doubleAt` for a decimal whose scale is 0. */
 export const integerAt = (vector: Vector, row: number): number =>
   Number.isNaN(vector.values[row]) ? Number(vector.bigs[row]) : vector.values[row];
 
@@ -65,7 +69,7 @@ export const integerAt = (vector: Vector, row: number): number =>
 const bigAtScale = (vector: Vector, row: number, scale: number): bigint =>
   vector.bigAt(row) * bigPowerOf(scale - vector.scales[row]);
 
-/** Does the same in a double, and returns NaN if that would not be exact. */
+/** Like `bigAtScale`, but returns a double, or NaN if a double would not be exact. */
 function valueAtScale(vector: Vector, row: number, scale: number): number {
   const value = vector.values[row] * powerOf(scale - vector.scales[row]);
   return Math.abs(value) <= MOST_SAFE ? value : Number.NaN;
@@ -78,14 +82,19 @@ export function orderOfDecimals(a: Vector, rowA: number, b: Vector, rowB: number
   return Math.sign(Number(bigAtScale(a, rowA, scale) - bigAtScale(b, rowB, scale)));
 }
 
-/** `nearest` takes a half away from zero. */
+/** `nearest` rounds halves away from zero. `down` is the floor, and `up` the ceiling. */
 export type Rounding = 'nearest' | 'down' | 'up';
 
-/** Returns what to add to a quotient that was cut off, given the sign of the rest and whether that is half or more. */
+/**
+ * Returns the -1, 0 or 1 that rounds a truncated quotient. `sign` is that of the remainder, and `isHalf` says that the
+ * remainder is at least half of the divisor.
+ */
 const stepOf = (rounding: Rounding, sign: number, isHalf: boolean): number =>
   (rounding === 'nearest' ? isHalf : sign === (rounding === 'up' ? 1 : -1)) ? sign : 0;
 
-/** Gives a decimal so many places after its point. With fewer than none, it is rounded to tens, hundreds and so on. */
+/**
+ * Rounds or pads a decimal to `places` digits after its point. A negative number rounds to tens, hundreds and so on.
+ */
 export function rescale(out: Vector, from: Vector, row: number, places: number, rounding: Rounding = 'nearest'): void {
   const dropped = Math.max(from.scales[row] - places, 0);
   const scale = Math.max(places, 0);
@@ -115,7 +124,7 @@ function setResult(call: Call, row: number, digits: bigint, scale: number): void
 
 const isSafe = (value: number): boolean => Math.abs(value) <= Number.MAX_SAFE_INTEGER;
 
-/** With the sign -1 it subtracts. */
+/** Makes the operation that adds decimals, or subtracts them if `sign` is -1. */
 export const addDecimals =
   (sign: number): Operation =>
   (call) =>
@@ -170,7 +179,7 @@ export const remainderOfDecimals: Operation =
     }
   };
 
-/** Works on doubles too. */
+/** Negates one row's decimal or double. */
 export function negate(out: Vector, from: Vector, row: number): void {
   out.copy(row, from);
   if (out.kind === 'double') out.values[row] = -from.values[row];

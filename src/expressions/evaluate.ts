@@ -21,9 +21,11 @@ interface Operator {
   run?: Operation;
   /** The operation is also given the rows in which an argument is null. Otherwise those rows are null. */
   takesNulls?: boolean;
-  /** The step that this makes, if any, computes most rows straight from their cells, and returns the others. */
+  /**
+   * Makes an optional fast path, which computes most rows straight from their cells and returns the others for `run`.
+   */
   before?: (call: Call) => Filter | undefined;
-  /** The loop that this makes, if any, runs last, over all the selected rows. */
+  /** Makes an optional loop that runs last, over all the selected rows. */
   after?: (call: Call) => Loop | undefined;
 }
 
@@ -66,7 +68,10 @@ export function filterOf(condition: Expression, batch: Batch): Filter {
   return (selection) => filters.reduce((rows, filter) => filter(rows), selection);
 }
 
-/** A column that is read as values in several places is read only once, unless the later place needs other rows. */
+/**
+ * Returns one evaluator for all identical casts of a column, so that its cells are parsed once for each batch. They are
+ * parsed again only if a later use selects rows that the previous one may not have covered.
+ */
 function sharedReader(expression: Expression, batch: Batch): Evaluator {
   const key = JSON.stringify({ ...expression, label: undefined });
   const known = batch.shared.get(key);

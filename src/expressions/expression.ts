@@ -28,11 +28,11 @@ export interface Type {
   counts?: 'days' | 'months';
   /** The time is an instant, which is held and spelled in UTC. */
   zoned?: boolean;
-  /** The type of a typed column, or the type that a cast names. A typed result keeps it. */
+  /** The exact type of a typed column, or the type that a cast names. A typed output gives the column this type. */
   column?: ColumnType;
 }
 
-/** A cast has the time options that it needs, and so has a function of instants. */
+/** One node of a checked expression. Only casts and operations on zoned times have their `TimeOptions` set. */
 export interface Expression extends TimeOptions {
   /** `column`, `literal`, `cast`, or the name of an operator or a function. */
   op: string;
@@ -41,13 +41,14 @@ export interface Expression extends TimeOptions {
   /** A column's field in the row, and the text that stands for null there. */
   input?: number;
   nullMarker?: ByteText;
-  /** A literal's value, as a cell would spell it. A null has none. */
+  /** A literal's value, as a cell would spell it. It is absent for a null. */
   text?: ByteText;
-  /** The literals of an `in` list, spelled likewise. */
+  /** The literals of an `in` list, each spelled as `text` is. */
   values?: ByteText[];
   /**
-   * Why a cast is made: the expression says `cast` or `try_cast`, or the checker reads a value as what it meets. A
-   * `sampled` cast reads times that must be like the column's first ones, in having a zone and in having a clock.
+   * Why a cast is made. It is `cast` or `try_cast` if the user wrote one, and absent for most implicit casts. `sampled`
+   * is an implicit cast to a time type that was inferred from a column's first rows. It fails on a later cell that
+   * differs from those in having a zone, or that has a time of day where they held only dates.
    */
   cause?: 'cast' | 'try_cast' | 'sampled';
   /** The start of the expression as it was written, for messages. */
@@ -69,7 +70,7 @@ export const isDated = ({ kind }: Type): boolean => kind === 'date' || kind === 
 /** Times and intervals are held as seconds and nanoseconds. */
 export const isTemporal = (type: Type): boolean => isDated(type) || type.kind === 'time' || type.kind === 'interval';
 
-/** Returns the text that an expression reads as a value, if that is all that it does. */
+/** If the expression is an implicit cast from text, returns the operand of that cast. */
 export const textBehind = ({ op, args, cause }: Expression): Expression | undefined =>
   op === 'cast' && cause !== 'cast' && cause !== 'try_cast' && args[0].type.kind === 'text' ? args[0] : undefined;
 
@@ -77,7 +78,7 @@ export const textBehind = ({ op, args, cause }: Expression): Expression | undefi
 export interface Input {
   /** The number of the row's field that holds the cell. */
   input: number;
-  /** A column of CSV or TSV has no type. */
+  /** The column's type. It is absent for CSV and TSV. */
   type?: ColumnType;
   nullMarker: ByteText;
   /** Returns the cells of the first rows, without their escapes. Nulls may be among them. */
@@ -88,11 +89,14 @@ export interface Input {
 export interface Scope extends TimeOptions {
   /** Finds the function that a mistyped name may stand for. */
   suggest?: Suggest;
-  /** Takes a sentence for the report, about a part that may not do what its writer meant. */
+  /** Adds a note to the report, about a part of the expression that may not do what the user meant. */
   note?(text: string): void;
   /** Finds a column, or throws a `JoinError`, to which the checker adds a caret. */
   column(syntax: ColumnSyntax): Input | Promise<Input>;
-  /** The checker asks this about every node first. It may give a field that holds the node's value, as for an aggregate. */
+  /**
+   * The checker calls this for every node before it checks the node. If the node's value is already in a field of the
+   * row, as an aggregate's is, this returns that field.
+   */
   standIn?(syntax: Syntax): Input | undefined | Promise<Input | undefined>;
 }
 
@@ -100,13 +104,16 @@ export interface Scope extends TimeOptions {
 export const inputsOf = ({ input, args }: Expression): number[] =>
   input === undefined ? [...new Set(args.flatMap(inputsOf))] : [input];
 
-/** Returns the same expression for rows whose fields lie elsewhere. */
+/** Returns a copy of the expression in which `move` has renumbered the fields that it reads. */
 export const withInputs = (expression: Expression, move: (input: number) => number): Expression =>
   expression.input === undefined
     ? { ...expression, args: expression.args.map((arg) => withInputs(arg, move)) }
     : { ...expression, input: move(expression.input) };
 
-/** The unit of a computed time is only the finest that its values may have. The library goes by each value instead. */
+/**
+ * `isComputed` marks a computed time, whose unit is only the finest that its values might need. The library therefore
+ * looks at each value to decide whether a `Date` can hold it.
+ */
 export type ComputedType = ColumnType & { isComputed?: true };
 
 /** Returns the type of an expression's column in a typed result. */

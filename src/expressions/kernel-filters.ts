@@ -1,5 +1,6 @@
-// The commonest conditions compare one column with literals. The kernel tests those on the cells where they lie, with no
-// vector in between. It hands back nulls and rare spellings of values, which go through the general filter.
+// A fast path for the commonest conditions, which compare one column with literals. The kernel tests the cells where
+// they lie, without filling a vector. Cells that it cannot read as values, such as nulls and rare spellings, are handed
+// back and go through the general filter.
 import { NULL_CELL } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
 import * as region from '../kernel/regions/expressions.js';
@@ -12,12 +13,15 @@ import type { KernelLists } from './kernel-lists.js';
 import { kernelScaleOf, textReader } from './read-text.js';
 import { Selection, Vector } from './vectors.js';
 
-/** Keeps those of so many selected rows that pass, and returns their number. */
+/**
+ * Narrows the kernel's list of `count` selected rows to those that pass, and returns how many are left. `pair` is the
+ * address of the column's offsets.
+ */
 type KernelTest = (pair: number, count: number) => number;
 
 const ANY_ORDER = 7;
 
-/** Returns `general` itself if the kernel cannot test the condition. */
+/** Returns a filter that tests the condition in the kernel, or `general` itself if the kernel cannot test it. */
 export function filterInKernel(condition: Expression, batch: Batch, general: Filter): Filter {
   const { lists, capacity } = batch;
   const test = lists && (listTest(condition, lists) ?? rangeTest(condition, lists));
@@ -41,7 +45,7 @@ export function filterInKernel(condition: Expression, batch: Batch, general: Fil
   };
 }
 
-/** Takes `=`, `!=`, `in` and `not in` between a text column and a few short texts. */
+/** Returns a test for `=`, `!=`, `in` or `not in` between a text column and a few short literals, or else undefined. */
 function listTest(condition: Expression, lists: KernelLists): KernelTest | undefined {
   const { op, args, values } = condition.op === 'not' ? condition.args[0] : condition;
   const [column, other] = args;
@@ -51,7 +55,7 @@ function listTest(condition: Expression, lists: KernelLists): KernelTest | undef
   const isNegated = (condition.op === 'not') !== (op === '!=');
   const { nullMarker = NULL_CELL } = column;
   const nulls = nullMarker === NULL_CELL ? [NULL_CELL] : [NULL_CELL, nullMarker, '', '\\N'];
-  // A null passes neither test.
+  // A null must fail both `in` and `not in`, so its spellings are kept out of the first list and added to the second.
   const listed = isNegated ? [...texts, ...nulls] : texts.filter((text) => !nulls.includes(text));
   if (listed.length > region.MOST_LISTED || listed.some(({ length }) => length > region.LONGEST_LISTED))
     return undefined;
@@ -67,7 +71,7 @@ function listTest(condition: Expression, lists: KernelLists): KernelTest | undef
   };
 }
 
-/** Takes a comparison or a `between` of a column of numbers or times with literals. */
+/** Returns a test for a comparison or a `between` of a column of numbers or times with literals, or else undefined. */
 function rangeTest({ op, args: [subject, ...literals] }: Expression, lists: KernelLists): KernelTest | undefined {
   const orders = op === 'between' ? [COMPARISONS.get('>='), COMPARISONS.get('<=')] : [COMPARISONS.get(op), ANY_ORDER];
   if (orders[0] === undefined) return undefined;

@@ -1,4 +1,5 @@
-// The TypeScript's side of the kernel's region for expressions. All batches of a thread take turns with it.
+// Typed arrays over the region of the kernel's memory that expressions use. A thread has one such region, so all its
+// batches share it, and each overwrites what the last one left there.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { BATCH_ROWS } from '../base/rows.js';
 import { EXPRESSIONS_REGION } from '../kernel/area.js';
@@ -14,9 +15,9 @@ export interface Ranges {
 
 export class KernelLists {
   readonly wasm: Kernel['wasm'];
-  /** The whole heap, in which a place is an address. */
+  /** A view of the kernel's whole memory, so an offset in it is an address. */
   readonly heap: DataView;
-  /** The start of the region. */
+  /** The first words of the region, where the kernel reports where it stopped and how many rows it handed back. */
   readonly results: Int32Array;
   readonly selected: Int32Array;
   private readonly handedBack: Int32Array;
@@ -50,13 +51,15 @@ export class KernelLists {
     return new ByteBuffer(this.bytes(place));
   }
 
-  /** Returns one of the pairs of lists that start at `place`. */
+  /** Returns the arrays of starts and ends with this index, among those that are laid out from `place` on. */
   pair(place: number, index: number): Ranges {
     const start = place + index * region.PAIR_BYTES;
     return { starts: this.words(start), ends: this.words(start + region.ENDS_OF_PAIR) };
   }
 
-  /** Tells whether the lists are such a pair, so that the kernel can read them where they are. */
+  /**
+   * Tells whether the ranges are laid out in the kernel's memory as `pair` lays them out, so that they need no copying.
+   */
   holds({ starts, ends }: Ranges): boolean {
     return starts.buffer === this.heap.buffer && ends.byteOffset === starts.byteOffset + region.ENDS_OF_PAIR;
   }
@@ -65,14 +68,14 @@ export class KernelLists {
     this.selected.set(rows.subarray(0, count));
   }
 
-  /** Fills a selection with the rows that the last reader handed back. */
+  /** Fills a selection with the rows that the kernel's last call could not handle. */
   takeHandedBack(into: Selection, from: Selection): Selection {
     const count = this.results[region.HANDED_BACK_COUNT / 4];
     if (count > 0) into.rows.set(this.handedBack.subarray(0, count));
     return into.filled(count, from);
   }
 
-  /** Copies what a reader of the kernel has read, up to the last selected row. */
+  /** Copies the values that the kernel has just parsed into a vector, up to the last selected row. */
   copyValuesTo(out: Vector, { rows, count }: Selection): void {
     out.values.set(this.values.subarray(0, rows[count - 1] + 1));
     out.scales.set(this.scales.subarray(0, rows[count - 1] + 1));

@@ -19,18 +19,23 @@ export type Loop = (selection: Selection) => void;
 /** An operation makes the loop for one call, and may prepare what its literal arguments allow. */
 export type Operation = (call: Call) => Loop;
 
-/** Makes a loop of a step for one row. The busiest operations write their own loops, which saves a call for each row. */
+/**
+ * Makes a loop from a function of one row. The busiest operations write their own loops, to save a call for each row.
+ */
 export const eachRow =
   (step: (row: number) => void): Loop =>
   ({ rows, count }) => {
     for (let at = 0; at < count; at++) step(rows[at]);
   };
 
-/** A memory of results starts afresh once it has this many, and takes no longer text than this. */
+/** A cache of results is emptied once it has this many entries. Texts longer than the second limit are not cached. */
 const MOST_REMEMBERED = 10_000;
 const LONGEST_REMEMBERED = 100;
 
-/** Wraps a slow function of a cell, as a column's values often repeat. */
+/**
+ * Memoises a slow function of a cell, as a column's values often repeat. If the cache fills up with few hits, it is no
+ * longer used.
+ */
 export function remembering<Result>(compute: (text: string) => Result): (text: string) => Result {
   const results = new Map<string, Result>();
   let hits = 0;

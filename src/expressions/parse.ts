@@ -8,7 +8,10 @@ import { Cursor, type Token, tokensOf } from './tokens.js';
 
 export const LONGEST_EXPRESSION = 1_000_000;
 export const DEEPEST_EXPRESSION = 200;
-/** Each operation keeps a vector at run time. Columns and literals are not counted, so that an `in` list may be long. */
+/**
+ * This limit bounds memory, as each operation keeps a vector at run time. The literals of an `in` list do not count, so
+ * such a list may be long.
+ */
 const MOST_OPERATIONS = 2000;
 
 const COMPARISONS = ['=', '!=', '<>', '<', '<=', '>', '>='];
@@ -244,7 +247,7 @@ class Parser extends Cursor {
     }
     const [first] = parts;
     const isPlace = parts.length === 1 && first.kind === 'place';
-    // After a table's name, --select would take `3` or `*` for more than a name, unless it keeps its quotes.
+    // --select would read `left.3` as a column's number and `left.*` as all columns, so such a name keeps its quotes.
     const keepsQuotes = (part: Token) => part !== first && part.kind === 'name' && /^[\d *-]+$/.test(part.value);
     const names = parts.map((part) => (part.kind === 'word' || keepsQuotes(part) ? textOf(part) : part.value));
     return { kind: 'column', name: isPlace ? Number(first.value) - 1 : names.join('.'), args: [], ...span };

@@ -1,4 +1,6 @@
-// Gives each piece of a batch's rows a range of bytes in the kernel's memory, so that the kernel can put the rows together.
+// Prepares a batch so that the kernel can assemble its output rows for a `Weaver`. The kernel can only copy ranges of
+// its own memory. So computed cells and fixed texts are first written there, and each piece of the row is described by
+// an array of ranges, with one range for each row.
 import type { ByteBuffer } from '../base/byte-buffer.js';
 import { bufferOf, copyShared } from '../base/bytes.js';
 import type { ByteText } from '../base/text.js';
@@ -8,7 +10,10 @@ import type { KernelLists, Ranges } from './kernel-lists.js';
 import { mayNeedSpelling } from './spell.js';
 import type { Selection, Vector } from './vectors.js';
 
-/** A piece has one of the first three members. Its ranges lie in the batch's bytes, and a negative start has none. */
+/**
+ * One part of every output row, which has one of `ranges`, `cell` and `text`. `ranges` are copied from the batch's
+ * bytes, and a negative start means that the row has none. `closer` is the byte that is written after the piece.
+ */
 export interface Piece {
   ranges?: Ranges;
   cell?: CellWriter;
@@ -18,7 +23,7 @@ export interface Piece {
   ifEmpty?: ByteText;
 }
 
-/** Bytes up to this many are copied whole, which is quicker than finding out how many of them are used. */
+/** A buffer of up to this size is copied whole, which is quicker than finding out how much of it is used. */
 const SHORT_VIEW = 1 << 14;
 
 export class Placer {
@@ -37,7 +42,7 @@ export class Placer {
     this.woven = lists.pair(region.WOVEN_PAIR, 0);
   }
 
-  /** Returns false if the cells do not fit in the kernel's memory. */
+  /** Describes the selected rows' pieces to the kernel. Returns false if the cells do not fit in its memory. */
   place(selection: Selection): boolean {
     const { text, lists } = this;
     text.take();
@@ -68,7 +73,7 @@ export class Placer {
     return text.isHome;
   }
 
-  /** Returns the place in the selection at which the kernel stopped. */
+  /** Has the kernel append rows from the index `first` of the selection on. Returns the index at which it stopped. */
   weave(first: number, count: number, out: ByteBuffer, places?: Ranges): number {
     const { lists, woven } = this;
     const { byteOffset, length } = out.bytes;
@@ -79,7 +84,10 @@ export class Placer {
     return stop;
   }
 
-  /** Lists a piece's cells in its pair. Returns the address that their places count from, or -1 if there is no room. */
+  /**
+   * Puts a piece's computed cells into the kernel's memory, and their ranges into `pair`. Returns the address that
+   * those ranges are relative to, or -1 if there is no room.
+   */
   private placeCells(cell: CellWriter, pair: Ranges, selection: Selection): number {
     const { rows, count } = selection;
     const { text, lists } = this;

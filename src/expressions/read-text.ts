@@ -13,7 +13,7 @@ import { type Call, eachRow, type Loop, type Operation, remembering } from './op
 import { PLAIN_CLOCK, PLAIN_DATE, readInterval, readUsualTime, setTime, timeReader, UTC_CLOCK } from './times.js';
 import { Selection, type Vector } from './vectors.js';
 
-/** Sets the row's value, or returns why the text is none. */
+/** Parses a text into the row's value. If it cannot, it returns the reason. */
 type TextReader = (text: ByteText, out: Vector, row: number) => string | undefined;
 
 const readBoolean: TextReader = (text, out, row) => {
@@ -44,7 +44,7 @@ export function textReader(expression: Expression): TextReader {
   };
 }
 
-/** Returns the forms of `readUsualTime` whose value is right as it stands for a cast. */
+/** Returns the forms of `readUsualTime`, as bits, that this cast can take with no further conversion or check. */
 function usualForms({ type, cause, timeFormat, timeZone }: Expression): number {
   if (timeFormat !== undefined && !agreesWithIso(timeFormat)) return 0;
   if (type.kind === 'date') return PLAIN_DATE;
@@ -65,7 +65,7 @@ function remedyFor(text: ByteText, { type, cause }: Expression): string {
   return `Mend the value, ${other}, or write ${tryCast}, which gives null for such a cell.`;
 }
 
-/** Returns the step for a row whose text has no usual spelling. Blank text is null. */
+/** Returns the slow path, which parses one row whose text has an unusual spelling. Blank text becomes null. */
 function rareReader({ out, args: [text], expression, fail }: Call): (row: number) => void {
   const read = textReader(expression);
   return (row) => {

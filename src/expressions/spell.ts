@@ -124,7 +124,7 @@ export function spellValue(type: Type, vector: Vector, row: number): ByteText {
   return scratch.take().toString('latin1');
 }
 
-/** Tells whether no spelling would change these bytes. */
+/** Tells whether these bytes need no quotes and no escapes in any output format. */
 function isPlain(view: DataView, start: number, end: number, delimiter: number): boolean {
   for (let at = start; at < end; at++) {
     const byte = view.getUint8(at);

@@ -34,8 +34,9 @@ export interface LiteralSyntax extends Node {
 
 /**
  * A function, an aggregate or an operator, by its name in lower case. The operators are `+ - * / % || = != < <= > >=`,
- * `negate`, `and`, `or`, `not`, `is null`, `is distinct from`, `in`, `between`, `like`, `ilike`, `interval` (a count and
- * a unit) and `case` (conditions and values in turn, then the value of `else`). Forms such as `not in` are a `not`.
+ * `negate`, `and`, `or`, `not`, `is null`, `is distinct from`, `in`, `between`, `like`, `ilike`, `interval` (a count
+ * and a unit) and `case` (conditions and values in turn, then the value of `else`). A negated form such as `not in` is
+ * parsed as a `not` around the plain one.
  */
 export interface CallSyntax extends Node {
   kind: 'call';

@@ -1,4 +1,5 @@
-// The parts of an expression while it is checked, and how one is converted to another type.
+// The checker's working form of a subexpression, called a term, and the rules for casting one. A text column has no
+// declared type, so where a number or a time may be meant, its type is inferred from a sample of its first rows.
 import { JoinError } from '../base/errors.js';
 import { type ByteText, fromByteText, toByteText } from '../base/text.js';
 import { isWordForNull } from '../values/misfits.js';
@@ -22,7 +23,10 @@ import { nameOfType } from './types.js';
 export interface Term {
   expression: Expression;
   span: Span;
-  /** A text that comes from columns, as it is or only cleaned, has the cells of their first rows, without nulls and outer spaces. */
+  /**
+   * Returns the term's values in the first rows, trimmed and without nulls. A term has this only if it is text that
+   * comes from columns, either unchanged or through a cleaning function such as `trim`.
+   */
   sample?(): Promise<ByteText[]>;
 }
 
@@ -76,7 +80,7 @@ function canConvert(from: Type, to: Type): boolean {
   return (isDated(from) && isDated(to)) || (!isTemporal(from) && !isTemporal(to));
 }
 
-/** Casts a term. Without a cause, a term whose values would stay the same is returned as it is. */
+/** Casts a term. An implicit cast, which has no `cause`, is left out if it would change no value. */
 export function converted(term: Term, to: Type, context: Context, cause?: Expression['cause'], span = term.span): Term {
   const from = typeOf(term);
   if (from.kind === 'null') return nullOf(to, span);
@@ -92,7 +96,7 @@ export function converted(term: Term, to: Type, context: Context, cause?: Expres
   return termOf('cast', to, [term], span, context, { cause, timeFormat: isIso ? undefined : timeFormat });
 }
 
-/** Returns the cells that show what a text holds. A text that is cut out or put together has none. */
+/** Returns sample values of a text term: a column's first rows, or a literal itself. Other computed text has none. */
 export async function sampleOf(term: Term): Promise<ByteText[]> {
   const { op, text } = term.expression;
   return (await term.sample?.()) ?? (op === 'literal' && text !== undefined ? [text.trim()] : []);
@@ -114,8 +118,9 @@ function timesIn(cells: ByteText[], context: Context): { type: Type; count: numb
 }
 
 /**
- * Finds whether half or more of some cells are numbers or times, so that a stray cell among them fails later, with its
- * line. Words such as n/a have no vote. Any other cells are text.
+ * Infers a type from sampled cells: a number or a time if at least half of them are one, and otherwise text. A stray
+ * cell among numbers thus fails later, with its line, and does not turn the column into text. Words such as n/a are not
+ * counted.
  */
 export function kindIn(sample: ByteText[], context: Context): Type {
   const cells = sample.filter((cell) => !isWordForNull(cell));
@@ -126,8 +131,8 @@ export function kindIn(sample: ByteText[], context: Context): Type {
 }
 
 /**
- * Reads a text as times, in the shape that its first rows have. `like` is the type for a text that shows no shape.
- * Unless it `keepsDates`, a date is read as its midnight, so that later rows may have clocks.
+ * Casts a text term to the time type that its first rows suggest, or to `like` if they suggest none. Unless
+ * `keepsDates` is set, dates become timestamps at midnight, so that later rows may have a time of day.
  */
 export async function asTime(term: Term, context: Context, like = TIMESTAMP, keepsDates = false): Promise<Term> {
   if (!isText(term) && typeOf(term).kind !== 'null') return term;
@@ -138,7 +143,7 @@ export async function asTime(term: Term, context: Context, like = TIMESTAMP, kee
   return converted(term, to, context, found && !isLiteral(term) ? 'sampled' : undefined);
 }
 
-/** Reads a text column as the kind of its first rows. Returns any other term as it is. */
+/** Casts a text column to the type that is inferred from its first rows. Returns any other term as it is. */
 export async function asSampled(term: Term, context: Context, keepsDates = false): Promise<Term> {
   if (!isText(term)) return term;
   const type = kindIn(await sampleOf(term), context);
@@ -152,7 +157,7 @@ export function asNumber(term: Term, context: Context): Term {
   return converted(term, NUMBER, context);
 }
 
-/** A text that is one of several, as that of a `case` is, has the first rows of the columns among them. */
+/** Returns the combined samples of several terms, for a result such as that of `case`, which may be any one of them. */
 export function sampleOfAll(terms: Term[]): Term['sample'] {
   const columns = terms.filter(({ sample }) => sample);
   return columns.length === 0 ? undefined : async () => (await Promise.all(columns.map(sampleOf))).flat();

@@ -1,4 +1,4 @@
-// Checks on text that is about to be compared by its bytes, where its writer may have meant something else.
+// Catches comparisons of text that probably do not do what the user meant, such as ordering `9,5` and `10,5` by bytes.
 import { NULL_CELL } from '../base/escapes.js';
 import { fromByteText, shown } from '../base/text.js';
 import { localFormOf, localValueIn, numberRemedy } from '../values/local-forms.js';
@@ -8,8 +8,9 @@ import { mistake } from './syntax.js';
 import { type Context, isLiteral, kindIn, labelOf, sampleOf, type Term } from './terms.js';
 
 /**
- * Refuses a column of numbers or times in a local spelling, and leaves a note on one that has some plain numbers. `others`
- * are the values that it is compared with. A date among them shows that times are meant, however odd their layout is.
+ * Checks a text column that is about to be ordered. Numbers or times in a local format, such as `9,5` or `31/01/2024`,
+ * are refused. If only some cells are plain numbers and they would be misordered, the report gets a note. `others` are
+ * the values that the column is compared with. An ISO date among them shows that the column is meant to hold times.
  */
 export async function checkTextOrder(term: Term, context: Context, others: Term[] = []): Promise<void> {
   const cells = await sampleOf(term);

@@ -25,7 +25,10 @@ export function setTime(out: Vector, row: number, seconds: number, nanos: number
 /** The date that `findDate` last found. One object is filled again and again. */
 const found = { year: 0, month: 0, day: 0 };
 
-/** Works in eras of 400 years that start in March, so that a leap day ends its year. */
+/**
+ * Returns the calendar date of a time. It counts in eras of 400 years, and in years that start in March, so that a leap
+ * day is the last day of its year.
+ */
 export function findDate(seconds: number): Readonly<typeof found> {
   const days = Math.floor(seconds / DAY) + 719_468;
   const era = Math.floor(days / 146_097);
@@ -39,7 +42,7 @@ export function findDate(seconds: number): Readonly<typeof found> {
   return found;
 }
 
-/** A day that the new month lacks becomes its last. */
+/** Adds calendar months. If the new month is too short for the day, the result is that month's last day. */
 export function addMonths(seconds: number, count: number): number {
   const date = findDate(seconds);
   const months = 12 * date.year + date.month - 1 + count;
@@ -48,7 +51,7 @@ export function addMonths(seconds: number, count: number): number {
   return DAY * daysSince1970(year, month, Math.min(date.day, daysInMonth(year, month))) + secondsOfDay(seconds);
 }
 
-/** Converts between instants and what the clocks of --time-zone show. */
+/** Converts between instants and local times in --time-zone. A local time is called a clock here. */
 export type Clocks = Pick<Zone, 'clockOf' | 'instantOf' | 'firstInstantOf'>;
 
 const UTC: Clocks = { clockOf: (instant) => instant, instantOf: (clock) => clock, firstInstantOf: (clock) => clock };
@@ -96,7 +99,7 @@ export function readUsualTime(view: DataView, start: number, end: number, out: V
 
 const nanosOf = (fraction = ''): number => Number(fraction.slice(0, 9).padEnd(9, '0'));
 
-/** The seconds and the nanoseconds of a time, or why a text is none. */
+/** The seconds and the nanoseconds of a parsed time, or the reason why the text is not a time. */
 export type ReadTime = [seconds: number, nanos: number] | string;
 
 /** Returns what a written time's clock shows, without regard to its zone. */

@@ -3,7 +3,7 @@ import { type ColumnType, DOUBLE, MOST_DECIMAL_DIGITS } from '../formats/typed/t
 import { TEXT, type Type } from './expression.js';
 import { mistake, type TypeName } from './syntax.js';
 
-/** Lists, structures and other values that expressions cannot compute with are their text. */
+/** Returns the type that a column has in expressions. Lists, structures and other such values are treated as text. */
 export function typeOfColumn(column: ColumnType | undefined): Type {
   switch (column?.kind) {
     case undefined:

@@ -1,4 +1,5 @@
-// Brings values that meet, as in a comparison or in the branches of a `case`, to one type. Text is read as what it meets.
+// Finds a common type for values that are used together, such as the operands of a comparison or the branches of a
+// `case`, and casts them to it. Text takes the type of the other values, so beside a number it is read as a number.
 import { isWordForNull } from '../values/misfits.js';
 import { FLOAT, isDated, isNumeric, isTemporal, TEXT, type Type } from './expression.js';
 import { mistake } from './syntax.js';
@@ -7,7 +8,7 @@ import { checkTextOrder } from './text-order.js';
 import { nameOfType } from './types.js';
 
 export interface Meeting {
-  /** The values are put in order, so texts alone are read as the kind of their first rows. */
+  /** The values will be ordered. If all of them are text, their type is inferred from their first rows. */
   isOrdered?: boolean;
   /** One of the values becomes the result, so they need one scale, and dates stay dates if they can. */
   isResult?: boolean;
@@ -15,7 +16,10 @@ export interface Meeting {
   keepsFirst?: boolean;
 }
 
-/** The type of a value that is computed from others is not that of any column. */
+/**
+ * Returns the type for a value that is computed from one of this type. It drops the exact column type, such as
+ * `tinyint`.
+ */
 export const derived = ({ column, ...type }: Type): Type => type;
 
 export async function unified(terms: Term[], context: Context, meeting: Meeting): Promise<[Term[], Type]> {
@@ -42,7 +46,7 @@ export async function unified(terms: Term[], context: Context, meeting: Meeting)
   return [ready, meeting.keepsFirst ? derived(typeOf(ready[0])) : type];
 }
 
-/** The columns decide the kind. Only if their first rows are all null do the literals beside them. */
+/** Infers a common type for texts from the columns' first rows. The literals count only if those rows are all null. */
 async function sampledKind(terms: Term[], context: Context): Promise<Type> {
   const columns = terms.filter(({ sample }) => sample);
   if (columns.length === 0) return TEXT;
@@ -72,7 +76,10 @@ function widened(a: Type, b: Type): Type | undefined {
   return { kind, zoned: a.zoned || b.zoned, hasNanos: a.hasNanos || b.hasNanos };
 }
 
-/** A literal with no zone is in --time-zone, or else in UTC. No such guess is made for a column. */
+/**
+ * Refuses to mix zoned times with a column of times that have no zone, unless --time-zone says what theirs is. A
+ * literal with no zone is allowed, and is read in --time-zone or else in UTC.
+ */
 function checkZones(terms: Term[], { timeZone }: Context): void {
   const unzoned = terms.find((term) => !typeOf(term).zoned && !isLiteral(term));
   if (!unzoned || timeZone !== undefined) return;

@@ -11,7 +11,7 @@ let stamps = 0;
 export class Selection {
   readonly rows: Int32Array;
   count = 0;
-  /** This number is different each time that any selection is filled. */
+  /** Identifies the selection's current contents. Every call of `filled`, on any selection, takes a new number. */
   stamp = 0;
   private parent: Selection | undefined = undefined;
 
@@ -65,7 +65,7 @@ export class Vector {
   readonly bigs: bigint[] = [];
   /** How many of a decimal's digits come after its point. */
   readonly scales: Int32Array;
-  /** The rest of a time or an interval. A vector has one kind, so this is the same list as `scales`. */
+  /** The nanoseconds of a time or an interval. A vector has only one kind, so this shares its array with `scales`. */
   readonly nanos: Int32Array;
   /** A text is a range of plain bytes, with no escapes. They may lie in the batch, or in another vector. */
   view: DataView = NO_BYTES;

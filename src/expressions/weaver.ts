@@ -20,7 +20,7 @@ export class Weaver {
     pieces: Piece[],
     private readonly batch: Batch,
   ) {
-    // One shape for all pieces keeps the loop over them fast.
+    // Every piece gets the same properties, so that V8 sees one object shape in the loop over them.
     this.pieces = pieces.map(({ ranges, cell, text = '', closer, ifEmpty = '' }) => ({
       ranges,
       cell,
@@ -39,8 +39,9 @@ export class Weaver {
   }
 
   /**
-   * Appends the selected rows. Their cells must have been evaluated. `places` is given where each row lies, without its
-   * last closer, in the order of the selection. While `out` is in the kernel's memory, a place is an address there.
+   * Appends the selected rows, whose cells must have been evaluated. If `places` is given, it receives the range of
+   * each written row, without its final separator, in the order of the selection. While `out` is in the kernel's
+   * memory, those ranges are addresses there.
    */
   write(selection: Selection, out: ByteBuffer, places?: Ranges): void {
     const { rows, count } = selection;

@@ -23,7 +23,7 @@ type TextFunction =
 type NumberFunction = 'avg' | 'length' | 'year' | 'month' | 'day' | 'hour';
 type TestFunction = 'starts_with' | 'contains' | 'regexp_matches';
 
-/** `Columns` are those that the expression can see. */
+/** The type of the values of `Expression`. `Columns` is the type of the row that it reads. */
 export type Computed<Expression, Columns> =
   Call<Expression> extends [infer Name, infer Arguments]
     ? Name extends 'count'
@@ -52,5 +52,5 @@ type OneOf<Name, Columns> = string extends keyof Columns
     ? Exclude<Columns[Name], undefined> | null
     : unknown;
 
-/** `min` and `max` read strings as the numbers or the times that they may hold, and give those. */
+/** The type of `min` or `max`. For strings it is unknown, because they may be read as numbers or times. */
 type Extreme<Value> = [Value] extends [number | bigint | boolean | Date | null] ? Value : unknown;

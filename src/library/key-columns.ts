@@ -1,5 +1,6 @@
-// The columns that a job's options read, as far as the options alone tell. A table of objects has to know them before
-// it is opened: an empty one has no other way to have its key, and a job's blank cells become nulls in them.
+// Finds the columns that a job reads, from its options alone. They are needed before a table is opened, for two
+// reasons. An empty list of objects has no columns of its own, so it is given its key's. And where another job is a
+// table, the blank cells that it read from text have to become nulls in these columns.
 import { type ByteText, toByteText } from '../base/text.js';
 import { columnsIn, nodesOf, type Syntax } from '../expressions/syntax.js';
 import { asExpression, parseConditions } from '../options/expressions.js';
@@ -31,8 +32,9 @@ export function keyColumns(request: Request, table: number): ColumnRef[] {
 }
 
 /**
- * Returns the columns of a table in which a null may mean something else than an empty string. Beside its own key, those
- * are the left keys of later steps, whatever an expression reads or groups by, and all columns of an update or a diff.
+ * Returns the columns of a table in which the difference between a null and an empty string may matter. Those are its
+ * own key, the left keys of later steps, whatever an expression reads or groups by, and all columns of an update or a
+ * diff.
  */
 export function possibleKeyColumns(request: Request, table: number, tableName?: string): ColumnRef[] {
   const own = keyColumns(request, table);
@@ -54,7 +56,7 @@ export function possibleKeyColumns(request: Request, table: number, tableName?: 
 
 /** Returns the names that options other than keys ask for, without a table's name before them or a new name after them. */
 export function shapedColumns(request: Request): ByteText[] {
-  // Only tables of objects have a use for them, so a join of files is spared the parsing.
+  // Only tables of objects need these names, so a join of files skips the parsing.
   if (request.kind === 'self-join' || allTables(request).every(isText)) return [];
   const { options } = request;
   const steps = [options, ...(options.with ?? [])];
@@ -79,7 +81,10 @@ export function shapedColumns(request: Request): ByteText[] {
   );
 }
 
-/** In `city = Oslo` or `city = "Oslo"`, a text is meant. As a column of nulls it would drop every row in silence. */
+/**
+ * Returns the names that were probably meant as strings, as in `city = Oslo` or `city = "Oslo"`. If such a name were
+ * taken for a column of nulls, the condition would silently drop every row.
+ */
 const likelyTexts = (node: Syntax): ColumnRef[] =>
   node.kind === 'call' && /^(?:!?=|in|i?like|is distinct from|starts_with|contains|regexp_matches)$/.test(node.name)
     ? node.args.slice(1).flatMap((operand) => (operand.kind === 'column' ? operand.name : []))

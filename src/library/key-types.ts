@@ -7,7 +7,10 @@ export type ColumnPairs = Readonly<Record<string, string>>;
 /** A name with a dot may reach inside a column or, in a chain, start with a table's name. Only the run can check it. */
 type NameIn<Columns> = IsOpen<Columns> extends true ? string : (keyof Columns & string) | `${string}.${string}`;
 
-/** Names that are no literals, as in a `Record<string, string>`, are left to the run too. */
+/**
+ * Checks each pair of names. Names that are not literal types, as in a `Record<string, string>`, are checked at run
+ * time.
+ */
 type CheckedPairs<Left, Right, On> = {
   [Name in keyof On]: string extends Name | On[Name]
     ? string

@@ -1,5 +1,6 @@
-// Reads the text of options such as `select` and `agg` in the type checker, as far as names and types depend on it.
-// Text that is no literal, or that these types cannot read, becomes `string`, about which nothing is then claimed.
+// Types that parse the text of options such as `select` and `agg` at compile time, to find the names and types of a
+// result's columns. Text that is not a literal type, or that they cannot parse, becomes `string`, and the result's type
+// then makes no claim about those columns.
 
 type Blank = ' ' | '\n' | '\t';
 
@@ -22,7 +23,7 @@ type WithoutFirst<Text, Quote extends string> = Text extends `${infer Before}${Q
   ? WithoutQuoted<`${Before}_${After}`>
   : Text;
 
-/** Takes text without quotes, and pairs each closing bracket with an opening one before it. */
+/** Says whether the brackets are balanced, in text whose quoted parts have been removed. */
 type HasPairedBrackets<Text> = Text extends `${infer Before})${infer After}`
   ? Before extends `${infer Outer}(${infer Inner}`
     ? HasPairedBrackets<`${Outer}${Inner}${After}`>

@@ -9,7 +9,10 @@ import { EVERY_COLUMN } from './key-columns.js';
 /** A bracket, or a string with the string that it may be the name of. */
 const TOKEN = /[[\]{}]|("[^"\\]*(?:\\.[^"\\]*)*")(?::("[^"\\]*(?:\\.[^"\\]*)*"))?/g;
 
-/** Takes a batch of JSON Lines with these columns, and makes the blanks of those among `keys` that come from text null. */
+/**
+ * Takes a batch of JSON Lines with these columns. In those `keys` that were read from CSV or TSV, it replaces empty
+ * strings and null markers with null.
+ */
 export function nullBlankKeys(batch: Buffer, keys: ColumnRef[], columns: Column[], marker: string): Buffer {
   const places = keys.includes(EVERY_COLUMN)
     ? [...columns.keys()]

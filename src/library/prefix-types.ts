@@ -2,7 +2,10 @@
 import type { IsLiteral } from './list-types.js';
 import type { NamedTable, Rows } from './table.js';
 
-/** `Unnamed` is what a table of objects is called at its place. A name with a dot or a slash is cut as a file's is. */
+/**
+ * A table's name, or `string` if only the run can know it. `Unnamed` is the default name for a table of objects at this
+ * position. A name that looks like a path or a glob is shortened at run time, so it counts as unknown.
+ */
 export type NameOf<Table, Alias, Unnamed> = [Alias] extends [string]
   ? Alias
   : [Table] extends [NamedTable<unknown, infer Name>]

@@ -274,7 +274,10 @@ type Picked<Item, All, Left, Options> = Item extends unknown
             : Row
   : never;
 
-/** A file may spell a name in another letter case, so only a new name or a name from objects is sure. */
+/**
+ * What one item of `select` adds when some columns come from a file. A file may spell a name in another letter case, so
+ * a name is certain only if `as` gives it or a table of objects has it.
+ */
 type PickedFromOpen<Item, All> =
   Item extends KnownNames<All>
     ? Pick<All, Item & keyof All>
@@ -334,7 +337,7 @@ export type Shaped<All, Left, Options> =
         ? Flat<Selected<All, Left, Options>>
         : Row;
 
-/** Under `inferTypes`, a column of strings may turn out to hold numbers, dates or booleans. */
+/** Under `inferTypes`, a column of strings may turn out to hold numbers, dates or booleans, so its type is unknown. */
 type Inferred<Result, Options> = [Option<Options, 'inferTypes'>] extends [false | undefined]
   ? Result
   : { [Name in keyof Result]: [Extract<Result[Name], string>] extends [never] ? Result[Name] : unknown };

@@ -11,7 +11,7 @@ import { openTables } from './open-tables.js';
 import { errorWithOptionNames, withOptionNames } from './option-names.js';
 import { requestOf } from './request.js';
 
-/** Its messages name the command's flags. */
+/** Runs `suggest` for the command line, so its messages name flags and not the library's options. */
 export async function suggestForCommand(tables: unknown[], options: object): Promise<Suggestions> {
   const request = requestOf({ kind: 'join', inputs: tables, options });
   const { signal } = request.options;

@@ -11,7 +11,9 @@ type Named<Own, Name> = [Own] extends [TextRow]
     ? Own[Name]
     : unknown;
 
-/** A row whose name may be null may have no position in the tree, and all that the tree adds to it is then null. */
+/**
+ * A row with a null name has no position in the tree. So if the name may be null, so may every column that `tree` adds.
+ */
 type Added<Columns, Name> = [Name] extends [NonNullable<unknown>]
   ? Columns
   : { [Column in keyof Columns]: Columns[Column] | null };

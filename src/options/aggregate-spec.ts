@@ -19,7 +19,7 @@ export interface AggregateSpec {
   groupBy?: ColumnRef[];
 }
 
-/** Each of these chooses among a left row's partners, or uses their cells in another way. */
+/** The options that cannot be given with --agg, because each makes a left row use just one partner. */
 const RIVALS = { asOf: 'as-of', rightKeep: 'right-keep', oneToOne: 'one-to-one', update: 'update' } as const;
 
 export function aggregateSpec(options: JoinOptions, type: JoinType, tables: number): AggregateSpec {

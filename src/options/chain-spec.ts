@@ -31,7 +31,7 @@ export function chainSpec(inputs: Input[], options: JoinOptions, settings: Setti
   ]);
   const paths = [...inputs, ...withs.map(({ table }) => table)].map(pathOf);
   const given = paths.map((path, table) => aliases[table] ?? nameOfTable(path));
-  // The library makes up a name such as "the left array" for messages, which would be no good before a column's.
+  // The library makes up names such as "the left array" for messages. Those are not used as prefixes of columns.
   const ownNames = given.map((name, table) => aliases[table] ?? (MADE_UP_NAME.test(paths[table]) ? undefined : name));
   const names = options.prefixTables
     ? distinctTableNames(
@@ -73,7 +73,7 @@ export function chainSpec(inputs: Input[], options: JoinOptions, settings: Setti
   };
 }
 
-/** Each step of a chain has a heap of its own, and a process can reserve addresses for only so many. */
+/** Each step of a chain has its own WebAssembly memory, and a process has address space for only a limited number. */
 const MOST_STEPS = 20;
 
 function checkCounts(inputs: Input[], withs: number, hasFirstJoin: boolean): void {

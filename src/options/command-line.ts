@@ -17,7 +17,9 @@ const COMMANDS: Record<Program, string> = {
   reduce: 'mrjoin-reduce',
 };
 
-/** An option that a program lacks may be meant for this other one. For the rest, that is `join`. */
+/**
+ * The program to check when one is given an option that it lacks, so the error can point there. The default is `join`.
+ */
 const PARTNERS: Partial<Record<Program, Program>> = { join: 'self-join', map: 'reduce', reduce: 'map' };
 
 const HELP_WIDTH = 80;

@@ -23,8 +23,8 @@ export function asExpression(item: ColumnRef, option = ''): Syntax | undefined {
 }
 
 /**
- * Returns the columns that an item would read as an expression, or else the item itself. This tells, before any header
- * has been seen, whether the item needs one.
+ * Returns the columns that an item reads if it is an expression, or else the item itself. Callers use this before any
+ * file is opened, to tell whether the item names a column and so implies a header.
  */
 export function columnsOfItem(item: ColumnRef): ColumnRef[] {
   const source = (isName(item) && splitRenaming(item)?.source) || item;
@@ -35,10 +35,13 @@ export function columnsOfItem(item: ColumnRef): ColumnRef[] {
   return columns.length > 0 || isConstant ? columns : [item];
 }
 
-/** Returns the column by which a table's header is found, where its key is an expression that reads these columns. */
+/** Picks the column of a computed key that header detection goes by: the first that is a name, or else the first. */
 export const leadingColumn = (columns: ColumnRef[]): ColumnRef => columns.find(isName) ?? columns[0] ?? 0;
 
-/** Returns what stands for a key's item until the table has been seen. It is a name only if the item needs a header. */
+/**
+ * Returns the column that represents a key's item while the table is sniffed. It is a name only if the item needs a
+ * header.
+ */
 export function keyColumnOf(item: ColumnRef): ColumnRef {
   const columns = columnsOfItem(item);
   return columns.some(isName) ? item : leadingColumn(columns);

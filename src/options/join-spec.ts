@@ -65,7 +65,8 @@ export function joinSpec(
   const ordered = orderedSpec(options);
   const fuzzy = fuzzySpec(options);
   if (options.minMatch !== undefined) parseShare(options.minMatch);
-  // Right rows are sampled only where the join has to hold them whole anyway, and where they are meant to match.
+  // The report's page shows unmatched right rows only if the join holds those rows whole anyway, and only if each of
+  // them is expected to match, which is not so in an as-of join, for example.
   const wantsRightRows =
     (!(ordered ?? fuzzy) || options.oneToOne) && !givesLeftAlone(type) && options.agg === undefined;
   const sampledTables = count > 2 || reportFormatOf(options.report) === 'json' ? 0 : wantsRightRows ? 2 : 1;
@@ -162,7 +163,9 @@ function keepOf(options: JoinOptions): JoinSpec['keep'] {
   };
 }
 
-/** Text that is no list, such as `size,` or `5" disk, net`, may still be the name of one column. */
+/**
+ * Parses the columns of --right-keep. Text that is not a valid list, such as `size,` or `5" disk, net`, is one name.
+ */
 function keptColumns(text: string): ColumnRef[] {
   try {
     if (text.includes(',')) return parseColumns(text, '--right-keep');

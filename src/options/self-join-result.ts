@@ -58,7 +58,7 @@ function treeSpec(options: SelfJoinOptions): TreeSpec {
   return { label, agg };
 }
 
-/** Whether the options of --tree or --multiply pick one of the table's columns by its name, which shows that the table has a header. */
+/** Tells whether the options of --tree or --multiply refer to a column of the table by name, which implies a header. */
 export function namesOwnColumn({ tree, multiply, where, select = [], drop = [] }: SelfJoinResult): boolean {
   if (!tree) return multiply !== undefined && columnsOfItem(multiply).some(isName);
   const newNames = select.filter(isName).flatMap((item) => splitRenaming(item)?.name ?? []);
@@ -78,7 +78,7 @@ export function namesOwnColumn({ tree, multiply, where, select = [], drop = [] }
 /** Each of these options asks for a result of its own kind. */
 const RESULTS = ['tree', 'components', 'depth', 'closure'] as const;
 
-/** Each of these options describes the result that another one asks for. */
+/** Each option on the left is allowed only together with the one on its right. */
 const NEEDS = { label: 'tree', agg: 'tree', multiply: 'closure' } as const;
 
 function checkOneResult(options: SelfJoinOptions): void {

@@ -28,7 +28,7 @@ export interface TableSpec extends ReadOptions, PlainOptions<'table'> {
   headerIsImplied?: boolean;
   /** False if no option names its key, and `key` is the default. */
   keyIsGiven: boolean;
-  /** The key is an expression, and `key` has only the columns by which the table's header is found. */
+  /** The key is an expression. `key` then holds only the columns that header detection goes by. */
   keyIsComputed?: boolean;
   /** A repeated key fails the job. */
   unique?: boolean;

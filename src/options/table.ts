@@ -94,7 +94,7 @@ export const DEFAULT_MIN_SCORE = 0.75;
 export const CARDINALITIES = ['1:1', '1:m', 'm:1', 'm:m'] as const;
 
 const DRIVER = ['join', 'self-join', 'diff'] as const;
-/** These programs read tables of any format, and write one. */
+/** The programs that read tables in any format, and so take the options for input. */
 const READERS = [...DRIVER, 'suggest'] as const;
 const PIPE = ['map', 'reduce'] as const;
 

@@ -14,7 +14,7 @@ export function afterCharacter(view: DataView, at: number, end: number): number 
   return after;
 }
 
-/** Returns the place after so many characters, or `end` if there are fewer. */
+/** Returns the offset after the first `count` characters, or `end` if there are fewer. */
 export function skipCharacters(view: DataView, start: number, end: number, count: number): number {
   if (count >= end - start) return end;
   let at = start;
@@ -38,7 +38,7 @@ export function lengthAt({ view, starts, ends }: Vector, row: number): number {
   return count;
 }
 
-/** Returns the first place from `start` on where the wanted bytes lie, or -1. */
+/** Searches `view` for the `length` bytes at `from` in `wanted`. Returns the offset of the first match, or -1. */
 export function findText(view: DataView, start: number, end: number, wanted: DataView, from: number, length: number) {
   if (length === 0) return start;
   const first = wanted.getUint8(from);
@@ -49,7 +49,7 @@ export function findText(view: DataView, start: number, end: number, wanted: Dat
   return -1;
 }
 
-/** Applies a change of Unicode text to UTF-8. Text in another encoding gets `otherwise`, or stays as it is. */
+/** Decodes UTF-8 text, applies `change` and encodes the result. Text in another encoding is passed to `otherwise`. */
 export function changeUnicode(text: ByteText, change: (text: string) => string, otherwise = (same: ByteText) => same) {
   return isUnicode(text) ? toByteText(change(fromByteText(text))) : otherwise(text);
 }

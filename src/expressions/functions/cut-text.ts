@@ -7,7 +7,9 @@ import { type Call, eachRow, type Loop, type Operation } from '../operation.js';
 import type { Vector } from '../vectors.js';
 import { afterCharacter, beforeCharacter, findText, lengthAt, skipCharacters } from './characters.js';
 
-/** Makes the loop of a function whose `cut` narrows each row of `out`, which starts as the whole first argument. */
+/**
+ * Makes the loop of a substring function. Each row of `out` starts as the whole first argument, and `cut` narrows it.
+ */
 export const cutting =
   ({ out, args: [text] }: Call, cut: (row: number, view: DataView, start: number, end: number) => void): Loop =>
   ({ rows, count }) => {

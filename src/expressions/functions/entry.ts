@@ -20,15 +20,18 @@ export interface FunctionEntry {
   least?: number;
   /** The last parameter may be given any number of times. */
   repeats?: boolean;
-  /** The arguments are not converted one by one, but brought to one type, which the result has too. */
+  /** If this is set, the arguments are cast to one common type, which is also the result's, and not as `takes` says. */
   meeting?: Meeting;
   /** The result's type. A function here may also refuse a literal argument, by throwing a mistake. */
   gives?: Type | ((args: Term[]) => Type);
-  /** The function cleans its first argument. The result is then put in order as a column is, by the kind of its first rows. */
+  /**
+   * The function only tidies its first argument, as `trim` does. Where its result is ordered, as under `<`, the
+   * result's type is then inferred from the first rows, as a text column's is.
+   */
   cleans?: boolean;
   /** The loop is also given the rows in which an argument is null. Otherwise those rows are null. */
   takesNulls?: boolean;
-  /** Only `coalesce` has none, as it evaluates its own arguments. */
+  /** The implementation. Only `coalesce` has none, because it evaluates its arguments lazily, in branches.ts. */
   run?: Operation;
 }
 

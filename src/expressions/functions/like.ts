@@ -1,5 +1,6 @@
-// SQL's `like`. A pattern is cut at each % into stretches of a fixed number of characters. The first must start the text
-// and the last must end it. Taking each other stretch at its earliest place is always right, so nothing is tried twice.
+// SQL's `like` and `ilike`. A pattern is split at each % into stretches, each of which matches a fixed number of
+// characters. The first stretch must match at the start of the text, and the last at its end. Each stretch between them
+// is matched at its earliest position, which leaves the most room for the rest, so there is no backtracking.
 import { sameBytes, viewOf } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import { BOOLEAN } from '../expression.js';
@@ -10,7 +11,7 @@ import { afterCharacter, beforeCharacter, findText, withCase } from './character
 import { entry } from './entry.js';
 import { changeCase } from './make-text.js';
 
-/** Literal bytes, with undefined for each `_`. */
+/** The part of a pattern between two % signs: runs of literal bytes, with undefined for each `_`. */
 type Stretch = (DataView | undefined)[];
 
 function stretchesOf(pattern: ByteText, escaper: ByteText): Stretch[] {

@@ -6,7 +6,10 @@ import { type Call, eachRow, type Operation } from '../operation.js';
 import type { Vector } from '../vectors.js';
 import { changeUnicode, findText, lengthAt, skipCharacters, withCase } from './characters.js';
 
-/** No function makes a text longer by more than this and its own length, nor makes 64 times as much for one batch. */
+/**
+ * A function may lengthen a text by this many bytes plus the text's own length. It may write 64 times this many bytes
+ * for one batch.
+ */
 const MOST_GROWTH = 1 << 20;
 
 /** Returns false, and fails the row, if a text that a function is about to make longer would pass those limits. */
@@ -17,7 +20,7 @@ export function hasRoom({ out, fail, args }: Call, row: number, length: number):
   return false;
 }
 
-/** Changes four ASCII letters at a time. A text with any other byte goes by way of a string. */
+/** Changes the case of ASCII text four bytes at a time. Any other text is decoded and changed as a string. */
 export function changeCase(out: Vector, text: Vector, row: number, isUpper: boolean): void {
   const { bytes } = out;
   const { length } = bytes;

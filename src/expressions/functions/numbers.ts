@@ -44,7 +44,7 @@ function roundedType([number, count]: Term[]): Type {
   return { kind: 'decimal', scale: Number.isNaN(scale) ? undefined : scale };
 }
 
-/** With the sign -1 it finds the least. */
+/** Makes the operation of `greatest`, or of `least` if `sign` is -1. */
 const extreme =
   (sign: number): Operation =>
   ({ out, args }) => {

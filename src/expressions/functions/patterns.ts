@@ -22,7 +22,10 @@ function compile(pattern: ByteText, options = ''): RE2JS {
   }
 }
 
-/** Returns the rule for a function's type, which also checks a literal pattern and the options at this place. */
+/**
+ * Returns a function's type rule, which also checks the pattern if it is a literal. The argument at the index
+ * `optionsAt` may hold only the option letters in `letters`.
+ */
 const checking =
   (type: Type, optionsAt: number, letters: string) =>
   (args: Term[]): Type => {
@@ -76,7 +79,7 @@ function extract(call: Call): (row: number) => ByteText | undefined {
   });
 }
 
-/** Cuts a replacement into texts and the numbers of groups. */
+/** Splits a replacement into literal texts and the numbers of the capture groups that it refers to. */
 function piecesOf(replacement: ByteText, pattern: RE2JS): (ByteText | number)[] {
   return Array.from(replacement.matchAll(/\\(.?)|[^\\]+/gs), ([piece, sign]) => {
     if (sign === undefined || sign === '\\') return sign ?? piece;
@@ -93,7 +96,10 @@ function replacedType(args: Term[]): Type {
   return TEXT;
 }
 
-/** One class of ASCII characters, such as `[^0-9]` or `\s+`. Other patterns may mean something else to JavaScript. */
+/**
+ * Matches a pattern that is one class of ASCII characters, such as `[^0-9]` or `\s+`. Any other pattern may mean
+ * something different to JavaScript than to RE2.
+ */
 const ONE_CLASS = /^(?:\\[dDwWs]|\[\^?(?:\\[dws]|[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d|[\w !-,./:-@])+-?\])\+?$/;
 
 /** Keys are often cleaned by removing a class of characters. JavaScript's own engine is several times as fast at that. */

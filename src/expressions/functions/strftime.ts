@@ -8,7 +8,7 @@ import { appendOffset } from '../casts.js';
 import { appendDigits } from '../spell.js';
 import { findDate, secondsOfDay } from '../times.js';
 
-/** Counts from 0 for a Monday. */
+/** Returns the day of the week, with 0 for Monday. */
 export const weekdayOf = (clock: number): number => (((Math.floor(clock / DAY) + 3) % 7) + 7) % 7;
 
 const daysIntoYear = (clock: number): number => Math.floor(clock / DAY) - daysSince1970(findDate(clock).year, 1, 1);
@@ -18,7 +18,7 @@ const thursdayOf = (clock: number): number => clock + DAY * (3 - weekdayOf(clock
 
 export const hourOf = (clock: number): number => Math.floor(secondsOfDay(clock) / 3600);
 
-/** Each letter that gives a number has its width here, and the way to its value. */
+/** The format letters that give a number, each with its padded width and the function that computes it. */
 const NUMBERS: Record<string, [width: number, value: (clock: number, nanos: number) => number]> = {
   Y: [4, (clock) => findDate(clock).year],
   y: [2, (clock) => Math.abs(findDate(clock).year) % 100],
@@ -48,7 +48,7 @@ const SHORTHANDS: Record<string, string> = {
   T: '%H:%M:%S',
 };
 
-/** Appends a time, given what its clock shows and its zone's offset. */
+/** Appends a time. `clock` is the local time in seconds since 1970, and `offset` is its zone's offset from UTC. */
 type TimeWriter = (out: ByteBuffer, clock: number, nanos: number, offset: number) => void;
 
 function nameWriter(names: string[], isShort: boolean, indexOf: (clock: number) => number): TimeWriter {

@@ -26,7 +26,7 @@ const BY_NAME = new Map(FUNCTIONS.map((entry) => [entry.name, entry]));
 
 export const functionNamed = (name: string): FunctionEntry | undefined => BY_NAME.get(ALIASES.get(name) ?? name);
 
-/** What to write for the functions of other tools. */
+/** Maps the function names of other tools to what an error message suggests in their place. */
 export const FOREIGN_FUNCTIONS = new Map(
   Object.entries({
     lower: 'lcase tolower lowercase',

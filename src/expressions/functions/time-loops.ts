@@ -1,4 +1,5 @@
-// The loops of the functions of times. They see an instant as the clocks of --time-zone show it, or else as those of UTC do.
+// The loops of the date and time functions. They convert a zoned time to the local time of --time-zone, or else of UTC.
+// A local time is called a clock here, and is held as seconds since 1970.
 import { JoinError, usageError } from '../../base/errors.js';
 import { type ByteText, fromByteText, shown } from '../../base/text.js';
 import { DAY, daysSince1970, exists } from '../../values/calendar.js';
@@ -18,14 +19,14 @@ import {
 } from '../times.js';
 import { timeWriter, weekdayOf } from './strftime.js';
 
-/** Returns a function that gives what the clock of an argument's time shows. */
+/** Returns a function that gives a row's local time in the argument at `index`. */
 function clockReader({ args, expression }: Call, index: number): (row: number) => number {
   const { values } = args[index];
   const clocks = clocksOf(expression);
   return expression.args[index].type.zoned ? (row) => clocks.clockOf(values[row]) : (row) => values[row];
 }
 
-/** Counts the whole periods of so many months since the year 0. */
+/** Counts the whole periods since the year 0, where a period is `months` months long. */
 function periodOf(clock: number, months: number): number {
   const { year, month } = findDate(clock);
   return Math.floor((12 * year + month - 1) / months);
@@ -44,7 +45,8 @@ export const dateTrunc: Operation = (call) => {
   };
   return eachRow((row) => {
     const [clock, nanos] = [clockAt(row), args[1].nanos[row]];
-    // An hour that the clocks showed twice keeps its own offset.
+    // Units shorter than a day keep the time's own offset, so the hour that repeats when summer time ends stays two
+    // hours.
     out.values[row] =
       months || seconds >= DAY ? clocks.firstInstantOf(startOf(clock)) : args[1].values[row] - clock + startOf(clock);
     out.nanos[row] = seconds < 1 ? nanos - (nanos % Math.round(seconds * 1e9)) : 0;
@@ -70,7 +72,10 @@ export const dateDiff: Operation = (call) => {
   });
 };
 
-/** The reverse of `clockReader`, for a call in which another argument may be an instant. */
+/**
+ * Returns a function that gives a row's argument as an instant, so that a time with no zone can be subtracted from one
+ * with a zone.
+ */
 function instantReader({ args, expression }: Call, index: number): (row: number) => number {
   const { values } = args[index];
   const clocks = clocksOf(expression);
@@ -148,11 +153,13 @@ export const epochMs: Operation = (call) => {
   });
 };
 
-/** Returns a time's milliseconds. As in DuckDB, a half goes away from 1970. */
+/** Returns a time as milliseconds since 1970. As in DuckDB, halves are rounded away from zero. */
 const roundedAway = (seconds: number, nanos: number): number =>
   1000 * seconds + (seconds < 0 ? Math.ceil(nanos / 1e6 - 0.5) : Math.round(nanos / 1e6));
 
-/** An interval of months holds their number in place of seconds. */
+/**
+ * Makes an interval from a count and a unit. For months and longer units, the vector holds months in place of seconds.
+ */
 export const interval: Operation = (call) => {
   const unit = unitOf(call.expression.args[1].text);
   const [months, seconds = 0] = [UNIT_MONTHS.get(unit), UNIT_SECONDS.get(unit)];

@@ -67,7 +67,7 @@ function eachMember(value: unknown, revive: Reviver): unknown {
 function reviverOf(type: MarkedType & ComputedType, long: boolean): Reviver | undefined {
   if (type.filled) {
     const [revive, text] = [reviverOf(type.filled.type, long), fromByteText(type.filled.text)];
-    // The column is one of strings now, so a number that came from no JSON is written as a string too.
+    // `fill` has made this a column of strings, so a number may arrive in quotes and has to be parsed again.
     if (isNumber(type.filled.type)) {
       const reviveNumber = reviverOf(type.filled.type, true) ?? anyValue;
       return (value) =>

@@ -12,7 +12,7 @@ const DEEPEST = 64;
 const CHUNK_BYTES = 1 << 16;
 /** Rows with large numbers are held back up to this size, in case a bigint turns up in their column. */
 const MOST_HELD_BACK_BYTES = 8 << 20;
-/** JSON has no such sign outside an escape, so it can keep a large number's place in the text. */
+/** A placeholder for a large number whose spelling is not decided yet. JSON text never holds a raw NUL. */
 const PLACE_OF_NUMBER = '\0';
 
 /** The columns that a table has even if none of its rows has such a property. */
@@ -28,7 +28,7 @@ export class ObjectEncoder {
   private readonly blank: object;
   private column = '';
   private text = '';
-  /** The large numbers whose places are kept in `text`, in order. */
+  /** The large numbers that the placeholders in `text` stand for, in order. */
   private largeNumbers: { value: number; shape: Shape }[] = [];
   rows = 0;
 
@@ -49,7 +49,7 @@ export class ObjectEncoder {
     return [...this.shape.columns(this.rows === 0), ...absent.map((name) => ({ name, type: NO_VALUES, path: [name] }))];
   }
 
-  /** Returns true when there is enough to take. */
+  /** Encodes one row. Returns true when enough text has gathered for the caller to `take` it. */
   add(row: unknown): boolean {
     this.text += this.line(row);
     return this.text.length >= (this.largeNumbers.length > 0 ? MOST_HELD_BACK_BYTES : CHUNK_BYTES);
@@ -158,7 +158,10 @@ export class ObjectEncoder {
   }
 }
 
-/** Among bigints, `2 ** 60` needs all its digits to equal `2n ** 60n`. In a column of floats it is spelled as they are. */
+/**
+ * Spells a number above 2^53. In a column with bigints it gets all its digits, so that `2 ** 60` equals `2n ** 60n`. In
+ * any other column it gets a double's shortest spelling.
+ */
 function spellLarge(value: number, shape: Shape): string {
   if (shape.kinds & KINDS.bigint) return String(BigInt(value));
   shape.hasRounded = true;

@@ -10,7 +10,10 @@ import { type Named, ObjectEncoder } from './encoder.js';
 /** Objects that take more than this as text are streamed, and so go to a temporary file. */
 const MOST_HELD_BYTES = 32 << 20;
 
-/** An empty list is no mistake, so it is taken to have its `keys`. It is marked as bare unless its columns were given. */
+/**
+ * Encodes objects as a table, which stays in memory unless it is large. An empty list is not an error: unless its
+ * columns were given, it is taken to have those that `keys` returns.
+ */
 export function heldObjects(
   rows: Iterable<unknown>,
   name: string,

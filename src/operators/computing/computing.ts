@@ -14,26 +14,29 @@ export interface Computing {
   scanFields: Field[];
   /** Rows for which this is not true are dropped. */
   where?: Expression;
-  /** The parts of the key that replaces the scanner's. Only a true null is null in it. */
+  /** The parts of a computed key, which replaces the scanner's key. An empty string does not count as null in it. */
   key?: Expression[];
-  /** Values that become the row's first fields, in the `cells` spelling. */
+  /** Expressions whose values become the row's first fields, in the `cells` spelling. */
   cells?: Expression[];
-  /** What stands between those cells, if they are to be one field. */
+  /** The separator between the computed `cells`, if they are to form one field. */
   cellSeparator?: string;
-  /** What stands for a null among them, if not a true null. */
+  /** The text to write for a null among the computed `cells`. The default is the escape for a true null. */
   nullCell?: ByteText;
 }
 
-/** How a value is written: in this spelling, or if it is null as `nullCell`, which is already spelled. */
+/** How a computed value is written. A null is written as `nullCell`, which is already quoted and escaped. */
 export interface CellStyle {
   spelling: Spelling;
   nullCell: ByteText;
 }
 
-/** The left cell of an update in a row that has no left row. Such a row is new, so none of its cells has changed. */
+/**
+ * Under --update, this stands for the left cell of a right row that has no partner. Such a row is new, so its cells are
+ * not counted as changed.
+ */
 export const NO_ROW = '\x10M';
 
-/** A right cell that is not null replaces the left one, if its text differs. */
+/** One column of --update. A right cell that is not null replaces the left one, if its text differs. */
 export interface Update {
   /** The fields that hold the two cells in the `cells` spelling, to be compared. */
   left: number;
@@ -46,7 +49,7 @@ export interface Update {
   counter: number;
 }
 
-/** A stretch of a finished row. A `field` is copied as it is, and a `text` is already spelled. */
+/** One part of an output row. A `field` is copied as it is, and a `text` is already quoted and escaped. */
 export type FinishPiece = (
   | { field: number }
   | { text: ByteText }
@@ -59,7 +62,9 @@ export type FinishPiece = (
 
 /** What is done to the rows of a step's result before its format writes them. */
 export interface Finish {
-  /** The join writes each row as this many fields. One more field before them is a sort key, and is passed on. */
+  /**
+   * The join writes each row as this many fields. If a row has one more, its first is a sort key, which is passed on.
+   */
   fields: number;
   /** Rows for which this is not true are dropped. */
   where?: Expression;

@@ -48,7 +48,9 @@ class Projection {
   private readonly filter?: Filter;
   private readonly computed: { evaluate(selection: Selection): void }[] = [];
   private readonly weaver: Weaver;
-  /** The number of fields before the first one that `finish` counts. */
+  /**
+   * This is 1 if each row starts with a sort key, which the field numbers in `Finish` do not count, and otherwise 0.
+   */
   private readonly shift: number;
   private readonly buffers: ByteBuffer[];
 
@@ -83,7 +85,7 @@ class Projection {
   apply(rows: Buffer): Buffer {
     const { batch, counts } = this;
     const view = viewOf(rows);
-    // The rows may be what another finisher has just written to the first buffer's place.
+    // The input may be an earlier finisher's output, and so lie in the first buffer. The second one is used then.
     const out = this.buffers[Number(rows.byteOffset === this.buffers[0].bytes.byteOffset)];
     for (let at = 0; at < rows.length; ) {
       at = batch.loadLines(view, at, rows.length);

@@ -1,7 +1,8 @@
-// Filters a batch of scanned rows, takes the expressions' cells off them, and gives them their computed key and cells.
+// Applies a table's expressions to a batch of scanned rows. It drops the rows that fail the condition, removes the
+// fields that were scanned only for the expressions to read, and adds the computed key and cells.
 //
 // The joins are fastest on the kernel's own batch, so that batch is changed in place, and its new bytes go into the
-// kernel's memory. Any other rows that get new bytes are copied together with them.
+// kernel's memory. Any other batch that gets new bytes is copied, as a batch's keys and rows must lie in one buffer.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { TAB } from '../../base/bytes.js';
 import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
@@ -71,7 +72,7 @@ export class RowComputer {
     return this.filter?.(this.batch.all) ?? this.batch.all;
   }
 
-  /** Returns the selected rows as they come out. It may change `rows` and return it. */
+  /** Returns the selected rows with their computed keys and cells. It may change `rows` in place and return it. */
   rowsOf(rows: Rows, selection: Selection): Rows {
     const { key, cells, bytes, own } = this;
     for (const cell of this.computed) cell.evaluate(selection);
@@ -97,7 +98,7 @@ export class RowComputer {
     if (hasFields) this.rowWeaver.write(selection, out, into);
   }
 
-  /** Lists in `into` what was not written anew, and marks the null keys. */
+  /** Copies into `into` the ranges of the keys or the fields that were not rewritten, and marks the null keys. */
   private completed(rows: Rows, selection: Selection, into: Rows, hasKeys: boolean, hasFields: boolean): Rows {
     const { rows: kept, count } = selection;
     const lists = into === rows ? this.batch.lists : undefined;

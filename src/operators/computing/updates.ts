@@ -11,7 +11,7 @@ import { NO_ROW, type Update } from './computing.js';
 /** The two bytes of NO_ROW, as a big-endian word. */
 const NO_ROW_WORD = Buffer.from(NO_ROW, 'latin1').readUInt16BE();
 
-/** Once it has been evaluated, it has the range of each row's cell, already spelled. */
+/** After `evaluate`, the ranges point to each row's chosen cell, which is already spelled for the output. */
 export interface UpdatedCells extends Ranges {
   evaluate(selection: Selection): void;
 }
