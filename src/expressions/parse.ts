@@ -273,7 +273,8 @@ class Parser extends Cursor {
   private interval(): Syntax {
     const first = this.take();
     const count = this.nested(() => this.primary());
-    const [, digits, unit] = (count.kind === 'literal' && /^ *([+-]?[\d.]+) *([a-z]+) *$/i.exec(count.text)) || [];
+    const [, digits, unit] =
+      (count.kind === 'literal' && /^ *([+-]?(?:\d+(?:\.\d*)?|\.\d+)) *([a-z]+) *$/i.exec(count.text)) || [];
     if (unit) return this.call('interval', [literal(count, 'number', digits), literal(count, 'text', unit)], first);
     if (this.peek().kind !== 'word') throw this.unexpected('a unit', 'Write it as in: interval 3 day.');
     const word = this.take();

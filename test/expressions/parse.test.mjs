@@ -93,6 +93,7 @@ test.each([
   ["regexp_matches(état, '(?=a)')", "'(?=a)'", 'RE2'],
   ["regexp_replace(état, 'a', '\\1')", "'\\1'", 'no group'],
   ['interval 1 month', 'interval 1 month', 'no fixed length'],
+  ["interval '1.2.3 days' + état", '+', 'where a unit should be'],
   ['#0', '#0', 'count from 1'],
   ['unit price', 'price', 'double quotes'],
 ])('%s is refused with advice', async (text, marked, advice) => {
