@@ -10,6 +10,7 @@ import { Batch } from './batch.js';
 import { checkArithmetic, checkNegation } from './check-arithmetic.js';
 import { checkFunction } from './check-function.js';
 import { COMPARISONS } from './compare.js';
+import { LARGEST_EXPONENT } from './decimals.js';
 import { evaluatorOf } from './evaluate.js';
 import {
   BOOLEAN,
@@ -127,7 +128,10 @@ class Checker implements Context {
     if (args.some(({ op }) => op !== 'literal')) return expression;
     const { oneRow } = this;
     const vector = withCaret(span, () => evaluatorOf({ ...expression, label: undefined }, oneRow).evaluate(oneRow.all));
-    return { op: 'literal', type, args: [], text: vector.nulls[0] === 1 ? undefined : spellValue(type, vector, 0) };
+    const text = vector.nulls[0] === 1 ? undefined : spellValue(type, vector, 0);
+    // A number such as 1e1000 has too many digits to be read back from a literal.
+    if (type.kind === 'decimal' && (text?.length ?? 0) > LARGEST_EXPONENT) return expression;
+    return { op: 'literal', type, args: [], text };
   }
 
   private async find(syntax: ColumnSyntax): Promise<Input> {

@@ -24,7 +24,7 @@ const TOO_LARGE = bigPowerOf(MOST_DECIMAL_DIGITS);
 export const hasTooManyDigits = (digits: bigint): boolean => digits >= TOO_LARGE || digits <= -TOO_LARGE;
 
 /** Text with a larger exponent or more digits than this is not read as a decimal, as its powers of ten would be slow. */
-const LARGEST_EXPONENT = 1000;
+export const LARGEST_EXPONENT = 1000;
 
 /** Reads the usual spelling of a number: a minus sign, up to 15 digits and a point. Returns false for any other text. */
 export function readShortDecimal(view: DataView, start: number, end: number, out: Vector, row: number): boolean {

@@ -22,6 +22,7 @@ function refuses(cases, options) {
 describe('numbers', () => {
   gives([
     ['a * 3', ['1.50', '2', ' -.5 ', '+1e2', '1.5e-3', '007', '-0'], ['4.50', '6', '-1.5', '300', '0.0045', '21', '0']],
+    ["a + 0 < '1e1000'", ['5', '-7'], ['true', 'true']],
     ['a + 1', ['', 'NULL', '\\N', null, '  '], [null, null, null, null, null]],
     [
       'a + 1',
