@@ -13,7 +13,7 @@ import { type Sink, streamSink } from '../storage/sink.js';
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
 
 const STYLES: Record<string, Style> = { removed: 'red', added: 'green', changed: 'yellow' };
-/** These are for the last three cells of a changed cell's row: the column, the old value and the new one. */
+/** The styles of the last three cells in the row of a changed cell: the column, the old value and the new one. */
 const CELL_STYLES: Style[] = ['bold', 'red', 'green'];
 
 const PAGE = { rows: 1000, bytes: 1 << 20 };
@@ -33,7 +33,7 @@ export class DiffScreen implements RowReceiver {
   private header?: ByteText[];
   private page: ByteText[][] = [];
   private pageBytes = 0;
-  /** Chunks need not end where rows do. */
+  /** The start of a row whose end has not come yet, as a chunk may end in the middle of a row. */
   private partial = '';
   private readonly widths: number[] = [];
   private readonly sink: Sink;

@@ -6,7 +6,10 @@ import { execute } from '../runners/execute.js';
 
 const TABLES_DIFFER = 3;
 
-/** `job` is the library's job for the same request. */
+/**
+ * Runs a diff, and sets the exit status under --exit-code. `job` is made from `request`, and runs unless the rows go to
+ * a terminal.
+ */
 export async function runDiff(job: Job<unknown>, request: DiffRequest, setsExitCode: boolean): Promise<Report> {
   const setStatus = (differs?: boolean): void => {
     if (setsExitCode && differs) process.exitCode = TABLES_DIFFER;

@@ -1,4 +1,5 @@
-// This module lies in the second half of the bundle, so that half has loaded its bytecode before the flag changes.
+// V8 rejects saved bytecode once one of its flags has changed. This module is loaded with `import()`, which puts it in
+// the lazily loaded half of the bundle. That half has therefore loaded its bytecode before the flag changes.
 import { setFlagsFromString } from 'node:v8';
 
 /** How many bytes of bytecode a function runs before V8 looks at it again. V8's own figure is about 66,000. */

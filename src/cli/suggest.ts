@@ -69,7 +69,7 @@ function nothingFits(left: SampleReport, right: SampleReport): string[] {
   return [`no key fits: the columns share too few values${where}, or only such as any two tables share by accident`];
 }
 
-/** The join reads the tables by the options that this run was given, and by those that the key needs. */
+/** Returns the join command to paste. It has the key's options, and repeats this run's options for reading the tables. */
 function commandFor({ options }: Suggestion, paths: string[], given: JoinOptions): string {
   const isForReading = new Set(
     formsOf('suggest', 'library')

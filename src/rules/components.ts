@@ -1,4 +1,5 @@
-// What is counted of the connected components of a self-join, and which rounds find them beyond memory.
+// The counts of a self-join under --components, and the order of the rounds that find the components where the names do
+// not fit in memory.
 import { unescapeCell } from '../base/escapes.js';
 import { type ByteText, fromByteText } from '../base/text.js';
 
@@ -29,7 +30,10 @@ export class ComponentTally {
 
   constructor(readonly counts: ComponentCounts) {}
 
-  /** Counts a component of so many names. Returns true if it may be the largest, and so should be offered. */
+  /**
+   * Counts a component with this many names. Returns true if it may be the largest, in which case the caller passes it
+   * to `offer`.
+   */
   count(names: number): boolean {
     const { counts, largest } = this;
     counts.components++;
@@ -55,7 +59,7 @@ export class ComponentTally {
 }
 
 export interface ComponentsReport {
-  /** The number of components, with those of one name. */
+  /** The number of components, including those that have only one name. */
   count: number;
   names: number;
   /** The names that are connected to no other. */

@@ -11,7 +11,7 @@ export function cycleText(cycle: string[]): string {
   return names.map((name) => (name === undefined ? '…' : quoted(name))).join(' → ');
 }
 
-/** Refuses the edges of --multiply. `cycle` has the keys from a name back to itself. */
+/** The error for a cycle under --multiply. `cycle` has the keys on the way from a name back to itself. */
 export function cycleError(cycle: ByteText[], rules: KeyRules, file: string): JoinError {
   const names = cycle.map((key) => readableKey(key, rules));
   return new JoinError(

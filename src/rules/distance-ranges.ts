@@ -2,7 +2,7 @@
 import type { Bucket } from '../values/distances.js';
 import type { ValueKind } from '../values/scale.js';
 
-/** So many matches were from `least` to `greatest` away. Times and durations are in seconds. */
+/** The number of matches whose distance was from `least` to `greatest`. Times and durations are in seconds. */
 export interface DistanceRange {
   least: number;
   greatest: number;

@@ -1,4 +1,4 @@
-// Tells the signs that divide an option's items from those inside an expression.
+// Tells the punctuation that separates an option's items from the same punctuation inside an expression.
 //
 // A comma, an `=` or an ` as ` inside brackets or quotes belongs to the expression. Column names may hold brackets and
 // quotes too, as in `owner's name` or `5" pipe`, so these count only where they come in pairs and stand outside words.

@@ -1,11 +1,13 @@
-// Finds the keys that hold the most rows, in bounded memory, with a result that does not depend on how the rows were
-// divided among threads or tasks.
+// Finds the keys that hold the most rows (the heavy hitters), in bounded memory, with a result that does not depend on
+// how the rows were divided among threads or tasks.
 //
-// Up to MOST_KEYS different keys are counted exactly, in a hash table. With one more, the counts move into a count-min
-// sketch: a list of counters, two of which a key's hash picks to add its rows to. A sketch is a sum, so the sketches
-// of parts add up to that of the whole. It knows no names, so the hash table then holds the candidates: the keys that had
-// CANDIDATE_SHARE of the rows so far when they last came. A key with twice that share of the whole must be a candidate in
-// some part. Which other keys are candidates does depend on the division, so only keys with twice the share are named.
+// Up to MOST_KEYS different keys are counted exactly, in a hash table. Beyond that, the counts move into a count-min
+// sketch: a list of counters, in which each key adds its rows to the two that its hash picks. The sketches of several
+// tasks can simply be added up. A sketch stores no keys, so the hash table then holds *candidates*: keys that, when
+// they were last seen, had at least CANDIDATE_SHARE of the rows so far.
+//
+// A key with twice that share of all rows must be a candidate in some task. Whether a lighter key is one depends on how
+// the rows were divided, so only keys with twice the share are reported.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { hashBytes, sameBytes, textAt, viewOf } from '../base/bytes.js';
 import { TABLE_SEED } from '../base/seeds.js';
@@ -40,7 +42,10 @@ interface Sketch<Counters = ArrayLike<number>> {
 const isCandidate = ({ counters, rows }: Sketch, hash: number): boolean =>
   Math.min(counters[firstCounter(hash)], counters[secondCounter(hash)]) >= CANDIDATE_SHARE * rows;
 
-/** A list of keys has four numbers for each. These are their places. */
+/**
+ * A list of keys has four numbers for each key: its hash, the start and end of its text, and its rows. These are their
+ * offsets.
+ */
 const [HASH, START, END, ROWS, NUMBERS] = [0, 1, 2, 3, 4];
 
 export interface CounterData {
@@ -65,7 +70,7 @@ export class KeyCounter {
   private length = 0;
   private sketch?: Sketch<Float64Array>;
 
-  /** The mask is that of the join's own hashes, which the kernel counts by. */
+  /** `hashMask` must be the join's own, because the kernel counts keys by the hashes that the join has already computed. */
   constructor(private readonly hashMask: number) {}
 
   add(view: DataView, start: number, end: number, rows: number): void {
@@ -167,7 +172,10 @@ export class KeyCounter {
     return this.sketch;
   }
 
-  /** Keeps the candidates that still have their share, but no more than fill half of the hash table. */
+  /**
+   * Drops the candidates that no longer have CANDIDATE_SHARE of the rows, and then the lightest, until the hash table
+   * is at most half full.
+   */
   private dropLightKeys(sketch: Sketch): void {
     const [list, view] = [this.list.slice(0, this.length), viewOf(Buffer.from(this.text.take()))];
     const kept: number[] = [];

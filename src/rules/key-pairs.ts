@@ -45,7 +45,7 @@ function pairOf(item: ByteText, [left, right]: KeySide[], naming: TableNames): B
 }
 
 function isQualifiedAs(text: ByteText, { table }: KeySide, naming: TableNames): boolean {
-  // An expression belongs to the table of the first column that it names with one.
+  // An expression belongs to the table of its first qualified column, so `lower(orders.name)` belongs to `orders`.
   const inner = /(?<=[(\s,]|^)[a-z_]\w*\.[\w"]+/i.exec(text.replace(/'[^']*'/g, ''))?.[0] ?? '';
   const qualified = splitQualifier(text, naming) ?? (text.includes('(') ? splitQualifier(inner, naming) : undefined);
   if (!qualified || table === undefined) return false;

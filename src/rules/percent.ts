@@ -1,4 +1,4 @@
-/** Spells a share to a tenth of a percent. Only all is 100%, and only none is 0%. */
+/** Formats a share to a tenth of a percent. It never rounds to 100% or to 0%, but gives `>99.9%` or `<0.1%`. */
 export function percent(part: number, whole: number): string {
   if (part === 0) return '0%';
   const rounded = Math.round((1000 * part) / whole) / 10;

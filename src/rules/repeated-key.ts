@@ -15,7 +15,7 @@ export const repeatedKeyError = (table: number, file: string, key: ByteText, rul
     { file, repeat: { table, key } },
   );
 
-/** Says the same of a table of corrections, whose keys --update needs to be unique. */
+/** Rewords a `repeatedKeyError` for --update, which needs the right table's keys to be unique. */
 export const repeatedUpdateError = ({ code, file, repeat }: JoinError, key: ByteText, rules: KeyRules): JoinError =>
   new JoinError(
     code,

@@ -45,7 +45,10 @@ export function roundOf(ancestry: Ancestry, number: number): Round {
   return { number, extend: [carried, ...doubled], by: reach, keep: NONE, last: false };
 }
 
-/** Returns the rounds that a plan lists. If their number is not known yet, the last stands for all after the first. */
+/**
+ * Returns the rounds that a plan lists. If their number depends on the data, it lists two, and marks the second as
+ * repeating.
+ */
 export function plannedRounds(ancestry: Ancestry): { round: Round | ComponentRound; repeats: boolean }[] {
   if (ancestry.goal === 'depth') {
     const rounds = [roundOf(ancestry, 1)];

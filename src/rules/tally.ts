@@ -122,7 +122,7 @@ export type KeyCounts = [key: ByteText, rows: number[]];
 export interface Examples {
   /** The unmatched keys of each side, then the matched keys. */
   samples: SampleData[];
-  /** The rows of each unmatched key, for the sides that have had one. */
+  /** The number of rows of each unmatched key, for each side that has such keys. */
   counters: [side: number, counter: CounterData][];
   /** Some unmatched rows of each table, if the report is to show any. */
   rows: RankedRow[][];
@@ -148,7 +148,10 @@ export interface TallyData {
 
 const MULTIPLIERS_KEPT = 3;
 
-/** In a join of hundreds of tables, only the first so many have their unmatched keys counted, and fully sampled. */
+/**
+ * In a join of many tables, only this many have their unmatched keys counted. The later ones get just a small sample of
+ * keys.
+ */
 const DETAILED_TABLES = 10;
 const SMALL_SAMPLE_SIZE = 20;
 
@@ -157,7 +160,7 @@ export const productOf = (rows: number[]): number => rows.reduce((product, count
 /** What one thread or task saw. Tallies merge into the same whole, however the work was divided. */
 export class Tally {
   readonly counts: Counts;
-  /** Those of the later steps that run with this one. */
+  /** The tallies of the later steps of a chain that run in the same pass as this one. */
   readonly fused: Tally[];
   readonly hashMask: number;
   readonly distances = new Distances();

@@ -7,7 +7,7 @@ import { PackedPart, SheetPacker } from './sheet-packer.js';
 
 const DEFLATE = 8;
 
-/** Each method returns the bytes of the file that are ready. */
+/** A workbook's zip file while it is being written. Each public method returns the bytes of the file that are ready. */
 export class WorkbookZip {
   private readonly ready: Uint8Array[] = [];
   private readonly zip = new Zip((error, bytes) => {
@@ -22,7 +22,10 @@ export class WorkbookZip {
     this.addParts(leadingParts(Array.from({ length: sheets }, (_, sheet) => sheetPart(sheet))));
   }
 
-  /** Adds pieces that the current sheet's packer has given. With none, nothing is ready, so a job that fails early writes nothing. */
+  /**
+   * Adds compressed pieces of the current sheet. No bytes are returned before the first piece, so a job that fails
+   * early writes nothing.
+   */
   add(pieces: Uint8Array[]): Uint8Array[] {
     for (const piece of pieces) this.sheetEntry().ondata?.(null, piece as Uint8Array<ArrayBuffer>, false);
     return pieces.length > 0 ? this.ready.splice(0) : [];

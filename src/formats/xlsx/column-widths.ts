@@ -16,12 +16,15 @@ const LEAST_BY_KIND: Partial<Record<Column['type']['kind'], number>> = {
   date: 12,
 };
 
-/** The text of a date is that of its number of days, so its length goes by its style. */
+/** A date is stored as a number of days, so the length that it is shown with depends on its style and not on its text. */
 const LENGTH_BY_STYLE = { [STYLE.date]: 10, [STYLE.time]: 8, [STYLE.timestamp]: 19, [STYLE.instant]: 20 };
 
 const CELL = /<c r="([A-Z]+)[^"]*"(?: s="(\d+)")?[^>]*>(?:<v>|<is><t[^>]*>)([^<]*)/g;
 
-/** An escape stands for one character, and those of Chinese, Japanese and Korean are twice as wide as others. */
+/**
+ * Returns how wide XML text is shown. An entity counts as one character, and a Chinese, Japanese or Korean character as
+ * two.
+ */
 const lengthOf = (text: string): number =>
   text.replace(/&[#\w]+;/g, '&').replace(/[\u2e80-\ud7af\uff00-\uff60]/g, '  ').length;
 

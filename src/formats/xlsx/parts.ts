@@ -88,7 +88,10 @@ export interface Extent {
   rows: number;
 }
 
-/** The range of a sheet's filter. A defined name has `$` before each letter and number. */
+/**
+ * Returns the range of a sheet's filter, such as `A1:C9`. With `$` as the sign it gives `$A$1:$C$9`, as a defined name
+ * needs.
+ */
 const rangeOf = ({ columns, rows }: Extent, sign = ''): string =>
   `${sign}A${sign}1:${sign}${lettersOf(Math.max(columns, 1) - 1)}${sign}${rows}`;
 

@@ -7,7 +7,7 @@ import type { Column } from '../typed/types.js';
 import { WorkbookZip } from './assembler.js';
 import { SheetPacker } from './sheet-packer.js';
 
-/** Takes rows as the cell writer gives them. */
+/** A sheet that waits in a temporary file. It takes the XML rows that `cellWriter` makes. */
 export class PendingSheet implements Sink {
   readonly packer: SheetPacker;
 

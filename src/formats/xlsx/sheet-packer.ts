@@ -14,7 +14,10 @@ import { type Extent, sheetEnd, sheetStart } from './parts.js';
 /** Beyond this a zip file needs extensions that not every spreadsheet reads. */
 const LARGEST_PART = 2 ** 32 - 2 ** 20;
 
-/** A sheet's XML is packed once this much has come. The first so many bytes decide how wide its columns are. */
+/**
+ * A sheet's XML is compressed whenever this many bytes have gathered. The first such piece decides how wide the columns
+ * are.
+ */
 const MEASURED_BYTES = 1 << 19;
 
 const MARK = ROW_NUMBER.charCodeAt(0);
@@ -60,7 +63,10 @@ export class SheetPacker extends PackedPart implements Assembler {
     return this.packRows(true);
   }
 
-  /** Each line is a row. It gets its number in place of each mark, and loses its line break. */
+  /**
+   * Appends rows of XML, one on each line. Each ROW_NUMBER placeholder becomes the row's number, and the line breaks
+   * are dropped.
+   */
   private addRows(xml: Uint8Array): void {
     const { extent, rows } = this;
     rows.reserve(LONGEST_ROW_NUMBER * xml.length);

@@ -26,8 +26,9 @@ export type SortedLines = Iterator<ByteText, undefined>[];
 export type Leftover = [table: number, line: ByteText];
 
 /**
- * Puts a row's values before it, so that rows sort by their values. The numbers that have a tolerance come last, as ranks.
- * A line thus has three fields: all other values, those numbers, and the row.
+ * Puts a sort key before a row, so that rows sort by their values and not by their spelling. The line that results has
+ * three fields: the values with no tolerance, the numbers with a tolerance (as ranks, which sort by their bytes), and
+ * the row.
  */
 export function withValues(rules: CellRule[], table: number, row: ByteText): ByteText {
   const numbers: ByteText[] = [];
@@ -43,7 +44,10 @@ export function withValues(rules: CellRule[], table: number, row: ByteText): Byt
 
 export const rowIn = (line: ByteText): ByteText => line.slice(line.lastIndexOf(SEPARATOR) + 1);
 
-/** The separator is kept, so that these texts have the same order as their lines. */
+/**
+ * Returns the sort key of a line of `withValues`. It keeps the last separator, so that keys have the same order as
+ * their lines.
+ */
 export const valuesIn = (line: ByteText): ByteText => line.slice(0, line.lastIndexOf(SEPARATOR) + 1);
 
 /** Cancels lines for which `comparedIn` gives the same text. */

@@ -15,7 +15,7 @@ import { canonicalNested } from './nested-values.js';
 
 /** The rule for one column. Its methods take cells in the `cells` spelling. */
 export class CellRule {
-  /** There is one for the old table, and one for the new. */
+  /** The normaliser of the old table's cells, and that of the new table's. */
   readonly normalisers: PartNormaliser[];
   readonly isWithinTolerance?: (old: Quantity, now: Quantity) => boolean;
 

@@ -20,7 +20,10 @@ function exampleOf(cell: ByteText): string | null {
 
 /** Each method takes a row's key as the job compares it, and the row's cells. */
 export class ChangeWriter {
-  /** This has a bit for each kind of key of which the report may still want an example from the current partition. */
+  /**
+   * A bit for each kind of example (changed, removed, added, repeated) that the report may still want from the current
+   * partition.
+   */
   wantedExamples = 0;
   private readonly diff: Comparison;
   private readonly names: ByteText[];

@@ -1,11 +1,15 @@
-// Gives the rows of a diff with a computed key the one field that all rows of a diff have.
+// A diff expects all cells of a row in one field, with tabs between them. A scanner that computes a key puts the
+// computed cells in a field of their own, so this module joins the two fields.
 import { findByte, TAB } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import type { Scanner } from '../../formats/format.js';
 import type { Table } from '../job.js';
 import { mapBatches } from '../map-batches.js';
 
-/** The computed cells come as a field before the table's own. Such rows are newly written, so they can be changed in place. */
+/**
+ * Replaces each row's first field separator with a tab. The scanner has just written these rows, so they can be changed
+ * in place.
+ */
 export function withOneField(scanner: Scanner, { computing }: Table): Scanner {
   if (!computing?.cells || computing.scanFields.length === computing.inputs) return scanner;
   return mapBatches(scanner, (rows) => {

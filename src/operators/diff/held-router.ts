@@ -1,10 +1,13 @@
 // Keeps the rows that did not change out of a diff's exchange, where the old table fits in memory.
 //
-// The old table is built into a hash table, as in a broadcast join. A new row that has the bytes of its key's only old
-// row is then dropped, and any other new row is routed to its partition. Both leave a mark on the old row. A sweep at the
-// end routes every old row but those that met one equal row and nothing else. If a row was dropped and its key turns out
-// to repeat, the sweep sends the old row once more in its place. So a partition gets either all the rows of a key or
-// none, and needs to know nothing of this shortcut.
+// The old table is built into a hash table, as in a broadcast join, and each new row is looked up in it. If the key has
+// only one old row, and that has the same bytes, the new row is dropped. Any other new row is routed to its partition.
+// Either way, the lookup marks the old row. A sweep at the end then routes all old rows, except those that met one
+// equal row and nothing else.
+//
+// A new row may have been dropped before a second one showed that its key repeats. The sweep makes up for that by
+// sending the equal old row as a new row too. So a partition gets either all the rows of a key or none, and needs to
+// know nothing of this shortcut.
 import { MATCHED_ROWS } from '../../kernel/area.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { PAGE_ROWS } from '../../kernel/records.js';

@@ -34,7 +34,11 @@ export class KernelDiffer {
     return this.picked.subarray(0, this.kernel.results[ROW_COUNT / 4]);
   }
 
-  /** Takes the keys from this slot on, and returns the slot at which the kernel stopped. */
+  /**
+   * Has the kernel compare the sorted keys from the slot `from` up to `end`, and returns the slot at which it stopped.
+   * The new table's entries start at the address `newStart`. `handedBack` has a bit for each kind of change that is
+   * left to the caller.
+   */
   diffKeys(from: number, end: number, newStart: number, handedBack: number): number {
     const { wasm, output, results } = this.kernel;
     const next = wasm.diffKeys(from, end, newStart, handedBack, output.length, this.job.tuning.chunkBytes);

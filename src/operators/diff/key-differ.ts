@@ -61,7 +61,10 @@ export class KeyDiffer {
     this.rows[table].add(view, start, end);
   }
 
-  /** Compares the rows that were added. `counts` has the key's rows in each table, with those that were cancelled before. */
+  /**
+   * Compares the rows given to `add`. `counts` has the key's number of rows in each table, including any that the
+   * kernel has cancelled.
+   */
   *finish(key: ByteText, counts: number[], firstRow: ByteText): Generator<Chunk> {
     const { writer, outputs } = this;
     if (counts[OLD] === 1 && counts[NEW] === 1) {
@@ -94,7 +97,7 @@ export class KeyDiffer {
     if (hasBoth() && rules.some((rule) => rule.isWithinTolerance)) this.keep(cancelClose(lines(), rules));
   }
 
-  /** Makes the leftovers of a merge the key's rows. */
+  /** Replaces the current key's rows with those that a merge has left over, each rewritten by `change`. */
   private keep(leftovers: Iterable<Leftover>, change = (_table: number, line: ByteText) => line): void {
     const { rows, spare, scratch } = this;
     for (const [table, line] of leftovers) {

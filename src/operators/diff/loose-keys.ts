@@ -45,7 +45,7 @@ function testOf({ diff, rules, tables }: DiffJob, table: number, part: number): 
 /** A canonical number starts with a byte in this range. */
 const [MINUS, NINE] = [0x2d, 0x39];
 
-/** Returns a scanner whose rows and keys are those that a diff compares. */
+/** Wraps a table's scanner, so that each row is one field and the ambiguous parts of its key are left empty. */
 export function withLooseKeys(given: Scanner, job: DiffJob, table: number): Scanner {
   const scanner = withOneField(given, job.tables[table]);
   const tests = job.tables[table].key.map((_, part) => testOf(job, table, part));

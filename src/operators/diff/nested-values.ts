@@ -4,7 +4,10 @@ import { canonicalNumber } from '../../values/numbers.js';
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?/g;
 
-/** A number is parsed as a string, which keeps all its digits. A first letter tells the two kinds apart. */
+/**
+ * Rewrites a number as a JSON string, so that parsing keeps all its digits. A prefix, `n` or `s`, tells numbers from
+ * strings.
+ */
 const tagged = (token: string): string => (token[0] === '"' ? `"s${token.slice(1)}` : `"n${canonicalNumber(token)}"`);
 
 /** A null member is left out, because a structure in Parquet has one for each member that an object of JSON lacks. */

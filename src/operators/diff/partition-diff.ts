@@ -29,7 +29,10 @@ export type DiffPlan = ExchangePlan<Method, DiffJob, ByteText>;
 /** The kernel needs the first words of the heap to stay zero. */
 const FIRST_ENTRY = 64;
 
-/** A row takes this much beyond its entry: first for the hash table, and then for its slot and the sort's spare one. */
+/**
+ * The bytes that a row takes beyond its entry. They serve the hash table first, and then hold the row's two slots for
+ * the sort.
+ */
 export const DIFF_ROW_OVERHEAD = 2 * SLOT_BYTES;
 
 export class PartitionDiff implements SplittableJoin {
@@ -105,7 +108,7 @@ export class PartitionDiff implements SplittableJoin {
     yield* this.outputs.drain();
   }
 
-  /** Has the reference compare the key that starts at this slot, and returns the next key's slot. */
+  /** Compares the key that starts at this slot in TypeScript, with `KeyDiffer`, and returns the next key's slot. */
   private *takeKey(first: number, newStart: number): Generator<Chunk, number> {
     const { entry, reference } = this;
     const { view, starts, ends, keyStarts, keyEnds } = entry;

@@ -1,7 +1,9 @@
-// Sends rows to the exchange that lie in the memory of a hash table, which a partitioner's own kernel can't reach.
+// Sends rows from the memory of a hash table to the exchange. A partitioner has a kernel of its own, which can't reach
+// that memory, so the rows have to be copied.
 //
-// The hash table's kernel gathers them as entries in its output buffer, which a diff has no other use for at this stage.
-// When that is half full, it is copied to the partitioner's kernel in one piece. No row is then handled by TypeScript.
+// The hash table's kernel gathers them as entries in its output buffer, which a diff has no other use for at this
+// stage. When that is half full, it is copied to the partitioner's kernel in one piece. This avoids a loop over the
+// rows in TypeScript.
 import { copyShared } from '../../base/bytes.js';
 import type { Rows } from '../../base/rows.js';
 import { PARTITION_SEED } from '../../base/seeds.js';
@@ -11,7 +13,10 @@ import type { Kernel } from '../../kernel/kernel.js';
 import type { Routing } from '../exchange/exchange.js';
 import { Partitioner } from '../exchange/partitioner.js';
 
-/** Gathering also lists an item for each row. These go to the end of the buffer, and are not used. */
+/**
+ * The room for entries in the output buffer. The rest takes the item that `gatherRows` writes for each row, which is
+ * not used here.
+ */
 const ENTRIES_BYTES = OUTPUT_BYTES - BATCH * ITEM_BYTES;
 
 /** Call `flush` before adding the rows of another table. */

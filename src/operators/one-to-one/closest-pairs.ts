@@ -22,7 +22,8 @@ import type { OrderedJob } from '../ordered/ordering.js';
 import type { LeftValues } from './left-values.js';
 import { AFTER, BEFORE, LEFT_END, LEFT_NEXT, listNodes, NODE_WORDS, RIGHT_END, RIGHT_NEXT } from './nodes.js';
 
-// A candidate is the address of the lower of its two nodes, plus one of these, which says whose row lies in that node.
+// A candidate is a number: the index of the lower of its two nodes, plus one of these flags, which says whose row lies
+// in that node.
 const RIGHT_IS_LOWER = 0;
 const LEFT_IS_LOWER = 1;
 const NONE = -1;
@@ -86,7 +87,10 @@ export class ClosestPairs implements Candidates {
     while (this.hasLeft(node) && this.hasRight(node)) this.make(node, node);
   }
 
-  /** `end` is the empty node that closes the list. */
+  /**
+   * Makes the pairs between different values, as the top of this file describes. `end` is the empty node that closes
+   * the list.
+   */
   private walk(end: number): void {
     const { nodes } = this;
     // Two stacks share the room after the nodes. The candidates grow up from its start, and the nodes that have to be
@@ -147,7 +151,10 @@ export class ClosestPairs implements Candidates {
     nodes[nodes[node + AFTER] + BEFORE] = nodes[node + BEFORE];
   }
 
-  /** A left row's partners count as taken if it would have had one without --one-to-one. */
+  /**
+   * Counts the unmatched left rows by reason. A row's partners count as taken if it would have had one without
+   * --one-to-one.
+   */
   private countUnmatched(end: number): void {
     const { nodes, gaps, isStrict } = this;
     const counts = this.tally.counts.ordered;

@@ -1,6 +1,7 @@
-// An equal join under --one-to-one whose result needs no sort. Rows are routed by the hash of their key, as in a hash
-// join. Each partition is then sorted by key and merged. That sort is stable, so each key's rows come in the order of
-// their files, and can be paired in turn. Under --sorted, the merge operator does the same with ranges of keys.
+// Runs a join on equal keys under --one-to-one, where the result need not be sorted. Rows are routed by the hash of
+// their key, as in a hash join. Each partition is then sorted by key and merged. That sort is stable, so each key's
+// rows come in the order of their files, and can be paired in turn. Under --sorted, the merge operator does the same
+// with ranges of keys.
 import type { ExchangePlan, Method, Operator } from '../exchange/exchange.js';
 import { withRowNumbers } from '../exchange/row-numbers.js';
 import { hashOperator } from '../hash/operator.js';

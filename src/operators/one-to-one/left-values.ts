@@ -24,7 +24,7 @@ const PAGE_ROW_BYTES = 16 + 4 + 4;
 
 /** Where the lists of the left values lie in the arena. This is plain data, which can be posted to a thread. */
 export interface LeftLists {
-  /** The first position of each of the build side's groups. */
+  /** For each of the build side's groups, the position of the first left value with that key. */
   starts: Place;
   /** For each position, these have the value in fixed point, and the number of its row in the table. */
   lows: Place;
@@ -51,7 +51,7 @@ export function inexactBytes(table: Entries, batch: Batch): number {
 const hasInexactValue = ({ lows, flags }: Batch, row: number): boolean =>
   isInexact(lows[2 * row + 1]) && flags[row] === 0;
 
-/** Copies the values of the probe's batch into a new page of the arena. Returns the page's address and its rows. */
+/** Copies the values of the probe's batch into a new page of the arena. Returns the page's address and its number of rows. */
 export function addValuePage({ batch, groups }: Probe, table: Entries, arena: Arena): Place {
   const { count } = batch;
   const textBytes = inexactBytes(table, batch);

@@ -15,7 +15,10 @@ export const BEFORE = 4;
 export const AFTER = 5;
 export const NODE_WORDS = 6;
 
-/** The room that a key of so many rows needs: at worst a node and a word of stack for each row, and two closing nodes. */
+/**
+ * Returns the bytes that a key with this many rows needs: at worst a node and a word of stack for each row, and two
+ * sentinel nodes.
+ */
 export const nodeBytesFor = (rows: number): number => 4 * (NODE_WORDS + 1) * (rows + 2);
 
 /** One table's rows, with those of each key side by side and sorted by value. */

@@ -1,4 +1,5 @@
-// Joins one partition of an as-of join under --one-to-one after another, and splits those that do not fit in memory.
+// Joins the partitions of an as-of join under --one-to-one, one after another, and splits those that do not fit in
+// memory.
 //
 // The right rows are held and indexed, as in any as-of join, and the left rows are read twice, as `left-values.ts`
 // explains. A split never divides a key, so a key that is too large by itself is refused.
@@ -22,10 +23,14 @@ import type { OneToOneMatcher } from './matcher.js';
 import { chooseByKey, gather } from './routing.js';
 
 const MIB = 2 ** 20;
-/** The arena rounds each of a few lists up, and each page of values. */
+/**
+ * The bytes to allow for the arena's alignment: once for all the lists, and for each left row, as a page may hold only
+ * one.
+ */
 const ROUNDING = { lists: 256, perRow: 8 };
 
-// A split gives two parts of their own to rows that no further split would divide.
+// A split sets two parts aside for rows that no further split would divide: those that can match nothing, and those of
+// one key.
 const UNMATCHABLE_PART = 0;
 const FIRST_KEY_PART = 1;
 const OWN_PARTS = 2;
@@ -33,7 +38,10 @@ const OWN_PARTS = 2;
 export class OneToOnePartitions extends PartitionSpace implements SplittableJoin {
   private partitioner?: Partitioner;
 
-  /** The text of the left rows' inexact values is held too. Unless it has been measured, it may be all their bytes. */
+  /**
+   * Returns the memory that a partition needs. `textBytes` is for the left values that fixed point can't hold exactly,
+   * whose text is kept. If the caller has not measured it, the size of all left rows is taken as its upper bound.
+   */
   needOf([left, right]: Spool[], textBytes = left.bytes): number {
     const held = this.bytesToIndex(right);
     if (left.rows === 0 || right.rows === 0) return held;
@@ -48,7 +56,10 @@ export class OneToOnePartitions extends PartitionSpace implements SplittableJoin
     yield* this.space.join.sweep(side, true);
   }
 
-  /** The first key of the larger table gets a part to itself, so each split gains something, and a hot key is soon alone. */
+  /**
+   * Splits a partition by key. The larger table's first key gets a part to itself, so every split makes progress, and a
+   * hot key is soon alone.
+   */
   split(spools: Spool[], parts: number, depth: number, into: Exchange): (part: Spool[], number: number) => boolean {
     this.partitioner ??= new Partitioner(OWN_PARTS + MOST_PARTS, 2 * this.job.tuning.blockBytes);
     const { partitioner } = this;
@@ -71,7 +82,7 @@ export class OneToOnePartitions extends PartitionSpace implements SplittableJoin
     return (_, number) => number < OWN_PARTS;
   }
 
-  /** The rows have one key, or none of them can match. */
+  /** Joins a part that can't be split further, as all its rows have one key or none of them can match. */
   joinIndivisible(spools: Spool[]): Iterable<Chunk> {
     const key = this.firstKey(spools, LEFT);
     if (key === undefined) return this.passUnmatched(spools);

@@ -5,7 +5,7 @@ import { type Partitioner, partitionOfKey } from '../exchange/partitioner.js';
 import type { Batch } from '../ordered/batch.js';
 import type { Entries } from '../ordered/entries.js';
 
-/** Returns a list with each row's partition, chosen among the first so many by the hash of its key. */
+/** Returns a list with each row's partition, from 0 up to `partitions`, which is chosen by the hash of its key. */
 export function chooseByKey(batch: Batch, { kernel }: Partitioner, seed: number, partitions: number): Int32Array {
   const { count, view, keyStarts, keyEnds } = batch;
   const choices = kernel.words(PICKED);

@@ -37,7 +37,7 @@ export const listBytesPerRow = (job: OrderedJob): number => (job.ordering.condit
 export const LEFT_VALUE_BYTES = 52;
 export const PAIRING_BYTES = 28;
 
-/** Returns what --one-to-one holds beside the right table, for tables of so many rows. */
+/** Returns the bytes that --one-to-one holds in addition to the right table, given the number of rows in each table. */
 export function pairingBytes(job: Job, [left, right]: number[]): number {
   if (job.kind !== 'join' || !job.oneToOne || !hasValues(job)) return 0;
   return left * LEFT_VALUE_BYTES + (job.tables[LEFT].key.length > 0 ? 0 : (left + right) * PAIRING_BYTES);

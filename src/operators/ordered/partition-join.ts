@@ -61,7 +61,10 @@ export class OrderedPartitions extends PartitionSpace implements SplittableJoin 
     return this.job.ordering.condition.kind === 'as-of' ? this.joinInMemory(spools) : this.joinInPasses(spools);
   }
 
-  /** Joins ranges that no split can part, as most of them overlap. It holds as many right rows as fit, and probes them with all left rows. */
+  /**
+   * Joins ranges that overlap too much to be split. Each pass holds as many right rows as fit, and probes them with all
+   * left rows.
+   */
   private *joinInPasses(spools: Spool[]): Generator<Chunk> {
     const matched = new OrdinalSet();
     for (let done = 0; done < spools[RIGHT].rows; ) {

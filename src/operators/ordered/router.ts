@@ -144,7 +144,10 @@ export class Router {
     if (middle !== NONE) this.giveUp(middle);
   }
 
-  /** Counts a right row as unmatched. Of the rows with one value only the first and the last can match, and it is neither. */
+  /**
+   * Counts a right row as unmatched. Among rows with the same value only the first and the last can match, and this row
+   * lies between them.
+   */
   private giveUp(item: number): void {
     const { view } = this.partitioner.entries;
     const entry = this.entryOf(item);

@@ -1,6 +1,7 @@
-// Sorts the rows of one key by value, with a stable bucket sort, so equal values stay in the file's order. The rows are scattered into as many buckets as
-// there are rows, and one insertion sort finishes the small buckets. A large bucket is sorted in the same way again. That
-// takes linear time on values that are spread evenly, as times and positions mostly are.
+// Sorts the rows of one key by value, with a stable bucket sort, so equal values stay in the file's order. The rows are
+// scattered into as many buckets as there are rows, and one insertion sort finishes the small buckets. A large bucket
+// is sorted in the same way again. That takes linear time on values that are spread evenly, as times and positions
+// mostly are.
 import type { ByteText } from '../../base/text.js';
 import { difference, isInexact, roughly } from '../../values/fixed-point.js';
 import { compareTexts } from './entries.js';

@@ -9,9 +9,12 @@ import { headerVerdict } from '../sniff-tables.js';
 
 export interface FoundHeader {
   options: TableSpec;
-  /** The table's first column, by its name if that finds the header below any titles. */
+  /**
+   * The table's first column. It is given by name where possible, since a name lets the sniffer find a header below
+   * title lines.
+   */
   firstColumn: ColumnRef;
-  /** Says that the header is a guess, since a change in a line that was taken for one would go unseen. */
+  /** A note for the report that the header was guessed. If that line is really data, a change in it would go unseen. */
   note?: string;
 }
 
@@ -51,7 +54,7 @@ export async function findHeaders(inputs: TableInput[], spec: JoinSpec): Promise
     }
     const isDoubtful = table === 0 && isGuessed && top && !isSure.includes(true);
     const other = judged[1].top;
-    // Were these lines data, their difference in letter case or spaces would go unreported.
+    // If these lines are data, taking them for headers would hide their difference in letter case or spaces.
     if (isDoubtful && other && top.cells.some((cell) => !other.cells.includes(cell))) {
       throw new JoinError(
         'BAD_FILE',

@@ -7,7 +7,7 @@ import type { BuildStage, ExchangeStage } from '../stages.js';
 /** The old table may take this share of the memory. The rest is for the partitions of the rows that differ. */
 export const HELD_SHARE = 0.75;
 
-/** Returns why the old table is not to be held, whatever its size, or undefined. `total` is the size of both tables. */
+/** Returns a reason not to hold the old table in memory even if it fits, or undefined. `total` is the size of both tables. */
 export function whyNotHeld({ tables }: JoinJob, total: number, settings: Settings): string | undefined {
   if (settings.runner === 'hadoop') return 'a diff needs all rows of a key in one place';
   if (settings.strategy === 'broadcast') return undefined;
@@ -18,7 +18,7 @@ export function whyNotHeld({ tables }: JoinJob, total: number, settings: Setting
 /** Few rows are expected to reach the exchange, so it has this many times fewer partitions than all rows would need. */
 const THINNING = 8;
 
-/** Returns the two stages of such a diff, with the memory divided between them. */
+/** Returns the build and exchange stages of a diff that holds its old table, with the memory divided between them. */
 export function holdingStages(build: BuildStage, exchange: ExchangeStage): [BuildStage, ExchangeStage] {
   const held = Math.floor(HELD_SHARE * build.memory);
   return [
@@ -32,7 +32,10 @@ const MANY_PARTITIONS = 256;
 /** A partition is planned to fill this share of its memory, as the sizes are estimates. */
 const FILLING = 0.7;
 
-/** A diff does little with each row, so it gains more by fewer reads than by partitions that fit in the processor's cache. */
+/**
+ * Lowers the number of partitions on the local runner. A diff does little with each row, so it gains more by fewer
+ * reads than by partitions that fit in the processor's cache.
+ */
 export function withLargerPartitions(stage: ExchangeStage, need: number): ExchangeStage {
   const { partitions = 1, partitionMemory, runner } = stage;
   const enough = Math.max(MANY_PARTITIONS, Math.ceil(need / (FILLING * partitionMemory)));

@@ -8,9 +8,15 @@ import { type Comparison, NEW, OLD } from '../../rules/diff/comparison.js';
 export interface TableColumns {
   file: string;
   width: number;
-  /** These go on beyond `width` with the values inside a column, which may be keys. */
+  /**
+   * The names of the columns. After the first `width` come the paths inside nested columns, such as `user.id`, which
+   * may be keys.
+   */
   names?: ByteText[];
-  /** A part that either table computes has a negative number, which counts from the key's end. */
+  /**
+   * The column of each part of the key. A part that either table computes has a negative number, which counts from the
+   * key's end.
+   */
   key: number[];
   /** For each part of the key, the text of its expression, if it has one. */
   expressions: (ByteText | undefined)[];
@@ -27,7 +33,10 @@ export interface PairedColumns extends Pick<Comparison, 'key' | 'rowWidth' | 'le
   names: ByteText[];
 }
 
-/** Returns the columns of each table that an option speaks of. A number counts in the old table, if that has so many. */
+/**
+ * Returns the columns of each table that a name or number in an option refers to. A number means a column of the old
+ * table, unless that table has too few.
+ */
 export function columnsMeant(ref: ColumnRef, tables: TableColumns[]): number[][] {
   const names = tables.map(({ names, width }) => names?.slice(0, width) ?? []);
   const table = tables.findIndex(({ width }) => !isName(ref) && ref < width);

@@ -80,7 +80,10 @@ export async function prepareDiff(
   };
 }
 
-/** Returns the two cells whose types decide how a pair of columns is read. A blank table goes by the other's. */
+/**
+ * Returns the two cells whose types decide how a pair of columns is read. If a table has no known columns, the other
+ * table's cell stands in.
+ */
 function cellsOf(pair: Pair, bound: BoundChain): Value[] {
   const blank = blankTableOf(bound);
   return pair.map((column, table) => valueAt(bound, table === blank ? 1 - table : table, column));
@@ -107,7 +110,10 @@ async function comparedColumns({ pairs, names, key }: PairedColumns, bound: Boun
   return columns;
 }
 
-/** A table's column gets a number after its name if the result has one of its own by that name. */
+/**
+ * Returns the names and types of the result's columns. A table's column that is named like one of the diff's own, such
+ * as `change`, gets a suffix.
+ */
 function resultColumns(comparison: Comparison, hasNames: boolean, typeAt: (place: number) => ColumnType) {
   const { columns, key, givesRows, rowWidth } = comparison;
   const places = givesRows ? [...columns.keys()].slice(0, rowWidth) : key;

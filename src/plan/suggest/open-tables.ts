@@ -51,13 +51,16 @@ export function sniffWithoutKey(opened: OpenedTable[]): SniffedTable[] {
     const { options, top } = table;
     if (!top || options.names || !hasHeader(table, tables[1 - side]))
       return opened[side].sniff({ ...options, header: false, key: [0] });
-    // By one of its names, a header is found below any notes too.
+    // Giving one of the header's names as the key lets the sniffer find the header even below lines of notes.
     const name = top.cells.find((cell) => cell.trim() !== '' && columnsNamed(cell, top.cells).length === 1);
     return opened[side].sniff({ ...options, header: true, key: [name ?? 0] });
   });
 }
 
-/** A top row that could be either is a header if the other table has one, unless the other's rows hold one of its cells. */
+/**
+ * Decides whether a table has a header. An unclear first row is one if the other table has a header, and has none of
+ * this row's cells in its data.
+ */
 function hasHeader({ verdict, top }: FirstRows, other: FirstRows): boolean {
   if (verdict !== 'unclear') return verdict === 'header';
   const cells = new Set(top?.cells);

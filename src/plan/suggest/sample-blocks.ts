@@ -1,9 +1,10 @@
-// Draws blocks from all over a table until a budget is spent. The first rows would not do: two tables in different orders
-// have other keys at their tops, while random stretches of them overlap as any two random samples do.
+// Samples blocks from all over a table until a budget is spent. The first rows would not do: two tables in different
+// orders start with different keys, while random stretches of them overlap as any two random samples do.
 //
 // A large file of plain text is read at random places. Any other table is read from the start, and each block is taken
-// with the probability that makes the budget last to the end. If even passing over the table would take too long, only
-// the starts of some of its files, or of some stretches of a Parquet or an Avro file, are passed over.
+// with the probability that makes the budget last to the end. To *pass over* a block is to read its bytes, whether or
+// not it is taken. If passing over the whole table would take too long, the sampler reads only the starts of some
+// *pieces*, which are files, or byte ranges of a Parquet or an Avro file.
 import { LF } from '../../base/bytes.js';
 import type { Scope } from '../../base/scope.js';
 import { sum } from '../../base/sum.js';
@@ -61,7 +62,10 @@ export class BlockSampler {
     this.names = new Set(sources.map(({ name }) => name));
   }
 
-  /** The share of the table's bytes that were drawn. A pipe that did not end is taken to hold as much again. */
+  /**
+   * The share of the table's bytes that are in the sample. A pipe that did not end is assumed to hold twice what was
+   * read.
+   */
   get share(): number {
     if (this.isPassedWhole) return this.passed === 0 ? 1 : this.taken / this.passed;
     return this.taken / (this.size > this.passed && this.size < Infinity ? this.size : 2 * this.passed);
@@ -129,7 +133,10 @@ export class BlockSampler {
     }
   }
 
-  /** Returns the files or stretches to pass over, each with the most that it may have of all that is passed over. */
+  /**
+   * Returns the files or byte ranges to read. Each has a `share`, which is the most that it may use of the limit on
+   * bytes read.
+   */
   private pieces(isTooLarge: boolean, wanted: number): { source: Source; range?: ByteRange; share: number }[] {
     const { input, format, random } = this.drawing;
     if (!isTooLarge) return input.sources.map((source) => ({ source, share: 1 }));

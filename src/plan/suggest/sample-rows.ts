@@ -29,7 +29,10 @@ import { BlockSampler } from './sample-blocks.js';
 /** Every left column is compared with every right one, so the columns after these are left out. */
 export const MOST_COLUMNS = 500;
 const FIRST_ROWS = 1000;
-/** The first rows count as runs of this length, as a sorted table keeps equal values together. */
+/**
+ * The first rows are divided into runs of this length for `ColumnSample.coverage`, since a sorted table keeps equal
+ * values together.
+ */
 const FIRST_RUN = 20;
 
 /** The work of sampling is counted in cells. A new value costs more, as it is kept and later loosened. */
@@ -71,7 +74,10 @@ export class TableSample implements SampledTable {
     this.scan = scanOf({ ...sniffed, key: [] }, spec, [{ ranges, spelling: CELLS, filler: MISSING }]);
   }
 
-  /** Takes the rows that sniffing has seen, so that it never waits for a pipe. A typed table has none, and is read. */
+  /**
+   * Samples the rows that sniffing has already read, so it never waits for a pipe. A typed table has no such rows, so
+   * its start is read here.
+   */
   async readFirstRows(): Promise<this> {
     const { input, sniffed } = this;
     const { sizes, scope } = runOf(input);
@@ -94,7 +100,7 @@ export class TableSample implements SampledTable {
     return this;
   }
 
-  /** Reads the whole table if that costs no more than `budget`, and otherwise as much as does. */
+  /** Reads the whole table if that costs no more than `budget`, and otherwise a sample that costs about that much. */
   async readBlocks(budget: number, random: () => number): Promise<this> {
     const { input, sniffed, scan } = this;
     if (this.columns.length === 0) return this;
@@ -148,7 +154,7 @@ export class TableSample implements SampledTable {
   }
 }
 
-/** The lines that a sample passes over are not counted, so an error below them can name only its file. */
+/** Takes the line number out of an error. Sampling skips lines without counting them, so the number would be wrong. */
 export function withoutLine(error: unknown, file?: string): unknown {
   if (!(error instanceof JoinError) || error.line === undefined) return error;
   const remedy = `${error.remedy} A join reads every line, and says which one this is.`;

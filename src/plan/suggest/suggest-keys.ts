@@ -31,9 +31,9 @@ export interface Suggestions {
   notes: string[];
 }
 
-/** The work of sampling one table, in cells for each byte of `Tuning.blockBytes`. It takes about a second. */
+/** The budget for sampling one table, in cells for each byte of `Tuning.blockBytes`. Spending it takes about a second. */
 const CELLS_PER_BLOCK_BYTE = 6;
-/** About so many bytes of memory hold what one cell of that work leaves behind. */
+/** The approximate bytes of memory that a sample keeps for each cell of its budget. */
 const BYTES_PER_CELL = 45;
 const SPARE_MEMORY = 80 << 20;
 

@@ -47,7 +47,8 @@ export function suggestionOf(key: RankedKey, samples: { sniffed: SniffedTable }[
   const [left, right] = columns.map((own, side) => own.map((column, part) => itemOf(column, names[side][part])));
   const on = left.map((item, part) => (item === right[part] ? item : `${item}=${right[part]}`)).join(',');
   const options: KeyOptions = Object.assign({ on }, ...remedies.map(optionsOf), reading);
-  // A name in the key tells a join that its table has a header. Any other table of text is told outright.
+  // A name in the key tells a join that its table has a header. Any other text file or workbook needs an explicit
+  // header option.
   for (const [side, { header, names: own, typed }] of tables.entries()) {
     const isPlain = (typed && typed.spec.name !== 'xlsx') || (own && !header);
     const isImplied = columns[side].some(({ part }, at) => !part && names[side][at] !== undefined);
@@ -64,7 +65,7 @@ export function suggestionOf(key: RankedKey, samples: { sniffed: SniffedTable }[
   };
 }
 
-/** A column goes by its number if its name is empty, is shared with another, or could not be typed. */
+/** Returns a column's name, or undefined if its number has to be used, as the name is empty, ambiguous or not printable. */
 function usableName({ name }: SampledColumn, { names = [], nested = [] }: SniffedTable): string | undefined {
   if (!name?.trim() || !isUtf8(Buffer.from(name, 'latin1'))) return undefined;
   const text = fromByteText(name);

@@ -25,7 +25,10 @@ export interface Comparison {
   key: number[];
   /** The result has a row for each row that differs, and not for each cell. */
   givesRows: boolean;
-  /** Such a row has the first so many columns. Any others are keys inside a column, such as `user.id`. */
+  /**
+   * With `givesRows`, the result has this many of the `columns`. Any after those are keys inside a nested column, such
+   * as `user.id`.
+   */
   rowWidth: number;
   /** The texts that count as a null in both tables. There are none if both tables have nulls of their own. */
   nullWords: ByteText[];

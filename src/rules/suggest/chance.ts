@@ -1,6 +1,7 @@
-// Whether an overlap may be an accident. Quantities and months lie inside any range of ids that starts at 1, and any two
-// tables number their rows alike. So whole numbers and short codes need some further sign that one column refers to the
-// other: they avoid its gaps, they spread over its range, their names agree, or the rows that they pair agree.
+// Judges whether two columns share values only by accident. Quantities and months lie inside any range of ids that
+// starts at 1, and any two tables number their rows alike. So whole numbers and short codes need further evidence that
+// one column refers to the other: its values avoid the gaps in the other's, the two are distributed alike, their names
+// agree, or the rows that they pair agree in other columns.
 import type { ByteText } from '../../base/text.js';
 import { type ColumnSample, NULL_CODE, spread } from './column-sample.js';
 import type { KeyColumn } from './key-column.js';
@@ -10,8 +11,9 @@ const TESTED_VALUES = 2000;
 const FEW_ROWS = 10;
 
 /**
- * Returns a value next to this one. Round numbers have round neighbours, and a code has another last sign. A fraction has
- * two: one in its last digit, and one in its whole part, since prices often end alike.
+ * Returns values that lie close to this one. A round number's neighbour is just as round, and a code's has another last
+ * character. A fraction has two, which differ from it in the last digit and in the whole part, since prices often end
+ * alike.
  */
 function neighboursOf(value: ByteText, index: number): ByteText[] {
   const step = [1, -1, 2, -2, 3, -3][index % 6];
@@ -25,8 +27,9 @@ function neighboursOf(value: ByteText, index: number): ByteText[] {
 }
 
 /**
- * Values that are found by accident have neighbours that are found just as often. A true reference is found where its
- * neighbour is not, and hardly ever the other way round. The result is from 0 to 1.
+ * Scores from 0 to 1 how well the values of `from` avoid the gaps among those of `to`. If they are found in `to` by
+ * accident, their neighbours are found just as often. A true foreign key is often found where its neighbour is not, and
+ * hardly ever the other way round.
  */
 export function avoidsGaps(from: ColumnSample, to: ColumnSample): number {
   let [alone, neighbourAlone] = [0, 0];
@@ -62,7 +65,10 @@ export function isCounter({ kind, loosest, quantiles }: KeyColumn): boolean {
   return start.every((number, row) => row === 0 || number > start[row - 1]) && (quantiles.at(-1) ?? 0) <= 1.5 * rows;
 }
 
-/** How far each relation of names vouches for whole numbers by itself, and how far an equal spread then does. */
+/**
+ * How much each relation of names counts as evidence for a key of whole numbers: `alone` by itself, and `spread` if the
+ * two columns are also distributed alike.
+ */
 const NAME_WEIGHTS: Record<Relation, { alone: number; spread: number }> = {
   same: { alone: 0.9, spread: 0.9 },
   common: { alone: 0.3, spread: 0.9 },
@@ -75,14 +81,18 @@ const NAME_WEIGHTS: Record<Relation, { alone: number; spread: number }> = {
 export function trustInIntegers(from: KeyColumn, to: KeyColumn, relation: Relation, gaps: number): number {
   const weights = NAME_WEIGHTS[relation];
   const alike = spreadsAlike(from, to) ** 2;
-  // A counter says little unless both tables count about as far. A few rows show nothing, and so their names decide.
+  // A column of row numbers is weak evidence unless both tables count about as far. In a table of a few rows, only the
+  // names can decide.
   const isDoubted = relation !== 'same' && isCounter(from) && (relation !== 'common' || to.loosest.filled > FEW_ROWS);
   const discount = isDoubted ? (relation === 'common' ? 0.55 : 0.3) : 1;
   const signs = [gaps, weights.alone * discount ** 2, weights.spread * discount * (isDoubted ? alike ** 2 : alike)];
   return 1 - signs.reduce((doubt, sign) => doubt * (1 - sign), 1);
 }
 
-/** Returns the share of the rows that a unique key pairs in which two other columns are equal too. */
+/**
+ * Pairs the rows by a unique key, and returns the share of the pairs in which the columns `left` and `right` are equal
+ * too.
+ */
 export function agreement(keys: ColumnSample[], [left, right]: ColumnSample[]): number | undefined {
   const rightRows = new Int32Array(keys[1].values.length);
   for (const [row, code] of keys[1].codes.entries()) if (code !== NULL_CODE) rightRows[code] = row;

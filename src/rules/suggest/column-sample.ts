@@ -1,4 +1,5 @@
-// The sampled cells of one column, coded by a dictionary, and what they say about the whole column.
+// Holds the sampled cells of one column, dictionary-encoded, and estimates the whole column's distinct values from
+// them.
 import type { ByteText } from '../../base/text.js';
 
 export const NULL_CODE = -1;

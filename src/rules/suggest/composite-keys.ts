@@ -56,8 +56,9 @@ const inEitherTable = (key: Candidate[], judge: (columns: ColumnSample[]) => num
   Math.max(...[0, 1].map((side) => judge(key.map(({ keys }) => keys[side]))));
 
 /**
- * A key needs as many combinations of values as its table has rows. With far more, it may be unique by accident, while
- * a true key such as a shop and a day tends to use most of its combinations.
+ * Scores from 0 to 1 how well the number of possible combinations of the columns' values fits the number of rows. A
+ * unique key needs at least as many combinations as rows. With far more, it may be unique by accident, while a true key
+ * such as a shop and a day tends to use most of its combinations.
  */
 function tightnessOf(columns: ColumnSample[]): number {
   const used = columns.reduce((rows, { values }) => rows / values.length, columns[0].filled);
@@ -79,7 +80,10 @@ function promiseOf(part: Candidate): number {
   return Math.max(...values) * (hits / (hits + 1)) * (relationsOf(part).includes('same') ? 1 : 0.6 * spread);
 }
 
-/** Returns how unique some columns of a table are together, or 0 if that is little, or if one of them adds nothing. */
+/**
+ * Returns how unique some columns of a table are together. It returns 0 if that is not above `least`, or if one of them
+ * adds nothing.
+ */
 function gainOf(columns: ColumnSample[], least: number): number {
   const uniqueness = uniquenessOf(columns);
   const isNeeded = (column: ColumnSample): boolean =>

@@ -9,7 +9,7 @@ export interface SampledColumn {
   index: number;
   name?: ByteText;
   cells: ColumnSample;
-  /** The option that its type makes needless, as a typed number or time is always compared by value. */
+  /** The option that the column's type already implies, since a typed number or time is always compared by value. */
   implied?: Remedy;
   /** Set if the key is not the whole cell, but one of the parts between its separators, counted from 1. */
   part?: { separator: string; number: number };
@@ -41,12 +41,12 @@ const LONGEST_LOOSENED = 60;
 export class KeyColumn {
   readonly kind: Kind;
   readonly words: ColumnName;
-  /** Some of its whole numbers, evenly drawn and in order. */
+  /** A sorted sample of the column's distinct whole numbers. */
   readonly quantiles: number[];
   readonly hasSpaces: boolean;
   /** The patterns of its values, with a 9 for each digit. */
   readonly spellings: string[];
-  /** Its values are compared only as they are. */
+  /** Whether the column's values are compared only as they are, and never loosened by an option such as --trim. */
   isFixed: boolean;
   private loosestCells?: ColumnSample;
   private readonly loosenings = new Map<string, ColumnSample>();

@@ -14,7 +14,7 @@ export interface ColumnName {
 }
 
 const KEY_WORD = /^(?:id|key|code|no|nr|num|number|ref|uuid|guid|pk|fk|sk)$/;
-/** These end a name even where nothing parts its words, as in `custkey` and `userid`. */
+/** These endings mark a key even in a name that is written as one word, such as `custkey` or `userid`. */
 const KEY_ENDING = /^(.{3,}?)(id|key|code|num)$/;
 /** Many unrelated tables have a column with one of these names. */
 const COMMON_NAME = /^(?:name|title|label|value|type|status|date|index|row|record|unique|unnamed0|)$/;

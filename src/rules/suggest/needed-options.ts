@@ -1,4 +1,5 @@
-// Finds the fewest options that give two columns the matches that they have under all options at once.
+// Finds which loosening options, such as --trim, a pair of columns needs. It starts with all of them, and drops each
+// one without which nearly as many values still match.
 import type { ByteText } from '../../base/text.js';
 import { loosenerOf, REMEDIES, type Remedy } from '../near-misses.js';
 import { NULL_CODE, spread } from './column-sample.js';
@@ -9,7 +10,7 @@ const TESTED_VALUES = 1000;
 /** An option that adds fewer matches than this is left out. The join's own report names it as a near miss. */
 const LEAST_GAIN = 0.01;
 
-/** Returns the options that the columns' types make needless. */
+/** Returns the options that need not be given, because the columns' types already imply them. */
 export const impliedBy = (columns: KeyColumn[]): Remedy[] => columns.flatMap(({ sampled }) => sampled.implied ?? []);
 
 export function neededOptions(columns: Pair<KeyColumn>): Remedy[] {

@@ -1,5 +1,6 @@
-// How much of two columns meets. A value that the other table has may be missing from its sample, so each share that is
-// seen in the samples is divided by the share of the other column's values that its sample covers.
+// Estimates how far the values of two columns overlap. A value that the other table has may be missing from its sample,
+// so each share that is seen in the samples is divided by the share of the other column's values that its sample
+// covers.
 import { type ColumnSample, spread } from './column-sample.js';
 
 export type Pair<Item> = [left: Item, right: Item];

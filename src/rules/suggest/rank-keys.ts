@@ -27,7 +27,7 @@ const LEAST_SCORE = 0.15;
 export const WEAK_SCORE = 0.35;
 /** A key with this score makes the search for more complex ones needless. */
 const CONVINCING_SCORE = 0.75;
-/** A key is not listed beside one that is this many times as good. */
+/** A key is not listed if the best key scores more than this many times as high. */
 const MOST_DISTANCE = 3;
 const MOST_KEYS = 10;
 const SCREENING_LOOKUPS = 2_000_000;
@@ -127,7 +127,10 @@ function measured(
   return { parts, keys, overlap: overlapOf(keys) };
 }
 
-/** Two columns of unique whole numbers overlap in any case, so the other columns that the tables share decide. */
+/**
+ * Says whether a key of unique whole numbers pairs rows that describe the same things. Two such columns tend to overlap
+ * even in unrelated tables, so this looks at whether other columns that both tables have agree in the paired rows.
+ */
 function verdictOn(
   { parts: [pair], keys, overlap }: Candidate,
   [lefts, rights]: Pair<KeyColumn[]>,

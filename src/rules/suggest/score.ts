@@ -1,6 +1,7 @@
-// Scores a pair of keys from 0 to 1. In the usual join, one table refers to the other: most of its values are found there,
-// each in one row. So both directions are scored, as a product of how much is found, how unique the target is, how many
-// values bear that out, and how unlikely it is to be an accident. The better direction counts.
+// Scores a candidate key from 0 to 1. In the usual join, one table has a foreign key to the other: most of its values
+// are found there, each in one row. So each direction is scored as a product of how many of the values are found, how
+// unique the target is, how many distinct values support that, and how unlikely the overlap is to be an accident. The
+// better direction counts.
 import { avoidsGaps, trustInIntegers } from './chance.js';
 import type { ColumnSample } from './column-sample.js';
 import type { KeyColumn } from './key-column.js';
@@ -27,7 +28,7 @@ const NAME_FACTORS: Record<Relation, number> = {
   measure: 0.8,
 };
 
-/** A quick score leaves out the test of gaps, and assumes a middling outcome of it. */
+/** With `isQuick`, it skips the slow `avoidsGaps`, and uses a fixed value in its place. */
 export function scoreOf(candidate: Candidate, isQuick = false): number {
   if (candidate.overlap.hits === 0) return 0;
   // Where the directions are equal, the usual way round wins, with the table that is looked up on the right.
@@ -47,7 +48,8 @@ function scoreFrom(side: number, { parts, keys, overlap, verdict }: Candidate, i
     return trust * NAME_FACTORS[relation] * keyLikeness(other) * place * (isWhole ? 1 : 0.85);
   });
   const trust = trusts.reduce((product, own) => product * own) ** (1 / parts.length) * 0.92 ** (parts.length - 1);
-  // Any columns tell rows apart better than one does, so they are a key only if they come close to telling all apart.
+  // Several columns are always at least as unique as one of them, so they count as a key only if they are nearly unique
+  // together.
   const completeness = parts.length > 1 ? to.uniqueness ** 4 : 1;
   // A single shared value that fills many rows is a constant, such as a year that both tables have.
   const evidence = overlap.hits / (overlap.hits + (overlap.hits === 1 && from.filled > 1 ? 4 : 1));

@@ -5,11 +5,14 @@ import type { KeyColumn } from './key-column.js';
 import { relationOf } from './names.js';
 import type { Pair } from './overlap.js';
 
-/** With fewer meetings to expect than this, it is no surprise to see none. */
+/** If two samples are expected to share fewer values than this, it is no surprise that they share none. */
 const FEW_MEETINGS = 5;
 const JUDGED_VALUES = 12;
 
-/** Returns the first pair of columns whose names and kinds fit, and whose samples could not have been expected to meet. */
+/**
+ * Returns the first pair of columns whose names and kinds fit, and whose samples are too small to be expected to share
+ * a value.
+ */
 export function unseenKey([lefts, rights]: Pair<KeyColumn[]>): Pair<KeyColumn> | undefined {
   const isLikely = (from: KeyColumn, to: KeyColumn): boolean => {
     const relation = relationOf(from.words, to.words);

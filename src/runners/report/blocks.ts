@@ -1,5 +1,5 @@
-// What a report for people consists of. Each section is built once from these blocks, and both the HTML page and the
-// workbook's sheet show every kind of block. So a new section is one function, listed in page.ts.
+// The building blocks of the HTML and workbook reports. Each section is built once from these blocks, and both the page
+// and the sheet can show every kind of block. So a new section is one function, listed in page.ts.
 import type { Report } from '../../rules/report.js';
 
 /** Text that is shown exactly as it is, such as a key, a column's name or an option. */

@@ -6,7 +6,10 @@ import { LONGEST_TEXT } from '../../formats/xlsx/limits.js';
 import { percent } from '../../rules/percent.js';
 import type { Block, Cell, Page, Phrase } from './blocks.js';
 
-/** A long finding has no share or count, so it can run on across their columns. */
+/**
+ * Share and Count come after Finding. They are empty beside a long finding, so a spreadsheet lets its text overflow
+ * into them.
+ */
 export const REPORT_COLUMNS: Column[] = [
   { name: 'Section', type: STRING },
   { name: 'Subject', type: STRING },

@@ -82,7 +82,7 @@ export const unmatchedSection: SectionOf = (step, names) => {
 
 const LACKED = { backward: 'at or before', forward: 'at or after', nearest: 'near' };
 
-/** Divides a table's unmatched rows by what they have. Only for the left table is it known why a key was not enough. */
+/** Counts a table's unmatched rows by the reason that they have no match. Most reasons are known only for the left table. */
 function reasonsOf({ tables, ordered, fuzzy, oneToOne }: Report, side: number, other: string): [number, string][] {
   const { unmatched, nullKeys } = tables[side];
   const isLeft = side === 0;
