@@ -85,6 +85,12 @@ describe('rows', () => {
     rows: 'change,user.id,column,old,new\nchanged,1,change,5,6\n{"change":"changed","user":{"id":1},"change_2":6,"columns":"change"}\n',
   });
 
+  check('a renamed column does not take the name of another', {
+    files: { 'a.csv': 'id,change,change_2\n1,a,b\n', 'b.csv': 'id,change,change_2\n1,x,b\n' },
+    run: 'mrjoin diff a.csv b.csv --on id --rows',
+    rows: 'change,id,change_3,change_2,columns\nchanged,1,x,b,change\n',
+  });
+
   check('folders, whose partitions are columns, and a pipe', {
     files: { 'a/day=1/p.csv': 'id,v\n1,a\n', 'a/day=2/p.csv': 'v,id\nb,2\n', 'b.csv': 'id,day,v\n1,1,a\n2,3,b\n' },
     run: 'cat b.csv | mrjoin diff a - --on id',

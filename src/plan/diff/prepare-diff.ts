@@ -118,10 +118,15 @@ function resultColumns(comparison: Comparison, hasNames: boolean, typeAt: (place
   const { columns, key, givesRows, rowWidth } = comparison;
   const places = givesRows ? [...columns.keys()].slice(0, rowWidth) : key;
   const last = givesRows ? ['columns'] : ['column', 'old', 'new'];
+  const taken = new Set(places.map((place) => columns[place].name));
   const names = places.map((place) => {
     const { name } = columns[place];
     if (!hasNames && /^\d+$/.test(name)) return `column_${name}`;
-    return ['change', ...last].includes(looseName(name)) ? `${name}_2` : name;
+    if (!['change', ...last].includes(looseName(name))) return name;
+    let number = 2;
+    while (taken.has(`${name}_${number}`)) number++;
+    taken.add(`${name}_${number}`);
+    return `${name}_${number}`;
   });
   return { names: ['change', ...names, ...last], types: [STRING, ...places.map(typeAt), ...last.map(() => STRING)] };
 }
