@@ -77,6 +77,10 @@ function commandFor({ options }: Suggestion, paths: string[], given: JoinOptions
       .map(({ name }) => camelCase(name)),
   );
   const reading = Object.fromEntries(Object.entries(given).filter(([name]) => isForReading.has(name)));
-  const tables = paths.map((path) => quote(/^-./.test(path) ? `./${path}` : path));
+  const tables = paths.map((path) => quotePath(/^-./.test(path) ? `./${path}` : path));
   return `mrjoin join ${tables.join(' ')} ${flagsFor({ ...options, ...reading })}`;
 }
+
+/** Quotes a path for a shell. A control character is written as `$'\x1b'`, so that the terminal does not act on it. */
+const quotePath = (path: string): string =>
+  quote(path).replace(/\p{Cc}/gu, (sign) => `'$'${Buffer.from(sign).toString('hex').replace(/../g, '\\x$&')}''`);

@@ -28,6 +28,13 @@ test('the result may have any format', async () => {
   expect((await inFolder(FLIGHTS, line)).stdout).toBe('shape\nm:1\n');
 });
 
+test('a control character in a path is printed as an escape that the shell reads back', async () => {
+  const line = `mv l.csv $'l\\e.csv'; eval "$(mrjoin suggest l?.csv r.csv 2>&1 | tail -1 | tee said)"; cat said >&2`;
+  const { status, stderr } = await inFolder(FLIGHTS, line);
+  expect([status, stderr.includes('\x1b')]).toEqual([0, false]);
+  expect(stderr).toContain('output: 4 rows');
+});
+
 test('tables on Hadoop are read without a job', async () => {
   const own = site({ 'l/part-0.csv': FLIGHTS['l.csv'], 'r.csv': FLIGHTS['r.csv'] });
   const { stdout, stderr } = await own.mrjoin('suggest', hdfs('l'), hdfs('r.csv'));
