@@ -19,7 +19,7 @@ export async function runDiff(job: Job<unknown>, request: DiffRequest, setsExitC
     setStatus(report.diff?.differs);
     return report;
   } catch (error) {
-    // A reader such as `head` leaves early only after it has been given some rows.
+    // If a reader such as `head` leaves early, the diff is unfinished, and the tables are assumed to differ.
     setStatus(error instanceof JoinError && error.code === 'CLOSED_PIPE');
     throw error;
   }
