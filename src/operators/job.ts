@@ -17,7 +17,10 @@ import type { Tree } from './tree/tree.js';
 /** Which one of each key's rows is kept, or in a range join, which one of each left row's partners. */
 export interface Keep {
   which: 'first' | 'last' | 'min' | 'max';
-  /** For `min` and `max`: the cells that are compared. Each is a field of its own, from `field` on, before those of the result. */
+  /**
+   * The cells that `min` and `max` compare. Each is a separate field, starting at `field`, and they come before the
+   * fields of the result.
+   */
   by?: { field: number; nullMarker: ByteText; scales: Scale[] };
 }
 
@@ -35,7 +38,10 @@ export interface Table extends Scan {
   updates?: boolean;
   /** Its last field is then the whole row, as the file of unmatched rows wants it. */
   saveUnmatched?: boolean;
-  /** The report shows some of those rows. With `only`, no file wants them. */
+  /**
+   * The report shows a sample of the table's unmatched rows. With `too` they are also saved to a file, and with `only`
+   * they are not.
+   */
   samplesUnmatched?: 'too' | 'only';
 }
 
@@ -47,9 +53,12 @@ interface CommonJob extends Reading {
   outputs: FormatSpec[];
   /** Merges the cells of --update in each row that the join gives. `names` has the column of each counter that is reported. */
   update?: Finish & { names: (ByteText | null)[] };
-  /** Then filters the rows and computes their columns. */
+  /** Filters the joined rows and computes their columns, after `update` has been applied. */
   finish?: Finish;
-  /** How the rows are grouped, by one stage after another: by their left row before `finish`, and by keys after it. */
+  /**
+   * The groupings of the joined rows, one for each stage. --agg groups them by their left row before `finish`, and
+   * --group-by by its keys after it.
+   */
   groupings?: ResultGrouping[];
   /** Collect example keys for the report. */
   diagnose: boolean;

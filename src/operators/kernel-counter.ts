@@ -1,5 +1,6 @@
-// The kernel's counter of one side's unmatched keys. The kernel counts in its own memory for as long as a task runs, and
-// the tally takes the counts only when it is read, so that neither a row nor a block costs the TypeScript anything much.
+// Counts one table's unmatched keys in the kernel, so that the report can name the most frequent ones. The counts stay
+// in the kernel's memory while a task runs, and are moved to the tally only when that is read. So the TypeScript has
+// next to no work for each row or block.
 import { COUNTERS } from '../kernel/area.js';
 import type { Kernel } from '../kernel/kernel.js';
 import {
@@ -33,10 +34,13 @@ const isSameArea = (a: Kernel, b: Kernel): boolean => a.address === b.address &&
 export class KernelCounter {
   readonly address: number;
   private readonly words: Int32Array;
-  /** The candidates that the kernel has listed since it started its sketch. */
+  /** The keys that may be frequent, which the kernel lists once it has switched from exact counts to a sketch. */
   private candidates?: KeyCounter;
 
-  /** Only the probe side of three or more tables is counted in the kernel, so an area needs just two counters. */
+  /**
+   * Returns the counter for one table of the tally. A kernel's memory has room for two, which is enough because a join
+   * of three or more tables counts only its probe side there.
+   */
   static of(kernel: Kernel, tally: Tally, side: number): KernelCounter {
     const counters = made.get(tally) ?? [];
     const found = counters.find((own) => own.side === side && isSameArea(own.kernel, kernel));
@@ -62,7 +66,9 @@ export class KernelCounter {
     return this.words[COUNTER_IS_SKETCHING / 4] === 1;
   }
 
-  /** Takes the candidates of the last batch, whose keys must still lie where the kernel saw them. */
+  /**
+   * Copies the frequent keys that the kernel found in the last batch. The batch must still be where the kernel saw it.
+   */
   endBatch(): void {
     const { words } = this;
     const count = words[COUNTER_CANDIDATE_COUNT / 4];

@@ -52,11 +52,13 @@ export class KernelSamples {
     }
   }
 
-  /** Takes those keys of the kernel's batch that were looked up in so many tables, and found in none. */
+  /**
+   * Samples and counts the keys of the kernel's batch that were looked up in `tables` hash tables, and found in none.
+   */
   addUnmatchedRows(tables: number, count: number): void {
     const { kernel, tally, sides } = this;
     this.makeRoom();
-    // The kernel's loops always count, even for a table that is too far down a long list for the report to want that.
+    // The kernel's loops always need a counter, even where the report does not count this table's keys.
     const counter = this.counters[0] ?? this.attach(0, KernelCounter.of(kernel, tally, sides[0]));
     if (counter.isSketching) kernel.wasm.sketchUnmatchedKeys(tables, count);
     else kernel.wasm.countUnmatchedKeys(tables, count);

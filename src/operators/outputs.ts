@@ -27,7 +27,7 @@ export class Outputs {
   private readonly buffers: ByteBuffer[];
   private readonly writers: ((rows: Buffer) => Buffer)[];
   private readonly rowSamples: RowSample[];
-  /** They take the result's rows in turn, before its writer does. */
+  /** The finishers rewrite the result's rows one after another, before its writer gets them. */
   private readonly finishers: Finisher[];
   private unmatchedBytes = 0;
 
@@ -71,7 +71,10 @@ export class Outputs {
     this.unmatchedBytes += end - from + 1;
   }
 
-  /** With `isMidway`, the caller promises to call again, so a finisher may keep its partial groups till then. */
+  /**
+   * Yields the rows that have been gathered. With `isMidway`, the caller promises to call again, so a finisher may keep
+   * its partial groups till then.
+   */
   *drain(isMidway = false): Generator<Chunk> {
     this.unmatchedBytes = 0;
     for (const [channel, buffer] of this.buffers.entries()) {

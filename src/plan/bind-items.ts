@@ -1,4 +1,5 @@
-// Decides whether an item of an option is a column or an expression. A column that is called just like the item wins.
+// Decides whether an item of an option, such as `a-b` in --select, is a column or an expression. If a column has
+// exactly that name, the item is that column.
 
 import { JoinError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
@@ -15,8 +16,8 @@ export const readsAsExpression = (item: ByteText): boolean =>
   /\w\(|'.*'|\s[-+*/%<>=!|]+\s|::|#\d|^\s*case\s/is.test(item);
 
 /**
- * Tries the item as a column, and then as an expression. If it is neither, the error is that of the reading which its
- * writer more likely had in mind.
+ * Binds the item as a column, or failing that as an expression. If it is neither, this throws the error for whichever
+ * of the two the user more likely meant.
  */
 export async function columnOrExpression<Bound>(
   item: ColumnRef,
@@ -32,7 +33,7 @@ export async function columnOrExpression<Bound>(
     let syntax: Syntax | undefined;
     try {
       syntax = parsed(item, option);
-      // A constant such as 2024-01 or 7-9 is a name or a range that is not there.
+      // An item such as 2024-01 or 7-9 parses as arithmetic, but was meant as a column's name or a range of columns.
       if (columnsIn(syntax).length === 0 && /^[\d\s]+(?:[-/.]\d+)+\s*$/.test(item) && !/^\s*0\./.test(item))
         throw columnError;
       return await asFormula(syntax);

@@ -1,4 +1,4 @@
-// Finds what --select and --where speak of, among the columns that all the steps of a join have given.
+// Resolves the names in --select and --where to the columns that all the steps of a join have given.
 import type { ByteText } from '../base/text.js';
 import { allOf, type ColumnSyntax, conjunctsOf, isAggregate, nodesOf, type Syntax } from '../expressions/syntax.js';
 import { asExpression } from '../options/expressions.js';
@@ -13,7 +13,10 @@ import type { Formula, Formulas, Names } from './formulas.js';
 /** The options that shape a result, which a self-join has too. */
 type Shape = Pick<JoinSpec, 'select' | 'where' | 'groupBy' | 'keyValues'>;
 
-/** The names of a whole result. Where no column has a name, it may be one that --select gives, as in DuckDB. */
+/**
+ * Returns the resolver for names in expressions over the whole result. A name that no column has may be an alias that
+ * --select gives with `as`, as in DuckDB.
+ */
 export function namesInResult(columns: ResultColumns, spec: Shape, select = spec.select ?? []): Names {
   const renamings = select.flatMap((item) => (isName(item) && splitRenaming(item)) || []);
   const find = ({ name, source }: ColumnSyntax): Value | Syntax => {
@@ -22,7 +25,7 @@ export function namesInResult(columns: ResultColumns, spec: Shape, select = spec
     } catch (error) {
       const given = renamings.map((renaming) => renaming.name);
       const own = isName(name) && isUnknownColumn(error) ? renamings[columnsNamed(name, given)[0]] : undefined;
-      // A name can be used only after the item that gives it, so that no two stand for each other.
+      // An alias can be used only after the item that defines it, so that no two aliases refer to each other.
       const place = renamings.findIndex((renaming) => renaming.source === source.text);
       if (!own || (source.option === '--select' && place >= 0 && renamings.indexOf(own) >= place)) throw error;
       return (!columns.has(own.source) && asExpression(own.source, '--select')) || columns.findRenamed(own.source);
@@ -31,7 +34,7 @@ export function namesInResult(columns: ResultColumns, spec: Shape, select = spec
   return { find, times: spec.keyValues };
 }
 
-/** Binds those items of --select that are expressions. They may use the names that the `naming` items give. */
+/** Binds those items of --select that are expressions. They may use the aliases that the items in `naming` define. */
 export async function bindSelect(
   columns: ResultColumns,
   spec: Shape,
@@ -65,7 +68,7 @@ export const isGrouped = (columns: ResultColumns, { groupBy, select = [] }: Join
     return syntax !== undefined && nodesOf(syntax).some(isAggregate);
   });
 
-/** Binds each condition that --where joins with `and` by itself, as each may be applied in another place. */
+/** Splits --where at each `and` and binds the parts separately, as each may be pushed down to a different table. */
 export async function bindWhere(columns: ResultColumns, spec: Shape, formulas: Formulas) {
   const names = namesInResult(columns, spec, [...(spec.groupBy ?? []), ...(spec.select ?? [])]);
   const conditions: Formula[] = [];

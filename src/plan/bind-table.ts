@@ -1,4 +1,4 @@
-// Finds the columns of one table that an option speaks of, or binds an expression over them.
+// Resolves an option's items against one table: each becomes one of its columns, or an expression over them.
 
 import { JoinError } from '../base/errors.js';
 import { type ByteText, counted } from '../base/text.js';
@@ -18,7 +18,7 @@ import type { Formulas, Names } from './formulas.js';
 import type { TableInput } from './inputs.js';
 import { likelyNames } from './sniff-tables.js';
 
-/** A table that has been sniffed, with its number in the chain. */
+/** Looks up columns in one sniffed table. `table` is that table's number in the chain. */
 export class TableColumns implements Names {
   readonly times: ValueOptions;
 
@@ -41,7 +41,10 @@ export class TableColumns implements Names {
     return { table, column };
   }
 
-  /** Finds a column of an expression. A number that none of the first rows reaches would silently give nulls. */
+  /**
+   * Finds a column that an expression reads. In a table with no header, a column number beyond the width of the first
+   * rows is refused, because it would silently give nulls.
+   */
   find({ name }: { name: ColumnRef }): Cell {
     const cell = this.cellOf(name);
     const { input, sniffed } = this.bound;
@@ -76,8 +79,8 @@ const unqualified = (ref: ColumnRef, table: number, naming: TableNames, has: (na
   keyOf({ items: [ref], isShared: false }, [{ table, has }], 0, naming)[0];
 
 /**
- * Returns the options with which to sniff a table whose key has these items. A header is found by the names in the key,
- * so an item that is an expression gives way to one of the columns that it reads.
+ * Returns the options with which to sniff a table whose key has these items. Sniffing finds the header by looking for
+ * the key's names, so an item that is an expression is replaced by one of the columns that it reads.
  */
 export async function withKeyItems(
   options: TableSpec,
@@ -85,7 +88,7 @@ export async function withKeyItems(
   { table, input, naming, option }: { table: number; input: TableInput; naming: TableNames; option: string },
 ): Promise<TableSpec> {
   const isColumn = async (name: ByteText): Promise<boolean> => {
-    // The name may be in a header that only a search for it finds, as below a title.
+    // The header may lie below a title, where sniffing finds it only if it is told to look for this name.
     for (const key of [[0], [name]]) {
       const names = await likelyNames(input, options, key).catch(() => []);
       if (columnsNamed(name, names).length > 0) return true;

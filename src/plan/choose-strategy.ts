@@ -26,7 +26,7 @@ export interface PlanSettings extends Settings {
   orderMatters?: boolean;
   /** The step before ran on this machine, so its rows are not on Hadoop. */
   isInputLocal?: boolean;
-  /** The result is grouped, so no order of the joined rows would show. */
+  /** The result is grouped, so the order of the joined rows does not matter. */
   isGrouped?: boolean;
 }
 
@@ -40,7 +40,10 @@ interface Sizes {
   /** Memory for what is held, and how much that would take. */
   memory: number;
   need: number;
-  /** What it would take if the tables' conditions keep the share of rows that they keep of the first ones. */
+  /**
+   * The memory that the build side would need after filtering, going by the share of its first rows that the conditions
+   * keep.
+   */
   likelyNeed: number;
   buildNames: string;
 }
@@ -71,7 +74,7 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
   const stored = tables.slice(1).flatMap(({ sources }) => sources.map((source) => source.storedSize ?? Infinity));
   const isOrderPromised = job.kind === 'join' && runner === 'local' && !sorted && sum(stored) < tuning.orderedBytes;
   const keepsLeftOrder = (isOrderPromised && !settings.isGrouped && !isDiff(job)) || Boolean(settings.orderMatters);
-  // Only a table that is held can keep one of each key's rows, or have them grouped.
+  // --right-keep and --agg work only on the build side, so under them the left table has to be the probe side.
   const probe =
     keepsLeftOrder || isOrdered(broadcast) || isFuzzy(job) || job.tables.some(({ keep, grouping }) => keep ?? grouping)
       ? 0

@@ -72,7 +72,7 @@ function orderedCondition(condition: Condition, [left, right]: string[][]): stri
   return `${range(left, 0)} ${condition.kind === 'between' ? 'in' : 'overlaps'} ${range(right, 1)}`;
 }
 
-/** Returns what a self-join's table is called. */
+/** Returns the label by which the report names a self-join's table. */
 export function edgeListLabel(input: TableInput): string {
   const [label] = tableLabels([input]);
   return label === sideName(0) ? 'edges' : label;

@@ -6,7 +6,11 @@ import type { TableSpec } from '../options/spec.js';
 import type { TableInput } from './inputs.js';
 import { headerVerdict } from './sniff-tables.js';
 
-/** One clear header implies the others. CSV usually has one, so a CSV file whose first line may be either is refused. */
+/**
+ * Returns the tables' options with their headers decided. If one table clearly has a header, the others are taken to
+ * have one too. If no table's first line is clearly a header or clearly data, a CSV file is refused, as CSV usually has
+ * a header.
+ */
 export async function withHeadersGuessed(inputs: TableInput[], tables: TableSpec[]): Promise<TableSpec[]> {
   const judged = await Promise.all(inputs.map((input, table) => headerVerdict(input, tables[table])));
   const isOpen = (table: number): boolean => !tables[table].header && tables[table].headerSaid === undefined;

@@ -27,7 +27,10 @@ export function partitionMemory(memory: number, runner: Stage['runner'], { block
   return Math.ceil(Math.max(memory / MEMORY_SHARES, Math.min(3 * planned, spillBytes)));
 }
 
-/** Each table has a fixed cost in each partition, so its share of one is planned to be at least this part of a block. */
+/**
+ * Each table adds a fixed cost to every partition. So a partition is planned to hold at least this fraction of a block
+ * for each table.
+ */
 const BLOCKS_PER_TABLE = 1 / 16;
 
 /** Returns the size that a partition of so many tables should have, if it may take up to `memory`. */

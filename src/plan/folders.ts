@@ -162,7 +162,10 @@ const isAmong = (name: ByteText, names: ByteText[]): boolean => columnsNamed(nam
 
 const sortedNames = (names: ByteText[]): string => JSON.stringify(names.map(looseName).sort());
 
-/** A table is opened several times while a join is planned, and may have thousands of folders. */
+/**
+ * A cache of each table's partition names. A table is opened several times while a join is planned, and may have
+ * thousands of folders.
+ */
 const namesBefore = new WeakMap<Source[], NamesOfFiles>();
 
 function partitionNames(input: TableInput): NamesOfFiles {

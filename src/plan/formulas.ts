@@ -1,4 +1,5 @@
-// Binds expressions to the values that they read, and says of any value what its type, its nulls and its first cells are.
+// Binds expressions to the columns and other values that they read. It also gives the type, the null marker and a
+// sample of any value, which the type checker needs.
 
 import { NULL_CELL } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
@@ -32,7 +33,10 @@ export interface AggColumn extends Cell {
 
 export const isAggColumn = (value: Value): value is AggColumn => value !== 'indicator' && 'aggregate' in value;
 
-/** What the names in an expression stand for. A name that --select gives to an expression stands for its syntax. */
+/**
+ * Resolves the names in an expression. An alias that --select gives to an expression resolves to that expression's
+ * syntax tree.
+ */
 export interface Names {
   find(column: ColumnSyntax): Value | Syntax;
   /** The options that say how text is read as a time. */
@@ -55,7 +59,10 @@ export function placeIn(values: Value[], value: Value): number {
 }
 
 export class Formulas {
-  /** The run has some expression, which may need --time-format or --time-zone. */
+  /**
+   * Whether any expression has been bound. If so, --time-format and --time-zone may be meant for it, and are not
+   * refused as unused.
+   */
   areInUse = false;
 
   constructor(
@@ -92,7 +99,8 @@ export class Formulas {
     for (const input of isFormula(value) ? value.inputs : cellsOf(value)) samples.push(await this.sample(input));
     const place = samples.find(({ cells }) => cells.length > 0)?.place ?? {};
     if (!isFormula(value)) return { cells: samples.flatMap(({ cells }) => cells), place };
-    // The columns' samples leave out their nulls, so these are not the table's own rows. They do give the right kind.
+    // Each column's sample leaves out its nulls, so these rows may mix cells of different real rows. That is good
+    // enough to find the kind of the expression's values.
     const count = Math.max(1, ...samples.map(({ cells }) => cells.length));
     const rows = Array.from({ length: count }, (_, row) =>
       samples.map(({ cells }) => (row < cells.length ? cells[row] : NULL_CELL)),
@@ -152,12 +160,16 @@ export class Formulas {
     throw paddedError(input.sources[0].name, sniffed, fromByteText(name));
   }
 
-  /** Returns the syntax that is to be checked in place of `given`, and the checker's scope, which fills `inputs`. */
+  /**
+   * Resolves the names in `given`, and returns the rewritten syntax tree with a scope for the type checker. As the
+   * checker meets columns, the scope adds their values to `inputs`.
+   */
   scopeOf(given: Syntax, names: Names, inputs: Value[]) {
     this.areInUse = true;
     const values = new Map<Syntax, Value>();
     const standingFor = (node: Syntax, value: Value): Syntax => {
-      // A merged key is one cell, unless its tables spell their nulls differently.
+      // A merged key is read as one cell. If its tables have different null markers, it is read as a `coalesce` of
+      // their cells.
       const parts = value !== 'indicator' && 'values' in value ? value.values : [];
       if (new Set(cellsOf(value).map((cell) => this.markerOf(cell))).size > 1 && parts.length > 0)
         return { ...node, kind: 'call', name: 'coalesce', args: parts.map((part) => standingFor(node, part)) };

@@ -37,9 +37,12 @@ export interface TableInput {
   logged?: LoggedColumns;
   /** Reads the statistics that the table's log has for its files. */
   readBounds?: ReadBounds;
-  /** If a condition rules out some files, the names of the others, from which a typed table's columns and sizes are found. */
+  /**
+   * The names of the files from which a typed table's columns and sizes are sniffed. It is set only if a condition
+   * rules out other files.
+   */
   described?: ReadonlySet<string>;
-  /** What a condition keeps from being read. `sources` then lacks those files. */
+  /** The counts of the files and row groups that a condition has ruled out. `sources` then lacks those files. */
   skipped?: Skipped;
   /** Lines for the report. */
   notes?: string[];

@@ -1,5 +1,5 @@
-// Names a likely key in the refusal of a join that has none, and in the report of one that matched nothing. The code
-// that ranks keys is loaded only then, so a join that finds partners does not pay for it.
+// Suggests a likely key in the error for a join that has none, and in the report of a join that matched nothing. The
+// code that ranks keys is loaded only then, so a join that finds partners does not pay for it.
 import { JoinError, usageError } from '../base/errors.js';
 import type { JoinSpec, Spec } from '../options/spec.js';
 import type { Report } from '../rules/report.js';
@@ -8,17 +8,22 @@ import type { TableInput } from './inputs.js';
 import { NoKeyError } from './key-choice.js';
 import type { OpenedTable } from './sniffed.js';
 
-/** The starts of a run's tables, by their sources. A pipe's first rows can be had from nowhere else after the run. */
+/**
+ * The first rows of each table, looked up by the table's sources. They are kept because a pipe cannot be read again
+ * after the run.
+ */
 const openedBefore = new WeakMap<Source[], OpenedTable>();
 
-/** Calls `decide`. If that refuses for want of a key, the refusal gets the key that the tables' first rows suggest. */
+/**
+ * Calls `decide`. If that throws because no key is given, the error gets the key that the tables' first rows suggest.
+ */
 export async function withKeyAdvice<T>(
   inputs: TableInput[],
   opened: OpenedTable[],
   spec: Spec,
   decide: () => T,
 ): Promise<T> {
-  // Only two tables get advice, and the starts of hundreds would take much memory.
+  // Advice is given only for joins of two tables, and keeping the first rows of hundreds would take much memory.
   for (const [table, { sources }] of inputs.slice(0, 2).entries())
     if (!openedBefore.has(sources)) openedBefore.set(sources, opened[table]);
   try {

@@ -12,7 +12,10 @@ import { type FirstRows, hasNames, headerOptions, namesOf } from './first-rows.j
 
 const MOST_NAMES_SHOWN = 12;
 
-/** The refusal of a join with no key. `otherwise` ends its remedy, and still applies if a key can be suggested. */
+/**
+ * The error for a join with no key. Its remedy has two parts: a suggested key may replace `byNames`, while `otherwise`
+ * is always shown.
+ */
 export class NoKeyError extends JoinError {
   constructor(
     reason: string,
@@ -52,7 +55,10 @@ export function withHeadersFound(tables: FirstRows[], spec: JoinSpec): TableSpec
   return tables.map((table) => (filled.includes(table) ? withHeader(table) : { ...table.options, key: keyNames[0] }));
 }
 
-/** Makes the key a name, by which the header is found even below lines of notes. */
+/**
+ * Returns the table's options with a header, and with the key given by name, so that the header is found even below
+ * lines of notes.
+ */
 function withHeader({ options, top }: FirstRows): TableSpec {
   if (!top || options.header) return options;
   const isUnique = (name: ByteText): boolean => columnsNamed(name, top.cells).length === 1;

@@ -11,7 +11,10 @@ import { parseDuration } from '../values/durations.js';
 import { findScale } from '../values/scale.js';
 import { timeShaper } from '../values/times.js';
 
-/** A column of the user's or an expression, with the name that the report gives it. Text has no type. */
+/**
+ * A column or an expression that is part of a key, with the name that the report gives it. Columns of CSV and TSV have
+ * no `type`.
+ */
 export interface KeySource {
   label: string;
   type?: ColumnType;

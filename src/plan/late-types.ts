@@ -1,7 +1,8 @@
-// Plans for a typed result whose types are known only once all its rows have been seen.
+// Plans how to write a typed result whose column types are known only once all its rows have been seen.
 //
-// The stage that would have written the result writes a relation instead, and notes the traits of its cells in the tally.
-// A last stage then writes that relation in the result's format, with the types that follow from those traits.
+// The stage that would have written the result writes a temporary relation instead, and records in the tally what kinds
+// of cells each column has. An added last stage then writes that relation in the result's format, with the types that
+// fit those cells.
 import { usageError } from '../base/errors.js';
 import type { FormatSpec, TypedSpec } from '../formats/format.js';
 import { CELLS } from '../formats/spelling.js';
@@ -59,7 +60,7 @@ const untypedResultError = ({ name }: FormatSpec) =>
 function stagesWithLateTypes(stages: Stage[], result: TypedSpec, untyped: Column[], sorted?: boolean): Stage[] {
   const format = { name: 'inner', untyped } as const;
   const last = stages[stages.length - 1];
-  // A stage that only brings the result down from Hadoop gives way to the new one.
+  // A last stage that only downloads the result from Hadoop is replaced by the new one.
   const onlyDownloads = last.kind === 'write' && last.inputs[0] === 'rows' && !last.job.finish;
   const joining = onlyDownloads ? stages.slice(0, -1) : stages;
   const writer = joining[joining.length - 1];

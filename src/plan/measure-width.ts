@@ -10,7 +10,9 @@ import { scanOf } from './prepared.js';
 import { tableRows } from './read-table.js';
 import type { SniffedTable } from './sniffed.js';
 
-/** A run measures its tables one after another, and they share a kernel, as there may be hundreds. */
+/**
+ * One kernel for each run. A run may have hundreds of tables and measures them one after another, so they can share it.
+ */
 const kernels = new WeakMap<Scope, Kernel>();
 
 /** A table without a header is as wide as its widest row, which may take a pass over it to find. */

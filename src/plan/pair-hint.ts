@@ -4,7 +4,10 @@ import { type ByteText, fromByteText } from '../base/text.js';
 import type { JoinSpec } from '../options/spec.js';
 import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
 
-/** Adds a hint to the error for an unknown key column. `keys` and `names` each have the left side's, then the right one's. */
+/**
+ * Adds a hint to the error for an unknown key column. `keys` and `names` each have two entries, for the left and the
+ * right table.
+ */
 export function withPairHint(error: JoinError, spec: JoinSpec, keys: ColumnRef[][], names: ByteText[][]): JoinError {
   const has = (side: number, column: ColumnRef): boolean =>
     !isName(column) || columnsNamed(column, names[side]).length > 0;

@@ -18,7 +18,7 @@ export interface Pass {
 }
 
 const BYTES_PER_PAIR = 4;
-/** A fuzzy join takes as long to search for a left row as an equal join takes to read so many bytes. */
+/** A fuzzy join's search for one left row takes about as long as an equal join takes to read this many bytes. */
 const BYTES_PER_SEARCH = 2000;
 
 export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
@@ -35,7 +35,8 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
   });
   const isGrouped = groupsByKeys(steps[steps.length - 1].job) !== undefined;
   const isOneToOne = ({ job }: Prepared): boolean => job.kind === 'join' && Boolean(job.oneToOne);
-  // Under --one-to-one any two rows of a fuzzy join may compete, and no map-only task sees them all or keeps their order.
+  // Under --one-to-one any two rows of a fuzzy join may compete for a partner. No map-only task sees all the rows or
+  // keeps their order, so such a step runs in the driver.
   const runsInDriver = (step: number): boolean =>
     step >= 0 && isFuzzy(steps[step].job) && steps.slice(step).some(isOneToOne);
   // Only the last step's rows are seen, so only they are sorted.

@@ -11,7 +11,10 @@ import { type Formula, type Formulas, isAggColumn, isFormula } from './formulas.
 import { type CellSource, scanOf, scanOfCells } from './prepared.js';
 import { allOver, overInputs, plainCell, type WantedField } from './wanted-fields.js';
 
-/** What a join wants of a table. Any computed values are among the first fields, each by itself. */
+/**
+ * The key, the fields and the filters that a join needs from a table. Computed values come in the first fields, one in
+ * each.
+ */
 interface Wants {
   key: Value[];
   fields: WantedField[];
@@ -28,7 +31,7 @@ export interface TableReading {
   inputs: Value[];
 }
 
-/** Without a `source`, the table is the result of the steps before. */
+/** Plans the scan of one table. If `source` is undefined, the table is the result of the chain's earlier steps. */
 export async function planReading(
   source: BoundTable | undefined,
   wants: Wants,
@@ -68,7 +71,10 @@ export async function planReading(
   return { table, scan, asked, inputs };
 }
 
-/** A merged key's cells travel apart, as each has the null marker of its own table. */
+/**
+ * Returns the scan of an earlier step's result. The cells of a merged key stay separate in it, as each has the null
+ * marker of its own table.
+ */
 function carriedScan(key: Value[], fields: WantedField[], formulas: Formulas): Scan {
   return {
     format: INNER,
@@ -86,7 +92,10 @@ const asRanges = (field: WantedField): Field => ({
   ranges: rangesOf(field.values.flatMap(cellsOf).map(({ column }) => column)),
 });
 
-/** Returns where the cells come from that an expression reads in these fields. */
+/**
+ * Returns the table and the column behind each of an expression's inputs, so that an error can name the line of a bad
+ * cell.
+ */
 export const cellSourcesOf = (inputs: Value[], tables: BoundTable[]): CellSource[] =>
   inputs.flatMap((value, field) =>
     cellsOf(value)

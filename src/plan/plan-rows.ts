@@ -1,7 +1,8 @@
 // Plans how a step puts its rows together.
 //
-// Most steps only put fields end to end. Where cells are updated, computed or tested after the join, the join first gives
-// those cells as plain text, followed by the fields that are only copied, and a `Finish` makes the wanted row of that.
+// Most steps only concatenate fields. If cells are updated, computed or tested after the join, the join first gives
+// those cells as plain text, followed by the fields that are only copied. A `Finish` then turns that intermediate row
+// into the wanted one.
 import type { ByteText } from '../base/text.js';
 import type { Expression } from '../expressions/expression.js';
 import { type Finish, type FinishPiece, NO_ROW, type Update } from '../operators/computing/computing.js';
@@ -17,13 +18,13 @@ interface StepRows {
   bound: { spec: Pick<JoinSpec, 'type' | 'update'>; firstRight: number };
   /** The conditions that a row has to meet. */
   conditions: Formula[];
-  /** It is given for the last step, whose rows are written and not carried to another. */
+  /** This is set only for the last step, whose rows go to the result and not to another step. */
   ending?: { emptyRow?: ByteText };
 }
 
 /**
- * Returns the pieces of the join's own rows and what finishes them, and adds to `fields` what each table has to give.
- * `inputs` are the values that the expressions of `finish` read.
+ * Returns the layout of the rows that the join gives, and the finishers that rewrite them. It also adds to `fields` the
+ * fields that each table has to give. `inputs` are the values that the expressions of `finish` read.
  */
 export function planRows(
   wanted: WantedField[],
@@ -85,8 +86,9 @@ function planUpdates(wanted: WantedField[], step: number, formulas: Formulas) {
 type Computed = { expression: Expression } | { update: Update };
 
 /**
- * Splits the wanted fields around the values that `compute` takes on. The stretches between those are copied whole.
- * `copy` asks for a value as a field of its own, in the spelling of its place, and returns the field's number.
+ * Splits the wanted fields at each value for which `compute` returns a computation. The runs of values between those
+ * are copied whole. `compute` may call `copy` to get a value as a separate field, spelled as the output wants it, and
+ * is told that field's number.
  */
 function planFinish(
   wanted: WantedField[],

@@ -151,7 +151,10 @@ class Planner {
     return keepsOrder || !groupsPairs(job) ? this.sortsBy(strategy) : undefined;
   }
 
-  /** Says by what the join has to lead its rows. Pairs that are grouped by their left row are told apart by that. */
+  /**
+   * Returns which sort key the join has to put in front of each row. Where --agg groups pairs by their left row, that
+   * key also tells the left rows apart.
+   */
   private sortsBy(strategy: Strategy): Ordering['sortsBy'] {
     const { job } = this.prepared;
     if (groupsPairs(job)) return this.settings.sorted ? 'key' : 'input';

@@ -12,7 +12,7 @@ import type { Aggregate } from '../operators/aggregate/grouping.js';
 import type { Value } from '../rules/result-columns.js';
 import type { Formulas, Names } from './formulas.js';
 
-/** An expression over the row of a group. If it is just one field of that row, it has that `field`. */
+/** An expression over the row of a group. `field` is set if the expression is just one key or one aggregate. */
 export interface GroupExpression {
   expression: Expression;
   field?: Input;
@@ -25,7 +25,10 @@ export interface Grouped {
   isOrdered: boolean;
   /** The result is typed, so `min` and `max` give the values that they read, and not the text that spelled those. */
   isTyped: boolean;
-  /** Returns the field of the key that a node stands for. `scope` finds the node's columns. */
+  /**
+   * Returns the field of the group's key that a node stands for, if it stands for one. `scope` finds the node's
+   * columns.
+   */
   keyOf?(node: Syntax, scope: Scope): Input | undefined;
   /** The error for a column that is in no aggregate and no key. */
   strayColumn(node: Syntax): Error;
@@ -59,13 +62,14 @@ export class AggregateCalls {
       if (!own && node.kind === 'column') stray ??= node;
       return own;
     };
-    // An unknown name, such as that of `median(total)`, says more about the mistake than a stray column does.
+    // The stray column is reported only after the check. For `median(total)`, the unknown function is the more helpful
+    // error.
     const expression = await checkExpression(syntax, { ...scope, standIn });
     if (stray) throw grouped.strayColumn(stray);
     return { expression, field };
   }
 
-  /** Returns the field that has the aggregate. Two calls that are the same share one. */
+  /** Returns the field of the group's row that holds the aggregate. Identical calls share one field. */
   fieldOf(aggregate: Aggregate): Input {
     const { aggregates, formulas, inputs } = this;
     const found = aggregates.findIndex((other) => JSON.stringify(other) === JSON.stringify(aggregate));
@@ -135,6 +139,8 @@ function separatorOf({ args: [, separator] }: CallSyntax): ByteText {
   throw mistake(separator, 'the separator must be text in single quotes', "Write it as in string_agg(tag, ';').");
 }
 
-/** Returns what writes the value. A field that is written as it is need not be read as a value first. */
+/**
+ * Returns the expression that writes the item. An item that is just one field is copied as text, without being parsed.
+ */
 export const writtenForm = ({ expression, field }: GroupExpression): Expression =>
   field ? { op: 'column', type: { kind: 'text' }, args: [], input: field.input, nullMarker: NULL_CELL } : expression;

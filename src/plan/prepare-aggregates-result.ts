@@ -1,7 +1,8 @@
 // Plans a result that is grouped: by --group-by, or as a whole if --select has aggregates and there is no such option.
 //
-// Both options take the items that --select always takes. The keys are bound first. A part of an item of --select then stands
-// for a key if it has the same signature, so `year(orders.at)` finds the key `YEAR(at)`.
+// The items of --group-by are bound first, as the keys. Any part of an item of --select then refers to a key if both
+// have the same signature, which is a canonical spelling of an expression. So `year(orders.at)` finds the key
+// `YEAR(at)`.
 import { usageError } from '../base/errors.js';
 import { NULL_CELL } from '../base/escapes.js';
 import { type ByteText, shown } from '../base/text.js';
@@ -84,7 +85,8 @@ export async function prepareGroupedResult(
   for (const [input, value] of keyValues.entries()) {
     const key = overInputs(await formulas.asFormula(value), calls.inputs);
     const own = { ...formulas.inputFor(value, []), input, nullMarker: NULL_CELL };
-    // A key leaves out the zeros at the end of a decimal, so the cell that is shown is picked as `max` would.
+    // A group's key drops a decimal's trailing zeros, so that 1.5 and 1.50 are one group. A hidden `max` picks the
+    // spelling to write.
     const field = hasSpellings(key.type) ? calls.fieldOf({ name: 'max', value: key }) : own;
     const { syntax, scope } = formulas.scopeOf(...(keySyntaxes.get(value) ?? standingFor(value)), calls.inputs);
     keyInputs.set(signatureOf(syntax, scope), field);
@@ -133,7 +135,10 @@ export async function prepareGroupedResult(
   return { names, types, isRenamed: isRenamed && Boolean(spec.select), grouping, inputs, fieldsFor };
 }
 
-/** Other tools take the aggregates of groups from an option such as --agg. Here they would silently be left out. */
+/**
+ * Refuses an --agg whose columns the groups do not use. The user probably meant it to give the aggregates of the
+ * groups, as in other tools, and they would silently be left out.
+ */
 async function checkAggIsUsed({ steps, columns, formulas }: BoundChain, keyInputs: Value[]): Promise<void> {
   const { spec, firstRight } = steps[steps.length - 1];
   if (!spec.agg) return;
@@ -146,7 +151,7 @@ async function checkAggIsUsed({ steps, columns, formulas }: BoundChain, keyInput
   );
 }
 
-/** SQL tests a group with HAVING, which mrjoin lacks. */
+/** Refuses an aggregate in --where. SQL would test it with HAVING, which mrjoin lacks. */
 function checkWhere({ where }: JoinSpec, columns: ResultColumns, select: ColumnRef[]): void {
   const isOfGroups = (node: Syntax): boolean => {
     const item = node.kind === 'column' ? spelledOut(node.name, select, columns) : undefined;
@@ -161,14 +166,17 @@ function checkWhere({ where }: JoinSpec, columns: ResultColumns, select: ColumnR
   throw mistake(aggregate, 'rows are tested before they are grouped, so an aggregate is not known yet', remedy);
 }
 
-/** An item may be a name that the other option gives with `as`. It then stands for that option's whole item. */
+/** Expands an item of --select or --group-by that is an alias from the other option into that option's whole item. */
 function spelledOut(item: ColumnRef, others: ColumnRef[], columns: ResultColumns): ColumnRef {
   if (!isName(item) || columns.has(item)) return item;
   const names = others.map((other) => (isName(other) && splitRenaming(other)?.name) || '');
   return others[columnsNamed(item, names)[0]] ?? item;
 }
 
-/** The column of --indicator is added to any other result, but it would split the groups of this one. */
+/**
+ * Returns the column of --indicator as one to drop, unless an item names it. Other results get that column unasked, but
+ * here it would split the groups.
+ */
 function unnamedIndicator({ indicator }: JoinSpec, items: ColumnRef[]): ColumnRef[] {
   const sources = items.map((item) => (isName(item) && splitRenaming(item)?.source) || item);
   return indicator === undefined || sources.includes(indicator) || sources.includes('*') ? [] : [indicator];

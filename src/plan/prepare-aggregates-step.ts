@@ -88,8 +88,8 @@ export class StepAggregates {
   }
 
   /**
-   * Takes the wanted columns off the right table's `fields`, and adds the cells that the aggregates read. It returns the
-   * function that changes the prepared step to fit.
+   * Replaces the columns of --agg among the right table's `fields` with the cells that the aggregates read. It returns
+   * a function that adds the grouping to the step once that has been prepared.
    */
   takeFields(fields: WantedField[], { spec, orderedValues }: Step, tables: BoundTable[]): (step: JoinStep) => JoinStep {
     const { inputs } = this.calls;
@@ -127,7 +127,7 @@ export class StepAggregates {
         spelling,
         filler: '',
       })),
-      // That is how the report hears of the groups that find no partner.
+      // Unmatched groups then reach `Outputs`, which counts their rows for the report.
       saveUnmatched: true,
     };
     const layout = { ...job.layout, fieldCounts: job.layout.fieldCounts.with(RIGHT, grouped.fields.length) };
@@ -142,7 +142,8 @@ export class StepAggregates {
     const copied = (source: Piece['sources'][number]): Piece => ({ sources: [source], filler: NULL_CELL });
     const pairs = [...lefts.map(copied), indicatorOf(job.type), ...rights.map(copied)];
 
-    // A pair has its sort key, the left fields and the indicator before the inputs. A group's key has the first two.
+    // A pair's fields are its sort key, the left fields, the indicator and then the inputs. The sort key and the left
+    // fields are the group's key.
     const keyFields = 1 + lefts.length;
     const moved = (own?: Expression) => own && withInputs(own, (input) => keyFields + 1 + input);
     const aggregates = calls.aggregates.map((own) => ({ ...own, value: moved(own.value), shown: moved(own.shown) }));
@@ -169,7 +170,10 @@ export class StepAggregates {
     return { ...job, layout, groupings: [grouping, ...(job.groupings ?? [])] };
   }
 
-  /** Returns the pieces that make the wanted fields, for groups whose keys have `shift` more fields than one. */
+  /**
+   * Returns the pieces that write the wanted fields from a group's row. `shift` is the number of key fields after the
+   * first, by which the aggregates move along.
+   */
   private piecesOf(wanted: WantedField[], shift: number): FinishPiece[] {
     return wanted.flatMap(({ values, spelling, filler }) =>
       values.map((value, at) => ({
@@ -181,7 +185,7 @@ export class StepAggregates {
     );
   }
 
-  /** Returns what stands for the field in a row that has no partner. */
+  /** Returns the field's text for a left row that has no partner, such as a count of 0. */
   private fillerOf({ values, spelling, fill }: WantedField): ByteText {
     const cells = values.map((value) => this.itemOf(value).ofNoRows);
     return cells.map((cell) => (cell === null ? fill : spelledText(cell, spelling))).join(spelling.delimiter);

@@ -42,7 +42,7 @@ export async function prepareOrdering(
     ? { kind: 'address', takesIntegers: values.compare === 'address' }
     : findScale(cells, values, samples.find((own) => own.cells.length > 0)?.place);
   const isNumeric = scale.kind === 'number';
-  // Whoever computes a range has said how it counts.
+  // A range that an expression computes is taken as it is, without the coordinate convention of its file's format.
   const coordinates = isNumeric
     ? sides.map((own) => (own.some(isFormula) ? undefined : coordinatesIn(condition, tables, cellsOf(own[0])[0])))
     : [];
@@ -82,7 +82,7 @@ export async function prepareOrdering(
   };
 }
 
-/** Returns the value as an expression could start with it. */
+/** Returns the value's name, quoted or bracketed so that a hint can use it in an expression. */
 function nameOf(value: Value, tables: BoundTable[]): string {
   if (isFormula(value)) return `(${fromByteText(value.text)})`;
   const [{ table, column }] = cellsOf(value);

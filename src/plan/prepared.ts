@@ -28,7 +28,10 @@ export interface ValueSource {
   role: Role;
 }
 
-/** A column of the user's, as a scan of just its cells, and the number of the field in which an expression reads it. */
+/**
+ * Where one input of an expression comes from: a user's table, a scan of just that column, and the field in which the
+ * expression reads it. An error uses this to find the line of a bad cell.
+ */
 export interface CellSource {
   input: TableInput;
   scan: Scan;
@@ -50,7 +53,7 @@ export interface Prepared<Kind extends Job = Job> {
   /** The tables to whose scan a part of --where has been moved. */
   filteredEarly?: number[];
   valueSources?: ValueSource[];
-  /** The columns that expressions read once the rows' lines are no longer known. */
+  /** The sources of the cells that expressions read after the join, when the rows' line numbers are no longer known. */
   cellSources?: CellSource[];
 }
 

@@ -1,8 +1,8 @@
 // Decides where each condition of --where is applied.
 //
-// A condition that reads one table alone is applied as that table is scanned, if no step from there on could tell the
-// difference. That saves joining, holding and shuffling rows that the result will not have. Any other condition is
-// applied to the finished rows.
+// A condition that reads only one table is pushed down to that table's scan, unless this could change the result or the
+// checks of any step that the table's rows go through. That saves joining, holding and shuffling rows that the result
+// will not have. Any other condition is applied to the joined rows.
 import type { JoinSpec } from '../options/spec.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
 import { type BoundStep, rightTablesOf } from './bind-steps.js';
@@ -21,16 +21,26 @@ export function tableToFilter({ inputs }: Formula, steps: BoundStep[]): number |
   return isSafe ? table : undefined;
 }
 
-/** The step's checks and files speak of all its rows, or one row's partner depends on the other rows. */
+/**
+ * Whether the step has to see every row of its tables. Its checks, counts and files of unmatched rows cover all rows,
+ * and under --one-to-one a row's partner depends on the other rows.
+ */
 const needsAllRows = ({ tables, oneToOne, minMatch, update }: JoinSpec): boolean =>
   Boolean(oneToOne || update) ||
   minMatch !== undefined ||
   tables.some(({ unique, unmatchedPath }) => unique || unmatchedPath !== undefined);
 
-/** An outer join would give the partners of a dropped row by themselves. */
+/**
+ * Whether the step's left side may be filtered first. A right or a full join would write the partners of a dropped row
+ * as unmatched.
+ */
 const mayFilterLeft = (spec: JoinSpec): boolean => !needsAllRows(spec) && !keepsUnmatchedRows(spec.type, 1);
 
-/** Under --right-keep, --as-of or --fuzzy, another row would take the place of a dropped one. The columns of --agg are not in the table at all. */
+/**
+ * Whether the step's right table may be filtered first. A left or a full join would write the partners of a dropped row
+ * as unmatched. Under --right-keep, --as-of or --fuzzy, another row would take the place of a dropped one. Under --agg,
+ * the condition reads aggregates, which the scan does not have.
+ */
 const mayFilterRight = (spec: JoinSpec): boolean =>
   !needsAllRows(spec) &&
   !keepsUnmatchedRows(spec.type, 0) &&

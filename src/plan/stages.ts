@@ -49,7 +49,7 @@ export interface Exchanging<Kind extends Job = Job> extends StageBase<Kind> {
   method: Method;
   /** The one table that the stage reads, if it does not read them all. */
   onlyTable?: number;
-  /** The stage leaves too little garbage to be worth the time of a collection. */
+  /** The stage uses so little memory that no garbage collection is forced after it. */
   isLight?: boolean;
   /** It is absent where it has to follow from the size of an earlier stage's result. */
   partitions?: number;

@@ -11,7 +11,8 @@ const typedName = (path: string): TypedName | undefined =>
 /** The first file that is not empty, and the first after it whose name says another format. */
 function firstAndOdd(files: Origin[]): { first?: string; odd?: string } {
   const [first, ...others] = files.filter(({ size }) => size !== 0).map(({ name }) => name);
-  // A table may have thousands of files, and those with one ending have one format.
+  // A table may have thousands of files. Files with the same ending have the same format, so only the first of each
+  // ending is checked.
   const byEnding = new Map<string, string>();
   for (const name of others) {
     const ending = /\.\w*(?:\.\w*)?$/.exec(name)?.[0] ?? name;

@@ -36,7 +36,10 @@ export const plainCell = (value: Value): WantedField => ({
   fill: NULL_CELL,
 });
 
-/** Returns the formula's expression for rows that start with `inputs`, and adds the values that it reads to those. */
+/**
+ * Returns the formula's expression with its inputs renumbered to their places in `inputs`. Values that the list lacks
+ * are added to it.
+ */
 export const overInputs = ({ expression, inputs: own }: Formula, inputs: Value[]): Expression =>
   withInputs(expression, (input) => placeIn(inputs, own[input]));
 

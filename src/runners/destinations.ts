@@ -85,7 +85,7 @@ async function checkStream(stream: Writable, inputs: Promise<string[]>): Promise
 export interface Destinations {
   /** By channel. */
   sinks: Sink[];
-  /** If the report falls short of --min-match, this puts all but the result in place, and then throws. */
+  /** Puts the outputs in place. If the join falls short of --min-match, it leaves out the result and then throws. */
   commit(report: Report): Promise<void>;
 }
 

@@ -13,12 +13,18 @@ import { ByteReader } from '../storage/byte-reader.js';
 import { type ClosableSink, fileSink, type Sink } from '../storage/sink.js';
 import type { Relation } from './runner.js';
 
-/** The driver takes about as long for this many of `Tuning.spillBytes` of states as Hadoop takes to start a job. */
+/**
+ * The driver merges the states itself if they take up to this many times `Tuning.spillBytes`. That takes about as long
+ * as Hadoop needs to start a job.
+ */
 const SPILLS_IN_DRIVER = 16;
 /** An entry of the exchange takes at most this many times the bytes of its line. */
 const ENTRY_BYTES_PER_BYTE = 4;
 
-/** The stage's one input is a relation of partial states, or of the rows that those have become. */
+/**
+ * Returns the stage with a runner, threads and memory that suit the size of its input. That input is a relation of
+ * partial states, or of the finished groups.
+ */
 export async function fittedToInput(stage: Stage, relations: Map<RelationName, Relation>): Promise<Stage> {
   const [name] = stage.inputs as RelationName[];
   const parts = (await relations.get(name)?.parts()) ?? [];
@@ -55,7 +61,10 @@ function relationOf(bytes: Buffer): Relation {
   return { file, isLocal: true, open, parts: async () => [{ ...file, open }], remove: async () => {} };
 }
 
-/** Lends `write` a sink that makes a file only once it has more than `mostBytes`. Without one, it gives the relation. */
+/**
+ * Calls `write` with a sink that keeps up to `mostBytes` in memory, and spills to a temporary file beyond that.
+ * `relation` is the relation in memory, or else the file's path.
+ */
 export async function toMemoryOrFile<Result>(
   mostBytes: number,
   scope: Scope,

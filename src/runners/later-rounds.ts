@@ -20,14 +20,14 @@ export interface Rounds {
   latest(): { counts: Counts; routes: Relation };
 }
 
-/** Returns the keys of one cycle, if a closure has any. */
+/** Runs rounds until the self-join is complete. Returns the keys of one cycle, if a closure has any. */
 export async function runLaterRounds(stage: Stage & ExchangeStage, rounds: Rounds): Promise<ByteText[] | undefined> {
   const { job } = stage;
   const { tally, file } = rounds;
   if (stage.method.operator === 'components') return void (await contract(stage, rounds));
   const hasQuantities = job.kind === 'self-join' && multiplies(job.ancestry);
   for (let number = 2; rounds.latest().counts.extended > 0; number++) {
-    // Sums of routes would go round a cycle for ever.
+    // Under --multiply, a cycle would keep adding to the totals, and the rounds would never end.
     if (hasQuantities && tally.cycleMember !== undefined) break;
     await rounds.run({ ...stage, method: { operator: 'routes', round: roundOf({ goal: 'closure' }, number) } });
   }
@@ -38,7 +38,10 @@ export async function runLaterRounds(stage: Stage & ExchangeStage, rounds: Round
   return cycle;
 }
 
-/** The stage is planned as the last round, which writes the result. */
+/**
+ * Runs the rounds of --components. `stage` was planned as the last round, which writes the result, and the earlier
+ * rounds are derived from it.
+ */
 async function contract(stage: Stage & ExchangeStage, rounds: Rounds): Promise<void> {
   const between = { ...stage, job: { ...stage.job, finish: undefined, outputs: [INNER] }, output: 'routes' as const };
   for (let round = FIRST_COMPONENT_ROUND; !round.last; ) {

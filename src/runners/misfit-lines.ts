@@ -32,8 +32,10 @@ export async function withLineOfMisfit(
   return new JoinError(error.code, error.reason, error.remedy, { file: (piped[0] ?? sources[0])?.input.name });
 }
 
-/** An earlier step may have left out other rows that do not fit, so only one with this reason will do. */
-/** An expression that runs after a join knows only which of its fields held the cell, and what the cell was. */
+/**
+ * Adds the file and the line to an error from an expression that ran after a join. That error knows only the bad cell's
+ * text and its field, so the columns behind that field are scanned again for the text.
+ */
 export async function withLineOfCell(error: JoinError, job: Job, all: CellSource[], scope: Scope): Promise<JoinError> {
   const { code, reason, remedy, badCell } = error;
   const sources = all.filter(({ field }) => field === badCell?.input);
@@ -45,6 +47,7 @@ export async function withLineOfCell(error: JoinError, job: Job, all: CellSource
   return new JoinError(code, reason, remedy, { file: (piped[0] ?? sources[0])?.input.name });
 }
 
+/** Finds the row that caused the error. An earlier step may have dropped other bad rows, so its reason must match. */
 function firstMisfit(error: JoinError, job: OrderedJob, source: ValueSource, scope: Scope) {
   const { condition, scale } = job.ordering;
   const markers = source.scan.fields.map(() => source.scan.nullMarker);

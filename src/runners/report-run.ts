@@ -46,7 +46,9 @@ export function reportOf(
   return spec.firstWith === undefined ? reports[0] : chainReport(reports);
 }
 
-/** A condition that is applied before the join can leave another table's rows with no partner, which needs explaining. */
+/**
+ * Returns a note for each table to which --where was pushed down, if that may have left another table's rows unmatched.
+ */
 function earlyFilterNotes({ filteredEarly = [], tables }: Prepared, { counts }: Tally): string[] {
   const hasUnmatched = (table: number): boolean =>
     counts.sides.some(({ unmatched, nullKeys }, other) => other !== table && unmatched > nullKeys);

@@ -116,7 +116,10 @@ class PlanRun {
     return tallies.map((tally) => ({ tally, cycle, rounds, notes: tally === tallies.at(-1) ? notes : [] }));
   }
 
-  /** Runs the stages of --tree, and returns any that is still to write the result with its types. */
+  /**
+   * Runs the stages of --tree. If the result has late types, it returns the stage that writes it, which has not run
+   * yet.
+   */
   private async runTree(stages: Stage[]): Promise<Stage[]> {
     this.rounds = await (await import('./tree-stages.js')).runTreeStages(
       stages.filter((stage) => !settlesTypes(stage)),
@@ -207,7 +210,10 @@ class PlanRun {
     return result.tally;
   }
 
-  /** An expression that fails as a user's table is scanned knows its line. One that fails later does not. */
+  /**
+   * Whether the error already names a line of a user's file. It does if the expression failed during the scan, and not
+   * if it failed later.
+   */
   private isInUsersFile({ file, line }: JoinError): boolean {
     const sources = this.given.steps.flatMap(({ tables }) => tables.flatMap((table) => table.sources));
     return line !== undefined && sources.some(({ name }) => file?.startsWith(name));

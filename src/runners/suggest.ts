@@ -1,4 +1,4 @@
-// A whole run of `suggest`. It starts no job on any runner: this process samples the tables, wherever they lie.
+// Runs the `suggest` command. It starts no job on any runner: this process samples the tables, wherever they lie.
 import { escapeCell } from '../base/escapes.js';
 import { Scope } from '../base/scope.js';
 import { toByteText } from '../base/text.js';

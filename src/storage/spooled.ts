@@ -22,7 +22,10 @@ export function* piecesOf(file: ScratchFile): Generator<Buffer> {
   }
 }
 
-/** A stream can't take its rows back, so this one gets none, and no header, until it is closed. */
+/**
+ * Returns an output that spools its rows to a temporary file, and passes them to the stream only when it is closed. A
+ * stream cannot take rows back, so this is how a run that fails at its end writes nothing, not even a header.
+ */
 export function heldBack(stream: Output, scope: Scope): Output {
   const file = scratchFileIn(scope);
   return {

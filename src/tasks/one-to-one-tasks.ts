@@ -49,13 +49,16 @@ export function loadLeftValues({ job, build, thread }: Setup, tally: Tally): Tas
   };
 }
 
-/** This task has only one input. A thread does the work all the same, so that the driver stays free for signals. */
+/**
+ * Groups the left values by key. The task has only one input, but runs on a worker thread so that the driver stays free
+ * to handle signals.
+ */
 export function groupLeftValues({ job, build }: Setup): Task<Place[], LeftLists> {
   const side = new OrderedBuildSide(job, build);
   return computing((pages) => groupValues(pages, new Entries(job, LEFT), side, new Arena(build.heap)));
 }
 
-/** Each input is a stretch of the build side's groups. */
+/** Chooses the pairs. Each input is a range of the build side's groups, of which there is one for each key. */
 export function pairKeys(
   { job, build, lists, scratch }: Setup & { lists: LeftLists; scratch: number },
   tally: Tally,
@@ -65,7 +68,10 @@ export function pairKeys(
   return { take: ([from, to]) => pair(from, to) };
 }
 
-/** `partners` has the list of each block's partners, by the block's `firstRow`. `file` is the left table's name. */
+/**
+ * Scans the left table a second time, and writes each row with its chosen partner. `partners` has the list of each
+ * block's partners, by the block's `firstRow`. `file` is the left table's name.
+ */
 export function writePairs(
   { job, build, thread, partners, file }: Setup & { partners: Map<number, Place>; file: string },
   tally: Tally,

@@ -1,4 +1,4 @@
-// Where the runs go that a worker thread has routed.
+// Stores the runs of partitioned rows that a worker thread makes, in the thread's temporary file or else in the driver.
 import type { ExchangePlan, Routing, Run } from '../operators/exchange/exchange.js';
 import { appendRun, type StoredRun } from '../operators/exchange/spill.js';
 import type { Task } from '../operators/task.js';

@@ -96,7 +96,10 @@ export const emptyLine = (tag: string): string => (tag.length > 1 ? `00\t${EMPTY
 /** A tag is a letter for the table, and then its key columns unless they are just 1. */
 const TABLE_LETTERS = 'LR';
 
-/** This stands for the column of a part of the key that an expression computes. A tag has it as 0. */
+/**
+ * The column number given to a part of the key that an expression computes. Tags count columns from 1, so they spell it
+ * as 0.
+ */
 export const COMPUTED_PART = -1;
 
 export function tableTag(table: number, key: number[]): string {

@@ -35,7 +35,8 @@ export async function readDeltaLog(table: TableFolder): Promise<Snapshot> {
   await readActions(commits, SNAPSHOT_COLUMNS, reader, apply(false));
   const snapshot = readingEntry(() => replay.snapshot(), table.name);
 
-  // The same files are read once more, and only the wanted bounds are kept. So the limit on a log's size need not apply.
+  // This reads the log's files a second time. They have passed the limit on a log's size already, and only the wanted
+  // bounds are kept, so the limit is lifted.
   const readBounds: Snapshot['readBounds'] = async (paths, names) => {
     const fields = names.map((name) => loggedField(name, snapshot.schema?.columns ?? []));
     const bounds = new Map<string, Bounds[] | undefined>(paths.map((path) => [path, undefined]));

@@ -24,7 +24,10 @@ export function loggedField(name: ByteText, columns: Column[]): LoggedField | un
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
-/** Numbers are read as strings, since `JSON.parse` would round a large integer. Damaged statistics say nothing. */
+/**
+ * Parses the statistics with their numbers as strings, since `JSON.parse` would round a large integer. Returns
+ * undefined if they are damaged.
+ */
 function parseStatistics(json: string): unknown {
   try {
     return JSON.parse(json.replace(STRING_OR_NUMBER, (token) => (token[0] === '"' ? token : `"${token}"`)));
@@ -33,7 +36,10 @@ function parseStatistics(json: string): unknown {
   }
 }
 
-/** `widensTypes` says that a column of doubles may have been one of floats, whose bounds were spelled as floats. */
+/**
+ * Returns the bounds of each field from one file's statistics. With `widensTypes`, a column of doubles may once have
+ * held 32-bit floats, so its logged bounds are not trusted.
+ */
 export function fileBounds(json: string, fields: (LoggedField | undefined)[], widensTypes: boolean): Bounds[] {
   const statistics = parseStatistics(json);
   const textAt = (...keys: string[]): string | undefined => {
@@ -62,7 +68,7 @@ export function fileBounds(json: string, fields: (LoggedField | undefined)[], wi
 /** Some writers pass the bounds of decimals through doubles, which keep only this many digits. */
 const MOST_TRUSTED_DIGITS = 15;
 
-/** Spark ends a string that it has cut with one of these signs, and writes half of a surrogate pair as `?`. */
+/** Spark ends a truncated string with one of these characters, and writes half of a surrogate pair as `?`. */
 const CUT_END = /[?\x7f\ufffd\u{10ffff}\p{Surrogate}]+$/u;
 
 function boundOf(text: string, type: ColumnType, isGreatest: boolean): ByteText | undefined {
@@ -85,11 +91,14 @@ function boundOf(text: string, type: ColumnType, isGreatest: boolean): ByteText 
   }
 }
 
-/** Earlier dates and times may have been written by the rules of old Java. */
+/** Earlier dates and times may have been written in old Java's calendar and time zones, which differ from today's. */
 const FIRST_TRUSTED_YEAR = '1901';
 const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?)(Z|[+-]\d\d:\d\d)?$/;
 
-/** The bound is moved out by the millisecond that was cut off, or by a minute if an offset may have lost its seconds. */
+/**
+ * Returns a timestamp's bound, widened by the millisecond that the writer may have cut off. It is widened by a minute
+ * if it has an offset, which may have lost its seconds.
+ */
 function timeBound(text: string, type: ColumnType, isGreatest: boolean): ByteText | undefined {
   const [, day, clock, zone = ''] = TIME.exec(text) ?? [];
   const isInstant = 'utc' in type && type.utc;

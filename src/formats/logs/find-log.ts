@@ -24,7 +24,7 @@ export interface TableFiles {
   files: StoredFile[];
   logged?: LoggedColumns;
   notes?: string[];
-  /** Takes the names of `files`. */
+  /** Reads the log's statistics for some of `files`, which it takes by their names. */
   readBounds?: ReadBounds;
 }
 

@@ -28,7 +28,10 @@ export interface Snapshot {
   /** Absent if the log leaves the columns to the files and their folders. */
   schema?: Omit<LoggedColumns, 'values'>;
   notes?: string[];
-  /** Takes the files' real paths. It is absent if the log has no statistics. */
+  /**
+   * Reads the log's statistics for some files, which it takes by their real paths. It is absent if the log has no
+   * statistics.
+   */
   readBounds?: ReadBounds;
 }
 

@@ -148,7 +148,10 @@ function boundsOf({ kind, width, type }: Leaf, pages: PageSummary[]): Statistics
   return { min_value: stored(bounds[0]), max_value: stored(bounds[bounds.length - 1]) };
 }
 
-/** The library cuts a long bound between two characters, and rounds the greatest up. */
+/**
+ * Returns the bounds of a string column. The library that writes the footer truncates a long bound between two
+ * characters, and rounds the greatest one up.
+ */
 function textBoundsOf(sorted: ByteText[]): Statistics {
   const [least, greatest] = [sorted[0], sorted[sorted.length - 1]];
   // The last character of Unicode can't be rounded up, so a long text that starts with it may have no shorter bound.

@@ -84,7 +84,7 @@ interface Functions {
   ): number;
   least(): bigint;
   greatest(): bigint;
-  /** Lists the least and the greatest of one or more cells at `bounds`. */
+  /** Finds the least and the greatest of one or more cells, and stores their addresses and lengths at `bounds`. */
   findTextBounds(cells: number, count: number, bounds: number): void;
 }
 

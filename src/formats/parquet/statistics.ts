@@ -87,7 +87,10 @@ export async function groupBounds(file: Origin, spec: TypedSpec, columns: number
   }));
 }
 
-/** A part's numbers or times are compared as text if another part has made the table's column text. */
+/**
+ * Whether a file's own type sorts as the table's column does. It does not if, say, the file has numbers and another
+ * file has made the column text.
+ */
 const keepsOrder = (own: ColumnType, table: ColumnType): boolean =>
   own.kind === table.kind
     ? own.kind !== 'json' && own.kind !== 'binary' && own.kind !== 'null'

@@ -35,7 +35,7 @@ function survivesDouble(text: string): boolean {
   return spelled === text || significantDigits(spelled) === significantDigits(text);
 }
 
-/** This folder's WebAssembly. All writers of a thread take turns with one instance. */
+/** Wraps the WebAssembly that is built from `assembly/`. All writers of a thread take turns with one instance. */
 class Machine {
   private static shared?: Machine;
   readonly wasm: Functions;
@@ -49,7 +49,7 @@ class Machine {
     this.wasm = new WebAssembly.Instance(module, { host }).exports as Functions;
   }
 
-  /** Gives the machine these records of so many columns. */
+  /** Returns the shared instance, with the columns' records copied into its memory. */
   static holding(records: Buffer, columns: number): Machine {
     Machine.shared ??= new Machine();
     const machine = Machine.shared;

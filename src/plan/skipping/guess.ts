@@ -1,7 +1,8 @@
 // Guesses which of a table's partition folders are wanted, before any file has been opened.
 //
-// The guess takes every condition that seems to read partition columns alone. Until the tables have been sniffed, nobody
-// knows whether such a name means a column inside the files, or another table's, so the guess is always checked later.
+// The guess uses every condition that seems to read only partition columns. Until the tables have been sniffed, such a
+// name might still turn out to mean a column inside the files, or a column of another table. So `plan-skipping.ts`
+// checks the guess later.
 import { JoinError } from '../../base/errors.js';
 import { NULL_CELL } from '../../base/escapes.js';
 import { checkCondition } from '../../expressions/check.js';

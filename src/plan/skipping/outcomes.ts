@@ -17,7 +17,7 @@ import type { Bounds } from '../../formats/typed/bounds.js';
 import type { ColumnType } from '../../formats/typed/types.js';
 import { EITHER, FALSE, type Outcomes, type RangeRule, rangeRuleOf, TRUE } from './ranges.js';
 
-/** Takes the bounds of each of the condition's inputs. */
+/** Returns the outcomes that a condition may have, given the bounds of each column that it reads. */
 export type Test = (bounds: Bounds[]) => Outcomes;
 
 /** `types` are those of the condition's inputs in their table. Columns of text have none. */
@@ -28,11 +28,11 @@ export const mayBeTrue = (outcomes: Outcomes): boolean => (outcomes & TRUE) !== 
 
 const swapped = (outcomes: Outcomes): Outcomes => (outcomes & TRUE ? FALSE : 0) | (outcomes & FALSE ? TRUE : 0);
 
-/** Returns the one cell that all of a column's values are spelled as, if the bounds show that there is one. */
+/** Returns the column's only value, if its least and greatest values are the same. */
 const onlyValue = ({ least, greatest }: Bounds): ByteText | undefined =>
   least !== undefined && least === greatest ? escapeCell(least) : undefined;
 
-/** Returns the cells that a column may have beside the values between its bounds. */
+/** Returns the special cells, null and NaN, that a column may hold although its bounds do not cover them. */
 const oddCells = ({ mayHaveNulls, mayHaveValues, mayHaveNaN }: Bounds): ByteText[] => [
   ...(mayHaveNulls ? [NULL_CELL] : []),
   ...(mayHaveValues && mayHaveNaN ? ['NaN'] : []),
@@ -96,7 +96,10 @@ class Tester {
     return ({ least, greatest }) => decide(ordersOf(least, -1), ordersOf(greatest, 1));
   }
 
-  /** A cell that does not fit gives no vector. Its file is then read, and the scan reports the cell with its line. */
+  /**
+   * Returns a function that evaluates the expression on one row of cells. It gives undefined if a cell cannot be read
+   * as the type that the expression needs. The file is then not skipped, and its scan reports the cell with its line.
+   */
   private evaluator(expression: Expression): (cellOf: (input: number) => ByteText | undefined) => Vector | undefined {
     const { batch, types } = this;
     const evaluator = evaluatorOf(expression, batch);

@@ -1,9 +1,9 @@
 // Prepares a join whose conditions keep some partition folders, files or row groups from being read.
 //
-// A condition can be checked only once its table's columns are known, but to learn those from every part would take as
-// long as a small join does. So the wanted partitions are guessed first, and a typed table is sniffed from those and
-// from its first file, which gives the order of its columns. The checked condition then decides what is read. If it
-// wants a file that the guess left out, the join is prepared again.
+// A condition can be type-checked only once its table's columns are known, but reading the schema of every file would
+// take as long as a small join does. So the wanted partitions are first guessed from the folders' names. A typed table
+// is then sniffed from those partitions and from its first file, which gives the order of its columns. The type-checked
+// condition makes the final choice of files. If it wants a file that the guess left out, the join is prepared again.
 import { JoinError } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
 import { peekHead } from '../../formats/delimited/head.js';
@@ -28,14 +28,17 @@ type Steps = Prepared<JoinJob>[];
 interface Guessed {
   input: TableInput;
   wanted: Set<string>;
-  /** Under --union-by-name, every part has a say in the table's columns. */
+  /** Under --union-by-name, every file may add columns to the table, so all of them have to be sniffed. */
   needsAllParts: boolean;
 }
 
 /** The join as it was prepared from some of the tables' files. The lists have an entry for each table. */
 interface Attempt {
   steps: Steps;
-  /** A table that has no condition, or nothing to skip, has no entry. */
+  /**
+   * The files that each table's condition wants. The entry is undefined if the table has no condition or nothing to
+   * skip.
+   */
   pruned: ({ skipper: TableSkipper; wanted: Set<string> } | undefined)[];
   /** Whether every file that is wanted was among those from which the join was prepared. */
   isComplete: boolean;
@@ -149,7 +152,10 @@ function skipperOf({ format, computing }: Table): TableSkipper | undefined {
   return new TableSkipper(format, computing.where, columns);
 }
 
-/** Refuses a table of text whose first wanted file does not fit the columns of an unwanted one, as its scan would. */
+/**
+ * Checks the header of the first wanted file of a CSV or TSV table against the table's columns, which were taken from a
+ * file that is skipped. It throws the error that the scan would throw if they differ.
+ */
 async function checkHeader({ sources }: TableInput, wanted: Set<string>, { format }: Table, { maxRowBytes }: JoinJob) {
   const first = sources.find(({ name, storedSize }) => wanted.has(name) && storedSize);
   if (format.name !== 'delimited' || !first || first === sources[0] || followsHeaderPart(first.name, wanted)) return;

@@ -11,10 +11,16 @@ export const FALSE = 2;
 export const EITHER = TRUE | FALSE;
 
 export interface RangeRule {
-  /** The value that is tested. It never falls as the column rises. */
+  /**
+   * The expression that is compared with the constants. It is the column itself, or a cast that keeps the column's
+   * order.
+   */
   subject: Expression;
   constants: Expression[];
-  /** Takes how the subject's least and greatest values compare with each constant, as -1, 0 or 1. */
+  /**
+   * Returns the possible outcomes. Its arguments say how the subject's least and greatest values compare with each
+   * constant, as -1, 0 or 1.
+   */
   decide(least: number[], greatest: number[]): Outcomes;
 }
 
@@ -85,8 +91,9 @@ const FAMILIES: Partial<Record<Kind | ColumnType['kind'], string>> = {
 };
 
 /**
- * Bounds are in the order of the column's own type, so they say nothing of strings that are read as numbers, or of
- * numbers that are read as text. They also say nothing of a time that a zone has moved, as clocks go back every autumn.
+ * Whether the expression sorts as the column does, so that the column's bounds apply to it. They do not apply to
+ * strings that are read as numbers, or to numbers that are read as text. Nor do they apply to a time that is converted
+ * to another zone, as clocks go back every autumn.
  */
 function keepsOrder({ op, args, type, cause }: Expression, column: ColumnType | undefined): boolean {
   const family = column && FAMILIES[column.kind];

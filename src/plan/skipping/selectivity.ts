@@ -1,8 +1,9 @@
 // Estimates what share of a table's rows its condition keeps, so that a table which fits in memory only once it is
-// filtered can still be held.
+// filtered can still be the build side of a broadcast join.
 //
-// The estimate comes from the first rows of a few files, which say little of a table that is sorted. It is therefore
-// used only to decide whether a broadcast is worth trying. One that outgrows its memory gives way to the next strategy.
+// The estimate comes from the first rows of a few files, which can mislead if the table is sorted. It is therefore used
+// only to decide whether a broadcast is worth trying. A broadcast that runs out of memory falls back to the next
+// strategy.
 import { JoinError } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
 import { sum } from '../../base/sum.js';
@@ -16,7 +17,10 @@ import { tableBlocks } from '../read-table.js';
 
 const SAMPLED_FILES = 4;
 const SAMPLED_ROWS = 4096;
-/** On Hadoop the driver alone reads a table that is held, so it is not sent through one that is many times too large. */
+/**
+ * The lowest estimate that is used on Hadoop. There the driver reads a broadcast table by itself, which would be slow
+ * for a table many times larger than memory, however few of its rows are kept.
+ */
 const LEAST_ON_HADOOP = 1 / 20;
 
 /** Returns the steps with an estimate for each filtered table. No row is read if the tables fit as they are. */

@@ -54,7 +54,10 @@ export class TableSkipper {
     return new Set(names.filter((name, file) => this.mayHold(this.boundsOf(name, logged[file] ?? []))));
   }
 
-  /** Reads each file's footer. Returns nothing if the format has no row groups, or their bounds can't help. */
+  /**
+   * Reads each file's footer, and returns which of its row groups to keep. The map is empty if the format has no row
+   * groups, or if the condition reads only partition columns.
+   */
   async wantedGroups(sources: Source[], scope: Scope): Promise<Map<Source, FileGroups>> {
     const { format } = this;
     const found = new Map<Source, FileGroups>();
@@ -94,7 +97,10 @@ export class TableSkipper {
     return log ? partitionValuesOf(log, file) : partitionValues(file, folder?.partitions ?? []);
   }
 
-  /** `ofStored` has the bounds of the stored columns, in their order, as far as they are known. */
+  /**
+   * Returns the bounds of each of the condition's inputs in one file. Partition columns get theirs from the file's path
+   * or the table's log. `ofStored` has those of the other columns, in order, as far as they are known.
+   */
   private boundsOf(file: string, ofStored: Bounds[]): Bounds[] {
     const values = this.partitionsOf(file);
     let next = 0;

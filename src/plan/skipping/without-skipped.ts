@@ -1,4 +1,5 @@
-// Takes the files and row groups that a condition rules out from a prepared table, and shrinks its size with them.
+// Removes the files and row groups that a condition rules out from a prepared table, and lowers the table's estimated
+// size to match.
 import { sum } from '../../base/sum.js';
 import type { Table } from '../../operators/job.js';
 import type { ByteRange } from '../../storage/file-system.js';

@@ -43,7 +43,7 @@ function textBytes(input: MapInput, split: ByteRange = { start: 0, end: input.fi
   return lengthOf(readIn(input, split)) * ratio;
 }
 
-/** Returns the places that divide the stretches into `count` shares of one length. */
+/** Returns the file offsets that divide the ranges into `count` shares of equal length. */
 function evenPlaces(ranges: ByteRange[], count: number): number[] {
   const total = lengthOf(ranges);
   const places: number[] = [];

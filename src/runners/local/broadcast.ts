@@ -65,7 +65,8 @@ export async function build(
     });
     states.files.close();
   } else {
-    // The kernel takes a block of the inner format only if it fits whole, so those of groups stay small.
+    // The kernel takes a block of the inner format only if all of it fits at once, so grouped rows are read in blocks
+    // of the usual size.
     const reads = numbers.map((table) =>
       stage.inputs[table] === 'groups'
         ? readFor(stage, table, 'loading', context)
@@ -127,8 +128,8 @@ export async function probe(stage: ProbeStage, workers: Workers, context: StageC
 }
 
 /**
- * Returns about how many times longer than the probe side's rows the steps of type cross make the result. Morsels shrink
- * by as much, because a thread can work ahead of the others only for as long as its morsel's result fits in its ring.
+ * Estimates how many times larger than the probe side the cross joins make the result. Morsels shrink by that factor,
+ * because a thread can work ahead of the others only while its morsel's result fits in its ring buffer.
  */
 const growthOf = (job: JoinJob, arenas: Arena[]): number =>
   productOf(stepsOf(job).map((own, step) => (isCross(own) ? 2 * arenas[step].rows || 1 : 1)));

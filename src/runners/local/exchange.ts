@@ -71,7 +71,7 @@ export async function routeRows(
   if (onlyTable !== undefined)
     await makeRepeatable(context.tables[onlyTable], job.tables[onlyTable].format, job, scope);
   const reads: StageRead[] = [];
-  // The rows of a morsel that is grouped shrink, and more so the larger it is.
+  // Grouping folds more rows together in a larger morsel, so it gets the larger size.
   const blocks = method.operator === 'group table' ? BLOCKS_PER_MORSEL : BLOCKS_PER_RUN;
   const doing = inMemoryBytes > 0 ? 'loading' : 'partitioning';
   for (const table of onlyTable === undefined ? job.tables.keys() : [onlyTable])

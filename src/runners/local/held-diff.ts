@@ -6,7 +6,10 @@ import type { StageRead } from '../runner.js';
 import { inMorsels } from './broadcast.js';
 import { inBlocksOf, type Phase, type WorkerPool } from './worker-pool.js';
 
-/** Takes the phase that would route all rows of `reads`, and routes only those that may differ. */
+/**
+ * Routes only the rows that may have changed, first those of the new table and then those of the old one. `routing` is
+ * the phase that would otherwise route all the rows of `reads`.
+ */
 export async function routeUnequalRows(
   side: BuildSide,
   all: WorkerPool,

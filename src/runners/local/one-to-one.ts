@@ -1,4 +1,6 @@
-// Joins the left table under --one-to-one on this machine, once the right table is held.
+// Joins the left table under --one-to-one on this machine, once the right table is in memory. With an equal key alone,
+// that takes one scan. An as-of join takes two: the first loads the left values, the pairs are then chosen key by key,
+// and the second scan writes them.
 import { sum } from '../../base/sum.js';
 import { Arena } from '../../operators/hash/arena.js';
 import type { LeftLists } from '../../operators/one-to-one/left-values.js';
@@ -10,7 +12,7 @@ import type { BlockValues } from '../../tasks/one-to-one-tasks.js';
 import type { StageContext, StageRead } from '../runner.js';
 import type { WorkerPool } from './worker-pool.js';
 
-/** A morsel of pairing has a row for every so many of `Tuning.blockBytes`. */
+/** A morsel of the pairing phase has `Tuning.blockBytes` divided by this many left rows. */
 const BYTES_PER_PAIRED_ROW = 16;
 
 /** If it throws OutOfRoom, it has written no row, and the left table can be read again. */
@@ -50,7 +52,7 @@ export async function joinOneToOne(
   await pool.scan({ task: 'writePairs', setup: writing, tally, sinks }, [read]);
 }
 
-/** Divides the groups into stretches that each have about so many left rows. */
+/** Divides the keys' groups into ranges that each have about `rows` left rows. */
 function* stretchesOf(starts: Int32Array, rows: number): Generator<[from: number, to: number]> {
   for (let from = 0, to = 1; to < starts.length; to++) {
     if (to < starts.length - 1 && starts[to] - starts[from] < rows) continue;

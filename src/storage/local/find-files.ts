@@ -13,7 +13,10 @@ export async function findFiles(input: string, onFolder?: FolderListener): Promi
   // By path, as `**` matches a folder and the files in it as well.
   const files = new Map<string, LocalFile>();
 
-  /** `above` has the real paths of the folders that the path lies in. The calls block, as the thread pool costs ten times as much. */
+  /**
+   * Adds a file, or all the files below a folder. `above` has the real paths of the folders that the path lies in, to
+   * detect loops of links. The calls are synchronous, as going through Node's thread pool takes ten times as long.
+   */
   const add = async (path: string, above: string[], entry?: Dirent): Promise<void> => {
     await takeTurns();
     // An entry that is a folder itself, and no link to one, saves two calls.

@@ -1,5 +1,5 @@
-// The bare mapper's conditions and computed keys. It reads no header and cannot see a table's first rows, so columns go
-// by number, and an expression has to say what kind each of them holds.
+// Binds the conditions and computed keys of a mapper that is run by hand. Such a mapper reads no header and may not see
+// a table's first rows. So columns go by number, and an expression has to say what kind of value each of them holds.
 import { isDeepStrictEqual } from 'node:util';
 import { usageError } from '../../base/errors.js';
 import { NULL_CELL } from '../../base/escapes.js';
@@ -113,7 +113,10 @@ async function withoutFirstRows(syntax: Syntax, check: (syntax: Syntax, cells: B
   );
 }
 
-/** The scope adds each column that an expression reads to `columns`. `cells` stand for the first rows of all of them. */
+/**
+ * Returns a scope for the type checker, which adds each column that an expression reads to `columns`. `cells` serve as
+ * the sample of every column.
+ */
 const scopeOf = (columns: number[], nullMarker: ByteText, cells: ByteText[]): Scope => ({
   column(syntax: ColumnSyntax) {
     const { name } = syntax;

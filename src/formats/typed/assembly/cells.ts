@@ -1,10 +1,10 @@
-// Goes through a window of rows in the `cells` spelling. A window may end inside a row, so the current column is kept
-// from one call to the next.
+// Scans a window of rows in the `cells` spelling, either to sum up each column's cells or to respell them for a typed
+// writer. A window may end inside a row, so the current column is kept from one call to the next.
 import { byteAt, copy, LF, QUOTE, sameBytes, splat, TAB } from '../../../kernel/assembly/bytes';
 import * as layout from '../trait-layout';
 import { addValue } from './values';
 
-// These are little-endian words of 16 bits.
+// Each of these is two bytes of text, read as one little-endian number.
 const NULL_CELL = 0x4e10;
 const JSON_MARK = 0x4a10;
 const BACKSLASH_N = 0x4e5c;

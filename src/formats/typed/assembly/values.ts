@@ -5,14 +5,14 @@ import { COLON, LETTER_T, LETTER_Z, MINUS, PLUS, POINT, ZERO } from '../../parqu
 import * as layout from '../trait-layout';
 import { survivesDouble } from './host';
 
-/** Any number of up to so many digits survives a double. */
+/** Any number of up to this many digits keeps them all when it is converted to a double and back. */
 const SAFE_DIGITS = 15;
 const LARGEST_SAFE_INTEGER: u64 = 9007199254740991;
 const INT64_DIGITS = 19;
 const NANOSECOND_DIGITS = 9;
 
 const LOWER_E = 0x65;
-// These are little-endian words.
+// Each of these is four bytes of text, read as one little-endian number.
 const TRUE = 0x65757274;
 const FALS = 0x736c6166;
 const YEAR_ZERO = 0x30303030;
