@@ -129,6 +129,14 @@ describe('a typed table keeps its types when CSV updates it', () => {
       "mrjoin join u.parquet r.csv --on id --type left --select 'left.a, left.b, left.day + 1 as next' --output-format csv",
     rows: 'a,b,next\n1.50,1.500,2024-02-01\n3.00,10.125,2024-02-02\n',
   });
+  check('a timestamp in nanoseconds takes a coarser unit for a year that it cannot hold', {
+    files: { 'm.csv': 'id,t\n1,2024-01-31 08:30:00.123456789\n', 'r.csv': 'id,t\n1,9999-12-31 00:00:00\n' },
+    run:
+      'mrjoin join m.csv m.csv --on id --type semi --infer-types -o m.parquet && ' +
+      'mrjoin join m.parquet r.csv --on id --update -o u.parquet && ' +
+      "mrjoin join u.parquet r.csv --on id --select 'year(left.t) as y' --output-format csv",
+    rows: 'y\n9999\n',
+  });
   check('a cell that does not fit makes its column text, and the report says so', {
     files: { 'l.jsonl': master, 'r.csv': 'id,n\n1,many\n' },
     run: `${run} --select id,n --where 'id = 1' --strategy broadcast`,

@@ -81,7 +81,8 @@ function updatedType(former: ColumnType, summary: Summary, format: TypedName): C
     const found = inferredType(summary, format);
     if (typeof found !== 'object' || found.kind !== former.kind) return undefined;
     if (found.kind !== 'timestamp' || former.kind !== 'timestamp') return former;
-    return found.utc !== former.utc ? undefined : mostScale <= FRACTION_DIGITS[former.unit] ? former : found;
+    const fits = mostScale <= FRACTION_DIGITS[former.unit] && !(former.unit === 'ns' && traits & trait.FAR_YEAR);
+    return found.utc !== former.utc ? undefined : fits ? former : found;
   }
   if (!isNumber(former) || traits & trait.ODD_SPELLING) return undefined;
   if (former.kind === 'float' || traits & trait.FLOAT_ONLY) return traits & trait.BEYOND_DOUBLE ? undefined : DOUBLE;
