@@ -24,5 +24,5 @@ export const planFuzzy = (
   minScore,
   top,
   nullMarkers: texts.map(([value]) => formulas.markerOf(value)),
-  scoreFields: scores.map(({ values, spelling }) => ({ count: values.length, delimiter: spelling.delimiter })),
+  scoreFields: scores.map(({ values, spelling }) => ({ count: values.length, spelling })),
 });

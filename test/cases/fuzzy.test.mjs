@@ -36,6 +36,10 @@ async function bestOf(lefts, rights) {
 }
 
 describe('scores', () => {
+  test('a score is quoted where its point is the separator', async () => {
+    expect(await payees({ select: 'id,score', outputDelimiter: '.' })).toMatch(/^id\.score\n1\."0\.\d+"\n2\.1\n$/);
+  });
+
   test('names match in spite of a typing error, and one that is like none does not', async () => {
     expect(await payees({ type: 'left', select: 'payee,id' })).toBe(
       'payee,id\nNorthwnd Traders Ltd,1\n"GLOBEX, Corp.",2\nZzyzx,\n',

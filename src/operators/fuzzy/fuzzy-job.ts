@@ -1,5 +1,6 @@
 // What a fuzzy join adds to a job. This is the only file of its folder that other jobs load.
 import type { ByteText } from '../../base/text.js';
+import type { Spelling } from '../../formats/spelling.js';
 
 /** The text that is compared is the first field of each table's rows. */
 export interface Fuzzy {
@@ -10,5 +11,5 @@ export interface Fuzzy {
   /** For each table, the text that stands for a null. */
   nullMarkers: ByteText[];
   /** The layout takes the score from a row of its own. Each field of that row has the score so many times. */
-  scoreFields: { count: number; delimiter: string }[];
+  scoreFields: { count: number; spelling: Spelling }[];
 }

@@ -1,8 +1,10 @@
 // Joins left rows to the right rows whose texts are most like their own, and writes and counts the outcome.
 import { textAt, viewOf } from '../../base/bytes.js';
+import { JoinError } from '../../base/errors.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import type { Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
+import { spellCell, unspellableFault } from '../../formats/spelling.js';
 import { PERFECT } from '../../kernel/fuzzy.js';
 import { CLOSE_GAP } from '../../rules/fuzzy/fuzzy-tally.js';
 import { EMITS, givesLeftAlone, keepsUnmatchedRows } from '../../rules/join-types.js';
@@ -184,11 +186,11 @@ export class FuzzyJoin {
 }
 
 function scoreRowOf({ fuzzy }: FuzzyJob, score: number): DataView {
-  const fields = fuzzy.scoreFields.map(({ count, delimiter }) =>
-    Array(count)
-      .fill(score / PERFECT)
-      .join(delimiter),
-  );
+  const fields = fuzzy.scoreFields.map(({ count, spelling }) => {
+    const cell = spellCell(String(score / PERFECT), spelling);
+    if (cell === undefined) throw JoinError.from({ code: 'BAD_ROW', ...unspellableFault(spelling) });
+    return Array(count).fill(cell).join(spelling.delimiter);
+  });
   return viewOf(Buffer.from(fields.join(BETWEEN_FIELDS), 'latin1'));
 }
 
