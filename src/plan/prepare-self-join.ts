@@ -1,9 +1,11 @@
 import type { Scope } from '../base/scope.js';
 import { quotingOf } from '../formats/delimited/dialect.js';
+import { isEdgeHeader } from '../formats/delimited/find-header.js';
 import { keepsBytes } from '../formats/delimited/reference-scanner.js';
 import { CELLS } from '../formats/spelling.js';
 import { commonType, INT64, LATE_DECIMAL } from '../formats/typed/types.js';
 import type { SelfJoinJob, Table } from '../operators/job.js';
+import { withHeaderImplied } from '../options/chain-spec.js';
 import type { Settings } from '../options/settings.js';
 import type { SelfJoinSpec } from '../options/spec.js';
 import { checkEdgeColumns } from '../options/values.js';
@@ -13,6 +15,7 @@ import type { Value } from '../rules/result-columns.js';
 import { bindQuantity } from './bind-quantity.js';
 import { TableColumns, withKeyItems } from './bind-table.js';
 import type { BoundTable } from './bound-table.js';
+import { checkOtherColumn, checkPartComesFirst } from './check-self-join-columns.js';
 import { edgeListLabel, labelOf } from './condition.js';
 import { Formulas, isFormula } from './formulas.js';
 import type { TableInput } from './inputs.js';
@@ -22,7 +25,7 @@ import { planReading } from './plan-reading.js';
 import type { TreeBinding } from './prepare-tree.js';
 import { type Prepared, scanOf, withSizes } from './prepared.js';
 import { madeColumn, planFinishOfCells } from './self-join-result.js';
-import { sniffTables } from './sniff-tables.js';
+import { headerVerdict, sniffTables } from './sniff-tables.js';
 import { plainCell } from './wanted-fields.js';
 
 /** A self-join's table once it has been sniffed, and the output that its rows go to. */
@@ -40,7 +43,7 @@ export async function prepareSelfJoin(
 ): Promise<Prepared<SelfJoinJob>> {
   const about = { table: 0, input, naming: NO_NAMES, option: '--child and --parent' };
   const options = await withKeyItems(spec.tables[0], spec.items, about);
-  const [sniffed] = await sniffTables([input], { ...spec, tables: [options] });
+  const sniffed = await sniffEdges(input, { ...spec, tables: [options] });
   const source = { input, sniffed, spec };
   const reading = { rules: spec.rules, maxRowBytes, tuning };
   // The columns that a tree adds are planned as those of a second table.
@@ -93,12 +96,28 @@ export async function prepareSelfJoin(
   };
 }
 
+/** Other self-joins only skip a first line `child,parent`. A tree keeps the table's columns, so it needs their names. */
+async function sniffEdges(input: TableInput, spec: SelfJoinSpec) {
+  const [sniffed] = await sniffTables([input], spec);
+  if (!spec.tree || sniffed.names || sniffed.empty) return sniffed;
+  const [options] = spec.tables;
+  const { top, start } = await headerVerdict(input, options);
+  // Of several files only some may have that line, whereas a header has to be in all of them.
+  if (!start.isOneFile || !top || top.cells.length < 2 || !isEdgeHeader(top)) return sniffed;
+  return (await sniffTables([input], { ...spec, tables: [withHeaderImplied(options)] }))[0];
+}
+
 /** Plans a result that has only names and what is counted between them, as that of every self-join but a tree does. */
 async function preparePairs({ spec, source, formulas, edge, out }: BoundEdges, columns: TableColumns) {
   const { sniffed } = source;
   const { dialect, key, typed } = sniffed;
   const quantities =
     spec.multiply === undefined ? [] : [await bindQuantity(spec.multiply, columns, source, spec.names)];
+  for (const { value } of quantities) {
+    checkOtherColumn('--multiply', value, 'child', edge[0]);
+    checkOtherColumn('--multiply', value, 'parent', edge[1]);
+    if (!spec.picksColumns) checkPartComesFirst(sniffed);
+  }
   const names = [...spec.names, ...quantities.map(({ name }) => name)];
   const isComputed = edge.some(isFormula) || quantities.length > 0;
   const nameType = commonType(edge.map((value) => formulas.typeOf(value)));

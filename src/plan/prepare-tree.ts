@@ -16,6 +16,7 @@ import { ResultColumns, type Value } from '../rules/result-columns.js';
 import { TREE_COLUMNS } from '../rules/tree.js';
 import { TableColumns } from './bind-table.js';
 import type { BoundTable } from './bound-table.js';
+import { checkOtherColumn } from './check-self-join-columns.js';
 import { type AggColumn, type Formulas, placeIn } from './formulas.js';
 import { widthOf } from './measure-width.js';
 import type { OutputPlan } from './outputs.js';
@@ -46,6 +47,7 @@ export async function prepareTree(binding: TreeBinding) {
   const naming = { names: [own === TREE || own === '' ? undefined : own, TREE], isChain: false };
   const table = new TableColumns(0, source, naming, formulas);
   const label = spec.tree.label === undefined ? undefined : await bindLabel(spec.tree.label, table);
+  if (label) checkOtherColumn('--label', label, 'parent', edge[1]);
   const inputs = [...edge];
   const labelled = label && { field: placeIn(inputs, label), nullMarker: formulas.markerOf(label) };
   const aggregates =

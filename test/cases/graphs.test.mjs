@@ -105,6 +105,29 @@ test('components that outgrow memory go on in rounds', async () => {
   expect([report.components.count, report.notes]).toEqual([5, [expect.stringContaining('so repartition took over')]]);
 });
 
+describe('the default columns of a parts list', () => {
+  const DEFAULTS = { closure: true, multiply: 'qty' };
+
+  test.each(['assembly,part', 'product,material', 'parent_part,part_no', 'Assembly,SubAssembly', 'kit,sku'])(
+    'are refused under the header %s, and the remedy gives the totals',
+    async (header) => {
+      const [parent, child] = header.split(',');
+      const csv = `${header},qty\nbike,wheel,2\nwheel,bolt,5\n`;
+      await expect(textOf(csv, DEFAULTS)).rejects.toThrow('column 1 is the child by default');
+      expect(await textOf(csv, { ...DEFAULTS, child, parent })).toContain('bolt,bike,10\n');
+    },
+  );
+
+  test.each(['part,assembly', 'item,parent_part', 'company,partner', 'a,b'])('are taken under %s', async (header) => {
+    expect(await textOf(`${header},qty\nwheel,bike,2\nbolt,wheel,5\n`, DEFAULTS)).toContain('bolt,bike,10\n');
+  });
+
+  test('are refused if one of them is the quantity', async () => {
+    await expect(textOf('item,qty,used_in\nwheel,2,bike\n', DEFAULTS)).rejects.toThrow('read as the parent');
+    await expect(textOf('7,8\n8,9\n', { closure: true, multiply: 1 })).rejects.toThrow('read as the child');
+  });
+});
+
 test('a very deep chain overflows no stack', async () => {
   const depth = 200_000;
   const chain = lines(depth, (n) => `p${n},p${n + 1},1`);

@@ -32,6 +32,24 @@ describe('--tree', () => {
     rows: '2,1,1,1/2,0\npath\nA\nA/B\n',
   });
 
+  once('A header that starts with child and parent keeps its names', {
+    files: { 'e.csv': 'child,parent,pay\na,,1\nb,a,2\n' },
+    run: 'mrjoin self-join - -d , --tree < e.csv',
+    rows: 'child,parent,pay,root,depth,path,descendants\na,,1,a,0,a,1\nb,a,2,a,1,a/b,0\n',
+  });
+
+  once('Only some of the files of a tree may start with child and parent', {
+    files: { 'e1.tsv': 'child\tparent\na\tb\n', 'e2.tsv': 'b\tc\n' },
+    run: "mrjoin self-join 'e*.tsv' --tree",
+    rows: 'a\tb\tc\t2\tc/b/a\t0\nb\tc\tc\t1\tc/b\t1\n',
+  });
+
+  once('A label is refused if its column is read as the parent', {
+    files: STAFF,
+    run: 'mrjoin self-join s.csv --tree --child id --label name',
+    error: ['--label picks the column that is read as the parent'],
+  });
+
   once("The table's own column keeps its name, and the tree's gets another", {
     files: { 's.csv': 'id,boss,depth\n1,,deep\n2,1,shallow\n' },
     run: `${TREE} --where 'tree.depth = 1' --drop path`,
