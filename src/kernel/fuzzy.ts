@@ -18,7 +18,10 @@ export const UNKNOWN_WEIGHT = RAREST_WEIGHT / 2;
 /** The bits of a row's or a text's number. A heap has no room for more rows than these can count. */
 export const ROW_BITS = 26;
 export const ROW_MASK = (1 << ROW_BITS) - 1;
-/** The other bits of a posting hold its level. At level 0, nearly all of the text's weight is still to come. */
+/**
+ * The other bits of a posting hold its level, which says roughly how much of the text's weight is in this term and its
+ * lighter ones. At level 0, that is nearly all of it.
+ */
 export const LEVELS = 1 << (32 - ROW_BITS);
 
 /** A slot of the vocabulary has a term's code, the term's number, and the last text that had it, counted from 1. */

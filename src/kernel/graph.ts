@@ -2,7 +2,10 @@
 
 /** What holding an edge takes beyond two and a half times its text, if it brings one name. */
 export const BYTES_PER_EDGE = 44;
-/** What --components holds of an edge beyond half its text, if it brings one name. */
+/**
+ * For estimates of memory: under --components, an edge that adds one new name takes this many bytes plus half the
+ * length of its text.
+ */
 export const BYTES_PER_LINK = 18;
 
 // A name: what is above it, and where the text of its key lies. Texts lie in the order of their names.

@@ -1,4 +1,5 @@
-// A name with two parents, or in a cycle, is found when its lines are long forgotten. So the table is read again for them.
+// Finds the line numbers for an error about a name with two parents, or about a cycle. Nodes keep no line numbers, so
+// the table is read again.
 import { findByte, TAB, textAt } from '../base/bytes.js';
 import { JoinError, type Place } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
@@ -16,7 +17,7 @@ const MOST_NAMES = 8;
 const MOST_BYTES = 1 << 30;
 
 interface Edge extends Place {
-  /** A root's is empty. */
+  /** The parent's name. It is empty for a root. */
   parent: ByteText;
 }
 

@@ -5,7 +5,10 @@ import { firstText, textEnd } from './texts';
 
 const PREFETCHED_BYTES = 1024;
 
-/** Halves the way to the root. Another thread may do the same at once, but each only ever points an id further up. */
+/**
+ * Returns the root of the id's set, with path halving. Threads may do this at once, as each write only points an id to
+ * one of its ancestors.
+ */
 function rootOf(up: i32, id: i32): i32 {
   let at = id;
   let parent = load<i32>(up + 4 * at);
@@ -24,7 +27,7 @@ function prefetch(from: i32, end: i32, up: i32): void {
   let read = 0;
   for (let at = from; at < end; at += 4) read ^= load<i32>(up + 4 * max(load<i32>(at), 0));
   for (let at = from; at < end; at += 4) read ^= load<i32>(up + 4 * max(load<i32>(up + 4 * max(load<i32>(at), 0)), 0));
-  // This only keeps the reads alive.
+  // Storing the result stops the compiler from removing the reads.
   store<i32>(area, read, WRITTEN);
 }
 

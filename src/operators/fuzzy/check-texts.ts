@@ -9,7 +9,7 @@ import { LONGEST_TEXT } from '../../kernel/fuzzy.js';
 import { sideName } from '../../rules/join-types.js';
 import { mapBatches } from '../map-batches.js';
 
-/** An error carries no more of its cell than this. */
+/** An error carries at most this many bytes of its cell, which the driver uses to find the line. */
 const LONGEST_SOUGHT = 1 << 16;
 
 export const withTextsChecked = (scanner: Scanner, table: number): Scanner =>

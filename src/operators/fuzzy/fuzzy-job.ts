@@ -10,6 +10,9 @@ export interface Fuzzy {
   top: number;
   /** For each table, the text that stands for a null. */
   nullMarkers: ByteText[];
-  /** The layout takes the score from a row of its own. Each field of that row has the score so many times. */
+  /**
+   * The row writer reads the score as if it were a third table's row. Each field of that row repeats the score `count`
+   * times.
+   */
   scoreFields: { count: number; spelling: Spelling }[];
 }

@@ -18,7 +18,7 @@ export const NO_ROW = -1;
 
 const aligned = (bytes: number): number => RECORD_ALIGNMENT * Math.ceil(bytes / RECORD_ALIGNMENT);
 
-/** Reads what a fuzzy join matches a scanned row by. */
+/** Extracts from a scanned row the two things that it is matched by: the words of its text, and its --on key. */
 export class TextReader {
   /** The last row's words, a field separator, and its key. */
   readonly text = new ByteBuffer();
@@ -61,7 +61,7 @@ export class RowLoader {
     this.firstEntry = arena.top;
   }
 
-  /** `onWords` is shown the words of each row that can match. */
+  /** Adds a batch of rows. `onWords` is called with the words of each row that can match. */
   add(rows: Rows, onWords?: (words: Uint8Array, length: number) => void): void {
     const { arena, reader, entries } = this;
     const base = this.firstEntry + this.bytes;

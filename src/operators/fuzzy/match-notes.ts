@@ -24,7 +24,10 @@ export class MatchNotes {
     private readonly minScore: number,
   ) {}
 
-  /** A pair that was not made needs this score to be among the best of those. The bound rises as more are seen. */
+  /**
+   * The score that a pair below --min-score needs to get into the report's list of near misses. It rises as that list
+   * fills.
+   */
   get leastScoreShown(): number {
     return Math.max(-this.tally.fuzzy.bestNotTaken.highestRank, 1);
   }

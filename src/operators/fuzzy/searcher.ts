@@ -1,4 +1,4 @@
-// One thread's way into the index of a fuzzy join. `kernel/assembly/fuzzy/search.ts` explains the search itself.
+// Searches the index of a fuzzy join from one thread. `kernel/assembly/fuzzy/search.ts` explains the algorithm.
 import { copyBytes } from '../../base/bytes.js';
 import { QUERY_WORDS, ROW_BITS, ROW_MASK } from '../../kernel/fuzzy.js';
 import { Kernel } from '../../kernel/kernel.js';
@@ -29,7 +29,10 @@ export class Searcher {
   private length = 0;
   private firstText = 0;
 
-  /** `heads` has the first row of each text that may be found. `top` is the job's. */
+  /**
+   * `heads` is the address of a list with the first available row of each text. --one-to-one passes its own list, which
+   * skips the rows that are taken. `top` is the value of --top.
+   */
   constructor({ heap, index, scratch }: FuzzyBuild, thread: number, top: number, heads = index.firstRows) {
     const arena = new Arena(heap);
     this.rows = new HeldRows(arena, index);
@@ -47,7 +50,10 @@ export class Searcher {
     this.kernel.wasm.useSearchLists(index.firstRows, heads, index.nextRows, marks, scratch[thread]);
   }
 
-  /** Takes some words, a separator and a key as the query. Returns false if no right text has that key. */
+  /**
+   * Sets the query for `search`, from bytes that hold its words, a separator and its key. Returns false if no right
+   * text has that key.
+   */
   ask(view: DataView, start: number, wordsEnd: number, keyEnd: number): boolean {
     const row = this.keys.find(view, wordsEnd + 1, keyEnd);
     if (row === NO_ROW) return false;

@@ -18,7 +18,7 @@ export interface TextIndex extends RowList {
   termCount: number;
   /** The arguments of the kernel's `useTextIndex`. */
   lists: Parameters<Kernel['wasm']['useTextIndex']>;
-  /** The slots of a `FirstRows` of keys. */
+  /** The address of the slots of the `FirstRows` hash table that finds the first row of each key. */
   keySlots: number;
   /** For each row that is the first with its words and key, the number of its text. */
   textsOfRows: number;
@@ -31,7 +31,7 @@ export interface TextIndex extends RowList {
   uses: number;
 }
 
-/** An index, and the address of each thread's room for its searches. */
+/** An index, and the address of the scratch memory that each thread searches with. */
 export interface FuzzyBuild {
   heap: Heap;
   index: TextIndex;
@@ -114,7 +114,10 @@ function numberTexts(rows: HeldRows) {
   return { keySlots: keys.slots, textsOfRows, nextRows, firstRows, groupEnds };
 }
 
-/** Multiplies the shares in `weights` by each term's rarity. Returns the terms in order, heaviest first. */
+/**
+ * On entry, `weights` has how many times each term counts. This multiplies that by the term's rarity, and overwrites
+ * `frequencies`. Returns the terms in order, heaviest first.
+ */
 function weighTerms(arena: Arena, weights: Uint16Array, frequencies: Int32Array, texts: number): Int32Array {
   const rarest = Math.log(texts + IMAGINED_TEXTS);
   for (let term = 0; term < weights.length; term++) {

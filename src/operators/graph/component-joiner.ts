@@ -50,7 +50,10 @@ export class ComponentJoiner {
     yield* this.outputs.drain();
   }
 
-  /** A vertex that picks a neighbour has it as its label, and the lowest rank so far as its value. */
+  /**
+   * Lets each vertex pick its lowest neighbour. In `NameSets`, the vertex's label is its pick, and its value is the
+   * lowest rank so far.
+   */
   private *choose(spool: Spool): Generator<Chunk> {
     const { vertices, round } = this;
     const { counts } = this.tally.components;

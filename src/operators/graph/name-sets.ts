@@ -130,7 +130,10 @@ export class NameSets {
     else words[a * WORDS + UP] = b;
   }
 
-  /** Halves the way to the root, for the next search. */
+  /**
+   * Returns the root of the id's set. It shortens the path as it goes (path halving), so that later searches are
+   * faster.
+   */
   rootOf(id: number): number {
     const { words } = this;
     let at = id;

@@ -59,7 +59,7 @@ export class QuantityWalk {
         if (pairs.full) yield* pairs.flush();
       }
       if (this.edgesFollowed < EDGES_PER_TURN) continue;
-      // An empty chunk gives a signal its turn.
+      // Yield now and then even with no output, so that the caller can notice that the run was cancelled.
       this.edgesFollowed = 0;
       yield { channel: RESULT, bytes: new Uint8Array(0) };
     }

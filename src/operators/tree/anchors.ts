@@ -15,10 +15,10 @@ import { hasPaths, PATH_SEPARATOR } from './tree.js';
 
 const FEWEST_DESCENDANTS = 8;
 
-/** The stored paths take no more than so many bytes for each name of the tree. */
+/** The stored paths take at most this many bytes for each name of the tree. */
 const STORED_PATH_BYTES = 24;
 
-/** Returns 1 or 0, with no branch. The node is given as a number of words. */
+/** Returns 1 if the node is an anchor, and otherwise 0, with no branch. `node` is its address divided by 4. */
 export const anchorBit = (words: Int32Array, node: number): number =>
   +(words[node + DESCENDANTS] >= FEWEST_DESCENDANTS) | +(words[node + UP] === NO_NODE);
 
@@ -29,7 +29,7 @@ export class Anchors {
   private freeEnd = 0;
   private readonly hasPaths: boolean;
 
-  /** The list has room for every name, and one more. */
+  /** The list of anchors must have room for every name, and one more. */
   constructor(
     private readonly job: TreeJob,
     private readonly arena: Arena,

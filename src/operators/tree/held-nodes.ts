@@ -1,4 +1,5 @@
-// How a tree's nodes lie in memory. A node is known by its address, and the words before it say where it is in the tree.
+// The memory layout of a tree's nodes. A node is known by its address. The 32-bit words just before that address hold
+// its position in the tree, and the negative constants below are their indexes. `anchors.ts` says what an anchor is.
 import type { Rows } from '../../base/rows.js';
 import { endOf, STATE, startOf } from './nodes.js';
 import type { Tree } from './tree.js';
@@ -20,21 +21,24 @@ export const TOTALS = -8;
 
 export const REPEAT = -1;
 
-/** A job with no use for the last two words does without them. */
+/** Returns the size of the words before each node. RANK and TOTALS are left out where the job does not need them. */
 export const positionBytes = ({ aggregation, isSorted }: Tree): number =>
   -4 * (aggregation ? TOTALS : isSorted ? RANK : PATH);
 
-/** Returns the node after this one, among nodes that lie end to end with so many bytes before each. */
+/** Returns the address of the next node, where nodes are stored in a row with `gap` bytes before each. */
 export const nodeAfter = (view: DataView, node: number, gap: number): number =>
   ((endOf(view, node, STATE) + 3) & ~3) + gap;
 
-/** No more than a batch of nodes that lie end to end. */
+/** A run of nodes that are stored one after another. It has at most as many as a batch has rows. */
 export interface Stretch {
   address: number;
   count: number;
 }
 
-/** Fills a batch with the nodes of a stretch, each with this text as its key. The batch's view is that of the heap. */
+/**
+ * Fills a batch with the nodes of a stretch. `key` says which text of a node becomes its key, such as NAME or PARENT.
+ * The batch must view the heap.
+ */
 export function listNodes({ address, count }: Stretch, gap: number, key: number, batch: Rows): void {
   const { view } = batch.clear();
   for (let node = address + gap; batch.count < count; node = nodeAfter(view, node, gap))

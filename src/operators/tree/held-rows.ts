@@ -30,7 +30,10 @@ import { touched, USUAL_LABEL_END } from './touch.js';
 import { hasPaths, PATH_SEPARATOR } from './tree.js';
 import { NO_DEPTH, type TreeWriter } from './tree-writer.js';
 
-/** The ancestors of so many rows stay in the cache between being touched and being copied. */
+/**
+ * Rows are handled in groups of this size, so that their prefetched ancestors are still in the cache when they are
+ * copied.
+ */
 const ROWS_AT_ONCE = 256;
 
 export class HeldRows {
@@ -39,7 +42,7 @@ export class HeldRows {
   private readonly lookedUp = new Rows();
   private expected = NO_NODE;
   private readonly climbers = new Int32Array(ROWS_AT_ONCE);
-  /** Each row's anchor, as a number of words. */
+  /** The address of each row's anchor, divided by 4. */
   private readonly anchors = new Int32Array(BATCH_ROWS);
   private readonly steps = new Int32Array(BATCH_ROWS);
   /** The nodes of one path, from its end up to the last that has no stored path. */

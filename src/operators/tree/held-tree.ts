@@ -27,7 +27,7 @@ export class HeldTree {
   private readonly rows: Int32Array;
   private readonly missing: MissingParents;
 
-  /** It indexes the names. The caller has to link the nodes to their parents before it calls `build`. */
+  /** Builds the index of names. The caller must link the nodes to their parents before it calls `build`. */
   constructor(
     private readonly job: TreeJob,
     private readonly arena: Arena,
@@ -47,7 +47,10 @@ export class HeldTree {
     }
   }
 
-  /** It yields between its passes, so that the caller can heed a signal. */
+  /**
+   * Works out every name's position. It yields between its passes, so that the caller can check whether the run was
+   * cancelled.
+   */
   *build(): Generator<void> {
     const { job, arena, rows } = this;
     const { graph, tree } = this.tally.counts;
@@ -123,7 +126,9 @@ export class HeldTree {
     return order.subarray(0, names);
   }
 
-  /** Names the first in byte order of all names that are in a cycle, as the rounds do. */
+  /**
+   * Returns the error for a cycle. Of all names that are in one, it names the first in byte order, as `rounds.ts` does.
+   */
   private cycle(): Error {
     const { view, words } = this.arena;
     let first = NO_NODE;

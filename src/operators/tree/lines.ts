@@ -14,7 +14,10 @@ const tagOf = (letter: string): number => letter.charCodeAt(0);
 
 /** The route from the line's key upwards. */
 export const ROUTE = tagOf('R');
-/** A name, and its route, which has its top at the line's key and asks to be extended by that key's route. */
+/**
+ * A name and its route, sent to the name at the route's top, which is the line's key. The next round extends it by that
+ * key's route.
+ */
 export const REQUEST = tagOf('Q');
 /** A number of names, and the state of their rows' aggregates, that count towards the line's key. */
 export const TOTAL = tagOf('T');
@@ -28,18 +31,21 @@ export function openLine(out: ByteBuffer, view: DataView, key: number, keyEnd: n
   out.appendByte(tag);
 }
 
-/** A stretch of the way from a name up to its root. One object is filled again and again. */
+/** A part of the way from a name up to its root. One object is reused for many routes, to avoid garbage. */
 export class Route {
   view: DataView = new DataView(new ArrayBuffer(0));
-  /** The name at which it starts. */
+  /** The byte range in `view` of the name at which the route starts. */
   name = 0;
   nameEnd = 0;
-  /** It has reached the root, and includes it. `top` is then the root's spelling, and otherwise the key of the next name. */
+  /**
+   * Whether the route has reached the root, and includes it. `top` is then the root's spelling, and otherwise the key
+   * of the next name.
+   */
   isWhole = false;
   top = 0;
   topEnd = 0;
   steps = 0;
-  /** Under --sorted, what its names add to the rank. */
+  /** Under --sorted, the sum of the sibling ranks of the route's names. See `ranking-rounds.ts`. */
   rank = 0;
   pathBytes = 0;
   path = 0;
@@ -66,7 +72,7 @@ export class Route {
     return this;
   }
 
-  /** Becomes the route that has just this node. */
+  /** Sets this object to the route that has only the given node. */
   ofNode(view: DataView, node: number): this {
     const label = labelOf(view, node);
     this.view = view;
@@ -84,7 +90,7 @@ export class Route {
     return this;
   }
 
-  /** Appends its name and itself, with its path. */
+  /** Appends the name at which the route starts, and then the route with its path. */
   append(out: ByteBuffer): void {
     appendBytes(out, this.view, this.name, this.nameEnd);
     appendRoute(out, this, undefined, true);

@@ -12,7 +12,7 @@ import { appendMissingParent, endOf, PARENT, spellsTopFirst, startOf } from './n
 /** Until the roots are known, this word chains the children of one missing parent. */
 const NEXT_CHILD = ROOT;
 
-/** What a parent takes in `lastChildren` as that grows. */
+/** The memory that each missing parent is reckoned to take in `lastChildren`, with room for that to grow. */
 const LIST_BYTES = 24;
 
 export class MissingParents {

@@ -1,5 +1,5 @@
 // A hash table from a name to its node, in the memory that the threads share. Names are looked up a batch at a time,
-// so that their slots and their nodes can be touched first.
+// so that their slots and their nodes can be prefetched, as `touch.ts` explains.
 import { hashBytes, sameBytes } from '../../base/bytes.js';
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
@@ -67,7 +67,7 @@ export class NameIndex {
     return found;
   }
 
-  /** Leaves each row's first slot in `found`. */
+  /** Prefetches what looking up a batch will read, and stores each row's first slot in `found`. */
   private touch({ count, view, keyStarts, keyEnds }: Rows): void {
     const { slots, found, hashes, hashMask } = this;
     const { words } = this.arena;

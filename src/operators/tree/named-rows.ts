@@ -12,7 +12,8 @@ import type { BlockScanner } from '../task.js';
 
 /** The job's first table must be the one for this scan. A row that has no name has a null key. */
 export function namedRowScanner(job: TreeJob, kernel: Kernel): BlockScanner<Rows> {
-  // The first scan has counted all that there is to notice.
+  // This scan gets a tally that is thrown away, as the first scan has already counted the table's oddities for the
+  // report.
   const scanner = mapBatches(scannerOf(job, 0, new Tally(job), kernel), (rows) => {
     const { count, view, keyStarts, keyEnds } = rows;
     for (let row = 0; row < count; row++) {

@@ -37,10 +37,10 @@ const isEmpty = (view: DataView, node: number, text: number): boolean =>
 
 export const isRoot = (view: DataView, node: number): boolean => isEmpty(view, node, PARENT);
 
-/** Returns the text that has the node's label. */
+/** Returns which of the node's texts holds its label: LABEL, or NAME if that is empty. */
 export const labelOf = (view: DataView, node: number): number => (isEmpty(view, node, LABEL) ? NAME : LABEL);
 
-/** Returns the text that spells the node's parent, or a root itself. */
+/** Returns which of the node's texts holds its parent's spelling, or a root's own. */
 export function topOf(view: DataView, node: number): number {
   if (!isEmpty(view, node, TOP)) return TOP;
   return isRoot(view, node) ? NAME : PARENT;

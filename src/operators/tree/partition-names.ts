@@ -20,7 +20,7 @@ export class PartitionNames {
   /** For each name, where the one line that is kept for it starts in `kept`, or NOTHING_KEPT. */
   starts = new Int32Array(0);
   ends = new Int32Array(0);
-  /** For each name, a mark that is the round's own. */
+  /** A flag for each name, whose meaning is up to the current round. */
   marks = new Uint8Array(0);
   readonly kept = new ByteBuffer();
   private readonly reader = new StateReader();

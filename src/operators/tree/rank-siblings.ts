@@ -4,7 +4,10 @@ import { DEPTH, DESCENDANTS, RANK, ROOT, UP } from './held-nodes.js';
 import { NO_NODE } from './name-index.js';
 import { compareTexts, labelOf, NAME } from './nodes.js';
 
-/** These two words are not in use yet. They chain each node's children, and the first is zero at the start. */
+/**
+ * Two words of each node are borrowed to keep its children in a linked list, as they are not yet in use. The first
+ * starts as zero.
+ */
 const LAST_CHILD = DEPTH;
 const SIBLING = ROOT;
 

@@ -75,7 +75,10 @@ export class Round {
     });
   }
 
-  /** Keeps a name's first node or, until it has one, that of the child which spells it first. */
+  /**
+   * Keeps a name's first node. Until it has one, keeps the node of the child whose spelling of the name is first in
+   * byte order.
+   */
   private addNode(rows: Rows, row: number): void {
     const { names } = this;
     const { view } = rows;
@@ -124,7 +127,10 @@ export class Round {
     });
   }
 
-  /** Counts the names that had a request as members of cycles. They are that if the jump before counted as many. */
+  /**
+   * Counts the names that got a request in this jump. If the jump before counted equally many, these are the members of
+   * cycles.
+   */
   private countAsked(): void {
     const { names, tally } = this;
     const { keys, starts, count } = names.keys;

@@ -20,7 +20,7 @@ export class States {
     return sum(this.accumulators.map(({ bytesEach }) => bytesEach));
   }
 
-  /** What the groups take beyond `bytesEach`. */
+  /** The memory that the groups take in addition to the fixed `bytesEach` for each group. */
   get bytes(): number {
     return sum(this.accumulators.map(({ bytes }) => bytes));
   }

@@ -7,13 +7,13 @@ import { UP } from './held-nodes.js';
 /** What was read is folded into this, so that the compiler does not remove the loops. */
 export const touched = new Int32Array(1);
 
-/** So many nodes and their parents stay in the fastest cache. */
+/** This many nodes and their parents fit in the fastest cache. */
 export const NODES_AT_ONCE = 128;
 
 /** The word of a node in which its name or its label usually ends. It may be in another cache line than the node's start. */
 export const USUAL_LABEL_END = 7;
 
-/** Reads some nodes of a list, and then this word of each one's parent. */
+/** Prefetches a range of the listed nodes, and then the word at index `word` of each one's parent. */
 export function touchWithParents(words: Int32Array, nodes: Int32Array, from: number, to: number, word: number): void {
   let read = 0;
   for (let at = from; at < to; at++) read ^= words[(nodes[at] >> 2) + UP];

@@ -15,7 +15,7 @@ import type { AggregateCells } from './aggregate-cells.js';
 /** The depth of a row that has no name, and so no position. */
 export const NO_DEPTH = -1;
 
-/** It sorts after the rank of every name. */
+/** The sort key of a row with no name. It sorts after the rank of every name. */
 const NO_RANK = '~';
 
 /** The positions of the names of a batch's rows. */
@@ -52,7 +52,7 @@ export class TreeWriter {
   readonly positions = new Positions();
   readonly aggregates?: AggregateCells;
   private readonly outputs: Outputs;
-  /** The job's pieces, all in one shape. */
+  /** The job's pieces, converted to objects that all have the same properties, so that the row loop stays fast. */
   private readonly pieces;
   /** The bytes that make a root or a path need quotes or other escapes. */
   private readonly signs: number[];

@@ -28,7 +28,7 @@ import { memoryBudget } from './memory-budget.js';
 import type { WorkerPool } from './worker-pool.js';
 import type { Workers } from './workers.js';
 
-/** A morsel has a row for every so many of `Tuning.blockBytes`. */
+/** `Tuning.blockBytes` divided by this is the number of rows in a morsel. */
 const BYTES_PER_SEARCHED_ROW = 2048;
 
 /** An index of very short rows takes several times what a hash table of them would, and an expression may lengthen them. */
