@@ -59,7 +59,7 @@ function rangesLine({ ranges }: OrderedReport): string {
 }
 
 function reuseLine({ reusedRightRows: rows, asOf }: OrderedReport): string {
-  if (rows === 0) return '';
+  if (!rows) return '';
   const remedy = asOf ? '; --one-to-one uses each at most once' : '';
   return `${counted(rows, 'right row')} ${rows === 1 ? 'was' : 'were'} used more than once${remedy}`;
 }

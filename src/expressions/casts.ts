@@ -86,7 +86,14 @@ function fitterOf({ out, expression: { type, cause }, fail }: Call): ((row: numb
     const unit = POWERS[9 - FRACTION_DIGITS[column.unit]];
     return (row) => (out.nanos[row] -= out.nanos[row] % unit);
   }
-  if (column.kind === 'float' && column.bits === 32) return (row) => (out.values[row] = asFloat(out.values[row]));
+  if (column.kind === 'float' && column.bits === 32) {
+    return (row) => {
+      const value = out.values[row];
+      out.values[row] = asFloat(value);
+      if (Number.isFinite(value) && !Number.isFinite(out.values[row]))
+        fail(row, `${value} does not fit float`, TOO_LARGE);
+    };
+  }
   if (scale === undefined) return undefined;
   const [low, high] = limitsOf(type);
   const [roughLow, roughHigh] = [Number(low), Number(high)];

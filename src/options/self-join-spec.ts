@@ -41,7 +41,13 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
     items,
     names: namesOf(options),
     picksColumns,
-    tables: [{ ...(namesOwnColumn(result) ? withHeaderImplied(table) : table), edges: true }],
+    tables: [
+      {
+        ...(namesOwnColumn(result) ? withHeaderImplied(table) : table),
+        edges: true,
+        parentIsGiven: options.parent !== undefined,
+      },
+    ],
   };
 }
 

@@ -30,6 +30,8 @@ export interface TableSpec extends ReadOptions, PlainOptions<'table'> {
   keyIsGiven: boolean;
   /** The key is an expression. `key` then holds only the columns that header detection goes by. */
   keyIsComputed?: boolean;
+  /** In a self-join, --parent was given. */
+  parentIsGiven?: boolean;
   /** A repeated key fails the job. */
   unique?: boolean;
   unmatchedPath?: string;

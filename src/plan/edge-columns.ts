@@ -41,14 +41,15 @@ export function withEdgeHeader({ start, options, top, verdict }: FirstRows): Tab
   }
   const isAt = (column: number, role: string): boolean => columnsWith(role, top.cells).join() === `${column}`;
   const isReversed =
-    top.cells.length === 2 &&
-    (isAt(0, 'parent') || isAt(1, 'child') || ROLE_PAIRS.some(([parent, child]) => isAt(0, parent) && isAt(1, child)));
+    (top.cells.length === 2 && (isAt(0, 'parent') || isAt(1, 'child'))) ||
+    ROLE_PAIRS.some(([parent, child]) => isAt(0, parent) && isAt(1, child));
   return isReversed ? { ...options, header: true, key: [1, 0] } : options;
 }
 
 /** In a table such as `id,name,manager`, the default column 2 holds no parents. */
 export function checkEdgeList({ start, options, top, verdict }: FirstRows, { key, sample }: SniffedTable): void {
-  if (options.keyIsGiven || !top || verdict !== 'header' || top.cells.length < 3 || key.join() !== '0,1') return;
+  if (options.parentIsGiven || options.keyIsComputed) return;
+  if (!top || verdict !== 'header' || top.cells.length < 3 || key.join() !== '0,1') return;
   const rows = sample.filter(({ line }) => line > top.line);
   const children = new Set(rows.map(({ cells }) => cells[0]).filter(Boolean));
   const holdsChildren = (column: number): boolean => rows.some(({ cells }) => children.has(cells[column]));

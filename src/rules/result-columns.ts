@@ -120,7 +120,7 @@ export class ResultColumns {
   private steps = 0;
   /** Names by which a condition has taken a left column, and which now match a right column more exactly. */
   private readonly ambiguous = new Map<ByteText, Column[]>();
-  /** Names that --agg gave although a left column has them, each with the name that the aggregate got instead. */
+  /** Names that --agg or --tree gave although a left column has them, each with the name that the new column got instead. */
   private readonly shadowed = new Map<ByteText, ByteText>();
 
   constructor(
@@ -239,8 +239,8 @@ export class ResultColumns {
     const aggregate = isName(item) ? this.shadowed.get(item) : undefined;
     if (aggregate !== undefined && !others.includes(aggregate)) {
       throw usageError(
-        `${option} has ${shown(String(item))}, which is the name of both a left column and an aggregate`,
-        `Give the aggregate another name, or write left.${item} for the column and ${aggregate} for the aggregate.`,
+        `${option} has ${shown(String(item))}, which is the name of both a table's own column and one that the join adds`,
+        `Write left.${item} for the table's column, or ${aggregate} for the added one.`,
       );
     }
     const [left, right] = (isName(item) && this.ambiguous.get(item)) || [];

@@ -250,3 +250,9 @@ check('a name that is both a left column and an aggregate is refused', {
   run: `${ON_ID} --agg 'sum(x) as credit' --where 'credit > 1'`,
   error: ['left.credit', 'credit_right'],
 });
+
+check('a number that is too large for a float is no float', {
+  files: { 'l.csv': 'id\n1\n', 'r.csv': 'id\n1\n' },
+  run: `${ON_ID} --select 'left.id, try_cast(left.id * 1e300 as float) as f'`,
+  rows: 'id,f\n1,\n',
+});

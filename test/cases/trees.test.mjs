@@ -190,3 +190,15 @@ describe('--where and --select', () => {
     }
   });
 });
+
+check('names such as manager,employee say which is the parent, whatever columns follow', {
+  files: { 'm.csv': 'manager,employee,since\nann,bo,2020\n' },
+  run: 'mrjoin self-join m.csv --header --closure',
+  rows: 'child,ancestor,steps\nbo,ann,1\n',
+});
+
+check('with --child alone, a second column that holds no parents is refused', {
+  files: { 's.csv': 'id,name,boss\n1,Ann,\n2,Bo,1\n' },
+  run: 'mrjoin self-join s.csv --child id --tree',
+  error: ['--parent boss'],
+});
