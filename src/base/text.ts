@@ -26,7 +26,7 @@ export const figure = (count: number): string => String(count).replace(/\B(?=(\d
 const MOST_TABLES_LISTED = 20;
 const FIRST_TABLES_LISTED = 4;
 
-/** Lists something of each table, such as its name, with `between` between them. Of very many, it lists the first few. */
+/** Joins one item for each table, such as its name, with the text `between`. If there are very many, only the first few are listed. */
 export function forEachTable(items: string[], between: string): string {
   if (items.length <= MOST_TABLES_LISTED) return items.join(between);
   return `${items.slice(0, FIRST_TABLES_LISTED).join(between)} and ${items.length - FIRST_TABLES_LISTED} more tables`;

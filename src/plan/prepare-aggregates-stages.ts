@@ -1,7 +1,7 @@
 // Adds the stages that aggregates need to the stages of a join.
 //
 // A right table that is grouped gets a stage before the one that reads it. On Hadoop that would be a further job, so there
-// the join's own shuffle does the work. Before a broadcast, that stage leaves the merging of a light table's states to the
+// the join's own shuffle does the work. Before a broadcast, that stage leaves the merging of a small table's states to the
 // build stage, which saves a file. A result that is grouped gets a stage after the one that writes it.
 import { INNER } from '../formats/format.js';
 import type { ResultGrouping } from '../operators/aggregate/grouping.js';

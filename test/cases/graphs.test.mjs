@@ -108,7 +108,7 @@ test('components that outgrow memory go on in rounds', async () => {
 describe('the default columns of a parts list', () => {
   const DEFAULTS = { closure: true, multiply: 'qty' };
 
-  test.each(['assembly,part', 'product,material', 'parent_part,part_no', 'Assembly,SubAssembly', 'kit,sku'])(
+  test.each(['product,material', 'parent_part,part_no', 'Assembly,SubAssembly', 'kit,sku'])(
     'are refused under the header %s, and the remedy gives the totals',
     async (header) => {
       const [parent, child] = header.split(',');
@@ -120,6 +120,10 @@ describe('the default columns of a parts list', () => {
 
   test.each(['part,assembly', 'item,parent_part', 'company,partner', 'a,b'])('are taken under %s', async (header) => {
     expect(await textOf(`${header},qty\nwheel,bike,2\nbolt,wheel,5\n`, DEFAULTS)).toContain('bolt,bike,10\n');
+  });
+
+  test('change places under the header assembly,part', async () => {
+    expect(await textOf('assembly,part,qty\nbike,wheel,2\nwheel,bolt,5\n', DEFAULTS)).toContain('bolt,bike,10\n');
   });
 
   test('are refused if one of them is the quantity', async () => {

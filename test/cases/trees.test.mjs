@@ -45,7 +45,7 @@ describe('--tree', () => {
   });
 
   once('A label is refused if its column is read as the parent', {
-    files: STAFF,
+    files: { 's.csv': 'id,name\n1,Ann\n2,Bo\n' },
     run: 'mrjoin self-join s.csv --tree --child id --label name',
     error: ['--label picks the column that is read as the parent'],
   });

@@ -25,7 +25,7 @@ export async function peekHead(reader: ByteReader, skip: number, maxRowBytes: nu
   return start.length < HEAD_BYTES ? start : peekLines(reader, skip, maxRowBytes, comment);
 }
 
-/** Peeks at as little as will hold the usual number of rows. */
+/** Reads the shortest start of the file that holds as many rows as sniffing usually looks at. */
 export async function peekShortHead(reader: ByteReader, skip: number, maxRowBytes: number, comment?: ByteText) {
   checkIsText(await reader.peek(TINY_FILE_BYTES), reader.name);
   return peekLines(reader, skip, maxRowBytes, comment, TINY_FILE_BYTES);

@@ -51,7 +51,7 @@ export interface TableStart {
   isOneFile: boolean;
 }
 
-/** In a join of more tables, all but the first two are sniffed briefly, and each is compared with only so many others. */
+/** In a join of more tables than this, all but the first two are sniffed from fewer lines, and each is compared with only this many others. */
 export const FULLY_SNIFFED_TABLES = 20;
 
 /** How many files that hold just one line are passed over in search of rows to compare it with. */
@@ -133,7 +133,7 @@ function startOf(file: string, head: Buffer, options: ReadOptions): Omit<TableSt
 const BRIEF_LINES = 30;
 
 /**
- * Goes by a file's first lines alone, as hundreds of whole heads would fill the memory. Returns undefined if too few of
+ * Sniffs a file from its first lines alone, as hundreds of whole heads would fill the memory. Returns undefined if too few of
  * those lines are rows below the header.
  */
 async function briefStartOf(source: Source, options: ReadOptions) {

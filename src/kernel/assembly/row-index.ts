@@ -106,7 +106,7 @@ export function addFields(row: i32, cellEnds: i32, cells: i32, to: i32, program:
   return out;
 }
 
-/** Does the same more quickly under HAS_SINGLE_CELLS. Returns zero unless each cell is short and needs no change. */
+/** A quicker form of `addFields` for a scan that has the flag HAS_SINGLE_CELLS. Returns zero unless each cell is short and needs no change. */
 export function addShortCells(row: i32, cellEnds: i32, to: i32, firstRun: i32, lastRun: i32): i32 {
   let out = to;
   for (let run = firstRun; run < lastRun; run += RUN_BYTES) {

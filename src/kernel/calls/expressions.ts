@@ -2,7 +2,7 @@
 export interface ExpressionCalls {
   /** Lists the first so many fields of each row of `Kernel.rows`, and the rest of the row. */
   splitRowFields(count: number, fields: number): void;
-  /** Does the same for up to a batch of lines. Returns their number, and leaves the next one's address at STOPPED_AT. */
+  /** Lists the fields of up to a batch of lines in the same way. Returns their number, and leaves the next one's address at STOPPED_AT. */
   splitLineFields(from: number, end: number, fields: number): number;
   /**
    * Reads the selected rows' ranges in a pair of lists into VALUES and SCALES, and lists the rows that it hands back. The
@@ -10,7 +10,7 @@ export interface ExpressionCalls {
    */
   readValueCells(pair: number, count: number, scale: number): void;
   /**
-   * Reads likewise, and keeps in SELECTED the rows that it hands back and those that are in the wanted order to both
+   * Reads the selected cells as values, and keeps in SELECTED the rows that it hands back and those that lie within both
    * bounds. Returns their number.
    */
   keepCellsInRange(

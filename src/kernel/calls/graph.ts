@@ -10,7 +10,7 @@ export interface GraphCalls {
     firstRow: number,
     partitions: number,
   ): number;
-  /** Does the same, but makes an entry of each name of an edge. */
+  /** Works as `gatherEdges` does, but makes a separate entry for each of an edge's two names. */
   gatherEnds: GraphCalls['gatherEdges'];
   /** Returns where the names end. With `keepsRepeats`, each repeat of an edge has a link of its own. */
   linkEdges(

@@ -30,7 +30,7 @@ export interface HashCalls {
 
   /** Gives those keys of the batch that no table has to the first sample, and to its counter. */
   countUnmatchedKeys(tables: number, count: number): void;
-  /** Does the same more quickly, once that counter has gone over to its sketch. */
+  /** A quicker way to count and sample those keys, once the counter has too many to count exactly and keeps a sketch. */
   sketchUnmatchedKeys(tables: number, count: number): void;
   /** Drops a sample's keys whose rank is above `highest`. */
   narrowSample(sample: number, highest: number): void;

@@ -1,4 +1,4 @@
-// The interface of an aggregate function at run time, and the simplest one.
+// The interface that every aggregate function has at run time, and `count`, which is the simplest of them.
 //
 // An accumulator has the states of all groups, in lists that the group's number indexes, and adds a batch at a time. So
 // there is no object for a group, and the loop over a batch's rows is the accumulator's own.

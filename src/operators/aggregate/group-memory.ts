@@ -11,7 +11,7 @@ import * as region from '../../kernel/regions/aggregates.js';
 type List = Float64Array | Int32Array | Uint8Array;
 type ListMaker<Own> = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => Own;
 
-/** A kernel has room for one table, which is the first that asks. */
+/** A kernel has room for only one table of groups, and the first table to ask gets it. */
 const claimed = new WeakSet<Kernel>();
 
 export class GroupMemory {

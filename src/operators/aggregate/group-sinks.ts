@@ -1,4 +1,4 @@
-// What becomes of finished groups, for each of the three things that are grouped.
+// Writes finished groups: those of an --agg's right table, those of --group-by, and those of the pairs of each left row.
 import { findByte, LF, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import type { Kernel } from '../../kernel/kernel.js';

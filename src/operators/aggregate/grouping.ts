@@ -22,7 +22,7 @@ export interface Aggregate {
 }
 
 export interface Aggregation {
-  /** The first of them is always `count(*)`. */
+  /** The first aggregate is always `count(*)`. */
   aggregates: Aggregate[];
   /** The number of fields of the rows that are aggregated. */
   fields: number;

@@ -14,7 +14,7 @@ const GROWTH_OF_VALUES = 16;
 
 /** Takes the rows of finished groups. */
 export interface GroupSink {
-  /** Is told that so many groups will come, which stand for so many of the rows that were aggregated. */
+  /** This is called first, with the number of groups that will come and the number of rows that they stand for. */
   count?(groups: number, members: number): void;
   take(rows: Buffer, groups: number): Iterable<Chunk>;
   flush(): Iterable<Chunk>;

@@ -11,7 +11,7 @@ import type { Accumulator } from './accumulator.js';
 import { GroupTable } from './group-table.js';
 import type { Aggregation } from './grouping.js';
 
-/** With no more groups than this, and another batch, the usual lists still fit in the kernel's memory. */
+/** The most groups that are kept at once. With one more batch of groups, the usual lists still fit in the kernel's memory. */
 const MOST_GROUPS = 2 ** 17 - 2 * BATCH_ROWS;
 
 export class PartialGroups {

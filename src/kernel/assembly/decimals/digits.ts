@@ -32,7 +32,7 @@ export function readEight(at: i32, count: i32): i64 {
   return inline.always(valueOfEight(load<u64>(at), count));
 }
 
-/** Does the same for digits that have been loaded. */
+/** Reads a number from digits that have already been loaded into a vector. */
 export function valueOfEight(digits: u64, count: i32): i64 {
   let word = (digits & twice(0x0f0f0f0f)) << u64(64 - 8 * count);
   // Each product joins neighbouring groups of digits into groups that are twice as long.

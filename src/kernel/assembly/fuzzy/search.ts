@@ -40,10 +40,10 @@ import {
 } from './lists';
 import { listCodes, sharesOf } from './terms';
 
-/** A term's mark is its weight if the query has it, and this once all texts with the term have been judged. */
+/** Each term of the query is marked with its weight. It gets this mark instead once all texts with the term have been judged. */
 const PASSED = 0x8000;
 
-/** Scoring so few texts is quicker than finding their postings. */
+/** Up to this many texts are all scored, which is quicker than finding their postings. */
 const FEW_TEXTS = 16;
 
 /** The weight of the query's terms at each bit of a summary is rounded down to a number of four bits. */

@@ -52,7 +52,7 @@ function placesOf(byte: i32, at: i32): i32 {
   return low | (i8x16.bitmask(i8x16.eq(v128.load(at, 16), splat(byte))) << 16);
 }
 
-/** Does the same for 64 bytes. */
+/** Returns a bit for each of the next 64 bytes that equals `byte`. */
 function widePlacesOf(byte: i32, at: i32): u64 {
   return u64(u32(inline.always(placesOf(byte, at)))) | (u64(inline.always(placesOf(byte, at + 32))) << 32);
 }
