@@ -16,7 +16,7 @@ import { checkIsKey, columnOrExpression, readsAsExpression } from './bind-items.
 import type { BoundTable } from './bound-table.js';
 import type { Formulas, Names } from './formulas.js';
 import type { TableInput } from './inputs.js';
-import { likelyNames } from './sniff-tables.js';
+import { likelyNames, mayBeInHead } from './sniff-tables.js';
 
 /** Looks up columns in one sniffed table. `table` is that table's number in the chain. */
 export class TableColumns implements Names {
@@ -88,12 +88,10 @@ export async function withKeyItems(
   { table, input, naming, option }: { table: number; input: TableInput; naming: TableNames; option: string },
 ): Promise<TableSpec> {
   const isColumn = async (name: ByteText): Promise<boolean> => {
+    const isAmongNames = async (key: ColumnRef[]) =>
+      columnsNamed(name, await likelyNames(input, options, key).catch(() => [])).length > 0;
     // The header may lie below a title, where sniffing finds it only if it is told to look for this name.
-    for (const key of [[0], [name]]) {
-      const names = await likelyNames(input, options, key).catch(() => []);
-      if (columnsNamed(name, names).length > 0) return true;
-    }
-    return false;
+    return (await isAmongNames([0])) || ((await mayBeInHead(name, input, options)) && isAmongNames([name]));
   };
   const key: ColumnRef[] = [];
   for (const item of items) {

@@ -7,6 +7,7 @@ import { isCsv } from '../formats/delimited/dialect.js';
 import type { HeadRow } from '../formats/delimited/head-rows.js';
 import { optionFor } from '../formats/delimited/remedies.js';
 import { unionOfNames } from '../formats/folder/match-columns.js';
+import { isTypedName } from '../formats/registry.js';
 import type { Spec, TableSpec } from '../options/spec.js';
 import type { ColumnRef } from '../rules/columns.js';
 import { isName } from '../rules/columns.js';
@@ -49,6 +50,18 @@ export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<Sni
       ...roundedKeyNotes(tables[index].start.file, table),
     ],
   }));
+}
+
+/**
+ * Returns false if the table's first lines surely lack the name. Searching them for a header under every separator takes
+ * far longer, and would be done in vain for each key that is an expression.
+ */
+export async function mayBeInHead(name: ByteText, input: TableInput, options: TableSpec): Promise<boolean> {
+  const opened = await openTable(input, { ...options, key: [0] }).catch(() => undefined);
+  if (!opened || isTypedName(input.format)) return true;
+  const head = opened.start.head.toString('latin1').toLowerCase();
+  // Spaces, quotes, backslashes and other letters than ASCII's may be spelled differently in the file.
+  return (name.match(/[!#-[\]-~]+/g) ?? []).every((word) => head.includes(word.toLowerCase()));
 }
 
 /** The names that a table has, or would have if its top row were a header. Its key need not be known. */
