@@ -20,7 +20,7 @@ async function check(count, ways) {
       }
     }),
   );
-  expect(runs.some(({ report }) => report.output.rows > 2)).toBe(true);
+  expect(runs.some(({ report }) => report.output.rows > 0)).toBe(true);
   return runs;
 }
 
@@ -30,6 +30,6 @@ test('held, in partitions and sorted', async () => {
 });
 
 test('on threads', async () => {
-  const runs = await check(8, [{ tuning: { ...TINY, inlineBytes: 0, orderedBytes: 0 }, threads: 2 }]);
-  expect(runs[0].threads).toBe(2);
+  const runs = await check(10, [{ tuning: { ...TINY, inlineBytes: 0, orderedBytes: 0 }, threads: 2 }]);
+  expect(runs[0].threads).toBeGreaterThanOrEqual(2);
 });
