@@ -6,6 +6,9 @@ export const ESCAPE = 0x10;
 /** Parts the fields of a row in flight. No file may have it as its separator. */
 export const FIELD_SEPARATOR = 0x11;
 
+/** The field separator as text. */
+export const BETWEEN_FIELDS = '\x11';
+
 /** A true null, in the `cells` spelling. No text is spelled like it. */
 export const NULL_CELL = '\x10N';
 

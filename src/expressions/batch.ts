@@ -1,7 +1,8 @@
 // The input of an expression: a batch of rows, with the offsets of each field that the expression reads. No cell is
 // copied to find them. The kernel splits rows that lie in its memory, and `split` below does the same for any others.
+
 import { bufferOf, copyShared, findByte, LF, marksOf, textAt, viewOf } from '../base/bytes.js';
-import { ESCAPE, FIELD_SEPARATOR } from '../base/escapes.js';
+import { BETWEEN_FIELDS, ESCAPE, FIELD_SEPARATOR } from '../base/escapes.js';
 import { BATCH_ROWS, type Rows } from '../base/rows.js';
 import type { ByteText } from '../base/text.js';
 import type { Kernel } from '../kernel/kernel.js';
@@ -90,7 +91,7 @@ export class Batch {
 
   /** Loads a few rows, whose cells are in the `cells` spelling. */
   loadCells(rows: ByteText[][]): void {
-    const lines = rows.map((cells) => `${cells.join(String.fromCharCode(FIELD_SEPARATOR))}\n`).join('');
+    const lines = rows.map((cells) => `${cells.join(BETWEEN_FIELDS)}\n`).join('');
     this.loadLines(viewOf(Buffer.from(lines, 'latin1')), 0, lines.length);
   }
 

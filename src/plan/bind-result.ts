@@ -1,6 +1,6 @@
 // Resolves the names in --select and --where to the columns that all the steps of a join have given.
 import type { ByteText } from '../base/text.js';
-import { allOf, type ColumnSyntax, conjunctsOf, isAggregate, nodesOf, type Syntax } from '../expressions/syntax.js';
+import { type ColumnSyntax, conjunctsOf, isAggregate, nodesOf, type Syntax } from '../expressions/syntax.js';
 import { asExpression } from '../options/expressions.js';
 import type { JoinSpec } from '../options/spec.js';
 import { splitRenaming } from '../rules/column-items.js';
@@ -72,7 +72,7 @@ export const isGrouped = (columns: ResultColumns, { groupBy, select = [] }: Join
 export async function bindWhere(columns: ResultColumns, spec: Shape, formulas: Formulas) {
   const names = namesInResult(columns, spec, [...(spec.groupBy ?? []), ...(spec.select ?? [])]);
   const conditions: Formula[] = [];
-  for (const syntax of spec.where.length > 0 ? conjunctsOf(allOf(spec.where)) : [])
+  for (const syntax of spec.where.flatMap(conjunctsOf))
     conditions.push(await formulas.bind(syntax, names, 'condition'));
   return conditions;
 }

@@ -48,8 +48,9 @@ export class TableColumns implements Names {
   find({ name }: { name: ColumnRef }): Cell {
     const cell = this.cellOf(name);
     const { input, sniffed } = this.bound;
+    if (sniffed.names) return cell;
     const width = Math.max(0, ...sniffed.sample.map(({ cells }) => cells.length));
-    if (sniffed.names || width === 0 || cell.column < width) return cell;
+    if (width === 0 || cell.column < width) return cell;
     const remedy = `Its first rows have ${counted(width, 'column')}.`;
     throw new JoinError('UNKNOWN_COLUMN', `there is no column ${cell.column + 1}`, remedy, { file: input.name });
   }

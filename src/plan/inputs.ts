@@ -189,10 +189,6 @@ export async function makeRepeatable(
   );
 }
 
-/** The table as files that another process can read with `openFile`. What it could not read is copied. */
-export const asFiles = (input: TableInput, format: FormatSpec, sizes: RowSizes, scope: Scope): Promise<LocalFile[]> =>
-  filesOf(input.sources, input, format, sizes, scope);
-
 async function filesOf(sources: Source[], input: TableInput, format: FormatSpec, sizes: RowSizes, scope: Scope) {
   const names = new Set(input.sources.map((source) => source.name));
   const files: LocalFile[] = [];

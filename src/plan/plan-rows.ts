@@ -3,6 +3,7 @@
 // Most steps only concatenate fields. If cells are updated, computed or tested after the join, the join first gives
 // those cells as plain text, followed by the fields that are only copied. A `Finish` then turns that intermediate row
 // into the wanted one.
+import { BETWEEN_FIELDS } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
 import type { Expression } from '../expressions/expression.js';
 import { type Finish, type FinishPiece, NO_ROW, type Update } from '../operators/computing/computing.js';
@@ -11,7 +12,7 @@ import type { JoinSpec } from '../options/spec.js';
 import { CARRIED_ROW_START, layOut, type Piece } from '../rules/layout.js';
 import type { Updated, Value } from '../rules/result-columns.js';
 import { type Formula, type Formulas, isFormula } from './formulas.js';
-import { allOver, BETWEEN_FIELDS, overInputs, plainCell, type WantedField } from './wanted-fields.js';
+import { allOver, overInputs, plainCell, type WantedField } from './wanted-fields.js';
 
 interface StepRows {
   number: number;

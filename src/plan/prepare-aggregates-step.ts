@@ -3,7 +3,7 @@
 // To the rest of the planner, the step's right table has the items of --agg as its columns. Once it is known which of them
 // are wanted and how they are spelled, the table's fields are swapped for the cells that the aggregates read. Then one of
 // two things is grouped: the right table by its key, before the join, or else the join's pairs by their left row.
-import { NULL_CELL } from '../base/escapes.js';
+import { BETWEEN_FIELDS, NULL_CELL } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
 import { valuesOf } from '../expressions/cell-writer.js';
 import { columnTypeOf, type Expression, withInputs } from '../expressions/expression.js';
@@ -22,7 +22,7 @@ import { spelledText } from './outputs.js';
 import { cellSourcesOf } from './plan-reading.js';
 import { AggregateCalls, type GroupExpression, writtenForm } from './prepare-aggregates-calls.js';
 import { expectedRows, type Prepared, type PreparedTable } from './prepared.js';
-import { BETWEEN_FIELDS, plainCell, type WantedField } from './wanted-fields.js';
+import { plainCell, type WantedField } from './wanted-fields.js';
 
 const [LEFT, RIGHT] = [0, 1];
 

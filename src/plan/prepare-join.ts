@@ -1,6 +1,7 @@
 // Makes the job of each step of a join. The steps are prepared from the last to the first, so that each gives only the
 // columns that a later one wants.
 
+import { BETWEEN_FIELDS } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
 import { sum } from '../base/sum.js';
 import type { ByteText } from '../base/text.js';
@@ -31,7 +32,7 @@ import { tableToFilter } from './push-down.js';
 import { typesOf } from './result-types.js';
 import type { SniffedTable } from './sniffed.js';
 import type { WantedField } from './wanted-fields.js';
-import { BETWEEN_FIELDS, emptyRowIn, fieldIn, plainCell } from './wanted-fields.js';
+import { emptyRowIn, fieldIn, plainCell } from './wanted-fields.js';
 
 type PreparedStep = Prepared<JoinJob>;
 

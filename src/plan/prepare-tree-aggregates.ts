@@ -1,4 +1,5 @@
 // Binds the items of --agg for a tree, where they sum up a row and all rows below it.
+import { BETWEEN_FIELDS } from '../base/escapes.js';
 import { columnTypeOf } from '../expressions/expression.js';
 import { isAggregate, mistake, nodesOf, type Syntax, textOf } from '../expressions/syntax.js';
 import type { Aggregation } from '../operators/aggregate/grouping.js';
@@ -6,7 +7,7 @@ import type { AggItem } from '../options/aggregate-spec.js';
 import type { Value } from '../rules/result-columns.js';
 import type { Formulas, Names } from './formulas.js';
 import { AggregateCalls, type GroupExpression, writtenForm } from './prepare-aggregates-calls.js';
-import { BETWEEN_FIELDS, type WantedField } from './wanted-fields.js';
+import type { WantedField } from './wanted-fields.js';
 
 /** `firstInputs` are the values that the first scan gives anyway. The returned `inputs` start with them. */
 export async function bindTreeAggregates(

@@ -1,6 +1,7 @@
 // Plans the two scans of --tree, and how a row of its result is put together.
 //
 // To the planner of a join's rows, the tree's own columns are a right table, which every row of the user's table meets.
+import { BETWEEN_FIELDS } from '../base/escapes.js';
 import type { Scope } from '../base/scope.js';
 import { shown, toByteText } from '../base/text.js';
 import type { Reading } from '../formats/format.js';
@@ -23,7 +24,7 @@ import type { OutputPlan } from './outputs.js';
 import { cellSourcesOf, planReading } from './plan-reading.js';
 import { planRows } from './plan-rows.js';
 import { bindShape, madeColumn } from './self-join-result.js';
-import { BETWEEN_FIELDS, emptyRowIn, plainCell, type WantedField } from './wanted-fields.js';
+import { emptyRowIn, plainCell, type WantedField } from './wanted-fields.js';
 
 export interface TreeBinding {
   spec: SelfJoinSpec & { tree: TreeSpec };

@@ -1,6 +1,6 @@
 // The fields that a step of a join has to give, and the expressions that are evaluated over such fields.
 
-import { FIELD_SEPARATOR, NULL_CELL } from '../base/escapes.js';
+import { NULL_CELL } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
 import { type Expression, withInputs } from '../expressions/expression.js';
 import { CELLS, type Spelling } from '../formats/spelling.js';
@@ -14,8 +14,6 @@ export interface WantedField extends Wanted {
   /** What stands for a null, and for a cell that a short row lacks. */
   filler: ByteText;
 }
-
-export const BETWEEN_FIELDS = String.fromCharCode(FIELD_SEPARATOR);
 
 /** Returns what to write for a row that is one empty cell, where a blank line would not do. */
 export const emptyRowIn = ({ style }: Spelling): ByteText | undefined => (style === 'csv' ? '""' : undefined);

@@ -1,5 +1,5 @@
 // How a result row is put together from the fields of rows in flight.
-import { FIELD_SEPARATOR } from '../base/escapes.js';
+import { BETWEEN_FIELDS } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
 import { NO_NAMES, nameIn, parseColumn, splitQualifier } from './column-items.js';
 import { type ColumnRef, isName } from './columns.js';
@@ -58,8 +58,6 @@ export interface StepShape {
 export const SCORE_ROW = 2;
 
 const INDICATIONS = ['left', 'right', 'both'];
-
-const BETWEEN_FIELDS = String.fromCharCode(FIELD_SEPARATOR);
 
 /**
  * The pieces that give the wanted fields, and adds to `fields` those that each input has to give for them. Neighbours

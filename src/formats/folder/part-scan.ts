@@ -1,5 +1,5 @@
 // From what is read of a table to what is read of one of its files, and what must be put between that.
-import { FIELD_SEPARATOR } from '../../base/escapes.js';
+import { BETWEEN_FIELDS } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
 import { rangesOf } from '../../rules/layout.js';
 import { columnsOf, type Field, type Folder, type FormatSpec, type Scan } from '../format.js';
@@ -35,7 +35,7 @@ export function partScan(table: Scan, folder: Folder, columns?: number[]): { sca
   const row: Splices['row'] = [];
   let hasConstants = false;
   for (const [index, field] of table.fields.entries()) {
-    if (index > 0) row.push(String.fromCharCode(FIELD_SEPARATOR));
+    if (index > 0) row.push(BETWEEN_FIELDS);
     let run: number[] | undefined;
     for (const [at, place] of columnsOf(field, width).map(placeOf).entries()) {
       if (at > 0 && !(run && isStored(place))) row.push(field.spelling.delimiter);

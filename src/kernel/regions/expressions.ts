@@ -1,5 +1,6 @@
-// The region of a thread's area in which expressions work, in bytes from its start. A pair of lists has a word for the
-// start of a range in each row of a batch, and then a word for each end.
+// The layout of the kernel's memory for evaluating expressions. Each thread has one such region, and the constants here
+// are offsets in bytes from its start. The cells of one column are given by a pair of lists of 32-bit words: the first
+// says where each row's cell starts, and the second where it ends.
 
 const LIST = 4096;
 export const ENDS_OF_PAIR = LIST;

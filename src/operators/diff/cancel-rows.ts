@@ -6,15 +6,13 @@
 // A tolerance makes the order uncertain, as noise in one number may swap two rows that a later number tells apart. So
 // that merge does not give up on a row at once. It keeps the last few rows that it has passed over in each table, and
 // tries each further such row against them. With one number in a row, this finds as many pairs as there can be.
-import { FIELD_SEPARATOR } from '../../base/escapes.js';
+import { BETWEEN_FIELDS } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
 import { NEW, OLD } from '../../rules/diff/comparison.js';
 import { type Quantity, quantityOf } from '../../rules/diff/tolerance.js';
 import { isNumber } from '../../values/numbers.js';
 import { rankOf, unranked } from '../../values/ranks.js';
 import type { CellRule } from './cell-rules.js';
-
-const SEPARATOR = String.fromCharCode(FIELD_SEPARATOR);
 
 /** A merge under a tolerance keeps at most this many rows of each table waiting, and at most this many bytes of them. */
 const MOST_WAITING = { rows: 64, bytes: 4 << 20 };
@@ -39,16 +37,16 @@ export function withValues(rules: CellRule[], table: number, row: ByteText): Byt
     numbers.push(rankOf(value) ?? '');
     return isNumber(value) ? '0' : value;
   });
-  return [values.join('\t'), numbers.join('\t'), row].join(SEPARATOR);
+  return [values.join('\t'), numbers.join('\t'), row].join(BETWEEN_FIELDS);
 }
 
-export const rowIn = (line: ByteText): ByteText => line.slice(line.lastIndexOf(SEPARATOR) + 1);
+export const rowIn = (line: ByteText): ByteText => line.slice(line.lastIndexOf(BETWEEN_FIELDS) + 1);
 
 /**
  * Returns the sort key of a line of `withValues`. It keeps the last separator, so that keys have the same order as
  * their lines.
  */
-export const valuesIn = (line: ByteText): ByteText => line.slice(0, line.lastIndexOf(SEPARATOR) + 1);
+export const valuesIn = (line: ByteText): ByteText => line.slice(0, line.lastIndexOf(BETWEEN_FIELDS) + 1);
 
 /** Cancels lines for which `comparedIn` gives the same text. */
 export function* cancelEqual(lines: SortedLines, comparedIn: (line: ByteText) => ByteText): Generator<Leftover> {
@@ -72,10 +70,10 @@ interface Candidate {
 
 function candidateOf(line?: ByteText): Candidate | undefined {
   if (line === undefined) return undefined;
-  const [values, numbers] = line.split(SEPARATOR, 2);
+  const [values, numbers] = line.split(BETWEEN_FIELDS, 2);
   const ranks = numbers.split('\t');
   const quantities = ranks.map((rank) => (rank === '' ? undefined : quantityOf(unranked(rank))));
-  return { line, values: values + SEPARATOR, ranks, quantities };
+  return { line, values: values + BETWEEN_FIELDS, ranks, quantities };
 }
 
 /** Cancels lines of `withValues` whose numbers are within their tolerances, and whose other values are equal. */

@@ -1,8 +1,9 @@
 // Partitions forget the order of a table's rows. Where the result has to keep that order, each row is led by its number as
 // one more field, each result row is led by the numbers of its rows, and a sort by those restores the order.
+
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { textAt } from '../../base/bytes.js';
-import { FIELD_SEPARATOR } from '../../base/escapes.js';
+import { BETWEEN_FIELDS, FIELD_SEPARATOR } from '../../base/escapes.js';
 import { NULL_KEY, Rows } from '../../base/rows.js';
 import type { Piece } from '../../rules/layout.js';
 import { sortableText } from '../../values/values.js';
@@ -54,7 +55,7 @@ export function withRowNumbers(job: JoinJob): JoinJob {
     (_, table): Piece => ({
       sources: [{ table, field: 0 }],
       filler: NO_ROW,
-      closer: table === fieldCounts.length - 1 ? String.fromCharCode(FIELD_SEPARATOR) : ' ',
+      closer: table === fieldCounts.length - 1 ? BETWEEN_FIELDS : ' ',
     }),
   );
   const shifted = pieces.map((piece) => ({

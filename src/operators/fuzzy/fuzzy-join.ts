@@ -1,7 +1,8 @@
 // Joins left rows to the right rows whose texts are most like their own, and writes and counts the outcome.
+
 import { textAt, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
-import { FIELD_SEPARATOR } from '../../base/escapes.js';
+import { BETWEEN_FIELDS } from '../../base/escapes.js';
 import type { Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import { spellCell, unspellableFault } from '../../formats/spelling.js';
@@ -20,8 +21,6 @@ import { TextReader } from './held-rows.js';
 import { MatchNotes } from './match-notes.js';
 import { type Candidate, NO_CANDIDATE, rowOf, Searcher, scoreOf, usesOf } from './searcher.js';
 import type { FuzzyBuild } from './text-index.js';
-
-const BETWEEN_FIELDS = String.fromCharCode(FIELD_SEPARATOR);
 
 /** A messy table often has the same few texts many times, so this many bytes of recent searches are remembered. */
 const REMEMBERED_BYTES = 4 << 20;

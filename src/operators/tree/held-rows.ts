@@ -37,12 +37,12 @@ import { NO_DEPTH, type TreeWriter } from './tree-writer.js';
 const ROWS_AT_ONCE = 256;
 
 export class HeldRows {
-  /** The first node of each row's name. */
+  /** For each row of the batch, the address of the tree's node for its name. If several rows have that name, it is the first one's. */
   private readonly nodes = new Int32Array(BATCH_ROWS);
   private readonly lookedUp = new Rows();
   private expected = NO_NODE;
   private readonly climbers = new Int32Array(ROWS_AT_ONCE);
-  /** The address of each row's anchor, divided by 4. */
+  /** For each row of the batch, its nearest anchor (see `anchors.ts`), as an index of 32-bit words into the arena. */
   private readonly anchors = new Int32Array(BATCH_ROWS);
   private readonly steps = new Int32Array(BATCH_ROWS);
   /** The nodes of one path, from its end up to the last that has no stored path. */

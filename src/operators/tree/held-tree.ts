@@ -100,7 +100,7 @@ export class HeldTree {
       const node = this.rows[row];
       const parent = words[(node >> 2) + UP];
       if (words[(node >> 2) + DEPTH] === REPEAT) {
-        // A row that repeats a name may still spell a missing parent in another way.
+        // This row repeats an earlier row's name. If their parent has no row of its own, this row's spelling of it counts too.
         const firstParent = words[(parent >> 2) + UP];
         if (firstParent === NO_NODE && !isRoot(view, node)) this.missing.addChild(node);
       } else if (parent !== NO_NODE) words[(parent >> 2) + WAITING]++;

@@ -21,7 +21,7 @@ export interface ComparedColumn {
 /** A row in flight of either table is one field in the `cells` spelling, with a cell for each of the `columns`. */
 export interface Comparison {
   columns: ComparedColumn[];
-  /** The places of the key's columns among `columns`. It is empty if the whole row is the key. */
+  /** The columns that pair an old row with a new one, as indexes into `columns`. The list is empty if no --on was given. */
   key: number[];
   /** The result has a row for each row that differs, and not for each cell. */
   givesRows: boolean;
