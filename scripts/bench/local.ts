@@ -13,27 +13,8 @@ import type { WorkloadResults } from './results';
 import { runContest } from './run/contest';
 import { LocalVenue } from './run/local-venue';
 import { isOnPath, REPOSITORY, versionOf } from './run/programs';
-import { aggregateWorkloads } from './workloads/aggregates';
+import { localWorkloads } from './workloads/all';
 import { BASELINE, withBaseline, withoutBaseline } from './workloads/baseline';
-import { chainWorkloads } from './workloads/chains';
-import { diffWorkloads } from './workloads/diff';
-import { driverWorkloads } from './workloads/driver';
-import { expressionWorkloads } from './workloads/expressions';
-import { formatWorkloads } from './workloads/formats';
-import { fuzzyWorkload } from './workloads/fuzzy';
-import { graphWorkloads } from './workloads/graphs';
-import { oneToOneWorkloads } from './workloads/one-to-one';
-import { orderedWorkloads } from './workloads/ordered';
-import { parquetWorkloads } from './workloads/parquet';
-import { reportWorkloads } from './workloads/report';
-import { selfJoinWorkloads } from './workloads/self-joins';
-import { skippingWorkloads } from './workloads/skipping';
-import { sortedWorkload } from './workloads/sorted';
-import { streamingWorkloads } from './workloads/streaming';
-import { tpchWorkloads } from './workloads/tpch';
-import { treeWorkloads } from './workloads/trees';
-import { valueWorkloads } from './workloads/values';
-import { wideWorkloads } from './workloads/wide';
 import { type Peer, withPeers } from './workloads/workload';
 
 interface Options extends CommonOptions {
@@ -42,31 +23,9 @@ interface Options extends CommonOptions {
   bin: string;
 }
 
-const WORKLOADS = [
-  ...tpchWorkloads(),
-  ...expressionWorkloads(),
-  ...chainWorkloads(),
-  ...aggregateWorkloads(),
-  sortedWorkload(),
-  ...valueWorkloads(),
-  ...parquetWorkloads(),
-  ...formatWorkloads(),
-  ...wideWorkloads(),
-  ...skippingWorkloads(),
-  ...driverWorkloads(),
-  ...reportWorkloads(),
-  ...selfJoinWorkloads(),
-  ...graphWorkloads(),
-  ...treeWorkloads(),
-  ...orderedWorkloads(),
-  ...oneToOneWorkloads(),
-  fuzzyWorkload(),
-  ...diffWorkloads(),
-  ...streamingWorkloads(),
-];
-
 runBenchmark(async (signal) => {
-  const options = parseOptions();
+  const workloads = await localWorkloads();
+  const options = parseOptions(workloads.map(({ id }) => id));
   requireMeasuringTools();
   const { bin, baseline } = options;
   if (!existsSync(join(bin, 'mrjoin'))) throw new Error(`${bin} has no mrjoin. Run npm run build.`);
@@ -74,7 +33,7 @@ runBenchmark(async (signal) => {
   const data = new DataCache(options.dataDir, options.scale);
 
   const all: WorkloadResults[] = [];
-  for (const workload of WORKLOADS.filter(({ id }) => options.only?.includes(id) ?? true)) {
+  for (const workload of workloads.filter(({ id }) => options.only?.includes(id) ?? true)) {
     const field = withPeers(baseline ? withBaseline(workload, baseline) : workload, peers);
     const results = await inScratchFolder(options.dataDir, (folder) => {
       const venue = new LocalVenue({ ...options, folder, data, signal });
@@ -88,7 +47,7 @@ runBenchmark(async (signal) => {
   console.log(`\n${report(all, setUp)}`);
   requireSoundResults(all);
   if (!options.write) return;
-  const saved = saveFigures(all.map(withoutBaseline), setUp, WORKLOADS);
+  const saved = saveFigures(all.map(withoutBaseline), setUp, workloads);
   writeSection('local', report(saved.all, ...saved.setUps, writeChart(drawChart(saved.all))));
 });
 
@@ -101,8 +60,7 @@ function paragraphs(...texts: string[]): string {
   return texts.filter(Boolean).join('\n\n');
 }
 
-function parseOptions(): Options {
-  const workloadIds = WORKLOADS.map(({ id }) => id);
+function parseOptions(workloadIds: string[]): Options {
   const peerIds = [...PEERS.map(({ id }) => id), 'none'];
   const command = benchmarkCommand('npm run bench --', 'Times mrjoin and its peers, and checks their rows.')
     .option('--only <list>', `workloads to run: ${workloadIds.join(', ')}`, parseListOf(workloadIds))
