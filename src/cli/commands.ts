@@ -1,3 +1,4 @@
+// Turns the arguments of the mrjoin command into a call of the library, and answers when they name no command.
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { quote } from 'shlex';
@@ -7,7 +8,7 @@ import { quoted } from '../base/text.js';
 import type { JoinOptions, SelfJoinOptions } from '../library/index.js';
 import { parseArguments } from '../options/command-line.js';
 import { inCamelCase } from '../options/forms.js';
-import { COMMANDS, USAGES } from './usages.js';
+import { COMMANDS, OVERVIEW_END, USAGES } from './usages.js';
 
 export interface Invocation {
   command: 'join' | 'self-join' | 'diff';
@@ -17,7 +18,7 @@ export interface Invocation {
   exitCode: boolean;
 }
 
-/** It exits once it has printed help or the version, or said that there is no such command. */
+/** Exits the process after printing the help or the version, or the message that there is no such command. */
 export function parseCommandLine([command, ...args]: string[]): Invocation {
   if (command !== 'join' && command !== 'self-join' && command !== 'diff')
     return overview(command === undefined ? [] : [command, ...args]);
@@ -25,7 +26,7 @@ export function parseCommandLine([command, ...args]: string[]): Invocation {
   if (command === 'self-join' && operands.length !== 1) {
     throw usageError(
       `a self-join takes one table, and got ${operands.length}`,
-      'Name one file or folder. Quote a glob.',
+      'Name one file or folder, or put a glob in quotes.',
     );
   }
   const { explain, 'exit-code': exitCode, ...rest } = values;
@@ -40,23 +41,22 @@ export function parseCommandLine([command, ...args]: string[]): Invocation {
 }
 
 function overview(args: string[]): never {
-  if (args[0] === 'help' && args.length > 1) parseCommandLine([args[1], '--help']);
-  checkIsNoJoin(args);
-  const examples = Object.values(USAGES).map((usage) => usage.examples);
+  checkForMissingCommand(args);
   const program = new Command('mrjoin')
-    .description('Relational joins for CSV, TSV, JSON Lines, Parquet and Excel, here or on Hadoop.')
+    .description(
+      'Relational joins for tables in CSV, TSV, JSON, Parquet, Avro and Excel files, on one machine or on Hadoop.',
+    )
     .version(version)
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'mrjoin:')) })
-    .showHelpAfterError('  See mrjoin --help, mrjoin join --help or mrjoin self-join --help.')
-    .addHelpText('before', `Examples:${examples.join('')}\n`);
-  for (const [name, { operands, about }] of Object.entries(COMMANDS))
-    program.command(`${name} ${operands}`).description(about);
+    .showHelpAfterError('  See mrjoin --help.')
+    .addHelpText('after', OVERVIEW_END);
+  for (const [name, summary] of Object.entries(COMMANDS)) program.command(name).description(summary);
   return program.parse(args, { from: 'user' }).help({ error: true });
 }
 
-/** `mrjoin a.csv b.csv` and `mrjoin merge a.csv b.csv` are joins that lack our word. */
-function checkIsNoJoin(args: string[]): void {
+/** Answers `mrjoin a.csv b.csv` and `mrjoin merge a.csv b.csv` with the command that was probably meant. */
+function checkForMissingCommand(args: string[]): void {
   const isOtherWord = /^(merge|v?lookup|match|link|compare)$/.test(args[0]);
   const isTable = (arg: string): boolean => /^[^-].*[./]|^[./]|^-$/.test(arg) || existsSync(arg);
   if (!isOtherWord && !(args[0]?.startsWith('-') ? args.some(isTable) : args.slice(0, 1).some(isTable))) return;

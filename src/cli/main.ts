@@ -13,28 +13,28 @@ import { reportText } from './report-text.js';
 import { abortOnSignal } from './signals.js';
 import { isOnScreen, tell } from './stderr.js';
 
-/** Node undoes `nohup` as it starts, and leaves no trace of it. */
+/** Node resets ignored signals as it starts, so `nohup` has no effect, and mrjoin cannot tell that it was used. */
 const HANGUP_HINT =
-  '  To outlive its terminal, start it as `setsid mrjoin …` or `mrjoin … & disown`; nohup is not enough.\n';
+  '  To keep a job running after its terminal closes, start it as `setsid mrjoin …` or `mrjoin … & disown`; nohup is not enough.\n';
 
 export async function cliMain(args: string[]): Promise<void> {
   const { signal, release } = abortOnSignal();
   try {
-    const [command, ...rest] = args[0] === 'help' && args.length > 1 ? [args[1], '--help'] : args;
+    const [command, ...rest] = args[0] === 'help' && args.length > 1 ? [args[1], '--help', ...args.slice(2)] : args;
     if (command === 'completion') await (await import('./completion/index.js')).completion(rest);
     else if (command === 'suggest') await (await import('./suggest.js')).suggestCommand(rest, signal);
-    else await run(parseCommandLine(args), signal);
+    else await run(parseCommandLine(command === undefined ? [] : [command, ...rest]), signal);
     release();
   } catch (thrown) {
     release();
     if (signal.aborted) {
       const hint = signal.reason === 'SIGHUP' ? HANGUP_HINT : '';
       tell(`mrjoin: interrupted by ${signal.reason}; unfinished and temporary files were removed\n${hint}`);
-      // Dying of the signal tells a calling script to stop too.
+      // Ending by the same signal, and not with an exit status, tells a calling script to stop too.
       process.kill(process.pid, signal.reason);
     } else {
       const error = asJoinError(thrown);
-      // A closed pipe is no failure, and leaves the status that --exit-code has set.
+      // The error for a closed pipe has status 0, which must not replace a status that --exit-code has set.
       process.exitCode = error.exitStatus || process.exitCode;
       if (error.exitStatus !== 0) tell(`${paint('red', 'mrjoin:')} ${printable(error.message)}\n`);
     }
@@ -42,7 +42,7 @@ export async function cliMain(args: string[]): Promise<void> {
 }
 
 async function run({ command, inputs, options, explain, exitCode }: Invocation, signal: AbortSignal): Promise<void> {
-  // A bar would be drawn over rows that go to the same terminal.
+  // There is no progress bar if the rows go to the terminal, because the bar would be drawn over them.
   const hasScreen = isOnScreen() && !(options.output === undefined && process.stdout.isTTY);
   const bar = hasScreen && !options.quiet ? new ProgressBar(process.stderr) : undefined;
   const own = { ...options, output: options.output ?? process.stdout, signal, onProgress: bar?.update };

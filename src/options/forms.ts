@@ -1,17 +1,26 @@
-// The table's options as each program spells them: --skip, --left-skip and --right-skip are three forms of one option.
+// Lists the forms in which each program takes its options. --skip, --left-skip and --right-skip are three forms of one option.
 import { OPTIONS, type OptionDefinition, type Program } from './table.js';
+
+export const PROGRAM_NAMES: Record<Program, string> = {
+  join: 'mrjoin join',
+  'self-join': 'mrjoin self-join',
+  diff: 'mrjoin diff',
+  suggest: 'mrjoin suggest',
+  map: 'mrjoin-map',
+  reduce: 'mrjoin-reduce',
+};
 
 const SIDES = ['left', 'right'] as const;
 export type Side = (typeof SIDES)[number];
 
 export interface Form {
-  /** In kebab case, with no dashes before it. */
+  /** The form's long flag without its leading dashes, such as `left-skip`. */
   name: string;
   option: OptionDefinition;
-  /** The option's name in the table. */
+  /** The option's name in the table of options, such as `skip`. */
   base: string;
   side?: Side;
-  /** In a chain it belongs to the --with before it. */
+  /** In a chain, this form applies to the step of the --with that precedes it. */
   inStep: boolean;
 }
 
@@ -35,10 +44,10 @@ export type SideForms<Name extends OptionName, In> = Table[Name] extends { sides
     : never
   : never;
 
-/** What `formsOf` gives for one option, as a type. */
+/** The names of one option's forms in one program. This is the type-level counterpart of `formsOf`. */
 export type FormNames<Name extends OptionName, In extends Program> = PlainForm<Name, In> | SideForms<Name, In>;
 
-/** A step has no left table to read, so the left forms of reading options are the whole run's. */
+/** The left and right forms that a chain's step takes. A step reads no left file, so it has no --left- input options. */
 export type StepSideForms<Name extends OptionName> = Table[Name] extends { group: 'Input' }
   ? Exclude<SideForms<Name, 'join'>, `left-${string}`>
   : SideForms<Name, 'join'>;
@@ -81,6 +90,19 @@ export const inCamelCase = <Values extends object>(values: Values) =>
   };
 
 export const flagOf = ({ name, option }: Form): string => (option.shortOnly ? `-${option.short}` : `--${name}`);
+
+/** Returns every flag that gives this form: the long one, the short one and the --no- one. */
+export function flagsOf(form: Form): string[] {
+  const { short, negation } = form.option;
+  return [flagOf(form), ...(short && !form.side ? [`-${short}`] : []), ...(negation ? [`--no-${form.name}`] : [])];
+}
+
+/** Returns the form as --help shows it and Commander takes it, such as `-o, --output <path>`. */
+export function syntaxOf(form: Form): string {
+  const { short, shortOnly, value } = form.option;
+  const alias = short && !shortOnly && !form.side ? `-${short}, ` : '';
+  return `${alias}${flagOf(form)}${value.placeholder ? ` <${value.placeholder}>` : ''}`;
+}
 
 export function helpOf({ option, base, side }: Form, reader: Program | 'library'): string {
   const help = option.helpIn?.[reader] ?? option.help;

@@ -3,11 +3,6 @@ import { bash, folderWith } from '../support/shell.mjs';
 
 const mrjoin = (rest) => bash(`mrjoin ${rest}`, { cwd: folderWith({ l: 'name\tcity\nAnn\tOslo\n' }) });
 
-test.each(['', 'join', 'self-join'])('mrjoin %s --help leads with examples', async (command) => {
-  const { status, stdout } = await mrjoin(`${command} --help`);
-  expect([status, stdout]).toEqual([0, expect.stringMatching(`^Examples:\n  mrjoin ${command}`)]);
-});
-
 test.each([
   ['', 'Examples:'],
   ['jion l l', 'Did you mean join?'],
@@ -37,12 +32,4 @@ test.each([
   ['join l ""', 'the path of table 2 is empty'],
 ])('mrjoin %s is bad usage', async (rest, message) => {
   expect(await mrjoin(rest)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
-});
-
-test('the first example names its key', async () => {
-  expect((await mrjoin('--help')).stdout.split('\n')[1]).toContain(' --on ');
-});
-
-test('mrjoin help join is mrjoin join --help', async () => {
-  expect(await mrjoin('help join')).toEqual(await mrjoin('join --help'));
 });

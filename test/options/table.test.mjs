@@ -12,8 +12,8 @@ const formsIn = (program) => formsOf(program, 'command line').filter(({ name }) 
 const typed = (form, value = 'a=b') => (form.option.value.placeholder ? [flagOf(form), value] : [flagOf(form)]);
 
 describe.each(Object.keys(COMMANDS))('%s', (program) => {
-  test('--help lists every option', async () => {
-    const { status, stdout } = await bash(`${COMMANDS[program]} --help`);
+  test('--help all lists every option', async () => {
+    const { status, stdout } = await bash(`${COMMANDS[program]} --help all`);
     expect(status).toBe(0);
     for (const form of formsIn(program)) expect(stdout.split(/\s+/)).toContain(flagOf(form));
   });

@@ -1,6 +1,6 @@
-// What may come next on a command line, from the table of options.
-import { flagsOf, parseArguments } from '../../options/command-line.js';
-import { type Form, formsOf, helpOf } from '../../options/forms.js';
+// Lists the words that Tab completion offers: commands, options, their choices, and column names.
+import { parseArguments } from '../../options/command-line.js';
+import { type Form, flagsOf, formsOf, helpOf } from '../../options/forms.js';
 import { OPTIONS } from '../../options/table.js';
 import { COMMANDS, SHELLS, USAGES } from '../usages.js';
 import { type Table, tablesOf } from './tables.js';
@@ -16,7 +16,7 @@ const isCommand = (word: string): word is Command => Object.hasOwn(USAGES, word)
 
 const PATHS = ['path', 'folder', 'table'];
 
-/** `words` follow `mrjoin`, and the last is being typed. Gives nothing where the shell should offer files. */
+/** `words` are the words after `mrjoin`, of which the last is being typed. Returns undefined if the shell should offer files. */
 export async function candidatesFor(words: string[]): Promise<Candidate[] | undefined> {
   const typed = words[words.length - 1];
   const all = await allCandidates(words.slice(0, -1), typed);
@@ -24,7 +24,7 @@ export async function candidatesFor(words: string[]): Promise<Candidate[] | unde
 }
 
 async function allCandidates([command, ...before]: string[], typed: string): Promise<Candidate[] | undefined> {
-  if (command === undefined) return Object.entries(COMMANDS).map(([word, { about }]) => ({ word, help: about }));
+  if (command === undefined) return Object.entries(COMMANDS).map(([word, help]) => ({ word, help }));
   if (command === 'completion') return before.length > 0 ? [] : SHELLS.map((word) => ({ word }));
   if (!isCommand(command)) return [];
 
@@ -46,7 +46,7 @@ const flagCandidates = (form: Form, command: Command): Candidate[] =>
     help: word.startsWith('--no-') ? form.option.negation : helpOf(form, command),
   }));
 
-/** The typed value with its last column completed. */
+/** Lists the ways to complete the last column name in the option's value, each as the whole value. */
 async function columnValues(form: Form, command: Command, before: string[], typed: string): Promise<string[]> {
   const keepsBy = form.name === 'right-keep' ? /^m(in|ax):/.exec(typed)?.[0] : undefined;
   if (form.name === 'right-keep' && !keepsBy) return ['first', 'last', 'min:', 'max:'];
@@ -59,7 +59,7 @@ async function columnValues(form: Form, command: Command, before: string[], type
   const done = keepsBy ?? /^.*[,=]/s.exec(typed)?.[0] ?? '';
   const last = typed.slice(done.length);
 
-  // A key pairs its columns one by one, and a range has all of the left's before all of the right's.
+  // --on alternates between the tables, as in a=x,b=y. A range lists all left columns first, as in a,b=x,y.
   const isRight = form.base === 'on' ? done.endsWith('=') : done.includes('=');
   const isShaping = form.option.group === 'Output' || form.option.group === 'Diff';
   const tables = isShaping ? [...left, ...right] : keepsBy || form.side === 'right' || isRight ? right : left;
@@ -80,12 +80,12 @@ function tablesBefore(command: Command, before: string[]): { left: Table[]; righ
     const cut = steps.length > 0 ? -1 : 1;
     return { left: tables.slice(0, cut), right: tables.slice(cut) };
   } catch {
-    // The run will say what is wrong with the line.
+    // A line with a mistake gets no column names. Running it will show the error.
     return { left: [], right: [] };
   }
 }
 
-/** Names that start as typed: bare, or after `TABLE.` once that has been typed. */
+/** Lists the column names that start with `typed`. Names of the form `TABLE.column` are offered once `TABLE.` is typed. */
 async function namesIn(tables: Table[], typed: string): Promise<string[]> {
   const lists = tables.map(async ({ names, columns }) => {
     const all = await columns();

@@ -1,0 +1,84 @@
+// What the table of options says about each option.
+import type { ValueType } from '../value-types.js';
+
+/** `join`, `self-join`, `diff` and `suggest` are each a command of mrjoin and a function of the library. */
+export type Program = 'join' | 'self-join' | 'diff' | 'suggest' | 'map' | 'reduce';
+
+/** The programs that plan and run a whole job. */
+export const DRIVER = ['join', 'self-join', 'diff'] as const;
+/** The programs that read tables in any format, and so take the options for input. */
+export const READERS = [...DRIVER, 'suggest'] as const;
+/** The mapper and the reducer, which run in a shell pipe or under Hadoop Streaming. */
+export const PIPE = ['map', 'reduce'] as const;
+
+/** The headings of the full help, in order. A heading's first word, in lower case, is its topic in `--help TOPIC`. */
+export const GROUPS = [
+  'Sides',
+  'Join',
+  'Diff',
+  'Chains',
+  'Filters and sums',
+  'As-of and ranges',
+  'Fuzzy',
+  'Self-join',
+  'Keys',
+  'Input',
+  'Output',
+  'Checks',
+  'Plan',
+  'Hadoop',
+  'Other',
+] as const;
+
+export type Group = (typeof GROUPS)[number];
+
+/** The objects that an option's value can be copied into: `Settings`, `JoinSpec`, `TableSpec`, `Writing` and `KeyRules`. */
+export type Destination = 'settings' | 'step' | 'table' | 'writing' | 'key rules';
+
+export interface OptionDefinition {
+  group: Group;
+  programs: readonly Program[];
+  value: ValueType;
+  /** The option's text in the full help. If the option has only a left and a right form, SIDE stands for that word. */
+  help: string;
+  /** Replaces `help` in the programs where the option means something else. */
+  helpIn?: Partial<Record<Program | 'library', string>>;
+  /** The programs whose short help shows the option, each with a text that fits on one line. */
+  brief?: Partial<Record<Program, string>>;
+  /** The letter of the option's short flag, such as the `o` of -o. */
+  short?: string;
+  /** The option has no long flag, like the -D of Hadoop's own commands. */
+  shortOnly?: true;
+  /** Gives the option a --no- form, with this text in the help. */
+  negation?: string;
+  /** The option describes a table. In these programs it also has a --left- and a --right- form, for one table each. */
+  sides?: {
+    programs: readonly Program[];
+    /** The option has only the left and the right form, and no plain form for all tables. */
+    only?: true;
+    /** The side comes at the end of the flag, as in --unmatched-left. */
+    last?: true;
+  };
+  /**
+   * How the values of a repeated option are collected: in an array, in one text with commas, or in an object of
+   * name=value pairs. If this is absent, a second value is refused.
+   */
+  repeats?: 'list' | 'commas' | 'pairs';
+  /**
+   * In a chain, the option applies to the step of the --with that precedes it. Before the first --with, an `inherited`
+   * option is the default of every step, and an `own` option applies only to the tables that are named there. The
+   * --left- form of an input option always describes the chain's first table.
+   */
+  step?: 'inherited' | 'own';
+  /** The option's value needs no parsing, and `plainOptions` copies it into this object as it was given. */
+  goesTo?: Destination;
+  only?: 'command line' | 'library';
+  /** The reason that the mapper and the reducer give when they refuse the option. */
+  notInPipe?: string;
+}
+
+export type Definitions = Record<string, OptionDefinition>;
+
+/** Makes a `brief` that has the same text in several programs. */
+export const briefIn = (programs: readonly Program[], text: string): OptionDefinition['brief'] =>
+  Object.fromEntries(programs.map((program) => [program, text]));
