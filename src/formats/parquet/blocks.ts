@@ -13,7 +13,8 @@ import { namesOf } from '../typed/table.js';
 import { ChunkWindow } from './chunk-window.js';
 import { loggedShapes, widenedTo } from './conform.js';
 import { LEAVE_OUT, located, Unreadable } from './faults.js';
-import { type Group, readFooter, readRange } from './footer.js';
+import { readFooter, readRange } from './footer.js';
+import { type Group, rangeOfGroup, sizeOf } from './groups.js';
 import { innerFields, type Leaf, type Shape } from './schema.js';
 
 /** Where in a block a leaf's pages lie, and how many rows in them come before the block's. */
@@ -49,7 +50,7 @@ export async function* readBlocks(spec: TypedSpec, { tuning }: RowSizes, part: F
   const kept = keptGroupsOf(spec, file.name);
   const keptStarts = kept && new Set(kept.map(({ start }) => start));
   let line = 1;
-  for (const group of groups) {
+  for (const group of groups()) {
     const place = rangeOfGroup(group);
     if ((range && !hasMiddleIn(place, range)) || keptStarts?.has(place.start) === false) {
       line += group.rows;
@@ -87,16 +88,9 @@ export function wantedShapes(spec: TypedSpec, own: Shape[], file: string): Map<n
   return shapes;
 }
 
-const sizeOf = ({ start, end }: ByteRange): number => end - start;
-
-export function rangeOfGroup({ chunks }: Group): ByteRange {
-  const start = chunks[0]?.start ?? 0;
-  return { start, end: chunks.reduce((end, chunk) => end + sizeOf(chunk), start) };
-}
-
 /** Where the row groups lie, for splits that each have some. */
 export const cuts = async (file: Origin): Promise<ByteRange[]> =>
-  file.size === 0 ? [] : (await readFooter(file)).groups.map(rangeOfGroup);
+  file.size === 0 ? [] : Array.from((await readFooter(file)).groups(), rangeOfGroup);
 
 /** Reading the bytes between two chunks is cheaper than a second read, up to this many. */
 const LARGEST_GAP = 1 << 12;

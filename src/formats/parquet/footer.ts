@@ -1,43 +1,42 @@
-import type { ColumnChunk, CompressionCodec, ParquetParsers, RowGroup, SchemaElement } from 'hyparquet';
+// Reads a file's footer, which has its schema and says where its row groups lie.
+//
+// Nearly all of a large footer describes row groups. They stay as bytes, and are decoded one at a time whenever they are
+// walked through. The library decodes the rest, which the files of a table mostly share, so the last result is kept.
+import type { SchemaElement } from 'hyparquet';
 import { parquetMetadata } from 'hyparquet/src/metadata.js';
+import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
+import { viewOf } from '../../base/bytes.js';
+import { collectGarbage, HUGE_BYTES } from '../../base/garbage.js';
 import type { ByteRange } from '../../storage/file-system.js';
 import type { Origin } from '../../storage/source.js';
 import { ARROW_SCHEMA, type ArrowMeaning, readArrowSchema } from './arrow-schema.js';
 import { decoding, LARGEST_FOOTER, located, Unreadable } from './faults.js';
+import { type Chunk, countRows, type Group, readGroup } from './groups.js';
 import { annotationName } from './leaf-types.js';
 import { rangeIndexOf } from './range-index.js';
 import { type Leaf, readSchema, type Shape } from './schema.js';
+import { ThriftCursor } from './thrift-cursor.js';
 
 export const MAGIC = 'PAR1';
 const ENCRYPTED_MAGIC = 'PARE';
-/** The footer's length, and the magic. */
+/** A file ends with its footer's length and the magic. */
 const END_BYTES = 8;
 const USUAL_FOOTER_BYTES = 1 << 16;
 
-/** One leaf's pages in one row group. */
-export interface Chunk extends ByteRange {
-  codec: CompressionCodec;
-  /** Its entries that are not null, as far as the footer says. */
-  values: number;
-  /** About how many bytes they have, if they differ in length. */
-  valueBytes: number;
-  /** The least and the greatest number that is stored in the column, if the footer has them. */
-  bounds?: [bigint, bigint];
-  /** Its pages are encrypted, or in another file. */
-  isOutOfReach: boolean;
-}
+const NO_SENSE = 'its footer makes no sense';
 
-export interface Group {
-  rows: number;
-  /** By the leaf's index. */
-  chunks: Chunk[];
-}
+/** A Thrift struct as the library decodes it, with a member such as `field_3` for each field. */
+export type RawStruct = ReturnType<typeof deserializeTCompactProtocol>;
 
 export interface Footer {
   columns: Shape[];
-  groups: Group[];
-  /** The footer as it is stored. */
-  thrift: Buffer;
+  rows: number;
+  /** The footer's key-value metadata. */
+  properties: Map<string, string>;
+  /** Decodes the row groups that have rows, one at a time. */
+  groups(): Generator<Group>;
+  /** Decodes a chunk's whole ColumnChunk struct, or without a chunk the FileMetaData struct less its row groups. */
+  metadataOf(chunk?: Chunk): RawStruct;
 }
 
 export async function readRange(file: Origin, start: number, into: Buffer): Promise<Buffer> {
@@ -46,60 +45,119 @@ export async function readRange(file: Origin, start: number, into: Buffer): Prom
   return into;
 }
 
-export const readFooter = (file: Origin): Promise<Footer> =>
-  footerOf(file).catch((error) => Promise.reject(located(error, file.name)));
-
-async function footerOf(file: Origin): Promise<Footer> {
+/** Reads a file's last bytes, which usually hold its whole footer. */
+export const readTail = (file: Origin, length = USUAL_FOOTER_BYTES): Promise<Buffer> => {
   const { size = 0 } = file;
-  const readEnd = (length: number) => readRange(file, size - length, Buffer.allocUnsafeSlow(length));
-  let end = await readEnd(Math.min(size, USUAL_FOOTER_BYTES));
-  const magic = end.toString('latin1', end.length - MAGIC.length);
+  const start = Math.max(size - length, 0);
+  return readRange(file, start, Buffer.allocUnsafeSlow(size - start));
+};
+
+/** A caller that has many files may start `readTail` for them ahead of time. */
+export async function readFooter(file: Origin, tail = readTail(file)): Promise<Footer> {
+  try {
+    const thrift = await footerBytes(file, await tail);
+    return decoding(NO_SENSE, () => decodeFooter(file, thrift));
+  } catch (error) {
+    throw located(error, file.name);
+  }
+}
+
+/** Returns the footer with the bytes that end the file. */
+async function footerBytes(file: Origin, tail: Buffer): Promise<Buffer> {
+  const { size = 0 } = file;
+  const magic = tail.toString('latin1', tail.length - MAGIC.length);
   if (magic === ENCRYPTED_MAGIC) throw new Unreadable('the Parquet file is encrypted', 'Write a decrypted copy.');
   if (magic !== MAGIC || size < END_BYTES + MAGIC.length) throw await unfinished(file, size);
-  const length = end.readUInt32LE(end.length - END_BYTES) + END_BYTES;
+  const length = tail.readUInt32LE(tail.length - END_BYTES) + END_BYTES;
   if (length > size - MAGIC.length) throw new Unreadable('its footer is longer than the file');
   if (length > LARGEST_FOOTER) {
     const reason = `the footer is larger than the limit of ${LARGEST_FOOTER >> 20} MB`;
     throw new Unreadable(reason, 'Write the file again with larger row groups, or as several files.');
   }
-  if (length > end.length) end = await readEnd(length);
-  return decoding('its footer makes no sense', () => {
-    const {
-      schema,
-      row_groups,
-      num_rows,
-      key_value_metadata = [],
-    } = parquetMetadata(end, { geoparquet: false, parsers: RAW_TIMES });
-    const properties = new Map(key_value_metadata.map(({ key, value = '' }) => [key, value]));
-    const { columns, leaves } = readSchema(schema, arrowMeanings(schema, properties.get(ARROW_SCHEMA)), properties);
-    const groups = row_groups
-      .filter((group) => group.num_rows !== 0n)
-      .map((group) => groupOf(group, leaves, size - length));
-    const rows = groups.reduce((total, group) => total + group.rows, 0);
-    // Some writers leave the file's count at zero.
-    if (num_rows !== 0n && rows !== Number(num_rows)) throw new Unreadable("its row groups don't add up to its rows");
-    const index = rangeIndexOf(properties.get('pandas'), columns, rows);
-    return { columns: index ? [...columns, index] : columns, groups, thrift: end.subarray(-length) };
-  });
+  // An earlier footer of this size may not have been freed yet.
+  if (length > HUGE_BYTES) await collectGarbage();
+  return length > tail.length ? readTail(file, length) : tail.subarray(-length);
 }
 
-/** The library would make a `Date` of a time's bounds, which holds fewer years than a file can. */
-const RAW_TIMES = {
-  timestampFromMilliseconds: BigInt,
-  timestampFromMicroseconds: BigInt,
-  timestampFromNanoseconds: BigInt,
-  dateFromDays: BigInt,
-} as unknown as ParquetParsers;
+function decodeFooter({ name, size = 0 }: Origin, thrift: Buffer): Footer {
+  const { rows, counted, list } = outline(new ThriftCursor(thrift));
+  // Some writers leave the file's count at zero.
+  if (counted.rows !== 0 && rows !== counted.rows) throw new Unreadable("its row groups don't add up to its rows");
+  const { columns, leaves, properties, bytes } = schemaOf(without(thrift, [counted, list]));
+  const index = rangeIndexOf(properties.get('pandas'), columns, rows);
+  const data = { start: MAGIC.length, end: size - thrift.length };
+  return {
+    columns: index ? [...columns, index] : columns,
+    rows,
+    properties,
+    *groups() {
+      const cursor = new ThriftCursor(thrift, list.start);
+      try {
+        for (let left = cursor.list(); left > 0; left--) {
+          const { at } = cursor;
+          // A row group with no rows may have offsets that lead nowhere.
+          if (list.emptyGroups.has(at)) countRows(cursor);
+          else yield decoding(NO_SENSE, () => readGroup(cursor, leaves, data));
+        }
+      } catch (error) {
+        throw located(error, name);
+      }
+    },
+    metadataOf: (chunk) =>
+      deserializeTCompactProtocol({ view: viewOf(chunk ? thrift : bytes), offset: chunk?.thriftStart ?? 0 }),
+  };
+}
 
-/** The files of a table mostly have one schema, so the last is kept. */
-let lastArrowSchema: { text: string; meanings: ArrowMeaning[] } | undefined;
+/** Finds the two fields of FileMetaData that differ among a table's files: its count of rows and its list of row groups. */
+function outline(cursor: ThriftCursor) {
+  const counted = { start: 0, end: 0, rows: 0 };
+  const list = { start: 0, end: 0, emptyGroups: new Set<number>() };
+  let rows = 0;
+  for (let id = cursor.field(0); id !== 0; id = cursor.field(id)) {
+    const start = cursor.at;
+    if (id === 3) Object.assign(counted, { start, rows: cursor.integer(), end: cursor.at });
+    else if (id !== 4) cursor.skip();
+    else {
+      for (let left = cursor.list(); left > 0; left--) {
+        const { at } = cursor;
+        const own = countRows(cursor);
+        if (own === 0) list.emptyGroups.add(at);
+        rows += own;
+      }
+      Object.assign(list, { start, end: cursor.at });
+    }
+  }
+  if (counted.end === 0 || list.end === 0) throw new Unreadable(NO_SENSE);
+  return { rows, counted, list };
+}
+
+/** Copies a footer with a zero byte in place of each of these values. That byte is the number 0, or an empty list. */
+function without(thrift: Buffer, values: ByteRange[]): Buffer {
+  const [first, second] = values.toSorted((a, b) => a.start - b.start);
+  const zero = Buffer.alloc(1);
+  const between = thrift.subarray(first.end, second.start);
+  const bytes = Buffer.concat([thrift.subarray(0, first.start), zero, between, zero, thrift.subarray(second.end)]);
+  bytes.writeUInt32LE(bytes.length - END_BYTES, bytes.length - END_BYTES);
+  return bytes;
+}
+
+let lastSchema: { bytes: Buffer; columns: Shape[]; leaves: Leaf[]; properties: Map<string, string> } | undefined;
+
+function schemaOf(bytes: Buffer) {
+  if (lastSchema?.bytes.equals(bytes)) return lastSchema;
+  const { schema, key_value_metadata = [] } = parquetMetadata(bytes, { geoparquet: false });
+  const properties = new Map(key_value_metadata.map(({ key, value = '' }) => [key, value]));
+  const meanings = arrowMeanings(schema, properties.get(ARROW_SCHEMA));
+  lastSchema = { bytes, properties, ...readSchema(schema, meanings, properties) };
+  return lastSchema;
+}
 
 /** As in Arrow's own readers, a schema that doesn't fit the file is ignored, since other programs copy it blindly. */
 function arrowMeanings(schema: SchemaElement[], text?: string): ArrowMeaning[] {
   const leaves = schema.filter(({ type, num_children }) => type && !num_children);
   if (!text || !leaves.some((leaf) => leaf.type === 'INT64' && !annotationName(leaf))) return [];
-  if (lastArrowSchema?.text !== text) lastArrowSchema = { text, meanings: readArrowSchema(text) };
-  return lastArrowSchema.meanings.length === leaves.length ? lastArrowSchema.meanings : [];
+  const meanings = readArrowSchema(text);
+  return meanings.length === leaves.length ? meanings : [];
 }
 
 async function unfinished(file: Origin, size: number): Promise<Unreadable> {
@@ -109,34 +167,4 @@ async function unfinished(file: Origin, size: number): Promise<Unreadable> {
   }
   const remedy = 'Copy it again, or wait until the program that writes it has finished.';
   return new Unreadable('the Parquet file is truncated: it has no footer', remedy);
-}
-
-function groupOf({ num_rows, columns }: RowGroup, leaves: Leaf[], dataEnd: number): Group {
-  const rows = Number(num_rows);
-  if (!(rows > 0) || columns.length !== leaves.length) throw new Unreadable("a row group doesn't fit the schema");
-  return { rows, chunks: columns.map((column, index) => chunkOf(column, leaves[index], dataEnd)) };
-}
-
-/** For a dictionary's values, when the footer has none to go by. */
-const USUAL_VALUE_BYTES = 16;
-
-function chunkOf({ meta_data: chunk, file_path, crypto_metadata }: ColumnChunk, leaf: Leaf, dataEnd: number): Chunk {
-  if (!chunk || file_path || crypto_metadata) {
-    return { start: 0, end: 0, codec: 'UNCOMPRESSED', values: 0, valueBytes: 0, isOutOfReach: true };
-  }
-  const { codec, statistics = {}, size_statistics, dictionary_page_offset, data_page_offset } = chunk;
-  // Zero means that there is no dictionary.
-  const start = Math.min(Number(dictionary_page_offset || data_page_offset), Number(data_page_offset));
-  const end = start + Number(chunk.total_compressed_size);
-  if (!(start >= MAGIC.length && end >= start && end <= dataEnd) || chunk.type !== leaf.physical) {
-    throw new Unreadable("a column's pages are not where or what its footer says");
-  }
-  const values = Math.max(Number(chunk.num_values) - Number(statistics.null_count ?? 0), 0) || 0;
-  const { min_value: least = statistics.min, max_value: greatest = statistics.max } = statistics;
-  const usual = least === undefined ? USUAL_VALUE_BYTES : `${least}${greatest}`.length / 2;
-  const guess = Math.max(Number(chunk.total_uncompressed_size) - 4 * values, usual * values) || 0;
-  const valueBytes = Number(size_statistics?.unencoded_byte_array_data_bytes ?? guess);
-  const bounds: Chunk['bounds'] =
-    typeof least === 'bigint' && typeof greatest === 'bigint' ? [least, greatest] : undefined;
-  return { start, end, codec, values, valueBytes, bounds, isOutOfReach: false };
 }

@@ -1,4 +1,4 @@
-// A Parquet table's columns and sizes, from its files' footers.
+// Finds a Parquet table's columns and sizes in its files' footers.
 import type { ByteText } from '../../base/text.js';
 import type { Source } from '../../storage/source.js';
 import { type Measured, mergedColumns } from '../typed/merged-columns.js';
@@ -6,10 +6,11 @@ import type { SniffOptions, TypedTable } from '../typed/table.js';
 import { type Column, type ColumnType, FRACTION_DIGITS } from '../typed/types.js';
 import * as codes from './codes.js';
 import { loggedShapes } from './conform.js';
-import { type Chunk, type Footer, type Group, readFooter } from './footer.js';
+import { type Footer, readFooter, readTail } from './footer.js';
 import { innerFields, type Leaf, type Shape } from './schema.js';
 
-const FOOTERS_AT_ONCE = 8;
+/** The ends of this many files are read ahead, as each read may have to wait for a network. */
+const FILES_AHEAD = 8;
 
 /** What is kept of a file, of which a table may have many thousands. */
 interface Summary {
@@ -24,18 +25,18 @@ export async function sniff(
 ): Promise<TypedTable> {
   const filled = sources.filter(({ origin }) => origin.size !== 0);
   const files: Summary[] = [];
-  for (let from = 0; from < filled.length; from += FOOTERS_AT_ONCE) {
+  const tails: Promise<Buffer>[] = [];
+  for (const [index, { name, origin }] of filled.entries()) {
     scope.signal.throwIfAborted();
-    const some = filled.slice(from, from + FOOTERS_AT_ONCE);
-    // Of two faulty files, the earlier is named.
-    const footers = await Promise.allSettled(some.map(({ origin }) => readFooter(origin)));
-    for (const [index, footer] of footers.entries()) {
-      if (footer.status === 'rejected') throw footer.reason;
-      const { name } = some[index];
-      const { columns, groups } = footer.value;
-      const own = logged ? loggedShapes(columns, logged, name).filter((shape) => shape !== undefined) : columns;
-      files.push(summaryOf(name, { columns: own, groups }, !logged));
+    for (const ahead of filled.slice(index + tails.length, index + FILES_AHEAD)) {
+      tails.push(readTail(ahead.origin));
+      // A failure is thrown in its file's turn, so that the earlier of two faulty files is named.
+      tails.at(-1)?.catch(() => {});
     }
+    const footer = await readFooter(origin, tails.shift());
+    const { columns } = footer;
+    const own = logged ? loggedShapes(columns, logged, name).filter((shape) => shape !== undefined) : columns;
+    files.push(summaryOf(name, own, footer, !logged));
   }
   const rowCount = files.reduce((total, { rows }) => total + rows, 0);
   return { rowCount, ...(logged ? declaredColumns(logged.columns, files) : mergedColumns(files, unionByName)) };
@@ -70,18 +71,44 @@ const USUAL_TEXT_BYTES: Record<number, number> = {
 };
 const USUAL_NUMBER_BYTES = 8;
 
+/** What the row groups of a file hold of one leaf, in all. */
+interface Totals {
+  values: number;
+  valueBytes: number;
+  /** No stored number is further from zero than this. It is undefined if some row group has no bounds. */
+  magnitude?: bigint;
+}
+
+const NO_TOTALS: Totals = { values: 0, valueBytes: 0, magnitude: 0n };
+
+function totalsOf(footer: Footer): Totals[] {
+  const totals: Totals[] = [];
+  for (const { chunks } of footer.groups()) {
+    for (const [leaf, { values, valueBytes, bounds }] of chunks.entries()) {
+      totals[leaf] ??= { ...NO_TOTALS };
+      const own = totals[leaf];
+      own.values += values;
+      own.valueBytes += valueBytes;
+      if (values > 0 && own.magnitude !== undefined) own.magnitude = bounds?.reduce(furthest, own.magnitude);
+    }
+  }
+  return totals;
+}
+
+const furthest = (magnitude: bigint, bound: bigint): bigint =>
+  bound > magnitude ? bound : -bound > magnitude ? -bound : magnitude;
+
 /** Marks the integers and times whose bounds in the footer don't prove that a double, or nanoseconds, would hold them. */
-function withExtremes({ parts, leaves }: Shape, type: ColumnType, groups: Group[]): ColumnType {
-  const part = (place: number, own: ColumnType): ColumnType => withExtremes(parts[place], own, groups);
+function withExtremes({ parts, leaves }: Shape, type: ColumnType, totals: Totals[]): ColumnType {
+  const part = (place: number, own: ColumnType): ColumnType => withExtremes(parts[place], own, totals);
   if (type.kind === 'list') return { ...type, element: part(0, type.element) };
   if (type.kind === 'map') return { ...type, key: part(0, type.key), value: part(1, type.value) };
   if (type.kind === 'struct')
     return { ...type, fields: type.fields.map((field, place) => ({ ...field, type: part(place, field.type) })) };
   const limit = limitOf(type);
   if (limit === undefined) return type;
-  const isOrdinary = ({ values, bounds }: Chunk) =>
-    values === 0 || bounds?.every((bound) => -limit <= bound && bound <= limit);
-  return groups.every(({ chunks }) => isOrdinary(chunks[leaves[0].index])) ? type : { ...type, extreme: true };
+  const { magnitude } = totals[leaves[0].index] ?? NO_TOTALS;
+  return magnitude !== undefined && magnitude <= limit ? type : { ...type, extreme: true };
 }
 
 function limitOf(type: ColumnType): bigint | undefined {
@@ -92,21 +119,20 @@ function limitOf(type: ColumnType): bigint | undefined {
   return mostNanoseconds / 10n ** BigInt(9 - FRACTION_DIGITS[type.unit]);
 }
 
-function summaryOf(file: string, { columns, groups }: Omit<Footer, 'thrift'>, marksExtremes: boolean): Summary {
-  const rows = groups.reduce((total, group) => total + group.rows, 0);
+function summaryOf(file: string, columns: Shape[], footer: Footer, marksExtremes: boolean): Summary {
+  const { rows } = footer;
+  const totals = totalsOf(footer);
   const generatedBytes = ({ generated }: Shape): number =>
     generated ? rows * ('text' in generated ? generated.text.length : USUAL_NUMBER_BYTES) : 0;
   const bytesOf = ({ index, kind, width, scale, path }: Leaf, isNested: boolean): number => {
     const name = isNested ? (path.at(-1) ?? '').length + 4 : 0;
     const each = kind === codes.BYTES ? width : (USUAL_TEXT_BYTES[kind] ?? USUAL_NUMBER_BYTES + scale);
-    return groups.reduce((total, { chunks }) => {
-      const { values, valueBytes } = chunks[index];
-      return total + values * name + (each === 0 ? valueBytes : values * each);
-    }, 0);
+    const { values, valueBytes } = totals[index] ?? NO_TOTALS;
+    return values * name + (each === 0 ? valueBytes : values * each);
   };
   const measured = (shape: Shape): Measured => ({
     name: shape.name,
-    type: marksExtremes && !shape.generated ? withExtremes(shape, shape.type, groups) : shape.type,
+    type: marksExtremes && !shape.generated ? withExtremes(shape, shape.type, totals) : shape.type,
     bytes: shape.leaves.reduce((total, leaf) => total + bytesOf(leaf, shape.parts.length > 0), generatedBytes(shape)),
     inner: [],
   });

@@ -3,8 +3,7 @@
 // A wrong bound would lose rows, so one is used only where the format defines its order and no known writer has got it
 // wrong. Bounds are taken from the footer's Thrift as plain values, because the library would round a decimal's, and are
 // then spelled by the code that spells the column's values.
-import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
-import { bufferOf, viewOf } from '../../base/bytes.js';
+import { bufferOf } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import type { Origin } from '../../storage/source.js';
 import type { TypedSpec } from '../format.js';
@@ -17,17 +16,17 @@ import {
   UNKNOWN_BOUNDS,
 } from '../typed/bounds.js';
 import { type ColumnType, isNumber } from '../typed/types.js';
-import { rangeOfGroup, wantedShapes } from './blocks.js';
+import { wantedShapes } from './blocks.js';
 import * as codes from './codes.js';
 import { readFooter } from './footer.js';
+import { type Group, rangeOfGroup } from './groups.js';
 import { textBytesOf } from './leaf-reader.js';
 import { Workshop } from './machine.js';
 import { rareSpeller } from './rare-values.js';
 import type { Leaf } from './schema.js';
 
-/** These are the parts of Thrift's FileMetaData that matter here: its row groups, its writer and its column orders. */
+/** These are the parts of Thrift's FileMetaData that matter here: its writer and its column orders. */
 interface RawFooter {
-  field_4: { field_1: { field_3?: { field_12?: RawStatistics } }[]; field_3: bigint }[];
   field_6?: Uint8Array;
   /** A column follows the order of its type, or for floats the total order of IEEE 754. */
   field_7?: { field_1?: object; field_2?: object }[];
@@ -56,22 +55,21 @@ const MISORDERS_DECIMALS = /^parquet-cpp(-arrow)? version [0-3]\./;
 /** Returns the file's row groups, each with the bounds of these columns of the table. */
 export async function groupBounds(file: Origin, spec: TypedSpec, columns: number[]): Promise<BoundedGroup[]> {
   if (file.size === 0) return [];
-  const { columns: own, groups, thrift } = await readFooter(file);
-  const raw = deserializeTCompactProtocol({ view: viewOf(thrift), offset: 0 }) as unknown as RawFooter;
-  const rawGroups = raw.field_4.filter((group) => group.field_3 !== 0n);
-  const shapes = wantedShapes({ ...spec, wanted: columns }, own, file.name);
+  const footer = await readFooter(file);
+  const raw = footer.metadataOf() as RawFooter;
+  const shapes = wantedShapes({ ...spec, wanted: columns }, footer.columns, file.name);
   const types = [...spec.columns, ...(spec.nested ?? [])].map(({ type }) => type);
   const speller = new BoundSpeller();
-  const boundsOf = (column: number, group: number): Bounds => {
+  const boundsOf = (column: number, group: Group): Bounds => {
     const shape = shapes.get(column);
     if (!shape) return constantBounds(null);
     if (shape.generated) return 'text' in shape.generated ? constantBounds(shape.generated.text) : UNKNOWN_BOUNDS;
     if (shape.parts.length > 0) return UNKNOWN_BOUNDS;
     const [leaf] = shape.leaves;
-    const statistics = named(rawGroups[group].field_1[leaf.index].field_3?.field_12 ?? {});
+    const statistics = named(footer.metadataOf(group.chunks[leaf.index]).field_3?.field_12 ?? {});
     // Writers disagree on whether a field's nulls include those of the structure around it.
     const nulls = leaf.path.length === 1 ? statistics.nulls : undefined;
-    const presence = { mayHaveValues: nulls !== BigInt(groups[group].rows), mayHaveNulls: nulls !== 0n };
+    const presence = { mayHaveValues: nulls !== BigInt(group.rows), mayHaveNulls: nulls !== 0n };
     if (!keepsOrder(leaf.type, types[column])) return presence;
     const [least, greatest] = trustedEnds(statistics, leaf, raw).map((bytes) => bytes && speller.spell(bytes, leaf));
     if (leaf.type.kind === 'float')
@@ -80,10 +78,10 @@ export async function groupBounds(file: Origin, spec: TypedSpec, columns: number
     const isCut = statistics.isGreatestCut && leaf.kind === codes.BYTES && greatest !== undefined;
     return { ...presence, least, greatest: isCut ? afterPrefix(greatest) : greatest };
   };
-  return groups.map((group, index) => ({
+  return Array.from(footer.groups(), (group) => ({
     ...rangeOfGroup(group),
     rows: group.rows,
-    bounds: columns.map((column) => boundsOf(column, index)),
+    bounds: columns.map((column) => boundsOf(column, group)),
   }));
 }
 
