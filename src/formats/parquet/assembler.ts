@@ -1,160 +1,158 @@
-// The file's half of writing: gathers the threads' pages into row groups, and ends with the footer.
-import type { ColumnChunk, RowGroup, Statistics } from 'hyparquet';
-import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
-import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
-import { version } from '../../../package.json';
+// The file's half of writing. It gathers frames of rows into row groups, passes finished chunks on as they are, and ends
+// with the footer.
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { type ByteText, toByteText } from '../../base/text.js';
 import type { Assembler } from '../format.js';
-import { DATE, DECIMAL, DURATION, SIGNED, TIME, TIMESTAMP } from './codes.js';
+import { ChunkBuilder } from './chunk-builder.js';
 import { MAGIC } from './footer.js';
-import { FRAME_HEADER_BYTES, LONGEST_BOUND, type PageSummary, readSummary, SUMMARY_BYTES } from './frames.js';
+import { FooterWriter } from './footer-writer.js';
+import { appendAll, FRAME_HEADER_BYTES, ROWS_FRAME, readChunkHead } from './frames.js';
+import { LeafEncoder, type PageSummary } from './leaf-encoder.js';
+import { Workshop } from './machine.js';
 import type { OutputSchema } from './output-schema.js';
-import type { Leaf } from './schema.js';
+import { FIRST_SEGMENT, isPage, LENGTH, ROWS, readEntries, readPage, SIZE, TEXT_BYTES } from './rows-frame.js';
 
-/** A row group is held in memory until it has this many compressed bytes, or rows. */
-const GROUP_BYTES = 16 << 20;
-const GROUP_ROWS = 1 << 20;
+/** A row group ends when it has this many rows, when its frames take this much memory, or its values are this large. */
+const GROUP_ROWS = 1 << 18;
+const GROUP_BYTES = 32 << 20;
+const GROUP_TEXT_BYTES = 256 << 20;
+
+/** Bytes are written in pieces of about this size. Those that come in a large enough stretch are not copied first. */
 const PIECE_BYTES = 1 << 20;
-
-/** Those that are stored as signed whole numbers, and sort as them. */
-const ORDERED_KINDS = [SIGNED, DECIMAL, DATE, TIME, TIMESTAMP, DURATION];
-
-const LAST_CHARACTER = toByteText('\u{10ffff}');
-
-type HeldPage = PageSummary & { start: number };
+const UNCOPIED_BYTES = 32 << 10;
 
 export class FileAssembler implements Assembler {
-  /** Whole frames, and after them the start of the next. */
+  /** The frames of the open row group, and after them the start of the next frame. */
   private readonly held = new ByteBuffer(Buffer.allocUnsafeSlow(GROUP_BYTES + 2 * PIECE_BYTES));
   private framesEnd = 0;
-  private pages: HeldPage[][];
+  /** Where each of those frames has its next segment. */
+  private segments: number[] = [];
   private rows = 0;
-  private readonly groups: RowGroup[] = [];
+  private textBytes = 0;
+  /** How many bytes of a finished chunk are still to come. */
+  private passing = 0;
   private readonly piece = new ByteBuffer();
-  private fileBytes = 0;
+  private readonly footer: FooterWriter;
+  private readonly encoders: LeafEncoder[];
+  private workshop?: Workshop;
 
-  constructor(private readonly schema: OutputSchema) {
-    this.pages = schema.leaves.map(() => []);
-    this.emit(Buffer.from(MAGIC));
+  constructor(schema: OutputSchema) {
+    this.footer = new FooterWriter(schema);
+    this.encoders = schema.leaves.map((leaf) => new LeafEncoder(leaf));
+    this.piece.appendText(MAGIC);
   }
 
   *push(bytes: Uint8Array): Generator<Uint8Array> {
-    const { held } = this;
-    appendAll(held, bytes);
-    while (this.takeFrame()) if (this.framesEnd >= GROUP_BYTES || this.rows >= GROUP_ROWS) yield* this.writeGroup();
+    for (let at = 0; at < bytes.length; ) {
+      const part = bytes.subarray(at, at + (this.passing || this.missing));
+      at += part.length;
+      if (this.passing > 0) {
+        this.passing -= part.length;
+        yield* this.emit(part);
+      } else {
+        appendAll(this.held, part);
+        if (this.missing === 0) yield* this.takeFrame();
+      }
+    }
   }
 
   *end(): Generator<Uint8Array> {
-    if (this.held.length > this.framesEnd) throw new Error("a Parquet file's pages end inside a frame");
-    if (this.rows > 0) yield* this.writeGroup();
-    const { schema, groups } = this;
-    const footer = new ByteWriter();
-    const rows = groups.reduce((total, group) => total + group.num_rows, 0n);
-    const metadata = {
-      version: 1,
-      schema: schema.elements,
-      num_rows: rows,
-      row_groups: groups,
-      key_value_metadata: schema.properties,
-      created_by: `mrjoin version ${version} (build ${version})`,
-    };
-    // The writer has its own, older copy of the reader's types.
-    writeMetadata(footer, metadata as Parameters<typeof writeMetadata>[1], LONGEST_BOUND);
-    this.emit(footer.getBytes());
-    this.emit(Buffer.from(MAGIC));
+    const isWhole = this.held.length === this.framesEnd && this.passing === 0 && !this.footer.isInGroup;
+    if (!isWhole) throw new Error("a Parquet file's pages end inside a frame or a row group");
+    yield* this.writeGroup();
+    for (const part of this.footer.end()) yield* this.emit(part);
     yield this.piece.take();
   }
 
-  private takeFrame(): boolean {
+  /** How many bytes the next frame lacks, or its header if that is not whole yet. */
+  private get missing(): number {
     const { view, length } = this.held;
-    const left = length - this.framesEnd;
-    if (left < FRAME_HEADER_BYTES || left < view.getUint32(this.framesEnd)) return false;
-    this.rows += view.getUint32(this.framesEnd + 4);
-    this.framesEnd += FRAME_HEADER_BYTES;
-    for (const pages of this.pages) {
-      const page = { ...readSummary(this.held, this.framesEnd), start: this.framesEnd + SUMMARY_BYTES };
-      pages.push(page);
-      this.framesEnd = page.start + page.storedBytes;
+    const arrived = length - this.framesEnd;
+    return (arrived < FRAME_HEADER_BYTES ? FRAME_HEADER_BYTES : view.getUint32(this.framesEnd)) - arrived;
+  }
+
+  private *takeFrame(): Generator<Uint8Array> {
+    const { held, framesEnd: start } = this;
+    if (held.view.getUint32(start + 4) !== ROWS_FRAME) {
+      const chunk = readChunkHead(held.bytes.subarray(start, held.length));
+      yield* this.writeGroup();
+      this.footer.add(chunk);
+      this.passing = chunk.storedBytes;
+      return;
     }
-    return true;
+    if (this.footer.isInGroup) throw new Error('rows came between the chunks of a finished row group');
+    this.framesEnd = held.length;
+    this.segments.push(start + FIRST_SEGMENT);
+    this.rows += held.view.getUint32(start + ROWS);
+    this.textBytes += held.view.getUint32(start + TEXT_BYTES);
+    const isFull = this.rows >= GROUP_ROWS || held.length >= GROUP_BYTES || this.textBytes >= GROUP_TEXT_BYTES;
+    if (isFull) yield* this.writeGroup();
   }
 
   private *writeGroup(): Generator<Uint8Array> {
-    const { held, piece, fileBytes: start } = this;
-    const columns: ColumnChunk[] = [];
-    for (const [index, pages] of this.pages.entries()) {
-      columns.push(chunkOf(this.schema.leaves[index], pages, this.fileBytes));
-      for (const page of pages) {
-        this.emit(held.bytes.subarray(page.start, page.start + page.storedBytes));
-        if (piece.length >= PIECE_BYTES) yield piece.take();
-      }
+    const { held } = this;
+    for (const encoder of this.rows > 0 ? this.encoders : []) {
+      yield* this.writeChunk(encoder, this.segments);
+      this.segments = this.segments.map((segment) => segment + held.view.getInt32(segment + LENGTH));
     }
-    this.groups.push({
-      columns,
-      num_rows: BigInt(this.rows),
-      total_byte_size: totalOf(this.pages.flat(), 'size'),
-      file_offset: BigInt(start),
-      total_compressed_size: BigInt(this.fileBytes - start),
+    held.take();
+    this.framesEnd = this.rows = this.textBytes = 0;
+    this.segments = [];
+  }
+
+  /** Readers expect all pages of codes to come first, so only the segments before the first page may share a dictionary. */
+  private *writeChunk(encoder: LeafEncoder, segments: number[]): Generator<Uint8Array> {
+    const { held } = this;
+    const chunk = new ChunkBuilder(encoder.leaf);
+    const firstPage = segments.findIndex((segment) => isPage(held, segment));
+    const leading = firstPage < 0 ? segments : segments.slice(0, firstPage);
+    let next = leading.length > 0 && this.encode(encoder, leading, chunk, 'addCodedPages') ? leading.length : 0;
+    while (next < segments.length) {
+      const from = next;
+      if (isPage(held, segments[from])) {
+        const page = readPage(held, segments[next++]);
+        chunk.count(page);
+        yield* this.emit(page.bytes);
+        continue;
+      }
+      for (let size = 0; size < PIECE_BYTES && next < segments.length && !isPage(held, segments[next]); next++) {
+        size += held.view.getInt32(segments[next] + SIZE);
+      }
+      this.encode(encoder, segments.slice(from, next), chunk, 'addPlainPages');
+      if (this.piece.length >= PIECE_BYTES) yield this.piece.take();
+    }
+    if (this.piece.length >= PIECE_BYTES) yield this.piece.take();
+    this.footer.add(chunk.finish(this.rows));
+  }
+
+  /** Appends the pages of these segments to the piece, and returns whether it made any. */
+  private encode(
+    encoder: LeafEncoder,
+    segments: number[],
+    chunk: ChunkBuilder,
+    how: 'addCodedPages' | 'addPlainPages',
+  ) {
+    const { piece } = this;
+    const start = piece.length;
+    this.workshop ??= new Workshop();
+    // The work may start again on a larger machine, so the pages count only once all are made.
+    const pages = this.workshop.run((space) => {
+      const made: PageSummary[] = [];
+      piece.length = start;
+      encoder[how](space, readEntries(space, this.held, segments, encoder.leaf), (page) => {
+        appendAll(piece, page.bytes);
+        made.push({ ...page, bytes: piece.bytes.subarray(piece.length - page.bytes.length, piece.length) });
+      });
+      return made;
     });
-    held.bytes.copyWithin(0, this.framesEnd, held.length);
-    held.length -= this.framesEnd;
-    this.framesEnd = 0;
-    this.rows = 0;
-    this.pages = this.schema.leaves.map(() => []);
+    for (const page of pages) chunk.count(page);
+    return pages.length > 0;
   }
 
-  private emit(bytes: Uint8Array): void {
-    appendAll(this.piece, bytes);
-    this.fileBytes += bytes.length;
+  private *emit(bytes: Uint8Array): Generator<Uint8Array> {
+    const { piece } = this;
+    const isCopied = bytes.length < UNCOPIED_BYTES;
+    if (isCopied) appendAll(piece, bytes);
+    if (piece.length >= (isCopied ? PIECE_BYTES : 1)) yield piece.take();
+    if (!isCopied) yield bytes;
   }
-}
-
-function appendAll(buffer: ByteBuffer, bytes: Uint8Array): void {
-  buffer.reserve(bytes.length);
-  if (bytes.length > 0) buffer.bytes.fill(bytes, buffer.length, buffer.length + bytes.length);
-  buffer.length += bytes.length;
-}
-
-const totalOf = (pages: PageSummary[], name: 'storedBytes' | 'size' | 'entries' | 'nulls'): bigint =>
-  BigInt(pages.reduce((total, page) => total + page[name], 0));
-
-function chunkOf(leaf: Leaf, pages: PageSummary[], start: number): ColumnChunk {
-  return {
-    file_offset: 0n,
-    meta_data: {
-      type: leaf.physical,
-      encodings: ['PLAIN', 'RLE'],
-      path_in_schema: leaf.path,
-      codec: 'SNAPPY',
-      num_values: totalOf(pages, 'entries'),
-      total_uncompressed_size: totalOf(pages, 'size'),
-      total_compressed_size: totalOf(pages, 'storedBytes'),
-      data_page_offset: BigInt(start),
-      statistics: { null_count: totalOf(pages, 'nulls'), ...boundsOf(leaf, pages) },
-    },
-  };
-}
-
-/** Readers use these bounds to skip the row groups that a filter rules out. */
-function boundsOf({ kind, width, type }: Leaf, pages: PageSummary[]): Statistics {
-  const filled = pages.filter(({ entries, nulls }) => entries > nulls);
-  if (filled.length === 0) return {};
-  if (type.kind === 'string') return textBoundsOf(filled.flatMap(({ texts }) => texts).sort());
-  if (!ORDERED_KINDS.includes(kind)) return {};
-  const bounds = filled.flatMap(({ least, greatest }) => [least, greatest]).sort((a, b) => Number(a - b));
-  // The library takes a decimal's digits as a bigint, and would scale a number.
-  const stored = width === 4 && kind !== DECIMAL ? Number : BigInt;
-  return { min_value: stored(bounds[0]), max_value: stored(bounds[bounds.length - 1]) };
-}
-
-/**
- * Returns the bounds of a string column. The library that writes the footer truncates a long bound between two
- * characters, and rounds the greatest one up.
- */
-function textBoundsOf(sorted: ByteText[]): Statistics {
-  const [least, greatest] = [sorted[0], sorted[sorted.length - 1]];
-  // The last character of Unicode can't be rounded up, so a long text that starts with it may have no shorter bound.
-  const hasNoSuccessor = greatest.length > LONGEST_BOUND && greatest >= LAST_CHARACTER;
-  return hasNoSuccessor ? {} : { min_value: Buffer.from(least, 'latin1'), max_value: Buffer.from(greatest, 'latin1') };
 }

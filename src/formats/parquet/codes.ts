@@ -49,3 +49,6 @@ export const BAD_RUNS = 2;
 export const BAD_INDEX = 3;
 export const BAD_DELTAS = 4;
 export const BAD_TIME = 5;
+
+/** The size of an entry's key in the hash table of a dictionary that is being written. */
+export const KEY_BYTES = 16;

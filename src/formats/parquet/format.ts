@@ -3,7 +3,7 @@ import { CELLS } from '../spelling.js';
 import { FileAssembler } from './assembler.js';
 import { readBlocks } from './blocks.js';
 import { outputSchema } from './output-schema.js';
-import { PageWriter } from './page-writer.js';
+import { RowWriter } from './row-writer.js';
 import { ParquetScanner } from './scanner.js';
 
 export { cuts } from './blocks.js';
@@ -14,7 +14,7 @@ export const format = (spec: TypedSpec): Format => ({
   scanner: (scan, reading, _findings, kernel) => new ParquetScanner(scan, reading, kernel),
   spelling: CELLS,
   writer() {
-    const writer = new PageWriter(outputSchema(spec.columns).columns);
+    const writer = new RowWriter(outputSchema(spec.columns).columns);
     return (rows) => writer.write(rows);
   },
   assembler: () => new FileAssembler(outputSchema(spec.columns)),

@@ -21,8 +21,33 @@ interface Functions {
   skipRuns(runs: number, count: number, counted: number): number;
   /** How many of the levels are the highest that they may be. */
   countEqual(levels: number, count: number, highest: number): number;
-  /** Of levels that are a byte each. */
-  writeRuns(levels: number, count: number, bits: number, to: number): number;
+
+  // The writer's levels are a byte each, its dictionary codes are two, and its picks are four.
+  countLevels(levels: number, count: number, level: number): number;
+  /** Writes the levels as runs, after the length of those runs. */
+  writeLevels(levels: number, count: number, bits: number, to: number): number;
+  writeSameLevels(level: number, count: number, to: number): number;
+  /** Writes the codes as runs, after a byte that holds `bits`. */
+  writeCodes(codes: number, count: number, bits: number, to: number): number;
+
+  /** Starts an empty dictionary, in place of the last. dictionary.ts has the sizes of its lists. */
+  openDictionary(slots: number, slotBits: number, keys: number, entries: number, marks: number): void;
+  /** Lists the cells' codes, and stops before a cell that would be an entry beyond `most`. Returns how many it listed. */
+  encodeCells(cells: number, count: number, most: number, codes: number): number;
+  dictionarySize(): number;
+  /** Counts the entries that have come again after some other value. */
+  countRecurring(): number;
+
+  /** Writes a level for each pick, lists the picks that have a value, and returns their number. `cells` may be zero. */
+  dropNullPicks(cells: number, picks: number, count: number, levels: number, to: number): number;
+  /** Lists the cells that some pick names, and returns their number. `places` gets the place of each cell in that list. */
+  keepPicked(cells: number, cellCount: number, picks: number, count: number, places: number, to: number): number;
+  /** Lists each pick's cell. A pick of -1 gets the text of a null. */
+  pickCells(cells: number, picks: number, count: number, to: number): void;
+  /** Lists the code at each pick's place. If `codes` is zero, the place itself is the code. */
+  pickCodes(codes: number, places: number, picks: number, count: number, to: number): void;
+  /** Makes picks of codes, by adding `base` to each. */
+  widenCodes(codes: number, count: number, base: number, to: number): void;
 
   readDeltas(from: number, end: number, width: number, list: number, count: number): number;
   totalOf(lengths: number, count: number): number;
@@ -82,8 +107,8 @@ interface Functions {
     count: number,
     to: number,
   ): number;
-  least(): bigint;
-  greatest(): bigint;
+  /** Stores the least and the greatest of one or more plain numbers at `bounds`, 8 bytes apart. False if one is NaN. */
+  findNumberBounds(kind: number, width: number, values: number, count: number, bounds: number): boolean;
   /** Finds the least and the greatest of one or more cells, and stores their addresses and lengths at `bounds`. */
   findTextBounds(cells: number, count: number, bounds: number): void;
 }
@@ -248,6 +273,16 @@ export class Workspace {
 
   allocate(size: number): number {
     return this.area().fit(size);
+  }
+
+  /** Lends another workspace on the same machine, whose areas are released as soon as `work` returns. */
+  briefly<T>(work: (space: Workspace) => T): T {
+    const space = new Workspace(this.machine);
+    try {
+      return work(space);
+    } finally {
+      space.release();
+    }
   }
 
   release(): void {

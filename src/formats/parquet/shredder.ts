@@ -2,10 +2,10 @@
 import type { ByteText } from '../../base/text.js';
 import type { Leaf, Shape } from './schema.js';
 
-export interface Entries {
+interface LeafEntries {
   repeats: number[];
   levels: number[];
-  /** Of the entries that have a value. */
+  /** The text of each entry that has a value. */
   texts: ByteText[];
 }
 
@@ -18,9 +18,9 @@ export class Misfit extends Error {
 
 const WORD = /[\w+.-]+/y;
 
-/** It reads JSON as the nested reader writes it. `JSON.parse` would round numbers, and merge or reorder a map's keys. */
+/** The shredder reads JSON as the nested reader writes it. `JSON.parse` would round numbers, and merge or reorder a map's keys. */
 export class Shredder {
-  readonly entries: Map<Leaf, Entries>;
+  readonly entries: Map<Leaf, LeafEntries>;
   private json = '';
   private at = 0;
 
@@ -96,7 +96,7 @@ export class Shredder {
 
   private add({ leaves }: Shape, level: number, repeat: number, text?: ByteText): void {
     for (const leaf of leaves) {
-      const { repeats, levels, texts } = this.entries.get(leaf) as Entries;
+      const { repeats, levels, texts } = this.entries.get(leaf) as LeafEntries;
       repeats.push(repeat);
       levels.push(level);
       if (text !== undefined) texts.push(text);

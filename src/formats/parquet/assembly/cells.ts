@@ -51,7 +51,7 @@ export function spreadCells(
 }
 
 export function totalLength(cells: i32, count: i32): i32 {
-  let total = 0;
+  let total: i64 = 0;
   for (let i = 0; i < count; i++) total += load<i32>(cells + i * CELL_BYTES, 4);
-  return total;
+  return i32(min<i64>(total, i32.MAX_VALUE));
 }

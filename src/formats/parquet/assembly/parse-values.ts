@@ -6,25 +6,13 @@ import { parseRare } from './host';
 import { NOT_SHORT, shortDate, shortNumber } from './short-values';
 import { COLON, LETTER_P, LETTER_S, LETTER_T, LETTER_Z, MINUS, PLUS, POINT, ZERO } from './signs';
 
-/** Of the whole numbers that the last call of `parseValues` stored. */
-let lowest: i64 = 0;
-let highest: i64 = 0;
-
-export function least(): i64 {
-  return lowest;
-}
-
-export function greatest(): i64 {
-  return highest;
-}
-
 // The text that is being read, and whether it has been as expected so far.
 let at = 0;
 let end = 0;
 let isUsual = true;
-/** Of the last number: its digits after the point. */
+/** How many digits the last number had after its point. */
 let places = 0;
-/** Of the last time, in its unit. */
+/** The last time's fraction of a second, in the column's unit. */
 let fraction: i64 = 0;
 
 /** Any number of so many digits fits 64 bits. */
@@ -53,7 +41,7 @@ function moreDigits(before: i64): i64 {
   return value;
 }
 
-/** Its digits, without the point. */
+/** Returns a number's digits without the point, and leaves their scale in `places`. */
 function readNumber(mostDigits: i32): i64 {
   const isNegative = inline.always(skip(MINUS));
   const start = at;
@@ -244,8 +232,6 @@ export function parseValues(
   const last = cells + count * codes.CELL_BYTES;
   if (kind === codes.BYTES) return storeBytes(width, cells, last, values);
   if (kind === codes.BOOLEAN) return storeBooleans(cells, count, values);
-  let leastSoFar = i64.MAX_VALUE;
-  let greatestSoFar = i64.MIN_VALUE;
   let to = values;
   for (let cell = cells; cell < last; cell += codes.CELL_BYTES, to += width) {
     const text = load<i32>(cell);
@@ -257,12 +243,7 @@ export function parseValues(
     store<i64>(to, value);
     if (value === NOT_SHORT || value < low || value > high) {
       if (!storeUsual(kind, width, scale, isUtc, low, high, text, length, to)) parseRare(text, length, to);
-      value = width === 4 ? load<i32>(to) : load<i64>(to);
     }
-    leastSoFar = min(leastSoFar, value);
-    greatestSoFar = max(greatestSoFar, value);
   }
-  lowest = leastSoFar;
-  highest = greatestSoFar;
   return to;
 }

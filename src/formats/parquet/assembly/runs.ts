@@ -1,7 +1,7 @@
 // Parquet's RLE: runs of one repeated value, and runs of values packed into a few bits each.
 import { BAD_RUNS, ENDS_EARLY } from '../codes';
 import { fail } from './host';
-import { afterVarint, readVarint, writeVarint } from './varints';
+import { afterVarint, readVarint } from './varints';
 
 @unmanaged
 class Runs {
@@ -116,23 +116,4 @@ export function countEqual(list: i32, count: i32, highest: i32): i32 {
     i32x4.extract_lane(sums, 2) +
     i32x4.extract_lane(sums, 3)
   );
-}
-
-export function writeRuns(levels: i32, count: i32, bits: i32, to: i32): i32 {
-  const first = load<u8>(levels);
-  let at = to + 4;
-  if (memory.compare(levels, levels + 1, count - 1) === 0) {
-    at = writeVarint(at, count << 1);
-    store<u8>(at++, first);
-  } else {
-    at = writeVarint(at, (((count + 7) >> 3) << 1) | 1);
-    store<u64>(levels + count, 0);
-    for (let group = levels; group < levels + count; group += 8, at += bits) {
-      let packed: u64 = 0;
-      for (let i = 0; i < 8; i++) packed |= u64(load<u8>(group + i)) << (i * bits);
-      store<u64>(at, packed);
-    }
-  }
-  store<i32>(to, at - to - 4);
-  return at;
 }

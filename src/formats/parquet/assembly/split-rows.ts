@@ -45,11 +45,20 @@ export function splitRows(from: i32, end: i32, columns: i32, rows: i32, lists: i
   return padded;
 }
 
+/** `cell` is a cell's address and length, loaded as one number. */
+export function hasValue(cell: u64): i32 {
+  return i32(cell >> 32 !== 2) | i32(i32(load<u16>(i32(cell))) !== NULL_CELL);
+}
+
+export function nullCell(): u64 {
+  return u64(NULL_TEXT) | (u64(2) << 32);
+}
+
 export function dropNulls(cells: i32, count: i32, levels: i32): i32 {
   let present = 0;
   for (let i = 0; i < count; i++) {
     const cell = load<u64>(cells + i * CELL_BYTES);
-    const isPresent = i32(cell >> 32 !== 2) | i32(i32(load<u16>(i32(cell))) !== NULL_CELL);
+    const isPresent = inline.always(hasValue(cell));
     store<u8>(levels + i, isPresent);
     store<u64>(cells + present * CELL_BYTES, cell);
     present += isPresent;
@@ -69,7 +78,7 @@ export function unescapeCells(cells: i32, count: i32): void {
     for (let plain = 16; plain === 16 && at < end; at += plain) {
       plain = ctz(i8x16.bitmask(i8x16.eq(v128.load(at), splat(ESCAPE))) | 0x10000);
     }
-    if (at >= end) continue;
+    if (at >= end || !hasValue(load<u64>(cell))) continue;
     let to = at;
     for (; at < end; at++) store<u8>(to++, byteAt(at) === ESCAPE ? unescaped(byteAt(++at)) : byteAt(at));
     setCell(cell, start, to - start);

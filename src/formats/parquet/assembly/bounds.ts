@@ -1,6 +1,6 @@
-// Finds the least and the greatest of a page's strings, in the order of their bytes, for the footer's statistics.
+// Finds the least and the greatest of a page's values, for the footer's statistics.
 import { byteAt } from '../../../kernel/assembly/bytes';
-import { CELL_BYTES } from '../codes';
+import { CELL_BYTES, FLOAT, UNSIGNED } from '../codes';
 
 /** Returns a cell's first eight bytes as a number that sorts as they do. A shorter cell is padded with zeros. */
 function prefixOf(cell: i32): u64 {
@@ -42,4 +42,35 @@ export function findTextBounds(cells: i32, count: i32, bounds: i32): void {
   }
   store<u64>(bounds, load<u64>(least));
   store<u64>(bounds, load<u64>(greatest), CELL_BYTES);
+}
+
+/**
+ * Each number is moved to the top of 64 bits, and changed so that it sorts as a signed integer. An unsigned integer has
+ * its highest bit flipped, and a negative float all its other bits. Doing the same again gives the number back.
+ */
+function sortable(bits: i64, flipped: i64, flippedIfNegative: i64): i64 {
+  return bits ^ flipped ^ ((bits >> 63) & flippedIfNegative);
+}
+
+export function findNumberBounds(kind: i32, width: i32, values: i32, count: i32, bounds: i32): bool {
+  const shift = i64(64 - 8 * width);
+  const flipped = kind === UNSIGNED ? i64.MIN_VALUE : 0;
+  const ifNegative = kind === FLOAT ? i64.MAX_VALUE : 0;
+  let low = i64.MAX_VALUE;
+  let high = i64.MIN_VALUE;
+  for (let at = values, end = values + count * width; at < end; at += width) {
+    const key = inline.always(sortable(load<i64>(at) << shift, flipped, ifNegative));
+    low = min(low, key);
+    high = max(high, key);
+  }
+  if (kind === FLOAT) {
+    const infinity = i64(width === 8 ? 0x7ff0 : width === 4 ? 0x7f80 : 0x7c00) << 48;
+    if (high > infinity || low < ~infinity) return false;
+    // The format asks for -0 as the least value and +0 as the greatest, whichever zero the page has.
+    if (low === 0) low = -1;
+    if (high === -1) high = 0;
+  }
+  store<i64>(bounds, sortable(low, flipped, ifNegative) >> shift);
+  store<i64>(bounds, sortable(high, flipped, ifNegative) >> shift, 8);
+  return true;
 }

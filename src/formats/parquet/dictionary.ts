@@ -1,0 +1,85 @@
+// Finds the distinct values among some cells, and decides whether a dictionary of them is worth having.
+import { CELL_BYTES, KEY_BYTES } from './codes.js';
+import type { Entries } from './entries.js';
+import type { Workspace } from './machine.js';
+import { bitsFor } from './pages.js';
+
+/** The cells of the distinct values, and a 16-bit code for each entry that has a value. */
+export interface Dictionary {
+  cells: number;
+  size: number;
+  codes: number;
+}
+
+const MOST_ENTRIES = 0xffff;
+/** A reader holds the dictionary of every column at once. */
+const MOST_BYTES = 2 << 20;
+
+/**
+ * Numbers the cells' distinct values. It gives up if there are more than `most`, or if `isHopeless` says so. That is
+ * asked whenever the dictionary has doubled, with its size and the number of cells so far.
+ */
+function numberCells(
+  space: Workspace,
+  cells: number,
+  count: number,
+  most: number,
+  isHopeless: (size: number, done: number) => boolean,
+): Dictionary | undefined {
+  const { wasm } = space.machine;
+  const room = Math.min(most, count);
+  const slotBits = bitsFor(3 * room);
+  const [entries, codes] = [space.allocate(room * CELL_BYTES), space.allocate(2 * count)];
+  const keys = space.scratch.fit((room + 1) * (KEY_BYTES + 1) + (2 << slotBits));
+  const slots = keys + (room + 1) * KEY_BYTES;
+  wasm.openDictionary(slots, slotBits, keys, entries, slots + (2 << slotBits));
+  for (let done = 0, limit = 512; ; limit *= 2) {
+    done += wasm.encodeCells(cells + done * CELL_BYTES, count - done, Math.min(limit, most), codes + 2 * done);
+    const size = wasm.dictionarySize();
+    if (done === count) return { cells: entries, size, codes };
+    if (size === most || isHopeless(size, done)) return undefined;
+  }
+}
+
+/** Fewer values than this, of fewer bytes, say too little about their column and are too few for a page. */
+const FEW_VALUES = 300;
+const FEW_BYTES = 32 << 10;
+
+/**
+ * Makes the dictionary of a few thousand rows, if they suggest that their whole row group should have one.
+ *
+ * As with birthdays, about n² / 2N of n distinct values come up again if they are drawn from N. The rule below holds for
+ * N up to about 45,000. Repeats side by side don't count: a join makes many of those, and snappy takes them out.
+ */
+export function sampleDictionary(space: Workspace, cells: number, count: number): Dictionary | undefined {
+  const { wasm } = space.machine;
+  const isHopeless = (size: number): boolean => wasm.countRecurring() < (size / FEW_VALUES) ** 2;
+  const dictionary = numberCells(space, cells, count, MOST_ENTRIES >> 3, isHopeless);
+  if (!dictionary) return undefined;
+  const isSmall = dictionary.size < FEW_VALUES && wasm.totalLength(dictionary.cells, dictionary.size) < FEW_BYTES;
+  return isSmall || !isHopeless(dictionary.size) ? dictionary : undefined;
+}
+
+/** Makes the dictionary of a column chunk, if that and the codes take clearly less room than the plain values would. */
+export function chunkDictionary(space: Workspace, entries: Entries, width: number): Dictionary | undefined {
+  const { wasm } = space.machine;
+  const { values, picks, present } = entries;
+  let { cells, count } = values;
+  const places = picks && space.allocate(4 * count);
+  if (picks) {
+    cells = space.allocate(count * CELL_BYTES);
+    count = wasm.keepPicked(values.cells, count, picks, present, places, cells);
+  }
+  const most = Math.min(MOST_ENTRIES, Math.ceil((2 * present) / 3));
+  const isHopeless = (size: number, done: number): boolean => count > most && size > 8000 && size > 0.95 * done;
+  const found =
+    picks && values.areDistinct ? { cells, size: count, codes: 0 } : numberCells(space, cells, count, most, isHopeless);
+  if (!found || found.size > most) return undefined;
+  const bytes = width > 0 ? width * found.size : 4 * found.size + wasm.totalLength(found.cells, found.size);
+  const plainBytes = (bytes / found.size) * present;
+  if (bytes > MOST_BYTES || bytes + (present * bitsFor(found.size - 1)) / 8 > 0.75 * plainBytes) return undefined;
+  if (!picks) return found;
+  const codes = space.allocate(2 * present);
+  wasm.pickCodes(found.codes, places, picks, present, codes);
+  return { ...found, codes };
+}

@@ -1,0 +1,111 @@
+// Turns a column's values into the entries of its leaves: finds the nulls, takes out the escapes, and takes lists, maps
+// and structs apart.
+import { isUtf8 } from 'node:buffer';
+import { JoinError } from '../../base/errors.js';
+import { shown } from '../../base/text.js';
+import { CELL_BYTES } from './codes.js';
+import type { Workspace } from './machine.js';
+import { GIVE_ENCODING } from './output-schema.js';
+import type { Shape } from './schema.js';
+import { Shredder } from './shredder.js';
+
+/** A list of cells in the machine's memory. */
+export interface Values {
+  cells: number;
+  count: number;
+  /**
+   * Text is in the `cells` spelling, and its escapes are taken out in place. Stored values are plain values of the
+   * leaf's physical type, and have no nulls. Booleans and nested columns always come as text.
+   */
+  form: 'text' | 'stored';
+  areDistinct?: boolean;
+  /** False if the text is known to have no nulls and no escapes. */
+  hasEscapes?: boolean;
+  /** True if the strings are known to be UTF-8. */
+  isUtf8?: boolean;
+}
+
+/** A list of 32-bit numbers: for each row, the place of its value among some `Values`, or -1 for a null. */
+export interface Picks {
+  list: number;
+  count: number;
+}
+
+/** A leaf's entries, in the machine's memory. An address of zero means that there is no such list. */
+export interface Entries {
+  count: number;
+  /** How many of the entries have a value. */
+  present: number;
+  /** Levels are a byte each. There are no definition levels if all entries have a value, or all rows are null. */
+  repeats: number;
+  levels: number;
+  values: Values;
+  /** A pick for each entry that has a value. Without picks, those entries have the values in order. */
+  picks: number;
+}
+
+/** Returns the entries of each of the column's leaves. */
+export function entriesOf(space: Workspace, column: Shape, values: Values, picks?: Picks): Entries[] {
+  const rows = withoutNulls(space, values, picks);
+  const all = column.parts.length === 0 ? [rows] : shredded(space, column, rows);
+  for (const [index, { type }] of column.leaves.entries()) {
+    if (!values.isUtf8 && (type.kind === 'string' || type.kind === 'json')) checkUtf8(space, column, all[index]);
+  }
+  return all;
+}
+
+function withoutNulls(space: Workspace, values: Values, given?: Picks): Entries {
+  const { wasm } = space.machine;
+  const { cells, form, hasEscapes = form === 'text' } = values;
+  const { count } = given ?? values;
+  if (!given && !hasEscapes) return { count, present: count, repeats: 0, levels: 0, values, picks: 0 };
+  const levels = space.allocate(count);
+  const picks = given ? space.allocate(4 * count) : 0;
+  const present = given
+    ? wasm.dropNullPicks(hasEscapes ? cells : 0, given.list, count, levels, picks)
+    : wasm.dropNulls(cells, count, levels);
+  const own = given ? values : { ...values, count: present };
+  if (hasEscapes) wasm.unescapeCells(cells, own.count);
+  return { count, present, repeats: 0, levels: present % count === 0 ? 0 : levels, values: own, picks };
+}
+
+/** Lists the values of `count` entries, starting with the entry that has the value numbered `from`. */
+export function cellsOf(space: Workspace, { values, picks, present }: Entries, from = 0, count = present): number {
+  if (!picks) return values.cells + from * CELL_BYTES;
+  const cells = space.allocate(count * CELL_BYTES);
+  space.machine.wasm.pickCells(values.cells, picks + 4 * from, count, cells);
+  return cells;
+}
+
+function shredded(space: Workspace, column: Shape, rows: Entries): Entries[] {
+  const { machine } = space;
+  const shredder = new Shredder(column);
+  const texts = cellsOf(space, rows);
+  for (let row = 0, cell = 0; row < rows.count; row++) {
+    const isNull = rows.levels ? machine.bytes[rows.levels + row] === 0 : rows.present === 0;
+    shredder.addRow(isNull ? 'null' : machine.text(texts, cell++));
+  }
+  return [...shredder.entries].map(([leaf, { texts, repeats, levels }]) => {
+    const cells = space.allocate(texts.length * CELL_BYTES);
+    space.area().holdTexts(texts, cells);
+    return {
+      count: levels.length,
+      present: texts.length,
+      repeats: leaf.repeat > 0 ? space.area().hold(Buffer.from(repeats)) : 0,
+      levels: space.area().hold(Buffer.from(levels)),
+      values: { cells, count: texts.length, form: 'text' },
+      picks: 0,
+    };
+  });
+}
+
+function checkUtf8(space: Workspace, { name }: Shape, entries: Entries): void {
+  const { machine } = space;
+  const cells = cellsOf(space, entries);
+  for (let cell = 0; cell < entries.present; cell++) {
+    const [start, length] = machine.cell(cells, cell);
+    if (isUtf8(machine.bytes.subarray(start, start + length))) continue;
+    const reason = `column ${shown(name)} has ${shown(machine.text(cells, cell))}, which is not UTF-8, as Parquet's text must be`;
+    throw new JoinError('BAD_ROW', reason, GIVE_ENCODING);
+  }
+}

@@ -1,0 +1,134 @@
+// A frame of a few thousand rows, which a thread writes and the assembler reads.
+//
+// A row group is made of the frames of many threads, and each of its chunks can have only one dictionary. So a frame has
+// a segment for each leaf, of one of two kinds. Where values seldom repeat, the segment is a finished plain page. Otherwise
+// it holds the distinct values of these rows and a code for each entry, and the assembler merges those dictionaries.
+// Segments that are too small for a page go the second way too, so a wide or sparse result still has large pages.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { BOOLEAN, CELL_BYTES } from './codes.js';
+import { sampleDictionary } from './dictionary.js';
+import { cellsOf, type Entries } from './entries.js';
+import { appendAll, FRAME_HEADER_BYTES, ROWS_FRAME } from './frames.js';
+import type { LeafEncoder, PageSummary } from './leaf-encoder.js';
+import type { Workspace } from './machine.js';
+import type { Leaf } from './schema.js';
+
+// After the frame's header come its number of rows, and about how many bytes their values have.
+export const ROWS = FRAME_HEADER_BYTES;
+export const TEXT_BYTES = ROWS + 4;
+export const FIRST_SEGMENT = TEXT_BYTES + 4;
+
+// A segment starts with these words. Its length counts them too.
+export const LENGTH = 0;
+const COUNT = 4;
+const PRESENT = 8;
+/** The size of the dictionary, or IS_PAGE. */
+const DISTINCT = 12;
+/** The size of the values if they are written plainly. A page has its whole size here. */
+export const SIZE = 16;
+const SEGMENT_HEADER_BYTES = 20;
+const IS_PAGE = -1;
+
+/** The definition levels are left out where the number of values tells them. */
+const hasLevels = ({ level }: Leaf, count: number, present: number): boolean =>
+  present < count && (present > 0 || level > 1);
+
+export class RowsFrame {
+  private readonly buffer = new ByteBuffer();
+
+  start(rows: number, textBytes: number): void {
+    this.buffer.length = 0;
+    this.appendWords([0, ROWS_FRAME, rows, textBytes]);
+  }
+
+  /** Adds the segment of the next leaf. */
+  add(space: Workspace, encoder: LeafEncoder, entries: Entries): void {
+    const { buffer } = this;
+    const { machine } = space;
+    const { count, present, repeats, levels, values } = entries;
+    const start = buffer.length;
+    const cells = cellsOf(space, entries);
+    const dictionary = present > 0 ? sampleDictionary(space, cells, present) : { cells, size: 0, codes: 0 };
+    if (dictionary) {
+      const append = (from: number, length: number) => appendAll(buffer, machine.bytes.subarray(from, from + length));
+      this.appendWords([0, count, present, dictionary.size, encoder.plainBytes(space, cells, present)]);
+      if (repeats) append(repeats, count);
+      if (hasLevels(encoder.leaf, count, present)) append(levels, count);
+      if (present > 0) {
+        append(dictionary.codes, 2 * present);
+        // A plain boolean is a single bit, which no cell can point at, so its text is copied instead.
+        const form = encoder.leaf.kind === BOOLEAN ? 'stored' : values.form;
+        const plain = space.allocate(encoder.plainBytes(space, dictionary.cells, dictionary.size));
+        const end = encoder.writeValues(space, { cells: dictionary.cells, count: dictionary.size, form }, plain);
+        append(plain, end - plain);
+      }
+    } else {
+      const { bytes, size, bounds = [] } = encoder.plainPage(space, entries);
+      this.appendWords([0, count, present, IS_PAGE, size]);
+      buffer.appendByte(bounds.length);
+      for (const bound of bounds) buffer.appendText(String.fromCharCode(bound.length) + bound);
+      appendAll(buffer, bytes);
+    }
+    buffer.view.setInt32(start + LENGTH, buffer.length - start);
+  }
+
+  /** The result is valid until the next frame starts. */
+  take(): Buffer {
+    this.buffer.view.setInt32(0, this.buffer.length);
+    return this.buffer.take();
+  }
+
+  private appendWords(words: number[]): void {
+    const { buffer } = this;
+    buffer.reserve(4 * words.length);
+    for (const word of words) {
+      buffer.view.setInt32(buffer.length, word);
+      buffer.length += 4;
+    }
+  }
+}
+
+export const isPage = ({ view }: ByteBuffer, segment: number): boolean => view.getInt32(segment + DISTINCT) === IS_PAGE;
+
+export function readPage({ view, bytes }: ByteBuffer, segment: number): PageSummary {
+  const word = (place: number): number => view.getInt32(segment + place);
+  let at = segment + SEGMENT_HEADER_BYTES;
+  const bounds = Array.from({ length: bytes[at++] }, () => {
+    const start = at + 1;
+    at = start + bytes[at];
+    return bytes.toString('latin1', start, at);
+  });
+  const page = bytes.subarray(at, segment + word(LENGTH));
+  return { bytes: page, size: word(SIZE), entries: word(COUNT), nulls: word(COUNT) - word(PRESENT), bounds };
+}
+
+/** Copies segments that are not pages into the machine, as one list of entries that pick from all their dictionaries. */
+export function readEntries(space: Workspace, { view, bytes }: ByteBuffer, segments: number[], leaf: Leaf): Entries {
+  const { machine } = space;
+  const [length, count, present, distinct] = [LENGTH, COUNT, PRESENT, DISTINCT].map((place) =>
+    segments.reduce((total, segment) => total + view.getInt32(segment + place), 0),
+  );
+  const repeats = leaf.repeat > 0 ? space.allocate(count) : 0;
+  const levels = hasLevels(leaf, count, present) ? space.allocate(count) : 0;
+  const [picks, cells] = [space.allocate(4 * present), space.allocate(distinct * CELL_BYTES)];
+  let copied = space.allocate(length);
+  const { wasm, bytes: memory } = machine;
+  const done = { count: 0, present: 0, distinct: 0 };
+  for (const segment of segments) {
+    const [ownCount, ownPresent] = [view.getInt32(segment + COUNT), view.getInt32(segment + PRESENT)];
+    let at = segment + SEGMENT_HEADER_BYTES;
+    if (repeats) at += bytes.copy(memory, repeats + done.count, at, at + ownCount);
+    if (hasLevels(leaf, ownCount, ownPresent)) at += bytes.copy(memory, levels + done.count, at, at + ownCount);
+    else if (levels) memory.fill(ownPresent && leaf.level, levels + done.count, levels + done.count + ownCount);
+    done.count += ownCount;
+    if (ownPresent === 0) continue;
+    const ownDistinct = view.getInt32(segment + DISTINCT);
+    const end = copied + bytes.copy(memory, copied, at, segment + view.getInt32(segment + LENGTH));
+    wasm.widenCodes(copied, ownPresent, done.distinct, picks + 4 * done.present);
+    copied = wasm.findCells(copied + 2 * ownPresent, end, leaf.width, cells + done.distinct * CELL_BYTES, ownDistinct);
+    done.present += ownPresent;
+    done.distinct += ownDistinct;
+  }
+  const form = leaf.kind === BOOLEAN ? 'text' : 'stored';
+  return { count, present, repeats, levels, picks, values: { cells, count: distinct, form } };
+}
