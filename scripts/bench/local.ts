@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DataCache } from './data/cache';
 import { inScratchFolder, requireMeasuringTools, requireSoundResults, runBenchmark } from './lifecycle';
-import { benchmarkCommand, type CommonOptions, parseListOf, parsePath } from './options';
+import { type BuildOption, benchmarkCommand, binOption, type CommonOptions, parseListOf } from './options';
 import { ENGINES, PEERS } from './peers';
 import { drawChart } from './report/chart';
 import { describeSetUp, writeChart, writeSection } from './report/page';
@@ -12,15 +12,14 @@ import { gridTable, summaryTable, targetTable } from './report/tables';
 import type { WorkloadResults } from './results';
 import { runContest } from './run/contest';
 import { LocalVenue } from './run/local-venue';
-import { isOnPath, REPOSITORY, versionOf } from './run/programs';
+import { isOnPath, versionOf } from './run/programs';
 import { localWorkloads } from './workloads/all';
 import { BASELINE, withBaseline, withoutBaseline } from './workloads/baseline';
 import { type Peer, withPeers } from './workloads/workload';
 
-interface Options extends CommonOptions {
+interface Options extends CommonOptions, BuildOption {
   only?: string[];
   peers?: string[];
-  bin: string;
 }
 
 runBenchmark(async (signal) => {
@@ -65,7 +64,7 @@ function parseOptions(workloadIds: string[]): Options {
   const command = benchmarkCommand('npm run bench --', 'Times mrjoin and its peers, and checks their rows.')
     .option('--only <list>', `workloads to run: ${workloadIds.join(', ')}`, parseListOf(workloadIds))
     .option('--peers <list>', `peers to run: ${peerIds.join(', ')}`, parseListOf(peerIds))
-    .option('--bin <path>', "the folder of mrjoin's executables", parsePath, join(REPOSITORY, 'dist'));
+    .addOption(binOption());
   return command.parse().opts<Options>();
 }
 

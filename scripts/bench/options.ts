@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { REPOSITORY } from './run/programs';
 
 export interface CommonOptions {
   runs: number;
@@ -11,11 +12,21 @@ export interface CommonOptions {
   write?: true;
 }
 
-/** A parser with the options that both benchmarks take. */
+export interface BuildOption {
+  bin: string;
+}
+
+/** A parser with the options that the local benchmark and the one on Hadoop take. */
 export function benchmarkCommand(name: string, description: string): Command {
+  const help = 'the dist folder of another build, which this one must be no slower than';
+  return commonCommand(name, description, 3).option('--baseline <path>', help, parseBuild);
+}
+
+/** A parser with the options that the sweep takes too. */
+export function commonCommand(name: string, description: string, runs: number): Command {
   return new Command(name)
     .description(description)
-    .option('--runs <n>', 'runs of each contender', parseCount, 3)
+    .option('--runs <n>', 'runs of each contender', parseCount, runs)
     .option('--scale <factor>', 'multiplies the rows of every large table', parsePositive, 1)
     .option(
       '--data-dir <path>',
@@ -23,9 +34,13 @@ export function benchmarkCommand(name: string, description: string): Command {
       parsePath,
       join(tmpdir(), 'mrjoin-bench'),
     )
-    .option('--baseline <path>', 'the dist folder of another build, which this one must be no slower than', parseBuild)
     .option('--write', 'put the figures in docs/performance.md');
 }
+
+export const binOption = (): Option =>
+  new Option('--bin <path>', "the folder of mrjoin's executables")
+    .argParser(parseBuild)
+    .default(join(REPOSITORY, 'dist'));
 
 export function parsePositive(text: string): number {
   const value = Number(text);

@@ -5,15 +5,11 @@ import { type Schema, Type } from 'avsc';
 import { sheetAsCsv, sheetRows } from './formats';
 import type { Table } from './tables';
 
-const SCHEMA: Schema = {
-  type: 'record',
-  name: 'Post',
-  fields: [
-    { name: 'user_id', type: ['null', 'long'] },
-    { name: 'post_id', type: ['null', 'long'] },
-    { name: 'title', type: ['null', 'string'] },
-  ],
-};
+const FIELDS = [
+  { name: 'user_id', type: ['null', 'long'] },
+  { name: 'post_id', type: ['null', 'long'] },
+  { name: 'title', type: ['null', 'string'] },
+];
 const BLOCK_ROWS = 1500;
 const MARKER = Buffer.from('sixteen  letters');
 const TIMES_THE_SHEET = 5;
@@ -28,19 +24,27 @@ export const avroPosts: Table = {
   ...plain,
   file: 'posts.avro',
   plain,
-  write(path, scale) {
-    const [row, long, bytes] = [SCHEMA, 'long', 'bytes'].map((schema) => Type.forSchema(schema));
-    const meta = { 'avro.schema': JSON.stringify(SCHEMA), 'avro.codec': 'deflate' };
-    const file = openSync(path, 'w');
-    const write = (...pieces: Buffer[]): void => writeFileSync(file, Buffer.concat([...pieces, MARKER]));
-    write(Buffer.from('Obj\x01'), Type.forSchema({ type: 'map', values: 'string' }).toBuffer(meta));
-    const rows: Buffer[] = [];
-    const flush = (): void =>
-      write(long.toBuffer(rows.length), bytes.toBuffer(deflateRawSync(Buffer.concat(rows.splice(0)))));
-    for (const [user, post, title] of sheetRows(TIMES_THE_SHEET * scale)) {
-      if (rows.push(row.toBuffer({ user_id: Number(user), post_id: Number(post), title })) === BLOCK_ROWS) flush();
-    }
-    flush();
-    closeSync(file);
-  },
+  write: (path, scale) => writeAvro(path, FIELDS, typedPosts(scale)),
 };
+
+function* typedPosts(scale: number): Generator<unknown[]> {
+  for (const [user, post, title] of sheetRows(TIMES_THE_SHEET * scale)) yield [Number(user), Number(post), title];
+}
+
+export function writeAvro(path: string, fields: { name: string; type: Schema }[], rows: Iterable<unknown[]>): void {
+  const schema: Schema = { type: 'record', name: 'Post', fields };
+  const [record, long, bytes] = [schema, 'long', 'bytes'].map((type) => Type.forSchema(type));
+  const meta = { 'avro.schema': JSON.stringify(schema), 'avro.codec': 'deflate' };
+  const file = openSync(path, 'w');
+  const write = (...pieces: Buffer[]): void => writeFileSync(file, Buffer.concat([...pieces, MARKER]));
+  write(Buffer.from('Obj\x01'), Type.forSchema({ type: 'map', values: 'string' }).toBuffer(meta));
+  const block: Buffer[] = [];
+  const flush = (): void =>
+    write(long.toBuffer(block.length), bytes.toBuffer(deflateRawSync(Buffer.concat(block.splice(0)))));
+  for (const row of rows) {
+    const values = Object.fromEntries(fields.map(({ name }, column) => [name, row[column]]));
+    if (block.push(record.toBuffer(values)) === BLOCK_ROWS) flush();
+  }
+  flush();
+  closeSync(file);
+}

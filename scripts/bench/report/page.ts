@@ -14,7 +14,7 @@ export function describeSetUp(tools: string[], scale: number): string {
 }
 
 /** Replaces the text between the section's marker comments. */
-export function writeSection(section: 'local' | 'hadoop', text: string): void {
+export function writeSection(section: 'local' | 'hadoop' | 'sweep', text: string): void {
   const page = readFileSync(PAGE, 'utf8');
   const [opening, closing] = [`<!-- ${section}:start -->`, `<!-- ${section}:end -->`];
   const [start, end] = [page.indexOf(opening), page.indexOf(closing)];

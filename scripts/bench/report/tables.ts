@@ -82,7 +82,7 @@ function targetCells(target: Target, results: Result[]): string[] {
 }
 
 /** Markdown that also lines up on a terminal. Columns with nothing in them are left out. */
-function markdownTable(header: string[], rows: string[][], firstNumberColumn = header.length): string {
+export function markdownTable(header: string[], rows: string[][], firstNumberColumn = header.length): string {
   const columns = header.flatMap((name, index) => {
     const cells = rows.map((row) => row[index] ?? '');
     if (cells.every((cell) => cell === '')) return [];

@@ -8,12 +8,13 @@ import { ProcessTree } from './process-tree';
 
 const SAMPLE_INTERVAL_MS = 100;
 const OWN_TIME_LINE = /^work-seconds=(\d+\.\d+)$/m;
+const OWN_CPU_LINE = /^work-cpu-seconds=(\d+\.\d+)$/m;
 const PEAK_LINE = /(?:Command .*\n)?peak-kib=(\d+) user=(\S+) system=(\S+)\n$/;
 
 export interface Measured {
   status: 'finished';
   seconds: number;
-  /** User and system time of the whole command, a peer's start included. */
+  /** User and system time of the whole command, unless it prints `work-cpu-seconds=…` on stderr. */
   cpuSeconds?: number;
   peakMib?: number;
 }
@@ -64,7 +65,8 @@ export async function measure(command: Command, surroundings: Surroundings): Pro
   if (Number.isNaN(seconds)) return { status: 'failed', reason: 'it did not print its time' };
   const [, peakKib, user, system] = PEAK_LINE.exec(stderr) ?? [];
   const peakMib = Math.max(sampledKib, Number(peakKib)) / 1024;
-  return { status: 'finished', seconds, cpuSeconds: Number(user) + Number(system), peakMib };
+  const cpuSeconds = Number(OWN_CPU_LINE.exec(stderr)?.[1] ?? Number(user) + Number(system));
+  return { status: 'finished', seconds, cpuSeconds, peakMib };
 }
 
 function startUnderTime({ argv, stdin, stdout }: Command, { cwd, env }: Surroundings) {
