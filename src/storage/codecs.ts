@@ -11,7 +11,7 @@ export interface Codec {
   load(): Promise<{ decompress(stored: ByteReader): ByteReader }>;
 }
 
-const CODECS: Codec[] = [
+export const CODECS: Codec[] = [
   { ending: /\.b?gz$/i, usualRatio: 4, load: () => import('./gzip.js') },
   { ending: /\.zstd?$/i, usualRatio: 4, load: () => import('./zstd.js') },
   { ending: /\.deflate$/i, usualRatio: 4, load: async () => (await import('./gzip.js')).deflate },
@@ -26,7 +26,7 @@ interface Compressor {
 }
 
 /** They are listed apart, so that the tasks' bundles do without them. */
-const COMPRESSORS: Compressor[] = [
+export const COMPRESSORS: Compressor[] = [
   { ending: /\.gz$/i, load: () => import('./gzip.js') },
   { ending: /\.zst$/i, load: () => import('./zstd-writer.js') },
 ];
