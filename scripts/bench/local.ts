@@ -5,8 +5,7 @@ import { DataCache } from './data/cache';
 import { inScratchFolder, requireMeasuringTools, requireSoundResults, runBenchmark } from './lifecycle';
 import { type BuildOption, benchmarkCommand, binOption, type CommonOptions, parseListOf } from './options';
 import { ENGINES, PEERS } from './peers';
-import { drawChart } from './report/chart';
-import { describeSetUp, writeChart, writeSection } from './report/page';
+import { describeSetUp, writeSection } from './report/page';
 import { saveFigures } from './report/saved-figures';
 import { gridTable, summaryTable, targetTable } from './report/tables';
 import type { WorkloadResults } from './results';
@@ -43,21 +42,13 @@ runBenchmark(async (signal) => {
 
   const tools = [`Node ${process.versions.node}`, ...peers.map(describePeer)];
   const setUp = describeSetUp(tools, options.scale);
-  console.log(`\n${report(all, setUp)}`);
+  const grid = gridTable(all, [...ENGINES.map(({ name }) => name), BASELINE]);
+  console.log(['', summaryTable(all.map(withoutBaseline)), setUp, grid, targetTable(all)].join('\n\n'));
   requireSoundResults(all);
   if (!options.write) return;
   const saved = saveFigures(all.map(withoutBaseline), setUp, workloads);
-  writeSection('local', report(saved.all, ...saved.setUps, writeChart(drawChart(saved.all))));
+  writeSection('local', [summaryTable(saved.all), ...saved.setUps].join('\n\n'));
 });
-
-function report(all: WorkloadResults[], ...between: string[]): string {
-  const grid = gridTable(all, [...ENGINES.map(({ name }) => name), BASELINE]);
-  return paragraphs(summaryTable(all), ...between, grid, targetTable(all));
-}
-
-function paragraphs(...texts: string[]): string {
-  return texts.filter(Boolean).join('\n\n');
-}
 
 function parseOptions(workloadIds: string[]): Options {
   const peerIds = [...PEERS.map(({ id }) => id), 'none'];

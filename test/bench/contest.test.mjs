@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { summaryTable } from '../../scripts/bench/report/tables';
 import { runContest } from '../../scripts/bench/run/contest';
-import { fasterThanEveryPeer } from '../../scripts/bench/targets';
+import { fasterThanEveryPeer, memoryWithin, timeAgainst } from '../../scripts/bench/targets';
 import { withBaseline } from '../../scripts/bench/workloads/baseline';
 
 vi.mock('../../scripts/bench/log');
@@ -25,6 +25,13 @@ function contest(seconds) {
   return runContest(withBaseline(workload, '/older/dist'), venue, undefined, 3);
 }
 
+const lastCells = (table) =>
+  table
+    .split('\n')
+    .at(-1)
+    .split(/ *\| */)
+    .slice(1, -1);
+
 describe('a contest', () => {
   const seconds = { mrjoin: 2, baseline: 1.5, slow: 20, quick: 5, close: 6 };
   const runsOf = ({ results }) => Object.fromEntries(results.map((r) => [r.contender.name, r.outcome.runs]));
@@ -38,7 +45,26 @@ describe('a contest', () => {
   });
 
   test('is summed up in one line', async () => {
-    expect(summaryTable([await contest(seconds)])).toMatch(/\| A join +\| quick +\| +5.00 s \| 2.00 s \| +2.50 \|$/);
+    const cells = lastCells(summaryTable([await contest(seconds)]));
+    expect(cells).toEqual(['A join', '`test`', '2.00 s', 'quick', '5.00 s', '2.50× as fast']);
+  });
+
+  test('without peers is summed up by its own ratio, or by its memory alone', () => {
+    const finished = (name, seconds, peakMib) => ({
+      contender: contender(name),
+      outcome: { status: 'finished', seconds, peakMib },
+    });
+    const results = [finished('all', 9, 100), finished('tenth', 1, 120)];
+    const cellsFor = (target) =>
+      lastCells(summaryTable([{ workload: { ...workload, targets: [target] }, results }])).slice(2);
+    expect(cellsFor(timeAgainst('all', 'tenth', { must: 12 }))).toEqual([
+      '9.00 s',
+      '100 MB',
+      'tenth',
+      '1.00 s',
+      '9.00× as long',
+    ]);
+    expect(cellsFor(memoryWithin(['all', 'tenth'], 300))).toEqual(['9.00 s', '120 MB']);
   });
 
   test('runs a peer once only if it is far behind another peer', async () => {

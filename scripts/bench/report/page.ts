@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { REPOSITORY } from '../run/programs';
 
 const PAGE = join(REPOSITORY, 'docs/performance.md');
-const CHART = join(REPOSITORY, 'docs/performance.svg');
 
 /** What a reader needs to know to compare a run of their own. */
 export function describeSetUp(tools: string[], scale: number): string {
@@ -20,10 +19,4 @@ export function writeSection(section: 'local' | 'hadoop' | 'sweep', text: string
   const [start, end] = [page.indexOf(opening), page.indexOf(closing)];
   if (start < 0 || end < start) throw new Error(`${PAGE} needs ${opening} and then ${closing}.`);
   writeFileSync(PAGE, `${page.slice(0, start)}${opening}\n${text}\n${page.slice(end)}`);
-}
-
-/** Returns the Markdown that shows the chart on the page. */
-export function writeChart(svg: string): string {
-  writeFileSync(CHART, svg);
-  return '![Time and peak memory of mrjoin and its peers](performance.svg)';
 }

@@ -1,16 +1,31 @@
-import { fastestPeer, isFinished, type Outcome, type Result, type WorkloadResults } from '../results';
+import { type Finished, fastestPeer, isFinished, type Outcome, type Result, type WorkloadResults } from '../results';
 import { meets, type Target } from '../targets';
 
-/** One line for each workload in which mrjoin meets a peer. */
+/**
+ * The manual's table, with one line for each workload. A workload without peers is compared with its own second
+ * command, or shows only its memory.
+ */
 export function summaryTable(all: WorkloadResults[]): string {
   const rows = all.flatMap(({ workload, results }) => {
-    const [ours, peer] = [results[0], fastestPeer(results)];
-    if (ours === undefined || !isFinished(ours) || peer === undefined) return [];
-    const speed = (peer.outcome.seconds / ours.outcome.seconds).toFixed(2);
-    return [[workload.title, peer.contender.name, timeOf(peer.outcome), timeOf(ours.outcome), speed]];
+    const [ours] = results;
+    if (ours === undefined || !isFinished(ours)) return [];
+    const memoryLimit = workload.targets.find(({ unit }) => unit === 'MB');
+    const peakMib = memoryLimit?.read(results).value ?? ours.outcome.peakMib;
+    const memory = peakMib === undefined ? '' : `${Math.round(peakMib)} MB`;
+    const comparison = comparisonCells(ours, { workload, results });
+    return [[workload.title, `\`${workload.id}\``, timeOf(ours.outcome), memory, ...comparison]];
   });
-  if (rows.length === 0) return '';
-  return markdownTable(['workload', 'fastest peer', 'its time', 'mrjoin', 'times as fast'], rows, 2);
+  return markdownTable(['workload', 'name', 'mrjoin', 'memory', 'compared with', 'its time', 'ratio'], rows);
+}
+
+function comparisonCells(ours: Result<Finished>, { workload, results }: WorkloadResults): string[] {
+  const peer = fastestPeer(results);
+  const hasRatio = workload.targets.some(({ unit }) => unit !== 'MB');
+  const rival = peer ?? (hasRatio ? results.filter(isFinished)[1] : undefined);
+  if (rival === undefined) return [];
+  const speed = rival.outcome.seconds / ours.outcome.seconds;
+  const ratio = peer ? `${speed.toFixed(2)}× as fast` : `${(1 / speed).toFixed(2)}× as long`;
+  return [rival.contender.name, timeOf(rival.outcome), ratio];
 }
 
 /** One line for each workload, and a column for mrjoin and for each of the `named` contenders. */
@@ -43,7 +58,7 @@ export function targetTable(all: WorkloadResults[]): string {
   return markdownTable(['workload', 'target', 'measured', 'must', 'aim'], rows);
 }
 
-export function timeOf(outcome: Outcome): string {
+function timeOf(outcome: Outcome): string {
   if (outcome.status !== 'finished') return outcome.status;
   const { seconds } = outcome;
   return seconds < 0.9995 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(seconds < 10 ? 2 : 1)} s`;

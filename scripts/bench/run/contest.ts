@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { differenceOf, digestFile } from '../check/digest';
 import { disorderOf } from '../check/order';
 import { expectedDigest } from '../check/reference';
@@ -25,6 +26,8 @@ interface Entry {
   contender: Contender;
   runs: Measured[];
   rows?: number;
+  /** The checksum and the size of the output whose rows were checked last. */
+  checked?: string;
   /** Why it takes no further part. */
   ending: Outcome | undefined;
 }
@@ -75,6 +78,10 @@ function checkOutput(entry: Entry, venue: Venue, data: DataCache): void {
   if (output === undefined) return;
   const { file, rows, ignoredLeadingCells } = output;
   const path = venue.fetchOutput(file);
+  // mrjoin writes the same bytes each time, and reading their rows again would take longer than the run did.
+  const checksum = execFileSync('cksum', [path], { encoding: 'utf8' });
+  if (checksum === entry.checked) return;
+  entry.checked = checksum;
   const actual = digestFile(path, rows.format, { ignoredLeadingCells });
   const reason = differenceOf(actual, expectedDigest(rows, data)) ?? disorderOf(path, rows);
   if (reason !== undefined) entry.ending = { status: 'wrong rows', reason };
