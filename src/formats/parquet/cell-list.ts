@@ -28,7 +28,7 @@ export class CellList {
     private readonly space: Workspace,
     emptyText: ByteText = '',
   ) {
-    this.cells = space.allocate(LIST_BYTES);
+    this.cells = space.allocate(space.batchRows * codes.CELL_BYTES);
     this.text = space.area();
     this.entries = space.area();
     this.entryText = space.area();
@@ -60,7 +60,7 @@ export class CellList {
 
   fillWithNulls(): this {
     const { words } = this.space.machine;
-    for (let row = 0; row < BATCH_ROWS; row++) words.set(this.nullCell, this.cells / 4 + 2 * row);
+    for (let row = 0; row < this.space.batchRows; row++) words.set(this.nullCell, this.cells / 4 + 2 * row);
     return this;
   }
 

@@ -20,7 +20,7 @@ export function generatedReader(
     space.machine.bytes.fill(0, zeros, zeros + 4 * BATCH_ROWS);
     for (const list of lists) {
       list.setDictionary(values, 1);
-      list.lookUp(zeros, BATCH_ROWS);
+      list.lookUp(zeros, space.batchRows);
     }
   }
   return {

@@ -1,5 +1,6 @@
 // This folder's WebAssembly, and the memory that it works in.
 import code from '../../../build/parquet.wasm';
+import { BATCH_ROWS } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import * as codes from './codes.js';
 import { Unreadable } from './faults.js';
@@ -260,6 +261,8 @@ export class Workspace {
   private readonly areas: Area[] = [];
   /** For what is needed only within one call. */
   readonly scratch: Area;
+  /** The most cells that a list holds. A scanner lowers it for a wide table, before it makes any list. */
+  batchRows = BATCH_ROWS;
 
   constructor(readonly machine: Machine) {
     this.scratch = this.area();
