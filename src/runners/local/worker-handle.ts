@@ -56,7 +56,7 @@ export async function threadWorker(): Promise<Thread> {
     workerData: ring,
     execArgv: [],
     trackUnmanagedFds: false,
-    resourceLimits: { codeRangeSizeMb: 32 },
+    resourceLimits: { codeRangeSizeMb: 32, maxYoungGenerationSizeMb: 12 },
   });
   const replies = on(thread, 'message', { close: ['exit'] } as object);
   const send = (message: Message): void => thread.postMessage(message);
