@@ -56,7 +56,7 @@ const FLIGHTS: Chain = {
 };
 
 export const chainWorkloads = (): Workload[] => [
-  workloadOf('chain-tpch', 'TPC-H, a chain of four tables', TPCH, { must: 1, aim: 2 }),
+  workloadOf('chain-tpch', 'TPC-H, a chain of four tables', TPCH, { must: 1.5, aim: 2 }),
   workloadOf('chain-flights', 'Flights with four lookups', FLIGHTS, { must: 1.5, aim: 3 }),
   longChain(),
 ];

@@ -1,7 +1,7 @@
 import { hotPosts, hotUser, posts, type Table, users } from '../data/tables';
 import { MAWK } from '../peers';
 import { SORT_JOIN, sortAndJoin, sortCommand } from '../peers/sort-join';
-import { memoryWithin, timeAgainst } from '../targets';
+import { fasterThan, memoryWithin, timeAgainst } from '../targets';
 import { joinedRows, joinJob, scanOf } from './join-job';
 import { type Contender, pipeline, type Workload } from './workload';
 
@@ -27,7 +27,7 @@ function shellPipe(): Workload {
     id: 'pipe',
     title: 'Mapper, sort and reducer in a pipe',
     contenders: [ours, sortAndJoin(job)],
-    targets: [timeAgainst(ours.name, SORT_JOIN.name, { must: 1.4, aim: 1.1 })],
+    targets: [fasterThan(ours.name, SORT_JOIN.name, { must: 1.1, aim: 1.5 })],
     runsFactor: 1 / 3,
   };
 }

@@ -23,7 +23,7 @@ export function tpchWorkloads(): Workload[] {
   const allColumns = againstEveryPeer('tpch', 'TPC-H, all columns', ALL_COLUMNS, { must: 1.5, aim: 3 });
   return [
     { ...allColumns, targets: [...allColumns.targets, noMoreMemoryThan(MRJOIN, DUCKDB.name)] },
-    againstEveryPeer('tpch-select', 'TPC-H, three columns', THREE_COLUMNS),
+    againstEveryPeer('tpch-select', 'TPC-H, three columns', THREE_COLUMNS, { must: 1.5, aim: 2 }),
     againstEveryPeer('tpch-composite', 'TPC-H, two-column key', COMPOSITE_KEY),
   ];
 }
