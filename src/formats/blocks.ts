@@ -26,6 +26,8 @@ export interface Block {
   columns?: number[];
   /** The values of the file's partition columns. */
   partition?: (ByteText | null)[];
+  /** A scanner may set this while it reads the block, to spare others a pass over the bytes that it has read. */
+  isAsciiSoFar?: boolean;
   /** What else its format's scanner needs, as plain data. */
   detail?: unknown;
 }

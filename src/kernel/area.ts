@@ -28,8 +28,10 @@ export const WRITTEN = 28;
 export const SWEPT_MATCHED = 32;
 export const SWEPT_UNMATCHED = 40;
 export const SWEPT_PROBE_ROWS = 48;
-// And one more word.
+// And two more words.
 export const MATCHED_ROWS = 56;
+/** A scan sets this word when it meets a byte that is not ASCII. */
+export const MET_NON_ASCII = 60;
 
 // A word for each row of a batch. The first four are the lists of `Rows`.
 export const STARTS = 64;
@@ -43,8 +45,10 @@ export const PICKED = CANDIDATES + LIST_BYTES;
 
 /** The table of `KeySample`. */
 export const SIGNIFICANT_BYTES = PICKED + LIST_BYTES;
+/** `pinned` passes values through these 16 bytes. */
+export const PINNED = SIGNIFICANT_BYTES + 256;
 /** Two addresses for each thread's match counts. */
-export const COUNT_LISTS = SIGNIFICANT_BYTES + 256;
+export const COUNT_LISTS = PINNED + 64;
 const MOST_THREADS = 64;
 
 // What to scan and what to write, as programs.ts lays it out.
@@ -53,9 +57,10 @@ export const SCAN_PROGRAM = COUNT_LISTS + 8 * MOST_THREADS;
 export const WRITE_PROGRAM = SCAN_PROGRAM + PROGRAM_BYTES;
 
 export const LARGEST_WINDOW = 1 << 17;
-/** The structural index of a window: bits for its bytes, where each cell ends, and for each row its last cell and its last line. */
-export const MASKS = WRITE_PROGRAM + PROGRAM_BYTES;
-export const CELL_ENDS = MASKS + LARGEST_WINDOW / 4 + OVERREAD;
+// A window's index: two bitmaps of its bytes, where the current row's cells end, and where each row ends.
+export const END_BITS = WRITE_PROGRAM + PROGRAM_BYTES;
+export const LINE_BITS = END_BITS + LARGEST_WINDOW / 8 + OVERREAD;
+export const CELL_ENDS = LINE_BITS + LARGEST_WINDOW / 8 + OVERREAD;
 export const ROW_ENDS = CELL_ENDS + 4 * (LARGEST_WINDOW + OVERREAD);
 
 /** The bytes that a batch's rows lie in: a window and after it the copies made of it, or records read from disk. */

@@ -17,7 +17,9 @@ export const NULL_MARKER = 36;
 export const KEY_NAME = 44;
 export const KEY_COLUMNS = 52;
 export const RUNS = 60;
-export const SCAN_HEADER_BYTES = 68;
+/** In a row of the usual width, the ends of this many cells have to be found. The last cell ends with the row. */
+export const LISTED_CELLS = 68;
+export const SCAN_HEADER_BYTES = 72;
 
 // Its flags.
 export const READS_QUOTES = 1;

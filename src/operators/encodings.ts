@@ -1,10 +1,11 @@
 // Notes whether a table is UTF-8. Keys are compared as bytes, so a word in one encoding does not match itself in another,
 // and the report refuses a join in which that could happen.
 //
-// A block of text is checked whole, which is very fast, and its keys are looked at only if it is not UTF-8. The blocks
-// of a typed format are not text, so its keys are looked at until one of them shows the encoding.
+// A block of text is checked whole, unless its scanner finds nothing but ASCII, and its keys are looked at only if it is
+// not UTF-8. The blocks of a typed format are not text, so its keys are looked at until one of them shows the encoding.
 import { isAscii, isUtf8 } from 'node:buffer';
 import type { Rows } from '../base/rows.js';
+import type { Block } from '../formats/blocks.js';
 import type { Scanner } from '../formats/format.js';
 import type { Findings } from '../rules/tally.js';
 import type { Job } from './job.js';
@@ -24,18 +25,28 @@ export function withEncodingNoted(scanner: Scanner, job: Job, table: number, fin
     });
   }
 
+  let unchecked: Block | undefined;
   let isForeign = false;
+  const check = (): void => {
+    if (!unchecked || unchecked.isAsciiSoFar) return;
+    const isPlain = findings.utf8Blocks === 0 && isAscii(unchecked.bytes);
+    isForeign = !isPlain && !isUtf8(unchecked.bytes);
+    if (!isPlain) findings[isForeign ? 'otherBlocks' : 'utf8Blocks']++;
+    unchecked = undefined;
+  };
   const checking = mapBatches(scanner, (rows) => {
+    check();
     if (!isForeign || findings.foreignKeys > 0) return rows;
     for (const key of keysBeyondAscii(rows)) if (!isUtf8(key)) findings.foreignKeys++;
     return rows;
   });
   const { scan } = checking;
-  checking.scan = (block) => {
-    const isPlain = findings.utf8Blocks === 0 && isAscii(block.bytes);
-    isForeign = !isPlain && !isUtf8(block.bytes);
-    if (!isPlain) findings[isForeign ? 'otherBlocks' : 'utf8Blocks']++;
-    return scan(block);
+  checking.scan = function* (block) {
+    unchecked = block;
+    isForeign = false;
+    yield* scan(block);
+    check();
+    unchecked = undefined;
   };
   return checking;
 }

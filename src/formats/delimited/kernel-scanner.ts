@@ -1,4 +1,5 @@
 // Feeds a block to the kernel a window at a time, and has the reference read each row that the kernel hands back.
+import { isAscii } from 'node:buffer';
 import { bufferOf, CR, copyBytes, LF, QUOTE } from '../../base/bytes.js';
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
 import * as area from '../../kernel/area.js';
@@ -10,13 +11,14 @@ import type { Dialect } from './dialect.js';
 import type { ReferenceScanner } from './reference-scanner.js';
 import { lineEndOf, scanProgram } from './scan-program.js';
 
-const [CURSOR, LINES, ROW_COUNT, NULL_KEYS, WIDEST, COPIED] = [
+const [CURSOR, LINES, ROW_COUNT, NULL_KEYS, WIDEST, COPIED, MET_NON_ASCII] = [
   area.CURSOR,
   area.LINES,
   area.ROW_COUNT,
   area.NULL_KEYS,
   area.WIDEST,
   area.COPIED,
+  area.MET_NON_ASCII,
 ].map((place) => place / 4);
 
 /** Less than this share of a window is left to the next one, as indexing it again costs less than a batch of few rows. */
@@ -60,8 +62,10 @@ export class KernelScanner implements Scanner {
     loadedProgram[LINE_END / 4] = lineEndOf(block.crEndsRows);
     results[LINES] = 0;
     results[WIDEST] = 0;
+    results[MET_NON_ASCII] = 0;
+    block.isAsciiSoFar = true;
     reference.open(block);
-    for (let start = 0; start < bytes.length; ) start = yield* this.scanWindow(bytes, start);
+    for (let start = 0; start < bytes.length; ) start = yield* this.scanWindow(block, bytes, start);
     reference.lines = results[LINES];
     reference.widest = Math.max(reference.widest, results[WIDEST]);
     reference.close(block);
@@ -72,7 +76,7 @@ export class KernelScanner implements Scanner {
   }
 
   /** Returns where the next window starts. */
-  private *scanWindow(bytes: Buffer, start: number): Generator<Rows, number> {
+  private *scanWindow(block: Block, bytes: Buffer, start: number): Generator<Rows, number> {
     const { kernel, reference } = this;
     const { wasm, results } = kernel;
     const length = Math.min(this.window.length, bytes.length - start);
@@ -83,6 +87,7 @@ export class KernelScanner implements Scanner {
     this.clearBatch();
     wasm.indexWindow(first, end, true);
     for (;;) {
+      if (results[MET_NON_ASCII] !== 0) block.isAsciiSoFar = false;
       const status = wasm.scanRows();
       let place = start + results[CURSOR] - first;
       if (status === BATCH_FULL) {
@@ -92,7 +97,10 @@ export class KernelScanner implements Scanner {
       }
       // A window that holds no whole row has met one that is longer than itself.
       if (status !== END_OF_WINDOW || place === start) {
+        const rowStart = place;
         place = this.askReference(bytes, place);
+        // The kernel may not have seen all of this row.
+        block.isAsciiSoFar &&= isAscii(bytes.subarray(rowStart, place));
         if (!this.adoptReferenceRow()) {
           yield* this.flush();
           yield reference.rows;

@@ -11,6 +11,8 @@ import { keepsBytes, keepsEmptyQuotes } from './reference-scanner.js';
 
 export const lineEndOf = (crEndsRows?: boolean): number => (crEndsRows ? CR : LF);
 
+const largest = (counts: number[]): number => counts.reduce((most, count) => Math.max(most, count), 1);
+
 /** Returns undefined if the program is too large for the kernel. */
 export function scanProgram(address: number, dialect: Dialect, scan: Scan, reading: Reading): Int32Array | undefined {
   const { key, fields, width = ROW_END, mixed } = scan;
@@ -22,20 +24,27 @@ export function scanProgram(address: number, dialect: Dialect, scan: Scan, readi
     }),
   );
   const ends = [...key.map((column) => column + 1), ...runs.map(([, to]) => (to === program.ROW_END ? 0 : to))];
-  const hasSingleCells = runs.every(
-    ([from, to, delimiter]) => to === from + 1 && (delimiter === dialect.delimiter.charCodeAt(0) || delimiter < SPACE),
-  );
+  const hasSingleCells =
+    runs.length > 0 &&
+    runs.every(
+      ([from, to, delimiter]) =>
+        to === from + 1 && (delimiter === dialect.delimiter.charCodeAt(0) || delimiter < SPACE),
+    );
+  const usualWidth = mixed?.width ?? dialect.usualWidth ?? 0;
+  // A closing separator and cells beyond the table's width are checked, so such rows need the end of every cell.
+  const bounds =
+    dialect.closingDelimiter || usualWidth > width
+      ? [usualWidth - 1]
+      : [1, ...key, ...ends, ...runs.map(([from]) => from)].filter((bound) => bound < usualWidth);
   const writer = new ProgramWriter(address, program.SCAN_HEADER_BYTES);
   const keyName = dialect.header?.names[key[0] ?? 0];
   return writer
     .set(program.DELIMITER, dialect.delimiter.charCodeAt(0))
     .set(program.FLAGS, flagsOf(dialect, reading, hasSingleCells))
-    .set(
-      program.CELLS_NEEDED,
-      ends.reduce((most, end) => Math.max(most, end), 1),
-    )
+    .set(program.CELLS_NEEDED, largest(ends))
+    .set(program.LISTED_CELLS, largest(bounds))
     .set(program.WIDTH, width)
-    .set(program.USUAL_WIDTH, mixed?.width ?? dialect.usualWidth ?? 0)
+    .set(program.USUAL_WIDTH, usualWidth)
     .set(program.SKIPPED_WIDTH, mixed?.widths.find((other) => other !== mixed.width) ?? 0)
     .set(program.LONGEST_ROW, Math.min(reading.maxRowBytes, 2 ** 30))
     .set(program.COMMENT, dialect.comment?.charCodeAt(0) ?? -1)

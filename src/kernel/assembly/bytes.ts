@@ -1,3 +1,5 @@
+import { PINNED } from '../area';
+
 export const TAB = 0x09;
 export const LF = 0x0a;
 export const CR = 0x0d;
@@ -12,6 +14,15 @@ export let area = 0;
 
 export function useArea(address: i32): void {
   area = address;
+}
+
+/**
+ * Returns its argument, by way of memory. V8 moves a computation down to where its result is used, even into a loop that
+ * then repeats it for every row. It never moves a load, so a value that is pinned before a loop is computed only once.
+ */
+export function pinned<T>(value: T): T {
+  store<T>(area, value, PINNED);
+  return load<T>(area, PINNED);
 }
 
 export function byteAt(address: i32): i32 {

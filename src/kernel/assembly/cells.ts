@@ -6,7 +6,7 @@ import {
   UNQUOTE_AND_BACKSLASH,
   UNQUOTE_AND_ESCAPE,
 } from '../programs';
-import { BACKSLASH, byteAt, CR, controlsIn, ESCAPE, LF, QUOTE, SPACE, splat, TAB } from './bytes';
+import { BACKSLASH, byteAt, CR, controlsIn, ESCAPE, LF, pinned, QUOTE, splat, TAB } from './bytes';
 
 /** Where the last quoted cell ended. */
 let afterQuoted = 0;
@@ -52,13 +52,13 @@ function respellQuoted(to: i32, from: i32, separator: i32, style: i32): i32 {
   return out;
 }
 
-/** Copies 16 bytes, and returns how many of them come before any control byte or quote. */
-export function copyShort(to: i32, from: i32): i32 {
-  const bytes = v128.load(from);
-  v128.store(to, bytes);
-  // This swaps the quote with the space, so that one comparison finds it together with the control bytes.
-  const swapped = v128.xor(bytes, splat(QUOTE ^ SPACE));
-  return ctz(i8x16.bitmask(i8x16.eq(i8x16.min_u(swapped, splat(SPACE)), swapped)) | 0x10000);
+/**
+ * Returns how many of 16 bytes come before any control byte or quote. `swaps` has QUOTE ^ SPACE in each byte, which swaps
+ * the quote with the space, so that one comparison with `spaces` finds it together with the control bytes.
+ */
+export function plainBytesIn(bytes: v128, swaps: v128, spaces: v128): i32 {
+  const swapped = v128.xor(bytes, swaps);
+  return ctz(i8x16.bitmask(i8x16.eq(i8x16.min_u(swapped, spaces), swapped)) | 0x10000);
 }
 
 /** The first pass has made sure that a quote at the start of a cell closes at its end. */
@@ -109,9 +109,9 @@ export function copyRun(to: i32, start: i32, end: i32, delimiter: i32, separator
 
 /** Whether no row needs a change: the bytes hold no control but separators and line ends, and no quote that matters. */
 export function needsNoCopy(from: i32, to: i32, delimiter: i32, lineEnd: i32, ignoresQuotes: bool): bool {
-  const delimiters = splat(delimiter);
-  const lineEnds = splat(lineEnd);
-  const quotes = splat(ignoresQuotes ? 0 : QUOTE);
+  const delimiters = pinned(splat(delimiter));
+  const lineEnds = pinned(splat(lineEnd));
+  const quotes = pinned(splat(ignoresQuotes ? 0 : QUOTE));
   for (let at = from; at < to; at += 64) {
     const low = v128.or(
       inline.always(changesIn(v128.load(at), delimiters, lineEnds, quotes)),

@@ -1,6 +1,7 @@
-// The second pass for the commonest rows: those of the usual width, with a key of one cell as it stands.
+// Makes a batch of the commonest rows: those of the usual width, with a key of one cell as it stands.
 import {
   BATCH,
+  CELL_ENDS,
   COPIED,
   COPIES_END,
   CURSOR,
@@ -17,115 +18,168 @@ import {
   COMMENT,
   DELIMITER,
   FLAGS,
-  HAS_SINGLE_CELLS,
   KEY_COLUMNS,
   KEY_NAME,
+  LISTED_CELLS,
   LONGEST_ROW,
   NULL_MARKER,
   READS_QUOTES,
   RUN_BYTES,
+  RUN_CLOSER,
   RUN_FROM,
   RUN_TO,
   RUNS,
   USUAL_WIDTH,
 } from '../programs';
-import { area, BACKSLASH, byteAt, CR, QUOTE } from './bytes';
+import { area, BACKSLASH, byteAt, CR, pinned, QUOTE, SPACE, splat } from './bytes';
+import { plainBytesIn } from './cells';
 import { hasSpecialByte } from './keys';
-import { addFields, addShortCells, BYTE_ORDER_MARK, inPlace, lastRow, nextCell, nextRow, stopAt } from './row-index';
+import { addFields, BYTE_ORDER_MARK, lastRow, nextRow, stopAt } from './row-index';
+import { cellsOf, LINE_END_AT, listCells, ROW_ENTRY_BYTES } from './structure';
 
-/** What `headOf` makes of `\N`. */
-const NULL_HEAD = 0x4e5c0002;
+/** The signature of `\N`. */
+const NULL_SIGNATURE = 0x024e5c;
 const LONGEST_PLAIN_COPY = 1 << 18;
 
-/** The first bytes of a text of the program, to tell most keys from it at one go. */
-function headOf(start: i32, length: i32): i32 {
-  return (load<i32>(start) << (8 * max(4 - length, 0))) ^ length;
+/** Packs a text's first byte, last byte and length into a word, which tells most keys from a header's name or a null. */
+function signatureOf(start: i32, end: i32): i32 {
+  return byteAt(start) | (byteAt(end - 1) << 8) | ((end - start) << 16);
+}
+
+/** Returns the signature of one of the program's texts, or zero if that is empty or missing. No key has that signature. */
+function signatureOfText(text: i32): i32 {
+  return load<i32>(text, 4) > 0 ? signatureOf(load<i32>(text), load<i32>(text) + load<i32>(text, 4)) : 0;
 }
 
 /**
- * Adds the rows about which nothing is in doubt, with few branches. It stops at any other. In a window that `isClean`,
- * rows are used where they lie, and have no quote and no control byte.
+ * Does the work of `addFields` for a scan that has the flag HAS_SINGLE_CELLS. Returns zero unless each cell is short and
+ * needs no change.
  */
-function addPlainRows(isClean: bool): void {
-  const program = area + SCAN_PROGRAM;
+function copyShortCells(ownArea: i32, to: i32, firstRun: i32, lastRun: i32, swaps: v128, spaces: v128): i32 {
+  let out = to;
+  let run = firstRun;
+  do {
+    const cell = ownArea + 4 * load<i32>(run, RUN_FROM);
+    const start = load<i32>(cell, CELL_ENDS - 4) + 1;
+    const length = load<i32>(cell, CELL_ENDS) - start;
+    const bytes = v128.load(start);
+    if (inline.always(plainBytesIn(bytes, swaps, spaces)) < length) return 0;
+    v128.store(out, bytes);
+    out += length;
+    store<u8>(out++, load<i32>(run, RUN_CLOSER));
+    run += RUN_BYTES;
+  } while (run < lastRun);
+  return out;
+}
+
+/** How a loop makes a row's fields. */
+const IN_PLACE = 0;
+const SHORT_CELLS = 1;
+const ANY_FIELDS = 2;
+
+/**
+ * Adds the rows about which nothing is in doubt, with few branches, and stops at any other. Returns true if it stopped
+ * at a row with a cell that SHORT_CELLS cannot copy.
+ */
+function addPlainRows(way: i32): bool {
+  const ownArea = area;
+  const program = pinned(area + SCAN_PROGRAM);
   const cells = load<i32>(program, USUAL_WIDTH);
-  const keyCell = 4 * load<i32>(load<i32>(program, KEY_COLUMNS));
-  const firstCell = 4 * load<i32>(load<i32>(program, RUNS), RUN_FROM);
-  const endCell = 4 * min(load<i32>(load<i32>(program, RUNS), RUN_TO), cells);
-  const nameHead = headOf(load<i32>(program, KEY_NAME), load<i32>(program, KEY_NAME + 4));
-  const markerHead = headOf(load<i32>(program, NULL_MARKER), load<i32>(program, NULL_MARKER + 4));
-  const keyQuote = load<i32>(program, FLAGS) & READS_QUOTES ? QUOTE : -1;
-  const firstRow = area + 4 * load<i32>(area, ROW_COUNT);
-  const last = min(lastRow, nextRow + 2 * (area + 4 * BATCH - firstRow));
-  // A byte may be copied for each run, and may double.
-  const longest = min(load<i32>(program, LONGEST_ROW), LONGEST_PLAIN_COPY / (2 * load<i32>(program, RUNS + 4) + 1));
-  const room = area + COPIES_END - OVERREAD - 2 * LONGEST_PLAIN_COPY;
+  const listed = load<i32>(program, LISTED_CELLS);
   const firstRun = load<i32>(program, RUNS);
-  const lastRun = firstRun + RUN_BYTES * load<i32>(program, RUNS + 4);
-  // After one row with a long or a quoted cell, the rest of the batch is not tried.
-  let hasShortCells = !inPlace && (load<i32>(program, FLAGS) & HAS_SINGLE_CELLS) !== 0;
+  const lastRun = pinned(firstRun + RUN_BYTES * load<i32>(program, RUNS + 4));
+  // These are addresses in CELL_ENDS. Each is that of the word before the cell's own, which says where the cell starts.
+  const cellStarts = area + CELL_ENDS - 4;
+  const keyCell = pinned(cellStarts + 4 * load<i32>(load<i32>(program, KEY_COLUMNS)));
+  const firstCell = pinned(cellStarts + 4 * load<i32>(firstRun, RUN_FROM));
+  const afterLastCell = pinned(cellStarts + 4 * min(load<i32>(firstRun, RUN_TO), cells));
+  const afterRow = pinned(cellStarts + 4 * cells);
+  const nameSignature = signatureOfText(program + KEY_NAME);
+  const markerSignature = signatureOfText(program + NULL_MARKER);
+  const comment = load<i32>(program, COMMENT);
+  const keyQuote = pinned(load<i32>(program, FLAGS) & READS_QUOTES ? QUOTE : -1);
+  const swaps = pinned(splat(QUOTE ^ SPACE));
+  const spaces = pinned(splat(SPACE));
+  // A byte may be copied for each run, and may double.
+  const longest = pinned(
+    min(load<i32>(program, LONGEST_ROW), LONGEST_PLAIN_COPY / (2 * load<i32>(program, RUNS + 4) + 1)),
+  );
+  const shortest = pinned(3 * cells);
+  const room = pinned(area + COPIES_END - OVERREAD - 2 * LONGEST_PLAIN_COPY);
+  let row = area + 4 * load<i32>(area, ROW_COUNT);
+  const last = pinned(min(lastRow, nextRow + 2 * (area + 4 * BATCH - row)));
   let start = load<i32>(area, CURSOR);
   let out = load<i32>(area, COPIED);
-  let row = firstRow;
-  let cellEnds = nextCell;
   let entry = nextRow;
-  store<i32>(cellEnds - 4, start - 1);
-  for (; entry < last; entry += 8) {
-    const afterCells = load<i32>(entry);
-    if (afterCells - cellEnds !== 4 * cells) break;
-    const lineEnd = load<i32>(afterCells - 4);
-    const end = isClean ? lineEnd : lineEnd - i32(byteAt(lineEnd - 1) === CR);
+  let metOtherCell = false;
+  for (; entry < last; entry += ROW_ENTRY_BYTES) {
+    if (inline.always(cellsOf(entry)) !== cells) break;
+    const lineEnd = load<i32>(entry, LINE_END_AT);
+    const end = way === IN_PLACE ? lineEnd : lineEnd - i32(byteAt(lineEnd - 1) === CR);
     const first = byteAt(start);
-    if (first === load<i32>(program, COMMENT)) break;
+    if (first === comment) break;
     if (first === (BYTE_ORDER_MARK & 0xff)) break;
     if (byteAt(end - 1) === BACKSLASH) break;
     if (end - start > longest) break;
-    if (end - start < 3 * cells) if (first === QUOTE || first === load<i32>(program, DELIMITER)) break;
+    if (end - start < shortest) if (first === QUOTE || first === load<i32>(program, DELIMITER)) break;
 
-    let keyStart = load<i32>(cellEnds + keyCell - 4) + 1;
-    let keyEnd = load<i32>(cellEnds + keyCell);
-    if (!isClean) {
-      const quotes = i32(byteAt(keyStart) === keyQuote);
-      keyStart += quotes;
-      keyEnd = min(keyEnd, end) - quotes;
+    inline.always(listCells(ownArea, start, listed));
+    store<i32>(afterRow, end);
+    let keyStart = load<i32>(keyCell) + 1;
+    let keyEnd = load<i32>(keyCell, 4);
+    if (way !== IN_PLACE) {
+      if (inline.always(plainBytesIn(v128.load(keyStart), swaps, spaces)) < keyEnd - keyStart) {
+        const quotes = i32(byteAt(keyStart) === keyQuote);
+        keyStart += quotes;
+        keyEnd -= quotes;
+        if (inline.always(hasSpecialByte(keyStart, keyEnd))) break;
+      }
     }
     if (keyStart === keyEnd) break;
-    const head = inline.always(headOf(keyStart, keyEnd - keyStart));
-    if (head === nameHead) break;
-    if (head === markerHead) break;
-    if (head === NULL_HEAD) break;
+    const signature = inline.always(signatureOf(keyStart, keyEnd));
+    if (signature === nameSignature) break;
+    if (signature === markerSignature) break;
+    if (signature === NULL_SIGNATURE) break;
+    store<i32>(row, keyStart, KEY_STARTS);
+    store<i32>(row, keyEnd, KEY_ENDS);
 
-    if (isClean) {
-      store<i32>(row, load<i32>(cellEnds + firstCell - 4) + 1, STARTS);
-      store<i32>(row, load<i32>(cellEnds + endCell - 4), ENDS);
-    } else {
-      if (out >= room || inline.always(hasSpecialByte(keyStart, keyEnd))) break;
-      store<i32>(afterCells - 4, end);
-      let next = hasShortCells ? inline.always(addShortCells(row, cellEnds, out, firstRun, lastRun)) : 0;
+    if (way === IN_PLACE) {
+      store<i32>(row, load<i32>(firstCell) + 1, STARTS);
+      store<i32>(row, load<i32>(afterLastCell), ENDS);
+    } else if (out >= room) break;
+    else if (way === SHORT_CELLS) {
+      const next = inline.always(copyShortCells(ownArea, out, firstRun, lastRun, swaps, spaces));
       if (next === 0) {
-        hasShortCells = false;
-        next = inline.always(addFields(row, cellEnds, cells, out, program));
+        metOtherCell = true;
+        break;
       }
-      store<i32>(afterCells - 4, lineEnd);
+      store<i32>(row, out, STARTS);
+      store<i32>(row, next - 1, ENDS);
+      out = next;
+    } else {
+      const next = inline.always(addFields(row, ownArea + CELL_ENDS, cells, out, program));
       if (next === 0) break;
       out = next;
     }
-    store<i32>(row, keyStart, KEY_STARTS);
-    store<i32>(row, keyEnd, KEY_ENDS);
     row += 4;
     start = lineEnd + 1;
-    cellEnds = afterCells;
   }
-  if (entry === nextRow) return;
-  stopAt(entry, cellEnds, start, out, (row - area) >> 2);
-  store<i32>(area, max(load<i32>(area, WIDEST), cells), WIDEST);
+  if (entry > nextRow) {
+    stopAt(entry, start, out, (row - area) >> 2);
+    store<i32>(area, max(load<i32>(area, WIDEST), cells), WIDEST);
+  }
+  return metOtherCell;
 }
 
-// The compiler makes a loop of its own for each.
-export function addCleanRows(): void {
-  inline.always(addPlainRows(true));
+// The compiler makes a loop of its own for each way.
+export function addRowsInPlace(): bool {
+  return inline.always(addPlainRows(IN_PLACE));
 }
 
-export function addOtherPlainRows(): void {
-  inline.always(addPlainRows(false));
+export function addRowsOfShortCells(): bool {
+  return inline.always(addPlainRows(SHORT_CELLS));
+}
+
+export function addRowsOfAnyFields(): bool {
+  return inline.always(addPlainRows(ANY_FIELDS));
 }

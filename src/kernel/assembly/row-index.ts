@@ -1,5 +1,5 @@
-// A window's index of rows, and how far the second pass has come in it.
-import { CELL_ENDS, COPIED, CURSOR, ENDS, LINES, OVERREAD, ROW_COUNT, ROW_ENDS, SCAN_PROGRAM, STARTS } from '../area';
+// Holds how far a scan has read in its window's index of rows, and copies a row's fields.
+import { COPIED, CURSOR, ENDS, LINES, OVERREAD, ROW_COUNT, ROW_ENDS, SCAN_PROGRAM, STARTS } from '../area';
 import {
   CELLS_NEEDED,
   DELIMITER,
@@ -22,15 +22,14 @@ import {
   WIDTH,
 } from '../programs';
 import { area } from './bytes';
-import { copyRun, copyShort, needsNoCopy } from './cells';
-import { findStructure } from './structure';
+import { copyRun, needsNoCopy } from './cells';
+import { findRows, LINE_END_AT, linesUpTo, ROW_ENTRY_BYTES } from './structure';
 
 export const BYTE_ORDER_MARK = 0xbfbbef;
 
-// Places in the index: the next row, the end of the rows, and the next row's first cell.
+// These are the next row's entry in ROW_ENDS, and the end of that list.
 export let nextRow = 0;
 export let lastRow = 0;
-export let nextCell = 0;
 /** Rows are used where they lie. */
 export let inPlace = false;
 /** The key is one cell as it stands, and rows have a usual width with all the cells that are wanted. */
@@ -58,24 +57,22 @@ export function indexWindow(from: i32, to: i32, isNew: bool): void {
     usualWidth <= load<i32>(program, WIDTH);
   store<i32>(area, from, CURSOR);
   nextRow = area + ROW_ENDS;
-  nextCell = area + CELL_ENDS;
-  lastRow = findStructure(from, to, load<i32>(area, LINES));
+  lastRow = findRows(from, to, load<i32>(area, LINES));
 }
 
 /** Passes over the row that the reference has read. False unless the index agrees on where it ends. */
 export function skipRow(next: i32): bool {
-  if (nextRow === lastRow || load<i32>(load<i32>(nextRow) - 4) + 1 !== next) return false;
-  if (load<i32>(nextRow, 4) !== load<i32>(area, LINES)) return false;
-  nextCell = load<i32>(nextRow);
-  nextRow += 8;
+  if (nextRow === lastRow || load<i32>(nextRow, LINE_END_AT) + 1 !== next) return false;
+  if (linesUpTo(next - 1) !== load<i32>(area, LINES)) return false;
+  nextRow += ROW_ENTRY_BYTES;
   store<i32>(area, next, CURSOR);
   return true;
 }
 
-export function stopAt(entry: i32, cellEnds: i32, start: i32, copied: i32, count: i32): void {
-  if (entry > nextRow) store<i32>(area, load<i32>(entry - 4), LINES);
+/** Records that the rows before this entry, whose row starts at `start`, have been read. */
+export function stopAt(entry: i32, start: i32, copied: i32, count: i32): void {
+  if (entry > nextRow) store<i32>(area, linesUpTo(start - 1), LINES);
   nextRow = entry;
-  nextCell = cellEnds;
   store<i32>(area, start, CURSOR);
   store<i32>(area, copied, COPIED);
   store<i32>(area, count, ROW_COUNT);
@@ -99,22 +96,6 @@ export function addFields(row: i32, cellEnds: i32, cells: i32, to: i32, program:
     const separator = load<i32>(run, RUN_DELIMITER);
     out = inline.always(copyRun(out, start, end, delimiter, separator, load<i32>(run, RUN_STYLE), quoted));
     if (out === 0) return 0;
-    store<u8>(out++, load<i32>(run, RUN_CLOSER));
-  }
-  store<i32>(row, to, STARTS);
-  store<i32>(row, max(to, out - 1), ENDS);
-  return out;
-}
-
-/** A quicker form of `addFields` for a scan that has the flag HAS_SINGLE_CELLS. Returns zero unless each cell is short and needs no change. */
-export function addShortCells(row: i32, cellEnds: i32, to: i32, firstRun: i32, lastRun: i32): i32 {
-  let out = to;
-  for (let run = firstRun; run < lastRun; run += RUN_BYTES) {
-    const cell = cellEnds - 4 + 4 * load<i32>(run, RUN_FROM);
-    const start = load<i32>(cell) + 1;
-    const length = load<i32>(cell, 4) - start;
-    if (inline.always(copyShort(out, start)) < length) return 0;
-    out += length;
     store<u8>(out++, load<i32>(run, RUN_CLOSER));
   }
   store<i32>(row, to, STARTS);

@@ -1,6 +1,7 @@
 // The second pass of a scan makes a batch of the regular rows in the index. It stops at any other, for the reference.
 import {
   BATCH,
+  CELL_ENDS,
   COPIED,
   COPIES_END,
   CURSOR,
@@ -21,9 +22,11 @@ import {
   END_OF_WINDOW,
   FLAGS,
   HAS_CLOSING_DELIMITER,
+  HAS_SINGLE_CELLS,
   IRREGULAR_ROW,
   KEY_COLUMNS,
   KEY_NAME,
+  LISTED_CELLS,
   LONGEST_ROW,
   MATCHES_NULLS,
   READS_QUOTES,
@@ -34,9 +37,10 @@ import {
 } from '../programs';
 import { area, BACKSLASH, byteAt, CR, copy, QUOTE, SPACE, TAB } from './bytes';
 import { IRREGULAR_PART, isText, NULL_PART, partEnd, partStart, readPart } from './keys';
-import { addCleanRows, addOtherPlainRows } from './plain-rows';
-import { addFields, BYTE_ORDER_MARK, inPlace, isPlain, lastRow, nextCell, nextRow, stopAt } from './row-index';
-import { metIrregularRow, metQuotes } from './structure';
+import { metIrregularRow, metQuotes } from './masks';
+import { addRowsInPlace, addRowsOfAnyFields, addRowsOfShortCells } from './plain-rows';
+import { addFields, BYTE_ORDER_MARK, inPlace, isPlain, lastRow, nextRow, stopAt } from './row-index';
+import { cellsOf, LINE_END_AT, listCells, ROW_ENTRY_BYTES } from './structure';
 
 const NULL_KEY = -1;
 const MORE_ROWS = -1;
@@ -115,12 +119,17 @@ function addRow(row: i32, cellEnds: i32, cells: i32, to: i32, program: i32): i32
 
 export function scanRows(): i32 {
   let status = MORE_ROWS;
+  let hasShortCells = !inPlace && (load<i32>(area + SCAN_PROGRAM, FLAGS) & HAS_SINGLE_CELLS) !== 0;
   while (status === MORE_ROWS) {
     const before = nextRow;
-    if (isPlain && inPlace && !metQuotes) addCleanRows();
-    else if (isPlain) addOtherPlainRows();
+    if (isPlain && inPlace && !metQuotes) addRowsInPlace();
+    else if (isPlain) {
+      // After one row with a long or a quoted cell, the quicker loop is not tried again for this batch.
+      if (hasShortCells) hasShortCells = !addRowsOfShortCells();
+      if (!hasShortCells) addRowsOfAnyFields();
+    }
     // Where one doubtful row follows another, there may be many.
-    status = addRows(isPlain ? min(lastRow, nextRow + (nextRow === before ? 8 * 16 : 8)) : lastRow);
+    status = addRows(isPlain ? min(lastRow, nextRow + ROW_ENTRY_BYTES * (nextRow === before ? 16 : 1)) : lastRow);
   }
   return status;
 }
@@ -132,20 +141,21 @@ function addRows(last: i32): i32 {
   // A byte may be copied for each run and key part, and may double.
   const growth = 2 * (load<i32>(program, RUNS + 4) + load<i32>(program, KEY_COLUMNS + 4));
   const room = area + COPIES_END - OVERREAD;
+  const usualWidth = load<i32>(program, USUAL_WIDTH);
+  const listed = load<i32>(program, LISTED_CELLS);
+  const cellEnds = area + CELL_ENDS;
   let start = load<i32>(area, CURSOR);
   let out = load<i32>(area, COPIED);
   let count = load<i32>(area, ROW_COUNT);
   let widest = load<i32>(area, WIDEST);
   let nullKeys = load<i32>(area, NULL_KEYS);
-  let cellEnds = nextCell;
   let entry = nextRow;
   let status = last < lastRow ? MORE_ROWS : metIrregularRow ? IRREGULAR_ROW : END_OF_WINDOW;
 
-  for (; entry < last; entry += 8) {
-    const afterCells = load<i32>(entry);
-    const lineEnd = load<i32>(afterCells - 4);
+  for (; entry < last; entry += ROW_ENTRY_BYTES) {
+    const lineEnd = load<i32>(entry, LINE_END_AT);
     const end = lineEnd - i32(lineEnd > start && byteAt(lineEnd - 1) === CR);
-    let cells = (afterCells - cellEnds) >> 2;
+    let cells = inline.always(cellsOf(entry));
     if (count === BATCH || i64(end - start + 2) * growth > i64(room - out)) {
       status = count === 0 ? IRREGULAR_ROW : BATCH_FULL;
       break;
@@ -153,14 +163,13 @@ function addRows(last: i32): i32 {
     if (end - start >= cells) {
       let next = 0;
       if (!inline.always(isSuspect(start, end, cells, closesRows, program))) {
-        if (closesRows && cells > 1 && load<i32>(afterCells - 8) === end - 1) cells--;
-        store<i32>(cellEnds - 4, start - 1);
-        store<i32>(afterCells - 4, end);
+        inline.always(listCells(area, start, cells === usualWidth ? listed : cells - 1));
+        store<i32>(cellEnds + 4 * cells - 4, end);
+        if (closesRows && cells > 1 && load<i32>(cellEnds + 4 * cells - 8) === end - 1) cells--;
         next =
           cells === load<i32>(program, SKIPPED_WIDTH)
             ? -1
             : inline.always(addRow(area + 4 * count, cellEnds, cells, out, program));
-        store<i32>(afterCells - 4, lineEnd);
       }
       if (next === 0) {
         status = IRREGULAR_ROW;
@@ -173,9 +182,8 @@ function addRows(last: i32): i32 {
       }
     }
     start = lineEnd + 1;
-    cellEnds = afterCells;
   }
-  stopAt(entry, cellEnds, start, out, count);
+  stopAt(entry, start, out, count);
   store<i32>(area, widest, WIDEST);
   store<i32>(area, nullKeys, NULL_KEYS);
   return status;
