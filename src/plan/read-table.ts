@@ -32,7 +32,7 @@ export async function* tableBlocks(
     Number.isFinite(size) && !seeks(format) && !input.sources.some((source) => source.codec) ? size : undefined;
   let done = 0;
   for (const source of only ? [only] : input.sources) {
-    const part = { allocate, headerless: followsHeaderPart(source.name, names) };
+    const part = { allocate, tempDir: scope.tempDir, headerless: followsHeaderPart(source.name, names) };
     for await (const block of fileBlocks(format, source.origin, () => source.open(), sizes, part)) {
       scope.signal.throwIfAborted();
       done += block.bytes.length;

@@ -1,29 +1,31 @@
 // Walks through a chunk that is too large for one block, and keeps the pages that the next block needs.
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import type { Origin } from '../../storage/source.js';
+import { toByteText } from '../../base/text.js';
 import { RUNS_BYTES } from './codes.js';
-import { LARGEST_PAGE, Unreadable } from './faults.js';
-import { readRange } from './footer.js';
+import { LARGEST_PAGE, located, Unreadable } from './faults.js';
+import { type PageSource, readRange } from './footer.js';
 import type { Chunk } from './groups.js';
 import { Workshop } from './machine.js';
 import { bitsFor, loadPage, type PageHeader, partsOfPage, readPageHeader, usesDictionary } from './pages.js';
 import type { Leaf } from './schema.js';
 
-/** Enough for a page's header, unless it has long statistics. */
+/** This many bytes hold a page's header, unless it has long statistics. */
 const HEADER_BYTES = 1 << 10;
 
 export interface HeldPage {
   bytes: number;
-  /** The rows that start in it, and those that start before its end. */
+  /** The number of rows that start in the page. */
   rows: number;
+  /** The number of the chunk's rows that start before the page's end. */
   endRow: number;
   usesDictionary: boolean;
 }
 
 export class ChunkWindow {
   pages: HeldPage[] = [];
+  private file!: PageSource;
   private chunk!: Chunk;
-  /** The pages, and after them what has been read ahead. */
+  /** The bytes of the pages, and after them what has been read ahead. */
   private readonly held = new ByteBuffer();
   private readonly dictionary = new ByteBuffer();
   private workshop?: Workshop;
@@ -33,12 +35,11 @@ export class ChunkWindow {
   private position = 0;
   private startedRows = 0;
 
-  constructor(
-    private readonly file: Origin,
-    readonly leaf: Leaf,
-  ) {}
+  constructor(readonly leaf: Leaf) {}
 
-  open(chunk: Chunk, readAhead: number): void {
+  /** Starts on a chunk. Each read takes `readAhead` bytes more than it needs. */
+  open(file: PageSource, chunk: Chunk, readAhead: number): void {
+    this.file = file;
     this.readAhead = readAhead;
     this.chunk = chunk;
     this.position = chunk.start;
@@ -49,7 +50,10 @@ export class ChunkWindow {
     this.startedRows = 0;
   }
 
-  /** The rows before this one have all their entries in the pages so far. A repeated leaf's last may go on. */
+  /**
+   * The number of rows that have all their entries in the pages taken so far, or Infinity after the last page. The last
+   * row of a repeated leaf does not count, as it may go on in the next page.
+   */
   get wholeRows(): number {
     if (this.position === this.chunk.end && this.pageBytes === this.held.length) return Infinity;
     return this.startedRows - Number(this.leaf.repeat > 0);
@@ -71,6 +75,14 @@ export class ChunkWindow {
     this.pages.push({ bytes, rows, endRow: this.startedRows, usesDictionary: usesDictionary(header) });
   }
 
+  /** Takes at least so many bytes of pages, or all that are left. Returns the held pages, after any dictionary they use. */
+  async takePages(least: number): Promise<Buffer> {
+    while (this.wholeRows < Infinity && this.pageBytes < Math.max(least, this.dictionary.length)) await this.takePage();
+    const { pieces } = this.slice(0, Infinity);
+    return pieces[0].length > 0 ? Buffer.concat(pieces) : pieces[1];
+  }
+
+  /** Forgets the pages that end before this row. */
   dropBefore(start: number): void {
     const passed = this.pages.findIndex((page) => page.endRow > start);
     const passedBytes = sizeOf(this.pages.splice(0, passed < 0 ? this.pages.length : passed));
@@ -78,7 +90,7 @@ export class ChunkWindow {
     this.pageBytes -= passedBytes;
   }
 
-  /** The pages for the rows from `start` to `end`, and how many rows in them come first. Valid until the next call. */
+  /** Returns the pages for the rows from `start` to `end`, and how many rows in them come first. The next call spoils them. */
   slice(start: number, end: number): { pieces: Buffer[]; skip: number } {
     const { held, dictionary } = this;
     const beyond = this.pages.findIndex((page) => page.endRow >= end + Number(this.leaf.repeat > 0));
@@ -113,7 +125,7 @@ export class ChunkWindow {
     }
   }
 
-  /** False if the chunk has fewer bytes than that after the pages. */
+  /** Reads until so many bytes are held after the pages. Returns false if the chunk has fewer left. */
   private async hold(wanted: number): Promise<boolean> {
     const { held } = this;
     const lacking = this.pageBytes + wanted - held.length;
@@ -145,3 +157,7 @@ export class ChunkWindow {
 }
 
 const sizeOf = (pages: HeldPage[]): number => pages.reduce((total, page) => total + page.bytes, 0);
+
+/** Gives an `Unreadable` error the names of its file and of the leaf's column. */
+export const inColumn = (error: unknown, file: string, { path }: Leaf): unknown =>
+  located(error, file, toByteText(path[0]));

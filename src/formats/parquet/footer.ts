@@ -39,7 +39,10 @@ export interface Footer {
   metadataOf(chunk?: Chunk): RawStruct;
 }
 
-export async function readRange(file: Origin, start: number, into: Buffer): Promise<Buffer> {
+/** A Parquet file, or the temporary file that stands in for one of its row groups. */
+export type PageSource = Pick<Origin, 'name' | 'open'>;
+
+export async function readRange(file: PageSource, start: number, into: Buffer): Promise<Buffer> {
   const reader = await file.open({ start, end: start + into.length });
   if ((await reader.fill(into).finally(reader.close)) < into.length) throw new Unreadable('it ends too early');
   return into;

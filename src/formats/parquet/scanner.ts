@@ -1,4 +1,5 @@
-// From a block's pages to rows in flight: each wanted column is read into lists of cells, which are then woven.
+// Turns a block's pages into rows in flight, a batch at a time. Each wanted column is decoded into a list of cells, and
+// the weaver then takes one cell from every list for each row.
 import { TAB } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
@@ -20,15 +21,20 @@ import { NestedReader, type OpenLeaf } from './nested-reader.js';
 import { RowWeaver, type Slot } from './row-weaver.js';
 import type { Shape } from './schema.js';
 
-/** A separator that no number, date or time holds. */
+/** Matches a separator that no number, date or time holds. */
 const IN_NO_NUMBER = /[^\w+.:-]/;
+
+/** A batch of a wide table has fewer rows, so that its lists hold about this many cells in all. */
+const BATCH_CELLS = 1 << 16;
+const LEAST_BATCH_ROWS = 16;
 
 const isText = (shape?: Shape): boolean =>
   !shape || shape.parts.length > 0 || (shape.leaves[0]?.kind ?? BYTES) === BYTES;
 
-/** The lists of one block, by column. */
+/** The lists of one block. A column has a list for each spelling in which it is wanted. */
 class Lists {
-  readonly byColumn = new Map<number, Map<string, CellList>>();
+  readonly byColumn = new Map<number, CellList[]>();
+  private readonly byName = new Map<string, CellList>();
 
   constructor(
     private readonly shapes: BlockDetail['shapes'],
@@ -38,10 +44,12 @@ class Lists {
   of(column: number, wanted: Spelling | undefined, nullText: ByteText | null, emptyText = ''): CellList {
     const isPlain = wanted && !isText(this.shapes.get(column)) && IN_NO_NUMBER.test(wanted.delimiter);
     const spelling = isPlain ? undefined : wanted;
-    const lists = this.byColumn.get(column) ?? new Map<string, CellList>();
-    const name = JSON.stringify([spelling?.style, spelling?.delimiter, nullText, spelling && emptyText]);
-    const list = lists.get(name) ?? new CellList(spelling, nullText, this.space, emptyText);
-    this.byColumn.set(column, lists.set(name, list));
+    const name = JSON.stringify([column, spelling?.style, spelling?.delimiter, nullText, spelling && emptyText]);
+    let list = this.byName.get(name);
+    if (list) return list;
+    list = new CellList(spelling, nullText, this.space, emptyText);
+    this.byName.set(name, list);
+    this.byColumn.set(column, [...(this.byColumn.get(column) ?? []), list]);
     return list;
   }
 }
@@ -73,7 +81,7 @@ export class ParquetScanner implements Scanner {
     }
   }
 
-  /** It goes on from `lines`, which is not zero if an earlier try ran out of room. */
+  /** Scans from row `lines` of the block, which is not zero if an earlier try ran out of room. */
   private *batches(bytes: Uint8Array, detail: BlockDetail, space: Workspace): Generator<Rows> {
     const { readers, weaver, readBatch } = this.open(bytes, detail, space);
     while (this.lines < detail.rows) {
@@ -85,20 +93,21 @@ export class ParquetScanner implements Scanner {
     if (detail.endsGroup) for (const reader of readers) reader.checkEnded();
   }
 
-  /** Apart from the loop, as compiling the two together takes a twentieth of a job's time. */
+  /** Sets up a block's readers. This is kept out of the loop's function, as V8 is slow to compile the two together. */
   private open(bytes: Uint8Array, detail: BlockDetail, space: Workspace) {
     const { shapes, rows, file } = detail;
+    space.batchRows = Math.min(Math.max(Math.floor(BATCH_CELLS / shapes.size), LEAST_BATCH_ROWS), BATCH_ROWS);
     const lists = new Lists(shapes, space);
     const nullPart = this.reading.rules.matchNulls ? '' : null;
     const keySlots = this.spec.key.map((column): Slot => [lists.of(column, CELLS, nullPart, EMPTY_PART).cells, TAB]);
     const weaver = new RowWeaver(keySlots, this.cellSlots(lists, space), this.reading.maxRowBytes, space, this.kernel);
     const readers = [...lists.byColumn].map(([column, own]) => {
       const shape = shapes.get(column);
-      return naming(file, shape, () => this.readerOf(shape, [...own.values()], bytes, detail, space));
+      return new CheckedReader(file, shape, () => this.readerOf(shape, own, bytes, detail, space));
     });
-    const every = [...lists.byColumn.values()].flatMap((own) => [...own.values()]);
+    const every = [...lists.byColumn.values()].flat();
     const readBatch = (): number => {
-      const count = readers.reduce((most, reader) => reader.ready(most), Math.min(rows - this.lines, BATCH_ROWS));
+      const count = readers.reduce((most, reader) => reader.ready(most), Math.min(rows - this.lines, space.batchRows));
       for (const reader of readers) reader.read(count);
       for (const list of every) if (list.isDoubtful) this.checkSpelled(list, count, space.machine);
       return count;
@@ -109,7 +118,7 @@ export class ParquetScanner implements Scanner {
   private cellSlots(lists: Lists, space: Workspace): Slot[] {
     return this.spec.fields.flatMap((field) => {
       const { spelling, nullCell = NULL_CELL } = field;
-      // As Postgres and DuckDB write it, to tell it from a null.
+      // An empty string is quoted to tell it from a null, as Postgres and DuckDB do.
       const empty = spelling.style === 'csv' ? '""' : '';
       const own = columnsOf(field, this.widest).map((column) => lists.of(column, spelling, nullCell, empty));
       if (own.length === 0) own.push(new CellList(undefined, '', space).fillWithNulls());
@@ -157,22 +166,39 @@ export class ParquetScanner implements Scanner {
   }
 }
 
-/** Holds a column's reader to its row group's number of rows, and gives its faults the column's name. */
-function naming(file: string, shape: Shape | undefined, open: () => ColumnReader | undefined) {
-  const named = <T>(work: () => T): T => {
+/** Checks that a column has as many values as its row group has rows, and gives its faults the column's name. */
+class CheckedReader {
+  private readonly reader?: ColumnReader;
+
+  constructor(
+    private readonly file: string,
+    private readonly shape: Shape | undefined,
+    open: () => ColumnReader | undefined,
+  ) {
+    this.reader = this.named(open);
+  }
+
+  ready(most: number): number {
+    return this.named(() => (this.reader?.ready(most) ?? most) || fail('there are fewer values than rows'));
+  }
+
+  read(count: number): void {
+    this.named(() => this.reader?.read(count));
+  }
+
+  checkEnded(): void {
+    this.named(() => this.reader?.ready(1) && fail('there are more values than rows'));
+  }
+
+  private named<T>(work: () => T): T {
     try {
       return work();
     } catch (error) {
-      throw located(error, file, shape?.name);
+      throw located(error, this.file, this.shape?.name);
     }
-  };
-  const fail = (reason: string): never => {
-    throw new Unreadable(reason);
-  };
-  const reader = named(open);
-  return {
-    ready: (most: number) => named(() => (reader?.ready(most) ?? most) || fail('there are fewer values than rows')),
-    read: (count: number) => named(() => reader?.read(count)),
-    checkEnded: () => named(() => reader?.ready(1) && fail('there are more values than rows')),
-  };
+  }
+}
+
+function fail(reason: string): never {
+  throw new Unreadable(reason);
 }
