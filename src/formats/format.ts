@@ -31,6 +31,8 @@ export interface TypedSpec {
   log?: Omit<LoggedColumns, 'columns'>;
   /** The row groups that are read, by the name of each file in which a condition rules out the others. */
   keptGroups?: Record<string, ByteRange[]>;
+  /** Set if the table's columns may pass through to the result. A row group of up to this size is then one block. */
+  wholeGroupBytes?: number;
   /** For each workbook: where its rows start, and where it has each column, or -1. */
   sheets?: { file: string; offset: number; line: number; columns: number[] }[];
 }
@@ -109,6 +111,8 @@ export interface FilePart {
   file?: Origin;
   /** For such a format's split: it has the blocks whose middle lies in this range. */
   range?: ByteRange;
+  /** The folder for temporary files, if it is not the system's. */
+  tempDir?: string;
 }
 
 /** Makes one file of a writer's results, which come in order but may be cut anywhere. It must copy what it keeps. */

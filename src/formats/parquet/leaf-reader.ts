@@ -1,8 +1,7 @@
 // Reads one leaf's pages, one at a time, into lists of cells.
 import type { CompressionCodec } from 'hyparquet';
 import { viewOf } from '../../base/bytes.js';
-import { BATCH_ROWS } from '../../base/rows.js';
-import { type CellList, LIST_BYTES } from './cell-list.js';
+import type { CellList } from './cell-list.js';
 import * as codes from './codes.js';
 import { checkPageSize, Unreadable } from './faults.js';
 import { MOST_DIGITS } from './leaf-types.js';
@@ -32,7 +31,6 @@ export class LeafReader {
   private readonly page: Area;
   private readonly decoded: Area;
   private readonly text: Area;
-  private hasDictionary = false;
   /** Of the present page. Without `plain`, its values are indexes. */
   private left = 0;
   private plain?: PlainValues;
@@ -45,9 +43,9 @@ export class LeafReader {
     private readonly space: Workspace,
   ) {
     this.machine = space.machine;
-    this.levels = space.allocate(4 * BATCH_ROWS);
-    this.repeats = space.allocate(leaf.repeat > 0 ? 4 * BATCH_ROWS : 0);
-    this.cells = space.allocate(LIST_BYTES);
+    this.levels = space.allocate(4 * space.batchRows);
+    this.repeats = space.allocate(leaf.repeat > 0 ? 4 * space.batchRows : 0);
+    this.cells = space.allocate(space.batchRows * codes.CELL_BYTES);
     this.levelRuns = space.allocate(3 * codes.RUNS_BYTES);
     this.repeatRuns = this.levelRuns + codes.RUNS_BYTES;
     this.indexRuns = this.repeatRuns + codes.RUNS_BYTES;
@@ -66,7 +64,7 @@ export class LeafReader {
   /** How many entries can be read at once. Zero after the last page. */
   available(): number {
     while (this.left === 0 && this.stored.length > 0) this.turnPage();
-    return Math.min(this.left, BATCH_ROWS);
+    return Math.min(this.left, this.space.batchRows);
   }
 
   /** Leaves the cells of the entries that have values in the lists, and returns their number. */
@@ -95,8 +93,14 @@ export class LeafReader {
       const count = Math.min(wanted, this.left);
       let present = leaf.level > 0 ? wasm.skipRuns(this.levelRuns, count, leaf.level) : count;
       if (!plain) wasm.skipRuns(this.indexRuns, present, NOTHING);
-      for (; plain && present > 0; present -= BATCH_ROWS) {
-        plain.at = wasm.findCells(plain.at, plain.end, plain.width, this.cells, Math.min(present, BATCH_ROWS));
+      for (; plain && present > 0; present -= this.space.batchRows) {
+        plain.at = wasm.findCells(
+          plain.at,
+          plain.end,
+          plain.width,
+          this.cells,
+          Math.min(present, this.space.batchRows),
+        );
       }
       this.left -= count;
       wanted -= count;
@@ -133,18 +137,17 @@ export class LeafReader {
     else if (header.entries > 0) this.openData(header, page);
   }
 
+  /** A block of small row groups has a dictionary for each, which replaces the one before. */
   private readDictionary({ entries, encoding }: pages.PageHeader, [at, end]: pages.Stretch, page: Area): void {
     const { leaf, space } = this;
     const isPlain = encoding === 'PLAIN' || encoding === 'PLAIN_DICTIONARY';
     if (!isPlain || leaf.kind === codes.BOOLEAN) throw pages.unknownEncoding(encoding);
-    if (this.hasDictionary || entries * (leaf.width || 4) > end - at)
-      throw new Unreadable('a dictionary makes no sense');
+    if (entries * (leaf.width || 4) > end - at) throw new Unreadable('a dictionary makes no sense');
     checkPageSize(entries * codes.CELL_BYTES);
     const values = space.allocate(entries * codes.CELL_BYTES);
     this.findValues({ at, end, width: leaf.width }, values, entries, space.area());
     if (leaf.kind !== codes.BYTES) page.release();
     for (const list of this.lists) list.setDictionary(values, entries);
-    this.hasDictionary = true;
   }
 
   private openData(header: pages.PageHeader, page: pages.Stretch): void {
