@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { save, sql } from '../formats/parquet/support.mjs';
 import { AS_IF_LARGE, bytesOf, filesAt, join, library, lines, rowsOf, tune } from '../support/library.mjs';
-import { ROOT, run } from '../support/shell.mjs';
 
 const { diff } = library;
 
@@ -164,10 +163,4 @@ test.each([
   const job = diff([], [row], { ...options, rows: true });
   expect(await job.toArray()).toEqual([{ change: 'added', ...key, ...row, columns: null }]);
   expect((await job.report).diff.onlyInNew).toEqual([]);
-});
-
-test("the manual's program prints what the page shows", async () => {
-  const [, program, output] = /^```js\n(.*?)^```\n```\n(.*?)^```$/ms.exec(readFileSync(`${ROOT}/docs/diff.md`, 'utf8'));
-  const options = { cwd: `${ROOT}/docs/examples`, input: program };
-  expect(await run(process.execPath, ['--input-type=module'], options)).toMatchObject({ stdout: output });
 });

@@ -40,6 +40,16 @@ test("the README's example", async () => {
   expect(blocks).toContain(await outputOf(command, ROOT));
 });
 
+test("the README's pipe", async () => {
+  const [{ command, output }] = consoleCommands(read('README.md'));
+  expect(await outputOf(command, ROOT)).toBe(output);
+});
+
+test("the README's hadoop jar command is the one that the cluster tests run", () => {
+  const [command] = /^hadoop jar (.*\\\n)*.*/m.exec(read('README.md'));
+  expect(read('docs/hadoop.md')).toContain(`$ ${command}`);
+});
+
 test("the library's examples", async () => {
   const folder = examplesFolder();
   mkdirSync(join(folder, 'node_modules'));
