@@ -47,12 +47,21 @@ export function kindOfLongFraction(first: i32, end: i32): i32 {
   return places < 0 || places > MOST_PLACES ? UNSURE : kindOfDigits(digits, places);
 }
 
+/** Returns how far a number lies above its nearest double, in units of its last digit. `power` is what divides `digits`. */
+export function errorOfDouble(digits: i64, power: f64): f64 {
+  return distance(digits, nearestDouble(digits, power), power);
+}
+
+function nearestDouble(digits: i64, power: f64): f64 {
+  const rough = f64(digits) / power;
+  return rough + distance(digits, rough, power) / power;
+}
+
 /** The number is `digits` with the point moved left by `places`. Distances are in units of its last digit. */
 function kindOfDigits(digits: i64, places: i32): i32 {
   let power = 1.0;
   for (let place = 0; place < places; place++) power *= 10;
-  const rough = f64(digits) / power;
-  const value = rough + distance(digits, rough, power) / power;
+  const value = inline.always(nearestDouble(digits, power));
   const error = distance(digits, value, power);
   const bits = reinterpret<u64>(value);
   const reach = ((reinterpret<f64>(bits + 1) - value) * power) / 2;
