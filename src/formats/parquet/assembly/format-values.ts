@@ -27,7 +27,7 @@ function writeDigits(to: i32, value: u64, least: i32): i32 {
   return writeFewDigits(writeDigits(to, high, max(least - 8, 1)), u32(value - high * 100000000), 8);
 }
 
-function writeDecimal(to: i32, value: i64, scale: i32): i32 {
+export function writeDecimal(to: i32, value: i64, scale: i32): i32 {
   store<u8>(to, MINUS);
   const end = writeDigits(to + i32(value < 0), u64(abs(value)), scale + 1);
   if (scale === 0) return end;
@@ -68,7 +68,7 @@ function writeAfter(to: i32, sign: i32, twoDigits: u32): i32 {
   return to + 3;
 }
 
-function writeDate(to: i32, days: i64): i32 {
+export function writeDate(to: i32, days: i64): i32 {
   const date = dateOf(days);
   const year = date >> 16;
   const isUsual = u64(year) < 10000;
@@ -78,7 +78,7 @@ function writeDate(to: i32, days: i64): i32 {
 }
 
 /** The fraction has no zeros at its end, so that an instant has one text whatever its unit. */
-function writeTime(to: i32, seconds: u32, fraction: u64, scale: i32): i32 {
+export function writeTime(to: i32, seconds: u32, fraction: u64, scale: i32): i32 {
   let end = writeFewDigits(to, seconds / 3600, 2);
   end = writeAfter(writeAfter(end, COLON, (seconds / 60) % 60), COLON, seconds % 60);
   if (fraction === 0) return end;
@@ -88,7 +88,7 @@ function writeTime(to: i32, seconds: u32, fraction: u64, scale: i32): i32 {
   return end;
 }
 
-function writeTimestamp(to: i32, seconds: i64, fraction: i64, scale: i32): i32 {
+export function writeTimestamp(to: i32, seconds: i64, fraction: i64, scale: i32): i32 {
   const days = inline.always(floorDivide(seconds, SECONDS_IN_DAY));
   const end = writeDate(to, days);
   store<u8>(end, LETTER_T);
