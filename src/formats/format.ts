@@ -117,8 +117,8 @@ export interface FilePart {
 
 /** Makes one file of a writer's results, which come in order but may be cut anywhere. It must copy what it keeps. */
 export interface Assembler {
-  push(bytes: Uint8Array): Iterable<Uint8Array>;
-  end(): Iterable<Uint8Array>;
+  push(bytes: Uint8Array): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+  end(): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 }
 
 export interface Format {

@@ -37,9 +37,9 @@ export function assembled(sink: Sink, spec: FormatSpec): ClosableSink {
   const create = formatOf(spec).assembler;
   if (!create) return { write: (bytes) => sink.write(bytes), close: async () => {} };
   let assembler: Assembler | undefined;
-  const writeAll = async (piecesOf: (assembler: Assembler) => Iterable<Uint8Array>): Promise<void> => {
+  const writeAll = async (piecesOf: (assembler: Assembler) => ReturnType<Assembler['end']>): Promise<void> => {
     assembler ??= create();
-    for (const piece of piecesOf(assembler)) await sink.write(piece);
+    for await (const piece of piecesOf(assembler)) await sink.write(piece);
   };
   return { write: (bytes) => writeAll((own) => own.push(bytes)), close: () => writeAll((own) => own.end()) };
 }
