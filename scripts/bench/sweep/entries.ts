@@ -31,11 +31,11 @@ const diff = (options: string, facts: Facts): Entry =>
 const JOINS = [
   option('--type inner'),
   option('--type left', { rows: 1 }),
-  option('--type right'),
+  option('--type right', { rows: MATCHED }),
   option('--type full', { rows: 1 }),
   option('--type semi'),
   option('--type anti', { rows: 1 - MATCHED }),
-  reversed('--type left', {}),
+  reversed('--type left', { rows: MATCHED }),
   reversed('--type semi', { rows: CUSTOMERS }),
   mrjoin('join orders.csv currencies.csv --type cross --header', { rows: 1 }),
   option('--on customer,account=number'),

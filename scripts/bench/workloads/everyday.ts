@@ -81,6 +81,8 @@ const JOBS: Job[] = [
     sql: "FROM l SEMI JOIN r ON product = item WHERE text ILIKE '%Broken%'",
     frame:
       "l.join(r, left_on='product', right_on='item', how='semi').filter(pl.col('text').str.contains('(?i)broken'))",
+    // DuckDB refuses to read so many quoted line breaks on several threads.
+    left: { scan: "read_csv('reviews.csv', all_varchar=true, parallel=false)", frame: scan(tables.reviews) },
   },
   {
     id: 'campaigns',
