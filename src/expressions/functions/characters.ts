@@ -69,10 +69,17 @@ function upperLetter(letter: string): string {
 
 const lowerLetter = (letter: string): string => letter.toLowerCase().slice(0, letter.length);
 
+export const caseOfLetter = (letter: string, isUpper: boolean): string => (isUpper ? upperLetter : lowerLetter)(letter);
+
 /** Changes the case of each letter by itself, as DuckDB does. */
 export function withCase(text: ByteText, isUpper: boolean): ByteText {
   const change = isUpper ? upperLetter : lowerLetter;
   // In GBK or Shift JIS, an ASCII letter after a high byte may be the second half of another character.
   const inOtherEncoding = (bytes: ByteText) => bytes.replace(/(?<![\x80-\xff])[a-z]/gi, change);
-  return changeUnicode(text, (letters) => Array.from(letters, change).join(''), inOtherEncoding);
+  const inUnicode = (letters: string): string => {
+    const whole = isUpper ? letters.toUpperCase() : letters.toLowerCase();
+    // The whole differs from its letters only where one has become two, or in a sigma at the end of a word.
+    return whole.length === letters.length && !letters.includes('Σ') ? whole : Array.from(letters, change).join('');
+  };
+  return changeUnicode(text, inUnicode, inOtherEncoding);
 }

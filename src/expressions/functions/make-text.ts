@@ -4,7 +4,8 @@ import { lazyPattern } from '../../values/text.js';
 import { doubleAt } from '../decimals.js';
 import { type Call, eachRow, type Operation } from '../operation.js';
 import type { Vector } from '../vectors.js';
-import { changeUnicode, findText, lengthAt, skipCharacters, withCase } from './characters.js';
+import { CharacterTable } from './character-table.js';
+import { caseOfLetter, changeUnicode, findText, lengthAt, skipCharacters, withCase } from './characters.js';
 
 /**
  * A function may lengthen a text by this many bytes plus the text's own length. It may write 64 times this many bytes
@@ -20,7 +21,11 @@ export function hasRoom({ out, fail, args }: Call, row: number, length: number):
   return false;
 }
 
-/** Changes the case of ASCII text four bytes at a time. Any other text is decoded and changed as a string. */
+const [lowerTable, upperTable] = [false, true].map(
+  (isUpper) => new CharacterTable((letter) => caseOfLetter(letter, isUpper)),
+);
+
+/** Changes the case of ASCII letters four bytes at a time, and then that of any other characters one by one. */
 export function changeCase(out: Vector, text: Vector, row: number, isUpper: boolean): void {
   const { bytes } = out;
   const { length } = bytes;
@@ -34,10 +39,11 @@ export function changeCase(out: Vector, text: Vector, row: number, isUpper: bool
   let seen = 0;
   for (let at = length; at < bytes.length; at += 4) {
     const word = view.getInt32(at, true);
+    const low = word & 0x7f7f7f7f;
     seen |= word;
-    view.setInt32(at, word ^ (((word + toFirst) & ~(word + toLast) & 0x80808080) >>> 2), true);
+    view.setInt32(at, word ^ (((low + toFirst) & ~(low + toLast) & ~word & 0x80808080) >>> 2), true);
   }
-  if ((seen & 0x80808080) !== 0) {
+  if ((seen & 0x80808080) !== 0 && !(isUpper ? upperTable : lowerTable).rewrite(bytes, length)) {
     bytes.length = length;
     bytes.appendText(withCase(text.text(row), isUpper));
   }
@@ -92,11 +98,21 @@ export const concat: Operation = ({ out, args }) =>
 
 const marks = lazyPattern('\\p{M}', 'gu');
 
-export const stripAccents: Operation = ({ out, args: [text] }) => {
-  const strip = (letters: string) => letters.normalize('NFD').replace(marks(), '').normalize('NFC');
-  return eachRow((row) => {
-    const hasWideCharacters = lengthAt(text, row) < text.ends[row] - text.starts[row];
-    if (hasWideCharacters) out.setText(row, changeUnicode(text.text(row), strip));
-    else out.copy(row, text);
+const withoutAccents = (letters: string): string => letters.normalize('NFD').replace(marks(), '').normalize('NFC');
+
+/** Korean's separate letters are composed with their neighbours, so they can't be changed one by one. */
+const accentTable = new CharacterTable((letter) =>
+  /[\u1100-\u11ff]/.test(letter) ? undefined : withoutAccents(letter),
+);
+
+export const stripAccents: Operation = ({ out, args: [text] }) =>
+  eachRow((row) => {
+    const { bytes } = out;
+    const { length } = bytes;
+    bytes.append(text.view, text.starts[row], text.ends[row]);
+    if (!accentTable.rewrite(bytes, length)) {
+      bytes.length = length;
+      bytes.appendText(changeUnicode(text.text(row), withoutAccents));
+    }
+    out.closeText(row, length);
   });
-};

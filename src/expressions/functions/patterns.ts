@@ -1,5 +1,5 @@
 // The functions that match patterns. Regular expressions have RE2's syntax, as in DuckDB, and are run by a port of RE2,
-// whose time is linear in the text's length whatever the pattern.
+// whose time is linear in the text's length whatever the pattern. Simple ones take the quicker way of native-pattern.ts.
 import type { RE2JS } from 're2js';
 import { JoinError, usageError } from '../../base/errors.js';
 import { type ByteText, fromByteText, shown, toByteText } from '../../base/text.js';
@@ -10,10 +10,14 @@ import { mistake } from '../syntax.js';
 import { type Term, withCaret } from '../terms.js';
 import { entry, type FunctionEntry } from './entry.js';
 import { hasRoom } from './make-text.js';
+import { type Matcher, NativeMatcher, type NativePattern, nativePattern } from './native-pattern.js';
+
+const ignoresCase = (options: string): boolean => /i[^c]*$/.test(options);
+const isDotAll = (options: string): boolean => /s[^mnp]*$/.test(options);
 
 function compile(pattern: ByteText, options = ''): RE2JS {
   const { RE2JS } = require('re2js') as typeof import('re2js');
-  const flags = (/i[^c]*$/.test(options) ? RE2JS.CASE_INSENSITIVE : 0) | (/s[^mnp]*$/.test(options) ? RE2JS.DOTALL : 0);
+  const flags = (ignoresCase(options) ? RE2JS.CASE_INSENSITIVE : 0) | (isDotAll(options) ? RE2JS.DOTALL : 0);
   try {
     return RE2JS.compile(options.includes('l') ? RE2JS.quote(fromByteText(pattern)) : fromByteText(pattern), flags);
   } catch (error) {
@@ -39,6 +43,15 @@ const checking =
     return type;
   };
 
+/** A row's pattern. It has `native` only if that may be used on the row's text. */
+interface Pattern {
+  re2: RE2JS;
+  native?: NativePattern;
+}
+
+const matcherOf = ({ re2, native }: Pattern, text: string): Matcher =>
+  native ? new NativeMatcher(native.regExp, text) : re2.matcher(text);
+
 /**
  * Returns the step that applies a row's pattern to its text. Text that is not UTF-8 is matched as Latin-1, and
  * `encode` turns a part of it back into the same bytes.
@@ -46,16 +59,23 @@ const checking =
 function matcher<Result>(
   { args, expression, fail }: Call,
   optionsAt: number,
-  apply: (pattern: RE2JS, text: string, encode: (part: string) => ByteText, row: number) => Result,
+  apply: (pattern: Pattern, text: string, encode: (part: string) => ByteText, row: number) => Result,
 ): (row: number) => Result | undefined {
-  const compiled = remembering((pattern) => compile(pattern, expression.args[optionsAt]?.text));
+  const options = expression.args[optionsAt]?.text ?? '';
+  const compiled = remembering((pattern): Pattern => ({ re2: compile(pattern, options) }));
   const literal = expression.args[1].text;
   const fixed = literal === undefined ? undefined : compiled(literal);
+  const native =
+    fixed && !options.includes('l') && nativePattern(literal ?? '', ignoresCase(options), isDotAll(options));
+  const [quick, longest] = native ? [{ ...fixed, native }, native.longest] : [fixed, -1];
+  // The two engines fold a few letters beyond ASCII differently.
+  const longestWide = ignoresCase(options) ? -1 : longest;
   let current = 0;
   const run = (text: ByteText): Result | undefined => {
     const isWide = /[\x80-\xff]/.test(text) && isUnicode(text);
     try {
-      const pattern = fixed ?? compiled(args[1].text(current));
+      const pattern =
+        (text.length <= (isWide ? longestWide : longest) ? quick : fixed) ?? compiled(args[1].text(current));
       return isWide ? apply(pattern, fromByteText(text), toByteText, current) : apply(pattern, text, String, current);
     } catch (error) {
       // A pattern or a replacement that comes from a column is at fault in this row only.
@@ -64,7 +84,7 @@ function matcher<Result>(
     }
   };
   const isFixed = expression.args.slice(1).every(({ op }) => op === 'literal');
-  const step = isFixed ? remembering(run) : run;
+  const step = isFixed && !native ? remembering(run) : run;
   return (row) => {
     current = row;
     return step(args[0].text(row));
@@ -74,8 +94,8 @@ function matcher<Result>(
 function extract(call: Call): (row: number) => ByteText | undefined {
   return matcher(call, 3, (pattern, text, encode, row) => {
     const group = call.args[2]?.values[row] ?? 0;
-    const found = pattern.matcher(text);
-    return group >= 0 && group <= pattern.groupCount() && found.find() ? encode(found.group(group) ?? '') : '';
+    const found = matcherOf(pattern, text);
+    return group >= 0 && group <= pattern.re2.groupCount() && found.find() ? encode(found.group(group) ?? '') : '';
   });
 }
 
@@ -96,18 +116,6 @@ function replacedType(args: Term[]): Type {
   return TEXT;
 }
 
-/**
- * Matches a pattern that is one class of ASCII characters, such as `[^0-9]` or `\s+`. Any other pattern may mean
- * something different to JavaScript than to RE2.
- */
-const ONE_CLASS = /^(?:\\[dDwWs]|\[\^?(?:\\[dws]|[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d|[\w !-,./:-@])+-?\])\+?$/;
-
-/** Keys are often cleaned by removing a class of characters. JavaScript's own engine is several times as fast at that. */
-function nativeClass(pattern: ByteText): RegExp | undefined {
-  if (pattern.length > 100 || !ONE_CLASS.test(pattern)) return undefined;
-  return new RegExp(pattern.replace(/^\\s/, '[\\s]').replaceAll('\\s', '\\t\\n\\f\\r '), 'gu');
-}
-
 function replace(call: Call): (row: number) => ByteText | undefined {
   const [, literalPattern, literal, options] = call.expression.args.map(({ text }) => text);
   const isGlobal = options?.includes('g');
@@ -115,12 +123,12 @@ function replace(call: Call): (row: number) => ByteText | undefined {
     literalPattern === undefined || literal === undefined
       ? undefined
       : piecesOf(literal, compile(literalPattern, options));
-  const native =
-    options === 'g' && literal !== undefined && /^[^\\\x80-\xff]?$/.test(literal) && nativeClass(literalPattern ?? '');
-  if (native) return matcher(call, 3, (_, text, encode) => encode(text.replace(native, literal)));
+  // A replacement of at most one plain character cannot make the text longer.
+  const plain = isGlobal && literal !== undefined && /^[^\\\x80-\xff]?$/.test(literal) ? literal : undefined;
   return matcher(call, 3, (pattern, text, encode, row) => {
-    const pieces = fixed ?? piecesOf(call.args[2].text(row), pattern);
-    const found = pattern.matcher(text);
+    if (plain !== undefined && pattern.native?.takesText) return encode(text.replace(pattern.native.regExp, plain));
+    const pieces = fixed ?? piecesOf(call.args[2].text(row), pattern.re2);
+    const found = matcherOf(pattern, text);
     let result = '';
     let end = -1;
     while ((isGlobal || end < 0) && hasRoom(call, row, result.length) && found.find()) {
@@ -145,7 +153,9 @@ export const PATTERN_FUNCTIONS: FunctionEntry[] = [
     least: 2,
     gives: checking(BOOLEAN, 2, 'cilmnps'),
     run(call) {
-      const test = matcher(call, 2, (pattern, text) => pattern.test(text));
+      const test = matcher(call, 2, ({ re2, native }, text) =>
+        native ? text.search(native.regExp) >= 0 : re2.test(text),
+      );
       return eachRow((row) => (call.out.values[row] = Number(test(row))));
     },
   }),

@@ -1,0 +1,55 @@
+import type { ByteBuffer } from '../../base/byte-buffer.js';
+import { afterCharacter } from './characters.js';
+
+const NOT_MET = 0;
+const REFUSED = -1;
+
+/** Changes UTF-8 text character by character, with no strings. What becomes of each character is found when it is first met. */
+export class CharacterTable {
+  /** For each character of two or three bytes, the new bytes from the lowest up, and one more than their count on top. */
+  private entries?: Int32Array;
+
+  /** `change` gives undefined for a character whose result depends on its neighbours. */
+  constructor(private readonly change: (character: string) => string | undefined) {}
+
+  /**
+   * Changes the characters beyond ASCII in place, from `start` to the buffer's end. Returns false, and leaves those bytes
+   * spoiled, if they are not UTF-8, or if a character is refused, has four bytes or would grow.
+   */
+  rewrite(bytes: ByteBuffer, start: number): boolean {
+    const { view, length: end } = bytes;
+    let to = start;
+    for (let at = start; at < end; ) {
+      if (at + 4 <= end && (view.getInt32(at) & 0x80808080) === 0) {
+        view.setInt32(to, view.getInt32(at));
+        at += 4;
+        to += 4;
+        continue;
+      }
+      const lead = view.getUint8(at);
+      const size = afterCharacter(view, at, end) - at;
+      const entry = lead < 0x80 ? lead | (2 << 24) : this.entryOf(view, at, size);
+      if (entry === REFUSED) return false;
+      for (let byte = 0; byte < (entry >> 24) - 1; byte++) view.setUint8(to++, entry >> (8 * byte));
+      at += size;
+    }
+    bytes.length = to;
+    return true;
+  }
+
+  private entryOf(view: DataView, at: number, size: number): number {
+    if (size === 1 || size === 4) return REFUSED;
+    let code = view.getUint8(at) & (0x7f >> size);
+    for (let next = at + 1; next < at + size; next++) code = (code << 6) | (view.getUint8(next) & 0x3f);
+    // Three bytes are not UTF-8 if fewer would do, or if they spell half of a surrogate pair.
+    if (size === 3 && (code < 0x800 || code >> 11 === 0x1b)) return REFUSED;
+    this.entries ??= new Int32Array(1 << 16);
+    if (this.entries[code] === NOT_MET) {
+      const changed = this.change(String.fromCharCode(code));
+      const spelled = Buffer.from(changed ?? '');
+      const entry = spelled.reduce((word, byte, place) => word | (byte << (8 * place)), (spelled.length + 1) << 24);
+      this.entries[code] = changed === undefined || spelled.length > size ? REFUSED : entry;
+    }
+    return this.entries[code];
+  }
+}

@@ -1,0 +1,143 @@
+// Runs simple regular expressions on JavaScript's own engine, which is many times as fast as the port of RE2.
+//
+// That engine backtracks, so its time can grow as a power of the text's length. A pattern is translated only if it is
+// plain enough for that power to be read from it, and each text that is too long for it still goes to RE2. Every repeat
+// that could stop in more than one place multiplies the steps by the number of those places.
+
+/** The part of RE2JS's `Matcher` that the functions use. */
+export interface Matcher {
+  find(): boolean;
+  start(): number;
+  end(): number;
+  group(index: number): string | null;
+}
+
+export interface NativePattern {
+  /** It has the flag `g`. */
+  regExp: RegExp;
+  /** The length of the longest text that it may be used on. */
+  longest: number;
+  /** No match is empty. */
+  takesText: boolean;
+}
+
+/** A match may take about this many steps from each place in the text. */
+const MOST_STEPS = 4096;
+/** The engine's stack grows with each character that a repeat takes. */
+const LONGEST_TEXT = 1 << 20;
+
+const ESCAPED_SIGN = String.raw`\\[!-/:-@[-\x60{-~]`;
+const IN_CLASS = String.raw`[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d|\\[dwstn](?!-[^\]])|(?:${ESCAPED_SIGN}|[^\\\][-])(?!-[^\]])`;
+const CHARACTER = String.raw`\[(?!\^?\])\^?(?:${IN_CLASS})+-?\]|\\[dDwWsStn]|${ESCAPED_SIGN}|[^\\\][(){}|*+?^$]`;
+const REPEAT = String.raw`[*+?]|\{(?:0|[1-9]\d?)(?:,(?:[1-9]\d?)?)?\}`;
+/** One character and its repeat, or else a bracket, a bar or an anchor. Only `?` may repeat a group. */
+const TOKEN = new RegExp(String.raw`(${CHARACTER})(?:(${REPEAT})\??)?|\((?:\?:)?|\)\??|[|^$]|\\b`, 'gy');
+
+interface Token {
+  text: string;
+  /** The set of characters that the token takes, in JavaScript's spelling. */
+  set?: string;
+  least: number;
+  most: number;
+}
+
+/** RE2's `\s` is ASCII, and its dot takes a carriage return. Under the flag `u`, JavaScript refuses needless escapes. */
+function setOf(character: string, isDotAll: boolean): string {
+  if (character === '.') return isDotAll ? '[^]' : '[^\\n]';
+  const set = character === '\\s' ? '[\\s]' : character === '\\S' ? '[^\\s]' : character;
+  return set.replace(/\\(.)/g, (whole, sign: string) => {
+    if (sign === 's') return '\\t\\n\\f\\r\\x20';
+    return /[a-z]/i.test(sign) ? whole : `\\x${sign.charCodeAt(0).toString(16)}`;
+  });
+}
+
+function boundsOf(repeat = '{1}'): [least: number, most: number] {
+  const [least, most = least] = ({ '*': '0,', '+': '1,', '?': '0,1' }[repeat] ?? repeat.slice(1, -1)).split(',');
+  return [Number(least), most === '' ? Infinity : Number(most)];
+}
+
+/** Returns undefined if the pattern has anything that JavaScript might understand otherwise than RE2. */
+function tokensOf(pattern: string, isDotAll: boolean): Token[] | undefined {
+  if (pattern.length > 200 || /[^ -~]/.test(pattern)) return undefined;
+  const matches = [...pattern.matchAll(TOKEN)];
+  if (matches.map(([text]) => text).join('') !== pattern) return undefined;
+  const tokens = matches.map(([text, character, repeat]): Token => {
+    if (character === undefined) return { text, least: 0, most: 0 };
+    const [set, [least, most]] = [setOf(character, isDotAll), boundsOf(repeat)];
+    return { text: set + text.slice(character.length), set, least, most };
+  });
+  // The two engines differ on an optional group that matches no text.
+  const mayBeEmpty = tokens.some(({ text }, at) => /^[(|]/.test(text) && !(tokens[at + 1]?.least > 0));
+  return mayBeEmpty && tokens.some(({ text }) => text === ')?') ? undefined : tokens;
+}
+
+/** The last character stands for all beyond ASCII, which no set tells apart. */
+const SAMPLES = [...Array.from({ length: 128 }, (_, code) => String.fromCharCode(code)), '\u4e00'];
+
+function overlap(first: string, second: string, flags: string): boolean {
+  const both = new RegExp(`(?=${first})${second}`, flags);
+  return SAMPLES.some((character) => both.test(character));
+}
+
+/** Returns a bound on the steps that a match takes from one place, in a text of a given length. */
+function stepCounter(tokens: Token[], flags: string): (length: number) => number {
+  const branches = 2 ** tokens.filter(({ text }) => text === '|' || text === ')?').length;
+  const [ambiguous, certain]: number[][] = [[], [1]];
+  for (const [at, { set, least, most }] of tokens.entries()) {
+    const rest = tokens.slice(at + 1).filter(({ text }) => !/^(\(|\)$)/.test(text));
+    // Nothing can fail after the last token, so the match never goes back into it.
+    if (set === undefined || most === least || rest.length === 0) continue;
+    const [next] = rest;
+    const opensOption = tokens[at + 1] !== next && rest.some(({ text }) => text === '|' || text === ')?');
+    const isCertain = next.text === '$' || (next.set !== undefined && next.least > 0 && !overlap(set, next.set, flags));
+    (isCertain && !opensOption ? certain : ambiguous).push(most - least + 1);
+  }
+  return (length) =>
+    ambiguous.reduce(
+      (steps, places) => steps * Math.min(places, length),
+      branches * Math.min(Math.max(...certain), length),
+    );
+}
+
+/** Takes a pattern that RE2 has accepted. */
+export function nativePattern(pattern: string, ignoresCase: boolean, isDotAll: boolean): NativePattern | undefined {
+  const tokens = tokensOf(pattern, isDotAll);
+  if (!tokens) return undefined;
+  const flags = ignoresCase ? 'ui' : 'u';
+  const stepsFor = stepCounter(tokens, flags);
+  let longest = LONGEST_TEXT;
+  while (longest > 0 && stepsFor(longest) > MOST_STEPS) longest = Math.floor(0.9 * longest);
+  const takesText = tokens[0]?.least > 0 && !tokens.some(({ text }) => text === '|');
+  const regExp = new RegExp(tokens.map(({ text }) => text).join(''), `g${flags}`);
+  return longest > 0 ? { regExp, longest, takesText } : undefined;
+}
+
+export class NativeMatcher implements Matcher {
+  private found: RegExpExecArray | null = null;
+
+  constructor(
+    private readonly regExp: RegExp,
+    private readonly text: string,
+  ) {}
+
+  find(): boolean {
+    const { regExp, text, found } = this;
+    const end = found ? this.end() : 0;
+    // After an empty match, the search goes on from the next character.
+    regExp.lastIndex = found?.[0] === '' ? end + ((text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1) : end;
+    this.found = regExp.exec(text);
+    return this.found !== null;
+  }
+
+  start(): number {
+    return this.found?.index ?? 0;
+  }
+
+  end(): number {
+    return this.start() + (this.found?.[0].length ?? 0);
+  }
+
+  group(index: number): string | null {
+    return this.found?.[index] ?? null;
+  }
+}
