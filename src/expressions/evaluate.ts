@@ -11,23 +11,11 @@ import { between, COMPARISONS, compare, isDistinct, isIn } from './compare.js';
 import { type Expression, inputsOf } from './expression.js';
 import { functionNamed } from './functions/table.js';
 import { filterInKernel } from './kernel-filters.js';
-import { type Call, eachRow, type Loop, type Operation } from './operation.js';
+import { type Call, eachRow, type Operation, type Operator } from './operation.js';
 import { kernelReader } from './read-text.js';
 import { type Evaluator, Selection, Vector } from './vectors.js';
 
 export type { Evaluator, Filter };
-
-interface Operator {
-  run?: Operation;
-  /** The operation is also given the rows in which an argument is null. Otherwise those rows are null. */
-  takesNulls?: boolean;
-  /**
-   * Makes an optional fast path, which computes most rows straight from their cells and returns the others for `run`.
-   */
-  before?: (call: Call) => Filter | undefined;
-  /** Makes an optional loop that runs last, over all the selected rows. */
-  after?: (call: Call) => Loop | undefined;
-}
 
 const OPERATORS = new Map<string, Operator>([
   ...[...COMPARISONS.keys()].map((sign): [string, Operator] => [sign, { run: compare }]),

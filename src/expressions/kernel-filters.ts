@@ -75,7 +75,7 @@ function listTest(condition: Expression, lists: KernelLists): KernelTest | undef
 function rangeTest({ op, args: [subject, ...literals] }: Expression, lists: KernelLists): KernelTest | undefined {
   const orders = op === 'between' ? [COMPARISONS.get('>='), COMPARISONS.get('<=')] : [COMPARISONS.get(op), ANY_ORDER];
   if (orders[0] === undefined) return undefined;
-  const scale = kernelScaleOf(subject);
+  const scale = kernelScaleOf(subject, lists.kernel);
   const bounds = literals.map(boundOf);
   // Any other cast may round the value, or refuse it.
   const isAsWritten = subject.cause === undefined || subject.cause === 'sampled';

@@ -19,6 +19,18 @@ export type Loop = (selection: Selection) => void;
 /** An operation makes the loop for one call, and may prepare what its literal arguments allow. */
 export type Operation = (call: Call) => Loop;
 
+/** How an operator or a function is run. */
+export interface Operator {
+  /** Only `coalesce` has no operation, because it evaluates its arguments lazily, in branches.ts. */
+  run?: Operation;
+  /** The operation is also given the rows in which an argument is null. Otherwise those rows are null. */
+  takesNulls?: boolean;
+  /** Makes an optional fast path, which computes most rows straight from their cells and returns the others for `run`. */
+  before?: (call: Call) => ((selection: Selection) => Selection) | undefined;
+  /** Makes an optional loop that runs last, over all the selected rows. */
+  after?: (call: Call) => Loop | undefined;
+}
+
 /**
  * Makes a loop from a function of one row. The busiest operations write their own loops, to save a call for each row.
  */

@@ -1,12 +1,13 @@
 // Reads text as values. The usual spellings are read straight from their bytes, and any other by way of a string.
-import { type ByteText, shown } from '../base/text.js';
-import { DATES_ONLY } from '../kernel/regions/expressions.js';
-import { DATED, TIME_KIND, ZONED } from '../kernel/scales.js';
+import { type ByteText, fromByteText, shown } from '../base/text.js';
+import type { Kernel } from '../kernel/kernel.js';
+import { DATED, DATES_ONLY, FORMAT_MASK, NOT_ISO, TIME_KIND, ZONED } from '../kernel/scales.js';
+import { kernelFormatOf } from '../values/kernel-formats.js';
 import { localFormOf, numberRemedy } from '../values/local-forms.js';
 import { isWordForNull } from '../values/misfits.js';
 import { isNumber } from '../values/numbers.js';
 import { trimmed } from '../values/text.js';
-import { agreesWithIso } from '../values/time-format.js';
+import { agreesWithIso, timeParser } from '../values/time-format.js';
 import { powerOf, readDecimal, readShortDecimal } from './decimals.js';
 import { type Expression, isDated, isNumeric } from './expression.js';
 import { type Call, eachRow, type Loop, type Operation, remembering } from './operation.js';
@@ -105,19 +106,24 @@ function readTimes({ out, args: [text], expression }: Call, readRare: (row: numb
   };
 }
 
-/** Returns how the kernel reads the cells of a column's cast, or undefined if it cannot. */
-export function kernelScaleOf({ op, type, args, timeFormat }: Expression): number | undefined {
+/** Returns how the kernel reads the cells of a column's cast or `strptime`, or undefined if it cannot. */
+export function kernelScaleOf({ op, type, args, timeFormat }: Expression, kernel: Kernel): number | undefined {
+  const isParse = op.endsWith('strptime');
+  if ((op !== 'cast' && !isParse) || args[0].op !== 'column') return undefined;
+  const format = isParse ? fromByteText(args[1].text ?? '') : timeFormat;
+  const { nullMarker = '' } = args[0];
   // The kernel reads cells before their nulls have been found, so a null marker must not look like a value.
-  if (op !== 'cast' || args[0].op !== 'column' || /^-?\d/.test(args[0].nullMarker ?? '')) return undefined;
+  if (/^-?\d/.test(nullMarker) || (format !== undefined && timeParser(format)(nullMarker))) return undefined;
   if (isNumeric(type)) return 0;
-  if (!isDated(type) || (timeFormat !== undefined && !agreesWithIso(timeFormat))) return undefined;
-  return type.kind === 'date' ? DATES_ONLY : TIME_KIND | DATED | (type.zoned ? ZONED : 0);
+  const formatBits = kernelFormatOf(format, true, kernel) | (isParse ? NOT_ISO : 0);
+  if (!isDated(type) || (formatBits & (NOT_ISO | FORMAT_MASK)) === NOT_ISO) return undefined;
+  return TIME_KIND | DATED | formatBits | (type.kind === 'date' ? DATES_ONLY : 0) | (type.zoned ? ZONED : 0);
 }
 
 /** Returns a step that lets the kernel read a column's cells where they lie, and returns the rows that it hands back. */
 export function kernelReader({ out, expression, batch }: Call): ((selection: Selection) => Selection) | undefined {
   const { lists } = batch;
-  const scale = kernelScaleOf(expression);
+  const scale = lists && kernelScaleOf(expression, lists.kernel);
   if (!lists || scale === undefined) return undefined;
   const pair = batch.starts[expression.args[0].input ?? 0].byteOffset;
   const handedBack = new Selection(batch.capacity);

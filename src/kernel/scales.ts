@@ -16,8 +16,16 @@ export const ZONED = 16;
 export const TAKES_INTEGERS = 32;
 /** The numbers are whole positions, and 1 is added to each. Only `readRanges` knows this flag. */
 export const SHIFTED = 64;
+/** A cell with a time of day is handed back. Only `readValueCells` and the filters of expressions know this flag. */
+export const DATES_ONLY = 128;
+/** A cell that does not fit the scale's format is handed back, and not read as ISO 8601. */
+export const NOT_ISO = 256;
+/** The next bits number the format of the times, from 1. */
+export const FORMAT_SHIFT = 9;
+export const MOST_FORMATS = 31;
+export const FORMAT_MASK = MOST_FORMATS << FORMAT_SHIFT;
 /** The bits from here on number the zone of --time-zone, from 1. */
-export const ZONE_SHIFT = 7;
+export const ZONE_SHIFT = 14;
 
 // The forms that a row's compared cells take in an as-of or a range join.
 export const ONE_VALUE = 0;

@@ -21,8 +21,8 @@ const SHORTHANDS: Record<string, string> = {
 
 /** For each letter, the part of a time that it gives, and either its pattern or the most digits that it takes. */
 const LETTERS: Record<string, [part: string, pattern: string | number]> = {
-  Y: ['year', '\\d{4}'],
-  y: ['shortYear', '\\d\\d'],
+  Y: ['year', 4],
+  y: ['shortYear', 2],
   m: ['month', 2],
   b: ['monthName', wholeOrShort(MONTHS)],
   d: ['day', 2],
@@ -53,31 +53,48 @@ const SAME_AS: Record<string, string> = {
 
 const PIECE = /%[-_:]?(.?)|\s+|[^%]/gs;
 
+/** One letter of a format, or one byte or run of spaces between its letters. */
+export interface FormatPiece {
+  text: string;
+  letter?: string;
+  /** The fewest and the most digits that the letter takes, if it has a limit. */
+  digits?: [least: number, most: number];
+  /** A fraction may follow these seconds, although the format has no %f. */
+  mayHaveFraction: boolean;
+}
+
+export function piecesOfFormat(format: string): FormatPiece[] {
+  const expanded = toByteText(format).replace(/%(.)/g, (all, letter) => SHORTHANDS[letter] ?? all);
+  const pieces = [...expanded.matchAll(PIECE)];
+  const letters: (string | undefined)[] = pieces.map(([, letter]) => SAME_AS[letter] ?? letter);
+  const isDigits = (letter = ''): boolean => /^[YymdjHIMSfs]$/.test(letter);
+  return letters.map((letter, at) => {
+    const most = LETTERS[letter ?? '']?.[1];
+    // With nothing between two numbers, only their widths say where one ends.
+    const isFixed = letter === 'Y' || letter === 'y' || isDigits(letters[at - 1]) || isDigits(letters[at + 1]);
+    const digits: FormatPiece['digits'] = typeof most === 'number' ? [isFixed ? most : 1, most] : undefined;
+    const mayHaveFraction = (letter === 'S' || letter === 's') && !letters.includes('f');
+    return { text: pieces[at][0], letter, digits, mayHaveFraction };
+  });
+}
+
 function patternOf(format: string): RegExp {
   const refuse = (reason: string, remedy: string): never => {
     throw usageError(`--time-format ${quoted(format)} ${reason}`, remedy);
   };
-  const pieces = [
-    ...toByteText(format)
-      .replace(/%(.)/g, (all, letter) => SHORTHANDS[letter] ?? all)
-      .matchAll(PIECE),
-  ];
-  const letters = pieces.map(([, letter]) => SAME_AS[letter] ?? letter);
+  const pieces = piecesOfFormat(format);
+  const letters = pieces.map(({ letter }) => letter);
   const has = (choices: string): boolean => letters.some((letter) => letter && choices.includes(letter));
-  const isDigits = (letter = ''): boolean => /^[YymdjHIMSfs]$/.test(letter);
 
-  const source = pieces.map(([text], at) => {
-    const letter = letters[at];
+  const source = pieces.map(({ text, letter, digits, mayHaveFraction }, at) => {
     if (letter === '%') return '%';
     if (letter === undefined) return /^[ \t]/.test(text) ? ' +' : text.replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
     if (!LETTERS[letter])
       refuse(`has ${text}, which is not known`, 'Use %Y %y %m %b %d %j %a %H %I %p %M %S %f %z and %s.');
     if (letters.indexOf(letter) < at) refuse(`has ${text} twice`, 'The month is %m, and the minute %M.');
     const [part, pattern] = LETTERS[letter];
-    // With nothing between two numbers, only their widths say where one ends.
-    const least = isDigits(letters[at - 1]) || isDigits(letters[at + 1]) ? pattern : 1;
-    const group = `(?<${part}>${typeof pattern === 'number' ? `\\d{${least},${pattern}}` : pattern})`;
-    return 'Ss'.includes(letter) && !has('f') ? `${group}(?:\\.(?<fraction>\\d+))?` : group;
+    const group = `(?<${part}>${digits ? `\\d{${digits}}` : pattern})`;
+    return mayHaveFraction ? `${group}(?:\\.(?<fraction>\\d+))?` : group;
   });
 
   if (has('I') !== has('p')) refuse('has only one of %I and %p', 'Give %I with %p, or %H for hours up to 23.');

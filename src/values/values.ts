@@ -9,12 +9,12 @@ import type { Kernel } from '../kernel/kernel.js';
 import * as scales from '../kernel/scales.js';
 import { parseAddress } from './addresses.js';
 import { parseDuration, spellDuration } from './durations.js';
+import { kernelFormatOf } from './kernel-formats.js';
 import { type Misfit, misfit } from './misfits.js';
 import { canonicalNumber, isNumber } from './numbers.js';
 import { rankOf, TEXT_PREFIX, unranked } from './ranks.js';
 import type { Scale } from './scale.js';
 import { trimmed } from './text.js';
-import { agreesWithIso } from './time-format.js';
 import { spellTime, TimeReader } from './times.js';
 
 /** A value is an exact decimal in any spelling that --numeric reads, or under --compare text the cell itself. */
@@ -42,8 +42,7 @@ const KERNEL_KINDS = {
   text: scales.UNREAD_KIND,
 };
 
-function kernelScaleOf({ kind = 'text', dated, zoned, timeFormat, takesIntegers, shifted }: Scale, zone = 0): number {
-  if (timeFormat !== undefined && !(dated && agreesWithIso(timeFormat))) return scales.UNREAD_KIND;
+function kernelScaleOf({ kind = 'text', dated, zoned, takesIntegers, shifted }: Scale, zone = 0): number {
   const timeFlags = (dated ? scales.DATED : 0) | (zoned ? scales.ZONED : 0) | (zone << scales.ZONE_SHIFT);
   return KERNEL_KINDS[kind] | timeFlags | (takesIntegers ? scales.TAKES_INTEGERS : 0) | (shifted ? scales.SHIFTED : 0);
 }
@@ -69,7 +68,9 @@ export class ValueReader {
     kernel?: Kernel,
   ) {
     if (scale.kind === 'time') this.times = new TimeReader(scale, kernel);
-    this.kernelScale = kernelScaleOf(scale, this.times?.zone?.number);
+    const format = kernelFormatOf(scale.timeFormat, scale.dated === true, kernel);
+    this.kernelScale =
+      format === scales.NOT_ISO ? scales.UNREAD_KIND : kernelScaleOf(scale, this.times?.zone?.number) | format;
   }
 
   read(cell: ByteText): Value | Misfit {

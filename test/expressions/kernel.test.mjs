@@ -60,3 +60,26 @@ test('numbers of any length are read alike', () =>
     );
     await valuesOf('try_cast(a as decimal(38, 18))', { a });
   }));
+
+test('times in a format are read alike', async () => {
+  const a = ['31/1/2024 09:05:07.123456789', '30/02/2024 09:05:07', '2024-01-31 10:00:00', '31/01/2024', 'NULL', null];
+  const timeFormat = '%d/%m/%Y %H:%M:%S';
+  const nulls = [null, null, null];
+  expect(await valuesOf(`try_strptime(a, '${timeFormat}')`, { a })).toEqual([
+    '2024-01-31T09:05:07.123456',
+    null,
+    null,
+    ...nulls,
+  ]);
+  expect(await valuesOf('try_cast(a as date)', { a }, { timeFormat })).toEqual([
+    '2024-01-31',
+    null,
+    '2024-01-31',
+    ...nulls,
+  ]);
+  const months = { a: ['Jan 1900', 'Feb 2024'] };
+  expect(await valuesOf("strptime(a, '%b %Y')", months, { nullMarker: 'Jan 1900' })).toEqual([
+    null,
+    '2024-02-01T00:00:00',
+  ]);
+});

@@ -29,6 +29,13 @@ export const SCALES = [
   { kind: 'time', dated: false, zoned: true },
   { kind: 'time', dated: true, zoned: false, timeZone: 'America/Sao_Paulo' },
   { kind: 'time', dated: true, zoned: true, timeZone: '+05:30' },
+  { kind: 'time', dated: true, zoned: false, timeFormat: '%d/%m/%Y' },
+  { kind: 'time', dated: true, zoned: false, timeFormat: '%b %Y' },
+  { kind: 'time', dated: true, zoned: false, timeFormat: '%Y%d%m%H%M%S' },
+  { kind: 'time', dated: true, zoned: false, timeFormat: '%m/%d/%y %I:%M:%S %p', timeZone: 'America/Sao_Paulo' },
+  { kind: 'time', dated: true, zoned: true, timeFormat: '%a, %d %b %Y %H:%M:%S,%f %z' },
+  { kind: 'time', dated: true, zoned: true, timeFormat: '%s' },
+  { kind: 'time', dated: false, zoned: false, timeFormat: '%Hh%M' },
 ];
 
 const joined = (...parts) =>
@@ -45,7 +52,14 @@ const number = joined(
   fraction,
   oneOf('', '', '', '', 'e3', 'E-70', 'e70'),
 );
-const duration = joined(oneOf('', '-'), oneOf('PT', 'PT', 'P1DT'), fc.oneof(digits(3), digits(17)), fraction, 'S');
+const count = fc.oneof(digits(3), digits(3), digits(17));
+const duration = joined(
+  oneOf('', '-'),
+  fc.oneof(
+    joined('P', maybe(count, 'D'), maybe('T', maybe(count, 'H'), maybe(count, 'M'), maybe(count, fraction, 'S'))),
+    joined(count, ':', padded(0, 60), maybe(':', padded(0, 60), fraction)),
+  ),
+);
 const byte = fc.integer({ min: 0, max: 260 });
 const address = fc.oneof({ arbitrary: joined(byte, '.', byte, '.', byte, '.', byte), weight: 3 }, digits(11));
 // The clocks of São Paulo changed at midnight on the first two of these days.
@@ -61,8 +75,33 @@ function timesOf({ dated, zoned }) {
   return dated ? fc.oneof({ arbitrary: joined(date, oneOf('T', ' '), time), weight: 4 }, date) : time;
 }
 
+const upTo = (most) => fc.oneof(padded(0, most), padded(0, most), padded(0, most), padded(0, most, 1));
+const CELLS_OF_LETTERS = {
+  '%Y': padded(0, 9999, 4),
+  '%y': padded(0, 99),
+  '%m': upTo(13),
+  '%b': oneOf('Jan', 'FEB', 'february', 'May', 'June', 'Sep', 'Sept', 'December'),
+  '%d': upTo(32),
+  '%a': oneOf('Mon', 'tuesday', 'Sun', 'Thur'),
+  '%H': upTo(24),
+  '%I': upTo(13),
+  '%p': oneOf('AM', 'pm'),
+  '%M': upTo(60),
+  '%S': fc.oneof({ arbitrary: upTo(60), weight: 5 }, joined(upTo(60), fraction)),
+  '%f': digits(10),
+  '%z': zone,
+  '%s': joined(digits(12), fraction),
+  ' ': oneOf(' ', ' ', '  '),
+};
+
+/** One cell in five is in ISO 8601, as another table's may be. */
+function formatted(scale) {
+  const pieces = scale.timeFormat.match(/%.|./g).map((piece) => CELLS_OF_LETTERS[piece] ?? piece);
+  return fc.oneof({ arbitrary: joined(...pieces), weight: 4 }, timesOf(scale));
+}
+
 export function cellsOf(scale) {
-  const good = { number, duration, address }[scale.kind] ?? timesOf(scale);
+  const good = { number, duration, address }[scale.kind] ?? (scale.timeFormat ? formatted : timesOf)(scale);
   const changed = fc
     .tuple(good, fc.nat(40), fc.nat(1), oneOf('', ...'0.-+:/ TZSex'))
     .map(

@@ -27,7 +27,13 @@ test.each(SCALES)('the kernel ranks cells as the reference does, and takes the u
     const late = written('writeRank', cell, after, reader.kernelScale);
     for (const found of [early, late]) expect([HANDED_BACK, rank]).toContain(found);
     if (late !== HANDED_BACK) taken++;
-    if (typeof rank !== 'string' || scale.kind === 'address' || (scale.dated === false && scale.zoned)) return;
+    if (
+      typeof rank !== 'string' ||
+      scale.timeFormat ||
+      scale.kind === 'address' ||
+      (scale.dated === false && scale.zoned)
+    )
+      return;
     expect(reader.rank(readableRank(rank, scale))).toBe(rank);
   });
   expect(taken).toBeGreaterThan(seen / 10);

@@ -1,6 +1,6 @@
 // What the table of functions says about each one.
 import type { Type } from '../expression.js';
-import type { Operation } from '../operation.js';
+import type { Operator } from '../operation.js';
 import type { Term } from '../terms.js';
 import type { Meeting } from '../unify.js';
 
@@ -10,7 +10,7 @@ import type { Meeting } from '../unify.js';
  */
 export type Parameter = 'text' | 'literal' | 'number' | 'double' | 'integer' | 'time' | 'clock' | 'time or integer';
 
-export interface FunctionEntry {
+export interface FunctionEntry extends Operator {
   name: string;
   /** The call and one or two sentences about it, as messages and the manual show them. An operator has no help. */
   usage: string;
@@ -29,10 +29,6 @@ export interface FunctionEntry {
    * result's type is then inferred from the first rows, as a text column's is.
    */
   cleans?: boolean;
-  /** The loop is also given the rows in which an argument is null. Otherwise those rows are null. */
-  takesNulls?: boolean;
-  /** The implementation. Only `coalesce` has none, because it evaluates its arguments lazily, in branches.ts. */
-  run?: Operation;
 }
 
 export const entry = (

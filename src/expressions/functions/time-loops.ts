@@ -106,7 +106,7 @@ export const strptime: Operation = ({ out, args: [text], expression, fail }) => 
     const time = parse(trimmed(cell));
     if (!time || !exists(time)) return null;
     const [seconds, nanos] = clockOfWritten({ ...time, date: time.date ?? { year: 1900, month: 1, day: 1 } });
-    return [seconds - (time.offset ?? 0), nanos - (nanos % 1000)];
+    return [seconds - (time.offset ?? 0), nanos];
   });
   return eachRow((row) => {
     const time = read(text.text(row));
@@ -119,6 +119,9 @@ export const strptime: Operation = ({ out, args: [text], expression, fail }) => 
     }
   });
 };
+
+/** Drops the nanoseconds of parsed times, as DuckDB does. */
+export const toMicroseconds: Operation = ({ out: { nanos } }) => eachRow((row) => (nanos[row] -= nanos[row] % 1000));
 
 export const strftime: Operation = (call) => {
   const { out, args, expression } = call;

@@ -1,6 +1,7 @@
 // The functions of times.
 import { shown } from '../../base/text.js';
 import { INTEGER, TEXT, TIMESTAMP, type Type } from '../expression.js';
+import { kernelReader } from '../read-text.js';
 import { mistake } from '../syntax.js';
 import { type Term, typeOf, withCaret } from '../terms.js';
 import { findDate, UNIT_MONTHS, UNITS, unitOf } from '../times.js';
@@ -15,6 +16,7 @@ import {
   part,
   strftime,
   strptime,
+  toMicroseconds,
   toTimestamp,
 } from './time-loops.js';
 
@@ -27,6 +29,8 @@ function parsedType([, { expression, span }]: Term[]): Type {
   withCaret(span, () => parserOf(expression.text));
   return { kind: 'timestamp', zoned: /%[-_:]?[zZs]/.test(expression.text?.replaceAll('%%', '') ?? '') };
 }
+
+const PARSING = { before: kernelReader, run: strptime, after: toMicroseconds };
 
 function intervalType([, term]: Term[]): Type {
   const unit = checkedUnit(term);
@@ -78,12 +82,12 @@ export const TIME_FUNCTIONS: FunctionEntry[] = [
   entry(
     'strptime(text, format)',
     "Reads a timestamp in a format such as `'%d/%m/%Y %H:%M'`, with the letters of `--time-format`.",
-    { takes: ['text', 'literal'], gives: parsedType, run: strptime },
+    { takes: ['text', 'literal'], gives: parsedType, ...PARSING },
   ),
   entry('try_strptime(text, format)', 'Does the same as `strptime`, but gives null for a text that does not fit.', {
     takes: ['text', 'literal'],
     gives: parsedType,
-    run: strptime,
+    ...PARSING,
   }),
   entry('strftime(time, format)', "Writes a time in a format such as `'%Y-%m'`.", {
     takes: ['time', 'literal'],

@@ -6,7 +6,7 @@ export interface ExpressionCalls {
   splitLineFields(from: number, end: number, fields: number): number;
   /**
    * Reads the selected rows' ranges in a pair of lists into VALUES and SCALES, and lists the rows that it hands back. The
-   * scale is one for times, DATES_ONLY, or 0 for decimals.
+   * scale is one for times, or 0 for decimals.
    */
   readValueCells(pair: number, count: number, scale: number): void;
   /**

@@ -61,9 +61,6 @@ export const NO_CLOSER = -1;
 export const NULL_START = -1;
 export const HANDED_BACK_START = -2;
 
-/** In place of a scale for times, this hands back all but plain dates. */
-export const DATES_ONLY = 1 << 30;
-
 /** The room that one decimal needs when it is spelled. */
 export const DECIMAL_ROOM = 32;
 

@@ -17,7 +17,7 @@ import {
 import { area, byteAt, ESCAPE, FIELD_SEPARATOR, sameBytes } from '../bytes';
 import { readBillionths, readDigits, readEight, skipDigits, ZERO } from './digits';
 import { isNegative, scanNumber, wholeEnd, wholeStart } from './numbers';
-import { billionths, DATE_BYTES, DAY, readAddress, readValue, whole } from './read';
+import { billionths, DAY, extent, INSTANT, readAddress, readValue, WHOLE_DAY, whole } from './read';
 
 const SLASH = 0x2f;
 const NULL_CELL = ESCAPE | (0x4e << 8);
@@ -113,8 +113,8 @@ function storeEnds(from: i32, limit: i32, low: i32, high: i32, scale: i32, holds
   if (holdsHigh && load<f64>(high) !== OPEN) {
     const rest = load<f64>(high, 8);
     // A date that ends a range stands for its whole day, whose length depends on the zone.
-    if (scale & DATED && end - middle - 1 === DATE_BYTES) {
-      if (scale >> ZONE_SHIFT) return HANDED_BACK;
+    if (scale & DATED && extent !== INSTANT) {
+      if (scale >> ZONE_SHIFT || extent !== WHOLE_DAY) return HANDED_BACK;
       storeWhole(high, whole + DAY, 0);
     } else if (!isInexact(rest)) store<f64>(high, rest + JUST_ABOVE, 8);
   }

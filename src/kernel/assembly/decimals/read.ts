@@ -4,13 +4,35 @@
 // Each reader starts at `from` and returns where the value ends, or HANDED_BACK. It never uses a byte from `limit` on,
 // but it may stop before that, so the caller checks that the cell ends there.
 import { VALUES_REGION } from '../../area';
-import { SLOT_AFTER, SLOT_BEFORE, SLOT_BYTES, SLOT_CHANGE, SLOT_DAY, SLOT_ZONE, ZONE_DAYS } from '../../regions/values';
+import {
+  DAY_OF_MONTH,
+  HALF_OF_DAY,
+  HAS_CLOCK,
+  HAS_DAY,
+  HAS_SHORT_YEAR,
+  HAS_ZONE,
+  HOUR,
+  IS_EPOCH,
+  MINUTE,
+  MONTH,
+  SECOND,
+  SLOT_AFTER,
+  SLOT_BEFORE,
+  SLOT_BYTES,
+  SLOT_CHANGE,
+  SLOT_DAY,
+  SLOT_ZONE,
+  YEAR,
+  ZONE_DAYS,
+} from '../../regions/values';
 import {
   ADDRESS_KIND,
   DATED,
   DURATION_KIND,
+  FORMAT_MASK,
   HANDED_BACK,
   KIND_MASK,
+  NOT_ISO,
   TAKES_INTEGERS,
   TIME_KIND,
   ZONE_SHIFT,
@@ -18,27 +40,42 @@ import {
 } from '../../scales';
 import { area, byteAt, SPACE } from '../bytes';
 import { digitBits, MINUS, PLUS, POINT, readBillionths, readDigits, skipDigits, ZERO } from './digits';
-import { scanNumber, wholeEnd, wholeStart } from './numbers';
+import { epochSeconds, fractionOfSecond, partAt, programOf, splitByFormat } from './formats';
 
 /** The last value that was read, rounded down. */
 export let whole: i64 = 0;
 /** The rest of that value, which is never negative. */
 export let billionths = 0;
 
+/** What the last time stands for as the high end of a range: INSTANT, WHOLE_DAY, or a whole month or year. */
+export let extent = 0;
+export const INSTANT = 0;
+export const WHOLE_DAY = 1;
+const LONGER_PERIOD = 2;
+
 export const ONE = 1000000000;
 export const DAY = 86400;
 export const DATE_BYTES = 10;
 
 const COLON = 0x3a;
+const LETTER_D = 0x44;
+const LETTER_H = 0x48;
+const LETTER_M = 0x4d;
+const LETTER_P = 0x50;
 const LETTER_S = 0x53;
 const LETTER_T = 0x54;
 const LETTER_Z = 0x5a;
-/** The letters PT, which start a duration that has no days. */
-const PT = 0x5450;
 
 export function readValue(from: i32, limit: i32, scale: i32): i32 {
   const kind = scale & KIND_MASK;
-  if (kind === TIME_KIND) return readTime(from, limit, scale);
+  if (kind === TIME_KIND) {
+    if (scale & FORMAT_MASK) {
+      const end = readByFormat(from, limit, scale);
+      const endsCell = end !== HANDED_BACK && (end === limit || byteAt(end) < SPACE);
+      if (endsCell || scale & NOT_ISO) return end;
+    }
+    return readTime(from, limit, scale);
+  }
   if (kind === DURATION_KIND) return readDuration(from, limit);
   if (kind !== ADDRESS_KIND) return HANDED_BACK;
   const end = readAddress(from, limit);
@@ -53,21 +90,57 @@ function readAddressAsInteger(from: i32, limit: i32): i32 {
   return whole >> 32 === 0 ? from + digits : HANDED_BACK;
 }
 
-/** Takes ISO 8601 in seconds, such as PT90.5S or -PT1S, with up to 16 digits and 9 decimals. */
+/** Takes ISO 8601, such as PT90.5S or -P1DT2H, and a clock, such as 26:01:30. Only seconds may have decimals, up to 9. */
 function readDuration(from: i32, limit: i32): i32 {
-  const at = from + i32(byteAt(from) === MINUS);
-  if (limit - at < 4 || load<u16>(at) !== PT) return HANDED_BACK;
-  const end = scanNumber(at + 2, limit - 1);
-  const digits = wholeEnd - wholeStart;
-  const decimals = end - wholeEnd - 1;
-  if (wholeStart > at + 2 || u32(digits - 1) >= 16 || decimals === 0 || decimals > 9) return HANDED_BACK;
-  whole = readDigits(wholeStart, digits);
-  billionths = decimals > 0 ? readBillionths(wholeEnd + 1, decimals) : 0;
-  if (at > from) {
+  const start = from + i32(byteAt(from) === MINUS);
+  whole = 0;
+  billionths = 0;
+  const end = byteAt(start) === LETTER_P ? readUnits(start + 1, limit) : readElapsedClock(start, limit);
+  if (start > from) {
     whole = -whole - i64(billionths > 0);
     if (billionths > 0) billionths = ONE - billionths;
   }
-  return byteAt(end) === LETTER_S ? end + 1 : HANDED_BACK;
+  return end;
+}
+
+/** Reads what follows the P of a duration in ISO 8601. */
+function readUnits(from: i32, limit: i32): i32 {
+  let at = addUnits(from, limit, LETTER_D, DAY);
+  if (at >= limit || byteAt(at) !== LETTER_T) return at > from ? at : HANDED_BACK;
+  const clock = at + 1;
+  at = addUnits(addUnits(clock, limit, LETTER_H, 3600), limit, LETTER_M, 60);
+  const point = skipDigits(at, limit);
+  if (point === at) return at > clock ? at : HANDED_BACK;
+  const end = readDecimals(point, limit);
+  if (point - at > 15 || end === HANDED_BACK || end === limit || byteAt(end) !== LETTER_S) return HANDED_BACK;
+  whole += readDigits(at, point - at);
+  return end + 1;
+}
+
+/** Adds up to eight digits before this letter to `whole`. Returns their end, or `at` if they are not there. */
+function addUnits(at: i32, limit: i32, letter: i32, seconds: i32): i32 {
+  const end = skipDigits(at, limit);
+  if (u32(end - at - 1) >= 8 || end === limit || byteAt(end) !== letter) return at;
+  whole += readDigits(at, end - at) * seconds;
+  return end + 1;
+}
+
+function readElapsedClock(from: i32, limit: i32): i32 {
+  const at = addUnits(from, limit, COLON, 3600);
+  const minutes = checkedDigits(at, limit);
+  const seconds = checkedDigits(at + 3, limit);
+  if (at === from || minutes > 59 || seconds > 59 || byteAt(at + 2) !== COLON) return HANDED_BACK;
+  whole += 60 * minutes + seconds;
+  return readDecimals(at + 5, limit);
+}
+
+/** Reads a point and one to nine decimals into `billionths`, if a point is at `at`. Returns their end, or HANDED_BACK. */
+function readDecimals(at: i32, limit: i32): i32 {
+  if (at >= limit || byteAt(at) !== POINT) return at;
+  const decimals = inline.always(skipDigits(at + 1, limit)) - at - 1;
+  if (u32(decimals - 1) >= 9) return HANDED_BACK;
+  billionths = inline.always(readBillionths(at + 1, decimals));
+  return at + 1 + decimals;
 }
 
 export function readAddress(from: i32, limit: i32): i32 {
@@ -106,9 +179,12 @@ export const NO_DATE = i32.MIN_VALUE;
 export function readDate(at: i32): i32 {
   const isDate = (inline.always(digitBits(at)) & 0x3ff) === 0b1101101111;
   if (!isDate || byteAt(at + 4) !== MINUS || byteAt(at + 7) !== MINUS) return NO_DATE;
-  const year = u32(100 * inline.always(twoDigits(at)) + inline.always(twoDigits(at + 2)));
-  const month = u32(inline.always(twoDigits(at + 5)));
-  const day = u32(inline.always(twoDigits(at + 8)));
+  const year = 100 * inline.always(twoDigits(at)) + inline.always(twoDigits(at + 2));
+  return inline.always(daysOf(year, inline.always(twoDigits(at + 5)), inline.always(twoDigits(at + 8))));
+}
+
+/** Returns the days from 1970 to a date, or NO_DATE if there is no such date. */
+function daysOf(year: u32, month: u32, day: u32): i32 {
   // Each month has two bits here, for the days that it has beyond 28.
   const length = u32(28 + ((0x3bbeecc >> (2 * month)) & 3));
   if (month - 1 >= 12) return NO_DATE;
@@ -128,6 +204,7 @@ function readTime(from: i32, limit: i32, scale: i32): i32 {
     at += DATE_BYTES;
     days = at <= limit ? inline.always(readDate(from)) : NO_DATE;
     if (days === NO_DATE) return HANDED_BACK;
+    extent = WHOLE_DAY;
     if (at === limit || (byteAt(at) !== LETTER_T && byteAt(at) !== SPACE)) return placeLocalTime(at, days, 0, scale);
     at++;
   }
@@ -138,21 +215,54 @@ function readTime(from: i32, limit: i32, scale: i32): i32 {
   at += 5;
   if (at < limit && byteAt(at) === COLON) {
     second = inline.always(checkedDigits(at + 1, limit));
-    at += 3;
-    if (at < limit && byteAt(at) === POINT) {
-      const decimals = inline.always(skipDigits(++at, limit)) - at;
-      if (u32(decimals - 1) >= 9) return HANDED_BACK;
-      billionths = inline.always(readBillionths(at, decimals));
-      at += decimals;
-    }
+    at = inline.always(readDecimals(at + 3, limit));
+    if (at === HANDED_BACK) return at;
   }
   if (hour > 23 || minute > 59 || second > 59) return HANDED_BACK;
   const seconds = 3600 * hour + 60 * minute + second;
+  extent = INSTANT;
+  return inline.always(isZoneAt(at, limit))
+    ? inline.always(placeZonedTime(at, limit, days, seconds, scale))
+    : placeLocalTime(at, days, seconds, scale);
+}
+
+function readByFormat(from: i32, limit: i32, scale: i32): i32 {
+  const program = programOf(scale);
+  const flags = byteAt(program);
+  const end = splitByFormat(from, limit, program);
+  if (end === HANDED_BACK) return end;
+  billionths = fractionOfSecond;
+  extent = flags & (HAS_CLOCK | IS_EPOCH) ? INSTANT : flags & HAS_DAY ? WHOLE_DAY : LONGER_PERIOD;
+  if (flags & IS_EPOCH) {
+    whole = epochSeconds;
+    return takesZones(scale) ? end : HANDED_BACK;
+  }
+  // POSIX takes a year of two digits to lie between 1969 and 2068.
+  const year = partAt(YEAR) + (flags & HAS_SHORT_YEAR ? (partAt(YEAR) < 69 ? 2000 : 1900) : 0);
+  const days = scale & DATED ? inline.always(daysOf(year, partAt(MONTH), partAt(DAY_OF_MONTH))) : 0;
+  const half = partAt(HALF_OF_DAY);
+  if (days === NO_DATE || partAt(HOUR) > (half ? 12 : 23) || partAt(MINUTE) > 59 || partAt(SECOND) > 59)
+    return HANDED_BACK;
+  const hour = half ? (partAt(HOUR) % 12) + 12 * (half - 1) : partAt(HOUR);
+  const seconds = 3600 * hour + 60 * partAt(MINUTE) + partAt(SECOND);
+  if (!(flags & HAS_ZONE)) return placeLocalTime(end, days, seconds, scale);
+  return isZoneAt(end, limit) ? placeZonedTime(end, limit, days, seconds, scale) : HANDED_BACK;
+}
+
+function isZoneAt(at: i32, limit: i32): bool {
   const sign = at < limit ? byteAt(at) : 0;
-  if (sign !== LETTER_Z && sign !== PLUS && sign !== MINUS) return placeLocalTime(at, days, seconds, scale);
-  if (!(scale & ZONED) && scale >> ZONE_SHIFT === 0) return HANDED_BACK;
+  return sign === LETTER_Z || sign === PLUS || sign === MINUS;
+}
+
+function takesZones(scale: i32): bool {
+  return (scale & ZONED) !== 0 || scale >> ZONE_SHIFT !== 0;
+}
+
+/** Finishes a time whose zone starts at `at`. Returns the end of the zone, or HANDED_BACK. */
+function placeZonedTime(at: i32, limit: i32, days: i32, seconds: i32, scale: i32): i32 {
+  if (!inline.always(takesZones(scale))) return HANDED_BACK;
   whole = i64(days) * DAY + seconds;
-  return sign === LETTER_Z ? at + 1 : takeOffset(at, limit);
+  return byteAt(at) === LETTER_Z ? at + 1 : takeOffset(at, limit);
 }
 
 /** Reads an offset such as +01, +0100 or +01:00, and takes it from the time that was read. */

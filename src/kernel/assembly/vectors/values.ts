@@ -1,7 +1,6 @@
 // Reads cells into the lists of a vector, and spells decimals from them. Only the usual spellings are taken.
 import { EXPRESSIONS_REGION } from '../../area';
 import {
-  DATES_ONLY,
   ENDS_OF_PAIR,
   HANDED_BACK_COUNT,
   HANDED_BACK_ROWS,
@@ -15,10 +14,10 @@ import {
   SELECTED,
   VALUES,
 } from '../../regions/expressions';
-import { ZONED } from '../../scales';
+import { DATES_ONLY, FORMAT_MASK, ZONED } from '../../scales';
 import { area, byteAt, splat } from '../bytes';
 import { digitBits, eightDigits, MINUS, POINT, readDigits, valueOfEight, ZERO } from '../decimals/digits';
-import { billionths, DATE_BYTES, DAY, NO_DATE, readDate, readValue, whole } from '../decimals/read';
+import { billionths, DATE_BYTES, DAY, extent, INSTANT, NO_DATE, readDate, readValue, whole } from '../decimals/read';
 
 /** A double holds every integer of this many digits. */
 const SAFE_DIGITS: u32 = 15;
@@ -79,13 +78,13 @@ function readDateOfKnownMonth(start: i32): i32 {
 }
 
 function readTime(start: i32, end: i32, scale: i32): bool {
-  if (end - start === DATE_BYTES) {
+  if (end - start === DATE_BYTES && !(scale & FORMAT_MASK)) {
     const days = inline.always(readDateOfKnownMonth(start));
     valueOfCell = f64(days) * DAY;
     restOfCell = 0;
     return days !== NO_DATE && !(scale & ZONED);
   }
-  if (scale === DATES_ONLY || readValue(start, end, scale) !== end) return false;
+  if (readValue(start, end, scale) !== end || (scale & DATES_ONLY && extent === INSTANT)) return false;
   valueOfCell = f64(whole);
   restOfCell = billionths;
   return true;
