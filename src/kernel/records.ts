@@ -21,6 +21,14 @@ export const TIED = 2;
 /** The arena starts with zeros, so this address reads as a record of no rows. */
 export const NO_RECORD = 0;
 
+/** This address stands for the records of a key whose rows are only counted. It reads as zeros too. */
+export const COUNTED_KEY = 8;
+
+/** A key can be found by its number if it has at most this many digits. */
+export const MOST_DIGITS = 8;
+/** Every other key has this number, which is larger than any of those. */
+export const NOT_A_KEY_NUMBER = 100_000_000;
+
 // A page holds one batch: its number of rows, an entry of a hash and an address for each row, and then the records.
 export const PAGE_ROWS = 0;
 export const PAGE_ENTRIES = 8;

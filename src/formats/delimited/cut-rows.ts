@@ -77,6 +77,7 @@ class Lines {
 function lastCsvRowEnd(lines: Lines, cells: CellReader): number {
   const { bytes } = lines;
   let before = lines.startOf(bytes.length);
+  if (!bytes.includes(QUOTE)) return before;
   for (let tries = 0; tries < MOST_ANCHORS_TRIED; tries++) {
     const anchor = anchorBefore(lines, before);
     if (anchor < 0) break;

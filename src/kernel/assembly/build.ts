@@ -116,7 +116,7 @@ function prefetchRepeats(end: i32, addressBits: i32): i32 {
 }
 
 /** Adds a record to a key that has later ones in the table, and returns the key's first record. */
-function addRepeat(record: i32, later: i32, keep: i32, field: i32, ranks: i32): i32 {
+export function addRepeat(record: i32, later: i32, keep: i32, field: i32, ranks: i32): i32 {
   if (keep === KEEP_ALL) {
     store<i32>(record, later, NEXT);
     store<i32>(record, load<i32>(record, COUNT) + load<i32>(later, COUNT), COUNT);

@@ -164,6 +164,16 @@ function completeRuns(table: i32, end: i32, last: i32, toHeads: i32): i32 {
   return found;
 }
 
+/** Reads the end of each listed record. A row is copied 16 bytes at a time, so the copy reads a little beyond that. */
+export function prefetchRows(records: i32, count: i32): i32 {
+  let read = 0;
+  for (let at = records, end = records + 4 * count; at < end; at += 4) {
+    const record = load<i32>(at);
+    read ^= load<u8>(record + load<i32>(record, KEY_LENGTH) + load<i32>(record, ROW_LENGTH), KEY + 12);
+  }
+  return read;
+}
+
 /** Returns how many rows have a record. The Bloom filter saves time only where most rows have none. */
 export function findHeads(table: i32, heads: i32, count: i32, filters: bool, readsRows: bool): i32 {
   const addressBits = load<i32>(table, ADDRESS_BITS);
@@ -203,11 +213,7 @@ export function findHeads(table: i32, heads: i32, count: i32, filters: bool, rea
     store<i32>(at, record, BUCKETS);
     found += i32(record !== NO_RECORD);
   }
-  // A row is copied 16 bytes at a time, so the copy reads a little beyond its end.
-  for (let at = first; at < prefetched && readsRows; at += 4) {
-    const record = load<i32>(at, BUCKETS);
-    read ^= load<u8>(record + load<i32>(record, KEY_LENGTH) + load<i32>(record, ROW_LENGTH), KEY + 12);
-  }
+  if (readsRows) read ^= prefetchRows(first + BUCKETS, (prefetched - first) >> 2);
   // The store keeps the compiler from removing the reads that prefetch.
   store<i32>(first, read, WRITTEN);
   return filters ? found : found + completeRuns(table, end, last, toHeads);

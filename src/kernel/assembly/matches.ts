@@ -1,6 +1,6 @@
 // Says which rows of a batch found their key, and counts them. A row is the address of its word in the batch's lists.
-import { HASH_REGION, PICKED, WRITTEN } from '../area';
-import { ID, NO_RECORD } from '../records';
+import { CANDIDATES, HASH_REGION, PICKED, WRITTEN } from '../area';
+import { COUNTED_KEY, ID, NO_RECORD } from '../records';
 import { HEADS, HEADS_BYTES } from '../regions/hash';
 import { area, byteAt, prefetch, splat } from './bytes';
 
@@ -35,22 +35,30 @@ export function rowMask(row: i32, end: i32): i32 {
   return -1 >>> max(32 - ((end - row) >> 2), 0);
 }
 
-/** `low` and `high` are the two lists of a `MatchCounts`. */
-export function countMatches(tables: i32, count: i32, low: i32, high: i32): i32 {
-  let found = 0;
+/** Lists in PICKED the id of each row's key in the first table that has it, and returns the list's end. */
+function pickIds(tables: i32, count: i32): i32 {
+  let picked = area;
   for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
     for (let left = inline.always(foundMask(rows, tables)) & rowMask(rows, end); left !== 0; left &= left - 1) {
       const row = rows + 4 * ctz(left);
       // Of the first two tables, one is usually the probe side, which has no heads.
       let first = select(headOf(row, 0), headOf(row, 1), headOf(row, 0) !== NO_RECORD);
       for (let table = 2; first === NO_RECORD; table++) first = headOf(row, table);
-      store<i32>(area + 4 * found++, load<i32>(first, ID), PICKED);
+      store<i32>(picked, select(load<i32>(row, CANDIDATES), load<i32>(first, ID), first === COUNTED_KEY), PICKED);
+      picked += 4;
     }
   }
+  return picked;
+}
+
+/** `low` and `high` are the two lists of a `MatchCounts`. */
+export function countMatches(tables: i32, count: i32, low: i32, high: i32): i32 {
+  const end = pickIds(tables, count);
+  const found = (end - area) >> 2;
   // The store keeps the compiler from removing the reads that prefetch.
   store<i32>(area, prefetch(low, 1, area + PICKED, found), WRITTEN);
-  for (let i = 0; i < found; i++) {
-    const id = load<i32>(area + 4 * i, PICKED);
+  for (let at = area; at < end; at += 4) {
+    const id = load<i32>(at, PICKED);
     const sum = byteAt(low + id) + 1;
     store<u8>(low + id, sum);
     if (sum === 256) store<i32>(high + 4 * id, load<i32>(high + 4 * id) + 1);

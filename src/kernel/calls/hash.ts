@@ -1,6 +1,9 @@
 /** These say which of a key's rows stay: a code of records.ts, the first field that is a rank, and the number of ranks. */
 export type KeepArguments = [which: number, field: number, ranks: number];
 
+/** These say where an index of numbers lies, or a part of one. */
+type IndexArguments = [slots: number, least: number, range: number];
+
 /** The kernel's functions for building and probing hash tables. */
 export interface HashCalls {
   /** Copies rows to RANKED with ranks in place of so many fields. Returns the row that it hands back, or `count`. */
@@ -18,6 +21,14 @@ export interface HashCalls {
   insertPage(table: number, page: number, fromShard: number, toShard: number, ...keep: KeepArguments): number;
   /** Counts the page's TIED records that fall to these shards, and takes their marks off. */
   countTies(page: number, fromShard: number, toShard: number): number;
+
+  // assembly/number-index.ts describes the functions for keys that are whole numbers.
+  readNumbers(count: number): void;
+  insertNumbers(page: number, ...rest: [...IndexArguments, ...KeepArguments]): number;
+  countNumbers(list: number, ...index: IndexArguments): void;
+  findNumbers(table: number, heads: number, count: number, ...rest: [...IndexArguments, readsRows: boolean]): number;
+  findCounted(heads: number, count: number, ...rest: [...IndexArguments, firstId: number]): void;
+  writeCountedPage(page: number, ...rest: [...IndexArguments, firstId: number]): void;
 
   /** Lists the first record of each hashed key, and returns how many keys have one. `readsRows` prefetches more. */
   findHeads(table: number, heads: number, count: number, filters: boolean, readsRows: boolean): number;

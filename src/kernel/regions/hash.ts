@@ -12,6 +12,10 @@ export const ROW_PAUSED = 1;
 /** The TypeScript has to write the combination of records in the write program. */
 export const ROW_HANDED_BACK = 2;
 
+// `readNumbers` leaves the least and the largest of a batch's keys in these words.
+export const LEAST_NUMBER = ROW_STATE + 4;
+export const LARGEST_NUMBER = ROW_STATE + 8;
+
 // --right-keep has the scale of each compared column, the table's null marker, a word for where each row of a batch ends,
 // and those rows with their ranks.
 export const RANK_SCALES = ROW_STATE + 64;

@@ -22,6 +22,7 @@ import { type Chunk, Outputs } from '../outputs.js';
 import type { BuildSide } from './build-table.js';
 import { Lookups } from './lookups.js';
 import { type MatchCounts, matchesOf } from './match-counts.js';
+import { makeCountedPage } from './number-index.js';
 import { Products } from './products.js';
 
 export class BuildSweep {
@@ -81,7 +82,9 @@ export class BuildSweep {
     const writesMatched = table === 0 && EMITS[job.type].matched === 'leftOnce';
     const writesRows = writesMatched || this.writesUnmatched(table);
     const samples = new KernelSamples(kernel, tally, [table]);
-    for (const page of pages) {
+    const index = this.side.tables[table]?.index;
+    for (const address of pages) {
+      const page = index && address < 0 ? makeCountedPage(index, address, kernel) : address;
       samples.makeRoom();
       this.tallyPage(table, page, counts);
       const saved = job.tables[table].saveUnmatched ? wasm.listRows(page, counts.length, false) : 0;

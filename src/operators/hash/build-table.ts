@@ -3,7 +3,8 @@
 // It takes two steps, each on all threads and without locks. First each batch is copied into a page of records. The
 // number of keys is then known, so the hash table is allocated once and never grows. Second, each thread goes through all
 // pages and inserts the keys that fall to its own shards. A key's records are chained in the file's order, or under
-// --right-keep all but one of them are dropped. kernel/records.ts has the layout.
+// --right-keep all but one of them are dropped. kernel/records.ts has the layout, and number-index.ts has the
+// index that takes the hash table's place where the keys are whole numbers.
 import { copyBytes, hashBytes, sameBytes } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
@@ -42,6 +43,15 @@ import {
 } from '../../kernel/records.js';
 import type { Keep } from '../job.js';
 import type { Arena } from './arena.js';
+import {
+  addNumbers,
+  countedPages,
+  type LoadedNumbers,
+  layOutIndex,
+  type NumberIndex,
+  noNumbers,
+  shardsOf,
+} from './number-index.js';
 
 /** Half of a bucket's slots stay free, so that few buckets overflow. */
 const KEYS_PER_BUCKET = BUCKET_BYTES / 4 / 2;
@@ -67,6 +77,9 @@ export interface BuildTable {
   pages: number[];
   /** The address of the hash table's description. */
   address: number;
+  /** False if the hash table is empty because `index` has all the keys. */
+  isHashed: boolean;
+  index?: NumberIndex;
 }
 
 /** Every table of a join but the probe side. It can be posted to a thread. */
@@ -91,15 +104,23 @@ export interface LoadedPages {
   rows: number;
   /** How many of those rows a combiner has left out of the pages. */
   leftOut: number;
+  numbers: LoadedNumbers;
 }
 
-export const noPages = (): LoadedPages => ({ pages: [], shardKeys: Array(SHARDS).fill(0), rows: 0, leftOut: 0 });
+export const noPages = (): LoadedPages => ({
+  pages: [],
+  shardKeys: Array(SHARDS).fill(0),
+  rows: 0,
+  leftOut: 0,
+  numbers: noNumbers(),
+});
 
-export function addPages(all: LoadedPages, { pages, shardKeys, rows, leftOut }: LoadedPages): void {
+export function addPages(all: LoadedPages, { pages, shardKeys, rows, leftOut, numbers }: LoadedPages): void {
   for (const page of pages) all.pages.push(page);
   for (const [shard, keys] of shardKeys.entries()) all.shardKeys[shard] += keys;
   all.rows += rows;
   all.leftOut += leftOut;
+  addNumbers(all.numbers, numbers);
 }
 
 /** The bytes of a hash table: its description, a spare bucket for aligning the others, and each bucket's filter word. */
@@ -135,13 +156,16 @@ export class HashTables {
   }
 
   /** Allocates the hash table, whose shards are still to be filled. The arena is charged as if every row had its own key. */
-  layOut({ pages, shardKeys, rows }: LoadedPages): BuildTable {
+  layOut({ pages, shardKeys, rows, numbers }: LoadedPages): BuildTable {
     const { arena } = this;
     const recordsEnd = arena.top;
-    const address = arena.allocate(tableBytes(Math.floor(rows / KEYS_PER_BUCKET) + SHARDS));
-    const buckets = shardKeys.map((keys) => Math.floor(keys / KEYS_PER_BUCKET) + 1);
+    const index = layOutIndex(arena, numbers, rows - numbers.listed);
+    const hasAllKeys = index !== undefined && (!index.counted || sum(shardKeys) === 0);
+    const hashedRows = hasAllKeys ? 0 : rows - numbers.listed;
+    const address = arena.allocate(tableBytes(Math.floor(hashedRows / KEYS_PER_BUCKET) + SHARDS));
+    const buckets = shardKeys.map((keys) => (hasAllKeys ? 0 : Math.floor(keys / KEYS_PER_BUCKET)) + 1);
     this.describe(address, buckets, recordsEnd, (recordsEnd - (pages[0] ?? 0)) / Math.max(rows, 1));
-    return { pages, address };
+    return { pages: index ? pages.concat(countedPages(index)) : pages, address, isHashed: !hasAllKeys, index };
   }
 
   /** Makes an empty hash table outside the arena, for rows that take about `rowBytes` of a page. Returns its address. */
@@ -162,12 +186,21 @@ export class HashTables {
    * Inserts the keys of some shards. Rows go in from the last to the first, each at the head of its key's chain, which
    * leaves the chains in the file's order.
    */
-  fillShards({ pages, address }: BuildTable, from: number, to: number, keep?: Keep): Filled {
+  fillShards({ pages, address, isHashed, index }: BuildTable, from: number, to: number, keep?: Keep): Filled {
     const { wasm } = this.kernel;
     const choice = keepArguments(keep);
     this.clearShards(address, from, to);
     let repeats = 0;
-    for (const page of pages.toReversed()) repeats += wasm.insertPage(address, page, from, to, ...choice);
+    const part = index && shardsOf(index, from, to);
+    if (part) {
+      const [slots, , range] = part;
+      this.kernel.bytes.fill(0, slots, slots + 4 * range);
+      for (const list of index.counted?.lists ?? []) wasm.countNumbers(list, ...part);
+    }
+    for (const page of pages.filter((page) => page > 0).reverse()) {
+      if (isHashed) repeats += wasm.insertPage(address, page, from, to, ...choice);
+      else if (part) repeats += wasm.insertNumbers(page, ...part, ...choice);
+    }
     if (repeats > 0 && !keep) this.arena.setWord(address + HAS_CHAINS, 1);
     return { repeats, ties: keep?.by ? sum(pages.map((page) => wasm.countTies(page, from, to))) : 0 };
   }

@@ -10,11 +10,12 @@
 import type { Rows } from '../../base/rows.js';
 import { HASH_REGION } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import { BUCKET_BYTES, SHARDS } from '../../kernel/records.js';
+import { BUCKET_BYTES, NOT_A_KEY_NUMBER, SHARDS } from '../../kernel/records.js';
 import { COMBINER_BUCKETS, COMBINER_NEW_KEYS, COMBINER_TABLE, HEADS } from '../../kernel/regions/hash.js';
 import { givesLeftAlone } from '../../rules/join-types.js';
 import type { JoinJob, Keep } from '../job.js';
 import { type HashTables, keepArguments, type LoadedPages } from './build-table.js';
+import { NumberLoader } from './number-index.js';
 
 /** A shard of the combiner's table takes no more keys once three quarters of its slots are full. */
 const KEYS_PER_SHARD = (0.75 * COMBINER_BUCKETS * (BUCKET_BYTES / 4)) / SHARDS;
@@ -29,7 +30,18 @@ export function pageLoader(job: JoinJob, table: number, tables: HashTables, kern
   const needsOnlyKeys = table > 0 && givesLeftAlone(job.type) && !saveUnmatched && unique === undefined;
   // Under `last`, every row wins against those before it.
   const combiner = (keep ? keep.which !== 'last' : needsOnlyKeys) ? new Combiner(job, keep, tables, kernel) : undefined;
+  const numbers = new NumberLoader(tables.arena, kernel);
+  const countsNumbers = needsOnlyKeys && !keep && job.tables.length === 2;
+  // Ties under --right-keep are counted by the shards of their hashes, and tests narrow the hash to make keys collide.
+  const mayIndex = !combiner && !keep?.by && job.tuning.hashMask === -1;
   return (rows: Rows, loaded: LoadedPages): void => {
+    if (countsNumbers) {
+      const { count } = rows;
+      numbers.takeCounted(rows, loaded.numbers);
+      loaded.rows += count - rows.count;
+      if (rows.count === 0) return;
+    } else if (mayIndex) numbers.note(rows, loaded.numbers);
+    else loaded.numbers.largest = NOT_A_KEY_NUMBER;
     if (combiner?.wants(rows)) combiner.appendPage(rows, loaded);
     else tables.appendPage(rows, loaded);
   };

@@ -94,6 +94,7 @@ export class HashJoin {
     this.tally.counts.sides[this.probeTable].unmatched += unmatched;
     if (!this.job.diagnose || unmatched === 0) return;
     if (rows === this.kernel.rows) {
+      this.lookups.hashKeys(count);
       this.unmatchedKeys.addUnmatchedRows(this.job.tables.length, count);
       return;
     }

@@ -1,10 +1,11 @@
 import { NULL_KEY, type Rows } from '../../base/rows.js';
-import { HASH_REGION } from '../../kernel/area.js';
+import { CANDIDATES, HASH_REGION } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import { NO_RECORD } from '../../kernel/records.js';
+import { COUNTED_KEY, NO_RECORD } from '../../kernel/records.js';
 import { HEADS, HEADS_BYTES } from '../../kernel/regions/hash.js';
 import { Arena } from './arena.js';
-import { type BuildSide, HashTables } from './build-table.js';
+import { type BuildSide, type BuildTable, HashTables } from './build-table.js';
+import { numberOf } from './number-index.js';
 
 /** Looks a batch's keys up in the build side. */
 export class Lookups {
@@ -13,6 +14,7 @@ export class Lookups {
   readonly heads: Int32Array[];
   /** For each table, whether it lacked most of the last batch's keys. The next batch then goes through its Bloom filter. */
   private readonly missesMostly: boolean[];
+  private areKeysHashed = false;
 
   constructor(
     private readonly side: BuildSide,
@@ -28,29 +30,52 @@ export class Lookups {
   find(rows: Rows, readsRows: boolean): void {
     const { tables } = this.side;
     const isInKernel = rows === this.kernel.rows;
-    if (isInKernel) this.kernel.wasm.hashKeys(rows.count, this.hashMask);
+    this.areKeysHashed = false;
     for (let table = 0; table < tables.length; table++) {
       const built = tables[table];
+      if (isInKernel && built?.isHashed) this.hashKeys(rows.count);
       if (isInKernel) this.findHashed(table, rows.count, readsRows);
-      else if (built) this.findHeads(built.address, this.heads[table], rows);
+      else if (built) this.findHeads(built, this.heads[table], rows);
     }
   }
 
-  /** Looks the hashed keys of the kernel's batch up in one table, and returns how many it has. The probe side has none. */
+  /** Hashes the keys of the kernel's batch, unless `find` has had to. */
+  hashKeys(count: number): void {
+    if (!this.areKeysHashed) this.kernel.wasm.hashKeys(count, this.hashMask);
+    this.areKeysHashed = true;
+  }
+
+  /** Looks the hashed keys of the kernel's batch up in one table, and returns how many have records. The probe side has none. */
   findHashed(table: number, count: number, readsRows: boolean): number {
     const built = this.side.tables[table];
     if (!built) return 0;
     const heads = this.heads[table].byteOffset;
-    const found = this.kernel.wasm.findHeads(built.address, heads, count, this.missesMostly[table], readsRows);
+    const { wasm } = this.kernel;
+    const { address, isHashed, index } = built;
+    if (index && !index.counted)
+      return wasm.findNumbers(address, heads, count, index.slots, index.least, index.range, readsRows);
+    const found = isHashed ? wasm.findHeads(address, heads, count, this.missesMostly[table], readsRows) : 0;
     this.missesMostly[table] = 2 * found < count;
+    if (!isHashed) this.kernel.bytes.fill(NO_RECORD, heads, heads + 4 * count);
+    if (index?.counted) wasm.findCounted(heads, count, index.slots, index.least, index.range, index.counted.firstId);
     return found;
   }
 
   /** Does the kernel's work for a batch that lies outside its memory. */
-  private findHeads(address: number, heads: Int32Array, { count, view, keyStarts, keyEnds }: Rows): void {
+  private findHeads(
+    { address, index }: BuildTable,
+    heads: Int32Array,
+    { count, view, keyStarts, keyEnds }: Rows,
+  ): void {
+    const ids = this.kernel.words(CANDIDATES);
     for (let row = 0; row < count; row++) {
       const start = keyStarts[row];
       heads[row] = start === NULL_KEY ? NO_RECORD : this.hashTables.find(address, view, start, keyEnds[row]);
+      const place = index ? numberOf(view, start, keyEnds[row]) - index.least : -1;
+      const slot = index && place >= 0 && place < index.range ? this.hashTables.arena.word(index.slots + 4 * place) : 0;
+      if (slot === 0) continue;
+      heads[row] = index?.counted ? COUNTED_KEY : slot;
+      if (index?.counted) ids[row] = index.counted.firstId + place;
     }
   }
 }

@@ -28,7 +28,7 @@ export class PartitionJoin {
   ) {
     this.side = {
       heap,
-      tables: job.tables.map((_, table) => (table === probeTable ? null : { pages: [], address: 0 })),
+      tables: job.tables.map((_, table) => (table === probeTable ? null : { pages: [], address: 0, isHashed: true })),
     };
     this.tables = new HashTables(new Arena(heap), job.tuning.hashMask, kernel);
     this.hashJoin = new HashJoin(job, this.side, tally, kernel);

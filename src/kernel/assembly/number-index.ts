@@ -1,0 +1,183 @@
+// Fills and searches an index that has a slot for each whole number. operators/hash/number-index.ts explains when a table
+// gets one. In these functions, `slots`, `least` and `range` are those of its `NumberIndex`.
+// biome-ignore-all lint/correctness/noPrecisionLoss: these are 64-bit integers in AssemblyScript
+import { BUCKETS, CANDIDATES, HASH_REGION, KEY_ENDS, KEY_STARTS, PICKED, WRITTEN } from '../area';
+import {
+  COUNT,
+  COUNTED_KEY,
+  ENTRY_BYTES,
+  ID,
+  KEY,
+  KEY_LENGTH,
+  MOST_DIGITS,
+  NO_RECORD,
+  NOT_A_KEY_NUMBER,
+  NULL_KEY_FLAG,
+  PAGE_ENTRIES,
+  PAGE_ROWS,
+  PREFETCH_REACH,
+  RECORD_ALIGNMENT,
+  ROW_LENGTH,
+} from '../records';
+import { LARGEST_NUMBER, LEAST_NUMBER } from '../regions/hash';
+import { addRepeat } from './build';
+import { area, pinned } from './bytes';
+import { prefetchRows } from './lookup';
+
+const ZEROS: u64 = 0x3030303030303030;
+
+/** Gives the same as `numberOf` in operators/hash/number-index.ts. It reads all digits at once, as one word. */
+function numberOf(start: i32, length: i32): i32 {
+  const word = load<u64>(start) ^ ZEROS;
+  let digits = word << u64(u32(64 - 8 * length));
+  if (u32(length - 1) >= u32(MOST_DIGITS)) return NOT_A_KEY_NUMBER;
+  if ((((digits + 0x7676767676767676) | digits) & 0x8080808080808080) !== 0) return NOT_A_KEY_NUMBER;
+  if ((i32(word) & 0xff) === 0) if (length > 1) return NOT_A_KEY_NUMBER;
+  digits = ((digits * (10 * 0x100 + 1)) >> 8) & 0x00ff00ff00ff00ff;
+  digits = ((digits * (100 * 0x10000 + 1)) >> 16) & 0x0000ffff0000ffff;
+  return i32((digits * (10000 * 0x100000000 + 1)) >> 32);
+}
+
+/** Writes a number's digits, and up to seven more bytes. Returns how many digits it has. */
+function writeNumber(to: i32, number: i32): i32 {
+  const high = u64(u32(number) / 10000);
+  let digits = high | ((u64(number) - 10000 * high) << 32);
+  const hundreds = ((digits * 10486) >> 20) & 0x0000007f0000007f;
+  digits = hundreds | ((digits - 100 * hundreds) << 16);
+  const tens = ((digits * 103) >> 10) & 0x000f000f000f000f;
+  digits = tens | ((digits - 10 * tens) << 8);
+  const zeros = ctz(digits | (u64(1) << 56)) >> 3;
+  store<u64>(to, (digits | ZEROS) >> (8 * zeros));
+  return MOST_DIGITS - i32(zeros);
+}
+
+/** Lists the number of each of the batch's keys in PICKED. LEAST_NUMBER and LARGEST_NUMBER leave null keys out. */
+export function readNumbers(count: i32): void {
+  let least = NOT_A_KEY_NUMBER;
+  let largest = 0;
+  for (let row = area, end = pinned(area + 4 * count); row < end; row += 4) {
+    const start = load<i32>(row, KEY_STARTS);
+    let number = NOT_A_KEY_NUMBER;
+    if (start >= 0) {
+      number = inline.always(numberOf(start, load<i32>(row, KEY_ENDS) - start));
+      least = min(least, number);
+      largest = max(largest, number);
+    }
+    store<i32>(row, number, PICKED);
+  }
+  store<i32>(area + HASH_REGION, least, LEAST_NUMBER);
+  store<i32>(area + HASH_REGION, largest, LARGEST_NUMBER);
+}
+
+/** Reads the slots whose addresses are listed in BUCKETS, so that their cache misses overlap. */
+function prefetchSlots(end: i32): void {
+  let read = 0;
+  for (let at = area; at < end; at += 4) read ^= load<i32>(load<i32>(at, BUCKETS));
+  // The store keeps the compiler from removing the reads.
+  store<i32>(area, read, WRITTEN);
+}
+
+/** Does the work of `insertPage` for the page's keys from `least` to below `least + range`. */
+export function insertNumbers(page: i32, slots: i32, least: i32, range: i32, keep: i32, field: i32, ranks: i32): i32 {
+  let end = area;
+  for (let entry = page + ENTRY_BYTES * (load<i32>(page, PAGE_ROWS) - 1); entry >= page; entry -= ENTRY_BYTES) {
+    const record = load<i32>(entry, PAGE_ENTRIES + 4) & ~NULL_KEY_FLAG;
+    const index = inline.always(numberOf(record + KEY, load<i32>(record, KEY_LENGTH))) - least;
+    store<i32>(end, record, PICKED);
+    store<i32>(end, slots + 4 * index, BUCKETS);
+    end += 4 * i32(u32(index) < u32(range));
+  }
+  prefetchSlots(end);
+  let repeats = 0;
+  for (let at = area; at < end; at += 4) {
+    const slot = load<i32>(at, BUCKETS);
+    let record = load<i32>(at, PICKED);
+    if (load<i32>(slot) !== NO_RECORD) {
+      record = addRepeat(record, load<i32>(slot), keep, field, ranks);
+      repeats++;
+    }
+    store<i32>(slot, record);
+  }
+  return repeats;
+}
+
+/** Adds one to the slot of each number in a list, if that is from `least` to below `least + range`. */
+export function countNumbers(list: i32, slots: i32, least: i32, range: i32): void {
+  let end = area;
+  for (let at = list + 4, last = pinned(at + 4 * load<i32>(list)); at < last; at += 4) {
+    const index = load<i32>(at) - least;
+    store<i32>(end, slots + 4 * index, BUCKETS);
+    end += 4 * i32(u32(index) < u32(range));
+  }
+  prefetchSlots(end);
+  for (let at = area; at < end; at += 4) store<i32>(load<i32>(at, BUCKETS), load<i32>(load<i32>(at, BUCKETS)) + 1);
+}
+
+/** Lists in BUCKETS the address of each key's slot. A key that has none gets NO_RECORD, at which a zero lies. */
+function listSlots(end: i32, slots: i32, least: i32, range: i32): void {
+  for (let row = area; row < end; row += 4) {
+    const start = load<i32>(row, KEY_STARTS);
+    let index = -1;
+    if (start >= 0) index = inline.always(numberOf(start, load<i32>(row, KEY_ENDS) - start)) - least;
+    store<i32>(row, select(slots + 4 * index, NO_RECORD, u32(index) < u32(range)), BUCKETS);
+  }
+}
+
+/** Does the work of `findHeads` in an index of records. */
+export function findNumbers(
+  table: i32,
+  heads: i32,
+  count: i32,
+  slots: i32,
+  least: i32,
+  range: i32,
+  readsRows: bool,
+): i32 {
+  const end = pinned(area + 4 * count);
+  listSlots(end, slots, least, range);
+  let found = 0;
+  for (let row = area, head = heads; row < end; row += 4, head += 4) {
+    const record = load<i32>(load<i32>(row, BUCKETS));
+    store<i32>(head, record);
+    found += i32(record !== NO_RECORD);
+  }
+  const reach = load<i32>(table, PREFETCH_REACH);
+  if (reach === 0 || !readsRows) return found;
+  let read = 0;
+  for (let head = heads, last = pinned(heads + 4 * count); head < last; head += 4)
+    read ^= load<i32>(load<i32>(head)) ^ load<i32>(load<i32>(head) + reach);
+  store<i32>(area, read ^ prefetchRows(heads, count), WRITTEN);
+  return found;
+}
+
+/**
+ * Makes COUNTED_KEY the head of each row whose key an index of counts has, and lists the key's id in CANDIDATES. The
+ * other rows keep their heads.
+ */
+export function findCounted(heads: i32, count: i32, slots: i32, least: i32, range: i32, firstId: i32): void {
+  const end = pinned(area + 4 * count);
+  listSlots(end, slots, least, range);
+  prefetchSlots(end);
+  for (let row = area, head = heads; row < end; row += 4, head += 4) {
+    const slot = load<i32>(row, BUCKETS);
+    store<i32>(head, load<i32>(head) | (COUNTED_KEY & -i32(load<i32>(slot) !== 0)));
+    store<i32>(row, firstId + ((slot - slots) >> 2), CANDIDATES);
+  }
+}
+
+/** Writes a page with a record for each key in up to a batch of slots that hold counts. Its entries have no hashes. */
+export function writeCountedPage(page: i32, slots: i32, least: i32, range: i32, firstId: i32): void {
+  let entry = page;
+  let record = page + PAGE_ENTRIES + ENTRY_BYTES * range;
+  for (let index = 0; index < range; index++) {
+    const rows = load<i32>(slots + 4 * index);
+    store<i32>(entry, record, PAGE_ENTRIES + 4);
+    store<i32>(record, rows, COUNT);
+    store<i32>(record, firstId + index, ID);
+    store<i32>(record, inline.always(writeNumber(record + KEY, least + index)), KEY_LENGTH);
+    store<i32>(record, 0, ROW_LENGTH);
+    entry += ENTRY_BYTES * i32(rows !== 0);
+    record += (KEY + MOST_DIGITS + RECORD_ALIGNMENT - 1) & -RECORD_ALIGNMENT;
+  }
+  store<i32>(page, (entry - page) / ENTRY_BYTES, PAGE_ROWS);
+}
