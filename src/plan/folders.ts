@@ -2,9 +2,8 @@
 import { posix } from 'node:path';
 import { JoinError, type Place } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
-import { peekHead } from '../formats/delimited/head.js';
 import type { HeadRow } from '../formats/delimited/head-rows.js';
-import { checkSharesName, headerOfPart } from '../formats/delimited/header.js';
+import { checkSharesName } from '../formats/delimited/header.js';
 import { optionFor } from '../formats/delimited/remedies.js';
 import type { TableStart } from '../formats/delimited/table-start.js';
 import { unionOfNames } from '../formats/folder/match-columns.js';
@@ -12,7 +11,7 @@ import { partitionsOf, partitionValues } from '../formats/folder/partitions.js';
 import { STRING } from '../formats/typed/types.js';
 import type { TableSpec } from '../options/spec.js';
 import { type ColumnRef, columnsNamed, isName, looseName, resolveColumn } from '../rules/columns.js';
-import { followsHeaderPart, isGlob } from '../storage/names.js';
+import { isGlob } from '../storage/names.js';
 import type { Source } from '../storage/source.js';
 import { isNullValue } from '../values/values.js';
 import type { TableInput } from './inputs.js';
@@ -53,15 +52,9 @@ export class FolderColumns {
     const { unionByName, headerSaid, skip, maxRowBytes, comment, key } = this.options;
     const { sources } = this.input;
     if (!unionByName || headerSaid === false || sources.length < 2) return;
-    const files = new Set(sources.map(({ name }) => name));
     const ownKey = key.filter((column) => isName(column) && !isAmong(column, this.partitions));
-    const found = new Map<ByteText, NamesOfFiles[number]>();
-    for (const source of sources.filter(({ name }) => !followsHeaderPart(name, files))) {
-      const head = await source.peekAt((reader) => peekHead(reader, skip, maxRowBytes, comment));
-      const header = headerOfPart(head, { ...dialect, crEndsRows: undefined }, ownKey);
-      if (header && !found.has(header.text)) found.set(header.text, { file: source.name, names: header.cells, header });
-    }
-    this.headers = [...found.values()];
+    const { headersOf } = await import('./union-headers.js');
+    this.headers = await headersOf(this.input, { dialect, key: ownKey, skip, maxRowBytes, comment });
   }
 
   /** `first` was sniffed by the options that `forFirstFile` made of `decided`. */

@@ -5,6 +5,8 @@ import { Kernel } from '../kernel/kernel.js';
 import type { Spec } from '../options/spec.js';
 import { parseQualified, widthOfEmptyTable } from '../rules/layout.js';
 import { noFindings } from '../rules/tally.js';
+import type { WidthQuestion } from '../tasks/surveys/width.js';
+import { clusterFor, isLarge } from './cluster.js';
 import { makeRepeatable, type TableInput } from './inputs.js';
 import { scanOf } from './prepared.js';
 import { tableRows } from './read-table.js';
@@ -32,6 +34,12 @@ export async function widthOf(
   if (selected?.every((cell) => cell && (cell.table !== table || Number(cell.column) < seen))) return seen;
 
   const scan = scanOf(sniffed, spec, []);
+  if (isLarge(input)) {
+    const { maxRowBytes, tuning, rules } = reading;
+    const question: WidthQuestion = { kind: 'width', scan, maxRowBytes, tuning, rules };
+    // Where no job may run, as under --explain, the first rows have to do.
+    return Math.max((await clusterFor(input)?.survey<number>(question, input.sources, scan.format)) ?? seen, 1);
+  }
   await makeRepeatable(input, scan.format, reading, scope);
   const kernel = kernels.get(scope) ?? Kernel.alone();
   kernels.set(scope, kernel);

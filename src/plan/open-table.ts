@@ -22,6 +22,7 @@ import { namesOf, type TypedTable } from '../formats/typed/table.js';
 import type { TableSpec } from '../options/spec.js';
 import { columnsNamed, isName, resolveColumn } from '../rules/columns.js';
 import type { Source } from '../storage/source.js';
+import { hasManyFiles } from './cluster.js';
 import { FolderColumns } from './folders.js';
 import { makeRepeatable, makeSeekable, type TableInput } from './inputs.js';
 import type { OpenedTable, SniffedTable } from './sniffed.js';
@@ -183,16 +184,13 @@ function typedTable(name: SelfDescribing, input: TableInput, options: TableSpec)
         : [];
     if (seeks({ name })) await makeSeekable(sources, run.scope);
     else await makeRepeatable(input, { name, columns: [] }, run.sizes, run.scope);
-    const table = await format.sniff(
-      sources.filter(({ name }) => described?.has(name) ?? true),
-      {
-        ...run.sizes,
-        scope: run.scope,
-        unionByName,
-        types: input.types,
-        logged: input.logged,
-      },
-    );
+    const own = { ...input, run, sources: described ? sources.filter(({ name }) => described.has(name)) : sources };
+    const { types, logged } = input;
+    const sniffFiles = (files: Source[]) =>
+      format.sniff(files, { ...run.sizes, scope: run.scope, unionByName, types, logged });
+    const table = await (seeks({ name }) && hasManyFiles(own)
+      ? (await import('./many-schemas.js')).sniffManyFiles(name, own, sniffFiles)
+      : sniffFiles(own.sources));
     return { ...table, notes: [...listNotes, ...(table.notes ?? [])] };
   };
   const table = sniffedBefore.get(described ?? sources) ?? sniff();

@@ -12,8 +12,14 @@ export const isGlob = (path: string): boolean => /[*?[{]/.test(path);
 /** A folder that a job wrote has its header in this file alone. */
 export const HEADER_PART = 'part-0-header';
 
+/** Returns the names of the header parts among a table's files. */
+export const headerPartsOf = (files: { name: string }[]): Set<string> =>
+  new Set(files.filter(({ name }) => name.endsWith(HEADER_PART)).map(({ name }) => name));
+
+/** Whether the file's header is in another file. `tableFiles` has to hold at least the table's header parts. */
 export function followsHeaderPart(name: string, tableFiles: Set<string>): boolean {
-  const sibling = name.replace(/[^/]*$/, HEADER_PART);
+  if (tableFiles.size === 0) return false;
+  const sibling = name.slice(0, name.lastIndexOf('/') + 1) + HEADER_PART;
   return sibling !== name && tableFiles.has(sibling);
 }
 

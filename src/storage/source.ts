@@ -42,7 +42,7 @@ export class Source {
 
   constructor(
     public origin: Origin,
-    private encoding?: string,
+    public encoding?: string,
   ) {}
 
   get name(): string {

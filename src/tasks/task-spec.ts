@@ -1,37 +1,95 @@
-// What the driver tells its mappers and reducers, in the option --job.
+// What the driver tells its mappers and reducers: one spec for the whole job, in the option --job, and a label for each
+// file that a mapper reads. Every task loads the spec, so whatever concerns a single file belongs in its label.
 
 import { readFileSync } from 'node:fs';
 import { usageError } from '../base/errors.js';
+import type { ByteText } from '../base/text.js';
+import type { RowSizes } from '../base/tuning.js';
+import type { FormatSpec } from '../formats/format.js';
 import type { ExchangePlan } from '../operators/exchange/exchange.js';
 import type { Job, JoinJob } from '../operators/job.js';
+import type { ByteRange } from '../storage/file-system.js';
 
 /** The names of the files that the driver ships to the tasks. */
 export const BUILD_FILE = 'mrjoin-build';
 export const FILTER_FILE = 'mrjoin-filter';
 
-/** Where a reducer adds up match counts, they cross the shuffle as the one table of one partition, and are streamed. */
-export const COUNTS_TABLE = 0;
-
-export type TaskSpec =
+export type JobWork =
   /** Mappers sample the tables for an exchange's split points. */
   | ({ task: 'sample' } & ExchangePlan)
   /** Mappers route the rows to partitions, and reducers join those. */
   | ({ task: 'route'; hasFilter?: boolean } & ExchangePlan)
-  /** Mappers join their rows to a shipped build side. Where there are many, one reducer adds up their match counts. */
-  | { task: 'probe'; job: JoinJob; sumsCounts?: boolean }
+  /** One mapper settles the loose ends that an exchange's reducers have left. */
+  | ({ task: 'settle' } & ExchangePlan)
+  /** Mappers join their rows to a shipped build side. */
+  | { task: 'probe'; job: JoinJob }
   /** Mappers write rows of the inner format in the result's own. */
   | { task: 'write'; job: Job };
 
-/** One word of letters and digits, which no shell and no job property can alter. */
-export const encodeSpec = (spec: TaskSpec): string => Buffer.from(JSON.stringify(spec)).toString('base64url');
+/** What a survey asks about a table, as plain data. Each kind has further members, and a file in `surveys/`. */
+export interface Question extends RowSizes {
+  kind: 'schemas' | 'headers' | 'row groups' | 'row starts' | 'width';
+}
 
-/** Reads that word from the file that is named after `@`. */
+/** Mappers answer a question about a table's files, and one reducer merges their answers. */
+export interface SurveyWork {
+  task: 'survey';
+  question: Question;
+  /** The table's format, if it is known already. */
+  format?: FormatSpec;
+}
+
+export interface Reporting {
+  /** If it is set, the mappers send their reports to this many reducers, and the driver reads only the reducers' sums. */
+  reportReducers?: number;
+  /** The channels of unmatched rows that stay on Hadoop, and that tasks therefore write as finished part files. */
+  partChannels?: number[];
+}
+
+export type TaskSpec = (JobWork | SurveyWork) & Reporting;
+
+/** What a mapper has to know about one of the files that it reads. */
+export interface FileLabel {
+  name: string;
+  table: number;
+  /** The table's header is in another file. */
+  headerless?: boolean;
+  /** The encoding from which the file has to be decoded. */
+  encoding?: string;
+  /** The values that the table's log gives the file's partition columns. */
+  partitionValues?: (ByteText | null)[];
+  /** The row groups that are read, if a condition rules out the others. */
+  keptGroups?: ByteRange[];
+  /** The offsets near which a survey is to find the starts of rows. */
+  places?: number[];
+}
+
+/** Spells the spec as one word of letters and digits, which no shell and no job property can alter. */
+export function encodeSpec(spec: TaskSpec): string {
+  return Buffer.from(JSON.stringify(spec, withoutFileDetails)).toString('base64url');
+}
+
+/** Leaves out the members of a format that have an entry for each file. `takeFileDetails` puts one file's back. */
+function withoutFileDetails(member: string, value: unknown): unknown {
+  if (member !== 'format' || typeof value !== 'object' || !value || !('columns' in value)) return value;
+  const { log, keptGroups, ...format } = value as FormatSpec & { log?: object; keptGroups?: object };
+  return { ...format, log: log && { ...log, values: {} }, keptGroups: keptGroups && {} };
+}
+
+/** Fills a decoded spec's format with the details of the file that the mapper is about to read. */
+export function takeFileDetails(format: FormatSpec, { name, partitionValues, keptGroups }: FileLabel): void {
+  if (!('columns' in format)) return;
+  if (partitionValues && format.log) format.log.values[name] = partitionValues;
+  if (keptGroups && format.keptGroups) format.keptGroups[name] = keptGroups;
+}
+
+/** Reads a spec from the file that is named after `@`. */
 export function decodeSpec(argument: string): TaskSpec {
   try {
     const spec = JSON.parse(Buffer.from(readFileSync(argument.slice(1), 'latin1'), 'base64url').toString()) as TaskSpec;
-    if (spec.task && spec.job) return spec;
+    if (spec.task === 'survey' || (spec.task && spec.job)) return spec;
   } catch {
-    // Whatever is wrong with it, the remedy is the same.
+    // Whatever is wrong with the file, the remedy is the same.
   }
   throw usageError('--job is not a job that mrjoin wrote', 'Leave it out. Only the tasks that mrjoin starts take it.');
 }

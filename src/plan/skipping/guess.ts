@@ -11,12 +11,12 @@ import { type ColumnSyntax, columnsIn, conjunctsOf, type Syntax } from '../../ex
 import { partitionValues } from '../../formats/folder/partitions.js';
 import { constantBounds } from '../../formats/typed/bounds.js';
 import { folderOf } from '../../formats/typed/logged.js';
+import { mayBeTrue, outcomesOf } from '../../operators/skipping/outcomes.js';
 import { columnsNamed, isName } from '../../rules/columns.js';
 import type { Source } from '../../storage/source.js';
 import type { TimeOptions } from '../../values/times.js';
 import { firstOfPartition, partitionColumns } from '../folders.js';
 import type { TableInput } from '../inputs.js';
-import { mayBeTrue, outcomesOf } from './outcomes.js';
 
 export async function guessWantedFiles(input: TableInput, conditions: Syntax[], times: TimeOptions): Promise<Source[]> {
   const names = partitionColumns(input);

@@ -9,6 +9,7 @@ import type { Scope } from '../../base/scope.js';
 import { peekHead } from '../../formats/delimited/head.js';
 import { rowsStart } from '../../formats/delimited/header.js';
 import type { JoinJob, Table } from '../../operators/job.js';
+import { TableSkipper } from '../../operators/skipping/table-skipper.js';
 import type { Settings } from '../../options/settings.js';
 import type { ChainSpec } from '../../options/spec.js';
 import { newTables } from '../../options/steps.js';
@@ -18,8 +19,8 @@ import type { TableInput } from '../inputs.js';
 import { prepareJoin, withSizesOfResults } from '../prepare-join.js';
 import type { Prepared } from '../prepared.js';
 import { guessWantedFiles } from './guess.js';
+import { wantedGroups } from './row-groups.js';
 import { skippedNotes } from './skipped-text.js';
-import { TableSkipper } from './table-skipper.js';
 import { withoutCondition, withoutSkipped } from './without-skipped.js';
 
 type Steps = Prepared<JoinJob>[];
@@ -101,7 +102,7 @@ async function prunedSteps({ steps, pruned }: Attempt, inputs: TableInput[], sco
       table++;
       if (!own) continue;
       const kept = tables[place].sources.filter(({ name }) => own.wanted.has(name));
-      const groups = await own.skipper.wantedGroups(kept, scope);
+      const groups = await wantedGroups(own.skipper, { ...tables[place], sources: kept }, step.job, scope);
       [tables[place], scans[place]] = withoutSkipped(tables[place], scans[place], { allFiles, kept, groups });
       if (own.skipper.holdsInAll(kept)) scans[place] = withoutCondition(scans[place]);
     }

@@ -2,11 +2,11 @@
 // size to match.
 import { sum } from '../../base/sum.js';
 import type { Table } from '../../operators/job.js';
+import type { FileGroups } from '../../operators/skipping/table-skipper.js';
 import type { ByteRange } from '../../storage/file-system.js';
 import type { Source } from '../../storage/source.js';
 import type { Skipped } from '../inputs.js';
 import type { PreparedTable } from '../prepared.js';
-import type { FileGroups } from './table-skipper.js';
 
 interface Selection {
   allFiles: Source[];
@@ -20,26 +20,20 @@ export function withoutSkipped(
   scan: Table,
   { allFiles, kept, groups }: Selection,
 ): [PreparedTable, Table] {
-  const shareOf = (source: Source): number => {
-    const { all = [], kept: own = [] } = groups.get(source) ?? {};
-    return all.length === 0 ? 1 : sum(own.map(({ rows }) => rows)) / sum(all.map(({ rows }) => rows));
-  };
+  const shareOf = (source: Source): number => groups.get(source)?.[2] ?? 1;
   const sources = kept.filter((source) => shareOf(source) > 0);
-  const allRowGroups = sum([...groups.values()].map(({ all }) => all.length));
+  const allRowGroups = sum([...groups.values()].map(([count]) => count));
   const skipped: Skipped = {
     files: allFiles.length - sources.length,
     allFiles: allFiles.length,
-    rowGroups: allRowGroups - sum([...groups.values()].map((own) => own.kept.length)),
+    rowGroups: allRowGroups - sum([...groups.values()].map(([count, own]) => own?.length ?? count)),
     allRowGroups,
   };
   if (skipped.files === 0 && skipped.rowGroups === 0) return [{ ...table, skipped }, scan];
 
   const keptGroups = sources
     .filter((source) => shareOf(source) < 1)
-    .map((source): [string, ByteRange[]] => [
-      source.name,
-      groups.get(source)?.kept.map(({ start, end }) => ({ start, end })) ?? [],
-    ]);
+    .map((source): [string, ByteRange[]] => [source.name, groups.get(source)?.[1] ?? []]);
   const measured = table.sources.filter(({ name }) => table.described?.has(name) ?? true);
   const keptBytes = sum(sources.map((source) => source.expectedSize * shareOf(source)));
   const share = keptBytes && keptBytes / sum(measured.map(({ expectedSize }) => expectedSize));

@@ -1,4 +1,4 @@
-// The files that go to every task.
+// The local files that Hadoop is to ship to every task of a job.
 import { mkdir, stat, symlink, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { failOn, usageError } from '../../base/errors.js';
@@ -11,14 +11,14 @@ export class Shipment {
 
   constructor(private readonly folder: string) {}
 
-  /** The path of a new file. */
-  pathOfBytes(name: string, parts: Uint8Array[]): string {
+  /** Returns the path of a new file that will hold these bytes. */
+  pathOfBytes(name: string, parts: Iterable<Uint8Array>): string {
     const path = join(this.folder, name);
     this.steps.push(() => writeFile(path, parts, { mode: 0o600 }).catch(failOn(path)));
     return path;
   }
 
-  /** A plain path for an existing file: its own, or that of a link. */
+  /** Returns a path that Hadoop can ship an existing file by: the file's own if that is plain, or else that of a link. */
   pathOf(file: string): string {
     if (isHadoopPath(file)) {
       if (isPlainPath(file)) return file;

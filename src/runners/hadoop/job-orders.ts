@@ -1,19 +1,14 @@
 // What a stage asks of Hadoop: its tasks' spec, the files that are shipped to them, and those that its mappers read.
 
 import { sum } from '../../base/sum.js';
-import { INNER } from '../../formats/format.js';
 import type { ExchangePlan, HotKeys } from '../../operators/exchange/exchange.js';
 import { operatorOf } from '../../operators/exchange/operators.js';
 import { buildFileOf } from '../../operators/hash/serialise.js';
 import { stepsOf } from '../../operators/job.js';
 import { planExchange } from '../../plan/exchange-size.js';
-import type { PreparedTable } from '../../plan/prepared.js';
-import type { ExchangeStage, ProbeStage, RelationName, Stage, WriteStage } from '../../plan/stages.js';
-import type { HadoopFiles } from '../../storage/hadoop/files.js';
-import { followsHeaderPart } from '../../storage/names.js';
-import { BUILD_FILE, FILTER_FILE } from '../../tasks/task-spec.js';
-import { type Relation, relationOf, type StageContext } from '../runner.js';
-import type { JobOrder, Jobs } from './jobs.js';
+import type { ExchangeStage, ProbeStage, Stage, WriteStage } from '../../plan/stages.js';
+import { BUILD_FILE, FILTER_FILE, type JobWork } from '../../tasks/task-spec.js';
+import type { JobOrder } from './jobs.js';
 import type { MapInput } from './splits.js';
 
 export type JobStage = ProbeStage | ExchangeStage | WriteStage;
@@ -23,21 +18,24 @@ export const isJobStage = (stage: Stage): stage is Stage & JobStage =>
 
 /** What the driver has found out by the time that it starts the job. */
 export interface Learned {
-  /** The packed build side of each fused step. */
+  /** The build side of each fused step, as bytes. */
   builds?: Uint8Array[][];
   filter?: Uint8Array[];
   hotKeys?: HotKeys;
   splitPoints?: unknown[];
 }
 
-export const exchangePlanOf = (stage: ExchangeStage, inputs: MapInput[]): ExchangePlan =>
-  planExchange(stage, sum(inputs.map(({ file }) => file.size)));
+/** A sort has one partition for each reducer, so that its part files are in order. A reducer splits its own again. */
+export function exchangePlanOf(stage: ExchangeStage, inputs: MapInput[]): ExchangePlan {
+  const plan = planExchange(stage, sum(inputs.map(({ file }) => file.size)));
+  return stage.method.operator === 'sort' ? { ...plan, partitions: stage.reducers } : plan;
+}
 
 export function orderOf(
   stage: JobStage,
   inputs: MapInput[],
   { builds = [], filter = [], hotKeys, splitPoints }: Learned = {},
-): JobOrder {
+): JobOrder<JobWork> {
   if (stage.kind === 'write') return { spec: { task: 'write', job: stage.job }, inputs, reducers: 0 };
   if (stage.kind === 'probe') {
     const files = stepsOf(stage.job).map((_, step) => [buildFileOf(BUILD_FILE, step), builds[step] ?? []]);
@@ -52,38 +50,9 @@ export function orderOf(
   };
 }
 
-/** The map-only job that samples the tables first, for an exchange that needs split points. */
-export function samplingOrderOf(stage: JobStage, inputs: MapInput[]): JobOrder | undefined {
-  if (stage.kind !== 'exchange' || stage.partitions === 1 || !operatorOf(stage).sampling) return undefined;
-  return { spec: { task: 'sample', ...exchangePlanOf(stage, inputs) }, inputs, reducers: 0 };
-}
-
-/** The tables that a stage's mappers read, each with the relation that stands for it. */
-export const inputsOf = (stage: JobStage): [table: number, relation: RelationName | null][] =>
-  [...stage.inputs.entries()].filter(([table]) => stage.kind !== 'probe' || table === stage.probe);
-
-export function filesOfTable(
-  { job }: JobStage,
-  table: number,
-  tables: PreparedTable[],
-  files: HadoopFiles,
-): MapInput[] {
-  const names = new Set(tables[table].sources.map(({ name }) => name));
-  const { format } = job.tables[table];
-  return tables[table].sources.map(({ name }) => {
-    return { name, file: files.asListed(name), table, format, headerless: followsHeaderPart(name, names) };
-  });
-}
-
-async function filesOfRelation({ file: { path } }: Relation, table: number, files: HadoopFiles): Promise<MapInput[]> {
-  return (await files.list(path)).map((file) => ({ name: file.name, file, table, format: INNER, headerless: false }));
-}
-
-export async function filesOfStage(stage: JobStage, { files }: Jobs, context: StageContext): Promise<MapInput[]> {
-  const inputs = inputsOf(stage).map(([table, relation]) =>
-    relation
-      ? filesOfRelation(relationOf(relation, context), table, files)
-      : filesOfTable(stage, table, context.tables, files),
-  );
-  return (await Promise.all(inputs)).flat();
+/** Returns the job that samples the tables first, if the stage is an exchange that needs split points. */
+export function samplingOrderOf(stage: JobStage, inputs: MapInput[]): JobOrder<JobWork> | undefined {
+  if (stage.kind !== 'exchange' || !operatorOf(stage).sampling) return undefined;
+  const plan = exchangePlanOf(stage, inputs);
+  return plan.partitions === 1 ? undefined : { spec: { task: 'sample', ...plan }, inputs, reducers: 0 };
 }

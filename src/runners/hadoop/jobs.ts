@@ -1,9 +1,9 @@
-// One run's jobs on the cluster: their folders, what is shipped with them, and their tallies.
+// Runs the jobs of one run on the cluster. It keeps their folders, ships their files, and reads their tasks' reports.
 
 import { JoinError } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
 import type { Settings } from '../../options/settings.js';
-import type { Tally, TallyData } from '../../rules/tally.js';
+import type { Tally } from '../../rules/tally.js';
 import { clientParent, HadoopClient } from '../../storage/hadoop/client.js';
 import { HadoopFiles } from '../../storage/hadoop/files.js';
 import type { HdfsOutput } from '../../storage/hadoop/hdfs-output.js';
@@ -14,34 +14,47 @@ import {
   findHadoop,
   findStreamingJar,
   jobsRunInClient,
+  mostMaps,
+  requireHadoop,
   requireStreamingJar,
 } from '../../storage/hadoop/installation.js';
-import { NOTES } from '../../tasks/side-files.js';
-import { encodeSpec, type TaskSpec } from '../../tasks/task-spec.js';
+import { limitOf } from '../../storage/hadoop/limits.js';
+import { REPORTS } from '../../tasks/side-files.js';
+import type { TaskReport } from '../../tasks/task-reports.js';
+import { encodeSpec, type JobWork, type Reporting, type SurveyWork } from '../../tasks/task-spec.js';
 import { bundlePath, showCommand } from '../command.js';
 import { FileCutter } from './cut-files.js';
 import { Shipment } from './job-files.js';
 import { JobOutput } from './job-output.js';
 import { cachedNodePath, cacheNode, launcherScript, SHIPPED_NODE } from './ship-node.js';
-import { encodeSplits, type MapInput, planSplits, type Split, splitBytes } from './splits.js';
+import { encodeSplits, type MapInput, planSplits, type Split, splitBytes, splitsOfFiles } from './splits.js';
 import { LAUNCHER_FILE, SPEC_FILE, type StreamingJob, streamingArguments } from './streaming-command.js';
 import { submit } from './submit.js';
 
-/** With more mappers than this, one reducer adds up their match counts, and the driver reads only the sum. */
-const MOST_COUNTS_READ = 8;
+/** With more mappers than this, reducers add up their reports. A job that has no reducers then gets one for that. */
+const MOST_REPORTS_READ = 8;
 const USUAL_HEAP_SHARE = 0.4;
 const STOCK_HEAP_SHARE = 0.8;
-/** What a task's JVM needs beside its sort buffer. */
+/** A task's JVM needs this much heap beside its sort buffer. */
 const LEAST_FREE_HEAP = 128 << 20;
 const WITHOUT_TLS = /^(\/|(hdfs|viewfs|webhdfs|file):)/i;
 
-export interface JobOrder {
-  spec: TaskSpec;
+export interface JobOrder<Work = JobWork | SurveyWork> {
+  spec: Work & Reporting;
   inputs: MapInput[];
-  /** Zero for a map-only join. */
+  /** If it is set, no file is cut, and each mapper gets this many files. */
+  filesEach?: number;
+  /** This is zero if the mappers do all the work. */
   reducers: number;
-  /** Files for the tasks, by name. */
+  /** The files that are shipped to the tasks, by name. */
   shipped?: Record<string, Uint8Array[]>;
+}
+
+interface Finished {
+  output: JobOutput;
+  /** The results of the tasks, or the one into which a reducer has merged them. */
+  results: unknown[];
+  isMerged: boolean;
 }
 
 interface Places {
@@ -53,14 +66,16 @@ interface Places {
 export class Jobs {
   readonly files: HadoopFiles;
   private count = 0;
+  private paths = 0;
   private work?: Promise<string>;
   private node?: Promise<string | undefined>;
 
+  /** `outputs` has, by channel, those of the run's outputs that lie on Hadoop. */
   constructor(
     private readonly name: string,
     private readonly settings: Settings,
     private readonly scope: Scope,
-    readonly result?: HdfsOutput,
+    readonly outputs: (HdfsOutput | undefined)[],
   ) {
     this.files = HadoopFiles.of(scope);
     HadoopClient.of(scope).warmUp();
@@ -68,23 +83,31 @@ export class Jobs {
 
   /** Starts on what every job needs, so that it is there by the time that the tables have been read. */
   prepare(): void {
+    requireHadoop();
     requireStreamingJar();
-    // Any error is thrown where they are awaited.
+    // An error of either is thrown later, when a job waits for it.
     void Promise.allSettled([this.workFolder(), this.nodeToShip()]);
   }
 
-  /** Beside the result if that is on Hadoop, and otherwise in the cluster's /tmp. */
-  workFolder(): Promise<string> {
+  /** Returns a new path in the run's private folder. */
+  async newPath(kind: string): Promise<string> {
+    return `${await this.workFolder()}/${kind}-${++this.paths}`;
+  }
+
+  /** The run's private folder lies beside its first output on Hadoop, and otherwise in the cluster's /tmp. */
+  private workFolder(): Promise<string> {
     const { files } = this;
-    this.work ??= this.result?.workFolder() ?? files.defaultFolders().then(({ temp }) => files.temporaryFolder(temp));
+    this.work ??=
+      this.outputs.find(Boolean)?.workFolder() ??
+      files.defaultFolders().then(({ temp }) => files.temporaryFolder(temp));
     return this.work;
   }
 
-  /** The command that the next job would be. The names of the two temporary folders are drawn when it runs. */
+  /** Returns the command that the next job would be. The names of the two temporary folders are drawn when it runs. */
   async describe(order: JobOrder): Promise<string> {
-    const splits = await planSplits(order.inputs, this.splitBytes(order), async (_, places) => places);
+    const splits = planSplits(order.inputs, this.splitBytes(order));
     const { job } = this.jobOf(order, splits, {
-      work: `${this.result?.parent ?? '/tmp/'}_mrjoin-XXXXXX`,
+      work: `${this.outputs.find(Boolean)?.parent ?? '/tmp/'}_mrjoin-XXXXXX`,
       local: `${clientParent(this.scope)}/mrjoin-XXXXXX`,
       node: await this.findNode(cachedNodePath).catch(() => process.execPath),
     });
@@ -92,36 +115,57 @@ export class Jobs {
     return showCommand({ program: findHadoop() ?? 'hadoop', args });
   }
 
-  /** Runs a job, and adds its tasks' notes to the tally. */
-  async run(order: JobOrder, phase: string, tally: Tally): Promise<JobOutput> {
-    const cutter = new FileCutter(order.spec.job.maxRowBytes, this.files, this.scope);
+  /** Runs a job, and adds its tasks' tallies to `tally`. If a file proves to be wrongly cut, the job is run again. */
+  async run(order: JobOrder, phase: string, tally?: Tally): Promise<Finished> {
+    const { spec, inputs, filesEach } = order;
+    if (filesEach) return this.runOn(splitsOfFiles(inputs, filesEach), order, phase, tally);
+    const { maxRowBytes, tuning } = spec.task === 'survey' ? spec.question : spec.job;
+    const question = { kind: 'row starts', maxRowBytes, tuning } as const;
+    const cutter = new FileCutter({
+      maxRowBytes,
+      files: this.files,
+      scope: this.scope,
+      mostRead: limitOf('mrjoin.driver.bytes', this.settings.properties),
+      survey: (own) => this.survey({ task: 'survey', question, format: own[0].format }, own, 1),
+    });
     const bytes = this.splitBytes(order);
-    let failure: unknown;
-    for (const findCuts of [cutter.likelyCuts, cutter.exactCuts]) {
-      const splits = await planSplits(order.inputs, bytes, findCuts);
+    const cuts = await cutter.rowGroupCuts(inputs, bytes);
+    for (let isExact = false; ; isExact = true) {
+      const splits = planSplits(inputs, bytes, cuts);
       try {
         return await this.runOn(splits, order, phase, tally);
       } catch (error) {
         await cutter.throwUnlessMiscut(error, splits);
-        failure = error;
+        if (isExact) throw error;
       }
+      for (const [input, exact] of await cutter.exactCuts(inputs, bytes)) cuts.set(input, exact);
     }
-    throw failure;
   }
 
-  private async runOn(splits: Split[], order: JobOrder, phase: string, tally: Tally): Promise<JobOutput> {
+  /** Runs a survey of one table. With `filesEach`, each mapper gets that many whole files to seek in. */
+  async survey<Answer>(spec: SurveyWork, files: MapInput[], filesEach?: number): Promise<Answer> {
+    const inputs = filesEach ? files.map(({ label, file }) => ({ label, file })) : files;
+    this.prepare();
+    const { results } = await this.run({ spec, inputs, filesEach, reducers: 0 }, `finding ${spec.question.kind}`);
+    return results[0] as Answer;
+  }
+
+  private async runOn(splits: Split[], order: JobOrder, phase: string, tally?: Tally): Promise<Finished> {
     const [work, node] = await Promise.all([this.workFolder(), this.nodeToShip()]);
     const { job, shipment } = this.jobOf(order, splits, { work, node, local: HadoopClient.of(this.scope).folder });
     await shipment.write();
     await submit(requireStreamingJar(), job, phase, this.scope);
 
     const output = await JobOutput.at(job.output, this.files);
+    const results: unknown[] = [];
     let missing = splits.length + job.reducers;
-    for await (const notes of output.sideFiles(NOTES)) {
-      tally.merge(JSON.parse(String(notes)) as TallyData);
-      missing--;
+    for await (const json of output.sideFiles(REPORTS)) {
+      const report = JSON.parse(String(json)) as TaskReport;
+      if (report.tally) tally?.merge(report.tally);
+      if (report.result !== undefined) results.push(report.result);
+      missing -= report.tasks;
     }
-    if (missing === 0) return output;
+    if (missing === 0) return { output, results, isMerged: job.reducers > 0 };
     throw new JoinError(
       'JOB_FAILED',
       `the job ended well, but the output of ${missing} of its tasks is not there`,
@@ -132,11 +176,12 @@ export class Jobs {
   private jobOf(order: JobOrder, splits: Split[], { work, local, node }: Places) {
     const { properties, nodeArchive } = this.settings;
     const name = `job-${++this.count}`;
-    const sumsCounts = order.spec.task === 'probe' && splits.length > MOST_COUNTS_READ;
-    const reducers = sumsCounts ? 1 : order.reducers;
+    // A survey's answers have to be merged in the order of the files, which only the shuffle gives them.
+    const isAddedUp = order.spec.task === 'survey' || splits.length > MOST_REPORTS_READ;
+    const reducers = order.reducers || Number(isAddedUp);
     const shipment = new Shipment(`${local}/${name}`);
     const made = {
-      [SPEC_FILE]: [Buffer.from(encodeSpec({ ...order.spec, ...(sumsCounts && { sumsCounts }) }))],
+      [SPEC_FILE]: [Buffer.from(encodeSpec({ ...order.spec, reportReducers: isAddedUp ? reducers : undefined }))],
       [LAUNCHER_FILE]: [Buffer.from(launcherScript(this.settings.node, nodeArchive))],
       ...order.shipped,
     };
@@ -155,14 +200,15 @@ export class Jobs {
       faults: `${work}/${name}-faults`,
       reducers,
       heapShare: heapShare(properties),
-      mayUseTls: [work, ...order.inputs.map(({ file }) => file.path)].some((path) => !WITHOUT_TLS.test(path)),
+      mayUseTls: !WITHOUT_TLS.test(work) || order.inputs.some(({ file }) => !WITHOUT_TLS.test(file.path)),
       properties: { ...properties, ...containersSizedByHeap(properties) },
     };
     return { job, shipment };
   }
 
   private splitBytes({ inputs }: JobOrder): number {
-    return splitBytes(inputs, this.settings.properties);
+    const { properties } = this.settings;
+    return splitBytes(inputs, properties, mostMaps(properties));
   }
 
   private nodeToShip(): Promise<string | undefined> {

@@ -3,6 +3,8 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { bufferOf } from '../../base/bytes.js';
 import type { Scope } from '../../base/scope.js';
+import { sum } from '../../base/sum.js';
+import { INNER } from '../../formats/format.js';
 import { appendKeyedLines } from '../../formats/inner/format.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { operatorOf } from '../../operators/exchange/operators.js';
@@ -13,70 +15,67 @@ import { FusedJoins } from '../../operators/hash/fused-joins.js';
 import { addMatchCounts, allocateMatchCounts, type MatchCounts } from '../../operators/hash/match-counts.js';
 import { addPackedCounts, packArena } from '../../operators/hash/serialise.js';
 import type { JoinJob } from '../../operators/job.js';
-import { isFuzzy, stepsOf } from '../../operators/job.js';
+import { isFuzzy } from '../../operators/job.js';
 import { OrderedBuildSide } from '../../operators/ordered/build-side.js';
 import { DRIVER_CHANNEL, isOrdered } from '../../operators/ordered/ordering.js';
 import { type Chunk, RESULT } from '../../operators/outputs.js';
 import type { Settings } from '../../options/settings.js';
+import { clusters } from '../../plan/cluster.js';
 import { tableRows } from '../../plan/read-table.js';
 import type { ExchangeStage, ProbeStage, Stage, UploadStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
+import type { Target } from '../../storage/file-system.js';
 import { HadoopClient } from '../../storage/hadoop/client.js';
-import type { HadoopFiles } from '../../storage/hadoop/files.js';
-import type { HdfsOutput } from '../../storage/hadoop/hdfs-output.js';
-import { mapContainerBytes, requireHadoop } from '../../storage/hadoop/installation.js';
+import { HdfsOutput } from '../../storage/hadoop/hdfs-output.js';
+import { mapContainerBytes } from '../../storage/hadoop/installation.js';
+import { limitOf } from '../../storage/hadoop/limits.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
 import { appendingTo } from '../../storage/sink.js';
-import { fileOrigin } from '../../storage/source.js';
 import { sweepTexts } from '../../tasks/fuzzy-tasks.js';
 import { sweepRight } from '../../tasks/ordered-tasks.js';
+import { channelFile } from '../../tasks/side-files.js';
 import {
   copyTo,
   fuzzyBuildOf,
   orderedBuildOf,
-  type Relation,
   type Runner,
   readFor,
   type StageContext,
   type StageResult,
   writeChunks,
 } from '../runner.js';
-import type { Learned } from './job-orders.js';
-import {
-  exchangePlanOf,
-  filesOfStage,
-  filesOfTable,
-  inputsOf,
-  isJobStage,
-  type JobStage,
-  orderOf,
-  samplingOrderOf,
-} from './job-orders.js';
+import { exchangePlanOf, isJobStage, type JobStage, orderOf, samplingOrderOf } from './job-orders.js';
 import type { JobOutput } from './job-output.js';
 import { Jobs } from './jobs.js';
+import { filesOfStage, ownFilesOfStage } from './map-inputs.js';
 import { buildFilter, findHotKeys } from './shuffle-hints.js';
+import type { MapInput } from './splits.js';
+import { type Ran, relationAt, runWriting } from './stage-jobs.js';
+import { clusterOf } from './survey-jobs.js';
 
-/** Call it before any path is looked at: `-D` may say where a file system is. */
+/** This has to be called before any path is looked at, because `-D` may say where a file system is. */
 export function configureHadoop({ properties }: Settings, scope: Scope): void {
   HadoopClient.of(scope).properties = properties;
 }
 
+/** `targets` are the run's outputs, by channel. If the plan `runs`, the planner may start surveys from now on. */
 export function hadoopRunner(
   name: string,
   settings: Settings,
   scope: Scope,
-  result?: HdfsOutput,
+  targets?: Target | (Target | undefined)[],
+  runs = false,
 ): Runner & { containerBytes: number } {
-  const jobs = new Jobs(name.slice(0, 200), settings, scope, result);
+  const { properties } = settings;
+  const outputs = [targets].flat().map((target) => (target instanceof HdfsOutput ? target : undefined));
+  const jobs = new Jobs(name.slice(0, 200), settings, scope, outputs);
+  if (runs) clusters.set(scope, clusterOf(jobs, Math.ceil(limitOf('mrjoin.driver.files', properties) / 2)));
   return {
-    containerBytes: mapContainerBytes(settings.properties),
+    containerBytes: mapContainerBytes(properties),
 
     async commands(stage, tables) {
       if (!isJobStage(stage)) return [];
-      // No relation is there yet, so only the user's own files count towards the splits.
-      const inputs = inputsOf(stage).flatMap(([table, relation]) =>
-        relation ? [] : filesOfTable(stage, table, tables, jobs.files),
-      );
+      const inputs = ownFilesOfStage(stage, tables, jobs.files);
       const orders = [samplingOrderOf(stage, inputs), orderOf(stage, inputs)].filter((order) => order !== undefined);
       const commands: string[] = [];
       for (const order of orders) commands.push(await jobs.describe(order));
@@ -84,63 +83,38 @@ export function hadoopRunner(
     },
 
     async run(stage, context) {
-      requireHadoop();
       jobs.prepare();
       if (stage.kind === 'upload') return upload(stage, jobs, context);
-      if (stage.kind === 'probe') return probe(stage, jobs, context);
-      if (stage.kind === 'exchange') return exchange(stage, jobs, context);
-      if (stage.kind === 'write') return runJob(stage, {}, jobs, context);
-      throw new Error(`the Hadoop runner has no ${stage.kind} stage`);
+      if (!isJobStage(stage)) throw new Error(`the Hadoop runner has no ${stage.kind} stage`);
+      const { tally, output } = await runStage(stage, await filesOfStage(stage, jobs, context), jobs, context);
+      await output.removeSideFiles();
+      // A result on Hadoop stays where the tasks wrote it.
+      if (stage.output === 'result') outputs[RESULT]?.adopt(output.folder);
+      return { tally, relation: relationAt(output.folder, jobs.files) };
     },
 
     release: async () => {},
   };
 }
 
-/** A result on Hadoop stays where the tasks wrote it. Unmatched rows come back through the driver. */
-async function runJob(
-  stage: JobStage,
-  learned: Learned,
-  jobs: Jobs,
-  context: StageContext,
-  readSideFiles?: (output: JobOutput) => Promise<void>,
-) {
-  const { job } = stage;
-  const { files } = jobs;
-  const tally = new Tally(job);
-  const order = orderOf(stage, await filesOfStage(stage, jobs, context), learned);
-  const output = await jobs.run(order, `${context.phasePrefix}joining`, tally);
-  await readSideFiles?.(output);
-  const tables = job.kind === 'join' ? stepsOf(job).flatMap((step) => step.tables) : [];
-  for (const [table, { saveUnmatched }] of tables.entries()) {
-    if (saveUnmatched) await copyTo(context.sinks[table + 1], output.read(table + 1));
-  }
-  await output.removeSideFiles();
-  if (stage.output === 'result') jobs.result?.adopt(output.folder);
-  return { tally, relation: relationAt(output.folder, files) };
-}
-
-function relationAt(path: string, files: HadoopFiles): Relation {
-  return {
-    file: { name: path, path },
-    open: async () => files.openAll(path, await files.list(path)),
-    parts: async () => (await files.list(path)).map((file) => fileOrigin(file, files)),
-    remove: () => files.remove(path),
-  };
+function runStage(stage: JobStage, inputs: MapInput[], jobs: Jobs, context: StageContext): Promise<Ran> {
+  if (stage.kind === 'probe') return probe(stage, inputs, jobs, context);
+  if (stage.kind === 'exchange') return exchange(stage, inputs, jobs, context);
+  // Several mappers would each write a part, and the parts of a sorted result would lose their order.
+  const filesEach = context.settings.sorted ? inputs.length : undefined;
+  return runWriting({ ...orderOf(stage, inputs), filesEach }, jobs, context);
 }
 
 /** No task knows which build rows the others matched, so each reports its counts and the driver finishes the join. */
-async function probe(stage: ProbeStage, jobs: Jobs, context: StageContext): Promise<StageResult> {
+async function probe(stage: ProbeStage, inputs: MapInput[], jobs: Jobs, context: StageContext): Promise<Ran> {
   const { job } = stage;
   const builds = (
     isFuzzy(job) ? [fuzzyBuildOf(context)] : isOrdered(job) ? [orderedBuildOf(context)] : context.buildSides
   ).map(packArena);
-  let counts: MatchCounts[] = [];
-  const { tally, relation } = await runJob(stage, { builds }, jobs, context, async (output) => {
-    for await (const packed of output.results<string>()) counts = addPackedCounts(counts, packed);
-  });
-  await addRows(sweep(job, counts, tally, context), stage, relation, jobs, context);
-  return { tally, relation };
+  const ran = await runWriting(orderOf(stage, inputs, { builds }), jobs, context);
+  const counts = (ran.results as string[]).reduce(addPackedCounts, []);
+  await addRows(sweep(job, counts, ran.tally, context), stage, ran.output, jobs, context);
+  return ran;
 }
 
 /** Counts the build side's rows by the match counts of all tasks, and gives those that are written by themselves. */
@@ -168,58 +142,65 @@ function sweep(job: JoinJob, counts: MatchCounts[], tally: Tally, context: Stage
 function addRows(
   chunks: Iterable<Chunk>,
   stage: JobStage,
-  { file }: Relation,
+  { folder }: JobOutput,
   jobs: Jobs,
   { sinks }: StageContext,
 ): Promise<void> {
   if (stage.output === 'result') return writeChunks(chunks, sinks);
-  return jobs.files.create(`${file.path}/part-z`, (sink) => writeChunks(chunks, sinks.with(RESULT, sink)));
+  return jobs.files.create(`${folder}/part-z`, (sink) => writeChunks(chunks, sinks.with(RESULT, sink)));
 }
 
-async function exchange(stage: ExchangeStage, jobs: Jobs, context: StageContext): Promise<StageResult> {
+async function exchange(stage: ExchangeStage, inputs: MapInput[], jobs: Jobs, context: StageContext): Promise<Ran> {
   const { job } = context;
-  const probed = stage.method.operator === 'hash' ? stage.method.probe : 0;
+  const probed = ('probe' in stage.method && stage.method.probe) || 0;
   const [filter, hotKeys, splitPoints] = await Promise.all([
     stage.filters ? buildFilter(job, 1 - probed, context) : undefined,
     stage.findsHotKeys ? findHotKeys(job, probed, stage.reducers, context) : undefined,
-    findSplitPoints(stage, jobs, context),
+    findSplitPoints(stage, inputs, jobs, context),
   ]);
   const learned = { filter: filter && [bufferOf(filter.words)], hotKeys, splitPoints };
-  const { settle } = operatorOf(stage);
-  if (!settle) return runJob(stage, learned, jobs, context);
+  const ran = await runWriting(orderOf(stage, inputs, learned), jobs, context);
+  if (operatorOf(stage).settle) await settleLooseEnds(stage, ran, jobs, context);
+  return ran;
+}
 
+/** Settles the rows whose outcome no one reducer knew: in the driver if they are few, and otherwise in one task. */
+async function settleLooseEnds(stage: ExchangeStage, { tally, output }: Ran, jobs: Jobs, context: StageContext) {
+  const plan = exchangePlanOf(stage, []);
+  const found = output.named(channelFile(DRIVER_CHANNEL));
+  if (sum(found.map(({ size }) => size)) > limitOf('mrjoin.driver.bytes', context.settings.properties)) {
+    const inputs = found.map((file) => ({ label: { name: file.name, table: 0 }, file, format: INNER }));
+    const order = { spec: { task: 'settle', ...plan } as const, inputs, filesEach: inputs.length, reducers: 0 };
+    const settled = await runWriting(order, jobs, context);
+    tally.merge(settled.tally.toJSON());
+    return jobs.files.moveParts(settled.output.folder, output.folder);
+  }
   const file = new ScratchFile(context.scope.tempFolder());
   try {
-    const { tally, relation } = await runJob(stage, learned, jobs, context, (output) =>
-      copyTo(appendingTo(file), output.read(DRIVER_CHANNEL)),
-    );
-    await addRows(settle(exchangePlanOf(stage, []), file, tally), stage, relation, jobs, context);
-    return { tally, relation };
+    await copyTo(appendingTo(file), output.read(DRIVER_CHANNEL));
+    await addRows(operatorOf(stage).settle?.(plan, file, tally) ?? [], stage, output, jobs, context);
   } finally {
     file.close();
   }
 }
 
-/** A file is often sorted by time, so its first rows would not do as a sample. A job reads them all. */
-async function findSplitPoints(
-  stage: ExchangeStage,
-  jobs: Jobs,
-  context: StageContext,
-): Promise<unknown[] | undefined> {
+/** A file is often sorted by time, so its first rows would not do as a sample. A job samples all of it. */
+async function findSplitPoints(stage: ExchangeStage, inputs: MapInput[], jobs: Jobs, context: StageContext) {
   const { sampling } = operatorOf(stage);
-  const order = sampling && samplingOrderOf(stage, await filesOfStage(stage, jobs, context));
-  if (!order) return undefined;
-  const output = await jobs.run(order, `${context.phasePrefix}sampling`, new Tally(stage.job));
-  const chooser = sampling.chooser(exchangePlanOf(stage, order.inputs));
-  for await (const sample of output.results()) chooser.add(sample);
+  const order = samplingOrderOf(stage, inputs);
+  if (!sampling || !order) return undefined;
+  const { results, isMerged } = await jobs.run(order, `${context.phasePrefix}sampling`);
+  if (isMerged) return results[0] as unknown[];
+  const chooser = sampling.chooser(exchangePlanOf(stage, inputs));
+  for (const sample of results) chooser.add(sample);
   return chooser.splitPoints();
 }
 
-/** Rows are checked on the way, so a bad one is reported with its own file and line before any job starts. */
+/** Puts a table of this machine on the cluster. Its rows are checked on the way, so a bad one is reported with its own file and line before any job starts. */
 async function upload(stage: Stage & UploadStage, jobs: Jobs, context: StageContext): Promise<StageResult> {
   const { job, table, step, output } = stage;
   const tally = new Tally(job);
-  const path = `${await jobs.workFolder()}/step-${step + 1}-${output.replace(' ', '-')}`;
+  const path = await jobs.newPath(`step-${step + 1}-${output.replace(' ', '-')}`);
   const read = await readFor(stage, table, 'uploading', context);
   await jobs.files.create(path, async (sink) => {
     const lines = new ByteBuffer();

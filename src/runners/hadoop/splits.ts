@@ -1,106 +1,140 @@
-// Divides a job's input among its mappers: a large file is cut at row ends, and small ones share a task.
+// Divides a job's input among its mappers, from the files' sizes alone: a large file is cut into ranges, and small ones
+// share a task.
+import { usageError } from '../../base/errors.js';
 import { sum } from '../../base/sum.js';
+import { figure } from '../../base/text.js';
 import type { FormatSpec } from '../../formats/format.js';
 import { seeks } from '../../formats/registry.js';
-import { hasMiddleIn, keptGroupsOf } from '../../formats/typed/row-groups.js';
+import { hasMiddleIn } from '../../formats/typed/row-groups.js';
 import { codecOf } from '../../storage/codecs.js';
 import type { ByteRange } from '../../storage/file-system.js';
-import { encodeList } from '../../storage/hadoop/fields.js';
+import { encodeList, type Field } from '../../storage/hadoop/fields.js';
 import { type HadoopFile, rangeFields } from '../../storage/hadoop/files.js';
 import type { RangeLabel } from '../../tasks/hadoop-streams.js';
+import type { FileLabel } from '../../tasks/task-spec.js';
 
-/** A file that the mappers read. */
-export interface MapInput extends Pick<RangeLabel, 'name' | 'table' | 'headerless'> {
+/** A file that the mappers read. It has no `format` if each is to get the whole file to seek in. */
+export interface MapInput {
+  label: FileLabel;
   file: HadoopFile;
-  format: FormatSpec;
+  format?: FormatSpec;
 }
 
+/** A range has a `step` if its ends are not the starts of rows. `tasks/row-finder.ts` says how a mapper finds those. */
+export type InputRange = ByteRange & { input: MapInput; step?: number };
+
 /** One mapper's work. */
-export type Split = (ByteRange & { input: MapInput })[];
+export type Split = InputRange[];
 
-/** Gives a row's start near each of these places, in order, or fewer. */
-export type FindCuts = (input: MapInput, places: number[]) => Promise<number[]>;
-
-/** A task takes longer to start than to map a block of 128 MB. */
+/** Starting a task takes longer than mapping 128 MB, so a split is usually two of HDFS's blocks. */
 const USUAL_SPLIT_BYTES = 256 << 20;
 const BLOCK_BYTES = 128 << 20;
-/** As in Hadoop, a split may be this much too large, to save a tiny one. */
+/** As in Hadoop, a split may be larger by this factor, which saves a tiny one at the end. */
 const SLACK = 1.1;
-/** Opening a file takes about as long as mapping this much. */
+/** Opening a file takes about as long as mapping this many bytes. */
 const OPENING_BYTES = 64 << 10;
-
-/** A byte of Parquet is about twice the work of a byte of text. */
+/** A byte of Parquet or Avro is about twice the work of a byte of text. */
 const COLUMNAR_RATIO = 2;
 
-/** Returns the stretches of a file that a split has to read. Row groups that a condition rules out are not among them. */
-const readIn = ({ format, name }: MapInput, split: ByteRange): ByteRange[] =>
-  keptGroupsOf(format, name)?.filter((group) => hasMiddleIn(group, split)) ?? [split];
+/**
+ * Hadoop fails a job whose splits' locations take over 10 MB, which happens at about 70,000 splits, and its app master
+ * keeps every task in a heap of 1 GB. So a very large job gets larger splits. Files that don't fill theirs can double
+ * the planned number.
+ */
+const MOST_PLANNED_SPLITS = 10_000;
+const MOST_SPLITS = 50_000;
+
+/** Returns the stretches of a file that a range has to read. Row groups that a condition rules out are not among them. */
+const readIn = ({ label }: MapInput, range: ByteRange): ByteRange[] =>
+  label.keptGroups?.filter((group) => hasMiddleIn(group, range)) ?? [range];
 
 const lengthOf = (ranges: ByteRange[]): number => sum(ranges.map(({ start, end }) => end - start));
 
-function textBytes(input: MapInput, split: ByteRange = { start: 0, end: input.file.size }): number {
-  const ratio = seeks(input.format) ? COLUMNAR_RATIO : (codecOf(input.file.path)?.usualRatio ?? 1);
-  return lengthOf(readIn(input, split)) * ratio;
+const isSought = ({ format }: MapInput): boolean => !format || seeks(format);
+
+/** Returns the work of mapping a range, in bytes of plain text. */
+function workOf(input: MapInput, range: ByteRange = { start: 0, end: input.file.size }): number {
+  const ratio = isSought(input) ? COLUMNAR_RATIO : (codecOf(input.file.path)?.usualRatio ?? 1);
+  return ratio * (input.label.keptGroups ? lengthOf(readIn(input, range)) : range.end - range.start);
 }
 
-/** Returns the file offsets that divide the ranges into `count` shares of equal length. */
-function evenPlaces(ranges: ByteRange[], count: number): number[] {
-  const total = lengthOf(ranges);
+/** Returns the size of a split. Hadoop's own properties have their usual meanings. */
+export function splitBytes(inputs: MapInput[], properties: Record<string, string>, mostMaps = Infinity): number {
+  const [least, most] = ['min', 'max'].map((end) =>
+    Number(properties[`mapreduce.input.fileinputformat.split.${end}size`]),
+  );
+  const total = inputs.reduce((all, input) => all + workOf(input), 0);
+  const share = Math.ceil(total / Number(properties['mapreduce.job.maps']));
+  const ofLargeJob = Math.ceil((total + OPENING_BYTES * inputs.length) / Math.min(MOST_PLANNED_SPLITS, mostMaps / 2));
+  const usual = Math.min(share || Infinity, Math.max(least ? BLOCK_BYTES : USUAL_SPLIT_BYTES, ofLargeJob));
+  const bytes = Math.max(least || 1, Math.min(most || Infinity, usual));
+  if (total / bytes <= MOST_SPLITS) return bytes;
+  throw usageError(
+    `the -D settings ask for ${figure(Math.ceil(total / bytes))} mappers, but a job may have only ${figure(MOST_SPLITS)}`,
+    'Lower mapreduce.job.maps, raise mapreduce.input.fileinputformat.split.maxsize, or leave both out.',
+  );
+}
+
+/** Returns the offsets that divide what is read of a file into shares of about `bytes`. */
+export function placesIn(input: MapInput, bytes: number): number[] {
+  const count = Math.ceil(workOf(input) / bytes - (SLACK - 1));
+  if (count < 2 || codecOf(input.file.path) || input.label.encoding) return [];
+  const ranges = readIn(input, { start: 0, end: input.file.size });
+  const step = Math.ceil(lengthOf(ranges) / count);
   const places: number[] = [];
   let before = 0;
   for (const { start, end } of ranges) {
-    const next = (): number => start + Math.floor((total * (places.length + 1)) / count) - before;
-    while (places.length < count - 1 && next() < end) places.push(next());
+    const next = (): number => start + step * (places.length + 1) - before;
+    while (next() < end) places.push(next());
     before += end - start;
   }
   return places;
 }
 
-/** Hadoop's own properties have their usual meanings. */
-export function splitBytes(inputs: MapInput[], properties: Record<string, string>): number {
-  const [least, most] = ['min', 'max'].map((end) =>
-    Number(properties[`mapreduce.input.fileinputformat.split.${end}size`]),
-  );
-  const total = sum(inputs.map((input) => textBytes(input)));
-  const share = Math.ceil(total / Number(properties['mapreduce.job.maps']));
-  const usual = Math.min(share || Infinity, least ? BLOCK_BYTES : USUAL_SPLIT_BYTES);
-  return Math.max(least || 1, Math.min(most || Infinity, usual));
-}
-
-export async function planSplits(inputs: MapInput[], bytes: number, findCuts: FindCuts): Promise<Split[]> {
+/** `knownCuts` has the starts of rows or row groups for the files that have been looked into. */
+export function planSplits(inputs: MapInput[], bytes: number, knownCuts?: Map<MapInput, number[]>): Split[] {
   const splits: Split[] = [[]];
   let filled = 0;
-  for (const input of inputs.filter(({ file }) => file.size > 0)) {
-    const { size, path } = input.file;
-    const count = codecOf(path) ? 1 : Math.ceil(textBytes(input) / bytes - (SLACK - 1));
-    const places = evenPlaces(readIn(input, { start: 0, end: size }), count);
-    const cuts = places.length > 0 ? await findCuts(input, places) : [];
-    const ends = [...new Set([...cuts.filter((cut) => cut > 0), size])].sort((a, b) => a - b);
-    for (const [index, end] of ends.entries()) {
-      const start = ends[index - 1] ?? 0;
-      if (readIn(input, { start, end }).length === 0) continue;
-      const weight = textBytes(input, { start, end }) + Math.min(OPENING_BYTES, bytes / 4096);
+  for (const input of inputs) {
+    const { size } = input.file;
+    const known = knownCuts?.get(input);
+    const cuts = known ? [...new Set(known)].filter((cut) => cut > 0 && cut < size) : placesIn(input, bytes);
+    const step = known || isSought(input) ? undefined : cuts[0];
+    for (let index = 0; index <= cuts.length && size > 0; index++) {
+      const range = { input, start: index > 0 ? cuts[index - 1] : 0, end: cuts.at(index) ?? size, step };
+      const work = workOf(input, range);
+      if (work === 0) continue;
+      const weight = work + Math.min(OPENING_BYTES, bytes / 4096);
       if (filled > 0 && filled + weight > SLACK * bytes) {
         splits.push([]);
         filled = 0;
       }
-      splits[splits.length - 1].push({ input, start, end });
+      splits[splits.length - 1].push(range);
       filled += weight;
     }
   }
   return splits;
 }
 
-/** The list that adapter/mrjoin/RangeInputFormat.java reads. */
-export const encodeSplits = (splits: Split[]): Buffer[] => [
-  encodeList([splits.length]),
-  ...splits.map((ranges, split) =>
-    encodeList(
-      ranges.flatMap(({ input: { file, format, name, table, headerless }, start, end }) => {
-        const fileSize = seeks(format) ? file.size : undefined;
-        const label: RangeLabel = { name, table, headerless, split, start, length: end - start, fileSize };
-        return [...rangeFields(file, { start, end }), JSON.stringify(label), seeks(format) ? 'asked' : 'sent'];
-      }),
-    ),
-  ),
-];
+/** Gives each mapper so many whole files, or more if there would be too many mappers. */
+export function splitsOfFiles(inputs: MapInput[], filesEach: number): Split[] {
+  const ranges = inputs.filter(({ file }) => file.size > 0).map((input) => ({ input, start: 0, end: input.file.size }));
+  const each = Math.max(filesEach, Math.ceil(ranges.length / MOST_PLANNED_SPLITS));
+  return Array.from({ length: Math.ceil(ranges.length / each) || 1 }, (_, split) =>
+    ranges.slice(split * each, (split + 1) * each),
+  );
+}
+
+/** Spells the list that adapter/mrjoin/RangeInputFormat.java reads, one split at a time. */
+export function* encodeSplits(splits: Split[]): Generator<Buffer> {
+  yield encodeList([splits.length]);
+  for (const [split, ranges] of splits.entries()) {
+    const fields: Field[] = [];
+    for (const { input, start, end, step } of ranges) {
+      const fileSize = step !== undefined || isSought(input) ? input.file.size : undefined;
+      const label: RangeLabel = { split, start, length: end - start, fileSize, step, ...input.label };
+      fields.push(...rangeFields(input.file, { start, end }), JSON.stringify(label), fileSize ? 'asked' : 'sent');
+    }
+    yield encodeList(fields);
+  }
+}

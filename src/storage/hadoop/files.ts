@@ -38,6 +38,7 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
   private static readonly byScope = new WeakMap<Scope, HadoopFiles>();
 
   private readonly listed = new Map<string, HadoopFile>();
+  private moves = 0;
 
   private constructor(private readonly client: HadoopClient) {}
 
@@ -131,6 +132,27 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
   /** Moves `to` aside and `from` into its place, or else neither. */
   async replace(from: string, to: string, aside: string): Promise<void> {
     await this.client.request('replace', [from, to, aside], to);
+  }
+
+  /**
+   * Moves the part files of a folder into another, after any that are there. That takes one rename if the other folder
+   * does not exist yet. Parts are copied where Hadoop can't rename them, as from one file system to another.
+   */
+  async moveParts(from: string, to: string): Promise<void> {
+    const isRenamed = (source: string, target: string): Promise<boolean> =>
+      this.rename(source, target).then(
+        () => true,
+        (error) => (error instanceof JoinError && error.code !== 'JOB_FAILED' ? false : Promise.reject(error)),
+      );
+    if (await isRenamed(from, to)) return;
+    const prefix = `part-y${++this.moves}`;
+    for (const part of await this.list(from)) {
+      const path = `${to}/${posix.basename(part.path).replace('part', prefix)}`;
+      if (await isRenamed(part.path, path)) continue;
+      await this.create(path, async (sink) => {
+        for await (const chunk of this.chunks(part)) await sink.write(chunk);
+      });
+    }
   }
 
   async remove(path: string): Promise<void> {

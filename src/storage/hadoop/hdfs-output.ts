@@ -22,6 +22,7 @@ export class HdfsOutput implements Target, Output {
   private ownPart = DRIVER_PART;
   private work?: Promise<string>;
   private adopted?: string;
+  private hasParts = false;
   private rows?: Promise<ClosableSink>;
 
   private constructor(
@@ -70,6 +71,12 @@ export class HdfsOutput implements Target, Output {
     this.adopted = folder;
   }
 
+  /** Moves finished part files that tasks have written into the draft. */
+  async takeParts(folder: string): Promise<void> {
+    await this.files.moveParts(folder, await this.draft());
+    this.hasParts = true;
+  }
+
   async write(bytes: Uint8Array): Promise<void> {
     if (bytes.length === 0) return;
     this.rows ??= this.workFolder().then((work) => this.files.sink(`${work}/${this.ownPart}`));
@@ -85,7 +92,7 @@ export class HdfsOutput implements Target, Output {
     if (this.rows) {
       await (await this.rows).close();
       await this.files.rename(`${await this.work}/${this.ownPart}`, `${draft}/${this.ownPart}`);
-    } else if (!this.adopted) {
+    } else if (!this.adopted && !this.hasParts) {
       await add(this.ownPart);
     }
   }

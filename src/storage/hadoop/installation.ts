@@ -111,3 +111,9 @@ export const jobsRunInClient = (properties: Record<string, string>): boolean =>
 
 export const mapContainerBytes = (properties: Record<string, string>): number =>
   configuredBytes('mapreduce.map.memory.mb', properties);
+
+/** Returns the most mappers that the site lets a job have. */
+export function mostMaps(properties: Record<string, string>): number {
+  const most = Number(properties['mapreduce.job.max.map'] ?? siteProperties()['mapreduce.job.max.map']);
+  return most > 0 ? most : Infinity;
+}

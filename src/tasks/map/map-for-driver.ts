@@ -1,13 +1,12 @@
 // mrjoin-map, as the driver starts it on Hadoop. It runs the same tasks as a thread does on one machine.
 
 import { readFileSync } from 'node:fs';
-import { JoinError } from '../../base/errors.js';
+import type { RowSizes } from '../../base/tuning.js';
 import { oneBuffer } from '../../formats/blocks.js';
-import type { FilePart } from '../../formats/format.js';
+import type { FormatSpec } from '../../formats/format.js';
 import { formatOf } from '../../formats/formats.js';
-import type { Exchange } from '../../operators/exchange/exchange.js';
+import type { Exchange, ExchangePlan } from '../../operators/exchange/exchange.js';
 import { operatorOf } from '../../operators/exchange/operators.js';
-import { runOf } from '../../operators/exchange/spill.js';
 import type { FuzzyBuild } from '../../operators/fuzzy/text-index.js';
 import { Arena } from '../../operators/hash/arena.js';
 import { BloomFilter } from '../../operators/hash/bloom-filter.js';
@@ -19,38 +18,64 @@ import { isFuzzy, stepsOf } from '../../operators/job.js';
 import type { OrderedBuild } from '../../operators/ordered/build-side.js';
 import type { OrderedJob } from '../../operators/ordered/ordering.js';
 import { isOrdered } from '../../operators/ordered/ordering.js';
-import { RESULT } from '../../operators/outputs.js';
 import type { TableBlock, Task } from '../../operators/task.js';
 import { Tally } from '../../rules/tally.js';
-import { ByteReader } from '../../storage/byte-reader.js';
-import { decompressed } from '../../storage/codecs.js';
+import { ScratchFile } from '../../storage/scratch-file.js';
 import { sample } from '../exchange-tasks.js';
-import type { GivenRange } from '../hadoop-streams.js';
 import { readRanges, send } from '../hadoop-streams.js';
 import { probe } from '../hash-tasks.js';
 import { runTask } from '../run-task.js';
-import { RecordWriter } from '../shuffle-records.js';
-import type { TaskSpec } from '../task-spec.js';
-import { BUILD_FILE, COUNTS_TABLE, FILTER_FILE } from '../task-spec.js';
+import { partitionOfFirstReducer, RecordWriter } from '../shuffle-records.js';
+import { partFilesOf } from '../side-files.js';
+import { surveyOf } from '../surveys/surveys.js';
+import { endMapper, REPORT_TABLE } from '../task-reports.js';
+import type { JobWork, Reporting, SurveyWork, TaskSpec } from '../task-spec.js';
+import { BUILD_FILE, FILTER_FILE } from '../task-spec.js';
 import { write } from '../write-task.js';
+import { splitParts } from './split-parts.js';
 
 /** No split has this many rows. */
 const SPLIT_ROWS = 2 ** 35;
 /** A mapper gathers at most this many of `Tuning.blockBytes` before it writes a record for each partition. */
 const MOST_GATHERED_BLOCKS = 16;
+/** A sort needs only a few split points, so it samples one block in this many. */
+const BLOCKS_PER_SORT_SAMPLE = 32;
 
-export function mapForDriver(spec: TaskSpec): Promise<void> {
-  const { job } = spec;
-  const tally = new Tally(job);
-  const streamed = spec.task === 'route' ? operatorOf(spec).streamedTable?.(spec) : COUNTS_TABLE;
-  const shuffle = new RecordWriter((record) => send('record', record), streamed);
-  const format = spec.task === 'probe' || spec.task === 'write' ? job.outputs[RESULT] : undefined;
-  return runTask('map', taskOf(spec, tally, shuffle), blocksOf(spec, shuffle), tally, format);
+const sendRecord = (record: Buffer): void => send('record', record);
+
+export async function mapForDriver(spec: TaskSpec): Promise<void> {
+  if (spec.task === 'survey') return answerSurvey(spec);
+  const tally = new Tally(spec.job);
+  const shuffle = shuffleOf(spec);
+  const writesRows = spec.task !== 'sample' && spec.task !== 'route';
+  const parts = writesRows ? partFilesOf(spec, 'map', () => shuffle.split) : new Map();
+  const inputs = spec.task === 'settle' ? looseEnds() : blocksOf(spec, shuffle);
+  const result = await runTask('map', taskOf(spec, tally, shuffle), inputs, tally, parts);
+  endMapper({ tasks: 1, tally: tally.toJSON(), result }, spec, shuffle);
 }
 
-function taskOf(spec: TaskSpec, tally: Tally, exchange: Exchange): Task<TableBlock, unknown> {
+async function answerSurvey(spec: SurveyWork & Reporting): Promise<void> {
+  const { question, format } = spec;
+  const shuffle = new RecordWriter(sendRecord, REPORT_TABLE);
+  const result = await surveyOf(question).answer(
+    question,
+    partsOf(() => format, question, shuffle),
+    format,
+  );
+  endMapper({ tasks: 1, result }, spec, shuffle);
+}
+
+/** A sort has one partition for each reducer, and they are numbered so that the part files come in order. */
+function shuffleOf(spec: JobWork): RecordWriter {
+  if (spec.task !== 'route') return new RecordWriter(sendRecord, REPORT_TABLE);
+  const first = spec.method.operator === 'sort' ? partitionOfFirstReducer(spec.partitions) : 0;
+  return new RecordWriter(sendRecord, operatorOf(spec).streamedTable?.(spec), first);
+}
+
+function taskOf(spec: JobWork, tally: Tally, exchange: Exchange): Task<TableBlock, unknown> {
   if (spec.task === 'write') return write(spec, tally);
-  if (spec.task === 'sample') return sample(spec);
+  if (spec.task === 'sample') return sampling(spec);
+  if (spec.task === 'settle') return settling(spec, tally);
   if (spec.task === 'route') {
     const { windowBytes, blockBytes } = spec.job.tuning;
     const runBytes = Math.min(spec.partitions * windowBytes, MOST_GATHERED_BLOCKS * blockBytes);
@@ -62,13 +87,29 @@ function taskOf(spec: TaskSpec, tally: Tally, exchange: Exchange): Task<TableBlo
     : isOrdered(spec.job)
       ? searchingShipped(spec.job, tally)
       : probingShipped(spec.job, tally);
-  const result = (): string | undefined => {
-    const packed = packMatchCounts(counts());
-    if (!spec.sumsCounts) return packed;
-    exchange.write(COUNTS_TABLE, runOf({ bytes: Buffer.from(packed, 'latin1'), rows: 1 }));
-    return undefined;
+  return { ...task, result: () => packMatchCounts(counts()) };
+}
+
+function sampling(plan: ExchangePlan): Task<TableBlock, unknown> {
+  const task = sample(plan);
+  if (plan.method.operator !== 'sort') return task;
+  let blocks = 0;
+  return { ...task, take: (block) => (blocks++ % BLOCKS_PER_SORT_SAMPLE === 0 ? task.take(block) : undefined) };
+}
+
+/** Copies all loose ends to the task's own disk, as settling them takes several passes. */
+function settling(plan: ExchangePlan, tally: Tally): Task<TableBlock> {
+  const file = new ScratchFile();
+  return {
+    take: ({ bytes }) => void file.append(bytes),
+    flush: () => operatorOf(plan).settle?.(plan, file, tally) ?? [],
   };
-  return { ...task, result };
+}
+
+async function* looseEnds(): AsyncGenerator<TableBlock> {
+  for await (const given of readRanges()) {
+    if ('reader' in given) for await (const bytes of given.reader.chunks()) yield { bytes, table: 0, firstRow: 0 };
+  }
 }
 
 function probingShipped(job: JoinJob, tally: Tally) {
@@ -96,37 +137,24 @@ function matchingShipped(job: FuzzyJob, tally: Tally) {
 }
 
 /** Hadoop numbers its tasks by their size, so rows and records are numbered by split, which is in the files' order. */
-async function* blocksOf({ job }: TaskSpec, shuffle: RecordWriter): AsyncGenerator<TableBlock> {
+async function* partsOf(
+  formats: (table: number) => FormatSpec | undefined,
+  { maxRowBytes }: RowSizes,
+  shuffle: RecordWriter,
+) {
+  for await (const part of splitParts(formats, maxRowBytes)) {
+    shuffle.split = part.label.split;
+    yield part;
+  }
+}
+
+async function* blocksOf({ job }: JobWork, shuffle: RecordWriter): AsyncGenerator<TableBlock> {
   const allocate = oneBuffer();
-  for await (const given of readRanges()) {
-    const { table, split } = given.label;
-    const { reader, ...part } = await partOf(given);
-    shuffle.split = split;
-    for await (const block of formatOf(job.tables[table].format).blocks(reader, job, { ...part, allocate })) {
+  const formats = (table: number): FormatSpec => job.tables[table].format;
+  for await (const { reader, label, ...part } of partsOf(formats, job, shuffle)) {
+    const { table, split } = label;
+    for await (const block of formatOf(formats(table)).blocks(reader, job, { ...part, allocate })) {
       yield { ...block, table, firstRow: split * SPLIT_ROWS };
     }
-    // A format that seeks has not used the reader.
-    await reader.close();
   }
-}
-
-async function partOf(given: GivenRange): Promise<FilePart & { reader: ByteReader }> {
-  const { name, headerless, start, length } = given.label;
-  if ('file' in given) {
-    return { reader: ByteReader.of(name, Buffer.alloc(0)), file: given.file, range: { start, end: start + length } };
-  }
-  const reader = await decompressed(given.reader, name);
-  if (start === 0) await refuseUtf16(reader);
-  return { reader, headerless, startsFile: start === 0 };
-}
-
-/** The driver decodes a table that needs it, but looks only at the first file. */
-async function refuseUtf16(text: ByteReader): Promise<void> {
-  if (!['fffe', 'feff'].includes((await text.peek(2)).toString('hex'))) return;
-  throw new JoinError(
-    'BAD_FILE',
-    "this file is UTF-16, unlike its table's first, and Hadoop's tasks do not decode",
-    "Give --encoding with that of the table's other files, so that mrjoin decodes them all on this machine.",
-    { file: text.name },
-  );
 }

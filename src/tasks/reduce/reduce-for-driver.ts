@@ -1,40 +1,70 @@
-// mrjoin-reduce, as the driver starts it on Hadoop. It takes one partition after another out of the shuffle.
+// mrjoin-reduce, as the driver starts it on Hadoop. It joins one partition of the shuffle after another, and adds up the
+// reports that mappers have sent it. In a job whose mappers do all the work, adding up is all that it does.
 
 import { readSync } from 'node:fs';
-import { ByteBuffer } from '../../base/byte-buffer.js';
-import { bufferOf } from '../../base/bytes.js';
-import type { Partition } from '../../operators/exchange/exchange.js';
 import { operatorOf } from '../../operators/exchange/operators.js';
 import type { MatchCounts } from '../../operators/hash/match-counts.js';
 import { addPackedCounts, packMatchCounts } from '../../operators/hash/serialise.js';
-import { RESULT } from '../../operators/outputs.js';
-import type { Task } from '../../operators/task.js';
 import { Tally } from '../../rules/tally.js';
 import { heartbeat } from '../hadoop-env.js';
 import { runTask } from '../run-task.js';
 import { partitionsIn } from '../shuffle-records.js';
+import { partFilesOf } from '../side-files.js';
+import { surveyOf } from '../surveys/surveys.js';
+import { endTask, REPORT_TABLE, type TaskReport, takingReports } from '../task-reports.js';
 import type { TaskSpec } from '../task-spec.js';
-import { COUNTS_TABLE } from '../task-spec.js';
 
-export function reduceForDriver(spec: TaskSpec): Promise<void> {
-  const tally = new Tally(spec.job);
-  const read = (into: Buffer): number => readSync(0, into);
-  if (spec.task !== 'route')
-    return runTask('reduce', countSummer(), partitionsIn(read, { tables: 1, streamed: COUNTS_TABLE }), tally);
-  const operator = operatorOf(spec);
-  const shape = { tables: spec.job.tables.length, streamed: operator.streamedTable?.(spec), memory: spec.memory / 4 };
-  const joiner = operator.joiner(spec, { tally, heartbeat });
-  return runTask('reduce', joiner, partitionsIn(read, shape), tally, spec.job.outputs[RESULT]);
+const read = (into: Buffer): number => readSync(0, into);
+
+export async function reduceForDriver(spec: TaskSpec): Promise<void> {
+  // The mappers have set their own counters, so their tallies are kept apart from the one that this task counts in.
+  const total = spec.task === 'survey' ? undefined : new Tally(spec.job);
+  const results = mergerOf(spec);
+  let tasks = 1;
+  const add = (report: TaskReport): void => {
+    tasks += report.tasks;
+    if (report.tally) total?.merge(report.tally);
+    if (report.result !== undefined) results?.add(report.result);
+    heartbeat('adding up reports');
+  };
+  if (spec.task === 'route') {
+    const [operator, tally] = [operatorOf(spec), new Tally(spec.job)];
+    const shape = { tables: spec.job.tables.length, streamed: operator.streamedTable?.(spec), memory: spec.memory / 4 };
+    const partitions = takingReports(partitionsIn(read, shape), add);
+    const joiner = operator.joiner(spec, { tally, heartbeat });
+    await runTask('reduce', joiner, partitions, tally, partFilesOf(spec, 'reduce'));
+    total?.merge(tally.toJSON());
+  } else for (const _ of takingReports(partitionsIn(read, { tables: 1, streamed: REPORT_TABLE }), add));
+  endTask('reduce', { tasks, tally: total?.toJSON(), result: results?.merged() });
 }
 
-/** The one reducer of a join that its mappers have done. Each block has one mapper's match counts. */
-function countSummer(): Task<Partition, string> {
-  let sum: MatchCounts[] = [];
+interface Merger {
+  add(result: unknown): void;
+  merged(): unknown;
+}
+
+/** Returns what merges the results of the job's mappers, if they have any. */
+function mergerOf(spec: TaskSpec): Merger | undefined {
+  if (spec.task === 'sample') {
+    const chooser = operatorOf(spec).sampling?.chooser(spec);
+    return chooser && { add: chooser.add, merged: chooser.splitPoints };
+  }
+  if (spec.task === 'probe') {
+    let sum: MatchCounts[] = [];
+    return {
+      add(packed: string) {
+        sum = addPackedCounts(sum, packed);
+      },
+      merged: () => packMatchCounts(sum),
+    };
+  }
+  if (spec.task !== 'survey') return undefined;
+  const { merge } = surveyOf(spec.question);
+  let answer: unknown;
   return {
-    take({ tables: [spool] }) {
-      for (const { bytes } of spool.blocks(new ByteBuffer(), 0))
-        sum = addPackedCounts(sum, bufferOf(bytes).toString('latin1'));
+    add(later) {
+      answer = answer === undefined ? later : merge(answer, later);
     },
-    result: () => packMatchCounts(sum),
+    merged: () => answer,
   };
 }

@@ -92,9 +92,9 @@ describe.each(PLANS)('a %s job', (_, plan) => {
 test("with many mappers, the driver reads one sum of their match counts and not each one's", async () => {
   const own = site(TABLES);
   await expectSameJob(own, ['join', 'l', 'r'], ['--type', 'full'], maps(10));
-  const read = own.requests('read').filter(({ path }) => path.includes('results'));
+  const read = own.requests('read').filter(({ path }) => path.includes('_mrjoin-side'));
   expect(own.requests('job')[0].mappers).toBeGreaterThan(8);
-  expect(read.map(({ path }) => path.replace(/.*\//, ''))).toEqual(['_mrjoin-results-reduce-00000']);
+  expect(read.map(({ path }) => path.replace(/.*\//, ''))).toEqual(['_mrjoin-report-reduce-00000']);
 });
 
 test.each([
@@ -116,11 +116,9 @@ test('ten thousand small parts share a few tasks, and only one hadoop is started
   expect(own.requests('start')).toHaveLength(1);
 });
 
-test('a later part in UTF-16 is refused, with an option that reads it', async () => {
+test('a later part in UTF-16 is decoded by its mapper', async () => {
   const own = site({ 'l/1': '1\ta\n1\tb\n', 'l/2': Buffer.from('\ufeff1\tZoë\n', 'utf16le'), r: '1\n' });
-  const job = await own.onHadoop('join', hdfs('l'), hdfs('r'));
-  expect(job).toMatchObject({ status: 1, stderr: expect.stringMatching(/l\/2: this file is UTF-16.*--encoding/s) });
-  expect((await expectSameJob(own, ['join', 'l', 'r'], ['--encoding', 'utf-8'])).stdout).toContain('Zoë');
+  expect((await expectSameJob(own, ['join', 'l', 'r'])).stdout).toContain('Zoë');
 });
 
 describe('a self-join', () => {

@@ -29,9 +29,9 @@ test.each([
   expect(stderr).toContain('the condition ruled out');
 });
 
-test('splits share the row groups that are read, and skipped ones make none', async () => {
-  const keptGroups = { f: [100, 700, 800, 900].map((start) => ({ start, end: start + 100 })) };
-  const input = { name: 'f', table: 0, file: { path: 'f', size: 10_000 }, format: { name: 'parquet', keptGroups } };
-  const splits = await planSplits([input], 400, async (_, places) => places);
+test('splits share the row groups that are read, and skipped ones make none', () => {
+  const keptGroups = [100, 700, 800, 900].map((start) => ({ start, end: start + 100 }));
+  const input = { label: { name: 'f', keptGroups }, file: { path: 'f', size: 10_000 }, format: { name: 'parquet' } };
+  const splits = planSplits([input], 400);
   expect(splits.map((ranges) => ranges.map(({ start, end }) => [start, end]))).toEqual([[[0, 800]], [[800, 10_000]]]);
 });

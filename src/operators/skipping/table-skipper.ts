@@ -1,17 +1,16 @@
 // Finds the files and row groups of one table that may hold a row for which the table's condition is true.
-import type { Scope } from '../../base/scope.js';
+
+import { sum } from '../../base/sum.js';
 import { type Expression, inputsOf } from '../../expressions/expression.js';
 import { partitionValues, storedColumn } from '../../formats/folder/partitions.js';
 import type { FormatSpec, TypedSpec } from '../../formats/format.js';
-import { type BoundedGroup, type Bounds, constantBounds, UNKNOWN_BOUNDS } from '../../formats/typed/bounds.js';
+import { type Bounds, constantBounds, type ReadBounds, UNKNOWN_BOUNDS } from '../../formats/typed/bounds.js';
 import { partitionValuesOf } from '../../formats/typed/logged.js';
 import type { Column } from '../../formats/typed/types.js';
-import type { Source } from '../../storage/source.js';
-import type { TableInput } from '../inputs.js';
+import type { ByteRange } from '../../storage/file-system.js';
+import type { Origin, Source } from '../../storage/source.js';
 import { mayBeTrue, outcomesOf, type Test } from './outcomes.js';
 import { TRUE } from './ranges.js';
-
-const FOOTERS_AT_ONCE = 8;
 
 /** A column that the condition reads. */
 interface ReadColumn {
@@ -22,23 +21,21 @@ interface ReadColumn {
   typed?: Column;
 }
 
-export interface FileGroups {
-  all: BoundedGroup[];
-  kept: BoundedGroup[];
-}
+/** How many row groups a file has. Where the condition rules some out, also the others and their share of its rows. */
+export type FileGroups = [count: number, kept?: ByteRange[], share?: number];
 
 export class TableSkipper {
   private readonly columns: ReadColumn[];
   private readonly test: Test;
 
-  /** `columns` has the table's column for each of the condition's inputs. */
+  /** `inputColumns` has the table's column for each of the condition's inputs. */
   constructor(
-    private readonly format: FormatSpec,
-    condition: Expression,
-    columns: number[],
+    readonly format: FormatSpec,
+    readonly condition: Expression,
+    readonly inputColumns: number[],
   ) {
     const read = inputsOf(condition);
-    this.columns = columns.map((column, input) => (read.includes(input) ? readColumn(format, column) : {}));
+    this.columns = inputColumns.map((column, input) => (read.includes(input) ? readColumn(format, column) : {}));
     this.test = outcomesOf(
       condition,
       this.columns.map(({ typed }) => typed?.type),
@@ -46,7 +43,7 @@ export class TableSkipper {
   }
 
   /** Returns the names of the files that neither their partitions nor the table's log rule out. No file is opened. */
-  async wantedFiles({ sources, readBounds }: TableInput): Promise<Set<string>> {
+  async wantedFiles({ sources, readBounds }: { sources: Source[]; readBounds?: ReadBounds }): Promise<Set<string>> {
     const names = sources.map(({ name }) => name).filter((name) => this.mayHold(this.boundsOf(name, [])));
     const asked = this.storedColumns().flatMap(({ typed }) => typed?.name ?? []);
     if (!readBounds || asked.length === 0 || names.length === 0) return new Set(names);
@@ -54,27 +51,20 @@ export class TableSkipper {
     return new Set(names.filter((name, file) => this.mayHold(this.boundsOf(name, logged[file] ?? []))));
   }
 
-  /**
-   * Reads each file's footer, and returns which of its row groups to keep. The map is empty if the format has no row
-   * groups, or if the condition reads only partition columns.
-   */
-  async wantedGroups(sources: Source[], scope: Scope): Promise<Map<Source, FileGroups>> {
-    const { format } = this;
-    const found = new Map<Source, FileGroups>();
-    const asked = this.storedColumns().flatMap(({ stored }) => stored ?? []);
-    if (format.name !== 'parquet' || asked.length === 0) return found;
+  /** Whether the files have row groups, and the condition reads a column that may rule some of them out. */
+  get readsFooters(): boolean {
+    return this.format.name === 'parquet' && this.storedColumns().length > 0;
+  }
+
+  /** Reads a file's footer, and returns which of its row groups to keep. */
+  async wantedGroups(file: Origin): Promise<FileGroups> {
     const { groupBounds } = await import('../../formats/parquet/statistics.js');
-    const read = async (source: Source): Promise<void> => {
-      const all = await groupBounds(source.origin, format, asked);
-      const kept = all.filter(({ bounds }) => this.mayHold(this.boundsOf(source.name, bounds)));
-      for (const group of all) group.bounds = [];
-      found.set(source, { all, kept });
-    };
-    for (let from = 0; from < sources.length; from += FOOTERS_AT_ONCE) {
-      scope.signal.throwIfAborted();
-      await Promise.all(sources.slice(from, from + FOOTERS_AT_ONCE).map(read));
-    }
-    return found;
+    const asked = this.storedColumns().flatMap(({ stored }) => stored ?? []);
+    const all = await groupBounds(file, this.format as TypedSpec, asked);
+    const kept = all.filter(({ bounds }) => this.mayHold(this.boundsOf(file.name, bounds)));
+    if (kept.length === all.length) return [all.length];
+    const share = sum(kept.map(({ rows }) => rows)) / sum(all.map(({ rows }) => rows));
+    return [all.length, kept.map(({ start, end }) => ({ start, end })), share];
   }
 
   /** Whether these files' partitions alone make the condition true, so that no row has to be tested. */

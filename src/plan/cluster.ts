@@ -1,0 +1,53 @@
+// Lets the planner hand its questions about a large table on Hadoop to the cluster. See `tasks/surveys/survey.ts`.
+import type { Scope } from '../base/scope.js';
+import { sum } from '../base/sum.js';
+import type { FormatSpec } from '../formats/format.js';
+import { limitOf } from '../storage/hadoop/limits.js';
+import type { Source } from '../storage/source.js';
+import type { Question } from '../tasks/task-spec.js';
+import type { TableInput } from './inputs.js';
+
+export interface Cluster {
+  /** Has mappers read the rows of these files, of which a large one is shared among several. */
+  survey<Answer, Asked extends Question = Question>(
+    question: Asked,
+    sources: Source[],
+    format: FormatSpec,
+  ): Promise<Answer>;
+  /** Gives each of these files to a mapper to seek in. Empty files are left out. */
+  surveyFiles<Answer, Asked extends Question = Question>(
+    question: Asked,
+    sources: Source[],
+    format?: FormatSpec,
+  ): Promise<Answer>;
+}
+
+/** The cluster of each run that may start jobs. A run under --explain has none, and neither has `suggest`. */
+export const clusters = new WeakMap<Scope, Cluster>();
+
+type Table = Pick<TableInput, 'sources' | 'run'>;
+
+const isOnHadoop = ({ sources }: Table): boolean => sources.every(({ remote }) => remote);
+
+/** Returns the run's cluster, if it has one whose tasks can read all the files of the table. */
+export const clusterFor = (table: Table): Cluster | undefined =>
+  table.run && isOnHadoop(table) ? clusters.get(table.run.scope) : undefined;
+
+/** Whether the table is on Hadoop, and has more files than the driver should open. */
+export const hasManyFiles = (table: Table): boolean => table.sources.length > mostOpened(table) && isOnHadoop(table);
+
+/** Whether the table is on Hadoop, and has more bytes or files than the driver should read through. */
+export const isLarge = (table: Table): boolean =>
+  hasManyFiles(table) ||
+  (isOnHadoop(table) && sum(table.sources.map(({ expectedSize }) => expectedSize)) > mostRead(table));
+
+const mostOpened = ({ run }: Table): number => limitOf('mrjoin.driver.files', run?.sizes.properties);
+
+export const mostRead = ({ run }: Table): number => limitOf('mrjoin.driver.bytes', run?.sizes.properties);
+
+/** Returns as many files as the driver may open, or `most`: the first one, and others that are evenly spread. */
+export function sampledFiles(table: Table, most = Infinity): Source[] {
+  const filled = table.sources.filter(({ storedSize }) => storedSize !== 0);
+  const stride = Math.ceil(filled.length / Math.min(most, mostOpened(table)));
+  return filled.filter((_, index) => index % stride === 0);
+}

@@ -1,0 +1,128 @@
+// Finds where rows start in a large text file, so that several mappers can share it.
+//
+// The driver divides the file into ranges of equal length without reading it. Each mapper then moves both ends of its
+// range back to the start of a row, going by the text just before them, and its neighbours do the same. In CSV, the
+// start of a row depends on every quote before it, so such a cut is only likely. The job itself proves it: the first
+// range starts with a row, and so does each next one, unless the range before it ends inside quotes, which fails its
+// mapper. Only then is the file read from its top.
+import { LF } from '../base/bytes.js';
+import { type Cutter, countLines } from '../formats/blocks.js';
+import { LONGEST_QUOTED_TSV_CELL, rowCutter } from '../formats/delimited/cut-rows.js';
+import { withoutHeader } from '../formats/delimited/format.js';
+import { peekHead } from '../formats/delimited/head.js';
+import { rowsStart } from '../formats/delimited/header.js';
+import type { FormatSpec } from '../formats/format.js';
+import { lineCutter } from '../formats/inner/format.js';
+import { ByteReader } from '../storage/byte-reader.js';
+import type { ByteRange } from '../storage/file-system.js';
+import type { Origin } from '../storage/source.js';
+
+/** This much text before a cut shows any quote in tab-separated text that the rows after it are checked against. */
+const NEARBY_BYTES = LONGEST_QUOTED_TSV_CELL + (1 << 16);
+const READ_BYTES = 1 << 23;
+const UTF16_MARKS = ['fffe', 'feff'];
+
+export interface RowStart {
+  offset: number;
+  line: number;
+}
+
+export interface TextFile {
+  file: Origin;
+  format: FormatSpec;
+  headerless?: boolean;
+  maxRowBytes: number;
+}
+
+export class RowFinder {
+  /** A file that can be read only from its top has no `cutter`. `first` is where its first row starts. */
+  private constructor(
+    private readonly file: Origin,
+    private readonly cutter?: Cutter,
+    private readonly first: RowStart = { offset: 0, line: 1 },
+  ) {}
+
+  /** A file can't be cut if it is UTF-16, if its rows may end in a lone CR, or if its columns are in another order. */
+  static async of({ file, format, headerless, maxRowBytes }: TextFile): Promise<RowFinder> {
+    const reader = readerOf(file);
+    if (UTF16_MARKS.includes((await reader.peek(2)).toString('hex'))) return new RowFinder(file);
+    if (format.name !== 'delimited') return new RowFinder(file, lineCutter(file.name, Infinity));
+    const dialect = headerless ? withoutHeader(format.dialect) : format.dialect;
+    const head = await peekHead(reader, dialect.skip, maxRowBytes, dialect.comment);
+    const { crEndsRows, columns, ...first } = rowsStart(head, dialect, file.name);
+    if (crEndsRows || columns) return new RowFinder(file);
+    return new RowFinder(file, rowCutter({ ...dialect, crEndsRows }, maxRowBytes, undefined), first);
+  }
+
+  /**
+   * Returns the whole rows that stand for one of the file's ranges, which start at the multiples of `step`. Where no
+   * cut is found at the start of a range, that range is empty and the one before it reads on.
+   */
+  async rowsOf(place: number, step: number): Promise<ByteRange> {
+    const { size = 0 } = this.file;
+    const start = place === 0 ? 0 : await this.likelyCut(place, step);
+    if (start === undefined) return { start: place, end: place };
+    for (let next = place + step; next < size; next += step) {
+      const end = await this.likelyCut(next, step);
+      if (end !== undefined) return { start, end };
+    }
+    return { start, end: size };
+  }
+
+  /** Returns, for each place, the last row that starts at or before it. This reads the file up to the last place. */
+  async lastRowStarts(places: number[], onProgress?: (done: number, total: number) => void): Promise<RowStart[]> {
+    const { cutter } = this;
+    const found: RowStart[] = [];
+    let { offset, line } = this.first;
+    let rest: Buffer = Buffer.alloc(0);
+    let isStuck = false;
+    if (!cutter) return found;
+    for (const end of places) {
+      for (let at = offset + rest.length; at < end && !isStuck; at += READ_BYTES) {
+        const text = Buffer.concat([rest, await this.read(at, Math.min(end, at + READ_BYTES))]);
+        const block = cutter.cut(text, false);
+        offset += block.bytes.length;
+        line += countLines(block);
+        rest = text.subarray(block.bytes.length);
+        // The mapper that gets this row will say what is wrong with it.
+        isStuck = block.fault !== undefined;
+        onProgress?.(offset, end);
+      }
+      found.push({ offset, line });
+    }
+    return found;
+  }
+
+  /** A cut has to lie less than `step` before its place, so that the cuts of a file are always in order. */
+  private async likelyCut(place: number, step: number): Promise<number | undefined> {
+    const { cutter, first } = this;
+    if (!cutter || place <= first.offset) return undefined;
+    const start = Math.max(first.offset, place - NEARBY_BYTES);
+    const text = await this.read(start, place);
+    const lineStart = start === first.offset ? 0 : text.indexOf(LF) + 1;
+    const { length } = cutter.cut(text.subarray(lineStart), false).bytes;
+    const cut = start + lineStart + length;
+    return length > 0 && cut > place - step ? cut : undefined;
+  }
+
+  private async read(start: number, end: number): Promise<Buffer> {
+    const bytes = Buffer.allocUnsafe(end - start);
+    return bytes.subarray(0, await readAt(this.file, start, bytes));
+  }
+}
+
+async function readAt(file: Origin, start: number, into: Buffer): Promise<number> {
+  const reader = await file.open({ start, end: start + into.length });
+  return reader.fill(into).finally(reader.close);
+}
+
+/** Returns a reader of the file that fetches no more than it is asked for. */
+export function readerOf(file: Origin): ByteReader {
+  let position = 0;
+  const read = async (into: Buffer): Promise<number> => {
+    const count = await readAt(file, position, into);
+    position += count;
+    return count;
+  };
+  return new ByteReader(file.name, read, async () => {});
+}

@@ -1,0 +1,13 @@
+import type { Question } from '../task-spec.js';
+import type { Survey } from './survey.js';
+
+/** A survey's source is read only when a job needs it. */
+const SURVEYS: Record<Question['kind'], () => Survey> = {
+  schemas: () => require('./schemas.js').schemaSurvey,
+  headers: () => require('./headers.js').headerSurvey,
+  'row groups': () => require('./row-groups.js').rowGroupSurvey,
+  'row starts': () => require('./row-starts.js').rowStartSurvey,
+  width: () => require('./width.js').widthSurvey,
+};
+
+export const surveyOf = ({ kind }: Question): Survey => SURVEYS[kind]();
