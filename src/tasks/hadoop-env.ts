@@ -28,6 +28,9 @@ export function inputName(): string {
 
 const COUNTER_GROUP = 'mrjoin';
 
+/** Hadoop fails a job that has more than 120 counters, and uses about 55 itself. */
+const MOST_COUNTED_TABLES = 10;
+
 const SIDE_COUNTERS: Record<keyof SideCounts, string> = {
   rows: 'rows',
   matched: 'matched',
@@ -42,7 +45,7 @@ export function reportCounters(counts: Counts): void {
   const report = (name: string, value: number): void => {
     if (value > 0) writeSync(2, `reporter:counter:${COUNTER_GROUP},${name},${value}\n`);
   };
-  for (const [index, side] of counts.sides.entries()) {
+  for (const [index, side] of counts.sides.slice(0, MOST_COUNTED_TABLES).entries()) {
     for (const field of Object.keys(SIDE_COUNTERS) as (keyof SideCounts)[]) {
       report(`${sideName(index)} ${SIDE_COUNTERS[field]}`, side[field]);
     }

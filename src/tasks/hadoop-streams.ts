@@ -7,19 +7,18 @@ import { failureOf } from '../storage/hadoop/failures.js';
 import { encodeField, isAtEnd, readExactly, readField, readLength } from '../storage/hadoop/fields.js';
 import type { Origin } from '../storage/source.js';
 import { splitName } from './hadoop-env.js';
+import type { FileLabel } from './task-spec.js';
 
 /** What a task is told of each range of a file that it is given. */
-export interface RangeLabel {
-  name: string;
-  table: number;
-  /** Its table's header is in another file. */
-  headerless: boolean;
+export interface RangeLabel extends FileLabel {
   /** The split's number in the order of the files. A task's own number follows the splits' sizes. */
   split: number;
   start: number;
   length: number;
-  /** Set for a format that seeks. The task is then sent only what it asks for, from anywhere in the file. */
+  /** If it is set, the task is sent only what it asks for, from anywhere in the file. */
   fileSize?: number;
+  /** Set if the file is text that was cut into ranges of this length, whose rows the task has to find. */
+  step?: number;
 }
 
 /** A task has nothing else to do while it waits, so it reads straight into the caller's buffer. */
@@ -31,7 +30,7 @@ const standardInput = (): ByteReader =>
   );
 
 /** A range's bytes, or else its whole file, to read any part of. */
-export type GivenRange = { label: RangeLabel } & ({ reader: ByteReader } | { file: Origin });
+export type GivenRange = { label: RangeLabel } & ({ reader: ByteReader } | { file: AskedFile });
 
 /** Each reader has to be read to its end. See adapter/mrjoin/RangeInputFormat.java. */
 export async function* readRanges(input = standardInput()): AsyncGenerator<GivenRange> {
@@ -82,6 +81,12 @@ class AskedFile implements Origin {
 
   async open(range: ByteRange = { start: 0, end: this.size }): Promise<ByteReader> {
     return readChunks(this.name, this.pieces(range.start, Math.min(range.end, this.size)), async () => {});
+  }
+
+  /** Has a long range sent in one stream, which has to be read to its end before anything else is asked for. */
+  stream({ start, end }: ByteRange): ByteReader {
+    if (end > start) send('read', `${start} ${end - start}`);
+    return new ByteReader(splitName(this.name, start), recordsOf(this.input, end - start, this.name), async () => {});
   }
 
   async leave(): Promise<void> {

@@ -2,31 +2,36 @@
 // files and numbers them by task.
 
 import { LineCounter } from '../formats/blocks.js';
-import type { FormatSpec } from '../formats/format.js';
 import { assembled } from '../formats/formats.js';
 import type { Chunk } from '../operators/outputs.js';
 import { RESULT } from '../operators/outputs.js';
 import type { Task } from '../operators/task.js';
 import type { Tally } from '../rules/tally.js';
+import type { ClosableSink } from '../storage/sink.js';
 import { heartbeat, reportCounters } from './hadoop-env.js';
 import { send } from './hadoop-streams.js';
-import { channelFile, NOTES, partEnding, RESULTS, SIDE_FOLDER } from './side-files.js';
+import { channelFile, type PartFile, SIDE_FOLDER } from './side-files.js';
 
-/** `format` is that of the task's part of the result, if it gives one. */
+/** Returns the task's result. `parts` are the channels that it writes as finished files; the others go to the driver. */
 export async function runTask<Input extends object>(
   role: 'map' | 'reduce',
   task: Task<Input, unknown>,
   inputs: AsyncIterable<Input> | Iterable<Input>,
   tally: Tally,
-  format?: FormatSpec,
-): Promise<void> {
-  const sendBeside = (name: string, bytes: Uint8Array | string) => send(`${SIDE_FOLDER}/${name}-${role}`, bytes);
-  const part = format && { write: async (bytes: Uint8Array) => send(`part${partEnding(format)}`, bytes) };
-  const result = part && assembled(part, format);
+  parts: Map<number, PartFile>,
+): Promise<unknown> {
+  const sinks = new Map<number, ClosableSink>();
+  const sinkOf = (channel: number): ClosableSink => {
+    const part = parts.get(channel);
+    const write = async (bytes: Uint8Array) =>
+      send(part?.name() ?? `${SIDE_FOLDER}/${channelFile(channel)}-${role}`, bytes);
+    const sink = part ? assembled({ write }, part.format) : { write, close: async () => {} };
+    sinks.set(channel, sink);
+    return sink;
+  };
   const write = async (chunks: Iterable<Chunk>): Promise<void> => {
     for (const { channel, bytes } of chunks) {
-      if (channel === RESULT) await result?.write(bytes);
-      else sendBeside(channelFile(channel), bytes);
+      await (sinks.get(channel) ?? sinkOf(channel)).write(bytes);
       heartbeat('writing rows');
     }
   };
@@ -42,13 +47,14 @@ export async function runTask<Input extends object>(
     lines.leave(task.lines?.() ?? 0);
   }
   await write(task.flush?.() ?? []);
-  const given = task.result?.();
-  if (given !== undefined) sendBeside(RESULTS, JSON.stringify(given));
-
+  const result = task.result?.();
   reportCounters(tally.counts);
-  sendBeside(NOTES, JSON.stringify(tally));
-  // As in any job, a task with no rows to give still has its part file.
-  await part?.write(new Uint8Array(0));
-  await result?.close();
-  send('end');
+  const part = parts.get(RESULT);
+  if (part) {
+    // As in any job, a task with no rows to give still has its part file.
+    send(part.name());
+    if (!sinks.has(RESULT)) sinkOf(RESULT);
+  }
+  for (const sink of sinks.values()) await sink.close();
+  return result;
 }

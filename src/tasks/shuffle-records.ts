@@ -30,29 +30,39 @@ export class RecordWriter implements Exchange {
   private readonly record = new ByteBuffer();
   private sequence = 0;
 
+  /** `firstPartition` is added to the number of each partition of a run. */
   constructor(
     private readonly send: (record: Buffer) => void,
     private readonly streamed?: number,
+    private readonly firstPartition = 0,
   ) {}
 
   write(table: number, { bytes, offsets, rowCounts }: Run): void {
     for (const [partition, rows] of rowCounts.entries()) {
       if (rows === 0) continue;
       const entries = bytes.subarray(offsets[partition], offsets[partition + 1]);
-      this.record.reserve(HEADER_BYTES + entries.length);
-      const record = this.record.bytes;
-      for (let digit = PARTITION_DIGITS - 1, rest = partition; digit >= 0; digit--, rest = Math.floor(rest / BASE)) {
-        record[digit] = rest % BASE;
-      }
-      record[TABLE] = table === this.streamed ? STREAMED : table;
-      record.writeUInt32BE(this.split, SPLIT);
-      record.writeUInt32BE(this.sequence++, SEQUENCE);
-      record.writeUInt32BE(rows, ROWS);
-      record.writeUInt32BE(entries.length, LENGTH);
-      this.send(copyShared(entries, record, HEADER_BYTES).subarray(0, HEADER_BYTES + entries.length));
+      this.writeBlock(this.firstPartition + partition, table, { bytes: entries, rows });
     }
   }
+
+  writeBlock(partition: number, table: number, { bytes: entries, rows }: EntryBlock): void {
+    this.record.reserve(HEADER_BYTES + entries.length);
+    const record = this.record.bytes;
+    for (let digit = PARTITION_DIGITS - 1, rest = partition; digit >= 0; digit--, rest = Math.floor(rest / BASE)) {
+      record[digit] = rest % BASE;
+    }
+    record[TABLE] = table === this.streamed ? STREAMED : table;
+    record.writeUInt32BE(this.split, SPLIT);
+    record.writeUInt32BE(this.sequence++, SEQUENCE);
+    record.writeUInt32BE(rows, ROWS);
+    record.writeUInt32BE(entries.length, LENGTH);
+    this.send(copyShared(entries, record, HEADER_BYTES).subarray(0, HEADER_BYTES + entries.length));
+  }
 }
+
+/** Returns the lowest partition that goes to reducer 0. The hash starts from 1, which adds a constant to every number. */
+export const partitionOfFirstReducer = (reducers: number): number =>
+  (reducers - (BASE ** PARTITION_DIGITS % reducers)) % reducers;
 
 /** Reads into the buffer, and returns the number of bytes. Zero is the end of the input. */
 type ReadBytes = (into: Buffer) => number;

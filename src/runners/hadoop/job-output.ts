@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { ByteReader } from '../../storage/byte-reader.js';
 import type { HadoopFile, HadoopFiles } from '../../storage/hadoop/files.js';
-import { channelFile, RESULTS, SIDE_FOLDER } from '../../tasks/side-files.js';
+import { channelFile, channelFolder, SIDE_FOLDER } from '../../tasks/side-files.js';
 
 const READ_AT_ONCE = 8;
 
@@ -32,9 +32,9 @@ export class JobOutput {
     }
   }
 
-  /** What each task's `result` gave. */
-  async *results<Result>(): AsyncGenerator<Result> {
-    for await (const json of this.sideFiles(RESULTS)) yield JSON.parse(String(json)) as Result;
+  /** The folder that holds the part files of this channel, if any task has written one. */
+  partsOf(channel: number): string | undefined {
+    return this.found.find(({ path }) => posix.basename(path) === channelFolder(channel))?.path;
   }
 
   /** Leaves only the result. */
@@ -42,7 +42,8 @@ export class JobOutput {
     return this.files.remove(`${this.folder}/${SIDE_FOLDER}`);
   }
 
-  private named(name: string): HadoopFile[] {
+  /** Each task's side file of this name. */
+  named(name: string): HadoopFile[] {
     return this.found.filter(({ path }) => posix.basename(path).startsWith(`${name}-`));
   }
 }
