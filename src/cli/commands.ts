@@ -68,6 +68,6 @@ function checkForMissingCommand(args: string[]): void {
         : 'join';
   throw usageError(
     `${quoted(args[0])} is not a command`,
-    `Here that is mrjoin ${[command, ...args.slice(isOtherWord ? 1 : 0).map(quote)].join(' ')}`,
+    `Try mrjoin ${[command, ...args.slice(isOtherWord ? 1 : 0).map(quote)].join(' ')}`,
   );
 }

@@ -1,7 +1,7 @@
 // Shows a diff's rows on a terminal, aligned and coloured.
 //
-// Rows are laid out a page at a time, so memory does not grow with the result. A column is as wide as its widest cell so
-// far, up to a limit. A longer cell is shown whole, and pushes the rest of its own row to the right.
+// Rows are laid out a page at a time, so memory does not grow with the result. A column is as wide as its widest cell
+// so far, up to a limit. A longer cell is shown whole, and pushes the rest of its own row to the right.
 import { styleText } from 'node:util';
 import stringWidth from 'string-width';
 import { LF } from '../base/bytes.js';
@@ -20,7 +20,7 @@ const PAGE = { rows: 1000, bytes: 1 << 20 };
 const WIDEST_COLUMN = 40;
 const GAP = 2;
 
-/** Quotes show spaces at either end of a cell, and tell the word null from a null. */
+/** Puts a cell in quotes if it starts or ends with a space, or is the word null, which would look like a real null. */
 function shownText(cell: ByteText): string {
   const text = printable(fromByteText(unescapeCell(cell))).replaceAll('\n', '\\n');
   return /^\s|\s$|^null$/.test(text) ? `"${text}"` : text;
@@ -38,7 +38,9 @@ export class DiffScreen implements RowReceiver {
   private readonly widths: number[] = [];
   private readonly sink: Sink;
 
-  /** Without `givesRows`, each row is one changed cell. */
+  /**
+   * `givesRows` says that the diff writes whole rows, as under --rows. Otherwise each row describes one changed cell.
+   */
   constructor(
     private readonly stream: NodeJS.WriteStream,
     private readonly givesRows: boolean,

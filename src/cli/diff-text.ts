@@ -15,7 +15,7 @@ const listLine = (title: string, items: string[]): string[] => (items.length > 0
 const tableLine = (age: string, { name, rows, filtered }: SideReport, option: string): string =>
   `${age} (${name}): ${counted(rows, 'row')}${filtered ? `; ${figure(filtered)} more left out by ${option}` : ''}`;
 
-/** The first of these lines says what the rows were compared on. */
+/** Returns the lines of a diff's report. Callers rely on the first line being the one that names the key. */
 export function diffLines({ condition, left, right }: Report, diff: DiffReport): string[] {
   const counts = (['added', 'removed', 'changed'] as const).map((change) => `${figure(diff[change])} ${change}`);
   const changed = diff.columns.filter((column) => column.changed > 0).sort((a, b) => b.changed - a.changed);

@@ -1,4 +1,4 @@
-// What the diff command does beyond a join: its rows on a terminal, and its exit status.
+// Runs `mrjoin diff`. Unlike a join, a diff lays its rows out for a terminal, and can set the exit status.
 import { JoinError } from '../base/errors.js';
 import type { Job, Report } from '../library/index.js';
 import type { DiffRequest } from '../options/options.js';
@@ -7,8 +7,8 @@ import { execute } from '../runners/execute.js';
 const TABLES_DIFFER = 3;
 
 /**
- * Runs a diff, and sets the exit status under --exit-code. `job` is made from `request`, and runs unless the rows go to
- * a terminal.
+ * Runs a diff, and sets the exit status under --exit-code. If the rows go to a terminal, `request` is run directly.
+ * Otherwise `job`, which was made from the same request, is run.
  */
 export async function runDiff(job: Job<unknown>, request: DiffRequest, setsExitCode: boolean): Promise<Report> {
   const setStatus = (differs?: boolean): void => {

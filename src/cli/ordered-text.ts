@@ -1,4 +1,4 @@
-// The report's lines on an as-of or a range join, and on --one-to-one.
+// Words the terminal report's lines about an as-of or a range join, and about --one-to-one.
 import { counted, figure } from '../base/text.js';
 import type { Report } from '../library/index.js';
 import type { OrderedReport } from '../rules/ordered/ordered-tally.js';

@@ -5,7 +5,7 @@ const FIRST_DRAW_MS = 500;
 const REDRAW_MS = 200;
 const CLEAR_LINE = '\r\x1b[K';
 
-/** One line on a terminal, which appears only if the work takes a while. */
+/** Draws a job's progress on one line of a terminal. Nothing is drawn for a job that ends within half a second. */
 export class ProgressBar {
   private progress?: Progress;
   private phaseStart = Date.now();

@@ -19,7 +19,7 @@ export function progressLine({ phase, done, total, unit }: Progress, seconds: nu
   if (done > 0 && unit !== 'percent') parts.push(`${amount(rate)}/s`);
   parts.push(total && done > 0 ? `${duration(Math.max(total - done, 0) / rate)} left` : duration(seconds));
   const figures = parts.join('  ');
-  // A line that wraps cannot be redrawn.
+  // The phase's name is shortened to fit the terminal, because a line that wraps cannot be redrawn in place.
   const letters = [...printable(phase).replaceAll('\n', ' ')];
   while (letters.length > 0 && stringWidth(letters.join('')) + figures.length + 3 > columns) letters.pop();
   return `${letters.join('')}  ${figures.slice(0, columns - 3)}`;

@@ -1,4 +1,5 @@
-// The report as a terminal shows it. It stays short however many tables there are, as the JSON has the rest.
+// Words the report for a terminal. Long lists of tables and notes are cut short here, and are complete in the JSON
+// report.
 import { sum } from '../base/sum.js';
 import { counted, figure, printable, quoted } from '../base/text.js';
 import type { Report, SideReport } from '../library/index.js';
@@ -59,7 +60,7 @@ function joinLines(report: Report): string[] {
   ];
 }
 
-/** Keys of text alone are the usual case, and get no line. */
+/** Says which key columns were compared by value. There is no such line if the whole key was compared as text. */
 function comparisons({ keysComparedAs: kinds }: Report): string[] {
   if (kinds.every((kind) => kind === 'text')) return [];
   return [`keys compared as ${kinds.map((kind) => (kind === 'text' ? kind : `${kind}s`)).join(' and ')}`];
@@ -157,7 +158,7 @@ function nothingMatched({ tables, ordered, fuzzy, graph, suggestedKey }: Report)
     if (rows === 0 && filtered) return `a condition left out every ${sideName(side)} row`;
     return `the ${sideName(side)} table has ${rows === 0 ? 'no rows' : 'no key to show'}`;
   });
-  // Of three or more tables, those that do have partners for left rows are not to blame.
+  // With three or more tables, a table that matches some left rows did not cause the empty result, so it is not listed.
   const blamed = examples.filter((_, side) => !tables[side].leftRowsMatched);
   const listed = atMost(MOST_EXAMPLES_SHOWN, blamed, () => 'and so on').join(', ');
   const advice = suggestedKey ? `; the first rows suggest ${suggestedKey}` : '';

@@ -4,7 +4,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { addressLimit, hasSmallReservations, SMALL_RESERVATIONS } from '../base/address-limit.js';
 
-/** The signals that end a process and are sent to ask for that. */
+/** The signals that users and programs send to stop a process. The first process passes them on to the second. */
 const FORWARDED = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGALRM', 'SIGUSR2'] as const;
 
 /** This variable tells the second process the id of the first. */
@@ -18,7 +18,7 @@ export async function withEnoughAddresses(main: () => Promise<void>): Promise<vo
   await main();
 }
 
-/** Gives false if the system would start no process. The job then runs here, and explains any failure itself. */
+/** Runs the command in a second process. Returns false if that cannot be started, and the job then runs in this one. */
 async function restart(): Promise<boolean> {
   const { spawn } = await import('node:child_process');
   const forward = (signal: NodeJS.Signals): boolean => child.kill(signal);
@@ -27,7 +27,7 @@ async function restart(): Promise<boolean> {
   const NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} ${SMALL_RESERVATIONS}`;
   const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
     stdio: openDescriptors(),
-    // Otherwise glibc reserves 64 MB for each thread.
+    // Without MALLOC_ARENA_MAX, glibc reserves 64 MB of addresses for each thread.
     env: { MALLOC_ARENA_MAX: '2', ...process.env, NODE_OPTIONS, [PARENT]: String(process.pid) },
   });
   const ending = await new Promise<number | NodeJS.Signals | null>((resolve) => {
@@ -45,7 +45,7 @@ function openDescriptors(): (number | 'ignore')[] {
   return Array.from({ length }, (_, number) => (existsSync(`/proc/self/fd/${number}`) ? number : 'ignore'));
 }
 
-/** SIGKILL cannot be passed on, so a restarted job watches for the end of the process that its caller knows. */
+/** Stops the second process when the first one ends. This is needed because the first cannot pass on a SIGKILL. */
 function stopWithParent(): void {
   const parent = process.env[PARENT];
   if (parent === undefined) return;

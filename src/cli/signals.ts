@@ -1,9 +1,15 @@
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** `timeout`, `npm run` and a closing terminal each send one request as several signals. */
+/**
+ * Signals within this time count as one request to stop, as `timeout`, `npm run` and a closing terminal each send
+ * several.
+ */
 const SAME_REQUEST_MS = 2000;
 
-/** Turns the first signal into an abort, whose reason is its name. A later request ends the process at once. */
+/**
+ * Turns the first signal into an abort, with the signal's name as the reason. A later request to stop ends the process
+ * at once.
+ */
 export function abortOnSignal(): { signal: AbortSignal; release(): void } {
   const stop = new AbortController();
   let firstAt = 0;

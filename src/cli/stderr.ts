@@ -1,4 +1,5 @@
-// Making `process.stderr` takes a twentieth of a small join's time, so it waits until a stream is what is needed.
+// Writes to standard error through its file descriptor. Creating `process.stderr` takes a twentieth of a small join's
+// time, so that stream is used only where a plain write will not do.
 import { fstatSync, writeSync } from 'node:fs';
 import { succeeds } from '../storage/local/blocking.js';
 
@@ -10,6 +11,6 @@ export function tell(text: string): void {
   succeeds(() => {
     rest = rest.subarray(writeSync(2, rest));
   });
-  // A pipe that is full may have been set not to block.
+  // A write to a full, non-blocking pipe fails or is cut short. The stream then writes the rest once there is room.
   if (rest.length > 0) process.stderr.on('error', () => {}).write(rest);
 }

@@ -1,4 +1,5 @@
-// `mrjoin suggest`: the keys go to the result, and the report says what to run next.
+// Runs `mrjoin suggest`. The ranked keys are the result, and the report on stderr gives the join command for the best
+// one.
 import { quote } from 'shlex';
 import { usageError } from '../base/errors.js';
 import { counted, figure, printable } from '../base/text.js';
@@ -66,10 +67,14 @@ function nothingFits(left: SampleReport, right: SampleReport): string[] {
   const empty = [left, right].find(({ rows }) => rows === 0);
   if (empty) return [`no key fits: ${empty.name} has no rows`];
   const where = left.isSampled || right.isSampled ? ' in the samples' : '';
-  return [`no key fits: the columns share too few values${where}, or only such as any two tables share by accident`];
+  return [
+    `no key fits: the columns share too few values${where}, or only values that any two tables might share by accident`,
+  ];
 }
 
-/** Returns the join command to paste. It has the key's options, and repeats this run's options for reading the tables. */
+/**
+ * Returns the join command to paste. It has the key's options, and repeats this run's options for reading the tables.
+ */
 function commandFor({ options }: Suggestion, paths: string[], given: JoinOptions): string {
   const isForReading = new Set(
     formsOf('suggest', 'library')

@@ -1,4 +1,4 @@
-// The options --agg and --group-by, and what they cannot be given with.
+// Parses --agg and --group-by, and refuses the options that cannot be combined with them.
 import { usageError } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
 import { columnsIn, type Syntax } from '../expressions/syntax.js';
@@ -8,7 +8,7 @@ import type { JoinType } from '../rules/join-types.js';
 import { columnsOfItem, parsed } from './expressions.js';
 import type { JoinOptions } from './options.js';
 
-/** One column of --agg. Without `as`, its name is its text. */
+/** One column of --agg. Without `as`, the column's name is the text of its expression. */
 export interface AggItem {
   syntax: Syntax;
   name: ByteText;
@@ -19,7 +19,7 @@ export interface AggregateSpec {
   groupBy?: ColumnRef[];
 }
 
-/** The options that cannot be given with --agg, because each makes a left row use just one partner. */
+/** The options that cannot be given with --agg, because each makes a left row use only one of its matches. */
 const RIVALS = { asOf: 'as-of', rightKeep: 'right-keep', oneToOne: 'one-to-one', update: 'update' } as const;
 
 export function aggregateSpec(options: JoinOptions, type: JoinType, tables: number): AggregateSpec {
@@ -36,7 +36,7 @@ export function aggregateSpec(options: JoinOptions, type: JoinType, tables: numb
   return { agg, groupBy };
 }
 
-/** Returns the columns that the options read. A name among them shows that the tables have headers. */
+/** Returns the columns that --agg and --group-by read. If any is given by name, the tables must have headers. */
 export const columnsOfAggregates = ({ agg = [], groupBy = [] }: AggregateSpec): ColumnRef[] => [
   ...agg.flatMap(({ syntax }) => columnsIn(syntax).map(({ name }) => name)),
   ...groupBy.flatMap(columnsOfItem),
@@ -45,7 +45,7 @@ export const columnsOfAggregates = ({ agg = [], groupBy = [] }: AggregateSpec): 
 function checkAgg(options: JoinOptions, type: JoinType, tables: number): void {
   if (tables > 2) {
     throw usageError(
-      '--agg speaks of one right table, and there are more',
+      '--agg needs exactly one right table, and there are more',
       "Give each table a step of its own: mrjoin join A --with B --on KEY --agg '…' --with C --on KEY --agg '…'",
     );
   }

@@ -1,4 +1,4 @@
-// A join's options as a list of steps. Without --with there is one.
+// Turns a join's options into a list of steps, one for each --with. A join without --with is a chain of one step.
 
 import { usageError } from '../base/errors.js';
 import { type ByteText, quoted, toByteText } from '../base/text.js';
@@ -59,7 +59,8 @@ export function chainSpec(inputs: Input[], options: JoinOptions, settings: Setti
     steps.map(({ ordered }) => ordered),
     keepsByValue,
   );
-  // Where some step orders values, a --compare that all steps inherit is meant for that one, and not for the others' keys.
+  // If some step has --as-of, a range or --right-keep min: or max:, an inherited --compare is meant for that step's
+  // values. It must not change how the other steps compare their keys.
   const ordersValues = keepsByValue || steps.some(({ ordered }) => ordered);
   for (const [number, { keyValues }] of steps.entries()) {
     const own = withs[number - Number(hasFirstJoin)];
@@ -88,7 +89,7 @@ function checkCounts(inputs: Input[], withs: number, hasFirstJoin: boolean): voi
   if (count >= 2 && count <= MOST_TABLES) return;
   const remedy =
     count > MOST_TABLES
-      ? `Join them in groups of ${MOST_TABLES}, and then join the results. If the files are parts of one table, name their folder in their place.`
+      ? `Join them in groups of ${MOST_TABLES}, and then join the results. If the files are parts of one table, name their folder instead.`
       : count === 1 && isGlob(pathOf(inputs[0]))
         ? 'A glob in quotes is one table, with the rows of all its files. To join the files to each other, leave the quotes out.'
         : 'Name a left and a right table. A folder or a quoted glob is one table, however many files it has.';
@@ -109,17 +110,20 @@ function aliasesOf(given: (string | undefined)[]): (ByteText | undefined)[] {
       throw refuse('is given for two tables');
     }
     const [place] = splitQualifier(`${alias}.1`, { names: [], isChain: false })?.tables ?? [table];
-    if (place !== table && aliases.length === 2) throw refuse('is how --select speaks of the other table');
+    if (place !== table && aliases.length === 2) throw refuse('already means the other table in --select');
   }
   return aliases;
 }
 
-/** What a step inherits, and then its own options. Those that read a table are for its right table alone. */
+/**
+ * Merges the options given before the first --with, as defaults, with those of one step. An input option that is given
+ * in the step, such as --skip, becomes its --right- form, as it describes only the step's own table.
+ */
 function optionsOfStep(before: JoinOptions, { table: _, ...own }: StepOptions, isFirst: boolean): JoinOptions {
   const forms = formsByName('join');
   const inherited = Object.entries(before).filter(([name]) => {
     const { inStep, option, side } = forms.get(name) ?? {};
-    // The options of the first table are nothing to the result so far.
+    // The --left- input options describe the chain's first table, so they must not reach a later step's left side.
     return inStep ? option?.step === 'inherited' : isFirst || side !== 'left';
   });
   const given = Object.entries(own).filter(([, value]) => value !== undefined);
@@ -135,12 +139,15 @@ function optionsOfStep(before: JoinOptions, { table: _, ...own }: StepOptions, i
 function checkHasKey({ tables, ordered, fuzzy, isCross }: JoinSpec): void {
   if (ordered || fuzzy || isCross || tables.every(({ keyIsGiven }) => keyIsGiven)) return;
   throw usageError(
-    tables.some(({ keyIsGiven }) => keyIsGiven) ? 'it has a key for only one side' : 'it has no key',
+    tables.some(({ keyIsGiven }) => keyIsGiven) ? 'this step has a key for only one side' : 'this step has no key',
     'Give --on COLUMN or --on LEFT=RIGHT after its --with.',
   );
 }
 
-/** A name that must come from some header line says that every table has one, but for those said to have none. */
+/**
+ * If any option names a column that can only come from a header line, marks every table as having a header. Tables for
+ * which an option says otherwise are left alone.
+ */
 function withImpliedHeaders(steps: JoinSpec[], naming: TableNames): JoinSpec[] {
   const tables = steps.flatMap((step, number) => newTables(step.tables, number));
   const [{ select = [], drop = [], indicator }] = steps;

@@ -1,4 +1,5 @@
-// Plain JavaScript has no type checker, and an option that is ignored gives a wrong result in silence.
+// Checks the names and types of the library's arguments. A caller in plain JavaScript has no type checker, and a
+// misspelled option that was ignored would silently give a wrong result.
 import { usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 import { camelCase, type Form, flagOf, formsOf } from './forms.js';
@@ -13,7 +14,7 @@ const isStream = (value: unknown): boolean => hasMethod(value, Symbol.asyncItera
 type FormsByName = ReadonlyMap<string, Form>;
 const libraryForms: Partial<Record<Request['kind'], FormsByName>> = {};
 
-/** By their names in the library. */
+/** Returns a program's option forms, keyed by their camel-case names in the library. */
 export function formsByName(kind: Request['kind']): FormsByName {
   libraryForms[kind] ??= new Map(formsOf(kind, 'library').map((form) => [camelCase(form.name), form]));
   return libraryForms[kind];
@@ -55,7 +56,7 @@ function checkOptions(options: object, forms: FormsByName, owner: string): void 
     }
     const { accepts, description } = form.option.value;
     if (form.side && Array.isArray(value)) {
-      throw usageError(`the option ${name} has a list that it cannot take`, 'Give one value, or a list of columns.');
+      throw usageError(`the option ${name} does not take this kind of list`, 'Give one value, or a list of columns.');
     }
     if (!accepts(value)) throw usageError(`the option ${name} has a value of the wrong type`, `Give ${description}.`);
   }
@@ -63,7 +64,7 @@ function checkOptions(options: object, forms: FormsByName, owner: string): void 
 
 function checkStep({ table, ...options }: StepOptions): void {
   if (table === undefined)
-    throw usageError('it has no table', "Give one, as in { table: 'planes.csv', on: 'tailnum' }.");
+    throw usageError('this step has no table', "Give one, as in { table: 'planes.csv', on: 'tailnum' }.");
   checkInput(table, 'its table');
   const forms = formsByName('join');
   for (const [name, value] of Object.entries(options)) {
@@ -73,7 +74,10 @@ function checkStep({ table, ...options }: StepOptions): void {
   checkOptions(options, new Map([...forms].filter(([, form]) => form.inStep)), 'a step');
 }
 
-/** Keys, names and output paths are no defaults for the steps, and one table alone has a use only for --as. */
+/**
+ * Refuses an option such as --on that comes before the first --with when only one table is named there. Steps do not
+ * inherit such an option, so it would apply to nothing. --as is allowed, as it names that table.
+ */
 function checkAllHaveAStep(options: object): void {
   for (const [name, value] of Object.entries(options)) {
     const form = formsByName('join').get(name);

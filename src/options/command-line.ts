@@ -84,8 +84,8 @@ function checkNoLostDash(args: string[], given: Given[]): void {
 }
 
 /**
- * Refuses a table that is named after a --with. The shell expands `--with parts/*.csv` to several paths, and all but the
- * first would otherwise be taken as tables of the first join.
+ * Refuses a table that is named after a --with. The shell expands `--with parts/*.csv` to several paths, and all but
+ * the first would otherwise be taken as tables of the first join.
  */
 function checkTablesComeFirst(args: string[], operands: string[], command: Command): void {
   const firstStep = args.findIndex((arg) => /^--with(=|$)/.test(arg));

@@ -1,3 +1,5 @@
+// Checks the options that joins, self-joins and diffs all have: the rules for keys, the null marker and the result's
+// format.
 import { usageError } from '../base/errors.js';
 import { parseDelimiter } from '../formats/delimited/delimiter.js';
 import type { Grammar } from '../formats/delimited/dialect.js';
@@ -13,13 +15,16 @@ import { oneOf, parseNullMarker } from './values.js';
 export interface Writing extends PlainOptions<'writing'> {
   format?: FormatName;
   delimiter?: string;
-  /** What --output-escape changes in the grammar of every output that is TSV. */
+  /** How TSV outputs write tabs and line breaks inside cells, as --output-escape sets it. */
   escaping?: Pick<Grammar, 'backslash' | 'quoting'>;
-  /** The rows go to the library's caller, and to no file or stream. */
+  /** The rows go to the library's caller, instead of a file or a stream. */
   isForCaller?: boolean;
 }
 
-/** `comparesKeys` is false where --compare describes an ordered condition, or the column of --right-keep. */
+/**
+ * `comparesKeys` is false if --compare is meant for the columns of --as-of, a range or --right-keep, and not for the
+ * key.
+ */
 export function commonSpec(options: CommonOptions, comparesKeys = true) {
   const { output, quiet, report } = options;
   const outputPath = typeof output === 'string' ? output : undefined;
@@ -56,7 +61,10 @@ function writingOf(options: CommonOptions, path = ''): Writing {
     );
   }
   if (delimiter === ' ') {
-    throw usageError('a space would not keep the cells of a result apart', 'Give --output-delimiter a sign, or tab.');
+    throw usageError(
+      'a space would not keep the cells of a result apart',
+      'Give --output-delimiter another character, or tab.',
+    );
   }
   if (written === 'tsv' && (delimiter ?? '\t') !== '\t') {
     throw usageError('--output-delimiter is not a tab, and the result is TSV', 'Write CSV, or leave it out.');

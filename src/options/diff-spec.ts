@@ -1,4 +1,4 @@
-// The options of a diff. Its tables are read as those of a full join are, in which null keys are equal.
+// Checks the options of a diff. A diff reads its tables as a full join with --match-nulls does.
 import { usageError } from '../base/errors.js';
 import { quoted, toByteText } from '../base/text.js';
 import { type ColumnRef, parseColumns } from '../rules/columns.js';
@@ -10,7 +10,7 @@ import type { Settings } from './settings.js';
 import type { ChainSpec } from './spec.js';
 import { isRecord } from './value-types.js';
 
-/** One use of --tolerance. Without a column, it is for all of them. */
+/** One value of --tolerance. If it has no `column`, it applies to all columns. */
 export interface ToleranceSpec {
   column?: ColumnRef;
   bound: keyof Tolerance;
@@ -45,7 +45,7 @@ function tolerancesOf(given: DiffRequest['options']['tolerance'] = []): Toleranc
   if (isRecord(given))
     return Object.entries(given).map(([name, value]) => ({ column: toByteText(name), ...boundOf(String(value)) }));
   return [given].flat().flatMap((item) => {
-    // A column's name may hold an equals sign, and a number can't.
+    // The text is split at its last equals sign, because a column's name may hold one and a number cannot.
     const [, columns, value] = /^(?:(.*)=)?(.*)$/s.exec(String(item)) as RegExpExecArray;
     if (columns === undefined) return boundOf(value);
     if (/=[\d.]+%?,/.test(columns)) {

@@ -30,17 +30,19 @@ export function columnsOfItem(item: ColumnRef): ColumnRef[] {
   const source = (isName(item) && splitRenaming(item)?.source) || item;
   const syntax = asExpression(source);
   const columns = syntax ? columnsIn(syntax).map(({ name }) => name) : [];
-  // Text such as 2024-01 is far more likely a column's name than a constant.
+  // Text such as 2024-01 parses as a subtraction of constants, but is far more likely to be a column's name.
   const isConstant = syntax && (source !== item || /['(]/.test(String(source)));
   return columns.length > 0 || isConstant ? columns : [item];
 }
 
-/** Picks the column of a computed key that header detection goes by: the first that is a name, or else the first. */
+/**
+ * Picks one column of a computed key for header detection: the first that is given by name, or else the first of all.
+ */
 export const leadingColumn = (columns: ColumnRef[]): ColumnRef => columns.find(isName) ?? columns[0] ?? 0;
 
 /**
- * Returns the column that represents a key's item while the table is sniffed. It is a name only if the item needs a
- * header.
+ * Returns the column that stands for one part of a key while the table's header is being detected. An expression that
+ * reads only numbered columns is replaced by one of those numbers, so that it does not imply a header.
  */
 export function keyColumnOf(item: ColumnRef): ColumnRef {
   const columns = columnsOfItem(item);

@@ -1,4 +1,5 @@
-// Lists the forms in which each program takes its options. --skip, --left-skip and --right-skip are three forms of one option.
+// Lists the forms in which each program takes its options. --skip, --left-skip and --right-skip are three forms of one
+// option.
 import { OPTIONS, type OptionDefinition, type Program } from './table.js';
 
 export const PROGRAM_NAMES: Record<Program, string> = {
@@ -47,7 +48,9 @@ export type SideForms<Name extends OptionName, In> = Table[Name] extends { sides
 /** The names of one option's forms in one program. This is the type-level counterpart of `formsOf`. */
 export type FormNames<Name extends OptionName, In extends Program> = PlainForm<Name, In> | SideForms<Name, In>;
 
-/** The left and right forms that a chain's step takes. A step reads no left file, so it has no --left- input options. */
+/**
+ * The left and right forms that a chain's step takes. A step reads no left file, so it has no --left- input options.
+ */
 export type StepSideForms<Name extends OptionName> = Table[Name] extends { group: 'Input' }
   ? Exclude<SideForms<Name, 'join'>, `left-${string}`>
   : SideForms<Name, 'join'>;

@@ -1,4 +1,4 @@
-// The options of a fuzzy join.
+// Checks the options of a fuzzy join.
 import { usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 import { PERFECT } from '../kernel/fuzzy.js';
@@ -11,14 +11,16 @@ import { wholeNumber } from './values.js';
 export interface FuzzySpec {
   /** The left table's column, and the right one's. */
   columns: [ColumnRef[], ColumnRef[]];
-  /** The least score that counts, in thousandths. */
+  /** The lowest score that counts as a match, in thousandths. */
   minScore: number;
   top: number;
 }
 
 const MOST_PARTNERS = 1e9;
 
-/** Returns undefined if the step has no --fuzzy. `options` are those of one step, with what it inherits. */
+/**
+ * Returns undefined if the step has no --fuzzy. `options` are the step's own options and the defaults that it inherits.
+ */
 export function fuzzySpec(options: OptionsOfStep): FuzzySpec | undefined {
   if (options.fuzzy === undefined) return undefined;
   const top = wholeNumber(options.top ?? 1, '--top', 1, MOST_PARTNERS);
@@ -32,11 +34,11 @@ export function checkFuzzyOptions({ minScore, top }: OptionsOfStep, steps: { fuz
   if ((minScore ?? top) === undefined || steps.some(({ fuzzy }) => fuzzy)) return;
   throw usageError(
     `${top === undefined ? '--min-score' : '--top'} does nothing without --fuzzy`,
-    'Add that, or leave it out.',
+    'Add --fuzzy, or leave the option out.',
   );
 }
 
-/** Scores have three decimals, so a bound that has more is rounded up. */
+/** Parses --min-score into thousandths. Scores have three decimals, so a value with more is rounded up. */
 function parseScore(given: string | number): number {
   const score = /^(\d+\.?\d*|\.\d+)(e-?\d+)?$/i.test(String(given)) ? Number(given) : Infinity;
   if (score <= 1) return Math.ceil(Number((score * PERFECT).toPrecision(12)));
@@ -62,7 +64,7 @@ function checkOthers({ rightKeep, agg, validate, oneToOne }: OptionsOfStep, top:
   }
   if (validate !== undefined && validate.toLowerCase() !== 'm:m') {
     throw usageError(
-      '--validate looks for repeated keys, and under --fuzzy the score decides which rows meet',
+      '--validate looks for repeated keys, but --fuzzy matches rows by their scores',
       'A left row has at most one partner unless --top allows more. Give --one-to-one to use each right row only once.',
     );
   }

@@ -18,7 +18,10 @@ type Entry = [flags: string, text: string];
 
 const WIDTH = 80;
 
-/** `word` is the argument after --help. Any word that is neither a topic, an option's name nor `all` gives the short help. */
+/**
+ * `word` is the argument after --help. Any word that is neither a topic, an option's name nor `all` gives the short
+ * help.
+ */
 export function helpText(program: Program, usage: Usage, word?: string): string {
   const forms = formsOf(program, 'command line');
   const groups = GROUPS.filter((group) => forms.some(({ option }) => option.group === group));

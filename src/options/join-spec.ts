@@ -1,4 +1,4 @@
-// The options of one step of a join.
+// Checks the options of one join, which may be a step of a chain, and makes its `JoinSpec`.
 
 import { usageError } from '../base/errors.js';
 import { counted, quoted, toByteText } from '../base/text.js';
@@ -37,7 +37,9 @@ const TWO_TABLES_ONLY = [
   'update',
 ] as const;
 
-/** `firstRight` is the number of its second table in the chain. */
+/**
+ * `count` is the step's number of tables. `firstRight` is the position of its right table in the whole chain, from 0.
+ */
 export function joinSpec(
   count: number,
   options: JoinOptions,
@@ -48,7 +50,7 @@ export function joinSpec(
   checkOneToOne(options);
   const given = options.type ?? options.properties?.joinType ?? (options.update ? 'left' : 'inner');
   const isCross = given.toLowerCase() === 'cross';
-  // --agg gives each left row once, even if the right table has no rows to sum up.
+  // A cross join with --agg runs as a left join, so that each left row is written even if the right table is empty.
   const type = isCross ? (options.agg === undefined ? 'inner' : 'left') : parseJoinType(given, 'cross');
   if (isCross) checkHasNoKey(options);
   if (options.update) checkUpdate(type, options);
@@ -65,8 +67,9 @@ export function joinSpec(
   const ordered = orderedSpec(options);
   const fuzzy = fuzzySpec(options);
   if (options.minMatch !== undefined) parseShare(options.minMatch);
-  // The report's page shows unmatched right rows only if the join holds those rows whole anyway, and only if each of
-  // them is expected to match, which is not so in an as-of join, for example.
+  // The HTML and Excel reports show sample unmatched rows. Right rows are sampled only if the join keeps them whole
+  // anyway, and only if an unmatched one is a sign of trouble. In an as-of join, for example, most right rows are
+  // unused.
   const wantsRightRows =
     (!(ordered ?? fuzzy) || options.oneToOne) && !givesLeftAlone(type) && options.agg === undefined;
   const sampledTables = count > 2 || reportFormatOf(options.report) === 'json' ? 0 : wantsRightRows ? 2 : 1;
@@ -142,7 +145,7 @@ export function joinSpec(
   };
 }
 
-/** Neither part, if --right-keep has no such form. */
+/** Splits a value of --right-keep, such as `max:price`. Returns neither part if the value has no valid form. */
 export function partsOfKeep(text: string): { which?: string; column?: string } {
   const [, end, extreme, column] = /^(?:(first|last)|(min|max):(.*\S.*))$/is.exec(text) ?? [];
   return { which: end ?? extreme, column };
@@ -202,7 +205,7 @@ function checkUpdate(type: JoinType, options: JoinOptions): void {
   const option = conditionsIn(options).at(0)?.[0] ?? (options.rightPrefix === undefined ? undefined : 'right-prefix');
   if (option === undefined) return;
   throw usageError(
-    `--update goes by equal keys and equal names, so it takes no --${option}`,
+    `--update matches equal keys and equal column names, so it takes no --${option}`,
     "Leave one of them out. To choose between two cells yourself, give --select 'coalesce(right.price, left.price) as price'.",
   );
 }
@@ -214,9 +217,9 @@ function checkManyTables(type: JoinType, options: JoinOptions): void {
   const misplaced = TWO_TABLES_ONLY.find((name) => options[name] !== undefined) ?? conditionsIn(options).at(0)?.[0];
   if (misplaced === undefined) return;
   throw usageError(
-    `--${misplaced.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} speaks of a left and a right table, and there are more`,
+    `--${misplaced.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} needs exactly two tables, and there are more`,
     misplaced.endsWith('On')
       ? 'Give --on once for each table, in order.'
-      : 'Join two tables at a time with --with to use it.',
+      : 'To use that option, join the tables one at a time with --with.',
   );
 }

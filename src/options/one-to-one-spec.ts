@@ -1,9 +1,9 @@
-// Refuses --one-to-one beside the options with which it has no meaning.
+// Refuses the options that cannot be combined with --one-to-one.
 import { usageError } from '../base/errors.js';
 import type { JoinOptions } from './options.js';
 import { conditionsIn } from './ordered-spec.js';
 
-/** `options` are those of one step, with what it inherits. */
+/** `options` are one step's own options and the defaults that it inherits. */
 export function checkOneToOne(options: JoinOptions): void {
   if (!options.oneToOne) return;
   const [range] = conditionsIn(options).find(([kind]) => kind !== 'as-of' && kind !== 'fuzzy') ?? [];

@@ -1,4 +1,5 @@
-// A job as the library hands it to the runners.
+// The types of a job's tables and options, as the library passes them to the runners. The option types are derived from
+// the table of options.
 import type { Column } from '../formats/typed/types.js';
 import type { CamelCase, Definition, FormNames, OptionName, SideForms, StepSideForms } from './forms.js';
 import type { Program } from './table.js';
@@ -6,12 +7,12 @@ import type { Program } from './table.js';
 /** A path, folder, glob or `hdfs://` URL; `-` for standard input; or a stream of the table's text. */
 export type TextInput = string | AsyncIterable<Uint8Array | string> | NamedStream;
 
-/** What the library makes of a Buffer, of objects and of a job. */
+/** A table that the library has converted from a Buffer, from objects or from another job. */
 type MadeInput = (NamedStream | { name: string; bytes: Uint8Array }) & { format?: 'jsonl'; types?: Column[] };
 
 export type Input = TextInput | MadeInput;
 
-/** The name goes in messages, and its ending (`.csv`, `.gz`) counts as a file's does. */
+/** A stream with a name for messages. The name's ending, such as `.csv` or `.gz`, gives its format and compression. */
 export interface NamedStream {
   name: string;
   stream: AsyncIterable<Uint8Array | string>;
@@ -19,19 +20,24 @@ export interface NamedStream {
 
 export type ValueOf<Name extends OptionName> = NonNullable<Definition<Name>['value']['typed']>;
 
-/** A list has a value for each table, so one table's own form takes none. */
+/** The value of a --left- or --right- form. It excludes the list that gives the plain form one value for each table. */
 type OneValueOf<Name extends OptionName> = Exclude<ValueOf<Name>, readonly unknown[]>;
 
 type InLibrary = { [Name in OptionName]: Definition<Name> extends { only: 'command line' } ? never : Name }[OptionName];
 
 type InSteps = { [Name in InLibrary]: Definition<Name> extends { step: string } ? Name : never }[InLibrary];
 
-/** A list in `on` has a key for each table. Any other stands for the command's commas. */
+/**
+ * The array that the library accepts in place of a text with commas. In `on`, an array means one key for each table
+ * instead.
+ */
 type ListFor<Name extends OptionName> = Definition<Name>['value'] extends { commas: true }
   ? readonly OneValueOf<Name>[]
   : never;
 
-/** `Lists` is `never` below the library, which turns each list into the command's text. */
+/**
+ * `Lists` switches those arrays on. It is `never` in the runners, because the library has turned each array into text.
+ */
 type UnsidedOptions<Names extends OptionName, In extends Program, Lists> = {
   [Name in Names as CamelCase<Extract<FormNames<Name, In>, Name>>]?:
     | ValueOf<Name>
@@ -46,7 +52,7 @@ export type OptionsOfStep<Lists = never> = UnsidedOptions<InSteps, 'join', Lists
   [Name in InSteps as CamelCase<StepSideForms<Name>>]?: OneValueOf<Name> | (ListFor<Name> & Lists);
 };
 
-/** One --with: its table, and only the options that were given after it. */
+/** One step of a chain: the table of a --with, and only the options that were given after it. */
 export type StepOptions = OptionsOfStep & { table: Input };
 
 export type JoinOptions = OptionsOf<'join'> & { with?: StepOptions[] };

@@ -1,4 +1,4 @@
-// The options of as-of and range joins, and of ordered values.
+// Checks the options of as-of and range joins, and the options that say how numbers and times are read.
 
 import { usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
@@ -39,7 +39,7 @@ const FORMS = {
 
 type Kind = keyof typeof FORMS;
 
-/** Each kind of condition is given by the option of its name. */
+/** Lists which of --as-of, --between, --overlaps and --fuzzy are given, each with its text. */
 export const conditionsIn = (options: OptionsOfStep): [kind: Kind, columns: string][] =>
   (Object.keys(FORMS) as Kind[]).flatMap((kind) => {
     const columns = options[camelCase(kind) as CamelCase<typeof kind>];
@@ -53,19 +53,19 @@ export function valueOptions({ compare, timeFormat, timeZone }: OptionsOfStep): 
     const option = timeFormat === undefined ? '--time-zone' : '--time-format';
     throw usageError(`${option} is for times, and --compare says ${kind}`, 'Leave one of them out.');
   }
-  // Making a reader refuses a format or a zone that can't be used.
+  // The reader is made only so that its constructor throws on a bad format or zone.
   new TimeReader({ timeFormat, timeZone });
   return { compare: kind, timeFormat, timeZone };
 }
 
-/** Returns undefined if the step has no as-of or range condition. Options that its condition has no use for are not checked. */
+/** Returns undefined if the step has no as-of or range condition. Unused options are left to `checkOrderedOptions`. */
 export function orderedSpec(options: OptionsOfStep): OrderedSpec | undefined {
   const given = conditionsIn(options);
   if (given.length === 0) return undefined;
   if (given.length > 1) {
     throw usageError(
       `--${given[0][0]} and --${given[1][0]} are both given for one join`,
-      'Choose one. Another table can have its own, after --with.',
+      'Choose one. In a chain, each --with can have a condition of its own.',
     );
   }
   const [[kind, columns]] = given;
@@ -89,8 +89,8 @@ export function orderedSpec(options: OptionsOfStep): OrderedSpec | undefined {
 }
 
 /**
- * Refuses an option that none of `steps` has a use for. Call it with a step's own options and that step, and with the
- * defaults and all steps. `keepsByValue` says that one of them has --right-keep min: or max:.
+ * Refuses an option such as --within if none of `steps` can use it. This is called once for each step with its own
+ * options, and once for all steps with their defaults. `keepsByValue` says that a step has --right-keep min: or max:.
  */
 export function checkOrderedOptions(
   options: OptionsOfStep,
@@ -100,7 +100,8 @@ export function checkOrderedOptions(
   const kinds = steps.flatMap((step) => step?.condition.kind ?? []);
   const check = (isUsed: boolean, users: string, given: Record<string, unknown>): void => {
     const name = Object.keys(given).find((name) => given[name] !== undefined && given[name] !== false);
-    if (name && !isUsed) throw usageError(`--${name} does nothing without ${users}`, 'Add that, or leave it out.');
+    if (name && !isUsed)
+      throw usageError(`--${name} does nothing without ${users}`, `Add the missing option, or leave --${name} out.`);
   };
   const { direction, strict, within, halfOpen, compare } = options;
   check(kinds.includes('as-of'), '--as-of', { direction, strict, within });
@@ -129,7 +130,7 @@ export function parseSides(text: string, kind: Kind): [ColumnRef[], ColumnRef[]]
 function parseDistance(text: string): Distance {
   if (isNumber(text) && !canonicalNumber(text).startsWith('-')) return { amount: text, isDuration: false, text };
   const amount = parseDuration(text);
-  // A clock such as 01:30 could be meant as minutes and seconds.
+  // A value such as 01:30 is refused, because it could mean hours and minutes, or minutes and seconds.
   if (amount === undefined || /[-:]/.test(text)) {
     throw usageError(
       `--within ${quoted(text)} is not a distance`,

@@ -1,7 +1,11 @@
-// What coreutils' join, csvkit, xsv, Miller, pandas, Polars and R call our options.
+// The names that coreutils' join, csvkit, xsv, Miller, pandas, Polars and R have for mrjoin's options. When a user
+// types one of those names, the error message can then give mrjoin's own.
 import { quote } from 'shlex';
 
-/** Their words, with no dashes before them and lower case but for single letters, by our option. */
+/**
+ * Maps each mrjoin option to other tools' names for it. Names have no leading dashes, and only single letters keep
+ * their case.
+ */
 const THEIR_WORDS: Record<string, string> = {
   type: 'how kind mode join-type method',
   on: 'key keys k j c f by using key-fields key-column join-on match primary-key id join-columns',
@@ -78,34 +82,48 @@ const plainWord = (word: string): string =>
 const lookUp = (table: Record<string, string>, word: string): string | undefined =>
   Object.keys(table).find((ours) => table[ours].split(' ').includes(plainWord(word)));
 
-/** Our option for another tool's: `how` is `type`. */
+/** Returns mrjoin's name for another tool's option. For example, pandas' `how` gives `type`. */
 export const ourOption = (word: string): string | undefined => lookUp(THEIR_WORDS, word);
 
 export interface Spelling {
-  /** With no dashes before it. */
+  /** The option's name, without its leading dashes. */
   option: string;
   value?: string;
-  /** A sentence to follow. */
+  /** A sentence of further advice, which is printed below the spelling. */
   aside?: string;
 }
 
-/** Our spelling of another tool's flag. `value` is the word after it, which may or may not be its own. */
+/**
+ * Translates another tool's flag into a mrjoin option. `value` is the next argument, which may or may not be the flag's
+ * value.
+ */
 export function ourSpelling(word: string, value: string | undefined): Spelling | undefined {
-  // coreutils: -a adds a file's unpaired lines, and -v gives only those.
-  if (word === 'a') return { option: 'type', value: value === '2' ? 'right' : 'left', aside: 'For both, give full.' };
+  // In coreutils' join, -a adds a file's unmatched lines to the result, and -v prints only the unmatched lines.
+  if (word === 'a')
+    return {
+      option: 'type',
+      value: value === '2' ? 'right' : 'left',
+      aside: 'To keep the unmatched rows of both tables, give --type full.',
+    };
   if (word === 'v')
-    return { option: 'type', value: 'anti', aside: 'It gives the rows of the first table that have no partner.' };
+    return {
+      option: 'type',
+      value: 'anti',
+      aside: 'An anti join gives the rows of the first table that have no partner.',
+    };
   const type = lookUp(TYPE_WORDS, word);
   if (type) {
     const aside =
-      word === 'left' || word === 'right' ? 'Tables need no option, and the left one comes first.' : undefined;
+      word === 'left' || word === 'right'
+        ? 'If you meant to name a table, give it with no option. The left table comes first.'
+        : undefined;
     return { option: 'type', value: type, aside };
   }
   if (word === 'having')
     return {
       option: 'where',
       value,
-      aside: 'It tests the columns of --agg. Under --group-by it tests rows, and not groups.',
+      aside: '--where can test the columns of --agg. Under --group-by, it tests the rows before they are grouped.',
     };
   const whole = lookUp(WHOLE_OPTIONS, word)?.slice(2).split(' ');
   if (whole) return { option: whole[0], value: whole[1] };
@@ -114,14 +132,14 @@ export function ourSpelling(word: string, value: string | undefined): Spelling |
   if (option === 'type') return { option, value: (value && lookUp(TYPE_WORDS, value)) ?? 'left' };
   if (option === 'right-keep') return { option, value: value === 'last' ? value : 'first' };
   if (option === 'right-prefix' && word.includes('suffix')) {
-    const aside = 'It renames all of the right columns. With --as NAME, only a taken name changes, to end in _NAME.';
+    const aside = 'That renames every right column. To add _NAME only to the names that clash, give --as NAME.';
     return { option, aside };
   }
   return option === undefined ? undefined : { option, value };
 }
 
-/** `placeholder` is that of our option's value, if it takes one. */
+/** Words the advice for an error message. `placeholder` is what --help calls the option's value, if it takes one. */
 export function spellingAdvice({ option, value, aside }: Spelling, placeholder: string | undefined): string {
   const typed = placeholder && (value === undefined ? placeholder.toUpperCase() : quote(value));
-  return `Here that is --${option}${typed ? ` ${typed}` : ''}${aside ? `\n  ${aside}` : ''}`;
+  return `In mrjoin, write --${option}${typed ? ` ${typed}` : ''}${aside ? `\n  ${aside}` : ''}`;
 }

@@ -1,4 +1,5 @@
-// A file's name says what is in it. One that would say something else is refused before anything is read.
+// Refuses an output name whose ending promises a format or a compression that mrjoin would not write there, such as
+// `.xml`. The check runs before any input is read.
 import { usageError } from '../base/errors.js';
 import { FORMATS, formatNamed, isBinary } from '../formats/registry.js';
 import { canCompress, withoutCodec } from '../storage/codecs.js';
@@ -7,7 +8,7 @@ import { anyOf } from './value-types.js';
 
 const endings = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
-/** Compressions and archives. */
+/** The endings of compressed files and archives. */
 const PACKED = endings(`
   7z bgz bgzf br brotli bz bz2 bzip2 cab cpio deflate gzip jar lz lz4 lzf lzma lzo lzo_deflate lzop rar snappy sz
   tar taz tb2 tbz tbz2 tgz tlz txz tzst xz z zip zipx zlib zst zstd zz`);
@@ -21,7 +22,7 @@ const KNOWN_FORMATS = endings(`
   bam bcf bigbed bigwig cram
   doc docx htm html markdown md odt pdf rtf tex xhtml`);
 
-/** `canZip` is false for a folder on Hadoop, whose parts are plain text whatever it is called. */
+/** `canZip` is false for an output folder on Hadoop, because its part files are never compressed. */
 export function checkOutputName(path: string, option: string, canZip: boolean): void {
   const isZipped = canZip && canCompress(path);
   const ending = isZipped ? lastEndingOf(withoutCodec(path)) : lastEndingOf(path);
@@ -29,7 +30,7 @@ export function checkOutputName(path: string, option: string, canZip: boolean): 
     throw usageError(
       `${option} ${path} names a compression or an archive that mrjoin can't write${canZip ? '' : ' on Hadoop'}: .${ending}`,
       canZip
-        ? 'End the name with .gz or .zst, or pipe the rows to the program that packs them.'
+        ? 'End the name with .gz or .zst, or pipe the rows to a program that compresses them.'
         : 'Take that ending off the name.',
     );
   }

@@ -1,4 +1,5 @@
-// Options that need no parsing go from the table to the code that obeys them, and no file between names them.
+// Copies the options that need no parsing into the spec that uses them. An option's `goesTo` names that spec, so adding
+// such an option needs no change to the code that builds specs.
 import { type CamelCase, camelCase, type Definition, type OptionName } from './forms.js';
 import type { ValueOf } from './options.js';
 import { type Destination, OPTIONS, type OptionDefinition } from './table.js';
@@ -7,7 +8,7 @@ export type PlainOptions<To extends Destination> = {
   [Name in OptionName as Definition<Name> extends { goesTo: To } ? CamelCase<Name> : never]?: ValueOf<Name>;
 };
 
-/** Of `options`, those that the table sends there. */
+/** Returns those of `options` whose `goesTo` is `to`. */
 export function plainOptions<To extends Destination>(to: To, options: PlainOptions<To>): PlainOptions<To> {
   const names = Object.entries<OptionDefinition>(OPTIONS).flatMap(([name, { goesTo }]) =>
     goesTo === to ? camelCase(name) : [],

@@ -1,4 +1,4 @@
-// The options that say which rows and columns a self-join's result has.
+// Checks the options that say which rows and columns a self-join's result has.
 import { usageError } from '../base/errors.js';
 import { shown } from '../base/text.js';
 import { columnsIn, type Syntax } from '../expressions/syntax.js';
@@ -54,7 +54,8 @@ function treeSpec(options: SelfJoinOptions): TreeSpec {
     );
   const { agg } = aggregateSpec({ agg: options.agg }, 'inner', 1);
   const clash = agg?.find(({ name }) => TREE_COLUMNS.some((own) => own === name));
-  if (clash) throw usageError(`--tree gives a column ${shown(clash.name)} itself`, 'Give that of --agg another name.');
+  if (clash)
+    throw usageError(`--tree gives a column ${shown(clash.name)} itself`, 'Give the column of --agg another name.');
   return { label, agg };
 }
 
@@ -75,10 +76,10 @@ export function namesOwnColumn({ tree, multiply, where, select = [], drop = [] }
   return ofResult.some(isOwn) || ofTable.some(isName);
 }
 
-/** Each of these options asks for a result of its own kind. */
+/** Each of these options asks for a different kind of result, so at most one of them may be given. */
 const RESULTS = ['tree', 'components', 'depth', 'closure'] as const;
 
-/** Each option on the left is allowed only together with the one on its right. */
+/** Maps each option to another option that has to be given with it. */
 const NEEDS = { label: 'tree', agg: 'tree', multiply: 'closure' } as const;
 
 function checkOneResult(options: SelfJoinOptions): void {

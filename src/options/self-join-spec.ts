@@ -1,3 +1,4 @@
+// Checks the options of a self-join, and makes its `SelfJoinSpec`.
 import { usageError } from '../base/errors.js';
 import { isName, parseColumns } from '../rules/columns.js';
 import type { Ancestry } from '../rules/rounds.js';
@@ -51,7 +52,9 @@ export function selfJoinSpec(options: SelfJoinOptions, settings: Settings): Self
   };
 }
 
-/** The name of --multiply's column is known only once the table's header has been read. */
+/**
+ * Returns the result's column names. The column of --multiply is left out, as its name comes from the table's header.
+ */
 function namesOf({ components, closure, multiply, depth, via }: SelfJoinOptions): string[] {
   if (components) return ['name', 'component'];
   if (closure) return ['child', 'ancestor', ...(multiply === undefined ? ['steps'] : [])];
@@ -62,7 +65,10 @@ function ancestryOf(options: SelfJoinOptions): Ancestry {
   const { via = false, distinct, depth, closure } = options;
   checkViaAlone(options);
   if (via && (closure || depth !== undefined)) {
-    throw usageError('--via names the one parent on a route, but --depth and --closure merge routes', 'Leave it out.');
+    throw usageError(
+      '--via shows the parent between a child and a grandparent, so it does not work with --depth or --closure',
+      'Leave --via out.',
+    );
   }
   if (options.tree) return { goal: 'tree' };
   if (options.components) return { goal: 'components' };

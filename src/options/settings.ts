@@ -1,4 +1,4 @@
-// Checks the options that both kinds of job have.
+// Checks the options that say where and how a job runs, such as --runner and --memory, and fills in their defaults.
 import { availableParallelism, tmpdir, totalmem } from 'node:os';
 import { addressLimit } from '../base/address-limit.js';
 import { usageError } from '../base/errors.js';
@@ -25,13 +25,13 @@ export interface Settings extends PlainOptions<'settings'> {
   properties: Record<string, string>;
 }
 
-/** Each thread has buffers of its own, and one disk seldom feeds more than this. */
+/** Each thread needs memory for its own buffers, and one disk can seldom keep more than 8 threads busy. */
 const MOST_DEFAULT_THREADS = 8;
 const MB = 1 << 20;
-/** A row has to fit in a string, with its escapes. */
+/** The highest value of --max-row-size. A row has to fit in one JavaScript string even after it has been escaped. */
 const LARGEST_ROW_LIMIT = 96 << 20;
 
-/** The default is 1g, or half of the machine's or the container's memory if that is less. */
+/** Returns the default of --memory: 1g, or half of the machine's or the container's memory if that is less. */
 function defaultMemory(): number {
   // Node gives 0, undefined or a huge number where no container sets a limit.
   // Node and WebAssembly reserve far more addresses than they use, so only a quarter of `ulimit -v` counts.
@@ -63,7 +63,7 @@ export function checkSettings(request: Request): Settings {
     if (!isHadoopPath(path) || (said ?? formatNamed(String(path))) !== 'xlsx') continue;
     throw usageError(
       `${option} ${path} would be a folder of parts, and a workbook is one file`,
-      'Write it on this machine.',
+      'Give the workbook a path on this machine.',
     );
   }
 

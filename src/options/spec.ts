@@ -1,4 +1,5 @@
-// A job's options once they have been checked, with no file at hand. Nothing below the library sees the raw options.
+// The types of a job's specs. A spec holds options that have been parsed and checked, before any file is opened. The
+// planner and the runners read specs, and never the raw options.
 
 import type { ByteText } from '../base/text.js';
 import type { Syntax } from '../expressions/syntax.js';
@@ -22,56 +23,67 @@ import type { SelfJoinResult } from './self-join-result.js';
 /** What the options say about one table. */
 export interface TableSpec extends ReadOptions, PlainOptions<'table'> {
   format?: FormatName;
-  /** The flags that were given for this table alone, by their plain names. */
+  /**
+   * The --left- or --right- flags that were given for this table, keyed by their option, as in `{ skip: '--left-skip'
+   * }`.
+   */
   ownFlags?: Record<string, string>;
-  /** Its header was not asked for, but follows from a name that was given for another table. */
+  /** No option said that this table has a header, but an option named a column, which implies headers in all tables. */
   headerIsImplied?: boolean;
-  /** False if no option names its key, and `key` is the default. */
+  /** False if no option gives this table's key, in which case `key` is the default. */
   keyIsGiven: boolean;
-  /** The key is an expression. `key` then holds only the columns that header detection goes by. */
+  /** The key is an expression. `key` then holds only the columns that are used to detect the header. */
   keyIsComputed?: boolean;
   /** In a self-join, --parent was given. */
   parentIsGiven?: boolean;
-  /** A repeated key fails the job. */
+  /** The job fails if this table repeats a key, as under --validate. */
   unique?: boolean;
   unmatchedPath?: string;
-  /** The report's page or sheet shows some of the table's unmatched rows. */
+  /** The HTML or Excel report shows a sample of this table's unmatched rows. */
   isSampled?: boolean;
 }
 
 interface CommonSpec {
   tables: TableSpec[];
   rules: KeyRules;
-  /** How times in a key are read. It has `compare` only if that option describes the keys. */
+  /** The options that say how key values are read. `compare` is set only if --compare is meant for the key. */
   keyValues: ValueOptions;
-  /** The marker of every table and of the result, in place of each format's own. */
+  /** The text of --null, which replaces each format's default null marker in every table and in the result. */
   nullMarker?: ByteText;
-  /** Absent if the rows go to a stream. */
+  /** The path of -o. It is absent if the rows go to a stream. */
   outputPath?: string;
   writing: Writing;
-  /** Collect example keys for the report. */
+  /** Whether the job collects example keys for the report. */
   diagnose: boolean;
 }
 
-/** One step, with the options of the whole run. In a later step, the first table stands for the result so far. */
+/**
+ * One step of a chain, together with the whole run's options. After the first step, `tables[0]` is the result so far.
+ */
 export interface JoinSpec extends CommonSpec, Shaping, AggregateSpec, PlainOptions<'step'> {
   kind: 'join';
   type: JoinType;
   /** --on was given once for each table, which may have been meant as one composite key. */
   keyForEachTable: boolean;
-  /** For each table. Its `key` is what they mean unless its names say otherwise. */
+  /**
+   * Each table's key as it was typed. A table's `key` is the usual reading, which a column with that exact name
+   * overrides.
+   */
   keys: KeyItems[];
   /** The type is `cross`, which is an inner join on a key of no columns. */
   isCross: boolean;
-  /** The conditions of --left-where and of --right-where. Only the first step has any of the former. */
+  /** The conditions of --left-where and of --right-where. Only a chain's first step has --left-where conditions. */
   filters: [left: Syntax[], right: Syntax[]];
   /** The conditions of --where. */
   where: Syntax[];
-  /** The columns that the step's conditions and aggregates read, which may show that the tables have headers. */
+  /** The columns that the step's conditions and aggregates read, which imply headers if they are given by name. */
   mentioned: ColumnRef[];
   ordered?: OrderedSpec;
   fuzzy?: FuzzySpec;
-  /** `column` is all the text after `min:` or `max:`. It is read as the list `columns` unless a column has that very name. */
+  /**
+   * The value of --right-keep. `column` is all the text after `min:` or `max:`, and `columns` is that text split at its
+   * commas. The list is used unless the table has a column with the whole text as its name.
+   */
   keep?: { which: 'first' | 'last' | 'min' | 'max'; column?: ColumnRef; columns: ColumnRef[]; values: ValueOptions };
   prefix?: ByteText;
   fill?: ByteText;
@@ -80,9 +92,9 @@ export interface JoinSpec extends CommonSpec, Shaping, AggregateSpec, PlainOptio
 export interface ChainSpec {
   steps: JoinSpec[];
   naming: TableNames;
-  /** By table: what --as said. */
+  /** The name that --as gave to each table, if any. */
   aliases: (ByteText | undefined)[];
-  /** The first step that --with gave, if any did. */
+  /** The index of the first step that comes from a --with. It is absent if there is no --with. */
   firstWith?: number;
 }
 
@@ -91,7 +103,7 @@ export interface SelfJoinSpec extends CommonSpec, SelfJoinResult {
   ancestry: Ancestry;
   /** The child and the parent as they were given. Each may be an expression. */
   items: ColumnRef[];
-  /** The result's names, should it have a header. */
+  /** The result's column names, which are written only if the result has a header. */
   names: string[];
   /** --child or --parent was given. */
   picksColumns: boolean;

@@ -1,15 +1,18 @@
-// The steps of a chain: their tables, and how messages speak of them.
+// Numbers the steps of a chain, lists their tables, and adds the step's number to errors.
 import { JoinError } from '../base/errors.js';
 import type { Input, Request } from './options.js';
 import { isText } from './value-types.js';
 
-/** Two or more tables before the first --with are step 1. `index` counts the --withs from 0. */
+/**
+ * Returns the step number that messages give to the --with at `index`, from 0. A join before the first --with is step
+ * 1.
+ */
 export const stepNumber = (firstTables: number, index: number): number => index + (firstTables > 1 ? 2 : 1);
 
-/** The tables that a step brings to its chain. The first of a later step's is the result so far. `step` counts from 0. */
+/** Returns the tables that a step adds to its chain. After step 0, a step's first table is only the result so far. */
 export const newTables = <Table>(tables: Table[], step: number): Table[] => (step === 0 ? tables : tables.slice(1));
 
-/** Does a step's work, and names the step in any mistake that it finds. */
+/** Calls `work`, and starts the message of any `JoinError` that it throws with the step's number and table. */
 export function inStep<T>(number: number, table: unknown, work: () => T): T {
   try {
     return work();

@@ -1,4 +1,4 @@
-// From the options that describe one table to its spec.
+// Checks the options that say how one table is read, and makes its `TableSpec`.
 import { usageError } from '../base/errors.js';
 import { type ByteText, toByteText } from '../base/text.js';
 import { parseDelimiter } from '../formats/delimited/delimiter.js';
@@ -19,16 +19,19 @@ const SEPARATORS: Partial<Record<FormatName, string>> = { csv: ',', tsv: '\t' };
 
 const BACKSLASHES = { backslash: true, spark: 'in quotes', none: false } as const;
 
-/** Given for all tables, these go to those that they can apply to. */
+/** The options that only some formats have. When one is given for all tables, the tables of other formats ignore it. */
 const OF_SOME_FORMATS = ['delimiter', 'skip', 'comment', 'names', 'literal-quotes', 'csv-quotes', 'escape', 'sheet'];
 
 interface OwnOptions {
   values: TableOptions;
-  /** The flag that gave an option its value, for messages: --skip or --left-skip. */
+  /** Returns the flag that gave an option its value, such as --skip or --left-skip, for use in messages. */
   flag(name: string): string;
 }
 
-/** The left forms are the first table's, the right forms those of all the others, and both outrank the plain form. */
+/**
+ * Collects the options of one table. The --left- forms apply to the first table, and the --right- forms to all others.
+ * Either overrides the plain form.
+ */
 export function optionsOfTable(options: JoinOptions, table: number): OwnOptions {
   const values: Record<string, unknown> = {};
   const flags = new Map<string, string>();
@@ -82,7 +85,7 @@ export function tableSpec(
 
 const isOwnForm = ({ flag }: OwnOptions, name: string): boolean => flag(name) !== `--${name}`;
 
-/** Of two that clash, the one that was given for this table alone wins. */
+/** If both --literal-quotes and --csv-quotes reach a table, the one that was given for that table alone wins. */
 function quotingOf(own: OwnOptions) {
   const { literalQuotes = false, csvQuotes = false } = own.values;
   if (!literalQuotes || !csvQuotes) return { literalQuotes, csvQuotes };
@@ -111,7 +114,10 @@ function namesOf(own: OwnOptions): ByteText[] | undefined {
   );
 }
 
-/** As in a list of columns, a name that holds a comma goes in double quotes. Digits are a name too. */
+/**
+ * Parses --left-names or --right-names. A name that holds a comma is in double quotes, and digits are a name, not a
+ * number.
+ */
 function parseNames(list: string): ByteText[] {
   const items = `,${list}`.matchAll(/,(?:\s*"((?:[^"]|"")*)"\s*(?=,|$)|([^,]*))/g);
   return [...items].map(([, inQuotes, bare]) => toByteText(inQuotes?.replaceAll('""', '"') ?? bare.trim()));

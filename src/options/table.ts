@@ -19,7 +19,9 @@ export { DEFAULT_MIN_SCORE, DIRECTIONS } from './table/matching.js';
 export { CARDINALITIES, OUTPUT_ESCAPES } from './table/output.js';
 export { RUNNERS, STRATEGIES } from './table/running.js';
 
-/** Each key is an option's long flag without its dashes. The library's name for the option is that key in camel case. */
+/**
+ * Each key is an option's long flag without its dashes. The library's name for the option is that key in camel case.
+ */
 export const OPTIONS = {
   ...PIPE_OPTIONS,
   ...JOIN_OPTIONS,

@@ -11,8 +11,8 @@ const PARTNERS: Partial<Record<Program, Program>> = { join: 'self-join', map: 'r
 const isInPipe = (program: Program): boolean => program === 'map' || program === 'reduce';
 
 /**
- * The error's remedy names the mrjoin program that has the option, or our spelling of another tool's option, or else the
- * option that was probably mistyped. `next` is the argument after the option.
+ * The error's remedy names the mrjoin program that has the option, or our spelling of another tool's option, or else
+ * the option that was probably mistyped. `next` is the argument after the option.
  */
 export function unknownOption(argument: string, next: string | undefined, program: Program): JoinError {
   const flag = argument.startsWith('--') ? argument.split('=')[0] : argument.slice(0, 2);

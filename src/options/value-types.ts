@@ -1,4 +1,5 @@
-// What an option's value may be: for the type checker, for plain JavaScript, and on a command line.
+// The types of value that options take. Each gives a TypeScript type, a check at run time, and a placeholder for
+// --help.
 import type { Writable } from 'node:stream';
 import type { Progress } from '../base/scope.js';
 
@@ -9,15 +10,15 @@ export type Columns = string | number;
 export type Size = string | number;
 
 export interface ValueType<Value = unknown> {
-  /** What help calls the value, and so what a shell would complete. A flag has none. */
+  /** The value's name in --help, such as `path`, from which Tab completion knows what to offer. A flag has none. */
   placeholder?: string;
   choices?: readonly string[];
-  /** Ends the sentence "Give …". */
+  /** Describes a valid value, to complete the remedy "Give …" in an error. */
   description: string;
   accepts(value: unknown): boolean;
-  /** It has commas between its items, so the library takes a list of them too. */
+  /** The value is a list with commas between its items, so the library also accepts an array. */
   commas?: true;
-  /** Never set. It carries the type that the library's callers give. */
+  /** This property is never set. It exists only to carry the value's TypeScript type for the library. */
   typed?: Value;
 }
 
@@ -40,7 +41,7 @@ export const text = (placeholder: string): ValueType<string> => ({
 
 export const anyOf = (choices: readonly string[]): string => `${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`;
 
-/** The code that obeys the option checks the choice, since some have other spellings. */
+/** Accepts any string. The code that uses the option checks the choice, because some choices have other spellings. */
 export const choice = <Choice extends string>(placeholder: string, choices: readonly Choice[]): ValueType<Choice> => ({
   placeholder,
   choices,
@@ -48,7 +49,7 @@ export const choice = <Choice extends string>(placeholder: string, choices: read
   accepts: isText,
 });
 
-/** A command line gives its numbers as text. */
+/** Accepts a string as well as a number, because a command line gives its numbers as text. */
 const scalar = <Value>(placeholder: string): ValueType<Value> => ({
   placeholder,
   description: 'a number or a string',

@@ -6,7 +6,7 @@ import type { ColumnRef } from '../rules/columns.js';
 import type { KeyRules } from '../rules/keys.js';
 import { suggest } from './suggest.js';
 
-/** Bytes, or a number with k, m, g or t for a power of 1024. */
+/** Parses a size in bytes. The endings k, m, g and t stand for powers of 1024. */
 export function parseSize(size: string | number, option: string): number {
   const [, number, unit = ''] = /^(\d+(?:\.\d+)?) *(?:([kmgt])i?)?b?$/i.exec(String(size)) ?? [];
   const value = number === undefined ? null : bytes.parse(`${number}${unit}b`);

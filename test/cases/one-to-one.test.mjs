@@ -82,7 +82,7 @@ describe('refusals', () => {
     ['--between day=day,day', 'under --between no pair is closer than another'],
     ['--right-keep first', '--right-keep drops the repeats'],
     ["--agg 'count(*)'", '--agg sums up all partners'],
-    ['r.csv', '--one-to-one speaks of a left and a right table'],
+    ['r.csv', '--one-to-one needs exactly two tables'],
   ]) {
     check(options, { files: LEDGERS, run: `${JOIN} --one-to-one ${options}`, error: [reason] });
   }

@@ -60,7 +60,7 @@ describe('in the library', () => {
   });
 
   test.each([
-    [{ on: 'id' }, 'step 2: it has no table'],
+    [{ on: 'id' }, 'step 2: this step has no table'],
     [{ table: 7 }, 'step 2: its table is not'],
     [{ table: 'd', tpye: 'left' }, 'step 2 (d): a step has no option "tpye"\n  Did you mean type?'],
     [{ table: 'd', select: 'a' }, 'step 2 (d): select is an option of the whole join'],

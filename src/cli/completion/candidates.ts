@@ -16,7 +16,10 @@ const isCommand = (word: string): word is Command => Object.hasOwn(USAGES, word)
 
 const PATHS = ['path', 'folder', 'table'];
 
-/** `words` are the words after `mrjoin`, of which the last is being typed. Returns undefined if the shell should offer files. */
+/**
+ * `words` are the words after `mrjoin`, of which the last is being typed. Returns undefined if the shell should offer
+ * files.
+ */
 export async function candidatesFor(words: string[]): Promise<Candidate[] | undefined> {
   const typed = words[words.length - 1];
   const all = await allCandidates(words.slice(0, -1), typed);
@@ -85,7 +88,9 @@ function tablesBefore(command: Command, before: string[]): { left: Table[]; righ
   }
 }
 
-/** Lists the column names that start with `typed`. Names of the form `TABLE.column` are offered once `TABLE.` is typed. */
+/**
+ * Lists the column names that start with `typed`. Names of the form `TABLE.column` are offered once `TABLE.` is typed.
+ */
 async function namesIn(tables: Table[], typed: string): Promise<string[]> {
   const lists = tables.map(async ({ names, columns }) => {
     const all = await columns();

@@ -6,8 +6,8 @@ import { type Candidate, candidatesFor } from './candidates.js';
 import { type Word, wordsOf } from './words.js';
 
 /**
- * Bash can call a program by itself. The library's script for it needs the bash-completion package, offers no files,
- * and runs the line being typed through `eval`, redirections and all.
+ * Bash's `complete -C` calls mrjoin directly. The Bash script of @bomb.sh/tab is not used, because it needs the
+ * bash-completion package, offers no files, and runs the line being typed through `eval`, redirections included.
  */
 const BASH_SCRIPT = "complete -o default -C 'mrjoin completion bash complete' mrjoin\n";
 
@@ -28,7 +28,7 @@ export async function completion([name = '', request, ...args]: string[]): Promi
       : [...sent.slice(0, -1).map((text) => ({ text, inQuotes: false })), ...wordsOf(sent.at(-1) ?? '').slice(-1)];
   const current = words[words.length - 1];
   const found = await candidatesFor(words.map(({ text }) => text));
-  // Both scripts put back what comes before the last `=` of a word with a dash in it.
+  // In a word such as --on=id, the zsh and fish scripts keep the text up to the last `=`, so the answers leave it out.
   const kept = /-.*=/.exec(current.text)?.[0].length ?? 0;
   const lines = (found ?? []).map(({ word, help = '' }) => {
     const rest = word.slice(kept);
@@ -38,7 +38,10 @@ export async function completion([name = '', request, ...args]: string[]): Promi
   process.stdout.write(`${lines.join('')}:${directive}\n`);
 }
 
-/** Bash replaces only `replaced`: what follows the last `=`, `:` or opening quote. With no answer it offers files. */
+/**
+ * Lists the completions for Bash. Bash replaces only `replaced`, the text after the word's last `=`, `:` or opening
+ * quote, so each answer starts there. If there is no answer, Bash offers files.
+ */
 async function answerBash(replaced: string): Promise<string> {
   const { COMP_LINE = '', COMP_POINT } = process.env;
   const words = wordsOf([...COMP_LINE].slice(0, Number(COMP_POINT)).join('')).slice(1);

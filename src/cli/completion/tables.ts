@@ -1,4 +1,4 @@
-// The tables that a command line has named so far, and their columns.
+// Finds the tables that a half-typed command line names, and reads their column names for Tab completion.
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
@@ -8,14 +8,17 @@ import type { Values } from '../../options/command-line.js';
 import { camelCase, formsOf, type Side } from '../../options/forms.js';
 
 export interface Table {
-  /** What may come before a dot and one of its columns. */
+  /** The names by which `NAME.column` can refer to this table. */
   names: string[];
   columns(): Promise<string[]>;
 }
 
 const LONGEST_WAIT_MS = 3000;
 
-/** A shell puts a name on the line as it is, so one that could be taken for more than a name is not offered. */
+/**
+ * Only names like these are offered. A shell inserts a completion unquoted, so other characters could run as shell
+ * syntax.
+ */
 const PLAIN_NAME = /^(?!\d+$)[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .()/%#+@-]*$/u;
 
 export function tablesOf(operands: string[], values: Values, steps: { table: string; values: Values }[]): Table[] {
@@ -26,7 +29,7 @@ export function tablesOf(operands: string[], values: Values, steps: { table: str
   return [...first, ...steps.map((step) => tableAt(step.table, 'right', [step.values, values], step.values.as))];
 }
 
-/** `given` holds the nearest options first. */
+/** `given` has the sets of options that apply to the table, with a step's own options before the defaults. */
 function tableAt(path: string, side: Side, given: Values[], alias: unknown): Table {
   const options: Record<string, unknown> = {};
   for (const { name, base, option, side: formSide } of formsOf('join', 'library')) {
@@ -42,9 +45,9 @@ function tableAt(path: string, side: Side, given: Values[], alias: unknown): Tab
   };
 }
 
-/** Starts a join that gives the table's rows as they are, and stops it at the first. */
+/** Reads a table's column names by starting an anti join against an empty table, and stopping it at the first row. */
 async function headerOf(path: string, options: JoinOptions): Promise<string[]> {
-  // A pipe would be used up, and a cluster is too slow for a key press.
+  // Pipes and cluster paths get no completions. Reading a pipe would use it up, and a cluster answers too slowly.
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats ? !stats.isFile() && !stats.isDirectory() : !path.includes('*') || path.includes('://')) return [];
   const signal = AbortSignal.timeout(LONGEST_WAIT_MS);
@@ -60,7 +63,7 @@ async function headerOf(path: string, options: JoinOptions): Promise<string[]> {
   try {
     for await (const _ of job) break;
   } catch {
-    // The header is known before any row can be at fault.
+    // An error in a row does not matter here, because the header has been read by then.
   }
   return (job.header ?? []).filter((name) => PLAIN_NAME.test(name));
 }

@@ -2,14 +2,14 @@ import { split } from 'shlex';
 
 export interface Word {
   text: string;
-  /** Its quote has not been closed yet. */
+  /** The word has an opening quote that has not been closed yet. */
   inQuotes: boolean;
 }
 
-/** Stands for the cursor, so that a line that ends in a space ends with an empty word. */
+/** This character is appended to mark the cursor, so that a line that ends in a space ends with an empty word. */
 const CURSOR = '\0';
 
-/** The words of a line that is still being typed. */
+/** Splits a line that is still being typed into words, as a shell would. The last word may have an unclosed quote. */
 export function wordsOf(line: string): Word[] {
   for (const closing of ['', "'", '"']) {
     try {
@@ -19,7 +19,7 @@ export function wordsOf(line: string): Word[] {
         inQuotes: closing !== '' && text.endsWith(CURSOR),
       }));
     } catch {
-      // Another quote is open.
+      // This closing quote was not the missing one, so the next is tried.
     }
   }
   return [{ text: '', inQuotes: false }];

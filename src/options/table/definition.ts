@@ -32,7 +32,9 @@ export const GROUPS = [
 
 export type Group = (typeof GROUPS)[number];
 
-/** The objects that an option's value can be copied into: `Settings`, `JoinSpec`, `TableSpec`, `Writing` and `KeyRules`. */
+/**
+ * The objects that an option's value can be copied into: `Settings`, `JoinSpec`, `TableSpec`, `Writing` and `KeyRules`.
+ */
 export type Destination = 'settings' | 'step' | 'table' | 'writing' | 'key rules';
 
 export interface OptionDefinition {
