@@ -24,20 +24,20 @@ function numberCells(
   cells: number,
   count: number,
   most: number,
-  isHopeless: (size: number, done: number) => boolean,
+  isHopeless: (size: number, done: number, codes: number) => boolean,
 ): Dictionary | undefined {
   const { wasm } = space.machine;
   const room = Math.min(most, count);
   const slotBits = bitsFor(3 * room);
   const [entries, codes] = [space.allocate(room * CELL_BYTES), space.allocate(2 * count)];
-  const keys = space.scratch.fit((room + 1) * (KEY_BYTES + 1) + (2 << slotBits));
+  const keys = space.scratch.fit((room + 1) * KEY_BYTES + (2 << slotBits));
   const slots = keys + (room + 1) * KEY_BYTES;
-  wasm.openDictionary(slots, slotBits, keys, entries, slots + (2 << slotBits));
+  wasm.openDictionary(slots, slotBits, keys, entries);
   for (let done = 0, limit = 512; ; limit *= 2) {
     done += wasm.encodeCells(cells + done * CELL_BYTES, count - done, Math.min(limit, most), codes + 2 * done);
     const size = wasm.dictionarySize();
     if (done === count) return { cells: entries, size, codes };
-    if (size === most || isHopeless(size, done)) return undefined;
+    if (size === most || isHopeless(size, done, codes)) return undefined;
   }
 }
 
@@ -53,11 +53,12 @@ const FEW_BYTES = 32 << 10;
  */
 export function sampleDictionary(space: Workspace, cells: number, count: number): Dictionary | undefined {
   const { wasm } = space.machine;
-  const isHopeless = (size: number): boolean => wasm.countRecurring() < (size / FEW_VALUES) ** 2;
+  const isHopeless = (size: number, done: number, codes: number): boolean =>
+    wasm.countRecurring(codes, done, space.allocate(size)) < (size / FEW_VALUES) ** 2;
   const dictionary = numberCells(space, cells, count, MOST_ENTRIES >> 3, isHopeless);
   if (!dictionary) return undefined;
   const isSmall = dictionary.size < FEW_VALUES && wasm.totalLength(dictionary.cells, dictionary.size) < FEW_BYTES;
-  return isSmall || !isHopeless(dictionary.size) ? dictionary : undefined;
+  return isSmall || !isHopeless(dictionary.size, count, dictionary.codes) ? dictionary : undefined;
 }
 
 /** Makes the dictionary of a column chunk, if that and the codes take clearly less room than the plain values would. */

@@ -32,12 +32,12 @@ interface Functions {
   writeCodes(codes: number, count: number, bits: number, to: number): number;
 
   /** Starts an empty dictionary, in place of the last. dictionary.ts has the sizes of its lists. */
-  openDictionary(slots: number, slotBits: number, keys: number, entries: number, marks: number): void;
+  openDictionary(slots: number, slotBits: number, keys: number, entries: number): void;
   /** Lists the cells' codes, and stops before a cell that would be an entry beyond `most`. Returns how many it listed. */
   encodeCells(cells: number, count: number, most: number, codes: number): number;
   dictionarySize(): number;
-  /** Counts the entries that have come again after some other value. */
-  countRecurring(): number;
+  /** Counts the entries that have come again after some other value. `marks` needs a byte for each entry. */
+  countRecurring(codes: number, count: number, marks: number): number;
 
   /** Writes a level for each pick, lists the picks that have a value, and returns their number. `cells` may be zero. */
   dropNullPicks(cells: number, picks: number, count: number, levels: number, to: number): number;

@@ -4,9 +4,12 @@ import { CELL_BYTES, FLOAT, UNSIGNED } from '../codes';
 
 /** Returns a cell's first eight bytes as a number that sorts as they do. A shorter cell is padded with zeros. */
 function prefixOf(cell: i32): u64 {
+  const bytes = v128.load64_zero(load<i32>(cell));
+  const reversed = u64(
+    i64x2.extract_lane(i8x16.shuffle(bytes, bytes, 7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8), 0),
+  );
   const length = load<i32>(cell, 4);
-  const bytes = bswap<u64>(load<u64>(load<i32>(cell)));
-  return length < 8 ? bytes & ~(u64.MAX_VALUE >> (8 * length)) : bytes;
+  return reversed & ~select<u64>(u64.MAX_VALUE >> (8 * length), 0, length < 8);
 }
 
 function isBefore(cell: i32, other: i32): bool {
@@ -20,7 +23,7 @@ function isBefore(cell: i32, other: i32): bool {
   return load<i32>(cell, 4) < load<i32>(other, 4);
 }
 
-/** Most cells are ruled out by their first eight bytes, and for short ones their length settles a tie. */
+/** Most cells are ruled out by their first eight bytes. */
 export function findTextBounds(cells: i32, count: i32, bounds: i32): void {
   let least = cells;
   let greatest = cells;
@@ -28,14 +31,11 @@ export function findTextBounds(cells: i32, count: i32, bounds: i32): void {
   let high = low;
   for (let cell = cells, last = cells + count * CELL_BYTES; cell < last; cell += CELL_BYTES) {
     const prefix = inline.always(prefixOf(cell));
-    const length = load<i32>(cell, 4);
-    const mayBeLess = i32(prefix < low) | (i32(prefix === low) & (i32(length > 8) | i32(length < load<i32>(least, 4))));
-    const mayBeMore = i32(prefix > high) | (i32(prefix === high) & i32(length > min(load<i32>(greatest, 4), 8)));
-    if (mayBeLess && isBefore(cell, least)) {
+    if (prefix <= low && (prefix < low || inline.always(isBefore(cell, least)))) {
       least = cell;
       low = prefix;
     }
-    if (mayBeMore && isBefore(greatest, cell)) {
+    if (prefix >= high && (prefix > high || inline.always(isBefore(greatest, cell)))) {
       greatest = cell;
       high = prefix;
     }
