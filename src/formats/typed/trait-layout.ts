@@ -44,9 +44,12 @@ export const COLUMN_BYTES = 24;
 /** Any longer cell is text. */
 export const LONGEST_VALUE = 100;
 
-// The module's memory. A window is followed by spare bytes, as loads take 16 bytes at a time.
+// The module's memory. A window is followed by spare bytes, as loads take 64 bytes at a time.
 export const OUTPUT_LENGTH = 1024;
-export const WINDOW = 2048;
+/** The ends of the cells in a stretch of the window are listed here. */
+export const ENDS = 2048;
+export const STRETCH_BYTES = 2048;
+export const WINDOW = ENDS + 4 * STRETCH_BYTES + 64;
 export const WINDOW_BYTES = 1 << 16;
 export const OUTPUT = WINDOW + WINDOW_BYTES + 64;
 /** A window of empty cells grows to three times its size. The columns' markers follow their records. */

@@ -1,6 +1,7 @@
 // From rows in the `cells` spelling to a list of cells for each column.
 import { byteAt, CR, ESCAPE, FIELD_SEPARATOR, LF, splat, TAB } from '../../../kernel/assembly/bytes';
 import { CELL_BYTES } from '../codes';
+import { listEnds } from './cell-ends';
 import { setCell } from './cells';
 
 const NULL_CELL = ESCAPE | (0x4e << 8);
@@ -17,42 +18,6 @@ const WINDOW_BYTES = 2048;
 /** The addresses of a window's tabs and line ends. */
 const ENDS = memory.data(4 * (WINDOW_BYTES + 64), 4);
 
-function endsAt(at: i32): u64 {
-  // A line end is the byte after a tab.
-  return u64(i8x16.bitmask(i8x16.eq(i8x16.sub_sat_u(i8x16.sub(v128.load(at), splat(TAB)), splat(1)), splat(0))));
-}
-
-/** Lists the lowest four bits of the mask, whether or not it has that many, and returns the others. */
-function listFour(mask: u64, at: i32, to: i32): u64 {
-  const second = mask & (mask - 1);
-  const third = second & (second - 1);
-  const fourth = third & (third - 1);
-  store<i32>(to, at + i32(ctz(mask)));
-  store<i32>(to, at + i32(ctz(second)), 4);
-  store<i32>(to, at + i32(ctz(third)), 8);
-  store<i32>(to, at + i32(ctz(fourth)), 12);
-  return fourth & (fourth - 1);
-}
-
-/** Lists the ends of cells twelve at a time, as a loop over each would end at a point that no processor can predict. */
-function listEnds(from: i32, end: i32): i32 {
-  let to = i32(ENDS);
-  for (let at = from; at < end; at += 64) {
-    let mask = inline.always(endsAt(at)) | (inline.always(endsAt(at + 16)) << 16);
-    mask |= (inline.always(endsAt(at + 32)) << 32) | (inline.always(endsAt(at + 48)) << 48);
-    if (end - at < 64) mask &= (u64(1) << (end - at)) - 1;
-    const next = to + 4 * i32(popcnt(mask));
-    do {
-      mask = inline.always(listFour(mask, at, to));
-      mask = inline.always(listFour(mask, at, to + 16));
-      mask = inline.always(listFour(mask, at, to + 32));
-      to += 48;
-    } while (mask !== 0);
-    to = next;
-  }
-  return to;
-}
-
 export function splitRows(from: i32, end: i32, columns: i32, rows: i32, lists: i32): i32 {
   let padded = 0;
   const listBytes = rows * CELL_BYTES;
@@ -61,7 +26,7 @@ export function splitRows(from: i32, end: i32, columns: i32, rows: i32, lists: i
   let cell = first;
   let start = from;
   for (let at = from; at < end; at += WINDOW_BYTES) {
-    const last = listEnds(at, min(at + WINDOW_BYTES, end));
+    const last = listEnds(at, min(at + WINDOW_BYTES, end), i32(ENDS));
     for (let next = i32(ENDS); next < last; next += 4) {
       const cellEnd = load<i32>(next);
       setCell(cell, start, cellEnd - start);

@@ -1,8 +1,9 @@
 // Scans a window of rows in the `cells` spelling, either to sum up each column's cells or to respell them for a typed
 // writer. A window may end inside a row, so the current column is kept from one call to the next.
-import { byteAt, copy, LF, QUOTE, sameBytes, splat, TAB } from '../../../kernel/assembly/bytes';
+import { byteAt, copy, LF, QUOTE, sameBytes } from '../../../kernel/assembly/bytes';
+import { listEnds } from '../../parquet/assembly/cell-ends';
 import * as layout from '../trait-layout';
-import { addValue } from './values';
+import { addUsualValue, addValue } from './values';
 
 // Each of these is two bytes of text, read as one little-endian number.
 const NULL_CELL = 0x4e10;
@@ -16,11 +17,6 @@ let last = 0;
 export function startRows(columns: i32): void {
   current = layout.COLUMNS;
   last = layout.COLUMNS + layout.COLUMN_BYTES * (columns - 1);
-}
-
-function separatorsAt(at: i32): i32 {
-  const bytes = v128.load(at);
-  return i8x16.bitmask(v128.or(i8x16.eq(bytes, splat(TAB)), i8x16.eq(bytes, splat(LF))));
 }
 
 function columnAfter(column: i32, separator: i32): i32 {
@@ -42,17 +38,18 @@ function quotesOf(cell: i32): i32 {
 function addCell(cell: i32, end: i32, column: i32): i32 {
   if (load<u16>(cell) === NULL_CELL) return 0;
   if (inline.always(isNullText(cell, end - cell, column))) return layout.NEEDS_RESPELLING;
-  if (load<u16>(cell) !== JSON_MARK) return inline.always(addValue(cell, end, column));
+  if (load<u16>(cell) !== JSON_MARK)
+    return inline.always(addUsualValue(cell, end, column)) || addValue(cell, end, column);
   return layout.NEEDS_RESPELLING | addValue(cell + 2 + quotesOf(cell), end - quotesOf(cell), column);
 }
 
 export function watchCells(to: i32): i32 {
   let column = current;
   let cell = layout.WINDOW;
-  v128.store(to, splat(0));
-  for (let at = cell; at < to; at += 16) {
-    for (let ends = separatorsAt(at); ends !== 0; ends &= ends - 1) {
-      const end = at + ctz(ends);
+  for (let at = cell; at < to; at += layout.STRETCH_BYTES) {
+    const listEnd = listEnds(at, min(at + layout.STRETCH_BYTES, to), layout.ENDS);
+    for (let next = layout.ENDS; next < listEnd; next += 4) {
+      const end = load<i32>(next);
       const traits = load<i32>(column, layout.TRAITS);
       if ((traits & layout.TEXT) === 0) store<i32>(column, traits | inline.always(addCell(cell, end, column)));
       column = columnAfter(column, end);
@@ -78,10 +75,10 @@ export function respellCells(to: i32): i32 {
   let column = current;
   let cell = layout.WINDOW;
   let out = layout.OUTPUT;
-  v128.store(to, splat(0));
-  for (let at = cell; at < to; at += 16) {
-    for (let ends = separatorsAt(at); ends !== 0; ends &= ends - 1) {
-      const end = at + ctz(ends);
+  for (let at = cell; at < to; at += layout.STRETCH_BYTES) {
+    const listEnd = listEnds(at, min(at + layout.STRETCH_BYTES, to), layout.ENDS);
+    for (let next = layout.ENDS; next < listEnd; next += 4) {
+      const end = load<i32>(next);
       out = inline.always(respell(cell, end, column, out));
       store<u8>(out++, byteAt(end));
       column = columnAfter(column, end);

@@ -122,3 +122,32 @@ export function addValue(start: i32, end: i32, column: i32): i32 {
   if (length === 5 && load<i32>(start) === FALS && byteAt(start + 4) === LOWER_E) return layout.BOOLEAN;
   return inline.always(addNumber(start, end, digits, whole, column));
 }
+
+/** Where a date has no digits. The last of these places is that of the byte after it. */
+const DATE_SIGNS = (1 << 4) | (1 << 7) | (1 << 10);
+
+/**
+ * Does the work of `addValue` for a date, or a short number with no sign, and returns zero for any other value. None of
+ * its branches depends on the number's digits, so a processor predicts them all.
+ */
+export function addUsualValue(start: i32, end: i32, column: i32): i32 {
+  const length = end - start;
+  if (length > SAFE_DIGITS) return 0;
+  const digits = i8x16.bitmask(i8x16.lt_u(i8x16.sub(v128.load(start), splat(ZERO)), splat(10)));
+  const signs = ~digits & ((2 << length) - 1);
+  if (signs === DATE_SIGNS && length === 10) {
+    return load<i32>(start) !== YEAR_ZERO && inline.always(shortDate(start, 10)) !== NOT_SHORT ? layout.DATE : 0;
+  }
+  const whole = ctz(signs);
+  const startsOddly = i32(whole === 0) | (i32(whole > 1) & i32(byteAt(start) === ZERO));
+  if (startsOddly) return 0;
+  if (whole === length) {
+    inline.always(addDigits(column, whole, 0));
+    return layout.NUMBER | layout.INTEGER;
+  }
+  const scale = length - whole - 1;
+  if (popcnt(signs) !== 2 || byteAt(start + whole) !== POINT || scale === 0) return 0;
+  inline.always(addDigits(column, whole, scale));
+  const zero = select<i32>(layout.POINT_ZERO, layout.TRAILING_ZERO, scale === 1);
+  return layout.NUMBER | select<i32>(zero, 0, byteAt(end - 1) === ZERO);
+}
