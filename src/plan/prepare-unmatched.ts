@@ -6,7 +6,7 @@ import type { FormatSpec, Reading } from '../formats/format.js';
 import { wholeRow } from '../rules/layout.js';
 import { type BoundChain, type BoundStep, rightTablesOf } from './bind-steps.js';
 import { outputOf } from './outputs.js';
-import { typesOf } from './result-types.js';
+import { passedThrough, typesOf } from './result-types.js';
 import { unmatchedNames } from './unmatched-names.js';
 import { fieldIn, type WantedField } from './wanted-fields.js';
 
@@ -35,7 +35,8 @@ export async function prepareUnmatched(
     const names = await unmatchedNames(chain.tables[table], input, spec, reading, scope);
     const whole = { values: [wholeRow(table)], spelling: output.spelling, filler: '', fill: '' };
     if (isWanted && !isOnly(whole, fields[input])) fields[input].push(whole);
-    outputs.push({ format: output.format(names, sniffed.types), names: sniffed.names });
+    const types = sniffed.types?.map((type) => type && passedThrough(type, table, true));
+    outputs.push({ format: output.format(names, types), names: sniffed.names });
   }
   return outputs;
 }

@@ -15,8 +15,9 @@ export function typesOf(values: Value[], { tables, steps, formulas }: BoundChain
     if (isFormula(value)) return columnTypeOf(value.expression);
     const cells = cellsOf(value);
     const type = commonType(cells.length > 0 ? cells.map((cell) => formulas.typeOf(cell)) : [undefined]);
-    const isFilled = fill !== undefined && steps.some((step, number) => mayLack(step, number, value));
-    const own = isFilled ? typeWithFill(type, fill) : type;
+    const isAlwaysMatched = !steps.some((step, number) => mayLack(step, number, value));
+    const passed = passedThrough(type, cells.length === 1 ? cells[0].table : undefined, isAlwaysMatched);
+    const own = fill === undefined || isAlwaysMatched ? passed : typeWithFill(passed, fill);
     const former = type.fromText && isUpdated(value, steps) ? formulas.typeOf(cells[0]) : undefined;
     const keepsType = former !== undefined && !['string', 'null', 'json'].includes(former.kind);
     if (!type.fromText || !(keepsType || steps[0].spec.writing.inferTypes)) return own;
@@ -25,6 +26,12 @@ export function typesOf(values: Value[], { tables, steps, formulas }: BoundChain
     return { ...own, nullMarker, ...(keepsType && { former }) };
   });
 }
+
+/** Marks the type of a column whose values reach an output unchanged, so that the output keeps its annotations. */
+export const passedThrough = (type: ColumnType, table: number | undefined, isAlwaysMatched: boolean): ColumnType =>
+  type.annotations
+    ? { ...type, annotations: { ...type.annotations, passesThrough: true, table, isAlwaysMatched } }
+    : type;
 
 /** Tells whether the value is a column or a key that --update has merged. */
 const isUpdated = (value: Value, steps: BoundStep[]): boolean =>

@@ -1,8 +1,8 @@
-// Parquet has no type for a duration or for pandas' periods. Arrow stores them as plain integers, and says what they are
-// in a copy of its own schema, which it keeps in the footer. This module reads that copy, and writes one for our results.
+// Parquet has no type for a duration, a category or the name of a time zone. Arrow says what such columns are in a copy of
+// its own schema, which it keeps in the footer. This module reads that copy, and writes one for our results.
 import type { DataType, Field } from '@uwdata/flechette';
 import { fromByteText } from '../../base/text.js';
-import type { Column, ColumnType, TimeUnit } from '../typed/types.js';
+import type { Annotations, Column, ColumnType, TimeUnit } from '../typed/types.js';
 
 export const ARROW_SCHEMA = 'ARROW:schema';
 
@@ -18,9 +18,23 @@ const UNITS: TimeUnit[] = ['s', 'ms', 'us', 'ns'];
 
 const library = () => require('@uwdata/flechette') as typeof import('@uwdata/flechette');
 
+const fieldsIn = (base64: string): Field[] => library().tableFromIPC(Buffer.from(base64, 'base64')).schema.fields;
+
+/** Returns the name of each field, and the rest of it as JSON. Periods are left out, as they don't pass through. */
+export function arrowFieldTexts(base64: string): [name: string, json: string][] {
+  const plain = (key: string, value: unknown) => (key === 'id' ? undefined : value instanceof Map ? [...value] : value);
+  return fieldsIn(base64)
+    .map(({ name, type, metadata }): [string, string] => [name, JSON.stringify({ type, metadata }, plain)])
+    .filter(([, json]) => !json.includes('"pandas.period"'));
+}
+
+/** pyarrow refuses a null in place of a list of a fixed size, and pandas makes a false interval of one. */
+export const mayNotBeNull = (json: string): boolean =>
+  json.includes(`"typeId":${library().Type.FixedSizeList},`) || json.includes('"pandas.interval"');
+
 /** Returns an entry for each leaf, in the order of the Parquet schema. */
 export function readArrowSchema(base64: string): ArrowMeaning[] {
-  const { tableFromIPC, Type } = library();
+  const { Type } = library();
   const leavesOf = (field: Field): ArrowMeaning[] => {
     const { type } = field;
     if (type.typeId === Type.Dictionary) return leavesOf({ ...field, type: type.dictionary });
@@ -32,7 +46,7 @@ export function readArrowSchema(base64: string): ArrowMeaning[] {
     return [{ duration: type.typeId === Type.Duration ? UNITS[type.unit] : undefined }];
   };
   try {
-    return tableFromIPC(Buffer.from(base64, 'base64')).schema.fields.flatMap(leavesOf);
+    return fieldsIn(base64).flatMap(leavesOf);
   } catch {
     // The schema has a type that is newer than the library. The file is still whole without it.
     return [];
@@ -40,7 +54,7 @@ export function readArrowSchema(base64: string): ArrowMeaning[] {
 }
 
 /** Polars takes this schema in place of Parquet's, so it has to describe every column exactly. */
-export function writeArrowSchema(columns: Column[]): string {
+export function writeArrowSchema(columns: Column[], annotations: Annotations[], metadata: Map<string, string>): string {
   const arrow = library();
   const unitOf = (unit: TimeUnit) => UNITS.indexOf(unit) as 0 | 1 | 2 | 3;
   const fieldOf = (name: string, type: ColumnType, required = type.required): Field => {
@@ -82,7 +96,20 @@ export function writeArrowSchema(columns: Column[]): string {
         return arrow.utf8();
     }
   };
-  const fields = columns.map(({ name, type }) => fieldOf(name, type, false));
-  const stream = arrow.tableToIPC(new arrow.Table({ fields }, []), { format: 'stream' });
+  let dictionaries = 0;
+  const givenField = (json: string): Partial<Field> =>
+    JSON.parse(json, (key, value: DataType & Iterable<[string, string]>) => {
+      if (key === 'metadata' && value) return new Map(value);
+      if (value?.typeId !== arrow.Type.Dictionary) return value;
+      // A result has its categories in the order of its own rows. It may also have more of them than any one row group
+      // had, unless Polars has listed them all in the field's metadata.
+      const indices = json.includes('"_PL_') ? value.indices : arrow.int32();
+      return { ...value, id: dictionaries++, indices, ordered: false };
+    });
+  const fields = columns.map(({ name, type }, index) => ({
+    ...fieldOf(name, type, false),
+    ...givenField(annotations[index].arrow ?? '{}'),
+  }));
+  const stream = arrow.tableToIPC(new arrow.Table({ fields, metadata }, []), { format: 'stream' });
   return Buffer.from(stream as Uint8Array).toString('base64');
 }

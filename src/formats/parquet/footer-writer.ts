@@ -92,7 +92,7 @@ export class FooterWriter {
     const end = this.writer;
     // After the row groups, these are the fields 5, 6 and 7.
     serializeTCompactProtocol(end, {
-      field_1: properties?.map(({ key, value }) => ({ field_1: key, field_2: value })),
+      field_1: properties()?.map(({ key, value }) => ({ field_1: key, field_2: value })),
       field_2: `mrjoin version ${version} (build ${version})`,
       field_3: leaves.map(() => ({ field_1: {} })),
     });

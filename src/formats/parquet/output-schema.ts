@@ -4,7 +4,7 @@ import type { KeyValue, SchemaElement } from 'hyparquet';
 import { usageError } from '../../base/errors.js';
 import { type ByteText, fromByteText, shown } from '../../base/text.js';
 import type { Column, ColumnType } from '../typed/types.js';
-import { ARROW_SCHEMA, writeArrowSchema } from './arrow-schema.js';
+import { writeAnnotations } from './annotations.js';
 import { leafOfType } from './leaf-types.js';
 import { type Leaf, readSchema, type Shape } from './schema.js';
 
@@ -12,8 +12,8 @@ export interface OutputSchema {
   elements: SchemaElement[];
   columns: Shape[];
   leaves: Leaf[];
-  /** The footer's properties. */
-  properties?: KeyValue[];
+  /** Makes the footer's properties, which only the assembler needs. */
+  properties(): KeyValue[] | undefined;
 }
 
 export function outputSchema(columns: Column[]): OutputSchema {
@@ -21,10 +21,15 @@ export function outputSchema(columns: Column[]): OutputSchema {
   const durations = columns
     .flatMap(({ type }) => leafTypes(type))
     .map((type) => (type.kind === 'duration' ? { duration: type.unit } : {}));
-  const properties = durations.some(({ duration }) => duration)
-    ? [{ key: ARROW_SCHEMA, value: writeArrowSchema(columns) }]
-    : undefined;
-  return { elements, properties, ...readSchema(elements, durations) };
+  return {
+    elements,
+    properties: () =>
+      writeAnnotations(
+        columns,
+        durations.some(({ duration }) => duration),
+      ),
+    ...readSchema(elements, durations),
+  };
 }
 
 function leafTypes(type: ColumnType): ColumnType[] {

@@ -27,7 +27,33 @@ export type ColumnType = ValueType & {
   former?: ColumnType;
   /** Under --infer-types, the null marker of the CSV or TSV that a string column comes from. */
   nullMarker?: ByteText;
+  annotations?: Annotations;
 };
+
+/**
+ * What other programs have noted about a column in a Parquet footer, which formats/parquet/annotations.ts reads and
+ * writes. Where columns are merged, each member is kept only if they all agree on it.
+ */
+export interface Annotations {
+  /** These three are JSON: the column's field in Arrow's schema, and its entries in the notes `pandas` and `geo`. */
+  arrow?: string;
+  pandas?: string;
+  geo?: string;
+  geoVersion?: string;
+  geometryType?: string;
+  /** The name that a column of geometries has in its own table. */
+  geometryName?: string;
+  isPrimaryGeometry?: boolean;
+  /** A column of bounding boxes has the name of the geometries that they bound, and the paths of its fields as JSON. */
+  boxOf?: string;
+  boxFields?: string;
+  /** Set on a result's column that holds only values of the annotated column. A computed column keeps no annotation. */
+  passesThrough?: boolean;
+  /** The number of the table from which all those values come, if there is only one. */
+  table?: number;
+  /** Set if the join never leaves the column null for want of a match. */
+  isAlwaysMatched?: boolean;
+}
 
 type ValueType =
   | { kind: 'string' | 'binary' | 'boolean' | 'date' | 'uuid' | 'json' | 'null'; length?: number }
@@ -82,7 +108,7 @@ const INTEGER_DIGITS = { 8: 3, 16: 5, 32: 10, 64: 20 };
 
 function widened(a: ColumnType, b: ColumnType): ColumnType {
   if (JSON.stringify(a) === JSON.stringify(b)) return a;
-  const [first, second] = [a, b].map(({ required, widened, extreme, ...type }): ColumnType => type);
+  const [first, second] = [a, b].map(({ required, widened, extreme, annotations, ...type }): ColumnType => type);
   const isSame = a.kind === 'null' || b.kind === 'null' || JSON.stringify(first) === JSON.stringify(second);
   const type = isSame ? (a.kind === 'null' ? second : first) : (widenedNested(a, b) ?? widenedValue(a, b) ?? STRING);
   const { required, extreme, ...common } = type;
@@ -91,7 +117,14 @@ function widened(a: ColumnType, b: ColumnType): ColumnType {
     ...(a.required && b.required && { required: true }),
     ...((!isSame || a.widened || b.widened) && { widened: true }),
     ...((a.extreme || b.extreme) && { extreme: true }),
+    ...(isSame && (a.annotations || b.annotations) && { annotations: sharedAnnotations(a, b) }),
   };
+}
+
+function sharedAnnotations(a: ColumnType, b: ColumnType): Annotations | undefined {
+  if (a.kind === 'null' || b.kind === 'null') return (a.kind === 'null' ? b : a).annotations;
+  const others = new Map(Object.entries(b.annotations ?? {}));
+  return Object.fromEntries(Object.entries(a.annotations ?? {}).filter(([key, value]) => others.get(key) === value));
 }
 
 /** Widens lists, maps and structures part by part. Those that differ in shape become JSON. */
