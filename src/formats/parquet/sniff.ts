@@ -4,6 +4,7 @@ import type { Source } from '../../storage/source.js';
 import { type Measured, mergedColumns } from '../typed/merged-columns.js';
 import type { SniffOptions, TypedTable } from '../typed/table.js';
 import { type Column, type ColumnType, FRACTION_DIGITS } from '../typed/types.js';
+import { readAnnotations } from './annotations.js';
 import * as codes from './codes.js';
 import { loggedShapes } from './conform.js';
 import { type Footer, readFooter, readTail } from './footer.js';
@@ -136,9 +137,17 @@ function summaryOf(file: string, columns: Shape[], footer: Footer, marksExtremes
     bytes: shape.leaves.reduce((total, leaf) => total + bytesOf(leaf, shape.parts.length > 0), generatedBytes(shape)),
     inner: [],
   });
+  const notes = readAnnotations(footer.properties);
+  const annotated = (column: Measured): Measured => {
+    const annotations = notes.get(column.name);
+    return annotations ? { ...column, type: { ...column.type, annotations } } : column;
+  };
   return {
     file,
     rows,
-    columns: columns.map((shape) => ({ ...measured(shape), inner: innerFields({ ...shape, name: '' }).map(measured) })),
+    columns: columns.map((shape) => ({
+      ...annotated(measured(shape)),
+      inner: innerFields({ ...shape, name: '' }).map(measured),
+    })),
   };
 }
