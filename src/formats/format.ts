@@ -64,6 +64,8 @@ export interface Field {
   filler: ByteText;
   /** What stands for a true null, already spelled. Without it, NULL_CELL. */
   nullCell?: ByteText;
+  /** Set if nothing but the result reads the field's cells. It has the result's column for each of them. */
+  resultColumns?: number[];
 }
 
 /** The field's columns, in a table whose rows all have this width. */
@@ -121,6 +123,19 @@ export interface Assembler {
   end(): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 }
 
+/**
+ * Writes a result whose columns of one table are taken straight from that table's blocks, without becoming text. The
+ * join then carries only the number of each row in their place.
+ */
+export interface PassThrough {
+  /** Starts on a block of the table, and returns the block that its scanner is to read instead. */
+  open(block: Block): Block;
+  /** Takes result rows that the open block has led to, and gives the format's bytes when it has gathered enough. */
+  write(rows: Buffer): Iterable<Uint8Array>;
+  /** Gives the bytes of the block's remaining rows. */
+  close(): Iterable<Uint8Array>;
+}
+
 export interface Format {
   /** Cuts a file into blocks that can be scanned apart, and closes it. */
   blocks(reader: ByteReader, sizes: RowSizes, part?: FilePart): AsyncGenerator<Block>;
@@ -129,6 +144,8 @@ export interface Format {
   readonly spelling: Spelling;
   /** Turns whole rows in flight into the format's bytes. It may overwrite them, and its result is valid until the next call. */
   writer(spelling: Spelling, seen?: WrittenEscapes): (rows: Buffer) => Buffer;
+  /** Returns a writer that takes this table's columns as they are stored, if the table is stored in a way that allows it. */
+  passThrough?(table: Scan, sizes: RowSizes): PassThrough | undefined;
   /** For a format whose files are more than their rows end to end. It runs where the file is written. */
   assembler?(): Assembler;
   /** Empty for a typed format, whose spec has the names. */

@@ -19,6 +19,8 @@ interface Registered<Code> {
   isReadOnly?: true;
   /** Its files are read by ranges, and not from start to end. */
   seeks?: true;
+  /** A result in this format can take columns of a table in the same format as they are stored. */
+  passesThrough?: true;
   /** A file that starts so is read as this format, whatever its name. */
   magic?: string;
   /** `require` runs a folder's code, and reads its libraries, only when its format is met, in whatever thread or task. */
@@ -42,6 +44,7 @@ export const TYPED_FORMATS: {
     otherEndings: ['parq', 'pq'],
     isBinary: true,
     seeks: true,
+    passesThrough: true,
     magic: 'PAR1\x15',
     load: () => require('./parquet/format.js') as typeof import('./parquet/format.js'),
   },

@@ -108,6 +108,16 @@ export const isFuzzy = (job: Job): job is FuzzyJob => job.kind === 'join' && job
 
 export const stepsOf = (job: JoinJob): JoinJob[] => [job, ...(job.fused ?? [])];
 
+/** Returns the format of the job's result. Of several fused steps, the last writes it. */
+export const resultFormatOf = (job: JoinJob): FormatSpec => (job.fused?.at(-1) ?? job).outputs[0];
+
+/** Returns the same job, writing its result in another format. */
+export function withResultIn<Kind extends Job>(format: FormatSpec, job: Kind): Kind {
+  const last = job.kind === 'join' && job.fused?.at(-1);
+  if (!last) return { ...job, outputs: job.outputs.with(0, format) };
+  return { ...job, fused: job.fused?.with(-1, withResultIn(format, last)) };
+}
+
 /** Its one table has the key (child, parent), and one field of just those two cells. */
 export interface SelfJoinJob extends CommonJob {
   kind: 'self-join';

@@ -7,8 +7,7 @@ import { usageError } from '../base/errors.js';
 import type { FormatSpec, TypedSpec } from '../formats/format.js';
 import { CELLS } from '../formats/spelling.js';
 import type { Column } from '../formats/typed/types.js';
-import type { Job } from '../operators/job.js';
-import { RESULT } from '../operators/outputs.js';
+import { withResultIn } from '../operators/job.js';
 import type { Pass } from './plan-chain.js';
 import type { Plan, Stage, WriteStage } from './stages.js';
 
@@ -91,13 +90,6 @@ function stagesWithLateTypes(stages: Stage[], result: TypedSpec, untyped: Column
     output: 'result',
   };
   return [...joining.with(-1, redirected), write];
-}
-
-/** Of several fused steps, the last writes the result. */
-function withResultIn(format: FormatSpec, job: Job): Job {
-  const writing = <Kind extends Job>(own: Kind): Kind => ({ ...own, outputs: own.outputs.with(RESULT, format) });
-  if (job.kind !== 'join' || !job.fused) return writing(job);
-  return { ...job, fused: job.fused.with(-1, writing(job.fused[job.fused.length - 1])) };
 }
 
 export const settlesTypes = (stage: Stage): stage is Stage & WriteStage =>

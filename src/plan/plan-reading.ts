@@ -9,7 +9,7 @@ import { cellsOf, partsOf, type Value } from '../rules/result-columns.js';
 import type { BoundTable } from './bound-table.js';
 import { type Formula, type Formulas, isAggColumn, isFormula } from './formulas.js';
 import { type CellSource, scanOf, scanOfCells } from './prepared.js';
-import { allOver, overInputs, plainCell, type WantedField } from './wanted-fields.js';
+import { allOver, overInputs, plainCell, resultColumnsOf, type WantedField } from './wanted-fields.js';
 
 /**
  * The key, the fields and the filters that a join needs from a table. Computed values come in the first fields, one in
@@ -90,6 +90,7 @@ const withoutRanges = ({ spelling, filler }: WantedField): Field => ({ ranges: [
 const asRanges = (field: WantedField): Field => ({
   ...withoutRanges(field),
   ranges: rangesOf(field.values.flatMap(cellsOf).map(({ column }) => column)),
+  resultColumns: resultColumnsOf(field),
 });
 
 /**

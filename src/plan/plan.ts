@@ -22,6 +22,7 @@ import { buildSizeOf, type Choice, chooseStrategy, type PlanSettings } from './c
 import { holdingStages, withLargerPartitions } from './diff/holding.js';
 import { countPartitions, partitionBytes, partitionMemory } from './exchange-size.js';
 import { expectedSize } from './inputs.js';
+import { withPassThrough } from './pass-through.js';
 import { withGroupStages } from './prepare-aggregates-stages.js';
 import { expectedRows, type Prepared } from './prepared.js';
 import { finishOfPairs } from './self-join-finish.js';
@@ -198,7 +199,8 @@ class Planner {
     }));
     const fused = this.fused.map((own, index, all) => (index === all.length - 1 ? writing(own, output) : own));
     const { uploads, ...reached } = this.withinReach(placed, [probe], output);
-    const probing = { ...reached, job: fused.length > 0 ? { ...reached.job, fused } : reached.job };
+    const whole = fused.length > 0 ? { ...reached.job, fused } : reached.job;
+    const probing = { ...reached, job: withPassThrough(whole, probe, this.choice.memory) };
     return [...validation, build, ...builds, ...uploads, { kind: 'probe', ...this.resources(), ...probing, probe }];
   }
 

@@ -32,7 +32,7 @@ import { tableToFilter } from './push-down.js';
 import { typesOf } from './result-types.js';
 import type { SniffedTable } from './sniffed.js';
 import type { WantedField } from './wanted-fields.js';
-import { emptyRowIn, fieldIn, plainCell } from './wanted-fields.js';
+import { emptyRowIn, fieldIn, plainCell, withResultColumn } from './wanted-fields.js';
 
 type PreparedStep = Prepared<JoinJob>;
 
@@ -88,8 +88,10 @@ class Preparer {
     const columns = await this.resultColumns();
     await this.placeConditions();
     const prepared: PreparedStep[] = [];
+    const { fill } = steps[0].spec;
+    const mayPassThrough = this.result.isTyped && fill === undefined;
     let wanted = columns.grouped?.fieldsFor(this.lastConditions.splice(0)) ?? [
-      fieldIn(this.result, columns.values, steps[0].spec.fill),
+      fieldIn(this.result, mayPassThrough ? columns.values.map(withResultColumn) : columns.values, fill),
     ];
     for (let number = steps.length - 1; number >= 0; number--) {
       const { step, leftFields } = await this.prepareStep(

@@ -26,6 +26,16 @@ export const fieldIn = (output: OutputPlan, values: Value[], fill?: ByteText): W
   fill: output.filler(fill),
 });
 
+/** Notes on a table's cell which column of the result it becomes. The note stays with it through the steps of a chain. */
+export const withResultColumn = (value: Value, resultColumn: number): Value =>
+  value !== 'indicator' && 'column' in value ? ({ ...value, resultColumn } as Value) : value;
+
+/** Returns the result's column for each of the field's values, if every one of them has that note. */
+export function resultColumnsOf({ values }: WantedField): number[] | undefined {
+  const columns = values.map((value) => (value as { resultColumn?: number }).resultColumn ?? -1);
+  return columns.includes(-1) ? undefined : columns;
+}
+
 /** Asks for one value as plain text, so that it can be compared or computed with. */
 export const plainCell = (value: Value): WantedField => ({
   values: [value],

@@ -10,6 +10,7 @@ import { pageLoader } from '../operators/hash/combiner.js';
 import { FusedJoins } from '../operators/hash/fused-joins.js';
 import type { MatchCounts } from '../operators/hash/match-counts.js';
 import type { JoinJob } from '../operators/job.js';
+import { passingThrough } from '../operators/pass-through.js';
 import { scannerOf } from '../operators/table-scanner.js';
 import type { TableBlock, Task } from '../operators/task.js';
 import { computing, scanning } from '../operators/task.js';
@@ -72,14 +73,16 @@ const buildSidesOf = ({ thread, sides, counts }: Probing) =>
 
 export function probe(setup: Probing, tally: Tally): Task<TableBlock> {
   const held = buildSidesOf(setup);
-  const joins = new FusedJoins(setup.job, held, tally);
-  return {
-    ...scanning(
-      (table) => scannerOf(setup.job, table, tally, held[0].kernel),
-      (rows) => joins.probe(rows),
-    ),
-    flush: () => joins.flush(),
-  };
+  return passingThrough(setup.job, (job) => {
+    const joins = new FusedJoins(job, held, tally);
+    return {
+      ...scanning(
+        (table) => scannerOf(job, table, tally, held[0].kernel),
+        (rows) => joins.probe(rows),
+      ),
+      flush: () => joins.flush(),
+    };
+  });
 }
 
 /** After the last probe row, counts the keys of some pages of a build table, and writes their unmatched rows. */

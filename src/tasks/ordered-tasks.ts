@@ -12,6 +12,7 @@ import { orderedScanner } from '../operators/ordered/operator.js';
 import { OrderedJoin } from '../operators/ordered/ordered-join.js';
 import type { OrderedJob } from '../operators/ordered/ordering.js';
 import { LEFT, RIGHT } from '../operators/ordered/ordering.js';
+import { passingThrough } from '../operators/pass-through.js';
 import type { TableBlock, Task } from '../operators/task.js';
 import { computing, scanning } from '../operators/task.js';
 import type { Tally } from '../rules/tally.js';
@@ -50,14 +51,16 @@ export function searchRight(
   tally: Tally,
 ): Task<TableBlock> {
   const kernel = Kernel.of(build.heap, thread);
-  const [side, join] = [new OrderedBuildSide(job, build), new OrderedJoin(job, tally, kernel)];
-  return {
-    ...scanning(
-      () => orderedScanner(job, LEFT, tally, kernel),
-      (batch) => join.probe(side, batch),
-    ),
-    flush: () => join.flush(),
-  };
+  return passingThrough(job, (own) => {
+    const [side, join] = [new OrderedBuildSide(own, build), new OrderedJoin(own, tally, kernel)];
+    return {
+      ...scanning(
+        () => orderedScanner(own, LEFT, tally, kernel),
+        (batch) => join.probe(side, batch),
+      ),
+      flush: () => join.flush(),
+    };
+  });
 }
 
 /** After the last left row, counts the right rows, and writes those that are unmatched. */

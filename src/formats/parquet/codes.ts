@@ -42,6 +42,19 @@ export const SLOT_LIST = 0;
 export const SLOT_CLOSER = 4;
 export const SLOT_BYTES = 8;
 
+// A row's tag stands in the place of the cells that pass through. It is ESCAPE, this letter, and the row's number
+// within its block as four letters of six bits each.
+export const TAG_LETTER = 0x52;
+export const TAG_BYTES = 6;
+export const MOST_TAGGED_ROWS = 1 << 24;
+// A set of distinct lines starts with two words: where its text ends, and its number of lines. Then comes a cache that
+// has, for some hashes, a line's place and index. The text follows. Places count from the start of the set.
+export const SET_END = 0;
+export const SET_LINES = 4;
+export const SET_CACHE = 8;
+/** In a list of indexes, this stands for a null. */
+export const NO_VALUE = -1;
+
 // Why a page can't be read.
 export const ENDS_EARLY = 0;
 export const BAD_SNAPPY = 1;

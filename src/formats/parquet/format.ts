@@ -17,6 +17,8 @@ export const format = (spec: TypedSpec): Format => ({
     const writer = new RowWriter(outputSchema(spec.columns).columns);
     return (rows) => writer.write(rows);
   },
+  passThrough: (table, sizes) =>
+    new (require('./pass-through.js') as typeof import('./pass-through.js')).ParquetPassThrough(spec, table, sizes),
   assembler: () => new FileAssembler(outputSchema(spec.columns)),
   header: () => Buffer.alloc(0),
 });

@@ -18,6 +18,9 @@ const NOTHING = -1;
 export const textBytesOf = ({ kind, scale, suffix }: Leaf): number =>
   suffix.length + (kind === codes.WIDE_DECIMAL ? MOST_DIGITS + 4 : kind <= codes.DECIMAL ? 22 + scale : 40);
 
+/** Takes a leaf's values as they are read: its dictionary, indexes into that, and the values of plain pages. */
+export type ValueList = Pick<CellList, 'setDictionary' | 'lookUp' | 'take'>;
+
 export class LeafReader {
   /** Of the entries that were last read, a word each. */
   readonly levels: number;
@@ -39,7 +42,7 @@ export class LeafReader {
     readonly leaf: Leaf,
     private stored: Uint8Array,
     private readonly codec: CompressionCodec,
-    private readonly lists: CellList[],
+    private readonly lists: ValueList[],
     private readonly space: Workspace,
   ) {
     this.machine = space.machine;

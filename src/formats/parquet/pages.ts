@@ -56,12 +56,18 @@ export const usesDictionary = ({ encoding }: PageHeader): boolean =>
 
 export type Stretch = [from: number, end: number];
 
-/** Decompresses the page that `bytes` start with into the area. */
-export function loadPage(header: PageHeader, bytes: Uint8Array, codec: CompressionCodec, area: Area, space: Workspace) {
-  const { headerBytes, storedBytes, size, second, crc } = header;
+/** Returns what follows the header of the page that `bytes` start with, once its length and checksum are checked. */
+export function checkedBody({ headerBytes, storedBytes, crc }: PageHeader, bytes: Uint8Array): Uint8Array {
   const stored = bytes.subarray(headerBytes, headerBytes + storedBytes);
   if (stored.length < storedBytes) throw new Unreadable('a page runs past the end of its column');
   if (crc !== undefined && (crc32(stored) | 0) !== crc) throw new Unreadable("a page doesn't match its checksum");
+  return stored;
+}
+
+/** Decompresses the page that `bytes` start with into the area. */
+export function loadPage(header: PageHeader, bytes: Uint8Array, codec: CompressionCodec, area: Area, space: Workspace) {
+  const { size, second } = header;
+  const stored = checkedBody(header, bytes);
   const start = area.fit(size);
   const levels = second ? second.repeatBytes + second.levelBytes : 0;
   decompress('UNCOMPRESSED', stored.subarray(0, levels), start, levels, space);

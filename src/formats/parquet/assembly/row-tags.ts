@@ -1,0 +1,78 @@
+// Writes and reads the tags that number a block's rows while their other cells pass through.
+import { copy, ESCAPE, LF, sameBytes, splat } from '../../../kernel/assembly/bytes';
+import { SET_CACHE, SET_END, SET_LINES, TAG_LETTER } from '../codes';
+
+const ZERO_NUMBER = 0x40404040;
+
+/** Writes the numbers of so many rows into tags that lie `stride` bytes apart. */
+export function numberTags(tags: i32, stride: i32, first: i32, count: i32): void {
+  for (let row = first, at = tags; row < first + count; row++, at += stride) {
+    const halves = (row & 0xfff) | ((row >> 12) << 16);
+    store<i32>(at, ZERO_NUMBER | (halves & 0x3f003f) | ((halves & 0xfc00fc0) << 2), 2);
+  }
+}
+
+function numberOf(letters: i32): i32 {
+  const halves = (letters & 0x3f003f) | ((letters >> 2) & 0xfc00fc0);
+  return (halves & 0xfff) | ((halves >> 16) << 12);
+}
+
+/** Where the tag lies in the line that `lineEnd` has last been through. */
+let tag = 0;
+
+/** Returns where the next line starts. */
+function lineEnd(line: i32): i32 {
+  let at = line;
+  for (let length = 16; length === 16; at += length) {
+    const bytes = v128.load(at);
+    length = ctz(i8x16.bitmask(i8x16.eq(bytes, splat(LF))) | 0x10000);
+    const tags = i8x16.bitmask(v128.and(i8x16.eq(bytes, splat(ESCAPE)), i8x16.eq(v128.load(at, 1), splat(TAG_LETTER))));
+    if (ctz(tags) < length) tag = at + ctz(tags) - line;
+  }
+  return at + 1;
+}
+
+function hashOf(line: i32, length: i32): i32 {
+  const factor = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
+  let hash = load<u64>(line + length - 8) >> (length < 8 ? 8 : 0);
+  for (let at = line; at < line + length - 8; at += 8) hash = rotl<u64>(hash * factor, 29) ^ load<u64>(at);
+  return i32((hash * factor) >> 40);
+}
+
+/**
+ * Takes the tagged lines from `from` to `end`, and returns their number. For each, it stores the row's number, and
+ * the index of a line in `set` that is equal but for its tag. A line that has no equal there is added.
+ */
+export function addLines(set: i32, slots: i32, from: i32, end: i32, rowNumbers: i32, indexes: i32): i32 {
+  const cache = set + SET_CACHE;
+  let textEnd = set + load<i32>(set, SET_END);
+  let distinct = load<i32>(set, SET_LINES);
+  let lines = 0;
+  for (let line = from; line < end; ) {
+    const length = inline.always(lineEnd(line)) - line;
+    const number = tag + 2;
+    store<i32>(rowNumbers + 4 * lines, inline.always(numberOf(load<i32>(line + number))));
+    store<i32>(line + number, ZERO_NUMBER);
+    const slot = cache + 8 * (inline.always(hashOf(line, length)) & (slots - 1));
+    if (load<i32>(slot) === 0 || !inline.always(sameBytes(line, set + load<i32>(slot), length))) {
+      store<i32>(slot, textEnd - set);
+      store<i32>(slot, distinct++, 4);
+      textEnd = inline.always(copy(textEnd, line, length));
+    }
+    const index = load<i32>(slot, 4);
+    store<i32>(indexes + 4 * lines++, index);
+
+    // The rows of one key often follow each other, and are known by comparing alone.
+    const first = line;
+    const rest = number + 4;
+    for (line += length; line + length <= end; line += length) {
+      if (!inline.always(sameBytes(line + rest, first + rest, length - rest))) break;
+      if (!inline.always(sameBytes(line, first, number))) break;
+      store<i32>(rowNumbers + 4 * lines, inline.always(numberOf(load<i32>(line + number))));
+      store<i32>(indexes + 4 * lines++, index);
+    }
+  }
+  store<i32>(set, textEnd - set, SET_END);
+  store<i32>(set, distinct, SET_LINES);
+  return lines;
+}

@@ -1,0 +1,47 @@
+// Makes the cells that a scanner gives in place of the columns that pass through.
+//
+// Such cells are empty, so that a row keeps its number of cells. The first of them holds the row's tag, by which
+// `pass-through.ts` later finds the row's values.
+import { ESCAPE } from '../../base/escapes.js';
+import { BATCH_ROWS } from '../../base/rows.js';
+import { LIST_BYTES } from './cell-list.js';
+import { TAG_BYTES, TAG_LETTER } from './codes.js';
+import type { Workspace } from './machine.js';
+
+export class RowTags {
+  private tags?: { address: number; stride: number };
+
+  constructor(private readonly space: Workspace) {}
+
+  /** Takes the lists of a field's columns, with null for each that passes through. Neighbouring nulls get one list. */
+  filledIn(lists: (number | null)[]): number[] {
+    let blanks = 0;
+    return lists.flatMap((list, place) => {
+      blanks = list === null ? blanks + 1 : 0;
+      return list ?? (lists[place + 1] === null ? [] : this.blankCells(blanks));
+    });
+  }
+
+  /** Gives the next batch's tags their numbers. */
+  number(firstRow: number, count: number): void {
+    const { tags, space } = this;
+    if (tags) space.machine.wasm.numberTags(tags.address, tags.stride, firstRow, count);
+  }
+
+  private blankCells(columns: number): number {
+    const { space } = this;
+    const tag = this.tags ? '' : String.fromCharCode(ESCAPE, TAG_LETTER).padEnd(TAG_BYTES);
+    const text = tag + '\t'.repeat(columns - 1);
+    const stride = tag ? text.length : 0;
+    const size = Math.max(BATCH_ROWS * stride, text.length);
+    const [list, address] = [space.allocate(LIST_BYTES), space.allocate(size)];
+    const { bytes, words } = space.machine;
+    bytes.fill(text, address, address + size, 'latin1');
+    for (let row = 0; row < BATCH_ROWS; row++) {
+      words[list / 4 + 2 * row] = address + row * stride;
+      words[list / 4 + 2 * row + 1] = text.length;
+    }
+    this.tags ??= { address, stride };
+    return list;
+  }
+}

@@ -1,0 +1,67 @@
+// Reads some rows of a leaf as a list of values, and an index into that list for each row. A dictionary's values are
+// listed once, however many rows have them.
+import { CELL_BYTES } from './codes.js';
+import { Unreadable } from './faults.js';
+import type { LeafReader, ValueList } from './leaf-reader.js';
+import type { Workspace } from './machine.js';
+
+export class StoredValues implements ValueList {
+  cells: number;
+  count = 0;
+  /** All values so far are those of the dictionary. */
+  areDistinct = true;
+  readonly indexes: number;
+  private row = 0;
+  private dictionary = { first: 0, size: 0 };
+
+  constructor(
+    private readonly rows: number,
+    private readonly space: Workspace,
+  ) {
+    this.cells = space.allocate(rows * CELL_BYTES);
+    this.indexes = space.allocate(4 * rows);
+  }
+
+  /** The reader must have this object as its only list. */
+  readAll(reader: LeafReader): void {
+    const { wasm } = this.space.machine;
+    while (this.row < this.rows) {
+      const count = Math.min(reader.available(), this.rows - this.row);
+      if (count === 0) throw new Unreadable('there are fewer values than rows');
+      const present = reader.read(count);
+      if (present < count) wasm.spreadIndexes(this.nextIndex, present, reader.levels, count, reader.leaf.level);
+      this.row += count;
+    }
+  }
+
+  setDictionary(values: number, size: number): void {
+    const { cells, count, space } = this;
+    this.cells = space.allocate((size + this.rows) * CELL_BYTES);
+    space.machine.bytes.copyWithin(this.cells, cells, cells + count * CELL_BYTES);
+    space.machine.bytes.copyWithin(this.cells + count * CELL_BYTES, values, values + size * CELL_BYTES);
+    this.dictionary = { first: count, size };
+    this.count += size;
+  }
+
+  lookUp(codes: number, count: number): void {
+    const { first, size } = this.dictionary;
+    this.space.machine.wasm.appendCodes(codes, count, size, first, this.nextIndex);
+  }
+
+  /** The values lie one after another. They are copied, as the reader uses their memory again. */
+  take(values: number, count: number): void {
+    if (count === 0) return;
+    const { machine } = this.space;
+    const [start] = machine.cell(values, 0);
+    const [last, length] = machine.cell(values, count - 1);
+    const copy = this.space.allocate(last + length - start);
+    machine.bytes.copyWithin(copy, start, last + length);
+    machine.wasm.appendCells(values, count, copy - start, this.cells, this.count, this.nextIndex);
+    this.count += count;
+    this.areDistinct = false;
+  }
+
+  private get nextIndex(): number {
+    return this.indexes + 4 * this.row;
+  }
+}

@@ -1,0 +1,88 @@
+// Gathers result rows in which a tag stands for the cells that pass through.
+//
+// Each row is taken apart into its tag's row number and the rest of its line. In a lookup the rest is the same for all
+// rows of a key, so each distinct line is kept only once, and its cells are later parsed once. A line is compared with
+// the one before it, and then with one other line that a small cache finds by its hash. A repeat that both miss is kept
+// twice, which costs only time.
+import { ByteBuffer } from '../../base/byte-buffer.js';
+import { SET_CACHE, SET_END, SET_LINES, SLACK, TAG_BYTES } from './codes.js';
+import { Area, Machine } from './machine.js';
+
+const MOST_SLOTS = 1 << 16;
+const SLOT_BYTES = 8;
+
+export class TaggedRows {
+  /** For each row, a word with its number in the block. */
+  readonly rowNumbers = new ByteBuffer();
+  /** For each row, a word with the index of its line. */
+  readonly lineIndexes = new ByteBuffer();
+  private machine = Machine.get();
+  /** It holds the set of lines, and after that the rows that are being added. */
+  private area = new Area(this.machine);
+  private room = 0;
+  private slots = 0;
+
+  get count(): number {
+    return this.rowNumbers.length / 4;
+  }
+
+  get lineCount(): number {
+    return this.word(SET_LINES);
+  }
+
+  /** The distinct lines. The view is valid until the thread's machine allocates memory. */
+  get lines(): Buffer {
+    const { address } = this.area;
+    return this.machine.bytes.subarray(address + this.textStart, address + this.word(SET_END));
+  }
+
+  /** Forgets all rows, and prepares for about so many. */
+  clear(rows: number): void {
+    this.rowNumbers.length = 0;
+    this.lineIndexes.length = 0;
+    this.slots = Math.min(2 ** Math.ceil(Math.log2(rows)), MOST_SLOTS);
+    this.reserve(0, this.textStart);
+    const { address } = this.area;
+    this.machine.bytes.fill(0, address, address + this.textStart).writeInt32LE(this.textStart, address + SET_END);
+  }
+
+  add(rows: Buffer): void {
+    const used = this.word(SET_END);
+    const listBytes = 4 * Math.ceil(rows.length / TAG_BYTES);
+    this.reserve(used, SLACK + rows.length + 2 * listBytes);
+    const { bytes, wasm } = this.machine;
+    const from = this.area.address + used + SLACK;
+    const end = from + rows.length;
+    bytes.fill(rows, from, end);
+    const count = wasm.addLines(this.area.address, this.slots, from, end, end, end + listBytes);
+    for (const [list, start] of [[this.rowNumbers, end] as const, [this.lineIndexes, end + listBytes] as const]) {
+      list.reserve(4 * count);
+      list.length += bytes.copy(list.bytes, list.length, start, start + 4 * count);
+    }
+  }
+
+  private get textStart(): number {
+    return SET_CACHE + SLOT_BYTES * this.slots;
+  }
+
+  private word(place: number): number {
+    return this.machine.bytes.readInt32LE(this.area.address + place);
+  }
+
+  /** Makes room for `more` bytes after the first `kept`. The rows can't be had again, so they move to a larger machine. */
+  private reserve(kept: number, more: number): void {
+    if (kept + more <= this.room) return;
+    const { area: old, machine: oldMachine } = this;
+    this.room = 2 * kept + more;
+    for (this.area = new Area(this.machine); this.area.address === 0; ) {
+      try {
+        this.area.fit(this.room);
+      } catch (error) {
+        this.machine = this.machine.after(error);
+        this.area = new Area(this.machine);
+      }
+    }
+    oldMachine.bytes.copy(this.machine.bytes, this.area.address, old.address, old.address + kept);
+    old.release();
+  }
+}

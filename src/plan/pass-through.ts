@@ -1,0 +1,23 @@
+// Decides whether a probe stage may take the large table's columns into the result as they are stored.
+import type { TypedSpec } from '../formats/format.js';
+import { isTypedName, TYPED_FORMATS } from '../formats/registry.js';
+import { type JoinJob, resultFormatOf } from '../operators/job.js';
+
+/**
+ * A row group is kept whole only if it takes at most this share of the memory. The share does not depend on the number
+ * of threads, so that threads never change the result's bytes.
+ */
+const GROUP_SHARE = 1 / 16;
+const LARGEST_GROUP_BYTES = 256 << 20;
+
+/** Returns the job with its probe side marked, if that table and the result have one format that can pass columns on. */
+export function withPassThrough(job: JoinJob, probe: number, memory: number): JoinJob {
+  const table = job.tables[probe];
+  const { name } = table.format;
+  const isPossible = isTypedName(name) && TYPED_FORMATS[name].passesThrough && resultFormatOf(job).name === name;
+  // These joins write a row later than they read it, when its block is gone.
+  if (!isPossible || job.oneToOne || job.fuzzy || !table.fields.some((field) => field.resultColumns)) return job;
+  const wholeGroupBytes = Math.ceil(Math.min(GROUP_SHARE * memory, LARGEST_GROUP_BYTES));
+  const format = { ...(table.format as TypedSpec), wholeGroupBytes };
+  return { ...job, tables: job.tables.with(probe, { ...table, format }) };
+}
