@@ -112,6 +112,20 @@ interface Functions {
   findNumberBounds(kind: number, width: number, values: number, count: number, bounds: number): boolean;
   /** Finds the least and the greatest of one or more cells, and stores their addresses and lengths at `bounds`. */
   findTextBounds(cells: number, count: number, bounds: number): void;
+
+  numberTags(tags: number, stride: number, firstRow: number, count: number): void;
+  /** Adds tagged lines to a set of distinct ones. Lists each line's row number and its index in the set, and returns their number. */
+  addLines(set: number, slots: number, from: number, end: number, rowNumbers: number, indexes: number): number;
+  /** Returns the least difference between a number and the one before it, or 1 if that is less. */
+  leastStep(numbers: number, count: number): number;
+  /** Checks the codes of a dictionary of this size, and lists them as indexes that start at `first`. */
+  appendCodes(codes: number, count: number, size: number, first: number, indexes: number): void;
+  /** Puts cells into a list from its place `first` on, with `shift` added to their addresses, and lists those places. */
+  appendCells(cells: number, count: number, shift: number, list: number, first: number, indexes: number): void;
+  /** Moves the indexes to the places that have `level`, and marks the others as nulls. */
+  spreadIndexes(indexes: number, present: number, levels: number, count: number, level: number): void;
+  /** Lists the index of each numbered row. The first of `indexes` is that of the row `firstRow`. */
+  pickIndexes(indexes: number, firstRow: number, rowNumbers: number, count: number, to: number): void;
 }
 
 export type Cell = [address: number, length: number];

@@ -114,7 +114,7 @@ export class ParquetPassThrough implements PassThrough {
     const lines = space.area();
     // Allocating may move the lines, so their room is made before they are looked at.
     lines.fit(rows.lines.length);
-    const texts = splitColumns(space, rows.lines, encoders.length, lines);
+    const texts = splitColumns(space, lines.hold(rows.lines), rows.lines.length, encoders.length);
     const [rowNumbers, lineIndexes] = [rows.rowNumbers, rows.lineIndexes].map((list) =>
       space.area().hold(list.bytes.subarray(0, list.length)),
     );
