@@ -22,7 +22,7 @@ export function passingThrough<Kind extends JoinJob>(
       if (chunk.channel === RESULT) yield* inResult(writer.write(chunk.bytes as Buffer));
       else yield chunk;
     }
-  }
+  };
   return {
     *take(block) {
       yield* written(task.take({ ...block, ...writer.open(block) }) ?? []);

@@ -42,7 +42,8 @@ const cases = fc.record({
 });
 
 async function makeTables(at, { rows, values, lookup, isClustered, isFolder, version, codec }) {
-  const cells = (name, own) => own.map((value, index) => `CASE WHEN n % 5 != ${index} THEN ${value} END ${name}${index}`);
+  const cells = (name, own) =>
+    own.map((value, index) => `CASE WHEN n % 5 != ${index} THEN ${value} END ${name}${index}`);
   const key = isClustered ? `n * ${KEYS} // ${rows}` : `hash(n) % ${KEYS}`;
   const layout = `, PARQUET_VERSION ${version}, COMPRESSION ${codec}, ROW_GROUP_SIZE 2048`;
   const facts = `SELECT n id, (${key})::INT fk, ${cells('f', values[0])}, 'p' || n * 2 // ${rows} part FROM range(${rows}) t(n)`;

@@ -9,9 +9,10 @@ import { Encodings } from 'hyparquet/src/constants.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { serializeTCompactProtocol } from 'hyparquet-writer/src/thrift.js';
-import { viewOf } from '../../base/bytes.js';
+import { bufferOf, viewOf } from '../../base/bytes.js';
 import { sum } from '../../base/sum.js';
-import type { FinishedChunk } from './frames.js';
+import type { ChunkStatistics as StoredStatistics } from './chunk-statistics.js';
+import type { ChunkStatistics, FinishedChunk } from './frames.js';
 import { checkedBody, type PageHeader, readPageHeader, usesDictionary } from './pages.js';
 import type { Leaf } from './schema.js';
 
@@ -48,6 +49,15 @@ export function copyChunk(stored: Uint8Array, codec: CompressionCodec, leaf: Lea
   }
   if (entries !== rows) return undefined;
   return leaf.level > 0 ? { ...copy, pieces: [stored] } : copy;
+}
+
+/** Returns what the result's footer may say of a copied chunk, given what the table's footer said. */
+export function copiedStatistics({ nulls, nans, ends, ...cuts }: StoredStatistics, leaf: Leaf): ChunkStatistics {
+  const [least, greatest] = ends.map((bytes) => bytes && bufferOf(bytes).toString('latin1'));
+  // Writers disagree on whether a field's nulls include those of the structure around it.
+  const known = leaf.level === 0 ? 0n : leaf.path.length === 1 ? nulls : undefined;
+  const [nullCount, nanCount] = [known, nans].map((count) => (count === undefined ? count : Number(count)));
+  return { nulls: nullCount, nans: nanCount, least, greatest, ...cuts };
 }
 
 function isUsual(header: PageHeader, { level }: Leaf, hasDictionary: boolean): boolean {

@@ -14,13 +14,14 @@ import { columnsOf, type PassThrough, type Scan, type TypedSpec } from '../forma
 import type { BlockDetail, Slice } from './blocks.js';
 import { BOOLEAN, BYTES, CELL_BYTES, MOST_TAGGED_ROWS } from './codes.js';
 import { ColumnEncoder } from './column-encoder.js';
-import { copyChunk } from './copy-chunk.js';
+import { copiedStatistics, copyChunk } from './copy-chunk.js';
 import type { Picks, Values } from './entries.js';
 import { located, Unreadable } from './faults.js';
 import { chunkHead } from './frames.js';
 import { LeafReader } from './leaf-reader.js';
 import { Workshop, type Workspace } from './machine.js';
 import { outputSchema } from './output-schema.js';
+import type { PassingDetail } from './row-tags.js';
 import { RowWriter, splitColumns } from './row-writer.js';
 import { RowsFrame } from './rows-frame.js';
 import type { Leaf, Shape } from './schema.js';
@@ -87,7 +88,7 @@ export class ParquetPassThrough implements PassThrough {
       passing.add(origin);
     }
     this.rows.clear(detail.rows);
-    return { ...block, detail: { ...detail, passing } satisfies BlockDetail };
+    return { ...block, detail: { ...detail, passing } satisfies PassingDetail };
   }
 
   *write(text: Buffer): Generator<Uint8Array> {
@@ -142,11 +143,15 @@ export class ParquetPassThrough implements PassThrough {
   private copied({ shape, isAlike, start, end, codec, statistics }: Source): Uint8Array[] | undefined {
     const { bytes, detail } = this.block;
     const { rows } = detail;
-    const copy = isAlike && statistics && copyChunk(bytes.subarray(start, end), codec, shape.leaves[0], rows);
+    const [leaf] = shape.leaves;
+    const copy = isAlike && statistics && copyChunk(bytes.subarray(start, end), codec, leaf, rows);
     if (!copy) return undefined;
     const { pieces, ...chunk } = copy;
     const storedBytes = sum(pieces.map(({ length }) => length));
-    return [chunkHead({ ...chunk, rows, entries: rows, codec, storedBytes, statistics }), ...pieces];
+    return [
+      chunkHead({ ...chunk, rows, entries: rows, codec, storedBytes, statistics: copiedStatistics(statistics, leaf) }),
+      ...pieces,
+    ];
   }
 
   /** Reads the column's values, and picks one for each of these rows. Rows that are in order need only their own stretch read. */
@@ -154,7 +159,9 @@ export class ParquetPassThrough implements PassThrough {
     const { bytes, detail } = this.block;
     const { machine } = space;
     const { list, count } = rowNumbers;
-    const [first, last] = areInOrder ? [0, count - 1].map((row) => machine.words[list / 4 + row]) : [0, detail.rows - 1];
+    const [first, last] = areInOrder
+      ? [0, count - 1].map((row) => machine.words[list / 4 + row])
+      : [0, detail.rows - 1];
     const [leaf] = source.shape.leaves;
     const isStored = source.isAlike && leaf.kind !== BOOLEAN;
     const values = new StoredValues(last + 1 - first, space);

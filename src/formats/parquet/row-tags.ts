@@ -3,10 +3,14 @@
 // Such cells are empty, so that a row keeps its number of cells. The first of them holds the row's tag, by which
 // `pass-through.ts` later finds the row's values.
 import { ESCAPE } from '../../base/escapes.js';
-import { BATCH_ROWS } from '../../base/rows.js';
-import { LIST_BYTES } from './cell-list.js';
-import { TAG_BYTES, TAG_LETTER } from './codes.js';
+import type { BlockDetail } from './blocks.js';
+import { CELL_BYTES, TAG_BYTES, TAG_LETTER } from './codes.js';
 import type { Workspace } from './machine.js';
+
+export interface PassingDetail extends BlockDetail {
+  /** The table's columns that pass through in this block. */
+  passing?: Set<number>;
+}
 
 export class RowTags {
   private tags?: { address: number; stride: number };
@@ -33,11 +37,11 @@ export class RowTags {
     const tag = this.tags ? '' : String.fromCharCode(ESCAPE, TAG_LETTER).padEnd(TAG_BYTES);
     const text = tag + '\t'.repeat(columns - 1);
     const stride = tag ? text.length : 0;
-    const size = Math.max(BATCH_ROWS * stride, text.length);
-    const [list, address] = [space.allocate(LIST_BYTES), space.allocate(size)];
+    const size = Math.max(space.batchRows * stride, text.length);
+    const [list, address] = [space.allocate(space.batchRows * CELL_BYTES), space.allocate(size)];
     const { bytes, words } = space.machine;
     bytes.fill(text, address, address + size, 'latin1');
-    for (let row = 0; row < BATCH_ROWS; row++) {
+    for (let row = 0; row < space.batchRows; row++) {
       words[list / 4 + 2 * row] = address + row * stride;
       words[list / 4 + 2 * row + 1] = text.length;
     }

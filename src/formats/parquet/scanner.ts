@@ -18,6 +18,7 @@ import { generatedReader } from './generated-reader.js';
 import { LeafReader } from './leaf-reader.js';
 import { type Machine, Workshop, type Workspace } from './machine.js';
 import { NestedReader, type OpenLeaf } from './nested-reader.js';
+import { type PassingDetail, RowTags } from './row-tags.js';
 import { RowWeaver, type Slot } from './row-weaver.js';
 import type { Shape } from './schema.js';
 
@@ -100,7 +101,9 @@ export class ParquetScanner implements Scanner {
     const lists = new Lists(shapes, space);
     const nullPart = this.reading.rules.matchNulls ? '' : null;
     const keySlots = this.spec.key.map((column): Slot => [lists.of(column, CELLS, nullPart, EMPTY_PART).cells, TAB]);
-    const weaver = new RowWeaver(keySlots, this.cellSlots(lists, space), this.reading.maxRowBytes, space, this.kernel);
+    const tags = new RowTags(space);
+    const cellSlots = this.cellSlots(lists, tags, detail, space);
+    const weaver = new RowWeaver(keySlots, cellSlots, this.reading.maxRowBytes, space, this.kernel);
     const readers = [...lists.byColumn].map(([column, own]) => {
       const shape = shapes.get(column);
       return new CheckedReader(file, shape, () => this.readerOf(shape, own, bytes, detail, space));
@@ -109,21 +112,24 @@ export class ParquetScanner implements Scanner {
     const readBatch = (): number => {
       const count = readers.reduce((most, reader) => reader.ready(most), Math.min(rows - this.lines, space.batchRows));
       for (const reader of readers) reader.read(count);
+      tags.number(this.lines, count);
       for (const list of every) if (list.isDoubtful) this.checkSpelled(list, count, space.machine);
       return count;
     };
     return { readers, weaver, readBatch };
   }
 
-  private cellSlots(lists: Lists, space: Workspace): Slot[] {
+  private cellSlots(lists: Lists, tags: RowTags, { passing }: PassingDetail, space: Workspace): Slot[] {
     return this.spec.fields.flatMap((field) => {
       const { spelling, nullCell = NULL_CELL } = field;
       // An empty string is quoted to tell it from a null, as Postgres and DuckDB do.
       const empty = spelling.style === 'csv' ? '""' : '';
-      const own = columnsOf(field, this.widest).map((column) => lists.of(column, spelling, nullCell, empty));
-      if (own.length === 0) own.push(new CellList(undefined, '', space).fillWithNulls());
+      const listOf = (column: number) =>
+        field.resultColumns && passing?.has(column) ? null : lists.of(column, spelling, nullCell, empty).cells;
+      const own = tags.filledIn(columnsOf(field, this.widest).map(listOf));
+      if (own.length === 0) own.push(new CellList(undefined, '', space).fillWithNulls().cells);
       const delimiter = spelling.delimiter.charCodeAt(0);
-      return own.map(({ cells }, place): Slot => [cells, place === own.length - 1 ? FIELD_SEPARATOR : delimiter]);
+      return own.map((cells, place): Slot => [cells, place === own.length - 1 ? FIELD_SEPARATOR : delimiter]);
     });
   }
 

@@ -8,9 +8,10 @@ import type { Workspace } from './machine.js';
 export class StoredValues implements ValueList {
   cells: number;
   count = 0;
-  /** All values so far are those of the dictionary. */
+  /** All values so far are those of one dictionary. */
   areDistinct = true;
   readonly indexes: number;
+  private room: number;
   private row = 0;
   private dictionary = { first: 0, size: 0 };
 
@@ -18,6 +19,7 @@ export class StoredValues implements ValueList {
     private readonly rows: number,
     private readonly space: Workspace,
   ) {
+    this.room = rows;
     this.cells = space.allocate(rows * CELL_BYTES);
     this.indexes = space.allocate(4 * rows);
   }
@@ -34,12 +36,18 @@ export class StoredValues implements ValueList {
     }
   }
 
+  /** A block of small row groups has a dictionary for each. */
   setDictionary(values: number, size: number): void {
     const { cells, count, space } = this;
-    this.cells = space.allocate((size + this.rows) * CELL_BYTES);
-    space.machine.bytes.copyWithin(this.cells, cells, cells + count * CELL_BYTES);
+    const needed = count + size + this.rows - this.row;
+    if (needed > this.room) {
+      this.room = needed + count;
+      this.cells = space.allocate(this.room * CELL_BYTES);
+      space.machine.bytes.copyWithin(this.cells, cells, cells + count * CELL_BYTES);
+    }
     space.machine.bytes.copyWithin(this.cells + count * CELL_BYTES, values, values + size * CELL_BYTES);
     this.dictionary = { first: count, size };
+    this.areDistinct = count === 0;
     this.count += size;
   }
 
