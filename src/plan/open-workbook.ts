@@ -1,9 +1,11 @@
-// A sheet's header is found by the rules of text, so its first rows are sniffed as the CSV that Excel would save.
+// Opens a table that is stored in workbooks. A sheet's header is found by the same rules as that of a text file, so the
+// sheet's first rows are spelled as the CSV that Excel would save, and given to the sniffer of CSV.
 
 import { JoinError } from '../base/errors.js';
 import type { Scope } from '../base/scope.js';
 import { sum } from '../base/sum.js';
 import { type ByteText, counted, fromByteText, toByteText } from '../base/text.js';
+import { tuningFrom } from '../base/tuning.js';
 import { noHeaderOption, optionFor } from '../formats/delimited/remedies.js';
 import { sniffTable } from '../formats/delimited/sniff.js';
 import { readStart, type TableStart } from '../formats/delimited/table-start.js';
@@ -21,11 +23,11 @@ import { fileOrigin, Source } from '../storage/source.js';
 import { makeSeekable, type TableInput } from './inputs.js';
 import type { OpenedTable, SniffedTable } from './sniffed.js';
 
-/** A chain looks at a table more than once. */
+/** The sheets that have been converted, by their table's sources. A chain opens a table more than once. */
 const converted = new WeakMap<Source[], Promise<ConvertedSheet[]>>();
 
 export async function openWorkbooks(input: TableInput, said: TableSpec, scope: Scope): Promise<OpenedTable> {
-  const converting = converted.get(input.sources) ?? convertAll(input.sources, said, scope);
+  const converting = converted.get(input.sources) ?? convertAll(input, said, scope);
   converted.set(input.sources, converting);
   const all = await converting;
   const sheets = all.some(({ head }) => head.length > 0) ? all.filter(({ head }) => head.length > 0) : all.slice(0, 1);
@@ -58,7 +60,7 @@ async function viewOf(sheet: ConvertedSheet, said: TableSpec, tall?: TallHeader)
   return { sheet, rows, tall, start: await startOf(sheet, rows, asCsv(said)) };
 }
 
-/** A name that is merged across columns names only the first of them, so that the name stays fit to be a key. */
+/** Drops the copies of a cell that is merged across columns. A name in a header then stays unique, and can name a key. */
 function withoutSideCopies({ head, merges }: ConvertedSheet): SheetRow[] {
   const wide = merges.filter(({ top, left, right }) => right > left && top <= (head.at(-1)?.number ?? 0));
   return head.map(({ number, cells }) => {
@@ -80,11 +82,12 @@ function hasKeyOf(said: TableSpec): (names: string[]) => boolean {
   return (names) => key.every((name) => columnsNamed(name, names.map(onOneLine).map(toByteText)).length > 0);
 }
 
-/** Each source is then the file that its sheet was converted to. */
-async function convertAll(sources: Source[], said: TableSpec, scope: Scope) {
+/** Converts the chosen sheet of each workbook, and replaces each source with its converted file. */
+async function convertAll({ sources, run }: TableInput, said: TableSpec, scope: Scope) {
+  const tuning = run?.sizes.tuning ?? tuningFrom();
   const { sheet, side, skip, comment, headerSaid } = said;
   const hasHeader = !said.names && (headerSaid ?? said.key.some(isName));
-  // Excel keeps such a file beside a workbook that is open.
+  // Excel keeps a lock file, whose name starts with ~$, beside a workbook that is open.
   const isLock = ({ name }: Source): boolean => sources.length > 1 && /(^|\/)~\$[^/]*$/.test(name);
   sources.splice(0, sources.length, ...sources.filter((source) => !isLock(source)));
   await makeSeekable(sources, scope);
@@ -99,7 +102,7 @@ async function convertAll(sources: Source[], said: TableSpec, scope: Scope) {
       mayHaveTitles: headerSaid !== false,
       isHeader: hasHeader ? hasKeyOf(said) : undefined,
     };
-    const own = await convertSheet(file, choice, scope);
+    const own = await convertSheet(file, choice, tuning, scope);
     const lines = new Source(fileOrigin(own.file, { open: openStored }));
     scope.defer(() => lines.release());
     sources[index] = lines;
@@ -108,7 +111,7 @@ async function convertAll(sources: Source[], said: TableSpec, scope: Scope) {
   return sheets;
 }
 
-/** So that each row is one line. */
+/** Replaces line breaks, so that the sniffer's line numbers are the sheet's row numbers. */
 const onOneLine = (text: string): string => text.replace(/\r\n?|\n/g, ' ');
 
 const asCsv = (options: TableSpec): TableSpec => ({
@@ -121,7 +124,7 @@ const asCsv = (options: TableSpec): TableSpec => ({
 
 function cellsOf({ cells }: SheetRow, [from, to]: ConvertedSheet['columns']): ByteText[] {
   const texts = new Array<ByteText>(to - from).fill('');
-  // A title beside the columns moves to the first.
+  // A title that lies beside the table's columns is moved into the first column.
   for (const { column, text } of cells) texts[column >= from && column < to ? column - from : 0] = toByteText(text);
   return texts;
 }
@@ -134,7 +137,7 @@ function startOf(sheet: ConvertedSheet, rows: SheetRow[], options: TableSpec): P
     const gap = '\n'.repeat(row.number - (rows[index - 1]?.number ?? 0) - 1);
     const texts = cellsOf(row, sheet.columns).map(onOneLine);
     const spelled = texts.map((text) => (/[",]|^[^\w]/.test(text) ? quote(text) : text));
-    // Quotes decide whether the sniffer takes a line for a comment, and it must agree with what was dropped.
+    // The sniffer must see as comments exactly the rows that were dropped as such. A quoted cell starts no comment.
     if (row === sheet.comment) spelled[0] = texts[0].replace(/[",]/g, ' ');
     else if (comment !== undefined && spelled.join().startsWith(comment)) spelled[0] = quote(texts[0]);
     return `${gap}${spelled.join()}\n`;
@@ -151,7 +154,7 @@ interface Part {
   first: { number: number; offset: number };
   runs: ColumnTypes[];
   names?: ByteText[];
-  /** For each of its columns, that of the sheet. */
+  /** The place in the sheet of each of the table's columns. */
   columns: number[];
 }
 

@@ -35,7 +35,8 @@ export async function unzipped(origin: Origin, scope: Scope): Promise<Origin[]> 
       throw new JoinError('BAD_FILE', 'this looks like a workbook', 'End its name in .xlsx.', { file: name });
     }
     const origins: Origin[] = [];
-    for (const entry of tableEntries(all, name, file.size ?? 0)) origins.push(await copyOf(zip, entry, name, scope));
+    for (const entry of tableEntries(all, name, file.size ?? 0))
+      origins.push(await copyOf(zip, file.path, entry, name, scope));
     return origins;
   } catch (error) {
     scope.signal.throwIfAborted();
@@ -83,13 +84,13 @@ function tableEntries(all: Entry[], name: string, packed: number): Entry[] {
   return entries;
 }
 
-async function copyOf(zip: ZipFile, entry: Entry, archive: string, scope: Scope): Promise<Origin> {
+async function copyOf(zip: ZipFile, zipPath: string, entry: Entry, archive: string, scope: Scope): Promise<Origin> {
   const { fileName, uncompressedSize: size } = entry;
   // A file that is compressed in its own right is known by the ending of its path.
   const path = scope.tempPath() + fileName.slice(withoutCodec(fileName).length);
   await toTempFile(path, async (sink) => {
     let done = 0;
-    for await (const piece of unpack(zip, entry, scope.signal)) {
+    for await (const piece of unpack(zip, zipPath, entry, scope.signal)) {
       await sink.write(piece);
       done += piece.length;
       scope.progress({ phase: `unpacking ${archive}`, done, total: size, unit: 'bytes' });

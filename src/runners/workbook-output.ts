@@ -1,7 +1,7 @@
 // Outputs that name the same workbook become its sheets: the result first, then the unmatched rows, then the report.
 import type { Scope } from '../base/scope.js';
 import type { FormatSpec } from '../formats/format.js';
-import { cellWriter } from '../formats/xlsx/cell-writer.js';
+import { checkedRows } from '../formats/xlsx/cell-writer.js';
 import { PendingSheet, workbookOf } from '../formats/xlsx/shared-workbook.js';
 import { sideName } from '../rules/join-types.js';
 import { type Report, stepsIn } from '../rules/report.js';
@@ -34,10 +34,10 @@ export class WorkbookOutput {
     );
     if (this.hasReport) {
       const sheet = new PendingSheet(REPORT_COLUMNS, scratchFileIn(this.scope));
-      await sheet.write(cellWriter(REPORT_COLUMNS)(sheetRows(pageOf(report))));
+      await sheet.write(checkedRows(sheetRows(pageOf(report)), REPORT_COLUMNS));
       sheets.push(['Report', sheet]);
     }
-    for (const bytes of workbookOf(sheets)) {
+    for await (const bytes of workbookOf(sheets)) {
       this.scope.signal.throwIfAborted();
       await this.file.write(bytes);
     }

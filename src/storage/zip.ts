@@ -1,22 +1,44 @@
-// What reading a workbook and reading a zipped table share: a zip file's entries, and the limits on them.
-import { crc32 } from 'node:zlib';
+// Unpacks the entries of a zip file, and sets the limits on them. Workbooks and zipped tables both use it.
+import { createReadStream } from 'node:fs';
+import { pipeline, type Readable } from 'node:stream';
+import { crc32, createInflateRaw } from 'node:zlib';
 import type { Entry, ZipFile } from 'yauzl';
 
 /** Entries may swell by any factor up to this size. Real tables swell about tenfold. */
 export const ALWAYS_READ = 256 << 20;
 export const MOST_SWELLING = 200;
 export const MOST_ENTRIES = 100_000;
+/** No unpacked piece is larger than this. */
+export const PIECE_BYTES = 1 << 19;
 
 export const swellsTooMuch = (packed: number, unpacked: number): boolean =>
   unpacked > Math.max(ALWAYS_READ, MOST_SWELLING * packed);
 
-/** Unpacks an entry piece by piece, and checks its checksum. The library holds it to the size that it claims. */
-export async function* unpack(zip: ZipFile, entry: Entry, signal: AbortSignal): AsyncGenerator<Buffer> {
+/**
+ * Opens an entry's unpacked bytes. Node inflates on a thread of its own, while the caller works on the piece before.
+ * The zip library would do that in pieces of 16 KB, and passing those between threads takes longer than inflating them.
+ */
+async function openEntry(zip: ZipFile, path: string, entry: Entry): Promise<Readable> {
+  const { compressedSize, uncompressedSize } = entry;
+  const isLarge = uncompressedSize > PIECE_BYTES && compressedSize > 0;
+  if (!isLarge || !entry.isCompressed() || entry.isEncrypted()) return zip.openReadStreamPromise(entry);
+  const { fileDataStart: start } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+  const packed = createReadStream(path, { start, end: start + compressedSize - 1, highWaterMark: 2 * PIECE_BYTES });
+  // An error in either stream reaches the reader of the last one.
+  return pipeline(packed, createInflateRaw({ chunkSize: PIECE_BYTES }), () => {});
+}
+
+/** Unpacks an entry of the zip file at `path` piece by piece, and checks its size and its checksum. */
+export async function* unpack(zip: ZipFile, path: string, entry: Entry, signal: AbortSignal): AsyncGenerator<Buffer> {
   let checksum = 0;
-  for await (const piece of (await zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
+  let size = 0;
+  for await (const bytes of (await openEntry(zip, path, entry)) as AsyncIterable<Buffer>) {
     signal.throwIfAborted();
-    checksum = crc32(piece, checksum);
-    yield piece;
+    checksum = crc32(bytes, checksum);
+    size += bytes.length;
+    if (size > entry.uncompressedSize) throw new Error(`${entry.fileName} has too many bytes`);
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield bytes.subarray(at, at + PIECE_BYTES);
   }
+  if (size < entry.uncompressedSize) throw new Error(`${entry.fileName} has too few bytes`);
   if (checksum !== entry.crc32) throw new Error(`${entry.fileName} fails its checksum`);
 }

@@ -1,9 +1,9 @@
 // Tables in JSON Lines, in a workbook, and compressed.
-import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
-import { STRING } from '../../../src/formats/typed/types';
-import { WorkbookAssembler } from '../../../src/formats/xlsx/assembler';
-import { cellWriter } from '../../../src/formats/xlsx/cell-writer';
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { runSql } from '../check/sql';
+import { REPOSITORY } from '../run/programs';
 import { Random } from './random';
 import { csvPosts, csvTable, MILLION, scaled, type Table } from './tables';
 import { title } from './text';
@@ -64,13 +64,10 @@ export const sheet: Table = {
   file: 'sheet.xlsx',
   plain: sheetAsCsv,
   write(path, scale) {
-    const columns = sheetAsCsv.columns.map((name) => ({ name, type: STRING }));
-    const [toXml, assembler, file] = [cellWriter(columns), new WorkbookAssembler(columns), openSync(path, 'w')];
-    const lines = Array.from(sheetRows(scale), (cells) => `${cells.join('\t')}\n`);
-    for (let from = 0; from < lines.length; from += 10_000) {
-      writeFileSync(file, Buffer.concat(assembler.push(toXml(Buffer.from(lines.slice(from, from + 10_000).join(''))))));
-    }
-    writeFileSync(file, Buffer.concat(assembler.end()));
-    closeSync(file);
+    const csv = `${path}.csv`;
+    sheetAsCsv.write(csv, scale);
+    const copy = ['join', csv, csv, '--on', 'post_id', '--type', 'semi', '--output-format', 'xlsx', '-o', path, '-q'];
+    execFileSync(join(REPOSITORY, 'dist/mrjoin'), copy);
+    rmSync(csv);
   },
 };

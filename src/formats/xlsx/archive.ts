@@ -1,38 +1,34 @@
-// A workbook is a zip file of XML parts. Each is parsed as it is unpacked.
-/// <reference path="./saxen.d.ts" />
-import { Parser } from 'saxen';
+// A workbook is a zip file of XML documents, which are called parts. Each part is parsed while it is being unpacked.
+//
+// Most of a large part is one element over and over: a row or a shared string. A caller may give a shortcut that reads
+// such elements faster than the XML library does. The library then parses up to the end of one of them, and the
+// shortcut takes as many of the following ones as it can. The library goes on from where the shortcut stopped, and never
+// learns of the elements that it missed. So whatever the shortcut does not know is still read, or refused, by the library.
+import { isUtf8 } from 'node:buffer';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
 import { asJoinError, JoinError } from '../../base/errors.js';
 import type { LocalFile } from '../../storage/local/read.js';
 import { MOST_ENTRIES, MOST_SWELLING, swellsTooMuch, unpack } from '../../storage/zip.js';
+import { type XmlListener, XmlParser } from './xml-parser.js';
 
 const MIB = 2 ** 20;
 const LARGEST_PART = 4096 * MIB;
-/** A cell holds 32,767 characters at most. */
+/** The most bytes between two tags. A cell holds 32,767 characters at most, so no real workbook comes near it. */
 const LONGEST_TOKEN = 4 * MIB;
-const MOST_DEPTH = 100;
+/** The library parses at most this many bytes before the caller gets its turn. */
+const STEP_BYTES = 1 << 14;
 
-export type Attributes = Record<string, string | undefined>;
-
-/** Names come without their prefixes. Attributes' values are not yet decoded. */
-export interface XmlListener {
-  open(name: string, attributes: () => Attributes): void;
-  close?(name: string): void;
-  text?(text: string): void;
+export interface Shortcut {
+  /** The name of the elements that the shortcut reads. */
+  readonly element: string;
+  /** Receives the next piece of the part, and the prefix of its tags, such as `x:`. */
+  load(piece: Buffer, prefix: string): void;
+  /** Reads whole elements from this offset in the piece, and returns the offset after them. It may read none. */
+  take(at: number): number;
 }
 
-const ENTITIES: Record<string, string> = { amp: '&', apos: "'", gt: '>', lt: '<', quot: '"' };
-
-/** The parser's own decoder would cut a character beyond U+FFFF, such as an emoji, to 16 bits. */
-export const decodeXml = (text: string): string =>
-  /[&\r]/.test(text)
-    ? text.replace(/&(?:#x([\da-fA-F]+)|#(\d+)|(amp|apos|gt|lt|quot));|\r\n?/g, (_, hex, decimal, name) => {
-        if (hex ?? decimal) return String.fromCodePoint(hex ? Number.parseInt(hex, 16) : Number(decimal));
-        return name ? ENTITIES[name] : '\n';
-      })
-    : text;
-
-const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
+/** Returns the prefix of a document's first tag. If the other tags have another, the shortcut just takes nothing. */
+const prefixOf = (start: Buffer): string => /<(\w{1,20}:)?\w/.exec(start.toString('latin1', 0, 1024))?.[1] ?? '';
 
 export const tooLarge = (file: string, reason: string): JoinError =>
   new JoinError('BAD_FILE', reason, 'Save the sheet as CSV.', { file });
@@ -51,12 +47,13 @@ export function damaged(file: string, error: unknown): JoinError {
 export class Archive {
   private constructor(
     readonly name: string,
+    private readonly path: string,
     private readonly zip: ZipFile,
     private readonly entries: Map<string, Entry>,
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Lends `read` the open archive. */
+  /** Opens the archive, calls `read` with it, and closes it. Any error is reworded as one about this file. */
   static async with<T>({ name, path }: LocalFile, signal: AbortSignal, read: (archive: Archive) => Promise<T>) {
     let zip: ZipFile | undefined;
     try {
@@ -64,7 +61,7 @@ export class Archive {
       if (zip.entryCount > MOST_ENTRIES) throw tooLarge(name, `it has more than ${MOST_ENTRIES} parts`);
       const entries = new Map<string, Entry>();
       for await (const entry of zip.eachEntry()) entries.set(entry.fileName.toLowerCase(), entry);
-      return await read(new Archive(name, zip, entries, signal));
+      return await read(new Archive(name, path, zip, entries, signal));
     } catch (error) {
       signal.throwIfAborted();
       throw damaged(name, error);
@@ -73,44 +70,48 @@ export class Archive {
     }
   }
 
-  /** Its size once unpacked, if it is there. */
+  /** Returns a part's unpacked size, or undefined if the workbook has no such part. */
   sizeOf(part: string): number | undefined {
     return this.entries.get(part.toLowerCase())?.uncompressedSize;
   }
 
-  /** It yields the number of bytes read after each piece, so that a caller can write what it has, or stop. */
-  async *parse(part: string, listener: XmlListener): AsyncGenerator<number> {
-    const entry = this.entry(part);
-    const decoder = new TextDecoder('utf-8', { fatal: true });
-    let depth = 0;
+  /** Parses a part in small steps. After each it yields the number of bytes read, so that the caller can write or stop. */
+  async *parse(part: string, listener: XmlListener, shortcut?: Shortcut): AsyncGenerator<number> {
+    const parser = new XmlParser(part, listener);
+    let prefix: string | undefined;
     let read = 0;
-    let readAtLastTag = 0;
-    const parser = new Parser()
-      .on('openTag', (name, attributes) => {
-        if (++depth > MOST_DEPTH) throw new Error(`${part} is nested too deep`);
-        readAtLastTag = read;
-        listener.open(localName(name), attributes);
-      })
-      .on('closeTag', (name) => {
-        depth--;
-        listener.close?.(localName(name));
-      })
-      .on('text', (text) => listener.text?.(decodeXml(text)))
-      .on('cdata', (text) => listener.text?.(text))
-      .on('error', (error) => {
-        throw new Error(`${part} is not XML (${error.message})`);
-      });
-    for await (const piece of unpack(this.zip, entry, this.signal)) {
+    let bytesSinceTag = 0;
+    for await (const piece of unpack(this.zip, this.path, this.entry(part), this.signal)) {
+      prefix ??= prefixOf(piece);
+      shortcut?.load(piece, prefix);
+      let endTag = shortcut && `</${prefix}${shortcut.element}>`;
+      for (let at = 0; at < piece.length; ) {
+        const { opened } = parser;
+        const step = piece.subarray(at, at + STEP_BYTES);
+        const found = endTag ? step.indexOf(endTag) : -1;
+        const bytes = endTag && found >= 0 ? step.subarray(0, found + endTag.length) : step;
+        if (found < 0) parser.write(bytes);
+        // CDATA that is full of such tags would be parsed again after each one, so the search ends for this piece.
+        else if (!parser.writeThroughEndTag(bytes)) endTag = undefined;
+        at += bytes.length;
+        bytesSinceTag = parser.opened > opened ? 0 : bytesSinceTag + bytes.length;
+        if (bytesSinceTag > LONGEST_TOKEN) throw tooLarge(this.name, `${part} has a text of more than 4 MB`);
+        yield read + at;
+        while (shortcut && endTag && found >= 0) {
+          const next = shortcut.take(at);
+          if (next === at) break;
+          if (!isUtf8(piece.subarray(at, next))) throw new Error(`${part} is not UTF-8`);
+          at = next;
+          yield read + at;
+        }
+      }
       read += piece.length;
-      parser.write(decoder.decode(piece, { stream: true }));
-      if (read - readAtLastTag > LONGEST_TOKEN) throw tooLarge(this.name, `${part} has a text of more than 4 MB`);
-      yield read;
     }
     parser.end();
   }
 
-  async parseWhole(part: string, listener: XmlListener): Promise<void> {
-    for await (const _ of this.parse(part, listener));
+  async parseWhole(part: string, listener: XmlListener, shortcut?: Shortcut): Promise<void> {
+    for await (const _ of this.parse(part, listener, shortcut));
   }
 
   private entry(part: string): Entry {

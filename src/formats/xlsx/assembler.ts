@@ -1,9 +1,10 @@
 // Puts a workbook's parts into a zip file, one sheet after another, and hands the file's bytes on as they come.
+import { crc32, deflateRawSync } from 'node:zlib';
 import { Zip, type ZipInputFile } from 'fflate';
 import type { Assembler } from '../format.js';
 import type { Column } from '../typed/types.js';
 import { type Extent, leadingParts, sheetPart, trailingParts } from './parts.js';
-import { PackedPart, SheetPacker } from './sheet-packer.js';
+import { SheetPacker } from './sheet-packer.js';
 
 const DEFLATE = 8;
 
@@ -23,19 +24,20 @@ export class WorkbookZip {
   }
 
   /**
-   * Adds compressed pieces of the current sheet. No bytes are returned before the first piece, so a job that fails
+   * Adds a compressed piece of the current sheet. No bytes are returned before the first piece, so a job that fails
    * early writes nothing.
    */
-  add(pieces: Uint8Array[]): Uint8Array[] {
-    for (const piece of pieces) this.sheetEntry().ondata?.(null, piece as Uint8Array<ArrayBuffer>, false);
-    return pieces.length > 0 ? this.ready.splice(0) : [];
+  add(piece: Uint8Array): Uint8Array[] {
+    this.sheetEntry().ondata?.(null, piece as Uint8Array<ArrayBuffer>, false);
+    return this.ready.splice(0);
   }
 
-  endSheet(name: string, packer: SheetPacker): Uint8Array[] {
-    endEntry(this.sheetEntry(), packer, Buffer.concat(packer.end()));
+  /** Adds the pieces that the packer still holds, and ends its sheet. */
+  async *endSheet(name: string, packer: SheetPacker): AsyncGenerator<Uint8Array> {
+    for await (const piece of packer.end()) yield* this.add(piece);
+    endEntry(this.sheetEntry(), packer, Buffer.alloc(0));
     this.entry = undefined;
     this.ended.push({ name, ...packer.extent });
-    return this.ready.splice(0);
   }
 
   end(): Uint8Array[] {
@@ -51,8 +53,8 @@ export class WorkbookZip {
 
   private addParts(parts: [name: string, xml: string][]): void {
     for (const [name, xml] of parts) {
-      const part = new PackedPart();
-      endEntry(this.addEntry(name), part, part.pack(Buffer.from(xml), true));
+      const bytes = Buffer.from(xml);
+      endEntry(this.addEntry(name), { size: bytes.length, crc: crc32(bytes) }, deflateRawSync(bytes));
     }
   }
 
@@ -64,7 +66,7 @@ export class WorkbookZip {
   }
 }
 
-function endEntry(entry: ZipInputFile, { size, crc }: PackedPart, lastPiece: Buffer): void {
+function endEntry(entry: ZipInputFile, { size, crc }: { size: number; crc: number }, lastPiece: Buffer): void {
   Object.assign(entry, { size, crc }).ondata?.(null, lastPiece as Uint8Array<ArrayBuffer>, true);
 }
 
@@ -77,11 +79,12 @@ export class WorkbookAssembler implements Assembler {
     this.packer = new SheetPacker(columns);
   }
 
-  push(bytes: Uint8Array): Uint8Array[] {
-    return this.zip.add(this.packer.push(bytes));
+  async *push(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+    for await (const piece of this.packer.push(bytes)) yield* this.zip.add(piece);
   }
 
-  end(): Uint8Array[] {
-    return [...this.zip.endSheet('Sheet1', this.packer), ...this.zip.end()];
+  async *end(): AsyncGenerator<Uint8Array> {
+    yield* this.zip.endSheet('Sheet1', this.packer);
+    yield* this.zip.end();
   }
 }

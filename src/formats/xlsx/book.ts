@@ -1,26 +1,24 @@
-// What a workbook's sheets share: their list, the strings and the number formats.
+// Reads what a workbook's sheets share: their list, the strings and the number formats.
 import { posix } from 'node:path';
-import { ByteBuffer } from '../../base/byte-buffer.js';
-import { grown } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
-import { type Archive, type Attributes, decodeXml, tooLarge, type XmlListener } from './archive.js';
+import type { Archive } from './archive.js';
 import { EPOCH_1900, EPOCH_1904 } from './dates.js';
 import { builtInFormat, type NumberFormat, parseFormat } from './number-formats.js';
-
-/** They are held in memory, as any cell may name any of them. */
-const MOST_STRING_BYTES = 512 << 20;
+import type { SharedStrings } from './shared-strings.js';
+import { type Attributes, decodeXml, type XmlListener } from './xml-parser.js';
 
 export interface Book {
   sheets: { name: string; part: string; isHidden: boolean }[];
   strings: SharedStrings;
-  /** By a cell's style. */
+  /** The number format of each style, by the number that cells give in their `s` attribute. */
   formats: NumberFormat[];
+  /** The time from which the workbook counts its days, in milliseconds since 1970. */
   epoch: number;
-  /** It asks to be calculated when it is opened, as those do whose writer can't calculate. */
+  /** The workbook asks to be calculated when it is opened, which shows that its writer could not calculate formulas. */
   isUncalculated: boolean;
 }
 
-/** Gathers a string from its runs, without their phonetic guides. */
+/** Gathers a string from its runs of formatted text, and leaves out the phonetic guides that Japanese text may have. */
 export class RichText {
   private text = '';
   private isInText = false;
@@ -47,43 +45,19 @@ export class RichText {
   }
 }
 
-/** What XML can't hold is written as `_x000D_`. */
+/** Decodes escapes such as `_x000D_`, by which a workbook stores the characters that XML cannot hold. */
 export const withoutEscapes = (text: string): string =>
   text.includes('_x')
     ? text.replace(/_x([\da-fA-F]{4})_/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))
     : text;
 
-/** As bytes end to end, which take a fraction of the memory that as many strings would. */
-class SharedStrings {
-  private readonly bytes = new ByteBuffer();
-  private ends: Int32Array = new Int32Array(1024);
-  private count = 0;
-
-  get size(): number {
-    return this.bytes.length + 4 * this.count;
-  }
-
-  add(text: string): void {
-    const { bytes } = this;
-    bytes.reserve(3 * text.length);
-    bytes.length += bytes.bytes.write(text, bytes.length);
-    if (++this.count === this.ends.length) this.ends = grown(this.ends, 2 * this.count);
-    this.ends[this.count] = bytes.length;
-  }
-
-  at(index: number): string {
-    if (!(index >= 0 && index < this.count)) throw new Error('a cell names a string that it does not have');
-    return this.bytes.bytes.toString('utf8', this.ends[index], this.ends[index + 1]);
-  }
-}
-
 const isOn = (value?: string): boolean => value === '1' || value === 'true';
 
-/** In its manual mode, XlsxWriter does not ask for a calculation. It is then known by the id that it always writes. */
+/** In its manual mode, XlsxWriter does not ask for a calculation. Its workbooks are then known by their fixed `calcId`. */
 const isUncalculated = ({ fullCalcOnLoad, calcId, calcOnSave }: Attributes): boolean =>
   isOn(fullCalcOnLoad) || (calcId === '124519' && calcOnSave === '0');
 
-export async function readBook(archive: Archive): Promise<Book> {
+export async function readBook(archive: Archive, strings: SharedStrings): Promise<Book> {
   const main =
     (await relationsOf(archive, '')).find(({ type }) => type === 'officeDocument')?.part ?? 'xl/workbook.xml';
   if (archive.sizeOf(main) === undefined || main.endsWith('.bin')) {
@@ -94,7 +68,7 @@ export async function readBook(archive: Archive): Promise<Book> {
   const relations = await relationsOf(archive, main);
   const book: Book = {
     sheets: [],
-    strings: new SharedStrings(),
+    strings,
     formats: [],
     epoch: EPOCH_1900,
     isUncalculated: false,
@@ -115,7 +89,7 @@ export async function readBook(archive: Archive): Promise<Book> {
   if (book.sheets.length === 0) throw new Error('it has no sheet');
   for (const { type, part } of relations) {
     if (archive.sizeOf(part) === undefined) continue;
-    if (type === 'sharedStrings') await archive.parseWhole(part, stringsListener(book.strings, archive.name));
+    if (type === 'sharedStrings') await archive.parseWhole(part, stringsListener(strings), strings);
     if (type === 'styles') await archive.parseWhole(part, stylesListener(book.formats));
   }
   return book;
@@ -137,16 +111,12 @@ export async function relationsOf(archive: Archive, owner: string) {
   return relations;
 }
 
-function stringsListener(strings: SharedStrings, file: string): XmlListener {
+function stringsListener(strings: SharedStrings): XmlListener {
   const text = new RichText();
   return {
     open: (name) => text.open(name),
     text: (piece) => text.add(piece),
-    close(name) {
-      if (name !== 'si') return text.close(name);
-      strings.add(text.take());
-      if (strings.size > MOST_STRING_BYTES) throw tooLarge(file, 'its strings take more than 512 MB');
-    },
+    close: (name) => (name === 'si' ? strings.add(text.take()) : text.close(name)),
   };
 }
 

@@ -1,44 +1,57 @@
+// Works out the type of each of a sheet's columns from the values that it holds.
+import { BOOLEAN, STRING } from '../jsonl/layout.js';
 import { merged, nothingSeen, type Seen, seeNumber, typeOf } from '../jsonl/seen.js';
-import { type ColumnType, commonType, NO_VALUES, STRING } from '../typed/types.js';
-import type { Cell, SheetRow } from './sheet.js';
+import { type ColumnType, commonType, NO_VALUES } from '../typed/types.js';
+import type { Value } from './cell-values.js';
+import { DATE, INSTANT, TIME, TIMESTAMP } from './layout.js';
+import type { SheetRow } from './sheet.js';
 
-const TYPES: Record<Exclude<Cell['kind'], 'number'>, ColumnType> = {
-  string: STRING,
-  boolean: { kind: 'boolean' },
-  date: { kind: 'date' },
-  time: { kind: 'time', unit: 'ms', utc: false },
-  timestamp: { kind: 'timestamp', unit: 'ms', utc: false },
-  instant: { kind: 'timestamp', unit: 'ms', utc: true },
+/** Each kind of value but a number has one bit in `Seen.kinds`, and one type. */
+const KINDS: Record<Exclude<Value['kind'], 'number'>, { bit: number; type: ColumnType }> = {
+  string: { bit: STRING, type: { kind: 'string' } },
+  boolean: { bit: BOOLEAN, type: { kind: 'boolean' } },
+  date: { bit: DATE, type: { kind: 'date' } },
+  time: { bit: TIME, type: { kind: 'time', unit: 'ms', utc: false } },
+  timestamp: { bit: TIMESTAMP, type: { kind: 'timestamp', unit: 'ms', utc: false } },
+  instant: { bit: INSTANT, type: { kind: 'timestamp', unit: 'ms', utc: true } },
 };
 
-/** What some rows of a sheet hold, by column. */
+export function seeValue(seen: Seen, { kind, text }: Value): Seen {
+  seen.textBytes += text.length;
+  if (kind === 'number') seeNumber(seen, text);
+  else seen.kinds |= KINDS[kind].bit;
+  return seen;
+}
+
+/** What each column holds in some rows of a sheet. */
 export class ColumnTypes {
   rowCount = 0;
-  private readonly columns: ({ numbers: Seen; others: Set<ColumnType>; textBytes: number } | undefined)[] = [];
+  private readonly columns: (Seen | undefined)[] = [];
 
   add({ cells }: SheetRow): this {
     this.rowCount++;
-    for (const { column, kind, text } of cells) {
-      this.columns[column] ??= { numbers: nothingSeen(), others: new Set(), textBytes: 0 };
-      const own = this.columns[column];
-      own.textBytes += text.length;
-      if (kind === 'number') seeNumber(own.numbers, text);
-      else own.others.add(TYPES[kind]);
-    }
+    for (const cell of cells) this.columns[cell.column] = seeValue(this.columns[cell.column] ?? nothingSeen(), cell);
     return this;
+  }
+
+  merge(column: number, seen: Seen): void {
+    this.columns[column] = merged(this.columns[column] ?? nothingSeen(), seen);
   }
 
   hasValues(column: number): boolean {
     return this.columns[column] !== undefined;
   }
 
-  /** Of one column in several runs of rows. */
+  /** The first column that holds a value, and the column after the last. */
+  get range(): [from: number, to: number] {
+    return this.columns.length > 0 ? [this.columns.findIndex(Boolean), this.columns.length] : [Infinity, 0];
+  }
+
+  /** Returns the type and the size of a column whose values lie in several runs of rows. */
   static merged(runs: (readonly [types: ColumnTypes, column: number])[]): { type: ColumnType; textBytes: number } {
-    const all = runs.flatMap(([types, column]) => types.columns[column] ?? []);
-    const numbers = all.map((own) => own.numbers).reduce(merged, nothingSeen());
-    return {
-      type: all.length === 0 ? NO_VALUES : commonType([typeOf(numbers), ...all.flatMap(({ others }) => [...others])]),
-      textBytes: all.reduce((total, own) => total + own.textBytes, 0),
-    };
+    const seen = runs.flatMap(([types, column]) => types.columns[column] ?? []).reduce(merged, nothingSeen());
+    const numbers = typeOf({ ...seen, kinds: seen.kinds & ~(STRING | BOOLEAN) });
+    const others = Object.values(KINDS).flatMap(({ bit, type }) => (seen.kinds & bit ? type : []));
+    return { type: seen.kinds === 0 ? NO_VALUES : commonType([numbers, ...others]), textBytes: seen.textBytes };
   }
 }

@@ -1,8 +1,8 @@
 // Chooses the widths of a written sheet's columns, which have to be stated before its first row.
 import { fromByteText } from '../../base/text.js';
 import type { Column } from '../typed/types.js';
+import { DATE_STYLE, HEADER_STYLE, INSTANT_STYLE, TIME_STYLE, TIMESTAMP_STYLE } from './layout.js';
 import { lettersOf } from './limits.js';
-import { STYLE } from './parts.js';
 
 /** Widths are in characters. A header needs room for its filter's button. */
 const [NARROWEST, WIDEST, MARGIN, BUTTON] = [10, 60, 2, 3];
@@ -17,7 +17,12 @@ const LEAST_BY_KIND: Partial<Record<Column['type']['kind'], number>> = {
 };
 
 /** A date is stored as a number of days, so the length that it is shown with depends on its style and not on its text. */
-const LENGTH_BY_STYLE = { [STYLE.date]: 10, [STYLE.time]: 8, [STYLE.timestamp]: 19, [STYLE.instant]: 20 };
+const LENGTH_BY_STYLE: Record<number, number | undefined> = {
+  [DATE_STYLE]: 10,
+  [TIME_STYLE]: 8,
+  [TIMESTAMP_STYLE]: 19,
+  [INSTANT_STYLE]: 20,
+};
 
 const CELL = /<c r="([A-Z]+)[^"]*"(?: s="(\d+)")?[^>]*>(?:<v>|<is><t[^>]*>)([^<]*)/g;
 
@@ -28,11 +33,11 @@ const CELL = /<c r="([A-Z]+)[^"]*"(?: s="(\d+)")?[^>]*>(?:<v>|<is><t[^>]*>)([^<]
 const lengthOf = (text: string): number =>
   text.replace(/&[#\w]+;/g, '&').replace(/[\u2e80-\ud7af\uff00-\uff60]/g, '  ').length;
 
-/** `xml` has the header and the first rows, as the cell writer gives them. */
+/** `xml` is the start of the sheet's rows, with one character for each byte. */
 export function columnWidths(columns: Column[], xml: string): number[] {
   const longest = new Map<string, number>();
   for (const [, letters, style, text] of fromByteText(xml).matchAll(CELL)) {
-    const length = LENGTH_BY_STYLE[Number(style)] ?? lengthOf(text) + (Number(style) === STYLE.header ? BUTTON : 0);
+    const length = LENGTH_BY_STYLE[Number(style)] ?? lengthOf(text) + (Number(style) === HEADER_STYLE ? BUTTON : 0);
     longest.set(letters, Math.max(length, longest.get(letters) ?? 0));
   }
   return columns.map(({ type }, at) => {

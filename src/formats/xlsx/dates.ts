@@ -2,16 +2,16 @@
 
 export const DAY_MS = 86_400_000;
 
-/** Day 0, for days from March 1900 on. Before that, Excel counts a 29 February that never was. */
+/** Excel's day 0, which is right for dates from March 1900 on. Excel wrongly counts a 29 February in that year. */
 export const EPOCH_1900 = Date.UTC(1899, 11, 30);
 export const EPOCH_1904 = Date.UTC(1904, 0, 1);
 const FIRST_TRUE_DAY = 61;
 const END_OF_DATES = Date.UTC(10_000, 0, 1);
 
-/** Spells milliseconds since 1970 with no zone, and with no zeros at the end of a fraction. */
+/** Spells milliseconds since 1970 as an ISO 8601 timestamp, without a zone and without zeros at the end of its fraction. */
 export const spellTime = (time: number): string => new Date(time).toISOString().replace(/\.?0*Z$/, '');
 
-/** Such as 2024-01-31T12:00:00.5, or undefined for a number that is no date. */
+/** Spells a number of days as in 2024-01-31T12:00:00.5. Returns undefined outside the years 1000 to 9999. */
 export function timestampOf(days: number, epoch: number): string | undefined {
   const isEarly = epoch === EPOCH_1900 && days >= 1 && days < FIRST_TRUE_DAY - 1;
   const time = epoch + Math.round((days + Number(isEarly)) * DAY_MS);
@@ -19,14 +19,14 @@ export function timestampOf(days: number, epoch: number): string | undefined {
   return isDate ? spellTime(time) : undefined;
 }
 
-/** Such as 36:00:00. */
+/** Spells a number of days as hours, minutes and seconds, such as 36:00:00. */
 export function durationOf(days: number): string {
   const time = Math.round(Math.abs(days) * DAY_MS);
   const rest = spellTime(time % 3_600_000).slice(13);
   return `${days < 0 ? '-' : ''}${String(Math.floor(time / 3_600_000)).padStart(2, '0')}${rest}`;
 }
 
-/** The days of an ISO 8601 date, time or both. Undefined if a workbook would not give the same back. */
+/** Converts an ISO 8601 date, time or timestamp to days. Returns undefined if a workbook cannot hold it unchanged. */
 export function daysOf(text: string): number | undefined {
   const [whole, date, time] = /^(\d{4}-\d\d-\d\d)?[T ]?(?:(\d\d:\d\d:\d\d(?:\.\d{1,3})?)0*Z?)?$/.exec(text) ?? [];
   if (!whole) return undefined;

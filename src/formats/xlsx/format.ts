@@ -1,11 +1,12 @@
-// Excel's workbooks. What is scanned is not the workbook, but the JSON Lines that convert.ts has made of a sheet.
+// The format of Excel's workbooks. Its scanner does not read the workbook, but the JSON Lines that convert.ts has made of
+// one sheet.
 import type { ByteReader } from '../../storage/byte-reader.js';
 import { type Block, readBlocks } from '../blocks.js';
 import type { Format, Scanner, TypedSpec } from '../format.js';
 import { lineCutter } from '../inner/format.js';
 import { JsonScanner } from '../jsonl/scanner.js';
 import { CELLS_OR_JSON } from '../spelling.js';
-import { cellWriter } from './cell-writer.js';
+import { checkedRows } from './cell-writer.js';
 
 export function format({ columns, sheets = [] }: TypedSpec): Format {
   const sheetOf = ({ name }: ByteReader) =>
@@ -25,13 +26,14 @@ export function format({ columns, sheets = [] }: TypedSpec): Format {
         return new JsonScanner(paths, scan, reading, findings, kernel);
       }),
     spelling: CELLS_OR_JSON,
-    writer: () => cellWriter(columns),
+    // Each cell's XML has its row's number, which only the assembler knows.
+    writer: () => (rows) => checkedRows(rows, columns),
     assembler: () => new (require('./assembler.js') as typeof import('./assembler.js')).WorkbookAssembler(columns),
     header: () => Buffer.alloc(0),
   };
 }
 
-/** A table's workbooks may each have its columns in other places. */
+/** The workbooks of one table may have its columns in different places, so each order gets a JSON scanner of its own. */
 class SheetScanner implements Scanner {
   private current?: { columns: string; scanner: JsonScanner };
 

@@ -1,9 +1,9 @@
 // A cell's number format is all that tells a date, or a code with leading zeros, from a number.
 
-/** One section of a code's format, as in `[<=99999]00000`. */
+/** One section, such as `[<=99999]00000`, of a format that shows a number as a code with leading zeros. */
 interface Section {
   appliesTo(number: number): boolean;
-  /** Each piece is `0` or `#` for a digit, or else text after a quote sign. It is empty if the section pads nothing. */
+  /** Each piece is `0` or `#` for a digit, or an apostrophe and literal text. The list is empty if the section pads nothing. */
   pieces: string[];
 }
 
@@ -12,15 +12,18 @@ export type NumberFormat = { utc?: boolean; exact?: boolean } & (
   | { shows: 'code'; sections: Section[] }
 );
 
-/** This looks the same as General. mrjoin gives it to a number of more than 15 digits, and to -0, and reads those back whole. */
+/**
+ * This format looks the same as General. mrjoin gives it to -0 and to numbers of more than 15 digits, and does not round a
+ * number that has it.
+ */
 export const EXACT_CODE = 'General;\\-General';
 
 export const PLAIN: NumberFormat = { shows: 'number' };
 
-/** Some built-in formats are dates in Japanese and Korean and times in Chinese, and a workbook names no language. */
+/** Some built-in formats are dates in Japanese and Korean and times in Chinese, and a workbook does not say its language. */
 const DATE_OR_TIME: NumberFormat = { shows: 'date or time' };
 
-/** Those that ECMA-376 gives a number in place of a code, the East Asian and Thai ones included. */
+/** The date and time formats that ECMA-376 knows by number, including the East Asian and Thai ones. The first match counts. */
 const BUILT_IN: [from: number, to: number, format: NumberFormat][] = [
   [14, 17, { shows: 'date' }],
   [18, 21, { shows: 'time' }],
@@ -64,7 +67,7 @@ const COMPARISONS: Record<string, (a: number, b: number) => boolean> = {
   '<>': (a, b) => a !== b,
 };
 
-/** Gives the sections that a number from 0 up can fall under: those with a condition, and the first that has none. */
+/** Returns the sections that can apply to a number that is not negative: those with a condition, and the first without one. */
 function sectionsOf(code: string): Section[] {
   const groups: string[][] = [[]];
   for (const [token] of code.matchAll(/"[^"]*"|\[[^\]]*\]|[\\_*]?./gsu)) {
@@ -83,9 +86,12 @@ function sectionsOf(code: string): Section[] {
   return sections;
 }
 
-/** A code starts with a place for a zero and has more places. An amount has a point, a currency or a unit instead. */
+/**
+ * Returns a section's pieces if it shows a code, which means that it pads a number with leading zeros. A section with a
+ * decimal point, a currency or a unit shows an amount, and gets no pieces.
+ */
 function piecesOf(tokens: string[]): string[] {
-  // Colours, locales and conditions are in brackets, and `_` and `*` only make room.
+  // Colours, locales and conditions are in brackets, and `_` and `*` only add spacing, so none of them is shown.
   const shown = tokens.filter((token) => !/^[_*]|^\[(?!\$[^-]|[hms]+\])/i.test(token));
   if (shown.some((token) => /^[[.,%/?@a-z]|\p{Sc}/iu.test(token))) return [];
   const pieces = shown.map((token) => (/^[0#]$/.test(token) ? token : `'${token.replace(/^\\|^"|"$/g, '')}`));
@@ -94,7 +100,7 @@ function piecesOf(tokens: string[]): string[] {
   return /^#*0[0#]/.test(places.join('')) && ending.every((piece) => /^'[\s)]*$/.test(piece)) ? pieces : [];
 }
 
-/** Puts a whole number's digits into a pattern such as 00000-0000. The first place takes all that the others leave. */
+/** Puts a whole number's digits into a pattern such as 00000-0000. Any extra digits go into the first place. */
 export function asCode(digits: string, sections: Section[]): string {
   const pieces = sections.find(({ appliesTo }) => appliesTo(Number(digits)))?.pieces ?? [];
   const first = pieces.findIndex((piece) => piece[0] !== "'");

@@ -1,4 +1,4 @@
-// The parts of a written workbook, but for its rows.
+// The XML of a workbook that mrjoin writes, except for the rows of its sheets.
 import { lettersOf } from './limits.js';
 import { EXACT_CODE } from './number-formats.js';
 
@@ -8,16 +8,17 @@ const MAIN = `${SCHEMAS}/spreadsheetml/2006/main`;
 const RELATIONS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const SPREADSHEET = 'application/vnd.openxmlformats-officedocument.spreadsheetml';
 
-export const STYLE = { quoted: 1, integer: 2, date: 3, time: 4, timestamp: 5, instant: 6, exact: 7, header: 8 };
-
-/** The formats of the styles from `date` on. A workbook has no zones, so UTC is a letter in the format. */
+/**
+ * The number formats of the styles from DATE_STYLE to EXACT_STYLE in layout.ts. A workbook has no time zones, so a
+ * timestamp in UTC is marked by a letter in its format.
+ */
 const CODES = ['yyyy\\-mm\\-dd', 'hh:mm:ss', 'yyyy\\-mm\\-dd\\ hh:mm:ss', 'yyyy\\-mm\\-dd\\ hh:mm:ss\\Z', EXACT_CODE];
 const FIRST_CUSTOM_FORMAT = 164;
 
 const style = (format: number, more = ''): string =>
   `<xf numFmtId="${format}" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"${more}/>`;
 
-const HEADER_STYLE =
+const HEADER_XML =
   '<xf numFmtId="0" fontId="1" fillId="2" borderId="0" xfId="0" quotePrefix="1" applyFont="1" applyFill="1"/>';
 
 const list = (name: string, items: string[]): string => `<${name} count="${items.length}">${items.join('')}</${name}>`;
@@ -27,7 +28,7 @@ const relations = (targets: [type: string, target: string][]): string =>
     .map(([type, target], at) => `<Relationship Id="rId${at + 1}" Type="${RELATIONS}/${type}" Target="${target}"/>`)
     .join('')}</Relationships>`;
 
-/** `sheet` counts from 0. */
+/** Returns the name of a sheet's part. Sheets count from 0. */
 export const sheetPart = (sheet: number): string => `xl/worksheets/sheet${sheet + 1}.xml`;
 
 type Parts = [name: string, xml: string][];
@@ -70,19 +71,20 @@ export const leadingParts = (sheets: string[]): Parts =>
       ]),
       list('borders', ['<border><left/><right/><top/><bottom/><diagonal/></border>']),
       list('cellStyleXfs', ['<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>']),
+      // layout.ts names these styles by their places in this list.
       list('cellXfs', [
         style(0),
         style(0, ' quotePrefix="1"'),
         style(1),
         ...CODES.map((_, at) => style(FIRST_CUSTOM_FORMAT + at)),
-        HEADER_STYLE,
+        HEADER_XML,
       ]),
       list('cellStyles', ['<cellStyle name="Normal" xfId="0" builtinId="0"/>']),
       '</styleSheet>',
     ],
   });
 
-/** The size of a sheet. Its header is one of its rows. */
+/** The size of a sheet. The header counts as a row. */
 export interface Extent {
   columns: number;
   rows: number;

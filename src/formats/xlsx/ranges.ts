@@ -32,7 +32,7 @@ export async function totalsOf(archive: Archive, sheet: string): Promise<CellRan
 
 /** Copies the value of each merged range, which is stored in its first cell, into the other cells that it covers. */
 export class MergeFiller {
-  /** The ranges that the rows have not reached, with the next one last. */
+  /** The ranges that the rows have not yet reached, ordered so that the next one is last. */
   private readonly waiting: CellRange[];
   private active: (CellRange & { value: Cell })[] = [];
 
@@ -44,7 +44,12 @@ export class MergeFiller {
     this.waiting = merges.toSorted((a, b) => b.top - a.top);
   }
 
-  /** Gives the row's cells with the copies among them. It must see each row that holds a value, in order. */
+  /** Returns the first row of the earliest range that may still cover a row below this one. */
+  nextTop(row: number): number {
+    return this.active.some(({ bottom }) => bottom > row) ? row : (this.waiting.at(-1)?.top ?? Infinity);
+  }
+
+  /** Returns the row's cells with the copies among them. It must see, in order, each row with a value from `nextTop` on. */
   fill({ number, cells }: SheetRow): Cell[] {
     if (this.active.length === 0 && !((this.waiting.at(-1)?.top ?? Infinity) <= number)) return cells;
     const byColumn = new Map(cells.map((cell) => [cell.column, cell]));

@@ -7,7 +7,7 @@ import type { Column } from '../typed/types.js';
 import { WorkbookZip } from './assembler.js';
 import { SheetPacker } from './sheet-packer.js';
 
-/** A sheet that waits in a temporary file. It takes the XML rows that `cellWriter` makes. */
+/** A sheet that waits in a temporary file. It takes rows of the `cells` spelling. */
 export class PendingSheet implements Sink {
   readonly packer: SheetPacker;
 
@@ -19,15 +19,15 @@ export class PendingSheet implements Sink {
   }
 
   async write(bytes: Uint8Array): Promise<void> {
-    for (const piece of this.packer.push(bytes)) this.file.append(piece);
+    for await (const piece of this.packer.push(bytes)) this.file.append(piece);
   }
 }
 
 /** Gives the bytes of a workbook with these sheets. Each piece is valid until the next. */
-export function* workbookOf(sheets: [name: string, sheet: PendingSheet][]): Generator<Uint8Array> {
+export async function* workbookOf(sheets: [name: string, sheet: PendingSheet][]): AsyncGenerator<Uint8Array> {
   const zip = new WorkbookZip(sheets.length);
   for (const [name, { packer, file }] of sheets) {
-    for (const piece of piecesOf(file)) yield* zip.add([piece]);
+    for (const piece of piecesOf(file)) yield* zip.add(piece);
     yield* zip.endSheet(name, packer);
   }
   yield* zip.end();

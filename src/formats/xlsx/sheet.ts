@@ -1,28 +1,24 @@
-// Turns a sheet's XML into rows of values.
-import { parseDuration } from '../../values/durations.js';
-import { type Attributes, tooLarge, type XmlListener } from './archive.js';
+// Turns a sheet's XML into rows of values, as the XML library parses it.
+import { tooLarge } from './archive.js';
 import { type Book, RichText, withoutEscapes } from './book.js';
-import { DAY_MS, durationOf, spellTime, timestampOf } from './dates.js';
-import { MOST_COLUMNS, MOST_ROWS, SHOWN_DIGITS } from './limits.js';
-import { asCode, type NumberFormat, PLAIN } from './number-formats.js';
+import { isoAs, numberAs, textAs, type Value } from './cell-values.js';
+import { MOST_COLUMNS, MOST_ROWS } from './limits.js';
+import { PLAIN } from './number-formats.js';
+import type { Attributes, XmlListener } from './xml-parser.js';
 
-export interface Cell {
-  /** From 0. */
+export interface Cell extends Value {
+  /** Columns count from 0. */
   column: number;
-  kind: 'string' | 'number' | 'boolean' | 'date' | 'time' | 'timestamp' | 'instant';
-  text: string;
-  /** What is wrong with its formula. That is an error only if the cell's row is part of the table. */
+  /** What is wrong with the cell's formula. That is an error only if the cell's row is part of the table. */
   fault?: string;
 }
 
 /** A row that holds a value. */
 export interface SheetRow {
-  /** From 1, as Excel shows it. */
+  /** Rows count from 1, as Excel shows them. */
   number: number;
   cells: Cell[];
 }
-
-type Value = [kind: Cell['kind'], text: string];
 
 /** A rectangle of cells. Rows count from 1 and columns from 0, and both ends are part of it. */
 export interface CellRange {
@@ -35,8 +31,8 @@ export interface CellRange {
 const MOST_MERGES = 2_000_000;
 
 export class SheetReader implements XmlListener {
-  /** The rows that the caller has not yet taken. */
-  rows: SheetRow[] = [];
+  /** The number of the last row that was begun. A caller that reads some rows by other means has to update it. */
+  lastRow = 0;
   /** A sheet lists its merged cells after its last row. */
   readonly merges: CellRange[] = [];
   private readonly inline = new RichText();
@@ -51,6 +47,7 @@ export class SheetReader implements XmlListener {
   constructor(
     private readonly book: Book,
     private readonly file: string,
+    private readonly onRow: (row: SheetRow) => void,
   ) {}
 
   open(name: string, attributes: () => Attributes): void {
@@ -63,9 +60,10 @@ export class SheetReader implements XmlListener {
       this.hasFormula = false;
       this.hasInline = false;
     } else if (name === 'row') {
-      const number = Number(attributes().r ?? this.row.number + 1);
-      if (!(number > this.row.number && number <= MOST_ROWS)) throw new Error(`row ${number} is out of place`);
+      const number = Number(attributes().r ?? this.lastRow + 1);
+      if (!(number > this.lastRow && number <= MOST_ROWS)) throw new Error(`row ${number} is out of place`);
       this.row = { number, cells: [] };
+      this.lastRow = number;
       this.column = -1;
     } else if (name === 'mergeCell') {
       const count = this.merges.push(rangeOf(attributes().ref ?? ''));
@@ -90,8 +88,8 @@ export class SheetReader implements XmlListener {
       this.addCell(this.cell);
       this.cell = undefined;
     } else if (name === 'row') {
-      // Formulas that give "" are often filled down far below a table.
-      if (this.row.cells.some(({ text }) => text !== '')) this.rows.push(this.row);
+      // A row of empty strings counts as empty, because formulas that give "" are often filled down far below a table.
+      if (this.row.cells.some(({ text }) => text !== '')) this.onRow(this.row);
     } else this.inline.close(name);
   }
 
@@ -100,10 +98,10 @@ export class SheetReader implements XmlListener {
     const fault = this.hasFormula && !this.hasInline ? this.faultOfFormula(attributes.t) : undefined;
     const value = fault ? undefined : this.valueOfCell(attributes);
     if (fault) this.row.cells.push({ column, kind: 'string', text: '=', fault });
-    else if (value) this.row.cells.push({ column, kind: value[0], text: value[1] });
+    else if (value) this.row.cells.push({ column, kind: value.kind, text: value.text });
   }
 
-  /** openpyxl saves no value for a formula, and XlsxWriter saves 0 unless it is given one. */
+  /** Detects a formula that was never calculated. openpyxl saves no value for one, and XlsxWriter saves 0. */
   private faultOfFormula(type?: string): string | undefined {
     const { value } = this;
     if (value === undefined || (value === '' && type !== 'str')) return 'has no saved value';
@@ -116,8 +114,8 @@ export class SheetReader implements XmlListener {
     if (this.hasInline) return textAs(format, this.inline.take());
     if (value === undefined || (value === '' && type !== 'str')) return undefined;
     if (type === 's') return textAs(format, book.strings.at(Number(value)));
-    if (type === 'b') return ['boolean', String(value === '1' || value === 'true')];
-    if (type !== 'n' && type !== 'd') return ['string', withoutEscapes(value)];
+    if (type === 'b') return { kind: 'boolean', text: String(value === '1' || value === 'true') };
+    if (type !== 'n' && type !== 'd') return { kind: 'string', text: withoutEscapes(value) };
     return type === 'n' ? numberAs(format, value, book.epoch) : isoAs(format, value, book.epoch);
   }
 }
@@ -135,58 +133,4 @@ function columnOf(reference: string): number {
   let column = 0;
   for (let at = 0; reference.charCodeAt(at) >= 0x41; at++) column = 26 * column + (reference.charCodeAt(at) & 0x1f);
   return column - 1;
-}
-
-/** Excel stores the sum of 0.1 and 0.2 as 0.30000000000000004, and shows and compares it as 0.3. */
-function digitsOf(number: number, value: string, { exact }: NumberFormat): string {
-  // Only another program writes a longer integer in full. It is then an id, which rounding would make equal to others.
-  if (/^-?[1-9]\d*$/.test(value) || (exact && value === '-0')) return value;
-  // An exponent would keep a column of small and long decimals from being one of numbers.
-  const [, small] = /^(-?0\.0{6,}[1-9](?:\d{0,13}[1-9])?)0*$/.exec(value) ?? [];
-  if (small) return small;
-  const shown = value.length <= SHOWN_DIGITS || exact ? number : Number(number.toPrecision(SHOWN_DIGITS));
-  return String(Number.isFinite(shown) ? shown : number);
-}
-
-/** mrjoin writes a number that Excel would change as text. Its format says that it is a number like those beside it. */
-const textAs = ({ exact }: NumberFormat, text: string): Value => [
-  exact && /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i.test(text) ? 'number' : 'string',
-  text,
-];
-
-function numberAs(format: NumberFormat, value: string, epoch: number): Value {
-  const number = Number(value);
-  if (!Number.isFinite(number)) return ['string', value];
-  const text = digitsOf(number, value, format);
-  const { shows } = format;
-  if (shows === 'number') return ['number', text];
-  if (shows === 'code') return /^\d+$/.test(text) ? ['string', asCode(text, format.sections)] : ['number', text];
-  const timestamp = timestampOf(number, epoch);
-  if (timestamp === undefined) return ['number', text];
-  const isClock = shows === 'time' || shows === 'date or time';
-  if (shows === 'duration' || (isClock && number < 0)) return ['string', durationOf(number)];
-  return isClock && number < 1 ? ['time', timestamp.slice(11)] : timestampAs(format, timestamp);
-}
-
-/** Reads a cell of a Strict workbook, which holds ISO 8601 text, so that it gives what the same number would. */
-function isoAs(format: NumberFormat, iso: string, epoch: number): Value {
-  const seconds = /^-?P|^\d+:/.test(iso) ? parseDuration(iso) : undefined;
-  if (seconds !== undefined) {
-    const isLong = format.shows === 'duration' || (iso.includes('P') && format.shows !== 'time');
-    return numberAs({ shows: isLong ? 'duration' : 'time' }, String(Number(seconds) / 86_400), epoch);
-  }
-  if (!/^\d{4}-/.test(iso)) return numberAs(format, iso, epoch);
-  const [, date, clock = '00:00', zone] = /^(\d{4}-\d\d-\d\d)(?:T([\d:.]+))?(Z|[-+][\d:]+)?$/.exec(iso) ?? [];
-  const time = Date.parse(`${date}T00:00${zone ?? 'Z'}`) + Math.round(1000 * Number(parseDuration(clock)));
-  if (Number.isNaN(time)) return ['string', iso];
-  if (format.shows === 'duration') return ['string', durationOf((time - epoch) / DAY_MS)];
-  const shown = format.shows === 'number' && !iso.includes('T') ? { shows: 'date' as const } : format;
-  return timestampAs(shown, `${spellTime(time)}${zone ? 'Z' : ''}`);
-}
-
-/** A format may hide a time of day, or a date, but they are still part of the value. */
-function timestampAs({ shows, utc }: NumberFormat, text: string): Value {
-  if ((shows === 'date' || shows === 'date or time') && /T00:00:00Z?$/.test(text)) return ['date', text.slice(0, 10)];
-  if (text.endsWith('Z')) return ['instant', text];
-  return utc ? ['instant', `${text}Z`] : ['timestamp', text];
 }

@@ -1,13 +1,13 @@
-// Finds a header of several rows, and makes one row of it. Taking a row of data for a header would lose that row, so a
-// header grows by a row only on a sign in the sheet:
+// Finds a header of several rows, and makes one row of it. Taking a row of data for a header would lose that row, so the
+// next row joins the header only if the sheet shows one of these signs:
 //
-//   - a cell is merged down into that row, and either groups or kinds of value speak for a header too;
+//   - a cell is merged down into that row, and the row names a group's columns or holds text where data has numbers;
 //   - a cell is merged across a group of columns, which that row names one by one, and the row is unlike those of data;
 //   - the rows have the shape that pandas gives to columns of several levels, with the index's names in a last row.
 import { covers } from './ranges.js';
 import type { Cell, CellRange, SheetRow } from './sheet.js';
 
-/** The header may start in any of so many rows, below titles and notes. */
+/** The header may start in any of this many first rows, because titles and notes may stand above it. */
 const CANDIDATES = 30;
 const TALLEST = 8;
 
@@ -16,7 +16,10 @@ export interface TallHeader extends SheetRow {
   top: number;
 }
 
-/** `hasKey` says whether some names include the key's. Without it, the header can only start at the table's top. */
+/**
+ * Returns the sheet's header if it has several rows. `hasKey` tests whether a list of names includes the key's columns.
+ * Without that test, the header can only start at the top of the table.
+ */
 export function tallHeaderOf(
   head: SheetRow[],
   allMerges: CellRange[],
@@ -58,6 +61,7 @@ const cellAt = ({ cells }: SheetRow, column: number): Cell | undefined => cells.
 
 const isText = ({ kind }: Cell): boolean => kind === 'string';
 
+/** Says whether `next` belongs to the header whose rows so far are `levels`. `data` has some rows from far below. */
 function continues(
   levels: SheetRow[],
   next: SheetRow,
@@ -78,7 +82,7 @@ function continues(
     const values = later.flatMap((row) => cellAt(row, cell.column) ?? []);
     return isText(cell) && values.length > 0 && !isText(values[values.length - 1]);
   });
-  // A row of data would have a figure of its own under a plain name.
+  // A number or a date below a name that is not merged suggests a row of data.
   const hasFigure = next.cells.some(
     (cell) => !isText(cell) && !own.some((range) => covers(range, last.number, cell.column)),
   );
@@ -93,7 +97,7 @@ function continues(
   return lacksIndex && below.some((row, at) => namesIndex([...levels, next, ...below.slice(0, at)], row, merges));
 }
 
-/** Says whether the row is pandas' last row of a header: it has text left of the levels, and nothing below them. */
+/** Says whether this is the row in which pandas names the index. It has text only to the left of the levels' columns. */
 function namesIndex(levels: SheetRow[], { number, cells }: SheetRow, merges: CellRange[]): boolean {
   const last = levels[levels.length - 1];
   const edge = cells[cells.length - 1].column;

@@ -231,7 +231,10 @@ describe('writing', () => {
     const column = { name: 'a', type: { kind: 'string' } };
     expect(() => new WorkbookAssembler(new Array(16_385).fill(column))).toThrow('16,385 columns');
     const assembler = new WorkbookAssembler([column]);
-    assembler.push(Buffer.alloc(1_048_575, '\n'));
-    expect(() => assembler.push(Buffer.from('\n'))).toThrow('more than the 1,048,575 rows');
+    const push = async (count) => {
+      for await (const _ of assembler.push(Buffer.from('\x10N\n'.repeat(count))));
+    };
+    await push(1_048_575);
+    await expect(push(1)).rejects.toThrow('more than the 1,048,575 rows');
   });
 });
