@@ -40,7 +40,7 @@ const LIBRARY = { index: 'src/library/index.ts' };
 const SURVEY_THREAD = { 'survey-thread': 'src/formats/jsonl/survey-thread.ts' };
 
 async function buildAll(): Promise<void> {
-  for (const folder of ['kernel', 'formats/jsonl', 'formats/parquet', 'formats/typed'])
+  for (const folder of ['kernel', 'formats/jsonl', 'formats/parquet', 'formats/typed', 'formats/xlsx'])
     compileAssembly(`src/${folder}/assembly`);
   writeZstdWasm('build/zstd.wasm');
 

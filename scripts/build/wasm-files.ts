@@ -1,7 +1,7 @@
 import type { Plugin } from 'esbuild';
 
 /** The modules of WebAssembly that only one format needs. Each is a file of its own, which other jobs never read. */
-export const LAZY_WASM = ['jsonl', 'parquet', 'traits', 'zstd'];
+export const LAZY_WASM = ['jsonl', 'parquet', 'traits', 'xlsx', 'zstd'];
 
 export const wasmFileOf = (name: string): string => `lib-${name}-wasm`;
 
