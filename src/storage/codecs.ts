@@ -27,7 +27,7 @@ interface Compressor {
 
 /** They are listed apart, so that the tasks' bundles do without them. */
 export const COMPRESSORS: Compressor[] = [
-  { ending: /\.gz$/i, load: () => import('./gzip.js') },
+  { ending: /\.gz$/i, load: () => import('./gzip-writer.js') },
   { ending: /\.zst$/i, load: () => import('./zstd-writer.js') },
 ];
 

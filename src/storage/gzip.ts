@@ -1,11 +1,13 @@
-import { pipeline } from 'node:stream/promises';
-import { createGunzip, createGzip, createInflate, type Gunzip, gunzipSync, inflateSync } from 'node:zlib';
+// Reads gzip with Node's zlib, which works on a thread of its own while the text before is being joined.
+import { PassThrough, pipeline } from 'node:stream';
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
+import { createGunzip, createInflate, type Gunzip, gunzipSync, inflateSync } from 'node:zlib';
 import { JoinError } from '../base/errors.js';
 import { ByteReader, readChunks } from './byte-reader.js';
-import { type ClosableSink, streamSink } from './sink.js';
 
-const CHUNK_BYTES = 1 << 18;
-/** Below this, a stream costs more than the work. These bytes can swell to 16 MB at most. */
+/** Each call of zlib wakes two threads, so a long file is read in steps of this size. */
+const STEP_BYTES = 1 << 20;
+/** For fewer bytes than this, a stream costs more than the work. They can swell to 16 MB at most. */
 const FEW_BYTES = 1 << 14;
 
 /** Hadoop's .deflate is the same compression in zlib's wrapper. */
@@ -18,11 +20,11 @@ type Wrapper = keyof typeof WRAPPERS;
 export const decompress = (stored: ByteReader, wrapper: Wrapper = 'gzip'): ByteReader =>
   readChunks(stored.name, members(stored, wrapper), stored.close);
 
-/** The start of bgzip's members, and the empty one that it ends a file with. */
+/** Every member of a bgzip file starts with these bytes, and the file ends with an empty member. */
 const BGZF_START = /^1f8b0804.{12}060042430200/;
 const BGZF_END = Buffer.from('1f8b08040000000000ff0600424302001b0003000000000000000000', 'hex');
 
-/** bgzip writes whole members, so what it left unfinished is sound gzip, but for the lack of its last. */
+/** A bgzip file that was cut short may still be valid gzip, so the reader checks that it has its end mark. */
 function withEndChecked(stored: ByteReader): ByteReader {
   let tail = Buffer.alloc(0);
   const read = async (into: Buffer): Promise<number> => {
@@ -39,7 +41,7 @@ function withEndChecked(stored: ByteReader): ByteReader {
 
 export const deflate = { decompress: (stored: ByteReader) => decompress(stored, 'deflate') };
 
-/** Node's gunzip reads member after member, but ends without a word at a zero byte, whatever follows the padding. */
+/** Node's gunzip reads member after member, but stops silently at a zero byte. This goes on after such padding. */
 async function* members(file: ByteReader, wrapper: Wrapper): AsyncGenerator<Buffer> {
   const start = await file.peek(16);
   // A file of no bytes is an empty table under any name.
@@ -66,7 +68,7 @@ function untilPaddingAtOnce(stored: ByteReader, rest: Buffer, wrapper: Wrapper):
 }
 
 async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerator<Buffer> {
-  const gunzip = WRAPPERS[wrapper].create({ chunkSize: CHUNK_BYTES });
+  const gunzip = WRAPPERS[wrapper].create({ chunkSize: 2 * STEP_BYTES });
   let skipped = 0;
   const skipUsed = (): number => {
     const used = gunzip.bytesWritten - skipped;
@@ -75,21 +77,43 @@ async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerat
     return used;
   };
   const feed = async (): Promise<void> => {
-    for (let chunk = await stored.peek(CHUNK_BYTES); chunk.length > 0; chunk = await stored.peek(CHUNK_BYTES)) {
+    // The first steps are short, as many callers want only the first rows.
+    for (let size = FEW_BYTES; ; size = Math.min(2 * size, STEP_BYTES)) {
+      const chunk = await stored.peek(size);
+      if (chunk.length === 0) break;
       await new Promise((resolve) => gunzip.write(chunk, resolve));
       if (gunzip.destroyed || skipUsed() < chunk.length) return;
     }
     gunzip.end();
   };
   feed().catch((error: Error) => gunzip.destroy(error));
-  yield* gunzip;
+  // This queue lets zlib work ahead of the reader.
+  const queue = pipeline(gunzip, new PassThrough({ objectMode: true, highWaterMark: 1 }), () => {});
+  let last: ArrayBufferLike | undefined;
+  for await (const text of queue as AsyncIterable<Buffer>) {
+    // When zlib starts a new buffer, it has done with the last one, and so has the reader.
+    if (last && last !== text.buffer) release(last);
+    last = text.buffer;
+    yield text;
+  }
   // The last write is not always called back.
   skipUsed();
 }
 
-/** Says whether anything follows the zero bytes. */
+let nowhere: MessagePort | undefined;
+
+/** Frees a buffer at once, by sending it to a closed port. Left to V8, such buffers cost a full collection every 64 MB. */
+function release(buffer: ArrayBufferLike): void {
+  if (!nowhere) {
+    nowhere = new MessageChannel().port1;
+    nowhere.close();
+  }
+  nowhere.postMessage(undefined, [buffer as ArrayBuffer]);
+}
+
+/** Passes over zero bytes, and says whether anything follows them. */
 async function skipPadding(stored: ByteReader): Promise<boolean> {
-  for (let chunk = await stored.peek(1); chunk.length > 0; chunk = await stored.peek(CHUNK_BYTES)) {
+  for (let chunk = await stored.peek(1); chunk.length > 0; chunk = await stored.peek(STEP_BYTES)) {
     const next = chunk.findIndex((byte) => byte !== 0);
     stored.skip(next < 0 ? chunk.length : next);
     if (next >= 0) return true;
@@ -108,22 +132,4 @@ function withCause(error: unknown, file: string, wrapper: Wrapper): unknown {
   };
   const fault = faults[(error as NodeJS.ErrnoException).code ?? ''];
   return fault ? new JoinError('BAD_FILE', ...fault, { file }, error) : error;
-}
-
-export function compress(stored: ClosableSink, name: string): ClosableSink {
-  const gzip = createGzip({ chunkSize: CHUNK_BYTES });
-  const done = pipeline(gzip, async (chunks: AsyncIterable<Buffer>) => {
-    for await (const chunk of chunks) await stored.write(chunk);
-  });
-  // Its error is thrown by the next write, or by close.
-  done.catch(() => {});
-  const { write } = streamSink(gzip, name);
-  return {
-    write: (bytes) => write(bytes).catch((error) => done.then(() => Promise.reject(error))),
-    async close() {
-      gzip.end();
-      await done;
-      await stored.close();
-    },
-  };
 }

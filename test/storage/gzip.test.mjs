@@ -1,9 +1,11 @@
-import { gzipSync } from 'node:zlib';
+import { gzipSync, inflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { ByteReader } from '../../src/storage/byte-reader.ts';
 import { decompress } from '../../src/storage/gzip.ts';
+import { compress } from '../../src/storage/gzip-writer.ts';
 
-const CHUNK = 1 << 18;
+/** The reader takes steps of 16, 32, 64 and 128 KB, so one of them ends here. */
+const CHUNK = 240 << 10;
 const [A, B] = [gzipSync('1\ta\n'), gzipSync('2\tb\n')];
 /** A short file is decompressed at once, and this makes one long. */
 const LONG = gzipSync('x'.repeat(50_000), { level: 0 });
@@ -49,3 +51,18 @@ test.each([
 });
 
 test('zero bytes alone are not gzip', () => expect(textOf(zeros(100))).rejects.toThrow('is not gzip'));
+
+test.each([0, 1 << 20, (7 << 20) + 5])('%i bytes are written as one member, and read back', async (size) => {
+  const text = Buffer.alloc(size, 'some text, ');
+  for (let at = 0; at + 4 < size; at += 97) text.writeUInt32LE(at, at);
+  const pieces = [];
+  const sink = compress({ write: async (bytes) => void pieces.push(Buffer.from(bytes)), close: async () => {} });
+  for (let at = 0; at < size; at += 300_000) await sink.write(text.subarray(at, at + 300_000));
+  await sink.close();
+  const file = Buffer.concat(pieces);
+  // Inflating stops at the end of the first member.
+  expect(inflateRawSync(file.subarray(10)).equals(text)).toBe(true);
+  const read = Buffer.alloc(size + 1);
+  expect(await decompress(ByteReader.of('t.gz', file)).fill(read)).toBe(size);
+  expect(read.subarray(0, size).equals(text)).toBe(true);
+});
