@@ -27,6 +27,11 @@ const PEEKED_BYTES = 1 << 12;
 const CHUNK_BYTES = 1 << 18;
 const LONGEST_NAME = 100;
 const MOST_NOTES = 5;
+/** An empty list under one of these names is taken for a table with no rows, and not for a cell of a single row. */
+const NAME_OF_ROWS =
+  /^(rows|data|items|results?|records|values?|hits|entries|content|features|documents|docs|objects)$/i;
+/** So is any empty list in an object that counts its rows as zero. */
+const NO_ROWS = /"\w*(count|total)\w*"\s*:\s*0\s*[,}]/i;
 
 /** Where a file's list opens. A list that is not `isSure` is empty, and may be a cell of a file's one row. */
 interface List {
@@ -59,7 +64,7 @@ export async function convertLists(
     if (hasLines) continue;
     if (!source.repeatable) await source.asFile(copy);
     const list = await source.peekAt((reader) => findList(reader, scope));
-    if (list) lists.set(index, list);
+    if (list) lists.set(index, { ...list, isSure: list.isSure || NO_ROWS.test(head) });
     else hasLines = true;
   }
   const opensObjects = !hasLines && [...lists.values()].some(({ isSure }) => isSure);
@@ -99,7 +104,8 @@ async function findList(reader: ByteReader, { signal }: Scope): Promise<List | u
         if (hasEnded) return undefined;
         const opensList = depth === 2 && last === OPEN_BRACKET;
         if (opensList && byte === OPEN_BRACE && lists.length < 2) lists.push({ start: bracket, member: name });
-        if (opensList && byte === CLOSE_BRACKET) emptyList = { start: bracket, member: name };
+        const isEmptyList = opensList && byte === CLOSE_BRACKET;
+        if (isEmptyList && !NAME_OF_ROWS.test(emptyList?.member ?? '')) emptyList = { start: bracket, member: name };
         if (byte === OPEN_BRACKET) bracket = offset + at;
         if (byte === QUOTE && depth === 1) name = '';
         isInString = byte === QUOTE;
@@ -111,7 +117,10 @@ async function findList(reader: ByteReader, { signal }: Scope): Promise<List | u
     offset += chunk.length;
   }
   const file = reader.name;
-  if (lists.length === 0) return hasEnded && emptyList ? { ...emptyList, isSure: spansLines } : undefined;
+  if (lists.length === 0) {
+    if (!hasEnded || !emptyList) return undefined;
+    return { ...emptyList, isSure: spansLines || NAME_OF_ROWS.test(emptyList.member) };
+  }
   if (!hasEnded) throw cutShort(file);
   if (lists.length === 1) return { ...lists[0], isSure: true };
   const reason = `this object has more than one list of objects, such as ${lists.map((list) => shown(list.member)).join(' and ')}`;

@@ -54,6 +54,14 @@ test('JSON Lines stay rows, even if a row has a list of objects', async () => {
   expect(await read('t.json', row, { leftFormat: 'jsonl' })).toBe(row);
 });
 
+test('an object around an empty list has no rows, unless that list looks like a cell', async () => {
+  for (const page of ['{"count":0,"rows":[]}', '{"data":[],"errors":[]}', '{"total_count":0,"orders":[]}']) {
+    expect(await read('t.json', page)).toBe('');
+  }
+  const row = '{"id":1,"tags":[]}\n';
+  expect(await read('t.json', row)).toBe(row);
+});
+
 test('the parts of a folder are objects around lists only if all of them are', async () => {
   const page = '{"items":[{"n":1}]}\n';
   const at = filesAt({
