@@ -1,6 +1,6 @@
 import { avroPosts } from '../data/avro';
 import { compressed, events, sheet } from '../data/formats';
-import { csvPosts, csvUsers } from '../data/tables';
+import { csvPosts, csvUsers, type Table } from '../data/tables';
 import { polars, scan } from '../peers/polars';
 import { fasterThanEveryPeer, timeAgainst } from '../targets';
 import { tenTimes } from './driver';
@@ -8,7 +8,11 @@ import { type JoinJob, joinedRows, joinJob } from './join-job';
 import { againstEveryPeer, MRJOIN, mrjoinJoin } from './mrjoin';
 import type { Workload } from './workload';
 
-const JSON_LINES: JoinJob = { ...joinJob(events, csvUsers), buildSide: 'right' };
+const AHEAD = { must: 1.5, aim: 2 };
+
+const lookup = (table: Table): JoinJob => ({ ...joinJob(table, csvUsers), buildSide: 'right' });
+
+const JSON_LINES = lookup(events);
 
 const postsIn = (ending: 'gz' | 'zst'): JoinJob => joinJob(csvUsers, compressed(csvPosts, ending));
 
@@ -32,6 +36,8 @@ export function formatWorkloads(): Workload[] {
   const gzip = { ...mrjoinJoin(postsIn('gz')), name: '.csv.gz' };
   return [
     againstEveryPeer('jsonl', 'JSON Lines with a CSV lookup', JSON_LINES),
+    againstEveryPeer('to-jsonl', 'CSV to JSON Lines', { ...lookup(csvPosts), outputFormat: 'jsonl' }, AHEAD),
+    againstEveryPeer('gzip', 'A .csv.gz table with a lookup', lookup(compressed(csvPosts, 'gz')), AHEAD),
     avro(),
     {
       id: 'zstd',
