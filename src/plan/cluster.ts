@@ -36,14 +36,13 @@ export const clusterFor = (table: Table): Cluster | undefined =>
 /** Whether the table is on Hadoop, and has more files than the driver should open. */
 export const hasManyFiles = (table: Table): boolean => table.sources.length > mostOpened(table) && isOnHadoop(table);
 
-/** Whether the table is on Hadoop, and has more bytes or files than the driver should read through. */
-export const isLarge = (table: Table): boolean =>
-  hasManyFiles(table) ||
-  (isOnHadoop(table) && sum(table.sources.map(({ expectedSize }) => expectedSize)) > mostRead(table));
+/** Whether the table is on Hadoop, and has more bytes than the driver should read through. */
+export const isTooLargeToRead = (table: Table): boolean =>
+  isOnHadoop(table) &&
+  sum(table.sources.map(({ expectedSize }) => expectedSize)) >
+    limitOf('mrjoin.driver.bytes', table.run?.sizes.properties);
 
 const mostOpened = ({ run }: Table): number => limitOf('mrjoin.driver.files', run?.sizes.properties);
-
-export const mostRead = ({ run }: Table): number => limitOf('mrjoin.driver.bytes', run?.sizes.properties);
 
 /** Returns as many files as the driver may open, or `most`: the first one, and others that are evenly spread. */
 export function sampledFiles(table: Table, most = Infinity): Source[] {

@@ -76,6 +76,10 @@ export async function findInputs(
   }
   const pipes = new Map<unknown, Source>();
   const tables: TableInput[] = [];
+  const allSources: Source[] = [];
+  scope.defer(async () => {
+    for (const source of allSources) await source.release();
+  });
   for (const [index, found] of (await Promise.all(inputs.map((input) => lookUps.get(input)))).entries()) {
     const { origins, logged, notes, readBounds } = found as FoundTable;
     const sources: Source[] = [];
@@ -89,10 +93,10 @@ export async function findInputs(
     for (const origin of origins) {
       const earlier = pipes.get(origin.pipe);
       const source = earlier ?? new (isHeld ? HeldSource : Source)(origin, encoding);
+      if (!earlier) allSources.push(source);
       sources.push(source);
       // A pipe that is two tables has to be read twice. Its dialect is not known yet, so it is cut into plain lines.
       if (earlier) await asFile(earlier, { name: 'delimited', dialect: dialectOf('\t') }, false, sizes, scope);
-      else scope.defer(() => source.release());
       if (origin.pipe !== undefined) pipes.set(origin.pipe, source);
     }
     tables.push({
@@ -141,7 +145,7 @@ async function findTable(input: Input, name: string, sizes: RowSizes, scope: Sco
     const origin = fileOrigin(file, fileSystem);
     if (/\.zip$/i.test(file.name) && file.size !== 0) {
       origins.push(...(await (await import('./unzip.js')).unzipped(origin, scope)));
-    } else origins.push({ ...origin, pipe: file.size === undefined ? identity(statSync(file.path)) : undefined });
+    } else origins.push(file.size === undefined ? { ...origin, pipe: identity(statSync(file.path)) } : origin);
   }
   return { origins, ...log };
 }

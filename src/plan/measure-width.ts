@@ -6,7 +6,7 @@ import type { Spec } from '../options/spec.js';
 import { parseQualified, widthOfEmptyTable } from '../rules/layout.js';
 import { noFindings } from '../rules/tally.js';
 import type { WidthQuestion } from '../tasks/surveys/width.js';
-import { clusterFor, isLarge } from './cluster.js';
+import { clusterFor, hasManyFiles, isTooLargeToRead } from './cluster.js';
 import { makeRepeatable, type TableInput } from './inputs.js';
 import { scanOf } from './prepared.js';
 import { tableRows } from './read-table.js';
@@ -34,7 +34,7 @@ export async function widthOf(
   if (selected?.every((cell) => cell && (cell.table !== table || Number(cell.column) < seen))) return seen;
 
   const scan = scanOf(sniffed, spec, []);
-  if (isLarge(input)) {
+  if (isTooLargeToRead(input) || hasManyFiles(input)) {
     const { maxRowBytes, tuning, rules } = reading;
     const question: WidthQuestion = { kind: 'width', scan, maxRowBytes, tuning, rules };
     // Where no job may run, as under --explain, the first rows have to do.

@@ -1,8 +1,11 @@
 // Which steps of a chain run as one pass. Any other job is a chain of one step.
+import { JoinError } from '../base/errors.js';
 import { sum } from '../base/sum.js';
+import { LARGEST_ARENA } from '../kernel/heap.js';
 import { groupsByKeys, groupsPairs, isCross, isFuzzy } from '../operators/job.js';
 import { asBroadcast, isOrdered } from '../operators/ordered/ordering.js';
 import { newTables } from '../options/steps.js';
+import { formatSize } from '../options/values.js';
 import { productOf } from '../rules/tally.js';
 import { likelyBuildSizeOf, mayFit, type PlanSettings } from './choose-strategy.js';
 import { expectedSize } from './inputs.js';
@@ -16,6 +19,9 @@ export interface Pass {
   fused?: Plan;
   steps: Plans[];
 }
+
+/** Under --fuzzy with --one-to-one, each left row takes at least this much memory. */
+const LEAST_BYTES_PER_LEFT_TEXT = 48;
 
 const BYTES_PER_PAIR = 4;
 /** A fuzzy join's search for one left row takes about as long as an equal join takes to read this many bytes. */
@@ -34,18 +40,16 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
     output: last === steps.length - 1 ? undefined : `step ${last + 1}`,
   });
   const isGrouped = groupsByKeys(steps[steps.length - 1].job) !== undefined;
-  const isOneToOne = ({ job }: Prepared): boolean => job.kind === 'join' && Boolean(job.oneToOne);
-  // Under --one-to-one any two rows of a fuzzy join may compete for a partner. No map-only task sees all the rows or
-  // keeps their order, so such a step runs in the driver.
-  const runsInDriver = (step: number): boolean =>
-    step >= 0 && isFuzzy(steps[step].job) && steps.slice(step).some(isOneToOne);
+  // Under --one-to-one any two rows of a fuzzy join may compete for a partner. No map-only task sees all the rows, so
+  // such a step runs in the driver.
+  const runsInDriver = (step: number): boolean => isFuzzy(steps[step].job) && isOneToOne(steps[step]);
+  if (settings.runner === 'hadoop' && runsInDriver(0)) checkLeftTextsMayFit(steps[0], settings.memory);
   // Only the last step's rows are seen, so only they are sorted.
   const settingsOf = (step: number): PlanSettings => ({
     ...settings,
     isGrouped,
     sorted: settings.sorted && step === steps.length - 1 && !isGrouped,
     orderMatters: steps.slice(step + 1).some(isOneToOne),
-    isInputLocal: runsInDriver(step - 1),
     ...(runsInDriver(step) && { runner: 'local', containerBytes: undefined }),
   });
   const alone = steps.map((own, step) => planJob(own, settingsOf(step), linkOf(step, step)));
@@ -75,9 +79,26 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
 /** An unknown size, such as a long pipe's, counts as 0. If the guess is wrong, OutOfRoom corrects it. */
 const known = (bytes: number): number => (Number.isFinite(bytes) ? bytes : 0);
 
-/** To validate the result so far, it has to be read twice. */
-const canFuse = ({ job }: Prepared, { strategy, sorted }: PlanSettings): boolean =>
+const isOneToOne = ({ job }: Prepared): boolean => job.kind === 'join' && Boolean(job.oneToOne);
+
+/** Refuses at once a left table that the driver would read to its end, only to find that it can't hold its texts. */
+function checkLeftTextsMayFit({ job, tables: [left] }: Prepared, memory: number): void {
+  const need = LEAST_BYTES_PER_LEFT_TEXT * expectedRows(left);
+  const room = Math.min(memory, LARGEST_ARENA);
+  // The number of rows is only an estimate, and a condition may leave few of them.
+  if (!Number.isFinite(need) || need <= 4 * room || job.tables[0].computing?.where) return;
+  throw new JoinError(
+    'JOB_FAILED',
+    `--fuzzy with --one-to-one has to hold this table's texts in the driver, which takes at least about ${formatSize(need)}, but there is room for only ${formatSize(room)}`,
+    'Leave out --one-to-one, so that mappers share the work, or leave out rows with --left-where.',
+    { file: left.name },
+  );
+}
+
+/** To validate the result so far, it has to be read twice. On Hadoop, no mapper sees all the rows of a key. */
+const canFuse = ({ job }: Prepared, { strategy, sorted, runner }: PlanSettings): boolean =>
   (strategy === 'auto' || strategy === 'broadcast') &&
+  !(runner === 'hadoop' && job.kind === 'join' && job.oneToOne) &&
   !sorted &&
   !isOrdered(asBroadcast(job)) &&
   !isFuzzy(job) &&

@@ -10,6 +10,7 @@ import { formatOf } from '../formats/formats.js';
 import { Kernel } from '../kernel/kernel.js';
 import type { Job } from '../operators/job.js';
 import type { OrderedJob } from '../operators/ordered/ordering.js';
+import { isTooLargeToRead } from '../plan/cluster.js';
 import type { CellSource, ValueSource } from '../plan/prepared.js';
 import { tableBlocks } from '../plan/read-table.js';
 import { RangeReader } from '../rules/ordered/ranges.js';
@@ -67,6 +68,7 @@ async function firstRowWhere(
   { input, scan }: Pick<ValueSource, 'input' | 'scan'>,
   scope: Scope,
 ): Promise<JoinError | undefined> {
+  if (isTooLargeToRead(input)) return undefined;
   const scanner = formatOf(scan.format).scanner(scan, job, noFindings(), Kernel.alone());
   const counter = new LineCounter();
   const read = { input, format: scan.format, sizes: job, scope, phase: 'finding the value in' };

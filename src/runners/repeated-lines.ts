@@ -7,6 +7,7 @@ import { LineCounter, oneBuffer } from '../formats/blocks.js';
 import { Kernel } from '../kernel/kernel.js';
 import { isTree } from '../operators/job.js';
 import { scannerOf } from '../operators/table-scanner.js';
+import { isTooLargeToRead } from '../plan/cluster.js';
 import { tableBlocks } from '../plan/read-table.js';
 import { repeatedUpdateError } from '../rules/repeated-key.js';
 import { Tally } from '../rules/tally.js';
@@ -20,7 +21,8 @@ export async function withLinesOfRepeat(given: JoinError, context: StageContext)
   const isUpdate = repeat && context.job.tables[repeat.table].updates;
   const error = isUpdate ? repeatedUpdateError(given, repeat.key, context.job.rules) : given;
   if (!repeat || context.job.tables[repeat.table].keyCells) return error;
-  if (!context.tables[repeat.table].sources.every(({ repeatable }) => repeatable)) return error;
+  const input = context.tables[repeat.table];
+  if (isTooLargeToRead(input) || !input.sources.every(({ repeatable }) => repeatable)) return error;
   const places = await placesOfKey(repeat.table, repeat.key, context);
   if (places.length < 2) return error;
   const [first, second] = places;
@@ -30,7 +32,7 @@ export async function withLinesOfRepeat(given: JoinError, context: StageContext)
   return new JoinError(error.code, error.reason, `${where}\n  ${error.remedy}`, second);
 }
 
-/** It stops at the end of the block that has the first repeat. */
+/** Returns the lines that have the key, up to the end of the block that has its first repeat. */
 async function placesOfKey(table: number, key: string, context: StageContext): Promise<Place[]> {
   const { job } = context;
   const scanner = scannerOf(job, table, new Tally(job), Kernel.alone());

@@ -7,6 +7,7 @@ import { LineCounter, oneBuffer } from '../formats/blocks.js';
 import { Kernel } from '../kernel/kernel.js';
 import { scannerOf } from '../operators/table-scanner.js';
 import { shownName } from '../operators/tree/faults.js';
+import { isTooLargeToRead } from '../plan/cluster.js';
 import { expectedSize } from '../plan/inputs.js';
 import { tableBlocks } from '../plan/read-table.js';
 import { Tally } from '../rules/tally.js';
@@ -23,7 +24,7 @@ interface Edge extends Place {
 
 export async function withLinesOfName(error: JoinError, context: StageContext): Promise<JoinError> {
   const { code, reason, remedy, repeat } = error;
-  if (!repeat) return error;
+  if (!repeat || isTooLargeToRead(context.tables[0])) return error;
   const name = (key: ByteText): string => shownName(key, context.job.rules);
   const edges = await edgesOf(repeat.key, code === 'REPEATED_KEY' ? 2 : 1, context);
   const [first] = edges;

@@ -34,7 +34,8 @@ const BYTE_ORDER_MARKS: [start: RegExp, encoding: string][] = [
 /** One file or stream of a table, as text: decompressed and decoded. */
 export class Source {
   private pipe?: ByteReader;
-  private readonly readers = new Set<ByteReader>();
+  /** The readers that are open. The set is made late, as a table may have a million files that only tasks open. */
+  private readers?: Set<ByteReader>;
   private pipeSize?: number;
   private released = false;
   /** Its stored bytes are not its text. Known once it has been opened. */
@@ -120,13 +121,15 @@ export class Source {
   /** Closes what was not read to its end. It does not wait for a pipe, whose read may have stalled. */
   async release(): Promise<void> {
     this.released = true;
+    if (!this.readers) return;
     const closing = Promise.allSettled([...this.readers].map((reader) => reader.close()));
     if (this.repeatable) await closing;
   }
 
   private async track(reader: ByteReader): Promise<ByteReader> {
+    this.readers ??= new Set();
     this.readers.add(reader);
-    reader.onClose = () => this.readers.delete(reader);
+    reader.onClose = () => this.readers?.delete(reader);
     if (this.released) await this.release();
     return reader;
   }

@@ -35,10 +35,11 @@ export async function readDeltaLog(table: TableFolder): Promise<Snapshot> {
   await readActions(commits, SNAPSHOT_COLUMNS, reader, apply(false));
   const snapshot = readingEntry(() => replay.snapshot(), table.name);
 
+  const columns = snapshot.schema?.columns ?? [];
   // This reads the log's files a second time. They have passed the limit on a log's size already, and only the wanted
   // bounds are kept, so the limit is lifted.
   const readBounds: Snapshot['readBounds'] = async (paths, names) => {
-    const fields = names.map((name) => loggedField(name, snapshot.schema?.columns ?? []));
+    const fields = names.map((name) => loggedField(name, columns));
     const bounds = new Map<string, Bounds[] | undefined>(paths.map((path) => [path, undefined]));
     const files = [...checkpoint, ...sidecars, ...commits];
     await readActions(files, STATISTICS_COLUMNS, new LogReader(table, Infinity), ({ add }) => {
@@ -105,6 +106,8 @@ class Replay {
   readonly sidecars = new Set<string>();
   /** A data file is a new one to the log each time that its deletion vector changes, so both make up the key. */
   private readonly files = new Map<string, FileAction>();
+  /** The files of a partition share one object of its values, which is looked up by its JSON. */
+  private readonly partitions = new Map<string, FileAction['partitionValues']>();
   private protocol: Action['protocol'];
   private metaData: Action['metaData'];
 
@@ -120,7 +123,10 @@ class Replay {
     if (sidecar) this.sidecars.add(posix.basename(decodeURIComponent(sidecar.path)));
     const action = add ?? (isCheckpoint ? undefined : remove);
     if (!action) return;
-    const { partitionValues, deletionVector: vector } = action;
+    const { deletionVector: vector } = action;
+    const json = JSON.stringify(action.partitionValues);
+    const partitionValues = this.partitions.get(json) ?? action.partitionValues;
+    this.partitions.set(json, partitionValues);
     const path = this.locate(action.path);
     const key = vector ? `${path}\0${vector.storageType}${vector.pathOrInlineDv}@${vector.offset ?? ''}` : path;
     if (add) this.files.set(key, { path, partitionValues, deletionVector: vector });
@@ -140,6 +146,7 @@ class Replay {
     const mapsColumns = minReaderVersion === 2 || (readerFeatures?.includes('columnMapping') ?? false);
     const schema = new DeltaSchema(metaData, mapsColumns, name);
     const files: Snapshot['files'] = new Map();
+    const typedValues = new Map<unknown, ReturnType<DeltaSchema['partitionValues']>>();
     for (const { path, partitionValues, deletionVector } of this.files.values()) {
       if (deletionVector && deletionVector.cardinality !== 0) {
         const remedy = 'Apply them with REORG TABLE … APPLY (PURGE), or export the table as plain Parquet.';
@@ -149,8 +156,11 @@ class Replay {
         const reason = `the table's log names a file on another file system: ${quoted(path)}`;
         throw new JoinError('BAD_FILE', reason, 'If it is a shallow clone, join a deep one.', { file: name });
       }
-      files.set(path, schema.partitionValues(partitionValues ?? {}));
+      const values = typedValues.get(partitionValues) ?? schema.partitionValues(partitionValues ?? {});
+      typedValues.set(partitionValues, values);
+      files.set(path, values);
     }
+    this.files.clear();
     return { files, schema: { columns: schema.columns, partitions: schema.partitions }, notes: [...schema.notes] };
   }
 

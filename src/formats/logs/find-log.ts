@@ -79,10 +79,7 @@ export async function filesByLog(listing: Listing): Promise<TableFiles> {
   const paths = new RealPaths(fileSystem, listing.realPaths);
   const tables = await findTables(listing, paths);
   if (tables.length === 0) {
-    checkIsNotHive(
-      files.map(({ path }) => paths.ofFile(path)),
-      paths,
-    );
+    for (const { path } of files) checkIsNotHive(paths.ofFile(path), paths);
     return { files };
   }
   const folder = isGlob(input) && !listing.folders.has(input) ? undefined : paths.ofFolder(input);
@@ -111,7 +108,7 @@ export async function filesByLog(listing: Listing): Promise<TableFiles> {
     found.push(present.get(path) ?? (await findUnlisted(path, paths.nameOf(path), fileSystem)));
   const empty = schema && found.find(({ size }) => !size);
   if (empty) throw refusal(empty.name, "the table's log names this file, but it is empty", 'Copy the table again.');
-  const values = byFolder(found.map((file, index) => [file.name, logged.get(wanted[index]) ?? []]));
+  const values = byFolder(found, (index) => logged.get(wanted[index]) ?? []);
   const byName: ReadBounds | undefined =
     readBounds &&
     ((names, columns) => {
@@ -144,7 +141,10 @@ class RealPaths {
 
   ofFile(file: string): string {
     const folder = folderOf(file);
-    return this.ofFolder(folder || '.').replace(/\/?$/, '/') + file.slice(folder.length);
+    const real = this.ofFolder(folder || '.');
+    const prefix = real.endsWith('/') ? real : `${real}/`;
+    // Most paths are real already, and a million copies of them would fill the memory.
+    return prefix === folder ? file : prefix + file.slice(folder.length);
   }
 
   /** Spells a real path as the user would, if it lies in a folder that the listing has met. */
@@ -161,7 +161,9 @@ async function findTables({ files, folders, fileSystem }: Listing, paths: RealPa
   const namesIn = new Map<string, string[] | undefined>(
     [...folders].map(([folder, names]) => [paths.ofFolder(folder), names]),
   );
-  for (const start of [...namesIn.keys(), ...files.map(({ path }) => paths.ofFolder(folderOf(path) || '.'))]) {
+  const starts = new Set(namesIn.keys());
+  for (const { path } of files) starts.add(paths.ofFolder(folderOf(path) || '.'));
+  for (const start of starts) {
     if (!namesIn.has(start)) namesIn.set(start, undefined);
     for (let above = parentOf(start); !namesIn.has(above); above = parentOf(above)) namesIn.set(above, undefined);
   }
@@ -187,11 +189,9 @@ async function findTables({ files, folders, fileSystem }: Listing, paths: RealPa
   return suspects.filter((_, index) => answers[index]).sort((a, b) => b.root.length - a.root.length);
 }
 
-function checkIsNotHive(files: string[], paths: RealPaths): void {
-  for (const file of files) {
-    const found = HIVE_TRANSACTION[0].exec(file) ?? HIVE_TRANSACTION[1].exec(file);
-    if (found) throw unreadable(paths.nameOf(file.slice(0, found.index)), 'a transactional (ACID) table of Hive');
-  }
+function checkIsNotHive(file: string, paths: RealPaths): void {
+  const found = HIVE_TRANSACTION[0].exec(file) ?? HIVE_TRANSACTION[1].exec(file);
+  if (found) throw unreadable(paths.nameOf(file.slice(0, found.index)), 'a transactional (ACID) table of Hive');
 }
 
 /** A file may be newer than the listing, have a hidden name or, in a clone of a table, lie elsewhere. */
@@ -202,10 +202,11 @@ async function findUnlisted(path: string, name: string, fileSystem: FileSystem):
   throw new JoinError('NO_INPUT', "the table's log names this file, but it is not there", remedy, { file: name });
 }
 
-/** Every task is sent the partition values, so those that a whole folder shares are listed once. */
-function byFolder(files: [name: string, values: LoggedColumns['values'][string]][]): LoggedColumns['values'] {
+/** Lists each file's partition values. Those that a whole folder shares are listed once, under the folder's name. */
+function byFolder(files: StoredFile[], valuesOf: (file: number) => LoggedColumns['values'][string]) {
   const all: LoggedColumns['values'] = {};
-  for (const [name, values] of files) {
+  for (const [index, { name }] of files.entries()) {
+    const values = valuesOf(index);
     if (values.length === 0) continue;
     all[folderOf(name)] ??= values;
     if (all[folderOf(name)].some((value, place) => value !== values[place])) all[name] = values;

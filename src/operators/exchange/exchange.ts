@@ -31,8 +31,8 @@ export type Method = OwnMethod & {
 type OwnMethod =
   /** An equal join. The table `probe` is streamed past a hash table of the others. */
   | { operator: 'hash'; probe: number; hotKeys?: HotKeys }
-  /** An equal join whose rows come in the order of their keys. */
-  | { operator: 'merge' }
+  /** An equal join whose rows come in the order of their keys. A Bloom filter applies to the table `probe`. */
+  | { operator: 'merge'; probe?: number }
   /** A diff, whose rows are routed by the hash of their key, or by its range if they are to be sorted. */
   | { operator: 'diff'; isOldHeld?: boolean }
   | { operator: 'sorted diff' }

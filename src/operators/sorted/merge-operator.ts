@@ -7,6 +7,7 @@ import { HAND_BACK_KEY, KEY_ACTION_BITS, PAIRS_IN_TURN, SKIP_KEY, WRITE_KEY } fr
 import type { Kernel } from '../../kernel/kernel.js';
 import { EMITS } from '../../rules/join-types.js';
 import type { Tally } from '../../rules/tally.js';
+import { dropMisses } from '../exchange/drop-misses.js';
 import type { ExchangePlan, Method, Operator, Workspace } from '../exchange/exchange.js';
 import { keySampling, rankingScanner } from '../exchange/route-rows.js';
 import { writeProgram } from '../hash/write-program.js';
@@ -26,12 +27,16 @@ export const mergeOperator: Operator<Plan> = {
   sampling: keySampling<Plan>(({ job }, table, tally, kernel) => scannerOf(job, table, tally, kernel)),
 
   router(plan, routing) {
-    const { tally } = routing;
+    const { tally, filter } = routing;
+    const probe = 'probe' in plan.method ? plan.method.probe : undefined;
     return rangeRouter(
       plan,
       routing,
       (table, kernel) => rankingScanner(plan.job, table, tally, kernel),
-      (table, rows) => tally.read(table, rows),
+      (table, rows, choices) => {
+        tally.read(table, rows);
+        if (filter && table === probe) dropMisses(filter, rows, table, choices, tally);
+      },
     );
   },
 

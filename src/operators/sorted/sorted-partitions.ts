@@ -99,18 +99,18 @@ export function sortedJoiner(
   return { take: ({ tables }) => join(tables) };
 }
 
-/** Makes the task that routes rows by the plan's split points. `visit` sees each batch first. */
+/** Makes the task that routes rows by the plan's split points. `visit` sees each batch, and may change its rows' partitions. */
 export function rangeRouter(
   { splitPoints = [] }: ExchangePlan<Method, Job, ByteText>,
   { exchange, runBytes }: Routing,
   scannerOf: (table: number, kernel: Kernel) => BlockScanner<Rows>,
-  visit?: (table: number, rows: Rows) => void,
+  visit?: (table: number, rows: Rows, choices: Int32Array) => void,
 ): Task<TableBlock> {
   const partitioner = new Partitioner(rangeCount(splitPoints), runBytes);
   const ranges = new KeyRanges(splitPoints, partitioner);
   const route = (rows: Rows, { table }: TableBlock): void => {
-    visit?.(table, rows);
-    ranges.choose(rows);
+    const choices = ranges.choose(rows);
+    visit?.(table, rows, choices);
     partitioner.addRows(rows);
   };
   return routingTask(

@@ -1,4 +1,4 @@
-// What passes between Node and the adapter's Java: byte strings, each after its length. See adapter/mrjoin/Fields.java.
+// The encoding between Node and the adapter's Java: byte strings, each after its length. See adapter/mrjoin/Fields.java.
 import { JoinError } from '../../base/errors.js';
 import type { ByteReader } from '../byte-reader.js';
 
@@ -15,9 +15,20 @@ export function encodeField(field: Field): Uint8Array[] {
   return [bigEndian(bytes.length), bytes];
 }
 
-/** A list starts with its count. */
-export const encodeList = (fields: Field[]): Buffer =>
-  Buffer.concat([bigEndian(fields.length), ...fields.flatMap(encodeField)]);
+const lengthOf = (field: Field): number =>
+  typeof field === 'object' ? field.length : Buffer.byteLength(String(field));
+
+/** A list starts with its count. It is written into one buffer, as a job's splits may have millions of fields. */
+export function encodeList(fields: Field[]): Buffer {
+  const list = Buffer.allocUnsafe(fields.reduce((size: number, field) => size + 4 + lengthOf(field), 4));
+  let at = list.writeInt32BE(fields.length);
+  for (const field of fields) {
+    if (typeof field === 'object') list.set(field, at + 4);
+    const length = typeof field === 'object' ? field.length : list.write(String(field), at + 4);
+    at = list.writeInt32BE(length, at) + length;
+  }
+  return list;
+}
 
 export async function readExactly(reader: ByteReader, into: Buffer): Promise<Buffer> {
   if ((await reader.fill(into)) === into.length) return into;

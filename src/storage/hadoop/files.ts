@@ -1,8 +1,9 @@
-// Every file system that Hadoop knows, whatever its scheme.
+// Lists, reads and writes files on any file system that Hadoop knows, through the run's one JVM.
 import { randomBytes } from 'node:crypto';
 import { posix } from 'node:path';
 import { JoinError } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
+import { figure } from '../../base/text.js';
 import { type ByteReader, readChunks } from '../byte-reader.js';
 import type { ByteRange, FileSystem, FolderListener, StoredFile } from '../file-system.js';
 import { changedError } from '../local/read.js';
@@ -10,20 +11,23 @@ import { isGlob, isHidden } from '../names.js';
 import type { ClosableSink, Sink } from '../sink.js';
 import { HadoopClient } from './client.js';
 import type { Field } from './fields.js';
+import { limitOf } from './limits.js';
 import { pathOf, rootOf } from './paths.js';
 
-/** Its version is its time of modification. */
+/** A file on Hadoop, whose `version` is the time at which it was last modified. */
 export type HadoopFile = Required<StoredFile>;
 
 export interface Entry extends HadoopFile {
   isFolder: boolean;
 }
 
-/** Many a reader wants only a file's start, so reads begin small and grow. */
+const FOLDERS_AT_ONCE = 64;
+
+/** Many readers want only the start of a file, so reads begin small and grow. */
 const FIRST_READ_BYTES = 1 << 17;
 const LARGEST_READ_BYTES = 1 << 23;
 
-/** A range as adapter/mrjoin/FileRange.java takes it. */
+/** Spells a range as adapter/mrjoin/FileRange.java takes it. */
 export const rangeFields = (file: HadoopFile, { start, end }: ByteRange): Field[] => [
   file.path,
   file.size,
@@ -50,13 +54,22 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
 
   async list(pattern: string, onFolder?: FolderListener): Promise<HadoopFile[]> {
     const exact = await this.stat(pattern);
-    const matches = exact ? [exact] : await this.glob(pattern);
-    const files = (await Promise.all(matches.map((entry) => this.filesAt(entry, onFolder)))).flat();
+    const most = limitOf('mrjoin.max.files', this.client.properties);
+    const [files, folders]: Entry[][] = [[], []];
+    const add = (entries: Entry[]): void => {
+      for (const entry of entries) (entry.isFolder ? folders : files).push(entry);
+      if (files.length > most) throw tooManyFilesError(pattern, most);
+    };
+    add(exact ? [exact] : await this.glob(pattern));
+    while (folders.length > 0) {
+      const some = folders.splice(-FOLDERS_AT_ONCE);
+      await Promise.all(some.map(async ({ path }) => add(await this.visibleIn(path, onFolder))));
+    }
     for (const file of files) this.listed.set(file.name, file);
     return files.sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
-  /** A file as `list` found it. */
+  /** Returns a file as `list` found it, with its size and version. */
   asListed(name: string): HadoopFile {
     return this.listed.get(name) as HadoopFile;
   }
@@ -69,7 +82,7 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     }
   }
 
-  /** What is in a folder, hidden or not. A folder that is not there has nothing. */
+  /** Returns a folder's entries, the hidden ones too. A folder that does not exist has none. */
   async children(uri: string): Promise<Entry[]> {
     try {
       return (await this.entries('list', uri)).sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -83,7 +96,7 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     return readChunks(file.name, this.chunks(file as HadoopFile, range), async () => {});
   }
 
-  /** The files' bytes, one after another. */
+  /** Returns a reader of all the files' bytes, one file after another. */
   openAll(name: string, files: HadoopFile[]): ByteReader {
     const each = files.map((file) => this.chunks(file));
     async function* all(): AsyncGenerator<Buffer> {
@@ -92,12 +105,13 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     return readChunks(name, all(), async () => {});
   }
 
+  /** Gives the bytes of a range. From the second chunk on, it asks for one chunk ahead. */
   async *chunks(file: HadoopFile, range: ByteRange = { start: 0, end: file.size }): AsyncGenerator<Buffer> {
     const end = Math.min(range.end, file.size);
     let ahead: Promise<Buffer> | undefined;
     for (let start = range.start, size = FIRST_READ_BYTES; start < end; ) {
       const next = this.read(file, { start, end: Math.min(end, start + size) });
-      // It is thrown when its turn comes, if the reader goes on that far.
+      // A failed read is thrown when its turn comes, and only if the reader goes on that far.
       next.catch(() => {});
       if (ahead) yield await ahead;
       ahead = start === range.start ? undefined : next;
@@ -115,7 +129,7 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     return result;
   }
 
-  /** A new file. If it is not closed, the end of the run closes it. */
+  /** Creates a file. If the caller does not close it, the end of the run does. */
   async sink(path: string): Promise<ClosableSink> {
     await this.client.request('create', [path]);
     return {
@@ -124,7 +138,7 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     };
   }
 
-  /** Fails if `to` exists. */
+  /** Unlike Hadoop's own rename, this fails if `to` exists. */
   async rename(from: string, to: string): Promise<void> {
     await this.client.request('rename', [from, to], to);
   }
@@ -166,7 +180,7 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     return rootOf(parent) + folder;
   }
 
-  /** Two folders of the default file system, with its scheme and host. */
+  /** Returns `/tmp` and the user's home folder on the default file system, with its scheme and host. */
   async defaultFolders(): Promise<{ temp: string; home: string }> {
     const [temp, home] = (await this.client.request('qualify', ['/tmp'])).map(String);
     return { temp, home };
@@ -193,24 +207,29 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     );
   }
 
-  private async filesAt(entry: Entry, onFolder?: FolderListener): Promise<HadoopFile[]> {
-    if (!entry.isFolder) return [entry];
-    const children = await this.entries('list', entry.path);
-    onFolder?.(
-      entry.path,
-      children.map(({ path }) => posix.basename(path)),
-    );
-    const visible = children.filter(({ path }) => !isHidden(posix.basename(path)));
-    return (await Promise.all(visible.map((child) => this.filesAt(child, onFolder)))).flat();
+  private async visibleIn(folder: string, onFolder?: FolderListener): Promise<Entry[]> {
+    const children = await this.entries('list', folder);
+    const names = children.map(({ path }) => path.slice(path.lastIndexOf('/') + 1));
+    onFolder?.(folder, names);
+    return children.filter((_, index) => !isHidden(names[index]));
   }
 
-  /** Each is named with the scheme and host that it was asked for by. */
+  /** The entries are named with the scheme and host that `uri` has, whatever Hadoop has made of those. */
   private async entries(verb: 'stat' | 'list' | 'glob', uri: string): Promise<Entry[]> {
-    const fields = (await this.client.request(verb, [uri])).map(String);
+    const fields = await this.client.request(verb, [uri]);
+    const root = rootOf(uri);
     return Array.from({ length: fields.length / 4 }, (_, index) => {
-      const [own, isFolder, size, version] = fields.slice(4 * index, 4 * index + 4);
-      const path = rootOf(uri) + own;
+      const [own, isFolder, size, version] = fields.slice(4 * index, 4 * index + 4).map(String);
+      const path = root + own;
       return { name: path, path, size: Number(size), version, isFolder: isFolder === 'true' };
     });
   }
 }
+
+const tooManyFilesError = (table: string, most: number): JoinError =>
+  new JoinError(
+    'BAD_FILE',
+    `this table has more than ${figure(most)} files, which is the limit on Hadoop`,
+    'Pick some of its folders with a glob, or compact its files. If this machine has the memory, raise -D mrjoin.max.files.',
+    { file: table },
+  );
