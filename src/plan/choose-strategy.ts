@@ -24,8 +24,6 @@ export interface PlanSettings extends Settings {
   resultOnHadoop?: boolean;
   /** A later step of the chain has --one-to-one, which goes by the order of this step's rows. */
   orderMatters?: boolean;
-  /** The step before ran on this machine, so its rows are not on Hadoop. */
-  isInputLocal?: boolean;
   /** The result is grouped, so the order of the joined rows does not matter. */
   isGrouped?: boolean;
 }
@@ -147,8 +145,6 @@ function chooseForJoin(job: JoinJob, sizes: Sizes, settings: PlanSettings): Chos
     return only(exchange, '--one-to-one needs all rows of a key in one place');
   if (job.oneToOne && !job.ordering && !sizes.keepsLeftOrder && strategy === 'auto')
     return only(exchange, 'under --one-to-one, only one thread can stream rows past a held table');
-  if (settings.orderMatters && runner === 'hadoop')
-    return only(exchange, 'a later step has --one-to-one, which needs these rows in order');
   if (runner === 'local') {
     return holdOr(
       [exchange],

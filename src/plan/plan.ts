@@ -61,6 +61,9 @@ const MOST_REDUCERS = 999;
 /** A filter is built by the driver, which has to read the smaller table through to do so. */
 const LARGEST_FILTER_SOURCE = GIB;
 
+/** The driver sorts this many times `Tuning.spillBytes` in about the time that Hadoop takes to start a job. */
+const SPILLS_SORTED_IN_DRIVER = 16;
+
 /** The most bytes of a small job's partitions that stay in memory, and how many that is for each byte of its tables. */
 const MOST_IN_MEMORY_BYTES = 32 << 20;
 const IN_MEMORY_PER_BYTE = 8;
@@ -133,14 +136,24 @@ class Planner {
       output,
     };
     const finishing: StageOfStep = sortsBy
-      ? this.exchange(
-          lines,
-          { operator: 'sort', by: job.kind === 'join' || job.tree ? 'key' : 'cells' },
-          undefined,
-          'local',
-        )
+      ? this.sort(lines, job.kind === 'join' || job.tree ? 'key' : 'cells', isDownloaded)
       : { kind: 'write', ...this.resources(isDownloaded ? 'local' : this.runner), ...lines };
     return [...stages, { ...finishing, step: step + this.fused.length }];
+  }
+
+  /**
+   * Sorts finished rows. Reducers do that if the tables are large and the rows are to stay on Hadoop. A result that the
+   * user asked to have sorted is one part file, so it takes one reducer.
+   */
+  private sort(lines: Placed<Job> & { output: RelationName }, by: 'key' | 'cells', isDownloaded: boolean) {
+    const isSmall = this.link.total <= SPILLS_SORTED_IN_DRIVER * this.settings.tuning.spillBytes;
+    const stage = this.exchange(
+      lines,
+      { operator: 'sort', by },
+      undefined,
+      isSmall || isDownloaded ? 'local' : this.runner,
+    );
+    return lines.output === 'result' ? { ...stage, reducers: 1 } : stage;
   }
 
   /** Says by what the result has to be sorted afterwards, if the join itself does not give it in order. */
@@ -232,19 +245,23 @@ class Planner {
       ];
     }
     const needToSort = sum(tables.map((table) => buildSizeOf(table, SORTED_ROW_OVERHEAD)));
-    if (this.settings.sorted && !job.numbered) {
-      const stage = this.exchange(reached, { operator: job.diff ? 'sorted diff' : 'merge' }, needToSort);
-      // The one reducer splits its input by itself, which saves a job that would sample the tables.
-      return [...uploads, onHadoop ? { ...stage, partitions: 1 } : stage];
-    }
-    if (job.oneToOne) return [...uploads, this.exchange(reached, { operator: 'in-turn' }, needToSort)];
-    if (job.diff)
-      return [...uploads, withLargerPartitions(this.exchange(reached, { operator: 'diff' }, total), needToSort)];
     const hints =
       onHadoop && tables.length === 2 && total >= this.settings.tuning.inlineBytes && !job.tables[probe].unique;
     // What was uploaded from a pipe is not there to be read again.
     const isRepeatable = (table: number) => tables[table].sources.every((source) => source.repeatable);
-    const filters = hints && isRepeatable(1 - probe) && this.canFilter(job);
+    const filters = hints && !job.diff && isRepeatable(1 - probe) && this.canFilter(job);
+    if (this.settings.sorted && !job.numbered) {
+      const stage = this.exchange(
+        reached,
+        job.diff ? { operator: 'sorted diff' } : { operator: 'merge', probe },
+        needToSort,
+      );
+      // The one reducer splits its input by itself, which saves a job that would sample the tables.
+      return [...uploads, onHadoop ? { ...stage, partitions: 1, filters } : stage];
+    }
+    if (job.oneToOne) return [...uploads, this.exchange(reached, { operator: 'in-turn' }, needToSort)];
+    if (job.diff)
+      return [...uploads, withLargerPartitions(this.exchange(reached, { operator: 'diff' }, total), needToSort)];
     const findsHotKeys = hints && isRepeatable(probe) && this.reducers > 1;
     const held = job.tables[probe].unique ? need + buildSizeOf(tables[probe]) : need;
     return [...uploads, { ...this.exchange(reached, { operator: 'hash', probe }, held), filters, findsHotKeys }];
@@ -341,13 +358,10 @@ class Planner {
 
   /** On Hadoop, uploads those of the tables that are `read` which the tasks cannot read where they are. */
   private withinReach<Kind extends Job>({ job, inputs }: Placed<Kind>, read: number[], output: RelationName) {
-    // Where the order of the result so far matters, it has been sorted on this machine.
-    const isInputLocal =
-      this.settings.isInputLocal || this.settings.orderMatters || (job.kind === 'join' && job.oneToOne);
     const isOutOfReach = (table: number): boolean =>
       inputs[table]
-        ? isInputLocal || inputs[table] !== this.link.input
-        : this.prepared.tables[table].sources.some(({ remote, decoded }) => !remote || decoded);
+        ? inputs[table] !== this.link.input
+        : this.prepared.tables[table].sources.some(({ remote }) => !remote);
     const uploaded = this.runner === 'hadoop' ? read.filter(isOutOfReach) : [];
     const nameOf = (table: number) => `table ${table + 1}` as const;
     const uploads = uploaded.map(
