@@ -8,6 +8,7 @@ export interface Finished {
   peakMib?: number;
   runs: number;
   rows?: number;
+  outputBytes?: number;
 }
 
 export interface Unfinished {

@@ -4,7 +4,7 @@ import { type Finished, fastestPeer, isFinished, type Result } from './results';
 export const MEMORY_ALLOWANCE_MIB = 150;
 
 export interface Target {
-  unit: 'times as fast' | 'times the time' | 'times the memory' | 'MB';
+  unit: 'times as fast' | 'times the time' | 'times the memory' | 'times the size' | 'MB';
   must: number;
   aim?: number;
   /** The value is absent when a contender that it needs did not finish. */
@@ -50,6 +50,14 @@ export function noMoreMemoryThan(ours: string, rival: string): Target {
   };
 }
 
+export function sizeAgainst(ours: string, rival: string, bounds: Bounds): Target {
+  return {
+    unit: 'times the size',
+    ...bounds,
+    read: (results) => ({ label: `${ours} against ${rival}`, value: ratio(results, 'outputBytes', ours, rival) }),
+  };
+}
+
 /** The highest peak among the named contenders. */
 export function memoryWithin(names: string[], mib: number): Target {
   return {
@@ -62,7 +70,12 @@ export function memoryWithin(names: string[], mib: number): Target {
   };
 }
 
-function ratio(results: Result[], figure: 'seconds' | 'peakMib', above: string, below: string): number | undefined {
+function ratio(
+  results: Result[],
+  figure: 'seconds' | 'peakMib' | 'outputBytes',
+  above: string,
+  below: string,
+): number | undefined {
   const [numerator, denominator] = [above, below].map((name) => outcomeOf(results, name)?.[figure]);
   return numerator === undefined || denominator === undefined ? undefined : numerator / denominator;
 }

@@ -26,6 +26,7 @@ interface Entry {
   contender: Contender;
   runs: Measured[];
   rows?: number;
+  outputBytes?: number;
   /** The checksum and the size of the output whose rows were checked last. */
   checked?: string;
   /** Why it takes no further part. */
@@ -82,6 +83,7 @@ function checkOutput(entry: Entry, venue: Venue, data: DataCache): void {
   const checksum = execFileSync('cksum', [path], { encoding: 'utf8' });
   if (checksum === entry.checked) return;
   entry.checked = checksum;
+  entry.outputBytes = Number(checksum.split(' ')[1]);
   const actual = digestFile(path, rows.format, { ignoredLeadingCells });
   const reason = differenceOf(actual, expectedDigest(rows, data)) ?? disorderOf(path, rows);
   if (reason !== undefined) entry.ending = { status: 'wrong rows', reason };
@@ -103,7 +105,7 @@ function quickest(runs: Measured[]): number {
   return Math.min(...runs.map(({ seconds }) => seconds));
 }
 
-function outcomeOf({ runs, rows, ending }: Entry): Outcome {
+function outcomeOf({ runs, rows, outputBytes, ending }: Entry): Outcome {
   if (ending) return ending;
   const peaks = runs.flatMap(({ peakMib }) => peakMib ?? []);
   return {
@@ -111,7 +113,7 @@ function outcomeOf({ runs, rows, ending }: Entry): Outcome {
     seconds: median(runs.map(({ seconds }) => seconds)),
     runs: runs.length,
     ...(peaks.length > 0 && { peakMib: Math.max(...peaks) }),
-    ...(rows !== undefined && { rows }),
+    ...(rows !== undefined && { rows, outputBytes }),
   };
 }
 
