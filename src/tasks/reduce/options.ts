@@ -2,12 +2,11 @@ import { usageError } from '../../base/errors.js';
 import { quoted } from '../../base/text.js';
 import { type PipeOptions, parseArguments } from '../../options/command-line.js';
 
-export const HELP =
-  'Turns the sorted lines of mrjoin-map into joined rows. A key too large for memory spills to TMPDIR.';
+const HELP = 'Reads the sorted lines of mrjoin-map from standard input, and writes the joined rows.';
 
 const EXAMPLES = `
-  mrjoin-map --left users.tsv --right posts.tsv --on 1 | sort | mrjoin-reduce --type full
-  mrjoin-map --left users.tsv --right posts.tsv --on 1 | sort | mrjoin-reduce --select left.2,right.3
+  mrjoin-map --left a.tsv --right b.tsv | sort | mrjoin-reduce --type full
+  mrjoin-map --left a.tsv --right b.tsv | sort | mrjoin-reduce --select l.2,r.3
   mrjoin-map --self-join < family.tsv | sort | mrjoin-reduce --via`;
 
 export type ReduceOptions = PipeOptions<'reduce'>;
