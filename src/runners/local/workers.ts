@@ -2,7 +2,8 @@
 
 import { collectGarbage } from '../../base/garbage.js';
 import type { Scope } from '../../base/scope.js';
-import type { Job } from '../../operators/job.js';
+import { sum } from '../../base/sum.js';
+import type { Job, Table } from '../../operators/job.js';
 import type { Resources } from '../../plan/stages.js';
 import { threadsThatFit } from './address-space.js';
 import type { Thread } from './worker-handle.js';
@@ -13,8 +14,13 @@ import { BlockBuffers, WorkerPool } from './worker-pool.js';
 const THREAD_BYTES = 48 << 20;
 /** Each table of a job takes this much more in each thread and in the driver, which counts where there are hundreds. */
 const TABLE_BYTES = 160 << 10;
+/** Each column that is read from Parquet takes this much too, which counts where there are thousands. */
+const COLUMN_BYTES = 48 << 10;
 /** A run may take 200 MB beyond --memory. Node and the driver need some of that, and the rest is for threads. */
 const FREE_BYTES = 128 << 20;
+
+const bytesOf = ({ format }: Table): number =>
+  TABLE_BYTES + (format.name === 'parquet' ? COLUMN_BYTES * (format.wanted ?? format.columns).length : 0);
 
 export class Workers {
   private readonly threads: Thread[] = [];
@@ -34,9 +40,9 @@ export class Workers {
     bytesEach = 0,
   ): Promise<WorkerPool> {
     const { threads, scope } = this;
-    const forTables = TABLE_BYTES * (stage.job?.tables.length ?? 0);
+    const forTables = sum((stage.job?.tables ?? []).map(bytesOf));
     const room = Math.max(stage.memory - buildBytes, 0) + FREE_BYTES - forTables;
-    const fitting = Math.floor(room / (THREAD_BYTES + forTables + bytesEach));
+    const fitting = Math.floor(Math.max(room, 0) / (THREAD_BYTES + forTables + bytesEach));
     const wanted = Math.min(stage.threads, fitting);
     await this.terminate(wanted);
     // The driver then does the work itself, and V8 would let its garbage grow with what the planner had held.
