@@ -111,6 +111,8 @@ async function withPlans<T>(
       paths,
       checkTargets({ channels, report, mayDropResult }, paths, settings.overwrite ?? false, scope),
     ]);
+    const name = `mrjoin ${request.kind} ${tables.map((table) => table.name).join(' ')}`;
+    const hadoop = onHadoop?.hadoopRunner(name, settings, scope, targets.channels, runs);
     const local = localRunner(settings, scope);
     const hasConditions =
       'steps' in spec && spec.steps.some(({ where, filters }) => [where, ...filters].flat().length > 0);
@@ -128,8 +130,6 @@ async function withPlans<T>(
       for (const source of sources) await source.sizeUp(table === 0 ? inlineBytes : orderedBytes);
     }
 
-    const name = `mrjoin ${request.kind} ${tables.map((table) => table.name).join(' ')}`;
-    const hadoop = onHadoop?.hadoopRunner(name, settings, scope, targets.hdfsResult);
     const planSettings = {
       ...settings,
       containerBytes: hadoop?.containerBytes,
@@ -139,7 +139,7 @@ async function withPlans<T>(
       ? await (await import('../plan/skipping/selectivity.js')).withSelectivities(prepared, planSettings, scope)
       : prepared;
     const runnerOf: RunnerOf = (own) => (own === 'hadoop' && hadoop) || local;
-    const late = { inferTypes: 'steps' in spec && spec.steps[0].writing.inferTypes, sorted: settings.sorted };
+    const late = { inferTypes: 'steps' in spec && spec.steps[0].writing.inferTypes };
     const passes = withLateTypes(planChain(steps, planSettings), steps[steps.length - 1].job.outputs[0], late);
     return work({ spec, steps, passes, targets, settings, runnerOf, local, scope });
   });

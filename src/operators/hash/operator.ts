@@ -13,6 +13,7 @@ import { NO_PARTITION } from '../../kernel/entries.js';
 import { createHeap } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { givesLeftAlone, keepsUnmatchedRows } from '../../rules/join-types.js';
+import { dropMisses } from '../exchange/drop-misses.js';
 import { spoolReader } from '../exchange/entries.js';
 import type { ExchangePlan, Method, Operator, Partition, Routing, Spool, Workspace } from '../exchange/exchange.js';
 import { Partitioner } from '../exchange/partitioner.js';
@@ -52,19 +53,10 @@ function router({ job, method, partitions }: Plan, { tally, exchange, runBytes, 
   const partitioner = new Partitioner(partitions + keys.length * shares, runBytes);
   let turn = 0;
 
-  /** Drops the rows that have no partner and are wanted nowhere. */
-  function dropUnwanted({ count, view, keyStarts, keyEnds }: Rows, table: number, choices: Int32Array): void {
-    const wantsNulls = keepsUnmatchedRows(job.type, table) || job.tables[table].saveUnmatched;
-    const bloom = table === method.probe ? filter : undefined;
-    for (let row = 0; row < count; row++) {
-      if (keyStarts[row] === NULL_KEY) {
-        if (!wantsNulls) choices[row] = NO_PARTITION;
-      } else if (bloom && !bloom.mayHave(view, keyStarts[row], keyEnds[row])) {
-        choices[row] = NO_PARTITION;
-        tally.counts.sides[table].unmatched++;
-        tally.unmatchedKey(table, view, keyStarts[row], keyEnds[row], 1);
-      }
-    }
+  /** Drops the rows with a null key, unless the result or an unmatched file wants them. */
+  function dropNulls({ count, keyStarts }: Rows, table: number, choices: Int32Array): void {
+    if (keepsUnmatchedRows(job.type, table) || job.tables[table].saveUnmatched) return;
+    for (let row = 0; row < count; row++) if (keyStarts[row] === NULL_KEY) choices[row] = NO_PARTITION;
   }
 
   /** Sends the rows of hot keys to this share of their key, and says whether there were any. */
@@ -83,7 +75,8 @@ function router({ job, method, partitions }: Plan, { tally, exchange, runBytes, 
   function route(rows: Rows, { table, firstRow }: TableBlock): void {
     tally.read(table, rows);
     const choices = partitioner.chooseByHash(rows, PARTITION_SEED, partitions);
-    if (rows.nullKeys > 0 || filter) dropUnwanted(rows, table, choices);
+    if (rows.nullKeys > 0) dropNulls(rows, table, choices);
+    if (filter && table === method.probe) dropMisses(filter, rows, table, choices, tally);
     // Each split starts its turns at another share.
     const share = table === method.probe ? ((firstRow % 1_000_003) + turn++) % shares : 0;
     const isReplicated = chooseShare(rows, choices, share) && table !== method.probe;
