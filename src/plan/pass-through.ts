@@ -4,20 +4,23 @@ import { isTypedName, TYPED_FORMATS } from '../formats/registry.js';
 import { type JoinJob, resultFormatOf } from '../operators/job.js';
 
 /**
- * A row group is kept whole only if it takes at most this share of the memory. The share does not depend on the number
- * of threads, so that threads never change the result's bytes.
+ * A row group is kept whole only if it takes at most this share of the memory that the build side leaves. The share
+ * does not depend on the number of threads, so that threads never change the result's bytes.
  */
 const GROUP_SHARE = 1 / 16;
 const LARGEST_GROUP_BYTES = 256 << 20;
+/** However little memory is left, a row group may take as much as this many of `Tuning.blockBytes`. */
+const LEAST_BLOCKS = 4;
 
 /** Returns the job with its probe side marked, if that table and the result have one format that can pass columns on. */
-export function withPassThrough(job: JoinJob, probe: number, memory: number): JoinJob {
+export function withPassThrough(job: JoinJob, probe: number, spareBytes: number): JoinJob {
   const table = job.tables[probe];
   const { name } = table.format;
   const isPossible = isTypedName(name) && TYPED_FORMATS[name].passesThrough && resultFormatOf(job).name === name;
   // These joins write a row later than they read it, when its block is gone.
   if (!isPossible || job.oneToOne || job.fuzzy || !table.fields.some((field) => field.resultColumns)) return job;
-  const wholeGroupBytes = Math.ceil(Math.min(GROUP_SHARE * memory, LARGEST_GROUP_BYTES));
+  const share = Math.ceil(Math.min(GROUP_SHARE * spareBytes, LARGEST_GROUP_BYTES));
+  const wholeGroupBytes = Math.max(share || 0, LEAST_BLOCKS * job.tuning.blockBytes);
   const format = { ...(table.format as TypedSpec), wholeGroupBytes };
   return { ...job, tables: job.tables.with(probe, { ...table, format }) };
 }

@@ -213,7 +213,7 @@ class Planner {
     const fused = this.fused.map((own, index, all) => (index === all.length - 1 ? writing(own, output) : own));
     const { uploads, ...reached } = this.withinReach(placed, [probe], output);
     const whole = fused.length > 0 ? { ...reached.job, fused } : reached.job;
-    const probing = { ...reached, job: withPassThrough(whole, probe, this.choice.memory) };
+    const probing = { ...reached, job: withPassThrough(whole, probe, this.choice.memory - this.choice.likelyNeed) };
     return [...validation, build, ...builds, ...uploads, { kind: 'probe', ...this.resources(), ...probing, probe }];
   }
 

@@ -3,6 +3,7 @@ import { delimiterName } from '../formats/delimited/delimiter.js';
 import { isCsv } from '../formats/delimited/dialect.js';
 import { isFuzzy } from '../operators/job.js';
 import { hasValues, isOrdered } from '../operators/ordered/ordering.js';
+import { passesThrough } from '../operators/pass-through.js';
 import type { Settings } from '../options/settings.js';
 import { formatSize } from '../options/values.js';
 import { expectedSize } from '../plan/inputs.js';
@@ -119,7 +120,10 @@ function describeStage(stage: Stage, names: string[]): string {
       if (isOrdered(stage.job) || isFuzzy(stage.job))
         return `${isLocal ? 'search it for' : 'ship it to a map-only job, which searches it for'} each row of ${names[0]}`;
       const [built, inTurn] = stage.job.fused ? ['them', 'one after another '] : ['it', ''];
-      const probes = `${built} ${inTurn}with the rows of ${names[stage.probe]}`;
+      const passes = stage.job.tables.some(passesThrough)
+        ? ', whose other columns pass through as they are stored'
+        : '';
+      const probes = `${built} ${inTurn}with the rows of ${names[stage.probe]}${passes}`;
       return isLocal ? `probe ${probes}` : `ship ${built} to a map-only job, which probes ${probes}`;
     }
     case 'exchange':

@@ -46,12 +46,12 @@ export const SLOT_BYTES = 8;
 // within its block as four letters of six bits each.
 export const TAG_LETTER = 0x52;
 export const TAG_BYTES = 6;
-export const MOST_TAGGED_ROWS = 1 << 24;
-// A set of distinct lines starts with two words: where its text ends, and its number of lines. Then comes a cache that
-// has, for some hashes, a line's place and index. The text follows. Places count from the start of the set.
+export const MOST_TAGGED_ROWS = 1 << 23;
+// A set of distinct lines starts with two words: where its text ends, and its number of lines. Then comes a hash table,
+// whose slots each have a line's place within the set, and its index above a byte of its hash. The text follows.
 export const SET_END = 0;
 export const SET_LINES = 4;
-export const SET_CACHE = 8;
+export const SET_SLOTS = 8;
 /** In a list of indexes, this stands for a null. */
 export const NO_VALUE = -1;
 

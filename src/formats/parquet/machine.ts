@@ -116,7 +116,7 @@ interface Functions {
   numberTags(tags: number, stride: number, firstRow: number, count: number): void;
   /** Adds tagged lines to a set of distinct ones. Lists each line's row number and its index in the set, and returns their number. */
   addLines(set: number, slots: number, from: number, end: number, rowNumbers: number, indexes: number): number;
-  /** Returns the least difference between a number and the one before it, or 1 if that is less. */
+  /** Returns 1 if each number is greater than the one before it, -1 if some number is less, and otherwise 0. */
   leastStep(numbers: number, count: number): number;
   /** Checks the codes of a dictionary of this size, and lists them as indexes that start at `first`. */
   appendCodes(codes: number, count: number, size: number, first: number, indexes: number): void;

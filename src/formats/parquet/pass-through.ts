@@ -6,6 +6,7 @@
 // - If every row of a whole row group is there once and in order, as is usual in a lookup, its chunks are copied.
 // - Otherwise the values, or the dictionary's codes, are read as they are stored and picked by the rows' numbers.
 // - The other columns are parsed from the rows' text, once for each distinct line (`tagged-rows.ts`).
+import { ByteBuffer } from '../../base/byte-buffer.js';
 import { sum } from '../../base/sum.js';
 import type { RowSizes } from '../../base/tuning.js';
 import type { Block } from '../blocks.js';
@@ -17,7 +18,7 @@ import { ColumnEncoder } from './column-encoder.js';
 import { copiedStatistics, copyChunk } from './copy-chunk.js';
 import type { Picks, Values } from './entries.js';
 import { located, Unreadable } from './faults.js';
-import { chunkHead } from './frames.js';
+import { appendAll, chunkHead } from './frames.js';
 import { LeafReader } from './leaf-reader.js';
 import { Workshop, type Workspace } from './machine.js';
 import { outputSchema } from './output-schema.js';
@@ -28,7 +29,7 @@ import type { Leaf, Shape } from './schema.js';
 import { StoredValues } from './stored-values.js';
 import { TaggedRows } from './tagged-rows.js';
 
-/** For each `Tuning.blockBytes`, a row group has at least one row in this many bytes. Fewer rows are merged with others. */
+/** A row group has at least `Tuning.blockBytes` divided by this many rows. Fewer rows are merged with those of other blocks. */
 const BYTES_PER_LEAST_ROW = 32;
 /** Where a row has many partners, a row group ends once it has more than this many rows, and more than its block. */
 const USUAL_ROWS = 1 << 17;
@@ -52,6 +53,7 @@ export class ParquetPassThrough implements PassThrough {
   private readonly workshop = new Workshop();
   private readonly rows = new TaggedRows();
   private readonly frame = new RowsFrame();
+  private readonly shortPieces = new ByteBuffer();
   private readonly textWriter: RowWriter;
   private block!: { bytes: Uint8Array; detail: BlockDetail };
   /** By the result's column. */
@@ -105,39 +107,58 @@ export class ParquetPassThrough implements PassThrough {
   }
 
   close(): Iterable<Uint8Array> {
-    if (this.rows.count === 0) return [];
-    return withShortOnesJoined(this.workshop.run((space) => this.encoded(space)));
+    const { count } = this.rows;
+    if (count === 0) return [];
+    if (count < this.leastRows) return [this.workshop.run((space) => this.frameOf(space))];
+    // If the work has to start again on a larger machine, it goes on from the column that it had reached.
+    const progress = { column: 0 };
+    return withShortOnesJoined(
+      this.workshop.stream((space) => this.groupOf(space, progress)),
+      this.shortPieces,
+    );
   }
 
-  private encoded(space: Workspace): Uint8Array[] {
-    const { rows, encoders, frame } = this;
+  /** Makes a frame of rows that are too few for a row group. The assembler merges it with others. */
+  private frameOf(space: Workspace): Uint8Array {
+    const { rows, frame, sources } = this;
+    const { valuesOf } = this.load(space);
+    frame.start(rows.count, rows.count * (rows.lines.length / rows.lineCount + CELL_BYTES * sources.size));
+    for (const [column, encoder] of this.encoders.entries()) {
+      space.briefly((own) => encoder.addTo(frame, own, ...valuesOf(own, column)));
+    }
+    return frame.take();
+  }
+
+  private *groupOf(space: Workspace, progress: { column: number }): Generator<Uint8Array> {
+    const { encoders, sources } = this;
+    const { valuesOf, isEveryRowOnce } = this.load(space);
+    for (; progress.column < encoders.length; progress.column++) {
+      const { column } = progress;
+      const source = sources.get(column);
+      const copied = source && isEveryRowOnce ? this.reading(source, () => this.copied(source)) : undefined;
+      yield* copied ?? space.briefly((own) => encoders[column].chunks(own, ...valuesOf(own, column)));
+    }
+  }
+
+  /** Puts the gathered rows into the workspace. `valuesOf` then gives a column's values, and picks one for each row. */
+  private load(space: Workspace) {
+    const { rows, sources } = this;
     const { count } = rows;
     const lines = space.area();
     // Allocating may move the lines, so their room is made before they are looked at.
     lines.fit(rows.lines.length);
-    const texts = splitColumns(space, lines.hold(rows.lines), rows.lines.length, encoders.length);
-    const [rowNumbers, lineIndexes] = [rows.rowNumbers, rows.lineIndexes].map((list) =>
-      space.area().hold(list.bytes.subarray(0, list.length)),
-    );
-    const leastStep = space.machine.wasm.leastStep(rowNumbers, count);
-    const isEveryRowOnce = count === this.block.detail.rows && leastStep > 0;
-    const isGroup = count >= this.leastRows;
-    if (!isGroup) frame.start(count, count * (rows.lines.length / rows.lineCount + CELL_BYTES * this.sources.size));
-
-    const pieces = encoders.flatMap((encoder, column) => {
-      const source = this.sources.get(column);
-      const copied = source && isGroup && isEveryRowOnce && this.reading(source, () => this.copied(source));
-      if (copied) return copied;
-      return space.briefly((own) => {
-        const [values, picks]: [Values, Picks] = source
-          ? this.reading(source, () => this.picked(own, source, { list: rowNumbers, count }, leastStep >= 0))
-          : [texts[column], { list: lineIndexes, count }];
-        if (isGroup) return encoder.chunks(own, values, picks);
-        encoder.addTo(frame, own, values, picks);
-        return [];
-      });
-    });
-    return isGroup ? pieces : [frame.take()];
+    const texts = splitColumns(space, lines.hold(rows.lines), rows.lines.length, this.columns.length);
+    const [rowNumbers, lineIndexes] = [rows.rowNumbers, rows.lineIndexes].map(({ bytes, length }) => ({
+      list: space.area().hold(bytes.subarray(0, length)),
+      count,
+    }));
+    const leastStep = space.machine.wasm.leastStep(rowNumbers.list, count);
+    const valuesOf = (own: Workspace, column: number): [Values, Picks] => {
+      const source = sources.get(column);
+      if (!source) return [texts[column], lineIndexes];
+      return this.reading(source, () => this.picked(own, source, rowNumbers, leastStep >= 0));
+    };
+    return { valuesOf, isEveryRowOnce: count === this.block.detail.rows && leastStep > 0 };
   }
 
   private copied({ shape, isAlike, start, end, codec, statistics }: Source): Uint8Array[] | undefined {
@@ -195,18 +216,12 @@ const isStoredAlike = (own: Leaf, result: Leaf): boolean =>
   own.type.kind === result.type.kind &&
   (['physical', 'kind', 'width', 'scale', 'suffix'] as const).every((part) => own[part] === result[part]);
 
-function* withShortOnesJoined(pieces: Uint8Array[]): Generator<Uint8Array> {
-  let short: Uint8Array[] = [];
-  let shortBytes = 0;
-  for (const [place, piece] of pieces.entries()) {
-    if (piece.length >= SHORT_PIECE_BYTES) {
-      yield piece;
-      continue;
-    }
-    short.push(piece);
-    shortBytes += piece.length;
-    if (shortBytes < 8 * SHORT_PIECE_BYTES && pieces[place + 1]?.length < SHORT_PIECE_BYTES) continue;
-    yield Buffer.concat(short);
-    [short, shortBytes] = [[], 0];
+function* withShortOnesJoined(pieces: Iterable<Uint8Array>, joined: ByteBuffer): Generator<Uint8Array> {
+  for (const piece of pieces) {
+    const isShort = piece.length < SHORT_PIECE_BYTES;
+    if (joined.length > (isShort ? 8 * SHORT_PIECE_BYTES : 0)) yield joined.take();
+    if (isShort) appendAll(joined, piece);
+    else yield piece;
   }
+  yield joined.take();
 }

@@ -2,13 +2,13 @@
 //
 // Each row is taken apart into its tag's row number and the rest of its line. In a lookup the rest is the same for all
 // rows of a key, so each distinct line is kept only once, and its cells are later parsed once. A line is compared with
-// the one before it, and then with one other line that a small cache finds by its hash. A repeat that both miss is kept
-// twice, which costs only time.
+// the one before it, and then looked up in a hash table. That table has a fixed size and forgets lines once it is full,
+// so a line may be kept twice, which costs only time.
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { SET_CACHE, SET_END, SET_LINES, SLACK, TAG_BYTES } from './codes.js';
+import { SET_END, SET_LINES, SET_SLOTS, SLACK, TAG_BYTES } from './codes.js';
 import { Area, Machine } from './machine.js';
 
-const MOST_SLOTS = 1 << 16;
+const MOST_SLOTS = 1 << 18;
 const SLOT_BYTES = 8;
 
 export class TaggedRows {
@@ -62,7 +62,7 @@ export class TaggedRows {
   }
 
   private get textStart(): number {
-    return SET_CACHE + SLOT_BYTES * this.slots;
+    return SET_SLOTS + SLOT_BYTES * this.slots;
   }
 
   private word(place: number): number {

@@ -3,12 +3,15 @@ import { BAD_INDEX, CELL_BYTES, NO_VALUE } from '../codes';
 import { fail } from './host';
 
 export function appendCodes(codes: i32, count: i32, size: u32, first: i32, to: i32): void {
-  let greatest: u32 = 0;
-  for (let at = 0; at < 4 * count; at += 4) {
-    greatest = max(greatest, load<u32>(codes + at));
-    store<i32>(to + at, first + load<i32>(codes + at));
+  if (count === 0) return;
+  // The last four codes are filled up with copies of the first, so that what lies beyond the list does not count.
+  v128.store(codes + 4 * count, v128.load32_splat(codes));
+  let greatest = i32x4.splat(0);
+  for (let at = 0; at < 4 * count; at += 16) {
+    greatest = i32x4.max_u(greatest, v128.load(codes + at));
+    v128.store(to + at, i32x4.add(v128.load(codes + at), i32x4.splat(first)));
   }
-  if (count > 0 && greatest >= size) fail(BAD_INDEX);
+  if (v128.any_true(i32x4.ge_u(greatest, i32x4.splat(size)))) fail(BAD_INDEX);
 }
 
 export function appendCells(cells: i32, count: i32, shift: i32, list: i32, first: i32, to: i32): void {
@@ -33,8 +36,10 @@ export function pickIndexes(indexes: i32, firstRow: i32, rowNumbers: i32, count:
 }
 
 export function leastStep(rowNumbers: i32, count: i32): i32 {
-  let least = 1;
-  for (let at = rowNumbers, last = at + 4 * (count - 1); at < last; at += 4)
-    least = min(least, load<i32>(at, 4) - load<i32>(at));
-  return least;
+  const last = rowNumbers + 4 * (count - 1);
+  v128.store(last, i32x4.add(v128.load32_splat(last), i32x4(1, 2, 3, 4)), 4);
+  let least = i32x4.splat(1);
+  for (let at = rowNumbers; at < last; at += 16) least = i32x4.min_s(least, i32x4.sub(v128.load(at, 4), v128.load(at)));
+  if (v128.any_true(i32x4.lt_s(least, i32x4.splat(0)))) return -1;
+  return i32(i32x4.all_true(least));
 }

@@ -1,8 +1,10 @@
 // Writes and reads the tags that number a block's rows while their other cells pass through.
 import { copy, ESCAPE, LF, sameBytes, splat } from '../../../kernel/assembly/bytes';
-import { SET_CACHE, SET_END, SET_LINES, TAG_LETTER } from '../codes';
+import { SET_END, SET_LINES, SET_SLOTS, TAG_LETTER } from '../codes';
 
 const ZERO_NUMBER = 0x40404040;
+/** A search of the hash table looks at no more slots than this. */
+const MOST_STEPS = 8;
 
 /** Writes the numbers of so many rows into tags that lie `stride` bytes apart. */
 export function numberTags(tags: i32, stride: i32, first: i32, count: i32): void {
@@ -36,7 +38,20 @@ function hashOf(line: i32, length: i32): i32 {
   const factor = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
   let hash = load<u64>(line + length - 8) >> (length < 8 ? 8 : 0);
   for (let at = line; at < line + length - 8; at += 8) hash = rotl<u64>(hash * factor, 29) ^ load<u64>(at);
-  return i32((hash * factor) >> 40);
+  return i32((hash * factor) >> 32);
+}
+
+/** Returns the slot that has the line. Failing that, it returns a slot that is free, or that it has cleared. */
+function slotOf(set: i32, slots: i32, line: i32, length: i32, hash: i32): i32 {
+  let slot = 0;
+  for (let step = 0; step < MOST_STEPS; step++) {
+    slot = set + SET_SLOTS + 8 * (((hash >>> 8) + step) & (slots - 1));
+    const place = load<i32>(slot);
+    if (place === 0) return slot;
+    if (load<u8>(slot, 4) === u8(hash) && inline.always(sameBytes(line, set + place, length))) return slot;
+  }
+  store<i32>(slot, 0);
+  return slot;
 }
 
 /**
@@ -44,7 +59,6 @@ function hashOf(line: i32, length: i32): i32 {
  * the index of a line in `set` that is equal but for its tag. A line that has no equal there is added.
  */
 export function addLines(set: i32, slots: i32, from: i32, end: i32, rowNumbers: i32, indexes: i32): i32 {
-  const cache = set + SET_CACHE;
   let textEnd = set + load<i32>(set, SET_END);
   let distinct = load<i32>(set, SET_LINES);
   let lines = 0;
@@ -53,13 +67,14 @@ export function addLines(set: i32, slots: i32, from: i32, end: i32, rowNumbers: 
     const number = tag + 2;
     store<i32>(rowNumbers + 4 * lines, inline.always(numberOf(load<i32>(line + number))));
     store<i32>(line + number, ZERO_NUMBER);
-    const slot = cache + 8 * (inline.always(hashOf(line, length)) & (slots - 1));
-    if (load<i32>(slot) === 0 || !inline.always(sameBytes(line, set + load<i32>(slot), length))) {
+    const hash = inline.always(hashOf(line, length));
+    const slot = inline.always(slotOf(set, slots, line, length, hash));
+    if (load<i32>(slot) === 0) {
       store<i32>(slot, textEnd - set);
-      store<i32>(slot, distinct++, 4);
+      store<i32>(slot, (distinct++ << 8) | (hash & 0xff), 4);
       textEnd = inline.always(copy(textEnd, line, length));
     }
-    const index = load<i32>(slot, 4);
+    const index = load<i32>(slot, 4) >>> 8;
     store<i32>(indexes + 4 * lines++, index);
 
     // The rows of one key often follow each other, and are known by comparing alone.
