@@ -5,7 +5,7 @@ import type { Assembler } from '../format.js';
 import { ChunkBuilder } from './chunk-builder.js';
 import { MAGIC } from './footer.js';
 import { FooterWriter } from './footer-writer.js';
-import { appendAll, FRAME_HEADER_BYTES, ROWS_FRAME, readChunkHead } from './frames.js';
+import { appendAll, FRAME_HEADER_BYTES, FRAME_KIND, ROWS_FRAME, readChunkHead } from './frames.js';
 import { LeafEncoder, type PageSummary } from './leaf-encoder.js';
 import { Workshop } from './machine.js';
 import type { OutputSchema } from './output-schema.js';
@@ -72,7 +72,7 @@ export class FileAssembler implements Assembler {
 
   private *takeFrame(): Generator<Uint8Array> {
     const { held, framesEnd: start } = this;
-    if (held.view.getUint32(start + 4) !== ROWS_FRAME) {
+    if (held.view.getUint32(start + FRAME_KIND) !== ROWS_FRAME) {
       const chunk = readChunkHead(held.bytes.subarray(start, held.length));
       yield* this.writeGroup();
       this.footer.add(chunk);

@@ -3,7 +3,7 @@ import { ByteBuffer } from '../../base/byte-buffer.js';
 import { JoinError } from '../../base/errors.js';
 import { shown } from '../../base/text.js';
 import { ChunkBuilder } from './chunk-builder.js';
-import { type Entries, entriesOf, type Picks, type Values } from './entries.js';
+import { entriesOf, type Picks, type Values } from './entries.js';
 import { appendAll, chunkHead } from './frames.js';
 import { type AddPage, LeafEncoder } from './leaf-encoder.js';
 import type { Workspace } from './machine.js';
@@ -23,38 +23,39 @@ export class ColumnEncoder {
 
   /** Encodes the column of a whole row group, and returns a frame with the finished chunk of each leaf. */
   chunks(space: Workspace, values: Values, picks?: Picks): Uint8Array[] {
-    return this.eachLeaf(space, values, picks, (own, encoder, entries) => {
-      const chunk = new ChunkBuilder(encoder.leaf);
-      const add: AddPage = (page) => {
-        chunk.count(page);
-        appendAll(pages, page.bytes);
-      };
-      pages.length = 0;
-      if (!encoder.addCodedPages(own, entries, add)) encoder.addPlainPages(own, entries, add);
-      return Buffer.concat([chunkHead(chunk.finish((picks ?? values).count)), pages.take()]);
-    });
+    const own = space.lend();
+    try {
+      return entriesOf(own, this.column, values, picks).map((entries, index) => {
+        const encoder = this.leaves[index];
+        const chunk = new ChunkBuilder(encoder.leaf);
+        const add: AddPage = (page) => {
+          chunk.count(page);
+          appendAll(pages, page.bytes);
+        };
+        pages.length = 0;
+        if (!encoder.addCodedPages(own, entries, add)) encoder.addPlainPages(own, entries, add);
+        return Buffer.concat([chunkHead(chunk.finish((picks ?? values).count)), pages.take()]);
+      });
+    } catch (error) {
+      throw this.explained(error);
+    }
   }
 
   /** Adds the column of some rows to their frame. The assembler makes row groups of such frames. */
   addTo(frame: RowsFrame, space: Workspace, values: Values, picks?: Picks): void {
-    this.eachLeaf(space, values, picks, (own, encoder, entries) => frame.add(own, encoder, entries));
+    const own = space.lend();
+    try {
+      const all = entriesOf(own, this.column, values, picks);
+      for (let leaf = 0; leaf < all.length; leaf++) frame.add(own.lend(), this.leaves[leaf], all[leaf]);
+    } catch (error) {
+      throw this.explained(error);
+    }
   }
 
-  private eachLeaf<T>(
-    space: Workspace,
-    values: Values,
-    picks: Picks | undefined,
-    encode: (space: Workspace, encoder: LeafEncoder, entries: Entries) => T,
-  ): T[] {
-    const { column, leaves } = this;
-    try {
-      return space.briefly((own) =>
-        entriesOf(own, column, values, picks).map((entries, index) => encode(own, leaves[index], entries)),
-      );
-    } catch (error) {
-      if (!(error instanceof Misfit)) throw error;
-      const reason = `column ${shown(column.name)} has ${shown(error.text)}, which its ${column.type.kind} type can't hold`;
-      throw new JoinError('BAD_ROW', reason, 'Write CSV or JSON Lines, which hold any value, or leave the column out.');
-    }
+  private explained(error: unknown): unknown {
+    if (!(error instanceof Misfit)) return error;
+    const { name, type } = this.column;
+    const reason = `column ${shown(name)} has ${shown(error.text)}, which its ${type.kind} type can't hold`;
+    return new JoinError('BAD_ROW', reason, 'Write CSV or JSON Lines, which hold any value, or leave the column out.');
   }
 }

@@ -29,7 +29,8 @@ function numberCells(
   const { wasm } = space.machine;
   const room = Math.min(most, count);
   const slotBits = bitsFor(3 * room);
-  const [entries, codes] = [space.allocate(room * CELL_BYTES), space.allocate(2 * count)];
+  const entries = space.allocate(room * CELL_BYTES);
+  const codes = space.allocate(2 * count);
   const keys = space.scratch.fit((room + 1) * KEY_BYTES + (2 << slotBits));
   const slots = keys + (room + 1) * KEY_BYTES;
   wasm.openDictionary(slots, slotBits, keys, entries);

@@ -48,8 +48,9 @@ export interface Entries {
 export function entriesOf(space: Workspace, column: Shape, values: Values, picks?: Picks): Entries[] {
   const rows = withoutNulls(space, values, picks);
   const all = column.parts.length === 0 ? [rows] : shredded(space, column, rows);
+  if (values.isUtf8) return all;
   for (const [index, { type }] of column.leaves.entries()) {
-    if (!values.isUtf8 && (type.kind === 'string' || type.kind === 'json')) checkUtf8(space, column, all[index]);
+    if (type.kind === 'string' || type.kind === 'json') checkUtf8(space, column, all[index]);
   }
   return all;
 }
@@ -64,8 +65,8 @@ function withoutNulls(space: Workspace, values: Values, given?: Picks): Entries 
   const present = given
     ? wasm.dropNullPicks(hasEscapes ? cells : 0, given.list, count, levels, picks)
     : wasm.dropNulls(cells, count, levels);
-  const own = given ? values : { ...values, count: present };
-  if (hasEscapes) wasm.unescapeCells(cells, own.count);
+  const own = given ? values : { cells, count: present, form };
+  if (hasEscapes && present > 0) wasm.unescapeCells(cells, own.count);
   return { count, present, repeats: 0, levels: present % count === 0 ? 0 : levels, values: own, picks };
 }
 

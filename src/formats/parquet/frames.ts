@@ -7,6 +7,7 @@ import type { ByteBuffer } from '../../base/byte-buffer.js';
 import type { ByteText } from '../../base/text.js';
 
 export const FRAME_HEADER_BYTES = 8;
+export const FRAME_KIND = 4;
 export const ROWS_FRAME = 0;
 const CHUNK_FRAME = 1;
 
@@ -38,7 +39,7 @@ export interface FinishedChunk {
 export function chunkHead(chunk: FinishedChunk): Buffer {
   const head = Buffer.from(' '.repeat(FRAME_HEADER_BYTES) + JSON.stringify(chunk), 'latin1');
   head.writeUInt32BE(head.length, 0);
-  head.writeUInt32BE(CHUNK_FRAME, 4);
+  head.writeUInt32BE(CHUNK_FRAME, FRAME_KIND);
   return head;
 }
 

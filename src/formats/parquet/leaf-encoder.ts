@@ -35,12 +35,14 @@ const PAGE_BYTES = 1 << 20;
 const [LEAST, GREATEST] = [-(2n ** 63n), 2n ** 63n - 1n];
 
 export class LeafEncoder {
-  private readonly range: bigint[];
+  /** The range of whole numbers that the leaf holds, as far as 64 bits reach. */
+  private readonly low: bigint;
+  private readonly high: bigint;
   private parse?: ReturnType<typeof rareParser>;
 
   constructor(readonly leaf: Leaf) {
     const range = rangeOf(leaf.type) ?? [LEAST, GREATEST];
-    this.range = range.map((bound) => (bound < LEAST ? LEAST : bound > GREATEST ? GREATEST : bound));
+    [this.low, this.high] = range.map((bound) => (bound < LEAST ? LEAST : bound > GREATEST ? GREATEST : bound));
   }
 
   /** Makes a dictionary page and pages of codes. If a dictionary does not pay, it makes nothing and returns false. */
@@ -67,20 +69,13 @@ export class LeafEncoder {
   }
 
   addPlainPages(space: Workspace, entries: Entries, add: AddPage): void {
-    const bytesOf = (own: Workspace, { firstValue, present }: Stretch) =>
-      this.plainBytes(own, cellsOf(own, entries, firstValue, present), present);
-    const fits = (stretch: Stretch) => space.briefly((own) => bytesOf(own, stretch)) <= PAGE_BYTES;
-    for (const stretch of this.stretches(space, entries, fits)) {
-      space.briefly((own) => add(this.plainPage(own, entries, stretch)));
-    }
+    const fits = ({ firstValue, present }: Stretch): boolean =>
+      this.plainBytes(space, cellsOf(space.lend(), entries, firstValue, present), present) <= PAGE_BYTES;
+    for (const stretch of this.stretches(space, entries, fits)) add(this.plainPage(space.lend(), entries, stretch));
   }
 
   /** Makes one page of some entries, or of all. */
-  plainPage(
-    space: Workspace,
-    entries: Entries,
-    stretch: Stretch = { ...entries, from: 0, firstValue: 0 },
-  ): PageSummary {
+  plainPage(space: Workspace, entries: Entries, stretch: Stretch): PageSummary {
     const { count, firstValue, present } = stretch;
     const cells = cellsOf(space, entries, firstValue, present);
     const start = space.allocate(levelBytes(count) + this.plainBytes(space, cells, present));
@@ -101,7 +96,7 @@ export class LeafEncoder {
   writeValues({ machine }: Workspace, { cells, count, form }: Values, to: number): number {
     const { width, scale, suffix } = this.leaf;
     const kind = form === 'stored' ? BYTES : this.leaf.kind;
-    const [low, high] = this.range;
+    const { low, high } = this;
     machine.rare = this.parseRare;
     return machine.wasm.parseValues(kind, width, scale, suffix === 'Z', low, high, cells, count, to);
   }

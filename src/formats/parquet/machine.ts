@@ -273,6 +273,9 @@ export class Area {
 /** The areas of one piece of work, which are released together. */
 export class Workspace {
   private readonly areas: Area[] = [];
+  /** How many of the areas have been handed out. */
+  private used = 0;
+  private lent?: Workspace;
   /** For what is needed only within one call. */
   readonly scratch: Area;
   /** The most cells that a list holds. A scanner lowers it for a wide table, before it makes any list. */
@@ -283,16 +286,15 @@ export class Workspace {
   }
 
   area(): Area {
-    const area = new Area(this.machine);
-    this.areas.push(area);
-    return area;
+    this.areas[this.used] ??= new Area(this.machine);
+    return this.areas[this.used++];
   }
 
   allocate(size: number): number {
     return this.area().fit(size);
   }
 
-  /** Lends another workspace on the same machine, whose areas are released as soon as `work` returns. */
+  /** Runs `work` with another workspace on the same machine, whose areas are released as soon as it returns. */
   briefly<T>(work: (space: Workspace) => T): T {
     const space = new Workspace(this.machine);
     try {
@@ -302,8 +304,17 @@ export class Workspace {
     }
   }
 
+  /** Lends a second workspace, whose areas are valid until the next call. That call hands the same areas out again. */
+  lend(): Workspace {
+    this.lent ??= new Workspace(this.machine);
+    // The first area is the scratch area.
+    this.lent.used = 1;
+    return this.lent;
+  }
+
   release(): void {
     for (const area of this.areas) area.release();
+    this.lent?.release();
   }
 }
 

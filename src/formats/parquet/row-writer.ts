@@ -23,26 +23,26 @@ export class RowWriter {
 
   private frameOf(space: Workspace, text: Buffer): Buffer {
     const { frame, encoders } = this;
-    const columns = splitColumns(space, space.area().hold(text), text.length, encoders.length);
-    frame.start(columns[0].count, text.length);
-    for (const [index, encoder] of encoders.entries()) encoder.addTo(frame, space, columns[index]);
+    const valuesOf = splitColumns(space, space.area().hold(text), text.length, encoders.length);
+    frame.start(valuesOf(0).count, text.length);
+    for (let column = 0; column < encoders.length; column++) encoders[column].addTo(frame, space, valuesOf(column));
     return frame.take();
   }
 }
 
-/** Lists the cells of each column, for rows that lie in the machine's memory. */
-export function splitColumns(space: Workspace, from: number, length: number, columns: number): Values[] {
+/** Splits rows that lie in the machine's memory, and returns a function that gives the cells of any column. */
+export function splitColumns(
+  space: Workspace,
+  from: number,
+  length: number,
+  columns: number,
+): (column: number) => Values {
   const { machine } = space;
   const count = machine.wasm.countRows(from, from + length);
   const lists = space.allocate(columns * count * CELL_BYTES);
   const padded = machine.wasm.splitRows(from, from + length, columns, count, lists);
   if (padded < 0) throw new Error(`a row for a Parquet file has more than its ${columns} cells`);
   const text = machine.bytes.subarray(from, from + length);
-  const traits = {
-    count,
-    form: 'text',
-    hasEscapes: padded > 0 || text.includes(ESCAPE),
-    isUtf8: isUtf8(text),
-  } as const;
-  return Array.from({ length: columns }, (_, column) => ({ ...traits, cells: lists + column * count * CELL_BYTES }));
+  const [hasEscapes, isText] = [padded > 0 || text.includes(ESCAPE), isUtf8(text)];
+  return (column) => ({ cells: lists + column * count * CELL_BYTES, count, form: 'text', hasEscapes, isUtf8: isText });
 }

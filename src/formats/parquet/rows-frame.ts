@@ -8,7 +8,7 @@ import { ByteBuffer } from '../../base/byte-buffer.js';
 import { BOOLEAN, CELL_BYTES } from './codes.js';
 import { sampleDictionary } from './dictionary.js';
 import { cellsOf, type Entries } from './entries.js';
-import { appendAll, FRAME_HEADER_BYTES, ROWS_FRAME } from './frames.js';
+import { appendAll, FRAME_HEADER_BYTES, FRAME_KIND, ROWS_FRAME } from './frames.js';
 import type { LeafEncoder, PageSummary } from './leaf-encoder.js';
 import type { Workspace } from './machine.js';
 import type { Leaf } from './schema.js';
@@ -29,6 +29,8 @@ export const SIZE = 16;
 const SEGMENT_HEADER_BYTES = 20;
 const IS_PAGE = -1;
 
+const NO_VALUES = { cells: 0, size: 0, codes: 0 };
+
 /** The definition levels are left out where the number of values tells them. */
 const hasLevels = ({ level }: Leaf, count: number, present: number): boolean =>
   present < count && (present > 0 || level > 1);
@@ -37,39 +39,49 @@ export class RowsFrame {
   private readonly buffer = new ByteBuffer();
 
   start(rows: number, textBytes: number): void {
-    this.buffer.length = 0;
-    this.appendWords([0, ROWS_FRAME, rows, textBytes]);
+    const { buffer } = this;
+    buffer.length = FIRST_SEGMENT;
+    buffer.view.setInt32(FRAME_KIND, ROWS_FRAME);
+    buffer.view.setInt32(ROWS, rows);
+    buffer.view.setInt32(TEXT_BYTES, textBytes);
   }
 
   /** Adds the segment of the next leaf. */
   add(space: Workspace, encoder: LeafEncoder, entries: Entries): void {
     const { buffer } = this;
-    const { machine } = space;
     const { count, present, repeats, levels, values } = entries;
     const start = buffer.length;
+    buffer.reserve(SEGMENT_HEADER_BYTES);
+    buffer.length += SEGMENT_HEADER_BYTES;
     const cells = cellsOf(space, entries);
-    const dictionary = present > 0 ? sampleDictionary(space, cells, present) : { cells, size: 0, codes: 0 };
-    if (dictionary) {
-      const append = (from: number, length: number) => appendAll(buffer, machine.bytes.subarray(from, from + length));
-      this.appendWords([0, count, present, dictionary.size, encoder.plainBytes(space, cells, present)]);
-      if (repeats) append(repeats, count);
-      if (hasLevels(encoder.leaf, count, present)) append(levels, count);
+    const dictionary = present > 0 ? sampleDictionary(space, cells, present) : NO_VALUES;
+    let size = 0;
+    if (!dictionary) {
+      const page = encoder.plainPage(space, entries, { from: 0, count, firstValue: 0, present });
+      const { bounds = [] } = page;
+      buffer.appendByte(bounds.length);
+      for (const bound of bounds) buffer.appendText(String.fromCharCode(bound.length) + bound);
+      appendAll(buffer, page.bytes);
+      size = page.size;
+    } else {
+      if (repeats) this.append(space, repeats, count);
+      if (hasLevels(encoder.leaf, count, present)) this.append(space, levels, count);
       if (present > 0) {
-        append(dictionary.codes, 2 * present);
+        this.append(space, dictionary.codes, 2 * present);
         // A plain boolean is a single bit, which no cell can point at, so its text is copied instead.
         const form = encoder.leaf.kind === BOOLEAN ? 'stored' : values.form;
         const plain = space.allocate(encoder.plainBytes(space, dictionary.cells, dictionary.size));
         const end = encoder.writeValues(space, { cells: dictionary.cells, count: dictionary.size, form }, plain);
-        append(plain, end - plain);
+        this.append(space, plain, end - plain);
+        size = encoder.plainBytes(space, cells, present);
       }
-    } else {
-      const { bytes, size, bounds = [] } = encoder.plainPage(space, entries);
-      this.appendWords([0, count, present, IS_PAGE, size]);
-      buffer.appendByte(bounds.length);
-      for (const bound of bounds) buffer.appendText(String.fromCharCode(bound.length) + bound);
-      appendAll(buffer, bytes);
     }
-    buffer.view.setInt32(start + LENGTH, buffer.length - start);
+    const { view } = buffer;
+    view.setInt32(start + LENGTH, buffer.length - start);
+    view.setInt32(start + COUNT, count);
+    view.setInt32(start + PRESENT, present);
+    view.setInt32(start + DISTINCT, dictionary ? dictionary.size : IS_PAGE);
+    view.setInt32(start + SIZE, size);
   }
 
   /** The result is valid until the next frame starts. */
@@ -78,13 +90,10 @@ export class RowsFrame {
     return this.buffer.take();
   }
 
-  private appendWords(words: number[]): void {
+  private append({ machine }: Workspace, from: number, length: number): void {
     const { buffer } = this;
-    buffer.reserve(4 * words.length);
-    for (const word of words) {
-      buffer.view.setInt32(buffer.length, word);
-      buffer.length += 4;
-    }
+    buffer.reserve(length);
+    buffer.length += machine.bytes.copy(buffer.bytes, buffer.length, from, from + length);
   }
 }
 
@@ -105,21 +114,27 @@ export function readPage({ view, bytes }: ByteBuffer, segment: number): PageSumm
 /** Copies segments that are not pages into the machine, as one list of entries that pick from all their dictionaries. */
 export function readEntries(space: Workspace, { view, bytes }: ByteBuffer, segments: number[], leaf: Leaf): Entries {
   const { machine } = space;
-  const [length, count, present, distinct] = [LENGTH, COUNT, PRESENT, DISTINCT].map((place) =>
-    segments.reduce((total, segment) => total + view.getInt32(segment + place), 0),
-  );
+  let [length, count, present, distinct] = [0, 0, 0, 0];
+  for (const segment of segments) {
+    length += view.getInt32(segment + LENGTH);
+    count += view.getInt32(segment + COUNT);
+    present += view.getInt32(segment + PRESENT);
+    distinct += view.getInt32(segment + DISTINCT);
+  }
   const repeats = leaf.repeat > 0 ? space.allocate(count) : 0;
   const levels = hasLevels(leaf, count, present) ? space.allocate(count) : 0;
   const [picks, cells] = [space.allocate(4 * present), space.allocate(distinct * CELL_BYTES)];
   let copied = space.allocate(length);
   const { wasm, bytes: memory } = machine;
+  if (levels) memory.fill(0, levels, levels + count);
   const done = { count: 0, present: 0, distinct: 0 };
   for (const segment of segments) {
-    const [ownCount, ownPresent] = [view.getInt32(segment + COUNT), view.getInt32(segment + PRESENT)];
+    const ownCount = view.getInt32(segment + COUNT);
+    const ownPresent = view.getInt32(segment + PRESENT);
     let at = segment + SEGMENT_HEADER_BYTES;
     if (repeats) at += bytes.copy(memory, repeats + done.count, at, at + ownCount);
     if (hasLevels(leaf, ownCount, ownPresent)) at += bytes.copy(memory, levels + done.count, at, at + ownCount);
-    else if (levels) memory.fill(ownPresent && leaf.level, levels + done.count, levels + done.count + ownCount);
+    else if (levels && ownPresent > 0) memory.fill(leaf.level, levels + done.count, levels + done.count + ownCount);
     done.count += ownCount;
     if (ownPresent === 0) continue;
     const ownDistinct = view.getInt32(segment + DISTINCT);
