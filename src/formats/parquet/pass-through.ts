@@ -155,7 +155,7 @@ export class ParquetPassThrough implements PassThrough {
     const leastStep = space.machine.wasm.leastStep(rowNumbers.list, count);
     const valuesOf = (own: Workspace, column: number): [Values, Picks] => {
       const source = sources.get(column);
-      if (!source) return [texts[column], lineIndexes];
+      if (!source) return [texts(column), lineIndexes];
       return this.reading(source, () => this.picked(own, source, rowNumbers, leastStep >= 0));
     };
     return { valuesOf, isEveryRowOnce: count === this.block.detail.rows && leastStep > 0 };
