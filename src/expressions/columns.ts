@@ -1,4 +1,5 @@
 // The leaves of an expression at run time: a batch's cells as text, and literals.
+import type { ByteBuffer } from '../base/byte-buffer.js';
 import { findByte, sameBytes, viewOf } from '../base/bytes.js';
 import { ESCAPE, NULL_CELL, unescapeCell } from '../base/escapes.js';
 import type { Batch } from './batch.js';
@@ -9,6 +10,20 @@ import { type Selection, Vector } from './vectors.js';
 
 /** The two bytes of the escape for a typed null, and those of the null marker `\N`, as little-endian words. */
 const [TRUE_NULL, TEXT_NULL] = [0x4e10, 0x4e5c];
+
+/** The byte that each of the escapes from `0` to `4` stands for. */
+const UNESCAPED = Buffer.from(unescapeCell('\x100\x101\x102\x103\x104'), 'latin1');
+
+/** Appends what `unescapeCell` gives, without making a string. */
+function appendUnescaped(out: ByteBuffer, view: DataView, start: number, end: number): void {
+  for (let at = start; at < end; ) {
+    const mark = findByte(ESCAPE, view, at, end);
+    const byte = mark + 1 < end ? UNESCAPED[view.getUint8(mark + 1) - 0x30] : undefined;
+    out.append(view, at, byte === undefined ? Math.min(mark + 1, end) : mark);
+    if (byte !== undefined) out.appendByte(byte);
+    at = mark + (byte === undefined ? 1 : 2);
+  }
+}
 
 /** Evaluates a column as text. The vector points into the batch, unless a selected cell has an escape to take out. */
 export function columnEvaluator({ input = 0, nullMarker = NULL_CELL }: Expression, batch: Batch): Evaluator {
@@ -45,8 +60,7 @@ export function columnEvaluator({ input = 0, nullMarker = NULL_CELL }: Expressio
     Object.assign(vector, { starts: ownStarts, ends: ownEnds });
     for (const row of rows.subarray(0, count)) {
       const { length } = bytes;
-      if (hasEscape(row)) bytes.appendText(unescapeCell(batch.cell(input, row)));
-      else bytes.append(view, starts[row], ends[row]);
+      appendUnescaped(bytes, view, starts[row], ends[row]);
       vector.closeText(row, length);
     }
   };

@@ -124,13 +124,23 @@ export function spellValue(type: Type, vector: Vector, row: number): ByteText {
   return scratch.take().toString('latin1');
 }
 
-/** Tells whether these bytes need no quotes and no escapes in any output format. */
-function isPlain(view: DataView, start: number, end: number, delimiter: number): boolean {
-  for (let at = start; at < end; at++) {
+/** Returns where the first control byte, quote or delimiter is, or `end`. Text without those is plain in any format. */
+function findSign(view: DataView, start: number, end: number, delimiter: number): number {
+  let at = start;
+  for (; at < end; at++) {
     const byte = view.getUint8(at);
-    if (byte < SPACE || byte === QUOTE || byte === delimiter) return false;
+    if (byte < SPACE || byte === QUOTE || byte === delimiter) break;
   }
-  return true;
+  return at;
+}
+
+function putInQuotes(out: ByteBuffer, start: number): void {
+  out.reserve(2);
+  const { bytes } = out;
+  for (let at = out.length; at > start; at--) bytes[at] = bytes[at - 1];
+  bytes[start] = QUOTE;
+  bytes[out.length + 1] = QUOTE;
+  out.length += 2;
 }
 
 function appendSpelled(out: ByteBuffer, text: ByteText, spelling: Spelling): void {
@@ -141,7 +151,10 @@ function appendSpelled(out: ByteBuffer, text: ByteText, spelling: Spelling): voi
 
 /** Gives the plain text at the end of `out` the quotes and escapes that it needs. */
 export function spellFrom(out: ByteBuffer, start: number, spelling: Spelling): void {
-  if (isPlain(out.view, start, out.length, spelling.delimiter.charCodeAt(0))) return;
+  const sign = findSign(out.view, start, out.length, spelling.delimiter.charCodeAt(0));
+  if (sign === out.length) return;
+  const hasOnlyDelimiters = findSign(out.view, sign, out.length, QUOTE) === out.length;
+  if (hasOnlyDelimiters && spelling.style === 'csv') return void putInQuotes(out, start);
   const text = textAt(out.view, start, out.length);
   out.length = start;
   appendSpelled(out, text, spelling);

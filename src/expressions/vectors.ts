@@ -1,7 +1,7 @@
 // Expressions are evaluated a batch at a time. Each operation fills a vector, which has a place for every row of the
 // batch, but only at the rows that a selection lists. So a branch never sees the rows that do not reach it.
 import { ByteBuffer } from '../base/byte-buffer.js';
-import { textAt } from '../base/bytes.js';
+import { bufferOf } from '../base/bytes.js';
 import type { ByteText } from '../base/text.js';
 import type { Kind } from './expression.js';
 
@@ -72,6 +72,8 @@ export class Vector {
   starts: Int32Array;
   ends: Int32Array;
   private own: ByteBuffer | undefined = undefined;
+  /** The last `view` as a Buffer, which would take longer to make for each row than its string does. */
+  private viewed: { view: DataView; bytes: Buffer } | undefined = undefined;
 
   constructor(
     readonly kind: Kind,
@@ -112,7 +114,8 @@ export class Vector {
   }
 
   text(row: number): ByteText {
-    return textAt(this.view, this.starts[row], this.ends[row]);
+    if (this.viewed?.view !== this.view) this.viewed = { view: this.view, bytes: bufferOf(this.view) };
+    return this.viewed.bytes.toString('latin1', this.starts[row], this.ends[row]);
   }
 
   setText(row: number, text: ByteText): void {

@@ -4,6 +4,13 @@ import { afterCharacter } from './characters.js';
 const NOT_MET = 0;
 const REFUSED = -1;
 
+function endOfAscii(view: DataView, start: number, end: number): number {
+  let at = start;
+  while (at + 4 <= end && (view.getInt32(at, true) & 0x80808080) === 0) at += 4;
+  while (at < end && view.getUint8(at) < 0x80) at++;
+  return at;
+}
+
 /** Changes UTF-8 text character by character, with no strings. What becomes of each character is found when it is first met. */
 export class CharacterTable {
   /** For each character of two or three bytes, the new bytes from the lowest up, and one more than their count on top. */
@@ -20,15 +27,12 @@ export class CharacterTable {
     const { view, length: end } = bytes;
     let to = start;
     for (let at = start; at < end; ) {
-      if (at + 4 <= end && (view.getInt32(at) & 0x80808080) === 0) {
-        view.setInt32(to, view.getInt32(at));
-        at += 4;
-        to += 4;
-        continue;
-      }
-      const lead = view.getUint8(at);
+      const plain = endOfAscii(view, at, end);
+      if (to < at) for (; at < plain; at++) view.setUint8(to++, view.getUint8(at));
+      else to = at = plain;
+      if (at === end) break;
       const size = afterCharacter(view, at, end) - at;
-      const entry = lead < 0x80 ? lead | (2 << 24) : this.entryOf(view, at, size);
+      const entry = this.entryOf(view, at, size);
       if (entry === REFUSED) return false;
       for (let byte = 0; byte < (entry >> 24) - 1; byte++) view.setUint8(to++, entry >> (8 * byte));
       at += size;

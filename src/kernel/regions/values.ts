@@ -54,8 +54,11 @@ export const FRACTION_STEP = 6;
 /** This step takes a point and a fraction of a second, if a point comes next. */
 export const POINT_STEP = 7;
 
+/** The room for one value's rank, by which a result is sorted. */
+export const RANK_TEXT = FORMAT_PROGRAMS + 32 * FORMAT_BYTES;
+
 /** A copy of the rows of an as-of or a range join's batch that lay outside the heap. */
-export const COPIED_ROWS = FORMAT_PROGRAMS + 32 * FORMAT_BYTES;
+export const COPIED_ROWS = RANK_TEXT + 128;
 export const COPIED_ROWS_BYTES = 2 << 20;
 
 /** The size is a multiple of 64, so that the next region is aligned. Its last bytes are for reads that overshoot. */

@@ -9,9 +9,7 @@ import type { Piece } from '../../rules/layout.js';
 import { sortableText } from '../../values/values.js';
 import type { JoinJob } from '../job.js';
 import type { BlockScanner } from '../task.js';
-import { sortableNumber } from './sortable-numbers.js';
-
-export { sortableNumber };
+import { appendSortableNumber } from './sortable-numbers.js';
 
 /** Stands for the number of a missing row, and sorts after every real one. */
 const NO_ROW = '~';
@@ -34,7 +32,7 @@ export function numberingRows(scanner: BlockScanner<Rows>, hasFields: boolean, b
           if (key !== NULL_KEY) copies.append(view, keyStarts[row], keyEnds[row]);
           const start = copies.length;
           if (byKey) copies.appendText(key === NULL_KEY ? '1' : `0${sortableText(textAt(copies.view, key, start))}`);
-          copies.appendText(sortableNumber(next++));
+          appendSortableNumber(copies, next++);
           if (hasFields) {
             copies.appendByte(FIELD_SEPARATOR);
             copies.append(view, starts[row], ends[row]);

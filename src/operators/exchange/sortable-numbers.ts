@@ -1,19 +1,30 @@
 // Spells the numbers of rows, for a sort that is to restore their order.
+import { ByteBuffer } from '../../base/byte-buffer.js';
 import type { ByteText } from '../../base/text.js';
 
-const digitOf = (bits: number, shift: number): number => 0x30 + ((bits >>> shift) & 63);
+export const NUMBER_DIGITS = 9;
+
+/** Spreads 24 bits over four bytes, as digits from `0` on. */
+const fourDigits = (bits: number): number =>
+  0x30303030 + (((bits << 6) & 0x3f000000) | ((bits << 4) & 0x3f0000) | ((bits << 2) & 0x3f00) | (bits & 0x3f));
 
 /** Spells a row's number so that it sorts by its bytes: as nine digits of six bits, which are quicker than decimal ones. */
-export function sortableNumber(number: number): ByteText {
+export function appendSortableNumber(out: ByteBuffer, number: number): void {
   const high = Math.floor(number / 2 ** 24);
-  const low = number - high * 2 ** 24;
-  return (
-    String.fromCharCode(digitOf(high, 24), digitOf(high, 18), digitOf(high, 12), digitOf(high, 6), digitOf(high, 0)) +
-    String.fromCharCode(digitOf(low, 18), digitOf(low, 12), digitOf(low, 6), digitOf(low, 0))
-  );
+  out.reserve(NUMBER_DIGITS);
+  out.view.setUint8(out.length, 0x30 + ((high >>> 24) & 63));
+  out.view.setInt32(out.length + 1, fourDigits(high));
+  out.view.setInt32(out.length + 5, fourDigits(number - high * 2 ** 24));
+  out.length += NUMBER_DIGITS;
 }
 
-export const NUMBER_DIGITS = 9;
+let spelled: ByteBuffer | undefined;
+
+export function sortableNumber(number: number): ByteText {
+  spelled ??= new ByteBuffer();
+  appendSortableNumber(spelled, number);
+  return spelled.take().toString('latin1');
+}
 
 export function readSortableNumber(view: DataView, start: number): number {
   let number = 0;

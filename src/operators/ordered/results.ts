@@ -1,16 +1,11 @@
 // Writes and counts the pairs of an as-of or a range join, and each row once it is known whether it has a partner.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { textAt } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
-import type { ByteText } from '../../base/text.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import { HAS_NULL_KEY, LOOSE, MARK_SHIFT, REPLICA, REUSED, UNMATCHABLE } from '../../kernel/ordered.js';
+import { LOOSE, MARK_SHIFT, REPLICA, REUSED, UNMATCHABLE } from '../../kernel/ordered.js';
 import { EMITS, keepsUnmatchedRows } from '../../rules/join-types.js';
-import { LOW } from '../../rules/ordered/ranges.js';
 import type { Tally } from '../../rules/tally.js';
-import { sortableText } from '../../values/values.js';
-import { sortableNumber } from '../exchange/row-numbers.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import { RowWriter } from '../row-writer.js';
 import { Batch } from './batch.js';
@@ -18,6 +13,7 @@ import { Entries, ordinalAt } from './entries.js';
 import { DRIVER_CHANNEL, LEFT, type OrderedJob, RIGHT } from './ordering.js';
 import { type Preference, preferenceOf } from './preference.js';
 import { describe, ofKey } from './range-links.js';
+import { SortKey } from './sort-key.js';
 import { WholePairs } from './whole-pairs.js';
 
 /** Loose ends (see `loose-ends.ts`) go to the driver in frames. A frame has a table's number, a length, and that many bytes of entries. */
@@ -54,9 +50,7 @@ export class Results {
   /** For each table, whether a row with no partner is in the result. */
   private readonly keepsUnmatched: boolean[];
   private readonly keepsMatchedLeft: boolean;
-  private readonly sorts: boolean;
-  /** The text that the current left row's results are sorted by. */
-  private sortKey = '';
+  private readonly sortKey?: SortKey;
 
   constructor(
     private readonly job: OrderedJob,
@@ -69,10 +63,10 @@ export class Results {
     this.writer = new RowWriter(written.layout, this.outputs.result);
     this.keepsUnmatched = [LEFT, RIGHT].map((table) => keepsUnmatchedRows(job.type, table));
     this.keepsMatchedLeft = EMITS[job.type].matched === 'leftOnce';
-    this.sorts = job.ordering.sortsBy !== undefined;
+    if (job.ordering.sortsBy !== undefined) this.sortKey = new SortKey(job, kernel);
     const { keep } = written.tables[RIGHT];
     this.prefers = keep && preferenceOf(keep, this.tables[RIGHT]);
-    if (!this.sorts && WholePairs.suits(written)) {
+    if (!this.sortKey && WholePairs.suits(written)) {
       this.wholePairs = new WholePairs(written, this.outputs.result, tally);
     }
   }
@@ -86,7 +80,7 @@ export class Results {
   /** Makes this the row that the next calls of `pair` write. */
   pointAt(table: number, batch: Batch, row: number): void {
     this.writer.point(table, batch.view, batch.starts[row], batch.ends[row]);
-    if (this.sorts) this.sortKey = this.sortKeyOf(table, batch, row);
+    this.sortKey?.pointAt(table, batch, row);
   }
 
   /** Writes the current left row with the right row of this entry. */
@@ -94,7 +88,7 @@ export class Results {
     const { partner, writer } = this;
     this.tables[RIGHT].locate(partner, 0, view, entry);
     writer.point(RIGHT, view, partner.starts[0], partner.ends[0]);
-    if (this.sorts) this.outputs.result.appendText(`${this.sortKey}${sortableNumber(ordinalAt(view, entry))}\x11`);
+    this.sortKey?.write(this.outputs.result, ordinalAt(view, entry));
     writer.write();
     this.tally.counts.ordered.pairs++;
   }
@@ -175,16 +169,7 @@ export class Results {
   private writeAlone(table: number, batch: Batch, row: number): void {
     this.pointAt(table, batch, row);
     this.writer.pointAtNone(1 - table);
-    if (this.sorts) this.outputs.result.appendText(`${this.sortKey}\x11`);
+    this.sortKey?.write(this.outputs.result);
     this.writer.write();
-  }
-
-  private sortKeyOf(table: number, batch: Batch, row: number): ByteText {
-    const place = `${table}${sortableNumber(batch.ordinals[row])}`;
-    if (this.job.ordering.sortsBy === 'input') return place;
-    if (batch.flags[row] & HAS_NULL_KEY) return `1${place}`;
-    const key = sortableText(textAt(batch.view, batch.keyStarts[row], batch.keyEnds[row]));
-    const hasValue = batch.cellStarts[row] < batch.starts[row];
-    return `0${key}${hasValue ? `0${this.tables[table].values.sortText(batch, row, LOW) || ' '}` : '1'}${place}`;
   }
 }

@@ -7,7 +7,7 @@ import { BATCH_ROWS, type Rows } from '../../base/rows.js';
 import { type Spelling, spellCell, unspellableFault } from '../../formats/spelling.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import type { Tally } from '../../rules/tally.js';
-import { sortableNumber } from '../exchange/sortable-numbers.js';
+import { appendSortableNumber } from '../exchange/sortable-numbers.js';
 import type { TreeJob } from '../job.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import type { AggregateCells } from './aggregate-cells.js';
@@ -135,7 +135,8 @@ export class TreeWriter {
         fieldStarts[field] = findByte(FIELD_SEPARATOR, view, fieldStarts[field - 1], ends[row]) + 1;
       fieldStarts[fields] = ends[row] + 1;
       if (isSorted) {
-        out.appendText(hasName ? sortableNumber(ranks[row]) : NO_RANK);
+        if (hasName) appendSortableNumber(out, ranks[row]);
+        else out.appendText(NO_RANK);
         out.appendClosed(view, fieldStarts[0], fieldStarts[1] - 1, FIELD_SEPARATOR);
       }
       const start = out.length;
