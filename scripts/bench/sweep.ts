@@ -46,7 +46,7 @@ function tableOf(timings: Timing[]): string {
       `\`${entry.label.replaceAll('|', '\\|')}\``,
       ...(['cpuSeconds', 'seconds'] as const).map((figure) => `${costOf(timing, figure).toFixed(1)}×`),
       peer ? `${(peer.seconds / ours.seconds).toFixed(1)}× as fast as ${peer.name}` : '',
-      entry.reason ?? '',
+      costOf(timing, 'cpuSeconds') > MOST_COST ? (entry.reason ?? '') : '',
     ];
   });
   return markdownTable(['entry', 'processor time', 'wall time', 'against a peer', 'why it costs more'], rows);

@@ -36,6 +36,9 @@ describe("a pattern on JavaScript's engine", () => {
       compared++;
       const found = matchesOf(new NativeMatcher(native.regExp, text), reference.groupCount());
       expect(found).toEqual(matchesOf(reference.matcher(text), reference.groupCount()));
+      const inBytes = matchesOf(new NativeMatcher(native.regExp, toByteText(text)), reference.groupCount());
+      if (native.takesBytes)
+        expect(inBytes.map(([, ...groups]) => groups)).toEqual(found.map(([, ...groups]) => groups.map(toByteText)));
       if (native.takesText) expect(found.filter(([, whole]) => whole === '')).toEqual([]);
     });
     expect(compared).toBeGreaterThan(100);

@@ -1,7 +1,8 @@
 // What the sweep times. A test holds this list to the tables of options, commands, formats, codecs and functions.
 import type { OptionName } from '../../../src/options/forms';
-import { type Entry, type Facts, mrjoin, option, PLAIN_TABLES, reading, shell } from './entry';
+import { type Entry, type Facts, JOINED, mrjoin, option, PLAIN_TABLES, reading, shell } from './entry';
 import { FUNCTIONS } from './functions';
+import * as why from './reasons';
 import { CUSTOMERS, MATCHED } from './rows';
 
 const ON_A_CLUSTER = 'It needs a cluster, and `npm run bench:hadoop` times the jobs that run there.';
@@ -48,10 +49,10 @@ const JOINS = [
   reversed('--right-keep min:amount,id', { rows: CUSTOMERS }),
   option('--one-to-one', { rows: CUSTOMERS }),
   option('--update', { rows: 1 }),
-  mrjoin('join orders.csv new-orders.csv --on id --update', { rows: 1 }),
+  mrjoin('join orders.csv new-orders.csv --on id --update', { rows: 1, ...why.largeUpdate }),
   reading('null-keys.csv --type left', { rows: 1 }),
   reading('null-keys.csv --match-nulls', { rows: MATCHED / 2 }),
-  reading('one-hot-key.csv --strategy partition', { rows: MATCHED / 2 }),
+  reading('one-hot-key.csv --strategy partition', { rows: MATCHED / 2, ...why.onDisk() }),
 ];
 
 const FILTERS_AND_SUMS = [
@@ -60,31 +61,59 @@ const FILTERS_AND_SUMS = [
   option("--right-where 'number % 2 = 0'", { rows: MATCHED / 2 }),
   reversed("--agg 'count(*) as n, sum(amount) as total'", { rows: CUSTOMERS }),
   reversed("--agg 'avg(amount) as mean'", { rows: CUSTOMERS }),
-  reversed("--agg 'min(amount) as least, max(placed) as latest'", { rows: CUSTOMERS }),
-  reversed("--agg 'first(item) as oldest, last(item) as newest'", { rows: CUSTOMERS }),
-  reversed("--agg 'count(distinct item) as items'", { rows: CUSTOMERS }),
-  reversed("--agg 'string_agg(item) as items'", { rows: CUSTOMERS }),
-  reversed("--between number=account,account --agg 'count(*) as n'", { rows: CUSTOMERS }),
+  reversed("--agg 'min(amount) as least, max(placed) as latest'", {
+    rows: CUSTOMERS,
+    ...why.aggregates('min(amount::DOUBLE), max(placed::TIMESTAMP)'),
+  }),
+  reversed("--agg 'first(item) as oldest, last(item) as newest'", {
+    rows: CUSTOMERS,
+    ...why.aggregates('arg_min(item, id::BIGINT), arg_max(item, id::BIGINT)'),
+  }),
+  reversed("--agg 'count(distinct item) as items'", { rows: CUSTOMERS, ...why.aggregates('count(DISTINCT item)') }),
+  reversed("--agg 'string_agg(item) as items'", {
+    rows: CUSTOMERS,
+    ...why.aggregates('string_agg(item ORDER BY id::BIGINT)'),
+  }),
+  reversed("--between number=account,account --agg 'count(*) as n'", {
+    rows: CUSTOMERS,
+    ...why.grouped(
+      `SELECT l.*, count(*) FROM ${JOINED} AND number::BIGINT BETWEEN account::BIGINT AND account::BIGINT GROUP BY ALL`,
+    ),
+  }),
   option("--group-by number --select 'number, count(*) as n, sum(amount) as total'", { rows: CUSTOMERS }),
-  option("--group-by id --select 'id, sum(amount) as total'"),
+  option(
+    "--group-by id --select 'id, sum(amount) as total'",
+    why.grouped(`SELECT id, sum(amount::DECIMAL(9, 2)) FROM ${JOINED} GROUP BY id`),
+  ),
 ];
 
+const SEARCHED_AS_OF = why.searched(`FROM ${why.asOf()}`);
+
 const ORDERED = [
-  option('--as-of placed=since --direction backward'),
-  option('--as-of placed=until --direction forward --strict'),
-  option('--as-of placed=since --direction nearest --within 400d'),
-  option('--as-of placed=since --one-to-one', { rows: CUSTOMERS }),
-  option('--as-of placed=since --strategy partition'),
-  option('--as-of placed=since --sorted'),
-  option('--as-of placed=since --type full --unmatched-left lost.csv', { rows: 1 }),
-  option('--as-of item=name --compare text', { rows: MATCHED }),
-  option('--between placed=since,until'),
-  option('--between placed=since,until --right-keep max:since'),
-  option('--overlaps placed,placed=since,until'),
+  option('--as-of placed=since --direction backward', SEARCHED_AS_OF),
+  option(
+    '--as-of placed=until --direction forward --strict',
+    why.searched(`FROM ${why.asOf('placed::TIMESTAMP < until::TIMESTAMP')}`),
+  ),
+  option('--as-of placed=since --direction nearest --within 400d', SEARCHED_AS_OF),
+  option('--as-of placed=since --one-to-one', {
+    rows: CUSTOMERS,
+    ...why.searched(`FROM ${why.asOf()} QUALIFY row_number() OVER (PARTITION BY number ORDER BY placed) = 1`),
+  }),
+  option('--as-of placed=since --strategy partition', why.onDisk(why.asOf())),
+  option('--as-of placed=since --sorted', why.sortedAfter(`FROM ${why.asOf()} ORDER BY l.customer, placed::TIMESTAMP`)),
+  option('--as-of placed=since --type full --unmatched-left lost.csv', {
+    rows: 1,
+    ...why.searched(`FROM ${why.asOf(undefined, 'FULL')}`),
+  }),
+  option('--as-of item=name --compare text', { rows: MATCHED, ...why.searched(`FROM ${why.asOf('item >= name')}`) }),
+  option('--between placed=since,until', why.inRange),
+  option('--between placed=since,until --right-keep max:since', why.inRange),
+  option('--overlaps placed,placed=since,until', why.inRange),
   mrjoin(`join ${PLAIN_TABLES} --between account=number,last --half-open`),
   byValue('address', '--between customer=customer,customer --compare address'),
-  mrjoin(`join ${PLAIN_TABLES} --fuzzy customer --min-score 0.99`, { size: 1 / 8, rows: MATCHED }),
-  option('--fuzzy item=name --min-score 0.01 --top 2 --type left', { size: 1 / 8, rows: 1 }),
+  mrjoin(`join ${PLAIN_TABLES} --fuzzy customer --min-score 0.99`, { size: 1 / 8, rows: MATCHED, ...why.fuzzyKeys }),
+  option('--fuzzy item=name --min-score 0.01 --top 2 --type left', { size: 1 / 8, rows: 1, ...why.fuzzyWithinKeys }),
 ];
 
 const KEYS = [
@@ -123,7 +152,7 @@ const INPUTS = [
   reading('spaces.txt --left-delimiter space'),
   ...['crlf', 'all-quoted', 'inner-quotes', 'stray-quotes', 'ragged', 'utf-16'].map((name) => reading(`${name}.csv`)),
   reading('line-breaks.csv', { rows: 1.1 * MATCHED }),
-  reading('gb18030.csv --left-encoding gb18030'),
+  reading('gb18030.csv --left-encoding gb18030', why.fromGb18030),
   mrjoin(
     'join latin1-orders.csv latin1-customers.csv --on customer --encoding windows-1252',
     {},
@@ -132,27 +161,29 @@ const INPUTS = [
   mrjoin('join bare-orders.tsv bare-customers.tsv -o out.tsv'),
   mrjoin('join bare-orders.tsv bare-customers.tsv --type left --pad -o out.tsv', { rows: 1 }),
   reading('by-month --partitions'),
-  reading('small-files'),
+  reading('small-files', why.manyFiles),
   reading('uneven-parts --union-by-name'),
   shell('cat orders.csv | mrjoin join - customers.csv --on customer --format csv | cat'),
 ];
 
 const FORMATS = [
-  reading('orders.parquet --left-format parquet'),
-  reading('orders.jsonl --left-format jsonl'),
-  reading('orders.json --left-format json'),
-  reading('orders.avro --left-format avro'),
-  reading('orders.xlsx --left-format xlsx --left-sheet Sheet1', { size: 1 / 8 }),
+  reading('orders.parquet --left-format parquet', why.parsed),
+  reading('orders.jsonl --left-format jsonl', why.parsed),
+  reading('orders.json --left-format json', why.parsed),
+  reading('orders.avro --left-format avro', why.fromAvro),
+  reading('orders.xlsx --left-format xlsx --left-sheet Sheet1', { size: 1 / 8, ...why.fromWorkbook }),
   ...['gz', 'deflate', 'zst', 'snappy', 'lz4'].map((codec) => reading(`orders.csv.${codec}`)),
-  reading('orders.csv.bz2', { size: 1 / 8 }),
+  reading('orders.csv.bz2', { size: 1 / 8, ...why.fromBzip2 }),
   reading('orders.zip'),
-  mrjoin('join orders.parquet customers.parquet --on customer -o out.parquet'),
-  ...['csv', 'tsv', 'jsonl', 'json', 'parquet'].map((format) => option(`--output-format ${format} -o out.${format}`)),
-  option('--output-format xlsx -o out.xlsx', { size: 1 / 8 }),
-  option('--infer-types -o out.parquet'),
-  option('--infer-types -o out.jsonl'),
-  option('-o out.csv.gz'),
-  option('-o out.csv.zst'),
+  mrjoin('join orders.parquet customers.parquet --on customer -o out.parquet', why.parsed),
+  ...['csv', 'tsv', 'jsonl', 'json', 'parquet'].map((format) =>
+    option(`--output-format ${format} -o out.${format}`, why.parsed),
+  ),
+  option('--output-format xlsx -o out.xlsx', { size: 1 / 8, ...why.toWorkbook }),
+  option('--infer-types -o out.parquet', why.typesInferred),
+  option('--infer-types -o out.jsonl', why.typesInferred),
+  option('-o out.csv.gz', why.compressed),
+  option('-o out.csv.zst', why.compressed),
 ];
 
 const OUTPUTS = [
@@ -177,8 +208,11 @@ const CHECKS_AND_PLANS = [
   option('--unmatched-left lost.csv --unmatched-right idle.csv'),
   ...['json', 'html', 'xlsx'].map((ending) => option(`--report report.${ending}`)),
   option('--quiet'),
-  ...['auto', 'broadcast', 'partition', 'repartition'].map((strategy) => option(`--strategy ${strategy}`)),
-  option('--memory 16m --temp-dir tmp'),
+  option('--strategy auto'),
+  option('--strategy broadcast'),
+  option('--strategy partition', why.onDisk()),
+  option('--strategy repartition', why.onDisk()),
+  option('--memory 16m --temp-dir tmp', why.onDisk()),
   option('--threads 1'),
 ];
 
@@ -188,24 +222,27 @@ const OTHER_COMMANDS = [
   diff('--on id --tolerance amount=0.001 --sorted', { rows: 0.02 }),
   diff('--on id --ignore-case --numeric', { rows: 0.02 }),
   diff('--header', { rows: 0.04 }),
-  mrjoin('diff orders.csv orders.parquet --on id --exit-code', { rows: 0 }),
-  mrjoin(`suggest ${PLAIN_TABLES}`, { rows: 0 }),
+  mrjoin('diff orders.csv orders.parquet --on id --exit-code', { rows: 0, ...why.compared }),
+  mrjoin(`suggest ${PLAIN_TABLES}`, { rows: 0, ...why.allColumnsCounted }),
   selfJoin('--child child --parent parent', { rows: 1 }),
   selfJoin('--via', { rows: 1 }),
   selfJoin('--distinct', { rows: 1 }),
   selfJoin('--sorted', { rows: 1 }),
   selfJoin('--depth 2', { rows: 1 }),
   selfJoin('--closure', { rows: 2.9 }),
-  selfJoin('--closure --multiply quantity', { rows: 2.9 }),
+  selfJoin('--closure --multiply quantity', { rows: 2.9, ...why.climbed }),
   selfJoin('--components', { rows: 1 }),
-  selfJoin('--tree --label child', { rows: 1 }),
-  selfJoin("--tree --agg 'sum(quantity) as total'", { rows: 1 }),
+  selfJoin('--tree --label child', { rows: 1, ...why.descended }),
+  selfJoin("--tree --agg 'sum(quantity) as total'", { rows: 1, ...why.descended }),
 ];
 
 const SIDES = '--left bare-orders.tsv --right bare-customers.tsv';
 const PIPES = [
-  shell(`mrjoin-map ${SIDES} | sort | mrjoin-reduce`),
-  shell(`mrjoin-map ${SIDES} --ignore-case | sort | mrjoin-reduce --type left --select left.2,right.6`, { rows: 1 }),
+  shell(`mrjoin-map ${SIDES} | sort | mrjoin-reduce`, why.sortedInPipe()),
+  shell(`mrjoin-map ${SIDES} --ignore-case | sort | mrjoin-reduce --type left --select left.2,right.6`, {
+    rows: 1,
+    ...why.sortedInPipe('-i -a 1 -o 1.2,2.6', '-f'),
+  }),
   shell('mrjoin-map --side left < bare-orders.tsv', { rows: 1 }),
   shell('mrjoin-map --side right --on 3 --numeric < bare-orders.tsv', { rows: 1 }),
   shell('mrjoin-map --left-width 7 --right-width 2 < bare-edges.tsv', { rows: 1 }),

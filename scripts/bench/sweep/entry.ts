@@ -1,3 +1,5 @@
+import type { Command } from '../workloads/workload';
+
 /** One command that the sweep times. */
 export interface Entry extends Facts {
   /** What it is called in the results, and what `--only` searches. */
@@ -18,8 +20,8 @@ export interface Facts {
   peer?: PeerJob;
 }
 
-/** The same work as DuckDB's query on the command's tables `l` and `r`, or as a line of Bash that writes `out.csv`. */
-export type PeerJob = { sql: string; copyOptions?: string } | { name: string; command: string };
+/** The same work as DuckDB's query on the command's tables `l` and `r`, or as a command that writes the same file. */
+export type PeerJob = { sql: string } | (Command & { name: string });
 
 export const PLAIN_TABLES = 'orders.csv customers.csv';
 export const JOINED = 'l JOIN r ON l.customer = r.customer';
@@ -46,4 +48,4 @@ export function shell(command: string, facts: Facts = {}): Entry {
   return { label: command, command: `${command} > out.tsv`, output: 'out.tsv', ...facts };
 }
 
-export const PLAIN = { ...option('--on customer', { peer: { sql: `FROM ${JOINED}` } }), label: 'the plain join' };
+export const PLAIN = { ...option('--on customer'), label: 'the plain join' };

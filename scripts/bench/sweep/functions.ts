@@ -45,6 +45,7 @@ function forDuckDb(expression: string): string {
 
 export const FUNCTIONS: Entry[] = EXPRESSIONS.map((expression) => ({
   ...option(`--select "*, ${expression.replace(/\bcustomer\b/g, 'left.customer')} as computed"`, {
+    reason: expression.startsWith('regexp_') ? 'A pattern is matched against each cell.' : undefined,
     peer: { sql: `SELECT *, ${forDuckDb(expression)} FROM ${JOINED}` },
   }),
   label: `--select ${expression}`,

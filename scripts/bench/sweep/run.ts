@@ -18,7 +18,9 @@ import type { Variant } from './variants';
 
 /** An entry that costs more than this many times the plain join needs a reason. */
 export const MOST_COST = 2;
-const PLAIN_RUNS = 5;
+/** The plain join is timed again after so many entries, as a shared machine's speed drifts. */
+const ENTRIES_FOR_A_BASE = 25;
+const PLAIN_RUNS = 2;
 /** A header, and the brackets of a JSON list, count as rows. */
 const SPARE_ROWS = 10;
 
@@ -50,10 +52,9 @@ export async function sweep([plain, ...entries]: Entry[], settings: SweepSetting
   const [timings, faults]: [Timing[], string[]] = [[], []];
   for (const size of new Set(entries.map((entry) => entry.size ?? 1))) {
     const timer = new Timer(settings, size);
-    const base = await timer.ours(plain, PLAIN_RUNS);
-    timer.plainRows = base.rows;
-    log(`${plain.label}, on ${timer.orders} orders: ${describe(base)}`);
-    for (const entry of entries.filter((entry) => (entry.size ?? 1) === size)) {
+    let base: Times | undefined;
+    for (const [at, entry] of entries.filter((entry) => (entry.size ?? 1) === size).entries()) {
+      if (base === undefined || at % ENTRIES_FOR_A_BASE === 0) base = await timer.plain(plain);
       try {
         const timing: Timing = { entry, ours: await timer.ours(entry, settings.runs), plain: base };
         if (costOf(timing, 'cpuSeconds') > MOST_COST) timing.peer = await timer.peer(entry);
@@ -75,8 +76,8 @@ const describe = ({ seconds, cpuSeconds }: Times): string =>
 
 /** Runs commands on the tables of one size. */
 class Timer {
-  plainRows?: number;
-  readonly orders: number;
+  private plainRows?: number;
+  private readonly orders: number;
   private readonly data: DataCache;
 
   constructor(
@@ -89,13 +90,21 @@ class Timer {
     this.data = new DataCache(join(dataDir, `sweep-${variant.shape.name}`), scale);
   }
 
+  async plain(entry: Entry): Promise<Times> {
+    const timed = await this.ours(entry, Math.max(PLAIN_RUNS, this.settings.runs));
+    this.plainRows = timed.rows;
+    log(`${entry.label}, on ${this.orders} orders: ${describe(timed)}`);
+    return timed;
+  }
+
   ours(entry: Entry, runs: number): Promise<Times & { rows: number }> {
     return this.quickest({ argv: pipeline(entry.command), timesItself: this.settings.variant.inLibrary }, entry, runs);
   }
 
   async peer(entry: Entry): Promise<Timing['peer']> {
-    if (entry.peer === undefined || !isOnPath('duckdb')) return undefined;
+    if (entry.peer === undefined) return undefined;
     const command = peerCommand(entry.peer, filesOf(entry), entry.output);
+    if (!['duckdb', command.argv[0]].every(isOnPath)) return undefined;
     return { ...(await this.quickest(command, entry, this.settings.runs)), name: peerName(entry.peer) };
   }
 

@@ -19,6 +19,8 @@ export interface NativePattern {
   longest: number;
   /** No match is empty. */
   takesText: boolean;
+  /** No match or group starts or ends inside a character of UTF-8, so a text need not be decoded. */
+  takesBytes: boolean;
 }
 
 /** A match may take about this many steps from each place in the text. */
@@ -71,32 +73,34 @@ function tokensOf(pattern: string, isDotAll: boolean): Token[] | undefined {
   return mayBeEmpty && tokens.some(({ text }) => text === ')?') ? undefined : tokens;
 }
 
-/** The last character stands for all beyond ASCII, which no set tells apart. */
-const SAMPLES = [...Array.from({ length: 128 }, (_, code) => String.fromCharCode(code)), '\u4e00'];
+/** This character stands for all beyond ASCII, which no set tells apart. */
+const BEYOND_ASCII = '\u4e00';
+const SAMPLES = [...Array.from({ length: 128 }, (_, code) => String.fromCharCode(code)), BEYOND_ASCII];
 
 function overlap(first: string, second: string, flags: string): boolean {
   const both = new RegExp(`(?=${first})${second}`, flags);
   return SAMPLES.some((character) => both.test(character));
 }
 
+/** Tells whether a repeat can stop in only one place: at the pattern's end, or before a character that it cannot take. */
+function endOfRepeat(tokens: Token[], at: number, flags: string): 'last' | 'certain' | 'ambiguous' {
+  const rest = tokens.slice(at + 1).filter(({ text }) => !/^(\(|\)$)/.test(text));
+  const [{ set = '' }, next] = [tokens[at], rest[0]];
+  if (next === undefined) return 'last';
+  if (tokens[at + 1] !== next && rest.some(({ text }) => text === '|' || text === ')?')) return 'ambiguous';
+  const isApart = next.set !== undefined && next.least > 0 && !overlap(set, next.set, flags);
+  return isApart || next.text === '$' ? 'certain' : 'ambiguous';
+}
+
 /** Returns a bound on the steps that a match takes from one place, in a text of a given length. */
-function stepCounter(tokens: Token[], flags: string): (length: number) => number {
+function stepCounter(tokens: Token[], ends: string[]): (length: number) => number {
   const branches = 2 ** tokens.filter(({ text }) => text === '|' || text === ')?').length;
-  const [ambiguous, certain]: number[][] = [[], [1]];
-  for (const [at, { set, least, most }] of tokens.entries()) {
-    const rest = tokens.slice(at + 1).filter(({ text }) => !/^(\(|\)$)/.test(text));
-    // Nothing can fail after the last token, so the match never goes back into it.
-    if (set === undefined || most === least || rest.length === 0) continue;
-    const [next] = rest;
-    const opensOption = tokens[at + 1] !== next && rest.some(({ text }) => text === '|' || text === ')?');
-    const isCertain = next.text === '$' || (next.set !== undefined && next.least > 0 && !overlap(set, next.set, flags));
-    (isCertain && !opensOption ? certain : ambiguous).push(most - least + 1);
-  }
+  const placesOf = (end: string): number[] =>
+    tokens.flatMap(({ least, most }, at) => (ends[at] === end ? most - least + 1 : []));
+  // Nothing can fail after the last token, so the match never goes back into it.
+  const [ambiguous, certain] = [placesOf('ambiguous'), Math.max(1, ...placesOf('certain'))];
   return (length) =>
-    ambiguous.reduce(
-      (steps, places) => steps * Math.min(places, length),
-      branches * Math.min(Math.max(...certain), length),
-    );
+    ambiguous.reduce((steps, places) => steps * Math.min(places, length), branches * Math.min(certain, length));
 }
 
 /** Takes a pattern that RE2 has accepted. */
@@ -104,12 +108,20 @@ export function nativePattern(pattern: string, ignoresCase: boolean, isDotAll: b
   const tokens = tokensOf(pattern, isDotAll);
   if (!tokens) return undefined;
   const flags = ignoresCase ? 'ui' : 'u';
-  const stepsFor = stepCounter(tokens, flags);
+  const ends = tokens.map(({ least, most }, at) => (least === most ? 'fixed' : endOfRepeat(tokens, at, flags)));
+  const stepsFor = stepCounter(tokens, ends);
   let longest = LONGEST_TEXT;
   while (longest > 0 && stepsFor(longest) > MOST_STEPS) longest = Math.floor(0.9 * longest);
-  const takesText = tokens[0]?.least > 0 && !tokens.some(({ text }) => text === '|');
-  const regExp = new RegExp(tokens.map(({ text }) => text).join(''), `g${flags}`);
-  return longest > 0 ? { regExp, longest, takesText } : undefined;
+  if (longest === 0) return undefined;
+
+  const has = (wanted: string): boolean => tokens.some(({ text }) => text === wanted);
+  const takesText = !has('|') && (has(')?') ? tokens.slice(0, 1) : tokens).some(({ least }) => least > 0);
+  const keepsCharactersWhole = ({ text, set }: Token, at: number): boolean =>
+    set === undefined ||
+    !overlap(set, BEYOND_ASCII, flags) ||
+    (/[*+]$/.test(text.slice(set.length)) && ends[at] !== 'ambiguous');
+  const takesBytes = takesText && !ignoresCase && tokens.every(keepsCharactersWhole);
+  return { regExp: new RegExp(tokens.map(({ text }) => text).join(''), `g${flags}`), longest, takesText, takesBytes };
 }
 
 export class NativeMatcher implements Matcher {

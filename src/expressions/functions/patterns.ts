@@ -66,13 +66,14 @@ function matcher<Result>(
   const literal = expression.args[1].text;
   const fixed = literal === undefined ? undefined : compiled(literal);
   const native =
-    fixed && !options.includes('l') && nativePattern(literal ?? '', ignoresCase(options), isDotAll(options));
-  const [quick, longest] = native ? [{ ...fixed, native }, native.longest] : [fixed, -1];
+    fixed && !options.includes('l') ? nativePattern(literal ?? '', ignoresCase(options), isDotAll(options)) : undefined;
+  const [quick, longest] = fixed && native ? [{ ...fixed, native }, native.longest] : [fixed, -1];
   // The two engines fold a few letters beyond ASCII differently.
   const longestWide = ignoresCase(options) ? -1 : longest;
   let current = 0;
   const run = (text: ByteText): Result | undefined => {
-    const isWide = /[\x80-\xff]/.test(text) && isUnicode(text);
+    const isMatchedAsBytes = native?.takesBytes && text.length <= longest;
+    const isWide = !isMatchedAsBytes && /[\x80-\xff]/.test(text) && isUnicode(text);
     try {
       const pattern =
         (text.length <= (isWide ? longestWide : longest) ? quick : fixed) ?? compiled(args[1].text(current));
