@@ -34,6 +34,8 @@ import { submit } from './submit.js';
 /** With more mappers than this, reducers add up their reports. A job that has no reducers then gets one for that. */
 const MOST_REPORTS_READ = 8;
 const USUAL_HEAP_SHARE = 0.4;
+/** Where no rows are shuffled, Node holds the tables, and needs the addresses that a larger heap would reserve. */
+const MAP_ONLY_HEAP_SHARE = 0.2;
 const STOCK_HEAP_SHARE = 0.8;
 /** A task's JVM needs this much heap beside its sort buffer. */
 const LEAST_FREE_HEAP = 128 << 20;
@@ -185,6 +187,7 @@ export class Jobs {
       [LAUNCHER_FILE]: [Buffer.from(launcherScript(this.settings.node, nodeArchive))],
       ...order.shipped,
     };
+    const mayUseTls = !WITHOUT_TLS.test(work) || order.inputs.some(({ file }) => !WITHOUT_TLS.test(file.path));
     const job: StreamingJob = {
       name: this.name,
       adapter: shipment.pathOf(ADAPTER_JAR),
@@ -199,8 +202,9 @@ export class Jobs {
       output: `${work}/${name}`,
       faults: `${work}/${name}-faults`,
       reducers,
-      heapShare: heapShare(properties),
-      mayUseTls: !WITHOUT_TLS.test(work) || order.inputs.some(({ file }) => !WITHOUT_TLS.test(file.path)),
+      // The connectors of object stores keep large buffers on the heap.
+      heapShare: heapShare(properties, order.reducers > 0 || mayUseTls ? USUAL_HEAP_SHARE : MAP_ONLY_HEAP_SHARE),
+      mayUseTls,
       properties: { ...properties, ...containersSizedByHeap(properties) },
     };
     return { job, shipment };
@@ -225,8 +229,8 @@ export class Jobs {
 }
 
 /** Hadoop would let the JVM have nearly all of its container, and Node has to fit there too. */
-function heapShare(properties: Record<string, string>): number {
+function heapShare(properties: Record<string, string>, usual: number): number {
   const needed = configuredBytes('mapreduce.task.io.sort.mb', properties) + LEAST_FREE_HEAP;
   const least = needed / configuredBytes('mapreduce.map.memory.mb', properties);
-  return Math.min(STOCK_HEAP_SHARE, Math.max(USUAL_HEAP_SHARE, least));
+  return Math.min(STOCK_HEAP_SHARE, Math.max(usual, least));
 }
