@@ -19,12 +19,28 @@ interface Libzstd {
 const WINDOW_TOO_LARGE = -16;
 const NO_MEMORY = -64;
 
-let loaded: Libzstd | undefined;
+/**
+ * A WebAssembly memory reserves addresses for its largest size at once, and YARN counts those against a task. So one
+ * stream or page at a time gets a small instance, which has room for the largest window. All others share a large one.
+ */
+const LARGEST_SMALL_BYTES = 128 << 20;
+/** The module's memory section, in hexadecimal: one memory of 258 pages, and then a bound of 512 MB, as built, or 144 MB. */
+const MEMORY = { section: '050701018202', large: '80c000', small: '809200' };
 
-function libzstd(): Libzstd {
+const instances: { small?: Libzstd; large?: Libzstd } = {};
+let isSmallInUse = false;
+
+function libzstd(bytesNeeded = 0): Libzstd {
+  const size = isSmallInUse || bytesNeeded > LARGEST_SMALL_BYTES ? 'large' : 'small';
+  instances[size] ??= instantiate(MEMORY[size]);
+  return instances[size];
+}
+
+function instantiate(bound: string): Libzstd {
+  const module = Buffer.from(code, 'base64');
+  module.write(MEMORY.section + bound, module.indexOf(MEMORY.section + MEMORY.large, 0, 'hex'), 'hex');
   const imports = { env: { emscripten_notify_memory_growth() {} } };
-  loaded ??= new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(code, 'base64')), imports).exports as Libzstd;
-  return loaded;
+  return new WebAssembly.Instance(new WebAssembly.Module(module), imports).exports as Libzstd;
 }
 
 const noMemory = (): RangeError => new RangeError('could not allocate memory for zstd');
@@ -41,7 +57,7 @@ const bytesAt = ({ memory }: Libzstd, address: number, length: number): Buffer =
 
 /** For whole frames whose text has a known size. It throws if they are damaged. */
 export function decompressFrames(frames: Uint8Array, size: number): Uint8Array {
-  const library = libzstd();
+  const library = libzstd(size + frames.length);
   const text = allocate(library, size + frames.length + 1);
   try {
     bytesAt(library, text + size, frames.length).set(frames);
@@ -67,6 +83,7 @@ export function decompress(stored: ByteReader): ByteReader {
   const library = libzstd();
   const base = allocate(library, OUTPUT_BYTES + CHUNK_BYTES);
   const context = library.ZSTD_createDCtx();
+  if (library === instances.small) isSmallInUse = true;
   const own = (): Buffer => bytesAt(library, base, OUTPUT_BYTES + CHUNK_BYTES);
   const point = (buffer: number, bytes: number, size: number): void => {
     new Uint32Array(library.memory.buffer, base + buffer, 3).set([base + bytes, size, 0]);
@@ -108,6 +125,7 @@ export function decompress(stored: ByteReader): ByteReader {
     isClosed = true;
     library.ZSTD_freeDCtx(context);
     library.free(base);
+    if (library === instances.small) isSmallInUse = false;
     return stored.close();
   });
 }

@@ -19,8 +19,10 @@ const A_TEXT = `1\t${'a'.repeat(100)}\n`;
 const skippable = (length) =>
   Buffer.concat([hex('5a2a4d18'), Buffer.from(Uint32Array.of(length).buffer), Buffer.alloc(length, 7)]);
 
-const read = async (name, ...parts) =>
-  String(await buffer((await decompressed(ByteReader.of(name, Buffer.concat(parts)), name)).chunks()));
+async function read(name, ...parts) {
+  const reader = await decompressed(ByteReader.of(name, Buffer.concat(parts)), name);
+  return String(await buffer(reader.chunks()).finally(reader.close));
+}
 
 function written(...texts) {
   return Scope.run('', {}, async (scope) => {
@@ -56,6 +58,12 @@ test('no changed byte changes the text', async () => {
   }
   expect(refused).toBeGreaterThan(A.length - 4);
   await expect(read('t.zst', A, Buffer.from('3\tc\nand more\n'))).rejects.toThrow('has other bytes after its data');
+});
+
+test('the largest window is read, by one reader and by two at once', async () => {
+  const largest = WIDE_WINDOW.with(5, 0x88);
+  expect(await read('t.zst', largest)).toBe('1\n');
+  expect(await Promise.all([read('a.zst', largest), read('b.zst', largest)])).toEqual(['1\n', '1\n']);
 });
 
 test('a window past the limit is named', () => expect(read('t.zst', WIDE_WINDOW)).rejects.toThrow('--long=31'));
