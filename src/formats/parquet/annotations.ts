@@ -80,7 +80,7 @@ interface Annotated extends Annotations {
 
 /** Returns the properties of a result's footer. `hasDurations` asks for Arrow's schema even if no column had one. */
 export function writeAnnotations(columns: Column[], hasDurations: boolean): KeyValue[] | undefined {
-  const annotated = columns.map(({ name, type }) => ({ ...stillTrue(type.annotations), name: fromByteText(name) }));
+  const annotated = columns.map(({ name, type }) => ({ name: fromByteText(name), ...stillTrue(type.annotations) }));
   const notes = new Map<string, string>();
   for (const [key, note] of Object.entries({ pandas: pandasNote(annotated), geo: geoNote(annotated) })) {
     if (note) notes.set(key, JSON.stringify(note));

@@ -24,8 +24,8 @@ export class ChunkBuilder {
   finish(rows: number): FinishedChunk {
     const { totals, nulls } = this;
     return {
-      ...totals,
       rows,
+      ...totals,
       codec: 'SNAPPY',
       encodings: totals.dictionaryBytes > 0 ? ['PLAIN', 'RLE', 'RLE_DICTIONARY'] : ['PLAIN', 'RLE'],
       statistics: { nulls, ...chunkBounds(this.leaf, this.bounds) },

@@ -57,13 +57,13 @@ export class LeafEncoder {
     const start = body.fit(this.plainBytes(space, cells, size));
     const end = this.writeValues(space, { cells, count: size, form: entries.values.form }, start);
     const bounds = pageBounds(space, leaf, cells, start, size);
-    add({ ...pageOf(space, start, end, size, 'DICTIONARY'), entries: 0, nulls: 0, bounds });
+    add({ entries: 0, nulls: 0, bounds, ...pageOf(space, start, end, size, 'DICTIONARY') });
     for (const stretch of this.stretches(space, entries, () => true)) {
       const { count, firstValue, present } = stretch;
       const start = body.fit(levelBytes(count) + 3 * present);
       const values = this.writeLevels(space, entries, stretch, start);
       const end = wasm.writeCodes(codes + 2 * firstValue, present, Math.max(bitsFor(size - 1), 1), values);
-      add({ ...pageOf(space, start, end, count, 'RLE_DICTIONARY'), entries: count, nulls: count - present });
+      add({ entries: count, nulls: count - present, ...pageOf(space, start, end, count, 'RLE_DICTIONARY') });
     }
     return true;
   }

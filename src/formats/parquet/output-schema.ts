@@ -53,14 +53,14 @@ function schemaOf(columns: Column[]): SchemaElement[] {
     names.add(name);
   }
   // A join may leave any column null.
-  const elements = columns.flatMap(({ name, type }) => elementsOf(fromByteText(name), { ...type, required: false }));
+  const elements = columns.flatMap(({ name, type }) => elementsOf(fromByteText(name), type, false));
   return [{ name: 'schema', num_children: columns.length }, ...elements];
 }
 
 export const GIVE_ENCODING = 'Give the encoding that its table was saved in, with --left-encoding or --right-encoding.';
 
-function elementsOf(name: string, type: ColumnType): SchemaElement[] {
-  const own = { name, repetition_type: type.required ? 'REQUIRED' : 'OPTIONAL' } as const;
+function elementsOf(name: string, type: ColumnType, required = type.required): SchemaElement[] {
+  const own = { name, repetition_type: required ? 'REQUIRED' : 'OPTIONAL' } as const;
   const collection = (kind: 'LIST' | 'MAP', items: string, parts: SchemaElement[][]): SchemaElement[] => [
     { ...own, num_children: 1, converted_type: kind, logical_type: { type: kind } },
     { name: items, repetition_type: 'REPEATED', num_children: parts.length },
@@ -70,16 +70,13 @@ function elementsOf(name: string, type: ColumnType): SchemaElement[] {
     case 'list':
       return collection('LIST', 'list', [elementsOf('element', type.element)]);
     case 'map':
-      return collection('MAP', 'key_value', [
-        elementsOf('key', { ...type.key, required: true }),
-        elementsOf('value', type.value),
-      ]);
+      return collection('MAP', 'key_value', [elementsOf('key', type.key, true), elementsOf('value', type.value)]);
     case 'struct':
       return [
         { ...own, num_children: type.fields.length },
         ...type.fields.flatMap((field) => elementsOf(fromByteText(field.name), field.type)),
       ];
     default:
-      return [{ ...own, ...leafOfType(type) }];
+      return [{ name, repetition_type: own.repetition_type, ...leafOfType(type) }];
   }
 }
