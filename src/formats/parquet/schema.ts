@@ -74,9 +74,10 @@ export function readSchema(
     if (parent && !element.num_children && element.type) {
       const meaning = arrow[leafCount];
       const type = typeOfLeaf(element, meaning);
-      const leaf = { ...own, ...valuesOf(element, type ?? STRING, meaning?.period, properties), index: leafCount++ };
+      // V8 makes a new hidden class, of about a kilobyte, for each object here that starts with a spread.
+      const leaf = { index: leafCount++, ...own, ...valuesOf(element, type ?? STRING, meaning?.period, properties) };
       const refused = type ? undefined : (annotationName(element) ?? (meaning?.period ? 'periods' : element.type));
-      return { ...own, element, children: [], leaves: [leaf], refused };
+      return { element, children: [], leaves: [leaf], refused, ...own };
     }
     const children: Node[] = [];
     while (children.length < (element.num_children ?? 0)) children.push(readNode(own));
@@ -92,10 +93,10 @@ function valuesOf(
   period: string | undefined,
   properties: Map<string, string>,
 ) {
-  const values = { ...storageOf(element, type), type };
+  const values = { type, ...storageOf(element, type) };
   if (period && element.type === 'INT64' && periodSpeller(period)) return { ...values, kind: PERIOD, width: 8, period };
   const legacy = legacyOf(type, properties);
-  if (legacy?.writer !== 'hive' || type.kind === 'date') return { ...values, legacy };
+  if (legacy?.writer !== 'hive' || type.kind === 'date') return { legacy, ...values };
   // Hive's timestamps have no zone. Nanoseconds could not count to 9999, which its tables use for "always".
   return { ...values, legacy, suffix: '', type: { kind: 'timestamp', unit: 'us', utc: false } as const };
 }
@@ -112,7 +113,7 @@ function shapeOf(node: Node): Shape {
   const { element, children, leaves, level, repeat } = node;
   const own = { name: toByteText(element.name), fieldId: element.field_id, level, repeat, leaves };
   if (children.length === 0) {
-    return { ...own, type: leaves[0]?.type ?? STRING, parts: [], refused: leaves[0] ? node.refused : 'an empty group' };
+    return { type: leaves[0]?.type ?? STRING, parts: [], refused: leaves[0] ? node.refused : 'an empty group', ...own };
   }
   const annotation = annotationName(element);
   const [items] = children;
