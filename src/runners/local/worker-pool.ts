@@ -17,6 +17,9 @@ const MORSELS_AHEAD = 2;
 /** Of morsels past this size, each worker is given only one ahead. */
 const LARGE_BYTES = 6 << 20;
 
+/** A thread that works on such a morsel takes about this many times its size. */
+const LARGE_COST = 4;
+
 const bytesOf = (morsel: object): number => ('bytes' in morsel ? (morsel as Block).bytes.length : 0);
 
 /** A block that grew to hold a very long row, or a row group far past the usual. Several at once would fill the memory. */
@@ -44,6 +47,8 @@ export class WorkerPool {
     private readonly workers: Worker[],
     private readonly scope: Scope,
     private readonly buffers: BlockBuffers,
+    /** The memory that the stage has beside the tables that it holds. */
+    private readonly spareBytes: number,
   ) {}
 
   get size(): number {
@@ -52,7 +57,7 @@ export class WorkerPool {
 
   /** The first so many workers, and at least one. */
   atMost(count: number): WorkerPool {
-    return new WorkerPool(this.workers.slice(0, Math.max(count, 1)), this.scope, this.buffers);
+    return new WorkerPool(this.workers.slice(0, Math.max(count, 1)), this.scope, this.buffers, this.spareBytes);
   }
 
   /** The workers for whose kernels the heap has room. */
@@ -116,9 +121,12 @@ export class WorkerPool {
     };
     let given = 0;
     for await (const morsel of readAhead(morsels)) {
-      // Huge morsels go one at a time, so only one thread need grow its buffers for them.
-      pending.push([morsel, workers[isHuge(morsel) ? 0 : given++ % workers.length].submit(morsel)]);
-      const ahead = isHuge(morsel) ? 0 : (bytesOf(morsel) > LARGE_BYTES ? 1 : MORSELS_AHEAD) * workers.length;
+      // Large morsels go to as few threads as the memory allows, so only those need grow their buffers for them.
+      const isLarge = bytesOf(morsel) > LARGE_BYTES;
+      const fitting = isLarge ? Math.floor(this.spareBytes / (LARGE_COST * bytesOf(morsel))) : Infinity;
+      const threads = isHuge(morsel) ? 1 : Math.min(Math.max(fitting, 1), workers.length);
+      pending.push([morsel, workers[given++ % threads].submit(morsel)]);
+      const ahead = isHuge(morsel) ? 0 : (isLarge ? 1 : MORSELS_AHEAD) * threads;
       while (pending.length > ahead) await collectOldest();
     }
     while (pending.length > 0) await collectOldest();

@@ -56,7 +56,7 @@ export class Workers {
       if (scope.signal.aborted) await this.terminate();
     }
     this.buffers ??= new BlockBuffers(stage.threads > 0);
-    return new WorkerPool(threads.length > 0 ? [...threads] : [inlineWorker()], scope, this.buffers);
+    return new WorkerPool(threads.length > 0 ? [...threads] : [inlineWorker()], scope, this.buffers, room);
   }
 
   /** Ends all threads but the first so many, which frees their memory. */
