@@ -27,7 +27,9 @@ export const clusters = new WeakMap<Scope, Cluster>();
 
 type Table = Pick<TableInput, 'sources' | 'run'>;
 
-const isOnHadoop = ({ sources }: Table): boolean => sources.every(({ remote }) => remote);
+/** The local runner reads every file itself, wherever it lies, so none of this applies to it. */
+const isOnHadoop = ({ sources, run }: Table): boolean =>
+  run?.sizes.runner !== 'local' && sources.every(({ remote }) => remote);
 
 /** Returns the run's cluster, if it has one whose tasks can read all the files of the table. */
 export const clusterFor = (table: Table): Cluster | undefined =>

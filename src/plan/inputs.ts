@@ -47,7 +47,7 @@ export interface TableInput {
   /** Lines for the report. */
   notes?: string[];
   /** What sniffing needs to copy a pipe, or to read a table through. */
-  run?: { sizes: RowSizes & { threads?: number; properties?: Record<string, string> }; scope: Scope };
+  run?: { sizes: RowSizes & { threads?: number; runner?: string; properties?: Record<string, string> }; scope: Scope };
 }
 
 /** How many of a table's files are not read, and how many of the row groups whose footers were looked at. */
