@@ -63,11 +63,11 @@ export function hadoopRunner(
   name: string,
   settings: Settings,
   scope: Scope,
-  targets?: Target | (Target | undefined)[],
-  runs = false,
+  targets: (Target | undefined)[],
+  runs: boolean,
 ): Runner & { containerBytes: number } {
   const { properties } = settings;
-  const outputs = [targets].flat().map((target) => (target instanceof HdfsOutput ? target : undefined));
+  const outputs = targets.map((target) => (target instanceof HdfsOutput ? target : undefined));
   const jobs = new Jobs(name.slice(0, 200), settings, scope, outputs);
   if (runs) clusters.set(scope, clusterOf(jobs, Math.ceil(limitOf('mrjoin.driver.files', properties) / 2)));
   return {

@@ -25,8 +25,7 @@ export async function runWriting(order: JobOrder<JobWork>, jobs: Jobs, context: 
   const tables = job.kind === 'join' ? stepsOf(job).flatMap((step) => step.tables) : [];
   const channels = tables.flatMap(({ saveUnmatched }, table) => (saveUnmatched ? [table + 1] : []));
   // The stage's sinks lack those of earlier steps, so its channels are counted from the last one.
-  const outputOf = (channel: number): HdfsOutput | undefined =>
-    jobs.outputs.slice(1).at(channel - context.sinks.length);
+  const outputOf = (channel: number): HdfsOutput | undefined => jobs.outputs.at(channel - context.sinks.length);
   const tally = new Tally(job);
   const spec = { ...order.spec, partChannels: channels.filter(outputOf) };
   const { output, results } = await jobs.run({ ...order, spec }, `${context.phasePrefix}joining`, tally);

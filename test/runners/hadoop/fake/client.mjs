@@ -10,20 +10,23 @@ import { Job } from './job.mjs';
 const log = (entry) => appendFileSync(`${process.env.FAKE_HDFS}.log`, `${JSON.stringify(entry)}\n`);
 const jobs = new Map();
 
+const huge = process.env.FAKE_HUGE ? await import('./huge.mjs') : undefined;
+
 const requests = {
   ...fileRequests,
+  ...huge?.hugeRequests,
   warmUp() {},
   submit(key, _jar, ...args) {
-    const job = new Job(args.map(String), log);
+    const job = new (huge?.HugeJob ?? Job)(args.map(String), log);
     jobs.set(String(key), job);
-    log({ verb: 'job', args: args.map(String), mappers: job.splits.length });
+    log({ verb: 'job', args: args.map(String), mappers: job.mappers });
   },
   status: (key) => jobs.get(String(key)).status(),
   kill: (key) => void jobs.delete(String(key)),
 };
 
 async function answer([id, verb, ...fields]) {
-  log({ verb: String(verb), path: String(fields[0]) });
+  log({ verb: String(verb), path: String(fields[0]), ...(String(verb) === 'read' && { bytes: Number(fields[4]) }) });
   try {
     return [id, 'ok', ...((await requests[verb](...fields)) ?? [])];
   } catch (error) {

@@ -45,12 +45,17 @@ export class Job {
     }
     this.trouble = this.properties['fake.trouble'];
     if (this.trouble === 'refuse') throw new Error('Application rejected by queue placement policy');
-    const list = new Cursor(readFileSync(this.options['-input'].replace('file://', '')));
-    this.splits = Array.from({ length: Number(list.list()[0]) }, () => list.list());
+    this.splits = this.readSplits(this.options['-input'].replace('file://', ''));
     this.folder = mkdtempSync('task-');
     for (const [path, name = basename(path)] of this.options['-files'].split(',').map((file) => file.split('#'))) {
       symlinkSync(path.startsWith('/') ? path : localPath(path), join(this.folder, name));
     }
+  }
+
+  readSplits(path) {
+    const list = new Cursor(readFileSync(path));
+    this.mappers = Number(list.list()[0]);
+    return Array.from({ length: this.mappers }, () => list.list());
   }
 
   async status() {
