@@ -27,6 +27,8 @@ const PEEKED_BYTES = 1 << 12;
 const CHUNK_BYTES = 1 << 18;
 const LONGEST_NAME = 100;
 const MOST_NOTES = 5;
+/** Once this many files on Hadoop have turned out to be JSON Lines, the driver does not open the others. */
+const MOST_PEEKED_ON_HADOOP = 100;
 /** An empty list under one of these names is taken for a table with no rows, and not for a cell of a single row. */
 const NAME_OF_ROWS =
   /^(rows|data|items|results?|records|values?|hits|entries|content|features|documents|docs|objects)$/i;
@@ -55,6 +57,7 @@ export async function convertLists(
   // A file of one row may look like an object around a list. It is taken for a row if another part is JSON Lines.
   let hasLines = !sources.every(isJson);
   for (const [index, source] of sources.entries()) {
+    if (hasLines && lists.size === 0 && source.remote && index >= MOST_PEEKED_ON_HADOOP) break;
     const head = isJson(source) ? (await source.peekAt((reader) => reader.peek(PEEKED_BYTES))).toString('latin1') : '';
     const first = head.replace(START, '')[0];
     if (first === '[') lists.set(index, { start: head.indexOf('['), isSure: true });

@@ -50,7 +50,8 @@ export async function sniff(sources: Source[], options: SniffOptions): Promise<T
   for (const [index, pieces] of shares.entries()) {
     const result = await helpers[index];
     scope.signal.throwIfAborted();
-    if (result && survey.merge(result.found)) {
+    if (result && survey.canMerge(result.found)) {
+      survey.merge(result.found);
       lines = result.lines + (pieces.at(-1)?.range?.start ? lines : 0);
       continue;
     }

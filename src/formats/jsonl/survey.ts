@@ -81,11 +81,17 @@ export class Survey {
     return { rowCount: this.rowCount, keys, isWhole: this.isWhole };
   }
 
-  /** False, with nothing changed, if a limit is in play. The rows then have to be added instead. */
-  merge({ rowCount, keys, isWhole }: Found): boolean {
+  /** Whether `merge` would leave this survey just as reading those rows would. It would not if a limit is in play. */
+  canMerge({ keys, isWhole }: Found): boolean {
+    const columns = this.tree.nodes[ROW].children;
+    const added = keys.filter(({ path }) => path.length === 1 && !columns.has(path[0]));
+    return isWhole && columns.size + added.length <= MOST_COLUMNS;
+  }
+
+  /** Adds what another survey has found in the rows that follow. */
+  merge({ rowCount, keys, isWhole }: Found): void {
     const { nodes } = this.tree;
-    const added = keys.filter(({ path }) => path.length === 1 && !nodes[ROW].children.has(path[0]));
-    if (!isWhole || nodes[ROW].children.size + added.length > MOST_COLUMNS) return false;
+    this.isWhole &&= isWhole;
     const child = (parent: number | undefined, key: ByteText): number | undefined =>
       parent === undefined ? undefined : (nodes[parent].children.get(key) ?? this.addKey(parent, key));
     for (const { path, seen } of keys) {
@@ -93,7 +99,6 @@ export class Survey {
       if (node !== undefined) this.seen[node] = merged(this.seen[node], seen);
     }
     this.rowCount += rowCount;
-    return true;
   }
 
   /** `given` are columns whose types are known. They are the table's even if no row has them, and nested if they have a path. */
