@@ -1,10 +1,14 @@
-// Hadoop's .snappy and .lz4. A file is blocks: each is its text's length, and then chunks, each after its own length.
+// Reads Hadoop's .snappy and .lz4. A file is a series of blocks. Each block has the length of its text, and then
+// compressed chunks that each follow their own length.
 import { decompressBlock } from 'lz4js';
 import { uncompress } from 'snappyjs';
 import { JoinError } from '../base/errors.js';
 import { type ByteReader, readChunks } from './byte-reader.js';
 
-/** Hadoop writes 256 KB unless it is told otherwise. The other formats that have these endings start with more. */
+/**
+ * Hadoop's chunks are 256 KB by default. A far larger length shows that the file has another format with the same
+ * ending.
+ */
 const LARGEST_CHUNK = 1 << 26;
 const LZ4_MOST_RATIO = 255;
 

@@ -5,9 +5,9 @@ import type { ClosableSink } from './sink.js';
 
 export interface Codec {
   ending: RegExp;
-  /** What text usually shrinks by. A wrong guess costs a change of strategy, never a wrong result. */
+  /** The factor by which text usually shrinks. A wrong guess costs a change of strategy, never a wrong result. */
   usualRatio: number;
-  /** Closing the result closes what it wraps. */
+  /** Loads the decompressor. Closing the reader that it returns also closes the stored file. */
   load(): Promise<{ decompress(stored: ByteReader): ByteReader }>;
 }
 
@@ -25,7 +25,7 @@ interface Compressor {
   load(): Promise<{ compress(stored: ClosableSink, name: string, scope: Scope): ClosableSink | Promise<ClosableSink> }>;
 }
 
-/** They are listed apart, so that the tasks' bundles do without them. */
+/** Compressors are listed apart from codecs, so that the tasks' bundles can leave them out. */
 export const COMPRESSORS: Compressor[] = [
   { ending: /\.gz$/i, load: () => import('./gzip-writer.js') },
   { ending: /\.zst$/i, load: () => import('./zstd-writer.js') },
@@ -33,10 +33,10 @@ export const COMPRESSORS: Compressor[] = [
 
 export const codecOf = (path: string): Codec | undefined => CODECS.find(({ ending }) => ending.test(path));
 
-/** The name that says what is inside. */
+/** Returns the name without the ending of its compression. */
 export const withoutCodec = (path: string): string => path.replace(codecOf(path)?.ending ?? '', '');
 
-/** The name ends in a compression that can be written. */
+/** Whether the name ends in a compression that can be written. */
 export const canCompress = (path: string): boolean => COMPRESSORS.some(({ ending }) => ending.test(path));
 
 export async function decompressed(stored: ByteReader, path: string): Promise<ByteReader> {

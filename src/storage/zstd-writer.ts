@@ -9,7 +9,7 @@ interface Region {
   size: number;
 }
 
-/** The package's public calls share one stream and copy their result through an array of numbers, so these are used. */
+/** The package's private members. Its public calls share one stream, and copy each result through an array of numbers. */
 interface Internals {
   _mainModule: { malloc(size: number): Region; free(region: Region): void; heapView(region: Region): Uint8Array };
   _zstdClass: {

@@ -4,7 +4,7 @@ import { JoinError } from '../base/errors.js';
 import { takeTurns } from '../base/turns.js';
 import { ByteReader } from './byte-reader.js';
 
-/** A result below zero is an error's code. */
+/** The functions of libzstd that are used. A result below zero is an error's code. */
 interface Libzstd {
   memory: { buffer: ArrayBuffer };
   malloc(size: number): number;
@@ -12,7 +12,7 @@ interface Libzstd {
   ZSTD_decompress(to: number, room: number, from: number, length: number): number;
   ZSTD_createDCtx(): number;
   ZSTD_freeDCtx(context: number): void;
-  /** Zero at the end of a frame. */
+  /** Returns zero at the end of a frame. */
   ZSTD_decompressStream(context: number, output: number, input: number): number;
 }
 
@@ -51,11 +51,11 @@ function allocate(library: Libzstd, size: number): number {
   return address;
 }
 
-/** Valid until the next call into the library, which may move its memory. */
+/** Returns a view that is valid only until the next call into the library, which may move its memory. */
 const bytesAt = ({ memory }: Libzstd, address: number, length: number): Buffer =>
   Buffer.from(memory.buffer, address, length);
 
-/** For whole frames whose text has a known size. It throws if they are damaged. */
+/** Decompresses whole frames whose text has a known size. It throws if they are damaged. */
 export function decompressFrames(frames: Uint8Array, size: number): Uint8Array {
   const library = libzstd(size + frames.length);
   const text = allocate(library, size + frames.length + 1);
@@ -71,7 +71,8 @@ export function decompressFrames(frames: Uint8Array, size: number): Uint8Array {
 
 const CHUNK_BYTES = 1 << 18;
 
-// A stream's own memory: libzstd's ZSTD_inBuffer and ZSTD_outBuffer, each an address, a size and a position, then their bytes.
+// A stream's memory holds libzstd's ZSTD_inBuffer and ZSTD_outBuffer, and then their bytes. Each of the two structs is
+// an address, a size and a position.
 const INPUT = 0;
 const OUTPUT = 12;
 const POSITION = 8;

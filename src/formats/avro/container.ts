@@ -93,7 +93,7 @@ export async function* storedBlocks(file: Origin, header: Header, range?: ByteRa
   }
 }
 
-/** Reads ahead in large pieces, as most blocks are small. What it gives stays valid. */
+/** Reads a file ahead in large pieces, as most blocks are small. The bytes that it gives out are never overwritten. */
 class Window {
   private ahead: Buffer = Buffer.alloc(0);
 
@@ -174,7 +174,7 @@ async function inflated(stored: ByteReader, size: number): Promise<ByteReader> {
   return readChunks(name, pieces(), async () => {});
 }
 
-/** The data is followed by the checksum of what it decompresses to. */
+/** Decompresses a Snappy block, whose data is followed by the checksum of the decompressed bytes. */
 async function fromSnappy(stored: ByteReader, size: number): Promise<ByteReader> {
   const { uncompress } = await import('snappyjs');
   const tooLarge = () =>

@@ -1,4 +1,4 @@
-// Avro's container files, which are read and never written.
+// The format of Avro's container files, which mrjoin reads but does not write.
 import type { Format } from '../format.js';
 import { CELLS } from '../spelling.js';
 import { readBlocks } from './blocks.js';

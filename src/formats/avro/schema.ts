@@ -77,7 +77,10 @@ function parse(text: string): Type {
 
 class Compiler {
   private count = 0;
-  /** The types that hold the one at hand. Each gets its decoder once that is made, for the records that hold themselves. */
+  /**
+   * The types that enclose the one being read. A record that contains itself finds its own decoder here, once that is
+   * made.
+   */
   private readonly open = new Map<Type, { decoder?: Decoder }>();
 
   constructor(
@@ -131,7 +134,7 @@ function withJson(leaf: Leaf): Decoder {
   };
 }
 
-/** The text of a nested value is its JSON. */
+/** Makes the decoder of a record, a list or a map, whose text is its JSON. */
 const nested = (type: ColumnType, json: Decoder['json'], skip: Decoder['skip']): Decoder => ({
   type,
   spell: json,

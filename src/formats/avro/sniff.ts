@@ -20,7 +20,7 @@ interface Group {
   sample?: Sample;
 }
 
-/** What one stored byte holds, on average. */
+/** What one stored byte holds on average, judged by the table's first rows. */
 interface Sample {
   rows: number;
   textBytes: number[];

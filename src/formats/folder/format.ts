@@ -1,4 +1,5 @@
-// A table of several files, in any format: they may order their columns differently, lack some, and lie in partitions.
+// Reads a table of several files in any format, whose files may order their columns differently, lack some, and lie in
+// partition folders. The format's own scanner reads what each file stores, and a splicer then adds the other cells.
 import type { Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import type { Kernel } from '../../kernel/kernel.js';
@@ -9,7 +10,7 @@ import { partScan } from './part-scan.js';
 import { partitionValues, storedColumn } from './partitions.js';
 import { Splicer } from './splicer.js';
 
-/** A folder seldom has more orders of columns than this. If it has, scanners are made again. */
+/** A scanner is kept for each of this many orders of columns. A folder seldom has more, and then they are made again. */
 const MOST_KEPT_SCANNERS = 32;
 
 /** `plainFormat` reads one file, and knows nothing of its folder. */
@@ -34,11 +35,11 @@ export function folderFormat(spec: FormatSpec, folder: Folder, plainFormat: (spe
 
 interface Part {
   scanner: Scanner;
-  /** Absent if the file holds every cell that is wanted. */
+  /** There is no splicer if the file holds every cell that is wanted. */
   splicer?: Splicer;
 }
 
-/** Has a scanner for each order of columns that it meets. */
+/** Scans each block with a scanner that fits the order of the columns in the block's file. */
 class FolderScanner implements Scanner {
   private readonly parts = new Map<string, Part>();
   private last?: Scanner;

@@ -1,4 +1,5 @@
-// The parts of a table may order their columns differently, and with --union-by-name lack some.
+// Matches each file's columns to its table's by name. Files may order them differently, and under --union-by-name lack
+// some.
 import { JoinError, type Place } from '../../base/errors.js';
 import { type ByteText, shown } from '../../base/text.js';
 import { listColumns, looseName } from '../../rules/columns.js';
@@ -8,7 +9,7 @@ export const ABSENT = -1;
 
 const MOST_NAMES_SHOWN = 5;
 
-/** For each of the table's columns, its index in one file. Refuses a file whose columns are not the table's. */
+/** Returns the place in one file of each of the table's columns. It refuses a file whose columns are not the table's. */
 export function matchColumns(table: ByteText[], file: ByteText[], unionByName: boolean, place: Place): number[] {
   const columns = pairNames(table, file);
   const paired = new Set(columns);
@@ -29,7 +30,7 @@ export function matchColumns(table: ByteText[], file: ByteText[], unionByName: b
   );
 }
 
-/** The columns of all the files, in order of first appearance. */
+/** Returns the columns of all the files, in order of first appearance. */
 export function unionOfNames(files: Iterable<ByteText[]>): ByteText[] {
   const all: ByteText[] = [];
   for (const names of files) {
@@ -40,7 +41,10 @@ export function unionOfNames(files: Iterable<ByteText[]>): ByteText[] {
 
 const isInOrder = (columns: number[]): boolean => columns.every((column, index) => column === index);
 
-/** As a key's name does, a name fits exactly or, failing that, whatever its letter case and outer spaces. */
+/**
+ * Returns the place in `names` of each wanted name. Exact matches go first, and the rest ignore letter case and outer
+ * spaces.
+ */
 function pairNames(wanted: ByteText[], names: ByteText[]): number[] {
   const columns = wanted.map(() => ABSENT);
   const taken = new Set<number>();
@@ -62,7 +66,7 @@ function pairNames(wanted: ByteText[], names: ByteText[]): number[] {
   return columns;
 }
 
-/** Two columns of one name can be told apart only by their places. */
+/** Refuses a file that has moved one of two columns of the same name, as only their places tell them apart. */
 function checkRepeats(table: ByteText[], columns: number[], place: Place): number[] {
   if (isInOrder(columns)) return columns;
   const counts = new Map<ByteText, number>();

@@ -1,4 +1,4 @@
-// From what is read of a table to what is read of one of its files, and what must be put between that.
+// Turns the scan of a whole table into the scan of one of its files, and a list of the cells to splice into its rows.
 import { BETWEEN_FIELDS } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
 import { rangesOf } from '../../rules/layout.js';
@@ -16,11 +16,14 @@ export const SCANNED = Symbol('scanned');
 
 export interface Splices {
   key: (Constant | typeof SCANNED)[];
-  /** A row from end to end, with its separators as text. */
+  /** The pieces of a row in order, with its separators as text. */
   row: ((Constant & { field: Field }) | typeof SCANNED | ByteText)[];
 }
 
-/** `columns` are those of a block. There are no splices if the file holds all that is wanted. */
+/**
+ * `columns` has the file's place for each of the table's columns. No splices are returned if the file holds all that is
+ * wanted.
+ */
 export function partScan(table: Scan, folder: Folder, columns?: number[]): { scan: Scan; splices?: Splices } {
   const { stored, partitions } = folder;
   if (!columns && partitions.length === 0)
@@ -55,7 +58,7 @@ export function partScan(table: Scan, folder: Folder, columns?: number[]): { sca
   const keyPlaces = table.key.map(placeOf);
   const storedKey = keyPlaces.filter(isStored);
   const inFields = runs.flatMap(({ places }) => places);
-  // Under a key of constants alone, a scanner still needs a column to read, and this one costs least.
+  // A scanner needs a key even if the table's is all constants. A column that is read anyway costs least.
   const key = storedKey.length > 0 || keyPlaces.length === 0 ? storedKey : [inFields[0] ?? 0];
   const ownWidth = columns?.filter((place) => place !== ABSENT).length ?? stored;
   const scan: Scan = {

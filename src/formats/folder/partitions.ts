@@ -1,11 +1,11 @@
-// Hive's partition folders: `dt=2024-01-01/` gives every row below it a column `dt`.
+// Reads Hive's partition folders. A folder `dt=2024-01-01/` gives every row below it a column `dt`.
 import { type ByteText, toByteText } from '../../base/text.js';
 import { looseName } from '../../rules/columns.js';
 import type { Folder } from '../format.js';
 
 const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 
-/** Hive writes `%2F` for a sign that a path can't hold. A `%` before anything else is itself. */
+/** Hive writes a character that a path can't hold as an escape, such as `%2F`. Any other `%` stands for itself. */
 const unescaped = (text: string): ByteText =>
   /[%\x80-\uffff]/.test(text)
     ? toByteText(text).replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))

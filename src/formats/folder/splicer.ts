@@ -1,4 +1,4 @@
-// Puts the cells that are the same in all of a file's rows between those that were scanned.
+// Adds to each scanned row the cells that its file does not store: partition values, and nulls for missing columns.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyBytes, findByte, TAB, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -16,11 +16,11 @@ type Values = (ByteText | null)[];
 /** Fixed text, with a gap for each piece of a scanned key or row. */
 class Template {
   readonly fixedBytes: number;
-  /** Before each gap, and after the last. */
+  /** The text before each gap, and then the text after the last gap. */
   private readonly texts: DataView[];
   private readonly lengths: number[];
 
-  /** `separator` parts the scanned pieces. */
+  /** `separator` is the byte between the scanned pieces. */
   constructor(
     items: (ByteText | typeof SCANNED)[],
     private readonly separator: number,
@@ -30,14 +30,14 @@ class Template {
       if (item === SCANNED) texts.push('');
       else texts[texts.length - 1] += item;
     }
-    // The last pieces need not be told apart if nothing else comes between them.
+    // The last pieces share one gap if only the separator lies between them, which saves a search for it.
     while (texts.length > 2 && texts.at(-2) === String.fromCharCode(separator)) texts.splice(-2, 1);
     this.texts = texts.map((text) => viewOf(Buffer.from(text, 'latin1')));
     this.lengths = texts.map(({ length }) => length);
     this.fixedBytes = texts.join('').length;
   }
 
-  /** Returns the end of what it wrote. */
+  /** Writes the template at `place`, with the pieces between `start` and `end` in its gaps. Returns where it ends. */
   fill(from: DataView, start: number, end: number, to: DataView, place: number): number {
     const { texts, lengths } = this;
     const gaps = texts.length - 1;
@@ -77,7 +77,7 @@ export class Splicer {
     for (const rows of batches) yield this.spliceBatch(rows, key, row);
   }
 
-  /** Undefined if a constant makes every key null. */
+  /** Returns undefined if a constant part makes every key of the file null. */
   private keyTemplate(values: Values): Template | undefined {
     const items: (ByteText | typeof SCANNED)[] = [];
     for (const part of this.splices.key) {
@@ -107,7 +107,7 @@ export class Splicer {
     for (let at = 0; at < count; at++) {
       size += ends[at] - starts[at] + (keyStarts[at] === NULL_KEY ? 0 : keyEnds[at] - keyStarts[at]);
     }
-    // The kernel joins only its own batch, which is rewritten in place.
+    // The kernel can join only its own batch, so that one is rewritten in place.
     const staysInKernel = scanned === kernel?.rows && size <= SPLICED_BYTES;
     const rows = staysInKernel ? scanned : this.ownRows;
     if (!staysInKernel) {

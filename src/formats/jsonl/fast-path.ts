@@ -12,7 +12,7 @@ interface Functions {
   writeRows(from: number, to: number, columns: number): number;
 }
 
-/** One cell of a program. */
+/** A program tells the fast path how to write a row, with one step for each cell. */
 export interface Step {
   text: ByteText;
   style: number;
@@ -73,7 +73,10 @@ export class FastPath {
     return { start, end };
   }
 
-  /** False if there is no room for it. Without a node, the key's values are passed over. */
+  /**
+   * Registers one spelling of a key, or returns false if there is no room. Without a node, the key's values are
+   * skipped.
+   */
   addKey(parent: number, spelling: ByteText, node?: number): boolean {
     const key = this.entries < layout.MOST_ENTRIES ? this.addText(`${spelling}"`) : undefined;
     if (key === undefined) return false;
@@ -88,7 +91,7 @@ export class FastPath {
     return true;
   }
 
-  /** Call it before `addKey`. False if there is no room for it. */
+  /** Stores the program, or returns false if there is no room. It must be called before `addKey`. */
   setProgram(steps: Step[]): boolean {
     this.textsEnd = layout.TEXTS;
     if (steps.length > layout.MOST_STEPS) return false;

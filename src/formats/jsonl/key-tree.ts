@@ -6,22 +6,22 @@ import { IS_CLOSED, IS_ENTERED, MOST_NODES } from './layout.js';
 export const ROW = 0;
 
 export interface KeyNode {
-  /** The keys that lead to it from the row. */
+  /** The keys that lead from the row to this node. */
   path: ByteText[];
-  /** The node of the column that it is, or lies in. */
+  /** The node of the column that this node is, or lies in. */
   column: number;
   children: Map<ByteText, number>;
-  /** The keys of its objects are looked at. */
+  /** True if the keys inside this node's objects are tracked too. */
   isEntered: boolean;
 }
 
-/** The text of a JSON string, given without its quotes. Half of a surrogate pair has no UTF-8, and stays an escape. */
+/** Decodes a JSON string, given without its quotes. Half of a surrogate pair has no UTF-8, so it stays an escape. */
 export const decoded = (spelling: ByteText): ByteText => {
   const text: string = JSON.parse(`"${fromByteText(spelling)}"`);
   return toByteText(text.replace(/[\ud800-\udfff]/gu, (half) => JSON.stringify(half).slice(1, -1)));
 };
 
-/** It tells the fast path of each key, so that a line is handed back for a new one only once. */
+/** The tree tells the fast path about each key, so that only the first line with a new key is handed back. */
 export class KeyTree {
   readonly nodes: KeyNode[] = [{ path: [], column: ROW, children: new Map(), isEntered: true }];
   private readonly escapedKeys = new Set<string>();

@@ -1,13 +1,13 @@
 // What the TypeScript and the WebAssembly of this format agree on: kinds of values, and places in the module's memory.
 
-// What a value is. A column's kinds are those of all its values.
+// These bits say what kind of value was found. A column's kinds are the union of those of its values.
 export const NULL = 0;
 export const STRING = 1;
 export const BOOLEAN = 2;
 export const INTEGER = 4;
 export const FRACTION = 8;
 export const NESTED = 16;
-/** Its text is not its bytes: a string has escapes, or a list or an object has spaces. */
+/** The value's text differs from its bytes: a string has escapes, or a list or an object has spaces. */
 export const RESPELLED = 32;
 export const EXPONENT = 64;
 /** An integer past 64 bits. */
@@ -24,17 +24,17 @@ export const MOST_DIGITS_OF_DOUBLE = 17;
 // A node stands for a key of the row, or of an object inside it. Node 0 is the row.
 export const MOST_NODES = 1 << 15;
 export const NODE_BYTES = 64;
-/** The number of the last row that had it, and that row's value. */
+/** The number of the last line that had the key. The next three words describe that line's value. */
 export const STAMP = 0;
 export const START = 4;
 export const END = 8;
 export const KIND = 12;
-/** The keys of its objects are looked at. */
+/** Set if the keys inside the node's objects are tracked too. */
 export const IS_ENTERED = 16;
-/** It gets no more children, so a key that is not known may be passed over. */
+/** Set if the node gets no more children, so that an unknown key in it may be skipped. */
 export const IS_CLOSED = 20;
 export const FIRST_ENTRY = 24;
-// What a survey has seen of it.
+// The remaining words sum up the node's values for a survey.
 export const KINDS = 28;
 export const WHOLE_DIGITS = 32;
 export const SCALE = 36;
@@ -47,17 +47,17 @@ export const PARENT = 0;
 export const NODE = 4;
 export const KEY = 8;
 export const KEY_LENGTH = 12;
-/** The entry that followed it last time, which is tried first. */
+/** The entry that followed this one last time, which is tried first. */
 export const NEXT_ENTRY = 16;
 export const SAME_HASH = 20;
 
-// A step of a scan's or a writer's program is one cell.
+// The program of a scanner or a writer has one step for each cell. These are the words of a step.
 export const STEP_BYTES = 32;
 export const STEP_NODE = 0;
 export const STYLE = 4;
 export const DELIMITER = 8;
 export const CLOSER = 12;
-/** A scan's null, or what a writer puts before the value. */
+/** The text that a scanner writes for a null, or that a writer puts before the value. */
 export const TEXT = 16;
 export const TEXT_LENGTH = 20;
 
@@ -66,10 +66,10 @@ export const AS_CELL = 1;
 export const AS_CSV = 2;
 export const AS_LITERAL = 3;
 export const AS_STRING = 4;
-/** For a writer: the cell is said to be JSON, but only one that a JSON scanner has marked is known to be. */
+/** A writer's style for a column of JSON. Only a cell that a JSON scanner has marked is known to be valid. */
 export const AS_UNCHECKED_JSON = 5;
 
-// Words for a call's further results.
+// A call leaves its further results at these addresses.
 export const LINES = 64;
 export const ROW_COUNT = 68;
 export const NULL_KEYS = 72;
@@ -78,7 +78,7 @@ export const IS_FULL = 80;
 
 export const BATCH = 1024;
 const OVERREAD = 64;
-/** The four lists of a batch. */
+/** A batch's four lists lie here: the starts and the ends of its rows, and those of its keys. */
 export const LISTS = 128;
 export const BUCKET_COUNT = 1 << 14;
 export const BUCKETS = LISTS + 16 * BATCH;

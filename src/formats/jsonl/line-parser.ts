@@ -1,4 +1,4 @@
-// The parser in plain TypeScript. It says what every line means, and what is wrong with a bad one.
+// The parser in plain TypeScript. It defines what every line means, and words the error for a bad one.
 import { isUtf8 } from 'node:buffer';
 import { CR, LF, QUOTE, SPACE, TAB } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -18,9 +18,9 @@ const ONE_A_LINE =
   'JSON Lines has one whole object on each line. `jq -c .` writes that. For one list of objects, give --format json.';
 
 export interface Listener {
-  /** For a key that the tree lacks. It may add it. */
+  /** Called for a key that the tree lacks. The listener may add the key, and then returns its node. */
   onNew?(parent: number, key: ByteText): number | undefined;
-  /** The value lies in this range of the line. */
+  /** Called for the value of a key that the tree has. `start` and `end` are offsets in the line. */
   onValue(node: number, kind: number, start: number, end: number): void;
 }
 
@@ -57,12 +57,12 @@ export class LineParser {
     private readonly maxRowBytes: number,
   ) {}
 
-  /** False for a blank line. `line` is its number, for an error. */
+  /** Parses one line, and returns false if it is blank. `line` is its number, for an error. */
   parse(bytes: Buffer, start: number, end: number, line: number): boolean {
     this.line = line;
     if (end - start > this.maxRowBytes) throw this.error(tooLong(this.maxRowBytes, false));
     this.text = bytes.toString('latin1', start, end);
-    // Files that were put end to end each bring their mark.
+    // A byte-order mark may start any line, as files are often put end to end.
     this.at = this.text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
     this.parsed++;
     if (Number.isNaN(this.peek())) return false;
@@ -81,7 +81,7 @@ export class LineParser {
     return badLine(fault, this.line);
   }
 
-  /** The next sign after any spaces, or NaN at the line's end. */
+  /** Skips spaces, and returns the next byte, or NaN at the line's end. */
   private peek(): number {
     for (; isSpace(this.text.charCodeAt(this.at)); this.at++) this.spaces++;
     return this.text.charCodeAt(this.at);
@@ -107,7 +107,7 @@ export class LineParser {
       const start = this.at;
       const kind = this.value(node, depth);
       if (node === undefined) continue;
-      // Inside a value, the last of two keys counts, and the value keeps both.
+      // Only the row's own keys must be unique. In an inner object, a path reaches the last of two equal keys.
       if (parent === ROW && this.seenIn[node] === this.parsed) {
         throw this.error({ reason: `the key ${shown(spelling)} comes twice`, remedy: 'Drop or rename one of them.' });
       }
@@ -182,7 +182,7 @@ export class LineParser {
   }
 }
 
-/** A list or an object without the spaces between its parts. */
+/** Returns a list or an object without the spaces between its parts. */
 export function compacted(json: ByteText): ByteText {
   let isInString = false;
   return json.replace(/\\.|"|[ \t\r\n]+/g, (part) => {

@@ -32,7 +32,7 @@ const MOST_PEEKED_ON_HADOOP = 100;
 /** An empty list under one of these names is taken for a table with no rows, and not for a cell of a single row. */
 const NAME_OF_ROWS =
   /^(rows|data|items|results?|records|values?|hits|entries|content|features|documents|docs|objects)$/i;
-/** So is any empty list in an object that counts its rows as zero. */
+/** Any empty list is taken for a table if its object has a count or a total of zero. */
 const NO_ROWS = /"\w*(count|total)\w*"\s*:\s*0\s*[,}]/i;
 
 /** Where a file's list opens. A list that is not `isSure` is empty, and may be a cell of a file's one row. */
@@ -166,7 +166,7 @@ class ListSplitter {
     private readonly list: List,
   ) {}
 
-  /** Each result is valid until the next. */
+  /** Gives the lines that the next chunk of the file makes. Each buffer is valid until the next is asked for. */
   *split(chunk: Buffer): Generator<Buffer> {
     let at = 0;
     for (; at < chunk.length && this.skipped <= this.list.start; at++, this.skipped++)

@@ -1,4 +1,5 @@
-// Gives a block's lines to the fast path, and parses those that it hands back.
+// Turns a block of JSON Lines into rows in flight. The fast path, in WebAssembly, takes the regular lines. Any line
+// that it hands back goes to the parser in TypeScript.
 import { bufferOf, LF, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
 import type { Rows } from '../../base/rows.js';
@@ -27,7 +28,7 @@ export class JsonScanner implements Scanner {
   private parser: LineParser;
   private readonly builder: BatchBuilder;
   private readonly json: Cells;
-  /** By node: the column that it is, if that is wanted. */
+  /** The column of each node in the key tree, if that column is wanted. */
   private readonly columnOf: (number | undefined)[] = [];
   private readonly wanted: number[];
   private readonly cellCount: number;
@@ -94,13 +95,17 @@ export class JsonScanner implements Scanner {
     this.waitingProgram = undefined;
     const fast = FastPath.create();
     if (!fast.setProgram(program)) return;
-    // Keys come after the program in its memory, so they are added anew, and get the same numbers.
+    // The fast path stores its keys after its program, so the tree is built again. Its nodes get the same numbers as
+    // before.
     this.tree = new KeyTree(fast);
     this.plant(this.tree);
     this.parser = this.newParser();
   }
 
-  /** Adds every column's key, as those that are not wanted help to guess the next. Returns each column's node. */
+  /**
+   * Adds the columns' keys to the tree, and returns each column's node. Unwanted columns are added too, because the
+   * fast path guesses each key from the one before it.
+   */
   private plant(tree: KeyTree): number[] {
     const wanted = new Set(this.wanted);
     const child = (parent: number, key: ByteText): number => {
@@ -108,7 +113,7 @@ export class JsonScanner implements Scanner {
       tree.close(parent);
       return tree.nodes[parent].children.get(key) ?? tree.add(parent, key);
     };
-    // The row itself never has a value.
+    // A column that needs no node gets the row's own, which never has a value.
     return this.paths.map((path, column) =>
       path?.length === 1 || wanted.has(column) ? (path ?? []).reduce(child, ROW) : ROW,
     );

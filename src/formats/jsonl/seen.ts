@@ -1,4 +1,4 @@
-// From the values of a column to its type.
+// Sums up the values of a key, and chooses the column's type from that summary.
 import { type ColumnType, DOUBLE, decimalOf, INT64, NO_VALUES, STRING } from '../typed/types.js';
 import * as layout from './layout.js';
 
@@ -38,7 +38,7 @@ export function seeNumber(seen: Seen, text: string): void {
 const significantDigits = (number: string): string =>
   /[1-9](\d*[1-9])?|Inf/.exec(number.replace(/e.*|\./gi, ''))?.[0] ?? '';
 
-/** The narrowest type that loses nothing. A column of several kinds of value is one of strings. */
+/** Returns the narrowest type that loses nothing. A column with several kinds of value becomes one of strings. */
 export function typeOf({ kinds, wholeDigits, scale }: Seen): ColumnType {
   const { BOOLEAN, INTEGER, FRACTION, NESTED } = layout;
   const plain = kinds & (layout.STRING | BOOLEAN | INTEGER | FRACTION | NESTED);

@@ -1,4 +1,5 @@
-// Reads a table through for its keys. A large one on this machine is shared out among threads.
+// Reads a whole table to find its keys. A large table on this machine is shared out among threads, whose findings are
+// merged in order. If a thread fails, its share is read again here, so that the error names the right line.
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { LF } from '../../base/bytes.js';
@@ -13,11 +14,11 @@ import { lineCutter } from '../inner/format.js';
 import type { SniffOptions, TypedTable } from '../typed/table.js';
 import { type Found, Survey } from './survey.js';
 
-/** A thread takes as long to start as so many times `inlineBytes` take to survey. */
+/** A thread is worth starting only for a share of this many times `inlineBytes`. */
 const LEAST_SHARE = 2;
 const CUT_SEARCH_BYTES = 1 << 16;
 
-/** A file, or whole lines of a plain one. */
+/** A whole file, or a range of whole lines in an uncompressed one. */
 interface Piece {
   source: Source;
   range?: ByteRange;
@@ -30,7 +31,7 @@ export interface Share {
 
 export interface ShareResult {
   found: Found;
-  /** Of its last piece. */
+  /** The number of lines in the share's last piece. */
   lines: number;
 }
 
@@ -67,7 +68,9 @@ export async function sniff(sources: Source[], options: SniffOptions): Promise<T
   return survey.table(types);
 }
 
-/** `linesBefore` lie above the reader's bytes in their file. Returns that number for what follows them. */
+/**
+ * Adds a reader's rows to the survey. `linesBefore` counts the file's lines above them, and the new count is returned.
+ */
 export async function surveyReader(
   survey: Survey,
   reader: ByteReader,
@@ -75,7 +78,7 @@ export async function surveyReader(
   linesBefore: number,
   onBlock?: (bytes: number) => void,
 ): Promise<number> {
-  // One is filled while the other is looked at.
+  // One buffer is filled while the other is surveyed.
   const buffers = [oneBuffer(), oneBuffer()];
   const own = blocks(reader, sizes, { allocate: (bytes) => buffers[0](bytes) });
   const counter = new LineCounter();
@@ -99,7 +102,7 @@ export async function surveyReader(
   return lines;
 }
 
-/** At most so many runs of pieces, in order and of about one size. */
+/** Divides the files into at most `count` shares, in order and of about one size. */
 async function shareOut(sources: Source[], size: number, count: number): Promise<Piece[][]> {
   const whole = [sources.map((source) => ({ source }))];
   if (count < 2 || !sources.every(({ origin }) => origin.file)) return whole;
@@ -131,7 +134,7 @@ async function lineStartAfter({ origin }: Source, start: number): Promise<number
   return found < 0 ? undefined : start + found + 1;
 }
 
-/** Gives nothing if the thread met any trouble. */
+/** Surveys a share on a new thread. The result is undefined if the thread met any trouble. */
 async function startHelper(pieces: Piece[], { maxRowBytes, tuning, scope }: SniffOptions) {
   const files = pieces.map(({ source, range }) => ({ file: source.origin.file as LocalFile, range }));
   const workerData: Share = { pieces: files, sizes: { maxRowBytes, tuning } };

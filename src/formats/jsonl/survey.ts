@@ -1,4 +1,6 @@
-// A table's columns are all the keys of all its rows, so it is read through once before it is joined.
+// Finds a table's keys, and what their values are like. The columns are all the keys of all the rows, so the table is
+// read through once before it is joined. Surveys of consecutive stretches of rows can be merged, which lets threads and
+// Hadoop's mappers share that work.
 import { bufferOf, LF } from '../../base/bytes.js';
 import { type ByteText, figure } from '../../base/text.js';
 import type { RowSizes } from '../../base/tuning.js';
@@ -12,7 +14,10 @@ import { badLine, checkIsUtf8, LineParser } from './line-parser.js';
 import { merged, nothingSeen, type Seen, seeNumber, typeOf } from './seen.js';
 
 const MOST_COLUMNS = 10_000;
-/** Objects whose keys are data would give paths without end. Later ones can't be named, but their values are kept. */
+/**
+ * An object whose keys are data, such as ids, would give paths without end. Paths past these limits can't be named in
+ * options, but their values still pass through inside their column.
+ */
 const MOST_PATHS_IN_COLUMN = 1000;
 const MOST_PATHS = 20_000;
 const LONGEST_PATH = 16;
@@ -23,12 +28,12 @@ function typeAt([key, ...rest]: ByteText[], fields: Column[]): ColumnType | unde
   return type?.kind === 'struct' ? typeAt(rest, type.fields) : undefined;
 }
 
-/** What a survey of some rows hands to that of the rows before them. */
+/** What a survey has found, as plain data that another survey can merge. */
 export interface Found {
   rowCount: number;
-  /** In order of first appearance. */
+  /** The keys, in order of first appearance. */
   keys: { path: ByteText[]; seen: Seen }[];
-  /** No path was left out for lack of room. */
+  /** False if some inner key was left out because a limit had been reached. */
   isWhole: boolean;
 }
 
@@ -51,7 +56,7 @@ export class Survey {
     this.parser = new LineParser(this.tree, listener, sizes.maxRowBytes);
   }
 
-  /** Returns the number of its lines. An error has its line within the block. */
+  /** Surveys a block's rows, and returns its number of lines. An error's line is counted from the start of the block. */
   add(block: Block): number {
     const { maxRowBytes, tuning } = this.sizes;
     const bytes = bufferOf(block.bytes);
@@ -101,7 +106,10 @@ export class Survey {
     this.rowCount += rowCount;
   }
 
-  /** `given` are columns whose types are known. They are the table's even if no row has them, and nested if they have a path. */
+  /**
+   * Returns the table's columns. `given` has columns whose types the caller knows, which are included even if no row
+   * has them. One that has a path is a value inside a column.
+   */
   table(given: Column[] = []): TypedTable {
     const found = this.found().keys;
     const [top, within] = [true, false].map((isTop) => found.filter(({ path }) => (path.length === 1) === isTop));
@@ -155,7 +163,7 @@ export class Survey {
       }
       pathsIn.set(column, paths + 1);
     }
-    // A slice would keep its whole line in memory.
+    // The key is copied, because V8 would keep the whole line in memory for a slice of it.
     const node = tree.add(parent, Buffer.from(key, 'latin1').toString('latin1'));
     if (path.length + 1 < LONGEST_PATH) tree.enter(node);
     this.seen[node] = nothingSeen();

@@ -10,12 +10,12 @@ import { FastPath } from './fast-path.js';
 import * as layout from './layout.js';
 import { compacted } from './line-parser.js';
 
-/** Fewer rows than this are written sooner than the fast path is set up. */
+/** Rows of fewer bytes than this are written sooner than the fast path is set up. */
 const LEAST_FAST_BYTES = 1 << 12;
-/** A row has to fit in the half of the output that is kept free, beside its values. */
+/** The fast path keeps half of its output free for one row, and a row's keys must fit there beside its values. */
 const MOST_FAST_KEY_BYTES = 1 << 17;
 
-/** All writers of a thread take turns with one, as each call is done with it when it returns. */
+/** All writers of a thread share one fast path, as none keeps anything in it between calls. */
 let shared: FastPath | undefined;
 
 const isBare = (type: ColumnType): boolean => isNumber(type) || isNested(type) || type.kind === 'boolean';
@@ -25,7 +25,7 @@ function jsonOf(cell: ByteText, type: ColumnType): ByteText {
   if (cell.startsWith(JSON_MARK)) return cell.slice(JSON_MARK.length);
   const text = unescapeCell(cell);
   if (!isBare(type) || /^(NaN|-?Infinity|)$/.test(text)) return JSON.stringify(text);
-  // Parquet's writers don't check what they put in a JSON column, and a string keeps what is not JSON.
+  // Parquet's writers don't check what they put in a JSON column, so a value that is not JSON is written as a string.
   if (type.kind === 'json' && !isJson(text)) return JSON.stringify(text);
   return text === cell ? text : compacted(text);
 }

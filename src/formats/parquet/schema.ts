@@ -1,4 +1,5 @@
-// From a footer's flat list of elements to columns, by the format's rules for lists and maps, the old ones included.
+// Builds columns from a footer's flat list of schema elements. It follows the format's rules for lists and maps,
+// including those for the layouts of old writers.
 import type { SchemaElement } from 'hyparquet';
 import { type ByteText, toByteText } from '../../base/text.js';
 import { type ColumnType, STRING } from '../typed/types.js';
@@ -9,18 +10,24 @@ import { annotationName, type Storage, storageOf, typeOfLeaf } from './leaf-type
 import { type Legacy, legacyOf } from './legacy-times.js';
 import { periodSpeller } from './periods.js';
 
-/** What a row group has a chunk of. Each of its entries has a definition level and a repetition level. */
+/**
+ * A leaf of the schema, which has one chunk in each row group. Each of its entries has a definition level, which says
+ * how much of its path is not null, and a repetition level, which says at what depth a list goes on.
+ */
 export interface Leaf extends Storage {
-  /** Its chunk's place in a row group. */
+  /** The place of the leaf's chunk in a row group. */
   index: number;
   path: string[];
   type: ColumnType;
-  /** The highest of each level. An entry with the highest definition level has a value. */
+  /**
+   * The highest definition level, and then the highest repetition level. An entry has a value only at the highest
+   * `level`.
+   */
   level: number;
   repeat: number;
-  /** Set if its dates or times were stored by the rules of old Java. */
+  /** Set if the leaf's dates or times were stored by the calendar of old Java. */
   legacy?: Legacy;
-  /** The frequency of its values, if they are periods. */
+  /** The frequency of the leaf's values, if they are pandas periods. */
   period?: string;
 }
 
@@ -28,14 +35,14 @@ export interface Leaf extends Storage {
 export interface Shape {
   name: ByteText;
   type: ColumnType;
-  /** It is null below this definition level. A list or a map has items above it. */
+  /** The value is null below this definition level. A list or a map has items only above it. */
   level: number;
   /** The repetition level of a list's or a map's further items. */
   repeat: number;
   /** A struct's fields, a list's element, or a map's key and value. */
   parts: Shape[];
   leaves: Leaf[];
-  /** The type in it that can't be carried. */
+  /** The name of a type within the column that mrjoin can't carry, if it has one. */
   refused?: string;
   fieldId?: number;
   /** Set for a column that has no pages. It has one value in every row, or counts the rows by a step. */
@@ -134,7 +141,7 @@ function shapeOf(node: Node): Shape {
 
 const isOldItemName = (item: string, list: string): boolean => item === 'array' || item === `${list}_tuple`;
 
-/** A map with no values is a list of its keys. */
+/** Describes a list or a map. A map with no values counts as a list of its keys. */
 function collection({ element, leaves }: Node, items: Node, parts: Shape[]): Shape {
   const [first, second] = parts.map((part) => typeWithin(part, items.level));
   return {
@@ -154,7 +161,7 @@ const typeWithin = ({ type, level }: Shape, outerLevel: number): ColumnType =>
 
 const refusedIn = (parts: Shape[]): string | undefined => parts.find((part) => part.refused)?.refused;
 
-/** The fields of structs, at any depth, each called by its path. */
+/** Returns the fields of a struct at any depth, each named by its path. */
 export function innerFields({ name, type, parts }: Shape): Shape[] {
   if (type.kind !== 'struct') return [];
   return parts

@@ -13,7 +13,7 @@ import { innerFields, type Leaf, type Shape } from './schema.js';
 /** The ends of this many files are read ahead, as each read may have to wait for a network. */
 const FILES_AHEAD = 8;
 
-/** What is kept of a file, of which a table may have many thousands. */
+/** The little that is kept of each file, as a table may have many thousands. */
 interface Summary {
   file: string;
   rows: number;
@@ -58,7 +58,7 @@ function declaredColumns(columns: Column[], files: Summary[]): Omit<TypedTable, 
   return { columns, nested, textBytes: [...columns, ...nested].map(({ name }) => sizes.get(name) ?? 0) };
 }
 
-/** The usual length of a value's text. */
+/** The usual length of a value's text, by the kind of its leaf. */
 const USUAL_TEXT_BYTES: Record<number, number> = {
   [codes.BOOLEAN]: 5,
   [codes.FLOAT]: 12,

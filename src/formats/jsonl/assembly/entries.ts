@@ -1,4 +1,4 @@
-// A hash table from a key's spelling, under its parent, to its node.
+// A hash table that finds a node by its parent and the spelling of its key.
 import { byteAt, sameBytes } from '../../../kernel/assembly/bytes';
 import { BUCKET_COUNT, BUCKETS, KEY, KEY_LENGTH, NODE, PARENT, SAME_HASH } from '../layout';
 

@@ -16,10 +16,10 @@ import * as layout from '../layout';
 import { findEntry } from './entries';
 import { kindOfLongFraction, kindOfLongInteger, UNSURE } from './long-numbers';
 
-/** Counts the lines that were parsed, so that no node has to be cleared. */
+/** The number of the current line. A node has a value only if it bears this stamp, so nodes never have to be cleared. */
 export let stamp = 0;
 let isSurvey = false;
-// Of the last value.
+// The kind of the value that was parsed last, and a running count of the spaces between tokens.
 let kind = 0;
 let spaces = 0;
 
@@ -41,7 +41,7 @@ function afterSpaces(from: i32): i32 {
   return at;
 }
 
-/** Negative if it is not four hexadecimal digits. */
+/** Reads the four hexadecimal digits of an escape. The result is negative if they are not such digits. */
 export function codeAt(at: i32): i32 {
   let code = 0;
   for (let index = 0; index < 4; index++) {
@@ -53,7 +53,7 @@ export function codeAt(at: i32): i32 {
   return code;
 }
 
-/** What a backslash and this letter stand for, or 0. */
+/** Returns the byte that a backslash and this letter stand for, or 0 if they are no escape. */
 export function unescaped(letter: i32): i32 {
   if (letter === QUOTE || letter === BACKSLASH || letter === 0x2f) return letter;
   if (letter === 0x6e) return LF;
@@ -62,7 +62,7 @@ export function unescaped(letter: i32): i32 {
   return letter === 0x62 ? 0x08 : letter === 0x66 ? 0x0c : 0;
 }
 
-/** From just after the opening quote. */
+/** Parses a string. `from` is just after its opening quote. */
 function parseString(from: i32): i32 {
   let at = from;
   kind = layout.STRING;
@@ -163,7 +163,8 @@ function parseList(from: i32, depth: i32): i32 {
 function parseObject(from: i32, parent: i32, depth: i32): i32 {
   let at = inline.always(afterSpaces(from + 1));
   if (byteAt(at) === 0x7d) return at + 1;
-  // Where the likely entry is noted. Nothing is ever noted at that place of address 0.
+  // `guess` is the address of the word that holds the likely next entry. For an object that has no node, that word is
+  // always 0.
   let guess = parent + layout.FIRST_ENTRY;
   while (true) {
     if (byteAt(at++) !== QUOTE) return 0;
@@ -220,7 +221,7 @@ export function parseLine(from: i32): i32 {
   return byteAt(last) === LF ? last + 1 : 0;
 }
 
-/** Where the next line starts if this one is blank, or else 0. */
+/** Returns where the next line starts if this one is blank, or else 0. */
 export function afterBlankLine(from: i32): i32 {
   const at = inline.always(afterSpaces(from));
   return byteAt(at) === LF ? at + 1 : 0;

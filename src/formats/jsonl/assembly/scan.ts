@@ -30,7 +30,7 @@ function compact(to: i32, start: i32, end: i32): i32 {
   return out;
 }
 
-/** Returns the end of the text, or 0 at half of a surrogate pair. */
+/** Decodes a string's escapes. Returns the end of the text, or 0 if it has half of a surrogate pair. */
 function decode(to: i32, start: i32, end: i32): i32 {
   let out = to;
   for (let at = start; at < end; at++) {
@@ -54,7 +54,7 @@ function decode(to: i32, start: i32, end: i32): i32 {
   return out;
 }
 
-/** For text with a sign that its style may have to change. Returns 0 where the style has no way to write it. */
+/** Writes text that may need quotes or escapes in this style. Returns its end, or 0 if the line has to be handed back. */
 function spell(to: i32, start: i32, end: i32, style: i32, delimiter: i32): i32 {
   let out = to;
   // TSV quotes a value again if it would seem to be quoted.
@@ -82,7 +82,7 @@ function spell(to: i32, start: i32, end: i32, style: i32, delimiter: i32): i32 {
   return out;
 }
 
-/** Returns the end of the copy, or 0. */
+/** Writes a node's value as a cell. Returns its end, or 0 if the line has to be handed back. */
 function appendText(out: i32, node: i32, style: i32, delimiter: i32): i32 {
   const kind = load<i32>(node, layout.KIND);
   let start = load<i32>(node, layout.START) + (kind & layout.STRING);
@@ -111,7 +111,7 @@ function hasValue(node: i32): bool {
   return load<i32>(node, layout.STAMP) === stamp && load<i32>(node, layout.KIND) !== layout.NULL;
 }
 
-/** A cell may double in length, and gain quotes. */
+/** Whether the output has room for a node's value, which may double in length and gain quotes. */
 function hasRoom(out: i32, step: i32, node: i32): bool {
   const length = load<i32>(node, layout.END) - load<i32>(node, layout.START);
   return out + 2 * length + load<i32>(step, layout.TEXT_LENGTH) + 8 < OUTPUT_END;
@@ -123,7 +123,7 @@ function appendStepText(out: i32, step: i32): i32 {
 
 let isNullKey = false;
 
-/** The text of a key's step is the part that an empty string is. */
+/** Writes the row's key. Each step's text is what stands for an empty string in a key. */
 function appendKey(from: i32, stepsEnd: i32): i32 {
   let out = from;
   isNullKey = false;
@@ -151,7 +151,7 @@ function appendFields(from: i32, steps: i32, stepsEnd: i32): i32 {
       const start = load<i32>(node, layout.START);
       const end = load<i32>(node, layout.END);
       const isSpaced = load<i32>(node, layout.KIND) === (layout.NESTED | layout.RESPELLED);
-      // JSON_MARK
+      // These two bytes are JSON_MARK, which tells the writer that the cell is valid JSON.
       store<u16>(out, 0x4a10);
       out = isSpaced ? compact(out + 2, start, end) : inline.always(copy(out + 2, start, end - start));
     } else {
@@ -165,7 +165,7 @@ function appendFields(from: i32, steps: i32, stepsEnd: i32): i32 {
 
 /**
  * Fills one batch, whose offsets are as if the output lay at `base`. Returns the start of the first line that it did not
- * take. Unless the batch IS_FULL, that line is the reference's.
+ * take. Unless IS_FULL is set, the TypeScript has to parse that line.
  */
 export function scanRows(from: i32, to: i32, keys: i32, cells: i32, matchesNulls: bool, base: i32): i32 {
   const fieldSteps = layout.STEPS + keys * layout.STEP_BYTES;

@@ -23,7 +23,7 @@ export function writeRows(from: i32, to: i32, columns: i32): i32 {
         at += 2;
       } else if (mark === 0x4a10 || load<i32>(step, layout.STYLE) === layout.AS_JSON) {
         if (mark === 0x4a10) at += 2;
-        // An empty cell, NaN or an infinity.
+        // An empty cell, NaN or an infinity is left to the TypeScript, which quotes it.
         else if (byteAt(at) <= ESCAPE || byteAt(at) === 0x4e || byteAt(at) === 0x49 || mark === 0x492d) break;
         for (let count = 16; count === 16; at += count, out += count) {
           const bytes = v128.load(at);
@@ -43,7 +43,7 @@ export function writeRows(from: i32, to: i32, columns: i32): i32 {
           if (count === 16) continue;
           let letter = byteAt(at);
           if (letter === ESCAPE && u32(byteAt(at + 1) - 0x31) < 3) {
-            // The letters t, n and r.
+            // The escapes of a tab, a line feed and a carriage return become the letters t, n and r.
             letter = 0x726e74 >> (8 * (byteAt(++at) - 0x31));
           } else if (letter !== QUOTE && letter !== BACKSLASH) break;
           store<u8>(out++, BACKSLASH);
@@ -55,7 +55,7 @@ export function writeRows(from: i32, to: i32, columns: i32): i32 {
       if (byteAt(at++) !== (step === lastStep ? LF : TAB)) break;
     }
     if (step <= lastStep) break;
-    // A closing brace and a line end.
+    // These two bytes are a closing brace and a line end.
     store<u16>(out, 0x0a7d);
     written = out + 2;
     taken = at;
