@@ -2,6 +2,7 @@ import { type JoinJob, joinedRows } from '../workloads/join-job';
 import type { Contender, Peer } from '../workloads/workload';
 import { CLICKHOUSE, clickhouseJoin } from './clickhouse';
 import { DUCKDB, duckdb } from './duckdb';
+import { FASTEXCEL, JETXL, RUSTPY } from './excel';
 import { POLARS, polarsJoin } from './polars';
 import { QSV } from './qsv';
 import { SCIPY } from './scipy';
@@ -23,7 +24,7 @@ export const BEDTOOLS: Peer = {
 };
 
 export const ENGINES = [DUCKDB, POLARS, CLICKHOUSE];
-export const PEERS = [...ENGINES, SORT_JOIN, MAWK, BEDTOOLS, QSV, TF_IDF, SCIPY];
+export const PEERS = [...ENGINES, SORT_JOIN, MAWK, BEDTOOLS, QSV, TF_IDF, SCIPY, FASTEXCEL, JETXL, RUSTPY];
 
 /** Every peer that can do the job. Sort and join can't read quoted cells. */
 export function peersFor(job: JoinJob): Contender[] {
