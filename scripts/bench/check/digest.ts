@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync, rmSync } from 'node:fs';
 import type { Format } from '../data/tables';
+import { saveAsCsv } from '../peers/excel';
 import { runSql } from './sql';
 
 /** Stands for a file's rows in any order. Row hashes are added, so a doubled row doesn't cancel out. */
@@ -21,8 +22,9 @@ const COMMA = 44;
 const EACH_BYTE = 0x01010101;
 
 export function digestFile(path: string, format: Format, options: DigestOptions = {}): Digest {
-  if (format === 'parquet') return digestAsCsv(path, 'read_parquet');
-  if (format === 'jsonl') return digestAsCsv(path, 'read_ndjson');
+  if (format === 'parquet') return digestAsCsv(path, byDuckDb('read_parquet'));
+  if (format === 'jsonl') return digestAsCsv(path, byDuckDb('read_ndjson'));
+  if (path.endsWith('.xlsx')) return digestAsCsv(path, saveAsCsv);
   const { ignoredLeadingCells = 0, chunkBytes = 2 ** 20 } = options;
   const sum = new RowSum();
   const file = openSync(path, 'r');
@@ -46,10 +48,13 @@ export function digestFile(path: string, format: Format, options: DigestOptions 
 }
 
 /** DuckDB reads the file with this function, and its rows count as the text that DuckDB gives them. */
-function digestAsCsv(path: string, reader: string): Digest {
+const byDuckDb = (reader: string) => (path: string, copy: string) =>
+  runSql(`COPY (FROM ${reader}('${path}')) TO '${copy}' (FORMAT csv)`);
+
+function digestAsCsv(path: string, save: (path: string, copy: string) => unknown): Digest {
   const copy = `${path}.csv`;
   try {
-    runSql(`COPY (FROM ${reader}('${path}')) TO '${copy}' (FORMAT csv)`);
+    save(path, copy);
     return digestFile(copy, 'csv');
   } finally {
     rmSync(copy, { force: true });
