@@ -1,10 +1,11 @@
 // What the driver does for a table must not depend on how many bytes the table has.
 import { expect, test } from 'vitest';
-import { HUGE_TABLES, joinHugeTable } from './huge-table.mjs';
+import { joinHugeTable } from './huge-table.mjs';
 
 const FILES = 1200;
+const KINDS = ['CSV, shuffled', 'gzipped CSV', 'Parquet in partitions, filtered', 'Delta Lake'];
 
-test.each(Object.keys(HUGE_TABLES))('%s: a hundred times the bytes take no more requests or reading', async (kind) => {
+test.each(KINDS)('%s: a hundred times the bytes take no more requests or reading', async (kind) => {
   const options = ['--reducers', '5'];
   const [small, large] = await Promise.all(
     [1e11, 1e13].map((bytes) => joinHugeTable(kind, { files: FILES, bytes: Math.ceil(bytes / FILES) }, options)),

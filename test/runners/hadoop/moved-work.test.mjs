@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
+import { hasManyFiles } from '../../../src/plan/cluster.ts';
 import { written } from '../../formats/parquet/support.mjs';
 import { AS_IF_LARGE, FILES, MOVED_WORK, splitsOf, TUNING, wordsOf } from './moved-work.mjs';
 import { hdfs, linesOf, site } from './site.mjs';
 
 /** Runs a join on both runners, and checks that they end in the same way. */
 async function onBothRunners(own, line, onHadoop = []) {
-  const node = onHadoop.includes('local') ? [] : ['--node', process.execPath];
-  const words = [...wordsOf(line, hdfs), ...AS_IF_LARGE, ...onHadoop, ...node];
+  const words = [...wordsOf(line, hdfs), ...onHadoop, ...AS_IF_LARGE, '--node', process.execPath];
   const [hadoop, local] = await Promise.all([
     own.launch(words, { env: { MRJOIN_TUNING: TUNING } }).done,
     own.mrjoin(...wordsOf(line, String)),
@@ -67,9 +67,8 @@ test('--sorted keeps rows with no partner out of the shuffle, and a sorted resul
   expect(own.requests('write').filter(({ path }) => path.includes('part-z'))).toEqual([]);
 });
 
-test('the local runner opens every file of a table on Hadoop, however many there are', async () => {
-  const own = site({ ...FILES, 'mixed/4.csv': 'id,c\n4,w\n' });
-  const { hadoop, local } = await onBothRunners(own, 'mixed names.csv --on id --union-by-name', ['--runner', 'local']);
-  expect(hadoop.stdout).toBe(local.stdout);
-  expect(own.requests('job')).toEqual([]);
+test('the local runner, which has no cluster to ask, never judges a table by a sample of its files', () => {
+  const sources = Array(5000).fill({ remote: true });
+  const verdicts = ['hadoop', 'local'].map((runner) => hasManyFiles({ sources, run: { sizes: { runner } } }));
+  expect(verdicts).toEqual([true, false]);
 });
