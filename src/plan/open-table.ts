@@ -22,7 +22,7 @@ import { namesOf, type TypedTable } from '../formats/typed/table.js';
 import type { TableSpec } from '../options/spec.js';
 import { columnsNamed, isName, resolveColumn } from '../rules/columns.js';
 import type { Source } from '../storage/source.js';
-import { hasManyFiles } from './cluster.js';
+import { hasManyFiles, isTooLargeToRead } from './cluster.js';
 import { FolderColumns } from './folders.js';
 import { makeRepeatable, makeSeekable, type TableInput } from './inputs.js';
 import type { OpenedTable, SniffedTable } from './sniffed.js';
@@ -190,7 +190,9 @@ function typedTable(name: SelfDescribing, input: TableInput, options: TableSpec)
       format.sniff(files, { ...run.sizes, scope: run.scope, unionByName, types, logged });
     const table = await (seeks({ name }) && hasManyFiles(own)
       ? (await import('./many-schemas.js')).sniffManyFiles(name, own, sniffFiles)
-      : sniffFiles(own.sources));
+      : !isBinary(name) && (hasManyFiles(own) || isTooLargeToRead(own))
+        ? (await import('./json-keys.js')).sniffLargeJson(own)
+        : sniffFiles(own.sources));
     return { ...table, notes: [...listNotes, ...(table.notes ?? [])] };
   };
   const table = sniffedBefore.get(described ?? sources) ?? sniff();

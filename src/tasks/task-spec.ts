@@ -28,7 +28,7 @@ export type JobWork =
 
 /** What a survey asks about a table, as plain data. Each kind has further members, and a file in `surveys/`. */
 export interface Question extends RowSizes {
-  kind: 'schemas' | 'headers' | 'row groups' | 'row starts' | 'width';
+  kind: 'schemas' | 'headers' | 'row groups' | 'row starts' | 'width' | 'JSON keys';
 }
 
 /** Mappers answer a question about a table's files, and one reducer merges their answers. */

@@ -7,6 +7,7 @@ const SURVEYS: Record<Question['kind'], () => Survey> = {
   headers: () => require('./headers.js').headerSurvey,
   'row groups': () => require('./row-groups.js').rowGroupSurvey,
   'row starts': () => require('./row-starts.js').rowStartSurvey,
+  'JSON keys': () => require('./json-keys.js').keySurvey,
   width: () => require('./width.js').widthSurvey,
 };
 
