@@ -30,13 +30,18 @@ runBenchmark(async (signal) => {
   const { timings, faults } = await sweep([plain, ...chosen], { ...options, variant, signal });
   timings.sort((a, b) => costOf(b, 'cpuSeconds') - costOf(a, 'cpuSeconds'));
   const dear = timings.filter((timing) => costOf(timing, 'cpuSeconds') > MOST_COST);
-  const unexplained = dear.filter(({ entry }) => entry.reason === undefined);
-  const summary = `Of ${timings.length} entries, on ${variant.title}, ${dear.length} take over ${MOST_COST} times the plain join's processor time`;
-  console.log(`\n${tableOf(timings)}\n\n${summary}, and ${unexplained.length} of those have no stated reason.`);
+  // A reason holds only if the peer that does the same work is no quicker.
+  const open = dear.filter(({ entry, ours, peer }) => !entry.reason || !peer || peer.seconds < ours.seconds);
+  const summary = [
+    `Of ${timings.length} entries, on ${variant.title}, ${dear.length} take over ${MOST_COST} times the plain join's processor time.`,
+    `In ${dear.length - open.length} of those, a peer that does the same work is no faster.`,
+  ].join('\n');
+  const openList = open.map(({ entry }) => `\n  ${entry.label}`).join('');
+  console.log(`\n${tableOf(timings)}\n\n${summary}${openList && `\nThe others are:${openList}`}`);
   if (faults.length > 0) throw new Error(['The sweep failed.', ...faults].join('\n'));
   if (!options.write) return;
   const setUp = describeSetUp([`Node ${process.versions.node}`], options.scale);
-  writeSection('sweep', [tableOf(timings.slice(0, ROWS_ON_THE_PAGE)), `${summary}.`, setUp].join('\n\n'));
+  writeSection('sweep', [tableOf(timings.slice(0, ROWS_ON_THE_PAGE)), summary, setUp].join('\n\n'));
 });
 
 function tableOf(timings: Timing[]): string {

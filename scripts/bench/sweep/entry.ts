@@ -15,7 +15,7 @@ export interface Facts {
   rows?: number;
   /** It runs on this share of the rows, as does the plain join that it is compared with. */
   size?: number;
-  /** Why it may cost more than twice the plain join. It needs a `peer`, which shows that others pay too. */
+  /** Why it may cost more than twice the plain join. It needs a `peer`, whose time shows whether others pay too. */
   reason?: string;
   peer?: PeerJob;
 }
