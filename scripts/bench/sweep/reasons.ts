@@ -1,7 +1,10 @@
 // Why some entries may cost more than twice the plain join. Each reason comes with a peer that does the same work.
-import { PYTHON, timedPython } from '../peers/python';
+import { FASTEXCEL, JETXL, timedWithPolars } from '../peers/excel';
+import { POLARS } from '../peers/polars';
+import { timedPython } from '../peers/python';
 import { bestByTfIdf, TF_IDF } from '../peers/tf-idf';
-import { type Command, pipeline } from '../workloads/workload';
+import { THREADS } from '../workloads/join-job';
+import { type Peer, pipeline } from '../workloads/workload';
 import { type Facts, JOINED } from './entry';
 
 const inSql = (reason: string, sql: string): Facts => ({ reason, peer: { sql } });
@@ -10,16 +13,8 @@ const inBash = (reason: string, name: string, script: string): Facts => ({
   peer: { name, argv: pipeline(script) },
 });
 
-/** Polars reads the orders as `frame` says, and joins them. `python` is the one that has the reader. */
-function inPolars(reason: string, frame: string, write = "write_csv('out.csv')", python = PYTHON): Facts {
-  const work = `${frame}.join(pl.read_csv('customers.csv', infer_schema=False), on='customer').${write}`;
-  const { argv, ...command } = timedPython(['import polars as pl'], [work]);
-  const own: Command = { ...command, argv: [python, ...argv.slice(1)] };
-  return { reason, peer: { name: 'Polars', ...own } };
-}
-
-const EXCEL_PYTHON = 'mrjoin-peers-excel';
-const ORDERS = "pl.read_csv('orders.csv', infer_schema=False)";
+const withCustomers = (orders: string): string =>
+  `${orders}.join(pl.read_csv('customers.csv', infer_schema=False), on='customer')`;
 
 export const largeUpdate = inSql(
   'Both tables are large, and their cells are compared.',
@@ -73,14 +68,29 @@ export const manyFiles: Facts = {
   reason: 'Each file has to be opened, and its header read.',
   peer: { sql: "FROM read_csv('small-files/*.csv', all_varchar=true) JOIN 'customers.csv' USING (customer)" },
 };
-export const fromAvro = inPolars('Each block is inflated, and each cell decoded.', "pl.read_avro('orders.avro')");
-export const fromWorkbook = inPolars(
-  'A workbook is zipped XML.',
-  "pl.read_excel('orders.xlsx')",
-  undefined,
-  EXCEL_PYTHON,
+export const fromAvro: Facts = {
+  reason: 'Each block is inflated, and each cell decoded.',
+  peer: {
+    name: POLARS.name,
+    ...timedPython(['import polars as pl'], [`${withCustomers("pl.read_avro('orders.avro')")}.write_csv('out.csv')`]),
+  },
+};
+
+const inExcel = ({ name }: Peer, modules: string, work: string): Facts => ({
+  reason: 'A workbook is zipped XML.',
+  peer: { name, ...timedWithPolars(THREADS, modules, [work]) },
+});
+export const fromWorkbook = inExcel(
+  FASTEXCEL,
+  'fastexcel',
+  `${withCustomers("pl.read_excel('orders.xlsx')")}.write_csv('out.csv')`,
 );
-export const toWorkbook = inPolars('A workbook is zipped XML.', ORDERS, "write_excel('out.xlsx')", EXCEL_PYTHON);
+export const toWorkbook = inExcel(
+  JETXL,
+  'pyarrow, jetxl',
+  `jetxl.write_sheet_arrow(${withCustomers("pl.read_csv('orders.csv', infer_schema=False)")}.rechunk().to_arrow(), 'out.xlsx')`,
+);
+
 const JOIN_FROM_PIPE = `duckdb -c "COPY (FROM read_csv('/dev/stdin', all_varchar=true) JOIN 'customers.csv' USING (customer)) TO 'out.csv'"`;
 export const fromBzip2 = inBash(
   'bzip2 is slow to decompress.',
@@ -94,7 +104,7 @@ export const fromGb18030 = inBash(
 );
 
 export const allColumnsCounted = inSql(
-  'It counts the values of every column in a sample, whose size has a limit.',
+  'It counts the values of every column in a sample, which takes as long for a table of any size.',
   'FROM (SELECT count(DISTINCT COLUMNS(*)) FROM l), (SELECT count(DISTINCT COLUMNS(*)) FROM r)',
 );
 

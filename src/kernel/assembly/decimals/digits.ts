@@ -1,10 +1,12 @@
 // Reads and writes decimal digits, eight or sixteen at a time.
-import { splat } from '../bytes';
+import { HANDED_BACK } from '../../scales';
+import { byteAt, splat } from '../bytes';
 
 export const PLUS = 0x2b;
 export const MINUS = 0x2d;
 export const POINT = 0x2e;
 export const ZERO = 0x30;
+export const COLON = 0x3a;
 
 export function twice(half: u32): u64 {
   return (u64(half) << 32) | u64(half);
@@ -62,4 +64,26 @@ export function eightDigits(value: u32): u64 {
   const twos = hundreds | ((fours - hundreds * 100) << 16);
   const tens = ((twos * 103) >> 10) & twice(0x000f000f);
   return tens | ((twos - tens * 10) << 8);
+}
+
+export function twoDigits(at: i32): i32 {
+  return 10 * byteAt(at) + byteAt(at + 1) - 11 * ZERO;
+}
+
+/** Reads two digits that must end by `limit`. Returns 100 if there are none. */
+export function checkedDigits(at: i32, limit: i32): i32 {
+  return at + 2 <= limit && (inline.always(digitBits(at)) & 3) === 3 ? inline.always(twoDigits(at)) : 100;
+}
+
+/** The billionths that `readDecimals` last read. */
+export let decimalsRead = 0;
+
+/** Reads a point and one to nine decimals, if a point is at `at`. Returns their end, or HANDED_BACK. */
+export function readDecimals(at: i32, limit: i32): i32 {
+  decimalsRead = 0;
+  if (at >= limit || byteAt(at) !== POINT) return at;
+  const count = inline.always(skipDigits(at + 1, limit)) - at - 1;
+  if (u32(count - 1) >= 9) return HANDED_BACK;
+  decimalsRead = inline.always(readBillionths(at + 1, count));
+  return at + 1 + count;
 }

@@ -17,7 +17,7 @@ import {
 } from '../../regions/values';
 import { FORMAT_MASK, FORMAT_SHIFT, HANDED_BACK } from '../../scales';
 import { area, byteAt, SPACE } from '../bytes';
-import { POINT, readBillionths, readDigits, skipDigits, ZERO } from './digits';
+import { decimalsRead, readBillionths, readDecimals, readDigits, skipDigits, ZERO } from './digits';
 
 // `splitByFormat` leaves these here, beside the parts that `partAt` gives.
 export let epochSeconds: i64 = 0;
@@ -70,11 +70,14 @@ export function splitByFormat(from: i32, limit: i32, program: i32): i32 {
       at = skipDigits(at, limit);
       if (u32(at - start - 1) >= 11) return HANDED_BACK;
       epochSeconds = readDigits(start, at - start);
-    } else if (kind === FRACTION_STEP || (at < limit && byteAt(at) === POINT)) {
-      const first = at + i32(kind === POINT_STEP);
-      at = skipDigits(first, limit);
-      if (u32(at - first - 1) >= 9) return HANDED_BACK;
-      fractionOfSecond = readBillionths(first, at - first);
+    } else if (kind === FRACTION_STEP) {
+      at = skipDigits(at, limit);
+      if (u32(at - start - 1) >= 9) return HANDED_BACK;
+      fractionOfSecond = readBillionths(start, at - start);
+    } else if (kind === POINT_STEP) {
+      at = readDecimals(at, limit);
+      if (at === HANDED_BACK) return at;
+      fractionOfSecond = decimalsRead;
     }
   }
   return at;

@@ -39,7 +39,21 @@ import {
   ZONED,
 } from '../../scales';
 import { area, byteAt, SPACE } from '../bytes';
-import { digitBits, MINUS, PLUS, POINT, readBillionths, readDigits, skipDigits, ZERO } from './digits';
+import {
+  COLON,
+  checkedDigits,
+  decimalsRead,
+  digitBits,
+  MINUS,
+  PLUS,
+  POINT,
+  readDecimals,
+  readDigits,
+  skipDigits,
+  twoDigits,
+  ZERO,
+} from './digits';
+import { durationBillionths, durationSeconds, readDuration } from './durations';
 import { epochSeconds, fractionOfSecond, partAt, programOf, splitByFormat } from './formats';
 
 /** The last value that was read, rounded down. */
@@ -57,12 +71,6 @@ export const ONE = 1000000000;
 export const DAY = 86400;
 export const DATE_BYTES = 10;
 
-const COLON = 0x3a;
-const LETTER_D = 0x44;
-const LETTER_H = 0x48;
-const LETTER_M = 0x4d;
-const LETTER_P = 0x50;
-const LETTER_S = 0x53;
 const LETTER_T = 0x54;
 const LETTER_Z = 0x5a;
 
@@ -76,10 +84,19 @@ export function readValue(from: i32, limit: i32, scale: i32): i32 {
     }
     return readTime(from, limit, scale);
   }
-  if (kind === DURATION_KIND) return readDuration(from, limit);
+  if (kind === DURATION_KIND) return readSignedDuration(from, limit);
   if (kind !== ADDRESS_KIND) return HANDED_BACK;
   const end = readAddress(from, limit);
   return end === HANDED_BACK && scale & TAKES_INTEGERS ? readAddressAsInteger(from, limit) : end;
+}
+
+function readSignedDuration(from: i32, limit: i32): i32 {
+  const isNegative = byteAt(from) === MINUS;
+  const end = readDuration(from + i32(isNegative), limit);
+  const borrows = isNegative && durationBillionths > 0;
+  whole = isNegative ? -durationSeconds - i64(borrows) : durationSeconds;
+  billionths = borrows ? ONE - durationBillionths : durationBillionths;
+  return end;
 }
 
 function readAddressAsInteger(from: i32, limit: i32): i32 {
@@ -88,59 +105,6 @@ function readAddressAsInteger(from: i32, limit: i32): i32 {
   whole = readDigits(from, digits);
   billionths = 0;
   return whole >> 32 === 0 ? from + digits : HANDED_BACK;
-}
-
-/** Takes ISO 8601, such as PT90.5S or -P1DT2H, and a clock, such as 26:01:30. Only seconds may have decimals, up to 9. */
-function readDuration(from: i32, limit: i32): i32 {
-  const start = from + i32(byteAt(from) === MINUS);
-  whole = 0;
-  billionths = 0;
-  const end = byteAt(start) === LETTER_P ? readUnits(start + 1, limit) : readElapsedClock(start, limit);
-  if (start > from) {
-    whole = -whole - i64(billionths > 0);
-    if (billionths > 0) billionths = ONE - billionths;
-  }
-  return end;
-}
-
-/** Reads what follows the P of a duration in ISO 8601. */
-function readUnits(from: i32, limit: i32): i32 {
-  let at = addUnits(from, limit, LETTER_D, DAY);
-  if (at >= limit || byteAt(at) !== LETTER_T) return at > from ? at : HANDED_BACK;
-  const clock = at + 1;
-  at = addUnits(addUnits(clock, limit, LETTER_H, 3600), limit, LETTER_M, 60);
-  const point = skipDigits(at, limit);
-  if (point === at) return at > clock ? at : HANDED_BACK;
-  const end = readDecimals(point, limit);
-  if (point - at > 15 || end === HANDED_BACK || end === limit || byteAt(end) !== LETTER_S) return HANDED_BACK;
-  whole += readDigits(at, point - at);
-  return end + 1;
-}
-
-/** Adds up to eight digits before this letter to `whole`. Returns their end, or `at` if they are not there. */
-function addUnits(at: i32, limit: i32, letter: i32, seconds: i32): i32 {
-  const end = skipDigits(at, limit);
-  if (u32(end - at - 1) >= 8 || end === limit || byteAt(end) !== letter) return at;
-  whole += readDigits(at, end - at) * seconds;
-  return end + 1;
-}
-
-function readElapsedClock(from: i32, limit: i32): i32 {
-  const at = addUnits(from, limit, COLON, 3600);
-  const minutes = checkedDigits(at, limit);
-  const seconds = checkedDigits(at + 3, limit);
-  if (at === from || minutes > 59 || seconds > 59 || byteAt(at + 2) !== COLON) return HANDED_BACK;
-  whole += 60 * minutes + seconds;
-  return readDecimals(at + 5, limit);
-}
-
-/** Reads a point and one to nine decimals into `billionths`, if a point is at `at`. Returns their end, or HANDED_BACK. */
-function readDecimals(at: i32, limit: i32): i32 {
-  if (at >= limit || byteAt(at) !== POINT) return at;
-  const decimals = inline.always(skipDigits(at + 1, limit)) - at - 1;
-  if (u32(decimals - 1) >= 9) return HANDED_BACK;
-  billionths = inline.always(readBillionths(at + 1, decimals));
-  return at + 1 + decimals;
 }
 
 export function readAddress(from: i32, limit: i32): i32 {
@@ -162,15 +126,6 @@ export function readAddress(from: i32, limit: i32): i32 {
   whole = address;
   billionths = 0;
   return at;
-}
-
-function twoDigits(at: i32): i32 {
-  return 10 * byteAt(at) + byteAt(at + 1) - 11 * ZERO;
-}
-
-/** Reads two digits that must end by `limit`. Returns 100 if there are none. */
-function checkedDigits(at: i32, limit: i32): i32 {
-  return at + 2 <= limit && (inline.always(digitBits(at)) & 3) === 3 ? inline.always(twoDigits(at)) : 100;
 }
 
 export const NO_DATE = i32.MIN_VALUE;
@@ -217,6 +172,7 @@ function readTime(from: i32, limit: i32, scale: i32): i32 {
     second = inline.always(checkedDigits(at + 1, limit));
     at = inline.always(readDecimals(at + 3, limit));
     if (at === HANDED_BACK) return at;
+    billionths = decimalsRead;
   }
   if (hour > 23 || minute > 59 || second > 59) return HANDED_BACK;
   const seconds = 3600 * hour + 60 * minute + second;
