@@ -1,4 +1,4 @@
-# A pseudo-distributed Hadoop cluster. scripts/cluster builds the image and drives this file.
+# A Hadoop cluster with one worker. scripts/cluster builds the image, drives this file and adds any further workers.
 # Hadoop has no authentication here, so ports are published on loopback only.
 
 x-container: &container
@@ -27,10 +27,15 @@ services:
   datanode:
     <<: *container
     container_name: mrjoin-datanode
-    hostname: datanode
+    hostname: worker-1
+    networks:
+      default:
+        aliases: [worker-1]
     user: hdfs
     command: start-daemon datanode
-    healthcheck: *healthcheck
+    healthcheck:
+      <<: *healthcheck
+      test: check-daemon datanode
     depends_on: [namenode]
 
   resourcemanager:
@@ -45,11 +50,15 @@ services:
   nodemanager:
     <<: *container
     container_name: mrjoin-nodemanager
-    hostname: nodemanager
+    # A NodeManager shares its DataNode's host name and address, so that Hadoop can run a task where its blocks are.
+    network_mode: service:datanode
+    extra_hosts: []
     user: yarn
     command: start-daemon nodemanager
-    healthcheck: *healthcheck
-    depends_on: [namenode, resourcemanager]
+    healthcheck:
+      <<: *healthcheck
+      test: check-daemon nodemanager
+    depends_on: [datanode, resourcemanager]
 
   historyserver:
     <<: *container

@@ -14,10 +14,4 @@
     <name>yarn.scheduler.capacity.maximum-am-resource-percent</name>
     <value>0.61</value>
   </property>
-
-  <!-- With one node, waiting for a place nearer the data gains nothing. -->
-  <property>
-    <name>yarn.scheduler.capacity.node-locality-delay</name>
-    <value>-1</value>
-  </property>
 </configuration>

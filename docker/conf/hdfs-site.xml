@@ -29,5 +29,19 @@
     <value>12</value>
   </property>
 
+  <!-- By default HDFS sends readers and writers to a lost worker for ten minutes. -->
+  <property>
+    <name>dfs.namenode.stale.datanode.interval</name>
+    <value>15000</value>
+  </property>
+  <property>
+    <name>dfs.namenode.avoid.read.stale.datanode</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>dfs.namenode.avoid.write.stale.datanode</name>
+    <value>true</value>
+  </property>
+
   <xi:include href="/etc/hadoop-secure.xml"><xi:fallback/></xi:include>
 </configuration>

@@ -49,16 +49,6 @@
     <value>1.0</value>
   </property>
 
-  <!-- With one node, a second attempt only competes with the first. -->
-  <property>
-    <name>mapreduce.map.speculative</name>
-    <value>false</value>
-  </property>
-  <property>
-    <name>mapreduce.reduce.speculative</name>
-    <value>false</value>
-  </property>
-
   <!-- The default intervals, of one to five seconds, would dominate a small job. -->
   <property>
     <name>yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms</name>

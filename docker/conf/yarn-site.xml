@@ -63,5 +63,11 @@
     <value>1000</value>
   </property>
 
+  <!-- By default YARN waits ten minutes before it gives a lost worker's tasks to another. -->
+  <property>
+    <name>yarn.nm.liveness-monitor.expiry-interval-ms</name>
+    <value>20000</value>
+  </property>
+
   <xi:include href="/etc/hadoop-secure.xml"><xi:fallback/></xi:include>
 </configuration>

@@ -112,10 +112,14 @@ export async function jobsNamed(name) {
   return (await exec(['sh', '-c', script, 'sh', name])).stdout.split('\n').filter(Boolean).sort();
 }
 
-/** A finished job's own counters, as the history server has them, by their names for people. */
+/**
+ * A finished job's own counters, as the history server has them, by their names for people. `maps` and `reduces` count
+ * its tasks, which are fewer than the attempts that were launched if Hadoop speculated.
+ */
 export async function countersOf(id) {
   const { stdout } = await exec(['mapred', 'job', '-status', id]);
-  return Object.fromEntries([...stdout.matchAll(/^\t\t(.+)=(\d+)$/gm)].map(([, name, value]) => [name, Number(value)]));
+  const found = stdout.matchAll(/^(?:\t\t|Number of )(.+)(?:=|: )(\d+)$/gm);
+  return Object.fromEntries([...found].map(([, name, value]) => [name, Number(value)]));
 }
 
 export const counters = async (jobName) => countersOf((await jobsNamed(jobName))[0]);

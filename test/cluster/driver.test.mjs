@@ -61,7 +61,7 @@ describe.concurrent('--runner hadoop', () => {
     const name = `splits-${site.folder.slice(-8)}`;
     const splitting = ['-D', 'mapreduce.job.maps=3', '-D', `mapreduce.job.name=${name}`];
     await expectSameJoin(site, ['l.csv', 'r.csv'], ['--on', 'id', '--type', 'full'], splitting);
-    expect((await counters(name))['Launched map tasks']).toBeGreaterThan(1);
+    expect((await counters(name)).maps).toBeGreaterThan(1);
   });
 
   test('folders, .gz, hidden files and CSV with line breaks in cells, into HDFS as CSV', async () => {

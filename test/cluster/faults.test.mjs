@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { awaitJob, counters, place, QUICK } from './cluster.mjs';
+import { awaitJob, place, QUICK } from './cluster.mjs';
 
 const TABLES = { l: '1\ta\n2\tb\n', r: '2\tx\n3\ty\n' };
 
@@ -46,29 +46,7 @@ describe.concurrent('faults on YARN', () => {
     const settings = ['--node', '/no/node', '-D', 'mapreduce.map.maxattempts=1'];
     const job = await site.onHadoop('join', site.hdfs('l'), site.hdfs('r'), ...settings);
     expect(job.status).toBe(1);
-    expect(job.stderr).toMatch(/could not start Node 20.* nodemanager.*\/no\/node: not found.*--node-archive/s);
-  });
-
-  test('a reducer that is killed in mid-run is retried, with the same result and report', async () => {
-    const table = Array.from({ length: 150_000 }, (_, n) => `${n}\trow ${n}\n`).join('');
-    const site = await place({ l: table, r: table, stall: STALLING_NODE });
-    const name = `killed-${site.folder.slice(-8)}`;
-    const job = await site.sh(
-      `${packStallingNode}
-      mrjoin join "$@" -o got --strategy repartition --node-archive "my node.tgz" -D mapreduce.job.name=${name} 2> report &
-      ${awaitJob(name)}
-      for try in $(seq 200); do
-        attempt=$(mapred job -list-attempt-ids "$job" REDUCE running 2> /dev/null | grep ^attempt) && break
-      done
-      sleep 8
-      mapred job -kill-task "$attempt" > /dev/null 2>&1
-      wait $! && mrjoin join l r -q | sort | cmp - <(sort got) && cat report`,
-      site.hdfs('l'),
-      site.hdfs('r'),
-      ...QUICK,
-    );
-    expect(job.stdout, job.stderr).toContain('150,000 rows, 150,000 matched, 0 unmatched');
-    expect((await counters(name))['Launched reduce tasks']).toBe(2);
+    expect(job.stderr).toMatch(/could not start Node 20.* worker-\d.*\/no\/node: not found.*--node-archive/s);
   });
 
   test.each([

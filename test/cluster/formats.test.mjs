@@ -29,7 +29,7 @@ describe.concurrent('on YARN', () => {
     const job = await site.onHadoop(...chain(site.hdfs), '-o', site.hdfs('out'), ...named(name), ...options);
     expectSame({ ...job, bytes: Buffer.from(await site.cat('out')) }, await site.locally(...chain(String)));
     const jobs = await Promise.all((await jobsNamed(name)).map(countersOf));
-    return jobs.map((own) => own['Launched reduce tasks'] ?? 0);
+    return jobs.map((own) => own.reduces);
   }
 
   test('a chain of lookups is one map-only job', async () => {
@@ -97,7 +97,7 @@ describe.concurrent('on YARN', () => {
       ...['-D', 'mapreduce.job.maps=2', ...named(name)],
     );
     expect(job.status, job.stderr).toBe(0);
-    expect((await counters(name))['Launched map tasks']).toBe(2);
+    expect((await counters(name)).maps).toBe(2);
     const parts = ['part-00000.parquet', 'part-00001.parquet', 'part-z.parquet'];
     expect(await site.list('out.parquet')).toEqual(['_SUCCESS', ...parts]);
 
