@@ -155,3 +155,28 @@ test.each([
   expect(JSON.stringify(found) === JSON.stringify(expected)).toBe(true);
   expect(findings.kernelRows).toBe(share);
 });
+
+test('it finds any cells of wide rows, however long the cells before them are', () => {
+  const cell = fc.oneof(fc.nat(3), fc.nat(12), fc.nat(130)).map((length) => 'x'.repeat(length));
+  const cases = fc.record({
+    rows: fc.array(fc.array(fc.oneof(cell, cell, cell, fc.constant('"a,\n"')), { minLength: 20, maxLength: 20 }), {
+      minLength: 1,
+    }),
+    key: fc.nat(19),
+    columns: fc.array(fc.nat(19), { minLength: 1, maxLength: 3 }),
+  });
+  return forAll(cases, 300, async ({ rows, key, columns }) => {
+    const text = many(rows.length, (n) => rows[n].join());
+    const fields = [{ ranges: columns.map((column) => [column, column + 1]), spelling: CELLS, filler: '' }];
+    const read = (kernel) => scan(text, { delimiter: ',', usualWidth: 20 }, { key: [key], fields, kernel });
+    expect(await read(true)).toEqual(await read(false));
+  });
+});
+
+test('it puts quotes round the cells that hold the separator of the output', async () => {
+  const findings = noFindings();
+  const fields = [{ ranges: WHOLE_ROW, spelling: { style: 'csv', delimiter: ',' }, filler: '' }];
+  const read = (more) => scan('1;2,5;x\n2;,;a long cell, with a comma\r\n', { delimiter: ';' }, { fields, ...more });
+  expect(await read({ kernel: true, findings })).toEqual(await read({}));
+  expect(findings.kernelRows).toBe(2);
+});

@@ -24,7 +24,7 @@ function copyPlain(to: i32, from: i32, other: v128): i32 {
   return at - 16 + ctz(stops);
 }
 
-/** For a quoted cell that holds a quote, a line break or the output's separator. */
+/** Copies a quoted cell that holds a quote, a line break or the output's separator. */
 function respellQuoted(to: i32, from: i32, separator: i32, style: i32): i32 {
   const quotes = style < UNQUOTE_AND_ESCAPE;
   const stop = splat(quotes ? QUOTE : separator);
@@ -61,7 +61,7 @@ export function plainBytesIn(bytes: v128, swaps: v128, spaces: v128): i32 {
   return ctz(i8x16.bitmask(i8x16.eq(i8x16.min_u(swapped, spaces), swapped)) | 0x10000);
 }
 
-/** The first pass has made sure that a quote at the start of a cell closes at its end. */
+/** Copies adjacent cells. `findMasks` has made sure that a quote at the start of a cell closes at its end. */
 export function copyRun(to: i32, start: i32, end: i32, delimiter: i32, separator: i32, style: i32, quoted: bool): i32 {
   const delimiters = splat(delimiter);
   const separators = splat(separator);
@@ -82,7 +82,18 @@ export function copyRun(to: i32, start: i32, end: i32, delimiter: i32, separator
     at += ctz(stops);
     out += ctz(stops);
     if (at >= end) break;
-    if (byteAt(at) !== QUOTE) return 0;
+    if (byteAt(at) !== QUOTE) {
+      if (byteAt(at) !== separator || (style !== QUOTE_IF_NEEDED && style !== QUOTE_IF_NEEDED_OR_EMPTY)) return 0;
+      // The cell holds the output's separator, so it is copied again from its start, between quotes.
+      for (; at > start && byteAt(at - 1) !== delimiter; at--) out--;
+      const length = copyPlain(out + 1, at, delimiters);
+      at += length;
+      if (at < end && byteAt(at) !== delimiter) return 0;
+      store<u8>(out, QUOTE);
+      store<u8>(out + length + 1, QUOTE);
+      out += length + 2;
+      continue;
+    }
     // TSV quotes a value again if it starts and ends with a quote, which is left to the reference.
     if (style === UNQUOTE_AND_BACKSLASH && (at === start || byteAt(at - 1) === delimiter)) {
       if (!quoted || load<u16>(at + 1) === QUOTE * 0x101) return 0;

@@ -1,4 +1,4 @@
-// The second pass of a scan makes a batch of the regular rows in the index. It stops at any other, for the reference.
+// Makes a batch of the regular rows in a window's index. It stops at any other row, which the reference scanner reads.
 import {
   BATCH,
   CELL_ENDS,
