@@ -13,7 +13,10 @@ export const TAG = 0;
 export const CODES = 8;
 export const TAGGING_HEADER_BYTES = 16;
 
-// The reducer's. For each of two tables: its tag with its tab, and what stands for its missing row.
+/** While the mapper sorts lines, each one's address and length take this many bytes. */
+export const LINE_PLACE_BYTES = 8;
+
+// The reducer's program. For each of two tables: its tag with its tab, and what stands for its missing row.
 export const TAGS = 0;
 export const FILLERS = 16;
 export const WRITTEN_TABLES = 32;

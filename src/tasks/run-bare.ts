@@ -29,11 +29,11 @@ export async function runBare<Input>(task: Task<Input>, inputs: AsyncIterable<In
 }
 
 /** These two programs can do without the kernel, as their user decides how Node is started. */
-export function bareKernel(program: string): Kernel | undefined {
+export function bareKernel(program: string, arenaBytes = 0): Kernel | undefined {
   // YARN may count the 10 GB of addresses that the kernel would reserve.
   if (inTask() && !hasSmallReservations()) return undefined;
   try {
-    return Kernel.alone();
+    return Kernel.alone(arenaBytes);
   } catch {
     console.error(
       `${program}: running more slowly, without the WebAssembly kernel. Set NODE_OPTIONS=${SMALL_RESERVATIONS}.`,

@@ -2,10 +2,12 @@ import { pipeline, Readable } from 'node:stream';
 import split2 from 'split2';
 import { tuningFrom } from '../base/tuning.js';
 import { type Block, type Cutter, cutBlock, nextBlockSize, oneBuffer, readBlocks } from '../formats/blocks.js';
-import { type ByteReader, readChunks } from '../storage/byte-reader.js';
+import { ByteReader } from '../storage/byte-reader.js';
 
 /** split2 would hold a longer row as several strings, so from such a row on the input is read as bytes. */
 const LONG_ROW_BYTES = 1 << 20;
+/** Making strings of the input costs more than all other work on it, so beyond this size it is read as bytes too. */
+const MOST_SPLIT_BYTES = 4 << 20;
 /** V8 gives each string past 128 KB pages of its own, which takes twice the time. */
 const CHUNK_BYTES = 120 << 10;
 
@@ -20,7 +22,8 @@ export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowByt
     return cutBlock(cutter, buffer, buffer.write(text, 'latin1'), atEnd);
   };
   let worthCutting = 0;
-  /** The start of a long row, and what had been read after it. */
+  let splitBytes = 0;
+  /** The text that has been read, but is to be cut as bytes. */
   const unsplit: Buffer[] = [];
   const matcher = {
     [Symbol.split](text: string): (Block | string)[] {
@@ -30,7 +33,8 @@ export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowByt
       }
       if (text.length < worthCutting) return [text];
       const { block, unused } = cut(text, false);
-      if (unused.length > LONG_ROW_BYTES && !block.fault) unsplit.push(unused);
+      splitBytes += block.bytes.length;
+      if ((unused.length > LONG_ROW_BYTES || splitBytes > MOST_SPLIT_BYTES) && !block.fault) unsplit.push(unused);
       worthCutting = nextBlockSize(unused.length, 0, maxRowBytes);
       return [block, block.fault || unsplit.length > 0 ? '' : text.slice(text.length - unused.length)];
     },
@@ -41,10 +45,6 @@ export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowByt
       yield chunk.toString('latin1');
       if (unsplit.length > 0) return;
     }
-  }
-  async function* rest(): AsyncGenerator<Buffer> {
-    yield* unsplit;
-    yield* reader.chunks();
   }
 
   try {
@@ -57,7 +57,13 @@ export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowByt
     }
     if (unsplit.length === 0) return;
     const sizes = { maxRowBytes, tuning: tuningFrom() };
-    yield* readBlocks(readChunks(reader.name, rest(), reader.close), () => ({ ...cutter, opens }), sizes, oneBuffer());
+    const start = ByteReader.of(reader.name, Buffer.concat(unsplit.splice(0)));
+    const rest = new ByteReader(
+      reader.name,
+      async (into) => (await start.fill(into)) || reader.fill(into),
+      reader.close,
+    );
+    yield* readBlocks(rest, () => ({ ...cutter, opens }), sizes, oneBuffer());
   } finally {
     await reader.close();
   }

@@ -47,6 +47,18 @@ export function copy(to: i32, from: i32, length: i32): i32 {
   return to + length;
 }
 
+/** Returns the address of the next such byte, of which there must be one. */
+export function findByte(from: i32, byte: i32): i32 {
+  const bytes = splat(byte);
+  let at = from;
+  let found = 0;
+  do {
+    found = i8x16.bitmask(i8x16.eq(v128.load(at), bytes)) | (i8x16.bitmask(i8x16.eq(v128.load(at, 16), bytes)) << 16);
+    at += 32;
+  } while (found === 0);
+  return at - 32 + ctz(found);
+}
+
 export function sameBytes(a: i32, b: i32, length: i32): bool {
   let at = 0;
   do {

@@ -1,4 +1,4 @@
-// The twin of `ReduceWork` and `KeyJoiner`, for two tables whose rows go whole into the result.
+// Joins the reducer's sorted lines, where both tables' rows go whole into the result. `LineReducer` takes the other keys.
 import { BATCH, LINES, OUTPUT, OUTPUT_BYTES, OUTPUT_LENGTH, PICKED, STARTS, WRITE_PROGRAM, WRITTEN } from '../area';
 import {
   CONTROL,
@@ -13,7 +13,7 @@ import {
   WRITTEN_KEYS,
   WRITTEN_TABLES,
 } from '../wire';
-import { area, byteAt, copy, LF, SPACE, sameBytes, splat, TAB } from './bytes';
+import { area, byteAt, copy, findByte, LF, SPACE, sameBytes, TAB } from './bytes';
 
 /** A table's rows for the current key are a list of an address and a length for each. */
 const LIST_BYTES = 8 * BATCH;
@@ -21,18 +21,6 @@ const LIST_BYTES = 8 * BATCH;
 const FURTHEST_MOVE = 8 * 64;
 
 const NO_TAG = -1;
-
-/** There is one further on. */
-function findLineEnd(from: i32): i32 {
-  let at = from;
-  let found = 0;
-  do {
-    found =
-      i8x16.bitmask(i8x16.eq(v128.load(at), splat(LF))) | (i8x16.bitmask(i8x16.eq(v128.load(at, 16), splat(LF))) << 16);
-    at += 32;
-  } while (found === 0);
-  return at - 32 + ctz(found);
-}
 
 /** How many of the first `length` bytes are the same, or more if all are. */
 function sharedBytes(a: i32, b: i32, length: i32): i32 {
@@ -50,14 +38,14 @@ function comesAfter(a: i32, aLength: i32, b: i32, bLength: i32): bool {
   return shared < min(aLength, bLength) ? byteAt(a + shared) > byteAt(b + shared) : aLength > bLength;
 }
 
-/** Or a number that is no code. */
+/** Parses two digits. Returns 999 if they are not digits. */
 function twoDigitsAt(at: i32): i32 {
   const tens = byteAt(at) - 0x30;
   const units = byteAt(at + 1) - 0x30;
   return u32(tens) > 9 || u32(units) > 9 ? 999 : 10 * tens + units;
 }
 
-/** With its tab. Zero for a null key, a share of a hot one, and what is no key. */
+/** Returns the length of a line's key with its tab, or zero if the key is null or is no key. */
 function keyLengthAt(start: i32): i32 {
   let at = start;
   for (let code = inline.always(twoDigitsAt(at)); code !== END; code = inline.always(twoDigitsAt(at))) {
@@ -142,7 +130,7 @@ export function joinLines(from: i32, outputLength: i32, enough: i32): i32 {
       const table = inline.always(tableAt(line + keyLength));
       if (table === NO_TAG) break;
       const start = line + keyLength + load<i32>(program + 8 * table, TAGS + 4);
-      const end = inline.always(findLineEnd(start));
+      const end = inline.always(findByte(start, LF));
       if (!inline.always(addRow(table ? rights : lefts, table ? rightsEnd : leftsEnd, start, end - start))) break;
       leftsEnd += 8 - 8 * table;
       rightsEnd += 8 * table;

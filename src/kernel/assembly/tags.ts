@@ -1,4 +1,4 @@
-// The twin of `Tagger`, for rows that simply go to their key's reducer.
+// Writes the mapper's line for each row of a batch. `lineMapper` takes the rows that are very long or have a null key.
 import { ENDS, KEY_ENDS, KEY_STARTS, OUTPUT, OUTPUT_BYTES, OUTPUT_LENGTH, STARTS, WRITE_PROGRAM } from '../area';
 import { CODES, TAG } from '../wire';
 import { area, byteAt, copy, LF, splat, TAB } from './bytes';

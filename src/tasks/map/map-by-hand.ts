@@ -29,6 +29,7 @@ import type { MapInput } from './line-mapper.js';
 import { lineMapper } from './line-mapper.js';
 import type { MapOptions } from './options.js';
 import { checkWidths, sideOfPath, WAYS_TO_TELL } from './sides.js';
+import { inSortedRuns, SORTING_BYTES } from './sorted-runs.js';
 
 /** A file, or standard input if there is none. */
 interface Input {
@@ -61,7 +62,9 @@ export async function mapByHand(options: MapOptions, paths: string[]): Promise<v
   const inputs = byFile
     ? await inputsByFile([options.left ?? [], options.right ?? []])
     : await inputsAt(paths.length > 0 ? paths : ['-'], byWidth ? [0, 1] : [parseSide(options.side ?? 'left')]);
-  const kernel = bareKernel('mrjoin-map');
+  // Hadoop's shuffle gains nothing from sorted runs.
+  const sortsRuns = !inTask();
+  const kernel = bareKernel('mrjoin-map', sortsRuns ? SORTING_BYTES : 0);
 
   const empty = new Set(job.kind === 'join' ? inputs.flatMap(({ tables }) => tables) : []);
   const opened = openInputs(inputs, job, widths !== undefined);
@@ -74,7 +77,8 @@ export async function mapByHand(options: MapOptions, paths: string[]): Promise<v
       }
     }
     const tally = new Tally(job);
-    await runBare(lineMapper(withDialect(job, dialect, options, widths), tally, kernel), alike(), tally);
+    const mapper = lineMapper(withDialect(job, dialect, options, widths), tally, kernel);
+    await runBare(kernel && sortsRuns ? inSortedRuns(mapper, kernel) : mapper, alike(), tally);
     for (const table of empty) if (tally.counts.sides[table].rows > 0) empty.delete(table);
   }
   const lines = [...empty].map((table) => emptyLine(tableTag(table, job.tables[table].key)));

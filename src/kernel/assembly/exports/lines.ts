@@ -1,2 +1,3 @@
 export { joinLines } from '../lines';
+export { sortLines } from '../sort-lines';
 export { tagRows } from '../tags';
