@@ -68,7 +68,12 @@ export const RESULT_TABLES = 24;
 export const PIECES = 32;
 /** If a matched row is each table's whole row, once, this lists the tables in that order. It is otherwise empty. */
 export const WHOLE_FIELDS = 40;
-export const WRITE_HEADER_BYTES = 48;
+/**
+ * In a join of two tables, this lists a place in a list of fields and a closing byte for each piece of a matched row. It
+ * is empty if such rows are not written.
+ */
+export const MATCHED_PIECES = 48;
+export const WRITE_HEADER_BYTES = 56;
 
 // What to do with a probe row.
 export const SKIP = 0;

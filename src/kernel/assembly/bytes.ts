@@ -39,12 +39,17 @@ export function controlsIn(bytes: v128): v128 {
 
 /** Returns the end of the copy. It may write up to 16 bytes beyond that. */
 export function copy(to: i32, from: i32, length: i32): i32 {
-  let at = 0;
-  do {
-    v128.store(to + at, v128.load(from + at));
-    at += 16;
-  } while (at < length);
+  v128.store(to, v128.load(from));
+  for (let at = 16; at < length; at += 16) v128.store(to + at, v128.load(from + at));
   return to + length;
+}
+
+/** Returns a bit for each of the 64 bytes from `at` on, which says whether it is the byte that fills `bytes`. */
+export function maskAt(at: i32, bytes: v128): u64 {
+  const low = i8x16.bitmask(i8x16.eq(v128.load(at), bytes)) | (i8x16.bitmask(i8x16.eq(v128.load(at, 16), bytes)) << 16);
+  const high =
+    i8x16.bitmask(i8x16.eq(v128.load(at, 32), bytes)) | (i8x16.bitmask(i8x16.eq(v128.load(at, 48), bytes)) << 16);
+  return u64(u32(low)) | (u64(u32(high)) << 32);
 }
 
 /** Returns the address of the next such byte, of which there must be one. */

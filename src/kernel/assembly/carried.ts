@@ -1,4 +1,4 @@
-// The twin of `CarriedScanner`: makes a batch of the rows that a step of a chain has written for the next.
+// Makes a batch of the rows that a step of a chain has written for the next. `CarriedScanner` reads the irregular keys.
 import {
   BATCH,
   COPIED,
@@ -12,9 +12,33 @@ import {
   SCAN_PROGRAM,
   STARTS,
 } from '../area';
-import { FLAGS, HAS_TRUE_NULLS, KEY_COLUMNS, MATCHES_NULLS } from '../programs';
-import { area, byteAt, copy, ESCAPE, FIELD_SEPARATOR, LF, splat, TAB } from './bytes';
-import { IRREGULAR_PART, NULL_PART, partEnd, partStart, readPart } from './keys';
+import { FLAGS, HAS_TRUE_NULLS, KEY_COLUMNS, MATCHES_NULLS, NULL_MARKER } from '../programs';
+import {
+  area,
+  byteAt,
+  copy,
+  ESCAPE,
+  FIELD_SEPARATOR,
+  findByte,
+  LF,
+  maskAt,
+  pinned,
+  QUOTE,
+  SPACE,
+  splat,
+  TAB,
+} from './bytes';
+import { plainBytesIn } from './cells';
+import {
+  IRREGULAR_PART,
+  NULL_PART,
+  NULL_SIGNATURE,
+  partEnd,
+  partStart,
+  readPart,
+  signatureOf,
+  signatureOfText,
+} from './keys';
 
 const NULL_KEY = -1;
 const NULL_CELL = ESCAPE | (0x4e << 8);
@@ -37,6 +61,39 @@ function readCell(start: i32, end: i32, rules: i32): i32 {
 }
 
 /**
+ * Adds lines whose key is one short cell that cannot be null, and stops at any other. Returns the batch's new size, and
+ * leaves the next line's address in CURSOR.
+ */
+function addPlainLines(from: i32, end: i32, count: i32, rules: i32): i32 {
+  const marker = signatureOfText(rules + NULL_MARKER);
+  const swaps = pinned(splat(QUOTE ^ SPACE));
+  const spaces = pinned(splat(SPACE));
+  const lineEnds = pinned(splat(LF));
+  const last = pinned(area + 4 * BATCH);
+  let line = from;
+  let row = area + 4 * count;
+  for (; row < last; row += 4) {
+    if (line >= end) break;
+    const keyStart = line + 1;
+    const keyEnd = keyStart + inline.always(plainBytesIn(v128.load(keyStart), swaps, spaces));
+    if (byteAt(keyEnd) !== FIELD_SEPARATOR) break;
+    if (keyStart === keyEnd) break;
+    const signature = inline.always(signatureOf(keyStart, keyEnd));
+    if (signature === marker) break;
+    if (signature === NULL_SIGNATURE) break;
+    // Most lines end within 64 bytes, and searching all of those at once needs no branch.
+    const length = i32(ctz(inline.always(maskAt(line, lineEnds))));
+    line = length < 64 ? line + length : inline.always(findByte(line + 64, LF));
+    store<i32>(row, keyStart, KEY_STARTS);
+    store<i32>(row, keyEnd, KEY_ENDS);
+    store<i32>(row, keyEnd + 1, STARTS);
+    store<i32>(row, line++, ENDS);
+  }
+  store<i32>(area, line, CURSOR);
+  return (row - area) >> 2;
+}
+
+/**
  * Takes whole lines from CURSOR on. Each part of the key has a scan program of its own, for its null marker. Rows whose
  * keys it leaves to the TypeScript are listed in PICKED, with their line's start as their key's. Returns their number.
  */
@@ -49,8 +106,15 @@ export function scanCarriedRows(end: i32): i32 {
   let out = load<i32>(area, COPIED);
   let nullKeys = 0;
   let picked = 0;
+  // The quicker loop is given up for this batch once it has stopped often.
+  let plainTries = isInPlace ? 64 : 0;
   let count = 0;
   for (; line < end && count < BATCH; count++) {
+    if (plainTries-- > 0) {
+      count = addPlainLines(line, end, count, load<i32>(programs));
+      line = load<i32>(area, CURSOR);
+      if (line >= end || count === BATCH) break;
+    }
     const row = area + 4 * count;
     let keyStart = out;
     let keyEnd = out;
@@ -78,7 +142,7 @@ export function scanCarriedRows(end: i32): i32 {
       keyStart = NULL_KEY;
       nullKeys++;
     }
-    const lineEnd = inline.always(find(cellEnd, LF, LF));
+    const lineEnd = inline.always(findByte(cellEnd, LF));
     store<i32>(row, min(cellEnd + 1, lineEnd), STARTS);
     store<i32>(row, lineEnd, ENDS);
     store<i32>(row, keyStart, KEY_STARTS);
@@ -105,7 +169,7 @@ export function scanKeyedLines(from: i32, end: i32): i32 {
     store<i32>(row, line, KEY_STARTS);
     store<i32>(row, keyEnd, KEY_ENDS);
     store<i32>(row, keyEnd + 1, STARTS);
-    line = inline.always(find(line, LF, LF)) + 1;
+    line = inline.always(findByte(line, LF)) + 1;
     store<i32>(row, line - 1, ENDS);
   }
   store<i32>(area, (row - area) >> 2, ROW_COUNT);

@@ -9,6 +9,19 @@ export const IRREGULAR_PART = 2;
 export let partStart = 0;
 export let partEnd = 0;
 
+/** The signature of `\N`. */
+export const NULL_SIGNATURE = 0x024e5c;
+
+/** Packs a text's first byte, last byte and length into a word, which tells most keys from a header's name or a null. */
+export function signatureOf(start: i32, end: i32): i32 {
+  return byteAt(start) | (byteAt(end - 1) << 8) | ((end - start) << 16);
+}
+
+/** Returns the signature of one of the program's texts, or zero if that is empty or missing. No key has that signature. */
+export function signatureOfText(text: i32): i32 {
+  return load<i32>(text, 4) > 0 ? signatureOf(load<i32>(text), load<i32>(text) + load<i32>(text, 4)) : 0;
+}
+
 export function isText(start: i32, end: i32, text: i32): bool {
   return end - start === load<i32>(text, 4) && sameBytes(start, load<i32>(text), end - start);
 }

@@ -7,7 +7,7 @@
 // quotes is then finished, and `resolveQuotes` takes the quotes out of the rest.
 import { END_BITS, LINE_BITS, MET_NON_ASCII, SCAN_PROGRAM } from '../area';
 import { DELIMITER, FLAGS, LINE_END, QUOTES_SPAN_LINES, READS_BACKSLASHES, READS_QUOTES } from '../programs';
-import { area, BACKSLASH, CR, LF, pinned, QUOTE, SPACE, splat, TAB } from './bytes';
+import { area, BACKSLASH, CR, LF, maskAt, pinned, QUOTE, SPACE, splat, TAB } from './bytes';
 
 /** A word of LINE_BITS lies this far behind the word of END_BITS that is for the same bytes. */
 export const TO_LINE_BITS = LINE_BITS - END_BITS;
@@ -24,17 +24,8 @@ let wasInside: u64 = 0;
 let wasEnd: u64 = 0;
 let wasClosing: u64 = 0;
 
-/** Returns a bit for each of the 64 bytes from `at` on, which says whether it is this byte. */
-function maskAt(at: i32, byte: i32): u64 {
-  const bytes = splat(byte);
-  const low = i8x16.bitmask(i8x16.eq(v128.load(at), bytes)) | (i8x16.bitmask(i8x16.eq(v128.load(at, 16), bytes)) << 16);
-  const high =
-    i8x16.bitmask(i8x16.eq(v128.load(at, 32), bytes)) | (i8x16.bitmask(i8x16.eq(v128.load(at, 48), bytes)) << 16);
-  return u64(u32(low)) | (u64(u32(high)) << 32);
-}
-
 function crlfsAt(at: i32): u64 {
-  return inline.always(maskAt(at, CR)) & inline.always(maskAt(at + 1, LF));
+  return inline.always(maskAt(at, splat(CR))) & inline.always(maskAt(at + 1, splat(LF)));
 }
 
 function prefixXor(mask: u64): u64 {
@@ -50,9 +41,11 @@ function prefixXor(mask: u64): u64 {
 function dialectFaults(at: i32, starts: u64, ends: u64): u64 {
   const program = area + SCAN_PROGRAM;
   let faults: u64 = 0;
-  if (load<i32>(program, FLAGS) & READS_BACKSLASHES) faults |= maskAt(at, BACKSLASH) & ~maskAt(at + 1, 0x4e);
-  if (load<i32>(program, LINE_END) === CR) faults |= maskAt(at, LF);
-  if (load<i32>(program, DELIMITER) === SPACE) faults |= maskAt(at, TAB) | (starts & (ends | maskAt(at, CR)));
+  if (load<i32>(program, FLAGS) & READS_BACKSLASHES)
+    faults |= maskAt(at, splat(BACKSLASH)) & ~maskAt(at + 1, splat(0x4e));
+  if (load<i32>(program, LINE_END) === CR) faults |= maskAt(at, splat(LF));
+  if (load<i32>(program, DELIMITER) === SPACE)
+    faults |= maskAt(at, splat(TAB)) | (starts & (ends | maskAt(at, splat(CR))));
   return faults;
 }
 

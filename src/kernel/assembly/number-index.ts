@@ -1,6 +1,5 @@
 // Fills and searches an index that has a slot for each whole number. operators/hash/number-index.ts explains when a table
 // gets one. In these functions, `slots`, `least` and `range` are those of its `NumberIndex`.
-// biome-ignore-all lint/correctness/noPrecisionLoss: these are 64-bit integers in AssemblyScript
 import { BUCKETS, CANDIDATES, HASH_REGION, KEY_ENDS, KEY_STARTS, PICKED, WRITTEN } from '../area';
 import {
   COUNT,
@@ -22,32 +21,25 @@ import {
 import { LARGEST_NUMBER, LEAST_NUMBER } from '../regions/hash';
 import { addRepeat } from './build';
 import { area, pinned } from './bytes';
+import { eightDigits, twice, valueOfEight } from './decimals/digits';
 import { prefetchRows } from './lookup';
-
-const ZEROS: u64 = 0x3030303030303030;
 
 /** Gives the same as `numberOf` in operators/hash/number-index.ts. It reads all digits at once, as one word. */
 function numberOf(start: i32, length: i32): i32 {
-  const word = load<u64>(start) ^ ZEROS;
-  let digits = word << u64(u32(64 - 8 * length));
   if (u32(length - 1) >= u32(MOST_DIGITS)) return NOT_A_KEY_NUMBER;
-  if ((((digits + 0x7676767676767676) | digits) & 0x8080808080808080) !== 0) return NOT_A_KEY_NUMBER;
+  const word = load<u64>(start) ^ twice(0x30303030);
+  const digits = word << u64(u32(64 - 8 * length));
+  // Adding 0x76 sets a byte's top bit if the byte is above 9.
+  if ((((digits + twice(0x76767676)) | digits) & twice(0x80808080)) !== 0) return NOT_A_KEY_NUMBER;
   if ((i32(word) & 0xff) === 0) if (length > 1) return NOT_A_KEY_NUMBER;
-  digits = ((digits * (10 * 0x100 + 1)) >> 8) & 0x00ff00ff00ff00ff;
-  digits = ((digits * (100 * 0x10000 + 1)) >> 16) & 0x0000ffff0000ffff;
-  return i32((digits * (10000 * 0x100000000 + 1)) >> 32);
+  return i32(inline.always(valueOfEight(digits, MOST_DIGITS)));
 }
 
 /** Writes a number's digits, and up to seven more bytes. Returns how many digits it has. */
 function writeNumber(to: i32, number: i32): i32 {
-  const high = u64(u32(number) / 10000);
-  let digits = high | ((u64(number) - 10000 * high) << 32);
-  const hundreds = ((digits * 10486) >> 20) & 0x0000007f0000007f;
-  digits = hundreds | ((digits - 100 * hundreds) << 16);
-  const tens = ((digits * 103) >> 10) & 0x000f000f000f000f;
-  digits = tens | ((digits - 10 * tens) << 8);
+  const digits = inline.always(eightDigits(number));
   const zeros = ctz(digits | (u64(1) << 56)) >> 3;
-  store<u64>(to, (digits | ZEROS) >> (8 * zeros));
+  store<u64>(to, (digits | twice(0x30303030)) >> (8 * zeros));
   return MOST_DIGITS - i32(zeros);
 }
 

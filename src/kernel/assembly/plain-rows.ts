@@ -33,23 +33,11 @@ import {
 } from '../programs';
 import { area, BACKSLASH, byteAt, CR, pinned, QUOTE, SPACE, splat } from './bytes';
 import { plainBytesIn } from './cells';
-import { hasSpecialByte } from './keys';
+import { hasSpecialByte, NULL_SIGNATURE, signatureOf, signatureOfText } from './keys';
 import { addFields, BYTE_ORDER_MARK, lastRow, nextRow, stopAt } from './row-index';
 import { cellsOf, LINE_END_AT, listCells, ROW_ENTRY_BYTES } from './structure';
 
-/** The signature of `\N`. */
-const NULL_SIGNATURE = 0x024e5c;
 const LONGEST_PLAIN_COPY = 1 << 18;
-
-/** Packs a text's first byte, last byte and length into a word, which tells most keys from a header's name or a null. */
-function signatureOf(start: i32, end: i32): i32 {
-  return byteAt(start) | (byteAt(end - 1) << 8) | ((end - start) << 16);
-}
-
-/** Returns the signature of one of the program's texts, or zero if that is empty or missing. No key has that signature. */
-function signatureOfText(text: i32): i32 {
-  return load<i32>(text, 4) > 0 ? signatureOf(load<i32>(text), load<i32>(text) + load<i32>(text, 4)) : 0;
-}
 
 /**
  * Does the work of `addFields` for a scan that has the flag HAS_SINGLE_CELLS. Returns zero unless each cell is short and

@@ -5,6 +5,7 @@
 // result row has to be handed back to the TypeScript. The commonest result, whole rows side by side, has shorter loops.
 import { ENDS, HASH_REGION, OUTPUT, OUTPUT_BYTES, OUTPUT_LENGTH, STARTS, WRITTEN } from '../area';
 import {
+  MATCHED_PIECES,
   ON_MATCHED,
   ON_WITH_LEFT,
   ON_WITHOUT_LEFT,
@@ -14,15 +15,16 @@ import {
   SKIP,
   TABLE_BYTES,
   TABLE_COUNT,
+  TABLE_FIELDS,
   TABLE_RECORD,
   WHOLE_FIELDS,
 } from '../programs';
 import { KEY, KEY_LENGTH, NEXT, NO_RECORD, ROW_LENGTH } from '../records';
 import { ROW_HANDED_BACK, ROW_NOT_BEGUN, ROW_PAUSED, ROW_STATE } from '../regions/hash';
-import { area, copy, LF } from './bytes';
+import { area, copy, FIELD_SEPARATOR, LF, pinned, splat } from './bytes';
 import { PREFETCHED_CHAINS, prefetchChains } from './chains';
 import { headOf, lackingSixteen, placeOfHead } from './matches';
-import { MISSING, pointAt, writeRow } from './write-row';
+import { lastFieldOf, listFields, MISSING, pointAt, writeMatchedRow, writeRow } from './write-row';
 
 function pointAtRecord(table: i32, record: i32): void {
   const start = record === NO_RECORD ? MISSING : record + KEY + load<i32>(record, KEY_LENGTH);
@@ -65,7 +67,7 @@ function writePair(to: i32, limit: i32, row: i32, record: i32, isRowFirst: bool,
   return end + 1;
 }
 
-/** How many result rows the last call of `writeSinglePairs` or `writePairs` wrote. */
+/** How many result rows the last call of `writeSinglePairs`, `writeSingleRows` or `writePairs` wrote. */
 let pairs = 0;
 
 /**
@@ -81,6 +83,38 @@ function writeSinglePairs(to: i32, limit: i32, from: i32, end: i32, table: i32, 
     const record = headOf(row, table);
     if (record === NO_RECORD || load<i32>(record, NEXT) !== NO_RECORD) break;
     const next = inline.always(writePair(out, limit, row, record, isRowFirst, delimiter));
+    if (next === 0) break;
+    out = next;
+  }
+  pairs = (row - from) >> 2;
+  return out;
+}
+
+/** Does the same by the program's MATCHED_PIECES, for a result that is not whole rows side by side. */
+function writeSingleRows(to: i32, limit: i32, from: i32, end: i32, table: i32, program: i32): i32 {
+  const firstPiece = load<i32>(program, MATCHED_PIECES);
+  const lastPiece = pinned(firstPiece + 8 * load<i32>(program, MATCHED_PIECES + 4));
+  const own = load<i32>(program, RESULT_TABLES) + TABLE_BYTES * (1 - table);
+  const ownFields = load<i32>(own, TABLE_FIELDS);
+  const lastOwnField = pinned(lastFieldOf(own));
+  // A semi join writes nothing of the other table.
+  const other = load<i32>(program, RESULT_TABLES) + TABLE_BYTES * table;
+  const otherFields = table < load<i32>(program, RESULT_TABLES + 4) ? load<i32>(other, TABLE_FIELDS) : 0;
+  const lastOtherField = pinned(lastFieldOf(other));
+  const separators = pinned(splat(FIELD_SEPARATOR));
+  const toHead = pinned(placeOfHead(0, table));
+  let out = to;
+  let row = from;
+  for (; row < end; row += 4) {
+    const record = load<i32>(row + toHead);
+    if (record === NO_RECORD) break;
+    if (otherFields !== 0) {
+      if (load<i32>(record, NEXT) !== NO_RECORD) break;
+      const start = record + KEY + load<i32>(record, KEY_LENGTH);
+      inline.always(listFields(otherFields, lastOtherField, start, start + load<i32>(record, ROW_LENGTH), separators));
+    }
+    inline.always(listFields(ownFields, lastOwnField, load<i32>(row, STARTS), load<i32>(row, ENDS), separators));
+    const next = inline.always(writeMatchedRow(out, limit, firstPiece, lastPiece));
     if (next === 0) break;
     out = next;
   }
@@ -108,6 +142,10 @@ function writePairs(to: i32, limit: i32, row: i32, table: i32, program: i32): i3
   return out;
 }
 
+function isSingle(record: i32): bool {
+  return record !== NO_RECORD && load<i32>(record, NEXT) === NO_RECORD;
+}
+
 /** Turns to the next combination of the key's records, like an odometer. Returns false once it has come round. */
 function advance(row: i32, tables: i32, tableCount: i32): bool {
   for (let index = tableCount - 1; index >= 0; index--) {
@@ -123,13 +161,14 @@ function advance(row: i32, tables: i32, tableCount: i32): bool {
   return false;
 }
 
-/** Returns the first row from this one on that has a record in the table, or `count`. */
-function nextFound(from: i32, count: i32, table: i32): i32 {
-  if (headOf(area + 4 * from, table) !== NO_RECORD) return from;
+/** Returns the first row from this one on that has a record in the table, or the first that has none, or else `count`. */
+function nextRow(from: i32, count: i32, table: i32, hasRecord: bool): i32 {
+  if ((headOf(area + 4 * from, table) !== NO_RECORD) === hasRecord) return from;
+  const flip = hasRecord ? -1 : 0x10000;
   let index = from;
   let ahead = 16;
   for (; ahead === 16 && index < count; index += ahead)
-    ahead = ctz(~inline.always(lackingSixteen(placeOfHead(area + 4 * index, table))));
+    ahead = ctz(flip ^ inline.always(lackingSixteen(placeOfHead(area + 4 * index, table))));
   return min(index, count);
 }
 
@@ -144,6 +183,8 @@ export function joinRows(program: i32, from: i32, count: i32, outputLength: i32,
   const resultTables = load<i32>(program, RESULT_TABLES + 4);
   const hasWholeFields = enough > 0 && load<i32>(program, WHOLE_FIELDS + 4) > 0;
   const skipsUnmatched = load<i32>(program, ON_WITH_LEFT) === SKIP && load<i32>(program, ON_WITHOUT_LEFT) === SKIP;
+  const skipsMatched = tableCount === 2 && load<i32>(program, ON_MATCHED) === SKIP;
+  const hasMatchedPieces = enough > 0 && load<i32>(program, MATCHED_PIECES + 4) > 0;
   const otherTable = i32(probe === 0);
   const output = area + OUTPUT;
   const limit = output + OUTPUT_BYTES;
@@ -153,13 +194,17 @@ export function joinRows(program: i32, from: i32, count: i32, outputLength: i32,
   let stop = ROW_NOT_BEGUN;
   let index = from;
   for (; index < count; index++) {
-    if (skipsUnmatched) index = inline.always(nextFound(index, count, otherTable));
+    if (skipsUnmatched || skipsMatched) index = inline.always(nextRow(index, count, otherTable, skipsUnmatched));
     if (index === count) break;
     const row = area + 4 * index;
     const resumes = index === from && state !== ROW_NOT_BEGUN;
-    if (hasWholeFields && !resumes) {
+    if ((hasWholeFields || hasMatchedPieces) && !resumes) {
       if (tableCount === 2) {
-        out = inline.always(writeSinglePairs(out, limit, row, area + 4 * count, otherTable, program));
+        if (hasWholeFields)
+          out = inline.always(writeSinglePairs(out, limit, row, area + 4 * count, otherTable, program));
+        else if (isSingle(headOf(row, otherTable)))
+          out = writeSingleRows(out, limit, row, area + 4 * count, otherTable, program);
+        else pairs = 0;
         written += pairs;
         if (pairs > 0) {
           index += pairs - 1;

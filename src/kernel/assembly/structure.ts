@@ -98,14 +98,18 @@ export function listCells(ownArea: i32, start: i32, count: i32): void {
     store<i32>(ownArea, start + i32(ctz(second)), CELL_ENDS + 4);
     if (second !== 0) return;
   }
-  for (let list = ownArea, at = start, wanted = count; ; ends = inline.always(endsFrom(ownArea, at))) {
+  for (let list = ownArea, at = start, wanted = count, reach = 64 - ((start - origin) & 7); ; reach = 64) {
     let left = inline.always(listFour(list, at, ends));
     if (wanted > 4) left = inline.always(listFour(list + 16, at, left));
     const listed = i32(popcnt(ends ^ left));
     wanted -= listed;
     if (wanted <= 0) return;
     list += 4 * listed;
-    at += min(i32(ctz(left)), 64 - ((at - origin) & 7));
+    at += min(i32(ctz(left)), reach);
+    // The next byte of the bitmap makes up the full 64 bits, so that rows of one table need as many rounds more often.
+    const bit = at - origin;
+    const more = (u64(load<u8>(ownArea + (bit >>> 3), END_BITS + 8)) << 56) << u64(u32(8 - (bit & 7)));
+    ends = inline.always(endsFrom(ownArea, at)) | more;
   }
 }
 

@@ -11,19 +11,47 @@ export const MISSING = 0;
  * row's fields starts, and where one more field would start.
  */
 export function pointAt(table: i32, start: i32, end: i32): void {
-  let field = load<i32>(table, TABLE_FIELDS);
-  const last = field + 4 * load<i32>(table, TABLE_FIELDS + 4) - 4;
+  const list = load<i32>(table, TABLE_FIELDS);
+  const last = inline.always(lastFieldOf(table));
+  if (start !== MISSING) inline.always(listFields(list, last, start, end, splat(FIELD_SEPARATOR)));
+  else for (let field = list; field <= last; field += 4) store<i32>(field, MISSING);
+}
+
+/** Returns the address of the last word in a table's list of fields. */
+export function lastFieldOf(table: i32): i32 {
+  return load<i32>(table, TABLE_FIELDS) + 4 * load<i32>(table, TABLE_FIELDS + 4) - 4;
+}
+
+/** Does the work of `pointAt` for a row that is not missing. `list` and `last` are the first and last word of the list. */
+export function listFields(list: i32, last: i32, start: i32, end: i32, separators: v128): void {
   let at = start;
-  store<i32>(field, start);
-  for (field += 4; field < last; field += 4) {
-    let found = 0;
-    for (; start !== MISSING && found === 0; at += 16) {
-      found = i8x16.bitmask(i8x16.eq(v128.load(at), splat(FIELD_SEPARATOR)));
+  store<i32>(list, start);
+  for (let field = list + 4; field < last; ) {
+    const found = i8x16.bitmask(i8x16.eq(v128.load(at), separators));
+    if (found === 0) {
+      at += 16;
+      continue;
     }
-    at = start === MISSING ? MISSING : at - 15 + ctz(found);
+    at += ctz(found) + 1;
     store<i32>(field, at);
+    field += 4;
   }
   store<i32>(last, end + 1);
+}
+
+/** Does the work of `writeRow` by the program's MATCHED_PIECES, which lie from `first` to before `last`. */
+export function writeMatchedRow(to: i32, limit: i32, first: i32, last: i32): i32 {
+  let out = to;
+  let piece = first;
+  do {
+    const start = load<i32>(load<i32>(piece));
+    const length = load<i32>(load<i32>(piece), 4) - 1 - start;
+    if (length >= limit - out) return 0;
+    out = inline.always(copy(out, start, length));
+    store<u8>(out++, load<i32>(piece, 4));
+    piece += 8;
+  } while (piece < last);
+  return out === to + 1 ? 0 : out;
 }
 
 /** The text of --indicator for the rows that the two tables point at. */

@@ -7,6 +7,12 @@ import type { Layout } from '../../rules/layout.js';
 import type { JoinJob } from '../job.js';
 import { closersOf } from '../row-writer.js';
 
+/** A longer list would only take the room that the other pieces need. */
+const MOST_MATCHED_PIECES = 256;
+
+/** The place among a piece's marks of the one for a row that both tables have. */
+const BOTH_MARK = 2;
+
 const BOTH_TABLES = [0, 1].map((table) => ({ table, field: 0 }));
 
 /**
@@ -31,6 +37,14 @@ export function writeProgram(
     const [texts] = marks ? writer.list(marks.map((mark) => writer.text(mark))) : [0];
     return [...writer.list(fields.length > 0 ? fields : [noField]), ...writer.text(filler), closers[index], texts];
   });
+  const listsMatched =
+    tables.length === 2 && action(EMITS[type].matched) === program.WRITE && layout.pieces.length <= MOST_MATCHED_PIECES;
+  const matchedPieces = (listsMatched ? layout.pieces : []).map(({ sources: [first], filler, marks }, index) => {
+    if (first && !marks) return [fieldLists[first.table][0] + 4 * first.field, closers[index]];
+    // A fixed text gets a list of its own, as if it were a row of one field.
+    const [start, length] = writer.text(marks?.[BOTH_MARK] ?? filler);
+    return [writer.list([start, start + length + 1])[0], closers[index]];
+  });
   const whole = EMITS[type].matched === 'product' ? wholeRowsOf(layout, closers) : undefined;
   return writer
     .set(program.TABLE_COUNT, tables.length)
@@ -42,6 +56,7 @@ export function writeProgram(
     .set(program.RESULT_TABLES, writer.list(fieldLists.map((fields) => [...fields, 0])))
     .set(program.PIECES, writer.list(pieces))
     .set(program.WHOLE_FIELDS, writer.list(whole?.tables ?? []))
+    .set(program.MATCHED_PIECES, writer.list(matchedPieces))
     .finish();
 }
 
