@@ -13,11 +13,10 @@ import type { Plan, Stage, WriteStage } from './stages.js';
 
 export interface LateOptions {
   inferTypes?: boolean;
-  sorted?: boolean;
 }
 
 /** `result` is the format in which the last pass writes. Passes whose types are all known are returned as they are. */
-export function withLateTypes(passes: Pass[], result: FormatSpec, { inferTypes, sorted }: LateOptions): Pass[] {
+export function withLateTypes(passes: Pass[], result: FormatSpec, { inferTypes }: LateOptions): Pass[] {
   if (!('columns' in result)) {
     if (inferTypes) throw untypedResultError(result);
     return passes;
@@ -34,7 +33,7 @@ export function withLateTypes(passes: Pass[], result: FormatSpec, { inferTypes, 
 
   const typedLate = (plan: Plan): Plan => ({
     ...plan,
-    stages: stagesWithLateTypes(plan.stages, result, untyped, sorted),
+    stages: stagesWithLateTypes(plan.stages, result, untyped),
   });
   const { fused, steps } = passes[passes.length - 1];
   const last = steps[steps.length - 1];
@@ -56,7 +55,7 @@ const untypedResultError = ({ name }: FormatSpec) =>
         'Write Parquet, JSON Lines, JSON or a workbook, as with -o result.parquet or --output-format jsonl.',
       );
 
-function stagesWithLateTypes(stages: Stage[], result: TypedSpec, untyped: Column[], sorted?: boolean): Stage[] {
+function stagesWithLateTypes(stages: Stage[], result: TypedSpec, untyped: Column[]): Stage[] {
   const format = { name: 'inner', untyped } as const;
   const last = stages[stages.length - 1];
   // A last stage that only downloads the result from Hadoop is replaced by the new one.
@@ -70,8 +69,7 @@ function stagesWithLateTypes(stages: Stage[], result: TypedSpec, untyped: Column
   const write: Stage = {
     kind: 'write',
     step: last.step + ((job.kind === 'join' && job.fused?.length) || 0),
-    // Mappers would each write a part, and the parts of a sorted result would lose their order.
-    runner: sorted ? 'local' : runner,
+    runner,
     memory,
     threads,
     job: {
