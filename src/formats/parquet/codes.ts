@@ -47,11 +47,13 @@ export const SLOT_BYTES = 8;
 export const TAG_LETTER = 0x52;
 export const TAG_BYTES = 6;
 export const MOST_TAGGED_ROWS = 1 << 23;
-// A set of distinct lines starts with two words: where its text ends, and its number of lines. Then comes a hash table,
-// whose slots each have a line's place within the set, and its index above a byte of its hash. The text follows.
+// A set of distinct lines starts with three words: where its text ends, its number of lines, and whether its hash table
+// has found any line. Then comes that table, whose slots each have a line's place within the set, and its index above
+// a byte of its hash. The text follows.
 export const SET_END = 0;
 export const SET_LINES = 4;
-export const SET_SLOTS = 8;
+export const SET_HAS_FOUND = 8;
+export const SET_SLOTS = 16;
 /** In a list of indexes, this stands for a null. */
 export const NO_VALUE = -1;
 

@@ -86,7 +86,7 @@ export class ParquetPassThrough implements PassThrough {
       const isAlike = isStoredAlike(own, leaf);
       // Bytes that become another type have to be checked, as the rows' text is.
       if (own.kind === BYTES && !isAlike) continue;
-      this.sources.set(column, { ...(detail.slices.get(own.index) as Slice), shape, isAlike });
+      this.sources.set(column, { shape, isAlike, ...(detail.slices.get(own.index) as Slice) });
       passing.add(origin);
     }
     this.rows.clear(detail.rows);
@@ -151,6 +151,7 @@ export class ParquetPassThrough implements PassThrough {
     const [rowNumbers, lineIndexes] = [rows.rowNumbers, rows.lineIndexes].map(({ bytes, length }) => ({
       list: space.area().hold(bytes.subarray(0, length)),
       count,
+      hasNulls: false,
     }));
     const leastStep = space.machine.wasm.leastStep(rowNumbers.list, count);
     const valuesOf = (own: Workspace, column: number): [Values, Picks] => {
@@ -170,7 +171,7 @@ export class ParquetPassThrough implements PassThrough {
     const { pieces, ...chunk } = copy;
     const storedBytes = sum(pieces.map(({ length }) => length));
     return [
-      chunkHead({ ...chunk, rows, entries: rows, codec, storedBytes, statistics: copiedStatistics(statistics, leaf) }),
+      chunkHead({ rows, entries: rows, codec, storedBytes, statistics: copiedStatistics(statistics, leaf), ...chunk }),
       ...pieces,
     ];
   }
@@ -198,7 +199,7 @@ export class ParquetPassThrough implements PassThrough {
     const form = isStored ? 'stored' : 'text';
     return [
       { cells, count: values.count, form, areDistinct, hasEscapes: false, isUtf8: true },
-      { list: picks, count },
+      { list: picks, count, hasNulls: values.hasNulls },
     ];
   }
 

@@ -10,6 +10,7 @@ export class StoredValues implements ValueList {
   count = 0;
   /** All values so far are those of one dictionary. */
   areDistinct = true;
+  hasNulls = false;
   readonly indexes: number;
   private room: number;
   private row = 0;
@@ -32,6 +33,7 @@ export class StoredValues implements ValueList {
       if (count === 0) throw new Unreadable('there are fewer values than rows');
       const present = reader.read(count);
       if (present < count) wasm.spreadIndexes(this.nextIndex, present, reader.levels, count, reader.leaf.level);
+      this.hasNulls ||= present < count;
       this.row += count;
     }
   }

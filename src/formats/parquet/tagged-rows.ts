@@ -5,11 +5,13 @@
 // the one before it, and then looked up in a hash table. That table has a fixed size and forgets lines once it is full,
 // so a line may be kept twice, which costs only time.
 import { ByteBuffer } from '../../base/byte-buffer.js';
-import { SET_END, SET_LINES, SET_SLOTS, SLACK, TAG_BYTES } from './codes.js';
+import { SET_END, SET_HAS_FOUND, SET_LINES, SET_SLOTS, SLACK, TAG_BYTES } from './codes.js';
 import { Area, Machine } from './machine.js';
 
 const MOST_SLOTS = 1 << 18;
 const SLOT_BYTES = 8;
+/** The hash table is tried on at least this many lines. */
+const TRIAL_LINES = 1 << 12;
 
 export class TaggedRows {
   /** For each row, a word with its number in the block. */
@@ -54,11 +56,17 @@ export class TaggedRows {
     const from = this.area.address + used + SLACK;
     const end = from + rows.length;
     bytes.fill(rows, from, end);
-    const count = wasm.addLines(this.area.address, this.slots, from, end, end, end + listBytes);
+    const count = wasm.addLines(this.area.address, this.isClustered ? 0 : this.slots, from, end, end, end + listBytes);
     for (const [list, start] of [[this.rowNumbers, end] as const, [this.lineIndexes, end + listBytes] as const]) {
       list.reserve(4 * count);
       list.length += bytes.copy(list.bytes, list.length, start, start + 4 * count);
     }
+  }
+
+  /** Tells whether equal lines have so far come only next to each other, so that the hash table is of no use. */
+  private get isClustered(): boolean {
+    const { lineCount } = this;
+    return lineCount > TRIAL_LINES && this.count > 1.2 * lineCount && this.word(SET_HAS_FOUND) === 0;
   }
 
   private get textStart(): number {

@@ -1,8 +1,10 @@
 // Writes and reads the tags that number a block's rows while their other cells pass through.
 import { copy, ESCAPE, LF, sameBytes, splat } from '../../../kernel/assembly/bytes';
-import { SET_END, SET_LINES, SET_SLOTS, TAG_LETTER } from '../codes';
+import { SET_END, SET_HAS_FOUND, SET_LINES, SET_SLOTS, TAG_BYTES, TAG_LETTER } from '../codes';
 
+const TAG_START = ESCAPE | (TAG_LETTER << 8);
 const ZERO_NUMBER = 0x40404040;
+const MIXER = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
 /** A search of the hash table looks at no more slots than this. */
 const MOST_STEPS = 8;
 
@@ -35,10 +37,10 @@ function lineEnd(line: i32): i32 {
 }
 
 function hashOf(line: i32, length: i32): i32 {
-  const factor = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
+  // A line is at least a tag and a line end, so only one of these eight bytes can lie before it.
   let hash = load<u64>(line + length - 8) >> (length < 8 ? 8 : 0);
-  for (let at = line; at < line + length - 8; at += 8) hash = rotl<u64>(hash * factor, 29) ^ load<u64>(at);
-  return i32((hash * factor) >> 32);
+  for (let at = line; at < line + length - 8; at += 8) hash = rotl<u64>(hash * MIXER, 29) ^ load<u64>(at);
+  return i32((hash * MIXER) >> 32);
 }
 
 /** Returns the slot that has the line. Failing that, it returns a slot that is free, or that it has cleared. */
@@ -56,7 +58,8 @@ function slotOf(set: i32, slots: i32, line: i32, length: i32, hash: i32): i32 {
 
 /**
  * Takes the tagged lines from `from` to `end`, and returns their number. For each, it stores the row's number, and
- * the index of a line in `set` that is equal but for its tag. A line that has no equal there is added.
+ * the index of a line in `set` that is equal but for its tag. A line that has no equal there is added. With no `slots`,
+ * a line is compared only with the one before it.
  */
 export function addLines(set: i32, slots: i32, from: i32, end: i32, rowNumbers: i32, indexes: i32): i32 {
   let textEnd = set + load<i32>(set, SET_END);
@@ -64,26 +67,33 @@ export function addLines(set: i32, slots: i32, from: i32, end: i32, rowNumbers: 
   let lines = 0;
   for (let line = from; line < end; ) {
     const length = inline.always(lineEnd(line)) - line;
-    const number = tag + 2;
-    store<i32>(rowNumbers + 4 * lines, inline.always(numberOf(load<i32>(line + number))));
-    store<i32>(line + number, ZERO_NUMBER);
-    const hash = inline.always(hashOf(line, length));
-    const slot = inline.always(slotOf(set, slots, line, length, hash));
-    if (load<i32>(slot) === 0) {
-      store<i32>(slot, textEnd - set);
-      store<i32>(slot, (distinct++ << 8) | (hash & 0xff), 4);
-      textEnd = inline.always(copy(textEnd, line, length));
+    const tagAt = tag;
+    store<i32>(rowNumbers + 4 * lines, inline.always(numberOf(load<i32>(line + tagAt, 2))));
+    let index = distinct;
+    // The line is copied with its tag blotted out, and the copy is kept only if it is new.
+    const first = textEnd;
+    inline.always(copy(first, line, length));
+    store<i32>(first + tagAt, ZERO_NUMBER);
+    store<i32>(first + tagAt, ZERO_NUMBER, 2);
+    if (slots > 0) {
+      const hash = inline.always(hashOf(first, length));
+      const slot = inline.always(slotOf(set, slots, first, length, hash));
+      if (load<i32>(slot) === 0) store<u64>(slot, u64(first - set) | (u64((index << 8) | (hash & 0xff)) << 32));
+      index = load<i32>(slot, 4) >>> 8;
     }
-    const index = load<i32>(slot, 4) >>> 8;
+    if (index !== distinct) store<i32>(set, 1, SET_HAS_FOUND);
+    else {
+      textEnd += length;
+      distinct++;
+    }
     store<i32>(indexes + 4 * lines++, index);
 
     // The rows of one key often follow each other, and are known by comparing alone.
-    const first = line;
-    const rest = number + 4;
+    const rest = tagAt + TAG_BYTES;
     for (line += length; line + length <= end; line += length) {
       if (!inline.always(sameBytes(line + rest, first + rest, length - rest))) break;
-      if (!inline.always(sameBytes(line, first, number))) break;
-      store<i32>(rowNumbers + 4 * lines, inline.always(numberOf(load<i32>(line + number))));
+      if (i32(load<u16>(line + tagAt)) !== TAG_START || !inline.always(sameBytes(line, first, tagAt))) break;
+      store<i32>(rowNumbers + 4 * lines, inline.always(numberOf(load<i32>(line + tagAt, 2))));
       store<i32>(indexes + 4 * lines++, index);
     }
   }
