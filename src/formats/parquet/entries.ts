@@ -29,6 +29,8 @@ export interface Values {
 export interface Picks {
   list: number;
   count: number;
+  /** False if no pick is -1. */
+  hasNulls?: boolean;
 }
 
 /** A leaf's entries, in the machine's memory. An address of zero means that there is no such list. */
@@ -59,7 +61,8 @@ function withoutNulls(space: Workspace, values: Values, given?: Picks): Entries 
   const { wasm } = space.machine;
   const { cells, form, hasEscapes = form === 'text' } = values;
   const { count } = given ?? values;
-  if (!given && !hasEscapes) return { count, present: count, repeats: 0, levels: 0, values, picks: 0 };
+  if (!hasEscapes && (!given || given.hasNulls === false))
+    return { count, present: count, repeats: 0, levels: 0, values, picks: given?.list ?? 0 };
   const levels = space.allocate(count);
   const picks = given ? space.allocate(4 * count) : 0;
   const present = given
