@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
@@ -34,11 +35,13 @@ public final class ChannelReader extends OutputReader<Text, NullWritable> {
     }
   }
 
+  private static final int PIECE_BYTES = 1 << 20;
+
   private final Map<String, OutputStream> files = new HashMap<>();
   private final Text key = new Text();
   private DataInput in;
   private JobConf job;
-  private byte[] bytes = new byte[0];
+  private byte[] bytes = new byte[PIECE_BYTES];
 
   @Override
   public void initialize(PipeMapRed task) throws IOException {
@@ -51,7 +54,8 @@ public final class ChannelReader extends OutputReader<Text, NullWritable> {
     try {
       return readToNextKey();
     } catch (Throwable error) {
-      ReadRequests.of(job).add(ReadRequests.GONE);
+      ReadRequests.of(job).end();
+      if (error instanceof EOFException) throw new IOException("the task's process ended before its output was whole", error);
       throw error;
     }
   }
@@ -61,33 +65,41 @@ public final class ChannelReader extends OutputReader<Text, NullWritable> {
     while (true) {
       int length = readField();
       String channel = new String(bytes, 0, length, UTF_8);
-      length = readField();
       switch (channel) {
         case "record":
+          length = readField();
           key.set(bytes, 0, length);
           return true;
         case "read":
+          length = readField();
           ReadRequests.of(job).add(new String(bytes, 0, length, UTF_8));
           break;
         case "end":
+          readField();
           for (OutputStream file : files.values()) file.close();
+          ReadRequests.of(job).end();
           return false;
         case "fault":
-          throw fault(length);
+          throw fault(readField());
         default:
-          fileOf(channel).write(bytes, 0, length);
+          copyField(fileOf(channel));
       }
     }
   }
 
   private int readField() throws IOException {
-    try {
-      int length = in.readInt();
-      if (length > bytes.length) bytes = new byte[length];
+    int length = in.readInt();
+    if (length > bytes.length) bytes = new byte[length];
+    in.readFully(bytes, 0, length);
+    return length;
+  }
+
+  /** Copies a field in pieces, as a row group of Parquet may be too large for this JVM's small heap. */
+  private void copyField(OutputStream file) throws IOException {
+    for (int left = in.readInt(); left > 0; left -= PIECE_BYTES) {
+      int length = Math.min(left, PIECE_BYTES);
       in.readFully(bytes, 0, length);
-      return length;
-    } catch (EOFException early) {
-      throw new IOException("the task's process ended before its output was whole");
+      file.write(bytes, 0, length);
     }
   }
 
@@ -113,7 +125,11 @@ public final class ChannelReader extends OutputReader<Text, NullWritable> {
     return new IOException(new String(bytes, 0, length, UTF_8));
   }
 
+  /** An attempt that lost to a speculative one may outlive its job, and must not bring back folders that are gone. */
   private OutputStream create(Path path) throws IOException {
+    Path output = FileOutputFormat.getOutputPath(job);
+    FileSystem outputs = output.getFileSystem(job);
+    if (outputs.exists(new Path(output, "_SUCCESS")) || !outputs.exists(output)) throw new IOException("the job has ended");
     return path.getFileSystem(job).create(path);
   }
 

@@ -40,7 +40,11 @@ public final class Client {
 
   private Client(Configuration conf) {
     this.conf = conf;
-    files = new FileRequests(conf);
+    // HDFS would start a thread that waits in native code, and a JVM waits 300 ms for such a thread before it exits.
+    // That thread only serves shared memory for short-circuit reads, which tasks still get.
+    Configuration own = new Configuration(conf);
+    own.setInt("dfs.short.circuit.shared.memory.watcher.interrupt.check.ms", 0);
+    files = new FileRequests(own);
   }
 
   /**

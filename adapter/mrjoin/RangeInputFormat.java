@@ -7,9 +7,10 @@ import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapred.FileInputFormat;
@@ -35,24 +36,23 @@ public final class RangeInputFormat implements InputFormat<BytesWritable, BytesW
     Map<String, Path> onEachFileSystem = new HashMap<>();
     try (DataInputStream in = new DataInputStream(new BufferedInputStream(list.getFileSystem(job).open(list)))) {
       Split[] splits = new Split[(int) Fields.read(in).number(0)];
+      List<FileRange> longestRanges = new ArrayList<>();
       for (int index = 0; index < splits.length; index++) {
         Split split = splits[index] = new Split();
         split.readFields(in);
+        FileRange longest = null;
         for (int at = 0; at < split.fields.size(); at += STRIDE) {
           FileRange range = new FileRange(split.fields, at);
           onEachFileSystem.put(range.path.toUri().getScheme() + ":" + range.path.toUri().getAuthority(), range.path);
-          if (at == 0) split.hosts = hostsOf(range, job);
+          if (longest == null || range.length > longest.length) longest = range;
         }
+        longestRanges.add(longest);
       }
+      List<String[]> hosts = SplitHosts.of(longestRanges, job);
+      for (int index = 0; index < splits.length; index++) splits[index].hosts = hosts.get(index);
       TokenCache.obtainTokensForNamenodes(job.getCredentials(), onEachFileSystem.values().toArray(new Path[0]), job);
       return splits;
     }
-  }
-
-  private static String[] hostsOf(FileRange range, JobConf job) throws IOException {
-    long middle = range.start + range.length / 2;
-    BlockLocation[] blocks = range.path.getFileSystem(job).getFileBlockLocations(range.path, middle, 1);
-    return blocks == null || blocks.length == 0 ? new String[0] : blocks[0].getHosts();
   }
 
   @Override
@@ -91,6 +91,7 @@ public final class RangeInputFormat implements InputFormat<BytesWritable, BytesW
     private final Fields fields;
     private final long length;
     private final JobConf job;
+    private final ReadRequests requests;
     private FileRange range;
     private int at;
     private boolean isAsked;
@@ -100,22 +101,23 @@ public final class RangeInputFormat implements InputFormat<BytesWritable, BytesW
       fields = split.fields;
       length = split.getLength();
       this.job = job;
+      requests = ReadRequests.of(job);
     }
 
     @Override
     public boolean next(BytesWritable key, BytesWritable value) throws IOException {
+      if (requests.hasEnded()) return false;
       if (range != null && range.left > 0) return nextBytes(key, value);
       close();
       if (isAsked) {
-        String request = ReadRequests.of(job).take();
-        if (request.equals(ReadRequests.GONE)) return false;
+        String request = requests.take();
         if (!request.equals(ReadRequests.DONE)) {
           String[] numbers = request.split(" ");
           range = new FileRange(fields, at - STRIDE, Long.parseLong(numbers[0]), Long.parseLong(numbers[1]));
           return nextBytes(key, value);
         }
       }
-      if (at == fields.size()) return false;
+      if (at == fields.size() || requests.hasEnded()) return false;
       isAsked = fields.text(at + FileRange.FIELDS + 1).equals("asked");
       range = isAsked ? null : new FileRange(fields, at);
       set(key, "range");
