@@ -61,7 +61,7 @@ export function streamingArguments(job: StreamingJob): string[] {
 }
 
 /** A JVM reserves over a gigabyte for classes and code, which YARN may count against its container. */
-const SMALL_RESERVATIONS = '-XX:CompressedClassSpaceSize=96m -XX:ReservedCodeCacheSize=64m';
+const SMALL_RESERVATIONS = '-XX:CompressedClassSpaceSize=48m -XX:ReservedCodeCacheSize=64m';
 
 /**
  * A task's JVM mostly moves bytes, and would spend a third of its time optimizing code that it has finished with. What
