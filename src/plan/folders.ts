@@ -1,4 +1,5 @@
-// The columns that a table has beyond those of its first file: its other parts', and its partition folders'.
+// Finds the columns that a table has beyond those of its first file. They come from partition folders such as `day=1/`
+// and, under --union-by-name, from the headers of its other files.
 import { posix } from 'node:path';
 import { JoinError, type Place } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
@@ -17,10 +18,10 @@ import { isNullValue } from '../values/values.js';
 import type { TableInput } from './inputs.js';
 import type { SniffedTable } from './sniffed.js';
 
-/** The first file that has each list of names. */
+/** Each different list of column names in a table, with the first file that has it. */
 type NamesOfFiles = { file: string; names: ByteText[]; header?: HeadRow }[];
 
-/** A guess, for the planner. */
+/** The planner takes the value of a partition column to be about this long. */
 const PARTITION_VALUE_BYTES = 10;
 
 export class FolderColumns {
@@ -40,14 +41,17 @@ export class FolderColumns {
     return unionOfNames([...this.headers.map(({ names }) => names), this.partitions]);
   }
 
-  /** The options that the first file is read by. A key that may lie elsewhere can't help to find its header. */
+  /**
+   * Returns the options for reading the first file. They lack the key's columns that this file may not have, as those
+   * can't help to find its header.
+   */
   forFirstFile<Own extends TableSpec>(options: Own): Own {
     const key = options.key.filter((column) => this.isInFirstFile(column));
     if (key.length === options.key.length) return options;
     return { ...options, key: key.length > 0 ? key : [0] };
   }
 
-  /** Under --union-by-name, looks at the header of every file of a table of text. */
+  /** Under --union-by-name, finds all the different headers among the files of a table of text. */
   async readHeaders({ dialect }: TableStart): Promise<void> {
     const { unionByName, headerSaid, skip, maxRowBytes, comment, key } = this.options;
     const { sources } = this.input;
@@ -57,7 +61,7 @@ export class FolderColumns {
     this.headers = await headersOf(this.input, { dialect, key: ownKey, skip, maxRowBytes, comment });
   }
 
-  /** `first` was sniffed by the options that `forFirstFile` made of `decided`. */
+  /** Adds the further columns to `first`, which was sniffed with the options that `forFirstFile` made of `decided`. */
   addTo(first: SniffedTable, decided: TableSpec): SniffedTable {
     const { input } = this;
     if (!first.names) return this.withoutNames(first, decided);
@@ -167,7 +171,10 @@ function partitionNames(input: TableInput): NamesOfFiles {
   return names;
 }
 
-/** As in Spark, the folders that the table's own path spells out are where it lies, and no part of it. */
+/**
+ * Finds the partition names in each file's path. As in Spark, folders that the table's own path spells out give no
+ * column.
+ */
 function findPartitionNames({ name, sources }: TableInput): NamesOfFiles {
   if (sources[0]?.name === name || !sources.some((source) => source.name.includes('='))) return [];
   const folders = posix.normalize(name).split('/');

@@ -1,4 +1,4 @@
-// From what the user named to the sources of each table.
+// Turns the paths and streams that the user gave into each table's list of files, and finds the table's format.
 
 import { fstatSync, type Stats, statSync } from 'node:fs';
 import { bufferOf } from '../base/bytes.js';
@@ -27,11 +27,11 @@ import { formatOfFiles } from './table-format.js';
 export interface TableInput {
   name: string;
   sources: Source[];
-  /** The size of its values as text, where its files' sizes say little about that. */
+  /** The size of the table's values as text. It is set if the files' sizes say little about that, as with Parquet. */
   textSize?: number;
-  /** Absent for text that no option names the format of. */
+  /** The table's format. It is absent for delimited text, unless an option names the format. */
   format?: FormatName;
-  /** Of the library's objects: the columns whose values JSON can't tell from others. */
+  /** If the table is the library's objects, these are the types that JSON loses, such as those of dates. */
   types?: Column[];
   /** What the table's log declares, if it has one. */
   logged?: LoggedColumns;
@@ -46,7 +46,7 @@ export interface TableInput {
   skipped?: Skipped;
   /** Lines for the report. */
   notes?: string[];
-  /** What sniffing needs to copy a pipe, or to read a table through. */
+  /** The run's settings and scope, which sniffing needs to copy a pipe, to read a table through or to start a survey. */
   run?: { sizes: RowSizes & { threads?: number; runner?: string; properties?: Record<string, string> }; scope: Scope };
 }
 
@@ -118,7 +118,7 @@ function nameOf(input: Input, index: number): string {
   return 'stream' in input || 'bytes' in input ? input.name : `the ${sideName(index)} stream`;
 }
 
-/** `pipe` is the same for all names of something that can be read only once. */
+/** A file or a stream. If it can be read only once, `pipe` identifies it, so that two names for one pipe are noticed. */
 type Found = Origin & { pipe?: unknown };
 
 const identity = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
@@ -168,7 +168,7 @@ function streamOrigins(input: Exclude<Input, string> | '-', name: string, scope:
   return [{ ...callerOrigin(name, text, scope), pipe: text }];
 }
 
-/** The paths that no output may be, hold or lie inside. */
+/** Returns the paths of the inputs. An output may not be one of them, contain one, or lie inside one. */
 export const protectedPaths = (inputs: Input[], tables: TableInput[]): string[] => [
   ...inputs.flatMap((input) => (typeof input === 'string' ? [input === '-' ? '/dev/stdin' : input] : [])),
   ...tables.flatMap(({ sources }) => sources.map((source) => source.name).filter((name) => !inputs.includes(name))),
@@ -214,10 +214,10 @@ const asFile = (
       : spool(text, scope.tempPath(), formatOf(format), { headerless }, sizes, scope.signal),
   );
 
-/** Copies what can't be read by ranges, as a pipe or a compressed file can't. */
+/** Copies pipes and compressed files to plain temporary files, so that a format that seeks can read any range of them. */
 export async function makeSeekable(sources: Source[], scope: Scope): Promise<void> {
   for (const [index, given] of sources.entries()) {
-    // An --encoding is for the other tables.
+    // The file is binary, so it gets a source that ignores --encoding, which must have been meant for another table.
     const source = given.origin.file && given.repeatable ? new Source(given.origin) : given;
     sources[index] = source;
     const copy = (bytes: ByteReader) => spoolBytes(bytes, scope.tempPath(), scope.signal);

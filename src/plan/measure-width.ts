@@ -17,7 +17,10 @@ import type { SniffedTable } from './sniffed.js';
  */
 const kernels = new WeakMap<Scope, Kernel>();
 
-/** A table without a header is as wide as its widest row, which may take a pass over it to find. */
+/**
+ * Returns a table's number of columns. A table without a header is as wide as its widest row, which may take a pass to
+ * find.
+ */
 export async function widthOf(
   table: number,
   sniffed: SniffedTable,

@@ -1,4 +1,5 @@
-// Looks at as much of a table as takes no other table to understand.
+// Opens one table, and finds what can be known of it alone: its format, its separator or its schema. Whether a table of
+// text has a header may depend on the other tables, so `sniff-tables.ts` decides that.
 import { JoinError, usageError } from '../base/errors.js';
 import type { Scope } from '../base/scope.js';
 import { type ByteText, shown } from '../base/text.js';
@@ -60,7 +61,8 @@ async function openFiles(input: TableInput, options: TableSpec, folder: FolderCo
   try {
     return await (isTypedName(name) ? openAs(name, input, options) : openText(input, options, folder));
   } catch (error) {
-    // It is looked for only now, so that no other table pays for a second look at its start.
+    // The file may be in another format than its name says. That is checked only after an error, as it takes another
+    // read.
     const faulty = name && seeks({ name }) ? undefined : await startOfFaulty(input, error);
     const actual = faulty && formatStarting(faulty.start);
     if (actual && actual !== name) return openAs(actual, input, options);
@@ -72,7 +74,7 @@ async function openFiles(input: TableInput, options: TableSpec, folder: FolderCo
 const openAs = (name: TypedName, input: TableInput, options: TableSpec): Promise<OpenedTable> =>
   name === 'xlsx' ? openSheets(input, options) : openTyped(name, input, options);
 
-/** The first bytes of the file that an error is about. */
+/** Returns the first bytes of the file that an error is about. */
 async function startOfFaulty({ sources }: TableInput, error: unknown) {
   const source = sources.find(({ name }) => error instanceof JoinError && error.file === name);
   const start = await source?.peekAt((reader) => reader.peek(256)).catch(() => undefined);
@@ -106,7 +108,10 @@ const JSON_LINE = /^\{ *"[^"\n]*" *:[^\t\n]*\}\r?(\n|$)/;
 const JSON_LIST = /^(\[\s*\{|\{ *\r?\n)\s*"[^"\n]*" *:/;
 const ONE_LINE_WITH_LIST = /^(?=[^\t\n]*\s*$)\{ *"[^\n]*?" *: *\[ *\{/;
 
-/** JSON's commas would part it into cells. With a numbered key and no commas as separators, a line may well be meant as text. */
+/**
+ * Refuses JSON that would be read as CSV and split at its commas. It is let through if the separator is a tab and the
+ * key is a number, as each line may then be meant as one cell.
+ */
 function checkIsNotJson({ file, head, dialect }: TableStart, { format, delimiter, key, side }: TableSpec): void {
   const opens = head[0] === 0x7b || head[0] === 0x5b;
   if (!opens || format || delimiter || (dialect.delimiter === '\t' && !key.some(isName))) return;
@@ -140,7 +145,7 @@ async function openTyped(name: SelfDescribing, input: TableInput, options: Table
     return resolveColumn(column, names, file, (word) => options.suggest?.(word, [...names, ...inner]));
   };
   const sniff = (decided: TableSpec): SniffedTable => {
-    // With no columns it is as an empty file of text is.
+    // A typed table with no columns and no rows is treated like an empty text file.
     if (names.length === 0 && rowCount === 0) {
       const named = decided.key.find(isName);
       if (named !== undefined) {
@@ -167,7 +172,7 @@ async function openTyped(name: SelfDescribing, input: TableInput, options: Table
   return { start, options: { ...options, headerSaid: true, headerIsImplied: false, startsWithData: true }, sniff };
 }
 
-/** A chain looks at a table more than once, and for some formats that is a pass over all of it. */
+/** A cache of typed tables' columns. A table is opened more than once, and for some formats each would be a full pass. */
 const sniffedBefore = new WeakMap<Source[] | ReadonlySet<string>, Promise<TypedTable>>();
 
 function typedTable(name: SelfDescribing, input: TableInput, options: TableSpec): Promise<TypedTable> {
@@ -203,7 +208,7 @@ function typedTable(name: SelfDescribing, input: TableInput, options: TableSpec)
   });
 }
 
-/** A CSV file of just these names. */
+/** Returns the start of a CSV file that has just these names, so that a typed table's key is found as that of text is. */
 function namesAsText(file: string, names: ByteText[]): TableStart {
   const line = names.map((name) => `"${name.replaceAll('"', '""')}"`).join();
   const head = Buffer.from(line && `${line}\n`, 'latin1');

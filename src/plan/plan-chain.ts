@@ -1,4 +1,4 @@
-// Which steps of a chain run as one pass. Any other job is a chain of one step.
+// Decides which steps of a chain run together as one pass. A join without --with is planned as a chain of one step.
 import { JoinError } from '../base/errors.js';
 import { sum } from '../base/sum.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
@@ -13,9 +13,9 @@ import { type Link, type Plans, planFused, planJob } from './plan.js';
 import { expectedRows, type Prepared } from './prepared.js';
 import type { Plan } from './stages.js';
 
-/** Steps with no relation between them. */
+/** Steps that run together, with no temporary file between them. */
 export interface Pass {
-  /** For several steps. If it outgrows memory, they run one by one. */
+  /** The one plan for all the steps, if there are several. If it outgrows memory, they run one by one. */
   fused?: Plan;
   steps: Plans[];
 }
@@ -95,7 +95,10 @@ function checkLeftTextsMayFit({ job, tables: [left] }: Prepared, memory: number)
   );
 }
 
-/** To validate the result so far, it has to be read twice. On Hadoop, no mapper sees all the rows of a key. */
+/**
+ * Whether a step can join the rows of the one before it as they come. It can't if it validates them, which reads them
+ * twice. Nor can a --one-to-one step on Hadoop, where no mapper sees all the rows of a key.
+ */
 const canFuse = ({ job }: Prepared, { strategy, sorted, runner }: PlanSettings): boolean =>
   (strategy === 'auto' || strategy === 'broadcast') &&
   !(runner === 'hadoop' && job.kind === 'join' && job.oneToOne) &&

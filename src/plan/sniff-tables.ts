@@ -1,4 +1,4 @@
-// Looks at the start of a job's tables, and decides what takes all of them to decide.
+// Opens all the tables of a join, and compares their first rows to decide which have headers and where their keys are.
 
 import { isUtf8 } from 'node:buffer';
 import { JoinError } from '../base/errors.js';
@@ -64,7 +64,7 @@ export async function mayBeInHead(name: ByteText, input: TableInput, options: Ta
   return (name.match(/[!#-[\]-~]+/g) ?? []).every((word) => head.includes(word.toLowerCase()));
 }
 
-/** The names that a table has, or would have if its top row were a header. Its key need not be known. */
+/** Returns the names that a table has, or would have if its top row were a header. Its key need not be known. */
 export async function likelyNames(input: TableInput, options: TableSpec, key: ColumnRef[] = [0]): Promise<ByteText[]> {
   // Where the rows' shape leaves the separator in doubt, as on standard input, the names in the key may settle it.
   const {
@@ -84,7 +84,10 @@ export async function headerVerdict(input: TableInput, options: TableSpec) {
   return { ...firstRowsOf([start], [said])[0], isCsv: isCsv(start.dialect.delimiter) };
 }
 
-/** Of two faulty files, the earlier table's is named, whichever is read first. No error waits for a pipe. */
+/**
+ * Opens the tables at once. If two are faulty, the error is the earlier table's, whichever was read first. Pipes are
+ * left out of that order, as a stalled one would hold up another table's error.
+ */
 async function openTables(inputs: TableInput[], options: TableSpec[]): Promise<OpenedTable[]> {
   const each = inputs.map((input, table) => openTable(input, options[table]));
   const all = Promise.all(each);
@@ -98,7 +101,7 @@ async function openTables(inputs: TableInput[], options: TableSpec[]): Promise<O
   return all;
 }
 
-/** Keys are compared as bytes, so the same word in two encodings would not match. */
+/** Refuses to join UTF-8 with another encoding. Keys are compared as bytes, so the same word would not match. */
 function checkEncodings(tables: FirstRows[], sniffed: SniffedTable[]): void {
   const isBeyondAscii = ({ text }: HeadRow): boolean => /[\x80-\xff]/.test(text);
   const isForeign = ({ text }: HeadRow): boolean => !isUtf8(Buffer.from(text, 'latin1'));

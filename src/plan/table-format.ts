@@ -1,4 +1,4 @@
-// Which format a table has, as far as its options and the names of its files tell.
+// Finds a table's format from the names of its files.
 import { JoinError } from '../base/errors.js';
 import type { TypedName } from '../formats/format.js';
 import { endingOf, inputFormatNamed, isTypedName } from '../formats/registry.js';
@@ -8,7 +8,7 @@ import type { Origin } from '../storage/source.js';
 const typedName = (path: string): TypedName | undefined =>
   endingOf(path) === 'json' ? 'jsonl' : [inputFormatNamed(path)].find(isTypedName);
 
-/** The first file that is not empty, and the first after it whose name says another format. */
+/** Returns the first file that is not empty, and the first after it whose name says another format. */
 function firstAndOdd(files: Origin[]): { first?: string; odd?: string } {
   const [first, ...others] = files.filter(({ size }) => size !== 0).map(({ name }) => name);
   // A table may have thousands of files. Files with the same ending have the same format, so only the first of each
@@ -24,7 +24,7 @@ function firstAndOdd(files: Origin[]): { first?: string; odd?: string } {
   };
 }
 
-/** Nothing for text, whose separator is sniffed. */
+/** Returns the typed format that the files' names say, or undefined for delimited text. */
 export function formatOfFiles(table: string, files: Origin[]): TypedName | undefined {
   const { first, odd } = firstAndOdd(files);
   return typedName(first ?? table) ?? typedName(odd ?? table);

@@ -1,4 +1,5 @@
-// A value that does not fit may be met in a temporary relation, which is no help to name. So its table is read again.
+// Finds the line of a cell that is no value of its column's kind. Such a cell may first be read in a temporary file,
+// whose name would not help the user. So the user's own table is read again for it.
 
 import { textAt } from '../base/bytes.js';
 import { JoinError } from '../base/errors.js';

@@ -1,4 +1,4 @@
-// --validate finds a repeat when its rows' lines are long forgotten, so the table is read again for them.
+// Finds the lines of a key that --validate has found repeated. Rows keep no line numbers, so the table is read again.
 
 import { textAt } from '../base/bytes.js';
 import { JoinError, type Place } from '../base/errors.js';

@@ -23,13 +23,13 @@ export function followsHeaderPart(name: string, tableFiles: Set<string>): boolea
   return sibling !== name && tableFiles.has(sibling);
 }
 
-/** Starts the name of what a task writes beside its part of the result. */
+/** The names of the files that a task writes beside its part of the result start with this. */
 export const SIDE_PREFIX = '_mrjoin-';
 
 export const isJobOutput = (names: string[]): boolean =>
   names.includes('_SUCCESS') && names.every((name) => /^(\.?part-.*|\.?_SUCCESS(\.crc)?)$/.test(name));
 
-/** One path is the other, or lies inside it. */
+/** Whether the two paths are the same, or one lies inside the other. */
 export const overlaps = (a: string, b: string): boolean => {
   const [short, long] = [a, b].map((path) => path.replace(/\/*$/, '/')).sort((x, y) => x.length - y.length);
   return long.startsWith(short);

@@ -10,9 +10,9 @@ import { isHadoopPath } from './schemes.js';
 /** Where a source's stored bytes come from. */
 export interface Origin {
   name: string;
-  /** Bytes where it is stored. A pipe has none, can be read only once, and takes no range. */
+  /** The stored size in bytes. A pipe has no size, can be read only once, and takes no range. */
   size?: number;
-  /** Set if it is a file of this machine. */
+  /** This is set if the bytes are in a file on this machine. */
   file?: LocalFile;
   open(range?: ByteRange): Promise<ByteReader>;
 }
@@ -24,7 +24,7 @@ export const fileOrigin = (file: StoredFile, fileSystem: Pick<FileSystem, 'open'
   open: (range) => fileSystem.open(file, range),
 });
 
-/** A file's own mark outranks --encoding, which may have been meant for the other table. */
+/** A file's byte-order mark overrides --encoding, which may have been meant for the other table. */
 const BYTE_ORDER_MARKS: [start: RegExp, encoding: string][] = [
   [/^efbbbf/, 'utf-8'],
   [/^fffe(?!0000)/, 'utf-16le'],
@@ -38,7 +38,7 @@ export class Source {
   private readers?: Set<ByteReader>;
   private pipeSize?: number;
   private released = false;
-  /** Its stored bytes are not its text. Known once it has been opened. */
+  /** Whether the source's bytes have to be decoded from another encoding. This is known once it has been opened. */
   decoded = false;
 
   constructor(
@@ -58,7 +58,7 @@ export class Source {
     return this.origin.size !== undefined;
   }
 
-  /** It is a file that only Hadoop's client can open. */
+  /** Whether the source is a file that only Hadoop's client can open. */
   get remote(): boolean {
     return this.repeatable && this.origin.file === undefined;
   }
@@ -71,7 +71,7 @@ export class Source {
     return this.origin.file?.path ?? this.name;
   }
 
-  /** The size of its text: exact for a plain file, a guess for a compressed one, and endless for a long pipe. */
+  /** The size of the source's text: exact for a plain file, a guess for a compressed one, and infinite for a long pipe. */
   get expectedSize(): number {
     return this.pipeSize ?? (this.origin.size ?? Infinity) * (this.codec?.usualRatio ?? 1);
   }
@@ -103,11 +103,14 @@ export class Source {
     }
   }
 
-  /** A file that another process can read, any number of times. If need be, `copy` makes one of its text. */
+  /**
+   * Returns a file that another process can read any number of times. If the source is none, `copy` makes one of its
+   * text.
+   */
   async asFile(copy: (text: ByteReader) => Promise<LocalFile>): Promise<LocalFile> {
     const { file } = this.origin;
     await this.peekAt(async () => {});
-    // A descriptor's name means something else in another process.
+    // A path such as /dev/stdin would mean another file in another process.
     if (file && this.repeatable && !this.decoded && !/^\/(dev|proc)\/(fd|std|self)/.test(file.path)) return file;
     const copied = await copy(await this.open());
     this.origin = fileOrigin(copied, { open: openStored });
@@ -143,7 +146,7 @@ export class Source {
   private async decode(raw: ByteReader, encoding: string): Promise<ByteReader> {
     this.decoded = true;
     const { default: iconv } = await import('iconv-lite');
-    // The library also knows ways to spell bytes as text, which are not what a table is saved in.
+    // iconv-lite also accepts base64 and hex, which are not encodings of characters.
     if (!iconv.encodingExists(encoding) || /^(base64|hex)$/i.test(encoding)) {
       throw usageError(`unknown encoding ${quoted(encoding)}`, 'Give a name such as windows-1252, gbk or utf-16le.');
     }

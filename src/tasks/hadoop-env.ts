@@ -1,4 +1,5 @@
-// The Hadoop task that this process may be part of. Streaming passes the job's properties in the environment.
+// Tells a mapper or a reducer about the Hadoop task that it may be running in, and reports counters and progress to
+// Hadoop. Streaming passes the job's properties in the environment, and reads the reports from standard error.
 import { writeSync } from 'node:fs';
 import { sideName } from '../rules/join-types.js';
 import type { Counts, SideCounts } from '../rules/tally.js';
@@ -16,11 +17,14 @@ export const inTask = (): boolean => SET_IN_TASKS.some((name) => property(`mapre
 /** Whether this reducer gets every line that the mappers wrote. */
 export const isOnlyReducer = (): boolean => !inTask() || property('mapreduce.job.reduces') === '1';
 
-/** Only a file's first split knows its line numbers. */
+/**
+ * Returns what errors call a split. Only a file's first split knows its line numbers, so the others say where they
+ * start.
+ */
 export const splitName = (file: string, start: number): string =>
   start === 0 ? file : `${file} (lines counted from byte ${start})`;
 
-/** What errors call standard input. */
+/** Returns what errors call standard input. */
 export function inputName(): string {
   const file = inputFile();
   return file === undefined ? 'standard input' : splitName(file, inputStart());
@@ -39,7 +43,7 @@ const SIDE_COUNTERS: Record<keyof SideCounts, string> = {
 };
 const JOB_COUNTERS = { written: 'output rows', extended: 'routes extended', cycleMembers: 'cycle members' } as const;
 
-/** They are for people to read. The driver goes by the tasks' notes. */
+/** Sets the job's counters, which are only for people to read. The driver goes by the tasks' reports. */
 export function reportCounters(counts: Counts): void {
   if (!inTask()) return;
   const report = (name: string, value: number): void => {
@@ -58,7 +62,10 @@ export function reportCounters(counts: Counts): void {
 const HEARTBEAT_MS = 30_000;
 let lastHeartbeat = Date.now();
 
-/** Hadoop kills a task that stays silent, as one does while it sorts a huge key. */
+/**
+ * Tells Hadoop now and then that the task is alive. Hadoop kills one that stays silent, as during the sort of a huge
+ * key.
+ */
 export function heartbeat(status: string): void {
   if (Date.now() - lastHeartbeat < HEARTBEAT_MS) return;
   lastHeartbeat = Date.now();

@@ -29,10 +29,16 @@ const standardInput = (): ByteReader =>
     async () => {},
   );
 
-/** A range's bytes, or else its whole file, to read any part of. */
+/**
+ * One range of a split. It comes with a reader of its bytes, or else with its whole file, of which any part can be
+ * read.
+ */
 export type GivenRange = { label: RangeLabel } & ({ reader: ByteReader } | { file: AskedFile });
 
-/** Each reader has to be read to its end. See adapter/mrjoin/RangeInputFormat.java. */
+/**
+ * Gives the ranges of a mapper's split. Each reader has to be read to its end. See
+ * adapter/mrjoin/RangeInputFormat.java.
+ */
 export async function* readRanges(input = standardInput()): AsyncGenerator<GivenRange> {
   while (!(await isAtEnd(input))) {
     await readField(input);
@@ -109,7 +115,10 @@ class AskedFile implements Origin {
   }
 }
 
-/** The channel is `record`, `read`, `fault`, `end` or a file's name. See adapter/mrjoin/ChannelReader.java. */
+/**
+ * Sends bytes to the adapter, on the channel `record`, `read`, `fault`, `end` or a file's name. See
+ * adapter/mrjoin/ChannelReader.java.
+ */
 export function send(channel: string, bytes: Uint8Array | string = ''): void {
   const [length, content] = encodeField(bytes);
   try {

@@ -116,13 +116,23 @@ async function readAt(file: Origin, start: number, into: Buffer): Promise<number
   return reader.fill(into).finally(reader.close);
 }
 
-/** Returns a reader of the file that fetches no more than it is asked for. */
+/**
+ * Returns a reader of the file that fetches no more than it is asked for. A decompressor may read ahead, so closing the
+ * reader waits for the read that is under way, and ends the input for any later one.
+ */
 export function readerOf(file: Origin): ByteReader {
   let position = 0;
+  let isClosed = false;
+  let reading = Promise.resolve(0);
   const read = async (into: Buffer): Promise<number> => {
-    const count = await readAt(file, position, into);
+    if (isClosed) return 0;
+    reading = readAt(file, position, into);
+    const count = await reading;
     position += count;
     return count;
   };
-  return new ByteReader(file.name, read, async () => {});
+  return new ByteReader(file.name, read, async () => {
+    isClosed = true;
+    await reading;
+  });
 }

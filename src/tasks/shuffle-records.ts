@@ -21,7 +21,7 @@ const ROWS = SEQUENCE + 4;
 const LENGTH = ROWS + 4;
 const HEADER_BYTES = LENGTH + 4;
 
-/** It takes the place of the streamed table's number, so that this table's blocks come last in each partition. */
+/** This number stands for the streamed table in a record, so that its blocks sort last in each partition. */
 const STREAMED = 0xff;
 
 export class RecordWriter implements Exchange {
@@ -99,7 +99,7 @@ export function* partitionsIn(
 
 /** Reads a reducer's records, each of which Streaming ends with a line feed. */
 class RecordReader {
-  /** Where the next block belongs. It is absent at the end of the input. */
+  /** The partition and the table of the next block. This is absent at the end of the input. */
   next?: { partition: number; table: number };
   private readonly header = Buffer.alloc(HEADER_BYTES);
   private readonly previous = Buffer.alloc(HEADER_BYTES);

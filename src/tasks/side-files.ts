@@ -18,7 +18,7 @@ export const channelFile = (channel: number): string => `${SIDE_PREFIX}unmatched
 /** The folder of a channel that tasks write as finished part files, which the driver only has to rename. */
 export const channelFolder = (channel: number): string => `${SIDE_PREFIX}parts${channel}`;
 
-/** Other programs go by a part's ending. Delimited text has none, as in any job. */
+/** Returns the ending of a part file, by which other programs know its format. Delimited text has none, as in any job. */
 export const partEnding = ({ name }: FormatSpec): string => (isTypedName(name) ? `.${name}` : '');
 
 /** A finished file that a task writes. The adapter adds the task's number to its name. */

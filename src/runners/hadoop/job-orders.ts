@@ -1,4 +1,5 @@
-// What a stage asks of Hadoop: its tasks' spec, the files that are shipped to them, and those that its mappers read.
+// Turns a stage into the order for a job: its tasks' spec, the files that are shipped to them, and its number of
+// reducers.
 
 import { sum } from '../../base/sum.js';
 import type { ExchangePlan, HotKeys } from '../../operators/exchange/exchange.js';

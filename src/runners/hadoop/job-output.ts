@@ -1,4 +1,4 @@
-// What a job's tasks have left in its output folder beside their rows.
+// Reads the side files of a finished job, which are all that its tasks have written besides the result's rows.
 
 import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -19,12 +19,12 @@ export class JobOutput {
     return new JobOutput(folder, await files.children(`${folder}/${SIDE_FOLDER}`), files);
   }
 
-  /** The unmatched rows of the table that has this channel. */
+  /** Returns a reader of all that the tasks wrote to a channel, such as one table's unmatched rows. */
   read(channel: number): ByteReader {
     return this.files.openAll(this.folder, this.named(channelFile(channel)));
   }
 
-  /** The bytes of each task's side file of this name. */
+  /** Gives the bytes of each task's side file of this name. */
   async *sideFiles(name: string): AsyncGenerator<Buffer> {
     const found = this.named(name);
     for (let at = 0; at < found.length; at += READ_AT_ONCE) {
@@ -32,17 +32,17 @@ export class JobOutput {
     }
   }
 
-  /** The folder that holds the part files of this channel, if any task has written one. */
+  /** Returns the folder that holds the part files of this channel, if any task has written one. */
   partsOf(channel: number): string | undefined {
     return this.found.find(({ path }) => posix.basename(path) === channelFolder(channel))?.path;
   }
 
-  /** Leaves only the result. */
+  /** Removes the side files, so that the job's folder holds only the result. */
   removeSideFiles(): Promise<void> {
     return this.files.remove(`${this.folder}/${SIDE_FOLDER}`);
   }
 
-  /** Each task's side file of this name. */
+  /** Returns each task's side file of this name. */
   named(name: string): HadoopFile[] {
     return this.found.filter(({ path }) => posix.basename(path).startsWith(`${name}-`));
   }

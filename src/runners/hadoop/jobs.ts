@@ -83,11 +83,11 @@ export class Jobs {
     HadoopClient.of(scope).warmUp();
   }
 
-  /** Starts on what every job needs, so that it is there by the time that the tables have been read. */
+  /** Starts to make the private folder and to upload Node, so that both are ready by the time that a job is submitted. */
   prepare(): void {
     requireHadoop();
     requireStreamingJar();
-    // An error of either is thrown later, when a job waits for it.
+    // If either step fails, its error is thrown later, when a job waits for that step.
     void Promise.allSettled([this.workFolder(), this.nodeToShip()]);
   }
 
@@ -228,7 +228,7 @@ export class Jobs {
   }
 }
 
-/** Hadoop would let the JVM have nearly all of its container, and Node has to fit there too. */
+/** Returns the share of a container that its JVM may take as heap. Hadoop's own default leaves no room for Node. */
 function heapShare(properties: Record<string, string>, usual: number): number {
   const needed = configuredBytes('mapreduce.task.io.sort.mb', properties) + LEAST_FREE_HEAP;
   const least = needed / configuredBytes('mapreduce.map.memory.mb', properties);

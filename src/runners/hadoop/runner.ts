@@ -117,7 +117,10 @@ async function probe(stage: ProbeStage, inputs: MapInput[], jobs: Jobs, context:
   return ran;
 }
 
-/** Counts the build side's rows by the match counts of all tasks, and gives those that are written by themselves. */
+/**
+ * Tallies the build side's rows from the match counts of all tasks, and gives those that have no partner and are
+ * wanted.
+ */
 function sweep(job: JoinJob, counts: MatchCounts[], tally: Tally, context: StageContext): Iterable<Chunk> {
   if (isFuzzy(job)) {
     const build = fuzzyBuildOf(context);
@@ -130,7 +133,7 @@ function sweep(job: JoinJob, counts: MatchCounts[], tally: Tally, context: Stage
     return sweepRight({ job, build }, tally).take({}) ?? [];
   }
   const held = context.buildSides.map((side, step) => {
-    // The kernel sees only its own heap.
+    // The counts are copied into the build side's heap, as the kernel can read nothing outside it.
     const inHeap = allocateMatchCounts(new Arena(side.heap));
     addMatchCounts(inHeap, counts[step]);
     return { side, counts: inHeap, kernel: Kernel.of(side.heap, 0) };
@@ -138,7 +141,7 @@ function sweep(job: JoinJob, counts: MatchCounts[], tally: Tally, context: Stage
   return new FusedJoins(job, held, tally).sweepAll();
 }
 
-/** Adds the rows that only the driver could know of to those of a job. */
+/** Writes rows that the driver has made after a job, to the stage's result or as one more part of the job's output. */
 function addRows(
   chunks: Iterable<Chunk>,
   stage: JobStage,
@@ -184,7 +187,7 @@ async function settleLooseEnds(stage: ExchangeStage, { tally, output }: Ran, job
   }
 }
 
-/** A file is often sorted by time, so its first rows would not do as a sample. A job samples all of it. */
+/** Runs a job that samples the tables for split points. A file is often sorted by time, so its first rows would not do. */
 async function findSplitPoints(stage: ExchangeStage, inputs: MapInput[], jobs: Jobs, context: StageContext) {
   const { sampling } = operatorOf(stage);
   const order = samplingOrderOf(stage, inputs);
@@ -196,7 +199,10 @@ async function findSplitPoints(stage: ExchangeStage, inputs: MapInput[], jobs: J
   return chooser.splitPoints();
 }
 
-/** Puts a table of this machine on the cluster. Its rows are checked on the way, so a bad one is reported with its own file and line before any job starts. */
+/**
+ * Puts a table of this machine on the cluster. Its rows are checked on the way, so a bad one is reported with its own
+ * file and line before any job starts.
+ */
 async function upload(stage: Stage & UploadStage, jobs: Jobs, context: StageContext): Promise<StageResult> {
   const { job, table, step, output } = stage;
   const tally = new Tally(job);

@@ -1,4 +1,4 @@
-// What the driver can learn before a shuffle to make it smaller or more even.
+// Before a shuffle, the driver may build a Bloom filter to make it smaller, and look for hot keys to make it more even.
 
 import { textAt } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
@@ -26,7 +26,7 @@ function eachKey(
   for (let row = 0; row < count; row++) if (keyStarts[row] !== NULL_KEY) visit(view, keyStarts[row], keyEnds[row]);
 }
 
-/** The keys of the smaller of two tables. */
+/** Reads the smaller of two tables, and returns a Bloom filter of its keys. */
 export async function buildFilter(job: Job, table: number, context: StageContext): Promise<BloomFilter> {
   const filter = BloomFilter.forKeys(expectedRows(context.tables[table]));
   for await (const rows of tableRows(readOf(job, table, 'filtering by', context), keyScanner(job, table))) {
@@ -67,6 +67,6 @@ export async function findHotKeys(
     .sort((a, b) => b[1] - a[1])
     .slice(0, MOST_HOT_KEYS)
     .map(([key]) => key);
-  // Several shares for each reducer even out better than one.
+  // A hot key's rows are divided into several shares for each reducer, which evens the load out better than one each.
   return keys.length === 0 ? undefined : { keys, shares: Math.min(4 * reducers, MOST_SHARES) };
 }

@@ -1,4 +1,5 @@
-// The one JVM of a run, which reaches Hadoop's file systems and jobs for it. See adapter/mrjoin/Client.java.
+// Starts one JVM for the whole run, and sends it requests for Hadoop's file systems and jobs over a loopback
+// connection. The other end is adapter/mrjoin/Client.java.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync } from 'node:fs';
@@ -17,7 +18,10 @@ import { isPlainPath } from './paths.js';
 const LINES_QUOTED = 5;
 const STACK_FRAME = /^\s+(at |\.\.\. )/;
 
-/** Hadoop copies files 4 KB at a time, and hands each 64 KB of a write through three threads. */
+/**
+ * These properties speed up large reads and writes. By default, Hadoop copies 4 KB at a time and writes packets of 64
+ * KB.
+ */
 export const BULK_TRANSFER = {
   'io.file.buffer.size': String(128 << 10),
   'dfs.client-write-packet-size': String(512 << 10),
@@ -29,13 +33,16 @@ interface Connection {
   replies: ByteReader;
 }
 
-/** Where the client's own folder is made: in the temporary folder, unless Hadoop could not ship files from there. */
+/**
+ * Returns where the JVM's working folder is made: in the temporary folder, unless Hadoop could not ship files from
+ * there.
+ */
 export const clientParent = ({ tempDir }: Scope): string => (isPlainPath(resolve(tempDir)) ? resolve(tempDir) : '/tmp');
 
 export class HadoopClient {
   private static readonly byScope = new WeakMap<Scope, HadoopClient>();
 
-  /** Hadoop's configuration is read with these on top. Set them before the first request. */
+  /** These properties override Hadoop's configuration. They have to be set before the first request. */
   properties: Record<string, string> = {};
   private readonly waiting = new Map<string, (reply: Buffer[] | JoinError) => void>();
   private readonly lastLines: string[] = [];
@@ -56,14 +63,14 @@ export class HadoopClient {
     return client;
   }
 
-  /** The JVM runs here, because a job that runs inside it links its files into the working folder. */
+  /** The JVM's working folder. It needs a private one, because a job that runs inside the JVM links its files there. */
   get folder(): string {
     this.scope.signal.throwIfAborted();
     this.made ??= mkdtempSync(join(clientParent(this.scope), 'mrjoin-'));
     return this.made;
   }
 
-  /** Any number may be under way at once. A failure is blamed on `subject`. */
+  /** Sends a request and returns its reply. Many requests may be under way at once. An error names the file `subject`. */
   async request(verb: string, fields: Field[], subject = String(fields[0])): Promise<Buffer[]> {
     this.started ??= this.start();
     const socket = await this.started;
@@ -79,7 +86,10 @@ export class HadoopClient {
     return reply.slice(1);
   }
 
-  /** For a run that will submit a job. Whatever goes wrong here goes wrong again then, and is reported. */
+  /**
+   * Has the JVM load what submitting a job needs. An error is ignored, as it will happen again when the job is
+   * submitted.
+   */
   warmUp(): void {
     this.request('warmUp', ['']).catch(() => {});
   }
@@ -106,7 +116,8 @@ export class HadoopClient {
       const { socket, replies } = await Promise.race([greeted, died]);
       this.socket = socket;
       socket.write(answer);
-      // However the replies end, the JVM's own end says why.
+      // If the replies break off, the error is dropped here, because the JVM's exit status and output explain it
+      // better.
       this.passOn(replies).catch(() => socket.destroy());
       return socket;
     } finally {
@@ -115,7 +126,7 @@ export class HadoopClient {
     }
   }
 
-  /** Rejects when the JVM has ended. */
+  /** Starts the JVM. The promise never resolves, and rejects with the reason when the JVM has ended. */
   private async launch(invitation: Buffer): Promise<never> {
     const { HADOOP_CONF_DIR: conf } = process.env;
     // Java reads the names of local files in the locale's encoding.
@@ -124,7 +135,7 @@ export class HadoopClient {
       if (line.trim() !== '' && !STACK_FRAME.test(line) && this.lastLines.push(line) > LINES_QUOTED)
         this.lastLines.shift();
     };
-    // Ctrl-C must not reach it, as it has a job to kill and files to remove.
+    // The JVM is detached so that Ctrl-C does not reach it, as it then still has a job to kill and files to remove.
     this.child = spawn(
       { program: requireHadoop(), args: ['jar', ADAPTER_JAR], env },
       { stdin: 'pipe', stdout: 'ignore', onStderrLine, detached: true, cwd: this.folder },
@@ -146,7 +157,7 @@ export class HadoopClient {
     }
   }
 
-  /** Once it is hung up on, the JVM kills what still runs and removes the temporary folders. */
+  /** Closes the connection, after which the JVM kills any job that still runs and removes the temporary folders. */
   private async close(): Promise<void> {
     if (this.socket) this.socket.end();
     else this.child?.kill();

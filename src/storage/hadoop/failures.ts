@@ -2,7 +2,7 @@ import { asJoinError, JoinError } from '../../base/errors.js';
 import { changedError } from '../local/read.js';
 import { existsError } from '../refusals.js';
 
-/** Words a failure that the adapter reports. The kinds are those of adapter/mrjoin/Failures.java. */
+/** Returns the error for a failure that the adapter reports. The kinds are those of adapter/mrjoin/Failures.java. */
 export function failureOf(kind: string, reason: string, file = ''): JoinError {
   if (kind === 'missing') return asJoinError({ code: 'ENOENT' }, file);
   if (kind === 'changed') return changedError(file);

@@ -11,7 +11,7 @@ import { isGlob, isHidden } from '../names.js';
 import type { ClosableSink, Sink } from '../sink.js';
 import { HadoopClient } from './client.js';
 import type { Field } from './fields.js';
-import { limitOf } from './limits.js';
+import { mostListedFiles } from './limits.js';
 import { pathOf, rootOf } from './paths.js';
 
 /** A file on Hadoop, whose `version` is the time at which it was last modified. */
@@ -54,7 +54,7 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
 
   async list(pattern: string, onFolder?: FolderListener): Promise<HadoopFile[]> {
     const exact = await this.stat(pattern);
-    const most = limitOf('mrjoin.max.files', this.client.properties);
+    const most = mostListedFiles(this.client.properties);
     const [files, folders]: Entry[][] = [[], []];
     const add = (entries: Entry[]): void => {
       for (const entry of entries) (entry.isFolder ? folders : files).push(entry);
@@ -229,7 +229,7 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
 const tooManyFilesError = (table: string, most: number): JoinError =>
   new JoinError(
     'BAD_FILE',
-    `this table has more than ${figure(most)} files, which is the limit on Hadoop`,
-    'Pick some of its folders with a glob, or compact its files. If this machine has the memory, raise -D mrjoin.max.files.',
+    `this table has more than ${figure(most)} files, which is the most that the driver lists`,
+    "Pick some of its folders with a glob, or compact its files. Or raise -D mrjoin.max.files, and Node's heap with NODE_OPTIONS=--max-old-space-size.",
     { file: table },
   );

@@ -7,10 +7,13 @@ import type { ClosableSink } from '../sink.js';
 import type { HadoopFiles } from './files.js';
 import { pathOf, rootOf } from './paths.js';
 
-/** Sorts after the part files of the tasks. */
+/** The name of the part that the driver writes. It sorts after the part files of the tasks. */
 const DRIVER_PART = 'part-z';
 
-/** `hdfs`, `webhdfs` and `viewfs` may well be one file system, under any host's name. A bucket is only itself. */
+/**
+ * Returns a name that is the same for paths that may lie in one store. `hdfs`, `webhdfs` and `viewfs` may all lead to
+ * the same files, whatever their hosts, but two buckets never do.
+ */
 const storeOf = (uri: string): string => (/^(s?webhdfs|hdfs|viewfs):/i.test(uri) ? 'hdfs' : rootOf(uri));
 
 /**
@@ -60,7 +63,10 @@ export class HdfsOutput implements Target, Output {
     return this.place.replace(/[^/]*$/, '');
   }
 
-  /** The private folder. It is on the output's own file system, as a rename needs. */
+  /**
+   * Returns the private folder in which the output is built. It lies on the same file system, so that a rename can
+   * commit it.
+   */
   workFolder(): Promise<string> {
     this.work ??= this.files.temporaryFolder(this.parent);
     return this.work;

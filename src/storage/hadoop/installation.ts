@@ -6,7 +6,7 @@ import { globSync } from 'tinyglobby';
 import which from 'which';
 import { JoinError } from '../../base/errors.js';
 
-/** The build puts it beside the bundles. */
+/** The path of the adapter's jar, which the build puts beside the bundles. */
 export const ADAPTER_JAR = `${__dirname}/mrjoin-hadoop.jar`;
 
 /** Where Bigtop, EMR and Dataproc, Cloudera, and Hortonworks keep the streaming jar. */
@@ -38,7 +38,7 @@ function homes(): string[] {
   const { HADOOP_HOME, HADOOP_MAPRED_HOME } = process.env;
   const hadoop = findHadoop();
   const beside = hadoop && dirname(dirname(realpathSync(hadoop)));
-  // A parcel has its commands in bin/, wherever it is installed.
+  // Cloudera's parcel has `hadoop` in bin/ and the jar in this folder beside it, wherever the parcel is installed.
   const inParcel = beside && join(beside, 'lib/hadoop-mapreduce');
   return [HADOOP_HOME, HADOOP_MAPRED_HOME, beside, inParcel, ...VENDORS_HOMES].filter((home): home is string =>
     Boolean(home),
@@ -76,7 +76,7 @@ const STOCK_MEGABYTES = {
   'mapreduce.task.io.sort.mb': 100,
 };
 
-/** A size as the job's own properties give it, or else the site's, or else Hadoop's. */
+/** Returns a size from the job's own properties, or else from the site's, or else Hadoop's default. */
 export function configuredBytes(name: keyof typeof STOCK_MEGABYTES, properties: Record<string, string>): number {
   const megabytes = Number(properties[name] ?? siteProperties()[name]);
   return (megabytes > 0 ? megabytes : STOCK_MEGABYTES[name]) * 2 ** 20;
@@ -105,7 +105,7 @@ export function containersSizedByHeap(properties: Record<string, string>): Recor
   return Object.fromEntries(sizes);
 }
 
-/** As they do where no site says otherwise. */
+/** Whether jobs run inside the client's JVM and not on YARN, which is Hadoop's default where a site sets nothing. */
 export const jobsRunInClient = (properties: Record<string, string>): boolean =>
   (properties['mapreduce.framework.name'] ?? siteProperties()['mapreduce.framework.name'] ?? 'local') === 'local';
 

@@ -1,8 +1,11 @@
 // How much the driver takes on by itself. Each limit can be changed with -D.
 import { usageError } from '../../base/errors.js';
 
+/** The most heap that the driver needs for each file of a table, which is when a log names the file too. */
+const HEAP_BYTES_PER_FILE = 1600;
+
 const STOCK_LIMITS = {
-  /** The driver keeps about half a kilobyte for each file that it has listed, and refuses to list more than these. */
+  /** The driver refuses to list more files of a table than these. */
   'mrjoin.max.files': 2_000_000,
   /** The driver opens up to this many files of a table for their schemas or headers. More are left to a job. */
   'mrjoin.driver.files': 1000,
@@ -15,4 +18,12 @@ export function limitOf(name: keyof typeof STOCK_LIMITS, properties: Record<stri
   if (given === undefined) return STOCK_LIMITS[name];
   if (/^[1-9]\d*$/.test(given)) return Number(given);
   throw usageError(`-D ${name} needs a whole number above 0`, `Leave it out to have ${STOCK_LIMITS[name]}.`);
+}
+
+/** Returns the most files that may be listed. Unless the user has set that limit, it is lower where Node's heap is small. */
+export function mostListedFiles(properties: Record<string, string>): number {
+  const most = limitOf('mrjoin.max.files', properties);
+  if ('mrjoin.max.files' in properties) return most;
+  const { getHeapStatistics } = require('node:v8') as typeof import('node:v8');
+  return Math.min(most, Math.floor(getHeapStatistics().heap_size_limit / HEAP_BYTES_PER_FILE));
 }

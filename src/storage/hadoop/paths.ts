@@ -1,4 +1,4 @@
-// A path as Hadoop spells it: a scheme, perhaps a host, and the rest, in which nothing is escaped.
+// Takes apart a path as Hadoop spells it. Its root is a scheme and perhaps a host, and nothing in the rest is escaped.
 
 export const rootOf = (uri: string): string => /^[a-z][a-z\d+.-]*:(\/\/[^/]*)?/i.exec(uri)?.[0] ?? '';
 
@@ -8,5 +8,5 @@ export const pathOf = (uri: string): string =>
     .replace(/\/+/g, '/')
     .replace(/(.)\/$/, '$1');
 
-/** Hadoop fails to ship a file whose path a URI would have to escape. */
+/** Whether a path needs no escapes in a URI. Hadoop fails to ship a file whose path does. */
 export const isPlainPath = (uri: string): boolean => /^[\w./+@=~-]+$/.test(pathOf(uri));

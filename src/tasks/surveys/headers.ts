@@ -30,8 +30,10 @@ export const headerSurvey: Survey<Question & HeaderSearch, Examples> = {
     const finder = new ExampleFinder();
     for await (const { label, file } of parts) {
       const { name, encoding } = label;
-      const source = new Source({ name, size: label.length, open: async () => readerOf(file as Origin) }, encoding);
+      const stored = readerOf(file as Origin);
+      const source = new Source({ name, size: label.length, open: async () => stored }, encoding);
       await finder.add(name, async () => JSON.stringify([(await headerOfFile(source, search))?.text]));
+      await stored.close();
     }
     return finder.examples;
   },

@@ -17,6 +17,8 @@ export const FILES = {
   'typed/day=1/b.parquet': groups(5, { data: [5, 6, 7, 8], type: 'INT32' }),
   'typed/day=2/c.parquet': groups(9, { data: ['x', 'y', 'z', 'w'], type: 'STRING' }),
   'mixed/1.csv': 'id,a\n1,x\n',
+  // This file is long enough for its decompressor to be reading ahead when its header has been found.
+  'mixed/1b.csv.gz': gzipSync(`id,a\n${lines(40_000, (n) => `99,${n}`)}`, { level: 0 }),
   'mixed/2.csv': 'id,a\n2,y\n',
   'mixed/3.csv.gz': gzipSync('b,id\nz,3\n'),
   'ragged.tsv': `${lines(400, (n) => `${n % 9}\ta`)}1\ta\tb\tc\n`,
