@@ -7,8 +7,10 @@ import { ByteReader, readChunks } from './byte-reader.js';
 
 /** Each call of zlib wakes two threads, so a long file is read in steps of this size. */
 const STEP_BYTES = 1 << 20;
-/** For fewer bytes than this, a stream costs more than the work. They can swell to 16 MB at most. */
-const FEW_BYTES = 1 << 14;
+const FIRST_STEP_BYTES = 1 << 14;
+/** For a file of fewer bytes than this, a stream costs more than the work, unless its text is longer than `SHORT_TEXT`. */
+const FEW_BYTES = 1 << 19;
+const SHORT_TEXT = 1 << 23;
 
 /** Hadoop's .deflate is the same compression in zlib's wrapper. */
 const WRAPPERS = {
@@ -50,7 +52,8 @@ async function* members(file: ByteReader, wrapper: Wrapper): AsyncGenerator<Buff
   try {
     do {
       const rest = await stored.peek(FEW_BYTES);
-      if (rest.length < FEW_BYTES) yield untilPaddingAtOnce(stored, rest, wrapper);
+      const text = rest.length < FEW_BYTES && untilPaddingAtOnce(stored, rest, wrapper);
+      if (text) yield text;
       else yield* untilPadding(stored, wrapper);
     } while (await skipPadding(stored));
   } catch (error) {
@@ -58,13 +61,17 @@ async function* members(file: ByteReader, wrapper: Wrapper): AsyncGenerator<Buff
   }
 }
 
-function untilPaddingAtOnce(stored: ByteReader, rest: Buffer, wrapper: Wrapper): Buffer {
-  const { buffer, engine } = WRAPPERS[wrapper].atOnce(rest, { info: true }) as unknown as {
-    buffer: Buffer;
-    engine: Gunzip;
-  };
-  stored.skip(engine.bytesWritten);
-  return buffer;
+/** Returns undefined, and leaves the bytes unread, if their text is too long to hold. */
+function untilPaddingAtOnce(stored: ByteReader, rest: Buffer, wrapper: Wrapper): Buffer | undefined {
+  const options = { info: true, maxOutputLength: SHORT_TEXT, chunkSize: 4 * rest.length + 1024 };
+  try {
+    const { buffer, engine } = WRAPPERS[wrapper].atOnce(rest, options) as unknown as { buffer: Buffer; engine: Gunzip };
+    stored.skip(engine.bytesWritten);
+    return buffer;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') return undefined;
+    throw error;
+  }
 }
 
 async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerator<Buffer> {
@@ -78,7 +85,7 @@ async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerat
   };
   const feed = async (): Promise<void> => {
     // The first steps are short, as many callers want only the first rows.
-    for (let size = FEW_BYTES; ; size = Math.min(2 * size, STEP_BYTES)) {
+    for (let size = FIRST_STEP_BYTES; ; size = Math.min(2 * size, STEP_BYTES)) {
       const chunk = await stored.peek(size);
       if (chunk.length === 0) break;
       await new Promise((resolve) => gunzip.write(chunk, resolve));

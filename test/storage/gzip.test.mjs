@@ -4,11 +4,11 @@ import { ByteReader } from '../../src/storage/byte-reader.ts';
 import { decompress } from '../../src/storage/gzip.ts';
 import { compress } from '../../src/storage/gzip-writer.ts';
 
-/** The reader takes steps of 16, 32, 64 and 128 KB, so one of them ends here. */
-const CHUNK = 240 << 10;
+/** The reader takes steps that double from 16 KB, so one of them ends here. */
+const CHUNK = 1008 << 10;
 const [A, B] = [gzipSync('1\ta\n'), gzipSync('2\tb\n')];
 /** A short file is decompressed at once, and this makes one long. */
-const LONG = gzipSync('x'.repeat(50_000), { level: 0 });
+const LONG = gzipSync('x'.repeat(600_000), { level: 0 });
 const zeros = (count) => Buffer.alloc(count);
 
 async function textOf(...parts) {
@@ -19,7 +19,7 @@ async function textOf(...parts) {
 
 test.each([0, 1, 2, 511, CHUNK - A.length, 3 * CHUNK])('members with %i zero bytes after each', async (count) => {
   expect(await textOf(A, zeros(count), B, zeros(count), A, zeros(count))).toBe('1\ta\n2\tb\n1\ta\n');
-  expect((await textOf(LONG, zeros(count), LONG, B, zeros(count))).slice(99_999)).toBe('x2\tb\n');
+  expect((await textOf(LONG, zeros(count), LONG, B, zeros(count))).slice(1_199_999)).toBe('x2\tb\n');
 });
 
 test.each([-2, -1, 0, 1])("a member that ends %i bytes from a chunk's end", async (offset) => {
@@ -29,6 +29,9 @@ test.each([-2, -1, 0, 1])("a member that ends %i bytes from a chunk's end", asyn
   for (const padding of [0, 1, 9])
     expect((await textOf(stored(near), zeros(padding), B)).slice(near - 1)).toBe('x2\tb\n');
 });
+
+test('a short file whose text is long', async () =>
+  expect(await textOf(gzipSync('x'.repeat(9e6)), B)).toHaveLength(9e6 + 4));
 
 test('padding after a member that swells to many chunks', async () => {
   const text = await textOf(gzipSync('x'.repeat(20 * CHUNK + 7)), zeros(CHUNK), B);
