@@ -53,8 +53,9 @@ async function* members(file: ByteReader, wrapper: Wrapper): AsyncGenerator<Buff
     do {
       const rest = await stored.peek(FEW_BYTES);
       const text = rest.length < FEW_BYTES && untilPaddingAtOnce(stored, rest, wrapper);
-      if (text) yield text;
-      else yield* untilPadding(stored, wrapper);
+      yield* text ? [text] : untilPadding(stored, wrapper);
+      // A shorter text may lie in Node's shared pool of buffers.
+      if (text && text.length > Buffer.poolSize) release(text.buffer);
     } while (await skipPadding(stored));
   } catch (error) {
     throw withCause(error, stored.name, wrapper);
@@ -63,7 +64,10 @@ async function* members(file: ByteReader, wrapper: Wrapper): AsyncGenerator<Buff
 
 /** Returns undefined, and leaves the bytes unread, if their text is too long to hold. */
 function untilPaddingAtOnce(stored: ByteReader, rest: Buffer, wrapper: Wrapper): Buffer | undefined {
-  const options = { info: true, maxOutputLength: SHORT_TEXT, chunkSize: 4 * rest.length + 1024 };
+  // A gzip member ends with the length of its text. If this guess is wrong, the text is only copied once more.
+  const length = wrapper === 'gzip' && rest.length >= 4 ? rest.readUInt32LE(rest.length - 4) : 0;
+  const chunkSize = Math.min(Math.max(length, rest.length), SHORT_TEXT) + 1024;
+  const options = { info: true, maxOutputLength: SHORT_TEXT, chunkSize };
   try {
     const { buffer, engine } = WRAPPERS[wrapper].atOnce(rest, options) as unknown as { buffer: Buffer; engine: Gunzip };
     stored.skip(engine.bytesWritten);
