@@ -13,7 +13,7 @@ import { FIRST_SEGMENT, isPage, LENGTH, ROWS, readEntries, readPage, SIZE, TEXT_
 
 /** A row group ends when it has this many rows, when its frames take this much memory, or its values are this large. */
 const GROUP_ROWS = 1 << 18;
-const GROUP_BYTES = 24 << 20;
+const GROUP_BYTES = 16 << 20;
 const GROUP_TEXT_BYTES = 256 << 20;
 
 /** Bytes are written in pieces of about this size. Those that come in a large enough stretch are not copied first. */

@@ -34,7 +34,7 @@ function numberCells(
   const keys = space.scratch.fit((room + 1) * KEY_BYTES + (2 << slotBits));
   const slots = keys + (room + 1) * KEY_BYTES;
   wasm.openDictionary(slots, slotBits, keys, entries);
-  for (let done = 0, limit = 512; ; limit *= 2) {
+  for (let done = 0, limit = 1024; ; limit *= 2) {
     done += wasm.encodeCells(cells + done * CELL_BYTES, count - done, Math.min(limit, most), codes + 2 * done);
     const size = wasm.dictionarySize();
     if (done === count) return { cells: entries, size, codes };
