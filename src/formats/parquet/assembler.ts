@@ -9,7 +9,7 @@ import { appendAll, FRAME_HEADER_BYTES, FRAME_KIND, ROWS_FRAME, readChunkHead } 
 import { LeafEncoder, type PageSummary } from './leaf-encoder.js';
 import { Workshop } from './machine.js';
 import type { OutputSchema } from './output-schema.js';
-import { FIRST_SEGMENT, isPage, LENGTH, ROWS, readEntries, readPage, SIZE, TEXT_BYTES } from './rows-frame.js';
+import { FIRST_SEGMENT, isPage, LENGTH, ROWS, readEntries, readPage, SIZE, TEXT_BYTES, wordOf } from './rows-frame.js';
 
 /** A row group ends when it has this many rows, when its frames take this much memory, or its values are this large. */
 const GROUP_ROWS = 1 << 18;
@@ -115,7 +115,7 @@ export class FileAssembler implements Assembler {
         continue;
       }
       for (let size = 0; size < PIECE_BYTES && next < segments.length && !isPage(held, segments[next]); next++) {
-        size += held.view.getInt32(segments[next] + SIZE);
+        size += wordOf(held.view, segments[next], SIZE);
       }
       this.encode(encoder, segments.slice(from, next), chunk, 'addPlainPages');
       if (this.piece.length >= PIECE_BYTES) yield this.piece.take();

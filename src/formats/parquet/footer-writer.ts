@@ -1,4 +1,5 @@
 // Builds a file's footer. Each row group is serialised as soon as it is whole, as objects would take twenty times the room.
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import {
   CompressionCodecs,
   ConvertedTypes,
@@ -18,7 +19,7 @@ import { binary, falseIf, i32, i64, list, startStructList, struct, writeStruct }
 const PIECE_BYTES = 1 << 20;
 
 export class FooterWriter {
-  /** The serialised row groups are these pieces, followed by what `writer` holds. */
+  /** The serialised row groups are these deflated pieces, followed by what `writer` holds. */
   private readonly pieces: Uint8Array[] = [];
   private readonly writer = new ByteWriter();
   private readonly paths: Buffer[][];
@@ -77,12 +78,12 @@ export class FooterWriter {
     this.rows += rows;
     this.group = { start: offset, size: 0, chunks: 0 };
     if (writer.index < PIECE_BYTES) return;
-    this.pieces.push(writer.getBytes().slice());
+    this.pieces.push(deflateRawSync(writer.getBytes(), { level: 1 }));
     writer.index = 0;
   }
 
-  /** Returns the rest of the file: the footer, its length, and the magic. */
-  end(): Uint8Array[] {
+  /** Yields the rest of the file: the footer, its length, and the magic. */
+  *end(): Generator<Uint8Array> {
     const { elements, leaves, properties } = this.schema;
     const start = new ByteWriter();
     serializeTCompactProtocol(start, { field_1: 1, field_2: elements.map(thriftOf), field_3: BigInt(this.rows) });
@@ -98,7 +99,9 @@ export class FooterWriter {
     });
     end.appendUint32(start.index + end.offset);
     end.appendBytes(Buffer.from(MAGIC));
-    return [start.getBytes(), ...this.pieces, end.getBytes()];
+    yield start.getBytes();
+    for (const piece of this.pieces) yield inflateRawSync(piece);
+    yield end.getBytes();
   }
 }
 

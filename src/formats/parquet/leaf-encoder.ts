@@ -134,7 +134,7 @@ export class LeafEncoder {
         continue;
       }
       yield stretch;
-      [from, firstValue] = [end, firstValue + present];
+      [from, firstValue, most] = [end, firstValue + present, Math.min(2 * most, PAGE_ENTRIES)];
     }
   }
 }

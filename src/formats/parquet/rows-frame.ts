@@ -18,7 +18,7 @@ export const ROWS = FRAME_HEADER_BYTES;
 export const TEXT_BYTES = ROWS + 4;
 export const FIRST_SEGMENT = TEXT_BYTES + 4;
 
-// A segment starts with these words. Its length counts them too.
+// A segment starts with these words. Its length counts them too. A segment of only nulls ends after the first two.
 export const LENGTH = 0;
 const COUNT = 4;
 const PRESENT = 8;
@@ -52,7 +52,7 @@ export class RowsFrame {
     const { count, present, repeats, levels, values } = entries;
     const start = buffer.length;
     buffer.reserve(SEGMENT_HEADER_BYTES);
-    buffer.length += SEGMENT_HEADER_BYTES;
+    buffer.length += present === 0 && encoder.leaf.level === 1 ? PRESENT : SEGMENT_HEADER_BYTES;
     const cells = cellsOf(space, entries);
     const dictionary = present > 0 ? sampleDictionary(space, cells, present) : NO_VALUES;
     let size = 0;
@@ -97,7 +97,11 @@ export class RowsFrame {
   }
 }
 
-export const isPage = ({ view }: ByteBuffer, segment: number): boolean => view.getInt32(segment + DISTINCT) === IS_PAGE;
+/** Reads a word of a segment's header. The words that a segment of only nulls leaves out are zero. */
+export const wordOf = (view: DataView, segment: number, place: number): number =>
+  place < view.getInt32(segment + LENGTH) ? view.getInt32(segment + place) : 0;
+
+export const isPage = ({ view }: ByteBuffer, segment: number): boolean => wordOf(view, segment, DISTINCT) === IS_PAGE;
 
 export function readPage({ view, bytes }: ByteBuffer, segment: number): PageSummary {
   const word = (place: number): number => view.getInt32(segment + place);
@@ -118,8 +122,8 @@ export function readEntries(space: Workspace, { view, bytes }: ByteBuffer, segme
   for (const segment of segments) {
     length += view.getInt32(segment + LENGTH);
     count += view.getInt32(segment + COUNT);
-    present += view.getInt32(segment + PRESENT);
-    distinct += view.getInt32(segment + DISTINCT);
+    present += wordOf(view, segment, PRESENT);
+    distinct += wordOf(view, segment, DISTINCT);
   }
   const repeats = leaf.repeat > 0 ? space.allocate(count) : 0;
   const levels = hasLevels(leaf, count, present) ? space.allocate(count) : 0;
@@ -130,14 +134,14 @@ export function readEntries(space: Workspace, { view, bytes }: ByteBuffer, segme
   const done = { count: 0, present: 0, distinct: 0 };
   for (const segment of segments) {
     const ownCount = view.getInt32(segment + COUNT);
-    const ownPresent = view.getInt32(segment + PRESENT);
+    const ownPresent = wordOf(view, segment, PRESENT);
     let at = segment + SEGMENT_HEADER_BYTES;
     if (repeats) at += bytes.copy(memory, repeats + done.count, at, at + ownCount);
     if (hasLevels(leaf, ownCount, ownPresent)) at += bytes.copy(memory, levels + done.count, at, at + ownCount);
     else if (levels && ownPresent > 0) memory.fill(leaf.level, levels + done.count, levels + done.count + ownCount);
     done.count += ownCount;
     if (ownPresent === 0) continue;
-    const ownDistinct = view.getInt32(segment + DISTINCT);
+    const ownDistinct = wordOf(view, segment, DISTINCT);
     const end = copied + bytes.copy(memory, copied, at, segment + view.getInt32(segment + LENGTH));
     wasm.widenCodes(copied, ownPresent, done.distinct, picks + 4 * done.present);
     copied = wasm.findCells(copied + 2 * ownPresent, end, leaf.width, cells + done.distinct * CELL_BYTES, ownDistinct);
