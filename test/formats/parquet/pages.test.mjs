@@ -73,7 +73,8 @@ test('a large result has several row groups, on any number of threads', async ()
   const at = filesAt(NO_MATCH);
   await save('SELECT i::INT i FROM range(1200000) t(i)', at('in.parquet'));
   tune(JSON.stringify({ inlineBytes: 0 }));
-  await through(at('in.parquet'), at, { output: at('out.parquet'), threads: 2 }).run();
+  // With a fill, the table's own row groups are not copied.
+  await through(at('in.parquet'), at, { output: at('out.parquet'), threads: 2, fill: '0' }).run();
   expect(footerOf(at('out.parquet')).row_groups).toHaveLength(4);
   const misplaced = `SELECT count(*)::INT, count_if(i != file_row_number)::INT FROM read_parquet('${at('out.parquet')}', file_row_number = true)`;
   expect(await sql(misplaced)).toEqual([[1_200_000, 0]]);

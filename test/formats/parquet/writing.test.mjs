@@ -102,7 +102,11 @@ test('a sparse result makes a small file, however few rows a thread writes at a 
 test('a footer of several megabytes lists every row group', async () => {
   const names = Array.from({ length: 40 }, (_, column) => `${'long name '.repeat(3000)}${column}`);
   const at = filesAt(NO_MATCH);
-  await save(`SELECT i, ${names.map((name) => `NULL::INT "${name}"`)} FROM range(5000) t(i)`, at('in.parquet'), ', ROW_GROUP_SIZE 2048');
+  await save(
+    `SELECT i, ${names.map((name) => `NULL::INT "${name}"`)} FROM range(5000) t(i)`,
+    at('in.parquet'),
+    ', ROW_GROUP_SIZE 2048',
+  );
   // With blocks this small, each row group of the table becomes one of the result.
   tune(JSON.stringify({ blockBytes: 4096 }));
   await through(at('in.parquet'), at, { output: at('out.parquet') }).run();
