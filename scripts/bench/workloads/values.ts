@@ -88,7 +88,7 @@ const articles = byTopic('articles.csv', 'topic', 'article');
 const readers = byTopic('readers.csv', 'interest', 'reader');
 
 /** One join, as each of the three tools is asked to do it. */
-interface Job {
+export interface Job {
   id: string;
   title: string;
   tables: [TypedTable, TypedTable];
@@ -154,7 +154,7 @@ const JOBS: Job[] = [
 
 export const valueWorkloads = (): Workload[] => JOBS.map(workloadOf);
 
-function workloadOf({ id, title, tables, options, sql, frame, sortedAs, bounds }: Job): Workload {
+export function workloadOf({ id, title, tables, options, sql, frame, sortedAs, bounds }: Job): Workload {
   const [left, right] = tables;
   const query = `WITH l AS (FROM ${left.scan}), r AS (FROM ${right.scan}) ${sql}`;
   const rows: ExpectedRows = { query, format: 'csv', hasHeader: true, sortedAs };
