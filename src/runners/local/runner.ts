@@ -24,16 +24,21 @@ export interface LocalRunner extends Runner {
 
 /** Freeing tables of this size is worth starting the threads again. */
 const LARGE_BUILD_BYTES = 16 << 20;
+const SLIGHT_BUILD_BYTES = 4 << 20;
+const PLENTY_BYTES = 512 << 20;
 
 export function localRunner(settings: Settings, scope: Scope): LocalRunner {
   const workers = new Workers(scope);
   let buildBytes = 0;
+  /** These are the kinds of the stages that have run since memory was last freed. */
+  const kinds: Stage['kind'][] = [];
   /** These are the partial states that the last stage has left for the next one to merge. */
   let states: PendingStates | undefined;
 
   async function runStage(stage: Stage, context: StageContext): Promise<StageResult> {
     const pending = states;
     states = undefined;
+    kinds.push(stage.kind);
     switch (stage.kind) {
       case 'build': {
         const built = await (isFuzzy(stage.job)
@@ -100,6 +105,10 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
     commands: async () => [],
 
     async release(isAbandoned) {
+      // Collecting garbage takes tens of milliseconds, which one small lookup is not worth where memory is plentiful.
+      const isSlight = kinds.join() === 'build,probe' && buildBytes < SLIGHT_BUILD_BYTES;
+      if (isSlight && !isAbandoned && settings.memory >= PLENTY_BYTES) return;
+      kinds.length = 0;
       // Threads that were stopped in the middle of a phase still have morsels to answer. And a thread's compiler may hold on
       // to a finished task for a while, so only the end of the thread is sure to free a large table.
       if (isAbandoned || buildBytes > LARGE_BUILD_BYTES) await workers.terminate();
