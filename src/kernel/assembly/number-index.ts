@@ -163,12 +163,13 @@ export function writeCountedPage(page: i32, slots: i32, least: i32, range: i32, 
   let record = page + PAGE_ENTRIES + ENTRY_BYTES * range;
   for (let index = 0; index < range; index++) {
     const rows = load<i32>(slots + 4 * index);
+    if (rows === 0) continue;
     store<i32>(entry, record, PAGE_ENTRIES + 4);
     store<i32>(record, rows, COUNT);
     store<i32>(record, firstId + index, ID);
     store<i32>(record, inline.always(writeNumber(record + KEY, least + index)), KEY_LENGTH);
     store<i32>(record, 0, ROW_LENGTH);
-    entry += ENTRY_BYTES * i32(rows !== 0);
+    entry += ENTRY_BYTES;
     record += (KEY + MOST_DIGITS + RECORD_ALIGNMENT - 1) & -RECORD_ALIGNMENT;
   }
   store<i32>(page, (entry - page) / ENTRY_BYTES, PAGE_ROWS);
