@@ -4,7 +4,7 @@
 // decimal arithmetic, so no double has to be printed. For rare values, such as numbers that JavaScript spells with an
 // exponent and dates before March 1900, the functions return 0 and the TypeScript spells the value.
 import { byteAt, QUOTE } from '../../../kernel/assembly/bytes';
-import { MINUS, PLUS, POINT, ZERO } from '../../../kernel/assembly/decimals/digits';
+import { digitBits, MINUS, PLUS, POINT, ZERO } from '../../../kernel/assembly/decimals/digits';
 import { errorOfDouble, kindOfLongFraction } from '../../jsonl/assembly/long-numbers';
 import { FRACTION, INTEGER } from '../../jsonl/layout';
 import { writeDate, writeDecimal, writeTime, writeTimestamp } from '../../parquet/assembly/format-values';
@@ -69,6 +69,26 @@ function roundToShownDigits(): bool {
   return abs(aboveHalf) > 1e-6;
 }
 
+function summarise(summary: i32, wholeDigits: i32, places: i32): void {
+  store<i32>(summary, places > 0 ? FRACTION : INTEGER, layout.KINDS);
+  store<i32>(summary, wholeDigits, layout.WHOLE_DIGITS);
+  store<i32>(summary, places, layout.SCALE);
+}
+
+/** Most numbers are short, and have no zeros at either end that would have to go. Those are copied as they are. */
+function copyNumber(to: i32, start: i32, first: i32, end: i32, summary: i32): i32 {
+  const length = end - first;
+  if (u32(length - 1) >= u32(SHOWN_DIGITS) || u32(byteAt(first) - ZERO - 1) > 8) return 0;
+  const others = ~inline.always(digitBits(first));
+  const wholeDigits = ctz(others);
+  const hasFraction = wholeDigits < length;
+  if (hasFraction && (byteAt(first + wholeDigits) !== POINT || ctz(others & (others - 1)) !== length)) return 0;
+  if (hasFraction && byteAt(end - 1) <= ZERO) return 0;
+  v128.store(to, v128.load(start));
+  summarise(summary, wholeDigits, hasFraction ? length - wholeDigits - 1 : 0);
+  return to + end - start;
+}
+
 function spellNumber(to: i32, first: i32, end: i32, isNegative: bool, isExact: bool, summary: i32): i32 {
   // JavaScript gives smaller numbers an exponent, and longer integers have rules of their own.
   if (count - scale > SHOWN_DIGITS || (count === 0 ? isNegative : count - scale < -5)) return 0;
@@ -76,9 +96,7 @@ function spellNumber(to: i32, first: i32, end: i32, isNegative: bool, isExact: b
   for (; scale > 0 && digits % 10 === 0; scale--) digits /= 10;
   const out = writeDecimal(to, isNegative ? -digits : digits, scale);
   const wholeDigits = out - to - i32(isNegative) - scale - i32(scale > 0);
-  store<i32>(summary, scale > 0 ? FRACTION : INTEGER, layout.KINDS);
-  store<i32>(summary, wholeDigits, layout.WHOLE_DIGITS);
-  store<i32>(summary, scale, layout.SCALE);
+  summarise(summary, wholeDigits, scale);
   return wholeDigits > SHOWN_DIGITS ? 0 : out;
 }
 
@@ -109,6 +127,8 @@ function spellDays(to: i32, code: i32, summary: i32): i32 {
 export function spellValue(to: i32, start: i32, end: i32, code: i32, summary: i32): i32 {
   const isNegative = byteAt(start) === MINUS;
   const first = start + i32(isNegative);
+  const copied = code === layout.AS_NUMBER ? inline.always(copyNumber(to, start, first, end, summary)) : 0;
+  if (copied !== 0) return copied;
   if (code === layout.AS_OTHER || end - start > 40 || !inline.always(readNumber(first, end))) return 0;
   if (u32(scale) > MOST_PLACES) return 0;
   if (code === layout.AS_NUMBER || code === layout.AS_EXACT) {

@@ -116,7 +116,8 @@ function writeValue(to: i32, start: i32, end: i32, type: i32, style: i32): i32 {
 /** Reads what lies between a cell's tags, and adds a member to the row if the cell has a value. */
 function readContent(from: i32, type: i32, style: i32): i32 {
   store<u16>(out, COMMA | (QUOTE << 8));
-  const to = writeDecimal(out + 2, column, 0) + 2;
+  store<u8>(out, ZERO + column, 2);
+  const to = (column < 10 ? out + 3 : writeDecimal(out + 2, column, 0)) + 2;
   store<u16>(to - 2, QUOTE | (0x3a << 8));
   store<u64>(summary, 0, layout.WHOLE_DIGITS);
 

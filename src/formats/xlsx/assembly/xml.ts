@@ -88,16 +88,16 @@ function readAttributes(from: i32): i32 {
   let at = from;
   while (byteAt(at) === SPACE) {
     const first = byteAt(++at);
-    if (!isLetter(first)) continue;
-    const name = at++;
-    // Digits and the colon of a prefix lie side by side in ASCII.
-    while (isLetter(byteAt(at)) || u32(byteAt(at) - 0x30) <= 10) at++;
-    if (load<u16>(at) !== VALUE_START) return 0;
-    if (at === name + 1) {
-      if ((first === 0x72 ? attributeR : first === 0x73 ? attributeS : first === 0x74 ? attributeT : 0) !== 0) return 0;
-      if (first === 0x72) attributeR = at + 2;
-      else if (first === 0x73) attributeS = at + 2;
-      else if (first === 0x74) attributeT = at + 2;
+    if (!inline.always(isLetter(first))) continue;
+    if (load<u16>(++at) === VALUE_START) {
+      if (first === 0x72 && attributeR === 0) attributeR = at + 2;
+      else if (first === 0x73 && attributeS === 0) attributeS = at + 2;
+      else if (first === 0x74 && attributeT === 0) attributeT = at + 2;
+      else return 0;
+    } else {
+      // Digits and the colon of a prefix lie side by side in ASCII.
+      while (inline.always(isLetter(byteAt(at))) || u32(byteAt(at) - 0x30) <= 10) at++;
+      if (load<u16>(at) !== VALUE_START) return 0;
     }
     at = inline.always(findSign(at + 2, QUOTE));
     if (at++ === 0) return 0;
