@@ -8,6 +8,13 @@ import { SheetPacker } from './sheet-packer.js';
 
 const DEFLATE = 8;
 
+/**
+ * An entry whose size follows its data must say so by bit 3 of its flags. The zip library sets that bit in the entry's
+ * own header but not in the directory, and calamine refuses a file in which the two differ. The library shifts this
+ * value left by one, and adds it to both.
+ */
+const SIZE_FOLLOWS = 4;
+
 /** A workbook's zip file while it is being written. Each public method returns the bytes of the file that are ready. */
 export class WorkbookZip {
   private readonly ready: Uint8Array[] = [];
@@ -60,7 +67,7 @@ export class WorkbookZip {
 
   private addEntry(filename: string): ZipInputFile {
     // With a fixed time, the same rows give the same bytes.
-    const entry = { filename, size: 0, crc: 0, compression: DEFLATE, mtime: new Date(2000, 0, 1) };
+    const entry = { filename, size: 0, crc: 0, compression: DEFLATE, flag: SIZE_FOLLOWS, mtime: new Date(2000, 0, 1) };
     this.zip.add(entry);
     return entry;
   }

@@ -166,6 +166,8 @@ describe('reading', () => {
     ['XML that is cut', oneCell(1, { parts: { 'xl/0.xml': '<worksheet><sheetData><row>' } }), 'is not XML'],
     ['a part that would swell', claiming(oneCell(1), 2 ** 30), 'would swell to 1024 MB'],
     ['a part that hides its size', claiming(oneCell(1), 10), 'too many bytes'],
+    ['a large part that hides its size', claiming(oneCell(raw('<a/>'.repeat(200_000))), 600_000), 'too many bytes'],
+    ['a large part that is too short', claiming(oneCell(1), 600_000), 'too few bytes'],
     ['a row past the last', oneCell(raw('</row><row r="2000000">')), 'row 2000000 is out of place'],
     ['a string that is not there', oneCell(raw('<c t="s"><v>9</v></c>')), 'names a string'],
   ])('%s is refused', async (_, bytes, message) => {
@@ -220,6 +222,14 @@ describe('writing', () => {
     expect(rowsIn(bytes)[1]).toEqual([1, 45322, 45322.75, 0.5, 45322]);
     const json = '{"id":1,"a":"2024-01-31","b":"2024-01-31T18:00:00","c":"12:00:00","d":"2024-01-31T00:00:00Z"}\n';
     expect(await read(bytes)).toBe(json);
+  });
+
+  test("each entry has the same flags in its header as in the zip file's directory, as calamine demands", async () => {
+    const bytes = await written('l.csv', 'id\n1\n');
+    const flags = [];
+    for (let at = bytes.readUInt32LE(bytes.length - 6); at < bytes.length - 22; at += 46 + bytes.readUInt16LE(at + 28))
+      flags.push([bytes.readUInt16LE(bytes.readUInt32LE(at + 42) + 6), bytes.readUInt16LE(at + 8)]);
+    expect(flags).toEqual(new Array(6).fill([8, 8]));
   });
 
   test('a result with no rows has its header', async () => {
