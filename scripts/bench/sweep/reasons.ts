@@ -110,7 +110,7 @@ export const allColumnsCounted = inSql(
 
 export const compared = inSql(
   'Both tables are large, and their cells are compared.',
-  'FROM l FULL JOIN r USING (id) WHERE l.amount::DOUBLE IS DISTINCT FROM r.amount::DOUBLE OR l.item IS DISTINCT FROM r.item',
+  "FROM 'orders.csv' l FULL JOIN r USING (id) WHERE l IS DISTINCT FROM r",
 );
 
 const recursive = (start: string, step: string, result = 'FROM walk'): Facts =>
