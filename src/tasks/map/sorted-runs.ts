@@ -12,6 +12,8 @@ import { type Chunk, RESULT } from '../../operators/outputs.js';
 import type { Task } from '../../operators/task.js';
 
 const RUN_BYTES = 4 << 20;
+/** A run is written in pieces, as Linux takes longer to find the large pages that it gives to a large write. */
+const PIECE_BYTES = 128 << 10;
 /** No line is shorter than the end of a key, a tag, two tabs and a line end. */
 const SHORTEST_LINE = 6;
 
@@ -33,7 +35,8 @@ export function inSortedRuns<Input>(task: Task<Input>, kernel: Kernel): Task<Inp
     kernel.wasm.sortLines(0, length, SORTED, SCRATCH);
     const bytes = kernel.bytes.subarray(SORTED, SORTED + length);
     length = 0;
-    yield { channel: RESULT, bytes };
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES)
+      yield { channel: RESULT, bytes: bytes.subarray(at, at + PIECE_BYTES) };
   }
 
   return {
