@@ -2,8 +2,9 @@
 import fc from 'fast-check';
 import { RE2JS } from 're2js';
 import { describe, expect, test } from 'vitest';
+import { viewOf } from '../../src/base/bytes.ts';
 import { toByteText } from '../../src/base/text.ts';
-import { changeUnicode, withCase } from '../../src/expressions/functions/characters.ts';
+import { changeUnicode, findText, withCase } from '../../src/expressions/functions/characters.ts';
 import { changeCase, stripAccents } from '../../src/expressions/functions/make-text.ts';
 import { NativeMatcher, nativePattern } from '../../src/expressions/functions/native-pattern.ts';
 import { Vector } from '../../src/expressions/vectors.ts';
@@ -62,7 +63,16 @@ describe("a pattern on JavaScript's engine", () => {
 
 test('letter case and accents change by the table as they do in strings', () => {
   const characters = [...'aZ @[`{éÉßİıȺΣςЖễ田한\u1112\u1161\u0301\u212a𐐀😀'].map(toByteText);
-  const pieces = [...characters, ...characters, 'long ASCII', '\xc3', '\xe0\x80\x80', '\xed\xa0\x80', '\x83'];
+  const pieces = [
+    ...characters,
+    ...characters,
+    'long ASCII',
+    'Long @[ASCII]{'.repeat(10),
+    '\xc3',
+    '\xe0\x80\x80',
+    '\xed\xa0\x80',
+    '\x83',
+  ];
   const stripped = (letters) => letters.normalize('NFD').replace(/\p{M}/gu, '').normalize('NFC');
   return forAll(stringOf(pieces, 6), 1500, (cell) => {
     const [text, out] = [new Vector('text', 1), new Vector('text', 1)];
@@ -75,3 +85,16 @@ test('letter case and accents change by the table as they do in strings', () => 
     expect(out.text(0)).toBe(changeUnicode(cell, stripped));
   });
 });
+
+test('a search finds the first match, on either side of the place where it turns to native code', () =>
+  forAll(
+    fc.tuple(fc.integer({ min: 110, max: 140 }), stringOf([...'ab'], 12), stringOf([...'ab'], 4)),
+    500,
+    (given) => {
+      const [padding, ending, wanted] = given;
+      const text = `b${'-'.repeat(padding)}${ending}`;
+      // The wanted text also lies beyond the end of the range, where it must not be found.
+      const [view, needle] = [text + wanted, `x${wanted}`].map((own) => viewOf(Buffer.from(own)));
+      expect(findText(view, 1, text.length, needle, 1, wanted.length)).toBe(text.indexOf(wanted, 1));
+    },
+  ));

@@ -38,15 +38,23 @@ export function lengthAt({ view, starts, ends }: Vector, row: number): number {
   return count;
 }
 
+/** From this length on, a call into Node's native code is quicker than a loop over the bytes. */
+export const LONG_TEXT_BYTES = 128;
+
+export const bufferAt = ({ buffer, byteOffset }: DataView, start: number, end: number): Buffer =>
+  Buffer.from(buffer, byteOffset + start, end - start);
+
 /** Searches `view` for the `length` bytes at `from` in `wanted`. Returns the offset of the first match, or -1. */
 export function findText(view: DataView, start: number, end: number, wanted: DataView, from: number, length: number) {
   if (length === 0) return start;
   const first = wanted.getUint8(from);
-  const stop = end - length + 1;
+  const stop = Math.min(end - length + 1, start + LONG_TEXT_BYTES);
   for (let at = findByte(first, view, start, stop); at < stop; at = findByte(first, view, at + 1, stop)) {
     if (length === 1 || sameBytes(view, at, wanted, from, length)) return at;
   }
-  return -1;
+  if (stop > end - length) return -1;
+  const found = bufferAt(view, stop, end).indexOf(bufferAt(wanted, from, from + length));
+  return found < 0 ? -1 : stop + found;
 }
 
 /** Decodes UTF-8 text, applies `change` and encodes the result. Text in another encoding is passed to `otherwise`. */

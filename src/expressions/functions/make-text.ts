@@ -1,11 +1,21 @@
 // The loops of the functions that make new text, in the bytes of their own vector.
+import { isAscii } from 'node:buffer';
 import { figure } from '../../base/text.js';
 import { lazyPattern } from '../../values/text.js';
 import { doubleAt } from '../decimals.js';
 import { type Call, eachRow, type Operation } from '../operation.js';
 import type { Vector } from '../vectors.js';
 import { CharacterTable } from './character-table.js';
-import { caseOfLetter, changeUnicode, findText, lengthAt, skipCharacters, withCase } from './characters.js';
+import {
+  bufferAt,
+  caseOfLetter,
+  changeUnicode,
+  findText,
+  LONG_TEXT_BYTES,
+  lengthAt,
+  skipCharacters,
+  withCase,
+} from './characters.js';
 
 /**
  * A function may lengthen a text by this many bytes plus the text's own length. It may write 64 times this many bytes
@@ -29,6 +39,14 @@ const [lowerTable, upperTable] = [false, true].map(
 export function changeCase(out: Vector, text: Vector, row: number, isUpper: boolean): void {
   const { bytes } = out;
   const { length } = bytes;
+  const isLong = text.ends[row] - text.starts[row] >= LONG_TEXT_BYTES;
+  const long = isLong ? bufferAt(text.view, text.starts[row], text.ends[row]) : undefined;
+  if (long && isAscii(long)) {
+    const letters = long.toString('latin1');
+    bytes.appendText(isUpper ? letters.toUpperCase() : letters.toLowerCase());
+    out.closeText(row, length);
+    return;
+  }
   bytes.reserve(text.ends[row] - text.starts[row] + 4);
   bytes.append(text.view, text.starts[row], text.ends[row]);
   const { view } = bytes;
