@@ -88,15 +88,17 @@ function lastCsvRowEnd(lines: Lines, cells: CellReader): number {
 }
 
 /**
- * An anchor is a lone quote after an ordinary character. It opens no cell and is no half of a doubled quote, so the text
- * after it lies outside quotes, whatever came before.
+ * An anchor is a lone quote after an ordinary character and any spaces. It opens no cell and is no half of a doubled
+ * quote, so the text after it lies outside quotes, whatever came before.
  */
 function anchorBefore(lines: Lines, place: number): number {
   const { bytes, grammar } = lines;
   const notOrdinary = [grammar.delimiter.charCodeAt(0), LF, CR, QUOTE, SPACE, BACKSLASH, END_OF_MARK];
   let quote = lines.quoteBefore(place);
   for (let tries = 0; quote > 0 && tries < MOST_QUOTES_TRIED; tries++, quote = lines.quoteBefore(quote)) {
-    if (notOrdinary.includes(bytes[quote - 1]) || bytes[quote + 1] === QUOTE) continue;
+    let before = quote - 1;
+    while (before > 0 && bytes[before] === SPACE && grammar.delimiter !== ' ') before--;
+    if (notOrdinary.includes(bytes[before]) || bytes[quote + 1] === QUOTE) continue;
     if (grammar.comment === undefined) return quote;
     const start = lines.startOf(quote);
     if (!startsWith(bytes, start, grammar.comment) && bytes[start + 2] !== END_OF_MARK) return quote;
