@@ -33,6 +33,8 @@ export function streamingArguments(job: StreamingJob): string[] {
     // The adapter puts these two before the site's own options.
     'mrjoin.am.java.opts': SMALL_RESERVATIONS,
     'mrjoin.task.java.opts': job.mayUseTls ? SMALL_RESERVATIONS : `${SMALL_RESERVATIONS} ${LATE_OPTIMIZER}`,
+    'mapreduce.map.env.GLIBC_TUNABLES': ONE_ARENA,
+    'mapreduce.reduce.env.GLIBC_TUNABLES': ONE_ARENA,
     ...BULK_TRANSFER,
     ...job.properties,
     // The result depends on those below, so they come after the user's.
@@ -55,13 +57,19 @@ export function streamingArguments(job: StreamingJob): string[] {
     // Tasks write their files through the adapter, so Hadoop's own writer is never to make one.
     ...['-output', job.output, '-lazyOutput', '-mapper', task('mrjoin-map')],
     ...(reducers > 0 ? ['-reducer', task('mrjoin-reduce'), '-partitioner', PARTITIONER] : []),
-    // Each of glibc's arenas maps 64 MB, which counts against YARN's limit on virtual memory.
+    // This does for Node what ONE_ARENA does for the JVM, and also works with an older glibc or Hadoop.
     ...['-cmdenv', 'MALLOC_ARENA_MAX=1'],
   ];
 }
 
 /** A JVM reserves over a gigabyte for classes and code, which YARN may count against its container. */
 const SMALL_RESERVATIONS = '-XX:CompressedClassSpaceSize=48m -XX:ReservedCodeCacheSize=64m';
+
+/**
+ * Each of glibc's arenas maps 64 MB, which counts against YARN's limit on virtual memory. A NodeManager forces its own
+ * MALLOC_ARENA_MAX on a task's JVM, but this setting wins over that variable.
+ */
+const ONE_ARENA = 'glibc.malloc.arena_max=1';
 
 /**
  * A task's JVM mostly moves bytes, and would spend a third of its time optimizing code that it has finished with. What

@@ -1,7 +1,9 @@
 // It replaces the running cluster, so it is a project of its own, which runs after the others.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { ROOT, run } from '../../support/shell.mjs';
+import { save, sql } from '../../formats/parquet/support.mjs';
+import { folderWith, ROOT, run } from '../../support/shell.mjs';
 import { byHand, expectSame, place } from '../cluster.mjs';
 
 const TABLES = { l: '1\ta\n2\tb\n', r: '2\tx\n3\ty\n' };
@@ -59,6 +61,36 @@ describe.concurrent("with YARN's limits on memory enforced", () => {
       const job = await site.locally(...args, ...plan);
       expect(job.status, job.stderr).toBe(0);
       expect(job.stderr).toContain('280,000 rows, 280,000 matched');
+    }
+  });
+
+  // One attempt each is allowed, so a job fails if YARN kills any of its tasks.
+  test.sequential('nor are jobs that read zstd and write Parquet, though one with a larger heap is', async () => {
+    const local = folderWith();
+    const rows = (count) => `SELECT i AS id, lpad(i::VARCHAR, 1000, '0') AS note FROM range(${count}) t(i)`;
+    // Each row group has a page of 10 MB.
+    await save(rows(280_000), join(local, 'held.parquet'), ', COMPRESSION zstd, ROW_GROUP_SIZE 10240');
+    await save(rows(400_000), join(local, 'l.parquet'), ', COMPRESSION zstd, ROW_GROUP_SIZE 10240');
+    await sql(`COPY (${rows(400_000)}) TO '${local}/l.csv.zst'`);
+    const names = ['held.parquet', 'l.parquet', 'l.csv.zst'];
+    const site = await place(Object.fromEntries(names.map((name) => [name, readFileSync(join(local, name))])));
+    let jobs = 0;
+    const joinTo = (left, strategy, ...options) =>
+      site.locally(
+        ...['join', site.hdfs(left), site.hdfs('held.parquet'), '--on', 'id', '--type', 'left'],
+        ...['-o', site.hdfs(`out-${++jobs}.parquet`), '--strategy', strategy, ...ONE_ATTEMPT, ...options],
+      );
+
+    const [tooLarge, ...within] = await Promise.all([
+      joinTo('l.parquet', 'broadcast', '-D', 'mapreduce.job.heap.memory-mb.ratio=0.8'),
+      joinTo('l.parquet', 'broadcast'),
+      joinTo('l.csv.zst', 'repartition'),
+      joinTo('l.parquet', 'repartition'),
+    ]);
+    expect(tooLarge.stderr).toContain('YARN killed a task for using too much virtual memory');
+    for (const job of within) {
+      expect(job.status, job.stderr).toBe(0);
+      expect(job.stderr).toContain('400,000 rows, 280,000 matched');
     }
   });
 });
