@@ -1,5 +1,5 @@
 // Writes and reads the tags that number a block's rows while their other cells pass through.
-import { copy, ESCAPE, LF, sameBytes, splat } from '../../../kernel/assembly/bytes';
+import { ESCAPE, LF, sameBytes, splat } from '../../../kernel/assembly/bytes';
 import { SET_END, SET_HAS_FOUND, SET_LINES, SET_SLOTS, TAG_BYTES, TAG_LETTER } from '../codes';
 
 const TAG_START = ESCAPE | (TAG_LETTER << 8);
@@ -21,19 +21,20 @@ function numberOf(letters: i32): i32 {
   return (halves & 0xfff) | ((halves >> 16) << 12);
 }
 
-/** Where the tag lies in the line that `lineEnd` has last been through. */
+/** Where the tag lies in the line that `copyLine` has copied last. */
 let tag = 0;
 
-/** Returns where the next line starts. */
-function lineEnd(line: i32): i32 {
+/** Copies a line with its line end, and returns that length. */
+function copyLine(line: i32, to: i32): i32 {
   let at = line;
   for (let length = 16; length === 16; at += length) {
     const bytes = v128.load(at);
+    v128.store(to + at - line, bytes);
     length = ctz(i8x16.bitmask(i8x16.eq(bytes, splat(LF))) | 0x10000);
     const tags = i8x16.bitmask(v128.and(i8x16.eq(bytes, splat(ESCAPE)), i8x16.eq(v128.load(at, 1), splat(TAG_LETTER))));
     if (ctz(tags) < length) tag = at + ctz(tags) - line;
   }
-  return at + 1;
+  return at + 1 - line;
 }
 
 function hashOf(line: i32, length: i32): i32 {
@@ -66,13 +67,12 @@ export function addLines(set: i32, slots: i32, from: i32, end: i32, rowNumbers: 
   let distinct = load<i32>(set, SET_LINES);
   let lines = 0;
   for (let line = from; line < end; ) {
-    const length = inline.always(lineEnd(line)) - line;
-    const tagAt = tag;
-    store<i32>(rowNumbers + 4 * lines, inline.always(numberOf(load<i32>(line + tagAt, 2))));
-    let index = distinct;
     // The line is copied with its tag blotted out, and the copy is kept only if it is new.
     const first = textEnd;
-    inline.always(copy(first, line, length));
+    const length = inline.always(copyLine(line, first));
+    const tagAt = tag;
+    store<i32>(rowNumbers + 4 * lines, inline.always(numberOf(load<i32>(first + tagAt, 2))));
+    let index = distinct;
     store<i32>(first + tagAt, ZERO_NUMBER);
     store<i32>(first + tagAt, ZERO_NUMBER, 2);
     if (slots > 0) {
@@ -81,8 +81,9 @@ export function addLines(set: i32, slots: i32, from: i32, end: i32, rowNumbers: 
       if (load<i32>(slot) === 0) store<u64>(slot, u64(first - set) | (u64((index << 8) | (hash & 0xff)) << 32));
       index = load<i32>(slot, 4) >>> 8;
     }
-    if (index !== distinct) store<i32>(set, 1, SET_HAS_FOUND);
-    else {
+    // The newest line is found whenever its rows go on in a later call, which says nothing for the hash table.
+    if (index < distinct - 1) store<i32>(set, 1, SET_HAS_FOUND);
+    if (index === distinct) {
       textEnd += length;
       distinct++;
     }
