@@ -119,13 +119,16 @@ export class WorkerPool {
         chunks(({ channel, bytes }) => sinks[channel].write(bytes)),
       );
     };
-    let given = 0;
+    let [turn, lastBytes] = [-1, 0];
     for await (const morsel of readAhead(morsels)) {
       // Large morsels go to as few threads as the memory allows, so only those need grow their buffers for them.
       const isLarge = bytesOf(morsel) > LARGE_BYTES;
       const fitting = isLarge ? Math.floor(this.spareBytes / (LARGE_COST * bytesOf(morsel))) : Infinity;
       const threads = isHuge(morsel) ? 1 : Math.min(Math.max(fitting, 1), workers.length);
-      pending.push([morsel, workers[given++ % threads].submit(morsel)]);
+      // A file or a row group often ends in a small morsel. If that took a turn, one thread could get all the large ones.
+      if (bytesOf(morsel) >= lastBytes / 2) turn++;
+      lastBytes = bytesOf(morsel);
+      pending.push([morsel, workers[turn % threads].submit(morsel)]);
       const ahead = isHuge(morsel) ? 0 : (isLarge ? 1 : MORSELS_AHEAD) * threads;
       while (pending.length > ahead) await collectOldest();
     }
