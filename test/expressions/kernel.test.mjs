@@ -8,7 +8,11 @@ import { forAll } from '../oracle/property.mjs';
 import { kernel, valuesOf } from './evaluating.mjs';
 
 const lines = fc.array(
-  fc.string({ unit: fc.constantFrom('a', 'a', 'bcdefgh', '\x11', '\x11', '\x100'), maxLength: 25, size: 'max' }),
+  fc.string({
+    unit: fc.constantFrom('a', 'a', 'bcdefgh', 'i'.repeat(29), '\x11', '\x11', '\x100'),
+    maxLength: 25,
+    size: 'max',
+  }),
   { minLength: 1, maxLength: 3 },
 );
 

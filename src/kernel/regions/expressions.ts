@@ -3,8 +3,12 @@
 // says where each row's cell starts, and the second where it ends.
 
 const LIST = 4096;
-export const ENDS_OF_PAIR = LIST;
-export const PAIR_BYTES = 2 * LIST;
+/**
+ * Each list of a pair is followed by a spare cache line. Lists that lay a multiple of 4 KB apart would compete for one
+ * set of the processor's first cache, which has room for only 8 to 12 of them.
+ */
+export const ENDS_OF_PAIR = LIST + 64;
+export const PAIR_BYTES = 2 * ENDS_OF_PAIR;
 
 /** Rows with more fields than this, or with more pieces, are left to the TypeScript. */
 export const MOST_FIELDS = 255;

@@ -88,18 +88,37 @@ export function splitRowFields(count: i32, fields: i32): void {
   }
 }
 
-/** A line of fewer than 64 bytes with no escape is split after one look. */
+/** Splits a line 64 bytes at a time, and returns its end. Returns -1 unless it has no escape, and exactly so many fields. */
+function splitPlainLine(row: i32, start: i32, limit: i32, fields: i32): i32 {
+  let pair = area + EXPRESSIONS_REGION + FIELD_PAIRS + 4 * row;
+  let left = fields;
+  let next = start;
+  for (let block = start; block < limit; block += 64) {
+    const breaks = inline.always(widePlacesOf(LF, block));
+    const within = breaks ^ (breaks - 1);
+    let marks = (inline.always(widePlacesOf(FIELD_SEPARATOR, block)) | breaks) & within;
+    left -= i32(popcnt(marks));
+    if (left < 0 || (inline.always(widePlacesOf(ESCAPE, block)) & within) !== 0) break;
+    for (; marks !== 0; pair += PAIR_BYTES, marks &= marks - 1) {
+      store<i32>(pair, next);
+      next = block + i32(ctz(marks)) + 1;
+      store<i32>(pair, next - 1, ENDS_OF_PAIR);
+    }
+    if (breaks === 0) continue;
+    if (left > 0 || next > limit) break;
+    store<i32>(pair, next - 1);
+    store<i32>(pair, next - 1, ENDS_OF_PAIR);
+    return next - 1;
+  }
+  return -1;
+}
+
 export function splitLineFields(from: i32, end: i32, fields: i32): i32 {
   let start = from;
   let row = 0;
   for (; row < BATCH && start < end; row++) {
-    const breaks = inline.always(widePlacesOf(LF, start));
-    const within = breaks ^ (breaks - 1);
-    const lineEnd = start + i32(ctz(breaks));
-    const isPlain = breaks !== 0 && lineEnd < end && (inline.always(widePlacesOf(ESCAPE, start)) & within) === 0;
-    const fieldEnds = (inline.always(widePlacesOf(FIELD_SEPARATOR, start)) | breaks) & within;
-    const isListed = isPlain && inline.always(listFields(row, start, lineEnd, fields, fieldEnds));
-    start = (isListed ? lineEnd : splitRow(row, start, end, fields, true)) + 1;
+    const lineEnd = inline.always(splitPlainLine(row, start, end, fields));
+    start = (lineEnd !== -1 ? lineEnd : splitRow(row, start, end, fields, true)) + 1;
   }
   store<i32>(area + EXPRESSIONS_REGION, start, STOPPED_AT);
   return row;
