@@ -138,3 +138,26 @@ test("more groups than the kernel's table holds, with sums of many sizes, come o
   expect([new Set(rows.map(([own]) => own)).size, rows.length]).toEqual([count, count]);
   expect(rows.find((row) => !isRight(row))).toBeUndefined();
 });
+
+test.each([32, 70])(
+  'min, max, first and last keep cells of up to %i bytes, in thousands of groups',
+  async (longest) => {
+    tune('{"blockBytes":50000}');
+    const [groups, count] = [5000, 20_000];
+    // The texts have the same first bytes, and some numbers are equal but for their spelling.
+    const tag = (n) => `parcel-${(n * 7919) % 1009}`.padEnd((n * 31) % (longest + 1), 'x');
+    const total = (n) => `${(n * 7) % 3}${n % 7 < 3 ? '.0' : ''}`;
+    const path = filesAt({
+      'c.csv': `id\n${lines(groups, (n) => n)}`,
+      'o.csv': `customer,tag,total\n${lines(count, (n) => `${n % groups},${tag(n)},${total(n)}`)}`,
+    });
+    const expected = Array.from({ length: groups }, (_, id) => {
+      const members = Array.from({ length: count / groups }, (_, turn) => id + turn * groups);
+      const [tags, totals] = [members.map(tag).sort(), members.map(total).sort()];
+      const least = totals.findLast((own) => Number(own) === Number(totals[0]));
+      return [String(id), tags[0], tags.at(-1), tag(members[0]), tag(members.at(-1)), least];
+    });
+    const agg = 'min(tag), max(tag), first(tag), last(tag), min(total)';
+    expect(await rowsOf(run({ agg }, path))).toEqual(expected);
+  },
+);

@@ -20,6 +20,10 @@ export interface AggregateCalls {
    * Returns the row that it hands back, or `count`.
    */
   mergeLane(first: number, count: number, counts: number, units: number, scales: number): number;
+  /** Does as `addToLane` for an extreme, from the place `first` on. The rows' cells are in two lists of addresses. */
+  addExtremes(first: number, count: number, records: number, sign: number, starts: number, ends: number): number;
+  /** Does as `mergeLane` for an extreme. */
+  mergeExtremes(first: number, count: number, records: number, sign: number): number;
   /**
    * Writes up to a batch of groups at GROUP_TEXT, as many as there is room for, and returns their number. Each is
    * its key, followed by finished cells and a line break, or else by its saved state. The WRITTEN lists say where.

@@ -18,17 +18,29 @@ export const WRITTEN_STARTS = RUN_GROUPS + LIST;
 export const WRITTEN_ENDS = WRITTEN_STARTS + LIST;
 export const WRITTEN_KEY_STARTS = WRITTEN_ENDS + LIST;
 export const WRITTEN_KEY_ENDS = WRITTEN_KEY_STARTS + LIST;
-/** The decimals that are added to a lane, laid out as the lists of a `Vector` are. */
+/** The decimals that are added to a sum, laid out as the lists of a `Vector` are, or the two numbers that rank each cell. */
 export const ADDED_UNITS = WRITTEN_KEY_ENDS + LIST;
 export const ADDED_SCALES = ADDED_UNITS + 2 * LIST;
 
-// A lane is a `count` or a decimal `sum` whose lists the kernel can reach. It has these addresses, and a count has only the first.
+// A lane is an aggregate whose lists the kernel can reach, and is described by these words. A decimal sum has three addresses,
+// and a count only the first. An extreme (`min`, `max`, `first` or `last`) has the address of its records, and a sign.
 export const LANE_COUNTS = 0;
 export const LANE_UNITS = 4;
 export const LANE_SCALES = 8;
-export const LANE_BYTES = 12;
+export const LANE_SIGN = 12;
+export const LANE_BYTES = 16;
 export const MOST_LANES = 64;
 export const LANES = ADDED_SCALES + LIST;
+
+// An extreme has this record for each group.
+export const EXTREME_MAJOR = 0;
+/** The second number that ranks the cell, plus one. It is 0 while the group has no cell. */
+export const EXTREME_MINOR = 8;
+/** The cell's length. If the cell lies outside the record, this is the bitwise complement of its length. */
+export const EXTREME_LENGTH = 12;
+export const EXTREME_CELL = 16;
+export const EXTREME_ROOM = 32;
+export const EXTREME_BYTES = EXTREME_CELL + EXTREME_ROOM;
 
 // A whole number of a saved state is written in digits of six bits, which have these bits set too.
 export const DIGIT = 0x40;
@@ -47,6 +59,6 @@ export const KEY_TEXT = GROUP_TEXT + GROUP_TEXT_BYTES + SLACK;
 export const KEY_TEXT_BYTES = 2 << 20;
 /** The table's lists are allocated here while there is room. */
 export const GROUP_LISTS = KEY_TEXT + KEY_TEXT_BYTES + SLACK;
-export const GROUP_LISTS_BYTES = 12 << 20;
+export const GROUP_LISTS_BYTES = 18 << 20;
 
 export const AGGREGATES_REGION_BYTES = GROUP_LISTS + GROUP_LISTS_BYTES;

@@ -37,9 +37,13 @@ export interface Accumulator {
 }
 
 export interface Lane {
-  lists: [counts: Float64Array, units?: Float64Array, scales?: Uint8Array];
+  lists: [counts: Float64Array, units?: Float64Array, scales?: Uint8Array] | [records: Int32Array];
   /** The kernel can merge and save this state, but not write its value. */
   isAverage?: boolean;
+  /** An extreme has its records as its one list. Its sign is 1 if the greatest wins, and -1 if the least does. */
+  sign?: number;
+  /** Some cells lie outside their records, so the kernel cannot write this state. */
+  hasLongCells?: boolean;
 }
 
 export function appendCount(out: ByteBuffer, count: number): void {

@@ -3,6 +3,9 @@
 // Each group has its best cell, and two numbers that rank it: a value's nearest double, a time's seconds and nanoseconds,
 // the first bytes of a text, or the row's place in its table. Most rows lose by those alone. Only if they tie are the cells
 // compared. Of equal values that are spelled differently, such as 1.0 and 1.00, the last in byte order wins.
+//
+// The numbers and a short cell lie together in one record, on which the kernel can work too. `kernel/regions/aggregates.ts`
+// has its layout. Once a group has had a longer cell, its record points into a buffer of long cells.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { compareBytes, copyBytes, textAt } from '../../base/bytes.js';
 import { NULL_CELL } from '../../base/escapes.js';
@@ -11,9 +14,10 @@ import type { Expression, Kind } from '../../expressions/expression.js';
 import { valueWriter } from '../../expressions/spell.js';
 import type { Vector } from '../../expressions/vectors.js';
 import { CELLS } from '../../formats/spelling.js';
+import * as region from '../../kernel/regions/aggregates.js';
 import { rankOf } from '../../values/ranks.js';
 import { trimmed } from '../../values/text.js';
-import type { Accumulator, GroupedRows } from './accumulator.js';
+import type { Accumulator, GroupedRows, Lane } from './accumulator.js';
 import { type CellWriter, compareCells } from './cell-texts.js';
 import type { GroupMemory } from './group-memory.js';
 import type { Aggregate } from './grouping.js';
@@ -22,14 +26,25 @@ import { appendBytes, appendDouble, appendWhole, type StateReader } from './stat
 /** So many bytes of a text fit in a double. */
 const RANKED_BYTES = 6;
 
+/** The kernel's memory has room for so many records of each of four extremes. */
+export const RECORDS_IN_KERNEL = 2 ** 16;
+/** A longer list of records grows straight to RECORDS_IN_KERNEL, because the kernel's memory is not used twice. */
+const FEW_RECORDS = 2 ** 12;
+
+const { EXTREME_BYTES, EXTREME_MAJOR, EXTREME_MINOR, EXTREME_LENGTH, EXTREME_CELL, EXTREME_ROOM } = region;
+
+// In place of a long cell, a record says where the cell starts and how much room it has there.
+const LONG_START = EXTREME_CELL;
+const LONG_ROOM = EXTREME_CELL + 4;
+
 export class Extreme implements Accumulator {
-  readonly bytesEach = 28;
-  private majors = new Float64Array(0);
-  private minors = new Int32Array(0);
-  /** Where each group's cell lies in `cells`. A group with no cell ends at 0. */
-  private starts = new Int32Array(0);
-  private ends = new Int32Array(0);
-  private readonly cells = new ByteBuffer();
+  readonly bytesEach = EXTREME_BYTES;
+  private list = new Int32Array(0);
+  private records = new DataView<ArrayBufferLike>(this.list.buffer);
+  private readonly longCells = new ByteBuffer();
+  /** `findCell` leaves the range of a cell here. */
+  private cellStart = 0;
+  private cellEnd = 0;
   private readonly candidate = new ByteBuffer();
   /** This is 1 if the greatest wins, and -1 if the least does. */
   private readonly sign: number;
@@ -43,74 +58,104 @@ export class Extreme implements Accumulator {
   }
 
   get bytes(): number {
-    return this.cells.length;
+    return this.longCells.length;
   }
 
   resize(groups: number, memory: GroupMemory): void {
-    this.majors = memory.resized(this.majors, groups);
-    this.minors = memory.resized(this.minors, groups);
-    this.starts = memory.resized(this.starts, groups);
-    this.ends = memory.resized(this.ends, groups);
+    const records = memory.kernel && groups > FEW_RECORDS ? Math.max(groups, RECORDS_IN_KERNEL) : groups;
+    const length = (records * EXTREME_BYTES) / 4;
+    if (length <= this.list.length) return;
+    this.list = memory.resized(this.list, length);
+    this.records = new DataView(this.list.buffer, this.list.byteOffset, this.list.byteLength);
   }
 
   clear(groups: number): void {
-    this.ends.fill(0, 0, groups);
-    this.cells.length = 0;
+    this.list.fill(0, 0, (groups * EXTREME_BYTES) / 4);
+    this.longCells.length = 0;
   }
 
-  add({ rows, count, groups, ordinals }: GroupedRows, value: Vector, shown = value): void {
+  add(chosen: GroupedRows, value: Vector, shown = value): void {
+    for (let at = 0; at < chosen.count; at++) this.addRow(chosen.rows[at], chosen, value, shown);
+  }
+
+  addRow(row: number, { groups, ordinals }: GroupedRows, value: Vector, shown: Vector): void {
     const { ranksBy, candidate } = this;
-    for (let at = 0; at < count; at++) {
-      const row = rows[at];
-      const isNull = value.hasNulls && value.nulls[row] === 1;
-      if (isNull && ranksBy !== 'place') continue;
-      let major = ranksBy === 'place' ? ordinals[row] : majorOf(ranksBy, value, row);
-      let minor = isTime(ranksBy) ? value.nanos[row] : 0;
-      // NaN is greater than any other double.
-      if (Number.isNaN(major)) [major, minor] = [Infinity, 1];
-      const order = this.orderOf(groups[row], major, minor);
-      if (order < 0) continue;
-      candidate.length = 0;
-      if (isNull) candidate.appendText(NULL_CELL);
-      else this.writeCell(candidate, shown, row);
-      if (order > 0 || this.winsTie(groups[row], candidate.view, 0, candidate.length))
-        this.keep(groups[row], major, minor, candidate.view, 0, candidate.length);
-    }
+    const isNull = value.hasNulls && value.nulls[row] === 1;
+    if (isNull && ranksBy !== 'place') return;
+    const record = EXTREME_BYTES * groups[row];
+    let major = ranksBy === 'place' ? ordinals[row] : majorOf(ranksBy, value, row);
+    let minor = isTime(ranksBy) ? value.nanos[row] : 0;
+    // NaN is greater than any other double.
+    if (Number.isNaN(major)) [major, minor] = [Infinity, 1];
+    const order = this.orderOf(record, major, minor);
+    if (order < 0) return;
+    candidate.length = 0;
+    if (isNull) candidate.appendText(NULL_CELL);
+    else this.writeCell(candidate, shown, row);
+    if (order > 0 || this.winsTie(record, candidate.view, 0, candidate.length))
+      this.keep(record, major, minor, candidate.view, 0, candidate.length);
+  }
+
+  /** Lists the two numbers that rank each row, for the kernel. */
+  rank({ rows, count, ordinals }: GroupedRows, value: Vector, majors: Float64Array, minors: Int32Array): void {
+    const { ranksBy } = this;
+    if (isTime(ranksBy)) minors.set(value.nanos);
+    else minors.fill(0);
+    if (ranksBy !== 'decimal' && ranksBy !== 'text') majors.set(ranksBy === 'place' ? ordinals : value.values);
+    else for (let at = 0; at < count; at++) majors[rows[at]] = majorOf(ranksBy, value, rows[at]);
   }
 
   save(group: number, out: ByteBuffer): void {
-    appendWhole(out, this.ends[group] === 0 ? 0 : 1 + this.minors[group]);
-    if (this.ends[group] === 0) return;
-    appendDouble(out, this.majors[group]);
-    appendBytes(out, this.cells.view, this.starts[group], this.ends[group]);
+    const record = EXTREME_BYTES * group;
+    const minor = this.records.getInt32(record + EXTREME_MINOR, true);
+    appendWhole(out, minor);
+    if (minor === 0) return;
+    appendDouble(out, this.records.getFloat64(record + EXTREME_MAJOR, true));
+    appendBytes(out, this.findCell(record), this.cellStart, this.cellEnd);
   }
 
   merge(group: number, from: StateReader): void {
+    const record = EXTREME_BYTES * group;
     const minor = from.whole() - 1;
     if (minor < 0) return;
     const major = from.double();
     const start = from.bytes();
-    const order = this.orderOf(group, major, minor);
-    if (order > 0 || (order === 0 && this.winsTie(group, from.view, start, from.at)))
-      this.keep(group, major, minor, from.view, start, from.at);
+    const order = this.orderOf(record, major, minor);
+    if (order > 0 || (order === 0 && this.winsTie(record, from.view, start, from.at)))
+      this.keep(record, major, minor, from.view, start, from.at);
   }
 
   write(group: number, out: ByteBuffer): void {
-    if (this.ends[group] === 0) out.appendText(NULL_CELL);
-    else out.append(this.cells.view, this.starts[group], this.ends[group]);
+    const record = EXTREME_BYTES * group;
+    if (this.records.getInt32(record + EXTREME_MINOR, true) === 0) out.appendText(NULL_CELL);
+    else out.append(this.findCell(record), this.cellStart, this.cellEnd);
   }
 
-  /** The result is above zero if these numbers beat the group's, and below zero if they lose. */
-  private orderOf(group: number, major: number, minor: number): number {
-    if (this.ends[group] === 0) return 1;
-    const own = this.majors[group];
-    return this.sign * (major === own ? minor - this.minors[group] : major > own ? 1 : -1);
+  lane(): Lane {
+    return { lists: [this.list], sign: this.sign, hasLongCells: this.longCells.length > 0 };
   }
 
-  private winsTie(group: number, view: DataView, start: number, end: number): boolean {
-    const cells = this.cells.view;
-    const ownStart = this.starts[group];
-    const ownEnd = this.ends[group];
+  /** Returns the view in which a record's cell lies, and sets `cellStart` and `cellEnd`. */
+  private findCell(record: number): DataView {
+    const { records } = this;
+    const length = records.getInt32(record + EXTREME_LENGTH, true);
+    this.cellStart = length < 0 ? records.getInt32(record + LONG_START, true) : record + EXTREME_CELL;
+    this.cellEnd = this.cellStart + (length < 0 ? ~length : length);
+    return length < 0 ? this.longCells.view : records;
+  }
+
+  /** The result is above zero if these numbers beat the record's, and below zero if they lose. */
+  private orderOf(record: number, major: number, minor: number): number {
+    const ownMinor = this.records.getInt32(record + EXTREME_MINOR, true) - 1;
+    if (ownMinor < 0) return 1;
+    const own = this.records.getFloat64(record + EXTREME_MAJOR, true);
+    const order = major === own ? minor - ownMinor : major > own ? 1 : -1;
+    return (this.sign * order) | 0;
+  }
+
+  private winsTie(record: number, view: DataView, start: number, end: number): boolean {
+    const cells = this.findCell(record);
+    const { cellStart: ownStart, cellEnd: ownEnd } = this;
     if (this.ranksBy === 'text') return this.sign * compareCells(view, start, end, cells, ownStart, ownEnd) > 0;
     const order = compareBytes(view, start, end, cells, ownStart, ownEnd);
     if (order === 0 || this.ranksBy !== 'decimal') return order > 0;
@@ -121,21 +166,27 @@ export class Extreme implements Accumulator {
     return rank === ownRank ? order > 0 : this.sign > 0 === rank > ownRank;
   }
 
-  /** A cell's room is a power of two, so a group leaves behind less than its longest cell takes. */
-  private keep(group: number, major: number, minor: number, view: DataView, start: number, end: number): void {
-    const { cells, starts, ends } = this;
+  private keep(record: number, major: number, minor: number, view: DataView, start: number, end: number): void {
+    const { records } = this;
     const length = end - start;
-    if (ends[group] === 0 || length > cells.view.getInt32(starts[group] - 4, true)) {
-      const room = 1 << (32 - Math.clz32(length));
-      cells.reserve(4 + room);
-      cells.view.setInt32(cells.length, room, true);
-      starts[group] = cells.length + 4;
-      cells.length += 4 + room;
-    }
-    copyBytes(view, start, length, cells.view, starts[group]);
-    ends[group] = starts[group] + length;
-    this.majors[group] = major;
-    this.minors[group] = minor;
+    const wasLong = records.getInt32(record + EXTREME_LENGTH, true) < 0;
+    const isLong = wasLong || length > EXTREME_ROOM;
+    if (length > (wasLong ? records.getInt32(record + LONG_ROOM, true) : EXTREME_ROOM)) this.makeRoom(record, length);
+    records.setFloat64(record + EXTREME_MAJOR, major, true);
+    records.setInt32(record + EXTREME_MINOR, minor + 1, true);
+    records.setInt32(record + EXTREME_LENGTH, isLong ? ~length : length, true);
+    const cells = this.findCell(record);
+    copyBytes(view, start, length, cells, this.cellStart);
+  }
+
+  /** A long cell's room is a power of two, so a group leaves behind less than its longest cell takes. */
+  private makeRoom(record: number, length: number): void {
+    const { records, longCells } = this;
+    const room = 1 << (32 - Math.clz32(length));
+    longCells.reserve(room);
+    records.setInt32(record + LONG_START, longCells.length, true);
+    records.setInt32(record + LONG_ROOM, room, true);
+    longCells.length += room;
   }
 }
 

@@ -89,9 +89,11 @@ export class GroupTable {
     this.makeRoom();
     reader.view = view;
     for (const accumulator of this.accumulators) {
-      const [counts, units, scales] = (rows === memory.kernel?.rows && memory.addressesOf(accumulator.lane?.())) || [];
+      const [list, units, scales, sign] =
+        (rows === memory.kernel?.rows && memory.addressesOf(accumulator.lane?.())) || [];
       for (let row = 0; row < count; row++) {
-        if (counts) row = (memory.kernel as Kernel).wasm.mergeLane(row, count, counts, units, scales);
+        if (sign) row = (memory.kernel as Kernel).wasm.mergeExtremes(row, count, list, sign);
+        else if (list) row = (memory.kernel as Kernel).wasm.mergeLane(row, count, list, units, scales);
         if (row === count) break;
         reader.at = starts[row];
         accumulator.merge(memory.rowGroups[row], reader);
@@ -152,15 +154,25 @@ export class GroupTable {
       if (isFinished) text.appendByte(LF);
     }
     rows.view = text.view;
-    return rows;
+    return text.isHome ? this.inKernel(rows) : rows;
+  }
+
+  /** Returns the same batch with addresses in place of its offsets into `text`, so that the kernel can partition it. */
+  private inKernel({ lists, count }: Rows): Rows {
+    const { kernelRows } = this;
+    const { byteOffset } = this.text.bytes;
+    for (let at = 0; at < lists.length; at++) kernelRows.lists[at] = lists[at] + byteOffset;
+    kernelRows.count = count;
+    return kernelRows;
   }
 
   /** Tells the kernel of the accumulators and returns their number, or 0 unless it can write them all. */
   private listLanes(isFinished: boolean): number {
     const { accumulators, memory } = this;
-    const lanes = accumulators.map((own) =>
-      isFinished && own.lane?.()?.isAverage ? undefined : memory.addressesOf(own.lane?.()),
-    );
+    const lanes = accumulators.map((own) => {
+      const lane = own.lane?.();
+      return lane?.hasLongCells || (isFinished && lane?.isAverage) ? undefined : memory.addressesOf(lane);
+    });
     if (!this.keys.isInKernel || lanes.includes(undefined) || lanes.length > region.MOST_LANES) return 0;
     memory.words(region.LANES, (lanes.length * region.LANE_BYTES) / 4).set(lanes.flat() as number[]);
     return lanes.length;

@@ -8,11 +8,12 @@ import { AGGREGATES_REGION } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { ADDED_SCALES, ADDED_UNITS } from '../../kernel/regions/aggregates.js';
 import type { Accumulator } from './accumulator.js';
+import { Extreme, RECORDS_IN_KERNEL } from './extreme.js';
 import { GroupTable } from './group-table.js';
 import type { Aggregation } from './grouping.js';
 
-/** The most groups that are kept at once. With one more batch of groups, the usual lists still fit in the kernel's memory. */
-const MOST_GROUPS = 2 ** 17 - 2 * BATCH_ROWS;
+/** The most groups for which the usual lists fit in the kernel's memory. */
+const MOST_GROUPS = 2 ** 17;
 
 export class PartialGroups {
   readonly batch: Batch;
@@ -22,6 +23,7 @@ export class PartialGroups {
   readonly ordinals = new Float64Array(BATCH_ROWS);
   /** For each aggregate, the evaluators of its value and of the text that shows it. */
   private readonly args: (Evaluator | undefined)[][];
+  private readonly mostGroups: number;
 
   constructor(
     { aggregates, fields }: Aggregation,
@@ -32,11 +34,14 @@ export class PartialGroups {
     this.table = new GroupTable(aggregates, sizes, kernel);
     this.groups = this.table.memory.rowGroups;
     this.args = aggregates.map(({ value, shown }) => [value, shown].map((own) => own && evaluatorOf(own, this.batch)));
+    const hasExtremes = this.table.accumulators.some((own) => own instanceof Extreme);
+    // The table is checked only between batches, and makes room for a batch ahead.
+    this.mostGroups = (hasExtremes ? RECORDS_IN_KERNEL : MOST_GROUPS) - 2 * BATCH_ROWS;
   }
 
   /** Once this is true, the states should be handed on and the table cleared. */
   get isFull(): boolean {
-    return this.table.count >= MOST_GROUPS || this.table.bytes >= this.sizes.tuning.spillBytes;
+    return this.table.count >= this.mostGroups || this.table.bytes >= this.sizes.tuning.spillBytes;
   }
 
   add(selection: Selection): void {
@@ -46,13 +51,34 @@ export class PartialGroups {
     table.memory.chosenRows.set(rows);
     for (const [at, [value, shown]] of this.args.entries()) {
       const [accumulator, vector] = [table.accumulators[at], value?.evaluate(selection)];
+      if (accumulator instanceof Extreme && vector) {
+        this.addExtremes(accumulator, selection, vector, shown?.evaluate(selection) ?? vector);
+        continue;
+      }
       const added = this.addInKernel(accumulator, count, vector);
       if (added === count) continue;
-      accumulator.add(
-        { rows: rows.subarray(added), count: count - added, groups, ordinals },
-        vector,
-        shown?.evaluate(selection),
-      );
+      accumulator.add({ rows: rows.subarray(added), count: count - added, groups, ordinals }, vector);
+    }
+  }
+
+  /** The kernel can add the rows if the text that shows each value still lies in its row, where it is already a cell. */
+  private addExtremes(extreme: Extreme, { rows, count }: Selection, value: Vector, shown: Vector): void {
+    const { batch, groups, ordinals } = this;
+    const { memory } = this.table;
+    const { kernel } = memory;
+    const chosen = { rows, count, groups, ordinals };
+    const [records, , , sign] = memory.addressesOf(extreme.lane()) ?? [];
+    const isInRow =
+      shown.view === kernel?.rows.view && batch.lists?.holds(shown) && batch.starts.includes(shown.starts);
+    if (!kernel || !records || !isInRow || value.hasNulls) {
+      extreme.add(chosen, value, shown);
+      return;
+    }
+    const majors = kernel.floats(AGGREGATES_REGION + ADDED_UNITS, BATCH_ROWS);
+    extreme.rank(chosen, value, majors, memory.words(ADDED_SCALES, BATCH_ROWS));
+    for (let at = 0; at < count; at++) {
+      at = kernel.wasm.addExtremes(at, count, records, sign, shown.starts.byteOffset, shown.ends.byteOffset);
+      if (at < count) extreme.addRow(rows[at], chosen, value, shown);
     }
   }
 

@@ -5,7 +5,8 @@ import {
   ADDED_SCALES,
   ADDED_UNITS,
   CHOSEN_ROWS,
-  DIGIT,
+  EXTREME_BYTES,
+  EXTREME_MINOR,
   GROUP_TEXT,
   GROUP_TEXT_BYTES,
   HAS_CARRY,
@@ -13,9 +14,9 @@ import {
   LANE_BYTES,
   LANE_COUNTS,
   LANE_SCALES,
+  LANE_SIGN,
   LANE_UNITS,
   LANES,
-  MORE_DIGITS,
   NEGATIVE,
   ROW_GROUPS,
   SCALE_SHIFT,
@@ -27,31 +28,12 @@ import {
 } from '../../regions/aggregates';
 import { area, byteAt, copy, ESCAPE, FIELD_SEPARATOR, LF } from '../bytes';
 import { eightDigits, MINUS, POINT, twice, ZERO } from '../decimals/digits';
+import { writeExtreme } from './extremes';
+import { cursor, readFrom, readWhole, writeWhole } from './wholes';
 
 /** No lane's state or cell is longer than this. */
 const LANE_ROOM = 64;
 const LETTER_N = 0x4e;
-
-/** `readWhole` reads here, and moves on. */
-let cursor = 0;
-
-function readWhole(): i64 {
-  let digit = byteAt(cursor++);
-  let value = i64(digit & 63);
-  for (let shift: i64 = 6; digit >= MORE_DIGITS; shift += 6) {
-    digit = byteAt(cursor++);
-    value |= i64(digit & 63) << shift;
-  }
-  return value;
-}
-
-function writeWhole(to: i32, value: i64): i32 {
-  let out = to;
-  let rest = value;
-  for (; rest > 63; rest >>= 6) store<u8>(out++, MORE_DIGITS | DIGIT | i32(rest & 63));
-  store<u8>(out, DIGIT | i32(rest));
-  return out + 1;
-}
 
 /** Returns false, and changes nothing, unless a double holds the sum at the scale that the group has. */
 function addUnits(group: i32, known: f64, added: f64, scale: i32, units: i32, scales: i32): bool {
@@ -82,7 +64,7 @@ export function mergeLane(first: i32, count: i32, counts: i32, units: i32, scale
   for (let row = first; row < count; row++) {
     const group = load<i32>(area + AGGREGATES_REGION + 4 * row, ROW_GROUPS);
     const known = load<f64>(counts + 8 * group);
-    cursor = load<i32>(area + 4 * row, STARTS);
+    readFrom(load<i32>(area + 4 * row, STARTS));
     const added = inline.always(readWhole());
     if (units !== 0) {
       const flags = i32(inline.always(readWhole()));
@@ -118,7 +100,16 @@ function writeSum(to: i32, units: i64, scale: i32): i32 {
   return end + 1;
 }
 
+function writeNull(to: i32): i32 {
+  store<u16>(to, ESCAPE | (LETTER_N << 8));
+  return to + 2;
+}
+
 function writeLane(to: i32, lane: i32, group: i32, isFinished: bool): i32 {
+  if (load<i32>(lane, LANE_SIGN) !== 0) {
+    const record = load<i32>(lane, LANE_COUNTS) + EXTREME_BYTES * group;
+    return isFinished && load<i32>(record, EXTREME_MINOR) === 0 ? writeNull(to) : writeExtreme(to, record, isFinished);
+  }
   const count = i64(load<f64>(load<i32>(lane, LANE_COUNTS) + 8 * group));
   if (load<i32>(lane, LANE_UNITS) === 0) return isFinished ? writeDigits(to, count, 1) : writeWhole(to, count);
   const units = i64(load<f64>(load<i32>(lane, LANE_UNITS) + 8 * group));
@@ -127,9 +118,7 @@ function writeLane(to: i32, lane: i32, group: i32, isFinished: bool): i32 {
     const flags = (scale << SCALE_SHIFT) | (units < 0 ? NEGATIVE : 0);
     return inline.always(writeWhole(writeWhole(writeWhole(to, count), flags), abs(units)));
   }
-  if (count > 0) return writeSum(to, units, scale);
-  store<u16>(to, ESCAPE | (LETTER_N << 8));
-  return to + 2;
+  return count > 0 ? writeSum(to, units, scale) : writeNull(to);
 }
 
 export function writeGroups(first: i32, end: i32, keyStarts: i32, lanes: i32, isFinished: bool): i32 {

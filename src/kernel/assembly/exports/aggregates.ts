@@ -1,2 +1,3 @@
+export { addExtremes, mergeExtremes } from '../aggregates/extremes';
 export { numberGroupKeys } from '../aggregates/keys';
 export { addToLane, mergeLane, writeGroups } from '../aggregates/lanes';
