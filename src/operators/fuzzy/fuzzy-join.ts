@@ -25,6 +25,8 @@ import type { FuzzyBuild } from './text-index.js';
 /** A messy table often has the same few texts many times, so this many bytes of recent searches are remembered. */
 const REMEMBERED_BYTES = 4 << 20;
 const BYTES_PER_SEARCH = 128;
+/** A search among no more texts than this is quicker than remembering it. */
+const FEW_TEXTS = 8;
 
 export class FuzzyJoin {
   private readonly searcher: Searcher;
@@ -126,17 +128,13 @@ export class FuzzyJoin {
   private search(): Candidate[] | undefined {
     const { searcher, remembered } = this;
     const { text, wordBytes } = this.reader;
+    if (!searcher.ask(text.view, 0, wordBytes, text.length)) return undefined;
+    if (searcher.rivals <= FEW_TEXTS) return this.searchAfresh();
     const query = text.bytes.toString('latin1', 0, text.length);
-    let found = remembered.get(query);
-    if (found || !searcher.ask(text.view, 0, wordBytes, text.length)) return found;
+    const known = remembered.get(query);
+    if (known) return known;
 
-    const { minScore, top } = this.job.fuzzy;
-    const least = Math.min(minScore, this.notes.leastScoreShown);
-    found = searcher.search(Math.max(top, 2), least, top > 1 ? PERFECT : CLOSE_GAP);
-    const best = found.length === 1 ? scoreOf(found[0]) : -1;
-    if (best >= minScore && best - CLOSE_GAP < least)
-      found = searcher.search(2, Math.max(best - CLOSE_GAP, 0), PERFECT);
-
+    const found = this.searchAfresh();
     this.rememberedBytes += BYTES_PER_SEARCH + query.length + 8 * found.length;
     if (this.rememberedBytes > REMEMBERED_BYTES) {
       remembered.clear();
@@ -145,8 +143,19 @@ export class FuzzyJoin {
     return found;
   }
 
+  private searchAfresh(): Candidate[] {
+    const { searcher } = this;
+    const { minScore, top } = this.job.fuzzy;
+    const least = Math.min(minScore, this.notes.leastScoreShown);
+    const found = searcher.search(Math.max(top, 2), least, top > 1 ? PERFECT : CLOSE_GAP);
+    const best = found.length === 1 ? scoreOf(found[0]) : -1;
+    const mayMissSecond = best >= minScore && best - CLOSE_GAP < least;
+    return mayMissSecond ? searcher.search(2, Math.max(best - CLOSE_GAP, 0), PERFECT) : found;
+  }
+
   private partnersAmong(found: Candidate[], chosen?: Candidate): Candidate[] {
     const { minScore, top } = this.job.fuzzy;
+    if (found.length === 0) return found;
     const fitting = found.filter((candidate, rank) => rank < top && scoreOf(candidate) >= minScore);
     if (chosen === undefined || fitting.length === 0) return fitting;
     if (chosen !== NO_CANDIDATE) return [chosen];

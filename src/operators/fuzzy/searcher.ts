@@ -63,6 +63,11 @@ export class Searcher {
     return true;
   }
 
+  /** The number of right texts that have the query's key. */
+  get rivals(): number {
+    return this.groupEnds[this.firstText] - this.firstText;
+  }
+
   /**
    * Returns up to `wanted` of the query's candidates that have the `least` score, best first. Those that are more than
    * `window` below the best may be missing.
