@@ -28,12 +28,17 @@ const digitsAt = (reached: number): number => (reached >> 1) + 3;
 const NONE = -1;
 const EDGES_PER_TURN = 1 << 21;
 
+const PREFETCHED_NAMES = 32;
+const PREFETCHED_STEPS = 8;
+
 export class QuantityWalk {
   /** The search's own name is the first of these. A name is among them if `places` points at it. */
   private readonly reached: Int32Array;
   private readonly digits: Float64Array;
   private readonly large = new Map<number, bigint>();
   private readonly places: Int32Array;
+  /** The names that `prefetch` has climbed to. The last entry is written so that the compiler keeps its reads. */
+  private readonly climbers = new Int32Array(PREFETCHED_NAMES + 1);
   private end = 0;
   private edgesFollowed = 0;
 
@@ -52,6 +57,7 @@ export class QuantityWalk {
     const { pairs } = texts;
     texts.open(textOf(graph, from), textOf(graph, to));
     for (let child = from; child < to; child++) {
+      if (child % PREFETCHED_NAMES === 0) this.prefetch(child, Math.min(to - child, PREFETCHED_NAMES));
       this.findAncestors(child);
       this.addUp();
       for (let at = REACHED_WORDS; at < this.end; at += REACHED_WORDS) {
@@ -64,6 +70,30 @@ export class QuantityWalk {
       yield { channel: RESULT, bytes: new Uint8Array(0) };
     }
     yield* pairs.finish();
+  }
+
+  /** Climbs from several names at once, along their first edges, so that the processor waits for their ancestors together. */
+  private prefetch(from: number, names: number): void {
+    const { climbers, places } = this;
+    const { nodes, forks } = this.graph;
+    const { values } = this.quantities;
+    let read = 0;
+    for (let at = 0; at < names; at++) climbers[at] = from + at;
+    for (let step = 0, count = names; step < PREFETCHED_STEPS && count > 0; step++) {
+      let kept = 0;
+      for (let at = 0; at < count; at++) {
+        const up = nodes[climbers[at] * NODE_WORDS + UP];
+        read ^= places[climbers[at]];
+        climbers[kept] = forkOf(up) + 1;
+        kept += +(up !== NO_PARENT);
+      }
+      count = kept;
+      for (let at = 0; at < count; at++) {
+        read ^= values[climbers[at] + 1];
+        climbers[at] = forks[climbers[at] + PARENT];
+      }
+    }
+    climbers[PREFETCHED_NAMES] = read;
   }
 
   private findAncestors(child: number): void {

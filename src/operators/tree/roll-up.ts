@@ -11,20 +11,18 @@ import { DEPTH, DESCENDANTS, REPEAT, TOTALS, UP } from './held-nodes.js';
 import { NO_NODE } from './name-index.js';
 import { endOf, STATE, startOf } from './nodes.js';
 import { States } from './states.js';
+import { NODES_AT_ONCE, touchWithParents } from './touch.js';
 
 /** Until a name's state is whole, this word has the number of its group, counted from 1. */
 const GROUP = TOTALS;
 const NO_GROUP = 0;
 
-const NAMES_BETWEEN_CHECKS = 1024;
-
-/** `rows` has the node of each row, and `order` has every name after all of its children. */
+/** `rows` has the node of each row, and `order` has the leaves first, and every other name after all of its children. */
 export function rollUp(job: TreeJob, arena: Arena, rows: Int32Array, order: Int32Array): void {
   const { view, words } = arena;
   const states = new States(job);
   const repeats = rows.filter((node) => words[(node >> 2) + DEPTH] === REPEAT);
-  let groups = 0;
-  for (const node of order) if (words[(node >> 2) + DESCENDANTS] > 0) words[(node >> 2) + GROUP] = ++groups;
+  let groups = numberParents(words, order);
   for (const node of repeats) words[(words[(node >> 2) + UP] >> 2) + GROUP] ||= ++groups;
   // The states lie outside the arena, but count against the same memory.
   arena.allocate(states.bytesEach * (groups + 1));
@@ -33,6 +31,25 @@ export function rollUp(job: TreeJob, arena: Arena, rows: Int32Array, order: Int3
     states.merge(words[(words[(node >> 2) + UP] >> 2) + GROUP], view, startOf(view, node, STATE));
 
   const saved = new ByteBuffer();
+  for (let from = 0; from < order.length; from += NODES_AT_ONCE) {
+    const to = Math.min(from + NODES_AT_ONCE, order.length);
+    touchWithParents(words, order, from, to, GROUP);
+    handUp(arena, states, saved, order.subarray(from, to));
+    if (states.bytes > arena.freeBytes) throw new OutOfRoom();
+  }
+}
+
+/** Gives a group to each name that has children, and returns their number. Such names come last in the order. */
+function numberParents(words: Int32Array, order: Int32Array): number {
+  let groups = 0;
+  for (let at = order.length - 1; at >= 0 && words[(order[at] >> 2) + DESCENDANTS] > 0; at--)
+    words[(order[at] >> 2) + GROUP] = ++groups;
+  return groups;
+}
+
+/** Finishes the state of each of these names, and merges it into that of its parent. */
+function handUp(arena: Arena, states: States, saved: ByteBuffer, order: Int32Array): void {
+  const { view, words } = arena;
   for (let at = 0; at < order.length; at++) {
     const node = order[at];
     const group = words[(node >> 2) + GROUP];
@@ -48,6 +65,5 @@ export function rollUp(job: TreeJob, arena: Arena, rows: Int32Array, order: Int3
     words[(node >> 2) + TOTALS] = state;
     const parent = words[(node >> 2) + UP];
     if (parent !== NO_NODE) states.merge(words[(parent >> 2) + GROUP], view, state);
-    if (at % NAMES_BETWEEN_CHECKS === 0 && states.bytes > arena.freeBytes) throw new OutOfRoom();
   }
 }
