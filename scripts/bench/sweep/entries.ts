@@ -232,8 +232,8 @@ const OTHER_COMMANDS = [
   selfJoin('--closure', { rows: 2.9 }),
   selfJoin('--closure --multiply quantity', { rows: 2.9, ...why.climbed }),
   selfJoin('--components', { rows: 1 }),
-  selfJoin('--tree --label child', { rows: 1, ...why.descended }),
-  selfJoin("--tree --agg 'sum(quantity) as total'", { rows: 1, ...why.descended }),
+  selfJoin('--tree --label child', { rows: 1, ...why.descended() }),
+  selfJoin("--tree --agg 'sum(quantity) as total'", { rows: 1, ...why.descended('sum(quantity::BIGINT)') }),
 ];
 
 const SIDES = '--left bare-orders.tsv --right bare-customers.tsv';

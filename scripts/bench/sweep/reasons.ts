@@ -125,11 +125,16 @@ export const climbed = recursive(
   'SELECT child, ancestor, sum(total) FROM walk GROUP BY ALL',
 );
 
-/** The peer finds roots, depths and paths, and is spared the descendants. */
-export const descended = recursive(
-  'SELECT *, child AS root, 0 AS depth, child AS path FROM edges WHERE parent IS NULL',
-  "SELECT e.*, root, depth + 1, path || '/' || e.child FROM walk w JOIN edges e ON e.parent = w.child",
-);
+/** The peer walks down for roots, depths and paths, and up for the descendants and any further aggregates. */
+export const descended = (aggregates = ''): Facts =>
+  recursive(
+    'SELECT *, child AS root, 0 AS depth, child AS path FROM edges WHERE parent IS NULL',
+    "SELECT e.*, root, depth + 1, path || '/' || e.child FROM walk w JOIN edges e ON e.parent = w.child",
+    `, above AS (
+      SELECT child, quantity FROM edges
+      UNION ALL SELECT parent, a.quantity FROM above a JOIN edges USING (child) WHERE parent IS NOT NULL
+    ) FROM walk JOIN (SELECT child, count(*) - 1 AS descendants, ${aggregates} FROM above GROUP BY child) USING (child)`,
+  );
 
 export const sortedInPipe = (options = '', sortOptions = ''): Facts =>
   inBash(
