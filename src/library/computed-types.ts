@@ -1,5 +1,5 @@
 // The type of an expression's values. It is known where the expression is one call of a function with a fixed result.
-import type { Call, Unquoted } from './list-types.js';
+import type { FunctionCall, Unquoted } from './list-types.js';
 
 /** An exact number. It is a `number` unless a double would round it, and then a bigint if whole, or else its digits. */
 export type Decimal = number | bigint | string;
@@ -25,7 +25,7 @@ type TestFunction = 'starts_with' | 'contains' | 'regexp_matches';
 
 /** The type of the values of `Expression`. `Columns` is the type of the row that it reads. */
 export type Computed<Expression, Columns> =
-  Call<Expression> extends [infer Name, infer Arguments]
+  FunctionCall<Expression> extends [infer Name, infer Arguments]
     ? Name extends 'count'
       ? number
       : Name extends 'sum'

@@ -89,7 +89,10 @@ export class Job<Result = Row> implements AsyncIterable<string[]> {
     const request = this.request();
     const { options } = request;
     if (options.output !== undefined)
-      throw usageError('the rows go to the `output` option', 'Call run(), or leave `output` out.');
+      throw usageError(
+        'the rows cannot be returned, because the job has the `output` option',
+        'Call run(), or leave `output` out.',
+      );
     options.signal?.throwIfAborted();
     const stop = new AbortController();
     const signal = AbortSignal.any([stop.signal, options.signal ?? [], outer ?? []].flat());

@@ -79,7 +79,7 @@ export type Renaming<Item, Start extends string = ''> = Item extends `${infer Wo
   : undefined;
 
 /** Reads an expression that is one call, such as `sum(a * b)` but not `sum(a) * sum(b)`, as its name and arguments. */
-export type Call<Text> = Text extends `${infer Name}(${infer Arguments})`
+export type FunctionCall<Text> = Text extends `${infer Name}(${infer Arguments})`
   ? IsClosed<Arguments> extends true
     ? [Lowercase<Trimmed<Name>>, Trimmed<Arguments>]
     : undefined

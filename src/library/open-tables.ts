@@ -13,7 +13,7 @@ import { sideName } from '../rules/join-types.js';
 import { keyColumns, possibleKeyColumns, shapedColumns } from './key-columns.js';
 import { AS_TABLE, contentOf, isAsync, isJob, NamedTable } from './table.js';
 
-interface Place {
+interface TableContext {
   /** Such as "the left array". */
   nameFor(kind: string): string;
   keys(): ColumnRef[];
@@ -46,34 +46,42 @@ export async function openTables(request: Request, given: readonly unknown[], en
   return { ...request, inputs: inputs.slice(0, first), options: { ...request.options, with: steps } };
 }
 
-async function open(table: unknown, place: Place): Promise<Input> {
+async function open(table: unknown, context: TableContext): Promise<Input> {
   const { content, options = {} } = table instanceof NamedTable ? table : { content: table };
   const { name, columns } = options;
-  if (types.isUint8Array(content)) return { name: name ?? place.nameFor('buffer'), bytes: content };
+  if (types.isUint8Array(content)) return { name: name ?? context.nameFor('buffer'), bytes: content };
   if (isJob(content)) {
     const own: Column[] = [];
-    const stream = content[AS_TABLE](own, place.keys(), place.ended);
-    return { name: name ?? place.nameFor('job'), stream, format: 'jsonl', types: own };
+    const stream = content[AS_TABLE](own, context.keys(), context.ended);
+    return { name: name ?? context.nameFor('job'), stream, format: 'jsonl', types: own };
   }
   // Lower layers refuse a readline interface.
   if (isText(content) || isAsync(Object(content).stream) || 'getPrompt' in Object(content)) return content as Input;
-  const named = { columns, optional: columns ? [] : place.shaped };
+  const declared = { columns, optional: columns ? [] : context.shaped };
   const { heldObjects, streamedObjects } = await import('./objects/input.js');
   if (!isAsync(content)) {
-    place.ended.throwIfAborted();
+    context.ended.throwIfAborted();
     const kind = Array.isArray(content) ? 'array' : 'iterable';
-    return heldObjects(content as Iterable<unknown>, name ?? place.nameFor(kind), named, place.keys, place.ended);
+    return heldObjects(
+      content as Iterable<unknown>,
+      name ?? context.nameFor(kind),
+      declared,
+      context.keys,
+      context.ended,
+    );
   }
 
   const isBytes = content instanceof Readable && !content.readableObjectMode;
   const asText = (stream: AsyncIterable<unknown>) => (name === undefined ? stream : { name, stream }) as Input;
   if (isBytes) return asText(content);
-  const own = name ?? place.nameFor('stream');
-  const { first, all } = await peek(content, own, place.ended);
+  const own = name ?? context.nameFor('stream');
+  const { first, all } = await peek(content, own, context.ended);
   if (isText(first.value) || types.isUint8Array(first.value)) return asText(all);
-  if (!first.done) return streamedObjects(all, own, named);
+  if (!first.done) return streamedObjects(all, own, declared);
   // With nothing to show what it would have held, only names say that it is of objects.
-  return columns || place.keys().some(isName) ? heldObjects([], own, named, place.keys, place.ended) : asText(all);
+  return columns || context.keys().some(isName)
+    ? heldObjects([], own, declared, context.keys, context.ended)
+    : asText(all);
 }
 
 /** It reads no further ahead than one item, as a source may give the same object each time. */

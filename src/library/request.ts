@@ -57,7 +57,7 @@ function pairedColumns(pairs: object): string {
   if (entries.length > 0 && entries.every(([, right]) => isText(right)))
     return entries.map((pair) => pair.map(inQuotes).join('=')).join(',');
   throw usageError(
-    'the option on is an object that does not pair names',
+    'the object given as `on` does not map left column names to right ones',
     "Give each left name with its right name, as in { customerId: 'id' }.",
   );
 }

@@ -22,22 +22,22 @@ export type RowOf<Table> = [Table] extends [NamedTable<infer Content>]
       : [Table] extends [TextInput | Uint8Array]
         ? Row
         : [Table] extends [Rows<infer Given>]
-          ? Columns<Plain<Given>>
+          ? ColumnsOf<Plain<Given>>
           : Row;
 
 type Plain<Value> = Value extends Date | Buffer ? Value : Value extends { toJSON(): infer Json } ? Json : Value;
-type Cell<Value> = Value extends undefined ? null : Plain<Value>;
+type ColumnValue<Value> = Value extends undefined ? null : Plain<Value>;
 /** If no row has an optional property, the table has no such column. */
 type Absent<Given, Name extends keyof Given> = object extends Pick<Given, Name> ? undefined : never;
 type Method = (...args: never) => unknown;
 
-type Columns<Given> = [keyof Given] extends [never]
+type ColumnsOf<Given> = [keyof Given] extends [never]
   ? Row
   : string extends keyof Given
     ? Row
     : {
         [Name in Exclude<keyof Given, symbol> as [Given[Name]] extends [Method] ? never : `${Name}`]:
-          | Cell<Given[Name]>
+          | ColumnValue<Given[Name]>
           | Absent<Given, Name>;
       };
 
@@ -100,7 +100,7 @@ type Scored<Columns, Type, Fill> = [Type] extends ['semi' | 'anti']
   : true extends May<Type, 'semi' | 'anti'>
     ? Row
     : (IsOpen<Columns> extends true
-        ? Row & Omit<Known<Columns>, 'score'>
+        ? Row & Omit<KnownColumns<Columns>, 'score'>
         : 'score' extends Lowercase<keyof Columns & string>
           ? Row & Omit<Columns, 'score' | 'Score' | 'SCORE'>
           : Columns) &
@@ -142,11 +142,11 @@ type Filled<Value, Fill> = Fill extends undefined ? Value : null extends Value ?
 
 /** The aggregates take the place of the right table's columns. A file is taken to have none of their names. */
 export type Aggregated<Left, Aggregates, Alias> = true extends IsOpen<Left> | IsOpen<Aggregates>
-  ? Row & Known<Left> & Omit<Known<Aggregates>, KnownNames<Left>>
+  ? Row & KnownColumns<Left> & Omit<KnownColumns<Aggregates>, KnownNames<Left>>
   : Left & Suffixed<Aggregates, Left, Alias>;
 
-type Known<Columns> = { [Name in keyof Columns as string extends Name ? never : Name]: Columns[Name] };
-type KnownNames<Columns> = keyof Known<Columns>;
+type KnownColumns<Columns> = { [Name in keyof Columns as string extends Name ? never : Name]: Columns[Name] };
+type KnownNames<Columns> = keyof KnownColumns<Columns>;
 
 /** Under `update`, each right column is merged into the left one of its name, or else follows the left columns. */
 type Updated<Left, Right, Type, Fill, Keys extends unknown[]> = [Left | Right, IsOpen<Left>, IsOpen<Right>] extends [

@@ -38,12 +38,12 @@ export async function suggestForProgram(tables: unknown[], options: object): Pro
 
 function checkNames(options: object): void {
   const names = formsOf('suggest', 'library').map(({ name }) => camelCase(name));
-  const [stranger] =
+  const [unknownName] =
     Object.entries(Object(options)).find(([name, value]) => value !== undefined && !names.includes(name)) ?? [];
-  if (stranger === undefined) return;
-  const likely = nearestWord(stranger, names);
+  if (unknownName === undefined) return;
+  const likely = nearestWord(unknownName, names);
   throw usageError(
-    `suggest() has no option ${quoted(stranger)}`,
+    `suggest() has no option ${quoted(unknownName)}`,
     likely ? `Did you mean ${likely}?` : 'It takes two tables, and the options that say how to read them.',
   );
 }

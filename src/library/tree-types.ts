@@ -3,7 +3,7 @@ import type { Items } from './list-types.js';
 import type { Aggregate, Aggregated, AllOf, Flat, Option, RowOf, Shaped, TextRow } from './row-types.js';
 
 /** The type of the column that the option `child` or `parent` names. */
-type Named<Own, Name> = [Own] extends [TextRow]
+type TypeOfColumn<Own, Name> = [Own] extends [TextRow]
   ? Name extends keyof Own
     ? Own[Name]
     : string | null
@@ -27,11 +27,14 @@ type Position<Name> = {
 
 type Totals<Own, Agg> = [Agg] extends [undefined] ? unknown : AllOf<Aggregate<Items<Agg>, Own, '', undefined>>;
 
-export type TreeRow<Table, Options, Own = RowOf<Table>, Child = Named<Own, Option<Options, 'child'>>> = Shaped<
+export type TreeRow<Table, Options, Own = RowOf<Table>, Child = TypeOfColumn<Own, Option<Options, 'child'>>> = Shaped<
   Flat<
     Aggregated<
       Own,
-      Added<Flat<Position<Child | Named<Own, Option<Options, 'parent'>>> & Totals<Own, Option<Options, 'agg'>>>, Child>,
+      Added<
+        Flat<Position<Child | TypeOfColumn<Own, Option<Options, 'parent'>>> & Totals<Own, Option<Options, 'agg'>>>,
+        Child
+      >,
       'tree'
     >
   >,

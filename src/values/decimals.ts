@@ -1,13 +1,13 @@
 // Adds decimals exactly. An as-of join needs this for the distances that floats are too coarse for.
 
 /** A term's value is `digits` × 10^`exponent`, and its magnitude is below 10^`size`. */
-interface Term {
+interface Addend {
   digits: bigint;
   exponent: number;
   size: number;
 }
 
-function termOf(decimal: string, sign: bigint): Term {
+function addendOf(decimal: string, sign: bigint): Addend {
   const [mantissa, power = '0'] = decimal.split(/e/i);
   const [whole, fraction = ''] = mantissa.split('.');
   const digits = BigInt(whole + fraction);
@@ -20,14 +20,14 @@ const NEGLIGIBLE = 20;
 
 /** Returns the sum of `added` minus the sum of `taken`. Its sign is exact, however many digits lie between the terms. */
 export function sumOf(added: string[], taken: string[]): { sign: number; value: number } {
-  const terms = [...added.map((text) => termOf(text, 1n)), ...taken.map((text) => termOf(text, -1n))];
+  const addends = [...added.map((text) => addendOf(text, 1n)), ...taken.map((text) => addendOf(text, -1n))];
   let digits = 0n;
   let exponent = 0;
-  for (const term of terms.filter((term) => term.digits !== 0n).sort((a, b) => b.size - a.size)) {
-    if (digits === 0n) exponent = term.exponent;
-    if (term.size < exponent - NEGLIGIBLE) break;
-    const lowest = Math.min(exponent, term.exponent);
-    digits = digits * 10n ** BigInt(exponent - lowest) + term.digits * 10n ** BigInt(term.exponent - lowest);
+  for (const addend of addends.filter((addend) => addend.digits !== 0n).sort((a, b) => b.size - a.size)) {
+    if (digits === 0n) exponent = addend.exponent;
+    if (addend.size < exponent - NEGLIGIBLE) break;
+    const lowest = Math.min(exponent, addend.exponent);
+    digits = digits * 10n ** BigInt(exponent - lowest) + addend.digits * 10n ** BigInt(addend.exponent - lowest);
     exponent = lowest;
   }
   return { sign: Math.sign(Number(digits)), value: Number(`${digits}e${exponent}`) };

@@ -49,6 +49,6 @@ export function numberRemedy(cell: ByteText): string {
     "regexp_replace(x, '[^0-9.-]', '', 'g')",
   ];
   if (cell.includes('(')) return 'turn its brackets into a minus sign with replace, and remove any other signs';
-  if (/^[^.,]*,\d{3}\D*$/.test(cell)) return `write ${point} if the comma parts thousands, or else ${comma}`;
+  if (/^[^.,]*,\d{3}\D*$/.test(cell)) return `write ${point} if the comma separates thousands, or else ${comma}`;
   return `write ${/,\d+\D*$/.test(cell) ? comma : point} to read it`;
 }

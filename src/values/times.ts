@@ -121,10 +121,7 @@ export class TimeReader {
     const fault = (reason: string, remedy: string): Misfit => ({ reason: `${shown(cell)} ${reason}`, remedy });
     const zoneFault = (reason: string, remedy: string): Misfit => ({ ...fault(reason, remedy), isZoneFault: true });
     if (!exists(time) || Math.abs(time.offset ?? 0) >= DAY) {
-      return fault(
-        'is no date or time that exists',
-        'Mend the value, or give the order of its parts with --time-format.',
-      );
+      return fault('is not a valid date or time', 'Mend the value, or give the order of its parts with --time-format.');
     }
     if ((time.date !== undefined) !== this.scale.dated) {
       const reason = time.date

@@ -84,7 +84,7 @@ export class ValueReader {
     if (kind === 'address') return parseAddress(text, takesIntegers)?.toString() ?? misfit(text, this.scale);
     return {
       reason: `the first rows hold no value, so the kind of ${shown(text)} is not known`,
-      remedy: 'Name it with --compare number, time, address or text.',
+      remedy: 'Name the kind with --compare number, time, address or text.',
     };
   }
 

@@ -186,7 +186,7 @@ describe('refusals', () => {
     [`${NUMBERS}\n"a\nb",2,2\na,NA,2\n`, NUMBERS, { asOf: 't' }, /l.csv:6: "NA" is not a number.*--null NA/s],
     [NUMBERS, `${NUMBERS}a,3,2\n`, { between: 't=t,u' }, /r.csv:3: the range from "3" to "2" ends before it starts/],
     [`${TIMES}a,2024-03-01T10:00Z,\n`, TIMES, { asOf: 't' }, /l.csv:3: .* names a zone.*--time-zone/s],
-    [`${TIMES}a,2023-02-29,\n`, TIMES, { asOf: 't' }, /l.csv:3: "2023-02-29" is no date/],
+    [`${TIMES}a,2023-02-29,\n`, TIMES, { asOf: 't' }, /l.csv:3: "2023-02-29" is not a valid date/],
     [`${TIMES}a,2024-10-27 02:30,\n`, TIMES, { asOf: 't', timeZone: 'Europe/Paris' }, /l.csv:3: .* came twice/],
     [`${TIMES}a,2024-03-31 02:30,\n`, TIMES, { asOf: 't', timeZone: 'Europe/Paris' }, /l.csv:3: .* never came/],
     [TIMES, TIMES, { asOf: 't', timeZone: 'IST' }, /could mean several zones/],

@@ -64,7 +64,7 @@ class FolderScanner implements Scanner {
   scan(block: Block): Iterable<Rows> {
     const { scanner, splicer } = this.partOf(block);
     this.last = scanner;
-    return splicer ? splicer.splice(scanner.scan(block), block.partition ?? NO_VALUES) : scanner.scan(block);
+    return splicer ? splicer.splice(scanner.scan(block), block.partition ?? NO_PARTITION_VALUES) : scanner.scan(block);
   }
 
   linesOfRows(block: Block): number[] {
@@ -87,4 +87,4 @@ class FolderScanner implements Scanner {
   }
 }
 
-const NO_VALUES: (ByteText | null)[] = [];
+const NO_PARTITION_VALUES: (ByteText | null)[] = [];

@@ -87,7 +87,7 @@ export class DeltaSchema {
       const text = partitionText(String(value), type);
       if (text === undefined)
         throw damaged(
-          `${quoted(String(value))} is no ${typeName(type)}, as the partition column ${shown(name)} is`,
+          `${quoted(String(value))} does not fit the type ${typeName(type)} of the partition column ${shown(name)}`,
           this.table,
         );
       if (type.kind === 'timestamp' && type.utc && !value.endsWith('Z')) {

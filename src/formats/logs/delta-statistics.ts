@@ -69,12 +69,12 @@ export function fileBounds(json: string, fields: (LoggedField | undefined)[], wi
 const MOST_TRUSTED_DIGITS = 15;
 
 /** Spark ends a truncated string with one of these characters, and writes half of a surrogate pair as `?`. */
-const CUT_END = /[?\x7f\ufffd\u{10ffff}\p{Surrogate}]+$/u;
+const TRUNCATION_MARKS = /[?\x7f\ufffd\u{10ffff}\p{Surrogate}]+$/u;
 
 function boundOf(text: string, type: ColumnType, isGreatest: boolean): ByteText | undefined {
   switch (type.kind) {
     case 'string': {
-      const prefix = toByteText(text.replace(CUT_END, ''));
+      const prefix = toByteText(text.replace(TRUNCATION_MARKS, ''));
       return isGreatest ? afterPrefix(prefix) : prefix;
     }
     case 'timestamp':

@@ -100,6 +100,6 @@ export function readingEntry<T>(read: () => T, file: string, line?: number): T {
   try {
     return read();
   } catch (error) {
-    throw error instanceof JoinError ? error : damaged('an entry is cut short or makes no sense', file, line);
+    throw error instanceof JoinError ? error : damaged('an entry is cut short or malformed', file, line);
   }
 }

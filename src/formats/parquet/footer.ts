@@ -23,7 +23,7 @@ const ENCRYPTED_MAGIC = 'PARE';
 const END_BYTES = 8;
 const USUAL_FOOTER_BYTES = 1 << 16;
 
-const NO_SENSE = 'its footer makes no sense';
+const NO_SENSE = 'its footer is malformed';
 
 /** A Thrift struct as the library decodes it, with a member such as `field_3` for each field. */
 export type RawStruct = ReturnType<typeof deserializeTCompactProtocol>;
@@ -85,7 +85,8 @@ async function footerBytes(file: Origin, tail: Buffer): Promise<Buffer> {
 function decodeFooter({ name, size = 0 }: Origin, thrift: Buffer): Footer {
   const { rows, counted, list } = outline(new ThriftCursor(thrift));
   // Some writers leave the file's count at zero.
-  if (counted.rows !== 0 && rows !== counted.rows) throw new Unreadable("its row groups don't add up to its rows");
+  if (counted.rows !== 0 && rows !== counted.rows)
+    throw new Unreadable("the row counts of its row groups don't add up to its total");
   const { columns, leaves, properties, bytes } = schemaOf(without(thrift, [counted, list]));
   const index = rangeIndexOf(properties.get('pandas'), columns, rows);
   const data = { start: MAGIC.length, end: size - thrift.length };

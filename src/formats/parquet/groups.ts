@@ -93,7 +93,7 @@ function readChunk(cursor: ThriftCursor, leaf: Leaf, data: ByteRange): Chunk {
   }
   if (isElsewhere || physical === undefined) return { ...chunk, start: 0, end: 0, values: 0, valueBytes: 0 };
   if (!(chunk.start >= data.start && chunk.end >= chunk.start && chunk.end <= data.end) || physical !== leaf.physical) {
-    throw new Unreadable("a column's pages are not where or what its footer says");
+    throw new Unreadable('the footer gives a column chunk an impossible position or the wrong type');
   }
   chunk.isOutOfReach = false;
   return chunk;

@@ -145,7 +145,7 @@ export class LeafReader {
     const { leaf, space } = this;
     const isPlain = encoding === 'PLAIN' || encoding === 'PLAIN_DICTIONARY';
     if (!isPlain || leaf.kind === codes.BOOLEAN) throw pages.unknownEncoding(encoding);
-    if (entries * (leaf.width || 4) > end - at) throw new Unreadable('a dictionary makes no sense');
+    if (entries * (leaf.width || 4) > end - at) throw new Unreadable('a dictionary page is too short for its entries');
     checkPageSize(entries * codes.CELL_BYTES);
     const values = space.allocate(entries * codes.CELL_BYTES);
     this.findValues({ at, end, width: leaf.width }, values, entries, space.area());

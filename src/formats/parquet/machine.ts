@@ -133,9 +133,9 @@ export type Cell = [address: number, length: number];
 const REASONS: Record<number, string> = {
   [codes.ENDS_EARLY]: 'a page ends before its values do',
   [codes.BAD_SNAPPY]: 'a page does not decompress',
-  [codes.BAD_RUNS]: "a page's levels or indexes make no sense",
+  [codes.BAD_RUNS]: "a page's levels or indexes are malformed",
   [codes.BAD_INDEX]: 'a value is not in its dictionary',
-  [codes.BAD_DELTAS]: "a page's deltas make no sense",
+  [codes.BAD_DELTAS]: "a page's deltas are malformed",
   [codes.BAD_TIME]: 'a time is not within a day',
 };
 

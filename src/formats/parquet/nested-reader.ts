@@ -11,7 +11,7 @@ import type { Leaf, Shape } from './schema.js';
 const BATCH_BYTES = 1 << 18;
 const AT_END = -1;
 
-const disagree = (): Unreadable => new Unreadable("the levels of its parts don't agree");
+const disagree = (): Unreadable => new Unreadable('the repetition or definition levels of its nested fields disagree');
 
 /** Goes through a leaf's entries one by one. */
 class Cursor {

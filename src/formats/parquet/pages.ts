@@ -22,7 +22,7 @@ export interface PageHeader {
   levelEncodings?: Encoding[];
 }
 
-const NO_SENSE = "a page's header makes no sense";
+const NO_SENSE = "a page's header is malformed";
 
 export function readPageHeader(bytes: Uint8Array): PageHeader {
   const reader = { view: viewOf(bytes), offset: 0 };

@@ -36,7 +36,7 @@ export function toPlain(
   }
   if (encoding !== 'BYTE_STREAM_SPLIT' && encoding !== 'ALP') throw unknownEncoding(encoding);
   const reader = { view: new DataView(machine.bytes.buffer, from, end - from), offset: 0 };
-  const bytes = decoding("a page's values make no sense", () => {
+  const bytes = decoding("a page's values are malformed", () => {
     const values =
       encoding === 'ALP' ? alpDecode(reader, count, physical) : byteStreamSplit(reader, count, physical, width);
     return Array.isArray(values) ? Buffer.concat(values) : bufferOf(values);

@@ -68,7 +68,7 @@ export function readSchema(
   let leafCount = 0;
   const readNode = (parent?: { level: number; repeat: number; path: string[] }): Node => {
     const element = elements[next++];
-    if (element?.name === undefined) throw new Unreadable('its schema makes no sense');
+    if (element?.name === undefined) throw new Unreadable('its schema is malformed');
     const repetition = element.repetition_type ?? 'REQUIRED';
     const own = {
       level: parent ? parent.level + Number(repetition !== 'REQUIRED') : 0,
@@ -76,7 +76,7 @@ export function readSchema(
       path: parent ? [...parent.path, element.name] : [],
     };
     if (own.path.length > DEEPEST) {
-      throw new Unreadable(`its schema is more than ${DEEPEST} levels deep`, 'Write it again with fewer.');
+      throw new Unreadable(`its schema is more than ${DEEPEST} levels deep`, 'Write it again with less nesting.');
     }
     if (parent && !element.num_children && element.type) {
       const meaning = arrow[leafCount];

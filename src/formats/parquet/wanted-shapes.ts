@@ -23,7 +23,7 @@ export function wantedShapes(spec: TypedSpec, own: Shape[], file: string): Map<n
   for (const column of spec.wanted ?? names.keys()) {
     const shape = all[column];
     if (shape?.refused) {
-      const reason = `column ${shown(shape.name)} holds ${shape.refused}, a type that mrjoin can't carry`;
+      const reason = `column ${shown(shape.name)} holds ${shape.refused}, a type that mrjoin does not support`;
       throw new JoinError('BAD_FILE', reason, `${LEAVE_OUT}, or write the file again with it as text.`, { file });
     }
     if (shape) shapes.set(column, widenedTo(shape, types[column]));

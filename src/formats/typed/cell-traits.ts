@@ -6,6 +6,7 @@
 import code from '../../../build/traits.wasm';
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { escapeCell } from '../../base/escapes.js';
+import { survivesDouble } from '../../values/numbers.js';
 import * as layout from './trait-layout.js';
 import type { Column } from './types.js';
 
@@ -28,16 +29,9 @@ export interface Summary {
 const PAGE_BYTES = 1 << 16;
 const COLUMN_WORDS = layout.COLUMN_BYTES / 4;
 
-const significantDigits = (number: string): string => number.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '');
-
-function survivesDouble(text: string): boolean {
-  const spelled = String(Number(text));
-  return spelled === text || significantDigits(spelled) === significantDigits(text);
-}
-
 /** Wraps the WebAssembly that is built from `assembly/`. All writers of a thread take turns with one instance. */
-class Machine {
-  private static shared?: Machine;
+class TraitScanner {
+  private static shared?: TraitScanner;
   readonly wasm: Functions;
   bytes = Buffer.alloc(0);
 
@@ -50,18 +44,18 @@ class Machine {
   }
 
   /** Returns the shared instance, with the columns' records copied into its memory. */
-  static holding(records: Buffer, columns: number): Machine {
-    Machine.shared ??= new Machine();
-    const machine = Machine.shared;
-    const { memory } = machine.wasm;
-    const lacking = layout.COLUMNS + records.length + 16 - machine.bytes.length;
+  static holding(records: Buffer, columns: number): TraitScanner {
+    TraitScanner.shared ??= new TraitScanner();
+    const scanner = TraitScanner.shared;
+    const { memory } = scanner.wasm;
+    const lacking = layout.COLUMNS + records.length + 16 - scanner.bytes.length;
     if (lacking > 0) {
       memory.grow(Math.ceil(lacking / PAGE_BYTES));
-      machine.bytes = Buffer.from(memory.buffer);
+      scanner.bytes = Buffer.from(memory.buffer);
     }
-    records.copy(machine.bytes, layout.COLUMNS);
-    machine.wasm.startRows(columns);
-    return machine;
+    records.copy(scanner.bytes, layout.COLUMNS);
+    scanner.wasm.startRows(columns);
+    return scanner;
   }
 
   /** Runs `take` on one window of the rows after another. `skip` gets the start of a cell that is longer than a window. */
@@ -100,11 +94,11 @@ function recordsOf(columns: Column[]): Buffer {
 export function traitWatcher(columns: Column[], seen: Record<string, number>): (rows: Buffer) => Buffer {
   const records = recordsOf(columns);
   return (rows) => {
-    const machine = Machine.holding(records, columns.length);
-    machine.inWindows(rows, machine.wasm.watchCells);
-    if (records.compare(machine.bytes, layout.COLUMNS, layout.COLUMNS + records.length) === 0) return rows;
-    machine.bytes.copy(records, 0, layout.COLUMNS);
-    const words = new Int32Array(machine.bytes.buffer, layout.COLUMNS);
+    const scanner = TraitScanner.holding(records, columns.length);
+    scanner.inWindows(rows, scanner.wasm.watchCells);
+    if (records.compare(scanner.bytes, layout.COLUMNS, layout.COLUMNS + records.length) === 0) return rows;
+    scanner.bytes.copy(records, 0, layout.COLUMNS);
+    const words = new Int32Array(scanner.bytes.buffer, layout.COLUMNS);
     for (const [column, { type }] of columns.entries()) {
       const summary = words.subarray(column * COLUMN_WORDS, column * COLUMN_WORDS + layout.SUMMARY_WORDS);
       if (type.late) seen[`${column},${summary}`] = 1;
@@ -140,13 +134,13 @@ export function respeller(columns: Column[]): (rows: Buffer) => Buffer {
     out.length += bytes.copy(out.bytes, out.length);
   };
   return (rows) => {
-    const machine = Machine.holding(records, columns.length);
+    const scanner = TraitScanner.holding(records, columns.length);
     const take = (to: number): number => {
-      const next = machine.wasm.respellCells(to);
-      append(machine.bytes.subarray(layout.OUTPUT, layout.OUTPUT + machine.bytes.readInt32LE(layout.OUTPUT_LENGTH)));
+      const next = scanner.wasm.respellCells(to);
+      append(scanner.bytes.subarray(layout.OUTPUT, layout.OUTPUT + scanner.bytes.readInt32LE(layout.OUTPUT_LENGTH)));
       return next;
     };
-    machine.inWindows(rows, take, append);
+    scanner.inWindows(rows, take, append);
     return out.take();
   };
 }

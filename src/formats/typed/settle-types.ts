@@ -25,7 +25,7 @@ const NAMES_SHOWN = 5;
 const REASONS = {
   spelling: 'some are spelled like codes, such as 007, +1 or 1e3',
   digits: "some have more digits than the result's format keeps",
-  places: 'they differ in their places, like 1.5 and 1.50',
+  places: 'they differ in their decimal places, like 1.5 and 1.50',
 };
 type Reason = keyof typeof REASONS;
 

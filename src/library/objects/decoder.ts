@@ -2,7 +2,8 @@
 import { fromByteText } from '../../base/text.js';
 import type { ComputedType } from '../../expressions/expression.js';
 import { type Column, isNumber } from '../../formats/typed/types.js';
-import type { MarkedType } from './shape.js';
+import { survivesDouble } from '../../values/numbers.js';
+import type { MarkedType } from './observed-type.js';
 
 /** It is given no null. */
 type Reviver = (value: unknown) => unknown;
@@ -50,8 +51,7 @@ function parseExactly(line: string): unknown {
 function exactly({ text }: LongNumber): unknown {
   const number = Number(text);
   if (/^-?\d+$/.test(text)) return Number.isSafeInteger(number) ? number : BigInt(text);
-  const digits = (spelled: string): string => spelled.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '');
-  return digits(String(number)) === digits(text) ? number : text;
+  return survivesDouble(text) ? number : text;
 }
 
 const anyValue: Reviver = (value) => (value instanceof LongNumber ? exactly(value) : eachMember(value, anyValue));

@@ -6,47 +6,50 @@ import { type ByteText, quoted, toByteText } from '../../base/text.js';
 import { type Column, MOST_DECIMAL_DIGITS, NO_VALUES } from '../../formats/typed/types.js';
 import { suggest } from '../../options/suggest.js';
 import { hasMethod, isRecord } from '../../options/value-types.js';
-import { KINDS, Shape } from './shape.js';
+import { KINDS, ObservedType } from './observed-type.js';
 
 const DEEPEST = 64;
 const CHUNK_BYTES = 1 << 16;
 /** Rows with large numbers are held back up to this size, in case a bigint turns up in their column. */
 const MOST_HELD_BACK_BYTES = 8 << 20;
 /** A placeholder for a large number whose spelling is not decided yet. JSON text never holds a raw NUL. */
-const PLACE_OF_NUMBER = '\0';
+const NUMBER_PLACEHOLDER = '\0';
 
 /** The columns that a table has even if none of its rows has such a property. */
-export interface Named {
+export interface DeclaredColumns {
   columns?: readonly string[];
   /** These are null, and only their names reach them. So a result has them only if it selects them. */
   optional: ByteText[];
 }
 
 export class ObjectEncoder {
-  private readonly shape = new Shape(Infinity);
+  private readonly observed = new ObservedType(Infinity);
   /** `columns` as a row of nulls, which gives the first row those columns in that order. */
   private readonly blank: object;
   private column = '';
   private text = '';
   /** The large numbers that the placeholders in `text` stand for, in order. */
-  private largeNumbers: { value: number; shape: Shape }[] = [];
+  private largeNumbers: { value: number; observed: ObservedType }[] = [];
   rows = 0;
 
   constructor(
     private readonly table: string,
-    private readonly named: Named,
+    private readonly declared: DeclaredColumns,
   ) {
-    const { columns = [] } = named;
+    const { columns = [] } = declared;
     this.blank = Object.fromEntries(columns.map((name) => [name, null]));
-    for (const name of columns) this.shape.field(name);
+    for (const name of columns) this.observed.field(name);
   }
 
   /** Call it after the last row. It gives the columns whose JSON does not show their type, and those that no row has. */
   types(): Column[] {
-    const own = [...this.shape.fields.keys()].map(toByteText);
+    const own = [...this.observed.fields.keys()].map(toByteText);
     // A name that is nearly one of the table's own is more likely a slip, which has to stay an error.
-    const absent = this.named.optional.filter((name) => suggest(name.trim(), own) === undefined);
-    return [...this.shape.columns(this.rows === 0), ...absent.map((name) => ({ name, type: NO_VALUES, path: [name] }))];
+    const absent = this.declared.optional.filter((name) => suggest(name.trim(), own) === undefined);
+    return [
+      ...this.observed.columns(this.rows === 0),
+      ...absent.map((name) => ({ name, type: NO_VALUES, path: [name] })),
+    ];
   }
 
   /** Encodes one row. Returns true when enough text has gathered for the caller to `take` it. */
@@ -56,10 +59,10 @@ export class ObjectEncoder {
   }
 
   take(): Buffer {
-    const spellings = this.largeNumbers.map(({ value, shape }) => spellLarge(value, shape)).values();
+    const spellings = this.largeNumbers.map(({ value, observed }) => spellLarge(value, observed)).values();
     const text =
       this.largeNumbers.length > 0
-        ? this.text.replaceAll(PLACE_OF_NUMBER, () => spellings.next().value ?? '')
+        ? this.text.replaceAll(NUMBER_PLACEHOLDER, () => spellings.next().value ?? '')
         : this.text;
     this.text = '';
     this.largeNumbers = [];
@@ -76,72 +79,72 @@ export class ObjectEncoder {
     const row = (this.rows === 1 ? { ...this.blank, ...own } : own) as Record<string, unknown>;
     let json = '';
     for (const name of Object.keys(row)) {
-      const { label, shape } = this.shape.field(name);
+      const { label, observed } = this.observed.field(name);
       this.column = name;
-      json += `${json && ','}${label}${this.json(row[name], shape, 0)}`;
+      json += `${json && ','}${label}${this.json(row[name], observed, 0)}`;
     }
     return `{${json}}\n`;
   }
 
-  private json(value: unknown, shape: Shape, depth: number): string {
+  private json(value: unknown, observed: ObservedType, depth: number): string {
     switch (typeof value) {
       case 'string':
-        shape.kinds |= KINDS.string;
+        observed.kinds |= KINDS.string;
         return JSON.stringify(value);
       case 'number':
         if (Math.abs(value) <= Number.MAX_SAFE_INTEGER)
-          shape.kinds |= Number.isInteger(value) ? KINDS.integer : KINDS.float;
-        else if (Math.abs(value) < 10 ** MOST_DECIMAL_DIGITS) return this.largeJson(value, shape);
-        else shape.kinds |= KINDS.extreme;
+          observed.kinds |= Number.isInteger(value) ? KINDS.integer : KINDS.float;
+        else if (Math.abs(value) < 10 ** MOST_DECIMAL_DIGITS) return this.largeJson(value, observed);
+        else observed.kinds |= KINDS.extreme;
         return Number.isFinite(value) ? String(value) : `"${value}"`;
       case 'boolean':
-        shape.kinds |= KINDS.boolean;
+        observed.kinds |= KINDS.boolean;
         return String(value);
       case 'bigint':
-        if (shape.hasRounded) {
+        if (observed.hasRounded) {
           throw this.fault(
             `the column ${quoted(this.column)} has its first bigint here, long after a number above 2^53`,
             'Give all its large values as bigints, so that they are compared exactly.',
           );
         }
-        shape.addWhole(value, KINDS.bigint);
+        observed.addWhole(value, KINDS.bigint);
         return String(value);
       default:
-        return value === null || value === undefined ? 'null' : this.objectJson(value, shape, depth + 1);
+        return value === null || value === undefined ? 'null' : this.objectJson(value, observed, depth + 1);
     }
   }
 
-  private largeJson(value: number, shape: Shape): string {
-    shape.addWhole(BigInt(value), KINDS.large);
-    if (shape.hasRounded || shape.kinds & KINDS.bigint) return spellLarge(value, shape);
-    this.largeNumbers.push({ value, shape });
-    return PLACE_OF_NUMBER;
+  private largeJson(value: number, observed: ObservedType): string {
+    observed.addWhole(BigInt(value), KINDS.large);
+    if (observed.hasRounded || observed.kinds & KINDS.bigint) return spellLarge(value, observed);
+    this.largeNumbers.push({ value, observed });
+    return NUMBER_PLACEHOLDER;
   }
 
-  private objectJson(value: unknown, shape: Shape, depth: number): string {
+  private objectJson(value: unknown, observed: ObservedType, depth: number): string {
     if (depth > DEEPEST) throw this.badValue(`a value that holds itself, or is more than ${DEEPEST} levels deep`);
     if (types.isDate(value)) {
       if (Number.isNaN(value.getTime())) throw this.badValue('an invalid Date');
-      shape.kinds |= KINDS.date;
+      observed.kinds |= KINDS.date;
       // As in every typed format, an instant has one text whatever its precision.
       return `"${value.toISOString().replace(/\.?0*Z$/, 'Z')}"`;
     }
     if (types.isUint8Array(value)) {
-      shape.kinds |= KINDS.bytes;
+      observed.kinds |= KINDS.bytes;
       return `"${bufferOf(value).toString('base64')}"`;
     }
     const plain = plainOf(value);
-    if (plain !== value) return this.json(plain, shape, depth);
+    if (plain !== value) return this.json(plain, observed, depth);
     if (Array.isArray(value)) {
-      shape.kinds |= KINDS.list;
-      return `[${Array.from(value, (item) => this.json(item, shape.element, depth))}]`;
+      observed.kinds |= KINDS.list;
+      return `[${Array.from(value, (item) => this.json(item, observed.element, depth))}]`;
     }
     if (!isRecord(value)) throw this.badValue(kindOf(value));
-    shape.kinds |= KINDS.struct;
+    observed.kinds |= KINDS.struct;
     const members = Object.entries(value).flatMap(([name, member]) => {
       if (member === undefined) return [];
-      const field = shape.field(name);
-      return field.label + this.json(member, field.shape, depth);
+      const field = observed.field(name);
+      return field.label + this.json(member, field.observed, depth);
     });
     return `{${members}}`;
   }
@@ -162,9 +165,9 @@ export class ObjectEncoder {
  * Spells a number above 2^53. In a column with bigints it gets all its digits, so that `2 ** 60` equals `2n ** 60n`. In
  * any other column it gets a double's shortest spelling.
  */
-function spellLarge(value: number, shape: Shape): string {
-  if (shape.kinds & KINDS.bigint) return String(BigInt(value));
-  shape.hasRounded = true;
+function spellLarge(value: number, observed: ObservedType): string {
+  if (observed.kinds & KINDS.bigint) return String(BigInt(value));
+  observed.hasRounded = true;
   return String(value);
 }
 

@@ -5,7 +5,7 @@ import { fromByteText } from '../../base/text.js';
 import type { Column } from '../../formats/typed/types.js';
 import type { Input } from '../../options/options.js';
 import { type ColumnRef, isName } from '../../rules/columns.js';
-import { type Named, ObjectEncoder } from './encoder.js';
+import { type DeclaredColumns, ObjectEncoder } from './encoder.js';
 
 /** Objects that take more than this as text are streamed, and so go to a temporary file. */
 const MOST_HELD_BYTES = 32 << 20;
@@ -17,11 +17,11 @@ const MOST_HELD_BYTES = 32 << 20;
 export function heldObjects(
   rows: Iterable<unknown>,
   name: string,
-  named: Named,
+  declared: DeclaredColumns,
   keys: () => ColumnRef[],
   ended: AbortSignal,
 ): Input {
-  const encoder = new ObjectEncoder(name, named);
+  const encoder = new ObjectEncoder(name, declared);
   const chunks = chunksOf(rows, encoder);
   const held: Buffer[] = [];
   try {
@@ -35,15 +35,15 @@ export function heldObjects(
   } catch (error) {
     throw streamError(error, name);
   }
-  const isBare = encoder.rows === 0 && !named.columns;
-  const described = isBare
-    ? new ObjectEncoder(name, { ...named, columns: keys().filter(isName).map(fromByteText) })
+  const hasNoColumns = encoder.rows === 0 && !declared.columns;
+  const described = hasNoColumns
+    ? new ObjectEncoder(name, { ...declared, columns: keys().filter(isName).map(fromByteText) })
     : encoder;
   return { name, bytes: Buffer.concat(held), format: 'jsonl', types: described.types() };
 }
 
-export function streamedObjects(rows: AsyncIterable<unknown>, name: string, named: Named): Input {
-  const encoder = new ObjectEncoder(name, named);
+export function streamedObjects(rows: AsyncIterable<unknown>, name: string, declared: DeclaredColumns): Input {
+  const encoder = new ObjectEncoder(name, declared);
   async function* chunks(): AsyncGenerator<Buffer> {
     for await (const row of rows) if (encoder.add(row)) yield encoder.take();
     yield encoder.take();

@@ -157,7 +157,10 @@ test.each([
     { ...commits([[protocol(), ID, add('1.parquet')]]), 't/1.parquet': written({ id: ['x'] }) },
     /"id" is string in this file, but int64/,
   ],
-  [commits([[protocol(), metaData([field('id', 'long')], ['id']), add('1.parquet', { id: 'x' })]]), /"x" is no int64/],
+  [
+    commits([[protocol(), metaData([field('id', 'long')], ['id']), add('1.parquet', { id: 'x' })]]),
+    /"x" does not fit the type int64/,
+  ],
   [commits([[protocol(), ID]], 1), /version 0 is missing/],
   [{ ...commits([[protocol(), ID]]), ...commits([[add('1.parquet')]], 2) }, /version 1 is missing/],
   [{ [logFile(0)]: `${jsonLines([protocol(), ID])}{"add":{"pa` }, /0.json:3: the table's log is damaged/],

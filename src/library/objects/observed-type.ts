@@ -37,19 +37,19 @@ const LOST_IN_JSON = KINDS.large | KINDS.extreme | KINDS.bigint | KINDS.date | K
 /** An object with more keys than this is a dictionary, and no structure. */
 const MOST_FIELDS = 1000;
 
-export class Shape {
+export class ObservedType {
   kinds = 0;
   /** A large number has been written in its shortest spelling, whose last digits are not those of its value. */
   hasRounded = false;
   private widestWhole = 0n;
-  private items?: Shape;
+  private items?: ObservedType;
   readonly fields = new Map<string, Field>();
-  private otherFields?: Shape;
+  private otherFields?: ObservedType;
 
   constructor(private readonly mostFields = MOST_FIELDS) {}
 
-  get element(): Shape {
-    this.items ??= new Shape();
+  get element(): ObservedType {
+    this.items ??= new ObservedType();
     return this.items;
   }
 
@@ -58,12 +58,12 @@ export class Shape {
     if (known) return known;
     const label = `${JSON.stringify(name)}:`;
     if (this.fields.size < this.mostFields) {
-      const field = { label, shape: new Shape() };
+      const field = { label, observed: new ObservedType() };
       this.fields.set(name, field);
       return field;
     }
-    this.otherFields ??= new Shape();
-    return { label, shape: this.otherFields };
+    this.otherFields ??= new ObservedType();
+    return { label, observed: this.otherFields };
   }
 
   addWhole(value: bigint, kind: typeof KINDS.bigint | typeof KINDS.large): void {
@@ -74,15 +74,15 @@ export class Shape {
 
   /** Returns the columns whose JSON does not show their type or, with `all`, every column. */
   columns(all: boolean): Column[] {
-    const fields = [...this.fields].filter(([, { shape }]) => all || shape.isLostInJson());
-    return fields.map(([name, { shape }]) => ({ name: toByteText(name), type: shape.type() }));
+    const fields = [...this.fields].filter(([, { observed }]) => all || observed.isLostInJson());
+    return fields.map(([name, { observed }]) => ({ name: toByteText(name), type: observed.type() }));
   }
 
   private isLostInJson(): boolean {
     // Bigints among fractions are plain numbers of JSON, whose reader finds a type that holds them all.
     if ((this.kinds & ~(KINDS.integer | KINDS.large)) === (KINDS.bigint | KINDS.float)) return false;
-    const inside = [this.items, this.otherFields, ...[...this.fields.values()].map(({ shape }) => shape)];
-    return (this.kinds & LOST_IN_JSON) !== 0 || inside.some((shape) => shape?.isLostInJson());
+    const inside = [this.items, this.otherFields, ...[...this.fields.values()].map(({ observed }) => observed)];
+    return (this.kinds & LOST_IN_JSON) !== 0 || inside.some((observed) => observed?.isLostInJson());
   }
 
   private type(): MarkedType {
@@ -114,7 +114,7 @@ export class Shape {
     }
   }
 
-  private entryType(others: Shape): ColumnType {
+  private entryType(others: ObservedType): ColumnType {
     const type = others.type();
     const fits = (own: ColumnType): boolean => own.kind === 'null' || JSON.stringify(own) === JSON.stringify(type);
     return this.columns(true).every((column) => fits(column.type)) ? type : { kind: 'json' };
@@ -130,5 +130,5 @@ export class Shape {
 interface Field {
   /** Its name in JSON, with the colon. */
   label: string;
-  shape: Shape;
+  observed: ObservedType;
 }
