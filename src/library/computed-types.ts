@@ -1,7 +1,11 @@
-// The type of an expression's values. It is known where the expression is one call of a function with a fixed result.
+// These types compute the type of an expression's values. That type is known only where the expression is one call of a
+// function whose result type is fixed.
 import type { FunctionCall, Unquoted } from './list-types.js';
 
-/** An exact number. It is a `number` unless a double would round it, and then a bigint if whole, or else its digits. */
+/**
+ * An exact number. The value is a `number` unless a double would round it. In that case an integer is a bigint, and any
+ * other value is a string of its digits.
+ */
 export type Decimal = number | bigint | string;
 
 type TextFunction =

@@ -1,9 +1,9 @@
-// The types of the objects that `selfJoin` gives under `components` and under `multiply`.
+// These types describe the objects that `selfJoin` returns under the options `components` and `multiply`.
 import type { Decimal } from './computed-types.js';
 import type { IsLiteral, Renaming } from './list-types.js';
 import type { Flat, Option, Row, RowOf, Shaped, TextRow } from './row-types.js';
 
-/** The type of the names, which are never null in a result. */
+/** The type of the names in a table of edges. A name is never null in a result. */
 type NameIn<Table, Options, Own = RowOf<Table>, Columns = Option<Options, 'child'> | Option<Options, 'parent'>> = [
   Own,
 ] extends [TextRow]
@@ -20,7 +20,7 @@ export type ComponentRow<Table, Options, Name = NameIn<Table, Options>> = Shaped
   Options
 >;
 
-/** The column of totals. Its name is known if it follows `as`, or if `multiply` is one word. */
+/** The column of totals under `multiply`. Its name is known if `as` gives it, or if the option's value is one word. */
 type Total<Item> = [IsLiteral<Item>, Renaming<Item>] extends [true, [unknown, infer Name extends string]]
   ? Record<Name, Decimal>
   : [IsLiteral<Item>, Item] extends [true, infer Name extends string]

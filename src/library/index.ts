@@ -1,4 +1,4 @@
-// The package's entry point. It never prints, exits or installs a signal handler.
+// This module is the package's entry point. The library never prints, exits or installs a signal handler.
 import type { OptionsOf } from '../options/options.js';
 import type { Suggestions } from '../plan/suggest/suggest-keys.js';
 import {
@@ -63,12 +63,12 @@ export function selfJoin<Edges extends Table, const Options extends SelfJoinOpti
   edges: Edges,
   options: Options & NoOthers<Options, SelfJoinOptions>,
 ): Job<TreeRow<Edges, Options>>;
-/** Gives each name in a table of edges the first name of all that it is connected to. */
+/** Finds the connected components of a table of edges, and labels each name with the first name of its component. */
 export function selfJoin<Edges extends Table, const Options extends SelfJoinOptions & { components: true }>(
   edges: Edges,
   options: Options & NoOthers<Options, SelfJoinOptions>,
 ): Job<ComponentRow<Edges, Options>>;
-/** Gives the total quantity of each child in each of its ancestors. */
+/** Computes the total quantity of each child in each of its ancestors, as in a bill of materials. */
 export function selfJoin<Edges extends Table, const Options extends SelfJoinOptions & { multiply: string | number }>(
   edges: Edges,
   options: Options & NoOthers<Options, SelfJoinOptions>,
@@ -89,7 +89,7 @@ export async function suggest(left: Table, right: Table, options: SuggestOptions
   return (await import('./suggest.js')).suggestForProgram([left, right], options);
 }
 
-/** Gives objects, bytes or a job a name, or says what columns objects have. */
+/** Attaches a name to a table of objects, a buffer or a job, or declares the columns of a table of objects. */
 export function table<Content extends Rows | Uint8Array, const Name extends string = string>(
   content: Content,
   options: TableOptions<Name>,

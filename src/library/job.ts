@@ -24,17 +24,20 @@ export const NAMES_FLAGS = Symbol.for('mrjoin.namesFlags');
 
 /** A join that can be run once: take its rows as objects or as strings, or call `run` to write them to `output`. */
 export class Job<Result = Row> implements AsyncIterable<string[]> {
-  /** The result's column names, if it has a header. Set by the time of the first row, or the end of the loop. */
+  /** The result's column names, if it has a header. They are set before the first row is yielded, or the loop ends. */
   header?: string[];
   private nullMarker = '';
-  /** Of a result in JSON Lines. */
+  /** The typed columns of the result, when the result is produced as JSON Lines. */
   private columns: Column[] = [];
   private outcome?: Promise<Report>;
   private hasRead = false;
 
   constructor(private readonly call: Call) {}
 
-  /** Settles when the job ends. Await it after the loop: rows that nobody takes hold the job up. */
+  /**
+   * The job's report, which settles when the job ends. Await it after the loop over the rows, because the job waits
+   * until its rows are taken. Reading this property starts a job that has not been started.
+   */
   get report(): Promise<Report> {
     return this.outcome ?? this.run();
   }
@@ -46,22 +49,25 @@ export class Job<Result = Row> implements AsyncIterable<string[]> {
     return this.outcome;
   }
 
-  /** The plan, its reason and its commands. Nothing is joined, but a table that is a stream or a job is used up. */
+  /**
+   * Describes the job's plan, the reason for it and its commands. Nothing is joined, but a table that is a stream or a
+   * job is used up.
+   */
   async explain(): Promise<string> {
     return this.withTables(this.request(), explain);
   }
 
-  /** The rows as arrays of strings. A missing cell is the null marker. */
+  /** Yields the result's rows as arrays of strings. A missing cell is the null marker. */
   [Symbol.asyncIterator](): AsyncGenerator<string[], void> {
     return this.take(false, (batch) => cellsOf(batch, this.nullMarker));
   }
 
-  /** The rows as objects. Values keep their types, and a missing cell is `null`. */
+  /** Yields the result's rows as objects. Values keep their types, and a missing cell is `null`. */
   objects(): AsyncGenerator<Result, void> {
     return this.take(true, this.objectParser());
   }
 
-  /** All the objects at once. */
+  /** Runs the job, and returns all of the result's rows as an array of objects. */
   async toArray(): Promise<Result[]> {
     const parse = this.objectParser();
     const all: Result[] = [];
@@ -69,7 +75,7 @@ export class Job<Result = Row> implements AsyncIterable<string[]> {
     return all;
   }
 
-  /** For the job that has this one as a table. */
+  /** Yields the result as JSON Lines, for another job that has this job as one of its tables. */
   async *[AS_TABLE](columns: Column[], keys: ColumnRef[], signal: AbortSignal): AsyncGenerator<Buffer> {
     yield* this.take(true, (batch) => [nullBlankKeys(batch, keys, this.columns, this.nullMarker)], signal);
     for (const column of this.columns) columns.push(column);
@@ -83,7 +89,7 @@ export class Job<Result = Row> implements AsyncIterable<string[]> {
     };
   }
 
-  /** Runs the job, and gives what `parse` makes of each batch of its lines. */
+  /** Runs the job, and yields the items that `parse` makes of each batch of the result's lines. */
   private async *take<T>(asJson: boolean, parse: (batch: Buffer) => T[], outer?: AbortSignal): AsyncGenerator<T, void> {
     this.checkUnused();
     const request = this.request();
@@ -137,7 +143,7 @@ export class Job<Result = Row> implements AsyncIterable<string[]> {
     return NAMES_FLAGS in this ? error : errorWithOptionNames(error);
   }
 
-  /** Does the work with the caller's tables in the request, and then closes them. */
+  /** Opens the caller's tables, runs `work` on the request that has them, and then closes the tables. */
   private async withTables<T>(request: Request, work: (request: Request) => Promise<T>): Promise<T> {
     const { signal } = request.options;
     const tables = tablesOf(this.call);

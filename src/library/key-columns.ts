@@ -1,6 +1,6 @@
-// Finds the columns that a job reads, from its options alone. They are needed before a table is opened, for two
-// reasons. An empty list of objects has no columns of its own, so it is given its key's. And where another job is a
-// table, the blank cells that it read from text have to become nulls in these columns.
+// Finds the columns that a job reads, from its options alone. The columns are needed before a table is opened, for two
+// reasons. An empty list of objects has no columns of its own, so it is given those of its key. And where another job
+// is a table, the blank cells that it read from text have to become nulls in these columns.
 import { type ByteText, toByteText } from '../base/text.js';
 import { columnsIn, nodesOf, type Syntax } from '../expressions/syntax.js';
 import { asExpression, parseConditions } from '../options/expressions.js';
@@ -13,10 +13,13 @@ import { readsAsExpression } from '../plan/bind-items.js';
 import { nameIn, nameOfTable, parseColumn, splitOuterPair, splitRenaming } from '../rules/column-items.js';
 import { type ColumnRef, isName, parseColumns } from '../rules/columns.js';
 
-/** Stands for all of a table's columns in a list of them. */
+/** In a list of columns, this number stands for all of the table's columns. */
 export const EVERY_COLUMN = -1;
 
-/** `table` is its place in the whole chain. The first table is taken to have every step's left key. */
+/**
+ * Returns the key columns of a table, which is given by its position in the whole chain. The first table is assumed to
+ * have the left key of every step.
+ */
 export function keyColumns(request: Request, table: number): ColumnRef[] {
   if (request.kind === 'self-join') {
     const { child = 1, parent = 2, label, multiply, agg } = request.options;
@@ -54,7 +57,7 @@ export function possibleKeyColumns(request: Request, table: number, tableName?: 
   return [...all, ...picked];
 }
 
-/** Returns the names that options other than keys ask for, without a table's name before them or a new name after them. */
+/** Returns the column names that options other than the keys use, without any table prefix or `as` clause. */
 export function shapedColumns(request: Request): ByteText[] {
   // Only tables of objects need these names, so a join of files skips the parsing.
   if (request.kind === 'self-join' || allTables(request).every(isText)) return [];
@@ -66,7 +69,7 @@ export function shapedColumns(request: Request): ByteText[] {
   ];
   const naming = { names: names.map((name) => name && toByteText(name)), isChain: steps.length > 1 };
   const picked = itemsIn([options.select, options.drop], '--select').filter((item) => !columnsOfExpression(item));
-  // A condition may use a name that `as` gives, and a column of that name would take its place.
+  // A condition may use a name that `as` defines. Adding a null column of that name would hide the renamed one.
   const newNames = itemsIn([options.select, ...steps.map(({ agg }) => agg)], '--select')
     .filter(isName)
     .flatMap((item) => {
@@ -75,7 +78,7 @@ export function shapedColumns(request: Request): ByteText[] {
     });
   const excluded: ColumnRef[] = [...newNames, ...conditionsOf(options).flatMap(nodesOf).flatMap(likelyTexts)];
   const read = computedFrom(options).filter((column) => !excluded.includes(column));
-  // A name with a dot may reach inside another table's column.
+  // Names with a dot are left out, because they may refer to a field inside another table's column.
   return [...new Set([...picked, ...read].flatMap((item) => nameIn(item, naming)?.name ?? []))].filter(
     (name) => !/[.*]/.test(name),
   );
@@ -112,7 +115,9 @@ function computedFrom(options: JoinOptions): ColumnRef[] {
   ];
 }
 
-/** Returns the columns that an item reads if it can be an expression. `Price (USD)` is a name, and not a call. */
+/**
+ * Returns the columns that an item reads, or undefined if it is no expression. `Price (USD)` counts as a plain name.
+ */
 function columnsOfExpression(item: ColumnRef): ColumnRef[] | undefined {
   const source = (isName(item) && splitRenaming(item)?.source) || item;
   const syntax = /^\s*[A-Z][a-z][\w ]* \(/.test(String(source)) ? undefined : asExpression(source);
@@ -126,7 +131,7 @@ function columnsOfSide(step: OptionsOfStep, table: number, run: JoinOptions): Co
   const keys = itemsIn([own ?? shared[table] ?? shared[0]]).flatMap((item) => {
     const text = isName(item) && own === undefined ? ofSide(item) : item;
     if (text === item) return columnsOfKey(item);
-    // One half of a pair may still be in quotes, and is then a name whatever signs it holds.
+    // One half of a `left=right` pair may still be in quotes, and is then a name whatever characters it holds.
     const column = parseColumn(String(text).trim());
     return column === String(text).trim() ? columnsOfKey(column) : column;
   });
@@ -135,7 +140,7 @@ function columnsOfSide(step: OptionsOfStep, table: number, run: JoinOptions): Co
   return [...keys, ...itemsIn([...ordered, keptBy]).flatMap(columnsOfKey)];
 }
 
-/** With no header to decide by, an item such as `order-id` is taken for a name. */
+/** Returns the columns that one item of a key reads. No header is known yet, so `order-id` is taken for a name. */
 function columnsOfKey(item: ColumnRef): ColumnRef[] {
   const columns = (isName(item) && (readsAsExpression(item) || /[*|]/.test(item)) && columnsOfExpression(item)) || [
     item,

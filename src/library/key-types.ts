@@ -1,10 +1,14 @@
-// Checks the names in `on: { customerId: 'id' }` against the tables' types. A name that fails makes the call an error.
+// These types check the column names in `on: { customerId: 'id' }` against the row types of the tables, so that a wrong
+// name is a compile error.
 import type { Flat, IsOpen, Option, Row, RowOf, Step } from './row-types.js';
 
-/** Each left column of the key, with the right column that it must equal. */
+/** Maps each left column of the key to the right column that it must equal. */
 export type ColumnPairs = Readonly<Record<string, string>>;
 
-/** A name with a dot may reach inside a column or, in a chain, start with a table's name. Only the run can check it. */
+/**
+ * The names that a key may use for a row's columns. Any name with a dot is allowed, because it may reach inside a
+ * column or start with a table's name, and that can be checked only at run time.
+ */
 type NameIn<Columns> = IsOpen<Columns> extends true ? string : (keyof Columns & string) | `${string}.${string}`;
 
 /**
@@ -30,7 +34,7 @@ type LaterKeys<Left, List, Run> = List extends readonly [infer Own extends { tab
     ]
   : readonly unknown[];
 
-/** `prefixTables` changes the names that a later step sees. */
+/** The columns that a later step of a chain sees. Under `prefixTables` their names change, so any name is allowed. */
 type SeenBy<Columns, Run> = [Option<Run, 'prefixTables'>] extends [false | undefined] ? Columns : Row;
 
 type WithKeys<Left, Options> = Options extends { with: infer List }

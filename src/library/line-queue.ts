@@ -1,12 +1,15 @@
 import { LF } from '../base/bytes.js';
 import type { RowReceiver } from '../runners/execute.js';
 
-/** The objects of a batch this small are freed while they are young. Those of a larger one would pile up in V8's old space. */
+/**
+ * The size of a batch of lines. The objects made from a batch this small are freed by V8's quick young-generation
+ * collections, while those of a larger batch would pile up in its old space.
+ */
 const BATCH_BYTES = 1 << 14;
 
 /** Hands a running job's result to its caller in batches of whole lines. The job waits while the caller works on one. */
 export class LineQueue implements RowReceiver {
-  /** Chunks need not end where rows do. */
+  /** The start of a row that the last chunks left unfinished, since a chunk need not end where a row does. */
   private partial: Buffer[] = [];
   private waiting?: Buffer;
   private ended = false;
@@ -35,7 +38,7 @@ export class LineQueue implements RowReceiver {
     this.wakeReader();
   };
 
-  /** Lets a job that has been stopped run on to its next check of the signal, closing its files on the way. */
+  /** Unblocks the writer of an aborted job, so that the job can notice the abort and close its files. */
   release(): void {
     this.wakeWriter();
   }

@@ -1,4 +1,4 @@
-// Types that parse the text of options such as `select` and `agg` at compile time, to find the names and types of a
+// These types parse the text of options such as `select` and `agg` at compile time, to find the names and types of a
 // result's columns. Text that is not a literal type, or that they cannot parse, becomes `string`, and the result's type
 // then makes no claim about those columns.
 
@@ -49,10 +49,10 @@ type Split<Text, Start extends string = '', Done = never> = Text extends `${infe
               : string)
     : Text;
 
-/** The items of a list, or of text with commas. A comma inside brackets or quotes does not part two items. */
+/** The items of an array, or of comma-separated text. A comma inside brackets or quotes does not separate items. */
 export type Items<List> = List extends readonly (infer Item)[] ? Trimmed<Item> : Split<List>;
 
-/** A template such as `a${string}` stands for many texts, so it is no more a literal than `string` is. */
+/** Says whether a type is a string literal. A template such as `a${string}` stands for many texts, so it is not one. */
 export type IsLiteral<Text> = Text extends string ? (Record<never, 1> extends Record<Text, 1> ? false : true) : false;
 
 type Undoubled<Name> = Name extends `${infer Before}""${infer After}` ? `${Before}"${Undoubled<After>}` : Name;

@@ -1,17 +1,18 @@
-// In text an empty cell is null, and among typed values it is a string like any other. So a blank that one job has read
-// from text must not start to match, or to count as a value, when another job takes that job as a table.
+// In CSV and TSV an empty cell is a null key, but in a typed table an empty string is a value like any other. When one
+// job's result is a table of another job, this module turns the blanks that came from CSV or TSV into real nulls, so
+// that they do not start to match or to count as values.
 import { fromByteText } from '../base/text.js';
 import { namesOf } from '../formats/typed/table.js';
 import type { Column } from '../formats/typed/types.js';
 import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
 import { EVERY_COLUMN } from './key-columns.js';
 
-/** A bracket, or a string with the string that it may be the name of. */
+/** Matches a JSON bracket, or a JSON string. If the string is a name with a string value, the value is matched too. */
 const TOKEN = /[[\]{}]|("[^"\\]*(?:\\.[^"\\]*)*")(?::("[^"\\]*(?:\\.[^"\\]*)*"))?/g;
 
 /**
- * Takes a batch of JSON Lines with these columns. In those `keys` that were read from CSV or TSV, it replaces empty
- * strings and null markers with null.
+ * Returns a batch of JSON Lines in which empty strings and null markers have been replaced with null. Only the `keys`
+ * columns that were first read from CSV or TSV are changed.
  */
 export function nullBlankKeys(batch: Buffer, keys: ColumnRef[], columns: Column[], marker: string): Buffer {
   const places = keys.includes(EVERY_COLUMN)

@@ -1,4 +1,5 @@
-// A stream that has been read looks like an empty table, and would join as one in silence.
+// Refuses a stream that has already been read. Such a stream looks like an empty table, so joining it would silently
+// give a wrong result.
 import { statSync } from 'node:fs';
 import { usageError } from '../base/errors.js';
 import { hasMethod } from '../options/value-types.js';
@@ -6,7 +7,10 @@ import { isAsync, isJob, NamedTable } from './table.js';
 
 const usedUp = new WeakSet<object>();
 
-/** Refuses the streams that a job or its `explain()` has had, and marks the others. `again`: this job has read before. */
+/**
+ * Throws if a job or its `explain()` has already read one of the input streams, and otherwise marks them as read.
+ * `again` says that this same job has read its tables before.
+ */
 export function claimStreams(inputs: readonly unknown[], again: boolean): void {
   const streams = inputs.map(streamOf);
   for (const [index, stream] of streams.entries()) {
@@ -22,7 +26,10 @@ export function claimStreams(inputs: readonly unknown[], again: boolean): void {
   for (const stream of streams) if (stream && !canStartAgain(stream)) usedUp.add(stream);
 }
 
-/** An array can be read again, and a job refuses by itself. */
+/**
+ * Returns the stream or iterator behind a table, if it has one. An array can be read again, and a job refuses a second
+ * run by itself, so neither counts.
+ */
 function streamOf(input: unknown): object | undefined {
   if (typeof input === 'string') return input === '-' ? process.stdin : undefined;
   if (input instanceof NamedTable) return streamOf(input.content);
@@ -40,7 +47,7 @@ function isPipe(path: unknown): boolean {
     const stats = statSync(path);
     return stats.isFIFO() || stats.isSocket();
   } catch {
-    // A glob or a URL. A path that is at fault is reported when it is opened.
+    // The path may be a glob or a URL. A path that is really wrong is reported when it is opened.
     return false;
   }
 }

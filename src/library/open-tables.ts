@@ -1,4 +1,4 @@
-// From the caller's tables to those that the runners read: paths, streams of text, and bytes.
+// Converts the caller's tables into the inputs that the runners read: paths, streams of text, and bytes.
 import { Readable } from 'node:stream';
 import { types } from 'node:util';
 import { onAbort } from '../base/abort.js';
@@ -14,16 +14,19 @@ import { keyColumns, possibleKeyColumns, shapedColumns } from './key-columns.js'
 import { AS_TABLE, contentOf, isAsync, isJob, NamedTable } from './table.js';
 
 interface TableContext {
-  /** Such as "the left array". */
+  /** Returns what messages call an unnamed table of this kind, such as "the left array". */
   nameFor(kind: string): string;
   keys(): ColumnRef[];
-  /** The names that `select` and `drop` ask of any table. */
+  /** The column names that options such as `select`, `drop` and `where` may ask of any table. */
   shaped: ByteText[];
-  /** Says that the run has ended. */
+  /** A signal that is aborted when the run ends. */
   ended: AbortSignal;
 }
 
-/** `given` has the caller's table for each of the request's. Streams that are opened here are closed by `ended`. */
+/**
+ * Returns the request with its tables opened. `given` has the caller's original for each of the request's tables.
+ * Streams that are opened here are closed when the signal `ended` is aborted.
+ */
 export async function openTables(request: Request, given: readonly unknown[], ended: AbortSignal): Promise<Request> {
   const first = request.inputs.length;
   const shaped = shapedColumns(request);
@@ -55,7 +58,7 @@ async function open(table: unknown, context: TableContext): Promise<Input> {
     const stream = content[AS_TABLE](own, context.keys(), context.ended);
     return { name: name ?? context.nameFor('job'), stream, format: 'jsonl', types: own };
   }
-  // Lower layers refuse a readline interface.
+  // A readline interface, which has `getPrompt`, is passed on as it is, so that the check of inputs refuses it.
   if (isText(content) || isAsync(Object(content).stream) || 'getPrompt' in Object(content)) return content as Input;
   const declared = { columns, optional: columns ? [] : context.shaped };
   const { heldObjects, streamedObjects } = await import('./objects/input.js');
@@ -78,13 +81,16 @@ async function open(table: unknown, context: TableContext): Promise<Input> {
   const { first, all } = await peek(content, own, context.ended);
   if (isText(first.value) || types.isUint8Array(first.value)) return asText(all);
   if (!first.done) return streamedObjects(all, own, declared);
-  // With nothing to show what it would have held, only names say that it is of objects.
+  // An empty stream could be text or objects. It counts as objects if its columns or its key are given by name.
   return columns || context.keys().some(isName)
     ? heldObjects([], own, declared, context.keys, context.ended)
     : asText(all);
 }
 
-/** It reads no further ahead than one item, as a source may give the same object each time. */
+/**
+ * Returns the first item of a stream, and a generator of all its items. No second item is read ahead, because a source
+ * may reuse one object for every row.
+ */
 async function peek(items: AsyncIterable<unknown>, name: string, ended: AbortSignal) {
   const iterator = items[Symbol.asyncIterator]();
   const close = async (): Promise<unknown> => (items instanceof Readable ? items.destroy() : iterator.return?.());
@@ -93,7 +99,7 @@ async function peek(items: AsyncIterable<unknown>, name: string, ended: AbortSig
       reject(ended.reason);
       close().catch(() => {});
     };
-    // The run may have ended while the code for objects was loading.
+    // The run may already have ended while the module that encodes objects was being loaded.
     if (ended.aborted) return stop();
     onAbort(ended, stop);
     (async () => iterator.next())().then(resolve, (error) => reject(streamError(error, name)));

@@ -1,21 +1,23 @@
-// The layers below the library word their messages for the command. This rewords them for a program, whose options have
-// other names: `--null NA` becomes `null: 'NA'`, and `--no-header` becomes `header: false`.
+// The layers below the library word their messages for the command line. This module rewords them for a program, whose
+// options have other names: `--null NA` becomes `null: 'NA'`, and `--no-header` becomes `header: false`.
 import { JoinError } from '../base/errors.js';
 import { camelCase, type Form, formsOf } from '../options/forms.js';
 import type { Report } from '../rules/report.js';
 import { TooFewMatchesError } from '../rules/too-few-matches.js';
 
 /**
- * Matches text in double quotes, which is the user's own and stays as it is, or a flag with the word that follows it.
- * A short flag after the name of a program that unpacks files is that program's.
+ * Matches a flag with the word that follows it, or text in double quotes, which is the user's own and is not reworded.
+ * A short flag after `zstd`, `lzop` or `lz4` belongs to that program, and is not matched.
  */
 const QUOTED_OR_FLAG =
   /"(?:[^"\\\n]|\\.)*"|(?<=^|[\s(])(?<!(?:zstd|lzop|lz4) )(--[a-z-]*[a-z]|-[odD])(?=[,.;:?)]*(?:\s|$))(?: ('[^'\n]*'|"(?:[^"\\\n]|\\.)*"(?=[\s,.;:?)]|$)|(?!-)\S*[^\s,.;?)]))?/g;
 
-/** Some advice shows a chain as a whole command. */
+/** Matches the example command that some messages show for a chain of joins. */
 const CHAIN = /mrjoin join A --with B --on ([A-Z=]+) --with C --on \1/;
 
-/** Words that go on with a sentence after a flag. Any other word there is the flag's value. */
+/**
+ * These words continue a message's sentence after a flag. Any other word after a flag is taken for the flag's value.
+ */
 const PROSE = new Set(
   `a and applies are ask asks before can cannot changes climbs does drops for gave gives has holds if in is it lack leaves
   makes must names needs of once or out picks reads said saves says settings so speaks suits take takes that the there to was which with
@@ -52,7 +54,7 @@ function literalOf({ base }: Form, word: string): string {
 
 export function errorWithOptionNames(error: unknown): unknown {
   if (!(error instanceof JoinError)) return error;
-  // The reason of an error with a cause quotes what the caller's own code threw.
+  // If an error has a cause, its reason quotes what the caller's own code threw, so the reason is not reworded.
   const [reason, remedy] = [error.cause ? error.reason : withOptionNames(error.reason), withOptionNames(error.remedy)];
   if (error instanceof TooFewMatchesError)
     return new TooFewMatchesError(reportWithOptionNames(error.report), reason, remedy);

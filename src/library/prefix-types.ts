@@ -1,4 +1,5 @@
-// The names that `prefixTables` gives a table's columns. They are known if the table's name and its key are literals.
+// These types compute the names that `prefixTables` gives a table's columns. The names are known only if the table's
+// name and its key are literal types.
 import type { IsLiteral } from './list-types.js';
 import type { NamedTable, Rows } from './table.js';
 
@@ -16,7 +17,10 @@ export type NameOf<Table, Alias, Unnamed> = [Alias] extends [string]
       ? Unnamed
       : string;
 
-/** Gives `Otherwise` if the names cannot be known, or if an earlier table among `Before` may have the same name. */
+/**
+ * Prefixes each column outside the key with the table's name. The result is `Otherwise` if the names cannot be known,
+ * or if the earlier columns in `Before` already have that prefix.
+ */
 export type WithPrefix<Columns, Name, Key, Before, Otherwise> = [
   IsLiteral<Name>,
   Key,

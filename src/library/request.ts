@@ -1,4 +1,5 @@
-// From what a caller gave to what the runners take, in which a list of columns is the command's text.
+// Converts a caller's arguments into the request that the runners take. Arrays of columns and objects of key pairs
+// become the text that the command line would have.
 import { usageError } from '../base/errors.js';
 import { checkRequest, formsByName } from '../options/check-request.js';
 import type { Request } from '../options/options.js';
@@ -8,14 +9,17 @@ import { masked } from '../rules/item-syntax.js';
 import type { Call } from './call.js';
 import { isAsync, isTable, NamedTable } from './table.js';
 
-/** Tables that have yet to be opened have a stand-in. What it cannot make sense of, it leaves for the check to refuse. */
+/**
+ * Builds and checks the request for a call. A table that has not been opened yet is replaced with an empty stand-in,
+ * and a malformed argument is passed on unchanged, for `checkRequest` to refuse.
+ */
 export function requestOf({ kind, inputs, options }: Call): Request {
   const request = { kind, inputs: inputs.map(standIn), options: flatOptions(options) } as Request;
   checkRequest(request);
   return request;
 }
 
-/** Returns the tables of a call that has been checked, through the whole chain. */
+/** Returns all the tables of a checked call, including those of a chain's later steps. */
 export const tablesOf = (call: Call): unknown[] => allTables(call as Request);
 
 function standIn(table: unknown): unknown {
@@ -51,7 +55,9 @@ function flatValue(name: string, value: unknown): unknown {
   return takesList && value.length > 0 && value.every(isScalar) ? value.map(listItem).join(',') : value;
 }
 
-/** Spells `{ customerId: 'id' }` as the command would. In quotes, each is a name whatever signs it holds. */
+/**
+ * Spells a key such as `{ customerId: 'id' }` as command-line text. Each name is quoted, so it may hold any character.
+ */
 function pairedColumns(pairs: object): string {
   const entries = Object.entries(pairs);
   if (entries.length > 0 && entries.every(([, right]) => isText(right)))
@@ -65,8 +71,9 @@ function pairedColumns(pairs: object): string {
 const inQuotes = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 /**
- * A string is a name even if it is all digits, or has a comma that would part it in two. `price as cost`, `left.*`,
- * `3-5`, `"a,b" as c` and `round(price, 2) as cost` keep their meaning.
+ * Spells one item of an array of columns as command-line text. A string is quoted if it is all digits or has a bare
+ * comma, so that it stays one name. Items such as `price as cost`, `left.*`, `3-5`, `"a,b" as c` and `round(price, 2)
+ * as cost` keep their meaning.
  */
 function listItem(item: string | number): string {
   if (typeof item === 'number') return String(item);

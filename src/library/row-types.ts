@@ -1,4 +1,5 @@
-// The type of a result's objects, from those of the tables and from the options. What it can't be sure of is `unknown`.
+// These types compute the type of a result's objects from the row types of the tables and from the options. Any column
+// whose type is not certain at compile time is `unknown`.
 import type { TextInput } from '../options/options.js';
 import type { Computed } from './computed-types.js';
 import type { IsLiteral, Items, MayCompute, Renaming, Unquoted } from './list-types.js';
@@ -27,7 +28,7 @@ export type RowOf<Table> = [Table] extends [NamedTable<infer Content>]
 
 type Plain<Value> = Value extends Date | Buffer ? Value : Value extends { toJSON(): infer Json } ? Json : Value;
 type ColumnValue<Value> = Value extends undefined ? null : Plain<Value>;
-/** If no row has an optional property, the table has no such column. */
+/** Adds `undefined` to an optional property's type, because the table has no such column if no row has it. */
 type Absent<Given, Name extends keyof Given> = object extends Pick<Given, Name> ? undefined : never;
 type Method = (...args: never) => unknown;
 
@@ -41,14 +42,17 @@ type ColumnsOf<Given> = [keyof Given] extends [never]
           | Absent<Given, Name>;
       };
 
-/** An open row may have columns of any name. */
+/** Says whether a row type is open, which means that it may have columns of any name. */
 export type IsOpen<Columns> = string extends keyof Columns ? true : false;
 export type Flat<Columns> = { [Name in keyof Columns]: Columns[Name] } & {};
 export type Option<Options, Name> = Name extends keyof Options ? Options[Name] : undefined;
 type Or<Value, Otherwise> = Value extends undefined ? Otherwise : Value;
 type May<Value, Candidates> = [Extract<Value, Candidates>] extends [never] ? false : true;
 
-/** A side that may have no row. A whole number fills a column of numbers as a number. */
+/**
+ * The columns of a table that may have no matching row, so that they are null or hold the value of `fill`. A column of
+ * numbers stays one if the fill is a whole number.
+ */
 type Missing<Columns, Fill> = {
   [Name in keyof Columns]:
     | Columns[Name]
@@ -76,7 +80,7 @@ type Suffixed<Right, Left, Alias> = {
     : Name]: Right[Name];
 };
 
-/** Each part of the key, as its left and its right name. */
+/** The left and the right column name of each part of a step's key. */
 type KeyPairs<Step, On = Option<Step, 'on'>> = [Option<Step, 'leftOn'> | Option<Step, 'rightOn'>] extends [undefined]
   ? On extends string
     ? PairOf<Items<On>>
@@ -86,15 +90,15 @@ type KeyPairs<Step, On = Option<Step, 'on'>> = [Option<Step, 'leftOn'> | Option<
   : [Items<Option<Step, 'leftOn'>>, Items<Option<Step, 'rightOn'>>];
 type PairOf<Item> = Item extends `${infer Left}=${infer Right}` ? [Left, Right] : [Item, Item];
 
-/** A step's own value for an option, or else that of the whole join, or else the default. */
+/** The value of an option for one step: the step's own, or else that of the whole join, or else the default. */
 type Inherited<Own, Run, Name, Default> = Or<Option<Own, Name>, Or<Option<Run, Name>, Default>>;
 
-/** The result of one step. `Own` has the step's options, and `Run` those of the whole join. */
+/** The row type after one step of a join. `Own` has the step's options, and `Run` has those of the whole join. */
 export type Step<Left, Right, Own, Run> = [Option<Own, 'fuzzy'>] extends [undefined]
   ? Unscored<Left, Right, Own, Run>
   : Scored<Unscored<Left, Right, Own, Run>, Inherited<Own, Run, 'type', 'inner'>, Option<Run, 'fill'>>;
 
-/** A fuzzy join adds `score`. If a column has that name already, one of the two gets a name that only the run knows. */
+/** Adds a fuzzy join's `score` column. If that name is taken, one of the two columns is renamed at run time. */
 type Scored<Columns, Type, Fill> = [Type] extends ['semi' | 'anti']
   ? Columns
   : true extends May<Type, 'semi' | 'anti'>
@@ -137,10 +141,13 @@ export type Aggregate<Item, Right, Prefix, Fill> = Item extends unknown
     : Row
   : never;
 
-/** `fill` takes the place of a null where a row has no partner. A count is never null. */
+/** The type of an aggregate under `fill`, which replaces the null of an unmatched row. A count is never null. */
 type Filled<Value, Fill> = Fill extends undefined ? Value : null extends Value ? Value | string : Value;
 
-/** The aggregates take the place of the right table's columns. A file is taken to have none of their names. */
+/**
+ * The row type under `agg`, whose aggregates replace the right table's columns. A file is assumed to have no column
+ * with the name of an aggregate.
+ */
 export type Aggregated<Left, Aggregates, Alias> = true extends IsOpen<Left> | IsOpen<Aggregates>
   ? Row & KnownColumns<Left> & Omit<KnownColumns<Aggregates>, KnownNames<Left>>
   : Left & Suffixed<Aggregates, Left, Alias>;
@@ -173,7 +180,7 @@ type Updated<Left, Right, Type, Fill, Keys extends unknown[]> = [Left | Right, I
       } & Missing<Omit<Right, keyof Left | (Keys[1] & string)>, Fill>
     : Row;
 
-/** Right names that differ from a left one only in letter case, and that the run may take for it. */
+/** The right column names that differ from a left one only in letter case, and so may be merged with it at run time. */
 type CaseTwins<Left, Right> = Lowercase<Exclude<keyof Right, keyof Left> & string> & Lowercase<keyof Left & string>;
 
 type KindOf<Value> = Value extends string
@@ -184,7 +191,7 @@ type KindOf<Value> = Value extends string
       ? boolean
       : Value;
 
-/** Two columns of one kind keep it. Two kinds are widened to a type that only the run knows. */
+/** The type of a column that `update` merges from two. If their kinds differ, the type is known only at run time. */
 type Merged<Old, New> = [NonNullable<New>] extends [never]
   ? Old | New
   : [KindOf<NonNullable<Old>>, KindOf<NonNullable<New>>] extends [KindOf<NonNullable<New>>, KindOf<NonNullable<Old>>]
@@ -201,7 +208,10 @@ type Paired<Left, Right, Type, Prefix, Alias, Fill, Keys extends unknown[]> = [T
         ? LeftSide<Left, Right, Type, Fill, Keys> & RightSide<Left, Right, Type, Prefix, Alias, Fill, Keys>
         : Row;
 
-/** Under `coalesce`, `Keys` have no right column, and their left one is never missing. */
+/**
+ * The left table's columns in the result. Under `coalesce`, each column of `Keys` also takes the right key's values, so
+ * it is never missing.
+ */
 type LeftSide<Left, Right, Type, Fill, Keys extends unknown[]> =
   May<Type, 'right' | 'rightOuter' | 'full' | 'allOuter'> extends true
     ? {
@@ -211,7 +221,7 @@ type LeftSide<Left, Right, Type, Fill, Keys extends unknown[]> =
       }
     : Left;
 
-/** Which of its names are taken is known only if both sides' names are. */
+/** The right table's columns in the result. Clashes of names can be resolved only if both tables' names are known. */
 type RightSide<Left, Right, Type, Prefix, Alias, Fill, Keys extends unknown[]> = true extends
   | IsOpen<Left>
   | IsOpen<Right>
@@ -232,7 +242,10 @@ type Indicated<Name> = Name extends string
     : Record<Name, 'left' | 'right' | 'both'>
   : unknown;
 
-/** The result's name for what an item picks, or `never` if that is not plain. `Left` has the first table's names. */
+/**
+ * The result column that an item of `select` or `drop` picks, or `never` if that cannot be told at compile time. `Left`
+ * has the first table's column names.
+ */
 type Source<Item, All, Left, Options> = Item extends keyof All
   ? Item
   : Item extends '*'
@@ -245,7 +258,7 @@ type Source<Item, All, Left, Options> = Item extends keyof All
           ? (Name extends Left ? `${Name}_right` : Name) & keyof All
           : never;
 
-/** Whether `right.id` is called `id` depends on the other items. */
+/** Says whether the name of a selected column is certain. The name that `right.id` gets depends on the other items. */
 type IsPlain<Item, All, Left, Options> = Item extends keyof All
   ? true
   : Item extends `right.${Left & string}`
@@ -254,7 +267,7 @@ type IsPlain<Item, All, Left, Options> = Item extends keyof All
       ? false
       : true;
 
-/** What one item of `select` adds to the result. */
+/** The columns that one item of `select` adds to the result. */
 type Picked<Item, All, Left, Options> = Item extends unknown
   ? IsLiteral<Item> extends false
     ? Row
@@ -275,8 +288,8 @@ type Picked<Item, All, Left, Options> = Item extends unknown
   : never;
 
 /**
- * What one item of `select` adds when some columns come from a file. A file may spell a name in another letter case, so
- * a name is certain only if `as` gives it or a table of objects has it.
+ * The columns that one item of `select` adds when some columns come from a file. A file may spell a name in another
+ * letter case, so a name is certain only if `as` gives it or a table of objects has it.
  */
 type PickedFromOpen<Item, All> =
   Item extends KnownNames<All>
@@ -315,7 +328,7 @@ type Selected<
         ? Indicated<Option<Options, 'indicator'>>
         : Partial<Indicated<Option<Options, 'indicator'>>>);
 
-/** Without `select`, a group has its columns and its number of rows. */
+/** The row type under `groupBy` without `select`: the grouping columns, and the number of rows in the group. */
 type Counted<All, Groups> = [Groups, 'count' & Groups] extends [KnownNames<All>, never]
   ? Pick<All, Groups & keyof All> & { count: number }
   : Row;
@@ -351,7 +364,7 @@ type Brought<Table, Name, Key, Run, Before = object> = [Option<Run, 'prefixTable
       ? WithPrefix<RowOf<Table>, Name, Key, Before, Row>
       : Row;
 
-/** `Own` has the options of the first step. */
+/** The columns that the first table brings to a join. `Own` has the options of the first step. */
 type LeftOf<Table, Alias, Own, Run> = Brought<Table, NameOf<Table, Alias, 'left'>, KeyPairs<Own>[0], Run>;
 
 type RightOf<Table, Own, Run, Left, Unnamed> = Brought<
@@ -371,7 +384,7 @@ type Finished<SoFar, First, Options> = Inferred<
   Options
 >;
 
-/** The objects of a join of two tables, and then of any steps. */
+/** The type of the result's objects for a join of two tables, followed by any steps in `with`. */
 export type Joined<Left, Right, Options, First = LeftOf<Left, undefined, Options, Options>> = Finished<
   Flat<Step<First, RightOf<Right, Options, Options, First, 'right'>, Options, Options>>,
   First,
@@ -380,14 +393,16 @@ export type Joined<Left, Right, Options, First = LeftOf<Left, undefined, Options
 
 type FirstStep<Options> = Option<Options, 'with'> extends readonly [infer Own, ...unknown[]] ? Own : object;
 
-/** The objects of a chain that starts from one table. */
+/** The type of the result's objects for a chain that starts from one table. */
 export type Chained<
   Table,
   Options,
   First = LeftOf<Table, Option<Options, 'as'>, FirstStep<Options>, Options>,
 > = Finished<First, First, Options>;
 
-/** The objects of a join of a list of tables. With three or more, only the first one's names are sure. */
+/**
+ * The type of the result's objects for a list of tables. With three or more, only the first table's names are known.
+ */
 export type JoinedList<Tables, Options> = Tables extends readonly [infer Left, infer Right]
   ? Joined<Left, Right, Options>
   : Tables extends readonly [infer First, ...unknown[]]

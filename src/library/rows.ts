@@ -1,4 +1,4 @@
-// From a batch of the result's lines to JavaScript's values.
+// Splits a batch of the result's bytes into JavaScript strings, for each line or for each cell.
 import { isUtf8 } from 'node:buffer';
 import { JoinError } from '../base/errors.js';
 import { ESCAPE, NULL_CELL, unescapeCell } from '../base/escapes.js';
@@ -12,7 +12,7 @@ export function linesOf(batch: Buffer): string[] {
   );
 }
 
-/** For lines in the inner format. */
+/** Splits a batch of tab-separated lines in the inner format into rows of unescaped cells. */
 export function cellsOf(batch: Buffer, nullMarker: string): string[][] {
   const rows = linesOf(batch).map((line) => line.split('\t'));
   if (!batch.includes(ESCAPE)) return rows;

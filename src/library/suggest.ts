@@ -1,4 +1,4 @@
-// The library's `suggest`. Its tables and options are checked and opened as those of a join are.
+// This module implements the library's `suggest`, whose tables and options are checked and opened like a join's.
 import { usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 import { camelCase, formsOf } from '../options/forms.js';

@@ -1,24 +1,29 @@
-// The kinds of table that the library takes.
+// This module defines the kinds of table that the library accepts, and tells them apart at run time.
 import { types } from 'node:util';
 import type { Column } from '../formats/typed/types.js';
 import type { TextInput } from '../options/options.js';
 import { hasMethod, isText } from '../options/value-types.js';
 import type { ColumnRef } from '../rules/columns.js';
 
-/** Objects with a property for each column. */
+/** A table of objects, each of which has a property for each column. */
 export type Rows<Row extends object = object> = Iterable<Row> | AsyncIterable<Row>;
 
-/** A path, a stream of text, a file's bytes, objects, another job, or any of the last three with a name. */
+/** A table is a path, a stream of text, a file's bytes, objects or another job. `table()` can name the last three. */
 export type Table = TextInput | Uint8Array | Rows | NamedTable<unknown>;
 
 export interface TableOptions<Name extends string = string> {
-  /** It goes in messages and before `.column`. For bytes, its ending (`.csv`, `.parquet`) counts as a file's does. */
+  /**
+   * The table's name, which appears in messages and qualifies its columns, as in `name.column`. For a table of bytes,
+   * an ending such as `.csv` or `.parquet` decides the format.
+   */
   name?: Name;
-  /** For objects: columns that the table has even if no row does, as when there are no rows. */
+  /** The columns that a table of objects has even if no row has them, as when the table is empty. */
   columns?: readonly string[];
 }
 
-/** A class, so that it cannot be taken for a row. */
+/**
+ * A table together with the options that `table()` gave it. This is a class so that it cannot be mistaken for a row.
+ */
 export class NamedTable<Content, Name extends string = string> {
   constructor(
     readonly content: Content,
@@ -32,7 +37,7 @@ export class NamedTable<Content, Name extends string = string> {
 
 export const contentOf = (table: unknown): unknown => (table instanceof NamedTable ? table.content : table);
 
-/** The method by which a job is another's table. It fills `columns` as it ends. */
+/** The key of the method that lets one job be a table of another. The method fills in `columns` after its last row. */
 export const AS_TABLE = Symbol('the result as JSON Lines');
 
 export interface JobTable {
@@ -43,7 +48,7 @@ export const isJob = (value: unknown): value is JobTable => hasMethod(value, AS_
 
 export const isAsync = (value: unknown): value is AsyncIterable<unknown> => hasMethod(value, Symbol.asyncIterator);
 
-/** No row and no object of options is any of these. */
+/** Returns whether an argument is a table. A row or an object of options never passes this test. */
 export const isTable = (value: unknown): boolean =>
   isText(value) ||
   value instanceof NamedTable ||

@@ -1,4 +1,4 @@
-// The type of the objects that `selfJoin` gives under `tree`.
+// These types describe the objects that `selfJoin` returns under the option `tree`.
 import type { Items } from './list-types.js';
 import type { Aggregate, Aggregated, AllOf, Flat, Option, RowOf, Shaped, TextRow } from './row-types.js';
 

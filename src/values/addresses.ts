@@ -1,10 +1,10 @@
 // Reads IP addresses as whole numbers. Every IPv6 address is above every IPv4 address, so that a block of one family
 // never holds an address of the other.
 
-/** This is added to every IPv6 address. */
+/** This offset is added to every IPv6 address, to put it above all IPv4 addresses. */
 const IPV6 = 1n << 128n;
 
-/** A leading zero is octal to some programs and decimal to others, so it is refused. */
+/** Matches an IPv4 address. A leading zero is refused, because it is octal to some programs and decimal to others. */
 const IPV4 = /^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.(?!$)|$)){4}$/;
 
 const parseIpv4 = (text: string): bigint | undefined =>
@@ -22,7 +22,7 @@ function parseIpv6(text: string): bigint | undefined {
   return BigInt(`0x${groups.map((group) => group.padStart(4, '0')).join('')}`) + (tail ?? 0n);
 }
 
-/** A server that listens on both families logs IPv4 as ::ffff:192.0.2.1. */
+/** Returns whether an IPv6 address wraps an IPv4 one, as ::ffff:192.0.2.1 does in the logs of a dual-stack server. */
 const isMapped = (bits: bigint): boolean => bits >> 32n === 0xffffn;
 
 export function parseAddress(text: string, takesIntegers = false): bigint | undefined {

@@ -1,16 +1,16 @@
-// The Gregorian calendar: which dates and times exist, and how far they lie from 1970.
+// This module implements the Gregorian calendar: which dates and times exist, and how far they lie from 1970.
 
 export const DAY = 86_400;
 
 /** The parts of a time, as a cell spells them. */
 export interface WrittenTime {
-  /** A time of day has no date. */
+  /** The calendar date, which is absent for a time of day. */
   date?: { year: number; month: number; day: number };
-  /** A date has no clock. `fraction` is the digits after the second's point. */
+  /** The time of day, which is absent for a plain date. `fraction` holds the digits after the second's point. */
   clock?: { hour: number; minute: number; second: number; fraction: string };
   /** The offset in seconds east of Greenwich, if the cell names a zone. */
   offset?: number;
-  /** Under a format with no day, a date stands for its whole month or year. */
+  /** The period that the date stands for, if its format has no day: a whole month or a whole year. */
   period?: 'month' | 'year';
 }
 
@@ -24,7 +24,10 @@ export const daysInMonth = (year: number, month: number): number =>
 export const isDate = (year: number, month: number, day: number): boolean =>
   month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month);
 
-/** Years are counted from March here, so that a leap day ends its year. Month 13 is the next January. */
+/**
+ * Returns the days from 1970 to a date, in which month 13 is the next January. The calculation counts years from March,
+ * so that a leap day ends its year.
+ */
 export function daysSince1970(year: number, month: number, day: number): number {
   // The calendar repeats every 400 years.
   if (year < 0) return daysSince1970((year % 400) + 400, month, day) + (Math.ceil(year / 400) - 1) * 146_097;

@@ -1,6 +1,7 @@
-// Adds decimals exactly. An as-of join needs this for the distances that floats are too coarse for.
+// Adds decimals exactly. An as-of join needs exact sums to compare distances that floats are too coarse for. The
+// addends are taken from the largest down, and the negligible ones are skipped, so a huge exponent costs nothing.
 
-/** A term's value is `digits` × 10^`exponent`, and its magnitude is below 10^`size`. */
+/** One number of a sum. Its value is `digits` × 10^`exponent`, and its magnitude is below 10^`size`. */
 interface Addend {
   digits: bigint;
   exponent: number;
@@ -15,10 +16,10 @@ function addendOf(decimal: string, sign: bigint): Addend {
   return { digits: sign * digits, exponent, size: exponent + String(digits < 0 ? -digits : digits).length };
 }
 
-/** Terms that far below the sum's last digit change neither its sign nor its nearest float. */
+/** An addend this many decimal places below the sum's last digit is too small to matter, and is skipped. */
 const NEGLIGIBLE = 20;
 
-/** Returns the sum of `added` minus the sum of `taken`. Its sign is exact, however many digits lie between the terms. */
+/** Returns the sum of `added` minus the sum of `taken`. The sign is exact, however far apart the numbers' sizes are. */
 export function sumOf(added: string[], taken: string[]): { sign: number; value: number } {
   const addends = [...added.map((text) => addendOf(text, 1n)), ...taken.map((text) => addendOf(text, -1n))];
   let digits = 0n;

@@ -1,8 +1,8 @@
-// A histogram of the distances between an as-of join's rows and their partners, from which the report takes a median.
-// A distance's bucket is given by the first bits of its float, so the buckets are fixed in advance, and the histograms
-// of threads and tasks merge into the same whole however the work was divided.
+// This module keeps a histogram of the distances between an as-of join's rows and their partners, from which the report
+// takes a median. A distance's bucket is given by the first bits of its float, so the buckets are fixed in advance, and
+// the histograms of threads and tasks merge into the same whole however the work was divided.
 
-/** A bucket is 1/256 as wide as the distances in it. */
+/** Each power of two is divided into 256 buckets, so a bucket's width is at most 1/256 of the distances in it. */
 const BUCKET_BITS = 8;
 const BUCKETS = 1 << BUCKET_BITS;
 
@@ -29,7 +29,7 @@ export class Distances {
     for (const bucket of buckets) this.add(new Int32Array(Float64Array.of(bucket[1]).buffer)[1], ...bucket);
   }
 
-  /** `top` is the high word of the least distance's bits. */
+  /** Adds `count` distances to their bucket. `top` is the high 32 bits of the least distance as a float. */
   private add(top: number, count: number, least: number, greatest: number): void {
     this.octaves[top >> 20] ??= new Float64Array(3 * BUCKETS);
     const octave = this.octaves[top >> 20];
@@ -50,7 +50,7 @@ export class Distances {
     return buckets;
   }
 
-  /** Returns undefined if no distance was added. */
+  /** Returns the median and the greatest distance, or undefined if no distance was added. */
   summary(): DistanceSummary | undefined {
     const buckets = this.toJSON();
     if (buckets.length === 0) return undefined;

@@ -4,11 +4,14 @@ import { canonicalNumber } from './numbers.js';
 
 const NANOSECONDS = { w: 6048e11, d: 864e11, h: 36e11, m: 6e10, s: 1e9, ms: 1e6, us: 1e3, ns: 1 };
 
-/** A pattern for a count of one unit, which the group is named after. */
+/** Returns a pattern that captures a number in a group that is named after its unit. */
 const count = (unit: string): string => `(?<${unit}>\\d+(?:\\.\\d+)?)`;
 const iso = (unit: string): string => `(?:${count(unit)}${unit.toUpperCase()})?`;
 
-/** In each of these, a `sign` group negates the whole duration. pandas' -1 days +23:00:00 negates only the days. */
+/**
+ * The patterns of durations. A `sign` group negates the whole duration, but the minus in pandas' `-1 days +23:00:00`
+ * negates only the days.
+ */
 const SPELLINGS = [
   `(?<sign>-)?P(?=.)${iso('w')}${iso('d')}(?:T(?=.)${iso('h')}${iso('m')}${iso('s')})?`,
   `(?<d>-?\\d+) days?(?:,? \\+?(?<h>\\d\\d?):(?<m>[0-5]\\d):(?<s>[0-5]\\d(?:\\.\\d+)?))?`,
@@ -20,7 +23,10 @@ const SPELLINGS = [
 
 let patterns: RegExp[] | undefined;
 
-/** Takes ISO 8601 (PT1M30S), days and a clock (0 days 00:01:30), a clock alone (26:01:30), and one unit (90s). */
+/**
+ * Parses a duration into seconds. It may be spelled in ISO 8601 (PT1M30S), as days and a clock (0 days 00:01:30), as a
+ * clock alone (26:01:30), or in one unit (90s).
+ */
 export function parseDuration(text: string): string | undefined {
   patterns ??= SPELLINGS.map((source) => new RegExp(`^${source}$`));
   const parts = patterns.find((pattern) => pattern.test(text))?.exec(text)?.groups;

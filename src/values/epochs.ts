@@ -2,10 +2,10 @@
 
 const UNITS = ['seconds', 'milliseconds', 'microseconds', 'nanoseconds'];
 
-/** The years from 1980 to 2100, in seconds since 1970. The stretches of the four units are far apart. */
+/** The years 1980 and 2100, in seconds since 1970. This range does not overlap itself when scaled to another unit. */
 const [EARLIEST, LATEST] = [315_532_800, 4_102_444_800];
 
-/** A few cells may hold a value such as 0 for "never". */
+/** More than this share of the cells must look like times. The rest may hold a value such as 0 for "never". */
 const LEAST_SHARE = 0.8;
 
 export interface EpochUnit {

@@ -1,9 +1,10 @@
 // Fixed point holds a value as two floats, so that it can be compared without a string. The first float is the value's
 // millions, and the second is the rest, in billionths.
 //
-// Both are whole numbers for a value of up to 21 digits and 9 decimals. Any other value is *inexact*: it is rounded down
-// and a half is added to its rest. It then sorts rightly among exact values, and only two inexact values that tie have to
-// be told apart by their text. A high end that counts has a quarter added, which makes every range half-open.
+// Both are whole numbers for a value of up to 21 digits and 9 decimals. Any other value is *inexact*: it is rounded
+// down and a half is added to its rest. It then sorts correctly among exact values, and only two inexact values that
+// tie have to be told apart by their text. The inclusive upper end of a range has a quarter added, so every range is
+// half-open.
 import { INEXACT, JUST_ABOVE, MILLION, SPAN } from '../kernel/ordered.js';
 import { canonicalNumber } from './numbers.js';
 import type { ValueKind } from './scale.js';
@@ -11,16 +12,22 @@ import type { Value } from './values.js';
 
 const LARGEST = 1e290;
 
-/** Returns a difference in billionths. Its sign is always exact, and its size is exact below 2^53. */
+/**
+ * Returns the difference of two fixed-point values in billionths. The sign is always exact, and the size below 2^53.
+ */
 export const difference = (millions: number, rest: number, otherMillions: number, otherRest: number): number =>
   (millions - otherMillions) * SPAN + (rest - otherRest);
 
 export const isInexact = (rest: number): boolean => rest - Math.floor(rest) === INEXACT;
 
-/** Returns the rest for the high end of a range that holds this value, and nothing above it. */
+/**
+ * Returns the second float of a fixed-point value that lies just above this one, to serve as an exclusive upper end.
+ */
 export const justAbove = (rest: number): number => (isInexact(rest) ? rest : rest + JUST_ABOVE);
 
-/** Returns one float that never falls as the value rises, for choosing a bucket. */
+/**
+ * Approximates a fixed-point value as one float, for choosing a bucket. A greater value never gives a smaller float.
+ */
 export const roughly = (millions: number, rest: number): number => millions + rest * 1e-15;
 
 /** Stores a number that is given by its sign and its magnitude. */

@@ -1,11 +1,11 @@
 // Parses ISO 8601, with the liberties that databases take: a space for the T, a space before the zone, and UTC for Z.
 import { OFFSET, offsetSeconds, type WrittenTime } from './calendar.js';
 
-/** A year beyond 9999 has a sign. DuckDB and Postgres store such dates for infinity. */
+/** The pattern of an ISO date. A year beyond 9999 has a sign, and DuckDB and Postgres store such dates for infinity. */
 const DATE = '(?<year>\\d{4}|[+-]\\d{6,7}(?=-))(?<dash>-?)(?<month>\\d\\d)\\k<dash>(?<day>\\d\\d)';
 const SECONDS = '(?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?';
 const CLOCK = `(?<hour>\\d\\d)(?:(?<colon>:?)(?<minute>\\d\\d)(?:\\k<colon>${SECONDS})?)?`;
-/** Java adds the zone's name to its offset. */
+/** The pattern of a time zone. Java writes the zone's name in square brackets after the offset, and it is ignored. */
 const ZONE = `(?: ?(?<zone>${OFFSET})(?:\\[[\\w/+-]+\\])?)?`;
 
 const DATE_AND_TIME = new RegExp(`^${DATE}(?:[T ]${CLOCK}${ZONE})?$`, 'i');

@@ -7,7 +7,7 @@ import { FORMAT_SHIFT, MOST_FORMATS, NOT_ISO } from '../kernel/scales.js';
 import { trimmed } from './text.js';
 import { agreesWithIso, type FormatPiece, MONTHS, piecesOfFormat, WEEKDAYS } from './time-format.js';
 
-/** The formats that this thread has used. The kernel knows a format by its place here, from 1. */
+/** The time formats that this thread has used. The kernel refers to a format by its position in this list, from 1. */
 const knownFormats: string[] = [];
 
 const PARTS: Record<string, number> = {
@@ -23,7 +23,10 @@ const PARTS: Record<string, number> = {
 
 const step = (kind: number, ...operands: number[]): number[] => [kind, 2 + operands.length, ...operands];
 
-/** Makes the step that takes one of some names, whole or in its first three letters. Their values count from 1. */
+/**
+ * Returns the program step that matches a name from a list, in full or by its first three letters. The step stores the
+ * name's position in the list, counted from 1.
+ */
 function nameStep(part: number, names: string[]): number[] {
   const spellings = [...names, ...names.map((name) => name.slice(0, 3))];
   const entries = spellings.flatMap((name, at) => [name.length, 1 + (at % names.length), ...Buffer.from(name)]);
@@ -42,7 +45,10 @@ function stepsOf({ text, letter, digits, mayHaveFraction }: FormatPiece): number
   return digits ? [...step(region.DIGITS_STEP, PARTS[letter], ...digits), ...fraction] : [];
 }
 
-/** Returns undefined for a format that is left to the reference, or that does not give times with or without dates. */
+/**
+ * Compiles a time format into a program for the kernel. Returns undefined if only the TypeScript can read the format,
+ * or if the format has a date where the column's times have none, or the other way round.
+ */
 function programOf(format: string, dated: boolean): Uint8Array | undefined {
   const pieces = piecesOfFormat(format);
   const text = pieces.map((piece) => piece.text).join('');
@@ -64,8 +70,8 @@ function programOf(format: string, dated: boolean): Uint8Array | undefined {
 }
 
 /**
- * Puts a format's program into the kernel, and returns the bits that it adds to a scale. They also say whether the
- * kernel may read a cell that does not fit the format as ISO 8601.
+ * Loads a time format's program into the kernel, and returns the bits that the format adds to the kernel's scale. Those
+ * bits also say whether the kernel may read a cell that does not fit the format as ISO 8601.
  */
 export function kernelFormatOf(format: string | undefined, dated: boolean, kernel?: Kernel): number {
   if (format === undefined) return 0;

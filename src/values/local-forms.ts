@@ -1,4 +1,4 @@
-// Numbers and times as a country or a spreadsheet writes them, such as `1.234,50`, `$9.00` and `31/01/2024`.
+// Recognises numbers and times as a country or a spreadsheet writes them, such as `1.234,50`, `$9.00` and `31/01/2024`.
 //
 // mrjoin does not guess what such cells mean. Nor may it take them for plain text when it puts them in order, since by
 // their bytes `9,5` is more than `100,25`.
@@ -25,14 +25,14 @@ const TIME = new RegExp(`^(?:(?:${WEEKDAY})?(?:${DATE})(?:,?[ :]${CLOCK}(?:${ZON
 
 const LONGEST_FORM = 50;
 
-/** Returns what kind of value a cell seems to be, in whatever spelling. */
+/** Returns whether a cell looks like a number or like a time in some local spelling, or undefined if it is neither. */
 export function localFormOf(cell: ByteText): LocalForm | undefined {
   if (cell.length > LONGEST_FORM) return undefined;
   const text = fromByteText(cell);
   return TIME.test(text) ? 'time' : NUMBER.test(text) ? 'number' : undefined;
 }
 
-/** If most of some cells seem to be numbers or times, returns one of those that is no plain number. */
+/** Returns an example of a locally spelled number or time, if a sample has more such cells than cells of plain text. */
 export function localValueIn(sample: ByteText[]): ByteText | undefined {
   const cells = sample.filter((cell) => !isWordForNull(cell));
   const values = cells.filter(localFormOf);
@@ -41,7 +41,7 @@ export function localValueIn(sample: ByteText[]): ByteText | undefined {
   return outweighsText ? (local.find((cell) => !/^\d\d:\d\d[\d:.]*$/.test(cell)) ?? local[0]) : undefined;
 }
 
-/** Says how an expression can read the cell as a number. */
+/** Returns advice on how to convert a locally spelled number, such as `1.234,50`, in an expression. */
 export function numberRemedy(cell: ByteText): string {
   if (/^[-+]?\d+,(?:\d\d?|\d{4,})$/.test(cell)) return "write replace(x, ',', '.') to read its decimal comma";
   const [comma, point] = [

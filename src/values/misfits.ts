@@ -1,11 +1,12 @@
-// A misfit is a cell that is no value of its column's kind. This module words the reason and the remedy.
+// A misfit is a cell that cannot be read as its column's kind of value, such as a word among numbers. This module words
+// the reason and the remedy of the error.
 import { type ByteText, quoted, shown } from '../base/text.js';
 import { parseAddress } from './addresses.js';
 
 export interface Misfit {
   reason: string;
   remedy: string;
-  /** The cell is a time, but its zone or its lack of one keeps it from being compared with the other times. */
+  /** True if the cell is a time, but its zone or its lack of one keeps it from being compared with the other times. */
   isZoneFault?: boolean;
 }
 

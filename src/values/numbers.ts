@@ -1,4 +1,4 @@
-// Reads and spells exact decimal numbers of any length. Nothing here passes through a float.
+// Reads and spells exact decimal numbers of any length, without passing them through a float.
 import { PLAIN_DIGITS } from '../kernel/scales.js';
 
 const NUMBER = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?0*\d{1,9}))?$/;

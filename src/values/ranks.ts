@@ -9,17 +9,17 @@ import type { ByteText } from '../base/text.js';
 import { FIRST_PAIR, LOWEST_POINT, NEGATIVE_END, PLAIN_DIGITS, TEXT_RANK, ZERO_RANK } from '../kernel/scales.js';
 import { parseDecimal, spellDecimal } from './numbers.js';
 
-// How far the first byte lies from ZERO_RANK, where the point is out of its reach.
+// These are the first byte's distances from ZERO_RANK for numbers too small or too large for that byte to describe.
 const TINY = 1;
 const HUGE = PLAIN_DIGITS - LOWEST_POINT + 3;
 
-/** This is added to a far point's place, to give it ten digits and no sign. */
+/** This bias is added to the exponent of a very large or very small number, so that it has ten digits and no sign. */
 const POINT_BIAS = 5e9;
 
 /** Under --numeric, text that is no number comes after all numbers, in the order of its bytes. */
 export const TEXT_PREFIX = String.fromCharCode(TEXT_RANK);
 
-/** Returns the rank of a number, or undefined if the text is none. */
+/** Returns the rank of a number, which is a spelling that sorts by its bytes, or undefined if the text is no number. */
 export function rankOf(number: string): ByteText | undefined {
   const decimal = parseDecimal(number);
   if (!decimal) return undefined;

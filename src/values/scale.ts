@@ -1,4 +1,5 @@
-// A scale says how to read the columns that are compared with each other. It is found once, from their first rows.
+// A scale says how to read the columns that are compared with each other: as numbers, times, durations, addresses or
+// text. The scale is inferred once, from the first rows of those columns.
 import { JoinError, type Place } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 import { parseBlock } from './addresses.js';
@@ -13,13 +14,15 @@ export type ValueKind = 'number' | 'time' | 'duration' | 'address' | 'text';
 /** The options --compare, --time-format and --time-zone. */
 export interface ValueOptions extends TimeOptions {
   compare?: ValueKind;
-  /** The options were given for other columns, so they apply only where these cells need them. */
+  /**
+   * True if the options were given for other columns. They then apply only if these cells can't be read without them.
+   */
   areHints?: boolean;
 }
 
 /** A scale is plain data, so that a job can carry it to threads and tasks. */
 export interface Scale extends TimeOptions, Partial<TimeShape> {
-  /** The kind is absent if the first rows hold only nulls. Any later value is then an error. */
+  /** The kind of the values. It is absent if the first rows hold only nulls, and any later value is then an error. */
   kind?: ValueKind;
   /** Under --compare address, an integer is an IPv4 address too. */
   takesIntegers?: boolean;
@@ -34,8 +37,8 @@ function commonest<Item>(items: (Item | undefined)[]): Item | undefined {
 }
 
 /**
- * Finds the scale of some cells that are not null. The majority decides, so that an odd cell is refused later, when its
- * line is known. `place` is where the first cell stands, for the error if no cell is of any kind.
+ * Infers the scale from a sample of cells that are not null. The majority decides, and an odd cell is refused later,
+ * when its line is known. `place` is the first cell's file and line, for the error if no cell is of any known kind.
  */
 export function findScale(sample: ByteText[], options: ValueOptions, place?: Place): Scale {
   const { compare, timeFormat, timeZone, areHints } = options;

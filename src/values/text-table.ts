@@ -1,4 +1,4 @@
-// Fills the kernel's character table from the rules in text.ts. kernel/assembly/text.ts explains how it is used.
+// Fills the kernel's character table from the rules in text.ts. kernel/assembly/text.ts explains how the table is used.
 import { type ByteText, fromByteText } from '../base/text.js';
 import { KEYS_REGION } from '../kernel/area.js';
 import type { Kernel } from '../kernel/kernel.js';
@@ -8,11 +8,11 @@ import { folded, isUnicode, lazyPattern, type TextRules, trimmed } from './text.
 /** These characters may compose with the one before them: marks, and the vowels and finals of Hangul and Kirat Rai. */
 const combining = lazyPattern('^[\\p{M}\\u1160-\\u11ff\\u{16d67}\\u{16d68}]', 'u');
 
-/** Beyond this many clusters, probes of their hash table grow long, so it is emptied. */
+/** The hash table of clusters (letters with combining marks) is emptied beyond this many, as its probes grow long. */
 const MOST_CLUSTERS = 3 << (region.CLUSTER_BITS - 2);
 
 export class TextTable {
-  /** The rules as the flags of a key program. */
+  /** The rules for folding text, as the flag bits that the kernel's key program takes. */
   readonly flags: number;
   private readonly words: Int32Array;
 
@@ -28,7 +28,7 @@ export class TextTable {
       (rules.ignorePunctuation ? region.IGNORES_PUNCTUATION : 0);
   }
 
-  /** Takes over the kernel's table, and empties it if it was filled under other rules. */
+  /** Takes over the kernel's character table, and empties it if it was filled under other rules. */
   open(): void {
     const last = this.words[region.TABLE_RULES / 4];
     if (this.flags === 0) return;
@@ -36,7 +36,10 @@ export class TextTable {
     this.words[region.TABLE_RULES / 4] = this.flags;
   }
 
-  /** Fills the entry that the kernel's last call found empty. Returns false if it stopped for another reason. */
+  /**
+   * Fills the table entry that the kernel's last call found empty. Returns false if that call stopped for another
+   * reason.
+   */
   fillMissingEntry(): boolean {
     const { words } = this;
     const { bytes } = this.kernel;
@@ -57,7 +60,9 @@ export class TextTable {
     this.words[region.CLUSTER_COUNT / 4] = 0;
   }
 
-  /** Returns what one character or cluster becomes inside a text, and its flags. */
+  /**
+   * Returns the folded form that a character or a cluster has in the middle of a text, and its flags for the kernel.
+   */
   private entryOf(text: ByteText): [result: ByteText, flags: number] {
     const { rules } = this;
     if (text < ' ' || !isUnicode(text)) return ['', region.NEEDS_REFERENCE];

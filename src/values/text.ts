@@ -1,5 +1,5 @@
-// Text as a value: how it is trimmed, and how its case, accents and punctuation are folded away. These functions are
-// the only definition of those rules. The kernel learns them one character at a time, through text-table.ts.
+// This module defines how text is trimmed, and how its case, accents and punctuation are folded away. These functions
+// are the only definition of those rules. The kernel learns them one character at a time, through text-table.ts.
 import { isUtf8 } from 'node:buffer';
 import { type ByteText, fromByteText, toByteText } from '../base/text.js';
 
@@ -39,7 +39,7 @@ function withoutEnds(text: string, ends: RegExp): string {
 
 /** Removes spaces and invisible characters from the ends, and makes every other kind of space a plain one. */
 export function trimmed(text: ByteText): ByteText {
-  // In another encoding, 0xA0 may be half of a letter.
+  // Text that is not UTF-8 loses only ASCII blanks, because in another encoding the byte 0xA0 may be half of a letter.
   if (!HIGH_BYTE.test(text) || !isUnicode(text)) return withoutEnds(text, ASCII_BLANK);
   return toByteText(withoutEnds(fromByteText(text), blank()).replace(spaces(), ' '));
 }
@@ -49,7 +49,7 @@ export function foldCase(text: ByteText): ByteText {
   if (!HIGH_BYTE.test(text)) return text.toLowerCase();
   // In GBK or Shift JIS, an ASCII letter after a high byte may be the second half of another character.
   if (!isUnicode(text)) return text.replace(/(?<![\x80-\xff])[A-Z]/g, (letter) => letter.toLowerCase());
-  // The round trip unites ß with ss and ς with σ. It would also turn the dotless ı into i, another letter.
+  // Going through upper case unites ß with ss and ς with σ. The dotless ı is left out, as it would turn into i.
   const folded = fromByteText(text)
     .normalize('NFD')
     .replace(/[^\u0131]+/g, (run) => run.toLowerCase().toUpperCase().toLowerCase());
@@ -57,8 +57,8 @@ export function foldCase(text: ByteText): ByteText {
 }
 
 /**
- * These are the accents of Latin, Greek and Cyrillic, and the optional vowel points of Hebrew and Arabic. The marks of
- * scripts such as Devanagari, Thai and kana spell other words, so they stay. So does the stroke of a sign such as ≠.
+ * Matches the accents of Latin, Greek and Cyrillic, and the optional vowel points of Hebrew and Arabic. The marks of
+ * scripts such as Devanagari, Thai and kana change the word, so they stay. So does the stroke of a sign such as ≠.
  */
 const accents = lazyPattern(
   '(?=\\p{M})[\\u0300-\\u036f\\u0591-\\u05c7\\u064b-\\u065f\\u0670\\u1ab0-\\u1aff\\u1dc0-\\u1dff\\ufe20-\\ufe2f]',
@@ -66,7 +66,9 @@ const accents = lazyPattern(
 );
 const markedLetters = lazyPattern('\\p{L}\\p{M}+', 'gu');
 
-/** Unicode does not decompose these letters, but people who lack them type the plain letter at the same place. */
+/**
+ * Unicode does not decompose these letters, so each is mapped to the plain letter at the same position in UNSTROKED.
+ */
 const STROKED = 'ØøŁłĐđĦħŦŧĿŀı';
 const UNSTROKED = 'OoLlDdHhTtLli';
 const STROKED_LETTERS = new RegExp(`[${STROKED}]`, 'g');
@@ -80,15 +82,20 @@ export function withoutAccents(text: ByteText): ByteText {
   return toByteText(plain.normalize('NFC'));
 }
 
-/** Symbols such as + and $ are not punctuation, but ` and ´ are often typed for an apostrophe. */
+/**
+ * Matches punctuation and blanks. Symbols such as + and $ stay, but ` and ´ match, as they often stand for apostrophes.
+ */
 const punctuation = lazyPattern(`[\\p{P}\`\\xb4${BLANKS}]`, 'gu');
-/** In GBK or Shift JIS, a sign from @ upwards may be the second half of the character before it. */
+/**
+ * Matches ASCII punctuation. A byte from @ upwards is kept after a high byte, because in GBK or Shift JIS it may be the
+ * second half of a character.
+ */
 const ASCII_PUNCTUATION = /[\0-#%-*,-/:;?]|(?<![\x80-\xff])[@[-\]_`{}]/g;
 
 /** Removes punctuation, spaces and invisible characters. */
 export function withoutPunctuation(text: ByteText): ByteText {
   if (!HIGH_BYTE.test(text) || !isUnicode(text)) return text.replace(ASCII_PUNCTUATION, '');
-  // Without spaces a word has no end, so the sigma that ends a word is like any other.
+  // Removing spaces hides where words end, so the Greek final sigma becomes an ordinary sigma.
   return toByteText(fromByteText(text).replace(punctuation(), '').replaceAll('ς', 'σ'));
 }
 

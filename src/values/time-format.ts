@@ -19,7 +19,7 @@ const SHORTHANDS: Record<string, string> = {
   r: '%I:%M:%S %p',
 };
 
-/** For each letter, the part of a time that it gives, and either its pattern or the most digits that it takes. */
+/** Maps each strftime letter to the part of a time that it gives, and to its pattern or its most digits. */
 const LETTERS: Record<string, [part: string, pattern: string | number]> = {
   Y: ['year', 4],
   y: ['shortYear', 2],
@@ -53,13 +53,13 @@ const SAME_AS: Record<string, string> = {
 
 const PIECE = /%[-_:]?(.?)|\s+|[^%]/gs;
 
-/** One letter of a format, or one byte or run of spaces between its letters. */
+/** One piece of a time format: a letter such as `%Y`, a literal byte, or a run of spaces. */
 export interface FormatPiece {
   text: string;
   letter?: string;
   /** The fewest and the most digits that the letter takes, if it has a limit. */
   digits?: [least: number, most: number];
-  /** A fraction may follow these seconds, although the format has no %f. */
+  /** True if the piece is seconds that may be followed by a fraction, although the format has no %f. */
   mayHaveFraction: boolean;
 }
 
@@ -136,7 +136,7 @@ function fromEpoch(seconds: number, fraction = ''): WrittenTime {
   };
 }
 
-/** Returns a parser for the format. It throws a usage error if the format could never give a time. */
+/** Returns a parser for a time format. Throws a usage error if the format could never give a time. */
 export function timeParser(format: string): (text: string) => WrittenTime | undefined {
   const pattern = patternOf(format);
   return (text) => {
@@ -147,9 +147,15 @@ export function timeParser(format: string): (text: string) => WrittenTime | unde
   };
 }
 
-/** Whether cells in ISO 8601 may stand beside this format. They may not if it looks like ISO with the day first. */
+/**
+ * Returns whether cells in ISO 8601 are accepted beside cells in this format. They are not if the format could be
+ * mistaken for ISO 8601 with its parts in another order.
+ */
 export const allowsIso = (format: string): boolean => !/^%Y-?%[-_]?[de]|^%[dmy]%[dmy]%[Ydmy]/.test(format);
 
-/** Whether the kernel may read ISO 8601 under this format, as such cells either do not fit it or mean the same. */
+/**
+ * Returns whether the kernel may read cells as ISO 8601 under this format. That is safe if such cells either do not fit
+ * the format, or mean the same in it.
+ */
 export const agreesWithIso = (format: string): boolean =>
   allowsIso(format) && (!/^%[YF]/.test(format) || /^(%Y-%m-%d|%F)([ T](%T|%H:%M(:%S(\.%f)?)?)(%z)?)?$/.test(format));

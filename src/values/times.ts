@@ -12,11 +12,11 @@ export interface TimeOptions {
   timeZone?: string;
 }
 
-/** What times must have in common to be compared. */
+/** The properties that times must have in common if they are to be compared. */
 export interface TimeShape {
-  /** The times have dates. Otherwise they are times of day. */
+  /** True if the times have dates, and false if they are only times of day. */
   dated: boolean;
-  /** The times name their zone. Under --time-zone, those that do and those that do not may be mixed. */
+  /** True if the times name their zone. Under --time-zone, times with and without a zone may be mixed. */
   zoned: boolean;
 }
 
@@ -24,7 +24,7 @@ export interface TimeShape {
 export function timeParserOf({ timeFormat }: TimeOptions): (text: string) => WrittenTime | undefined {
   if (timeFormat === undefined) return parseIsoTime;
   const parse = timeParser(timeFormat);
-  // The other table may well be in ISO 8601.
+  // ISO 8601 is accepted as well, because often only one of the two tables is in the given format.
   return allowsIso(timeFormat) ? (text) => parse(text) ?? (/[-:]/.test(text) ? parseIsoTime(text) : undefined) : parse;
 }
 
@@ -36,7 +36,7 @@ export function timeShaper(options: TimeOptions): (cell: ByteText) => TimeShape 
   };
 }
 
-/** A leap second lies after every other time of its minute, and has no length. */
+/** A leap second is read as second 59 with this fraction, so it sorts last in its minute and has next to no length. */
 const LEAP = '9'.repeat(30);
 
 function decimalOf(seconds: number, fraction: string): string {
@@ -54,7 +54,7 @@ export function spellTime(value: string, { dated, zoned, timeZone }: TimeOptions
   const [scaled, unit] = [BigInt(mantissa.replace('.', '')), 10n ** BigInt(places)];
   const rest = ((scaled % unit) + unit) % unit;
   const seconds = Number((scaled - rest) / unit);
-  // The platform's dates do not reach as far as Parquet's, but the calendar repeats every 400 years.
+  // JavaScript's dates do not reach as far as Parquet's, but the calendar repeats every 400 years.
   const cycles = Math.floor(seconds / CALENDAR_CYCLE);
   const text = new Date(1000 * (seconds - cycles * CALENDAR_CYCLE)).toISOString();
   const year = Number(text.slice(0, 4)) + 400 * cycles;
@@ -102,7 +102,7 @@ export class TimeReader {
     };
   }
 
-  /** Returns the start of the day, month or year after a valid date, or undefined if the cell has a clock. */
+  /** Returns the start of the day, month or year after a valid date, or undefined if the cell has a time of day. */
   after(cell: ByteText): string | undefined {
     const { date, clock, offset, period } = this.parse(cell) ?? {};
     if (clock || !date) return undefined;

@@ -1,8 +1,8 @@
-// The way in to the layer of values, which reads, compares and spells the cells that are more than their bytes.
+// This module is the entry point for reading, comparing and spelling cells as values rather than as bytes.
 //
-// A `Scale` says what kind some columns hold. Numbers, times, durations and addresses are all read as exact decimals:
-// a time in seconds since 1970, a duration in seconds, and an address as its bits. They are compared by their ranks.
-// The kernel reads the usual spellings inside its loops, and hands any other cell back to `ValueReader`.
+// A `Scale` says what kind some columns hold. Numbers, times, durations and addresses are all read as exact decimals: a
+// time in seconds since 1970, a duration in seconds, and an address as its bits. They are compared by their ranks. The
+// kernel reads the usual spellings inside its loops, and hands any other cell back to `ValueReader`.
 import { NULL_CELL } from '../base/escapes.js';
 import { type ByteText, shown } from '../base/text.js';
 import type { Kernel } from '../kernel/kernel.js';
@@ -23,14 +23,14 @@ export type Value = ByteText;
 export const isMisfit = (read: unknown): read is Misfit =>
   typeof read === 'object' && read !== null && 'reason' in read;
 
-/** A cell is null if it would be as a key, or if it holds only spaces. */
+/** Returns whether a cell is null as a value: a true null, or a blank, `\N` or the null marker once it is trimmed. */
 export function isNullValue(cell: ByteText, nullMarker?: ByteText): boolean {
   if (cell === NULL_CELL || cell === nullMarker) return true;
   const text = trimmed(cell);
   return text === '' || text === '\\N' || text === nullMarker;
 }
 
-/** Spells text without control bytes and with one space at its end, in a way that keeps its order. */
+/** Escapes a text's control bytes and spaces, and ends it with one space. The results sort as the texts do. */
 export const sortableText = (text: ByteText): ByteText =>
   `${text.replace(/[\0-!]/g, (sign) => `!${String.fromCharCode(0x40 + sign.charCodeAt(0))}`)} `;
 
@@ -59,7 +59,7 @@ function shiftedPosition(text: ByteText): Value | Misfit {
 /** Reads cells that are not null, and whose escapes have been taken out. Spaces around a value do not count. */
 export class ValueReader {
   readonly times?: TimeReader;
-  /** The scale as the kernel's functions take it. It is valid only on this thread. */
+  /** The scale, packed into the number that the kernel's functions take. That number is valid only on this thread. */
   readonly kernelScale: number;
 
   /** Under --time-zone, the kernel learns the zone's rules from the cells that it hands back to this reader. */
@@ -94,7 +94,10 @@ export class ValueReader {
     return isMisfit(value) || this.scale.kind === 'text' ? value : (rankOf(value) as ByteText);
   }
 
-  /** Returns a rank that other text may follow. It has no control byte, and its only space is its last byte. */
+  /**
+   * Returns a sort key for a value, to which more text can be appended without changing the order. The key has no
+   * control byte, and its only space is its last byte.
+   */
   sortText(value: Value): ByteText {
     return this.scale.kind === 'text' ? sortableText(value) : `${rankOf(value)} `;
   }

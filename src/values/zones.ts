@@ -1,5 +1,5 @@
-// Turns the time that a zone's clocks show into an instant, by the rules that come with Node. Asking Node is slow, so
-// the offsets around each day are found once. If they differ, a binary search finds the second of the change.
+// Converts a zone's local time into an instant, by the time zone rules that come with Node. Asking Node is slow, so the
+// offsets around each day are found once. If they differ, a binary search finds the second of the change.
 import { usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 import { VALUES_REGION } from '../kernel/area.js';
@@ -7,7 +7,9 @@ import type { Kernel } from '../kernel/kernel.js';
 import { SLOT_BYTES, SLOT_ZONE, ZONE_DAYS } from '../kernel/regions/values.js';
 import { DAY, OFFSET, offsetSeconds } from './calendar.js';
 
-/** The offsets around one day. If they differ, `change` is the first second of the later one. */
+/**
+ * A zone's offsets from UTC before and after one day. If they differ, `change` is the first second of the later one.
+ */
 interface Offsets {
   before: number;
   after: number;
@@ -16,13 +18,13 @@ interface Offsets {
 
 const FIXED = new RegExp(`^(?:${OFFSET})$`, 'i');
 
-/** The platform's dates end some 270,000 years either side of 1970. */
+/** Clamps an instant to the range of JavaScript's Date, which ends some 270,000 years either side of 1970. */
 const withinDates = (instant: number): number => Math.min(Math.max(instant, -8e12), 8e12);
 
 function offsetFinder(name: string): (instant: number) => number {
   const remedy = 'Give a name such as UTC, Europe/Paris or America/New_York, or an offset such as +05:30.';
   if (FIXED.test(name)) return () => offsetSeconds(name);
-  // The platform would take IST for India, and BST for Bangladesh.
+  // Abbreviations are refused, because Node would silently take IST for India, and BST for Bangladesh.
   if (/^[a-z]{2}T$/i.test(name)) throw usageError(`--time-zone ${quoted(name)} could mean several zones`, remedy);
   try {
     const format = new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset' });
@@ -32,10 +34,12 @@ function offsetFinder(name: string): (instant: number) => number {
   }
 }
 
-/** The names of the zones that this thread has used. The kernel knows a zone by its place here, from 1. */
+/**
+ * The names of the zones that this thread has used. The kernel refers to a zone by its position in this list, from 1.
+ */
 const zoneNames: string[] = [];
 
-/** A `clock` is a local time as seconds since 1970, and an `instant` is the seconds since 1970 in UTC. */
+/** A time zone. In its methods a `clock` is a local time as seconds since 1970, and an `instant` is the same in UTC. */
 export class Zone {
   readonly number: number;
   private readonly kernelSlots?: Int32Array;
@@ -52,7 +56,7 @@ export class Zone {
     this.offsetAt = offsetFinder(name);
   }
 
-  /** Returns NaN if the clocks skipped this time, or showed it twice. */
+  /** Returns the instant of a local time, or NaN if the zone's clocks skipped that time or showed it twice. */
   instantOf(clock: number): number {
     const { before, after, change } = this.around(clock);
     const isBefore = clock - before < change;
@@ -60,13 +64,15 @@ export class Zone {
     return clock - (isBefore ? before : after);
   }
 
-  /** Returns when the clocks first showed this time or a later one. A day starts even if its midnight is skipped. */
+  /**
+   * Returns when the zone's clocks first showed this time or a later one, so a day starts even if midnight is skipped.
+   */
   firstInstantOf(clock: number): number {
     const { before, after, change } = this.around(clock);
     return clock - before < change ? clock - before : Math.max(clock - after, change);
   }
 
-  /** Returns what the clocks showed at an instant. */
+  /** Returns the local time that the zone's clocks showed at an instant. */
   clockOf(instant: number): number {
     const { before, after, change } = this.around(instant);
     return instant + (instant < change ? before : after);

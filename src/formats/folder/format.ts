@@ -10,10 +10,12 @@ import { partScan } from './part-scan.js';
 import { partitionValues, storedColumn } from './partitions.js';
 import { Splicer } from './splicer.js';
 
-/** A scanner is kept for each of this many orders of columns. A folder seldom has more, and then they are made again. */
+/**
+ * Scanners are cached for up to this many different orders of columns. If a table has more, the cache starts afresh.
+ */
 const MOST_KEPT_SCANNERS = 32;
 
-/** `plainFormat` reads one file, and knows nothing of its folder. */
+/** Returns the format of a table of several files. `plainFormat` gives the format of one file by itself. */
 export function folderFormat(spec: FormatSpec, folder: Folder, plainFormat: (spec: FormatSpec) => Format): Format {
   const plain = plainFormat(
     'wanted' in spec ? { ...spec, wanted: spec.wanted?.flatMap((column) => storedColumn(column, folder) ?? []) } : spec,
@@ -35,7 +37,7 @@ export function folderFormat(spec: FormatSpec, folder: Folder, plainFormat: (spe
 
 interface Part {
   scanner: Scanner;
-  /** There is no splicer if the file holds every cell that is wanted. */
+  /** Adds the cells that the file does not store. There is no splicer if the file holds every cell that is wanted. */
   splicer?: Splicer;
 }
 

@@ -1,15 +1,17 @@
-// Matches each file's columns to its table's by name. Files may order them differently, and under --union-by-name lack
-// some.
+// Matches each file's columns to its table's by name. Files may order their columns differently, and under
+// --union-by-name they may lack some.
 import { JoinError, type Place } from '../../base/errors.js';
 import { type ByteText, shown } from '../../base/text.js';
 import { listColumns, looseName } from '../../rules/columns.js';
 
-/** Stands for a column that a file lacks. Its cells are null. */
+/** This position stands for a column that a file lacks, whose cells are all null. */
 export const ABSENT = -1;
 
 const MOST_NAMES_SHOWN = 5;
 
-/** Returns the place in one file of each of the table's columns. It refuses a file whose columns are not the table's. */
+/**
+ * Returns the position in one file of each of the table's columns. Throws if the file's columns are not the table's.
+ */
 export function matchColumns(table: ByteText[], file: ByteText[], unionByName: boolean, place: Place): number[] {
   const columns = pairNames(table, file);
   const paired = new Set(columns);

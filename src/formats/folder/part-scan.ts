@@ -11,7 +11,7 @@ export interface Constant {
   partition?: number;
 }
 
-/** Stands for the next part of the file's own key, or the next of its own fields. */
+/** In a list of splices, this symbol stands for the next key part or field that the file's own scanner gives. */
 export const SCANNED = Symbol('scanned');
 
 export interface Splices {
@@ -21,8 +21,8 @@ export interface Splices {
 }
 
 /**
- * `columns` has the file's place for each of the table's columns. No splices are returned if the file holds all that is
- * wanted.
+ * Returns the scan of one file, and the cells to splice into its rows unless the file holds all that is wanted.
+ * `columns` has the position in the file of each of the table's columns.
  */
 export function partScan(table: Scan, folder: Folder, columns?: number[]): { scan: Scan; splices?: Splices } {
   const { stored, partitions } = folder;
@@ -58,7 +58,7 @@ export function partScan(table: Scan, folder: Folder, columns?: number[]): { sca
   const keyPlaces = table.key.map(placeOf);
   const storedKey = keyPlaces.filter(isStored);
   const inFields = runs.flatMap(({ places }) => places);
-  // A scanner needs a key even if the table's is all constants. A column that is read anyway costs least.
+  // The scanner needs a key column even if the table's key is all constants. A column that is read anyway costs least.
   const key = storedKey.length > 0 || keyPlaces.length === 0 ? storedKey : [inFields[0] ?? 0];
   const ownWidth = columns?.filter((place) => place !== ABSENT).length ?? stored;
   const scan: Scan = {

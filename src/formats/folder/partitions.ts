@@ -5,7 +5,7 @@ import type { Folder } from '../format.js';
 
 const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 
-/** Hive writes a character that a path can't hold as an escape, such as `%2F`. Any other `%` stands for itself. */
+/** Decodes the escapes, such as `%2F`, that Hive writes in a folder's name. Any other `%` stands for itself. */
 const unescaped = (text: string): ByteText =>
   /[%\x80-\uffff]/.test(text)
     ? toByteText(text).replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
@@ -13,7 +13,7 @@ const unescaped = (text: string): ByteText =>
 
 export type Partition = [name: ByteText, value: ByteText | null];
 
-/** Returns the partition folders that a file lies in, from the top down. Hive has no empty value, and writes a null for one. */
+/** Returns the partition folders that a file lies in, from the top down. An empty value is null, as it is in Hive. */
 export function partitionsOf(file: string): Partition[] {
   const partitions: Partition[] = [];
   for (const folder of file.includes('=') ? file.split('/').slice(0, -1) : []) {

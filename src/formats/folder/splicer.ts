@@ -13,14 +13,16 @@ import { type Constant, SCANNED, type Splices } from './part-scan.js';
 
 type Values = (ByteText | null)[];
 
-/** Fixed text, with a gap for each piece of a scanned key or row. */
+/** A template of fixed text, with a gap for each piece of a scanned key or row. */
 class Template {
   readonly fixedBytes: number;
   /** The text before each gap, and then the text after the last gap. */
   private readonly texts: DataView[];
   private readonly lengths: number[];
 
-  /** `separator` is the byte between the scanned pieces. */
+  /**
+   * Builds a template from texts and gaps. `separator` is the byte that separates the pieces in a scanned key or row.
+   */
   constructor(
     items: (ByteText | typeof SCANNED)[],
     private readonly separator: number,
@@ -37,7 +39,9 @@ class Template {
     this.fixedBytes = texts.join('').length;
   }
 
-  /** Writes the template at `place`, with the pieces between `start` and `end` in its gaps. Returns where it ends. */
+  /**
+   * Writes the template at `place`, with the pieces from `start` to `end` in its gaps. Returns the end of the output.
+   */
   fill(from: DataView, start: number, end: number, to: DataView, place: number): number {
     const { texts, lengths } = this;
     const gaps = texts.length - 1;
@@ -77,7 +81,9 @@ export class Splicer {
     for (const rows of batches) yield this.spliceBatch(rows, key, row);
   }
 
-  /** Returns undefined if a constant part makes every key of the file null. */
+  /**
+   * Returns the template of a file's keys, or undefined if a partition value or a missing column makes them all null.
+   */
   private keyTemplate(values: Values): Template | undefined {
     const items: (ByteText | typeof SCANNED)[] = [];
     for (const part of this.splices.key) {
@@ -107,7 +113,8 @@ export class Splicer {
     for (let at = 0; at < count; at++) {
       size += ends[at] - starts[at] + (keyStarts[at] === NULL_KEY ? 0 : keyEnds[at] - keyStarts[at]);
     }
-    // The kernel can join only its own batch, so that one is rewritten in place.
+    // The kernel can join only rows that lie in its own batch, so the spliced rows are put back into that batch if they
+    // fit.
     const staysInKernel = scanned === kernel?.rows && size <= SPLICED_BYTES;
     const rows = staysInKernel ? scanned : this.ownRows;
     if (!staysInKernel) {

@@ -1,4 +1,4 @@
-// The actions of a Delta Lake log that a reader needs, and how they are read from a checkpoint.
+// This module defines the actions of a Delta Lake log that a reader needs, and reads them from a checkpoint.
 import { textAt } from '../../base/bytes.js';
 import { NULL_CELL, unescapeCell } from '../../base/escapes.js';
 import { fromByteText } from '../../base/text.js';
@@ -53,7 +53,7 @@ export const STATISTICS_COLUMNS = ['add.path', 'add.stats', 'add.stats_parsed'];
 
 const TEXT_FIELDS = ['path', 'stats', 'stats_parsed'];
 
-/** Passes each row of a checkpoint to `take`, as a function that decodes these columns of it, with the row's number. */
+/** Reads the wanted columns of a checkpoint. For each row, `take` gets a function that decodes it, and its number. */
 export async function readCheckpoint(
   file: StoredFile,
   wantedNames: string[],

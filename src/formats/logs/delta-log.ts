@@ -18,7 +18,9 @@ const LOG_FILE = /\/(\d{20})\.(?:(json)|checkpoint(?:\.\d{10}\.(\d{10})|(\.[\da-
 
 const NEWEST_READER_VERSION = 3;
 
-/** Deletion vectors and variants are refused only where a table really has some. */
+/**
+ * The reader features that mrjoin accepts. Deletion vectors and variants are refused only if a table really has some.
+ */
 const READER_FEATURES =
   /^(columnMapping|deletionVectors|timestampNtz|typeWidening|v2Checkpoint|vacuumProtocolCheck|variantType|variantShredding)(-preview)?$/;
 
@@ -36,8 +38,8 @@ export async function readDeltaLog(table: TableFolder): Promise<Snapshot> {
   const snapshot = readingEntry(() => replay.snapshot(), table.name);
 
   const columns = snapshot.schema?.columns ?? [];
-  // This reads the log's files a second time. They have passed the limit on a log's size already, and only the wanted
-  // bounds are kept, so the limit is lifted.
+  // Finding the bounds reads the log's files a second time. The limit on a log's size is lifted for that, because the
+  // files have already been checked against it and only the wanted bounds are kept.
   const readBounds: Snapshot['readBounds'] = async (paths, names) => {
     const fields = names.map((name) => loggedField(name, columns));
     const bounds = new Map<string, Bounds[] | undefined>(paths.map((path) => [path, undefined]));
@@ -52,7 +54,7 @@ export async function readDeltaLog(table: TableFolder): Promise<Snapshot> {
   return { ...snapshot, readBounds };
 }
 
-/** `columns` are those that are read of a checkpoint in Parquet. */
+/** Passes each action in some log files to `apply`. From a checkpoint in Parquet, only `columns` are read. */
 async function readActions(
   files: StoredFile[],
   columns: string[],
@@ -78,7 +80,7 @@ function filesToRead(files: StoredFile[], table: string): { checkpoint: StoredFi
     newest = Number(version);
     if (isCommit) commits.set(newest, file);
     else if (file.size) {
-      // A checkpoint whose writer failed lacks some of its parts.
+      // A checkpoint is used only once all its parts have been seen, since a writer that failed leaves some out.
       const parts = checkpoints.get(`${version} ${partCount ?? id}`) ?? [];
       checkpoints.set(`${version} ${partCount ?? id}`, parts);
       if (parts.push(file) === Number(partCount ?? 1)) latest = { version: newest, parts };
@@ -93,7 +95,7 @@ function filesToRead(files: StoredFile[], table: string): { checkpoint: StoredFi
   return { checkpoint: latest.parts, commits: replayed };
 }
 
-/** A checkpoint of the second kind may keep its data files' actions in further files. */
+/** Finds the named sidecar files, in which a V2 checkpoint may keep the actions for its data files. */
 async function findSidecars(names: Set<string>, { root, name: table, fileSystem }: TableFolder): Promise<StoredFile[]> {
   if (names.size === 0) return [];
   const all = await fileSystem.filesIn(`${root}/_delta_log/_sidecars`);
@@ -104,7 +106,9 @@ async function findSidecars(names: Set<string>, { root, name: table, fileSystem 
 
 class Replay {
   readonly sidecars = new Set<string>();
-  /** A data file is a new one to the log each time that its deletion vector changes, so both make up the key. */
+  /**
+   * The table's live files. The key is a file's path with its deletion vector, since the log identifies a file by both.
+   */
   private readonly files = new Map<string, FileAction>();
   /** The files of a partition share one object of its values, which is looked up by its JSON. */
   private readonly partitions = new Map<string, FileAction['partitionValues']>();
@@ -164,7 +168,7 @@ class Replay {
     return { files, schema: { columns: schema.columns, partitions: schema.partitions }, notes: [...schema.notes] };
   }
 
-  /** A path in the log is a URI, which is either absolute or starts at the table's folder. */
+  /** Resolves a path from the log, which is a URI that is either absolute or relative to the table's folder. */
   locate(uri: string): string {
     const { root } = this.table;
     const own = uri.replace(/^file:(\/\/[^/]*)?/, '');

@@ -55,7 +55,7 @@ export const unsupported = (
 
 export class DeltaSchema {
   readonly columns: Column[];
-  /** The places of the partition columns. */
+  /** The positions of the partition columns among the table's columns. */
   readonly partitions: number[];
   readonly notes = new Set<string>();
   private readonly mapping: string;
@@ -77,7 +77,9 @@ export class DeltaSchema {
     });
   }
 
-  /** `logged` has one file's values, by the stored names of their columns. An empty one is null. */
+  /**
+   * Returns one file's partition values as text. `logged` has them by their columns' stored names, and a blank is null.
+   */
   partitionValues(logged: Record<string, string | null>): (ByteText | null)[] {
     return this.partitions.map((place) => {
       const { name, storedName = name, type } = this.columns[place];
@@ -126,10 +128,13 @@ export class DeltaSchema {
   }
 }
 
-/** Spells a value as the same one in a Parquet file is spelled. Returns undefined if it is not of its type. */
+/**
+ * Converts a value from the log into the text that the same value has when it is read from Parquet. Returns undefined
+ * if the value does not fit the type.
+ */
 export function partitionText(value: string, type: ColumnType): ByteText | undefined {
   if (type.kind === 'string') return toByteText(value);
-  // Spark logs the bytes themselves, and delta-rs an escape for each.
+  // Spark logs a binary value's bytes as they are, while delta-rs logs a `\u00XX` escape for each byte.
   if (type.kind === 'binary')
     return toByteText(value).replace(/\\u00([\da-f]{2})/gi, (_, code: string) =>
       String.fromCharCode(Number.parseInt(code, 16)),
@@ -148,7 +153,7 @@ export function partitionText(value: string, type: ColumnType): ByteText | undef
   return isValueOf(type, text) ? text : undefined;
 }
 
-/** Java writes a small decimal with an exponent, as in `1E-8`. */
+/** Spells a logged decimal with exactly `scale` places. Java writes a small decimal with an exponent, as in `1E-8`. */
 function decimalText(value: string, scale: number): string {
   const [, sign, whole, fraction = '', exponent = '0'] = /^(-?)(\d+)(?:\.(\d+))?(?:E([-+]?\d\d?))?$/i.exec(value) ?? [];
   const zeros = scale + Number(exponent) - fraction.length;

@@ -25,8 +25,8 @@ export function loggedField(name: ByteText, columns: Column[]): LoggedField | un
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 /**
- * Parses the statistics with their numbers as strings, since `JSON.parse` would round a large integer. Returns
- * undefined if they are damaged.
+ * Parses a file's statistics with their numbers as strings, since `JSON.parse` would round a large integer. Returns
+ * undefined if the statistics are damaged.
  */
 function parseStatistics(json: string): unknown {
   try {
@@ -68,7 +68,9 @@ export function fileBounds(json: string, fields: (LoggedField | undefined)[], wi
 /** Some writers pass the bounds of decimals through doubles, which keep only this many digits. */
 const MOST_TRUSTED_DIGITS = 15;
 
-/** Spark ends a truncated string with one of these characters, and writes half of a surrogate pair as `?`. */
+/**
+ * Matches the characters with which Spark ends a truncated string, and the `?` that stands for half a surrogate pair.
+ */
 const TRUNCATION_MARKS = /[?\x7f\ufffd\u{10ffff}\p{Surrogate}]+$/u;
 
 function boundOf(text: string, type: ColumnType, isGreatest: boolean): ByteText | undefined {
@@ -84,14 +86,15 @@ function boundOf(text: string, type: ColumnType, isGreatest: boolean): ByteText 
     case 'decimal':
       return type.precision <= MOST_TRUSTED_DIGITS ? partitionText(text, type) : undefined;
     case 'float':
-      // Some writers spell a float of 32 bits with the digits of a double, which is another number.
+      // The bounds of 32-bit floats are ignored, as some writers spell them as doubles, which are slightly different
+      // numbers.
       return type.bits === 64 ? partitionText(text, type) : undefined;
     default:
       return type.kind === 'binary' ? undefined : partitionText(text, type);
   }
 }
 
-/** Earlier dates and times may have been written in old Java's calendar and time zones, which differ from today's. */
+/** Dates and times before this year may have been written in old Java's calendar and time zones, so are not trusted. */
 const FIRST_TRUSTED_YEAR = '1901';
 const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?)(Z|[+-]\d\d:\d\d)?$/;
 

@@ -1,6 +1,6 @@
-// Some programs leave deleted rows and unfinished files in a table's folder, and keep a log that says which files count.
-// Reading such a folder as a plain one would give wrong rows. This module looks for the signs of a log in every folder
-// that an input reaches or lies in, and then keeps the files that the log names, or refuses the table.
+// Some programs leave deleted rows and unfinished files in a table's folder, and keep a log that says which files
+// count. Reading such a folder as a plain one would give wrong rows. This module looks for the signs of a log in every
+// folder that an input reaches or lies in, and then keeps the files that the log names, or refuses the table.
 import { posix } from 'node:path';
 import { JoinError } from '../../base/errors.js';
 import type { FileSystem, StoredFile } from '../../storage/file-system.js';
@@ -10,13 +10,13 @@ import type { ReadBounds } from '../typed/bounds.js';
 import { folderOf, type LoggedColumns } from '../typed/logged.js';
 import type { Snapshot, TableFolder } from './log.js';
 
-/** What a file system has found for a folder or a glob. */
+/** The files and folders that a file system has found for one input, which is a folder or a glob. */
 export interface Listing extends Omit<TableFolder, 'root' | 'name'> {
   input: string;
   files: StoredFile[];
-  /** All the names in each folder that was read whole. */
+  /** The names of all entries in each folder that was listed in full, by the folder's path. */
   folders: Map<string, string[]>;
-  /** The real paths of those folders, as far as the listing has found them. */
+  /** The real paths of the listed folders, with links resolved, as far as the listing has found them. */
   realPaths: Map<string, string>;
 }
 
@@ -24,7 +24,7 @@ export interface TableFiles {
   files: StoredFile[];
   logged?: LoggedColumns;
   notes?: string[];
-  /** Reads the log's statistics for some of `files`, which it takes by their names. */
+  /** Reads the log's statistics for some of the table's files, which are given by their names. */
   readBounds?: ReadBounds;
 }
 
@@ -32,13 +32,13 @@ interface LogKind {
   title: string;
   /** The name of the log's folder. */
   marker: string;
-  /** Where the log's folder has a common name, it counts as a log only if it holds a file like this. */
+  /** If the log's folder has a common name, it counts as a log only if it holds a file that matches this pattern. */
   holds?: RegExp;
-  /** Absent for a kind that is refused. */
+  /** Reads this kind of log. It is absent for the kinds that mrjoin recognises but refuses. */
   read?: (table: TableFolder) => Promise<Snapshot>;
 }
 
-/** A table may have two logs, for two kinds of reader. The first of these is then the one that is read. */
+/** The kinds of log that mrjoin recognises. If a table has two logs, the one that comes first in this list is used. */
 const KINDS: LogKind[] = [
   {
     title: 'a Delta Lake table',
@@ -58,7 +58,10 @@ const KINDS: LogKind[] = [
   },
 ];
 
-/** Hive pads the numbers of its transactions to seven digits, and has its own names for the files in their folders. */
+/**
+ * These patterns match the folders of Hive's transactional tables, either by a transaction number of seven digits or by
+ * the names that Hive gives the files inside.
+ */
 const HIVE_TRANSACTION = [
   /\/(base_\d{7}|(delete_)?delta_\d{7}_\d{7})(_v?\d+)*(?=\/)/,
   /\/(base_\d+|(delete_)?delta_\d+_\d+)(_v?\d+)*(?=\/(bucket_\d+|\d{6}_\d+)[^/]*$)/,
@@ -125,7 +128,10 @@ const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWit
 
 const parentOf = (path: string): string => rootOf(path) + posix.dirname(pathOf(path));
 
-/** Logs are compared with listings by real paths, as a table may be reached through links or from inside. */
+/**
+ * Resolves and caches real paths. A log is compared with a listing by real paths, because a table may be reached
+ * through links or from a folder inside it.
+ */
 class RealPaths {
   constructor(
     private readonly fileSystem: FileSystem,
@@ -143,7 +149,7 @@ class RealPaths {
     const folder = folderOf(file);
     const real = this.ofFolder(folder || '.');
     const prefix = real.endsWith('/') ? real : `${real}/`;
-    // Most paths are real already, and a million copies of them would fill the memory.
+    // A path that is real already is returned as it is, because copies of a million paths would fill the memory.
     return prefix === folder ? file : prefix + file.slice(folder.length);
   }
 
@@ -156,7 +162,7 @@ class RealPaths {
   }
 }
 
-/** Returns the tables that the listing has met or lies in, the innermost first. */
+/** Returns the tables with a log that the listed files belong to or lie beside, the innermost table first. */
 async function findTables({ files, folders, fileSystem }: Listing, paths: RealPaths) {
   const namesIn = new Map<string, string[] | undefined>(
     [...folders].map(([folder, names]) => [paths.ofFolder(folder), names]),
@@ -173,7 +179,8 @@ async function findTables({ files, folders, fileSystem }: Listing, paths: RealPa
       if (!names && !(await fileSystem.exists(path))) return false;
       return !holds || (await fileSystem.filesIn(path)).some(({ name }) => holds.test(name));
     } catch (error) {
-      // The user may have no right to look above the table, and `metadata` may be a file.
+      // A folder that can't be read is no log. The user may have no access above the table, and `metadata` may be a
+      // file.
       if (error instanceof JoinError && error.code !== 'JOB_FAILED') return false;
       throw error;
     }
@@ -194,7 +201,10 @@ function checkIsNotHive(file: string, paths: RealPaths): void {
   if (found) throw unreadable(paths.nameOf(file.slice(0, found.index)), 'a transactional (ACID) table of Hive');
 }
 
-/** A file may be newer than the listing, have a hidden name or, in a clone of a table, lie elsewhere. */
+/**
+ * Finds a file that the log names but the listing lacks. Such a file may be newer than the listing, have a hidden name
+ * or, in a clone of a table, lie elsewhere.
+ */
 async function findUnlisted(path: string, name: string, fileSystem: FileSystem): Promise<StoredFile> {
   const [file] = (await fileSystem.exists(path)) ? await fileSystem.list(path) : [];
   if (file?.path === path) return file;
@@ -202,7 +212,7 @@ async function findUnlisted(path: string, name: string, fileSystem: FileSystem):
   throw new JoinError('NO_INPUT', "the table's log names this file, but it is not there", remedy, { file: name });
 }
 
-/** Lists each file's partition values. Those that a whole folder shares are listed once, under the folder's name. */
+/** Lists each file's partition values. Values that a whole folder shares are listed once, under the folder's name. */
 function byFolder(files: StoredFile[], valuesOf: (file: number) => LoggedColumns['values'][string]) {
   const all: LoggedColumns['values'] = {};
   for (const [index, { name }] of files.entries()) {

@@ -1,4 +1,5 @@
-// What the readers of tables' logs share: their input and result, their limits, and reading a file of JSON lines.
+// This module has what all readers of table logs share: their input and result types, their limits on size, and the
+// reading of a file of JSON lines.
 import { bufferOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
@@ -14,7 +15,7 @@ import type { LoggedColumns } from '../typed/logged.js';
 export interface TableFolder {
   /** The folder's real path. The paths that a log gives start with it. */
   root: string;
-  /** What messages call the folder. */
+  /** The folder's name as messages show it. */
   name: string;
   fileSystem: FileSystem;
   sizes: RowSizes;
@@ -25,7 +26,7 @@ export interface TableFolder {
 export interface Snapshot {
   /** Each file's real path, and the values of the partition columns in its rows. */
   files: Map<string, LoggedColumns['values'][string]>;
-  /** Absent if the log leaves the columns to the files and their folders. */
+  /** The table's declared columns. They are absent if the log leaves the columns to the files and their folders. */
   schema?: Omit<LoggedColumns, 'values'>;
   notes?: string[];
   /**
@@ -35,7 +36,7 @@ export interface Snapshot {
   readBounds?: ReadBounds;
 }
 
-/** A log is held in memory, so these bound what has to be read of it: its latest checkpoint, and all that came after. */
+/** A log is held in memory, so these limits apply to the part that is read: its latest checkpoint and later commits. */
 const MOST_LOG_BYTES = 512 << 20;
 const MOST_ENTRIES = 2_000_000;
 export const LONGEST_ENTRY = 16 << 20;
@@ -46,7 +47,7 @@ export const damaged = (reason: string, file: string, line?: number): JoinError 
     line,
   });
 
-/** Reads the files of one log, and refuses it as soon as it is known to pass a limit. */
+/** Reads the files of one log, and refuses the log as soon as it is known to exceed a limit on size. */
 export class LogReader {
   private storedBytes = 0;
   private textBytes = 0;
@@ -58,13 +59,13 @@ export class LogReader {
     private readonly mostBytes = MOST_LOG_BYTES,
   ) {}
 
-  /** Call it for files before reading any of them. */
+  /** Counts the stored size of some log files before they are read, so that an oversized log is refused at once. */
   expect(files: StoredFile[]): void {
     for (const { size = 0 } of files) this.storedBytes += size;
     this.count(0, 0);
   }
 
-  /** Counts entries, and the bytes of their text. */
+  /** Adds to the counts of log entries and their bytes, and throws if either exceeds its limit. */
   count(entries: number, bytes: number): void {
     this.table.scope.signal.throwIfAborted();
     this.entries += entries;
@@ -95,7 +96,7 @@ export class LogReader {
   }
 }
 
-/** Runs `read`, which takes an entry apart without checking its shape. Whatever goes wrong in it is the entry's fault. */
+/** Runs a function that takes a log entry apart without validating it, and reports any exception as a damaged entry. */
 export function readingEntry<T>(read: () => T, file: string, line?: number): T {
   try {
     return read();

@@ -50,7 +50,10 @@ function checkVersion(version: string, file: string): void {
   throw new JoinError('BAD_FILE', reason, 'Export the table as plain Parquet with Spark, and join that.', { file });
 }
 
-/** The log has absolute paths, and the table may have been copied since. So only the partition folders are kept. */
+/**
+ * Returns a logged file's path relative to its table. The log has absolute paths, and the table may have been copied
+ * since, so only the partition folders and the file's name are kept.
+ */
 function withinTable(path: string, root: string): string {
   const names = path.split('/');
   const top = names.findLastIndex(

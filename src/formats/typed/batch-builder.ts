@@ -1,4 +1,4 @@
-// Makes batches of rows in flight from typed values, in the kernel's memory where there is one.
+// Makes batches of rows in flight from typed values. The batches lie in the kernel's memory if there is a kernel.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { QUOTE, SPACE, TAB, textAt } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -10,13 +10,13 @@ import { KeyPartReader, partOfText } from '../../rules/keys.js';
 import { columnsOf, type Reading, type Scan } from '../format.js';
 import { JSON_MARK, type Spelling, spellCell, unspellableFault } from '../spelling.js';
 
-/** As the start of a cell: it is null. */
+/** A cell whose start has this value is null. */
 export const NO_VALUE = -1;
 
 /** A batch ends after this many bytes, however few its rows. */
 const BATCH_BYTES = 1 << 20;
 
-/** One row's values by column, each as a range of its column's view. */
+/** The values of one row, by column. Each value is a range of bytes in its column's view. */
 export class Cells {
   readonly views: DataView[];
   readonly starts: Int32Array;
@@ -39,17 +39,22 @@ interface FieldPlan {
   columns: number[];
   spelling: Spelling;
   nullCell: string;
-  /** 1 for each byte that keeps a cell from being copied as it is. */
+  /** A table with a 1 for each byte that needs quotes or an escape, so that its cell cannot simply be copied. */
   special: Uint8Array;
 }
 
 const CONTROLS = new Uint8Array(256).fill(1, 0, SPACE);
 
-/** Set `cells`, call `add`, and `take` the batch when it is `full` and at the end of a block. */
+/**
+ * Builds batches for a typed format's scanner. The scanner sets `cells` and calls `add` for each row, and calls `take`
+ * when the builder is `full` and at the end of a block.
+ */
 export class BatchBuilder {
-  /** The values' exact text, with no quotes or escapes. */
+  /** The exact text of the current row's values, with no quotes or escapes. */
   readonly cells: Cells;
-  /** Their JSON, on one line and with no tab, if the scanner has it. Fields that take JSON then get that. */
+  /**
+   * The current row's values as JSON without tabs or line breaks, if the scanner has it, for outputs that take JSON.
+   */
   json?: Cells;
   private readonly copies: ByteBuffer;
   private readonly own = new Rows();
@@ -82,7 +87,7 @@ export class BatchBuilder {
     return this.own.count === BATCH_ROWS || this.copies.length >= BATCH_BYTES;
   }
 
-  /** `line` is the row's within its block, for an error. */
+  /** Adds the row that is in `cells` to the batch. `line` is the row's line within its block, for error messages. */
   add(line: number): void {
     const { copies } = this;
     const keyStart = copies.length;
@@ -97,7 +102,7 @@ export class BatchBuilder {
     );
   }
 
-  /** The batch is valid until the next `add`. */
+  /** Returns the finished batch, which is valid until the next call of `add`. */
   take(): Rows {
     const { own, copies, kernel } = this;
     const isInKernel = kernel !== undefined && copies.isHome;
@@ -146,7 +151,7 @@ export class BatchBuilder {
         copies.appendText(JSON_MARK);
         copies.append(view, start, end);
       } else if (start === end) {
-        // As Postgres and DuckDB write it, to tell it from a null.
+        // An empty string is quoted in CSV to tell it from a null, as Postgres and DuckDB do.
         if (spelling.style === 'csv') copies.appendText('""');
       } else if (isPlain(view, start, end, special)) {
         copies.append(view, start, end);

@@ -1,16 +1,16 @@
-// What a file's statistics say about its values, so that the planner can skip it without reading them.
+// Bounds are what a file's statistics say about its values. They let the planner skip the file without reading it.
 import type { ByteText } from '../../base/text.js';
 import type { ByteRange } from '../../storage/file-system.js';
 
 /** The values that one column may have in a file or a row group. Bounds may be wider than the values, but never narrower. */
 export interface Bounds {
-  /** No value lies outside these two, which are spelled as the scanner spells values. An unknown end is absent. */
+  /** The least and the greatest possible value, spelled as the scanner spells values. An unknown bound is absent. */
   least?: ByteText;
   greatest?: ByteText;
-  /** This is false if every row is known to be null. */
+  /** False if every row is known to be null. */
   mayHaveValues: boolean;
   mayHaveNulls: boolean;
-  /** Writers leave NaN out of the bounds of floats. */
+  /** True if the column may hold NaN, which writers leave out of the bounds of floats. */
   mayHaveNaN?: boolean;
 }
 
@@ -25,7 +25,10 @@ export const constantBounds = (text: ByteText | null): Bounds =>
 /** Returns a text that sorts after every UTF-8 text with this prefix. */
 export const afterPrefix = (prefix: ByteText): ByteText => `${prefix}\xff`;
 
-/** Writers differ in whether they tell the two zeros apart, so a bound of zero takes in both. */
+/**
+ * Returns safe bounds for floats. A NaN makes both unknown, and a bound of zero is widened to cover both -0 and 0,
+ * because writers differ in whether they tell the two apart.
+ */
 export const floatBounds = (least?: ByteText, greatest?: ByteText): Pick<Bounds, 'least' | 'greatest'> =>
   least === 'NaN' || greatest === 'NaN'
     ? {}
@@ -37,5 +40,8 @@ export interface BoundedGroup extends ByteRange {
   bounds: Bounds[];
 }
 
-/** Asks a table's log for the bounds of the named columns in each of some files. A file with no statistics has none. */
+/**
+ * A function that returns the bounds that a table's log has for the named columns in each of some files. The entry of a
+ * file with no statistics is undefined.
+ */
 export type ReadBounds = (files: string[], columns: ByteText[]) => Promise<(Bounds[] | undefined)[]>;

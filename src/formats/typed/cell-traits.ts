@@ -1,4 +1,4 @@
-// Looks at every cell of a result whose types are settled late, and sums each column up in a few words.
+// Looks at every cell of a result whose types are settled late, and summarises each column in four integers.
 //
 // A summary has the traits that any of the column's cells has had, such as being a date or having a leading zero, and
 // the range of their numbers of digits. Summaries combine by OR, minimum and maximum. So the types that settle-types.ts
@@ -15,7 +15,7 @@ interface Functions {
   startRows(columns: number): void;
   /** Adds the window's cells, up to the address `to`, to their columns' summaries. Returns the start of an unfinished cell. */
   watchCells(to: number): number;
-  /** Copies the window's cells to the output as `respeller` says. Returns the start of an unfinished cell. */
+  /** Copies the window's cells to the output, respelled for a typed writer. Returns the start of an unfinished cell. */
   respellCells(to: number): number;
 }
 
@@ -58,14 +58,17 @@ class TraitScanner {
     return scanner;
   }
 
-  /** Runs `take` on one window of the rows after another. `skip` gets the start of a cell that is longer than a window. */
+  /**
+   * Copies the rows into the module's memory one window at a time, and calls `take` on each window. `skip` gets the
+   * leading bytes of a cell that is longer than a window.
+   */
   inWindows(rows: Buffer, take: (to: number) => number, skip?: (text: Buffer) => void): void {
     for (let at = 0; at < rows.length; ) {
       const window = rows.subarray(at, at + layout.WINDOW_BYTES);
       // `set` copies from shared memory a word at a time; `fill` is a plain memcpy.
       this.bytes.fill(window, layout.WINDOW, layout.WINDOW + window.length);
       const taken = take(layout.WINDOW + window.length) - layout.WINDOW;
-      // What is left of a long cell must still be too long for a value.
+      // Enough of a long cell is left for the next window that the rest still counts as text.
       const skipped = taken > 0 ? 0 : layout.WINDOW_BYTES - 2 * layout.LONGEST_VALUE;
       if (skipped > 0) skip?.(window.subarray(0, skipped));
       at += taken + skipped;
@@ -88,8 +91,8 @@ function recordsOf(columns: Column[]): Buffer {
 }
 
 /**
- * Returns a writer that leaves rows as they are, and notes the summaries of their late columns in `seen`. Each key there
- * is a column's number and one summary, so tallies merge them as they do any other counts.
+ * Returns a writer that leaves rows as they are, and records the summaries of their late columns in `seen`. Each key of
+ * `seen` is a column's number and one summary, so tallies merge them as they do any other counts.
  */
 export function traitWatcher(columns: Column[], seen: Record<string, number>): (rows: Buffer) => Buffer {
   const records = recordsOf(columns);
@@ -107,7 +110,7 @@ export function traitWatcher(columns: Column[], seen: Record<string, number>): (
   };
 }
 
-/** Combines all that watchers have noted into one summary for each column. */
+/** Combines the summaries that all threads and tasks have recorded into one summary for each column. */
 export function summariesOf(columns: Column[], seen: string[]): Summary[] {
   const summaries = columns.map(() => ({ traits: 0, wholeDigits: 0, leastScale: layout.LONGEST_VALUE, mostScale: 0 }));
   for (const key of seen) {

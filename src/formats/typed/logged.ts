@@ -1,12 +1,14 @@
 import type { ByteText } from '../../base/text.js';
 import type { Column } from './types.js';
 
-/** What a table's log says about its columns. The files need not have them all, and may have others that were dropped. */
+/** The columns that a table's log declares. The data files need not have them all, and may still have dropped ones. */
 export interface LoggedColumns {
   columns: Column[];
-  /** The places of the columns whose values are in the log, as they are the same in all of a file's rows. */
+  /** The positions of the partition columns, whose values are in the log and are the same in all of a file's rows. */
   partitions: number[];
-  /** The values of those columns, by a file's name. Files that have the values of their whole folder go by its name. */
+  /**
+   * The values of the partition columns, by file name. Values that a whole folder shares are under the folder's name.
+   */
   values: Record<string, (ByteText | null)[]>;
 }
 

@@ -1,4 +1,4 @@
-// The columns of a table whose files each have a schema of their own.
+// Merges the schemas of a table's files into one list of columns, for formats in which each file has its own schema.
 import type { ByteText } from '../../base/text.js';
 import { ABSENT, matchColumns, unionOfNames } from '../folder/match-columns.js';
 import { namesOf, type TypedTable } from './table.js';

@@ -1,4 +1,4 @@
-// Which of a file's row groups are read, and by which split.
+// Decides which of a file's row groups are read, and which of Hadoop's splits reads each.
 import type { ByteRange } from '../../storage/file-system.js';
 import type { FormatSpec } from '../format.js';
 
@@ -8,6 +8,6 @@ export const keptGroupsOf = (format: FormatSpec, file: string): ByteRange[] | un
     ? format.keptGroups[file]
     : undefined;
 
-/** As in Hadoop's own reader, a row group belongs to the split that has its middle. */
+/** Returns whether a row group's middle lies in a split. As in Hadoop's own reader, that split reads the row group. */
 export const hasMiddleIn = ({ start, end }: ByteRange, split: ByteRange): boolean =>
   (start + end) / 2 >= split.start && (start + end) / 2 < split.end;

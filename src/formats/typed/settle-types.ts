@@ -21,7 +21,7 @@ import {
 const WORKBOOK_DIGITS = 15;
 const NAMES_SHOWN = 5;
 
-/** These say why a column of numbers stays text. */
+/** The reasons why a column of numbers stays text, as the report words them. */
 const REASONS = {
   spelling: 'some are spelled like codes, such as 007, +1 or 1e3',
   digits: "some have more digits than the result's format keeps",
@@ -31,12 +31,14 @@ type Reason = keyof typeof REASONS;
 
 export interface Settled {
   columns: Column[];
-  /** The columns as they were given. Only those whose cells have to be spelled anew are still `late`. */
+  /**
+   * The columns before their types were settled. Only those whose cells have to be respelled are still marked `late`.
+   */
   respelled: Column[];
   notes: string[];
 }
 
-/** `seen` is what the watchers of cell-traits.ts have noted. */
+/** Chooses the final type of each late column. `seen` has the summaries that cell-traits.ts collected from the rows. */
 export function settleTypes(format: TypedName, given: Column[], seen: string[]): Settled {
   const summaries = summariesOf(given, seen);
   const found = given.map(({ type }, column) => {
@@ -98,7 +100,10 @@ function updatedType(former: ColumnType, summary: Summary, format: TypedName): C
   });
 }
 
-/** Returns undefined for a column that has other text, values of several kinds, or no values. */
+/**
+ * Returns the type that a column's summary allows, or the reason why its numbers stay text. Returns undefined for a
+ * column that has other text, values of several kinds, or no values.
+ */
 function inferredType(summary: Summary, format: TypedName): ColumnType | Reason | undefined {
   const { traits, mostScale } = summary;
   const kind = traits & trait.KINDS;
@@ -111,7 +116,10 @@ function inferredType(summary: Summary, format: TypedName): ColumnType | Reason 
   return { kind: 'timestamp', unit, utc: kind === trait.UTC_TIMESTAMP };
 }
 
-/** Only Parquet has exact numbers. A workbook holds doubles, and most readers of JSON make doubles of its numbers. */
+/**
+ * Returns the type for a column of numbers, or the reason why they stay text. Only Parquet has exact numbers: a
+ * workbook holds doubles, and most readers of JSON make doubles of its numbers.
+ */
 function numberType(summary: Summary, format: TypedName): ColumnType | Reason {
   const { wholeDigits, leastScale, mostScale } = summary;
   const has = (traits: number): boolean => (summary.traits & traits) === traits;
@@ -119,7 +127,7 @@ function numberType(summary: Summary, format: TypedName): ColumnType | Reason {
   const isRounded = has(trait.BEYOND_DOUBLE) || (format === 'xlsx' && wholeDigits > WORKBOOK_DIGITS);
   if (isRounded && format !== 'parquet') return 'digits';
   if (leastScale === mostScale && !has(trait.FLOAT_ONLY)) {
-    // A longer integer is an id, which many readers would turn into a double if it were a decimal.
+    // An integer beyond 64 bits is probably an id. It stays text, as many readers would round a decimal to a double.
     if (mostScale === 0) return has(trait.BEYOND_INT64) ? 'digits' : INT64;
     return decimalType(summary) ?? 'digits';
   }

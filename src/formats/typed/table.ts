@@ -1,4 +1,4 @@
-// What a format with named and typed columns gives the planner.
+// These interfaces describe what a format with named and typed columns, such as Parquet, gives the planner.
 import type { Scope } from '../../base/scope.js';
 import type { ByteText } from '../../base/text.js';
 import type { RowSizes } from '../../base/tuning.js';
@@ -10,31 +10,36 @@ import type { Column } from './types.js';
 
 export interface TypedTable {
   columns: Column[];
-  /** Values inside the columns, such as `user.id`. Only a name reaches them, and they are numbered after the columns. */
+  /**
+   * The fields inside columns, such as `user.id`. They can be picked only by name, and are numbered after the columns.
+   */
   nested?: Column[];
   rowCount: number;
-  /** For each column and then each nested one, about how many bytes all its values take as text. */
+  /** The estimated size as text of all the values of each column, and then of each nested field. */
   textBytes: number[];
-  /** Lines for the report. */
+  /** Notes about the table, which the report shows. */
   notes?: string[];
 }
 
 export interface SniffOptions extends RowSizes {
   unionByName?: boolean;
   threads?: number;
-  /** What the library's caller knows of some columns. */
+  /** The types that the library already knows for some of the columns. */
   types?: Column[];
-  /** Set if the table has a log that declares its columns. */
+  /** The columns that the table's log declares, if it has such a log. */
   logged?: LoggedColumns;
   scope: Scope;
 }
 
-/** What the entry file of such a format's folder exports. It is loaded when the format is first met. */
+/** The exports of a typed format's `format.ts`, which is loaded when a job first meets that format. */
 export interface TypedFormat {
-  /** Each source can be read again. For a format that `seeks`, its `origin` is the file itself, not compressed. */
+  /**
+   * Finds the columns, types and sizes of a table. Each source can be read more than once. For a format that `seeks`, a
+   * source's `origin` is the uncompressed file itself.
+   */
   sniff(sources: Source[], options: SniffOptions): Promise<TypedTable>;
   format(spec: TypedSpec): Format;
-  /** For a format that `seeks`: a range for each stretch of the file that can be read apart, such as a row group. */
+  /** Returns the range of each part of a file that can be read alone, such as a row group, if the format `seeks`. */
   cuts?(file: Origin): Promise<ByteRange[]>;
 }
 

@@ -1,4 +1,4 @@
-// How messages speak of types.
+// This module names column types in messages, and words the note for a column that had to become text.
 import { type ByteText, fromByteText, shown } from '../../base/text.js';
 import type { ColumnType } from './types.js';
 
@@ -22,7 +22,7 @@ export function typeName(type: ColumnType): string {
   }
 }
 
-/** Whether `common` has text in some place where `a` or `b` has another type. */
+/** Returns whether widening `a` and `b` into `common` has turned a typed value, at any depth, into text. */
 export const becameText = (a: ColumnType, b: ColumnType, common: ColumnType): boolean =>
   [a, b].some((own) => isTextIn(common, own));
 

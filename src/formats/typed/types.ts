@@ -1,29 +1,32 @@
-// Types belong to columns, and live in the plan. A value travels as its exact text.
+// This module defines the types of columns, and how two types are widened into one. A type belongs to a column and is
+// kept in the plan, while each value travels as its exact text.
 import type { ByteText } from '../../base/text.js';
 
 /**
- * A value's text looks like `-12.50`, `1e+21`, `NaN`, `true`, `2024-01-31`, `12:00:00.5`, `2024-01-31T12:00:00.123456Z`
- * or, for a duration, `-PT90.5S`. A binary value's text is its bytes. The text of `json`, a list, a map or a structure is
- * JSON. A float may have any spelling that JSON allows.
+ * The type of a column. A value's text looks like `-12.50`, `1e+21`, `NaN`, `true`, `2024-01-31`, `12:00:00.5`,
+ * `2024-01-31T12:00:00.123456Z` or, for a duration, `-PT90.5S`. A binary value's text is its bytes. The text of `json`,
+ * a list, a map or a structure is JSON. A float may have any spelling that JSON allows.
  */
 export type ColumnType = ValueType & {
-  /** Set on a value inside a list, a map or a structure that is never null. */
+  /** True if this is the type of a value inside a list, a map or a structure, and that value is never null. */
   required?: boolean;
-  /** Set on a result's string column that has cells of CSV or TSV, in which a blank is a null key. */
+  /** True for a result's string column that has cells from CSV or TSV, in which a blank is a null key. */
   fromText?: boolean;
-  /** Set on a column that --fill turned into strings. It gives the fill, and the type of all the other values. */
+  /** The fill text and the type of all other values, for a column that --fill has turned into strings. */
   filled?: { type: ColumnType; text: ByteText };
-  /** The column was merged from several types, so a value may be spelled as a narrower one: `7` for `7.00`. */
+  /** True if the column was merged from several types, so a value may be spelled as a narrower one: `7` for `7.00`. */
   widened?: boolean;
-  /** The column may hold an integer that a double would round, or a time that 64 bits of nanoseconds can't count. */
+  /** True if the column may hold an integer that a double would round, or a time beyond 64 bits of nanoseconds. */
   extreme?: boolean;
   /**
-   * Set on a result's column whose type is settled only once all its cells have been seen. A string then takes the
-   * narrowest type that holds them, and a decimal takes their largest scale. Formats that spell each number with its own
-   * digits, such as JSON, write a late decimal at once.
+   * True for a result's column whose type is settled only once all its cells have been seen. A string then takes the
+   * narrowest type that holds them, and a decimal takes their largest scale. Formats that spell each number with its
+   * own digits, such as JSON, write a late decimal at once.
    */
   late?: boolean;
-  /** Set on a typed column that --update has given cells of CSV or TSV. It gets this type back if they all fit it. */
+  /**
+   * The type that a column had before --update gave it cells from CSV or TSV. The type is restored if they all fit it.
+   */
   former?: ColumnType;
   /** Under --infer-types, the null marker of the CSV or TSV that a string column comes from. */
   nullMarker?: ByteText;
@@ -31,11 +34,13 @@ export type ColumnType = ValueType & {
 };
 
 /**
- * What other programs have noted about a column in a Parquet footer, which formats/parquet/annotations.ts reads and
+ * The notes that other programs keep about a column in a Parquet footer, which formats/parquet/annotations.ts reads and
  * writes. Where columns are merged, each member is kept only if they all agree on it.
  */
 export interface Annotations {
-  /** These three are JSON: the column's field in Arrow's schema, and its entries in the notes `pandas` and `geo`. */
+  /**
+   * The column's field in Arrow's schema, and then its entries in the footer's `pandas` and `geo` notes, all as JSON.
+   */
   arrow?: string;
   pandas?: string;
   geo?: string;
@@ -44,14 +49,14 @@ export interface Annotations {
   /** The name that a column of geometries has in its own table. */
   geometryName?: string;
   isPrimaryGeometry?: boolean;
-  /** A column of bounding boxes has the name of the geometries that they bound, and the paths of its fields as JSON. */
+  /** For a column of bounding boxes, `boxOf` names the geometry column and `boxFields` has the field paths as JSON. */
   boxOf?: string;
   boxFields?: string;
-  /** Set on a result's column that holds only values of the annotated column. A computed column keeps no annotation. */
+  /** True if a result's column holds only values of the annotated column. A computed column keeps no annotation. */
   passesThrough?: boolean;
-  /** The number of the table from which all those values come, if there is only one. */
+  /** The number of the table from which all the column's values come, if there is only one. */
   table?: number;
-  /** Set if the join never leaves the column null for want of a match. */
+  /** True if the join never leaves the column null for want of a match. */
   isAlwaysMatched?: boolean;
 }
 
@@ -71,7 +76,7 @@ export type TimeUnit = keyof typeof FRACTION_DIGITS;
 export interface Column {
   name: ByteText;
   type: ColumnType;
-  /** For a value inside a column: the keys that lead to it. */
+  /** The keys that lead to a nested field from its row, such as `user` and `id` for `user.id`. */
   path?: ByteText[];
   /** A table's log may give the name or the number by which its files know the column, so that it can be renamed. */
   storedName?: ByteText;
@@ -83,10 +88,10 @@ export const NO_VALUES: ColumnType = { kind: 'null' };
 export const INT64: ColumnType = { kind: 'integer', bits: 64, signed: true };
 export const DOUBLE: ColumnType = { kind: 'float', bits: 64 };
 
-/** What Spark and DuckDB take. */
+/** The greatest precision of a decimal that Spark and DuckDB accept. */
 export const MOST_DECIMAL_DIGITS = 38;
 
-/** A computed decimal whose scale depends on the cells. Each cell is plain digits, such as `-4.50`, with no exponent. */
+/** The type of a computed decimal whose scale depends on its cells. Each cell has no exponent, as in `-4.50`. */
 export const LATE_DECIMAL: ColumnType = { kind: 'decimal', precision: MOST_DECIMAL_DIGITS, scale: 0, late: true };
 
 /** How many digits each unit of time has after the second's point. */
@@ -96,7 +101,7 @@ export const isNested = ({ kind }: ColumnType): boolean => ['list', 'map', 'stru
 
 export const isNumber = ({ kind }: ColumnType): boolean => ['integer', 'float', 'decimal'].includes(kind);
 
-/** The type that holds every value of all of these, as a merged key must. Text has no type, and is a string. */
+/** Returns a type that holds the values of all the given types. If one is untyped text, the result is a string. */
 export const commonType = (types: (ColumnType | undefined)[]): ColumnType =>
   types.every((type): type is ColumnType => type !== undefined && !type.fromText)
     ? types.reduce(widened, NO_VALUES)
@@ -149,7 +154,7 @@ function widenedNested(a: ColumnType, b: ColumnType): ColumnType | undefined {
   return isSameShape ? type : { kind: 'json' };
 }
 
-/** Returns undefined if only text holds the values of both types. */
+/** Returns a type that holds the values of two scalar types, or undefined if only text does. */
 function widenedValue(a: ColumnType, b: ColumnType): ColumnType | undefined {
   if (isNumber(a) && isNumber(b)) return widenedNumber(a, b);
   if (a.kind === 'binary' && b.kind === 'binary') return { kind: 'binary' };
@@ -157,7 +162,7 @@ function widenedValue(a: ColumnType, b: ColumnType): ColumnType | undefined {
     'unit' in type ? FRACTION_DIGITS[type.unit] + Number('int96' in type) : -1;
   const [coarse, fine] = digits(a) < digits(b) ? [a, b] : [b, a];
   if (!('unit' in fine)) return undefined;
-  // A date has no zone, so it is not the midnight of an instant in UTC.
+  // A date has no time zone, so it widens to a local timestamp but never to one in UTC.
   const isSameKind = fine.kind === (coarse.kind === 'date' ? 'timestamp' : coarse.kind);
   const isSameZone = ('utc' in coarse && coarse.utc) === ('utc' in fine && fine.utc);
   const overflows = coarse.extreme && fine.unit === 'ns' && !('int96' in fine);
@@ -181,11 +186,13 @@ function digitsOf(type: ColumnType): { whole: number; scale: number } | undefine
   return type.kind === 'decimal' ? { whole: type.precision - type.scale, scale: type.scale } : undefined;
 }
 
-/** Digits that no decimal holds are kept as text. */
+/** Returns the decimal type with these numbers of digits, or the string type if no decimal is wide enough. */
 export const decimalOf = (whole: number, scale: number): ColumnType =>
   whole + scale > MOST_DECIMAL_DIGITS ? STRING : { kind: 'decimal', precision: whole + scale, scale };
 
-/** A column that may also hold this text keeps its type only if the text is one of its values. */
+/**
+ * Returns a column's type after --fill. The column keeps its type if the fill is a value of it, or else is a string.
+ */
 export const typeWithFill = (type: ColumnType | undefined, fill: ByteText): ColumnType => {
   if (!type) return STRING;
   return isValueOf(type, fill) ? type : { ...STRING, fromText: type.fromText, filled: { type, text: fill } };
@@ -199,7 +206,7 @@ function isTime(text: ByteText, { unit, utc }: { unit: TimeUnit; utc: boolean })
   return time !== undefined && fraction.length <= FRACTION_DIGITS[unit] && (zone === 'Z') === utc;
 }
 
-/** Whether the text is a value of the type, in its usual spelling. */
+/** Returns whether a text is a value of the type, in its usual spelling. */
 export function isValueOf(type: ColumnType, text: ByteText): boolean {
   const [number, whole, fraction = ''] = /^-?(0|[1-9]\d*)(?:\.(\d+))?$/.exec(text) ?? [];
   switch (type.kind) {
@@ -224,7 +231,7 @@ export function isValueOf(type: ColumnType, text: ByteText): boolean {
       return duration !== undefined && digits.length <= FRACTION_DIGITS[type.unit];
     }
     case 'timestamp': {
-      // Nanoseconds in 64 bits span no more whole years.
+      // A 64-bit count of nanoseconds covers only the years from 1678 to 2261 in full.
       const fits = type.unit !== 'ns' || type.int96 || (text >= '1678' && text < '2262');
       return fits && isDate(text.slice(0, 10)) && text[10] === 'T' && isTime(text.slice(11), type);
     }

@@ -1,11 +1,11 @@
-// Rows of the `cells` spelling on their way into a format whose text has to be UTF-8.
+// Splits and checks rows in the `cells` spelling before they are written to a format whose text has to be UTF-8.
 import { isUtf8 } from 'node:buffer';
 import { JoinError } from '../../base/errors.js';
 import { NULL_CELL } from '../../base/escapes.js';
 import { type ByteText, shown } from '../../base/text.js';
 import type { Column } from './types.js';
 
-/** A short row's missing cells are null. */
+/** Splits a row into one cell for each column. The cells that a short row lacks are null. */
 export function cellsOf(row: ByteText, columns: Column[]): ByteText[] {
   const cells = row.split('\t');
   if (cells.length > Math.max(columns.length, 1)) {

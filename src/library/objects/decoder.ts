@@ -1,11 +1,12 @@
-// A result's JSON Lines as objects, with the values that JSON has no word for made again from their columns' types.
+// Decodes a result's JSON Lines into objects. Values that JSON cannot represent, such as Dates, bigints and Buffers,
+// are restored from the types of their columns.
 import { fromByteText } from '../../base/text.js';
 import type { ComputedType } from '../../expressions/expression.js';
 import { type Column, isNumber } from '../../formats/typed/types.js';
 import { survivesDouble } from '../../values/numbers.js';
 import type { MarkedType } from './observed-type.js';
 
-/** It is given no null. */
+/** A function that converts a parsed JSON value into the value that the caller gets. It is never called with null. */
 type Reviver = (value: unknown) => unknown;
 type Members = Record<string, unknown>;
 
@@ -14,10 +15,13 @@ class LongNumber {
   constructor(readonly text: string) {}
 }
 
-/** A number of up to 15 digits survives JSON.parse. */
+/** Matches a JSON number that has at least 16 characters. Any shorter number survives `JSON.parse` unchanged. */
 const LONG_NUMBER = /[:,[]\s*(-?[\d.]{16}[\d.eE+-]*)/g;
 
-/** So does a float as JavaScript spells it, which is the usual long number. */
+/**
+ * Returns whether `JSON.parse` could round a number in the line. Most long numbers are floats as JavaScript spells
+ * them, which lose nothing.
+ */
 function mayLoseDigits(line: string): boolean {
   LONG_NUMBER.lastIndex = 0;
   for (let found = LONG_NUMBER.exec(line); found; found = LONG_NUMBER.exec(line)) {
@@ -37,7 +41,10 @@ export function objectDecoder(columns: Column[]): (line: string) => Members {
   };
 }
 
-/** Node 20's JSON.parse does not show a number's digits, so each long one is swapped for a number too large to occur. */
+/**
+ * Parses a line of JSON, and keeps each long number as a `LongNumber`. Node 20's `JSON.parse` does not expose a
+ * number's digits, so each long number is first replaced with a marker that holds its index in a list.
+ */
 function parseExactly(line: string): unknown {
   const texts: string[] = [];
   const marked = line.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) => {
@@ -47,7 +54,7 @@ function parseExactly(line: string): unknown {
   return JSON.parse(marked, (_, value) => (value?.[0] === Infinity ? new LongNumber(texts[value[1]]) : value));
 }
 
-/** A number if that loses nothing; otherwise a bigint, or the digits of a decimal. */
+/** Converts a long number to a `number` if that loses nothing, or else to a bigint or a string of its digits. */
 function exactly({ text }: LongNumber): unknown {
   const number = Number(text);
   if (/^-?\d+$/.test(text)) return Number.isSafeInteger(number) ? number : BigInt(text);
@@ -63,7 +70,10 @@ function eachMember(value: unknown, revive: Reviver): unknown {
   return value;
 }
 
-/** With `long`, for a row that may hold a LongNumber anywhere. Undefined if there is nothing to do. */
+/**
+ * Returns the function that restores the values of a type, or undefined if the parsed JSON needs no change. `long` says
+ * that the row may hold a `LongNumber` anywhere.
+ */
 function reviverOf(type: MarkedType & ComputedType, long: boolean): Reviver | undefined {
   if (type.filled) {
     const [revive, text] = [reviverOf(type.filled.type, long), fromByteText(type.filled.text)];

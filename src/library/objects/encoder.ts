@@ -1,4 +1,5 @@
-// A caller's objects as JSON Lines, which every strategy and runner can read.
+// Encodes a caller's objects as JSON Lines, which every strategy and runner can read. The encoder also records the
+// kinds of value in each column, because JSON alone does not show that a value was a Date, a bigint or a Buffer.
 import { types } from 'node:util';
 import { bufferOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -10,7 +11,7 @@ import { KINDS, ObservedType } from './observed-type.js';
 
 const DEEPEST = 64;
 const CHUNK_BYTES = 1 << 16;
-/** Rows with large numbers are held back up to this size, in case a bigint turns up in their column. */
+/** Rows with numbers above 2^53 are buffered up to this size, because a later bigint changes their spelling. */
 const MOST_HELD_BACK_BYTES = 8 << 20;
 /** A placeholder for a large number whose spelling is not decided yet. JSON text never holds a raw NUL. */
 const NUMBER_PLACEHOLDER = '\0';
@@ -18,13 +19,13 @@ const NUMBER_PLACEHOLDER = '\0';
 /** The columns that a table has even if none of its rows has such a property. */
 export interface DeclaredColumns {
   columns?: readonly string[];
-  /** These are null, and only their names reach them. So a result has them only if it selects them. */
+  /** Columns that the job's options name. If no row has one, it is null, and a result has it only if it selects it. */
   optional: ByteText[];
 }
 
 export class ObjectEncoder {
   private readonly observed = new ObservedType(Infinity);
-  /** `columns` as a row of nulls, which gives the first row those columns in that order. */
+  /** A row of nulls with the declared columns. It is merged into the first row, to fix the columns and their order. */
   private readonly blank: object;
   private column = '';
   private text = '';
@@ -41,10 +42,13 @@ export class ObjectEncoder {
     for (const name of columns) this.observed.field(name);
   }
 
-  /** Call it after the last row. It gives the columns whose JSON does not show their type, and those that no row has. */
+  /**
+   * Returns the columns whose JSON does not show their type, and the columns that no row has. Call this after the last
+   * row has been added.
+   */
   types(): Column[] {
     const own = [...this.observed.fields.keys()].map(toByteText);
-    // A name that is nearly one of the table's own is more likely a slip, which has to stay an error.
+    // A name that is close to an existing column's is probably a typing mistake, so it has to stay an error.
     const absent = this.declared.optional.filter((name) => suggest(name.trim(), own) === undefined);
     return [
       ...this.observed.columns(this.rows === 0),
@@ -126,7 +130,7 @@ export class ObjectEncoder {
     if (types.isDate(value)) {
       if (Number.isNaN(value.getTime())) throw this.badValue('an invalid Date');
       observed.kinds |= KINDS.date;
-      // As in every typed format, an instant has one text whatever its precision.
+      // Trailing zeros are dropped, as in every typed format, so that an instant has one text whatever its precision.
       return `"${value.toISOString().replace(/\.?0*Z$/, 'Z')}"`;
     }
     if (types.isUint8Array(value)) {
@@ -171,7 +175,7 @@ function spellLarge(value: number, observed: ObservedType): string {
   return String(value);
 }
 
-/** The rows of an ORM, and values such as decimals and ids, say by toJSON what they hold. */
+/** Unwraps a value that has a `toJSON` method, such as a row of an ORM, a decimal or an id. */
 const plainOf = (value: unknown): unknown => (hasMethod(value, 'toJSON') ? Object(value).toJSON() : value);
 
 function kindOf(value: unknown): string {

@@ -1,4 +1,4 @@
-// A table of objects as the runners take it: JSON Lines, with the types of its columns.
+// Turns a table of objects into an input that the runners can read: JSON Lines, with the types of its columns.
 import { onAbort } from '../../base/abort.js';
 import { streamError } from '../../base/errors.js';
 import { fromByteText } from '../../base/text.js';
@@ -7,7 +7,7 @@ import type { Input } from '../../options/options.js';
 import { type ColumnRef, isName } from '../../rules/columns.js';
 import { type DeclaredColumns, ObjectEncoder } from './encoder.js';
 
-/** Objects that take more than this as text are streamed, and so go to a temporary file. */
+/** A table of objects whose JSON is larger than this is streamed to a temporary file, and not held in memory. */
 const MOST_HELD_BYTES = 32 << 20;
 
 /**
@@ -60,7 +60,10 @@ function* drained(held: Buffer[]): Generator<Buffer> {
   for (let chunk = held.shift(); chunk; chunk = held.shift()) yield chunk;
 }
 
-/** The types are known when the last row has been seen, and a stream of JSON Lines is read through before they count. */
+/**
+ * Returns an input that streams the encoded rows. Its list of types is filled in after the last row, which is early
+ * enough because the planner reads a stream of JSON Lines to its end before it uses the types.
+ */
 function streamOf(name: string, encoder: ObjectEncoder, parts: (Iterable<Buffer> | AsyncIterable<Buffer>)[]): Input {
   const types: Column[] = [];
   async function* stream(): AsyncGenerator<Buffer> {

@@ -1,4 +1,5 @@
-// What kinds of value a column of objects has held, and so its type, where its JSON would not show that.
+// Records which kinds of JavaScript value a column of objects has held, and derives the column's type from them. That
+// type is needed wherever the column's JSON would not show it, as with Dates, bigints and Buffers.
 import { toByteText } from '../../base/text.js';
 import {
   type Column,
@@ -10,12 +11,12 @@ import {
   STRING,
 } from '../../formats/typed/types.js';
 
-/** The mark travels with the type through the plan, and says what the values become again. */
+/** A column type with a mark that survives planning, and tells the decoder to restore bigints or Buffers. */
 export type MarkedType = ColumnType & { javaScript?: 'bigint' | 'bytes' };
 
 /**
- * The kinds of value, as bits. A `large` number is a whole one above 2^53 that a decimal can hold. An `extreme` one is
- * larger still, or is one that JSON has no word for.
+ * The kinds of value, as bits. A `large` number is an integer above 2^53 that a decimal can hold. An `extreme` number
+ * is larger still, or is NaN or infinite.
  */
 export const KINDS = {
   string: 1,
@@ -34,12 +35,12 @@ export const KINDS = {
 const NUMBERS = KINDS.integer | KINDS.float | KINDS.large | KINDS.extreme;
 const LOST_IN_JSON = KINDS.large | KINDS.extreme | KINDS.bigint | KINDS.date | KINDS.bytes;
 
-/** An object with more keys than this is a dictionary, and no structure. */
+/** A nested object with more distinct keys than this is typed as a map, and not as a structure. */
 const MOST_FIELDS = 1000;
 
 export class ObservedType {
   kinds = 0;
-  /** A large number has been written in its shortest spelling, whose last digits are not those of its value. */
+  /** True once a number above 2^53 has been written in its shortest spelling, which rounds its last digits. */
   hasRounded = false;
   private widestWhole = 0n;
   private items?: ObservedType;
@@ -79,7 +80,7 @@ export class ObservedType {
   }
 
   private isLostInJson(): boolean {
-    // Bigints among fractions are plain numbers of JSON, whose reader finds a type that holds them all.
+    // Bigints that are mixed with fractions stay plain JSON numbers, and the JSON reader finds a type for them all.
     if ((this.kinds & ~(KINDS.integer | KINDS.large)) === (KINDS.bigint | KINDS.float)) return false;
     const inside = [this.items, this.otherFields, ...[...this.fields.values()].map(({ observed }) => observed)];
     return (this.kinds & LOST_IN_JSON) !== 0 || inside.some((observed) => observed?.isLostInJson());
@@ -128,7 +129,7 @@ export class ObservedType {
 }
 
 interface Field {
-  /** Its name in JSON, with the colon. */
+  /** The field's name as a JSON string, followed by a colon. */
   label: string;
   observed: ObservedType;
 }

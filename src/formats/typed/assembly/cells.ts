@@ -1,16 +1,16 @@
-// Scans a window of rows in the `cells` spelling, either to sum up each column's cells or to respell them for a typed
-// writer. A window may end inside a row, so the current column is kept from one call to the next.
+// Scans a window of rows in the `cells` spelling, either to summarise each column's cells or to respell them for a
+// typed writer. A window may end inside a row, so the current column is kept from one call to the next.
 import { byteAt, copy, LF, QUOTE, sameBytes } from '../../../kernel/assembly/bytes';
 import { listEnds } from '../../parquet/assembly/cell-ends';
 import * as layout from '../trait-layout';
 import { addUsualValue, addValue } from './values';
 
-// Each of these is two bytes of text, read as one little-endian number.
+// Each of these constants is two bytes of text, read as one little-endian number.
 const NULL_CELL = 0x4e10;
 const JSON_MARK = 0x4a10;
 const BACKSLASH_N = 0x4e5c;
 
-/** The records of the current column and of the last one. */
+/** The addresses of the records of the current column and of the last column. */
 let current = 0;
 let last = 0;
 
@@ -23,7 +23,7 @@ function columnAfter(column: i32, separator: i32): i32 {
   return byteAt(separator) === LF ? layout.COLUMNS : min(column + layout.COLUMN_BYTES, last);
 }
 
-/** Applies the rule of `isNullCell` in rules/keys.ts to a cell that is no true null. */
+/** Returns whether a cell is empty, `\N` or the null marker, by the same rule as `isNullCell` in rules/keys.ts. */
 function isNullText(cell: i32, length: i32, column: i32): bool {
   const markerLength = load<i32>(column, layout.MARKER_LENGTH);
   if (length === 0 || (length === 2 && load<u16>(cell) === BACKSLASH_N)) return markerLength !== layout.NO_MARKER;

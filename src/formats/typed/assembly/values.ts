@@ -1,4 +1,5 @@
-// Finds the traits of one value. The byte after a value is never a digit, so a run of digits needs no test for the end.
+// Finds the traits of one value for type inference, such as being a date or having a leading zero. The byte after a
+// value is never a digit, so a loop over digits needs no test for the end.
 import { byteAt, SPACE, splat } from '../../../kernel/assembly/bytes';
 import { NOT_SHORT, shortDate } from '../../parquet/assembly/short-values';
 import { COLON, LETTER_T, LETTER_Z, MINUS, PLUS, POINT, ZERO } from '../../parquet/assembly/signs';
@@ -12,7 +13,7 @@ const INT64_DIGITS = 19;
 const NANOSECOND_DIGITS = 9;
 
 const LOWER_E = 0x65;
-// Each of these is four bytes of text, read as one little-endian number.
+// Each of these constants is four bytes of text, read as one little-endian number.
 const TRUE = 0x65757274;
 const FALS = 0x736c6166;
 const YEAR_ZERO = 0x30303030;
@@ -43,7 +44,9 @@ function traitsOfLongInteger(digits: i32, count: i32, isNegative: bool): i32 {
   return size > LARGEST_SAFE_INTEGER ? layout.BEYOND_DOUBLE : 0;
 }
 
-/** The test is slow, so it is left out once the column has failed it. */
+/**
+ * Returns BEYOND_DOUBLE if a double would round the number. The test is slow, so a column that failed once skips it.
+ */
 function testDouble(start: i32, end: i32, column: i32): i32 {
   const hasFailed = (load<i32>(column, layout.TRAITS) & layout.BEYOND_DOUBLE) !== 0;
   return hasFailed || !survivesDouble(start, end) ? layout.BEYOND_DOUBLE : 0;
@@ -54,7 +57,10 @@ function isZero(start: i32, end: i32): bool {
   return true;
 }
 
-/** Programs write an exponent with a sign, and after one whole digit. `at` is the place of the letter. */
+/**
+ * Returns the traits of a number whose digits are followed by a letter at `at`. An exponent counts as a float's only if
+ * it has a sign and follows one whole digit, as programs write it.
+ */
 function traitsOfExponent(start: i32, at: i32, end: i32, hasOneDigit: bool, column: i32): i32 {
   const hasSign = byteAt(at + 1) === PLUS || byteAt(at + 1) === MINUS;
   const digits = at + 1 + i32(hasSign);
@@ -85,14 +91,14 @@ function isLeapDay(start: i32): bool {
   return isLeapYear && byteAt(start + 5) === ZERO && load<i32>(start, 6) === FEBRUARY_29;
 }
 
-/** Whether the two bytes are the digits of a number below `limit`. */
+/** Returns whether the two bytes at an address are the digits of a number below `limit`. */
 function isBelow(at: i32, limit: u32): bool {
   const tens = u32(byteAt(at) - ZERO);
   const ones = u32(byteAt(at + 1) - ZERO);
   return tens < 10 && ones < 10 && tens * 10 + ones < limit;
 }
 
-/** The value starts with four digits and a hyphen. */
+/** Returns the traits of a value that starts with four digits and a hyphen, and so may be a date or a timestamp. */
 function addDateOrTimestamp(start: i32, end: i32, column: i32): i32 {
   if (end - start < 10 || load<i32>(start) === YEAR_ZERO) return layout.TEXT;
   if (inline.always(shortDate(start, 10)) === NOT_SHORT && !isLeapDay(start)) return layout.TEXT;
@@ -111,7 +117,7 @@ function addDateOrTimestamp(start: i32, end: i32, column: i32): i32 {
   return (isUtc ? layout.UTC_TIMESTAMP : layout.LOCAL_TIMESTAMP) | (year < 1678 || year > 2261 ? layout.FAR_YEAR : 0);
 }
 
-/** Adds the value's numbers of digits to its column's record, and returns its traits. */
+/** Returns a value's traits, and records its numbers of whole and fractional digits in its column's summary. */
 export function addValue(start: i32, end: i32, column: i32): i32 {
   const length = end - start;
   if (length > layout.LONGEST_VALUE) return layout.TEXT;
@@ -123,12 +129,12 @@ export function addValue(start: i32, end: i32, column: i32): i32 {
   return inline.always(addNumber(start, end, digits, whole, column));
 }
 
-/** Where a date has no digits. The last of these places is that of the byte after it. */
+/** A mask of the positions in `YYYY-MM-DD` that are not digits: the two hyphens, and the byte after the date. */
 const DATE_SIGNS = (1 << 4) | (1 << 7) | (1 << 10);
 
 /**
- * Does the work of `addValue` for a date, or a short number with no sign, and returns zero for any other value. None of
- * its branches depends on the number's digits, so a processor predicts them all.
+ * Does the work of `addValue` quickly for a date or a short number with no sign, and returns zero for any other value.
+ * No branch here depends on the number's digits, so a processor predicts them all.
  */
 export function addUsualValue(start: i32, end: i32, column: i32): i32 {
   const length = end - start;
