@@ -25,7 +25,10 @@ interface GeoNote {
 
 type Found = [column: string, annotations: Annotations];
 
-/** Periods are written as dates or as text. Arrow's schema restores categories, whose number pandas' note would misstate. */
+/**
+ * Returns the entries of pandas' note by column. Periods are left out, because they are written as dates or text. So
+ * are categories, which Arrow's schema restores, and whose number the note would misstate.
+ */
 const pandasAnnotations = ({ columns }: PandasNote): Found[] =>
   columns
     .filter(({ pandas_type, numpy_type }) => pandas_type !== 'categorical' && !numpy_type.startsWith('period'))
@@ -38,7 +41,7 @@ const geoAnnotations = ({ version, primary_column, columns }: GeoNote): Found[] 
       geo: JSON.stringify(rest),
       geoVersion: version,
       isPrimaryGeometry: name === primary_column,
-      // A list of several types may name one that no row of the result has.
+      // The geometry type is kept only if there is just one, as a longer list may name a type that the result lacks.
       geometryType: types.length === 1 ? types[0] : undefined,
       geometryName: name,
     };
@@ -52,7 +55,7 @@ const READERS: Record<string, (text: string) => Found[]> = {
   geo: (text) => geoAnnotations(JSON.parse(text)),
 };
 
-/** The files of a table mostly have the same notes, so what the last file's notes said is kept. */
+/** A cache of the last file's notes and their annotations, since the files of a table mostly have the same notes. */
 let last: { texts: (string | undefined)[]; annotations: Map<ByteText, Annotations> } | undefined;
 
 /** Returns what a footer's properties say about each column, by the column's name. */
@@ -67,7 +70,8 @@ export function readAnnotations(properties: Map<string, string>): Map<ByteText, 
         annotations.set(toByteText(name), { ...annotations.get(toByteText(name)), ...own });
       }
     } catch {
-      // The note is malformed, or has a type that is newer than the library. The file is still whole without it.
+      // A note that is malformed, or has a type that is newer than the library, is ignored. The file can be read
+      // without it.
     }
   }
   last = { texts, annotations };

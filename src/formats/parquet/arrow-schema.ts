@@ -20,7 +20,10 @@ const library = () => require('@uwdata/flechette') as typeof import('@uwdata/fle
 
 const fieldsIn = (base64: string): Field[] => library().tableFromIPC(Buffer.from(base64, 'base64')).schema.fields;
 
-/** Returns the name of each field, and the rest of it as JSON. Periods are left out, as they don't pass through. */
+/**
+ * Returns the name of each field in Arrow's schema, and the rest of the field as JSON. Periods are left out, because
+ * they are not written back as periods.
+ */
 export function arrowFieldTexts(base64: string): [name: string, json: string][] {
   const plain = (key: string, value: unknown) => (key === 'id' ? undefined : value instanceof Map ? [...value] : value);
   return fieldsIn(base64)
@@ -28,11 +31,14 @@ export function arrowFieldTexts(base64: string): [name: string, json: string][] 
     .filter(([, json]) => !json.includes('"pandas.period"'));
 }
 
-/** pyarrow refuses a null in place of a list of a fixed size, and pandas makes a false interval of one. */
+/**
+ * Returns whether an Arrow field's type cannot take nulls. pyarrow refuses a null in place of a fixed-size list, and
+ * pandas turns a null interval into a wrong one.
+ */
 export const mayNotBeNull = (json: string): boolean =>
   json.includes(`"typeId":${library().Type.FixedSizeList},`) || json.includes('"pandas.interval"');
 
-/** Returns an entry for each leaf, in the order of the Parquet schema. */
+/** Returns what Arrow's schema says about each leaf column, in the order of the Parquet schema. */
 export function readArrowSchema(base64: string): ArrowMeaning[] {
   const { Type } = library();
   const leavesOf = (field: Field): ArrowMeaning[] => {
@@ -48,12 +54,14 @@ export function readArrowSchema(base64: string): ArrowMeaning[] {
   try {
     return fieldsIn(base64).flatMap(leavesOf);
   } catch {
-    // The schema has a type that is newer than the library. The file is still whole without it.
+    // A schema with a type that is newer than the library is ignored. The file can be read without it.
     return [];
   }
 }
 
-/** Polars takes this schema in place of Parquet's, so it has to describe every column exactly. */
+/**
+ * Returns Arrow's schema for a result, in base64. Polars uses it in place of Parquet's, so every column must be exact.
+ */
 export function writeArrowSchema(columns: Column[], annotations: Annotations[], metadata: Map<string, string>): string {
   const arrow = library();
   const unitOf = (unit: TimeUnit) => UNITS.indexOf(unit) as 0 | 1 | 2 | 3;
@@ -101,8 +109,9 @@ export function writeArrowSchema(columns: Column[], annotations: Annotations[], 
     JSON.parse(json, (key, value: DataType & Iterable<[string, string]>) => {
       if (key === 'metadata' && value) return new Map(value);
       if (value?.typeId !== arrow.Type.Dictionary) return value;
-      // A result has its categories in the order of its own rows. It may also have more of them than any one row group
-      // had, unless Polars has listed them all in the field's metadata.
+      // A category is marked unordered, since a result has its categories in the order of its own rows. It also gets
+      // 32-bit indexes, as it may have more values than any one row group had, unless Polars has listed them all in its
+      // metadata.
       const indices = json.includes('"_PL_') ? value.indices : arrow.int32();
       return { ...value, id: dictionaries++, indices, ordered: false };
     });

@@ -1,5 +1,5 @@
-// The file's half of writing. It gathers frames of rows into row groups, passes finished chunks on as they are, and ends
-// with the footer.
+// Assembles a Parquet file from the frames that threads send. It gathers frames of rows into row groups, passes
+// finished column chunks on as they are, and ends with the footer.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import type { Assembler } from '../format.js';
 import { ChunkBuilder } from './chunk-builder.js';
@@ -16,7 +16,9 @@ const GROUP_ROWS = 1 << 18;
 const GROUP_BYTES = 16 << 20;
 const GROUP_TEXT_BYTES = 256 << 20;
 
-/** Bytes are written in pieces of about this size. Those that come in a large enough stretch are not copied first. */
+/**
+ * Output is gathered into pieces of about PIECE_BYTES. A stretch of UNCOPIED_BYTES or more is passed on without a copy.
+ */
 const PIECE_BYTES = 1 << 20;
 const UNCOPIED_BYTES = 32 << 10;
 
@@ -24,11 +26,11 @@ export class FileAssembler implements Assembler {
   /** The frames of the open row group, and after them the start of the next frame. */
   private readonly held = new ByteBuffer(Buffer.allocUnsafeSlow(GROUP_BYTES + 2 * PIECE_BYTES));
   private framesEnd = 0;
-  /** Where each of those frames has its next segment. */
+  /** The offset of the next segment to be written, in each frame of the open row group. */
   private segments: number[] = [];
   private rows = 0;
   private textBytes = 0;
-  /** How many bytes of a finished chunk are still to come. */
+  /** The number of bytes of a finished column chunk that have yet to arrive. */
   private passing = 0;
   private readonly piece = new ByteBuffer();
   private readonly footer: FooterWriter;
@@ -63,7 +65,7 @@ export class FileAssembler implements Assembler {
     yield this.piece.take();
   }
 
-  /** How many bytes the next frame lacks, or its header if that is not whole yet. */
+  /** The number of bytes that the next frame still lacks, or that its header lacks if that is incomplete. */
   private get missing(): number {
     const { view, length } = this.held;
     const arrived = length - this.framesEnd;
@@ -99,7 +101,10 @@ export class FileAssembler implements Assembler {
     this.segments = [];
   }
 
-  /** Readers expect all pages of codes to come first, so only the segments before the first page may share a dictionary. */
+  /**
+   * Writes one leaf's column chunk from its segments. Readers expect all dictionary-encoded pages to come first, so
+   * only the segments before the first finished plain page may share a dictionary.
+   */
   private *writeChunk(encoder: LeafEncoder, segments: number[]): Generator<Uint8Array> {
     const { held } = this;
     const chunk = new ChunkBuilder(encoder.leaf);
@@ -124,7 +129,7 @@ export class FileAssembler implements Assembler {
     this.footer.add(chunk.finish(this.rows));
   }
 
-  /** Appends the pages of these segments to the piece, and returns whether it made any. */
+  /** Encodes some segments as pages, appends those to the pending output, and returns whether it made any. */
   private encode(
     encoder: LeafEncoder,
     segments: number[],
@@ -134,7 +139,7 @@ export class FileAssembler implements Assembler {
     const { piece } = this;
     const start = piece.length;
     this.workshop ??= new Workshop();
-    // The work may start again on a larger machine, so the pages count only once all are made.
+    // The work is retried if it runs out of memory, so the pages are counted only once all of them are made.
     const pages = this.workshop.run((space) => {
       const made: PageSummary[] = [];
       piece.length = start;

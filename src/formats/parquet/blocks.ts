@@ -15,15 +15,16 @@ import { wantedShapes } from './wanted-shapes.js';
 
 export type { Slice };
 
-/** What the scanner needs to know of a block, beside its bytes. */
+/** The facts about a block that the scanner needs beside its bytes. */
 export interface BlockDetail extends Omit<Cut, 'bytes'> {
   file: string;
-  /** Where the file has each wanted column of the table. A column that the file lacks has no entry. */
+  /** How the file stores each wanted column, by its number in the table. A column that the file lacks has no entry. */
   shapes: Map<number, Shape>;
 }
 
-// The readers of a block take some kilobytes for each leaf. Those of a wide table outlive V8's quick collections, and it
-// would let 100 MB of them pile up. Short of memory, such a table is scanned on this thread, which can ask for a collection.
+// The readers of a block take some kilobytes for each leaf. For a wide table they outlive V8's quick collections, and
+// up to 100 MB of them would pile up. When memory is short, such a table is scanned on this thread, so a full
+// collection is requested here now and then.
 const MANY_LEAVES = 1000;
 const LEAVES_PER_COLLECTION = 10_000;
 

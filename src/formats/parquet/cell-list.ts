@@ -8,10 +8,12 @@ const STYLES = { csv: codes.CSV, literal: codes.LITERAL, cells: codes.CELLS };
 
 export const LIST_BYTES = BATCH_ROWS * codes.CELL_BYTES;
 
-/** One column's cells in one spelling, for a batch. A column that is wanted in two spellings fills two of these. */
+/**
+ * The cells of one column for a batch of rows, in one spelling. A column that is wanted in two spellings has two lists.
+ */
 export class CellList {
   readonly cells: number;
-  /** Some cell may be one that can't be spelled. */
+  /** True if a value was met that the spelling cannot represent, so the scanner must check whether any row has it. */
   isDoubtful = false;
   private readonly nullCell: Cell;
   private readonly emptyCell: Cell;
@@ -21,7 +23,10 @@ export class CellList {
   private dictionary = 0;
   private dictionarySize = 0;
 
-  /** With no spelling, the cells are the values' own text. With no `nullText`, a null has the length NO_KEY. */
+  /**
+   * Allocates an empty list. Without a spelling, the cells are the values' own text. If `nullText` is null, a null cell
+   * gets the length NO_KEY.
+   */
   constructor(
     readonly spelling: Spelling | undefined,
     nullText: ByteText | null,
@@ -37,7 +42,7 @@ export class CellList {
     this.nullCell = space.machine.cell(this.cells, 0);
   }
 
-  /** A dictionary is spelled once, and not for each row. */
+  /** Spells the values of a column chunk's dictionary, so that each is spelled only once and not for every row. */
   setDictionary(values: number, count: number): void {
     this.dictionarySize = count;
     this.dictionary = this.spelling ? this.entries.fit(count * codes.CELL_BYTES) : values;
@@ -52,7 +57,9 @@ export class CellList {
     this.spell(values, count, this.cells, this.text);
   }
 
-  /** Puts nulls between the `present` cells that it has, wherever the levels are not `level`. */
+  /**
+   * Spreads the first `present` cells over `count` rows, with a null in each row whose definition level is not `level`.
+   */
   spread(present: number, levels: number, count: number, level: number): void {
     if (present < count)
       this.space.machine.wasm.spreadCells(this.cells, present, levels, count, level, ...this.nullCell);
@@ -78,9 +85,9 @@ export class CellList {
   }
 }
 
-/** Fills lists with a column's cells, a batch at a time. */
+/** A reader that fills lists with the cells of one column, a batch at a time. */
 export interface ColumnReader {
-  /** How many rows the next batch can have, up to `most`. Zero at the end of the column. */
+  /** Returns how many rows the next batch can have, up to `most`, or zero at the end of the column. */
   ready(most: number): number;
   read(count: number): void;
 }

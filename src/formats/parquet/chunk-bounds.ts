@@ -1,4 +1,5 @@
-// The least and the greatest value of a column chunk. Readers use them to skip the row groups that a filter rules out.
+// Finds the least and the greatest value of a column chunk that is being written. Readers use these bounds to skip the
+// row groups that a filter rules out.
 import { unconvertMinMax } from 'hyparquet-writer/src/unconvert.js';
 import { bufferOf } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
@@ -7,7 +8,7 @@ import type { ChunkStatistics } from './frames.js';
 import type { Workspace } from './machine.js';
 import type { Leaf } from './schema.js';
 
-/** The footer's bounds of strings are cut to this length, as other writers cut them. */
+/** The bounds of strings in the footer are truncated to this many bytes, as other writers truncate them. */
 const LONGEST_BOUND = 64;
 
 /** A page's least and greatest value as they are stored. The list is empty if its values have no order, as with NaN. */
@@ -15,7 +16,10 @@ export type PageBounds = ByteText[];
 
 const isBigEndian = (kind: number): boolean => kind === BYTES || kind === UUID || kind === WIDE_DECIMAL;
 
-/** Finds the bounds of one or more values, which are given both as the cells they came from and as plain values. */
+/**
+ * Returns the bounds of a page that has at least one value. `given` is the address of the values' original cells, and
+ * `plain` that of the same values in the PLAIN encoding.
+ */
 export function pageBounds(space: Workspace, leaf: Leaf, given: number, plain: number, count: number): PageBounds {
   const { machine } = space;
   const { wasm } = machine;
@@ -40,7 +44,7 @@ export function pageBounds(space: Workspace, leaf: Leaf, given: number, plain: n
   return [0, 1].map((index) => {
     const [start, length] = machine.cell(bounds, index);
     if (kind === BOOLEAN) return length === 'true'.length ? '\x01' : '\x00';
-    // One byte more than the longest bound tells that the value is longer.
+    // One byte more than the longest bound is kept, so that a value that needs truncating can be recognised later.
     return textAt(start, Math.min(length, LONGEST_BOUND + 1));
   });
 }
@@ -55,7 +59,7 @@ function sortKeyOf({ kind }: Leaf, stored: ByteText): ByteText {
   return bytes.toString('latin1');
 }
 
-/** Returns the statistics that the bounds of a chunk's pages add up to. */
+/** Combines the bounds of a column chunk's pages into the statistics of the whole chunk. */
 export function chunkBounds(leaf: Leaf, pages: PageBounds[]): ChunkStatistics {
   if (pages.length === 0 || pages.some((bounds) => bounds.length === 0)) return {};
   const sorted = pages.flat().map((stored) => ({ stored, key: sortKeyOf(leaf, stored) }));
@@ -70,7 +74,7 @@ export function chunkBounds(leaf: Leaf, pages: PageBounds[]): ChunkStatistics {
   return { least: shortened(least, false), greatest: upper, isLeastCut, isGreatestCut };
 }
 
-/** Cuts a long string between two characters, and rounds it up if it is to be an upper bound. */
+/** Truncates a long string between two characters, and rounds it up if it is to be an upper bound. */
 function shortened(text: ByteText, isUpper: boolean): ByteText {
   const element = { name: '', type: 'BYTE_ARRAY', converted_type: 'UTF8' } as const;
   const bytes = unconvertMinMax(Buffer.from(text, 'latin1'), element, isUpper, LONGEST_BOUND) as Uint8Array;

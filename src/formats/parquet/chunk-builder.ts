@@ -3,7 +3,7 @@ import type { FinishedChunk } from './frames.js';
 import type { PageSummary } from './leaf-encoder.js';
 import type { Leaf } from './schema.js';
 
-/** Adds up the pages of a column chunk, for the footer. */
+/** Sums the sizes, nulls and bounds of a column chunk's pages, for the chunk's entry in the footer. */
 export class ChunkBuilder {
   private readonly totals = { entries: 0, storedBytes: 0, size: 0, dictionaryBytes: 0 };
   private nulls = 0;

@@ -18,10 +18,14 @@ export interface ChunkStatistics {
   isGreatestCut: boolean;
 }
 
-/** These are the parts of Thrift's FileMetaData that matter here: its writer and its column orders. */
+/**
+ * The two fields of Thrift's FileMetaData that statistics depend on: the writer's name and the columns' sort orders.
+ */
 interface RawFooter {
   field_6?: Uint8Array;
-  /** A column follows the order of its type, or for floats the total order of IEEE 754. */
+  /**
+   * The sort order of each column. `field_1` means the order of its type, and `field_2` the total order of IEEE 754.
+   */
   field_7?: { field_1?: object; field_2?: object }[];
 }
 
@@ -31,13 +35,19 @@ type RawStatistics = Partial<
 
 /** These kinds sort as signed numbers, which is the only order that the deprecated `min` and `max` follow. */
 const SIGNED_KINDS = [codes.SIGNED, codes.DECIMAL, codes.FLOAT, codes.DATE, codes.TIME, codes.TIMESTAMP];
-/** INT96 has no defined order, and the other kinds are not compared in the order of their bytes. */
+/**
+ * Only the bounds of these kinds are used. INT96 has no defined order, and mrjoin does not compare the other kinds in
+ * the order in which they are stored.
+ */
 const ORDERED_KINDS = [...SIGNED_KINDS, codes.BOOLEAN, codes.UNSIGNED, codes.WIDE_DECIMAL, codes.BYTES];
 
-/** Arrow compared the bytes of wide decimals wrongly before its version 4. */
+/** Matches the versions of Arrow before 4, which compared the bytes of wide decimals wrongly. */
 const MISORDERS_DECIMALS = /^parquet-cpp(-arrow)? version [0-3]\./;
 
-/** The results share no memory with the footer, so they can be sent to a thread. */
+/**
+ * Returns a function that reads a chunk's statistics. They share no memory with the footer, so a thread can be sent
+ * them.
+ */
 export function statisticsReader(footer: Footer): (chunk: Chunk, leaf: Leaf) => ChunkStatistics {
   let whole: RawFooter | undefined;
   return (chunk, leaf) => {

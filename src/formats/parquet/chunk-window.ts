@@ -1,4 +1,4 @@
-// Walks through a chunk that is too large for one block, and keeps the pages that the next block needs.
+// Walks through a column chunk that is too large for one block, and keeps the pages that the next block needs.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { toByteText } from '../../base/text.js';
 import { RUNS_BYTES } from './codes.js';
@@ -16,7 +16,7 @@ export interface HeldPage {
   bytes: number;
   /** The number of rows that start in the page. */
   rows: number;
-  /** The number of the chunk's rows that start before the page's end. */
+  /** The number of the chunk's rows that start in this page or an earlier one. */
   endRow: number;
   usesDictionary: boolean;
 }
@@ -25,19 +25,19 @@ export class ChunkWindow {
   pages: HeldPage[] = [];
   private file!: PageSource;
   private chunk!: Chunk;
-  /** The bytes of the pages, and after them what has been read ahead. */
+  /** The bytes of the held pages, followed by the bytes that have been read ahead. */
   private readonly held = new ByteBuffer();
   private readonly dictionary = new ByteBuffer();
   private workshop?: Workshop;
   private readAhead = 0;
   private pageBytes = 0;
-  /** Where in the file `held` ends. */
+  /** The offset in the file up to which the chunk has been read. */
   private position = 0;
   private startedRows = 0;
 
   constructor(readonly leaf: Leaf) {}
 
-  /** Starts on a chunk. Each read takes `readAhead` bytes more than it needs. */
+  /** Starts reading a column chunk. Each read of the file takes `readAhead` bytes more than it needs. */
   open(file: PageSource, chunk: Chunk, readAhead: number): void {
     this.file = file;
     this.readAhead = readAhead;
@@ -75,14 +75,16 @@ export class ChunkWindow {
     this.pages.push({ bytes, rows, endRow: this.startedRows, usesDictionary: usesDictionary(header) });
   }
 
-  /** Takes at least so many bytes of pages, or all that are left. Returns the held pages, after any dictionary they use. */
+  /**
+   * Reads at least `least` bytes of pages, or all that are left. Returns the held pages, after any dictionary they use.
+   */
   async takePages(least: number): Promise<Buffer> {
     while (this.wholeRows < Infinity && this.pageBytes < Math.max(least, this.dictionary.length)) await this.takePage();
     const { pieces } = this.slice(0, Infinity);
     return pieces[0].length > 0 ? Buffer.concat(pieces) : pieces[1];
   }
 
-  /** Forgets the pages that end before this row. */
+  /** Discards the pages whose rows all come before the row `start`. */
   dropBefore(start: number): void {
     const passed = this.pages.findIndex((page) => page.endRow > start);
     const passedBytes = sizeOf(this.pages.splice(0, passed < 0 ? this.pages.length : passed));
@@ -90,7 +92,10 @@ export class ChunkWindow {
     this.pageBytes -= passedBytes;
   }
 
-  /** Returns the pages for the rows from `start` to `end`, and how many rows in them come first. The next call spoils them. */
+  /**
+   * Returns the pages that hold the rows from `start` to `end`, and the number of their rows that come before `start`.
+   * The returned bytes are valid only until the window takes or drops a page.
+   */
   slice(start: number, end: number): { pieces: Buffer[]; skip: number } {
     const { held, dictionary } = this;
     const beyond = this.pages.findIndex((page) => page.endRow >= end + Number(this.leaf.repeat > 0));
@@ -125,7 +130,7 @@ export class ChunkWindow {
     }
   }
 
-  /** Reads until so many bytes are held after the pages. Returns false if the chunk has fewer left. */
+  /** Reads until `wanted` bytes are held beyond the last page. Returns false if the chunk has fewer bytes left. */
   private async hold(wanted: number): Promise<boolean> {
     const { held } = this;
     const lacking = this.pageBytes + wanted - held.length;
@@ -139,7 +144,7 @@ export class ChunkWindow {
     return length >= lacking;
   }
 
-  /** Only its levels say how many rows start in a page of a repeated leaf. */
+  /** Counts the rows that start in a page of a repeated leaf, which takes decoding the page's repetition levels. */
   private countRows(header: PageHeader): number {
     this.workshop ??= new Workshop();
     return this.workshop.run((space) => {

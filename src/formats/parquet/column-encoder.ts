@@ -1,4 +1,4 @@
-// Encodes a column of the result, on a thread.
+// Encodes one column of a Parquet result, on the thread that produced its rows.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { JoinError } from '../../base/errors.js';
 import { shown } from '../../base/text.js';
@@ -11,7 +11,7 @@ import type { RowsFrame } from './rows-frame.js';
 import type { Shape } from './schema.js';
 import { Misfit } from './shredder.js';
 
-/** All encoders of a thread put a chunk's pages together here. */
+/** The buffer in which a chunk's pages are put together. All the encoders of a thread share it. */
 const pages = new ByteBuffer();
 
 export class ColumnEncoder {
@@ -41,7 +41,7 @@ export class ColumnEncoder {
     }
   }
 
-  /** Adds the column of some rows to their frame. The assembler makes row groups of such frames. */
+  /** Adds this column's values for some rows to their frame. The assembler later merges such frames into row groups. */
   addTo(frame: RowsFrame, space: Workspace, values: Values, picks?: Picks): void {
     const own = space.lend();
     try {

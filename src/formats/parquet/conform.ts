@@ -10,7 +10,7 @@ import { type Column, type ColumnType, isNumber } from '../typed/types.js';
 import { WIDENED_FLOAT } from './codes.js';
 import type { Shape } from './schema.js';
 
-/** For a part of a folder, whose table has the widest type of all the parts. */
+/** Adjusts one file's column to the table's type, if that type was widened to hold the values of all the files. */
 export const widenedTo = (shape: Shape, type: ColumnType): Shape => (type.widened ? conformed(shape, type) : shape);
 
 /** Finds each column that a log declares in one of its files. A column that the file lacks is null in all its rows. */
@@ -40,7 +40,10 @@ function storedAs({ name, storedName = name, fieldId }: Column, shapes: Shape[])
   );
 }
 
-/** `loggedFile` is the file's name, if a log has declared the type. The file may then contradict it. */
+/**
+ * Adjusts a file's column so that its values are spelled as values of `type`. If a log has declared that type,
+ * `loggedFile` is the file's name, and a file that contradicts the log is refused.
+ */
 function conformed(shape: Shape, type: ColumnType, loggedFile?: string): Shape {
   if (shape.refused && shape.parts.length === 0) return shape;
   if (loggedFile !== undefined && !widensTo(shape.type, type)) {
@@ -49,7 +52,7 @@ function conformed(shape: Shape, type: ColumnType, loggedFile?: string): Shape {
   }
   if (shape.parts.length === 0) {
     const leaves = shape.leaves.map((leaf) => {
-      // Delta Lake says that a float which was widened has all the digits of its double.
+      // Delta Lake specifies that a float which was widened to a double is spelled with all the digits of that double.
       const isExact = loggedFile !== undefined && leaf.physical === 'FLOAT' && 'bits' in type && type.bits === 64;
       return { ...leaf, kind: isExact ? WIDENED_FLOAT : leaf.kind, suffix: suffixOf(leaf.type, type) ?? leaf.suffix };
     });
@@ -86,7 +89,9 @@ function widensTo(own: ColumnType, wider: ColumnType): boolean {
   return [own, wider].every(({ kind }) => ['string', 'binary', 'json'].includes(kind));
 }
 
-/** Returns what makes a value's text that of the wider type, or undefined if its own suffix does. */
+/**
+ * Returns the text to append to a value to make it one of a wider type, or undefined if the leaf's own suffix will do.
+ */
 function suffixOf(own: ColumnType, wider: ColumnType): string | undefined {
   if (wider.kind === 'timestamp') return (own.kind === 'date' ? 'T00:00:00' : '') + (wider.utc ? 'Z' : '');
   const scale = own.kind === 'decimal' ? own.scale : 0;

@@ -1,8 +1,8 @@
 // Copies a column chunk from a table into the result, without decompressing its pages.
 //
-// The pages' headers, checksums and numbers of rows are checked on the way. Every column of a result may hold nulls, so a
-// page of a column that can't hold any has to gain definition levels. Snappy lets a literal be put in front of a
-// compressed page. Under other codecs the page becomes one of the second version, whose levels are not compressed.
+// The pages' headers, checksums and numbers of rows are checked on the way. Every column of a result may hold nulls, so
+// a page of a column that can't hold any has to gain definition levels. Snappy lets a literal be put in front of a
+// compressed page. Under other codecs the page is turned into a version 2 page, whose levels are not compressed.
 import { crc32 } from 'node:zlib';
 import type { CompressionCodec, Encoding } from 'hyparquet';
 import { Encodings } from 'hyparquet/src/constants.js';
@@ -28,7 +28,10 @@ export interface CopiedChunk extends Pick<FinishedChunk, 'encodings' | 'size' | 
   pieces: Uint8Array[];
 }
 
-/** Returns undefined for a chunk that has to be decoded, which includes one that does not have this many rows. */
+/**
+ * Returns the bytes of a copied column chunk, or undefined if the chunk has to be decoded and encoded again. A chunk
+ * that does not have exactly `rows` rows is never copied.
+ */
 export function copyChunk(stored: Uint8Array, codec: CompressionCodec, leaf: Leaf, rows: number) {
   if (!CODECS.includes(codec) || leaf.level > 1) return undefined;
   const copy: CopiedChunk = { pieces: [], encodings: ['RLE'], size: 0, dictionaryBytes: 0 };
@@ -51,7 +54,7 @@ export function copyChunk(stored: Uint8Array, codec: CompressionCodec, leaf: Lea
   return leaf.level > 0 ? { ...copy, pieces: [stored] } : copy;
 }
 
-/** Returns what the result's footer may say of a copied chunk, given what the table's footer said. */
+/** Converts a copied chunk's statistics from those of the table's footer into those of the result's footer. */
 export function copiedStatistics({ nulls, nans, ends, ...cuts }: StoredStatistics, leaf: Leaf): ChunkStatistics {
   const [least, greatest] = ends.map((bytes) => bytes && bufferOf(bytes).toString('latin1'));
   // Writers disagree on whether a field's nulls include those of the structure around it.
@@ -67,7 +70,7 @@ function isUsual(header: PageHeader, { level }: Leaf, hasDictionary: boolean): b
   return kind === 'data' && entries > 0 && header.size > 0 && !second?.repeatBytes && hasUsualLevels && canBeRead;
 }
 
-/** Returns the page with a run of levels which says that no value is null, and its size once it is decompressed. */
+/** Adds definition levels that say that no value is null to a page. Returns the new page and its decompressed size. */
 function withLevels(header: PageHeader, body: Uint8Array, codec: CompressionCodec) {
   const { entries, second, crc } = header;
   const run = bytesOf((writer) => {
@@ -98,7 +101,10 @@ function withLevels(header: PageHeader, body: Uint8Array, codec: CompressionCode
   return { pieces: [head, ...parts], size: head.length + size };
 }
 
-/** Snappy's bytes are their decompressed length, and then elements that refer only to what came just before them. */
+/**
+ * Puts levels in front of a page that is compressed with Snappy. A Snappy stream is its decompressed length and then
+ * elements that refer back only by relative offsets, so a literal can be inserted at its start.
+ */
 function snappyWithLevels(run: Uint8Array, body: Uint8Array): Uint8Array[] {
   const reader = { view: viewOf(body), offset: 0 };
   const size = readVarInt(reader);

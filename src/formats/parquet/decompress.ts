@@ -22,8 +22,9 @@ function fromLz4(stored: Uint8Array, size: number): Uint8Array {
 }
 
 /**
- * The codec LZ4 means two layouts. Hadoop writes blocks, each of which is its decompressed length and then chunks that
- * each follow their own length. Other writers have one bare chunk, for which this returns undefined.
+ * Decompresses a page in Hadoop's LZ4 framing, or returns undefined if it has the bare LZ4 block that other writers
+ * store under the same codec name. Each of Hadoop's blocks is its decompressed length, followed by chunks that each
+ * start with their own length.
  */
 function fromHadoopLz4(stored: Uint8Array, size: number): Uint8Array | undefined {
   const view = viewOf(stored);
@@ -44,9 +45,9 @@ function fromHadoopLz4(stored: Uint8Array, size: number): Uint8Array | undefined
 
 const REASON = 'a page does not decompress';
 
-/** Leaves `size` bytes at `to`, in the machine's memory. */
+/** Decompresses a page into `size` bytes at the address `to` in the WebAssembly's memory. */
 export function decompress(codec: CompressionCodec, stored: Uint8Array, to: number, size: number, space: Workspace) {
-  // A page of only nulls may have no bytes at all, which is no codec's way to say so.
+  // A page of only nulls may have no bytes at all, which a decompressor would refuse.
   if (size === 0) return;
   if (codec === 'SNAPPY') {
     const from = space.scratch.hold(stored);

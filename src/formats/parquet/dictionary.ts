@@ -4,7 +4,7 @@ import type { Entries } from './entries.js';
 import type { Workspace } from './machine.js';
 import { bitsFor } from './pages.js';
 
-/** The cells of the distinct values, and a 16-bit code for each entry that has a value. */
+/** A dictionary encoding: a list of the distinct values, and a 16-bit code for each entry that is not null. */
 export interface Dictionary {
   cells: number;
   size: number;
@@ -12,12 +12,13 @@ export interface Dictionary {
 }
 
 const MOST_ENTRIES = 0xffff;
-/** A reader holds the dictionary of every column at once. */
+/** The largest dictionary that is written. It is kept small because a reader holds one for every column at once. */
 const MOST_BYTES = 2 << 20;
 
 /**
- * Numbers the cells' distinct values. It gives up if there are more than `most`, or if `isHopeless` says so. That is
- * asked whenever the dictionary has doubled, with its size and the number of cells so far.
+ * Gives each distinct value among some cells a code. Returns undefined if there are more than `most` values, or if
+ * `isHopeless` returns true. That function is called whenever the dictionary has doubled, with the dictionary's size
+ * and the number of cells so far.
  */
 function numberCells(
   space: Workspace,
@@ -42,15 +43,16 @@ function numberCells(
   }
 }
 
-/** Fewer values than this, of fewer bytes, say too little about their column and are too few for a page. */
+/** A sample with fewer distinct values and bytes than these always gets a dictionary, as it is too small to judge. */
 const FEW_VALUES = 300;
 const FEW_BYTES = 32 << 10;
 
 /**
- * Makes the dictionary of a few thousand rows, if they suggest that their whole row group should have one.
+ * Builds the dictionary of a few thousand rows, if they suggest that their whole row group should have one.
  *
- * As with birthdays, about n² / 2N of n distinct values come up again if they are drawn from N. The rule below holds for
- * N up to about 45,000. Repeats side by side don't count: a join makes many of those, and snappy takes them out.
+ * As in the birthday problem, about n² / 2N of n distinct values come up again if they are drawn from N. The test used
+ * here accepts an N of up to about 45,000. Adjacent repeats don't count, because a join makes many and Snappy removes
+ * them.
  */
 export function sampleDictionary(space: Workspace, cells: number, count: number): Dictionary | undefined {
   const { wasm } = space.machine;
@@ -62,7 +64,7 @@ export function sampleDictionary(space: Workspace, cells: number, count: number)
   return isSmall || !isHopeless(dictionary.size, count, dictionary.codes) ? dictionary : undefined;
 }
 
-/** Makes the dictionary of a column chunk, if that and the codes take clearly less room than the plain values would. */
+/** Builds the dictionary of a column chunk, if it and the codes take clearly less room than the plain values would. */
 export function chunkDictionary(space: Workspace, entries: Entries, width: number): Dictionary | undefined {
   const { wasm } = space.machine;
   const { values, picks, present } = entries;

@@ -9,13 +9,13 @@ import { GIVE_ENCODING } from './output-schema.js';
 import type { Shape } from './schema.js';
 import { Shredder } from './shredder.js';
 
-/** A list of cells in the machine's memory. */
+/** A column's values, as a list of cells in the WebAssembly's memory. */
 export interface Values {
   cells: number;
   count: number;
   /**
-   * Text is in the `cells` spelling, and its escapes are taken out in place. Stored values are plain values of the
-   * leaf's physical type, and have no nulls. Booleans and nested columns always come as text.
+   * The form of the values. Text is in the `cells` spelling, and its escapes are taken out in place. Stored values are
+   * plain values of the leaf's physical type, and have no nulls. Booleans and nested columns always come as text.
    */
   form: 'text' | 'stored';
   areDistinct?: boolean;
@@ -25,24 +25,33 @@ export interface Values {
   isUtf8?: boolean;
 }
 
-/** A list of 32-bit numbers: for each row, the place of its value among some `Values`, or -1 for a null. */
+/**
+ * A list of 32-bit indexes, called picks. Each row has the index of its value among some `Values`, or -1 for a null.
+ */
 export interface Picks {
   list: number;
   count: number;
-  /** False if no pick is -1. */
+  /** False if no row's index is -1, which stands for a null. */
   hasNulls?: boolean;
 }
 
-/** A leaf's entries, in the machine's memory. An address of zero means that there is no such list. */
+/**
+ * The entries of one leaf column, as lists in the WebAssembly's memory. An address of zero means that a list is absent.
+ */
 export interface Entries {
   count: number;
-  /** How many of the entries have a value. */
+  /** The number of entries that are not null. */
   present: number;
-  /** Levels are a byte each. There are no definition levels if all entries have a value, or all rows are null. */
+  /**
+   * The addresses of the repetition and definition levels, a byte each. There are no definition levels if all entries
+   * have a value, or all rows are null.
+   */
   repeats: number;
   levels: number;
   values: Values;
-  /** A pick for each entry that has a value. Without picks, those entries have the values in order. */
+  /**
+   * The address of a list with the index in `values` of each non-null entry. If it is zero, the values are in order.
+   */
   picks: number;
 }
 
@@ -73,7 +82,7 @@ function withoutNulls(space: Workspace, values: Values, given?: Picks): Entries 
   return { count, present, repeats: 0, levels: present % count === 0 ? 0 : levels, values: own, picks };
 }
 
-/** Lists the values of `count` entries, starting with the entry that has the value numbered `from`. */
+/** Returns the address of a list with the cells of `count` non-null entries, starting with the one numbered `from`. */
 export function cellsOf(space: Workspace, { values, picks, present }: Entries, from = 0, count = present): number {
   if (!picks) return values.cells + from * CELL_BYTES;
   const cells = space.allocate(count * CELL_BYTES);

@@ -1,15 +1,17 @@
+// This module has the limits on a Parquet file's sizes, and the errors for a file that is damaged or exceeds them.
+
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, shown } from '../../base/text.js';
 
-/** The most that a page may hold once it is decompressed and decoded. DuckDB's go up to 100 MB. */
+/** The most bytes that a page may hold once it is decompressed and decoded. DuckDB writes pages of up to 100 MB. */
 export const LARGEST_PAGE = 256 << 20;
 export const LARGEST_FOOTER = 64 << 20;
-/** Of groups within groups. */
+/** The greatest depth to which the groups of a schema may be nested. */
 export const DEEPEST = 100;
 
 export const LEAVE_OUT = 'Leave the column out with --select or --drop';
 
-/** What is wrong with some bytes, before it is known whose they are. */
+/** A decoding error that has no file name yet. A caller adds the file and the column with `located`. */
 export class Unreadable extends Error {
   constructor(
     reason: string,
@@ -25,7 +27,7 @@ export function checkPageSize(size: number): void {
   throw new Unreadable(reason, 'Write the file again with smaller pages or row groups.');
 }
 
-/** The libraries say that bytes make no sense by throwing whatever comes of them. */
+/** Runs `decode`, and turns whatever a decoding library throws at malformed bytes into an `Unreadable` error. */
 export function decoding<T>(reason: string, decode: () => T): T {
   try {
     return decode();
@@ -35,7 +37,9 @@ export function decoding<T>(reason: string, decode: () => T): T {
   }
 }
 
-/** Gives an `Unreadable` its file and column. */
+/**
+ * Turns an `Unreadable` error into a `JoinError` that names its file and column. Other errors are returned unchanged.
+ */
 export function located(error: unknown, file: string, column?: ByteText): unknown {
   if (!(error instanceof Unreadable)) return error;
   const cause = `${column === undefined ? '' : `in column ${shown(column)}, `}${error.message}`;

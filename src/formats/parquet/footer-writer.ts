@@ -1,4 +1,5 @@
-// Builds a file's footer. Each row group is serialised as soon as it is whole, as objects would take twenty times the room.
+// Builds a Parquet file's footer. Each row group's metadata is serialised as soon as the group is complete, because
+// objects would take twenty times the memory.
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import {
   CompressionCodecs,
@@ -19,13 +20,13 @@ import { binary, falseIf, i32, i64, list, startStructList, struct, writeStruct }
 const PIECE_BYTES = 1 << 20;
 
 export class FooterWriter {
-  /** The serialised row groups are these deflated pieces, followed by what `writer` holds. */
+  /** The deflated metadata of the earlier row groups. The metadata of the later ones is still in `writer`. */
   private readonly pieces: Uint8Array[] = [];
   private readonly writer = new ByteWriter();
   private readonly paths: Buffer[][];
   private groups = 0;
   private rows = 0;
-  /** Where the next chunk starts in the file. */
+  /** The offset in the file at which the next column chunk starts. */
   private offset = MAGIC.length;
   private group = { start: this.offset, size: 0, chunks: 0 };
 
@@ -37,7 +38,7 @@ export class FooterWriter {
     return this.group.chunks > 0;
   }
 
-  /** Notes the next chunk of the file. The chunk of the last leaf completes a row group. */
+  /** Records the metadata of the file's next column chunk. The chunk of the last leaf completes a row group. */
   add({ rows, codec, encodings, entries, storedBytes, size, dictionaryBytes, statistics }: FinishedChunk): void {
     const { writer, group, offset } = this;
     const { leaves } = this.schema;
@@ -72,7 +73,8 @@ export class FooterWriter {
 
   private endGroup(rows: number): void {
     const { writer, group, offset } = this;
-    // Thrift writes each field's number as the step from the one before, so these follow the first as 2, 3, 5 and 6.
+    // Thrift stores a field's id as the difference from the one before, and field 1 has been written already. So these
+    // fields are read back as 2, 3, 5 and 6.
     writeStruct(writer, [i64(1, group.size), i64(2, rows), i64(4, group.start), i64(5, offset - group.start)]);
     this.groups++;
     this.rows += rows;
@@ -82,16 +84,16 @@ export class FooterWriter {
     writer.index = 0;
   }
 
-  /** Yields the rest of the file: the footer, its length, and the magic. */
+  /** Yields the end of the file: the footer, its length, and the magic bytes `PAR1`. */
   *end(): Generator<Uint8Array> {
     const { elements, leaves, properties } = this.schema;
     const start = new ByteWriter();
     serializeTCompactProtocol(start, { field_1: 1, field_2: elements.map(thriftOf), field_3: BigInt(this.rows) });
-    // The struct goes on with the row groups, so the byte that ended it is taken back.
+    // The FileMetaData struct continues with the row groups, so the byte that ended it is taken back.
     start.index--;
     startStructList(start, this.groups);
     const end = this.writer;
-    // After the row groups, these are the fields 5, 6 and 7.
+    // These fields follow the row groups, which are field 4, so they are read back as the fields 5, 6 and 7.
     serializeTCompactProtocol(end, {
       field_1: properties()?.map(({ key, value }) => ({ field_1: key, field_2: value })),
       field_2: `mrjoin version ${version} (build ${version})`,
@@ -114,6 +116,6 @@ const thriftOf = (element: OutputSchema['elements'][number]) => ({
   field_6: element.converted_type && ConvertedTypes.indexOf(element.converted_type),
   field_7: element.scale,
   field_8: element.precision,
-  // The writer has its own, older copy of the reader's types.
+  // The cast is needed because the writing library has its own, older copy of the reading library's types.
   field_10: logicalType(element.logical_type as Parameters<typeof logicalType>[0]),
 });

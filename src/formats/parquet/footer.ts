@@ -19,7 +19,7 @@ import { ThriftCursor } from './thrift-cursor.js';
 
 export const MAGIC = 'PAR1';
 const ENCRYPTED_MAGIC = 'PARE';
-/** A file ends with its footer's length and the magic. */
+/** A Parquet file ends with these 8 bytes: its footer's length, and the magic bytes `PAR1`. */
 const END_BYTES = 8;
 const USUAL_FOOTER_BYTES = 1 << 16;
 
@@ -35,7 +35,7 @@ export interface Footer {
   properties: Map<string, string>;
   /** Decodes the row groups that have rows, one at a time. */
   groups(): Generator<Group>;
-  /** Decodes a chunk's whole ColumnChunk struct, or without a chunk the FileMetaData struct less its row groups. */
+  /** Decodes a chunk's whole ColumnChunk struct. Given no chunk, it decodes FileMetaData without the row groups. */
   metadataOf(chunk?: Chunk): RawStruct;
 }
 
@@ -55,7 +55,7 @@ export const readTail = (file: Origin, length = USUAL_FOOTER_BYTES): Promise<Buf
   return readRange(file, start, Buffer.allocUnsafeSlow(size - start));
 };
 
-/** A caller that has many files may start `readTail` for them ahead of time. */
+/** Reads and decodes a file's footer. A caller with many files may start `readTail` for them ahead of time. */
 export async function readFooter(file: Origin, tail = readTail(file)): Promise<Footer> {
   try {
     const thrift = await footerBytes(file, await tail);
@@ -65,7 +65,7 @@ export async function readFooter(file: Origin, tail = readTail(file)): Promise<F
   }
 }
 
-/** Returns the footer with the bytes that end the file. */
+/** Returns the bytes of the footer, followed by its length and the magic bytes. */
 async function footerBytes(file: Origin, tail: Buffer): Promise<Buffer> {
   const { size = 0 } = file;
   const magic = tail.toString('latin1', tail.length - MAGIC.length);
@@ -77,14 +77,14 @@ async function footerBytes(file: Origin, tail: Buffer): Promise<Buffer> {
     const reason = `the footer is larger than the limit of ${LARGEST_FOOTER >> 20} MB`;
     throw new Unreadable(reason, 'Write the file again with larger row groups, or as several files.');
   }
-  // An earlier footer of this size may not have been freed yet.
+  // Garbage is collected before a huge footer is read, because an earlier one may not have been freed yet.
   if (length > HUGE_BYTES) await collectGarbage();
   return length > tail.length ? readTail(file, length) : tail.subarray(-length);
 }
 
 function decodeFooter({ name, size = 0 }: Origin, thrift: Buffer): Footer {
   const { rows, counted, list } = outline(new ThriftCursor(thrift));
-  // Some writers leave the file's count at zero.
+  // Some writers leave the file's total number of rows at zero.
   if (counted.rows !== 0 && rows !== counted.rows)
     throw new Unreadable("the row counts of its row groups don't add up to its total");
   const { columns, leaves, properties, bytes } = schemaOf(without(thrift, [counted, list]));
@@ -99,7 +99,7 @@ function decodeFooter({ name, size = 0 }: Origin, thrift: Buffer): Footer {
       try {
         for (let left = cursor.list(); left > 0; left--) {
           const { at } = cursor;
-          // A row group with no rows may have offsets that lead nowhere.
+          // A row group with no rows is skipped, because its offsets may be invalid.
           if (list.emptyGroups.has(at)) countRows(cursor);
           else yield decoding(NO_SENSE, () => readGroup(cursor, leaves, data));
         }
@@ -135,7 +135,7 @@ function outline(cursor: ThriftCursor) {
   return { rows, counted, list };
 }
 
-/** Copies a footer with a zero byte in place of each of these values. That byte is the number 0, or an empty list. */
+/** Copies a footer with a zero byte in place of each of two values. Thrift reads that byte as 0 or as an empty list. */
 function without(thrift: Buffer, values: ByteRange[]): Buffer {
   const [first, second] = values.toSorted((a, b) => a.start - b.start);
   const zero = Buffer.alloc(1);
@@ -156,7 +156,10 @@ function schemaOf(bytes: Buffer) {
   return lastSchema;
 }
 
-/** As in Arrow's own readers, a schema that doesn't fit the file is ignored, since other programs copy it blindly. */
+/**
+ * Returns what Arrow's schema says about each leaf. As in Arrow's own readers, a schema that doesn't fit the file is
+ * ignored, since other programs copy it without updating it.
+ */
 function arrowMeanings(schema: SchemaElement[], text?: string): ArrowMeaning[] {
   const leaves = schema.filter(({ type, num_children }) => type && !num_children);
   if (!text || !leaves.some((leaf) => leaf.type === 'INT64' && !annotationName(leaf))) return [];

@@ -14,7 +14,7 @@ const CHUNK_FRAME = 1;
 export interface ChunkStatistics {
   nulls?: number;
   nans?: number;
-  /** The bounds are plain values, but a string has no length before it. */
+  /** The least and the greatest value in the PLAIN encoding, except that a string has no length before it. */
   least?: ByteText;
   greatest?: ByteText;
   isLeastCut?: boolean;
@@ -27,7 +27,7 @@ export interface FinishedChunk {
   codec: CompressionCodec;
   encodings: Encoding[];
   entries: number;
-  /** Both sizes count the pages' headers. `size` is that before compression. */
+  /** The chunk's size in the file, and then its size before compression. Both include the pages' headers. */
   storedBytes: number;
   size: number;
   /** The stored size of the dictionary page that the chunk starts with, or zero if it has none. */
@@ -48,7 +48,7 @@ export const readChunkHead = (head: Buffer): FinishedChunk =>
 
 export function appendAll(buffer: ByteBuffer, bytes: Uint8Array): void {
   buffer.reserve(bytes.length);
-  // `set` copies from shared memory a word at a time; `fill` is a plain memcpy.
+  // `fill` is used because it is a plain memcpy, while `set` copies from shared memory a word at a time.
   if (bytes.length > 0) buffer.bytes.fill(bytes, buffer.length, buffer.length + bytes.length);
   buffer.length += bytes.length;
 }

@@ -4,7 +4,7 @@ import { type CellList, type ColumnReader, LIST_BYTES } from './cell-list.js';
 import type { Workspace } from './machine.js';
 import type { Shape } from './schema.js';
 
-/** `rows` says which of the file's rows are read. */
+/** Returns the reader of a column that has no pages. `rows` says which of the file's rows are read. */
 export function generatedReader(
   generated: NonNullable<Shape['generated']>,
   rows: { first: number; count: number },

@@ -28,9 +28,9 @@ interface Wanted extends Group {
 
 /** Row groups with fewer rows than this may share a block. */
 const FEW_ROWS = 1 << 12;
-/** However small a chunk is, reading it takes about as long as this many bytes do. */
+/** However small a column chunk is, reading it takes about as long as reading this many bytes. */
 const CHUNK_WORK = 1 << 10;
-/** Reading the bytes between two chunks is cheaper than a second read, up to this many. */
+/** Two chunks are read in one call if the gap between them is at most this large, as that is cheaper than two calls. */
 const LARGEST_GAP = 1 << 12;
 
 export class GroupCutter {
@@ -47,7 +47,7 @@ export class GroupCutter {
     this.statisticsOf = statisticsReader(footer);
   }
 
-  /** Gives the blocks of the row groups that are read, in order. */
+  /** Yields the blocks of the row groups that `isRead` accepts, in the file's order. */
   async *cut(isRead: (group: Group) => boolean): AsyncGenerator<Cut> {
     const { blockBytes, wholeGroupBytes = 0 } = this.options;
     let gathered: Wanted[] = [];
@@ -89,12 +89,15 @@ export class GroupCutter {
     }
   }
 
-  /** Each thread may spend about 48 MB on the pages that it has open. */
+  /** Returns whether one open page of each wanted column would exceed a thread's budget, which is about 48 MB. */
   private hasLargePages({ chunks }: Group): boolean {
     return openBytesOf(chunks, this.leaves) > 3 * this.options.spillBytes;
   }
 
-  /** Buffers are used again, and outgrown ones are freed late. So each has room to spare, which is free until written. */
+  /**
+   * Allocates a block's buffer with room to spare, which costs no memory until it is written. Buffers are reused, and
+   * one that turns out too small would be freed only late.
+   */
   private readonly buffer: Allocate = (size) => {
     const { allocate = Buffer.allocUnsafeSlow, blockBytes } = this.options;
     const wanted = Math.max(size, Math.min(this.file.size ?? 0, 8 * blockBytes), 1);
@@ -131,13 +134,13 @@ export class GroupCutter {
   }
 }
 
-/** Whether a row group comes right after those gathered, and has their codecs. */
+/** Returns whether a row group directly follows the gathered ones in the file, and has the same codecs. */
 function continues(gathered: Wanted[], { firstRow, chunks }: Wanted): boolean {
   const last = gathered[gathered.length - 1];
   return last.firstRow + last.rows === firstRow && chunks.every(({ codec }, at) => codec === last.chunks[at].codec);
 }
 
-/** Some bytes, and where each chunk or slice lies in them. */
+/** A buffer, and the range in it of each column chunk or slice. */
 interface Held {
   bytes: Buffer;
   ranges: ByteRange[];
@@ -161,7 +164,7 @@ async function readChunks(file: Origin, chunks: Chunk[], allocate: Allocate): Pr
   return { bytes, ranges };
 }
 
-/** Reorders the chunks of several row groups, so that each leaf's lie end to end. */
+/** Reorders the column chunks of several row groups, so that the chunks of each leaf lie end to end. */
 function byLeaf(chunks: Held, leafCount: number, allocate: Allocate): Held {
   const bytes = allocate(chunks.ranges.reduce((size, range) => size + sizeOf(range), 0));
   let end = 0;

@@ -1,4 +1,4 @@
-// Reads what a footer says about one row group. The numbers in the switches are the ids of fields in parquet.thrift.
+// Reads what a footer says about one row group. The numbers that `id` is compared with are field ids in parquet.thrift.
 import type { CompressionCodec } from 'hyparquet';
 import { CompressionCodecs, ParquetTypes } from 'hyparquet/src/constants.js';
 import type { ByteRange } from '../../storage/file-system.js';
@@ -10,7 +10,7 @@ import type { ThriftCursor } from './thrift-cursor.js';
 /** A column chunk: one leaf's pages in one row group. Its range is where they lie in the file. */
 export interface Chunk extends ByteRange {
   codec: CompressionCodec;
-  /** The size of the pages once they are decompressed. */
+  /** The size of the chunk's pages once they are decompressed. */
   size: number;
   /** The stored size of the dictionary page, or 0 if the footer names none. */
   dictionaryBytes: number;
@@ -18,13 +18,13 @@ export interface Chunk extends ByteRange {
   pages: number;
   /** The number of entries that are not null, as far as the footer says. */
   values: number;
-  /** About how many bytes those values have, if they differ in length. */
+  /** The estimated total size of the chunk's values, for a type whose values differ in length. */
   valueBytes: number;
   /** The least and the greatest stored number of a leaf of dates or of 64-bit integers, if the footer has them. */
   bounds?: [bigint, bigint];
   /** True if the pages are encrypted, or are in another file. */
   isOutOfReach: boolean;
-  /** Where the chunk's ColumnChunk struct starts in the footer. `Footer.metadataOf` decodes all of it. */
+  /** The offset in the footer of the chunk's ColumnChunk struct, which `Footer.metadataOf` can decode in full. */
   thriftStart: number;
 }
 
@@ -99,7 +99,7 @@ function readChunk(cursor: ThriftCursor, leaf: Leaf, data: ByteRange): Chunk {
   return chunk;
 }
 
-/** The guess at a value's length, when the footer has no bounds to go by. */
+/** The assumed length of a value in bytes, when the footer has no bounds from which to estimate it. */
 const USUAL_VALUE_BYTES = 16;
 
 /** Reads a ColumnMetaData struct into the chunk, and returns the chunk's physical type. */

@@ -18,11 +18,13 @@ const NOTHING = -1;
 export const textBytesOf = ({ kind, scale, suffix }: Leaf): number =>
   suffix.length + (kind === codes.WIDE_DECIMAL ? MOST_DIGITS + 4 : kind <= codes.DECIMAL ? 22 + scale : 40);
 
-/** Takes a leaf's values as they are read: its dictionary, indexes into that, and the values of plain pages. */
+/**
+ * A receiver for a leaf's values as they are read: its dictionary, indexes into that, and the values of plain pages.
+ */
 export type ValueList = Pick<CellList, 'setDictionary' | 'lookUp' | 'take'>;
 
 export class LeafReader {
-  /** Of the entries that were last read, a word each. */
+  /** The addresses of the definition and repetition levels of the entries that were read last, a 32-bit word each. */
   readonly levels: number;
   readonly repeats: number;
   private readonly machine: Machine;
@@ -34,7 +36,7 @@ export class LeafReader {
   private readonly page: Area;
   private readonly decoded: Area;
   private readonly text: Area;
-  /** Of the present page. Without `plain`, its values are indexes. */
+  /** The number of entries left in the current page. If `plain` is absent, the page's values are dictionary indexes. */
   private left = 0;
   private plain?: PlainValues;
 
@@ -64,13 +66,13 @@ export class LeafReader {
     }
   }
 
-  /** How many entries can be read at once. Zero after the last page. */
+  /** Returns how many entries can be read at once, or zero after the last page. */
   available(): number {
     while (this.left === 0 && this.stored.length > 0) this.turnPage();
     return Math.min(this.left, this.space.batchRows);
   }
 
-  /** Leaves the cells of the entries that have values in the lists, and returns their number. */
+  /** Reads `count` entries, passes the values of those that are not null to the lists, and returns their number. */
   read(count: number): number {
     const { leaf, cells, plain } = this;
     const { wasm } = this.machine;
@@ -87,7 +89,7 @@ export class LeafReader {
     return present;
   }
 
-  /** For a leaf that is not repeated. */
+  /** Skips some entries without decoding their values. The leaf must not be repeated. */
   skip(entries: number): void {
     const { wasm } = this.machine;
     for (let wanted = entries; wanted > 0; ) {
@@ -115,7 +117,7 @@ export class LeafReader {
     return this.machine.wasm.countEqual(list, count, highest);
   }
 
-  /** Lists the next values' text. */
+  /** Lists the next `count` plain values as cells of text. */
   private findValues(plain: PlainValues, cells: number, count: number, text: Area): void {
     const { machine, leaf } = this;
     plain.at = machine.wasm.findCells(plain.at, plain.end, plain.width, cells, count);
@@ -140,7 +142,7 @@ export class LeafReader {
     else if (header.entries > 0) this.openData(header, page);
   }
 
-  /** A block of small row groups has a dictionary for each, which replaces the one before. */
+  /** Reads a dictionary page. A block of small row groups has a dictionary for each, which replaces the one before. */
   private readDictionary({ entries, encoding }: pages.PageHeader, [at, end]: pages.Stretch, page: Area): void {
     const { leaf, space } = this;
     const isPlain = encoding === 'PLAIN' || encoding === 'PLAIN_DICTIONARY';

@@ -1,30 +1,30 @@
-// Between a leaf of a Parquet schema and the type of its values.
+// Converts between a leaf of a Parquet schema and mrjoin's type for its values, in both directions.
 import type { ConvertedType, LogicalType, ParquetType, SchemaElement } from 'hyparquet';
 import { type ColumnType, FRACTION_DIGITS } from '../typed/types.js';
 import type { ArrowMeaning } from './arrow-schema.js';
 import * as codes from './codes.js';
 import { typeOfPeriod } from './periods.js';
 
-/** How a leaf's values are stored, in the terms of `codes.ts`. */
+/** The way in which a leaf's values are stored. `kind` is one of the constants in `codes.ts`. */
 export interface Storage {
   physical: ParquetType;
   kind: number;
-  /** In bytes. Zero if it differs from value to value, or is a bit. */
+  /** The size of each value in bytes, or zero for booleans and for values that differ in length. */
   width: number;
-  /** The digits after the point, of a decimal or of a second. */
+  /** The number of digits after the point, in a decimal or in the seconds of a time. */
   scale: number;
-  /** The text that follows each value: `Z` for UTC, or what makes it a value of its table's wider type. */
+  /** The text that is appended to each value: `Z` for UTC, or the padding that a wider type in the table needs. */
   suffix: string;
 }
 
-/** As many as Arrow's widest decimal has. */
+/** The greatest precision of a decimal that is read, which is that of Arrow's widest decimal. */
 export const MOST_DIGITS = 76;
 
 const WIDTHS: Partial<Record<ParquetType, number>> = { INT32: 4, INT64: 8, INT96: 12, FLOAT: 4, DOUBLE: 8 };
 const UNITS = { MILLIS: 'ms', MICROS: 'us', NANOS: 'ns' } as const;
 const UNIT_NAMES = { ms: 'MILLIS', us: 'MICROS', ns: 'NANOS' } as const;
 
-/** Older files have only a converted type. */
+/** Returns a schema element's logical type. Older files have only a converted type, from which it is then derived. */
 function annotationOf({ logical_type, converted_type, precision = 0, scale = 0 }: SchemaElement) {
   if (logical_type?.type || !converted_type) return logical_type?.type ? logical_type : undefined;
   const [name, detail] = converted_type.split('_');
@@ -34,10 +34,13 @@ function annotationOf({ logical_type, converted_type, precision = 0, scale = 0 }
   return { type: name === 'UTF8' ? 'STRING' : name, unit: detail, isAdjustedToUTC: true } as LogicalType;
 }
 
-/** What a column is called in a refusal, if it is annotated. */
+/** Returns the name of a schema element's logical type, such as `LIST`, if it has one. */
 export const annotationName = (element: SchemaElement): string | undefined => annotationOf(element)?.type;
 
-/** Undefined for a type that no text carries whole. As the format says, an annotation that is too new is ignored. */
+/**
+ * Returns the type of a leaf's values, or undefined if they cannot be turned into text without loss. As Parquet's
+ * specification asks, a logical type that is too new to be known is ignored.
+ */
 export function typeOfLeaf(element: SchemaElement, { duration, period }: ArrowMeaning = {}): ColumnType | undefined {
   const { type: physical, type_length: length = 0 } = element;
   const annotation = annotationOf(element);
@@ -118,7 +121,10 @@ type Annotated = Omit<SchemaElement, 'name'>;
 
 const fixed = (length: number): Annotated => ({ type: 'FIXED_LEN_BYTE_ARRAY', type_length: length });
 
-/** Each has the older converted type too, which Hive and Impala go by. The format asks for it even on local times. */
+/**
+ * Returns the schema element for writing a type. A logical type comes with the older converted type too, because Hive
+ * and Impala read only that. Parquet's specification asks for it even on local times.
+ */
 export function leafOfType(type: ColumnType): Annotated {
   switch (type.kind) {
     case 'binary':
@@ -139,7 +145,8 @@ export function leafOfType(type: ColumnType): Annotated {
       if (type.bits === 16) return { ...fixed(2), logical_type: { type: 'FLOAT16' } };
       return { type: type.bits === 32 ? 'FLOAT' : 'DOUBLE' };
     case 'integer': {
-      // The library writes a logical type's bits as another Thrift type than readers expect.
+      // Integers get only a converted type, as the library writes a logical type's bit width with the wrong Thrift
+      // type.
       const converted = `${type.signed ? '' : 'U'}INT_${type.bits}` as const;
       const isPlain = type.signed && type.bits >= 32;
       return { type: type.bits === 64 ? 'INT64' : 'INT32', converted_type: isPlain ? undefined : converted };

@@ -8,14 +8,19 @@ import { Zone } from '../../values/zones.js';
 import type { ColumnType } from '../typed/types.js';
 import { Unreadable } from './faults.js';
 
-/** Whose rules a leaf's values follow, as plain data. */
+/**
+ * Says which program's old rules a leaf's dates and times were stored by. This is plain data, so threads can get it.
+ */
 export interface Legacy {
   writer: 'spark' | 'hive';
   zone: string;
   hasOldOffsets: boolean;
 }
 
-/** Returns undefined if the values of a leaf of this type mean what Parquet says. `properties` are the footer's. */
+/**
+ * Returns the old rules that a leaf's values follow, judging by the footer's `properties`, or undefined if the values
+ * mean what Parquet says.
+ */
 export function legacyOf(type: ColumnType, properties: Map<string, string>): Legacy | undefined {
   const isInstant = type.kind === 'timestamp' && type.utc;
   const isInt96 = isInstant && type.int96;
@@ -38,7 +43,7 @@ const FIRST_GREGORIAN_DAY = daysSince1970(1582, 10, 15);
 const START_OF_1900 = daysSince1970(1900, 1, 1) * DAY;
 /** The first of March of the year 0 in the Julian calendar, in days since 1970. */
 const JULIAN_MARCH = -719_470;
-/** The day on which an INT96 has 1970 start. */
+/** The Julian day number of 1970-01-01. An INT96 timestamp counts its days in Julian day numbers. */
 const INT96_EPOCH = 2_440_588;
 
 /** Returns the count of days for the Gregorian date that has this day's Julian year, month and day. */
@@ -79,7 +84,10 @@ function shiftOf(second: number, { writer, zone: name, hasOldOffsets }: Legacy):
   return (hasOldOffsets && instant < START_OF_1900 ? instant + standardOffset : zone.clockOf(instant)) - second;
 }
 
-/** Rewrites one plain value in place. Its width tells a date, a timestamp with `scale` digits and an INT96 apart. */
+/**
+ * Rewrites one stored date or time in place, from the old rules to today's. A width of 4 means a date, 8 a timestamp
+ * with `scale` digits after the second, and 12 an INT96.
+ */
 export function rebase(view: DataView, at: number, width: number, scale: number, legacy: Legacy): void {
   if (width === 4) {
     view.setInt32(at, gregorianDay(view.getInt32(at, true)), true);
@@ -91,7 +99,7 @@ export function rebase(view: DataView, at: number, width: number, scale: number,
   const midnight = width === 12 ? (view.getInt32(at + 8, true) - INT96_EPOCH) * DAY : 0;
   const shift = shiftOf(midnight + seconds, legacy);
   if (shift === 0) return;
-  // An INT96 is a day and nanoseconds, and the latter may lie outside the day.
+  // An INT96 is a day and a count of nanoseconds, and the count is allowed to lie outside the day.
   const days = width === 12 ? Math.trunc(shift / DAY) : 0;
   if (days !== 0) view.setInt32(at + 8, view.getInt32(at + 8, true) + days, true);
   view.setBigInt64(at, stored + BigInt(shift - days * DAY) * perSecond, true);

@@ -1,11 +1,18 @@
-// This folder's WebAssembly, and the memory that it works in.
+// Loads the Parquet format's WebAssembly, and manages the memory that it works in.
+//
+// A thread shares one machine of the module among all its readers and writers. Each piece of work allocates its areas
+// of memory from a workspace, which frees them together. The memory starts with a small limit, because YARN counts
+// reserved addresses against a task. Work that exceeds the limit is run again on a new machine with a larger one.
 import code from '../../../build/parquet.wasm';
 import { BATCH_ROWS } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import * as codes from './codes.js';
 import { Unreadable } from './faults.js';
 
-/** All places are addresses in the module's memory. Those that read or write a stretch return where it ends. */
+/**
+ * The functions that the WebAssembly exports. Every position is an address in its memory, and a function that reads or
+ * writes a range of bytes returns where that range ends.
+ */
 interface Functions {
   allocate(size: number): number;
   release(address: number): void;
@@ -14,53 +21,72 @@ interface Functions {
   compress(from: number, end: number, to: number): number;
 
   openRuns(runs: number, from: number, end: number, bits: number): void;
-  /** For plain booleans, which are one packed run. */
+  /** Starts reading plain booleans, which are treated as one run of packed bits. */
   openBits(runs: number, from: number, end: number): void;
-  /** Lists a word for each value. */
+  /** Decodes the next `count` values of some RLE runs into a list of 32-bit words. */
   readRuns(runs: number, list: number, count: number): void;
-  /** Returns how many of the values were `counted`. */
+  /** Skips `count` values of some RLE runs, and returns how many of them were equal to `counted`. */
   skipRuns(runs: number, count: number, counted: number): number;
-  /** How many of the levels are the highest that they may be. */
+  /** Returns how many of the levels are equal to `highest`, and throws if any is greater. */
   countEqual(levels: number, count: number, highest: number): number;
 
-  // The writer's levels are a byte each, its dictionary codes are two, and its picks are four.
+  // In the writer's functions, a level takes one byte and a dictionary code two. A pick takes four, and is the index of
+  // a row's value in a list of values.
   countLevels(levels: number, count: number, level: number): number;
-  /** Writes the levels as runs, after the length of those runs. */
+  /** Writes levels as RLE runs, preceded by the length of those runs. */
   writeLevels(levels: number, count: number, bits: number, to: number): number;
   writeSameLevels(level: number, count: number, to: number): number;
-  /** Writes the codes as runs, after a byte that holds `bits`. */
+  /** Writes dictionary codes as RLE runs, preceded by a byte that holds their bit width. */
   writeCodes(codes: number, count: number, bits: number, to: number): number;
 
-  /** Starts an empty dictionary, in place of the last. dictionary.ts has the sizes of its lists. */
+  /**
+   * Starts an empty dictionary in place of the previous one. dictionary.ts has the sizes of the lists that it needs.
+   */
   openDictionary(slots: number, slotBits: number, keys: number, entries: number): void;
-  /** Lists the cells' codes, and stops before a cell that would be an entry beyond `most`. Returns how many it listed. */
+  /**
+   * Lists the dictionary code of each cell, and returns how many it listed. It stops early rather than let the
+   * dictionary grow beyond `most` entries.
+   */
   encodeCells(cells: number, count: number, most: number, codes: number): number;
   dictionarySize(): number;
-  /** Counts the entries that have come again after some other value. `marks` needs a byte for each entry. */
+  /** Counts the dictionary entries that recur after some other value. `marks` needs a byte for each entry. */
   countRecurring(codes: number, count: number, marks: number): number;
 
-  /** Writes a level for each pick, lists the picks that have a value, and returns their number. `cells` may be zero. */
+  /**
+   * Writes a definition level for each index in `picks`, lists the indexes whose value is not null, and returns their
+   * number. `cells` may be zero if none of the values is null.
+   */
   dropNullPicks(cells: number, picks: number, count: number, levels: number, to: number): number;
-  /** Lists the cells that some pick names, and returns their number. `places` gets the place of each cell in that list. */
+  /**
+   * Lists the cells that some index in `picks` refers to, and returns their number. `places` gets each cell's position
+   * in the new list.
+   */
   keepPicked(cells: number, cellCount: number, picks: number, count: number, places: number, to: number): number;
-  /** Lists each pick's cell. A pick of -1 gets the text of a null. */
+  /** Lists the cell at each index in `picks`. An index of -1 gives the text of a null. */
   pickCells(cells: number, picks: number, count: number, to: number): void;
-  /** Lists the code at each pick's place. If `codes` is zero, the place itself is the code. */
+  /**
+   * Lists the dictionary code for each index in `picks`, by way of `places`. If `codes` is zero, the place is the code.
+   */
   pickCodes(codes: number, places: number, picks: number, count: number, to: number): void;
-  /** Makes picks of codes, by adding `base` to each. */
+  /** Widens 16-bit dictionary codes into 32-bit indexes, and adds `base` to each. */
   widenCodes(codes: number, count: number, base: number, to: number): void;
 
   readDeltas(from: number, end: number, width: number, list: number, count: number): number;
   totalOf(lengths: number, count: number): number;
-  /** Writes plain values, each a prefix of the last and its own suffix. `prefixes` may be zero. */
+  /**
+   * Rebuilds plain strings, each from a prefix of the one before and its own suffix. `prefixes` is zero if there are
+   * none.
+   */
   readPrefixed(from: number, end: number, prefixes: number, suffixes: number, count: number, to: number): number;
 
-  /** Lists plain values. With no width, each follows its length. */
+  /** Lists the address and length of each plain value. If `width` is zero, each value is preceded by its length. */
   findCells(from: number, end: number, width: number, cells: number, count: number): number;
   totalLength(cells: number, count: number): number;
-  /** Writes each value's text and then the suffix, and points the value's cell at the two. */
+  /** Writes each stored value's text followed by the suffix, and points the value's cell at that text. */
   formatValues(kind: number, scale: number, cells: number, count: number, text: number, ...suffix: Cell): void;
-  /** False if some cell can't be spelled. Its address is then zero. */
+  /**
+   * Adds quotes and escapes to cells. Returns false if a cell can't be spelled, and sets that cell's address to zero.
+   */
   spellCells(
     style: number,
     delimiter: number,
@@ -71,11 +97,12 @@ interface Functions {
     ...empty: Cell
   ): boolean;
   lookUp(dictionary: number, size: number, indexes: number, cells: number, count: number): void;
-  /** Moves the cells to the places that have `level`, and gives the others the null's text. */
+  /** Moves the cells to the rows whose definition level is `level`, and gives the other rows the text of a null. */
   spreadCells(cells: number, present: number, levels: number, count: number, level: number, ...text: Cell): void;
   /**
-   * Writes rows from `from` on, until one is too long or they fill the room. Returns their number, and leaves in `lists`
-   * those of `Rows` as if the text lay at `base`, and then the number of null keys.
+   * Builds rows from the columns' cells, starting at the row `from`, until one is too long or they fill `room`. Returns
+   * their number. `lists` gets the offsets that a `Rows` has, as if the text lay at `base`, and then the number of null
+   * keys.
    */
   weaveRows(
     slots: number,
@@ -91,12 +118,15 @@ interface Functions {
   ): number;
 
   countRows(from: number, end: number): number;
-  /** Lists each column's cells, one list after another. Returns how many nulls pad short rows, or -1 for a long one. */
+  /**
+   * Splits rows into a list of cells for each column. Returns how many nulls pad short rows, or -1 if a row is too
+   * long.
+   */
   splitRows(from: number, end: number, columns: number, rows: number, lists: number): number;
-  /** Writes a level for each cell, and returns how many cells are left. */
+  /** Writes a definition level for each cell, removes the null cells from the list, and returns how many are left. */
   dropNulls(cells: number, count: number, levels: number): number;
   unescapeCells(cells: number, count: number): void;
-  /** Writes plain values. Whole numbers must lie between `low` and `high`. */
+  /** Parses cells of text into plain values. Values that are stored as integers must lie between `low` and `high`. */
   parseValues(
     kind: number,
     width: number,
@@ -108,23 +138,30 @@ interface Functions {
     count: number,
     to: number,
   ): number;
-  /** Stores the least and the greatest of one or more plain numbers at `bounds`, 8 bytes apart. False if one is NaN. */
+  /**
+   * Stores the least and the greatest of some plain numbers at `bounds`, 8 bytes apart. Returns false if one is NaN.
+   */
   findNumberBounds(kind: number, width: number, values: number, count: number, bounds: number): boolean;
   /** Finds the least and the greatest of one or more cells, and stores their addresses and lengths at `bounds`. */
   findTextBounds(cells: number, count: number, bounds: number): void;
 
   numberTags(tags: number, stride: number, firstRow: number, count: number): void;
-  /** Adds tagged lines to a set of distinct ones. Lists each line's row number and its index in the set, and returns their number. */
+  /**
+   * Adds lines with row tags to a set of distinct lines, and returns how many it read. Each line's row number and its
+   * index in the set are listed.
+   */
   addLines(set: number, slots: number, from: number, end: number, rowNumbers: number, indexes: number): number;
   /** Returns 1 if each number is greater than the one before it, -1 if some number is less, and otherwise 0. */
   leastStep(numbers: number, count: number): number;
   /** Checks the codes of a dictionary of this size, and lists them as indexes that start at `first`. */
   appendCodes(codes: number, count: number, size: number, first: number, indexes: number): void;
-  /** Puts cells into a list from its place `first` on, with `shift` added to their addresses, and lists those places. */
+  /**
+   * Appends cells to a list at the index `first`, with `shift` added to their addresses, and lists their new indexes.
+   */
   appendCells(cells: number, count: number, shift: number, list: number, first: number, indexes: number): void;
-  /** Moves the indexes to the places that have `level`, and marks the others as nulls. */
+  /** Moves the indexes to the rows whose definition level is `level`, and marks the other rows as null. */
   spreadIndexes(indexes: number, present: number, levels: number, count: number, level: number): void;
-  /** Lists the index of each numbered row. The first of `indexes` is that of the row `firstRow`. */
+  /** Lists the value index of each row in `rowNumbers`. The list `indexes` starts with the row `firstRow`. */
   pickIndexes(indexes: number, firstRow: number, rowNumbers: number, count: number, to: number): void;
 }
 
@@ -141,10 +178,13 @@ const REASONS: Record<number, string> = {
 
 const LARGEST_AREA = 2 ** 30 - 2 ** 10;
 const PAGE_BYTES = 1 << 16;
-/** What a memory may grow to is reserved at once, and YARN counts that against a task. So it starts small. */
+/**
+ * The limits on WebAssembly memory, which are tried in turn. The first is small because the whole limit is reserved at
+ * once, and YARN counts reserved addresses against a task.
+ */
 const LIMITS = [128 << 20, 512 << 20, 2 ** 31 - PAGE_BYTES];
 
-/** The work may yet be done by a larger machine. */
+/** Signals that the WebAssembly's memory has reached its limit, and that the work can be retried with a larger one. */
 class NoRoom extends Error {}
 
 let compiled: WebAssembly.Module | undefined;
@@ -152,7 +192,7 @@ let shared: WeakRef<Machine> | undefined;
 
 export class Machine {
   readonly wasm: Functions;
-  /** Converts the values of the column at hand that the module has no short way for. */
+  /** Converts a value that the WebAssembly cannot convert by itself. The caller sets it for the current column. */
   rare: (from: Buffer) => Uint8Array | ByteText = () => '';
   private ownBytes: Buffer = Buffer.alloc(0);
   private ownWords: Int32Array = new Int32Array(0);
@@ -175,14 +215,17 @@ export class Machine {
     this.wasm = new WebAssembly.Instance(compiled, { host, env: { memory: this.memory } }).exports as Functions;
   }
 
-  /** A thread has one, as each reserves gigabytes of addresses. Its memory never shrinks, so it goes with its last user. */
+  /**
+   * Returns the thread's shared machine. There is only one because each reserves gigabytes of addresses, and it is held
+   * weakly because its memory never shrinks.
+   */
   static get(): Machine {
     const machine = shared?.deref() ?? new Machine(0);
     shared = new WeakRef(machine);
     return machine;
   }
 
-  /** The machine on which to try again after this error. Any other error is thrown. */
+  /** Returns a new machine with a larger limit on memory if the error is `NoRoom`, and throws any other error. */
   after(error: unknown): Machine {
     if (!(error instanceof NoRoom)) throw error;
     const larger = new Machine(this.step + 1);
@@ -190,7 +233,9 @@ export class Machine {
     return larger;
   }
 
-  /** Valid until the next allocation, which may empty it. */
+  /**
+   * A view of the WebAssembly's memory. The view is valid only until the next allocation, which may grow the memory.
+   */
   get bytes(): Buffer {
     if (this.ownBytes.length === 0) this.ownBytes = Buffer.from(this.memory.buffer);
     return this.ownBytes;
@@ -201,7 +246,7 @@ export class Machine {
     return this.ownWords;
   }
 
-  /** Of a cell of a list. */
+  /** Returns the address and the length of one cell in a list of cells. */
   cell(list: number, index: number): Cell {
     const { words } = this;
     return [words[list / 4 + 2 * index], words[list / 4 + 2 * index + 1]];
@@ -216,7 +261,7 @@ export class Machine {
     try {
       if (size <= LARGEST_AREA) return this.wasm.allocate(size);
     } catch {
-      // The allocator traps when the memory can't grow.
+      // The WebAssembly's allocation function traps when the memory can't grow.
       if (this.step < LIMITS.length - 1) throw new NoRoom();
     }
     const reason = 'the pages that are open at once take more than 2 GB';
@@ -224,18 +269,18 @@ export class Machine {
   }
 }
 
-/** A stretch of a machine's memory that is used again and again. */
+/** A reusable buffer in the WebAssembly's memory, which grows on demand. */
 export class Area {
   address = 0;
   private size = -1;
 
   constructor(private readonly machine: Machine) {}
 
-  /** Returns its address. If it has to grow, what it held is lost. */
+  /** Makes the area at least `size` bytes large, and returns its address. If it has to grow, its contents are lost. */
   fit(size: number): number {
     if (size <= this.size) return this.address;
     this.release();
-    // Pages of about one size then share one allocation.
+    // Some spare room is added, so that pages of about the same size can reuse one allocation.
     const roomy = size + Math.min(size >> 3, 1 << 16);
     this.address = this.machine.allocate(roomy);
     this.size = roomy;
@@ -244,12 +289,14 @@ export class Area {
 
   hold(bytes: Uint8Array): number {
     const address = this.fit(bytes.length);
-    // `set` copies from shared memory a word at a time; `fill` is a plain memcpy.
+    // `fill` is used because it is a plain memcpy, while `set` copies from shared memory a word at a time.
     if (bytes.length > 0) this.machine.bytes.fill(bytes, address, address + bytes.length);
     return address;
   }
 
-  /** Holds the texts, and lists them. A null has the length NO_KEY. */
+  /**
+   * Copies some texts into the area, and lists their addresses and lengths at `cells`. A null gets the length NO_KEY.
+   */
   holdTexts(texts: (ByteText | null)[], cells: number): void {
     const all = texts.join('');
     let address = this.fit(all.length);
@@ -270,15 +317,15 @@ export class Area {
   }
 }
 
-/** The areas of one piece of work, which are released together. */
+/** A group of memory areas that belong to one piece of work, and are released together. */
 export class Workspace {
   private readonly areas: Area[] = [];
-  /** How many of the areas have been handed out. */
+  /** The number of areas that have been handed out so far. */
   private used = 0;
   private lent?: Workspace;
-  /** For what is needed only within one call. */
+  /** An area for temporary data, which any function may overwrite. */
   readonly scratch: Area;
-  /** The most cells that a list holds. A scanner lowers it for a wide table, before it makes any list. */
+  /** The most cells that a list holds. A scanner lowers this number for a wide table, before it makes any list. */
   batchRows = BATCH_ROWS;
 
   constructor(readonly machine: Machine) {
@@ -294,7 +341,9 @@ export class Workspace {
     return this.area().fit(size);
   }
 
-  /** Runs `work` with another workspace on the same machine, whose areas are released as soon as it returns. */
+  /**
+   * Runs `work` with a temporary workspace in the same memory, whose areas are released as soon as the work returns.
+   */
   briefly<T>(work: (space: Workspace) => T): T {
     const space = new Workspace(this.machine);
     try {
@@ -304,7 +353,7 @@ export class Workspace {
     }
   }
 
-  /** Lends a second workspace, whose areas are valid until the next call. That call hands the same areas out again. */
+  /** Returns a second workspace for temporary use. Its areas are valid until the next call, which reuses them. */
   lend(): Workspace {
     this.lent ??= new Workspace(this.machine);
     // The first area is the scratch area.
@@ -318,11 +367,11 @@ export class Workspace {
   }
 }
 
-/** Lends workspaces, and keeps the thread's machine alive between them. */
+/** Provides a workspace for each piece of work, and keeps the thread's WebAssembly machine alive between them. */
 export class Workshop {
   private machine = Machine.get();
 
-  /** `work` starts again if its machine turns out too small. */
+  /** Yields what `work` yields. If the work runs out of memory, it is called again with a larger limit. */
   *stream<T>(work: (space: Workspace) => Iterable<T>): Generator<T> {
     for (;;) {
       const space = new Workspace(this.machine);

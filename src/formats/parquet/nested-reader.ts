@@ -1,4 +1,6 @@
-// Puts a list, a map or a struct together again from its leaves' levels, as JSON.
+// Reassembles the values of a list, a map or a struct column as JSON. Parquet stores each leaf of such a column apart,
+// with a definition and a repetition level for every entry. A cursor walks each leaf, and a tree of functions that
+// mirrors the column's type reads the levels to tell where a value is null, and where a list goes on or ends.
 import { BATCH_ROWS } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import { CellList, type ColumnReader, LIST_BYTES } from './cell-list.js';
@@ -13,9 +15,9 @@ const AT_END = -1;
 
 const disagree = (): Unreadable => new Unreadable('the repetition or definition levels of its nested fields disagree');
 
-/** Goes through a leaf's entries one by one. */
+/** Steps through the entries of one leaf column, one at a time. */
 class Cursor {
-  /** Of the entry that it is at. */
+  /** The definition level and the repetition level of the current entry. */
   level = AT_END;
   repeat = 0;
   private readonly list: CellList;
@@ -46,7 +48,7 @@ class Cursor {
     this.look();
   }
 
-  /** Its pages may start inside a row, whose rest is not counted. */
+  /** Skips some rows. The leaf's pages may start in the middle of a row, and the rest of that row is not counted. */
   skipRows(rows: number): void {
     for (let left = rows; left > 0 || this.repeat > 0; this.pass()) if (this.repeat === 0) left--;
   }
@@ -67,7 +69,7 @@ class Cursor {
   }
 }
 
-/** Opens a leaf's pages, and says how many rows in them come before the block's. */
+/** A function that opens a leaf's pages, and says how many rows in them come before the block's first row. */
 export type OpenLeaf = (leaf: Leaf, lists: CellList[]) => { reader: LeafReader; skip: number };
 
 export class NestedReader implements ColumnReader {
@@ -79,7 +81,7 @@ export class NestedReader implements ColumnReader {
   private readonly text: Area;
   private readonly waiting: (ByteText | null)[] = [];
   private waitingBytes = 0;
-  /** At least so many are in the row that is being read. */
+  /** The bytes of JSON made so far for the current row, which are checked against --max-row-size. */
   private rowBytes = 0;
 
   constructor(
@@ -141,7 +143,9 @@ export class NestedReader implements ColumnReader {
     const cursors = shape.leaves.map((leaf) => this.cursors.get(leaf) as Cursor);
     const [first] = cursors;
     const { level } = shape;
-    /** What is null or empty has one entry in each of its leaves. */
+    /**
+     * Consumes a null or an empty collection, which has exactly one entry in each of its leaves, and returns its JSON.
+     */
     const nothing = (json: ByteText): ByteText => {
       const found = first.level;
       for (const cursor of cursors) {

@@ -1,4 +1,4 @@
-// The schema of a file that we write.
+// Builds the Parquet schema of a result from its columns.
 import { isUtf8 } from 'node:buffer';
 import type { KeyValue, SchemaElement } from 'hyparquet';
 import { usageError } from '../../base/errors.js';
@@ -12,7 +12,7 @@ export interface OutputSchema {
   elements: SchemaElement[];
   columns: Shape[];
   leaves: Leaf[];
-  /** Makes the footer's properties, which only the assembler needs. */
+  /** Returns the footer's key-value metadata. It is computed on demand, because only the file's assembler needs it. */
   properties(): KeyValue[] | undefined;
 }
 
@@ -52,7 +52,7 @@ function schemaOf(columns: Column[]): SchemaElement[] {
     }
     names.add(name);
   }
-  // A join may leave any column null.
+  // Every column is optional, because a join may leave any column null.
   const elements = columns.flatMap(({ name, type }) => elementsOf(fromByteText(name), type, false));
   return [{ name: 'schema', num_children: columns.length }, ...elements];
 }

@@ -1,4 +1,4 @@
-// Makes pages of the first version: compresses each body with snappy, and puts a header with a checksum before it.
+// Builds Parquet pages of version 1: compresses each body with Snappy, and puts a header with a checksum before it.
 import { crc32 } from 'node:zlib';
 import { Encodings, PageTypes } from 'hyparquet/src/constants.js';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
@@ -6,11 +6,11 @@ import { SLACK } from './codes.js';
 import type { Workspace } from './machine.js';
 import { i32, struct, writeStruct } from './thrift.js';
 
-/** A data page is known by the encoding of its values. */
+/** The kind of a page: a data page with its values in one of two encodings, or a dictionary page. */
 type PageEncoding = 'PLAIN' | 'RLE_DICTIONARY' | 'DICTIONARY';
 
 interface PageFacts {
-  /** The size of the body before it was compressed. */
+  /** The size of the page's body before it was compressed. */
   size: number;
   stored: Uint8Array;
   entries: number;
@@ -20,7 +20,7 @@ interface PageFacts {
 const [PLAIN, RLE] = [Encodings.indexOf('PLAIN'), Encodings.indexOf('RLE')];
 const header = new ByteWriter();
 
-/** The result is valid until the next call. */
+/** Serialises a page's header. The returned bytes are valid until the next call. */
 export function pageHeader({ size, stored, entries, encoding }: PageFacts): Uint8Array {
   const isDictionary = encoding === 'DICTIONARY';
   header.index = 0;
@@ -42,7 +42,10 @@ export interface Page {
   size: number;
 }
 
-/** The page lies in the workspace's scratch area, so it must be copied before that is used again. */
+/**
+ * Compresses some bytes into a finished page. The page lies in the workspace's scratch area, so it must be copied
+ * before that area is used again.
+ */
 export function pageOf(space: Workspace, start: number, end: number, entries: number, encoding: PageEncoding): Page {
   const { machine } = space;
   const size = end - start;

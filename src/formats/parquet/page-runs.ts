@@ -9,19 +9,19 @@ import type { PageSource } from './footer.js';
 import { type Group, sizeOf } from './groups.js';
 import type { Leaf } from './schema.js';
 
-/** Where in a block a leaf's pages lie. */
+/** The range of a block's bytes that holds the pages of one leaf column. */
 export interface Slice extends ByteRange {
   codec: CompressionCodec;
-  /** How many rows in these pages come before the block's first. */
+  /** The number of rows in these pages that come before the block's first row. */
   skip: number;
-  /** Set only under `wholeGroupBytes`, and only if the slice is exactly one chunk of the file. */
+  /** The chunk's statistics. They are present only if `wholeGroupBytes` is set and the slice is exactly one chunk. */
   statistics?: ChunkStatistics;
 }
 
 export interface Cut {
   bytes: Buffer;
   rows: number;
-  /** How many of the file's rows come before the block's. */
+  /** The number of the file's rows that come before the block's first row. */
   firstRow: number;
   /** True if the block's last row ends a row group, so that no leaf may have entries after it. */
   endsGroup: boolean;
@@ -43,7 +43,7 @@ export class PageRuns {
     this.windows = leaves.map((leaf) => new ChunkWindow(leaf));
   }
 
-  /** The group has a chunk for each of the leaves, in their order. */
+  /** Yields the blocks of one large row group, which must have a chunk for each wanted leaf, in the leaves' order. */
   async *cut(file: PageSource, { rows, chunks }: Group, firstRow: number): AsyncGenerator<Cut> {
     const { windows } = this;
     const stored = chunks.reduce((total, chunk) => total + sizeOf(chunk), 1);
@@ -60,7 +60,7 @@ export class PageRuns {
       for (const [place, { pieces, skip }] of parts.entries()) {
         const from = filled;
         for (const piece of pieces) {
-          // `copy` into shared memory goes a word at a time; `fill` is a plain memcpy.
+          // `fill` is used because it is a plain memcpy, while `copy` into shared memory goes a word at a time.
           if (piece.length > 0) bytes.fill(piece, filled, filled + piece.length);
           filled += piece.length;
         }
@@ -73,8 +73,9 @@ export class PageRuns {
   }
 
   /**
-   * Takes pages until there is enough to do. Columns end their pages at different rows, and a page that a run ends in is
-   * decompressed again for the next, so a run also goes on until it has enough work of its own beside that.
+   * Reads pages until they make enough work for a block, and returns the row at which the block ends. Columns end their
+   * pages at different rows, and a page that spans two blocks is decompressed twice. So a block also grows until its
+   * own work is large enough beside that repeated work.
    */
   private async runEnd(start: number, rows: number, file: string): Promise<number> {
     const { windows } = this;
@@ -82,7 +83,8 @@ export class PageRuns {
       const end = windows.reduce((least, window) => Math.min(least, window.wholeRows), Infinity);
       if (end === Infinity) return rows;
       if (end > start && end < rows && this.isEnough(start, end)) return end;
-      // Going on by an eighth at least keeps the steps few, even if thousands of columns each end their pages elsewhere.
+      // Growing the run by at least an eighth keeps the steps few, even if thousands of columns end pages at different
+      // rows.
       const goal = end + Math.max((end - start) >> 3, 0);
       for (const window of windows) {
         try {

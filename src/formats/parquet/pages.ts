@@ -1,4 +1,4 @@
-// A page: its header, and its levels and values once they are decompressed.
+// Reads a Parquet page: parses its header, decompresses its body, and finds its levels and values.
 import { crc32 } from 'node:zlib';
 import type { CompressionCodec, Encoding } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
@@ -16,9 +16,9 @@ export interface PageHeader {
   entries: number;
   encoding: Encoding;
   crc?: number;
-  /** In the second version of a page, its levels come first and are never compressed. */
+  /** The details of a version 2 data page, whose levels come first and are never compressed. */
   second?: { repeatBytes: number; levelBytes: number; isCompressed: boolean };
-  /** In the first, the encodings of its repetition and definition levels. */
+  /** The encodings of the repetition and the definition levels, in a version 1 data page. */
   levelEncodings?: Encoding[];
 }
 
@@ -56,7 +56,7 @@ export const usesDictionary = ({ encoding }: PageHeader): boolean =>
 
 export type Stretch = [from: number, end: number];
 
-/** Returns what follows the header of the page that `bytes` start with, once its length and checksum are checked. */
+/** Returns the stored body of the page at the start of `bytes`, after checking its length and its checksum. */
 export function checkedBody({ headerBytes, storedBytes, crc }: PageHeader, bytes: Uint8Array): Uint8Array {
   const stored = bytes.subarray(headerBytes, headerBytes + storedBytes);
   if (stored.length < storedBytes) throw new Unreadable('a page runs past the end of its column');
@@ -64,7 +64,7 @@ export function checkedBody({ headerBytes, storedBytes, crc }: PageHeader, bytes
   return stored;
 }
 
-/** Decompresses the page that `bytes` start with into the area. */
+/** Decompresses the page at the start of `bytes` into an area of the WebAssembly's memory, and returns its range. */
 export function loadPage(header: PageHeader, bytes: Uint8Array, codec: CompressionCodec, area: Area, space: Workspace) {
   const { size, second } = header;
   const stored = checkedBody(header, bytes);
@@ -82,7 +82,7 @@ export const unknownEncoding = (encoding?: Encoding): Unreadable =>
     'Write the file again with a recent pyarrow, Spark or DuckDB.',
   );
 
-/** What follows its own length. */
+/** Returns the range of a part of a page that is preceded by its length in four bytes. */
 export function measuredPart([from, end]: Stretch, memory: Buffer): Stretch {
   const length = memory.readUInt32LE(from);
   if (length > end - from - 4) throw new Unreadable('a page ends before its values do');

@@ -11,7 +11,10 @@ const remainder = (count: number, by: number): number => ((count % by) + by) % b
 const DATE: ColumnType = { kind: 'date' };
 const timestamp = (unit: 'ms' | 'us' | 'ns'): ColumnType => ({ kind: 'timestamp', unit, utc: false });
 
-/** A period is stored as a count of its units since 1970. One with no `spell` is stored just as its type is. */
+/**
+ * A unit of pandas periods, which are stored as counts of it since 1970. Without `spell`, the count is already a valid
+ * stored value of `type`.
+ */
 type PeriodUnit = { names: RegExp; type: ColumnType; spell?: (count: number, anchor: string) => string };
 
 const UNITS: PeriodUnit[] = [
@@ -45,7 +48,9 @@ const UNITS: PeriodUnit[] = [
   { names: /^(ns|N)$/, type: timestamp('ns') },
 ];
 
-/** A frequency such as `2W-FRI` has a multiple, a unit and an anchor. The stored count is always of single units. */
+/**
+ * Parses a pandas frequency such as `2W-FRI` into its unit and anchor. The multiple does not affect the stored count.
+ */
 function parseFrequency(frequency: string): { unit?: PeriodUnit; anchor: string } {
   const [name, anchor] = frequency.replace(/^\d+/, '').split('-');
   return { unit: UNITS.find(({ names }) => names.test(name)), anchor };
@@ -53,7 +58,7 @@ function parseFrequency(frequency: string): { unit?: PeriodUnit; anchor: string 
 
 export const typeOfPeriod = (frequency: string): ColumnType | undefined => parseFrequency(frequency).unit?.type;
 
-/** Returns undefined for periods that are stored just as the values of their type are. */
+/** Returns the function that spells periods of a frequency, or undefined if they are stored as plain dates or times. */
 export function periodSpeller(frequency: string): ((count: number) => string) | undefined {
   const { unit, anchor } = parseFrequency(frequency);
   const spell = unit?.spell;

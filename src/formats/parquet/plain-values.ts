@@ -1,4 +1,4 @@
-// The rarer encodings are turned into the plain one, a page at a time, so that there is one way to read values.
+// Converts the rarer encodings into the PLAIN one, a page at a time, so that there is only one way to read values.
 import type { Encoding } from 'hyparquet';
 import { alpDecode } from 'hyparquet/src/alp.js';
 import { byteStreamSplit } from 'hyparquet/src/encoding.js';
@@ -8,7 +8,7 @@ import type { Area, Workspace } from './machine.js';
 import { type Stretch, unknownEncoding } from './pages.js';
 import type { Leaf } from './schema.js';
 
-/** Plain values. With no width, each follows its length. */
+/** A range of values in the PLAIN encoding. If `width` is zero, each value is preceded by its length. */
 export interface PlainValues {
   at: number;
   end: number;

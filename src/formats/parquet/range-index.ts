@@ -4,8 +4,8 @@ import { INT64 } from '../typed/types.js';
 import type { Shape } from './schema.js';
 
 /**
- * Returns the column for such an index. An index with no name
- * just numbers the rows. As in pyarrow, an index that has another length than the file is a stale note, and is ignored.
+ * Returns the column for a pandas RangeIndex, if it has a name. An index with no name just numbers the rows. As in
+ * pyarrow, an index whose length differs from the file's is taken for a stale note, and is ignored.
  */
 export function rangeIndexOf(note: string | undefined, columns: Shape[], rows: number): Shape | undefined {
   const [, index = ''] = /"index_columns": ?\[(\{"kind": ?"range".*?\d\})\]/.exec(note ?? '') ?? [];

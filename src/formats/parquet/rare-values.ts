@@ -1,4 +1,5 @@
-// The values that the WebAssembly has no short way for: floats of many digits, half floats, and wide numbers.
+// Spells and parses the rare values that the WebAssembly hands back: floats of many digits, half floats, pandas
+// periods, and numbers beyond 64 bits.
 import { parseFloat16 } from 'hyparquet/src/convert.js';
 import { unconvertFloat16 } from 'hyparquet-writer/src/unconvert.js';
 import { bufferOf } from '../../base/bytes.js';
@@ -37,14 +38,14 @@ function floatText(bytes: Buffer): ByteText {
   if (Object.is(value, -0)) return '-0';
   if (width === 8 || !Number.isFinite(value)) return String(value);
   const narrowed = width === 4 ? Math.fround : (wide: number) => readHalf(halfBytes(wide));
-  // If fewer than six digits would do for an ordinary float, six end in zeros.
+  // The search for a normal 32-bit float's shortest text starts at six digits, as any shorter text is found there too.
   for (let digits = width === 4 && Math.abs(value) > 1e-37 ? 6 : 1; ; digits++) {
     const short = Number(value.toPrecision(digits));
     if (narrowed(short) === value) return String(short);
   }
 }
 
-/** The least and the greatest of the whole numbers that stand for a type's values. */
+/** Returns the least and the greatest stored integer that a type allows, for integers, decimals and dates. */
 export function rangeOf(type: ColumnType): [bigint, bigint] | undefined {
   const signed = (bits: number): [bigint, bigint] => [-(1n << BigInt(bits - 1)), (1n << BigInt(bits - 1)) - 1n];
   if (type.kind === 'integer') return type.signed ? signed(type.bits) : [0n, (1n << BigInt(type.bits)) - 1n];
@@ -53,7 +54,7 @@ export function rangeOf(type: ColumnType): [bigint, bigint] | undefined {
   return type.kind === 'null' ? [1n, 0n] : undefined;
 }
 
-/** Gives a text's plain value, or undefined if its leaf has none for it. */
+/** Returns a function that converts a text into a leaf's stored bytes, or into undefined if the text does not fit. */
 export function rareParser({ kind, type, scale, width }: Leaf): (text: ByteText) => Uint8Array | undefined {
   if (kind === FLOAT) return (text) => floatBytes(text, width);
   const range = type.kind === 'date' ? undefined : rangeOf(type);
@@ -70,7 +71,7 @@ export function rareParser({ kind, type, scale, width }: Leaf): (text: ByteText)
 
 function floatBytes(text: ByteText, width: number): Uint8Array | undefined {
   if (!/^(NaN|-?(Infinity|\d+(\.\d+)?([eE][-+]?\d+)?))$/.test(text)) return undefined;
-  // An integer of a widened column must not be rounded.
+  // An integer in a column that was widened to floats is refused if a double would round it.
   const isRounded =
     /^-?\d{16,20}$/.test(text) && String(Number(text)) !== text && BigInt(Number(text)) !== BigInt(text);
   if (isRounded) return undefined;

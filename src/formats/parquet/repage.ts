@@ -35,14 +35,14 @@ export function openBytesOf(chunks: Chunk[], leaves: Leaf[]): number {
   }, 0);
 }
 
-/** Holds the new pages of one row group, and gives them out as a file does. */
+/** Rewrites a row group with small pages into a temporary file, from which they can be read as from a Parquet file. */
 export class Repager implements PageSource {
   private readonly scratch: ScratchFile;
   private readonly pages = new ByteBuffer();
-  /** Its memory never shrinks, so it is let go after a huge page. */
+  /** The source of WebAssembly memory. That memory never shrinks, so it is dropped after a huge page. */
   private workshop?: Workshop;
 
-  /** `name` is that of the Parquet file, for errors. */
+  /** Creates the temporary file. `name` is the name of the Parquet file, for error messages. */
   constructor(
     readonly name: string,
     tempDir?: string,
@@ -50,7 +50,7 @@ export class Repager implements PageSource {
     this.scratch = new ScratchFile(tempDir);
   }
 
-  /** Returns the chunks that take the place of the group's, which has one for each of the leaves. */
+  /** Rewrites a row group that has one chunk for each of `leaves`, and returns the new chunks. */
   async repage(file: PageSource, { rows, chunks }: Group, leaves: Leaf[], blockBytes: number): Promise<Chunk[]> {
     const plainBytes = chunks.reduce(
       (total, { values, valueBytes }, place) => total + rows + (leaves[place].width * values || valueBytes),
@@ -96,19 +96,21 @@ export class Repager implements PageSource {
       const [size, before] = [scratch.size, entries];
       this.workshop ??= new Workshop();
       entries = this.workshop.run((space) => {
-        // The work starts again if it needs a larger machine.
+        // The work is retried if it runs out of memory, so whatever an earlier try wrote is discarded.
         scratch.size = size;
         return this.writePages(leaf, stored, chunk, pageRows, before, space);
       });
     }
   }
 
-  /** Rewrites some of a chunk's pages. `before` counts the chunk's entries before them, and the new count is returned. */
+  /**
+   * Rewrites some of a chunk's pages. Takes the number of the chunk's entries `before` them, and returns the new total.
+   */
   private writePages(leaf: Leaf, stored: Buffer, { codec }: Chunk, pageRows: number, before: number, space: Workspace) {
     const { machine } = space;
     const { wasm } = machine;
     const list = new CellList(undefined, '', space);
-    // Values that are read as bytes stay as they are stored. Booleans are bits, and so have to go by way of their text.
+    // Values that are read as bytes stay as they are stored. Booleans are single bits, so they go through their text.
     const kind = leaf.kind === BOOLEAN ? BOOLEAN : BYTES;
     const reader = new LeafReader({ ...leaf, kind }, stored, codec, [list], space);
     const [levels, page] = [space.allocate(BATCH_ROWS + SLACK), space.area()];

@@ -1,6 +1,6 @@
-// Makes the cells that a scanner gives in place of the columns that pass through.
+// Makes the placeholder cells that a scanner gives for the columns that pass through from Parquet to Parquet.
 //
-// Such cells are empty, so that a row keeps its number of cells. The first of them holds the row's tag, by which
+// The placeholders are empty, so that a row keeps its number of cells. The first of them holds the row's tag, by which
 // `pass-through.ts` later finds the row's values.
 import { ESCAPE } from '../../base/escapes.js';
 import type { BlockDetail } from './blocks.js';
@@ -17,7 +17,10 @@ export class RowTags {
 
   constructor(private readonly space: Workspace) {}
 
-  /** Takes the lists of a field's columns, with null for each that passes through. Neighbouring nulls get one list. */
+  /**
+   * Completes the cell lists of a field's columns. A column that passes through is given as null, and each run of such
+   * columns is replaced with one list of placeholders.
+   */
   filledIn(lists: (number | null)[]): number[] {
     let blanks = 0;
     return lists.flatMap((list, place) => {
@@ -26,7 +29,7 @@ export class RowTags {
     });
   }
 
-  /** Gives the next batch's tags their numbers. */
+  /** Writes the row numbers into the tags of the next batch. */
   number(firstRow: number, count: number): void {
     const { tags, space } = this;
     if (tags) space.machine.wasm.numberTags(tags.address, tags.stride, firstRow, count);

@@ -1,4 +1,5 @@
-// Makes batches of rows in flight from the columns' lists of cells, in the kernel's memory where there is one.
+// Makes batches of rows in flight from the columns' lists of cells. The batches lie in the kernel's memory if there is
+// a kernel.
 import { bufferOf, copyShared, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { BATCH_ROWS, Rows } from '../../base/rows.js';
@@ -7,11 +8,13 @@ import type { Kernel } from '../../kernel/kernel.js';
 import { SLOT_BYTES } from './codes.js';
 import type { Area, Workspace } from './machine.js';
 
-/** A place in a row: the list that its cell is in, and the byte that follows it. */
+/** One position in a row: the address of the list that has its cells, and the byte that follows each cell. */
 export type Slot = [list: number, closer: number];
 
 const USUAL_ROOM = 1 << 19;
-/** A short cell is copied without a look at the room, so a row may pass it by this much for each. */
+/**
+ * A short cell is copied without checking for room, so a row may overrun its buffer by this many bytes for each cell.
+ */
 const OVERRUN = 17;
 
 export class RowWeaver {
@@ -36,7 +39,7 @@ export class RowWeaver {
     space.machine.words.set(this.slots.flat(), this.table / 4);
   }
 
-  /** `line` is that of the lists' first row. */
+  /** Yields the lists' first `count` rows in batches. `line` is the number of the first row, for error messages. */
   *weave(count: number, line: number): Generator<Rows> {
     for (let from = 0; from < count; ) {
       let rows = this.batch(from, count - from, USUAL_ROOM);
@@ -70,7 +73,7 @@ export class RowWeaver {
     rows.count = count;
     rows.nullKeys = words[lists / 4 + 4 * BATCH_ROWS];
     if (count === 0) return rows;
-    // Even without a kernel it is copied, as the machine's memory may move while the batch is in use.
+    // The rows are copied even without a kernel, as the WebAssembly's memory may move while the batch is in use.
     const length = rows.ends[count - 1] - base + 1;
     (kernel ? kernel.region(INPUT, length) : this.ownRoom(length)).fill(bytes.subarray(text, text + length), 0, length);
     return rows;

@@ -1,4 +1,5 @@
-// A thread's half of writing: splits rows in the `cells` spelling into columns, and makes a frame of them.
+// This module is a thread's part in writing Parquet. It splits rows in the `cells` spelling into columns, and encodes
+// them as a frame for the file's assembler.
 import { isUtf8 } from 'node:buffer';
 import { ESCAPE } from '../../base/escapes.js';
 import { CELL_BYTES } from './codes.js';
@@ -30,7 +31,7 @@ export class RowWriter {
   }
 }
 
-/** Splits rows that lie in the machine's memory, and returns a function that gives the cells of any column. */
+/** Splits rows that lie in the WebAssembly's memory, and returns a function that gives the cells of any column. */
 export function splitColumns(
   space: Workspace,
   from: number,

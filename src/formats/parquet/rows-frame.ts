@@ -1,9 +1,10 @@
-// A frame of a few thousand rows, which a thread writes and the assembler reads.
+// This module lays out a frame of a few thousand rows, which a thread writes and the assembler reads.
 //
-// A row group is made of the frames of many threads, and each of its chunks can have only one dictionary. So a frame has
-// a segment for each leaf, of one of two kinds. Where values seldom repeat, the segment is a finished plain page. Otherwise
-// it holds the distinct values of these rows and a code for each entry, and the assembler merges those dictionaries.
-// Segments that are too small for a page go the second way too, so a wide or sparse result still has large pages.
+// A row group is made of the frames of many threads, and each of its chunks can have only one dictionary. So a frame
+// has a segment for each leaf, of one of two kinds. Where values seldom repeat, the segment is a finished plain page.
+// Otherwise it holds the distinct values of these rows and a code for each entry, and the assembler merges those
+// dictionaries. Segments that are too small for a page go the second way too, so a wide or sparse result still has
+// large pages.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { BOOLEAN, CELL_BYTES } from './codes.js';
 import { sampleDictionary } from './dictionary.js';
@@ -18,20 +19,25 @@ export const ROWS = FRAME_HEADER_BYTES;
 export const TEXT_BYTES = ROWS + 4;
 export const FIRST_SEGMENT = TEXT_BYTES + 4;
 
-// A segment starts with these words. Its length counts them too. A segment of only nulls ends after the first two.
+// A segment starts with 32-bit words at these offsets, which its length includes. A segment of only nulls ends after
+// the first two.
 export const LENGTH = 0;
 const COUNT = 4;
 const PRESENT = 8;
-/** The size of the dictionary, or IS_PAGE. */
+/**
+ * The offset of the word that has the size of the segment's dictionary, or IS_PAGE if the segment is a finished page.
+ */
 const DISTINCT = 12;
-/** The size of the values if they are written plainly. A page has its whole size here. */
+/**
+ * The offset of the word that has the size of the values in the PLAIN encoding, or a finished page's uncompressed size.
+ */
 export const SIZE = 16;
 const SEGMENT_HEADER_BYTES = 20;
 const IS_PAGE = -1;
 
 const NO_VALUES = { cells: 0, size: 0, codes: 0 };
 
-/** The definition levels are left out where the number of values tells them. */
+/** Returns whether a segment stores definition levels. They are left out if the number of values implies them. */
 const hasLevels = ({ level }: Leaf, count: number, present: number): boolean =>
   present < count && (present > 0 || level > 1);
 
@@ -46,7 +52,7 @@ export class RowsFrame {
     buffer.view.setInt32(TEXT_BYTES, textBytes);
   }
 
-  /** Adds the segment of the next leaf. */
+  /** Adds the segment of the next leaf column to the frame. */
   add(space: Workspace, encoder: LeafEncoder, entries: Entries): void {
     const { buffer } = this;
     const { count, present, repeats, levels, values } = entries;
@@ -84,7 +90,7 @@ export class RowsFrame {
     view.setInt32(start + SIZE, size);
   }
 
-  /** The result is valid until the next frame starts. */
+  /** Returns the finished frame, which is valid until the next frame starts. */
   take(): Buffer {
     this.buffer.view.setInt32(0, this.buffer.length);
     return this.buffer.take();
@@ -115,7 +121,7 @@ export function readPage({ view, bytes }: ByteBuffer, segment: number): PageSumm
   return { bytes: page, size: word(SIZE), entries: word(COUNT), nulls: word(COUNT) - word(PRESENT), bounds };
 }
 
-/** Copies segments that are not pages into the machine, as one list of entries that pick from all their dictionaries. */
+/** Merges segments that have dictionaries into one list of entries, whose indexes refer to all those dictionaries. */
 export function readEntries(space: Workspace, { view, bytes }: ByteBuffer, segments: number[], leaf: Leaf): Entries {
   const { machine } = space;
   let [length, count, present, distinct] = [0, 0, 0, 0];

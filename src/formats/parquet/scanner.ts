@@ -1,5 +1,5 @@
 // Turns a block's pages into rows in flight, a batch at a time. Each wanted column is decoded into a list of cells, and
-// the weaver then takes one cell from every list for each row.
+// `RowWeaver` then builds each row from one cell of every list.
 import { TAB } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
@@ -22,7 +22,7 @@ import { type PassingDetail, RowTags } from './row-tags.js';
 import { RowWeaver, type Slot } from './row-weaver.js';
 import type { Shape } from './schema.js';
 
-/** Matches a separator that no number, date or time holds. */
+/** Matches a delimiter that cannot occur in a number, a date or a time, so that such values never need quotes. */
 const IN_NO_NUMBER = /[^\w+.:-]/;
 
 /** A batch of a wide table has fewer rows, so that its lists hold about this many cells in all. */
@@ -32,7 +32,7 @@ const LEAST_BATCH_ROWS = 16;
 const isText = (shape?: Shape): boolean =>
   !shape || shape.parts.length > 0 || (shape.leaves[0]?.kind ?? BYTES) === BYTES;
 
-/** The lists of one block. A column has a list for each spelling in which it is wanted. */
+/** The lists of cells that one block is decoded into. A column has a list for each spelling in which it is wanted. */
 class Lists {
   readonly byColumn = new Map<number, CellList[]>();
   private readonly byName = new Map<string, CellList>();
@@ -82,7 +82,9 @@ export class ParquetScanner implements Scanner {
     }
   }
 
-  /** Scans from row `lines` of the block, which is not zero if an earlier try ran out of room. */
+  /**
+   * Yields a block's batches, starting at its row `this.lines`. That is not zero if an earlier try ran out of memory.
+   */
   private *batches(bytes: Uint8Array, detail: BlockDetail, space: Workspace): Generator<Rows> {
     const { readers, weaver, readBatch } = this.open(bytes, detail, space);
     while (this.lines < detail.rows) {
@@ -94,7 +96,9 @@ export class ParquetScanner implements Scanner {
     if (detail.endsGroup) for (const reader of readers) reader.checkEnded();
   }
 
-  /** Sets up a block's readers. This is kept out of the loop's function, as V8 is slow to compile the two together. */
+  /**
+   * Sets up the readers of a block. This is kept out of the scanning loop, as V8 is slow to compile the two together.
+   */
   private open(bytes: Uint8Array, detail: BlockDetail, space: Workspace) {
     const { shapes, rows, file } = detail;
     space.batchRows = Math.min(Math.max(Math.floor(BATCH_CELLS / shapes.size), LEAST_BATCH_ROWS), BATCH_ROWS);
@@ -172,7 +176,7 @@ export class ParquetScanner implements Scanner {
   }
 }
 
-/** Checks that a column has as many values as its row group has rows, and gives its faults the column's name. */
+/** Wraps a column's reader to check that it has one value for each row, and to add the column's name to its errors. */
 class CheckedReader {
   private readonly reader?: ColumnReader;
 

@@ -15,37 +15,37 @@ import { periodSpeller } from './periods.js';
  * how much of its path is not null, and a repetition level, which says at what depth a list goes on.
  */
 export interface Leaf extends Storage {
-  /** The place of the leaf's chunk in a row group. */
+  /** The position of the leaf's chunk among the chunks of a row group. */
   index: number;
   path: string[];
   type: ColumnType;
   /**
-   * The highest definition level, and then the highest repetition level. An entry has a value only at the highest
-   * `level`.
+   * The leaf's highest definition level, and then its highest repetition level. An entry has a value only at the
+   * highest definition level.
    */
   level: number;
   repeat: number;
-  /** Set if the leaf's dates or times were stored by the calendar of old Java. */
+  /** The old rules of Spark or Hive by which the leaf's dates or times were stored, if there are any. */
   legacy?: Legacy;
   /** The frequency of the leaf's values, if they are pandas periods. */
   period?: string;
 }
 
-/** A column or a value inside one, as plain data. */
+/** Describes how a column, or a value inside one, is stored in a file. This is plain data, so threads can get it. */
 export interface Shape {
   name: ByteText;
   type: ColumnType;
-  /** The value is null below this definition level. A list or a map has items only above it. */
+  /** The definition level below which the value is null. A list or a map has items only above this level. */
   level: number;
-  /** The repetition level of a list's or a map's further items. */
+  /** The repetition level that marks each item of a list or a map after the first. */
   repeat: number;
   /** A struct's fields, a list's element, or a map's key and value. */
   parts: Shape[];
   leaves: Leaf[];
-  /** The name of a type within the column that mrjoin can't carry, if it has one. */
+  /** The name of a type within the column that mrjoin does not support, if it has one. */
   refused?: string;
   fieldId?: number;
-  /** Set for a column that has no pages. It has one value in every row, or counts the rows by a step. */
+  /** The source of the values of a column that has no pages: one text for every row, or a counter with a step. */
   generated?: { text: ByteText } | { start: bigint; step: bigint };
 }
 
@@ -58,7 +58,10 @@ interface Node {
   refused?: string;
 }
 
-/** `arrow` is what Arrow's schema says about each leaf, if the file has that schema. `properties` are the footer's. */
+/**
+ * Builds the columns and the leaves of a schema. `arrow` is what Arrow's schema says about each leaf, if the file has
+ * one, and `properties` is the footer's key-value metadata.
+ */
 export function readSchema(
   elements: SchemaElement[],
   arrow: ArrowMeaning[] = [],
@@ -81,7 +84,7 @@ export function readSchema(
     if (parent && !element.num_children && element.type) {
       const meaning = arrow[leafCount];
       const type = typeOfLeaf(element, meaning);
-      // V8 makes a new hidden class, of about a kilobyte, for each object here that starts with a spread.
+      // The object does not start with a spread, because V8 would then make a hidden class of a kilobyte for each leaf.
       const leaf = { index: leafCount++, ...own, ...valuesOf(element, type ?? STRING, meaning?.period, properties) };
       const refused = type ? undefined : (annotationName(element) ?? (meaning?.period ? 'periods' : element.type));
       return { element, children: [], leaves: [leaf], refused, ...own };
@@ -104,18 +107,18 @@ function valuesOf(
   if (period && element.type === 'INT64' && periodSpeller(period)) return { ...values, kind: PERIOD, width: 8, period };
   const legacy = legacyOf(type, properties);
   if (legacy?.writer !== 'hive' || type.kind === 'date') return { legacy, ...values };
-  // Hive's timestamps have no zone. Nanoseconds could not count to 9999, which its tables use for "always".
+  // Hive's timestamps have no zone. They are typed as microseconds, as nanoseconds cannot reach the common year 9999.
   return { ...values, legacy, suffix: '', type: { kind: 'timestamp', unit: 'us', utc: false } as const };
 }
 
 const isRepeated = ({ element }: Node): boolean => element.repetition_type === 'REPEATED';
 
-/** A repeated field that no annotation explains is a list that can't be null. */
+/** Describes a field of the schema. A repeated field outside a LIST or a MAP is a list that can't be null. */
 function fieldOf(node: Node): Shape {
   return isRepeated(node) ? collection(node, node, [shapeOf(node)]) : shapeOf(node);
 }
 
-/** Describes one occurrence of the node, even if it is repeated. */
+/** Describes a single value of a schema node, even if the node is repeated. */
 function shapeOf(node: Node): Shape {
   const { element, children, leaves, level, repeat } = node;
   const own = { name: toByteText(element.name), fieldId: element.field_id, level, repeat, leaves };

@@ -1,4 +1,5 @@
-// Takes the JSON of a list, a map or a struct apart into its leaves' levels and values, by its type.
+// Splits the JSON of a list, a map or a struct into the levels and values of its leaf columns, as Parquet stores them.
+// The column's type guides the parsing.
 import type { ByteText } from '../../base/text.js';
 import type { Leaf, Shape } from './schema.js';
 
@@ -9,7 +10,7 @@ interface LeafEntries {
   texts: ByteText[];
 }
 
-/** A text is not a value of its column's type. */
+/** The error for a text that is not a value of its column's type. */
 export class Misfit extends Error {
   constructor(readonly text: ByteText) {
     super('a value does not fit its type');
@@ -18,7 +19,10 @@ export class Misfit extends Error {
 
 const WORD = /[\w+.-]+/y;
 
-/** The shredder reads JSON as the nested reader writes it. `JSON.parse` would round numbers, and merge or reorder a map's keys. */
+/**
+ * Splits the rows of one nested column into the entries of its leaves. This class parses JSON itself, because
+ * `JSON.parse` would round numbers, and merge or reorder a map's keys.
+ */
 export class Shredder {
   readonly entries: Map<Leaf, LeafEntries>;
   private json = '';
@@ -55,7 +59,7 @@ export class Shredder {
     }
   }
 
-  /** A value of a narrower structure may lack some fields, or have them in another order. */
+  /** Reads a struct. A value from a file with a narrower type may lack some fields, or have them in another order. */
   private readFields({ parts, level }: Shape, repeat: number): void {
     const unread = [...parts];
     this.expect('{');

@@ -10,10 +10,10 @@ import { loggedShapes } from './conform.js';
 import { type Footer, readFooter, readTail } from './footer.js';
 import { innerFields, type Leaf, type Shape } from './schema.js';
 
-/** The ends of this many files are read ahead, as each read may have to wait for a network. */
+/** The footers of this many files are read ahead, as each read may have to wait for a network. */
 const FILES_AHEAD = 8;
 
-/** The little that is kept of each file, as a table may have many thousands. */
+/** The few facts that are kept about each file, since a table may have many thousands of files. */
 interface Summary {
   file: string;
   rows: number;
@@ -31,7 +31,7 @@ export async function sniff(
     scope.signal.throwIfAborted();
     for (const ahead of filled.slice(index + tails.length, index + FILES_AHEAD)) {
       tails.push(readTail(ahead.origin));
-      // A failure is thrown in its file's turn, so that the earlier of two faulty files is named.
+      // A failed read is thrown only when its file's turn comes, so that the earlier of two faulty files is named.
       tails.at(-1)?.catch(() => {});
     }
     const footer = await readFooter(origin, tails.shift());
@@ -72,11 +72,11 @@ const USUAL_TEXT_BYTES: Record<number, number> = {
 };
 const USUAL_NUMBER_BYTES = 8;
 
-/** What the row groups of a file hold of one leaf, in all. */
+/** The totals of one leaf column over all the row groups of a file. */
 interface Totals {
   values: number;
   valueBytes: number;
-  /** No stored number is further from zero than this. It is undefined if some row group has no bounds. */
+  /** The greatest absolute value of the stored numbers, or undefined if some row group has no bounds. */
   magnitude?: bigint;
 }
 
@@ -99,7 +99,10 @@ function totalsOf(footer: Footer): Totals[] {
 const furthest = (magnitude: bigint, bound: bigint): bigint =>
   bound > magnitude ? bound : -bound > magnitude ? -bound : magnitude;
 
-/** Marks the integers and times whose bounds in the footer don't prove that a double, or nanoseconds, would hold them. */
+/**
+ * Marks a type `extreme` unless the footer's bounds prove that its integers fit a double, and its times 64-bit
+ * nanoseconds.
+ */
 function withExtremes({ parts, leaves }: Shape, type: ColumnType, totals: Totals[]): ColumnType {
   const part = (place: number, own: ColumnType): ColumnType => withExtremes(parts[place], own, totals);
   if (type.kind === 'list') return { ...type, element: part(0, type.element) };

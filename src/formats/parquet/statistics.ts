@@ -1,4 +1,4 @@
-// Gives the bounds of each row group of a file, spelled by the code that spells the column's values.
+// Reads the bounds of each row group of a file. The bounds are spelled by the same code as the column's values.
 import { bufferOf } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import type { Origin } from '../../storage/source.js';
@@ -56,22 +56,25 @@ export async function groupBounds(file: Origin, spec: TypedSpec, columns: number
 }
 
 /**
- * Whether a file's own type sorts as the table's column does. It does not if, say, the file has numbers and another
- * file has made the column text.
+ * Returns whether a file's own type sorts as the table's column does. The two differ if, say, this file has numbers and
+ * another file has made the column text.
  */
 const keepsOrder = (own: ColumnType, table: ColumnType): boolean =>
   own.kind === table.kind
     ? own.kind !== 'json' && own.kind !== 'binary' && own.kind !== 'null'
     : (isNumber(own) && isNumber(table)) || (own.kind === 'date' && table.kind === 'timestamp');
 
-/** Spark's old calendar agrees with today's from 1900 on. Hive's times are moved by a zone, which may reorder them. */
+/**
+ * Returns whether Spark's legacy dates or times all lie in 1900 or later, where its calendar agrees with today's.
+ * Hive's never qualify, because they are shifted by a time zone, which may reorder them.
+ */
 const isAfter1900 = (least: ByteText | undefined, { legacy }: Leaf): boolean =>
   legacy?.writer === 'spark' && /^(19|[2-9]\d)\d\d-/.test(least ?? '');
 
 class BoundSpeller {
   private workshop?: Workshop;
 
-  /** Returns undefined for bytes that are no value of the leaf's type. */
+  /** Returns the text of a stored bound, or undefined if the bytes are no value of the leaf's type. */
   spell(bytes: Uint8Array, leaf: Leaf): ByteText | undefined {
     if (leaf.kind === codes.BYTES) return bufferOf(bytes).toString('latin1');
     if (leaf.kind === codes.BOOLEAN) return ['false', 'true'][bytes[0]];

@@ -8,7 +8,7 @@ import type { Workspace } from './machine.js';
 export class StoredValues implements ValueList {
   cells: number;
   count = 0;
-  /** All values so far are those of one dictionary. */
+  /** True while all the values so far come from one dictionary, and so are distinct. */
   areDistinct = true;
   hasNulls = false;
   readonly indexes: number;
@@ -25,7 +25,7 @@ export class StoredValues implements ValueList {
     this.indexes = space.allocate(4 * rows);
   }
 
-  /** The reader must have this object as its only list. */
+  /** Reads all the rows from a leaf's reader, which must have been created with this object as its only list. */
   readAll(reader: LeafReader): void {
     const { wasm } = this.space.machine;
     while (this.row < this.rows) {
@@ -38,7 +38,7 @@ export class StoredValues implements ValueList {
     }
   }
 
-  /** A block of small row groups has a dictionary for each. */
+  /** Appends a dictionary's values to the list. A block of several small row groups has a dictionary for each group. */
   setDictionary(values: number, size: number): void {
     const { cells, count, space } = this;
     const needed = count + size + this.rows - this.row;
@@ -58,7 +58,7 @@ export class StoredValues implements ValueList {
     this.space.machine.wasm.appendCodes(codes, count, size, first, this.nextIndex);
   }
 
-  /** The values lie one after another. They are copied, as the reader uses their memory again. */
+  /** Appends the values of a plain page, which lie end to end. They are copied, as the reader reuses their memory. */
   take(values: number, count: number): void {
     if (count === 0) return;
     const { machine } = this.space;

@@ -14,7 +14,7 @@ const LIST = 9;
 const SET = 10;
 const STRUCT = 12;
 
-/** Every method throws if the bytes are not what it expects. */
+/** A position in some Thrift bytes. Every method throws if the bytes are not what it expects. */
 export class ThriftCursor {
   /** The type of the current field, or of the current list's items. */
   private type = STRUCT;
@@ -32,13 +32,13 @@ export class ThriftCursor {
     return byte >> 4 ? previousId + (byte >> 4) : this.zigzag();
   }
 
-  /** Reads a field that is an integer. One beyond 2⁵³ is rounded. */
+  /** Reads a field that is an integer. A value beyond 2⁵³ is rounded. */
   integer(): number {
     if (this.type < I16 || this.type > I64) throw new TypeError('not an integer');
     return this.zigzag();
   }
 
-  /** Passes over a field that is a string, and returns its length. The string ends where the cursor then is. */
+  /** Skips a field that is a string, and returns its length. The cursor is left at the string's end. */
   binary(): number {
     if (this.type !== BINARY) throw new TypeError('not a string');
     const length = this.varint();

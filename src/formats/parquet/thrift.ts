@@ -1,4 +1,4 @@
-// The fields of Thrift's structs, in the form that the library serialises without having to guess their types.
+// These helpers build the fields of Thrift structs with explicit types, so that the library need not guess them.
 import type { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { serializeTCompactProtocol, ThriftStruct } from 'hyparquet-writer/src/thrift.js';
 import type { ByteText } from '../../base/text.js';
@@ -13,7 +13,7 @@ const BINARY = 8;
 const LIST = 9;
 const STRUCT = 12;
 
-// A field without a value is left out.
+// In these helpers, a field whose value is undefined is left out of its struct.
 export const i32 = (id: number, value: number): Field => [id, I32, value];
 export const i64 = (id: number, value?: number): Field => [id, I64, value === undefined ? value : BigInt(value)];
 export const falseIf = (id: number, isFalse?: boolean): Field => [id, FALSE, isFalse ? false : undefined];
@@ -30,7 +30,9 @@ export const structOf = (fields: Field[]): ThriftStruct => new ThriftStruct(fiel
 export const writeStruct = (writer: ByteWriter, fields: Field[]): void =>
   serializeTCompactProtocol(writer, structOf(fields) as object as Record<string, never>);
 
-/** Writes the start of a list of structs, as the field that follows the last one. The caller writes the structs. */
+/**
+ * Writes the header of a list of structs, with a field id one above the last field's. The caller writes the structs.
+ */
 export function startStructList(writer: ByteWriter, count: number): void {
   writer.appendUint8((1 << 4) | LIST);
   writer.appendUint8((Math.min(count, 15) << 4) | STRUCT);

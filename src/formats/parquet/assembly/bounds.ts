@@ -23,7 +23,7 @@ function isBefore(cell: i32, other: i32): bool {
   return load<i32>(cell, 4) < load<i32>(other, 4);
 }
 
-/** Most cells are ruled out by their first eight bytes. */
+/** Finds the least and the greatest of some cells. Most cells are ruled out by their first eight bytes alone. */
 export function findTextBounds(cells: i32, count: i32, bounds: i32): void {
   let least = cells;
   let greatest = cells;
@@ -45,8 +45,8 @@ export function findTextBounds(cells: i32, count: i32, bounds: i32): void {
 }
 
 /**
- * Each number is moved to the top of 64 bits, and changed so that it sorts as a signed integer. An unsigned integer has
- * its highest bit flipped, and a negative float all its other bits. Doing the same again gives the number back.
+ * Changes a number, whose bits are at the top of 64, so that it sorts as a signed integer. An unsigned integer has its
+ * highest bit flipped, and a negative float all its other bits. Doing the same again gives the number back.
  */
 function sortable(bits: i64, flipped: i64, flippedIfNegative: i64): i64 {
   return bits ^ flipped ^ ((bits >> 63) & flippedIfNegative);
@@ -66,7 +66,7 @@ export function findNumberBounds(kind: i32, width: i32, values: i32, count: i32,
   if (kind === FLOAT) {
     const infinity = i64(width === 8 ? 0x7ff0 : width === 4 ? 0x7f80 : 0x7c00) << 48;
     if (high > infinity || low < ~infinity) return false;
-    // The format asks for -0 as the least value and +0 as the greatest, whichever zero the page has.
+    // Parquet asks for -0 as the least value and +0 as the greatest, whichever zero the page has.
     if (low === 0) low = -1;
     if (high === -1) high = 0;
   }

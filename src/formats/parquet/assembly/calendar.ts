@@ -1,11 +1,12 @@
-// The Gregorian calendar, in eras of 400 years that start on the first of March, so that a leap day ends its year.
+// Converts between days since 1970 and Gregorian dates. It counts in eras of 400 years that start on the first of
+// March, so that a leap day ends its year.
 const DAYS_IN_ERA = 146097;
-/** From 0000-03-01 to 1970-01-01. */
+/** The number of days from 0000-03-01 to 1970-01-01. */
 const EPOCH = 719468;
 
 export const SECONDS_IN_DAY: i64 = 86400;
 export const MICROS_IN_DAY: i64 = 86400000000;
-/** The Julian day of 1970-01-01, which is what an INT96 counts in. */
+/** The Julian day number of 1970-01-01. An INT96 timestamp counts its days in Julian day numbers. */
 export const JULIAN_EPOCH: i64 = 2440588;
 
 export function floorDivide(value: i64, by: i64): i64 {
@@ -13,7 +14,7 @@ export function floorDivide(value: i64, by: i64): i64 {
   return quotient - i64(quotient * by > value);
 }
 
-/** The year, and below it a byte each for the month and the day. */
+/** Converts days since 1970 into a date that is packed as `year << 16 | month << 8 | day`. */
 export function dateOf(days: i64): i64 {
   const era = inline.always(floorDivide(days + EPOCH, DAYS_IN_ERA));
   const inEra = u32(days + EPOCH - era * DAYS_IN_ERA);

@@ -3,11 +3,11 @@
 import { splat, TAB } from '../../../kernel/assembly/bytes';
 
 function endsAt(at: i32): u64 {
-  // A line end is the byte after a tab.
+  // The line feed's code is one more than the tab's, so one comparison finds both.
   return u64(i8x16.bitmask(i8x16.eq(i8x16.sub_sat_u(i8x16.sub(v128.load(at), splat(TAB)), splat(1)), splat(0))));
 }
 
-/** Lists the lowest four bits of the mask, whether or not it has that many, and returns the others. */
+/** Lists the addresses of a mask's lowest four set bits, even if it has fewer, and returns the mask without them. */
 function listFour(mask: u64, at: i32, to: i32): u64 {
   const second = mask & (mask - 1);
   const third = second & (second - 1);
@@ -19,7 +19,7 @@ function listFour(mask: u64, at: i32, to: i32): u64 {
   return fourth & (fourth - 1);
 }
 
-/** Lists the address of each tab and line end, and returns the list's end. It may write 48 bytes beyond that. */
+/** Lists the address of each tab and line end, and returns the list's end. Up to 48 bytes beyond it are overwritten. */
 export function listEnds(from: i32, end: i32, list: i32): i32 {
   let to = list;
   for (let at = from; at < end; at += 64) {

@@ -1,3 +1,5 @@
+// Builds and rearranges lists of cells. A cell in such a list is the address and the length of one value's bytes.
+
 import { BAD_INDEX, CELL_BYTES, ENDS_EARLY } from '../codes';
 import { fail } from './host';
 

@@ -1,4 +1,4 @@
-// The three delta encodings, turned back into plain values.
+// Decodes Parquet's three delta encodings back into plain values.
 import { BAD_DELTAS, ENDS_EARLY } from '../codes';
 import { fail } from './host';
 import { afterVarint, readVarint } from './varints';
@@ -17,7 +17,7 @@ export function readDeltas(from: i32, end: i32, width: i32, list: i32, count: i3
   const perMiniblock = i32(blockValues / miniblocks);
   if (perMiniblock & 7) fail(BAD_DELTAS);
   let at = afterVarint;
-  // Each store of a narrow value runs over into the next, which then overwrites it.
+  // Each value is stored as 8 bytes. A narrower one runs over into the next value's place, which is written after it.
   store<u64>(list, value);
   let to = list + width;
   for (let left = count - 1; left > 0; ) {

@@ -12,7 +12,9 @@ const OTHER_MIXER = (u64(0xc2b2ae3d) << 32) | 0x27d4eb4f;
 /** Fifteen set bytes, and then zeros. A load from here gives the mask of a short value. */
 const MASKS = memory.data<i32>([-1, -1, -1, 0xffffff, 0, 0, 0, 0]);
 
-/** Each slot holds a code plus one, or zero if it is free. The keys are numbered in the same way. */
+/**
+ * The address of the hash table. Each slot holds a code plus one, which is also the index of its key, or zero if free.
+ */
 let slotList = 0;
 let slotBits = 0;
 let keyList = 0;
@@ -93,7 +95,7 @@ export function encodeCells(cells: i32, count: i32, most: i32, codes: i32): i32 
 
 export function countRecurring(codes: i32, count: i32, marks: i32): i32 {
   memory.fill(marks, 0, size);
-  // A code is new if it is the highest so far. The mark after the last entry's takes all that does not count.
+  // A code is new if it is the highest so far. To avoid a branch, codes that don't count mark a spare byte at the end.
   let highest = 0;
   for (let i = 1; i < count; i++) {
     const code = i32(load<u16>(codes + 2 * i));

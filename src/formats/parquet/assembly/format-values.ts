@@ -1,11 +1,14 @@
-// From plain values to their text. Each function writes at `to`, and returns where the text ends.
+// Converts plain Parquet values into their text. Each `write` function writes at `to`, and returns where the text ends.
 import * as codes from '../codes';
 import { dateOf, floorDivide, JULIAN_EPOCH, MICROS_IN_DAY, powerOfTen, SECONDS_IN_DAY } from './calendar';
 import { setCell } from './cells';
 import { fail, formatRare } from './host';
 import { COLON, LETTER_P, LETTER_S, LETTER_T, MINUS, PLUS, POINT, ZERO, ZEROS } from './signs';
 
-/** A byte for each of eight digits, the first lowest: halved three times, in all lanes at once. */
+/**
+ * Splits a number into eight decimal digits, one in each byte, with the first digit in the lowest byte. The digits are
+ * split into halves three times, and each step works on all the groups at once.
+ */
 function eightDigits(value: u32): u64 {
   const fours = u64(value / 10000) | (u64(value % 10000) << 32);
   const hundreds = ((fours * 10486) >> 20) & 0x7f0000007f;
@@ -46,7 +49,10 @@ function writeWideDecimal(to: i32, from: i32, length: i32, scale: i32): i32 {
   return writeDecimal(to, value, scale);
 }
 
-/** Most floats are a few decimal places. No two numbers of 15 digits share a double, so the first that fits is shortest. */
+/**
+ * Writes a float's shortest text by trying ever more decimal places, since most floats have few. No two numbers of 15
+ * digits share a double, so the first text that fits is the shortest. Other floats go to the TypeScript.
+ */
 function writeFloat(to: i32, from: i32, width: i32): i32 {
   const isSingle = width === 4;
   const value = isSingle ? f64(load<f32>(from)) : load<f64>(from);
@@ -77,7 +83,7 @@ export function writeDate(to: i32, days: i64): i32 {
   return writeAfter(writeAfter(end, MINUS, u32(date >> 8) & 0xff), MINUS, u32(date) & 0xff);
 }
 
-/** The fraction has no zeros at its end, so that an instant has one text whatever its unit. */
+/** Writes a time of day. The fraction has no trailing zeros, so that an instant has one text whatever its unit. */
 export function writeTime(to: i32, seconds: u32, fraction: u64, scale: i32): i32 {
   let end = writeFewDigits(to, seconds / 3600, 2);
   end = writeAfter(writeAfter(end, COLON, (seconds / 60) % 60), COLON, seconds % 60);
@@ -95,7 +101,10 @@ export function writeTimestamp(to: i32, seconds: i64, fraction: i64, scale: i32)
   return writeTime(end + 1, u32(seconds - days * SECONDS_IN_DAY), fraction, scale);
 }
 
-/** Spark's microseconds wrap around on their way to a Julian day, and the same sum brings them back. */
+/**
+ * Writes an INT96 timestamp. Spark's microseconds can overflow when it converts them to a Julian day, and the same
+ * wrapping arithmetic here restores them.
+ */
 function writeInt96(to: i32, from: i32): i32 {
   const nanos = load<i64>(from);
   const micros = (i64(load<i32>(from, 8)) - JULIAN_EPOCH) * MICROS_IN_DAY + floorDivide(nanos, 1000);
@@ -111,11 +120,11 @@ function writeInstant(to: i32, kind: i32, value: i64, scale: i32, perSecond: i64
   return writeTime(to, u32(seconds), fraction, scale);
 }
 
-/** Writes ISO 8601 in seconds alone, such as `-PT90.5S`, so that a duration has one text whatever its unit. */
+/** Writes a duration in ISO 8601 as seconds alone, such as `-PT90.5S`, so that it has one text whatever its unit. */
 function writeDuration(to: i32, value: i64, scale: i32): i32 {
   store<u8>(to, MINUS);
   const start = to + i32(value < 0);
-  // The digits go first, as a negative number's sign falls where the T belongs.
+  // The digits are written before the letters, because the T has to overwrite a negative number's minus sign.
   let end = writeDecimal(to + 2, value, scale);
   store<u16>(start, LETTER_P | (LETTER_T << 8));
   while (scale > 0 && load<u8>(end - 1) === ZERO) end--;

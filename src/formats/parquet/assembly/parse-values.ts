@@ -1,4 +1,5 @@
-// From text to plain values. A text that is not in the usual spelling, or has no value, goes to `parseRare`.
+// Parses text into plain Parquet values. A text that is spelled unusually or is invalid goes to the TypeScript's
+// `parseRare`.
 import { byteAt, copy, SPACE } from '../../../kernel/assembly/bytes';
 import * as codes from '../codes';
 import { dateOf, daysOf, JULIAN_EPOCH, MICROS_IN_DAY, powerOfTen, SECONDS_IN_DAY } from './calendar';
@@ -6,16 +7,16 @@ import { parseRare } from './host';
 import { NOT_SHORT, shortDate, shortNumber } from './short-values';
 import { COLON, LETTER_P, LETTER_S, LETTER_T, LETTER_Z, MINUS, PLUS, POINT, ZERO } from './signs';
 
-// The text that is being read, and whether it has been as expected so far.
+// The parser's state is its position, the end of the text, and whether the text has had the usual spelling so far.
 let at = 0;
 let end = 0;
 let isUsual = true;
-/** How many digits the last number had after its point. */
+/** The number of digits after the point in the number that was read last. */
 let places = 0;
-/** The last time's fraction of a second, in the column's unit. */
+/** The fraction of a second in the time that was read last, in the column's unit. */
 let fraction: i64 = 0;
 
-/** Any number of so many digits fits 64 bits. */
+/** Any number of up to this many digits fits in 64 bits. */
 const SAFE_DIGITS = 18;
 
 function skip(sign: i32): bool {
@@ -89,7 +90,7 @@ function readFraction(scale: i32): void {
   fraction = (digits / extra) * powerOfTen(scale - (at - start));
 }
 
-/** Returns the seconds, and leaves the rest in `fraction`. */
+/** Reads a time of day and returns its whole seconds. The fraction of a second is left in `fraction`. */
 function readTime(scale: i32): i64 {
   const hours = readTwoDigits(24);
   expect(COLON);
@@ -109,7 +110,7 @@ function readTimestamp(scale: i32): i64 {
 
 function inUnit(seconds: i64, part: i64, perSecond: i64): i64 {
   const value = seconds * perSecond + part;
-  // What has wrapped around is far from where it should be.
+  // A product that has overflowed 64 bits differs greatly from the same product in floating point.
   if (abs(f64(value) - f64(seconds) * f64(perSecond)) > 1e18) isUsual = false;
   return value;
 }
@@ -133,7 +134,7 @@ function storeInt96(to: i32): void {
 
 function storeFloat(to: i32, width: i32): void {
   const isNegative = byteAt(at) === MINUS;
-  // Both are exact as doubles, so the division rounds as the text should be rounded.
+  // The digits and the power of ten are both exact as doubles, so their quotient is correctly rounded.
   const size = abs(f64(readNumber(15))) / f64(powerOfTen(places));
   const value = isNegative ? -size : size;
   if (width === 8) store<f64>(to, value);
@@ -239,7 +240,7 @@ export function parseValues(
     let value = NOT_SHORT;
     if (kind <= codes.DECIMAL) value = inline.always(shortNumber(text, length, scale));
     else if (kind === codes.DATE) value = inline.always(shortDate(text, length));
-    // A store of a narrow value runs over into the next, which then overwrites it.
+    // Each value is stored as 8 bytes. A narrower one runs over into the next value's place, which is written after it.
     store<i64>(to, value);
     if (value === NOT_SHORT || value < low || value > high) {
       if (!storeUsual(kind, width, scale, isUtc, low, high, text, length, to)) parseRare(text, length, to);

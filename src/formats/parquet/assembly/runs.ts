@@ -1,4 +1,4 @@
-// Parquet's RLE: runs of one repeated value, and runs of values packed into a few bits each.
+// Decodes Parquet's RLE, which has runs of one repeated value, and runs of values that are packed into a few bits each.
 import { BAD_RUNS, ENDS_EARLY } from '../codes';
 import { fail } from './host';
 import { afterVarint, readVarint } from './varints';
@@ -8,7 +8,9 @@ class Runs {
   next: i32;
   end: i32;
   bits: i32;
-  /** Of the present run: how many values are left, and the one that it repeats or where the next is packed. */
+  /**
+   * The number of values left in the current run. `value` is the one it repeats, or `bit` locates the next packed one.
+   */
   left: i32;
   value: i32;
   isPacked: i32;
@@ -20,7 +22,7 @@ export function openRuns(runs: Runs, from: i32, end: i32, bits: i32): void {
   runs.next = from;
   runs.end = end;
   runs.bits = bits;
-  // With no bits, every value is zero, and some writers leave out the runs.
+  // With a bit width of zero, every value is zero, and some writers leave out the runs.
   runs.left = bits === 0 ? i32.MAX_VALUE : 0;
   runs.value = 0;
   runs.isPacked = 0;
@@ -103,7 +105,7 @@ export function countEqual(list: i32, count: i32, highest: i32): i32 {
   const levels = i32x4.splat(highest);
   let sums = i32x4.splat(0);
   let most = levels;
-  // What lies beyond the list must not count.
+  // The words after the list are zeroed, so that the last vector does not count them.
   v128.store(list + 4 * count, i32x4.splat(0));
   for (let at = list, last = list + 4 * count; at < last; at += 16) {
     sums = i32x4.sub(sums, i32x4.eq(v128.load(at), levels));

@@ -1,4 +1,5 @@
-// The commonest texts, read eight bytes at once and with no loop. Each function gives NOT_SHORT for any other.
+// Parses the most common spellings of numbers and dates eight bytes at once, with no loop. Each function returns
+// NOT_SHORT for any other text.
 import { daysOf } from './calendar';
 import { MINUS, POINT, ZEROS } from './signs';
 
@@ -14,7 +15,7 @@ function numberOf(eightSigns: u64): i64 {
   return i64(u32(fours) * 10000 + u32(fours >> 32));
 }
 
-/** A number with no sign, up to eight digits, and just `scale` of them after the point. */
+/** Parses a number that has no sign and up to eight digits, exactly `scale` of which come after the point. */
 export function shortNumber(text: i32, length: i32, scale: i32): i64 {
   const count = length - i32(scale > 0);
   const whole = count - scale;
@@ -29,7 +30,7 @@ export function shortNumber(text: i32, length: i32, scale: i32): i64 {
   return inline.always(numberOf((signs << padding) | (ZEROS & ((u64(1) << padding) - 1))));
 }
 
-/** Two bits for each month: how many days it always has beyond 28. */
+/** A table with two bits for each month, which say how many days beyond 28 the month has in every year. */
 const LONGER_DAYS = 0x3bbeecc;
 
 export function shortDate(text: i32, length: i32): i64 {

@@ -1,4 +1,4 @@
-// The twin of `spellCell` in formats/spelling.ts, for a list of cells.
+// This module does the same as `spellCell` in formats/spelling.ts, for a whole list of cells.
 import {
   BACKSLASH,
   byteAt,
@@ -35,9 +35,9 @@ function writePair(to: i32, first: i32, second: i32): i32 {
   return to + 2;
 }
 
-/** Returns the end of the text, or zero if it can't be spelled. */
+/** Writes a cell with its quotes and escapes. Returns where the text ends, or zero if the style cannot represent it. */
 function spellByBytes(start: i32, from: i32, length: i32, style: i32, delimiter: i32): i32 {
-  // TSV quotes a value again if it would seem to be quoted.
+  // In TSV, a value that starts and ends with a quote is quoted again, so that it is read back unchanged.
   const isTsv = style === LITERAL && delimiter === TAB;
   let isQuoted = isTsv && length > 1 && byteAt(from) === QUOTE && byteAt(from + length - 1) === QUOTE;
   for (let at = from; style === CSV && !isQuoted && at < from + length; at++) {
@@ -92,7 +92,8 @@ export function spellCells(
     } else {
       to = spellByBytes(to, from, length, style, style === CELLS ? TAB : delimiter);
     }
-    // A dictionary may hold such a value and no row use it, so it is marked and the rest goes on.
+    // A value that can't be spelled is only marked with the address zero, as it may be a dictionary entry that no row
+    // uses.
     if (to === 0) isWhole = false;
     setCell(spelled + place, to === 0 ? 0 : start, to === 0 ? 0 : to - start);
     to = max(to, start);

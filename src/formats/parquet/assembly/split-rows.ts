@@ -1,4 +1,4 @@
-// From rows in the `cells` spelling to a list of cells for each column.
+// Splits rows in the `cells` spelling into a list of cells for each column.
 import { byteAt, CR, ESCAPE, FIELD_SEPARATOR, LF, splat, TAB } from '../../../kernel/assembly/bytes';
 import { CELL_BYTES } from '../codes';
 import { listEnds } from './cell-ends';
@@ -15,7 +15,7 @@ export function countRows(from: i32, end: i32): i32 {
 }
 
 const WINDOW_BYTES = 2048;
-/** The addresses of a window's tabs and line ends. */
+/** A list of the addresses of the tabs and line ends in the stretch of rows that is being split. */
 const ENDS = memory.data(4 * (WINDOW_BYTES + 64), 4);
 
 export function splitRows(from: i32, end: i32, columns: i32, rows: i32, lists: i32): i32 {
@@ -44,7 +44,7 @@ export function splitRows(from: i32, end: i32, columns: i32, rows: i32, lists: i
   return padded;
 }
 
-/** `cell` is a cell's address and length, loaded as one number. */
+/** Returns 1 if a cell is not null. `cell` is the cell's address and length, loaded as one 64-bit number. */
 export function hasValue(cell: u64): i32 {
   return i32(cell >> 32 !== 2) | i32(i32(load<u16>(i32(cell))) !== NULL_CELL);
 }

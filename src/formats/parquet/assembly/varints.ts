@@ -1,7 +1,7 @@
 import { ENDS_EARLY } from '../codes';
 import { fail } from './host';
 
-/** Where the last varint that was read ends. */
+/** The address just after the last varint that was read. */
 export let afterVarint = 0;
 
 export function readVarint(from: i32, end: i32): u64 {

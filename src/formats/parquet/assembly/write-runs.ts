@@ -2,7 +2,9 @@
 // packed into a few bits each, in groups of eight, so a run can start only where a group ends.
 import { writeVarint } from './varints';
 
-/** A run takes a few bytes, and parts the packed values around it, so it must stand for at least this many bits. */
+/**
+ * A run must replace at least this many bits, because it takes a few bytes and interrupts the packed values around it.
+ */
 const LEAST_RUN_BITS = 48;
 
 function runLength<T>(from: i32, end: i32): i32 {
