@@ -34,21 +34,22 @@ export function withEncodingNoted(scanner: Scanner, job: Job, table: number, fin
     if (!isPlain) findings[isForeign ? 'otherBlocks' : 'utf8Blocks']++;
     unchecked = undefined;
   };
-  const checking = mapBatches(scanner, (rows) => {
+  const countForeignKeys = (rows: Rows): Rows => {
     check();
     if (!isForeign || findings.foreignKeys > 0) return rows;
     for (const key of keysBeyondAscii(rows)) if (!isUtf8(key)) findings.foreignKeys++;
     return rows;
-  });
-  const { scan } = checking;
-  checking.scan = function* (block) {
-    unchecked = block;
-    isForeign = false;
-    yield* scan(block);
-    check();
-    unchecked = undefined;
   };
-  return checking;
+  return mapBatches(scanner, countForeignKeys, {
+    start(block) {
+      unchecked = block;
+      isForeign = false;
+    },
+    end() {
+      check();
+      unchecked = undefined;
+    },
+  });
 }
 
 function* keysBeyondAscii(rows: Rows): Generator<Uint8Array> {

@@ -59,7 +59,7 @@ export function scanning<Batch>(
 }
 
 /** Makes a task that writes no rows, and only works out a result for each input. */
-export function computing<Input, Result>(compute: (input: Input) => Result): Task<Input, Result> {
+export function resultTask<Input, Result>(compute: (input: Input) => Result): Task<Input, Result> {
   let result: Result;
   return {
     take(input) {

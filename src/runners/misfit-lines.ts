@@ -26,24 +26,31 @@ export async function withLineOfMisfit(
 ): Promise<JoinError> {
   const files = sources.flatMap(({ input }) => input.sources);
   if (files.some(({ name }) => error.file?.startsWith(name))) return error;
-  const piped = sources.filter(({ input }) => input.sources.some(({ repeatable }) => !repeatable));
-  for (const source of sources) {
-    const found = !piped.includes(source) && (await firstMisfit(error, job, source, scope));
-    if (found) return found;
-  }
-  return new JoinError(error.code, error.reason, error.remedy, { file: (piped[0] ?? sources[0])?.input.name });
+  return searchSources(error, sources, (source) => firstMisfit(error, job, source, scope));
 }
 
 /**
  * Adds the file and the line to an error from an expression that ran after a join. That error knows only the bad cell's
  * text and its field, so the columns behind that field are scanned again for the text.
  */
-export async function withLineOfCell(error: JoinError, job: Job, all: CellSource[], scope: Scope): Promise<JoinError> {
-  const { code, reason, remedy, badCell } = error;
+export function withLineOfCell(error: JoinError, job: Job, all: CellSource[], scope: Scope): Promise<JoinError> {
+  const { badCell } = error;
   const sources = all.filter(({ field }) => field === badCell?.input);
+  return searchSources(error, sources, (own) => firstRowWhere((row) => row === badCell?.text, error, job, own, scope));
+}
+
+/**
+ * Searches each table that can be read again, and returns the first error that `find` locates. If it locates none, the
+ * error gets only a table's name. A piped table is preferred for that, as it could not be searched.
+ */
+async function searchSources<Searched extends Pick<ValueSource, 'input'>>(
+  { code, reason, remedy }: JoinError,
+  sources: Searched[],
+  find: (source: Searched) => Promise<JoinError | undefined>,
+): Promise<JoinError> {
   const piped = sources.filter(({ input }) => input.sources.some(({ repeatable }) => !repeatable));
   for (const source of sources.filter((own) => !piped.includes(own))) {
-    const found = await firstRowWhere((row) => row === badCell?.text, error, job, source, scope);
+    const found = await find(source);
     if (found) return found;
   }
   return new JoinError(code, reason, remedy, { file: (piped[0] ?? sources[0])?.input.name });

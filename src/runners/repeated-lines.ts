@@ -2,16 +2,12 @@
 
 import { textAt } from '../base/bytes.js';
 import { JoinError, type Place } from '../base/errors.js';
-import { NULL_KEY } from '../base/rows.js';
-import { LineCounter, oneBuffer } from '../formats/blocks.js';
-import { Kernel } from '../kernel/kernel.js';
+import { NULL_KEY, type Rows } from '../base/rows.js';
 import { isTree } from '../operators/job.js';
-import { scannerOf } from '../operators/table-scanner.js';
 import { isTooLargeToRead } from '../plan/cluster.js';
-import { tableBlocks } from '../plan/read-table.js';
 import { repeatedUpdateError } from '../rules/repeated-key.js';
-import { Tally } from '../rules/tally.js';
-import { readOf, type StageContext } from './runner.js';
+import { placesOfRows } from './find-rows.js';
+import type { StageContext } from './runner.js';
 
 const MOST_LINES = 5;
 
@@ -33,33 +29,12 @@ export async function withLinesOfRepeat(given: JoinError, context: StageContext)
 }
 
 /** Returns the lines that have the key, up to the end of the block that has its first repeat. */
-async function placesOfKey(table: number, key: string, context: StageContext): Promise<Place[]> {
-  const { job } = context;
-  const scanner = scannerOf(job, table, new Tally(job), Kernel.alone());
-  const counter = new LineCounter();
-  const places: Place[] = [];
-  for await (const block of tableBlocks(readOf(job, table, 'finding the repeat in', context), oneBuffer())) {
-    const found: number[] = [];
-    let before = 0;
-    counter.enter(block);
-    try {
-      for (const { count, view, keyStarts, keyEnds } of scanner.scan(block)) {
-        for (let row = 0; row < count; row++) {
-          const fits = keyStarts[row] !== NULL_KEY && keyEnds[row] - keyStarts[row] === key.length;
-          if (fits && textAt(view, keyStarts[row], keyEnds[row]) === key) found.push(before + row);
-        }
-        before += count;
-      }
-    } catch (fault) {
-      throw counter.locate(fault);
-    }
-    const { lines } = scanner;
-    const lineOf = (found.length > 0 && scanner.linesOfRows?.(block)) || [];
-    for (const row of found.slice(0, MOST_LINES + 1)) {
-      places.push(counter.locate(new JoinError('REPEATED_KEY', '', '', { line: lineOf[row] })) as Place);
-    }
-    if (places.length > 1) break;
-    counter.leave(lines);
-  }
-  return places;
+function placesOfKey(table: number, key: string, context: StageContext): Promise<Place[]> {
+  let found = 0;
+  const isWanted = ({ view, keyStarts, keyEnds }: Rows, row: number): boolean => {
+    const fits = keyStarts[row] !== NULL_KEY && keyEnds[row] - keyStarts[row] === key.length;
+    // One more place is kept than is shown, so that the message can tell that there are more.
+    return fits && textAt(view, keyStarts[row], keyEnds[row]) === key && found++ <= MOST_LINES;
+  };
+  return placesOfRows({ table, phase: 'finding the repeat in', enough: 2, isWanted }, context);
 }

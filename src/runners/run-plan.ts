@@ -8,7 +8,6 @@ import type { FuzzyBuild } from '../operators/fuzzy/text-index.js';
 import type { BuildSide } from '../operators/hash/build-table.js';
 import { isTree } from '../operators/job.js';
 import type { OrderedBuild } from '../operators/ordered/build-side.js';
-import { isOrdered } from '../operators/ordered/ordering.js';
 import { OutOfRoom } from '../operators/out-of-room.js';
 import { settlesTypes } from '../plan/late-types.js';
 import type { Plans } from '../plan/plan.js';
@@ -18,7 +17,7 @@ import type { ExchangeStage, Plan, RelationName, Stage, WriteStage } from '../pl
 import { roundOfStage } from '../plan/stages.js';
 import { type Counts, Tally } from '../rules/tally.js';
 import { Source } from '../storage/source.js';
-import type { Relation, Runner, StageContext } from './runner.js';
+import type { Relation, Runner, StageContext, StageResult } from './runner.js';
 
 export interface Outcome {
   tally: Tally;
@@ -31,7 +30,7 @@ export interface Outcome {
 export type RunnerOf = (name: Stage['runner']) => Runner;
 
 /** `sinks` are the result, then each step's tables' unmatched rows. */
-interface Given extends Pick<StageContext, 'sinks' | 'settings' | 'scope'> {
+interface RunInputs extends Pick<StageContext, 'sinks' | 'settings' | 'scope'> {
   steps: Prepared[];
   runnerOf: RunnerOf;
   /** The format with which the result's sink was opened. */
@@ -39,7 +38,7 @@ interface Given extends Pick<StageContext, 'sinks' | 'settings' | 'scope'> {
 }
 
 /** Returns each step's outcome. A plan that outgrows its memory gives way to the next, which starts afresh. */
-export async function runPasses(passes: Pass[], given: Given): Promise<Outcome[]> {
+export async function runPasses(passes: Pass[], given: RunInputs): Promise<Outcome[]> {
   const relations = new Map<RelationName, Relation>();
   const outcomes: Outcome[] = [];
 
@@ -83,6 +82,13 @@ export async function runPasses(passes: Pass[], given: Given): Promise<Outcome[]
   return outcomes;
 }
 
+/** Says whether to free a stage's memory as soon as it ends, because later stages need the room and none of its data. */
+function freesMemory(stage: Stage): boolean {
+  if (stage.kind === 'build') return Boolean(stage.onlyValidates);
+  return stage.kind === 'exchange' && stage.output !== 'result' && !stage.isLight;
+}
+
+/** One attempt to run a plan. It holds the tallies and the build sides that the plan's stages hand to each other. */
 class PlanRun {
   private readonly tallies: Tally[];
   private readonly buildSides: BuildSide[] = [];
@@ -97,7 +103,7 @@ class PlanRun {
     private readonly firstStep: number,
     steps: number,
     private readonly relations: Map<RelationName, Relation>,
-    private readonly given: Given,
+    private readonly given: RunInputs,
   ) {
     this.tallies = given.steps.slice(firstStep, firstStep + steps).map(({ job }) => new Tally(job));
   }
@@ -165,58 +171,39 @@ class PlanRun {
     });
   }
 
+  /** Runs one stage on its runner, and keeps what it leaves for the later stages. Returns the stage's own tally. */
   private async runStage(stage: Stage): Promise<Tally | undefined> {
-    const { relations } = this;
-    const tallies = this.tallies.slice(stage.step - this.firstStep);
     const round = roundOfStage(stage)?.number;
     const context = await this.contextOf(stage.step, round);
     const runner = this.given.runnerOf(stage.runner);
     const result = await runner.run(stage, context).catch(async (error) => {
-      if (
-        error instanceof JoinError &&
-        error.code === 'BAD_ROW' &&
-        !error.badCell &&
-        isOrdered(stage.job) &&
-        stage.inputs.some(Boolean)
-      ) {
-        const { valueSources = [] } = this.given.steps[stage.step];
-        throw await (await import('./misfit-lines.js')).withLineOfMisfit(error, stage.job, valueSources, context.scope);
-      }
-      if (error instanceof JoinError && error.badCell && !this.isInUsersFile(error)) {
-        const sources = this.given.steps.slice(stage.step).flatMap(({ cellSources = [] }) => cellSources);
-        throw await (await import('./misfit-lines.js')).withLineOfCell(error, stage.job, sources, context.scope);
-      }
-      if (!(error instanceof JoinError && error.repeat)) throw error;
-      throw await (await import('./repeated-lines.js')).withLinesOfRepeat(error, context);
+      if (!(error instanceof JoinError)) throw error;
+      throw await (await import('./locate-error.js')).locateError(error, stage, this.given.steps, context);
     });
+    if (round !== undefined) await this.replaceRound(stage, round, result);
+    this.keepResult(stage, result);
+    if (freesMemory(stage)) await runner.release(false);
+    return result.tally;
+  }
 
-    if (round !== undefined) {
-      this.rounds = round;
-      this.roundCounts = result.tally?.counts;
-      tallies[0].forgetResult();
-    }
+  /** Makes a self-join's round the latest one, and discards the previous round's routes and its count of result rows. */
+  private async replaceRound({ step }: Stage, round: number, { tally }: StageResult): Promise<void> {
+    this.rounds = round;
+    this.roundCounts = tally?.counts;
+    this.tallies[step - this.firstStep].forgetResult();
+    await this.relations.get('routes')?.remove();
+  }
+
+  /** Adds a stage's counts to the tallies of its steps, and stores the build side or the relation that it has made. */
+  private keepResult(stage: Stage, result: StageResult): void {
+    const tallies = this.tallies.slice(stage.step - this.firstStep);
     const counted = result.tally ? [result.tally, ...result.tally.fused] : [];
     for (const [step, tally] of counted.entries()) tallies[step].merge({ ...tally.toJSON(), fused: [] });
     if (result.buildSide) this.buildSides.push(result.buildSide);
     this.orderedBuild ??= result.orderedBuild;
     this.fuzzyBuild ??= result.fuzzyBuild;
     this.cycle ??= result.cycle;
-    // A round's routes go once the next has read them, as a step's rows do. All else goes at the end of the run.
-    if (round !== undefined) await relations.get('routes')?.remove();
-    if (result.relation && 'output' in stage) relations.set(stage.output, result.relation);
-    const holdsNothing =
-      stage.kind === 'build' ? stage.onlyValidates : stage.kind === 'exchange' && stage.output !== 'result';
-    if (holdsNothing && !(stage.kind === 'exchange' && stage.isLight)) await runner.release(false);
-    return result.tally;
-  }
-
-  /**
-   * Whether the error already names a line of a user's file. It does if the expression failed during the scan, and not
-   * if it failed later.
-   */
-  private isInUsersFile({ file, line }: JoinError): boolean {
-    const sources = this.given.steps.flatMap(({ tables }) => tables.flatMap((table) => table.sources));
-    return line !== undefined && sources.some(({ name }) => file?.startsWith(name));
+    if (result.relation && 'output' in stage) this.relations.set(stage.output, result.relation);
   }
 
   private async contextOf(step: number, round?: number): Promise<StageContext> {

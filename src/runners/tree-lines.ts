@@ -2,16 +2,13 @@
 // the table is read again.
 import { findByte, TAB, textAt } from '../base/bytes.js';
 import { JoinError, type Place } from '../base/errors.js';
+import type { Rows } from '../base/rows.js';
 import type { ByteText } from '../base/text.js';
-import { LineCounter, oneBuffer } from '../formats/blocks.js';
-import { Kernel } from '../kernel/kernel.js';
-import { scannerOf } from '../operators/table-scanner.js';
 import { shownName } from '../operators/tree/faults.js';
 import { isTooLargeToRead } from '../plan/cluster.js';
 import { expectedSize } from '../plan/inputs.js';
-import { tableBlocks } from '../plan/read-table.js';
-import { Tally } from '../rules/tally.js';
-import { readOf, type StageContext } from './runner.js';
+import { placesOfRows } from './find-rows.js';
+import type { StageContext } from './runner.js';
 
 /** Each name of a cycle may take a pass over the table, so only so many are shown, within so many bytes of reading. */
 const MOST_NAMES = 8;
@@ -38,7 +35,7 @@ export async function withLinesOfName(error: JoinError, context: StageContext): 
   }
   if (first.parent === repeat.key) {
     const asRoots = "If that marks a root, make it null, as in --parent 'nullif(manager, id)'.";
-    return new JoinError(code, reason, `This row has it as its own parent. ${asRoots}`, first);
+    return new JoinError(code, reason, `This row gives the name as its own parent. ${asRoots}`, first);
   }
   const most = Math.min(MOST_NAMES, MOST_BYTES / expectedSize(context.tables[0]));
   let last = first;
@@ -60,37 +57,17 @@ export async function withLinesOfName(error: JoinError, context: StageContext): 
 
 /** Returns the first rows of a name that have so many different parents. */
 async function edgesOf(key: ByteText, count: number, context: StageContext): Promise<Edge[]> {
-  const { job } = context;
-  const scanner = scannerOf(job, 0, new Tally(job), Kernel.alone());
-  const counter = new LineCounter();
-  const edges: Edge[] = [];
-  for await (const block of tableBlocks(readOf(job, 0, 'finding the name in', context), oneBuffer())) {
-    const rows = new Map<ByteText, number>();
-    let before = 0;
-    counter.enter(block);
-    try {
-      for (const { count: length, view, keyStarts, keyEnds } of scanner.scan(block)) {
-        for (let row = 0; row < length && edges.length + rows.size < count; row++) {
-          const tab = findByte(TAB, view, keyStarts[row], keyEnds[row]);
-          if (tab - keyStarts[row] !== key.length || view.getUint8(tab - 1) !== key.charCodeAt(key.length - 1))
-            continue;
-          if (textAt(view, keyStarts[row], tab) !== key) continue;
-          const parent = textAt(view, Math.min(tab + 1, keyEnds[row]), keyEnds[row]);
-          if (!rows.has(parent) && !edges.some((edge) => edge.parent === parent)) rows.set(parent, before + row);
-        }
-        before += length;
-      }
-    } catch (fault) {
-      throw counter.locate(fault);
-    }
-    const { lines } = scanner;
-    const lineOf = (rows.size > 0 && scanner.linesOfRows?.(block)) || [];
-    for (const [parent, row] of rows) {
-      const { file, line } = counter.locate(new JoinError('BAD_ROW', '', '', { line: lineOf[row] })) as Place;
-      edges.push({ parent, file, line });
-    }
-    if (edges.length === count) break;
-    counter.leave(lines);
-  }
-  return edges;
+  const parents: ByteText[] = [];
+  const isWanted = ({ view, keyStarts, keyEnds }: Rows, row: number): boolean => {
+    if (parents.length === count) return false;
+    const tab = findByte(TAB, view, keyStarts[row], keyEnds[row]);
+    if (tab - keyStarts[row] !== key.length || view.getUint8(tab - 1) !== key.charCodeAt(key.length - 1)) return false;
+    if (textAt(view, keyStarts[row], tab) !== key) return false;
+    const parent = textAt(view, Math.min(tab + 1, keyEnds[row]), keyEnds[row]);
+    if (parents.includes(parent)) return false;
+    parents.push(parent);
+    return true;
+  };
+  const places = await placesOfRows({ table: 0, phase: 'finding the name in', enough: count, isWanted }, context);
+  return places.map((place, index) => ({ ...place, parent: parents[index] }));
 }

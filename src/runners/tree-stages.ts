@@ -10,7 +10,7 @@ import { withLinesOfName } from './tree-lines.js';
 /** The paths of a tree that is any deeper are measured before they are built, as they might fill the disks. */
 const JUMPS_BEFORE_TRIAL = 5;
 
-interface PlanRun {
+interface RunningPlan {
   context: StageContext;
   relations: Map<RelationName, Relation>;
   /** The run's tally, into which `run` merges that of the stage. */
@@ -19,7 +19,7 @@ interface PlanRun {
 }
 
 /** Returns the number of rounds that the stages took, if they had any. */
-export async function runTreeStages(stages: Stage[], plan: PlanRun): Promise<number | undefined> {
+export async function runTreeStages(stages: Stage[], plan: RunningPlan): Promise<number | undefined> {
   const { context, relations, tally } = plan;
   const { job } = context;
   let rounds: number | undefined;

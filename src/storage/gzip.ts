@@ -111,15 +111,15 @@ async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerat
   skipUsed();
 }
 
-let nowhere: MessagePort | undefined;
+let closedPort: MessagePort | undefined;
 
 /** Frees a buffer at once, by sending it to a closed port. Left to V8, such buffers cost a full collection every 64 MB. */
 function release(buffer: ArrayBufferLike): void {
-  if (!nowhere) {
-    nowhere = new MessageChannel().port1;
-    nowhere.close();
+  if (!closedPort) {
+    closedPort = new MessageChannel().port1;
+    closedPort.close();
   }
-  nowhere.postMessage(undefined, [buffer as ArrayBuffer]);
+  closedPort.postMessage(undefined, [buffer as ArrayBuffer]);
 }
 
 /** Passes over zero bytes, and says whether anything follows them. */

@@ -8,7 +8,7 @@ export const existsError = (file: string): JoinError =>
   refusal(file, 'the output already exists', 'Give --overwrite to replace it, or choose another name.');
 
 export const overlapError = (file: string, input: string): JoinError =>
-  refusal(file, `the output is, holds or lies inside the input ${input}`, 'Write it somewhere else.');
+  refusal(file, `the output is the same as, contains or lies inside the input ${input}`, 'Write it somewhere else.');
 
 export const notJobOutputError = (file: string): JoinError =>
   refusal(file, "this is a folder, and not a job's output", 'Choose another name. It will not be deleted.');

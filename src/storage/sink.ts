@@ -40,7 +40,12 @@ export function streamSink(stream: Writable, name: string): Sink {
 
 function writeError(error: NodeJS.ErrnoException | undefined, file: string): JoinError {
   if (error && !/^ERR_STREAM_(DESTROYED|WRITE_AFTER_END)$/.test(error.code ?? '')) return streamError(error, file);
-  return new JoinError('IO', 'it was closed before the last row', 'Keep it open until the job has ended.', { file });
+  return new JoinError(
+    'IO',
+    'the output was closed before the last row was written',
+    'Keep it open until the job has ended.',
+    { file },
+  );
 }
 
 /** Node's own standard output takes a short write to a file for a whole one, so a full disk would go unnoticed. */

@@ -8,7 +8,7 @@ import { Searcher } from '../operators/fuzzy/searcher.js';
 import { buildIndex, type FuzzyBuild, type TextIndex } from '../operators/fuzzy/text-index.js';
 import type { FuzzyJob } from '../operators/job.js';
 import { scannerOf } from '../operators/table-scanner.js';
-import { computing, scanning, type TableBlock, type Task } from '../operators/task.js';
+import { resultTask, scanning, type TableBlock, type Task } from '../operators/task.js';
 import type { Tally } from '../rules/tally.js';
 
 interface Setup {
@@ -24,12 +24,12 @@ export function indexTexts({
   job: FuzzyJob;
   heap: Heap;
 }): Task<RowList & { terms: number; postings: number }, TextIndex> {
-  return computing(({ terms, postings, ...list }) => buildIndex(heap, list, { terms, postings }));
+  return resultTask(({ terms, postings, ...list }) => buildIndex(heap, list, { terms, postings }));
 }
 
 /** This task and the next two choose the pairs under --one-to-one. */
 export function linkLeftTexts({ build }: Setup): Task<RowList, LeftTexts> {
-  return computing((list) => listLeftTexts(build, list));
+  return resultTask((list) => listLeftTexts(build, list));
 }
 
 export function findBestTexts({ job, build, thread, left }: Setup & { left: LeftTexts }): Task<[number, number]> {

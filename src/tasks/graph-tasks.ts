@@ -15,7 +15,7 @@ import { heldTexts, StoredTexts } from '../operators/graph/graph-texts.js';
 import { NameNumberer } from '../operators/graph/name-numberer.js';
 import type { SelfJoinJob } from '../operators/job.js';
 import type { Task } from '../operators/task.js';
-import { computing } from '../operators/task.js';
+import { resultTask } from '../operators/task.js';
 import { multiplies } from '../rules/rounds.js';
 import type { Tally } from '../rules/tally.js';
 import type { OpenFile } from '../storage/scratch-file.js';
@@ -31,7 +31,7 @@ interface Numbering {
 export function numberNames({ job, stores, largest }: Numbering, tally: Tally): Task<Float64Array, GraphPart> {
   const lists = new EdgeLists(EdgeLists.bytesFor(largest), NameNumberer.bytesFor(largest), job, tally);
   const numberer = new NameNumberer(lists, largest.rows);
-  return computing((pieces) => {
+  return resultTask((pieces) => {
     lists.link(spoolOf(pieces, stores));
     const part = numberer.number();
     if (!multiplies(job.ancestry)) return part;
@@ -44,7 +44,7 @@ export function numberNames({ job, stores, largest }: Numbering, tally: Tally): 
 /** Numbers the names of a partition of ends, for --components. */
 export function numberEnds({ job, stores, largest }: Numbering): Task<Float64Array, NumberedNames> {
   const numberer = new EndNumberer(largest, job.tuning.hashMask);
-  return computing((pieces) => numberer.number(spoolOf(pieces, stores)));
+  return resultTask((pieces) => numberer.number(spoolOf(pieces, stores)));
 }
 
 interface SharedComponents {

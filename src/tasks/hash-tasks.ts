@@ -13,7 +13,7 @@ import type { JoinJob } from '../operators/job.js';
 import { passingThrough } from '../operators/pass-through.js';
 import { scannerOf } from '../operators/table-scanner.js';
 import type { TableBlock, Task } from '../operators/task.js';
-import { computing, scanning } from '../operators/task.js';
+import { resultTask, scanning } from '../operators/task.js';
 import type { Tally } from '../rules/tally.js';
 
 interface OnThread {
@@ -58,7 +58,7 @@ export interface Shards {
 /** Fills a range of a hash table's shards. */
 export function index({ job, thread, heap }: Building): Task<Shards, Filled> {
   const tables = new HashTables(new Arena(heap), job.tuning.hashMask, Kernel.of(heap, thread));
-  return computing(({ table, built, from, to }) => tables.fillShards(built, from, to, job.tables[table].keep));
+  return resultTask(({ table, built, from, to }) => tables.fillShards(built, from, to, job.tables[table].keep));
 }
 
 interface Probing extends OnThread {

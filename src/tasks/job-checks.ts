@@ -26,7 +26,7 @@ export function checkShuffleSettings(): void {
   const harmless = !sortsOnMore ? /^-k1(,1)?$/ : fields === '2' && !wholeLine ? /^-k1(,2|,1 +-k2(,2)?r?)?$/ : /^-k1$/;
   if (comparator && !harmless.test(comparator.trim())) {
     throw usageError(
-      `mapreduce.partition.keycomparator.options=${comparator} would make different keys or tags pass for one`,
+      `mapreduce.partition.keycomparator.options=${comparator} would make Hadoop treat different keys or tags as equal`,
       'Leave the comparator out. The default order is the right one.',
     );
   }
@@ -36,7 +36,7 @@ export function checkShuffleSettings(): void {
 export function checkGrouping(): void {
   if (property('mapreduce.job.output.group.comparator.class')) {
     throw usageError(
-      "mapreduce.job.output.group.comparator.class would give lines another line's key or tag",
+      "mapreduce.job.output.group.comparator.class would make Hadoop replace the key or the tag of some lines with another line's",
       'Leave that setting out.',
     );
   }

@@ -2,7 +2,7 @@
 // they run. `operators/one-to-one/left-values.ts` explains the two passes over the left table.
 import { Kernel } from '../kernel/kernel.js';
 import { Arena } from '../operators/hash/arena.js';
-import { changedError } from '../operators/one-to-one/changed-error.js';
+import { changedBetweenReadsError } from '../operators/one-to-one/changed-error.js';
 import { keyPairer } from '../operators/one-to-one/key-pairer.js';
 import { addValuePage, groupValues, type LeftLists } from '../operators/one-to-one/left-values.js';
 import type { OneToOneMatcher } from '../operators/one-to-one/matcher.js';
@@ -12,7 +12,7 @@ import { orderedScanner } from '../operators/ordered/operator.js';
 import { OrderedJoin } from '../operators/ordered/ordered-join.js';
 import { LEFT, type OrderedJob } from '../operators/ordered/ordering.js';
 import { Probe } from '../operators/ordered/probe.js';
-import { computing, scanning, type TableBlock, type Task } from '../operators/task.js';
+import { resultTask, scanning, type TableBlock, type Task } from '../operators/task.js';
 import type { Tally } from '../rules/tally.js';
 
 interface Setup {
@@ -55,7 +55,7 @@ export function loadLeftValues({ job, build, thread }: Setup, tally: Tally): Tas
  */
 export function groupLeftValues({ job, build }: Setup): Task<Place[], LeftLists> {
   const side = new OrderedBuildSide(job, build);
-  return computing((pages) => groupValues(pages, new Entries(job, LEFT), side, new Arena(build.heap)));
+  return resultTask((pages) => groupValues(pages, new Entries(job, LEFT), side, new Arena(build.heap)));
 }
 
 /** Chooses the pairs. Each input is a range of the build side's groups, of which there is one for each key. */
@@ -82,7 +82,7 @@ export function writePairs(
   const { take, lines } = scanning(
     () => orderedScanner(job, LEFT, tally, kernel),
     (batch) => {
-      if (batch.count > matcher.chosen.length) throw changedError(file);
+      if (batch.count > matcher.chosen.length) throw changedBetweenReadsError(file);
       return join.probe(side, batch);
     },
   );
@@ -90,7 +90,7 @@ export function writePairs(
     *take(block) {
       matcher.chosen = intsAt(build.heap, partners.get(block.firstRow) ?? [0, 0]);
       yield* take(block) ?? [];
-      if (matcher.chosen.length > 0) throw changedError(file);
+      if (matcher.chosen.length > 0) throw changedBetweenReadsError(file);
     },
     lines,
     flush: () => join.flush(),

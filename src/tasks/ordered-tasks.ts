@@ -14,7 +14,7 @@ import type { OrderedJob } from '../operators/ordered/ordering.js';
 import { LEFT, RIGHT } from '../operators/ordered/ordering.js';
 import { passingThrough } from '../operators/pass-through.js';
 import type { TableBlock, Task } from '../operators/task.js';
-import { computing, scanning } from '../operators/task.js';
+import { resultTask, scanning } from '../operators/task.js';
 import type { Tally } from '../rules/tally.js';
 
 interface OnThread {
@@ -43,7 +43,7 @@ export function sortRight(
   { job, heap }: { job: OrderedJob; heap: Heap },
   tally: Tally,
 ): Task<Pages, OrderedBuild['lists']> {
-  return computing((pages) => indexRows(job, new Entries(job, RIGHT), pages, new Arena(heap), tally).image.lists);
+  return resultTask((pages) => indexRows(job, new Entries(job, RIGHT), pages, new Arena(heap), tally).image.lists);
 }
 
 export function searchRight(

@@ -60,10 +60,10 @@ export class RowFinder {
    */
   async rowsOf(place: number, step: number): Promise<ByteRange> {
     const { size = 0 } = this.file;
-    const start = place === 0 ? 0 : await this.likelyCut(place, step);
+    const start = place === 0 ? 0 : await this.likelyBoundary(place, step);
     if (start === undefined) return { start: place, end: place };
     for (let next = place + step; next < size; next += step) {
-      const end = await this.likelyCut(next, step);
+      const end = await this.likelyBoundary(next, step);
       if (end !== undefined) return { start, end };
     }
     return { start, end: size };
@@ -94,15 +94,15 @@ export class RowFinder {
   }
 
   /** A cut has to lie less than `step` before its place, so that the cuts of a file are always in order. */
-  private async likelyCut(place: number, step: number): Promise<number | undefined> {
+  private async likelyBoundary(place: number, step: number): Promise<number | undefined> {
     const { cutter, first } = this;
     if (!cutter || place <= first.offset) return undefined;
     const start = Math.max(first.offset, place - NEARBY_BYTES);
     const text = await this.read(start, place);
     const lineStart = start === first.offset ? 0 : text.indexOf(LF) + 1;
     const { length } = cutter.cut(text.subarray(lineStart), false).bytes;
-    const cut = start + lineStart + length;
-    return length > 0 && cut > place - step ? cut : undefined;
+    const boundary = start + lineStart + length;
+    return length > 0 && boundary > place - step ? boundary : undefined;
   }
 
   private async read(start: number, end: number): Promise<Buffer> {

@@ -92,7 +92,7 @@ export function* partitionsIn(
       };
     }
     yield { number, tables: spools };
-    if (records.next?.partition === number) throw damaged('a block is of no table of this job');
+    if (records.next?.partition === number) throw damaged("a block belongs to none of this job's tables");
     spill.close();
   }
 }
@@ -115,7 +115,7 @@ class RecordReader {
       const [rows, length] = [header.readUInt32BE(ROWS), header.readUInt32BE(LENGTH)];
       into.reserve(length + SLACK);
       if (this.fill(into.bytes.subarray(0, length + 1)) <= length || into.bytes[length] !== LF) {
-        throw damaged('a block is not whole');
+        throw damaged('a block is incomplete');
       }
       into.length = length;
       this.readHeader();
@@ -129,7 +129,7 @@ class RecordReader {
     const length = this.fill(header);
     this.next = undefined;
     if (length === 0) return;
-    if (length < HEADER_BYTES) throw damaged('a block is not whole');
+    if (length < HEADER_BYTES) throw damaged('a block is incomplete');
     if (header.compare(previous) <= 0) throw damaged('its blocks are not in order');
     const partition = header.subarray(0, PARTITION_DIGITS).reduce((number, digit) => BASE * number + digit, 0);
     this.next = { partition, table: header[TABLE] };

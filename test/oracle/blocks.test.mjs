@@ -81,5 +81,5 @@ test('blocks that are out of order or cut short fail the task', () =>
     expect(reducing(asInput(records))().counts.written).toBe(1);
     expect(reducing(asInput(records.toReversed()))).toThrow('not in order');
     expect(reducing(asInput([records[0], ...records]))).toThrow('not in order');
-    expect(reducing(asInput(records).subarray(0, -1))).toThrow('not whole');
+    expect(reducing(asInput(records).subarray(0, -1))).toThrow('incomplete');
   }));

@@ -28,7 +28,7 @@ const FILES = {
 
 test.each([
   ['mrjoin-map < r', 2, "a row's side can't be told\n  Give one of: --left FILE"],
-  ['mrjoin-map --side left --self-join', 2, 'two ways to tell the sides'],
+  ['mrjoin-map --side left --self-join', 2, 'more than one way to tell the sides'],
   ['mrjoin-map --left l r', 2, `the side of "r" can't be told`],
   ['mrjoin-map --side middle', 2, 'unknown side "middle"'],
   ['mrjoin-map --left - --right -', 2, 'standard input is given twice'],

@@ -52,7 +52,7 @@ export class ChangeWriter {
   }
 
   /** Writes a row that only this table has. */
-  alone(table: number, key: ByteText, cells: ByteText[]): void {
+  unmatched(table: number, key: ByteText, cells: ByteText[]): void {
     const change = table === OLD ? 'removed' : 'added';
     this.write(change, cells, Array(this.diff.givesRows ? 1 : 3).fill(NULL_CELL));
     this.tally.counts.sides[table].unmatched++;

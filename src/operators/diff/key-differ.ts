@@ -54,7 +54,7 @@ export class KeyDiffer {
     }
     if (changed.length === 0) writer.same(1);
     else if (this.job.diff.key.length > 0) writer.changed(key, rows, changed);
-    else for (const table of [OLD, NEW]) writer.alone(table, key, rows[table]);
+    else for (const table of [OLD, NEW]) writer.unmatched(table, key, rows[table]);
   }
 
   add(table: number, view: DataView, start: number, end: number): void {
@@ -76,7 +76,7 @@ export class KeyDiffer {
       writer.same(counts[OLD] - this.rows[OLD].count);
       for (const [table, buffer] of this.rows.entries()) {
         for (const line of linesOf(buffer)) {
-          writer.alone(table, key, rowIn(line).split('\t'));
+          writer.unmatched(table, key, rowIn(line).split('\t'));
           if (outputs.full) yield* outputs.drain();
         }
       }

@@ -3,11 +3,11 @@ import type { Workspace } from '../exchange/exchange.js';
 import { type Extent, Page } from './page.js';
 
 /** Sorted rows on disk. */
-type Run = Extent[];
+type SortedRun = Extent[];
 
 const PAGES_PER_SPILL = 16;
 
-interface Settings extends Omit<Workspace, 'tally'> {
+interface BufferOptions extends Omit<Workspace, 'tally'> {
   /** The rows come back in byte order, and not in the order in which they were added. */
   sorts: boolean;
 }
@@ -19,12 +19,12 @@ export class RowBuffer {
   private spare = new Page();
   private readonly lastSpilled = new Page();
   private file?: ScratchFile;
-  private runs: Run[] = [];
+  private runs: SortedRun[] = [];
   private readonly pageBytes: number;
 
   constructor(
     private readonly spillBytes: number,
-    private readonly settings: Settings,
+    private readonly settings: BufferOptions,
   ) {
     this.pageBytes = spillBytes / PAGES_PER_SPILL;
   }
@@ -92,7 +92,7 @@ export class RowBuffer {
 
   private mergePairs(from: ScratchFile): void {
     const to = new ScratchFile(this.settings.folder);
-    const merged: Run[] = [];
+    const merged: SortedRun[] = [];
     const cursors = [new Cursor(from), new Cursor(from)];
     for (let index = 0; index < this.runs.length; index += 2) {
       merged.push(this.merge(cursors[0].start(this.runs[index]), cursors[1].start(this.runs[index + 1] ?? []), to));
@@ -102,9 +102,9 @@ export class RowBuffer {
     this.runs = merged;
   }
 
-  private merge(a: Cursor, b: Cursor, file: ScratchFile): Run {
+  private merge(a: Cursor, b: Cursor, file: ScratchFile): SortedRun {
     const { page } = this;
-    const run: Run = [];
+    const run: SortedRun = [];
     while (!a.done || !b.done) {
       const next = b.done || (!a.done && a.page.compare(a.row, b.page, b.row) <= 0) ? a : b;
       page.addFrom(next.page, next.row);
@@ -122,12 +122,12 @@ class Cursor {
   readonly page = new Page();
   row = 0;
   done = false;
-  private run: Run = [];
+  private run: SortedRun = [];
   private nextPage = 0;
 
   constructor(private readonly file: ScratchFile) {}
 
-  start(run: Run): this {
+  start(run: SortedRun): this {
     this.run = run;
     this.nextPage = 0;
     this.page.clear();

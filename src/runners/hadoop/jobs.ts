@@ -17,13 +17,14 @@ import {
   mostMaps,
   requireHadoop,
   requireStreamingJar,
+  STOCK_HEAP_RATIO,
 } from '../../storage/hadoop/installation.js';
 import { limitOf } from '../../storage/hadoop/limits.js';
 import { REPORTS } from '../../tasks/side-files.js';
 import type { TaskReport } from '../../tasks/task-reports.js';
 import { encodeSpec, type JobWork, type Reporting, type SurveyWork } from '../../tasks/task-spec.js';
 import { bundlePath, showCommand } from '../command.js';
-import { FileCutter } from './cut-files.js';
+import { BoundaryFinder } from './file-boundaries.js';
 import { Shipment } from './job-files.js';
 import { JobOutput } from './job-output.js';
 import { cachedNodePath, cacheNode, launcherScript, SHIPPED_NODE } from './ship-node.js';
@@ -36,7 +37,6 @@ const MOST_REPORTS_READ = 8;
 const USUAL_HEAP_SHARE = 0.4;
 /** Where no rows are shuffled, Node holds the tables, and needs the addresses that a larger heap would reserve. */
 const MAP_ONLY_HEAP_SHARE = 0.2;
-const STOCK_HEAP_SHARE = 0.8;
 /** A task's JVM needs this much heap beside its sort buffer. */
 const LEAST_FREE_HEAP = 128 << 20;
 const WITHOUT_TLS = /^(\/|(hdfs|viewfs|webhdfs|file):)/i;
@@ -123,7 +123,7 @@ export class Jobs {
     if (filesEach) return this.runOn(splitsOfFiles(inputs, filesEach), order, phase, tally);
     const { maxRowBytes, tuning } = spec.task === 'survey' ? spec.question : spec.job;
     const question = { kind: 'row starts', maxRowBytes, tuning } as const;
-    const cutter = new FileCutter({
+    const finder = new BoundaryFinder({
       maxRowBytes,
       files: this.files,
       scope: this.scope,
@@ -131,16 +131,16 @@ export class Jobs {
       survey: (own) => this.survey({ task: 'survey', question, format: own[0].format }, own, 1),
     });
     const bytes = this.splitBytes(order);
-    const cuts = await cutter.rowGroupCuts(inputs, bytes);
+    const boundaries = await finder.rowGroupBoundaries(inputs, bytes);
     for (let isExact = false; ; isExact = true) {
-      const splits = planSplits(inputs, bytes, cuts);
+      const splits = planSplits(inputs, bytes, boundaries);
       try {
         return await this.runOn(splits, order, phase, tally);
       } catch (error) {
-        await cutter.throwUnlessMiscut(error, splits);
+        await finder.throwUnlessWrongBoundary(error, splits);
         if (isExact) throw error;
       }
-      for (const [input, exact] of await cutter.exactCuts(inputs, bytes)) cuts.set(input, exact);
+      for (const [input, exact] of await finder.exactBoundaries(inputs, bytes)) boundaries.set(input, exact);
     }
   }
 
@@ -170,7 +170,7 @@ export class Jobs {
     if (missing === 0) return { output, results, isMerged: job.reducers > 0 };
     throw new JoinError(
       'JOB_FAILED',
-      `the job ended well, but the output of ${missing} of its tasks is not there`,
+      `Hadoop says that the job succeeded, but the output of ${missing} of its tasks is missing`,
       'Check that no setting lets tasks fail, such as mapreduce.map.failures.maxpercent.',
     );
   }
@@ -232,5 +232,5 @@ export class Jobs {
 function heapShare(properties: Record<string, string>, usual: number): number {
   const needed = configuredBytes('mapreduce.task.io.sort.mb', properties) + LEAST_FREE_HEAP;
   const least = needed / configuredBytes('mapreduce.map.memory.mb', properties);
-  return Math.min(STOCK_HEAP_SHARE, Math.max(usual, least));
+  return Math.min(STOCK_HEAP_RATIO, Math.max(usual, least));
 }

@@ -26,7 +26,7 @@ import type { ExchangeStage, ProbeStage, Stage, UploadStage } from '../../plan/s
 import { Tally } from '../../rules/tally.js';
 import type { Target } from '../../storage/file-system.js';
 import { HadoopClient } from '../../storage/hadoop/client.js';
-import { HdfsOutput } from '../../storage/hadoop/hdfs-output.js';
+import { DRIVER_PART, HdfsOutput } from '../../storage/hadoop/hdfs-output.js';
 import { mapContainerBytes } from '../../storage/hadoop/installation.js';
 import { limitOf } from '../../storage/hadoop/limits.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
@@ -150,7 +150,7 @@ function addRows(
   { sinks }: StageContext,
 ): Promise<void> {
   if (stage.output === 'result') return writeChunks(chunks, sinks);
-  return jobs.files.create(`${folder}/part-z`, (sink) => writeChunks(chunks, sinks.with(RESULT, sink)));
+  return jobs.files.create(`${folder}/${DRIVER_PART}`, (sink) => writeChunks(chunks, sinks.with(RESULT, sink)));
 }
 
 async function exchange(stage: ExchangeStage, inputs: MapInput[], jobs: Jobs, context: StageContext): Promise<Ran> {

@@ -92,16 +92,18 @@ export function placesIn(input: MapInput, bytes: number): number[] {
 }
 
 /** `knownCuts` has the starts of rows or row groups for the files that have been looked into. */
-export function planSplits(inputs: MapInput[], bytes: number, knownCuts?: Map<MapInput, number[]>): Split[] {
+export function planSplits(inputs: MapInput[], bytes: number, knownBoundaries?: Map<MapInput, number[]>): Split[] {
   const splits: Split[] = [[]];
   let filled = 0;
   for (const input of inputs) {
     const { size } = input.file;
-    const known = knownCuts?.get(input);
-    const cuts = known ? [...new Set(known)].filter((cut) => cut > 0 && cut < size) : placesIn(input, bytes);
-    const step = known || isSought(input) ? undefined : cuts[0];
-    for (let index = 0; index <= cuts.length && size > 0; index++) {
-      const range = { input, start: index > 0 ? cuts[index - 1] : 0, end: cuts.at(index) ?? size, step };
+    const known = knownBoundaries?.get(input);
+    const boundaries = known
+      ? [...new Set(known)].filter((boundary) => boundary > 0 && boundary < size)
+      : placesIn(input, bytes);
+    const step = known || isSought(input) ? undefined : boundaries[0];
+    for (let index = 0; index <= boundaries.length && size > 0; index++) {
+      const range = { input, start: index > 0 ? boundaries[index - 1] : 0, end: boundaries.at(index) ?? size, step };
       const work = workOf(input, range);
       if (work === 0) continue;
       const weight = work + Math.min(OPENING_BYTES, bytes / 4096);

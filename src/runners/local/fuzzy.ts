@@ -14,7 +14,7 @@ import { type LeftTexts, pairingBytes } from '../../operators/fuzzy/pair-texts.j
 import { type FuzzyBuild, IndexSize, scratchBytes } from '../../operators/fuzzy/text-index.js';
 import { Arena } from '../../operators/hash/arena.js';
 import type { FuzzyJob } from '../../operators/job.js';
-import { changedError } from '../../operators/one-to-one/changed-error.js';
+import { changedBetweenReadsError } from '../../operators/one-to-one/changed-error.js';
 import { LEFT, RIGHT } from '../../operators/ordered/ordering.js';
 import { scannerOf } from '../../operators/table-scanner.js';
 import type { TableBlock } from '../../operators/task.js';
@@ -143,14 +143,14 @@ async function* morselsOf(job: FuzzyJob, read: StageRead, tally: Tally, expected
     return block;
   };
   for await (const rows of rowsOf(job, read, tally)) {
-    if (nextRow + rows.count > (expected ?? Infinity)) throw changedError(read.input.name);
+    if (nextRow + rows.count > (expected ?? Infinity)) throw changedBetweenReadsError(read.input.name);
     for (let row = 0; row < rows.count; row++) {
       appendKey(rows, row, lines);
       lines.appendClosed(rows.view, rows.starts[row], rows.ends[row], LF);
       if (++nextRow - firstRow >= rowsPerMorsel(job) || lines.length >= job.tuning.blockBytes) yield morsel();
     }
   }
-  if (nextRow < (expected ?? 0)) throw changedError(read.input.name);
+  if (nextRow < (expected ?? 0)) throw changedBetweenReadsError(read.input.name);
   if (lines.length > 0) yield morsel();
 }
 

@@ -3,7 +3,8 @@ import { ComponentBuilder } from '../../operators/graph/components.js';
 import { EndNumberer } from '../../operators/graph/end-numberer.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
 import type { NameRange } from '../../tasks/graph-tasks.js';
-import { heapOfTexts, LEAST_MEMORY, pauseIn, piecesOfPartitions, type Walk } from './walk-setting.js';
+import { pauseIn } from './pause.js';
+import { heapOfTexts, LEAST_MEMORY, piecesOfPartitions, type Walk } from './walk-context.js';
 
 /** A morsel's names should give about a block of rows of this size. */
 const RESULT_ROW_BYTES = 16;

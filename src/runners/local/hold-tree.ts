@@ -1,5 +1,4 @@
 // Runs --tree in memory. Threads load and link the nodes, the driver puts them in order, and threads then write the rows.
-import { setImmediate } from 'node:timers/promises';
 import { createHeap } from '../../kernel/heap.js';
 import { Arena } from '../../operators/hash/arena.js';
 import type { Stretch } from '../../operators/tree/held-nodes.js';
@@ -8,6 +7,7 @@ import type { TreeStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
 import { readOf, type StageContext, type StageResult } from '../runner.js';
 import { memoryBudget } from './memory-budget.js';
+import { pauseIn } from './pause.js';
 import type { Workers } from './workers.js';
 
 /** If it throws OutOfRoom, no row has been written. */
@@ -31,10 +31,7 @@ export async function holdTree(stage: TreeStage, workers: Workers, context: Stag
   const ofRows = { ...job, tables: [job.tree.rows] };
   const phase = { setup: (thread: number) => ({ job: ofRows, thread, heap, index: tree.index }), tally, sinks };
   await loading.run({ task: 'linkNodes', ...phase }, blocks);
-  for (const _ of tree.build()) {
-    await setImmediate();
-    scope.signal.throwIfAborted();
-  }
+  for (const _ of tree.build()) await pauseIn(scope);
   await (await poolBeside(arena.top)).scan({ task: 'writeTree', ...phase }, [readOf(ofRows, 0, 'joining', context)]);
   return { tally };
 }

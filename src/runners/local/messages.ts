@@ -4,8 +4,8 @@ import type { Fault } from '../../base/errors.js';
 import type { TallyData } from '../../rules/tally.js';
 import type { MorselResult, Setup, TaskName } from './tasks.js';
 
-export const SLOT_COUNT = 16;
-export const SLOT_BYTES = 640 << 10;
+export const RING_SLOTS = 16;
+export const RING_SLOT_BYTES = 640 << 10;
 
 export interface Ring {
   slots: Uint8Array;

@@ -20,7 +20,8 @@ import type { NameRange, TextsSetup } from '../../tasks/graph-tasks.js';
 import type { StageContext, StageResult } from '../runner.js';
 import { routeRows, ScratchFiles } from './exchange.js';
 import { holdComponents } from './hold-components.js';
-import { heapOfTexts, LEAST_MEMORY, pauseIn, piecesOfPartitions, type Walk } from './walk-setting.js';
+import { pauseIn } from './pause.js';
+import { heapOfTexts, LEAST_MEMORY, piecesOfPartitions, type Walk } from './walk-context.js';
 import type { Workers } from './workers.js';
 
 /** The usual rows that a name gives, and their size. */

@@ -7,7 +7,7 @@ import { OutOfRoom } from '../../operators/out-of-room.js';
 import type { Chunk } from '../../operators/outputs.js';
 import type { TallyData } from '../../rules/tally.js';
 import { bundlePath } from '../command.js';
-import { type Message, type Reply, type Ring, SLOT_BYTES, SLOT_COUNT } from './messages.js';
+import { type Message, type Reply, RING_SLOT_BYTES, RING_SLOTS, type Ring } from './messages.js';
 import type { MorselResult, Setup, TaskName } from './tasks.js';
 import { RunningTask } from './tasks.js';
 
@@ -48,8 +48,8 @@ export function inlineWorker(): Worker {
 export async function threadWorker(): Promise<Thread> {
   const { Worker: NodeWorker } = await import('node:worker_threads');
   const ring: Ring = {
-    slots: new Uint8Array(new SharedArrayBuffer(SLOT_COUNT * SLOT_BYTES)),
-    free: new Int32Array(new SharedArrayBuffer(4)).fill(SLOT_COUNT),
+    slots: new Uint8Array(new SharedArrayBuffer(RING_SLOTS * RING_SLOT_BYTES)),
+    free: new Int32Array(new SharedArrayBuffer(4)).fill(RING_SLOTS),
   };
   // By default each thread reserves half a gigabyte of addresses for code, which a `ulimit -v` soon runs out of.
   const thread = new NodeWorker(bundlePath('worker.js'), {

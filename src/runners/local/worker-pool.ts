@@ -1,6 +1,7 @@
 import { HUGE_BYTES } from '../../base/garbage.js';
 import type { Scope } from '../../base/scope.js';
 import { type Allocate, type Block, LineCounter } from '../../formats/blocks.js';
+import { seeks } from '../../formats/registry.js';
 import type { Heap } from '../../kernel/heap.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
 import type { TableBlock } from '../../operators/task.js';
@@ -8,6 +9,7 @@ import { tableBlocks } from '../../plan/read-table.js';
 import type { Tally } from '../../rules/tally.js';
 import type { Sink } from '../../storage/sink.js';
 import type { StageRead } from '../runner.js';
+import type { BlockBuffers } from './block-buffers.js';
 import type { MorselOf, MorselResult, ResultOf, Setup, TaskName } from './tasks.js';
 import type { Collect, Worker } from './worker-handle.js';
 
@@ -20,10 +22,19 @@ const LARGE_BYTES = 6 << 20;
 /** A thread that works on such a morsel takes about this many times its size. */
 const LARGE_COST = 4;
 
+/** The blocks of a format that is read by ranges, such as Parquet, are row groups, which are large in any case. */
+const HUGE_ROW_GROUP_BYTES = 4 * HUGE_BYTES;
+
+/** A block of a table, with the size above which a block of its format counts as huge. */
+interface BlockMorsel extends TableBlock {
+  hugeBytes: number;
+}
+
 const bytesOf = (morsel: object): number => ('bytes' in morsel ? (morsel as Block).bytes.length : 0);
 
 /** A block that grew to hold a very long row, or a row group far past the usual. Several at once would fill the memory. */
-const isHuge = (morsel: object): boolean => bytesOf(morsel) > ('detail' in morsel ? 4 : 1) * HUGE_BYTES;
+const isHuge = (morsel: object): boolean =>
+  bytesOf(morsel) > ((morsel as Partial<BlockMorsel>).hugeBytes ?? HUGE_BYTES);
 
 /** Each morsel wakes several threads, which costs as much as scanning a fifth of a block. */
 export const BLOCKS_PER_MORSEL = 4;
@@ -140,31 +151,12 @@ export class WorkerPool {
 /** No block has this many rows. */
 const BLOCK_ROWS = 2 ** 28;
 
-async function* blocksOf(reads: StageRead[], allocate: Allocate): AsyncGenerator<TableBlock> {
+async function* blocksOf(reads: StageRead[], allocate: Allocate): AsyncGenerator<BlockMorsel> {
   for (const read of reads) {
+    const hugeBytes = seeks(read.format) ? HUGE_ROW_GROUP_BYTES : HUGE_BYTES;
     let number = 0;
     for await (const block of tableBlocks(read, allocate))
-      yield { ...block, table: read.table, firstRow: BLOCK_ROWS * number++ };
-  }
-}
-
-const SMALLEST_BUFFER = 1 << 12;
-
-/** The buffers that blocks lie in. Shared memory is slow to get and to give back, so only threads have it. */
-export class BlockBuffers {
-  private readonly spare: ArrayBufferLike[] = [];
-
-  constructor(private readonly isShared: boolean) {}
-
-  readonly allocate: Allocate = (size) => {
-    const buffer = this.spare.pop();
-    if (buffer && buffer.byteLength >= size) return Buffer.from(buffer);
-    const length = Math.max(size, SMALLEST_BUFFER);
-    return this.isShared ? Buffer.from(new SharedArrayBuffer(length)) : Buffer.allocUnsafeSlow(length);
-  };
-
-  recycle(buffer: ArrayBufferLike): void {
-    this.spare.push(buffer);
+      yield { ...block, table: read.table, firstRow: BLOCK_ROWS * number++, hugeBytes };
   }
 }
 

@@ -5,7 +5,7 @@ import { asJoinError } from '../../base/errors.js';
 import { collectGarbage } from '../../base/garbage.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
 import type { Chunk } from '../../operators/outputs.js';
-import { type Message, type Reply, type Ring, SLOT_BYTES, SLOT_COUNT } from './messages.js';
+import { type Message, type Reply, RING_SLOT_BYTES, RING_SLOTS, type Ring } from './messages.js';
 import { RunningTask } from './tasks.js';
 
 const port = parentPort as MessagePort;
@@ -16,14 +16,14 @@ let task: RunningTask | undefined;
 let nextSlot = 0;
 
 function send({ channel, bytes }: Chunk): void {
-  for (let from = 0; from < bytes.length; from += SLOT_BYTES) {
+  for (let from = 0; from < bytes.length; from += RING_SLOT_BYTES) {
     while (Atomics.load(free, 0) === 0) Atomics.wait(free, 0, 0);
     Atomics.sub(free, 0, 1);
-    const piece = bytes.subarray(from, from + SLOT_BYTES);
-    const start = nextSlot * SLOT_BYTES;
+    const piece = bytes.subarray(from, from + RING_SLOT_BYTES);
+    const start = nextSlot * RING_SLOT_BYTES;
     // `set` copies into shared memory a word at a time; `fill` is a plain memcpy.
     Buffer.from(slots.buffer, start, piece.length).fill(piece);
-    nextSlot = (nextSlot + 1) % SLOT_COUNT;
+    nextSlot = (nextSlot + 1) % RING_SLOTS;
     reply({ channel, start, length: piece.length });
   }
 }

@@ -6,9 +6,10 @@ import { sum } from '../../base/sum.js';
 import type { Job, Table } from '../../operators/job.js';
 import type { Resources } from '../../plan/stages.js';
 import { threadsThatFit } from './address-space.js';
+import { BlockBuffers } from './block-buffers.js';
 import type { Thread } from './worker-handle.js';
 import { inlineWorker, threadWorker } from './worker-handle.js';
-import { BlockBuffers, WorkerPool } from './worker-pool.js';
+import { WorkerPool } from './worker-pool.js';
 
 /** What a thread takes beside the tables that are held: its JavaScript heap, its kernel, its blocks and its ring. */
 const THREAD_BYTES = 48 << 20;

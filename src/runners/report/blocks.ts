@@ -28,9 +28,9 @@ export interface Count {
 }
 
 /** A null is shown as such, and a cell with a tone is highlighted. */
-export type Cell = string | null | { text: string | null; tone: Tone };
+export type ReportCell = string | null | { text: string | null; tone: Tone };
 
-export type Block =
+export type ReportBlock =
   | { kind: 'heading'; text: string }
   /** A sentence that opens a new subject within a section. */
   | { kind: 'subject'; text: Phrase }
@@ -50,11 +50,11 @@ export type Block =
       hasLiterals?: boolean;
     }
   /** The first `keyColumns` columns are stressed. */
-  | { kind: 'table'; title: string; columns: string[]; rows: Cell[][]; keyColumns?: number };
+  | { kind: 'table'; title: string; columns: string[]; rows: ReportCell[][]; keyColumns?: number };
 
 export interface Section {
   title: string;
-  blocks: Block[];
+  blocks: ReportBlock[];
 }
 
 /** Gives a section on one step, or nothing if the step has nothing of its kind. `names` are its tables' short names. */
@@ -69,16 +69,20 @@ export interface Summary {
   figures: (Count & { tone?: Tone })[];
 }
 
-export interface Page extends Summary {
+export interface ReportPage extends Summary {
   /** These come right below the headline. */
-  alerts: Block[];
+  alerts: ReportBlock[];
   sections: Section[];
 }
 
-export const text = (phrase: Phrase | string, tone?: Tone): Block => ({ kind: 'text', text: [phrase].flat(), tone });
+export const text = (phrase: Phrase | string, tone?: Tone): ReportBlock => ({
+  kind: 'text',
+  text: [phrase].flat(),
+  tone,
+});
 
 /** Leaves out the blocks that do not apply, and the whole section if none does. */
-export function section(title: string, blocks: (Block | false | undefined)[]): Section | undefined {
+export function section(title: string, blocks: (ReportBlock | false | undefined)[]): Section | undefined {
   const kept = blocks.filter((block) => block !== false && block !== undefined);
   return kept.length > 0 ? { title, blocks: kept } : undefined;
 }

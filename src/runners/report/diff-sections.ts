@@ -2,11 +2,11 @@
 import { counted, figure } from '../../base/text.js';
 import type { Change, DiffReport } from '../../rules/diff/diff-report.js';
 import {
-  type Block,
-  type Cell,
   listOf,
   literal,
   type Phrase,
+  type ReportBlock,
+  type ReportCell,
   type SectionOf,
   type Summary,
   say,
@@ -105,7 +105,7 @@ export const changesSection: SectionOf = ({ diff }) =>
     (['changed', 'added', 'removed'] as const).map((change) => samplesBlock(diff, change)),
   );
 
-function samplesBlock(diff: DiffReport, change: Change): Block | undefined {
+function samplesBlock(diff: DiffReport, change: Change): ReportBlock | undefined {
   const samples = diff.samples.filter((own) => own.change === change);
   if (samples.length === 0) return undefined;
   const key = diff.key.slice(0, MOST_COLUMNS);
@@ -122,7 +122,7 @@ function samplesBlock(diff: DiffReport, change: Change): Block | undefined {
   const rows = samples.flatMap(({ cells }, at) =>
     cells
       .slice(0, MOST_CELLS_OF_A_ROW)
-      .map((cell): Cell[] => [
+      .map((cell): ReportCell[] => [
         ...keys[at],
         cell.column,
         { text: cell.old, tone: 'bad' },

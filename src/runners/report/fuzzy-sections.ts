@@ -2,7 +2,7 @@
 import { sum } from '../../base/sum.js';
 import { counted } from '../../base/text.js';
 import { type FuzzyPair, scoreRange } from '../../rules/fuzzy/fuzzy-tally.js';
-import { type Block, type Cell, literal, type SectionOf, say, section, text } from './blocks.js';
+import { literal, type ReportBlock, type ReportCell, type SectionOf, say, section, text } from './blocks.js';
 
 export const scoresSection: SectionOf = ({ fuzzy }) => {
   if (!fuzzy?.scores.length) return undefined;
@@ -22,12 +22,12 @@ export const scoresSection: SectionOf = ({ fuzzy }) => {
   ]);
 };
 
-const cellsOf = ({ left, right, score }: FuzzyPair): Cell[] => [left, right, score.toFixed(3)];
+const cellsOf = ({ left, right, score }: FuzzyPair): ReportCell[] => [left, right, score.toFixed(3)];
 
 export const doubtsSection: SectionOf = ({ fuzzy }, [left, right]) => {
   if (!fuzzy) return undefined;
   const { weakest, closest, closeSeconds, bestNotTaken, minScore } = fuzzy;
-  const table = (title: string, columns: string[], rows: Cell[][]): Block => ({
+  const table = (title: string, columns: string[], rows: ReportCell[][]): ReportBlock => ({
     kind: 'table',
     title,
     columns: [`In ${left}`, ...columns],

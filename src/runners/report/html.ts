@@ -4,7 +4,7 @@ import { sum } from '../../base/sum.js';
 import { counted, figure, printable } from '../../base/text.js';
 import { percent } from '../../rules/percent.js';
 import type { Report } from '../../rules/report.js';
-import type { Block, Cell, Page, Phrase } from './blocks.js';
+import type { Phrase, ReportBlock, ReportCell, ReportPage } from './blocks.js';
 import { pageOf } from './page.js';
 import { STYLE } from './style.js';
 
@@ -46,7 +46,7 @@ ${page.sections.map(({ title, blocks }) => html`<section>\n<h2>${title}</h2>\n${
 `.source;
 }
 
-function summaryHtml({ kind, headline, lead, alerts, figures }: Page): Markup {
+function summaryHtml({ kind, headline, lead, alerts, figures }: ReportPage): Markup {
   const tiles = figures.map(
     ({ label, count, tone }) =>
       html`<div class="${count > 0 && tone}"><dt>${label}</dt><dd>${figure(count)}</dd></div>`,
@@ -62,7 +62,7 @@ ${alerts.map(blockHtml)}<dl class="figures">${tiles}</dl>
 const phraseHtml = (phrase: Phrase): Content =>
   phrase.map((part) => (typeof part === 'string' ? part : html`<code>${part.literal}</code>`));
 
-function blockHtml(block: Block): Markup {
+function blockHtml(block: ReportBlock): Markup {
   switch (block.kind) {
     case 'heading':
       return html`<h3>${block.text}</h3>\n`;
@@ -81,7 +81,7 @@ function blockHtml(block: Block): Markup {
 
 const widthOf = (count: number, whole: number): string => ((100 * count) / whole).toFixed(2);
 
-function partsHtml({ title, detail, unit, parts: all }: Block & { kind: 'parts' }): Markup {
+function partsHtml({ title, detail, unit, parts: all }: ReportBlock & { kind: 'parts' }): Markup {
   const parts = all.filter(({ count }) => count > 0);
   const whole = sum(parts.map(({ count }) => count));
   const stretches = parts.map(
@@ -98,7 +98,15 @@ function partsHtml({ title, detail, unit, parts: all }: Block & { kind: 'parts' 
 </figure>\n`;
 }
 
-function barsHtml({ title, heads, items, tone, whole, isEstimate, hasLiterals }: Block & { kind: 'bars' }): Markup {
+function barsHtml({
+  title,
+  heads,
+  items,
+  tone,
+  whole,
+  isEstimate,
+  hasLiterals,
+}: ReportBlock & { kind: 'bars' }): Markup {
   const most = Math.max(...items.map(({ count }) => count));
   const rows = items.map(({ label, count }) => {
     const name = hasLiterals ? html`<code>${label}</code>` : html`<span>${label}</span>`;
@@ -115,7 +123,7 @@ function barsHtml({ title, heads, items, tone, whole, isEstimate, hasLiterals }:
 </figure>\n`;
 }
 
-function tableHtml({ title, columns, rows, keyColumns = 0 }: Block & { kind: 'table' }): Markup {
+function tableHtml({ title, columns, rows, keyColumns = 0 }: ReportBlock & { kind: 'table' }): Markup {
   const keyClass = (column: number): Content => column < keyColumns && html` class="key"`;
   const lines = rows.map(
     (cells) => html`<tr>${cells.map((cell, at) => html`<td${keyClass(at)}>${cellHtml(cell)}</td>`)}</tr>\n`,
@@ -129,7 +137,7 @@ function tableHtml({ title, columns, rows, keyColumns = 0 }: Block & { kind: 'ta
 </figure>\n`;
 }
 
-function cellHtml(cell: Cell): Markup {
+function cellHtml(cell: ReportCell): Markup {
   if (cell === null) return html`<em>null</em>`;
   if (typeof cell !== 'string') return html`<mark class="${cell.tone}">${cellHtml(cell.text)}</mark>`;
   // Spaces at a cell's ends are a common reason for a miss, so they are made visible.

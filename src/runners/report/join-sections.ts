@@ -5,7 +5,7 @@ import type { JoinType } from '../../rules/join-types.js';
 import { readableDistance } from '../../rules/readable-distance.js';
 import type { Report } from '../../rules/report.js';
 import { MOST_TABLES_SHOWN, tablesToShow } from '../../rules/tables-to-show.js';
-import { type Block, literal, type Phrase, type SectionOf, say, section, text } from './blocks.js';
+import { literal, type Phrase, type ReportBlock, type SectionOf, say, section, text } from './blocks.js';
 import { isLookup, matchBar } from './join-summary.js';
 
 function whatIsKept(type: JoinType, left: string, right: string): string {
@@ -31,7 +31,7 @@ function howRowsMatch({ condition, keysComparedAs: kinds, oneToOne }: Report): P
 export const matchesSection: SectionOf = (step, names) => {
   const { tables, type = 'inner', output } = step;
   const shown = tablesToShow(tables);
-  const bars = shown.flatMap((side): (Block | false)[] => {
+  const bars = shown.flatMap((side): (ReportBlock | false)[] => {
     const { name, filtered = 0, tied = 0, leftRowsMatched } = tables[side];
     const partners =
       leftRowsMatched === undefined ? undefined : `has a match for ${counted(leftRowsMatched, 'row')} of ${names[0]}`;

@@ -3,7 +3,7 @@ import { counted, figure } from '../../base/text.js';
 import { sideName } from '../../rules/join-types.js';
 import { matchedShare } from '../../rules/percent.js';
 import { type Report, type SideReport, stepsIn } from '../../rules/report.js';
-import type { Block, Count, Section, Summary } from './blocks.js';
+import type { Count, ReportBlock, Section, Summary } from './blocks.js';
 
 export const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1);
 
@@ -90,7 +90,7 @@ export function matchBar(
   title: string,
   detail?: string,
   isUnused = false,
-): Block {
+): ReportBlock {
   return {
     kind: 'parts',
     title,

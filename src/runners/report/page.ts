@@ -2,7 +2,7 @@
 import { counted } from '../../base/text.js';
 import { matchedOfKeyed } from '../../rules/min-match.js';
 import { type Report, stepsIn } from '../../rules/report.js';
-import { type Block, type Page, type Section, type SectionOf, section, text } from './blocks.js';
+import { type ReportBlock, type ReportPage, type Section, type SectionOf, section, text } from './blocks.js';
 import { componentsSummary, groupsSection } from './component-sections.js';
 import { changesSection, columnsSection, diffSummary, rowsSection } from './diff-sections.js';
 import { doubtsSection, scoresSection } from './fuzzy-sections.js';
@@ -26,7 +26,7 @@ const SELF_JOIN_SECTIONS = [namesSection, groupsSection, nearMissSection];
 
 const MOST_NOTES = 30;
 
-export function pageOf(report: Report): Page {
+export function pageOf(report: Report): ReportPage {
   const { steps, diff, graph, components, notes } = report;
   const names = shortNames(report);
   let summary = steps ? chainSummary(report, steps) : joinSummary(report, names);
@@ -47,14 +47,14 @@ const sectionsOf = (step: Report, kinds: SectionOf[]): Section[] =>
 
 /** In a chain, each step is one section, and what would be its sections are headings within that. */
 function stepSection(step: Report, index: number): Section {
-  const blocks = sectionsOf(step, JOIN_SECTIONS).flatMap(({ title, blocks: own }, at): Block[] =>
+  const blocks = sectionsOf(step, JOIN_SECTIONS).flatMap(({ title, blocks: own }, at): ReportBlock[] =>
     at === 0 ? own : [{ kind: 'heading', text: title }, ...own],
   );
   const [, ...joined] = shortNames(step);
   return { title: `Step ${index + 1}: ${joined.length > 1 ? counted(joined.length, 'table') : joined[0]}`, blocks };
 }
 
-function minMatchAlerts(report: Report): Block[] {
+function minMatchAlerts(report: Report): ReportBlock[] {
   const hasPassed = isWritten(report);
   return stepsIn(report).flatMap(({ left, minMatch }, step) => {
     // A check that passed is no news beside one that failed.

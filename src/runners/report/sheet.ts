@@ -4,7 +4,7 @@ import { sum } from '../../base/sum.js';
 import { type Column, INT64, STRING } from '../../formats/typed/types.js';
 import { LONGEST_TEXT } from '../../formats/xlsx/limits.js';
 import { percent } from '../../rules/percent.js';
-import type { Block, Cell, Page, Phrase } from './blocks.js';
+import type { Phrase, ReportBlock, ReportCell, ReportPage } from './blocks.js';
 
 /**
  * Share and Count come after Finding. They are empty beside a long finding, so a spreadsheet lets its text overflow
@@ -26,7 +26,7 @@ interface Finding {
 }
 
 /** Returns the rows in the `cells` spelling. */
-export function sheetRows({ kind, headline, lead, alerts, figures, sections }: Page): Buffer {
+export function sheetRows({ kind, headline, lead, alerts, figures, sections }: ReportPage): Buffer {
   const summary: Finding[] = [
     { subject: kind, finding: headline },
     { subject: kind, finding: plain(lead) },
@@ -48,9 +48,10 @@ function lineOf(section: string, { subject, count, share, finding }: Finding): s
 const plain = (phrase: Phrase): string =>
   phrase.map((part) => (typeof part === 'string' ? part : part.literal)).join('');
 
-const textOf = (cell: Cell): string => (cell === null ? 'null' : typeof cell === 'string' ? cell : textOf(cell.text));
+const textOf = (cell: ReportCell): string =>
+  cell === null ? 'null' : typeof cell === 'string' ? cell : textOf(cell.text);
 
-function findingsOf(block: Block): Finding[] {
+function findingsOf(block: ReportBlock): Finding[] {
   switch (block.kind) {
     case 'heading':
       return [];

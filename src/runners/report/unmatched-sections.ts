@@ -3,7 +3,17 @@ import { counted, figure, quoted } from '../../base/text.js';
 import { NULL_WORDS } from '../../rules/keys.js';
 import type { Report, SampleRows, SideReport } from '../../rules/report.js';
 import { tablesToShow } from '../../rules/tables-to-show.js';
-import { type Block, listOf, literal, type Phrase, type SectionOf, say, section, type Tone, text } from './blocks.js';
+import {
+  listOf,
+  literal,
+  type Phrase,
+  type ReportBlock,
+  type SectionOf,
+  say,
+  section,
+  type Tone,
+  text,
+} from './blocks.js';
 import { isLookup } from './join-summary.js';
 
 const MOST_COLUMNS = 24;
@@ -116,7 +126,11 @@ function reasonsOf({ tables, ordered, fuzzy, oneToOne }: Report, side: number, o
   return reasons.filter(([rows]) => rows > 0);
 }
 
-function keysBlock({ unmatchedKeys, unmatched, sampleRows }: SideReport, name: string, tone: Tone): Block | undefined {
+function keysBlock(
+  { unmatchedKeys, unmatched, sampleRows }: SideReport,
+  name: string,
+  tone: Tone,
+): ReportBlock | undefined {
   if (!unmatchedKeys) return undefined;
   const { top, exact, keys = 0 } = unmatchedKeys;
   if (top.length === 0)
@@ -137,7 +151,7 @@ function keysBlock({ unmatchedKeys, unmatched, sampleRows }: SideReport, name: s
 }
 
 /** The columns that the condition names come first, so that a wide table shows them without scrolling. */
-function sampleBlock({ columns, rows }: SampleRows, condition: string, title: string): Block {
+function sampleBlock({ columns, rows }: SampleRows, condition: string, title: string): ReportBlock {
   const words = ` ${condition} `.replace(/[(),]/g, ' ');
   const isKey = (column: number): boolean =>
     ['.', ' '].some((before) => words.includes(`${before}${columns[column]} `));

@@ -51,7 +51,7 @@ export class HadoopClient {
   private child?: Child;
   private socket?: Socket;
   private started?: Promise<Socket>;
-  private death?: JoinError;
+  private exitError?: JoinError;
 
   private constructor(private readonly scope: Scope) {
     scope.deferToLast(() => this.close());
@@ -74,7 +74,7 @@ export class HadoopClient {
   async request(verb: string, fields: Field[], subject = String(fields[0])): Promise<Buffer[]> {
     this.started ??= this.start();
     const socket = await this.started;
-    if (this.death) throw this.death;
+    if (this.exitError) throw this.exitError;
     const id = String(++this.requests);
     const reply = await new Promise<Buffer[] | JoinError>((settle) => {
       this.waiting.set(id, settle);
@@ -98,22 +98,22 @@ export class HadoopClient {
     // The JVM proves itself by the first secret, and the driver by the second.
     const [secret, answer] = [randomBytes(16), randomBytes(16)];
     const server = createServer({ noDelay: true });
-    const strangers = new Set<Socket>();
+    const unverified = new Set<Socket>();
     const greeted = new Promise<Connection>((accept) => {
       server.on('connection', async (socket) => {
-        strangers.add(socket);
+        unverified.add(socket);
         const replies = readStream("Hadoop's client", socket);
         const greeting = Buffer.alloc(secret.length);
         await replies.fill(greeting).catch(() => {});
-        if (greeting.equals(secret) && strangers.delete(socket)) accept({ socket, replies });
+        if (greeting.equals(secret) && unverified.delete(socket)) accept({ socket, replies });
       });
     });
     try {
       await once(server.listen(0, '127.0.0.1'), 'listening');
       const { port } = server.address() as AddressInfo;
       const properties = Object.entries({ ...BULK_TRANSFER, ...this.properties });
-      const died = this.launch(encodeList([port, secret, answer, ...properties.flat()]));
-      const { socket, replies } = await Promise.race([greeted, died]);
+      const exited = this.launch(encodeList([port, secret, answer, ...properties.flat()]));
+      const { socket, replies } = await Promise.race([greeted, exited]);
       this.socket = socket;
       socket.write(answer);
       // If the replies break off, the error is dropped here, because the JVM's exit status and output explain it
@@ -122,12 +122,12 @@ export class HadoopClient {
       return socket;
     } finally {
       server.close();
-      for (const socket of strangers) socket.destroy();
+      for (const socket of unverified) socket.destroy();
     }
   }
 
   /** Starts the JVM. The promise never resolves, and rejects with the reason when the JVM has ended. */
-  private async launch(invitation: Buffer): Promise<never> {
+  private async launch(handshake: Buffer): Promise<never> {
     const { HADOOP_CONF_DIR: conf } = process.env;
     // Java reads the names of local files in the locale's encoding.
     const env = { LC_ALL: 'C.UTF-8', ...(conf && { HADOOP_CONF_DIR: resolve(conf) }) };
@@ -140,13 +140,13 @@ export class HadoopClient {
       { program: requireHadoop(), args: ['jar', ADAPTER_JAR], env },
       { stdin: 'pipe', stdout: 'ignore', onStderrLine, detached: true, cwd: this.folder },
     );
-    this.child.stdin?.end(invitation);
+    this.child.stdin?.end(handshake);
     const { status, signal, startError } = await this.child.exit;
     const how = startError?.message ?? (signal ? `it was killed by ${signal}` : `it ended with status ${status}`);
     const reason = [`the hadoop command failed: ${how}`, ...this.lastLines].join('\n    ');
-    this.death = new JoinError('JOB_FAILED', reason, 'Check that `hadoop fs -ls /` works on this machine.');
-    for (const settle of this.waiting.values()) settle(this.death);
-    throw this.death;
+    this.exitError = new JoinError('JOB_FAILED', reason, 'Check that `hadoop fs -ls /` works on this machine.');
+    for (const settle of this.waiting.values()) settle(this.exitError);
+    throw this.exitError;
   }
 
   private async passOn(replies: ByteReader): Promise<never> {

@@ -32,7 +32,9 @@ export function encodeList(fields: Field[]): Buffer {
 
 export async function readExactly(reader: ByteReader, into: Buffer): Promise<Buffer> {
   if ((await reader.fill(into)) === into.length) return into;
-  throw new JoinError('IO', 'it ended in the middle of a record', "Look in Hadoop's logs.", { file: reader.name });
+  throw new JoinError('IO', 'the data from Hadoop ended in the middle of a record', "Look in Hadoop's logs.", {
+    file: reader.name,
+  });
 }
 
 export const readLength = async (reader: ByteReader): Promise<number> =>

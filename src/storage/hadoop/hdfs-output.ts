@@ -8,7 +8,7 @@ import type { HadoopFiles } from './files.js';
 import { pathOf, rootOf } from './paths.js';
 
 /** The name of the part that the driver writes. It sorts after the part files of the tasks. */
-const DRIVER_PART = 'part-z';
+export const DRIVER_PART = 'part-z';
 
 /**
  * Returns a name that is the same for paths that may lie in one store. `hdfs`, `webhdfs` and `viewfs` may all lead to
@@ -40,7 +40,7 @@ export class HdfsOutput implements Target, Output {
     if (isGlob(path) || /[\\:,]/.test(path))
       throw refusal(given, "an output's name on Hadoop cannot hold a comma or \\ : * ? [ {", 'Choose another name.');
     if (!path.startsWith('/') || path === '/')
-      throw refusal(given, 'this names no folder', 'Write it as hdfs:///folder/name.');
+      throw refusal(given, "the output's path does not name a folder", 'Write it as hdfs:///folder/name.');
     const [existing, inputPaths] = await Promise.all([files.stat(uri), inputs]);
 
     const holds = (input: string): boolean =>

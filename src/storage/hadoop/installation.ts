@@ -82,7 +82,8 @@ export function configuredBytes(name: keyof typeof STOCK_MEGABYTES, properties: 
   return (megabytes > 0 ? megabytes : STOCK_MEGABYTES[name]) * 2 ** 20;
 }
 
-const STOCK_HEAP_RATIO = 0.8;
+/** Hadoop's default for the share of a container that its JVM may take as heap. */
+export const STOCK_HEAP_RATIO = 0.8;
 const MEGABYTES_PER_UNIT: Record<string, number> = { '': 2 ** -20, k: 2 ** -10, m: 1, g: 2 ** 10 };
 
 /**

@@ -17,7 +17,10 @@ export function limitOf(name: keyof typeof STOCK_LIMITS, properties: Record<stri
   const given = properties[name];
   if (given === undefined) return STOCK_LIMITS[name];
   if (/^[1-9]\d*$/.test(given)) return Number(given);
-  throw usageError(`-D ${name} needs a whole number above 0`, `Leave it out to have ${STOCK_LIMITS[name]}.`);
+  throw usageError(
+    `-D ${name} needs a whole number above 0`,
+    `Leave it out to use the default, ${STOCK_LIMITS[name]}.`,
+  );
 }
 
 /** Returns the most files that may be listed. Unless the user has set that limit, it is lower where Node's heap is small. */

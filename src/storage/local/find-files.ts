@@ -26,7 +26,9 @@ export async function findFiles(input: string, onFolder?: FolderListener): Promi
     const folder = plainName === undefined ? realpathSync.native(path) : within(above[above.length - 1], plainName);
     if (above.includes(folder)) {
       const remedy = 'Remove the link, or name the files with a glob.';
-      throw new JoinError('BAD_FILE', 'this links to a folder that it lies in', remedy, { file: path });
+      throw new JoinError('BAD_FILE', 'this link points to a folder that contains it, which makes a loop', remedy, {
+        file: path,
+      });
     }
     const entries = readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
     onFolder?.(

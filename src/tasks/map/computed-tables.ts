@@ -108,7 +108,7 @@ async function withoutFirstRows(syntax: Syntax, check: (syntax: Syntax, cells: B
   const column = textOf(columnsIn(blamed)[0]);
   throw mistake(
     blamed,
-    'the kind of these values would be found from their first rows, which a mapper may not see',
+    "the kind of these values would have to be inferred from the table's first rows, which a mapper may not see",
     `Settle it with a cast, such as ${column}::double, ${column}::timestamp or ${column}::varchar.`,
   );
 }

@@ -18,12 +18,12 @@ import type { Tally } from '../../rules/tally.js';
 import { appendNullKey, appendWireKey, BYTE_CODES, tableTag } from '../wire.js';
 
 /** A block, and the tables that it has rows for. */
-export interface MapInput {
+export interface MapperBlock {
   block: Block;
   tables: number[];
 }
 
-export function lineMapper(job: Job, tally: Tally, kernel?: Kernel): Task<MapInput> {
+export function lineMapper(job: Job, tally: Tally, kernel?: Kernel): Task<MapperBlock> {
   const out = kernel?.output ?? new ByteBuffer();
   const scanners = job.tables.map((_, table) => inOrder(scannerOf(job, table, tally, kernel)));
   const writers = job.tables.map(({ key }, table) =>

@@ -25,7 +25,7 @@ import { bareKernel, runBare } from '../run-bare.js';
 import { splitBlocks } from '../split-blocks.js';
 import { emptyLine, tableTag } from '../wire.js';
 import { jobByHand } from './job-by-hand.js';
-import type { MapInput } from './line-mapper.js';
+import type { MapperBlock } from './line-mapper.js';
 import { lineMapper } from './line-mapper.js';
 import type { MapOptions } from './options.js';
 import { checkWidths, sideOfPath, WAYS_TO_TELL } from './sides.js';
@@ -48,7 +48,10 @@ export async function mapByHand(options: MapOptions, paths: string[]): Promise<v
   const byWidth = options['left-width'] !== undefined || options['right-width'] !== undefined;
   const ways = [byFile, byWidth, options.side !== undefined, options['self-join']].filter(Boolean).length;
   if (ways !== 1) {
-    throw usageError(ways === 0 ? "a row's side can't be told" : 'there are two ways to tell the sides', WAYS_TO_TELL);
+    throw usageError(
+      ways === 0 ? "a row's side can't be told" : 'the options give more than one way to tell the sides',
+      WAYS_TO_TELL,
+    );
   }
   if (byFile && paths.length > 0) {
     throw usageError(
@@ -71,7 +74,7 @@ export async function mapByHand(options: MapOptions, paths: string[]): Promise<v
   // Each input has its own width, and an edge list its own separator. Those that agree are mapped as one.
   for (let next = await opened.next(); !next.done; ) {
     const { dialect } = next.value;
-    async function* alike(): AsyncGenerator<MapInput> {
+    async function* alike(): AsyncGenerator<MapperBlock> {
       for (; !next.done && isDeepStrictEqual(next.value.dialect, dialect); next = await opened.next()) {
         yield* blocksOf(next.value, job);
       }
@@ -128,7 +131,7 @@ function withDialect(job: Job, dialect: Dialect, { child, parent }: MapOptions, 
   return { ...job, tables };
 }
 
-async function* blocksOf({ reader, dialect, tables }: OpenInput, job: Job): AsyncGenerator<MapInput> {
+async function* blocksOf({ reader, dialect, tables }: OpenInput, job: Job): AsyncGenerator<MapperBlock> {
   const cutter = await startRows(reader, dialect, job.maxRowBytes, { startsFile: inputStart() === 0 });
   // Streams cost far more than a small file does, which has been read whole by now.
   const blocks =

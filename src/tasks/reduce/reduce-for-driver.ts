@@ -29,8 +29,12 @@ export async function reduceForDriver(spec: TaskSpec): Promise<void> {
   };
   if (spec.task === 'route') {
     const [operator, tally] = [operatorOf(spec), new Tally(spec.job)];
-    const shape = { tables: spec.job.tables.length, streamed: operator.streamedTable?.(spec), memory: spec.memory / 4 };
-    const partitions = takingReports(partitionsIn(read, shape), add);
+    const reading = {
+      tables: spec.job.tables.length,
+      streamed: operator.streamedTable?.(spec),
+      memory: spec.memory / 4,
+    };
+    const partitions = takingReports(partitionsIn(read, reading), add);
     const joiner = operator.joiner(spec, { tally, heartbeat });
     await runTask('reduce', joiner, partitions, tally, partFilesOf(spec, 'reduce'));
     total?.merge(tally.toJSON());

@@ -22,7 +22,7 @@ import { FAILURE_TAG } from '../wire.js';
 import { distinctReducer } from './distinct.js';
 import { LineReducer } from './line-reducer.js';
 import { parseReduceOptions, type ReduceOptions } from './options.js';
-import { checkKeyHasColumns, checkShapes, measureShapes, type Shape } from './shapes.js';
+import { checkColumns, checkKeyHasColumns, measureColumns, type TableColumns } from './table-columns.js';
 import { foreignError } from './wire-reader.js';
 
 /** A line holds a row, and a key of up to four digits for each of the row's bytes. */
@@ -121,10 +121,10 @@ async function layoutByHand(options: ReduceOptions, type: JoinType, marker: stri
   const layout: Layout = { pieces: wholeRows(sides, marker), delimiter: '\t', fieldCounts: Array(sides).fill(1) };
   if (!pad && !coalesce && !select) return { layout, blocks: input };
 
-  const { shapes, blocks } = await shapesOf(options, input);
-  if (coalesce) for (const { key } of shapes) checkKeyHasColumns(key);
-  const tables = shapes.slice(0, sides).map(({ width, key }, table) => {
-    const ownKey = key ?? (shapes[1 - table].key ?? [0]).map((_, part) => part);
+  const { tableColumns, blocks } = await tableColumnsOf(options, input);
+  if (coalesce) for (const { key } of tableColumns) checkKeyHasColumns(key);
+  const tables = tableColumns.slice(0, sides).map(({ width, key }, table) => {
+    const ownKey = key ?? (tableColumns[1 - table].key ?? [0]).map((_, part) => part);
     return { key: ownKey, width: width || widthOfEmptyTable(table, ownKey, { select, coalesce }) };
   });
   const pieces = planColumns(tables, { select, coalesce }).columns.map((cells) => ({
@@ -138,24 +138,24 @@ async function layoutByHand(options: ReduceOptions, type: JoinType, marker: stri
   return { layout: { ...layout, pieces, fieldCounts, fieldsAreCells: true }, blocks };
 }
 
-async function shapesOf(
+async function tableColumnsOf(
   options: ReduceOptions,
   input: AsyncIterable<Block>,
-): Promise<{ shapes: Shape[]; blocks: AsyncIterable<Block> }> {
+): Promise<{ tableColumns: TableColumns[]; blocks: AsyncIterable<Block> }> {
   const keys = keyColumns(options);
   if ((options['left-width'] ?? options['right-width']) !== undefined) {
-    const shapes = parseWidths(options).map((width, side) => ({
+    const tableColumns = parseWidths(options).map((width, side) => ({
       width,
       key: options.coalesce ? keys[side] : undefined,
     }));
-    return { shapes, blocks: checkShapes(input, shapes) };
+    return { tableColumns, blocks: checkColumns(input, tableColumns) };
   }
   if (isOnlyReducer()) {
-    const { shapes, blocks } = await measureShapes(input);
+    const { tableColumns, blocks } = await measureColumns(input);
     const given = [options['left-on'], options['right-on']].map((own, side) =>
       (own ?? options.on) ? keys[side] : undefined,
     );
-    return { shapes: shapes.map(({ width, key }, side) => ({ width, key: key ?? given[side] })), blocks };
+    return { tableColumns: tableColumns.map(({ width, key }, side) => ({ width, key: key ?? given[side] })), blocks };
   }
   throw usageError(
     "one of several reducers cannot know the tables' widths",

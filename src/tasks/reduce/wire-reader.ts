@@ -79,7 +79,7 @@ export class WireReader {
     const tagEnd = findByte(TAB, view, start, end);
     const text = textAt(view, start, tagEnd);
     if (text === FAILURE_TAG)
-      throw new JoinError('BAD_SHUFFLE', 'mrjoin-map failed, so there is no whole result', 'See its message above.');
+      throw new JoinError('BAD_SHUFFLE', 'mrjoin-map failed, so the result is incomplete', 'See its message above.');
     if (tagEnd === end) throw this.foreign();
     const tag = parseTag(text === EMPTY_TAG ? textAt(view, tagEnd + 1, end) : text);
     if (!tag) throw this.foreign();

@@ -4,14 +4,14 @@
 import { JoinError } from '../../base/errors.js';
 
 /** The name of the first file of each sort, in the order of the files, with a text that tells that sort from others. */
-export type Examples = [sort: string, file: string][];
+export type Examples = [signature: string, file: string][];
 
 /** The sort of a file that can't be read. The driver meets the fault when it looks at the first such file. */
 const FAULTY = '';
 
 export function mergedExamples(earlier: Examples, later: Examples): Examples {
-  const known = new Set(earlier.map(([sort]) => sort));
-  return [...earlier, ...later.filter(([sort]) => !known.has(sort))];
+  const known = new Set(earlier.map(([signature]) => signature));
+  return [...earlier, ...later.filter(([signature]) => !known.has(signature))];
 }
 
 export class ExampleFinder {
@@ -22,11 +22,11 @@ export class ExampleFinder {
   }
 
   /** `sortOf` looks at the file. A failure to fetch its bytes is thrown, as Hadoop's next attempt may succeed. */
-  async add(file: string, sortOf: () => Promise<string>): Promise<void> {
-    const sort = await sortOf().catch((error) => {
+  async add(file: string, signatureOf: () => Promise<string>): Promise<void> {
+    const signature = await signatureOf().catch((error) => {
       if (error instanceof JoinError && ['BAD_FILE', 'BAD_ROW'].includes(error.code)) return FAULTY;
       throw error;
     });
-    if (!this.found.has(sort)) this.found.set(sort, file);
+    if (!this.found.has(signature)) this.found.set(signature, file);
   }
 }

@@ -17,7 +17,7 @@ describe('a job that fails says why, and leaves all as it was', () => {
     ['a damaged part', { 'd/1': '1\n', 'd/2.gz': 'text' }, [hdfs('d'), ...SHUFFLE], /d\/2.gz: the file is damaged/],
     ['an input that changes', {}, ['-D', 'fake.trouble=touch'], /the file changed while it was being read/],
     ['a refusal', {}, ['-D', 'fake.trouble=refuse'], /could not start the job: Application rejected by queue/],
-    ['a task that is let fail', {}, ['-D', 'fake.trouble=lose'], /the output of 1 of its tasks is not there/],
+    ['a task that is let fail', {}, ['-D', 'fake.trouble=lose'], /the output of 1 of its tasks is missing/],
     ['a folder that is not ours', { 'd/forbidden/x': '' }, [hdfs('d')], /d\/forbidden: Permission denied: user=me/],
     ['a missing input', {}, [hdfs('absent')], /absent: no such file/],
     ['a glob that fits nothing', {}, [hdfs('absent*')], /absent\*: no file fits/],

@@ -1,6 +1,4 @@
 // What the two kinds of walk stage share: the one that finds ancestors, and the one that finds components.
-import { setImmediate } from 'node:timers/promises';
-import type { Scope } from '../../base/scope.js';
 import { createHeap, type Heap, LARGEST_ARENA } from '../../kernel/heap.js';
 import type { Spill } from '../../operators/exchange/spill.js';
 import { bytesOfPairs, usualPairs } from '../../operators/graph/pair-writer.js';
@@ -20,12 +18,6 @@ export interface Walk {
   tally: Tally;
   /** The edges, in partitions by name. */
   spill: Spill;
-}
-
-/** Gives a signal its turn in the middle of the driver's own work. */
-export async function pauseIn(scope: Scope): Promise<void> {
-  await setImmediate();
-  scope.signal.throwIfAborted();
 }
 
 export function* piecesOfPartitions(spill: Spill): Generator<Float64Array> {

@@ -18,7 +18,7 @@ const MOST_FOOTERS = 16;
 /** Runs the survey of row starts on files of one table, whose labels have their `places`. */
 export type RowStartSurvey = (inputs: MapInput[]) => Promise<RowStart[][]>;
 
-interface Means {
+interface FinderOptions {
   maxRowBytes: number;
   files: HadoopFiles;
   scope: Scope;
@@ -27,38 +27,38 @@ interface Means {
   survey: RowStartSurvey;
 }
 
-export class FileCutter {
-  constructor(private readonly means: Means) {}
+export class BoundaryFinder {
+  constructor(private readonly options: FinderOptions) {}
 
   /** Any cut would be right, as a row group goes to the split that has its middle. These leave no split without one. */
-  async rowGroupCuts(inputs: MapInput[], bytes: number): Promise<Map<MapInput, number[]>> {
+  async rowGroupBoundaries(inputs: MapInput[], bytes: number): Promise<Map<MapInput, number[]>> {
     const large = inputs.filter((input) => input.format && seeks(input.format) && placesIn(input, bytes).length > 0);
-    const cuts = new Map<MapInput, number[]>();
+    const boundaries = new Map<MapInput, number[]>();
     for (const input of large.length <= MOST_FOOTERS ? large : []) {
       const format = TYPED_FORMATS[input.format?.name as SelfDescribing].load();
-      const groups = (await format.cuts?.(fileOrigin(input.file, this.means.files))) ?? [];
+      const groups = (await format.cuts?.(fileOrigin(input.file, this.options.files))) ?? [];
       const starts = groups.slice(1).map(({ start }) => start);
       const nearest = (place: number) => starts.reduce((a, b) => (Math.abs(b - place) < Math.abs(a - place) ? b : a));
-      cuts.set(input, starts.length > 0 ? placesIn(input, bytes).map(nearest) : []);
+      boundaries.set(input, starts.length > 0 ? placesIn(input, bytes).map(nearest) : []);
     }
-    return cuts;
+    return boundaries;
   }
 
   /** Reads each CSV file that has to be cut from its top, and returns cuts that are certain to be starts of rows. */
-  async exactCuts(inputs: MapInput[], bytes: number): Promise<Map<MapInput, number[]>> {
+  async exactBoundaries(inputs: MapInput[], bytes: number): Promise<Map<MapInput, number[]>> {
     const large = inputs.filter((input) => spansLines(input.format) && placesIn(input, bytes).length > 0);
-    const cuts = new Map<MapInput, number[]>();
+    const boundaries = new Map<MapInput, number[]>();
     for (const table of new Set(large.map(({ label }) => label.table))) {
       const own = large.filter(({ label }) => label.table === table);
       const found = await this.lastRowStarts(own.map((input) => withPlaces(input, placesIn(input, bytes))));
       const offsets = found.map((starts) => starts.map(({ offset }) => offset));
-      for (const [index, input] of own.entries()) cuts.set(input, offsets[index]);
+      for (const [index, input] of own.entries()) boundaries.set(input, offsets[index]);
     }
-    return cuts;
+    return boundaries;
   }
 
   /** Returns if a wrong cut may have caused a mapper's error. Otherwise throws the error, with its true line if known. */
-  async throwUnlessMiscut(error: unknown, splits: Split[]): Promise<void> {
+  async throwUnlessWrongBoundary(error: unknown, splits: Split[]): Promise<void> {
     if (!(error instanceof JoinError) || error.line === undefined) throw error;
     const start = Number(/ byte (\d+)\)$/.exec(error.file ?? '')?.[1] ?? 0);
     const isSuspect = (range: InputRange): boolean =>
@@ -69,9 +69,9 @@ export class FileCutter {
     for (const range of splits.flatMap((split) => split.filter(isSuspect))) {
       const { input, step } = range;
       const { end } = step ? await (await this.finderOf(input)).rowsOf(range.start, step) : range;
-      const cuts = [start, end].filter((cut) => cut > 0 && cut < input.file.size);
-      const [found] = cuts.length > 0 ? await this.lastRowStarts([withPlaces(input, cuts)]) : [[]];
-      if (found.some(({ offset }, index) => offset !== cuts[index])) return;
+      const boundaries = [start, end].filter((boundary) => boundary > 0 && boundary < input.file.size);
+      const [found] = boundaries.length > 0 ? await this.lastRowStarts([withPlaces(input, boundaries)]) : [[]];
+      if (found.some(({ offset }, index) => offset !== boundaries[index])) return;
       if (start > 0)
         located = JoinError.from({ ...error.toJSON(), file: input.label.name, line: found[0].line + error.line - 1 });
     }
@@ -79,7 +79,7 @@ export class FileCutter {
   }
 
   private async lastRowStarts(inputs: MapInput[]): Promise<RowStart[][]> {
-    const { mostRead, survey, scope } = this.means;
+    const { mostRead, survey, scope } = this.options;
     if (sum(inputs.map(({ label }) => label.places?.at(-1) ?? 0)) > mostRead) return survey(inputs);
     const found: RowStart[][] = [];
     for (const input of inputs) {
@@ -92,7 +92,7 @@ export class FileCutter {
   }
 
   private finderOf({ file, format, label: { headerless } }: MapInput): Promise<RowFinder> {
-    const { files, maxRowBytes } = this.means;
+    const { files, maxRowBytes } = this.options;
     return RowFinder.of({ file: fileOrigin(file, files), format: format as FormatSpec, headerless, maxRowBytes });
   }
 }

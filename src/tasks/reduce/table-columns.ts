@@ -7,7 +7,7 @@ import { ScratchFile } from '../../storage/scratch-file.js';
 import { COMPUTED_PART } from '../wire.js';
 import { shuffleError, WireReader } from './wire-reader.js';
 
-export interface Shape {
+export interface TableColumns {
   width: number;
   key?: number[];
 }
@@ -32,20 +32,20 @@ function measure(lines: WireReader, { bytes }: Block, onRow: (side: number, cell
 }
 
 /** Reads the input to its end, keeping it on disk, and gives it back with the shapes that it showed. */
-export async function measureShapes(blocks: AsyncIterable<Block>) {
+export async function measureColumns(blocks: AsyncIterable<Block>) {
   const lines = new WireReader();
-  const shapes: Shape[] = [{ width: 0 }, { width: 0 }];
+  const tableColumns: TableColumns[] = [{ width: 0 }, { width: 0 }];
   const file = new ScratchFile();
   const saved: { position: number; length: number; fault: Block['fault'] }[] = [];
   for await (const block of blocks) {
     measure(lines, block, (side, cells) => {
-      shapes[side].width = Math.max(shapes[side].width, cells);
-      shapes[side].key = lines.tag.key;
+      tableColumns[side].width = Math.max(tableColumns[side].width, cells);
+      tableColumns[side].key = lines.tag.key;
     });
     saved.push({ position: file.append(block.bytes), length: block.bytes.length, fault: block.fault });
     if (block.fault) break;
   }
-  for (const { side, key } of lines.emptyTables) if (shapes[side]) shapes[side].key ??= key;
+  for (const { side, key } of lines.emptyTables) if (tableColumns[side]) tableColumns[side].key ??= key;
   async function* again(): AsyncGenerator<Block> {
     for (const { position, length, fault } of saved) {
       const bytes = Buffer.allocUnsafe(length);
@@ -54,21 +54,21 @@ export async function measureShapes(blocks: AsyncIterable<Block>) {
     }
     file.close();
   }
-  return { shapes, blocks: again() };
+  return { tableColumns, blocks: again() };
 }
 
 /** Passes the input on, and fails at a row that would lose cells or have the wrong ones merged. */
-export async function* checkShapes(blocks: AsyncIterable<Block>, shapes: Shape[]): AsyncGenerator<Block> {
+export async function* checkColumns(blocks: AsyncIterable<Block>, tableColumns: TableColumns[]): AsyncGenerator<Block> {
   const lines = new WireReader();
   for await (const block of blocks) {
     measure(lines, block, (side, cells) => {
-      const { width, key } = shapes[side];
+      const { width, key } = tableColumns[side];
       const name = sideName(side);
       if (cells > width) {
         throw shuffleError(
           lines.line,
           `a ${name} row has ${cells} cells, more than --${name}-width ${width}`,
-          'Raise it.',
+          `Raise --${name}-width.`,
         );
       }
       if (key) checkKeyHasColumns(lines.tag.key);
