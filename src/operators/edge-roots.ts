@@ -1,4 +1,4 @@
-// Finds the parents of a self-join that stand for no parent at all.
+// Finds the rows of a self-join whose parent is missing, and which are therefore roots.
 //
 // An empty parent, or the text of --null, makes its row a root in every format, even where it would be a key in a join.
 // Without --null, the words that programs write for a null are counted, so that the report can refuse one that is a
@@ -15,12 +15,15 @@ export function withRootsFound(scanner: Scanner, rules: KeyRules, findings: Find
   const { nullParent } = rules;
   const roots = ['', ...(nullParent ? [nullParent] : [])].map(partOfText);
   const words = nullParent === undefined ? NULL_WORDS : [];
-  // Most keys are passed over after a look at their first three bytes and their last two.
+  // Two small hash tables rule out most keys cheaply, from their first three bytes and their last two.
   const [heads, tails] = [new Uint8Array(1 << HASH_BITS), new Uint8Array(1 << HASH_BITS)];
   for (const word of words) heads[hashOf(bytesOf(`${word}\t\t`).getInt32(0, true) << 8)] = 1;
   for (const part of [...roots, ...words]) tails[hashOf(bytesOf(`\t${part}`.slice(-2)).getUint16(0))] = 1;
 
-  /** A key is the child, a tab and the parent. */
+  /**
+   * Counts the words for null in one edge, and empties its parent if that marks a root. An edge's key is the child, a
+   * tab and the parent.
+   */
   function inspect({ view, keyStarts, keyEnds }: Rows, row: number): void {
     const tab = findByte(TAB, view, keyStarts[row], keyEnds[row]);
     const child = words.findIndex((word) => isAt(word, view, keyStarts[row], tab));

@@ -1,8 +1,9 @@
-// Notes whether a table is UTF-8. Keys are compared as bytes, so a word in one encoding does not match itself in another,
-// and the report refuses a join in which that could happen.
+// Notes whether a table is UTF-8. Keys are compared as bytes, so a word in one encoding does not match itself in
+// another, and the report refuses a join in which that could happen.
 //
-// A block of text is checked whole, unless its scanner finds nothing but ASCII, and its keys are looked at only if it is
-// not UTF-8. The blocks of a typed format are not text, so its keys are looked at until one of them shows the encoding.
+// A block of text is checked whole, unless its scanner finds nothing but ASCII, and its keys are looked at only if it
+// is not UTF-8. The blocks of a typed format are not text, so its keys are looked at until one of them shows the
+// encoding.
 import { isAscii, isUtf8 } from 'node:buffer';
 import type { Rows } from '../base/rows.js';
 import type { Block } from '../formats/blocks.js';
@@ -61,7 +62,7 @@ function* keysBeyondAscii(rows: Rows): Generator<Uint8Array> {
 
 function nextBeyondAscii({ view, keyStarts, keyEnds, count }: Rows, from: number): number {
   for (let row = from; row < count; row++) {
-    // A null key starts at -1.
+    // A null key has the start -1, and no bytes to check.
     for (let at = keyStarts[row], end = at < 0 ? at : keyEnds[row]; at < end; at++) {
       if (view.getInt8(at) < 0) return row;
     }

@@ -1,4 +1,5 @@
-// A job as plain data: all that a thread, a mapper or a reducer needs to know. The planner makes it, and nothing edits it.
+// A job as plain data: all that a thread, a mapper or a reducer needs to know. The planner makes it, and nothing edits
+// it.
 
 import type { ByteText } from '../base/text.js';
 import type { FormatSpec, Reading, Scan } from '../formats/format.js';
@@ -14,7 +15,9 @@ import type { Computing, Finish } from './computing/computing.js';
 import type { Fuzzy } from './fuzzy/fuzzy-job.js';
 import type { Tree } from './tree/tree.js';
 
-/** Which one of each key's rows is kept, or in a range join, which one of each left row's partners. */
+/**
+ * The rule of --right-keep, which picks one of each key's rows or, in a range join, one of each left row's partners.
+ */
 export interface Keep {
   which: 'first' | 'last' | 'min' | 'max';
   /**
@@ -25,42 +28,51 @@ export interface Keep {
 }
 
 export interface Table extends Scan {
-  /** What is computed as the table is scanned. The other members describe the rows as they come out of that. */
+  /**
+   * The conditions and the expressions that are evaluated as the table is scanned. The table's other members describe
+   * the rows after that.
+   */
   computing?: Computing;
-  /** Where the key is computed, the null marker of each of its parts. */
+  /** The null marker of each part of the key, if the key is computed. */
   keyMarkers?: ByteText[];
   keep?: Keep;
-  /** Under --agg, the table is grouped by its key before it is joined. */
+  /** How the table is grouped by its key before it is joined, under --agg. */
   grouping?: TableGrouping;
-  /** The name to blame if a key repeats, where that fails the job. */
+  /** The table's name for the error message, if its keys have to be unique. A repeated key then fails the job. */
   unique?: string;
-  /** The table holds the corrections of --update. */
+  /** Whether the table holds the corrections of --update. */
   updates?: boolean;
-  /** Its last field is then the whole row, as the file of unmatched rows wants it. */
+  /**
+   * Whether the table's unmatched rows are saved or sampled. The last field of each row then holds the whole row,
+   * spelled for the file of unmatched rows.
+   */
   saveUnmatched?: boolean;
   /**
-   * The report shows a sample of the table's unmatched rows. With `too` they are also saved to a file, and with `only`
-   * they are not.
+   * Set if the report shows a sample of the table's unmatched rows. With `too` they are also saved to a file, and with
+   * `only` they are not.
    */
   samplesUnmatched?: 'too' | 'only';
 }
 
 interface CommonJob extends Reading {
   tables: Table[];
-  /** Of the result's cells. */
+  /** How the cells of the result are spelled. */
   spelling: Spelling;
-  /** By channel: the result, then each table's unmatched rows. */
+  /** The format of each channel: first the result, then each table's unmatched rows. */
   outputs: FormatSpec[];
-  /** Merges the cells of --update in each row that the join gives. `names` has the column of each counter that is reported. */
+  /**
+   * The step that applies --update to each joined row. `names` has the column's name for each count of changed cells in
+   * the report.
+   */
   update?: Finish & { names: (ByteText | null)[] };
-  /** Filters the joined rows and computes their columns, after `update` has been applied. */
+  /** The step that filters the joined rows and computes their columns, after `update` has been applied. */
   finish?: Finish;
   /**
    * The groupings of the joined rows, one for each stage. --agg groups them by their left row before `finish`, and
    * --group-by by its keys after it.
    */
   groupings?: ResultGrouping[];
-  /** Collect example keys for the report. */
+  /** Whether to collect example keys for the report. */
   diagnose: boolean;
 }
 
@@ -68,13 +80,22 @@ interface CommonJob extends Reading {
 export interface Ordering {
   condition: Condition;
   scale: Scale;
-  /** For each table, one for each of those cells. */
+  /** The null markers of each table, one for each cell that the condition reads. */
   nullMarkers: ByteText[][];
-  /** The name to blame if two right ranges of a key overlap, where that fails the job. */
+  /**
+   * The right table's name for the error message, if the ranges of one key may not overlap. An overlap then fails the
+   * job.
+   */
   refusesOverlaps?: string;
-  /** The name to blame if a right row is the partner of two left rows, where that fails the job. */
+  /**
+   * The right table's name for the error message, if a right row may not be the partner of two left rows. Such a row
+   * then fails the job.
+   */
   refusesReuse?: string;
-  /** Result rows are led by text that sorts them: into the inputs' order, or by key and value. */
+  /**
+   * Set if each result row starts with a sort key, which puts the rows into the inputs' order or orders them by key and
+   * value.
+   */
   sortsBy?: 'input' | 'key';
 }
 
@@ -84,13 +105,21 @@ export interface JoinJob extends CommonJob {
   layout: Layout;
   ordering?: Ordering;
   fuzzy?: Fuzzy;
-  /** The job is a diff. It then writes how the rows of a key differ, and has no use for its layout. */
+  /**
+   * What to compare, if the job is a diff. Such a job writes how the rows of each key differ, and ignores its layout.
+   */
   diff?: Comparison;
-  /** Each row is in at most one pair. `rules/one-to-one.ts` says which pairs are made. */
+  /** Whether each row may be in at most one pair. `rules/one-to-one.ts` says which pairs are made. */
   oneToOne?: boolean;
-  /** Result rows are led by the numbers of their rows, so that a sort can restore the left table's order. */
+  /**
+   * Whether each result row starts with the numbers of its input rows, so that a sort can restore the left table's
+   * order.
+   */
   numbered?: boolean;
-  /** Later steps of a chain, whose right tables are held beside its own. The last of them writes the result. */
+  /**
+   * The later steps of a chain that run in the same pass, with their right tables held in memory beside this job's. The
+   * last of them writes the result.
+   */
   fused?: JoinJob[];
 }
 
@@ -98,7 +127,7 @@ export type DiffJob = JoinJob & { diff: Comparison };
 
 export const isDiff = (job: Job): job is DiffJob => job.kind === 'join' && job.diff !== undefined;
 
-/** A cross join is a hash join on a key of no columns. */
+/** Says whether a job is a cross join, which runs as a hash join on a key of no columns. */
 export const isCross = (job: Job): boolean =>
   job.kind === 'join' && !job.ordering && job.tables.every(({ key }) => key.length === 0);
 
@@ -118,11 +147,14 @@ export function withResultIn<Kind extends Job>(format: FormatSpec, job: Kind): K
   return { ...job, fused: job.fused?.with(-1, withResultIn(format, last)) };
 }
 
-/** Its one table has the key (child, parent), and one field of just those two cells. */
+/** The job of a self-join. Its one table has the key (child, parent), and one field of just those two cells. */
 export interface SelfJoinJob extends CommonJob {
   kind: 'self-join';
   ancestry: Ancestry;
-  /** Under --tree, the job's table is the first of two scans, and `rows` is the second. */
+  /**
+   * The settings of --tree, which scans its table twice. The job's table describes the first scan, and `rows` the
+   * second.
+   */
   tree?: Tree & { rows: Table };
 }
 

@@ -1,8 +1,9 @@
-// --right-keep: which one of a key's rows is kept.
+// Implements --right-keep, which keeps one of each key's rows.
 //
-// For `min:` and `max:`, each compared cell is a field of its own, before the fields of the result. As a table is scanned,
-// that field is replaced by the cell's rank: bytes that sort as the values do. So each value is read once, while its line
-// is still known, and choosing between two rows is a comparison of bytes, wherever the rows have been in between.
+// For `min:` and `max:`, each compared cell is a field of its own, before the fields of the result. As a table is
+// scanned, that field is replaced by the cell's rank: bytes that sort as the values do. So each value is read once,
+// while its line is still known, and choosing between two rows is a comparison of bytes, wherever the rows have been in
+// between.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { compareBytes, findByte, textAt } from '../base/bytes.js';
 import { JoinError, type Place } from '../base/errors.js';
@@ -30,8 +31,9 @@ import type { Keep, Table } from './job.js';
 import { mapBatches } from './map-batches.js';
 
 /**
- * Finds the scale of a column after the first, from a sample of its cells. --compare describes only the first column, so
- * any other is compared as text if its cells are of no kind. Numbers and times in a local spelling are refused instead.
+ * Finds the scale of a tie-breaking column of --right-keep, from a sample of its cells. --compare describes only the
+ * first column, so a later one is compared as text if its cells are not numbers, times or durations. Numbers and times
+ * in a local spelling are refused instead.
  */
 export function tieBreakingScale(cells: ByteText[], options: ValueOptions, place: Place): Scale {
   const scale = findScale(cells, { ...options, compare: 'text', areHints: true });
@@ -41,7 +43,7 @@ export function tieBreakingScale(cells: ByteText[], options: ValueOptions, place
   throw new JoinError('BAD_ROW', reason, remedy, { file: place.file });
 }
 
-/** Where this field of a row starts. */
+/** Returns the offset at which one of a row's fields starts. */
 function fieldStart(field: number, view: DataView, start: number, end: number): number {
   let from = start;
   for (let before = 0; before < field; before++) from = findByte(FIELD_SEPARATOR, view, from, end) + 1;
@@ -49,9 +51,9 @@ function fieldStart(field: number, view: DataView, start: number, end: number): 
 }
 
 /**
- * Compares a row with the row kept so far, which has the same key and stood earlier in the table. The result is above zero
- * if the row is the better one, and zero if they tie. Both must have come through `checkingValues`. The first column in
- * which they differ decides, and a null loses.
+ * Compares a row with the row kept so far, which has the same key and stood earlier in the table. The result is above
+ * zero if the row is the better one, and zero if they tie. Both must have come through `checkingValues`. The first
+ * column in which they differ decides, and a null loses.
  */
 export function compareWithKept(
   { which, by }: Keep,
@@ -76,10 +78,15 @@ export function compareWithKept(
   return 0;
 }
 
-/** Whether a row takes the place of the one kept so far. Of two that tie, the earlier one stays. */
+/**
+ * Says whether a row replaces the one that --right-keep has kept so far. Of two rows that tie, the earlier one stays.
+ */
 export const replacesKept = (...rows: Parameters<typeof compareWithKept>): boolean => compareWithKept(...rows) > 0;
 
-/** Replaces each compared cell by its rank, which is empty for a null. A cell that is no value fails the job. */
+/**
+ * Wraps a scanner, so that each cell that --right-keep compares is replaced by its rank, which is empty for a null. A
+ * cell that cannot be read as its column's kind of value fails the job.
+ */
 export function checkingValues(scanner: Scanner, { keep }: Table, kernel: Kernel): Scanner {
   if (!keep?.by) return scanner;
   const ranker = new Ranker(keep.by, kernel);
@@ -92,7 +99,7 @@ export function checkingValues(scanner: Scanner, { keep }: Table, kernel: Kernel
 class Ranker {
   private readonly readers: ValueReader[];
   private readonly copies: ByteBuffer;
-  /** Where each copy ends. */
+  /** The offset at which each copied row ends. */
   private readonly ends: Int32Array;
   private readonly marker: Buffer;
   private readonly scales: Int32Array;
@@ -112,7 +119,7 @@ class Ranker {
   rank(rows: Rows, refuse: (misfit: Misfit, row: number) => JoinError): Rows {
     const { by, copies, ends, kernel, readers } = this;
     const isInKernel = (): boolean => rows === kernel.rows && copies.isHome && readers.length <= MOST_RANKS;
-    // Several tables' scanners may take turns with one kernel.
+    // The null marker and the scales are set again for each batch, as several tables' scanners may share one kernel.
     const markerLength = this.marker.write(by.nullMarker, 'latin1');
     this.scales.set(readers.slice(0, MOST_RANKS).map(({ kernelScale }) => kernelScale));
     copies.take();
@@ -144,7 +151,8 @@ class Ranker {
       if (isNullValue(cell, by.nullMarker)) continue;
       const rank = reader.rank(unescapeCell(cell));
       if (isMisfit(rank)) return rank;
-      // Text is its own rank, but a row in flight cannot hold every byte.
+      // Text is its own rank, but it has to be escaped in an order-preserving way, as a row in flight cannot hold every
+      // byte.
       copies.appendText(reader.scale.kind === 'text' ? sortableText(rank) : rank);
     }
     copies.append(view, at, ends[row]);

@@ -22,11 +22,13 @@ import {
 import { KeyCounter } from '../rules/key-counter.js';
 import type { Tally } from '../rules/tally.js';
 
-/** The kernel counts in 32 bits, so it starts afresh after this many rows. */
+/** The kernel's counters have 32 bits, so they are moved to the tally and reset after this many rows. */
 const MOST_ROWS = 2 ** 30;
 const CACHE_LINE = 64;
 
-/** Each tally's counters. The probe and the sweep of many partitions share one. */
+/**
+ * The counters that have been made for each tally, so that the probes and the sweeps of many partitions can share them.
+ */
 const made = new WeakMap<Tally, KernelCounter[]>();
 
 const isSameArea = (a: Kernel, b: Kernel): boolean => a.address === b.address && a.bytes.buffer === b.bytes.buffer;

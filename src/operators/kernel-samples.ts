@@ -18,9 +18,10 @@ import type { Tally } from '../rules/tally.js';
 import { KernelCounter } from './kernel-counter.js';
 
 /**
- * Passes keys from the kernel to the report's samples. The kernel lists every key that a sample may want. Most of them are
- * soon displaced by keys of lower rank, so the lists are narrowed in the kernel before any key becomes a string.
- * A list of unmatched keys may also have a counter, which adds up their rows.
+ * Passes keys from the kernel to the report's samples. A sample keeps the keys of the lowest ranks, and the kernel
+ * lists every key that may be among them. Most are soon displaced by keys of lower rank, so the lists are narrowed in
+ * the kernel before any key becomes a string. A list of unmatched keys may also have a counter, which adds up their
+ * rows.
  */
 export class KernelSamples {
   /** The sample for each of the kernel's lists. Where there is none, the kernel lists nothing. */
@@ -29,7 +30,10 @@ export class KernelSamples {
   private counters: (KernelCounter | undefined)[] = [];
   private isOpen = false;
 
-  /** The kernel has a list for the unmatched keys of each of `sides`, and after those one for the matched keys. */
+  /**
+   * Sets up the kernel's lists: one for the unmatched keys of each table in `sides`, and after those one for the
+   * matched keys.
+   */
   constructor(
     private readonly kernel: Kernel,
     private readonly tally: Tally,
@@ -41,8 +45,8 @@ export class KernelSamples {
   }
 
   /**
-   * Makes room for one more batch's keys. From the first call until `close`, nothing else may use the kernel's lists, and
-   * a batch's keys must stay where they lie until the next call.
+   * Makes room for one more batch's keys. From the first call until `close`, nothing else may use the kernel's lists,
+   * and a batch's keys must stay where they lie until the next call.
    */
   makeRoom(): void {
     if (!this.isOpen) this.open();
@@ -100,13 +104,17 @@ export class KernelSamples {
     words[SAMPLE_HIGHEST / 4] = this.samples[list]?.highest ?? -1;
   }
 
-  /** Keeps one rank more than the sample holds, so that the sample can tell that it was truncated. */
+  /**
+   * Drops the keys whose ranks are too high for the sample from one of the kernel's lists. It keeps one rank more than
+   * the sample holds, so that the sample can tell that it was truncated.
+   */
   private narrow(list: number): void {
     const words = this.headers[list];
     const isMany = words[SAMPLE_COUNT / 4] > SAMPLE_SIZE;
     const highest = isMany ? nthDistinct(ranksIn(words).slice().sort(), SAMPLE_SIZE) : undefined;
     if (highest !== undefined) this.kernel.wasm.narrowSample(words.byteOffset, highest);
-    // Keys that repeat, or are long, can fill the list even after that.
+    // Repeated or long keys can leave the list more than half full even after narrowing, and it is then emptied into
+    // the sample.
     if (2 * words[SAMPLE_COUNT / 4] > SAMPLE_CAPACITY || 2 * words[SAMPLE_LENGTH / 4] > SAMPLE_TEXT_BYTES)
       this.passOn(list);
   }
@@ -127,7 +135,9 @@ const isFull = (words: Int32Array): boolean =>
 const ranksIn = (words: Int32Array): Int32Array =>
   words.subarray(SAMPLE_RANKS / 4, SAMPLE_RANKS / 4 + words[SAMPLE_COUNT / 4]);
 
-/** Returns the distinct value at place `n`, counted from 0. */
+/**
+ * Returns the distinct value with the index `n` in a sorted list, counted from 0, or undefined if there are too few.
+ */
 function nthDistinct(sorted: Int32Array, n: number): number | undefined {
   let at = 0;
   for (let seen = 0; seen < n && at < sorted.length; at++) if (sorted[at] !== sorted[at + 1]) seen++;

@@ -21,13 +21,17 @@ import { TextTable } from '../values/text-table.js';
 import type { Table } from './job.js';
 import { mapBatches } from './map-batches.js';
 
-/** `table` is the scan's place among the job's tables. Returns the scanner itself if its keys need no change. */
+/**
+ * Wraps a scanner so that it normalises its keys, or returns it unchanged if they need no change. `table` is the number
+ * of the scanned table in its job.
+ */
 export function withNormalisedKeys(scanner: Scanner, scan: Table, table: number, rules: KeyRules, kernel?: Kernel) {
   const { key, keyCells, keyMarkers, nullMarker } = scan;
   // A self-join's parent that is trimmed to nothing makes a root, in a typed table too.
   const blankIsNull = nullMarker === NULL_CELL ? '' : nullMarker;
   const parts = key.map((_, part) => {
-    // The scanner of a merged key has found all of its nulls, as only it knows which table each cell is from.
+    // Where a key comes from several earlier tables of a chain, its scanner has already found the nulls, as only it
+    // knows which table each cell is from.
     const markers = keyCells?.[part] ?? [
       rules.findsRoots && part === 1 ? blankIsNull : (keyMarkers?.[part] ?? nullMarker),
     ];
@@ -45,7 +49,8 @@ export function withNormalisedKeys(scanner: Scanner, scan: Table, table: number,
     try {
       return normaliser.normalised(rows);
     } catch (error) {
-      // The rows of a chain's step are on no line of the user's files.
+      // An error in a later step of a chain gets no line, as its rows come from the step before and not from a user's
+      // file.
       if (!(error instanceof JoinError) || keyCells) throw error;
       throw JoinError.from({ ...error.toJSON(), line: lineOf(normaliser.row) });
     }
@@ -57,12 +62,12 @@ interface InKernel {
   kernel: Kernel;
   program: Int32Array;
   table: TextTable;
-  /** The start of the kernel's region for keys. */
+  /** The header of the kernel's memory region for keys, as words. */
   words: Int32Array;
 }
 
 class KeyNormaliser {
-  /** The row whose key the reference last read. */
+  /** The row whose key was last normalised in TypeScript, which an error is blamed on. */
   row = 0;
   private readonly inKernel?: InKernel;
   private readonly copies = new ByteBuffer();
@@ -86,11 +91,14 @@ class KeyNormaliser {
     return done === rows.count ? rows : this.copied(rows, done);
   }
 
-  /** Returns the number of rows whose keys it had room for. */
+  /**
+   * Normalises the keys of the kernel's batch in the kernel's memory. Returns the number of rows that it did before it
+   * ran out of room.
+   */
   private rewriteInPlace(rows: Rows, { kernel, program, table, words }: InKernel): number {
     const { count, keyStarts, keyEnds } = rows;
     const start = kernel.address + KEYS_REGION;
-    // Several tables' scanners may take turns with one kernel.
+    // The program is loaded again for each batch, as several tables' scanners may share one kernel.
     words.set(program, region.KEY_PROGRAM / 4);
     table.open();
     words[region.NEXT_KEY / 4] = start + region.KEY_TEXT;
@@ -109,7 +117,7 @@ class KeyNormaliser {
     }
   }
 
-  /** The first `done` rows have their new keys already. */
+  /** Returns a copy of the batch with normalised keys. The first `done` rows have their new keys already. */
   private copied(rows: Rows, done: number): Rows {
     const { copies, copiedRows } = this;
     const { count, view, starts, ends, keyStarts, keyEnds } = rows;
@@ -143,7 +151,10 @@ const PART_KINDS = {
   duration: region.RANKED_PART,
 };
 
-/** Returns undefined for a key of so many parts that the program is too large. */
+/**
+ * Returns the program that tells the kernel how to normalise each part of a key, or undefined if the key has so many
+ * parts that the program would not fit.
+ */
 function keyProgram(kernel: Kernel, parts: PartNormaliser[], textFlags: number, rules: KeyRules) {
   const writer = new ProgramWriter(kernel.address + KEYS_REGION + region.KEY_PROGRAM, region.KEY_HEADER_BYTES);
   const entries = parts.map(({ part: { scale, columns }, nullMarker, values, exactDigits, changesParts }) => [

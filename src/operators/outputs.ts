@@ -9,10 +9,16 @@ import { countUnmatchedGroup } from './aggregate/unmatched-groups.js';
 import type { Finisher } from './computing/computing.js';
 import type { Job } from './job.js';
 
-/** The result's channel. Each table's unmatched rows have the next ones. */
+/**
+ * The number of the result's channel. A channel is one output of a job, and the next ones hold each table's unmatched
+ * rows.
+ */
 export const RESULT = 0;
 
-/** Rows in their output's format. Valid until its generator goes on. */
+/**
+ * Some rows for one channel, in that output's format. The bytes are valid only until the generator that yielded them is
+ * resumed.
+ */
 export interface Chunk {
   channel: number;
   bytes: Uint8Array;
@@ -20,9 +26,13 @@ export interface Chunk {
 
 export const NO_CHUNKS: readonly Chunk[] = [];
 
-/** Where a join writes its rows, to be handed on in chunks so that no result has to fit in memory. */
+/**
+ * The buffers into which a join writes its rows. They are drained in chunks, so that no result has to fit in memory.
+ */
 export class Outputs {
-  /** The join appends its rows here. With a kernel, this is the kernel's own output. */
+  /**
+   * The buffer to which the join appends its result rows. If there is a kernel, this is the kernel's own output buffer.
+   */
   readonly result: ByteBuffer;
   private readonly buffers: ByteBuffer[];
   private readonly writers: ((rows: Buffer) => Buffer)[];

@@ -7,7 +7,10 @@ import type { TableBlock, Task } from './task.js';
 
 export const passesThrough = ({ format }: Table): boolean => 'wholeGroupBytes' in format;
 
-/** `taskOf` makes the task that joins the probe side's blocks. It must write all of a block's rows when it is flushed. */
+/**
+ * Makes a probe task that lets the probe side's columns pass through, if the job has any that do. `taskOf` makes the
+ * task that joins the blocks, which must write all of a block's rows when it is flushed.
+ */
 export function passingThrough<Kind extends JoinJob>(
   job: Kind,
   taskOf: (job: Kind) => Task<TableBlock>,

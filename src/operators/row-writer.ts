@@ -8,7 +8,7 @@ const MISSING = -1;
 
 const viewOfText = (text: ByteText): DataView => viewOf(Buffer.from(text, 'latin1'));
 
-/** The byte after each piece. */
+/** Returns the byte that follows each piece of a result row: a delimiter, or a line feed after the last piece. */
 export const closersOf = ({ pieces, delimiter }: Layout): number[] =>
   pieces.map(({ closer = delimiter }, index) => (index === pieces.length - 1 ? LF : closer.charCodeAt(0)));
 
@@ -16,7 +16,10 @@ export const closersOf = ({ pieces, delimiter }: Layout): number[] =>
 export class RowWriter {
   written = 0;
   private readonly views: DataView[];
-  /** For each table, where its fields start and where one after them would. A missing field has MISSING. */
+  /**
+   * For each table, the offset at which each field of its current row starts, and at which one more field would. A
+   * field that the row lacks has MISSING.
+   */
   private readonly fieldStarts: Int32Array[];
   private readonly fillers: DataView[];
   private readonly marks: (DataView[] | undefined)[];

@@ -15,7 +15,8 @@ export function scannerOf(job: Job, table: number, tally: Tally, kernel?: Kernel
   const scan = job.tables[table];
   const findings = tally.counts.findings[table];
   const format = formatOf(scan.format);
-  // The files between the stages of one join hold finished keys.
+  // Rows that an earlier stage of the same join has written have their final keys already, so their scanner needs no
+  // wrappers.
   if (scan.format.name === 'inner' && !scan.keyCells) return format.scanner(scan, job, findings, kernel);
   const { computing, grouping } = scan;
   if (grouping) {
@@ -48,7 +49,10 @@ export function scannerOf(job: Job, table: number, tally: Tally, kernel?: Kernel
   return (require('./diff/loose-keys.js') as typeof import('./diff/loose-keys.js')).withLooseKeys(keyed, job, table);
 }
 
-/** For a scanner that gets every block in order: its errors then have their file and line. */
+/**
+ * Returns a function that scans blocks, and adds the file and the line to any error. It has to be given every block of
+ * the table, in order.
+ */
 export function inOrder(scanner: Scanner): (block: Block) => Generator<Rows> {
   const counter = new LineCounter();
   return function* (block) {

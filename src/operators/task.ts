@@ -3,24 +3,30 @@ import type { Block } from '../formats/blocks.js';
 import type { Chunk } from './outputs.js';
 
 /**
- * A task takes one input after another, and gives its rows as chunks, lazily, so that one input may lead to any amount of
- * output. A thread calls `flush` and `result` after each input, so that nothing depends on which thread got which input.
- * A mapper or a reducer calls them once, after its last input.
+ * A task takes one input after another, and gives its rows as chunks, lazily, so that one input may lead to any amount
+ * of output. A thread calls `flush` and `result` after each input, so that nothing depends on which thread got which
+ * input. A mapper or a reducer calls them once, after its last input.
  */
 export interface Task<Input, Result = void> {
   // biome-ignore lint/suspicious/noConfusingVoidType: a task that writes no rows returns nothing
   take(input: Input): Iterable<Chunk> | void;
-  /** Gives the rows that the task has kept back. */
+  /** Yields the rows that the task has kept back. */
   flush?(): Iterable<Chunk>;
-  /** Gives what the driver needs to know about the inputs since the last call. */
+  /** Returns what the driver needs to know about the inputs since the last call. */
   result?(): Result;
-  /** For a task that scans, the number of lines in its last block. It lets the caller give an error its line in the file. */
+  /**
+   * Returns the number of lines in the last block, if the task scans. The caller uses that to give an error its line in
+   * the file.
+   */
   lines?(): number;
 }
 
 export interface TableBlock extends Block {
   table: number;
-  /** The block's rows are numbered from here on or higher, so that the numbers rise in the order of the table's files. */
+  /**
+   * The lowest number that the block's rows may get. Row numbers rise in the order of the table's files, but may have
+   * gaps.
+   */
   firstRow: number;
 }
 
@@ -29,7 +35,9 @@ export interface BlockScanner<Batch> {
   readonly lines: number;
 }
 
-/** Returns a function that gives a table's scanner. It keeps only the last one, as a job may have hundreds of tables. */
+/**
+ * Returns a function that gives a table's scanner. It keeps only the last one, as a job may have hundreds of tables.
+ */
 export function latestScanner<Scanner>(scannerOf: (table: number) => Scanner): (table: number) => Scanner {
   let latest: { table: number; scanner: Scanner } | undefined;
   return (table) => {

@@ -1,7 +1,7 @@
 // Cancels equal rows of the old and the new table against each other, where several rows share a key.
 //
-// Both tables' rows come sorted, and are merged with one cursor in each. That takes linear time and little memory, and its
-// outcome depends only on which rows there are, so it is the same on every runner.
+// Both tables' rows come sorted, and are merged with one cursor in each. That takes linear time and little memory, and
+// its outcome depends only on which rows there are, so it is the same on every runner.
 //
 // A tolerance makes the order uncertain, as noise in one number may swap two rows that a later number tells apart. So
 // that merge does not give up on a row at once. It keeps the last few rows that it has passed over in each table, and
@@ -14,10 +14,12 @@ import { isNumber } from '../../values/numbers.js';
 import { rankOf, unranked } from '../../values/ranks.js';
 import type { CellRule } from './cell-rules.js';
 
-/** A merge under a tolerance keeps at most this many rows of each table waiting, and at most this many bytes of them. */
+/**
+ * A merge under a tolerance keeps at most this many rows of each table waiting, and at most this many bytes of them.
+ */
 const MOST_WAITING = { rows: 64, bytes: 4 << 20 };
 
-/** The lines of the old and of the new table, each in byte order. */
+/** The sorted lines of the old table and of the new table, each in byte order. */
 export type SortedLines = Iterator<ByteText, undefined>[];
 
 /** A line that no line of the other table has cancelled. */
@@ -43,12 +45,15 @@ export function withValues(rules: CellRule[], table: number, row: ByteText): Byt
 export const rowIn = (line: ByteText): ByteText => line.slice(line.lastIndexOf(BETWEEN_FIELDS) + 1);
 
 /**
- * Returns the sort key of a line of `withValues`. It keeps the last separator, so that keys have the same order as
- * their lines.
+ * Returns the sort key of a line that `withValues` has made. The key keeps its last separator, so that keys have the
+ * same order as their lines.
  */
 export const valuesIn = (line: ByteText): ByteText => line.slice(0, line.lastIndexOf(BETWEEN_FIELDS) + 1);
 
-/** Cancels lines for which `comparedIn` gives the same text. */
+/**
+ * Merges the two tables' sorted lines, and yields those that have no equal in the other table. Two lines are equal if
+ * `comparedIn` gives the same text for both.
+ */
 export function* cancelEqual(lines: SortedLines, comparedIn: (line: ByteText) => ByteText): Generator<Leftover> {
   let [old, now] = lines.map((own) => own.next().value);
   while (old !== undefined || now !== undefined) {
@@ -60,7 +65,7 @@ export function* cancelEqual(lines: SortedLines, comparedIn: (line: ByteText) =>
   }
 }
 
-/** A line of `withValues`, taken apart. A cell that is no number has no quantity. */
+/** A row's line, parsed for comparison under a tolerance. A cell that is not a number has no quantity. */
 interface Candidate {
   line: ByteText;
   values: ByteText;
@@ -76,7 +81,10 @@ function candidateOf(line?: ByteText): Candidate | undefined {
   return { line, values: values + BETWEEN_FIELDS, ranks, quantities };
 }
 
-/** Cancels lines of `withValues` whose numbers are within their tolerances, and whose other values are equal. */
+/**
+ * Cancels pairs of old and new rows whose numbers are within their tolerances and whose other values are equal, and
+ * yields the rest. The lines must come from `withValues`.
+ */
 export function* cancelClose(lines: SortedLines, rules: CellRule[]): Generator<Leftover> {
   const tests = rules.flatMap(({ isWithinTolerance }) => isWithinTolerance ?? []);
 

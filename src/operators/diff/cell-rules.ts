@@ -1,5 +1,5 @@
-// Says when two cells of a diff are equal. They are read as the parts of a key are, by `PartNormaliser`.
-// kernel/assembly/diff/cells.ts does the same for the usual cells.
+// Decides when two cells of a diff are equal. Cells are normalised in the same way as the parts of a key, by
+// `PartNormaliser`. kernel/assembly/diff/cells.ts makes the same comparison for the common kinds of cell.
 import { JoinError } from '../../base/errors.js';
 import { NULL_CELL, unescapeCell } from '../../base/escapes.js';
 import { type ByteText, shown } from '../../base/text.js';
@@ -13,7 +13,7 @@ import { trimmed } from '../../values/text.js';
 import type { DiffJob } from '../job.js';
 import { canonicalNested } from './nested-values.js';
 
-/** The rule for one column. Its methods take cells in the `cells` spelling. */
+/** Compares the old and the new cells of one column. Its methods take cells in the `cells` spelling. */
 export class CellRule {
   /** The normaliser of the old table's cells, and that of the new table's. */
   readonly normalisers: PartNormaliser[];
@@ -36,7 +36,10 @@ export class CellRule {
     return isNumber(old) && isNumber(now) && Boolean(this.isWithinTolerance?.(quantityOf(old), quantityOf(now)));
   }
 
-  /** Returns text that only equal cells share. It is empty for a null, and a number has its canonical spelling. */
+  /**
+   * Returns a cell's normalised value, which only equal cells share. A null gives empty text, and a number its
+   * canonical spelling.
+   */
   valueOf(table: number, cell: ByteText): ByteText {
     const { rules, diff } = this.job;
     if (cell === NULL_CELL) return '';

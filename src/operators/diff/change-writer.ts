@@ -18,7 +18,7 @@ function exampleOf(cell: ByteText): string | null {
   return text.length > LONGEST_EXAMPLE ? `${text.slice(0, LONGEST_EXAMPLE)}…` : text;
 }
 
-/** Each method takes a row's key as the job compares it, and the row's cells. */
+/** Writes and counts a diff's changes. Its methods take a row's key as the job compares it, and the row's cells. */
 export class ChangeWriter {
   /**
    * A bit for each kind of example (changed, removed, added, repeated) that the report may still want from the current
@@ -37,7 +37,10 @@ export class ChangeWriter {
     this.names = job.diff.columns.map(({ name }) => escapeCell(name));
   }
 
-  /** The keys of a partition come in order, so once one is too high to be an example, all later ones are. */
+  /**
+   * Starts to offer examples to the report again. The keys of a partition come in order, so once one key is too high to
+   * be an example, the rest of that partition is not offered.
+   */
   startPartition(): void {
     this.wantedExamples = this.job.diagnose ? ~0 : 0;
   }
@@ -51,7 +54,7 @@ export class ChangeWriter {
     this.offer('repeated', key, cells);
   }
 
-  /** Writes a row that only this table has. */
+  /** Writes a row that only one table has, as removed if it is from the old table and as added otherwise. */
   unmatched(table: number, key: ByteText, cells: ByteText[]): void {
     const change = table === OLD ? 'removed' : 'added';
     this.write(change, cells, Array(this.diff.givesRows ? 1 : 3).fill(NULL_CELL));
@@ -81,7 +84,8 @@ export class ChangeWriter {
   private offer(kind: Example['kind'], key: ByteText, cells: ByteText[], changed: number[] = [], old = cells): void {
     const bit = 1 << KERNEL_KINDS[kind];
     if (!(this.wantedExamples & bit)) return;
-    // The kernel sorts the tab between two parts of a key before every other byte.
+    // The kernel sorts the tab between two parts of a key before every other byte, so the rank has to sort it there
+    // too.
     const rank = key.replace(/[\0\t]/g, (byte) => (byte === '\t' ? '\0\0' : '\0\x01'));
     if (!this.tally.changes.wants(kind, rank)) {
       this.wantedExamples &= ~bit;

@@ -29,7 +29,7 @@ export class KernelDiffer {
     this.picked = kernel.words(PICKED);
   }
 
-  /** The entries of the keys that the last call of `diffKeys` found in only one table. */
+  /** The addresses of the entries whose keys the last call of `diffKeys` found in only one table. */
   get unmatchedEntries(): Int32Array {
     return this.picked.subarray(0, this.kernel.results[ROW_COUNT / 4]);
   }

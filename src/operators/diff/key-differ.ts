@@ -23,7 +23,7 @@ function* linesOf(buffer: RowBuffer): Generator<ByteText, undefined> {
 }
 
 export class KeyDiffer {
-  /** Each table's rows of the current key, and a second pair of buffers for what a merge leaves over. */
+  /** The old and the new rows of the current key. A second pair of buffers takes the rows that a merge leaves over. */
   private rows: RowBuffer[];
   private spare: RowBuffer[];
   private readonly scratch = new ByteBuffer();
@@ -43,7 +43,7 @@ export class KeyDiffer {
     this.job = job;
   }
 
-  /** Compares the only two rows of a key. */
+  /** Compares the two rows of a key that has exactly one row in each table, and writes any change. */
   comparePair(key: ByteText, old: ByteText, now: ByteText): void {
     const { writer, rules } = this;
     const rows = [old.split('\t'), now.split('\t')];
@@ -88,7 +88,8 @@ export class KeyDiffer {
     const { rules } = this;
     const hasBoth = (): boolean => this.rows.every(({ count }) => count > 0);
     const lines = () => this.rows.map(linesOf);
-    // This step runs even where nothing can cancel, so that rows have one order whether or not the kernel saw them first.
+    // The first merge runs even if one table has no rows, so that the rows get the same order whether or not the kernel
+    // has seen them first.
     this.keep(
       cancelEqual(lines(), (line) => line),
       (table, row) => withValues(rules, table, row),

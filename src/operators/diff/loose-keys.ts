@@ -2,8 +2,8 @@
 //
 // That happens in two ways. The tables may spell a null differently, as an empty cell of CSV equals both a null and an
 // empty string of Parquet. And in a diff with no key, the key is made of all cells, but numbers with a tolerance, truth
-// values, lists and objects have several spellings that are equal. Such parts of the key are left empty. The rows of a key
-// are compared cell by cell in any case, so this only brings more of them together.
+// values, lists and objects have several spellings that are equal. Such parts of the key are left empty. The rows of a
+// key are compared cell by cell in any case, so this only brings more of them together.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { findByte, sameBytes, TAB, viewOf } from '../../base/bytes.js';
 import { NULL_CELL } from '../../base/escapes.js';
@@ -17,7 +17,7 @@ import type { DiffJob } from '../job.js';
 import { mapBatches } from '../map-batches.js';
 import { withOneField } from './computed-keys.js';
 
-/** Says whether one part of a key, which is not empty, is to be left empty. */
+/** Says whether a non-empty part of a diff's key has to be emptied, because equal cells may spell it differently. */
 type Test = (view: DataView, start: number, end: number) => boolean;
 
 function testOf({ diff, rules, tables }: DiffJob, table: number, part: number): Test | undefined {
@@ -42,7 +42,7 @@ function testOf({ diff, rules, tables }: DiffJob, table: number, part: number): 
   };
 }
 
-/** A canonical number starts with a byte in this range. */
+/** The canonical spelling of a number starts with a byte between `-` and `9`. */
 const [MINUS, NINE] = [0x2d, 0x39];
 
 /** Wraps a table's scanner, so that each row is one field and the ambiguous parts of its key are left empty. */

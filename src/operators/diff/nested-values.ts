@@ -10,14 +10,20 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:[eE][-+]?\d
  */
 const tagged = (token: string): string => (token[0] === '"' ? `"s${token.slice(1)}` : `"n${canonicalNumber(token)}"`);
 
-/** A null member is left out, because a structure in Parquet has one for each member that an object of JSON lacks. */
+/**
+ * Sorts an object's members by name, and drops those that are null. A struct in Parquet has a null for each member that
+ * the same object in JSON simply lacks.
+ */
 function withSortedMembers(_name: string, value: unknown): unknown {
   if (value === null || typeof value !== 'object' || Array.isArray(value)) return value;
   const members = Object.entries(value).filter(([, member]) => member !== null);
   return Object.fromEntries(members.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** Returns text that only equal lists or objects share. Any other text is returned as it is. */
+/**
+ * Returns the canonical spelling of a JSON list or object, which only equal values share. Any other text is returned
+ * unchanged.
+ */
 export function canonicalNested(text: ByteText): ByteText {
   if (text[0] !== '[' && text[0] !== '{') return text;
   try {

@@ -1,8 +1,9 @@
 // Compares the old and the new rows of one partition.
 //
-// The entries are read into the kernel's memory. A hash table first drops the keys that have one row in each table, with
-// the same bytes, which in a usual diff leaves a few in a hundred. Those are sorted by key. The kernel then compares and
-// writes them key by key, and hands back to `KeyDiffer` the keys that it can't decide or that the report wants to show.
+// The entries are read into the kernel's memory. A hash table first drops the keys that have one row in each table,
+// with the same bytes, which in a usual diff leaves a few in a hundred. Those are sorted by key. The kernel then
+// compares and writes them key by key, and hands back to `KeyDiffer` the keys that it can't decide or that the report
+// wants to show.
 import { textAt } from '../../base/bytes.js';
 import { Rows } from '../../base/rows.js';
 import { sum } from '../../base/sum.js';
@@ -26,7 +27,7 @@ import { KeyDiffer } from './key-differ.js';
 
 export type DiffPlan = ExchangePlan<Method, DiffJob, ByteText>;
 
-/** The kernel needs the first words of the heap to stay zero. */
+/** The address of the first entry. The kernel needs the words before it, at the start of the heap, to stay zero. */
 const FIRST_ENTRY = 64;
 
 /**
@@ -45,7 +46,7 @@ export class PartitionDiff implements SplittableJoin {
   private readonly writer: ChangeWriter;
   private readonly inKernel: KernelDiffer;
   private readonly reference: KeyDiffer;
-  /** This batch holds the one entry that was last read. */
+  /** A batch of one row, which holds the entry that was last read. */
   private readonly entry: Rows;
 
   constructor(plan: DiffPlan, workspace: Workspace) {
@@ -84,7 +85,7 @@ export class PartitionDiff implements SplittableJoin {
       const next = inKernel.diffKeys(slot, end, newStart, writer.wantedExamples);
       if (this.job.diagnose) this.offerAll(inKernel.unmatchedEntries, newStart);
       slot = next > slot ? next : yield* this.takeKey(slot, newStart);
-      // A very long row may have moved the output out of the kernel's reach.
+      // A very long row may have made the output buffer grow out of the kernel's memory, and draining it moves it back.
       if (outputs.full || !kernel.output.isHome) yield* outputs.drain();
     }
     inKernel.collectCounts();

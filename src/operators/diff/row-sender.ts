@@ -19,7 +19,10 @@ import { Partitioner } from '../exchange/partitioner.js';
  */
 const ENTRIES_BYTES = OUTPUT_BYTES - BATCH * ITEM_BYTES;
 
-/** Call `flush` before adding the rows of another table. */
+/**
+ * Routes rows that lie in a hash table's memory to their partitions. Call `flush` before adding the rows of another
+ * table.
+ */
 export class RowSender {
   private readonly partitioner: Partitioner;
   private readonly choices: Int32Array;
@@ -45,7 +48,10 @@ export class RowSender {
     if (!this.partitioner.isEmpty) this.routing.exchange.write(table, this.partitioner.take());
   }
 
-  /** Gathers the kernel's whole batch, or else none of it. */
+  /**
+   * Copies the kernel's whole batch into its output buffer as entries. Returns false, and keeps none of them, if they
+   * do not all fit.
+   */
   private gather(count: number): boolean {
     const { wasm, address, results } = this.kernel;
     const entries = address + OUTPUT;

@@ -4,7 +4,7 @@ import { NO_PARTITION } from '../../kernel/entries.js';
 import type { Tally } from '../../rules/tally.js';
 import type { BloomFilter } from '../hash/bloom-filter.js';
 
-/** Takes the partition away from each row that the filter rules out, and counts that row as unmatched. */
+/** Marks each row that the Bloom filter rules out as going to no partition, and counts it as unmatched. */
 export function dropMisses(filter: BloomFilter, rows: Rows, table: number, choices: Int32Array, tally: Tally): void {
   const { count, view, keyStarts, keyEnds } = rows;
   for (let row = 0; row < count; row++) {

@@ -1,5 +1,6 @@
-// Turns rows into entries and back, in the layout of `kernel/entries.ts`. The kernel does this for the rows that lie in its
-// memory, and the loops here take the others.
+// Turns rows into the entries that partitions hold, and back. An entry is a row and its key, laid out as
+// `kernel/entries.ts` describes. The kernel converts the rows that lie in its own memory, and this module takes the
+// rest.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyShared, viewOf } from '../../base/bytes.js';
@@ -28,7 +29,7 @@ export function appendEntry({ view, starts, ends, keyStarts, keyEnds }: Rows, ro
   if (keyEnd > length) out.append(view, key, keyEnds[row]);
 }
 
-/** Adds the entry at this place of the batch's view to the batch, and returns where the next entry starts. */
+/** Adds the entry at the offset `entry` of the batch's view to the batch, and returns where the next entry starts. */
 export function readEntry(rows: Rows, entry: number): number {
   const { view } = rows;
   const header = view.getInt32(entry, true);
@@ -44,7 +45,10 @@ export function readEntry(rows: Rows, entry: number): number {
 /** Gives a spool's rows in batches, each valid until the next. Only one spool may be read at a time. */
 export type SpoolReader = (spool: Spool) => Generator<Rows>;
 
-/** The batches lie in the kernel's memory, unless their rows are too long for that. */
+/**
+ * Makes a function that reads a spool in batches. The batches lie in the kernel's memory, unless their rows are too
+ * long for that.
+ */
 export function spoolReader(kernel: Kernel, blockBytes: number): SpoolReader {
   const { rows, results, wasm } = kernel;
   const input = kernel.region(INPUT, INPUT_BYTES);

@@ -16,41 +16,53 @@ import type { Chunk } from '../outputs.js';
 import type { TableBlock, Task } from '../task.js';
 import type { TreeRound } from '../tree/tree.js';
 
-/** Hot keys of the probe side, whose rows are divided into shares. The other table's rows for them go to every share. */
+/**
+ * The most frequent keys of the probe side. The rows of each are divided into shares that go to different partitions,
+ * and the other table's rows for that key are copied to every share.
+ */
 export interface HotKeys {
   keys: ByteText[];
   shares: number;
 }
 
-/** Names an operator, and has the settings that only it needs. */
+/** The operator that an exchange runs, together with the settings that only this operator needs. */
 export type Method = OwnMethod & {
   /** The right table of this equal join comes as partial states, which each partition merges before it joins them. */
   groupsRight?: boolean;
 };
 
 type OwnMethod =
-  /** An equal join. The table `probe` is streamed past a hash table of the others. */
+  /** An equi-join by hashing. The table `probe` is streamed past a hash table of the others. */
   | { operator: 'hash'; probe: number; hotKeys?: HotKeys }
-  /** An equal join whose rows come in the order of their keys. A Bloom filter applies to the table `probe`. */
+  /**
+   * An equi-join by sorting and merging, whose result is in the order of its keys. Any Bloom filter is applied to the
+   * table `probe`.
+   */
   | { operator: 'merge'; probe?: number }
   /** A diff, whose rows are routed by the hash of their key, or by its range if they are to be sorted. */
   | { operator: 'diff'; isOldHeld?: boolean }
   | { operator: 'sorted diff' }
   /** An as-of or a range join. The split points divide the `balanced` tables evenly. */
   | { operator: 'ordered'; balanced: number[]; expectedRows: number[] }
-  /** Joins that use each row at most once: on equal keys alone, and as of a value. */
+  /**
+   * The joins of --one-to-one, which use each row at most once. `in-turn` matches on equal keys alone, and `closest` is
+   * an as-of join.
+   */
   | { operator: 'in-turn' | 'closest' }
-  /** A self-join's edges, each in the partitions of both its names. They are numbered if there is a `rowCounter`. */
+  /**
+   * A self-join's edges, each of which is sent to the partition of its child and to that of its parent. The edges are
+   * numbered if there is a `rowCounter`.
+   */
   | { operator: 'edges'; rowCounter?: Int32Array }
-  /** One round of a self-join, which puts routes together. */
+  /** One round of a self-join, which joins routes end to end to reach further ancestors. */
   | { operator: 'routes'; round: Round }
   /** One round of --components, which contracts the graph. */
   | { operator: 'components'; round: ComponentRound }
-  /** One round of --tree. */
+  /** One round of --tree, which works out the positions of names in their trees. */
   | ({ operator: 'tree' } & TreeRound)
-  /** No join: partial states are merged into the groups of an --agg's right table, or into those of a result. */
+  /** An exchange that merges partial states into groups: those of an --agg's right table, or those of a result. */
   | { operator: 'group table' | 'group result' }
-  /** No join: the lines of a result are sorted, by the key that leads each one or by their cells. */
+  /** An exchange that sorts the lines of a result, by the key at the start of each line or by its cells. */
   | { operator: 'sort'; by: 'key' | 'cells' };
 
 /** All that the tasks of one exchange need to know, as plain data. */
@@ -59,16 +71,16 @@ export interface ExchangePlan<Own extends Method = Method, OwnJob extends Job = 
   method: Own;
   /** How many partitions the planner wants. An operator that routes by ranges goes by its split points instead. */
   partitions: number;
-  /** How much of one partition may be held. A larger one is split again, on disk. */
+  /** The most bytes that joining one partition may take in memory. A larger partition is split again, on disk. */
   memory: number;
-  /** Where the ranges meet, once the tables have been sampled. */
+  /** The split points between the partitions' ranges. They are set once the tables have been sampled. */
   splitPoints?: Point[];
 }
 
 /** Entries of one table, sorted by partition. */
 export interface Run {
   bytes: Uint8Array;
-  /** Where each partition starts, and where the last one ends. */
+  /** The offset in `bytes` at which each partition starts, followed by the end of the last partition. */
   offsets: Int32Array;
   rowCounts: Int32Array;
 }
@@ -78,7 +90,7 @@ export interface Exchange {
   write(table: number, run: Run): void;
 }
 
-/** Whole entries, one after another. */
+/** A buffer of whole entries that lie one after another, and their number. */
 export interface EntryBlock {
   bytes: Uint8Array;
   rows: number;
@@ -106,20 +118,22 @@ export interface Routing {
   filter?: BloomFilter;
 }
 
-/** Where a task that joins partitions may spill. */
+/** What a task that joins partitions works with: its tally, and the folder in which it may spill to disk. */
 export interface Workspace {
   tally: Tally;
   folder?: string;
-  /** It is called now and then during long work that writes no row, as Hadoop kills a task that stays silent. */
+  /**
+   * An operator calls this now and then during long work that writes no row, as Hadoop kills a task that stays silent.
+   */
   heartbeat?(status: string): void;
 }
 
 /** How an operator that routes by ranges finds its split points. */
 export interface Sampling<Plan, Sample, Point> {
   tables(plan: Plan): number[];
-  /** The task's tally is thrown away. */
+  /** Makes the task that samples a table's blocks. What it counts in `tally` is thrown away. */
   sampler(plan: Plan, tally: Tally): Task<TableBlock, Sample>;
-  /** The chooser is given the samples in the order of the files. */
+  /** Makes the object that turns samples into split points. It is given the samples in the order of the files. */
   chooser(plan: Plan): { add(sample: Sample): void; splitPoints(): Point[] };
 }
 
@@ -127,8 +141,14 @@ export interface Operator<Plan = ExchangePlan, Sample = unknown, Point = unknown
   sampling?: Sampling<Plan, Sample, Point>;
   router(plan: Plan, routing: Routing): Task<TableBlock>;
   joiner(plan: Plan, workspace: Workspace): Task<Partition>;
-  /** The table that the joiner reads last and only once. Its size need not be known, so a reducer need not spool it. */
+  /**
+   * Returns the table that the joiner reads last and only once, if there is one. That table's size need not be known,
+   * so a reducer can stream it from the shuffle without storing it.
+   */
   streamedTable?(plan: Plan): number | undefined;
-  /** Runs in the driver after the last partition, on all that the joiners wrote to DRIVER_CHANNEL. */
+  /**
+   * Writes the loose ends, which are the rows whose outcome no single partition could decide. It runs once, after the
+   * last partition, on all that the joiners wrote to DRIVER_CHANNEL.
+   */
   settle?(plan: Plan, file: ScratchFile, tally: Tally): Iterable<Chunk>;
 }

@@ -1,11 +1,17 @@
-// Routes rows by ranges of their keys, so that partitions that are each sorted give a sorted whole.
+// Routes rows by ranges of their keys, so that sorting each partition sorts the whole table.
+//
+// The split points between the ranges are evenly spaced keys of a sample. The sample is weighted by the rows' bytes, so
+// that the partitions get about the same size. Each row then finds its range by a binary search of the split points.
 import { textAt } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import { POINT_BYTES, POINT_KEY, POINT_LENGTH } from '../../kernel/entries.js';
 import { type Partitioner, POINTS_BYTES } from './partitioner.js';
 
-/** Gives text that compares as the key sorts. The tab between two parts of a key comes before every other byte. */
+/**
+ * Returns text that JavaScript compares in the key's sort order, in which the tab between two parts of a key comes
+ * before every other byte.
+ */
 const rankedText = (key: ByteText): ByteText =>
   key.replace(/[\0-\t]/g, (byte) => (byte === '\t' ? '\0' : String.fromCharCode(byte.charCodeAt(0) + 1)));
 
@@ -14,15 +20,24 @@ export function sortedKeys(keys: ByteText[]): ByteText[] {
   return ranked.sort(([a], [b]) => (a < b ? -1 : Number(a > b))).map(([, key]) => key);
 }
 
-/** There is a range before the first split point and one from each point on. Null keys have a last one to themselves. */
+/**
+ * Returns the number of partitions for some split points: one before the first point, one from each point on, and a
+ * last one for null keys.
+ */
 export const rangeCount = (splitPoints: unknown[]): number => splitPoints.length + 2;
 
 export class KeyRanges {
   private readonly ranked: ByteText[];
-  /** How many bytes all split points start with. It is absent if they are too long for the kernel to keep. */
+  /**
+   * The length of the prefix that all split points share. It is undefined if the points are too long to be copied into
+   * the kernel.
+   */
   private readonly shared?: number;
 
-  /** The split points are distinct and sorted. They replace any that the partitioner's kernel had. */
+  /**
+   * Copies the split points into the partitioner's kernel, in place of any earlier ones. They must be distinct and
+   * sorted.
+   */
   constructor(
     splitPoints: ByteText[],
     private readonly partitioner: Partitioner,
@@ -68,7 +83,10 @@ export class KeyRanges {
 const SAMPLES_PER_RANGE = 32;
 const MOST_SAMPLED_BYTES = 8 << 20;
 
-/** Keeps one key for every so many bytes of rows. When the sample has grown too large, every second key goes and the step grows. */
+/**
+ * A sample of keys that takes one key for every `step` bytes of rows. Whenever the sample grows too large, every second
+ * key is dropped and the step is raised to match.
+ */
 export class RangeSample {
   private keys: ByteText[] = [];
   private keyBytes = 0;
@@ -78,7 +96,7 @@ export class RangeSample {
 
   constructor(private readonly ranges: number) {}
 
-  /** Counts a row of this size, and says whether its key is to be added. */
+  /** Counts a row of the given size, and says whether its key should be added to the sample. */
   wants(bytes: number): boolean {
     this.passed += bytes;
     this.total += bytes;
@@ -95,7 +113,10 @@ export class RangeSample {
     this.step = this.total / this.keys.length;
   }
 
-  /** Gives at most one split point fewer than there are to be ranges. */
+  /**
+   * Returns the keys that divide the sample into even ranges. There are fewer of them than the number of ranges asked
+   * for.
+   */
   splitPoints(): ByteText[] {
     const each = Math.ceil(this.keys.length / this.ranges);
     return [...new Set(sortedKeys(this.keys).filter((_, index) => index > 0 && index % each === 0))];

@@ -2,7 +2,7 @@ import type { ExchangePlan, Method, Operator } from './exchange.js';
 
 const aggregates = () => require('../aggregate/operator.js');
 
-/** An operator's source is read only when a job needs it. */
+/** The loader of each operator. An operator's module is loaded only when a job needs it. */
 const OPERATORS: Record<Method['operator'], () => object> = {
   hash: () => require('../hash/operator.js').hashOperator,
   merge: () => require('../sorted/merge-operator.js').mergeOperator,

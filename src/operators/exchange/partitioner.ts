@@ -1,9 +1,10 @@
 // Sorts entries by partition, for every kind of join.
 //
-// Entries are first gathered in the order in which they come, each with an item that names its partition. When enough have
-// come, the items are counted, which gives each partition its place, and the entries are scattered to those places. The
-// result is one run. Within a partition, entries keep their order. The kernel does the work, unless a very long row has
-// moved a buffer out of its reach.
+// This is a counting sort. Entries are first appended in the order in which they come, each with an *item*: a small
+// record of its partition, its start and its size. When enough have come, the items' sizes are added up, which gives
+// each partition its offset, and the entries are copied to those offsets. The result is one run, in which each
+// partition's entries keep their order. The kernel does the work, unless a very long row has made a buffer grow out of
+// its memory.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyBytes, hashBytes } from '../../base/bytes.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
@@ -27,7 +28,7 @@ export const partitionOfKey = (view: DataView, start: number, end: number, seed:
   Math.floor(((hashBytes(view, start, end, seed) >>> 0) * partitions) / 2 ** 32);
 
 export class Partitioner {
-  /** Scanners should share this kernel, so that their batches lie in its memory. */
+  /** The partitioner's kernel. Scanners should share it, so that their batches lie in its memory. */
   readonly kernel: Kernel;
   readonly entries: ByteBuffer;
   readonly items: ByteBuffer;
@@ -36,12 +37,16 @@ export class Partitioner {
   private readonly kernelChoices: Int32Array;
   private ownChoices = new Int32Array(0);
 
-  /** `partitions` may be lowered between runs, and raised again as far as its first value. */
+  /**
+   * Allocates room for runs of `runBytes`. The caller may change `partitions` between runs, but never to more than its
+   * first value.
+   */
   constructor(
     public partitions: number,
     private readonly runBytes: number,
   ) {
-    // A run is taken only between batches, and an edge is scattered twice.
+    // The buffers need room for one batch beyond `runBytes`, as a run is taken only between batches. The sorted copy
+    // gets twice that room, because a self-join's edge goes to two partitions.
     const room = 64 * Math.ceil((runBytes + INPUT_BYTES) / 64);
     this.kernel = Kernel.alone(POINTS_BYTES + 4 * room + 8 * partitions);
     const region = (from: number, to: number) =>
@@ -59,14 +64,17 @@ export class Partitioner {
     return this.entries.length + this.items.length >= this.runBytes;
   }
 
-  /** The list in which each row of the batch is given its partition, or NO_PARTITION, before `addRows` is called. */
+  /** Returns the array in which the caller sets each row's partition, or NO_PARTITION, before it calls `addRows`. */
   choicesFor(rows: Rows): Int32Array {
     if (rows === this.kernel.rows) return this.kernelChoices;
     if (this.ownChoices.length < rows.count) this.ownChoices = new Int32Array(2 * rows.count);
     return this.ownChoices;
   }
 
-  /** Chooses among the first so many partitions. A row with a null key meets no other, so any partition will do for it. */
+  /**
+   * Chooses each row's partition, from 0 up to `partitions`, by the hash of its key. Rows with a null key match
+   * nothing, so they are spread over the partitions in turn.
+   */
   chooseByHash(rows: Rows, seed: number, partitions: number): Int32Array {
     const { count, view, keyStarts, keyEnds } = rows;
     const choices = this.choicesFor(rows);
@@ -93,7 +101,10 @@ export class Partitioner {
     }
   }
 
-  /** Calls a function like the kernel's `gatherRows` if the batch is in its reach, and returns the row to go on from. */
+  /**
+   * Has a kernel function such as `gatherRows` append the batch's rows as entries, if the batch lies in the kernel's
+   * memory. Returns the first row that the caller still has to append itself.
+   */
   gatherInKernel(rows: Rows, itemsEach: number, gather: Kernel['wasm']['gatherRows']): number {
     const { kernel, entries, items } = this;
     items.reserve(itemsEach * ITEM_BYTES * rows.count);
@@ -105,7 +116,10 @@ export class Partitioner {
     return row;
   }
 
-  /** Sends bytes that were appended to `entries` to a partition, with these flags set in the copy. Returns the item. */
+  /**
+   * Assigns bytes that were appended to `entries` to a partition, and returns the offset of the new item. `flags` are
+   * set in the first byte of the sorted copy.
+   */
   addItem(partition: number, start: number, size: number, flags = 0): number {
     this.items.reserve(ITEM_BYTES);
     const { view, length } = this.items;
@@ -116,7 +130,7 @@ export class Partitioner {
     return length;
   }
 
-  /** One of an item's three words, by its place in `kernel/entries.ts`. */
+  /** Reads an item's partition, start or size. `place` is that word's offset, as `kernel/entries.ts` defines it. */
   wordOf(item: number, place: number): number {
     return this.items.view.getInt32(item + place, true);
   }
@@ -125,7 +139,10 @@ export class Partitioner {
     this.items.view.setInt32(item + ITEM_PARTITION, partition, true);
   }
 
-  /** Empties the partitioner. The run's bytes are valid until the next call. */
+  /**
+   * Sorts the gathered entries by partition, returns them as a run, and empties the partitioner. The run's bytes are
+   * valid until the next call.
+   */
   take(): Run {
     const { entries, items, scattered, partitions } = this;
     const { wasm } = this.kernel;

@@ -1,4 +1,5 @@
-// What the operators share that route whole rows by their key: all but the ordered join and the edges of a self-join.
+// The code for routing whole rows by their key, which most operators of the exchange share: the routing task, the
+// splitting of a partition that is too large, and the sampling of keys for split points.
 
 import { sameBytes, textAt, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -18,7 +19,10 @@ import { KeyRanges, RangeSample, rangeCount, sortedKeys } from './key-ranges.js'
 import { Partitioner } from './partitioner.js';
 import { MOST_PARTS, type SplittableJoin } from './split.js';
 
-/** Scans a table for a stage that obeys --right-keep. A table that an earlier stage has scanned has its ranks already. */
+/**
+ * Returns a table's scanner, which also replaces the cells that --right-keep compares by their ranks. Rows that an
+ * earlier stage has scanned have their ranks already.
+ */
 export function rankingScanner(job: Job, table: number, tally: Tally, kernel: Kernel): Scanner {
   const { format, keyCells } = job.tables[table];
   const scanner = scannerOf(job, table, tally, kernel);
@@ -44,7 +48,7 @@ export function routingTask<Batch>(
     return [];
   };
   const visit = (batch: Batch, block: TableBlock): void => {
-    // A run has the rows of one table.
+    // A run holds the rows of only one table, so the current run is written when the table changes.
     if (block.table !== table) flush();
     table = block.table;
     add(batch, block);
@@ -53,15 +57,16 @@ export function routingTask<Batch>(
   return { ...scanning(scannerOf, visit), flush };
 }
 
-/** Whether the row has this key. A key that is undefined stands for null. */
+/** Says whether a row has the given key. An undefined `key` stands for the null key. */
 export function hasKey({ view, keyStarts, keyEnds }: Rows, row: number, key?: DataView): boolean {
   if (!key || keyStarts[row] === NULL_KEY) return !key && keyStarts[row] === NULL_KEY;
   return keyEnds[row] - keyStarts[row] === key.byteLength && sameBytes(key, 0, view, keyStarts[row], key.byteLength);
 }
 
 /**
- * Makes the `split` of a partition of rows, by hash or by range. The first key of the largest table that has to be held
- * gets a part to itself. So each split gains something even if one key has all the rows, and a hot key is soon alone.
+ * Makes the function that splits an oversized partition into smaller ones, by hash or by range. The first key of the
+ * largest table that has to be held in memory gets a part to itself. So every split makes progress even if one key has
+ * all the rows, and a hot key soon ends up alone.
  */
 export function rowSplitter({ job }: ExchangePlan, by: 'hash' | 'range', held?: number[]): SplittableJoin['split'] {
   let tools: [Partitioner, SpoolReader] | undefined;
@@ -96,7 +101,10 @@ export function rowSplitter({ job }: ExchangePlan, by: 'hash' | 'range', held?: 
   };
 }
 
-/** Returns split points for the spools' rows, with `key` among them. */
+/**
+ * Samples the keys of a partition's rows, and returns split points for about `ranges` ranges. `key` is always one of
+ * the points.
+ */
 function sampleSpools(tables: Spool[], ranges: number, read: SpoolReader, key?: ByteText): ByteText[] {
   const sample = new RangeSample(ranges);
   for (const spool of tables) {
@@ -113,7 +121,10 @@ function sampleSpools(tables: Spool[], ranges: number, read: SpoolReader, key?: 
 type WeighedKey = [key: ByteText, bytes: number];
 
 const KEYS_PER_BLOCK = 32;
-/** The start of a key does as well as the whole for a split point, and a range that it leaves too large is split again. */
+/**
+ * A split point keeps at most this many bytes of a key. A prefix usually divides the rows as well as the whole key, and
+ * a range that turns out too large is split again.
+ */
 const LONGEST_SPLIT_POINT = 256;
 
 /**

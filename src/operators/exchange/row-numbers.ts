@@ -1,5 +1,6 @@
-// Partitions forget the order of a table's rows. Where the result has to keep that order, each row is led by its number as
-// one more field, each result row is led by the numbers of its rows, and a sort by those restores the order.
+// Numbers a table's rows, for a result that has to keep their order although partitioning loses it. Each row gets its
+// number as an extra first field, each result row starts with the numbers of the rows that it was made from, and a
+// later sort by those numbers restores the order.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { textAt } from '../../base/bytes.js';
@@ -11,10 +12,13 @@ import type { JoinJob } from '../job.js';
 import type { BlockScanner } from '../task.js';
 import { appendSortableNumber } from './sortable-numbers.js';
 
-/** Stands for the number of a missing row, and sorts after every real one. */
+/** The text that stands for the number of the missing row in an outer join. It sorts after every real row number. */
 const NO_ROW = '~';
 
-/** With `byKey`, text that sorts the row by its key comes before its number, and null keys come last. */
+/**
+ * Wraps a scanner, so that each row starts with its number. With `byKey`, the row's key comes before the number in a
+ * sortable form, with null keys last.
+ */
 export function numberingRows(scanner: BlockScanner<Rows>, hasFields: boolean, byKey = false): BlockScanner<Rows> {
   const [copies, numbered] = [new ByteBuffer(), new Rows()];
   let next = 0;
@@ -46,7 +50,7 @@ export function numberingRows(scanner: BlockScanner<Rows>, hasFields: boolean, b
   };
 }
 
-/** The job as it is for rows that have come through `numberingRows`. */
+/** Returns the job with its fields and its layout adjusted for rows that `numberingRows` has numbered. */
 export function withRowNumbers(job: JoinJob): JoinJob {
   const { pieces, fieldCounts } = job.layout;
   const numbers = fieldCounts.map(

@@ -1,14 +1,18 @@
-// Spells the numbers of rows, for a sort that is to restore their order.
+// Spells row numbers as text of a fixed width, so that sorting rows by their bytes restores their original order.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import type { ByteText } from '../../base/text.js';
 
 export const NUMBER_DIGITS = 9;
 
-/** Spreads 24 bits over four bytes, as digits from `0` on. */
+/**
+ * Spells 24 bits as four digits of six bits each, which count up from the character `0`, and packs them into one word.
+ */
 const fourDigits = (bits: number): number =>
   0x30303030 + (((bits << 6) & 0x3f000000) | ((bits << 4) & 0x3f0000) | ((bits << 2) & 0x3f00) | (bits & 0x3f));
 
-/** Spells a row's number so that it sorts by its bytes: as nine digits of six bits, which are quicker than decimal ones. */
+/**
+ * Spells a row's number so that it sorts by its bytes: as nine digits of six bits, which are quicker than decimal ones.
+ */
 export function appendSortableNumber(out: ByteBuffer, number: number): void {
   const high = Math.floor(number / 2 ** 24);
   out.reserve(NUMBER_DIGITS);

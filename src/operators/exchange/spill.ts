@@ -1,11 +1,12 @@
-// The one store for partitions. Runs are appended to temporary files as they are, and a partition is read back as its
-// piece of each run. So there is one file for each writer, however many partitions there are.
+// Stores the partitions of an exchange, in memory or on disk. Each run is appended whole to a temporary file, and a
+// partition is read back by collecting its *piece* of every run. So each writer needs only one file, however many
+// partitions there are.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyShared, SLACK } from '../../base/bytes.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
 import type { EntryBlock, Exchange, Run, Spool, Workspace } from './exchange.js';
 
-/** Where a run lies. `store` is the descriptor of a file, or IN_MEMORY. */
+/** The location and the sizes of a stored run. `store` is the descriptor of its file, or IN_MEMORY. */
 export interface StoredRun extends Omit<Run, 'bytes'> {
   table: number;
   store: number;
@@ -14,10 +15,13 @@ export interface StoredRun extends Omit<Run, 'bytes'> {
 
 const IN_MEMORY = -1;
 
-/** A piece is four numbers: its store, its position there, its length and its rows. */
+/**
+ * A piece is one partition's share of one run. It is described by four numbers: its store, its position there, its
+ * length in bytes and its number of rows.
+ */
 const PIECE_NUMBERS = 4;
 
-/** What is needed to read pieces. It can be posted to a thread. */
+/** What a thread needs in order to read stored partitions. It can be posted to a worker thread. */
 export interface Stores extends Omit<Workspace, 'tally'> {
   /** The bytes of the runs that stayed in memory. */
   held?: Buffer;
@@ -30,16 +34,18 @@ export const appendRun = (file: ScratchFile, table: number, { bytes, ...sizes }:
   position: file.append(bytes),
 });
 
-/** A run of one partition. */
+/** Wraps a block of entries as a run that has a single partition. */
 export const runOf = ({ bytes, rows }: EntryBlock): Run => ({
   bytes,
   offsets: Int32Array.of(0, bytes.length),
   rowCounts: Int32Array.of(rows),
 });
 
-/** Stores the partitioned rows of an exchange. They stay in memory while they fit, and the rest go to a temporary file. */
+/**
+ * Stores the partitioned rows of an exchange. They stay in memory while they fit, and the rest go to a temporary file.
+ */
 export class Spill implements Exchange {
-  /** The highest partition of any run, plus one. */
+  /** The number of partitions, which is the largest number that any run has. */
   partitions = 0;
   private runs: StoredRun[][];
   private inMemoryBytes = 0;
@@ -88,7 +94,7 @@ export class Spill implements Exchange {
     });
   }
 
-  /** The most bytes, and the most rows, that any partition has. */
+  /** Returns the most bytes and the most rows that any partition has. */
   largest(): Pick<Spool, 'bytes' | 'rows'> {
     const [bytes, rows] = [new Float64Array(this.partitions), new Float64Array(this.partitions)];
     for (const { offsets, rowCounts } of this.runs.flat()) {
@@ -116,7 +122,10 @@ export class Spill implements Exchange {
 
 export const spoolOf = (pieces: Float64Array, stores: Stores): Spool => new StoredSpool(pieces, stores);
 
-/** A partition of 500 tables has 500 spools, and those are far cheaper as a class's objects than as closures. */
+/**
+ * One table's stored rows in one partition. This is a class because a job of 500 tables has 500 spools for each
+ * partition, and objects are far cheaper to make than closures.
+ */
 class StoredSpool implements Spool {
   readonly bytes: number = 0;
   readonly rows: number = 0;

@@ -1,6 +1,6 @@
-// What becomes of a partition that is too large to hold. It is routed again, into smaller partitions on disk, and each of
-// those is joined in the same way. Rows that no split can part, such as those of one key, have a slower way of their own
-// that works in bounded memory. So a job never has to start again because of one partition.
+// Joins a partition that is too large for its memory, by partitioning it recursively. Its rows are routed again into
+// smaller parts on disk, and each part is joined in the same way. Rows that cannot be split, such as those of a single
+// key, go to a slower join that works in bounded memory. So a job never has to start again because of one partition.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import type { Chunk } from '../outputs.js';
 import type { Exchange, ExchangePlan, Spool, Workspace } from './exchange.js';
@@ -10,12 +10,13 @@ export const FEWEST_PARTS = 8;
 export const MOST_PARTS = 256;
 
 export interface SplittableJoin {
-  /** The memory that `joinInMemory` would take. */
+  /** Returns the number of bytes that `joinInMemory` would need for a partition. */
   needOf(tables: Spool[]): number;
   joinInMemory(tables: Spool[]): Iterable<Chunk>;
   /**
-   * Routes the rows into about so many parts. `depth` counts the splits that they have already been through. It returns a
-   * test for the parts that must not be split again. Every other part has to be smaller than the whole.
+   * Routes a partition's rows into about `parts` smaller parts. `depth` is the number of splits that the rows have
+   * already been through. Returns a test for the parts that cannot be split again. Every other part has to be smaller
+   * than the whole.
    */
   split(tables: Spool[], parts: number, depth: number, into: Exchange): (part: Spool[], number: number) => boolean;
   joinIndivisible(tables: Spool[]): Iterable<Chunk>;
@@ -27,7 +28,7 @@ export function splitting(
   { job, memory }: ExchangePlan,
   { folder, heartbeat }: Workspace,
 ): (tables: Spool[]) => Generator<Chunk> {
-  // A part should fit in the cache, and an uneven split should still leave it room in memory.
+  // Each part should fit in the processor's cache, and should still fit in memory if the split turns out uneven.
   const partBytes = Math.min(memory / 2, 8 * job.tuning.blockBytes);
 
   function* joinPart(tables: Spool[], depth: number, isIndivisible: boolean): Generator<Chunk> {
@@ -50,7 +51,10 @@ export function splitting(
   return (tables) => joinPart(tables, 0, false);
 }
 
-/** Reads a whole spool to this address of a heap, which has room for it and for SLACK. Returns where it ends. */
+/**
+ * Copies a whole spool to an address in a heap, and returns the address at which it ends. The heap must have room for
+ * the spool and for SLACK more bytes.
+ */
 export function readWhole(spool: Spool, heap: Buffer, address: number): number {
   const [block] = spool.blocks(new ByteBuffer(heap.subarray(address)), Infinity);
   return address + (block?.bytes.length ?? 0);

@@ -1,6 +1,6 @@
 import { JoinError } from '../../base/errors.js';
 
-/** Says that the left table's second reading has other rows than its first. */
+/** Makes the error for a left table whose rows changed between the two scans that --one-to-one makes of it. */
 export const changedBetweenReadsError = (file: string): JoinError =>
   new JoinError(
     'BAD_FILE',

@@ -28,7 +28,8 @@ export const closestOperator: Operator<Plan> = {
         const choices = chooseByKey(batch, partitioner, PARTITION_SEED, partitions);
         const isSent = wantsUnmatchedRows(job, table);
         for (let row = 0; row < batch.count; row++) {
-          // A row that can match nothing meets no other, so any partition will do.
+          // A row that can match nothing may go to any partition. It is sent only if the job writes that table's
+          // unmatched rows.
           if (batch.flags[row] & UNMATCHABLE) choices[row] = isSent ? batch.ordinals[row] % partitions : NO_PARTITION;
         }
         gather(batch, choices, tables[table], partitioner);

@@ -1,16 +1,19 @@
-// Pairs the rows of one key in an as-of join under --one-to-one, in linear time once both tables' rows are sorted by value.
+// Pairs the rows of one key in an as-of join under --one-to-one, in linear time once both tables' rows are sorted by
+// value.
 //
 // The rule is to make the closest pair first (`rules/one-to-one.ts`), but listing all pairs would take quadratic time.
 // Two facts make that unnecessary:
 //
-// - The closest pair that is left always joins two neighbouring values, since a row that lay between them would be closer
-//   to one of the two. So each distinct value is a *node* of a linked list, with a queue of its unpaired rows from each
-//   table, and the only *candidate* between a node and the next is made of the rows at the head of their queues.
+// - The closest pair that is left always joins two neighbouring values, since a row that lay between them would be
+//   closer to one of the two. So each distinct value is a *node* of a linked list, with a queue of its unpaired rows
+//   from each table, and the only *candidate* between a node and the next is made of the rows at the head of their
+//   queues.
 // - A candidate that comes before the candidates on both sides of it is the best that either of its rows can get, so it
 //   can be made at once, whatever happens elsewhere.
 //
-// So a walk goes up the list, and keeps a stack of candidates of which each is better than the one before. When the next
-// is no better, the top of the stack is made. That changes only the candidates next to it, which the walk looks at again.
+// So a walk goes up the list, and keeps a stack of candidates of which each is better than the one before. When the
+// next is no better, the top of the stack is made. That changes only the candidates next to it, which the walk looks at
+// again.
 import { BATCH_ROWS } from '../../base/rows.js';
 import { type Candidates, isMadeBefore } from '../../rules/one-to-one.js';
 import type { AsOf } from '../../rules/ordered/condition.js';
@@ -40,7 +43,7 @@ export class ClosestPairs implements Candidates {
   private readonly distances = new Float64Array(BATCH_ROWS);
   private measured = 0;
 
-  /** `nodes` is scratch room, as large as `nodeBytesFor` says for the largest key. */
+  /** Takes scratch memory in `nodes`, which must be as large as `nodeBytesFor` says for the key with the most rows. */
   constructor(
     { ordering: { condition, scale } }: OrderedJob,
     private readonly left: LeftValues,
@@ -56,7 +59,10 @@ export class ClosestPairs implements Candidates {
     this.hasDistances = scale.kind !== 'text';
   }
 
-  /** Pairs the rows of one of the build side's groups, and counts why left rows stay unmatched. */
+  /**
+   * Pairs the left and the right rows of one key, which is given by its group number in the build side. It also counts
+   * why left rows stay unmatched.
+   */
   pair(group: number): void {
     const { nodes } = this;
     const end = listNodes(this.left, this.right, group, nodes);
@@ -88,8 +94,8 @@ export class ClosestPairs implements Candidates {
   }
 
   /**
-   * Makes the pairs between different values, as the top of this file describes. `end` is the empty node that closes
-   * the list.
+   * Walks the list of nodes, and makes the pairs between different values as the top of this file describes. `end` is
+   * the empty node that closes the list.
    */
   private walk(end: number): void {
     const { nodes } = this;
@@ -97,7 +103,8 @@ export class ClosestPairs implements Candidates {
     // looked at again grow down from its end. No node is in both.
     const [bottom, limit] = [end + NODE_WORDS, end + NODE_WORDS + end / NODE_WORDS];
     let [top, again, unseen] = [bottom, limit, NODE_WORDS];
-    // In one direction only, every candidate is the best for both its rows. Text has no distances to compare.
+    // Only the direction `nearest` compares candidates. In a join that looks only backward or only forward, every
+    // candidate is already the best for both its rows, and its values may be text, which has no distances.
     const isNearest = this.looksBack && this.looksForward;
     for (;;) {
       const node = again < limit ? nodes[again] : unseen;
@@ -131,7 +138,10 @@ export class ClosestPairs implements Candidates {
     return best !== NONE && this.gaps.isWithin(this.leftOf(best), this.rightOf(best)) ? best : NONE;
   }
 
-  /** Pairs the first left row of one node with the first right row of another, or of the same. */
+  /**
+   * Pairs the first unpaired left row of `leftNode` with the first unpaired right row of `rightNode`. The two may be
+   * the same node.
+   */
   private make(leftNode: number, rightNode: number): void {
     const { nodes } = this;
     const left = nodes[leftNode + LEFT_NEXT]++;
@@ -152,8 +162,8 @@ export class ClosestPairs implements Candidates {
   }
 
   /**
-   * Counts the unmatched left rows by reason. A row's partners count as taken if it would have had one without
-   * --one-to-one.
+   * Counts the unmatched left rows of a key by the reason. A row counts under `partnersTaken` if it would have had a
+   * partner without --one-to-one.
    */
   private countUnmatched(end: number): void {
     const { nodes, gaps, isStrict } = this;

@@ -84,7 +84,7 @@ export class KeyInTurn implements KeyReducer {
   }
 }
 
-/** Goes through a buffer's rows one by one. The current row lies in `view`, from `start` to `end`. */
+/** Reads a buffer's rows one by one. The current row lies in `view`, from `start` to `end`. */
 class RowReader {
   view!: DataView;
   start = 0;

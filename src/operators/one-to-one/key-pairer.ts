@@ -6,7 +6,10 @@ import { ValueSorter } from '../ordered/sort-values.js';
 import { ClosestPairs } from './closest-pairs.js';
 import { type LeftLists, LeftValues } from './left-values.js';
 
-/** What pairing works on: the right table's index, and the left table's values in the same arena. */
+/**
+ * The data from which the pairs of --one-to-one are chosen: the right table's index, and the left table's values, which
+ * lie in the same arena.
+ */
 export interface Pairing {
   side: OrderedBuildSide;
   lists: LeftLists;

@@ -1,8 +1,8 @@
 // Holds the values of the left table in an as-of join under --one-to-one.
 //
 // A left row's partner depends on all other left rows of its key, so the left table is read twice. The first pass keeps
-// only each row's value and the number of its key in the build side, however wide the row is. Those are then put side by
-// side for each key and paired. The second pass finds each row's partner by the row's number, and writes the result.
+// only each row's value and the number of its key in the build side, however wide the row is. Those are then put side
+// by side for each key and paired. The second pass finds each row's partner by the row's number, and writes the result.
 import { bufferOf } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import { NO_GROUP } from '../../kernel/ordered.js';
@@ -26,18 +26,24 @@ const PAGE_ROW_BYTES = 16 + 4 + 4;
 export interface LeftLists {
   /** For each of the build side's groups, the position of the first left value with that key. */
   starts: Place;
-  /** For each position, these have the value in fixed point, and the number of its row in the table. */
+  /**
+   * For each position in the sorted order, `lows` has the value in fixed point, and `rows` has the number of its row in
+   * the left table.
+   */
   lows: Place;
   rows: Place;
   /** For each row whose value is inexact, the address of an entry that has the value's text. */
   entries: Place;
   /** For each row, its partner's position in the build side, or NO_PARTNER. */
   partners: Place;
-  /** The scratch room that it takes to pair the largest key. */
+  /** The bytes of scratch memory that are needed to pair the rows of the largest key. */
   scratchBytes: number;
 }
 
-/** Returns the bytes that a batch's inexact values take as entries. It drops the rows' fields, which are not kept. */
+/**
+ * Returns the bytes that are needed to keep the text of a batch's values that fixed point cannot hold exactly. It also
+ * empties those rows' fields, as only their values are kept.
+ */
 export function inexactBytes(table: Entries, batch: Batch): number {
   let bytes = 0;
   for (let row = 0; row < batch.count; row++) {
@@ -51,12 +57,16 @@ export function inexactBytes(table: Entries, batch: Batch): number {
 const hasInexactValue = ({ lows, flags }: Batch, row: number): boolean =>
   isInexact(lows[2 * row + 1]) && flags[row] === 0;
 
-/** Copies the values of the probe's batch into a new page of the arena. Returns the page's address and its number of rows. */
+/**
+ * Copies the values of the probe's batch into a new page of the arena. Returns the page's address and its number of
+ * rows.
+ */
 export function addValuePage({ batch, groups }: Probe, table: Entries, arena: Arena): Place {
   const { count } = batch;
   const textBytes = inexactBytes(table, batch);
   const page = arena.allocate(PAGE_ROW_BYTES * count + textBytes);
-  // `fill` is a plain memcpy, while `set` copies into shared memory a word at a time.
+  // `Buffer.fill` is used for the copy because it is a plain memcpy, while `set` copies into shared memory a word at a
+  // time.
   const bytes = Buffer.from(arena.heap.buffer, page, 20 * count);
   if (count > 0) bytes.fill(bufferOf(batch.lows), 0, 16 * count).fill(bufferOf(groups), 16 * count);
   for (let row = 0, entry = page + PAGE_ROW_BYTES * count; row < count && textBytes > 0; row++) {
@@ -80,7 +90,8 @@ export function groupValues(pages: Place[], table: Entries, side: OrderedBuildSi
     rows += page[1];
   }
   let [positions, largest] = [0, 0];
-  // Each group's end is set to its start for now. It moves on with each row that is placed.
+  // The slot for each group's end first holds the group's start. It advances with each row that is placed, until it is
+  // the true end.
   for (let group = 0; group < starts.length - 1; group++) {
     const size = starts[group + 1];
     starts[group + 1] = positions;
@@ -109,7 +120,7 @@ function countGroups(groups: Int32Array, starts: Int32Array): void {
   for (let row = 0; row < groups.length; row++) if (groups[row] !== NO_GROUP) starts[groups[row] + 1]++;
 }
 
-/** One thread's view of the left values. */
+/** Gives one thread access to the lists of left values in the shared arena. */
 export class LeftValues implements ValueList {
   readonly starts: Int32Array;
   readonly lows: Float64Array;
@@ -131,7 +142,10 @@ export class LeftValues implements ValueList {
     this.view = view;
   }
 
-  /** Moves a page's values to their positions. `words` has the page's groups, and then its entries. */
+  /**
+   * Copies the values of one page to their keys' positions in the lists. `words` has each row's group number, followed
+   * by the address of each row's entry.
+   */
   place(values: Float64Array, words: Int32Array, firstRow: number): void {
     const { starts, lows, rows, entries } = this;
     const count = words.length / 2;

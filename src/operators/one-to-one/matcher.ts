@@ -13,11 +13,16 @@ import { NO_PARTNER } from './left-values.js';
  */
 export class OneToOneMatcher implements Matcher {
   readonly counts: Int32Array;
-  /** This list holds the partners' positions, until the kernel puts their entries in their place. */
+  /**
+   * The position of each partner in the build side, until the kernel replaces it by the address of the partner's entry.
+   */
   readonly partners: Int32Array;
   /** In an as-of join, the partners that were chosen for the rows that come next. */
   chosen: Int32Array = new Int32Array(0);
-  /** Under an equal key, the position of each group's next free row, and the build side that these belong to. */
+  /**
+   * In a join on equal keys alone, the position of each key's next unpaired right row, and the build side to which
+   * those positions belong.
+   */
   private free = new Int32Array(0);
   private side?: OrderedBuildSide;
 
@@ -38,7 +43,10 @@ export class OneToOneMatcher implements Matcher {
     return this.probe.batch.count;
   }
 
-  /** Returns how many rows have a partner. Pairing has counted the unmatched rows of the keys that the right table has. */
+  /**
+   * Takes the partners that were chosen for the batch's rows, and returns how many rows have one. It counts only the
+   * unmatched rows whose key the right table lacks, as the others were counted during pairing.
+   */
   private pickChosen(): number {
     const { counts, partners, chosen } = this;
     const { groups } = this.probe;

@@ -21,15 +21,18 @@ export const NODE_WORDS = 6;
  */
 export const nodeBytesFor = (rows: number): number => 4 * (NODE_WORDS + 1) * (rows + 2);
 
-/** One table's rows, with those of each key side by side and sorted by value. */
+/** One table's values, grouped by key and sorted within each key. */
 interface SortedRows {
-  /** The first position of each key. */
+  /** The position of each key's first row. */
   starts: Int32Array;
   lows: Float64Array;
   sortText(position: number, end: End): ByteText;
 }
 
-/** Fills `nodes` for one key. An empty node opens the list at index 0, and another closes it. Returns the closing one. */
+/**
+ * Builds the linked list of one key in `nodes`, and returns the index of its last node. The first node, at index 0, and
+ * the last are empty sentinels.
+ */
 export function listNodes(lefts: SortedRows, rights: SortedRows, group: number, nodes: Int32Array): number {
   const leftEnd = lefts.starts[group + 1];
   const rightEnd = rights.starts[group + 1];

@@ -24,8 +24,8 @@ import { chooseByKey, gather } from './routing.js';
 
 const MIB = 2 ** 20;
 /**
- * The bytes to allow for the arena's alignment: once for all the lists, and for each left row, as a page may hold only
- * one.
+ * The bytes to allow for padding in the arena: a fixed amount for all the lists, and some for each left row, as a page
+ * may hold only one row.
  */
 const ROUNDING = { lists: 256, perRow: 8 };
 
@@ -108,7 +108,10 @@ export class OneToOnePartitions extends PartitionSpace implements SplittableJoin
     (join.matcher as OneToOneMatcher).chosen = intsAt(arena.heap, lists.partners);
   }
 
-  /** Deals with a part in which no left row can match, without holding its rows. */
+  /**
+   * Writes and counts all rows of a part as unmatched, without holding them in memory. The part must have no left row
+   * that can match.
+   */
   private *passUnmatched(spools: Spool[]): Generator<Chunk> {
     const { results } = this.space.join;
     const key = this.firstKey(spools, RIGHT);

@@ -1,4 +1,5 @@
-// Sends the rows of an as-of join under --one-to-one to partitions, both when they are scanned and when a partition is split.
+// Sends the rows of an as-of join under --one-to-one to partitions, both when they are scanned and when a partition is
+// split.
 import { PICKED } from '../../kernel/area.js';
 import { NO_PARTITION } from '../../kernel/entries.js';
 import { type Partitioner, partitionOfKey } from '../exchange/partitioner.js';

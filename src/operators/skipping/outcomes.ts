@@ -1,10 +1,10 @@
 // Tells from the bounds of a file's or a row group's columns whether a condition can be true for any of its rows.
 //
-// Each part of the condition gets the set of outcomes that it may have, of true and false. Null is neither, so `and`, `or`
-// and `not` combine the sets by SQL's three-valued logic. A part whose columns each have a single value, as partition
-// columns do, is simply evaluated. A comparison with a constant is decided from the column's least and greatest values.
-// Any other part may be true or false. Bounds are read and compared by the evaluator that filters the rows, so the two
-// cannot disagree on what a value means.
+// Each part of the condition gets the set of outcomes that it may have, of true and false. Null is neither, so `and`,
+// `or` and `not` combine the sets by SQL's three-valued logic. A part whose columns each have a single value, as
+// partition columns do, is simply evaluated. A comparison with a constant is decided from the column's least and
+// greatest values. Any other part may be true or false. Bounds are read and compared by the evaluator that filters the
+// rows, so the two cannot disagree on what a value means.
 import { JoinError } from '../../base/errors.js';
 import { escapeCell, NULL_CELL } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
@@ -20,7 +20,10 @@ import { EITHER, FALSE, type Outcomes, type RangeRule, rangeRuleOf, TRUE } from 
 /** Returns the outcomes that a condition may have, given the bounds of each column that it reads. */
 export type Test = (bounds: Bounds[]) => Outcomes;
 
-/** `types` are those of the condition's inputs in their table. Columns of text have none. */
+/**
+ * Makes a function that tests a condition against the bounds of its columns. `types` has the type of each column that
+ * the condition reads, or undefined for a column of a text file.
+ */
 export const outcomesOf = (condition: Expression, types: (ColumnType | undefined)[]): Test =>
   new Tester(types).testOf(condition);
 

@@ -1,10 +1,13 @@
-// The conditions that a column's least and greatest values can decide: comparisons with constants, `between`, `in`,
-// `is null`, and tests of a prefix.
+// Decides a condition from a column's least and greatest values, where that is possible: for comparisons with
+// constants, `between`, `in`, `is null`, and tests of a prefix.
 import { COMPARISONS } from '../../expressions/compare.js';
 import type { Expression, Kind } from '../../expressions/expression.js';
 import type { ColumnType } from '../../formats/typed/types.js';
 
-/** The outcomes that a condition may have for some rows, as bits. Null has no bit. */
+/**
+ * The set of outcomes that a condition may have for some rows, with one bit for true and one for false. Null has no
+ * bit.
+ */
 export type Outcomes = number;
 export const TRUE = 1;
 export const FALSE = 2;
@@ -27,7 +30,10 @@ export interface RangeRule {
 const outcomes = (mayBeTrue: boolean, mayBeFalse: boolean): Outcomes =>
   (mayBeTrue ? TRUE : 0) | (mayBeFalse ? FALSE : 0);
 
-/** Returns the rule for a condition that reads one column, of this type, if the condition has one of the known forms. */
+/**
+ * Returns the rule that decides a condition from the bounds of its one column, whose type is given. Returns undefined
+ * if the condition has none of the known forms.
+ */
 export function rangeRuleOf(condition: Expression, type: ColumnType | undefined): RangeRule | undefined {
   const rule = ruleOf(condition);
   if (!rule || !keepsOrder(rule.subject, type)) return undefined;
@@ -78,7 +84,7 @@ function ruleOf({ op, args, values = [] }: Expression): RangeRule | undefined {
 const between: RangeRule['decide'] = (least, greatest) =>
   outcomes(greatest[0] >= 0 && least[1] <= 0, least[0] < 0 || greatest[1] > 0);
 
-/** Values keep their order through a cast within one of these families. */
+/** The family of each kind of value. A cast between two kinds of the same family keeps the order of the values. */
 const FAMILIES: Partial<Record<Kind | ColumnType['kind'], string>> = {
   string: 'text',
   text: 'text',
@@ -91,9 +97,9 @@ const FAMILIES: Partial<Record<Kind | ColumnType['kind'], string>> = {
 };
 
 /**
- * Whether the expression sorts as the column does, so that the column's bounds apply to it. They do not apply to
- * strings that are read as numbers, or to numbers that are read as text. Nor do they apply to a time that is converted
- * to another zone, as clocks go back every autumn.
+ * Says whether an expression sorts in the same order as its column, so that the column's bounds apply to it. They do
+ * not apply to strings that are read as numbers, or to numbers that are read as text. Nor do they apply to a time that
+ * is converted to another zone, as clocks go back every autumn.
  */
 function keepsOrder({ op, args, type, cause }: Expression, column: ColumnType | undefined): boolean {
   const family = column && FAMILIES[column.kind];

@@ -14,21 +14,30 @@ import { TRUE } from './ranges.js';
 
 /** A column that the condition reads. */
 interface ReadColumn {
-  /** Its place among the partition columns, if it is one of them. */
+  /** The column's place among the partition columns, if it is one of them. */
   partition?: number;
-  /** Its number among the columns that the files store, and its name and type if the table has types. */
+  /**
+   * The column's number among those that the files store. `typed` has its name and type, if the table's format has
+   * types.
+   */
   stored?: number;
   typed?: Column;
 }
 
-/** How many row groups a file has. Where the condition rules some out, also the others and their share of its rows. */
+/**
+ * The number of row groups in a file. If the condition rules some of them out, it is followed by the byte ranges of the
+ * groups that are kept, and by their share of the file's rows.
+ */
 export type FileGroups = [count: number, kept?: ByteRange[], share?: number];
 
 export class TableSkipper {
   private readonly columns: ReadColumn[];
   private readonly test: Test;
 
-  /** `inputColumns` has the table's column for each of the condition's inputs. */
+  /**
+   * Prepares a table's condition for testing against statistics. `inputColumns` has the table's column number for each
+   * of the condition's inputs.
+   */
   constructor(
     readonly format: FormatSpec,
     readonly condition: Expression,
@@ -67,7 +76,9 @@ export class TableSkipper {
     return [all.length, kept.map(({ start, end }) => ({ start, end })), share];
   }
 
-  /** Whether these files' partitions alone make the condition true, so that no row has to be tested. */
+  /**
+   * Says whether the partition values of these files alone make the condition true, so that no row has to be tested.
+   */
   holdsInAll(sources: Source[]): boolean {
     return (
       this.storedColumns().length === 0 && sources.every(({ name }) => this.test(this.boundsOf(name, [])) === TRUE)

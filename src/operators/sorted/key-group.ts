@@ -1,4 +1,5 @@
-// The rows of one key, gathered table by table in bounded memory, and handed to a reducer.
+// Collects the rows of one key, table by table and in bounded memory, and then hands them to a `KeyReducer`. It applies
+// --right-keep as the rows arrive.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
@@ -18,11 +19,14 @@ export class KeyGroup {
   readonly reducer: KeyReducer;
   private readonly buffers: RowBuffer[];
   private readonly needed: boolean[];
-  /** The tables in which a row of the current key has been as good as the one that --right-keep has kept so far. */
+  /** The tables in which another row of the current key ties with the best row that --right-keep has found so far. */
   private readonly tied = new Set<number>();
   private readonly tally: Tally;
   private readonly job: Job;
-  /** The rows are the routes of a self-join, whose two sides are told apart by a tag. */
+  /**
+   * Whether the rows are a self-join's routes. Those all come from one table, and a tag says on which side of the join
+   * each is.
+   */
   private readonly hasRoutes: boolean;
 
   constructor(
@@ -32,9 +36,11 @@ export class KeyGroup {
   ) {
     this.hasRoutes = method.operator === 'routes' || method.operator === 'edges';
     const sides = this.hasRoutes ? ROUTE_TAGS.length : job.tables.length;
-    // A buffer may take twice its limit as it grows, and as much again while it sorts.
+    // A buffer may take twice its limit as it grows, and as much again while it sorts, so each gets a quarter of its
+    // share of the memory.
     const limit = Math.min(job.tuning.spillBytes, Math.max(memory / (4 * sides), job.tuning.blockBytes));
-    // The repeats of a self-join's route have to lie together. The rows of a join keep the order of their files.
+    // A self-join's routes are sorted, so that duplicates lie together. The rows of any other join keep the order of
+    // their files.
     const sorts = this.hasRoutes;
     this.buffers = Array.from({ length: sides }, () => new RowBuffer(limit, { ...workspace, sorts }));
     this.reducer = reducerOf(this.buffers);
@@ -43,7 +49,7 @@ export class KeyGroup {
     this.job = job;
   }
 
-  /** Adds a row of the current key, or makes its key the current one if it is the first. */
+  /** Adds a row of the current key. The first row after `reduce` sets the new key. */
   add(table: number, { view, starts, ends, keyStarts, keyEnds }: Rows, row: number): void {
     const { key, job } = this;
     if (key.bytes.length === 0) {
@@ -57,7 +63,7 @@ export class KeyGroup {
     }
     const buffer = this.buffers[table];
     const { keep } = job.tables[table];
-    // A null is no key, so --right-keep leaves all its rows.
+    // Rows with a null key do not count as sharing a key, so --right-keep keeps all of them.
     if (keep && buffer.count > 0 && !key.isNull) {
       if (key.share <= 0) this.tally.counts.dropped[table]++;
       if (!this.needed[table]) return;
@@ -72,7 +78,7 @@ export class KeyGroup {
     else buffer.count++;
   }
 
-  /** Gives the current key's rows, and is then ready for the next key. */
+  /** Yields the result for the current key, and then clears the group for the next key. */
   *reduce(): Generator<Chunk> {
     if (this.tied.size > 0) this.countTies();
     yield* this.reducer.reduce(this.key);
@@ -80,7 +86,10 @@ export class KeyGroup {
     this.key.bytes.length = 0;
   }
 
-  /** Every share of a hot key has all its right rows, so only the first counts them. */
+  /**
+   * Counts the ties of --right-keep for the current key. Every share of a hot key has all of the key's right rows, so
+   * only the first share counts them.
+   */
   private countTies(): void {
     if (this.key.share <= 0) for (const table of this.tied) this.tally.counts.tied[table]++;
     this.tied.clear();

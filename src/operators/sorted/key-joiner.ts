@@ -10,13 +10,17 @@ import { Page } from './page.js';
 import type { RowBuffer } from './row-buffer.js';
 
 /**
- * Joins the rows of one key, however many there are. Their product is written as an odometer turns: the last table's row
- * changes fastest. A table whose rows lie on disk is read again, page by page, for each row of the tables before it.
+ * Joins the rows of one key, however many there are. It writes their Cartesian product as nested loops would, with the
+ * last table's row changing fastest. A table whose rows lie on disk is read again, page by page, for each row of the
+ * tables before it.
  */
 export class KeyJoiner implements KeyReducer {
   private readonly writer: RowWriter;
   private readonly counts: number[];
-  /** For each table: how many pages it has, which of them is loaded, and the current row in that one. */
+  /**
+   * The position of the loop over each table: the number of its pages, the index of the loaded page, that page, and the
+   * current row in it.
+   */
   private readonly pageCounts: Int32Array;
   private readonly pageIndexes: Int32Array;
   private readonly pages: Page[];
@@ -60,7 +64,10 @@ export class KeyJoiner implements KeyReducer {
     yield* this.outputs.drain();
   }
 
-  /** Each table's rows stand alone. The mapper has counted them. */
+  /**
+   * Writes the rows that have a null key as unmatched, one table after another. They were already counted when they
+   * were scanned.
+   */
   private *reduceNulls(): Generator<Chunk> {
     for (const [table, pageCount] of [...this.pageCounts.entries()]) {
       this.pageCounts.fill(0)[table] = pageCount;
@@ -69,8 +76,9 @@ export class KeyJoiner implements KeyReducer {
   }
 
   /**
-   * The spread table is known to have this key, even if none of its rows fell to this share. The other table's rows
-   * are in every share, so only the first share counts them or writes them alone.
+   * Joins one share of a hot key. The table that is divided into shares is known to have the key, even if this share
+   * got none of its rows. The other table's rows are copied to every share, so only the first share counts them, or
+   * writes them in a semi join.
    */
   private reduceShare(key: SortedKey): Iterable<Chunk> {
     const { counts, spreadTable = 0 } = this;
@@ -132,7 +140,10 @@ export class KeyJoiner implements KeyReducer {
     this.writer.point(table, page.view, page.start(row), page.end(row));
   }
 
-  /** Returns false if it stopped because the output is full. */
+  /**
+   * Writes combinations of the key's rows. Returns true after the last one, or false if it paused because the output is
+   * full.
+   */
   private writeProduct(): boolean {
     do {
       this.writer.write();
@@ -141,7 +152,7 @@ export class KeyJoiner implements KeyReducer {
     return false;
   }
 
-  /** Turns to the next combination of rows, and returns false after the last. */
+  /** Moves on to the next combination of rows, and returns false after the last. */
   private advance(): boolean {
     for (let table = this.pages.length - 1; table >= 0; table--) {
       if (this.pageCounts[table] === 0) continue;

@@ -6,13 +6,16 @@ export const NO_SHARE = -1;
 export interface SortedKey {
   bytes: ByteBuffer;
   isNull: boolean;
-  /** Where the key is hot and its rows are divided among several reducers, this says which share of them these are. */
+  /**
+   * The number of the share that these rows belong to, if the key is hot and its rows are divided among several
+   * reducers. Otherwise it is NO_SHARE.
+   */
   share: number;
 }
 
-/** What a reducer does once it has all the rows of a key in its buffers. */
+/** Turns the rows of one key into result rows, once all of them have been collected in its buffers. */
 export interface KeyReducer {
-  /** Whether a side's rows are needed, or only their number. */
+  /** Says whether the reducer needs a side's rows themselves, or only their count. */
   needsRows(side: number): boolean;
   reduce(key: SortedKey): Iterable<Chunk>;
   finish(): Iterable<Chunk>;

@@ -1,4 +1,5 @@
-// The equal join under --sorted: a sort-merge join of one range of keys after another.
+// The operator for an equi-join under --sorted. It partitions the rows by ranges of keys, and does a sort-merge join of
+// each range.
 
 import { sum } from '../../base/sum.js';
 import type { ByteText } from '../../base/text.js';
@@ -43,7 +44,10 @@ export const mergeOperator: Operator<Plan> = {
   joiner: (plan, workspace) => mergeJoiner(plan, workspace, 'range'),
 };
 
-/** `by` says how a partition that is too large is split. */
+/**
+ * Makes the task that sorts each partition and merges its tables. `by` says whether a partition that is too large is
+ * split by hash or by range.
+ */
 export function mergeJoiner(plan: ExchangePlan<Method, JoinJob>, workspace: Workspace, by: 'hash' | 'range') {
   const { job } = plan;
   const { tally } = workspace;
@@ -55,7 +59,10 @@ export function mergeJoiner(plan: ExchangePlan<Method, JoinJob>, workspace: Work
   });
 }
 
-/** The kernel merges two tables. With more, or with a result of thousands of pieces, every key is left to `KeyJoiner`. */
+/**
+ * Sets the kernel up to merge two tables. With more tables, or with a result of thousands of fields, it returns nothing
+ * and every key is joined in TypeScript.
+ */
 function kernelMerge(job: JoinJob, tally: Tally, kernel: Kernel): Pick<SortedWork, 'inKernel' | 'finish'> {
   const program = job.tables.length === 2 && writeProgram(kernel.address + WRITE_PROGRAM, job, 0);
   if (!program) return {};

@@ -7,18 +7,18 @@ export interface Extent {
   length: number;
 }
 
-/** Rows in memory, each closed by a line end. */
+/** A buffer of rows in memory, each of which ends with a line feed. */
 export class Page {
   readonly lines = new ByteBuffer();
   count = 0;
-  /** Where each row starts, and where the next one would. */
+  /** The offset at which each row starts, followed by the end of the last row. */
   starts: Int32Array = new Int32Array(16);
 
   get view(): DataView {
     return this.lines.view;
   }
 
-  /** With the list of starts and the list that sorting needs. */
+  /** The memory that the page takes, including its list of offsets and the list that sorting needs. */
   get bytesUsed(): number {
     return this.lines.length + 16 * this.count;
   }
@@ -61,7 +61,7 @@ export class Page {
     return true;
   }
 
-  /** Fills an empty page with these rows in byte order. */
+  /** Copies this page's rows, in byte order, into the empty page `sorted`. */
   sortInto(sorted: Page): void {
     const order = Array.from({ length: this.count }, (_, row) => row).sort((a, b) => this.compare(a, this, b));
     for (const row of order) sorted.addFrom(this, row);

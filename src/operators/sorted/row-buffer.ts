@@ -2,17 +2,20 @@ import { ScratchFile } from '../../storage/scratch-file.js';
 import type { Workspace } from '../exchange/exchange.js';
 import { type Extent, Page } from './page.js';
 
-/** Sorted rows on disk. */
+/** A sequence of pages on disk, whose rows are in order from the first page to the last. */
 type SortedRun = Extent[];
 
 const PAGES_PER_SPILL = 16;
 
 interface BufferOptions extends Omit<Workspace, 'tally'> {
-  /** The rows come back in byte order, and not in the order in which they were added. */
+  /** Whether the buffer gives its rows back in byte order, rather than in the order in which they were added. */
   sorts: boolean;
 }
 
-/** Holds one side's rows for one key, in memory up to `spillBytes` and beyond that on disk. They come back in pages. */
+/**
+ * Holds one table's rows for one key, in memory up to `spillBytes` and beyond that on disk. The rows are read back in
+ * pages. A buffer that sorts does an external merge sort: it sorts each spill, and `seal` merges the spills in pairs.
+ */
 export class RowBuffer {
   count = 0;
   private page = new Page();
@@ -32,11 +35,11 @@ export class RowBuffer {
   add(view: DataView, start: number, end: number): void {
     this.page.add(view, start, end);
     this.count++;
-    // A single row would only be read back whole.
+    // A single row is never spilled, however long it is, as it would have to be read back whole anyway.
     if (this.page.bytesUsed > this.spillBytes && this.count > 1) this.spill();
   }
 
-  /** Call it after the last `add`. Returns the number of pages. */
+  /** Finishes the buffer after the last `add`, sorting it if need be, and returns its number of pages. */
   seal(): number {
     if (this.file === undefined) {
       this.sortPage();
@@ -47,7 +50,7 @@ export class RowBuffer {
     return this.runs[0].length;
   }
 
-  /** Valid until the next call. */
+  /** Returns one page of the rows. The page is valid until the next call. */
   pageAt(index: number): Page {
     return this.file === undefined ? this.page : this.page.load(this.file, this.runs[0][index]);
   }

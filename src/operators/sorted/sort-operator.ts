@@ -1,4 +1,4 @@
-// A use of the exchange that joins nothing: sorting the lines of a result.
+// The operator that sorts the lines of a result. It uses the exchange to partition them by range, and joins nothing.
 
 import { copyShared, findByte, LF, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
@@ -42,7 +42,10 @@ export const sortOperator: Operator<SortPlan> = {
   },
 };
 
-/** Reads lines that may be led by a key and a field separator. The row is what follows those. */
+/**
+ * Makes a scanner for the lines that are to be sorted. A line may start with a sort key and a field separator, which
+ * are not part of its row.
+ */
 function lineScanner(by: 'key' | 'cells', kernel: Kernel): BlockScanner<Rows> {
   const ownRows = new Rows();
   return {
@@ -67,7 +70,9 @@ function lineScanner(by: 'key' | 'cells', kernel: Kernel): BlockScanner<Rows> {
   };
 }
 
-/** Writes each row of a key as a line. `emptyRow` stands for a row that has no bytes. */
+/**
+ * Makes a reducer that writes each row of a key as one line. It writes `emptyRow` in place of a row that has no bytes.
+ */
 function rowCopier(buffer: RowBuffer, outputs: Outputs, emptyRow: ByteText): KeyReducer {
   return {
     needsRows: () => true,

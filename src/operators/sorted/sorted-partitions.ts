@@ -1,8 +1,8 @@
-// Reduces a partition key by key, in the order of its keys.
+// Sorts a partition by key, and then reduces it one key after another.
 //
-// All its entries are read into the kernel's memory, one table after another, and sorted there. The sort is stable, so a
-// key's rows come table by table, each in the order of its files. An operator may have the kernel take the usual keys. Any
-// other key's rows are copied into a `KeyGroup`, and reduced in TypeScript.
+// All of the partition's entries are read into the kernel's memory, one table after another, and sorted there. The sort
+// is stable, so a key's rows come table by table, each in the order of its files. An operator may let the kernel handle
+// the ordinary keys. The rows of any other key are copied into a `KeyGroup`, and reduced in TypeScript.
 
 import { Rows } from '../../base/rows.js';
 import { sum } from '../../base/sum.js';
@@ -25,19 +25,22 @@ import type { RowBuffer } from './row-buffer.js';
 /** The kernel takes address 0 for a missing row, so the entries start after it. */
 const FIRST_ENTRY = 64;
 
-/** What a row takes beyond its entry while it is sorted. */
+/** The bytes that each row needs during the sort, in addition to its entry. */
 export const SORTED_ROW_OVERHEAD = 2 * SLOT_BYTES;
 
 export interface SortedWork {
   outputs: Outputs;
   reducerOf(buffers: RowBuffer[]): KeyReducer;
-  /** Has the kernel take keys from this slot on, and returns the slot at which it stopped. */
+  /** Has the kernel process the sorted keys from the slot `from` on, and returns the slot at which it stopped. */
   inKernel?(from: number, end: number, tableEnds: number[]): number;
   /** Runs after the last key of each partition. */
   finish?(): void;
 }
 
-/** `by` says how a partition that is too large is split, and so whether the keys of all partitions come in order. */
+/**
+ * Makes the task that sorts and reduces each partition. `by` says how a partition that is too large is split, and only
+ * a split by range keeps the keys in order.
+ */
 export function sortedJoiner(
   plan: ExchangePlan,
   workspace: Workspace,
@@ -73,7 +76,8 @@ export function sortedJoiner(
     const end = slots + SLOT_BYTES * sum(tables.map(({ rows }) => rows));
     kernel.wasm.sortEntries(FIRST_ENTRY, entriesEnd, slots);
     for (let slot = slots; slot < end; ) {
-      // A very long row may have moved the output out of the kernel's reach.
+      // The kernel can write only while the output buffer lies in its memory, and a very long row may have made it grow
+      // out of there.
       const next = inKernel && kernel.output.isHome ? inKernel(slot, end, tableEnds) : slot;
       if (next > slot) slot = next;
       else {
@@ -99,7 +103,10 @@ export function sortedJoiner(
   return { take: ({ tables }) => join(tables) };
 }
 
-/** Makes the task that routes rows by the plan's split points. `visit` sees each batch, and may change its rows' partitions. */
+/**
+ * Makes the task that routes rows by the plan's split points. `visit` sees each batch, and may change its rows'
+ * partitions.
+ */
 export function rangeRouter(
   { splitPoints = [] }: ExchangePlan<Method, Job, ByteText>,
   { exchange, runBytes }: Routing,
