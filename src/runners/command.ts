@@ -8,5 +8,5 @@ export function showCommand({ program, args, env = {} }: Command): string {
   return [...settings, ...[program, ...args].map(quote)].join(' ');
 }
 
-/** The build puts every bundle in one folder. */
+/** Returns the path of one of the program's bundles, which the build puts in one folder. */
 export const bundlePath = (name: 'mrjoin-map' | 'mrjoin-reduce' | 'worker.js'): string => `${__dirname}/${name}`;

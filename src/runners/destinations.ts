@@ -1,4 +1,5 @@
-// Where a run's result, unmatched rows and report go. Nothing takes its place until all of them are complete.
+// Checks, opens and commits the outputs of a run: its result, its files of unmatched rows and its report. No file is
+// moved into place until all of them are complete.
 import { fstatSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { JoinError, streamError, usageError } from '../base/errors.js';
@@ -17,17 +18,23 @@ import { DISCARD, type Sink, streamSink } from '../storage/sink.js';
 import { partEnding } from '../tasks/side-files.js';
 import type { WorkbookOutput } from './workbook-output.js';
 
-/** A path, `-` for standard output, or a caller's stream. Without one, the output is dropped. */
+/**
+ * The destination of an output: a path, `-` for standard output, or a caller's stream. If it is undefined, the output
+ * is dropped.
+ */
 export type OutputPath = string | Writable | undefined;
 
 export interface Targets {
-  /** By channel: the result, then each table's unmatched rows. Outputs that share a workbook have the same target. */
+  /**
+   * The target of each channel: first the result, then each table's unmatched rows. Outputs that share a workbook have
+   * the same target.
+   */
   channels: (Target | undefined)[];
   report?: Target;
   reportFormat: ReportFormat;
-  /** Under --min-match, it is known only at the end whether the result is wanted. */
+  /** Whether the result may be discarded at the end of the run, as it is when a join falls short of --min-match. */
   mayDropResult?: boolean;
-  /** The result's folder, if tasks can write it themselves. */
+  /** The result's folder if it lies on Hadoop, where tasks can write it themselves. */
   hdfsResult?: HdfsOutput;
 }
 
@@ -78,12 +85,12 @@ async function checkStream(stream: Writable, inputs: Promise<string[]>): Promise
     if ('pending' in stream && stream.pending && !stream.destroyed) await write(new Uint8Array(0));
     if (stream.errored) throw streamError(stream.errored, name);
   };
-  // A caller's stream may keep the bytes that it is given, and ours are reused.
+  // The bytes are copied, because the caller's stream may keep them while the join reuses its buffers.
   return streamTarget({ write: (bytes) => write(Buffer.from(bytes)) }, checkOpen);
 }
 
 export interface Destinations {
-  /** By channel. */
+  /** The sink of each channel: first the result, then each table's unmatched rows. */
   sinks: Sink[];
   /** Puts the outputs in place. If the join falls short of --min-match, it leaves out the result and then throws. */
   commit(report: Report): Promise<void>;
@@ -91,7 +98,10 @@ export interface Destinations {
 
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
-/** `formats` and `headers` are by channel. `rows` takes the place of the result's target, and gets no header. */
+/**
+ * Opens all outputs of a run. `formats` and `headers` have an entry for each channel. If `rows` is given, it receives
+ * the result in place of the result's target, without a header.
+ */
 export async function openDestinations(
   targets: Targets,
   headers: (Uint8Array | undefined)[],
@@ -184,7 +194,10 @@ async function commitAll([first, ...others]: Output[]): Promise<void> {
   }
 }
 
-/** A reader that leaves early, as `head` does, ends the run only when no other output is still wanted. */
+/**
+ * Returns a wrapper for outputs that ignores a closed pipe, as when `head` exits early. The run ends only when the
+ * readers of all its outputs have gone.
+ */
 function pipeWatch(outputs: number): (output: Output) => Output {
   let wanted = outputs;
   return (output) => {

@@ -1,4 +1,5 @@
-// A whole run: options → spec → tables → plan → stages → rows and report.
+// Runs a job from start to end. It checks the options into a spec, sniffs the tables, makes a plan, runs the plan's
+// stages, and commits the rows and the report.
 
 import { debuglog } from 'node:util';
 import { Scope } from '../base/scope.js';
@@ -27,9 +28,9 @@ import { type LocalRunner, localRunner } from './local/runner.js';
 import { reportOf } from './report-run.js';
 import { type RunnerOf, runPasses } from './run-plan.js';
 
-/** Takes the result in the inner format, in place of the `output` option. */
+/** Receives the result's rows for the library, in the inner format, in place of the `output` option. */
 export interface RowReceiver extends Sink {
-  /** It takes the result in the format that the options name, after all. */
+  /** If this is set, the receiver gets the rows in the format that the options name, and not in the inner format. */
   takesJson?: boolean;
   start(header: ByteText[] | undefined, nullMarker: ByteText, format: FormatSpec): void;
 }
@@ -77,13 +78,16 @@ export function explain(request: Request): Promise<string> {
   );
 }
 
-/** Printed under NODE_DEBUG=mrjoin. */
+/** Logs how many rows the kernel scanned and wrote. The line is printed only under NODE_DEBUG=mrjoin. */
 function logKernelShare({ findings, kernelWritten, written }: Counts): void {
   const scanned = sum(findings.map(({ kernelRows }) => kernelRows));
   debuglog('mrjoin')('the kernel scanned %d rows, and wrote %d of %d', scanned, kernelWritten, written);
 }
 
-/** The library has checked the options' names and types. This checks their values, then the outputs, then sniffs the tables. */
+/**
+ * Plans a request, and calls `work` with the plan. It checks the options' values, then the outputs, and then sniffs the
+ * tables. The library has already checked the options' names and types.
+ */
 async function withPlans<T>(
   request: Request,
   { runs, givesCells }: { runs: boolean; givesCells: boolean },
@@ -116,7 +120,8 @@ async function withPlans<T>(
     const local = localRunner(settings, scope);
     const hasConditions =
       'steps' in spec && spec.steps.some(({ where, filters }) => [where, ...filters].flat().length > 0);
-    // A condition may leave so little of a folder that no thread is needed.
+    // Threads are started early only for input that is certain to be read. A condition may skip so many of a folder's
+    // files that no thread is needed.
     const certain = tables.flatMap(({ sources }) => (hasConditions && sources.length > 1 ? [] : sources));
     if (runs) await local.prestart(sum(certain.map(({ origin }) => origin.size ?? 0)));
     const prepare = hasConditions ? (await import('../plan/skipping/plan-skipping.js')).prepareSkipping : prepareJoin;

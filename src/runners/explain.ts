@@ -16,7 +16,10 @@ import type { RunnerOf } from './run-plan.js';
 
 const comment = (line: string): string => `# ${printable(line).replaceAll('\n', '\\n')}`;
 
-/** All but the commands is written as comments, so that the whole text can be given to a shell. */
+/**
+ * Returns the text of --explain. Everything but the commands is written as shell comments, so that the whole text can
+ * be run by a shell.
+ */
 export async function describePasses(
   steps: Prepared[],
   passes: Pass[],
@@ -46,7 +49,7 @@ export async function describePasses(
       ...describeFilters('  filter as it is read', step.filters?.tables[table]),
       ...(skipped ? [`  skipped by its condition: ${skippedText(skipped)}`] : []),
     ]);
-    // A chain's heading for each step has its condition already.
+    // In a chain, each step's heading already shows its join condition, so it is not repeated here.
     const showsCondition = !isChain && step.job.tables.some(({ computing }) => computing?.key);
     const lines = [
       ...tables,

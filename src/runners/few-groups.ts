@@ -1,7 +1,7 @@
 // Fits the stages that follow a grouped join to the number of its groups, which only the run can tell.
 //
-// Most grouped results are small, however large the tables were. Their partial states stay in memory and are finished in the
-// driver's own thread, so they cost no file, no thread and, on Hadoop, no further job.
+// Most grouped results are small, however large the tables were. Their partial states stay in memory and are finished
+// in the driver's own thread, so they cost no file, no thread and, on Hadoop, no further job.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { viewOf } from '../base/bytes.js';
 import type { Scope } from '../base/scope.js';
@@ -42,7 +42,10 @@ export async function fittedToInput(stage: Stage, relations: Map<RelationName, R
   return { ...stage, runner: 'local', reducers: 1, threads, inMemoryBytes, isLight: size < inlineBytes };
 }
 
-/** Aggregates with no --group-by give their one row even if the join gave none. */
+/**
+ * Returns the partial states for a join that gave no rows. Aggregates with no --group-by still give one row then, as in
+ * SQL.
+ */
 function statesOfNoRows({ job }: Stage): Buffer {
   const [grouping] = job.groupings ?? [];
   const lines = new ByteBuffer();

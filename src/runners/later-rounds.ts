@@ -9,7 +9,7 @@ import type { Counts, Tally } from '../rules/tally.js';
 import { cycleInRoutes, longTotalError } from './route-cycle.js';
 import type { Relation } from './runner.js';
 
-/** What the rounds need of the plan that is running. */
+/** The parts of the running plan that a self-join's later rounds need. */
 export interface Rounds {
   /** The name of the user's table. */
   file: string;

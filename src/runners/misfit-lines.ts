@@ -1,5 +1,5 @@
-// Finds the line of a cell that is no value of its column's kind. Such a cell may first be read in a temporary file,
-// whose name would not help the user. So the user's own table is read again for it.
+// Finds the file and the line of a cell that cannot be read as its column's kind of value. The error may first arise in
+// a temporary file, whose name would not help the user, so the user's own table is scanned again for the cell.
 
 import { textAt } from '../base/bytes.js';
 import { JoinError } from '../base/errors.js';
@@ -56,7 +56,10 @@ async function searchSources<Searched extends Pick<ValueSource, 'input'>>(
   return new JoinError(code, reason, remedy, { file: (piped[0] ?? sources[0])?.input.name });
 }
 
-/** Finds the row that caused the error. An earlier step may have dropped other bad rows, so its reason must match. */
+/**
+ * Finds the first row of an as-of or a range join whose value fails for the same reason as the error gives. The reason
+ * has to match, because an earlier step may have dropped other bad rows.
+ */
 function firstMisfit(error: JoinError, job: OrderedJob, source: ValueSource, scope: Scope) {
   const { condition, scale } = job.ordering;
   const markers = source.scan.fields.map(() => source.scan.nullMarker);

@@ -1,4 +1,4 @@
-// The report of a run: its steps' tallies, with what was noticed while it was planned.
+// Builds the report of a run from the tallies of its steps and the notes that the planner has made.
 import type { Settings } from '../options/settings.js';
 import type { ChainSpec, JoinSpec, SelfJoinSpec } from '../options/spec.js';
 import type { Pass } from '../plan/plan-chain.js';
@@ -70,7 +70,10 @@ function addSampleRows({ tables }: Report, { job, headers }: Prepared, { rowSamp
   }
 }
 
-/** Three tables with a key each are often a chain that was meant. */
+/**
+ * Returns a hint to use a chain, if three or more tables were joined on differently named keys and hardly any row
+ * matched.
+ */
 function chainHint({ tables, keyForEachTable }: JoinSpec, report: Report): string[] {
   const keys = new Set(tables.map(({ key }) => looseName(key.join())));
   const hasFew = report.tables.some(

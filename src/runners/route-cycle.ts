@@ -1,4 +1,5 @@
-// Finds, among the routes that a round of a closure wrote, the examples that a report or an error names.
+// Searches the routes that a self-join's last round wrote for an example to name in the report or in an error: a cycle,
+// or a total with too many digits.
 import { textAt } from '../base/bytes.js';
 import type { JoinError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
@@ -9,7 +10,7 @@ import { shortestCycle } from '../rules/cycles.js';
 import { noFindings } from '../rules/tally.js';
 import type { Relation } from './runner.js';
 
-/** Gives the parts of each route's key, and its cells. */
+/** Calls `visit` with the parts of each route's key, and with the route's cells. */
 async function eachRoute(routes: Relation, job: Job, visit: (keys: ByteText[], cells: ByteText[]) => void) {
   const format = formatOf(INNER);
   const scanner = format.scanner(job.tables[0], job, noFindings());
@@ -21,18 +22,24 @@ async function eachRoute(routes: Relation, job: Job, visit: (keys: ByteText[], c
   }
 }
 
-/** A cycle through a name lies among its ancestors, so only the edges between those are read into memory. */
+/**
+ * Returns the shortest cycle through the name `member`. Such a cycle lies among the name's ancestors, so only the edges
+ * between those are read into memory.
+ */
 export async function cycleInRoutes(member: ByteText, routes: Relation, job: Job): Promise<ByteText[]> {
   const parents = new Map<ByteText, ByteText[]>();
   await eachRoute(routes, job, ([child, ancestor]) => child === member && parents.set(ancestor, []));
-  // A route with a quantity has its steps in its key.
+  // Only routes of one step are edges. The number of steps is in a route's key if it has a quantity, and otherwise in
+  // its third cell.
   await eachRoute(routes, job, ([child, ancestor, steps], cells) => {
     if ((steps ?? cells[2]) === '1') parents.get(child)?.push(ancestor);
   });
   return shortestCycle(member, (key) => parents.get(key) ?? []);
 }
 
-/** Names the shortest of the routes whose totals have too many digits. */
+/**
+ * Makes the error for a total of --multiply that has too many digits. It names the shortest route with such a total.
+ */
 export async function longTotalError(routes: Relation, job: Job): Promise<JoinError> {
   const { TOO_LONG } = await import('../operators/graph/quantity-joiner.js');
   const { tooLongError } = await import('../operators/graph/quantities.js');

@@ -1,4 +1,5 @@
-// Runs a plan's stages in order, and hands each what the ones before it left.
+// Runs a plan's stages in order, and hands each the relations and the build sides that earlier stages have made. If a
+// plan runs out of memory before it has written a row, the next plan for the same step takes over.
 
 import { JoinError, noMemoryError } from '../base/errors.js';
 import { sum } from '../base/sum.js';
@@ -21,7 +22,7 @@ import type { Relation, Runner, StageContext, StageResult } from './runner.js';
 
 export interface Outcome {
   tally: Tally;
-  /** The keys of one cycle, from a name back to itself. */
+  /** The names along one cycle of a self-join, from a name back to itself. */
   cycle?: ByteText[];
   rounds?: number;
   notes: string[];
@@ -29,7 +30,10 @@ export interface Outcome {
 
 export type RunnerOf = (name: Stage['runner']) => Runner;
 
-/** `sinks` are the result, then each step's tables' unmatched rows. */
+/**
+ * What is needed to run the passes of a job. `sinks` has the result's sink, followed by those for the unmatched rows of
+ * each step's tables.
+ */
 interface RunInputs extends Pick<StageContext, 'sinks' | 'settings' | 'scope'> {
   steps: Prepared[];
   runnerOf: RunnerOf;
@@ -37,7 +41,10 @@ interface RunInputs extends Pick<StageContext, 'sinks' | 'settings' | 'scope'> {
   destination: FormatSpec;
 }
 
-/** Returns each step's outcome. A plan that outgrows its memory gives way to the next, which starts afresh. */
+/**
+ * Runs all passes of a job, and returns each step's outcome. If a plan runs out of memory, the step's next plan starts
+ * afresh.
+ */
 export async function runPasses(passes: Pass[], given: RunInputs): Promise<Outcome[]> {
   const relations = new Map<RelationName, Relation>();
   const outcomes: Outcome[] = [];
@@ -53,7 +60,7 @@ export async function runPasses(passes: Pass[], given: RunInputs): Promise<Outco
     }));
     const ran = await new PlanRun(first, steps, relations, { ...given, sinks }).run(stages).catch((error) => {
       if (!(error instanceof OutOfRoom)) throw error;
-      // The next plan would write the same rows again.
+      // Once rows have been written, no other plan can take over, as it would write the same rows again.
       if (hasWritten) throw noMemoryError('a partition');
     });
     const isLast = ran && first + steps === given.steps.length;
@@ -82,7 +89,9 @@ export async function runPasses(passes: Pass[], given: RunInputs): Promise<Outco
   return outcomes;
 }
 
-/** Says whether to free a stage's memory as soon as it ends, because later stages need the room and none of its data. */
+/**
+ * Says whether to free a stage's memory as soon as it ends, because later stages need the room and none of its data.
+ */
 function freesMemory(stage: Stage): boolean {
   if (stage.kind === 'build') return Boolean(stage.onlyValidates);
   return stage.kind === 'exchange' && stage.output !== 'result' && !stage.isLight;
@@ -123,8 +132,8 @@ class PlanRun {
   }
 
   /**
-   * Runs the stages of --tree. If the result has late types, it returns the stage that writes it, which has not run
-   * yet.
+   * Runs the stages of --tree. If the result has late types, the stage that writes it is not run, but returned for the
+   * caller to run.
    */
   private async runTree(stages: Stage[]): Promise<Stage[]> {
     this.rounds = await (await import('./tree-stages.js')).runTreeStages(
@@ -139,7 +148,10 @@ class PlanRun {
     return stages.filter(settlesTypes);
   }
 
-  /** Fits a stage to the groups that the join has left, and frees the join's memory if the stage will need it. */
+  /**
+   * Sizes a stage to the number of groups that the join has left, and frees the join's memory if the stage will need
+   * it.
+   */
   private async afterGroupedJoin(planned: Stage): Promise<Stage> {
     const stage = await (await import('./few-groups.js')).fittedToInput(planned, this.relations);
     if (stage.threads > 0) await this.dropBuildSides();
@@ -186,7 +198,9 @@ class PlanRun {
     return result.tally;
   }
 
-  /** Makes a self-join's round the latest one, and discards the previous round's routes and its count of result rows. */
+  /**
+   * Makes a self-join's round the latest one, and discards the previous round's routes and its count of result rows.
+   */
   private async replaceRound({ step }: Stage, round: number, { tally }: StageResult): Promise<void> {
     this.rounds = round;
     this.roundCounts = tally?.counts;

@@ -18,48 +18,51 @@ import { Source } from '../storage/source.js';
 
 /** Rows that one stage left for a later one. */
 export interface Relation {
-  /** A file or, on Hadoop, a folder. */
+  /** The file in which the rows lie or, on Hadoop, their folder. */
   file: StoredFile;
-  /** It lies on this machine, where Hadoop's tasks cannot read it. */
+  /** Whether the rows lie on the driver's machine, where Hadoop's tasks cannot read them. */
   isLocal?: boolean;
   open(): Promise<ByteReader>;
-  /** Its files, to be read as a table's. */
+  /** Lists the relation's files, so that it can be read like a table. */
   parts(): Promise<Origin[]>;
   remove(): Promise<void>;
 }
 
-/** What a stage works with. */
+/** Everything that a runner needs to run a stage, apart from the stage itself. */
 export interface StageContext {
-  /** Its step's, as it was prepared. */
+  /** The job of the stage's step, as the planner prepared it. The stage's own job may be a changed copy. */
   readonly job: Job;
   readonly tables: PreparedTable[];
-  /** By channel: the result, then each table's unmatched rows, then those of later steps. */
+  /**
+   * The sink of each channel: the result, then the unmatched rows of each of this step's tables, then those of later
+   * steps.
+   */
   readonly sinks: Sink[];
   readonly settings: Settings;
   readonly scope: Scope;
-  /** What earlier stages left. */
+  /** The relations and the build sides that earlier stages have made. */
   readonly relations: ReadonlyMap<RelationName, Relation>;
   readonly buildSides: readonly BuildSide[];
   readonly orderedBuild?: OrderedBuild;
   readonly fuzzyBuild?: FuzzyBuild;
-  /** What the progress bar puts before a phase, such as the number of a round. */
+  /** The text that the progress bar puts before the name of a phase, such as the number of a round. */
   readonly phasePrefix: string;
 }
 
 export interface StageResult {
   tally?: Tally;
-  /** Unless the stage wrote the result. */
+  /** The rows that the stage has left for a later one. This is not used if the stage wrote the result. */
   relation?: Relation;
   buildSide?: BuildSide;
   orderedBuild?: OrderedBuild;
   fuzzyBuild?: FuzzyBuild;
-  /** The keys of one cycle, from a name back to itself. */
+  /** The names along one cycle of a self-join, from a name back to itself. */
   cycle?: ByteText[];
 }
 
 export interface Runner {
   run(stage: Stage, context: StageContext): Promise<StageResult>;
-  /** The commands that the stage spawns, as a shell would take them. */
+  /** Returns the shell commands that are equivalent to running the stage, for --explain. */
   commands(stage: Stage, tables: PreparedTable[]): Promise<string[]>;
   /** Frees the memory of the stages that have run, or of a plan that was abandoned half way. */
   release(isAbandoned: boolean): Promise<void>;
@@ -68,7 +71,9 @@ export interface Runner {
 /** How to read one table of a stage's job. */
 export type StageRead = TableRead & { table: number };
 
-/** Reads the table as its step was given it: the user's files, or the result of the step before. */
+/**
+ * Describes how to read a table as its step received it: from the user's files, or from the result of the step before.
+ */
 export const readOf = (job: Job, table: number, phase: string, context: StageContext): StageRead => ({
   table,
   input: context.tables[table],
@@ -78,7 +83,10 @@ export const readOf = (job: Job, table: number, phase: string, context: StageCon
   phase,
 });
 
-/** Reads the relation that stands for the table in this stage, if there is one. */
+/**
+ * Describes how a stage reads one of its tables: from the relation that an earlier stage wrote in its place, or else
+ * from the table's own files.
+ */
 export async function readFor(
   { job, inputs }: StageBase,
   table: number,

@@ -6,8 +6,9 @@ import type { Stage, WriteStage } from '../plan/stages.js';
 import type { Tally } from '../rules/tally.js';
 
 /**
- * Returns the stage that is to run, and notes for the report. `destination` is the format with which the result's file or
- * the library's caller was set up. Neither has looked at its types yet, so they are filled in there too.
+ * Settles the result's column types from what the join has seen, and returns the stage that writes the result, with
+ * notes for the report. It also fills the types into `destination`, the format with which the result's file or the
+ * library's receiver was opened, as neither has used them yet.
  */
 export function settleStage(stage: Stage & WriteStage, tallies: Tally[], destination: FormatSpec) {
   const { job } = stage;

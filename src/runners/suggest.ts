@@ -17,7 +17,10 @@ import { checkTargets } from './destinations.js';
 
 const COLUMNS = ['left', 'right', 'options', 'left_matched', 'right_matched', 'shape'];
 
-/** Takes the request of a join that has no key, and no options but those of `suggest`. */
+/**
+ * Samples two tables, and returns the keys on which they could be joined. The request is that of a join with no key,
+ * and has only the options of `suggest`.
+ */
 export async function runSuggest(request: Extract<Request, { kind: 'join' }>): Promise<Suggestions> {
   const { inputs, options } = request;
   const settings = checkSettings(request);

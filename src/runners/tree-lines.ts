@@ -10,7 +10,10 @@ import { expectedSize } from '../plan/inputs.js';
 import { placesOfRows } from './find-rows.js';
 import type { StageContext } from './runner.js';
 
-/** Each name of a cycle may take a pass over the table, so only so many are shown, within so many bytes of reading. */
+/**
+ * An error shows at most this many names of a cycle, and reads at most this many bytes to find them, as each name may
+ * take a pass over the table.
+ */
 const MOST_NAMES = 8;
 const MOST_BYTES = 1 << 30;
 
@@ -55,7 +58,7 @@ export async function withLinesOfName(error: JoinError, context: StageContext): 
   );
 }
 
-/** Returns the first rows of a name that have so many different parents. */
+/** Finds the first rows in which a name is the child, one for each different parent, until it has `count` of them. */
 async function edgesOf(key: ByteText, count: number, context: StageContext): Promise<Edge[]> {
   const parents: ByteText[] = [];
   const isWanted = ({ view, keyStarts, keyEnds }: Rows, row: number): boolean => {

@@ -1,4 +1,5 @@
-// Runs the stages of --tree, and repeats its jumps until every route has reached its root.
+// Runs the stages of --tree. The round of pointer jumping, which doubles the length of each name's route towards its
+// root, is repeated until every route has reached the root.
 import { cycleError } from '../operators/tree/faults.js';
 import type { TreeRound } from '../operators/tree/tree.js';
 import { makeRepeatable } from '../plan/inputs.js';
@@ -7,7 +8,10 @@ import type { Tally } from '../rules/tally.js';
 import type { Relation, StageContext } from './runner.js';
 import { withLinesOfName } from './tree-lines.js';
 
-/** The paths of a tree that is any deeper are measured before they are built, as they might fill the disks. */
+/**
+ * If a tree needs more than this many rounds of pointer jumping, a trial run measures its paths before they are built,
+ * as they might fill the disks.
+ */
 const JUMPS_BEFORE_TRIAL = 5;
 
 interface RunningPlan {
@@ -23,11 +27,11 @@ export async function runTreeStages(stages: Stage[], plan: RunningPlan): Promise
   const { context, relations, tally } = plan;
   const { job } = context;
   let rounds: number | undefined;
-  /** Whether the last round left routes that are not whole. */
+  /** Whether the last round left routes that have not reached their roots. */
   let hasRequests = false;
   let arePathsMeasured = false;
 
-  /** Runs a round, and removes the lines that it has replaced. */
+  /** Runs one round, and then deletes the relation that the round's output replaces. */
   async function runRound(stage: Stage & ExchangeStage) {
     const replaced = relations.get(stage.output);
     const own = await plan.run(stage);
@@ -46,7 +50,8 @@ export async function runTreeStages(stages: Stage[], plan: RunningPlan): Promise
       }
       const inputs = jumps === 0 ? stage.inputs : [stage.output];
       const own = await runRound({ ...stage, inputs, method: { operator: 'tree', ...round } });
-      // In a tree, fewer names are at the top of a route after each jump. Only the members of cycles stay there.
+      // In a tree, each jump leaves fewer distinct names at the upper ends of unfinished routes. If their number has
+      // not fallen, those names are members of cycles.
       if (own?.cycleMember !== undefined && own.counts.cycleMembers === asked)
         throw await withLinesOfName(cycleError(own.cycleMember, job), context);
       asked = own?.counts.cycleMembers ?? 0;
@@ -60,7 +65,7 @@ export async function runTreeStages(stages: Stage[], plan: RunningPlan): Promise
     if (stage.kind !== 'exchange' || stage.method.operator !== 'tree') await plan.run(stage);
     else if (stage.repeats) await jumpToRoots(stage, stage.method);
     else await runRound(stage);
-    // The second upload reads the table again, and notices the same things.
+    // The second upload scans the same table again, so its findings are dropped to avoid counting them twice.
     if (stage.kind === 'upload' && number > 0) tally.counts.findings = findings;
   }
   return rounds;

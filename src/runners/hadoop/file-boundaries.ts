@@ -1,5 +1,6 @@
-// The few cases in which the driver looks into a file to cut it: to fit the splits of a small job to Parquet's row
-// groups, and to find the true starts of CSV's rows after a mapper has failed. See `tasks/row-finder.ts`.
+// Finds where to divide a file among mappers, in the two cases in which the driver has to look into the file. It aligns
+// the splits of a small job with Parquet's row groups, and it finds the true starts of CSV rows after a mapper has
+// failed. `tasks/row-finder.ts` explains the usual case, in which mappers find their own boundaries.
 import { JoinError } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
 import { sum } from '../../base/sum.js';
@@ -15,14 +16,17 @@ import { type InputRange, type MapInput, placesIn, type Split } from './splits.j
 /** The driver reads the footers of up to this many files, to give each of their splits a row group. */
 const MOST_FOOTERS = 16;
 
-/** Runs the survey of row starts on files of one table, whose labels have their `places`. */
+/**
+ * Runs a Hadoop job that finds the starts of rows in files of one table, near the offsets that each file's label lists
+ * in `places`.
+ */
 export type RowStartSurvey = (inputs: MapInput[]) => Promise<RowStart[][]>;
 
 interface FinderOptions {
   maxRowBytes: number;
   files: HadoopFiles;
   scope: Scope;
-  /** The driver reads up to this many bytes itself, and leaves more to the `survey`. */
+  /** The driver reads up to this many bytes itself, and starts a survey job for more. */
   mostRead: number;
   survey: RowStartSurvey;
 }
@@ -30,7 +34,10 @@ interface FinderOptions {
 export class BoundaryFinder {
   constructor(private readonly options: FinderOptions) {}
 
-  /** Any cut would be right, as a row group goes to the split that has its middle. These leave no split without one. */
+  /**
+   * Returns boundaries between splits that lie at the starts of row groups. Any boundary would give the right rows, as
+   * a row group goes to the split that holds its middle, but these leave no split empty.
+   */
   async rowGroupBoundaries(inputs: MapInput[], bytes: number): Promise<Map<MapInput, number[]>> {
     const large = inputs.filter((input) => input.format && seeks(input.format) && placesIn(input, bytes).length > 0);
     const boundaries = new Map<MapInput, number[]>();
@@ -44,7 +51,10 @@ export class BoundaryFinder {
     return boundaries;
   }
 
-  /** Reads each CSV file that has to be cut from its top, and returns cuts that are certain to be starts of rows. */
+  /**
+   * Reads each CSV file that has to be divided from its beginning, and returns boundaries that are certain to be the
+   * starts of rows.
+   */
   async exactBoundaries(inputs: MapInput[], bytes: number): Promise<Map<MapInput, number[]>> {
     const large = inputs.filter((input) => spansLines(input.format) && placesIn(input, bytes).length > 0);
     const boundaries = new Map<MapInput, number[]>();
@@ -57,7 +67,10 @@ export class BoundaryFinder {
     return boundaries;
   }
 
-  /** Returns if a wrong cut may have caused a mapper's error. Otherwise throws the error, with its true line if known. */
+  /**
+   * Returns normally if a mapper's error may be due to a split that started or ended inside a row. Otherwise it throws
+   * the error, with its true line number if that can be found.
+   */
   async throwUnlessWrongBoundary(error: unknown, splits: Split[]): Promise<void> {
     if (!(error instanceof JoinError) || error.line === undefined) throw error;
     const start = Number(/ byte (\d+)\)$/.exec(error.file ?? '')?.[1] ?? 0);

@@ -1,11 +1,14 @@
-// The local files that Hadoop is to ship to every task of a job.
+// Prepares the local files that Hadoop ships to every task of a job.
 import { mkdir, stat, symlink, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { failOn, usageError } from '../../base/errors.js';
 import { isPlainPath } from '../../storage/hadoop/paths.js';
 import { isHadoopPath } from '../../storage/schemes.js';
 
-/** Gives each file its path at once, so that a command can be shown, and makes the files only when asked. */
+/**
+ * The files to ship with one job. Each gets its path at once, so that --explain can show the command, but none is
+ * created until `write` is called.
+ */
 export class Shipment {
   private readonly steps: (() => Promise<unknown>)[] = [];
 
@@ -18,7 +21,10 @@ export class Shipment {
     return path;
   }
 
-  /** Returns a path that Hadoop can ship an existing file by: the file's own if that is plain, or else that of a link. */
+  /**
+   * Returns a path by which Hadoop can ship an existing file. If the file's own path has characters that Hadoop cannot
+   * handle, this is the path of a symbolic link to it.
+   */
   pathOf(file: string): string {
     if (isHadoopPath(file)) {
       if (isPlainPath(file)) return file;

@@ -1,5 +1,5 @@
-// Turns a stage into the order for a job: its tasks' spec, the files that are shipped to them, and its number of
-// reducers.
+// Turns a stage into the description of a Hadoop job, a `JobOrder`: the spec for its tasks, the files that are shipped
+// to them, and its number of reducers.
 
 import { sum } from '../../base/sum.js';
 import type { ExchangePlan, HotKeys } from '../../operators/exchange/exchange.js';
@@ -17,7 +17,7 @@ export type JobStage = ProbeStage | ExchangeStage | WriteStage;
 export const isJobStage = (stage: Stage): stage is Stage & JobStage =>
   ['probe', 'exchange', 'write'].includes(stage.kind);
 
-/** What the driver has found out by the time that it starts the job. */
+/** The data that the driver has computed for a job before it starts it, such as hash tables and split points. */
 export interface Learned {
   /** The build side of each fused step, as bytes. */
   builds?: Uint8Array[][];
@@ -26,7 +26,10 @@ export interface Learned {
   splitPoints?: unknown[];
 }
 
-/** A sort has one partition for each reducer, so that its part files are in order. A reducer splits its own again. */
+/**
+ * Returns the plan of a stage's exchange on Hadoop. A sort gets one partition for each reducer, so that its part files
+ * are in order, and a reducer splits its partition again if that is too large.
+ */
 export function exchangePlanOf(stage: ExchangeStage, inputs: MapInput[]): ExchangePlan {
   const plan = planExchange(stage, sum(inputs.map(({ file }) => file.size)));
   return stage.method.operator === 'sort' ? { ...plan, partitions: stage.reducers } : plan;
@@ -51,7 +54,10 @@ export function orderOf(
   };
 }
 
-/** Returns the job that samples the tables first, if the stage is an exchange that needs split points. */
+/**
+ * Returns the description of the job that samples the tables first, if the stage is an exchange that needs split
+ * points.
+ */
 export function samplingOrderOf(stage: JobStage, inputs: MapInput[]): JobOrder<JobWork> | undefined {
   if (stage.kind !== 'exchange' || !operatorOf(stage).sampling) return undefined;
   const plan = exchangePlanOf(stage, inputs);

@@ -24,7 +24,7 @@ export class JobOutput {
     return this.files.openAll(this.folder, this.named(channelFile(channel)));
   }
 
-  /** Gives the bytes of each task's side file of this name. */
+  /** Yields the contents of each task's side file with the given name. */
   async *sideFiles(name: string): AsyncGenerator<Buffer> {
     const found = this.named(name);
     for (let at = 0; at < found.length; at += READ_AT_ONCE) {

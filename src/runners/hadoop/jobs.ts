@@ -32,10 +32,16 @@ import { encodeSplits, type MapInput, planSplits, type Split, splitBytes, splits
 import { LAUNCHER_FILE, SPEC_FILE, type StreamingJob, streamingArguments } from './streaming-command.js';
 import { submit } from './submit.js';
 
-/** With more mappers than this, reducers add up their reports. A job that has no reducers then gets one for that. */
+/**
+ * The driver reads the reports of up to this many mappers itself. With more, the reducers add them up, and a map-only
+ * job gets one reducer for that purpose.
+ */
 const MOST_REPORTS_READ = 8;
 const USUAL_HEAP_SHARE = 0.4;
-/** Where no rows are shuffled, Node holds the tables, and needs the addresses that a larger heap would reserve. */
+/**
+ * The share of a container that the JVM's heap gets in a map-only job. It is small because no rows are shuffled, and
+ * Node needs the address space for its hash tables.
+ */
 const MAP_ONLY_HEAP_SHARE = 0.2;
 /** A task's JVM needs this much heap beside its sort buffer. */
 const LEAST_FREE_HEAP = 128 << 20;
@@ -44,9 +50,9 @@ const WITHOUT_TLS = /^(\/|(hdfs|viewfs|webhdfs|file):)/i;
 export interface JobOrder<Work = JobWork | SurveyWork> {
   spec: Work & Reporting;
   inputs: MapInput[];
-  /** If it is set, no file is cut, and each mapper gets this many files. */
+  /** If this is set, files are not divided, and each mapper gets this many whole files. */
   filesEach?: number;
-  /** This is zero if the mappers do all the work. */
+  /** The number of reducers, which is zero if the mappers do all the work. */
   reducers: number;
   /** The files that are shipped to the tasks, by name. */
   shipped?: Record<string, Uint8Array[]>;
@@ -72,7 +78,7 @@ export class Jobs {
   private work?: Promise<string>;
   private node?: Promise<string | undefined>;
 
-  /** `outputs` has, by channel, those of the run's outputs that lie on Hadoop. */
+  /** Starts Hadoop's client. `outputs` has an entry for each channel, which is set if that output lies on Hadoop. */
   constructor(
     private readonly name: string,
     private readonly settings: Settings,
@@ -83,7 +89,9 @@ export class Jobs {
     HadoopClient.of(scope).warmUp();
   }
 
-  /** Starts to make the private folder and to upload Node, so that both are ready by the time that a job is submitted. */
+  /**
+   * Starts to make the private folder and to upload Node, so that both are ready by the time that a job is submitted.
+   */
   prepare(): void {
     requireHadoop();
     requireStreamingJar();
@@ -96,7 +104,10 @@ export class Jobs {
     return `${await this.workFolder()}/${kind}-${++this.paths}`;
   }
 
-  /** The run's private folder lies beside its first output on Hadoop, and otherwise in the cluster's /tmp. */
+  /**
+   * Returns the run's private folder, and creates it on the first call. It lies beside the first output on Hadoop, or
+   * else in the cluster's /tmp.
+   */
   private workFolder(): Promise<string> {
     const { files } = this;
     this.work ??=
@@ -105,7 +116,10 @@ export class Jobs {
     return this.work;
   }
 
-  /** Returns the command that the next job would be. The names of the two temporary folders are drawn when it runs. */
+  /**
+   * Returns the shell command that would run a job, for --explain. It has placeholders for the two temporary folders,
+   * whose names are random.
+   */
   async describe(order: JobOrder): Promise<string> {
     const splits = planSplits(order.inputs, this.splitBytes(order));
     const { job } = this.jobOf(order, splits, {
@@ -117,7 +131,10 @@ export class Jobs {
     return showCommand({ program: findHadoop() ?? 'hadoop', args });
   }
 
-  /** Runs a job, and adds its tasks' tallies to `tally`. If a file proves to be wrongly cut, the job is run again. */
+  /**
+   * Runs a job, and adds its tasks' tallies to `tally`. If the job failed because a split began or ended inside a row,
+   * it is run again with exact boundaries.
+   */
   async run(order: JobOrder, phase: string, tally?: Tally): Promise<Finished> {
     const { spec, inputs, filesEach } = order;
     if (filesEach) return this.runOn(splitsOfFiles(inputs, filesEach), order, phase, tally);
@@ -144,7 +161,10 @@ export class Jobs {
     }
   }
 
-  /** Runs a survey of one table. With `filesEach`, each mapper gets that many whole files to seek in. */
+  /**
+   * Runs a survey of one table, and returns its answer. With `filesEach`, each mapper gets that many whole files, in
+   * which it can seek.
+   */
   async survey<Answer>(spec: SurveyWork, files: MapInput[], filesEach?: number): Promise<Answer> {
     const inputs = filesEach ? files.map(({ label, file }) => ({ label, file })) : files;
     this.prepare();
@@ -223,7 +243,7 @@ export class Jobs {
   private async findNode(inCache: (files: HadoopFiles) => Promise<string | undefined>): Promise<string | undefined> {
     const { node, nodeArchive, properties } = this.settings;
     if ((node ?? nodeArchive) !== undefined) return undefined;
-    // A job that runs in the client cannot take a file from HDFS, and has no need to.
+    // A job that Hadoop runs inside the client's JVM cannot take a file from HDFS, so it uses the driver's own Node.
     return (jobsRunInClient(properties) ? undefined : await inCache(this.files)) ?? process.execPath;
   }
 }

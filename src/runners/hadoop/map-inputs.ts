@@ -30,11 +30,17 @@ export function filesOfTable(sources: Source[], table: number, files: HadoopFile
   });
 }
 
-/** Returns the tables that a stage's mappers read, each with the relation that stands for it. */
+/**
+ * Returns the tables that a stage's mappers read. Each comes with the name of the relation that is read in its place,
+ * or with null if the user's own files are read.
+ */
 const tablesOf = (stage: JobStage): [table: number, relation: RelationName | null][] =>
   [...stage.inputs.entries()].filter(([table]) => stage.kind !== 'probe' || table === stage.probe);
 
-/** Returns the user's own files among those that a stage reads. The relations exist only once the plan runs. */
+/**
+ * Returns the user's own files among those that a stage reads, for --explain. Intermediate relations are left out, as
+ * they exist only once the plan runs.
+ */
 export const ownFilesOfStage = (stage: JobStage, tables: PreparedTable[], files: HadoopFiles): MapInput[] =>
   tablesOf(stage).flatMap(([table, relation]) =>
     relation ? [] : filesOfTable(tables[table].sources, table, files, stage.job.tables[table].format),

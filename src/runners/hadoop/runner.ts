@@ -1,4 +1,5 @@
-// Runs a stage as Hadoop jobs, and does in the driver what no one task can.
+// Runs a stage as one or more Hadoop jobs. The driver itself does the work that needs the results of all tasks, such as
+// writing the build side's unmatched rows.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { bufferOf } from '../../base/bytes.js';
@@ -53,12 +54,18 @@ import type { MapInput } from './splits.js';
 import { type Ran, relationAt, runWriting } from './stage-jobs.js';
 import { clusterOf } from './survey-jobs.js';
 
-/** This has to be called before any path is looked at, because `-D` may say where a file system is. */
+/**
+ * Passes the -D properties to Hadoop's client. Call it before any path is looked at, because a property may say where a
+ * file system is.
+ */
 export function configureHadoop({ properties }: Settings, scope: Scope): void {
   HadoopClient.of(scope).properties = properties;
 }
 
-/** `targets` are the run's outputs, by channel. If the plan `runs`, the planner may start surveys from now on. */
+/**
+ * Makes the runner for Hadoop. `targets` has the run's output for each channel. `runs` is false under --explain, and
+ * the planner may start survey jobs only if it is true.
+ */
 export function hadoopRunner(
   name: string,
   settings: Settings,
@@ -100,12 +107,15 @@ export function hadoopRunner(
 function runStage(stage: JobStage, inputs: MapInput[], jobs: Jobs, context: StageContext): Promise<Ran> {
   if (stage.kind === 'probe') return probe(stage, inputs, jobs, context);
   if (stage.kind === 'exchange') return exchange(stage, inputs, jobs, context);
-  // Several mappers would each write a part, and the parts of a sorted result would lose their order.
+  // A sorted result is written by one mapper, because several would each write a part file and the order would be lost.
   const filesEach = context.settings.sorted ? inputs.length : undefined;
   return runWriting({ ...orderOf(stage, inputs), filesEach }, jobs, context);
 }
 
-/** No task knows which build rows the others matched, so each reports its counts and the driver finishes the join. */
+/**
+ * Runs a broadcast join as a map-only job. No task knows which build rows the others matched, so each reports its match
+ * counts, and the driver then writes the unmatched build rows.
+ */
 async function probe(stage: ProbeStage, inputs: MapInput[], jobs: Jobs, context: StageContext): Promise<Ran> {
   const { job } = stage;
   const builds = (
@@ -118,8 +128,8 @@ async function probe(stage: ProbeStage, inputs: MapInput[], jobs: Jobs, context:
 }
 
 /**
- * Tallies the build side's rows from the match counts of all tasks, and gives those that have no partner and are
- * wanted.
+ * Counts the build side's matched and unmatched rows from the match counts of all tasks, and yields the unmatched rows
+ * that the job has to write.
  */
 function sweep(job: JoinJob, counts: MatchCounts[], tally: Tally, context: StageContext): Iterable<Chunk> {
   if (isFuzzy(job)) {
@@ -167,7 +177,10 @@ async function exchange(stage: ExchangeStage, inputs: MapInput[], jobs: Jobs, co
   return ran;
 }
 
-/** Settles the rows whose outcome no one reducer knew: in the driver if they are few, and otherwise in one task. */
+/**
+ * Writes the loose ends, which are the rows whose outcome no single reducer could decide. The driver does that if they
+ * are few, and otherwise one task does.
+ */
 async function settleLooseEnds(stage: ExchangeStage, { tally, output }: Ran, jobs: Jobs, context: StageContext) {
   const plan = exchangePlanOf(stage, []);
   const found = output.named(channelFile(DRIVER_CHANNEL));
@@ -187,7 +200,10 @@ async function settleLooseEnds(stage: ExchangeStage, { tally, output }: Ran, job
   }
 }
 
-/** Runs a job that samples the tables for split points. A file is often sorted by time, so its first rows would not do. */
+/**
+ * Runs a job that samples the whole of each table, and returns the split points. A file is often sorted by time, so a
+ * sample of its first rows would mislead.
+ */
 async function findSplitPoints(stage: ExchangeStage, inputs: MapInput[], jobs: Jobs, context: StageContext) {
   const { sampling } = operatorOf(stage);
   const order = samplingOrderOf(stage, inputs);

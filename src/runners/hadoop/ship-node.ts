@@ -1,4 +1,5 @@
-// How tasks come by a Node: the driver's own is shipped, unless an option names another.
+// Provides the Node executable that tasks run on. The driver ships its own, unless --node or --node-archive names
+// another.
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { quote } from 'shlex';
@@ -7,17 +8,23 @@ import type { HadoopFiles } from '../../storage/hadoop/files.js';
 import { isPlainPath } from '../../storage/hadoop/paths.js';
 import { isHadoopPath } from '../../storage/schemes.js';
 
-/** In a task's folder, the shipped executable or the unpacked archive. */
+/** The name that the shipped Node executable, or the unpacked archive, has in a task's working folder. */
 export const SHIPPED_NODE = 'mrjoin-node';
 
-/** Where the driver's Node is kept for later jobs, if the user's home folder on the cluster can be named to Hadoop. */
+/**
+ * Returns the path in the user's home folder on the cluster where the driver's Node is cached for later jobs. Returns
+ * undefined if Hadoop could not ship a file from that path.
+ */
 export async function cachedNodePath(files: HadoopFiles): Promise<string | undefined> {
   const [{ home }, { size }] = await Promise.all([files.defaultFolders(), stat(process.execPath)]);
   const path = `${home}/.mrjoin/node-${process.version}-${process.platform}-${process.arch}-${size}`;
   return isHadoopPath(path) && isPlainPath(path) ? path : undefined;
 }
 
-/** Returns its path there, unless the user has no home folder to write to. */
+/**
+ * Uploads the driver's Node to the cluster unless it is cached there already, and returns its path. Returns undefined
+ * if the user has no home folder to write to.
+ */
 export async function cacheNode(files: HadoopFiles): Promise<string | undefined> {
   const path = await cachedNodePath(files);
   if (path === undefined) return undefined;
@@ -25,7 +32,7 @@ export async function cacheNode(files: HadoopFiles): Promise<string | undefined>
     if (!(await files.stat(path))) await upload(files, path);
     return path;
   } catch {
-    // Another run may have got there first.
+    // The upload may have failed because another run cached the same file first, and then that copy is used.
     return (await files.stat(path).catch(() => undefined)) ? path : undefined;
   }
 }
@@ -38,15 +45,18 @@ async function upload(files: HadoopFiles, path: string): Promise<void> {
   await files.rename(draft, path);
 }
 
-/** Without this flag, WebAssembly reserves 10 GB of addresses, which YARN may count. */
+/**
+ * The flag that stops WebAssembly from reserving 10 GB of virtual memory, which YARN may count against a task's limit.
+ */
 const SMALL_WASM = '--disable-wasm-trap-handler';
 
 /** Shell patterns for the releases from Node 20 on that `engines` in package.json rules out. Most lack `zlib.crc32`. */
 const TOO_OLD = '*v20.[0-9].* | *v20.1[0-7].* | *v21.* | *v22.[01].*';
 
 /**
- * Runs the first Node that works. In an archive, `node` is the path inside it; without that, the usual places are
- * tried. If none works, the script itself sends the fault: a record of 600 bytes, which is octal 2, 130.
+ * Returns the shell script that starts a task with the first Node that works. With an archive, `node` is a path inside
+ * it, and without `node` the usual places are tried. If no Node works, the script itself sends the error to the
+ * adapter, as a record of 600 bytes whose length is written in octal as 2, 130.
  */
 export function launcherScript(node?: string, archive?: string): string {
   const inArchive = node ? [quote(node)] : ['bin/node', '*/bin/node', 'node', '*/node'];

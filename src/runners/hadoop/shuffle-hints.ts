@@ -39,7 +39,10 @@ function keyScanner(job: Job, table: number): Scanner {
   return scannerOf(job, table, new Tally(job), Kernel.alone());
 }
 
-/** Looks at the start of a few of the largest table's files. A key is hot if it would fill half a reducer by itself. */
+/**
+ * Samples the first rows of a few of a table's files, and returns its hot keys. A key is hot if its rows alone would be
+ * half of one reducer's share, or more than one row in 200.
+ */
 export async function findHotKeys(
   job: Job,
   table: number,

@@ -13,27 +13,30 @@ import { type HadoopFile, rangeFields } from '../../storage/hadoop/files.js';
 import type { RangeLabel } from '../../tasks/hadoop-streams.js';
 import type { FileLabel } from '../../tasks/task-spec.js';
 
-/** A file that the mappers read. It has no `format` if each is to get the whole file to seek in. */
+/** A file that the mappers read. If it has no `format`, its mapper gets the whole file and can seek in it. */
 export interface MapInput {
   label: FileLabel;
   file: HadoopFile;
   format?: FormatSpec;
 }
 
-/** A range has a `step` if its ends are not the starts of rows. `tasks/row-finder.ts` says how a mapper finds those. */
+/**
+ * A range of bytes in an input file. It has a `step`, the length of the file's ranges, if its ends may lie inside rows.
+ * `tasks/row-finder.ts` explains how a mapper then finds the rows' starts.
+ */
 export type InputRange = ByteRange & { input: MapInput; step?: number };
 
-/** One mapper's work. */
+/** The ranges of files that one mapper reads. */
 export type Split = InputRange[];
 
 /** Starting a task takes longer than mapping 128 MB, so a split is usually two of HDFS's blocks. */
 const USUAL_SPLIT_BYTES = 256 << 20;
 const BLOCK_BYTES = 128 << 20;
-/** As in Hadoop, a split may be larger by this factor, which saves a tiny one at the end. */
+/** As in Hadoop, a split may exceed its planned size by this factor, which avoids a tiny split at the end of a file. */
 const SLACK = 1.1;
 /** Opening a file takes about as long as mapping this many bytes. */
 const OPENING_BYTES = 64 << 10;
-/** A byte of Parquet or Avro is about twice the work of a byte of text. */
+/** Mapping a byte of Parquet or Avro takes about twice as long as mapping a byte of text. */
 const COLUMNAR_RATIO = 2;
 
 /**
@@ -44,7 +47,9 @@ const COLUMNAR_RATIO = 2;
 const MOST_PLANNED_SPLITS = 10_000;
 const MOST_SPLITS = 50_000;
 
-/** Returns the stretches of a file that a range has to read. Row groups that a condition rules out are not among them. */
+/**
+ * Returns the stretches of a file that a range has to read. Row groups that a condition rules out are not among them.
+ */
 const readIn = ({ label }: MapInput, range: ByteRange): ByteRange[] =>
   label.keptGroups?.filter((group) => hasMiddleIn(group, range)) ?? [range];
 
@@ -52,13 +57,16 @@ const lengthOf = (ranges: ByteRange[]): number => sum(ranges.map(({ start, end }
 
 const isSought = ({ format }: MapInput): boolean => !format || seeks(format);
 
-/** Returns the work of mapping a range, in bytes of plain text. */
+/** Estimates the work of mapping a range of a file, as the number of bytes of plain text that would take as long. */
 function workOf(input: MapInput, range: ByteRange = { start: 0, end: input.file.size }): number {
   const ratio = isSought(input) ? COLUMNAR_RATIO : (codecOf(input.file.path)?.usualRatio ?? 1);
   return ratio * (input.label.keptGroups ? lengthOf(readIn(input, range)) : range.end - range.start);
 }
 
-/** Returns the size of a split. Hadoop's own properties have their usual meanings. */
+/**
+ * Returns the size to plan for each split, in bytes of plain text. It obeys Hadoop's usual properties for the size of
+ * splits and the number of mappers.
+ */
 export function splitBytes(inputs: MapInput[], properties: Record<string, string>, mostMaps = Infinity): number {
   const [least, most] = ['min', 'max'].map((end) =>
     Number(properties[`mapreduce.input.fileinputformat.split.${end}size`]),
@@ -75,7 +83,10 @@ export function splitBytes(inputs: MapInput[], properties: Record<string, string
   );
 }
 
-/** Returns the offsets that divide what is read of a file into shares of about `bytes`. */
+/**
+ * Returns the offsets that divide a file into ranges of about `bytes`, counting only the row groups that are read. A
+ * file that is compressed or has to be decoded is not divided.
+ */
 export function placesIn(input: MapInput, bytes: number): number[] {
   const count = Math.ceil(workOf(input) / bytes - (SLACK - 1));
   if (count < 2 || codecOf(input.file.path) || input.label.encoding) return [];
@@ -91,7 +102,10 @@ export function placesIn(input: MapInput, bytes: number): number[] {
   return places;
 }
 
-/** `knownCuts` has the starts of rows or row groups for the files that have been looked into. */
+/**
+ * Divides the input files into splits of about `bytes`. `knownBoundaries` has the starts of rows or row groups for the
+ * files that the driver has looked into.
+ */
 export function planSplits(inputs: MapInput[], bytes: number, knownBoundaries?: Map<MapInput, number[]>): Split[] {
   const splits: Split[] = [[]];
   let filled = 0;
@@ -118,7 +132,7 @@ export function planSplits(inputs: MapInput[], bytes: number, knownBoundaries?: 
   return splits;
 }
 
-/** Gives each mapper so many whole files, or more if there would be too many mappers. */
+/** Makes splits of `filesEach` whole files, or of more if there would otherwise be too many mappers. */
 export function splitsOfFiles(inputs: MapInput[], filesEach: number): Split[] {
   const ranges = inputs.filter(({ file }) => file.size > 0).map((input) => ({ input, start: 0, end: input.file.size }));
   const each = Math.max(filesEach, Math.ceil(ranges.length / MOST_PLANNED_SPLITS));
@@ -127,7 +141,7 @@ export function splitsOfFiles(inputs: MapInput[], filesEach: number): Split[] {
   );
 }
 
-/** Spells the list that adapter/mrjoin/RangeInputFormat.java reads, one split at a time. */
+/** Encodes the splits, one at a time, as the list that adapter/mrjoin/RangeInputFormat.java reads. */
 export function* encodeSplits(splits: Split[]): Generator<Buffer> {
   yield encodeList([splits.length]);
   for (const [split, ranges] of splits.entries()) {

@@ -1,4 +1,4 @@
-// Runs the job of a stage, and takes what it has written to where it belongs.
+// Runs the Hadoop job of a stage, and moves the unmatched rows that its tasks have written to their outputs.
 import { stepsOf } from '../../operators/job.js';
 import { Tally } from '../../rules/tally.js';
 import type { HadoopFiles } from '../../storage/hadoop/files.js';
@@ -17,14 +17,16 @@ export interface Ran {
 }
 
 /**
- * Runs a job that writes rows. Unmatched rows whose place is on Hadoop are written by the tasks, and only renamed here.
- * The others come back through the driver. The caller removes the side files when it has read what it needs.
+ * Runs a job that writes rows. Unmatched rows whose output lies on Hadoop are written there by the tasks, and only
+ * renamed here. Other unmatched rows are copied through the driver. The caller removes the job's side files when it has
+ * read what it needs.
  */
 export async function runWriting(order: JobOrder<JobWork>, jobs: Jobs, context: StageContext): Promise<Ran> {
   const { job } = order.spec;
   const tables = job.kind === 'join' ? stepsOf(job).flatMap((step) => step.tables) : [];
   const channels = tables.flatMap(({ saveUnmatched }, table) => (saveUnmatched ? [table + 1] : []));
-  // The stage's sinks lack those of earlier steps, so its channels are counted from the last one.
+  // The stage's sinks lack the channels of a chain's earlier steps, so its outputs are found by counting back from the
+  // last channel.
   const outputOf = (channel: number): HdfsOutput | undefined => jobs.outputs.at(channel - context.sinks.length);
   const tally = new Tally(job);
   const spec = { ...order.spec, partChannels: channels.filter(outputOf) };

@@ -1,4 +1,4 @@
-// Runs one job to its end, and finds the cause if it fails.
+// Submits one Hadoop job, follows it to its end, and finds the cause if it fails.
 import { posix } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,11 +10,17 @@ import { isHidden } from '../../storage/names.js';
 import { noNodeError } from './ship-node.js';
 import { type StreamingJob, streamingArguments } from './streaming-command.js';
 
-/** A job's end is seen within a hundredth of its time, or within these. */
+/**
+ * The shortest and the longest pause between two polls of a job's status. Within those limits, the pause is a hundredth
+ * of the time that the job has run.
+ */
 const POLL_MS = { least: 50, most: 3000 };
 const FAULTS_READ = 20;
 
-/** However the run ends, the job does not outlive it: the client kills it. */
+/**
+ * Submits a job, and waits until it has ended. If the run ends first, for whatever reason, Hadoop's client kills the
+ * job.
+ */
 export async function submit(jar: string, job: StreamingJob, phase: string, scope: Scope): Promise<void> {
   const client = HadoopClient.of(scope);
   const key = posix.basename(job.output);
@@ -51,12 +57,16 @@ const rethrowAs =
     throw new JoinError('JOB_FAILED', reason, 'Check the cluster and the -D settings.');
   };
 
-/** A task that fails for a lasting cause would fail again, so the job is killed without waiting for its retries. */
+/**
+ * Reads the errors that failed tasks have left in a folder. An error is lasting if a retry would fail in the same way,
+ * and the job is then killed without waiting for its retries.
+ */
 async function faultsIn(folder: string, files: HadoopFiles): Promise<{ error: JoinError; isLasting: boolean }[]> {
   const whole = (await files.children(folder)).filter(({ name }) => !isHidden(posix.basename(name)));
   const faults = await Promise.all(whole.slice(0, FAULTS_READ).map((file) => text(files.chunks(file))));
   return faults.map((fault) => {
-    // The task's next attempt may run on a worker that can start Node.
+    // A fault that is not JSON means that Node could not start. That is worth a retry, as the task's next attempt may
+    // run on another machine.
     if (!fault.startsWith('{')) return { error: noNodeError(fault), isLasting: false };
     const error = JoinError.from(JSON.parse(fault) as Fault);
     return { error, isLasting: !['IO', 'JOB_FAILED', 'BAD_SHUFFLE'].includes(error.code) };
@@ -65,7 +75,10 @@ async function faultsIn(folder: string, files: HadoopFiles): Promise<{ error: Jo
 
 const OVER_LIMIT = /is running .*beyond (?:the ')?(physical|virtual)'? memory limit/i;
 
-/** For a job whose tasks could not say why they failed. `attempt` is Hadoop's account of the last one that did. */
+/**
+ * Makes the error for a job that failed without any task leaving an error of its own. `attempt` is Hadoop's diagnostic
+ * message for the last task that failed.
+ */
 export function endedError(id: string, state: string, whyEnded: string, attempt = ''): JoinError {
   const memory = OVER_LIMIT.exec(attempt)?.[1].toLowerCase();
   if (memory) {

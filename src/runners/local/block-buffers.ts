@@ -2,7 +2,10 @@ import type { Allocate } from '../../formats/blocks.js';
 
 const SMALLEST_BUFFER = 1 << 12;
 
-/** The buffers that blocks lie in. Shared memory is slow to get and to give back, so only threads have it. */
+/**
+ * A pool of reusable buffers for blocks. Shared memory is slow to allocate and to free, so it is used only when worker
+ * threads read the blocks.
+ */
 export class BlockBuffers {
   private readonly spare: ArrayBufferLike[] = [];
 

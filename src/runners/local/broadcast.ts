@@ -1,4 +1,5 @@
-// The two stages of a broadcast join. The first builds hash tables in shared memory, and the second probes them on every thread.
+// The two stages of a broadcast join. The first builds hash tables in shared memory, and the second probes them on
+// every thread.
 
 import { sum } from '../../base/sum.js';
 import { createHeap } from '../../kernel/heap.js';
@@ -23,12 +24,17 @@ import type { Workers } from './workers.js';
 const PAGES_PER_MORSEL = 128;
 const MOST_FILTERED_GROWTH = 64;
 
-/** Allocating rounds a size up. */
+/**
+ * Returns the bytes that one thread's match counts take, with 8 to spare because the arena rounds each allocation up.
+ */
 const countsBytes = (arena: Arena): number => MATCH_COUNT_BYTES * arena.rows + 8;
 
 const buildBytes = (arena: Arena): number => arena.top + countsBytes(arena);
 
-/** If it throws OutOfRoom, the tables can all be read again. */
+/**
+ * Runs the build stage, which loads every table but the probe side into hash tables. If it throws OutOfRoom, the tables
+ * can all be read again by the next plan.
+ */
 export async function build(
   stage: BuildStage,
   workers: Workers,
@@ -53,7 +59,8 @@ export async function build(
   );
   const hashTables = new HashTables(new Arena(heap), job.tuning.hashMask, Kernel.of(heap, 0));
 
-  // Each phase takes all tables at once, as setting one up costs time for every table of the job.
+  // All build tables are loaded in one phase and indexed in another, because setting up a phase takes time for every
+  // table of the job.
   const phase = { setup: (thread: number) => ({ job, thread, heap }), tally, sinks };
   const loaded = job.tables.map(noPages);
   const add = ([table, pages]: ResultOf<'load'>): void => addPages(loaded[table], pages);
@@ -113,11 +120,13 @@ export async function probe(stage: ProbeStage, workers: Workers, context: StageC
   const counts = arenas.map((arena) => Array.from({ length: pool.size }, () => allocateMatchCounts(arena)));
   const tally = new Tally(job);
   const phase = { setup: (thread: number) => ({ job, thread, sides, counts }), tally, sinks };
-  // A condition may leave few of the rows, and tiny morsels would then cost more than their rows.
+  // Morsels shrink only up to a limit if the probe side has a condition. The condition may drop most rows, and tiny
+  // morsels would then cost more than their rows do.
   const mostGrowth = job.tables[table].computing?.where ? MOST_FILTERED_GROWTH : Infinity;
   const blocks = BLOCKS_PER_MORSEL / Math.min(growthOf(job, arenas), mostGrowth);
   await pool.scan({ task: 'probe', ...phase }, [inBlocksOf(blocks, readOf(job, table, 'joining', context))]);
-  // A step's counts are whole only once every thread has swept the steps before it.
+  // Fused steps are swept one after another, because a step's match counts are complete only once every thread has
+  // swept the steps before it.
   for (const [step, { tables }] of sides.entries()) {
     const morsels = tables.flatMap((built, table) =>
       inMorsels(built?.pages ?? []).map((pages) => ({ step, table, pages })),

@@ -1,4 +1,5 @@
-// The exchange on this machine. Each thread appends its runs to a temporary file of its own, and then joins partitions.
+// Runs an exchange on this machine. Threads first append runs of partitioned rows to temporary files, one for each
+// thread, and then join the partitions.
 import type { Scope } from '../../base/scope.js';
 import { sum } from '../../base/sum.js';
 import type { ExchangePlan } from '../../operators/exchange/exchange.js';
@@ -19,9 +20,15 @@ import type { PendingStates } from './pending-states.js';
 import { BLOCKS_PER_MORSEL, inBlocksOf, type WorkerPool } from './worker-pool.js';
 import type { Workers } from './workers.js';
 
-/** Each morsel gives every partition a piece. Smaller morsels would make more reads, and larger ones leave the cache. */
+/**
+ * The number of blocks in a morsel that is partitioned. Each morsel adds a piece to every partition, so smaller morsels
+ * would mean more reads, while larger ones would not fit in the processor's cache.
+ */
 const BLOCKS_PER_RUN = 2;
-/** No operator takes more than this to join a partition, for each byte of its entries and for each of its rows. */
+/**
+ * An upper bound on the memory that any operator needs to join a partition, in bytes for each byte of its entries and
+ * for each of its rows.
+ */
 const MOST_NEED = { perByte: 2, perRow: 128 };
 
 export async function exchange(
@@ -56,7 +63,10 @@ export async function exchange(
   return { tally };
 }
 
-/** The first phase of an exchange: samples the tables if need be, and puts their rows into partitions. */
+/**
+ * Runs the first phase of an exchange, which samples the tables if it needs split points, and then routes their rows
+ * into partitions.
+ */
 export async function routeRows(
   stage: Exchanging,
   pool: WorkerPool,
@@ -67,7 +77,8 @@ export async function routeRows(
   const { job, method, inMemoryBytes } = stage;
   const { sinks, scope, settings } = context;
   const { onlyTable } = stage;
-  // The plan may yet outgrow its memory, and the next one will then read the table again.
+  // A piped table is saved first, because this plan may still run out of memory, and the next plan would have to read
+  // the table again.
   if (onlyTable !== undefined)
     await makeRepeatable(context.tables[onlyTable], job.tables[onlyTable].format, job, scope);
   const reads: StageRead[] = [];
@@ -96,7 +107,8 @@ export async function routeRows(
   const spill = files.keep(
     new Spill(job.tables.length, { held, folder: held ? settings.tempDir : scope.tempFolder() }),
   );
-  // Short rows take a few times their size while they are gathered, and a morsel should still make just one run.
+  // A run may be four times the size of a morsel. Short rows take a few times their size while they are gathered, and a
+  // morsel should still make just one run.
   const runBytes = 4 * BLOCKS_PER_RUN * job.tuning.blockBytes;
   const setup = () => ({ ...plan, method, runBytes, file: held ? undefined : files.open() });
   const routing = { task: 'route', setup, tally, sinks } as const;
@@ -109,12 +121,13 @@ export async function routeRows(
   return { plan, spill };
 }
 
-/** The files that a stage's threads use. */
+/** The temporary files that a stage's threads use, which are closed together. */
 export class ScratchFiles {
   private readonly opened: { close(): void }[] = [];
 
   constructor(private readonly scope: Scope) {
-    // The threads must have stopped before their descriptors are closed, and perhaps given to other files.
+    // The files are closed last, after the threads have stopped. Otherwise a thread could write to a descriptor that
+    // has been reused for another file.
     scope.deferToLast(() => this.close());
   }
 

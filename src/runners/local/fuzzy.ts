@@ -1,7 +1,8 @@
 // The build and the probe stage of a fuzzy join on this machine.
 //
-// Searching a row takes far longer than scanning it. So the driver scans the tables itself, and gives the threads morsels
-// of a few hundred left rows. That keeps them all busy even if the left table is one small file or one row group.
+// Searching a row takes far longer than scanning it. So the driver scans the tables itself, and gives the threads
+// morsels of a few hundred left rows. That keeps them all busy even if the left table is one small file or one row
+// group.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -31,7 +32,10 @@ import type { Workers } from './workers.js';
 /** `Tuning.blockBytes` divided by this is the number of rows in a morsel. */
 const BYTES_PER_SEARCHED_ROW = 2048;
 
-/** An index of very short rows takes several times what a hash table of them would, and an expression may lengthen them. */
+/**
+ * A fuzzy join's memory budget is this many times that of a hash join. An index of very short rows takes several times
+ * what a hash table of them would, and an expression may lengthen the texts.
+ */
 const BUDGET_FACTOR = 64;
 
 const MIB = 1 << 20;
@@ -41,7 +45,7 @@ const rowsPerMorsel = ({ tuning }: FuzzyJob): number => Math.ceil(tuning.blockBy
 const rowsOf = (job: FuzzyJob, read: StageRead, tally: Tally) =>
   tableRows(read, scannerOf(job, read.table, tally, Kernel.alone()));
 
-/** Holds the right table, and makes an index of its texts. */
+/** Runs the build stage of a fuzzy join, which loads the right table into memory and makes an index of its texts. */
 export async function buildFuzzy(stage: BuildStage, workers: Workers, context: StageContext): Promise<StageResult> {
   const job = stage.job as FuzzyJob;
   const { nullMarkers, top } = job.fuzzy;
@@ -103,7 +107,10 @@ export async function probeFuzzy(stage: ProbeStage, workers: Workers, context: S
   return { tally };
 }
 
-/** Holds the left table's keys and words for --one-to-one. Its rows are counted when it is read again. */
+/**
+ * Loads the left table's keys and words into memory, for --one-to-one. Its rows are not counted here, but when the
+ * table is read again.
+ */
 async function loadLeftTexts(stage: ProbeStage, read: StageRead, context: StageContext): Promise<RowLoader> {
   const job = stage.job as FuzzyJob;
   const { heap, index } = fuzzyBuildOf(context);
@@ -133,7 +140,10 @@ async function choosePairs(
   await pool.atMost(1).run({ task: 'pairBestTexts', ...phase }, [given.left]);
 }
 
-/** Scans the left table, and gives its rows in the inner format. `expected` is their number, if they were read before. */
+/**
+ * Scans the left table, and yields its rows as morsels in the inner format. If the table has been read before,
+ * `expected` is its number of rows, and any other number is an error.
+ */
 async function* morselsOf(job: FuzzyJob, read: StageRead, tally: Tally, expected?: number): AsyncGenerator<TableBlock> {
   const lines = new ByteBuffer();
   let [firstRow, nextRow] = [0, 0];
@@ -163,7 +173,8 @@ function tooLargeError(
 ): JoinError {
   const inTask = settings.runner === 'hadoop' && !job.oneToOne;
   const megabytes = Math.ceil(need / MIB);
-  // Part of --memory is kept for the pages of Parquet, and a task gives its tables a third of its container.
+  // The advice allows for overheads: part of --memory is set aside for reading Parquet pages, and a Hadoop task gives
+  // its tables only a third of its container.
   const forPages = !inTask && memory < settings.memory ? Math.min(megabytes, 100) : 0;
   const more = `--memory ${megabytes + forPages}m${inTask ? ` and -D mapreduce.map.memory.mb=${3 * megabytes}` : ''}`;
   const less = 'leave out columns with --select, or rows with --right-where';

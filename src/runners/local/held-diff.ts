@@ -19,7 +19,8 @@ export async function routeUnequalRows(
 ): Promise<void> {
   const pool = all.withAreaIn(side.heap);
   const phase = { ...routing, setup: (thread: number) => ({ ...routing.setup(thread), side, thread }) };
-  // Few rows are gathered, so a morsel may be larger than the exchange's usual one.
+  // Most of the new table's rows are unchanged and are dropped, so a morsel can be twice as large as the exchange's
+  // usual one.
   await pool.scan({ ...phase, task: 'routeNewRows' }, [{ ...inBlocksOf(2, reads[NEW]), phase: 'comparing' }], store);
   await pool.run({ ...phase, task: 'routeOldRows' }, inMorsels(side.tables[OLD]?.pages ?? []), store);
 }

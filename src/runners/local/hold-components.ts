@@ -1,4 +1,4 @@
-// Finds the components of a self-join in memory. `operators/graph/components.ts` says how.
+// Runs --components in memory, on several threads. `operators/graph/components.ts` explains the algorithm.
 import { ComponentBuilder } from '../../operators/graph/components.js';
 import { EndNumberer } from '../../operators/graph/end-numberer.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
@@ -6,9 +6,11 @@ import type { NameRange } from '../../tasks/graph-tasks.js';
 import { pauseIn } from './pause.js';
 import { heapOfTexts, LEAST_MEMORY, piecesOfPartitions, type Walk } from './walk-context.js';
 
-/** A morsel's names should give about a block of rows of this size. */
+/** The assumed size of a result row in bytes. Each morsel gets as many names as would give one block of such rows. */
 const RESULT_ROW_BYTES = 16;
-/** The most that a row takes beside its texts: two words of its own, and two for each of its names. */
+/**
+ * The most bytes that a row takes in addition to the texts of its names: two words of its own, and two for each name.
+ */
 const MOST_ROW_BYTES = 24;
 
 export async function holdComponents(walk: Walk): Promise<undefined> {
@@ -17,7 +19,7 @@ export async function holdComponents(walk: Walk): Promise<undefined> {
   const { sinks, scope } = context;
   const { rows } = tally.counts.sides[0];
   const largest = spill.largest();
-  // Numbering makes a copy of the names and the ends.
+  // Numbering a partition takes half as much memory again, for a copy of its names and of the ends of its edges.
   const partitionBytes = 1.5 * EndNumberer.bytesFor(largest);
   if (partitionBytes > Math.max(memory, LEAST_MEMORY)) throw new OutOfRoom();
   const { heap, mostBytes } = heapOfTexts(walk, MOST_ROW_BYTES * (rows + 1));

@@ -1,4 +1,5 @@
-// Runs --tree in memory. Threads load and link the nodes, the driver puts them in order, and threads then write the rows.
+// Runs --tree in memory. Threads load and link the nodes, the driver puts them in order, and threads then write the
+// rows.
 import { createHeap } from '../../kernel/heap.js';
 import { Arena } from '../../operators/hash/arena.js';
 import type { Stretch } from '../../operators/tree/held-nodes.js';
@@ -10,7 +11,7 @@ import { memoryBudget } from './memory-budget.js';
 import { pauseIn } from './pause.js';
 import type { Workers } from './workers.js';
 
-/** If it throws OutOfRoom, no row has been written. */
+/** Runs the stage of --tree that holds all names in memory. If it throws OutOfRoom, no row has been written yet. */
 export async function holdTree(stage: TreeStage, workers: Workers, context: StageContext): Promise<StageResult> {
   const { job, need } = stage;
   const { sinks, scope } = context;

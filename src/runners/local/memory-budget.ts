@@ -4,18 +4,27 @@ import type { TableInput } from '../../plan/inputs.js';
 import { ROW_END } from '../../rules/layout.js';
 import type { Source } from '../../storage/source.js';
 
-/** What a row of two bytes costs in a hash table, for each of them. */
+/**
+ * The most memory that one byte of input can take in a hash table, which is reached when rows are only two bytes long.
+ */
 const MOST_BYTES_PER_BYTE = 64;
-/** The most that text can shrink by in a gzip file. */
+/** The highest compression ratio that a gzip file can have. */
 const MOST_COMPRESSION = 1032;
-/** A folder's name is at most 255 bytes, and each may be spelled as two. */
+/**
+ * The most bytes that a partition column adds to a row. Its value comes from a folder's name of at most 255 bytes, each
+ * of which may be escaped as two.
+ */
 const MOST_PARTITION_BYTES = 512;
-/** The system clears a small heap as it gives it out, which for a tiny join is much of the work. */
+/**
+ * The smallest memory budget. It is kept low because the system zeroes a small heap when it allocates it, which is much
+ * of the work of a tiny join.
+ */
 const LEAST_BUDGET = 1 << 16;
 
 /**
- * The stage's memory, or less if the inputs cannot need it however short their rows are. A program that runs many small
- * jobs would otherwise pile up unused addresses between garbage collections, until it could start no process.
+ * Returns how much memory to reserve for a stage's tables: the stage's limit, or less if the inputs cannot possibly
+ * need that much. A program that runs many small jobs would otherwise pile up unused address space between garbage
+ * collections, until it could not start a process.
  */
 export function memoryBudget(inputs: TableInput[], { tables }: Job, memory: number): number {
   const mostTextOf = ({ codec, storedSize = Infinity, expectedSize }: Source): number =>

@@ -1,4 +1,5 @@
-// What passes between the driver and a worker thread. Rows do not: they go through a ring of shared slots.
+// The messages between the driver and a worker thread. Result rows are not sent as messages, but through a ring buffer
+// of slots in shared memory.
 
 import type { Fault } from '../../base/errors.js';
 import type { TallyData } from '../../rules/tally.js';
@@ -9,7 +10,7 @@ export const RING_SLOT_BYTES = 640 << 10;
 
 export interface Ring {
   slots: Uint8Array;
-  /** How many slots the worker may fill. */
+  /** A shared counter of the slots that are free for the worker to fill. */
   free: Int32Array;
 }
 

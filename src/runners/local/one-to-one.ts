@@ -15,7 +15,10 @@ import type { WorkerPool } from './worker-pool.js';
 /** A morsel of the pairing phase has `Tuning.blockBytes` divided by this many left rows. */
 const BYTES_PER_PAIRED_ROW = 16;
 
-/** If it throws OutOfRoom, it has written no row, and the left table can be read again. */
+/**
+ * Joins the left table under --one-to-one. If it throws OutOfRoom, it has written no row, and the left table can be
+ * read again.
+ */
 export async function joinOneToOne(
   { job, build, tally }: { job: OrderedJob; build: OrderedBuild; tally: Tally },
   read: StageRead,
@@ -28,7 +31,7 @@ export async function joinOneToOne(
 
   await makeRepeatable(read.input, read.format, job, scope);
   const blocks: BlockValues[] = [];
-  // The rows are counted in the second pass.
+  // The first scan gets a tally that is thrown away, as the rows are counted in the second.
   const loading = { task: 'loadLeftValues', setup, tally: new Tally(job), sinks } as const;
   await pool.scan(loading, [{ ...read, phase: 'loading' }], (block) => blocks.push(block));
   let lists!: LeftLists;

@@ -22,7 +22,7 @@ export async function buildOrdered(stage: BuildStage, workers: Workers, context:
   const read = inBlocksOf(BLOCKS_PER_MORSEL, await readFor(stage, RIGHT, 'loading', context));
   await makeRepeatable(read.input, read.format, job, scope);
   const tally = new Tally(job);
-  // A row of one digit costs more here than in a hash table.
+  // The budget is twice that of a hash join, because a very short row takes more memory in an as-of or a range join.
   const held = job.oneToOne ? context.tables : [read.input];
   const budget = Math.min(2 * memoryBudget(held, job, stage.memory), stage.memory);
   const heap = createHeap(Arena.sizeFor(budget), stage.threads || 1);

@@ -7,7 +7,7 @@ export interface PendingStates {
   /** The setup of the task that merges a partition. */
   setup: ExchangePlan & { stores: Stores };
   partitions(): Iterable<StoredPartition>;
-  /** Moves the progress bar on. */
+  /** Advances the progress bar when a partition has been merged. */
   noteDone(partition: StoredPartition): void;
   /** The files in which the partitions lie. */
   files: { close(): void };

@@ -16,13 +16,16 @@ import type { PendingStates } from './pending-states.js';
 import { Workers } from './workers.js';
 
 export interface LocalRunner extends Runner {
-  /** Threads take as long to start as tables to sniff, so a job that is sure to use them starts them first. */
+  /**
+   * Starts the worker threads early, if the input is large enough to need them. Starting them takes about as long as
+   * sniffing the tables, so the two overlap.
+   */
   prestart(inputBytes: number): Promise<void>;
   /** Stops the threads in the background, while the report is built. */
   dismiss(): void;
 }
 
-/** Freeing tables of this size is worth starting the threads again. */
+/** After a build side of more than this size, the threads are restarted to make sure that its memory is freed. */
 const LARGE_BUILD_BYTES = 16 << 20;
 const SLIGHT_BUILD_BYTES = 4 << 20;
 const PLENTY_BYTES = 512 << 20;
@@ -30,9 +33,9 @@ const PLENTY_BYTES = 512 << 20;
 export function localRunner(settings: Settings, scope: Scope): LocalRunner {
   const workers = new Workers(scope);
   let buildBytes = 0;
-  /** These are the kinds of the stages that have run since memory was last freed. */
+  /** The kinds of the stages that have run since memory was last freed. */
   const kinds: Stage['kind'][] = [];
-  /** These are the partial states that the last stage has left for the next one to merge. */
+  /** The partial states that the last stage has left for the next one to merge. */
   let states: PendingStates | undefined;
 
   async function runStage(stage: Stage, context: StageContext): Promise<StageResult> {
@@ -105,12 +108,14 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
     commands: async () => [],
 
     async release(isAbandoned) {
-      // Collecting garbage takes tens of milliseconds, which one small lookup is not worth where memory is plentiful.
+      // Garbage collection takes tens of milliseconds, so it is skipped after one small broadcast join if there is
+      // plenty of memory.
       const isSlight = kinds.join() === 'build,probe' && buildBytes < SLIGHT_BUILD_BYTES;
       if (isSlight && !isAbandoned && settings.memory >= PLENTY_BYTES) return;
       kinds.length = 0;
-      // Threads that were stopped in the middle of a phase still have morsels to answer. And a thread's compiler may hold on
-      // to a finished task for a while, so only the end of the thread is sure to free a large table.
+      // The threads are ended in two cases. After an abandoned plan, they still have morsels in their queues. After a
+      // large build side, V8's compiler may keep a reference to the finished task, so only ending the thread is sure to
+      // free it.
       if (isAbandoned || buildBytes > LARGE_BUILD_BYTES) await workers.terminate();
       buildBytes = 0;
       await workers.collectGarbage();
@@ -118,7 +123,10 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
   };
 }
 
-/** A relation outlives its stage. So it is made here, where its functions cannot keep the stage's hash tables alive. */
+/**
+ * Makes the relation for a temporary file. This is a top-level function because a relation outlives its stage, and
+ * closures made inside the stage would keep its hash tables alive.
+ */
 async function relationAt(path: string): Promise<Relation> {
   const file = { name: path, path, size: (await files.stat(path)).size };
   const parts = async () => [fileOrigin(file, { open: openStored })];

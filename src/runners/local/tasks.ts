@@ -16,7 +16,10 @@ type Tasks = typeof hashTasks &
   typeof import('../../tasks/tree-tasks.js') &
   typeof import('../../tasks/write-task.js');
 
-/** A module is loaded only when the ones before it lack the task. */
+/**
+ * The loaders of the modules that define tasks. They are tried in order, so a module is loaded only if those before it
+ * lack the task.
+ */
 const MODULES: (() => object)[] = [
   () => hashTasks,
   () => require('../../tasks/write-task.js'),
@@ -46,7 +49,10 @@ export class RunningTask {
   readonly tally: Tally;
   private readonly task: Task<unknown, unknown>;
 
-  /** A setup and its morsels cross to the thread untyped. `WorkerPool.run` is where they are checked against the name. */
+  /**
+   * Sets up the task with the given name. Its setup and its morsels reach the thread untyped, as `WorkerPool.run` has
+   * already checked their types against the name.
+   */
   constructor(name: TaskName, setup: Setup<TaskName>) {
     const tasks = MODULES.find((load) => name in load())?.() as Tasks;
     this.tally = new Tally(setup.job);

@@ -1,4 +1,5 @@
-// What the two kinds of walk stage share: the one that finds ancestors, and the one that finds components.
+// The code that is shared by the two kinds of self-join that work on a graph of numbered names: the search for
+// ancestors, and --components.
 import { createHeap, type Heap, LARGEST_ARENA } from '../../kernel/heap.js';
 import type { Spill } from '../../operators/exchange/spill.js';
 import { bytesOfPairs, usualPairs } from '../../operators/graph/pair-writer.js';
@@ -7,16 +8,19 @@ import type { Tally } from '../../rules/tally.js';
 import type { StageContext } from '../runner.js';
 import type { Workers } from './workers.js';
 
-/** A thread may hold this much whatever --memory says, as it holds its buffers. */
+/**
+ * A thread may always use this many bytes for a self-join's graph, however low --memory is, just as it always has its
+ * buffers.
+ */
 export const LEAST_MEMORY = 4 << 20;
 
-/** What the steps of a walk stage work with. */
+/** The state that is passed between the phases of a stage that walks a self-join's graph. */
 export interface Walk {
   stage: WalkStage;
   workers: Workers;
   context: StageContext;
   tally: Tally;
-  /** The edges, in partitions by name. */
+  /** The self-join's edges, partitioned by name. */
   spill: Spill;
 }
 
@@ -24,7 +28,10 @@ export function* piecesOfPartitions(spill: Spill): Generator<Float64Array> {
   for (let number = 0; number < spill.partitions; number++) yield spill.piecesOf(number)[0];
 }
 
-/** Makes a heap with room for `mostBytes` of the names' texts and of `otherBytes`, and for each thread's list of pairs. */
+/**
+ * Makes a heap for the texts of a graph's names, with `otherBytes` to spare and with room for each thread's list of
+ * pairs. The `mostBytes` that it returns is the room for the texts and the other bytes.
+ */
 export function heapOfTexts({ stage, spill }: Walk, otherBytes = 0): { heap: Heap; mostBytes: number } {
   const { job, memory } = stage;
   const listBytes = (stage.threads || 1) * bytesOfPairs(usualPairs(job));

@@ -24,20 +24,29 @@ import { pauseIn } from './pause.js';
 import { heapOfTexts, LEAST_MEMORY, piecesOfPartitions, type Walk } from './walk-context.js';
 import type { Workers } from './workers.js';
 
-/** The usual rows that a name gives, and their size. */
+/**
+ * Guesses by which morsels are sized: the result rows that one name gives in a closure and in any other self-join, and
+ * the bytes of a row.
+ */
 const CLOSURE_ROWS = 16;
 const OTHER_ROWS = 2;
 const ROW_BYTES = 16;
-/** How many pairs wait for their texts decides the order of rows, so it is the same for any number of threads. */
+/**
+ * A thread's list of pairs that wait for their texts gets the spare memory divided by this number. The list's size
+ * decides the order of the rows, so it must not depend on the number of threads.
+ */
 const MEMORY_SHARES = 4;
 
-/** Where the texts of a graph's names go. */
+/** The store for the texts of a graph's names, which is either in memory or in a temporary file. */
 interface TextStore {
   mostBytes: number;
   isHeld: boolean;
   put(texts: Uint8Array, at: number): void;
   read(text: number, graph: Graph): ByteText;
-  /** Divides the walk, given the memory that the graph and one search leave. */
+  /**
+   * Divides the names into morsels, and decides how many threads walk them. `spare` is the memory that is left beside
+   * the graph and one search.
+   */
   divide(graph: Graph, spare: number): Division;
 }
 
@@ -70,7 +79,10 @@ export async function walkGraph(stage: WalkStage, workers: Workers, context: Sta
   }
 }
 
-/** Returns a cycle, if the closure has one. The names' texts go into the file, if there is one. */
+/**
+ * Builds the graph, and writes the ancestors of its names. Returns one cycle, if the closure has any. If `file` is
+ * given, the names' texts are kept there and not in memory.
+ */
 async function findAncestors(walk: Walk, file?: ScratchFile): Promise<ByteText[] | undefined> {
   const { stage, workers, context, tally } = walk;
   const { job } = stage;
@@ -95,7 +107,10 @@ async function findAncestors(walk: Walk, file?: ScratchFile): Promise<ByteText[]
   return members.size > 0 ? cycleThrough(members, graph, texts) : undefined;
 }
 
-/** Returns the shortest cycle through the first in byte order of these names, each of which is its own ancestor. */
+/**
+ * Returns the shortest cycle through one of `members`, which are names that are their own ancestors. It picks the name
+ * that comes first in byte order.
+ */
 function cycleThrough(members: Iterable<number>, graph: Graph, texts: TextStore): ByteText[] {
   const ids = new Map<ByteText, number>();
   const keyOf = (id: number): ByteText => {
@@ -107,14 +122,17 @@ function cycleThrough(members: Iterable<number>, graph: Graph, texts: TextStore)
   return shortestCycle(first, (key) => parentsOf(graph, ids.get(key) as number).map(keyOf));
 }
 
-/** Also gives the memory that one thread's search may take, and what is left beside that. */
+/**
+ * Numbers the names of each partition, and builds the graph of those numbers. It also returns the memory that one
+ * thread's search may take, and the memory that is left beside that.
+ */
 async function buildGraph({ stage, workers, context, tally, spill }: Walk, texts: TextStore) {
   const { sinks, scope } = context;
   const { job, memory } = stage;
   const { ancestry } = job;
   const pause = () => pauseIn(scope);
   const largest = spill.largest();
-  // Numbering makes a copy of the names and the edges.
+  // Numbering a partition takes half as much memory again, for a copy of its names and its edges.
   const partitionBytes = 1.5 * EdgeLists.bytesFor(largest);
   if (partitionBytes > Math.max(memory, LEAST_MEMORY)) throw new OutOfRoom();
   const builder = new GraphBuilder(tally.counts.sides[0].rows, memory);
@@ -142,7 +160,7 @@ async function buildGraph({ stage, workers, context, tally, spill }: Walk, texts
     graph.leaps = await leap(onlyParents(graph), ancestry.steps, pause);
   }
   if (graph.quantities) spareBeside(CYCLE_SEARCH_BYTES * graph.size);
-  // A search that sums quantities keeps twice as much of each ancestor.
+  // A search that sums quantities needs twice as much memory for each ancestor.
   const search = builder.hasForks ? searchBytes(graph.size, graph.quantities ? 2 * parents : parents) : 0;
   return { graph, search, spare: spareBeside(search + (graph.leaps?.byteLength ?? 0)) };
 }
@@ -157,7 +175,7 @@ function heldTexts(walk: Walk): TextStore {
     put: (texts, at) => copyShared(texts, Buffer.from(heap.buffer), at),
     read: (text) => readText(new DataView(heap.buffer), text),
     divide: (graph) => ({
-      // A morsel's names should give about a block of rows.
+      // Each morsel gets as many names as should give about one block of result rows.
       ranges: rangesOf(graph, stage, job.tuning.blockBytes / ROW_BYTES, Infinity),
       threads: Math.min(heap.kernel.areas, stage.threads),
       threadBytes: 0,
@@ -175,7 +193,8 @@ function storedTexts({ stage }: Walk, file: ScratchFile): TextStore {
     read: (text, { textBytes }) => readStoredText(file, textBytes, text),
     divide(graph, spare) {
       const { textBytes } = graph;
-      // Each list costs a pass over the texts, which is little once it is as large as they are.
+      // Writing a list of pairs takes one pass over the file of texts. That cost is small once the list is as large as
+      // the file, so the list need be no larger.
       const share = Math.min(Math.max(spare / MEMORY_SHARES, LEAST_MEMORY), textBytes, 16 * job.tuning.spillBytes);
       const pairs = Math.ceil(share / (2 * PAIR_BYTES)) || 1;
       const ranges = rangesOf(graph, stage, pairs, share / 8);
@@ -190,7 +209,10 @@ function storedTexts({ stage }: Walk, file: ScratchFile): TextStore {
   };
 }
 
-/** Ranges of names that give about so many rows. Only a single name's texts may be over `mostBytes`. */
+/**
+ * Divides the names into ranges that each give about `rows` result rows. The texts of a range take at most `mostBytes`,
+ * unless it has only one name.
+ */
 function rangesOf(graph: Graph, { job }: WalkStage, rows: number, mostBytes: number): NameRange[] {
   const step = Math.ceil(rows / (job.ancestry.goal === 'closure' ? CLOSURE_ROWS : OTHER_ROWS));
   const ranges: NameRange[] = [];

@@ -1,4 +1,5 @@
-// Where a task runs: in a worker thread, or in this thread for a job too small to be worth one.
+// The two kinds of worker that can run a task: a worker thread, and the driver's own thread for a job that is too small
+// to be worth starting one.
 
 import { on } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
@@ -11,13 +12,16 @@ import { type Message, type Reply, RING_SLOT_BYTES, RING_SLOTS, type Ring } from
 import type { MorselResult, Setup, TaskName } from './tasks.js';
 import { RunningTask } from './tasks.js';
 
-/** Takes a morsel's chunks in order, and gives its result. Morsels are collected in the order they were given. */
+/**
+ * Passes a morsel's output chunks to `write` in order, and returns its result. A worker's morsels must be collected in
+ * the order in which they were submitted.
+ */
 export type Collect = (write: (chunk: Chunk) => Promise<void>) => Promise<MorselResult>;
 
 export interface Worker {
   start(name: TaskName, setup: Setup<TaskName>): void;
   submit(morsel: unknown): Collect;
-  /** Gives what the task has counted. */
+  /** Ends the worker's task, and returns its tally. */
   stop(): Promise<TallyData>;
 }
 
@@ -37,7 +41,8 @@ export function inlineWorker(): Worker {
       for (let step = chunks.next(); ; step = chunks.next()) {
         if (step.done) return step.value;
         await write(step.value);
-        // A write may finish at once, and signals and timers need their turn.
+        // A write may finish without ever yielding to the event loop, so the loop yields here to let signal handlers
+        // and timers run.
         await setImmediate();
       }
     },
@@ -51,7 +56,8 @@ export async function threadWorker(): Promise<Thread> {
     slots: new Uint8Array(new SharedArrayBuffer(RING_SLOTS * RING_SLOT_BYTES)),
     free: new Int32Array(new SharedArrayBuffer(4)).fill(RING_SLOTS),
   };
-  // By default each thread reserves half a gigabyte of addresses for code, which a `ulimit -v` soon runs out of.
+  // The thread's code range is limited, because by default it reserves half a gigabyte of address space, which soon
+  // exhausts a `ulimit -v`.
   const thread = new NodeWorker(bundlePath('worker.js'), {
     workerData: ring,
     execArgv: [],

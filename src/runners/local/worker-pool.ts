@@ -13,13 +13,15 @@ import type { BlockBuffers } from './block-buffers.js';
 import type { MorselOf, MorselResult, ResultOf, Setup, TaskName } from './tasks.js';
 import type { Collect, Worker } from './worker-handle.js';
 
-/** Morsels given to each worker ahead of the one being written, so that no thread waits for the disk. */
+/**
+ * The number of morsels that each worker is given ahead of the one being written, so that no thread waits for the disk.
+ */
 const MORSELS_AHEAD = 2;
 
-/** Of morsels past this size, each worker is given only one ahead. */
+/** A morsel of more than this many bytes counts as large, and each worker is given only one such morsel ahead. */
 const LARGE_BYTES = 6 << 20;
 
-/** A thread that works on such a morsel takes about this many times its size. */
+/** A thread that works on a large morsel needs about this many times the morsel's size in memory. */
 const LARGE_COST = 4;
 
 /** The blocks of a format that is read by ranges, such as Parquet, are row groups, which are large in any case. */
@@ -32,14 +34,22 @@ interface BlockMorsel extends TableBlock {
 
 const bytesOf = (morsel: object): number => ('bytes' in morsel ? (morsel as Block).bytes.length : 0);
 
-/** A block that grew to hold a very long row, or a row group far past the usual. Several at once would fill the memory. */
+/**
+ * Says whether a morsel is so large that several at once would fill the memory, as is a block with a very long row or
+ * an unusually large row group.
+ */
 const isHuge = (morsel: object): boolean =>
   bytesOf(morsel) > ((morsel as Partial<BlockMorsel>).hugeBytes ?? HUGE_BYTES);
 
-/** Each morsel wakes several threads, which costs as much as scanning a fifth of a block. */
+/**
+ * The usual number of blocks in a morsel. Handing out a morsel wakes several threads, which costs as much as scanning a
+ * fifth of a block.
+ */
 export const BLOCKS_PER_MORSEL = 4;
 
-/** Makes each morsel as large as so many of the usual blocks. */
+/**
+ * Returns the same read of a table with larger blocks, so that each morsel is as large as `count` of the usual blocks.
+ */
 export function inBlocksOf(count: number, read: StageRead): StageRead {
   const { maxRowBytes, tuning } = read.sizes;
   return { ...read, sizes: { maxRowBytes, tuning: { ...tuning, blockBytes: Math.ceil(count * tuning.blockBytes) } } };
@@ -52,7 +62,10 @@ export interface Phase<Name extends TaskName> {
   sinks: Sink[];
 }
 
-/** Gives morsels to the workers in turn and writes their rows in the morsels' order, so threads never change the bytes. */
+/**
+ * Hands morsels to the workers in turn, and writes their rows in the order of the morsels, so that the output is the
+ * same for any number of threads.
+ */
 export class WorkerPool {
   constructor(
     private readonly workers: Worker[],
@@ -66,17 +79,19 @@ export class WorkerPool {
     return this.workers.length;
   }
 
-  /** The first so many workers, and at least one. */
+  /** Returns a pool of the first `count` workers, which always has at least one. */
   atMost(count: number): WorkerPool {
     return new WorkerPool(this.workers.slice(0, Math.max(count, 1)), this.scope, this.buffers, this.spareBytes);
   }
 
-  /** The workers for whose kernels the heap has room. */
+  /**
+   * Returns a pool of only as many workers as the heap has kernel areas, since each worker needs an area of its own.
+   */
   withAreaIn(heap: Heap): WorkerPool {
     return this.atMost(heap.kernel.areas);
   }
 
-  /** `onResult` is called for each morsel, in their order. */
+  /** Runs a task on the given morsels. `onResult` is called with the result of each, in the morsels' order. */
   run<Name extends TaskName>(
     phase: Phase<Name>,
     morsels: AsyncIterable<MorselOf<Name>> | Iterable<MorselOf<Name>>,
@@ -106,7 +121,8 @@ export class WorkerPool {
         onResult?.(result as ResultOf<Name>);
       });
     } catch (error) {
-      // The read ahead would otherwise go on, and report its progress, beside the strategy that takes over.
+      // The reader is stopped here. It would otherwise go on reading ahead, and reporting its progress, while the next
+      // strategy runs.
       const isRepeatable = reads.every(({ input }) => input.sources.every(({ repeatable }) => repeatable));
       if (error instanceof OutOfRoom && isRepeatable) await blocks.return(undefined);
       throw error;
@@ -132,7 +148,8 @@ export class WorkerPool {
     };
     let [turn, lastBytes] = [-1, 0];
     for await (const morsel of readAhead(morsels)) {
-      // Large morsels go to as few threads as the memory allows, so only those need grow their buffers for them.
+      // Large morsels go to only as many threads as fit in the spare memory, so that the other threads need not grow
+      // their buffers.
       const isLarge = bytesOf(morsel) > LARGE_BYTES;
       const fitting = isLarge ? Math.floor(this.spareBytes / (LARGE_COST * bytesOf(morsel))) : Infinity;
       const threads = isHuge(morsel) ? 1 : Math.min(Math.max(fitting, 1), workers.length);
@@ -148,7 +165,7 @@ export class WorkerPool {
   }
 }
 
-/** No block has this many rows. */
+/** The rows of each block are numbered from a multiple of this number, which is more rows than any block has. */
 const BLOCK_ROWS = 2 ** 28;
 
 async function* blocksOf(reads: StageRead[], allocate: Allocate): AsyncGenerator<BlockMorsel> {
@@ -160,7 +177,10 @@ async function* blocksOf(reads: StageRead[], allocate: Allocate): AsyncGenerator
   }
 }
 
-/** Asks for the next morsel before it gives one, so that reading goes on while rows are written. */
+/**
+ * Yields the morsels, and asks for each next one before it yields the current one, so that reading goes on while rows
+ * are written.
+ */
 async function* readAhead<Morsel extends object>(
   morsels: AsyncIterable<Morsel> | Iterable<Morsel>,
 ): AsyncGenerator<Morsel> {
@@ -175,7 +195,7 @@ async function* readAhead<Morsel extends object>(
       step = await (ahead ?? source.next());
     }
   } finally {
-    // It does not wait, as a pipe may have stalled.
+    // Closing the source is not awaited, because it may be stuck in a read of a pipe that has stalled.
     source.return().catch(() => {});
   }
 }

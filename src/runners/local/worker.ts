@@ -1,4 +1,5 @@
-// A worker thread: gives morsels to a task, and waits when the driver is behind with writing.
+// The entry point of a worker thread. It runs a task on each morsel that the driver sends, and blocks when the driver
+// falls behind with writing its rows.
 
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { asJoinError } from '../../base/errors.js';
@@ -21,7 +22,8 @@ function send({ channel, bytes }: Chunk): void {
     Atomics.sub(free, 0, 1);
     const piece = bytes.subarray(from, from + RING_SLOT_BYTES);
     const start = nextSlot * RING_SLOT_BYTES;
-    // `set` copies into shared memory a word at a time; `fill` is a plain memcpy.
+    // `Buffer.fill` is used for the copy because it is a plain memcpy, while `set` copies into shared memory a word at
+    // a time.
     Buffer.from(slots.buffer, start, piece.length).fill(piece);
     nextSlot = (nextSlot + 1) % RING_SLOTS;
     reply({ channel, start, length: piece.length });

@@ -1,4 +1,5 @@
-// The threads of one run. They are started when a stage first has use and memory for them, and ended when it has not.
+// Manages the worker threads of one run. They are started when a stage first needs them and has memory for them, and
+// ended when a later stage does not.
 
 import { collectGarbage } from '../../base/garbage.js';
 import type { Scope } from '../../base/scope.js';
@@ -11,13 +12,22 @@ import type { Thread } from './worker-handle.js';
 import { inlineWorker, threadWorker } from './worker-handle.js';
 import { WorkerPool } from './worker-pool.js';
 
-/** What a thread takes beside the tables that are held: its JavaScript heap, its kernel, its blocks and its ring. */
+/** The memory that one thread needs for itself: its JavaScript heap, its kernel, its blocks and its ring buffer. */
 const THREAD_BYTES = 48 << 20;
-/** Each table of a job takes this much more in each thread and in the driver, which counts where there are hundreds. */
+/**
+ * Each table of a job adds this many bytes to every thread and to the driver, which matters in a job with hundreds of
+ * tables.
+ */
 const TABLE_BYTES = 160 << 10;
-/** Each column that is read from Parquet takes this much too, which counts where there are thousands. */
+/**
+ * Each column that is read from Parquet adds this many bytes to every thread and to the driver, which matters in a
+ * table with thousands of columns.
+ */
 const COLUMN_BYTES = 48 << 10;
-/** A run may take 200 MB beyond --memory. Node and the driver need some of that, and the rest is for threads. */
+/**
+ * The memory that threads may use beyond --memory. A run may take 200 MB more than that option says, and Node and the
+ * driver need the rest.
+ */
 const FREE_BYTES = 128 << 20;
 
 const bytesOf = ({ format }: Table): number =>
@@ -32,8 +42,9 @@ export class Workers {
   }
 
   /**
-   * Gives the stage's threads, or as many as fit in its memory beside `buildBytes` if each takes `bytesEach` more than
-   * usual. Short of memory, a job is slower but gives the same bytes. A stage with no threads runs in the driver's own.
+   * Returns a pool with the stage's number of threads, or with as many as fit in its memory. `buildBytes` is the memory
+   * that held tables take, and `bytesEach` what each thread needs beyond the usual. Fewer threads give the same output.
+   * If there are none, the pool runs tasks in the driver's own thread.
    */
   async within(
     stage: Pick<Resources, 'threads' | 'memory'> & { job?: Job },
@@ -46,7 +57,8 @@ export class Workers {
     const fitting = Math.floor(Math.max(room, 0) / (THREAD_BYTES + forTables + bytesEach));
     const wanted = Math.min(stage.threads, fitting);
     await this.terminate(wanted);
-    // The driver then does the work itself, and V8 would let its garbage grow with what the planner had held.
+    // If no thread fits, the driver does the work itself. It collects garbage first, as V8 would otherwise let its heap
+    // grow in proportion to what the planner had held.
     if (stage.threads > 0 && wanted === 0) await collectGarbage();
     for (
       let more = wanted > threads.length ? Math.min(wanted - threads.length, threadsThatFit(stage.memory)) : 0;
@@ -60,7 +72,7 @@ export class Workers {
     return new WorkerPool(threads.length > 0 ? [...threads] : [inlineWorker()], scope, this.buffers, room);
   }
 
-  /** Ends all threads but the first so many, which frees their memory. */
+  /** Ends all threads but the first `kept`, which frees their memory. */
   async terminate(kept = 0): Promise<void> {
     await Promise.all(this.threads.splice(kept).map((thread) => thread.terminate()));
   }

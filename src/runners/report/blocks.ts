@@ -11,7 +11,7 @@ export type Phrase = (string | Literal)[];
 
 export const literal = (text: string): Literal => ({ literal: text });
 
-/** Makes a phrase of a template, whose values may be literals or other phrases. */
+/** Makes a phrase from a tagged template, whose values may be strings, literals or other phrases. */
 export const say = (words: TemplateStringsArray, ...values: (string | Literal | Phrase)[]): Phrase =>
   words.flatMap((own, at) => [own, values[at] ?? []].flat());
 
@@ -19,7 +19,7 @@ export const say = (words: TemplateStringsArray, ...values: (string | Literal | 
 export const listOf = (items: (string | Literal | Phrase)[]): Phrase =>
   items.flatMap((item, at) => [at === 0 ? [] : at < items.length - 1 ? ', ' : ' and ', item].flat());
 
-/** The tone picks a colour. No meaning is carried by colour alone. */
+/** A tone picks the colour in which something is shown. No meaning is carried by colour alone. */
 export type Tone = 'good' | 'warning' | 'bad' | 'neutral' | 'accent';
 
 export interface Count {
@@ -27,18 +27,18 @@ export interface Count {
   count: number;
 }
 
-/** A null is shown as such, and a cell with a tone is highlighted. */
+/** A cell of a table in the report. A null is shown as the word null, and a cell with a tone is highlighted. */
 export type ReportCell = string | null | { text: string | null; tone: Tone };
 
 export type ReportBlock =
   | { kind: 'heading'; text: string }
   /** A sentence that opens a new subject within a section. */
   | { kind: 'subject'; text: Phrase }
-  /** A text with a tone stands out in a box. */
+  /** A paragraph of text, which stands out in a box if it has a tone. */
   | { kind: 'text'; text: Phrase; tone?: Tone }
   /** One bar, divided into the parts of a whole. */
   | { kind: 'parts'; title: string; detail?: string; unit: string; parts: (Count & { tone: Tone })[] }
-  /** A bar for each item, beside its count. With `whole`, each count is also given as a share of that. */
+  /** A bar chart with a bar and a count for each item. If `whole` is set, each count is also shown as a share of it. */
   | {
       kind: 'bars';
       title: string;
@@ -49,7 +49,7 @@ export type ReportBlock =
       isEstimate?: boolean;
       hasLiterals?: boolean;
     }
-  /** The first `keyColumns` columns are stressed. */
+  /** A table of rows, whose first `keyColumns` columns are shown in bold. */
   | { kind: 'table'; title: string; columns: string[]; rows: ReportCell[][]; keyColumns?: number };
 
 export interface Section {
@@ -57,10 +57,13 @@ export interface Section {
   blocks: ReportBlock[];
 }
 
-/** Gives a section on one step, or nothing if the step has nothing of its kind. `names` are its tables' short names. */
+/**
+ * Returns a section of the report on one step, or undefined if the section does not apply to that step. `names` has the
+ * short names of the step's tables.
+ */
 export type SectionOf = (step: Report, names: string[]) => Section | undefined;
 
-/** The top of a page, which a reader in a hurry can stop after. */
+/** The summary at the top of the report's page, which is enough for a reader in a hurry. */
 export interface Summary {
   /** The kind of run, such as `Left join`. */
   kind: string;
@@ -70,7 +73,7 @@ export interface Summary {
 }
 
 export interface ReportPage extends Summary {
-  /** These come right below the headline. */
+  /** The warnings and the outcomes of checks, which are shown right below the headline. */
   alerts: ReportBlock[];
   sections: Section[];
 }
@@ -81,7 +84,7 @@ export const text = (phrase: Phrase | string, tone?: Tone): ReportBlock => ({
   tone,
 });
 
-/** Leaves out the blocks that do not apply, and the whole section if none does. */
+/** Makes a section from the blocks that apply. Returns undefined if none of them does. */
 export function section(title: string, blocks: (ReportBlock | false | undefined)[]): Section | undefined {
   const kept = blocks.filter((block) => block !== false && block !== undefined);
   return kept.length > 0 ? { title, blocks: kept } : undefined;

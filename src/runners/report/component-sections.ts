@@ -1,4 +1,4 @@
-// The page of a self-join under --components.
+// The summary and the sections of the report's page for a self-join under --components.
 import { counted } from '../../base/text.js';
 import type { ComponentsReport } from '../../rules/components.js';
 import type { Report } from '../../rules/report.js';

@@ -1,4 +1,5 @@
-// The page of a diff. Its first table is the old one, and its second the new one.
+// The summary and the sections of the report's page for a diff, whose first table is the old one and whose second is
+// the new one.
 import { counted, figure } from '../../base/text.js';
 import type { Change, DiffReport } from '../../rules/diff/diff-report.js';
 import {

@@ -1,4 +1,5 @@
-// The page's sections on a fuzzy join: how alike the matches were, and those that a person should check.
+// The sections of the report's page on a fuzzy join: how alike the matches were, and which of them a person should
+// check.
 import { sum } from '../../base/sum.js';
 import { counted } from '../../base/text.js';
 import { type FuzzyPair, scoreRange } from '../../rules/fuzzy/fuzzy-tally.js';

@@ -8,7 +8,7 @@ import type { Phrase, ReportBlock, ReportCell, ReportPage } from './blocks.js';
 import { pageOf } from './page.js';
 import { STYLE } from './style.js';
 
-/** Only `html` makes markup. Any other value in a template is text, and is escaped. */
+/** HTML that is safe to insert as it is. Any other value in an `html` template is treated as text, and escaped. */
 class Markup {
   constructor(readonly source: string) {}
 }
@@ -140,7 +140,7 @@ function tableHtml({ title, columns, rows, keyColumns = 0 }: ReportBlock & { kin
 function cellHtml(cell: ReportCell): Markup {
   if (cell === null) return html`<em>null</em>`;
   if (typeof cell !== 'string') return html`<mark class="${cell.tone}">${cellHtml(cell.text)}</mark>`;
-  // Spaces at a cell's ends are a common reason for a miss, so they are made visible.
+  // Spaces at the ends of a cell are a common reason why keys do not match, so they are highlighted.
   const [before, after] = [
     cell.length - cell.trimStart().length,
     Math.max(cell.trimEnd().length, cell.length - cell.trimStart().length),

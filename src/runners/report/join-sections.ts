@@ -1,4 +1,4 @@
-// The page's sections on the rows of a join that matched.
+// The sections of the report's page on the rows of a join that matched.
 import { sum } from '../../base/sum.js';
 import { counted, figure } from '../../base/text.js';
 import type { JoinType } from '../../rules/join-types.js';

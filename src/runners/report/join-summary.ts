@@ -1,4 +1,4 @@
-// The top of the page for a join and for a chain.
+// The summary at the top of the report's page, for a single join and for a chain.
 import { counted, figure } from '../../base/text.js';
 import { sideName } from '../../rules/join-types.js';
 import { matchedShare } from '../../rules/percent.js';
@@ -16,7 +16,7 @@ export function shortNames({ tables, graph, components }: Report): string[] {
   return names.map((name, side) => (isShared(names, side) ? `${name} (${sideName(side)})` : name));
 }
 
-/** Under --min-match, a run that falls short writes no result. */
+/** Says whether the result was written, which it is not if a step falls short of --min-match. */
 export const isWritten = (report: Report): boolean => stepsIn(report).every(({ minMatch }) => minMatch?.met !== false);
 
 export const rowsOrNone = (rows: number): string => (rows === 0 ? 'no rows' : counted(rows, 'row'));
@@ -84,7 +84,10 @@ export const chainOverview = (steps: Report[]): Section => ({
   ),
 });
 
-/** Divides a table's rows by what became of them. With `isUnused`, its unmatched rows raise no alarm. */
+/**
+ * Makes a bar that divides a table's rows into matched, unmatched and so on. With `isUnused`, the unmatched rows are
+ * shown as unused, in a neutral colour.
+ */
 export function matchBar(
   { matched, unmatched, nullKeys, dropped = 0 }: SideReport,
   title: string,
@@ -109,7 +112,10 @@ export function matchBar(
   };
 }
 
-/** Says whether a table is only there to be looked up in, so that nothing is lost with its unmatched rows. */
+/**
+ * Says whether a table serves only as a lookup table, so that its unmatched rows are expected and are no sign of lost
+ * data.
+ */
 export const isLookup = ({ type, ordered, fuzzy, oneToOne, updated }: Report, side: number): boolean =>
   side > 0 &&
   !oneToOne &&

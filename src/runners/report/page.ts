@@ -45,7 +45,10 @@ export function pageOf(report: Report): ReportPage {
 const sectionsOf = (step: Report, kinds: SectionOf[]): Section[] =>
   kinds.flatMap((sectionOf) => sectionOf(step, shortNames(step)) ?? []);
 
-/** In a chain, each step is one section, and what would be its sections are headings within that. */
+/**
+ * Makes the section for one step of a chain. What would be sections in the report of a single join become headings
+ * within it.
+ */
 function stepSection(step: Report, index: number): Section {
   const blocks = sectionsOf(step, JOIN_SECTIONS).flatMap(({ title, blocks: own }, at): ReportBlock[] =>
     at === 0 ? own : [{ kind: 'heading', text: title }, ...own],
@@ -57,7 +60,7 @@ function stepSection(step: Report, index: number): Section {
 function minMatchAlerts(report: Report): ReportBlock[] {
   const hasPassed = isWritten(report);
   return stepsIn(report).flatMap(({ left, minMatch }, step) => {
-    // A check that passed is no news beside one that failed.
+    // If any step failed --min-match, only the failed checks are shown.
     if (!minMatch || minMatch.met !== hasPassed) return [];
     const check = `${report.steps ? `The check of step ${step + 1}` : 'The check'} ${hasPassed ? 'passed' : 'failed, so no result was written'}.`;
     const found = matchedOfKeyed(left.matched, minMatch, 'row', 'a match');

@@ -34,9 +34,12 @@ function textOf(cell: ByteText, { style }: Spelling): string | null {
 
 function unspelled(cell: ByteText, style: Spelling['style']): ByteText {
   const inner = style !== 'cells' && seemsQuoted(cell) ? cell.slice(1, -1).replaceAll('""', '"') : cell;
-  // The escapes of TSV are shown as its file has them.
+  // A backslash escape from a TSV file, such as `\t`, is shown as it was written in that file.
   return unescapeCell(inner.replace(/\x10(?:[5b]|(?=[tnr]))/g, '\\'));
 }
 
-/** The last cell of a long row may have been cut short, and is then no whole string. */
+/**
+ * Returns the text of a JSON string, or any other JSON as it is. A string is also left as it is if it is incomplete, as
+ * the last cell of a long row may have been truncated.
+ */
 const textOfJson = (json: string): string => (/^"(?:[^"\\]|\\.)*"$/.test(json) ? JSON.parse(json) : json);

@@ -1,4 +1,4 @@
-// The page of a self-join.
+// The summary and the sections of the report's page for a self-join.
 import { counted, figure } from '../../base/text.js';
 import type { Report } from '../../rules/report.js';
 import type { GraphCounts } from '../../rules/tally.js';

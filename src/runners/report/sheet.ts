@@ -1,4 +1,5 @@
-// Writes the report as the rows of one sheet, with a row for each finding, so that the sheet's filter works on them all.
+// Writes the report as the rows of one sheet, with a row for each finding, so that the sheet's filter works on them
+// all.
 import { escapeCell, NULL_CELL } from '../../base/escapes.js';
 import { sum } from '../../base/sum.js';
 import { type Column, INT64, STRING } from '../../formats/typed/types.js';
@@ -7,8 +8,8 @@ import { percent } from '../../rules/percent.js';
 import type { Phrase, ReportBlock, ReportCell, ReportPage } from './blocks.js';
 
 /**
- * Share and Count come after Finding. They are empty beside a long finding, so a spreadsheet lets its text overflow
- * into them.
+ * The columns of the report's sheet. Share and Count come after Finding and are empty beside a long finding, so a
+ * spreadsheet lets the finding's text overflow into them.
  */
 export const REPORT_COLUMNS: Column[] = [
   { name: 'Section', type: STRING },
@@ -25,7 +26,7 @@ interface Finding {
   finding: string;
 }
 
-/** Returns the rows in the `cells` spelling. */
+/** Returns the rows of the report's sheet, in the `cells` spelling. */
 export function sheetRows({ kind, headline, lead, alerts, figures, sections }: ReportPage): Buffer {
   const summary: Finding[] = [
     { subject: kind, finding: headline },

@@ -1,4 +1,5 @@
-// The page's style sheet. Each tone's class sets --tone, which whatever has that class then draws with.
+// The style sheet of the report's page. The class of each tone sets the CSS variable --tone, which colours the elements
+// that have the class.
 export const STYLE = `
 :root {
   color-scheme: light dark;
@@ -52,7 +53,7 @@ figcaption { margin-bottom: .375rem; font-size: .875rem; color: var(--soft) }
 .parts figcaption small { flex: 1; font-size: .8125rem }
 .parts figcaption span { margin-left: auto; white-space: nowrap }
 .bar { display: flex; gap: 2px; height: 1.25rem; border-radius: 5px; overflow: hidden }
-/* Stripes keep a long stretch of trouble from looking like progress, also in black and white. */
+/* Warnings are striped, so that a long bar of them does not look like progress, even in black and white. */
 .bar .warning, .parts .warning::before { background-image: repeating-linear-gradient(135deg, transparent 0 4px, #fff5 4px 6px) }
 .bar:empty { background: var(--well) }
 i { display: block; min-width: 3px; background-color: var(--tone) }

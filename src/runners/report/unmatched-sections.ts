@@ -1,4 +1,4 @@
-// The page's sections on the rows that found no match, and on why they found none.
+// The sections of the report's page on the rows that found no match, and on why they found none.
 import { counted, figure, quoted } from '../../base/text.js';
 import { NULL_WORDS } from '../../rules/keys.js';
 import type { Report, SampleRows, SideReport } from '../../rules/report.js';
@@ -18,7 +18,7 @@ import { isLookup } from './join-summary.js';
 
 const MOST_COLUMNS = 24;
 
-/** What keys differ in, by the option that would match them. */
+/** For each option that makes more keys match, the words for the difference between keys that it ignores. */
 const DIFFERENCES: Record<string, string> = {
   '--trim': 'spaces or invisible characters',
   '--ignore-case': 'capital letters',
@@ -60,7 +60,8 @@ export const nearMissSection: SectionOf = ({ nearMisses, nearMissesSampled, tabl
 
 export const unmatchedSection: SectionOf = (step, names) => {
   const { tables, ordered, condition } = step;
-  // Most right rows of a fuzzy, an as-of or a range join are not meant to be used.
+  // Only the left table's unmatched rows are shown for a fuzzy, an as-of or a range join, where most right rows are not
+  // meant to be used, and for a join of very many tables.
   const sides =
     ((ordered ?? step.fuzzy) && !step.oneToOne) || tablesToShow(tables).length < tables.length
       ? [0]
@@ -92,7 +93,10 @@ export const unmatchedSection: SectionOf = (step, names) => {
 
 const LACKED = { backward: 'at or before', forward: 'at or after', nearest: 'near' };
 
-/** Counts a table's unmatched rows by the reason that they have no match. Most reasons are known only for the left table. */
+/**
+ * Counts a table's unmatched rows by the reason that they have no match. Most reasons are known only for the left
+ * table.
+ */
 function reasonsOf({ tables, ordered, fuzzy, oneToOne }: Report, side: number, other: string): [number, string][] {
   const { unmatched, nullKeys } = tables[side];
   const isLeft = side === 0;
@@ -135,7 +139,7 @@ function keysBlock(
   const { top, exact, keys = 0 } = unmatchedKeys;
   if (top.length === 0)
     return exact ? undefined : text('These rows have very many different keys, and none stands out.');
-  // Bars that are all one row long would say nothing that the sample rows do not.
+  // The chart is left out if every key has just one unmatched row, as the sample rows then say as much.
   if (exact && top[0].rows === 1 && sampleRows) return undefined;
   const among = exact ? `the top ${top.length} of ${figure(keys)} keys` : 'estimated, as there are very many keys';
   return {
@@ -150,7 +154,10 @@ function keysBlock(
   };
 }
 
-/** The columns that the condition names come first, so that a wide table shows them without scrolling. */
+/**
+ * Makes the table of sample rows. The columns that the join condition names come first, so that they can be seen
+ * without scrolling.
+ */
 function sampleBlock({ columns, rows }: SampleRows, condition: string, title: string): ReportBlock {
   const words = ` ${condition} `.replace(/[(),]/g, ' ');
   const isKey = (column: number): boolean =>
