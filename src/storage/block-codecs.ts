@@ -12,7 +12,7 @@ import { type ByteReader, readChunks } from './byte-reader.js';
 const LARGEST_CHUNK = 1 << 26;
 const LZ4_MOST_RATIO = 255;
 
-/** Gives a chunk's text, which is at most `most` bytes. */
+/** Decompresses one chunk, whose text is at most `most` bytes long. */
 type Expand = (chunk: Buffer, most: number) => Uint8Array;
 
 function expandLz4(chunk: Buffer, most: number): Uint8Array {

@@ -3,7 +3,10 @@ import { failOn, JoinError, streamError, usageError } from '../base/errors.js';
 
 const NO_BYTES = Buffer.alloc(0);
 
-/** Reads into the caller's buffer, so that blocks land where the threads can see them, and can look ahead. */
+/**
+ * Reads a file or a stream, and can look ahead without consuming bytes. It reads into the caller's buffer, so that
+ * blocks can land straight in memory that threads share.
+ */
 export class ByteReader {
   private ahead: Buffer = NO_BYTES;
   private ended = false;
@@ -16,7 +19,7 @@ export class ByteReader {
     private readonly closeRaw: () => Promise<void>,
   ) {}
 
-  /** For bytes that have all been read. */
+  /** Makes a reader of bytes that are already in memory. */
   static of(name: string, bytes: Buffer): ByteReader {
     const reader = new ByteReader(
       name,
@@ -33,12 +36,12 @@ export class ByteReader {
     return this.closing;
   };
 
-  /** How many bytes are left, once its end has been seen. */
+  /** The number of bytes that are left to read. It is undefined until the end of the input has been seen. */
   get left(): number | undefined {
     return this.ended ? this.ahead.length : undefined;
   }
 
-  /** The next `length` bytes, or all that are left, without consuming them. */
+  /** Returns the next `length` bytes, or all that are left, without consuming them. */
   async peek(length: number): Promise<Buffer> {
     if (this.ahead.length < length && !this.ended) {
       const longer = Buffer.allocUnsafe(length);
@@ -47,13 +50,16 @@ export class ByteReader {
     return this.ahead.subarray(0, length);
   }
 
-  /** Drops bytes that were peeked at. */
+  /** Consumes bytes that `peek` has already returned. */
   skip(length: number): void {
-    // Even an empty view would keep a long head in memory.
+    // An empty view is not kept, because it would keep the whole look-ahead buffer in memory.
     this.ahead = length < this.ahead.length ? this.ahead.subarray(length) : NO_BYTES;
   }
 
-  /** Fills `into`. A shorter count means that the input has ended. */
+  /**
+   * Fills a buffer, and returns the number of bytes read. That is less than the buffer's length only at the end of the
+   * input.
+   */
   async fill(into: Buffer): Promise<number> {
     let filled = this.ahead.copy(into);
     this.skip(filled);
@@ -65,7 +71,10 @@ export class ByteReader {
     return filled;
   }
 
-  /** With `into`, each chunk lies in it, and is valid until the next. */
+  /**
+   * Yields the rest of the input in chunks. If `into` is given, every chunk is read into that buffer, and is valid only
+   * until the next.
+   */
   async *chunks(into?: Buffer): AsyncGenerator<Buffer> {
     for (;;) {
       const chunk = into ?? Buffer.allocUnsafe(1 << 16);
@@ -77,7 +86,8 @@ export class ByteReader {
 }
 
 export function readStream(name: string, stream: Readable): ByteReader {
-  // An error before the first read waits in the stream, and the iterator throws it.
+  // This listener keeps an early error from crashing the process. The stream remembers the error, and the first read
+  // throws it.
   stream.on('error', () => {});
   return readChunks(name, stream, async () => void stream.destroy());
 }
@@ -90,7 +100,7 @@ export function readChunks(
   const chunks = source[Symbol.asyncIterator]();
   const fail = (error: unknown): never => {
     const known = streamError(error, name);
-    // A broken pipe ends a run quietly, but only if it is an output's.
+    // A broken pipe ends a run quietly only if it is an output. On an input, it is reported as an error.
     if (known.code !== 'CLOSED_PIPE') throw known;
     throw new JoinError(
       'IO',
@@ -119,7 +129,7 @@ export function readChunks(
     return count;
   };
   return new ByteReader(name, read, () => {
-    // It is not awaited, as it would wait for a read that has stalled.
+    // Closing the iterator is not awaited, as it would wait for any read that has stalled.
     chunks.return?.().catch(() => {});
     return close();
   });

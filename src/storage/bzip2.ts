@@ -1,5 +1,6 @@
 /// <reference path="./bzip2-library.d.ts" />
-// The library's own stream expands a megabyte of input at once, whatever that comes to, so blocks are asked for singly.
+// Reads bzip2 one block at a time, through the internals of unbzip2-stream. That library's own stream decompresses a
+// megabyte of input at once, however large the resulting text is.
 import bitsOf from 'unbzip2-stream/lib/bit_iterator.js';
 import bzip2 from 'unbzip2-stream/lib/bzip2.js';
 import { ByteBuffer } from '../base/byte-buffer.js';
@@ -7,7 +8,7 @@ import { JoinError } from '../base/errors.js';
 import { type ByteReader, readChunks } from './byte-reader.js';
 
 const BYTES_PER_LEVEL = 100_000;
-/** The decoder cannot wait for input, so more than the largest block is kept ready. */
+/** The decoder cannot wait for input, so this many bytes are read ahead, which is more than the largest block. */
 const READY_BYTES = 1 << 21;
 
 export const decompress = (stored: ByteReader): ByteReader => readChunks(stored.name, blocks(stored), stored.close);

@@ -7,14 +7,15 @@ import type { Origin } from './source.js';
 
 type Piece = string | Uint8Array;
 
-/** The stream is destroyed when the run ends. */
+/** Makes the origin of a table from a caller's stream or iterable. The stream is destroyed when the run ends. */
 export function callerOrigin(name: string, text: AsyncIterable<Piece> | Iterable<Piece>, scope: Scope): Origin {
-  // Its lines have lost their ends, and those that came before the job began are gone.
+  // A readline interface is refused, because it strips the line ends and has already dropped any lines that came before
+  // the job began.
   if ('getPrompt' in text) {
     throw usageError(`${name} is a readline interface`, 'Give the stream that it reads from, or the path.');
   }
   const stream = text instanceof Readable ? text : Readable.from(text);
-  // Its error is thrown when it is read.
+  // This listener keeps an early error from crashing the process. The error is thrown when the stream is read.
   stream.on('error', () => {});
   const close = async (): Promise<void> => void stream.destroy();
   scope.defer(close);
@@ -24,7 +25,10 @@ export function callerOrigin(name: string, text: AsyncIterable<Piece> | Iterable
   };
 }
 
-/** Lines that have lost their ends, as split2 gives them, would run together into one false row. */
+/**
+ * Passes a stream's pieces on, and throws at the end if they were all strings without line ends. Such lines, as split2
+ * gives them, would run together into one false row.
+ */
 async function* unlessBareLines(name: string, pieces: AsyncIterable<Piece>): AsyncGenerator<Piece> {
   let bare = 0;
   let isText = false;

@@ -1,4 +1,5 @@
-// The kinds of compression, by a name's ending. A codec works on any file system's bytes.
+// The kinds of compression, each of which is recognised by the ending of a file's name. A codec works on bytes from any
+// file system.
 import type { Scope } from '../base/scope.js';
 import type { ByteReader } from './byte-reader.js';
 import type { ClosableSink } from './sink.js';
@@ -36,7 +37,7 @@ export const codecOf = (path: string): Codec | undefined => CODECS.find(({ endin
 /** Returns the name without the ending of its compression. */
 export const withoutCodec = (path: string): string => path.replace(codecOf(path)?.ending ?? '', '');
 
-/** Whether the name ends in a compression that can be written. */
+/** Says whether a file's name ends in a kind of compression that mrjoin can write. */
 export const canCompress = (path: string): boolean => COMPRESSORS.some(({ ending }) => ending.test(path));
 
 export async function decompressed(stored: ByteReader, path: string): Promise<ByteReader> {

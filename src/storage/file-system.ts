@@ -1,19 +1,20 @@
-// Where bytes live. What they mean is a format's business, and how they are compressed a codec's.
+// The interface to a file system, which only lists, reads and writes bytes. Formats decide what the bytes mean, and
+// codecs how they are compressed.
 import type { ByteReader } from './byte-reader.js';
 import type { Sink } from './sink.js';
 
 /** A file as it was when it was listed. It is plain data, so it can go to another thread or process. */
 export interface StoredFile {
-  /** What messages call it. */
+  /** The name by which messages refer to the file. */
   name: string;
   path: string;
-  /** A pipe has none. */
+  /** The file's size in bytes. A pipe has no size. */
   size?: number;
-  /** Reading fails once the file no longer has this version. */
+  /** A stamp that changes whenever the file does. Reading fails once the file no longer has this version. */
   version?: string;
 }
 
-/** From `start` up to, but not including, `end`. */
+/** A range of bytes in a file, from `start` up to but not including `end`. */
 export interface ByteRange {
   start: number;
   end: number;
@@ -23,35 +24,47 @@ export interface ByteRange {
 export type FolderListener = (folder: string, names: string[], realPath?: string) => void;
 
 export interface FileSystem {
-  /** The files that a path, a folder or a glob stands for, in order of name. `onFolder` sees each folder that is read whole. */
+  /**
+   * Lists the files that a path, a folder or a glob stands for, in order of name. `onFolder` is called for each folder
+   * that is read whole.
+   */
   list(pattern: string, onFolder?: FolderListener): Promise<StoredFile[]>;
-  /** The files that lie directly in a folder, the hidden ones too. */
+  /** Lists the files that lie directly in a folder, including the hidden ones. */
   filesIn(folder: string): Promise<StoredFile[]>;
   exists(path: string): Promise<boolean>;
-  /** The absolute path of a folder that exists, with no links in it. */
+  /** Returns the absolute path of an existing folder, with all symbolic links resolved. */
   realPath(folder: string): string;
-  /** The bytes as they are stored. A range may reach past the file's end. */
+  /** Opens a file's bytes as they are stored, without decompressing them. A range may reach past the file's end. */
   open(file: StoredFile, range?: ByteRange): Promise<ByteReader>;
-  /** Lends `write` a new file. */
+  /** Creates a file, calls `write` with a sink for it, and closes the file afterwards. */
   create<T>(path: string, write: (sink: Sink) => Promise<T>): Promise<T>;
   rename(from: string, to: string): Promise<void>;
-  /** Removes a file, or a folder and all in it, if it is there. */
+  /** Removes a file, or a folder with all its contents. It is no error if the path does not exist. */
   remove(path: string): Promise<void>;
-  /** Refuses a path that may not be written. `inputs` are the paths that the user gave, and their files. */
+  /**
+   * Checks that an output may be written at a path, and throws if not. `inputs` has the input paths that the user gave,
+   * and the files that they stand for.
+   */
   checkOutput(path: string, inputs: Promise<string[]>, overwrite: boolean): Promise<Target>;
 }
 
-/** Where an output will go: checked, but not yet touched. */
+/** The destination of an output, which has been checked but not yet opened. */
 export interface Target {
-  /** The same for every name of one place. A stream has none, since outputs may share it. */
+  /**
+   * The canonical path of the destination, which is the same for all names of one file. A stream has none, since
+   * outputs may share a stream.
+   */
   readonly place?: string;
-  /** If the output is a folder, the names of its parts have `partEnding`. */
+  /** Opens the output for writing. If it is a folder, the names of its part files end in `partEnding`. */
   open(header: Uint8Array | undefined, overwrite: boolean, partEnding?: string): Promise<Output>;
 }
 
-/** Nothing of it is in its place before `commit`, unless it is a stream. The end of the run removes a draft. */
+/**
+ * An output that is being written. Unless it is a stream, it is written as a draft, which appears at its destination
+ * only on `commit`. A draft that is never committed is removed when the run ends.
+ */
 export interface Output extends Sink {
-  /** Writes what is left. Every output is closed before any is committed. */
+  /** Writes any buffered bytes. Every output of a run is closed before any is committed. */
   close(): Promise<void>;
   commit(): Promise<void>;
   /** Puts back what `commit` replaced, when a later output cannot be committed. */

@@ -1,18 +1,21 @@
 // Writes one gzip member on several threads, as pigz does.
 //
-// The text is cut into pieces, which Node's pool of threads compresses side by side. Each piece ends on a whole byte and
-// is not marked as the last, so the pieces end to end are one deflate stream, which every gzip reader takes.
+// The text is cut into pieces, which Node's pool of threads compresses side by side. Each piece ends on a whole byte
+// and is not marked as the last, so the pieces end to end are one deflate stream, which every gzip reader takes.
 import { promisify } from 'node:util';
 import { constants, crc32, deflateRaw } from 'node:zlib';
 import type { ClosableSink } from './sink.js';
 
 const PIECE_BYTES = 1 << 20;
-/** Node's pool has four threads. */
+/** The number of pieces that are compressed at once, which is the number of threads in Node's pool. */
 const MOST_PENDING = 4;
-/** On tables, gzip's usual level of 6 takes three times as long as this one, and saves less than a tenth of the size. */
+/**
+ * The compression level. On tables, gzip's usual level of 6 takes three times as long as this one, and saves less than
+ * a tenth of the size.
+ */
 const LEVEL = 2;
 
-/** This header says that the data is deflated, and has no name and no time. */
+/** A gzip header, which says that the data is deflated and gives no file name and no time. */
 const HEADER = Buffer.from('1f8b0800000000000003', 'hex');
 
 const deflate = promisify(deflateRaw);
@@ -29,7 +32,7 @@ export function compress(stored: ClosableSink): ClosableSink {
     checksum = crc32(text, checksum);
     size += filled;
     const deflated = deflate(text, { level: LEVEL, finishFlush, chunkSize: Math.max(filled >> 1, 1 << 10) });
-    // A failure is thrown when the piece is due to be written.
+    // A failure to compress is ignored here, and thrown later, when the piece is due to be written.
     deflated.then(
       () => spare.push(own),
       () => {},
@@ -47,7 +50,8 @@ export function compress(stored: ClosableSink): ClosableSink {
     async write(bytes) {
       for (let from = 0; from < bytes.length; ) {
         const part = bytes.subarray(from, from + PIECE_BYTES - filled);
-        // `set` copies from shared memory a word at a time; `fill` is a plain memcpy.
+        // `Buffer.fill` is used for the copy because it is a plain memcpy, while `set` copies from shared memory a word
+        // at a time.
         piece.fill(part, filled, filled + part.length);
         from += part.length;
         filled += part.length;

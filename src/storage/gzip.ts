@@ -1,4 +1,4 @@
-// Reads gzip with Node's zlib, which works on a thread of its own while the text before is being joined.
+// Reads gzip with Node's zlib, which decompresses on a thread of its own while the preceding text is being joined.
 import { PassThrough, pipeline } from 'node:stream';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { createGunzip, createInflate, type Gunzip, gunzipSync, inflateSync } from 'node:zlib';
@@ -8,7 +8,10 @@ import { ByteReader, readChunks } from './byte-reader.js';
 /** Each call of zlib wakes two threads, so a long file is read in steps of this size. */
 const STEP_BYTES = 1 << 20;
 const FIRST_STEP_BYTES = 1 << 14;
-/** For a file of fewer bytes than this, a stream costs more than the work, unless its text is longer than `SHORT_TEXT`. */
+/**
+ * A file of fewer bytes than this is decompressed in one call, as setting up a stream would cost more than the work. A
+ * stream is still used if the text proves longer than `SHORT_TEXT`.
+ */
 const FEW_BYTES = 1 << 19;
 const SHORT_TEXT = 1 << 23;
 
@@ -43,7 +46,10 @@ function withEndChecked(stored: ByteReader): ByteReader {
 
 export const deflate = { decompress: (stored: ByteReader) => decompress(stored, 'deflate') };
 
-/** Node's gunzip reads member after member, but stops silently at a zero byte. This goes on after such padding. */
+/**
+ * Yields the text of all members of a gzip file. Node's gunzip reads member after member but stops silently at a zero
+ * byte, so it is started again after any such padding.
+ */
 async function* members(file: ByteReader, wrapper: Wrapper): AsyncGenerator<Buffer> {
   const start = await file.peek(16);
   // A file of no bytes is an empty table under any name.
@@ -54,7 +60,7 @@ async function* members(file: ByteReader, wrapper: Wrapper): AsyncGenerator<Buff
       const rest = await stored.peek(FEW_BYTES);
       const text = rest.length < FEW_BYTES && untilPaddingAtOnce(stored, rest, wrapper);
       yield* text ? [text] : untilPadding(stored, wrapper);
-      // A shorter text may lie in Node's shared pool of buffers.
+      // Only a long text is freed early, because a short one may lie in Node's shared pool of buffers.
       if (text && text.length > Buffer.poolSize) release(text.buffer);
     } while (await skipPadding(stored));
   } catch (error) {
@@ -62,7 +68,10 @@ async function* members(file: ByteReader, wrapper: Wrapper): AsyncGenerator<Buff
   }
 }
 
-/** Returns undefined, and leaves the bytes unread, if their text is too long to hold. */
+/**
+ * Decompresses the input up to any zero padding in one call. Returns undefined, and leaves the input unread, if the
+ * text is too long to hold.
+ */
 function untilPaddingAtOnce(stored: ByteReader, rest: Buffer, wrapper: Wrapper): Buffer | undefined {
   // A gzip member ends with the length of its text. If this guess is wrong, the text is only copied once more.
   const length = wrapper === 'gzip' && rest.length >= 4 ? rest.readUInt32LE(rest.length - 4) : 0;
@@ -102,18 +111,21 @@ async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerat
   const queue = pipeline(gunzip, new PassThrough({ objectMode: true, highWaterMark: 1 }), () => {});
   let last: ArrayBufferLike | undefined;
   for await (const text of queue as AsyncIterable<Buffer>) {
-    // When zlib starts a new buffer, it has done with the last one, and so has the reader.
+    // Once zlib has started a new output buffer, neither it nor the reader needs the previous one, so that is freed.
     if (last && last !== text.buffer) release(last);
     last = text.buffer;
     yield text;
   }
-  // The last write is not always called back.
+  // The input that the last write used is skipped here, because zlib does not always call that write's callback.
   skipUsed();
 }
 
 let closedPort: MessagePort | undefined;
 
-/** Frees a buffer at once, by sending it to a closed port. Left to V8, such buffers cost a full collection every 64 MB. */
+/**
+ * Frees a buffer at once, by transferring it to a closed message port. If such buffers were left to V8, it would run a
+ * full garbage collection for every 64 MB of them.
+ */
 function release(buffer: ArrayBufferLike): void {
   if (!closedPort) {
     closedPort = new MessageChannel().port1;

@@ -1,4 +1,4 @@
-// Why an output may not be written, in the same words on every file system.
+// The errors that refuse to write an output, which have the same words on every file system.
 import { JoinError } from '../base/errors.js';
 
 export const refusal = (file: string, reason: string, remedy: string): JoinError =>

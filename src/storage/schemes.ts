@@ -3,7 +3,10 @@ import type { Scope } from '../base/scope.js';
 import type { FileSystem } from './file-system.js';
 import { LocalFileSystem } from './local/file-system.js';
 
-/** Any scheme is Hadoop's to know or refuse, but for `file:`, which would mean another disk to each task, and the web's. */
+/**
+ * Matches the paths that are handed to Hadoop: those with any scheme but `file:`, `http:` and `https:`. A `file:` path
+ * would mean a different disk to each task.
+ */
 const HADOOP_PATH = /^(?!file:|https?:)([a-z][a-z\d+.-]+:\/\/|(hdfs|viewfs):\/)/i;
 
 export const isHadoopPath = (path: unknown): boolean => typeof path === 'string' && HADOOP_PATH.test(path);

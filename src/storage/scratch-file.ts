@@ -3,15 +3,18 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { asJoinError, JoinError } from '../base/errors.js';
 
-/** A scratch file as another thread is told of it. */
+/** The description of an open scratch file, which can be posted to another thread. */
 export type OpenFile = Pick<ScratchFile, 'folder' | 'descriptor'>;
 
-/** A private temporary file with no name, so that it goes with the process however that ends. */
+/**
+ * A private temporary file. It is unlinked as soon as it is open, so that it disappears with the process however that
+ * ends.
+ */
 export class ScratchFile {
   size = 0;
   readonly descriptor: number;
 
-  /** With a descriptor, it is another thread's view of a file that is already open. */
+  /** Creates a new scratch file or, if a descriptor is given, wraps one that another thread has opened. */
   constructor(
     readonly folder = tmpdir(),
     descriptor?: number,
@@ -19,7 +22,7 @@ export class ScratchFile {
     this.descriptor = descriptor ?? this.attempt(() => openNameless(folder));
   }
 
-  /** Returns where the bytes start. */
+  /** Appends bytes to the file, and returns the position at which they start. */
   append(bytes: Uint8Array): number {
     const start = this.size;
     for (let done = 0; done < bytes.length; ) {

@@ -4,13 +4,13 @@ import { failOn, JoinError, streamError } from '../base/errors.js';
 import { naming } from './local/blocking.js';
 import type { ScratchFile } from './scratch-file.js';
 
-/** Where bytes go. A caller may reuse its buffer as soon as `write` has resolved. */
+/** A destination for bytes. A caller may reuse its buffer as soon as `write` has resolved. */
 export interface Sink {
   write(bytes: Uint8Array): Promise<void>;
 }
 
 export interface ClosableSink extends Sink {
-  /** Writes what is left. */
+  /** Writes any buffered bytes, and closes the sink. */
   close(): Promise<void>;
 }
 
@@ -18,16 +18,19 @@ const ignore = (): void => {};
 
 export const DISCARD: Sink = { write: async () => {} };
 
-/** For a stream that has copied or sent the bytes by the time that it calls back, as files, pipes and zlib do. */
+/**
+ * Makes a sink that writes to a stream. The stream must have copied or sent the bytes by the time that it calls back,
+ * as files, pipes and zlib do.
+ */
 export function streamSink(stream: Writable, name: string): Sink {
   const { fd } = stream as { fd?: number };
   if ((fd === 1 || fd === 2) && fstatSync(fd).isFile()) return descriptorSink(fd, name);
-  // Errors reach the caller through the callback.
+  // The stream's error events are ignored, because errors reach the caller through the callback of `write`.
   if (!stream.listeners('error').includes(ignore)) stream.on('error', ignore);
   return {
     write: (bytes) =>
       new Promise((resolve, reject) => {
-        // A stream that is destroyed may never call back.
+        // The `close` event also fails the write, as a stream that is destroyed may never call back.
         const fail = (error?: Error) => reject(writeError(stream.errored ?? error, name));
         const onClose = () => fail();
         stream.once('close', onClose).write(bytes, (error) => {
@@ -48,13 +51,19 @@ function writeError(error: NodeJS.ErrnoException | undefined, file: string): Joi
   );
 }
 
-/** Node's own standard output takes a short write to a file for a whole one, so a full disk would go unnoticed. */
+/**
+ * Makes a sink that writes straight to a file descriptor. Node's own standard output mistakes a short write to a file
+ * for a complete one, so a full disk would go unnoticed.
+ */
 function descriptorSink(fd: number, name: string): Sink {
   const write = async (bytes: Uint8Array) => writeFileSync(fd, bytes);
   return { write: (bytes) => write(bytes).catch(failOn(name)) };
 }
 
-/** A new file of our own. It can't stall, and handing each write to another thread would cost more than the write. */
+/**
+ * Creates a file, and returns a sink that writes to it synchronously. A regular file can't stall, and handing each
+ * write to another thread would cost more than the write.
+ */
 export function fileSink(path: string, name: string): ClosableSink {
   const descriptor = naming(name, () => openSync(path, 'w', 0o600));
   let isOpen = true;
@@ -65,13 +74,16 @@ export function fileSink(path: string, name: string): ClosableSink {
     closeSync(descriptor);
   };
   return {
-    // By then the descriptor may be another file's.
+    // A write after `close` is refused, because the descriptor may by then belong to another file.
     write: (bytes) => (isOpen ? write(bytes) : Promise.reject(writeError(undefined, name))),
     close: () => close().catch(failOn(name)),
   };
 }
 
-/** It does not wait for the device to open, as a named pipe's reader may be late. */
+/**
+ * Makes a sink for a device or a named pipe. It returns without waiting for the device to open, as a pipe's reader may
+ * start late.
+ */
 export function deviceSink(path: string): ClosableSink {
   const opened = files.open(path, 'a', 0o600);
   let written: Promise<unknown> = opened;
@@ -90,7 +102,7 @@ export function deviceSink(path: string): ClosableSink {
   };
 }
 
-/** Lends `write` a new file that only its owner can read. */
+/** Creates a file that only its owner can read, calls `write` with a sink for it, and closes the file afterwards. */
 export async function toTempFile<T>(path: string, write: (sink: Sink) => Promise<T>): Promise<T> {
   const sink = fileSink(path, path);
   try {
@@ -100,7 +112,10 @@ export async function toTempFile<T>(path: string, write: (sink: Sink) => Promise
   }
 }
 
-/** The header waits for the first write, so that a job that fails early writes nothing. */
+/**
+ * Returns a sink that puts a header before the first bytes. The header is held back until the first write, so that a
+ * job that fails early writes nothing.
+ */
 export function withHeader(sink: Sink, header?: Uint8Array): Sink {
   let waiting = header;
   return {

@@ -7,12 +7,12 @@ import type { ByteRange, FileSystem, StoredFile } from './file-system.js';
 import { type LocalFile, openStored } from './local/read.js';
 import { isHadoopPath } from './schemes.js';
 
-/** Where a source's stored bytes come from. */
+/** A file or a stream from which a table's bytes are read, before they are decompressed or decoded. */
 export interface Origin {
   name: string;
-  /** The stored size in bytes. A pipe has no size, can be read only once, and takes no range. */
+  /** The stored size in bytes. A pipe has no size, can be read only once, and cannot be read by ranges. */
   size?: number;
-  /** This is set if the bytes are in a file on this machine. */
+  /** The file that holds the bytes, if it is on this machine. */
   file?: LocalFile;
   open(range?: ByteRange): Promise<ByteReader>;
 }
@@ -71,19 +71,24 @@ export class Source {
     return this.origin.file?.path ?? this.name;
   }
 
-  /** The size of the source's text: exact for a plain file, a guess for a compressed one, and infinite for a long pipe. */
+  /**
+   * The size of the source's text: exact for a plain file, a guess for a compressed one, and infinite for a long pipe.
+   */
   get expectedSize(): number {
     return this.pipeSize ?? (this.origin.size ?? Infinity) * (this.codec?.usualRatio ?? 1);
   }
 
-  /** Learns a pipe's size, if it ends within `limit` bytes. */
+  /** Finds a pipe's size by reading ahead, if it ends within `limit` bytes. */
   async sizeUp(limit: number): Promise<void> {
     if (this.repeatable) return;
     const { length } = await (await this.open()).peek(limit);
     if (length < limit) this.pipeSize = length;
   }
 
-  /** A pipe gives the same reader each time, so that what one caller peeked at is still there for the next. */
+  /**
+   * Opens the source's text. A pipe returns the same reader each time, so that what one caller peeked at is still there
+   * for the next.
+   */
   async open(): Promise<ByteReader> {
     if (this.pipe) return this.pipe;
     const raw = await this.track(await decompressed(await this.origin.open(), this.path));
@@ -93,7 +98,7 @@ export class Source {
     return reader;
   }
 
-  /** Lends a reader to a caller that only peeks. */
+  /** Calls `look` with a reader of the source, which it may peek at but not consume. */
   async peekAt<T>(look: (reader: ByteReader) => Promise<T>): Promise<T> {
     const reader = await this.open();
     try {
@@ -104,8 +109,8 @@ export class Source {
   }
 
   /**
-   * Returns a file that another process can read any number of times. If the source is none, `copy` makes one of its
-   * text.
+   * Returns a file that another process can read any number of times. If the source is not such a file, `copy` is
+   * called to save its text to one.
    */
   async asFile(copy: (text: ByteReader) => Promise<LocalFile>): Promise<LocalFile> {
     const { file } = this.origin;
@@ -121,7 +126,7 @@ export class Source {
     return copied;
   }
 
-  /** Closes what was not read to its end. It does not wait for a pipe, whose read may have stalled. */
+  /** Closes the source's open readers. It does not wait for a pipe to close, as a read of it may have stalled. */
   async release(): Promise<void> {
     this.released = true;
     if (!this.readers) return;

@@ -1,4 +1,4 @@
-// Bytes that wait in a temporary file until the end of a run.
+// Holds bytes back in a temporary file until the end of a run.
 import type { Scope } from '../base/scope.js';
 import type { Output } from './file-system.js';
 import { ScratchFile } from './scratch-file.js';
@@ -12,7 +12,7 @@ export function scratchFileIn(scope: Scope): ScratchFile {
   return file;
 }
 
-/** Reads a whole file. Each piece is valid until the next. */
+/** Yields the contents of a scratch file in pieces. Each piece is valid until the next. */
 export function* piecesOf(file: ScratchFile): Generator<Buffer> {
   const buffer = Buffer.allocUnsafeSlow(Math.min(file.size, PIECE_BYTES));
   for (let at = 0; at < file.size; at += PIECE_BYTES) {

@@ -4,11 +4,14 @@ import { pipeline, type Readable } from 'node:stream';
 import { crc32, createInflateRaw } from 'node:zlib';
 import type { Entry, ZipFile } from 'yauzl';
 
-/** Entries may swell by any factor up to this size. Real tables swell about tenfold. */
+/**
+ * An entry that unpacks to at most this many bytes is accepted whatever its compression ratio. A larger one is refused
+ * if it expands more than `MOST_SWELLING` times. Real tables expand about tenfold.
+ */
 export const ALWAYS_READ = 256 << 20;
 export const MOST_SWELLING = 200;
 export const MOST_ENTRIES = 100_000;
-/** No unpacked piece is larger than this. */
+/** An entry is unpacked in pieces of at most this many bytes. */
 export const PIECE_BYTES = 1 << 19;
 
 export const swellsTooMuch = (packed: number, unpacked: number): boolean =>

@@ -1,4 +1,4 @@
-// Writes one Zstandard frame, as some readers stop after the first.
+// Writes Zstandard as a single frame, because some readers stop after the first frame.
 import type { Scope } from '../base/scope.js';
 import type { ClosableSink } from './sink.js';
 
@@ -9,7 +9,10 @@ interface Region {
   size: number;
 }
 
-/** The package's private members. Its public calls share one stream, and copy each result through an array of numbers. */
+/**
+ * The private members of @hpcc-js/wasm-zstd that this module uses. The package's public calls share one stream, and
+ * copy each result through an array of numbers.
+ */
 interface Internals {
   _mainModule: { malloc(size: number): Region; free(region: Region): void; heapView(region: Region): Uint8Array };
   _zstdClass: {
@@ -24,7 +27,8 @@ interface Internals {
 }
 
 export async function compress(stored: ClosableSink, _name: string, scope: Scope): Promise<ClosableSink> {
-  // Where no memory can be reserved, the package would print an error of its own. This throws the usual one first.
+  // This trial allocation throws the usual error if WebAssembly cannot reserve memory. The package would print an error
+  // of its own.
   new WebAssembly.Memory({ initial: 0, maximum: 0 });
   const { Zstd } = await import('@hpcc-js/wasm-zstd');
   const { _mainModule: heap, _zstdClass: Stream } = (await Zstd.load()) as unknown as Internals;
@@ -40,7 +44,7 @@ export async function compress(stored: ClosableSink, _name: string, scope: Scope
 
   const send = (size: number): Promise<void> => {
     if (Stream.isError(size)) throw new Error(`zstd failed: ${Stream.getErrorName(size)}`);
-    // Another output may move the heap while this one is being written.
+    // The bytes are copied, because another zstd output may grow and move the shared heap while they are being written.
     return stored.write(heap.heapView({ ptr: output.ptr, size }).slice());
   };
   const flush = (): Promise<void> => {

@@ -12,7 +12,7 @@ interface Libzstd {
   ZSTD_decompress(to: number, room: number, from: number, length: number): number;
   ZSTD_createDCtx(): number;
   ZSTD_freeDCtx(context: number): void;
-  /** Returns zero at the end of a frame. */
+  /** Decompresses some more of a stream, and returns zero at the end of a frame. */
   ZSTD_decompressStream(context: number, output: number, input: number): number;
 }
 
@@ -20,11 +20,15 @@ const WINDOW_TOO_LARGE = -16;
 const NO_MEMORY = -64;
 
 /**
- * A WebAssembly memory reserves addresses for its largest size at once, and YARN counts those against a task. So one
- * stream or page at a time gets a small instance, which has room for the largest window. All others share a large one.
+ * Data of up to this size can use the small instance of libzstd. A WebAssembly memory reserves addresses for its
+ * largest size at once, and YARN counts those against a task. So one stream or Parquet page at a time gets a small
+ * instance, which has room for the largest window, and all others share a large one.
  */
 const LARGEST_SMALL_BYTES = 128 << 20;
-/** The module's memory section, in hexadecimal: one memory of 258 pages, and then a bound of 512 MB, as built, or 144 MB. */
+/**
+ * The memory section of libzstd's WebAssembly module, in hexadecimal. It declares one memory of 258 pages, followed by
+ * its maximum size: 512 MB as built, or 144 MB in the patched small instance.
+ */
 const MEMORY = { section: '050701018202', large: '80c000', small: '809200' };
 
 const instances: { small?: Libzstd; large?: Libzstd } = {};
@@ -79,7 +83,7 @@ const POSITION = 8;
 const INPUT_BYTES = 32;
 const OUTPUT_BYTES = INPUT_BYTES + CHUNK_BYTES;
 
-/** Reads frame after frame, and passes over skippable ones. */
+/** Returns a reader that decompresses a Zstandard file frame after frame, and passes over skippable frames. */
 export function decompress(stored: ByteReader): ByteReader {
   const library = libzstd();
   const base = allocate(library, OUTPUT_BYTES + CHUNK_BYTES);
@@ -98,7 +102,8 @@ export function decompress(stored: ByteReader): ByteReader {
     for (;;) {
       const isUsedUp = used === given;
       if (isUsedUp) given = await stored.fill(chunk);
-      // A little input may give much text, and signals need their turn.
+      // A little input may expand to much text with no read in between, so the loop yields now and then to let signal
+      // handlers run.
       else await takeTurns();
       if (isClosed) throw new Error('the reader is closed');
       if (isUsedUp) {
@@ -114,7 +119,8 @@ export function decompress(stored: ByteReader): ByteReader {
       used = own().readUInt32LE(INPUT + POSITION);
       const length = own().readUInt32LE(OUTPUT + POSITION);
       if (length > 0) {
-        // `copy` moves a word at a time into shared memory; `fill` is a plain memcpy.
+        // `Buffer.fill` is used for the copy because it is a plain memcpy, while `copy` writes into shared memory a
+        // word at a time.
         into.fill(own().subarray(OUTPUT_BYTES, OUTPUT_BYTES + length), 0, length);
         return length;
       }

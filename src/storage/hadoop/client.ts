@@ -34,8 +34,8 @@ interface Connection {
 }
 
 /**
- * Returns where the JVM's working folder is made: in the temporary folder, unless Hadoop could not ship files from
- * there.
+ * Returns the folder in which the JVM's working folder is made. That is the run's temporary folder, or /tmp if Hadoop
+ * could not ship files from a path like that.
  */
 export const clientParent = ({ tempDir }: Scope): string => (isPlainPath(resolve(tempDir)) ? resolve(tempDir) : '/tmp');
 
@@ -63,14 +63,20 @@ export class HadoopClient {
     return client;
   }
 
-  /** The JVM's working folder. It needs a private one, because a job that runs inside the JVM links its files there. */
+  /**
+   * The JVM's working folder, which is created on first use. It has to be private, because a job that runs inside the
+   * JVM links its files there.
+   */
   get folder(): string {
     this.scope.signal.throwIfAborted();
     this.made ??= mkdtempSync(join(clientParent(this.scope), 'mrjoin-'));
     return this.made;
   }
 
-  /** Sends a request and returns its reply. Many requests may be under way at once. An error names the file `subject`. */
+  /**
+   * Sends a request to the JVM, and returns its reply. Many requests may be under way at once. `subject` is the file
+   * that an error names.
+   */
   async request(verb: string, fields: Field[], subject = String(fields[0])): Promise<Buffer[]> {
     this.started ??= this.start();
     const socket = await this.started;
@@ -95,7 +101,8 @@ export class HadoopClient {
   }
 
   private async start(): Promise<Socket> {
-    // The JVM proves itself by the first secret, and the driver by the second.
+    // The two ends authenticate each other with random secrets: the JVM sends the first, and the driver answers with
+    // the second.
     const [secret, answer] = [randomBytes(16), randomBytes(16)];
     const server = createServer({ noDelay: true });
     const unverified = new Set<Socket>();
@@ -135,7 +142,8 @@ export class HadoopClient {
       if (line.trim() !== '' && !STACK_FRAME.test(line) && this.lastLines.push(line) > LINES_QUOTED)
         this.lastLines.shift();
     };
-    // The JVM is detached so that Ctrl-C does not reach it, as it then still has a job to kill and files to remove.
+    // The JVM is detached so that Ctrl-C does not reach it. After an interrupt, it still has to kill its job and remove
+    // its files.
     this.child = spawn(
       { program: requireHadoop(), args: ['jar', ADAPTER_JAR], env },
       { stdin: 'pipe', stdout: 'ignore', onStderrLine, detached: true, cwd: this.folder },

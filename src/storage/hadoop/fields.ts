@@ -1,4 +1,5 @@
-// The encoding between Node and the adapter's Java: byte strings, each after its length. See adapter/mrjoin/Fields.java.
+// Encodes and decodes the messages between Node and the Java adapter. A field is a byte string that follows its length.
+// See adapter/mrjoin/Fields.java.
 import { JoinError } from '../../base/errors.js';
 import type { ByteReader } from '../byte-reader.js';
 
@@ -18,7 +19,10 @@ export function encodeField(field: Field): Uint8Array[] {
 const lengthOf = (field: Field): number =>
   typeof field === 'object' ? field.length : Buffer.byteLength(String(field));
 
-/** A list starts with its count. It is written into one buffer, as a job's splits may have millions of fields. */
+/**
+ * Encodes a list of fields, which starts with their count. It is written into a single buffer, as a job's splits may
+ * have millions of fields.
+ */
 export function encodeList(fields: Field[]): Buffer {
   const list = Buffer.allocUnsafe(fields.reduce((size: number, field) => size + 4 + lengthOf(field), 4));
   let at = list.writeInt32BE(fields.length);

@@ -27,7 +27,7 @@ const FOLDERS_AT_ONCE = 64;
 const FIRST_READ_BYTES = 1 << 17;
 const LARGEST_READ_BYTES = 1 << 23;
 
-/** Spells a range as adapter/mrjoin/FileRange.java takes it. */
+/** Returns the fields that describe a range of a file to adapter/mrjoin/FileRange.java. */
 export const rangeFields = (file: HadoopFile, { start, end }: ByteRange): Field[] => [
   file.path,
   file.size,
@@ -105,13 +105,13 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     return readChunks(name, all(), async () => {});
   }
 
-  /** Gives the bytes of a range. From the second chunk on, it asks for one chunk ahead. */
+  /** Yields the bytes of a range of a file in chunks. From the second chunk on, it requests one chunk ahead. */
   async *chunks(file: HadoopFile, range: ByteRange = { start: 0, end: file.size }): AsyncGenerator<Buffer> {
     const end = Math.min(range.end, file.size);
     let ahead: Promise<Buffer> | undefined;
     for (let start = range.start, size = FIRST_READ_BYTES; start < end; ) {
       const next = this.read(file, { start, end: Math.min(end, start + size) });
-      // A failed read is thrown when its turn comes, and only if the reader goes on that far.
+      // The error of a read ahead is ignored here. It is thrown when that chunk is due, if the reader gets that far.
       next.catch(() => {});
       if (ahead) yield await ahead;
       ahead = start === range.start ? undefined : next;
@@ -129,7 +129,9 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     return result;
   }
 
-  /** Creates a file. If the caller does not close it, the end of the run does. */
+  /**
+   * Creates a file, and returns a sink for it. If the caller does not close the sink, it is closed when the run ends.
+   */
   async sink(path: string): Promise<ClosableSink> {
     await this.client.request('create', [path]);
     return {
@@ -138,12 +140,12 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     };
   }
 
-  /** Unlike Hadoop's own rename, this fails if `to` exists. */
+  /** Renames a file or a folder. Unlike Hadoop's own rename, this fails if `to` exists. */
   async rename(from: string, to: string): Promise<void> {
     await this.client.request('rename', [from, to], to);
   }
 
-  /** Moves `to` aside and `from` into its place, or else neither. */
+  /** Renames `to` to `aside`, and then `from` to `to`. If the second rename fails, the first is undone. */
   async replace(from: string, to: string, aside: string): Promise<void> {
     await this.client.request('replace', [from, to, aside], to);
   }
@@ -194,7 +196,10 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     }
   }
 
-  /** A name that starts with `_` or `.` is read only where the pattern spells it out. */
+  /**
+   * Returns the entries that match a glob. A hidden name, such as one that starts with `_` or `.`, matches only if the
+   * pattern spells it out.
+   */
   private async glob(pattern: string): Promise<Entry[]> {
     const given = pathOf(pattern).split('/');
     const matches = await this.entries(isGlob(pattern) ? 'glob' : 'stat', pattern);
@@ -214,7 +219,10 @@ export class HadoopFiles implements Pick<FileSystem, 'list' | 'open' | 'create' 
     return children.filter((_, index) => !isHidden(names[index]));
   }
 
-  /** The entries are named with the scheme and host that `uri` has, whatever Hadoop has made of those. */
+  /**
+   * Asks the JVM for the entries at a path. They are named with the scheme and the host exactly as `uri` has them, and
+   * not as Hadoop normalises them.
+   */
   private async entries(verb: 'stat' | 'list' | 'glob', uri: string): Promise<Entry[]> {
     const fields = await this.client.request(verb, [uri]);
     const root = rootOf(uri);

@@ -7,7 +7,7 @@ import type { ClosableSink } from '../sink.js';
 import type { HadoopFiles } from './files.js';
 import { pathOf, rootOf } from './paths.js';
 
-/** The name of the part that the driver writes. It sorts after the part files of the tasks. */
+/** The name of the part file that the driver writes. It sorts after the part files of the tasks. */
 export const DRIVER_PART = 'part-z';
 
 /**
@@ -17,8 +17,9 @@ export const DRIVER_PART = 'part-z';
 const storeOf = (uri: string): string => (/^(s?webhdfs|hdfs|viewfs):/i.test(uri) ? 'hdfs' : rootOf(uri));
 
 /**
- * An output folder on one of Hadoop's file systems. It is built in a private folder beside its place, and renamed once
- * it is whole. A job may write the draft; the header, and rows that the driver writes, are part files of their own.
+ * An output folder on one of Hadoop's file systems. It is built as a draft in a private folder beside its destination,
+ * and renamed once it is complete. A job's output may serve as the draft. The header, and any rows that the driver
+ * writes, get part files of their own.
  */
 export class HdfsOutput implements Target, Output {
   private header?: Uint8Array;
@@ -72,7 +73,7 @@ export class HdfsOutput implements Target, Output {
     return this.work;
   }
 
-  /** Takes a job's output, which lies in the private folder, as the draft. */
+  /** Makes a job's output folder the draft of this output. That folder must lie in this output's private folder. */
   adopt(folder: string): void {
     this.adopted = folder;
   }

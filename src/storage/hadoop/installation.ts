@@ -1,4 +1,4 @@
-// Finds Hadoop on this machine: its command, its streaming jar and its site's settings.
+// Finds Hadoop on this machine: its command, its Streaming jar and the cluster's settings in mapred-site.xml.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
@@ -76,7 +76,10 @@ const STOCK_MEGABYTES = {
   'mapreduce.task.io.sort.mb': 100,
 };
 
-/** Returns a size from the job's own properties, or else from the site's, or else Hadoop's default. */
+/**
+ * Returns a memory setting in bytes: from the job's own properties, or else from mapred-site.xml, or else Hadoop's
+ * default.
+ */
 export function configuredBytes(name: keyof typeof STOCK_MEGABYTES, properties: Record<string, string>): number {
   const megabytes = Number(properties[name] ?? siteProperties()[name]);
   return (megabytes > 0 ? megabytes : STOCK_MEGABYTES[name]) * 2 ** 20;
@@ -87,8 +90,9 @@ export const STOCK_HEAP_RATIO = 0.8;
 const MEGABYTES_PER_UNIT: Record<string, number> = { '': 2 ** -20, k: 2 ** -10, m: 1, g: 2 ** 10 };
 
 /**
- * Where no property gives a container's size, Hadoop divides the task's -Xmx by the heap ratio. The driver's jobs have a
- * lower ratio, which would double such containers. So this gives the sizes that the site's own ratio leads to.
+ * Returns properties that fix the size of each container that the cluster sizes by its heap. Where no property gives a
+ * size, Hadoop divides the task's -Xmx by the heap ratio. mrjoin's jobs set a lower ratio, which would double such
+ * containers, so this works out the sizes that the cluster's own ratio gives.
  */
 export function containersSizedByHeap(properties: Record<string, string>): Record<string, string> {
   const all = { ...siteProperties(), ...properties };
@@ -106,14 +110,17 @@ export function containersSizedByHeap(properties: Record<string, string>): Recor
   return Object.fromEntries(sizes);
 }
 
-/** Whether jobs run inside the client's JVM and not on YARN, which is Hadoop's default where a site sets nothing. */
+/**
+ * Says whether jobs run inside the client's JVM rather than on YARN, which is Hadoop's default if nothing is
+ * configured.
+ */
 export const jobsRunInClient = (properties: Record<string, string>): boolean =>
   (properties['mapreduce.framework.name'] ?? siteProperties()['mapreduce.framework.name'] ?? 'local') === 'local';
 
 export const mapContainerBytes = (properties: Record<string, string>): number =>
   configuredBytes('mapreduce.map.memory.mb', properties);
 
-/** Returns the most mappers that the site lets a job have. */
+/** Returns the most mappers that the cluster's configuration allows in one job. */
 export function mostMaps(properties: Record<string, string>): number {
   const most = Number(properties['mapreduce.job.max.map'] ?? siteProperties()['mapreduce.job.max.map']);
   return most > 0 ? most : Infinity;

@@ -1,15 +1,21 @@
-// How much the driver takes on by itself. Each limit can be changed with -D.
+// The limits on how much work the driver does itself for a table on Hadoop. Each limit can be changed with -D.
 import { usageError } from '../../base/errors.js';
 
-/** The most heap that the driver needs for each file of a table, which is when a log names the file too. */
+/**
+ * The most bytes of heap that the driver needs for each file of a table. A file needs this much if the table's log
+ * names it too.
+ */
 const HEAP_BYTES_PER_FILE = 1600;
 
 const STOCK_LIMITS = {
-  /** The driver refuses to list more files of a table than these. */
+  /** The driver refuses a table that has more than this many files. */
   'mrjoin.max.files': 2_000_000,
-  /** The driver opens up to this many files of a table for their schemas or headers. More are left to a job. */
+  /**
+   * The driver opens up to this many files of a table for their schemas or headers. For more files, it starts a survey
+   * job.
+   */
   'mrjoin.driver.files': 1000,
-  /** The driver reads up to this much of a table to answer a question about it. More is left to a job. */
+  /** The driver reads up to this many bytes of a table to answer a question about it. For more, it starts a job. */
   'mrjoin.driver.bytes': 2 ** 30,
 };
 
@@ -23,7 +29,10 @@ export function limitOf(name: keyof typeof STOCK_LIMITS, properties: Record<stri
   );
 }
 
-/** Returns the most files that may be listed. Unless the user has set that limit, it is lower where Node's heap is small. */
+/**
+ * Returns the most files that may be listed. Unless the user has set that limit, it is lower where Node's heap is
+ * small.
+ */
 export function mostListedFiles(properties: Record<string, string>): number {
   const most = limitOf('mrjoin.max.files', properties);
   if ('mrjoin.max.files' in properties) return most;

@@ -8,5 +8,5 @@ export const pathOf = (uri: string): string =>
     .replace(/\/+/g, '/')
     .replace(/(.)\/$/, '$1');
 
-/** Whether a path needs no escapes in a URI. Hadoop fails to ship a file whose path does. */
+/** Says whether a path can be put into a URI without escapes. Hadoop fails to ship a file whose path needs them. */
 export const isPlainPath = (uri: string): boolean => /^[\w./+@=~-]+$/.test(pathOf(uri));

@@ -1,8 +1,9 @@
-// Calls that only touch a file's name or mode block, as going through the thread pool costs ten times as much.
+// Helpers for synchronous calls to the file system. Calls that only touch a file's name or mode are made synchronously,
+// as going through Node's thread pool costs ten times as much.
 import { type Stats, statSync } from 'node:fs';
 import { asJoinError } from '../../base/errors.js';
 
-/** Makes a call whose errors are about this file. */
+/** Calls a function on a file, and turns any error into a `JoinError` that names the file. */
 export function naming<T>(file: string, call: (file: string) => T): T {
   try {
     return call(file);

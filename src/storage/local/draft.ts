@@ -1,4 +1,5 @@
-// A file that is written beside its place, and moved there once it is complete.
+// Writes a local output atomically. The file is written as a draft in a hidden folder beside its destination, and is
+// renamed into place once it is complete.
 import {
   chmodSync,
   chownSync,
@@ -15,12 +16,15 @@ import { existsError } from '../refusals.js';
 import { statIfAny, succeeds } from './blocking.js';
 
 export class Draft {
-  /** It is private, and on the same disk as the place. It also holds what was replaced, until the run has ended. */
+  /**
+   * The draft's private folder, on the same disk as the destination. It also keeps the file that the draft replaced,
+   * until the run has ended.
+   */
   private readonly folder: string;
   readonly path: string;
   private readonly backup: string;
   private replaced?: Stats;
-  /** The folder has the only copy of what was replaced. */
+  /** Whether the folder must not be removed, because it holds the only copy of the file that was replaced. */
   private mustStay = false;
 
   constructor(
@@ -37,7 +41,8 @@ export class Draft {
     const existing = statIfAny(place);
     if (existing && !overwrite) throw existsError(this.name);
     inheritAccess(path, existing);
-    // With a second link the name is never missing, but a folder, or a file on FAT, cannot have one.
+    // The old file is backed up by a hard link, so that its name never goes missing. A folder, or a file on FAT, cannot
+    // have a hard link, and is renamed instead.
     if (existing && !succeeds(() => linkSync(place, backup))) renameSync(place, backup);
     this.replaced = existing;
     try {
@@ -48,7 +53,7 @@ export class Draft {
     }
   }
 
-  /** Undoes `commit`. */
+  /** Undoes `commit`, by removing the new file or putting back the one that it replaced. */
   async rollBack(): Promise<void> {
     const { place, backup, replaced } = this;
     if (!replaced) return files.rm(place, { force: true });
@@ -59,7 +64,7 @@ export class Draft {
   }
 
   async remove(): Promise<void> {
-    // Unless it is empty, it may have a large file, which takes long to delete.
+    // Only an empty folder is removed synchronously. Any other may hold a large file, which takes long to delete.
     if (this.mustStay || succeeds(() => rmdirSync(this.folder))) return;
     await files.rm(this.folder, { recursive: true, force: true });
   }
@@ -78,7 +83,10 @@ export class Draft {
 const GROUP_BITS = 0o070;
 const OTHERS_BITS = 0o007;
 
-/** Only root can give a file to another user, and only a member to a group. */
+/**
+ * Gives a new file the permissions, the group and the owner of the file that it replaces, as far as that is allowed.
+ * Only root can change a file's owner, and only a member of a group can give a file to that group.
+ */
 function inheritAccess(path: string, existing?: Stats): void {
   const usual = 0o666 & ~process.umask();
   if (!existing) {
@@ -87,7 +95,7 @@ function inheritAccess(path: string, existing?: Stats): void {
   }
   const mode = existing.isFile() ? existing.mode & 0o777 : usual;
   const keptGroup = succeeds(() => chownSync(path, -1, existing.gid));
-  // What the old group was allowed must not pass to another.
+  // If the file's group could not be kept, its new group gets only the permissions that everyone else had.
   chmodSync(path, keptGroup ? mode : (mode & ~GROUP_BITS) | ((mode & OTHERS_BITS) << 3));
   succeeds(() => chownSync(path, existing.uid, -1));
 }

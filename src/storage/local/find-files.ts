@@ -6,11 +6,11 @@ import type { FolderListener } from '../file-system.js';
 import { isGlob, isHidden } from '../names.js';
 import { type LocalFile, localFile } from './read.js';
 
-/** The files that a path, a folder or a glob stands for, in order of name. */
+/** Lists the files that a path, a folder or a glob stands for, in order of name. */
 export async function findFiles(input: string, onFolder?: FolderListener): Promise<LocalFile[]> {
   const isPath = !isGlob(input) || existsSync(input);
   const paths = isPath ? [input] : (await import('./glob.js')).expandGlob(input);
-  // By path, as `**` matches a folder and the files in it as well.
+  // The files are kept by path to drop duplicates, as `**` matches both a folder and the files in it.
   const files = new Map<string, LocalFile>();
 
   /**
@@ -19,7 +19,8 @@ export async function findFiles(input: string, onFolder?: FolderListener): Promi
    */
   const add = async (path: string, above: string[], entry?: Dirent): Promise<void> => {
     await takeTurns();
-    // An entry that is a folder itself, and no link to one, saves two calls.
+    // If the directory entry shows a real folder and not a link to one, the calls to `stat` and `realpath` can be
+    // skipped.
     const plainName = entry?.isDirectory() ? entry.name : undefined;
     const stats = plainName === undefined ? statSync(path) : undefined;
     if (stats && !stats.isDirectory()) return void files.set(path, localFile(path, stats));

@@ -4,7 +4,10 @@ import { type FileSystemAdapter, globSync } from 'tinyglobby';
 import { asJoinError, JoinError } from '../../base/errors.js';
 import { isHidden } from '../names.js';
 
-/** The files and folders that fit. tinyglobby passes over what it cannot read, which would lose rows, so that is watched. */
+/**
+ * Returns the files and the folders that match a glob. tinyglobby silently skips a folder that it cannot read, which
+ * would lose rows, so it is given a `readdirSync` that records such errors.
+ */
 export function expandGlob(pattern: string): string[] {
   const spelledOut = pattern.split('/');
   const absolute = isAbsolute(pattern);
@@ -27,7 +30,7 @@ export function expandGlob(pattern: string): string[] {
   if (failure) throw failure;
 
   const visible = matches.filter(isVisible);
-  // A job with no rows may leave nothing but its marker.
+  // A match of only `_SUCCESS` is no error, as a job with no rows may leave nothing but that marker file.
   if (visible.length > 0 || matches.some((path) => basename(path) === '_SUCCESS')) return visible;
   const remedy = matches.length > 0 ? 'A name that starts with _ or . must be given in full.' : 'Check the pattern.';
   throw new JoinError('NO_INPUT', 'no file fits this pattern', remedy, { file: pattern });
@@ -35,7 +38,10 @@ export function expandGlob(pattern: string): string[] {
 
 type Entry = Pick<Dirent, 'name' | 'isFile' | 'isDirectory' | 'isSymbolicLink'>;
 
-/** A link that leads nowhere may have led to a folder. Taken for one, it fails just where the pattern reaches it. */
+/**
+ * Returns a directory entry with any symbolic link resolved. A broken link counts as a folder, since it may have
+ * pointed to one, so it causes an error only if the pattern looks inside it.
+ */
 function followed(entry: Dirent, folder: string): Entry {
   if (entry.isFile() || entry.isDirectory()) return entry;
   let isFolder: boolean;

@@ -1,4 +1,5 @@
-// Which local paths may be written, and how: a file through a draft, and a device or a pipe directly.
+// Checks whether a local path may be written, and opens it. A regular file is written as a draft and then renamed,
+// while a device or a pipe is written directly.
 import {
   accessSync,
   constants,
@@ -20,7 +21,10 @@ import { type ClosableSink, deviceSink, fileSink, type Sink, streamSink, withHea
 import { naming, statIfAny } from './blocking.js';
 import { Draft } from './draft.js';
 
-/** Follows links, even to a file that does not exist yet, as a shell's `>` does. */
+/**
+ * Returns the real path at which an output will be written. It follows symbolic links, even to a file that does not
+ * exist yet, as a shell's `>` does.
+ */
 function realPlace(path: string, hops = 0): string {
   if (!naming(dirname(path), (name) => statSync(name, { throwIfNoEntry: false }))) {
     throw new JoinError('NO_INPUT', 'no such folder to write the output in', 'Create it, or check the path.', {
@@ -35,16 +39,21 @@ function realPlace(path: string, hops = 0): string {
 
 const isDescriptor = (path: string): boolean => /^\/(dev\/(stdout|stderr|fd\/\d+)|proc\/self\/fd\/\d+)$/.test(path);
 
-/** A device, a named pipe or a descriptor is written to, never replaced. */
+/**
+ * Says whether a path is a device, a named pipe or a file descriptor, which is written to directly and never replaced.
+ */
 const isStream = (path: string, stats?: Stats): boolean =>
   isDescriptor(path) || (stats !== undefined && !stats.isFile() && !stats.isDirectory());
 
-/** `inputs` are the paths as the user gave them and the files that they stand for, so there may be very many. */
+/**
+ * Throws if an output is one of the inputs, contains one or lies inside one. `inputs` has the paths as the user gave
+ * them and the files that they stand for, so there may be very many.
+ */
 export function checkNotAnInput(name: string, existing: Stats | undefined, inputs: string[], place?: string): void {
   if (existing && !existing.isFile() && !existing.isDirectory()) return;
   for (const input of inputs) {
     const stats = statIfAny(input);
-    // It is a glob, a stream's name or a path on Hadoop.
+    // An input that is no local file is a glob, a stream's name or a path on Hadoop, and cannot clash with the output.
     if (!stats) continue;
     const same = existing?.ino === stats.ino && existing.dev === stats.dev;
     const mayNest = place !== undefined && (stats.isDirectory() || (stats.isFile() && existing?.isDirectory()));
@@ -72,7 +81,10 @@ export function checkOutput(path: string, inputs: string[], overwrite: boolean, 
 
 const nothing = async (): Promise<void> => {};
 
-/** For a stream that stays open: its rows are in place as soon as they are written. */
+/**
+ * Makes the target for a stream that stays open. It has nothing to commit, as its rows are delivered as soon as they
+ * are written.
+ */
 export const streamTarget = (sink: Sink, close = nothing): Target => ({
   open: async (header) => ({ ...withHeader(sink, header), close, commit: nothing }),
 });
@@ -83,7 +95,7 @@ function deviceTarget(path: string, scope: Scope): Target {
   return {
     async open(header) {
       const file = deviceSink(path);
-      // A pipe that nobody reads must not hold up the other clean-ups.
+      // Closing the device is not awaited, so that a pipe that nobody reads cannot hold up the other clean-ups.
       scope.defer(() => void file.close().catch(nothing));
       return { ...(await encoded(file, path, header, scope)), commit: nothing };
     },

@@ -9,16 +9,22 @@ import type { ByteRange, StoredFile } from '../file-system.js';
 /** A file that any process of this machine can open. */
 export type LocalFile = StoredFile;
 
-/** Up to this size, going through the thread pool costs many times what the read does. */
+/**
+ * A file of up to this size is read synchronously, as going through Node's thread pool would cost many times as much as
+ * the read.
+ */
 const SMALL_FILE_BYTES = 1 << 16;
 
-/** A writer can set the time of modification back, as `cp -p` does, but not the time of change. */
+/**
+ * Returns a stamp that changes whenever a file does. It includes the ctime, because a writer can set the mtime back, as
+ * `cp -p` does.
+ */
 const versionOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
 
 export const localFile = (path: string, stats: Stats): LocalFile =>
   stats.isFile() ? { name: path, path, size: stats.size, version: versionOf(stats) } : { name: path, path };
 
-/** The file's bytes, decompressed if its name says so. */
+/** Opens a local file, and decompresses it if its name has the ending of a compression. */
 export const openFile = async (file: LocalFile): Promise<ByteReader> => decompressed(await openStored(file), file.path);
 
 export async function openStored(file: LocalFile, range?: ByteRange): Promise<ByteReader> {
@@ -34,10 +40,13 @@ export async function openStored(file: LocalFile, range?: ByteRange): Promise<By
   }
 }
 
-/** A file that the shell redirected is watched for changes as any other is. */
+/**
+ * Opens standard input. If the shell has redirected it from a file, reading fails when that file changes, as it does
+ * for any other file.
+ */
 export function openStandardInput(name: string): ByteReader {
   const stats = fstatSync(0);
-  // Node would read it as an empty file.
+  // A folder on standard input is refused here, because Node would read it as an empty file.
   if (stats.isDirectory()) throw new JoinError('BAD_FILE', 'this is a folder', 'Give its path.', { file: name });
   if (!stats.isFile()) return readStream(name, process.stdin);
   const file = localFile(name, stats);
@@ -59,7 +68,10 @@ export const changedError = (file: string): JoinError =>
     { file },
   );
 
-/** Call it after each read, so that no byte of another version gets into a row. */
+/**
+ * Throws if a file has changed since it was listed. It is called after each read, so that no byte of another version
+ * gets into a row.
+ */
 function checkUnchanged({ name, version }: LocalFile, descriptor: number): void {
   if (version !== undefined && versionOf(fstatSync(descriptor)) !== version) throw changedError(name);
 }
@@ -95,11 +107,17 @@ function readLarge(file: LocalFile, handle: FileHandle, range: ByteRange = { sta
   return new ByteReader(name, read, () => handle.close());
 }
 
-/** Elsewhere than on Linux, a named pipe that is opened without blocking may end before its writer has come. */
+/**
+ * Says whether a path is a named pipe that can be read without blocking. That is only so on Linux, as elsewhere such a
+ * pipe may report its end before its writer has opened it.
+ */
 const isNamedPipe = async (path: string): Promise<boolean> =>
   process.platform === 'linux' && (await files.stat(path)).isFIFO();
 
-/** A blocking read of a pipe that has stalled cannot be called off, and would keep the process from ending. */
+/**
+ * Opens a named pipe without blocking. A blocking read of a pipe that has stalled cannot be cancelled, and would keep
+ * the process from ending.
+ */
 async function openPipe({ name, path }: LocalFile): Promise<ByteReader> {
   const { Socket } = await import('node:net');
   return readStream(
