@@ -13,7 +13,7 @@ export const sample = (plan: ExchangePlan): Task<TableBlock, unknown> =>
 export const route = (setup: RouteSetup, tally: Tally): Task<TableBlock, RoutedRun[]> =>
   storingRuns(setup, tally, (routing) => operatorOf(setup).router(setup, routing));
 
-/** A partition as `Spill.piecesOf` lists it. */
+/** A partition's number, and the places of each table's stored rows in it, as `Spill.piecesOf` lists them. */
 export interface StoredPartition {
   number: number;
   pieces: Float64Array[];

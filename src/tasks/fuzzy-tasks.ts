@@ -17,7 +17,10 @@ interface Setup {
   thread: number;
 }
 
-/** This task has only one input. A thread does the work all the same, so that the driver stays free for signals. */
+/**
+ * Makes the task that builds the index of the right table's texts. It has only one input, but runs on a worker thread
+ * so that the driver stays free to handle signals.
+ */
 export function indexTexts({
   heap,
 }: {
@@ -27,7 +30,10 @@ export function indexTexts({
   return resultTask(({ terms, postings, ...list }) => buildIndex(heap, list, { terms, postings }));
 }
 
-/** This task and the next two choose the pairs under --one-to-one. */
+/**
+ * Makes the task that lists the left table's texts, which is the first of the three that choose the pairs under
+ * --one-to-one.
+ */
 export function linkLeftTexts({ build }: Setup): Task<RowList, LeftTexts> {
   return resultTask((list) => listLeftTexts(build, list));
 }
@@ -45,7 +51,10 @@ export function pairBestTexts({ job, build }: Setup): Task<LeftTexts> {
   return { take: (left) => pairTexts(build, left, job.fuzzy) };
 }
 
-/** Joins the left rows. Under --one-to-one, `left` has the partners that were chosen for them. */
+/**
+ * Makes the task that searches for each left row's matches and writes them. Under --one-to-one, `left` has the partners
+ * that were already chosen.
+ */
 export function matchTexts({ job, build, thread, left }: Setup & { left?: LeftTexts }, tally: Tally): Task<TableBlock> {
   const join = new FuzzyJoin(job, build, thread, tally);
   const partners = left && candidatesIn(build, left.partners, left.rows);

@@ -41,7 +41,7 @@ export function numberNames({ job, stores, largest }: Numbering, tally: Tally): 
   });
 }
 
-/** Numbers the names of a partition of ends, for --components. */
+/** Makes the task that numbers the names in one partition of edges' ends, for --components. */
 export function numberEnds({ job, stores, largest }: Numbering): Task<Float64Array, NumberedNames> {
   const numberer = new EndNumberer(largest, job.tuning.hashMask);
   return resultTask((pieces) => numberer.number(spoolOf(pieces, stores)));
@@ -54,19 +54,22 @@ interface SharedComponents {
   thread: number;
 }
 
-/** Unites the two names of each row in a range of rows. */
+/**
+ * Makes the task that unites the child and the parent of each row in the shared union-find. Each input is a range of
+ * rows.
+ */
 export function uniteRows({ components, heap, thread }: SharedComponents): Task<NameRange> {
   const { wasm } = Kernel.of(heap, thread);
   return { take: ([from, to]) => wasm.uniteEnds(ROW_BYTES * from, ROW_BYTES * to, components.up) };
 }
 
-/** Adds a range of ids to the sizes and the first names of their sets. */
+/** Makes the task that works out each component's size and its first name. Each input is a range of names' numbers. */
 export function findFirsts({ components: { up, places, firsts }, heap, thread }: SharedComponents): Task<NameRange> {
   const { wasm } = Kernel.of(heap, thread);
   return { take: ([from, to]) => wasm.findFirsts(from, to, up, places, firsts) };
 }
 
-/** Writes a range of names, each with its component. */
+/** Makes the task that writes each name with its component. Each input is a range of names' numbers. */
 export function labelNames({ job, components, heap, thread }: SharedComponents, tally: Tally): Task<NameRange> {
   const { pairs } = heldTexts(job, heap, thread, tally);
   const lists = new ComponentLists(heap, components);
@@ -77,7 +80,10 @@ export type TextsSetup = { heap: Heap; thread: number } | { file: OpenFile; size
 
 export type NameRange = [from: number, to: number];
 
-/** Writes the ancestors of a range of names, and gives a name among them that is its own ancestor, if there is one. */
+/**
+ * Makes the task that writes the ancestors of a range of names. Its result is a name in that range that is its own
+ * ancestor, if there is one.
+ */
 export function walk(
   { job, graph, texts }: { job: SelfJoinJob; graph: Graph; texts: TextsSetup },
   tally: Tally,

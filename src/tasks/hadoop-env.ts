@@ -14,17 +14,17 @@ const SET_IN_TASKS = ['task.id', 'task.attempt.id', 'task.partition', 'map.input
 
 export const inTask = (): boolean => SET_IN_TASKS.some((name) => property(`mapreduce.${name}`) !== undefined);
 
-/** Whether this reducer gets every line that the mappers wrote. */
+/** Says whether this reducer is the only one, and so gets every line that the mappers wrote. */
 export const isOnlyReducer = (): boolean => !inTask() || property('mapreduce.job.reduces') === '1';
 
 /**
- * Returns what errors call a split. Only a file's first split knows its line numbers, so the others say where they
- * start.
+ * Returns the name by which errors refer to a split. Only a file's first split knows its true line numbers, so the name
+ * of any other says at which byte it starts.
  */
 export const splitName = (file: string, start: number): string =>
   start === 0 ? file : `${file} (lines counted from byte ${start})`;
 
-/** Returns what errors call standard input. */
+/** Returns the name by which errors refer to standard input. In a Hadoop mapper, that is the name of its split. */
 export function inputName(): string {
   const file = inputFile();
   return file === undefined ? 'standard input' : splitName(file, inputStart());
@@ -32,7 +32,10 @@ export function inputName(): string {
 
 const COUNTER_GROUP = 'mrjoin';
 
-/** Hadoop fails a job that has more than 120 counters, and uses about 55 itself. */
+/**
+ * Only this many tables get Hadoop counters. Hadoop fails a job that has more than 120 counters, and uses about 55
+ * itself.
+ */
 const MOST_COUNTED_TABLES = 10;
 
 const SIDE_COUNTERS: Record<keyof SideCounts, string> = {
@@ -43,7 +46,10 @@ const SIDE_COUNTERS: Record<keyof SideCounts, string> = {
 };
 const JOB_COUNTERS = { written: 'output rows', extended: 'routes extended', cycleMembers: 'cycle members' } as const;
 
-/** Sets the job's counters, which are only for people to read. The driver goes by the tasks' reports. */
+/**
+ * Reports a task's counts as Hadoop counters. Those are only for people to read, as the driver uses the tasks' own
+ * reports.
+ */
 export function reportCounters(counts: Counts): void {
   if (!inTask()) return;
   const report = (name: string, value: number): void => {

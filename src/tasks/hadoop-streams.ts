@@ -1,4 +1,5 @@
-// The standard input and output of a task that the driver started on Hadoop. The adapter is at their other ends.
+// Reads the standard input and writes the standard output of a task that the driver started on Hadoop. Both are
+// connected to mrjoin's Java adapter in the task's JVM.
 import { readSync, writeFileSync } from 'node:fs';
 import { asJoinError } from '../base/errors.js';
 import { ByteReader, readChunks } from '../storage/byte-reader.js';
@@ -9,19 +10,31 @@ import type { Origin } from '../storage/source.js';
 import { splitName } from './hadoop-env.js';
 import type { FileLabel } from './task-spec.js';
 
-/** What a task is told of each range of a file that it is given. */
+/** The description that a mapper gets with each range of a file in its split. */
 export interface RangeLabel extends FileLabel {
-  /** The split's number in the order of the files. A task's own number follows the splits' sizes. */
+  /**
+   * The split's number, in the order of the files. It differs from the task's number, as Hadoop numbers tasks by the
+   * size of their splits.
+   */
   split: number;
   start: number;
   length: number;
-  /** If it is set, the task is sent only what it asks for, from anywhere in the file. */
+  /**
+   * The size of the whole file. If this is set, the range's bytes are not sent, and the task instead requests those
+   * that it needs from anywhere in the file.
+   */
   fileSize?: number;
-  /** Set if the file is text that was cut into ranges of this length, whose rows the task has to find. */
+  /**
+   * The length of the file's ranges, if it is a text file that was divided without regard to rows. The task then has to
+   * find where its rows start.
+   */
   step?: number;
 }
 
-/** A task has nothing else to do while it waits, so it reads straight into the caller's buffer. */
+/**
+ * Returns a reader of standard input. It reads synchronously, straight into the caller's buffer, as a task has nothing
+ * else to do while it waits.
+ */
 const standardInput = (): ByteReader =>
   new ByteReader(
     'standard input',
@@ -36,7 +49,7 @@ const standardInput = (): ByteReader =>
 export type GivenRange = { label: RangeLabel } & ({ reader: ByteReader } | { file: AskedFile });
 
 /**
- * Gives the ranges of a mapper's split. Each reader has to be read to its end. See
+ * Yields the ranges of a mapper's split. Each reader has to be read to its end. See
  * adapter/mrjoin/RangeInputFormat.java.
  */
 export async function* readRanges(input = standardInput()): AsyncGenerator<GivenRange> {
@@ -54,7 +67,7 @@ export async function* readRanges(input = standardInput()): AsyncGenerator<Given
   }
 }
 
-/** Reads so many bytes out of the adapter's records. */
+/** Returns a function that reads `length` bytes of a file out of the records that the adapter sends. */
 function recordsOf(input: ByteReader, length: number, file: string): (into: Buffer) => Promise<number> {
   let left = length;
   let leftInRecord = 0;
@@ -76,7 +89,9 @@ const LARGEST_REQUEST_BYTES = 1 << 23;
 
 /** A file whose bytes the adapter sends as they are asked for. */
 class AskedFile implements Origin {
-  /** Answers share one stream, so each is read whole before the next is asked for. */
+  /**
+   * The latest request. All answers arrive on standard input, so each is read completely before the next is requested.
+   */
   private turn: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -89,7 +104,10 @@ class AskedFile implements Origin {
     return readChunks(this.name, this.pieces(range.start, Math.min(range.end, this.size)), async () => {});
   }
 
-  /** Has a long range sent in one stream, which has to be read to its end before anything else is asked for. */
+  /**
+   * Requests a long range in one piece, and returns a reader of it. The reader has to be read to its end before
+   * anything else is requested.
+   */
   stream({ start, end }: ByteRange): ByteReader {
     if (end > start) send('read', `${start} ${end - start}`);
     return new ByteReader(splitName(this.name, start), recordsOf(this.input, end - start, this.name), async () => {});

@@ -25,7 +25,10 @@ interface Building extends OnThread {
   heap: Heap;
 }
 
-/** Copies the rows of the build tables into pages of the heap. A thread gets the tables one after another. */
+/**
+ * Makes the task that copies the rows of the build side's tables into pages of the heap. A thread gets the tables one
+ * after another.
+ */
 export function load({ job, thread, heap }: Building, tally: Tally): Task<TableBlock, [table: number, LoadedPages]> {
   const kernel = Kernel.of(heap, thread);
   const tables = new HashTables(new Arena(heap), job.tuning.hashMask, kernel);
@@ -55,7 +58,7 @@ export interface Shards {
   to: number;
 }
 
-/** Fills a range of a hash table's shards. */
+/** Makes the task that inserts the loaded rows into a hash table. Each input is a range of the table's shards. */
 export function index({ job, thread, heap }: Building): Task<Shards, Filled> {
   const tables = new HashTables(new Arena(heap), job.tuning.hashMask, Kernel.of(heap, thread));
   return resultTask(({ table, built, from, to }) => tables.fillShards(built, from, to, job.tables[table].keep));
@@ -85,7 +88,10 @@ export function probe(setup: Probing, tally: Tally): Task<TableBlock> {
   });
 }
 
-/** After the last probe row, counts the keys of some pages of a build table, and writes their unmatched rows. */
+/**
+ * Makes the task that runs after the last probe. It counts the keys in some pages of a build table, and writes their
+ * unmatched rows.
+ */
 export function sweep(setup: Probing, tally: Tally): Task<{ step: number; table: number; pages: number[] }> {
   const joins = new FusedJoins(setup.job, buildSidesOf(setup), tally);
   return { take: ({ step, table, pages }) => joins.sweep(step, table, pages, setup.counts[step]) };

@@ -1,4 +1,4 @@
-// Job settings under which Streaming would give a wrong result without any error.
+// Refuses the job settings under which Hadoop Streaming would give a wrong result without any error.
 import { usageError } from '../base/errors.js';
 import { inTask, isOnlyReducer, property } from './hadoop-env.js';
 
@@ -45,7 +45,7 @@ export function checkGrouping(): void {
 function partitionsOnKey(): boolean {
   const partitioner = property('mapred.partitioner.class');
   const options = property('mapreduce.partition.keypartitioner.options');
-  // Hadoop still reads this older setting, and before the other.
+  // Hadoop still reads the old setting num.key.fields.for.partition, and prefers it to the key partitioner's options.
   const fields = property('num.key.fields.for.partition');
   const onFirstField = fields === undefined ? options?.trim() === '-k1,1' : fields === '1';
   return onFirstField && (partitioner?.endsWith('.KeyFieldBasedPartitioner') ?? false);

@@ -1,4 +1,5 @@
-// What the mapper and the reducer share: reading column numbers, and turning an error into a message and an exit status.
+// What the mapper and the reducer share: reading column numbers, and turning an error into a message and an exit
+// status.
 
 import { asJoinError, type JoinError, usageError } from '../base/errors.js';
 import { printable, shown } from '../base/text.js';
@@ -14,7 +15,7 @@ import type { TaskSpec } from './task-spec.js';
 
 export const TSV: FormatSpec = { name: 'delimited', dialect: dialectOf('\t') };
 
-/** What every job has when the two programs are run by hand. */
+/** Returns the settings that every job has when a user runs the mapper or the reducer directly, without the driver. */
 export const jobInPipe = (options: { 'max-row-size'?: string }) => ({
   rules: {},
   maxRowBytes: parseSize(options['max-row-size'] ?? DEFAULT_MAX_ROW_BYTES, '--max-row-size'),
@@ -49,13 +50,15 @@ export function keyColumns(options: { on?: string; 'left-on'?: string; 'right-on
 
 export async function fail(name: string, thrown: unknown, spec?: TaskSpec): Promise<JoinError> {
   const error = asJoinError(thrown);
-  // Hadoop would take a clean exit for a whole result.
+  // In a Hadoop task, every error needs a non-zero status, even a closed pipe, or Hadoop would take the output for
+  // complete.
   process.exitCode = inTask() ? error.exitStatus || 1 : error.exitStatus;
   process.stdin.destroy();
   if (process.exitCode !== 0) console.error(`${name}: ${printable(error.message)}`);
   if (spec && error.code !== 'CLOSED_PIPE') {
     send('fault', `${JSON.stringify(error)}\n`);
-    // The adapter fails the task. After another status, Streaming would not wait for it to save the fault.
+    // The process exits with status 0, and the adapter then fails the task. After any other status, Streaming would not
+    // wait for the adapter to save the error.
     process.exitCode = 0;
   }
   return error;

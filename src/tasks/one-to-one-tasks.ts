@@ -21,7 +21,10 @@ interface Setup {
   thread: number;
 }
 
-/** A block's pages of values, with the block's `firstRow`, by which the second pass will know it. */
+/**
+ * The pages of values that were loaded from one block of the left table. The second scan recognises the block by its
+ * `firstRow`.
+ */
 export interface BlockValues {
   firstRow: number;
   pages: Place[];

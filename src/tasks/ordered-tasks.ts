@@ -1,4 +1,5 @@
-// The tasks of an as-of or a range join whose right table fits in memory. The mappers of a map-only job run `searchRight`.
+// The tasks of an as-of or a range join whose right table fits in memory. The mappers of a map-only job run
+// `searchRight`.
 
 import type { Heap } from '../kernel/heap.js';
 import { Kernel } from '../kernel/kernel.js';
@@ -38,7 +39,10 @@ export function loadRight({ job, heap, thread }: OnThread & { heap: Heap }, tall
   };
 }
 
-/** It has only one input. A thread does the work all the same, so that the driver stays free for signals. */
+/**
+ * Makes the task that sorts each key's right rows by value. It has only one input, but runs on a worker thread so that
+ * the driver stays free to handle signals.
+ */
 export function sortRight(
   { job, heap }: { job: OrderedJob; heap: Heap },
   tally: Tally,
@@ -63,7 +67,7 @@ export function searchRight(
   });
 }
 
-/** After the last left row, counts the right rows, and writes those that are unmatched. */
+/** Makes the task that runs after the last left row. It counts the right rows, and writes those that are unmatched. */
 export function sweepRight({ job, build }: { job: OrderedJob; build: OrderedBuild }, tally: Tally): Task<object> {
   return { take: () => new OrderedJoin(job, tally, Kernel.of(build.heap, 0)).sweep(new OrderedBuildSide(job, build)) };
 }

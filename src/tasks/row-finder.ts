@@ -2,9 +2,9 @@
 //
 // The driver divides the file into ranges of equal length without reading it. Each mapper then moves both ends of its
 // range back to the start of a row, going by the text just before them, and its neighbours do the same. In CSV, the
-// start of a row depends on every quote before it, so such a cut is only likely. The job itself proves it: the first
-// range starts with a row, and so does each next one, unless the range before it ends inside quotes, which fails its
-// mapper. Only then is the file read from its top.
+// start of a row depends on every quote before it, so such a boundary is only a good guess. A job that succeeds proves
+// the guesses right, by induction: the first range starts with a row, and so does each next one, unless the range
+// before it ends inside quotes, which fails its mapper. Only after such a failure is the file read from its beginning.
 import { LF } from '../base/bytes.js';
 import { type Cutter, countLines } from '../formats/blocks.js';
 import { LONGEST_QUOTED_TSV_CELL, rowCutter } from '../formats/delimited/cut-rows.js';
@@ -17,7 +17,10 @@ import { ByteReader } from '../storage/byte-reader.js';
 import type { ByteRange } from '../storage/file-system.js';
 import type { Origin } from '../storage/source.js';
 
-/** This much text before a cut shows any quote in tab-separated text that the rows after it are checked against. */
+/**
+ * A mapper reads this many bytes before a boundary. That is enough to see any open quote in tab-separated text, where a
+ * quoted cell has a limited length.
+ */
 const NEARBY_BYTES = LONGEST_QUOTED_TSV_CELL + (1 << 16);
 const READ_BYTES = 1 << 23;
 const UTF16_MARKS = ['fffe', 'feff'];
@@ -35,14 +38,20 @@ export interface TextFile {
 }
 
 export class RowFinder {
-  /** A file that can be read only from its top has no `cutter`. `first` is where its first row starts. */
+  /**
+   * Makes a finder for one file. It has no `cutter` if the file cannot be divided, and `first` is where the file's
+   * first row starts.
+   */
   private constructor(
     private readonly file: Origin,
     private readonly cutter?: Cutter,
     private readonly first: RowStart = { offset: 0, line: 1 },
   ) {}
 
-  /** A file can't be cut if it is UTF-16, if its rows may end in a lone CR, or if its columns are in another order. */
+  /**
+   * Looks at the start of a file, and returns a finder for it. A file can't be divided if it is UTF-16, if its rows may
+   * end in a CR alone, or if its columns are in another order than the table's.
+   */
   static async of({ file, format, headerless, maxRowBytes }: TextFile): Promise<RowFinder> {
     const reader = readerOf(file);
     if (UTF16_MARKS.includes((await reader.peek(2)).toString('hex'))) return new RowFinder(file);
@@ -55,8 +64,8 @@ export class RowFinder {
   }
 
   /**
-   * Returns the whole rows that stand for one of the file's ranges, which start at the multiples of `step`. Where no
-   * cut is found at the start of a range, that range is empty and the one before it reads on.
+   * Returns the bytes of the whole rows that belong to the range that starts at `place`, which is a multiple of `step`.
+   * If no boundary is found at the start of a range, that range is empty and the one before it reads on.
    */
   async rowsOf(place: number, step: number): Promise<ByteRange> {
     const { size = 0 } = this.file;
@@ -84,7 +93,7 @@ export class RowFinder {
         offset += block.bytes.length;
         line += countLines(block);
         rest = text.subarray(block.bytes.length);
-        // The mapper that gets this row will say what is wrong with it.
+        // The search stops at a malformed row, and leaves it to the mapper that gets the row to report it.
         isStuck = block.fault !== undefined;
         onProgress?.(offset, end);
       }
@@ -93,7 +102,10 @@ export class RowFinder {
     return found;
   }
 
-  /** A cut has to lie less than `step` before its place, so that the cuts of a file are always in order. */
+  /**
+   * Returns the likely start of the last row at or before `place`. It has to lie less than `step` before that offset,
+   * so that a file's boundaries are always in order.
+   */
   private async likelyBoundary(place: number, step: number): Promise<number | undefined> {
     const { cutter, first } = this;
     if (!cutter || place <= first.offset) return undefined;

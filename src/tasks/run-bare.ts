@@ -1,4 +1,5 @@
-// Runs a mapper or a reducer that a user started, in a pipe or under a bare `hadoop jar`.
+// Runs a mapper or a reducer that a user has started directly, in a pipe or under `hadoop jar`, without mrjoin's
+// driver.
 
 import { pipeline } from 'node:stream/promises';
 import { objectTransform } from 'through2';
@@ -19,7 +20,7 @@ export async function runBare<Input>(task: Task<Input>, inputs: AsyncIterable<In
       heartbeat('writing rows');
     }
   };
-  // The stream asks for no input before it is done with the last, whose buffer may be used again.
+  // The stream takes no new input until it has finished with the last one, whose buffer may then be reused.
   const transform = objectTransform({ highWaterMark: 1 }, (input: Input, _, done) => {
     (async () => write(task.take(input) ?? []))().then(() => done(), done);
   });
@@ -28,9 +29,13 @@ export async function runBare<Input>(task: Task<Input>, inputs: AsyncIterable<In
   reportCounters(tally.counts);
 }
 
-/** These two programs can do without the kernel, as their user decides how Node is started. */
+/**
+ * Returns a kernel for a mapper or a reducer that a user runs directly, or undefined if it cannot have the address
+ * space. These programs have to work without one, as the user chooses Node's flags.
+ */
 export function bareKernel(program: string, arenaBytes = 0): Kernel | undefined {
-  // YARN may count the 10 GB of addresses that the kernel would reserve.
+  // Without Node's flag for small reservations, the kernel would reserve 10 GB of virtual memory, which YARN may count
+  // against the task.
   if (inTask() && !hasSmallReservations()) return undefined;
   try {
     return Kernel.alone(arenaBytes);

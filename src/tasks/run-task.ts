@@ -1,5 +1,5 @@
-// Runs a task in a mapper or a reducer that the driver started. All that it gives goes to the adapter, which writes the
-// files and numbers them by task.
+// Runs a task in a mapper or a reducer that the driver started. All of its output goes to the Java adapter, which
+// writes the files and numbers them by task.
 
 import { LineCounter } from '../formats/blocks.js';
 import { assembled } from '../formats/formats.js';
@@ -12,7 +12,10 @@ import { heartbeat, reportCounters } from './hadoop-env.js';
 import { send } from './hadoop-streams.js';
 import { channelFile, type PartFile, SIDE_FOLDER } from './side-files.js';
 
-/** Returns the task's result. `parts` are the channels that it writes as finished files; the others go to the driver. */
+/**
+ * Runs a task on all its inputs, and returns its result. The channels in `parts` are written as finished part files,
+ * and the others as side files for the driver.
+ */
 export async function runTask<Input extends object>(
   role: 'map' | 'reduce',
   task: Task<Input, unknown>,
@@ -51,7 +54,7 @@ export async function runTask<Input extends object>(
   reportCounters(tally.counts);
   const part = parts.get(RESULT);
   if (part) {
-    // As in any job, a task with no rows to give still has its part file.
+    // A task writes its part file even if it has no rows, as it would in any other Hadoop job.
     send(part.name());
     if (!sinks.has(RESULT)) sinkOf(RESULT);
   }

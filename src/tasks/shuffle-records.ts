@@ -1,5 +1,5 @@
-// The exchange on Hadoop. Its sort costs by the record, so rows cross the shuffle in blocks: one record for each piece of
-// a run. docs/wire-format.md has the layout.
+// Carries an exchange through Hadoop's shuffle. Hadoop's sort takes time for each record, so rows are not sent one by
+// one. Each record holds all the rows that one run has for one partition. docs/wire-format.md has the layout.
 
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { copyShared, LF, SLACK } from '../base/bytes.js';
@@ -8,12 +8,15 @@ import type { EntryBlock, Exchange, Partition, Run } from '../operators/exchange
 import { runOf, Spill } from '../operators/exchange/spill.js';
 import { heartbeat } from './hadoop-env.js';
 
-/** BinaryPartitioner hashes bytes as the digits of a number in this base, so partitions go round the reducers in turn. */
+/**
+ * Partition numbers are written in this base. Hadoop's BinaryPartitioner hashes bytes as digits in base 31, so
+ * consecutive partitions go to the reducers in turn.
+ */
 const BASE = 31;
 export const PARTITION_DIGITS = 5;
 
-// Hadoop sorts on the whole record. So a table's blocks reach the reducer in the order of its files, however the tasks
-// were timed.
+// These are the offsets of the fields in a record's header. Hadoop sorts on the whole record, so a table's blocks reach
+// the reducer in the order of its files, however the tasks were timed.
 const TABLE = PARTITION_DIGITS;
 const SPLIT = TABLE + 1;
 const SEQUENCE = SPLIT + 4;
@@ -30,7 +33,10 @@ export class RecordWriter implements Exchange {
   private readonly record = new ByteBuffer();
   private sequence = 0;
 
-  /** `firstPartition` is added to the number of each partition of a run. */
+  /**
+   * Makes a writer that passes each record to `send`. `firstPartition` is added to the number of each partition of a
+   * run.
+   */
   constructor(
     private readonly send: (record: Buffer) => void,
     private readonly streamed?: number,
@@ -60,7 +66,10 @@ export class RecordWriter implements Exchange {
   }
 }
 
-/** Returns the lowest partition that goes to reducer 0. The hash starts from 1, which adds a constant to every number. */
+/**
+ * Returns the lowest partition that Hadoop sends to reducer 0. That is not partition 0, because BinaryPartitioner's
+ * hash starts from 1, which adds a constant to every number.
+ */
 export const partitionOfFirstReducer = (reducers: number): number =>
   (reducers - (BASE ** PARTITION_DIGITS % reducers)) % reducers;
 
@@ -68,8 +77,9 @@ export const partitionOfFirstReducer = (reducers: number): number =>
 type ReadBytes = (into: Buffer) => number;
 
 /**
- * Gives a reducer's partitions, each valid until the next. The streamed table is read straight from the input, and can be
- * read only once. The others are spooled first: in so much memory, and beyond that on the task's disk.
+ * Yields a reducer's partitions, each valid until the next. The streamed table is read straight from the input, and can
+ * be read only once. The other tables are stored first: in memory up to `memory` bytes, and beyond that on the task's
+ * disk.
  */
 export function* partitionsIn(
   read: ReadBytes,
@@ -108,7 +118,10 @@ class RecordReader {
     this.readHeader();
   }
 
-  /** Gives the blocks of this partition and table that come next. Each is valid until the one after it. */
+  /**
+   * Yields the next blocks of the input for as long as they belong to the given partition and table. Each is valid
+   * until the next.
+   */
   *blocksOf(partition: number, table: number, into: ByteBuffer): Generator<EntryBlock> {
     const { header } = this;
     while (this.next?.partition === partition && this.next.table === table) {

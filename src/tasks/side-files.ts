@@ -1,4 +1,5 @@
-// What a task on Hadoop leaves for the driver beside its rows. All of it lies in one folder of the job's output.
+// Names the side files, in which a task on Hadoop leaves reports and unmatched rows for the driver. They all lie in one
+// folder of the job's output.
 
 import type { FormatSpec } from '../formats/format.js';
 import { isTypedName } from '../formats/registry.js';
@@ -9,16 +10,21 @@ import type { JobWork, Reporting } from './task-spec.js';
 
 export const SIDE_FOLDER = `${SIDE_PREFIX}side`;
 
-/** The task's report, as JSON. */
+/** The name of the side file that holds a task's report, as JSON. */
 export const REPORTS = `${SIDE_PREFIX}report`;
 
-/** The file of a channel other than the result's, such as a table's unmatched rows. */
+/** Returns the name of the side file for a channel other than the result's, such as a table's unmatched rows. */
 export const channelFile = (channel: number): string => `${SIDE_PREFIX}unmatched${channel}`;
 
-/** The folder of a channel that tasks write as finished part files, which the driver only has to rename. */
+/**
+ * Returns the name of the folder for a channel that tasks write as finished part files, which the driver only has to
+ * rename.
+ */
 export const channelFolder = (channel: number): string => `${SIDE_PREFIX}parts${channel}`;
 
-/** Returns the ending of a part file, by which other programs know its format. Delimited text has none, as in any job. */
+/**
+ * Returns the ending of a part file, by which other programs know its format. Delimited text has none, as in any job.
+ */
 export const partEnding = ({ name }: FormatSpec): string => (isTypedName(name) ? `.${name}` : '');
 
 /** A finished file that a task writes. The adapter adds the task's number to its name. */

@@ -4,17 +4,26 @@ import { tuningFrom } from '../base/tuning.js';
 import { type Block, type Cutter, cutBlock, nextBlockSize, oneBuffer, readBlocks } from '../formats/blocks.js';
 import { ByteReader } from '../storage/byte-reader.js';
 
-/** split2 would hold a longer row as several strings, so from such a row on the input is read as bytes. */
+/**
+ * After a row of more than this many bytes, the input is read as bytes and not through split2, which would hold the row
+ * as several strings.
+ */
 const LONG_ROW_BYTES = 1 << 20;
-/** Making strings of the input costs more than all other work on it, so beyond this size it is read as bytes too. */
+/**
+ * Only this much of the input goes through split2, and the rest is read as bytes. Making strings of the input costs
+ * more than all other work on it.
+ */
 const MOST_SPLIT_BYTES = 4 << 20;
-/** V8 gives each string past 128 KB pages of its own, which takes twice the time. */
+/**
+ * The size of the chunks that become strings. It stays below 128 KB, as V8 gives each larger string pages of its own,
+ * which takes twice the time.
+ */
 const CHUNK_BYTES = 120 << 10;
 
 /**
- * Reads the input of a bare mapper or reducer through split2, which here splits off all the whole rows of a chunk as one
- * piece: a stream event for each row would take ten times as long. The text is latin1, so that any bytes survive it.
- * Each block is valid until the next.
+ * Yields the input of a mapper or a reducer that a user runs directly, in blocks of whole rows, each valid until the
+ * next. split2 splits off all the whole rows of a chunk as one piece, as a stream event for each row would take ten
+ * times as long. The text is decoded as latin1, so that any bytes survive.
  */
 export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowBytes: number): AsyncGenerator<Block> {
   const cut = (text: string, atEnd: boolean) => {
@@ -23,7 +32,10 @@ export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowByt
   };
   let worthCutting = 0;
   let splitBytes = 0;
-  /** The text that has been read, but is to be cut as bytes. */
+  /**
+   * Input that has already been read when the switch from split2 to bytes happens, and that still has to be cut into
+   * blocks.
+   */
   const unsplit: Buffer[] = [];
   const matcher = {
     [Symbol.split](text: string): (Block | string)[] {
@@ -49,7 +61,7 @@ export async function* splitBlocks(reader: ByteReader, cutter: Cutter, maxRowByt
 
   try {
     let { opens } = cutter;
-    // split2's types know only splitters that give strings.
+    // The cast is needed because split2's types allow only splitters that give strings.
     const splitter = split2(matcher as unknown as RegExp, toBlock, { decodeStrings: false, readableHighWaterMark: 2 });
     for await (const block of pipeline(Readable.from(text()), splitter, () => {}) as AsyncIterable<Block>) {
       yield { ...block, opens };

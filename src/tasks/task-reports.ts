@@ -13,16 +13,19 @@ import { REPORTS, SIDE_FOLDER } from './side-files.js';
 import type { Reporting } from './task-spec.js';
 
 export interface TaskReport {
-  /** The number of tasks that the report speaks for. By their sum, the driver knows that no task was lost. */
+  /**
+   * The number of tasks whose reports have been added up in this one. From the total, the driver knows that no task was
+   * lost.
+   */
   tasks: number;
   tally?: TallyData;
   result?: unknown;
 }
 
-/** No operator has this many partitions. */
+/** Mappers' reports cross the shuffle in partitions from this number on, which is above any partition of rows. */
 const FIRST_REPORT_PARTITION = 1 << 20;
 
-/** Reports cross the shuffle as entries of this table. */
+/** The table number under which mappers' reports cross the shuffle. */
 export const REPORT_TABLE = 0;
 
 export function endMapper(report: TaskReport, { reportReducers }: Reporting, shuffle: RecordWriter): void {
@@ -39,7 +42,7 @@ export function endTask(role: 'map' | 'reduce', report: TaskReport): void {
   send('end');
 }
 
-/** Gives the partitions that hold rows, and passes each mapper's report to `take`, in the order of the splits. */
+/** Yields the partitions that hold rows, and passes each mapper's report to `take`, in the order of the splits. */
 export function* takingReports(
   partitions: Iterable<Partition>,
   take: (report: TaskReport) => void,

@@ -19,11 +19,13 @@ export type JobWork =
   | ({ task: 'sample' } & ExchangePlan)
   /** Mappers route the rows to partitions, and reducers join those. */
   | ({ task: 'route'; hasFilter?: boolean } & ExchangePlan)
-  /** One mapper settles the loose ends that an exchange's reducers have left. */
+  /**
+   * One mapper writes the loose ends, which are the rows whose outcome no single reducer of an exchange could decide.
+   */
   | ({ task: 'settle' } & ExchangePlan)
   /** Mappers join their rows to a shipped build side. */
   | { task: 'probe'; job: JoinJob }
-  /** Mappers write rows of the inner format in the result's own. */
+  /** Mappers convert rows from the inner format to the result's format. */
   | { task: 'write'; job: Job };
 
 /** What a survey asks about a table, as plain data. Each kind has further members, and a file in `surveys/`. */
@@ -40,7 +42,10 @@ export interface SurveyWork {
 }
 
 export interface Reporting {
-  /** If it is set, the mappers send their reports to this many reducers, and the driver reads only the reducers' sums. */
+  /**
+   * The number of reducers to which the mappers send their reports, if they do. The driver then reads only the
+   * reducers' sums.
+   */
   reportReducers?: number;
   /** The channels of unmatched rows that stay on Hadoop, and that tasks therefore write as finished part files. */
   partChannels?: number[];
@@ -52,7 +57,7 @@ export type TaskSpec = (JobWork | SurveyWork) & Reporting;
 export interface FileLabel {
   name: string;
   table: number;
-  /** The table's header is in another file. */
+  /** Whether the file lacks a header, because the table's header is in another file. */
   headerless?: boolean;
   /** The encoding from which the file has to be decoded. */
   encoding?: string;
@@ -64,12 +69,15 @@ export interface FileLabel {
   places?: number[];
 }
 
-/** Spells the spec as one word of letters and digits, which no shell and no job property can alter. */
+/** Encodes a job's spec as one word of base64url, which no shell and no job property can alter. */
 export function encodeSpec(spec: TaskSpec): string {
   return Buffer.from(JSON.stringify(spec, withoutFileDetails)).toString('base64url');
 }
 
-/** Leaves out the members of a format that have an entry for each file. `takeFileDetails` puts one file's back. */
+/**
+ * Leaves out of a spec's JSON the members of a format that have an entry for each file. `takeFileDetails` later
+ * restores the entries of the file that a mapper reads.
+ */
 function withoutFileDetails(member: string, value: unknown): unknown {
   if (member !== 'format' || typeof value !== 'object' || !value || !('columns' in value)) return value;
   const { log, keptGroups, ...format } = value as FormatSpec & { log?: object; keptGroups?: object };
@@ -83,13 +91,13 @@ export function takeFileDetails(format: FormatSpec, { name, partitionValues, kep
   if (keptGroups && format.keptGroups) format.keptGroups[name] = keptGroups;
 }
 
-/** Reads a spec from the file that is named after `@`. */
+/** Reads a job's spec from the value of --job, which is `@` followed by the name of a file. */
 export function decodeSpec(argument: string): TaskSpec {
   try {
     const spec = JSON.parse(Buffer.from(readFileSync(argument.slice(1), 'latin1'), 'base64url').toString()) as TaskSpec;
     if (spec.task === 'survey' || (spec.task && spec.job)) return spec;
   } catch {
-    // Whatever is wrong with the file, the remedy is the same.
+    // Any failure to read or parse the file leads to the one error below.
   }
   throw usageError('--job is not a job that mrjoin wrote', 'Leave it out. Only the tasks that mrjoin starts take it.');
 }

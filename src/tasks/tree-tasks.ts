@@ -1,4 +1,4 @@
-// What worker threads do for a tree that is held in memory.
+// The tasks that worker threads run for --tree when the tree is held in memory.
 import { copyShared } from '../base/bytes.js';
 import { Rows } from '../base/rows.js';
 import type { Heap } from '../kernel/heap.js';
@@ -24,7 +24,10 @@ interface Indexed extends OnThread {
   index: IndexPlace;
 }
 
-/** Copies the node of each row into the heap, and says where each batch of them lies. */
+/**
+ * Makes the task that copies each row's node into the heap. Its result is the address and the count of each batch of
+ * nodes.
+ */
 export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<TableBlock, Stretch[]> {
   const [arena, kernel] = [new Arena(heap), Kernel.of(heap, thread)];
   const gap = positionBytes(job.tree);
@@ -35,7 +38,7 @@ export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<T
       () => scanner,
       ({ count }) => {
         const nodes = scanner.bytes.take();
-        // The zeros after the nodes are no node, which tells the second scan where the stretch ends.
+        // Each batch of nodes is followed by a header of zeros, which tells the second scan where the batch ends.
         const address = arena.allocate(nodes.length + gap + NODE_HEADER_BYTES);
         copyShared(nodes, kernel.bytes, address);
         stretches.push({ address, count });
@@ -45,7 +48,10 @@ export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<T
   };
 }
 
-/** Gives each node the address of its parent's. No name is empty, so a root finds none. */
+/**
+ * Makes the task that gives each node the address of its parent's node. A root's parent is empty, which matches no
+ * name.
+ */
 export function linkNodes({ job, heap, index }: Indexed): Task<Stretch[]> {
   const arena = new Arena(heap);
   const { words } = arena;

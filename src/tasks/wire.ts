@@ -1,5 +1,6 @@
-// The lines between mapper and reducer: `key TAB tag TAB row`. docs/wire-format.md has the reasons.
-// A key is decimal digits, no key is the start of another, and their order is that of the keys' bytes.
+// The format of the lines between mrjoin-map and mrjoin-reduce: `key TAB tag TAB row`. A key is encoded as decimal
+// digits, so that no key is a prefix of another and the encoded keys sort in the order of the keys' bytes.
+// docs/wire-format.md has the reasons.
 
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { hashBytes, TAB } from '../base/bytes.js';
@@ -8,12 +9,12 @@ import { CONTROL, END, HIGH, LAST_PRINTABLE, NULL, PART_SEPARATOR, PRINTABLE_SHI
 import { ROUTE_TAGS } from '../operators/graph/route-rows.js';
 import { NO_SHARE, type SortedKey } from '../operators/sorted/key-reducer.js';
 
-/** Rows with a null key are spread over this many keys on the wire, and so over the reducers. */
+/** Rows with a null key are spread over this many encoded keys, so that they do not all go to one reducer. */
 const NULL_KEYS = 100;
 
 const twoDigits = (value: number): number => 0x3030 + Math.floor(value / 10) + ((value % 10) << 8);
 
-/** Each byte's two or four digits, as a little-endian word. */
+/** The two or four decimal digits that encode each byte of a key, packed into a little-endian word. */
 export const BYTE_CODES = Int32Array.from({ length: 256 }, (_, byte) => {
   if (byte === TAB) return twoDigits(PART_SEPARATOR);
   if (byte < 0x20) return twoDigits(CONTROL) | (twoDigits(byte) << 16);
@@ -22,7 +23,7 @@ export const BYTE_CODES = Int32Array.from({ length: 256 }, (_, byte) => {
   return twoDigits(HIGH + Math.floor(high / 100)) | (twoDigits(high % 100) << 16);
 });
 
-/** Appends a key and the tab after it. */
+/** Appends a key, encoded as digits, and the tab after it. */
 export function appendWireKey(out: ByteBuffer, from: DataView, start: number, end: number): void {
   out.reserve(4 * (end - start) + 8);
   const { view } = out;
@@ -36,19 +37,21 @@ export function appendWireKey(out: ByteBuffer, from: DataView, start: number, en
   out.length = at + 3;
 }
 
-/** Appends a null key, which sorts last. Its digits come from the row, so they are the same if the task is run again. */
+/**
+ * Appends a null key, which sorts last. Its digits come from the row, so they are the same if the task is run again.
+ */
 export function appendNullKey(out: ByteBuffer, view: DataView, rowStart: number, rowEnd: number): void {
   const number = (hashBytes(view, rowStart, rowEnd, SHARE_SEED) >>> 2) % NULL_KEYS;
   out.appendText(`${NULL}${String(number).padStart(2, '0')}00\t`);
 }
 
 export class WireKey implements SortedKey {
-  /** The key's own bytes. */
+  /** The key's bytes, once they have been decoded. */
   readonly bytes = new ByteBuffer();
   isNull = false;
   readonly share = NO_SHARE;
 
-  /** False if the digits are not a key. */
+  /** Decodes a key from its digits. Returns false if they are not a valid key. */
   decode(view: DataView, start: number, end: number): boolean {
     const { bytes } = this;
     bytes.length = 0;
@@ -85,15 +88,24 @@ function readTwoDigits(view: DataView, at: number): number {
   return tens >>> 0 > 9 || units >>> 0 > 9 ? -1 : 10 * tens + units;
 }
 
-/** What a mapper that fails writes last, so that the reducer behind it fails too, with or without `pipefail`. */
+/**
+ * The tag of the last line that a failing mapper writes, so that the reducer after it fails too, with or without
+ * `pipefail`.
+ */
 export const FAILURE_TAG = 'FAILED';
 export const FAILURE_LINE = `00\t${FAILURE_TAG}\tmrjoin-map\n`;
 
-/** A table with no rows has one line, with its own tag as the row, unless that is a bare letter. */
+/**
+ * The tag of the line that a mapper writes for a table with no rows, to tell the reducer that table's key columns. The
+ * line is left out if the key is column 1.
+ */
 export const EMPTY_TAG = 'EMPTY';
 export const emptyLine = (tag: string): string => (tag.length > 1 ? `00\t${EMPTY_TAG}\t${tag}\n` : '');
 
-/** A tag is a letter for the table, and then its key columns unless they are just 1. */
+/**
+ * The letters for the left and the right table. A line's tag is its table's letter, followed by the numbers of its key
+ * columns unless the key is column 1.
+ */
 const TABLE_LETTERS = 'LR';
 
 /**
@@ -109,7 +121,7 @@ export function tableTag(table: number, key: number[]): string {
 
 export interface Tag {
   side: number;
-  /** Absent in a self-join. */
+  /** The table's key columns. The tags of a self-join have none. */
   key?: number[];
 }
 

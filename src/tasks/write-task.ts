@@ -1,4 +1,4 @@
-// The last task of a job whose result was left in the inner format.
+// The task that converts a result from the inner format to its final format, as the last stage of a job.
 
 import { bufferOf, viewOf } from '../base/bytes.js';
 import { formatOf } from '../formats/formats.js';
@@ -8,7 +8,7 @@ import { Outputs, RESULT } from '../operators/outputs.js';
 import type { TableBlock, Task } from '../operators/task.js';
 import type { Tally } from '../rules/tally.js';
 
-/** Takes the key off each line that has one, and writes the rows in the result's format. */
+/** Makes the task that takes any key off each line, and writes the rows in the result's format. */
 export function write({ job }: { job: Job }, tally: Tally): Task<TableBlock> {
   const rowsOf = resultReader(job.tables[0].format);
   if (job.finish) {

@@ -27,7 +27,10 @@ import type { MapOptions } from './options.js';
 
 const SIDES = ['left', 'right'] as const;
 
-/** `plain` is the table that the mapper would read with no expression. */
+/**
+ * Returns the two tables and the key rules of a mapper whose options hold expressions. `plain` is the table that it
+ * would read without any.
+ */
 export async function computedTables(
   options: MapOptions,
   plain: Table,
@@ -96,8 +99,8 @@ async function tableOf(plain: Table, keySyntax: Syntax[], conditions: Syntax[]):
 }
 
 /**
- * Checks an expression as if the table's first rows held text, and again as if they held numbers. If that makes a
- * difference, two mappers could read the same expression differently, and it is refused.
+ * Type-checks an expression twice: as if the table's first rows held text, and as if they held numbers. If the results
+ * differ, two mappers could read the same expression differently, so it is refused.
  */
 async function withoutFirstRows(syntax: Syntax, check: (syntax: Syntax, cells: ByteText[]) => Promise<Expression>) {
   const dependsOnRows = async (node: Syntax): Promise<boolean> =>
@@ -135,7 +138,10 @@ function scaleOf({ type: { kind, zoned = false } }: Expression): KeyPart['scale'
   return ['date', 'timestamp', 'time'].includes(kind) ? { kind: 'time', dated: kind !== 'time', zoned } : undefined;
 }
 
-/** As in `mrjoin join`, a part that either side computes as a number or a time is compared by its value on both. */
+/**
+ * Decides how one part of the key is compared. As in `mrjoin join`, a part that either side computes as a number or a
+ * time is compared by its value on both sides.
+ */
 function keyPartFor(sides: (Expression | undefined)[], asText: KeyPart): KeyPart {
   const scales = sides.map((expression) => expression && scaleOf(expression));
   const [scale, other = scale] = scales.filter((own) => own !== undefined);

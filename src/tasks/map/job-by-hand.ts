@@ -9,7 +9,10 @@ import { type ColumnRange, ROW_END, rangesOf } from '../../rules/layout.js';
 import { columnNumbers, jobInPipe, keyColumns, TSV } from '../main.js';
 import type { MapOptions } from './options.js';
 
-/** The reducer is told the join type, so the mapper sends all that any type could need. */
+/**
+ * Makes the job of a mapper that a user runs directly. Only the reducer is told the join type, so the mapper sends all
+ * the rows that a full join would need.
+ */
 export async function jobByHand(options: MapOptions): Promise<Job> {
   const rules = plainOptions('key rules', inCamelCase(options));
   const common = { ...jobInPipe(options), rules };
@@ -35,7 +38,8 @@ export async function jobByHand(options: MapOptions): Promise<Job> {
     checkEdgeRules(rules);
     return {
       ...common,
-      // A null is then an empty part of the key, as the code for edges expects.
+      // With `matchNulls`, a null child or parent becomes an empty part of the key, which is what the code for edges
+      // expects.
       rules: { ...rules, matchNulls: true },
       kind: 'self-join',
       ancestry: { goal: 'grandparents', via: true },

@@ -1,4 +1,5 @@
-// The work of the bare mapper: it turns rows into wire lines, for `sort` and the bare reducer.
+// The task of a mapper that a user runs directly. It turns rows into `key TAB tag TAB row` lines, for `sort` and
+// mrjoin-reduce.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF, SLACK } from '../../base/bytes.js';
@@ -17,7 +18,7 @@ import { roundOf } from '../../rules/rounds.js';
 import type { Tally } from '../../rules/tally.js';
 import { appendNullKey, appendWireKey, BYTE_CODES, tableTag } from '../wire.js';
 
-/** A block, and the tables that it has rows for. */
+/** A block of a mapper's input, and the numbers of the tables whose rows it holds. */
 export interface MapperBlock {
   block: Block;
   tables: number[];
@@ -56,7 +57,8 @@ function rowWriter(table: number, key: number[], tally: Tally, out: ByteBuffer, 
     if (program) tagging?.words(WRITE_PROGRAM, program.length).set(program);
     tally.read(table, rows);
     for (let row = 0; row < count; row++) {
-      // A very long row may have moved the output out of the kernel's reach.
+      // The kernel can write only while the output buffer lies in its memory, and a very long row may have made it grow
+      // out of there.
       if (tagging && out.isHome) {
         row = tagging.wasm.tagRows(row, count, out.length);
         out.length = tagging.results[OUTPUT_LENGTH / 4];
@@ -71,7 +73,10 @@ function rowWriter(table: number, key: number[], tally: Tally, out: ByteBuffer, 
   };
 }
 
-/** A route's row starts with its tag already. */
+/**
+ * Makes a function that writes a self-join's edges as lines for the reducer. It adds no tag, as the rows of `RouteRows`
+ * start with theirs.
+ */
 function routeWriter({ ancestry }: SelfJoinJob, tally: Tally, out: ByteBuffer): (rows: Rows) => void {
   const routes = new RouteRows(roundOf(ancestry, 1), tally);
   return (rows) => {

@@ -1,4 +1,4 @@
-// mrjoin-map, as a user starts it: in a pipe, or under a bare `hadoop jar`.
+// Runs mrjoin-map when a user starts it directly, in a pipe or under `hadoop jar`, without mrjoin's driver.
 
 import { isDeepStrictEqual } from 'node:util';
 import { JoinError, usageError } from '../../base/errors.js';
@@ -31,7 +31,7 @@ import type { MapOptions } from './options.js';
 import { checkWidths, sideOfPath, WAYS_TO_TELL } from './sides.js';
 import { inSortedRuns, SORTING_BYTES } from './sorted-runs.js';
 
-/** A file, or standard input if there is none. */
+/** One input of the mapper and the tables that it holds. It is standard input if it has no `file`. */
 interface Input {
   file?: LocalFile;
   tables: number[];
@@ -65,13 +65,14 @@ export async function mapByHand(options: MapOptions, paths: string[]): Promise<v
   const inputs = byFile
     ? await inputsByFile([options.left ?? [], options.right ?? []])
     : await inputsAt(paths.length > 0 ? paths : ['-'], byWidth ? [0, 1] : [parseSide(options.side ?? 'left')]);
-  // Hadoop's shuffle gains nothing from sorted runs.
+  // The mapper presorts its lines only in a pipe, as Hadoop's shuffle gains nothing from sorted runs.
   const sortsRuns = !inTask();
   const kernel = bareKernel('mrjoin-map', sortsRuns ? SORTING_BYTES : 0);
 
   const empty = new Set(job.kind === 'join' ? inputs.flatMap(({ tables }) => tables) : []);
   const opened = openInputs(inputs, job, widths !== undefined);
-  // Each input has its own width, and an edge list its own separator. Those that agree are mapped as one.
+  // Each input has its own usual width, and an edge list its own separator. Consecutive inputs that agree in those
+  // share one mapper.
   for (let next = await opened.next(); !next.done; ) {
     const { dialect } = next.value;
     async function* alike(): AsyncGenerator<MapperBlock> {
@@ -113,7 +114,10 @@ async function dialectIn(reader: ByteReader, { kind, maxRowBytes }: Job, mixesTa
 const notTsv = (reason: string, file: string): JoinError =>
   new JoinError('BAD_FILE', reason, 'Use the mrjoin command, as this one reads only TSV.', { file });
 
-/** The scanner's remedies are for the command, which has more options. */
+/**
+ * Returns an error with a remedy that suits mrjoin-map. If the remedy names an option that only the mrjoin command has,
+ * it gets the advice to use that command.
+ */
 export function withOwnRemedy(error: unknown): unknown {
   if (!(error instanceof JoinError) || !/^BAD_/.test(error.code) || error.remedy.includes('mrjoin')) return error;
   const own = formsOf('map', 'command line').map(({ name }) => `--${name}`);
@@ -133,7 +137,8 @@ function withDialect(job: Job, dialect: Dialect, { child, parent }: MapOptions, 
 
 async function* blocksOf({ reader, dialect, tables }: OpenInput, job: Job): AsyncGenerator<MapperBlock> {
   const cutter = await startRows(reader, dialect, job.maxRowBytes, { startsFile: inputStart() === 0 });
-  // Streams cost far more than a small file does, which has been read whole by now.
+  // A small file has been read whole by now, so it is cut into blocks directly. Setting up streams would cost far more
+  // than mapping it.
   const blocks =
     reader.left === undefined ? splitBlocks(reader, cutter, job.maxRowBytes) : fittedBlocks(reader, cutter, job);
   for await (const block of blocks) yield { block, tables };

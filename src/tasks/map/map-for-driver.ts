@@ -1,4 +1,5 @@
-// mrjoin-map, as the driver starts it on Hadoop. It runs the same tasks as a thread does on one machine.
+// Runs mrjoin-map when the driver has started it on Hadoop. It runs the same tasks as a worker thread does on one
+// machine.
 
 import { readFileSync } from 'node:fs';
 import type { RowSizes } from '../../base/tuning.js';
@@ -34,9 +35,12 @@ import { BUILD_FILE, FILTER_FILE } from '../task-spec.js';
 import { write } from '../write-task.js';
 import { splitParts } from './split-parts.js';
 
-/** No split has this many rows. */
+/** The rows of each split are numbered from a multiple of this number, which is more rows than any split has. */
 const SPLIT_ROWS = 2 ** 35;
-/** A mapper gathers at most this many of `Tuning.blockBytes` before it writes a record for each partition. */
+/**
+ * A mapper gathers at most this many blocks of `Tuning.blockBytes` before it writes a shuffle record for each
+ * partition.
+ */
 const MOST_GATHERED_BLOCKS = 16;
 /** A sort needs only a few split points, so it samples one block in this many. */
 const BLOCKS_PER_SORT_SAMPLE = 32;
@@ -65,7 +69,10 @@ async function answerSurvey(spec: SurveyWork & Reporting): Promise<void> {
   endMapper({ tasks: 1, result }, spec, shuffle);
 }
 
-/** A sort has one partition for each reducer, and they are numbered so that the part files come in order. */
+/**
+ * Makes the writer of a mapper's shuffle records. A sort has one partition for each reducer, and numbers them so that
+ * the part files come in order.
+ */
 function shuffleOf(spec: JobWork): RecordWriter {
   if (spec.task !== 'route') return new RecordWriter(sendRecord, REPORT_TABLE);
   const first = spec.method.operator === 'sort' ? partitionOfFirstReducer(spec.partitions) : 0;
@@ -97,7 +104,10 @@ function sampling(plan: ExchangePlan): Task<TableBlock, unknown> {
   return { ...task, take: (block) => (blocks++ % BLOCKS_PER_SORT_SAMPLE === 0 ? task.take(block) : undefined) };
 }
 
-/** Copies all loose ends to the task's own disk, as settling them takes several passes. */
+/**
+ * Makes the task that writes an exchange's loose ends, the rows whose outcome no single reducer could decide. It first
+ * copies them all to the task's own disk, as it reads them several times.
+ */
 function settling(plan: ExchangePlan, tally: Tally): Task<TableBlock> {
   const file = new ScratchFile();
   return {
@@ -136,7 +146,10 @@ function matchingShipped(job: FuzzyJob, tally: Tally) {
   return { task: matchTexts({ job, thread: 0, build }, tally), counts: () => [usesOf(build)] };
 }
 
-/** Hadoop numbers its tasks by their size, so rows and records are numbered by split, which is in the files' order. */
+/**
+ * Yields the parts of a mapper's split, and tells the shuffle the split's number. Records are ordered by that number,
+ * because it follows the order of the files and the task's own number does not.
+ */
 async function* partsOf(
   formats: (table: number) => FormatSpec | undefined,
   { maxRowBytes }: RowSizes,

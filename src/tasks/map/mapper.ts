@@ -1,4 +1,5 @@
-// mrjoin-map: does a task of the driver's if --job names one, and otherwise writes wire lines.
+// The entry point of mrjoin-map. With --job it runs a task for the driver, and otherwise it turns rows into lines for
+// `sort` and mrjoin-reduce.
 
 import { inTask } from '../hadoop-env.js';
 import { checkGrouping, checkShuffleSettings } from '../job-checks.js';

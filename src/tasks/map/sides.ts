@@ -1,4 +1,5 @@
-// How a mapper that is run by hand tells left rows from right ones. It never guesses.
+// Decides whether an input of a mapper that a user runs directly belongs to the left or the right table. It never
+// guesses.
 import picomatch from 'picomatch';
 import { JoinError, usageError } from '../../base/errors.js';
 
@@ -13,13 +14,16 @@ const segmentsOf = (path: string): string[] =>
     .filter((name) => !/^\.?$/.test(name));
 const hostOf = (path: string): string => SCHEME.exec(path)?.[1]?.replace(/^\/\/|:\d+$/g, '') ?? '';
 
-/** Whether the pattern is the file, or a folder above it, by whole segments. An absolute one starts at the root. */
+/**
+ * Says whether a pattern matches a file or a folder above it, in whole segments of the path. An absolute pattern has to
+ * match from the root.
+ */
 export function fitsPath(pattern: string, uri: string): boolean {
   if (hostOf(pattern) && hostOf(uri) && hostOf(pattern) !== hostOf(uri)) return false;
   const path = segmentsOf(uri);
   const wanted = segmentsOf(pattern).join('/');
   if (wanted === '') return false;
-  // picomatch would take these signs of a name for a regular expression's.
+  // Parentheses and bars are escaped, because picomatch would give them their meaning in a regular expression.
   const glob = wanted.replace(/\\?([()|])/g, '\\$1');
   const isMatch = picomatch(glob, { dot: true, nonegate: true, noextglob: true });
   const lastStart = pattern.replace(SCHEME, '').startsWith('/') ? 0 : path.length - 1;

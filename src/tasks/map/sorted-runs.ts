@@ -1,8 +1,8 @@
-// Does part of the work of the `sort` that follows a mapper in a pipe.
+// Presorts a mapper's lines in runs, to speed up the `sort` that follows it in a pipe.
 //
-// `sort` is a merge sort that follows a pointer for each comparison. Lines that come in sorted runs halve its comparisons,
-// and make them predictable and their memory adjacent, so it takes a third of the time. A radix sort of runs that fit in
-// the cache costs the mapper far less than that saves.
+// `sort` is a merge sort that follows a pointer for each comparison. Lines that come in sorted runs halve its
+// comparisons, and make them predictable and their memory adjacent, so it takes a third of the time. A radix sort of
+// runs that fit in the cache costs the mapper far less than that saves.
 import { copyShared } from '../../base/bytes.js';
 import { OVERREAD } from '../../kernel/area.js';
 import { LONG_HEADER_BYTES, SLOT_BYTES } from '../../kernel/entries.js';
@@ -14,18 +14,23 @@ import type { Task } from '../../operators/task.js';
 const RUN_BYTES = 4 << 20;
 /** A run is written in pieces, as Linux takes longer to find the large pages that it gives to a large write. */
 const PIECE_BYTES = 128 << 10;
-/** No line is shorter than the end of a key, a tag, two tabs and a line end. */
+/** The length of the shortest possible line: the two digits that end a key, a tag, two tabs and a line feed. */
 const SHORTEST_LINE = 6;
 
-// The arena has a run, its sorted copy, and the sort's own memory.
+// The kernel's arena holds the unsorted run, then its sorted copy, and then the sort's scratch memory.
 const SORTED = RUN_BYTES + OVERREAD;
 const SCRATCH = 2 * SORTED;
 
-/** The kernel of `inSortedRuns` needs an arena of this size. Little of it is written unless the lines are very short. */
+/**
+ * The kernel of `inSortedRuns` needs an arena of this size. Little of it is written unless the lines are very short.
+ */
 export const SORTING_BYTES =
   SCRATCH + RUN_BYTES + Math.ceil(RUN_BYTES / SHORTEST_LINE) * (LONG_HEADER_BYTES + LINE_PLACE_BYTES + 2 * SLOT_BYTES);
 
-/** Sorts a task's lines by key, a run at a time. The first run is passed on as it comes, so small inputs keep their order. */
+/**
+ * Wraps a task so that its lines come out in runs that are sorted by key. The first run is passed on unsorted, so small
+ * inputs keep their order.
+ */
 export function inSortedRuns<Input>(task: Task<Input>, kernel: Kernel): Task<Input> {
   let unsorted = 0;
   let length = 0;

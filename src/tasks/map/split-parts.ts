@@ -8,7 +8,10 @@ import { takeFileDetails } from '../task-spec.js';
 /** One range of a split. The `reader` is empty where the part has a `file` to seek in. */
 export type SplitPart = FilePart & { label: RangeLabel; reader: ByteReader };
 
-/** `formatOf` gives a table's format. A survey may not know that yet, and then gets whole files to seek in. */
+/**
+ * Yields the parts of the mapper's split, ready for their format to read. `formatOf` gives a table's format. A survey
+ * may not know that yet, and then gets whole files to seek in.
+ */
 export async function* splitParts(
   formatOf: (table: number) => FormatSpec | undefined,
   maxRowBytes: number,
@@ -34,7 +37,10 @@ async function partOf(given: GivenRange, format: FormatSpec | undefined, maxRowB
   return textPart(label, file.stream(rows), rows.start);
 }
 
-/** A file that is compressed or has to be decoded is never cut, so only a part that starts its file can need either. */
+/**
+ * Makes a part that is read as text. Only a part that starts its file is decompressed or decoded, as a file that needs
+ * either is never divided.
+ */
 async function textPart(label: RangeLabel, stored: ByteReader, start: number): Promise<SplitPart> {
   const { name, headerless, encoding } = label;
   const reader = start === 0 ? await new Source({ name, open: async () => stored }, encoding).open() : stored;

@@ -1,5 +1,6 @@
-// The bare reducer's --distinct. The reducer writes routes, which start with the keys of their two names. They are held
-// back and sorted, on disk if need be, so that the routes of each pair of keys lie together.
+// Implements --distinct for a reducer that a user runs directly. The self-join's pairs are written with the keys of
+// their two names in front. They are held back and sorted, on disk if need be, so that duplicates lie together and can
+// be dropped.
 import { findByte, LF, viewOf } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import type { Block } from '../../formats/blocks.js';
@@ -49,7 +50,7 @@ interface Pair {
   ancestor: ByteText;
 }
 
-/** Gives each pair of keys once, with the first spelling in byte order of each name. */
+/** Yields each distinct pair of keys once. If a name has several spellings, the first in byte order is used. */
 function* pairsOf(routes: RowBuffer): Generator<Pair> {
   let pair: Pair | undefined;
   for (let index = 0, pageCount = routes.seal(); index < pageCount; index++) {

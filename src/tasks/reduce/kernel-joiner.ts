@@ -1,4 +1,5 @@
-// Has the kernel join the keys whose lines all lie in one block, where that is all that they need.
+// Lets the kernel join the lines of mrjoin-reduce's input. It takes the keys whose lines all lie in one block, if the
+// result is made of whole rows. `LineReducer` joins the other keys.
 import { copyShared } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import * as area from '../../kernel/area.js';
@@ -14,7 +15,7 @@ import type { WireReader } from './wire-reader.js';
 export class KernelJoiner {
   private readonly input: Buffer;
   private readonly counts: Int32Array;
-  /** The block, until it has been copied into the kernel. */
+  /** The current block, until it has been copied into the kernel. */
   private block?: Uint8Array;
   private fits = false;
   private knownTags = 0;
@@ -38,11 +39,15 @@ export class KernelJoiner {
     this.fits = block.length <= this.input.length - area.OVERREAD;
   }
 
-  /** `lines` is at the first line of a key, and is left at the first line of the key to go on with. */
+  /**
+   * Joins as many keys as the kernel can. `lines` must be at the first line of a key, and is left at the first line of
+   * the key that the caller has to go on with.
+   */
   join(lines: WireReader): void {
     const { kernel, input, block, counts } = this;
     const { wasm, output, results } = kernel;
-    // A very long row may have moved the output out of the kernel's reach.
+    // The kernel can work only if the block fits in its input, and if no very long row has made the output buffer grow
+    // out of its memory.
     if (!this.fits || !output.isHome) return;
     if (block) copyShared(block, input).fill('x', block.length, block.length + area.OVERREAD);
     this.block = undefined;
@@ -74,7 +79,7 @@ export class KernelJoiner {
     for (const [table, { filler }] of layout.pieces.entries())
       writer.set(wire.FILLERS + 8 * table, writer.text(filler));
     for (const [side, text] of tags) writer.set(wire.TAGS + 8 * side, writer.text(text));
-    // With no program there are no tags, and so it joins nothing.
+    // If the program is too large, an empty one is loaded. That has no tags, so the kernel joins nothing.
     kernel
       .words(area.WRITE_PROGRAM, area.PROGRAM_BYTES / 4)
       .set(writer.finish() ?? new Int32Array(wire.JOINING_HEADER_BYTES));

@@ -16,7 +16,10 @@ import { WireKey } from '../wire.js';
 import { KernelJoiner } from './kernel-joiner.js';
 import { shuffleError, WireReader } from './wire-reader.js';
 
-/** The work of the bare reducer. It gathers each key's lines, checks that keys only ever rise, and has each whole key reduced. */
+/**
+ * The task of a reducer that a user runs directly. It gathers each key's lines, checks that the keys come in sorted
+ * order, and joins each key once all its lines have been read.
+ */
 export class LineReducer implements Task<Block> {
   readonly tally: Tally;
   private readonly wire = new WireReader();
@@ -26,7 +29,7 @@ export class LineReducer implements Task<Block> {
   private readonly kernelJoiner?: KernelJoiner;
   private readonly needed: boolean[];
   private readonly selfJoin: boolean;
-  /** The current key as it is on the wire; empty before the first. */
+  /** The current key, in the digits that the mapper wrote. It is empty before the first line. */
   private readonly digits = new ByteBuffer();
   private readonly key = new WireKey();
 
@@ -64,7 +67,10 @@ export class LineReducer implements Task<Block> {
     yield* this.reducer.finish();
   }
 
-  /** Adds lines of the current key. True if it stopped at a line of the next one. */
+  /**
+   * Adds the next lines to the current key. Returns true if it stopped at a line of another key, and false at the end
+   * of the block.
+   */
   private gather(): boolean {
     const { wire: lines, digits } = this;
     while (lines.next()) {

@@ -1,5 +1,5 @@
-// mrjoin-reduce, as the driver starts it on Hadoop. It joins one partition of the shuffle after another, and adds up the
-// reports that mappers have sent it. In a job whose mappers do all the work, adding up is all that it does.
+// Runs mrjoin-reduce when the driver has started it on Hadoop. It joins one partition of the shuffle after another, and
+// adds up the reports that mappers have sent it. In a job whose mappers do all the work, it only adds up their reports.
 
 import { readSync } from 'node:fs';
 import { operatorOf } from '../../operators/exchange/operators.js';
@@ -17,7 +17,8 @@ import type { TaskSpec } from '../task-spec.js';
 const read = (into: Buffer): number => readSync(0, into);
 
 export async function reduceForDriver(spec: TaskSpec): Promise<void> {
-  // The mappers have set their own counters, so their tallies are kept apart from the one that this task counts in.
+  // The mappers' tallies are added up apart from this reducer's own, because the mappers have already reported theirs
+  // as Hadoop counters.
   const total = spec.task === 'survey' ? undefined : new Tally(spec.job);
   const results = mergerOf(spec);
   let tasks = 1;

@@ -1,4 +1,5 @@
-// mrjoin-reduce: does a task of the driver's, or works out its job from its options and the first line of its input.
+// The entry point of mrjoin-reduce. With --job it runs a task for the driver, and otherwise it works out its job from
+// its options and the first line of its input.
 
 import { usageError } from '../../base/errors.js';
 import { DEFAULT_MAX_ROW_BYTES } from '../../base/tuning.js';
@@ -25,7 +26,10 @@ import { parseReduceOptions, type ReduceOptions } from './options.js';
 import { checkColumns, checkKeyHasColumns, measureColumns, type TableColumns } from './table-columns.js';
 import { foreignError } from './wire-reader.js';
 
-/** A line holds a row, and a key of up to four digits for each of the row's bytes. */
+/**
+ * Returns the length of the longest line that a mapper can write: a row, and a key of up to four digits for each of the
+ * row's bytes.
+ */
 const longestLine = (maxRowBytes: number): number => 5 * maxRowBytes + 1024;
 
 export async function reducerMain(args: string[]): Promise<void> {
@@ -52,7 +56,7 @@ async function runByHand(options: ReduceOptions, reader: ByteReader): Promise<vo
   const common = jobInPipe(options);
   const table: Table = { format: TSV, key: [], nullMarker: marker, fields: [] };
   checkViaAlone(options);
-  // A bad list is refused even if no input comes.
+  // --select is parsed now, so that a bad list of columns is refused even if the input is empty.
   selectedColumns(options);
 
   const tag = await firstTag(reader);
@@ -92,7 +96,10 @@ async function runByHand(options: ReduceOptions, reader: ByteReader): Promise<vo
   return runBare(reducer, blocks, reducer.tally);
 }
 
-/** Undefined if there is no input. Text that is plainly foreign is refused before a whole line of it is in memory. */
+/**
+ * Returns the tag of the input's first line, or undefined if the input is empty. Text that plainly is not a mapper's
+ * output is refused before a whole line of it is in memory.
+ */
 async function firstTag(reader: ByteReader): Promise<string | undefined> {
   for (let size = 1 << 12; ; size *= 4) {
     const start = (await reader.peek(size)).toString('latin1');

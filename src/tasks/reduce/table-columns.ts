@@ -1,4 +1,5 @@
-// A rectangular result needs each table's width and key columns. A reducer run by hand learns them from its input.
+// Finds or checks each table's width and key columns, for a reducer that a user runs directly. --pad, --coalesce and
+// --select need them, and such a reducer has only its options and its input to go by.
 import { findByte, TAB } from '../../base/bytes.js';
 import { usageError } from '../../base/errors.js';
 import type { Block } from '../../formats/blocks.js';
@@ -12,7 +13,10 @@ export interface TableColumns {
   key?: number[];
 }
 
-/** --coalesce merges the two tables' key columns, and a computed key has none. */
+/**
+ * Throws if the mapper computed its key, because --coalesce merges the two tables' key columns and a computed key has
+ * none.
+ */
 export function checkKeyHasColumns(key: number[] = []): void {
   if (!key.includes(COMPUTED_PART)) return;
   throw usageError(
@@ -31,7 +35,10 @@ function measure(lines: WireReader, { bytes }: Block, onRow: (side: number, cell
   }
 }
 
-/** Reads the input to its end, keeping it on disk, and gives it back with the shapes that it showed. */
+/**
+ * Reads the whole input into a temporary file, and finds each table's width and key columns. Returns those, and the
+ * input's blocks to be read again.
+ */
 export async function measureColumns(blocks: AsyncIterable<Block>) {
   const lines = new WireReader();
   const tableColumns: TableColumns[] = [{ width: 0 }, { width: 0 }];
@@ -57,7 +64,10 @@ export async function measureColumns(blocks: AsyncIterable<Block>) {
   return { tableColumns, blocks: again() };
 }
 
-/** Passes the input on, and fails at a row that would lose cells or have the wrong ones merged. */
+/**
+ * Passes the input's blocks on, and fails at a row that is wider than its table's given width, or whose key columns are
+ * not the given ones.
+ */
 export async function* checkColumns(blocks: AsyncIterable<Block>, tableColumns: TableColumns[]): AsyncGenerator<Block> {
   const lines = new WireReader();
   for await (const block of blocks) {

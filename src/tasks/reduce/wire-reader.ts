@@ -25,12 +25,12 @@ export class WireReader {
   rowStart = 0;
   end = -1;
   tag: Tag = { side: 0 };
-  /** Of the tables that a mapper found no row of. */
+  /** The tags of the tables in which a mapper found no rows. */
   readonly emptyTables: Tag[] = [];
-  /** Of a join's tags so far, each with its tab. */
+  /** The side and the text of each table's tag that has been seen so far. The text includes the tab after the tag. */
   readonly tagTexts: [side: number, text: ByteText][] = [];
   private length = 0;
-  /** A job has only a few tags. */
+  /** The tags that have been parsed so far. A list is quick enough to search, as a job has only a few. */
   private readonly known: { text: DataView; length: number; tag: Tag }[] = [];
 
   open(bytes: Uint8Array): void {
@@ -44,7 +44,7 @@ export class WireReader {
     return false;
   }
 
-  /** Goes on to the line that starts here, so many lines further down. */
+  /** Moves to the line that starts at the offset `start`, which lies `lines` lines further down. */
   skipTo(start: number, lines: number): void {
     this.end = start - 1;
     this.line += lines - 1;

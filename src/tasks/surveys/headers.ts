@@ -10,7 +10,7 @@ import type { Question } from '../task-spec.js';
 import { ExampleFinder, type Examples, mergedExamples } from './examples.js';
 import type { Survey } from './survey.js';
 
-/** How a file's header is found. */
+/** The settings that are needed to find a file's header. */
 export interface HeaderSearch {
   dialect: Dialect;
   key: ColumnRef[];

@@ -1,7 +1,8 @@
 // Finds the keys of a table of JSON Lines, and what their values are like.
 //
 // A mapper whose split starts inside a file does not know its line numbers. So a bad line does not fail the task. It
-// becomes part of the answer, and gets its true number as the answers are merged with the counts of the lines before it.
+// becomes part of the answer, and gets its true number as the answers are merged with the counts of the lines before
+// it.
 import { type Fault, JoinError } from '../../base/errors.js';
 import type { RowSizes } from '../../base/tuning.js';
 import { surveyReader } from '../../formats/jsonl/sniff.js';
@@ -18,16 +19,16 @@ export interface KeyQuestion extends Question {
 
 export interface Keys {
   found: Found;
-  /** The first fault. Nothing after it has been read. */
+  /** The first error in the table. No line after it has been read. */
   fault?: Fault;
   /** The last file that was read, and the number of lines that were read in it. */
   file?: string;
   lines: number;
-  /** True if those lines start at the top of that file. Otherwise earlier answers have the lines above them. */
+  /** Whether `lines` counts from the top of the last file. If not, earlier answers have counted the lines above. */
   isFromTop: boolean;
 }
 
-/** Merging reads no rows, so these sizes are never used. */
+/** Placeholder limits on the size of rows. They are never used, because merging answers reads no rows. */
 const NO_SIZES = {} as RowSizes;
 
 function faultOf(error: unknown): Fault {

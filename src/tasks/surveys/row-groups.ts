@@ -13,7 +13,7 @@ export interface RowGroupQuestion extends Question {
   columns: number[];
 }
 
-/** The answer has an entry for each file, in order. */
+/** The survey of the row groups that a condition keeps. Its answer has an entry for each file, in order. */
 export const rowGroupSurvey: Survey<RowGroupQuestion, FileGroups[]> = {
   async answer({ condition, columns }, parts, format) {
     const skipper = new TableSkipper(format as FormatSpec, condition, columns);

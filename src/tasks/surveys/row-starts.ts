@@ -6,7 +6,10 @@ import { RowFinder, type RowStart } from '../row-finder.js';
 import type { Question } from '../task-spec.js';
 import type { Survey } from './survey.js';
 
-/** The answer has a list for each file, in order, with the last row that starts at or before each of its `places`. */
+/**
+ * The survey of the starts of rows. Its answer has a list for each file, in order, with the last row that starts at or
+ * before each offset in the file's `places`.
+ */
 export const rowStartSurvey: Survey<Question, RowStart[][]> = {
   async answer({ maxRowBytes }, parts, format) {
     const found: RowStart[][] = [];

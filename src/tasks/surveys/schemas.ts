@@ -17,7 +17,7 @@ export interface SchemaQuestion extends Question {
 export interface Schemas {
   examples: Examples;
   rowCount: number;
-  /** About how many bytes each column's values take as text, by the column's loose name. */
+  /** About how many bytes each column's values take as text, by the column's name as `looseName` normalises it. */
   textBytes: [ByteText, number][];
 }
 

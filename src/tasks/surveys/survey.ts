@@ -6,8 +6,11 @@ import type { SplitPart } from '../map/split-parts.js';
 import type { Question } from '../task-spec.js';
 
 export interface Survey<Asked extends Question = Question, Answer = unknown> {
-  /** The answer is plain data. `format` is the table's, if the planner gave one. */
+  /**
+   * Answers the question for one mapper's split, as plain data. `format` is the table's format, if the planner knows
+   * it.
+   */
   answer(question: Asked, parts: AsyncIterable<SplitPart>, format?: FormatSpec): Promise<Answer>;
-  /** Returns the answer for two runs of splits. It may change and return `earlier`. */
+  /** Combines the answers for two consecutive sequences of splits. It may change and return `earlier`. */
   merge(earlier: Answer, later: Answer): Answer;
 }

@@ -1,7 +1,7 @@
 import type { Question } from '../task-spec.js';
 import type { Survey } from './survey.js';
 
-/** A survey's source is read only when a job needs it. */
+/** The loader of each survey. A survey's module is loaded only when a job needs it. */
 const SURVEYS: Record<Question['kind'], () => Survey> = {
   schemas: () => require('./schemas.js').schemaSurvey,
   headers: () => require('./headers.js').headerSurvey,
