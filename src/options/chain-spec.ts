@@ -5,7 +5,7 @@ import { type ByteText, quoted, toByteText } from '../base/text.js';
 import { MOST_TABLES } from '../kernel/regions/hash.js';
 import { nameIn, nameOfTable, splitQualifier, splitRenaming, type TableNames } from '../rules/column-items.js';
 import { type ColumnRef, columnsNamed, isName, looseName } from '../rules/columns.js';
-import { SCORE } from '../rules/result-columns.js';
+import { SCORE } from '../rules/plan-values.js';
 import { distinctTableNames } from '../rules/table-prefixes.js';
 import { isGlob } from '../storage/names.js';
 import { formsByName } from './check-request.js';

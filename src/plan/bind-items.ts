@@ -5,7 +5,7 @@ import { JoinError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 import { columnsIn, mistake, type Syntax } from '../expressions/syntax.js';
 import { asExpression, parsed } from '../options/expressions.js';
-import type { ColumnRef } from '../rules/columns.js';
+import { AmbiguousColumnError, type ColumnRef } from '../rules/columns.js';
 import { mayBeExpression } from '../rules/item-syntax.js';
 
 export const isUnknownColumn = (error: unknown): error is JoinError =>
@@ -28,7 +28,7 @@ export async function columnOrExpression<Bound>(
   try {
     return asColumn();
   } catch (columnError) {
-    if (!(columnError instanceof JoinError) || !mayBeExpression(item) || /fits columns/.test(columnError.reason))
+    if (!(columnError instanceof JoinError) || !mayBeExpression(item) || columnError instanceof AmbiguousColumnError)
       throw columnError;
     let syntax: Syntax | undefined;
     try {
@@ -57,7 +57,7 @@ export function checkIsKey(syntax: Syntax): Syntax {
   }
   if (COMPARISONS.includes(syntax.name)) {
     const remedy = 'Match by order with --as-of, --between or --overlaps, or give the condition to --where.';
-    throw mistake(syntax, 'a key is compared for equality alone', remedy);
+    throw mistake(syntax, 'a key is compared only for equality', remedy);
   }
   return syntax;
 }

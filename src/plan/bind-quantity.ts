@@ -3,10 +3,10 @@ import { usageError } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
 import { parseColumn, splitRenaming } from '../rules/column-items.js';
 import { type ColumnRef, isName } from '../rules/columns.js';
-import type { Value } from '../rules/result-columns.js';
+import type { PlanValue } from '../rules/plan-values.js';
 import type { TableColumns } from './bind-table.js';
 import type { BoundTable } from './bound-table.js';
-import { isCell } from './formulas.js';
+import { isSourceColumn } from './formulas.js';
 
 /** `taken` has the names of the result's other columns. */
 export async function bindQuantity(
@@ -14,11 +14,14 @@ export async function bindQuantity(
   columns: TableColumns,
   { sniffed }: BoundTable,
   taken: ByteText[],
-): Promise<{ value: Value; name: ByteText }> {
+): Promise<{ value: PlanValue; name: ByteText }> {
   const renamed = isName(item) && !sniffed.names?.includes(item) ? splitRenaming(item) : undefined;
   if (renamed && taken.includes(renamed.name))
-    throw usageError(`--closure gives a column ${shown(renamed.name)} itself`, 'Give that of --multiply another name.');
+    throw usageError(
+      `--closure gives a column ${shown(renamed.name)} itself`,
+      'Give the column of --multiply another name.',
+    );
   const value = await columns.valueOf(renamed ? parseColumn(renamed.source) : item, '--multiply');
-  const name = renamed?.name ?? (isCell(value) ? sniffed.names?.[value.column] : undefined);
+  const name = renamed?.name ?? (isSourceColumn(value) ? sniffed.names?.[value.column] : undefined);
   return { value, name: name && !taken.includes(name) ? name : 'quantity' };
 }

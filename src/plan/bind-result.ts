@@ -6,20 +6,21 @@ import type { JoinSpec } from '../options/spec.js';
 import { splitRenaming } from '../rules/column-items.js';
 import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
 import { mayBeExpression } from '../rules/item-syntax.js';
-import type { ComputedColumn, ResultColumns, Value } from '../rules/result-columns.js';
+import type { PlanValue } from '../rules/plan-values.js';
+import type { ComputedColumn, ResultColumns } from '../rules/result-columns.js';
 import { columnOrExpression, isUnknownColumn } from './bind-items.js';
-import type { Formula, Formulas, Names } from './formulas.js';
+import type { Formula, Formulas, NameResolver } from './formulas.js';
 
 /** The options that shape a result, which a self-join has too. */
-type Shape = Pick<JoinSpec, 'select' | 'where' | 'groupBy' | 'keyValues'>;
+type ResultOptions = Pick<JoinSpec, 'select' | 'where' | 'groupBy' | 'keyValues'>;
 
 /**
  * Returns the resolver for names in expressions over the whole result. A name that no column has may be an alias that
  * --select gives with `as`, as in DuckDB.
  */
-export function namesInResult(columns: ResultColumns, spec: Shape, select = spec.select ?? []): Names {
+export function namesInResult(columns: ResultColumns, spec: ResultOptions, select = spec.select ?? []): NameResolver {
   const renamings = select.flatMap((item) => (isName(item) && splitRenaming(item)) || []);
-  const find = ({ name, source }: ColumnSyntax): Value | Syntax => {
+  const find = ({ name, source }: ColumnSyntax): PlanValue | Syntax => {
     try {
       return columns.find(name, source.option).value;
     } catch (error) {
@@ -37,7 +38,7 @@ export function namesInResult(columns: ResultColumns, spec: Shape, select = spec
 /** Binds those items of --select that are expressions. They may use the aliases that the items in `naming` define. */
 export async function bindSelect(
   columns: ResultColumns,
-  spec: Shape,
+  spec: ResultOptions,
   formulas: Pick<Formulas, 'bind'>,
   naming = spec.select,
   option = '--select',
@@ -69,7 +70,7 @@ export const isGrouped = (columns: ResultColumns, { groupBy, select = [] }: Join
   });
 
 /** Splits --where at each `and` and binds the parts separately, as each may be pushed down to a different table. */
-export async function bindWhere(columns: ResultColumns, spec: Shape, formulas: Formulas) {
+export async function bindWhere(columns: ResultColumns, spec: ResultOptions, formulas: Formulas) {
   const names = namesInResult(columns, spec, [...(spec.groupBy ?? []), ...(spec.select ?? [])]);
   const conditions: Formula[] = [];
   for (const syntax of spec.where.flatMap(conjunctsOf))

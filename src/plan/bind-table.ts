@@ -10,16 +10,17 @@ import type { TableNames } from '../rules/column-items.js';
 import { type ColumnRef, columnsNamed, isName, resolveColumn } from '../rules/columns.js';
 import { mayBeExpression } from '../rules/item-syntax.js';
 import { keyOf } from '../rules/key-pairs.js';
-import type { Cell, Value } from '../rules/result-columns.js';
+import type { PlanValue, SourceColumn } from '../rules/plan-values.js';
 import type { ValueOptions } from '../values/scale.js';
 import { checkIsKey, columnOrExpression, readsAsExpression } from './bind-items.js';
 import type { BoundTable } from './bound-table.js';
-import type { Formulas, Names } from './formulas.js';
+import type { Formulas, NameResolver } from './formulas.js';
 import type { TableInput } from './inputs.js';
-import { likelyNames, mayBeInHead } from './sniff-tables.js';
+import { columnTester } from './sniff-tables.js';
+import { allNamesOf } from './sniffed.js';
 
 /** Looks up columns in one sniffed table. `table` is that table's number in the chain. */
-export class TableColumns implements Names {
+export class TableColumns implements NameResolver {
   readonly times: ValueOptions;
 
   constructor(
@@ -31,10 +32,10 @@ export class TableColumns implements Names {
     this.times = bound.spec.keyValues;
   }
 
-  cellOf(given: ColumnRef): Cell {
+  columnOf(given: ColumnRef): SourceColumn {
     const { table } = this;
     const { input, sniffed } = this.bound;
-    const names = sniffed.names && [...sniffed.names, ...(sniffed.nested ?? [])];
+    const names = allNamesOf(sniffed);
     const has = (name: ByteText): boolean => columnsNamed(name, names ?? []).length > 0;
     const ref = unqualified(given, table, this.naming, has);
     const column = names || isName(ref) ? resolveColumn(ref, names ?? [], input.name, suggest) : ref;
@@ -45,8 +46,8 @@ export class TableColumns implements Names {
    * Finds a column that an expression reads. In a table with no header, a column number beyond the width of the first
    * rows is refused, because it would silently give nulls.
    */
-  find({ name }: { name: ColumnRef }): Cell {
-    const cell = this.cellOf(name);
+  find({ name }: { name: ColumnRef }): SourceColumn {
+    const cell = this.columnOf(name);
     const { input, sniffed } = this.bound;
     if (sniffed.names) return cell;
     const width = Math.max(0, ...sniffed.sample.map(({ cells }) => cells.length));
@@ -56,8 +57,8 @@ export class TableColumns implements Names {
   }
 
   /** Returns the value of each item of the key, for a table that was sniffed with these options. */
-  async keyOf(items: ColumnRef[], { key, keyIsComputed }: TableSpec, options: string[] = []): Promise<Value[]> {
-    const values: Value[] = [];
+  async keyOf(items: ColumnRef[], { key, keyIsComputed }: TableSpec, options: string[] = []): Promise<PlanValue[]> {
+    const values: PlanValue[] = [];
     for (const [part, item] of items.entries()) {
       const cell = { table: this.table, column: this.bound.sniffed.key[part] };
       values.push(keyIsComputed && item !== key[part] ? await this.valueOf(item, options[part] ?? '--on') : cell);
@@ -66,11 +67,11 @@ export class TableColumns implements Names {
   }
 
   /** Returns the column that the item names, or else the expression that it is. */
-  valueOf(item: ColumnRef, option: string): Promise<Value> {
-    return columnOrExpression<Value>(
+  valueOf(item: ColumnRef, option: string): Promise<PlanValue> {
+    return columnOrExpression<PlanValue>(
       item,
       option,
-      () => this.cellOf(item),
+      () => this.columnOf(item),
       (syntax) => this.formulas.bind(checkIsKey(syntax), this),
     );
   }
@@ -88,12 +89,7 @@ export async function withKeyItems(
   items: ColumnRef[],
   { table, input, naming, option }: { table: number; input: TableInput; naming: TableNames; option: string },
 ): Promise<TableSpec> {
-  const isColumn = async (name: ByteText): Promise<boolean> => {
-    const isAmongNames = async (key: ColumnRef[]) =>
-      columnsNamed(name, await likelyNames(input, options, key).catch(() => [])).length > 0;
-    // The header may lie below a title, where sniffing finds it only if it is told to look for this name.
-    return (await isAmongNames([0])) || ((await mayBeInHead(name, input, options)) && isAmongNames([name]));
-  };
+  const isColumn = columnTester(input, options);
   const key: ColumnRef[] = [];
   for (const item of items) {
     const syntax = mayBeExpression(item) && !(await isColumn(item)) ? await expressionOf(item) : undefined;

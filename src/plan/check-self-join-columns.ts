@@ -2,7 +2,7 @@
 import { usageError } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
 import { columnList } from '../formats/delimited/remedies.js';
-import type { Value } from '../rules/result-columns.js';
+import type { PlanValue } from '../rules/plan-values.js';
 import { isSameValue } from './formulas.js';
 import type { SniffedTable } from './sniffed.js';
 
@@ -23,7 +23,7 @@ export function checkPartComesFirst({ key, names = [] }: SniffedTable): void {
 }
 
 /** `value` is what `option` picks, and `other` is the column of the child or of the parent, as `role` says. */
-export function checkOtherColumn(option: string, value: Value, role: 'child' | 'parent', other: Value): void {
+export function checkOtherColumn(option: string, value: PlanValue, role: 'child' | 'parent', other: PlanValue): void {
   if (!isSameValue(value, other)) return;
   throw usageError(
     `${option} picks the column that is read as the ${role}`,

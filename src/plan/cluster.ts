@@ -2,6 +2,7 @@
 import type { Scope } from '../base/scope.js';
 import { sum } from '../base/sum.js';
 import type { FormatSpec } from '../formats/format.js';
+import type { TypedTable } from '../formats/typed/table.js';
 import { limitOf } from '../storage/hadoop/limits.js';
 import type { Source } from '../storage/source.js';
 import type { Question } from '../tasks/task-spec.js';
@@ -25,30 +26,37 @@ export interface Cluster {
 /** The cluster of each run that may start jobs. A run under --explain has none, and neither has `suggest`. */
 export const clusters = new WeakMap<Scope, Cluster>();
 
-type Table = Pick<TableInput, 'sources' | 'run'>;
+type TableFiles = Pick<TableInput, 'sources' | 'run'>;
 
 /** The local runner reads every file itself, wherever it lies, so none of this applies to it. */
-const isOnHadoop = ({ sources, run }: Table): boolean =>
+const isOnHadoop = ({ sources, run }: TableFiles): boolean =>
   run?.sizes.runner !== 'local' && sources.every(({ remote }) => remote);
 
 /** Returns the run's cluster, if it has one whose tasks can read all the files of the table. */
-export const clusterFor = (table: Table): Cluster | undefined =>
+export const clusterFor = (table: TableFiles): Cluster | undefined =>
   table.run && isOnHadoop(table) ? clusters.get(table.run.scope) : undefined;
 
 /** Whether the table is on Hadoop, and has more files than the driver should open. */
-export const hasManyFiles = (table: Table): boolean => table.sources.length > mostOpened(table) && isOnHadoop(table);
+export const hasManyFiles = (table: TableFiles): boolean =>
+  table.sources.length > mostOpened(table) && isOnHadoop(table);
 
 /** Whether the table is on Hadoop, and has more bytes than the driver should read through. */
-export const isTooLargeToRead = (table: Table): boolean =>
+export const isTooLargeToRead = (table: TableFiles): boolean =>
   isOnHadoop(table) &&
   sum(table.sources.map(({ expectedSize }) => expectedSize)) >
     limitOf('mrjoin.driver.bytes', table.run?.sizes.properties);
 
-const mostOpened = ({ run }: Table): number => limitOf('mrjoin.driver.files', run?.sizes.properties);
+const mostOpened = ({ run }: TableFiles): number => limitOf('mrjoin.driver.files', run?.sizes.properties);
 
 /** Returns as many files as the driver may open, or `most`: the first one, and others that are evenly spread. */
-export function sampledFiles(table: Table, most = Infinity): Source[] {
+export function sampledFiles(table: TableFiles, most = Infinity): Source[] {
   const filled = table.sources.filter(({ storedSize }) => storedSize !== 0);
   const stride = Math.ceil(filled.length / Math.min(most, mostOpened(table)));
   return filled.filter((_, index) => index % stride === 0);
+}
+
+/** Estimates a typed table's sizes from those of a sample, which the table is `factor` times as large as. */
+export function scaledUp(sample: TypedTable, factor: number): TypedTable {
+  const scaled = (count: number): number => Math.ceil(count * factor);
+  return { ...sample, rowCount: scaled(sample.rowCount), textBytes: sample.textBytes.map(scaled) };
 }

@@ -4,8 +4,8 @@ import { type ByteText, forEachTable, fromByteText } from '../base/text.js';
 import { nameOfTable } from '../rules/column-items.js';
 import { sideName } from '../rules/join-types.js';
 import { type Condition, isHalfOpen } from '../rules/ordered/condition.js';
-import { cellsOf, type Value } from '../rules/result-columns.js';
-import type { BoundStep } from './bind-steps.js';
+import { type PlanValue, sourceColumnsOf } from '../rules/plan-values.js';
+import type { BoundStep } from './bound-chain.js';
 import { isAggColumn, isFormula } from './formulas.js';
 import type { TableInput } from './inputs.js';
 import type { SniffedTable } from './sniffed.js';
@@ -19,16 +19,16 @@ export function tableLabels(inputs: TableInput[], aliases: (ByteText | undefined
   return names.map((name, table) => (isTelling(name) ? name : sideName(table)));
 }
 
-const columnName = ({ names = [], nested = [] }: SniffedTable, column: number): string =>
+const nameOrNumber = ({ names = [], nested = [] }: SniffedTable, column: number): string =>
   fromByteText([...names, ...nested][column] || `${column + 1}`);
 
 /** Such as `flights.dest`. A merged key goes by its first table. */
-export function labelOf(value: Value, labels: string[], tables: { sniffed: SniffedTable }[]): string {
+export function labelOf(value: PlanValue, labels: string[], tables: { sniffed: SniffedTable }[]): string {
   if (isFormula(value)) return fromByteText(value.text);
   if (isAggColumn(value)) return fromByteText(value.aggregate.name);
   if (value === 'indicator') return 'the indicator';
-  const [{ table, column }] = cellsOf(value);
-  return `${labels[table]}.${columnName(tables[table].sniffed, column)}`;
+  const [{ table, column }] = sourceColumnsOf(value);
+  return `${labels[table]}.${nameOrNumber(tables[table].sniffed, column)}`;
 }
 
 /** Such as `flights.dest = airports.faa`. */
@@ -38,7 +38,7 @@ export function joinCondition(
   tables: { sniffed: SniffedTable }[],
   ordered?: Condition,
 ): string {
-  const label = (value: Value): string => labelOf(value, labels, tables);
+  const label = (value: PlanValue): string => labelOf(value, labels, tables);
   const parts = keys[0].map((_, part) =>
     forEachTable(
       keys.map((key) => label(key[part])),

@@ -119,7 +119,7 @@ export class FolderColumns {
     }
     if (name === undefined || first.empty) return table;
     const how = side ? `${optionFor(side, 'names')} or ${optionFor(side, 'header')}` : '--header';
-    const note = `${this.input.name}: it has no column names, so the partition ${shown(name)} is no column. For that, give ${how}.`;
+    const note = `${this.input.name}: it has no column names, so the partition ${shown(name)} is not added as a column. To get it, give ${how}.`;
     return { ...table, notes: [...first.notes, note] };
   }
 

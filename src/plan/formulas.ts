@@ -10,7 +10,7 @@ import { type ColumnSyntax, type Syntax, textOf } from '../expressions/syntax.js
 import type { Reading } from '../formats/format.js';
 import { type ColumnType, commonType } from '../formats/typed/types.js';
 import { suggest } from '../options/suggest.js';
-import { type Cell, cellsOf, type Derived, type Value } from '../rules/result-columns.js';
+import { type Derived, type PlanValue, type SourceColumn, sourceColumnsOf } from '../rules/plan-values.js';
 import type { ValueOptions } from '../values/scale.js';
 import type { BoundTable } from './bound-table.js';
 import { isPadded, paddedError } from './false-rows.js';
@@ -24,39 +24,45 @@ export interface Formula extends Derived {
   expression: Expression;
 }
 
-export const isFormula = (value: Value): value is Formula => value !== 'indicator' && 'expression' in value;
+export const isFormula = (value: PlanValue): value is Formula => value !== 'indicator' && 'expression' in value;
 
 /** A column that --agg gives in place of those of a right table. */
-export interface AggColumn extends Cell {
+export interface AggColumn extends SourceColumn {
   aggregate: { name: ByteText; type?: ColumnType; sample(): Promise<ByteText[]> };
 }
 
-export const isAggColumn = (value: Value): value is AggColumn => value !== 'indicator' && 'aggregate' in value;
+export const isAggColumn = (value: PlanValue): value is AggColumn => value !== 'indicator' && 'aggregate' in value;
 
 /**
  * Resolves the names in an expression. An alias that --select gives to an expression resolves to that expression's
  * syntax tree.
  */
-export interface Names {
-  find(column: ColumnSyntax): Value | Syntax;
+export interface NameResolver {
+  find(column: ColumnSyntax): PlanValue | Syntax;
   /** The options that say how text is read as a time. */
   times: ValueOptions;
 }
 
 type Sample = Awaited<ReturnType<typeof sampleValues>>;
 
-const isSyntax = (found: Value | Syntax): found is Syntax => found !== 'indicator' && 'source' in found;
+const isSyntax = (found: PlanValue | Syntax): found is Syntax => found !== 'indicator' && 'source' in found;
 
-export const isCell = (value: Value): value is Cell => value !== 'indicator' && 'table' in value;
+export const isSourceColumn = (value: PlanValue): value is SourceColumn => value !== 'indicator' && 'table' in value;
 
-export const isSameValue = (a: Value, b: Value): boolean =>
-  a === b || (isCell(a) && isCell(b) && a.table === b.table && a.column === b.column);
+export const isSameValue = (a: PlanValue, b: PlanValue): boolean =>
+  a === b || (isSourceColumn(a) && isSourceColumn(b) && a.table === b.table && a.column === b.column);
 
 /** Returns the value's place in the list, to which it is added if need be. */
-export function placeIn(values: Value[], value: Value): number {
+export function placeIn(values: PlanValue[], value: PlanValue): number {
   const place = values.findIndex((other) => isSameValue(value, other));
   return place < 0 ? values.push(value) - 1 : place;
 }
+
+/** Returns the syntax of an expression that only reads the value, and the resolver that finds the value for it. */
+export const referenceTo = (value: PlanValue, option = ''): [Syntax, NameResolver] => [
+  { kind: 'column', name: 0, args: [], source: { text: '', option }, start: 0, end: 0 },
+  { find: () => value, times: {} },
+];
 
 export class Formulas {
   /**
@@ -74,29 +80,31 @@ export class Formulas {
   ) {}
 
   /** Returns undefined for cells of CSV or TSV, which have no type. */
-  typeOf(value: Value): ColumnType | undefined {
+  typeOf(value: PlanValue): ColumnType | undefined {
     if (isFormula(value)) return columnTypeOf(value.expression);
     if (value === 'indicator') return undefined;
     if (isAggColumn(value)) return value.aggregate.type;
-    if (isCell(value)) return this.tables[value.table].sniffed.types?.[value.column];
-    const type = commonType(cellsOf(value).map((cell) => this.typeOf(cell)));
+    if (isSourceColumn(value)) return this.tables[value.table].sniffed.types?.[value.column];
+    const type = commonType(sourceColumnsOf(value).map((cell) => this.typeOf(cell)));
     return type.fromText ? undefined : type;
   }
 
   /** Returns the text that stands for a null among the value's cells. An updated value has that of the left table. */
-  markerOf(value: Value): ByteText {
+  markerOf(value: PlanValue): ByteText {
     if (isFormula(value) || value === 'indicator' || isAggColumn(value)) return NULL_CELL;
-    const { sniffed, spec } = this.tables[cellsOf(value)[0].table];
+    const { sniffed, spec } = this.tables[sourceColumnsOf(value)[0].table];
     return tableMarker(sniffed, spec);
   }
 
   /** Returns some of the value's first cells that are not null, and where the first of them stands. */
-  async sample(value: Value): Promise<Sample> {
+  async sample(value: PlanValue): Promise<Sample> {
     if (value === 'indicator') return { cells: ['both'], place: {} };
     if (isAggColumn(value)) return { cells: await value.aggregate.sample(), place: {} };
-    if (isCell(value)) return sampleValues(await this.filtered(value.table), value.column, this.reading, this.scope);
+    if (isSourceColumn(value))
+      return sampleValues(await this.filtered(value.table), value.column, this.reading, this.scope);
     const samples: Sample[] = [];
-    for (const input of isFormula(value) ? value.inputs : cellsOf(value)) samples.push(await this.sample(input));
+    for (const input of isFormula(value) ? value.inputs : sourceColumnsOf(value))
+      samples.push(await this.sample(input));
     const place = samples.find(({ cells }) => cells.length > 0)?.place ?? {};
     if (!isFormula(value)) return { cells: samples.flatMap(({ cells }) => cells), place };
     // Each column's sample leaves out its nulls, so these rows may mix cells of different real rows. That is good
@@ -115,19 +123,21 @@ export class Formulas {
     let { sample } = own.sniffed;
     for (const { expression, inputs } of this.filters[table] ?? []) {
       const { valuesOf } = await import('../expressions/cell-writer.js');
-      const rows = sample.map(({ cells }) => inputs.flatMap(cellsOf).map(({ column }) => cells[column] ?? NULL_CELL));
+      const rows = sample.map(({ cells }) =>
+        inputs.flatMap(sourceColumnsOf).map(({ column }) => cells[column] ?? NULL_CELL),
+      );
       const outcomes = valuesOf(expression, rows);
       sample = sample.filter((_, row) => outcomes[row] === 'true');
     }
     return sample.length > 0 ? { ...own, sniffed: { ...own.sniffed, sample } } : own;
   }
 
-  keySource(value: Value, label: string): KeySource {
+  keySource(value: PlanValue, label: string): KeySource {
     return { label, type: this.typeOf(value), sample: async () => (await this.sample(value)).cells };
   }
 
   /** Returns what an expression has to know of a value, and adds the value to the `inputs` that it reads. */
-  inputFor(value: Value, inputs: Value[]): Input {
+  inputFor(value: PlanValue, inputs: PlanValue[]): Input {
     return {
       input: placeIn(inputs, value),
       type: this.typeOf(value),
@@ -136,24 +146,25 @@ export class Formulas {
     };
   }
 
-  async bind(given: Syntax, names: Names, kind: 'value' | 'condition' = 'value'): Promise<Formula> {
+  async bind(given: Syntax, names: NameResolver, kind: 'value' | 'condition' = 'value'): Promise<Formula> {
     const { checkCondition, checkExpression } = await import('../expressions/check.js');
-    const inputs: Value[] = [];
+    const inputs: PlanValue[] = [];
     const { syntax, scope } = this.scopeOf(given, names, inputs);
     const expression = await (kind === 'value' ? checkExpression : checkCondition)(syntax, scope);
     return { inputs, expression, text: textOf(given) };
   }
 
   /** Returns an expression that gives the value as it is. */
-  async asFormula(value: Value): Promise<Formula> {
+  async asFormula(value: PlanValue): Promise<Formula> {
     if (isFormula(value)) return value;
-    const source = { text: '', option: '' };
-    return this.bind({ kind: 'column', name: 0, args: [], source, start: 0, end: 0 }, { find: () => value, times: {} });
+    return this.bind(...referenceTo(value));
   }
 
   /** In a file such as `1, open`, no cell is equal to 'open'. Such a file is refused unless --trim is given. */
-  private needsTrimming(value: Value, name: ByteText): boolean {
-    const padded = cellsOf(value).find(({ table, column }) => column > 0 && isPadded(this.tables[table].sniffed));
+  private needsTrimming(value: PlanValue, name: ByteText): boolean {
+    const padded = sourceColumnsOf(value).find(
+      ({ table, column }) => column > 0 && isPadded(this.tables[table].sniffed),
+    );
     if (!padded) return false;
     const { input, sniffed, spec } = this.tables[padded.table];
     if (spec.rules.trim) return true;
@@ -164,14 +175,14 @@ export class Formulas {
    * Resolves the names in `given`, and returns the rewritten syntax tree with a scope for the type checker. As the
    * checker meets columns, the scope adds their values to `inputs`.
    */
-  scopeOf(given: Syntax, names: Names, inputs: Value[]) {
+  scopeOf(given: Syntax, names: NameResolver, inputs: PlanValue[]) {
     this.areInUse = true;
-    const values = new Map<Syntax, Value>();
-    const standingFor = (node: Syntax, value: Value): Syntax => {
+    const values = new Map<Syntax, PlanValue>();
+    const standingFor = (node: Syntax, value: PlanValue): Syntax => {
       // A merged key is read as one cell. If its tables have different null markers, it is read as a `coalesce` of
       // their cells.
       const parts = value !== 'indicator' && 'values' in value ? value.values : [];
-      if (new Set(cellsOf(value).map((cell) => this.markerOf(cell))).size > 1 && parts.length > 0)
+      if (new Set(sourceColumnsOf(value).map((cell) => this.markerOf(cell))).size > 1 && parts.length > 0)
         return { ...node, kind: 'call', name: 'coalesce', args: parts.map((part) => standingFor(node, part)) };
       const own = { ...node };
       values.set(own, value);
@@ -179,7 +190,7 @@ export class Formulas {
     };
     const resolved = (node: Syntax, parent?: Syntax): Syntax => {
       if (node.kind !== 'column') return { ...node, args: node.args.map((arg) => resolved(arg, node)) };
-      let found: Value | Syntax;
+      let found: PlanValue | Syntax;
       try {
         found = names.find(node);
       } catch {
@@ -193,7 +204,7 @@ export class Formulas {
       return trims ? { ...node, kind: 'call', name: 'trim', args: [own] } : own;
     };
     const column = (node: ColumnSyntax): Input =>
-      this.inputFor(values.get(node) ?? (names.find(node) as Value), inputs);
+      this.inputFor(values.get(node) ?? (names.find(node) as PlanValue), inputs);
     const { timeFormat, timeZone } = names.times;
     const note = (text: string): void => void this.tables[0].sniffed.notes.push(text);
     return { syntax: resolved(given), scope: { column, timeFormat, timeZone, suggest, note } };

@@ -7,16 +7,16 @@ import { blocks } from '../formats/jsonl/sniff.js';
 import { type Found, Survey } from '../formats/jsonl/survey.js';
 import type { TypedTable } from '../formats/typed/table.js';
 import type { KeyQuestion, Keys } from '../tasks/surveys/json-keys.js';
-import { type Cluster, clusterFor, sampledFiles } from './cluster.js';
+import { type Cluster, clusterFor, sampledFiles, scaledUp } from './cluster.js';
 import type { TableInput } from './inputs.js';
 
-type Table = TableInput & Required<Pick<TableInput, 'run'>>;
+type InputWithRun = TableInput & Required<Pick<TableInput, 'run'>>;
 
 /** Where no job may run, as under --explain, the driver reads the first blocks of a few files. */
 const SAMPLED_FILES = 16;
 const SAMPLED_BLOCKS = 8;
 
-export async function sniffLargeJson(input: Table): Promise<TypedTable> {
+export async function sniffLargeJson(input: InputWithRun): Promise<TypedTable> {
   const cluster = clusterFor(input);
   if (!cluster) return sampled(input);
   const survey = new Survey(input.run.sizes, false);
@@ -24,7 +24,7 @@ export async function sniffLargeJson(input: Table): Promise<TypedTable> {
   return survey.table(input.types);
 }
 
-async function surveyed(cluster: Cluster, { sources, run }: Table): Promise<Found> {
+async function surveyed(cluster: Cluster, { sources, run }: InputWithRun): Promise<Found> {
   const { maxRowBytes, tuning } = run.sizes;
   const ask = async (known?: Found): Promise<Found> => {
     const question: KeyQuestion = { kind: 'JSON keys', maxRowBytes, tuning, known };
@@ -40,7 +40,7 @@ async function surveyed(cluster: Cluster, { sources, run }: Table): Promise<Foun
   return { ...second, keys: second.keys.slice(0, keys.length) };
 }
 
-async function sampled(input: Table): Promise<TypedTable> {
+async function sampled(input: InputWithRun): Promise<TypedTable> {
   const { sizes } = input.run;
   const [survey, lines] = [new Survey(sizes), new LineCounter()];
   let readBytes = 0;
@@ -59,6 +59,5 @@ async function sampled(input: Table): Promise<TypedTable> {
   }
   const table = survey.table(input.types);
   const factor = sum(input.sources.map(({ expectedSize }) => expectedSize)) / (readBytes || 1);
-  const scaled = (count: number): number => Math.ceil(count * factor);
-  return { ...table, rowCount: scaled(table.rowCount), textBytes: table.textBytes.map(scaled) };
+  return scaledUp(table, factor);
 }

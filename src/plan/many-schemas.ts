@@ -5,7 +5,7 @@ import type { TypedTable } from '../formats/typed/table.js';
 import { looseName } from '../rules/columns.js';
 import type { Source } from '../storage/source.js';
 import type { SchemaQuestion, Schemas } from '../tasks/surveys/schemas.js';
-import { clusterFor, sampledFiles } from './cluster.js';
+import { clusterFor, sampledFiles, scaledUp } from './cluster.js';
 import type { TableInput } from './inputs.js';
 
 /** A log declares its table's columns, so its files are opened only to estimate sizes, for which these are enough. */
@@ -28,8 +28,7 @@ export async function sniffManyFiles(
   if (logged || !cluster || sample.length === 0) {
     const table = await sniff(sample);
     const factor = storedBytes(sources) / (storedBytes(sample) || 1);
-    const scaled = (count: number): number => Math.ceil(count * factor);
-    return { ...table, rowCount: scaled(table.rowCount), textBytes: table.textBytes.map(scaled) };
+    return scaledUp(table, factor);
   }
   const { maxRowBytes, tuning } = run.sizes;
   const question: SchemaQuestion = { kind: 'schemas', formatName, maxRowBytes, tuning };

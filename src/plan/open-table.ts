@@ -120,7 +120,7 @@ function checkIsNotJson({ file, head, dialect }: TableStart, { format, delimiter
   if (!isLines && !JSON_LIST.test(text) && !ONE_LINE_WITH_LIST.test(text)) return;
   const name = isLines ? 'jsonl' : 'json';
   const option = optionFor(side, 'format');
-  const remedy = `Give ${option} ${name} to read it so, or ${option} tsv to read each line as one cell.`;
+  const remedy = `Give ${option} ${name} to read it in that format, or ${option} tsv to read each line as one cell.`;
   const reason = `this looks like ${TYPED_FORMATS[name].title}, but its name does not say so`;
   throw new JoinError('BAD_FILE', reason, remedy, { file });
 }

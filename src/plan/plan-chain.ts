@@ -9,8 +9,9 @@ import { formatSize } from '../options/values.js';
 import { productOf } from '../rules/tally.js';
 import { likelyBuildSizeOf, mayFit, type PlanSettings } from './choose-strategy.js';
 import { expectedSize } from './inputs.js';
-import { type Link, type Plans, planFused, planJob } from './plan.js';
+import { type Plans, planFused, planJob } from './plan.js';
 import { expectedRows, type Prepared } from './prepared.js';
+import type { ChainPosition } from './stage-maker.js';
 import type { Plan } from './stages.js';
 
 /** Steps that run together, with no temporary file between them. */
@@ -33,7 +34,7 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
   const pairs = steps.filter(({ job }) => isCross(job)).map(({ tables }) => productOf(tables.map(expectedRows)) || 0);
   const searches = steps.filter(({ job }) => isFuzzy(job)).map(({ tables }) => expectedRows(tables[0]) || 0);
   const total = read + BYTES_PER_PAIR * sum(pairs) + BYTES_PER_SEARCH * sum(searches);
-  const linkOf = (first: number, last: number): Link => ({
+  const positionOf = (first: number, last: number): ChainPosition => ({
     step: first,
     total,
     input: first === 0 ? undefined : `step ${first}`,
@@ -52,12 +53,12 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
     orderMatters: steps.slice(step + 1).some(isOneToOne),
     ...(runsInDriver(step) && { runner: 'local', containerBytes: undefined }),
   });
-  const alone = steps.map((own, step) => planJob(own, settingsOf(step), linkOf(step, step)));
+  const alone = steps.map((own, step) => planJob(own, settingsOf(step), positionOf(step, step)));
 
   const passes: Pass[] = [];
   for (let first = 0, last = 0; first < steps.length; first = ++last) {
     const { plans, need, memory } = alone[first];
-    let held = known(need);
+    let held = zeroIfUnknown(need);
     while (
       plans[0].strategy === 'broadcast' &&
       !isOrdered(asBroadcast(steps[first].job)) &&
@@ -65,19 +66,19 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
       last + 1 < steps.length &&
       canFuse(steps[last + 1], settingsOf(last + 1))
     ) {
-      held += known(likelyBuildSizeOf(steps[last + 1].tables[1]));
+      held += zeroIfUnknown(likelyBuildSizeOf(steps[last + 1].tables[1]));
       if (!mayFit(held, memory) && settings.strategy !== 'broadcast') break;
       last++;
     }
     const fused =
-      last > first ? planFused(steps.slice(first, last + 1), settingsOf(first), linkOf(first, last)) : undefined;
+      last > first ? planFused(steps.slice(first, last + 1), settingsOf(first), positionOf(first, last)) : undefined;
     passes.push({ fused, steps: alone.slice(first, last + 1) });
   }
   return passes;
 }
 
 /** An unknown size, such as a long pipe's, counts as 0. If the guess is wrong, OutOfRoom corrects it. */
-const known = (bytes: number): number => (Number.isFinite(bytes) ? bytes : 0);
+const zeroIfUnknown = (bytes: number): number => (Number.isFinite(bytes) ? bytes : 0);
 
 const isOneToOne = ({ job }: Prepared): boolean => job.kind === 'join' && Boolean(job.oneToOne);
 

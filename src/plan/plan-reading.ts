@@ -5,7 +5,7 @@ import type { Field, Scan } from '../formats/format.js';
 import { INNER } from '../formats/format.js';
 import type { Table } from '../operators/job.js';
 import { rangesOf } from '../rules/layout.js';
-import { cellsOf, partsOf, type Value } from '../rules/result-columns.js';
+import { mergedPartsOf, type PlanValue, sourceColumnsOf } from '../rules/plan-values.js';
 import type { BoundTable } from './bound-table.js';
 import { type Formula, type Formulas, isAggColumn, isFormula } from './formulas.js';
 import { type CellSource, scanOf, scanOfCells } from './prepared.js';
@@ -16,7 +16,7 @@ import { allOver, overInputs, plainCell, resultColumnsOf, type WantedField } fro
  * each.
  */
 interface Wants {
-  key: Value[];
+  key: PlanValue[];
   fields: WantedField[];
   conditions: Formula[];
 }
@@ -28,7 +28,7 @@ export interface TableReading {
   /** For the result of earlier steps, the fields that the step before has to write. */
   asked: WantedField[];
   /** The values that the table's expressions read. */
-  inputs: Value[];
+  inputs: PlanValue[];
 }
 
 /** Plans the scan of one table. If `source` is undefined, the table is the result of the chain's earlier steps. */
@@ -38,8 +38,8 @@ export async function planReading(
   formulas: Formulas,
 ): Promise<TableReading> {
   const { key, fields, conditions } = wants;
-  const inputs: Value[] = [];
-  const expressionsOf = async (values: Value[]) => {
+  const inputs: PlanValue[] = [];
+  const expressionsOf = async (values: PlanValue[]) => {
     const expressions = [];
     for (const value of values) expressions.push(overInputs(await formulas.asFormula(value), inputs));
     return expressions.length > 0 ? expressions : undefined;
@@ -56,7 +56,7 @@ export async function planReading(
   const scanFor = (own: WantedField[]): Scan =>
     source ? scanOf(source.sniffed, source.spec, own.map(asRanges)) : carriedScan(carriedKey, own, formulas);
   const scan = scanFor(scanned);
-  const asked = [...carriedKey.flatMap(partsOf).map(plainCell), ...scanned];
+  const asked = [...carriedKey.flatMap(mergedPartsOf).map(plainCell), ...scanned];
   if (!Object.values(expressions).some(Boolean)) return { table: scan, scan, asked, inputs };
 
   const computing = { inputs: inputs.length, scanKey: scan.key, scanFields: scan.fields, ...expressions };
@@ -75,11 +75,11 @@ export async function planReading(
  * Returns the scan of an earlier step's result. The cells of a merged key stay separate in it, as each has the null
  * marker of its own table.
  */
-function carriedScan(key: Value[], fields: WantedField[], formulas: Formulas): Scan {
+function carriedScan(key: PlanValue[], fields: WantedField[], formulas: Formulas): Scan {
   return {
     format: INNER,
     key: [...key.keys()],
-    keyCells: key.map((value) => partsOf(value).map((part) => formulas.markerOf(part))),
+    keyCells: key.map((value) => mergedPartsOf(value).map((part) => formulas.markerOf(part))),
     nullMarker: NULL_CELL,
     fields: fields.map(withoutRanges),
   };
@@ -89,7 +89,7 @@ const withoutRanges = ({ spelling, filler }: WantedField): Field => ({ ranges: [
 
 const asRanges = (field: WantedField): Field => ({
   ...withoutRanges(field),
-  ranges: rangesOf(field.values.flatMap(cellsOf).map(({ column }) => column)),
+  ranges: rangesOf(field.values.flatMap(sourceColumnsOf).map(({ column }) => column)),
   resultColumns: resultColumnsOf(field),
 });
 
@@ -97,9 +97,9 @@ const asRanges = (field: WantedField): Field => ({
  * Returns the table and the column behind each of an expression's inputs, so that an error can name the line of a bad
  * cell.
  */
-export const cellSourcesOf = (inputs: Value[], tables: BoundTable[]): CellSource[] =>
+export const cellSourcesOf = (inputs: PlanValue[], tables: BoundTable[]): CellSource[] =>
   inputs.flatMap((value, field) =>
-    cellsOf(value)
+    sourceColumnsOf(value)
       .filter((cell) => !isAggColumn(cell))
       .map(({ table, column }) => ({
         input: tables[table].input,

@@ -10,7 +10,7 @@ import { type Finish, type FinishPiece, NO_ROW, type Update } from '../operators
 import type { Job } from '../operators/job.js';
 import type { JoinSpec } from '../options/spec.js';
 import { CARRIED_ROW_START, layOut, type Piece } from '../rules/layout.js';
-import type { Updated, Value } from '../rules/result-columns.js';
+import type { PlanValue, Updated } from '../rules/plan-values.js';
 import { type Formula, type Formulas, isFormula } from './formulas.js';
 import { allOver, overInputs, plainCell, type WantedField } from './wanted-fields.js';
 
@@ -32,7 +32,7 @@ export function planRows(
   { number, bound, conditions, ending }: StepRows,
   fields: WantedField[][],
   formulas: Formulas,
-): Pick<Job, 'update' | 'finish'> & { pieces: Piece[]; inputs: Value[] } {
+): Pick<Job, 'update' | 'finish'> & { pieces: Piece[]; inputs: PlanValue[] } {
   const computed = planFormulas(wanted, conditions);
   const updated = bound.spec.update ? planUpdates(computed?.wanted ?? wanted, number, formulas) : undefined;
   const step = { number, type: bound.spec.type, firstRight: bound.firstRight };
@@ -48,14 +48,14 @@ export function planRows(
 /** How a step's rows are finished, and what the join has to give for that: first `inputs`, then the fields to copy. */
 interface Finishing {
   finish: Finish;
-  inputs: Value[];
+  inputs: PlanValue[];
   wanted: WantedField[];
 }
 
 /** Plans the computed columns of a result, and the conditions of --where that could not be applied sooner. */
 function planFormulas(wanted: WantedField[], conditions: Formula[]): Finishing | undefined {
   if (conditions.length === 0 && !wanted.some(({ values }) => values.some(isFormula))) return undefined;
-  const inputs: Value[] = [];
+  const inputs: PlanValue[] = [];
   const where = allOver(conditions, inputs);
   const finishing = planFinish(wanted, inputs, (value) =>
     isFormula(value) ? { expression: overInputs(value, inputs) } : undefined,
@@ -63,12 +63,12 @@ function planFormulas(wanted: WantedField[], conditions: Formula[]): Finishing |
   return { ...finishing, finish: { ...finishing.finish, where } };
 }
 
-const isUpdatedIn = (step: number, value: Value): value is Updated =>
+const isUpdatedIn = (step: number, value: PlanValue): value is Updated =>
   value !== 'indicator' && 'name' in value && value.step === step;
 
 /** Plans the columns that this step's --update changes. `names` says which column each counter is for. */
 function planUpdates(wanted: WantedField[], step: number, formulas: Formulas) {
-  const inputs: Value[] = [];
+  const inputs: PlanValue[] = [];
   const counted: Updated[] = [];
   const lefts: number[] = [];
   const finishing = planFinish(wanted, inputs, (value, copy) => {
@@ -93,14 +93,14 @@ type Computed = { expression: Expression } | { update: Update };
  */
 function planFinish(
   wanted: WantedField[],
-  inputs: Value[],
-  compute: (value: Value, copy: (value: Value) => number) => Computed | undefined,
+  inputs: PlanValue[],
+  compute: (value: PlanValue, copy: (value: PlanValue) => number) => Computed | undefined,
 ): Finishing {
   const copied: WantedField[] = [];
   const pieces = wanted.flatMap((field) => {
     const { spelling, filler } = field;
     const own: FinishPiece[] = [];
-    const copy = (value: Value): number => copied.push({ ...field, values: [value] }) - 1;
+    const copy = (value: PlanValue): number => copied.push({ ...field, values: [value] }) - 1;
     for (const value of field.values) {
       const computed = compute(value, copy);
       const closer = spelling.delimiter;

@@ -1,30 +1,21 @@
 // The stages that run --tree beyond memory and on Hadoop. `operators/tree/rounds.ts` says what each round does.
 import { INNER } from '../formats/format.js';
-import type { Method } from '../operators/exchange/exchange.js';
 import type { Job, Table, TreeJob } from '../operators/job.js';
 import { hasPaths, type TreeRound } from '../operators/tree/tree.js';
-import type { ExchangeStage, Inputs, RelationName, StageOfStep } from './stages.js';
+import type { Placed, StageMaker } from './stage-maker.js';
+import type { ExchangeStage, RelationName, StageOfStep } from './stages.js';
 
-interface Placed {
-  job: Job;
-  inputs: Inputs;
-  output: RelationName;
-}
-
-interface Planner {
-  /** Places a job whose one table is the user's. On Hadoop it may need an upload. */
-  reach(job: TreeJob, output: RelationName): Placed & { uploads: StageOfStep[] };
-  exchange(placed: Placed, method: Method): ExchangeStage;
-}
+type PlacedJob = Placed<Job> & { output: RelationName };
 
 const LINES: Table = { format: INNER, key: [], nullMarker: '', fields: [] };
 
-export function treeRounds(job: TreeJob, output: RelationName, { reach, exchange }: Planner): StageOfStep[] {
+export function treeRounds(job: TreeJob, output: RelationName, maker: StageMaker): StageOfStep[] {
+  const reach = (own: TreeJob, written: RelationName) => maker.withinReach(maker.placed(own), [0], written);
   const { isSorted, rows } = job.tree;
   const { uploads, ...nodes } = reach(job, 'routes');
-  const lines: Placed = { job: { ...nodes.job, tables: [LINES] }, inputs: ['routes'], output: 'routes' };
-  const round = (placed: Placed, own: TreeRound): ExchangeStage => ({
-    ...exchange(placed, { operator: 'tree', ...own }),
+  const lines: PlacedJob = { job: { ...nodes.job, tables: [LINES] }, inputs: ['routes'], output: 'routes' };
+  const round = (placed: PlacedJob, own: TreeRound): ExchangeStage => ({
+    ...maker.exchange(placed, { operator: 'tree', ...own }),
     repeats: own.step === 'jump',
   });
   // The jumps are made twice for a sorted tree, and only the last ones need to build paths.

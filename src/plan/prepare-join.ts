@@ -12,9 +12,11 @@ import type { ChainSpec } from '../options/spec.js';
 import { newTables } from '../options/steps.js';
 import { givesLeftAlone } from '../rules/join-types.js';
 import { wholeRow } from '../rules/layout.js';
-import type { Value } from '../rules/result-columns.js';
+import type { PlanValue } from '../rules/plan-values.js';
+import type { GroupedResult } from './aggregates/grouped-result.js';
 import { bindSelect, bindWhere, isGrouped } from './bind-result.js';
-import { type BoundChain, bindSteps, rightTablesOf } from './bind-steps.js';
+import { bindSteps } from './bind-steps.js';
+import { type BoundChain, rightTablesOf } from './bound-chain.js';
 import { joinCondition, tableLabels } from './condition.js';
 import type { Formula } from './formulas.js';
 import { planFuzzy } from './fuzzy-score.js';
@@ -24,7 +26,6 @@ import { type OutputPlan, outputOf } from './outputs.js';
 import type { TableReading } from './plan-reading.js';
 import { cellSourcesOf, planReading } from './plan-reading.js';
 import { planRows } from './plan-rows.js';
-import type { GroupedResult } from './prepare-aggregates-result.js';
 import { prepareKeys } from './prepare-keys.js';
 import { prepareUnmatched } from './prepare-unmatched.js';
 import { expectedRows, type Prepared, type PreparedTable, withSizes } from './prepared.js';
@@ -38,7 +39,7 @@ type PreparedStep = Prepared<JoinJob>;
 
 /** The columns of an output. Whole rows of tables with no header have no names. */
 interface Columns {
-  values: Value[];
+  values: PlanValue[];
   names?: ByteText[];
   hasHeader: boolean;
   /** If the result is grouped, `values` are those that its groups are made from. */
@@ -124,7 +125,7 @@ class Preparer {
     if (!columns) return { values: inResult.map(wholeRow), hasHeader: false };
     const hasNames = inResult.some((table) => tables[table].sniffed.names);
     if (isGrouped(columns, steps[0].spec)) {
-      const { prepareGroupedResult } = await import('./prepare-aggregates-result.js');
+      const { prepareGroupedResult } = await import('./aggregates/grouped-result.js');
       const grouped = await prepareGroupedResult(this.bound, this.result, this.settings.sorted);
       return { values: grouped.inputs, names: grouped.names, hasHeader: grouped.isRenamed || hasNames, grouped };
     }

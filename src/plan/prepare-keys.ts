@@ -6,11 +6,11 @@ import type { Keep } from '../operators/job.js';
 import { tieBreakingScale } from '../operators/keep.js';
 import type { JoinSpec } from '../options/spec.js';
 import type { KeyPart } from '../rules/keys.js';
-import { type Cell, cellsOf, type Value } from '../rules/result-columns.js';
+import { type PlanValue, type SourceColumn, sourceColumnsOf } from '../rules/plan-values.js';
 import { findScale, type Scale, type ValueOptions } from '../values/scale.js';
 import { trimmed } from '../values/text.js';
 import { timeShaper } from '../values/times.js';
-import type { BoundChain, BoundStep } from './bind-steps.js';
+import type { BoundChain, BoundStep } from './bound-chain.js';
 import { labelOf } from './condition.js';
 import { type Formulas, isFormula } from './formulas.js';
 import { planKeyPart } from './key-parts.js';
@@ -27,10 +27,10 @@ export async function prepareKeys(
   const timesAreKeys = onlyKeysAreTimes || (compare === 'time' && timeFormat === undefined);
   const keySpec = timesAreKeys ? { ...spec, keyValues: { ...spec.keyValues, compare: 'time' as const } } : spec;
 
-  const sourceOf = (value: Value) => formulas.keySource(value, labelOf(value, labels, tables));
+  const sourceOf = (value: PlanValue) => formulas.keySource(value, labelOf(value, labels, tables));
   const parts: KeyPart[] = [];
   for (const part of keys[0].keys()) {
-    const sides = keys.map((key) => (isFormula(key[part]) ? [key[part]] : cellsOf(key[part])).map(sourceOf));
+    const sides = keys.map((key) => (isFormula(key[part]) ? [key[part]] : sourceColumnsOf(key[part])).map(sourceOf));
     parts.push(await planKeyPart(sides, keySpec));
   }
 
@@ -47,7 +47,7 @@ export async function prepareKeys(
 }
 
 /** --compare time and --time-format describe the column of --right-keep, unless its first rows hold no times. */
-async function keepsByOtherThanTimes({ keep, ordered }: JoinSpec, [cell]: Cell[], formulas: Formulas) {
+async function keepsByOtherThanTimes({ keep, ordered }: JoinSpec, [cell]: SourceColumn[], formulas: Formulas) {
   const { compare, timeFormat } = keep?.values ?? {};
   if (!cell || ordered || (compare !== 'time' && timeFormat === undefined)) return false;
   const { cells } = await formulas.sample(cell);
@@ -56,7 +56,7 @@ async function keepsByOtherThanTimes({ keep, ordered }: JoinSpec, [cell]: Cell[]
 }
 
 /** The first column decides which row is kept, and the others break its ties. */
-async function scalesOf(columns: Cell[], options: ValueOptions, formulas: Formulas): Promise<Scale[]> {
+async function scalesOf(columns: SourceColumn[], options: ValueOptions, formulas: Formulas): Promise<Scale[]> {
   const scales: Scale[] = [];
   for (const column of columns) {
     const { cells, place } = await formulas.sample(column);

@@ -8,13 +8,13 @@ import { sideName } from '../rules/join-types.js';
 import type { Condition } from '../rules/ordered/condition.js';
 import { type Coordinates, coordinatesOf } from '../rules/ordered/coordinates.js';
 import { roleOf } from '../rules/ordered/ranges.js';
-import type { Value } from '../rules/result-columns.js';
-import { type Cell, cellsOf, partsOf } from '../rules/result-columns.js';
+import type { PlanValue } from '../rules/plan-values.js';
+import { mergedPartsOf, type SourceColumn, sourceColumnsOf } from '../rules/plan-values.js';
 import { withoutCodec } from '../storage/codecs.js';
 import { epochUnitOf } from '../values/epochs.js';
 import { canonicalNumber } from '../values/numbers.js';
 import { findScale, type Scale } from '../values/scale.js';
-import type { BoundStep } from './bind-steps.js';
+import type { BoundStep } from './bound-chain.js';
 import type { BoundTable } from './bound-table.js';
 import { type Formulas, isFormula } from './formulas.js';
 import { scanOfCells, type ValueSource } from './prepared.js';
@@ -27,7 +27,7 @@ export async function prepareOrdering(
   tables: BoundTable[],
   formulas: Formulas,
 ): Promise<{ ordering: Ordering; valueSources: ValueSource[] }> {
-  const sides = orderedValues.map((own) => own.map((value) => partsOf(value)[0]));
+  const sides = orderedValues.map((own) => own.map((value) => mergedPartsOf(value)[0]));
   const hasBlocks = sides.some(({ length }, side) => roleOf(condition, side, length) === 'block');
   if (hasBlocks && (values.compare ?? 'address') !== 'address') {
     throw usageError(
@@ -44,7 +44,9 @@ export async function prepareOrdering(
   const isNumeric = scale.kind === 'number';
   // A range that an expression computes is taken as it is, without the coordinate convention of its file's format.
   const coordinates = isNumeric
-    ? sides.map((own) => (own.some(isFormula) ? undefined : coordinatesIn(condition, tables, cellsOf(own[0])[0])))
+    ? sides.map((own) =>
+        own.some(isFormula) ? undefined : coordinatesIn(condition, tables, sourceColumnsOf(own[0])[0]),
+      )
     : [];
   if (isNumeric && !values.compare && !coordinates.some(Boolean)) {
     const names = sides.map(([first]) => nameOf(first, tables));
@@ -54,7 +56,7 @@ export async function prepareOrdering(
 
   const rightName = tables[firstRight].input.name;
   const mayHaveManyPartners = condition.kind !== 'as-of' && !condition.keepsOne;
-  const sourceOf = (side: number, own: Cell[]): ValueSource => {
+  const sourceOf = (side: number, own: SourceColumn[]): ValueSource => {
     const table = tables[own[0].table];
     const role = own.length < sides[side].length ? 'value' : roleOf(condition, side, own.length);
     return {
@@ -75,7 +77,7 @@ export async function prepareOrdering(
       refusesReuse: spec.tables[0].unique ? rightName : undefined,
     },
     valueSources: sides.flatMap((values, side) => {
-      const own = values.flatMap((value) => (isFormula(value) ? [] : cellsOf(value)));
+      const own = values.flatMap((value) => (isFormula(value) ? [] : sourceColumnsOf(value)));
       const isOneRange = own.length === values.length && own.every(({ table }) => table === own[0].table);
       return isOneRange ? [sourceOf(side, own)] : own.map((cell) => sourceOf(side, [cell]));
     }),
@@ -83,15 +85,19 @@ export async function prepareOrdering(
 }
 
 /** Returns the value's name, quoted or bracketed so that a hint can use it in an expression. */
-function nameOf(value: Value, tables: BoundTable[]): string {
+function nameOf(value: PlanValue, tables: BoundTable[]): string {
   if (isFormula(value)) return `(${fromByteText(value.text)})`;
-  const [{ table, column }] = cellsOf(value);
+  const [{ table, column }] = sourceColumnsOf(value);
   const name = fromByteText(tables[table].sniffed.names?.[column] || `#${column + 1}`);
   return /^(?:[\p{L}_][\p{L}\d_]*|#\d+)$/u.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
 }
 
 /** Of the single values in a .bed file, only the start counts from 0. An as-of join may well compare another column. */
-function coordinatesIn({ kind }: Condition, tables: BoundTable[], { table, column }: Cell): Coordinates | undefined {
+function coordinatesIn(
+  { kind }: Condition,
+  tables: BoundTable[],
+  { table, column }: SourceColumn,
+): Coordinates | undefined {
   const coordinates = coordinatesOf(withoutCodec(tables[table].input.sources[0]?.name ?? ''));
   return kind === 'as-of' && coordinates === 'from 0' && column !== BED_START ? undefined : coordinates;
 }

@@ -11,7 +11,7 @@ import type { SelfJoinSpec } from '../options/spec.js';
 import { checkEdgeColumns } from '../options/values.js';
 import { NO_NAMES } from '../rules/column-items.js';
 import { rangesOf } from '../rules/layout.js';
-import type { Value } from '../rules/result-columns.js';
+import type { PlanValue } from '../rules/plan-values.js';
 import { bindQuantity } from './bind-quantity.js';
 import { TableColumns, withKeyItems } from './bind-table.js';
 import type { BoundTable } from './bound-table.js';
@@ -24,7 +24,7 @@ import { outputOf } from './outputs.js';
 import { planReading } from './plan-reading.js';
 import type { TreeBinding } from './prepare-tree.js';
 import { type Prepared, scanOf, withSizes } from './prepared.js';
-import { madeColumn, planFinishOfCells } from './self-join-result.js';
+import { hasShaping, madeColumn, planFinishOfCells } from './self-join-result.js';
 import { headerVerdict, sniffTables } from './sniff-tables.js';
 import { plainCell } from './wanted-fields.js';
 
@@ -129,8 +129,7 @@ async function preparePairs({ spec, source, formulas, edge, out }: BoundEdges, c
   const cells = names.map((name, place) =>
     madeColumn(place, name, types[place].fromText ? undefined : types[place], sampleNames),
   );
-  const isShaped = spec.where.length > 0 || spec.select || spec.drop;
-  const shaped = isShaped ? await planFinishOfCells(cells, spec, formulas, out) : undefined;
+  const shaped = hasShaping(spec) ? await planFinishOfCells(cells, spec, formulas, out) : undefined;
   // The two names of an edge are told apart by a tab, so they have their output's spelling only if that hides no tab.
   // Components are named by the byte order of plain names, which quotes would change.
   const needsCells = typed || isComputed || shaped || spec.ancestry.goal === 'components';
@@ -159,7 +158,12 @@ async function preparePairs({ spec, source, formulas, edge, out }: BoundEdges, c
 }
 
 /** Plans a table whose one field has the child, the parent and any further values, with tabs between them. */
-async function computedEdges(source: BoundTable, edge: Value[], further: Value[], formulas: Formulas): Promise<Table> {
+async function computedEdges(
+  source: BoundTable,
+  edge: PlanValue[],
+  further: PlanValue[],
+  formulas: Formulas,
+): Promise<Table> {
   const fields = (await Promise.all([...edge, ...further].map((value) => formulas.asFormula(value)))).map(plainCell);
   const { table } = await planReading(source, { key: edge, fields, conditions: [] }, formulas);
   const computing = table.computing && { ...table.computing, cellSeparator: '\t' };

@@ -13,7 +13,8 @@ import type { SelfJoinSpec } from '../options/spec.js';
 import { suggest } from '../options/suggest.js';
 import { nameOfTable, type TableNames } from '../rules/column-items.js';
 import { type Piece, ROW_END } from '../rules/layout.js';
-import { ResultColumns, type Value } from '../rules/result-columns.js';
+import type { PlanValue } from '../rules/plan-values.js';
+import { ResultColumns } from '../rules/result-columns.js';
 import { TREE_COLUMNS } from '../rules/tree.js';
 import { TableColumns } from './bind-table.js';
 import type { BoundTable } from './bound-table.js';
@@ -23,7 +24,8 @@ import { widthOf } from './measure-width.js';
 import type { OutputPlan } from './outputs.js';
 import { cellSourcesOf, planReading } from './plan-reading.js';
 import { planRows } from './plan-rows.js';
-import { bindShape, madeColumn } from './self-join-result.js';
+import { bindShape, hasShaping, madeColumn } from './self-join-result.js';
+import { allNamesOf } from './sniffed.js';
 import { emptyRowIn, plainCell, type WantedField } from './wanted-fields.js';
 
 export interface TreeBinding {
@@ -31,7 +33,7 @@ export interface TreeBinding {
   source: BoundTable;
   formulas: Formulas;
   /** The child and the parent. */
-  edge: Value[];
+  edge: PlanValue[];
   out: OutputPlan;
   reading: Reading;
   isSorted: boolean;
@@ -53,7 +55,7 @@ export async function prepareTree(binding: TreeBinding) {
   const labelled = label && { field: placeIn(inputs, label), nullMarker: formulas.markerOf(label) };
   const aggregates =
     spec.tree.agg &&
-    (await (await import('./prepare-tree-aggregates.js')).bindTreeAggregates(spec.tree.agg, inputs, table, binding));
+    (await (await import('./aggregates/tree-aggregates.js')).bindTreeAggregates(spec.tree.agg, inputs, table, binding));
 
   const nameType = commonType(edge.map((value) => formulas.typeOf(value)));
   const types = { root: nameType.fromText ? undefined : nameType, depth: INT64, path: STRING, descendants: INT64 };
@@ -100,35 +102,34 @@ export async function prepareTree(binding: TreeBinding) {
 }
 
 /** A number is checked against the first rows, as a label that is not there would silently give way to the name. */
-const bindLabel = async (item: NonNullable<TreeSpec['label']>, table: TableColumns): Promise<Value> =>
+const bindLabel = async (item: NonNullable<TreeSpec['label']>, table: TableColumns): Promise<PlanValue> =>
   typeof item === 'number' ? table.find({ name: item }) : table.valueOf(item, '--label');
 
 async function shapeOf(made: AggColumn[], naming: TableNames, binding: TreeBinding) {
   const { spec, source, formulas, out, reading, scope } = binding;
   const { sniffed, input } = source;
-  const isShaped = spec.where.length > 0 || spec.select || spec.drop;
-  if (!sniffed.names && !isShaped && !out.isTyped) {
+  if (!sniffed.names && !hasShaping(spec) && !out.isTyped) {
     // The rows of a table with no header are kept whole, however many cells each has.
     const values = [{ table: 0, column: ROW_END }, ...made];
     return { values, names: [], isRenamed: false, conditions: [], notes: [] };
   }
   const width = await widthOf(0, sniffed, input, spec, reading, scope);
-  const ownNames = sniffed.names
-    ? [...sniffed.names, ...(sniffed.nested ?? [])]
-    : Array.from({ length: width }, (_, column) => `column_${column + 1}`);
+  const ownNames = allNamesOf(sniffed) ?? Array.from({ length: width }, (_, column) => `column_${column + 1}`);
   const columns = new ResultColumns({ width, key: [], names: ownNames }, naming, suggest);
   const names = made.map(({ aggregate }) => aggregate.name);
   columns.join([{ width: made.length, key: [], names, values: made, alias: TREE }], 'inner');
   const notes = names.flatMap((name, place) => {
     const given = columns.names[width + place];
     const [before, after] = [name, given].map(shown);
-    return given === name ? [] : `${input.name} has a column ${before} of its own, so that of the tree is ${after}.`;
+    return given === name
+      ? []
+      : `${input.name} has a column ${before} of its own, so the tree's column is named ${after}.`;
   });
   return { ...(await bindShape(columns, spec, formulas, out)), notes };
 }
 
 /** Gives each of the tree's columns a piece of its own. `wanted` has the fields that were asked of the tree. */
-function piecesOf(pieces: Piece[], wanted: WantedField[], made: Value[]): TreePiece[] {
+function piecesOf(pieces: Piece[], wanted: WantedField[], made: PlanValue[]): TreePiece[] {
   const all = pieces.flatMap(({ sources: [{ table, field }], closer = BETWEEN_FIELDS }): TreePiece[] => {
     if (table !== MADE_TABLE) return [{ field, closer }];
     const { values, spelling, filler } = wanted[field];

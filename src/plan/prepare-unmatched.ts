@@ -4,7 +4,7 @@ import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
 import type { FormatSpec, Reading } from '../formats/format.js';
 import { wholeRow } from '../rules/layout.js';
-import { type BoundChain, type BoundStep, rightTablesOf } from './bind-steps.js';
+import { type BoundChain, type BoundStep, rightTablesOf } from './bound-chain.js';
 import { outputOf } from './outputs.js';
 import { passedThrough, typesOf } from './result-types.js';
 import { unmatchedNames } from './unmatched-names.js';

@@ -5,13 +5,17 @@
 // will not have. Any other condition is applied to the joined rows.
 import type { JoinSpec } from '../options/spec.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
-import { type BoundStep, rightTablesOf } from './bind-steps.js';
-import { type Formula, isCell } from './formulas.js';
+import { type BoundStep, rightTablesOf } from './bound-chain.js';
+import { type Formula, isSourceColumn } from './formulas.js';
 
 /** Returns the table whose scan can apply the condition, if there is one. */
 export function tableToFilter({ inputs }: Formula, steps: BoundStep[]): number | undefined {
   const [first] = inputs;
-  if (!first || !isCell(first) || !inputs.every((input) => isCell(input) && input.table === first.table))
+  if (
+    !first ||
+    !isSourceColumn(first) ||
+    !inputs.every((input) => isSourceColumn(input) && input.table === first.table)
+  )
     return undefined;
   const { table } = first;
   const isSafe = steps.every((step) => {

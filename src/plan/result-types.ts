@@ -4,16 +4,16 @@ import { NULL_CELL } from '../base/escapes.js';
 import { columnTypeOf } from '../expressions/expression.js';
 import { type ColumnType, commonType, typeWithFill } from '../formats/typed/types.js';
 import { keepsUnmatchedRows } from '../rules/join-types.js';
-import { cellsOf, type Value } from '../rules/result-columns.js';
-import { type BoundChain, type BoundStep, rightTablesOf } from './bind-steps.js';
+import { type PlanValue, sourceColumnsOf } from '../rules/plan-values.js';
+import { type BoundChain, type BoundStep, rightTablesOf } from './bound-chain.js';
 import { isFormula } from './formulas.js';
 import { tableMarker } from './prepared.js';
 
-export function typesOf(values: Value[], { tables, steps, formulas }: BoundChain): ColumnType[] {
+export function typesOf(values: PlanValue[], { tables, steps, formulas }: BoundChain): ColumnType[] {
   const { fill } = steps[0].spec;
   return values.map((value) => {
     if (isFormula(value)) return columnTypeOf(value.expression);
-    const cells = cellsOf(value);
+    const cells = sourceColumnsOf(value);
     const type = commonType(cells.length > 0 ? cells.map((cell) => formulas.typeOf(cell)) : [undefined]);
     const isAlwaysMatched = !steps.some((step, number) => mayLack(step, number, value));
     const passed = passedThrough(type, cells.length === 1 ? cells[0].table : undefined, isAlwaysMatched);
@@ -34,11 +34,11 @@ export const passedThrough = (type: ColumnType, table: number | undefined, isAlw
     : type;
 
 /** Tells whether the value is a column or a key that --update has merged. */
-const isUpdated = (value: Value, steps: BoundStep[]): boolean =>
+const isUpdated = (value: PlanValue, steps: BoundStep[]): boolean =>
   value !== 'indicator' && 'step' in value && Boolean(steps[value.step].spec.update);
 
 /** Whether this step may give a row without the one that the value comes from. */
-function mayLack(step: BoundStep, number: number, value: Value): boolean {
+function mayLack(step: BoundStep, number: number, value: PlanValue): boolean {
   if (value === 'indicator') return false;
   const { type } = step.spec;
   const lacksLeft = keepsUnmatchedRows(type, 1);

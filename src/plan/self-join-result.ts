@@ -5,7 +5,8 @@ import type { Finish } from '../operators/computing/computing.js';
 import type { SelfJoinSpec } from '../options/spec.js';
 import { suggest } from '../options/suggest.js';
 import { NO_NAMES } from '../rules/column-items.js';
-import { ResultColumns, type Value } from '../rules/result-columns.js';
+import type { PlanValue } from '../rules/plan-values.js';
+import { ResultColumns } from '../rules/result-columns.js';
 import { bindSelect, bindWhere } from './bind-result.js';
 import type { AggColumn, Formulas } from './formulas.js';
 import type { OutputPlan } from './outputs.js';
@@ -24,6 +25,10 @@ export function madeColumn(
   return { table: 0, column: FIRST_COLUMN + place, aggregate: { name, type, sample } };
 }
 
+/** Tells whether --where, --select or --drop is given. */
+export const hasShaping = ({ where, select, drop }: SelfJoinSpec): boolean =>
+  where.length > 0 || Boolean(select ?? drop);
+
 /** Returns the result's columns as --select and --drop shape them, and the conditions of --where. */
 export async function bindShape(columns: ResultColumns, spec: SelfJoinSpec, formulas: Formulas, out: OutputPlan) {
   const shaped = columns.shaped(spec, out.ignoresCase, await bindSelect(columns, spec, formulas));
@@ -35,7 +40,7 @@ export async function planFinishOfCells(cells: AggColumn[], spec: SelfJoinSpec, 
   const names = cells.map(({ aggregate }) => aggregate.name);
   const columns = new ResultColumns({ width: cells.length, key: [], names, values: cells }, NO_NAMES, suggest);
   const { values, conditions, ...shaped } = await bindShape(columns, spec, formulas, out);
-  const inputs: Value[] = [...cells];
+  const inputs: PlanValue[] = [...cells];
   const { spelling } = out;
   const finish: Finish = {
     fields: cells.length,

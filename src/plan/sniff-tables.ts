@@ -9,8 +9,7 @@ import { optionFor } from '../formats/delimited/remedies.js';
 import { unionOfNames } from '../formats/folder/match-columns.js';
 import { isTypedName } from '../formats/registry.js';
 import type { Spec, TableSpec } from '../options/spec.js';
-import type { ColumnRef } from '../rules/columns.js';
-import { isName } from '../rules/columns.js';
+import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
 import { checkEdgeList, withEdgeHeader } from './edge-columns.js';
 import { checkPaddedKeys, roundedKeyNotes } from './false-rows.js';
 import { type FirstRows, firstRowsOf, namesOf } from './first-rows.js';
@@ -53,29 +52,52 @@ export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<Sni
 }
 
 /**
- * Returns false if the table's first lines surely lack the name. Searching them for a header under every separator takes
- * far longer, and would be done in vain for each key that is an expression.
+ * Returns a test of whether the table has a column of some name, for use before its key is known. The table is opened
+ * when the first name is tested, and again only for a name that occurs in its first lines but not in its top row.
  */
-export async function mayBeInHead(name: ByteText, input: TableInput, options: TableSpec): Promise<boolean> {
-  const opened = await openTable(input, { ...options, key: [0] }).catch(() => undefined);
-  if (!opened || isTypedName(input.format)) return true;
-  const head = opened.start.head.toString('latin1').toLowerCase();
-  // Spaces, quotes, backslashes and other letters than ASCII's may be spelled differently in the file.
-  return (name.match(/[!#-[\]-~]+/g) ?? []).every((word) => head.includes(word.toLowerCase()));
+export function columnTester(input: TableInput, options: TableSpec): (name: ByteText) => Promise<boolean> {
+  let top: Promise<{ names: ByteText[]; head?: string }> | undefined;
+  const readTop = async () => {
+    const opened = await openTable(input, { ...options, key: [0] }).catch(() => undefined);
+    const names = await (async () => (opened ? topNames(opened) : likelyNames(input, options)))().catch(() => []);
+    const head = isTypedName(input.format) ? undefined : opened?.start.head.toString('latin1').toLowerCase();
+    return { names, head };
+  };
+  const test = async (name: ByteText): Promise<boolean> => {
+    top ??= readTop();
+    const { names, head } = await top;
+    if (columnsNamed(name, names).length > 0) return true;
+    // The header may lie below a title, where sniffing finds it only if it is told to look for this name. That search
+    // is slow, so it is skipped if the first lines lack the name.
+    if (head !== undefined && !mayBeIn(head, name)) return false;
+    return columnsNamed(name, await likelyNames(input, options, [name]).catch(() => [])).length > 0;
+  };
+  const answers = new Map<ByteText, Promise<boolean>>();
+  return (name) => {
+    const answer = answers.get(name) ?? test(name);
+    answers.set(name, answer);
+    return answer;
+  };
 }
+
+/**
+ * Tells whether text in lower case may contain a column's name. Spaces, quotes, backslashes and letters beyond ASCII
+ * may be spelled differently in a file, so only the name's other characters are looked for.
+ */
+const mayBeIn = (text: string, name: ByteText): boolean =>
+  (name.match(/[!#-[\]-~]+/g) ?? []).every((word) => text.includes(word.toLowerCase()));
+
+const topNames = ({ start, options, folderNames = [] }: OpenedTable): ByteText[] =>
+  unionOfNames([namesOf(firstRowsOf([start], [options])[0]), folderNames]);
 
 /** Returns the names that a table has, or would have if its top row were a header. Its key need not be known. */
 export async function likelyNames(input: TableInput, options: TableSpec, key: ColumnRef[] = [0]): Promise<ByteText[]> {
   // Where the rows' shape leaves the separator in doubt, as on standard input, the names in the key may settle it.
-  const {
-    start,
-    options: said,
-    folderNames = [],
-  } = await openTable(input, { ...options, key }).catch((error) => {
+  const opened = await openTable(input, { ...options, key }).catch((error) => {
     if (key.some(isName) || !options.key.some(isName)) throw error;
     return openTable(input, options);
   });
-  return unionOfNames([namesOf(firstRowsOf([start], [said])[0]), folderNames]);
+  return topNames(opened);
 }
 
 /** Returns whether the table's top row looks like a header, for a join that has no key to tell it by. */

@@ -16,6 +16,10 @@ export interface SniffedTable extends SniffedText {
   folder?: Folder;
 }
 
+/** Returns the names of the table's columns followed by those of its nested columns, or undefined if it has no names. */
+export const allNamesOf = ({ names, nested = [] }: SniffedTable): ByteText[] | undefined =>
+  names && [...names, ...nested];
+
 export interface OpenedTable {
   /** Its top as text, by which its key and header are decided beside the other tables'. */
   start: TableStart;

@@ -22,7 +22,7 @@ export function strayLineNotes(tables: FirstRows[], sniffed: SniffedTable[], ind
   const { row, what, remedy, ifData } = stray;
   const lacksKey = sample.some(({ line, cells }) => line <= row.line && cells.length <= Math.max(...key));
   const isMatched = ifData !== undefined && row.cells[key[0]] !== '' && isOtherKey(row.cells[key[0]]);
-  if (!lacksKey && !isMatched && !writesLoneRows(spec, index)) {
+  if (!lacksKey && !isMatched && !writesUnmatchedRows(spec, index)) {
     return [`${start.file}:${row.line} looks like ${what}, and was counted as a row: ${shown(row.text)}. ${remedy}`];
   }
   const reason = `this line looks like ${what}, and would be joined as a row: ${shown(row.text)}`;
@@ -42,8 +42,8 @@ function strayLine(
     if (!side) return undefined;
     const totals = strayTotals(header, sample, side);
     // Tables of statistics are joined on their totals too.
-    const isLone = totals && !(totals.row.cells[key[0]] && isOtherKey(totals.row.cells[key[0]]));
-    return strayUnits(header, sample, side) ?? (isLone ? totals : undefined);
+    const isUnmatched = totals && !(totals.row.cells[key[0]] && isOtherKey(totals.row.cells[key[0]]));
+    return strayUnits(header, sample, side) ?? (isUnmatched ? totals : undefined);
   }
   if (startsWithData) return undefined;
   const title = strayTitle(table, sample, key, isOtherKey);
@@ -51,7 +51,7 @@ function strayLine(
   return title && title.row === table.top ? title : (strayHeader(table, sample) ?? title);
 }
 
-function writesLoneRows(spec: Spec, table: number): boolean {
+function writesUnmatchedRows(spec: Spec, table: number): boolean {
   if (spec.kind === 'join')
     return spec.isCross || keepsUnmatchedRows(spec.type, table) || spec.tables[table].unmatchedPath !== undefined;
   const { ancestry } = spec;

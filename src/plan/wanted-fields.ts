@@ -5,7 +5,7 @@ import type { ByteText } from '../base/text.js';
 import { type Expression, withInputs } from '../expressions/expression.js';
 import { CELLS, type Spelling } from '../formats/spelling.js';
 import type { Wanted } from '../rules/layout.js';
-import type { Value } from '../rules/result-columns.js';
+import type { PlanValue } from '../rules/plan-values.js';
 import { type Formula, placeIn } from './formulas.js';
 import type { OutputPlan } from './outputs.js';
 
@@ -19,7 +19,7 @@ export interface WantedField extends Wanted {
 export const emptyRowIn = ({ style }: Spelling): ByteText | undefined => (style === 'csv' ? '""' : undefined);
 
 /** Asks for values side by side, as this output spells them. `fill` is the text of --fill. */
-export const fieldIn = (output: OutputPlan, values: Value[], fill?: ByteText): WantedField => ({
+export const fieldIn = (output: OutputPlan, values: PlanValue[], fill?: ByteText): WantedField => ({
   values,
   spelling: output.spelling,
   filler: output.filler(),
@@ -27,8 +27,8 @@ export const fieldIn = (output: OutputPlan, values: Value[], fill?: ByteText): W
 });
 
 /** Notes on a table's cell which column of the result it becomes. The note stays with it through the steps of a chain. */
-export const withResultColumn = (value: Value, resultColumn: number): Value =>
-  value !== 'indicator' && 'column' in value ? ({ ...value, resultColumn } as Value) : value;
+export const withResultColumn = (value: PlanValue, resultColumn: number): PlanValue =>
+  value !== 'indicator' && 'column' in value ? ({ ...value, resultColumn } as PlanValue) : value;
 
 /** Returns the result's column for each of the field's values, if every one of them has that note. */
 export function resultColumnsOf({ values }: WantedField): number[] | undefined {
@@ -37,7 +37,7 @@ export function resultColumnsOf({ values }: WantedField): number[] | undefined {
 }
 
 /** Asks for one value as plain text, so that it can be compared or computed with. */
-export const plainCell = (value: Value): WantedField => ({
+export const plainCell = (value: PlanValue): WantedField => ({
   values: [value],
   spelling: CELLS,
   filler: NULL_CELL,
@@ -48,11 +48,11 @@ export const plainCell = (value: Value): WantedField => ({
  * Returns the formula's expression with its inputs renumbered to their places in `inputs`. Values that the list lacks
  * are added to it.
  */
-export const overInputs = ({ expression, inputs: own }: Formula, inputs: Value[]): Expression =>
+export const overInputs = ({ expression, inputs: own }: Formula, inputs: PlanValue[]): Expression =>
   withInputs(expression, (input) => placeIn(inputs, own[input]));
 
 /** Returns the condition that all of these hold. They are tested in order, so an earlier one guards a later one. */
-export function allOver(conditions: Formula[], inputs: Value[]): Expression | undefined {
+export function allOver(conditions: Formula[], inputs: PlanValue[]): Expression | undefined {
   const args = conditions.map((condition) => overInputs(condition, inputs));
   return args.length > 1 ? { op: 'and', type: { kind: 'boolean' }, args } : args[0];
 }

@@ -68,6 +68,10 @@ export function listColumns(header: ByteText[]): string {
 /** `suggest` finds the name that a mistyped one may stand for. */
 export type Suggest = (word: string, choices: string[]) => string | undefined;
 
+/** The error for a name that several columns have. */
+export class AmbiguousColumnError extends JoinError {}
+
+/** Returns the index of the one column that a name or a number refers to, and throws if there is none or several. */
 export function resolveColumn(
   column: ColumnRef,
   header: ByteText[],
@@ -75,8 +79,8 @@ export function resolveColumn(
   suggest?: Suggest,
   otherwise = '',
 ): number {
-  const refuse = (reason: string, hint = ''): never => {
-    throw new JoinError('UNKNOWN_COLUMN', reason, hint + listColumns(header) + (hint ? '' : otherwise), { file });
+  const refuse = (reason: string, hint = '', Kind = JoinError): never => {
+    throw new Kind('UNKNOWN_COLUMN', reason, hint + listColumns(header) + (hint ? '' : otherwise), { file });
   };
   if (!isName(column)) {
     if (column < header.length) return column;
@@ -86,7 +90,7 @@ export function resolveColumn(
   const fits = columnsNamed(column, header);
   if (fits.length > 1) {
     const numbers = fits.map((index) => index + 1).join(' and ');
-    refuse(`the name ${shown(column)} fits columns ${numbers}`, 'Give its number instead. ');
+    refuse(`the name ${shown(column)} fits columns ${numbers}`, 'Give its number instead. ', AmbiguousColumnError);
   }
   if (fits.length === 0) {
     const likely = suggest?.(column, header);

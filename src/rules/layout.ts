@@ -1,10 +1,12 @@
 // How a result row is put together from the fields of rows in flight.
 import { BETWEEN_FIELDS } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
+import type { TableShape } from './column-finder.js';
 import { NO_NAMES, nameIn, parseColumn, splitQualifier } from './column-items.js';
 import { type ColumnRef, isName } from './columns.js';
 import { givesLeftAlone, type JoinType } from './join-types.js';
-import { type Cell, cellsOf, ResultColumns, type Shaping, type TableShape, type Value } from './result-columns.js';
+import { type PlanValue, type SourceColumn, sourceColumnsOf } from './plan-values.js';
+import { ResultColumns, type Shaping } from './result-columns.js';
 
 /** From a column up to, but not including, another. */
 export type ColumnRange = [from: number, to: number];
@@ -12,7 +14,7 @@ export type ColumnRange = [from: number, to: number];
 /** As a range's end: however many cells the row has. As a column: all of them. */
 export const ROW_END = 2 ** 30;
 
-export const wholeRow = (table: number): Cell => ({ table, column: ROW_END });
+export const wholeRow = (table: number): SourceColumn => ({ table, column: ROW_END });
 
 /** A stretch of a result row: a field of the first of these tables that has a row, or else the filler. */
 export interface Piece {
@@ -41,7 +43,7 @@ export const isWholePiece = ({ pieces, fieldCounts }: Layout, table: number): bo
 
 /** Values that a step has to give side by side. */
 export interface Wanted {
-  values: Value[];
+  values: PlanValue[];
   spelling: { delimiter: string };
   /** What stands for each cell of a missing row, already spelled. */
   fill: ByteText;
@@ -64,7 +66,7 @@ const INDICATIONS = ['left', 'right', 'both'];
  * from one input make one field, so that they are copied at once.
  */
 export function layOut<Field extends Wanted>(wanted: Field[], step: StepShape, fields: Field[][]): Piece[] {
-  const inputOf = (value: Value): number | undefined => {
+  const inputOf = (value: PlanValue): number | undefined => {
     if (value === 'indicator') return undefined;
     if ('inputs' in value) return 0;
     if ('values' in value) return value.step < step.number ? 0 : undefined;
@@ -73,7 +75,7 @@ export function layOut<Field extends Wanted>(wanted: Field[], step: StepShape, f
   };
   return wanted.flatMap((field) => {
     const { values, spelling, fill } = field;
-    const ask = (table: number, value: Value) => ({
+    const ask = (table: number, value: PlanValue) => ({
       table,
       field: fields[table].push({ ...field, values: [value] }) - 1,
     });
@@ -138,8 +140,8 @@ export function widthOfEmptyTable(table: number, key: number[], { select = [], c
 }
 
 /** For a reducer run by hand: each column of the result, as the cells that it is the first of. */
-export function planColumns([left, ...rights]: TableShape[], shaping: Shaping): { columns: Cell[][] } {
+export function planColumns([left, ...rights]: TableShape[], shaping: Shaping): { columns: SourceColumn[][] } {
   const columns = new ResultColumns(left);
   columns.join(rights, 'full', shaping);
-  return { columns: columns.shaped(shaping).values.map(cellsOf) };
+  return { columns: columns.shaped(shaping).values.map(sourceColumnsOf) };
 }

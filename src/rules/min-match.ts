@@ -9,7 +9,7 @@ export function parseShare(text: string): [part: bigint, whole: bigint] {
   const [part, whole] = [BigInt((integer ?? '') + decimals), 100n * 10n ** BigInt(decimals.length)];
   if (integer === undefined || part > whole)
     throw usageError(
-      `--min-match ${quoted(text)} is no share of the rows`,
+      `--min-match ${quoted(text)} is not a percentage of the rows`,
       'Give a percentage from 0% to 100%, such as 99.5%.',
     );
   if (sign) return [part, whole];

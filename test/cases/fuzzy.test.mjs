@@ -126,6 +126,14 @@ describe('the column score', () => {
     expect(await textOf(tables, { ...options, select: 'right.score, score' })).toBe('Score_right,score\n9,1\n');
   });
 
+  test('keeps its name to itself if both tables have a column of that name', async () => {
+    const tables = ['scored.csv', 'scored.csv'];
+    const options = { fuzzy: 'payee', select: 'left.score,score,right.score' };
+    const expected = 'score_left,score,score_right\n7,1,7\n';
+    expect(await textOf(tables, options)).toBe(expected);
+    expect(await textOf(tables, { ...options, on: 'score', coalesce: true })).toBe(expected);
+  });
+
   test('is a number in a typed result, and null for a row with no partner', async () => {
     const options = { type: 'left', select: 'id,score', leftWhere: "payee not like 'N%'", outputFormat: 'jsonl' };
     expect(await payees(options)).toBe('{"id":"2","score":1}\n{"id":null,"score":null}\n');

@@ -54,7 +54,7 @@ describe('--tree', () => {
     files: { 's.csv': 'id,boss,depth\n1,,deep\n2,1,shallow\n' },
     run: `${TREE} --where 'tree.depth = 1' --drop path`,
     rows: 'id,boss,depth,root,depth_tree,descendants\n2,1,shallow,1,1,0\n',
-    says: ['has a column "depth" of its own, so that of the tree is "depth_tree"'],
+    says: [`has a column "depth" of its own, so the tree's column is named "depth_tree"`],
   });
 
   once('Repeated rows and rows with no name are kept, and noted', {

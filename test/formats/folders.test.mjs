@@ -59,7 +59,7 @@ describe('partition folders', () => {
     expect(await joined(files, { leftNames: 'id,v', type: 'semi', outputFormat: 'csv' })).toBe('id,v,dt\n1,a,1\n');
     const at = filesAt(files);
     expect((await join(at('t'), at('t')).run()).notes).toEqual(
-      expect.arrayContaining([expect.stringContaining('the partition "dt" is no column')]),
+      expect.arrayContaining([expect.stringContaining('the partition "dt" is not added as a column')]),
     );
   });
 

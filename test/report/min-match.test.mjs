@@ -60,7 +60,7 @@ test.each([
   ['0.99', 'has no percent sign\n  Write 99% or 0.99%.'],
   ['1', 'has no percent sign\n  Write 100% or 1%.'],
   ['99', 'has no percent sign\n  Write 99%.'],
-  ...['101%', '-1%', '%', '', 'most', '9e1%', '99,5%'].map((text) => [text, 'is no share of the rows']),
+  ...['101%', '-1%', '%', '', 'most', '9e1%', '99,5%'].map((text) => [text, 'is not a percentage of the rows']),
 ])('%j is refused before anything is read', async (minMatch, message) => {
   const refusal = { code: 'USAGE', message: expect.stringContaining(message) };
   await expect(join('none.csv', 'other.csv', { on: 'id', minMatch }).run()).rejects.toMatchObject(refusal);

@@ -12,7 +12,9 @@ export function whyNotHeld({ tables }: JoinJob, total: number, settings: Setting
   if (settings.runner === 'hadoop') return 'a diff needs all rows of a key in one place';
   if (settings.strategy === 'broadcast') return undefined;
   if (total < settings.tuning.inlineBytes) return 'the tables are small';
-  return tables[0].format.name === tables[1].format.name ? undefined : 'two formats seldom spell a whole row alike';
+  return tables[0].format.name === tables[1].format.name
+    ? undefined
+    : 'the tables have different formats, so few rows would have the same bytes';
 }
 
 /** Few rows are expected to reach the exchange, so it has this many times fewer partitions than all rows would need. */

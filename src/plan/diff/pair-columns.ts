@@ -5,7 +5,7 @@ import { suggest } from '../../options/suggest.js';
 import { type ColumnRef, columnsNamed, isName, listColumns, looseName, resolveColumn } from '../../rules/columns.js';
 import { type Comparison, NEW, OLD } from '../../rules/diff/comparison.js';
 
-export interface TableColumns {
+export interface DiffTable {
   file: string;
   width: number;
   /**
@@ -37,7 +37,7 @@ export interface PairedColumns extends Pick<Comparison, 'key' | 'rowWidth' | 'le
  * Returns the columns of each table that a name or number in an option refers to. A number means a column of the old
  * table, unless that table has too few.
  */
-export function columnsMeant(ref: ColumnRef, tables: TableColumns[]): number[][] {
+export function columnsMeant(ref: ColumnRef, tables: DiffTable[]): number[][] {
   const names = tables.map(({ names, width }) => names?.slice(0, width) ?? []);
   const table = tables.findIndex(({ width }) => !isName(ref) && ref < width);
   const found = names.map((own, index) => (isName(ref) ? columnsNamed(ref, own) : index === table ? [ref] : []));
@@ -48,7 +48,7 @@ export function columnsMeant(ref: ColumnRef, tables: TableColumns[]): number[][]
   throw usageError(`there is no column ${Number(ref) + 1}`, listColumns(names[OLD]));
 }
 
-export function pairColumns(tables: TableColumns[], ignoredRefs: ColumnRef[]): PairedColumns {
+export function pairColumns(tables: DiffTable[], ignoredRefs: ColumnRef[]): PairedColumns {
   const [old, now] = tables;
   const nameIn = (table: number, column: number): ByteText =>
     (column < 0 ? tables[table].expressions.at(column) : tables[table].names?.[column]) ?? String(column + 1);
@@ -120,7 +120,7 @@ function taken(pair: Pair, free: Set<number>[]): Pair {
   return pair;
 }
 
-function noSharedColumn([old, now]: TableColumns[], areIgnored: boolean) {
+function noSharedColumn([old, now]: DiffTable[], areIgnored: boolean) {
   if (areIgnored) return usageError('--ignore leaves no column to compare', 'Ignore fewer columns.');
   return usageError(
     `${old.file} and ${now.file} have no column of the same name`,

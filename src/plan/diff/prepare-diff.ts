@@ -11,15 +11,15 @@ import type { Settings } from '../../options/settings.js';
 import { looseName } from '../../rules/columns.js';
 import type { ComparedColumn, Comparison } from '../../rules/diff/comparison.js';
 import { sideName } from '../../rules/join-types.js';
-import type { Value } from '../../rules/result-columns.js';
-import type { BoundChain } from '../bind-steps.js';
+import type { PlanValue } from '../../rules/plan-values.js';
+import type { BoundChain } from '../bound-chain.js';
 import { joinCondition, labelOf, tableLabels } from '../condition.js';
 import type { TableInput } from '../inputs.js';
 import { checkTimeOptions, planKeyPart } from '../key-parts.js';
 import { outputOf } from '../outputs.js';
 import { type Prepared, withSizes } from '../prepared.js';
 import { type Pair, type PairedColumns, pairColumns } from './pair-columns.js';
-import { planRows, valueAt } from './plan-rows.js';
+import { planDiffReading, valueAt } from './plan-reading.js';
 import { bindTables, blankTableOf, columnsOfTables, nullWordsOf } from './tables.js';
 import { withTolerances } from './tolerances.js';
 
@@ -44,7 +44,7 @@ export async function prepareDiff(
 
   const keyPlaces = diff.hasKey ? key : [...pairs.keys()];
   const reads = [];
-  for (const table of bound.tables.keys()) reads.push(await planRows(bound, table, pairs, keyPlaces));
+  for (const table of bound.tables.keys()) reads.push(await planDiffReading(bound, table, pairs, keyPlaces));
 
   const result = outputOf(bound.tables[0].sniffed, spec, spec.outputPath, spec.writing, givesCells);
   const comparison: Comparison = {
@@ -84,19 +84,19 @@ export async function prepareDiff(
  * Returns the two cells whose types decide how a pair of columns is read. If a table has no known columns, the other
  * table's cell stands in.
  */
-function cellsOf(pair: Pair, bound: BoundChain): Value[] {
+function valuesOfPair(pair: Pair, bound: BoundChain): PlanValue[] {
   const blank = blankTableOf(bound);
   return pair.map((column, table) => valueAt(bound, table === blank ? 1 - table : table, column));
 }
 
 const typesOf = (pair: Pair, bound: BoundChain): (ColumnType | undefined)[] =>
-  cellsOf(pair, bound).map((cell) => bound.formulas.typeOf(cell));
+  valuesOfPair(pair, bound).map((cell) => bound.formulas.typeOf(cell));
 
 async function comparedColumns({ pairs, names, key }: PairedColumns, bound: BoundChain, labels: string[]) {
   const columns: ComparedColumn[] = [];
   for (const [place, pair] of pairs.entries()) {
     const isKey = key.includes(place);
-    const sides = cellsOf(pair, bound).map((cell) => [
+    const sides = valuesOfPair(pair, bound).map((cell) => [
       bound.formulas.keySource(cell, labelOf(cell, labels, bound.tables)),
     ]);
     const part = await planKeyPart(sides, bound.steps[0].spec).catch((error) => {

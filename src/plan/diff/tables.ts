@@ -4,15 +4,17 @@ import type { ByteText } from '../../base/text.js';
 import type { Reading } from '../../formats/format.js';
 import type { DiffSpec } from '../../options/diff-spec.js';
 import { isName } from '../../rules/columns.js';
-import { cellsOf } from '../../rules/result-columns.js';
-import { type BoundChain, bindSteps } from '../bind-steps.js';
+import { sourceColumnsOf } from '../../rules/plan-values.js';
+import { bindSteps } from '../bind-steps.js';
+import type { BoundChain } from '../bound-chain.js';
 import type { BoundTable } from '../bound-table.js';
 import { isFormula } from '../formulas.js';
 import type { TableInput } from '../inputs.js';
 import { widthOf } from '../measure-width.js';
 import { tableMarker } from '../prepared.js';
+import { allNamesOf } from '../sniffed.js';
 import { findHeaders } from './headers.js';
-import type { TableColumns } from './pair-columns.js';
+import type { DiffTable } from './pair-columns.js';
 
 /** Sniffs the tables as a join would. If there is no key, each table's first column stands in for one. */
 export async function bindTables(
@@ -39,7 +41,7 @@ export async function bindTables(
 
 /** Returns the columns from which a table's key is read or computed. */
 const keySourcesOf = ({ steps }: BoundChain, table: number): number[] =>
-  steps[0].keys[table].flatMap(cellsOf).map(({ column }) => column);
+  steps[0].keys[table].flatMap(sourceColumnsOf).map(({ column }) => column);
 
 /** Whether nothing says what columns the table has, as with an empty file, or an empty array that was given only its key. */
 export function isBlank(bound: BoundChain, table: number): boolean {
@@ -54,14 +56,14 @@ export const blankTableOf = (bound: BoundChain): number => bound.tables.findInde
 /** A blank table is taken to have the other's columns. */
 export async function columnsOfTables(bound: BoundChain, hasKey: boolean, reading: Reading, scope: Scope) {
   const { tables, steps } = bound;
-  const all: TableColumns[] = [];
+  const all: DiffTable[] = [];
   const keys = steps[0].keys.map((key) => (hasKey ? key : []));
   const expressions = keys[0].map((_, part) => keys.map((key) => key[part]).find(isFormula)?.text);
   for (const [table, { input, sniffed }] of tables.entries()) {
     const key = expressions.map((text, part) => (text === undefined ? sniffed.key[part] : part - expressions.length));
     const keySources = hasKey ? keySourcesOf(bound, table) : [];
     const width = await widthOf(table, sniffed, input, steps[0].spec, reading, scope);
-    const names = sniffed.names && [...sniffed.names, ...(sniffed.nested ?? [])];
+    const names = allNamesOf(sniffed);
     all.push({
       file: input.name,
       key,

@@ -4,14 +4,14 @@ import { shown } from '../../base/text.js';
 import type { ToleranceSpec } from '../../options/diff-spec.js';
 import type { ComparedColumn } from '../../rules/diff/comparison.js';
 import type { Tolerance } from '../../rules/diff/tolerance.js';
-import { columnsMeant, type PairedColumns, type TableColumns } from './pair-columns.js';
+import { columnsMeant, type DiffTable, type PairedColumns } from './pair-columns.js';
 
 /** A column's own tolerance takes the place of that for all columns. Text with a tolerance is read as --numeric reads it. */
 export function withTolerances(
   columns: ComparedColumn[],
   specs: ToleranceSpec[],
   { pairs, key }: PairedColumns,
-  tables: TableColumns[],
+  tables: DiffTable[],
 ): ComparedColumn[] {
   const faultOf = (place: number): string | undefined => {
     const { kind } = columns[place].part.scale;

@@ -113,6 +113,6 @@ function reportOn({ input, rows, draw, isUnended }: TableSample): SampleReport {
 }
 
 function notesOn({ input, sniffed, width }: TableSample): string[] {
-  const cut = `${input.name}: only the first ${figure(MOST_COLUMNS)} of its ${counted(width, 'column')} were tried`;
-  return width > MOST_COLUMNS ? [...sniffed.notes, cut] : sniffed.notes;
+  const leftOut = `${input.name}: only the first ${figure(MOST_COLUMNS)} of its ${counted(width, 'column')} were tried`;
+  return width > MOST_COLUMNS ? [...sniffed.notes, leftOut] : sniffed.notes;
 }

@@ -88,6 +88,7 @@ function readBlock(cell: ByteText): Range | Misfit {
   if (block) return { low: String(block[0]), high: String(block[1]), holdsHigh: true };
   return {
     reason: `${shown(cell)} is not a CIDR block, such as 192.0.2.0/24`,
-    remedy: 'A range in one column is a block of addresses. Any other takes two, as in --between sold=from,to.',
+    remedy:
+      'A range in one column is a block of addresses. Any other range takes two columns, as in --between sold=from,to.',
   };
 }

@@ -3,14 +3,14 @@
 // A right table that is grouped gets a stage before the one that reads it. On Hadoop that would be a further job, so there
 // the join's own shuffle does the work. Before a broadcast, that stage leaves the merging of a small table's states to the
 // build stage, which saves a file. A result that is grouped gets a stage after the one that writes it.
-import { INNER } from '../formats/format.js';
-import type { ResultGrouping } from '../operators/aggregate/grouping.js';
-import type { Method } from '../operators/exchange/exchange.js';
-import { isFuzzy, type JoinJob, stepsOf } from '../operators/job.js';
-import { RIGHT } from '../operators/ordered/ordering.js';
-import { RESULT } from '../operators/outputs.js';
-import { countPartitions, partitionBytes } from './exchange-size.js';
-import type { ExchangeStage, Inputs, RelationName, Stage } from './stages.js';
+import { INNER } from '../../formats/format.js';
+import type { ResultGrouping } from '../../operators/aggregate/grouping.js';
+import type { Method } from '../../operators/exchange/exchange.js';
+import { isFuzzy, type JoinJob, stepsOf } from '../../operators/job.js';
+import { RIGHT } from '../../operators/ordered/ordering.js';
+import { RESULT } from '../../operators/outputs.js';
+import { countPartitions, partitionBytes } from '../exchange-size.js';
+import type { ExchangeStage, Inputs, RelationName, Stage } from '../stages.js';
 
 /** If a table's scanned cells take no more than this share of the memory, grouping it leaves the join room enough. */
 const LIGHT_SHARE = 1 / 8;

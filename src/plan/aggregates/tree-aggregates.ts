@@ -1,19 +1,19 @@
 // Binds the items of --agg for a tree, where they sum up a row and all rows below it.
-import { BETWEEN_FIELDS } from '../base/escapes.js';
-import { columnTypeOf } from '../expressions/expression.js';
-import { isAggregate, mistake, nodesOf, type Syntax, textOf } from '../expressions/syntax.js';
-import type { Aggregation } from '../operators/aggregate/grouping.js';
-import type { AggItem } from '../options/aggregate-spec.js';
-import type { Value } from '../rules/result-columns.js';
-import type { Formulas, Names } from './formulas.js';
-import { AggregateCalls, type GroupExpression, writtenForm } from './prepare-aggregates-calls.js';
-import type { WantedField } from './wanted-fields.js';
+import { BETWEEN_FIELDS } from '../../base/escapes.js';
+import { columnTypeOf } from '../../expressions/expression.js';
+import { isAggregate, mistake, nodesOf, type Syntax, textOf } from '../../expressions/syntax.js';
+import type { Aggregation } from '../../operators/aggregate/grouping.js';
+import type { AggItem } from '../../options/aggregate-spec.js';
+import type { PlanValue } from '../../rules/plan-values.js';
+import type { Formulas, NameResolver } from '../formulas.js';
+import type { WantedField } from '../wanted-fields.js';
+import { AggregateCalls, checkHasAggregate, type GroupExpression, writtenForm } from './calls.js';
 
 /** `firstInputs` are the values that the first scan gives anyway. The returned `inputs` start with them. */
 export async function bindTreeAggregates(
   given: AggItem[],
-  firstInputs: Value[],
-  names: Names,
+  firstInputs: PlanValue[],
+  names: NameResolver,
   { formulas, out }: { formulas: Formulas; out: { isTyped: boolean } },
 ) {
   const strayColumn = (node: Syntax) =>
@@ -38,7 +38,7 @@ export async function bindTreeAggregates(
     })),
 
     /** Returns what gives those of the `columns` that the fields want, or nothing if they want none. */
-    aggregationFor(fields: WantedField[], columns: Value[]): Aggregation | undefined {
+    aggregationFor(fields: WantedField[], columns: PlanValue[]): Aggregation | undefined {
       const pieces = fields.flatMap(({ values, spelling, filler }) =>
         values
           .filter((value) => columns.includes(value))
@@ -53,9 +53,8 @@ export async function bindTreeAggregates(
 
 /** The state of an aggregate is copied to each ancestor, so it must not grow with the number of rows. */
 function checkRollsUp(syntax: Syntax): void {
+  checkHasAggregate(syntax);
   const calls = nodesOf(syntax).filter(isAggregate);
-  if (calls.length === 0)
-    throw mistake(syntax, 'this holds no aggregate', 'Give one such as count(*), or give the expression to --select.');
   const listing = calls.find(
     (call) => call.kind === 'call' && (call.name === 'string_agg' || (call.name === 'count' && call.distinct)),
   );

@@ -3,27 +3,28 @@
 // The items of --group-by are bound first, as the keys. Any part of an item of --select then refers to a key if both
 // have the same signature, which is a canonical spelling of an expression. So `year(orders.at)` finds the key
 // `YEAR(at)`.
-import { usageError } from '../base/errors.js';
-import { NULL_CELL } from '../base/escapes.js';
-import { type ByteText, shown } from '../base/text.js';
-import { checkExpression } from '../expressions/check.js';
-import { columnTypeOf, type Input, type Scope } from '../expressions/expression.js';
-import { isAggregate, mistake, nodesOf, type Syntax, textOf } from '../expressions/syntax.js';
-import type { ColumnType } from '../formats/typed/types.js';
-import { hasSpellings } from '../operators/aggregate/cell-texts.js';
-import type { KeyGrouping, SortKey } from '../operators/aggregate/grouping.js';
-import { asExpression } from '../options/expressions.js';
-import type { JoinSpec } from '../options/spec.js';
-import { splitRenaming } from '../rules/column-items.js';
-import { type ColumnRef, columnsNamed, isName } from '../rules/columns.js';
-import type { ResultColumns, Value } from '../rules/result-columns.js';
-import { bindSelect, bindWhere } from './bind-result.js';
-import type { BoundChain } from './bind-steps.js';
-import { type Formula, isAggColumn, isFormula, isSameValue, type Names } from './formulas.js';
-import type { OutputPlan } from './outputs.js';
-import { AggregateCalls, type GroupExpression, writtenForm } from './prepare-aggregates-calls.js';
-import { typesOf } from './result-types.js';
-import { allOver, emptyRowIn, overInputs, plainCell, type WantedField } from './wanted-fields.js';
+import { usageError } from '../../base/errors.js';
+import { NULL_CELL } from '../../base/escapes.js';
+import { type ByteText, shown } from '../../base/text.js';
+import { checkExpression } from '../../expressions/check.js';
+import { columnTypeOf, type Input, type Scope } from '../../expressions/expression.js';
+import { isAggregate, mistake, nodesOf, type Syntax, textOf } from '../../expressions/syntax.js';
+import type { ColumnType } from '../../formats/typed/types.js';
+import { hasSpellings } from '../../operators/aggregate/cell-texts.js';
+import type { KeyGrouping, SortKey } from '../../operators/aggregate/grouping.js';
+import { asExpression } from '../../options/expressions.js';
+import type { JoinSpec } from '../../options/spec.js';
+import { splitRenaming } from '../../rules/column-items.js';
+import { type ColumnRef, columnsNamed, isName } from '../../rules/columns.js';
+import type { PlanValue } from '../../rules/plan-values.js';
+import type { ResultColumns } from '../../rules/result-columns.js';
+import { bindSelect, bindWhere } from '../bind-result.js';
+import type { BoundChain } from '../bound-chain.js';
+import { type Formula, isAggColumn, isFormula, isSameValue, type NameResolver, referenceTo } from '../formulas.js';
+import type { OutputPlan } from '../outputs.js';
+import { typesOf } from '../result-types.js';
+import { allOver, emptyRowIn, overInputs, plainCell, type WantedField } from '../wanted-fields.js';
+import { AggregateCalls, type GroupExpression, writtenForm } from './calls.js';
 
 export interface GroupedResult {
   names: ByteText[];
@@ -31,7 +32,7 @@ export interface GroupedResult {
   isRenamed: boolean;
   grouping: KeyGrouping;
   /** The values that the join has to give. */
-  inputs: Value[];
+  inputs: PlanValue[];
   /** Adds the conditions that a row has to meet to `grouping`, and returns the fields that are wanted of the join. */
   fieldsFor(conditions: Formula[]): WantedField[];
 }
@@ -64,8 +65,8 @@ export async function prepareGroupedResult(
     return columns.shaped({ ...own, drop }, result.ignoresCase, computed, option);
   };
 
-  const keySyntaxes = new Map<Value, [Syntax, Names]>();
-  const bindKey = async (syntax: Syntax, names: Names): Promise<Formula> => {
+  const keySyntaxes = new Map<PlanValue, [Syntax, NameResolver]>();
+  const bindKey = async (syntax: Syntax, names: NameResolver): Promise<Formula> => {
     const formula = await formulas.bind(syntax, names);
     keySyntaxes.set(formula, [syntax, names]);
     return formula;
@@ -88,7 +89,10 @@ export async function prepareGroupedResult(
     // A group's key drops a decimal's trailing zeros, so that 1.5 and 1.50 are one group. A hidden `max` picks the
     // spelling to write.
     const field = hasSpellings(key.type) ? calls.fieldOf({ name: 'max', value: key }) : own;
-    const { syntax, scope } = formulas.scopeOf(...(keySyntaxes.get(value) ?? standingFor(value)), calls.inputs);
+    const { syntax, scope } = formulas.scopeOf(
+      ...(keySyntaxes.get(value) ?? referenceTo(value, '--group-by')),
+      calls.inputs,
+    );
     keyInputs.set(signatureOf(syntax, scope), field);
     keys.push(key);
     keyFields.push({ field, expression: await checkExpression(syntax, { ...scope, standIn: () => field }) });
@@ -96,7 +100,7 @@ export async function prepareGroupedResult(
 
   if (!spec.select) await checkAggIsUsed(bound, calls.inputs);
 
-  const items = new Map<Value, GroupExpression>();
+  const items = new Map<PlanValue, GroupExpression>();
   const { values, names, isRenamed } = await shaped(select, groupBy, '--select', async (syntax, own) => {
     const item = await calls.bind(syntax, own);
     const formula = { inputs: [], expression: item.expression, text: textOf(syntax) };
@@ -139,14 +143,14 @@ export async function prepareGroupedResult(
  * Refuses an --agg whose columns the groups do not use. The user probably meant it to give the aggregates of the
  * groups, as in other tools, and they would silently be left out.
  */
-async function checkAggIsUsed({ steps, columns, formulas }: BoundChain, keyInputs: Value[]): Promise<void> {
+async function checkAggIsUsed({ steps, columns, formulas }: BoundChain, keyInputs: PlanValue[]): Promise<void> {
   const { spec, firstRight } = steps[steps.length - 1];
   if (!spec.agg) return;
   const conditions = await bindWhere(columns as ResultColumns, steps[0].spec, formulas);
   const read = [...keyInputs, ...conditions.flatMap(({ inputs }) => inputs)];
   if (read.some((value) => isAggColumn(value) && value.table === firstRight)) return;
   throw usageError(
-    '--agg sums up the partners of each left row, and the groups of --group-by make no use of that',
+    '--agg sums up the partners of each left row, but --group-by uses none of its columns',
     "Give the aggregates of groups to --select, as in --group-by city --select 'city, sum(total) as revenue'.",
   );
 }
@@ -195,12 +199,4 @@ function signatureOf(node: Syntax, scope: Scope): string {
     // The checker meets the same error, and shows where the name stands.
     return 'unknown';
   }
-}
-
-function standingFor(value: Value): [Syntax, Names] {
-  const source = { text: '', option: '--group-by' };
-  return [
-    { kind: 'column', name: 0, args: [], source, start: 0, end: 0 },
-    { find: () => value, times: {} },
-  ];
 }

@@ -2,15 +2,15 @@
 //
 // Such an expression is checked in two parts. Each aggregate's argument is an expression over the rows of a group. The rest
 // is an expression over the group's own row, which has the fields of its key and then a field for each aggregate.
-import { NULL_CELL } from '../base/escapes.js';
-import type { ByteText } from '../base/text.js';
-import { checkExpression, checkNumber, checkOrdered, checkText } from '../expressions/check.js';
-import { columnTypeOf, type Expression, type Input, type Scope, textBehind } from '../expressions/expression.js';
-import { type CallSyntax, isAggregate, mistake, nodesOf, type Syntax, textOf } from '../expressions/syntax.js';
-import { type ColumnType, DOUBLE, INT64, LATE_DECIMAL, MOST_DECIMAL_DIGITS } from '../formats/typed/types.js';
-import type { Aggregate } from '../operators/aggregate/grouping.js';
-import type { Value } from '../rules/result-columns.js';
-import type { Formulas, Names } from './formulas.js';
+import { NULL_CELL } from '../../base/escapes.js';
+import type { ByteText } from '../../base/text.js';
+import { checkExpression, checkNumber, checkOrdered, checkText } from '../../expressions/check.js';
+import { columnTypeOf, type Expression, type Input, type Scope, textBehind } from '../../expressions/expression.js';
+import { type CallSyntax, isAggregate, mistake, nodesOf, type Syntax, textOf } from '../../expressions/syntax.js';
+import { type ColumnType, DOUBLE, INT64, LATE_DECIMAL, MOST_DECIMAL_DIGITS } from '../../formats/typed/types.js';
+import type { Aggregate } from '../../operators/aggregate/grouping.js';
+import type { PlanValue } from '../../rules/plan-values.js';
+import type { Formulas, NameResolver } from '../formulas.js';
 
 /** An expression over the row of a group. `field` is set if the expression is just one key or one aggregate. */
 export interface GroupExpression {
@@ -39,7 +39,7 @@ const COUNT_OF_ROWS: Aggregate = { name: 'count' };
 export class AggregateCalls {
   readonly aggregates = [COUNT_OF_ROWS];
   /** The values that are read from the rows of a group. */
-  readonly inputs: Value[] = [];
+  readonly inputs: PlanValue[] = [];
 
   constructor(
     private readonly formulas: Formulas,
@@ -51,7 +51,7 @@ export class AggregateCalls {
     return this.grouped.keyFields + this.aggregates.length;
   }
 
-  async bind(given: Syntax, names: Names): Promise<GroupExpression> {
+  async bind(given: Syntax, names: NameResolver): Promise<GroupExpression> {
     const { grouped } = this;
     const { syntax, scope } = this.formulas.scopeOf(given, names, this.inputs);
     let field: Input | undefined;
@@ -76,7 +76,7 @@ export class AggregateCalls {
     const input = this.grouped.keyFields + (found < 0 ? aggregates.push(aggregate) - 1 : found);
     const kept = aggregate.shown ?? aggregate.value;
     const sample = async (): Promise<ByteText[]> =>
-      kept ? (await formulas.sample({ inputs, expression: kept, text: '' } as Value)).cells : [];
+      kept ? (await formulas.sample({ inputs, expression: kept, text: '' } as PlanValue)).cells : [];
     return { input, type: this.typeOf(aggregate), nullMarker: NULL_CELL, sample };
   }
 
@@ -108,6 +108,12 @@ export class AggregateCalls {
     const own = name === 'first' || name === 'last' ? name : distinct ? 'count distinct' : 'count';
     return this.fieldOf({ name: own, value: await checkExpression(args[0], scope) });
   }
+}
+
+/** Refuses an item of --agg that has no aggregate in it. */
+export function checkHasAggregate(syntax: Syntax): void {
+  if (nodesOf(syntax).some(isAggregate)) return;
+  throw mistake(syntax, 'this holds no aggregate', 'Give one such as count(*), or give the expression to --select.');
 }
 
 function checkCall(call: CallSyntax, isOrdered: boolean): void {

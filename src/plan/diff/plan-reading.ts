@@ -1,17 +1,17 @@
 // Plans how a table of a diff is read: each row becomes one field, with a cell for each compared column.
-import type { Value } from '../../rules/result-columns.js';
-import type { BoundChain } from '../bind-steps.js';
-import { isCell, isFormula } from '../formulas.js';
+import type { PlanValue } from '../../rules/plan-values.js';
+import type { BoundChain } from '../bound-chain.js';
+import { isFormula, isSourceColumn } from '../formulas.js';
 import { planReading, type TableReading } from '../plan-reading.js';
 import { plainCell } from '../wanted-fields.js';
 import type { Pair } from './pair-columns.js';
 import { isBlank } from './tables.js';
 
 /** A negative `column` stands for a computed part of the key, and counts from the key's end. */
-export const valueAt = ({ steps }: BoundChain, table: number, column: number): Value =>
-  column < 0 ? (steps[0].keys[table].at(column) as Value) : { table, column };
+export const valueAt = ({ steps }: BoundChain, table: number, column: number): PlanValue =>
+  column < 0 ? (steps[0].keys[table].at(column) as PlanValue) : { table, column };
 
-export async function planRows(
+export async function planDiffReading(
   bound: BoundChain,
   table: number,
   pairs: Pair[],
@@ -22,7 +22,9 @@ export async function planRows(
   const isUnread = isBlank(bound, table);
   const values = pairs.map((pair) => valueAt(bound, table, isUnread ? 0 : pair[table]));
   const key = keyPlaces.map((place) => values[place]);
-  const sniffed = key.every(isCell) ? { ...source.sniffed, key: key.map(({ column }) => column) } : source.sniffed;
+  const sniffed = key.every(isSourceColumn)
+    ? { ...source.sniffed, key: key.map(({ column }) => column) }
+    : source.sniffed;
 
   const computed = values.slice(0, values.findLastIndex(isFormula) + 1);
   const rest = values.slice(computed.length);

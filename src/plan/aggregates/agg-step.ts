@@ -3,26 +3,27 @@
 // To the rest of the planner, the step's right table has the items of --agg as its columns. Once it is known which of them
 // are wanted and how they are spelled, the table's fields are swapped for the cells that the aggregates read. Then one of
 // two things is grouped: the right table by its key, before the join, or else the join's pairs by their left row.
-import { BETWEEN_FIELDS, NULL_CELL } from '../base/escapes.js';
-import type { ByteText } from '../base/text.js';
-import { valuesOf } from '../expressions/cell-writer.js';
-import { columnTypeOf, type Expression, withInputs } from '../expressions/expression.js';
-import { isAggregate, mistake, nodesOf, type Syntax, textOf } from '../expressions/syntax.js';
-import { CELLS } from '../formats/spelling.js';
-import type { PairGrouping } from '../operators/aggregate/grouping.js';
-import type { FinishPiece } from '../operators/computing/computing.js';
-import type { JoinJob } from '../operators/job.js';
-import type { AggItem } from '../options/aggregate-spec.js';
-import type { JoinSpec } from '../options/spec.js';
-import { indicatorOf, type Piece } from '../rules/layout.js';
-import type { TableShape, Value } from '../rules/result-columns.js';
-import type { BoundTable } from './bound-table.js';
-import type { AggColumn, Formulas, Names } from './formulas.js';
-import { spelledText } from './outputs.js';
-import { cellSourcesOf } from './plan-reading.js';
-import { AggregateCalls, type GroupExpression, writtenForm } from './prepare-aggregates-calls.js';
-import { expectedRows, type Prepared, type PreparedTable } from './prepared.js';
-import { plainCell, type WantedField } from './wanted-fields.js';
+import { BETWEEN_FIELDS, NULL_CELL } from '../../base/escapes.js';
+import type { ByteText } from '../../base/text.js';
+import { valuesOf } from '../../expressions/cell-writer.js';
+import { columnTypeOf, type Expression, withInputs } from '../../expressions/expression.js';
+import { mistake, type Syntax, textOf } from '../../expressions/syntax.js';
+import { CELLS } from '../../formats/spelling.js';
+import type { PairGrouping } from '../../operators/aggregate/grouping.js';
+import type { FinishPiece } from '../../operators/computing/computing.js';
+import type { JoinJob } from '../../operators/job.js';
+import type { AggItem } from '../../options/aggregate-spec.js';
+import type { JoinSpec } from '../../options/spec.js';
+import type { TableShape } from '../../rules/column-finder.js';
+import { indicatorOf, type Piece } from '../../rules/layout.js';
+import type { PlanValue } from '../../rules/plan-values.js';
+import type { BoundTable } from '../bound-table.js';
+import type { AggColumn, Formulas, NameResolver } from '../formulas.js';
+import { spelledText } from '../outputs.js';
+import { cellSourcesOf } from '../plan-reading.js';
+import { expectedRows, type Prepared, type PreparedTable } from '../prepared.js';
+import { plainCell, type WantedField } from '../wanted-fields.js';
+import { AggregateCalls, checkHasAggregate, type GroupExpression, writtenForm } from './calls.js';
 
 const [LEFT, RIGHT] = [0, 1];
 
@@ -30,14 +31,14 @@ const [LEFT, RIGHT] = [0, 1];
 const FIRST_COLUMN = 2 ** 29;
 
 type JoinStep = Prepared<JoinJob>;
-type Step = { spec: JoinSpec; orderedValues: Value[][] };
+type Step = { spec: JoinSpec; orderedValues: PlanValue[][] };
 
 interface Item extends GroupExpression {
   /** The value for a row that has no partner. */
   ofNoRows: ByteText | null;
 }
 
-export const bindAgg = (items: AggItem[], table: number, names: Names, formulas: Formulas, isTyped: boolean) =>
+export const bindAgg = (items: AggItem[], table: number, names: NameResolver, formulas: Formulas, isTyped: boolean) =>
   new StepAggregates(table, formulas, isTyped).bind(items, names);
 
 export class StepAggregates {
@@ -65,15 +66,10 @@ export class StepAggregates {
     return { width: columns.length, key: [], names: columns.map(({ aggregate }) => aggregate.name), values: columns };
   }
 
-  async bind(given: AggItem[], names: Names): Promise<this> {
+  async bind(given: AggItem[], names: NameResolver): Promise<this> {
     for (const { syntax, name } of given) {
       const item = await this.calls.bind(syntax, names);
-      if (!nodesOf(syntax).some(isAggregate))
-        throw mistake(
-          syntax,
-          'this holds no aggregate',
-          'Give one such as count(*), or give the expression to --select.',
-        );
+      checkHasAggregate(syntax);
       const [ofNoRows = null] = valuesOf(item.expression, [this.rowOfNoRows()]);
       const type = item.field ? item.field.type : columnTypeOf(item.expression);
       const sample = item.field?.sample ?? (async () => []);
@@ -191,7 +187,7 @@ export class StepAggregates {
     return cells.map((cell) => (cell === null ? fill : spelledText(cell, spelling))).join(spelling.delimiter);
   }
 
-  private itemOf(value: Value): Item {
+  private itemOf(value: PlanValue): Item {
     return this.items[(value as AggColumn).column - FIRST_COLUMN];
   }
 

@@ -1,0 +1,131 @@
+// Makes the single stages of a plan. It gives each stage its memory, threads, partitions and reducers, and adds the
+// uploads that bring its tables to Hadoop. `plan.ts` and `plan-self-join.ts` decide which stages a job needs.
+import { INNER } from '../formats/format.js';
+import type { Method } from '../operators/exchange/exchange.js';
+import type { Job } from '../operators/job.js';
+import type { Choice, PlanSettings } from './choose-strategy.js';
+import { countPartitions, partitionBytes, partitionMemory } from './exchange-size.js';
+import type { Prepared } from './prepared.js';
+import { finishOfPairs } from './self-join-finish.js';
+import type { ExchangeStage, RelationName, Resources, Stage, StageBase, StageOfStep } from './stages.js';
+
+/** A step's place in its chain. */
+export interface ChainPosition {
+  step: number;
+  /** The text of all the chain's tables. */
+  total: number;
+  /** Its left table and its result, where those are not the user's. */
+  input?: RelationName;
+  output?: RelationName;
+}
+
+const GIB = 2 ** 30;
+const MOST_REDUCERS = 999;
+
+/** The driver sorts this many times `Tuning.spillBytes` in about the time that Hadoop takes to start a job. */
+const SPILLS_SORTED_IN_DRIVER = 16;
+
+/** The most bytes of a small job's partitions that stay in memory, and how many that is for each byte of its tables. */
+const MOST_IN_MEMORY_BYTES = 32 << 20;
+const IN_MEMORY_PER_BYTE = 8;
+
+export class StageMaker {
+  readonly runner: Stage['runner'];
+
+  constructor(
+    readonly prepared: Prepared,
+    readonly settings: PlanSettings,
+    readonly choice: Choice,
+    readonly position: ChainPosition,
+  ) {
+    this.runner = settings.runner;
+  }
+
+  /**
+   * Sorts finished rows. Reducers do that if the tables are large and the rows are to stay on Hadoop. A result that the
+   * user asked to have sorted is one part file, so it takes one reducer.
+   */
+  sort(lines: Placed<Job> & { output: RelationName }, by: 'key' | 'cells', isDownloaded: boolean) {
+    const isSmall = this.position.total <= SPILLS_SORTED_IN_DRIVER * this.settings.tuning.spillBytes;
+    const stage = this.exchange(
+      lines,
+      { operator: 'sort', by },
+      undefined,
+      isSmall || isDownloaded ? 'local' : this.runner,
+    );
+    return lines.output === 'result' ? { ...stage, reducers: 1 } : stage;
+  }
+
+  /** `need` is what it would take to join all rows at once. Without it, the runner goes by the size of the stage's input. */
+  exchange(
+    placed: Placed<Job> & { output: RelationName },
+    method: Method,
+    need?: number,
+    runner = this.runner,
+  ): ExchangeStage {
+    const { tuning, strategy } = this.settings;
+    const { total } = this.choice;
+    const resources = this.resources(runner);
+    const reducers = runner === 'local' ? 1 : this.reducers;
+    const memory = partitionMemory(resources.memory, runner, tuning);
+    const planned = partitionBytes(placed.job.tables.length, memory, tuning);
+    const staysInMemory = resources.threads === 0 && (strategy === 'auto' || strategy === 'broadcast');
+    return {
+      kind: 'exchange',
+      ...resources,
+      ...placed,
+      method,
+      partitions: need === undefined ? undefined : countPartitions(total, need, runner, reducers, planned),
+      partitionMemory: memory,
+      inMemoryBytes: staysInMemory ? Math.ceil(Math.min(IN_MEMORY_PER_BYTE * (total + 1024), MOST_IN_MEMORY_BYTES)) : 0,
+      reducers,
+    };
+  }
+
+  resources(runner = this.runner): Resources {
+    const { tuning, threads } = this.settings;
+    return { runner, memory: this.choice.memory, threads: this.position.total < tuning.inlineBytes ? 0 : threads };
+  }
+
+  get reducers(): number {
+    const { reducers, sorted } = this.settings;
+    const { total } = this.choice;
+    return reducers ?? (sorted || !Number.isFinite(total) ? 1 : Math.min(Math.ceil(total / GIB) || 1, MOST_REDUCERS));
+  }
+
+  placed<Kind extends Job>(job: Kind): Placed<Kind> {
+    return { job, inputs: job.tables.map((_, table) => (table === 0 && this.position.input) || null) };
+  }
+
+  /** On Hadoop, uploads those of the tables that are `read` which the tasks cannot read where they are. */
+  withinReach<Kind extends Job>({ job, inputs }: Placed<Kind>, read: number[], output: RelationName) {
+    const isOutOfReach = (table: number): boolean =>
+      inputs[table]
+        ? inputs[table] !== this.position.input
+        : this.prepared.tables[table].sources.some(({ remote }) => !remote);
+    const uploaded = this.runner === 'hadoop' ? read.filter(isOutOfReach) : [];
+    const nameOf = (table: number) => `table ${table + 1}` as const;
+    const uploads = uploaded.map(
+      (table): StageOfStep => ({ kind: 'upload', ...this.resources(), job, inputs, table, output: nameOf(table) }),
+    );
+    const tables = job.tables.map((own, table) =>
+      uploaded.includes(table) ? { ...own, format: INNER, keyCells: undefined } : own,
+    );
+    return {
+      job: writing({ ...job, tables }, output),
+      inputs: inputs.map((input, table) => (uploaded.includes(table) ? nameOf(table) : input)),
+      output,
+      uploads,
+    };
+  }
+}
+
+/** A job, and where a stage finds its tables. */
+export type Placed<Kind extends Job> = Pick<StageBase<Kind>, 'job' | 'inputs'>;
+
+/** Returns the job as a stage runs it that writes to `output`. A temporary relation is in the inner format. */
+export function writing<Kind extends Job>(job: Kind, output: RelationName): Kind {
+  if (output === 'result') return job;
+  const finish = job.kind === 'self-join' ? finishOfPairs(job.finish, output) : job.finish;
+  return { ...job, finish, outputs: [INNER, ...job.outputs.slice(1)] };
+}
