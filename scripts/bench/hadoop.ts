@@ -57,8 +57,8 @@ runBenchmark(async (signal) => {
     `\`--reducers ${reducers}\``,
   ];
   const report = (results: WorkloadResults[]): string =>
-    [describeSetUp(tools, options.scale), figureTable(results), targetTable(results)].join('\n\n');
-  console.log(`\n${report(all)}`);
+    [figureTable(results), describeSetUp(tools, options.scale)].join('\n\n');
+  console.log(`\n${report(all)}\n\n${targetTable(all)}`);
   requireSoundResults(all);
   if (options.write) writeSection('hadoop', report(all.map(withoutBaseline)));
 });

@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { closeSync, openSync, rmSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { runSql } from '../check/sql';
 import type { DataCache } from '../data/cache';
 import { log } from '../log';
 import type { Unfinished } from '../results';
@@ -73,6 +74,10 @@ export class ClusterVenue implements Venue {
 
   fetchOutput(hdfsFolder: string): string {
     const path = join(this.settings.folder, 'output');
+    const parquetParts = `${hdfsFolder}/*.parquet`;
+    if (spawnSync(CLUSTER_SCRIPT, ['exec', 'hadoop', 'fs', '-ls', parquetParts]).status === 0) {
+      return this.fetchParts(parquetParts, path);
+    }
     const file = openSync(path, 'w');
     // All but mrjoin's part-0-header.
     clusterExec(['hadoop', 'fs', '-cat', `${hdfsFolder}/part-{[0-9][0-9],[a-z]}*`], { stdout: file });
@@ -83,6 +88,18 @@ export class ClusterVenue implements Venue {
   close(): void {
     removeFromHdfs(this.settings.remoteFolder);
     clusterExec(['rm', '-rf', this.settings.remoteFolder]);
+  }
+
+  /** Parquet files can't be put end to end, so DuckDB makes one file of them. */
+  private fetchParts(parts: string, path: string): string {
+    const folder = `${path}-parts`;
+    mkdirSync(folder);
+    const pack = 'cd "$(mktemp -d)" && hadoop fs -get "$0" . && tar -c . && rm -r "$PWD"';
+    const script = '"$0" exec sh -c "$1" "$2" | tar -x -C "$3"';
+    execFileSync('bash', ['-o', 'pipefail', '-c', script, CLUSTER_SCRIPT, pack, parts, folder]);
+    runSql(`COPY (FROM '${folder}/*.parquet') TO '${path}' (FORMAT parquet)`);
+    rmSync(folder, { recursive: true });
+    return path;
   }
 
   /** Makes the baseline's commands find its own mrjoin. */

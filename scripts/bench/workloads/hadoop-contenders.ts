@@ -40,10 +40,10 @@ export function contendersOn(cluster: Cluster, job: JoinJob, beyond?: BeyondJoin
   const { left, right, buildSide } = job;
   const common = {
     inputs: [left, right, WARM_UP.left, WARM_UP.right],
-    // Each tool has its own way with a header, so rows are compared without it.
+    // Each tool has its own way with a header, so rows of text are compared without it.
     output: {
       file: outputIn(folder),
-      rows: { ...joinedRows(job), ...(beyond && { query: beyond.checkedQuery }), hasHeader: false },
+      rows: { ...joinedRows(job), ...(beyond && { query: beyond.checkedQuery }), hasHeader: left.format === 'parquet' },
     },
   };
   const ours = (name: string, argv: Command['argv']): Contender => ({
@@ -94,6 +94,9 @@ function properties({ splitBytes }: Cluster): string[] {
     `mapreduce.input.fileinputformat.split.maxsize=${splitBytes}`,
     `mapreduce.map.memory.mb=${TASK_MB}`,
     `mapreduce.reduce.memory.mb=${TASK_MB}`,
+    // On one machine, a second attempt only competes with the first. Spark makes none by default.
+    'mapreduce.map.speculative=false',
+    'mapreduce.reduce.speculative=false',
   ].flatMap((property) => ['-D', property]);
 }
 
@@ -101,7 +104,8 @@ function mrjoin(cluster: Cluster, { left, right, leftKey, rightKey }: JoinJob): 
   const { folder } = cluster;
   const keys = left.hasHeader ? ['--left-on', leftKey.join(), '--right-on', rightKey.join()] : [];
   const tables = [pathOf(folder, left), pathOf(folder, right)];
-  return ['mrjoin', 'join', ...tables, ...keys, ...jobOptions(cluster)];
+  const format = left.format === 'parquet' ? ['--output-format', 'parquet'] : [];
+  return ['mrjoin', 'join', ...tables, ...keys, ...format, ...jobOptions(cluster)];
 }
 
 function jobOptions(cluster: Cluster): string[] {

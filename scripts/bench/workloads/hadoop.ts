@@ -1,5 +1,5 @@
 import { family, manyUsers, posts, spreadPosts, type Table, users } from '../data/tables';
-import { lineitem, orders } from '../data/tpch';
+import { asParquet, lineitem, orders } from '../data/tpch';
 import { fasterThan } from '../targets';
 import { revenueOnHadoop } from './aggregates';
 import {
@@ -15,10 +15,10 @@ import {
 import { grandparentJob, type JoinJob, joinJob } from './join-job';
 import type { Workload } from './workload';
 
-export const HADOOP_WORKLOADS = ['small-large', 'large-large', 'tpch', 'group-by', 'self-join'];
+export const HADOOP_WORKLOADS = ['small-large', 'large-large', 'tpch', 'parquet', 'group-by', 'self-join'];
 
-const AGAINST_REDUCE_SIDE = { must: 1.3, aim: 2 };
-const againstMapSide = fasterThan(MRJOIN, MAP_SIDE, { must: 1, aim: 1.5 });
+const AGAINST_REDUCE_SIDE = { must: 2, aim: 3 };
+const againstMapSide = fasterThan(MRJOIN, MAP_SIDE, { must: 1.2, aim: 2 });
 const againstSpark = fasterThan(MRJOIN, SPARK.name, { must: 1.5, aim: 3 });
 
 /** Keeps a round of all workloads short enough to repeat. */
@@ -33,6 +33,7 @@ export function hadoopWorkloads(cluster: Cluster): Workload[] {
   const large = contendersOn(cluster, joinJob(manyUsers, spreadPosts));
   const tpchJob: JoinJob = { ...joinJob(halfOf(lineitem), halfOf(orders)), buildSide: 'right' };
   const tpch = contendersOn(cluster, tpchJob);
+  const parquet = contendersOn(cluster, { ...joinJob(asParquet(lineitem), asParquet(orders)), buildSide: 'right' });
   const edges = contendersOn(cluster, grandparentJob(family));
   return [
     {
@@ -51,7 +52,13 @@ export function hadoopWorkloads(cluster: Cluster): Workload[] {
       id: 'tpch',
       title: 'TPC-H, all columns',
       contenders: [tpch.mrjoin, tpch.mapSide, tpch.spark],
-      targets: [againstSpark],
+      targets: [againstMapSide, againstSpark],
+    },
+    {
+      id: 'parquet',
+      title: 'TPC-H, Parquet to Parquet',
+      contenders: [parquet.mrjoin, parquet.spark],
+      targets: [fasterThan(MRJOIN, SPARK.name, { must: 2, aim: 3 })],
     },
     revenueOnHadoop(cluster, tpchJob),
     {
