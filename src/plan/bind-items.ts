@@ -11,7 +11,10 @@ import { mayBeExpression } from '../rules/item-syntax.js';
 export const isUnknownColumn = (error: unknown): error is JoinError =>
   error instanceof JoinError && error.code === 'UNKNOWN_COLUMN';
 
-/** Text such as `order-id` or `Price (USD)` reads as a name. Spaced operators, calls and quotes read as an expression. */
+/**
+ * Tells whether an item looks more like an expression than like a name. `order-id` and `Price (USD)` look like names,
+ * while spaced operators, function calls and quoted strings look like expressions.
+ */
 export const readsAsExpression = (item: ByteText): boolean =>
   /\w\(|'.*'|\s[-+*/%<>=!|]+\s|::|#\d|^\s*case\s/is.test(item);
 
@@ -47,7 +50,10 @@ export async function columnOrExpression<Bound>(
 
 const COMPARISONS = ['<', '<=', '>', '>=', '!=', 'between', 'like', 'ilike'];
 
-/** Refuses SQL's way to write a join's condition, which would be read as a key that is true or false. */
+/**
+ * Refuses a key that is written as an SQL condition, such as `a < b`. It would otherwise be taken for a computed key
+ * whose value is true or false.
+ */
 export function checkIsKey(syntax: Syntax): Syntax {
   const isBracketed = syntax.source.text.trim().startsWith('(');
   if (syntax.kind !== 'call' || isBracketed) return syntax;

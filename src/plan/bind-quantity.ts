@@ -1,4 +1,4 @@
-// Finds what --multiply multiplies, and names the result's column for it.
+// Finds the column or expression that --multiply multiplies, and names the result's column for the totals.
 import { usageError } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
 import { parseColumn, splitRenaming } from '../rules/column-items.js';
@@ -8,7 +8,7 @@ import type { TableColumns } from './bind-table.js';
 import type { BoundTable } from './bound-table.js';
 import { isSourceColumn } from './formulas.js';
 
-/** `taken` has the names of the result's other columns. */
+/** Returns the quantity and its name in the result. `taken` has the names of the result's other columns. */
 export async function bindQuantity(
   item: ColumnRef,
   columns: TableColumns,

@@ -11,7 +11,7 @@ import type { ComputedColumn, ResultColumns } from '../rules/result-columns.js';
 import { columnOrExpression, isUnknownColumn } from './bind-items.js';
 import type { Formula, Formulas, NameResolver } from './formulas.js';
 
-/** The options that shape a result, which a self-join has too. */
+/** The options that choose a result's rows and columns. Both a join and a self-join have them. */
 type ResultOptions = Pick<JoinSpec, 'select' | 'where' | 'groupBy' | 'keyValues'>;
 
 /**
@@ -60,7 +60,10 @@ export async function bindSelect(
   return computed;
 }
 
-/** Whether the result is grouped. A column that is called `count(*)`, as in the result of another run, is no aggregate. */
+/**
+ * Tells whether the result is grouped, by --group-by or by an aggregate in --select. An input column that is merely
+ * named `count(*)`, as in the result of another run, does not count as an aggregate.
+ */
 export const isGrouped = (columns: ResultColumns, { groupBy, select = [] }: JoinSpec): boolean =>
   groupBy !== undefined ||
   select.filter(isName).some((item) => {

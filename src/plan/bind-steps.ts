@@ -27,7 +27,10 @@ import { comparedColumns, conditionOption, StepSniffer } from './sniff-steps.js'
 import type { SniffedTable } from './sniff-tables.js';
 import { allNamesOf } from './sniffed.js';
 
-/** `needsColumns` says whether the output must have the same columns in every row. */
+/**
+ * Sniffs and binds all the steps of a chain. `needsColumns` says whether the output must have the same columns in every
+ * row.
+ */
 export async function bindSteps(
   chain: ChainSpec,
   inputs: TableInput[],
@@ -126,7 +129,10 @@ class Binder implements BoundChain {
     if (fuzzy && !givesLeftAlone(type)) this.columns?.addScore(scoreOfTable(table));
   }
 
-  /** Adds a table that has been sniffed, and binds what its step says of it. `place` is 0 for a left table. */
+  /**
+   * Adds a sniffed table to the chain, and binds its key, its filters and its aggregates. `place` is the table's place
+   * in its step, which is 0 for the left table.
+   */
   private async addTable(sniffed: SniffedTable, spec: JoinSpec, place: number, items: ColumnRef[]) {
     const table = this.tables.length;
     const side = Math.min(place, 1);
@@ -158,7 +164,7 @@ class Binder implements BoundChain {
     };
   }
 
-  /** Returns each item's column in the result so far, or the value of the expression that it is. */
+  /** Resolves each item to a column of the result so far, or else binds it as an expression over those columns. */
   private async inResultSoFar(
     items: ColumnRef[],
     option: string,
@@ -178,10 +184,14 @@ class Binder implements BoundChain {
     return found;
   }
 
-  /** `parts` are those of the key that --coalesce and --update may merge. */
+  /**
+   * Returns the width, the key and the column names of each of these tables. `parts` lists the parts of the key that
+   * --coalesce and --update may merge.
+   */
   private async shapesOf(spec: JoinSpec, tables: number[], parts: number[]): Promise<TableShape[]> {
     const { naming, aliases } = this.chain;
-    // A later step may want any column, so the widest row counts even if --select has no use for it.
+    // A later step, --where or --group-by may read any column. A table with no header is then measured in full, even if
+    // --select picks only its first columns.
     const measured = naming.isChain || spec.where.length > 0 || spec.groupBy ? { ...spec, select: undefined } : spec;
     const shapes: TableShape[] = [];
     for (const table of tables) {
@@ -206,20 +216,23 @@ class Binder implements BoundChain {
   }
 }
 
-/** The left columns of a step's condition whose cells may differ from the right ones in the same result row. */
+/**
+ * Returns the left columns of a step's join condition whose cells may differ from the right cells in the same result
+ * row.
+ */
 const differingColumns = (spec: JoinSpec, leftKey: ColumnRef[]): ColumnRef[] => [
   ...(keepsUnmatchedRows(spec.type, 0) ? leftKey : []),
   ...comparedColumns(spec, 0),
 ];
 
-/** Whether an option speaks of the result's columns, so that every row has to have the same ones. */
+/** Tells whether any option works on the result's columns, in which case every row must have the same columns. */
 function isShaped(spec: JoinSpec): boolean {
   const { pad, coalesce, update, prefixTables, fuzzy, where, select, drop, fill, indicator, agg, groupBy } = spec;
   const hasFlag = Boolean(pad || coalesce || update || prefixTables || fuzzy);
   return hasFlag || where.length > 0 || (select ?? drop ?? fill ?? indicator ?? agg ?? groupBy) !== undefined;
 }
 
-/** Returns the parts of a key that no side computes. A computed part is no column, so it has none to be merged with. */
+/** Returns the parts of a key that are plain columns in every table. Only those can be merged by --coalesce. */
 const plainParts = (keys: PlanValue[][]): number[] =>
   [...keys[0].keys()].filter((part) => !keys.some((key) => isFormula(key[part])));
 

@@ -56,7 +56,10 @@ export class TableColumns implements NameResolver {
     throw new JoinError('UNKNOWN_COLUMN', `there is no column ${cell.column + 1}`, remedy, { file: input.name });
   }
 
-  /** Returns the value of each item of the key, for a table that was sniffed with these options. */
+  /**
+   * Returns the column or expression for each item of the key. The table must have been sniffed with the given table
+   * options.
+   */
   async keyOf(items: ColumnRef[], { key, keyIsComputed }: TableSpec, options: string[] = []): Promise<PlanValue[]> {
     const values: PlanValue[] = [];
     for (const [part, item] of items.entries()) {
@@ -66,7 +69,7 @@ export class TableColumns implements NameResolver {
     return values;
   }
 
-  /** Returns the column that the item names, or else the expression that it is. */
+  /** Returns the column that the item names. If no column has that name, the item is bound as an expression. */
   valueOf(item: ColumnRef, option: string): Promise<PlanValue> {
     return columnOrExpression<PlanValue>(
       item,
@@ -100,7 +103,10 @@ export async function withKeyItems(
   const keyIsComputed = key.some((column, part) => column !== items[part]);
   return { ...withKey(options, key), keyIsComputed };
 
-  /** A mistyped name such as `order-id` stays a name, so that the error is about that name. */
+  /**
+   * Parses an item as an expression if the table has the columns that it reads. A mistyped name such as `order-id` is
+   * not parsed, so that the error is about that whole name.
+   */
   async function expressionOf(item: ByteText): Promise<Syntax | undefined> {
     if (readsAsExpression(item)) return checkIsKey(parsed(item, option));
     const syntax = asExpression(item, option);

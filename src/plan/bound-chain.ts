@@ -11,14 +11,16 @@ export interface BoundStep {
   spec: JoinSpec;
   /** The number of the step's first right table, counted through the whole chain. */
   firstRight: number;
-  /** The parts of each input's key. */
+  /** For each table of the step, the column or expression of each part of its key. */
   keys: PlanValue[][];
-  /** What an as-of, a range or a fuzzy condition compares in each input. */
+  /** For each table of the step, the columns or expressions that an as-of, a range or a fuzzy join compares. */
   orderedValues: PlanValue[][];
-  /** The columns of each input by which --right-keep min: or max: chooses. */
+  /** For each table of the step, the columns by which --right-keep min: or max: chooses a row. */
   keptBy: SourceColumn[][];
   aggregates?: StepAggregates;
-  /** The columns of the step's left side, where that is the result so far. */
+  /**
+   * The columns of the step's left side. They are set only after the first step, when that side is the result so far.
+   */
   left?: { values: PlanValue[]; names: ByteText[] };
 }
 
@@ -28,7 +30,9 @@ export const rightTablesOf = ({ spec, firstRight }: BoundStep): number[] =>
 export interface BoundChain {
   tables: BoundTable[];
   steps: BoundStep[];
-  /** Absent if the result is each table's whole row, however many cells that has. */
+  /**
+   * The result's columns. They are absent if the result is simply each table's whole row, however many cells that has.
+   */
   columns?: ResultColumns;
   /** For each table, the conditions of --left-where or --right-where. */
   filters: Formula[][];

@@ -6,6 +6,6 @@ import type { SniffedTable } from './sniffed.js';
 export interface BoundTable<Kind extends Spec = Spec> {
   input: TableInput;
   sniffed: SniffedTable;
-  /** The options of the step that reads this table. */
+  /** The options of the join step that reads this table. */
   spec: Kind;
 }

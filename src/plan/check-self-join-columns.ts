@@ -9,10 +9,16 @@ import type { SniffedTable } from './sniffed.js';
 const WHOLE = /parent|(?<!sub.?)assembly|recipe|(?<![a-z])kit(?![a-z])/i;
 const PART = /child|component|ingredient|material|sub.?assembly|(?<![a-z])part(?!ner|y)/i;
 
-/** Returns 1 for a column that is named for a whole, -1 for one that is named for a part, and otherwise 0. */
+/**
+ * Returns 1 for a column name that suggests a whole, such as `assembly`, -1 for one that suggests a part, and otherwise
+ * 0.
+ */
 const levelOf = (name: ByteText): number => (WHOLE.test(name) ? 1 : PART.test(name) ? -1 : 0);
 
-/** A parts list often starts with the assembly. If that were read as the child, each total would be the wrong way round. */
+/**
+ * Refuses a bill of materials whose first column seems to be the assembly. By default that column is read as the child,
+ * so every total would be the wrong way round.
+ */
 export function checkPartComesFirst({ key, names = [] }: SniffedTable): void {
   const [first, second] = names;
   if (key.join() !== '0,1' || second === undefined || levelOf(first) <= levelOf(second)) return;
@@ -22,7 +28,10 @@ export function checkPartComesFirst({ key, names = [] }: SniffedTable): void {
   );
 }
 
-/** `value` is what `option` picks, and `other` is the column of the child or of the parent, as `role` says. */
+/**
+ * Refuses an option, such as --label, whose column is already used as the child or the parent. `value` is the option's
+ * column, and `other` is the column that has the given role.
+ */
 export function checkOtherColumn(option: string, value: PlanValue, role: 'child' | 'parent', other: PlanValue): void {
   if (!isSameValue(value, other)) return;
   throw usageError(

@@ -1,4 +1,8 @@
-// Chooses how to run a job, from the sizes of its tables. No choice changes the rows.
+// Chooses how to run a job, from the sizes of its tables. Every strategy gives the same rows.
+//
+// A broadcast is the fastest, as it needs no temporary files, so it is tried whenever the smaller tables may fit in
+// memory and no option rules it out. Their size is only an estimate, so the choice is a list: if one strategy runs out
+// of memory, the next takes over. Each choice comes with the reason that --explain prints.
 import { sum } from '../base/sum.js';
 import { forEachTable } from '../base/text.js';
 import { seeks } from '../formats/registry.js';
@@ -20,22 +24,25 @@ import type { Strategy } from './stages.js';
 export interface PlanSettings extends Settings {
   /** A map task's memory limit. */
   containerBytes?: number;
-  /** Tasks can write the result where it is to go. */
+  /** Whether the result's path is on Hadoop, so that tasks can write the result there themselves. */
   resultOnHadoop?: boolean;
-  /** A later step of the chain has --one-to-one, which goes by the order of this step's rows. */
+  /** Whether a later step of the chain has --one-to-one, whose pairs depend on the order of this step's rows. */
   orderMatters?: boolean;
   /** The result is grouped, so the order of the joined rows does not matter. */
   isGrouped?: boolean;
 }
 
 interface Sizes {
-  /** The table that is never held in memory: the largest, unless it has to be the left one. */
+  /**
+   * The number of the table that is streamed and never held in memory. It is the largest, unless an option requires
+   * another.
+   */
   probe: number;
   /** The result has to keep the left table's order. */
   keepsLeftOrder: boolean;
-  /** The text of all tables. */
+  /** The size in bytes of all the tables as text. */
   total: number;
-  /** Memory for what is held, and how much that would take. */
+  /** `memory` is the number of bytes available for the build side, and `need` is how many it is expected to take. */
   memory: number;
   need: number;
   /**
@@ -47,17 +54,18 @@ interface Sizes {
 }
 
 interface Chosen {
-  /** Each takes over if the one before it outgrows memory. */
+  /** The strategies to try, in order. Each takes over if the one before it runs out of memory. */
   strategies: Strategy[];
   reason: string;
 }
 
 export type Choice = Sizes & Chosen;
 
-/** What Parquet's decoded pages and the row group being written take, beyond the buffers of text. */
+/** The extra memory that is set aside for Parquet's decoded pages and for the row group that is being written. */
 const PARQUET_BUFFER_BYTES = 100 << 20;
 
-// Strategies differ in their order of rows, so the choice is made as if for one thread.
+// The estimate of a build side ignores the number of threads. Strategies give rows in different orders, so threads must
+// not affect which one is chosen.
 export const buildSizeOf = (table: PreparedTable, overhead = BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES): number =>
   expectedRows(table) * (table.scannedBytes + overhead);
 
@@ -95,7 +103,7 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
     probe,
     keepsLeftOrder,
     total: sum(textSizes),
-    // The task's JVM lives in the same container.
+    // On Hadoop the build side gets only a third of the container, as the task's JVM runs in it too.
     memory: Math.min(settings.memory - forPages, containerBytes / 3, LARGEST_ARENA),
     need: sum(held.map((table) => buildSizeOf(table, overhead))) + forPairs,
     likelyNeed: sum(held.map((table) => likelyBuildSizeOf(table, overhead))) + forPairs,
@@ -110,10 +118,16 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
   };
 }
 
-/** The estimate is rough, so a little too much is worth a try. */
+/**
+ * Tells whether a build side may fit in memory. The estimate is rough, so one that seems a little too large is still
+ * tried.
+ */
 export const mayFit = (need: number, memory: number): boolean => need <= 1.1 * memory;
 
-/** Holds the smaller tables if they may fit. */
+/**
+ * Chooses a broadcast if the build side may fit in memory, with the strategies in `rest` as its fallbacks. Otherwise it
+ * chooses only those.
+ */
 function holdOr(rest: Strategy[], sizes: Sizes, settings: Settings, why = ''): Chosen {
   const { likelyNeed: need, memory, buildNames } = sizes;
   const strategies: Strategy[] = ['broadcast', ...rest];
@@ -131,7 +145,7 @@ const ASKED = '--strategy asks for it';
 function chooseForJoin(job: JoinJob, sizes: Sizes, settings: PlanSettings): Chosen {
   const { strategy, runner, sorted } = settings;
   if (job.fuzzy) return only('broadcast', '--fuzzy searches an index of the whole right table');
-  // On one machine these are two names for the same exchange.
+  // On one machine, `partition` and `repartition` are two names for the same exchange.
   const exchange = runner === 'hadoop' || strategy === 'repartition' ? 'repartition' : 'partition';
   if (strategy === exchange) return only(exchange, ASKED);
   if (sorted && !job.ordering) return only(exchange, '--sorted needs a sort');

@@ -9,13 +9,15 @@ import type { Question } from '../tasks/task-spec.js';
 import type { TableInput } from './inputs.js';
 
 export interface Cluster {
-  /** Has mappers read the rows of these files, of which a large one is shared among several. */
+  /** Runs a survey in which mappers read the rows of these files. A large file is divided among several mappers. */
   survey<Answer, Asked extends Question = Question>(
     question: Asked,
     sources: Source[],
     format: FormatSpec,
   ): Promise<Answer>;
-  /** Gives each of these files to a mapper to seek in. Empty files are left out. */
+  /**
+   * Runs a survey in which each file goes whole to one mapper, which can read any part of it. Empty files are left out.
+   */
   surveyFiles<Answer, Asked extends Question = Question>(
     question: Asked,
     sources: Source[],
@@ -28,7 +30,10 @@ export const clusters = new WeakMap<Scope, Cluster>();
 
 type TableFiles = Pick<TableInput, 'sources' | 'run'>;
 
-/** The local runner reads every file itself, wherever it lies, so none of this applies to it. */
+/**
+ * Tells whether the cluster could survey the table. The local runner reads every file itself, even one that lies on
+ * Hadoop.
+ */
 const isOnHadoop = ({ sources, run }: TableFiles): boolean =>
   run?.sizes.runner !== 'local' && sources.every(({ remote }) => remote);
 
@@ -36,11 +41,11 @@ const isOnHadoop = ({ sources, run }: TableFiles): boolean =>
 export const clusterFor = (table: TableFiles): Cluster | undefined =>
   table.run && isOnHadoop(table) ? clusters.get(table.run.scope) : undefined;
 
-/** Whether the table is on Hadoop, and has more files than the driver should open. */
+/** Tells whether the table is on Hadoop, and has more files than the driver should open. */
 export const hasManyFiles = (table: TableFiles): boolean =>
   table.sources.length > mostOpened(table) && isOnHadoop(table);
 
-/** Whether the table is on Hadoop, and has more bytes than the driver should read through. */
+/** Tells whether the table is on Hadoop, and has more bytes than the driver should read through. */
 export const isTooLargeToRead = (table: TableFiles): boolean =>
   isOnHadoop(table) &&
   sum(table.sources.map(({ expectedSize }) => expectedSize)) >
@@ -48,14 +53,17 @@ export const isTooLargeToRead = (table: TableFiles): boolean =>
 
 const mostOpened = ({ run }: TableFiles): number => limitOf('mrjoin.driver.files', run?.sizes.properties);
 
-/** Returns as many files as the driver may open, or `most`: the first one, and others that are evenly spread. */
+/**
+ * Returns an evenly spread sample of the table's files, starting with the first. It has at most `most` files, and no
+ * more than the driver may open.
+ */
 export function sampledFiles(table: TableFiles, most = Infinity): Source[] {
   const filled = table.sources.filter(({ storedSize }) => storedSize !== 0);
   const stride = Math.ceil(filled.length / Math.min(most, mostOpened(table)));
   return filled.filter((_, index) => index % stride === 0);
 }
 
-/** Estimates a typed table's sizes from those of a sample, which the table is `factor` times as large as. */
+/** Estimates a typed table's row count and column sizes by multiplying those of a sample by `factor`. */
 export function scaledUp(sample: TypedTable, factor: number): TypedTable {
   const scaled = (count: number): number => Math.ceil(count * factor);
   return { ...sample, rowCount: scaled(sample.rowCount), textBytes: sample.textBytes.map(scaled) };

@@ -1,4 +1,4 @@
-// What a job joins on, in words that a reader can check against what they meant.
+// Describes a job's join condition in words, so that the reader of a report can check it against what they meant.
 
 import { type ByteText, forEachTable, fromByteText } from '../base/text.js';
 import { nameOfTable } from '../rules/column-items.js';
@@ -10,7 +10,10 @@ import { isAggColumn, isFormula } from './formulas.js';
 import type { TableInput } from './inputs.js';
 import type { SniffedTable } from './sniffed.js';
 
-/** A table is called what --as or its file's name says, or by its side where that would not tell it apart. */
+/**
+ * Returns a label for each table: its alias from --as, or its file's name. If that name has spaces or is not unique,
+ * the label is the table's side, such as `left`.
+ */
 export function tableLabels(inputs: TableInput[], aliases: (ByteText | undefined)[] = []): string[] {
   const names = inputs.map(
     ({ name }, table) => (aliases[table] && fromByteText(aliases[table])) || (nameOfTable(name) ?? ''),
@@ -22,7 +25,10 @@ export function tableLabels(inputs: TableInput[], aliases: (ByteText | undefined
 const nameOrNumber = ({ names = [], nested = [] }: SniffedTable, column: number): string =>
   fromByteText([...names, ...nested][column] || `${column + 1}`);
 
-/** Such as `flights.dest`. A merged key goes by its first table. */
+/**
+ * Returns a label for a column or an expression, such as `flights.dest`. A key merged by --coalesce is labelled by its
+ * first table's column.
+ */
 export function labelOf(value: PlanValue, labels: string[], tables: { sniffed: SniffedTable }[]): string {
   if (isFormula(value)) return fromByteText(value.text);
   if (isAggColumn(value)) return fromByteText(value.aggregate.name);
@@ -31,7 +37,7 @@ export function labelOf(value: PlanValue, labels: string[], tables: { sniffed: S
   return `${labels[table]}.${nameOrNumber(tables[table].sniffed, column)}`;
 }
 
-/** Such as `flights.dest = airports.faa`. */
+/** Returns a step's join condition as text, such as `flights.dest = airports.faa`. */
 export function joinCondition(
   { keys, orderedValues, spec }: BoundStep,
   labels: string[],

@@ -1,4 +1,4 @@
-// A self-join's child and parent columns, where the options leave them open.
+// Chooses a self-join's child and parent columns from the header's names, if no option gives them.
 import { usageError } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
 import { isEdgeHeader } from '../formats/delimited/find-header.js';
@@ -12,7 +12,10 @@ const EDGE_NAMES = ['child', 'parent'];
 
 const KINDS_OF_NAME = '(?:id|key|code|name|no|number|node|item|part|sku)';
 
-/** Other words for a parent and its child. They count only in pairs, as a manager is the child in `manager,director`. */
+/**
+ * Pairs of column names that mean a parent and its child. They count only as pairs, since a manager is the parent in
+ * `manager,employee` but the child in `manager,director`.
+ */
 const ROLE_PAIRS = [
   ['(?:manager|boss|supervisor)', '(?:employee|subordinate|report)'],
   ['(?:father|mother)', '(?:son|daughter)'],
@@ -26,8 +29,9 @@ function columnsWith(role: string, names: ByteText[]): number[] {
 }
 
 /**
- * A first line that names `child` and `parent` is a header. In any header, names such as `parent_id` say which column
- * is which: one such name of two columns, or else one for the child and one for the parent.
+ * Returns the table's options with its header and its key decided. A first line with the names `child` and `parent` is
+ * a header. In any header, names such as `parent_id` say which column is which. One such name is enough if the table
+ * has only two columns.
  */
 export function withEdgeHeader({ start, options, top, verdict }: FirstRows): TableSpec {
   if (!top || options.key.some(isName) || (top === start.rows[0] && isEdgeHeader(top))) return options;
@@ -46,7 +50,10 @@ export function withEdgeHeader({ start, options, top, verdict }: FirstRows): Tab
   return isReversed ? { ...options, header: true, key: [1, 0] } : options;
 }
 
-/** In a table such as `id,name,manager`, the default column 2 holds no parents. */
+/**
+ * Refuses to take column 2 as the parent by default if another column seems to hold the parents, as in
+ * `id,name,manager`.
+ */
 export function checkEdgeList({ start, options, top, verdict }: FirstRows, { key, sample }: SniffedTable): void {
   if (options.parentIsGiven || options.keyIsComputed) return;
   if (!top || verdict !== 'header' || top.cells.length < 3 || key.join() !== '0,1') return;

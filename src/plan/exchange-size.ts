@@ -1,23 +1,39 @@
-// How many partitions an exchange has, and how much of one may be held.
+// Decides how many partitions an exchange has, and how much memory one partition may take. Partitions are planned to
+// fit in the processor's cache, where a join is fastest, but their number is limited because each has a fixed cost.
 
 import type { Tuning } from '../base/tuning.js';
 import type { ExchangePlan } from '../operators/exchange/exchange.js';
 import type { Exchanging, Stage } from './stages.js';
 
-/** A partition is planned to take this many of `Tuning.blockBytes`, so that it is joined within the processor's cache. */
+/**
+ * The planned size of a partition, as a multiple of `Tuning.blockBytes`. It is small enough to be joined in the
+ * processor's cache.
+ */
 const BLOCKS_PER_PARTITION = 4;
 
 const MOST_LOCAL_PARTITIONS = 1024;
-/** The driver keeps a few bytes for each run's piece of each partition. Huge inputs get fewer partitions, which are split again. */
+/**
+ * The most pieces that all partitions together may have on disk, as the driver keeps a few bytes for each piece. A huge
+ * input gets fewer partitions, which are split again later.
+ */
 const MOST_PIECES = 2 ** 23;
-/** How a partition is joined decides the order of its rows, so its memory is the same for any number of threads. */
+/**
+ * One partition may take the memory divided by this number. The number of threads is not used, because a partition's
+ * memory affects the order of its rows.
+ */
 const MEMORY_SHARES = 8;
 
-/** A mapper gathers rows for all partitions at once, so more would make its records small. */
+/**
+ * The most partitions on Hadoop. A mapper buffers rows for all partitions at once, so more of them would make its
+ * shuffle records too small.
+ */
 const MOST_HADOOP_PARTITIONS = 2048;
 const PARTITIONS_PER_REDUCER_IF_UNKNOWN = 64;
 
-/** What rows of an earlier stage are taken to need, for each of their bytes. A route is sent to both of its ends. */
+/**
+ * The memory that is assumed to be needed for each byte that an earlier stage wrote. It allows for a self-join, which
+ * sends each row to two partitions.
+ */
 const NEED_PER_BYTE = 4;
 
 export function partitionMemory(memory: number, runner: Stage['runner'], { blockBytes, spillBytes }: Tuning): number {
@@ -33,11 +49,16 @@ export function partitionMemory(memory: number, runner: Stage['runner'], { block
  */
 const BLOCKS_PER_TABLE = 1 / 16;
 
-/** Returns the size that a partition of so many tables should have, if it may take up to `memory`. */
+/**
+ * Returns the planned size of a partition, given the number of tables and the most memory that a partition may take.
+ */
 export const partitionBytes = (tables: number, memory: number, { blockBytes }: Tuning): number =>
   Math.max(BLOCKS_PER_PARTITION * blockBytes, Math.min(BLOCKS_PER_TABLE * tables * blockBytes, memory / 2));
 
-/** `total` is the size of the tables, and `need` what it would take to join them all at once. */
+/**
+ * Returns the number of partitions for an exchange. `total` is the size of the tables, `need` is the memory it would
+ * take to join them all at once, and `planned` is the size of one partition.
+ */
 export function countPartitions(
   total: number,
   need: number,
@@ -55,7 +76,10 @@ export function countPartitions(
   );
 }
 
-/** What the tasks are told. The size of the input counts only where an earlier stage wrote it, as the planner can't know that. */
+/**
+ * Returns the settings of the exchange that its tasks get. `inputBytes` is used only if an earlier stage wrote the
+ * input, so that the planner could not know its size.
+ */
 export function planExchange(stage: Exchanging, inputBytes: number): ExchangePlan {
   const { job, method, runner, reducers } = stage;
   const planned = partitionBytes(job.tables.length, stage.partitionMemory, job.tuning);

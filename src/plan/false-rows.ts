@@ -1,4 +1,5 @@
-// What a spreadsheet or a hand leaves among the first rows: units, totals, and a space after each separator.
+// Detects common traps in the first rows of files that were typed by hand or saved from a spreadsheet: a row of units,
+// a row of totals, a space after each separator, and long keys that were rounded.
 import { quote } from 'shlex';
 import { JoinError } from '../base/errors.js';
 import { type ByteText, fromByteText, shown } from '../base/text.js';
@@ -14,7 +15,7 @@ export interface StrayLine {
   row: HeadRow;
   what: string;
   remedy: string;
-  /** The options that keep it. */
+  /** The options to suggest if the line turns out to be real data. */
   ifData?: string;
 }
 
@@ -28,11 +29,14 @@ function isUnit(cell: ByteText): boolean {
   return /^[([][^()[\]]*[^\d\s.,()[\]][^()[\]]*[)\]]$/.test(text) || text.split('/').every((part) => UNITS.has(part));
 }
 
-/** The options that read all the lines from this one on as rows. */
+/**
+ * Returns the options that skip to the given line and name the columns, so that every line from there on is read as
+ * data.
+ */
 const namesFrom = (line: number, { cells }: HeadRow, side: Side): string =>
   `${optionFor(side, 'skip')} ${line - 1} ${optionFor(side, 'names')} ${columnList(cells)}`;
 
-/** A row of nothing but units, just below the header and above columns of figures. */
+/** Finds a row that holds only units, such as `kg`, just below the header and above columns of numbers. */
 export function strayUnits(header: HeadRow, [row, ...below]: HeadRow[], side: Side): StrayLine | undefined {
   const filled = [...(row?.cells.entries() ?? [])].filter(([, cell]) => !/^ *-* *$/.test(cell));
   const isOfFigures = (column: number): boolean =>
@@ -49,7 +53,10 @@ export function strayUnits(header: HeadRow, [row, ...below]: HeadRow[], side: Si
 
 const amountOf = (cell = ''): number => Number(cell.replace(/[$, ]/g, ''));
 
-/** The last of the first rows, if it calls itself a total (`All` in pandas) and is the sum of a column above it. */
+/**
+ * Finds a row of totals at the end of the sample. Its label must be a word such as `Total`, or `All` as in pandas, and
+ * one of its cells must be the sum of the column above.
+ */
 export function strayTotals(header: HeadRow, sample: HeadRow[], side: Side): StrayLine | undefined {
   const row = sample.at(-1);
   const above = sample.slice(0, -1);
@@ -70,7 +77,10 @@ export function strayTotals(header: HeadRow, sample: HeadRow[], side: Side): Str
   };
 }
 
-/** In `a, b` the second cell is ` b`. Such a key is refused where it could meet only keys that lack the space. */
+/**
+ * Refuses a key that has a space after the separator, as in `a, b`, if the keys that it is compared with have no such
+ * space.
+ */
 export function checkPaddedKeys(tables: FirstRows[], sniffed: SniffedTable[], spec: Spec): void {
   if (spec.rules.trim) return;
   const keysOf = ({ sample }: SniffedTable, column: number): ByteText[] =>
@@ -92,13 +102,19 @@ export function checkPaddedKeys(tables: FirstRows[], sniffed: SniffedTable[], sp
   }
 }
 
-/** `what` names the cell whose leading space would keep it from being equal to anything. */
+/**
+ * Returns the error for a file with a space after each separator. `what` names the cell that the space would keep from
+ * matching.
+ */
 export function paddedError(file: string, { sample: [{ line, text }] }: SniffedTable, what: string): JoinError {
   const reason = `a space follows each separator, so ${what} starts with one and would match nothing: ${shown(text)}`;
   return new JoinError('BAD_FILE', reason, 'Give --trim.', { file, line });
 }
 
-/** A spreadsheet shows a number of 12 digits or more as 4.00638E+12, and saves it so in CSV. */
+/**
+ * Returns a warning if a key looks like 4.00638E+12. A spreadsheet shows a number of 12 digits or more in that way, and
+ * saves the rounded form in CSV.
+ */
 export function roundedKeyNotes(file: string, { key, sample, typed }: SniffedTable): string[] {
   const isRounded = (cell = ''): boolean => /^\d(?:[.,]\d{1,5})?E\+(?:1[1-9]|[2-9]\d)$/.test(cell);
   const row = typed ? undefined : sample.find(({ cells }) => key.some((column) => isRounded(cells[column])));

@@ -1,4 +1,6 @@
-// What the tables' first rows look like, each on its own and beside the others.
+// Judges whether each table's top row is a header or data. A row is first judged alone, and then compared with the
+// other tables. It is data if its key occurs in their rows, and an unclear row is a header if it shares a name with
+// theirs.
 import type { ByteText } from '../base/text.js';
 import { commentedHeader, findHeader } from '../formats/delimited/find-header.js';
 import { afterTitles, type HeadRow } from '../formats/delimited/head-rows.js';
@@ -11,7 +13,7 @@ import { isName, looseName } from '../rules/columns.js';
 export interface FirstRows {
   start: TableStart;
   options: TableSpec;
-  /** The row that is the header if there is one, and what it looks like. An empty table has none. */
+  /** The row that would be the header if the table has one. It is absent for an empty table, and under --no-header. */
   top?: HeadRow;
   verdict: Verdict;
 }
@@ -51,19 +53,21 @@ function judgeAlone(start: TableStart, options: TableSpec): Pick<FirstRows, 'top
   return { top, verdict: judgeRow(top, below) };
 }
 
-/** The names that the table has, or would have if its top row were a header. */
+/** Returns the column names that the table has, or would have if its top row were a header. */
 export const namesOf = ({ options, top }: FirstRows): ByteText[] => options.names ?? top?.cells ?? [];
 
 export const hasNames = ({ options, verdict }: FirstRows): boolean =>
   verdict === 'header' || options.names !== undefined;
 
-/** The options that make the top row the table's header. */
+/** Returns the command-line options that would make the top row the table's header. */
 export function headerOptions({ start, options: { side }, top }: FirstRows): string {
   const skip = top && start.rows[0]?.line < top.line ? ` ${optionFor(side, 'skip')} ${top.line - 1}` : '';
   return optionFor(side, 'header') + skip;
 }
 
-/** The top row's key is a key of another table's rows, so it is a value and no name. */
+/**
+ * Tells whether the key cell of the top row occurs as a key in another table's rows, which shows that the row is data.
+ */
 function hasKeyOfOthers(table: FirstRows, tables: FirstRows[]): boolean {
   const [column] = table.options.key;
   const cell = table.top?.cells[Number(column)];
@@ -77,14 +81,15 @@ function hasKeyOfOthers(table: FirstRows, tables: FirstRows[]): boolean {
   });
 }
 
-/** The top row holds one of another table's names. */
+/** Tells whether the top row has one of another table's column names, which suggests that the row is a header. */
 function sharesName(table: FirstRows, tables: FirstRows[]): boolean {
   const own = namesOf(table).map(looseName);
   return tables.some((other) => {
     if (other === table || (other.verdict === 'data' && !hasNames(other))) return false;
     const theirs = namesOf(other).map(looseName);
     if (hasNames(other)) return theirs.some((name) => name !== '' && own.includes(name));
-    // Two rows of data would match on their first cells. Here the match lies elsewhere, so column 1 is not the key.
+    // Neither table clearly has a header. If both top rows were data, they would match on their first cells. A first
+    // cell that appears in a later column of the other row is more likely a column's name.
     const isCrossed = (first: ByteText, row: ByteText[]): boolean => first.length > 1 && row.indexOf(first) > 0;
     const isKeyGiven = table.options.keyIsGiven || other.options.keyIsGiven;
     return !isKeyGiven && own[0] !== theirs[0] && (isCrossed(own[0], theirs) || isCrossed(theirs[0], own));

@@ -21,7 +21,7 @@ import type { SniffedTable } from './sniffed.js';
 /** Each different list of column names in a table, with the first file that has it. */
 type NamesOfFiles = { file: string; names: ByteText[]; header?: HeadRow }[];
 
-/** The planner takes the value of a partition column to be about this long. */
+/** The length in bytes that the planner assumes for a value of a partition column. */
 const PARTITION_VALUE_BYTES = 10;
 
 export class FolderColumns {
@@ -61,7 +61,10 @@ export class FolderColumns {
     this.headers = await headersOf(this.input, { dialect, key: ownKey, skip, maxRowBytes, comment });
   }
 
-  /** Adds the further columns to `first`, which was sniffed with the options that `forFirstFile` made of `decided`. */
+  /**
+   * Adds the partition columns and the other files' columns to the table as it was sniffed from its first file. That
+   * file must have been sniffed with the options from `forFirstFile(decided)`.
+   */
   addTo(first: SniffedTable, decided: TableSpec): SniffedTable {
     const { input } = this;
     if (!first.names) return this.withoutNames(first, decided);

@@ -26,7 +26,10 @@ export interface Formula extends Derived {
 
 export const isFormula = (value: PlanValue): value is Formula => value !== 'indicator' && 'expression' in value;
 
-/** A column that --agg gives in place of those of a right table. */
+/**
+ * A column that the join itself produces, and that is not read from a table: an aggregate of --agg, a fuzzy join's
+ * score, or a column of a self-join.
+ */
 export interface AggColumn extends SourceColumn {
   aggregate: { name: ByteText; type?: ColumnType; sample(): Promise<ByteText[]> };
 }
@@ -66,8 +69,8 @@ export const referenceTo = (value: PlanValue, option = ''): [Syntax, NameResolve
 
 export class Formulas {
   /**
-   * Whether any expression has been bound. If so, --time-format and --time-zone may be meant for it, and are not
-   * refused as unused.
+   * Whether any expression has been bound. If one has, it may use --time-format and --time-zone, so those options are
+   * not refused as unused.
    */
   areInUse = false;
 
@@ -79,7 +82,7 @@ export class Formulas {
     private readonly filters: Formula[][] = [],
   ) {}
 
-  /** Returns undefined for cells of CSV or TSV, which have no type. */
+  /** Returns the type of a column or an expression. Columns of CSV and TSV have no type, and give undefined. */
   typeOf(value: PlanValue): ColumnType | undefined {
     if (isFormula(value)) return columnTypeOf(value.expression);
     if (value === 'indicator') return undefined;
@@ -89,14 +92,20 @@ export class Formulas {
     return type.fromText ? undefined : type;
   }
 
-  /** Returns the text that stands for a null among the value's cells. An updated value has that of the left table. */
+  /**
+   * Returns the text that stands for a null in a column. A column that --update changes uses the left table's null
+   * marker.
+   */
   markerOf(value: PlanValue): ByteText {
     if (isFormula(value) || value === 'indicator' || isAggColumn(value)) return NULL_CELL;
     const { sniffed, spec } = this.tables[sourceColumnsOf(value)[0].table];
     return tableMarker(sniffed, spec);
   }
 
-  /** Returns some of the value's first cells that are not null, and where the first of them stands. */
+  /**
+   * Returns some of the first cells of a column or an expression that are not null, with the file and line of the
+   * first.
+   */
   async sample(value: PlanValue): Promise<Sample> {
     if (value === 'indicator') return { cells: ['both'], place: {} };
     if (isAggColumn(value)) return { cells: await value.aggregate.sample(), place: {} };
@@ -136,7 +145,7 @@ export class Formulas {
     return { label, type: this.typeOf(value), sample: async () => (await this.sample(value)).cells };
   }
 
-  /** Returns what an expression has to know of a value, and adds the value to the `inputs` that it reads. */
+  /** Describes a column to the type checker, and adds it to `inputs`, the list of values that the expression reads. */
   inputFor(value: PlanValue, inputs: PlanValue[]): Input {
     return {
       input: placeIn(inputs, value),
@@ -154,13 +163,19 @@ export class Formulas {
     return { inputs, expression, text: textOf(given) };
   }
 
-  /** Returns an expression that gives the value as it is. */
+  /**
+   * Wraps a plain column in an expression that only reads it. A value that is already an expression is returned as it
+   * is.
+   */
   async asFormula(value: PlanValue): Promise<Formula> {
     if (isFormula(value)) return value;
     return this.bind(...referenceTo(value));
   }
 
-  /** In a file such as `1, open`, no cell is equal to 'open'. Such a file is refused unless --trim is given. */
+  /**
+   * Tells whether an expression must trim a column because its file has a space after each separator. In `1, open`, no
+   * cell is equal to 'open', so such a file is refused unless --trim is given.
+   */
   private needsTrimming(value: PlanValue, name: ByteText): boolean {
     const padded = sourceColumnsOf(value).find(
       ({ table, column }) => column > 0 && isPadded(this.tables[table].sniffed),
@@ -194,7 +209,7 @@ export class Formulas {
       try {
         found = names.find(node);
       } catch {
-        // The checker meets the same error, and shows where the name stands.
+        // An unknown name is left for the type checker, whose error also points to the name's place in the expression.
         return node;
       }
       if (isSyntax(found)) return resolved(found, parent);

@@ -1,4 +1,4 @@
-// The column `score` of a fuzzy join, and what the job needs to write it.
+// Plans the `score` column of a fuzzy join.
 import { DOUBLE } from '../formats/typed/types.js';
 import type { Fuzzy } from '../operators/fuzzy/fuzzy-job.js';
 import type { FuzzySpec } from '../options/fuzzy-spec.js';
@@ -6,7 +6,10 @@ import { type PlanValue, SCORE, type ScoreColumn } from '../rules/plan-values.js
 import type { AggColumn, Formulas } from './formulas.js';
 import type { WantedField } from './wanted-fields.js';
 
-/** Like a column of --agg, the score counts among a right table's columns, but is not read from that table. */
+/**
+ * Returns the score column of a fuzzy join. Like a column of --agg, it counts among the right table's columns, but is
+ * not read from that table.
+ */
 export const scoreOfTable = (table: number): AggColumn & ScoreColumn => ({
   table,
   column: -1,
@@ -14,7 +17,10 @@ export const scoreOfTable = (table: number): AggColumn & ScoreColumn => ({
   aggregate: { name: SCORE, type: DOUBLE, sample: async () => ['1'] },
 });
 
-/** `texts` has the value that each table is compared by, and `scores` are the fields that the step's layout wants of the score. */
+/**
+ * Returns the fuzzy settings of a job. `texts` has the column or expression that is compared in each table, and
+ * `scores` has the output fields that contain the score.
+ */
 export const planFuzzy = (
   { minScore, top }: FuzzySpec,
   texts: PlanValue[][],

@@ -31,11 +31,11 @@ export interface TableInput {
   textSize?: number;
   /** The table's format. It is absent for delimited text, unless an option names the format. */
   format?: FormatName;
-  /** If the table is the library's objects, these are the types that JSON loses, such as those of dates. */
+  /** For objects passed to the library, the column types that are lost when the objects become JSON, such as dates. */
   types?: Column[];
-  /** What the table's log declares, if it has one. */
+  /** The columns and partitions that the table's transaction log declares, as a Delta Lake table's does. */
   logged?: LoggedColumns;
-  /** Reads the statistics that the table's log has for its files. */
+  /** Reads the statistics that the table's transaction log keeps for each file. */
   readBounds?: ReadBounds;
   /**
    * The names of the files from which a typed table's columns and sizes are sniffed. It is set only if a condition
@@ -44,13 +44,18 @@ export interface TableInput {
   described?: ReadonlySet<string>;
   /** The counts of the files and row groups that a condition has ruled out. `sources` then lacks those files. */
   skipped?: Skipped;
-  /** Lines for the report. */
+  /** Notes about the table, which the report shows. */
   notes?: string[];
-  /** The run's settings and scope, which sniffing needs to copy a pipe, to read a table through or to start a survey. */
+  /**
+   * The run's settings and scope, which sniffing needs to copy a pipe, to read a table through or to start a survey.
+   */
   run?: { sizes: RowSizes & { threads?: number; runner?: string; properties?: Record<string, string> }; scope: Scope };
 }
 
-/** How many of a table's files are not read, and how many of the row groups whose footers were looked at. */
+/**
+ * The numbers of files and row groups that a condition has ruled out, and their totals. Row groups are counted only in
+ * the files whose footers were read.
+ */
 export interface Skipped {
   files: number;
   allFiles: number;
@@ -87,7 +92,7 @@ export async function findInputs(
     const name = nameOf(input, index);
     const made = Object(input) as Pick<TableInput, 'format' | 'types'>;
     const format = made.format ?? (logged && 'parquet') ?? specs[index].format ?? formatOfFiles(name, origins);
-    // What the library has made of objects is UTF-8 already.
+    // Objects passed to the library have already been written as UTF-8, so --encoding does not apply to them.
     const encoding = made.format || isBinary(format) ? undefined : specs[index].encoding;
     const isHeld = typeof input !== 'string' && 'bytes' in input;
     for (const origin of origins) {
@@ -95,7 +100,8 @@ export async function findInputs(
       const source = earlier ?? new (isHeld ? HeldSource : Source)(origin, encoding);
       if (!earlier) allSources.push(source);
       sources.push(source);
-      // A pipe that is two tables has to be read twice. Its dialect is not known yet, so it is cut into plain lines.
+      // A pipe that is given as two tables has to be read twice, so it is copied to a file. Its dialect is not known
+      // yet, so the copy treats it as plain lines.
       if (earlier) await asFile(earlier, { name: 'delimited', dialect: dialectOf('\t') }, false, sizes, scope);
       if (origin.pipe !== undefined) pipes.set(origin.pipe, source);
     }
@@ -118,7 +124,9 @@ function nameOf(input: Input, index: number): string {
   return 'stream' in input || 'bytes' in input ? input.name : `the ${sideName(index)} stream`;
 }
 
-/** A file or a stream. If it can be read only once, `pipe` identifies it, so that two names for one pipe are noticed. */
+/**
+ * A file or a stream. If it can be read only once, `pipe` identifies it, so that two names for one pipe are noticed.
+ */
 type Found = Origin & { pipe?: unknown };
 
 const identity = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
@@ -134,7 +142,7 @@ async function findTable(input: Input, name: string, sizes: RowSizes, scope: Sco
     folders.set(folder, names);
     if (realPath) realPaths.set(folder, realPath);
   });
-  // A file that is named in full is read on its own, wherever it lies.
+  // A path to a single file is read as just that file, even if it lies in a table that has a transaction log.
   const isOneFile = folders.size === 0 && (!isGlob(input) || listed[0]?.name === input);
   const listing = { input, files: listed, folders, realPaths, fileSystem, sizes, scope };
   const { files, ...log } = isOneFile
@@ -214,7 +222,9 @@ const asFile = (
       : spool(text, scope.tempPath(), formatOf(format), { headerless }, sizes, scope.signal),
   );
 
-/** Copies pipes and compressed files to plain temporary files, so that a format that seeks can read any range of them. */
+/**
+ * Copies pipes and compressed files to plain temporary files, so that a format that seeks can read any range of them.
+ */
 export async function makeSeekable(sources: Source[], scope: Scope): Promise<void> {
   for (const [index, given] of sources.entries()) {
     // The file is binary, so it gets a source that ignores --encoding, which must have been meant for another table.

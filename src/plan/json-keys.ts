@@ -12,7 +12,7 @@ import type { TableInput } from './inputs.js';
 
 type InputWithRun = TableInput & Required<Pick<TableInput, 'run'>>;
 
-/** Where no job may run, as under --explain, the driver reads the first blocks of a few files. */
+/** When no survey may run, as under --explain, the driver reads only the first few blocks of this many files. */
 const SAMPLED_FILES = 16;
 const SAMPLED_BLOCKS = 8;
 
@@ -34,7 +34,8 @@ async function surveyed(cluster: Cluster, { sources, run }: InputWithRun): Promi
   };
   const first = await ask();
   if (first.isWhole) return first;
-  // There were more inner keys than are kept track of, and each mapper chose its own. Now all look at the same ones.
+  // The table has more nested keys than are tracked, and each mapper chose its own subset. A second survey makes all
+  // mappers count the same keys.
   const keys = first.keys.map(({ path }) => ({ path, seen: nothingSeen() }));
   const second = await ask({ rowCount: 0, keys, isWhole: true });
   return { ...second, keys: second.keys.slice(0, keys.length) };

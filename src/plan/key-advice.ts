@@ -41,7 +41,8 @@ export async function withKeyAdvice<T>(
 /** Gives the report of a join's first step a `suggestedKey`, if nothing matched and other columns would. */
 export async function adviseIfNothingMatched(report: Report, inputs: TableInput[], spec: JoinSpec): Promise<void> {
   const isInVain = report.tables.every(({ rows, matched }) => rows > 0 && matched === 0);
-  // A near miss shows that the columns are right, and an as-of or a range join may have found nothing near enough.
+  // No other key is suggested after a near miss, which shows that the columns are right. Nor is one for an as-of, a
+  // range or a fuzzy join, which may simply have found nothing close enough.
   if (!isInVain || !spec.diagnose || spec.ordered || spec.fuzzy || report.nearMisses.length > 0) return;
   const flags = await bestKey(inputs.slice(0, spec.tables.length), spec, true);
   if (flags) report.suggestedKey = flags;
@@ -52,7 +53,8 @@ async function bestKey(inputs: TableInput[], spec: JoinSpec, isOtherWanted = fal
   if (inputs.length !== 2 || opened.length !== 2) return undefined;
   const { bestOnFirstRows } = await import('./suggest/suggest-keys.js');
   return bestOnFirstRows(inputs, opened, spec, isOtherWanted).catch((error) => {
-    // A fault in the rows is for a later run to report. It must not take the place of this run's message.
+    // An error while sampling rows for the advice is ignored, so that it does not replace the message that the advice
+    // is for.
     if (error instanceof JoinError) return undefined;
     throw error;
   });

@@ -1,4 +1,4 @@
-// A join's key where the options leave it open, or could be read in two ways.
+// Decides a join's headers and key when the options do not give them, and refuses a key that could be read in two ways.
 
 import { JoinError, usageError } from '../base/errors.js';
 import { type ByteText, shown } from '../base/text.js';
@@ -33,7 +33,7 @@ export function withHeadersFound(tables: FirstRows[], spec: JoinSpec): TableSpec
   const isNamed = (table: FirstRows): boolean => hasNames(table) || table.options.header;
   for (const table of filled) checkImpliedHeader(table, said, spec);
   const isKeyGiven = said.some(({ keyIsGiven }) => keyIsGiven);
-  // A comment is dropped as the user asked, unless it takes the tables' names to tell the key.
+  // A commented-out header is dropped as --comment asks, unless the tables' column names are needed to find the key.
   const isDropped = ({ top, options }: FirstRows): boolean => Boolean(top?.comment) && !options.header;
   const needsNames = !isKeyGiven && filled.every(isNamed);
   if (!filled.some((table) => isNamed(table) && (needsNames || !isDropped(table)))) return said;
@@ -45,7 +45,8 @@ export function withHeadersFound(tables: FirstRows[], spec: JoinSpec): TableSpec
     const isOpen = agree && filled.length === tables.length && said.every(({ header, names }) => !header && !names);
     return isOpen ? tables.map(withHeader) : said;
   }
-  // These headers are compared once they have been checked, as a line of notes calls for another remedy.
+  // If every table was given a header or names, `checkKeys` compares them after sniffing. Sniffing may find that a
+  // supposed header is a line of notes, which needs a different error.
   if (filled.length === tables.length && said.every(({ header, names }) => header || names)) return said;
   if (!agree)
     throw noKey(
@@ -66,7 +67,10 @@ function withHeader({ options, top }: FirstRows): TableSpec {
   return { ...options, header: true, key: names.every(isUnique) ? names : options.key };
 }
 
-/** A name given for one table implies a header for all, which must not cost another table its first row. */
+/**
+ * Refuses to drop a first row that may be data, when its table has a header only because an option named a column of
+ * another table.
+ */
 function checkImpliedHeader({ start, options, top, verdict }: FirstRows, all: TableSpec[], spec: JoinSpec): void {
   if (!top || !options.header || !options.headerIsImplied || verdict === 'header') return;
   if (verdict === 'unclear' && namesAny(spec, top.cells)) return;
@@ -80,7 +84,10 @@ function checkImpliedHeader({ start, options, top, verdict }: FirstRows, all: Ta
   );
 }
 
-/** An option picks a column by one of these cells, perhaps after a table's name or before a new one. */
+/**
+ * Tells whether any option names one of these cells as a column, including in forms such as `left.name` and `name as
+ * alias`.
+ */
 function namesAny({ select = [], drop = [], keep, ordered, mentioned }: JoinSpec, cells: ByteText[]): boolean {
   const items = [
     ...select,
@@ -119,7 +126,7 @@ function noKey(named: FirstRows[], unnamed: FirstRows[]): JoinError {
 }
 
 function differentFirstNames(headers: Named[], isGuess: boolean): JoinError {
-  // Among many tables, the first with each name stands for the others.
+  // With many tables, the message lists only one table for each different first column name.
   const firsts = headers.map(({ names }) => names[0]);
   const examples = headers.filter((_, table) => table < 2 || firsts.indexOf(firsts[table]) === table).slice(0, 5);
   const starts = examples.map(({ file, names }) => `${shown(names[0] ?? '')} in ${file}`).join(', ');
@@ -154,7 +161,10 @@ export function checkKeys(tables: FirstRows[], sniffed: SniffedTable[], spec: Jo
   } else if (spec.keyForEachTable) checkNotComposite(headers, sniffed, spec);
 }
 
-/** With one table's key given, the other's is column 1, which needs that name, or `id`, or `code` for `cityCode`. */
+/**
+ * Checks a table whose key defaults to column 1 while the other table's key is given. Column 1 must have the given
+ * key's name, or be `id`, or be the end of that name, as `code` is of `cityCode`.
+ */
 function checkDefaultColumn(name: ByteText, { file, names }: Named, { side }: TableSpec): void {
   const [same] = columnsNamed(name, names);
   const first = looseName(names[0]);

@@ -34,7 +34,10 @@ function scaleOf(source: KeySource): KeyScale | undefined {
   return { kind: 'time', dated: type.kind === 'timestamp', zoned: type.utc };
 }
 
-/** `sides` has the columns of this part for each table. A key that a chain has merged has several. */
+/**
+ * Decides how one part of a key is compared. `sides` has each table's columns for that part. A side has several columns
+ * if an earlier step of a chain merged them.
+ */
 export async function planKeyPart(sides: KeySource[][], spec: Spec): Promise<KeyPart> {
   const { compare, timeFormat, timeZone } = spec.keyValues;
   const all = sides.flat();
@@ -48,7 +51,7 @@ export async function planKeyPart(sides: KeySource[][], spec: Spec): Promise<Key
   if (compare === 'duration' && typed.length === 0 && (await sampleIfMost(all, parseDuration))) {
     return { scale: { kind: compare } };
   }
-  // Under --compare time, a number such as 20240301 is read as text is.
+  // Under --compare time, a typed number such as 20240301 is parsed as a time, just as text would be.
   const deciding = readsTimes && typedTimes.length > 0 ? typedTimes : typed;
   if (deciding.length === 0) {
     const isNumeric = spec.rules.numeric || compare === 'number';
@@ -58,7 +61,8 @@ export async function planKeyPart(sides: KeySource[][], spec: Spec): Promise<Key
   const columns = sides.map((own) => columnOf(own, deciding));
   const types = all.map(typeOf);
   const isOneType = types.every((type) => type && type.kind === types[0]?.kind && !type.widened);
-  // Typed times that agree on their zones need none, and a zone would refuse those that its clocks showed twice.
+  // --time-zone is not applied if all columns are typed times that agree on having a zone. Applying it would refuse the
+  // local times that occur twice when clocks go back.
   const needsZone = columns.includes('text') || deciding.some((source) => scaleOf(source)?.zoned !== scale.zoned);
   return {
     scale: scale.kind === 'time' && needsZone ? { ...scale, timeFormat, timeZone } : scale,
@@ -68,8 +72,8 @@ export async function planKeyPart(sides: KeySource[][], spec: Spec): Promise<Key
 }
 
 /**
- * Returns the first cells of these columns, if `parse` reads most of those of some column, or if there are none.
- * That tells the parts of a key that --compare is meant for from its other parts.
+ * Returns a sample of these columns if `parse` can read at least half of some column's cells, or if they have no cells.
+ * This shows which parts of a key --compare is meant for.
  */
 async function sampleIfMost(sources: KeySource[], parse: (cell: ByteText) => unknown) {
   const samples = [];
@@ -121,7 +125,10 @@ function columnOf(sources: KeySource[], deciding: KeySource[]): KeyColumn {
   return type.bits === 64 ? 'float64' : 'float32';
 }
 
-/** Refuses an option for times or durations in a run that compares none. `parts` are those of all its steps. */
+/**
+ * Refuses an option for times or durations in a run that compares none. `parts` has the key parts of all the run's
+ * steps.
+ */
 export function checkTimeOptions(specs: Spec[], parts: KeyPart[], hasExpressions = false): void {
   const readsValues = specs.some((spec) => spec.kind === 'join' && (spec.ordered || spec.keep?.column !== undefined));
   if (readsValues) return;

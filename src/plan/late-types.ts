@@ -15,7 +15,10 @@ export interface LateOptions {
   inferTypes?: boolean;
 }
 
-/** `result` is the format in which the last pass writes. Passes whose types are all known are returned as they are. */
+/**
+ * Adds the stage that settles the result's column types, if some are known only after the last row. `result` is the
+ * format in which the last pass writes.
+ */
 export function withLateTypes(passes: Pass[], result: FormatSpec, { inferTypes }: LateOptions): Pass[] {
   if (!('columns' in result)) {
     if (inferTypes) throw untypedResultError(result);
@@ -58,7 +61,7 @@ const untypedResultError = ({ name }: FormatSpec) =>
 function stagesWithLateTypes(stages: Stage[], result: TypedSpec, untyped: Column[]): Stage[] {
   const format = { name: 'inner', untyped } as const;
   const last = stages[stages.length - 1];
-  // A last stage that only downloads the result from Hadoop is replaced by the new one.
+  // If the last stage only downloads the result from Hadoop, the stage that settles the types replaces it.
   const onlyDownloads = last.kind === 'write' && last.inputs[0] === 'rows' && !last.job.finish;
   const joining = onlyDownloads ? stages.slice(0, -1) : stages;
   const writer = joining[joining.length - 1];

@@ -8,14 +8,18 @@ import type { SchemaQuestion, Schemas } from '../tasks/surveys/schemas.js';
 import { clusterFor, sampledFiles, scaledUp } from './cluster.js';
 import type { TableInput } from './inputs.js';
 
-/** A log declares its table's columns, so its files are opened only to estimate sizes, for which these are enough. */
+/**
+ * The number of files that are sampled from a table with a transaction log. The log declares the columns, so files are
+ * opened only to estimate sizes.
+ */
 const SAMPLED_IF_LOGGED = 32;
 
 const storedBytes = (sources: Source[]): number => sum(sources.map(({ storedSize = 0 }) => storedSize));
 
 /**
- * Any file may widen a column's type, so a survey looks at them all. Where no job may run, as under --explain, the
- * table is judged by a sample of its files. `sniff` is the format's own, for the files that the driver does open.
+ * Finds the columns of a table with many files. Any file may widen a column's type, so a survey looks at them all. When
+ * no survey may run, as under --explain, a sample of the files is used. `sniff` reads the schemas of the files that the
+ * driver opens.
  */
 export async function sniffManyFiles(
   formatName: SelfDescribing,

@@ -1,3 +1,4 @@
+// Finds how many columns a table has.
 import type { Scope } from '../base/scope.js';
 import type { Reading } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
@@ -13,7 +14,8 @@ import { tableRows } from './read-table.js';
 import type { SniffedTable } from './sniffed.js';
 
 /**
- * One kernel for each run. A run may have hundreds of tables and measures them one after another, so they can share it.
+ * The kernel with which each run measures its tables. A run may have hundreds of tables and measures them one after
+ * another, so they share one.
  */
 const kernels = new WeakMap<Scope, Kernel>();
 
@@ -40,7 +42,7 @@ export async function widthOf(
   if (isTooLargeToRead(input) || hasManyFiles(input)) {
     const { maxRowBytes, tuning, rules } = reading;
     const question: WidthQuestion = { kind: 'width', scan, maxRowBytes, tuning, rules };
-    // Where no job may run, as under --explain, the first rows have to do.
+    // When no survey may run, as under --explain, the width of the first rows is used.
     return Math.max((await clusterFor(input)?.survey<number>(question, input.sources, scan.format)) ?? seen, 1);
   }
   await makeRepeatable(input, scan.format, reading, scope);

@@ -172,7 +172,10 @@ async function openTyped(name: SelfDescribing, input: TableInput, options: Table
   return { start, options: { ...options, headerSaid: true, headerIsImplied: false, startsWithData: true }, sniff };
 }
 
-/** A cache of typed tables' columns. A table is opened more than once, and for some formats each would be a full pass. */
+/**
+ * A cache of typed tables' columns. A table is opened more than once, and for JSON each opening would read the whole
+ * table.
+ */
 const sniffedBefore = new WeakMap<Source[] | ReadonlySet<string>, Promise<TypedTable>>();
 
 function typedTable(name: SelfDescribing, input: TableInput, options: TableSpec): Promise<TypedTable> {
@@ -208,7 +211,10 @@ function typedTable(name: SelfDescribing, input: TableInput, options: TableSpec)
   });
 }
 
-/** Returns the start of a CSV file that has just these names, so that a typed table's key is found as that of text is. */
+/**
+ * Returns the start of a CSV file whose only line has these names. The code that finds keys and headers in text can
+ * then handle a typed table too.
+ */
 function namesAsText(file: string, names: ByteText[]): TableStart {
   const line = names.map((name) => `"${name.replaceAll('"', '""')}"`).join();
   const head = Buffer.from(line && `${line}\n`, 'latin1');

@@ -46,7 +46,7 @@ export async function openWorkbooks(input: TableInput, said: TableSpec, scope: S
   };
 }
 
-/** A sheet's first rows as the sniffer sees them. */
+/** A sheet's first rows, both as cells and as the CSV text that the sniffer is given. */
 interface View {
   sheet: ConvertedSheet;
   rows: SheetRow[];
@@ -60,7 +60,9 @@ async function viewOf(sheet: ConvertedSheet, said: TableSpec, tall?: TallHeader)
   return { sheet, rows, tall, start: await startOf(sheet, rows, asCsv(said)) };
 }
 
-/** Drops the copies of a cell that is merged across columns. A name in a header then stays unique, and can name a key. */
+/**
+ * Drops the copies of a cell that is merged across columns. A name in a header then stays unique, and can name a key.
+ */
 function withoutSideCopies({ head, merges }: ConvertedSheet): SheetRow[] {
   const wide = merges.filter(({ top, left, right }) => right > left && top <= (head.at(-1)?.number ?? 0));
   return head.map(({ number, cells }) => {
@@ -147,7 +149,7 @@ function startOf(sheet: ConvertedSheet, rows: SheetRow[], options: TableSpec): P
   return readStart(name, [csv], options).then((start) => ({ ...start, file: name }));
 }
 
-/** One workbook of the table, now that its header is known. */
+/** The sheet that one workbook adds to the table, once its header is known. */
 interface Part {
   text: SniffedTable;
   file: string;
@@ -176,7 +178,7 @@ function partOf(view: View, text: SniffedTable, said: TableSpec): Part {
     const reason = `${optionFor(said.side, 'names')} gives ${counted(names.length, 'name')}, but the sheet has ${width} columns`;
     throw new JoinError('BAD_FILE', reason, 'Give one name for each column.', { file: file.name });
   }
-  // Notes above the header may reach further than the table.
+  // Notes above the header may be wider than the table, so empty columns at both edges are dropped.
   const isUsed = (at: number): boolean =>
     !headerRow || names?.[at] !== '' || text.key.includes(at) || runs.some((run) => run.hasValues(range[0] + at));
   const places = Array.from({ length: names?.length ?? width }, (_, at) => at);

@@ -20,7 +20,10 @@ export const nullMarkerOf = (spec: Spec, { delimiter }: Pick<Dialect, 'delimiter
 
 const namesBars = (path: string): boolean => isTblName(path) || endingOf(path) === 'psv';
 
-/** With no format named, it has the separator of the table that it comes from. */
+/**
+ * Returns the dialect of a text output. If neither an option nor the path names a format, the output has the separator
+ * of the table that it comes from.
+ */
 function outputDialect({ dialect }: SniffedTable, path: string, named?: FormatName): Dialect {
   if (named === 'csv') return dialectOf(',');
   if (named === 'tsv') return dialectOf('\t');
@@ -29,24 +32,24 @@ function outputDialect({ dialect }: SniffedTable, path: string, named?: FormatNa
   return { ...dialectOf(delimiter), quoting: delimiter === dialect.delimiter ? quotingOf(dialect) : 'csv' };
 }
 
-/** An output, before its columns are known. */
+/** The format and the spelling of an output, which are decided before its columns are known. */
 export interface OutputPlan {
-  /** Its rows must all have the same columns, with names, even if no table has a header. */
+  /** Whether the format has types. All rows must then have the same named columns, even if no table has a header. */
   isTyped: boolean;
-  /** Names that differ only in letter case count as the same name, as they do in Spark. */
+  /** Whether column names that differ only in letter case count as the same name, as they do in Spark. */
   ignoresCase: boolean;
   spelling: Spelling;
-  /** What a null is shown as, not yet spelled. */
+  /** The text that stands for a null in the output, before any quoting or escaping. */
   nullMarker: ByteText;
-  /** What stands for a missing cell, already spelled: the marker, or the text of --fill. */
+  /** Returns the text for a missing cell, quoted or escaped for the output: that of --fill, or else the null marker. */
   filler(fill?: ByteText): ByteText;
-  /** Text has no types. */
+  /** Returns the output's format for these columns. CSV and TSV ignore the names and the types. */
   format(names?: ByteText[], types?: (ColumnType | undefined)[]): FormatSpec;
 }
 
 /**
- * Plans an output that takes after the table `like`. `writing` is for the result alone. With `givesCells` it goes to a
- * program, in the inner format.
+ * Plans an output, whose format defaults to that of the table `like`. `writing` has the options that apply only to the
+ * main result. With `givesCells`, the rows go to a program that uses the library, in the inner format.
  */
 export function outputOf(
   like: SniffedTable,
@@ -82,7 +85,7 @@ export function outputOf(
   }));
 }
 
-/** A typed format knows a column by its name alone, so one that repeats gets a number. */
+/** Adds a number to each repeated column name, since a typed format identifies a column only by its name. */
 function withDistinctNames(names: ByteText[], ignoresCase: boolean): ByteText[] {
   const compared = (name: ByteText): ByteText => (ignoresCase ? foldCase(name) : name);
   const taken = new Set(names.map(compared));

@@ -1,4 +1,5 @@
-// A key that one table lacks is often the other's name for it, or a pair the wrong way round.
+// Adds advice to the error for a key column that a table lacks. Often the two tables have different names for the key,
+// or a pair such as `a=b` was given the wrong way round.
 import { JoinError } from '../base/errors.js';
 import { type ByteText, fromByteText } from '../base/text.js';
 import type { JoinSpec } from '../options/spec.js';

@@ -1,4 +1,8 @@
 // Decides which steps of a chain run together as one pass. A join without --with is planned as a chain of one step.
+//
+// A pass starts at a step that runs as a broadcast, and takes in the following steps for as long as all their right
+// tables may fit in memory together. Each row then goes through one hash table after another, and no intermediate
+// result is written.
 import { JoinError } from '../base/errors.js';
 import { sum } from '../base/sum.js';
 import { LARGEST_ARENA } from '../kernel/heap.js';
@@ -16,7 +20,10 @@ import type { Plan } from './stages.js';
 
 /** Steps that run together, with no temporary file between them. */
 export interface Pass {
-  /** The one plan for all the steps, if there are several. If it outgrows memory, they run one by one. */
+  /**
+   * The one plan for all the steps of the pass, if there are several. If it runs out of memory, the steps run one by
+   * one.
+   */
   fused?: Plan;
   steps: Plans[];
 }
@@ -30,7 +37,8 @@ const BYTES_PER_SEARCH = 2000;
 
 export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
   const read = sum(steps.flatMap(({ tables }, step) => newTables(tables, step)).map(expectedSize));
-  // Even small tables are worth threads if they have many pairs. To write a pair takes as long as to read a few bytes.
+  // A cross join of small tables is still worth threads if it has many pairs, so each pair counts as a few bytes of
+  // input.
   const pairs = steps.filter(({ job }) => isCross(job)).map(({ tables }) => productOf(tables.map(expectedRows)) || 0);
   const searches = steps.filter(({ job }) => isFuzzy(job)).map(({ tables }) => expectedRows(tables[0]) || 0);
   const total = read + BYTES_PER_PAIR * sum(pairs) + BYTES_PER_SEARCH * sum(searches);
@@ -45,7 +53,7 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
   // such a step runs in the driver.
   const runsInDriver = (step: number): boolean => isFuzzy(steps[step].job) && isOneToOne(steps[step]);
   if (settings.runner === 'hadoop' && runsInDriver(0)) checkLeftTextsMayFit(steps[0], settings.memory);
-  // Only the last step's rows are seen, so only they are sorted.
+  // --sorted applies only to the last step, as the user sees no other step's rows.
   const settingsOf = (step: number): PlanSettings => ({
     ...settings,
     isGrouped,
@@ -77,12 +85,16 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
   return passes;
 }
 
-/** An unknown size, such as a long pipe's, counts as 0. If the guess is wrong, OutOfRoom corrects it. */
+/**
+ * Counts an unknown size, such as a long pipe's, as 0. If the table then runs out of memory, the steps run one by one.
+ */
 const zeroIfUnknown = (bytes: number): number => (Number.isFinite(bytes) ? bytes : 0);
 
 const isOneToOne = ({ job }: Prepared): boolean => job.kind === 'join' && Boolean(job.oneToOne);
 
-/** Refuses at once a left table that the driver would read to its end, only to find that it can't hold its texts. */
+/**
+ * Refuses a left table that is far too large for --fuzzy with --one-to-one, before the driver spends time reading it.
+ */
 function checkLeftTextsMayFit({ job, tables: [left] }: Prepared, memory: number): void {
   const need = LEAST_BYTES_PER_LEFT_TEXT * expectedRows(left);
   const room = Math.min(memory, LARGEST_ARENA);
@@ -97,8 +109,8 @@ function checkLeftTextsMayFit({ job, tables: [left] }: Prepared, memory: number)
 }
 
 /**
- * Whether a step can join the rows of the one before it as they come. It can't if it validates them, which reads them
- * twice. Nor can a --one-to-one step on Hadoop, where no mapper sees all the rows of a key.
+ * Tells whether a step can join the rows of the step before it as they come. It can't if it validates them, which reads
+ * them twice. Nor can a --one-to-one step on Hadoop, where no mapper sees all the rows of a key.
  */
 const canFuse = ({ job }: Prepared, { strategy, sorted, runner }: PlanSettings): boolean =>
   (strategy === 'auto' || strategy === 'broadcast') &&

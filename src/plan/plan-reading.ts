@@ -23,9 +23,9 @@ interface Wants {
 
 export interface TableReading {
   table: Table;
-  /** What the format's scanner is asked for. */
+  /** The columns and fields that the format's scanner has to read. */
   scan: Scan;
-  /** For the result of earlier steps, the fields that the step before has to write. */
+  /** If the table is the result of a chain's earlier steps, the fields that the previous step has to write. */
   asked: WantedField[];
   /** The values that the table's expressions read. */
   inputs: PlanValue[];

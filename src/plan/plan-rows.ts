@@ -17,9 +17,11 @@ import { allOver, overInputs, plainCell, type WantedField } from './wanted-field
 interface StepRows {
   number: number;
   bound: { spec: Pick<JoinSpec, 'type' | 'update'>; firstRight: number };
-  /** The conditions that a row has to meet. */
+  /** The conditions of --where that a joined row has to meet. */
   conditions: Formula[];
-  /** This is set only for the last step, whose rows go to the result and not to another step. */
+  /**
+   * How the result's rows end. It is set only for the last step, whose rows go to the result and not to another step.
+   */
   ending?: { emptyRow?: ByteText };
 }
 
@@ -45,7 +47,10 @@ export function planRows(
   return { pieces, update: updated?.finish, finish: computed?.finish, inputs: computed?.inputs ?? [] };
 }
 
-/** How a step's rows are finished, and what the join has to give for that: first `inputs`, then the fields to copy. */
+/**
+ * The finisher of a step's rows, and the fields that the join has to give it: first its inputs, then the fields to
+ * copy.
+ */
 interface Finishing {
   finish: Finish;
   inputs: PlanValue[];
@@ -66,7 +71,7 @@ function planFormulas(wanted: WantedField[], conditions: Formula[]): Finishing |
 const isUpdatedIn = (step: number, value: PlanValue): value is Updated =>
   value !== 'indicator' && 'name' in value && value.step === step;
 
-/** Plans the columns that this step's --update changes. `names` says which column each counter is for. */
+/** Plans the columns that this step's --update changes, with a counter of changed cells for each. */
 function planUpdates(wanted: WantedField[], step: number, formulas: Formulas) {
   const inputs: PlanValue[] = [];
   const counted: Updated[] = [];
@@ -79,7 +84,7 @@ function planUpdates(wanted: WantedField[], step: number, formulas: Formulas) {
     lefts.push(left);
     return { update: { left, right, spelled, nullMarker, counter: counted.push(value) - 1 } };
   });
-  // A column that is wanted twice has two counters, and only the first is reported.
+  // A column that is selected twice has two counters of changed cells, and only the first is reported.
   const names = counted.map((value, counter) => (counted.indexOf(value) === counter ? value.name : null));
   return counted.length > 0 ? { ...finishing, finish: { ...finishing.finish, names }, lefts } : undefined;
 }

@@ -23,7 +23,8 @@ export function selfJoinStages(
 function graphStages(job: SelfJoinJob, strategy: Strategy, output: RelationName, maker: StageMaker): StageOfStep[] {
   const { uploads, ...reached } = maker.withinReach(maker.placed(job), [0], output);
   const { total, need } = maker.choice;
-  // Each edge is held twice and its rows are short, so a partition that is to fit in the cache has few bytes of them.
+  // An edge is short and is held twice, so it takes many times its size in memory. Partitions are made smaller to
+  // match, so that they fit in the cache.
   const perByte = job.ancestry.goal === 'components' ? 8 : 32;
   const edges = maker.exchange(reached, { operator: 'edges' }, maker.runner === 'local' ? perByte * total : need);
   if (job.ancestry.goal === 'grandparents') return [...uploads, edges];
@@ -31,7 +32,7 @@ function graphStages(job: SelfJoinJob, strategy: Strategy, output: RelationName,
     return [{ ...edges, kind: 'walk', job: reached.job, onDisk: strategy === 'partition' }];
 
   const isClosure = job.ancestry.goal === 'closure';
-  // After the first round, only a closure has examples to give: the members of its cycles.
+  // After the first round, only a closure collects examples for the report, which are the members of its cycles.
   const ofRoutes: SelfJoinJob = {
     ...job,
     tables: [{ ...job.tables[0], format: INNER }],

@@ -1,4 +1,5 @@
-// The stages that run --tree beyond memory and on Hadoop. `operators/tree/rounds.ts` says what each round does.
+// Lists the stages that run --tree on Hadoop, or when its names do not fit in memory. `operators/tree/rounds.ts` says
+// what each round does.
 import { INNER } from '../formats/format.js';
 import type { Job, Table, TreeJob } from '../operators/job.js';
 import { hasPaths, type TreeRound } from '../operators/tree/tree.js';
@@ -18,7 +19,7 @@ export function treeRounds(job: TreeJob, output: RelationName, maker: StageMaker
     ...maker.exchange(placed, { operator: 'tree', ...own }),
     repeats: own.step === 'jump',
   });
-  // The jumps are made twice for a sorted tree, and only the last ones need to build paths.
+  // The pointer-jumping rounds run twice for a sorted tree, and only the second series needs to build paths.
   const buildsPaths = hasPaths(job.tree);
   const first = { buildsPaths: buildsPaths && !isSorted };
   const ranking: TreeRound[] = [{ step: 'weigh' }, { step: 'rank', buildsPaths }, { step: 'jump', buildsPaths }];

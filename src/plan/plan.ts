@@ -18,15 +18,15 @@ import { type ChainPosition, type Placed, StageMaker, writing } from './stage-ma
 import type { Plan, RelationName, Stage, StageOfStep, Strategy } from './stages.js';
 
 export interface Plans {
-  /** The first is run. Each of the others takes over if the one before it outgrows memory. */
+  /** The plans to try, in order. Each takes over if the one before it runs out of memory. */
   plans: Plan[];
   reason: string;
-  /** Memory for what is held, and how much that would take. */
+  /** `memory` is the number of bytes available for the build side, and `need` is how many it is expected to take. */
   memory: number;
   need: number;
 }
 
-/** A filter is built by the driver, which has to read the smaller table through to do so. */
+/** The largest table from which a Bloom filter is built. The driver has to read that whole table to build one. */
 const LARGEST_FILTER_SOURCE = 2 ** 30;
 
 export function planJob(prepared: Prepared, settings: PlanSettings, position?: ChainPosition): Plans {
@@ -36,7 +36,9 @@ export function planJob(prepared: Prepared, settings: PlanSettings, position?: C
   return { plans: frozen(plans), reason: choice.reason, memory: choice.memory, need: choice.likelyNeed };
 }
 
-/** Holds every step's right table, and reads the first step's probe side once. */
+/**
+ * Plans several steps as one broadcast, which holds every step's right table in memory and streams the probe side once.
+ */
 export function planFused([first, ...later]: Prepared[], settings: PlanSettings, position: ChainPosition): Plan {
   const fused = later.map(({ job }) => job as JoinJob);
   const planner = new Planner(first, settings, chooseStrategy(first, settings), position, fused);
@@ -100,7 +102,7 @@ class Planner extends StageMaker {
     return [...stages, { ...finishing, step: step + this.fused.length }];
   }
 
-  /** Says by what the result has to be sorted afterwards, if the join itself does not give it in order. */
+  /** Returns the order into which the result has to be sorted after the join, or undefined if it needs no sort. */
   private resultSortsBy(strategy: Strategy): Ordering['sortsBy'] {
     const job = this.fused.at(-1) ?? this.prepared.job;
     const grouping = groupsByKeys(job);
@@ -117,7 +119,7 @@ class Planner extends StageMaker {
     const { job } = this.prepared;
     if (groupsPairs(job)) return this.settings.sorted ? 'key' : 'input';
     if (this.settings.sorted) return job.kind === 'self-join' || isOrdered(job) || isFuzzy(job) ? 'key' : undefined;
-    // Only a held right table leaves the left rows in their order.
+    // Only a broadcast keeps the left rows in their order. Any other strategy has to sort them back into it.
     return this.choice.keepsLeftOrder && strategy !== 'broadcast' ? 'input' : undefined;
   }
 
@@ -141,7 +143,8 @@ class Planner extends StageMaker {
       const rows = { ...placed, job: writing(job, output), output };
       return holdingStages(build, this.exchange(rows, { operator: 'diff', isOldHeld: true }, 0));
     }
-    // A repeat shows when a hash table is built, so the probe side's keys are first built into one by themselves.
+    // --validate finds repeated keys while a hash table is built. To check the probe side, an extra stage builds a hash
+    // table of only its keys.
     const keysAlone = { ...job, tables: job.tables.map((table) => ({ ...table, fields: [] })) };
     const validation = job.tables[probe].unique
       ? [{ ...build, job: keysAlone, probe: 1 - probe, need: Infinity, onlyValidates: true }]
@@ -160,7 +163,10 @@ class Planner extends StageMaker {
     return [...validation, build, ...builds, ...uploads, { kind: 'probe', ...this.resources(), ...probing, probe }];
   }
 
-  /** The size of compressed text is only a guess, so the tables may then take all the memory that there is. */
+  /**
+   * Returns the memory to reserve for the build side. The size of compressed text is only a guess, so a compressed
+   * table may take all the memory.
+   */
   private needFor(probe: number): number {
     const isGuessed = this.prepared.tables.some(
       ({ sources }, table) => table !== probe && sources.some(({ codec }) => codec),
@@ -175,12 +181,14 @@ class Planner extends StageMaker {
     const { job } = reached;
     const onHadoop = this.runner === 'hadoop';
     if (job.oneToOne && isOrdered(job)) {
-      // A key is never divided, so a partition may take all the memory. Fewer threads then join the partitions.
+      // All rows of a key must stay in one partition, so a partition may take all the memory. Fewer threads then join
+      // the partitions.
       const stage = this.exchange(reached, { operator: 'closest' }, need);
       return [...uploads, { ...stage, partitionMemory: Math.ceil(Math.max(stage.memory, stage.partitionMemory)) }];
     }
     if (isOrdered(job)) {
-      // Only right rows are held, but each reducer should have as much to do as the others.
+      // Locally, partitions are balanced by their right rows, as only those are held in memory. On Hadoop both tables
+      // count, so that the reducers get equal work.
       const balanced = onHadoop ? [LEFT, RIGHT] : [RIGHT];
       return [
         ...uploads,
@@ -190,7 +198,7 @@ class Planner extends StageMaker {
     const needToSort = sum(tables.map((table) => buildSizeOf(table, SORTED_ROW_OVERHEAD)));
     const hints =
       onHadoop && tables.length === 2 && total >= this.settings.tuning.inlineBytes && !job.tables[probe].unique;
-    // What was uploaded from a pipe is not there to be read again.
+    // The Bloom filter and the search for hot keys each read a table a second time, which a pipe does not allow.
     const isRepeatable = (table: number) => tables[table].sources.every((source) => source.repeatable);
     const filters = hints && !job.diff && isRepeatable(1 - probe) && this.canFilter(job);
     if (this.settings.sorted && !job.numbered) {
@@ -199,7 +207,8 @@ class Planner extends StageMaker {
         job.diff ? { operator: 'sorted diff' } : { operator: 'merge', probe },
         needToSort,
       );
-      // The one reducer splits its input by itself, which saves a job that would sample the tables.
+      // On Hadoop the single reducer divides its input into ranges by itself, which saves a job that would sample the
+      // tables.
       return [...uploads, onHadoop ? { ...stage, partitions: 1, filters } : stage];
     }
     if (job.oneToOne) return [...uploads, this.exchange(reached, { operator: 'in-turn' }, needToSort)];

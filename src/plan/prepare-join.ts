@@ -37,16 +37,19 @@ import { emptyRowIn, fieldIn, plainCell, withResultColumn } from './wanted-field
 
 type PreparedStep = Prepared<JoinJob>;
 
-/** The columns of an output. Whole rows of tables with no header have no names. */
+/** The columns of a join's result. `names` is absent if the result is the whole rows of tables with no header. */
 interface Columns {
   values: PlanValue[];
   names?: ByteText[];
   hasHeader: boolean;
-  /** If the result is grouped, `values` are those that its groups are made from. */
+  /** The plan of a grouped result. If it is set, `values` are the columns that the groups are computed from. */
   grouped?: GroupedResult;
 }
 
-/** With `givesCells`, the result goes to a program and not to a file. */
+/**
+ * Prepares the job of each step. With `givesCells`, the result's rows go to a program that uses the library, and not to
+ * a file.
+ */
 export async function prepareJoin(
   chain: ChainSpec,
   inputs: TableInput[],
@@ -134,7 +137,10 @@ class Preparer {
     return { ...shaped, hasHeader: isRenamed || hasNames || Boolean(steps[0].spec.prefixTables) };
   }
 
-  /** Returns the step, and the fields that it wants of the step before. `result` is given for the last step. */
+  /**
+   * Prepares one step, and also returns the fields that the previous step has to give it. `result` is given only for
+   * the last step.
+   */
   private async prepareStep(number: number, wanted: WantedField[], result?: Columns) {
     const { tables: sources, steps, formulas } = this.bound;
     const bound = steps[number];
@@ -147,7 +153,8 @@ class Preparer {
     const numbers = [0, ...rightTablesOf(bound)];
     const isCarried = (input: number): boolean => input === 0 && left !== undefined;
 
-    // What is compared comes first in a row, and what is saved unmatched last.
+    // A row's first fields are the cells that the join compares. The output's fields follow, and last the copy for a
+    // file of unmatched rows.
     const fields = numbers.map((_, input) => [...bound.orderedValues[input], ...bound.keptBy[input]].map(plainCell));
     const { spelling, nullMarker } = this.result;
     const ending = result ? { emptyRow: grouped ? undefined : emptyRowIn(spelling) } : undefined;
@@ -254,7 +261,10 @@ export function withSizesOfResults(steps: PreparedStep[]): PreparedStep[] {
   return steps;
 }
 
-/** Most joins are of a table with a lookup, and have as many rows as the larger of the two. */
+/**
+ * Estimates the size of a step's result. Most joins look rows up in a smaller table, and so have as many rows as the
+ * larger one.
+ */
 function sizeOfResult(tables: PreparedTable[]) {
   const rowBytes = sum(tables.map(({ scannedBytes }) => scannedBytes));
   return { rowBytes, scannedBytes: rowBytes, textSize: rowBytes * Math.max(...tables.map(expectedRows)) };

@@ -15,7 +15,10 @@ import { labelOf } from './condition.js';
 import { type Formulas, isFormula } from './formulas.js';
 import { planKeyPart } from './key-parts.js';
 
-/** Returns the parts of the step's key, and for each of its tables the row that is kept. `labels` name the tables. */
+/**
+ * Returns how each part of the step's key is compared, and how --right-keep chooses a row in each table. `labels` name
+ * the tables in errors.
+ */
 export async function prepareKeys(
   { spec, keys, keptBy, orderedValues }: BoundStep,
   { tables, formulas }: BoundChain,
@@ -46,7 +49,10 @@ export async function prepareKeys(
   return { parts, keeps };
 }
 
-/** --compare time and --time-format describe the column of --right-keep, unless its first rows hold no times. */
+/**
+ * Tells whether --compare time or --time-format must be meant for the key, because the first cells of the --right-keep
+ * column are not times.
+ */
 async function keepsByOtherThanTimes({ keep, ordered }: JoinSpec, [cell]: SourceColumn[], formulas: Formulas) {
   const { compare, timeFormat } = keep?.values ?? {};
   if (!cell || ordered || (compare !== 'time' && timeFormat === undefined)) return false;
@@ -55,7 +61,10 @@ async function keepsByOtherThanTimes({ keep, ordered }: JoinSpec, [cell]: Source
   return cells.length > 0 && !cells.some((own) => shapeOf(trimmed(own)));
 }
 
-/** The first column decides which row is kept, and the others break its ties. */
+/**
+ * Returns how each column of --right-keep is compared. The first column decides which row is kept, and the others break
+ * its ties.
+ */
 async function scalesOf(columns: SourceColumn[], options: ValueOptions, formulas: Formulas): Promise<Scale[]> {
   const scales: Scale[] = [];
   for (const column of columns) {

@@ -92,7 +92,10 @@ function nameOf(value: PlanValue, tables: BoundTable[]): string {
   return /^(?:[\p{L}_][\p{L}\d_]*|#\d+)$/u.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
 }
 
-/** Of the single values in a .bed file, only the start counts from 0. An as-of join may well compare another column. */
+/**
+ * Returns how a column counts positions, if its file is in a genomics format. In a .bed file only the start column
+ * counts from 0, so an as-of join on any other column gets no convention.
+ */
 function coordinatesIn(
   { kind }: Condition,
   tables: BoundTable[],
@@ -102,7 +105,10 @@ function coordinatesIn(
   return kind === 'as-of' && coordinates === 'from 0' && column !== BED_START ? undefined : coordinates;
 }
 
-/** Seconds beside milliseconds would pair every row with the other table's first or last row, and nothing would fail. */
+/**
+ * Refuses to compare Unix times in different units, such as seconds with milliseconds. Every row would silently be
+ * paired with the other table's first or last row.
+ */
 function checkEpochUnits(samples: ByteText[][], names: string[]): void {
   const [left, right] = samples.map(epochUnitOf);
   if (!left || !right || left.name === right.name) return;

@@ -1,3 +1,4 @@
+// Makes the job of a self-join: sniffs its table, finds the child and the parent, and plans the result's columns.
 import type { Scope } from '../base/scope.js';
 import { quotingOf } from '../formats/delimited/dialect.js';
 import { isEdgeHeader } from '../formats/delimited/find-header.js';
@@ -33,7 +34,10 @@ interface BoundEdges extends Omit<TreeBinding, 'spec' | 'reading' | 'isSorted' |
   spec: SelfJoinSpec;
 }
 
-/** With `givesCells`, the result goes to a program and not to a file. */
+/**
+ * Prepares the job of a self-join. With `givesCells`, the result's rows go to a program that uses the library, and not
+ * to a file.
+ */
 export async function prepareSelfJoin(
   spec: SelfJoinSpec,
   input: TableInput,
@@ -70,10 +74,12 @@ export async function prepareSelfJoin(
   checkTimeOptions([spec], [part], formulas.areInUse);
   // The child and the parent are compared with each other, but are two parts of one table's key.
   const parts = edge.map((_, side) => ({ ...part, columns: part.columns?.slice(side, side + 1) }));
-  // A null is then an empty part of the key, so that a root's row keeps its name.
+  // With `matchNulls`, a null parent becomes an empty part of the key, so that a root's row is kept along with its
+  // name.
   const nulls = { matchNulls: true, findsRoots: true, nullParent: spec.nullMarker };
   const rules = { ...spec.rules, ...nulls, parts, ranked: tree && sorted };
-  // With spaces between names, a third word is more likely part of a name than a column.
+  // If spaces separate the columns, a third word is more likely part of a name than a column, so the table is fixed at
+  // two columns.
   const hasTwoWords = sniffed.dialect.delimiter === ' ' && !spec.picksColumns && spec.multiply === undefined;
   return {
     ...shaping,
@@ -96,18 +102,24 @@ export async function prepareSelfJoin(
   };
 }
 
-/** Other self-joins only skip a first line `child,parent`. A tree keeps the table's columns, so it needs their names. */
+/**
+ * Sniffs a self-join's table. For --tree, a first line `child,parent` is taken as a header, as the result needs column
+ * names. Other self-joins only skip that line.
+ */
 async function sniffEdges(input: TableInput, spec: SelfJoinSpec) {
   const [sniffed] = await sniffTables([input], spec);
   if (!spec.tree || sniffed.names || sniffed.empty) return sniffed;
   const [options] = spec.tables;
   const { top, start } = await headerVerdict(input, options);
-  // Of several files only some may have that line, whereas a header has to be in all of them.
+  // In a table of several files, only some may start with `child,parent`, whereas a header has to be in all of them.
   if (!start.isOneFile || !top || top.cells.length < 2 || !isEdgeHeader(top)) return sniffed;
   return (await sniffTables([input], { ...spec, tables: [withHeaderImplied(options)] }))[0];
 }
 
-/** Plans a result that has only names and what is counted between them, as that of every self-join but a tree does. */
+/**
+ * Plans the result of any self-join but --tree. Such a result has only names, and numbers such as the steps between
+ * them.
+ */
 async function preparePairs({ spec, source, formulas, edge, out }: BoundEdges, columns: TableColumns) {
   const { sniffed } = source;
   const { dialect, key, typed } = sniffed;
@@ -130,8 +142,9 @@ async function preparePairs({ spec, source, formulas, edge, out }: BoundEdges, c
     madeColumn(place, name, types[place].fromText ? undefined : types[place], sampleNames),
   );
   const shaped = hasShaping(spec) ? await planFinishOfCells(cells, spec, formulas, out) : undefined;
-  // The two names of an edge are told apart by a tab, so they have their output's spelling only if that hides no tab.
-  // Components are named by the byte order of plain names, which quotes would change.
+  // An edge is stored as two names with a tab between them. The names can be stored in the output's spelling only if
+  // that spelling leaves no tab inside a name. Components need plain names, as quotes would change the byte order that
+  // picks a component's name.
   const needsCells = typed || isComputed || shaped || spec.ancestry.goal === 'components';
   const isTsvToTsv = !needsCells && dialect.delimiter === '\t' && keepsBytes(dialect, out.spelling);
   const spelling = isTsvToTsv ? out.spelling : CELLS;

@@ -32,7 +32,7 @@ export interface TreeBinding {
   spec: SelfJoinSpec & { tree: TreeSpec };
   source: BoundTable;
   formulas: Formulas;
-  /** The child and the parent. */
+  /** The columns or expressions that give each row's child and parent, in that order. */
   edge: PlanValue[];
   out: OutputPlan;
   reading: Reading;
@@ -40,7 +40,10 @@ export interface TreeBinding {
   scope: Scope;
 }
 
-/** A column of the tree gets this after its name if the table has that name too. It also picks one, as in `tree.depth`. */
+/**
+ * The name that stands for the columns that --tree adds, as in `tree.depth`. It is also their suffix if the table has a
+ * column of the same name.
+ */
 const TREE = 'tree';
 const MADE_TABLE = 1;
 
@@ -101,7 +104,10 @@ export async function prepareTree(binding: TreeBinding) {
   };
 }
 
-/** A number is checked against the first rows, as a label that is not there would silently give way to the name. */
+/**
+ * Binds the item of --label. A column number is checked against the first rows, because a missing label would silently
+ * be replaced by the row's name.
+ */
 const bindLabel = async (item: NonNullable<TreeSpec['label']>, table: TableColumns): Promise<PlanValue> =>
   typeof item === 'number' ? table.find({ name: item }) : table.valueOf(item, '--label');
 
@@ -128,7 +134,10 @@ async function shapeOf(made: AggColumn[], naming: TableNames, binding: TreeBindi
   return { ...(await bindShape(columns, spec, formulas, out)), notes };
 }
 
-/** Gives each of the tree's columns a piece of its own. `wanted` has the fields that were asked of the tree. */
+/**
+ * Splits the row's layout so that each column that --tree adds is written separately. `wanted` has the fields that
+ * contain those columns.
+ */
 function piecesOf(pieces: Piece[], wanted: WantedField[], made: PlanValue[]): TreePiece[] {
   const all = pieces.flatMap(({ sources: [{ table, field }], closer = BETWEEN_FIELDS }): TreePiece[] => {
     if (table !== MADE_TABLE) return [{ field, closer }];

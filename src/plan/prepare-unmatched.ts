@@ -1,5 +1,5 @@
-// Plans the outputs that get a step's unmatched rows: the files of --unmatched-left and --unmatched-right, and the sample
-// rows of a report's page.
+// Plans the outputs that get a step's unmatched rows: the files of --unmatched-left and --unmatched-right, and the
+// sample rows of a report's page.
 import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
 import type { FormatSpec, Reading } from '../formats/format.js';
@@ -10,7 +10,10 @@ import { passedThrough, typesOf } from './result-types.js';
 import { unmatchedNames } from './unmatched-names.js';
 import { fieldIn, type WantedField } from './wanted-fields.js';
 
-/** Returns the format and the header of each table's output. If a table's rows are wanted, it adds their field to `fields`. */
+/**
+ * Returns the format and the header for each table's unmatched rows. If those rows are saved, a field for them is added
+ * to `fields`.
+ */
 export async function prepareUnmatched(
   step: BoundStep,
   chain: BoundChain,
@@ -41,7 +44,10 @@ export async function prepareUnmatched(
   return outputs;
 }
 
-/** Unmatched rows are saved as they were read, so they need a field of their own unless the result has just the same one. */
+/**
+ * Tells whether a table's only field already is its whole row in the same spelling. Its unmatched rows then need no
+ * field of their own.
+ */
 function isOnly(whole: WantedField, fields: WantedField[]): boolean {
   const shapeOf = ({ values, spelling }: WantedField): string => JSON.stringify([values, spelling]);
   return fields.length === 1 && shapeOf(fields[0]) === shapeOf(whole);

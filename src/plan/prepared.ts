@@ -1,4 +1,4 @@
-// A job once its tables have been sniffed, and what is read from each of them.
+// Describes a job whose tables have been sniffed, with the scan of each table and an estimate of its size.
 
 import { NULL_CELL } from '../base/escapes.js';
 import { sum } from '../base/sum.js';
@@ -14,14 +14,23 @@ import { nullMarkerOf, spelledText } from './outputs.js';
 import type { SniffedTable } from './sniffed.js';
 
 export interface PreparedTable extends TableInput {
-  /** From its first rows: the usual length of a row, and of the key and the fields that are taken from it. */
+  /**
+   * `rowBytes` is the mean length of the table's first rows, and `scannedBytes` is the mean length of the key and the
+   * fields that are read from a row.
+   */
   rowBytes: number;
   scannedBytes: number;
-  /** The share of its first rows that its condition keeps. It is found only if the tables do not fit in memory whole. */
+  /**
+   * The share of the table's first rows that its filter keeps. It is estimated only if the unfiltered tables do not fit
+   * in memory.
+   */
   selectivity?: number;
 }
 
-/** Ordered columns in the user's own table: a scan of just their cells. */
+/**
+ * A scan of only the columns that an as-of or a range join compares in one of the user's tables. An error uses it to
+ * find the line of a bad value.
+ */
 export interface ValueSource {
   input: TableInput;
   scan: Scan;
@@ -41,11 +50,11 @@ export interface CellSource {
 export interface Prepared<Kind extends Job = Job> {
   job: Kind;
   tables: PreparedTable[];
-  /** The header of the result, then of each table's unmatched rows. */
+  /** The header of the result, followed by the header for each table's unmatched rows. */
   headers: (ByteText[] | undefined)[];
-  /** What a missing cell of the result is written as. */
+  /** The text that is written for a null in the result. */
   nullMarker: ByteText;
-  /** What the tables are joined on, as the report says it. */
+  /** The join condition as the report shows it. */
   condition: string;
   /** The conditions that are applied as each table is read, and to the finished rows, as the user wrote them. */
   filters?: { tables: ByteText[][]; result: ByteText[] };
@@ -57,7 +66,7 @@ export interface Prepared<Kind extends Job = Job> {
   cellSources?: CellSource[];
 }
 
-/** What a null is among the table's cells, in the `cells` spelling. */
+/** Returns the text that stands for a null among a table's scanned cells. */
 export const tableMarker = ({ typed, dialect }: SniffedTable, spec: Spec): ByteText =>
   typed ? NULL_CELL : nullMarkerOf(spec, dialect);
 
@@ -90,7 +99,7 @@ function wantedColumns({ key, names, types = [] }: SniffedTable, fields: Field[]
   return [...new Set(columns)].sort((a, b) => a - b);
 }
 
-/** For a table that has no rows to go by. */
+/** The row length that is assumed for a table with no rows to measure. */
 const USUAL_ROW_BYTES = 50;
 const MEASURED_ROWS = 100;
 

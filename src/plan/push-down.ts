@@ -26,8 +26,8 @@ export function tableToFilter({ inputs }: Formula, steps: BoundStep[]): number |
 }
 
 /**
- * Whether the step has to see every row of its tables. Its checks, counts and files of unmatched rows cover all rows,
- * and under --one-to-one a row's partner depends on the other rows.
+ * Tells whether a step has to see every row of its tables. Its checks, counts and files of unmatched rows cover all
+ * rows, and under --one-to-one a row's partner depends on the other rows.
  */
 const needsAllRows = ({ tables, oneToOne, minMatch, update }: JoinSpec): boolean =>
   Boolean(oneToOne || update) ||
@@ -35,15 +35,15 @@ const needsAllRows = ({ tables, oneToOne, minMatch, update }: JoinSpec): boolean
   tables.some(({ unique, unmatchedPath }) => unique || unmatchedPath !== undefined);
 
 /**
- * Whether the step's left side may be filtered first. A right or a full join would write the partners of a dropped row
- * as unmatched.
+ * Tells whether a step's left side may be filtered before the join. It may not in a right or a full join, which would
+ * write the partners of a dropped row as unmatched.
  */
 const mayFilterLeft = (spec: JoinSpec): boolean => !needsAllRows(spec) && !keepsUnmatchedRows(spec.type, 1);
 
 /**
- * Whether the step's right table may be filtered first. A left or a full join would write the partners of a dropped row
- * as unmatched. Under --right-keep, --as-of or --fuzzy, another row would take the place of a dropped one. Under --agg,
- * the condition reads aggregates, which the scan does not have.
+ * Tells whether a step's right table may be filtered before the join. A left or a full join would write the partners of
+ * a dropped row as unmatched. Under --right-keep, --as-of or --fuzzy, another row would take the place of a dropped
+ * one. Under --agg, the condition reads aggregates, which the scan does not have.
  */
 const mayFilterRight = (spec: JoinSpec): boolean =>
   !needsAllRows(spec) &&

@@ -1,3 +1,4 @@
+// Reads a table's blocks or rows on the calling thread, and reports the progress.
 import type { Rows } from '../base/rows.js';
 import type { Scope } from '../base/scope.js';
 import { sum } from '../base/sum.js';
@@ -13,12 +14,12 @@ import type { TableInput } from './inputs.js';
 
 export interface TableRead {
   input: TableInput;
-  /** Read just this one of its sources. */
+  /** If this is set, only this one of the table's files is read. */
   only?: Source;
   format: FormatSpec;
   sizes: RowSizes;
   scope: Scope;
-  /** What the progress bar calls it. */
+  /** The word that the progress bar shows for this read, such as `sampling`. */
   phase: string;
 }
 
@@ -42,7 +43,7 @@ export async function* tableBlocks(
   }
 }
 
-/** Reads a table on this thread. Each batch is valid until the next. */
+/** Reads a table's rows on this thread. Each batch is valid only until the next one is read. */
 export async function* tableRows(read: TableRead, scanner: Scanner): AsyncGenerator<Rows> {
   const scan = inOrder(scanner);
   for await (const block of tableBlocks(read, oneBuffer())) yield* scan(block);

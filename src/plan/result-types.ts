@@ -1,4 +1,4 @@
-// The type of each column of a join's output.
+// Works out the type of each column of a join's output.
 
 import { NULL_CELL } from '../base/escapes.js';
 import { columnTypeOf } from '../expressions/expression.js';
@@ -37,7 +37,7 @@ export const passedThrough = (type: ColumnType, table: number | undefined, isAlw
 const isUpdated = (value: PlanValue, steps: BoundStep[]): boolean =>
   value !== 'indicator' && 'step' in value && Boolean(steps[value.step].spec.update);
 
-/** Whether this step may give a row without the one that the value comes from. */
+/** Tells whether a step may write a row in which this column is missing, as an outer join does for an unmatched row. */
 function mayLack(step: BoundStep, number: number, value: PlanValue): boolean {
   if (value === 'indicator') return false;
   const { type } = step.spec;

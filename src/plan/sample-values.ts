@@ -1,4 +1,4 @@
-// Takes the first values of a column, from which their kind is found.
+// Samples the first cells of a column, which show whether it holds numbers, times or text.
 
 import { textAt } from '../base/bytes.js';
 import type { Place } from '../base/errors.js';
@@ -16,7 +16,7 @@ import { tableRows } from './read-table.js';
 
 const SAMPLED_VALUES = 100;
 
-/** Returns cells that are not null, and as much as is known of where the first one stands. */
+/** Returns some of a column's first cells that are not null, with the file and, if known, the line of the first. */
 export async function sampleValues(
   { input, sniffed, spec }: BoundTable,
   column: number,
@@ -31,7 +31,8 @@ export async function sampleValues(
   if (rows.length > 0 || !input.sources.every(({ repeatable }) => repeatable)) {
     return { cells: rows.map(({ cells }) => cells[column]), place: { file, line: rows[0]?.line } };
   }
-  // A typed table has no first rows at hand, and those of a table of text may all be null.
+  // The table has to be scanned, because sniffing keeps no rows of a typed table, or because all the sniffed cells are
+  // null.
   const scan = scanOfCells({ sniffed, spec }, [column]);
   const scanner = formatOf(scan.format).scanner(scan, reading, noFindings());
   const cells: ByteText[] = [];

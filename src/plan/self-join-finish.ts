@@ -1,11 +1,11 @@
-// Decides what each stage of a self-join does of --where and --select.
+// Decides which stage of a self-join applies --where and --select.
 import type { Finish } from '../operators/computing/computing.js';
 import type { RelationName } from './stages.js';
 
 /**
- * The stage that writes the result does it all. One that leaves finished pairs for a sort or a download only drops those
- * that fail --where, as the sort goes by the cells that the self-join gave. Any other stage writes rows that a later round
- * still needs.
+ * Returns the part of --where and --select that a stage applies. The stage that writes the result applies both. A stage
+ * before a sort or a download applies only --where, as the sort needs the self-join's own columns. Earlier rounds apply
+ * neither, as later rounds need all their rows.
  */
 export function finishOfPairs(finish: Finish | undefined, output: RelationName): Finish | undefined {
   if (output === 'result') return finish;

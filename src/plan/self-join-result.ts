@@ -15,7 +15,9 @@ import { allOver, emptyRowIn, overInputs } from './wanted-fields.js';
 /** The columns that a self-join makes are numbered from here on, so that none is taken for a column of its table. */
 const FIRST_COLUMN = 2 ** 29;
 
-/** Makes a column that the self-join gives in plain text. `sample` gives some cells like its own. */
+/**
+ * Describes a column that the self-join itself produces, such as `steps`. `sample` returns some typical cells of it.
+ */
 export function madeColumn(
   place: number,
   name: ByteText,
@@ -35,7 +37,10 @@ export async function bindShape(columns: ResultColumns, spec: SelfJoinSpec, form
   return { ...shaped, conditions: await bindWhere(columns, spec, formulas) };
 }
 
-/** Plans how rows that have these cells, with tabs between them, become the rows that the options ask for. */
+/**
+ * Plans the finisher that applies --where, --select and --drop to a self-join's rows, which have these cells with tabs
+ * between them.
+ */
 export async function planFinishOfCells(cells: AggColumn[], spec: SelfJoinSpec, formulas: Formulas, out: OutputPlan) {
   const names = cells.map(({ aggregate }) => aggregate.name);
   const columns = new ResultColumns({ width: cells.length, key: [], names, values: cells }, NO_NAMES, suggest);

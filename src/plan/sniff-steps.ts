@@ -85,7 +85,9 @@ export class StepSniffer {
     return (await sniffTables([input, this.inputs[this.tables.length]], pair))[1];
   }
 
-  /** Returns the options with which to sniff a table. With no equal key, its first compared column stands in for one. */
+  /**
+   * Returns the options with which to sniff a table. With no equal key, its first compared column stands in for one.
+   */
   private async keyed(spec: JoinSpec, place: number, table: number, items: ColumnRef[]): Promise<TableSpec> {
     const about = { table, input: this.inputs[table], naming: this.naming };
     if (items.length > 0) return withKeyItems(spec.tables[place], items, { ...about, option: '--on' });

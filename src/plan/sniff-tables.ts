@@ -100,7 +100,7 @@ export async function likelyNames(input: TableInput, options: TableSpec, key: Co
   return topNames(opened);
 }
 
-/** Returns whether the table's top row looks like a header, for a join that has no key to tell it by. */
+/** Judges whether the table's top row looks like a header, for a job that has no key name to find a header by. */
 export async function headerVerdict(input: TableInput, options: TableSpec) {
   const { start, options: said } = await openTable(input, { ...options, key: [0] });
   return { ...firstRowsOf([start], [said])[0], isCsv: isCsv(start.dialect.delimiter) };
@@ -117,7 +117,8 @@ async function openTables(inputs: TableInput[], options: TableSpec[]): Promise<O
   for (const [table, { sources }] of inputs.entries()) {
     if (!sources.every((source) => source.repeatable)) continue;
     const opened = await each[table];
-    // A named key is looked up at once, since no other table can change the outcome.
+    // A key that is given by name is looked up at once, so that an unknown name is reported without waiting for other
+    // tables.
     if (options[table].key.some(isName)) opened.sniff(opened.options);
   }
   return all;

@@ -12,9 +12,12 @@ import type { ExchangeStage, RelationName, Resources, Stage, StageBase, StageOfS
 /** A step's place in its chain. */
 export interface ChainPosition {
   step: number;
-  /** The text of all the chain's tables. */
+  /** The size in bytes of all the chain's tables as text. It decides whether threads are worth starting. */
   total: number;
-  /** Its left table and its result, where those are not the user's. */
+  /**
+   * The temporary relations that hold the step's left table and its result. Each is absent where the user's own file is
+   * used.
+   */
   input?: RelationName;
   output?: RelationName;
 }
@@ -25,7 +28,10 @@ const MOST_REDUCERS = 999;
 /** The driver sorts this many times `Tuning.spillBytes` in about the time that Hadoop takes to start a job. */
 const SPILLS_SORTED_IN_DRIVER = 16;
 
-/** The most bytes of a small job's partitions that stay in memory, and how many that is for each byte of its tables. */
+/**
+ * The most bytes of a small job's partitions that stay in memory. Below that limit, the job gets IN_MEMORY_PER_BYTE
+ * bytes for each byte of its tables.
+ */
 const MOST_IN_MEMORY_BYTES = 32 << 20;
 const IN_MEMORY_PER_BYTE = 8;
 
@@ -42,8 +48,8 @@ export class StageMaker {
   }
 
   /**
-   * Sorts finished rows. Reducers do that if the tables are large and the rows are to stay on Hadoop. A result that the
-   * user asked to have sorted is one part file, so it takes one reducer.
+   * Makes the stage that sorts the result's rows. Reducers do the sorting if the tables are large and the rows are to
+   * stay on Hadoop. A result that the user asked to have sorted is one part file, so it takes one reducer.
    */
   sort(lines: Placed<Job> & { output: RelationName }, by: 'key' | 'cells', isDownloaded: boolean) {
     const isSmall = this.position.total <= SPILLS_SORTED_IN_DRIVER * this.settings.tuning.spillBytes;
@@ -56,7 +62,10 @@ export class StageMaker {
     return lines.output === 'result' ? { ...stage, reducers: 1 } : stage;
   }
 
-  /** `need` is what it would take to join all rows at once. Without it, the runner goes by the size of the stage's input. */
+  /**
+   * Makes an exchange stage. `need` is the memory it would take to join all rows at once. Without it, the runner
+   * chooses the number of partitions from the size of the stage's input.
+   */
   exchange(
     placed: Placed<Job> & { output: RelationName },
     method: Method,
@@ -97,7 +106,10 @@ export class StageMaker {
     return { job, inputs: job.tables.map((_, table) => (table === 0 && this.position.input) || null) };
   }
 
-  /** On Hadoop, uploads those of the tables that are `read` which the tasks cannot read where they are. */
+  /**
+   * Returns the upload stages for those tables in `read` that Hadoop's tasks cannot reach, such as local files, and the
+   * job rewritten to read the uploads. The local runner needs none.
+   */
   withinReach<Kind extends Job>({ job, inputs }: Placed<Kind>, read: number[], output: RelationName) {
     const isOutOfReach = (table: number): boolean =>
       inputs[table]
@@ -123,7 +135,7 @@ export class StageMaker {
 /** A job, and where a stage finds its tables. */
 export type Placed<Kind extends Job> = Pick<StageBase<Kind>, 'job' | 'inputs'>;
 
-/** Returns the job as a stage runs it that writes to `output`. A temporary relation is in the inner format. */
+/** Adapts a job to a stage that writes to `output`. Any output but the final result is written in the inner format. */
 export function writing<Kind extends Job>(job: Kind, output: RelationName): Kind {
   if (output === 'result') return job;
   const finish = job.kind === 'self-join' ? finishOfPairs(job.finish, output) : job.finish;

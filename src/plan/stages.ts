@@ -16,7 +16,7 @@ export type Inputs = (RelationName | null)[];
 
 export interface Resources {
   runner: 'local' | 'hadoop';
-  /** The memory for what the stage holds. */
+  /** The bytes of memory that the stage may use for the rows that it holds. */
   memory: number;
   /** The most threads that the stage may use on this machine. It is zero if the job is too small to be worth one. */
   threads: number;
@@ -31,13 +31,16 @@ export interface StageBase<Kind extends Job = Job> extends Resources {
 export interface BuildStage extends StageBase<JoinJob> {
   kind: 'build';
   probe: number;
-  /** What the tables are expected to take. It is infinite if there is no telling. */
+  /** The memory that the build side is expected to take. It is infinite if that can't be estimated. */
   need: number;
   /** The stage only looks for repeated keys, and keeps and counts nothing. */
   onlyValidates?: boolean;
 }
 
-/** Streams the probe side's rows past what was built. On Hadoop it is a map-only job. */
+/**
+ * Streams the probe side's rows, and looks each one up in the tables that the build stage loaded. On Hadoop it is a
+ * map-only job.
+ */
 export interface ProbeStage extends StageBase<JoinJob> {
   kind: 'probe';
   probe: number;
@@ -51,9 +54,12 @@ export interface Exchanging<Kind extends Job = Job> extends StageBase<Kind> {
   onlyTable?: number;
   /** The stage uses so little memory that no garbage collection is forced after it. */
   isLight?: boolean;
-  /** It is absent where it has to follow from the size of an earlier stage's result. */
+  /**
+   * The number of partitions. It is absent if it depends on the size of an earlier stage's result, which only the
+   * runner knows.
+   */
   partitions?: number;
-  /** How much of one partition may be held. A larger one is split again. */
+  /** The most memory that one partition may take. A larger partition is split again. */
   partitionMemory: number;
   /** How many bytes of partitions may stay in memory. It is zero unless the job is small and has no threads. */
   inMemoryBytes: number;
@@ -64,7 +70,7 @@ export interface Exchanging<Kind extends Job = Job> extends StageBase<Kind> {
 /** Puts the rows into partitions, and joins each. On Hadoop it is a job with mappers and reducers. */
 export interface ExchangeStage extends Exchanging {
   kind: 'exchange';
-  /** The stage stands for all the rounds of a self-join after its first. */
+  /** Whether the stage is run repeatedly, once for each round of a self-join after the first. */
   repeats?: boolean;
   /** The stage only fills its partitions with partial states. The build stage after it merges them as it loads them. */
   leavesStates?: boolean;
@@ -74,7 +80,7 @@ export interface ExchangeStage extends Exchanging {
   findsHotKeys?: boolean;
 }
 
-/** Puts a self-join's edges into partitions by name, makes a graph of numbers of those, and walks it. */
+/** Partitions a self-join's edges by name, replaces the names with numbers, and walks the graph of those numbers. */
 export interface WalkStage extends Exchanging<SelfJoinJob> {
   kind: 'walk';
   /** The names' texts are kept in a file, and only the graph's numbers in memory. */
@@ -84,7 +90,7 @@ export interface WalkStage extends Exchanging<SelfJoinJob> {
 /** Holds the names of a tree in memory, and reads its table again to write the rows. */
 export interface TreeStage extends StageBase<TreeJob> {
   kind: 'tree';
-  /** What the names are expected to take. */
+  /** The memory that the tree's names are expected to take. */
   need: number;
   output: RelationName;
 }
@@ -104,7 +110,7 @@ export interface WriteStage extends StageBase {
 
 export type StageOfStep = BuildStage | ProbeStage | ExchangeStage | WalkStage | TreeStage | UploadStage | WriteStage;
 
-/** `step` counts a chain's steps from 0, and says whose tables the stage reads. */
+/** A stage, and the number of the chain step whose tables it reads, counted from 0. */
 export type Stage = StageOfStep & { step: number };
 
 export interface Plan {
@@ -112,7 +118,10 @@ export interface Plan {
   stages: Stage[];
 }
 
-/** The round of a self-join that the stage is. On Hadoop, the one job for grandparents counts as a round too. */
+/**
+ * Returns the round of a self-join that the stage runs, if it runs one. On Hadoop, the single job for grandparents
+ * counts as a round too.
+ */
 export function roundOfStage(stage: StageOfStep): Pick<Round, 'number'> | undefined {
   if (stage.kind !== 'exchange' || stage.job.kind !== 'self-join') return undefined;
   if (stage.method.operator === 'routes' || stage.method.operator === 'components') return stage.method.round;

@@ -1,4 +1,5 @@
-// Titles and headers in a table that is read as having neither, and rows of units and totals. None may get into a result as a row.
+// Detects lines that would be joined as rows but are not data: a title, a comment or a header in a table that is read
+// without a header, and rows of units or totals in one that has a header.
 import { JoinError } from '../base/errors.js';
 import { shown } from '../base/text.js';
 import { commonWidth, type HeadRow, isTitleLike } from '../formats/delimited/head-rows.js';
@@ -10,7 +11,10 @@ import { keepsUnmatchedRows } from '../rules/join-types.js';
 import { type StrayLine, strayTotals, strayUnits } from './false-rows.js';
 import { type FirstRows, headerOptions } from './first-rows.js';
 
-/** Refuses such a line if it would be written. If it only adds to the count of unmatched rows, it gets a note. */
+/**
+ * Refuses a line that seems not to be data, such as a title, if it could end up in an output. If it would only be
+ * counted as an unmatched row, this returns a note for the report.
+ */
 export function strayLineNotes(tables: FirstRows[], sniffed: SniffedTable[], index: number, spec: Spec): string[] {
   const { start, options } = tables[index];
   const { key, sample } = sniffed[index];
@@ -41,13 +45,14 @@ function strayLine(
   if (header) {
     if (!side) return undefined;
     const totals = strayTotals(header, sample, side);
-    // Tables of statistics are joined on their totals too.
+    // A row of totals counts as data if the other table has its key too, as tables of statistics are often joined on
+    // their totals.
     const isUnmatched = totals && !(totals.row.cells[key[0]] && isOtherKey(totals.row.cells[key[0]]));
     return strayUnits(header, sample, side) ?? (isUnmatched ? totals : undefined);
   }
   if (startsWithData) return undefined;
   const title = strayTitle(table, sample, key, isOtherKey);
-  // A header below titles takes them with it.
+  // If there is a header below the title, the header is reported, because the advice for it skips the title too.
   return title && title.row === table.top ? title : (strayHeader(table, sample) ?? title);
 }
 
@@ -70,7 +75,9 @@ function strayHeader(table: FirstRows, sample: HeadRow[]): StrayLine | undefined
   return { row: top, what: 'a header', remedy: `If it is one, give ${headerOptions(table)}${forAll}.` };
 }
 
-/** Comments, or lines of words that are narrower than the even rows below them. */
+/**
+ * Finds a comment or a title at the top of a table. A title is a line of words with fewer cells than the rows below it.
+ */
 function strayTitle(
   { options }: FirstRows,
   sample: HeadRow[],
@@ -87,7 +94,8 @@ function strayTitle(
   const first = sample.findIndex((own) => own.cells.length >= width && !isTitleLike(own));
   const rest = sample.slice(first);
   if (first < 1 || commonWidth(rest) !== width || judgeRow(row, rest) === 'data') return undefined;
-  // A row whose later cells are empty is narrow too, but is seldom set apart, or the only one with a phrase in it.
+  // A data row with missing cells is narrow too. So a title needs another sign, such as a blank line after it, or a
+  // phrase where the rows below have single words.
   const standsApart = rest[0].line > sample[first - 1].next.line;
   const isPhrase = /\S[ :]/.test(row.text) && !rest.some(({ cells }) => cells[0].includes(' '));
   const isShort = rest.length > 1 && row.cells.length < width && (row.cells.length === 1 || row.text.includes(' '));

@@ -4,7 +4,10 @@ import type { TypedName } from '../formats/format.js';
 import { endingOf, inputFormatNamed, isTypedName } from '../formats/registry.js';
 import type { Origin } from '../storage/source.js';
 
-/** A `.json` file is JSON Lines, as Spark writes it, or a list that is turned into them when it is opened. */
+/**
+ * Returns the typed format that a file's name implies. A `.json` file counts as JSON Lines, as Spark writes it. If it
+ * holds an array, that is converted to JSON Lines when it is opened.
+ */
 const typedName = (path: string): TypedName | undefined =>
   endingOf(path) === 'json' ? 'jsonl' : [inputFormatNamed(path)].find(isTypedName);
 

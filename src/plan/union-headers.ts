@@ -8,7 +8,7 @@ import { type HeaderSearch, headerOfFile } from '../tasks/surveys/headers.js';
 import { clusterFor, hasManyFiles, sampledFiles } from './cluster.js';
 import type { TableInput } from './inputs.js';
 
-/** Returns the first file that has each header. */
+/** Returns each different header of the table, with the first file that has it. */
 export async function headersOf(input: TableInput, search: HeaderSearch) {
   const headerParts = headerPartsOf(input.sources);
   const sources = input.sources.filter(({ name }) => !followsHeaderPart(name, headerParts));
@@ -23,7 +23,10 @@ export async function headersOf(input: TableInput, search: HeaderSearch) {
 /** A table is opened several times while a join is planned, so each survey's answer is kept, by its question. */
 const surveyed = new WeakMap<Source[], Map<string, Promise<Examples>>>();
 
-/** Returns a file for each header of a table on Hadoop. Where no job may run, it returns a sample of the files. */
+/**
+ * Returns one file for each different header of a table on Hadoop. When no survey may run, as under --explain, it
+ * returns a sample of the files.
+ */
 async function examplesOf(input: TableInput, sources: Source[], search: HeaderSearch): Promise<Source[]> {
   const cluster = clusterFor(input);
   if (!cluster || !input.run) return sampledFiles({ ...input, sources });

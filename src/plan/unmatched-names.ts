@@ -8,8 +8,8 @@ import { widthOf } from './measure-width.js';
 import { outputOf } from './outputs.js';
 
 /**
- * Returns the names of the columns in the file of a table's unmatched rows. A typed format needs names even if the table has
- * no header, and gets those that a typed result would have, such as `left_1`.
+ * Returns the names of the columns in the file of a table's unmatched rows. A typed format needs names even if the
+ * table has no header, and gets those that a typed result would have, such as `left_1`.
  */
 export async function unmatchedNames(
   { input, sniffed }: BoundTable,

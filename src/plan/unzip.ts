@@ -1,5 +1,5 @@
-// A .zip that holds one table is that table. It is unpacked into temporary files, which are then read as any others
-// are. Each has a name such as `orders.zip/orders.csv`, whose ending gives its format.
+// Reads a .zip that holds one table. The archive is unpacked into temporary files, which are then read like any others.
+// Each has a name such as `orders.zip/orders.csv`, whose ending gives its format.
 import { posix } from 'node:path';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
 import { asJoinError, JoinError } from '../base/errors.js';
@@ -13,14 +13,23 @@ import { toTempFile } from '../storage/sink.js';
 import { fileOrigin, type Origin } from '../storage/source.js';
 import { MOST_ENTRIES, MOST_SWELLING, swellsTooMuch, unpack } from '../storage/zip.js';
 
-/** The files that come with a table and are none: a Mac's and Hadoop's own, and documents. */
+/**
+ * The entries of an archive that are not data: folders, and the hidden files of macOS, Windows and Hadoop. DOCUMENT
+ * matches files such as a README.
+ */
 const HIDDEN = /^__MACOSX\/|(^|\/)([._][^/]*|Thumbs\.db)$|\/$/;
 const DOCUMENT = /(^|\/)(read_?me|licen[cs]e)(\.txt)?$|\.(md|pdf|html?|docx?)$/i;
-/** A table's log lies in such a folder, and would say which of its parts count. */
+/**
+ * Matches the folders that hold a table's transaction log, such as `_delta_log/`. Such an archive is refused, as only
+ * the log says which files count.
+ */
 const LOG_FOLDER = /(^|\/)(_|\.hoodie)[^/=]*\//;
 const MOST_NAMES_SHOWN = 5;
 
-/** Gives the table's files. An archive that is not a file of this machine is copied first. */
+/**
+ * Unpacks an archive, and returns the files of the table in it. An archive that is not a local file is copied to one
+ * first.
+ */
 export async function unzipped(origin: Origin, scope: Scope): Promise<Origin[]> {
   const { name } = origin;
   const isAtHand = origin.file && origin.size !== undefined;
@@ -51,7 +60,7 @@ export async function unzipped(origin: Origin, scope: Scope): Promise<Origin[]> 
 const refusal = (file: string, reason: string): JoinError =>
   new JoinError('BAD_FILE', reason, "Unpack it with unzip, and name the table's file or folder.", { file });
 
-/** One table is one file, or the `part-` files that a job wrote. */
+/** Returns the entries that make up the archive's table, which must be one file or the `part-` files of one job. */
 function tableEntries(all: Entry[], name: string, packed: number): Entry[] {
   const entries = all
     .filter(({ fileName }) => !HIDDEN.test(fileName) && !DOCUMENT.test(fileName))
@@ -86,7 +95,7 @@ function tableEntries(all: Entry[], name: string, packed: number): Entry[] {
 
 async function copyOf(zip: ZipFile, zipPath: string, entry: Entry, archive: string, scope: Scope): Promise<Origin> {
   const { fileName, uncompressedSize: size } = entry;
-  // A file that is compressed in its own right is known by the ending of its path.
+  // The temporary file keeps an ending such as `.gz`, because a file's codec is found from its path.
   const path = scope.tempPath() + fileName.slice(withoutCodec(fileName).length);
   await toTempFile(path, async (sink) => {
     let done = 0;

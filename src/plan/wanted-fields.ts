@@ -11,14 +11,14 @@ import type { OutputPlan } from './outputs.js';
 
 export interface WantedField extends Wanted {
   spelling: Spelling;
-  /** What stands for a null, and for a cell that a short row lacks. */
+  /** The text that is written for a null, and for a cell that a short row lacks. */
   filler: ByteText;
 }
 
 /** Returns what to write for a row that is one empty cell, where a blank line would not do. */
 export const emptyRowIn = ({ style }: Spelling): ByteText | undefined => (style === 'csv' ? '""' : undefined);
 
-/** Asks for values side by side, as this output spells them. `fill` is the text of --fill. */
+/** Returns a field that has these columns side by side, spelled for the given output. `fill` is the text of --fill. */
 export const fieldIn = (output: OutputPlan, values: PlanValue[], fill?: ByteText): WantedField => ({
   values,
   spelling: output.spelling,
@@ -26,17 +26,22 @@ export const fieldIn = (output: OutputPlan, values: PlanValue[], fill?: ByteText
   fill: output.filler(fill),
 });
 
-/** Notes on a table's cell which column of the result it becomes. The note stays with it through the steps of a chain. */
+/**
+ * Marks a table's column with the number of the result column that it becomes. The mark stays with it through the steps
+ * of a chain.
+ */
 export const withResultColumn = (value: PlanValue, resultColumn: number): PlanValue =>
   value !== 'indicator' && 'column' in value ? ({ ...value, resultColumn } as PlanValue) : value;
 
-/** Returns the result's column for each of the field's values, if every one of them has that note. */
+/**
+ * Returns the number of the result column for each of the field's values, if `withResultColumn` has marked all of them.
+ */
 export function resultColumnsOf({ values }: WantedField): number[] | undefined {
   const columns = values.map((value) => (value as { resultColumn?: number }).resultColumn ?? -1);
   return columns.includes(-1) ? undefined : columns;
 }
 
-/** Asks for one value as plain text, so that it can be compared or computed with. */
+/** Returns a field that has one value as plain text, so that it can be compared or used in an expression. */
 export const plainCell = (value: PlanValue): WantedField => ({
   values: [value],
   spelling: CELLS,
@@ -51,7 +56,10 @@ export const plainCell = (value: PlanValue): WantedField => ({
 export const overInputs = ({ expression, inputs: own }: Formula, inputs: PlanValue[]): Expression =>
   withInputs(expression, (input) => placeIn(inputs, own[input]));
 
-/** Returns the condition that all of these hold. They are tested in order, so an earlier one guards a later one. */
+/**
+ * Combines conditions with `and`. They are tested in order, so an earlier one can keep a later one from failing on a
+ * bad cell.
+ */
 export function allOver(conditions: Formula[], inputs: PlanValue[]): Expression | undefined {
   const args = conditions.map((condition) => overInputs(condition, inputs));
   return args.length > 1 ? { op: 'and', type: { kind: 'boolean' }, args } : args[0];

@@ -17,13 +17,16 @@ import type { PlanValue } from './plan-values.js';
 
 export interface ResultColumn {
   table: number;
-  /** In its table, after any --right-prefix, and in the result. */
+  /**
+   * `ownName` is the column's name in its own table, with any prefix. `name` is its name in the result, which may have
+   * a suffix to make it unique.
+   */
   ownName: ByteText;
   name: ByteText;
   value: PlanValue;
-  /** Under --coalesce, a right key's column is another name for the left one. */
+  /** For a right key column under --coalesce, the left key column that it has been merged into. */
   sameAs?: ResultColumn;
-  /** Under --update, this right column has gone into the left one of its name. */
+  /** Whether --update has merged this right column into the left column of the same name. */
   isCorrection?: boolean;
 }
 
@@ -33,11 +36,14 @@ export const canonicalColumn = (column: ResultColumn): ResultColumn =>
 export interface TableShape {
   width: number;
   key: number[];
-  /** Those beyond `width` are columns that only a name reaches. */
+  /**
+   * The names of the columns. Names beyond `width` are paths inside nested columns, such as `user.id`, which `*` does
+   * not include.
+   */
   names?: ByteText[];
   /** The value of each column, where those are not the table's own cells, as under --agg. */
   values?: PlanValue[];
-  /** What --as and --right-prefix said. */
+  /** The table's name from --as, and the prefix for its columns from --right-prefix. */
   alias?: ByteText;
   prefix?: ByteText;
   /** Under --prefix-tables, each column but the key starts with this name. */
@@ -50,7 +56,7 @@ export interface Picked {
   isRenamed?: boolean;
 }
 
-/** What other tools take in a list of columns. */
+/** Patterns that other tools accept in a list of columns, each with a hint on what to write here instead. */
 const PATTERNS: [RegExp, hint: string][] = [
   [/\*/, 'A * stands alone, or after a table as in left.*'],
   [/^ *[-!]/, 'To leave a column out, give --drop.'],
@@ -59,12 +65,18 @@ const PATTERNS: [RegExp, hint: string][] = [
 
 /** Looks up columns in the tables that its subclass, `ResultColumns`, has added. */
 export class ColumnFinder {
-  /** The result so far. */
+  /** The columns of the result, after the steps that have been joined so far. */
   columns: ResultColumn[] = [];
   protected readonly tables: { shape: TableShape; columns: ResultColumn[]; isInResult: boolean }[] = [];
-  /** Names by which a condition has taken a left column, and which now match a right column more exactly. */
+  /**
+   * Names that a join condition used for a left column by ignoring letter case, and that now match a right column
+   * exactly. Each has both columns.
+   */
   protected readonly ambiguous = new Map<ByteText, ResultColumn[]>();
-  /** Names that --agg or --tree gave although a left column has them, each with the name that the new column got instead. */
+  /**
+   * The names of columns that --agg or --tree added and that a left column already had. Each maps to the name that the
+   * added column got instead.
+   */
   protected readonly shadowed = new Map<ByteText, ByteText>();
 
   constructor(
@@ -76,7 +88,10 @@ export class ColumnFinder {
     return this.columns.map(({ name }) => name);
   }
 
-  /** Whether some column is called just like the item, which is then not taken apart, whatever signs it holds. */
+  /**
+   * Tells whether the whole item is a column's name. Such an item is not parsed further, even if it looks like an
+   * expression.
+   */
   has(item: ByteText): boolean {
     const { tables = [], rest = '' } = splitQualifier(item, this.naming) ?? {};
     const own = tables.flatMap((table) => this.tables[table]?.shape.names ?? []);
@@ -88,18 +103,21 @@ export class ColumnFinder {
     this.pickAndRename(item);
   }
 
-  /** Returns the value that stands before the `as` of an item of --select. */
+  /** Returns the column that an item of --select renames, given the text before its `as`. */
   findRenamed(source: ByteText): PlanValue {
     return this.find(parseColumn(source), '--select').value;
   }
 
-  /** One column of the result so far, or of one of its tables. */
+  /** Returns the one column that an item refers to, in the result so far or in one of its tables. */
   find(item: ColumnRef, option: string): ResultColumn {
     this.checkIsClear(item, option);
     return canonicalColumn(this.pickOne(item, option));
   }
 
-  /** `--on symbol` takes a left `Symbol`, so a later `symbol` may mean that too, unless `others` has the left column. */
+  /**
+   * Refuses a name that could mean two columns. For example, `--on symbol` matches a left `Symbol`, so a later `symbol`
+   * may mean either table's. The name is allowed if `others` picks the other column too.
+   */
   protected checkIsClear(item: ColumnRef, option: string, others: ColumnRef[] = []): void {
     const aggregate = isName(item) ? this.shadowed.get(item) : undefined;
     if (aggregate !== undefined && !others.includes(aggregate)) {
@@ -131,7 +149,10 @@ export class ColumnFinder {
     return [{ column: this.pickOne(parseColumn(renaming.source), option), name: renaming.name, isRenamed: true }];
   }
 
-  /** A column that is asked for by its name in the result keeps that name. Any other has its own. */
+  /**
+   * Returns the columns that an item picks. A column that is picked by its name in the result, or by `*`, keeps that
+   * name. Any other gets the name that it has in its table.
+   */
   protected pick(item: ColumnRef, option: string): Picked[] {
     const { columns, names, suggest } = this;
     if (!isName(item)) return [asInTable(columns[resolveColumn(item, names)])];
@@ -149,7 +170,7 @@ export class ColumnFinder {
     return [asInResult(columns[resolveColumn(item, names, undefined, suggest)])];
   }
 
-  /** Under --prefix-tables, the name that a column has in its table will do, if no other table has it. */
+  /** Under --prefix-tables, finds a column by its name without the prefix, if only one table has that name. */
   private unprefixed(name: ByteText): ResultColumn | undefined {
     const found = this.tables.flatMap(({ shape, columns, isInResult }) =>
       isInResult && shape.tableName ? columnsNamed(name, shape.names ?? []).map((place) => columns[place]) : [],
@@ -161,7 +182,8 @@ export class ColumnFinder {
     const columns = this.tables.flatMap(({ shape, columns, isInResult }) =>
       isInResult ? columns.slice(shape.width) : [],
     );
-    // The library's tables of objects offer any name as a column of nulls, which must not hide a slip.
+    // A table of objects passed to the library offers any name as a column of nulls. That must not hide a mistyped
+    // name.
     const isSlip = !name.includes('.') && this.suggest?.(name, this.names) !== undefined;
     return isSlip ? undefined : columns.find(({ ownName }) => ownName === name);
   }
@@ -210,7 +232,10 @@ export class ColumnFinder {
 export const asInResult = (column: ResultColumn): Picked => ({ column, name: column.name });
 const asInTable = (column: ResultColumn): Picked => ({ column, name: column.ownName });
 
-/** `left.price` is the updated value, so comparing it with `right.price` would silently find no change. */
+/**
+ * Leaves out the right columns that --update has merged, and refuses one that is picked alone. `left.price` is the
+ * updated value, so comparing it with `right.price` would silently find no change.
+ */
 function withoutCorrections(columns: ResultColumn[], option: string): ResultColumn[] {
   if (columns.length !== 1 || !columns[0].isCorrection) return columns.filter(({ isCorrection }) => !isCorrection);
   throw usageError(

@@ -1,20 +1,21 @@
-// What an item of --select, --drop or --on says, before any table has been seen.
+// Parses the items of --select, --drop and --on, such as `left.id`, `3-5` or `price as cost`, without looking at any
+// table.
 
 import type { ByteText } from '../base/text.js';
 import { type ColumnRef, isName, looseName, MOST_COLUMNS } from './columns.js';
 import { masked } from './item-syntax.js';
 
-/** What a job's tables may be called before the dot of `NAME.column`. */
+/** The names by which options can refer to a job's tables, as `orders` does in `orders.id`. */
 export interface TableNames {
-  /** By table. */
+  /** The name of each table, if it has a usable one. */
   names: (ByteText | undefined)[];
-  /** With several steps there is no one right table. */
+  /** Whether the job has several steps. If so, `right` does not identify one table. */
   isChain: boolean;
 }
 
 export const NO_NAMES: TableNames = { names: [], isChain: false };
 
-/** From a column to another, both included. Without `last`, to the end. */
+/** A range of columns that includes both of its ends. Without `last`, it runs to the last column. */
 export interface ColumnSpan {
   first: number;
   last?: number;
@@ -22,12 +23,14 @@ export interface ColumnSpan {
 
 export interface Qualified {
   qualifier: ByteText;
-  /** The tables that it fits. Only one is no mistake. */
+  /** The tables that the qualifier could mean. The item is valid only if there is exactly one. */
   tables: number[];
   rest: ByteText;
 }
 
-/** A file's name up to the first dot, if a command could spell it. */
+/**
+ * Returns a table's default name, which is its file's name up to the first dot. A glob and standard input have none.
+ */
 export function nameOfTable(path: string): string | undefined {
   const name = (path.split('/').findLast(Boolean) ?? '').split('.')[0];
   return /^[^*?[{]+$/.test(name) && path !== '-' ? name : undefined;
@@ -35,7 +38,7 @@ export function nameOfTable(path: string): string | undefined {
 
 const BY_PLACE = /^(left|l|right|r|[1-9]\d*)[.:](.+)$/is;
 
-/** Reads `left.2`, `3.name` or `airports.faa`. */
+/** Splits an item such as `left.2`, `3.name` or `airports.faa` into its table and its column. */
 export function splitQualifier(item: ByteText, { names, isChain }: TableNames): Qualified | undefined {
   const text = item.replace(/^ +/, '');
   const [, qualifier, rest] = BY_PLACE.exec(text) ?? [];
@@ -61,19 +64,19 @@ const IN_QUOTES = /^\s*"((?:[^"]|"")*)"\s*$/s;
 
 const unquoted = (text: ByteText): ByteText | undefined => IN_QUOTES.exec(text)?.[1].replaceAll('""', '"');
 
-/** A part of an item: `2` is a number, and `"2"` a name. */
+/** Parses a reference to one column. `2` is a column number, and `"2"` is a column name. */
 export function parseColumn(text: ByteText): ColumnRef {
   return unquoted(text) ?? (/^\s*[1-9]\d*\s*$/.test(text) && Number(text) <= MOST_COLUMNS ? Number(text) - 1 : text);
 }
 
-/** Reads `*` and `3-5`. */
+/** Parses `*`, or a range of columns such as `3-5`. */
 export function parseSpan(text: ByteText): ColumnSpan | undefined {
   if (/^ *\* *$/.test(text)) return { first: 0 };
   const [, first, last] = /^\s*([1-9]\d*)-([1-9]\d*)\s*$/.exec(text) ?? [];
   return first === undefined ? undefined : { first: Number(first) - 1, last: Number(last) - 1 };
 }
 
-/** Reads `price as cost`. */
+/** Splits an item such as `price as cost` into its source and its new name. */
 export function splitRenaming(text: ByteText): { source: ByteText; name: ByteText } | undefined {
   const [, source, name] = /^(.+) as +("(?:[^"]|"")*"|[^"]*[^" ]) *$/is.exec(text) ?? [];
   // The `as` of a cast renames nothing.
@@ -81,13 +84,16 @@ export function splitRenaming(text: ByteText): { source: ByteText; name: ByteTex
   return { source: source.replace(/^ +| +$/g, ''), name: unquoted(name) ?? name };
 }
 
-/** The name that an item takes from some header, if it has one, and the table that it asks for. */
+/**
+ * Returns the column name that an item refers to, and its table if the item names one. Numbers and ranges give
+ * undefined.
+ */
 export function nameIn(item: ColumnRef, naming: TableNames): { name: ByteText; table?: number } | undefined {
   if (!isName(item)) return undefined;
   const source = splitRenaming(item)?.source ?? item;
   const qualified = splitQualifier(source, naming);
   const text = qualified?.rest ?? source;
-  // An item that was all in quotes has lost them, and digits are then a name.
+  // The list parser has already removed the quotes from a fully quoted item, so digits in such an item are a name.
   const name = text === item ? item : parseColumn(text);
   return isName(name) && !parseSpan(text) ? { name, table: qualified?.tables[0] } : undefined;
 }
@@ -98,7 +104,9 @@ export function splitOuterPair(text: ByteText): [ByteText, ByteText][] {
   return splitPair(text).filter(([left]) => outer[left.length] === '=');
 }
 
-/** Every way to read `LEFT=RIGHT`, as a name may hold the sign too. */
+/**
+ * Returns every way to split `LEFT=RIGHT` in two. There may be several, as a column's name may contain an equals sign.
+ */
 export function splitPair(text: ByteText): [ByteText, ByteText][] {
   const signs = [...text.matchAll(/"(?:[^"]|"")*"|==?/g)].filter(([match]) => match[0] === '=');
   return signs

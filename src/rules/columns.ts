@@ -1,20 +1,23 @@
-// Column lists are parsed with no file at hand, then resolved against a header to indexes from 0.
+// Parses lists of columns such as `id,2`, and resolves their names and numbers against a header.
 
 import { JoinError, usageError } from '../base/errors.js';
 import { type ByteText, quoted, shown, toByteText } from '../base/text.js';
 import { foldCase, trimmed } from '../values/text.js';
 import { masked } from './item-syntax.js';
 
-/** An index from 0, or a name. */
+/** A reference to a column: either its index, counted from 0, or its name. */
 export type ColumnRef = number | ByteText;
 
 export const MOST_COLUMNS = 1_000_000;
-/** Quotes may also stand round a part of an item, as in `right."a,b" as c`. */
+/**
+ * Matches one item of a comma-separated list. Quotes may enclose the whole item, or only a part of it, as in
+ * `right."a,b" as c`.
+ */
 const LIST_ITEM = /\s*"((?:[^"]|"")*)"\s*(,|$)|((?:(?<=^|[,.:=]|as )"(?:[^"]|"")*"(?=$|[,=]| as )|[^,])*)(,|$)/iy;
 
 /**
- * Reads `id,2`. A name that holds a comma, or is all digits, goes in double quotes. An expression is left as text, with
- * the commas that it has inside brackets or quotes.
+ * Parses a list of columns such as `id,2`. A name that holds a comma, or is all digits, goes in double quotes. An
+ * expression is left as text, with the commas that it has inside brackets or quotes.
  */
 export function parseColumns(text: string, option: string): ColumnRef[] {
   const columns: ColumnRef[] = [];
@@ -51,7 +54,10 @@ export const isName = (column: ColumnRef): column is ByteText => typeof column =
 
 export const looseName = (name: ByteText): ByteText => foldCase(trimmed(name));
 
-/** The columns that a name fits: exactly or, failing that, whatever its letter case and outer spaces. */
+/**
+ * Returns the columns that have exactly this name. If there are none, it returns those that match when letter case and
+ * outer spaces are ignored.
+ */
 export function columnsNamed(name: ByteText, header: ByteText[]): number[] {
   const indexes = [...header.keys()];
   const exact = indexes.filter((index) => header[index] === name);
@@ -65,7 +71,7 @@ export function listColumns(header: ByteText[]): string {
   return `The columns are ${listed}${header.length > 200 ? ', …' : '.'}`;
 }
 
-/** `suggest` finds the name that a mistyped one may stand for. */
+/** Returns the one of `choices` that a mistyped word probably stands for, if any. */
 export type Suggest = (word: string, choices: string[]) => string | undefined;
 
 /** The error for a name that several columns have. */

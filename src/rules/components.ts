@@ -8,7 +8,10 @@ export interface ComponentCounts {
   names: number;
   /** The names that are connected to no other. */
   alone: number;
-  /** The memory that one task would need for all the names of a round, and for those that still have a link. */
+  /**
+   * `nameBytes` is the memory that one task would need to hold all the names of a round. `linkedBytes` counts only the
+   * names that still have a link.
+   */
   nameBytes: number;
   linkedBytes: number;
 }
@@ -25,7 +28,7 @@ export const noComponentCounts = (): ComponentCounts => ({
 export type SizedComponent = [first: ByteText, names: number];
 
 export class ComponentTally {
-  /** Of equally large components, this is the first in byte order. */
+  /** The largest component so far. Among equally large ones, it is the one whose name is first in byte order. */
   largest?: SizedComponent;
 
   constructor(readonly counts: ComponentCounts) {}
@@ -73,13 +76,16 @@ export interface ComponentRound {
   /** Rounds count from 1. The first reads the user's edges, and the others read what the round before wrote. */
   number: number;
   step: 'choose' | 'rename' | 'merge' | 'label' | 'merge and label';
-  /** The round writes the result. */
+  /** Whether this is the final round, which writes the result. */
   last: boolean;
 }
 
 export const FIRST_COMPONENT_ROUND: ComponentRound = { number: 1, step: 'choose', last: false };
 
-/** Returns the round that follows one with these counts. One task can hold `memory` bytes. */
+/**
+ * Returns the next round of --components, given the counts of the previous one. `memory` is the number of bytes that
+ * one task can hold.
+ */
 export function nextComponentRound(before: ComponentRound, counts: ComponentCounts, memory: number): ComponentRound {
   const number = before.number + 1;
   if (before.step === 'merge') return { number, step: 'rename', last: false };

@@ -1,3 +1,4 @@
+// Finds a cycle in a self-join's graph, and describes it for an error or the report.
 import { JoinError } from '../base/errors.js';
 import { type ByteText, quoted } from '../base/text.js';
 import { type KeyRules, readableKey } from './keys.js';
@@ -11,7 +12,7 @@ export function cycleText(cycle: string[]): string {
   return names.map((name) => (name === undefined ? '…' : quoted(name))).join(' → ');
 }
 
-/** The error for a cycle under --multiply. `cycle` has the keys on the way from a name back to itself. */
+/** Returns the error for a cycle under --multiply. `cycle` has the keys on the way from a name back to itself. */
 export function cycleError(cycle: ByteText[], rules: KeyRules, file: string): JoinError {
   const names = cycle.map((key) => readableKey(key, rules));
   return new JoinError(
@@ -22,7 +23,10 @@ export function cycleError(cycle: ByteText[], rules: KeyRules, file: string): Jo
   );
 }
 
-/** The shortest way from a name back to itself. Parents are tried in byte order, so every runner finds the same. */
+/**
+ * Returns the shortest path from a name back to itself, by breadth-first search. Parents are tried in byte order, so
+ * every runner finds the same cycle.
+ */
 export function shortestCycle(start: ByteText, parentsOf: (key: ByteText) => ByteText[]): ByteText[] {
   const cameFrom = new Map<ByteText, ByteText>();
   const queue = [start];

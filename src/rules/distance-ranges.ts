@@ -13,7 +13,7 @@ const MOST_RANGES = 10;
 
 const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
 
-/** A range of time ends at one of these. */
+/** The upper limits, in seconds, that a bar of the report's histogram can have if the distances are times. */
 const TIME_LIMITS = [
   ...[1e-6, 1e-3, 0.01, 0.1, 1, 5, 15, 30],
   ...[1, 5, 15, 30].map((minutes) => minutes * MINUTE),
@@ -21,13 +21,16 @@ const TIME_LIMITS = [
   ...[1, 3, 7, 14, 31, 92, 366, Infinity].map((days) => days * DAY),
 ];
 
-/** A range of numbers ends at 1, 2 or 5 times a power of ten. */
+/** Returns the upper limit of the histogram bar for a numeric distance, which is 1, 2 or 5 times a power of ten. */
 function numberLimit(distance: number): number {
   const exponent = Math.floor(Math.log10(distance));
   return [1, 2, 5, 10].map((digits) => Number(`${digits}e${exponent}`)).find((limit) => limit >= distance) ?? Infinity;
 }
 
-/** Matches at no distance have a range of their own. If there are too many ranges, the nearest of the others are merged. */
+/**
+ * Merges the histogram's buckets into at most ten ranges. Exact matches have a range of their own. If there are too
+ * many ranges, those of the smallest distances are merged.
+ */
 export function distanceRanges(buckets: Bucket[], kind?: ValueKind): DistanceRange[] {
   const isTime = kind === 'time' || kind === 'duration';
   const limits = buckets.map(([, least]) => {

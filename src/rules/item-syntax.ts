@@ -25,6 +25,9 @@ export function masked(text: string): string {
 const SIGN_OF_EXPRESSION =
   /[('+\-*/%|<>=!#]|::|^\s*(?:true|false|null|\d*\.?\d+)\s*$|(?:^|\s)(?:case|not|is|in|i?like|between|and|or)\s/i;
 
-/** Whether an item could be an expression. It is one only if no column has that very name. */
+/**
+ * Tells whether an item of an option could be an expression. It is treated as one only if no column has that exact
+ * name.
+ */
 export const mayBeExpression = (item: number | ByteText): item is ByteText =>
   typeof item === 'string' && SIGN_OF_EXPRESSION.test(item);

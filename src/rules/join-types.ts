@@ -1,15 +1,19 @@
+// Defines the types of join by the rows that each one writes for a key.
 import { usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 
-/** `product`: every combination of the key's rows, one from each table that has it. `leftOnce`: its left rows. */
+/**
+ * What a join writes for one key. `product` is every combination of the key's rows, one from each table that has the
+ * key. `leftOnce` is each of the key's left rows, once.
+ */
 export type Emission = 'product' | 'leftOnce' | 'nothing';
 
 export interface Emits {
-  /** Every table has the key. */
+  /** What is written for a key that every table has. */
   matched: Emission;
-  /** The first table has it, and some other does not. */
+  /** What is written for a key that the first table has, but some other table lacks. */
   withLeft: Emission;
-  /** The first table does not have it. */
+  /** What is written for a key that the first table lacks. */
   withoutLeft: Emission;
 }
 
@@ -28,7 +32,10 @@ const OTHER_SPELLINGS = { innerJoin: 'inner', leftOuter: 'left', rightOuter: 'ri
 
 export type JoinTypeSpelling = JoinType | keyof typeof OTHER_SPELLINGS;
 
-/** `others` are the further types that the caller takes, for the message. */
+/**
+ * Parses the name of a join type. `others` are further types that the caller accepts, which the error message lists
+ * too.
+ */
 export function parseJoinType(text: string, ...others: string[]): JoinType {
   const types = Object.keys(EMITS) as JoinType[];
   const spellings = [...types.map((type) => [type, type] as const), ...Object.entries(OTHER_SPELLINGS)];
@@ -43,7 +50,7 @@ export const emission = (emits: Emits, matched: boolean, hasLeft: boolean): Emis
 
 export const givesLeftAlone = (type: JoinType): boolean => EMITS[type].matched !== 'product';
 
-/** Whether a row of this table that no other table matches is part of the result. */
+/** Tells whether this type of join writes the given table's unmatched rows. */
 export const keepsUnmatchedRows = (type: JoinType, table: number): boolean =>
   emission(EMITS[type], false, table === 0) !== 'nothing';
 

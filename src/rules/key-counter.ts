@@ -34,11 +34,13 @@ const secondCounter = (hash: number): number => firstCounter(hash) ^ (hash >>> S
 
 interface Sketch<Counters = ArrayLike<number>> {
   counters: Counters;
-  /** The rows of all the keys in it. */
+  /** The total number of rows that have been added to the sketch. */
   rows: number;
 }
 
-/** A key has no more rows than the lesser of its counters. */
+/**
+ * Tells whether a key may be a heavy hitter. The smaller of its two counters is an upper bound on its number of rows.
+ */
 const isCandidate = ({ counters, rows }: Sketch, hash: number): boolean =>
   Math.min(counters[firstCounter(hash)], counters[secondCounter(hash)]) >= CANDIDATE_SHARE * rows;
 
@@ -49,14 +51,14 @@ const isCandidate = ({ counters, rows }: Sketch, hash: number): boolean =>
 const [HASH, START, END, ROWS, NUMBERS] = [0, 1, 2, 3, 4];
 
 export interface CounterData {
-  /** The keys in the hash table, end to end. */
+  /** The texts of the keys in the hash table, concatenated. */
   text: ByteText;
   list: number[];
   sketch?: Sketch<number[]>;
 }
 
 export interface TopKeys {
-  /** The keys with the most rows come first, and keys with equally many are in byte order. */
+  /** The keys with the most rows, in descending order. Keys with equally many rows are in byte order. */
   top: [key: ByteText, rows: number][];
   /** The number of different keys. It is absent if there were too many, and the rows in `top` are then estimates. */
   keys?: number;
@@ -64,13 +66,18 @@ export interface TopKeys {
 
 export class KeyCounter {
   private readonly text = new ByteBuffer();
-  /** The hash table's keys, in the order in which they came. A slot holds the end of a key's numbers here, or 0. */
+  /**
+   * The entries of the hash table, in the order in which they were added. Each slot holds the index at which its entry
+   * ends, or 0 if it is empty.
+   */
   private readonly list = new Float64Array(NUMBERS * MOST_KEYS);
   private readonly slots = new Int32Array(KEY_SLOTS);
   private length = 0;
   private sketch?: Sketch<Float64Array>;
 
-  /** `hashMask` must be the join's own, because the kernel counts keys by the hashes that the join has already computed. */
+  /**
+   * `hashMask` must be the join's own, because the kernel counts keys by the hashes that the join has already computed.
+   */
   constructor(private readonly hashMask: number) {}
 
   add(view: DataView, start: number, end: number, rows: number): void {
@@ -86,13 +93,19 @@ export class KeyCounter {
     if (isCandidate(sketch, hash)) this.hold(hash, view, start, end, rows, sketch);
   }
 
-  /** Makes candidates of a list of keys whose rows are in that sketch already. */
+  /**
+   * Adds a list of keys to the hash table as possible heavy hitters. Their rows must already have been counted in
+   * `sketch`.
+   */
   holdAll(view: DataView, list: ArrayLike<number>, sketch: Sketch): void {
     for (let at = 0; at < list.length; at += NUMBERS)
       this.hold(list[at + HASH], view, list[at + START], list[at + END], list[at + ROWS], sketch);
   }
 
-  /** Adds another sketch, and returns this counter's own. `candidates` holds those of the other sketch. */
+  /**
+   * Adds another count-min sketch to this counter's, and returns the sum. `candidates` holds the other sketch's
+   * possible heavy hitters.
+   */
   addSketch(other: Sketch, candidates?: KeyCounter): Sketch {
     const sketch = this.sketch ?? this.startSketch();
     for (let at = 0; at < other.counters.length; at++) sketch.counters[at] += other.counters[at];
@@ -196,8 +209,8 @@ function addTo(sketch: Sketch<Float64Array>, hash: number, rows: number): void {
 }
 
 /**
- * Returns a function that estimates a candidate's rows to three digits, and gives 0 for one that is not to be named.
- * `seen` is the number of the key's rows that came while it was a candidate.
+ * Returns a function that estimates a key's rows from the sketch, to three digits. It gives 0 for a key with too few
+ * rows to report. `seen` is the number of the key's rows that came while it was in the hash table.
  */
 function estimator({ counters, rows: total }: Sketch<Float64Array>): (hash: number, seen: number) => number {
   const share = CANDIDATE_SHARE * total;
@@ -207,7 +220,8 @@ function estimator({ counters, rows: total }: Sketch<Float64Array>): (hash: numb
     const [first, second] = [counters[firstCounter(hash)], counters[secondCounter(hash)]];
     // The mean of the counters is the better estimate, unless one of them is shared with another heavy key.
     const rows = (Math.abs(first - second) > otherRows ? Math.min(first, second) : (first + second) / 2) - otherRows;
-    // A light key that shares both of its counters with heavy ones gives itself away by how seldom it was seen.
+    // A rare key can seem common if it shares both of its counters with common keys. It is recognised by how seldom it
+    // was actually seen.
     return rows < Math.max(2 * share, LEAST_ESTIMATE) || seen < rows / 4 ? 0 : Math.round(Number(rows.toPrecision(3)));
   };
 }

@@ -1,26 +1,30 @@
-// From the items of --on to each side's key. Names are taken apart only if no column is called just so.
+// Divides the items of --on, such as `id` or `dest=faa`, into the left and the right table's key. An item is split at
+// `=` or at a table's name only if no column has the item's exact name.
 
 import type { ByteText } from '../base/text.js';
 import { parseColumn, splitOuterPair, splitPair, splitQualifier, type TableNames } from './column-items.js';
 import { type ColumnRef, isName } from './columns.js';
 
-/** What an option gives as a table's key. */
+/** The items that an option such as --on or --left-on gives as a table's key. */
 export interface KeyItems {
   items: ColumnRef[];
-  /** They are for both sides, and may be pairs. */
+  /** Whether the items are meant for both tables, as those of --on are. Only such items can be pairs like `a=b`. */
   isShared: boolean;
 }
 
 export interface KeySide {
-  /** Its number in the chain. The result so far has none. */
+  /** The table's number in the chain. It is absent if this side is the result of earlier steps. */
   table?: number;
   has(name: ByteText): boolean;
 }
 
-/** Whether the key may depend on the names that the tables have. */
+/** Tells whether the tables' column names are needed to parse the key, because an item contains `=`, `.` or `:`. */
 export const isOpenKey = ({ items }: KeyItems): boolean => items.some((item) => isName(item) && /[=.:]/.test(item));
 
-/** `sides` are the left and the right, and `own` is the place of the one whose key this is. */
+/**
+ * Returns one side's key columns. `sides` has the left and the right side, and `own` is 0 for the left key or 1 for the
+ * right.
+ */
 export function keyOf({ items, isShared }: KeyItems, sides: KeySide[], own: number, naming: TableNames): ColumnRef[] {
   return items.map((item) => {
     if (!isName(item)) return item;
@@ -38,7 +42,7 @@ function pairOf(item: ByteText, [left, right]: KeySide[], naming: TableNames): B
   const pair =
     splitPair(item).find(([first, second]) => left.has(first) && right.has(second)) ?? splitOuterPair(item)[0];
   if (!pair) return undefined;
-  // SQL takes the two in either order.
+  // As in SQL, a pair may have the right table's column first, if that column is qualified with its table's name.
   const isOfRight = (text: ByteText): boolean => !left.has(text) && isQualifiedAs(text, right, naming);
   const isReversed = isOfRight(pair[0]) && !isQualifiedAs(pair[1], right, naming);
   return isReversed ? pair.toReversed() : pair;
@@ -49,11 +53,15 @@ function isQualifiedAs(text: ByteText, { table }: KeySide, naming: TableNames): 
   const inner = /(?<=[(\s,]|^)[a-z_]\w*\.[\w"]+/i.exec(text.replace(/'[^']*'/g, ''))?.[0] ?? '';
   const qualified = splitQualifier(text, naming) ?? (text.includes('(') ? splitQualifier(inner, naming) : undefined);
   if (!qualified || table === undefined) return false;
-  // In a step's own key, `right` is its own table.
+  // In a chain, `right` fits no one table. In a step's key, it means that step's right table.
   return qualified.tables.includes(table) || (qualified.tables.length === 0 && table > 0);
 }
 
-/** The result so far knows its tables' names itself. An item for both sides may name either's table. */
+/**
+ * Removes the table's name from an item such as `orders.id`, or returns undefined if the item does not name this table.
+ * An item for both sides may name either table. Items for the result of earlier steps are left for `ResultColumns` to
+ * resolve.
+ */
 function withoutQualifier(
   text: ByteText,
   side: KeySide,
@@ -62,7 +70,7 @@ function withoutQualifier(
 ): ColumnRef | undefined {
   const qualified = side.table === undefined ? undefined : splitQualifier(text, naming);
   if (!qualified) return undefined;
-  // In `1.5 * price`, the 1 is no table.
+  // In `1.5 * price`, the `1.` is part of a number, and does not mean table 1.
   if (/^\s*\d+\.\d+\s*[-+*/%|:]/.test(text) && !side.has(qualified.rest)) return undefined;
   const isKnown = qualified.tables.some((table) => table < naming.names.length);
   return isQualifiedAs(text, side, naming) || (isForBoth && isKnown) ? parseColumn(qualified.rest) : undefined;

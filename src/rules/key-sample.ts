@@ -1,3 +1,8 @@
+// Samples a table's distinct keys, so that the report can show unmatched keys and find near misses.
+//
+// It is a bottom-k sample: each key gets a rank from a hash, and the keys of lowest rank are kept. The samples of
+// several threads or tasks therefore merge into the sample of the whole, however the work was divided. The hash ignores
+// letter case, spaces and punctuation, so two keys that nearly match are both in their tables' samples, or neither is.
 import { LF } from '../base/bytes.js';
 import type { ByteText } from '../base/text.js';
 import { LONGEST_SAMPLED } from '../kernel/area.js';
@@ -5,13 +10,16 @@ import { LONGEST_SAMPLED } from '../kernel/area.js';
 export const SAMPLE_SIZE = 1000;
 const WAITING_BYTES = 4096;
 
-/** With 0x80 to 0x8f, the bytes that UTF-8 spells wide spaces and invisible characters with. */
+/** These bytes, and those from 0x80 to 0x8f, make up wide spaces and invisible characters in UTF-8. */
 const OF_INVISIBLES = [0x9f, 0xa0, 0xad, 0xaf, 0xbb, 0xbf, 0xc2, 0xe2, 0xe3, 0xef];
 
 /** Punctuation, and the signs in which two spellings of one number or one time may differ. */
 const OF_SPELLINGS = /[!-#%-0:;?@[-\]_`{}TtZz]/;
 
-/** What each byte adds to a key's rank: a letter counts in lower case, and what a near miss may differ in counts as 0. */
+/**
+ * The value with which each byte enters a key's hash. A letter counts as lower case. Bytes in which near misses may
+ * differ, such as spaces, are 0 and are skipped.
+ */
 export const SIGNIFICANT = Uint8Array.from({ length: 256 }, (_, byte) => {
   const isInvisible = byte <= 0x20 || (byte >= 0x80 && byte <= 0x8f) || OF_INVISIBLES.includes(byte);
   if (isInvisible || OF_SPELLINGS.test(String.fromCharCode(byte))) return 0;
@@ -33,16 +41,16 @@ export interface SampleData {
   partial: boolean;
 }
 
-/**
- * A bottom-k sample: the distinct keys of lowest rank. Keys that nearly match get the same rank, so samples of two tables hold both or
- * neither; and samples of parts merge into the sample of the whole, however the work was divided.
- */
+/** A bottom-k sample, which keeps the distinct keys whose hashes rank lowest. */
 export class KeySample {
   private ranks = new Map<ByteText, number>();
-  /** No key of a higher rank can get in. */
+  /** The highest rank that a key can have and still enter the sample. */
   highest = 1 << 30;
   private partial = false;
-  /** Offered keys wait here as lines, so that the code which every row runs stays small. */
+  /**
+   * A buffer of accepted keys, one on each line. They are added to the sample in bulk, so that the code which runs for
+   * every row stays small.
+   */
   private readonly waiting = new Uint8Array(WAITING_BYTES + LONGEST_SAMPLED + 1);
   private waitingBytes = 0;
   private readonly waitingRanks: number[] = [];
@@ -50,7 +58,8 @@ export class KeySample {
   constructor(private readonly size = SAMPLE_SIZE) {}
 
   offer(view: DataView, start: number, end: number): void {
-    // A rank's highest bits come from the key's last two significant bytes, so most keys are turned away unread.
+    // A rank's highest bits come from the key's last two significant bytes, so most keys are rejected without being
+    // hashed.
     const last = significantBefore(view, start, end);
     const high = last < start ? 0 : shuffled(view.getUint8(last)) << 22;
     if (high > this.highest) return;
@@ -104,7 +113,8 @@ export class KeySample {
     this.ranks.forEach((rank, key) => {
       if (rank > this.highest) this.ranks.delete(key);
     });
-    // Several keys share the highest rank.
+    // If the sample is still too large, several keys share the highest rank, and those that are first in byte order
+    // stay.
     if (this.ranks.size > this.size) this.ranks = new Map(this.sorted().slice(0, this.size));
   }
 

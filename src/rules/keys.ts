@@ -1,4 +1,5 @@
-// What a key is, and what is null. A key has a part for each of its columns, joined by tabs, which no part holds.
+// Defines how keys are stored, and which cells are null. A key has a part for each of its columns, with tabs between
+// the parts. A tab inside a part is escaped.
 //
 // A key is made in two steps. A scanner copies the cells and finds the nulls, by `KeyPartReader`. If the job compares
 // anything but bytes, operators/key-normaliser.ts then rewrites each batch's keys, by `PartNormaliser`.
@@ -12,11 +13,16 @@ import { readableRank } from '../values/values.js';
 export interface KeyRules extends TextRules {
   numeric?: boolean;
   matchNulls?: boolean;
-  /** The result is sorted, so values are spelled as ranks, whose byte order is the order of their values. */
+  /**
+   * Whether the result is sorted by key. Values are then spelled as ranks, whose byte order is the order of the values.
+   */
   ranked?: boolean;
   /** How each part is compared. Without this, every part is text, or a number under `numeric`. */
   parts?: KeyPart[];
-  /** The key is a self-join's child and parent, and operators/edge-roots.ts looks at it. `nullParent` is --null. */
+  /**
+   * Whether the key is a self-join's child and parent, in which operators/edge-roots.ts looks for roots. `nullParent`
+   * is the text of --null.
+   */
   findsRoots?: boolean;
   nullParent?: ByteText;
 }
@@ -24,23 +30,28 @@ export interface KeyRules extends TextRules {
 export type KeyKind = 'text' | 'number' | 'time' | 'duration';
 
 /**
- * What one table has in a part of the key. The two floats are named only beside integers or decimals, where a large
- * float stands for its exact value and not for its shortest spelling.
+ * The type of one table's column in a part of the key. A float is marked as such only if it is compared with integers
+ * or decimals, where a large float stands for its exact value and not for its shortest spelling.
  */
 export type KeyColumn = 'text' | 'integer' | 'float32' | 'float64' | 'other type';
 
 export interface KeyPart {
   scale: Scale & { kind: KeyKind };
-  /** Each table's column. It is present if the type of one of them decided the part's kind. */
+  /**
+   * The type of each table's column. It is present only if a typed column decided how this part of the key is compared.
+   */
   columns?: KeyColumn[];
-  /** The columns have one type of time or duration, so equal values already have equal text. */
+  /** Whether all the columns have the same type of time or duration, so that equal values already have equal text. */
   hasOneSpelling?: boolean;
 }
 
 export const keyPartOf = ({ parts, numeric }: KeyRules, part: number): KeyPart =>
   parts?.[part] ?? { scale: { kind: numeric ? 'number' : 'text' } };
 
-/** Times and durations that have several spellings are always ranked, as a rank is the quickest spelling to make. */
+/**
+ * Tells whether a part of a key is spelled so that it sorts by value. Times and durations that have several spellings
+ * always are, as that spelling is the quickest to make.
+ */
 export const isRanked = ({ scale: { kind }, hasOneSpelling }: KeyPart, { ranked }: KeyRules): boolean =>
   kind === 'number' || hasOneSpelling ? Boolean(ranked) : kind !== 'text';
 
@@ -49,7 +60,10 @@ export const DEFAULT_NULL = 'NULL';
 /** The words that programs and people write for a missing value. A self-join refuses one as a parent with no row. */
 export const NULL_WORDS = ['NULL', 'NA', 'None', 'nan', 'null', 'NaN', 'N/A'];
 
-/** The part for an empty string of a typed table. A part with no bytes is a null under --match-nulls. */
+/**
+ * How an empty string of a typed table is stored in a key. It can't be stored as no bytes, since that means null under
+ * --match-nulls.
+ */
 export const EMPTY_PART = '\x10E';
 
 /** The floats that are not finite sort before and after the ranks of all numbers, and before any text. */
@@ -75,11 +89,14 @@ export const readableParts = (key: ByteText, rules: KeyRules): ByteText[] =>
 export const readableKey = (key: ByteText, rules: KeyRules): string =>
   readableParts(key, rules).map(fromByteText).join(',');
 
-/** A typed table has NULL_CELL as its marker, and then no text is null. */
+/**
+ * Tells whether a cell is null. In a text table, an empty cell, `\N` and the null marker all are. In a typed table,
+ * whose marker is NULL_CELL, no other text is.
+ */
 export const isNullCell = (cell: ByteText, nullMarker: ByteText): boolean =>
   cell === nullMarker || (nullMarker !== NULL_CELL && (cell === '' || cell === '\\N'));
 
-/** Turns one table's key cells into parts, as its scanner gives them. */
+/** Turns the key cells that a table's scanner reads into the parts of a key. */
 export class KeyPartReader {
   private readonly marker: DataView;
 
@@ -90,13 +107,16 @@ export class KeyPartReader {
     this.marker = viewOf(Buffer.from(nullMarker, 'latin1'));
   }
 
-  /** Returns the part that a cell's value stands for, or null if it matches nothing. */
+  /** Returns the key part for a cell, or null if the cell is a null that can match nothing. */
   read(value: ByteText): ByteText | null {
     if (isNullCell(value, this.nullMarker)) return this.rules.matchNulls ? '' : null;
     return partOfText(value);
   }
 
-  /** Takes a value with no control bytes. True means that `read` would return it as it is, so no string is needed. */
+  /**
+   * Tells whether `read` would return a cell as it is, so that the caller need not make a string of it. The cell must
+   * have no control bytes.
+   */
   isUnchanged(view: DataView, start: number, end: number): boolean {
     const length = end - start;
     if (length === 0 || view.getUint8(start) === 0x5c) return false;

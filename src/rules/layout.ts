@@ -1,4 +1,4 @@
-// How a result row is put together from the fields of rows in flight.
+// Describes how a result row is put together from the fields that were read from each table.
 import { BETWEEN_FIELDS } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
 import type { TableShape } from './column-finder.js';
@@ -8,21 +8,27 @@ import { givesLeftAlone, type JoinType } from './join-types.js';
 import { type PlanValue, type SourceColumn, sourceColumnsOf } from './plan-values.js';
 import { ResultColumns, type Shaping } from './result-columns.js';
 
-/** From a column up to, but not including, another. */
+/** A range of columns that includes `from` and excludes `to`. */
 export type ColumnRange = [from: number, to: number];
 
-/** As a range's end: however many cells the row has. As a column: all of them. */
+/** Stands for the end of a row, however many cells it has. Used as a column number, it means the whole row. */
 export const ROW_END = 2 ** 30;
 
 export const wholeRow = (table: number): SourceColumn => ({ table, column: ROW_END });
 
-/** A stretch of a result row: a field of the first of these tables that has a row, or else the filler. */
+/**
+ * One piece of a result row. It is a field from the first of its source tables that has a row, or the filler if none
+ * has.
+ */
 export interface Piece {
   sources: { table: number; field: number }[];
   filler: ByteText;
-  /** In place of a field: what to write if only the left table has a row, if only the right, and if both. */
+  /**
+   * The texts of --indicator, which are written in place of a field: for a left row alone, for a right row alone, and
+   * for a pair.
+   */
   marks?: ByteText[];
-  /** What follows it, if that is not the layout's delimiter. */
+  /** The text that follows the piece, if that is not the layout's delimiter. */
   closer?: string;
 }
 
@@ -31,39 +37,42 @@ export interface Layout {
   delimiter: string;
   /** For each table in the result, how many fields its rows have. */
   fieldCounts: number[];
-  /** Each cell of a row is a field, as in the lines that a reducer run by hand gets. */
+  /** Whether each cell of a row is a separate field, as in the lines that a reducer gets when it is run by hand. */
   fieldsAreCells?: boolean;
-  /** What to write for a row that is one empty cell. */
+  /** The text to write for a row that is one empty cell, which would otherwise be a blank line. */
   emptyRow?: ByteText;
 }
 
-/** Whether the table's row is one field, which is the piece of the same number. */
+/**
+ * Tells whether a table's row is a single field that is copied whole into the result, as the piece with that table's
+ * number.
+ */
 export const isWholePiece = ({ pieces, fieldCounts }: Layout, table: number): boolean =>
   fieldCounts[table] === 1 && pieces[table].sources.length === 1 && pieces[table].sources[0].table === table;
 
-/** Values that a step has to give side by side. */
+/** Columns that a step has to write next to each other, in one spelling. */
 export interface Wanted {
   values: PlanValue[];
   spelling: { delimiter: string };
-  /** What stands for each cell of a missing row, already spelled. */
+  /** The text for each cell of a table that has no matching row, already quoted or escaped for the output. */
   fill: ByteText;
 }
 
 export interface StepShape {
   number: number;
   type: JoinType;
-  /** The number of its first right table. Those before it are its left side. */
+  /** The number of the step's first right table. The tables before it make up the step's left side. */
   firstRight: number;
 }
 
-/** A fuzzy join's score comes from a row of its own, whose number follows those of the two tables. */
+/** A fuzzy join's score is laid out as if it came from a third table, which has this number. */
 export const SCORE_ROW = 2;
 
 const INDICATIONS = ['left', 'right', 'both'];
 
 /**
- * The pieces that give the wanted fields, and adds to `fields` those that each input has to give for them. Neighbours
- * from one input make one field, so that they are copied at once.
+ * Returns the pieces of a result row that has the wanted fields, and adds to `fields` what each table has to give for
+ * them. Neighbouring columns from one table become one field, so that they are copied at once.
  */
 export function layOut<Field extends Wanted>(wanted: Field[], step: StepShape, fields: Field[][]): Piece[] {
   const inputOf = (value: PlanValue): number | undefined => {
@@ -104,10 +113,13 @@ export const indicatorOf = (type: JoinType): Piece =>
     ? { sources: [], filler: INDICATIONS[type === 'anti' ? 0 : 2] }
     : { sources: [], filler: '', marks: INDICATIONS };
 
-/** A row for a later step starts with this, so that nothing takes its first bytes for a file's signature. */
+/**
+ * An empty first field for the rows that go to a later step. It keeps their first bytes from being mistaken for a
+ * file's signature, such as gzip's.
+ */
 export const CARRIED_ROW_START: Piece = { sources: [], filler: '', closer: BETWEEN_FIELDS };
 
-/** Columns in this order, with neighbours in one range. */
+/** Turns a list of columns into ranges in the same order. Consecutive columns share one range. */
 export function rangesOf(columns: number[]): ColumnRange[] {
   const ranges: ColumnRange[] = [];
   for (const column of columns) {
@@ -119,11 +131,13 @@ export function rangesOf(columns: number[]): ColumnRange[] {
   return ranges;
 }
 
-/** Each table's whole row, or one marker where it has none. */
+/**
+ * Returns a layout that writes each table's whole row, or a single null marker for a table that has no matching row.
+ */
 export const wholeRows = (tableCount: number, marker: ByteText): Piece[] =>
   Array.from({ length: tableCount }, (_, table) => ({ sources: [{ table, field: 0 }], filler: marker }));
 
-/** Reads `left.2`, `right.name` or `3.1`. */
+/** Parses an item that names a table by its place, such as `left.2`, `right.name` or `3.1`. */
 export function parseQualified(item: ColumnRef): { table: number; column: ColumnRef } | undefined {
   const qualified = isName(item) ? splitQualifier(item, NO_NAMES) : undefined;
   return qualified && { table: qualified.tables[0], column: parseColumn(qualified.rest) };
@@ -131,7 +145,10 @@ export function parseQualified(item: ColumnRef): { table: number; column: Column
 
 export const selectsByName = (select: ColumnRef[] = []): boolean => select.some((item) => nameIn(item, NO_NAMES));
 
-/** A table with no rows and no header has one column, or as many as the options speak of. */
+/**
+ * Returns the width to assume for a table with no rows and no header. It is 1, or enough for the columns that --select
+ * and --coalesce refer to.
+ */
 export function widthOfEmptyTable(table: number, key: number[], { select = [], coalesce }: Shaping): number {
   const selected = select
     .map(parseQualified)
@@ -139,7 +156,10 @@ export function widthOfEmptyTable(table: number, key: number[], { select = [], c
   return Math.max(0, ...selected, ...(coalesce ? key : [])) + 1;
 }
 
-/** For a reducer run by hand: each column of the result, as the cells that it is the first of. */
+/**
+ * Plans the result's columns for a reducer that is run by hand. Each is a list of table columns, of which the first
+ * that has a row is written.
+ */
 export function planColumns([left, ...rights]: TableShape[], shaping: Shaping): { columns: SourceColumn[][] } {
   const columns = new ResultColumns(left);
   columns.join(rights, 'full', shaping);

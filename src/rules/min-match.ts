@@ -3,7 +3,9 @@ import { usageError } from '../base/errors.js';
 import { counted, figure, quoted } from '../base/text.js';
 import type { MinMatch, Report } from './report.js';
 
-/** Reads a percentage as an exact fraction. A bare number is refused, as 0.5 or 1 could be a percentage or a fraction. */
+/**
+ * Reads a percentage as an exact fraction. A bare number is refused, as 0.5 or 1 could be a percentage or a fraction.
+ */
 export function parseShare(text: string): [part: bigint, whole: bigint] {
   const [, integer, decimals = '', sign] = /^(?=\.?\d)(\d{0,9})(?:\.(\d{1,15}))? ?(%?)$/.exec(text.trim()) ?? [];
   const [part, whole] = [BigInt((integer ?? '') + decimals), 100n * 10n ** BigInt(decimals.length)];
@@ -18,7 +20,7 @@ export function parseShare(text: string): [part: bigint, whole: bigint] {
   throw usageError(`--min-match ${number} has no percent sign`, `Write ${meant.map((own) => `${own}%`).join(' or ')}.`);
 }
 
-/** If no left row has a key, then none lacks a partner, and the share is met. */
+/** Returns the outcome of --min-match. If no left row has a key, then none lacks a partner, and the share is met. */
 export function minMatchOf({ left: { rows, nullKeys, matched } }: Report, share: string): MinMatch {
   const [part, whole] = parseShare(share);
   const rowsWithKey = rows - nullKeys;

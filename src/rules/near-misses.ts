@@ -1,5 +1,6 @@
 // Finds the unmatched keys that some option would match. The sampled keys are grouped by what they become under every
-// option at once. For two keys of one group, the options are then taken away one by one, as long as the keys stay equal.
+// option at once. For two keys of one group, the options are then taken away one by one, as long as the keys stay
+// equal.
 import type { ByteText } from '../base/text.js';
 import { canonicalNumber, isNumber } from '../values/numbers.js';
 import { trimmed } from '../values/text.js';
@@ -14,13 +15,15 @@ export interface NearMiss {
   options: string[];
   /** How many unmatched keys they would match. */
   keys: number;
-  /** Two such keys, the earlier table's first. */
+  /** Two keys that the options would make equal, with the earlier table's first. */
   example: [string, string];
-  /** Why the two differ, if they look the same. */
+  /** An explanation of how the two example keys differ, if they look the same on screen. */
   reason?: string;
 }
 
-/** Where either of two options would do, the earlier one is named. */
+/**
+ * The options that can make two different keys equal. Where either of two would do, the report names the earlier one.
+ */
 export const OPTIONS = {
   trim: '--trim',
   ignoreCase: '--ignore-case',
@@ -40,8 +43,8 @@ export const REMEDIES = Object.keys(OPTIONS) as Remedy[];
 const IN_NORMAL_FORM = /^(?:[1-9]\d{0,14}|[a-z][\da-z]*)(?:\t(?:[1-9]\d{0,14}|[a-z][\da-z]*))*$/;
 
 /**
- * `samples` holds each side's unmatched keys and, last, the keys that every side has. `offersTime` is false where
- * --compare would describe something other than the keys.
+ * Returns the near misses among the sampled keys. `samples` holds each side's unmatched keys and, last, the keys that
+ * every side has. `offersTime` is false where --compare would describe something other than the keys.
  */
 export function findNearMisses(samples: SampleData[], rules: KeyRules, offersTime: boolean): NearMiss[] {
   const matched = samples.length - 1;

@@ -1,6 +1,6 @@
-// What --one-to-one means. All pairs of rows that the join allows are put in one order, and are made in that order. A pair
-// is passed over if one of its rows is in a pair already. Every kind of join that uses each row once takes the order from
-// this file, and is free in how it finds the pairs that come first.
+// Defines which pairs --one-to-one makes. All pairs of rows that the join allows are put in one order, and are made
+// greedily in that order. A pair is skipped if one of its rows is in a pair already. Every kind of join that uses each
+// row once takes the order from this file, and is free in how it finds the pairs that come first.
 //
 // Under an equal key alone, all pairs are equally close. The order then gives a key's n-th left row its n-th right row.
 
@@ -13,7 +13,10 @@ export interface Candidates {
   rightRow(pair: number): number;
 }
 
-/** The closer pair is made first. Of equally close pairs, the earlier left row wins, and then the earlier right row. */
+/**
+ * Tells whether pair `a` is made before pair `b`. The closer pair comes first. Of equally close pairs, the earlier left
+ * row wins, and then the earlier right row.
+ */
 export const isMadeBefore = (pairs: Candidates, a: number, b: number): boolean =>
   (pairs.compareDistances(a, b) || pairs.leftRow(a) - pairs.leftRow(b) || pairs.rightRow(a) - pairs.rightRow(b)) < 0;
 

@@ -1,4 +1,5 @@
-// Says what one part of a key is compared by. kernel/assembly/normalise.ts does the same for the usual cells.
+// Rewrites one part of a key into the form in which it is compared, as under --trim or --numeric.
+// kernel/assembly/normalise.ts does the same faster for common cells.
 import { JoinError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 import type { Kernel } from '../kernel/kernel.js';
@@ -18,8 +19,9 @@ import {
 } from './keys.js';
 
 /**
- * Folds a trimmed cell, unless `valueIn` finds a value in it. The value is sought before the folding too, so that -1.5
- * keeps its sign and its point where punctuation is ignored. A cell of nothing but punctuation keeps it.
+ * Parses a cell with `valueIn`, or else folds its letter case, accents and punctuation as the rules say and tries
+ * again. Parsing comes first, so that -1.5 keeps its sign and its point where punctuation is ignored. A cell of nothing
+ * but punctuation is left unchanged.
  */
 export function valueOrText<Value>(
   cell: ByteText,
@@ -41,7 +43,10 @@ export class PartNormaliser {
   readonly exactDigits: number;
   private readonly column?: KeyColumn;
   private readonly isRanked: boolean;
-  /** Text that is no value can stay in the key, for the report to show, unless another table could match it. */
+  /**
+   * Whether a cell that can't be parsed stays in the key as text, so that the report can show it. It may not if another
+   * table could have the same text and match it.
+   */
   private readonly keepsText: boolean;
 
   constructor(
@@ -61,14 +66,14 @@ export class PartNormaliser {
     this.values = new ValueReader(isTypedTime ? { ...scale, timeFormat: undefined } : scale, kernel);
   }
 
-  /** False if every part that the scanner gives is already what is compared. */
+  /** Whether any part needs rewriting. It is false if the scanner's parts can be compared as they are. */
   get changesParts(): boolean {
     const { trim, ignoreCase, ignoreAccents, ignorePunctuation } = this.rules;
     if (this.part.scale.kind === 'text') return Boolean(trim || ignoreCase || ignoreAccents || ignorePunctuation);
     return this.isRanked || !(this.column === 'integer' || this.part.hasOneSpelling);
   }
 
-  /** Takes a part from a scanner. Returns null if it matches nothing. */
+  /** Returns a scanned key part in the form in which it is compared, or null if it can match nothing. */
   normalise(scanned: ByteText): ByteText | null {
     const { rules } = this;
     if (scanned === '' || !this.changesParts) return scanned;
@@ -94,7 +99,10 @@ export class PartNormaliser {
     return isNumber(text) ? canonicalNumber(text) : undefined;
   }
 
-  /** Beside a typed number, text may also spell the floats that are not finite, as pandas and DuckDB write them. */
+  /**
+   * Normalises a number that is compared with a typed column. NaN and the infinities are accepted too, as pandas and
+   * DuckDB write them.
+   */
   private typedNumberIn(text: ByteText): ByteText | undefined {
     if (/^(?:nan|[+-]?inf(?:inity)?)$/i.test(text)) {
       const word = /^n/i.test(text) ? 'NaN' : text[0] === '-' ? '-Infinity' : 'Infinity';

@@ -6,6 +6,9 @@ export function percent(part: number, whole: number): string {
   return rounded === 0 ? '<0.1%' : `${rounded}%`;
 }
 
-/** Rows that --right-keep or a condition left out are no part of the share. */
+/**
+ * Returns the percentage of a table's rows that matched. Rows that --right-keep or a condition left out are not
+ * counted.
+ */
 export const matchedShare = ({ matched, unmatched }: { matched: number; unmatched: number }): string =>
   percent(matched, matched + unmatched);

@@ -2,7 +2,7 @@
 // description a value. A value holds no data: it points to columns of the user's tables, or to other values.
 import type { ByteText } from '../base/text.js';
 
-/** Tables are numbered through a whole chain. */
+/** A column of one of the user's tables. Tables are numbered from 0 through a whole chain. */
 export interface SourceColumn {
   table: number;
   column: number;
@@ -15,7 +15,10 @@ export interface ScoreColumn extends SourceColumn {
 
 export const SCORE = 'score';
 
-/** A key under --coalesce. It has a value for each input of its step, and is that of the first that has a row. */
+/**
+ * A key column that --coalesce has merged. It has a value for each table of its step, and takes the value of the first
+ * table that has a row.
+ */
 export interface MergedKey {
   step: number;
   values: PlanValue[];
@@ -34,12 +37,12 @@ export interface Updated extends Derived {
 
 export type PlanValue = SourceColumn | MergedKey | Derived | Updated | 'indicator';
 
-/** Returns the cells of the user's tables that a value comes from. */
+/** Returns the columns of the user's tables that a value comes from. */
 export function sourceColumnsOf(value: PlanValue): SourceColumn[] {
   if (value === 'indicator') return [];
   return 'table' in value ? [value] : ('values' in value ? value.values : value.inputs).flatMap(sourceColumnsOf);
 }
 
-/** Returns the values that a merged key is the first of. Any other value stands for itself. */
+/** Returns the values that --coalesce has merged into a key column. Any other value is returned alone. */
 export const mergedPartsOf = (value: PlanValue): PlanValue[] =>
   value !== 'indicator' && 'values' in value ? value.values.flatMap(mergedPartsOf) : [value];

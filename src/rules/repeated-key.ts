@@ -1,4 +1,4 @@
-// What --validate says of a key that repeats.
+// The errors for a repeated key, under --validate and --update.
 import { JoinError } from '../base/errors.js';
 import { type ByteText, quoted } from '../base/text.js';
 import { sideName } from './join-types.js';

@@ -1,4 +1,5 @@
-// What a run's counts reveal about its files. Some findings fail the run, and the others become notes in the report.
+// Checks a finished run's counts for signs of trouble, such as mixed encodings or lost rows. Some fail the run, and the
+// others become notes in the report.
 import { JoinError } from '../base/errors.js';
 import { counted } from '../base/text.js';
 import { NULL_WORDS } from './keys.js';
@@ -43,7 +44,10 @@ function checkKeysHaveOneEncoding({ findings }: Counts, names: string[]): void {
   );
 }
 
-/** A parent such as NULL would otherwise be the ancestor of everyone. */
+/**
+ * Refuses a self-join in which a word such as NULL is a parent but never a child. That word would become the ancestor
+ * of every name.
+ */
 function checkNoNullParent({ nullWordChildren, nullWordParents }: Findings, file: string): void {
   const word = NULL_WORDS.find((_, index) => nullWordParents[index] > 0 && nullWordChildren[index] === 0);
   if (word === undefined) return;
@@ -74,7 +78,10 @@ function checkCanBeReadBack({ escapes }: Counts): void {
   );
 }
 
-/** Rows are counted once where they are read and once where they are joined, with the shuffle in between. */
+/**
+ * Checks that the shuffle lost and repeated no row, by comparing the number of rows read with the number that reached
+ * the join.
+ */
 function checkNoRowLost({ rows, matched, unmatched }: SideCounts, file: string): void {
   if (rows === matched + unmatched) return;
   throw new JoinError(

@@ -20,14 +20,17 @@ import { unreadKeyNotes } from './unread-keys.js';
 export interface UnmatchedKeys {
   /** Up to five keys, those with the most unmatched rows first. */
   top: { key: string; rows: number }[];
-  /** False if there were too many keys to count each. `top` then has estimates, and only for keys that stand out. */
+  /**
+   * Whether the counts in `top` are exact. If there were too many keys to count each, they are estimates, and only very
+   * common keys are listed.
+   */
   exact: boolean;
   /** The number of different keys among the unmatched rows, if `exact` is true. */
   keys?: number;
 }
 
 export interface SampleRows {
-  /** The columns of a table with no header have their numbers as names. */
+  /** The names of the table's columns. A table with no header has the columns' numbers as names. */
   columns: string[];
   rows: (string | null)[][];
 }
@@ -43,9 +46,12 @@ export interface MinMatch {
 
 export interface SideReport extends SideCounts {
   name: string;
-  /** With three or more tables, for each after the first: how many left rows have a partner in it. */
+  /**
+   * In a join of three or more tables, the number of left rows that have a partner in this table. The first table has
+   * no such count.
+   */
   leftRowsMatched?: number;
-  /** Under --right-keep: the rows that it left out, which are neither matched nor unmatched. */
+  /** The number of rows that --right-keep left out. They count as neither matched nor unmatched. */
   dropped?: number;
   /** Under --right-keep min: or max:, the keys that had several equally good rows. */
   tied?: number;
@@ -66,7 +72,7 @@ export interface Cycles {
 }
 
 export interface Report {
-  /** What was joined on, such as `flights.dest = airports.faa`. */
+  /** The join condition, such as `flights.dest = airports.faa`. */
   condition: string;
   /** The type of the join. A self-join and a diff have none, and a chain has one in each of its steps. */
   type?: JoinType | 'cross';
@@ -74,7 +80,7 @@ export interface Report {
   keysComparedAs: KeyKind[];
   left: SideReport;
   right: SideReport;
-  /** Every table in order; the first two are `left` and `right`. */
+  /** The counts of every table, in order. The first two are the same as `left` and `right`. */
   tables: SideReport[];
   output: {
     rows: number;
@@ -86,35 +92,40 @@ export interface Report {
   /** Under --update, the number of changed cells in each column that both tables have. */
   updated?: { column: string; cells: number }[];
   minMatch?: MinMatch;
-  /** If nothing matched: the flags of the key that the tables' first rows suggest, such as `--on customer=id`. */
+  /** If nothing matched, the options for a key that the tables' first rows suggest, such as `--on customer=id`. */
   suggestedKey?: string;
   nearMisses: NearMiss[];
-  /** There were too many keys to compare them all, so there may be more near misses. */
+  /**
+   * Whether there were too many keys to compare them all, in which case there may be more near misses than are listed.
+   */
   nearMissesSampled: boolean;
-  /** The keys that repeat left rows most: their rows in each table, and in the result. */
+  /** The keys that multiply left rows the most, each with its number of rows in every table and in the result. */
   multipliers: { key: string; rows: number[]; output: number }[];
-  /** What was decided or noticed about the files. */
+  /** Notes on how the files were read and on anything odd in them, such as repeated header lines. */
   notes: string[];
-  /** What only an as-of or a range join counts. */
+  /** The counts that only an as-of or a range join has. */
   ordered?: OrderedReport;
   /** How alike a fuzzy join's matches were, and those that are worth checking. */
   fuzzy?: FuzzyReport;
-  /** What only a join under --one-to-one counts. */
+  /** The counts that only a join under --one-to-one has. */
   oneToOne?: OneToOneReport;
-  /** How far an as-of join's partners were, nearest first. */
+  /** A histogram of the distances between an as-of join's rows and their partners, nearest first. */
   distances?: DistanceRange[];
   /** What a diff found. Its `left` is the old table, and its `right` the new one. */
   diff?: DiffReport;
-  /** What --components found. */
+  /** The number and the sizes of the connected components, under --components. */
   components?: ComponentsReport;
-  /** What any other self-join counts. */
+  /** The numbers of names, edges and roots in a self-join. It is absent under --components. */
   graph?: GraphCounts;
   /** Some of a self-join's parents that have no row. */
   missingParents?: string[];
   cycles?: Cycles;
   /** How many shuffles a self-join took. */
   rounds?: number;
-  /** A chain's steps. The chain's own `left` is its first table, and its `right` and `output` are those of its last step. */
+  /**
+   * The report of each step of a chain. The chain's own `left` is its first table, and its `right` and `output` are
+   * those of its last step.
+   */
   steps?: Report[];
 }
 

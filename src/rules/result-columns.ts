@@ -41,8 +41,8 @@ export class ResultColumns extends ColumnFinder {
   }
 
   /**
-   * Adds a step's right tables. The first step's left key is that of the first table. `compared` has the step's own
-   * words for those left columns whose cells may differ from the right cells beside them.
+   * Adds the columns of a step's right tables. `compared` has the left columns of the join condition, as the user
+   * spelled them, whose cells may differ from the right ones. `leftKey` defaults to the first table's key.
    */
   join(
     rights: TableShape[],
@@ -73,7 +73,10 @@ export class ResultColumns extends ColumnFinder {
     this.columns = columns;
   }
 
-  /** Gives each left column the value of the right one of its name, and returns those right columns. */
+  /**
+   * Applies --update by pairing each right column with the left column of the same name. Returns the right columns that
+   * were paired.
+   */
   private update(rights: ResultColumn[], keys: Set<ResultColumn>, step: number): ResultColumn[] {
     const { names } = this;
     const updated = new Set<ResultColumn>();
@@ -122,7 +125,10 @@ export class ResultColumns extends ColumnFinder {
     this.columns = [...this.columns, { table: 0, ownName: name, name, value: 'indicator' }];
   }
 
-  /** The result's columns and their names, as the options shape it. With `ignoresCase`, `ID` and `id` are one name. */
+  /**
+   * Returns the result's columns and their names after --select and --drop. With `ignoresCase`, `ID` and `id` count as
+   * the same name.
+   */
   shaped(
     { select, drop = [] }: Shaping,
     ignoresCase = false,
@@ -164,18 +170,25 @@ export class ResultColumns extends ColumnFinder {
     return columns;
   }
 
-  /** A table with no rows may be narrower than its key. */
+  /**
+   * Returns a table's key columns. An empty table may have fewer columns than its key refers to, and gets unnamed ones
+   * for the rest.
+   */
   private keyOf(table: number): ResultColumn[] {
     const { shape, columns } = this.tables[table];
     return shape.key.map((column) => columns[column] ?? { table, ownName: '', name: '', value: { table, column } });
   }
 }
 
-/** `keys` has each input's key. Where the left always has a row, its cell will do. */
+/**
+ * Merges the key columns of a step's tables for --coalesce. If every result row has a left row, the left key alone
+ * gives the value.
+ */
 function mergeKeys(keys: ResultColumn[][], step: number, mayLackLeft: boolean): void {
   const parts = keys[0].map((_, part) => keys.map((key) => key[part]));
   const merged = parts.map((columns) => columns.map(({ value }) => value));
-  // A column that is in a key twice goes by its first part.
+  // The parts are merged from last to first, so that a column which is in the key twice ends up with the value of its
+  // first part.
   for (const [part, columns] of [...parts.entries()].reverse()) {
     const [left] = columns;
     for (const column of columns) {

@@ -1,9 +1,13 @@
-// A self-join as a chain of shuffles. Each round reads routes (child, ancestor, steps), drops repeats, and puts two
-// routes together where one ends and the other starts. Lengths double, so rounds grow as the logarithm of the depth.
+// Plans a self-join as a series of shuffles, called rounds. A route is a child, one of its ancestors, and the number of
+// steps between them. Each round reads routes, drops repeats, and puts two routes together where one ends and the other
+// starts. Their lengths double each time, so the number of rounds grows only as the logarithm of the depth.
 
 import { type ComponentRound, FIRST_COMPONENT_ROUND } from './components.js';
 
-/** What a self-join finds: a tree, grandparents by every route, ancestors so many steps up, all ancestors, or components. */
+/**
+ * The goal of a self-join: a tree, grandparents, the ancestors a given number of steps up, all ancestors, or connected
+ * components.
+ */
 export type Ancestry =
   | { goal: 'tree' }
   | { goal: 'grandparents'; via: boolean }
@@ -11,31 +15,37 @@ export type Ancestry =
   | { goal: 'closure'; multiplies?: boolean }
   | { goal: 'components' };
 
-/** Whether the self-join sums the products of a quantity along its routes. */
+/** Tells whether the self-join has --multiply, and so sums the products of a quantity along its routes. */
 export const multiplies = (ancestry: Ancestry): boolean => ancestry.goal === 'closure' && ancestry.multiplies === true;
 
 export interface Round {
-  /** From 1. The first round reads the user's edges, the others the routes of the round before. */
+  /**
+   * Rounds count from 1. The first reads the user's edges, and the others read the routes that the round before wrote.
+   */
   number: number;
-  /** Routes of these lengths are extended… */
+  /** The lengths of the routes that this round extends. */
   extend: number[];
-  /** …by routes of this length. */
+  /** The length of the routes that are appended to the extended ones. */
   by: number | 'any';
-  /** Routes of this length go on to the next round as they are. */
+  /** The length of the routes that go on to the next round unchanged. */
   keep: number | 'all';
-  /** Its output is the result, not routes. */
+  /** Whether this is the final round, which writes the result instead of routes. */
   last: boolean;
 }
 
 const NONE = 0;
 
-/** The closure's rounds go on until one extends nothing; that round's routes are the result. */
+/**
+ * Returns what a given round of a self-join does. For a closure, rounds go on until one extends no route, and that
+ * round's routes are the result.
+ */
 export function roundOf(ancestry: Ancestry, number: number): Round {
   const reach = 2 ** (number - 1);
   if (ancestry.goal === 'grandparents') return { number, extend: [1], by: 1, keep: NONE, last: true };
   if (ancestry.goal !== 'depth') return { number, extend: [reach], by: 'any', keep: 'all', last: false };
 
-  // Binary exponentiation: beside the routes of length `reach`, carry those as long as the goal's lower bits.
+  // --depth works like binary exponentiation. Each round doubles the routes of length `reach`, and also carries routes
+  // whose length is the sum of the wanted depth's lower bits.
   const { steps } = ancestry;
   if (reach >= steps) return { number, extend: [], by: NONE, keep: steps, last: true };
   const carried = steps % reach;

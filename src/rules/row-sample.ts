@@ -3,14 +3,14 @@ import { SHARE_SEED } from '../base/seeds.js';
 import type { ByteText } from '../base/text.js';
 
 const SAMPLED_ROWS = 8;
-/** Only the start of a longer row is kept. */
+/** The most bytes that are kept of a sampled row. */
 const LONGEST_ROW = 1 << 13;
 
 export type RankedRow = [row: ByteText, rank: number];
 
 /**
- * A few different rows, for the report's page. They are those whose hashes are lowest, so the samples of parts merge into
- * the sample of the whole, however the work was divided.
+ * A sample of a few different rows, for the report's page. It keeps the rows whose hashes are lowest, so the samples of
+ * parts merge into the sample of the whole, however the work was divided.
  */
 export class RowSample {
   rows: RankedRow[] = [];

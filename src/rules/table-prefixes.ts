@@ -3,8 +3,9 @@ import type { ByteText } from '../base/text.js';
 import { sideName } from './join-types.js';
 
 /**
- * Returns a different name for each table. `names` are those that the tables have anyway, from --as or from their files.
- * Tables that share one go by what tells their `paths` apart, so `s1/counts.tsv` is `s1`, and `run.1.tsv` is `run_1`.
+ * Returns a different name for each table. `names` are those that the tables have anyway, from --as or from their
+ * files. Tables that share one go by what tells their `paths` apart, so `s1/counts.tsv` is `s1`, and `run.1.tsv` is
+ * `run_1`.
  */
 export function distinctTableNames(names: (ByteText | undefined)[], paths: ByteText[]): ByteText[] {
   const given = names.map((name, table) => name ?? sideName(table));

@@ -1,3 +1,6 @@
+// Collects the counts and examples from which a run's report is built. Each thread or task has a tally of its own, and
+// the driver merges them. Counts are added up, and examples are chosen by a fixed order, so the merged tally is the
+// same however the work was divided.
 import { compareBytes, textAt, viewOf } from '../base/bytes.js';
 import type { ByteText } from '../base/text.js';
 import { type Bucket, Distances } from '../values/distances.js';
@@ -15,15 +18,18 @@ import type { TreeCounts } from './tree.js';
 export interface SideCounts {
   rows: number;
   matched: number;
-  /** Includes the rows with a null key. */
+  /** The number of rows with no partner, including the rows with a null key. */
   unmatched: number;
   nullKeys: number;
 }
 
-/** What a table's scanners noticed. */
+/** Counts of what a table's scanners noticed while reading, such as its encodings and repeated headers. */
 export interface Findings {
   kernelRows: number;
-  /** These are above zero once there has been UTF-8 beyond ASCII, text that is not UTF-8, and a key that is not. */
+  /**
+   * These three counts are above zero once a scanner has seen, in this order: UTF-8 beyond ASCII, text that is not
+   * UTF-8, and a key that is not UTF-8.
+   */
   utf8Blocks: number;
   otherBlocks: number;
   foreignKeys: number;
@@ -46,19 +52,25 @@ export const noFindings = (): Findings => ({
   nullWordParents: NULL_WORDS.map(() => 0),
 });
 
-/** Each is above zero once a TSV output has had a tab or a line break as \t, \n or \r, and a cell's own such text. */
+/**
+ * Counts that show whether a TSV output can be read back. `breaks` is above zero once a tab or a line break was written
+ * as \t, \n or \r, and `lookAlikes` once a cell already contained such text.
+ */
 export interface WrittenEscapes {
   breaks: number;
   lookAlikes: number;
-  /** Text has a backslash of its own, which --escape backslash would not give back. */
+  /** This count is above zero once a cell had a backslash of its own, which --escape backslash would misread. */
   backslashes: number;
-  /** Where a result's types are settled late, the traits that its cells have had. See formats/typed/cell-traits.ts. */
+  /**
+   * If a result's types are inferred after the last row, the kinds of cell that were seen. See
+   * formats/typed/cell-traits.ts.
+   */
   traits: Record<string, number>;
 }
 
 export const noEscapes = (): WrittenEscapes => ({ breaks: 0, lookAlikes: 0, backslashes: 0, traits: {} });
 
-/** What a tally has to know of its job. */
+/** The members of a job that its tally needs. */
 export type Tallied = { tables: { key: unknown[] }[]; diagnose: boolean; tuning: { hashMask: number } } & (
   | {
       kind: 'join';
@@ -72,14 +84,17 @@ export type Tallied = { tables: { key: unknown[] }[]; diagnose: boolean; tuning:
   | { kind: 'self-join' }
 );
 
-/** A self-join's report has two sides as well: its edges, looked up by parent and by child. */
+/**
+ * Returns the number of sides that a tally counts. A self-join has one table but two sides: its edges as looked up by
+ * parent, and by child.
+ */
 export const sideCount = (job: Tallied): number => Math.max(2, job.tables.length);
 
 export interface GraphCounts {
   names: number;
-  /** Without their repeats. */
+  /** The number of distinct edges. */
   edges: number;
-  /** Names that have a row, but no parent. */
+  /** The number of names that have a row, but no parent. */
   roots: number;
   parentsWithNoRow: number;
 }
@@ -87,20 +102,20 @@ export interface GraphCounts {
 export interface Counts {
   sides: SideCounts[];
   findings: Findings[];
-  /** With three or more tables: for each, how many left rows have a partner in it. */
+  /** In a join of three or more tables, the number of left rows that have a partner in each table. */
   leftRowsMet: number[];
   /** For each table, the rows that --right-keep left out. */
   dropped: number[];
   /** For each table, the keys for which --right-keep min: or max: found several equally good rows. */
   tied: number[];
-  /** Result rows that the kernel put together. */
+  /** The number of result rows that the WebAssembly kernel put together. */
   kernelWritten: number;
   written: number;
   /** The rows that the join gave and --where then left out. They are not among those that were written. */
   filtered: number;
   /** Under --update, the number of changed cells in each column that both tables have. */
   updated: number[];
-  /** For the result, and then for each table's unmatched rows. */
+  /** The counts of TSV escapes for the result, followed by those for each table's file of unmatched rows. */
   escapes: WrittenEscapes[];
   ordered: OrderedCounts;
   fuzzy: FuzzyCounts;
@@ -108,9 +123,9 @@ export interface Counts {
   tree: TreeCounts;
   components: ComponentCounts;
   diff: DiffCounts;
-  /** Routes that a round of a self-join made by putting two together. */
+  /** The number of routes to an ancestor that a round of a self-join made by joining two shorter ones. */
   extended: number;
-  /** Names that are their own ancestor. */
+  /** The number of names that are their own ancestor. */
   cycleMembers: number;
   /** The totals of --multiply that have too many digits. */
   longTotals: number;
@@ -120,23 +135,26 @@ export interface Counts {
 export type KeyCounts = [key: ByteText, rows: number[]];
 
 export interface Examples {
-  /** The unmatched keys of each side, then the matched keys. */
+  /** A sample of each side's unmatched keys, followed by a sample of the matched keys. */
   samples: SampleData[];
   /** The number of rows of each unmatched key, for each side that has such keys. */
   counters: [side: number, counter: CounterData][];
   /** Some unmatched rows of each table, if the report is to show any. */
   rows: RankedRow[][];
   multipliers: KeyCounts[];
-  /** Parts of keys that were spread over reducers. */
+  /**
+   * The row counts of the hot keys that were spread over several reducers. They are partial until all tallies are
+   * merged.
+   */
   spread: KeyCounts[];
   /** The distances between an as-of join's rows and their partners. */
   distances: Bucket[];
-  /** The first in byte order of the keys that are their own ancestor. */
+  /** Among the names that are their own ancestor, the one that comes first in byte order. */
   cycleMember?: ByteText;
   largestComponent?: SizedComponent;
   /** Some of the rows that a diff found to differ. */
   changes: Example[];
-  /** The doubtful pairs of a fuzzy join. */
+  /** The pairs of a fuzzy join that are worth checking, such as its weakest matches. */
   fuzzy: FuzzyExampleData;
 }
 
@@ -157,7 +175,7 @@ const SMALL_SAMPLE_SIZE = 20;
 
 export const productOf = (rows: number[]): number => rows.reduce((product, count) => product * count, 1);
 
-/** What one thread or task saw. Tallies merge into the same whole, however the work was divided. */
+/** The counts and examples that one thread or task has collected for the report. */
 export class Tally {
   readonly counts: Counts;
   /** The tallies of the later steps of a chain that run in the same pass as this one. */
@@ -168,10 +186,10 @@ export class Tally {
   readonly changes = new DiffExamples();
   readonly fuzzy = new FuzzyExamples();
   cycleMember?: ByteText;
-  /** Some unmatched rows of each table. They are offered only if the report is to show them. */
+  /** A sample of each table's unmatched rows. It is filled only if the report is to show them. */
   readonly rowSamples: RowSample[];
   private readonly samples: KeySample[];
-  /** A side's counter is made when its first unmatched key comes. */
+  /** The counter of each side's most common unmatched keys. It is made when that side's first unmatched key comes. */
   private readonly counters: KeyCounter[] = [];
   /** The number of sides, from the left, whose unmatched keys are counted. */
   private readonly countedSides: number;
@@ -181,7 +199,9 @@ export class Tally {
   private readonly multiplies: boolean;
   private readonly type: JoinType;
   private multipliers: KeyCounts[] = [];
-  /** The last of the multipliers, once there are enough: the one to beat. */
+  /**
+   * The weakest of the keys that are kept for multiplying rows most, once that list is full. A new key has to beat it.
+   */
   private least: { product: number; key: DataView } = { product: 0, key: viewOf(Buffer.alloc(0)) };
   private readonly spread = new Map<ByteText, number[]>();
 
@@ -224,7 +244,7 @@ export class Tally {
     this.multiplies = job.kind === 'join' && job.groupings?.[0]?.by !== 'left row' && !givesLeftAlone(job.type);
   }
 
-  /** A self-join's rows count on both sides. */
+  /** Counts rows that were read from a table. A self-join's rows count on both sides. */
   read(table: number, { count, nullKeys }: { count: number; nullKeys: number }): void {
     for (const side of this.selfJoin ? this.counts.sides : [this.counts.sides[table]]) {
       side.rows += count;
@@ -233,7 +253,7 @@ export class Tally {
     }
   }
 
-  /** The sample of a side's unmatched keys, if the report wants examples. */
+  /** Returns the sample of a side's unmatched keys, or undefined if the report needs no examples. */
   unmatchedSample(side: number): KeySample | undefined {
     return this.diagnose ? this.samples[side] : undefined;
   }
@@ -260,12 +280,12 @@ export class Tally {
     this.keyCounter(side)?.add(view, start, end, rows);
   }
 
-  /** A key whose rows have a smaller product is no multiplier. */
+  /** The fewest result rows that a key needs to be listed among those that multiply rows most. */
   get leastProduct(): number {
     return this.diagnose && this.multiplies ? this.least.product : Infinity;
   }
 
-  /** All the rows of one key, as a count for each side. */
+  /** Counts all the rows of one key as matched or unmatched. `rows` has the key's number of rows on each side. */
   key(view: DataView, start: number, end: number, rows: number[]): void {
     const { sides } = this.counts;
     let product = 1;
@@ -287,7 +307,7 @@ export class Tally {
     this.multiplier([textAt(view, start, end), [...rows]]);
   }
 
-  /** One reducer's share of a key that was spread over several. */
+  /** Counts one reducer's share of the rows of a hot key that was spread over several reducers. */
   partOfKey(view: DataView, start: number, end: number, rows: number[], matched: boolean, counted: boolean[]): void {
     const share = rows.map((count, side) => (counted[side] ? count : 0));
     for (const [side, count] of share.entries()) {
@@ -299,10 +319,13 @@ export class Tally {
     if (this.diagnose && matched) this.addSpread([textAt(view, start, end), share]);
   }
 
-  /** One name of a self-join: how many rows have it as their parent, and as the child of an edge. */
+  /**
+   * Counts one name of a self-join. `rows` has the number of edges that have the name as their parent, and as their
+   * child.
+   */
   name(view: DataView, start: number, end: number, rows: number[], hasRootRow: boolean): void {
     const { graph } = this.counts;
-    // A root is no broken reference, so it is left out of the sample of unmatched parents.
+    // A root is not a missing parent, so it is left out of the sample of unmatched parents.
     if (hasRootRow && rows[1] === 0) this.counts.sides[0].unmatched += rows[0];
     else if (rows[0] + rows[1] > 0) this.key(view, start, end, rows);
     else return;
@@ -310,7 +333,7 @@ export class Tally {
     if (rows[1] === 0) graph[hasRootRow ? 'roots' : 'parentsWithNoRow']++;
   }
 
-  /** Only the last round of a self-join writes its result. */
+  /** Resets the counts of result rows and cycles, since only the last round of a self-join writes its result. */
   forgetResult(): void {
     this.counts.written = 0;
     this.counts.cycleMembers = 0;
@@ -337,7 +360,10 @@ export class Tally {
     for (const key of examples?.spread ?? []) this.addSpread(key);
   }
 
-  /** `collect` adds counts that are kept elsewhere, and is called whenever the tally is about to be read. */
+  /**
+   * Registers a function that adds counts which are kept elsewhere. It is called whenever the tally is about to be
+   * read.
+   */
   beforeReading(collect: () => void): void {
     this.collectors.push(collect);
   }
@@ -361,14 +387,16 @@ export class Tally {
     return { counts, examples, fused: this.fused.map((tally) => tally.toJSON()) };
   }
 
-  /** The keys that repeat left rows most, once every part has been merged. */
+  /** Returns the keys that multiply left rows the most. It must be called only after all tallies have been merged. */
   topMultipliers(): KeyCounts[] {
     for (const key of this.spread) this.multiplier(key);
     this.spread.clear();
     return this.multipliers;
   }
 
-  /** An outer join of three or more tables also puts rows together whose key some table lacks. */
+  /**
+   * Tells whether an outer join of three or more tables combines rows of a key even though some table lacks that key.
+   */
   private isPartlyMatched(rows: number[]): boolean {
     const isInResult = this.type === 'full' || (this.type === 'left' && rows[0] > 0);
     return isInResult && rows.findIndex(Boolean) < rows.findLastIndex(Boolean);
@@ -387,7 +415,10 @@ export class Tally {
     this.spread.set(key, sum ? sum.map((count, side) => count + rows[side]) : rows);
   }
 
-  /** Many orders for one customer multiply no order, so such a key is not worth naming. */
+  /**
+   * Tells whether a key repeats left rows in the result. Many left orders for one right customer repeat no order, so
+   * such a key is not reported.
+   */
   private repeatsLeftRows(product: number, rows: number[]): boolean {
     return this.multiplies && product > rows[0];
   }

@@ -2,7 +2,10 @@ import { JoinError } from '../base/errors.js';
 import { matchedOfKeyed } from './min-match.js';
 import { type Report, stepsIn } from './report.js';
 
-/** A run ends with this error once its report and its unmatched rows are in place. It has written no result. */
+/**
+ * The error for a run that falls short of --min-match. The run has written its report and its unmatched rows, but no
+ * result.
+ */
 export class TooFewMatchesError extends JoinError {
   constructor(
     readonly report: Report,

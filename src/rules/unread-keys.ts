@@ -1,12 +1,16 @@
-// Beside a typed key, a cell of text that is no value of its kind matches nothing. No near miss explains that, so the
-// report gets a note for each table that has such a cell among its sampled unmatched keys.
+// Explains text keys that match nothing because the other table's key is typed, and they can't be parsed as that type.
+// No near miss covers this case, so the report gets a note for each table with such a cell among its sampled unmatched
+// keys.
 import { type ByteText, quoted, shown } from '../base/text.js';
 import { isNumber } from '../values/numbers.js';
 import { TEXT_PREFIX } from '../values/ranks.js';
 import type { SampleData } from './key-sample.js';
 import { isRanked, type KeyPart, type KeyRules, NULL_WORDS, RANKS_OF_NON_FINITE, readableParts } from './keys.js';
 
-/** `samples` holds each table's unmatched keys, in the order of `names`. */
+/**
+ * Returns a note for each table whose sample has a key that could not be parsed. `samples` holds each table's unmatched
+ * keys, in the order of `names`.
+ */
 export function unreadKeyNotes(samples: SampleData[], rules: KeyRules, names: string[]): string[] {
   return names.flatMap((name, table) =>
     (rules.parts ?? []).flatMap((part, index) => {

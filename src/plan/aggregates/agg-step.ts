@@ -1,8 +1,9 @@
 // Plans a step that has --agg.
 //
-// To the rest of the planner, the step's right table has the items of --agg as its columns. Once it is known which of them
-// are wanted and how they are spelled, the table's fields are swapped for the cells that the aggregates read. Then one of
-// two things is grouped: the right table by its key, before the join, or else the join's pairs by their left row.
+// To the rest of the planner, the step's right table has the items of --agg as its columns. Once it is known which of
+// them are wanted and how they are spelled, the table's fields are swapped for the cells that the aggregates read. Then
+// one of two things is grouped: the right table by its key, before the join, or else the join's pairs by their left
+// row.
 import { BETWEEN_FIELDS, NULL_CELL } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
 import { valuesOf } from '../../expressions/cell-writer.js';
@@ -34,7 +35,7 @@ type JoinStep = Prepared<JoinJob>;
 type Step = { spec: JoinSpec; orderedValues: PlanValue[][] };
 
 interface Item extends GroupExpression {
-  /** The value for a row that has no partner. */
+  /** The aggregate's value for a left row that has no partner, such as 0 for a count. */
   ofNoRows: ByteText | null;
 }
 
@@ -60,7 +61,7 @@ export class StepAggregates {
     this.calls = new AggregateCalls(formulas, { keyFields: 1, isOrdered: true, isTyped, strayColumn });
   }
 
-  /** The right table as the result has it. */
+  /** The columns that the right table adds to the result, which are the items of --agg. */
   get shape(): TableShape {
     const { columns } = this;
     return { width: columns.length, key: [], names: columns.map(({ aggregate }) => aggregate.name), values: columns };
@@ -97,7 +98,8 @@ export class StepAggregates {
         return source?.table === RIGHT ? { ...piece, filler: this.fillerOf(wanted[source.field - first]) } : piece;
       });
       const filled = { ...step.job, layout: { ...step.job.layout, pieces } };
-      // Only a join that sees each right row can save it as unmatched, or name the lines of a repeated key.
+      // The right table is grouped before the join, unless the join must see each right row: to compare values by
+      // order, to save it as unmatched, or to name the lines of a repeated key.
       const { unique, unmatchedPath } = spec.tables[RIGHT];
       if (!spec.ordered && !unique && unmatchedPath === undefined)
         return { ...step, job: this.groupingTable(filled, wanted, step.tables[RIGHT]) };
@@ -123,7 +125,7 @@ export class StepAggregates {
         spelling,
         filler: '',
       })),
-      // Unmatched groups then reach `Outputs`, which counts their rows for the report.
+      // Saving unmatched groups sends them to `Outputs`, which counts their rows for the report.
       saveUnmatched: true,
     };
     const layout = { ...job.layout, fieldCounts: job.layout.fieldCounts.with(RIGHT, grouped.fields.length) };

@@ -1,7 +1,7 @@
 // Binds the expressions that hold aggregates, for --agg and --group-by alike.
 //
-// Such an expression is checked in two parts. Each aggregate's argument is an expression over the rows of a group. The rest
-// is an expression over the group's own row, which has the fields of its key and then a field for each aggregate.
+// Such an expression is checked in two parts. Each aggregate's argument is an expression over the rows of a group. The
+// rest is an expression over the group's own row, which has the fields of its key and then a field for each aggregate.
 import { NULL_CELL } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
 import { checkExpression, checkNumber, checkOrdered, checkText } from '../../expressions/check.js';
@@ -19,18 +19,18 @@ export interface GroupExpression {
 }
 
 export interface Grouped {
-  /** The number of fields before the first aggregate. */
+  /** The number of fields that a group's key takes at the start of the group's row. */
   keyFields: number;
-  /** The rows of a group have an order, as a left row's partners do. */
+  /** Whether the rows of a group have an order, as a left row's partners do. `first` and `last` need one. */
   isOrdered: boolean;
-  /** The result is typed, so `min` and `max` give the values that they read, and not the text that spelled those. */
+  /** Whether the output has types. If so, `min` and `max` give the parsed values, and not their original text. */
   isTyped: boolean;
   /**
    * Returns the field of the group's key that a node stands for, if it stands for one. `scope` finds the node's
    * columns.
    */
   keyOf?(node: Syntax, scope: Scope): Input | undefined;
-  /** The error for a column that is in no aggregate and no key. */
+  /** Returns the error for a column that is neither inside an aggregate nor part of the group's key. */
   strayColumn(node: Syntax): Error;
 }
 
@@ -62,8 +62,8 @@ export class AggregateCalls {
       if (!own && node.kind === 'column') stray ??= node;
       return own;
     };
-    // The stray column is reported only after the check. For `median(total)`, the unknown function is the more helpful
-    // error.
+    // A column outside any aggregate is reported only after the type check. For `median(total)`, the unknown function
+    // is the more helpful error.
     const expression = await checkExpression(syntax, { ...scope, standIn });
     if (stray) throw grouped.strayColumn(stray);
     return { expression, field };
@@ -80,7 +80,10 @@ export class AggregateCalls {
     return { input, type: this.typeOf(aggregate), nullMarker: NULL_CELL, sample };
   }
 
-  /** A cell of CSV or TSV that is only picked, as by `first`, still has no type. */
+  /**
+   * Returns the type of an aggregate's result. A cell of CSV or TSV that is only picked, as by `first`, still has no
+   * type.
+   */
   private typeOf({ name, value, shown }: Aggregate): ColumnType | undefined {
     if (!value || name === 'count' || name === 'count distinct') return INT64;
     const { kind, scale } = value.type;

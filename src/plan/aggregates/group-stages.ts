@@ -1,8 +1,8 @@
 // Adds the stages that aggregates need to the stages of a join.
 //
-// A right table that is grouped gets a stage before the one that reads it. On Hadoop that would be a further job, so there
-// the join's own shuffle does the work. Before a broadcast, that stage leaves the merging of a small table's states to the
-// build stage, which saves a file. A result that is grouped gets a stage after the one that writes it.
+// A right table that is grouped gets a stage before the one that reads it. On Hadoop that would be a further job, so
+// there the join's own shuffle does the work. Before a broadcast, that stage leaves the merging of a small table's
+// states to the build stage, which saves a file. A result that is grouped gets a stage after the one that writes it.
 import { INNER } from '../../formats/format.js';
 import type { ResultGrouping } from '../../operators/aggregate/grouping.js';
 import type { Method } from '../../operators/exchange/exchange.js';
@@ -12,10 +12,13 @@ import { RESULT } from '../../operators/outputs.js';
 import { countPartitions, partitionBytes } from '../exchange-size.js';
 import type { ExchangeStage, Inputs, RelationName, Stage } from '../stages.js';
 
-/** If a table's scanned cells take no more than this share of the memory, grouping it leaves the join room enough. */
+/**
+ * Grouping a table counts as light if its scanned cells take at most this share of the memory. No garbage collection is
+ * then forced before the join.
+ */
 const LIGHT_SHARE = 1 / 8;
 
-/** Makes an exchange as the planner would. Without a `runner`, it is on that of the run. */
+/** Makes an exchange stage. Without a `runner`, the stage runs where the rest of the job does. */
 export type ExchangeMaker = (
   placed: { job: JoinJob; inputs: Inputs; output: RelationName },
   method: Method,

@@ -31,7 +31,7 @@ export interface GroupedResult {
   types: ColumnType[];
   isRenamed: boolean;
   grouping: KeyGrouping;
-  /** The values that the join has to give. */
+  /** The columns that the join has to give, from which the groups are computed. */
   inputs: PlanValue[];
   /** Adds the conditions that a row has to meet to `grouping`, and returns the fields that are wanted of the join. */
   fieldsFor(conditions: Formula[]): WantedField[];
@@ -133,7 +133,8 @@ export async function prepareGroupedResult(
   const fieldsFor = (conditions: Formula[]): WantedField[] => {
     grouping.where = allOver(conditions, inputs);
     grouping.fields = inputs.length;
-    // A row needs some field even if it is only counted, and the indicator takes no cell of any table.
+    // A row needs at least one field even if it is only counted. The column of --indicator serves, as it reads no
+    // table.
     return (inputs.length > 0 ? inputs : ['indicator' as const]).map(plainCell);
   };
   return { names, types, isRenamed: isRenamed && Boolean(spec.select), grouping, inputs, fieldsFor };
@@ -170,7 +171,7 @@ function checkWhere({ where }: JoinSpec, columns: ResultColumns, select: ColumnR
   throw mistake(aggregate, 'rows are tested before they are grouped, so an aggregate is not known yet', remedy);
 }
 
-/** Expands an item of --select or --group-by that is an alias from the other option into that option's whole item. */
+/** Replaces an alias with the item that defines it, so that --select and --group-by can use each other's aliases. */
 function spelledOut(item: ColumnRef, others: ColumnRef[], columns: ResultColumns): ColumnRef {
   if (!isName(item) || columns.has(item)) return item;
   const names = others.map((other) => (isName(other) && splitRenaming(other)?.name) || '');
@@ -196,7 +197,7 @@ function signatureOf(node: Syntax, scope: Scope): string {
   try {
     return String((scope.column(node) as Input).input);
   } catch {
-    // The checker meets the same error, and shows where the name stands.
+    // An unknown name is left for the type checker, whose error also points to the name's place in the expression.
     return 'unknown';
   }
 }

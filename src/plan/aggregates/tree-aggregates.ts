@@ -9,7 +9,10 @@ import type { Formulas, NameResolver } from '../formulas.js';
 import type { WantedField } from '../wanted-fields.js';
 import { AggregateCalls, checkHasAggregate, type GroupExpression, writtenForm } from './calls.js';
 
-/** `firstInputs` are the values that the first scan gives anyway. The returned `inputs` start with them. */
+/**
+ * Binds a tree's aggregates. `firstInputs` are the columns that the tree's first scan reads anyway, and the returned
+ * `inputs` start with them.
+ */
 export async function bindTreeAggregates(
   given: AggItem[],
   firstInputs: PlanValue[],
@@ -37,7 +40,7 @@ export async function bindTreeAggregates(
       sample: field?.sample,
     })),
 
-    /** Returns what gives those of the `columns` that the fields want, or nothing if they want none. */
+    /** Returns the aggregation that computes the aggregate columns used in `fields`, or undefined if none is used. */
     aggregationFor(fields: WantedField[], columns: PlanValue[]): Aggregation | undefined {
       const pieces = fields.flatMap(({ values, spelling, filler }) =>
         values
@@ -51,7 +54,10 @@ export async function bindTreeAggregates(
   };
 }
 
-/** The state of an aggregate is copied to each ancestor, so it must not grow with the number of rows. */
+/**
+ * Refuses an aggregate whose state grows with the number of rows, such as `string_agg`, because a tree copies each
+ * state to every ancestor.
+ */
 function checkRollsUp(syntax: Syntax): void {
   checkHasAggregate(syntax);
   const calls = nodesOf(syntax).filter(isAggregate);

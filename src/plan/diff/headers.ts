@@ -19,8 +19,9 @@ export interface FoundHeader {
 }
 
 /**
- * A first line is a header if it looks like one, if it has a name that an option mentions, or if it has the other table's
- * names. In CSV, two first lines with the same cells are headers too, unless they look like data.
+ * Decides for each table whether its first line is a header. It is one if it looks like one, if it has a name that an
+ * option mentions, or if it has the other table's names. In CSV, two first lines with the same cells are headers too,
+ * unless they look like data.
  */
 export async function findHeaders(inputs: TableInput[], spec: JoinSpec): Promise<FoundHeader[]> {
   const tables = spec.tables.map((own) =>
@@ -54,7 +55,7 @@ export async function findHeaders(inputs: TableInput[], spec: JoinSpec): Promise
     }
     const isDoubtful = table === 0 && isGuessed && top && !isSure.includes(true);
     const other = judged[1].top;
-    // If these lines are data, taking them for headers would hide their difference in letter case or spaces.
+    // If the two first lines are data, taking them for headers would hide their difference in letter case or spaces.
     if (isDoubtful && other && top.cells.some((cell) => !other.cells.includes(cell))) {
       throw new JoinError(
         'BAD_FILE',

@@ -1,13 +1,16 @@
-// Decides what a diff holds in memory: its whole old table, to keep the rows that did not change out of its exchange, or
-// else one partition at a time.
+// Decides what a diff holds in memory: its whole old table, to keep the rows that did not change out of its exchange,
+// or else one partition at a time.
 import type { JoinJob } from '../../operators/job.js';
 import type { Settings } from '../../options/settings.js';
 import type { BuildStage, ExchangeStage } from '../stages.js';
 
-/** The old table may take this share of the memory. The rest is for the partitions of the rows that differ. */
+/** The share of the memory that a diff's old table may take. The rest is for the partitions of the rows that differ. */
 export const HELD_SHARE = 0.75;
 
-/** Returns a reason not to hold the old table in memory even if it fits, or undefined. `total` is the size of both tables. */
+/**
+ * Returns a reason not to hold the old table in memory even if it fits, or undefined. `total` is the size of both
+ * tables.
+ */
 export function whyNotHeld({ tables }: JoinJob, total: number, settings: Settings): string | undefined {
   if (settings.runner === 'hadoop') return 'a diff needs all rows of a key in one place';
   if (settings.strategy === 'broadcast') return undefined;
@@ -17,7 +20,10 @@ export function whyNotHeld({ tables }: JoinJob, total: number, settings: Setting
     : 'the tables have different formats, so few rows would have the same bytes';
 }
 
-/** Few rows are expected to reach the exchange, so it has this many times fewer partitions than all rows would need. */
+/**
+ * When a diff holds its old table in memory, only changed rows reach the exchange. The number of partitions is then
+ * divided by this factor.
+ */
 const THINNING = 8;
 
 /** Returns the build and exchange stages of a diff that holds its old table, with the memory divided between them. */
@@ -29,7 +35,10 @@ export function holdingStages(build: BuildStage, exchange: ExchangeStage): [Buil
   ];
 }
 
-/** Each run has a piece for every partition. With more partitions than this, the pieces are too small to read quickly. */
+/**
+ * A diff gets at most this many partitions, unless they would not fit in memory. With more, each partition's pieces on
+ * disk are too small to read quickly.
+ */
 const MANY_PARTITIONS = 256;
 /** A partition is planned to fill this share of its memory, as the sizes are estimates. */
 const FILLING = 0.7;

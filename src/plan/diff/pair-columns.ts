@@ -24,7 +24,7 @@ export interface DiffTable {
   keySources: number[];
 }
 
-/** A column's number in the old table, and in the new one. */
+/** The numbers that one compared column has in the old table and in the new table. */
 export type Pair = [old: number, now: number];
 
 export interface PairedColumns extends Pick<Comparison, 'key' | 'rowWidth' | 'leftOut'> {
@@ -90,8 +90,8 @@ export function pairColumns(tables: DiffTable[], ignoredRefs: ColumnRef[]): Pair
 }
 
 /**
- * Pairs equal names first, and then those that differ only in letter case or outer spaces. Columns that share a name are
- * paired in their order. The paired columns are taken out of `free`.
+ * Pairs equal names first, and then those that differ only in letter case or outer spaces. Columns that share a name
+ * are paired in their order. The paired columns are taken out of `free`.
  */
 function pairByName(oldNames: ByteText[], newNames: ByteText[], free: Set<number>[]): Pair[] {
   const pairs: Pair[] = [];

@@ -7,7 +7,7 @@ import { plainCell } from '../wanted-fields.js';
 import type { Pair } from './pair-columns.js';
 import { isBlank } from './tables.js';
 
-/** A negative `column` stands for a computed part of the key, and counts from the key's end. */
+/** Returns a table's column, or for a negative `column` a computed part of its key, counted from the key's end. */
 export const valueAt = ({ steps }: BoundChain, table: number, column: number): PlanValue =>
   column < 0 ? (steps[0].keys[table].at(column) as PlanValue) : { table, column };
 
@@ -18,7 +18,8 @@ export async function planDiffReading(
   keyPlaces: number[],
 ): Promise<TableReading> {
   const source = bound.tables[table];
-  // A blank table lacks these columns, but has no row to read them from either.
+  // A table with no known columns lacks the compared ones. It has no rows either, so column 0 can stand in for them
+  // all.
   const isUnread = isBlank(bound, table);
   const values = pairs.map((pair) => valueAt(bound, table, isUnread ? 0 : pair[table]));
   const key = keyPlaces.map((place) => values[place]);

@@ -23,7 +23,10 @@ import { planDiffReading, valueAt } from './plan-reading.js';
 import { bindTables, blankTableOf, columnsOfTables, nullWordsOf } from './tables.js';
 import { withTolerances } from './tolerances.js';
 
-/** With `givesCells`, the result goes to a program and not to a file. */
+/**
+ * Prepares the job of a diff. With `givesCells`, the result's rows go to a program that uses the library, and not to a
+ * file.
+ */
 export async function prepareDiff(
   diff: DiffSpec,
   inputs: TableInput[],
@@ -81,8 +84,8 @@ export async function prepareDiff(
 }
 
 /**
- * Returns the two cells whose types decide how a pair of columns is read. If a table has no known columns, the other
- * table's cell stands in.
+ * Returns the old and the new column of a pair, whose types decide how the pair is compared. If a table has no known
+ * columns, the other table's column stands in.
  */
 function valuesOfPair(pair: Pair, bound: BoundChain): PlanValue[] {
   const blank = blankTableOf(bound);

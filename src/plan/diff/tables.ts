@@ -1,4 +1,4 @@
-// Sniffs the two tables of a diff, and says what columns and what nulls they have.
+// Sniffs the two tables of a diff, and finds their columns and the texts that stand for null in them.
 import type { Scope } from '../../base/scope.js';
 import type { ByteText } from '../../base/text.js';
 import type { Reading } from '../../formats/format.js';
@@ -43,17 +43,20 @@ export async function bindTables(
 const keySourcesOf = ({ steps }: BoundChain, table: number): number[] =>
   steps[0].keys[table].flatMap(sourceColumnsOf).map(({ column }) => column);
 
-/** Whether nothing says what columns the table has, as with an empty file, or an empty array that was given only its key. */
+/**
+ * Tells whether a table is blank, meaning that its columns are unknown. An empty file is blank, and so is an empty
+ * array of objects, whose only known columns are those of the key.
+ */
 export function isBlank(bound: BoundChain, table: number): boolean {
   const { empty, typed, types = [], names = [] } = bound.tables[table].sniffed;
   const hasOnlyKey = names.every((_, column) => keySourcesOf(bound, table).includes(column));
   return empty || (typed?.rowCount === 0 && hasOnlyKey && types.every(({ kind }) => kind === 'null'));
 }
 
-/** Returns the number of the first blank table, or -1. */
+/** Returns the number of the first table whose columns are unknown, or -1 if there is none. */
 export const blankTableOf = (bound: BoundChain): number => bound.tables.findIndex((_, table) => isBlank(bound, table));
 
-/** A blank table is taken to have the other's columns. */
+/** Returns the columns of both tables. An empty table whose columns are unknown is taken to have those of the other. */
 export async function columnsOfTables(bound: BoundChain, hasKey: boolean, reading: Reading, scope: Scope) {
   const { tables, steps } = bound;
   const all: DiffTable[] = [];
@@ -78,8 +81,8 @@ export async function columnsOfTables(bound: BoundChain, hasKey: boolean, readin
 }
 
 /**
- * A copy in CSV or TSV can't tell a null from text that is spelled like one, so such text is null in both tables. A
- * workbook does not keep an empty string apart from a null either.
+ * Returns the texts that a diff treats as null in both tables. CSV and TSV can't tell a null from text that is spelled
+ * like one, and a workbook can't tell a null from an empty string.
  */
 export function nullWordsOf(tables: BoundTable[]): ByteText[] {
   const words = tables.flatMap(({ sniffed, spec }) => {

@@ -6,7 +6,10 @@ import type { ComparedColumn } from '../../rules/diff/comparison.js';
 import type { Tolerance } from '../../rules/diff/tolerance.js';
 import { columnsMeant, type DiffTable, type PairedColumns } from './pair-columns.js';
 
-/** A column's own tolerance takes the place of that for all columns. Text with a tolerance is read as --numeric reads it. */
+/**
+ * Returns the columns with their tolerances. A tolerance for one column overrides the one for all columns. A text
+ * column that gets a tolerance is read as --numeric would read it.
+ */
 export function withTolerances(
   columns: ComparedColumn[],
   specs: ToleranceSpec[],

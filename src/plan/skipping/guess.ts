@@ -46,7 +46,7 @@ export async function guessWantedFiles(input: TableInput, conditions: Syntax[], 
       );
       wanted = wanted.filter(({ values }) => mayBeTrue(test(values.map(constantBounds))));
     } catch (error) {
-      // If the condition is at fault, the planner will say so.
+      // A faulty condition is ignored here. The planner reports the error when it binds the condition.
       if (!(error instanceof JoinError)) throw error;
     }
   }

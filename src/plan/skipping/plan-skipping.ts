@@ -25,7 +25,7 @@ import { withoutCondition, withoutSkipped } from './without-skipped.js';
 
 type Steps = Prepared<JoinJob>[];
 
-/** A table as it was found, and the files that are thought to be wanted of it. */
+/** A table with all its files, and the names of those files that its condition is guessed to need. */
 interface Guessed {
   input: TableInput;
   wanted: Set<string>;
@@ -37,8 +37,8 @@ interface Guessed {
 interface Attempt {
   steps: Steps;
   /**
-   * The files that each table's condition wants. The entry is undefined if the table has no condition or nothing to
-   * skip.
+   * For each table, the files that its condition may match. An entry is undefined if the table has no condition or
+   * nothing to skip.
    */
   pruned: ({ skipper: TableSkipper; wanted: Set<string> } | undefined)[];
   /** Whether every file that is wanted was among those from which the join was prepared. */
@@ -56,7 +56,8 @@ export async function prepareSkipping(
     checked(await prepareJoin(chain, narrowed, settings, givesCells, scope), narrowed, inputs);
   const guesses = await guessAll(chain, inputs);
   let planned = await attempt(guesses.map(withDescribed)).catch(async (error) => {
-    // A folder that is not wanted may be damaged, or have other columns than the wanted ones.
+    // The error may come from a folder that the condition rules out, which may be damaged or have other columns. So the
+    // join is prepared again without those folders.
     if (!(error instanceof JoinError) || !guesses.some(rulesOutSome)) throw error;
     const again = await attempt(guesses.map(withWantedAlone));
     if (!again.isComplete) throw error;
@@ -70,7 +71,8 @@ export async function prepareSkipping(
     }));
     planned = await attempt(corrected.map(withDescribed));
   }
-  // More parts can widen a column's type, and so change what its condition means.
+  // Sniffing more files can widen a column's type, and so change which files the condition needs. The last attempt
+  // therefore sniffs them all.
   if (!planned.isComplete) planned = await attempt(inputs);
   return withSizesOfResults(await prunedSteps(planned, inputs, scope));
 }
@@ -122,7 +124,8 @@ function guessAll({ steps }: ChainSpec, inputs: TableInput[]): Promise<Guessed[]
     const input = inputs[table];
     const conditions = [...step.filters[Math.min(place, 1)], ...step.where];
     const needsAllParts = Boolean(options.unionByName) && !input.logged;
-    // A log declares the columns, so no file has to be opened before the checked condition says which are wanted.
+    // A transaction log declares the columns, so no file has to be opened before the type-checked condition picks the
+    // files.
     if (input.logged && conditions.length > 0) return { input, wanted: new Set(), needsAllParts };
     const wanted =
       options.partitions === false ? input.sources : await guessWantedFiles(input, conditions, step.keyValues);

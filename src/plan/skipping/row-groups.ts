@@ -10,8 +10,9 @@ import type { TableInput } from '../inputs.js';
 const FOOTERS_AT_ONCE = 8;
 
 /**
- * The map is empty if the format has no row groups, or if the condition reads only partition columns. It is also empty
- * if there are too many footers for the driver and no job may run, as under --explain.
+ * Returns the row groups of each file that the condition may match. The map is empty if the format has no row groups,
+ * or if the condition reads only partition columns. It is also empty if there are too many footers for the driver and
+ * no survey may run, as under --explain.
  */
 export async function wantedGroups(
   skipper: TableSkipper,

@@ -18,8 +18,8 @@ import { tableBlocks } from '../read-table.js';
 const SAMPLED_FILES = 4;
 const SAMPLED_ROWS = 4096;
 /**
- * The lowest estimate that is used on Hadoop. There the driver reads a broadcast table by itself, which would be slow
- * for a table many times larger than memory, however few of its rows are kept.
+ * The lowest selectivity that is assumed on Hadoop. There the driver reads a broadcast table by itself, which would be
+ * slow for a table many times larger than memory, however few of its rows are kept.
  */
 const LEAST_ON_HADOOP = 1 / 20;
 
@@ -61,7 +61,7 @@ async function keptShare(job: Job, table: number, input: PreparedTable, scope: S
       }
     }
   } catch (error) {
-    // The run meets the same faulty row, and reports it.
+    // A faulty row only ends the sample. The join itself will read that row and report it.
     if (!(error instanceof JoinError)) throw error;
   }
   return (kept + 1) / (kept + findings.filtered + 1);

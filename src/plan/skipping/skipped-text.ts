@@ -1,4 +1,4 @@
-// How --explain and the report say what a condition has kept from being read.
+// Describes the files and row groups that a condition has ruled out, for --explain and the report.
 import { counted, figure } from '../../base/text.js';
 import type { Skipped, TableInput } from '../inputs.js';
 

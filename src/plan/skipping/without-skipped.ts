@@ -10,7 +10,10 @@ import type { PreparedTable } from '../prepared.js';
 
 interface Selection {
   allFiles: Source[];
-  /** The files that neither their partitions nor a log rule out, and the row groups of those whose footers were read. */
+  /**
+   * `kept` has the files that neither their partition values nor a transaction log rule out. `groups` has the wanted
+   * row groups of those whose footers were read.
+   */
   kept: Source[];
   groups: Map<Source, FileGroups>;
 }
@@ -45,7 +48,7 @@ export function withoutSkipped(
   ];
 }
 
-/** Returns the table with no condition, for files in which it is known to be true. */
+/** Removes a table's filter. This is used when the filter is known to be true for every row of the remaining files. */
 export function withoutCondition({ computing, ...table }: Table): Table {
   return computing?.key || computing?.cells ? { ...table, computing: { ...computing, where: undefined } } : table;
 }

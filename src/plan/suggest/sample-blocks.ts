@@ -18,22 +18,28 @@ import { followsHeaderPart } from '../../storage/names.js';
 import type { Source } from '../../storage/source.js';
 import type { TableInput } from '../inputs.js';
 
-/** These sizes are in units of `Tuning.blockBytes`, which is 1 MiB outside tests. */
+/** The sampler's sizes are in units of `Tuning.blockBytes`, which is 1 MiB outside tests. */
 const STRETCH = 1 / 128;
 const LARGEST_READ_THROUGH = 48;
 const MOST_PASSED = 256;
 const MOST_PASSED_ON_HADOOP = 64;
 
 const MOST_PIECES = 32;
-/** Each file on Hadoop starts a Java process. */
+/** Fewer files are sampled on Hadoop, where opening one is slow. */
 const MOST_PIECES_ON_HADOOP = 2;
-/** Some codecs and some folders of tiny files are so slow that the budget would never be spent. */
+/**
+ * A limit on the CPU time for sampling. Some codecs, and folders of tiny files, are so slow that the budget of cells
+ * would take too long to spend.
+ */
 const MOST_CPU_MICROSECONDS = 2_500_000;
 
 export interface DrawnBlock {
   block: Block;
   source: Source;
-  /** The block was cut at line ends, so it may start or end inside a quoted cell. Its line numbers are not known. */
+  /**
+   * Whether the block was read from a random place and trimmed to line ends. It may then start or end inside a quoted
+   * cell, and its line numbers are not known.
+   */
   isCutAtLines?: boolean;
 }
 
@@ -42,7 +48,7 @@ export interface Drawing {
   format: FormatSpec;
   sizes: RowSizes;
   scope: Scope;
-  /** Returns numbers from 0 up to 1. */
+  /** Returns a random number from 0 up to 1. */
   random(): number;
   /** Returns the share of the budget that the blocks so far have used. */
   spent(): number;
@@ -71,17 +77,17 @@ export class BlockSampler {
     return this.taken / (this.size > this.passed && this.size < Infinity ? this.size : 2 * this.passed);
   }
 
-  /** Says that the table is a pipe whose end was not reached, so that `share` is a guess. */
+  /** Whether the table is a pipe whose end was not reached, so that `share` is a guess. */
   get isUnended(): boolean {
     return !this.isPassedWhole && this.size === Infinity;
   }
 
-  /** Says that some file or stretch was passed over from its start, but not to its end. */
+  /** Whether the sampler read from the start of the table's files but stopped before their end. */
   get isFromStart(): boolean {
     return !this.isPassedWhole && this.passed > 0;
   }
 
-  /** Each block is valid until the next. */
+  /** Yields the sampled blocks. Each is valid only until the next one is read. */
   blocks(): AsyncGenerator<DrawnBlock> {
     const { input, format, sizes } = this.drawing;
     const hasLines = format.name === 'jsonl' || (format.name === 'delimited' && !format.dialect.crEndsRows);

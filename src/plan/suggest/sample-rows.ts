@@ -26,7 +26,10 @@ import { tableRows } from '../read-table.js';
 import type { SniffedTable } from '../sniffed.js';
 import { BlockSampler } from './sample-blocks.js';
 
-/** Every left column is compared with every right one, so the columns after these are left out. */
+/**
+ * The most columns of a table that are tried as keys. There is a limit because every left column is compared with every
+ * right one.
+ */
 export const MOST_COLUMNS = 500;
 const FIRST_ROWS = 1000;
 /**
@@ -35,11 +38,14 @@ const FIRST_ROWS = 1000;
  */
 const FIRST_RUN = 20;
 
-/** The work of sampling is counted in cells. A new value costs more, as it is kept and later loosened. */
+/**
+ * The work of sampling is counted in cells. A value that has not been seen before costs this many more, as it is stored
+ * and later normalised.
+ */
 const NEW_VALUE_COST = 7;
 const BYTES_PER_COST = 8;
 
-/** Stands for the cells that a row lacks. No text is spelled like it. */
+/** The marker for a cell that a short row lacks. No real text is spelled like it. */
 const MISSING = `${NULL_CELL}?`;
 
 export class TableSample implements SampledTable {
@@ -110,7 +116,8 @@ export class TableSample implements SampledTable {
       budget;
     const sampler = new BlockSampler({ input, format: scan.format, ...runOf(input), random, spent });
     const scanner = this.scanner(Kernel.alone());
-    // A block of Parquet has so many rows that a few whole ones would spend the budget, and show too little of the table.
+    // A block of Parquet has so many rows that a few whole ones would spend the budget, and show too little of the
+    // table.
     const isThinned = seeks(scan.format) && (sniffed.typed?.rowCount ?? 0) * this.columns.length > budget;
     const counter = new LineCounter();
     for await (const { block, source, isCutAtLines } of sampler.blocks()) {
@@ -170,8 +177,8 @@ const linesOf = ({ view, starts, ends, count }: Rows): ByteText[] =>
   Array.from({ length: count }, (_, row) => textAt(view, starts[row], ends[row]));
 
 /**
- * Reads lines that may start and end inside quoted cells. Rows end where an even number of quotes has gone by if the
- * start is outside quotes, and an odd number if it is inside. Lines that make no sense in either way are passed over.
+ * Scans a block that may start and end inside quoted cells. If it starts outside quotes, rows end after an even number
+ * of quotes, and otherwise after an odd number. Both readings are tried, and a block that fails under both is skipped.
  */
 function rowsBetweenLines(block: Block, scanner: Scanner): ByteText[] {
   const { bytes } = block;

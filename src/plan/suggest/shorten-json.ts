@@ -8,7 +8,7 @@ import { expectedSize, findInputs, type TableInput } from '../inputs.js';
 import { runOf } from '../open-table.js';
 import { BlockSampler } from './sample-blocks.js';
 
-/** This size is in units of `Tuning.blockBytes`. */
+/** The most JSON text that is kept as a sample, in units of `Tuning.blockBytes`. */
 const MOST_HELD = 24;
 
 export interface Shortened {
@@ -36,7 +36,7 @@ export async function shortened(input: TableInput, options: TableSpec, random: (
       ?.push(Buffer.from(block.bytes));
     held += block.bytes.length;
   }
-  // Each part keeps its name, which may hold its partition.
+  // Each sampled file keeps its name, as the path may hold the values of partition columns.
   const parts = [...lines].map(([{ name }, own]) => ({
     name: withoutCodec(name),
     bytes: Buffer.concat(own),
@@ -57,7 +57,10 @@ export async function shortened(input: TableInput, options: TableSpec, random: (
   };
 }
 
-/** A `.json` file may instead be one list, which has to be read from its start to its end. */
+/**
+ * Tells whether a file has one JSON object on each line. A `.json` file may instead be one array, which can't be
+ * sampled by lines.
+ */
 async function hasObjectOnEachLine(source: Source): Promise<boolean> {
   if (endingOf(source.name) !== 'json') return true;
   const start = await source.peekAt((reader) => reader.peek(1 << 16));

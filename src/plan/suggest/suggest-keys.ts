@@ -16,7 +16,7 @@ export interface SampleReport {
   name: string;
   /** How many rows were looked at. */
   rows: number;
-  /** Only some of the table's rows were looked at. */
+  /** Whether only some of the table's rows were looked at. */
   isSampled: boolean;
   /** How many rows the table has. It is an estimate for a sampled table, and absent for a pipe that did not end. */
   allRows?: number;
@@ -27,11 +27,13 @@ export interface Suggestions {
   keys: Suggestion[];
   left: SampleReport;
   right: SampleReport;
-  /** What was decided or noticed about the files. */
+  /** Notes on how the files were read, such as title lines that were skipped. */
   notes: string[];
 }
 
-/** The budget for sampling one table, in cells for each byte of `Tuning.blockBytes`. Spending it takes about a second. */
+/**
+ * The budget for sampling one table, in cells for each byte of `Tuning.blockBytes`. Spending it takes about a second.
+ */
 const CELLS_PER_BLOCK_BYTE = 6;
 /** The approximate bytes of memory that a sample keeps for each cell of its budget. */
 const BYTES_PER_CELL = 45;
@@ -76,8 +78,8 @@ export async function suggestKeys(inputs: TableInput[], spec: JoinSpec, memory: 
 }
 
 /**
- * Returns the flags of the best key for two tables that a join has opened, judged by their first rows. With
- * `isOtherWanted`, it returns nothing if that key is a weak fit, or is on the join's own columns.
+ * Returns the command-line options for the best key of two tables that a join has opened, judged by their first rows.
+ * With `isOtherWanted`, it returns nothing if that key is a weak fit, or is the key that the join already used.
  */
 export async function bestOnFirstRows(
   inputs: TableInput[],

@@ -25,21 +25,24 @@ export interface Suggestion {
   /** The options of the join, with the key in `on`. */
   options: KeyOptions;
   /**
-   * The share of the left rows with a key that have a partner, from 0 to 1. It is an estimate if a table was sampled, and
-   * absent if the samples were too small to meet, so that only its names speak for the key.
+   * The share of the left rows with a key that have a partner, from 0 to 1. It is an estimate if a table was sampled.
+   * It is absent if the samples were too small to overlap, and the key is suggested only because of its names.
    */
   leftMatched?: number;
   rightMatched?: number;
-  /** A side is `1` if no key repeats in it. */
+  /** The cardinality of the join, such as `m:1`. A side is `1` if no key repeats in it. */
   shape: `${'1' | 'm'}:${'1' | 'm'}`;
-  /** The overlap is small, or of a kind that may be an accident. */
+  /** Whether the columns share few values, or may share them only by accident. */
   isWeak: boolean;
 }
 
 const optionsOf = (remedy: Remedy): Partial<KeyOptions> =>
   remedy === 'time' ? { compare: 'time' } : remedy === 'zone' ? { timeZone: 'UTC' } : { [remedy]: true };
 
-/** `reading` has further options that the tables need in order to be read as they were sampled. */
+/**
+ * Turns a ranked key into a suggestion. `reading` has further options that the tables need in order to be read as they
+ * were sampled.
+ */
 export function suggestionOf(key: RankedKey, samples: { sniffed: SniffedTable }[], reading = {}): Suggestion {
   const { columns, remedies, matched, isUnique, score } = key;
   const tables = samples.map(({ sniffed }) => sniffed);
@@ -65,7 +68,9 @@ export function suggestionOf(key: RankedKey, samples: { sniffed: SniffedTable }[
   };
 }
 
-/** Returns a column's name, or undefined if its number has to be used, as the name is empty, ambiguous or not printable. */
+/**
+ * Returns a column's name, or undefined if its number has to be used, as the name is empty, ambiguous or not printable.
+ */
 function usableName({ name }: SampledColumn, { names = [], nested = [] }: SniffedTable): string | undefined {
   if (!name?.trim() || !isUtf8(Buffer.from(name, 'latin1'))) return undefined;
   const text = fromByteText(name);
@@ -92,7 +97,10 @@ function isBareName(name: string): boolean {
   }
 }
 
-/** Double quotes read better around SQL's strings, and are safe if a shell finds nothing to expand in them. */
+/**
+ * Quotes a word for a shell. Text with SQL's single quotes goes in double quotes, which read better, unless the shell
+ * would expand something in it.
+ */
 const shellWord = (text: string): string => (/^[^"$`\\!]*'[^"$`\\!]*$/.test(text) ? `"${text}"` : quote(text));
 
 export const percentage = (share?: number): string => (share === undefined ? '' : percent(share, 1));

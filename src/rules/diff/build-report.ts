@@ -35,8 +35,8 @@ export function diffReport(comparison: Comparison, { counts, examples }: Omit<Ta
 }
 
 /**
- * Text is compared as text, so a program that writes 1.5 for 1.50, or NA for a null, seems to have changed a whole column.
- * Returns a note for each option that would make one of the sample changes go away.
+ * Returns a note for each option, such as --numeric, that would make one of the sample changes go away. A diff compares
+ * text as text, so a program that writes 1.5 for 1.50, or NA for a null, seems to have changed a whole column.
  */
 export function spellingNotes({ samples }: DiffReport): string[] {
   const notes = new Map<string, string>();
@@ -61,7 +61,8 @@ function optionThatEquates(old: string, now: string): string | undefined {
   if (old === '' || now === '') return NULL_WORDS.includes(old + now) ? `--null ${old + now}` : undefined;
   const escaped = [old, now].findIndex((cell, table) => cell === withBackslashes([now, old][table]));
   if (escaped >= 0) return `--${escaped === OLD ? 'left' : 'right'}-escape backslash`;
-  // Letter case and accents are plain to see, unless a program chose them: True for true, or a letter and a mark for é.
+  // A change of letter case or accents is usually a real edit. It gets a note only where a program probably made it:
+  // True for true, or é written as a letter and a combining mark.
   if (/^(?:true|false)$/i.test(old) && old.toLowerCase() === now.toLowerCase()) return OPTIONS.ignoreCase;
   if (old.normalize() === now.normalize()) return OPTIONS.ignoreAccents;
   const remedy = (['trim', 'numeric', 'time'] as const).find((name) => {

@@ -1,4 +1,5 @@
-// What a diff adds to a tally. Added and removed rows are counted as the unmatched rows of the new and the old table.
+// The counts and examples that a diff adds to a tally. Added and removed rows are counted as the unmatched rows of the
+// new and the old table.
 import type { ByteText } from '../../base/text.js';
 import type { SampleChange } from './diff-report.js';
 
@@ -14,13 +15,15 @@ export const noDiffCounts = (): DiffCounts => ({ changed: 0, repeatedKeys: 0, co
 /** A row that differs, or the first row of a key that repeats. */
 export interface Example extends Omit<SampleChange, 'change'> {
   kind: SampleChange['change'] | 'repeated';
-  /** Text that sorts as the row's key does. */
+  /** Text whose byte order is the order of the rows' keys. The examples with the lowest keys are kept. */
   rank: ByteText;
 }
 
 const KEPT: Record<Example['kind'], number> = { changed: 5, removed: 5, added: 5, repeated: 1 };
 
-/** Keeps the examples of each kind that have the lowest keys, so that they do not depend on how the work was divided. */
+/**
+ * Keeps the examples of each kind that have the lowest keys, so that they do not depend on how the work was divided.
+ */
 export class DiffExamples {
   private readonly lists: Record<Example['kind'], Example[]> = { changed: [], removed: [], added: [], repeated: [] };
 

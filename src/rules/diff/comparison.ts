@@ -9,21 +9,30 @@ export const NEW = 1;
 /** A column that both tables have. */
 export interface ComparedColumn {
   name: ByteText;
-  /** How its cells are read. This is decided as it is for a part of a key. */
+  /** How the column's cells are parsed and compared. This is decided by the same rules as for a part of a key. */
   part: KeyPart;
   tolerance?: Tolerance;
-  /** One table types the column as a truth value, which text may spell as true, True or TRUE. */
+  /**
+   * Whether only one table has the column as a boolean. The other table's text may then spell it as true, True or TRUE.
+   */
   isTruthValue?: boolean;
-  /** Some table types the column as lists or objects, which are compared by their values. */
+  /**
+   * Whether either table has lists or objects in the column. Those are compared by their values, and not by their text.
+   */
   isNested?: boolean;
 }
 
-/** A row in flight of either table is one field in the `cells` spelling, with a cell for each of the `columns`. */
+/**
+ * The settings of a diff. Each row of either table is read as one tab-separated field, with a cell for each compared
+ * column.
+ */
 export interface Comparison {
   columns: ComparedColumn[];
-  /** The columns that pair an old row with a new one, as indexes into `columns`. The list is empty if no --on was given. */
+  /**
+   * The columns that pair an old row with a new one, as indexes into `columns`. The list is empty if no --on was given.
+   */
   key: number[];
-  /** The result has a row for each row that differs, and not for each cell. */
+  /** Whether the result has one row for each row that differs, instead of one for each changed cell. */
   givesRows: boolean;
   /**
    * With `givesRows`, the result has this many of the `columns`. Any after those are keys inside a nested column, such

@@ -13,7 +13,10 @@ export interface SampleChange {
 export interface DiffReport {
   /** Whether any rows or columns differ, which is when --exit-code gives 3. */
   differs: boolean;
-  /** These four count rows. The old table has `removed + changed + same`, and the new one `added + changed + same`. */
+  /**
+   * The numbers of added, removed, changed and unchanged rows. The old table has `removed + changed + same` rows, and
+   * the new one `added + changed + same`.
+   */
   added: number;
   removed: number;
   changed: number;

@@ -1,17 +1,21 @@
-// How far two numbers may differ and still count as equal. The answer is exact, so 1.01 lies within 0.01 of 1.00.
+// Tests whether two numbers are close enough to count as equal in a diff. Floats decide the clear cases quickly, and
+// exact decimals decide those near the limit, so 1.01 does lie within 0.01 of 1.00.
 import { sumOf } from '../../values/decimals.js';
 import { parseDecimal } from '../../values/numbers.js';
 
 /** Two numbers are equal if they are within either bound. Both bounds are decimals, and neither is negative. */
 export interface Tolerance {
   amount: string;
-  /** A percentage of the old number. */
+  /** The allowed difference as a percentage of the old number. */
   percent: string;
 }
 
-/** Floats decide a comparison only if it is clear by this share of the numbers, which is far above their rounding errors. */
+/**
+ * Floats decide a comparison only if it is clear by this share of the numbers, which is far above their rounding
+ * errors.
+ */
 const FLOAT_MARGIN = 1e-14;
-/** Floats below this size have lost digits. */
+/** Floats below this size are close to underflow and may have lost digits, so they never decide a comparison. */
 const TINY = 1e-290;
 
 /** A number as its exact text and as the nearest float. */

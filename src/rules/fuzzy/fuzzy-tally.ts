@@ -1,5 +1,5 @@
-// What a fuzzy join notes for its report. The examples are the first few in a fixed order, so they are the same however
-// the work was divided.
+// The counts and examples that a fuzzy join collects for its report. The examples are the first few in a fixed order,
+// so they are the same however the work was divided.
 import { PERFECT } from '../../kernel/fuzzy.js';
 
 /** Two texts and their score. */
@@ -17,7 +17,7 @@ export interface CloseSecond extends FuzzyPair {
 
 export interface FuzzyReport {
   minScore: number;
-  /** The pairs that were made, by their scores, highest first. Ranges with no pair are left out. */
+  /** The number of matches in each range of scores, highest first. Ranges with no match are left out. */
   scores: { least: number; greatest: number; matches: number }[];
   /** Up to 20 of the pairs that were made, weakest first. None of them scores 1. */
   weakest: FuzzyPair[];
@@ -25,15 +25,15 @@ export interface FuzzyReport {
   bestNotTaken: FuzzyPair[];
   /** The number of matched left rows for which a second right row scored within 0.05 of their best partner. */
   closeSeconds: number;
-  /** Up to 20 of those, closest first. */
+  /** Up to 20 of the matches for which a second right row scored nearly as well, closest first. */
   closest: CloseSecond[];
-  /** The left rows with a key that no right row with a text has. */
+  /** The number of left rows whose key occurs in no right row that has a text to compare. */
   missingKey: number;
   /** The right rows that are the partner of more than one left row. */
   reusedRightRows: number;
 }
 
-/** A second row is close if it scores at most so many thousandths less than the best. */
+/** The second-best right row counts as close if its score is within this many thousandths of the best. */
 export const CLOSE_GAP = 50;
 
 const RANGE_WIDTH = 50;
@@ -87,11 +87,14 @@ class Shortlist<Example> {
 export type FuzzyExampleData = Ranked[][];
 
 export class FuzzyExamples {
-  /** The rank of a match is its score. */
+  /** The matches with the lowest scores. */
   readonly weakest = new Shortlist<FuzzyPair>();
-  /** The rank of a pair that was not made is its score, negated. */
+  /**
+   * The best pairs that scored too low to match. They are ranked by their negated score, so that the highest come
+   * first.
+   */
   readonly bestNotTaken = new Shortlist<FuzzyPair>();
-  /** The rank of a close second is its gap. */
+  /** The matches with the smallest gap between the best and the second-best score. */
   readonly closest = new Shortlist<CloseSecond>();
   private readonly lists = [this.weakest, this.bestNotTaken, this.closest];
 
@@ -104,7 +107,7 @@ export class FuzzyExamples {
   }
 }
 
-/** `minScore` is in thousandths. */
+/** Builds a fuzzy join's part of the report. `minScore` is in thousandths. */
 export function fuzzyReport(minScore: number, counts: FuzzyCounts, examples: FuzzyExamples): FuzzyReport {
   const scores = counts.ranges.map((matches, range) => ({
     least: Math.max(range * RANGE_WIDTH, minScore) / PERFECT,

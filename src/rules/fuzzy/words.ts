@@ -1,6 +1,7 @@
-// Spells a text as the words that a fuzzy join compares: in lower case, with no accents or punctuation, and with one space
-// between them. A run of digits is a word of its own, so `WH1000` and `wh-1000` give the same words. So is each symbol, and
-// each character of Chinese, Japanese and Korean, whose words are short and need not have spaces between them.
+// Spells a text as the words that a fuzzy join compares: in lower case, with no accents or punctuation, and with one
+// space between them. A run of digits is a word of its own, so `WH1000` and `wh-1000` give the same words. So is each
+// symbol, and each character of Chinese, Japanese and Korean, whose words are short and need not have spaces between
+// them.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { SPACE, textAt } from '../../base/bytes.js';
 import { unescapeCell } from '../../base/escapes.js';
@@ -17,14 +18,18 @@ const SYLLABLE = '[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}]';
 const SYMBOL = '[^\\p{L}\\p{M}\\p{N}\\p{P}\\p{Cc}\\s]';
 const word = lazyPattern(`\\d+|(?:${SYLLABLE}|${SYMBOL})\\p{M}*|(?:(?!\\d|${SYLLABLE})[\\p{L}\\p{M}\\p{N}])+`, 'gu');
 
-/** The text must be UTF-8. The result is empty for a text of nothing but punctuation and spaces. */
+/**
+ * Returns the normalised words of a UTF-8 text, with one space between them. The result is empty for a text of nothing
+ * but punctuation and spaces.
+ */
 export function wordsOf(text: ByteText): ByteText {
   const usual = toByteText(fromByteText(text).replace(OTHER_WIDTHS, (run) => run.normalize('NFKC')));
   const plain = fromByteText(folded(usual, { ignoreCase: true, ignoreAccents: true }));
   return toByteText(plain.replace(silent(), '').replaceAll('ς', 'σ').match(word())?.join(' ') ?? '');
 }
 
-// These are the kinds of byte. Letters, and digits, stay in one word with others of their kind.
+// The classes of byte that the fast path for ASCII tells apart. Neighbouring letters form one word, and so do
+// neighbouring digits.
 const [NOT_PLAIN, SILENT, BREAK, ALONE, LETTER, DIGIT] = [0, 1, 2, 3, 4, 5];
 
 /** The kind of each printable character of ASCII is learned from what `wordsOf` does with it between two letters. */

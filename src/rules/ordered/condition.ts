@@ -1,11 +1,11 @@
-// What an as-of or a range join asks of two rows, beside an equal key.
+// Describes the condition that an as-of or a range join puts on two rows, in addition to an equal key.
 import type { Coordinates } from './coordinates.js';
 
 export type Direction = 'backward' | 'forward' | 'nearest';
 
 /** The value of --within. */
 export interface Distance {
-  /** An exact decimal, which for a duration is in seconds. */
+  /** The distance as an exact decimal. A duration is in seconds. */
   amount: string;
   isDuration: boolean;
   /** The distance as the user spelled it. */
@@ -19,7 +19,10 @@ export interface AsOf {
   within?: Distance;
 }
 
-/** A range is two columns, or one that holds a CIDR block. The left side of `between` is one value. */
+/**
+ * The condition of --between or --overlaps. A range is two columns, or one that holds a CIDR block. The left side of
+ * --between is a single value.
+ */
 export interface InRange {
   kind: 'between' | 'overlaps';
   halfOpen: boolean;
@@ -28,16 +31,16 @@ export interface InRange {
 }
 
 export type Condition = (AsOf | InRange) & {
-  /** For the left and the right table, how it counts positions if its format says so. Planning fills this in. */
+  /** Whether each table counts positions from 0 or from 1, if it is in a genomics format. The planner fills this in. */
   coordinates?: (Coordinates | undefined)[];
 };
 
-/** Whether this table's ranges leave their high end out. A format's own rule comes before --half-open. */
+/** Tells whether a table's ranges exclude their high end. The convention of a genomics format overrides --half-open. */
 export function isHalfOpen(condition: Condition, table: number): boolean {
   const own = condition.coordinates?.[table];
   return condition.kind !== 'as-of' && (own ? own === 'from 0' : condition.halfOpen);
 }
 
-/** Whether this table's positions are raised by 1, because it counts from 0 and the other table from 1. */
+/** Tells whether 1 is added to a table's positions, because it counts from 0 and the other table from 1. */
 export const isShifted = ({ coordinates = [] }: Condition, table: number): boolean =>
   coordinates[table] === 'from 0' && coordinates[1 - table] === 'from 1';

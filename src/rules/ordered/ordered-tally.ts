@@ -8,7 +8,9 @@ import type { Coordinates } from './coordinates.js';
 export interface OrderedCounts {
   /** For each table, the rows with a key whose value is null, or whose range is empty. */
   nullValues: number[];
-  /** In an as-of join, the left rows with no right row of their key in their direction. */
+  /**
+   * In an as-of join, the number of left rows for which no right row of the same key lies in the direction searched.
+   */
   noCandidate: number;
   /** The left rows among `noCandidate` whose key no right row with a value has. */
   missingKey: number;
@@ -36,23 +38,26 @@ export const noOrderedCounts = (): OrderedCounts => ({
 
 export interface OrderedReport {
   match: Condition['kind'];
-  /** The kind of the values. It is absent if the tables had no value to tell it by. */
+  /**
+   * Whether the compared values are numbers, times or another kind. It is absent if the tables had no value to tell it
+   * by.
+   */
   values?: ValueKind;
-  /** Rows with a key, but with a null value or an empty range. They are among the unmatched. */
+  /** The number of rows that have a key, but a null value or an empty range. They are counted as unmatched too. */
   nullValues: { left: number; right: number };
   /** The rows among `nullValues` whose range is empty. */
   emptyRanges: { left: number; right: number };
   /** The right rows that are the partner of more than one left row. */
   reusedRightRows: number;
-  /** How a table counts positions, where the ending of its file says so. */
+  /** Whether each table counts positions from 0 or from 1, if its file's ending is that of a genomics format. */
   coordinates?: { left?: Coordinates; right?: Coordinates };
   asOf?: {
     direction: 'backward' | 'forward' | 'nearest';
-    /** Left rows with no right row of their key in that direction. */
+    /** The number of left rows for which no right row of the same key lies in the direction searched. */
     noCandidate: number;
     /** The rows among `noCandidate` whose key no right row with a value has. */
     missingKey: number;
-    /** Left rows whose right row lay farther than --within. */
+    /** The number of left rows whose nearest right row lay farther away than --within allows. */
     beyondWithin: number;
     within?: string;
     /** How far the partners were, in seconds for times and durations. Text has no distances. */
@@ -61,7 +66,7 @@ export interface OrderedReport {
   ranges?: {
     /** Whether some right ranges of one key overlap. */
     overlap: boolean;
-    /** The result's rows beyond one for each left row that has a partner. */
+    /** The number of extra result rows that come from left rows with more than one partner. */
     extraRows: number;
     /** Whether --right-keep picked one of each left row's partners. */
     keepsOne: boolean;
@@ -74,7 +79,8 @@ export function orderedReport(
   buckets: Bucket[],
   matchedLeft: number,
 ): OrderedReport {
-  // A null end is open, so a range of two columns lacks a value only if it is empty.
+  // A range of two columns is unbounded where an end is null. So any such row that was counted in `nullValues` has an
+  // empty range.
   const empty = nullValues.map((rows, table) => (nullMarkers[table].length > 1 ? rows : 0));
   const [left, right] = condition.coordinates ?? [];
   const common = {

@@ -9,7 +9,7 @@ import { trimmed } from '../../values/text.js';
 import { isMisfit, isNullValue, type Value, ValueReader } from '../../values/values.js';
 import type { Condition } from './condition.js';
 
-/** A table's compared columns hold one value, one CIDR block, or a low and a high end. */
+/** What a table's compared columns hold: one value, one CIDR block, or the low and the high end of a range. */
 export type Role = 'value' | 'block' | 'ends';
 
 export function roleOf({ kind }: Condition, table: number, columns: number): Role {
@@ -17,7 +17,7 @@ export function roleOf({ kind }: Condition, table: number, columns: number): Rol
   return columns === 1 ? 'block' : 'ends';
 }
 
-/** A range of values. It is open on a side whose end is absent. */
+/** A range of values. It is unbounded on a side whose end is absent. */
 export interface Range {
   low?: Value;
   high?: Value;
@@ -28,7 +28,7 @@ export const LOW = 0;
 export const HIGH = 1;
 export type End = typeof LOW | typeof HIGH;
 
-/** How Postgres, pandas and floats spell an open low end and an open high end. */
+/** The spellings of an infinite low end and an infinite high end, as Postgres, pandas and floats write them. */
 const INFINITE = [/^-inf(?:inity)?$/i, /^\+?inf(?:inity)?$/i];
 
 export class RangeReader {
@@ -45,7 +45,10 @@ export class RangeReader {
     this.values = new ValueReader(scale, kernel);
   }
 
-  /** Returns null if the row can match nothing, because its value is null or its range is empty. */
+  /**
+   * Reads a row's compared cells as a range. It returns null if the row can match nothing, because its value is null or
+   * its range is empty.
+   */
   read(cells: ByteText[]): Range | null | Misfit {
     if (this.role === 'block') return this.isNull(cells, 0) ? null : readBlock(trimmed(cells[0]));
     const low = this.isNull(cells, 0) || this.isInfinite(cells, LOW) ? undefined : this.values.read(cells[0]);
@@ -66,7 +69,10 @@ export class RangeReader {
     };
   }
 
-  /** Returns text that sorts as one end does. A high end sorts as the first place that is outside the range. */
+  /**
+   * Returns text whose byte order is the order of the ends of ranges. A high end sorts as the first place beyond its
+   * range.
+   */
   sortText({ low, high, holdsHigh }: Range, end: End): ByteText {
     if (end === LOW) return low === undefined ? '' : this.values.sortText(low);
     return high === undefined ? '\u0100' : this.values.sortText(high) + (holdsHigh ? '!' : '');

@@ -12,8 +12,8 @@ const FEW_ROWS = 10;
 
 /**
  * Returns values that lie close to this one. A round number's neighbour is just as round, and a code's has another last
- * character. A fraction has two, which differ from it in the last digit and in the whole part, since prices often end
- * alike.
+ * character. A fraction gets two neighbours, one with another last digit and one with another whole part, since prices
+ * often end alike.
  */
 function neighboursOf(value: ByteText, index: number): ByteText[] {
   const step = [1, -1, 2, -2, 3, -3][index % 6];
@@ -40,7 +40,7 @@ export function avoidsGaps(from: ColumnSample, to: ColumnSample): number {
     if (!isFound && isNeighbourFound) neighbourAlone++;
   }
   const differing = alone + neighbourAlone;
-  // The square root is the noise in the difference.
+  // The square root is subtracted because random noise alone would make the two counts differ by about that much.
   return Math.max(0, alone - neighbourAlone - Math.sqrt(differing)) / (differing + 1);
 }
 
@@ -57,7 +57,10 @@ export function spreadsAlike({ quantiles: first }: KeyColumn, { quantiles: secon
   return 1 - distance;
 }
 
-/** A column that counts up from about 1 numbers its own table's rows, and so seldom refers to another's. */
+/**
+ * Tells whether a column counts up from about 1. Such a column numbers its own table's rows, and so seldom refers to
+ * another table.
+ */
 export function isCounter({ kind, loosest, quantiles }: KeyColumn): boolean {
   if (kind !== 'integer' || !loosest.isUnique) return false;
   const rows = loosest.filled / loosest.draw.share;

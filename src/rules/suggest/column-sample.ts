@@ -10,7 +10,7 @@ export interface Draw {
   share: number;
   /** The row at which each run of neighbouring rows ends. */
   runEnds: number[];
-  /** The table's end was not reached, so the sample has only rows from near its start. */
+  /** Whether the sample has only rows from near the table's start, because its end was not reached. */
   isFromStart?: boolean;
 }
 
@@ -20,7 +20,7 @@ export class ColumnSample {
   /** How many rows have each value. */
   readonly counts: number[] = [];
   readonly codeOf = new Map<ByteText, number>();
-  /** Each row's code. */
+  /** The dictionary code of each row's value, or NULL_CODE for a null. */
   readonly codes: number[] = [];
   /** The number of rows that are not null. */
   filled = 0;
@@ -107,7 +107,10 @@ export class ColumnSample {
   }
 }
 
-/** Returns at most `most` of the items, from all over the list. Its steps are uneven, so as not to follow a pattern in the data. */
+/**
+ * Returns at most `most` items from all over the list. The gaps between them are uneven, so that they do not follow a
+ * pattern in the data.
+ */
 export function spread<Item>(items: Item[], most: number): Item[] {
   if (items.length <= most) return items;
   const step = items.length / most;

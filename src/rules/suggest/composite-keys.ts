@@ -1,5 +1,5 @@
-// Finds the keys of several columns that are worth measuring. Their parts are pairs of columns that overlap by themselves,
-// and that together tell one table's rows apart much better than they do without any one of them.
+// Finds the keys of several columns that are worth measuring. Their parts are pairs of columns that overlap by
+// themselves, and that together tell one table's rows apart much better than they do without any one of them.
 import { spreadsAlike } from './chance.js';
 import { type ColumnSample, NULL_CODE } from './column-sample.js';
 import { relationOf } from './names.js';
@@ -12,7 +12,7 @@ const MOST_JUDGED_KEYS = 30;
 const JUDGED_ROWS = 40_000;
 const MOST_KEYS = 3;
 
-/** Takes candidates of one column each, and returns pairs of them, the most promising first. */
+/** Returns the most promising keys of two columns, made from the candidate keys of one column. */
 export const pairsOfParts = (singles: Candidate[]): Candidate[][] =>
   bestKeys(combinations(mostPromising(singles, promiseOf, MOST_PARTS), 2), 0.5);
 

@@ -1,11 +1,12 @@
-// A column as a candidate for a key: what kind of values it has, and what they become when keys are loosened.
+// Describes a sampled column as a candidate for a key: what kind of values it has, and what they become under options
+// such as --trim.
 import type { ByteText } from '../../base/text.js';
 import { loosenerOf, REMEDIES, type Remedy } from '../near-misses.js';
 import { type ColumnSample, spread } from './column-sample.js';
 import { type ColumnName, columnName } from './names.js';
 
 export interface SampledColumn {
-  /** Its place in its table, from 0. */
+  /** The column's number in its table, counted from 0. */
   index: number;
   name?: ByteText;
   cells: ColumnSample;
@@ -16,12 +17,15 @@ export interface SampledColumn {
 }
 
 export interface SampledTable {
-  /** The name of its file, without the ending. */
+  /** The name of the table's file, without the ending. */
   name?: string;
   columns: SampledColumn[];
 }
 
-/** A `code` is so short that most such texts are in use, as with the two letters of a country or an airline. */
+/**
+ * The kind of a column's values. A `code` is text so short that most possible values are in use, as with the two
+ * letters of a country or an airline.
+ */
 export type Kind = 'integer' | 'fraction' | 'time' | 'code' | 'text';
 
 const KIND_PATTERNS: [Kind, RegExp][] = [
@@ -44,7 +48,7 @@ export class KeyColumn {
   /** A sorted sample of the column's distinct whole numbers. */
   readonly quantiles: number[];
   readonly hasSpaces: boolean;
-  /** The patterns of its values, with a 9 for each digit. */
+  /** For a column of times, the pattern of each sampled value, with a 9 in place of each digit. */
   readonly spellings: string[];
   /** Whether the column's values are compared only as they are, and never loosened by an option such as --trim. */
   isFixed: boolean;
@@ -69,7 +73,7 @@ export class KeyColumn {
     this.isFixed = judged.join('').length > LONGEST_LOOSENED * judged.length;
   }
 
-  /** Returns its cells as a join with these options compares them. */
+  /** Returns the column's cells as a join with these options would compare them. */
   under(remedies: Remedy[]): ColumnSample {
     if (remedies.length === 0 || this.isFixed) return this.sampled.cells;
     const name = remedies.join();
@@ -84,7 +88,10 @@ export class KeyColumn {
   }
 }
 
-/** Reading times is slow, and gains nothing if all of them are spelled alike. */
+/**
+ * Marks the columns of times to be compared as plain text if all of them are spelled alike. Parsing them would be slow,
+ * and would gain nothing.
+ */
 export function keepTimesOfOneSpelling(columns: KeyColumn[]): void {
   const times = columns.filter(({ kind }) => kind === 'time');
   if (new Set(times.flatMap(({ spellings }) => spellings)).size === 1)
@@ -99,7 +106,9 @@ function kindOf(shareOf: (...kinds: Kind[]) => number): Kind {
 
 const SEPARATORS = [...'.@-_/:|#'];
 
-/** Returns the parts of a column whose cells are all made like `AD.06` or `ann@example.org`, as columns of their own. */
+/**
+ * Returns the parts of a column whose cells are all made like `AD.06` or `ann@example.org`, as columns of their own.
+ */
 export function partsOf({ kind, hasSpaces, sampled }: KeyColumn): SampledColumn[] {
   if (kind !== 'text' || hasSpaces || sampled.implied) return [];
   const judged = spread(sampled.cells.values, JUDGED_VALUES);

@@ -1,34 +1,38 @@
-// What the names of two columns say about whether one refers to the other.
+// Judges from the names of two columns whether one of them refers to the other, as `customer_id` does to the `id` of
+// `customers`.
 import { type ByteText, fromByteText } from '../../base/text.js';
 
 export interface ColumnName {
   /** The whole name in lower case, without signs or a table's initials. It is absent in a table with no header. */
   whole?: string;
-  /** The word that marks it as a key, such as `id` in `customer_id`. */
+  /** The word in the name that marks the column as a key, such as `id` in `customer_id`. */
   keyWord?: string;
-  /** What comes before that word, such as `customer`. */
+  /** The name without its key word, such as `customer` in `customer_id`. */
   subject: string;
   isMeasure?: boolean;
-  /** The words of its table's name, in the singular. */
+  /** The words in the name of the column's table, in the singular. */
   table: string[];
 }
 
 const KEY_WORD = /^(?:id|key|code|no|nr|num|number|ref|uuid|guid|pk|fk|sk)$/;
 /** These endings mark a key even in a name that is written as one word, such as `custkey` or `userid`. */
 const KEY_ENDING = /^(.{3,}?)(id|key|code|num)$/;
-/** Many unrelated tables have a column with one of these names. */
+/** Column names that many unrelated tables have, so that sharing one says little about a key. */
 const COMMON_NAME = /^(?:name|title|label|value|type|status|date|index|row|record|unique|unnamed0|)$/;
 
-/** A name that ends in one of these words is of something that is counted or measured. */
+/** The last words of column names that hold a count or a measurement, which is seldom a key. */
 const MEASURE = new Set(
   `age amount cnt cost count day days delay distance duration floor height hour length level minute month percent pct price
   priority qty quantity quarter rating reading score size stars sum total units views week weight width year`.split(
     /\s+/,
   ),
 );
-/** A name such as `buyer`, `author`, `assignee` or `created_by` is of someone who has a row in another table. */
+/**
+ * Matches names such as `buyer`, `author`, `assignee` or `created_by`, which usually refer to a person in another
+ * table.
+ */
 const ROLE = /[a-z]{3}(?:er|or|ee)$|edby$/;
-/** A column with such a name refers to another row, most often of its own table. */
+/** Matches names such as `parent` or `manager`, which refer to another row, most often in the same table. */
 const SUPERIOR = /parent|manager|boss|supervisor|reportsto/;
 
 const singular = (word: string): string => word.replace(/ies$/, 'y').replace(/(?<=..[^s])s$/, '');
@@ -60,7 +64,7 @@ export function columnName(name: ByteText | undefined, index: number, tableName 
  */
 export type Relation = 'same' | 'common' | 'reference' | 'unknown' | 'different' | 'measure';
 
-/** Abbreviations count, so `cust` is like `customer`. */
+/** Tells whether one word starts or ends with the other, so that `cust` is like `customer`. */
 const isLike = (a: string, b: string): boolean =>
   Math.min(a.length, b.length) >= 3 && (a.startsWith(b) || b.startsWith(a) || a.endsWith(b) || b.endsWith(a));
 

@@ -38,7 +38,7 @@ export function neededOptions(columns: Pair<KeyColumn>): Remedy[] {
   }, offered);
 }
 
-/** Returns the cells that become one of these values when they are loosened. */
+/** Returns the original cells that become one of these values under all the normalising options, such as --trim. */
 function spellingsOf({ loosest, sampled: { cells } }: KeyColumn, values: ByteText[]): ByteText[] {
   const wanted = new Set(values.map((value) => loosest.codeOf.get(value)));
   const codes = cells.codes.filter((code, row) => code !== NULL_CODE && wanted.has(loosest.codes[row]));

@@ -14,11 +14,17 @@ export interface Overlap {
   rows: Pair<number>;
   /** For each table, the share of its distinct values that the other has. */
   values: Pair<number>;
-  /** For each table, the shared values as a share of the sampled rows that have them: 1 if none repeats. */
+  /**
+   * For each table, the number of shared values divided by the number of sampled rows that have them. It is 1 if none
+   * repeats.
+   */
   uniqueness: Pair<number>;
 }
 
-/** Looks up at most `mostLookups` values of the column that has fewer. */
+/**
+ * Estimates the overlap of two sampled columns, by looking up at most `mostLookups` values of the column that has
+ * fewer.
+ */
 export function overlapOf(columns: Pair<ColumnSample>, mostLookups = Infinity): Overlap {
   const side = columns[0].values.length <= columns[1].values.length ? 0 : 1;
   const [few, many] = [columns[side], columns[1 - side]];

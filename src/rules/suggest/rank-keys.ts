@@ -1,6 +1,6 @@
 // Ranks the keys on which two sampled tables may join. Every pair of columns is first screened by a few lookups, with
-// all the options that loosen a key. If no pair is convincing, keys of several columns and parts of cells are tried too.
-// The best candidates then get the fewest options that they need, and are measured in full under just those.
+// all the options that loosen a key. If no pair is convincing, keys of several columns and parts of cells are tried
+// too. The best candidates then get the fewest options that they need, and are measured in full under just those.
 import { REMEDIES, type Remedy } from '../near-misses.js';
 import { agreement, isCounter } from './chance.js';
 import type { ColumnSample } from './column-sample.js';
@@ -17,21 +17,21 @@ export interface RankedKey {
   /** For each table, the share of its rows with a key that have a partner. It is absent if the samples cannot tell. */
   matched?: Pair<number>;
   isUnique: Pair<boolean>;
-  /** From 0 to 1. */
+  /** How likely this is the right key, as a score from 0 to 1. */
   score: number;
 }
 
-/** A key with a lower score is no likelier than an accident. */
+/** The lowest score at which a key is suggested. Below it, the overlap is as likely to be an accident. */
 const LEAST_SCORE = 0.15;
-/** A key with a lower score matches few rows, or may be an accident. */
+/** A key that scores below this is marked as weak, since it matches few rows or may be an accident. */
 export const WEAK_SCORE = 0.35;
-/** A key with this score makes the search for more complex ones needless. */
+/** Once a key has this score, the search for keys of several columns or parts of cells is skipped. */
 const CONVINCING_SCORE = 0.75;
 /** A key is not listed if the best key scores more than this many times as high. */
 const MOST_DISTANCE = 3;
 const MOST_KEYS = 10;
 const SCREENING_LOOKUPS = 2_000_000;
-/** Two wide tables have more overlapping pairs of columns than there is time to score. */
+/** The most pairs of columns that are scored. Two wide tables have more overlapping pairs than there is time for. */
 const MOST_SCORED = 5000;
 const SHORTLIST = 40;
 

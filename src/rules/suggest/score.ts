@@ -14,11 +14,17 @@ export interface Candidate {
   /** Each table's whole key, as it is compared. */
   keys: Pair<ColumnSample>;
   overlap: Overlap;
-  /** Other columns of the paired rows show them to be the same things, or different things. */
+  /**
+   * Whether the rows that this key pairs describe the same things or different things, if their other columns show
+   * that.
+   */
   verdict?: 'same rows' | 'other rows';
 }
 
-/** Of two keys that fit equally well, the one with the better names comes first. */
+/**
+ * The factor by which the relation of two columns' names scales a key's score. Of two keys that fit equally well, the
+ * one with the better names comes first.
+ */
 const NAME_FACTORS: Record<Relation, number> = {
   same: 1,
   common: 0.95,
@@ -28,7 +34,7 @@ const NAME_FACTORS: Record<Relation, number> = {
   measure: 0.8,
 };
 
-/** With `isQuick`, it skips the slow `avoidsGaps`, and uses a fixed value in its place. */
+/** Scores a candidate key from 0 to 1. With `isQuick`, the slow test of `avoidsGaps` is replaced by a fixed value. */
 export function scoreOf(candidate: Candidate, isQuick = false): number {
   if (candidate.overlap.hits === 0) return 0;
   // Where the directions are equal, the usual way round wins, with the table that is looked up on the right.
@@ -66,7 +72,10 @@ function scoreFrom(side: number, { parts, keys, overlap, verdict }: Candidate, i
   );
 }
 
-/** A key that repeats on both sides still counts if it has many values, as a customer does in orders and in tickets. */
+/**
+ * Scores how close the looked-up column is to being unique. A key that repeats on both sides still scores if it has
+ * many values, as a customer does in orders and in tickets.
+ */
 function selectivity(target: ColumnSample, uniquenessOfFound: number): number {
   const { values, filled, isUnique } = target;
   if (isUnique) return 1;
@@ -85,19 +94,24 @@ interface Context {
 /** Says how unlikely it is that values of this kind overlap by accident. */
 function trustIn(own: KeyColumn, other: KeyColumn, relation: Relation, { found, to, isQuick, parts }: Context): number {
   const kinds = [own.kind, other.kind];
-  // Any two tables about one period share its days. A date is a good part of a key, and alone it suits a calendar.
+  // Any two tables about one period share its dates. So a date scores well as one part of a key, but alone only if it
+  // is unique, as in a calendar table.
   if (kinds.includes('time')) return parts.length > 1 ? 0.9 : 0.4 * to.uniqueness;
   const gaps = (): number => (isQuick ? 0.15 : avoidsGaps(own.loosest, other.loosest));
-  // Amounts that two tables share beyond chance may pair payments with bookings, but they are never more than a weak key.
+  // Amounts that two tables share beyond chance may pair payments with bookings, but they are never more than a weak
+  // key.
   if (kinds.includes('fraction')) return 0.12 + (own.kind === other.kind ? 0.22 * gaps() : 0);
   if (kinds.includes('integer')) return trustInIntegers(own, other, relation, gaps()) * found ** 0.5;
   if (!kinds.includes('code')) return 1;
   return (relation === 'same' ? 1 : 0.6 + 0.4 * gaps()) * found ** 0.5;
 }
 
-/** An id is a likelier key than a name that is just as unique, and a table's key tends to come first. */
+/**
+ * Scores how much a column looks like a key. An id is a likelier key than a name that is just as unique, and a table's
+ * key tends to come first.
+ */
 function keyLikeness({ words, hasSpaces, sampled }: KeyColumn): number {
-  // With no names to go by, the place counts for more.
+  // In a table with no header, being the first column counts for more.
   const further = sampled.name === undefined ? 0.88 : 0.96;
   return (words.keyWord ? 1 : 0.96) * (sampled.index === 0 ? 1 : further) * (hasSpaces ? 0.95 : 1);
 }

@@ -1,5 +1,6 @@
-// The samples of two tables may be too small to share a value even of the true key. That happens soonest if both tables
-// are sorted by it, as each run of rows then covers one narrow range. Such a key can be told only by its names.
+// Suggests a key from its column names alone. The samples of two large tables may be too small to share a value even of
+// the true key. That happens most easily if both tables are sorted by the key, as each run of sampled rows then covers
+// one narrow range.
 import type { ColumnSample } from './column-sample.js';
 import type { KeyColumn } from './key-column.js';
 import { relationOf } from './names.js';
