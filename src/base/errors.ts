@@ -112,15 +112,15 @@ const SYSTEM_ERRORS: Record<string, Explanation> = {
   EFBIG: ['IO', 'the file has reached the largest size allowed', 'Raise `ulimit -f`, or write to another disk.'],
   EROFS: ['IO', 'the disk is read-only', 'Choose another disk with -o or --temp-dir.'],
   EISDIR: ['BAD_FILE', 'this is a folder', 'Name a file.'],
-  ELOOP: ['IO', 'its symbolic links go round in a circle', 'Mend the links, or name the file itself.'],
-  ENAMETOOLONG: ['IO', 'the name is too long for the file system', 'Use a shorter one.'],
+  ELOOP: ['IO', 'the symbolic links in this path form a loop', 'Fix the links, or name the file itself.'],
+  ENAMETOOLONG: ['IO', 'the name is too long for the file system', 'Use a shorter name.'],
   EMFILE: ['IO', 'too many files are open', 'Raise `ulimit -n`, or give fewer --threads.'],
   ENFILE: ['IO', 'too many files are open on this machine', 'End other programs, or raise the limit fs.file-max.'],
   EIO: ['IO', 'the disk failed to read or write', 'Check the disk, or its connection.'],
   ESTALE: ['IO', 'the file was removed or replaced on its server', 'Run the join again when nothing is writing to it.'],
   ENOMEM: NO_MEMORY,
   ERR_MEMORY_ALLOCATION_FAILED: NO_MEMORY,
-  EPIPE: ['CLOSED_PIPE', 'the reader of the output has gone', 'Nothing more needs writing.'],
+  EPIPE: ['CLOSED_PIPE', 'the program that reads the output has closed it', 'Nothing more needs writing.'],
 };
 
 /** For a process or a thread that the system would not start. */

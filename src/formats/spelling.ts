@@ -46,6 +46,6 @@ export function spellCell(text: ByteText, { style, delimiter }: Spelling): ByteT
 }
 
 export const unspellableFault = ({ delimiter }: Spelling) => ({
-  reason: `a cell holds ${JSON.stringify(delimiter)}, which the output has as its separator and has no quotes for`,
+  reason: `a cell holds ${JSON.stringify(delimiter)}, which is the output's separator, and the output has no quotes to protect it`,
   remedy: 'Give --output-format csv or tsv.',
 });

@@ -37,7 +37,7 @@ export function parseDelimiter(text: string): string {
   if (/^[\x01-\x09\x1c-\x2f:-@[-`{-~]$/.test(delimiter) && delimiter !== '"') return delimiter;
   throw usageError(
     `${quoted(text)} cannot be a delimiter`,
-    "Give one ASCII sign other than a quote, or one of tab, comma, semicolon, bar, space and '\\001'.",
+    "Give one ASCII symbol other than a quote, or one of tab, comma, semicolon, bar, space and '\\001'.",
   );
 }
 
@@ -211,7 +211,7 @@ export function checkSameDelimiter(head: Buffer, dialect: Dialect, file: string)
   if (!rowsUnder(evidence, own).some((row) => row.cells.length > 1)) return;
   throw new JoinError(
     'BAD_FILE',
-    `this file's separator is the ${delimiterName(own)}, and that of the table's first file the ${delimiterName(dialect.delimiter)}`,
+    `this file's separator is the ${delimiterName(own)}, but the table's first file uses the ${delimiterName(dialect.delimiter)}`,
     'Save every file of a table in one format.',
     { file },
   );

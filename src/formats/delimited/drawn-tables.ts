@@ -10,7 +10,7 @@ export function checkIsNotDrawn(file: string, rows: HeadRow[], header?: HeadRow)
   if (!rule || !(/[+|]/.test(rule.text) || (header && rule.cells.every((cell) => /^ *--+ *$/.test(cell))))) return;
   throw new JoinError(
     'BAD_FILE',
-    'this line of dashes shows a table that was drawn for the screen, whose cells are padded and may be cut',
+    'this line of dashes shows a table that was drawn for the screen, so its cells are padded and may be truncated',
     'Export the table as CSV or TSV, as psql --csv and mysql --batch do.',
     { file, line: rule.line },
   );

@@ -9,7 +9,7 @@ export const SPARK = { backslash: 'in quotes', quoting: 'csv' } as const satisfi
 
 export const mayBeSparks = (grammar: Grammar): boolean => quotingOf(grammar) !== 'none' && grammar.delimiter !== ' ';
 
-export interface Mended {
+export interface Repairs {
   /** Whether the rows are whole under --escape backslash, and under --escape spark. */
   byBackslash: boolean;
   bySpark: boolean;
@@ -18,7 +18,7 @@ export interface Mended {
 /** `text` is that of the rows, and `option` is the flag that sets this table's style. */
 export function escapeFault(
   text: ByteText,
-  { byBackslash, bySpark }: Mended,
+  { byBackslash, bySpark }: Repairs,
   option = '--escape',
 ): RowFault & { style: string } {
   const others = text.replace(/\\["\\]/g, '');

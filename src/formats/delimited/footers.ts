@@ -21,5 +21,5 @@ const FOOTERS: { line: RegExp; width?: number; what: string; remedy: string }[] 
 /** Why a line of one cell is no row of a table this wide, if it is a footer. */
 export function footerFault(text: ByteText, width?: number): { reason: string; remedy: string } | undefined {
   const found = FOOTERS.find((footer) => (footer.width ?? width) === width && footer.line.test(text));
-  return found && { reason: `${shown(text)} is no row, but ${found.what}`, remedy: found.remedy };
+  return found && { reason: `${shown(text)} is not a row but ${found.what}`, remedy: found.remedy };
 }

@@ -28,7 +28,7 @@ export function checkGrammar(start: TableStart, options: ReadOptions, firstLine:
     return hasOneWidth(others) && others[0]?.cells.length > 1 ? others : [];
   };
   /** The first row that another grammar cuts otherwise, if that evens out rows that are ragged or broken. */
-  const mendedBy = (change: Partial<Grammar>): HeadRow | undefined => {
+  const repairedBy = (change: Partial<Grammar>): HeadRow | undefined => {
     const others = evenUnder(change);
     if (others.length < (rows.some(({ fault }) => fault) ? 1 : 2)) return undefined;
     // The rows stop short at a quote that never closes.
@@ -41,13 +41,13 @@ export function checkGrammar(start: TableStart, options: ReadOptions, firstLine:
     refuse(tooWide, `the row has more than ${figure(MOST_COLUMNS)} cells`, 'Check its separator and line ends.');
 
   if (dialect.backslash === undefined && head.includes('\\')) {
-    const byBackslash = mendedBy({ backslash: true });
-    const bySpark = head.includes('\\"') && mayBeSparks(dialect) ? mendedBy(SPARK) : undefined;
+    const byBackslash = repairedBy({ backslash: true });
+    const bySpark = head.includes('\\"') && mayBeSparks(dialect) ? repairedBy(SPARK) : undefined;
     // In TSV, Spark's grammar also mends what its quotes alone would.
-    const torn = byBackslash ?? (bySpark && !mendedBy({ quoting: 'csv' }) ? bySpark : undefined);
+    const torn = byBackslash ?? (bySpark && !repairedBy({ quoting: 'csv' }) ? bySpark : undefined);
     if (torn) {
-      const mended = { byBackslash: byBackslash !== undefined, bySpark: bySpark !== undefined };
-      const { reason, remedy, style } = escapeFault(head.toString('latin1'), mended, option('escape'));
+      const repairs = { byBackslash: byBackslash !== undefined, bySpark: bySpark !== undefined };
+      const { reason, remedy, style } = escapeFault(head.toString('latin1'), repairs, option('escape'));
       // The row that is torn may have only a quoted tab, and the message is about a backslash.
       const row = [torn, ...rows].find(({ text }) => text.includes('\\')) ?? torn;
       refuse(row, reason, options.side ? `${remedy}\n  For all tables, give --escape ${style}.` : remedy);
@@ -55,7 +55,7 @@ export function checkGrammar(start: TableStart, options: ReadOptions, firstLine:
   }
   if (!head.includes('"') || dialect.quoting !== undefined) return;
 
-  const quoted = dialect.delimiter === '\t' && mendedBy({ quoting: 'csv' });
+  const quoted = dialect.delimiter === '\t' && repairedBy({ quoting: 'csv' });
   if (quoted) {
     refuse(
       quoted,

@@ -61,7 +61,9 @@ async function peekLines(
     }
     if (whole > LONGEST_PREAMBLE) {
       const reason = `no row starts in the first ${LONGEST_PREAMBLE} bytes`;
-      throw new JoinError('BAD_FILE', reason, 'Check --skip and --comment, or cut the top off.', { file });
+      throw new JoinError('BAD_FILE', reason, 'Check --skip and --comment, or remove the lines above the table.', {
+        file,
+      });
     }
   }
 }

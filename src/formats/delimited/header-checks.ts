@@ -18,7 +18,7 @@ export function checkHeader(start: TableStart, options: ReadOptions, header: Hea
       start,
       header,
       `a name in the header is longer than ${LONGEST_HEAD_CELL} bytes`,
-      'Check that this line is one.',
+      'Check that this line is the header.',
     );
   }
   if (!options.key.some(isName) && !header.comment) checkNoLaterHeader(start, options, header, sample);

@@ -1,6 +1,6 @@
 // Feeds a block to the kernel a window at a time, and has the reference read each row that the kernel hands back.
 import { isAscii } from 'node:buffer';
-import { bufferOf, CR, copyBytes, LF, QUOTE } from '../../base/bytes.js';
+import { bufferOf, CR, copyBytes, copyShared, LF, QUOTE } from '../../base/bytes.js';
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
 import * as area from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
@@ -80,8 +80,7 @@ export class KernelScanner implements Scanner {
     const { kernel, reference } = this;
     const { wasm, results } = kernel;
     const length = Math.min(this.window.length, bytes.length - start);
-    // `set` copies into shared memory a word at a time; `fill` is a plain memcpy.
-    this.window.fill(bytes.subarray(start, start + length), 0, length);
+    copyShared(bytes.subarray(start, start + length), this.window);
     const first = kernel.address + area.INPUT;
     const end = first + length;
     this.clearBatch();

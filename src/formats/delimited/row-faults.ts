@@ -143,7 +143,7 @@ export class RowChecker {
     if (count < cellsNeeded) {
       return {
         reason: `the row has ${counted(count, 'cell')}, so it has no key column ${cellsNeeded}: ${row()}`,
-        remedy: 'Check the key columns and the separator, or mend the row. Titles go with --skip or --comment.',
+        remedy: 'Check the key columns and the separator, or fix the row. To drop titles, give --skip or --comment.',
       };
     }
     for (let cell = width; cell < count; cell++) {

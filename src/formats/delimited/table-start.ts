@@ -55,9 +55,9 @@ export interface TableStart {
 export const FULLY_SNIFFED_TABLES = 20;
 
 /** How many files that hold just one line are passed over in search of rows to compare it with. */
-const MOST_LONE_LINES = 8;
+const MOST_ONE_LINE_FILES = 8;
 /** The head of a long file has at least this many lines. */
-const FEWEST_NOTES = 30;
+const FEWEST_COMMENT_LINES = 30;
 
 export async function readStart(name: string, sources: Source[], options: ReadOptions): Promise<TableStart> {
   const { skip, maxRowBytes, comment } = options;
@@ -65,14 +65,14 @@ export async function readStart(name: string, sources: Source[], options: ReadOp
   const brief = options.isOneOfMany && sources.length > 0 && (await briefStartOf(sources[0], options));
   if (brief) return { ...brief, isOneFile };
   let first: TableStart | undefined;
-  let loneLines = 0;
+  let oneLineFiles = 0;
   for (const source of sources) {
     const head = sharedHead(source, await source.peekAt((reader) => peekHead(reader, skip, maxRowBytes, comment)));
     if (first) {
       const rows = dataRows(head, first.dialect);
       if (rows.length > 0 && rows[0].text !== first.rows[0].text) break;
       if (rows.length > 1) return { ...first, file: source.name, head, rows };
-      if (++loneLines === MOST_LONE_LINES) break;
+      if (++oneLineFiles === MOST_ONE_LINE_FILES) break;
       continue;
     }
     const start = { ...startOf(source.name, head, options), isOneFile };
@@ -148,7 +148,7 @@ async function briefStartOf(source: Source, options: ReadOptions) {
 
 /** A file such as a VCF may start with more lines of notes than are ever looked at. */
 function checkHasRows(file: string, rows: HeadRow[], { side }: ReadOptions): void {
-  if (rows.length < FEWEST_NOTES || !rows.every(({ text }) => /^#[# ][^\t]*$/.test(text))) return;
+  if (rows.length < FEWEST_COMMENT_LINES || !rows.every(({ text }) => /^#[# ][^\t]*$/.test(text))) return;
   throw new JoinError(
     'BAD_FILE',
     `the first ${figure(rows.length)} lines all start with #, so no header or row was found`,

@@ -9,6 +9,12 @@ export const SPACE = 0x20;
 export const QUOTE = 0x22;
 export const BACKSLASH = 0x5c;
 
+/** The two bytes of a true null (NULL_CELL in base/escapes.ts), read as one 16-bit word. */
+export const NULL_CELL = ESCAPE | (0x4e << 8);
+
+/** A row whose key is null has this value in KEY_STARTS. */
+export const NULL_KEY = -1;
+
 /** Where this instance's area starts. */
 export let area = 0;
 
@@ -27,6 +33,10 @@ export function pinned<T>(value: T): T {
 
 export function byteAt(address: i32): i32 {
   return load<u8>(address);
+}
+
+export function addToWord(word: i32, amount: i32): void {
+  store<i32>(word, load<i32>(word) + amount);
 }
 
 export function splat(byte: i32): v128 {

@@ -22,6 +22,8 @@ import {
   findByte,
   LF,
   maskAt,
+  NULL_CELL,
+  NULL_KEY,
   pinned,
   QUOTE,
   SPACE,
@@ -39,9 +41,6 @@ import {
   signatureOf,
   signatureOfText,
 } from './keys';
-
-const NULL_KEY = -1;
-const NULL_CELL = ESCAPE | (0x4e << 8);
 
 /** Where the first of these two bytes is. One of them has to follow. */
 function find(from: i32, one: i32, other: i32): i32 {

@@ -22,11 +22,7 @@ import {
   MOST_KEYS,
   SECOND_COUNTER_SHIFT,
 } from '../regions/counters';
-import { copy, sameBytes } from './bytes';
-
-export function addToWord(word: i32, amount: i32): void {
-  store<i32>(word, load<i32>(word) + amount);
-}
+import { addToWord, copy, sameBytes } from './bytes';
 
 /** Counts so many rows of a key, and returns true if the hash table had that key already. */
 export function countKey(counter: i32, hash: i32, start: i32, end: i32, rows: i32): bool {

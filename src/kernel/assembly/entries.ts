@@ -25,6 +25,11 @@ export function keyEndOf(entry: i32): i32 {
   return entry + LONG_HEADER_BYTES + load<i32>(entry, 12);
 }
 
+/** Returns the address after an entry, which ends with its row or with its key. */
+export function entryEndOf(entry: i32): i32 {
+  return max(inline.always(rowEndOf(entry)), inline.always(keyEndOf(entry)));
+}
+
 export function readEntries(from: i32, end: i32): i32 {
   let entry = from;
   let count = 0;

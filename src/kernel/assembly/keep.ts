@@ -17,11 +17,8 @@ import {
 } from '../records';
 import { RANK_NULL_MARKER, RANK_SCALES, RANKED, RANKED_BYTES, RANKED_ENDS } from '../regions/hash';
 import { HANDED_BACK, VALUE_ROOM } from '../scales';
-import { area, byteAt, copy, FIELD_SEPARATOR, sameBytes, splat } from './bytes';
+import { area, byteAt, copy, FIELD_SEPARATOR, NULL_CELL, sameBytes, splat } from './bytes';
 import { writeRank } from './decimals/ranks';
-
-/** NULL_CELL, as a little-endian word of 16 bits. */
-const TRUE_NULL = 0x4e10;
 
 /** Where the field that starts at `from` ends, in a row that ends at `end`. */
 function fieldEnd(from: i32, end: i32): i32 {
@@ -39,7 +36,7 @@ function fieldStart(field: i32, start: i32, end: i32): i32 {
 }
 
 function isNull(cell: i32, length: i32, markerLength: i32): bool {
-  if (length === 0 || (length === 2 && load<u16>(cell) === TRUE_NULL)) return true;
+  if (length === 0 || (length === 2 && load<u16>(cell) === NULL_CELL)) return true;
   return length === markerLength && sameBytes(cell, area + HASH_REGION + RANK_NULL_MARKER, length);
 }
 

@@ -7,7 +7,7 @@
 import { HASHES, KEY_ENDS, KEY_STARTS, PICKED } from '../area';
 import { POINT_BYTES, POINT_KEY, POINT_LENGTH, SLOT_BYTES, SLOT_ENTRY, SLOT_KEY_END } from '../entries';
 import { area, byteAt, sameBytes, splat, TAB } from './bytes';
-import { keyEndOf, keyStartOf, rowEndOf } from './entries';
+import { entryEndOf, keyEndOf, keyStartOf } from './entries';
 
 const WORD_BYTES = 7;
 /** The lowest byte of a word has this value if the key has more bytes than the word holds. */
@@ -129,7 +129,7 @@ export function sortEntries(from: i32, end: i32, slots: i32): void {
   let last = slots;
   for (let entry = from; entry < end; last += SLOT_BYTES) {
     store<i32>(last, entry, SLOT_ENTRY);
-    entry = max(inline.always(rowEndOf(entry)), inline.always(keyEndOf(entry)));
+    entry = inline.always(entryEndOf(entry));
   }
   store<i32>(slots, 0);
   store<i32>(slots, last, SLOT_KEY_END);

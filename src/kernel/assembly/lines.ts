@@ -13,7 +13,7 @@ import {
   WRITTEN_KEYS,
   WRITTEN_TABLES,
 } from '../wire';
-import { area, byteAt, copy, findByte, LF, SPACE, sameBytes, TAB } from './bytes';
+import { addToWord, area, byteAt, copy, findByte, LF, SPACE, sameBytes, TAB } from './bytes';
 
 /** A table's rows for the current key are a list of an address and a length for each. */
 const LIST_BYTES = 8 * BATCH;
@@ -103,10 +103,6 @@ function writeProduct(to: i32, lefts: i32, leftsEnd: i32, rights: i32, rightsEnd
   return out;
 }
 
-function addTo(counter: i32, count: i32): void {
-  store<i32>(counter, load<i32>(counter) + count);
-}
-
 /**
  * Joins each key whose lines are followed by a good line of a later key, and returns where that line starts. The text
  * ends with a line end, and letters follow it.
@@ -152,12 +148,12 @@ export function joinLines(from: i32, outputLength: i32, enough: i32): i32 {
       const end = writeProduct(out, first, first + 8 * firsts, second, second + 8 * seconds);
       if (end === 0) break;
       out = end;
-      addTo(area + WRITTEN, firsts * seconds);
+      addToWord(area + WRITTEN, firsts * seconds);
     }
     const counts = area + PICKED + (tables === 3 ? 8 : 0);
-    addTo(counts, leftRows);
-    addTo(counts + 4, rightRows);
-    addTo(area + LINES, leftRows + rightRows);
+    addToWord(counts, leftRows);
+    addToWord(counts + 4, rightRows);
+    addToWord(area + LINES, leftRows + rightRows);
     key = line;
     keyLength = nextLength;
   }

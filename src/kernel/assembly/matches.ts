@@ -39,8 +39,12 @@ export function rowMask(row: i32, end: i32): i32 {
 function pickIds(tables: i32, count: i32): i32 {
   let picked = area;
   for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
-    for (let left = inline.always(foundMask(rows, tables)) & rowMask(rows, end); left !== 0; left &= left - 1) {
-      const row = rows + 4 * ctz(left);
+    for (
+      let remaining = inline.always(foundMask(rows, tables)) & rowMask(rows, end);
+      remaining !== 0;
+      remaining &= remaining - 1
+    ) {
+      const row = rows + 4 * ctz(remaining);
       // Of the first two tables, one is usually the probe side, which has no heads.
       let first = select(headOf(row, 0), headOf(row, 1), headOf(row, 0) !== NO_RECORD);
       for (let table = 2; first === NO_RECORD; table++) first = headOf(row, table);

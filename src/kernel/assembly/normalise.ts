@@ -26,13 +26,12 @@ import {
   UNKNOWN_ENTRY,
 } from '../regions/keys';
 import { HANDED_BACK, NOT_A_NUMBER, TEXT_RANK, VALUE_ROOM } from '../scales';
-import { area, BACKSLASH, byteAt, controlsIn, copy, SPACE, splat, TAB } from './bytes';
+import { area, BACKSLASH, byteAt, controlsIn, copy, NULL_KEY, SPACE, splat, TAB } from './bytes';
 import { digitBits, ZERO } from './decimals/digits';
 import { writeNumberKey } from './decimals/numbers';
 import { writeNumberRank, writeRank } from './decimals/ranks';
 import { afterBlanks, beforeBlanks, foldText } from './text';
 
-const NULL_KEY = -1;
 const TEXT_RULES = TRIMS | IGNORES_CASE | IGNORES_ACCENTS | IGNORES_PUNCTUATION;
 
 /** Whether the part that `findControl` last passed over is all ASCII. */

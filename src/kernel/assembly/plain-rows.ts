@@ -69,7 +69,7 @@ const ANY_FIELDS = 2;
  * Adds the rows about which nothing is in doubt, with few branches, and stops at any other. Returns true if it stopped
  * at a row with a cell that SHORT_CELLS cannot copy.
  */
-function addPlainRows(way: i32): bool {
+function addPlainRows(copying: i32): bool {
   const ownArea = area;
   const program = pinned(area + SCAN_PROGRAM);
   const cells = load<i32>(program, USUAL_WIDTH);
@@ -103,7 +103,7 @@ function addPlainRows(way: i32): bool {
   for (; entry < last; entry += ROW_ENTRY_BYTES) {
     if (inline.always(cellsOf(entry)) !== cells) break;
     const lineEnd = load<i32>(entry, LINE_END_AT);
-    const end = way === IN_PLACE ? lineEnd : lineEnd - i32(byteAt(lineEnd - 1) === CR);
+    const end = copying === IN_PLACE ? lineEnd : lineEnd - i32(byteAt(lineEnd - 1) === CR);
     const first = byteAt(start);
     if (first === comment) break;
     if (first === (BYTE_ORDER_MARK & 0xff)) break;
@@ -115,7 +115,7 @@ function addPlainRows(way: i32): bool {
     store<i32>(afterRow, end);
     let keyStart = load<i32>(keyCell) + 1;
     let keyEnd = load<i32>(keyCell, 4);
-    if (way !== IN_PLACE) {
+    if (copying !== IN_PLACE) {
       if (inline.always(plainBytesIn(v128.load(keyStart), swaps, spaces)) < keyEnd - keyStart) {
         const quotes = i32(byteAt(keyStart) === keyQuote);
         keyStart += quotes;
@@ -131,11 +131,11 @@ function addPlainRows(way: i32): bool {
     store<i32>(row, keyStart, KEY_STARTS);
     store<i32>(row, keyEnd, KEY_ENDS);
 
-    if (way === IN_PLACE) {
+    if (copying === IN_PLACE) {
       store<i32>(row, load<i32>(firstCell) + 1, STARTS);
       store<i32>(row, load<i32>(afterLastCell), ENDS);
     } else if (out >= room) break;
-    else if (way === SHORT_CELLS) {
+    else if (copying === SHORT_CELLS) {
       const next = inline.always(copyShortCells(ownArea, out, firstRun, lastRun, swaps, spaces));
       if (next === 0) {
         metOtherCell = true;

@@ -35,14 +35,13 @@ import {
   USUAL_WIDTH,
   WIDTH,
 } from '../programs';
-import { area, BACKSLASH, byteAt, CR, copy, QUOTE, SPACE, TAB } from './bytes';
+import { area, BACKSLASH, byteAt, CR, copy, NULL_KEY, QUOTE, SPACE, TAB } from './bytes';
 import { IRREGULAR_PART, isText, NULL_PART, partEnd, partStart, readPart } from './keys';
 import { metIrregularRow, metQuotes } from './masks';
 import { addRowsInPlace, addRowsOfAnyFields, addRowsOfShortCells } from './plain-rows';
 import { addFields, BYTE_ORDER_MARK, inPlace, isPlain, lastRow, nextRow, stopAt } from './row-index';
 import { cellsOf, LINE_END_AT, listCells, ROW_ENTRY_BYTES } from './structure';
 
-const NULL_KEY = -1;
 const MORE_ROWS = -1;
 
 /** A row may be blank, a comment, torn or too long, and the reference then knows what to do. */

@@ -23,8 +23,8 @@ import {
   COUNTER_ROWS,
   COUNTER_STRIDE_MASK,
 } from '../regions/counters';
-import { area, byteAt, copy, LF } from './bytes';
-import { addToSketch, addToWord, countKey, offerCandidate, strideOf, thresholdOf } from './counters';
+import { addToWord, area, byteAt, copy, LF } from './bytes';
+import { addToSketch, countKey, offerCandidate, strideOf, thresholdOf } from './counters';
 import { hashOf } from './lookup';
 import { foundMask, rowMask } from './matches';
 
@@ -93,8 +93,12 @@ export function countUnmatchedKeys(tables: i32, count: i32): void {
   const sample = area + SAMPLES;
   const counter = load<i32>(sample, SAMPLE_COUNTER);
   for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
-    for (let left = ~inline.always(foundMask(rows, tables)) & rowMask(rows, end); left !== 0; left &= left - 1) {
-      const row = rows + 4 * ctz(left);
+    for (
+      let remaining = ~inline.always(foundMask(rows, tables)) & rowMask(rows, end);
+      remaining !== 0;
+      remaining &= remaining - 1
+    ) {
+      const row = rows + 4 * ctz(remaining);
       const start = load<i32>(row, KEY_STARTS);
       if (start < 0) continue;
       // A key that has been counted before has also been offered to the sample.
@@ -121,8 +125,8 @@ export function sketchUnmatchedKeys(tables: i32, count: i32): void {
   for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
     const unmatched = ~inline.always(foundMask(rows, tables)) & rowMask(rows, end);
     counted += popcnt(unmatched);
-    for (let left = unmatched; left !== 0; left &= left - 1) {
-      const row = rows + 4 * ctz(left);
+    for (let remaining = unmatched; remaining !== 0; remaining &= remaining - 1) {
+      const row = rows + 4 * ctz(remaining);
       const start = load<i32>(row, KEY_STARTS);
       const keyEnd = load<i32>(row, KEY_ENDS);
       // One test finds the null keys, the keys that are too long, and those that are too short to have an ending.

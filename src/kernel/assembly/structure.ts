@@ -34,16 +34,16 @@ function listRows(lastWord: i32, areShort: bool): i32 {
   for (let word = area + END_BITS, at = origin; word < lastWord; word += 8, at += 64) {
     const ends = load<u64>(word);
     const rowEnds = ends & load<u64>(word, TO_LINE_BITS);
-    let left = rowEnds;
+    let remaining = rowEnds;
     let next = entry;
     do {
-      left = inline.always(listRow(next, at, left, ends, cells));
+      remaining = inline.always(listRow(next, at, remaining, ends, cells));
       if (areShort) {
-        left = inline.always(listRow(next + ROW_ENTRY_BYTES, at, left, ends, cells));
-        left = inline.always(listRow(next + 2 * ROW_ENTRY_BYTES, at, left, ends, cells));
+        remaining = inline.always(listRow(next + ROW_ENTRY_BYTES, at, remaining, ends, cells));
+        remaining = inline.always(listRow(next + 2 * ROW_ENTRY_BYTES, at, remaining, ends, cells));
       }
       next += (areShort ? 3 : 1) * ROW_ENTRY_BYTES;
-    } while (left !== 0);
+    } while (remaining !== 0);
     entry += ROW_ENTRY_BYTES * i32(popcnt(rowEnds));
     cells += i32(popcnt(ends));
   }
@@ -99,13 +99,13 @@ export function listCells(ownArea: i32, start: i32, count: i32): void {
     if (second !== 0) return;
   }
   for (let list = ownArea, at = start, wanted = count, reach = 64 - ((start - origin) & 7); ; reach = 64) {
-    let left = inline.always(listFour(list, at, ends));
-    if (wanted > 4) left = inline.always(listFour(list + 16, at, left));
-    const listed = i32(popcnt(ends ^ left));
+    let remaining = inline.always(listFour(list, at, ends));
+    if (wanted > 4) remaining = inline.always(listFour(list + 16, at, remaining));
+    const listed = i32(popcnt(ends ^ remaining));
     wanted -= listed;
     if (wanted <= 0) return;
     list += 4 * listed;
-    at += min(i32(ctz(left)), reach);
+    at += min(i32(ctz(remaining)), reach);
     // The next byte of the bitmap makes up the full 64 bits, so that rows of one table need as many rounds more often.
     const bit = at - origin;
     const more = (u64(load<u8>(ownArea + (bit >>> 3), END_BITS + 8)) << 56) << u64(u32(8 - (bit & 7)));

@@ -59,7 +59,7 @@ export function tallyPage(page: i32, threads: i32, isLeft: bool, leastProduct: f
   let largest = leastProduct;
   let second = leastProduct;
   let third = leastProduct;
-  let left = area;
+  let handedBack = area;
   for (let at = area, end = pickKeys(page); at < end; at += 4) {
     const record = load<i32>(at, PICKED);
     const rows = f64(load<i32>(record, COUNT));
@@ -69,8 +69,8 @@ export function tallyPage(page: i32, threads: i32, isLeft: bool, leastProduct: f
       third = min(second, product);
       second = max(second, min(largest, product));
       largest = max(largest, product);
-      store<i32>(left, record, PICKED);
-      left += 4;
+      store<i32>(handedBack, record, PICKED);
+      handedBack += 4;
       continue;
     }
     probeRows += matches;
@@ -85,7 +85,7 @@ export function tallyPage(page: i32, threads: i32, isLeft: bool, leastProduct: f
   store<f64>(area, matched, SWEPT_MATCHED);
   store<f64>(area, unmatched, SWEPT_UNMATCHED);
   store<f64>(area, probeRows, SWEPT_PROBE_ROWS);
-  return (left - area) >> 2;
+  return (handedBack - area) >> 2;
 }
 
 /** A row whose key is null has an id of its own, and so is never matched. */

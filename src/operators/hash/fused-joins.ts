@@ -33,13 +33,13 @@ interface Step extends BuiltStep {
 export class FusedJoins {
   private readonly steps: Step[];
 
-  constructor(job: JoinJob, held: BuiltStep[], tally: Tally) {
+  constructor(job: JoinJob, built: BuiltStep[], tally: Tally) {
     const tallies = [tally, ...tally.fused];
     let channels = 0;
     this.steps = stepsOf(job).map((own, step) => {
       const channelsBefore = channels;
       channels += own.tables.length;
-      return { ...held[step], job: own, tally: tallies[step], channelsBefore };
+      return { ...built[step], job: own, tally: tallies[step], channelsBefore };
     });
   }
 

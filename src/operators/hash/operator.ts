@@ -51,7 +51,7 @@ function router({ job, method, partitions }: Plan, { tally, exchange, runBytes, 
   const { keys = [], shares = 0 } = method.hotKeys ?? {};
   const hotKeys = keys.map((key) => viewOf(Buffer.from(key, 'latin1')));
   const partitioner = new Partitioner(partitions + keys.length * shares, runBytes);
-  let turn = 0;
+  let batchNumber = 0;
 
   /** Drops the rows with a null key, unless the result or an unmatched file wants them. */
   function dropNulls({ count, keyStarts }: Rows, table: number, choices: Int32Array): void {
@@ -78,7 +78,7 @@ function router({ job, method, partitions }: Plan, { tally, exchange, runBytes, 
     if (rows.nullKeys > 0) dropNulls(rows, table, choices);
     if (filter && table === method.probe) dropMisses(filter, rows, table, choices, tally);
     // Each split starts its turns at another share.
-    const share = table === method.probe ? ((firstRow % 1_000_003) + turn++) % shares : 0;
+    const share = table === method.probe ? ((firstRow % 1_000_003) + batchNumber++) % shares : 0;
     const isReplicated = chooseShare(rows, choices, share) && table !== method.probe;
     partitioner.addRows(rows);
     for (let copy = 1; isReplicated && copy < shares; copy++) {
@@ -103,7 +103,7 @@ function joiner(plan: Plan, workspace: Workspace): Task<Partition> {
   const { probe, hotKeys } = method;
   const { tally } = workspace;
   const job = plan.job.numbered ? withRowNumbers(plan.job) : plan.job;
-  const held = buildTables(plan);
+  const built = buildTables(plan);
   // Small blocks make small pages, whose own cost is at most that of their rows.
   const heap = createHeap(Arena.sizeFor(2 * memory + ARENA_MARGIN), 1);
   const kernel = Kernel.of(heap, 0);
@@ -118,12 +118,14 @@ function joiner(plan: Plan, workspace: Workspace): Task<Partition> {
   const splittable: SplittableJoin = {
     // A key that is part of its row is held a second time, to be compared.
     needOf: (tables) =>
-      sum(held.map((table) => 2 * tables[table].bytes + tables[table].rows * (BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES))),
+      sum(
+        built.map((table) => 2 * tables[table].bytes + tables[table].rows * (BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES)),
+      ),
     joinInMemory(tables) {
-      if (held.includes(probe)) hashJoin.checkUnique(probe, read(tables[probe]));
+      if (built.includes(probe)) hashJoin.checkUnique(probe, read(tables[probe]));
       return hashJoin.join((table) => read(tables[table]));
     },
-    split: rowSplitter(plan, 'hash', held),
+    split: rowSplitter(plan, 'hash', built),
     joinIndivisible: (tables) => oneKey.reduceSpools(tables, read),
   };
   const join = splitting(splittable, plan, workspace);

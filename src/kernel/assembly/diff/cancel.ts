@@ -4,7 +4,7 @@ import { CURSOR, ROW_COUNT } from '../../area';
 import { CANCELLED } from '../../diff';
 import { SLOT_BYTES, SLOT_ENTRY } from '../../entries';
 import { area, sameBytes } from '../bytes';
-import { keyEndOf, keyStartOf, rowEndOf, rowStartOf } from '../entries';
+import { entryEndOf, keyEndOf, keyStartOf, rowEndOf, rowStartOf } from '../entries';
 import { hashOf } from '../lookup';
 
 export function haveSameRow(a: i32, b: i32): bool {
@@ -17,10 +17,6 @@ export function haveSameRow(a: i32, b: i32): bool {
 function hasKey(entry: i32, key: i32, length: i32): bool {
   const start = inline.always(keyStartOf(entry));
   return inline.always(keyEndOf(entry)) - start === length && inline.always(sameBytes(start, key, length));
-}
-
-function entryEndOf(entry: i32): i32 {
-  return max(inline.always(rowEndOf(entry)), inline.always(keyEndOf(entry)));
 }
 
 // A bucket of the hash table has the address of a key's first old entry, and a word with the key's hash. The two low

@@ -75,12 +75,12 @@ function floatOf(start: i32, end: i32): f64 {
   return (isNegative ? -digits : digits) / max(divisor, 1);
 }
 
-function compareNumbers(old: i32, oldEnd: i32, now: i32, nowEnd: i32, column: i32): i32 {
-  if (max(oldEnd - old, nowEnd - now) > load<i32>(column, COLUMN_LONGEST_NUMBER)) return UNDECIDED;
+function compareNumbers(old: i32, oldEnd: i32, later: i32, laterEnd: i32, column: i32): i32 {
+  if (max(oldEnd - old, laterEnd - later) > load<i32>(column, COLUMN_LONGEST_NUMBER)) return UNDECIDED;
   const a = area + HASHES;
   const b = a + VALUE_ROOM;
   const aEnd = writeNumberKey(old, oldEnd, a);
-  const bEnd = writeNumberKey(now, nowEnd, b);
+  const bEnd = writeNumberKey(later, laterEnd, b);
   if (min(aEnd, bEnd) <= HANDED_BACK) return UNDECIDED;
   if (aEnd - a === bEnd - b && sameBytes(a, b, aEnd - a)) return EQUAL;
   const x = floatOf(a, aEnd);
@@ -91,11 +91,11 @@ function compareNumbers(old: i32, oldEnd: i32, now: i32, nowEnd: i32, column: i3
   return abs(excess) > FLOAT_MARGIN * (abs(x) + abs(y) + bound) ? i32(excess > 0) : UNDECIDED;
 }
 
-function compareTimes(old: i32, oldEnd: i32, now: i32, nowEnd: i32, column: i32): i32 {
+function compareTimes(old: i32, oldEnd: i32, later: i32, laterEnd: i32, column: i32): i32 {
   if (readValue(old, oldEnd, load<i32>(column, COLUMN_SCALES)) !== oldEnd) return UNDECIDED;
   const oldWhole = whole;
   const oldBillionths = billionths;
-  if (readValue(now, nowEnd, load<i32>(column, COLUMN_SCALES + 4)) !== nowEnd) return UNDECIDED;
+  if (readValue(later, laterEnd, load<i32>(column, COLUMN_SCALES + 4)) !== laterEnd) return UNDECIDED;
   return i32(whole !== oldWhole || billionths !== oldBillionths);
 }
 
@@ -113,16 +113,16 @@ function compareCells(column: i32): i32 {
   const kind = load<i32>(column, COLUMN_KIND);
   const old = load<i32>(column, COLUMN_CELLS);
   const oldEnd = load<i32>(column, COLUMN_CELLS + 4);
-  const now = load<i32>(column, COLUMN_CELLS + 8);
-  const nowEnd = load<i32>(column, COLUMN_CELLS + 12);
-  const isSameLength = oldEnd - old === nowEnd - now;
-  if (kind === KEY_COLUMN || (isSameLength && inline.always(sameBytes(old, now, oldEnd - old)))) return EQUAL;
+  const later = load<i32>(column, COLUMN_CELLS + 8);
+  const laterEnd = load<i32>(column, COLUMN_CELLS + 12);
+  const isSameLength = oldEnd - old === laterEnd - later;
+  if (kind === KEY_COLUMN || (isSameLength && inline.always(sameBytes(old, later, oldEnd - old)))) return EQUAL;
   const foldsText = load<i32>(area + WRITE_PROGRAM, FOLDS_TEXT) !== 0;
-  const nulls = i32(isNull(old, oldEnd)) + i32(isNull(now, nowEnd));
+  const nulls = i32(isNull(old, oldEnd)) + i32(isNull(later, laterEnd));
   if (nulls > 0) return nulls === 2 ? EQUAL : foldsText ? UNDECIDED : UNEQUAL;
-  if (kind === NUMBER_COLUMN) return compareNumbers(old, oldEnd, now, nowEnd, column);
-  if (kind === TIME_COLUMN) return compareTimes(old, oldEnd, now, nowEnd, column);
-  if (kind === CASELESS_COLUMN && isSameLength && differOnlyInCase(old, now, oldEnd - old))
+  if (kind === NUMBER_COLUMN) return compareNumbers(old, oldEnd, later, laterEnd, column);
+  if (kind === TIME_COLUMN) return compareTimes(old, oldEnd, later, laterEnd, column);
+  if (kind === CASELESS_COLUMN && isSameLength && differOnlyInCase(old, later, oldEnd - old))
     // Trimming may leave a null marker of one of the two.
     return min(byteAt(old), byteAt(oldEnd - 1)) > SPACE ? EQUAL : UNDECIDED;
   return kind === TEXT_COLUMN && !foldsText ? UNEQUAL : UNDECIDED;

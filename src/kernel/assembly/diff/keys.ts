@@ -16,7 +16,7 @@ import {
   SAME,
 } from '../../diff';
 import { SLOT_BYTES, SLOT_ENTRY, SLOT_KEY_END } from '../../entries';
-import { area } from '../bytes';
+import { addToWord, area } from '../bytes';
 import { cancelSameRows } from './cancel';
 import { columnsEnd, compareRows, findCells, UNDECIDED } from './cells';
 import { out, overflowed, putChange, writeFrom } from './write';
@@ -24,12 +24,8 @@ import { out, overflowed, putChange, writeFrom } from './write';
 const NO_ENTRY = 0;
 const SEVERAL = -1;
 
-function addTo(address: i32, amount: i32): void {
-  store<i32>(address, load<i32>(address) + amount);
-}
-
 function count(kind: i32, amount: i32): void {
-  addTo(area + WRITE_PROGRAM + KEY_COUNTS + 4 * kind, amount);
+  addToWord(area + WRITE_PROGRAM + KEY_COUNTS + 4 * kind, amount);
 }
 
 /** Returns the entry of the one slot among these that has not been cancelled, or else NO_ENTRY or SEVERAL. */
@@ -44,31 +40,31 @@ function remainingEntry(from: i32, end: i32): i32 {
  * Writes and counts what is left of a key, which is at most one row of each table. Returns the number of rows written,
  * or UNDECIDED if the key is handed back.
  */
-function diffRows(old: i32, now: i32, mayBeChanged: bool, handedBack: i32): i32 {
+function diffRows(old: i32, later: i32, mayBeChanged: bool, handedBack: i32): i32 {
   const program = area + WRITE_PROGRAM;
-  if (old === NO_ENTRY && now === NO_ENTRY) return 0;
-  if (old === SEVERAL || now === SEVERAL || load<i32>(program, COLUMNS + 4) === 0) return UNDECIDED;
+  if (old === NO_ENTRY && later === NO_ENTRY) return 0;
+  if (old === SEVERAL || later === SEVERAL || load<i32>(program, COLUMNS + 4) === 0) return UNDECIDED;
   if (old !== NO_ENTRY) findCells(old, 0);
-  if (now !== NO_ENTRY) findCells(now, 1);
-  const isPair = old !== NO_ENTRY && now !== NO_ENTRY;
+  if (later !== NO_ENTRY) findCells(later, 1);
+  const isPair = old !== NO_ENTRY && later !== NO_ENTRY;
   const changes = isPair ? compareRows() : 1;
   if (changes === 0) count(SAME, 1);
   if (changes <= 0) return changes;
 
   const kinds =
-    isPair && mayBeChanged ? 1 << CHANGED : (i32(old !== NO_ENTRY) << REMOVED) | (i32(now !== NO_ENTRY) << ADDED);
+    isPair && mayBeChanged ? 1 << CHANGED : (i32(old !== NO_ENTRY) << REMOVED) | (i32(later !== NO_ENTRY) << ADDED);
   if (kinds & handedBack) return UNDECIDED;
   const before = out;
   let rows = 0;
-  for (let left = kinds; left !== 0; left &= left - 1) rows += putChange(ctz(left), changes);
+  for (let remaining = kinds; remaining !== 0; remaining &= remaining - 1) rows += putChange(ctz(remaining), changes);
   if (overflowed) {
     writeFrom(before);
     return UNDECIDED;
   }
-  for (let left = kinds; left !== 0; left &= left - 1) count(ctz(left), 1);
+  for (let remaining = kinds; remaining !== 0; remaining &= remaining - 1) count(ctz(remaining), 1);
   if (kinds === 1 << CHANGED) {
     for (let column = load<i32>(program, COLUMNS); column < columnsEnd(); column += COLUMN_BYTES)
-      addTo(column + COLUMN_CHANGES, load<i32>(column, COLUMN_IS_CHANGED));
+      addToWord(column + COLUMN_CHANGES, load<i32>(column, COLUMN_IS_CHANGED));
   }
   return rows;
 }

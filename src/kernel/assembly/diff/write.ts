@@ -13,10 +13,8 @@ import {
   REMOVED,
   ROW_WIDTH,
 } from '../../diff';
-import { area, copy, ESCAPE, LF, TAB } from '../bytes';
+import { area, copy, LF, NULL_CELL, TAB } from '../bytes';
 
-/** The two bytes of NULL_CELL. */
-const NULL_CELL = ESCAPE | (0x4e << 8);
 const SEMICOLON = 0x3b;
 
 /** Where the output ends. */
