@@ -1,4 +1,6 @@
-// A thread's own part of a heap, in bytes from its start. Pages that are never written cost nothing.
+// The memory map of a kernel's area, which is the part of a heap that belongs to one thread. Each constant is an offset
+// in bytes from the area's start, or a size. The kernel never allocates: every list has a fixed place, so that its
+// address is a constant in the machine code. The sizes are generous, because pages that are never written cost nothing.
 
 import { AGGREGATES_REGION_BYTES } from './regions/aggregates';
 import { COUNTER_BYTES } from './regions/counters';
@@ -7,15 +9,16 @@ import { HASH_REGION_BYTES } from './regions/hash';
 import { KEYS_REGION_BYTES } from './regions/keys';
 import { VALUES_REGION_BYTES } from './regions/values';
 
-/** BATCH_ROWS, which AssemblyScript cannot import from beside a class of JavaScript's. */
+/** The most rows in a batch. This repeats BATCH_ROWS, whose module AssemblyScript cannot compile. */
 export const BATCH = 1024;
 
-/** Loads and stores may pass the end of a range by less than this. */
+/** A vector load or store may run past the end of a range of bytes, but by fewer bytes than this. */
 export const OVERREAD = 128;
 
 const LIST_BYTES = 4 * BATCH;
 
-// Words for a call's further results.
+// A kernel function returns one number, and leaves any further results in the slots below. The three SWEPT slots hold
+// 64-bit floats, and the others hold 32-bit integers.
 export const CURSOR = 0;
 export const LINES = 4;
 export const ROW_COUNT = 8;
@@ -24,16 +27,15 @@ export const WIDEST = 16;
 export const COPIED = 20;
 export const OUTPUT_LENGTH = 24;
 export const WRITTEN = 28;
-// And three floats.
 export const SWEPT_MATCHED = 32;
 export const SWEPT_UNMATCHED = 40;
 export const SWEPT_PROBE_ROWS = 48;
-// And two more words.
 export const MATCHED_ROWS = 56;
 /** A scan sets this word when it meets a byte that is not ASCII. */
 export const MET_NON_ASCII = 60;
 
-// A word for each row of a batch. The first four are the lists of `Rows`.
+// Each list below has one 32-bit word for each row of a batch. The first four say where each row and its key start and
+// end, and are shared with the `Rows` object in TypeScript.
 export const STARTS = 64;
 export const ENDS = STARTS + LIST_BYTES;
 export const KEY_STARTS = ENDS + LIST_BYTES;
@@ -43,27 +45,29 @@ export const BUCKETS = HASHES + LIST_BYTES;
 export const CANDIDATES = BUCKETS + LIST_BYTES;
 export const PICKED = CANDIDATES + LIST_BYTES;
 
-/** The table of `KeySample`. */
+/** The table of 256 bytes that `KeySample` uses to skip or fold a key's bytes when it ranks the key for the report. */
 export const SIGNIFICANT_BYTES = PICKED + LIST_BYTES;
-/** `pinned` passes values through these 16 bytes. */
+/** Scratch memory of 16 bytes, through which `pinned` passes a value to keep V8 from moving its computation. */
 export const PINNED = SIGNIFICANT_BYTES + 256;
-/** Two addresses for each thread's match counts. */
+/** A list with two addresses for each thread: those of the low bytes and of the high words of its match counts. */
 export const COUNT_LISTS = PINNED + 64;
 const MOST_THREADS = 64;
 
-// What to scan and what to write, as programs.ts lays it out.
+// The scan program tells the kernel how to read rows, and the write program how to put result rows together.
+// programs.ts has the layout of both.
 export const PROGRAM_BYTES = 1 << 16;
 export const SCAN_PROGRAM = COUNT_LISTS + 8 * MOST_THREADS;
 export const WRITE_PROGRAM = SCAN_PROGRAM + PROGRAM_BYTES;
 
 export const LARGEST_WINDOW = 1 << 17;
-// A window's index: two bitmaps of its bytes, where the current row's cells end, and where each row ends.
+// The index of the window of text that is being scanned: a bitmap of its cell ends, a bitmap of its line ends, a list
+// of the current row's cell ends, and a list of all row ends.
 export const END_BITS = WRITE_PROGRAM + PROGRAM_BYTES;
 export const LINE_BITS = END_BITS + LARGEST_WINDOW / 8 + OVERREAD;
 export const CELL_ENDS = LINE_BITS + LARGEST_WINDOW / 8 + OVERREAD;
 export const ROW_ENDS = CELL_ENDS + 4 * (LARGEST_WINDOW + OVERREAD);
 
-/** The bytes that a batch's rows lie in: a window and after it the copies made of it, or records read from disk. */
+/** The size of the input buffer, which holds a window of text and the fields copied from it, or rows read from disk. */
 export const INPUT_BYTES = 3 << 20;
 export const INPUT = ROW_ENDS + 8 * (LARGEST_WINDOW + OVERREAD);
 export const COPIES = INPUT + LARGEST_WINDOW + OVERREAD;
@@ -72,25 +76,26 @@ export const COPIES_END = INPUT + INPUT_BYTES;
 export const OUTPUT_BYTES = 1 << 20;
 export const OUTPUT = COPIES_END + OVERREAD;
 
-/** A batch's rows once they have their partition columns. */
+/** The size of the buffer in which a batch's rows are rewritten to include their partition columns. */
 export const SPLICED_BYTES = 1 << 20;
 export const SPLICED = OUTPUT + OUTPUT_BYTES + OVERREAD;
 
-// For as-of and range joins, more lists for the rows of a batch. Each of the first two has two floats for a row.
+// As-of and range joins need further lists for the rows of a batch. The lists of low and high values have two floats
+// for each row.
 export const LOWS = SPLICED + SPLICED_BYTES + OVERREAD;
 export const HIGHS = LOWS + 4 * LIST_BYTES;
 export const ROW_FLAGS = HIGHS + 4 * LIST_BYTES;
-/** Where a row's fields start, after its ordered cells. */
+/** A list of where each row's fields start, which is after the cells that an as-of or a range join compares. */
 export const FIELD_STARTS = ROW_FLAGS + BATCH;
 export const GROUPS = FIELD_STARTS + LIST_BYTES;
-/** Two lists for the positions that searches find, and one that they need as they go. */
+/** Two lists for the positions that binary searches find. A third list, LIMITS, holds their bounds while they run. */
 export const FOUND = GROUPS + LIST_BYTES;
 export const LIMITS = FOUND + 2 * LIST_BYTES;
 export const PARTNER_COUNTS = LIMITS + LIST_BYTES;
 export const PARTNERS = PARTNER_COUNTS + LIST_BYTES;
 
-// Keys on their way to one of the report's samples: their number, the length of their text,
-// the highest rank that is wanted, their ranks, and the text, with a line for each.
+// A sample buffer collects keys for one of the report's samples. It holds the number of keys, the length of their text,
+// the highest rank that the sample still wants, each key's rank, and the keys as lines of text.
 export const SAMPLE_COUNT = 0;
 export const SAMPLE_LENGTH = 4;
 export const SAMPLE_HIGHEST = 8;
@@ -99,16 +104,18 @@ export const SAMPLE_COUNTER = 12;
 export const SAMPLE_RANKS = 16;
 export const SAMPLE_CAPACITY = 8 * BATCH;
 export const SAMPLE_TEXT = SAMPLE_RANKS + 4 * SAMPLE_CAPACITY;
-/** Longer examples help nobody, and would make a sample's size unbounded. */
+/**
+ * Keys of more bytes than this are not sampled for the report. They help nobody, and would leave its size unbounded.
+ */
 export const LONGEST_SAMPLED = 1000;
-/** Beyond this much text, there is room for just one more batch. */
+/** Once a sample buffer holds this many bytes of keys, it has room for only one more batch. */
 export const SAMPLE_TEXT_BYTES = 1 << 18;
 export const SAMPLE_BYTES = SAMPLE_TEXT + SAMPLE_TEXT_BYTES + BATCH * (LONGEST_SAMPLED + 8);
 export const SAMPLES = PARTNERS + 2 * LIST_BYTES;
-/** The counters of the left and the right side's unmatched keys. */
+/** Two counters of unmatched keys, one for the left table and one for the right. */
 export const COUNTERS = SAMPLES + 3 * SAMPLE_BYTES;
 
-// Some families of functions lay out a region of their own, each in its file of `regions/`.
+// Each region below belongs to one family of kernel functions, and has its layout in a file of `regions/`.
 export const VALUES_REGION = COUNTERS + 2 * COUNTER_BYTES;
 export const KEYS_REGION = VALUES_REGION + VALUES_REGION_BYTES;
 export const HASH_REGION = KEYS_REGION + KEYS_REGION_BYTES;

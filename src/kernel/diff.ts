@@ -1,26 +1,31 @@
-// How a diff tells the kernel what to compare and to write. The program lies at WRITE_PROGRAM, and all places are in bytes.
+// The layout of the program that tells the kernel what a diff compares and writes. The program is a block of data at
+// WRITE_PROGRAM, and all offsets are in bytes.
 
-/** A list of the columns, each laid out as below. It is empty if they are too many, and no cells are then compared. */
+/** The list of the diff's columns. If there are too many, the list is empty and the kernel compares no cells. */
 export const COLUMNS = 0;
 /** A list of the numbers of the key's columns. */
 export const KEY_COLUMNS = 8;
-/** A list of the texts that are null, each as an address and a length. */
+/** The list of the texts that count as null, each as an address and a length. */
 export const NULL_TEXTS = 16;
-/** What a null is written as. */
+/** The text that is written for a null. */
 export const NULL_OUTPUT = 24;
 /** The words `changed`, `removed` and `added`, each as an address and a length. */
 export const CHANGE_WORDS = 32;
-/** How many cells of a row are written. It is zero if the result has a row for each changed cell. */
+/**
+ * The number of cells that a result row copies from a table. It is zero if the result has a row for each changed cell.
+ */
 export const ROW_WIDTH = 56;
 export const HAS_KEY = 60;
-/** Trimming or folding may make two texts equal, so the kernel can't tell that they differ. */
+/**
+ * This flag is set if texts are trimmed or folded, in which case different bytes do not prove that two cells differ.
+ */
 export const FOLDS_TEXT = 64;
-/** The kernel adds to a word here for each of the kinds below. */
+/** The kernel's counts, with one word each for CHANGED, REMOVED, ADDED, REPEATED and SAME. */
 export const KEY_COUNTS = 68;
 export const DIFF_HEADER_BYTES = 96;
 
-// What the kernel counts: rows, but keys under REPEATED. The first four are also the bits by which the kernel is told to
-// hand back every key that has such a row.
+// The kinds of outcome that the kernel counts. REPEATED counts keys, and the others count rows. The first four are also
+// bit numbers in the mask that tells the kernel which keys to hand back.
 export const CHANGED = 0;
 export const REMOVED = 1;
 export const ADDED = 2;
@@ -28,30 +33,30 @@ export const REPEATED = 3;
 export const SAME = 4;
 export const KEY_KINDS = 5;
 
-// A column.
+// The layout of one column's entry in the diff's program.
 export const COLUMN_KIND = 0;
 export const COLUMN_NAME = 4;
-/** For times and durations, the scale of the old table and then that of the new one. */
+/** Two scales that say how a column's times or durations are read: the old table's, and then the new table's. */
 export const COLUMN_SCALES = 12;
-/** A longer number is handed back, as it may be a float whose spelling has lost digits. */
+/** A number of more bytes than this is handed back, as it may be a float whose spelling has lost digits. */
 export const COLUMN_LONGEST_NUMBER = 20;
-/** The two bounds of a tolerance as floats: an amount, and a share of the old number. */
+/** A column's tolerance is two floats: an absolute amount, and a share of the old number. */
 export const COLUMN_AMOUNT = 24;
 export const COLUMN_SHARE = 32;
-/** The kernel adds to this the number of rows in which the column changed. */
+/** The kernel counts here the rows in which the column changed. */
 export const COLUMN_CHANGES = 40;
-/** The kernel keeps here where the cell starts and ends in the old row, then in the new row, and whether it changed. */
+/** The kernel notes here where the column's cell starts and ends in the old row, and then in the new row. */
 export const COLUMN_CELLS = 44;
 export const COLUMN_IS_CHANGED = 60;
 export const COLUMN_BYTES = 64;
 
-// The kinds of column.
+// A column's kind says how the diff compares its cells.
 export const KEY_COLUMN = 0;
 export const TEXT_COLUMN = 1;
 export const CASELESS_COLUMN = 2;
 export const NUMBER_COLUMN = 3;
 export const TIME_COLUMN = 4;
-/** The kernel hands back lists and objects whose bytes differ. */
+/** A column of lists or objects. If the bytes of its two cells differ, the kernel hands the rows back. */
 export const NESTED_COLUMN = 5;
 
 /** This is the first word of a sort slot whose row has been cancelled by one with the same bytes. */

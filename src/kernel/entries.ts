@@ -1,4 +1,4 @@
-// How rows lie in the exchange, in bytes. The kernel and the TypeScript read and write the same.
+// The binary layout of rows in the exchange, with offsets in bytes. The kernel and the TypeScript both use it.
 
 // An entry is a header, the row, and then the key unless that lies inside the row. The header gives the row's length,
 // and the start and the end of the key, counted from the row's start. Where all three are small they share one word.
@@ -9,13 +9,18 @@ export const LONG_ENTRY = -1;
 export const LONG_HEADER_BYTES = 16;
 
 // An item tells a partitioner to copy one gathered entry to one partition. An entry that is replicated has several.
-/** The partition is in the low bits. The top byte has flags, which are set in the first byte of the copy. */
+/**
+ * An item's first word has the partition in its low bits. Its top byte has flags to set in the copied entry's first
+ * byte.
+ */
 export const ITEM_PARTITION = 0;
 export const ITEM_START = 4;
 export const ITEM_SIZE = 8;
 export const ITEM_BYTES = 12;
 export const ITEM_FLAG_SHIFT = 24;
-/** A row or an item with this partition is dropped. It is also the mask for an item's partition. */
+/**
+ * A row or an item with this partition number is dropped. The value also serves as the mask for an item's partition.
+ */
 export const NO_PARTITION = (1 << ITEM_FLAG_SHIFT) - 1;
 
 // A sort slot stands for one entry while entries are sorted by key. It starts with eight bytes that the sort compares.
@@ -29,10 +34,11 @@ export const POINT_KEY = 8;
 export const POINT_LENGTH = 12;
 export const POINT_BYTES = 16;
 
-// A merge join has two bits for each kind of key: one with only left rows, one with only right rows, and one with both.
+// A merge join is told what to do with three kinds of key: those with only left rows, only right rows, or both. Each
+// kind has two bits, which hold one of the actions below.
 export const SKIP_KEY = 0;
 export const WRITE_KEY = 1;
 export const HAND_BACK_KEY = 2;
 export const KEY_ACTION_BITS = 2;
-/** With this bit beside those, a key's rows are first paired in turn, and those left over count as a key of their own. */
+/** This flag makes a merge join pair each key's rows one to one, in order. The rows left over count as unmatched. */
 export const PAIRS_IN_TURN = 1 << (3 * KEY_ACTION_BITS);

@@ -1,13 +1,16 @@
 import code from '../../build/kernel.wasm';
 import { AREA_BYTES, OVERREAD } from './area.js';
 
-/** Addresses are 31 bits, and some are left for the areas of nine threads. */
+/** The largest size of a heap. The kernel's addresses have 31 bits, and must cover the arena and all threads' areas. */
 const LARGEST_HEAP = 2 ** 31 - 2 ** 16;
 export const LARGEST_ARENA = LARGEST_HEAP - 9 * AREA_BYTES;
 
 const PAGE_BYTES = 1 << 16;
 
-/** Memory that threads share: an arena, and after it an area for each thread's kernel. It can be posted to a thread. */
+/**
+ * Memory that threads share: an arena for tables, and then a private area for each thread. It can be posted to a
+ * thread.
+ */
 export interface Heap {
   buffer: SharedArrayBuffer;
   arenaBytes: number;
@@ -16,7 +19,7 @@ export interface Heap {
 
 let compiled: WebAssembly.Module | undefined;
 
-/** The system gives it pages only as they are written, so its size is a bound and not a cost. */
+/** Creates a heap. The system provides its pages only as they are written, so a large size costs nothing by itself. */
 export function createHeap(arenaSize: number, kernels: number): Heap {
   const arenaBytes = 64 * Math.ceil(Math.min(arenaSize, LARGEST_ARENA) / 64);
   const areasAt = arenaBytes + OVERREAD;

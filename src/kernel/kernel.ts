@@ -1,5 +1,6 @@
 // One thread's instance of the kernel: the busiest loops of scanning and of the joins, in SIMD WebAssembly. It takes
-// regular rows and hands the rest back, one by one, to the TypeScript. Only a bare mapper or reducer may run without it.
+// regular rows and hands the rest back, one by one, to the TypeScript. Only a mapper or reducer that is run by hand may
+// run without it.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { BATCH_ROWS, Rows } from '../base/rows.js';
 import * as area from './area.js';
@@ -16,7 +17,7 @@ import type { ScanCalls } from './calls/scan.js';
 import type { ValueCalls } from './calls/values.js';
 import { createHeap, type Heap } from './heap.js';
 
-/** All addresses are in the heap. The functions that take a count work on that many rows of `Kernel.rows`. */
+/** The kernel's exports. Addresses are offsets in the heap, and a `count` is a number of rows of `Kernel.rows`. */
 interface Functions
   extends AggregateCalls,
     DiffCalls,
@@ -34,11 +35,11 @@ interface Functions
 
 export class Kernel {
   readonly wasm: Functions;
-  /** The address of its area. */
+  /** The address of this thread's private area in the heap. */
   readonly address: number;
-  /** The whole heap. */
+  /** The bytes of the whole heap. */
   readonly bytes: Buffer;
-  /** The start of its area, where calls leave their further results. */
+  /** The words at the start of the area, where kernel functions leave the results that they cannot return. */
   readonly results: Int32Array;
   /** The one batch that the kernel can work on. */
   readonly rows: Rows;
@@ -58,7 +59,7 @@ export class Kernel {
     return new Kernel(kernel, thread);
   }
 
-  /** Makes a kernel with a heap of its own, whose first so many bytes are the caller's to use. */
+  /** Makes a kernel with a heap of its own. The caller may use the heap's first `arenaBytes` bytes. */
   static alone(arenaBytes = 0): Kernel {
     return Kernel.of(createHeap(arenaBytes, 1), 0);
   }

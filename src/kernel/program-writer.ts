@@ -1,10 +1,13 @@
 import type { ByteText } from '../base/text.js';
 import { PROGRAM_BYTES } from './area.js';
 
-/** An address and a length. */
+/** A list or a text in the kernel's memory, given by its address and its length. */
 export type Span = [address: number, length: number];
 
-/** Lays a program out: its header at `address`, and after it the lists and texts that it points to. */
+/**
+ * Builds a program, the block of data that tells a kernel loop what to do: a header, then the lists and texts it points
+ * to.
+ */
 export class ProgramWriter {
   private readonly words: number[];
 
@@ -20,7 +23,7 @@ export class ProgramWriter {
     return this;
   }
 
-  /** A list of entries, each a word or several. */
+  /** Appends a list whose entries are each one word or several, and returns its address and its number of entries. */
   list(entries: (number | number[])[]): Span {
     const span: Span = [this.address + 4 * this.words.length, entries.length];
     for (const word of entries.flat()) this.words.push(word);
@@ -33,7 +36,10 @@ export class ProgramWriter {
     return [this.list([...words])[0], text.length];
   }
 
-  /** Undefined if the program is too large for the kernel, as one for thousands of scattered columns is. */
+  /**
+   * Returns the program's words, or undefined if they are too many for the kernel, as with thousands of scattered
+   * columns.
+   */
   finish(): Int32Array | undefined {
     return 4 * this.words.length > PROGRAM_BYTES ? undefined : Int32Array.from(this.words);
   }

@@ -1,10 +1,10 @@
-// How a build table lies in the arena, in bytes. The kernel and the TypeScript both read and write this layout, and
-// operators/hash/build-table.ts explains how it is filled.
+// The layout of a hash join's build table in the arena, with offsets in bytes. The kernel and the TypeScript both read
+// and write this layout, and operators/hash/build-table.ts explains how it is filled.
 
 // A record holds one row: these five words, then the row's key, then its fields.
 /** The address of the next record with this key, in the file's order. */
 export const NEXT = 0;
-/** A key's first record has the number of the key's rows here. Its other records have zero, and so does a null key's. */
+/** The number of rows that the key has. Only a key's first record holds it; later records and null keys have zero. */
 export const COUNT = 4;
 /** The index of the key's match count. All records of a key have the same one, once they are in the hash table. */
 export const ID = 8;
@@ -13,20 +13,20 @@ export const ROW_LENGTH = 16;
 export const KEY = 20;
 export const RECORD_ALIGNMENT = 8;
 
-/** The COUNT of a record that --right-keep has left out. Whatever reads a page passes over such records. */
+/** A record has this COUNT if --right-keep has dropped it. Every reader of a page skips such records. */
 export const DROPPED = -1;
-/** While --right-keep is choosing, this is the COUNT of a record that has stayed against a later one with equal values. */
+/** While --right-keep is choosing rows, a record has this COUNT if it was kept over a later one with equal values. */
 export const TIED = 2;
 
-/** The arena starts with zeros, so this address reads as a record of no rows. */
+/** The address that means "no record". The arena starts with zeros, so it safely reads as a record of no rows. */
 export const NO_RECORD = 0;
 
-/** This address stands for the records of a key whose rows are only counted. It reads as zeros too. */
+/** The address that a lookup gives for a key whose rows were only counted and have no records. It reads as zeros. */
 export const COUNTED_KEY = 8;
 
-/** A key can be found by its number if it has at most this many digits. */
+/** The most digits that a key may have to be looked up in a number index instead of a hash table. */
 export const MOST_DIGITS = 8;
-/** Every other key has this number, which is larger than any of those. */
+/** The value given to a key that is not a plain number of up to eight digits. It is larger than any such number. */
 export const NOT_A_KEY_NUMBER = 100_000_000;
 
 // A page holds one batch: its number of rows, an entry of a hash and an address for each row, and then the records.
@@ -45,10 +45,10 @@ export const BUCKET_BYTES = 32;
 /** Each bucket also has a word in a Bloom filter, which is an eighth of the table's size and so stays in the cache. */
 export const FILTER_SHIFT = 3;
 
-// A hash table's description has these words, and then each shard's address and number of buckets.
-/** How many of a slot's bits are the address. */
+// A hash table starts with a description: the four words below, and then each shard's address and number of buckets.
+/** The number of bits in a hash table's slot that hold the record's address. The rest hold the hash tag. */
 export const ADDRESS_BITS = 0;
-/** This word, plus a bucket's address shifted right by FILTER_SHIFT, is the address of the bucket's word in the filter. */
+/** The base of the Bloom filter. Adding a bucket's address, shifted right by FILTER_SHIFT, gives its word's address. */
 export const FILTER = 4;
 /** A lookup prefetches a record's first word, and the one that lies this many bytes after it. Zero means no prefetching. */
 export const PREFETCH_REACH = 8;
@@ -56,7 +56,7 @@ export const PREFETCH_REACH = 8;
 export const HAS_CHAINS = 12;
 export const SHARD_LIST = 16;
 
-// Which of a key's rows stay in a hash table.
+// The codes for which of a key's rows stay in a hash table, as --right-keep asks.
 export const KEEP_ALL = 0;
 export const KEEP_FIRST = 1;
 export const KEEP_LAST = 2;

@@ -1,4 +1,4 @@
-// TypeScript declares these only together with a browser's globals.
+// TypeScript declares WebAssembly's types only together with a browser's globals, so the few in use are declared here.
 declare namespace WebAssembly {
   class Module {
     constructor(code: Uint8Array);
@@ -13,7 +13,7 @@ declare namespace WebAssembly {
   }
 }
 
-/** The build inlines it, as base64. */
+/** The build replaces an import of a .wasm file with the file's bytes, as base64. */
 declare module '*.wasm' {
   const code: string;
   export default code;

@@ -1,4 +1,5 @@
-// The digits of keys on the wire, and the programs by which the kernel writes and joins its lines.
+// The mapper writes each key as pairs of digits, which docs/wire-format.md describes. This file has those codes, and
+// the layout of the programs by which the kernel writes and joins such lines.
 
 export const END = 0;
 export const PART_SEPARATOR = 1;
@@ -8,7 +9,7 @@ export const LAST_PRINTABLE = 0x7a;
 export const HIGH = 95;
 export const NULL = 99;
 
-// The mapper's program: a tag with its tab, and each byte's digits as a word.
+// The mapper's program has the table's tag with its tab, and a table of the digits that encode each byte of a key.
 export const TAG = 0;
 export const CODES = 8;
 export const TAGGING_HEADER_BYTES = 16;
@@ -16,7 +17,8 @@ export const TAGGING_HEADER_BYTES = 16;
 /** While the mapper sorts lines, each one's address and length take this many bytes. */
 export const LINE_PLACE_BYTES = 8;
 
-// The reducer's program. For each of two tables: its tag with its tab, and what stands for its missing row.
+// The reducer's program has two texts for each of the two tables: its tag with its tab, and the filler for a missing
+// row.
 export const TAGS = 0;
 export const FILLERS = 16;
 export const WRITTEN_TABLES = 32;
@@ -25,5 +27,5 @@ export const WRITTEN_DELIMITER = 36;
 export const WRITTEN_KEYS = 40;
 export const JOINING_HEADER_BYTES = 44;
 
-// What the reducer has counted, as words in PICKED: each table's unmatched rows, then each one's matched rows.
+// The reducer leaves this many counts in PICKED: each table's unmatched rows, and then each table's matched rows.
 export const LINE_COUNTS = 4;

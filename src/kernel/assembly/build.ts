@@ -1,4 +1,6 @@
-// Copies batches into pages, and inserts the pages' keys into a hash table. operators/hash/build-table.ts explains how.
+// The build phase of a hash join: copies batches of rows into pages of records, and inserts the pages' keys into a hash
+// table. Keys are inserted in several short passes over a page, so that the cache misses of many keys overlap.
+// operators/hash/build-table.ts explains the design.
 import { BUCKETS, CANDIDATES, ENDS, HASH_REGION, HASHES, KEY_ENDS, KEY_STARTS, PICKED, STARTS, WRITTEN } from '../area';
 import {
   ADDRESS_BITS,
@@ -41,7 +43,10 @@ export function measurePage(count: i32): i32 {
   return bytes;
 }
 
-/** Also counts the keys that have no record yet, by shard, at COMBINER_NEW_KEYS. */
+/**
+ * Drops the batch's rows that the combiner's records make needless, and returns how many rows remain. It also counts
+ * the keys that have no record yet, by shard, at COMBINER_NEW_KEYS.
+ */
 export function combineRows(count: i32, keep: i32, field: i32, ranks: i32): i32 {
   const newKeys = area + HASH_REGION + COMBINER_NEW_KEYS;
   for (let at = 0; at < 4 * SHARDS; at += 16) v128.store(newKeys + at, i32x4.splat(0));
@@ -68,7 +73,7 @@ export function combineRows(count: i32, keep: i32, field: i32, ranks: i32): i32 
   return (to - area) >> 2;
 }
 
-/** Gives each slot's address one more bit, which its tag loses. */
+/** Widens the address in each slot of a hash table by one bit, which is taken from the slot's hash tag. */
 export function widenAddresses(table: i32, slots: i32, end: i32): void {
   const addressBits = load<i32>(table, ADDRESS_BITS);
   const tagMask = i32x4.splat(-1 << addressBits);
@@ -97,10 +102,10 @@ export function writePage(page: i32, count: i32, firstId: i32): void {
   }
 }
 
-/** Whether many keys of the last page were in the table already. The next page's are then likely to be. */
+/** Whether many keys of the last page were already in the hash table, which makes that likely for the next page too. */
 let repeatsOften = false;
 
-/** Reads the record that each of the listed keys probably has in the table, so that the cache misses overlap. */
+/** Prefetches the record that each listed key probably has in the hash table, so that the cache misses overlap. */
 function prefetchRepeats(end: i32, addressBits: i32): i32 {
   for (let row = area; row < end; row += 4) {
     const bucket = load<i32>(row, BUCKETS);
@@ -115,7 +120,7 @@ function prefetchRepeats(end: i32, addressBits: i32): i32 {
   return read;
 }
 
-/** Adds a record to a key that has later ones in the table, and returns the key's first record. */
+/** Adds a record to a key whose later rows are already in the hash table, and returns the key's new first record. */
 export function addRepeat(record: i32, later: i32, keep: i32, field: i32, ranks: i32): i32 {
   if (keep === KEEP_ALL) {
     store<i32>(record, later, NEXT);
@@ -130,7 +135,7 @@ export function addRepeat(record: i32, later: i32, keep: i32, field: i32, ranks:
   return select(later, record, keepsLater);
 }
 
-/** Takes the records that a combiner has dropped out of the lists, and returns their new end. */
+/** Removes the records that a combiner has dropped from the lists of records to insert. Returns the lists' new end. */
 function withoutDropped(end: i32): i32 {
   let to = area;
   for (let row = area; row < end; row += 4) {
@@ -143,7 +148,10 @@ function withoutDropped(end: i32): i32 {
   return to;
 }
 
-/** Goes from the page's last row to its first. A record that was dropped before counts as a repeat. */
+/**
+ * Inserts a page's keys into a hash table, from the last row to the first, and returns how many were repeats. A record
+ * that a combiner has already dropped counts as a repeat.
+ */
 export function insertPage(
   table: i32,
   page: i32,
@@ -162,7 +170,7 @@ export function insertPage(
     store<i32>(end, hash, HASHES);
     store<i32>(end, record, PICKED);
     store<i32>(end, inline.always(bucketOf(table, hash)), BUCKETS);
-    // The lists grow only by a row that falls to these shards, and whose address lacks NULL_KEY_FLAG.
+    // Keep the row in the lists only if its hash belongs to this thread's shards and its key is not null.
     end += 4 * (i32(u32((hash & (SHARDS - 1)) - fromShard) < u32(toShard - fromShard)) & ~record);
   }
   const listed = (end - first) >> 2;

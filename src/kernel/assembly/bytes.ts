@@ -1,3 +1,6 @@
+// Byte constants, and the SIMD helpers for copying, finding and comparing bytes that all kernel modules share. The
+// helpers work in steps of 16 bytes, so they may read or write a little past the end of a range.
+
 import { PINNED } from '../area';
 
 export const TAB = 0x09;
@@ -15,7 +18,7 @@ export const NULL_CELL = ESCAPE | (0x4e << 8);
 /** A row whose key is null has this value in KEY_STARTS. */
 export const NULL_KEY = -1;
 
-/** Where this instance's area starts. */
+/** The address of this thread's area, the private memory that area.ts lays out. */
 export let area = 0;
 
 export function useArea(address: i32): void {
@@ -47,14 +50,14 @@ export function controlsIn(bytes: v128): v128 {
   return i8x16.eq(i8x16.min_u(bytes, splat(0x1f)), bytes);
 }
 
-/** Returns the end of the copy. It may write up to 16 bytes beyond that. */
+/** Copies bytes and returns the end of the copy. Up to 16 bytes beyond that end may be overwritten. */
 export function copy(to: i32, from: i32, length: i32): i32 {
   v128.store(to, v128.load(from));
   for (let at = 16; at < length; at += 16) v128.store(to + at, v128.load(from + at));
   return to + length;
 }
 
-/** Returns a bit for each of the 64 bytes from `at` on, which says whether it is the byte that fills `bytes`. */
+/** Compares the 64 bytes from `at` on with one byte, which fills the vector `bytes`. Returns a bit for each match. */
 export function maskAt(at: i32, bytes: v128): u64 {
   const low = i8x16.bitmask(i8x16.eq(v128.load(at), bytes)) | (i8x16.bitmask(i8x16.eq(v128.load(at, 16), bytes)) << 16);
   const high =
@@ -62,7 +65,7 @@ export function maskAt(at: i32, bytes: v128): u64 {
   return u64(u32(low)) | (u64(u32(high)) << 32);
 }
 
-/** Returns the address of the next such byte, of which there must be one. */
+/** Returns the address of the next occurrence of a byte. The caller must be sure that there is one. */
 export function findByte(from: i32, byte: i32): i32 {
   const bytes = splat(byte);
   let at = from;
@@ -84,7 +87,10 @@ export function sameBytes(a: i32, b: i32, length: i32): bool {
   return true;
 }
 
-/** Reads `list` at each of so many indexes. The result only keeps the reads alive. */
+/**
+ * Prefetches the items of a list at the given indexes. The caller must store the result, or the compiler removes the
+ * reads.
+ */
 export function prefetch(list: i32, bytesEach: i32, indexes: i32, count: i32): i32 {
   let read = 0;
   for (let at = indexes, end = indexes + 4 * count; at < end; at += 4) read ^= byteAt(list + bytesEach * load<i32>(at));

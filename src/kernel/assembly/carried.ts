@@ -1,4 +1,5 @@
-// Makes a batch of the rows that a step of a chain has written for the next. `CarriedScanner` reads the irregular keys.
+// Scans the lines that one step of a chain, or one stage, has written for the next. Each line starts with its key, so
+// no cell after that has to be parsed. Keys that hold quotes or escapes are left to `CarriedScanner` in TypeScript.
 import {
   BATCH,
   COPIED,
@@ -42,7 +43,9 @@ import {
   signatureOfText,
 } from './keys';
 
-/** Where the first of these two bytes is. One of them has to follow. */
+/**
+ * Returns the address of the first byte that is either of two given bytes. The caller must be sure that there is one.
+ */
 function find(from: i32, one: i32, other: i32): i32 {
   let at = from;
   let found = 0;
@@ -60,7 +63,7 @@ function readCell(start: i32, end: i32, rules: i32): i32 {
 }
 
 /**
- * Adds lines whose key is one short cell that cannot be null, and stops at any other. Returns the batch's new size, and
+ * Adds lines to the batch while their key is one short cell that cannot be null. Returns the batch's new size, and
  * leaves the next line's address in CURSOR.
  */
 function addPlainLines(from: i32, end: i32, count: i32, rules: i32): i32 {
@@ -93,8 +96,9 @@ function addPlainLines(from: i32, end: i32, count: i32, rules: i32): i32 {
 }
 
 /**
- * Takes whole lines from CURSOR on. Each part of the key has a scan program of its own, for its null marker. Rows whose
- * keys it leaves to the TypeScript are listed in PICKED, with their line's start as their key's. Returns their number.
+ * Makes a batch of a chain's lines from CURSOR on, and returns how many keys it left to the TypeScript. Those rows are
+ * listed in PICKED, and their KEY_STARTS point to the start of their line. Each part of the key has its own scan
+ * program, because each may have another null marker.
  */
 export function scanCarriedRows(end: i32): i32 {
   const flags = load<i32>(area + SCAN_PROGRAM, FLAGS);
@@ -105,7 +109,7 @@ export function scanCarriedRows(end: i32): i32 {
   let out = load<i32>(area, COPIED);
   let nullKeys = 0;
   let picked = 0;
-  // The quicker loop is given up for this batch once it has stopped often.
+  // The fast loop for plain keys is abandoned for this batch once it has stopped 64 times.
   let plainTries = isInPlace ? 64 : 0;
   let count = 0;
   for (; line < end && count < BATCH; count++) {
@@ -156,7 +160,7 @@ export function scanCarriedRows(end: i32): i32 {
 }
 
 /**
- * Makes a batch of lines that are led by a finished key, and returns where the next line starts. It stops at a line
+ * Makes a batch of lines that start with a ready-made key, and returns where the next line starts. It stops at a line
  * whose key may be null or is missing, which `KeyedLineScanner` then reads.
  */
 export function scanKeyedLines(from: i32, end: i32): i32 {

@@ -1,4 +1,8 @@
-// Copies cells in their output's spelling. Each function returns the end of its copy, or zero to hand the row back.
+// Copies cells from a scanned row, and changes their separators and quotes into those of the output.
+//
+// Text is copied 16 bytes at a time, and its separators are replaced within the vector. Only a quote, a control byte or
+// the output's separator interrupts that loop, so a run of ordinary cells costs little more than a plain copy. A
+// function that returns the end of its copy returns zero to hand the row back to the TypeScript.
 import {
   KEEP_QUOTES,
   QUOTE_IF_NEEDED,
@@ -8,10 +12,10 @@ import {
 } from '../programs';
 import { BACKSLASH, byteAt, CR, controlsIn, ESCAPE, LF, pinned, QUOTE, splat, TAB } from './bytes';
 
-/** Where the last quoted cell ended. */
+/** The address after the closing quote of the cell that `respellQuoted` copied last. */
 let afterQuoted = 0;
 
-/** Copies up to the first control byte, quote or `other`, and returns how many bytes that was. */
+/** Copies text up to the first control byte, quote or byte given in `other`, and returns the number of bytes copied. */
 function copyPlain(to: i32, from: i32, other: v128): i32 {
   let at = 0;
   let stops = 0;
@@ -53,15 +57,15 @@ function respellQuoted(to: i32, from: i32, separator: i32, style: i32): i32 {
 }
 
 /**
- * Returns how many of 16 bytes come before any control byte or quote. `swaps` has QUOTE ^ SPACE in each byte, which swaps
- * the quote with the space, so that one comparison with `spaces` finds it together with the control bytes.
+ * Returns how many of 16 bytes come before the first control byte or quote. XOR with `swaps`, which has QUOTE ^ SPACE
+ * in each byte, turns quotes into spaces and spaces into quotes. One comparison with `spaces` then finds both kinds.
  */
 export function plainBytesIn(bytes: v128, swaps: v128, spaces: v128): i32 {
   const swapped = v128.xor(bytes, swaps);
   return ctz(i8x16.bitmask(i8x16.eq(i8x16.min_u(swapped, spaces), swapped)) | 0x10000);
 }
 
-/** Copies adjacent cells. `findMasks` has made sure that a quote at the start of a cell closes at its end. */
+/** Copies a run of adjacent cells. `findMasks` has already checked that each quoted cell closes at its end. */
 export function copyRun(to: i32, start: i32, end: i32, delimiter: i32, separator: i32, style: i32, quoted: bool): i32 {
   const delimiters = splat(delimiter);
   const separators = splat(separator);
@@ -94,7 +98,7 @@ export function copyRun(to: i32, start: i32, end: i32, delimiter: i32, separator
       out += length + 2;
       continue;
     }
-    // TSV quotes a value again if it starts and ends with a quote, which is left to the reference.
+    // In TSV output, a value that itself starts and ends with a quote needs more quotes. The TypeScript writes those.
     if (style === UNQUOTE_AND_BACKSLASH && (at === start || byteAt(at - 1) === delimiter)) {
       if (!quoted || load<u16>(at + 1) === QUOTE * 0x101) return 0;
     }
@@ -118,7 +122,10 @@ export function copyRun(to: i32, start: i32, end: i32, delimiter: i32, separator
   return out - (at - end);
 }
 
-/** Whether no row needs a change: the bytes hold no control but separators and line ends, and no quote that matters. */
+/**
+ * Says whether a window's rows can be used where they lie. That is so if its only control bytes are separators and line
+ * ends, and it has no quote that would have to be removed.
+ */
 export function needsNoCopy(from: i32, to: i32, delimiter: i32, lineEnd: i32, ignoresQuotes: bool): bool {
   const delimiters = pinned(splat(delimiter));
   const lineEnds = pinned(splat(lineEnd));

@@ -8,10 +8,10 @@ import { COUNT, ID, KEY, KEY_LENGTH, NEXT, NO_RECORD, RECORD_ALIGNMENT, ROW_LENG
 import { area, byteAt, copy } from './bytes';
 import { headOf } from './matches';
 
-/** So many chains are prefetched together, each to at most this depth. That much fits in the cache. */
+/** The number of chains that are prefetched together. With the depth limit below, their records fit in the cache. */
 export const PREFETCHED_CHAINS = 48;
 const PREFETCHED_DEPTH = 128;
-/** How many bytes are prefetched where a key's records lie end to end. */
+/** The number of bytes to prefetch of a chain whose records lie end to end in memory. */
 const PREFETCHED_RUN = 768;
 
 /** Packing a chain costs about as much as it saves on one walk, so it waits until a thread has met the key this often. */
@@ -21,13 +21,15 @@ function recordBytes(record: i32): i32 {
   return KEY + load<i32>(record, KEY_LENGTH) + load<i32>(record, ROW_LENGTH);
 }
 
-/** Walks the chains that start at some listed records one step each in turn, which lets their cache misses overlap. */
+/**
+ * Prefetches several chains of records by taking one step along each in turn, which lets their cache misses overlap.
+ */
 export function prefetchChains(list: i32, count: i32): void {
   let end = copy(area + BUCKETS, list, 4 * count);
   let read = 0;
   for (let depth = 0; depth < PREFETCHED_DEPTH && end > area + BUCKETS; depth++) {
     const last = end;
-    // In a loop of its own, no store has to wait for a miss.
+    // The reads have a loop of their own, so that no store has to wait for a cache miss.
     for (let at = area + BUCKETS; at < last; at += 4)
       read ^= load<i32>(load<i32>(at)) ^ load<i32>(load<i32>(at), KEY + 8);
     end = area + BUCKETS;
@@ -37,7 +39,7 @@ export function prefetchChains(list: i32, count: i32): void {
       const bytes = inline.always(recordBytes(record));
       const run = min(load<i32>(record, COUNT), PREFETCHED_RUN) * min(bytes, PREFETCHED_RUN);
       if (run > 0 && u32(next - record - bytes) < u32(RECORD_ALIGNMENT)) {
-        // The records lie end to end from here on. Once it has seen a few lines, the processor fetches the rest itself.
+        // The chain's records lie end to end from here on. After a few cache lines, the processor prefetches the rest.
         for (let line = next; line < record + min(run, PREFETCHED_RUN); line += 64) read ^= load<i32>(line);
         continue;
       }
@@ -50,7 +52,9 @@ export function prefetchChains(list: i32, count: i32): void {
   store<i32>(area, read, WRITTEN);
 }
 
-/** Copies as much of a chain as fits, and returns the end of the copies. The last copy leads on to the rest. */
+/**
+ * Copies as much of a chain as fits, end to end, and returns the end of the copies. The last copy links to the rest.
+ */
 function packChain(head: i32, from: i32, limit: i32): i32 {
   let to = from;
   let last = NO_RECORD;
@@ -63,14 +67,14 @@ function packChain(head: i32, from: i32, limit: i32): i32 {
     to += (bytes + RECORD_ALIGNMENT - 1) & -RECORD_ALIGNMENT;
   }
   if (to === from) return to;
-  // No page lists a copy, so its COUNT is free to tell `prefetchChains` how long the run is.
+  // A copy's COUNT is never read as a count of rows, so it is free to tell `prefetchChains` how many records follow.
   store<i32>(from, load<i32>(head, COUNT), COUNT);
   // Other threads may be walking the chain. They find either the old records or the copies, which give the same rows.
   atomic.store<i32>(head, from, NEXT);
   return to;
 }
 
-/** A table's own records all lie before its hash table, and the copies after it. */
+/** Says whether a chain is still unpacked. Original records lie before the hash table, and packed copies after it. */
 function isUnpacked(head: i32, hashTable: i32): bool {
   return u32(load<i32>(head, NEXT) - 1) < u32(hashTable);
 }

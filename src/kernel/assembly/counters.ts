@@ -1,5 +1,9 @@
-// Counts the rows of unmatched keys for the report, as a `KeyCounter` does for the rows that the kernel does not see.
-// A counter keeps its state from batch to batch, until `KernelCounter` adds it to the tally.
+// Counts the rows of each unmatched key, so that the report can name the commonest ones.
+//
+// Keys are counted exactly in a hash table until that is full. From then on they go into a count-min sketch, which has
+// a fixed size, and keys whose estimate is high are listed as candidates for the TypeScript to track. A counter keeps
+// its state from batch to batch, until `KernelCounter` adds it to the tally. `KeyCounter` does the same work for the
+// rows that the kernel does not see.
 import { LONGEST_SAMPLED } from '../area';
 import {
   CANDIDATE_ODDS,
@@ -24,7 +28,7 @@ import {
 } from '../regions/counters';
 import { addToWord, copy, sameBytes } from './bytes';
 
-/** Counts so many rows of a key, and returns true if the hash table had that key already. */
+/** Adds rows to a key's count. Returns true if the counter's hash table already had the key. */
 export function countKey(counter: i32, hash: i32, start: i32, end: i32, rows: i32): bool {
   const length = end - start;
   if (length > LONGEST_SAMPLED) return false;
@@ -48,7 +52,7 @@ export function countKey(counter: i32, hash: i32, start: i32, end: i32, rows: i3
   return false;
 }
 
-/** Returns false if the hash table has no room for the key. */
+/** Adds a new key to the counter's hash table. Returns false if there is no room for it. */
 function addEntry(counter: i32, slot: i32, hash: i32, start: i32, length: i32, rows: i32): bool {
   const keys = load<i32>(counter, COUNTER_KEYS);
   const used = load<i32>(counter, COUNTER_LENGTH);
@@ -65,7 +69,7 @@ function addEntry(counter: i32, slot: i32, hash: i32, start: i32, length: i32, r
   return true;
 }
 
-/** Moves the hash table's counts into the sketch. Its keys stay where they are, so the heavy ones can be listed. */
+/** Moves the exact counts into the sketch. The keys' text stays in place, so that frequent keys can be candidates. */
 function startSketch(counter: i32): void {
   store<i32>(counter, 1, COUNTER_IS_SKETCHING);
   const first = counter + COUNTER_ENTRIES;
@@ -87,7 +91,7 @@ function secondCounter(counter: i32, hash: i32): i32 {
   return counter + 4 * ((hash & FIRST_COUNTER_MASK) ^ (hash >>> SECOND_COUNTER_SHIFT) ^ 8);
 }
 
-/** Adds a key's rows to its two counters in the sketch, and returns the first of them. */
+/** Adds a key's rows to its two counters in the sketch, and returns the new value of the first counter. */
 export function addToSketch(counter: i32, hash: i32, rows: i32): i32 {
   const first = inline.always(firstCounter(counter, hash));
   const second = inline.always(secondCounter(counter, hash));
@@ -97,25 +101,26 @@ export function addToSketch(counter: i32, hash: i32, rows: i32): i32 {
   return sum;
 }
 
-/** A key is a candidate if both of its counters have reached this. */
+/** Returns the count that both of a key's sketch counters must reach for the key to be a candidate for the report. */
 export function thresholdOf(counter: i32): i32 {
   return load<i32>(counter, COUNTER_ROWS) / CANDIDATE_ODDS;
 }
 
 /**
- * A candidate with so many rows is listed once in a stride of rows, which is 32 times while they double. So a key with a
- * billion rows costs the TypeScript a few hundred calls. A stride is a power of two.
+ * Returns the stride for a candidate key with this many rows: the key is listed only once in that many further rows.
+ * The stride is a power of two that lists a key 32 times while its count doubles, so a key with a billion rows costs
+ * the TypeScript only a few hundred calls.
  */
 export function strideOf(rows: i32): i32 {
   return 1 << max(26 - clz(rows), 0);
 }
 
-/** Says whether a sum has reached a multiple of the stride with the last rows that were added to it. */
+/** Says whether adding the last rows to a sum took it to or past a multiple of the stride. */
 export function hasCrossed(sum: i32, rows: i32, stride: i32): bool {
   return (sum ^ (sum - rows)) >= stride;
 }
 
-/** Lists a key whose rows have just gone to the sketch, if it is a candidate and its turn has come. */
+/** Lists a key as a candidate for the report, if its estimated count is high enough and has just grown by a stride. */
 export function offerCandidate(counter: i32, hash: i32, start: i32, end: i32, rows: i32): void {
   const sum = load<i32>(firstCounter(counter, hash), COUNTER_SKETCH);
   const least = min(sum, load<i32>(secondCounter(counter, hash), COUNTER_SKETCH));

@@ -1,4 +1,4 @@
-// Reads the entries that rows are in the exchange. `../entries.ts` has their layout.
+// Reads entries, the binary form that a row and its key have in the exchange. `../entries.ts` has their layout.
 import { BATCH, ENDS, KEY_ENDS, KEY_STARTS, NULL_KEYS, ROW_COUNT, STARTS } from '../area';
 import { LONG_ENTRY, LONG_HEADER_BYTES, SHORT_BITS, SHORT_MASK } from '../entries';
 import { area } from './bytes';
@@ -12,7 +12,7 @@ export function rowEndOf(entry: i32): i32 {
   return header === LONG_ENTRY ? entry + LONG_HEADER_BYTES + load<i32>(entry, 4) : entry + 4 + (header & SHORT_MASK);
 }
 
-/** The result is negative for a null key. */
+/** Returns the address of an entry's key, or a negative number if the key is null. */
 export function keyStartOf(entry: i32): i32 {
   const header = load<i32>(entry);
   if (header !== LONG_ENTRY) return entry + 4 + ((header >> SHORT_BITS) & SHORT_MASK);

@@ -1,4 +1,5 @@
-// AssemblyScript, which the build compiles into every bundle. `../calls/` says what each function does.
+// The entry point of the kernel. This folder is AssemblyScript, which the build compiles to WebAssembly and embeds in
+// every bundle. The files in `../calls/` say what each exported function does.
 export { useArea } from './bytes';
 export * from './exports/aggregates';
 export * from './exports/diff';

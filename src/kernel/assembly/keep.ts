@@ -1,4 +1,6 @@
-// The kernel's part of --right-keep, which operators/keep.ts explains: ranking rows, and choosing between two records.
+// The kernel's part of --right-keep, which keeps one right row for each key. The cells that decide are first rewritten
+// as ranks, whose byte order is the order of the values, so that choosing between two rows is a comparison of bytes.
+// operators/keep.ts explains the design.
 import { ENDS, HASH_REGION, STARTS } from '../area';
 import {
   COUNT,
@@ -20,7 +22,7 @@ import { HANDED_BACK, VALUE_ROOM } from '../scales';
 import { area, byteAt, copy, FIELD_SEPARATOR, NULL_CELL, sameBytes, splat } from './bytes';
 import { writeRank } from './decimals/ranks';
 
-/** Where the field that starts at `from` ends, in a row that ends at `end`. */
+/** Returns the end of the field that starts at `from`, in a row that ends at `end`. */
 function fieldEnd(from: i32, end: i32): i32 {
   let at = from;
   let ahead = 16;
@@ -40,7 +42,10 @@ function isNull(cell: i32, length: i32, markerLength: i32): bool {
   return length === markerLength && sameBytes(cell, area + HASH_REGION + RANK_NULL_MARKER, length);
 }
 
-/** Each row follows the one before it, and RANKED_ENDS has their ends as offsets from RANKED. */
+/**
+ * Copies rows end to end into RANKED, with the compared cells rewritten as ranks, and lists their ends in RANKED_ENDS
+ * as offsets. Returns the first row that is handed back, or `count`.
+ */
 export function rankRows(from: i32, count: i32, field: i32, ranks: i32, markerLength: i32): i32 {
   const ranked = area + HASH_REGION + RANKED;
   const ends = area + HASH_REGION + RANKED_ENDS;
@@ -75,7 +80,7 @@ export function useRankedRows(count: i32): void {
   }
 }
 
-/** Below zero if the first bytes sort before the second, and zero if they are equal. */
+/** Compares two ranges of bytes. The result is negative if the first sorts before the second, and zero if equal. */
 function compareBytes(a: i32, aLength: i32, b: i32, bLength: i32): i32 {
   const shared = min(aLength, bLength);
   let at = 0;
@@ -84,7 +89,10 @@ function compareBytes(a: i32, aLength: i32, b: i32, bLength: i32): i32 {
   return select(byteAt(a + at) - byteAt(b + at), aLength - bLength, at < shared);
 }
 
-/** Compares a row with an earlier record of its key, as `compareWithKept` in operators/keep.ts does. */
+/**
+ * Compares a row with the record kept so far for its key, and returns a positive number if the row is better.
+ * `compareWithKept` in operators/keep.ts does the same.
+ */
 function compareWithKept(laterRow: i32, laterEnd: i32, kept: i32, keep: i32, field: i32, ranks: i32): i32 {
   if (keep !== KEEP_MIN && keep !== KEEP_MAX) return keep === KEEP_LAST ? 1 : -1;
   const keptRow = kept + KEY + load<i32>(kept, KEY_LENGTH);
@@ -102,7 +110,7 @@ function compareWithKept(laterRow: i32, laterEnd: i32, kept: i32, keep: i32, fie
   return 0;
 }
 
-/** Whether a row takes the place of an earlier record of its key. If they tie, the record stays and is marked. */
+/** Says whether a row replaces the record kept so far for its key. In a tie, the record stays and is marked TIED. */
 export function replacesKept(laterRow: i32, laterEnd: i32, kept: i32, keep: i32, field: i32, ranks: i32): bool {
   const order = inline.always(compareWithKept(laterRow, laterEnd, kept, keep, field, ranks));
   if (order === 0) store<i32>(kept, TIED, COUNT);

@@ -10,11 +10,11 @@ import { area, byteAt, sameBytes, splat, TAB } from './bytes';
 import { entryEndOf, keyEndOf, keyStartOf } from './entries';
 
 const WORD_BYTES = 7;
-/** The lowest byte of a word has this value if the key has more bytes than the word holds. */
+/** The lowest byte of a sort word has this value if the key has more bytes than the word holds. */
 const GOES_ON = 8;
-/** This is above the word of any key, so null keys sort last. */
+/** The sort word of a null key. It is larger than that of any other key, so null keys sort last. */
 const NULL_WORD: u64 = u64(-1);
-/** So few slots are sorted faster by insertion. */
+/** Up to this many rows, insertion sort is faster than radix sort. */
 const FEW_SLOTS = 32;
 
 function wordOf(start: i32, left: i32): u64 {
@@ -68,7 +68,9 @@ export function rangePartitions(count: i32, points: i32, pointCount: i32, shared
   }
 }
 
-/** Gives each slot the word that starts `depth` bytes into its key, and returns the bits in which the words differ. */
+/**
+ * Fills each sort slot with its key's next seven bytes, from `depth` on. Returns the bits in which the slots differ.
+ */
 function readWords(from: i32, end: i32, depth: i32): u64 {
   let differing: u64 = 0;
   for (let slot = from; slot < end; slot += SLOT_BYTES) {
@@ -92,7 +94,7 @@ function sortByInsertion(from: i32, end: i32): void {
   }
 }
 
-/** Makes one pass for each byte in which the words differ. The slots move to `spare` and back. */
+/** Radix-sorts slots by their words, with one pass for each byte in which those differ. `spare` is scratch memory. */
 function sortByRadix(from: i32, end: i32, spare: i32, differing: u64): void {
   const places = area + HASHES;
   const size = end - from;
@@ -122,7 +124,10 @@ function sortByRadix(from: i32, end: i32, spare: i32, differing: u64): void {
   if (source !== from) for (let at = 0; at < size; at += SLOT_BYTES) v128.store(from + at, v128.load(spare + at));
 }
 
-/** The word of a group's first slot is replaced by the depth at which the group is to be sorted next, or by this. */
+/**
+ * The first slot of an unsorted group holds the key offset at which its sort goes on. This value marks a group that is
+ * finished, because all its rows have the same key.
+ */
 const IS_ONE_KEY = -1;
 
 export function sortEntries(from: i32, end: i32, slots: i32): void {

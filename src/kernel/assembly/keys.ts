@@ -1,4 +1,5 @@
-// Reads a key's cell as `KeyPartReader` does, unless the cell has a quote or a control byte inside it.
+// Reads one cell of a key: removes its quotes and recognises nulls. A cell with a quote or a control byte inside it is
+// irregular, and is left to `KeyPartReader` in TypeScript.
 import { FLAGS, NULL_MARKER, READS_QUOTES } from '../programs';
 import { BACKSLASH, byteAt, controlsIn, QUOTE, sameBytes, splat } from './bytes';
 
@@ -9,15 +10,18 @@ export const IRREGULAR_PART = 2;
 export let partStart = 0;
 export let partEnd = 0;
 
-/** The signature of `\N`. */
+/** The word that `signatureOf` gives for the null marker `\N`. */
 export const NULL_SIGNATURE = 0x024e5c;
 
-/** Packs a text's first byte, last byte and length into a word, which tells most keys from a header's name or a null. */
+/**
+ * Packs a text's first byte, last byte and length into a signature. Comparing signatures quickly proves that most keys
+ * are neither a null marker nor a repeated header.
+ */
 export function signatureOf(start: i32, end: i32): i32 {
   return byteAt(start) | (byteAt(end - 1) << 8) | ((end - start) << 16);
 }
 
-/** Returns the signature of one of the program's texts, or zero if that is empty or missing. No key has that signature. */
+/** Returns the signature of a text in the scan program, or zero if the text is empty. No key's signature is zero. */
 export function signatureOfText(text: i32): i32 {
   return load<i32>(text, 4) > 0 ? signatureOf(load<i32>(text), load<i32>(text) + load<i32>(text, 4)) : 0;
 }
@@ -42,7 +46,9 @@ export function hasSpecialByte(start: i32, end: i32): bool {
   return false;
 }
 
-/** Leaves a cell's part of the key between `partStart` and `partEnd`. */
+/**
+ * Reads a key's cell, and returns whether it is regular, null or irregular. Sets `partStart` and `partEnd` to its text.
+ */
 export function readPart(cellStart: i32, cellEnd: i32, program: i32): i32 {
   const flags = load<i32>(program, FLAGS);
   const quotes = i32(byteAt(cellStart) === QUOTE) & i32((flags & READS_QUOTES) !== 0);

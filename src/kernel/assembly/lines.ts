@@ -1,4 +1,8 @@
-// Joins the reducer's sorted lines, where both tables' rows go whole into the result. `LineReducer` takes the other keys.
+// The reducer's merge join of sorted text lines, for results that take both tables' rows whole.
+//
+// The lines of one key are listed by table, each list is kept in byte order so that the result does not depend on the
+// sort before it, and then their product is written. A key is joined only once a valid line with a later key proves
+// that it is complete. Null keys, bad lines and very large keys are left to `LineReducer` in TypeScript.
 import { BATCH, LINES, OUTPUT, OUTPUT_BYTES, OUTPUT_LENGTH, PICKED, STARTS, WRITE_PROGRAM, WRITTEN } from '../area';
 import {
   CONTROL,
@@ -15,14 +19,19 @@ import {
 } from '../wire';
 import { addToWord, area, byteAt, copy, findByte, LF, SPACE, sameBytes, TAB } from './bytes';
 
-/** A table's rows for the current key are a list of an address and a length for each. */
+/** The size of the list of one table's rows for the current key. Each row has an address and a length in it. */
 const LIST_BYTES = 8 * BATCH;
-/** A locale's order is not that of the bytes. A row that belongs further up is left to a better sort. */
+/**
+ * Rows are put in byte order by insertion, which moves at most this many bytes of the list. Input that was sorted in a
+ * locale's order may need more, and the key is then handed back to the TypeScript.
+ */
 const FURTHEST_MOVE = 8 * 64;
 
 const NO_TAG = -1;
 
-/** How many of the first `length` bytes are the same, or more if all are. */
+/**
+ * Returns how many leading bytes two texts share. The result may exceed `length` if all `length` bytes are the same.
+ */
 function sharedBytes(a: i32, b: i32, length: i32): i32 {
   let at = 0;
   let equal = 0;
@@ -45,7 +54,7 @@ function twoDigitsAt(at: i32): i32 {
   return u32(tens) > 9 || u32(units) > 9 ? 999 : 10 * tens + units;
 }
 
-/** Returns the length of a line's key with its tab, or zero if the key is null or is no key. */
+/** Returns the length of a line's key, including its tab. Returns zero if the key is null or malformed. */
 function keyLengthAt(start: i32): i32 {
   let at = start;
   for (let code = inline.always(twoDigitsAt(at)); code !== END; code = inline.always(twoDigitsAt(at))) {
@@ -68,7 +77,10 @@ function tableAt(at: i32): i32 {
   return inline.always(hasTag(at, tags + 8)) ? 1 : inline.always(hasTag(at, tags)) ? 0 : NO_TAG;
 }
 
-/** Keeps the list in byte order. False if the row does not fit. */
+/**
+ * Inserts a row into a list that is kept in byte order. Returns false if the list is full or the row is far out of
+ * place.
+ */
 function addRow(list: i32, end: i32, start: i32, length: i32): bool {
   let place = end;
   for (
@@ -84,7 +96,7 @@ function addRow(list: i32, end: i32, start: i32, length: i32): bool {
   return end + 8 < list + LIST_BYTES;
 }
 
-/** Returns the end of the output, or zero if the rows do not fit. */
+/** Writes every pair of a left and a right row. Returns the end of the output, or zero if the pairs do not fit. */
 function writeProduct(to: i32, lefts: i32, leftsEnd: i32, rights: i32, rightsEnd: i32): i32 {
   const program = area + WRITE_PROGRAM;
   const limit = area + OUTPUT + OUTPUT_BYTES;
@@ -104,8 +116,8 @@ function writeProduct(to: i32, lefts: i32, leftsEnd: i32, rights: i32, rightsEnd
 }
 
 /**
- * Joins each key whose lines are followed by a good line of a later key, and returns where that line starts. The text
- * ends with a line end, and letters follow it.
+ * Joins each key whose lines are followed by a valid line of a later key, and returns where the first unjoined key
+ * starts. The caller must end the text with a line end and pad it with letters, which stop every search.
  */
 export function joinLines(from: i32, outputLength: i32, enough: i32): i32 {
   const program = area + WRITE_PROGRAM;

@@ -21,7 +21,7 @@ import {
 } from '../records';
 import { area, sameBytes } from './bytes';
 
-/** Gives the same hash as `hashBytes` in base/bytes.ts. */
+/** Hashes a key. The result must equal that of `hashBytes` in base/bytes.ts. */
 export function hashOf(start: i32, end: i32, seed: i32): i32 {
   let hash = (seed + end - start) * 0x9e3779b1;
   for (let at = start; at + 4 < end; at += 4) {
@@ -103,8 +103,8 @@ export function slotOf(table: i32, hash: i32, key: i32, length: i32): i32 {
 }
 
 /**
- * Lists in CANDIDATES and BUCKETS only the rows that pass the Bloom filter, and returns the lists' end. `toSpare` leads
- * from a row to its word in a list that may be overwritten.
+ * Lists the rows that pass the Bloom filter in CANDIDATES, and their buckets in BUCKETS, and returns the lists' end.
+ * `toSpare` is the offset of a list that can be used as scratch memory.
  */
 function filterRows(table: i32, last: i32, toSpare: i32): i32 {
   const first = area;
@@ -124,8 +124,8 @@ function filterRows(table: i32, last: i32, toSpare: i32): i32 {
 }
 
 /**
- * Lists in CANDIDATES and BUCKETS the rows whose hash differs from that of the row before, and returns the lists' end.
- * The other rows fill CANDIDATES from `last` downwards.
+ * Lists the first row of each run of equal hashes in CANDIDATES, and its bucket in BUCKETS, and returns the lists' end.
+ * The other rows are set aside at the far end of CANDIDATES, from `last` downwards.
  */
 function listFirstOfRuns(table: i32, last: i32): i32 {
   let end = area;
@@ -141,7 +141,10 @@ function listFirstOfRuns(table: i32, last: i32): i32 {
   return end;
 }
 
-/** Gives the rows that `listFirstOfRuns` has set aside their records, and returns how many have one. */
+/**
+ * Finds the records of the rows that `listFirstOfRuns` set aside, usually by copying that of the row before. Returns
+ * how many of those rows have a record.
+ */
 function completeRuns(table: i32, end: i32, last: i32, toHeads: i32): i32 {
   let found = 0;
   for (let at = last - 4; at >= end; at -= 4) {
@@ -164,7 +167,7 @@ function completeRuns(table: i32, end: i32, last: i32, toHeads: i32): i32 {
   return found;
 }
 
-/** Reads the end of each listed record. A row is copied 16 bytes at a time, so the copy reads a little beyond that. */
+/** Prefetches the end of each listed record, and a little beyond it, because rows are copied 16 bytes at a time. */
 export function prefetchRows(records: i32, count: i32): i32 {
   let read = 0;
   for (let at = records, end = records + 4 * count; at < end; at += 4) {
@@ -174,7 +177,10 @@ export function prefetchRows(records: i32, count: i32): i32 {
   return read;
 }
 
-/** Returns how many rows have a record. The Bloom filter saves time only where most rows have none. */
+/**
+ * Finds the first record of each key of the batch, and returns how many rows have one. `filters` turns on the Bloom
+ * filter, which saves time only where most keys are absent.
+ */
 export function findHeads(table: i32, heads: i32, count: i32, filters: bool, readsRows: bool): i32 {
   const addressBits = load<i32>(table, ADDRESS_BITS);
   const first = area;
@@ -190,7 +196,8 @@ export function findHeads(table: i32, heads: i32, count: i32, filters: bool, rea
     const bucket = load<i32>(at, BUCKETS);
     const tag = tagOf(load<i32>(load<i32>(at, CANDIDATES), HASHES), addressBits);
     const slot = inline.always(likelySlot(bucket, tag, addressBits));
-    // Where the bucket is full, any record but NO_RECORD will do to make the last step search on.
+    // If the bucket is full and no tag fits, take its last record. The key comparison then fails and starts a full
+    // search.
     store<i32>(at, recordIn(min(slot, bucket + BUCKET_BYTES - 4), addressBits), BUCKETS);
   }
   for (let at = first; at < prefetched; at += 4) {

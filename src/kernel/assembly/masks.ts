@@ -9,17 +9,18 @@ import { END_BITS, LINE_BITS, MET_NON_ASCII, SCAN_PROGRAM } from '../area';
 import { DELIMITER, FLAGS, LINE_END, QUOTES_SPAN_LINES, READS_BACKSLASHES, READS_QUOTES } from '../programs';
 import { area, BACKSLASH, CR, LF, maskAt, pinned, QUOTE, SPACE, splat, TAB } from './bytes';
 
-/** A word of LINE_BITS lies this far behind the word of END_BITS that is for the same bytes. */
+/** The distance in bytes from a word of the cell-end bitmap to the word of the line-end bitmap for the same text. */
 export const TO_LINE_BITS = LINE_BITS - END_BITS;
 
 /** The bitmaps are made in strips of this many bytes, so that little work is wasted if they stop at an irregular row. */
 const STRIP_BYTES = 2048;
 
-/** The bitmaps stop before a row that only the reference can read. */
+/** Whether the bitmaps stop early, before a row that only the TypeScript scanner can read. */
 export let metIrregularRow = false;
 export let metQuotes = false;
 
-// These describe the last byte of the strip before. `wasInside` has all bits set or none, and the others have one bit.
+// The three flags below carry over whether the previous strip's last byte was inside quotes, a cell end, or a closing
+// quote. `wasInside` has all bits set or none, and the others use only their lowest bit.
 let wasInside: u64 = 0;
 let wasEnd: u64 = 0;
 let wasClosing: u64 = 0;
@@ -37,7 +38,10 @@ function prefixXor(mask: u64): u64 {
   return bits ^ (bits << 32);
 }
 
-/** Marks the bytes that the rarer dialects leave to the reference. `starts` marks the first byte of each cell. */
+/**
+ * Returns a bit for each byte that the TypeScript must read in a rare dialect: one with backslash escapes, CR line ends
+ * or spaces as separators. `starts` has a bit for the first byte of each cell.
+ */
 function dialectFaults(at: i32, starts: u64, ends: u64): u64 {
   const program = area + SCAN_PROGRAM;
   let faults: u64 = 0;
@@ -49,12 +53,12 @@ function dialectFaults(at: i32, starts: u64, ends: u64): u64 {
   return faults;
 }
 
-/** Sets the bits of a strip's separators, quotes and line ends, and returns whether it has a quote. */
+/** Sets the bits for the separators, quotes and line ends in a strip of text, and returns whether it has a quote. */
 function markBytes(from: i32, to: i32, firstWord: i32): bool {
   const program = area + SCAN_PROGRAM;
   const delimiters = pinned(splat(load<i32>(program, DELIMITER)));
   const lineEnds = pinned(splat(load<i32>(program, LINE_END)));
-  // Where quotes are just characters, looking for line ends in their place sets no further bit.
+  // Where quotes are ordinary characters, search for line ends instead of quotes, which sets no extra bit.
   const readsQuotes = (load<i32>(program, FLAGS) & READS_QUOTES) !== 0;
   const quotes = readsQuotes ? splat(QUOTE) : lineEnds;
   let allBytes = splat(0);
@@ -88,8 +92,8 @@ function markBytes(from: i32, to: i32, firstWord: i32): bool {
 }
 
 /**
- * Clears the bits of a strip's quotes, and of the cell ends inside them. It stops at a quote that does not open or close
- * a cell, or at any other fault, and clears the ends from there on. Returns the end of the words that it has finished.
+ * Clears the bits of a strip's quotes, and of the separators and line ends inside quotes. At a stray quote or another
+ * irregular byte it stops, and clears all cell ends from there on. Returns the end of the finished part of the bitmap.
  */
 function resolveQuotes(from: i32, firstWord: i32, lastWord: i32, spansLines: bool, isRare: bool): i32 {
   let insideBefore = wasInside;
@@ -127,7 +131,7 @@ function resolveQuotes(from: i32, firstWord: i32, lastWord: i32, spansLines: boo
   return lastWord;
 }
 
-/** Fills the bitmaps for the bytes from the start of a row, and returns the end of END_BITS. */
+/** Fills both bitmaps for a range of text that starts with a row. Returns the end of the filled part of END_BITS. */
 export function findMasks(from: i32, to: i32): i32 {
   const program = area + SCAN_PROGRAM;
   const flags = load<i32>(program, FLAGS);

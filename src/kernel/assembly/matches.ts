@@ -1,10 +1,12 @@
-// Says which rows of a batch found their key, and counts them. A row is the address of its word in the batch's lists.
+// Finds which rows of a batch matched a key in the hash tables, and adds them to the keys' match counts. A row's head
+// is the first record of its key in one table. Here a row is identified by the address of its word in the batch's
+// lists.
 import { CANDIDATES, HASH_REGION, PICKED, WRITTEN } from '../area';
 import { COUNTED_KEY, ID, NO_RECORD } from '../records';
 import { HEADS, HEADS_BYTES } from '../regions/hash';
 import { area, byteAt, prefetch, splat } from './bytes';
 
-/** Returns the address of a row's word in a table's list of heads. */
+/** Returns the address at which a row's head, the first record of its key in a table, is stored. */
 export function placeOfHead(row: i32, table: i32): i32 {
   return row + HEADS_BYTES * table + HASH_REGION + HEADS;
 }
@@ -14,7 +16,7 @@ export function headOf(row: i32, table: i32): i32 {
   return load<i32>(row + HEADS_BYTES * table, HASH_REGION + HEADS);
 }
 
-/** A bit for each of 32 rows from this one on: whether some table has its key. */
+/** Returns a bit for each of the next 32 rows, which is set if some table has the row's key. */
 export function foundMask(row: i32, tables: i32): i32 {
   let lacking = -1;
   for (let heads = placeOfHead(row, 0); heads < placeOfHead(row, tables) && lacking !== 0; heads += HEADS_BYTES) {
@@ -23,14 +25,14 @@ export function foundMask(row: i32, tables: i32): i32 {
   return ~lacking;
 }
 
-/** A bit for each of 16 heads: whether it is NO_RECORD. */
+/** Returns a bit for each of 16 lookup results, which is set if the lookup found no record. */
 export function lackingSixteen(heads: i32): i32 {
   const low = i16x8.narrow_i32x4_s(v128.load(heads), v128.load(heads, 16));
   const high = i16x8.narrow_i32x4_s(v128.load(heads, 32), v128.load(heads, 48));
   return i8x16.bitmask(i8x16.eq(i8x16.narrow_i16x8_s(low, high), splat(NO_RECORD)));
 }
 
-/** A bit for each of 32 rows from this one on: whether it lies before the batch's end. */
+/** Returns a bit for each of the next 32 rows, which is set if the row lies before the batch's end. */
 export function rowMask(row: i32, end: i32): i32 {
   return -1 >>> max(32 - ((end - row) >> 2), 0);
 }
@@ -45,7 +47,8 @@ function pickIds(tables: i32, count: i32): i32 {
       remaining &= remaining - 1
     ) {
       const row = rows + 4 * ctz(remaining);
-      // Of the first two tables, one is usually the probe side, which has no heads.
+      // One of the first two tables is usually the probe side, which has no records, so choose between them without a
+      // branch.
       let first = select(headOf(row, 0), headOf(row, 1), headOf(row, 0) !== NO_RECORD);
       for (let table = 2; first === NO_RECORD; table++) first = headOf(row, table);
       store<i32>(picked, select(load<i32>(row, CANDIDATES), load<i32>(first, ID), first === COUNTED_KEY), PICKED);
@@ -55,7 +58,10 @@ function pickIds(tables: i32, count: i32): i32 {
   return picked;
 }
 
-/** `low` and `high` are the two lists of a `MatchCounts`. */
+/**
+ * Adds each matched row to its key's match count, and returns the number of matched rows. `low` and `high` are the
+ * addresses of the counts' low bytes and high words.
+ */
 export function countMatches(tables: i32, count: i32, low: i32, high: i32): i32 {
   const end = pickIds(tables, count);
   const found = (end - area) >> 2;

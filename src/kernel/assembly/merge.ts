@@ -1,5 +1,8 @@
-// Goes through entries that are sorted by key, and writes them as they are or as a merge join of two tables.
-// A key that needs more than that is handed back, with nothing written or counted for it.
+// Writes entries that are sorted by key, either as they are or as a merge join of two tables.
+//
+// Both tables' entries are sorted together by a stable sort, so each key's left rows come just before its right rows,
+// and one pass can write their product. A key that needs more, such as a null key or one whose rows do not fit in the
+// output, is handed back to the TypeScript with nothing written or counted for it.
 import {
   BATCH,
   OUTPUT,
@@ -28,7 +31,9 @@ import { keyEndOf, keyStartOf, rowEndOf, rowStartOf } from './entries';
 import { countRowsOfKey, mayBeWanted, offerKey } from './samples';
 import { pointAt, writeRow } from './write-row';
 
-/** Sorted slots lead all over the entries, so those of the next slots are read ahead, many at a time. */
+/**
+ * Prefetches the rows of a range of sort slots. After sorting, neighbouring slots point to rows far apart in memory.
+ */
 function prefetchEntries(from: i32, end: i32): i32 {
   let read = 0;
   for (let slot = from; slot < end; slot += SLOT_BYTES)
@@ -45,7 +50,7 @@ export function writeSorted(from: i32, end: i32, outputLength: i32, enough: i32)
     for (let slot = key; slot < load<i32>(key, SLOT_KEY_END) && to !== 0; slot += SLOT_BYTES) {
       const start = inline.always(rowStartOf(load<i32>(slot, SLOT_ENTRY)));
       const length = inline.always(rowEndOf(load<i32>(slot, SLOT_ENTRY))) - start;
-      // Not every format can write an empty row as it is.
+      // An empty row is handed back, because some formats have to spell it specially.
       to = length === 0 || length >= output + OUTPUT_BYTES - to ? 0 : inline.always(copy(to, start, length));
       if (to !== 0) store<u8>(to++, LF);
     }
@@ -56,7 +61,7 @@ export function writeSorted(from: i32, end: i32, outputLength: i32, enough: i32)
   return key;
 }
 
-/** Points a table of the result at the row of the slot, or at no row if the table has none for this key. */
+/** Makes a sort slot's row the current row of one table of the result, or marks the table as having no row. */
 function pointAtSlot(table: i32, slot: i32, hasRows: bool): void {
   const entry = load<i32>(slot, SLOT_ENTRY);
   if (hasRows) inline.always(pointAt(table, inline.always(rowStartOf(entry)), inline.always(rowEndOf(entry))));
@@ -70,7 +75,7 @@ function actionOf(actions: i32, kind: i32): i32 {
   return (actions >> (KEY_ACTION_BITS * kind)) & ((1 << KEY_ACTION_BITS) - 1);
 }
 
-// The places in PICKED of the rows that have been counted, each with a word for the left table and one for the right.
+// These offsets in PICKED hold counts of rows. Each has a word for the left table and a word for the right table.
 const UNMATCHED = 0;
 const MATCHED = 8;
 const LEFT_OVER = 16;
@@ -106,7 +111,7 @@ export function mergeKeys(
     const keyEnd = load<i32>(key, SLOT_KEY_END);
     if (keyEnd > fetched) {
       fetched = min(end, keyEnd + 32 * SLOT_BYTES);
-      // The store keeps the reads alive.
+      // The store keeps the compiler from removing the reads that prefetch.
       store<i32>(area, prefetchEntries(key, fetched), WRITTEN);
     }
     let firstRight = key;
@@ -120,7 +125,8 @@ export function mergeKeys(
     const action = kind < 0 ? SKIP_KEY : actionOf(actions, kind);
     const keyStart = inline.always(keyStartOf(load<i32>(key, SLOT_ENTRY)));
     if (keyStart < 0 || action === HAND_BACK_KEY || checked & (i32(allLefts > 1) | (i32(allRights > 1) << 1))) break;
-    // Keys come in order, so one that only equals the least product never takes its place in the report.
+    // Hand back a key whose product is large enough for the report's list of keys that multiply rows. A tie is not
+    // enough, because keys come in order and the earlier key wins.
     if (rights > 1 && f64(lefts) * f64(rights) > leastProduct) break;
 
     const paired = SLOT_BYTES * pairs;

@@ -1,5 +1,7 @@
-// Rewrites a batch's keys into what is compared. The reference, which takes the keys that this leaves, is
-// rules/part-normaliser.ts.
+// Rewrites a batch's keys into the form that is compared, under options such as --trim, --ignore-case and --numeric.
+//
+// Each part of a key is trimmed, and then folded as text or written as a canonical number or a rank. The join itself
+// can then compare plain bytes. Keys that the kernel cannot rewrite are left to rules/part-normaliser.ts.
 import { KEY_ENDS, KEY_STARTS, KEYS_REGION, NULL_KEYS } from '../area';
 import {
   IGNORES_ACCENTS,
@@ -34,7 +36,7 @@ import { afterBlanks, beforeBlanks, foldText } from './text';
 
 const TEXT_RULES = TRIMS | IGNORES_CASE | IGNORES_ACCENTS | IGNORES_PUNCTUATION;
 
-/** Whether the part that `findControl` last passed over is all ASCII. */
+/** Whether the text that `findControl` last passed over is all ASCII. */
 let isAscii = true;
 
 /** Returns the place of the first control byte, such as the tab that ends a part, or else `end`. */
@@ -52,7 +54,9 @@ function findControl(start: i32, end: i32): i32 {
   return at;
 }
 
-/** Whether trimming may have left a null marker. Only the ends are compared, as it also changes the spaces inside. */
+/**
+ * Says whether a trimmed cell may be a null marker. Only its ends are compared, as trimming also changes inner spaces.
+ */
 function mayBeMarker(start: i32, end: i32, part: i32): bool {
   const marker = load<i32>(part, PART_MARKER);
   const length = load<i32>(part, PART_MARKER + 4);
@@ -70,7 +74,7 @@ function writeText(start: i32, end: i32, out: i32, flags: i32): i32 {
   return after === out ? HANDED_BACK : after;
 }
 
-/** Writes a cell that is no number under --numeric. It may be one once its punctuation is gone. */
+/** Writes a key's cell that did not parse as a number under --numeric. It may parse once its punctuation is removed. */
 function writeOtherThanNumber(start: i32, end: i32, out: i32, flags: i32): i32 {
   const isRanked = i32((flags & RANKS) !== 0);
   const text = out + VALUE_ROOM;
@@ -81,7 +85,7 @@ function writeOtherThanNumber(start: i32, end: i32, out: i32, flags: i32): i32 {
   return copy(out + isRanked, text, textEnd - text);
 }
 
-/** Returns the end of what it wrote, HANDED_BACK or NULL_KEY. The cell is not empty. */
+/** Normalises one non-empty cell of a key. Returns the end of what was written, or HANDED_BACK, or NULL_KEY. */
 function writePart(cellStart: i32, cellEnd: i32, out: i32, part: i32, flags: i32): i32 {
   const kind = load<i32>(part, PART_KIND);
   if (kind === UNCHANGED_PART) return copy(out, cellStart, cellEnd - cellStart);
@@ -109,14 +113,14 @@ function writePart(cellStart: i32, cellEnd: i32, out: i32, part: i32, flags: i32
   return load<i32>(part, PART_IS_TYPED) ? HANDED_BACK : writeOtherThanNumber(start, end, out, flags);
 }
 
-/** Returns the row at which it stopped, and leaves in NULL_KEYS the number of keys that it made null. */
+/** Normalises the batch's keys, and returns the row at which it stopped. NULL_KEYS gets how many keys became null. */
 export function normaliseKeys(from: i32, count: i32): i32 {
   const region = area + KEYS_REGION;
   const flags = load<i32>(region + KEY_PROGRAM, RULES);
   const parts = load<i32>(region + KEY_PROGRAM, PARTS);
   const lastPart = parts + PART_BYTES * (load<i32>(region + KEY_PROGRAM, PARTS + 4) - 1);
   const room = region + KEY_TEXT_END - 2 * VALUE_ROOM * load<i32>(region + KEY_PROGRAM, PARTS + 4);
-  // A key of up to this many digits only loses its leading zeros, so it can stay where it is.
+  // A numeric key of up to 16 plain digits only loses its leading zeros, so it need not be copied.
   const isOneNumber = parts === lastPart && load<i32>(parts, PART_KIND) === NUMBER_PART && !(flags & (RANKS | TRIMS));
   const longestDigits = isOneNumber ? min(16, load<i32>(parts, PART_LONGEST_NUMBER)) : 0;
   let next = load<i32>(region, NEXT_KEY);

@@ -24,7 +24,10 @@ import { area, pinned } from './bytes';
 import { eightDigits, twice, valueOfEight } from './decimals/digits';
 import { prefetchRows } from './lookup';
 
-/** Gives the same as `numberOf` in operators/hash/number-index.ts. It reads all digits at once, as one word. */
+/**
+ * Parses a key as a whole number, by reading all its digits as one 64-bit word. The result must equal that of
+ * `numberOf` in operators/hash/number-index.ts.
+ */
 function numberOf(start: i32, length: i32): i32 {
   if (u32(length - 1) >= u32(MOST_DIGITS)) return NOT_A_KEY_NUMBER;
   const word = load<u64>(start) ^ twice(0x30303030);
@@ -35,7 +38,7 @@ function numberOf(start: i32, length: i32): i32 {
   return i32(inline.always(valueOfEight(digits, MOST_DIGITS)));
 }
 
-/** Writes a number's digits, and up to seven more bytes. Returns how many digits it has. */
+/** Writes a number's digits and returns how many there are. Up to seven more bytes may be overwritten. */
 function writeNumber(to: i32, number: i32): i32 {
   const digits = inline.always(eightDigits(number));
   const zeros = ctz(digits | (u64(1) << 56)) >> 3;
@@ -43,7 +46,7 @@ function writeNumber(to: i32, number: i32): i32 {
   return MOST_DIGITS - i32(zeros);
 }
 
-/** Lists the number of each of the batch's keys in PICKED. LEAST_NUMBER and LARGEST_NUMBER leave null keys out. */
+/** Parses the batch's keys as whole numbers into PICKED, and notes the least and the largest, ignoring null keys. */
 export function readNumbers(count: i32): void {
   let least = NOT_A_KEY_NUMBER;
   let largest = 0;
@@ -61,7 +64,7 @@ export function readNumbers(count: i32): void {
   store<i32>(area + HASH_REGION, largest, LARGEST_NUMBER);
 }
 
-/** Reads the slots whose addresses are listed in BUCKETS, so that their cache misses overlap. */
+/** Prefetches the index slots whose addresses are listed in BUCKETS, so that their cache misses overlap. */
 function prefetchSlots(end: i32): void {
   let read = 0;
   for (let at = area; at < end; at += 4) read ^= load<i32>(load<i32>(at, BUCKETS));
@@ -69,7 +72,7 @@ function prefetchSlots(end: i32): void {
   store<i32>(area, read, WRITTEN);
 }
 
-/** Does the work of `insertPage` for the page's keys from `least` to below `least + range`. */
+/** Inserts a page's keys from `least` to below `least + range` into a number index. Returns how many were repeats. */
 export function insertNumbers(page: i32, slots: i32, least: i32, range: i32, keep: i32, field: i32, ranks: i32): i32 {
   let end = area;
   for (let entry = page + ENTRY_BYTES * (load<i32>(page, PAGE_ROWS) - 1); entry >= page; entry -= ENTRY_BYTES) {
@@ -93,7 +96,7 @@ export function insertNumbers(page: i32, slots: i32, least: i32, range: i32, kee
   return repeats;
 }
 
-/** Adds one to the slot of each number in a list, if that is from `least` to below `least + range`. */
+/** Counts a list of numbers in the slots of a number index. Numbers outside the index's range are skipped. */
 export function countNumbers(list: i32, slots: i32, least: i32, range: i32): void {
   let end = area;
   for (let at = list + 4, last = pinned(at + 4 * load<i32>(list)); at < last; at += 4) {
@@ -105,7 +108,10 @@ export function countNumbers(list: i32, slots: i32, least: i32, range: i32): voi
   for (let at = area; at < end; at += 4) store<i32>(load<i32>(at, BUCKETS), load<i32>(load<i32>(at, BUCKETS)) + 1);
 }
 
-/** Lists in BUCKETS the address of each key's slot. A key that has none gets NO_RECORD, at which a zero lies. */
+/**
+ * Lists in BUCKETS the address of each key's slot. A key outside the index gets address 0, which reads as an empty
+ * slot.
+ */
 function listSlots(end: i32, slots: i32, least: i32, range: i32): void {
   for (let row = area; row < end; row += 4) {
     const start = load<i32>(row, KEY_STARTS);
@@ -115,7 +121,7 @@ function listSlots(end: i32, slots: i32, least: i32, range: i32): void {
   }
 }
 
-/** Does the work of `findHeads` in an index of records. */
+/** Finds the first record of each key of the batch in a number index, and returns how many rows have one. */
 export function findNumbers(
   table: i32,
   heads: i32,
@@ -143,8 +149,8 @@ export function findNumbers(
 }
 
 /**
- * Makes COUNTED_KEY the head of each row whose key an index of counts has, and lists the key's id in CANDIDATES. The
- * other rows keep their heads.
+ * Looks the batch's keys up in a number index that holds only counts. A row whose key is there gets COUNTED_KEY in
+ * place of a record, and the key's id in CANDIDATES. The other rows keep the records that the hash table gave them.
  */
 export function findCounted(heads: i32, count: i32, slots: i32, least: i32, range: i32, firstId: i32): void {
   const end = pinned(area + 4 * count);
@@ -157,7 +163,9 @@ export function findCounted(heads: i32, count: i32, slots: i32, least: i32, rang
   }
 }
 
-/** Writes a page with a record for each key in up to a batch of slots that hold counts. Its entries have no hashes. */
+/**
+ * Turns up to 1,024 slots of counts into a page with one record for each key, for the sweep. The page has no hashes.
+ */
 export function writeCountedPage(page: i32, slots: i32, least: i32, range: i32, firstId: i32): void {
   let entry = page;
   let record = page + PAGE_ENTRIES + ENTRY_BYTES * range;

@@ -1,4 +1,6 @@
-// The loops of `Partitioner`, which explains how rows are gathered and then scattered into their partitions.
+// Divides rows among partitions by a counting sort. Rows are first gathered end to end, with a small item for each that
+// names its partition. The items are then added up to give each partition its place, and the rows are copied there.
+// `Partitioner` in operators/exchange/ drives these loops.
 import { ENDS, KEY_ENDS, KEY_STARTS, OUTPUT_LENGTH, PICKED, STARTS, WRITTEN } from '../area';
 import {
   ITEM_BYTES,
@@ -15,7 +17,7 @@ import {
 import { area, copy } from './bytes';
 import { hashOf } from './lookup';
 
-/** Gives the same partition as `partitionOfKey` does in TypeScript. */
+/** Returns a key's partition. The result must equal that of `partitionOfKey` in TypeScript. */
 export function partitionOfKey(start: i32, end: i32, seed: i32, partitions: i32): i32 {
   return i32((u64(u32(inline.always(hashOf(start, end, seed)))) * u64(partitions)) >> 32);
 }
@@ -29,7 +31,7 @@ export function hashPartitions(count: i32, seed: i32, partitions: i32, turn: i32
   }
 }
 
-/** Returns the address after the item. */
+/** Writes an item, which assigns one gathered row to one partition, and returns the address after the item. */
 export function putItem(item: i32, partition: i32, start: i32, size: i32): i32 {
   store<i32>(item, partition, ITEM_PARTITION);
   store<i32>(item, start, ITEM_START);
@@ -82,7 +84,7 @@ export function measureItems(items: i32, end: i32, sizes: i32, rowCounts: i32): 
   }
 }
 
-/** The bytes after the copy belong to another partition, so it must not write past its end. The length is at least four. */
+/** Copies at least four bytes without writing past the end, where another partition's rows may already lie. */
 function copyExactly(to: i32, from: i32, length: i32): void {
   if (length >= 16) {
     for (let at = 0; at < length - 16; at += 16) v128.store(to + at, v128.load(from + at));

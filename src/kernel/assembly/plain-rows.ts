@@ -1,4 +1,5 @@
-// Makes a batch of the commonest rows: those of the usual width, with a key of one cell as it stands.
+// The scanner's fast loop, for the commonest rows: those of the usual width whose key is one cell that needs no change.
+// Each doubt about a row is one cheap test that ends the loop, and the general loop in rows.ts then takes that row.
 import {
   BATCH,
   CELL_ENDS,
@@ -40,8 +41,8 @@ import { cellsOf, LINE_END_AT, listCells, ROW_ENTRY_BYTES } from './structure';
 const LONGEST_PLAIN_COPY = 1 << 18;
 
 /**
- * Does the work of `addFields` for a scan that has the flag HAS_SINGLE_CELLS. Returns zero unless each cell is short and
- * needs no change.
+ * Copies a row's wanted cells with one vector store each, where no two are adjacent. Returns the end of the copies, or
+ * zero if a cell is longer than 16 bytes or needs a change.
  */
 function copyShortCells(ownArea: i32, to: i32, firstRun: i32, lastRun: i32, swaps: v128, spaces: v128): i32 {
   let out = to;
@@ -60,14 +61,14 @@ function copyShortCells(ownArea: i32, to: i32, firstRun: i32, lastRun: i32, swap
   return out;
 }
 
-/** How a loop makes a row's fields. */
+/** A row's fields are used where they lie, copied as single short cells, or copied by the general code. */
 const IN_PLACE = 0;
 const SHORT_CELLS = 1;
 const ANY_FIELDS = 2;
 
 /**
- * Adds the rows about which nothing is in doubt, with few branches, and stops at any other. Returns true if it stopped
- * at a row with a cell that SHORT_CELLS cannot copy.
+ * Adds plain rows to the batch, with few branches, and stops at the first doubtful row. Returns true if it stopped
+ * because a cell was too long or too special to be copied as one of the SHORT_CELLS.
  */
 function addPlainRows(copying: i32): bool {
   const ownArea = area;
@@ -76,7 +77,8 @@ function addPlainRows(copying: i32): bool {
   const listed = load<i32>(program, LISTED_CELLS);
   const firstRun = load<i32>(program, RUNS);
   const lastRun = pinned(firstRun + RUN_BYTES * load<i32>(program, RUNS + 4));
-  // These are addresses in CELL_ENDS. Each is that of the word before the cell's own, which says where the cell starts.
+  // The addresses below point into the list of cell ends. Each is one word before a cell's own end, because a cell
+  // starts where the previous one ends.
   const cellStarts = area + CELL_ENDS - 4;
   const keyCell = pinned(cellStarts + 4 * load<i32>(load<i32>(program, KEY_COLUMNS)));
   const firstCell = pinned(cellStarts + 4 * load<i32>(firstRun, RUN_FROM));
@@ -88,7 +90,7 @@ function addPlainRows(copying: i32): bool {
   const keyQuote = pinned(load<i32>(program, FLAGS) & READS_QUOTES ? QUOTE : -1);
   const swaps = pinned(splat(QUOTE ^ SPACE));
   const spaces = pinned(splat(SPACE));
-  // A byte may be copied for each run, and may double.
+  // Limit the row's length so that its copy fits: each run of columns may copy a byte, and escaping may double it.
   const longest = pinned(
     min(load<i32>(program, LONGEST_ROW), LONGEST_PLAIN_COPY / (2 * load<i32>(program, RUNS + 4) + 1)),
   );
@@ -159,7 +161,7 @@ function addPlainRows(copying: i32): bool {
   return metOtherCell;
 }
 
-// The compiler makes a loop of its own for each way.
+// Each way of copying has its own function, so that the compiler makes a specialised loop for it.
 export function addRowsInPlace(): bool {
   return inline.always(addPlainRows(IN_PLACE));
 }

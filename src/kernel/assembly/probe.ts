@@ -32,7 +32,10 @@ function pointAtRecord(table: i32, record: i32): void {
   inline.always(pointAt(table, start, start + load<i32>(record, ROW_LENGTH)));
 }
 
-/** Writes a result row of whole rows. Returns its end, or zero unless each other table has just one record of the key. */
+/**
+ * Writes a result row that consists of one whole row from each table. Returns its end, or zero if it does not fit or a
+ * build table has no record or several for the key.
+ */
 function writeWholeFields(to: i32, limit: i32, row: i32, program: i32): i32 {
   let out = to;
   let entry = load<i32>(program, WHOLE_FIELDS);
@@ -53,7 +56,9 @@ function writeWholeFields(to: i32, limit: i32, row: i32, program: i32): i32 {
   return out;
 }
 
-/** Writes a whole row and a whole record side by side. Returns their end, or zero if that would lie beyond `limit`. */
+/**
+ * Writes a probe row and a build record side by side. Returns the end of the pair, or zero if it would pass `limit`.
+ */
 function writePair(to: i32, limit: i32, row: i32, record: i32, isRowFirst: bool, delimiter: i32): i32 {
   const start = load<i32>(row, STARTS);
   const length = load<i32>(row, ENDS) - start;
@@ -71,8 +76,8 @@ function writePair(to: i32, limit: i32, row: i32, record: i32, isRowFirst: bool,
 let pairs = 0;
 
 /**
- * In a join of two tables, writes each row from this one on beside its key's only record. Stops at a row that has none or
- * several, or does not fit. Returns the end of the output.
+ * Writes each probe row beside its key's only record, in a join of two tables. It stops at a row that has no record or
+ * several, or that does not fit. Returns the end of the output.
  */
 function writeSinglePairs(to: i32, limit: i32, from: i32, end: i32, table: i32, program: i32): i32 {
   const isRowFirst = load<i32>(load<i32>(program, WHOLE_FIELDS)) !== table;
@@ -90,14 +95,17 @@ function writeSinglePairs(to: i32, limit: i32, from: i32, end: i32, table: i32, 
   return out;
 }
 
-/** Does the same by the program's MATCHED_PIECES, for a result that is not whole rows side by side. */
+/**
+ * Joins each probe row with its key's only record, where the result picks or reorders fields. It follows the program's
+ * MATCHED_PIECES, stops where `writeSinglePairs` would, and returns the end of the output.
+ */
 function writeSingleRows(to: i32, limit: i32, from: i32, end: i32, table: i32, program: i32): i32 {
   const firstPiece = load<i32>(program, MATCHED_PIECES);
   const lastPiece = pinned(firstPiece + 8 * load<i32>(program, MATCHED_PIECES + 4));
   const own = load<i32>(program, RESULT_TABLES) + TABLE_BYTES * (1 - table);
   const ownFields = load<i32>(own, TABLE_FIELDS);
   const lastOwnField = pinned(lastFieldOf(own));
-  // A semi join writes nothing of the other table.
+  // A semi join writes no field of the build table.
   const other = load<i32>(program, RESULT_TABLES) + TABLE_BYTES * table;
   const otherFields = table < load<i32>(program, RESULT_TABLES + 4) ? load<i32>(other, TABLE_FIELDS) : 0;
   const lastOtherField = pinned(lastFieldOf(other));
@@ -123,8 +131,8 @@ function writeSingleRows(to: i32, limit: i32, from: i32, end: i32, table: i32, p
 }
 
 /**
- * Writes a row beside each record of a chain, from the table's current record on, for as long as the pairs end before
- * `limit`. Returns their end, and leaves the first record that was not written as the current one.
+ * Writes a probe row beside each record of its key, from the current record on, while the pairs fit before `limit`.
+ * Returns the end of the output, and leaves the first unwritten record as the current one.
  */
 function writePairs(to: i32, limit: i32, row: i32, table: i32, program: i32): i32 {
   const isRowFirst = load<i32>(load<i32>(program, WHOLE_FIELDS)) === load<i32>(program, PROBE_TABLE);
@@ -146,7 +154,9 @@ function isSingle(record: i32): bool {
   return record !== NO_RECORD && load<i32>(record, NEXT) === NO_RECORD;
 }
 
-/** Turns to the next combination of the key's records, like an odometer. Returns false once it has come round. */
+/**
+ * Steps to the next combination of a key's records across the tables, like an odometer. Returns false after the last.
+ */
 function advance(row: i32, tables: i32, tableCount: i32): bool {
   for (let index = tableCount - 1; index >= 0; index--) {
     const table = tables + TABLE_BYTES * index;
@@ -161,7 +171,9 @@ function advance(row: i32, tables: i32, tableCount: i32): bool {
   return false;
 }
 
-/** Returns the first row from this one on that has a record in the table, or the first that has none, or else `count`. */
+/**
+ * Skips to the next row that has a record in the table, or to the next that has none. Returns `count` if none is left.
+ */
 function nextRow(from: i32, count: i32, table: i32, hasRecord: bool): i32 {
   if ((headOf(area + 4 * from, table) !== NO_RECORD) === hasRecord) return from;
   const flip = hasRecord ? -1 : 0x10000;
@@ -173,8 +185,9 @@ function nextRow(from: i32, count: i32, table: i32, hasRecord: bool): i32 {
 }
 
 /**
- * `state` is the ROW_STATE in which the last call left the row `from`. If `enough` is zero, the batch or the output is
- * out of the kernel's reach, and every result row is handed back.
+ * Writes the batch's result rows until the output has `enough` bytes, and returns the row at which it stopped. `state`
+ * is the ROW_STATE in which the last call left the row `from`. If `enough` is zero, the batch or the output lies
+ * outside the kernel's memory, and every result row is handed back.
  */
 export function joinRows(program: i32, from: i32, count: i32, outputLength: i32, enough: i32, state: i32): i32 {
   const tableCount = load<i32>(program, TABLE_COUNT);

@@ -1,4 +1,5 @@
-// Holds how far a scan has read in its window's index of rows, and copies a row's fields.
+// Holds the state that the scanner's loops share: the index of a window's rows, and how far it has been read. It also
+// copies a row's wanted cells into fields.
 import { COPIED, CURSOR, ENDS, LINES, OVERREAD, ROW_COUNT, ROW_ENDS, SCAN_PROGRAM, STARTS } from '../area';
 import {
   CELLS_NEEDED,
@@ -27,12 +28,14 @@ import { findRows, LINE_END_AT, linesUpTo, ROW_ENTRY_BYTES } from './structure';
 
 export const BYTE_ORDER_MARK = 0xbfbbef;
 
-// These are the next row's entry in ROW_ENDS, and the end of that list.
+// `nextRow` is the address of the next unread row's entry in ROW_ENDS, and `lastRow` is the end of that list.
 export let nextRow = 0;
 export let lastRow = 0;
-/** Rows are used where they lie. */
+/** Whether the window's rows need no change, so that the batch can point at them without copying. */
 export let inPlace = false;
-/** The key is one cell as it stands, and rows have a usual width with all the cells that are wanted. */
+/**
+ * Whether the fast loop can be used: the key is one cell, and rows have a usual width that includes all wanted cells.
+ */
 export let isPlain = false;
 
 export function indexWindow(from: i32, to: i32, isNew: bool): void {
@@ -40,7 +43,7 @@ export function indexWindow(from: i32, to: i32, isNew: bool): void {
   if (isNew) {
     const run = load<i32>(program, RUNS);
     const delimiter = load<i32>(program, DELIMITER);
-    // Letters end no cell, so nothing is found beyond the window.
+    // Pad the window with letters, so that vector loads find no separator or line end beyond it.
     memory.fill(to, 0x78, OVERREAD);
     // A quoted cell that spans lines needs an escape, even where it keeps its quotes.
     const ignoresQuotes = load<i32>(run, RUN_STYLE) === KEEP_QUOTES && !(load<i32>(program, FLAGS) & QUOTES_SPAN_LINES);
@@ -60,7 +63,9 @@ export function indexWindow(from: i32, to: i32, isNew: bool): void {
   lastRow = findRows(from, to, load<i32>(area, LINES));
 }
 
-/** Passes over the row that the reference has read. False unless the index agrees on where it ends. */
+/**
+ * Steps over a row that the TypeScript scanner has read. Returns false if the index disagrees on where that row ends.
+ */
 export function skipRow(next: i32): bool {
   if (nextRow === lastRow || load<i32>(nextRow, LINE_END_AT) + 1 !== next) return false;
   if (linesUpTo(next - 1) !== load<i32>(area, LINES)) return false;
@@ -69,7 +74,7 @@ export function skipRow(next: i32): bool {
   return true;
 }
 
-/** Records that the rows before this entry, whose row starts at `start`, have been read. */
+/** Records how far the scan has come. `entry` is the first unread row's entry in the index, and `start` its address. */
 export function stopAt(entry: i32, start: i32, copied: i32, count: i32): void {
   if (entry > nextRow) store<i32>(area, linesUpTo(start - 1), LINES);
   nextRow = entry;
@@ -78,7 +83,7 @@ export function stopAt(entry: i32, start: i32, copied: i32, count: i32): void {
   store<i32>(area, count, ROW_COUNT);
 }
 
-/** Returns the end of the copies, or zero for an irregular row. */
+/** Copies a row's wanted cells into fields. Returns the end of the copies, or zero if the row is irregular. */
 export function addFields(row: i32, cellEnds: i32, cells: i32, to: i32, program: i32): i32 {
   const delimiter = load<i32>(program, DELIMITER);
   const quoted = (load<i32>(program, FLAGS) & READS_QUOTES) !== 0;

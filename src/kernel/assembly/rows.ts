@@ -1,4 +1,8 @@
-// Makes a batch of the regular rows in a window's index. It stops at any other row, which the reference scanner reads.
+// The scanner's general loop, which makes a batch of the rows in a window's index.
+//
+// Each row is checked, its key is found, and its wanted cells are copied into fields. The loop stops at any row that
+// might be an error or need rare rules, and the reference scanner in TypeScript reads that one. So the grammar's rare
+// cases and all messages are written only once. Runs of plain rows go to the faster loop in plain-rows.ts.
 import {
   BATCH,
   CELL_ENDS,
@@ -44,7 +48,7 @@ import { cellsOf, LINE_END_AT, listCells, ROW_ENTRY_BYTES } from './structure';
 
 const MORE_ROWS = -1;
 
-/** A row may be blank, a comment, torn or too long, and the reference then knows what to do. */
+/** Says whether a row may be blank, a comment, split by a backslash or too long. The TypeScript reads such rows. */
 function isSuspect(start: i32, end: i32, cells: i32, closesRows: bool, program: i32): bool {
   const mayBeOneCell = cells <= 1 + i32(closesRows);
   const first = byteAt(start);
@@ -62,7 +66,10 @@ function mayBeHeader(start: i32, end: i32, program: i32): bool {
   return inline.always(isText(start + quotes, end - quotes, program + KEY_NAME));
 }
 
-/** In `cellEnds`, the word before the first is the place before the row. Returns the end of the copies, or zero. */
+/**
+ * Finds a row's key, and copies it if its cells are not adjacent. Returns the end of the copies, or zero if the row is
+ * irregular. The word before `cellEnds` must hold the address of the byte before the row.
+ */
 function addKey(row: i32, cellEnds: i32, to: i32, program: i32): i32 {
   const flags = load<i32>(program, FLAGS);
   const columns = load<i32>(program, KEY_COLUMNS);
@@ -93,7 +100,10 @@ function addKey(row: i32, cellEnds: i32, to: i32, program: i32): i32 {
   return isContiguous ? to : out;
 }
 
-/** A row of another width than the usual is regular unless a backslash may have torn it, or it has cells to lose. */
+/**
+ * Says whether the kernel can take a row of unusual width. It cannot if a backslash may have split the row, if the row
+ * has filled cells beyond the table's width, or if the stream mixes two tables.
+ */
 function isRaggedButRegular(cellEnds: i32, cells: i32, program: i32): bool {
   const width = load<i32>(program, WIDTH);
   const end = load<i32>(cellEnds + 4 * cells - 4);
@@ -105,7 +115,7 @@ function isRaggedButRegular(cellEnds: i32, cells: i32, program: i32): bool {
   return true;
 }
 
-/** Returns the end of the copies, or zero for an irregular row. */
+/** Adds a row's key and fields to the batch. Returns the end of the copies, or zero if the row is irregular. */
 function addRow(row: i32, cellEnds: i32, cells: i32, to: i32, program: i32): i32 {
   const width = load<i32>(program, WIDTH);
   if (cells < load<i32>(program, CELLS_NEEDED)) return 0;
@@ -123,21 +133,21 @@ export function scanRows(): i32 {
     const before = nextRow;
     if (isPlain && inPlace && !metQuotes) addRowsInPlace();
     else if (isPlain) {
-      // After one row with a long or a quoted cell, the quicker loop is not tried again for this batch.
+      // After one row with a long or a quoted cell, the loop for short cells is not tried again for this batch.
       if (hasShortCells) hasShortCells = !addRowsOfShortCells();
       if (!hasShortCells) addRowsOfAnyFields();
     }
-    // Where one doubtful row follows another, there may be many.
+    // If the fast loop took no row at all, more doubtful rows probably follow, so the general loop takes 16 at once.
     status = addRows(isPlain ? min(lastRow, nextRow + ROW_ENTRY_BYTES * (nextRow === before ? 16 : 1)) : lastRow);
   }
   return status;
 }
 
-/** Goes no further than this entry of the index. */
+/** Adds rows to the batch, up to the index entry `last`, and returns the reason why it stopped. */
 function addRows(last: i32): i32 {
   const program = area + SCAN_PROGRAM;
   const closesRows = (load<i32>(program, FLAGS) & HAS_CLOSING_DELIMITER) !== 0;
-  // A byte may be copied for each run and key part, and may double.
+  // A row's copy can outgrow it: each run of columns and each key part may copy a byte, and escaping may double it.
   const growth = 2 * (load<i32>(program, RUNS + 4) + load<i32>(program, KEY_COLUMNS + 4));
   const room = area + COPIES_END - OVERREAD;
   const usualWidth = load<i32>(program, USUAL_WIDTH);

@@ -1,5 +1,8 @@
-// Lists the keys that one of the report's samples may want, ranked as `KeySample.offer` ranks them. `KernelSamples` passes
-// the lists on to the samples. It also has the rows of unmatched keys counted.
+// Samples and counts keys for the report.
+//
+// A sample keeps the keys with the lowest ranks, where a rank is a hash that `KeySample.offer` defines. Its high bits
+// come from the key's last two significant bytes, so most keys can be rejected without reading the rest. The others are
+// listed in a buffer, which `KernelSamples` passes on to the samples in TypeScript.
 import { TABLE_SEED } from '../../base/seeds';
 import {
   HASHES,
@@ -36,19 +39,19 @@ function shuffled(byte: i32): i32 {
   return (byte * 167) & 0xff;
 }
 
-/** Gives the bits of a rank that come from a key's last significant byte, and from the one before that. */
+/** Returns the high bits of a key's sampling rank, which come from its last two significant bytes. */
 function highBitsOf(last: i32, previous: i32): i32 {
   return (shuffled(last) << 22) | ((shuffled(previous) >> 2) << 16);
 }
 
-/** No key that ends in these two bytes has a lower rank than this gives. */
+/** Returns a lower bound on the sampling rank of any key that ends in the two given bytes. */
 function leastRankOf(ending: i32): i32 {
   const previous = load<u8>(area + (ending & 0xff), SIGNIFICANT_BYTES);
   const last = load<u8>(area + (ending >> 8), SIGNIFICANT_BYTES);
   return inline.always(highBitsOf(select<i32>(last, previous, last !== 0), select<i32>(previous, 0, last !== 0)));
 }
 
-/** A quick test of a key's last two bytes, with no branch. It gives 0 for most keys that rank above `highest`. */
+/** Tests a key's last two bytes without a branch, and returns 0 for most keys that rank too high to be sampled. */
 export function mayBeWanted(start: i32, end: i32, highest: i32): i32 {
   return i32(inline.always(leastRankOf(load<u16>(max(end - 2, 0)))) <= highest) | i32(end - start < 2);
 }
@@ -75,7 +78,7 @@ export function offerKey(sample: i32, start: i32, end: i32): void {
   store<i32>(sample, lineEnd + 1 - text, SAMPLE_LENGTH);
 }
 
-/** Counts a key's rows, if this sample has a counter. */
+/** Adds rows to a key's count, if the key's sample has a counter. */
 export function countRowsOfKey(sample: i32, start: i32, end: i32, rows: i32): void {
   const counter = load<i32>(sample, SAMPLE_COUNTER);
   if (counter === 0) return;
@@ -88,7 +91,9 @@ export function countRowsOfKey(sample: i32, start: i32, end: i32, rows: i32): vo
   );
 }
 
-/** Counts and samples the batch's keys that no table has, while the first sample's counter still counts exactly. */
+/**
+ * Counts and samples the batch's unmatched keys, while the counter is still exact and has not switched to its sketch.
+ */
 export function countUnmatchedKeys(tables: i32, count: i32): void {
   const sample = area + SAMPLES;
   const counter = load<i32>(sample, SAMPLE_COUNTER);
@@ -109,15 +114,15 @@ export function countUnmatchedKeys(tables: i32, count: i32): void {
 }
 
 /**
- * Does the same once the counter has gone over to its sketch. Every row of a table may come this way, so the loop is as
- * short as it can be, and takes `leastRankOf` from a table.
+ * Counts and samples the batch's unmatched keys once the counter has switched to its sketch. Every row of a table may
+ * pass through this loop, so it is kept short, and looks the results of `leastRankOf` up in a table.
  */
 export function sketchUnmatchedKeys(tables: i32, count: i32): void {
   const sample = area + SAMPLES;
   const counter = load<i32>(sample, SAMPLE_COUNTER);
   if (!load<i32>(counter, COUNTER_HAS_ENDINGS)) fillEndings(counter);
   const highest = load<i32>(sample, SAMPLE_HIGHEST) >> 16;
-  // V8 would work the mask out again for each row, if the loop did not read it from memory.
+  // The mask goes through memory, because V8 would otherwise compute it again for each row.
   store<i32>(counter, strideOf(thresholdOf(counter)) - 1, COUNTER_STRIDE_MASK);
   const strideMask = load<i32>(counter, COUNTER_STRIDE_MASK);
   let picked = area;
@@ -129,7 +134,7 @@ export function sketchUnmatchedKeys(tables: i32, count: i32): void {
       const row = rows + 4 * ctz(remaining);
       const start = load<i32>(row, KEY_STARTS);
       const keyEnd = load<i32>(row, KEY_ENDS);
-      // One test finds the null keys, the keys that are too long, and those that are too short to have an ending.
+      // One comparison finds the null keys, the keys that are too long, and those shorter than two bytes.
       if (u32((keyEnd - start - 2) | (start >> 31)) > u32(LONGEST_SAMPLED - 2)) {
         counted--;
         if (start < 0) continue;

@@ -8,7 +8,7 @@ import { sortEntries } from './key-order';
 /** Copies whole lines to `to` in the order of their keys. `scratch` needs room for an entry and two slots for each line. */
 export function sortLines(from: i32, end: i32, to: i32, scratch: i32): void {
   const units = pinned(i16x8.splat(0x0f));
-  // The sort treats the tab specially, so all bytes are lifted above it.
+  // The sort orders the tab before all other bytes, so 32 is added to every key byte to keep it from being a tab.
   const lift = pinned(i16x8.splat(i16(SPACE)));
   let entry = scratch;
   for (let line = from; line < end; ) {

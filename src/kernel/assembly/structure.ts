@@ -6,28 +6,30 @@ import { CELL_ENDS, END_BITS, ROW_ENDS } from '../area';
 import { area } from './bytes';
 import { findMasks, TO_LINE_BITS } from './masks';
 
-// An entry of ROW_ENDS has the address of a row's line end, and the number of cell ends up to it. The entry before the
-// first stands for the row before the window.
+// Each entry of ROW_ENDS has the address of a row's line end, and the number of cell ends up to there. An extra entry
+// before the first describes an imaginary row before the window.
 export const LINE_END_AT = 0;
 export const CELLS_SO_FAR = 4;
 export const ROW_ENTRY_BYTES = 8;
 
-/** The address of the byte for which the bitmaps have their first bit. */
+/** The address of the byte that the first bit of the bitmaps describes. */
 let origin = 0;
-/** `linesUpTo` has counted the line ends in the words before this one. */
+/** The address in the line-end bitmap up to which `linesUpTo` has already counted. */
 let countedWord = 0;
 let countedLines = 0;
 /** Whether the last window had more than one row in every 80 bytes. */
 let hadShortRows = true;
 
-/** Lists the first of these row ends, whether or not there is one, and returns the others. */
+/** Writes an index entry for the lowest bit of `rowEnds`, even if no bit is set, and returns the remaining bits. */
 function listRow(entry: i32, at: i32, rowEnds: u64, ends: u64, cells: i32): u64 {
   store<i32>(entry, at + i32(ctz(rowEnds)), LINE_END_AT);
   store<i32>(entry, cells + i32(popcnt(ends & (rowEnds ^ (rowEnds - 1)))), CELLS_SO_FAR);
   return rowEnds & (rowEnds - 1);
 }
 
-/** Lists one row or three at a time, as a branch for each row would be guessed wrong too often. */
+/**
+ * Lists the row ends in the bitmaps. Short rows are listed three at a time, as a branch for each is often mispredicted.
+ */
 function listRows(lastWord: i32, areShort: bool): i32 {
   let entry = area + ROW_ENDS;
   let cells = 0;
@@ -50,7 +52,7 @@ function listRows(lastWord: i32, areShort: bool): i32 {
   return entry;
 }
 
-/** Fills ROW_ENDS for the bytes from the start of a row, and returns the list's end. */
+/** Indexes the rows in a range of text that starts with a row, and returns the end of their list in ROW_ENDS. */
 export function findRows(from: i32, to: i32, firstLine: i32): i32 {
   const lastWord = findMasks(from, to);
   origin = from;
@@ -67,13 +69,13 @@ export function cellsOf(entry: i32): i32 {
   return load<i32>(entry, CELLS_SO_FAR) - load<i32>(entry - ROW_ENTRY_BYTES, CELLS_SO_FAR);
 }
 
-/** Returns END_BITS for the bytes from this one on. One load gives at least 57 of them. */
+/** Returns the cell-end bits for the text from an address on. At least 57 of the 64 bits are valid. */
 function endsFrom(ownArea: i32, at: i32): u64 {
   const bit = at - origin;
   return load<u64>(ownArea + (bit >>> 3), END_BITS) >> u64(u32(bit & 7));
 }
 
-/** Lists four cell ends, whether or not there are so many, and returns the others. */
+/** Lists the positions of the four lowest cell-end bits, even if fewer are set, and returns the remaining bits. */
 function listFour(list: i32, at: i32, ends: u64): u64 {
   const second = ends & (ends - 1);
   const third = second & (second - 1);
@@ -106,14 +108,15 @@ export function listCells(ownArea: i32, start: i32, count: i32): void {
     if (wanted <= 0) return;
     list += 4 * listed;
     at += min(i32(ctz(remaining)), reach);
-    // The next byte of the bitmap makes up the full 64 bits, so that rows of one table need as many rounds more often.
+    // One more byte of the bitmap fills up all 64 bits. Similar rows then take the same number of iterations more
+    // often, which helps branch prediction.
     const bit = at - origin;
     const more = (u64(load<u8>(ownArea + (bit >>> 3), END_BITS + 8)) << 56) << u64(u32(8 - (bit & 7)));
     ends = inline.always(endsFrom(ownArea, at)) | more;
   }
 }
 
-/** Returns the number of lines up to and including this byte. No call may ask for an earlier byte than the last did. */
+/** Returns the number of line ends up to and including an address. Addresses must not decrease from call to call. */
 export function linesUpTo(at: i32): i32 {
   const ownWord = area + END_BITS + 8 * ((at - origin) >> 6);
   let lines = countedLines;

@@ -1,4 +1,6 @@
-// Goes through the pages of the build side after the last probe. `BuildSweep` explains why.
+// The sweep of a hash join, which goes through the build side's pages after the last probe. It adds up each key's match
+// counts from all threads, tallies the key for the report, and lists the rows that are still to be written.
+// operators/hash/build-sweep.ts drives these loops.
 import {
   COUNT_LISTS,
   ENDS,
@@ -50,12 +52,15 @@ function pickKeys(page: i32): i32 {
   return end;
 }
 
-/** The keys that are left to `Tally.key` are those that the report may name for multiplying rows. */
+/**
+ * Tallies the keys of a page for the report. Keys that multiply rows enough for the report to name them are instead
+ * listed in PICKED, for `Tally.key`, and their number is returned.
+ */
 export function tallyPage(page: i32, threads: i32, isLeft: bool, leastProduct: f64): i32 {
   let matched: f64 = 0;
   let unmatched: f64 = 0;
   let probeRows: f64 = 0;
-  // These are the three largest products so far. The report names no key whose product is below them all.
+  // Track the three largest products of left and right rows so far. The report names no key with a smaller product.
   let largest = leastProduct;
   let second = leastProduct;
   let third = leastProduct;
@@ -88,7 +93,10 @@ export function tallyPage(page: i32, threads: i32, isLeft: bool, leastProduct: f
   return (handedBack - area) >> 2;
 }
 
-/** A row whose key is null has an id of its own, and so is never matched. */
+/**
+ * Makes a batch of a page's matched rows, or of its unmatched rows, and returns their number. A row with a null key has
+ * a match count of its own, which stays zero.
+ */
 export function listRows(page: i32, threads: i32, matched: bool): i32 {
   let row = area;
   for (let entry = page, last = page + ENTRY_BYTES * load<i32>(page, PAGE_ROWS); entry < last; entry += ENTRY_BYTES) {

@@ -1,19 +1,22 @@
-// Writes the mapper's line for each row of a batch. `lineMapper` takes the rows that are very long or have a null key.
+// Writes the mapper's output line for each row of a batch: the key as digits, the table's tag, and the row. Very long
+// rows and rows with a null key are left to `lineMapper` in TypeScript.
 import { ENDS, KEY_ENDS, KEY_STARTS, OUTPUT, OUTPUT_BYTES, OUTPUT_LENGTH, STARTS, WRITE_PROGRAM } from '../area';
 import { CODES, TAG } from '../wire';
 import { area, byteAt, copy, LF, splat, TAB } from './bytes';
 
-/** The end of a key, and the tab after it. */
+/** The bytes that end a key on the wire: the digits `00` and a tab. */
 const KEY_END = 0x3030 | (TAB << 16);
 
-/** Writes up to eight digits' codes at once: a 2, and the digit. False if the bytes are not all digits. */
+/** Encodes a key of up to eight digits at once, as a `2` before each digit. Returns false for any other key. */
 function writeDigits(to: i32, key: i32, length: i32): bool {
   const bytes = v128.load(key);
   v128.store(to, v128.or(i16x8.shl(i16x8.extend_low_i8x16_u(bytes), 8), i16x8.splat(0x32)));
   return length <= min(ctz(~i8x16.bitmask(i8x16.lt_u(i8x16.sub(bytes, splat(0x30)), splat(10)))), 8);
 }
 
-/** Returns the row at which it stopped: the last, or one that is handed back with nothing written for it. */
+/**
+ * Writes a line for each row, and returns `count`, or the first row that is handed back with nothing written for it.
+ */
 export function tagRows(from: i32, count: i32, outputLength: i32): i32 {
   const program = area + WRITE_PROGRAM;
   const codes = load<i32>(program, CODES);

@@ -28,10 +28,10 @@ import {
 import { area, byteAt, splat } from './bytes';
 
 const LONGEST_CLUSTER = 16;
-/** The two bytes of ς. */
+/** The UTF-8 bytes of the Greek final sigma, ς, as a 16-bit word. */
 const FINAL_SIGMA = 0x82cf;
 
-/** The length of the character that `entryAt` last looked up. */
+/** The length in bytes of the character that `entryAt` last looked up. */
 let size = 0;
 
 function clusterEntry(start: i32, length: i32): i32 {
@@ -51,7 +51,7 @@ function clusterEntry(start: i32, length: i32): i32 {
   return slot + LONGEST_CLUSTER;
 }
 
-/** Returns the entry of the character that starts here. Bytes that are not UTF-8 get that of the control U+0000. */
+/** Returns the folding table's entry for the character at an address. Invalid UTF-8 gets the entry of U+0000. */
 function entryAt(at: i32): i32 {
   const word = load<i32>(at);
   let code = word & 0xff;
@@ -75,7 +75,10 @@ function entryAt(at: i32): i32 {
   return area + KEYS_REGION + CHARACTERS + ENTRY_BYTES * code;
 }
 
-/** Returns an entry's flags. If it is empty, they are zero, and the TypeScript is asked to fill it. */
+/**
+ * Returns the flags of an entry of the folding table. An empty entry gives zero, and is noted for the TypeScript to
+ * fill.
+ */
 function flagsOf(entry: i32, start: i32, end: i32): i32 {
   const flags = byteAt(entry + ENTRY_FLAGS);
   if (flags === 0) {
@@ -91,7 +94,7 @@ function flagsAt(at: i32): i32 {
   return inline.always(flagsOf(entry, at, at + size));
 }
 
-/** Returns the place of the first character that is not blank. It also stops where an entry is missing. */
+/** Returns the address of the first character that is not blank, or that the folding table does not have yet. */
 export function afterBlanks(start: i32, end: i32): i32 {
   let at = start;
   while (at < end && flagsAt(at) & BLANK && at + size <= end) at += size;
@@ -113,19 +116,19 @@ function capitalsIn(bytes: v128): v128 {
   return i8x16.lt_u(i8x16.sub(bytes, splat(0x41)), splat(26));
 }
 
-/** Returns a bit for each byte that needs the table: those beyond ASCII, and those that may be ignored punctuation. */
+/** Returns a bit for each byte that needs the folding table: those beyond ASCII, and possible punctuation to ignore. */
 function tableBits(bytes: v128, rules: i32): i32 {
   if (!(rules & IGNORES_PUNCTUATION)) return i8x16.bitmask(bytes);
   const digits = i8x16.lt_u(i8x16.sub(bytes, splat(0x30)), splat(10));
   return ~i8x16.bitmask(v128.or(digits, capitalsIn(v128.andnot(bytes, splat(0x20)))));
 }
 
-/** Writes the folded text, and returns its end. Returns zero if an entry is missing, or the reference is needed. */
+/** Folds a text and returns the end of the result. Returns zero if the table lacks a character, or cannot fold it. */
 export function foldText(start: i32, end: i32, to: i32, rules: i32): i32 {
   const caseBit = splat(rules & IGNORES_CASE ? 0x20 : 0);
   let at = start;
   let out = to;
-  // The last character, which a mark may yet extend to a cluster.
+  // Remember where the last character starts in the input and the output, as a combining mark may still follow it.
   let cluster = start;
   let clusterOut = to;
   while (at < end) {

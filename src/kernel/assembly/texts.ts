@@ -1,4 +1,5 @@
-// The twin of operators/graph/texts.ts.
+// Reads, writes and compares texts that are stored after their length. operators/graph/texts.ts does the same in
+// TypeScript.
 import { LONG_TEXT, LONG_TEXT_HEADER } from '../edges';
 import { byteAt, copy } from './bytes';
 

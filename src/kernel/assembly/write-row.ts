@@ -3,11 +3,11 @@
 import { PIECE_BYTES, PIECE_CLOSER, PIECE_FILLER, PIECE_MARKS, PIECE_SOURCES, PIECES, TABLE_FIELDS } from '../programs';
 import { copy, FIELD_SEPARATOR, splat } from './bytes';
 
-/** The start of a row that a table does not have, as in an outer join. */
+/** The start address that marks a table as having no row in the current result row, as in an outer join. */
 export const MISSING = 0;
 
 /**
- * Points an entry of the program's RESULT_TABLES at a row, or at none if `start` is MISSING. It lists where each of the
+ * Sets the current row of one table of the result, or gives it none if `start` is MISSING. It lists where each of the
  * row's fields starts, and where one more field would start.
  */
 export function pointAt(table: i32, start: i32, end: i32): void {
@@ -22,7 +22,7 @@ export function lastFieldOf(table: i32): i32 {
   return load<i32>(table, TABLE_FIELDS) + 4 * load<i32>(table, TABLE_FIELDS + 4) - 4;
 }
 
-/** Does the work of `pointAt` for a row that is not missing. `list` and `last` are the first and last word of the list. */
+/** Lists where each field of a row starts. `list` and `last` are the addresses of the list's first and last word. */
 export function listFields(list: i32, last: i32, start: i32, end: i32, separators: v128): void {
   let at = start;
   store<i32>(list, start);
@@ -39,7 +39,10 @@ export function listFields(list: i32, last: i32, start: i32, end: i32, separator
   store<i32>(last, end + 1);
 }
 
-/** Does the work of `writeRow` by the program's MATCHED_PIECES, which lie from `first` to before `last`. */
+/**
+ * Writes a result row in which both tables have a row, from the program's MATCHED_PIECES between `first` and `last`.
+ * Returns the row's end, or zero if the row does not fit or is empty.
+ */
 export function writeMatchedRow(to: i32, limit: i32, first: i32, last: i32): i32 {
   let out = to;
   let piece = first;
@@ -54,7 +57,7 @@ export function writeMatchedRow(to: i32, limit: i32, first: i32, last: i32): i32
   return out === to + 1 ? 0 : out;
 }
 
-/** The text of --indicator for the rows that the two tables point at. */
+/** Returns the --indicator text that says which of the two tables have a row in the current result row. */
 function markOf(piece: i32): i32 {
   const sources = load<i32>(piece, PIECE_SOURCES);
   const hasLeft = load<i32>(load<i32>(sources)) !== MISSING;
@@ -62,7 +65,10 @@ function markOf(piece: i32): i32 {
   return load<i32>(piece, PIECE_MARKS) + 8 * (i32(hasLeft) + 2 * i32(hasRight) - 1);
 }
 
-/** Returns the row's end. Returns zero if the row would pass `limit`, or is empty, which some formats spell specially. */
+/**
+ * Writes a result row and returns its end. Returns zero if the row would pass `limit`, or if it is empty, which some
+ * formats spell specially.
+ */
 export function writeRow(to: i32, limit: i32, program: i32): i32 {
   let piece = load<i32>(program, PIECES);
   let out = to;

@@ -1,25 +1,25 @@
 /** The kernel's functions for a diff. The entries of a partition lie one after another, with the old table's first. */
 export interface DiffCalls {
   /**
-   * Takes the rows out of the batch that equal their record in the list `heads`, marks all those records, and returns
-   * how many rows remain. Unless the batch `isInKernel`, no row is taken out.
+   * Drops the batch's new rows that equal their old record in the list `heads`, marks every record that was met, and
+   * returns how many rows remain. No row is dropped unless the batch lies in the kernel's memory.
    */
   dropHeldRows(count: number, heads: number, isInKernel: boolean): number;
   /**
-   * Makes a batch of the page's rows that were not cancelled by their key's only new row, and returns their number. It
-   * leaves at MATCHED_ROWS how many of them have met an equal row.
+   * Makes a batch of a page's old rows that still need diffing, and returns their number. A row needs none if its key
+   * had exactly one new row, and that was equal. MATCHED_ROWS gets how many of the listed rows met an equal row.
    */
   listUnsettledRows(page: number, onlyIfMetEqual: boolean): number;
 
   /**
-   * Drops the keys that have one row in each table, with the same bytes, and moves the other entries together. It returns
-   * their new end, and leaves at CURSOR where the new table's now start, and at ROW_COUNT how many there are.
+   * Drops the keys that have one identical row in each table, closes the gaps between the other entries, and returns
+   * their end. CURSOR gets the start of the new table's entries, and ROW_COUNT the number of entries that remain.
    */
   dropEqualKeys(from: number, newStart: number, end: number, oldRows: number, spare: number, hashMask: number): number;
   /**
-   * Compares the rows of these sorted slots key by key, and writes how they differ. It returns the slot at which it stopped,
-   * having written nothing for that key. `handedBack` has a bit for each kind of key that it must stop at. PICKED gets the
-   * entries of the keys that have only one row, and ROW_COUNT their number.
+   * Compares the rows of sorted slots key by key, and writes how they differ. Returns the slot at which it stopped,
+   * with nothing written for that key. `handedBack` has a bit for each kind of change that is left to the TypeScript.
+   * PICKED gets the entries of the keys that have only one row, and ROW_COUNT their number.
    */
   diffKeys(
     from: number,

@@ -3,33 +3,40 @@
  * the batch is listed at PICKED. `../entries.ts` has the layout of entries, items, slots and split points.
  */
 export interface ExchangeCalls {
-  /** Chooses partitions by the hash of the key. Rows with a null key go round the partitions, from `turn` on. */
+  /** Chooses each row's partition by the hash of its key. Rows with a null key go round-robin, starting from `turn`. */
   hashPartitions(count: number, seed: number, partitions: number, turn: number): void;
-  /** Fills in the eight leading bytes of each split point, and returns how many bytes all their keys start with. */
+  /** Prepares split points for searching, and returns the length of the prefix that all their keys share. */
   preparePoints(points: number, pointCount: number): number;
-  /** Chooses partitions by counting the split points at or below the key. Null keys go after the last range. */
+  /**
+   * Chooses each row's partition by counting the split points at or below its key. Null keys go after the last range.
+   */
   rangePartitions(count: number, points: number, pointCount: number, shared: number): void;
   /**
-   * Appends an entry and an item for each row, and returns the row at which it ran out of room. The entries' new length is
-   * left at OUTPUT_LENGTH, and the bytes of the new items at WRITTEN.
+   * Appends each row as an entry, with an item that names its partition. Returns the row at which it ran out of room,
+   * or `count`. OUTPUT_LENGTH gets the entries' new length, and WRITTEN the size of the new items in bytes.
    */
   gatherRows(count: number, entries: number, length: number, capacity: number, items: number): number;
-  /** Adds up the bytes and the rows that the items give each partition. */
+  /** Adds up the bytes and the rows that each partition will receive. */
   measureItems(items: number, end: number, sizes: number, rowCounts: number): void;
-  /** Copies each item's entry to the place of its partition, and moves that place on. */
+  /** Copies each gathered row to its partition's write position, and advances that position. */
   scatterItems(items: number, end: number, entries: number, to: number, places: number): void;
-  /** Makes a batch of the entries from this address on, and returns the address of the next. ROW_COUNT has its size. */
+  /**
+   * Makes a batch of the entries from an address on, and returns the next entry's address. ROW_COUNT gets the batch's
+   * size.
+   */
   readEntries(from: number, end: number): number;
 
-  /** Makes a slot for each entry, and sorts the slots by key. It needs as much room again after the slots. */
+  /**
+   * Makes a sort slot for each entry, and sorts the slots by key. As much memory again must be free after the slots.
+   */
   sortEntries(from: number, end: number, slots: number): void;
-  /** Writes the rows of these slots, and returns the slot at which it stopped: the first of a key, or `end`. */
+  /** Writes the rows of sorted slots, and returns the slot at which it stopped: the first slot of a key, or `end`. */
   writeSorted(from: number, end: number, outputLength: number, enough: number): number;
   /**
-   * Joins the keys of these slots, at most a batch of them, and returns the slot at which it stopped. Entries from
-   * `rightStart` on are the right table's. It hands back a key that repeats in a table whose bit is set in `checked`, and
-   * one that multiplies left rows beyond `leastProduct`. PICKED gets each table's unmatched rows, then its matched ones,
-   * and then the left rows that were left over under PAIRS_IN_TURN.
+   * Merge-joins up to a batch of sorted slots, and returns the slot at which it stopped. Entries from `rightStart` on
+   * are the right table's. A key is handed back if it repeats in a table whose bit is set in `checked`, or if it
+   * multiplies left rows into more than `leastProduct` pairs. PICKED gets counts: each table's unmatched rows, each
+   * table's matched rows, and the left rows that found no partner under PAIRS_IN_TURN.
    */
   mergeKeys(
     from: number,

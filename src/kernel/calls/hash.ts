@@ -1,25 +1,27 @@
-/** These say which of a key's rows stay: a code of records.ts, the first field that is a rank, and the number of ranks. */
+/** The arguments for --right-keep: a KEEP code of records.ts, the first field that is compared, and how many are. */
 export type KeepArguments = [which: number, field: number, ranks: number];
 
-/** These say where an index of numbers lies, or a part of one. */
+/** The arguments that describe a number index, or a part of one: its address, its first number and its slot count. */
 type IndexArguments = [slots: number, least: number, range: number];
 
 /** The kernel's functions for building and probing hash tables. */
 export interface HashCalls {
-  /** Copies rows to RANKED with ranks in place of so many fields. Returns the row that it hands back, or `count`. */
+  /**
+   * Copies rows to RANKED, with the compared fields rewritten as ranks. Returns a row that it hands back, or `count`.
+   */
   rankRows(from: number, count: number, field: number, ranks: number, markerLength: number): number;
-  /** Makes the rows at RANKED those of the batch. */
+  /** Points the batch at the rows that `rankRows` has written. */
   useRankedRows(count: number): void;
 
   hashKeys(count: number, hashMask: number): void;
   measurePage(count: number): number;
-  /** Takes the rows out of the batch that the records in the first list of HEADS make needless. Returns how many remain. */
+  /** Drops the batch's rows that the combiner's records make needless, and returns how many rows remain. */
   combineRows(count: number, ...keep: KeepArguments): number;
   writePage(page: number, count: number, firstId: number): void;
   widenAddresses(table: number, slots: number, end: number): void;
-  /** Inserts the page's keys that fall to these shards, and returns how many of them were there already. */
+  /** Inserts a page's keys that belong to a range of shards, and returns how many of them were already in the table. */
   insertPage(table: number, page: number, fromShard: number, toShard: number, ...keep: KeepArguments): number;
-  /** Counts the page's TIED records that fall to these shards, and takes their marks off. */
+  /** Counts a page's records in a range of shards that tied under --right-keep, and clears their marks. */
   countTies(page: number, fromShard: number, toShard: number): number;
 
   // assembly/number-index.ts describes the functions for keys that are whole numbers.
@@ -30,29 +32,36 @@ export interface HashCalls {
   findCounted(heads: number, count: number, ...rest: [...IndexArguments, firstId: number]): void;
   writeCountedPage(page: number, ...rest: [...IndexArguments, firstId: number]): void;
 
-  /** Lists the first record of each hashed key, and returns how many keys have one. `readsRows` prefetches more. */
+  /**
+   * Lists the first record of each hashed key, and returns how many keys have one. `readsRows` prefetches their rows
+   * too.
+   */
   findHeads(table: number, heads: number, count: number, filters: boolean, readsRows: boolean): number;
-  /** Counts each row for the first table that has its key, and returns for how many rows there was one. */
+  /** Adds each row to its key's match count in the first table that has the key. Returns the number of matched rows. */
   countMatches(tables: number, count: number, low: number, high: number): number;
-  /** Copies the chains that the batch's keys have walked often to the memory `from` on. Returns the end of the copies. */
+  /** Copies often-used chains of records end to end, into the memory from `from` on. Returns the end of the copies. */
   packChains(table: number, hashTable: number, count: number, low: number, from: number, limit: number): number;
-  /** Writes result rows until the output has `enough` bytes, and returns the row at which it stopped. See ROW_STATE. */
+  /**
+   * Writes result rows until the output has `enough` bytes. Returns the row at which it stopped, and sets ROW_STATE.
+   */
   joinRows(program: number, from: number, count: number, outputLength: number, enough: number, state: number): number;
 
-  /** Gives those keys of the batch that no table has to the first sample, and to its counter. */
+  /** Counts the batch's unmatched keys, and offers them to the report's first sample. */
   countUnmatchedKeys(tables: number, count: number): void;
-  /** A quicker way to count and sample those keys, once the counter has too many to count exactly and keeps a sketch. */
+  /** Counts and samples unmatched keys more quickly, once the counter has too many to be exact and keeps a sketch. */
   sketchUnmatchedKeys(tables: number, count: number): void;
   /** Drops a sample's keys whose rank is above `highest`. */
   narrowSample(sample: number, highest: number): void;
 
-  /** Adds up a page's keys, and lists in PICKED the records that it leaves to `Tally.key`. Returns their number. */
+  /** Tallies a page's keys, and returns how many it left to `Tally.key`. Their records are listed in PICKED. */
   tallyPage(page: number, threads: number, isLeft: boolean, leastProduct: number): number;
   /**
    * Makes a batch of the page's rows that were matched, or of those that were not, and returns their number. Their keys are
    * hashed, and PICKED has their records.
    */
   listRows(page: number, threads: number, matched: boolean): number;
-  /** Takes the rows out of such a batch that have a record in this list of heads, and returns how many remain. */
+  /**
+   * Drops the rows of a batch from `listRows` whose lookup in another table found a record. Returns how many remain.
+   */
   dropFound(heads: number, count: number): number;
 }

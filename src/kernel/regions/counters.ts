@@ -14,29 +14,31 @@ export const SKETCH_COUNTERS = 1 << 14;
 export const FIRST_COUNTER_MASK = SKETCH_COUNTERS - 1 - 8;
 export const SECOND_COUNTER_SHIFT = 29;
 
-/** A key is a candidate if it may have one in so many of the rows. */
+/** A key is a candidate for the report if the sketch says that it may have at least one in this many rows. */
 export const CANDIDATE_ODDS = 2000;
 
-// A counter starts with some words.
+// The header of a counter of unmatched keys.
 export const COUNTER_HASH_MASK = 0;
-/** This becomes 1 when a key finds no room in the hash table. The counts are in the sketch from then on. */
+/** This flag becomes 1 when the counter's hash table is full. From then on, keys are counted in the sketch. */
 export const COUNTER_IS_SKETCHING = 4;
 export const COUNTER_KEYS = 8;
-/** The number of bytes that are used at COUNTER_ENTRIES. */
+/** The number of bytes that the entries of the counter's hash table take so far. */
 export const COUNTER_LENGTH = 12;
-/** The rows of all keys. */
+/** The total number of rows that the counter has counted, over all keys. */
 export const COUNTER_ROWS = 16;
 export const COUNTER_CANDIDATE_COUNT = 20;
 /** This becomes 1 when COUNTER_ENDINGS has been filled. */
 export const COUNTER_HAS_ENDINGS = 24;
 export const COUNTER_STRIDE_MASK = 28;
 
-/** The hash table. A slot has an entry's address, or 0. */
+/** The slots of the counter's hash table. Each has the address of a key's entry, or 0 if it is free. */
 export const COUNTER_SLOTS = 64;
 export const COUNTER_SKETCH = COUNTER_SLOTS + 4 * KEY_SLOTS;
-/** The candidates of one batch. Each has four words: its hash, its start, its end and the rows that it stands for. */
+/**
+ * The keys of one batch that may be frequent. Each has four words: its hash, its start, its end and a number of rows.
+ */
 export const COUNTER_CANDIDATES = COUNTER_SKETCH + 4 * SKETCH_COUNTERS;
-/** A table that speeds up the sampling of keys, once there is a sketch. See `sketchUnmatchedKeys`. */
+/** A table of the lowest sampling rank for each pair of bytes that a key can end in. `sketchUnmatchedKeys` uses it. */
 export const COUNTER_ENDINGS = COUNTER_CANDIDATES + 16 * 4096;
 export const COUNTER_ENTRIES = COUNTER_ENDINGS + 2 * 65_536;
 
@@ -46,5 +48,5 @@ export const ENTRY_ROWS = 4;
 export const ENTRY_KEY_LENGTH = 8;
 export const ENTRY_KEY = 12;
 
-/** The size leaves room to align the counter, and to copy the last key in steps of 16 bytes. */
+/** The size of a counter, with room to align it and to copy its last key in steps of 16 bytes. */
 export const COUNTER_BYTES = COUNTER_ENTRIES + 16 * MOST_KEYS + MOST_KEY_TEXT;

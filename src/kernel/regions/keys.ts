@@ -2,11 +2,12 @@
 
 /** The address at which the batch's next key is written. */
 export const NEXT_KEY = 0;
-// When the kernel meets text that the table lacks, it leaves that text's range and its empty entry's address here.
+// When the kernel meets a character that the folding table lacks, it leaves the character's range of bytes and the
+// address of its empty entry in these words.
 export const UNKNOWN_START = 4;
 export const UNKNOWN_END = 8;
 export const UNKNOWN_ENTRY = 12;
-/** The text rules for which the table was filled. */
+/** The flags of the text rules for which the folding table was filled. */
 export const TABLE_RULES = 16;
 export const CLUSTER_COUNT = 20;
 
@@ -17,7 +18,7 @@ export const RULES = 0;
 export const PARTS = 4;
 export const KEY_HEADER_BYTES = 12;
 
-// The flags of the rules.
+// The flags that say which rules normalise a key.
 export const TRIMS = 1;
 export const IGNORES_CASE = 2;
 export const IGNORES_ACCENTS = 4;
@@ -25,19 +26,19 @@ export const IGNORES_PUNCTUATION = 8;
 export const MATCHES_NULL_PARTS = 16;
 export const RANKS = 32;
 
-// A part's entry.
+// The layout of the entry for one part of the key, which is one of its columns.
 export const PART_KIND = 0;
 /** The null marker's address and length. The length is -1 in a typed table, where no text is null. */
 export const PART_MARKER = 4;
-/** A column's type decided the kind. Text that is no value of that kind then needs the reference. */
+/** This flag is set if the column's type decided its kind. A cell that is not of that kind is then handed back. */
 export const PART_IS_TYPED = 12;
-/** A number with more bytes than this needs the reference. */
+/** A number with more bytes than this is handed back to the TypeScript. */
 export const PART_LONGEST_NUMBER = 16;
-/** The word of kernel/scales.ts by which times and durations are read. */
+/** The scale by which the part's times or durations are read, packed into a word as kernel/scales.ts describes. */
 export const PART_SCALE = 20;
 export const PART_BYTES = 24;
 
-// The kinds of part.
+// A part's kind says how its cells are normalised.
 export const TEXT_PART = 0;
 export const NUMBER_PART = 1;
 export const RANKED_PART = 2;
@@ -50,29 +51,32 @@ export const ENTRY_BYTES = 16;
 /** Folding makes no text more than this many times as long. */
 export const MOST_GROWTH = 3;
 
-// An entry has one of the first four flags, and any of the others.
-/** The folded text is the same wherever the character stands. */
+// An entry of the folding table has exactly one of the first four flags below, and any of the others.
+/** The character folds to the same text wherever it stands. */
 export const PLAIN = 1;
 /** The character is a combining mark, and is folded together with the character before it. */
 export const COMBINES = 2;
 /** The character is a sigma, which is folded to another letter at the end of a word. */
 export const SIGMA = 4;
 export const NEEDS_REFERENCE = 8;
-/** Trimming removes the character from either end. */
+/** The character is white space, which trimming removes from either end of a key. */
 export const BLANK = 16;
 export const CASED_LETTER = 32;
 export const ENDS_WORD = 64;
 
-/** The entries of the characters below U+10000, by code point. */
+/** The folding table's entries for the characters below U+10000, indexed by code point. */
 export const CHARACTERS = KEY_PROGRAM + KEY_PROGRAM_BYTES;
-/** A hash table for longer characters, and for letters with their marks. A slot has the bytes, and then an entry. */
+/**
+ * A hash table of folding entries for characters above U+FFFF, and for letters with combining marks. A slot has the
+ * text's bytes, and then its entry.
+ */
 export const CLUSTERS = CHARACTERS + (ENTRY_BYTES << 16);
 export const CLUSTER_BITS = 14;
 export const CLUSTER_BYTES = 32;
 
-/** The normalised keys of a batch. */
+/** The buffer for the normalised keys of a batch. */
 export const KEY_TEXT = CLUSTERS + (CLUSTER_BYTES << CLUSTER_BITS);
 export const KEY_TEXT_END = KEY_TEXT + (1 << 20);
 
-/** The size is a multiple of 64, so that the next region is aligned. */
+/** The size of the region for normalising keys. It is a multiple of 64, so that the next region is aligned. */
 export const KEYS_REGION_BYTES = KEY_TEXT_END + 128;

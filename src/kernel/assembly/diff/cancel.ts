@@ -1,4 +1,6 @@
-// Finds the rows that both tables have byte for byte. These are most rows of most diffs, and no cell of them is looked at.
+// Finds the rows that both tables of a diff have, byte for byte. Most rows of most diffs are unchanged, so dropping
+// them first saves sorting them and comparing their cells. The old rows go into a temporary hash table, in which the
+// new rows are looked up.
 import { TABLE_SEED } from '../../../base/seeds';
 import { CURSOR, ROW_COUNT } from '../../area';
 import { CANCELLED } from '../../diff';
@@ -19,8 +21,8 @@ function hasKey(entry: i32, key: i32, length: i32): bool {
   return inline.always(keyEndOf(entry)) - start === length && inline.always(sameBytes(start, key, length));
 }
 
-// A bucket of the hash table has the address of a key's first old entry, and a word with the key's hash. The two low
-// bits of that word are replaced by the number of equal new rows so far, or by DIFFERS.
+// A bucket of the hash table has two words: the address of a key's first old row, and the key's hash. The two low bits
+// of the hash are replaced by a state, which is 0 at first, ONE_EQUAL_ROW after one equal new row, or DIFFERS.
 const BUCKET_BYTES = 8;
 const STATE = 3;
 const ONE_EQUAL_ROW = 1;
@@ -44,7 +46,7 @@ function bucketOf(entry: i32, table: i32, tableEnd: i32, hashMask: i32): i32 {
 export function dropEqualKeys(from: i32, newStart: i32, end: i32, oldRows: i32, spare: i32, hashMask: i32): i32 {
   const tableEnd = spare + BUCKET_BYTES * (2 * oldRows + 1);
   memory.fill(spare, 0, tableEnd - spare);
-  // After the table comes a list with each entry and its bucket, so that the last pass reads only the entries that it keeps.
+  // Each row is listed with its bucket after the hash table, so that the last pass reads only the rows that it keeps.
   let item = tableEnd;
   for (let entry = from; entry < end; entry = inline.always(entryEndOf(entry))) {
     const bucket = inline.always(bucketOf(entry, spare, tableEnd, hashMask));
@@ -55,7 +57,7 @@ export function dropEqualKeys(from: i32, newStart: i32, end: i32, oldRows: i32, 
       store<i32>(bucket, (word & ~STATE) | (isEqual ? ONE_EQUAL_ROW : DIFFERS), 4);
     } else if (entry < newStart) store<i32>(bucket, entry);
     store<i32>(item, entry);
-    // An added row has no bucket of its own. The first words of the heap are zero, and stand in for one.
+    // A row whose key is new has no bucket. It gets address 0, where the heap's zeros read as a bucket with no state.
     store<i32>(item, load<i32>(bucket) === 0 ? 0 : bucket, 4);
     item += 8;
   }
@@ -77,8 +79,9 @@ export function dropEqualKeys(from: i32, newStart: i32, end: i32, oldRows: i32, 
 }
 
 /**
- * Marks as CANCELLED the pairs of an old and a new row that have the same bytes, among the slots of one key. It returns the
- * number of pairs. A hash table at `spare` has the old rows, and each slot's second word chains those with the same bytes.
+ * Pairs the old and new rows of one key that have the same bytes, marks their sort slots as CANCELLED, and returns the
+ * number of pairs. The old rows go into a hash table at `spare`, where equal rows are chained by their slots' second
+ * word.
  */
 export function cancelSameRows(from: i32, firstNew: i32, end: i32, spare: i32): i32 {
   const tableEnd = spare + 4 * (2 * ((firstNew - from) / SLOT_BYTES) + 1);

@@ -1,5 +1,6 @@
-// Compares the cells of an old and a new row. The reference, which takes the rows that this leaves undecided, is
-// operators/diff/cell-rules.ts.
+// Compares an old and a new row of a diff, cell by cell. Cells with the same bytes are equal at once, and others are
+// read as their column's kind. Where the answer needs Unicode's rules or exact decimals, the kernel returns UNDECIDED,
+// and operators/diff/cell-rules.ts compares the rows.
 import { HASHES, WRITE_PROGRAM } from '../../area';
 import {
   CASELESS_COLUMN,
@@ -31,14 +32,17 @@ const EQUAL = 0;
 const UNEQUAL = 1;
 export const UNDECIDED = -1;
 
-/** A tolerance is decided here only if it is clear by this share of the numbers, which is far above any rounding error. */
+/**
+ * Floats decide whether two numbers are within a tolerance only if the answer is clear by this share of the numbers,
+ * which is far above any rounding error.
+ */
 const FLOAT_MARGIN = 1e-13;
 
 export function columnsEnd(): i32 {
   return load<i32>(area + WRITE_PROGRAM, COLUMNS) + COLUMN_BYTES * load<i32>(area + WRITE_PROGRAM, COLUMNS + 4);
 }
 
-/** Notes in each column where its cell lies in the entry's row, which is of the old table if `side` is 0. */
+/** Records in each column's entry where its cell lies in a row. `side` is 0 for the old row and 1 for the new row. */
 export function findCells(entry: i32, side: i32): void {
   const end = inline.always(rowEndOf(entry));
   const last = columnsEnd();
@@ -60,7 +64,7 @@ function isNull(start: i32, end: i32): bool {
   return false;
 }
 
-/** Reads a number in its canonical spelling, which has no exponent. */
+/** Parses a number in its canonical spelling, which has no exponent, as a float. */
 function floatOf(start: i32, end: i32): f64 {
   const isNegative = byteAt(start) === MINUS;
   let digits: f64 = 0;
@@ -99,7 +103,7 @@ function compareTimes(old: i32, oldEnd: i32, later: i32, laterEnd: i32, column: 
   return i32(whole !== oldWhole || billionths !== oldBillionths);
 }
 
-/** Whether two texts are the same ASCII but for the case of their letters. */
+/** Says whether two ASCII texts are equal when letter case is ignored. Any other byte makes the answer false. */
 function differOnlyInCase(a: i32, b: i32, length: i32): bool {
   for (let at = 0; at < length; at++) {
     const byte = byteAt(a + at);
@@ -123,12 +127,14 @@ function compareCells(column: i32): i32 {
   if (kind === NUMBER_COLUMN) return compareNumbers(old, oldEnd, later, laterEnd, column);
   if (kind === TIME_COLUMN) return compareTimes(old, oldEnd, later, laterEnd, column);
   if (kind === CASELESS_COLUMN && isSameLength && differOnlyInCase(old, later, oldEnd - old))
-    // Trimming may leave a null marker of one of the two.
+    // A cell with a space at either end might become a null marker when trimmed, so the TypeScript decides.
     return min(byteAt(old), byteAt(oldEnd - 1)) > SPACE ? EQUAL : UNDECIDED;
   return kind === TEXT_COLUMN && !foldsText ? UNEQUAL : UNDECIDED;
 }
 
-/** Marks the columns that differ between the two rows whose cells were last found. Returns their number or UNDECIDED. */
+/**
+ * Compares the two rows that `findCells` has read, and marks the changed columns. Returns their number or UNDECIDED.
+ */
 export function compareRows(): i32 {
   const last = columnsEnd();
   let changes = 0;

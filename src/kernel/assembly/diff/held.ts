@@ -1,12 +1,13 @@
-// Cancels new rows against an old table that is held in a hash table. operators/diff/held-router.ts explains how.
+// Drops a diff's unchanged rows early, by looking each new row up in a hash table of the old table. The old records are
+// marked as they are met, so that only the others need to be diffed. operators/diff/held-router.ts explains the design.
 import { ENDS, KEY_ENDS, KEY_STARTS, MATCHED_ROWS, STARTS } from '../../area';
 import { COUNT, ENTRY_BYTES, ID, KEY, KEY_LENGTH, NO_RECORD, PAGE_ENTRIES, PAGE_ROWS, ROW_LENGTH } from '../../records';
 import { area, sameBytes } from '../bytes';
 
-// Threads set these two bits in a record's ID, which no number of rows reaches.
-/** A new row with the same bytes has been dropped. */
+// Threads mark an old record by setting the two bits below in its ID. No table has enough rows to need those bits.
+/** This mark says that a new row with the same bytes as the old record has been dropped. */
 const MET_EQUAL = 1 << 30;
-/** Another new row with the record's key has been passed on. */
+/** This mark says that a new row with the old record's key was kept, and goes on to the full comparison. */
 const MET_OTHER = 1 << 29;
 
 function setRow(row: i32, start: i32, end: i32, keyStart: i32, keyEnd: i32): void {

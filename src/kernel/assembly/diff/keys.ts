@@ -1,5 +1,6 @@
-// Goes through the sorted keys of a diff, and writes those that are removed, added or changed. The reference, which takes
-// the keys that this hands back, is operators/diff/key-differ.ts.
+// Merges the sorted keys of a diff's two tables, and writes the rows that were removed, added or changed. Equal rows of
+// a repeated key cancel each other first. A key that still has several rows in one table, or whose cells the kernel
+// cannot compare, is handed back to operators/diff/key-differ.ts.
 import { BATCH, OUTPUT, OUTPUT_LENGTH, PICKED, ROW_COUNT, WRITE_PROGRAM, WRITTEN } from '../../area';
 import {
   ADDED,
@@ -28,7 +29,7 @@ function count(kind: i32, amount: i32): void {
   addToWord(area + WRITE_PROGRAM + KEY_COUNTS + 4 * kind, amount);
 }
 
-/** Returns the entry of the one slot among these that has not been cancelled, or else NO_ENTRY or SEVERAL. */
+/** Returns the only row in a range of sort slots that has not been cancelled, or else NO_ENTRY or SEVERAL. */
 function remainingEntry(from: i32, end: i32): i32 {
   let entry = NO_ENTRY;
   for (let slot = from; slot < end; slot += SLOT_BYTES)
@@ -37,8 +38,8 @@ function remainingEntry(from: i32, end: i32): i32 {
 }
 
 /**
- * Writes and counts what is left of a key, which is at most one row of each table. Returns the number of rows written,
- * or UNDECIDED if the key is handed back.
+ * Writes and counts the change of one key, which has at most one old and one new row left. Returns the number of result
+ * rows, or UNDECIDED if the key is handed back to the TypeScript.
  */
 function diffRows(old: i32, later: i32, mayBeChanged: bool, handedBack: i32): i32 {
   const program = area + WRITE_PROGRAM;
@@ -81,7 +82,7 @@ export function diffKeys(from: i32, end: i32, newStart: i32, handedBack: i32, ou
     let firstNew = key;
     while (firstNew < keyEnd && load<i32>(firstNew, SLOT_ENTRY) < newStart) firstNew += SLOT_BYTES;
     const repeats = max(firstNew - key, keyEnd - firstNew) > SLOT_BYTES;
-    // The sort's spare room, which lies after the slots, is free again.
+    // The sort has finished, so its scratch memory after the slots can hold a temporary hash table.
     const pairs = repeats ? cancelSameRows(key, firstNew, keyEnd, end) : 0;
     if (repeats && hasKey && (handedBack >> REPEATED) & 1) break;
     const rows = diffRows(

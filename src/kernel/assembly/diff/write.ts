@@ -1,4 +1,5 @@
-// Writes the rows of a diff's result. The reference is operators/diff/change-writer.ts.
+// Writes the rows of a diff's result. operators/diff/change-writer.ts does the same for keys that the kernel hands
+// back.
 import { OUTPUT, OUTPUT_BYTES, WRITE_PROGRAM } from '../../area';
 import {
   CHANGE_WORDS,
@@ -17,9 +18,9 @@ import { area, copy, LF, NULL_CELL, TAB } from '../bytes';
 
 const SEMICOLON = 0x3b;
 
-/** Where the output ends. */
+/** The address at which the next byte of output is written. */
 export let out = 0;
-/** Something has been left out of the output for lack of room. */
+/** Whether some text has been left out because the output buffer was full. */
 export let overflowed = false;
 
 export function writeFrom(address: i32): void {
@@ -35,7 +36,7 @@ function put(start: i32, length: i32, closer: i32): void {
   }
 }
 
-/** Writes a text of the program, which is given by the place of its address and its length. */
+/** Writes a fixed text from the diff's program. `text` points to two words: the text's address and its length. */
 function putText(text: i32, closer: i32): void {
   put(load<i32>(text), load<i32>(text, 4), closer);
 }
@@ -58,7 +59,7 @@ function putRowStart(kind: i32): void {
   }
 }
 
-/** Writes the change of the rows whose cells were last found, and returns how many rows that took. */
+/** Writes the result rows for the change between the rows that `findCells` has read, and returns their number. */
 export function putChange(kind: i32, changes: i32): i32 {
   const program = area + WRITE_PROGRAM;
   const givesRows = load<i32>(program, ROW_WIDTH) > 0;
