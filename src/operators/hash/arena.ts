@@ -2,7 +2,8 @@ import type { Heap } from '../../kernel/heap.js';
 import { RECORD_ALIGNMENT } from '../../kernel/records.js';
 import { OutOfRoom } from '../out-of-room.js';
 
-// The first bytes stay zero, as NO_RECORD. Then come the counters that all threads share.
+// The arena's first bytes stay zero, so that NO_RECORD reads as an empty record. The counters that all threads share
+// come next.
 const COUNTERS = 128;
 const USED = 0;
 const ROWS = 1;
@@ -21,7 +22,7 @@ export class Arena {
     this.counters = new Uint32Array(heap.buffer, COUNTERS, 3);
   }
 
-  /** The size of an arena that can give out so many bytes. */
+  /** Returns the size that an arena needs in order to allocate this many bytes. */
   static sizeFor(bytes: number): number {
     return FIRST_ADDRESS + bytes;
   }
@@ -39,7 +40,10 @@ export class Arena {
     return Atomics.load(this.counters, ROWS);
   }
 
-  /** No thread keeps memory in reserve, so whether a table fits does not depend on their number. */
+  /**
+   * Allocates bytes, or throws OutOfRoom. No thread holds a reserve, so whether a table fits does not depend on the
+   * threads.
+   */
   allocate(size: number): number {
     const bytes = RECORD_ALIGNMENT * Math.ceil(size / RECORD_ALIGNMENT);
     if (bytes > this.freeBytes) throw new OutOfRoom();
@@ -48,7 +52,9 @@ export class Arena {
     return address;
   }
 
-  /** Adds rows to `rows`, and returns the first of some new ids. A row that gets no record needs no id. */
+  /**
+   * Adds to the count of build rows, reserves ids for match counts, and returns the first id. Only records need ids.
+   */
   addRows(count: number, ids = count): number {
     Atomics.add(this.counters, ROWS, count);
     return Atomics.add(this.counters, IDS, ids);

@@ -3,7 +3,10 @@ import { BLOOM_BITS_SEED, BLOOM_WORD_SEED } from '../../base/seeds.js';
 
 const BITS_PER_KEY = 12;
 
-/** Says of a key that it is certainly absent, or may be present. A key's bits share one word: one cache miss. */
+/**
+ * A Bloom filter, which says that a key is certainly absent or may be present. All of a key's bits lie in one word, so
+ * a test costs one cache miss.
+ */
 export class BloomFilter {
   constructor(readonly words: Int32Array) {}
 

@@ -69,13 +69,13 @@ export class BuildSweep {
 
   private sweepPages(table: number, pages: number[], counts: MatchCounts[]): Iterable<Chunk> {
     this.products.takeRowsOf(table);
-    // The swept rows stand alone for their own table, so the probe phase's records must not be paired with them.
+    // Swept rows take the probe side's role for their own table, so clear the records that the last probe found there.
     this.lookups.heads[table].fill(NO_RECORD);
     const isPair = this.job.tables.length === 2;
     return isPair ? this.sweepInKernel(table, pages, counts) : this.sweepAmongMany(table, pages, counts);
   }
 
-  /** In a join of two tables, a key's match count is all that has to be known about it. */
+  /** Sweeps the build table of a join of two tables, where a key's match count is all that must be known about it. */
   private *sweepInKernel(table: number, pages: number[], counts: MatchCounts[]): Generator<Chunk> {
     const { job, kernel, outputs, products, tally } = this;
     const { rows, wasm } = kernel;
@@ -116,16 +116,16 @@ export class BuildSweep {
   }
 
   /**
-   * In a join of three or more tables, a key belongs to the first build table that has it. That table tallies the key, and
-   * writes its combinations if no probe row has. Only it looks the key up in all the other tables, so the sweep takes
-   * about one lookup for each cell of a full join's result, however many tables there are.
+   * Sweeps one build table of a join of three or more tables. A key belongs to the first build table that has it. That
+   * table tallies the key, and writes its combinations if no probe row has. Only that table looks the key up in all the
+   * others, so the sweep takes about one lookup for each cell of a full join's result, however many tables there are.
    */
   private *sweepAmongMany(table: number, pages: number[], counts: MatchCounts[]): Generator<Chunk> {
     const { rows, wasm } = this.kernel;
     const { lookups } = this;
     const writesRows = this.writesUnmatched(table);
     for (const page of pages) {
-      // Probe rows are counted for the table to which their key belongs, so these keys need no test.
+      // A probe row is counted only for the first table that has its key, so a key with matches belongs to this table.
       this.tallyKeys(table, wasm.listRows(page, counts.length, true), counts, false);
       let count = wasm.listRows(page, counts.length, false);
       for (let earlier = 0; earlier < table && count > 0; earlier++) {
@@ -140,7 +140,9 @@ export class BuildSweep {
     }
   }
 
-  /** Looks the batch's keys, which belong to the table `own`, up in the tables after it, and tallies each key once. */
+  /**
+   * Tallies each key of the batch once. The keys belong to the table `own`, so they are looked up only in later tables.
+   */
   private tallyKeys(own: number, count: number, counts: MatchCounts[], readsRows: boolean): void {
     if (count === 0) return;
     const { keyRows, lookups, records } = this;

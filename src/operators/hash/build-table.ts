@@ -56,7 +56,10 @@ import {
 /** Half of a bucket's slots stay free, so that few buckets overflow. */
 const KEYS_PER_BUCKET = BUCKET_BYTES / 4 / 2;
 
-/** What a row costs beyond its own bytes and its key's: its record, its entry in a page, and its slots. */
+/**
+ * The bytes that a build row costs beyond its own text and key: its record's header, its entry in a page, and its
+ * slots.
+ */
 export const BUILD_ROW_OVERHEAD = KEY + RECORD_ALIGNMENT / 2 + ENTRY_BYTES + (BUCKET_BYTES + 4) / KEYS_PER_BUCKET;
 
 const CACHE_LINE_BYTES = 64;
@@ -77,12 +80,14 @@ export interface BuildTable {
   pages: number[];
   /** The address of the hash table's description. */
   address: number;
-  /** False if the hash table is empty because `index` has all the keys. */
+  /** Whether the hash table has any keys. It has none if the number index has them all. */
   isHashed: boolean;
   index?: NumberIndex;
 }
 
-/** Every table of a join but the probe side. It can be posted to a thread. */
+/**
+ * The tables of a join that are held in memory, which are all but the probe side. The object can be posted to a thread.
+ */
 export interface BuildSide {
   heap: Heap;
   /** The join's tables in their order, with null for the probe side. */
@@ -90,19 +95,19 @@ export interface BuildSide {
 }
 
 export interface Filled {
-  /** The rows whose key was in the table already. Under --right-keep, that many were dropped. */
+  /** The number of rows whose key was already in the table. Under --right-keep, that many rows were dropped. */
   repeats: number;
-  /** The keys for which --right-keep found several equally good rows. */
+  /** The number of keys for which --right-keep found several equally good rows. */
   ties: number;
 }
 
-/** Pages as they are loaded. */
+/** A build table's pages of records, with the counts that are needed to size its hash table. */
 export interface LoadedPages {
   pages: number[];
-  /** For each shard, a bound on the number of distinct keys that fall to it. */
+  /** An upper bound on the number of distinct keys in each shard of the hash table. */
   shardKeys: number[];
   rows: number;
-  /** How many of those rows a combiner has left out of the pages. */
+  /** The number of loaded rows that a combiner has left out of the pages. */
   leftOut: number;
   numbers: LoadedNumbers;
 }
@@ -123,7 +128,10 @@ export function addPages(all: LoadedPages, { pages, shardKeys, rows, leftOut, nu
   addNumbers(all.numbers, numbers);
 }
 
-/** The bytes of a hash table: its description, a spare bucket for aligning the others, and each bucket's filter word. */
+/**
+ * Returns the size of a hash table: its description, a spare bucket for alignment, and each bucket with its filter
+ * word.
+ */
 const tableBytes = (buckets: number): number => DESCRIPTION_BYTES + BUCKET_BYTES + (BUCKET_BYTES + 4) * buckets;
 
 const addressBitsFor = (end: number): number => 32 - Math.clz32(end / RECORD_ALIGNMENT);
@@ -134,7 +142,7 @@ const keyLength = ({ keyStarts, keyEnds }: Rows, row: number): number =>
 const recordBytes = (rows: Rows, row: number): number =>
   (KEY + keyLength(rows, row) + rows.ends[row] - rows.starts[row] + RECORD_ALIGNMENT - 1) & -RECORD_ALIGNMENT;
 
-/** Makes and searches the hash tables in an arena. Each thread has its own. */
+/** Builds and searches the hash tables in an arena. Each thread has its own instance. */
 export class HashTables {
   constructor(
     readonly arena: Arena,
@@ -155,7 +163,7 @@ export class HashTables {
     countShardKeys(arena.words, page, loaded.shardKeys);
   }
 
-  /** Allocates the hash table, whose shards are still to be filled. The arena is charged as if every row had its own key. */
+  /** Allocates a hash table, whose shards are filled later. It reserves memory as if every row had a distinct key. */
   layOut({ pages, shardKeys, rows, numbers }: LoadedPages): BuildTable {
     const { arena } = this;
     const recordsEnd = arena.top;
@@ -168,14 +176,19 @@ export class HashTables {
     return { pages: index ? pages.concat(countedPages(index)) : pages, address, isHashed: !hasAllKeys, index };
   }
 
-  /** Makes an empty hash table outside the arena, for rows that take about `rowBytes` of a page. Returns its address. */
+  /**
+   * Makes an empty hash table outside the arena, and returns its address. `rowBytes` is the typical size of a record.
+   */
   emptyTableAt(address: number, buckets: number, rowBytes: number): number {
     this.describe(address, Array(SHARDS).fill(buckets / SHARDS), 4 * this.arena.top, rowBytes);
     this.clearShards(address, 0, SHARDS);
     return address;
   }
 
-  /** Lets a table's slots hold addresses up to `end`. Until then they keep their longer tags, which save cache misses. */
+  /**
+   * Widens a table's slots to hold addresses up to `end`. This is put off until needed, as longer tags save cache
+   * misses.
+   */
   widenAddresses(table: number, end: number): void {
     const slots = this.arena.word(table + SHARD_LIST);
     while (this.arena.word(table + ADDRESS_BITS) < addressBitsFor(end))
@@ -239,7 +252,7 @@ export class HashTables {
     return rows;
   }
 
-  /** Does the kernel's work for a batch that lies outside its memory. */
+  /** Copies a batch into a page of records. The kernel does this itself unless the batch lies outside its memory. */
   private writePage(page: number, rows: Rows, firstId: number): void {
     const { arena, hashMask } = this;
     const { count, view, starts, ends, keyStarts, keyEnds } = rows;
@@ -260,14 +273,15 @@ export class HashTables {
     }
   }
 
-  /** Writes the description of a hash table whose shards have so many buckets each. */
+  /** Writes the description of a hash table, given the number of buckets in each shard. */
   private describe(table: number, buckets: number[], recordsEnd: number, rowBytes: number): void {
     const { arena } = this;
-    // No bucket lies across two cache lines.
+    // Align the buckets, so that none lies across two cache lines.
     let shardAt = (table + DESCRIPTION_BYTES + BUCKET_BYTES - 1) & -BUCKET_BYTES;
     arena.setWord(table + ADDRESS_BITS, addressBitsFor(recordsEnd));
     arena.setWord(table + HAS_CHAINS, 0);
-    // Keys are compared 16 bytes at a time, however short they are.
+    // Prefetch at least 16 bytes of a record's key, because keys are compared 16 bytes at a time however short they
+    // are.
     const reach = Math.max(KEY + 12, Math.min(rowBytes - ENTRY_BYTES, CACHE_LINE_BYTES) - 4);
     arena.setWord(table + PREFETCH_REACH, recordsEnd > CACHED_BYTES ? reach : 0);
     arena.setWord(table + FILTER, shardAt + BUCKET_BYTES * sum(buckets) - (shardAt >> FILTER_SHIFT));

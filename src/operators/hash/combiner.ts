@@ -24,15 +24,18 @@ const KEYS_PER_SHARD = (0.75 * COMBINER_BUCKETS * (BUCKET_BYTES / 4)) / SHARDS;
 const LEAST_SHARE = 1 / 128;
 const TRIAL_ROWS = 1 << 16;
 
-/** Returns the function with which one thread adds batches to a table's pages. It must get them in the file's order. */
+/**
+ * Returns the function with which one thread adds batches to a table's pages. Batches must come in the file's order.
+ */
 export function pageLoader(job: JoinJob, table: number, tables: HashTables, kernel: Kernel) {
   const { keep, saveUnmatched, unique } = job.tables[table];
   const needsOnlyKeys = table > 0 && givesLeftAlone(job.type) && !saveUnmatched && unique === undefined;
-  // Under `last`, every row wins against those before it.
+  // A combiner is useless under `--right-keep last`, because every row replaces those before it.
   const combiner = (keep ? keep.which !== 'last' : needsOnlyKeys) ? new Combiner(job, keep, tables, kernel) : undefined;
   const numbers = new NumberLoader(tables.arena, kernel);
   const countsNumbers = needsOnlyKeys && !keep && job.tables.length === 2;
-  // Ties under --right-keep are counted by the shards of their hashes, and tests narrow the hash to make keys collide.
+  // A number index needs no hashes, so it is not used where they matter: ties under --right-keep are counted by hash
+  // shard, and tests narrow the hash to make keys collide.
   const mayIndex = !combiner && !keep?.by && job.tuning.hashMask === -1;
   return (rows: Rows, loaded: LoadedPages): void => {
     if (countsNumbers) {
@@ -48,12 +51,12 @@ export function pageLoader(job: JoinJob, table: number, tables: HashTables, kern
 }
 
 class Combiner {
-  /** The address of its hash table, once that has been made. */
+  /** The address of the combiner's hash table, or 0 until that has been made. */
   private table = 0;
   private readonly shardKeys: number[] = Array(SHARDS).fill(0);
-  /** For each shard, how many keys of the last batch the table lacked. */
+  /** The number of keys in the last batch that the combiner's table lacked, for each shard. */
   private readonly newKeys: Int32Array;
-  /** The memory that the arena has been charged for, and that no page has used yet. */
+  /** The start and end of the memory that has been allocated from the arena, but that no page has used yet. */
   private room = 0;
   private roomEnd = 0;
   private seen = 0;
@@ -68,7 +71,10 @@ class Combiner {
     this.newKeys = kernel.words(HASH_REGION + COMBINER_NEW_KEYS, SHARDS);
   }
 
-  /** A small build side is not worth the time that it takes to clear the combiner's table. */
+  /**
+   * Says whether to combine this batch. A small build side is not worth the time that clearing the combiner's table
+   * takes.
+   */
   wants(rows: Rows): boolean {
     const isLarge = this.tables.arena.top > 4 * this.job.tuning.blockBytes;
     return isLarge && rows === this.kernel.rows && (this.seen < TRIAL_ROWS || this.leftOut > LEAST_SHARE * this.seen);
@@ -90,7 +96,8 @@ class Combiner {
     const page = this.allocate(wasm.measurePage(remaining), charged);
     wasm.writePage(page, remaining, tables.arena.addRows(count, remaining));
     tables.widenAddresses(this.table, this.roomEnd);
-    // This takes the page's rows for earlier than the table's. That does no harm, as no row that remains ties with those.
+    // `insertPage` treats the page's rows as earlier than those in the table, though they are later. That is harmless,
+    // because no remaining row ties with one in the table.
     if (Math.max(...shardKeys) < KEYS_PER_SHARD) wasm.insertPage(this.table, page, 0, SHARDS, ...keep);
     for (let shard = 0; shard < SHARDS; shard++) {
       shardKeys[shard] += newKeys[shard];
@@ -103,7 +110,9 @@ class Combiner {
     this.leftOut += count - remaining;
   }
 
-  /** Small pages are packed into the room that an earlier one has left, so that they touch less memory. */
+  /**
+   * Charges the arena for a full page, but packs a small page into an earlier one's unused space to touch less memory.
+   */
   private allocate(bytes: number, charged: number): number {
     const fresh = this.tables.arena.allocate(charged);
     if (bytes > this.roomEnd - this.room) [this.room, this.roomEnd] = [fresh, fresh + charged];

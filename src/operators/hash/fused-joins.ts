@@ -22,14 +22,14 @@ export interface BuiltStep {
 interface Step extends BuiltStep {
   job: JoinJob;
   tally: Tally;
-  /** How many channels of unmatched rows the steps before it have. */
+  /** The number of output channels for unmatched rows that the earlier steps use. */
   channelsBefore: number;
   join?: HashJoin;
   scanner?: Scanner;
   sweep?: BuildSweep;
 }
 
-/** A join that is not a chain runs as a chain of one step. */
+/** Runs a chain's in-memory steps on one thread. A single join runs as a chain of one step. */
 export class FusedJoins {
   private readonly steps: Step[];
 
@@ -43,19 +43,19 @@ export class FusedJoins {
     });
   }
 
-  /** Takes rows of the first step's probe side. */
+  /** Joins a batch of the first step's probe side, and passes the result through the later steps. */
   probe(rows: Rows): Iterable<Chunk> {
     return this.probeIn(0, rows);
   }
 
-  /** Hands on what has been written so far. */
+  /** Yields the result rows that the steps still have in their buffers. */
   *flush(): Generator<Chunk> {
     for (const [number, { join }] of this.steps.entries()) if (join) yield* this.passOn(number, join.flush());
   }
 
   /**
-   * The rows that a sweep writes may match in later steps, so the steps must be swept in order. `counts` has the match
-   * counts of every thread.
+   * Sweeps some pages of one step's build table. The rows that a sweep writes may match in later steps, so the steps
+   * must be swept in order. `counts` has the match counts of every thread.
    */
   *sweep(number: number, table: number, pages: number[], counts: MatchCounts[]): Generator<Chunk> {
     const step = this.steps[number];
@@ -64,7 +64,7 @@ export class FusedJoins {
     yield* this.flush();
   }
 
-  /** Sweeps every step, where this thread's match counts are the only ones. */
+  /** Sweeps the build tables of every step, for a join in which only this thread has probed. */
   *sweepAll(): Generator<Chunk> {
     for (const [number, { side, counts }] of this.steps.entries()) {
       for (const [table, own] of side.tables.entries()) if (own) yield* this.sweep(number, table, own.pages, [counts]);

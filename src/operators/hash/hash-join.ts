@@ -17,12 +17,12 @@ import { Lookups } from './lookups.js';
 import type { MatchCounts } from './match-counts.js';
 import { Products } from './products.js';
 
-/** Chains are packed after a batch that gave at least this many result rows for each of its own. */
+/** A key's chain of records is worth packing once a batch gives at least this many result rows for each probe row. */
 const LONG_CHAIN = 4;
 /** A thread takes this much of the arena's spare memory at a time for packed chains. */
 const PACKING_BYTES = 1 << 20;
 
-/** Each thread or task has its own. */
+/** Probes the hash tables with batches of rows, and writes the result. Each thread or task has its own instance. */
 export class HashJoin {
   private readonly probeTable: number;
   private readonly buildTables: number[];
@@ -30,9 +30,11 @@ export class HashJoin {
   private readonly outputs: Outputs;
   private readonly products: Products;
   private readonly unmatchedKeys: KernelSamples;
-  /** If the tally has this many result rows when the next batch comes, the last one has met long chains. */
+  /**
+   * If the count of result rows has reached this when the next batch comes, the last batch met keys with many records.
+   */
   private manyWritten = Infinity;
-  /** The memory that this thread has for packed chains. */
+  /** The start and end of the memory that this thread has left for packed chains. */
   private room = 0;
   private roomEnd = 0;
 
@@ -50,7 +52,7 @@ export class HashJoin {
     this.unmatchedKeys = new KernelSamples(kernel, tally, [this.probeTable]);
   }
 
-  /** Joins one batch. Its result rows come in these chunks or in later ones. */
+  /** Joins one batch. Its result rows are buffered, so they may come in the returned chunks or in later ones. */
   probe(rows: Rows, { low, high }: MatchCounts): Iterable<Chunk> {
     const { tables } = this.job;
     this.lookups.find(rows, !givesLeftAlone(this.job.type));
@@ -62,25 +64,29 @@ export class HashJoin {
     return this.products.write(rows);
   }
 
-  /** Hands on what has been written so far. */
+  /** Yields the result rows that are still in the buffers. */
   *flush(): Generator<Chunk> {
     this.unmatchedKeys.close();
-    // The arena may be cleared before the next batch.
+    // Give up the memory for packed chains, because the arena may be cleared before the next batch.
     this.roomEnd = this.room;
     yield* this.outputs.drain();
   }
 
-  /** kernel/assembly/chains.ts explains packing. It is left undone where it would gain nothing, or has no memory. */
+  /**
+   * Copies the records of often-matched keys end to end, unless that would gain nothing or memory is short.
+   * kernel/assembly/chains.ts explains why this helps.
+   */
   private packChains({ count }: Rows, low: Uint8Array): void {
     const { job, side, kernel } = this;
     const { arena } = this.lookups.hashTables;
-    // Match counts go by the first build table that has a key, so they say nothing of the other tables' chains.
+    // Only the first build table is packed, because match counts say nothing about the other tables' chains.
     const [table] = this.buildTables;
     const address = side.tables[table]?.address ?? 0;
-    // The later steps of a chain have been promised this step's spare memory.
+    // Do not pack a small table, nor one in an early step of a chain, whose spare memory the later steps may need.
     if (address < 2 * job.tuning.blockBytes || job.outputs[RESULT].name === 'inner') return;
     if (this.roomEnd - this.room < PACKING_BYTES / 4) {
-      // A partition's arena is twice its share of the memory. The margin is for threads that allocate at this moment.
+      // Pack only while half the arena is free, because a partition's arena is twice its share of the memory. The
+      // margin is for other threads that allocate at the same moment.
       if (arena.freeBytes < Math.max(arena.top, 64 * PACKING_BYTES)) return;
       this.room = arena.allocate(PACKING_BYTES);
       this.roomEnd = this.room + PACKING_BYTES;

@@ -10,9 +10,11 @@ import { numberOf } from './number-index.js';
 /** Looks a batch's keys up in the build side. */
 export class Lookups {
   readonly hashTables: HashTables;
-  /** For each table and each row of the batch, the first record of the row's key. */
+  /** The results of the last lookup: for each table and each row of the batch, the first record of the row's key. */
   readonly heads: Int32Array[];
-  /** For each table, whether it lacked most of the last batch's keys. The next batch then goes through its Bloom filter. */
+  /**
+   * Whether each table lacked most of the last batch's keys. If so, the next batch is tested by its Bloom filter first.
+   */
   private readonly missesMostly: boolean[];
   private areKeysHashed = false;
 
@@ -26,7 +28,9 @@ export class Lookups {
     this.heads = side.tables.map((_, table) => kernel.words(HASH_REGION + HEADS + HEADS_BYTES * table).fill(NO_RECORD));
   }
 
-  /** Looks the keys up in every build table. With `readsRows`, the rows that are found are about to be written. */
+  /**
+   * Looks a batch's keys up in every build table. `readsRows` prefetches the rows found, which are about to be written.
+   */
   find(rows: Rows, readsRows: boolean): void {
     const { tables } = this.side;
     const isInKernel = rows === this.kernel.rows;
@@ -39,13 +43,13 @@ export class Lookups {
     }
   }
 
-  /** Hashes the keys of the kernel's batch, unless `find` has had to. */
+  /** Hashes the keys of the kernel's batch, unless that has already been done for this batch. */
   hashKeys(count: number): void {
     if (!this.areKeysHashed) this.kernel.wasm.hashKeys(count, this.hashMask);
     this.areKeysHashed = true;
   }
 
-  /** Looks the hashed keys of the kernel's batch up in one table, and returns how many have records. The probe side has none. */
+  /** Looks the hashed keys of the kernel's batch up in one table, and returns how many have records there. */
   findHashed(table: number, count: number, readsRows: boolean): number {
     const built = this.side.tables[table];
     if (!built) return 0;
@@ -61,7 +65,7 @@ export class Lookups {
     return found;
   }
 
-  /** Does the kernel's work for a batch that lies outside its memory. */
+  /** Looks a batch's keys up in one table. The kernel does this itself unless the batch lies outside its memory. */
   private findHeads(
     { address, index }: BuildTable,
     heads: Int32Array,

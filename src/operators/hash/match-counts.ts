@@ -2,7 +2,10 @@
 // Each thread or task has its own, so counting needs no lock.
 import type { Arena } from './arena.js';
 
-/** A count's low byte lies apart from the rest, so that the list which every row writes to is small enough to be cached. */
+/**
+ * The match counts of one thread. Each count's low byte is stored apart from the rest, so that the list which every row
+ * writes to is small enough to stay in the cache.
+ */
 export interface MatchCounts {
   low: Uint8Array;
   high: Uint32Array;
@@ -15,7 +18,7 @@ export const matchCountsIn = (buffer: ArrayBufferLike, offset: number, rows: num
   low: new Uint8Array(buffer, offset + 4 * rows, rows),
 });
 
-/** The new counts are zero, unless the arena has been used before. */
+/** Allocates a match count for each build row. The counts start at zero, unless the arena has been used before. */
 export const allocateMatchCounts = (arena: Arena): MatchCounts =>
   matchCountsIn(arena.heap.buffer, arena.allocate(MATCH_COUNT_BYTES * arena.rows), arena.rows);
 

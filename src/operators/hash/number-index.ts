@@ -17,31 +17,37 @@ import { LARGEST_NUMBER, LEAST_NUMBER } from '../../kernel/regions/hash.js';
 import type { Arena } from './arena.js';
 
 export interface NumberIndex {
-  /** The address of the slots, which are words. */
+  /** The address of the index's slots, each of which is a 32-bit word. */
   slots: number;
-  /** The number that the first slot is for. */
+  /** The number that the index's first slot stands for. */
   least: number;
-  /** How many slots there are. */
+  /** The number of slots in the index. */
   range: number;
-  /** Set if the slots hold counts. The slots' keys then have the ids from `firstId` on. */
+  /**
+   * This is set if the slots hold counts of rows instead of records. The slots' keys then have the ids from `firstId`
+   * on.
+   */
   counted?: { lists: number[]; firstId: number };
 }
 
-/** What is known of a table's numbers while it is loaded. */
+/** What is known about a table's keys as whole numbers, while the table is being loaded. */
 export interface LoadedNumbers {
   least: number;
-  /** This is NOT_A_KEY_NUMBER once the table can get no index. */
+  /** The largest key so far, or NOT_A_KEY_NUMBER once it is known that the table cannot have a number index. */
   largest: number;
   /** The addresses of the lists of numbers that are only counted. Each list starts with its length. */
   lists: number[];
-  /** How many numbers those lists have. */
+  /** The total number of keys in the lists of counted numbers. */
   listed: number;
 }
 
-/** An index of records may have this many slots for each row. It is then twice the size of a hash table. */
+/** A number index may have up to this many slots for each row, which makes it twice the size of a hash table. */
 const SLOTS_PER_ROW = 4.5;
 
-/** Numbers are counted only up to this share of the arena's size. Their slots and match counts then fit in a seventh of it. */
+/**
+ * A key is only counted, without a record, if its number is below this share of the arena's size in bytes. The slots
+ * and match counts of such keys then fit in a seventh of the arena.
+ */
 const COUNTED_SHARE = 1 / 64;
 
 const ZERO = 0x30;
@@ -71,7 +77,7 @@ export function addNumbers(all: LoadedNumbers, { least, largest, lists, listed }
   all.listed += listed;
 }
 
-/** Reads the keys of batches as numbers. Each thread has its own. */
+/** Reads the keys of batches as whole numbers, for a number index. Each thread has its own instance. */
 export class NumberLoader {
   private readonly numbers: Int32Array;
   private readonly least: Int32Array;
@@ -86,7 +92,7 @@ export class NumberLoader {
     this.largest = kernel.words(HASH_REGION + LARGEST_NUMBER, 1);
   }
 
-  /** Notes the least and the largest key of a batch that gets records. */
+  /** Notes the least and the largest key of a batch whose rows are stored as records. */
   note(rows: Rows, loaded: LoadedNumbers): void {
     if (rows !== this.kernel.rows) loaded.largest = NOT_A_KEY_NUMBER;
     if (loaded.largest === NOT_A_KEY_NUMBER) return;
@@ -117,7 +123,7 @@ export class NumberLoader {
     loaded.listed += taken;
   }
 
-  /** Parts a batch that has other keys too, and returns how many numbers it has put into `numbers`. */
+  /** Moves a batch's keys that are numbers below `limit` into `numbers`, and returns how many. The other rows stay. */
   private takeBelow(limit: number, rows: Rows, loaded: LoadedNumbers): number {
     const { count, view, starts, ends, keyStarts, keyEnds } = rows;
     const isInKernel = rows === this.kernel.rows;
@@ -136,30 +142,34 @@ export class NumberLoader {
   }
 }
 
-/** Allocates a table's index, if it is to have one. `rows` is the number of its rows that have records. */
+/** Allocates a table's number index, if its keys suit one. `rows` is the number of its rows that have records. */
 export function layOutIndex(arena: Arena, loaded: LoadedNumbers, rows: number): NumberIndex | undefined {
   const { least, largest, lists, listed } = loaded;
   const range = largest + 1 - least;
   if (listed > 0) {
-    // Each slot needs a match count, of which there are as many as the arena has rows.
+    // Each slot needs a match count, and the arena allocates one for each of its rows, so add rows to make up the
+    // difference.
     const firstId = arena.addRows(Math.max(range - listed, 0), range);
     return { slots: arena.allocate(4 * range), least, range, counted: { lists, firstId } };
   }
   const isDense = largest < NOT_A_KEY_NUMBER && range > 0 && range <= SLOTS_PER_ROW * rows;
-  // An index must not take the memory that the rest of the job has been promised.
+  // An index is optional, so it is made only while half the arena is free and the rest of the job cannot run short.
   return isDense && arena.freeBytes > arena.top ? { slots: arena.allocate(4 * range), least, range } : undefined;
 }
 
-/** Returns the slots from one index to before another, as an index of their own. */
+/** Returns a range of an index's slots as the address, first number and slot count of a smaller index. */
 function slice({ slots, least, range }: NumberIndex, from: number, to: number): [number, number, number] {
   return [slots + 4 * from, least + from, Math.min(to, range) - from];
 }
 
-/** Returns the `slots`, `least` and `range` of the part of an index that some shards stand for. */
+/** Returns the part of a number index that a thread fills when it is given a range of shards. */
 export const shardsOf = (index: NumberIndex, from: number, to: number) =>
   slice(index, Math.floor((index.range * from) / SHARDS), Math.floor((index.range * to) / SHARDS));
 
-/** The sweep takes an index of counts as pages, which it makes when it comes to them. Their addresses are negative. */
+/**
+ * Returns stand-in page addresses for an index of counts, which has no real pages. They are negative, and the sweep
+ * makes each page only when it reaches it.
+ */
 export const countedPages = ({ range, counted }: NumberIndex): number[] =>
   Array.from({ length: counted ? Math.ceil(range / BATCH_ROWS) : 0 }, (_, page) => ~(page * BATCH_ROWS));
 

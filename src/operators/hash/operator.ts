@@ -34,10 +34,13 @@ import { PartitionJoin } from './partition-join.js';
 
 type Plan = ExchangePlan<Method & { operator: 'hash' }, JoinJob>;
 
-/** The hash tables of a partition take up to this much however few their rows are. */
+/** The bytes that a partition's hash tables may need however few rows they have. */
 const ARENA_MARGIN = 1 << 20;
 
-/** A repeated key shows only in a hash table, so under --validate the probe side has to be held too. */
+/**
+ * Returns the tables that get a hash table. Under --validate the probe side does too, as only that reveals repeated
+ * keys.
+ */
 const buildTables = ({ job, method }: Plan): number[] =>
   [...job.tables.keys()].filter((table) => table !== method.probe || job.tables[table].unique !== undefined);
 
@@ -59,7 +62,7 @@ function router({ job, method, partitions }: Plan, { tally, exchange, runBytes, 
     for (let row = 0; row < count; row++) if (keyStarts[row] === NULL_KEY) choices[row] = NO_PARTITION;
   }
 
-  /** Sends the rows of hot keys to this share of their key, and says whether there were any. */
+  /** Routes the batch's rows that have a hot key to one of that key's partitions, and says whether there were any. */
   function chooseShare(rows: Rows, choices: Int32Array, share: number): boolean {
     let found = false;
     for (const [number, key] of hotKeys.entries()) {
@@ -77,7 +80,7 @@ function router({ job, method, partitions }: Plan, { tally, exchange, runBytes, 
     const choices = partitioner.chooseByHash(rows, PARTITION_SEED, partitions);
     if (rows.nullKeys > 0) dropNulls(rows, table, choices);
     if (filter && table === method.probe) dropMisses(filter, rows, table, choices, tally);
-    // Each split starts its turns at another share.
+    // A hot key's probe rows go round-robin to its partitions, and each input split starts at a different one.
     const share = table === method.probe ? ((firstRow % 1_000_003) + batchNumber++) % shares : 0;
     const isReplicated = chooseShare(rows, choices, share) && table !== method.probe;
     partitioner.addRows(rows);
@@ -104,7 +107,8 @@ function joiner(plan: Plan, workspace: Workspace): Task<Partition> {
   const { tally } = workspace;
   const job = plan.job.numbered ? withRowNumbers(plan.job) : plan.job;
   const built = buildTables(plan);
-  // Small blocks make small pages, whose own cost is at most that of their rows.
+  // The arena is twice the memory limit, because small blocks make small pages, whose overhead may equal their rows'
+  // size.
   const heap = createHeap(Arena.sizeFor(2 * memory + ARENA_MARGIN), 1);
   const kernel = Kernel.of(heap, 0);
   const read = spoolReader(kernel, job.tuning.windowBytes);
@@ -116,7 +120,7 @@ function joiner(plan: Plan, workspace: Workspace): Task<Partition> {
   );
 
   const splittable: SplittableJoin = {
-    // A key that is part of its row is held a second time, to be compared.
+    // A row's bytes count twice, because a key that lies inside its row is stored a second time for comparing.
     needOf: (tables) =>
       sum(
         built.map((table) => 2 * tables[table].bytes + tables[table].rows * (BUILD_ROW_OVERHEAD + MATCH_COUNT_BYTES)),
@@ -131,13 +135,15 @@ function joiner(plan: Plan, workspace: Workspace): Task<Partition> {
   const join = splitting(splittable, plan, workspace);
 
   function* joinShare(tables: Spool[], key: DataView, share: number): Generator<Chunk> {
-    // Only the key joiner knows which share is to write the build rows by themselves, or to count those that are dropped.
+    // Some cases go to `KeyJoiner`, which alone knows which of a hot key's partitions writes the build rows that stand
+    // by themselves, and which counts those that --right-keep drops.
     const writesBuildRows = tables[probe].rows === 0 || (givesLeftAlone(job.type) && probe !== 0);
     if (writesBuildRows || job.tables[1 - probe].keep || splittable.needOf(tables) > memory)
       return yield* oneKey.reduceSpools(tables, read, share);
     const counts = yield* hashJoin.probe((table) => read(tables[table]));
     if (tables[1 - probe].rows === 0) return;
-    // The share has one key, whose id is that of its last build row. Every share has the build rows, so only the first counts them.
+    // The partition has only the hot key, whose id is that of its last build row. All of the key's partitions have
+    // copies of the build rows, so only the first one counts them.
     const rows = tables.map((spool, table) =>
       table === probe ? matchesOf([counts], counts.low.length - 1) : spool.rows,
     );

@@ -40,7 +40,10 @@ export class PartitionJoin {
     yield* this.sweep.sweepAll([counts]);
   }
 
-  /** Builds and probes, but does not sweep. So it neither tallies the build side's keys nor writes its unmatched rows. */
+  /**
+   * Builds and probes one partition, but skips the sweep, which would tally the build keys and write their unmatched
+   * rows.
+   */
   *probe(batchesOf: (table: number) => Iterable<Rows>): Generator<Chunk, MatchCounts> {
     const { job, side, tables, probeTable } = this;
     tables.arena.clear();

@@ -10,12 +10,12 @@ import { type Chunk, NO_CHUNKS, type Outputs } from '../outputs.js';
 import { RowWriter } from '../row-writer.js';
 import { writeProgram } from './write-program.js';
 
-/** Which rows a `Products` writes, and where in the kernel's area its write program lies. */
+/** The settings of a `Products`: which rows it writes, and where its write program lies in the kernel's area. */
 export interface ProductSource {
   /** The table whose rows come in batches. */
   table: number;
   place: number;
-  /** Every row of a batch is written, whatever the join's type says of the tables that have its key. */
+  /** Whether every row of a batch is written, whatever the join's type says about matched and unmatched rows. */
   writesAll?: boolean;
 }
 
@@ -28,13 +28,13 @@ export interface ProductSource {
 export class Products {
   private readonly writer: RowWriter;
   private readonly program: Int32Array;
-  /** False for a result of thousands of scattered columns, whose pieces do not fit in a write program. */
+  /** Whether the write program describes the result's columns. Thousands of scattered columns do not fit in it. */
   private readonly hasPieces: boolean;
   private readonly rowState: Int32Array;
   private state = ROW_NOT_BEGUN;
   private table: number;
 
-  /** The result of `outputs` must be the kernel's output. */
+  /** Sets up the write program. `outputs` must write its result into the kernel's output buffer. */
   constructor(
     private readonly job: JoinJob,
     private readonly source: ProductSource,
@@ -54,13 +54,13 @@ export class Products {
     kernel.words(source.place, this.program.length).set(this.program);
   }
 
-  /** Makes the next batches those of another table. The source must write all its rows. */
+  /** Switches to batches from another table. This is allowed only if the source has `writesAll`. */
   takeRowsOf(table: number): void {
     this.table = table;
     this.kernel.bytes.writeInt32LE(table, this.kernel.address + this.source.place + PROBE_TABLE);
   }
 
-  /** A batch's rows usually fit in the output, and then there is no chunk yet, and no generator is made. */
+  /** Writes a batch's result rows, and returns any full chunks. Usually there are none, and no generator is made. */
   write(rows: Rows): Iterable<Chunk> {
     const row = this.writeFrom(rows, 0);
     return this.outputs.full ? this.writeRest(rows, row) : NO_CHUNKS;
@@ -70,7 +70,7 @@ export class Products {
     for (let row = from; this.outputs.full; row = this.writeFrom(rows, row)) yield* this.outputs.drain(true);
   }
 
-  /** Stops early when the output is full, and returns the row to go on from. */
+  /** Writes result rows until the batch ends or the output is full, and returns the row to go on from. */
   private writeFrom(rows: Rows, from: number): number {
     const { kernel, outputs } = this;
     const { output, results } = kernel;
@@ -90,7 +90,7 @@ export class Products {
     return row;
   }
 
-  /** Writes the row with the records at which the kernel has stopped. */
+  /** Writes one result row that the kernel handed back: a row of the batch with each other table's current record. */
   private writeCombination({ view, starts, ends }: Rows, row: number): void {
     const { writer, program } = this;
     const heap = this.kernel.rows.view;

@@ -1,4 +1,5 @@
-// A build side and its match counts as bytes, to travel between the driver and the tasks of a map-only join.
+// Serialises a build side and its match counts, so that they can travel between the driver and the tasks of a map-only
+// join.
 
 import { openSync } from 'node:fs';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
@@ -9,23 +10,23 @@ import { Arena } from './arena.js';
 import { addMatchCounts, bytesOfCounts, MATCH_COUNT_BYTES, type MatchCounts, matchCountsIn } from './match-counts.js';
 
 interface Description {
-  /** What lies where. */
+  /** The members of the build side other than its heap, which say where its tables lie in the arena. */
   contents: object;
   bytes: number;
   rows: number;
 }
 
-/** The shipped file of a fused step. */
+/** Returns the name of the file in which one step's build side is shipped to the tasks. */
 export const buildFileOf = (name: string, step: number): string => (step === 0 ? name : `${name}-${step + 1}`);
 
-/** The length of a description, the description as JSON, and the arena. */
+/** Serialises a build side as the length of its description, the description as JSON, and the arena's bytes. */
 export function packArena({ heap, ...contents }: { heap: Heap }): Uint8Array[] {
   const { top, rows } = new Arena(heap);
   const description = Buffer.from(JSON.stringify({ contents, bytes: top, rows } satisfies Description));
   return [new Uint8Array(Int32Array.of(description.length).buffer), description, new Uint8Array(heap.buffer, 0, top)];
 }
 
-/** Reads it straight into a heap that also has room for its match counts. */
+/** Reads a serialised build side straight into a new heap, which also has room for its match counts. */
 export function loadArena<Side extends { heap: Heap }>(path: string): Side {
   const file = new ScratchFile(path, openSync(path, 'r'));
   const read = (position: number, into: Buffer): Buffer => {
@@ -40,7 +41,7 @@ export function loadArena<Side extends { heap: Heap }>(path: string): Side {
   return { ...contents, heap } as Side;
 }
 
-/** The counts of each fused step, as one word. */
+/** Compresses the match counts of each step of a chain into one string without spaces. */
 export const packMatchCounts = (steps: MatchCounts[]): string =>
   steps.map((counts) => deflateRawSync(bytesOfCounts(counts), { level: 1 }).toString('base64')).join();
 
@@ -50,7 +51,7 @@ export const unpackMatchCounts = (packed: string): MatchCounts[] =>
     return matchCountsIn(buffer, 0, length / MATCH_COUNT_BYTES);
   });
 
-/** Adds packed counts to a sum, which is empty at first. */
+/** Adds packed match counts to a running sum, and returns the sum. The first call passes an empty array. */
 export function addPackedCounts(sum: MatchCounts[], packed: string): MatchCounts[] {
   const counts = unpackMatchCounts(packed);
   for (const [step, own] of sum.entries()) addMatchCounts(own, counts[step]);

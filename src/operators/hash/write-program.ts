@@ -7,17 +7,20 @@ import type { Layout } from '../../rules/layout.js';
 import type { JoinJob } from '../job.js';
 import { closersOf } from '../row-writer.js';
 
-/** A longer list would only take the room that the other pieces need. */
+/**
+ * A result with more pieces than this gets no separate list for matched rows, which would crowd the program's other
+ * lists.
+ */
 const MOST_MATCHED_PIECES = 256;
 
-/** The place among a piece's marks of the one for a row that both tables have. */
+/** The index of the --indicator text for a row that both tables have. */
 const BOTH_MARK = 2;
 
 const BOTH_TABLES = [0, 1].map((table) => ({ table, field: 0 }));
 
 /**
- * `probe` is the table whose rows come in batches. With `writesAll`, they are all written, whatever the join's type.
- * Returns undefined if the program is too large.
+ * Builds a join's write program, or returns undefined if it is too large. `probe` is the table whose rows come in
+ * batches. With `writesAll`, all of those rows are written, whatever the join's type.
  */
 export function writeProgram(
   address: number,
@@ -28,7 +31,7 @@ export function writeProgram(
   const action = (emitted: Emission): number =>
     writesAll || emitted === 'product' || (emitted === 'leftOnce' && probe === 0) ? program.WRITE : program.SKIP;
   const writer = new ProgramWriter(address, program.WRITE_HEADER_BYTES);
-  // A table with no field still has a start, so that it can be pointed at.
+  // A table that gives no field still gets a list with one, so that the kernel can mark its row as present or missing.
   const fieldLists = layout.fieldCounts.map((count) => writer.list(Array(Math.max(count, 1) + 1).fill(0)));
   const [noField] = writer.list([0, 0]);
   const closers = closersOf(layout);
@@ -61,8 +64,8 @@ export function writeProgram(
 }
 
 /**
- * If a matched result row is each table's whole row, once, this returns the tables in that row's order, and the one byte
- * that lies between them. A row of several fields stays whole where they keep their order and their field separators.
+ * Checks whether a matched result row is just each table's whole row, once. If so, it returns the tables in that order,
+ * and the byte between them. A row of several fields counts as whole if they keep their order and their separators.
  */
 function wholeRowsOf({ pieces, fieldCounts }: Layout, closers: number[]) {
   if (pieces.some(({ sources }) => sources.length === 0)) return undefined;
