@@ -4,7 +4,10 @@ function tellAll({ target }: Event): void {
   for (const listener of waiting.get(target as AbortSignal) ?? []) listener();
 }
 
-/** Returns what stops the listening. Jobs share one listener, since Node warns of a leak at the eleventh. */
+/**
+ * Listens for an abort, and returns a function that stops listening. All jobs on one signal share one event listener,
+ * because Node warns of a leak at the eleventh.
+ */
 export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
   if (!signal) return () => {};
   const listeners = waiting.get(signal) ?? new Set();

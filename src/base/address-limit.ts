@@ -9,7 +9,9 @@ export const SMALL_RESERVATIONS = '--disable-wasm-trap-handler';
 export const hasSmallReservations = (): boolean =>
   `${process.execArgv} ${process.env.NODE_OPTIONS}`.includes(SMALL_RESERVATIONS);
 
-/** How many bytes of addresses `ulimit -v` allows this process. It is Infinity where Linux's /proc does not say. */
+/**
+ * Returns the bytes of virtual memory that `ulimit -v` allows this process, or Infinity if Linux's /proc does not say.
+ */
 export function addressLimit(): number {
   try {
     return Number(/^Max address space +(\d+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1] ?? Infinity);

@@ -1,22 +1,30 @@
-// Compiling a bundle takes about as long as a small join does, so the build keeps its bytecode beside it.
+// Loads the program's bundles with cached bytecode. Compiling a bundle takes about as long as a small join does, so the
+// build saves each bundle's bytecode in a file beside it.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { Script } from 'node:vm';
 
-/** Few joins use these, and they take a twentieth of a small one's time to load. */
+/**
+ * Node's modules that are loaded only on first use. Few joins need them, and they would add 5% to a small join's time.
+ */
 const LOADED_ON_USE = ['node:child_process', 'node:stream'];
 
-/** The file holds the label that `bytecodeLabel` gives, then the text that was compiled, and then its bytecode. */
+/**
+ * Returns the path of a bundle's cache file, which holds a label for Node's build, the bundle's text, and its bytecode.
+ */
 export const bytecodePath = (bundle: string): string => bundle.replace(/\.js$/, '.cache');
 
 /**
- * Names this build of Node. Bytecode is used only if its label and its text are exactly those at hand.
+ * Returns a label for this build of Node. Cached bytecode is used only if its label and its source text match exactly.
  * V8's own check is too weak: it compares only the text's length, and it accepts bytecode from any other release of
- * Node 20, which then crashes the process. The program's size tells apart two builds of one release.
+ * Node 20, which then crashes the process. The executable's size tells apart two builds of one release.
  */
 export const bytecodeLabel = (): Buffer =>
   Buffer.from(`${process.version} ${process.arch} ${statSync(process.execPath, { throwIfNoEntry: false })?.size}\n`);
 
-/** The text is one function of `module`, `require` and `__dirname`. The build wraps it, to spare a copy at each start. */
+/**
+ * Compiles a bundle's text, which is one function of `module`, `require` and `__dirname`. The build adds that wrapper,
+ * to save copying the text at each start.
+ */
 export const compileBundle = (filename: string, text: Buffer, cachedData?: Buffer): Script =>
   new Script(text.toString(), { filename, cachedData });
 

@@ -1,17 +1,20 @@
 import { copyBytes, copyOverread, SLACK, viewOf } from './bytes.js';
 import type { ByteText } from './text.js';
 
-/** Bytes that are appended to, taken and appended to again, in one allocation. */
+/** A growable buffer of bytes that is filled and emptied again and again without new allocations. */
 export class ByteBuffer {
   bytes: Buffer;
   view: DataView;
   length = 0;
   private capacity: number;
   private readonly home?: Buffer;
-  /** Kept while it is at home, as the next long row would otherwise leave another to the garbage collector. */
+  /**
+   * The largest memory that the buffer has used. It is kept for the next long row, which would otherwise allocate
+   * again.
+   */
   private largest: Buffer;
 
-  /** It leaves `home` only while what it holds does not fit there. */
+  /** Makes an empty buffer. If `home` is given, the buffer uses that memory whenever its contents fit there. */
   constructor(home?: Buffer) {
     this.home = home;
     this.bytes = home ?? Buffer.allocUnsafeSlow(1024);
@@ -35,7 +38,7 @@ export class ByteBuffer {
     this.length += end - start;
   }
 
-  /** Appends a range and the tab or line end that closes it. */
+  /** Appends a range of bytes, and then one closing byte such as a tab or a line end. */
   appendClosed(from: DataView, start: number, end: number, closer: number): void {
     const count = end - start;
     this.reserve(count + 1);
@@ -44,7 +47,9 @@ export class ByteBuffer {
     this.length += count + 1;
   }
 
-  /** A faster `appendClosed`. The caller must make sure that `from` goes on for SLACK bytes after the range. */
+  /**
+   * Appends a range and a closing byte faster than `appendClosed`. `from` must go on for SLACK bytes after the range.
+   */
   appendOverread(from: DataView, start: number, end: number, closer: number): void {
     const count = end - start;
     this.reserve(count + SLACK);
@@ -75,13 +80,13 @@ export class ByteBuffer {
   appendText(text: ByteText): void {
     this.reserve(text.length);
     const { view, length } = this;
-    // A call into Node costs more than a short loop.
+    // A call into Node costs more than a loop over a short text.
     if (text.length > 40) this.bytes.write(text, length, 'latin1');
     else for (let i = 0; i < text.length; i++) view.setUint8(length + i, text.charCodeAt(i));
     this.length += text.length;
   }
 
-  /** Empties the buffer. The result is valid until the next append. */
+  /** Empties the buffer and returns its contents, which are valid until the next append. */
   take(): Buffer {
     const taken = this.bytes.subarray(0, this.length);
     this.length = 0;
@@ -90,7 +95,8 @@ export class ByteBuffer {
   }
 
   private grow(needed: number): void {
-    // Pages cost nothing until they are written, and the room to spare saves a copy when the rest of a long row comes.
+    // Allocate twice what is needed. Unwritten pages cost nothing, and the room saves a copy when more of a long row
+    // comes.
     if (this.largest.length < needed) this.largest = Buffer.allocUnsafeSlow(2 * needed);
     this.bytes.copy(this.largest, 0, 0, this.length);
     this.moveTo(this.largest);

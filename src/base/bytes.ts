@@ -1,4 +1,5 @@
-// The row loops work on ranges of a DataView, four bytes at a time (SWAR), and make no string or object for a row.
+// Helpers for copying, finding, comparing and hashing bytes in TypeScript. They work on ranges of a DataView, four
+// bytes at a time (SWAR), so that loops over rows make no string or object.
 import type { ByteText } from './text.js';
 
 export const TAB = 0x09;
@@ -14,16 +15,16 @@ export const bufferOf = (view: ArrayBufferView): Buffer => Buffer.from(view.buff
 export const textAt = (view: DataView, start: number, end: number): ByteText =>
   Buffer.from(view.buffer, view.byteOffset + start, end - start).toString('latin1');
 
-/** A word with 1 in each byte that equals `byte`, and 0 in the others. */
+/** Returns a word with 1 in each byte where `word` has the given byte, and 0 in the others. */
 export function marksOf(word: number, byte: number): number {
   const difference = word ^ Math.imul(byte, 0x01010101);
   return (~(((difference & 0x7f7f7f7f) + 0x7f7f7f7f) | difference) >>> 7) & 0x01010101;
 }
 
-/** Which byte of a little-endian word is the first with a bit set. */
+/** Returns the index of the first non-zero byte in a little-endian word. */
 const firstMark = (marks: number): number => (31 - Math.clz32(marks & (~marks + 1))) >> 3;
 
-/** The place of the first such byte, or `end`. */
+/** Returns the position of the first occurrence of a byte in a range, or `end` if there is none. */
 export function findByte(byte: number, view: DataView, from: number, end: number): number {
   let at = from;
   for (const last = end - 4; at <= last; at = (at + 4) | 0) {
@@ -38,8 +39,8 @@ export function findByte(byte: number, view: DataView, from: number, end: number
 export const SLACK = 16;
 
 /**
- * Copies in steps of 16 bytes, as floats, which are the only way to move 8 at once. It gives up at bytes that spell
- * NaN, as they need not survive the trip.
+ * Copies a range in steps of 16 bytes, as floats, which are the only way to move 8 bytes at once. Returns false if it
+ * meets bytes that spell NaN, because JavaScript may change those.
  */
 export function copyOverread(from: DataView, start: number, end: number, to: DataView, at: number): boolean {
   const shift = (at - start) | 0;
@@ -88,7 +89,7 @@ export function compareBytes(a: DataView, aStart: number, aEnd: number, b: DataV
   return aEnd - aStart - (bEnd - bStart);
 }
 
-/** The seed is one of seeds.ts. */
+/** Hashes a range of bytes. `seed` is one of the constants in seeds.ts. */
 export function hashBytes(view: DataView, start: number, end: number, seed: number): number {
   let hash = Math.imul(seed + end - start, 0x9e3779b1);
   const last = end - 4;
@@ -104,14 +105,16 @@ export function hashBytes(view: DataView, start: number, end: number, seed: numb
   return hash ^ (hash >>> 15);
 }
 
-/** A longer copy of a list of integers. */
+/** Returns a longer copy of a list of integers. */
 export function grown(list: Int32Array, length: number): Int32Array {
   const longer = new Int32Array(length);
   longer.set(list);
   return longer;
 }
 
-/** `set` copies shared memory a word or a byte at a time; `fill` is a plain memcpy. */
+/**
+ * Copies bytes into or out of shared memory. It uses `fill`, which is a plain memcpy, as `set` goes word by word there.
+ */
 export function copyShared(bytes: Uint8Array, into: Buffer, at = 0): Buffer {
   return bytes.length > 0 ? into.fill(bytes, at, at + bytes.length) : into;
 }

@@ -17,7 +17,7 @@ export type ErrorCode =
 export interface Place {
   file?: string;
   line?: number;
-  /** Of a repeated key, whose lines the driver looks for. */
+  /** The key that --validate found repeated, and its table. The driver looks for the lines that have it. */
   repeat?: { table: number; key: string };
   /** A cell that an expression could not read, and the number of its field. The driver looks for its line. */
   badCell?: { input: number; text: string };
@@ -96,10 +96,10 @@ const NO_ADDRESSES: Explanation = [
   `Start Node with ${SMALL_RESERVATIONS}, as by NODE_OPTIONS=${SMALL_RESERVATIONS}, or lift \`ulimit -v\`.`,
 ];
 
-/** `what` is the program or the part that ran out. */
+/** Makes the error for running out of memory. `what` names the program or the part of it that ran out. */
 export const noMemoryError = (what: string): JoinError => new JoinError(...NO_MEMORY, { file: what });
 
-/** V8 gives these no code. */
+/** V8's errors for failed allocations have no code, so they are recognised by their messages. */
 const ALLOCATION_FAILED = /allocation failed|could not allocate memory|Out of memory|Unable to grow instance memory/i;
 
 const SYSTEM_ERRORS: Record<string, Explanation> = {
@@ -123,7 +123,7 @@ const SYSTEM_ERRORS: Record<string, Explanation> = {
   EPIPE: ['CLOSED_PIPE', 'the program that reads the output has closed it', 'Nothing more needs writing.'],
 };
 
-/** For a process or a thread that the system would not start. */
+/** The explanation for a process or a thread that the system refused to start. */
 const NO_PROCESS: Explanation = [
   'JOB_FAILED',
   'the system would start no more processes or threads',
@@ -136,19 +136,19 @@ function explanationOf(error: unknown): Explanation | undefined {
     return /^WebAssembly\.\w+\(\)/.test(message) && !hasSmallReservations() ? NO_ADDRESSES : NO_MEMORY;
   }
   if (code === 'EAGAIN' && syscall.startsWith('spawn')) return NO_PROCESS;
-  // A thread's error has the system's code only in its text.
+  // When a thread fails to start, the system's error code appears only in the message.
   if (code === 'ERR_WORKER_INIT_FAILED') return message.includes('EMFILE') ? SYSTEM_ERRORS.EMFILE : NO_PROCESS;
   return SYSTEM_ERRORS[code];
 }
 
 const messageOf = (error: unknown): string => (Object(error) as Partial<Error>).message ?? String(error);
 
-/** Gives any thrown value a reason and a remedy, and keeps it as the cause. `file` is what was being read or written. */
+/** Turns any thrown value into a JoinError with a reason and a remedy. `file` is what was being read or written. */
 export function asJoinError(error: unknown, file?: string): JoinError {
   if (error instanceof JoinError) return error;
   const known = explanationOf(error);
   if (known) return new JoinError(...known, { file: file ?? (error as NodeJS.ErrnoException).path }, error);
-  // Any other failure of a system call is the machine's trouble, not a bug.
+  // Any other failure of a system call is a problem with the machine, so the remedy does not call it a bug.
   if (Object(error).syscall)
     return new JoinError('IO', messageOf(error), 'Check the path and its disk.', { file }, error);
   return new JoinError(
@@ -160,7 +160,7 @@ export function asJoinError(error: unknown, file?: string): JoinError {
   );
 }
 
-/** For the error of a stream, which may be the caller's own. */
+/** Turns the error of a stream, which the library's caller may have supplied, into a JoinError. */
 export function streamError(error: unknown, file: string): JoinError {
   if (error instanceof JoinError || explanationOf(error)) return asJoinError(error, file);
   return new JoinError('IO', messageOf(error), 'Check what is at the other end of the stream.', { file }, error);
@@ -175,7 +175,7 @@ export const callbackError = (error: unknown, name: string): JoinError =>
     error,
   );
 
-/** For `.catch()`: rethrows a system error with the user's name for the file. */
+/** Makes a handler for `.catch()` that rethrows a system error under the name that the user gave the file. */
 export const failOn =
   (file: string) =>
   (error: unknown): never => {

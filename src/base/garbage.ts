@@ -1,4 +1,4 @@
-/** Buffers of this size are worth a collection of their own. */
+/** A buffer of this size is large enough to be worth forcing a garbage collection for. */
 export const HUGE_BYTES = 1 << 24;
 
 /**

@@ -2,20 +2,23 @@ import { grown } from './bytes.js';
 
 export const NULL_KEY = -1;
 
-/** The most rows that a scanner gives at once. What they lead to in a hash table then still fits in the cache. */
+/** The most rows that a scanner gives at once. The hash table's records for that many rows still fit in the cache. */
 export const BATCH_ROWS = 1024;
 
-/** A batch of rows in flight and their keys, as ranges of `view`. One object is filled again and again. */
+/** A batch of rows and their keys, as ranges of the bytes in `view`. One object is reused for batch after batch. */
 export class Rows {
   count = 0;
   nullKeys = 0;
   starts: Int32Array;
   ends: Int32Array;
-  /** NULL_KEY for a row whose key matches nothing. */
+  /** Where each row's key starts, or NULL_KEY if the key is null and so matches nothing. */
   keyStarts: Int32Array;
   keyEnds: Int32Array;
 
-  /** `lists` is where the four lists of offsets lie, one after another, unless they have grown. */
+  /**
+   * Makes an empty batch. `lists` is the memory for its four lists of offsets, which leave it only if they have to
+   * grow.
+   */
   constructor(
     public view: DataView = new DataView(new ArrayBuffer(0)),
     readonly lists: Int32Array = new Int32Array(4 * BATCH_ROWS),

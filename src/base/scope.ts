@@ -6,14 +6,14 @@ import { asJoinError, callbackError } from './errors.js';
 export interface Progress {
   phase: string;
   done: number;
-  /** Absent when it is not known. */
+  /** The amount of work in the phase, if that is known. */
   total?: number;
   unit: 'bytes' | 'names' | 'partitions' | 'percent';
 }
 
 type CleanUp = () => unknown;
 
-/** The life of one run: its signal, its temporary folder, and all that must be undone at its end. */
+/** The lifetime of one run. It holds the abort signal, the temporary folder, and the clean-ups to run at the end. */
 export class Scope {
   private readonly controller = new AbortController();
   readonly signal: AbortSignal = this.controller.signal;
@@ -24,11 +24,14 @@ export class Scope {
   private constructor(
     readonly tempDir: string,
     private readonly onProgress: ((progress: Progress) => unknown) | undefined,
-    /** Ends the run with this error, from where a throw would reach nobody. */
+    /** Ends the run with an error. It is for callbacks, where a thrown error would reach nobody. */
     readonly fail: (error: unknown) => void,
   ) {}
 
-  /** An abort does not wait for the work, which may be stuck on a pipe; the clean-ups stop it. */
+  /**
+   * Runs some work in a new scope, and then runs its clean-ups. An abort does not wait for the work, which may be stuck
+   * on a pipe; the clean-ups stop it.
+   */
   static async run<T>(
     tempDir: string,
     { signal, onProgress }: { signal?: AbortSignal; onProgress?: (progress: Progress) => void },
@@ -55,7 +58,7 @@ export class Scope {
     }
   }
 
-  /** It never throws, so an event's listener may call it. */
+  /** Reports progress to the caller's callback. This never throws, so it is safe to call from an event listener. */
   readonly progress = (progress: Progress): void => {
     if (!this.onProgress || this.signal.aborted) return;
     const fail = (error: unknown): void => this.fail(callbackError(error, 'onProgress'));
@@ -67,20 +70,23 @@ export class Scope {
     }
   };
 
-  /** Clean-ups run last first. One that comes after the end is run at once, and stops the work that brought it. */
+  /**
+   * Registers a clean-up. Clean-ups run in reverse order. If the run has already ended, this runs it at once and
+   * throws.
+   */
   defer(cleanUp: CleanUp): void {
     if (this.signal.aborted) void attempt(cleanUp);
     this.signal.throwIfAborted();
     this.cleanUps.push(cleanUp);
   }
 
-  /** For what the other clean-ups may still be using. */
+  /** Registers a clean-up that runs after all others, for something that they may still be using. */
   deferToLast(cleanUp: CleanUp): void {
     this.signal.throwIfAborted();
     this.cleanUps.unshift(cleanUp);
   }
 
-  /** Clean-ups wait for this step, so that an abort cannot leave an output half replaced. */
+  /** Runs a step that the clean-ups wait for, so that an abort cannot leave an output half replaced. */
   uninterrupted(step: () => Promise<void>): Promise<void> {
     this.signal.throwIfAborted();
     const done = step();
@@ -88,7 +94,7 @@ export class Scope {
     return done;
   }
 
-  /** A folder that only its owner can enter, made when it is first needed. */
+  /** Returns the run's temporary folder, which is made on first use and which only its owner can enter. */
   tempFolder(): string {
     this.signal.throwIfAborted();
     if (this.folder !== undefined) return this.folder;
@@ -105,7 +111,7 @@ export class Scope {
   readonly tempPath = (): string => join(this.tempFolder(), `file-${++this.pathCount}`);
 }
 
-/** A clean-up that fails must not hide the run's own outcome, or keep the others from running. */
+/** Runs a clean-up and ignores its failure, which must not hide the run's own outcome or stop the other clean-ups. */
 async function attempt(cleanUp: CleanUp): Promise<void> {
   try {
     await cleanUp();

@@ -1,4 +1,5 @@
-// The one way to start another program. Not execa: when no descriptor is left, it crashes the process.
+// All child processes are started here. The execa package is not used, because it crashes the process when no file
+// descriptor is left.
 import { type ChildProcess, spawn as spawnProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
@@ -7,35 +8,40 @@ import type { Readable, Writable } from 'node:stream';
 export interface Command {
   program: string;
   args: string[];
-  /** Added to this process's own. */
+  /** Environment variables that the child gets in addition to this process's own. */
   env?: Record<string, string>;
 }
 
 export interface SpawnOptions {
-  /** Another child's `stdout` is handed over, so that its bytes do not pass through this process. */
+  /**
+   * The child's input. Passing another child's `stdout` connects the two directly, so no byte passes through this
+   * process.
+   */
   stdin?: 'ignore' | 'pipe' | Readable;
   stdout?: 'ignore' | 'pipe';
   cwd?: string;
   onStderrLine?: (line: string) => void;
-  /** Puts it in a process group of its own, which Ctrl-C does not reach. */
+  /** Whether the child gets a process group of its own, which Ctrl-C does not reach. */
   detached?: boolean;
 }
 
 export interface Exit {
   status?: number;
   signal?: string;
-  /** Why it never ran. */
+  /** The reason why the program could not be started, if it never ran. */
   startError?: NodeJS.ErrnoException;
 }
 
 export interface Child {
-  /** Only if it was asked for. A write that fails tells its callback. */
+  /** The child's input, if a pipe was asked for. A write that fails reports its error only to its callback. */
   stdin?: Writable;
-  /** What it wrote waits here for `for await`. Absent if it is ignored, or the program could not be started. */
+  /**
+   * The child's output, which waits until it is read. It is absent if it is ignored, or the program could not start.
+   */
   stdout?: Readable;
-  /** Settles once it has ended and its output has been read or destroyed. It never rejects. */
+  /** Resolves once the child has ended and its output has been read or destroyed. It never rejects. */
   exit: Promise<Exit>;
-  /** Sends SIGTERM, and says whether it was still running. */
+  /** Sends SIGTERM to the child, and says whether the child was still running. */
   kill(): boolean;
 }
 
@@ -60,7 +66,7 @@ export function spawn({ program, args, env }: Command, options: SpawnOptions = {
 
   createInterface({ input: child.stderr as Readable }).on('line', onStderrLine);
   child.stdin?.on('error', () => {});
-  // When a child ends, Node throws away output that nobody is listening for yet.
+  // Add a listener at once, because when a child ends, Node discards any output that nobody is listening for.
   child.stdout?.on('readable', () => {});
   return {
     stdin: child.stdin ?? undefined,

@@ -3,13 +3,16 @@ export interface Tuning {
   blockBytes: number;
   chunkBytes: number;
   spillBytes: number;
-  /** How much of a block the kernel takes in at once. */
+  /** The number of bytes of a block that the kernel scans at once. */
   windowBytes: number;
   /** Inputs smaller than this are not worth starting threads for. */
   inlineBytes: number;
-  /** Less JSON than this is parsed sooner than the parser in WebAssembly is set up. */
+  /**
+   * JSON of fewer bytes than this is parsed in JavaScript, which finishes before the WebAssembly parser could be set
+   * up.
+   */
   leastFastJsonBytes: number;
-  /** Below this size of the other inputs, the result keeps the left input's order. */
+  /** If the inputs after the first are together smaller than this, a local join keeps the left input's order. */
   orderedBytes: number;
   hashMask: number;
 }
