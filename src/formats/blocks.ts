@@ -1,4 +1,7 @@
-// A text file in blocks of whole rows: the unit that threads and tasks work on.
+// Reads a text file as blocks of whole rows, which are the unit that threads and tasks work on.
+//
+// Each read fills a buffer, the format's cutter finds the last row end in it, and the bytes after that start the next
+// block. The buffer grows only for a row that is longer than it. Lines are not counted here, so reading stays cheap.
 import { CR, LF } from '../base/bytes.js';
 import { JoinError } from '../base/errors.js';
 import { collectGarbage, HUGE_BYTES } from '../base/garbage.js';
@@ -6,36 +9,36 @@ import type { ByteText } from '../base/text.js';
 import { DEFAULT_MAX_ROW_BYTES, type RowSizes } from '../base/tuning.js';
 import type { ByteReader } from '../storage/byte-reader.js';
 
-/** What is wrong with a row. */
+/** A problem with a row, before its file and line are known. */
 export interface RowFault {
   reason: string;
   remedy: string;
 }
 
 export interface Block {
-  /** Whole rows, the last with its line end. */
+  /** The block's rows, all of them whole. The last one includes its line end. */
   bytes: Uint8Array;
-  /** How many bytes after them, in the same buffer, are lines that a check of the last rows may have to see. */
+  /** The number of bytes after the block's rows, in the same buffer, that a check of its last rows may have to read. */
   lookahead?: number;
-  /** Set on the first block of a file. */
+  /** The file's name and the number of the block's first line. Only the first block of a file has them. */
   opens?: { file: string; line: number };
   crEndsRows?: boolean;
-  /** Of the row that follows the block. */
+  /** A problem with the row that follows the block. The scanner throws it after reading the block's own rows. */
   fault?: RowFault;
-  /** For each of the table's columns, its place in this file's rows, or -1 if the file lacks it. */
+  /** The position in this file's rows of each of the table's columns, or -1 where the file lacks the column. */
   columns?: number[];
   /** The values of the file's partition columns. */
   partition?: (ByteText | null)[];
-  /** A scanner may set this while it reads the block, to spare others a pass over the bytes that it has read. */
+  /** Whether all bytes scanned so far are ASCII. A scanner may set this as it reads, to save others from checking. */
   isAsciiSoFar?: boolean;
-  /** What else its format's scanner needs, as plain data. */
+  /** Anything else that the format's scanner needs to know about the block, as plain data. */
   detail?: unknown;
 }
 
 /** Finds where the rows of one file end. */
 export interface Cutter {
   opens: Block['opens'];
-  /** `bytes` start with a row. Unless they end the file, they may end inside one. */
+  /** Returns the block of whole rows at the start of `bytes`, which may end inside a row unless they end the file. */
   cut(bytes: Buffer, atEnd: boolean): Block;
 }
 
@@ -44,7 +47,9 @@ export const tooLong = (maxRowBytes: number, mayBeInQuotes: boolean): RowFault =
   remedy: `${mayBeInQuotes ? 'Look for a quote that never closes' : 'Check that the file has line ends'}, or raise --max-row-size.`,
 });
 
-/** Parts the first `filled` bytes into a block and the rest. The buffer has a byte to spare, for a last line end. */
+/**
+ * Splits a buffer's first `filled` bytes into a block and the rest. The buffer needs a spare byte for a final line end.
+ */
 export function cutBlock(cutter: Cutter, buffer: Buffer, filled: number, atEnd: boolean) {
   let length = filled;
   if (atEnd && length > 0 && buffer[length - 1] !== LF) buffer[length++] = LF;
@@ -52,10 +57,13 @@ export function cutBlock(cutter: Cutter, buffer: Buffer, filled: number, atEnd: 
   return { block, unused: buffer.subarray(block.bytes.length, length) };
 }
 
-/** Outgrown buffers are freed late, so they grow in few steps, and the last goes straight to `enough`. */
+/** Returns the next size for a buffer that was too small. It grows in few steps, as old buffers are freed only late. */
 export const nextReadSize = (size: number, enough: number): number => (8 * size > enough ? enough : 4 * size);
 
-/** Grows while a row does not end, so that it is not scanned again and again, but stops just past the limit. */
+/**
+ * Returns how many bytes to read for the next block. The size grows while a row does not end, so that the row is not
+ * scanned again and again, but it stops just past the limit on a row's size.
+ */
 export function nextBlockSize(unused: number, usual: number, maxRowBytes: number): number {
   const likely = Math.min(maxRowBytes, Math.max(DEFAULT_MAX_ROW_BYTES, unused + (unused >>> 2)));
   return Math.max(usual, nextReadSize(unused, Math.max(likely, unused) + usual + 2));
@@ -63,7 +71,9 @@ export function nextBlockSize(unused: number, usual: number, maxRowBytes: number
 
 export type Allocate = (size: number) => Buffer;
 
-/** For a caller that is done with each block before it asks for the next. */
+/**
+ * Returns an allocator that reuses one buffer, for a caller that is done with each block before it asks for the next.
+ */
 export function oneBuffer(): Allocate {
   let buffer = Buffer.alloc(0);
   return (size) => {
@@ -72,7 +82,7 @@ export function oneBuffer(): Allocate {
   };
 }
 
-/** Reads a file's rows and closes it. Each block lies in a buffer from `allocate`, which may give that one again. */
+/** Reads a file as blocks, and closes it. Each block lies in a buffer from `allocate`, which may reuse its buffers. */
 export async function* readBlocks(
   reader: ByteReader,
   start: () => Promise<Cutter> | Cutter,
@@ -88,7 +98,7 @@ export async function* readBlocks(
       const size = nextBlockSize(rest.length, tuning.blockBytes, maxRowBytes);
       const buffer = allocate(size + 1);
       let length = rest.length;
-      // It may lie in the same buffer.
+      // The previous block's leftover bytes may lie in this same buffer, which needs a copy that allows overlap.
       if (buffer.buffer === rest.buffer) rest.copy(buffer);
       else if (length > 0) buffer.fill(rest, 0, length);
       length += await reader.fill(buffer.subarray(length, size));
@@ -117,12 +127,15 @@ export function countLines({ bytes, crEndsRows }: Block): number {
   return lines;
 }
 
-/** Blocks are scanned apart, so an error knows only its line within one. This knows the rest. */
+/**
+ * Gives errors their file and line. Blocks are scanned independently, so a scanner knows only the line within its
+ * block.
+ */
 export class LineCounter {
   private file?: string;
   private line = 1;
 
-  /** Call it for each block in order, before `leave` or `locate`. */
+  /** Starts on a block. Call this for each block in order, before `leave` or `locate`. */
   enter({ opens }: Pick<Block, 'opens'>): void {
     if (opens) ({ file: this.file, line: this.line } = opens);
   }

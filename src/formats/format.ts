@@ -1,4 +1,5 @@
-// What a table's bytes mean. Each format is a folder behind this interface, and no operator knows of any.
+// The interface between the joins and the file formats. Each format is a folder that implements `Format`, so no
+// operator knows about any of them.
 import type { Rows } from '../base/rows.js';
 import type { ByteText } from '../base/text.js';
 import type { RowSizes } from '../base/tuning.js';
@@ -15,35 +16,40 @@ import type { Spelling } from './spelling.js';
 import type { LoggedColumns } from './typed/logged.js';
 import type { Column } from './typed/types.js';
 
-/** Each has a folder, and an entry in registry.ts. */
+/** The formats whose columns have types. Each has its code in a folder here, and an entry in registry.ts. */
 export type TypedName = 'jsonl' | 'json' | 'parquet' | 'xlsx' | 'avro';
 
-/** Of a table or an output whose columns have names and types. Each file's columns are matched to these by name. */
+/** The format of a table or an output whose columns have names and types. Each file's columns are matched by name. */
 export interface TypedSpec {
   name: TypedName;
   columns: Column[];
-  /** Values inside the columns, numbered after them. */
+  /** The nested values that the job reads from inside columns. They are numbered after the columns themselves. */
   nested?: Column[];
-  /** The columns that are in the scan's key or fields, in order. No other need be read. */
+  /** The columns that the scan's key or fields use, in order. The other columns need not be read. */
   wanted?: number[];
   unionByName?: boolean;
-  /** Set if the table's log declares its columns. */
+  /** What the table's transaction log declares about its columns, if the table has such a log. */
   log?: Omit<LoggedColumns, 'columns'>;
-  /** The row groups that are read, by the name of each file in which a condition rules out the others. */
+  /** The row groups to read, by file name. A file is listed only if a condition rules out its other row groups. */
   keptGroups?: Record<string, ByteRange[]>;
-  /** Set if the table's columns may pass through to the result. A row group of up to this size is then one block. */
+  /**
+   * A row group of up to this size is read as one block. This is set only if columns may pass through to the result.
+   */
   wholeGroupBytes?: number;
-  /** For each workbook: where its rows start, and where it has each column, or -1. */
+  /**
+   * The position at which each workbook's rows start, and where it has each of the table's columns (-1 if it lacks
+   * one).
+   */
   sheets?: { file: string; offset: number; line: number; columns: number[] }[];
 }
 
-/** The table's last columns are not in its files, but in the names of their folders. */
+/** Describes a partitioned table, whose last columns are not stored in its files but in the names of their folders. */
 export interface Folder {
   stored: number;
   partitions: ByteText[];
 }
 
-/** A file between two stages. If its rows are a result whose types are still to be settled, it has that result's columns. */
+/** The format of a file between two stages. `untyped` has the columns of a result whose types are not settled yet. */
 interface InnerSpec {
   name: 'inner';
   untyped?: Column[];
@@ -60,30 +66,41 @@ export const INNER: FormatSpec = { name: 'inner' };
 export interface Field {
   ranges: ColumnRange[];
   spelling: Spelling;
-  /** What stands for a cell that a short row lacks, already spelled. */
+  /** The text that is written for a cell that a short row lacks, already in the output's spelling. */
   filler: ByteText;
-  /** What stands for a true null, already spelled. Without it, NULL_CELL. */
+  /** The text that is written for a true null, already in the output's spelling. The default is NULL_CELL. */
   nullCell?: ByteText;
-  /** Set if nothing but the result reads the field's cells. It has the result's column for each of them. */
+  /**
+   * The result's column for each of the field's cells. This is set only if nothing but the result reads those cells.
+   */
   resultColumns?: number[];
 }
 
-/** The field's columns, in a table whose rows all have this width. */
+/** Lists the columns of a field, for a table whose rows all have the given width. */
 export const columnsOf = ({ ranges }: Field, width: number): number[] =>
   ranges.flatMap(([from, to]) => Array.from({ length: (to === ROW_END ? width : to) - from }, (_, at) => from + at));
 
-/** What is read from a table. Cells that are in no field and in no key are never copied. */
+/** Describes what is read from a table. Cells that are in no field and in no key are never copied. */
 export interface Scan {
   format: FormatSpec;
   key: number[];
-  /** NULL_CELL for a typed table, in which no text is null, not even an empty one. */
+  /**
+   * The text that counts as null. A typed table has NULL_CELL here, as none of its texts is null, not even an empty
+   * one.
+   */
   nullMarker: ByteText;
-  /** A row may not have filled cells beyond this many. */
+  /** The table's number of columns. A row with a filled cell beyond them is an error. */
   width?: number;
   fields: Field[];
-  /** In a chain: each part of the key is the first of so many leading cells that is no true null. Each has the null marker of its table. */
+  /**
+   * The cells that a chain's previous step wrote for the key. Each part of the key may have several, and takes the
+   * first that is not a true null. Each cell is listed by the null marker of the table that it came from.
+   */
   keyCells?: ByteText[][];
-  /** In a stream that mixes two tables, the width of this one's rows, then of the left's and the right's. */
+  /**
+   * The widths that tell rows apart in a stream that mixes two tables: this table's, and then the left's and the
+   * right's.
+   */
   mixed?: { width: number; widths: number[] };
 }
 
@@ -92,32 +109,37 @@ export interface Reading extends RowSizes {
 }
 
 export interface Scanner {
-  /** Each batch is valid until the next. An error has its line within the block. */
+  /**
+   * Yields a block's rows in batches, each valid until the next. An error's line number counts from the block's start.
+   */
   scan(block: Block): Iterable<Rows>;
-  /** For error paths: the line, or the row's number, within the block of each row that `scan` gives, from 1. */
+  /** Returns the line or row number, from 1 within the block, of each row that `scan` gives. Only errors need this. */
   linesOfRows?(block: Block): number[];
-  /** The lines of the last block, blank ones included. */
+  /** The number of lines in the last block, including blank ones. */
   readonly lines: number;
   /** The most cells that any row has had. */
   readonly widest: number;
 }
 
-/** How a reader's bytes lie in their table. */
+/** Describes which part of a table a reader's bytes are, and how to read them. */
 export interface FilePart {
   allocate?: Allocate;
-  /** The table's header is in another file. */
+  /** Whether the file has no header of its own, because the table's header is in another file. */
   headerless?: boolean;
-  /** False for a split that starts further down. */
+  /** Whether the bytes are the start of their file. This is false for a split that starts further down. */
   startsFile?: boolean;
-  /** The whole file, for a format that seeks. Its reader is then empty. */
+  /** The whole file, for a format that is read by ranges. The reader is then empty. */
   file?: Origin;
-  /** For such a format's split: it has the blocks whose middle lies in this range. */
+  /** The split to read, for a format that is read by ranges. It gets the blocks whose middle lies in this range. */
   range?: ByteRange;
   /** The folder for temporary files, if it is not the system's. */
   tempDir?: string;
 }
 
-/** Makes one file of a writer's results, which come in order but may be cut anywhere. It must copy what it keeps. */
+/**
+ * Builds one file from the bytes that a format's writers give. The bytes come in order, but may be divided anywhere,
+ * and the assembler must copy any that it keeps.
+ */
 export interface Assembler {
   push(bytes: Uint8Array): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
   end(): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
@@ -130,24 +152,27 @@ export interface Assembler {
 export interface PassThrough {
   /** Starts on a block of the table, and returns the block that its scanner is to read instead. */
   open(block: Block): Block;
-  /** Takes result rows that the open block has led to, and gives the format's bytes when it has gathered enough. */
+  /** Takes result rows that came from the open block, and gives the format's bytes once it has gathered enough. */
   write(rows: Buffer): Iterable<Uint8Array>;
   /** Gives the bytes of the block's remaining rows. */
   close(): Iterable<Uint8Array>;
 }
 
 export interface Format {
-  /** Cuts a file into blocks that can be scanned apart, and closes it. */
+  /** Cuts a file into blocks that can be scanned independently, and closes it. */
   blocks(reader: ByteReader, sizes: RowSizes, part?: FilePart): AsyncGenerator<Block>;
   scanner(scan: Scan, reading: Reading, findings: Findings, kernel?: Kernel): Scanner;
-  /** How scanners should spell the cells that are bound for this format. */
+  /** The spelling that scanners should give the cells that will be written in this format. */
   readonly spelling: Spelling;
-  /** Turns whole rows in flight into the format's bytes. It may overwrite them, and its result is valid until the next call. */
+  /**
+   * Returns a function that turns whole result rows into the format's bytes. That function may overwrite its input, and
+   * its result is valid until its next call.
+   */
   writer(spelling: Spelling, seen?: WrittenEscapes): (rows: Buffer) => Buffer;
   /** Returns a writer that takes this table's columns as they are stored, if the table is stored in a way that allows it. */
   passThrough?(table: Scan, sizes: RowSizes): PassThrough | undefined;
-  /** For a format whose files are more than their rows end to end. It runs where the file is written. */
+  /** Makes an assembler, for a format whose files are more than rows end to end. It runs where the file is written. */
   assembler?(): Assembler;
-  /** Empty for a typed format, whose spec has the names. */
+  /** Returns the header line for the given names. It is empty for a typed format, whose spec already has the names. */
   header(names: ByteText[]): Buffer;
 }

@@ -17,7 +17,7 @@ function plainFormat(spec: FormatSpec): Format {
   return spec.name === 'delimited' ? delimitedFormat(spec.dialect) : TYPED_FORMATS[spec.name].load().format(spec);
 }
 
-/** One file's blocks: from its `text`, or from its stored bytes if the format seeks. */
+/** Reads one file as blocks. A format that is read by ranges uses the stored file, and any other uses `text`. */
 export async function* fileBlocks(
   spec: FormatSpec,
   file: Origin,
@@ -30,8 +30,9 @@ export async function* fileBlocks(
 }
 
 /**
- * Makes one whole file of what the format's writers give, wherever they ran. It does not close `sink`. The spec is read
- * only when the first bytes come, as the types of a result may be settled after its file has been opened.
+ * Wraps a sink so that the bytes from a format's writers, wherever they ran, become one whole file. Closing the wrapper
+ * does not close `sink`. The spec is read only when the first bytes come, as the types of a result may be settled after
+ * its file has been opened.
  */
 export function assembled(sink: Sink, spec: FormatSpec): ClosableSink {
   const create = formatOf(spec).assembler;

@@ -1,29 +1,34 @@
-// Every format that a user can name, once. Options, help, messages and the planner all go by this table.
+// The table of every format that a user can name. Options, help, messages and the planner all go by this table.
 import { withoutCodec } from '../storage/codecs.js';
 import type { TypedName } from './format.js';
 import type { TypedFormat } from './typed/table.js';
 
 export type FormatName = 'csv' | 'tsv' | TypedName;
 
-/** The formats that name their own columns. A workbook's header has to be found, as that of text has. */
+/**
+ * The formats that name their own columns. A workbook does not, since its header has to be found like a text file's.
+ */
 export type SelfDescribing = Exclude<TypedName, 'xlsx'>;
 
 interface Registered<Code> {
-  /** As in "the result is …". */
+  /** The format's name in messages, worded to complete "the result is …". */
   title: string;
-  /** Beside its own name. */
+  /** The file endings that mean this format, apart from its own name. */
   otherEndings?: string[];
-  /** It is not text, so it has no encoding, gains nothing by a codec, and is written only where it is asked for. */
+  /**
+   * Whether the format is binary. If so, it has no encoding, gains nothing from a codec, and is written only on
+   * request.
+   */
   isBinary?: true;
   /** The format can be read, but not written. */
   isReadOnly?: true;
-  /** Its files are read by ranges, and not from start to end. */
+  /** Whether the format's files are read by byte ranges, and not from start to end. */
   seeks?: true;
   /** A result in this format can take columns of a table in the same format as they are stored. */
   passesThrough?: true;
-  /** A file that starts so is read as this format, whatever its name. */
+  /** The bytes that the format's files start with. A file that has them is read as this format, whatever its name. */
   magic?: string;
-  /** `require` runs a folder's code, and reads its libraries, only when its format is met, in whatever thread or task. */
+  /** Loads the format's code and libraries. They are loaded only when a thread or a task meets the format. */
   load(): Code;
 }
 
@@ -79,13 +84,13 @@ export const isBinary = (name?: string): boolean => isTypedName(name) && TYPED_F
 
 export const seeks = ({ name }: { name: string }): boolean => isTypedName(name) && TYPED_FORMATS[name].seeks === true;
 
-/** The name's ending, before that of any compression. */
+/** Returns a file name's ending in lower case, ignoring the ending of any compression after it. */
 export function endingOf(path: string): string {
   const name = path.replace(/\/+$/, '');
   return /[^/]\.(\w+)$/.exec(withoutCodec(name))?.[1].toLowerCase() ?? '';
 }
 
-/** Gives the format that the name says, if a result can have it. */
+/** Returns the format that a file name's ending implies, if a result can be written in that format. */
 export const formatNamed = (path: string): FormatName | undefined => [inputFormatNamed(path)].find(isWritten);
 
 export function inputFormatNamed(path: string): FormatName | undefined {

@@ -1,18 +1,24 @@
-// A scanner spells each cell as its output will have it, so that a join only puts bytes end to end.
+// A spelling is the way in which an output writes its cells: its separator, quotes and escapes. Scanners give each cell
+// that spelling as they read it, so that a join only has to put bytes end to end.
 import { escapeCell, escapeText } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
 
 /**
- * `csv` quotes the cells that need it. `literal` writes a line break as `\n`, and needs no quotes but in TSV, for a cell that
- * would seem to have them. `cells` is no file's
- * own: plain values between tabs, for whatever takes a row apart again.
+ * The way in which cells are written. The style `csv` quotes the cells that need it. `literal` writes a line break as
+ * `\n`, and uses quotes only in TSV, for a cell that would otherwise look quoted. `cells` is internal: plain values
+ * between tabs, for code that takes a row apart again.
  */
 export interface Spelling {
   style: 'csv' | 'literal' | 'cells';
   delimiter: string;
-  /** With `literal`: the writer will double backslashes, so a cell from TSV may not keep its own escapes. */
+  /**
+   * Whether the writer of a `literal` spelling doubles backslashes, so that a cell from TSV cannot keep its own
+   * escapes.
+   */
   doublesBackslashes?: boolean;
-  /** With `cells`: a scanner that has a value's JSON may give that, after JSON_MARK, in place of its text. */
+  /**
+   * Whether a scanner may give a value as JSON, after JSON_MARK, instead of as text. Only the `cells` style allows it.
+   */
   takesJson?: boolean;
 }
 
@@ -20,7 +26,10 @@ export const CELLS: Spelling = { style: 'cells', delimiter: '\t' };
 
 export const CELLS_OR_JSON: Spelling = { ...CELLS, takesJson: true };
 
-/** It lets the values of one column differ in type, and spares a string being unescaped and escaped again. */
+/**
+ * The prefix of a cell that holds a value as JSON. Such cells let the values of one column differ in type, and save
+ * unescaping a string only to escape it again.
+ */
 export const JSON_MARK = '\x10J';
 
 const LETTERS: Record<string, string> = { '\t': 't', '\n': 'n', '\r': 'r' };
@@ -29,11 +38,16 @@ export const seemsQuoted = (text: ByteText): boolean => text.length > 1 && text[
 
 const inQuotes = (text: ByteText): ByteText => `"${text.replaceAll('"', '""')}"`;
 
-/** Spells the inside of a cell of TSV. Its tabs and line breaks get their backslashes from the writer. */
+/**
+ * Escapes the text of a TSV cell. Its tabs and line breaks become internal escapes, to which the writer adds
+ * backslashes.
+ */
 export const inTsv = (text: ByteText): ByteText =>
   text.replace(/[\x10\x11\t\n\r]/g, (sign) => (sign in LETTERS ? `\x10${LETTERS[sign]}` : escapeText(sign)));
 
-/** Undefined if the cell holds a separator that the spelling has no way to write. */
+/**
+ * Writes a cell in a spelling. Returns undefined if the cell holds the separator and the spelling cannot protect it.
+ */
 export function spellCell(text: ByteText, { style, delimiter }: Spelling): ByteText | undefined {
   if (style === 'cells') return escapeCell(text);
   if (style === 'csv') {

@@ -8,7 +8,10 @@ import { toTempFile } from '../storage/sink.js';
 import { type Block, countLines, oneBuffer } from './blocks.js';
 import type { FilePart, Format } from './format.js';
 
-/** Rows are cut on the way, so that one that never ends is refused before it has filled the disk. */
+/**
+ * Copies a table's text to a file. It looks for row ends on the way, so an endless row is refused before it fills the
+ * disk.
+ */
 export async function spool(
   reader: ByteReader,
   path: string,
@@ -49,7 +52,9 @@ export async function spoolBytes(reader: ByteReader, path: string, signal: Abort
   return copy;
 }
 
-/** Counting lines is left until one is needed. */
+/**
+ * Finds the line of the row that stopped a copy, by reading the copy again. Lines are counted only for such an error.
+ */
 async function lineOfFault(blocks: AsyncIterable<Block>): Promise<number | undefined> {
   let line = 1;
   for await (const block of blocks) {

@@ -1,4 +1,5 @@
-// The grammar of delimited text, one row at a time. Sniffing, cutting blocks and the reference scanner all read by it.
+// The grammar of delimited text, which reads one row at a time and notes where its cells lie. Sniffing, cutting blocks
+// and the reference scanner all use this reader, so they cannot disagree on where a row or a cell ends.
 import { CR, grown, LF, QUOTE, SPACE, TAB } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import { MOST_COLUMNS } from '../../rules/columns.js';
@@ -6,7 +7,10 @@ import { type Grammar, quotingOf } from './dialect.js';
 
 export const BACKSLASH = 0x5c;
 
-/** `unended`: the bytes ran out before a line end, and the cells so far are sound. The rest are faults. */
+/**
+ * The outcome of reading a row. `unended` means that the bytes ran out before a line end, though the cells so far are
+ * valid. The statuses after it are errors.
+ */
 export type RowStatus =
   'row' | 'unended' | 'open-quote' | 'text-after-quote' | 'space-before-quote' | 'tab-among-spaces' | 'too-many-cells';
 
@@ -14,7 +18,10 @@ const NOT_QUOTED = -1;
 
 export const PIECE_BYTES = 1 << 16;
 
-/** V8 keeps a typed array of up to 64 bytes in its own heap, where it costs a tenth as much to make. */
+/**
+ * The initial capacity of the lists of cells. V8 makes a typed array of up to 64 bytes ten times faster than a larger
+ * one.
+ */
 const FIRST_CELLS = 16;
 const NO_BYTES = Buffer.alloc(0);
 
@@ -33,14 +40,14 @@ const BACKSLASHED: Record<string, string> = {
 export class CellReader {
   /** The last row's number of cells. */
   count = 0;
-  /** Each cell's range, with its quotes. */
+  /** Where each cell of the last row starts and ends, including its quotes. */
   starts: Int32Array = new Int32Array(FIRST_CELLS);
   ends: Int32Array = new Int32Array(FIRST_CELLS);
-  /** Where the row's text starts and ends, or how far it could be read, and where the next row starts. */
+  /** Where the last row starts, where it ends or reading stopped, and where the next row starts. */
   start = 0;
   end = 0;
   next = 0;
-  /** The row is a comment, and has no cells. */
+  /** Whether the last row is a comment, which has no cells. */
   isComment = false;
 
   private bytes: Buffer = NO_BYTES;
@@ -60,7 +67,7 @@ export class CellReader {
   read(bytes: Buffer, from: number): RowStatus {
     this.bytes = bytes;
     this.count = 0;
-    // `cat` leaves the byte-order mark of each file in place.
+    // Skip a byte-order mark at the start of any row, because `cat` leaves each file's mark in place.
     this.start = bytes[from] === 0xef && bytes[from + 1] === 0xbb && bytes[from + 2] === 0xbf ? from + 3 : from;
     this.isComment = startsWith(bytes, this.start, this.grammar.comment);
     if (!this.isComment) return this.readCells(this.start);
@@ -81,18 +88,21 @@ export class CellReader {
     return this.quoted[cell] === 1;
   }
 
-  /** The cell as the file has it. */
+  /** Returns a cell as the file has it, with its quotes and escapes. */
   raw(cell: number): ByteText {
     return this.bytes.toString('latin1', this.starts[cell], this.ends[cell]);
   }
 
-  /** What the cell means: without its quotes and escapes. `\N`, the null of databases, stays as it is. */
+  /** Returns a cell's value, without its quotes and escapes. `\N`, the null of databases, stays as it is. */
   text(cell: number): ByteText {
     const raw = this.raw(cell);
     return this.meaningOf(this.isQuoted(cell) ? raw.slice(1, -1) : raw, cell);
   }
 
-  /** `raw` or `text` in pieces, none of which ends inside an escape, so that a long cell is never one string. */
+  /**
+   * Yields a cell's raw text or its value in pieces, so that a long cell is never one string. No piece ends inside an
+   * escape.
+   */
   *pieces(cell: number, isRaw: boolean): Generator<ByteText> {
     const { bytes } = this;
     const quotes = isRaw ? 0 : this.quoted[cell];
@@ -119,7 +129,10 @@ export class CellReader {
     return this.ends[cell] - this.starts[cell] === 2 * this.quoted[cell];
   }
 
-  /** A comment, nothing but separators, nothing but spaces, or the `\.` that ends a Postgres dump. */
+  /**
+   * Whether the row holds no data: it is a comment, only separators, only spaces, or the `\.` that ends a Postgres
+   * dump.
+   */
   get isBlank(): boolean {
     if (this.count === 1 && this.bytes[this.starts[0]] <= QUOTE && /^ +$/.test(this.text(0))) return true;
     if (this.count === 1 && this.grammar.backslash === true && this.raw(0) === '\\.') return true;
@@ -152,13 +165,16 @@ export class CellReader {
     }
   }
 
-  /** Adds the cell if it is in quotes, and returns the place of the separator or line end after it. */
+  /**
+   * Adds a cell if it is in quotes, and returns the position of the separator or line end after it. Otherwise it
+   * returns NOT_QUOTED or an error's status.
+   */
   private readQuoted(from: number): number | RowStatus {
     const { bytes, spansLines } = this;
     const opening = spansLines ? this.afterSpaces(from) : from;
     if (bytes[opening] !== QUOTE) return NOT_QUOTED;
     const trims = spansLines && this.grammar.trimsQuoted;
-    // Spaces make it an ordinary cell, whose quote is not followed beyond its line.
+    // Spaces before the quote make this an unquoted cell, so the search for a closing quote stays within the line.
     const isOrdinary = opening > from && !trims;
     const closing = this.closingQuote(bytes, opening, spansLines && !isOrdinary);
     if (bytes[closing] !== QUOTE) return spansLines && !isOrdinary ? 'open-quote' : NOT_QUOTED;
@@ -171,7 +187,7 @@ export class CellReader {
     return end;
   }
 
-  /** The place of the closing quote, or of what ended the search for it. */
+  /** Returns the position of a cell's closing quote, or the position at which the search for it gave up. */
   closingQuote(bytes: Buffer, opening: number, spansLines = true): number {
     const { backslash } = this.grammar;
     const stopsAtTab = !this.spansLines;
@@ -235,7 +251,10 @@ export class CellReader {
 
 const knownStops = new Map<number, Uint8Array>();
 
-/** 1 for each byte that may end an unquoted cell. Sniffing makes readers by the dozen, so they share these. */
+/**
+ * Returns a table with 1 for each byte that may end an unquoted cell. Sniffing makes dozens of readers, which share
+ * these.
+ */
 function stopsOf(delimiter: number, backslash: boolean): Uint8Array {
   const kind = backslash ? -delimiter : delimiter;
   let stops = knownStops.get(kind);

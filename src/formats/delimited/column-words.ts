@@ -1,7 +1,8 @@
-// In a table of nothing but words, such as `name,city` above `Ann,Oslo`, only the words tell a header from a row.
+// Recognises words that are typical of column names. In a table of nothing but words, such as `name,city` above
+// `Ann,Oslo`, only the words themselves tell a header from a row.
 import type { ByteText } from '../../base/text.js';
 
-/** The name of a key nearly always ends in one of these, and a value nearly never does. */
+/** The words that a key column's name nearly always ends in, and that a value nearly never does. */
 const KEY_WORDS = new Set('id uid uuid key code name'.split(' '));
 
 const COMMON_WORDS = new Set(
@@ -12,10 +13,12 @@ const COMMON_WORDS = new Set(
   brand capital continent format level manufacturer model size speed version weight zone`.split(/\s+/),
 );
 
-/** What R, Spark and databases call columns that have no name. */
+/** The names that R, Spark and databases give to columns that have none. */
 const MADE_UP_NAME = /^(V|_c|col(umn)?[ _]?|field[ _]?)\d+$/;
 
-/** How much a cell reads like a column's name: 2 for a key's, 1 for another common one, else 0. */
+/**
+ * Scores how much a cell reads like a column's name: 2 for a key's name, 1 for another common name, and otherwise 0.
+ */
 export function nameLikeness(cell: ByteText): number {
   if (cell.length > 40) return 0;
   if (MADE_UP_NAME.test(cell)) return 1;

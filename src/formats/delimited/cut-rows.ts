@@ -1,13 +1,17 @@
-// Finds the last row end in a stretch of text. One thread cuts for all, so it reads as little of the text as it can.
+// Finds the last row end in a stretch of delimited text, so that the text can be cut into blocks of whole rows.
+//
+// One thread cuts blocks for all the others, so it must not parse everything. In CSV a line end may lie inside quotes,
+// so the search goes backwards to a quote that can only close a cell, and parses just the rows after it. Only if there
+// is no such quote does it start from the top, and then it parses only the rows that have quotes.
 import { CR, LF, QUOTE, SPACE, TAB } from '../../base/bytes.js';
 import { type Block, type Cutter, tooLong } from '../blocks.js';
 import { BACKSLASH, CellReader, startsWith } from './cell-reader.js';
 import { type Grammar, quotingOf } from './dialect.js';
 
-/** How far a quote in tab-separated text is followed. A spreadsheet's longest cell is well under this. */
+/** The most bytes that are searched for a closing quote in TSV. A spreadsheet's longest cell is well under this. */
 export const LONGEST_QUOTED_TSV_CELL = 1 << 20;
 
-/** After this many quotes that prove nothing, reading from the start is no slower. */
+/** The backward search gives up after this many inconclusive quotes, since reading from the start is then no slower. */
 const MOST_QUOTES_TRIED = 200;
 const MOST_ANCHORS_TRIED = 3;
 /** The last byte of a byte-order mark. */
@@ -20,7 +24,7 @@ export function rowCutter(grammar: Grammar, maxRowBytes: number, opens: Block['o
     opens,
     cut(all, atEnd) {
       if (atEnd) return { bytes: all, crEndsRows };
-      // A last CR may be half of a CRLF.
+      // A CR at the very end may be the first half of a CRLF, so it does not count as a line end yet.
       const bytes = all.subarray(0, crEndsRows ? all.length - Number(all.at(-1) === CR) : all.lastIndexOf(LF) + 1);
       const lines = new Lines(bytes, grammar);
       const whole = spansLines ? lastCsvRowEnd(lines, new CellReader(grammar)) : lines.startOf(bytes.length);
@@ -39,7 +43,7 @@ class Lines {
     readonly grammar: Grammar,
   ) {}
 
-  /** The start of the line that holds this place. A line end that a backslash escapes is none. */
+  /** Returns the start of the line that holds a position. A line end that a backslash escapes does not count. */
   startOf(place: number): number {
     let start = this.afterLineEnd(place);
     while (this.grammar.backslash === true && start > 0 && this.endsInBackslash(start))
@@ -47,7 +51,7 @@ class Lines {
     return start;
   }
 
-  /** Whether an odd number of backslashes ends the line before `start`. */
+  /** Says whether the line before `start` ends in an odd number of backslashes. */
   endsInBackslash(start: number): boolean {
     const end = this.textEnd(start);
     let at = end;
@@ -59,7 +63,7 @@ class Lines {
     return nextStart - (this.bytes[nextStart - 1] === LF && this.bytes[nextStart - 2] === CR ? 2 : 1);
   }
 
-  /** The last quote before this place and from `earliest` on, or -1. */
+  /** Returns the position of the last quote from `earliest` to before `place`, or -1 if there is none. */
   quoteBefore(place: number, earliest = 0): number {
     const found = place <= earliest ? -1 : this.bytes.subarray(earliest, place).lastIndexOf(QUOTE);
     return found < 0 ? -1 : earliest + found;
@@ -88,8 +92,8 @@ function lastCsvRowEnd(lines: Lines, cells: CellReader): number {
 }
 
 /**
- * An anchor is a lone quote after an ordinary character and any spaces. It opens no cell and is no half of a doubled
- * quote, so the text after it lies outside quotes, whatever came before.
+ * Finds the last anchor before a position, or returns -1. An anchor is a single quote mark after an ordinary character
+ * and any spaces. It cannot open a cell or be half of a doubled quote, so the text after it lies outside quotes.
  */
 function anchorBefore(lines: Lines, place: number): number {
   const { bytes, grammar } = lines;
@@ -106,7 +110,10 @@ function anchorBefore(lines: Lines, place: number): number {
   return -1;
 }
 
-/** Leaps from the start of a row to each row that may open a quoted cell, and reads only those. */
+/**
+ * Finds the last row end by going forwards from the start of a row. It parses only the rows that may open a quoted
+ * cell.
+ */
 function readToLastRow(lines: Lines, cells: CellReader, from: number): number {
   const { bytes } = lines;
   for (let start = from; ; start = cells.next) {
@@ -116,12 +123,15 @@ function readToLastRow(lines: Lines, cells: CellReader, from: number): number {
     if (quote < 0) return start;
     const status = cells.read(bytes, start);
     if (status === 'unended' || status === 'open-quote') return start;
-    // The scanner will stop at this row and say why, once it can see the row's end.
+    // The row is malformed. Include it in the block once its line is complete, so that the scanner reports the error.
     if (status !== 'row') return cells.end < lines.startOf(bytes.length) ? lines.startOf(bytes.length) : start;
   }
 }
 
-/** Holds back the rows that may prove to be torn by what comes next: at an open quote in TSV, or after a backslash. */
+/**
+ * Moves a block's end back before any rows that can be checked only together with the text after them: those with an
+ * open quote in TSV, and those that end in a backslash.
+ */
 function beforeUncheckedRows(lines: Lines, whole: number): number {
   const { bytes, grammar } = lines;
   const earliest = whole - LONGEST_QUOTED_TSV_CELL;

@@ -1,4 +1,8 @@
-// Which separator a file uses.
+// Works out which separator a file uses.
+//
+// A `sep=` line decides at once. Otherwise the file's first rows are read under each likely separator. The winner is
+// the one that gives the expected number of columns, or finds the key's names in a header, or gives all rows the same
+// width. A wrong guess would silently give wrong rows, so a file that stays ambiguous is refused.
 
 import { JoinError, usageError } from '../../base/errors.js';
 import { quoted } from '../../base/text.js';
@@ -41,7 +45,7 @@ export function parseDelimiter(text: string): string {
   );
 }
 
-/** `\t`, and a sign's code as Hive, Spark and shells spell it: `\001`, `\u0001`, `\x01`. */
+/** Decodes `\t`, and a character's code as Hive, Spark and shells spell it: `\001`, `\u0001` or `\x01`. */
 function unescaped(text: string): string {
   const [, octal, hex] = /^\\(?:([0-7]{3})|(?:x|u00)([\da-f]{2}))$/i.exec(text) ?? [];
   if (octal ?? hex) return String.fromCharCode(octal ? Number.parseInt(octal, 8) : Number.parseInt(hex, 16));
@@ -52,7 +56,9 @@ const hasEnding = (name: string, ending: string): boolean => withoutCodec(name).
 
 const isCsvName = (name: string): boolean => hasEnding(name, '.csv');
 
-/** TPC-H's generator numbers the parts of a table after the ending. */
+/**
+ * Says whether a file is named like a TPC-H table. The generator puts part numbers after the ending, as in `a.tbl.1`.
+ */
 export const isTblName = (name: string): boolean => hasEnding(name.replace(/\.\d+(?=(\.\w+)?$)/, ''), '.tbl');
 
 export const usualDelimiter = (file: string): string => (isCsvName(file) ? ',' : isTblName(file) ? '|' : '\t');
@@ -60,16 +66,19 @@ export const usualDelimiter = (file: string): string => (isCsvName(file) ? ',' :
 export interface Evidence {
   file: string;
   head: Buffer;
-  /** What the options say, with the usual separator for the file's name. */
+  /** The dialect that the options give, with the usual separator for the file's name. */
   dialect: Dialect;
   key: ColumnRef[];
   /** The table's number of columns, if its names were given. */
   width?: number;
-  /** An edge list may be separated by spaces. */
+  /** Whether the table is a self-join's list of edges, which may be separated by spaces. */
   edges: boolean;
 }
 
-/** Hive quotes nothing. */
+/**
+ * Returns a dialect with another separator. Under Hive's separator quotes are ordinary characters, as Hive quotes
+ * nothing.
+ */
 export const withDelimiter = (dialect: Dialect, delimiter: string): Dialect => ({
   ...dialect,
   delimiter,
@@ -79,7 +88,7 @@ export const withDelimiter = (dialect: Dialect, delimiter: string): Dialect => (
 const rowsUnder = ({ head, dialect }: Evidence, delimiter: string): HeadRow[] =>
   dataRows(head, withDelimiter(dialect, delimiter));
 
-/** The usual separator for the file's name, and the others that its head holds at all. */
+/** Lists the separators to try: the usual one for the file's name, and any others that occur in its first lines. */
 const candidates = ({ file, head }: Evidence): string[] => [
   ...new Set([usualDelimiter(file), ...SEPARATORS.filter((sign) => head.includes(sign))]),
 ];
@@ -97,7 +106,7 @@ function declaredDelimiter({ head, dialect }: Evidence): string | undefined {
   return SEPARATOR_LINE.exec(first?.text ?? '')?.[1];
 }
 
-/** R's `write.table` puts spaces between quoted names. */
+/** Returns a space if the first line is quoted names between spaces, as R's `write.table` writes them. */
 function spaceOfR({ head, dialect }: Evidence): string | undefined {
   const [first] = headRows(head, { ...dialect, delimiter: '\t' });
   return first && first.text.length < 1 << 16 && /^"[^"\t]*"( "[^"\t]*")+$/.test(first.text) ? ' ' : undefined;
@@ -114,7 +123,9 @@ function delimiterByWidth(evidence: Evidence): string | undefined {
   return signs.every((sign) => widthUnder(sign) === 1) && widthUnder(' ') === width ? ' ' : undefined;
 }
 
-/** The separator under which the earliest line has the key's names; of several, the one that makes most cells. */
+/**
+ * Finds the separator under which the earliest line has the key's names. In a tie, the one that makes most cells wins.
+ */
 function delimiterByNames(evidence: Evidence): string | undefined {
   const { head, dialect, key } = evidence;
   let earliest = Infinity;
@@ -128,7 +139,7 @@ function delimiterByNames(evidence: Evidence): string | undefined {
   return found[0]?.delimiter;
 }
 
-/** A sign that is seldom a separator is not taken for one, but is named if the header has the key under it. */
+/** Throws an error that suggests a rare separator, such as `%`, if the header has the key only under that one. */
 function checkNoRareDelimiter(evidence: Evidence): void {
   const { file, head, dialect, key } = evidence;
   const sign = [...'%^~:@#!$&*+=/'].find(
@@ -144,17 +155,22 @@ function checkNoRareDelimiter(evidence: Evidence): void {
   );
 }
 
-/** No line has the key's names, so this only chooses the columns that the error lists. */
+/**
+ * Returns the separator that gives most columns. It is used when no line has the key's names, to list columns in the
+ * error.
+ */
 function widestDelimiter(evidence: Evidence): string {
   const signs = candidates(evidence);
   const widths = signs.map((delimiter) => median(afterTitles(rowsUnder(evidence, delimiter)).map(filledCells)));
   return signs[widths.indexOf(Math.max(...widths))];
 }
 
-/** A few rows that are torn or short must not make a whole table pass for one column. */
+/** Says whether nearly all rows have the same several cells. A few broken or short rows must not hide a separator. */
 const isMostlySplit = (rows: HeadRow[]): boolean => isEven(rows) || (commonWidth(rows) ?? 1) > 1;
 
-/** With no names to go by: the usual separator for the file's name, unless its rows plainly use another. */
+/**
+ * Chooses a separator without names to go by: the usual one for the file's name, unless the rows plainly use another.
+ */
 function delimiterByShape(evidence: Evidence): string {
   const { file, head, key } = evidence;
   const [usual, ...present] = candidates(evidence);
@@ -165,15 +181,17 @@ function delimiterByShape(evidence: Evidence): string {
   }
   const oneColumn = rows.every((row) => row.cells.length === 1);
   if (!oneColumn && usual === '\t') return usual;
-  // With semicolons and decimal commas, the comma would tear the key out of the middle of a row.
+  // Check whether the key's cell always holds another separator, as when a file with semicolons and decimal commas is
+  // read by commas.
   const column = typeof key[0] === 'number' ? key[0] : 0;
   const isTorn = (sign: string): boolean =>
     afterTitles(rows).every(({ cells }) => (cells[column] ?? sign).includes(sign));
-  // The usual separator then wins in any case, so the head need not be read under the others.
+  // If the usual separator gives even rows and a clean key, it wins without the other separators being tried.
   if (isEven(rows) && !present.some(isTorn)) return usual;
 
   const splits = oneColumn ? isMostlySplit : isEven;
-  // Tab-separated text is refused later, with the option that reads it, if its quoted cells hold line breaks.
+  // TSV whose quoted cells hold line breaks still counts as TSV here. A later check refuses it and suggests
+  // --csv-quotes.
   const isQuotedTsv = (): boolean => isEven(dataRows(head, { ...evidence.dialect, delimiter: '\t', quoting: 'csv' }));
   const others = present.filter((other) => splits(rowsUnder(evidence, other)) || (other === '\t' && isQuotedTsv()));
   if (others.length === 0) return usual === '\t' ? (spacesIfAllowed(evidence)[0] ?? usual) : usual;
@@ -196,13 +214,16 @@ function ambiguous(file: string, [likely, ...rest]: string[]): JoinError {
   );
 }
 
-/** For a reader of TSV alone: the separator of rows that tabs leave as one column, and that it parts evenly. */
+/**
+ * Returns the real separator of rows that form one column under tabs, if there is one. Programs that read only TSV use
+ * it.
+ */
 export function otherDelimiter(head: Buffer, dialect: Dialect): string | undefined {
   if (commonWidth(dataRows(head, dialect)) !== 1) return undefined;
   return SEPARATORS.find((sign) => head.includes(sign) && isMostlySplit(dataRows(head, withDelimiter(dialect, sign))));
 }
 
-/** Refuses a file that is one column under its table's separator, and several under its own. */
+/** Refuses a file that has one column under its table's separator, but several under another separator. */
 export function checkSameDelimiter(head: Buffer, dialect: Dialect, file: string): void {
   if (!SEPARATORS.some((sign) => sign !== dialect.delimiter && head.includes(sign))) return;
   if (dataRows(head, dialect).some((row) => row.cells.length > 1)) return;

@@ -2,45 +2,53 @@ import type { ByteText } from '../../base/text.js';
 import type { ColumnRef } from '../../rules/columns.js';
 
 /**
- * `csv`: a quoted cell may hold separators and line breaks, as in RFC 4180. `whole-cell`: it may hold neither, and any
- * other quote is a character, as in TSV. `none`: every quote is a character.
+ * The meaning of quotes. Under `csv`, a quoted cell may hold separators and line breaks, as in RFC 4180. Under
+ * `whole-cell` it may hold neither, and any other quote is an ordinary character, as in TSV. Under `none`, every quote
+ * is an ordinary character.
  */
 export type Quoting = 'csv' | 'whole-cell' | 'none';
 
 /** How text is cut into rows and cells. */
 export interface Grammar {
-  /** Under a space, a run of spaces is one separator, and a quoted cell may hold spaces but no line break. */
+  /**
+   * The separator. If it is a space, a run of spaces counts as one, and a quoted cell may hold spaces but no line
+   * break.
+   */
   delimiter: string;
-  /** By default, `csv` but under a tab or a space. */
+  /** The meaning of quotes. The default is `whole-cell` if the separator is a tab or a space, and otherwise `csv`. */
   quoting?: Quoting;
   /**
-   * A backslash escapes the next byte, as MySQL and Postgres write it. As Spark writes it, it escapes only a quote or a
-   * backslash inside quotes. If this is absent, a row that a backslash has torn is refused.
+   * The meaning of backslashes. If true, a backslash escapes the next byte, as MySQL and Postgres write it. Under `in
+   * quotes` it escapes only a quote or a backslash inside quotes, as Spark writes it. If this is absent, a row that
+   * seems to use such escapes is refused.
    */
   backslash?: boolean | 'in quotes';
-  /** Spaces around a quoted cell are no part of it. */
+  /** Whether spaces around a quoted cell are ignored. */
   trimsQuoted?: boolean;
-  /** A separator that ends a row starts no cell. */
+  /** Whether a separator at the end of a row is ignored, instead of starting an empty cell. */
   closingDelimiter?: boolean;
-  /** A lone CR ends a row too. Each file has its own answer. */
+  /** Whether a CR without an LF ends a row too. This is decided for each file separately. */
   crEndsRows?: boolean;
-  /** Lines that start with this are dropped. */
+  /** The prefix of comment lines, which are dropped. */
   comment?: ByteText;
 }
 
 /** How a table's files are read: their grammar, and what lies above their rows. */
 export interface Dialect extends Grammar {
-  /** Lines to drop from the top of each file. */
+  /** The number of lines to drop from the top of each file. */
   skip: number;
-  /** Each file's header: the first line with these key columns. It has these names in any order, or under a union some. */
+  /**
+   * The table's header. In each file it is the first line that has the key's columns. It must have all of `names`, in
+   * any order, or only some of them under --union-by-name.
+   */
   header?: { key: ColumnRef[]; names: ByteText[]; unionByName?: boolean };
-  /** Its cells are told apart by tabs after scanning, so a tab inside one must travel as an escape. */
+  /** Whether a tab inside a cell must be escaped, because tabs separate the table's cells after scanning. */
   escapesTabs?: boolean;
-  /** How many cells the header has or, if they agree, the first rows. A row that was torn shows against it. */
+  /** The number of cells in the header, or in the first rows if they agree. A row of another width may be broken. */
   usualWidth?: number;
-  /** An edge list whose first line may read `child parent`. */
+  /** Whether the table is a list of edges whose first line may be the header `child parent`. */
   edgeHeader?: boolean;
-  /** The separator was found, not given, so each file is checked against it. */
+  /** Whether the separator was detected and not given, in which case each file is checked against it. */
   delimiterWasFound?: boolean;
 }
 

@@ -1,4 +1,4 @@
-// Tables that psql, mysql, Beeline, Spark or Markdown drew for the eye.
+// Refuses tables that psql, mysql, Beeline, Spark or Markdown drew for people to read, with lines and padding.
 import { JoinError } from '../../base/errors.js';
 import type { HeadRow } from './head-rows.js';
 

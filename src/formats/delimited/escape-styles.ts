@@ -1,21 +1,21 @@
-// Which --escape suits a file whose rows backslashes have torn. Two styles write \" inside quotes, so the file's other
-// backslashes decide between them.
+// Suggests an --escape style for a file whose rows parse only if backslashes are escapes. Both MySQL's and Spark's
+// styles write \" inside quotes, so the file's other backslashes decide between them.
 import type { ByteText } from '../../base/text.js';
 import type { RowFault } from '../blocks.js';
 import { type Grammar, quotingOf } from './dialect.js';
 
-/** Spark quotes as CSV does under every separator. */
+/** The grammar of Spark's text files, which are quoted as CSV is, whatever their separator. */
 export const SPARK = { backslash: 'in quotes', quoting: 'csv' } as const satisfies Partial<Grammar>;
 
 export const mayBeSparks = (grammar: Grammar): boolean => quotingOf(grammar) !== 'none' && grammar.delimiter !== ' ';
 
 export interface Repairs {
-  /** Whether the rows are whole under --escape backslash, and under --escape spark. */
+  /** Whether the rows parse correctly under --escape backslash, and whether they do under --escape spark. */
   byBackslash: boolean;
   bySpark: boolean;
 }
 
-/** `text` is that of the rows, and `option` is the flag that sets this table's style. */
+/** Makes the error that suggests an --escape style. `text` is the rows' text, and `option` sets this table's style. */
 export function escapeFault(
   text: ByteText,
   { byBackslash, bySpark }: Repairs,

@@ -1,4 +1,4 @@
-// Lines that programs write below a table. In an outer join each would come out as a row.
+// Recognises the footers that programs write below a table. An outer join would otherwise write each as a row.
 import { type ByteText, shown } from '../../base/text.js';
 
 const GFF_COLUMNS = 9;
@@ -18,7 +18,7 @@ const FOOTERS: { line: RegExp; width?: number; what: string; remedy: string }[] 
   },
 ];
 
-/** Why a line of one cell is no row of a table this wide, if it is a footer. */
+/** Returns an error's reason and remedy if a line of one cell is a known footer for a table of the given width. */
 export function footerFault(text: ByteText, width?: number): { reason: string; remedy: string } | undefined {
   const found = FOOTERS.find((footer) => (footer.width ?? width) === width && footer.line.test(text));
   return found && { reason: `${shown(text)} is not a row but ${found.what}`, remedy: found.remedy };

@@ -52,7 +52,7 @@ async function* blocksOf(reader: ByteReader, dialect: Dialect, sizes: RowSizes, 
   }
 }
 
-/** A small file has been read whole with its head, and needs no larger buffer than itself. */
+/** Reads a file as blocks, with a buffer no larger than the file if sniffing has already read all of it. */
 export function fittedBlocks(
   reader: ByteReader,
   cutter: Cutter,
@@ -71,7 +71,7 @@ export const withoutHeader = (dialect: Dialect): Dialect => ({
   edgeHeader: false,
 });
 
-/** Drops what lies above a file's rows. */
+/** Skips the titles and the header above a file's rows, and returns the cutter for the rest. */
 export async function startRows(
   reader: ByteReader,
   dialect: Dialect,
@@ -79,7 +79,7 @@ export async function startRows(
   { headerless = false, startsFile = true }: FilePart,
 ): Promise<Cutter> {
   const file = reader.name;
-  // The dialect's own line end is that of the table's first file, and only a file of LF rows is split.
+  // Only files with LF line ends are split, so a later split ignores the dialect's line end, which is the first file's.
   if (!startsFile) return rowCutter({ ...dialect, crEndsRows: false }, maxRowBytes, { file, line: 1 });
   const own = headerless ? withoutHeader(dialect) : dialect;
   const head = await peekHead(reader, own.skip, maxRowBytes, own.comment);

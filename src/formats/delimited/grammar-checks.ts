@@ -1,4 +1,5 @@
-// Refuses first rows that another program's grammar explains better than the one that they are read by.
+// Refuses a table whose first rows were evidently written with other rules for quotes or backslashes. The rows are read
+// again under each other grammar. If one of those makes uneven rows even, the error names the option that selects it.
 import { JoinError } from '../../base/errors.js';
 import { figure } from '../../base/text.js';
 import { MOST_COLUMNS } from '../../rules/columns.js';
@@ -13,7 +14,9 @@ const hasOneWidth = (rows: HeadRow[]): boolean =>
 
 const spansLines = ({ line, next }: HeadRow): boolean => next.line > line + 1;
 
-/** The table's own rows start at `firstLine`. */
+/**
+ * Throws if another grammar fits the table's first rows better. Lines above `firstLine` are titles, and are ignored.
+ */
 export function checkGrammar(start: TableStart, options: ReadOptions, firstLine: number): void {
   const { file, head, dialect } = start;
   const option = (name: string): string => optionFor(options.side, name);
@@ -22,16 +25,16 @@ export function checkGrammar(start: TableStart, options: ReadOptions, firstLine:
   const refuse = (row: HeadRow, reason: string, remedy: string): never => {
     throw new JoinError('BAD_ROW', reason, remedy, { file, line: row.line });
   };
-  /** The rows under another grammar, if they are even under it. */
+  /** Returns the rows as another grammar reads them if they then all have the same width, and otherwise no rows. */
   const evenUnder = (change: Partial<Grammar>): HeadRow[] => {
     const others = inTable(dataRows(head, { ...dialect, ...change }));
     return hasOneWidth(others) && others[0]?.cells.length > 1 ? others : [];
   };
-  /** The first row that another grammar cuts otherwise, if that evens out rows that are ragged or broken. */
+  /** Returns the first row that another grammar reads differently, if that grammar repairs uneven or broken rows. */
   const repairedBy = (change: Partial<Grammar>): HeadRow | undefined => {
     const others = evenUnder(change);
     if (others.length < (rows.some(({ fault }) => fault) ? 1 : 2)) return undefined;
-    // The rows stop short at a quote that never closes.
+    // Even rows can still be wrong, if a quote that never closes has hidden the rows after it.
     if (hasOneWidth(rows)) return others.length > rows.length ? others[rows.length] : undefined;
     return others.find(({ text, cells }, at) => text !== rows[at]?.text || cells.length !== rows[at].cells.length);
   };
@@ -43,12 +46,13 @@ export function checkGrammar(start: TableStart, options: ReadOptions, firstLine:
   if (dialect.backslash === undefined && head.includes('\\')) {
     const byBackslash = repairedBy({ backslash: true });
     const bySpark = head.includes('\\"') && mayBeSparks(dialect) ? repairedBy(SPARK) : undefined;
-    // In TSV, Spark's grammar also mends what its quotes alone would.
+    // Spark's grammar also turns on CSV quoting, so suggest it only if CSV quoting alone does not repair the rows.
     const torn = byBackslash ?? (bySpark && !repairedBy({ quoting: 'csv' }) ? bySpark : undefined);
     if (torn) {
       const repairs = { byBackslash: byBackslash !== undefined, bySpark: bySpark !== undefined };
       const { reason, remedy, style } = escapeFault(head.toString('latin1'), repairs, option('escape'));
-      // The row that is torn may have only a quoted tab, and the message is about a backslash.
+      // The message is about a backslash, so point to a row that has one. The first broken row may only have a quoted
+      // tab.
       const row = [torn, ...rows].find(({ text }) => text.includes('\\')) ?? torn;
       refuse(row, reason, options.side ? `${remedy}\n  For all tables, give --escape ${style}.` : remedy);
     }
@@ -63,7 +67,7 @@ export function checkGrammar(start: TableStart, options: ReadOptions, firstLine:
       'Give --csv-quotes to read it as one cell, or --literal-quotes if the quotes are ordinary characters.',
     );
   }
-  // Programs that separate by bars seldom quote, and one inch mark may close what another seemed to open.
+  // Programs that separate by bars seldom quote, so two inch marks (") may look like a quoted cell that spans rows.
   const swallowing = dialect.delimiter === '|' && quotingOf(dialect) === 'csv' && rows.find(spansLines);
   if (swallowing && evenUnder({ quoting: 'none' }).length > rows.length) {
     refuse(

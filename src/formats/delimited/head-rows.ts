@@ -1,4 +1,5 @@
-// A file's head as rows of cells.
+// Parses a file's head, its first lines, into rows of cells for sniffing, and has the tests of their shape that
+// sniffing uses.
 import { CR, LF } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import { CellReader, type RowStatus } from './cell-reader.js';
@@ -8,7 +9,7 @@ import { afterLineEnd, isLoneCr, lineEnd, markLength } from './head.js';
 const HEAD_ROWS = 1000;
 export const MOST_TITLE_LINES = 20;
 
-/** Excel's way to name a CSV file's separator. */
+/** The `sep=;` line by which Excel names a CSV file's separator. */
 export const SEPARATOR_LINE = /^"?sep=([^\w"])"?[\t,;|]*$/i;
 
 export interface Position {
@@ -19,18 +20,20 @@ export interface Position {
 export interface HeadRow {
   line: number;
   text: ByteText;
-  /** Without their quotes and escapes. */
+  /** The row's cells, without their quotes and escapes. */
   cells: ByteText[];
   comment: boolean;
-  /** What is wrong with it. A title need not be well-formed, so such a line is taken as one cell. */
+  /**
+   * The reason why the line could not be parsed. A title need not be well-formed, so such a line is kept as one cell.
+   */
   fault?: RowStatus;
-  /** A very long cell has only its start here. */
+  /** Whether a very long cell of the row has been truncated. */
   isAbridged?: boolean;
   /** Where the next row starts. */
   next: Position;
 }
 
-/** Where the text starts, after a byte-order mark and the lines to be skipped. */
+/** Returns where a file's text starts, after a byte-order mark and the lines that --skip drops. */
 export function textStart(head: Buffer, { skip, crEndsRows = false }: Dialect): Position {
   let offset = markLength(head);
   for (let line = 0; line < skip && offset < head.length; line++) {
@@ -39,7 +42,7 @@ export function textStart(head: Buffer, { skip, crEndsRows = false }: Dialect): 
   return { offset, line: skip + 1 };
 }
 
-/** The rows that are not blank. Comments have cells too, as a header may be written as one. */
+/** Yields the non-blank rows of a file's head. Comments are split into cells too, as a header may be written as one. */
 export function* headRows(head: Buffer, dialect: Dialect): Generator<HeadRow> {
   const crEndsRows = dialect.crEndsRows ?? endsRowsWithCr(head, dialect);
   const reader = new CellReader({ ...dialect, crEndsRows, comment: undefined });
@@ -47,9 +50,10 @@ export function* headRows(head: Buffer, dialect: Dialect): Generator<HeadRow> {
   let inTable = false;
   for (let count = 0; offset < head.length && count < HEAD_ROWS; ) {
     const comment = isComment(head, offset, dialect.comment);
-    // A quote in a comment is not followed beyond its line.
+    // A comment is parsed only to the end of its line, even if it has an open quote.
     const status = reader.read(comment ? head.subarray(0, lineEnd(head, offset, crEndsRows)) : head, offset);
-    // The head may end inside a cell that spans lines. Its pieces are no rows.
+    // The head may end inside a quoted cell that spans lines. Stop there, so that the cell's lines are not taken for
+    // rows.
     if (status === 'open-quote' && inTable && !comment && count > 1) return;
     const fault = status === 'row' || status === 'unended' ? undefined : status;
     const end = fault ? lineEnd(head, offset, crEndsRows) : reader.end;
@@ -66,7 +70,10 @@ export function* headRows(head: Buffer, dialect: Dialect): Generator<HeadRow> {
 
 export const LONGEST_HEAD_CELL = 1 << 20;
 
-/** A head is read under several separators, and each would otherwise make its own strings of a very long cell. */
+/**
+ * Returns a row's text and cells, with very long cells truncated. A head is parsed under several separators, and each
+ * would otherwise make its own strings of such a cell.
+ */
 function contentOf(head: Buffer, reader: CellReader, end: number, isOneCell: boolean) {
   const { start, starts, ends, count } = reader;
   const startOf = (from: number, to: number): ByteText =>
@@ -91,7 +98,7 @@ function isComment(head: Buffer, offset: number, comment?: ByteText): boolean {
   return comment !== undefined && head.toString('latin1', offset, offset + comment.length) === comment;
 }
 
-/** A slice of the row's text costs far less than a string made from bytes. */
+/** Returns a row's cells as slices of its text, which cost far less than strings made from bytes. */
 function cellsOf(reader: CellReader, text: ByteText): ByteText[] {
   if (reader.grammar.backslash) return reader.texts();
   const { count, starts, ends, start } = reader;
@@ -103,7 +110,10 @@ function cellsOf(reader: CellReader, text: ByteText): ByteText[] {
   return cells;
 }
 
-/** A file's first row says how its rows end, unless the rows below show that its CR lies inside a cell. */
+/**
+ * Says whether a file's rows end in CR alone. Its first row decides, unless later rows show that the CR is inside a
+ * cell.
+ */
 export function endsRowsWithCr(head: Buffer, dialect: Dialect): boolean {
   if (!head.includes(CR)) return false;
   if (!head.includes(LF)) return true;
@@ -117,10 +127,10 @@ export function endsRowsWithCr(head: Buffer, dialect: Dialect): boolean {
   return rows.length < 2 || rows.some(({ cells }) => cells.length !== rows[0].cells.length);
 }
 
-/** Sniffing asks for the same rows many times. */
+/** A cache of each head's rows under each dialect, because sniffing asks for the same rows many times. */
 const knownRows = new WeakMap<Buffer, Map<string, HeadRow[]>>();
 
-/** The rows that are neither blank, a comment nor a `sep=` line. */
+/** Returns the rows of a file's head that are not blank, a comment or a `sep=` line. */
 export function dataRows(head: Buffer, dialect: Dialect): HeadRow[] {
   const known = knownRows.get(head) ?? new Map<string, HeadRow[]>();
   const key = JSON.stringify(dialect);
@@ -130,20 +140,20 @@ export function dataRows(head: Buffer, dialect: Dialect): HeadRow[] {
   return rows;
 }
 
-/** A line that fills its first cell alone, as a title does even when a spreadsheet pads it with separators. */
+/** Says whether a line fills only its first cell, as a title does even when a spreadsheet pads it with separators. */
 export const isTitleLike = ({ cells }: HeadRow): boolean => cells.every((cell, index) => index === 0 || cell === '');
 
 export const filledCells = (row?: HeadRow): number => row?.cells.filter(Boolean).length ?? 0;
 
 export const median = (numbers: number[]): number => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
 
-/** The rows from the first that could be a table's own. In a table of one column, that is all of them. */
+/** Drops the title lines from the start of some rows. In a table of one column, no line counts as a title. */
 export function afterTitles(rows: HeadRow[]): HeadRow[] {
   const first = rows.slice(0, MOST_TITLE_LINES + 1).findIndex((row) => !isTitleLike(row));
   return rows.slice(Math.max(first, 0));
 }
 
-/** Below any titles, every row has the same number of cells, and more than one. */
+/** Says whether all rows below any titles have the same number of cells, and more than one. */
 export function isEven(all: HeadRow[]): boolean {
   const rows = afterTitles(all);
   const titles = all.length - rows.length;
@@ -156,7 +166,7 @@ const NEARLY_ALL = 0.9;
 export const nearlyAll = <T>(items: T[], fits: (item: T) => boolean): boolean =>
   items.length > 0 && items.filter(fits).length >= NEARLY_ALL * items.length;
 
-/** The number of cells that nearly all of these rows have, if there is one. */
+/** Returns the number of cells that nearly all of the rows have, if there is such a number. */
 export function commonWidth(rows: HeadRow[]): number | undefined {
   const width = median(rows.map(({ cells }) => cells.length));
   return nearlyAll(rows, ({ cells }) => cells.length === width) ? width : undefined;

@@ -1,4 +1,4 @@
-// The head of a file: its first whole lines, which are all that sniffing sees.
+// Reads the head of a file: its first whole lines, which are all that sniffing sees.
 import { CR, LF } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { collectGarbage, HUGE_BYTES } from '../../base/garbage.js';
@@ -8,16 +8,20 @@ import { nextReadSize, tooLong } from '../blocks.js';
 import { startsWith } from './cell-reader.js';
 import { checkIsText } from './not-text.js';
 
-/** Node takes a buffer this small from its pool, which spares a tiny file an allocation. */
+/**
+ * The size of the first read. Node takes a buffer this small from its pool, which saves an allocation for a tiny file.
+ */
 const TINY_FILE_BYTES = 4000;
 const HEAD_BYTES = 1 << 16;
-/** Where rows are long, the head grows to hold this many, or until it is long itself. */
+/** If rows are long, the head grows until it holds this many of them, or until it has a megabyte and two rows. */
 const USUAL_HEAD_ROWS = 30;
 const LONG_HEAD_BYTES = 1 << 20;
 const LONGEST_PREAMBLE = 1 << 25;
 const FILLERS = [...Buffer.from(' \t,;|\x01')];
 
-/** Peeks at whole lines: those to be skipped, any comments, and enough rows to get past a table's titles. */
+/**
+ * Returns a file's head without consuming it: the skipped lines, any comments, and enough rows to get past the titles.
+ */
 export async function peekHead(reader: ByteReader, skip: number, maxRowBytes: number, comment?: ByteText) {
   let start = await reader.peek(TINY_FILE_BYTES);
   if (start.length === TINY_FILE_BYTES) start = await reader.peek(HEAD_BYTES);
@@ -52,7 +56,7 @@ async function peekLines(
       if (rows >= USUAL_HEAD_ROWS && loneCrs === 0) return bytes.subarray(0, bytes.lastIndexOf(LF, size - 2) + 1);
     }
     if (rows >= (size < LONG_HEAD_BYTES ? USUAL_HEAD_ROWS : 2) || (whole > LONGEST_PREAMBLE && rows > 0)) {
-      // Among lines that end in LF, a CR is inside a cell.
+      // If most lines end in LF, a CR by itself is inside a cell, so end the head at an LF.
       return bytes.subarray(0, 2 * loneCrs < lines ? bytes.lastIndexOf(LF, whole - 1) + 1 : whole);
     }
     if (size - whole > maxRowBytes + 1) {
@@ -74,7 +78,7 @@ function isBlank(bytes: Buffer, start: number, end: number): boolean {
   return at === end;
 }
 
-/** The length of the byte-order mark that the head starts with, if any. */
+/** Returns the length of the byte-order mark that a file's head starts with, or 0 if it has none. */
 export const markLength = (head: Buffer): number => (startsWith(head, 0, '\xef\xbb\xbf') ? 3 : 0);
 
 export const isLoneCr = (bytes: Buffer, at: number): boolean => bytes[at] === CR && bytes[at + 1] !== LF;

@@ -26,7 +26,9 @@ export function checkHeader(start: TableStart, options: ReadOptions, header: Hea
   checkNoNameMissing(start, options, header, sample);
 }
 
-/** With no name to look for, a line of notes or of group names may have been taken for the header. */
+/**
+ * Refuses a header if a later line looks more like one. With no name to look for, a line of notes may have been chosen.
+ */
 function checkNoLaterHeader(start: TableStart, { side }: ReadOptions, header: HeadRow, sample: HeadRow[]): void {
   const firstWide = sample.findIndex((row) => filledCells(row) > header.cells.length + 1);
   const isWideHeader = firstWide >= 0 && judgeRow(sample[firstWide], sample.slice(firstWide + 1)) === 'header';
@@ -40,7 +42,7 @@ function checkNoLaterHeader(start: TableStart, { side }: ReadOptions, header: He
   );
 }
 
-/** Lines above the header are dropped, so they must not be the table's own. */
+/** Refuses a header that seems to lie among the table's rows, since the lines above a header are dropped. */
 function checkNoRowSkipped(start: TableStart, { key, side }: ReadOptions, header: HeadRow, sample: HeadRow[]): void {
   const above = start.rows.filter(({ line }) => line < header.line);
   const last = above.at(-1);
@@ -67,7 +69,10 @@ function checkNoRowSkipped(start: TableStart, { key, side }: ReadOptions, header
 
 const looksLikeRow = (row: HeadRow, sample: HeadRow[]): boolean => judgeRow(row, sample) === 'data';
 
-/** R leaves out the name of its column of row names, so every name stands over the wrong column. */
+/**
+ * Refuses a header that is one name short of every row. R leaves its column of row names unnamed, which would put every
+ * name over the wrong column.
+ */
 function checkNoNameMissing(
   start: TableStart,
   { side }: Pick<ReadOptions, 'side'>,

@@ -1,4 +1,8 @@
-// Whether a row looks like a header, judged by how each of its cells differs from the column below it.
+// Judges whether a row looks like a header, by how each of its cells differs from the column below it.
+//
+// Each cell gives a sign, a piece of evidence with a weight. A word above numbers speaks for a header, for example, and
+// a value that recurs below speaks for data. No single test works on all tables, so the signs are added up, and the
+// verdict is `unclear` if they are weak.
 import type { ByteText } from '../../base/text.js';
 import { isNumber } from '../../values/numbers.js';
 import { nameLikeness } from './column-words.js';
@@ -6,10 +10,10 @@ import { filledCells, type HeadRow, isTitleLike, MOST_TITLE_LINES, median, nearl
 
 export type Verdict = 'header' | 'data' | 'unclear';
 
-/** A sign for a header is positive, and one for data negative. One clear sign decides, or two slight ones. */
+/** The weights of evidence, positive for a header and negative for data. One clear sign decides, or two slight ones. */
 const CLEAR = 2;
 const SLIGHT = 1;
-/** From this many values on, a column's pattern is no accident. */
+/** With at least this many values, a pattern in a column is taken to be more than chance. */
 const MANY = 5;
 
 const JUDGED_ROWS = 100;
@@ -19,16 +23,16 @@ const JUDGED_BYTES = 200;
 const isNull = (cell: ByteText): boolean => /^(\\N|null|nan?|n\/a|none)$/i.test(cell);
 const isYear = (cell: ByteText): boolean => /^(19|20)\d\d$/.test(cell);
 const hasLetter = (cell: ByteText): boolean => /[a-z\x80-\xff]/i.test(cell);
-/** A number, a date, a time or a price. */
+/** Says whether a cell is a number, a date, a time or a price. */
 export const isFigure = (cell: ByteText): boolean => isNumber(cell) || /^[-+$(]*\d[-\d.,:/ TZ+%)]*$/.test(cell);
-/** A figure, a code with digits, an address or a truth value. */
+/** Says whether a cell has a digit, or is an email address, a URL, `true` or `false`. */
 const isPatterned = (cell: ByteText): boolean => /\d|.@.|:\/\/|^(true|false)$/i.test(cell);
 const shapeOf = (cell: ByteText): string => cell.replace(/[a-z]/gi, 'a').replace(/\d+/g, '9');
 const weightOf = (values: ByteText[]): number => CLEAR + (values.length >= MANY ? SLIGHT : 0);
 const judged = (cell = ''): ByteText => cell.slice(0, JUDGED_BYTES).trim();
 
 export function judgeRow(row: HeadRow, below: HeadRow[]): Verdict {
-  // A repeat speaks for data, but only once, as files that were put end to end repeat their header.
+  // A row that is repeated below is probably data. It counts only once, as concatenated files repeat their header too.
   const near = below.slice(0, JUDGED_ROWS);
   const rows = near.filter(({ text }) => text !== row.text);
   let [forHeader, forData] = [0, rows.length < near.length ? CLEAR : 0];
@@ -42,7 +46,7 @@ export function judgeRow(row: HeadRow, below: HeadRow[]): Verdict {
   return forData >= CLEAR ? 'data' : 'unclear';
 }
 
-/** pandas and R leave the name of the column of row numbers empty. */
+/** Weighs an empty first cell as evidence for a header. pandas and R leave their column of row numbers unnamed. */
 function signOfIndex({ text }: HeadRow, values: ByteText[]): number {
   const countsFromZero = values.length > 1 && values.every((value, index) => value === String(index));
   return countsFromZero || (text.startsWith('""') && values[0] === '1') ? CLEAR : 0;
@@ -51,7 +55,7 @@ function signOfIndex({ text }: HeadRow, values: ByteText[]): number {
 function signOf(cell: ByteText, values: ByteText[]): number {
   if (cell === '') return 0;
   if (isNull(cell) || values.includes(cell)) return -CLEAR;
-  // A column may be named for a year or a date.
+  // A year above values that are not years may be the column's name, so it is no evidence either way.
   if (isYear(cell) && values.length > 0 && !values.some(isYear)) return 0;
   if (isNumber(cell)) return -weightOf(values);
   const amongNames = values.length > 0 && nearlyAll(values.slice(0, MANY), (value) => nameLikeness(value) > 0);
@@ -59,7 +63,7 @@ function signOf(cell: ByteText, values: ByteText[]): number {
   if (!isPatterned(cell)) return byWords + (hasLetter(cell) ? signOfWord(cell, values) : 0);
   const shape = shapeOf(cell);
   if (values.some((value) => shapeOf(value) === shape)) return -CLEAR;
-  // As `Tier 1` and `Tier 2` do, above words.
+  // A numbered word such as `Tier 1` is probably a column's name if the values below it do not end in digits.
   const isNumbered = /^[a-z]{3,}[ _]?\d$/i.test(cell) && !values.some((value) => /\d$/.test(value));
   return byWords + (isNumbered || (hasLetter(cell) && nearlyAll(values, isFigure)) ? SLIGHT : 0);
 }
@@ -77,11 +81,11 @@ function signOfWord(word: ByteText, values: ByteText[]): number {
   if (distinct > 1 && values.every((value) => value.length === length)) {
     return word.length === length ? byStyle - SLIGHT : byStyle + SLIGHT;
   }
-  // The column draws on a few values, and this is none of them.
+  // If the column repeats a few values and the cell is none of them, that is slight evidence for a header.
   return byStyle + (distinct > 1 && MANY * distinct <= values.length ? SLIGHT : 0);
 }
 
-/** The row that looks like the header: the first, or a fuller one below lines that could be notes. */
+/** Returns the row that looks most like the header: the first, or a fuller one below lines that could be notes. */
 export function likelyHeader(all: HeadRow[]): HeadRow | undefined {
   const first = all.findIndex((row) => !isTitleLike(row));
   const rows = all.slice(Math.max(first, 0));

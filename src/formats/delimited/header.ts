@@ -1,4 +1,4 @@
-// Where each of a table's files has its first row: after its titles and its header.
+// Finds where each of a table's files has its first row, which is after its titles and its header.
 
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, shown } from '../../base/text.js';
@@ -20,10 +20,12 @@ import {
 
 type Header = NonNullable<Dialect['header']>;
 
-/** `columns` are as a block has them, if the file's are not the table's. */
+/** The position of a file's first row. `columns` maps the table's columns to the file's, if they differ. */
 type Start = Position & { columns?: number[] };
 
-/** Finds the end of one file's preamble and how its rows end, and checks that it has its table's form. */
+/**
+ * Finds where a file's rows start and which line end they use, and checks its header or separator against its table's.
+ */
 export function rowsStart(head: Buffer, table: Dialect, file: string): Start & { crEndsRows: boolean } {
   const crEndsRows = endsRowsWithCr(head, table);
   const dialect = { ...table, crEndsRows };
@@ -46,7 +48,10 @@ function top(head: Buffer, dialect: Dialect, file: string): Position {
   return start;
 }
 
-/** It reads no further than the header, as a table may have thousands of files. A file of no rows needs none. */
+/**
+ * Returns the position after a file's header, or undefined if the file has no rows. It parses no further than the
+ * header, as a table may have thousands of files.
+ */
 function afterHeader(head: Buffer, dialect: Dialect, header: Header, file: string): Start | undefined {
   const { key, names, unionByName = false } = header;
   const keyNames = key.filter(isName);
@@ -59,17 +64,17 @@ function afterHeader(head: Buffer, dialect: Dialect, header: Header, file: strin
   const found = headerOfPart(head, dialect, key);
   if (!found) return undefined;
   checkSharesName(found, names, file);
-  // The parts beside a job's header have none of their own, so they would be read by the table's.
+  // A job's header file describes the headerless parts beside it, so its columns must be in the table's exact order.
   if (file.endsWith(`/${HEADER_PART}`)) throw otherHeader(found, names, file);
   return { ...found.next, columns: matchColumns(names, found.cells, unionByName, { file, line: found.line }) };
 }
 
-/** Under --union-by-name, a part may lack its table's key. */
+/** Finds the header of one of a table's files. Under --union-by-name, that header may lack the table's key. */
 export function headerOfPart(head: Buffer, dialect: Dialect, key: ColumnRef[]): HeadRow | undefined {
   return findHeader(head, dialect, key) ?? findHeader(head, dialect, []);
 }
 
-/** A line with none of the table's names is a row, or has another separator. */
+/** Refuses a header that has none of the table's names. Such a line is a row of data, or uses another separator. */
 export function checkSharesName(header: HeadRow, names: ByteText[], file: string): void {
   const known = new Set(names.map(looseName));
   if (!header.cells.some((name) => name !== '' && known.has(looseName(name)))) throw otherHeader(header, names, file);

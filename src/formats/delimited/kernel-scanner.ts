@@ -1,4 +1,6 @@
-// Feeds a block to the kernel a window at a time, and has the reference read each row that the kernel hands back.
+// Scans a block of delimited text with the kernel, one window at a time. When the kernel stops at an irregular row, the
+// reference scanner reads that row, its result is added to the kernel's batch, and the kernel goes on. So a few odd
+// rows do not slow down the rest of a file.
 import { isAscii } from 'node:buffer';
 import { bufferOf, CR, copyBytes, copyShared, LF, QUOTE } from '../../base/bytes.js';
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
@@ -21,7 +23,10 @@ const [CURSOR, LINES, ROW_COUNT, NULL_KEYS, WIDEST, COPIED, MET_NON_ASCII] = [
   area.MET_NON_ASCII,
 ].map((place) => place / 4);
 
-/** Less than this share of a window is left to the next one, as indexing it again costs less than a batch of few rows. */
+/**
+ * If less than this share of a window remains after a full batch, it is left to the next window. Indexing it again
+ * costs less than a batch of few rows.
+ */
 const SHORT_REST = 1 / 8;
 
 export class KernelScanner implements Scanner {
@@ -55,9 +60,9 @@ export class KernelScanner implements Scanner {
     const { reference, loadedProgram } = this;
     const { results } = this.kernel;
     const bytes = bufferOf(block.bytes);
-    // The kernel would copy a quoted tab as it is.
+    // The kernel would not escape a tab inside quotes, so the reference scans any block that might have one.
     if (reference.dialect.escapesTabs && bytes.includes(QUOTE)) return yield* reference.scan(block);
-    // Several tables' scanners may take turns with one kernel.
+    // Load the scan program for every block, because several tables' scanners may share one kernel.
     loadedProgram.set(this.program);
     loadedProgram[LINE_END / 4] = lineEndOf(block.crEndsRows);
     results[LINES] = 0;
@@ -75,7 +80,7 @@ export class KernelScanner implements Scanner {
     return this.reference.linesOfRows(block);
   }
 
-  /** Returns where the next window starts. */
+  /** Yields the batches of one window of a block, and returns where the next window starts. */
   private *scanWindow(block: Block, bytes: Buffer, start: number): Generator<Rows, number> {
     const { kernel, reference } = this;
     const { wasm, results } = kernel;
@@ -94,11 +99,11 @@ export class KernelScanner implements Scanner {
         if (start + length - place < SHORT_REST * length) return place;
         continue;
       }
-      // A window that holds no whole row has met one that is longer than itself.
+      // The reference reads a row that is irregular, or that is longer than the whole window.
       if (status !== END_OF_WINDOW || place === start) {
         const rowStart = place;
         place = this.askReference(bytes, place);
-        // The kernel may not have seen all of this row.
+        // Check this row for non-ASCII bytes here, because the kernel may not have seen all of it.
         block.isAsciiSoFar &&= isAscii(bytes.subarray(rowStart, place));
         if (!this.adoptReferenceRow()) {
           yield* this.flush();
@@ -117,7 +122,7 @@ export class KernelScanner implements Scanner {
     const { reference } = this;
     const { results } = this.kernel;
     reference.clear();
-    // Where a lone CR ends rows, the kernel has counted the first half of this line end.
+    // Where CR ends rows, the kernel has already counted the CR of this CRLF, so only skip the LF.
     if (bytes[place] === LF && bytes[place - 1] === CR) return place + 1;
     reference.lines = results[LINES];
     const next = reference.scanRow(place);
@@ -125,7 +130,9 @@ export class KernelScanner implements Scanner {
     return next;
   }
 
-  /** Adds the reference's row, if it gave one, to the kernel's batch. False if there is no room for it. */
+  /**
+   * Adds the row that the reference has read, if any, to the kernel's batch. Returns false if there is no room for it.
+   */
   private adoptReferenceRow(): boolean {
     const { rows, copies } = this.reference;
     const { results, rows: batch, address } = this.kernel;

@@ -1,11 +1,14 @@
-// Files that are not delimited text, known by their first bytes or their names, and how to make them readable.
+// Recognises files that are not delimited text by their first bytes or their names, and says how to make them readable.
 import { quote } from 'shlex';
 import { JoinError } from '../../base/errors.js';
 
 interface Kind {
   what: string;
   signature?: RegExp;
-  /** Only endings that text never has: many an .xls is TSV, and many a .seq a genome. */
+  /**
+   * The file endings of this kind, limited to those that text never has. Many an .xls file is TSV, and many a .seq a
+   * genome.
+   */
   ending?: RegExp;
   remedy(file: string): string;
 }
@@ -90,7 +93,7 @@ const KINDS: Kind[] = [
   },
 ];
 
-/** What web programs offer as a workbook. */
+/** Web applications often export HTML or XML and call it an .xls workbook. */
 const MARKUP_AS_XLS: Kind = {
   what: 'HTML or XML under the name .xls',
   remedy: convert((file) => `soffice --headless --convert-to xlsx ${file}`),

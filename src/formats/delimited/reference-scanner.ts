@@ -1,3 +1,7 @@
+// The reference scanner for delimited text, which defines what every row means. It reads one row at a time, checks it,
+// and copies its key and its wanted cells in the output's spelling. The kernel does the same for regular rows much
+// faster, and hands all others to this scanner, so rare cases and errors are handled only here.
+
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { CR, LF, QUOTE, SPACE, TAB, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -17,7 +21,9 @@ import { RowChecker } from './row-faults.js';
 /** A batch ends after this many bytes, however few its rows. */
 const BATCH_BYTES = 1 << 20;
 
-/** From TSV to TSV, and between formats that have no quotes, a cell keeps its bytes. */
+/**
+ * Says whether cells can be copied unchanged, as they can from TSV to TSV and between like formats that have no quotes.
+ */
 export const keepsBytes = (dialect: Dialect, { style, delimiter, doublesBackslashes }: Spelling): boolean =>
   style === 'literal' &&
   !doublesBackslashes &&
@@ -25,14 +31,17 @@ export const keepsBytes = (dialect: Dialect, { style, delimiter, doublesBackslas
   delimiter === dialect.delimiter &&
   (delimiter === '\t' || quotingOf(dialect) === 'none');
 
-/** Postgres tells an empty string from a null by its quotes. */
+/**
+ * Says whether an empty quoted cell keeps its quotes. From CSV to CSV it does, as Postgres tells "" from a null by
+ * them.
+ */
 export const keepsEmptyQuotes = (dialect: Dialect, { style }: Spelling): boolean =>
   style === 'csv' && quotingOf(dialect) === 'csv';
 
 export class ReferenceScanner implements Scanner {
   lines = 0;
   widest = 0;
-  /** The rows since the last `clear`. */
+  /** The batch of rows that have been scanned since the last call of `clear`. */
   readonly rows = new Rows();
   readonly copies = new ByteBuffer();
 
@@ -41,7 +50,7 @@ export class ReferenceScanner implements Scanner {
   private cells!: CellReader;
   private checker!: RowChecker;
   private readonly keyParts: KeyPartReader;
-  /** 1 for each byte that may keep a cell from being copied as it is. */
+  /** A table with 1 for each byte that may keep a cell from being copied unchanged. */
   private readonly special = new Uint8Array(256).fill(1, 0, SPACE);
 
   constructor(
@@ -66,7 +75,7 @@ export class ReferenceScanner implements Scanner {
     this.close(block);
   }
 
-  /** Stops at a row that `scan` would fail on. */
+  /** Returns the line number of each of a block's rows, up to the first row that `scan` would fail on. */
   linesOfRows(block: Block): number[] {
     const again = new ReferenceScanner(this.dialect, { ...this.spec, fields: [] }, this.reading, noFindings());
     const lines: number[] = [];
@@ -102,7 +111,7 @@ export class ReferenceScanner implements Scanner {
     this.copies.length = 0;
   }
 
-  /** Adds the row that starts here, unless it is blank, and returns where the next starts. */
+  /** Adds the row at a position to the batch, unless it is blank, and returns where the next row starts. */
   scanRow(start: number): number {
     const { bytes, cells, checker } = this;
     const status = cells.read(bytes, start);
@@ -125,7 +134,9 @@ export class ReferenceScanner implements Scanner {
     return at;
   }
 
-  /** As in files that were put end to end. With one column, it may as well be data. */
+  /**
+   * Says whether the row repeats the header, as in concatenated files. In a table of one column, it is taken for data.
+   */
   private repeatsHeader(): boolean {
     const { cells } = this;
     const names = this.dialect.header?.names;
@@ -215,7 +226,7 @@ export class ReferenceScanner implements Scanner {
     }
   }
 
-  /** The quotes that a cell needs go round the whole of it, and not round its pieces. */
+  /** Appends a long cell piece by piece, and then puts quotes around the whole of it if any piece needs them. */
   private appendInPieces(cell: number, spelling: Spelling): void {
     const { cells, copies } = this;
     const start = copies.length;
@@ -250,7 +261,9 @@ export class ReferenceScanner implements Scanner {
     return spelled;
   }
 
-  /** A CSV cell that still needs its quotes. */
+  /**
+   * Says whether a quoted CSV cell can be copied as it is, because it still needs its quotes and has nothing to escape.
+   */
   private isSpelledAlready(cell: number, { style, delimiter }: Spelling): boolean {
     const { cells } = this;
     if (style !== 'csv' || !cells.isQuoted(cell) || this.dialect.backslash) return false;
@@ -267,8 +280,9 @@ export class ReferenceScanner implements Scanner {
 const ESCAPE_LETTERS: Record<string, string> = { '\t': 't', '\n': 'n', '\r': 'r', '\r\n': 'r\x10n', '\\': 'b' };
 
 /**
- * MySQL puts a backslash before a real tab or line break. It reads the letters too, and they keep a row on one line.
- * These pairs and all other escapes travel as ESCAPE, so that the writer does not take them for a cell's own text.
+ * Rewrites the backslash escapes of a raw cell so that it stays on one line. MySQL writes a backslash before a real tab
+ * or line break, but also reads `\t` and `\n`, so those are used. All escapes become internal ones, so that the writer
+ * does not double their backslashes.
  */
 const withOneLineEscapes = (raw: ByteText, escaped: (text: ByteText) => ByteText): ByteText =>
   raw.replace(/\\(\r\n|[\t\n\rtnr\\])|\\(?!N)|[\x10\x11\t\n\r]/g, (found, sign?: string) => {

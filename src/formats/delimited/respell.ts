@@ -4,12 +4,17 @@ import { JoinError } from '../../base/errors.js';
 import { ESCAPE, unescapeCell } from '../../base/escapes.js';
 import { type Spelling, spellCell, unspellableFault } from '../spelling.js';
 
-/** Gives another spelling to rows of `cells`, which a self-join works in. The result is valid until the next call. */
+/**
+ * Returns a function that rewrites rows from the internal `cells` spelling, which a self-join works in, into an
+ * output's spelling. Its result is valid until its next call.
+ */
 export function respeller(spelling: Spelling): (rows: Buffer) => Buffer {
   const delimiter = spelling.delimiter.charCodeAt(0);
   const out = new ByteBuffer();
 
-  /** Copies four bytes at a time up to a cell that may need a change, or one near the end, and returns its start. */
+  /**
+   * Copies cells four bytes at a time, and returns the start of the first that may need a change or lies near the end.
+   */
   function copyPlainCells(rows: DataView, start: number): number {
     const { view, length } = out;
     let at = start;

@@ -1,4 +1,5 @@
-// Why a row cannot be read, and what to do about it.
+// Works out why a row of delimited text cannot be read, and what the user can do about it. A suspect row is parsed
+// again under other rules for quotes and backslashes, so that the error can name the option that would read it.
 import { CR, LF, QUOTE, TAB } from '../../base/bytes.js';
 import { counted, shown } from '../../base/text.js';
 import { MOST_COLUMNS } from '../../rules/columns.js';
@@ -41,10 +42,12 @@ const quotedInTsv = (what: string): RowFault => ({
   remedy: 'Give mrjoin --csv-quotes to read it as one cell, or --literal-quotes if the quotes are just characters.',
 });
 
-/** Checks the row that `cells` has just read. */
+/** Checks each row just after a `CellReader` has read it. */
 export class RowChecker {
   private readonly cellsNeeded: number;
-  /** The same grammar but for backslashes, and for quotes, to see whether a row would be whole by them. */
+  /**
+   * Readers with other rules for backslashes or quotes, which show whether a broken row would parse under those rules.
+   */
   private readonly escaping?: CellReader;
   private readonly spark?: CellReader;
   private readonly quoting?: CellReader;
@@ -65,14 +68,14 @@ export class RowChecker {
     }
   }
 
-  /** For a row that could not be read. */
+  /** Returns the problem with a row that could not be parsed, or undefined if its status is not an error. */
   grammarFault(bytes: Buffer, status: RowStatus): RowFault | undefined {
     const fault = GRAMMAR_FAULTS[status];
     if (!fault || status === 'too-many-cells') return fault;
     return this.tornFault(bytes) ?? fault;
   }
 
-  /** Returns a fault that names --escape, if some style of it would make the row whole. */
+  /** Returns a fault that suggests --escape, if the row would parse to the usual width under one of its styles. */
   private tornFault(bytes: Buffer): RowFault | undefined {
     const { escaping, spark, cells, dialect } = this;
     const [byBackslash, bySpark] = [escaping, spark].map(
@@ -88,7 +91,7 @@ export class RowChecker {
     return this.quoteFault(bytes) ?? this.backslashFault(bytes) ?? this.widthFault(bytes);
   }
 
-  /** Tab-separated text is literal, so a spreadsheet's cell with a tab or a line break would be torn apart. */
+  /** Detects a quoted TSV cell with a tab or a line break, as spreadsheets write, which plain TSV would split apart. */
   private quoteFault(bytes: Buffer): RowFault | undefined {
     const { cells, quoting } = this;
     if (!quoting) return undefined;
@@ -117,7 +120,10 @@ export class RowChecker {
     }
   }
 
-  /** A row is plainly torn if it, or the line after it, has an unusual width, and reading backslashes mends that. */
+  /**
+   * Detects a row that was split at an escaped separator or line break. It or the next line then has an unusual width,
+   * and reading backslashes as escapes repairs that.
+   */
   private backslashFault(bytes: Buffer): RowFault | undefined {
     const { cells, escaping, other } = this;
     const { usualWidth } = this.dialect;

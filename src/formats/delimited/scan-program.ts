@@ -1,4 +1,5 @@
-// Tells the kernel what the reference scanner is told by its dialect and its scan.
+// Translates a table's dialect and wanted columns into a scan program, the block of data that the kernel's scanner
+// follows.
 import { CR, LF, SPACE } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import { ProgramWriter } from '../../kernel/program-writer.js';
@@ -13,7 +14,7 @@ export const lineEndOf = (crEndsRows?: boolean): number => (crEndsRows ? CR : LF
 
 const largest = (counts: number[]): number => counts.reduce((most, count) => Math.max(most, count), 1);
 
-/** Returns undefined if the program is too large for the kernel. */
+/** Builds the scan program for a table, or returns undefined if it is too large for the kernel. */
 export function scanProgram(address: number, dialect: Dialect, scan: Scan, reading: Reading): Int32Array | undefined {
   const { key, fields, width = ROW_END, mixed } = scan;
   const runs = fields.flatMap(({ ranges, spelling }) =>

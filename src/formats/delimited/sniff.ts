@@ -1,4 +1,5 @@
-// The one place that decides a table's dialect and header. Every runner uses its answer.
+// Decides a text table's dialect, header and key columns from its first rows, and checks that they fit together. This
+// is done once, in the driver, so that every thread and task reads the table in the same way.
 
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, counted, shown } from '../../base/text.js';
@@ -22,11 +23,11 @@ export interface SniffedTable {
   names?: ByteText[];
   /** The line that the names were read from. */
   header?: HeadRow;
-  /** For a self-join: whether its result has a header. */
+  /** Whether a self-join of this table writes a header in its result. */
   writesHeader: boolean;
   /** The first rows of data. */
   sample: HeadRow[];
-  /** It has no row and no header. */
+  /** Whether the table has neither a row nor a header. */
   empty: boolean;
   notes: string[];
 }
@@ -42,7 +43,7 @@ export function sniffTable(start: TableStart, options: ReadOptions): SniffedTabl
 
   if (header) checkIsNotDrawn(file, rows, header);
   const wanted = options.key.map((name) => (header && isName(name) ? asInHeader(name, header, start.dialect) : name));
-  // A mistyped name is the likelier fault, but a header that is none would make the list of columns mislead.
+  // Look for the key's names before the other checks, because a mistyped name is the likeliest mistake.
   const namedKey = wanted.some(isName) ? resolveKey(wanted, names, start, options) : undefined;
   checkNoFooter(file, sample);
   checkGrammar(start, options, header?.line ?? 0);
@@ -61,7 +62,9 @@ export function sniffTable(start: TableStart, options: ReadOptions): SniffedTabl
   return { dialect, key, names, header, writesHeader: options.header, sample, empty: false, notes };
 }
 
-/** With no line that has the key's names, the likeliest header's columns go into the error. */
+/**
+ * Returns the header line. If no line has the key's names, it returns the likeliest one, whose columns the error lists.
+ */
 function headerOf({ head, dialect, rows }: TableStart, { key }: ReadOptions): HeadRow | undefined {
   const found = findHeader(head, dialect, key) ?? commentedHeader(head, dialect) ?? likelyHeader(rows);
   if (found) return found;
@@ -79,7 +82,7 @@ function resolveKey(
   return key.map((column) => resolveColumn(column, names, start.file, options.suggest, hint(names, start, options)));
 }
 
-/** What else to try if no column has the key's name. */
+/** Returns further advice for the error that no column has the key's name. */
 function hint(names: ByteText[], { head, dialect }: TableStart, { side, header }: ReadOptions): string {
   if (header && names.length === 1 && isEven(dataRows(head, { ...dialect, delimiter: ' ' }))) {
     return ` If spaces separate the columns, give ${optionFor(side, 'delimiter')} space.`;
@@ -98,10 +101,14 @@ function checkNoFooter(file: string, sample: HeadRow[]): void {
   }
 }
 
-/** Quotes and backslashes are what tears a row, so the rows without them have the say. */
+/**
+ * Returns the number of cells that nearly all rows have. If they disagree, only the rows without quotes or backslashes
+ * count, as those cannot have been split wrongly.
+ */
 export function usualWidth(sample: HeadRow[]): number | undefined {
   const all = afterTitles(sample);
-  // The pieces of cells that span lines may all have one width, which is then not the table's.
+  // Ignore lines with an unclosed quote. They may be pieces of multi-line cells, and share a width that is not the
+  // table's.
   const rows = all.some(opensQuote) ? all.filter((row) => !hasOddQuotes(row)) : all;
   return commonWidth(rows) ?? commonWidth(rows.filter(({ text }) => !/["\\]/.test(text)));
 }

@@ -1,4 +1,5 @@
-// Reads the start of a table and finds its grammar. Whether it has a header may take the other tables to decide.
+// Reads the start of a table and finds its grammar. Whether it has a header is decided later, as that may depend on the
+// other tables.
 import { LF } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, figure } from '../../base/text.js';
@@ -13,22 +14,22 @@ import { peekHead, peekShortHead } from './head.js';
 import { dataRows, endsRowsWithCr, type HeadRow, headRows } from './head-rows.js';
 import { optionFor, type Side } from './remedies.js';
 
-/** What the user said about a table. */
+/** The options that the user gave for reading a table. */
 export interface ReadOptions {
   key: ColumnRef[];
   header: boolean;
-  /** What an option said outright about a header. */
+  /** Whether the table has a header, if an option said so explicitly. */
   headerSaid?: boolean;
-  /** Its first row is data however it looks. */
+  /** Whether the first row is data, even if it looks like a header. */
   startsWithData?: boolean;
-  /** The names of its columns, for a table with no header line. */
+  /** The names of the columns, for a table with no header line. */
   names?: ByteText[];
   delimiter?: string;
   skip: number;
   comment?: ByteText;
   literalQuotes: boolean;
   csvQuotes?: boolean;
-  /** False if backslashes were said to be data. */
+  /** The style of backslash escapes. It is false if the user said that backslashes are ordinary characters. */
   backslash?: Dialect['backslash'];
   trim?: boolean;
   edges: boolean;
@@ -40,23 +41,29 @@ export interface ReadOptions {
 }
 
 export interface TableStart {
-  /** The first of the table's files that holds any text, or else its name. */
+  /** The name of the first of the table's files that holds any text, or the table's own name if none does. */
   file: string;
   head: Buffer;
   dialect: Dialect;
-  /** Titles, header and data alike. */
+  /** The first rows of the file, including its titles and its header. */
   rows: HeadRow[];
-  /** No file holds a row or a header. */
+  /** Whether none of the table's files holds a row or a header. */
   empty: boolean;
   isOneFile: boolean;
 }
 
-/** In a join of more tables than this, all but the first two are sniffed from fewer lines, and each is compared with only this many others. */
+/**
+ * In a join of more tables than this, all but the first two are sniffed from fewer lines, and each is compared with
+ * only this many others.
+ */
 export const FULLY_SNIFFED_TABLES = 20;
 
-/** How many files that hold just one line are passed over in search of rows to compare it with. */
+/**
+ * The most files of just one line that are passed over in search of rows, which would show whether that line is a
+ * header.
+ */
 const MOST_ONE_LINE_FILES = 8;
-/** The head of a long file has at least this many lines. */
+/** A file is refused as all comments only if its head has at least this many lines, as the head of a long file does. */
 const FEWEST_COMMENT_LINES = 30;
 
 export async function readStart(name: string, sources: Source[], options: ReadOptions): Promise<TableStart> {
@@ -77,7 +84,8 @@ export async function readStart(name: string, sources: Source[], options: ReadOp
     }
     const start = { ...startOf(source.name, head, options), isOneFile };
     if (start.empty) continue;
-    // Spark writes a header into a part with no rows. Only a later part can show that it is one.
+    // Spark writes a header even into a part with no rows. Only a later part can show whether a single line is a
+    // header.
     if (start.rows.length !== 1 || options.header || options.headerSaid === false || isHeaderPart(start)) return start;
     first = start;
   }
@@ -86,7 +94,10 @@ export async function readStart(name: string, sources: Source[], options: ReadOp
 
 const knownHeads = new WeakMap<Source, WeakRef<Buffer>>();
 
-/** A table may be sniffed twice. The second time gets the same buffer if it can, whose rows `dataRows` has kept. */
+/**
+ * Returns the earlier buffer if a table is sniffed twice with the same head, so that `dataRows` can reuse its cached
+ * rows.
+ */
 function sharedHead(source: Source, head: Buffer): Buffer {
   const known = knownHeads.get(source)?.deref();
   if (known?.equals(head)) return known;
@@ -96,7 +107,7 @@ function sharedHead(source: Source, head: Buffer): Buffer {
 
 export const isHeaderPart = ({ file }: Pick<TableStart, 'file'>): boolean => file.endsWith(`/${HEADER_PART}`);
 
-/** Text that was copied from a chat or a README comes between these. */
+/** The Markdown code fence, which often surrounds a table that was copied from a chat or a README. */
 export const FENCE = '```';
 
 function startOf(file: string, head: Buffer, options: ReadOptions): Omit<TableStart, 'isOneFile'> {
@@ -146,7 +157,7 @@ async function briefStartOf(source: Source, options: ReadOptions) {
   return top && start.rows.filter(({ line }) => line > top.line).length >= BRIEF_LINES / 2 ? start : undefined;
 }
 
-/** A file such as a VCF may start with more lines of notes than are ever looked at. */
+/** Refuses a file whose whole head is lines that start with #, as a VCF file with many comments can be. */
 function checkHasRows(file: string, rows: HeadRow[], { side }: ReadOptions): void {
   if (rows.length < FEWEST_COMMENT_LINES || !rows.every(({ text }) => /^#[# ][^\t]*$/.test(text))) return;
   throw new JoinError(
@@ -157,7 +168,9 @@ function checkHasRows(file: string, rows: HeadRow[], { side }: ReadOptions): voi
   );
 }
 
-/** A header that was added by hand may lack the bar, and is then a cell shorter than the rows. */
+/**
+ * Says whether all rows end in a bar, as TPC-H's do. A header that was added by hand may lack it, and is not checked.
+ */
 function endWithBars(rows: HeadRow[]): boolean {
   const isHeader = rows.length > 1 && rows[0].cells.length === rows[1].cells.length - 1;
   return rows.slice(isHeader ? 1 : 0).every(({ text }) => text.endsWith('|'));

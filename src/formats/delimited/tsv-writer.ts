@@ -20,7 +20,7 @@ export function tsvWriter(seen: WrittenEscapes): (rows: Buffer) => Buffer {
   };
 }
 
-/** Doubles every backslash, but for that of a whole cell \N, which is how MySQL and Postgres write a null. */
+/** Returns a writer that doubles every backslash, except in a cell that is just \N, the null of MySQL and Postgres. */
 export function backslashWriter(): (rows: Buffer) => Buffer {
   const unescaped = rowUnescaper();
   const doubled = (rows: Buffer): Buffer =>

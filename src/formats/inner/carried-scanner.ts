@@ -28,7 +28,7 @@ export class CarriedScanner implements Scanner {
   private readonly program?: Int32Array;
   private readonly rows = new Rows();
   private readonly copies = new ByteBuffer();
-  /** Where the last key that was read ends in its line. */
+  /** The position in its line at which the last key that was read ends. */
   private afterKey = 0;
 
   constructor(
@@ -103,8 +103,8 @@ export class CarriedScanner implements Scanner {
   }
 
   /**
-   * A part is the first of its cells that is no true null. Under --trim it is trimmed here already, because a padded
-   * null marker can be recognised only while it is known which table the cell is from.
+   * Reads a line's key, each part of which is the first of its cells that is not a true null. Under --trim a part is
+   * trimmed here already, because a padded null marker can be recognised only while the cell's table is known.
    */
   private keyOf(bytes: Buffer, start: number, end: number): ByteText | null {
     const { matchNulls, trim } = this.reading.rules;
@@ -127,7 +127,7 @@ export class CarriedScanner implements Scanner {
   }
 }
 
-/** Undefined if every row would be handed back. */
+/** Builds the kernel's program for reading the keys. Returns undefined if the kernel would hand back every row. */
 function scanProgram(address: number, keyCells: KeyCells, rules: KeyRules): Int32Array | undefined {
   const flags = rules.matchNulls ? program.MATCHES_NULLS : 0;
   if (keyCells.some((markers) => markers.length > 1)) return undefined;

@@ -1,4 +1,5 @@
-// The files between stages. A line is a row in flight, led by its key and a field separator where a stage will scan it.
+// The format of the temporary files between stages. Each line is one row's fields. If a later stage scans the file, the
+// line starts with the row's key and a field separator.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { bufferOf, findByte, LF, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -13,7 +14,7 @@ import { CELLS } from '../spelling.js';
 import type { Column } from '../typed/types.js';
 import { CarriedScanner, everyLine } from './carried-scanner.js';
 
-/** No key is a lone ESCAPE. */
+/** The byte that is written for a null key. A real key never consists of ESCAPE alone. */
 const NULL_KEY_MARK = ESCAPE;
 
 export const lineCutter = (file: string, maxLineBytes: number): Cutter => ({
@@ -26,7 +27,7 @@ export const lineCutter = (file: string, maxLineBytes: number): Cutter => ({
 });
 
 export const innerFormat: Format = {
-  // Its rows were held to the limit when they were first scanned.
+  // No limit on a row's size applies here, because the rows were checked when they were first scanned.
   blocks: (reader, sizes, part) =>
     readBlocks(reader, () => lineCutter(reader.name, Infinity), { ...sizes, maxRowBytes: Infinity }, part?.allocate),
   scanner: ({ keyCells }, reading, _findings, kernel) =>
@@ -38,7 +39,10 @@ export const innerFormat: Format = {
 
 const cellTraits = () => require('../typed/cell-traits.js') as typeof import('../typed/cell-traits.js');
 
-/** A result waits in this format for its types. Its writer notes the traits of the cells, from which the types follow. */
+/**
+ * Returns the format in which a result waits until its types are settled. Its writer sums up each column's cells, and
+ * the types are later chosen from those summaries.
+ */
 export const untypedFormat = (columns: Column[]): Format => ({
   ...innerFormat,
   writer: (_spelling, seen = noEscapes()) => cellTraits().traitWatcher(columns, seen.traits),
@@ -49,7 +53,7 @@ export function resultReader(spec: FormatSpec): (lines: Buffer) => Buffer {
   return spec.name === 'inner' && spec.untyped ? cellTraits().respeller(spec.untyped) : keyDropper();
 }
 
-/** The start of a row's line. */
+/** Appends the start of a row's line: its key, or the mark for a null key, and a field separator. */
 export function appendKey({ view, keyStarts, keyEnds }: Rows, row: number, out: ByteBuffer): void {
   if (keyStarts[row] === NULL_KEY) out.appendByte(NULL_KEY_MARK);
   else out.append(view, keyStarts[row], keyEnds[row]);
@@ -63,7 +67,7 @@ export function appendKeyedLines(rows: Rows, out: ByteBuffer): void {
   }
 }
 
-/** Takes the key off each line that has one. The result is valid until the next call. */
+/** Returns a function that removes the key from each line that has one. Its result is valid until its next call. */
 function keyDropper(): (lines: Buffer) => Buffer {
   const out = new ByteBuffer();
   return (lines) => {
@@ -115,7 +119,10 @@ class KeyedLineScanner implements Scanner {
     return everyLine(block);
   }
 
-  /** Puts the bytes where the kernel can work on their rows, if they fit there. */
+  /**
+   * Copies a block into the kernel's memory if it fits there. Returns the batch to fill, and the offset of the bytes in
+   * it.
+   */
   private place(bytes: Buffer): { rows: Rows; base: number } {
     const { kernel, ownRows } = this;
     if (kernel && bytes.length > 0 && bytes.length <= COPIES_END - INPUT) {
