@@ -161,3 +161,21 @@ test.each([32, 70])(
     expect(await rowsOf(run({ agg }, path))).toEqual(expected);
   },
 );
+
+test.each([
+  ['many small groups', 5000, 1],
+  ['a few large groups', 3, 1],
+  ["values that outgrow the kernel's memory", 40, 60],
+])('count(distinct) is exact with %s', async (_, groups, repeats) => {
+  const count = 20_000;
+  const tag = (n) => `${(n * n) % (7 * groups + 9001 * +(groups < 50))}-`.repeat(repeats);
+  const path = filesAt({
+    'c.csv': `id\n${lines(groups, (n) => n)}`,
+    'o.csv': `customer,tag,total\n${lines(count, (n) => `${n % groups},${tag(n)},${n % 3}`)}`,
+  });
+  const sets = Array.from({ length: groups }, () => [new Set(), new Set()]);
+  for (let n = 0; n < count; n++) for (const [at, value] of [tag(n), n % 3].entries()) sets[n % groups][at].add(value);
+  expect(await rowsOf(run({ agg: 'count(distinct tag), count(distinct total)' }, path))).toEqual(
+    sets.map((own, id) => [id, ...own.map(({ size }) => size)].map(String)),
+  );
+});

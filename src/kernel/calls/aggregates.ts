@@ -24,6 +24,10 @@ export interface AggregateCalls {
   addExtremes(first: number, count: number, records: number, sign: number, starts: number, ends: number): number;
   /** Does as `mergeLane` for an extreme. */
   mergeExtremes(first: number, count: number, records: number, sign: number): number;
+  /** Does as `addToLane` for `count(distinct)`. `set` is the address of the words that describe its table. */
+  addDistinct(count: number, set: number, starts: number, ends: number): number;
+  /** Does as `mergeLane` for `count(distinct)`. */
+  mergeDistinct(first: number, count: number, set: number): number;
   /**
    * Writes up to a batch of groups at GROUP_TEXT, as many as there is room for, and returns their number. Each is
    * its key, followed by finished cells and a line break, or else by its saved state. The WRITTEN lists say where.

@@ -23,11 +23,14 @@ export const ADDED_UNITS = WRITTEN_KEY_ENDS + LIST;
 export const ADDED_SCALES = ADDED_UNITS + 2 * LIST;
 
 // A lane is an aggregate whose lists the kernel can reach, and is described by these words. A decimal sum has three addresses,
-// and a count only the first. An extreme (`min`, `max`, `first` or `last`) has the address of its records, and a sign.
+// and a count only the first. An extreme (`min`, `max`, `first` or `last`) has the address of its records, and
+// `count(distinct)` that of the words which describe its table.
 export const LANE_COUNTS = 0;
 export const LANE_UNITS = 4;
 export const LANE_SCALES = 8;
-export const LANE_SIGN = 12;
+/** This is 0 for a count or a sum, 1 or -1 for an extreme whose greatest or least value wins, and otherwise DISTINCT. */
+export const LANE_KIND = 12;
+export const DISTINCT = 2;
 export const LANE_BYTES = 16;
 export const MOST_LANES = 64;
 export const LANES = ADDED_SCALES + LIST;
@@ -42,6 +45,24 @@ export const EXTREME_CELL = 16;
 export const EXTREME_ROOM = 32;
 export const EXTREME_BYTES = EXTREME_CELL + EXTREME_ROOM;
 
+// These words describe the table of one `count(distinct)`. The first six are the addresses of its lists.
+export const SET_COUNTS = 0;
+export const SET_LASTS = 4;
+export const SET_PREVIOUS = 8;
+export const SET_SLOTS = 12;
+export const SET_STARTS = 16;
+export const SET_TEXT = 20;
+export const SET_SLOT_MASK = 24;
+export const SET_HASH_MASK = 28;
+/** The number of values must stay below this one. */
+export const SET_ROOM = 32;
+/** The number of values, which the kernel keeps up to date. */
+export const SET_COUNT = 36;
+export const SET_BYTES = 40;
+/** Each value in that table is led by its group's number. */
+export const GROUP_BYTES = 4;
+export const VALUE_TEXT_BYTES = 3 << 20;
+
 // A whole number of a saved state is written in digits of six bits, which have these bits set too.
 export const DIGIT = 0x40;
 export const MORE_DIGITS = 0x80;
@@ -52,7 +73,7 @@ export const HAS_CARRY = 2;
 export const SCALE_SHIFT = 2;
 
 /** Each stretch of text is followed by bytes that loads and stores may run into. */
-const SLACK = 128;
+export const SLACK = 128;
 export const GROUP_TEXT = LANES + MOST_LANES * LANE_BYTES;
 export const GROUP_TEXT_BYTES = 1 << 18;
 export const KEY_TEXT = GROUP_TEXT + GROUP_TEXT_BYTES + SLACK;

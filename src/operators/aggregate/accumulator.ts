@@ -32,18 +32,19 @@ export interface Accumulator {
   merge(group: number, from: StateReader): void;
   /** Writes the aggregate's value in the `cells` spelling. */
   write(group: number, out: ByteBuffer): void;
-  /** Returns the lists of a state that the kernel knows, which `kernel/regions/aggregates.ts` calls a lane. */
-  lane?(): Lane | undefined;
+  /**
+   * Returns the lists of a state that the kernel knows, which `kernel/regions/aggregates.ts` calls a lane. Returns undefined
+   * if the kernel cannot put the state to this use.
+   */
+  lane?(use: LaneUse): Lane | undefined;
 }
 
+export type LaneUse = 'add' | 'merge' | 'save' | 'write';
+
 export interface Lane {
-  lists: [counts: Float64Array, units?: Float64Array, scales?: Uint8Array] | [records: Int32Array];
-  /** The kernel can merge and save this state, but not write its value. */
-  isAverage?: boolean;
-  /** An extreme has its records as its one list. Its sign is 1 if the greatest wins, and -1 if the least does. */
-  sign?: number;
-  /** Some cells lie outside their records, so the kernel cannot write this state. */
-  hasLongCells?: boolean;
+  lists: [counts: Float64Array, units?: Float64Array, scales?: Uint8Array] | [words: Int32Array];
+  /** The value of the word LANE_KIND, which is 0 by default. */
+  kind?: number;
 }
 
 export function appendCount(out: ByteBuffer, count: number): void {

@@ -11,7 +11,7 @@ import { spellDouble, valueWriter } from '../../expressions/spell.js';
 import { Vector } from '../../expressions/vectors.js';
 import { CELLS } from '../../formats/spelling.js';
 import { HAS_CARRY, NEGATIVE, SCALE_SHIFT } from '../../kernel/regions/aggregates.js';
-import type { Accumulator, GroupedRows, Lane } from './accumulator.js';
+import type { Accumulator, GroupedRows, Lane, LaneUse } from './accumulator.js';
 import type { GroupMemory } from './group-memory.js';
 import { appendBigInt, appendWhole, type StateReader } from './state-codec.js';
 
@@ -89,9 +89,9 @@ export class DecimalSum implements Accumulator {
     }
   }
 
-  lane(): Lane | undefined {
-    const { counts, units, scales, isAverage } = this;
-    return this.carries.size === 0 ? { lists: [counts, units, scales], isAverage } : undefined;
+  lane(use: LaneUse): Lane | undefined {
+    if (this.carries.size > 0 || (use === 'write' && this.isAverage)) return undefined;
+    return { lists: [this.counts, this.units, this.scales] };
   }
 
   /** Returns false, and changes nothing, if a double cannot hold the sum. A value that needs a bigint comes as NaN. */

@@ -3,17 +3,25 @@
 // One key table holds the values of all groups, each led by its group's number. A partial state lists a group's values. If
 // the table outgrows its memory while states are merged, its keys go to a temporary file, and it starts afresh. That file
 // is then split by hash, as a partition of the exchange would be, and the distinct keys of each part are counted.
+// The kernel works on the same lists while they lie in its memory.
 import { ByteBuffer } from '../../base/byte-buffer.js';
+import { BATCH_ROWS } from '../../base/rows.js';
 import type { Expression } from '../../expressions/expression.js';
 import type { Vector } from '../../expressions/vectors.js';
-import { type Accumulator, appendCount, type GroupedRows } from './accumulator.js';
+import {
+  DISTINCT,
+  GROUP_BYTES,
+  SET_BYTES,
+  SET_COUNT,
+  SLACK,
+  VALUE_TEXT_BYTES,
+} from '../../kernel/regions/aggregates.js';
+import { type Accumulator, appendCount, type GroupedRows, type Lane, type LaneUse } from './accumulator.js';
 import { type CellWriter, keyWriter } from './cell-texts.js';
-import { type GroupMemory, OWN_MEMORY } from './group-memory.js';
+import type { GroupMemory } from './group-memory.js';
 import type { Aggregate } from './grouping.js';
 import { KeyTable } from './key-table.js';
 import { appendBytes, appendWhole, type StateReader } from './state-codec.js';
-
-const GROUP_BYTES = 4;
 
 /** Where keys go that do not fit in memory. */
 export interface KeyOverflow {
@@ -31,15 +39,21 @@ export class DistinctCount implements Accumulator {
   private lasts = new Int32Array(0);
   private previous = new Int32Array(0);
   private readonly table: KeyTable;
+  /** The words that describe the lists to the kernel. */
+  private readonly set: Int32Array;
   private readonly key = new ByteBuffer();
   private readonly writeKey: CellWriter;
 
   constructor(
     { value }: Aggregate,
     hashMask: number,
+    private readonly memory: GroupMemory,
     private readonly overflow?: KeyOverflow,
   ) {
-    this.table = new KeyTable(hashMask);
+    const text = memory.kernel && memory.zeros(new Uint8Array(0), VALUE_TEXT_BYTES + SLACK);
+    const keys = new ByteBuffer(text && Buffer.from(text.buffer, text.byteOffset, VALUE_TEXT_BYTES));
+    this.table = new KeyTable(hashMask, memory, keys);
+    this.set = memory.zeros(this.lasts, SET_BYTES / 4);
     this.writeKey = keyWriter((value as Expression).type);
   }
 
@@ -95,12 +109,42 @@ export class DistinctCount implements Accumulator {
     appendCount(out, counts[group]);
   }
 
+  /** This also describes the lists to the kernel, as they lie now. */
+  lane(use: LaneUse): Lane | undefined {
+    const { table, memory, counts, lasts, set } = this;
+    if (use === 'write') return (this.overflow?.isEmpty ?? true) ? { lists: [counts] } : undefined;
+    if (!memory.kernel) return undefined;
+    if (use !== 'save') table.reserve(BATCH_ROWS);
+    const { slots, starts, keys } = table;
+    if (this.previous.length < starts.length) this.previous = memory.resized(this.previous, starts.length);
+    const lists = [counts, lasts, this.previous, slots, starts, keys.bytes];
+    if (!lists.every((list) => memory.reaches(list))) return undefined;
+    set.set([
+      ...lists.map(({ byteOffset }) => byteOffset),
+      slots.length - 2,
+      table.hashMask,
+      slots.length / 4,
+      table.count,
+    ]);
+    return { lists: [set], kind: DISTINCT };
+  }
+
+  /** Makes a call by which the kernel adds values, and returns its result. Returns undefined if the lists are out of its reach. */
+  inKernel(call: (set: number) => number): number | undefined {
+    const { set, table, overflow } = this;
+    if (!this.memory.addressesOf(this.lane('add'))) return undefined;
+    const result = call(set.byteOffset);
+    table.catchUp(set[SET_COUNT / 4]);
+    if (overflow && table.bytes > overflow.memory) overflow.add(table);
+    return result;
+  }
+
   private addKey(group: number): void {
     const { key, table } = this;
     const known = table.count;
     key.view.setInt32(0, group, true);
     if (table.numberOf(key.view, 0, key.length) < known) return;
-    if (known === this.previous.length) this.previous = OWN_MEMORY.resized(this.previous, 2 * known + 64);
+    if (known >= this.previous.length) this.previous = this.memory.resized(this.previous, table.starts.length);
     this.previous[known] = this.lasts[group];
     this.lasts[group] = known + 1;
     this.counts[group]++;

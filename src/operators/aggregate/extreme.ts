@@ -17,7 +17,7 @@ import { CELLS } from '../../formats/spelling.js';
 import * as region from '../../kernel/regions/aggregates.js';
 import { rankOf } from '../../values/ranks.js';
 import { trimmed } from '../../values/text.js';
-import type { Accumulator, GroupedRows, Lane } from './accumulator.js';
+import type { Accumulator, GroupedRows, Lane, LaneUse } from './accumulator.js';
 import { type CellWriter, compareCells } from './cell-texts.js';
 import type { GroupMemory } from './group-memory.js';
 import type { Aggregate } from './grouping.js';
@@ -131,8 +131,9 @@ export class Extreme implements Accumulator {
     else out.append(this.findCell(record), this.cellStart, this.cellEnd);
   }
 
-  lane(): Lane {
-    return { lists: [this.list], sign: this.sign, hasLongCells: this.longCells.length > 0 };
+  lane(use: LaneUse): Lane | undefined {
+    const readsCells = use === 'save' || use === 'write';
+    return readsCells && this.longCells.length > 0 ? undefined : { lists: [this.list], kind: this.sign };
   }
 
   /** Returns the view in which a record's cell lies, and sets `cellStart` and `cellEnd`. */

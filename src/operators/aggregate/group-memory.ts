@@ -42,10 +42,10 @@ export class GroupMemory {
     return buffer === this.kernel?.rows.view.buffer;
   }
 
-  /** Returns the three addresses of a lane and its sign, if the kernel can reach it. */
-  addressesOf(lane?: { lists: (List | undefined)[]; sign?: number }): number[] | undefined {
+  /** Returns the three addresses of a lane and its kind, if the kernel can reach it. */
+  addressesOf(lane?: { lists: (List | undefined)[]; kind?: number }): number[] | undefined {
     if (!lane?.lists.every((list) => list && this.reaches(list))) return undefined;
-    return [...[0, 1, 2].map((at) => lane.lists[at]?.byteOffset ?? 0), lane.sign ?? 0];
+    return [...[0, 1, 2].map((at) => lane.lists[at]?.byteOffset ?? 0), lane.kind ?? 0];
   }
 
   /** Returns a list of zeros. Lists double as they grow, so the region's room is not used again. */

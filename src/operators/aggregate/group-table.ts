@@ -21,10 +21,15 @@ import { KEY_OVERHEAD, KeyTable } from './key-table.js';
 import { StateReader } from './state-codec.js';
 import { StringAgg } from './string-agg.js';
 
-function accumulatorOf(aggregate: Aggregate, sizes: RowSizes, overflow?: () => KeyOverflow): Accumulator {
+function accumulatorOf(
+  aggregate: Aggregate,
+  sizes: RowSizes,
+  memory: GroupMemory,
+  overflow?: () => KeyOverflow,
+): Accumulator {
   const { name, value } = aggregate;
   if (name === 'count') return new Count();
-  if (name === 'count distinct') return new DistinctCount(aggregate, sizes.tuning.hashMask, overflow?.());
+  if (name === 'count distinct') return new DistinctCount(aggregate, sizes.tuning.hashMask, memory, overflow?.());
   if (name === 'string_agg') return new StringAgg(aggregate, sizes.maxRowBytes);
   if (name !== 'sum' && name !== 'avg') return new Extreme(aggregate);
   return value?.type.kind === 'double' ? new DoubleSum(name === 'avg') : new DecimalSum(name === 'avg');
@@ -49,7 +54,7 @@ export class GroupTable {
   constructor(aggregates: Aggregate[], sizes: RowSizes, kernel?: Kernel, overflow?: () => KeyOverflow) {
     this.memory = new GroupMemory(kernel);
     this.keys = new KeyTable(sizes.tuning.hashMask, this.memory);
-    this.accumulators = aggregates.map((aggregate) => accumulatorOf(aggregate, sizes, overflow));
+    this.accumulators = aggregates.map((aggregate) => accumulatorOf(aggregate, sizes, this.memory, overflow));
     this.bytesEach = KEY_OVERHEAD + 2 * sum(this.accumulators.map(({ bytesEach }) => bytesEach));
     this.kernelRows = new Rows(kernel?.rows.view, this.memory.words(region.WRITTEN_STARTS, 4 * BATCH_ROWS));
     this.text = this.memory.buffer(region.GROUP_TEXT, region.GROUP_TEXT_BYTES);
@@ -89,11 +94,9 @@ export class GroupTable {
     this.makeRoom();
     reader.view = view;
     for (const accumulator of this.accumulators) {
-      const [list, units, scales, sign] =
-        (rows === memory.kernel?.rows && memory.addressesOf(accumulator.lane?.())) || [];
+      const mergeInKernel = rows === memory.kernel?.rows ? this.mergerOf(accumulator, memory.kernel) : undefined;
       for (let row = 0; row < count; row++) {
-        if (sign) row = (memory.kernel as Kernel).wasm.mergeExtremes(row, count, list, sign);
-        else if (list) row = (memory.kernel as Kernel).wasm.mergeLane(row, count, list, units, scales);
+        if (mergeInKernel) row = mergeInKernel(row, count);
         if (row === count) break;
         reader.at = starts[row];
         accumulator.merge(memory.rowGroups[row], reader);
@@ -115,6 +118,16 @@ export class GroupTable {
   clear(): void {
     for (const accumulator of this.accumulators) accumulator.clear(this.count);
     this.keys.clear();
+  }
+
+  /** Returns a function that has the kernel merge states from one row on, and gives the row that it hands back. */
+  private mergerOf(accumulator: Accumulator, { wasm }: Kernel): ((first: number, count: number) => number) | undefined {
+    const [list, units, scales, kind] = this.memory.addressesOf(accumulator.lane?.('merge')) ?? [];
+    if (!list) return undefined;
+    if (accumulator instanceof DistinctCount)
+      return (first, count) => accumulator.inKernel((set) => wasm.mergeDistinct(first, count, set)) ?? first;
+    if (kind) return (first, count) => wasm.mergeExtremes(first, count, list, kind);
+    return (first, count) => wasm.mergeLane(first, count, list, units, scales);
   }
 
   /** Writes one batch of groups after another to `text`. */
@@ -169,10 +182,7 @@ export class GroupTable {
   /** Tells the kernel of the accumulators and returns their number, or 0 unless it can write them all. */
   private listLanes(isFinished: boolean): number {
     const { accumulators, memory } = this;
-    const lanes = accumulators.map((own) => {
-      const lane = own.lane?.();
-      return lane?.hasLongCells || (isFinished && lane?.isAverage) ? undefined : memory.addressesOf(lane);
-    });
+    const lanes = accumulators.map((own) => memory.addressesOf(own.lane?.(isFinished ? 'write' : 'save')));
     if (!this.keys.isInKernel || lanes.includes(undefined) || lanes.length > region.MOST_LANES) return 0;
     memory.words(region.LANES, (lanes.length * region.LANE_BYTES) / 4).set(lanes.flat() as number[]);
     return lanes.length;

@@ -14,18 +14,17 @@ export const KEY_OVERHEAD = 40;
 
 export class KeyTable {
   count = 0;
-  readonly keys: ByteBuffer;
   /** Where each key starts in `keys`. The entry after it says where it ends. */
   starts = new Int32Array(0);
   /** Each slot is a hash, and its key's number plus one. At most half of the slots are full. */
-  private slots = new Int32Array(0);
+  slots = new Int32Array(0);
   private readonly results: Int32Array;
 
   constructor(
-    private readonly hashMask: number,
+    readonly hashMask: number,
     private readonly memory: GroupMemory = OWN_MEMORY,
+    readonly keys: ByteBuffer = memory.buffer(KEY_TEXT, KEY_TEXT_BYTES),
   ) {
-    this.keys = memory.buffer(KEY_TEXT, KEY_TEXT_BYTES);
     this.results = memory.words(KEY_COUNT, 1);
     this.reserve(1);
   }
@@ -69,11 +68,16 @@ export class KeyTable {
       results[0] = this.count;
       const table = [slots.byteOffset, slots.length - 2, this.starts.byteOffset] as const;
       at = memory.kernel.wasm.numberGroupKeys(starts.byteOffset, ends.byteOffset, count, ...table, this.hashMask);
-      this.count = results[0];
-      this.keys.length = this.starts[this.count];
-      this.reserve(1);
+      this.catchUp(results[0]);
     }
     for (; at < count; at++) memory.rowGroups[rows[at]] = this.numberOf(view, starts[rows[at]], ends[rows[at]]);
+  }
+
+  /** Takes note of the keys that the kernel has added. `count` is the number of all keys. */
+  catchUp(count: number): void {
+    this.count = count;
+    this.keys.length = this.starts[count];
+    this.reserve(1);
   }
 
   clear(): void {
@@ -97,7 +101,7 @@ export class KeyTable {
   }
 
   /** Makes room for so many more keys. */
-  private reserve(more: number): void {
+  reserve(more: number): void {
     const { slots: old, memory } = this;
     if (4 * (this.count + more) < old.length) return;
     const room = 2 ** (32 - Math.clz32(this.count + more));

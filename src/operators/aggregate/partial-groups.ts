@@ -8,6 +8,7 @@ import { AGGREGATES_REGION } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { ADDED_SCALES, ADDED_UNITS } from '../../kernel/regions/aggregates.js';
 import type { Accumulator } from './accumulator.js';
+import { DistinctCount } from './distinct-count.js';
 import { Extreme, RECORDS_IN_KERNEL } from './extreme.js';
 import { GroupTable } from './group-table.js';
 import type { Aggregation } from './grouping.js';
@@ -61,16 +62,19 @@ export class PartialGroups {
     }
   }
 
-  /** The kernel can add the rows if the text that shows each value still lies in its row, where it is already a cell. */
+  /** Tells whether a vector is text that still lies in its rows, where it is already in the `cells` spelling. */
+  private isInRows(vector: Vector): boolean {
+    const { lists, starts } = this.batch;
+    return vector.view === lists?.heap && lists.holds(vector) && starts.includes(vector.starts);
+  }
+
   private addExtremes(extreme: Extreme, { rows, count }: Selection, value: Vector, shown: Vector): void {
-    const { batch, groups, ordinals } = this;
+    const { groups, ordinals } = this;
     const { memory } = this.table;
     const { kernel } = memory;
     const chosen = { rows, count, groups, ordinals };
-    const [records, , , sign] = memory.addressesOf(extreme.lane()) ?? [];
-    const isInRow =
-      shown.view === kernel?.rows.view && batch.lists?.holds(shown) && batch.starts.includes(shown.starts);
-    if (!kernel || !records || !isInRow || value.hasNulls) {
+    const [records, , , sign] = memory.addressesOf(extreme.lane('add')) ?? [];
+    if (!kernel || !records || !this.isInRows(shown) || value.hasNulls) {
       extreme.add(chosen, value, shown);
       return;
     }
@@ -85,12 +89,19 @@ export class PartialGroups {
   /** Returns how many of the chosen rows the kernel has added. */
   private addInKernel(accumulator: Accumulator, count: number, value?: Vector): number {
     const { memory } = this.table;
-    const [counts, units, scales] = memory.addressesOf(accumulator.lane?.()) ?? [];
+    const [counts, units, scales] = memory.addressesOf(accumulator.lane?.('add')) ?? [];
     if (!memory.kernel || !counts || value?.hasNulls) return 0;
+    const { wasm } = memory.kernel;
+    if (accumulator instanceof DistinctCount) {
+      if (!value || !this.isInRows(value)) return 0;
+      return (
+        accumulator.inKernel((set) => wasm.addDistinct(count, set, value.starts.byteOffset, value.ends.byteOffset)) ?? 0
+      );
+    }
     if (units && value) {
       memory.kernel.floats(AGGREGATES_REGION + ADDED_UNITS, BATCH_ROWS).set(value.values);
       memory.words(ADDED_SCALES, BATCH_ROWS).set(value.scales);
     }
-    return memory.kernel.wasm.addToLane(count, counts, units, scales);
+    return wasm.addToLane(count, counts, units, scales);
   }
 }

@@ -41,6 +41,19 @@ function rowOfRun(region: i32, run: i32): i32 {
   return 4 * load<i32>(region + 4 * load<i32>(region + 4 * run, RUN_PLACES), CHOSEN_ROWS);
 }
 
+/** Returns the address of the slot that has this key, or else of the empty one where it belongs. */
+export function findSlot(slots: i32, slotMask: i32, keyStarts: i32, text: i32, hash: i32, key: i32, length: i32): i32 {
+  let slot = (hash << 1) & slotMask;
+  for (let next = load<i32>(slots + 4 * slot, 4); next !== 0; next = load<i32>(slots + 4 * slot, 4)) {
+    if (load<i32>(slots + 4 * slot) === hash) {
+      const own = load<i32>(keyStarts + 4 * next - 4);
+      if (load<i32>(keyStarts + 4 * next) - own === length && inline.always(sameBytes(text + own, key, length))) break;
+    }
+    slot = (slot + 2) & slotMask;
+  }
+  return slots + 4 * slot;
+}
+
 export function numberGroupKeys(
   starts: i32,
   ends: i32,
@@ -67,25 +80,16 @@ export function numberGroupKeys(
     const start = load<i32>(starts + row);
     const length = load<i32>(ends + row) - start;
     const hash = load<i32>(region + 4 * run, RUN_GROUPS);
-    let slot = (hash << 1) & slotMask;
-    let next = load<i32>(slots + 4 * slot, 4);
-    while (next !== 0) {
-      if (load<i32>(slots + 4 * slot) === hash) {
-        const own = load<i32>(keyStarts + 4 * next - 4);
-        if (load<i32>(keyStarts + 4 * next) - own === length && inline.always(sameBytes(text + own, start, length)))
-          break;
-      }
-      slot = (slot + 2) & slotMask;
-      next = load<i32>(slots + 4 * slot, 4);
-    }
+    const slot = inline.always(findSlot(slots, slotMask, keyStarts, text, hash, start, length));
+    let next = load<i32>(slot, 4);
     if (next === 0) {
       const end = load<i32>(keyStarts + 4 * keys);
       if (length > KEY_TEXT_BYTES - end) break;
       inline.always(copy(text + end, start, length));
       next = ++keys;
       store<i32>(keyStarts + 4 * keys, end + length);
-      store<i32>(slots + 4 * slot, hash);
-      store<i32>(slots + 4 * slot, next, 4);
+      store<i32>(slot, hash);
+      store<i32>(slot, next, 4);
     }
     store<i32>(region + 4 * run, next - 1, RUN_GROUPS);
   }

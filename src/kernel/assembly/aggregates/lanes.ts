@@ -5,6 +5,7 @@ import {
   ADDED_SCALES,
   ADDED_UNITS,
   CHOSEN_ROWS,
+  DISTINCT,
   EXTREME_BYTES,
   EXTREME_MINOR,
   GROUP_TEXT,
@@ -13,8 +14,8 @@ import {
   KEY_TEXT,
   LANE_BYTES,
   LANE_COUNTS,
+  LANE_KIND,
   LANE_SCALES,
-  LANE_SIGN,
   LANE_UNITS,
   LANES,
   NEGATIVE,
@@ -28,10 +29,11 @@ import {
 } from '../../regions/aggregates';
 import { area, byteAt, copy, ESCAPE, FIELD_SEPARATOR, LF } from '../bytes';
 import { eightDigits, MINUS, POINT, twice, ZERO } from '../decimals/digits';
+import { saveDistinct } from './distinct';
 import { writeExtreme } from './extremes';
 import { cursor, readFrom, readWhole, writeWhole } from './wholes';
 
-/** No lane's state or cell is longer than this. */
+/** No lane's state or cell is longer than this, apart from the values of `count(distinct)`. */
 const LANE_ROOM = 64;
 const LETTER_N = 0x4e;
 
@@ -105,8 +107,11 @@ function writeNull(to: i32): i32 {
   return to + 2;
 }
 
-function writeLane(to: i32, lane: i32, group: i32, isFinished: bool): i32 {
-  if (load<i32>(lane, LANE_SIGN) !== 0) {
+/** Returns where the group's state or cell ends, or 0 if it has values that would pass `limit`. */
+function writeLane(to: i32, limit: i32, lane: i32, group: i32, isFinished: bool): i32 {
+  const kind = load<i32>(lane, LANE_KIND);
+  if (kind === DISTINCT) return saveDistinct(to, limit, load<i32>(lane, LANE_COUNTS), group);
+  if (kind !== 0) {
     const record = load<i32>(lane, LANE_COUNTS) + EXTREME_BYTES * group;
     return isFinished && load<i32>(record, EXTREME_MINOR) === 0 ? writeNull(to) : writeExtreme(to, record, isFinished);
   }
@@ -134,9 +139,13 @@ export function writeGroups(first: i32, end: i32, keyStarts: i32, lanes: i32, is
     out = inline.always(copy(out, region + KEY_TEXT + key, length));
     store<i32>(region + 4 * row, out, WRITTEN_KEY_ENDS);
     store<i32>(region + 4 * row, out, WRITTEN_STARTS);
-    for (let lane = region + LANES; lane < region + LANES + lanes * LANE_BYTES; lane += LANE_BYTES) {
+    for (let lane = region + LANES; lane < region + LANES + lanes * LANE_BYTES && out !== 0; lane += LANE_BYTES) {
       store<u8>(out, FIELD_SEPARATOR);
-      out = inline.always(writeLane(out + i32(isFinished), lane, first + row, isFinished));
+      out = inline.always(writeLane(out + i32(isFinished), limit, lane, first + row, isFinished));
+    }
+    if (out === 0) {
+      out = load<i32>(region + 4 * row, WRITTEN_KEY_STARTS);
+      break;
     }
     store<i32>(region + 4 * row, out, WRITTEN_ENDS);
     if (isFinished) store<u8>(out++, LF);
