@@ -1,4 +1,5 @@
-// The arguments for Hadoop Streaming, as a pure function: the runner submits them and --explain shows them.
+// Builds the arguments for Hadoop Streaming, with no side effects, so that --explain shows the same ones that the
+// runner submits.
 import { BULK_TRANSFER } from '../../storage/hadoop/client.js';
 import { PARTITION_DIGITS } from '../../tasks/shuffle-records.js';
 
@@ -8,7 +9,10 @@ export const SPEC_FILE = 'mrjoin-job';
 export interface StreamingJob {
   name: string;
   adapter: string;
-  /** What every task gets in its working folder, as it is or unpacked. `path#name` gives it another name there. */
+  /**
+   * The files and the archives that every task gets in its working folder. Hadoop unpacks the archives, and `path#name`
+   * gives either another name there.
+   */
   files: string[];
   archives: string[];
   /** The local file that lists each mapper's ranges. */
@@ -16,11 +20,11 @@ export interface StreamingJob {
   output: string;
   /** The folder where a task that fails leaves its error. */
   faults: string;
-  /** Zero for a map-only job. */
+  /** The number of reducers, which is zero for a map-only job. */
   reducers: number;
-  /** How much of a container its JVM may take as heap. The rest is Node's. */
+  /** The share of a container's memory that its JVM may take as heap. The rest is left for Node. */
   heapShare: number;
-  /** Tasks reach a store by TLS, whose ciphers are slow until the JVM has optimized them. */
+  /** Whether tasks may reach their files over TLS, whose ciphers are slow until the JVM has optimized them. */
   mayUseTls: boolean;
   properties: Record<string, string>;
 }
@@ -30,14 +34,14 @@ export function streamingArguments(job: StreamingJob): string[] {
   const properties = {
     'mapreduce.job.name': job.name,
     'mapreduce.job.heap.memory-mb.ratio': job.heapShare.toFixed(2),
-    // The adapter puts these two before the site's own options.
+    // The adapter puts these two sets of JVM options before the options that the cluster's own configuration gives.
     'mrjoin.am.java.opts': SMALL_RESERVATIONS,
     'mrjoin.task.java.opts': job.mayUseTls ? SMALL_RESERVATIONS : `${SMALL_RESERVATIONS} ${LATE_OPTIMIZER}`,
     'mapreduce.map.env.GLIBC_TUNABLES': ONE_ARENA,
     'mapreduce.reduce.env.GLIBC_TUNABLES': ONE_ARENA,
     ...BULK_TRANSFER,
     ...job.properties,
-    // The result depends on those below, so they come after the user's.
+    // The result depends on the following properties, so they come after the user's and override them.
     'mapreduce.job.reduces': String(reducers),
     'mapreduce.fileoutputcommitter.marksuccessfuljobs': 'true',
     // The adapter writes an attempt's files into the work folder that this committer gives it.
@@ -46,7 +50,8 @@ export function streamingArguments(job: StreamingJob): string[] {
     ...CHANNELS,
     ...(reducers > 0 && SHUFFLE),
   };
-  // Hadoop's name for what -libjars gives, which would replace it.
+  // `tmpjars` is the property behind -libjars. The option would replace a value that the user has set, so that value is
+  // added to its list.
   const jars = [job.adapter, ...(job.properties.tmpjars ? [job.properties.tmpjars] : [])];
   const task = (program: string): string => `/bin/sh ${LAUNCHER_FILE} ${program} --job @${SPEC_FILE}`;
   return [
@@ -72,8 +77,9 @@ const SMALL_RESERVATIONS = '-XX:CompressedClassSpaceSize=48m -XX:ReservedCodeCac
 const ONE_ARENA = 'glibc.malloc.arena_max=1';
 
 /**
- * A task's JVM mostly moves bytes, and would spend a third of its time optimizing code that it has finished with. What
- * is really hot, such as the sort, still passes these thresholds, which are 50 times the usual.
+ * JVM options that raise the thresholds of the optimizing compiler to 50 times the usual. A task's JVM mostly moves
+ * bytes, and would otherwise spend a third of its time optimizing code that it has finished with. Code that is really
+ * hot, such as the sort, still passes them.
  */
 const LATE_OPTIMIZER = [
   '-XX:Tier4InvocationThreshold=250000',
@@ -91,7 +97,10 @@ const CHANNELS = {
 
 const PARTITIONER = 'org.apache.hadoop.mapred.lib.BinaryPartitioner';
 
-/** A record is a key with no value, and its first bytes name its partition. */
+/**
+ * The properties of the shuffle. Each record is a key with no value, and Hadoop partitions on its first bytes, which
+ * hold the partition's number.
+ */
 const SHUFFLE = {
   'stream.reduce.input': 'keyonlytext',
   'mapreduce.partition.binarypartitioner.left.offset': '0',
