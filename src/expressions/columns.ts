@@ -53,10 +53,17 @@ export function columnEvaluator({ input = 0, nullMarker = NULL_CELL }: Expressio
     }
   };
 
+  const hasEscapes = ({ rows, count }: Selection): boolean => {
+    const { view, starts, ends, nulls } = vector;
+    for (let at = 0; at < count; at++) {
+      const row = rows[at];
+      if (nulls[row] === 0 && findByte(ESCAPE, view, starts[row], ends[row]) < ends[row]) return true;
+    }
+    return false;
+  };
+
   const takeOutEscapes = ({ rows, count }: Selection): void => {
-    const { view, starts, ends, nulls, bytes } = vector;
-    const hasEscape = (row: number) => nulls[row] === 0 && findByte(ESCAPE, view, starts[row], ends[row]) < ends[row];
-    if (!rows.subarray(0, count).some(hasEscape)) return;
+    const { view, starts, ends, bytes } = vector;
     Object.assign(vector, { starts: ownStarts, ends: ownEnds });
     for (const row of rows.subarray(0, count)) {
       const { length } = bytes;
@@ -73,7 +80,7 @@ export function columnEvaluator({ input = 0, nullMarker = NULL_CELL }: Expressio
       vector.starts = batch.starts[input];
       vector.ends = batch.ends[input];
       if (isTyped ? batch.escapes[input] === 1 : mayHaveNulls()) findNulls(selection);
-      if (batch.escapes[input] === 1) takeOutEscapes(selection);
+      if (batch.escapes[input] === 1 && hasEscapes(selection)) takeOutEscapes(selection);
       return vector;
     },
   };

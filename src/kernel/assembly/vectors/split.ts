@@ -88,8 +88,8 @@ export function splitRowFields(count: i32, fields: i32): void {
   }
 }
 
-/** Splits a line 64 bytes at a time, and returns its end. Returns -1 unless it has no escape, and exactly so many fields. */
-function splitPlainLine(row: i32, start: i32, limit: i32, fields: i32): i32 {
+/** Splits a line 64 bytes at a time, and returns its end. Returns -1 unless it has exactly so many fields. */
+function splitWholeLine(row: i32, start: i32, limit: i32, fields: i32): i32 {
   let pair = area + EXPRESSIONS_REGION + FIELD_PAIRS + 4 * row;
   let left = fields;
   let next = start;
@@ -97,8 +97,11 @@ function splitPlainLine(row: i32, start: i32, limit: i32, fields: i32): i32 {
     const breaks = inline.always(widePlacesOf(LF, block));
     const within = breaks ^ (breaks - 1);
     let marks = (inline.always(widePlacesOf(FIELD_SEPARATOR, block)) | breaks) & within;
+    const firstFlag = area + EXPRESSIONS_REGION + FIELD_ESCAPES + fields - left;
     left -= i32(popcnt(marks));
-    if (left < 0 || (inline.always(widePlacesOf(ESCAPE, block)) & within) !== 0) break;
+    if (left < 0) break;
+    for (let escapes = inline.always(widePlacesOf(ESCAPE, block)) & within; escapes !== 0; escapes &= escapes - 1)
+      store<u8>(firstFlag + i32(popcnt(marks & (escapes ^ (escapes - 1)))), 1);
     for (; marks !== 0; pair += PAIR_BYTES, marks &= marks - 1) {
       store<i32>(pair, next);
       next = block + i32(ctz(marks)) + 1;
@@ -117,7 +120,7 @@ export function splitLineFields(from: i32, end: i32, fields: i32): i32 {
   let start = from;
   let row = 0;
   for (; row < BATCH && start < end; row++) {
-    const lineEnd = inline.always(splitPlainLine(row, start, end, fields));
+    const lineEnd = inline.always(splitWholeLine(row, start, end, fields));
     start = (lineEnd !== -1 ? lineEnd : splitRow(row, start, end, fields, true)) + 1;
   }
   store<i32>(area + EXPRESSIONS_REGION, start, STOPPED_AT);
