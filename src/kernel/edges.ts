@@ -1,25 +1,29 @@
-// How a self-join's edges lie in a heap, in bytes. The kernel and operators/graph both go by this.
+// The layout of a self-join's edges in a heap, with offsets in bytes. The kernel and operators/graph/ both use it.
 
-/** A text is a byte with its length, and then its bytes. From this length on, a word with the length lies between. */
+/**
+ * A text is stored after a byte with its length. For this length or more, that byte is followed by the length as a
+ * word.
+ */
 export const LONG_TEXT = 255;
 export const LONG_TEXT_HEADER = 5;
 
-// An entry is a word with its row's number above two flags, and then texts: the keys of the child and of the parent,
-// which is empty in a root's row. If the row spells them in another way, those two texts follow.
+// An edge's entry starts with a word that has its row's number above two flags. Then come two texts: the keys of the
+// child and of the parent, which is empty for a root. If the row spells the names unlike their keys, those two texts
+// follow.
 export const SIDE = 1;
 export const SPELLED = 2;
 export const FLAG_BITS = 2;
 export const ENTRY_KEY = 4;
 
-/** The side of the edges that meet at their parent. The other side meets at their child. */
+/** Each edge is routed twice. These values say whether a copy went to its parent's partition or to its child's. */
 export const BY_PARENT = 0;
 export const BY_CHILD = 1;
 
-/** The most that an entry takes beyond its key and its row, with room for a copy to overshoot. */
+/** The most bytes that an edge's entry takes beyond its key and its row, with room for a copy to overrun. */
 export const MOST_FRAMING = 64;
 
-// A name in a partition. For each side, it has its rows, repeats included, the first link of its list, and the address
-// of the word that is to lead to the next link. So a list is in the order of the file.
+// The layout of a name in a partition. A name has two lists of edges, one as a parent and one as a child. For each, it
+// stores the number of rows, the first link, and the address at which to append, which keeps the file's order.
 export const NAME_KEY = 0;
 export const NAME_ROWS = 4;
 export const NAME_LINKS = 12;
@@ -27,7 +31,8 @@ export const NAME_TAILS = 20;
 export const HAS_ROOT_ROW = 28;
 export const NAME_BYTES = 32;
 
-// A link stands for a distinct edge: its first entry, and the first in byte order of each name's spellings.
+// A link is one distinct edge in a name's list. It points to the edge's first entry, and to the spelling of each of its
+// two names that comes first in byte order.
 export const NEXT_LINK = 0;
 export const LINK_ENTRY = 4;
 export const LINK_CHILD = 8;
@@ -35,12 +40,15 @@ export const LINK_PARENT = 12;
 export const LINK_BYTES = 16;
 export const NO_LINK = 0;
 
-/** A result row is listed as three words: the texts of a child and an ancestor, and what the third cell has. */
+/**
+ * A result row is listed as three words: the addresses of a child's and an ancestor's texts, and its third cell's
+ * value.
+ */
 export const PAIR_WORDS = 3;
 export const PAIR_BYTES = 12;
 export const NO_CELL = 0;
 export const TEXT_CELL = 1;
-/** A negative number leads to a cell that the writer of the pairs holds. */
+/** The third cell is a number. A negative value instead refers to a cell that `PairWriter` holds in TypeScript. */
 export const NUMBER_CELL = 2;
 
 // Under --components, each end of an edge is an entry by itself. It is a word with the end's number above one flag, then

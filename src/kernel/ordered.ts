@@ -1,22 +1,27 @@
 // How the build side of an as-of or a range join lies in the arena. The kernel and the TypeScript share these constants.
 
-// A row's flags.
+// The flags of a row in an as-of or a range join.
 /** The row can match nothing, and has already been counted as unmatched. */
 export const UNMATCHABLE = 1;
 export const HAS_NULL_KEY = 2;
-/** The row is a copy of one whose home is another partition. Only at home is a row counted, or written by itself. */
+/**
+ * The row is a replica, a copy of a row that belongs to another partition. Only the original is counted or written
+ * alone.
+ */
 export const REPLICA = 4;
-/** The row may have partners that its home partition does not know of, so the driver settles it. */
+/** The row may have partners in other partitions, so the driver decides afterwards whether it matched. */
 export const LOOSE = 8;
 /** Other partitions have rows of this row's key too. */
 export const HAS_SPLIT_KEY = 16;
 /**
- * Two bits of a right row's flags hold its mark. They are set only after the last left row. In a left row that goes to
- * the driver, they say whether it has a partner.
+ * The position of the two flag bits that say how often a right row was matched. They are set only after the last left
+ * row. In a left row that goes to the driver, they say whether it has a partner.
  */
 export const MARK_SHIFT = 5;
 
-/** A right row's mark counts the left rows that have it as their partner, and stops at this. */
+/**
+ * A right row's mark counts the left rows that it has matched. The count stops at this value, which means "several".
+ */
 export const REUSED = 2;
 
 // An entry's first byte holds the flags. The lengths of its key, its cells and its fields fill the next three bytes. If
@@ -34,8 +39,8 @@ export const LOW_END = 12;
 export const HIGH_END = 28;
 export const END_BYTES = 16;
 
-// These words describe a group's key. They include its first and last four bytes, which are all of most keys, so that a
-// lookup seldom has to read the entry itself.
+// These words describe the key of a group of right rows. They include its first and last four bytes, which cover most
+// keys entirely, so a lookup seldom has to read the key itself.
 export const KEY_START = 0;
 export const KEY_LENGTH = 1;
 export const KEY_HEAD = 2;
@@ -45,20 +50,24 @@ export const KEY_WORDS = 4;
 export const NO_GROUP = -1;
 export const NO_LINK = -1;
 
-// Values in fixed point, as values/fixed-point.ts explains.
+// Compared values are held in fixed point, as millions and remaining billionths. values/fixed-point.ts explains why.
 export const BILLION = 1e9;
 export const MILLION = 1e6;
-/** The billionths in a million. */
+/** The number of billionths in a million. */
 export const SPAN = 1e15;
 export const JUST_ABOVE = 0.25;
 export const INEXACT = 0.5;
-/** The millions of an open end. They are finite, so that differences are too. */
+/**
+ * The value that stands for a range's missing end. It is huge but finite, so that differences from it are finite too.
+ */
 export const OPEN = 1e292;
 
-/** The kernel hands back a row with more partners than this, as the TypeScript can pause between two of them. */
+/**
+ * The kernel hands back a row with more partners than this, because only the TypeScript can pause between two of them.
+ */
 export const FEW_PARTNERS = 16;
 
-// The kernel's program for a build side has the addresses of its lists, and then two sizes.
+// The program that describes a build side to the kernel has the addresses of its lists, and then two sizes.
 export const BUILD_ENTRIES = 0;
 export const BUILD_LOWS = 4;
 export const BUILD_HIGHS = 8;

@@ -1,4 +1,8 @@
-// A union-find that threads share with no lock, for --components. `operators/graph/components.ts` says how it is used.
+// A lock-free union-find that threads share, for --components.
+//
+// The array `up` has each name's parent in its set's tree, or zero or less for a root. Two sets are united by one
+// compare-and-swap that puts the higher root below the lower, and every search halves its path. Threads therefore never
+// wait for each other. `operators/graph/components.ts` says how it is used.
 import { WRITTEN } from '../area';
 import { area } from './bytes';
 import { firstText, textEnd } from './texts';
@@ -22,7 +26,7 @@ function rootOf(up: i32, id: i32): i32 {
   return at;
 }
 
-/** Reads two steps up from each listed id, with no branch between the reads, so that their cache misses overlap. */
+/** Prefetches the parent and the grandparent of each listed id, without branches, so that the cache misses overlap. */
 function prefetch(from: i32, end: i32, up: i32): void {
   let read = 0;
   for (let at = from; at < end; at += 4) read ^= load<i32>(up + 4 * max(load<i32>(at), 0));
@@ -37,7 +41,8 @@ export function uniteEnds(from: i32, end: i32, up: i32): void {
     let a = load<i32>(row);
     let b = load<i32>(row, 4);
     if (a === 0 || b === 0) continue;
-    // The higher root goes below the lower, so no cycle can form. If another thread has just moved it, this tries again.
+    // Put the higher root below the lower, so that no cycle can form. Try again if another thread has just moved that
+    // root.
     do {
       a = inline.always(rootOf(up, a));
       b = inline.always(rootOf(up, b));
@@ -62,7 +67,8 @@ function offerText(first: i32, text: i32): void {
 }
 
 export function findFirsts(from: i32, to: i32, up: i32, places: i32, firsts: i32): void {
-  // A giant set has nearly always the lowest root. Its members are counted here first, so that threads do not contend.
+  // A giant set nearly always has the lowest root. Its members are first counted in a local variable, so that threads
+  // do not contend for its counter.
   let lowest = i32.MAX_VALUE;
   let members = 0;
   for (let id = from; id < to; id++) {
@@ -71,7 +77,8 @@ export function findFirsts(from: i32, to: i32, up: i32, places: i32, firsts: i32
     const root = inline.always(rootOf(up, id));
     if (root === id) continue;
     offerText(firsts + 4 * root, load<i32>(places + 4 * id));
-    // This thread alone writes here, whereas another that halves a way could overwrite the root in `up`.
+    // Store the id's root in `firsts`, which only this thread writes. In `up`, another thread's path halving could
+    // replace it.
     store<i32>(firsts + 4 * id, root);
     if (root < lowest) {
       if (members > 0) atomic.sub<i32>(up + 4 * lowest, members);

@@ -1,4 +1,8 @@
-// Turns a self-join's rows into entries for their partitions, and a partition's entries into a list of edges for each name.
+// Turns a self-join's rows into entries for their partitions, and a partition's entries into a list of edges for each
+// name.
+//
+// Each edge goes to two partitions, its child's and its parent's, so all edges of a name meet in one. There, one hash
+// table finds each name and another finds repeated edges. The distinct edges are linked into lists in the file's order.
 import { EDGE_SEED, PARTITION_SEED, TABLE_SEED } from '../../base/seeds';
 import { ENDS, KEY_ENDS, KEY_STARTS, OUTPUT_LENGTH, ROW_COUNT, STARTS, WRITTEN } from '../area';
 import {

@@ -1,4 +1,6 @@
-// Sends each end of an edge to the partition of its name, and numbers the names of one partition, for --components.
+// Numbers the names of a graph for --components, which needs no list of edges for each name. Each end of an edge is
+// sent to the partition of its name. There a hash table gives each distinct name an id, and keeps its first spelling in
+// byte order.
 import { PARTITION_SEED, TABLE_SEED } from '../../base/seeds';
 import { ENDS, KEY_ENDS, KEY_STARTS, OUTPUT_LENGTH, ROW_COUNT, STARTS, WRITTEN } from '../area';
 import { END_IS_SPELLED, END_KEY, MOST_FRAMING } from '../edges';
@@ -8,7 +10,7 @@ import { hashOf } from './lookup';
 import { partitionOfKey, putItem } from './partitions';
 import { firstText, putText, textEnd } from './texts';
 
-/** Writes one entry, and returns where it ends. */
+/** Writes the entry for one end of an edge, and returns the address after it. */
 function putEnd(at: i32, end: i32, key: i32, keyEnd: i32, name: i32, nameEnd: i32): i32 {
   const isSpelled = nameEnd - name !== keyEnd - key || !inline.always(sameBytes(name, key, keyEnd - key));
   store<i32>(at, (end << 1) | (isSpelled ? END_IS_SPELLED : 0));

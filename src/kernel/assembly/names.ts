@@ -1,4 +1,6 @@
-// Counts the names of a self-join's partition for the report, and turns them into their part of the graph.
+// Counts the names of a self-join's partition for the report, and turns them into that partition's part of the graph. A
+// name with one parent and no other spelling needs only two words. Any other name gets a fork, a list of its edges.
+// `../graph.ts` has the layout.
 import { PICKED, SAMPLE_BYTES, SAMPLE_HIGHEST, SAMPLES } from '../area';
 import {
   BY_CHILD,
@@ -22,8 +24,8 @@ import { mayBeWanted, offerKey } from './samples';
 import { textEnd, textStart } from './texts';
 
 /**
- * For at most a batch of names. It leaves in PICKED each side's matched rows, each side's unmatched ones, the roots and
- * the parents with no row. The samples are those of each side's unmatched keys, and of the matched ones.
+ * Counts and samples up to a batch of names for the report. PICKED gets six counts: the matched rows of each side, the
+ * unmatched rows of each side, the roots, and the parents that have no row of their own.
  */
 export function tallyNames(from: i32, end: i32): void {
   let matched = i32x4.splat(0);
@@ -42,7 +44,7 @@ export function tallyNames(from: i32, end: i32): void {
     const start = inline.always(textStart(load<i32>(name, NAME_KEY)));
     const keyEnd = inline.always(textEnd(load<i32>(name, NAME_KEY)));
     const isWanted = inline.always(mayBeWanted(start, keyEnd, load<i32>(sample, SAMPLE_HIGHEST)));
-    // A root is no broken reference, so it is left out of the sample of unmatched parents.
+    // A root has no parent on purpose, so it is left out of the sample of parents that are missing.
     if (isWanted & (isChild | (isParent & ~load<i32>(name, HAS_ROOT_ROW)))) offerKey(sample, start, keyEnd);
   }
   v128.store(area + PICKED, matched);
@@ -51,7 +53,7 @@ export function tallyNames(from: i32, end: i32): void {
   store<i32>(area + PICKED, withNoParent - roots, 20);
 }
 
-// Where the part's texts and forks start, and how long they are so far.
+// These variables say where the partition's texts and lists of edges start, and how long each is so far.
 let texts = 0;
 let textBytes = 0;
 let forks = 0;
@@ -92,7 +94,10 @@ function upOf(first: i32, ownText: i32): i32 {
   return up;
 }
 
-/** Fills four lists, and leaves in PICKED the lengths of the last three and the number of parents. */
+/**
+ * Writes a partition's part of the graph as four lists: nodes, forks, parents and texts. PICKED gets the lengths of the
+ * last three, and the number of names that are parents.
+ */
 export function numberNames(from: i32, end: i32, nodes: i32, forksAt: i32, parents: i32, textsAt: i32): void {
   texts = textsAt;
   textBytes = 0;

@@ -1,27 +1,34 @@
-// The twin of `PairWriter`.
+// Writes a self-join's result rows from a list of pairs, each with a child, an ancestor and perhaps a third cell. The
+// texts are prefetched in groups, and short ones are copied without a loop. `PairWriter` takes the rows that are handed
+// back.
 import { OUTPUT, OUTPUT_BYTES, OUTPUT_LENGTH, WRITTEN } from '../area';
 import { NUMBER_CELL, PAIR_BYTES, TEXT_CELL } from '../edges';
 import { area, byteAt, copy, LF, TAB } from './bytes';
 import { textEnd, textStart } from './texts';
 
-/** A number, three separators, and what a copy overshoots by. */
+/**
+ * The most bytes that a result row needs beyond its texts: a number, three separators, and room for a copy to overrun.
+ */
 const MOST_BESIDE_TEXTS = 32;
-/** A text of less than this is copied in one go. */
+/** A text of fewer bytes than this is copied by two vector stores at most, without a loop. */
 const SHORT = 32;
 const PREFETCHED_BYTES = 256 * PAIR_BYTES;
 
-/** Where the rows end. */
+/** The address at which the next result row is written. */
 let written = 0;
 
 function putShortCell(to: i32, text: i32, length: i32): i32 {
   v128.store(to, v128.load(text, 1));
-  // It may lie in another line of memory, which nothing has fetched.
+  // Load the second 16 bytes only if they are needed, as they may lie in a cache line that has not been prefetched.
   if (length > 16) v128.store(to, v128.load(text, 17), 16);
   store<u8>(to + length, TAB);
   return to + length + 1;
 }
 
-/** The usual row, with no loop or call in it. Returns the first pair that is not such a row. */
+/**
+ * Writes result rows while their texts are short, with no inner loop or call. Returns the first pair that it did not
+ * write.
+ */
 function writeShortPairs(from: i32, end: i32, third: i32, limit: i32): i32 {
   let to = written;
   let pair = from;
@@ -63,7 +70,9 @@ function putNumber(to: i32, value: u32): i32 {
   return end + 1;
 }
 
-/** Returns false if there is no room for the row, or if only the TypeScript has its third cell. */
+/**
+ * Writes one result row of any length. Returns false if it does not fit, or if only the TypeScript has its third cell.
+ */
 function writePair(pair: i32, third: i32): bool {
   const child = load<i32>(pair);
   const ancestor = load<i32>(pair, 4);
@@ -83,7 +92,8 @@ export function writePairs(from: i32, end: i32, third: i32, outputLength: i32, e
   let pair = from;
   let read = 0;
   for (let fetched = from; pair < end && written < limit; ) {
-    // Ancestors' texts lie far apart, and in a loop of their own the cache misses overlap.
+    // Ancestors' texts lie far apart in memory, so prefetch them in a loop of their own, where the cache misses
+    // overlap.
     if (pair === fetched) {
       const last = pair + min(end - pair, PREFETCHED_BYTES);
       for (; fetched < last; fetched += PAIR_BYTES)
@@ -94,7 +104,7 @@ export function writePairs(from: i32, end: i32, third: i32, outputLength: i32, e
     if (!writePair(pair, third)) break;
     pair += PAIR_BYTES;
   }
-  // This only keeps the prefetching reads alive.
+  // The store keeps the compiler from removing the reads that prefetch.
   store<i32>(area, read, WRITTEN);
   store<i32>(area, written - area - OUTPUT, OUTPUT_LENGTH);
   return pair;

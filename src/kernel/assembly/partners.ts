@@ -1,4 +1,8 @@
 // Lists the partners of a batch's rows in an as-of or a range join, marks them as matched, and writes the pairs.
+//
+// A key's ranges are sorted by their start, and a search has found the last that starts early enough. The walk goes
+// backwards from there. At a range that ends too early, it follows a link that skips others which also do, so its cost
+// follows the number of matches and not the number of ranges.
 import {
   BATCH,
   ENDS,
@@ -41,7 +45,7 @@ import { area, byteAt, copy, LF, prefetch } from './bytes';
 import { differenceAt, isInexact } from './decimals/ranges';
 import { buildWord } from './search';
 
-/** The last ranges that start in time are nearly always looked at. */
+/** Prefetches the ranges just before each row's search position, which the walk for partners nearly always reads. */
 export function prefetchRanges(count: i32): i32 {
   const highs = buildWord(BUILD_HIGHS);
   const found = area + FOUND;
@@ -53,7 +57,10 @@ export function prefetchRanges(count: i32): i32 {
   );
 }
 
-/** Returns the end of the list, or zero to hand back a replica, or a row that has many partners or a tie of inexact values. */
+/**
+ * Lists the ranges that match one row, and returns the list's end. Returns zero to hand the row back if it is a
+ * replica, has many partners, or ties with a value that fixed point cannot hold exactly.
+ */
 function listRow(index: i32, list: i32): i32 {
   const group = load<i32>(area + 4 * index, GROUPS);
   if (group === NO_GROUP) return list;
@@ -91,7 +98,10 @@ function inFileOrder(from: i32, to: i32): void {
   }
 }
 
-/** Returns the row at which it stopped. If that is `from`, the row is handed back. */
+/**
+ * Lists the partners of rows from `from` on, and returns the row at which it stopped. If that is `from`, it is handed
+ * back.
+ */
 export function listRanges(from: i32, count: i32, takesAll: bool): i32 {
   const partners = area + PARTNERS;
   let end = partners;
@@ -103,7 +113,7 @@ export function listRanges(from: i32, count: i32, takesAll: bool): i32 {
     end = next;
   }
   if (!takesAll) return to;
-  // The store keeps the prefetching reads alive.
+  // The store keeps the compiler from removing the reads that prefetch.
   store<i32>(area, takePartners((end - partners) >> 2), WRITTEN);
   for (let index = from, start = partners; index < to; index++, start = end) {
     end = start + 4 * load<i32>(area + 4 * index, PARTNER_COUNTS);
@@ -120,8 +130,8 @@ export function takePartners(count: i32): i32 {
   for (let at = partners; at < partners + 4 * count; at += 4) {
     const position = load<i32>(at);
     const mark = marks + position;
-    // Only a mark's first step has to be atomic. A full mark is not written again, as that would take its cache line
-    // from the other threads.
+    // Count a use of the right row: 0, 1, or REUSED for more. Only the step from 0 to 1 has to be atomic. A mark that
+    // is already REUSED is not written again, as that would take its cache line from the other threads.
     if (byteAt(mark) !== REUSED && (byteAt(mark) !== 0 || atomic.cmpxchg<u8>(mark, 0, 1) !== 0))
       store<u8>(mark, REUSED);
     store<i32>(at, load<i32>(entries + 4 * position));
@@ -135,7 +145,7 @@ export function takePartners(count: i32): i32 {
   );
 }
 
-/** Returns the pair's end, or zero if it does not fit. */
+/** Writes a left row beside a right row. Returns the end of the pair, or zero if it does not fit. */
 function writePair(to: i32, start: i32, length: i32, entry: i32, delimiter: i32): i32 {
   const header = load<i32>(entry);
   const after = entry + buildWord(BUILD_FIXED_BYTES);
@@ -153,7 +163,10 @@ function writePair(to: i32, start: i32, length: i32, entry: i32, delimiter: i32)
   return end + 1;
 }
 
-/** Returns the row at which it stopped, with nothing written for it. MATCHED_ROWS says how many rows had a partner. */
+/**
+ * Writes each row beside each of its partners, and returns the row at which it stopped, with nothing written for that
+ * one. MATCHED_ROWS gets the number of rows that had a partner.
+ */
 export function writeWholePairs(
   from: i32,
   to: i32,

@@ -1,5 +1,8 @@
-// Finds the groups of a batch's keys in the build side, and the positions of its values within those groups. Each step is
-// a loop of its own over the whole batch, so that its cache misses overlap.
+// Searches the build side of an as-of or a range join, in which each key has a group of rows that are sorted by value.
+//
+// A hash table gives each key's group. Interpolation then gives a bucket within the group, which usually has two rows
+// at most, and a binary search finishes where it has more. Each step is a loop of its own over the whole batch, so that
+// its cache misses overlap.
 import { TABLE_SEED } from '../../base/seeds';
 import { GROUPS, KEY_ENDS, KEY_STARTS, LIMITS, ROW_FLAGS, WRITE_PROGRAM } from '../area';
 import {
@@ -22,7 +25,7 @@ import { area, prefetch, sameBytes } from './bytes';
 import { differenceAt, isInexact } from './decimals/ranges';
 import { hashOf } from './lookup';
 
-/** Returns a word of the build side's program. */
+/** Returns one word of the program that says where the build side's lists lie. */
 export function buildWord(place: i32): i32 {
   return load<i32>(area + place, WRITE_PROGRAM);
 }
@@ -69,7 +72,10 @@ function raised(rest: f64, raise: f64): f64 {
   return isInexact(rest) ? rest : rest + raise;
 }
 
-/** `raise` is added to the rest of each of the `values` that is exact. */
+/**
+ * Finds the first position in each row's group that is not below the row's value. `raise` is a fraction of a billionth
+ * that is added to each exact value, so that the search can pass over equal values.
+ */
 export function searchValues(values: i32, raise: f64, found: i32, count: i32): i32 {
   const starts = buildWord(BUILD_STARTS);
   const buckets = buildWord(BUILD_BUCKETS);
@@ -91,7 +97,7 @@ export function searchValues(values: i32, raise: f64, found: i32, count: i32): i
     store<i32>(found + at, load<i32>(bucket));
     store<i32>(limits + at, load<i32>(bucket, 4));
   }
-  // The rows just before and just after a bucket are fetched too, as either may be the partner.
+  // Prefetch the rows just before and just after each bucket too, as either may be the partner.
   const read = prefetch(lows - 16, 16, found, count) ^ prefetch(lows + 8, 16, limits, count);
 
   for (let at = 0; at < 4 * count; at += 4) {
@@ -106,7 +112,7 @@ export function searchValues(values: i32, raise: f64, found: i32, count: i32): i
       from = select(middle + 1, from, isBelow);
       to = select(to, middle, isBelow);
     }
-    // Nearly every bucket has at most two rows, and looking at both costs less than guessing how many.
+    // Nearly every bucket has at most two rows, and comparing with both costs less than a mispredicted branch.
     const first = i32(from < to) & i32(differenceAt(lows + 16 * from, millions, rest) < 0);
     const second = i32(from + 1 < to) & i32(differenceAt(lows + 16 * from + 16, millions, rest) < 0);
     store<i32>(found + at, from + first + second);

@@ -1,6 +1,9 @@
 /** The kernel's functions for self-joins. */
 export interface GraphCalls {
-  /** Does for edges what `gatherRows` does for rows, and leaves the number of edges among them at ROW_COUNT. */
+  /**
+   * Appends an entry for each row, routed to its child's and its parent's partitions. Returns the row at which it ran
+   * out of room, or `count`. ROW_COUNT gets the number of those rows that are edges.
+   */
   gatherEdges(
     count: number,
     entries: number,
@@ -12,7 +15,10 @@ export interface GraphCalls {
   ): number;
   /** Works as `gatherEdges` does, but makes a separate entry for each of an edge's two names. */
   gatherEnds: GraphCalls['gatherEdges'];
-  /** Returns where the names end. With `keepsRepeats`, each repeat of an edge has a link of its own. */
+  /**
+   * Links a partition's edges into a list for each name, and returns the end of the list of names. Repeated edges are
+   * dropped unless `keepsRepeats` is set.
+   */
   linkEdges(
     from: number,
     end: number,
@@ -24,8 +30,8 @@ export interface GraphCalls {
     keepsRepeats: boolean,
   ): number;
   /**
-   * Lists at `ends` the number and the name's id of each entry, and at `names` the addresses of each name's key and first
-   * spelling. Returns the number of names.
+   * Gives each distinct name of a partition an id, and returns the number of names. `ends` gets each entry's number and
+   * its name's id, and `names` gets the addresses of each name's key and first spelling.
    */
   numberEnds(
     from: number,
@@ -36,16 +42,19 @@ export interface GraphCalls {
     mask: number,
     hashMask: number,
   ): number;
-  /** Copies the names' spellings end to end, and returns their length. */
+  /** Copies the names' spellings end to end, and returns their total length. */
   copySpellings(names: number, count: number, texts: number): number;
-  /** Unites the sets of each pair of ids that lies between these addresses. */
+  /** Unites the two sets of each pair of ids in a list, in the shared union-find. */
   uniteEnds(from: number, end: number, up: number): void;
-  /** Puts the address of each of these texts into both lists. */
+  /** Lists the address of each name's text, both in `places` and as the initial first name of its set in `firsts`. */
   listPlaces(texts: number, count: number, places: number, firsts: number): void;
-  /** Counts each id of a range in its set, and offers its text as the first of that set. */
+  /** Counts a range of ids in their sets, and keeps the name that comes first in byte order for each set. */
   findFirsts(from: number, to: number, up: number, places: number, firsts: number): void;
   tallyNames(from: number, end: number): void;
   numberNames(from: number, end: number, nodes: number, forks: number, parents: number, texts: number): void;
-  /** Returns the pair to go on from. */
+  /**
+   * Writes a self-join's result rows until the output has `enough` bytes, and returns the first pair that was not
+   * written.
+   */
   writePairs(from: number, end: number, third: number, outputLength: number, enough: number): number;
 }

@@ -1,7 +1,7 @@
 /** The kernel's functions for reading and comparing values. */
 export interface ValueCalls {
-  // Each of these three reads the cell from `from` to `to`, writes at `out`, and returns the end of what it wrote. In
-  // place of that, it may return HANDED_BACK, and the first two NOT_A_NUMBER. Other loops of the kernel call them.
+  // The next three functions read the cell from `from` to `to`, write its canonical number or its rank at `out`, and
+  // return the end of what they wrote. They may return HANDED_BACK instead, and the first two also NOT_A_NUMBER.
   writeNumberKey(from: number, to: number, out: number): number;
   writeNumberRank(from: number, to: number, out: number): number;
   writeRank(from: number, to: number, out: number, scale: number): number;

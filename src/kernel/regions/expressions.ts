@@ -10,32 +10,38 @@ const LIST = 4096;
 export const ENDS_OF_PAIR = LIST + 64;
 export const PAIR_BYTES = 2 * ENDS_OF_PAIR;
 
-/** Rows with more fields than this, or with more pieces, are left to the TypeScript. */
+/** Rows with more fields or more output pieces than these limits are left to the TypeScript. */
 export const MOST_FIELDS = 255;
 export const MOST_PIECES = 128;
 
-/** A call leaves here the address at which it stopped reading or writing. */
+/** A kernel function leaves here the address at which it stopped reading or writing. */
 export const STOPPED_AT = 0;
 export const HANDED_BACK_COUNT = 4;
 /** Each field has a byte here, which is 1 if the field has an escape in some row. */
 export const FIELD_ESCAPES = 64;
 /** The numbers of the rows that a call works on. */
 export const SELECTED = FIELD_ESCAPES + MOST_FIELDS + 1;
-/** The rows whose cells a reader has handed back. */
+/** The list of the rows whose cells the kernel could not parse, and has left to the TypeScript. */
 export const HANDED_BACK_ROWS = SELECTED + LIST;
-/** These two lists are laid out as those of a `Vector` are. */
+/** The two lists of parsed values and of their scales, which have the layout of a `Vector`. */
 export const VALUES = HANDED_BACK_ROWS + LIST;
 export const SCALES = VALUES + 2 * LIST;
-/** Where the rows that have been put together lie, without their last closer. It goes by their places in SELECTED. */
+/**
+ * A pair of lists that says where each finished row starts and ends, without its closing byte, in the order of
+ * SELECTED.
+ */
 export const WOVEN_PAIR = SCALES + LIST;
 
-/** The texts that cells are compared with. Each has room for the longest, and then a word for its length. */
+/** The constant texts that a filter compares cells with. Each has 32 bytes of room, and then a word for its length. */
 export const LISTED_TEXTS = WOVEN_PAIR + PAIR_BYTES;
 export const LONGEST_LISTED = 32;
 export const LISTED_BYTES = 48;
 export const MOST_LISTED = 16;
 
-/** A hash table of months. A slot has a date's first eight bytes, the month's first day, and how many days it surely has. */
+/**
+ * A cache of months for parsing dates. A slot has a date's first eight bytes, the number of the month's first day, and
+ * how many days the month is known to have.
+ */
 export const KNOWN_MONTHS = LISTED_TEXTS + MOST_LISTED * LISTED_BYTES;
 export const MONTH_BITS = 11;
 export const MONTH_START = 8;
@@ -46,12 +52,15 @@ export const MONTH_BYTES = 16;
 export const FIELD_PAIRS = KNOWN_MONTHS + (MONTH_BYTES << MONTH_BITS);
 export const PIECE_PAIRS = FIELD_PAIRS + (MOST_FIELDS + 1) * PAIR_BYTES;
 
-// A piece of a row is described by these words.
-/** The address of its pair of lists, and a number to add to the places in them. */
+// A piece is one column of the rows that are put together. The words below describe it.
+/** A piece has the address of its lists of cell starts and ends, and a base to add to the offsets in them. */
 export const PIECE_PAIR = 0;
 export const PIECE_BASE = 4;
 export const PIECE_CLOSER = 8;
-/** A cell with this byte, a quote or a control byte is handed back. With ALREADY_SPELLED, none is. */
+/**
+ * The output's separator. A cell that holds it, a quote or a control byte is handed back, unless this is
+ * ALREADY_SPELLED.
+ */
 export const PIECE_DELIMITER = 12;
 /** The start and the end of the text for a null, and then of the text for an empty cell. */
 export const PIECE_NULL = 16;
@@ -61,22 +70,22 @@ export const PIECES = PIECE_PAIRS + MOST_PIECES * PAIR_BYTES;
 
 export const ALREADY_SPELLED = -1;
 export const NO_CLOSER = -1;
-/** In place of a start, these stand for a null and for a cell that the TypeScript has to write. */
+/** In a list of cell starts, these two values stand for a null and for a cell that the TypeScript has to write. */
 export const NULL_START = -1;
 export const HANDED_BACK_START = -2;
 
-/** The room that one decimal needs when it is spelled. */
+/** The bytes of room that writing one decimal as text needs. */
 export const DECIMAL_ROOM = 32;
 
-/** Each stretch of text has this size, and is followed by bytes that loads and stores may run into. */
+/** The size of each text buffer. Spare bytes follow each, because vector loads and stores may run past its end. */
 export const TEXT_BYTES = 1 << 20;
 const TEXT = TEXT_BYTES + 128;
-/** A copy of lines that lay outside the heap. */
+/** The buffer into which lines are copied if they lie outside the kernel's memory. */
 export const COPIED_LINES = PIECES + MOST_PIECES * PIECE_BYTES;
 export const PIECE_TEXT = COPIED_LINES + TEXT;
-/** A scanned batch's computed keys and cells. They stay here while the batch is joined. */
+/** The buffer for a scanned batch's computed keys and cells, which stay there while the batch is joined. */
 export const COMPUTED_TEXT = PIECE_TEXT + TEXT;
-/** Finished rows have two places, so that one finisher can read what another wrote. */
+/** Finished rows have two buffers, so that one step after the join can read the rows that another has written. */
 export const FINISHED_TEXT = COMPUTED_TEXT + TEXT;
 export const OTHER_FINISHED_TEXT = FINISHED_TEXT + TEXT;
 

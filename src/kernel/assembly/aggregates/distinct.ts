@@ -1,5 +1,6 @@
-// Adds to, saves and merges the states of `count(distinct)`, while their table has room in the kernel's memory.
-// The reference is `DistinctCount`, which explains the lists, and lengthens them when it is handed a row.
+// Updates, saves and merges the states of `count(distinct)`. All groups share one hash table, whose key is a group's
+// number and a value, and each group's values are linked into a list. When the table is full, the row is handed back to
+// `DistinctCount` in TypeScript, which enlarges it.
 import { TABLE_SEED } from '../../../base/seeds';
 import { AGGREGATES_REGION, ENDS, STARTS } from '../../area';
 import {
@@ -23,14 +24,16 @@ import { hashOf } from '../lookup';
 import { findSlot } from './keys';
 import { cursor, readFrom, readWhole, writeWhole } from './wholes';
 
-/** Tells whether the set has room for so many more values, which take no more than `bytes` together. */
+/** Says whether the table of distinct values has room for more values, given their number and their total bytes. */
 function hasRoom(set: i32, values: i32, bytes: i32): bool {
   const count = load<i32>(set, SET_COUNT);
   const used = load<i32>(load<i32>(set, SET_STARTS) + 4 * count);
   return values < load<i32>(set, SET_ROOM) - count && bytes <= VALUE_TEXT_BYTES - used - GROUP_BYTES * values;
 }
 
-/** The key is put together after the table's last one, and stays there if it is new. */
+/**
+ * Adds a value to a group's distinct values. Its key is built after the table's last one, and stays there if it is new.
+ */
 function addValue(set: i32, group: i32, cell: i32, length: i32): void {
   const count = load<i32>(set, SET_COUNT);
   const starts = load<i32>(set, SET_STARTS);
@@ -80,7 +83,7 @@ export function mergeDistinct(first: i32, count: i32, set: i32): i32 {
   return count;
 }
 
-/** Saves a group's state, and returns where it ends. Returns 0 if a value would pass `limit`. */
+/** Saves a group's distinct values, and returns the end of the saved state. Returns 0 if a value would pass `limit`. */
 export function saveDistinct(to: i32, limit: i32, set: i32, group: i32): i32 {
   const starts = load<i32>(set, SET_STARTS);
   let out = writeWhole(to, i64(load<f64>(load<i32>(set, SET_COUNTS) + 8 * group)));

@@ -1,5 +1,6 @@
-// Adds to, saves and merges the states of `min`, `max`, `first` and `last`, while each cell fits in its group's record.
-// The reference is `Extreme`, which takes longer cells, NaN, and ties between cells that differ.
+// Updates, saves and merges the states of `min`, `max`, `first` and `last`. Each group has a record of fixed size with
+// its best cell so far, and a major and a minor number by which cells are ranked. `Extreme` in TypeScript takes longer
+// cells, NaN, and ties between cells that differ.
 import { AGGREGATES_REGION, STARTS } from '../../area';
 import {
   ADDED_SCALES,
@@ -16,7 +17,7 @@ import {
 import { area, copy, sameBytes } from '../bytes';
 import { cursor, readFrom, readWhole, writeWhole } from './wholes';
 
-/** Keeps the cell if it beats the record's. `minor` is counted from 1. Returns false if the cell has to be handed back. */
+/** Keeps a cell if it beats its group's best so far. Returns false to hand the cell back. `minor` is counted from 1. */
 function offer(record: i32, sign: i32, major: f64, minor: i32, cell: i32, length: i32): bool {
   const ownMinor = load<i32>(record, EXTREME_MINOR);
   const ownLength = load<i32>(record, EXTREME_LENGTH);
@@ -65,7 +66,7 @@ export function mergeExtremes(first: i32, count: i32, records: i32, sign: i32): 
   return count;
 }
 
-/** Writes a record's saved state, or with `isFinished` its cell, which it must have. Returns where that ends. */
+/** Writes a group's saved minimum or maximum, or just its cell if `isFinished`, and returns the end of the text. */
 export function writeExtreme(to: i32, record: i32, isFinished: bool): i32 {
   const minor = load<i32>(record, EXTREME_MINOR);
   const length = load<i32>(record, EXTREME_LENGTH);

@@ -1,7 +1,8 @@
-// Finds the groups of a batch's rows. `KeyTable` explains the table, and takes the keys that lie outside the kernel's memory.
+// Gives each row of a batch the number of its group, and adds new keys to the hash table of groups. `KeyTable` explains
+// that table, and takes the keys that lie outside the kernel's memory.
 //
-// Rows often come in runs of one key, so only the first row of each run is looked up. Finding the runs, hashing and looking
-// up are passes of their own, as the first two then need no branch that the processor could mispredict.
+// Rows often come in runs of one key, so only the first row of each run is looked up. Finding the runs, hashing and
+// looking up are separate passes, as the first two then need no branch that the processor could mispredict.
 import { TABLE_SEED } from '../../../base/seeds';
 import { AGGREGATES_REGION } from '../../area';
 import {
@@ -17,7 +18,10 @@ import {
 import { area, copy, sameBytes } from '../bytes';
 import { hashOf } from '../lookup';
 
-/** Returns the number of runs. A key of more than 16 bytes always starts one. */
+/**
+ * Finds the runs of neighbouring rows with equal keys, and returns their number. A key over 16 bytes always starts a
+ * run.
+ */
 function findRuns(region: i32, starts: i32, ends: i32, count: i32): i32 {
   let runs = 0;
   let last = i8x16.splat(0);
@@ -36,7 +40,7 @@ function findRuns(region: i32, starts: i32, ends: i32, count: i32): i32 {
   return runs;
 }
 
-/** Returns four times the number of the run's first row. */
+/** Returns the byte offset, in the batch's lists, of the first row of a run of equal keys. */
 function rowOfRun(region: i32, run: i32): i32 {
   return 4 * load<i32>(region + 4 * load<i32>(region + 4 * run, RUN_PLACES), CHOSEN_ROWS);
 }
@@ -66,7 +70,7 @@ export function numberGroupKeys(
   const region = area + AGGREGATES_REGION;
   const text = region + KEY_TEXT;
   const runs = findRuns(region, starts, ends, count);
-  // Each run's hash lies where its group will be.
+  // Store each run's hash in the list of groups for now. The next pass replaces it with the group's number.
   for (let run = 0; run < runs; run++) {
     const row = inline.always(rowOfRun(region, run));
     const hash = inline.always(hashOf(load<i32>(starts + row), load<i32>(ends + row), TABLE_SEED));

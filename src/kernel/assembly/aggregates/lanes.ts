@@ -1,5 +1,8 @@
-// Adds to, saves, merges and finishes the states of `count` and of decimal sums that a double holds, which most jobs have alone.
-// The references are `Count` and `DecimalSum`, which take the states that are handed back.
+// Updates, saves, merges and finishes the commonest aggregates: `count`, and decimal sums that a double holds exactly.
+//
+// Each such aggregate is a lane, a set of arrays with one item for each group, so adding a batch is a short loop with
+// no object for any group. A sum is a whole number of units and a scale. A sum that outgrows a double or changes its
+// scale is handed back to `DecimalSum` in TypeScript.
 import { AGGREGATES_REGION, BATCH, STARTS } from '../../area';
 import {
   ADDED_SCALES,
@@ -33,11 +36,15 @@ import { saveDistinct } from './distinct';
 import { writeExtreme } from './extremes';
 import { cursor, readFrom, readWhole, writeWhole } from './wholes';
 
-/** No lane's state or cell is longer than this, apart from the values of `count(distinct)`. */
+/**
+ * The most bytes that one aggregate's saved state or finished cell takes, apart from the values of `count(distinct)`.
+ */
 const LANE_ROOM = 64;
 const LETTER_N = 0x4e;
 
-/** Returns false, and changes nothing, unless a double holds the sum at the scale that the group has. */
+/**
+ * Adds to a group's sum. Returns false, changing nothing, if the scales differ or a double cannot hold the sum exactly.
+ */
 function addUnits(group: i32, known: f64, added: f64, scale: i32, units: i32, scales: i32): bool {
   const sum = load<f64>(units + 8 * group) + added;
   if ((i32(known > 0) & i32(scale !== byteAt(scales + group))) | i32(!(abs(sum) <= f64.MAX_SAFE_INTEGER))) return false;
@@ -81,7 +88,7 @@ export function mergeLane(first: i32, count: i32, counts: i32, units: i32, scale
   return count;
 }
 
-/** Writes a number below 10^16 with at least so many digits. */
+/** Writes a number below 10^16, padded with leading zeros to at least `least` digits. */
 function writeDigits(to: i32, value: i64, least: i32): i32 {
   let out = to;
   for (let zeros = least - 16; zeros > 0; zeros--) store<u8>(out++, ZERO);
@@ -107,7 +114,9 @@ function writeNull(to: i32): i32 {
   return to + 2;
 }
 
-/** Returns where the group's state or cell ends, or 0 if it has values that would pass `limit`. */
+/**
+ * Writes one aggregate of a group as a saved state or a finished cell. Returns its end, or 0 if it would pass `limit`.
+ */
 function writeLane(to: i32, limit: i32, lane: i32, group: i32, isFinished: bool): i32 {
   const kind = load<i32>(lane, LANE_KIND);
   if (kind === DISTINCT) return saveDistinct(to, limit, load<i32>(lane, LANE_COUNTS), group);

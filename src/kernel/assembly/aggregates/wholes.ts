@@ -1,8 +1,9 @@
-// Reads and writes the whole numbers of saved states. `state-codec.ts` is the reference, and explains their spelling.
+// Reads and writes the whole numbers in a group's saved state. `state-codec.ts` explains their variable-length
+// encoding.
 import { DIGIT, MORE_DIGITS } from '../../regions/aggregates';
 import { byteAt } from '../bytes';
 
-/** `readWhole` reads here, and moves on. */
+/** The address at which `readWhole` reads its next number. */
 export let cursor = 0;
 
 export function readFrom(address: i32): void {

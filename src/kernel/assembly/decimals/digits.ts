@@ -1,4 +1,5 @@
-// Reads and writes decimal digits, eight or sixteen at a time.
+// Reads and writes decimal digits, eight or sixteen at a time. Digits are loaded into one 64-bit word or one vector and
+// combined by a few multiplications, which avoids a loop with a mispredicted branch for each number.
 import { HANDED_BACK } from '../../scales';
 import { byteAt, splat } from '../bytes';
 
@@ -14,11 +15,11 @@ export function twice(half: u32): u64 {
 
 /** Returns a bit for each of the next 16 bytes, which is set if that byte is a digit. */
 export function digitBits(at: i32): i32 {
-  // The digits become the ten highest signed bytes, as x86 has no unsigned comparison.
+  // Shift the digits to the ten highest signed byte values, because x86 has no unsigned comparison of bytes.
   return i8x16.bitmask(i8x16.gt_s(i8x16.add(v128.load(at), splat(118 - ZERO)), splat(117)));
 }
 
-/** Returns the end of the digits that start at `from`, which is at most `limit`. */
+/** Returns the end of the digits that start at `from`, but never an address beyond `limit`. */
 export function skipDigits(from: i32, limit: i32): i32 {
   let at = from;
   let count: i32;
@@ -34,7 +35,7 @@ export function readEight(at: i32, count: i32): i64 {
   return inline.always(valueOfEight(load<u64>(at), count));
 }
 
-/** Reads a number from digits that have already been loaded into a vector. */
+/** Returns the value of one to eight digits that have already been loaded into a 64-bit word. */
 export function valueOfEight(digits: u64, count: i32): i64 {
   let word = (digits & twice(0x0f0f0f0f)) << u64(64 - 8 * count);
   // Each product joins neighbouring groups of digits into groups that are twice as long.
@@ -70,12 +71,12 @@ export function twoDigits(at: i32): i32 {
   return 10 * byteAt(at) + byteAt(at + 1) - 11 * ZERO;
 }
 
-/** Reads two digits that must end by `limit`. Returns 100 if there are none. */
+/** Reads a number of two digits that must end by `limit`. Returns 100 if two digits are not there. */
 export function checkedDigits(at: i32, limit: i32): i32 {
   return at + 2 <= limit && (inline.always(digitBits(at)) & 3) === 3 ? inline.always(twoDigits(at)) : 100;
 }
 
-/** The billionths that `readDecimals` last read. */
+/** The fraction that `readDecimals` last read, in billionths. */
 export let decimalsRead = 0;
 
 /** Reads a point and one to nine decimals, if a point is at `at`. Returns their end, or HANDED_BACK. */

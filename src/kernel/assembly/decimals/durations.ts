@@ -4,7 +4,7 @@ import { HANDED_BACK } from '../../scales';
 import { byteAt } from '../bytes';
 import { COLON, checkedDigits, decimalsRead, readDecimals, readDigits, skipDigits } from './digits';
 
-// `readDuration` leaves its value here.
+// `readDuration` leaves its result in these two variables, as whole seconds and billionths of a second.
 export let durationSeconds: i64 = 0;
 export let durationBillionths = 0;
 
@@ -37,7 +37,10 @@ function readUnits(from: i32, limit: i32): i32 {
   return end + 1;
 }
 
-/** Adds up to eight digits before this letter to `durationSeconds`. Returns their end, or `at` if they are not there. */
+/**
+ * Reads a count of up to eight digits and its unit's letter, and adds that time to `durationSeconds`. Returns the
+ * address after the letter, or `at` if the text does not match.
+ */
 function addUnits(at: i32, limit: i32, letter: i32, seconds: i32): i32 {
   const end = skipDigits(at, limit);
   if (u32(end - at - 1) >= 8 || end === limit || byteAt(end) !== letter) return at;

@@ -1,6 +1,6 @@
 // Splits a cell into the parts of a time, by the program that values/kernel-formats.ts made of a format such as
-// %d/%m/%Y. Every step takes as much as it can and never goes back, which is the match that the reference's regular
-// expression tries first. So a cell that fits here has the same parts there.
+// %d/%m/%Y. Every step takes as much as it can and never backtracks, which is the match that the TypeScript's regular
+// expression tries first. So a cell that the kernel accepts has the same parts as it would have there.
 import { VALUES_REGION } from '../../area';
 import {
   DIGITS_STEP,
@@ -19,7 +19,7 @@ import { FORMAT_MASK, FORMAT_SHIFT, HANDED_BACK } from '../../scales';
 import { area, byteAt, SPACE } from '../bytes';
 import { decimalsRead, readBillionths, readDecimals, readDigits, skipDigits, ZERO } from './digits';
 
-// `splitByFormat` leaves these here, beside the parts that `partAt` gives.
+// `splitByFormat` leaves the seconds since 1970 and the fraction of a second here. `partAt` gives the other parts.
 export let epochSeconds: i64 = 0;
 export let fractionOfSecond = 0;
 
@@ -31,7 +31,7 @@ export function partAt(part: i32): i32 {
   return load<u16>(area + VALUES_REGION + TIME_PARTS + 2 * part);
 }
 
-/** Tells whether the text at `at` starts with a name of a NAME_STEP, in any letter case. */
+/** Says whether the text at `at` starts with a given name, such as that of a month, in any letter case. */
 function startsWithName(at: i32, limit: i32, name: i32): bool {
   const length = byteAt(name);
   let same = 0;
@@ -39,7 +39,7 @@ function startsWithName(at: i32, limit: i32, name: i32): bool {
   return same === length && at + length <= limit;
 }
 
-/** Runs a program's steps, up to its end or its zone. Returns where they end in the cell, or HANDED_BACK. */
+/** Matches a cell against a time format's steps, up to any zone. Returns the end of the match, or HANDED_BACK. */
 export function splitByFormat(from: i32, limit: i32, program: i32): i32 {
   const parts = area + VALUES_REGION + TIME_PARTS;
   v128.store(parts, v128.load(program + 1));

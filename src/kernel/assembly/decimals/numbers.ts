@@ -1,10 +1,11 @@
-// Finds the parts of a number that has no exponent, and writes its canonical spelling. The reference is
-// values/numbers.ts.
+// Finds the parts of a number that has no exponent, and writes its canonical spelling, in which equal numbers have
+// equal bytes. values/numbers.ts does the same in TypeScript, for all spellings.
 import { HANDED_BACK, NOT_A_NUMBER, PLAIN_DIGITS } from '../../scales';
 import { byteAt, copy } from '../bytes';
 import { MINUS, PLUS, POINT, skipDigits, ZERO } from './digits';
 
-// `scanNumber` leaves the parts of a number here. The digits after `wholeEnd` and the point are its fraction.
+// `scanNumber` leaves a number's sign and the range of its whole digits here. Any fraction follows `wholeEnd` and a
+// point.
 export let isNegative = false;
 export let wholeStart = 0;
 export let wholeEnd = 0;
@@ -19,7 +20,9 @@ export function scanNumber(from: i32, limit: i32): i32 {
   return end < limit && byteAt(end) === POINT ? skipDigits(end + 1, limit) : end;
 }
 
-/** Scans a whole cell, and drops the zeros that do not count. Returns the new end, HANDED_BACK or NOT_A_NUMBER. */
+/**
+ * Scans a cell as a number, and drops its leading and trailing zeros. Returns its new end, HANDED_BACK or NOT_A_NUMBER.
+ */
 export function narrowNumber(from: i32, to: i32): i32 {
   let end = inline.always(scanNumber(from, to));
   if (end === wholeStart || (end < to && (byteAt(end) | 0x20) !== 0x65)) return NOT_A_NUMBER;
@@ -34,8 +37,8 @@ export function narrowNumber(from: i32, to: i32): i32 {
 }
 
 /**
- * Writes what `canonicalNumber` gives, and returns its end, HANDED_BACK or NOT_A_NUMBER. A key that is as long as its
- * cell has the same bytes.
+ * Writes a number's canonical spelling, as `canonicalNumber` does, and returns its end, HANDED_BACK or NOT_A_NUMBER. If
+ * the result is as long as the cell, it has the same bytes.
  */
 export function writeNumberKey(from: i32, to: i32, out: i32): i32 {
   const end = inline.always(narrowNumber(from, to));

@@ -1,5 +1,6 @@
-// Reads the compared cells at the start of each row of an as-of or a range join, and stores their values in fixed point.
-// The reference is `CellValues.read`, and values/fixed-point.ts explains the two floats.
+// Reads the compared cells at the start of each row of an as-of or a range join, and stores their values in fixed
+// point. A value is two floats, its millions and its remaining billionths, so that values are compared and subtracted
+// exactly. values/fixed-point.ts explains this form, and `CellValues.read` takes the rows that are handed back.
 import { ENDS, FIELD_STARTS, HIGHS, KEY_ENDS, KEY_STARTS, LOWS, ROW_FLAGS, STARTS, VALUES_REGION } from '../../area';
 import { BILLION, HAS_NULL_KEY, INEXACT, JUST_ABOVE, OPEN, SPAN, UNMATCHABLE } from '../../ordered';
 import { MARKER_BYTES, NULL_MARKERS } from '../../regions/values';
@@ -36,12 +37,14 @@ function storePair(value: i32, millions: f64, rest: f64): void {
 }
 
 function storeWhole(value: i32, units: i64, fraction: i32): void {
-  // The bias makes the division round down, and is beyond any value that the kernel reads.
+  // Add a bias that is larger than any value, so that the division rounds down for negative values too.
   const millions = i64(u64(units + (i64(1000000) << 40)) / 1000000) - (i64(1) << 40);
   storePair(value, f64(millions), f64(i32(units - millions * 1000000)) * BILLION + f64(fraction));
 }
 
-/** Takes up to 21 digits, and any number of decimals. */
+/**
+ * Stores a number of up to 21 whole digits and any number of decimals in fixed point. Returns its end, or HANDED_BACK.
+ */
 function storeNumber(from: i32, limit: i32, value: i32): i32 {
   const end = inline.always(scanNumber(from, limit));
   const digits = wholeEnd - wholeStart;
@@ -59,7 +62,7 @@ function storeNumber(from: i32, limit: i32, value: i32): i32 {
   return end;
 }
 
-/** Takes a position that counts from 0, and stores it as counted from 1. */
+/** Reads a position that counts from 0, and stores it as counted from 1. Returns its end, or HANDED_BACK. */
 function storeShifted(from: i32, limit: i32, value: i32): i32 {
   const digits = skipDigits(from, limit) - from;
   if (u32(digits - 1) >= 16) return HANDED_BACK;
@@ -71,7 +74,10 @@ function endsCell(at: i32, limit: i32): bool {
   return at === limit || (at < limit && byteAt(at) === FIELD_SEPARATOR);
 }
 
-/** Returns the end of the cell if it is the null marker of the row's first or second cell, and otherwise zero. */
+/**
+ * Returns the end of a cell if it is its column's null marker, and otherwise zero. `cell` is 0 or 1 for the two
+ * columns.
+ */
 function markerEnd(from: i32, limit: i32, cell: i32): i32 {
   const marker = area + VALUES_REGION + NULL_MARKERS + MARKER_BYTES * cell;
   const length = load<i32>(marker);
@@ -92,7 +98,7 @@ function storeCell(from: i32, limit: i32, value: i32, scale: i32): i32 {
   return end !== HANDED_BACK && inline.always(endsCell(end, limit)) ? end : HANDED_BACK;
 }
 
-/** Stores one end of a range, which is `open` if the cell is null. */
+/** Stores one end of a range. A null cell means that the range has no such end, and is stored as the value `open`. */
 function storeEnd(from: i32, limit: i32, value: i32, scale: i32, open: f64): i32 {
   let end = inline.always(markerEnd(from, limit, i32(open > 0)));
   if (end === 0) {
@@ -121,7 +127,7 @@ function storeEnds(from: i32, limit: i32, low: i32, high: i32, scale: i32, holds
   return differenceAt(high, load<f64>(low), load<f64>(low, 8)) > 0 ? end : HANDED_BACK;
 }
 
-/** Takes a CIDR block of IPv4, such as 192.0.2.0/24. */
+/** Stores an IPv4 CIDR block, such as 192.0.2.0/24, as the range from its first address to its last. */
 function storeBlock(from: i32, limit: i32, low: i32, high: i32): i32 {
   const slash = readAddress(from, limit);
   if (slash === HANDED_BACK || byteAt(slash) !== SLASH) return HANDED_BACK;

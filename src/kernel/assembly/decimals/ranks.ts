@@ -1,14 +1,17 @@
-// Writes a cell's rank: bytes whose order is that of the values. The reference, which explains them, is values/ranks.ts.
+// Writes a cell's rank: bytes that sort in the same order as the values. A rank has one byte for the sign and the
+// magnitude, and then one for every two digits. values/ranks.ts explains the encoding, and takes the rarer spellings.
 import { FIRST_PAIR, HANDED_BACK, KIND_MASK, LOWEST_POINT, NEGATIVE_END, NUMBER_KIND, ZERO_RANK } from '../../scales';
 import { byteAt, copy, splat } from '../bytes';
 import { eightDigits } from './digits';
 import { isNegative, narrowNumber, wholeEnd, wholeStart } from './numbers';
 import { billionths, ONE, readValue, whole } from './read';
 
-/** A value's digits are gathered this far beyond the start of its rank, which then grows towards them. */
+/**
+ * A value's digits are first collected this many bytes after the start of its rank, and then packed down into the rank.
+ */
 const GATHERED = 16;
 
-/** Writes what `ValueReader.rank` gives, and returns its end or HANDED_BACK. */
+/** Writes a cell's rank, exactly as `ValueReader.rank` does, and returns its end or HANDED_BACK. */
 export function writeRank(from: i32, to: i32, out: i32, scale: i32): i32 {
   if ((scale & KIND_MASK) === NUMBER_KIND) return max(writeNumberRank(from, to, out), HANDED_BACK);
   if (readValue(from, to, scale) !== to) return HANDED_BACK;
@@ -29,7 +32,7 @@ export function writeRank(from: i32, to: i32, out: i32, scale: i32): i32 {
   return inline.always(packDigits(out, digits + (i32(ctz(high)) >> 3), digits + 16, end, whole < 0));
 }
 
-/** Writes what `rankOf` gives for a number, and returns its end, HANDED_BACK or NOT_A_NUMBER. */
+/** Writes a number's rank, exactly as `rankOf` does, and returns its end, HANDED_BACK or NOT_A_NUMBER. */
 export function writeNumberRank(from: i32, to: i32, out: i32): i32 {
   const end = inline.always(narrowNumber(from, to));
   if (end <= HANDED_BACK) return end;
@@ -55,7 +58,7 @@ function packDigits(out: i32, from: i32, point: i32, to: i32, isBelowZero: bool)
   let at = out + 1;
   for (let next = first; next < end; next += 16, at += 8) {
     const digits = v128.and(v128.and(v128.load(next), splat(15)), i8x16.lt_s(places, splat(end - next)));
-    // The product has ten times the first digit plus the second in the high byte of each lane.
+    // One multiplication turns each pair of digits into a number from 0 to 99, in the high byte of its 16-bit lane.
     const lanes = i16x8.shr_u(i16x8.mul(digits, i16x8.splat(0x0a01)), 8);
     const pairs = i8x16.narrow_i16x8_u(lanes, lanes);
     const bytes = isBelowZero ? i8x16.sub(splat(FIRST_PAIR + 99), pairs) : i8x16.add(splat(FIRST_PAIR), pairs);

@@ -1,5 +1,5 @@
-// Reads the usual spellings of times, durations and IPv4 addresses as a whole number and billionths. The first two are
-// in seconds. The reference is `ValueReader.read`, which also takes all other spellings.
+// Reads the usual spellings of times, durations and IPv4 addresses as a whole number and billionths. Times and
+// durations are in seconds. `ValueReader.read` does the same in TypeScript, and takes all other spellings.
 //
 // Each reader starts at `from` and returns where the value ends, or HANDED_BACK. It never uses a byte from `limit` on,
 // but it may stop before that, so the caller checks that the cell ends there.
@@ -56,12 +56,12 @@ import {
 import { durationBillionths, durationSeconds, readDuration } from './durations';
 import { epochSeconds, fractionOfSecond, partAt, programOf, splitByFormat } from './formats';
 
-/** The last value that was read, rounded down. */
+/** The last value that was read, rounded down to a whole number. */
 export let whole: i64 = 0;
-/** The rest of that value, which is never negative. */
+/** The fraction of the last value that was read, in billionths. It is never negative. */
 export let billionths = 0;
 
-/** What the last time stands for as the high end of a range: INSTANT, WHOLE_DAY, or a whole month or year. */
+/** The period that the last time covers when it ends a range: an instant, a whole day, or a whole month or year. */
 export let extent = 0;
 export const INSTANT = 0;
 export const WHOLE_DAY = 1;
@@ -110,7 +110,7 @@ function readAddressAsInteger(from: i32, limit: i32): i32 {
 export function readAddress(from: i32, limit: i32): i32 {
   let address: i64 = 0;
   let at = from - 1;
-  // An address is at most 15 bytes long, so one look finds the ends of all four parts.
+  // An IPv4 address is at most 15 bytes long, so one vector load finds the ends of all four parts.
   let partEnds = ~inline.always(digitBits(from));
   for (let part = 0; part < 4; part++) {
     if (part > 0 && byteAt(at) !== POINT) return HANDED_BACK;
@@ -140,17 +140,17 @@ export function readDate(at: i32): i32 {
 
 /** Returns the days from 1970 to a date, or NO_DATE if there is no such date. */
 function daysOf(year: u32, month: u32, day: u32): i32 {
-  // Each month has two bits here, for the days that it has beyond 28.
+  // The constant has two bits for each month, which give the number of days that the month has beyond 28.
   const length = u32(28 + ((0x3bbeecc >> (2 * month)) & 3));
   if (month - 1 >= 12) return NO_DATE;
   if (day - 1 >= length && !(month === 2 && day === 29 && year % (year % 100 === 0 ? 400 : 4) === 0)) return NO_DATE;
-  // Years are counted from March, so that a leap day ends its year, and from 400 years before the year 0.
+  // Count years from March, so that a leap day ends its year, and add 400 years, so that no number is negative.
   const years = year + 399 + u32(month > 2);
   const months = month + 9 - 12 * u32(month > 2);
   return i32(365 * years + years / 4 - years / 100 + years / 400 + (153 * months + 2) / 5 + day) - 865566;
 }
 
-/** Takes ISO 8601 with dashes and colons: a date, a time of day, or both with a T or a space between them. */
+/** Reads ISO 8601 with dashes and colons: a date, a time of day, or both with a T or a space between them. */
 function readTime(from: i32, limit: i32, scale: i32): i32 {
   let at = from;
   let days = 0;
@@ -214,14 +214,14 @@ function takesZones(scale: i32): bool {
   return (scale & ZONED) !== 0 || scale >> ZONE_SHIFT !== 0;
 }
 
-/** Finishes a time whose zone starts at `at`. Returns the end of the zone, or HANDED_BACK. */
+/** Converts a time to UTC by the zone that is written at `at`. Returns the end of the zone, or HANDED_BACK. */
 function placeZonedTime(at: i32, limit: i32, days: i32, seconds: i32, scale: i32): i32 {
   if (!inline.always(takesZones(scale))) return HANDED_BACK;
   whole = i64(days) * DAY + seconds;
   return byteAt(at) === LETTER_Z ? at + 1 : takeOffset(at, limit);
 }
 
-/** Reads an offset such as +01, +0100 or +01:00, and takes it from the time that was read. */
+/** Reads a UTC offset such as +01, +0100 or +01:00, and subtracts it from the time that was just read. */
 function takeOffset(from: i32, limit: i32): i32 {
   const hours = checkedDigits(from + 1, limit);
   const minutesAt = from + 3 + i32(byteAt(from + 3) === COLON);
@@ -232,7 +232,10 @@ function takeOffset(from: i32, limit: i32): i32 {
   return minutes < 60 ? minutesAt + 2 : from + 3;
 }
 
-/** Finishes a time that names no zone, by the rules of --time-zone if that is given. Returns `end` or HANDED_BACK. */
+/**
+ * Converts a time that names no zone to UTC, by the rules of --time-zone if that is given. Returns `end` or
+ * HANDED_BACK.
+ */
 function placeLocalTime(end: i32, days: i32, seconds: i32, scale: i32): i32 {
   const zone = scale >> ZONE_SHIFT;
   whole = i64(days) * DAY + seconds;
@@ -244,6 +247,6 @@ function placeLocalTime(end: i32, days: i32, seconds: i32, scale: i32): i32 {
   const isBefore = seconds - before < load<i32>(slot, SLOT_CHANGE);
   const isAfter = seconds - after >= load<i32>(slot, SLOT_CHANGE);
   whole -= isBefore ? before : after;
-  // The clocks showed this time twice if both hold, and skipped it if neither does.
+  // Hand back a local time that occurred twice, or never, because the clocks changed.
   return isBefore === isAfter ? HANDED_BACK : end;
 }

@@ -1,5 +1,6 @@
-// Keeps the best rows that a search has met so far, in a binary heap whose first item is the worst of them.
-// A candidate is one number, which is higher for a higher score, and among equal scores for an earlier row.
+// Keeps the best rows that a fuzzy search has met so far, in a binary heap whose first item is the worst of them. A
+// candidate packs its score and its row into one number, which is higher for a higher score, and among equal scores for
+// an earlier row.
 import { ROW_BITS, ROW_MASK } from '../../fuzzy';
 import { itemOf } from './lists';
 
@@ -12,7 +13,7 @@ export let marks = 0;
 let wanted = 0;
 let window = 0;
 export let foundCount = 0;
-/** The score that a row needs to be of any use. It only rises during a search. */
+/** The lowest score with which a row can still be kept. It only rises during a search. */
 export let least = 0;
 
 export function useSearchLists(firstRowsAt: i32, headsAt: i32, nextRowsAt: i32, marksAt: i32, foundAt: i32): void {
@@ -42,12 +43,12 @@ function isKept(candidate: f64): bool {
   return foundCount < wanted || candidate > candidateAt(0);
 }
 
-/** Says whether this text, or any later one of its key, could be kept with a score of 0. */
+/** Says whether a text, or any later one with the same key, could still be kept with a score of 0. */
 export function hasRoomForZero(text: i32): bool {
   return least === 0 && isKept(candidateOf(0, itemOf(firstRows, text)));
 }
 
-/** Offers the rows that have this text. */
+/** Offers each row that has a given text to the heap of best rows, with that text's score. */
 export function offer(text: i32, score: i32): void {
   if (score < least) return;
   for (let row = itemOf(heads, text); row >= 0; row = itemOf(nextRows, row)) {

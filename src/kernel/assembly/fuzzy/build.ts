@@ -1,4 +1,7 @@
-// Builds the inverted index of a fuzzy join. `calls/fuzzy.ts` says what each exported function does.
+// Builds the inverted index of a fuzzy join, in three passes. The first numbers the terms and counts the texts that
+// have each. The second writes each term's postings, the list of those texts. The third sorts the postings by how much
+// of each text's weight lies in that term and lighter ones, which lets a search stop early. search.ts explains the
+// search.
 import { COUNTS, LEVELS, ROW_BITS, SLOT_TERM, SLOT_TEXT, SUMMARY_BYTES, SUMMARY_WEIGHT, TERM_CODES } from '../../fuzzy';
 import { area } from '../bytes';
 import {
@@ -17,7 +20,7 @@ import {
 } from './lists';
 import { listCodes, sharesOf } from './terms';
 
-/** Fewer postings than this are sorted sooner by insertion than by counting. */
+/** A list with fewer postings than this is sorted faster by insertion sort than by counting sort. */
 const FEW_POSTINGS = 24;
 
 let knownTerms = 0;
@@ -46,7 +49,8 @@ export function addTerms(text: i32, words: i32, length: i32, frequencies: i32): 
 }
 
 export function writePostings(textCount: i32, termCount: i32, rests: i32): void {
-  // The counts become the ends of the lists. Each list is filled from its end, which leaves its start in their place.
+  // Running sums turn each term's count into the end of its list. Filling each list backwards then leaves its start
+  // there.
   for (let term = 1; term <= termCount; term++) addToItem(postingStarts, term, itemOf(postingStarts, term - 1));
   for (let text = textCount - 1; text >= 0; text--) {
     const summary = summaries + text * SUMMARY_BYTES;

@@ -1,4 +1,5 @@
-// The lists of a fuzzy join's index. `operators/fuzzy/text-index.ts` says what each of them holds.
+// Holds the addresses of the lists that make up a fuzzy join's index, and reads and writes their items.
+// `operators/fuzzy/text-index.ts` says what each list holds.
 import { SLOT_BYTES, SUMMARY_BITS } from '../../fuzzy';
 
 let vocabulary = 0;
@@ -49,12 +50,12 @@ export function weightOf(term: i32): i32 {
   return load<u16>(weights + (term << 1));
 }
 
-/** Returns the place of a term's bit in a summary. */
+/** Returns which bit stands for a term in a text's summary, which is a small Bloom filter of the text's terms. */
 export function bitOf(term: i32): i32 {
   return (((term * 0x61c88647) >>> 16) * SUMMARY_BITS) >>> 16;
 }
 
-/** Returns the address of the vocabulary's slot that has this code, or else of the empty one where the code belongs. */
+/** Returns the address of the vocabulary's slot for a term's code, or of the empty slot where the code belongs. */
 export function slotOf(code: u64): i32 {
   const mixed = (code ^ (code >> 31)) * ((u64(0x9e3779b9) << 32) | 0x7f4a7c15);
   let index = i32(((mixed >> 32) * u64(slotCount)) >> 32);

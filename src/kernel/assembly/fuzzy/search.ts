@@ -1,9 +1,9 @@
-// Finds the right texts that are most like a query. The result is exactly that of scoring every text.
+// Finds the right table's texts that are most like a query. The result is exactly that of scoring every text.
 //
-// A score is the weight of the terms that two texts share, divided by the geometric mean of their total weights. The search
-// takes the query's terms from the heaviest to the lightest, and goes through the postings of each. A text is judged at
-// the first term that it shares with the query, so it can share no more than either text has left from that term on.
-// Three bounds follow from that, and each is held against the score that a row needs by then:
+// A score is the weight of the terms that two texts share, divided by the geometric mean of their total weights. The
+// search takes the query's terms from the heaviest to the lightest, and goes through the postings of each. A text is
+// judged at the first term that it shares with the query, so it can share no more than either text has left from that
+// term on. Three bounds follow from that, and each is compared with the lowest score that can still be kept:
 //
 // 1. The search ends when the query has too little weight left. This is the prefix filter of AllPairs.
 // 2. A term's postings are sorted by the share of its weight that each text has left, so only their start is read.
@@ -40,22 +40,30 @@ import {
 } from './lists';
 import { listCodes, sharesOf } from './terms';
 
-/** Each term of the query is marked with its weight. It gets this mark instead once all texts with the term have been judged. */
+/** Each term of the query is marked with its weight, and then with this value once all its texts have been scored. */
 const PASSED = 0x8000;
 
-/** Up to this many texts are all scored, which is quicker than finding their postings. */
+/** With up to this many texts to search, scoring them all is quicker than using the index. */
 const FEW_TEXTS = 16;
 
-/** The weight of the query's terms at each bit of a summary is rounded down to a number of four bits. */
+/**
+ * The query's weight at each bit of a text's summary is rounded down to at most this many units, so that it fits four
+ * bits.
+ */
 const MOST_UNITS = 15;
-/** The four planes have the form of a summary. Each holds one bit of those numbers. */
+/**
+ * Four bit planes store the query's rounded weights, one binary digit in each. They have the layout of a text's
+ * summary, so four population counts add up the weight that a text lacks.
+ */
 const PLANES = COUNTS + 4 * SUMMARY_BITS;
 
-/** The query's known terms, each as a number that sorts the heaviest first, lie from QUERY_TERMS to here. */
+/** The end of the list of the query's terms that the index knows. Each is packed so that the heaviest sorts first. */
 let termsEnd = 0;
-/** The term for the query's whole text, or -1 if no right text has it. */
+/** The term that stands for the query's whole text, or -1 if the right table has no such text. */
 let wholeTerm = -1;
-/** The weight of all the query's terms, and of those that are known and have not been passed. */
+/**
+ * `total` is the weight of all the query's terms, and `rest` that of the indexed terms that are still to be searched.
+ */
 let total = 0;
 let rest = 0;
 
@@ -112,7 +120,7 @@ function readQuery(length: i32): void {
     if (at === codes || load<u64>(at) !== load<u64>(at - 8)) total += UNKNOWN_WEIGHT * sharesOf(load<u64>(at));
 }
 
-/** Sorts numbers of 64 bits by Shell's method, which is a plain insertion sort for the few terms of a name. */
+/** Sorts 64-bit numbers by Shell sort, which amounts to a plain insertion sort for the few terms of a name. */
 function sortNumbers(start: i32, end: i32): void {
   let gap = 8;
   while (32 * gap < end - start) gap = 3 * gap + 8;
@@ -126,7 +134,7 @@ function sortNumbers(start: i32, end: i32): void {
   }
 }
 
-/** Returns where a term's postings for the keys from this text on start. The text must be the first of its key. */
+/** Returns the first of a term's postings for a given text or a later one. The text must be the first of its key. */
 function firstPosting(term: i32, text: i32): i32 {
   let low = itemOf(postingStarts, term);
   let high = itemOf(postingStarts, term + 1);
@@ -156,7 +164,7 @@ function searchPostings(from: i32, to: i32): void {
   }
 }
 
-/** Returns the least weight that any text has to share with the query. It leaves room for the rounding of scores. */
+/** Returns the least weight that a text must share with the query to be kept. It allows for the rounding of scores. */
 function leastWeight(): f64 {
   const score = f64(max(least - 1, 0)) / PERFECT;
   return score * score * f64(total);
@@ -194,12 +202,14 @@ function scanPostings(from: i32, to: i32, unit: i32): void {
   }
 }
 
-/** Counts the bits that a plane has in common with these. */
+/** Counts the bits that one bit plane has in common with the 96 bits in `low` and `high`. */
 function unitsIn(plane: i32, low: u64, high: u32): i32 {
   return i32(popcnt(load<u64>(plane) & low)) + i32(popcnt(load<u32>(plane, 8) & high));
 }
 
-/** Returns the weight that a text shares with the query, or -1 if the text has had its turn at an earlier term. */
+/**
+ * Returns the weight that a text shares with the query, or -1 if the text was already considered at an earlier term.
+ */
 function overlapOf(text: i32): i32 {
   let overlap = 0;
   for (let at = itemOf(termStarts, text), end = itemOf(termStarts, text + 1); at < end; at++) {

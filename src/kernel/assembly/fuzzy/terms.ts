@@ -9,7 +9,7 @@ import { area, byteAt, SPACE } from '../bytes';
 const START_LENGTH = 4;
 const CHARACTER_BITS = 21;
 
-// The three highest bits of a code give its kind. A trigram leaves the highest one clear.
+// The three highest bits of a term's code give its kind. A trigram's code has the highest bit clear.
 const WORD_START = 4;
 const NUMBER = 5;
 const WHOLE_TEXT = 6;

@@ -1,4 +1,5 @@
-// Tests a column's cells against literals where they lie, and keeps the selected rows that pass.
+// Filters rows by comparing a column's cells with constants, straight from the cells' text. No vector of values is
+// made, and each row is kept or dropped without a branch.
 import { EXPRESSIONS_REGION } from '../../area';
 import {
   ENDS_OF_PAIR,
@@ -12,16 +13,22 @@ import {
 import { area, byteAt } from '../bytes';
 import { readCell, restOfCell, valueOfCell } from './values';
 
-/** Both a true null and the `\N` of text end in this letter. */
+/** Both the internal true null and the marker `\N` end in the letter N. */
 const LETTER_N = 0x4e;
 
-/** Compares a value with both bounds. Each has a low bit if the value reaches it, and a high bit if it is greater. */
+/**
+ * Compares a value with two bounds at once. Bits 0 and 1 say whether it reaches each, and bits 2 and 3 whether it
+ * exceeds it.
+ */
 function outcomeOf(value: f64, bounds: v128): i32 {
   const values = f64x2.splat(value);
   return i64x2.bitmask(f64x2.ge(values, bounds)) + 4 * i64x2.bitmask(f64x2.gt(values, bounds));
 }
 
-/** Returns a bit for each outcome that passes. The orders have the bit 1 for less, 2 for equal and 4 for greater. */
+/**
+ * Returns a mask with a bit for each result of `outcomeOf` that passes the filter. Each bound's accepted orders are
+ * given as a sum of 1 for less, 2 for equal and 4 for greater.
+ */
 function passingOutcomes(lowOrders: i32, highOrders: i32): i32 {
   let passing = 0;
   for (let outcome = 0; outcome < 16; outcome++)
@@ -35,7 +42,7 @@ function keepInRange(pair: i32, count: i32, scale: i32, low: f64, lowOrders: i32
   const passing = passingOutcomes(lowOrders, highOrders);
   let kept = 0;
   let handedBack = 0;
-  // The power of ten that belongs to the last decimal's scale, which is nearly always the next one's too.
+  // Remember the power of ten for the last cell's number of decimals, which the next cell nearly always shares.
   let places = 0;
   let power: f64 = 1;
   for (let at = 0; at < count; at++) {
@@ -50,7 +57,8 @@ function keepInRange(pair: i32, count: i32, scale: i32, low: f64, lowOrders: i32
       power = 1;
       for (places = 0; places < restOfCell; places++) power *= 10;
     }
-    // Decimals of up to 15 digits keep their order as doubles. A time's bounds are whole seconds.
+    // Decimals of up to 15 digits keep their order as doubles. A time's bounds are whole seconds, so 0.5 can stand for
+    // any fraction.
     const value = scale === 0 ? valueOfCell / power : valueOfCell + (restOfCell > 0 ? 0.5 : 0);
     kept += (passing >> inline.always(outcomeOf(value, bounds))) & 1;
   }
@@ -84,7 +92,7 @@ export function keepListedCells(pair: i32, count: i32, texts: i32, isNegated: bo
     const head = v128.load(start);
     const tail = v128.load(start, 16);
     const used = i32((i64(1) << i64(min(length, LONGEST_LISTED))) - 1);
-    // This is zero once a text has no byte and no length that differs from the cell's.
+    // The difference becomes zero once a listed text has the same length and bytes as the cell.
     let difference: u32 = 1;
     for (let text = first; text < last; text += LISTED_BYTES) {
       let same = i8x16.bitmask(i8x16.eq(head, v128.load(text)));

@@ -1,15 +1,22 @@
-// Finds the fields of rows in flight, sixteen bytes at a time. The reference is `Batch.split`.
+// Finds where each field of a row starts and ends, by searching for field separators sixteen bytes at a time. Most rows
+// are short enough for one bitmask to hold all their separators. `Batch.split` does the same in TypeScript.
 import { BATCH, ENDS, EXPRESSIONS_REGION, STARTS } from '../../area';
 import { ENDS_OF_PAIR, FIELD_ESCAPES, FIELD_PAIRS, PAIR_BYTES, STOPPED_AT } from '../../regions/expressions';
 import { area, byteAt, ESCAPE, FIELD_SEPARATOR, LF, splat } from '../bytes';
 
-/** Returns a bit for each field separator, escape and line break. The first two differ only in their lowest bit. */
+/**
+ * Returns a bit for each field separator, escape and line break among 16 bytes. The first two differ only in their
+ * lowest bit, so one comparison finds both.
+ */
 function marksAt(at: i32): i32 {
   const bytes = v128.load(at);
   return i8x16.bitmask(v128.or(i8x16.eq(v128.or(bytes, splat(1)), splat(FIELD_SEPARATOR)), i8x16.eq(bytes, splat(LF))));
 }
 
-/** A line ends at its line break, and any other row at `limit`. Returns the row's end. */
+/**
+ * Lists the fields of a row of any length, and returns its end. That is its line break if `isLine`, and otherwise
+ * `limit`.
+ */
 function splitRow(row: i32, start: i32, limit: i32, fields: i32, isLine: bool): i32 {
   const region = area + EXPRESSIONS_REGION;
   let pair = region + FIELD_PAIRS + 4 * row;
@@ -58,8 +65,8 @@ function widePlacesOf(byte: i32, at: i32): u64 {
 }
 
 /**
- * Lists a row's fields, given a bit for each of its first separators, and one for its end if that is near. Returns false
- * if there are too few bits.
+ * Lists a row's fields from a bitmask of its first separators, which includes the row's end if that is near. Returns
+ * false if the mask has too few bits for the fields.
  */
 function listFields(row: i32, start: i32, end: i32, fields: i32, fieldEnds: u64): bool {
   if (i32(popcnt(fieldEnds)) < fields) return false;
@@ -75,7 +82,10 @@ function listFields(row: i32, start: i32, end: i32, fields: i32, fieldEnds: u64)
   return true;
 }
 
-/** Most rows have their fields within 32 bytes, with no escape, and are split after one look. */
+/**
+ * Lists the fields of each row of the batch. Most rows have them within 32 bytes and no escape, and need only one
+ * bitmask.
+ */
 export function splitRowFields(count: i32, fields: i32): void {
   for (let row = 0; row < count; row++) {
     const start = load<i32>(area + 4 * row, STARTS);
@@ -88,7 +98,7 @@ export function splitRowFields(count: i32, fields: i32): void {
   }
 }
 
-/** Splits a line 64 bytes at a time, and returns its end. Returns -1 unless it has exactly so many fields. */
+/** Lists a line's fields, 64 bytes at a time, and returns its end. Returns -1 unless it has exactly `fields` fields. */
 function splitWholeLine(row: i32, start: i32, limit: i32, fields: i32): i32 {
   let pair = area + EXPRESSIONS_REGION + FIELD_PAIRS + 4 * row;
   let left = fields;

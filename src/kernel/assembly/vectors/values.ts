@@ -1,4 +1,5 @@
-// Reads cells into the lists of a vector, and spells decimals from them. Only the usual spellings are taken.
+// Parses the cells of a column into a vector of decimals or times for an expression, and writes decimals back as text.
+// Only the usual spellings are read here, and other cells are listed for the TypeScript.
 import { EXPRESSIONS_REGION } from '../../area';
 import {
   ENDS_OF_PAIR,
@@ -22,11 +23,14 @@ import { billionths, DATE_BYTES, DAY, extent, INSTANT, NO_DATE, readDate, readVa
 /** A double holds every integer of this many digits. */
 const SAFE_DIGITS: u32 = 15;
 
-// `readCell` leaves here what a vector has in its `values`, and in its `scales` or `nanos`.
+// `readCell` leaves its result here: a decimal's digits and its scale, or a time's seconds and its nanoseconds.
 export let valueOfCell: f64 = 0;
 export let restOfCell = 0;
 
-/** Returns false unless the cell is up to 15 digits, with perhaps a minus sign and a point between them. */
+/**
+ * Reads a decimal of up to 15 characters after any minus sign, with at most one point. Returns false for any other
+ * cell.
+ */
 function readDecimal(start: i32, end: i32): bool {
   const signs = i32(byteAt(start) === MINUS);
   const first = start + signs;
@@ -46,7 +50,7 @@ function readDecimal(start: i32, end: i32): bool {
   const scale = digits - point;
   let value: i64;
   if (digits <= 8) {
-    // The digits after the point move down by one byte, so that all of them are read at once.
+    // Shift the digits after the point down by one byte, over the point, so that all digits can be read at once.
     const moved = ~u64(0xff) << u64(8 * point - 8);
     const word = load<u64>(first);
     value = inline.always(valueOfEight(word ^ ((word ^ load<u64>(first, 1)) & moved), digits));
@@ -56,11 +60,13 @@ function readDecimal(start: i32, end: i32): bool {
   }
   valueOfCell = f64(signs ? -value : value);
   restOfCell = scale;
-  // A double keeps the sign of a zero, which is left to the TypeScript.
+  // Hand a negative zero back to the TypeScript, because a double would keep its sign.
   return value >= i64(signs);
 }
 
-/** Reads a date as `readDate` does. A table's dates lie in few months, so each month's start is remembered by its text. */
+/**
+ * Returns a date's days since 1970, or NO_DATE. A table's dates lie in few months, so each month's first day is cached.
+ */
 function readDateOfKnownMonth(start: i32): i32 {
   const month = load<u64>(start);
   const hash = (u32(month >> 16) * 0x9e3779b1 + u32(month >> 48) * 0x85ebca6b) >> (32 - MONTH_BITS);
@@ -90,7 +96,7 @@ function readTime(start: i32, end: i32, scale: i32): bool {
   return true;
 }
 
-/** With a scale of zero, it reads a decimal. Returns false to hand the cell back. */
+/** Reads a cell as a time, or as a decimal if `scale` is zero. Returns false to hand the cell back. */
 export function readCell(start: i32, end: i32, scale: i32): bool {
   return scale === 0 ? inline.always(readDecimal(start, end)) : inline.always(readTime(start, end, scale));
 }
@@ -108,15 +114,15 @@ function readCells(pair: i32, count: i32, scale: i32): void {
   store<i32>(region, handedBack, HANDED_BACK_COUNT);
 }
 
-// The compiler makes a loop of its own for each kind.
+// The loop is inlined twice, so that the compiler makes one specialised for decimals and one for times.
 export function readValueCells(pair: i32, count: i32, scale: i32): void {
   if (scale === 0) inline.always(readCells(pair, count, 0));
   else inline.always(readCells(pair, count, scale));
 }
 
 /**
- * Writes all sixteen digits, and then writes those after the point again, one byte further on. A cell starts at its
- * first digit that counts.
+ * Writes the selected decimals as text. Each is written as sixteen digits, and those after the point are then written
+ * again one byte further on. The cell starts at the first significant digit, so no byte has to be moved.
  */
 export function spellDecimalCells(pair: i32, count: i32, to: i32): i32 {
   const region = area + EXPRESSIONS_REGION;

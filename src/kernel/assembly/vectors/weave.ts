@@ -1,4 +1,5 @@
-// Puts rows together from pieces, each of which has a range of bytes for every row. The reference is `Weaver`.
+// Puts rows together from pieces, each of which is a column with a range of bytes for every row. A row with a cell that
+// needs quotes or escapes is handed back to `Weaver` in TypeScript.
 import { EXPRESSIONS_REGION } from '../../area';
 import {
   ALREADY_SPELLED,
@@ -30,7 +31,7 @@ function needsSpelling(start: i32, end: i32, delimiter: i32): bool {
   return false;
 }
 
-/** Returns the row's end, or zero to hand it back. */
+/** Writes one row from its pieces, and returns its end. Returns zero to hand the row back. */
 function weaveRow(row: i32, first: i32, last: i32, to: i32, limit: i32): i32 {
   let out = to;
   for (let piece = first; piece < last; piece += PIECE_BYTES) {
