@@ -27,7 +27,7 @@ import {
   SPELLED,
 } from '../edges';
 import { ITEM_FLAG_SHIFT } from '../entries';
-import { area, byteAt, sameBytes, splat, TAB } from './bytes';
+import { addToWord, area, byteAt, sameBytes, splat, TAB } from './bytes';
 import { hashOf } from './lookup';
 import { partitionOfKey, putItem } from './partitions';
 import { firstText, putText, textEnd } from './texts';
@@ -86,10 +86,6 @@ export function gatherEdges(
   return row;
 }
 
-function add(address: i32, amount: i32): void {
-  store<i32>(address, load<i32>(address) + amount);
-}
-
 export function linkEdges(
   from: i32,
   end: i32,
@@ -143,7 +139,7 @@ export function linkEdges(
       store<i32>(name, 1, HAS_ROOT_ROW);
       continue;
     }
-    inline.always(add(name + NAME_ROWS + 4 * side, 1));
+    inline.always(addToWord(name + NAME_ROWS + 4 * side, 1));
 
     slot = (inline.always(hashOf(key, keyEnd, EDGE_SEED)) + side) & hashMask & mask;
     let twin = load<i32>(edgeSlots + 4 * slot);

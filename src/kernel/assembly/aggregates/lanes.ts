@@ -30,7 +30,7 @@ import {
   WRITTEN_KEY_STARTS,
   WRITTEN_STARTS,
 } from '../../regions/aggregates';
-import { area, byteAt, copy, ESCAPE, FIELD_SEPARATOR, LF } from '../bytes';
+import { area, byteAt, copy, FIELD_SEPARATOR, LF, NULL_CELL } from '../bytes';
 import { eightDigits, MINUS, POINT, twice, ZERO } from '../decimals/digits';
 import { saveDistinct } from './distinct';
 import { writeExtreme } from './extremes';
@@ -40,7 +40,6 @@ import { cursor, readFrom, readWhole, writeWhole } from './wholes';
  * The most bytes that one aggregate's saved state or finished cell takes, apart from the values of `count(distinct)`.
  */
 const LANE_ROOM = 64;
-const LETTER_N = 0x4e;
 
 /**
  * Adds to a group's sum. Returns false, changing nothing, if the scales differ or a double cannot hold the sum exactly.
@@ -110,7 +109,7 @@ function writeSum(to: i32, units: i64, scale: i32): i32 {
 }
 
 function writeNull(to: i32): i32 {
-  store<u16>(to, ESCAPE | (LETTER_N << 8));
+  store<u16>(to, NULL_CELL);
   return to + 2;
 }
 

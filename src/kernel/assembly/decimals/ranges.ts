@@ -15,13 +15,12 @@ import {
   TWO_CLOSED_ENDS,
   ZONE_SHIFT,
 } from '../../scales';
-import { area, byteAt, ESCAPE, FIELD_SEPARATOR, sameBytes } from '../bytes';
+import { area, byteAt, FIELD_SEPARATOR, NULL_CELL, sameBytes } from '../bytes';
 import { readBillionths, readDigits, readEight, skipDigits, ZERO } from './digits';
 import { isNegative, scanNumber, wholeEnd, wholeStart } from './numbers';
 import { billionths, DAY, extent, INSTANT, readAddress, readValue, WHOLE_DAY, whole } from './read';
 
 const SLASH = 0x2f;
-const NULL_CELL = ESCAPE | (0x4e << 8);
 
 export function isInexact(rest: f64): bool {
   return rest - floor(rest) === INEXACT;
