@@ -1,4 +1,4 @@
-// The operators + - * / % and the minus sign, on numbers, times and intervals.
+// Evaluates the operators + - * / % and the unary minus, on numbers, times and intervals.
 import { DAY } from '../values/calendar.js';
 import { addDecimals, doubleAt, multiplyDecimals, negate, remainderOfDecimals } from './decimals.js';
 import { type Call, eachRow, type Loop, type Operation } from './operation.js';
@@ -12,7 +12,10 @@ const ON_DECIMALS: Record<string, Operation> = {
   '%': remainderOfDecimals,
 };
 
-/** The checker has ordered the operands: a time comes before what is added to it, and an interval before its factor. */
+/**
+ * Evaluates an arithmetic operator. The type checker has put a time before what is added to it, and an interval before
+ * its factor.
+ */
 export const arithmetic: Operation = (call) => {
   const { kind } = call.args[0];
   if (kind === 'decimal') return ON_DECIMALS[call.expression.op](call);
@@ -56,7 +59,7 @@ function timeAdder({ out, args: [a, b], expression }: Call): (row: number) => vo
   };
 }
 
-/** Sets an interval to a multiple of a length, to the nearest microsecond. */
+/** Sets a row's interval to a length in seconds and nanoseconds times a factor, rounded to the microsecond. */
 export function setMultiple(out: Vector, row: number, seconds: number, nanos: number, factor: number): void {
   const whole = Math.floor(seconds * factor);
   setTime(out, row, whole, 1000 * Math.round(((seconds * factor - whole) * BILLION + nanos * factor) / 1000));

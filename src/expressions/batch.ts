@@ -1,5 +1,6 @@
-// The input of an expression: a batch of rows, with the offsets of each field that the expression reads. No cell is
-// copied to find them. The kernel splits rows that lie in its memory, and `split` below does the same for any others.
+// Holds the input of an expression: a batch of rows, with the offsets of each field that the expression reads. No cell
+// is copied to find them. The kernel splits rows that lie in its memory, and `split` below does the same for any
+// others.
 
 import { bufferOf, copyShared, findByte, LF, marksOf, textAt, viewOf } from '../base/bytes.js';
 import { BETWEEN_FIELDS, ESCAPE, FIELD_SEPARATOR } from '../base/escapes.js';
@@ -19,11 +20,9 @@ export class Batch {
    */
   readonly starts: Int32Array[];
   readonly ends: Int32Array[];
-  /** A field's flag is 1 if it has an escape or a true null in some row. */
+  /** A flag for each field, which is 1 if the field has an escape or a true null in some row. */
   readonly escapes: Uint8Array;
-  /**
-   * This is set if the offsets lie in the kernel's memory. The next batch that the thread loads overwrites them there.
-   */
+  /** The kernel's arrays, if the offsets are kept in its memory. The thread's next batch overwrites them there. */
   readonly lists?: KernelLists;
   /** The evaluators of common subexpressions, keyed by the subexpression's JSON. */
   readonly shared = new Map<string, Evaluator>();
@@ -62,7 +61,10 @@ export class Batch {
     this.all.filled(count);
   }
 
-  /** Loads as many lines as the batch has room for, and returns where the next one starts. `view` may be replaced. */
+  /**
+   * Loads as many lines as the batch has room for, and returns where the next line starts. The lines may be copied into
+   * the kernel's memory, so the batch's `view` need not be the one given.
+   */
   loadLines(view: DataView, from: number, end: number): number {
     const { lists, copiedLines } = this;
     if (lists && view.buffer === lists.heap.buffer) {
@@ -73,7 +75,7 @@ export class Batch {
     if (lists && copiedLines && length > 0) {
       copyShared(lines.subarray(0, length), copiedLines);
       const taken = this.loadInKernel(lists, copiedLines.byteOffset, length);
-      // The next copy is a little longer than a batch of such lines, so that few bytes are copied twice.
+      // The next copy is sized a little above a full batch of lines of this length, so that few bytes are copied twice.
       this.bytesToCopy = Math.min(Math.ceil((1.1 * BATCH_ROWS * taken) / this.all.count), copiedLines.length);
       return from + taken;
     }
@@ -99,7 +101,7 @@ export class Batch {
     return textAt(this.view, this.starts[field][row], this.ends[field][row]);
   }
 
-  /** Returns the length of the lines that were loaded. */
+  /** Has the kernel split lines in its memory into fields, and returns how many bytes of lines it took. */
   private loadInKernel(lists: KernelLists, address: number, length: number): number {
     this.open(lists.heap);
     this.all.filled(lists.wasm.splitLineFields(address, address + length, this.fields));
@@ -127,7 +129,9 @@ export class Batch {
   }
 }
 
-/** Finds the next escape or field separator. The two differ only in their lowest bit. */
+/**
+ * Finds the next escape or field separator. Those two bytes differ only in their lowest bit, so one test finds both.
+ */
 function findMark(view: DataView, from: number, end: number): number {
   let at = from;
   while (at + 4 <= end && marksOf(view.getInt32(at, true) | 0x01010101, FIELD_SEPARATOR) === 0) at += 4;

@@ -1,9 +1,9 @@
-// The operators that evaluate each operand only for the rows that reach it: `and`, `or`, `case` and `coalesce`. So a
-// condition can guard a later part of an expression against cells that the part could not read.
+// Implements the operators that evaluate each operand only for the rows that reach it: `and`, `or`, `case` and
+// `coalesce`. So a condition can guard a later part of an expression against cells that the part could not read.
 import type { Evaluator } from './vectors.js';
 import { Selection, type Vector } from './vectors.js';
 
-/** Returns those of the selected rows for which a condition is true. They are valid until its next call. */
+/** A function that returns the selected rows for which a condition is true. The result is valid until its next call. */
 export type Filter = (selection: Selection) => Selection;
 
 export function rowsWhereTrue(condition: Evaluator, capacity: number): Filter {
@@ -23,7 +23,7 @@ export function rowsWhereTrue(condition: Evaluator, capacity: number): Filter {
 
 /** Divides the rows among branches. Each branch sees only the rows that no earlier one has taken. */
 class Sieve {
-  /** A row's flag is 1 once a branch has taken it. */
+  /** A flag for each row, which is 1 once a branch has taken the row. */
   readonly taken: Uint8Array;
   private readonly rest: Selection;
 
@@ -43,7 +43,7 @@ class Sieve {
   }
 }
 
-/** Finds the rows for which any of the filters holds. */
+/** Returns a filter that keeps the rows that pass at least one of the given filters. */
 export function anyOf(filters: Filter[], capacity: number): Filter {
   const [sieve, kept] = [new Sieve(capacity), new Selection(capacity)];
   const branch = (index: number, rest: Selection): void => {

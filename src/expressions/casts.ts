@@ -1,4 +1,4 @@
-// Converts values from one type to another, for `cast` and for the checker.
+// Converts values from one type to another, for explicit casts and for those that the type checker adds.
 import type { ByteBuffer } from '../base/byte-buffer.js';
 import type { ByteText } from '../base/text.js';
 import { FRACTION_DIGITS } from '../formats/typed/types.js';
@@ -12,8 +12,8 @@ import { clocksOf, secondsOfDay } from './times.js';
 import { nameOfType } from './types.js';
 
 /**
- * Returns the loop that runs after `conversion` to round the values and check their range, or undefined if the type
- * needs neither. That loop skips nulls.
+ * Returns the loop that rounds a cast's results and checks their range, or undefined if the type needs neither. The
+ * loop runs after the conversion itself, and skips nulls.
  */
 export const castFitter = (call: Call): Loop | undefined => {
   const fit = fitterOf(call);
@@ -43,7 +43,9 @@ export function conversion(call: Call): Loop {
   });
 }
 
-/** As in DuckDB, a cast to an integer rounds halves to even, and a cast to a decimal rounds them away from zero. */
+/**
+ * Casts doubles to exact numbers. As in DuckDB, halves round to even for an integer, and away from zero for a decimal.
+ */
 function doublesAsDecimals({ out, args: [from], expression: { type }, fail }: Call): Loop {
   const { scale = 0, column } = type;
   const unit = Number(`1e${scale}`);
@@ -78,7 +80,7 @@ const TOO_LARGE = 'Cast to a wider type, or write try_cast, which gives null for
 function fitterOf({ out, expression: { type, cause }, fail }: Call): ((row: number) => void) | undefined {
   const { scale, column } = type;
   if (!column || (cause !== 'cast' && cause !== 'try_cast')) {
-    // The cells of an integer column need nothing. Any other number that has to be whole is rounded.
+    // The cells of an integer column need no rounding. Any other number is rounded to the scale of its type.
     if (scale === undefined || (column && scale === 0)) return undefined;
     return (row) => out.scales[row] !== scale && rescale(out, out, row, scale);
   }
@@ -137,7 +139,7 @@ function doubleAsText(value: number): ByteText {
   return `${Object.is(value, -0) ? '-' : ''}${value}${Number.isInteger(value) ? '.0' : ''}`;
 }
 
-/** Appends an offset such as +01 or -03:30. */
+/** Appends a time zone's offset from UTC, such as +01 or -03:30. */
 export function appendOffset(out: ByteBuffer, seconds: number): void {
   const minutes = Math.floor(Math.abs(seconds) / 60);
   out.appendText(seconds < 0 ? '-' : '+');
@@ -155,7 +157,7 @@ const intervalAsText: ValueWriter = (out, vector, row) => {
   appendClock(out, secondsOfDay(seconds), nanos);
 };
 
-/** A value that becomes text inside an expression is spelled as DuckDB spells it. */
+/** Returns the writer for a cast to text, which spells values as DuckDB does. */
 function textWriter(expression: Expression): ValueWriter {
   const { type } = expression.args[0];
   if (type.kind === 'double') return (out, { values }, row) => out.appendText(doubleAsText(values[row]));

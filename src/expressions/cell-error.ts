@@ -1,7 +1,7 @@
 import { JoinError } from '../base/errors.js';
 import type { ByteText } from '../base/text.js';
 
-/** An expression has no value for one row of a batch. The caller knows where that row is from, and adds its line. */
+/** The error for a row on which an expression fails. The caller knows where that row is from, and adds its line. */
 export class CellError extends JoinError {
   constructor(
     reason: string,

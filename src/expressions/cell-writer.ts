@@ -22,14 +22,14 @@ export interface CellWriter extends Evaluator {
   /** Appends the cell of a row that has been evaluated. */
   write(out: ByteBuffer, row: number): void;
   /**
-   * The kernel needs these three values to write cells itself, which it does for those that need no quotes or escapes.
+   * The texts of a null and of an empty string, and the delimiter. The kernel needs them to write plain cells itself.
    */
   nullCell: ByteText;
   emptyCell: ByteText;
   delimiter: number;
   /**
-   * For a concatenation, these are the writers of its operands, each marked with `isPart`. The cell's own vector then
-   * holds only null flags. The kernel leaves a row with a null operand to `write`.
+   * The writers of a concatenation's operands, each marked with `isPart`. The cell's own vector then holds only null
+   * flags. The kernel leaves a row with a null operand to `write`.
    */
   parts?: CellWriter[];
   isPart?: boolean;
@@ -59,9 +59,9 @@ export function cellWriter(expression: Expression, batch: Batch, style: CellSpel
 }
 
 /**
- * Returns a writer for a `Weaver`. If the expression is a concatenation with `||`, its operands are written straight
- * into the row, with no intermediate string. That is done only if an operand is a literal that is not empty, so that
- * the cell cannot be empty.
+ * Returns the writer of a computed cell in an output row. If the expression is a concatenation with `||`, its operands
+ * are written straight into the row, with no intermediate string. That is done only if an operand is a literal that is
+ * not empty, so that the cell cannot be empty.
  */
 export function pieceWriter(expression: Expression, batch: Batch, style: CellSpelling): CellWriter {
   const { op, args } = expression;

@@ -1,4 +1,4 @@
-// The type rules for + - * / % and the minus sign.
+// This module has the type rules for the operators + - * / % and for the unary minus.
 import { MOST_DECIMAL_DIGITS } from '../formats/typed/types.js';
 import { FLOAT, INTEGER, isDated, isNumeric, isTemporal, type Type } from './expression.js';
 import { type CallSyntax, mistake } from './syntax.js';

@@ -1,4 +1,4 @@
-// Checks the call of a function against its entry in the table.
+// Type-checks a function call against that function's entry in the table of functions.
 import { type ByteText, counted, fromByteText, quoted } from '../base/text.js';
 import type { Suggest } from '../rules/columns.js';
 import { trimmed } from '../values/text.js';
@@ -77,7 +77,7 @@ function cleaned(cells: ByteText[], call: Expression): ByteText[] {
   return values.flatMap((value) => trimmed(value ?? '') || []);
 }
 
-/** Converts an argument to what the parameter takes. */
+/** Casts a function's argument to the type that its parameter takes. */
 async function passed(term: Term, parameter: Parameter, context: Context): Promise<Term> {
   switch (parameter) {
     case 'literal':

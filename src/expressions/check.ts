@@ -1,6 +1,6 @@
-// The type checker, which runs once, at planning. It resolves the columns, gives each node a type, and adds implicit
-// casts, such as that of a text column which is compared with a number. It also folds constants, so an error in a part
-// that reads no column is reported before the run, with a caret under that part.
+// This module is the type checker for expressions, which runs once, at planning. It resolves the columns, gives each
+// node a type, and adds implicit casts, such as that of a text column which is compared with a number. It also folds
+// constants, so an error in a part that reads no column is reported before the run, with a caret under that part.
 import { JoinError } from '../base/errors.js';
 import { type ByteText, fromByteText } from '../base/text.js';
 import { MOST_DECIMAL_DIGITS } from '../formats/typed/types.js';
@@ -91,7 +91,7 @@ function literalOf({ type, text }: LiteralSyntax): Expression {
   return { op: 'literal', type: type === 'number' ? typeOfNumber(text) : { kind: type }, args: [], text };
 }
 
-/** As in DuckDB, a number with an exponent or with too many digits is a double. */
+/** Returns the type of a numeric literal. As in DuckDB, one with an exponent or with too many digits is a double. */
 function typeOfNumber(text: ByteText): Type {
   const [whole, fraction] = text.replace(/^-?0*/, '').split('.');
   if (/e/i.test(text) || whole.length + (fraction?.length ?? 0) > MOST_DECIMAL_DIGITS) return FLOAT;
@@ -129,7 +129,7 @@ class Checker implements Context {
     const { oneRow } = this;
     const vector = withCaret(span, () => evaluatorOf({ ...expression, label: undefined }, oneRow).evaluate(oneRow.all));
     const text = vector.nulls[0] === 1 ? undefined : spellValue(type, vector, 0);
-    // A number such as 1e1000 has too many digits to be read back from a literal.
+    // A number such as 1e1000 is not folded into a literal, because it has too many digits to be read back.
     if (type.kind === 'decimal' && (text?.length ?? 0) > LARGEST_EXPONENT) return expression;
     return { op: 'literal', type, args: [], text };
   }

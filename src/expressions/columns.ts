@@ -1,4 +1,4 @@
-// The leaves of an expression at run time: a batch's cells as text, and literals.
+// Evaluates the leaves of an expression, which are columns and literals. A column gives a batch's cells as text.
 import type { ByteBuffer } from '../base/byte-buffer.js';
 import { findByte, sameBytes, viewOf } from '../base/bytes.js';
 import { ESCAPE, NULL_CELL, unescapeCell } from '../base/escapes.js';
@@ -14,7 +14,7 @@ const [TRUE_NULL, TEXT_NULL] = [0x4e10, 0x4e5c];
 /** The byte that each of the escapes from `0` to `4` stands for. */
 const UNESCAPED = Buffer.from(unescapeCell('\x100\x101\x102\x103\x104'), 'latin1');
 
-/** Appends what `unescapeCell` gives, without making a string. */
+/** Appends a cell with its escapes decoded, as `unescapeCell` would, but without making a string. */
 function appendUnescaped(out: ByteBuffer, view: DataView, start: number, end: number): void {
   for (let at = start; at < end; ) {
     const mark = findByte(ESCAPE, view, at, end);

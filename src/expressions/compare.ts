@@ -1,4 +1,4 @@
-// Compares values of one kind. The checker has already brought the operands of a comparison to that kind.
+// Compares two values of the same kind. The type checker has already cast both operands of a comparison to that kind.
 import { compareBytes, hashBytes, sameBytes } from '../base/bytes.js';
 import { doubleAt, orderOfDecimals } from './decimals.js';
 import { type Kind, TIMESTAMP } from './expression.js';
@@ -6,13 +6,13 @@ import { eachRow, type Operation } from './operation.js';
 import { textReader } from './read-text.js';
 import { Vector } from './vectors.js';
 
-/** Returns -1, 0 or 1 for two values that are not null. */
+/** A function that compares two non-null values, and returns -1, 0 or 1. */
 export type Order = (a: Vector, rowA: number, b: Vector, rowB: number) => number;
 
 const orderOfTexts: Order = (a, rowA, b, rowB) =>
   Math.sign(compareBytes(a.view, a.starts[rowA], a.ends[rowA], b.view, b.starts[rowB], b.ends[rowB]));
 
-/** As in DuckDB, NaN equals itself and is greater than every number. */
+/** Compares two doubles. As in DuckDB, NaN equals itself and is greater than every other number. */
 const orderOfDoubles: Order = (a, rowA, b, rowB) => {
   const [x, y] = [a.values[rowA], b.values[rowB]];
   return x < y ? -1 : x > y ? 1 : Number(Number.isNaN(x)) - Number(Number.isNaN(y));
@@ -29,7 +29,7 @@ export function orderOf(kind: Kind): Order {
   return kind === 'double' || kind === 'boolean' ? orderOfDoubles : orderOfTimes;
 }
 
-/** Each comparison has a bit for the orders that make it true: 1 for less, 2 for equal and 4 for greater. */
+/** Maps each comparison to a mask of the outcomes that make it true: 1 for less, 2 for equal and 4 for greater. */
 export const COMPARISONS = new Map([
   ['<', 1],
   ['=', 2],
@@ -47,7 +47,7 @@ export const compare: Operation = ({ out: { values }, args: [a, b], expression }
   };
 };
 
-/** Two nulls are not distinct, and a null is distinct from any value. */
+/** Evaluates `is distinct from`. Two nulls are not distinct, and a null is distinct from any value. */
 export const isDistinct: Operation = ({ out, args: [a, b] }) => {
   const order = orderOf(a.kind);
   return eachRow((row) => {
@@ -55,7 +55,10 @@ export const isDistinct: Operation = ({ out, args: [a, b] }) => {
   });
 };
 
-/** A value beyond one bound gives false even if the other bound is null, as `low <= x and x <= high` would. */
+/**
+ * Evaluates `between`. A value beyond one bound gives false even if the other is null, as `low <= x and x <= high`
+ * does.
+ */
 export const between: Operation = ({ out, args: [value, low, high] }) => {
   const order = orderOf(value.kind);
   return eachRow((row) => {
@@ -70,7 +73,7 @@ export const between: Operation = ({ out, args: [value, low, high] }) => {
 export const isIn: Operation = ({ out, args: [subject, ...items], expression }) => {
   const { values = [] } = expression;
   const literals = new Vector(subject.kind, values.length);
-  // A date may be compared with timestamps.
+  // A list that is compared with a date may hold timestamps, so its literals are read as timestamps.
   const type = subject.kind === 'date' ? TIMESTAMP : expression.args[0].type;
   const read = textReader({ op: 'literal', type, args: [] });
   for (const [index, text] of values.entries()) read(text, literals, index);

@@ -1,5 +1,5 @@
-// Exact decimal arithmetic on vectors. A decimal is an unscaled integer, called its digits here, and a scale: 1.50 is
-// 150 with the scale 2.
+// This module does exact decimal arithmetic on vectors. A decimal is an unscaled integer, called its digits here, and a
+// scale: 1.50 is 150 with the scale 2.
 //
 // BigInt is slow, so the integer is held in a double while that is exact, which it always is for up to 15 digits. A
 // larger integer is held as a BigInt, with NaN in place of the double. Each loop computes with doubles first, and then
@@ -14,7 +14,7 @@ import { MOST_SAFE, type Vector } from './vectors.js';
 /** The powers of ten that a double holds exactly. */
 export const POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 
-/** Returns NaN for a power that a double would round. */
+/** Returns ten to the power of `exponent`, or NaN if a double cannot hold that exactly. */
 export const powerOf = (exponent: number): number => (exponent < POWERS.length ? POWERS[exponent] : Number.NaN);
 
 export const bigPowerOf = (exponent: number): bigint => 10n ** BigInt(exponent);
@@ -23,7 +23,9 @@ const TOO_LARGE = bigPowerOf(MOST_DECIMAL_DIGITS);
 
 export const hasTooManyDigits = (digits: bigint): boolean => digits >= TOO_LARGE || digits <= -TOO_LARGE;
 
-/** Text with a larger exponent or more digits than this is not read as a decimal, as its powers of ten would be slow. */
+/**
+ * Text with a larger exponent or more digits than this is not read as a decimal, because the arithmetic would be slow.
+ */
 export const LARGEST_EXPONENT = 1000;
 
 /** Reads the usual spelling of a number: a minus sign, up to 15 digits and a point. Returns false for any other text. */
@@ -61,15 +63,15 @@ export function doubleAt(vector: Vector, row: number): number {
   return Number.isNaN(value) ? Number(`${vector.bigAt(row)}e-${vector.scales[row]}`) : value;
 }
 
-/** A faster `doubleAt` for a decimal whose scale is 0. */
+/** Returns the double that is nearest to a decimal whose scale is 0. This is faster than `doubleAt`. */
 export const integerAt = (vector: Vector, row: number): number =>
   Number.isNaN(vector.values[row]) ? Number(vector.bigs[row]) : vector.values[row];
 
-/** Returns a decimal's digits at a scale that is no smaller than its own. */
+/** Returns a decimal's unscaled integer as a BigInt, at a scale that is no smaller than the decimal's own. */
 const bigAtScale = (vector: Vector, row: number, scale: number): bigint =>
   vector.bigAt(row) * bigPowerOf(scale - vector.scales[row]);
 
-/** Like `bigAtScale`, but returns a double, or NaN if a double would not be exact. */
+/** Returns a decimal's unscaled integer at a given scale as a double, or NaN if a double would not be exact. */
 function valueAtScale(vector: Vector, row: number, scale: number): number {
   const value = vector.values[row] * powerOf(scale - vector.scales[row]);
   return Math.abs(value) <= MOST_SAFE ? value : Number.NaN;
@@ -82,7 +84,7 @@ export function orderOfDecimals(a: Vector, rowA: number, b: Vector, rowB: number
   return Math.sign(Number(bigAtScale(a, rowA, scale) - bigAtScale(b, rowB, scale)));
 }
 
-/** `nearest` rounds halves away from zero. `down` is the floor, and `up` the ceiling. */
+/** A rounding mode: `nearest` rounds halves away from zero, `down` is the floor, and `up` is the ceiling. */
 export type Rounding = 'nearest' | 'down' | 'up';
 
 /**
@@ -93,7 +95,7 @@ const stepOf = (rounding: Rounding, sign: number, isHalf: boolean): number =>
   (rounding === 'nearest' ? isHalf : sign === (rounding === 'up' ? 1 : -1)) ? sign : 0;
 
 /**
- * Rounds or pads a decimal to `places` digits after its point. A negative number rounds to tens, hundreds and so on.
+ * Rounds or pads a decimal to `places` digits after its point. A negative `places` rounds to tens, hundreds and so on.
  */
 export function rescale(out: Vector, from: Vector, row: number, places: number, rounding: Rounding = 'nearest'): void {
   const dropped = Math.max(from.scales[row] - places, 0);
@@ -130,7 +132,7 @@ export const addDecimals =
   (call) =>
   ({ rows, count }) => {
     const [a, b] = call.args;
-    // V8 would otherwise fetch and check each list again for every row.
+    // The arrays are read into locals, because V8 would otherwise fetch and check each one again for every row.
     const [{ values: aValues, scales: aScales }, { values: bValues, scales: bScales }] = call.args;
     const { values, scales } = call.out;
     for (let at = 0; at < count; at++) {

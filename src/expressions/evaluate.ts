@@ -45,7 +45,10 @@ export function evaluatorOf(expression: Expression, batch: Batch): Evaluator {
   return choice(out, filters, evaluators(results));
 }
 
-/** A filter need not tell false from null, so each part of an `and` sees only the rows that passed the parts before it. */
+/**
+ * Returns the filter that keeps the rows for which a condition is true. A filter need not tell false from null, so each
+ * part of an `and` sees only the rows that passed the parts before it.
+ */
 export function filterOf(condition: Expression, batch: Batch): Filter {
   const { op, args } = condition;
   if (op !== 'and' && op !== 'or') {

@@ -1,4 +1,4 @@
-// A checked expression: typed, plain data that travels in the job to threads and tasks.
+// Defines a type-checked expression, which is plain data so that it can travel in the job to threads and tasks.
 import type { ByteText } from '../base/text.js';
 import {
   type ColumnType,
@@ -18,15 +18,17 @@ export type Kind = 'null' | 'boolean' | 'text' | 'decimal' | 'double' | 'date' |
 
 export interface Type {
   kind: Kind;
-  /** A decimal's digits after the point. It is absent if each value has its own, as numbers read from text do. */
+  /**
+   * The number of a decimal's digits after the point. It is absent if each value has its own, as numbers from text do.
+   */
   scale?: number;
-  /** The decimal is made only of integers, so a typed result holds it as one. */
+  /** True if the decimal is computed only from integers, so that a typed result stores it as an integer. */
   isInteger?: boolean;
-  /** The time may have more than six digits after the second's point. */
+  /** True if the time may have more than six digits after the second's point. */
   hasNanos?: boolean;
-  /** The interval counts days or months, whose length depends on the time that they are added to. */
+  /** The calendar unit that an interval counts, if any. Its length depends on the time that it is added to. */
   counts?: 'days' | 'months';
-  /** The time is an instant, which is held and spelled in UTC. */
+  /** True if the time is an instant, which is held and spelled in UTC. */
   zoned?: boolean;
   /** The exact type of a typed column, or the type that a cast names. A typed output gives the column this type. */
   column?: ColumnType;
@@ -34,21 +36,21 @@ export interface Type {
 
 /** One node of a checked expression. Only casts and operations on zoned times have their `TimeOptions` set. */
 export interface Expression extends TimeOptions {
-  /** `column`, `literal`, `cast`, or the name of an operator or a function. */
+  /** The node's operation: `column`, `literal`, `cast`, or the name of an operator or a function. */
   op: string;
   type: Type;
   args: Expression[];
-  /** A column's field in the row, and the text that stands for null there. */
+  /** The number of the field that a column node reads from the row, and the text that stands for null there. */
   input?: number;
   nullMarker?: ByteText;
   /** A literal's value, as a cell would spell it. It is absent for a null. */
   text?: ByteText;
-  /** The literals of an `in` list, each spelled as `text` is. */
+  /** The literals of an `in` list, each as a cell would spell it. */
   values?: ByteText[];
   /**
-   * Why a cast is made. It is `cast` or `try_cast` if the user wrote one, and absent for most implicit casts. `sampled`
-   * is an implicit cast to a time type that was inferred from a column's first rows. It fails on a later cell that
-   * differs from those in having a zone, or that has a time of day where they held only dates.
+   * The reason for a cast. It is `cast` or `try_cast` if the user wrote one, and absent for most implicit casts.
+   * `sampled` is an implicit cast to a time type that was inferred from a column's first rows. Such a cast fails on a
+   * later cell that differs from those rows in having a zone, or that has a time of day where they held only dates.
    */
   cause?: 'cast' | 'try_cast' | 'sampled';
   /** The start of the expression as it was written, for messages. */
@@ -58,7 +60,7 @@ export interface Expression extends TimeOptions {
 export const BOOLEAN: Type = { kind: 'boolean' };
 export const TEXT: Type = { kind: 'text' };
 export const INTEGER: Type = { kind: 'decimal', scale: 0, isInteger: true };
-/** A number that is read from text, with the scale that its cell has. */
+/** The type of a number that is read from text, in which each value keeps the scale that its cell has. */
 export const NUMBER: Type = { kind: 'decimal' };
 export const FLOAT: Type = { kind: 'double' };
 export const TIMESTAMP: Type = { kind: 'timestamp' };
@@ -67,18 +69,20 @@ export const isNumeric = ({ kind }: Type): boolean => kind === 'decimal' || kind
 
 export const isDated = ({ kind }: Type): boolean => kind === 'date' || kind === 'timestamp';
 
-/** Times and intervals are held as seconds and nanoseconds. */
+/**
+ * Tells whether a type is a date, a time, a timestamp or an interval, all of which are held as seconds and nanoseconds.
+ */
 export const isTemporal = (type: Type): boolean => isDated(type) || type.kind === 'time' || type.kind === 'interval';
 
 /** If the expression is an implicit cast from text, returns the operand of that cast. */
 export const textBehind = ({ op, args, cause }: Expression): Expression | undefined =>
   op === 'cast' && cause !== 'cast' && cause !== 'try_cast' && args[0].type.kind === 'text' ? args[0] : undefined;
 
-/** Where an expression finds a column at run time. */
+/** Describes where an expression finds a column at run time. */
 export interface Input {
   /** The number of the row's field that holds the cell. */
   input: number;
-  /** The column's type. It is absent for CSV and TSV. */
+  /** The column's declared type, which is absent for CSV and TSV. */
   type?: ColumnType;
   nullMarker: ByteText;
   /** Returns the cells of the first rows, without their escapes. Nulls may be among them. */
@@ -94,8 +98,8 @@ export interface Scope extends TimeOptions {
   /** Finds a column, or throws a `JoinError`, to which the checker adds a caret. */
   column(syntax: ColumnSyntax): Input | Promise<Input>;
   /**
-   * The checker calls this for every node before it checks the node. If the node's value is already in a field of the
-   * row, as an aggregate's is, this returns that field.
+   * Returns the field of the row that already has a node's value, as an aggregate's is, if there is one. The type
+   * checker asks this for every node before it checks the node.
    */
   standIn?(syntax: Syntax): Input | undefined | Promise<Input | undefined>;
 }
@@ -111,8 +115,8 @@ export const withInputs = (expression: Expression, move: (input: number) => numb
     : { ...expression, input: move(expression.input) };
 
 /**
- * `isComputed` marks a computed time, whose unit is only the finest that its values might need. The library therefore
- * looks at each value to decide whether a `Date` can hold it.
+ * A column type in which `isComputed` marks a computed time, whose unit is only the finest that its values might need.
+ * The library therefore looks at each value to decide whether a `Date` can hold it.
  */
 export type ComputedType = ColumnType & { isComputed?: true };
 

@@ -1,6 +1,6 @@
-// A fast path for the commonest conditions, which compare one column with literals. The kernel tests the cells where
-// they lie, without filling a vector. Cells that it cannot read as values, such as nulls and rare spellings, are handed
-// back and go through the general filter.
+// This module is a fast path for the most common conditions, which compare one column with literals. The kernel tests
+// the cells where they lie, without filling a vector. Cells that it cannot read as values, such as nulls and rare
+// spellings, are handed back and go through the general filter.
 import { NULL_CELL } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
 import * as region from '../kernel/regions/expressions.js';
@@ -14,8 +14,8 @@ import { kernelScaleOf, textReader } from './read-text.js';
 import { Selection, Vector } from './vectors.js';
 
 /**
- * Narrows the kernel's list of `count` selected rows to those that pass, and returns how many are left. `pair` is the
- * address of the column's offsets.
+ * A test that narrows the kernel's list of `count` selected rows to those that pass, and returns how many are left.
+ * `pair` is the address of the start and end offsets of the column's cells.
  */
 type KernelTest = (pair: number, count: number) => number;
 
@@ -55,7 +55,8 @@ function listTest(condition: Expression, lists: KernelLists): KernelTest | undef
   const isNegated = (condition.op === 'not') !== (op === '!=');
   const { nullMarker = NULL_CELL } = column;
   const nulls = nullMarker === NULL_CELL ? [NULL_CELL] : [NULL_CELL, nullMarker, '', '\\N'];
-  // A null must fail both `in` and `not in`, so its spellings are kept out of the first list and added to the second.
+  // A null must fail both `in` and `not in`, so the spellings of null are left out of an `in` list and added to a `not
+  // in` list.
   const listed = isNegated ? [...texts, ...nulls] : texts.filter((text) => !nulls.includes(text));
   if (listed.length > region.MOST_LISTED || listed.some(({ length }) => length > region.LONGEST_LISTED))
     return undefined;
@@ -77,7 +78,7 @@ function rangeTest({ op, args: [subject, ...literals] }: Expression, lists: Kern
   if (orders[0] === undefined) return undefined;
   const scale = kernelScaleOf(subject, lists.kernel);
   const bounds = literals.map(boundOf);
-  // Any other cast may round the value, or refuse it.
+  // Only an implicit cast is left to the kernel, because an explicit one may round the value or refuse it.
   const isAsWritten = subject.cause === undefined || subject.cause === 'sampled';
   if (scale === undefined || !isAsWritten || bounds.some(Number.isNaN)) return undefined;
   const [low, high = 0] = bounds;
@@ -85,7 +86,7 @@ function rangeTest({ op, args: [subject, ...literals] }: Expression, lists: Kern
   return (pair, count) => lists.wasm.keepCellsInRange(pair, count, scale, low, lowOrders, high, highOrders);
 }
 
-/** Returns a literal as a double that cells can be compared with exactly, or else NaN. */
+/** Returns a literal as a double that cells can be compared with exactly, or NaN if there is no such double. */
 function boundOf(literal: Expression): number {
   const { type, text } = literal;
   if (text === undefined) return Number.NaN;

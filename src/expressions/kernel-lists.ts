@@ -1,5 +1,5 @@
-// Typed arrays over the region of the kernel's memory that expressions use. A thread has one such region, so all its
-// batches share it, and each overwrites what the last one left there.
+// Provides typed arrays over the region of the kernel's memory that expressions use. A thread has one such region, so
+// all its batches share it, and each overwrites what the last one left there.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { BATCH_ROWS } from '../base/rows.js';
 import { EXPRESSIONS_REGION } from '../kernel/area.js';
@@ -7,7 +7,7 @@ import type { Kernel } from '../kernel/kernel.js';
 import * as region from '../kernel/regions/expressions.js';
 import type { Selection, Vector } from './vectors.js';
 
-/** The starts and the ends of a range in each row. */
+/** One range of bytes for each row of a batch, as an array of starts and an array of ends. */
 export interface Ranges {
   starts: Int32Array;
   ends: Int32Array;
@@ -46,19 +46,19 @@ export class KernelLists {
     return this.kernel.region(EXPRESSIONS_REGION + place, length);
   }
 
-  /** Returns a buffer that starts in one of the region's stretches of text. */
+  /** Returns a growable buffer that starts out in the kernel's memory, at this offset in the expressions' region. */
   buffer(place: number): ByteBuffer {
     return new ByteBuffer(this.bytes(place));
   }
 
-  /** Returns the arrays of starts and ends with this index, among those that are laid out from `place` on. */
+  /** Returns one pair of arrays of starts and ends, from a list of such pairs at `place` in the kernel's memory. */
   pair(place: number, index: number): Ranges {
     const start = place + index * region.PAIR_BYTES;
     return { starts: this.words(start), ends: this.words(start + region.ENDS_OF_PAIR) };
   }
 
   /**
-   * Tells whether the ranges are laid out in the kernel's memory as `pair` lays them out, so that they need no copying.
+   * Tells whether some ranges already lie in the kernel's memory in the layout that it reads, and so need no copying.
    */
   holds({ starts, ends }: Ranges): boolean {
     return starts.buffer === this.heap.buffer && ends.byteOffset === starts.byteOffset + region.ENDS_OF_PAIR;

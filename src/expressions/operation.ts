@@ -1,4 +1,4 @@
-// What the operators, casts and functions have in common at run time.
+// These types and helpers are shared at run time by all operators, casts and functions.
 import type { Batch } from './batch.js';
 import type { Expression } from './expression.js';
 import type { Selection, Vector } from './vectors.js';
@@ -9,23 +9,25 @@ export interface Call {
   args: Vector[];
   expression: Expression;
   batch: Batch;
-  /** Fails the run, or under `try_cast` makes the row null. */
+  /** Throws an error for a row whose value cannot be computed, or under `try_cast` makes that value null. */
   fail(row: number, reason: string, remedy: string): void;
 }
 
-/** Fills a call's `out` at the selected rows, once its arguments have been evaluated there. */
+/** A function that computes an operation's results for the selected rows, once its arguments have been evaluated. */
 export type Loop = (selection: Selection) => void;
 
-/** An operation makes the loop for one call, and may prepare what its literal arguments allow. */
+/** A function that builds the loop for one use of an operator or function. It may precompute from literal arguments. */
 export type Operation = (call: Call) => Loop;
 
-/** How an operator or a function is run. */
+/** The run-time implementation of an operator or a function. */
 export interface Operator {
-  /** Only `coalesce` has no operation, because it evaluates its arguments lazily, in branches.ts. */
+  /** Builds the main loop. Only `coalesce` has none, because branches.ts evaluates its arguments lazily. */
   run?: Operation;
-  /** The operation is also given the rows in which an argument is null. Otherwise those rows are null. */
+  /** True if the loop also gets the rows in which an argument is null. Otherwise the result is null in those rows. */
   takesNulls?: boolean;
-  /** Makes an optional fast path, which computes most rows straight from their cells and returns the others for `run`. */
+  /**
+   * Builds an optional fast path, which computes most rows straight from their cells and leaves the others to `run`.
+   */
   before?: (call: Call) => ((selection: Selection) => Selection) | undefined;
   /** Makes an optional loop that runs last, over all the selected rows. */
   after?: (call: Call) => Loop | undefined;
@@ -40,7 +42,7 @@ export const eachRow =
     for (let at = 0; at < count; at++) step(rows[at]);
   };
 
-/** A cache of results is emptied once it has this many entries. Texts longer than the second limit are not cached. */
+/** A cache of results is emptied at MOST_REMEMBERED entries. Texts longer than LONGEST_REMEMBERED are not cached. */
 const MOST_REMEMBERED = 10_000;
 const LONGEST_REMEMBERED = 100;
 

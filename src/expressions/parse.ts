@@ -9,8 +9,8 @@ import { Cursor, type Token, tokensOf } from './tokens.js';
 export const LONGEST_EXPRESSION = 1_000_000;
 export const DEEPEST_EXPRESSION = 200;
 /**
- * This limit bounds memory, as each operation keeps a vector at run time. The literals of an `in` list do not count, so
- * such a list may be long.
+ * The most operations that an expression may have. The limit bounds memory, as each operation keeps a vector at run
+ * time. The literals of an `in` list do not count, so such a list may be long.
  */
 const MOST_OPERATIONS = 2000;
 
@@ -25,7 +25,7 @@ const NAME_REMEDY = 'A text goes in single quotes, and a name with spaces or sig
 const CASE_REMEDY = "Write it as in: case when qty > 9 then 'many' else 'few' end.";
 const CAST_REMEDY = 'Write it as in: cast(total as decimal(12, 2)).';
 
-/** `option` is the name under which mistakes are shown, such as `--where`. */
+/** Parses an expression. `option` is the name of the option that error messages blame, such as `--where`. */
 export function parseExpression(text: ByteText, option: string): Syntax {
   if (text.length > LONGEST_EXPRESSION) {
     const reason = `${option} has an expression of more than ${figure(LONGEST_EXPRESSION)} bytes`;
@@ -51,7 +51,7 @@ class Parser extends Cursor {
     throw this.unexpected('an operator or the end', this.remedyAfter(syntax));
   }
 
-  /** Guesses what the words that follow a whole expression were meant to do. */
+  /** Returns the advice for unexpected words after a complete expression, by guessing what they were meant to do. */
   private remedyAfter({ kind }: Syntax): string {
     if (this.sees('filter', '(')) {
       return "Put the condition inside the aggregate, as in sum(case when state = 'paid' then total end).";
@@ -81,7 +81,7 @@ class Parser extends Cursor {
     throw mistake(span, `the expression is nested more than ${DEEPEST_EXPRESSION} deep`, 'Write it more simply.');
   }
 
-  /** Every node with arguments passes through here, so that no later walk of the tree can overflow the stack. */
+  /** Checks a new node against the limits on depth and on operations, so that no later walk can overflow the stack. */
   private counted(syntax: Syntax): Syntax {
     const depth = 1 + syntax.args.reduce((most, arg) => Math.max(most, this.depths.get(arg) ?? 0), 0);
     this.checkDepth(depth, syntax);
@@ -253,7 +253,7 @@ class Parser extends Cursor {
     return { kind: 'column', name: isPlace ? Number(first.value) - 1 : names.join('.'), args: [], ...span };
   }
 
-  /** Parses a call from after its opening bracket. */
+  /** Parses a function call whose name and opening bracket have already been read. */
   private invocation(first: Token): Syntax {
     const name = first.value;
     if (name === 'cast' || name === 'try_cast') {
@@ -281,7 +281,7 @@ class Parser extends Cursor {
     return this.call('interval', [count, literal(word, 'text', word.value)], first);
   }
 
-  /** Parses a `case` from after that word. `case x when 1` becomes `case when x = 1`. */
+  /** Parses a `case` expression whose first word has already been read. `case x when 1` becomes `case when x = 1`. */
   private choice(first: Token): Syntax {
     const before = this.operations;
     const subject = this.sees('when') ? undefined : this.expression();

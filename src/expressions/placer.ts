@@ -11,15 +11,16 @@ import { mayNeedSpelling } from './spell.js';
 import type { Selection, Vector } from './vectors.js';
 
 /**
- * One part of every output row, which has one of `ranges`, `cell` and `text`. `ranges` are copied from the batch's
- * bytes, and a negative start means that the row has none. `closer` is the byte that is written after the piece.
+ * One piece of every output row, which is given by one of `ranges`, `cell` and `text`. `ranges` are copied from the
+ * batch's bytes, and a negative start means that the row has none. `closer` is the byte that is written after the
+ * piece.
  */
 export interface Piece {
   ranges?: Ranges;
   cell?: CellWriter;
   text?: ByteText;
   closer: number;
-  /** What to write if the piece comes out empty. */
+  /** The text to write if the piece comes out empty. */
   ifEmpty?: ByteText;
 }
 

@@ -1,4 +1,5 @@
-// Reads text as values. The usual spellings are read straight from their bytes, and any other by way of a string.
+// Parses text into numbers, times and booleans. The usual spellings are read straight from their bytes, and any other
+// is first made into a string.
 import { type ByteText, fromByteText, shown } from '../base/text.js';
 import type { Kernel } from '../kernel/kernel.js';
 import { DATED, DATES_ONLY, FORMAT_MASK, NOT_ISO, TIME_KIND, ZONED } from '../kernel/scales.js';
@@ -14,7 +15,7 @@ import { type Call, eachRow, type Loop, type Operation, remembering } from './op
 import { PLAIN_CLOCK, PLAIN_DATE, readInterval, readUsualTime, setTime, timeReader, UTC_CLOCK } from './times.js';
 import { Selection, type Vector } from './vectors.js';
 
-/** Parses a text into the row's value. If it cannot, it returns the reason. */
+/** A function that parses a text into a row's value, and returns the reason if it cannot. */
 type TextReader = (text: ByteText, out: Vector, row: number) => string | undefined;
 
 const readBoolean: TextReader = (text, out, row) => {
@@ -29,7 +30,7 @@ const readDouble: TextReader = (text, out, row) => {
   return isNumber(text) || /^[+-]?(?:inf|infinity|nan)$/i.test(text) ? undefined : `${shown(text)} is not a number`;
 };
 
-/** Returns a reader of every spelling of the expression's type. */
+/** Returns a parser that accepts every spelling of the values of an expression's type. */
 export function textReader(expression: Expression): TextReader {
   const { kind } = expression.type;
   if (kind === 'boolean') return readBoolean;
@@ -45,7 +46,7 @@ export function textReader(expression: Expression): TextReader {
   };
 }
 
-/** Returns the forms of `readUsualTime`, as bits, that this cast can take with no further conversion or check. */
+/** Returns a mask of the common ISO 8601 forms that this cast can accept with no further conversion or check. */
 function usualForms({ type, cause, timeFormat, timeZone }: Expression): number {
   if (timeFormat !== undefined && !agreesWithIso(timeFormat)) return 0;
   if (type.kind === 'date') return PLAIN_DATE;
@@ -56,7 +57,7 @@ function usualForms({ type, cause, timeFormat, timeZone }: Expression): number {
 function remedyFor(text: ByteText, { type, cause }: Expression): string {
   const name = type.kind === 'decimal' ? 'decimal(18, 2)' : type.kind + (type.zoned ? 'tz' : '');
   const tryCast = cause === 'cast' ? 'try_cast in place of cast' : `try_cast(x as ${name})`;
-  // A column of such cells would be all nulls under try_cast.
+  // For a locally spelled number, try_cast is not suggested, because it would turn the whole column into nulls.
   if (isNumeric(type) && localFormOf(text) === 'number') return `With x for the column, ${numberRemedy(text)}.`;
   const other = isWordForNull(text)
     ? `give --null ${text} if it stands for no value`
@@ -106,7 +107,7 @@ function readTimes({ out, args: [text], expression }: Call, readRare: (row: numb
   };
 }
 
-/** Returns how the kernel reads the cells of a column's cast or `strptime`, or undefined if it cannot. */
+/** Returns the scale by which the kernel can read the cells under a cast or `strptime`, or undefined if it cannot. */
 export function kernelScaleOf({ op, type, args, timeFormat }: Expression, kernel: Kernel): number | undefined {
   const isParse = op.endsWith('strptime');
   if ((op !== 'cast' && !isParse) || args[0].op !== 'column') return undefined;
@@ -120,7 +121,9 @@ export function kernelScaleOf({ op, type, args, timeFormat }: Expression, kernel
   return TIME_KIND | DATED | formatBits | (type.kind === 'date' ? DATES_ONLY : 0) | (type.zoned ? ZONED : 0);
 }
 
-/** Returns a step that lets the kernel read a column's cells where they lie, and returns the rows that it hands back. */
+/**
+ * Returns a fast path in which the kernel parses a column's cells in place. That function returns the rows left over.
+ */
 export function kernelReader({ out, expression, batch }: Call): ((selection: Selection) => Selection) | undefined {
   const { lists } = batch;
   const scale = lists && kernelScaleOf(expression, lists.kernel);

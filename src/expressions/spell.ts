@@ -9,7 +9,7 @@ import type { Kind, Type } from './expression.js';
 import { BILLION, findDate, secondsOfDay } from './times.js';
 import type { Vector } from './vectors.js';
 
-/** Appends a row's value, which must not be null. */
+/** A function that appends the text of one row's value to a buffer. The value must not be null. */
 export type ValueWriter = (out: ByteBuffer, vector: Vector, row: number) => void;
 
 /** Appends a safe integer that is not negative, with zeros before it if it has fewer than `least` digits. */
@@ -71,7 +71,7 @@ function appendFraction(out: ByteBuffer, nanos: number): void {
   while (out.bytes[out.length - 1] === 0x30) out.length--;
 }
 
-/** The hours may be more than a day's. */
+/** Appends a number of seconds as `HH:MM:SS` with any fraction. The hours may exceed 23. */
 export function appendClock(out: ByteBuffer, seconds: number, nanos: number): void {
   appendDigits(out, Math.floor(seconds / 3600), 2);
   appendAfter(out, 0x3a, Math.floor(seconds / 60) % 60);
@@ -124,7 +124,7 @@ export function spellValue(type: Type, vector: Vector, row: number): ByteText {
   return scratch.take().toString('latin1');
 }
 
-/** Returns where the first control byte, quote or delimiter is, or `end`. Text without those is plain in any format. */
+/** Returns the offset of the first control byte, quote or delimiter, or `end`. Text without any needs no quoting. */
 function findSign(view: DataView, start: number, end: number, delimiter: number): number {
   let at = start;
   for (; at < end; at++) {
@@ -149,7 +149,7 @@ function appendSpelled(out: ByteBuffer, text: ByteText, spelling: Spelling): voi
   out.appendText(cell);
 }
 
-/** Gives the plain text at the end of `out` the quotes and escapes that it needs. */
+/** Adds any quotes and escapes that are needed to the plain text from `start` to the end of the buffer. */
 export function spellFrom(out: ByteBuffer, start: number, spelling: Spelling): void {
   const sign = findSign(out.view, start, out.length, spelling.delimiter.charCodeAt(0));
   if (sign === out.length) return;
@@ -160,10 +160,10 @@ export function spellFrom(out: ByteBuffer, start: number, spelling: Spelling): v
   appendSpelled(out, text, spelling);
 }
 
-/** Tells whether a number, a time or a boolean could hold this delimiter. */
+/** Tells whether the text of a number, a time or a boolean could contain this delimiter. */
 export const mayNeedSpelling = (delimiter: number): boolean => /[\w.:+-]/.test(String.fromCharCode(delimiter));
 
-/** Returns a writer of a value as a cell of a row in flight. */
+/** Returns a function that writes a value as a cell, with the quotes and escapes that the output's spelling needs. */
 export function valueWriter(type: Type, spelling: Spelling): ValueWriter {
   const write = plainWriter(type);
   const delimiter = spelling.delimiter.charCodeAt(0);

@@ -1,4 +1,4 @@
-// An expression as it was written, before its columns are looked up and its types are checked.
+// Defines the syntax tree of an expression, before its columns are looked up and its types are checked.
 import { type ErrorCode, JoinError } from '../base/errors.js';
 import { type ByteText, fromByteText } from '../base/text.js';
 import type { ColumnRef } from '../rules/columns.js';
@@ -41,7 +41,7 @@ export interface LiteralSyntax extends Node {
 export interface CallSyntax extends Node {
   kind: 'call';
   name: string;
-  /** The call is like `count(*)`, and has no arguments. */
+  /** True if the call has a star in place of arguments, as in `count(*)`. */
   star?: boolean;
   distinct?: boolean;
 }
@@ -75,7 +75,7 @@ export const allOf = (conditions: Syntax[]): Syntax => {
   return conditions.length === 1 ? conditions[0] : { kind: 'call', name: 'and', args: conditions, source, start, end };
 };
 
-/** A message shows this many characters on each side of a mistake. */
+/** An error message shows about this many characters of the expression on each side of the mistake. */
 const CONTEXT = 50;
 
 /** Returns an error that shows the expression, with carets under the span. */

@@ -1,5 +1,6 @@
-// The checker's working form of a subexpression, called a term, and the rules for casting one. A text column has no
-// declared type, so where a number or a time may be meant, its type is inferred from a sample of its first rows.
+// Defines the type checker's working form of a subexpression, called a term, and the rules for casting one. A text
+// column has no declared type, so where a number or a time may be meant, its type is inferred from a sample of its
+// first rows.
 import { JoinError } from '../base/errors.js';
 import { type ByteText, fromByteText, toByteText } from '../base/text.js';
 import { isWordForNull } from '../values/misfits.js';
@@ -24,15 +25,15 @@ export interface Term {
   expression: Expression;
   span: Span;
   /**
-   * Returns the term's values in the first rows, trimmed and without nulls. A term has this only if it is text that
-   * comes from columns, either unchanged or through a cleaning function such as `trim`.
+   * Returns the subexpression's values in the first rows, trimmed and without nulls. This method exists only for text
+   * that comes from columns, either unchanged or through a cleaning function such as `trim`.
    */
   sample?(): Promise<ByteText[]>;
 }
 
-/** The checker's services to the rules for operators and functions. */
+/** The options and helpers that the type checker passes to the type rules of operators and functions. */
 export interface Context extends TimeOptions {
-  /** Returns a literal in place of an expression that reads no column. */
+  /** Folds a constant: returns a literal in place of an expression whose arguments are all literals. */
   fold(expression: Expression, span: Span): Expression;
   note?: Scope['note'];
 }
@@ -59,7 +60,7 @@ export function termOf(op: string, type: Type, args: Term[], span: Span, context
 
 export const nullOf = (type: Type, span: Span): Term => ({ expression: { op: 'literal', type, args: [] }, span });
 
-/** Runs a check that knows nothing of the expression's text, and shows its error at the span. */
+/** Runs a check, and turns any `JoinError` from it into one that shows the expression with carets under the span. */
 export function withCaret<Result>(span: Span, check: () => Result): Result {
   try {
     return check();
@@ -80,7 +81,7 @@ function canConvert(from: Type, to: Type): boolean {
   return (isDated(from) && isDated(to)) || (!isTemporal(from) && !isTemporal(to));
 }
 
-/** Casts a term. An implicit cast, which has no `cause`, is left out if it would change no value. */
+/** Casts a subexpression to a type. An implicit cast, which has no `cause`, is left out if it would change no value. */
 export function converted(term: Term, to: Type, context: Context, cause?: Expression['cause'], span = term.span): Term {
   const from = typeOf(term);
   if (from.kind === 'null') return nullOf(to, span);
@@ -96,7 +97,10 @@ export function converted(term: Term, to: Type, context: Context, cause?: Expres
   return termOf('cast', to, [term], span, context, { cause, timeFormat: isIso ? undefined : timeFormat });
 }
 
-/** Returns sample values of a text term: a column's first rows, or a literal itself. Other computed text has none. */
+/**
+ * Returns sample values of a text subexpression: a column's first rows, or a literal itself. Computed text may have
+ * none.
+ */
 export async function sampleOf(term: Term): Promise<ByteText[]> {
   const { op, text } = term.expression;
   return (await term.sample?.()) ?? (op === 'literal' && text !== undefined ? [text.trim()] : []);
@@ -131,7 +135,7 @@ export function kindIn(sample: ByteText[], context: Context): Type {
 }
 
 /**
- * Casts a text term to the time type that its first rows suggest, or to `like` if they suggest none. Unless
+ * Casts a text subexpression to the time type that its first rows suggest, or to `like` if they suggest none. Unless
  * `keepsDates` is set, dates become timestamps at midnight, so that later rows may have a time of day.
  */
 export async function asTime(term: Term, context: Context, like = TIMESTAMP, keepsDates = false): Promise<Term> {
@@ -143,7 +147,7 @@ export async function asTime(term: Term, context: Context, like = TIMESTAMP, kee
   return converted(term, to, context, found && !isLiteral(term) ? 'sampled' : undefined);
 }
 
-/** Casts a text column to the type that is inferred from its first rows. Returns any other term as it is. */
+/** Casts a text column to the type that is inferred from its first rows. Anything but text is returned unchanged. */
 export async function asSampled(term: Term, context: Context, keepsDates = false): Promise<Term> {
   if (!isText(term)) return term;
   const type = kindIn(await sampleOf(term), context);
@@ -157,7 +161,10 @@ export function asNumber(term: Term, context: Context): Term {
   return converted(term, NUMBER, context);
 }
 
-/** Returns the combined samples of several terms, for a result such as that of `case`, which may be any one of them. */
+/**
+ * Returns the combined samples of several subexpressions, for a result such as that of `case`, which may be any of
+ * them.
+ */
 export function sampleOfAll(terms: Term[]): Term['sample'] {
   const columns = terms.filter(({ sample }) => sample);
   return columns.length === 0 ? undefined : async () => (await Promise.all(columns.map(sampleOf))).flat();

@@ -38,7 +38,7 @@ export async function checkTextOrder(term: Term, context: Context, others: Term[
   );
 }
 
-/** Leaves a note if a column of CSV or TSV is compared with a text that stands for null in its file. */
+/** Adds a note to the report if a column of CSV or TSV is compared with a text that stands for null in its file. */
 export function noteNullTexts([subject, ...others]: Term[], context: Context): void {
   const { op, nullMarker = NULL_CELL } = subject.expression;
   if (op !== 'column' || nullMarker === NULL_CELL) return;

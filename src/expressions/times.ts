@@ -1,4 +1,5 @@
-// Times in vectors: whole seconds since 1970, and nanoseconds. A time with no zone counts as if its clock showed UTC.
+// Reads and computes with the times in vectors, which are whole seconds since 1970 and nanoseconds. A time with no zone
+// is counted as if it were in UTC.
 import { type ByteText, shown } from '../base/text.js';
 import { DAY, daysInMonth, daysSince1970, exists, isDate, type WrittenTime } from '../values/calendar.js';
 import { parseDuration } from '../values/durations.js';
@@ -22,7 +23,7 @@ export function setTime(out: Vector, row: number, seconds: number, nanos: number
   out.nanos[row] = nanos - carried * BILLION;
 }
 
-/** The date that `findDate` last found. One object is filled again and again. */
+/** The result of `findDate`. One object is reused for every call, to avoid an allocation for each row. */
 const found = { year: 0, month: 0, day: 0 };
 
 /**
@@ -64,12 +65,12 @@ function twoDigits(view: DataView, at: number): number {
   return tens >>> 0 <= 9 && ones >>> 0 <= 9 ? 10 * tens + ones : -10_000;
 }
 
-// The forms that `readUsualTime` tells apart. Each is a bit.
+// These bits are the forms of time that `readUsualTime` tells apart: a date, a local timestamp and one in UTC.
 export const PLAIN_DATE = 1;
 export const PLAIN_CLOCK = 2;
 export const UTC_CLOCK = 4;
 
-/** Reads `2024-01-31`, with or without a clock such as `T12:00:00.5Z`. Returns its form, or 0 for any other text. */
+/** Reads `2024-01-31`, with or without a time such as `T12:00:00.5Z`. Returns its form, or 0 for any other text. */
 export function readUsualTime(view: DataView, start: number, end: number, out: Vector, row: number): number {
   if (end - start < 10 || view.getUint8(start + 4) !== 0x2d || view.getUint8(start + 7) !== 0x2d) return 0;
   const year = 100 * twoDigits(view, start) + twoDigits(view, start + 2);
@@ -102,13 +103,13 @@ const nanosOf = (fraction = ''): number => Number(fraction.slice(0, 9).padEnd(9,
 /** The seconds and the nanoseconds of a parsed time, or the reason why the text is not a time. */
 export type ReadTime = [seconds: number, nanos: number] | string;
 
-/** Returns what a written time's clock shows, without regard to its zone. */
+/** Returns a parsed time as seconds since 1970 and nanoseconds, ignoring any zone that it names. */
 export function clockOfWritten({ date, clock }: WrittenTime): [seconds: number, nanos: number] {
   const midnight = date ? DAY * daysSince1970(date.year, date.month, date.day) : 0;
   return [midnight + (clock ? 3600 * clock.hour + 60 * clock.minute + clock.second : 0), nanosOf(clock?.fraction)];
 }
 
-/** Like DuckDB, expressions also take dates such as 2024/1/5, whose year comes first. */
+/** Parses ISO 8601 and, as DuckDB does, also dates such as 2024/1/5, whose year comes first. */
 export const parseLooseTime = (text: ByteText): WrittenTime | undefined =>
   parseIsoTime(
     text.replace(/^(\d{4})([-/])(\d\d?)\2(\d\d?)\b/, (_, year, _sign, month, day) =>
@@ -116,7 +117,7 @@ export const parseLooseTime = (text: ByteText): WrittenTime | undefined =>
     ),
   );
 
-/** Returns a reader of every spelling for a cast from text to a date, a timestamp or a time. */
+/** Returns the general parser for a cast from text to a date, a timestamp or a time, which accepts every spelling. */
 export function timeReader(cast: Expression): (text: ByteText) => ReadTime {
   const { kind, zoned = false } = cast.type;
   const parse = cast.timeFormat === undefined ? parseLooseTime : timeParserOf(cast);

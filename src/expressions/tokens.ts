@@ -1,27 +1,31 @@
-// Cuts an expression into words, numbers, texts, quoted names and signs.
+// Splits an expression into tokens: words, numbers, string literals, quoted names and operators.
 import { type ByteText, shown } from '../base/text.js';
 import { mistake, type Span, textOf } from './syntax.js';
 
 export interface Token extends Span {
   kind: 'word' | 'number' | 'text' | 'name' | 'place' | 'sign' | 'end';
-  /** A word is in lower case. A text or a quoted name has lost its quotes, and a place such as `#3` its `#`. */
+  /**
+   * The token's text. A word is in lower case, a string or a quoted name has no quotes, and a position (`#3`) no `#`.
+   */
   value: ByteText;
 }
 
 const SPACES = /[ \t\r\n]*/y;
 const WORD = /[a-z_\x80-\xff][\w$\x80-\xff]*/iy;
 const PATTERNS: [Token['kind'], RegExp][] = [
-  // In `3.name` the point belongs to the column, whose table is the third.
+  // A point before a name is not part of a number, because `3.name` means a column of the third table.
   ['number', /(?:\d+\.?\d*|\.\d+)e[+-]?\d+\b|\d+(?:\.(?![a-z_"#\x80-\xff])\d*)?|\.\d+/iy],
   ['word', WORD],
   ['place', /#\d+/y],
   ['sign', /<=|>=|<>|!=|\|\||::|[-+*/%=<>(),.]/y],
 ];
-/** After a name, a point is never the start of a number, and after that point only digits are, as in `left.2`. */
+/**
+ * A point directly after a name never starts a number, and digits after that point are a column's position (`left.2`).
+ */
 const POINT: typeof PATTERNS = [['sign', /\./y]];
 const DIGITS: typeof PATTERNS = [['place', /\d+(?![\w$])/y]];
 
-/** What other languages write, and the remedy for each. */
+/** Patterns for the syntax of other languages that users may try, each with advice on what to write in SQL. */
 const FOREIGN: [RegExp, string][] = [
   [/===?/y, 'Write one = to compare.'],
   [/&&?/y, 'Write `and`.'],
@@ -99,7 +103,7 @@ export class Cursor {
     return token;
   }
 
-  /** Tells whether these words or signs come next. */
+  /** Tells whether the next tokens are these words or operators. */
   sees(...values: string[]): boolean {
     return values.every((value, ahead) => {
       const token = this.peek(ahead);
@@ -107,7 +111,7 @@ export class Cursor {
     });
   }
 
-  /** Steps over these words or signs if they come next. */
+  /** Consumes these words or operators if they are the next tokens, and returns whether they were. */
   skips(...values: string[]): boolean {
     const sees = this.sees(...values);
     if (sees) this.at += values.length;

@@ -1,4 +1,4 @@
-// The types of expressions: how columns and casts give them, and what messages call them.
+// Finds the types that columns and casts give to expressions, and names those types in messages.
 import { type ColumnType, DOUBLE, MOST_DECIMAL_DIGITS } from '../formats/typed/types.js';
 import { TEXT, type Type } from './expression.js';
 import { mistake, type TypeName } from './syntax.js';

@@ -8,11 +8,11 @@ import { checkTextOrder } from './text-order.js';
 import { nameOfType } from './types.js';
 
 export interface Meeting {
-  /** The values will be ordered. If all of them are text, their type is inferred from their first rows. */
+  /** True if the values will be ordered. If all of them are text, their type is then inferred from their first rows. */
   isOrdered?: boolean;
-  /** One of the values becomes the result, so they need one scale, and dates stay dates if they can. */
+  /** True if one of the values becomes the result, so that they need one scale, and dates stay dates if they can. */
   isResult?: boolean;
-  /** Only the first value can become the result, so a decimal keeps its scale. */
+  /** True if only the first value can become the result, as in `nullif`, so that a decimal keeps its scale. */
   keepsFirst?: boolean;
 }
 
@@ -40,7 +40,7 @@ export async function unified(terms: Term[], context: Context, meeting: Meeting)
   );
   if (type.zoned) checkZones(present, context);
   const to = meeting.isResult && !meeting.keepsFirst ? type : { ...type, scale: undefined };
-  // A date is held as its midnight, so it can be compared with a timestamp as it is.
+  // A date is held as its midnight, so it can be compared with a timestamp without a cast.
   const isReady = (term: Term) => !meeting.isResult && !type.zoned && isDated(typeOf(term));
   const ready = read.map((term) => (isReady(term) ? term : converted(term, to, context)));
   return [ready, meeting.keepsFirst ? derived(typeOf(ready[0])) : type];

@@ -19,7 +19,7 @@ export class Selection {
     this.rows = new Int32Array(capacity);
   }
 
-  /** Says that the first `count` of `rows` have been filled, with some of the rows of `parent`. */
+  /** Records that the first `count` entries of `rows` have been filled, with a subset of the rows of `parent`. */
   filled(count: number, parent?: Selection): this {
     this.count = count;
     this.parent = parent;
@@ -40,7 +40,7 @@ export class Selection {
     return this.filled(length, from === this ? this.parent : from);
   }
 
-  /** Tells whether these rows are known to be among those of the selection that had this stamp. */
+  /** Tells whether this selection's rows are known to be a subset of those of the selection with the given stamp. */
   isWithin(stamp: number): boolean {
     return this.stamp === stamp || (this.parent?.isWithin(stamp) ?? false);
   }
@@ -53,26 +53,30 @@ const NO_BYTES = new DataView(new ArrayBuffer(0));
 export const MOST_SAFE = Number.MAX_SAFE_INTEGER;
 
 export class Vector {
-  /** A row's flag is 1 if its value is null. Its places in the other lists then hold anything. */
+  /**
+   * A flag for each row, which is 1 if its value is null. The row's entries in the other arrays are then meaningless.
+   */
   readonly nulls: Uint8Array;
-  /** If this is false, no row is null. */
+  /** False if no row of the vector is null. */
   hasNulls = false;
   /**
-   * A boolean is 0 or 1, and a double is itself. A time or an interval has its whole seconds here, rounded down. A
-   * decimal has its digits as an integer, or NaN if a double cannot hold them exactly. They are then in `bigs`.
+   * The numeric value of each row. A boolean is 0 or 1, and a time or an interval has its whole seconds, rounded down.
+   * A decimal has its digits as an integer, or NaN if a double cannot hold them exactly. They are then in `bigs`.
    */
   readonly values: Float64Array;
   readonly bigs: bigint[] = [];
-  /** How many of a decimal's digits come after its point. */
+  /** The scale of each row's decimal, which is its number of digits after the point. */
   readonly scales: Int32Array;
   /** The nanoseconds of a time or an interval. A vector has only one kind, so this shares its array with `scales`. */
   readonly nanos: Int32Array;
-  /** A text is a range of plain bytes, with no escapes. They may lie in the batch, or in another vector. */
+  /**
+   * The bytes in which each row's text is a range, with no escapes. They may belong to the batch or to another vector.
+   */
   view: DataView = NO_BYTES;
   starts: Int32Array;
   ends: Int32Array;
   private own: ByteBuffer | undefined = undefined;
-  /** The last `view` as a Buffer, which would take longer to make for each row than its string does. */
+  /** A cached Buffer over `view`. Making one for each row would take longer than making the row's string. */
   private viewed: { view: DataView; bytes: Buffer } | undefined = undefined;
 
   constructor(
@@ -124,7 +128,7 @@ export class Vector {
     this.closeText(row, length);
   }
 
-  /** Gives a row the vector's own bytes from `start` to their end. */
+  /** Sets a row's text to the bytes that have been appended to the vector's own buffer since `start`. */
   closeText(row: number, start: number): void {
     this.view = this.bytes.view;
     this.starts[row] = start;

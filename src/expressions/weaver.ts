@@ -1,7 +1,8 @@
-// Puts rows together from pieces: fields that are copied as they are, fixed texts, and computed cells.
+// Builds output rows from pieces: fields that are copied as they are, fixed texts, and computed cells.
 //
 // Where the batch lies in the kernel's memory, each piece is first given a range of bytes there for every row, and the
-// kernel then copies the ranges. It hands back a row with a cell that needs quotes or escapes, which is written here.
+// kernel then copies the ranges. The kernel hands back a row with a cell that needs quotes or escapes, which is written
+// here.
 import type { ByteBuffer } from '../base/byte-buffer.js';
 import * as region from '../kernel/regions/expressions.js';
 import type { Batch } from './batch.js';

@@ -41,7 +41,7 @@ export function spellDecimal({ negative, digits, point }: Decimal): string {
 
 const significantDigits = (number: string): string => number.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '');
 
-/** Returns whether the double that is nearest to a number is spelled with the same significant digits as that number. */
+/** Returns whether the double that is nearest to a number has the same significant digits as that number. */
 export function survivesDouble(text: string): boolean {
   const spelled = String(Number(text));
   return spelled === text || significantDigits(spelled) === significantDigits(text);

@@ -1,3 +1,6 @@
+// This module speeds up functions such as `upper` on text beyond ASCII. Each character is converted through a string
+// only once, and a table then gives its new bytes.
+
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { afterCharacter } from './characters.js';
 
@@ -11,17 +14,26 @@ function endOfAscii(view: DataView, start: number, end: number): number {
   return at;
 }
 
-/** Changes UTF-8 text character by character, with no strings. What becomes of each character is found when it is first met. */
+/**
+ * Maps UTF-8 text character by character, without making strings. Each character's result is cached when it is first
+ * met.
+ */
 export class CharacterTable {
-  /** For each character of two or three bytes, the new bytes from the lowest up, and one more than their count on top. */
+  /**
+   * The cached result for each character of two or three bytes. An entry has the new bytes from its lowest byte up, and
+   * their count plus one in its top byte.
+   */
   private entries?: Int32Array;
 
-  /** `change` gives undefined for a character whose result depends on its neighbours. */
+  /**
+   * Takes the function that maps one character. It returns undefined if the result depends on the character's
+   * neighbours.
+   */
   constructor(private readonly change: (character: string) => string | undefined) {}
 
   /**
-   * Changes the characters beyond ASCII in place, from `start` to the buffer's end. Returns false, and leaves those bytes
-   * spoiled, if they are not UTF-8, or if a character is refused, has four bytes or would grow.
+   * Maps the characters beyond ASCII in place, from `start` to the buffer's end. Returns false, and leaves those bytes
+   * garbled, if they are not UTF-8, or if a character depends on its neighbours, has four bytes or would grow.
    */
   rewrite(bytes: ByteBuffer, start: number): boolean {
     const { view, length: end } = bytes;

@@ -62,7 +62,10 @@ export function changeUnicode(text: ByteText, change: (text: string) => string, 
   return isUnicode(text) ? toByteText(change(fromByteText(text))) : otherwise(text);
 }
 
-/** JavaScript gives these letters a capital of two letters, where DuckDB gives one. */
+/**
+ * JavaScript upper-cases each of these letters to two letters, so they are mapped to the single capital that DuckDB
+ * gives.
+ */
 const SINGLE_CAPITALS = new Map([
   ['ß', 'ẞ'],
   ['ᾳ', 'ᾼ'],
@@ -86,7 +89,8 @@ export function withCase(text: ByteText, isUpper: boolean): ByteText {
   const inOtherEncoding = (bytes: ByteText) => bytes.replace(/(?<![\x80-\xff])[a-z]/gi, change);
   const inUnicode = (letters: string): string => {
     const whole = isUpper ? letters.toUpperCase() : letters.toLowerCase();
-    // The whole differs from its letters only where one has become two, or in a sigma at the end of a word.
+    // Converting the whole text gives the same as converting each letter, unless a letter became two or a sigma ends a
+    // word.
     return whole.length === letters.length && !letters.includes('Σ') ? whole : Array.from(letters, change).join('');
   };
   return changeUnicode(text, inUnicode, inOtherEncoding);

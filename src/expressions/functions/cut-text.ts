@@ -1,4 +1,5 @@
-// The loops of the functions that find a part of a text. A part points into its argument's bytes, so nothing is copied.
+// Implements the functions that find a part of a text. The result points into its argument's bytes, so nothing is
+// copied.
 import { SPACE, sameBytes, textAt } from '../../base/bytes.js';
 import { fromByteText } from '../../base/text.js';
 import { lazyPattern } from '../../values/text.js';
@@ -23,7 +24,7 @@ export const cutting =
     }
   };
 
-/** Keeps the characters from `first` up to `last`, which count from 0. */
+/** Narrows a row's text to its characters from `first` up to, but not including, `last`. Both count from 0. */
 function keepCharacters(out: Vector, row: number, first: number, last: number): void {
   if (first > 0) out.starts[row] = skipCharacters(out.view, out.starts[row], out.ends[row], first);
   out.ends[row] = skipCharacters(out.view, out.starts[row], out.ends[row], last - Math.max(first, 0));
@@ -59,7 +60,7 @@ export const splitPart: Operation = (call) => {
       if (number < 0) number += lengthAt(text, row) + 1;
       return keepCharacters(out, row, number - 1, number);
     }
-    // A part that is counted from the end is found once the separators have been counted.
+    // A negative part number counts from the end, so the separators are counted first to make it positive.
     for (let at = start - length, more = number < 0; more; more = at >= 0) {
       at = findText(view, at + length, end, separator.view, from, length);
       number += at < 0 ? 2 : 1;
@@ -83,7 +84,7 @@ export const trim: Operation = (call) => {
     return end - start === 1 ? view.getUint8(start) === SPACE : space().test(fromByteText(textAt(view, start, end)));
   };
   return cutting(call, (row, view, start, end) => {
-    // Most texts start and end with a printable ASCII character.
+    // Most texts start and end with a printable ASCII character, and so need no trimming.
     if (!signs && end > start && view.getInt8(start) > SPACE && view.getInt8(end - 1) > SPACE) return;
     let [first, last] = [start, end];
     while (first < end && isTrimmed(row, view, first, afterCharacter(view, first, end))) {

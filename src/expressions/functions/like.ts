@@ -1,6 +1,7 @@
-// SQL's `like` and `ilike`. A pattern is split at each % into stretches, each of which matches a fixed number of
-// characters. The first stretch must match at the start of the text, and the last at its end. Each stretch between them
-// is matched at its earliest position, which leaves the most room for the rest, so there is no backtracking.
+// Implements SQL's `like` and `ilike`. A pattern is split at each % into stretches, each of which matches a fixed
+// number of characters. The first stretch must match at the start of the text, and the last at its end. Each stretch
+// between them is matched at its earliest position, which leaves the most room for the rest, so there is no
+// backtracking.
 import { sameBytes, viewOf } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import { BOOLEAN } from '../expression.js';
@@ -29,7 +30,9 @@ function stretchesOf(pattern: ByteText, escaper: ByteText): Stretch[] {
   );
 }
 
-/** Returns where a stretch that starts at `start` ends, or -1 if the text differs. */
+/**
+ * Matches one %-free part of a `like` pattern at `start`, and returns where the match ends, or -1 if the text differs.
+ */
 function afterStretch(stretch: Stretch, view: DataView, start: number, end: number): number {
   let at = start;
   for (const part of stretch) {
@@ -39,7 +42,7 @@ function afterStretch(stretch: Stretch, view: DataView, start: number, end: numb
   return at;
 }
 
-/** Returns where the earliest match of a stretch ends, or -1. */
+/** Searches for one %-free part of a `like` pattern, and returns where its earliest match ends, or -1. */
 function afterEarliest(stretch: Stretch, view: DataView, start: number, end: number): number {
   const first = stretch[0];
   for (let at = start; ; at = afterCharacter(view, at, end)) {

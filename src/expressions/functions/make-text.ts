@@ -1,4 +1,4 @@
-// The loops of the functions that make new text, in the bytes of their own vector.
+// Implements the functions that make new text, such as `replace` and `lpad`. Each writes into its own vector's buffer.
 import { isAscii } from 'node:buffer';
 import { figure } from '../../base/text.js';
 import { lazyPattern } from '../../values/text.js';
@@ -18,12 +18,14 @@ import {
 } from './characters.js';
 
 /**
- * A function may lengthen a text by this many bytes plus the text's own length. It may write 64 times this many bytes
- * for one batch.
+ * A function's result may be twice as long as its argument plus this many bytes. A function may write 64 times this
+ * many bytes for one batch.
  */
 const MOST_GROWTH = 1 << 20;
 
-/** Returns false, and fails the row, if a text that a function is about to make longer would pass those limits. */
+/**
+ * Returns whether a function may grow a row's text to `length` bytes, and fails the row if that is beyond the limits.
+ */
 export function hasRoom({ out, fail, args }: Call, row: number, length: number): boolean {
   const own = args[0].ends[row] - args[0].starts[row];
   if (length <= own || (length <= 2 * own + MOST_GROWTH && out.bytes.length <= 64 * MOST_GROWTH)) return true;
@@ -51,7 +53,8 @@ export function changeCase(out: Vector, text: Vector, row: number, isUpper: bool
   bytes.append(text.view, text.starts[row], text.ends[row]);
   const { view } = bytes;
   view.setInt32(bytes.length, 0);
-  // Adding these to a byte sets its high bit if it is at least the first letter, and if it is beyond the last.
+  // Adding `toFirst` to a byte sets its high bit from the letter A (or a) up, and adding `toLast` sets it beyond Z (or
+  // z).
   const toFirst = isUpper ? 0x1f1f1f1f : 0x3f3f3f3f;
   const toLast = isUpper ? 0x05050505 : 0x25252525;
   let seen = 0;
@@ -118,7 +121,7 @@ const marks = lazyPattern('\\p{M}', 'gu');
 
 const withoutAccents = (letters: string): string => letters.normalize('NFD').replace(marks(), '').normalize('NFC');
 
-/** Korean's separate letters are composed with their neighbours, so they can't be changed one by one. */
+/** The table for `strip_accents`. It refuses Korean's separate letters, which are composed with their neighbours. */
 const accentTable = new CharacterTable((letter) =>
   /[\u1100-\u11ff]/.test(letter) ? undefined : withoutAccents(letter),
 );

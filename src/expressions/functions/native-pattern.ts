@@ -1,8 +1,8 @@
 // Runs simple regular expressions on JavaScript's own engine, which is many times as fast as the port of RE2.
 //
 // That engine backtracks, so its time can grow as a power of the text's length. A pattern is translated only if it is
-// plain enough for that power to be read from it, and each text that is too long for it still goes to RE2. Every repeat
-// that could stop in more than one place multiplies the steps by the number of those places.
+// simple enough for its steps to be bounded: every repeat that could stop in more than one place multiplies them by the
+// number of those places. A text that is too long for that bound still goes to RE2.
 
 /** The part of RE2JS's `Matcher` that the functions use. */
 export interface Matcher {
@@ -13,37 +13,43 @@ export interface Matcher {
 }
 
 export interface NativePattern {
-  /** It has the flag `g`. */
+  /** The translated regular expression, which has the flag `g`. */
   regExp: RegExp;
-  /** The length of the longest text that it may be used on. */
+  /** The length of the longest text on which the regular expression is sure to be fast. */
   longest: number;
-  /** No match is empty. */
+  /** True if the pattern can never match the empty string. */
   takesText: boolean;
-  /** No match or group starts or ends inside a character of UTF-8, so a text need not be decoded. */
+  /** True if no match or group can start or end inside a UTF-8 character, so that a text need not be decoded. */
   takesBytes: boolean;
 }
 
-/** A match may take about this many steps from each place in the text. */
+/** The most backtracking steps that a native match may take from each position in the text. */
 const MOST_STEPS = 4096;
-/** The engine's stack grows with each character that a repeat takes. */
+/** No longer text is matched natively, because the engine's stack grows with each character that a repeat takes. */
 const LONGEST_TEXT = 1 << 20;
 
 const ESCAPED_SIGN = String.raw`\\[!-/:-@[-\x60{-~]`;
 const IN_CLASS = String.raw`[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d|\\[dwstn](?!-[^\]])|(?:${ESCAPED_SIGN}|[^\\\][-])(?!-[^\]])`;
 const CHARACTER = String.raw`\[(?!\^?\])\^?(?:${IN_CLASS})+-?\]|\\[dDwWsStn]|${ESCAPED_SIGN}|[^\\\][(){}|*+?^$]`;
 const REPEAT = String.raw`[*+?]|\{(?:0|[1-9]\d?)(?:,(?:[1-9]\d?)?)?\}`;
-/** One character and its repeat, or else a bracket, a bar or an anchor. Only `?` may repeat a group. */
+/**
+ * Matches one token of a pattern: a character and its repeat, a bracket, a bar or an anchor. Only `?` may follow a
+ * group.
+ */
 const TOKEN = new RegExp(String.raw`(${CHARACTER})(?:(${REPEAT})\??)?|\((?:\?:)?|\)\??|[|^$]|\\b`, 'gy');
 
 interface Token {
   text: string;
-  /** The set of characters that the token takes, in JavaScript's spelling. */
+  /** The set of characters that the token matches, in JavaScript's syntax. */
   set?: string;
   least: number;
   most: number;
 }
 
-/** RE2's `\s` is ASCII, and its dot takes a carriage return. Under the flag `u`, JavaScript refuses needless escapes. */
+/**
+ * Translates a character or a class from RE2's syntax into JavaScript's. RE2's `\s` is only ASCII, and its dot matches
+ * a carriage return. Under the flag `u`, JavaScript refuses needless escapes.
+ */
 function setOf(character: string, isDotAll: boolean): string {
   if (character === '.') return isDotAll ? '[^]' : '[^\\n]';
   const set = character === '\\s' ? '[\\s]' : character === '\\S' ? '[^\\s]' : character;
@@ -58,7 +64,7 @@ function boundsOf(repeat = '{1}'): [least: number, most: number] {
   return [Number(least), most === '' ? Infinity : Number(most)];
 }
 
-/** Returns undefined if the pattern has anything that JavaScript might understand otherwise than RE2. */
+/** Splits a pattern into tokens, or returns undefined if JavaScript and RE2 might read any part of it differently. */
 function tokensOf(pattern: string, isDotAll: boolean): Token[] | undefined {
   if (pattern.length > 200 || /[^ -~]/.test(pattern)) return undefined;
   const matches = [...pattern.matchAll(TOKEN)];
@@ -68,12 +74,12 @@ function tokensOf(pattern: string, isDotAll: boolean): Token[] | undefined {
     const [set, [least, most]] = [setOf(character, isDotAll), boundsOf(repeat)];
     return { text: set + text.slice(character.length), set, least, most };
   });
-  // The two engines differ on an optional group that matches no text.
+  // JavaScript and RE2 differ on an optional group that matches no text, so such a pattern is left to RE2.
   const mayBeEmpty = tokens.some(({ text }, at) => /^[(|]/.test(text) && !(tokens[at + 1]?.least > 0));
   return mayBeEmpty && tokens.some(({ text }) => text === ')?') ? undefined : tokens;
 }
 
-/** This character stands for all beyond ASCII, which no set tells apart. */
+/** This character stands in for all those beyond ASCII, since no translated pattern tells them apart. */
 const BEYOND_ASCII = '\u4e00';
 const SAMPLES = [...Array.from({ length: 128 }, (_, code) => String.fromCharCode(code)), BEYOND_ASCII];
 
@@ -82,7 +88,10 @@ function overlap(first: string, second: string, flags: string): boolean {
   return SAMPLES.some((character) => both.test(character));
 }
 
-/** Tells whether a repeat can stop in only one place: at the pattern's end, or before a character that it cannot take. */
+/**
+ * Classifies a repeat by where it can stop. It is `last` at the pattern's end, `certain` before a character that it
+ * cannot match, and otherwise `ambiguous`.
+ */
 function endOfRepeat(tokens: Token[], at: number, flags: string): 'last' | 'certain' | 'ambiguous' {
   const rest = tokens.slice(at + 1).filter(({ text }) => !/^(\(|\)$)/.test(text));
   const [{ set = '' }, next] = [tokens[at], rest[0]];
@@ -92,18 +101,18 @@ function endOfRepeat(tokens: Token[], at: number, flags: string): 'last' | 'cert
   return isApart || next.text === '$' ? 'certain' : 'ambiguous';
 }
 
-/** Returns a bound on the steps that a match takes from one place, in a text of a given length. */
+/** Returns a function that bounds the steps of a match from one position, given the length of the text. */
 function stepCounter(tokens: Token[], ends: string[]): (length: number) => number {
   const branches = 2 ** tokens.filter(({ text }) => text === '|' || text === ')?').length;
   const placesOf = (end: string): number[] =>
     tokens.flatMap(({ least, most }, at) => (ends[at] === end ? most - least + 1 : []));
-  // Nothing can fail after the last token, so the match never goes back into it.
+  // A repeat at the pattern's end is not counted, as nothing after it can fail and cause backtracking.
   const [ambiguous, certain] = [placesOf('ambiguous'), Math.max(1, ...placesOf('certain'))];
   return (length) =>
     ambiguous.reduce((steps, places) => steps * Math.min(places, length), branches * Math.min(certain, length));
 }
 
-/** Takes a pattern that RE2 has accepted. */
+/** Translates a pattern that RE2 has accepted into a JavaScript one, or returns undefined if that is not safe. */
 export function nativePattern(pattern: string, ignoresCase: boolean, isDotAll: boolean): NativePattern | undefined {
   const tokens = tokensOf(pattern, isDotAll);
   if (!tokens) return undefined;

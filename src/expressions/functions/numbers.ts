@@ -1,4 +1,4 @@
-// The functions of numbers, and those that choose one of several values.
+// Implements the numeric functions, and those that choose one of several values, such as `least` and `nullif`.
 import { orderOf } from '../compare.js';
 import { doubleAt, negate, type Rounding, rescale } from '../decimals.js';
 import type { Type } from '../expression.js';
@@ -35,7 +35,10 @@ const rounder =
       else out.values[row] = rounding === 'up' ? Math.ceil(from.values[row]) : Math.floor(from.values[row]);
     });
 
-/** Rounding never adds places, so the scale is known only if the number's is, or if no places are left. */
+/**
+ * Returns the type of a rounded number. Rounding never adds places, so the scale is known only if the argument's is, or
+ * if no places are left.
+ */
 function roundedType([number, count]: Term[]): Type {
   const type = derived(typeOf(number));
   if (type.kind === 'double' || type.scale === 0) return type;

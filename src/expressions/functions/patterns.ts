@@ -1,5 +1,6 @@
-// The functions that match patterns. Regular expressions have RE2's syntax, as in DuckDB, and are run by a port of RE2,
-// whose time is linear in the text's length whatever the pattern. Simple ones take the quicker way of native-pattern.ts.
+// Implements the regular expression functions. Patterns have RE2's syntax, as in DuckDB, and are run by a port of RE2,
+// whose time is linear in the text's length whatever the pattern. Simple ones take the quicker way of
+// native-pattern.ts.
 import type { RE2JS } from 're2js';
 import { JoinError, usageError } from '../../base/errors.js';
 import { type ByteText, fromByteText, shown, toByteText } from '../../base/text.js';
@@ -43,7 +44,7 @@ const checking =
     return type;
   };
 
-/** A row's pattern. It has `native` only if that may be used on the row's text. */
+/** The compiled pattern for one row. `native` is present only if JavaScript's engine may be used on the row's text. */
 interface Pattern {
   re2: RE2JS;
   native?: NativePattern;
@@ -68,7 +69,7 @@ function matcher<Result>(
   const native =
     fixed && !options.includes('l') ? nativePattern(literal ?? '', ignoresCase(options), isDotAll(options)) : undefined;
   const [quick, longest] = fixed && native ? [{ ...fixed, native }, native.longest] : [fixed, -1];
-  // The two engines fold a few letters beyond ASCII differently.
+  // Case-insensitive matching of text beyond ASCII is left to RE2, as JavaScript folds a few such letters differently.
   const longestWide = ignoresCase(options) ? -1 : longest;
   let current = 0;
   const run = (text: ByteText): Result | undefined => {
@@ -79,7 +80,7 @@ function matcher<Result>(
         (text.length <= (isWide ? longestWide : longest) ? quick : fixed) ?? compiled(args[1].text(current));
       return isWide ? apply(pattern, fromByteText(text), toByteText, current) : apply(pattern, text, String, current);
     } catch (error) {
-      // A pattern or a replacement that comes from a column is at fault in this row only.
+      // A bad pattern or replacement that comes from a column is an error in this row, and not in the options.
       if (!(error instanceof JoinError) || error.code !== 'USAGE') throw error;
       return void fail(current, error.reason, error.remedy);
     }

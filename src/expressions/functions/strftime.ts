@@ -1,4 +1,4 @@
-// Spells times by strftime's letters, with English names.
+// Formats times according to strftime's letters, such as `%Y-%m-%d`, with English names for months and weekdays.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { usageError } from '../../base/errors.js';
 import { type ByteText, shown } from '../../base/text.js';
@@ -13,7 +13,7 @@ export const weekdayOf = (clock: number): number => (((Math.floor(clock / DAY) +
 
 const daysIntoYear = (clock: number): number => Math.floor(clock / DAY) - daysSince1970(findDate(clock).year, 1, 1);
 
-/** ISO 8601 puts a week into the year of its Thursday. */
+/** Returns the Thursday of a time's week, because ISO 8601 puts a week into the year of its Thursday. */
 const thursdayOf = (clock: number): number => clock + DAY * (3 - weekdayOf(clock));
 
 export const hourOf = (clock: number): number => Math.floor(secondsOfDay(clock) / 3600);
@@ -48,7 +48,9 @@ const SHORTHANDS: Record<string, string> = {
   T: '%H:%M:%S',
 };
 
-/** Appends a time. `clock` is the local time in seconds since 1970, and `offset` is its zone's offset from UTC. */
+/**
+ * A function that appends a time. `clock` is the local time in seconds since 1970, and `offset` is its offset from UTC.
+ */
 type TimeWriter = (out: ByteBuffer, clock: number, nanos: number, offset: number) => void;
 
 function nameWriter(names: string[], isShort: boolean, indexOf: (clock: number) => number): TimeWriter {

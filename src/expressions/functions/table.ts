@@ -1,5 +1,5 @@
-// The table of functions. A new function is one entry in the list of its group, from which the checker, the evaluator,
-// messages and the manual all take what they need.
+// This module is the table of the functions that expressions can call. A new function is one entry in the list of its
+// group, from which the checker, the evaluator, messages and the manual all take what they need.
 import type { FunctionEntry } from './entry.js';
 import { LIKE_OPERATORS } from './like.js';
 import { NUMBER_FUNCTIONS } from './numbers.js';

@@ -1,4 +1,4 @@
-// The functions of text.
+// These are the entries for the text functions, such as `trim` and `substr`, in the table of functions.
 import { BOOLEAN, INTEGER, TEXT } from '../expression.js';
 import { eachRow } from '../operation.js';
 import { lengthAt } from './characters.js';

@@ -1,5 +1,5 @@
-// The loops of the date and time functions. They convert a zoned time to the local time of --time-zone, or else of UTC.
-// A local time is called a clock here, and is held as seconds since 1970.
+// Implements the date and time functions. They convert a zoned time to the local time of --time-zone, or else of UTC. A
+// local time is called a clock here, and is held as seconds since 1970.
 import { JoinError, usageError } from '../../base/errors.js';
 import { type ByteText, fromByteText, shown } from '../../base/text.js';
 import { DAY, daysSince1970, exists } from '../../values/calendar.js';
@@ -45,8 +45,8 @@ export const dateTrunc: Operation = (call) => {
   };
   return eachRow((row) => {
     const [clock, nanos] = [clockAt(row), args[1].nanos[row]];
-    // Units shorter than a day keep the time's own offset, so the hour that repeats when summer time ends stays two
-    // hours.
+    // Truncating to less than a day keeps the time's own offset, so the hour that repeats when summer time ends gives
+    // two different results.
     out.values[row] =
       months || seconds >= DAY ? clocks.firstInstantOf(startOf(clock)) : args[1].values[row] - clock + startOf(clock);
     out.nanos[row] = seconds < 1 ? nanos - (nanos % Math.round(seconds * 1e9)) : 0;

@@ -1,4 +1,4 @@
-// The functions of times.
+// These are the entries for the date and time functions in the table of functions.
 import { shown } from '../../base/text.js';
 import { INTEGER, TEXT, TIMESTAMP, type Type } from '../expression.js';
 import { kernelReader } from '../read-text.js';
