@@ -56,7 +56,11 @@ export function anyOf(filters: Filter[], capacity: number): Filter {
   };
 }
 
-function sifting(vector: Vector, count: number, branch: (index: number, rest: Selection, taken: Uint8Array) => void) {
+function branchEvaluator(
+  vector: Vector,
+  count: number,
+  branch: (index: number, rest: Selection, taken: Uint8Array) => void,
+) {
   const sieve = new Sieve(vector.nulls.length);
   const evaluate = (selection: Selection): Vector => {
     vector.clear();
@@ -71,7 +75,7 @@ function sifting(vector: Vector, count: number, branch: (index: number, rest: Se
  * for `and`, and 1 for `or`.
  */
 export const logic = (out: Vector, operands: Evaluator[], decisive: number): Evaluator =>
-  sifting(out, operands.length, (index, rest, taken) => {
+  branchEvaluator(out, operands.length, (index, rest, taken) => {
     const { values, nulls } = operands[index].evaluate(rest);
     for (let at = 0; at < rest.count; at++) {
       const row = rest.rows[at];
@@ -86,7 +90,7 @@ export const logic = (out: Vector, operands: Evaluator[], decisive: number): Eva
 
 /** Evaluates a `case`. There is one result for each condition, followed by the result of `else`. */
 export const choice = (out: Vector, conditions: Filter[], results: Evaluator[]): Evaluator =>
-  sifting(out, results.length, (index, rest, taken) => {
+  branchEvaluator(out, results.length, (index, rest, taken) => {
     const chosen = index < conditions.length ? conditions[index](rest) : rest;
     const result = results[index].evaluate(chosen);
     for (let at = 0; at < chosen.count; at++) {
@@ -96,7 +100,7 @@ export const choice = (out: Vector, conditions: Filter[], results: Evaluator[]):
   });
 
 export const coalesce = (out: Vector, operands: Evaluator[]): Evaluator =>
-  sifting(out, operands.length, (index, rest, taken) => {
+  branchEvaluator(out, operands.length, (index, rest, taken) => {
     const operand = operands[index].evaluate(rest);
     for (let at = 0; at < rest.count; at++) {
       const row = rest.rows[at];

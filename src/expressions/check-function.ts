@@ -44,15 +44,15 @@ function unknownFunction(syntax: CallSyntax, suggest?: Suggest): Error {
 export async function checkFunction(syntax: CallSyntax, given: Term[], context: Context, suggest?: Suggest) {
   const entry = functionNamed(syntax.name);
   if (!entry) throw unknownFunction(syntax, suggest);
-  const { name, usage, help, takes, least = takes.length, repeats, meeting, gives } = entry;
+  const { name, usage, help, takes, least = takes.length, repeats, unifies, gives } = entry;
   const most = repeats ? Number.POSITIVE_INFINITY : takes.length;
   if (syntax.star || syntax.distinct || given.length < least || given.length > most) {
     const range = least === most ? '' : repeats ? 'at least ' : `${least} to `;
     const reason = `${name} takes ${range}${counted(repeats ? least : most, 'value')}`;
     throw mistake(syntax, reason, `Write ${usage}. ${help}`);
   }
-  if (meeting) {
-    const [args, type] = await unified(given, context, meeting);
+  if (unifies) {
+    const [args, type] = await unified(given, context, unifies);
     return { ...termOf(name, type, args, syntax, context), sample: sampleOfAll(args) };
   }
   const args: Term[] = [];

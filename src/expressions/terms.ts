@@ -89,7 +89,7 @@ export function converted(term: Term, to: Type, context: Context, cause?: Expres
   if (!cause && from.kind === to.kind && isSameScale && !from.zoned === !to.zoned) return term;
   if (!canConvert(from, to)) {
     const remedy = 'Between numbers and times, use epoch_ms or to_timestamp. Months can only be added to a time.';
-    throw mistake(span, `${nameOfType(from)} cannot be made ${nameOfType(to)}`, remedy);
+    throw mistake(span, `${nameOfType(from)} cannot be converted to ${nameOfType(to)}`, remedy);
   }
   const timeFormat = from.kind === 'text' && isTemporal(to) ? context.timeFormat : undefined;
   // A literal in ISO 8601 means the same under any --time-format.

@@ -33,7 +33,7 @@ export async function checkTextOrder(term: Term, context: Context, others: Term[
   const at = numbers.findIndex((cell, place) => Number(cell) > Number(numbers[place + 1]));
   if (at < 0) return;
   context.note?.(
-    `${label} is ordered as text, as most of its first rows are no numbers, so ${numbers[at]} comes before ${numbers[at + 1]}. ` +
+    `${label} is ordered as text, as most of its first rows are not numbers, so ${numbers[at]} comes before ${numbers[at + 1]}. ` +
       `To compare numbers, write try_cast(${label} as double).`,
   );
 }

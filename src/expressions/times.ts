@@ -130,7 +130,7 @@ export function timeReader(cast: Expression): (text: ByteText) => ReadTime {
     const [clock, nanos] = clockOfWritten(kind === 'time' ? { clock: time.clock } : time);
     const { offset } = time;
     if (cast.cause === 'sampled') {
-      if (kind === 'date' && time.clock) return `${shown(text)} has a clock, and the first rows hold only dates`;
+      if (kind === 'date' && time.clock) return `${shown(text)} has a time of day, and the first rows hold only dates`;
       if (cast.timeZone === undefined && (offset !== undefined) !== zoned) {
         return `${shown(text)} names ${zoned ? 'no' : 'a'} zone, unlike the first rows, and no --time-zone is given`;
       }

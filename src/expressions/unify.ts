@@ -7,7 +7,7 @@ import { asTime, type Context, converted, isLiteral, isText, kindIn, sampleOf, t
 import { checkTextOrder } from './text-order.js';
 import { nameOfType } from './types.js';
 
-export interface Meeting {
+export interface UnifyRules {
   /** True if the values will be ordered. If all of them are text, their type is then inferred from their first rows. */
   isOrdered?: boolean;
   /** True if one of the values becomes the result, so that they need one scale, and dates stay dates if they can. */
@@ -22,28 +22,32 @@ export interface Meeting {
  */
 export const derived = ({ column, ...type }: Type): Type => type;
 
-export async function unified(terms: Term[], context: Context, meeting: Meeting): Promise<[Term[], Type]> {
+export async function unified(terms: Term[], context: Context, rules: UnifyRules): Promise<[Term[], Type]> {
   const typed = terms.map(typeOf).filter(({ kind }) => kind !== 'text' && kind !== 'null');
   const lead = typed.find(({ kind }) => kind === 'double') ?? typed[0];
-  const like = lead ?? (meeting.isOrdered ? await sampledKind(terms, context) : TEXT);
+  const like = lead ?? (rules.isOrdered ? await sampledKind(terms, context) : TEXT);
   const read: Term[] = [];
-  for (const term of terms) read.push(isText(term) ? await readLike(term, like, context, meeting) : term);
+  for (const term of terms) read.push(isText(term) ? await readLike(term, like, context, rules) : term);
   const present = read.filter((term) => typeOf(term).kind !== 'null');
   const type = present.map(typeOf).reduce(
     (common, own, index) => {
       const wider = widened(common, own);
       if (wider) return wider;
       const remedy = 'Check the columns, or convert one of the values with cast(x as type).';
-      throw mistake(present[index].span, `this is ${nameOfType(own)}, and it meets ${nameOfType(common)}`, remedy);
+      throw mistake(
+        present[index].span,
+        `this is ${nameOfType(own)}, and it is used together with ${nameOfType(common)}`,
+        remedy,
+      );
     },
     derived(present.length > 0 ? typeOf(present[0]) : TEXT),
   );
   if (type.zoned) checkZones(present, context);
-  const to = meeting.isResult && !meeting.keepsFirst ? type : { ...type, scale: undefined };
+  const to = rules.isResult && !rules.keepsFirst ? type : { ...type, scale: undefined };
   // A date is held as its midnight, so it can be compared with a timestamp without a cast.
-  const isReady = (term: Term) => !meeting.isResult && !type.zoned && isDated(typeOf(term));
+  const isReady = (term: Term) => !rules.isResult && !type.zoned && isDated(typeOf(term));
   const ready = read.map((term) => (isReady(term) ? term : converted(term, to, context)));
-  return [ready, meeting.keepsFirst ? derived(typeOf(ready[0])) : type];
+  return [ready, rules.keepsFirst ? derived(typeOf(ready[0])) : type];
 }
 
 /** Infers a common type for texts from the columns' first rows. The literals count only if those rows are all null. */
@@ -59,7 +63,7 @@ async function sampledKind(terms: Term[], context: Context): Promise<Type> {
   return kind;
 }
 
-function readLike(term: Term, like: Type, context: Context, { isResult }: Meeting): Term | Promise<Term> {
+function readLike(term: Term, like: Type, context: Context, { isResult }: UnifyRules): Term | Promise<Term> {
   if (isTemporal(like) && like.kind !== 'interval') return asTime(term, context, like, isResult);
   return converted(term, { kind: like.kind }, context);
 }
@@ -84,5 +88,5 @@ function checkZones(terms: Term[], { timeZone }: Context): void {
   const unzoned = terms.find((term) => !typeOf(term).zoned && !isLiteral(term));
   if (!unzoned || timeZone !== undefined) return;
   const remedy = 'Say where these times were taken, as in --time-zone UTC or --time-zone Europe/Paris.';
-  throw mistake(unzoned.span, 'these times name no zone, and they meet times that do', remedy);
+  throw mistake(unzoned.span, 'these times name no zone, and they are used together with times that do', remedy);
 }

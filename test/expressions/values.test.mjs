@@ -151,7 +151,7 @@ describe('text', () => {
   ]);
   refuses([
     ["lpad(a, 1e9, 'x')", ['a'], 'too long'],
-    ['regexp_matches(b, a)', ['('], 'is no regular expression'],
+    ['regexp_matches(b, a)', ['('], 'is not a valid regular expression'],
   ]);
 
   test.each([

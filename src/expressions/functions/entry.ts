@@ -2,7 +2,7 @@
 import type { Type } from '../expression.js';
 import type { Operator } from '../operation.js';
 import type { Term } from '../terms.js';
-import type { Meeting } from '../unify.js';
+import type { UnifyRules } from '../unify.js';
 
 /**
  * The type that a function's argument is cast to. A `number` is a decimal or a double, a `time` is a date or a
@@ -24,7 +24,7 @@ export interface FunctionEntry extends Operator {
   /** True if the last parameter may be given any number of times. */
   repeats?: boolean;
   /** The rules for casting all the arguments to one common type, which is also the result's. They override `takes`. */
-  meeting?: Meeting;
+  unifies?: UnifyRules;
   /** The result's type, or a function that derives it from the arguments and may throw to refuse a literal one. */
   gives?: Type | ((args: Term[]) => Type);
   /**

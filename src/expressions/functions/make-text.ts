@@ -29,7 +29,7 @@ const MOST_GROWTH = 1 << 20;
 export function hasRoom({ out, fail, args }: Call, row: number, length: number): boolean {
   const own = args[0].ends[row] - args[0].starts[row];
   if (length <= own || (length <= 2 * own + MOST_GROWTH && out.bytes.length <= 64 * MOST_GROWTH)) return true;
-  fail(row, `the result is too long, at ${figure(length)} bytes`, 'Check the length, or what is put in.');
+  fail(row, `the result is too long, at ${figure(length)} bytes`, 'Check the length to pad to, or the replacement.');
   return false;
 }
 

@@ -91,7 +91,7 @@ export const NUMBER_FUNCTIONS: FunctionEntry[] = [
     entry(`${name}(value, …)`, `Gives the ${name} of the values that are not null, in the order of \`<\`.`, {
       takes: ['text'],
       repeats: true,
-      meeting: { isOrdered: true, isResult: true },
+      unifies: { isOrdered: true, isResult: true },
       takesNulls: true,
       run: extreme(name === 'least' ? -1 : 1),
     }),
@@ -99,11 +99,11 @@ export const NUMBER_FUNCTIONS: FunctionEntry[] = [
   entry('coalesce(value, …)', 'Gives the first value that is not null.', {
     takes: ['text'],
     repeats: true,
-    meeting: { isResult: true },
+    unifies: { isResult: true },
   }),
   entry('nullif(value, other)', 'Gives null if the two are equal, and otherwise the first.', {
     takes: ['text', 'text'],
-    meeting: { isResult: true, keepsFirst: true },
+    unifies: { isResult: true, keepsFirst: true },
     takesNulls: true,
     run: nullif,
   }),

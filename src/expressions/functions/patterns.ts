@@ -22,7 +22,7 @@ function compile(pattern: ByteText, options = ''): RE2JS {
   try {
     return RE2JS.compile(options.includes('l') ? RE2JS.quote(fromByteText(pattern)) : fromByteText(pattern), flags);
   } catch (error) {
-    const reason = `${shown(pattern)} is no regular expression: ${(error as Error).message.replace(/^.*?: /, '')}`;
+    const reason = `${shown(pattern)} is not a valid regular expression: ${(error as Error).message.replace(/^.*?: /, '')}`;
     throw usageError(reason, "Patterns have RE2's syntax, which has no lookarounds and no backreferences.");
   }
 }
@@ -107,7 +107,7 @@ function piecesOf(replacement: ByteText, pattern: RE2JS): (ByteText | number)[] 
     if (sign === undefined || sign === '\\') return sign ?? piece;
     if (/\d/.test(sign) && Number(sign) <= pattern.groupCount()) return Number(sign);
     const remedy = 'Write \\1 for the first group in brackets, and \\\\ for a backslash.';
-    throw usageError(`the replacement has ${fromByteText(piece)}, which is no group`, remedy);
+    throw usageError(`the replacement has ${fromByteText(piece)}, which is not a group of the pattern`, remedy);
   });
 }
 
