@@ -1,7 +1,7 @@
 // Picks each left row's one partner in an as-of join.
 //
-// A search gives the right rows just before and just after the left row's value, and `Gaps` says which of them is nearer,
-// and whether it is within the limit.
+// A search gives the right rows just before and just after the left row's value. `Gaps` then says which of them is
+// nearer, and whether it is within the limit of --within.
 import { BATCH_ROWS } from '../../base/rows.js';
 import { FOUND, PARTNER_COUNTS, PARTNERS } from '../../kernel/area.js';
 import { HAS_SPLIT_KEY, NO_GROUP, UNMATCHABLE } from '../../kernel/ordered.js';
@@ -17,9 +17,12 @@ const NONE = -1;
 
 export class AsOfMatcher implements Matcher {
   readonly counts: Int32Array;
-  /** This list holds the partners' positions, until the kernel puts their entries in their place. */
+  /** The partners' positions in the build side, until the kernel replaces them with the addresses of their entries. */
   readonly partners: Int32Array;
-  /** For each row, the first position above its value and the first that is not below it. */
+  /**
+   * For each left row, the first position in the build side whose value is above the row's, and the first whose value
+   * is not below it.
+   */
   private readonly above: Int32Array;
   private readonly notBelow: Int32Array;
   /** The distances of the batch's matches, in the values' own unit. */
@@ -57,7 +60,10 @@ export class AsOfMatcher implements Matcher {
     return this.probe.batch.count;
   }
 
-  /** Chooses between the position before `afterEarlier` and that in `later`. Returns how many rows have a partner. */
+  /**
+   * Chooses each left row's partner from two candidates: the position just before `afterEarlier[row]`, and
+   * `later[row]`. Returns how many rows have a partner.
+   */
   private pick(afterEarlier: Int32Array, later: Int32Array): number {
     const { partners, counts, distances, hasDistances, probe } = this;
     const gaps = new Gaps(this.condition, probe, probe.side);

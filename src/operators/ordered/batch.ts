@@ -9,7 +9,10 @@ const offsets = (size: number): Int32Array => new Int32Array(size);
 /** The parts of a batch that say where its rows and keys lie. */
 type Located = Pick<Batch, 'count' | 'view' | 'keyStarts' | 'keyEnds' | 'starts' | 'ends'>;
 
-/** Rows whose values have been read, as ranges of `view`. One object is filled again and again. */
+/**
+ * A batch of rows with the values that the join compares. The rows are byte ranges of `view`, and one object is reused
+ * for batch after batch.
+ */
 export class Batch {
   count = 0;
   /** The kernel that can work on the batch. It is set only while both the lists and the rows' bytes lie in its heap. */
@@ -18,20 +21,25 @@ export class Batch {
   readonly flags: Uint8Array;
   /** The rows' numbers. They rise in the file's order, and no two rows of a table have the same one. */
   readonly ordinals: Float64Array;
-  /** The ends of each row's range in fixed point, two floats for each. A single value has only a low end. */
+  /**
+   * The low and high ends of each row's range in fixed point, as two floats each. A single value has only a low end.
+   */
   readonly lows: Float64Array;
   readonly highs: Float64Array;
   readonly keyStarts: Int32Array;
   readonly keyEnds: Int32Array;
-  /** A row's compared cells lie from here to `starts`. That range is empty if nothing needs their text any more. */
+  /** Where each row's compared cells start. They end at `starts`, and are left out if nothing needs their text. */
   readonly cellStarts: Int32Array;
-  /** The fields that the outputs want lie from here to `ends`. */
+  /** Where each row's output fields start. They end at `ends`. */
   readonly starts: Int32Array;
   readonly ends: Int32Array;
-  /** Where each row's entry starts, if the row was read from one. */
+  /** The address of each row's entry (see entries.ts), if the batch was read from entries. */
   readonly entries: Int32Array;
 
-  /** A batch with a `home` uses that kernel's lists, so a thread has only one such batch in use at a time. */
+  /**
+   * Creates an empty batch. If `home` is given, the batch uses that kernel's lists, so a thread can use only one such
+   * batch at a time.
+   */
   constructor(
     readonly capacity = BATCH_ROWS,
     readonly home?: Kernel,
@@ -59,8 +67,8 @@ export class Batch {
   }
 
   /**
-   * Takes over rows that lie elsewhere, and copies their bytes into the kernel's heap. Bytes that are too many for that
-   * stay where they are, and `kernel` is then unset.
+   * Points the batch at rows that lie outside the kernel, and copies their bytes into the kernel's heap. If the bytes
+   * do not fit there, they stay where they are and `kernel` is unset.
    */
   locate({ count, view, keyStarts, keyEnds, starts, ends }: Located, cellStarts: Int32Array): void {
     let [first, last] = [view.byteLength, 0];

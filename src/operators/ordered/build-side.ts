@@ -18,15 +18,18 @@ import { Entries, flagsAt } from './entries.js';
 import { KeyGroups } from './key-groups.js';
 import { type OrderedJob, RIGHT } from './ordering.js';
 
-/** The addresses between which some entries lie, one after another. */
+/** A stretch of the arena that is filled with entries, as its start and end addresses. */
 export type Page = [start: number, end: number];
 
-/** A list's address and length. */
+/** The address of a list in the arena, and its number of elements. */
 export type Place = [address: number, length: number];
 
 /** Where the lists of the index lie in the arena. */
 export interface Lists {
-  /** For each position, these have the address of its entry, and its two ends in fixed point. */
+  /**
+   * The next three lists give, for each position, the address of the row's entry and its low and high ends in fixed
+   * point.
+   */
   entries: Place;
   lows: Place;
   highs: Place;
@@ -34,20 +37,22 @@ export interface Lists {
   links: Place;
   /** For each bucket, the first position that lies in it or after it. */
   buckets: Place;
-  /** For each group, these have its first position, its key, and the origin and the scale of its buckets. */
+  /**
+   * The next three lists give, for each group, its first position, its key, and the origin and scale of its buckets.
+   */
   starts: Place;
   keys: Place;
   spreads: Place;
   /** The hash table from a key to its group. */
   slots: Place;
-  /** For each position and then each group, how many left rows have met it, up to REUSED. */
+  /** The match count of each right row and then of each key. A count stops at REUSED, which means two or more. */
   marks: Place;
 }
 
 /** The build side as plain data, which can be posted to a thread. */
 export interface OrderedBuild {
   heap: Heap;
-  /** The pages are in the order of the file. */
+  /** The pages that hold the right rows, in the order of the file. */
   pages: Page[];
   lists: Lists;
 }
@@ -55,7 +60,10 @@ export interface OrderedBuild {
 export const intsAt = ({ buffer }: Heap, [address, length]: Place) => new Int32Array(buffer, address, length);
 export const floatsAt = ({ buffer }: Heap, [address, length]: Place) => new Float64Array(buffer, address, length);
 
-/** A binary search meets the same few rows again and again, so this many of their sort texts are kept. */
+/**
+ * The most sort texts that a thread caches. The cache pays because binary searches visit the same few rows again and
+ * again.
+ */
 const MOST_TEXTS = 1 << 16;
 
 /** One thread's view of the build side. */
@@ -86,14 +94,14 @@ export class OrderedBuildSide {
     this.groups = new KeyGroups(this.view, intsAt(heap, lists.slots), intsAt(heap, lists.keys), job.tuning.hashMask);
   }
 
-  /** Tells a kernel of the same heap where the lists lie. */
+  /** Tells a kernel that shares the build side's heap where the lists of the index lie. */
   showTo(kernel: Kernel): void {
     const { entries, lows, highs, links, buckets, starts, keys, spreads, slots, marks } = this.image.lists;
     const addresses = [entries, lows, highs, links, buckets, starts, keys, spreads, slots, marks].map(([at]) => at);
     kernel.words(WRITE_PROGRAM).set([...addresses, slots[1], this.table.fixedBytes]);
   }
 
-  /** Gives the marks the form in which the driver of a map-only job adds up those of all its tasks. */
+  /** Returns the marks as match counts, which the driver of a map-only job adds up over all its tasks. */
   marksAsCounts(): MatchCounts {
     const counts = matchCountsIn(new ArrayBuffer(MATCH_COUNT_BYTES * this.marks.length), 0, this.marks.length);
     counts.low.set(this.marks);
@@ -104,13 +112,19 @@ export class OrderedBuildSide {
     for (let at = 0; at < this.marks.length; at++) this.marks[at] = Math.min(matchesOf(counts, at), REUSED);
   }
 
-  /** Counts one more use. A full mark is not written again, as that would take its cache line from the other threads. */
+  /**
+   * Counts one more match of a right row or a key. A count that has reached REUSED is not written again, as that would
+   * take its cache line from the other threads.
+   */
   mark(at: number): void {
     const { marks } = this;
     if (marks[at] !== REUSED && (marks[at] !== 0 || Atomics.compareExchange(marks, at, 0, 1) !== 0)) marks[at] = REUSED;
   }
 
-  /** Returns a group's first position that is no replica. Replicas of ranges start before their partition, so they come first. */
+  /**
+   * Returns a group's first position that is not a replica. Replicated ranges start before their partition, so they
+   * sort first.
+   */
   afterReplicas(group: number): number {
     let [from, to] = [this.starts[group], this.starts[group + 1]];
     while (from < to) {
@@ -141,7 +155,7 @@ export class OrderedBuildSide {
     return a < 0 || (b >= 0 && this.endsLater(b, a)) ? b : a;
   }
 
-  /** Whether one range ends after another does. */
+  /** Returns whether the range at position `a` ends after the range at position `b`. */
   endsLater(a: number, b: number): boolean {
     const { highs } = this;
     const order = difference(highs[2 * a], highs[2 * a + 1], highs[2 * b], highs[2 * b + 1]);

@@ -1,5 +1,6 @@
-// Makes the build side. All threads copy the right table's rows into pages of an arena. One thread then numbers the keys,
-// places each row among those of its key, sorts each key's rows by value, and fills in the buckets and the links.
+// Makes the build side of an as-of or a range join. All threads copy the right table's rows into pages of an arena. One
+// thread then numbers the keys, places each row among those of its key, sorts each key's rows by value, and fills in
+// the buckets (see build-side.ts) and the links (see range-links.ts).
 
 import { bufferOf } from '../../base/bytes.js';
 import { BATCH_ROWS } from '../../base/rows.js';
@@ -16,7 +17,7 @@ import { hasValues, type OrderedJob, RIGHT, wantsUnmatchedRows } from './orderin
 import { linkRanges } from './range-links.js';
 import { bucketOf, ValueSorter } from './sort-values.js';
 
-/** The bytes that the lists of the index take beyond those for each row. */
+/** The fixed number of bytes that the index needs, in addition to its bytes for each row. */
 export const LIST_MARGIN = 1024;
 
 export interface Pages {
@@ -24,7 +25,10 @@ export interface Pages {
   rows: number;
 }
 
-/** Copies a batch of right rows into a new page of the arena. Rows that can match nothing are kept only if they are to be written. */
+/**
+ * Copies a batch of right rows into a new page of the arena. Rows that can match nothing are kept only if an output
+ * wants them.
+ */
 export function addPage(job: OrderedJob, table: Entries, batch: Batch, arena: Arena, to: Pages): void {
   const skipped = wantsUnmatchedRows(job, RIGHT) ? 0 : UNMATCHABLE;
   const { count, flags } = batch;
@@ -38,7 +42,10 @@ export function addPage(job: OrderedJob, table: Entries, batch: Batch, arena: Ar
   to.rows += count;
 }
 
-/** Indexes the pages. The arena need not be zeroed. Under --validate, it throws if two ranges of a key overlap. */
+/**
+ * Indexes the right rows in the pages, and returns the finished build side. The arena need not be zeroed. Under
+ * --validate, throws if two ranges of one key overlap.
+ */
 export function indexRows(
   job: OrderedJob,
   table: Entries,
@@ -114,7 +121,7 @@ export function indexRows(
 
 const groupsOfBatch = new Int32Array(BATCH_ROWS);
 
-/** Puts the group of each row that can match into `groupOf`, from `from` on. Returns the next free place. */
+/** Writes the group of each matchable row into `groupOf`, starting at index `from`. Returns the next free index. */
 function findGroups(batch: Batch, groups: KeyGroups, groupOf: Int32Array, sizes: Int32Array, from: number): number {
   let next = from;
   groups.add(batch, groupsOfBatch);

@@ -1,5 +1,5 @@
-// Reads the compared cells at the start of each scanned row as values in fixed point. The kernel takes the usual
-// spellings, and `read` takes the rows that it hands back.
+// Reads the compared cells at the start of each scanned row as values in fixed point. The kernel parses the usual
+// spellings, and `CellValues.read` parses the rows that the kernel hands back.
 import { findByte, textAt } from '../../base/bytes.js';
 import { FIELD_SEPARATOR, unescapeCell } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
@@ -16,7 +16,7 @@ import { isMisfit } from '../../values/values.js';
 import type { Batch } from './batch.js';
 import type { OrderedJob } from './ordering.js';
 
-// Dates repeat, and those under --time-format take long to read, so the values of short cells are remembered.
+// The values of short cells are cached, because dates repeat and are slow to parse under --time-format.
 const MOST_REMEMBERED = 1 << 14;
 const LONGEST_REMEMBERED = 24;
 
@@ -43,14 +43,20 @@ export class CellValues {
     }
   }
 
-  /** Returns the kernel's loop for a batch, which starts at a row and returns the first row that it hands back. */
+  /**
+   * Returns a function that has the kernel read the batch's values from a given row on. That function returns the first
+   * row that the kernel could not read.
+   */
   kernelReader({ kernel, count }: Batch, keepsCells: boolean): (from: number) => number {
     if (!kernel || !this.kernelMarkers) return (from) => from;
     kernel.bytes.set(this.kernelMarkers, kernel.address + VALUES_REGION + NULL_MARKERS);
     return (from) => kernel.wasm.readRanges(from, count, this.reader.values.kernelScale, this.form, keepsCells);
   }
 
-  /** Reads one row's cells, and sets its `starts` to the field after them. Returns false if the row has no value. */
+  /**
+   * Reads one row's compared cells into the batch, and moves the row's start past them. Returns false if the row has no
+   * value, and a misfit if a cell cannot be read.
+   */
   read({ view, cellStarts, starts, ends, lows, highs }: Batch, row: number): boolean | Misfit {
     const { remembered } = this;
     const first = findByte(FIELD_SEPARATOR, view, cellStarts[row], ends[row]);
@@ -72,7 +78,7 @@ export class CellValues {
     return true;
   }
 
-  /** Returns the exact range of a row that has kept its cells. */
+  /** Returns a row's exact range, parsed from the text of its compared cells. The row must still have those cells. */
   rangeOf({ view, cellStarts, starts }: Batch, row: number): Range {
     return this.readText(textAt(view, cellStarts[row], starts[row])) as Range;
   }

@@ -106,7 +106,7 @@ export class Entries {
     return this.single;
   }
 
-  /** Points a row of the batch at the entry's flags, key and fields, and returns where the entry ends. */
+  /** Points a row of the batch at an entry's flags, key and fields, and returns where the entry ends. */
   locate(batch: Batch, row: number, view: DataView, entry: number): number {
     const header = view.getInt32(entry, true);
     const isLong = (header & LONG) !== 0;
@@ -133,7 +133,7 @@ export class Entries {
     return this.values.sortText(this.at(view, entry), 0, end);
   }
 
-  /** Compares two inexact ends that are the same in fixed point, by their full text. */
+  /** Compares two range ends by their full text. This is needed when rounding has made them equal in fixed point. */
   breakTie(view: DataView, a: number, aEnd: End, b: number, bEnd: End): number {
     return compareTexts(this.sortTextAt(view, a, aEnd), this.sortTextAt(view, b, bEnd));
   }
@@ -156,7 +156,7 @@ export class Entries {
     return this.compareEnds(view, a, LOW, b, LOW) || ordinalAt(view, a) - ordinalAt(view, b);
   }
 
-  /** Fills the batch, and returns where the next entry starts. */
+  /** Reads entries into the batch until it is full or `to` is reached, and returns where the next entry starts. */
   private read(batch: Batch, view: DataView, from: number, to: number): number {
     const { lows, highs, ordinals, capacity } = batch;
     let entry = from;

@@ -15,7 +15,10 @@ export interface ValueList {
   fullValue(position: number): Value;
 }
 
-/** Every method takes the position of a left value, and then that of a right one. */
+/**
+ * Compares distances between left and right values. Every method takes the position of a left value, and then that of a
+ * right value.
+ */
 export class Gaps {
   /** The limit of --within in fixed point. */
   private readonly limit = new Float64Array(2);
@@ -30,7 +33,10 @@ export class Gaps {
     if (within) storeValue(this.limit, 0, within.amount);
   }
 
-  /** Returns a negative number if the first two values are closer than the other two, and zero if they are as close. */
+  /**
+   * Compares the distances within two pairs of values. The result is negative if the first pair is closer, and zero if
+   * both are equally close.
+   */
   compare(left: number, right: number, otherLeft: number, otherRight: number): number {
     const lefts = this.left.lows;
     const rights = this.right.lows;
@@ -43,7 +49,7 @@ export class Gaps {
     return sumOf([greater, otherLess], [less, otherGreater]).sign;
   }
 
-  /** Whether --within allows these two values to match. */
+  /** Returns whether --within allows a left and a right value to match. */
   isWithin(left: number, right: number): boolean {
     const { limit, within } = this;
     if (within === undefined) return true;
@@ -54,7 +60,10 @@ export class Gaps {
     return sumOf([greater], [less, within]).sign <= 0;
   }
 
-  /** Returns the distance in the values' own unit, to six digits or more. The report shows it. */
+  /**
+   * Returns the distance between a left and a right value for the report, in the values' own unit and to at least six
+   * digits.
+   */
   distance(left: number, right: number): number {
     const billionths = Math.abs(this.signed(left, right));
     if (billionths >= 1e6 * this.error(left, right)) return billionths / BILLION;
@@ -68,7 +77,10 @@ export class Gaps {
     return difference(lefts[2 * left], lefts[2 * left + 1], rights[2 * right], rights[2 * right + 1]);
   }
 
-  /** Returns by how many billionths the distance exceeds one in fixed point. No rounding of floats changes the sign. */
+  /**
+   * Returns by how many billionths the distance between two values exceeds the fixed-point number (`millions`, `rest`).
+   * The sign of the result is exact.
+   */
   private excess(left: number, right: number, millions: number, rest: number): number {
     const lefts = this.left.lows;
     const rights = this.right.lows;
@@ -81,7 +93,7 @@ export class Gaps {
     return errorAt(this.left.lows, left) + errorAt(this.right.lows, right);
   }
 
-  /** Returns the two values in full, the greater one first. */
+  /** Returns a left and a right value at full precision, the greater one first. */
   private ends(left: number, right: number): Value[] {
     const values = [valueAt(this.left, left), valueAt(this.right, right)];
     return sumOf([values[0]], [values[1]]).sign < 0 ? values.reverse() : values;

@@ -1,11 +1,12 @@
 // Finds the right ranges that start before a left row's high end, and end after its low end.
 //
-// A search gives the last range that starts in time. From there a walk goes back through the ranges, and uses the links
-// of range-links.ts to skip those that end too soon. The kernel does this for most rows. It hands back a row that has
-// many partners, or whose low end only its full text can tell from a range's high end.
+// A search gives the last right range that starts before the left row ends. From there a walk goes back through the
+// ranges, and uses the links of range-links.ts to skip those that end before the left row starts. The kernel does this
+// for most rows. It hands back a row that has many partners, or whose low end ties with a range's high end in fixed
+// point.
 //
-// Two replicas are no partners here, since they also meet in the home of the one that starts later. So each pair is
-// found in exactly one partition.
+// Two replicas are never paired with each other, because the same two rows also meet in the home partition of the one
+// that starts later. Each pair is therefore found in exactly one partition.
 import { BATCH_ROWS } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import { FOUND, PARTNER_COUNTS, PARTNERS } from '../../kernel/area.js';
@@ -22,26 +23,29 @@ export class RangeMatcher implements Matcher {
   readonly counts: Int32Array;
   partners: Int32Array;
   /** The kernel's list of partners. `partners` moves to a longer list for a row that has too many for it. */
-  private readonly home: Int32Array;
+  private readonly kernelPartners: Int32Array;
   private largest: Int32Array;
-  /** For each row, the first position that starts too late. */
+  /** For each left row, the position of the first right range that starts too late to overlap it. */
   protected readonly tooLate: Int32Array;
   protected side!: OrderedBuildSide;
   private unmarked?: Unmarked;
-  // These three describe the row that was handed back.
+  // The next three members describe the left row that the kernel last handed back.
   private row = 0;
   private listed = 0;
   private lowText?: ByteText;
 
-  /** A semi or an anti join does not need `listsAll`. The matcher then lists a few partners and only marks the rest. */
+  /**
+   * Creates a matcher. Semi and anti joins write no pairs, so they pass false for `listsAll`, and the matcher then
+   * lists a few partners and only marks the rest as matched.
+   */
   constructor(
     private readonly listsAll: boolean,
     protected readonly probe: Probe,
   ) {
     this.counts = probe.kernel.words(PARTNER_COUNTS);
-    this.home = probe.kernel.words(PARTNERS, 2 * BATCH_ROWS);
-    this.partners = this.home;
-    this.largest = this.home;
+    this.kernelPartners = probe.kernel.words(PARTNERS, 2 * BATCH_ROWS);
+    this.partners = this.kernelPartners;
+    this.largest = this.kernelPartners;
     this.tooLate = probe.kernel.words(FOUND);
   }
 
@@ -55,7 +59,7 @@ export class RangeMatcher implements Matcher {
 
   find(from: number): number {
     const { batch, kernel } = this.probe;
-    this.partners = this.home;
+    this.partners = this.kernelPartners;
     const to = kernel.wasm.listRanges(from, batch.count, true);
     if (to > from) return to;
     this.list(from);
@@ -64,7 +68,7 @@ export class RangeMatcher implements Matcher {
     return from + 1;
   }
 
-  /** Makes this the left row that `reaches` compares with, and returns the first position that may be its partner. */
+  /** Makes `row` the current left row, and returns the first position in the build side that may be its partner. */
   protected turnTo(row: number): number {
     const { groups, batch } = this.probe;
     this.row = row;
@@ -99,7 +103,7 @@ export class RangeMatcher implements Matcher {
     this.partners = this.largest;
   }
 
-  /** Whether the range ends after the row starts. */
+  /** Returns whether the right range at `position` ends after the current left row starts. */
   protected reaches(position: number): boolean {
     const { row, side, probe } = this;
     const { lows } = probe.batch;

@@ -1,9 +1,9 @@
 // Picks one of each left row's partners in a range join, for --right-keep.
 //
-// The kernel lists the few partners that most rows have, and the best of those is taken. For a row with many, a search
-// of `BestRanges` finds the best without going through them all. A left row that is replicated, or that passes the right
-// rows in several parts, sees only some of its partners at a time. The best of those is only a candidate, which goes to
-// the driver (`loose-ends.ts`).
+// Most left rows have few partners, so the kernel lists them and the best is taken. For a row with many, a search of
+// `BestRanges` finds the best without visiting them all. A left row that is replicated, or that is joined in several
+// passes, sees only some of its partners at a time. The best of those is only a candidate, which goes to the driver
+// (see loose-ends.ts).
 import { LOOSE, REPLICA } from '../../kernel/ordered.js';
 import type { OrderedBuildSide } from './build-side.js';
 import { addFlag } from './entries.js';
@@ -61,7 +61,10 @@ export class KeepOneMatcher extends RangeMatcher {
   }
 }
 
-/** The number of positions in a leaf. It is large enough for each thread's tree to take only a byte or two for each range. */
+/**
+ * The number of ranges in a leaf of the segment tree. With this many, each thread's tree takes only a byte or two for
+ * each range.
+ */
 const LEAF_SIZE = 16;
 
 /**
@@ -94,7 +97,7 @@ class BestRanges {
     this.latest = winners((a, b) => side.laterOf(a, b));
   }
 
-  /** Returns the best of the ranges at these positions that end late enough, or NONE. */
+  /** Returns the position of the best range between `from` and `to` that satisfies `reaches`, or NONE. */
   find(from: number, to: number, reaches: (position: number) => boolean): number {
     const { leaves, best, latest, better } = this;
     let found = NONE;

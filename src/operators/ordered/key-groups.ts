@@ -22,7 +22,10 @@ function headOf(view: DataView, start: number, length: number): number {
 export class KeyGroups {
   count = 0;
 
-  /** `slots` may grow into all of `room`, which is at least half as long again as there will be groups. */
+  /**
+   * Creates a table whose `slots` may grow to fill `room`. The length of `room` must be at least 1.5 times the final
+   * number of groups.
+   */
   constructor(
     private readonly view: DataView,
     public slots: Int32Array,
@@ -36,7 +39,7 @@ export class KeyGroups {
     return [start, start + this.keys[KEY_WORDS * group + KEY_LENGTH]];
   }
 
-  /** Finds the groups of a batch that lies in the arena. A key that has no group yet gets the next number. */
+  /** Finds the group of each row of a batch whose bytes lie in the arena. A new key gets the next group number. */
   add(batch: Batch, groups: Int32Array): void {
     if (3 * (this.count + batch.count) > this.slots.length && this.slots.length < this.room.length)
       this.grow(batch.count);
@@ -65,7 +68,7 @@ export class KeyGroups {
     let lengths = 0;
     for (let row = 0; row < count; row++) lengths |= keyEnds[row] - keyStarts[row];
     if (lengths === 0) {
-      // There is no equal key.
+      // All keys are empty, as in a join with no equality key, so one lookup serves the whole batch.
       const group = slots[this.slotOf(this.firstSlot(view, 0, 0), view, 0, 0)] - 1;
       for (let row = 0; row < count; row++) groups[row] = flags[row] & UNMATCHABLE ? NO_GROUP : group;
       return;

@@ -1,9 +1,9 @@
 // Settles the rows of an as-of or a range join whose outcome no one partition knows.
 //
-// A row that was replicated may have partners in several partitions. Its home sends such a "loose end" to the driver,
-// which also hears of each replica that found a partner. Once every partition has been joined, the driver adds up each
-// row's uses. Under --right-keep, the partitions send a left row's candidates instead, and the driver pairs the row with
-// the best of them. That is one more use of a right row, so the left rows are settled first.
+// A row that was replicated may have partners in several partitions. Its home partition sends such a "loose end" to the
+// driver, which is also told of each replica that found a partner. Once every partition has been joined, the driver
+// adds up each row's matches. Under --right-keep, the partitions send a left row's candidates instead, and the driver
+// pairs the row with the best of them. That gives a right row one more match, so the left rows are settled first.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { Kernel } from '../../kernel/kernel.js';
@@ -18,10 +18,16 @@ import { LEFT, type OrderedJob, RIGHT } from './ordering.js';
 import { OrdinalSet } from './ordinal-set.js';
 import { CANDIDATES, FRAME_HEADER_BYTES, ORDINAL_BYTES, Results } from './results.js';
 
-/** With less memory than this for candidates, the file would be read once for every few rows. */
+/**
+ * The least memory that is allowed for --right-keep's candidates. With less, their file would be reread for every few
+ * rows.
+ */
 const LEAST_MEMORY = 1 << 14;
 
-/** `file` has all that the partitions wrote to the driver's channel. */
+/**
+ * Counts the loose ends, and yields the result rows that they give. `file` holds all that the partitions sent to the
+ * driver.
+ */
 export function* settleLooseEnds(job: OrderedJob, memory: number, file: ScratchFile, tally: Tally): Generator<Chunk> {
   const results = new Results(job, tally, Kernel.alone());
   const [frame, candidates, located] = [new ByteBuffer(), new ByteBuffer(), new Batch(1)];
@@ -43,7 +49,10 @@ export function* settleLooseEnds(job: OrderedJob, memory: number, file: ScratchF
     for (const length of frames(table)) yield* results.tables[table].batches(frame.view, 0, length);
   }
 
-  /** Copies the best candidate of each wanted left row to `candidates`, and returns where it lies for each ordinal. */
+  /**
+   * Copies the best candidate of each wanted left row to `candidates`, and returns a map from the row's ordinal to the
+   * offset of the copy.
+   */
   function bestCandidates(isWanted: (ordinal: number) => boolean): Map<number, number> {
     const best = new Map<number, number>();
     candidates.length = 0;
@@ -85,7 +94,7 @@ export function* settleLooseEnds(job: OrderedJob, memory: number, file: ScratchF
       for (let row = 0; row < count; row++) uses[table].add(ordinals[row], flags[row] >> MARK_SHIFT);
     }
   }
-  // If the candidates may not fit in memory together, the left rows are settled in several shares.
+  // If the candidates may not all fit in memory, the left rows are divided by ordinal and settled in several passes.
   const shares = results.prefers ? Math.ceil(file.size / Math.max(memory, LEAST_MEMORY)) : 1;
   for (let share = 0; share < shares; share++) {
     const isInShare = (ordinal: number): boolean => ordinal % shares === share;
@@ -95,7 +104,7 @@ export function* settleLooseEnds(job: OrderedJob, memory: number, file: ScratchF
   yield* results.drain();
 }
 
-/** Counts the uses of each row of a table as its mark does, up to REUSED. */
+/** Counts the matches of each row of a table, by its ordinal. A count stops at REUSED, which means two or more. */
 class Uses {
   private readonly once = new OrdinalSet();
   private readonly twice = new OrdinalSet();

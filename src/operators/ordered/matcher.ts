@@ -2,10 +2,13 @@
 export interface Matcher {
   /** Does the work that is quicker for a whole batch at once. Call it after each `Probe.load`. */
   prepare(): void;
-  /** Finds the partners of this row and of some rows after it, and returns the row to go on from. */
+  /** Finds the partners of the row `from` and of some rows after it. Returns the first row that it has not handled. */
   find(from: number): number;
-  /** How many partners each of those rows has. */
+  /** The number of partners of each row that the last call of `find` handled. */
   readonly counts: Int32Array;
-  /** The addresses of the partners' entries, row after row. Each row's are in the order of the right file. */
+  /**
+   * The addresses of the partners' entries, grouped by left row. Each left row's partners are in the order of the right
+   * file.
+   */
   readonly partners: Int32Array;
 }

@@ -1,5 +1,6 @@
-// Runs an as-of or a range join beyond memory. The tables are sampled, split into ranges by key and value, and joined range by
-// range. `router.ts` says which rows are replicated to other partitions, and `loose-ends.ts` how those are settled.
+// Runs an as-of or a range join beyond memory. The tables are sampled, partitioned by ranges of key and value, and
+// joined one partition at a time. router.ts says which rows are replicated to other partitions, and loose-ends.ts how
+// those rows are settled.
 
 import { Kernel } from '../../kernel/kernel.js';
 import type { Tally } from '../../rules/tally.js';
@@ -25,7 +26,7 @@ type Plan = ExchangePlan<Method & { operator: 'ordered' }, OrderedJob, Point>;
 
 export const orderedOperator: Operator<Plan, SampleData[], Point> = {
   sampling: {
-    // A left range is replicated to each partition that it reaches, so the split points have to allow for those too.
+    // In an overlap join, left ranges are replicated to each partition that they reach, so both tables are sampled.
     tables: ({ job, method }) => (job.ordering.condition.kind === 'overlaps' ? [LEFT, RIGHT] : method.balanced),
     sampler(plan, tally) {
       const kernel = Kernel.alone();
@@ -73,7 +74,7 @@ export const orderedOperator: Operator<Plan, SampleData[], Point> = {
 const samplesFor = ({ partitions, method }: Plan): Sample[] =>
   method.expectedRows.map((rows) => new Sample(partitions, rows));
 
-/** Scans a table's values, and numbers its rows in the order of its files. */
+/** Returns a scanner that reads a table's compared values, and numbers its rows in the order of its files. */
 export function orderedScanner(job: OrderedJob, table: number, tally: Tally, kernel: Kernel): BlockScanner<Batch> {
   const scanner = new ValueScanner(job, table, tally, kernel);
   return {

@@ -1,6 +1,6 @@
-// Joins batches of left rows to the build side of an as-of or a range join, in the left rows' own order. A `Probe` looks
-// their keys up, a `Matcher` finds their partners, and `Results` writes and counts them. After the last left row, a sweep
-// of the build side deals with the right rows.
+// Joins batches of left rows to the build side of an as-of or a range join, in the left rows' own order. A `Probe`
+// looks their keys up, a `Matcher` finds their partners, and `Results` writes and counts them. After the last left row,
+// a sweep of the build side counts the right rows and writes those that are unmatched.
 
 import type { Kernel } from '../../kernel/kernel.js';
 import { HAS_SPLIT_KEY, LOOSE, MARK_SHIFT, NO_GROUP, REUSED, UNMATCHABLE } from '../../kernel/ordered.js';
@@ -20,21 +20,28 @@ import type { OrdinalSet } from './ordinal-set.js';
 import { Probe } from './probe.js';
 import { Results } from './results.js';
 
-/** If the right rows do not fit in memory at once, all left rows pass each part of them in turn. */
+/**
+ * The state of a join whose right rows do not fit in memory. Each pass probes one portion of them with all left rows.
+ */
 export interface Passes {
   /** The left rows that found a partner in an earlier pass. */
   matched: OrdinalSet;
   isLast: boolean;
 }
 
-/** Each thread or task has an `OrderedJoin` of its own, while all of them may share one build side. */
+/**
+ * Runs the probe and the sweep of an as-of or a range join. Each thread has its own, and all may share one build side.
+ */
 export class OrderedJoin {
   readonly results: Results;
   readonly matcher: Matcher;
   readonly left: Probe;
   private readonly writesPairs: boolean;
   private readonly diagnoses: boolean;
-  /** The place of the next partner in the matcher's list, and how many of the current row's partners are not yet written. */
+  /**
+   * The index of the next partner in the matcher's list, and how many of the current row's partners are not yet
+   * written.
+   */
   private next = 0;
   private unwritten = 0;
 
@@ -60,7 +67,7 @@ export class OrderedJoin {
     const { results } = this;
     const batch = this.left.load(side, rows);
     if (this.diagnoses && !passes) this.noteLeftKeys(side, batch);
-    // The best partner of one pass need not be the best of all.
+    // Under --right-keep, the best partner of one pass need not be the best of all, so the driver has to choose.
     if (passes && results.prefers) for (let row = 0; row < batch.count; row++) batch.flags[row] |= LOOSE;
     this.matcher.prepare();
     for (let row = 0; row < batch.count; ) {
@@ -118,7 +125,10 @@ export class OrderedJoin {
     for (let row = 0; row < batch.count; row++) this.results.settle(RIGHT, batch, row, batch.flags[row] >> MARK_SHIFT);
   }
 
-  /** Writes the rows' results. It stops early when the output is full, and returns the row to go on from. */
+  /**
+   * Writes the results of the left rows from `from` up to `to`. Stops early if the output is full, and returns the row
+   * to resume at.
+   */
   private joinRows(view: DataView, batch: Batch, from: number, to: number, passes?: Passes): number {
     const { results } = this;
     const { counts, partners } = this.matcher;
@@ -151,7 +161,10 @@ export class OrderedJoin {
     }
   }
 
-  /** Marks the keys that left rows have met, and samples those that the right table lacks, for the report's examples. */
+  /**
+   * Marks the build side's keys that occur in a left batch, and samples the keys that it lacks, for the report's
+   * examples.
+   */
   private noteLeftKeys(side: OrderedBuildSide, { count, view, flags, keyStarts, keyEnds }: Batch): void {
     const { groups } = this.left;
     const sample = this.tally.unmatchedSample(LEFT);

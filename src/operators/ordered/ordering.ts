@@ -1,14 +1,14 @@
 import { keepsUnmatchedRows } from '../../rules/join-types.js';
 import type { Job, JoinJob, Ordering } from '../job.js';
 
-/** In an as-of or a range join, the right table is always the build side. */
+/** The job of an as-of or a range join. The right table is always its build side. */
 export type OrderedJob = JoinJob & { ordering: Ordering };
 
 export const isOrdered = (job: Job): job is OrderedJob => job.kind === 'join' && job.ordering !== undefined;
 
 /**
- * Under --one-to-one, an equal join whose right table is held runs as an as-of join that compares no cells, so that all
- * its pairs are equally close. Any other job is returned as it is.
+ * Returns the job in the form that a broadcast runs. An equal join under --one-to-one becomes an as-of join that
+ * compares no cells, so that all its pairs are equally close. Any other job is returned unchanged.
  */
 export function asBroadcast<Kind extends Job>(job: Kind): Kind {
   if (job.kind !== 'join' || !job.oneToOne || job.ordering || job.fuzzy) return job;
@@ -16,32 +16,35 @@ export function asBroadcast<Kind extends Job>(job: Kind): Kind {
   return { ...job, ordering: { condition, scale: {}, nullMarkers: [[], []] } };
 }
 
-/** Whether the rows have values to compare. Only those of an equal join under --one-to-one have none. */
+/** Returns whether a job compares values as well as keys. An equal join does not, even after `asBroadcast`. */
 export const hasValues = ({ ordering }: JoinJob): boolean => (ordering?.nullMarkers[LEFT].length ?? 0) > 0;
 
 export const LEFT = 0;
 export const RIGHT = 1;
 
-/** Whether a row of this table that has no partner is written anywhere. */
+/** Returns whether a table's unmatched rows are written, either to the result or to a file of their own. */
 export const wantsUnmatchedRows = ({ type, tables }: OrderedJob, table: number): boolean =>
   keepsUnmatchedRows(type, table) || Boolean(tables[table].saveUnmatched);
 
-/** The most bytes that a row of the build side takes beyond its key and its fields. */
+/** Returns the most bytes that a row of the build side takes beyond its key and its fields. */
 export const buildRowOverhead = (job: OrderedJob): number =>
   listBytesPerRow(job) + (job.ordering.condition.kind === 'as-of' ? 28 : 44);
 
-/** The most bytes of the index that one row of the build side can take. */
+/** Returns the most bytes of the index that one row of the build side can take. */
 export const listBytesPerRow = (job: OrderedJob): number => (job.ordering.condition.kind === 'as-of' ? 72 : 96);
 
-/** The bytes that an as-of join under --one-to-one holds for each left row, and for each row of the key being paired. */
+/**
+ * The bytes of memory that an as-of join under --one-to-one needs for each left row, and for each row of the key being
+ * paired.
+ */
 export const LEFT_VALUE_BYTES = 52;
 export const PAIRING_BYTES = 28;
 
-/** Returns the bytes that --one-to-one holds in addition to the right table, given the number of rows in each table. */
+/** Returns the memory that --one-to-one needs in addition to the build side, given the number of rows in each table. */
 export function pairingBytes(job: Job, [left, right]: number[]): number {
   if (job.kind !== 'join' || !job.oneToOne || !hasValues(job)) return 0;
   return left * LEFT_VALUE_BYTES + (job.tables[LEFT].key.length > 0 ? 0 : (left + right) * PAIRING_BYTES);
 }
 
-/** Tasks send rows that only the driver can settle to this channel, which follows those of the outputs. */
+/** The channel on which tasks send loose ends to the driver. Its number follows those of the outputs' channels. */
 export const DRIVER_CHANNEL = 3;

@@ -1,6 +1,8 @@
 const PAGE_BITS = 4096;
 
-/** A set of rows' ordinals, as pages of bits. Ordinals come in long runs, so it takes little more than a bit a row. */
+/**
+ * A set of row numbers, stored as pages of bits. The numbers come in long runs, so each takes little more than one bit.
+ */
 export class OrdinalSet {
   private readonly pages = new Map<number, Uint8Array>();
 

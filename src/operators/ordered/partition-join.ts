@@ -62,8 +62,8 @@ export class OrderedPartitions extends PartitionSpace implements SplittableJoin 
   }
 
   /**
-   * Joins ranges that overlap too much to be split. Each pass holds as many right rows as fit, and probes them with all
-   * left rows.
+   * Joins a partition whose ranges overlap too much to be split. Each pass makes a build side of as many right rows as
+   * fit in memory, and probes it with all left rows.
    */
   private *joinInPasses(spools: Spool[]): Generator<Chunk> {
     const matched = new OrdinalSet();
@@ -77,7 +77,7 @@ export class OrderedPartitions extends PartitionSpace implements SplittableJoin 
     }
   }
 
-  /** Calls `visit` with each right row from this one on, until it returns true. */
+  /** Calls `visit` with each right row of the partition from number `first` on, until it returns true. */
   private visitFrom(spools: Spool[], first: number, visit: (batch: Batch, row: number) => boolean): void {
     let passed = 0;
     for (const batch of this.batchesOf(spools, RIGHT)) {

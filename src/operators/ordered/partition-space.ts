@@ -47,7 +47,7 @@ export class PartitionSpace {
     return this.space.arena;
   }
 
-  /** Holds and indexes all right rows, in an empty arena that has room for `need` bytes. */
+  /** Loads a partition's right rows as the build side, into an empty arena that has room for `need` bytes. */
   protected load(spools: Spool[], need: number): OrderedBuildSide {
     const spool = spools[RIGHT];
     const start = this.emptyArena(need).allocate(spool.bytes);

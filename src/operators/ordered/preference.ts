@@ -3,7 +3,7 @@ import { replacesKept } from '../keep.js';
 import { Batch } from './batch.js';
 import { type Entries, ordinalAt } from './entries.js';
 
-/** Whether --right-keep picks the first of two right entries rather than the second. */
+/** A function that returns whether --right-keep prefers the first of two right entries to the second. */
 export type Preference = (view: DataView, entry: number, other: number) => boolean;
 
 export function preferenceOf(keep: Keep, table: Entries): Preference {

@@ -1,11 +1,11 @@
-// A lookup in a large table waits for memory. Reading a batch's places first lets those waits overlap.
+// A lookup in a large table waits for memory. Reading the slots of a whole batch beforehand lets those waits overlap.
 
-/** The reads are summed into this, or the compiler would drop them. */
+/** A sink for the prefetched words. Without it, the compiler would drop the reads as unused. */
 const sum = new Int32Array(1);
 
 /**
- * Pulls the words at `places` into the cache. The fewer instructions lie between two reads, the more of them overlap,
- * so it takes four at a time, and may use up to three places beyond `count`.
+ * Pulls the words at the indexes in `places` into the CPU's cache. The loop is unrolled four times so that more reads
+ * overlap, and may therefore use up to three indexes beyond `count`.
  */
 export function prefetch(words: Int32Array, places: Int32Array, count: number): void {
   let read = 0;

@@ -9,7 +9,7 @@ import { Batch } from './batch.js';
 import type { OrderedBuildSide } from './build-side.js';
 import type { CellValues } from './cell-values.js';
 
-/** The batch of rows that is being looked up in the build side, in the lists of a kernel that shares its heap. */
+/** The batch of probe rows that is being looked up. Its lists lie in a kernel that shares the build side's heap. */
 export class Probe {
   side!: OrderedBuildSide;
   batch: Batch;
@@ -27,7 +27,9 @@ export class Probe {
     this.batch = this.copy;
   }
 
-  /** Looks up the keys of these rows. Returns them as a batch in the kernel's lists, which may be a copy. */
+  /**
+   * Looks up a batch's keys in the build side. Returns the batch in the kernel's lists, copying it there if need be.
+   */
   load(side: OrderedBuildSide, rows: Batch): Batch {
     const { kernel } = this;
     const batch = rows.home === kernel ? rows : this.copy.copyOf(rows);
@@ -48,7 +50,10 @@ export class Probe {
     return this.values.rangeOf(this.batch, row).low as Value;
   }
 
-  /** For each row that has a group, finds the first position whose low end is not below this end of the row. */
+  /**
+   * Finds, for each row whose key is in the build side, the first position whose low end is not below the row's given
+   * end.
+   */
   search(end: End, found: Int32Array): void {
     const { batch, groups } = this;
     const isValue = this.values.reader.role === 'value';
@@ -61,7 +66,10 @@ export class Probe {
     }
   }
 
-  /** The kernel stops at the first position that ties with an inexact value. This goes on by the values' full text. */
+  /**
+   * Finishes the search for a value that was rounded in fixed point. The kernel stops at the first position that ties
+   * with it, and the ties are then compared by their full text.
+   */
   private breakTie(row: number, end: End, ends: Float64Array, first: number): number {
     const { side } = this;
     const ties = (at: number): boolean =>

@@ -16,7 +16,9 @@ import type { Batch } from './batch.js';
 import type { OrderedBuildSide } from './build-side.js';
 import { type OrderedJob, RIGHT } from './ordering.js';
 
-/** Links one group's ranges, and notes whether any overlap. `depths` is scratch room with a number for each range. */
+/**
+ * Links the ranges of one key, and notes whether any overlap. `depths` is scratch space with a number for each range.
+ */
 export function linkRanges(
   job: OrderedJob,
   side: OrderedBuildSide,
@@ -37,7 +39,7 @@ export function linkRanges(
     }
     let near = position === start ? NO_LINK : position - 1;
     while (near !== NO_LINK && !side.endsLater(near, position)) near = links[2 * near];
-    // Two long links of one length make one of twice that, as in a skew binary number.
+    // Two consecutive long links of equal length merge into one of about twice that length, as in a skew binary number.
     const far = near === NO_LINK ? NO_LINK : links[2 * near + 1];
     const joins = far !== NO_LINK && depthOf(near) - depthOf(far) === depthOf(far) - depthOf(links[2 * far + 1]);
     links[2 * position] = near;

@@ -1,4 +1,5 @@
-// Writes and counts the pairs of an as-of or a range join, and each row once it is known whether it has a partner.
+// Writes and counts the results of an as-of or a range join: its pairs, and each row once it is known to be matched or
+// unmatched.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { JoinError } from '../../base/errors.js';
@@ -16,9 +17,15 @@ import { describe, ofKey } from './range-links.js';
 import { SortKey } from './sort-key.js';
 import { WholePairs } from './whole-pairs.js';
 
-/** Loose ends (see `loose-ends.ts`) go to the driver in frames. A frame has a table's number, a length, and that many bytes of entries. */
+/**
+ * The size of the header before each buffer of loose ends (see loose-ends.ts) that goes to the driver. The header has
+ * the table's number in one byte, and the length of the entries in four.
+ */
 export const FRAME_HEADER_BYTES = 5;
-/** A frame with this number has candidates. Each is a left row's ordinal, and then the entry of one of its partners. */
+/**
+ * The number that replaces the table's in a buffer of --right-keep's candidates. Each candidate is a left row's
+ * ordinal, followed by the entry of one of its partners.
+ */
 export const CANDIDATES = 2;
 export const ORDINAL_BYTES = 8;
 
@@ -41,7 +48,7 @@ function afterCells(job: OrderedJob): OrderedJob {
 export class Results {
   readonly tables: Entries[];
   readonly wholePairs?: WholePairs;
-  /** Under --right-keep, this chooses between two partners. */
+  /** The function that chooses between two partners under --right-keep. */
   readonly prefers?: Preference;
   private readonly outputs: Outputs;
   private readonly writer: RowWriter;
@@ -77,13 +84,13 @@ export class Results {
     return this.outputs.full || looseBytes >= this.job.tuning.chunkBytes;
   }
 
-  /** Makes this the row that the next calls of `pair` write. */
+  /** Makes a row of the batch the current row of its table, which the following calls of `pair` write. */
   pointAt(table: number, batch: Batch, row: number): void {
     this.writer.point(table, batch.view, batch.starts[row], batch.ends[row]);
     this.sortKey?.pointAt(table, batch, row);
   }
 
-  /** Writes the current left row with the right row of this entry. */
+  /** Writes a result row that pairs the current left row with the right row at `entry`. */
   pair(view: DataView, entry: number): void {
     const { partner, writer } = this;
     this.tables[RIGHT].locate(partner, 0, view, entry);
@@ -103,8 +110,9 @@ export class Results {
   }
 
   /**
-   * Counts a row, and writes it if it is wanted by itself. `uses` is its mark in this partition, or 1 for a left row that
-   * has any partner. If other partitions may change the outcome, the row goes to the driver instead.
+   * Counts a row as matched or unmatched, and writes it without a partner if an output wants that. `uses` is a right
+   * row's match count in this partition, or 1 for a left row that has any partner. If other partitions may change the
+   * outcome, the row goes to the driver instead.
    */
   settle(table: number, batch: Batch, row: number, uses: number): void {
     const flags = batch.flags[row];

@@ -16,12 +16,12 @@ import { type Point, SplitPoints } from './split-points.js';
 const NONE = -1;
 const FEWEST_ROWS = 32;
 
-/** For each split point of an as-of join, the partitioner's items for the right rows that lie nearest to it. */
+/** The right rows that lie nearest to each split point of an as-of join, as numbers of the partitioner's items. */
 class Extremes {
-  /** The greatest row below the point and the least row from it on, within the partitions on its two sides. */
+  /** For each split point, the greatest row of the partition before it and the least row of the partition after it. */
   readonly below: Int32Array;
   readonly above: Int32Array;
-  /** Of the rows that have the point's very value, the first and the last in the file. */
+  /** For each split point, the first and the last row in the file whose value equals the point's. */
   readonly first: Int32Array;
   readonly last: Int32Array;
 
@@ -32,7 +32,7 @@ class Extremes {
 
 export class Router {
   readonly table: Entries;
-  /** The rows that have been added since the last `take`. */
+  /** The number of rows that have been added since the last call of `take`. */
   private rows = 0;
   private readonly points: SplitPoints;
   private readonly partitions: number;
@@ -40,7 +40,7 @@ export class Router {
   private extremes?: Extremes;
   private turn = 0;
 
-  /** Routers may share a partitioner, if each is emptied before another is added to. */
+  /** Creates a router for one table. Routers may share a partitioner, if each is emptied before another gets rows. */
   constructor(
     private readonly job: OrderedJob,
     table: number,
@@ -59,7 +59,10 @@ export class Router {
     return this.rows === 0;
   }
 
-  /** Each run replicates the rows at its split points, so a run of very few rows would not get smaller by a split. */
+  /**
+   * Whether the gathered rows should be written as a run. Every run replicates the rows next to the split points, so a
+   * run needs a minimum of rows, or the replicas would outnumber them.
+   */
   get isFull(): boolean {
     return this.partitioner.isFull && this.rows >= FEWEST_ROWS;
   }
@@ -70,7 +73,7 @@ export class Router {
     this.rows += batch.count;
     for (let row = 0; row < batch.count; row++) {
       if (flags[row] & UNMATCHABLE) {
-        if (this.sendsUnmatchedRows) this.gather(batch, row, this.nextInTurn(batch.ordinals[row]));
+        if (this.sendsUnmatchedRows) this.gather(batch, row, this.roundRobin(batch.ordinals[row]));
         continue;
       }
       points.findKey(batch, row);
@@ -81,7 +84,7 @@ export class Router {
       flags[row] |= HAS_SPLIT_KEY;
       const home = points.partitionOf(batch, row, LOW, table.values);
       const item = this.gather(batch, row, home);
-      if (this.extremes) this.rank(this.extremes, batch, row, home, item);
+      if (this.extremes) this.noteNearest(this.extremes, batch, row, home, item);
       if (!table.hasHighs || home === points.to || points.compare(home, batch, row, HIGH, table.values) >= 0) continue;
       const last = points.partitionOf(batch, row, HIGH, table.values);
       for (let partition = home + 1; partition <= last; partition++) this.replicate(item, partition);
@@ -97,10 +100,10 @@ export class Router {
   }
 
   /**
-   * Chooses the partition of a row that can match nothing. Any would do, so such rows go round them all. Each run starts
-   * at a partition that follows from its first such row, which makes the choice the same on any number of threads.
+   * Chooses a partition, round robin, for a row that can match nothing. Each run starts at a partition that follows
+   * from its first such row, which makes the choice the same on any number of threads.
    */
-  private nextInTurn(ordinal: number): number {
+  private roundRobin(ordinal: number): number {
     this.turn = (this.turn || ordinal % 1_000_003) + 1;
     return this.turn % this.partitions;
   }
@@ -127,8 +130,14 @@ export class Router {
     return this.table.compare(this.partitioner.entries.view, this.entryOf(item), this.entryOf(other)) < 0;
   }
 
-  /** Keeps a right row among the extremes of its split points, if it lies nearer to one than the rows so far. */
-  private rank({ below, above, first, last }: Extremes, batch: Batch, row: number, home: number, item: number): void {
+  /** Records a right row if it lies nearer to a split point of its partition than any row so far. */
+  private noteNearest(
+    { below, above, first, last }: Extremes,
+    batch: Batch,
+    row: number,
+    home: number,
+    item: number,
+  ): void {
     const { points } = this;
     if (home < points.to && (below[home] === NONE || this.comesBefore(below[home], item))) below[home] = item;
     if (home === points.from) return;
@@ -141,24 +150,27 @@ export class Router {
       [first[point], middle] = [middle, first[point]];
     if (middle !== NONE && (last[point] === NONE || this.comesBefore(last[point], middle)))
       [last[point], middle] = [middle, last[point]];
-    if (middle !== NONE) this.giveUp(middle);
+    if (middle !== NONE) this.ruleOut(middle);
   }
 
   /**
-   * Counts a right row as unmatched. Among rows with the same value only the first and the last can match, and this row
-   * lies between them.
+   * Counts a right row as unmatched, and takes it out of the join. Among rows with the same value only the first and
+   * the last can match, and the caller has found that this row lies between them.
    */
-  private giveUp(item: number): void {
+  private ruleOut(item: number): void {
     const { view } = this.partitioner.entries;
     const entry = this.entryOf(item);
     const isHome = !(flagsAt(view, entry) & REPLICA);
     if (isHome) this.tally.counts.sides[RIGHT].unmatched++;
     addFlag(view, entry, UNMATCHABLE);
     const isSent = isHome && this.sendsUnmatchedRows;
-    this.partitioner.moveItem(item, isSent ? this.nextInTurn(ordinalAt(view, entry)) : NO_PARTITION);
+    this.partitioner.moveItem(item, isSent ? this.roundRobin(ordinalAt(view, entry)) : NO_PARTITION);
   }
 
-  /** A partition gets the nearest row of its key on either side, however many partitions away that is. */
+  /**
+   * Replicates into each partition the nearest right row of the same key on each side that the join looks to, however
+   * many partitions away that row is.
+   */
   private replicateNeighbours({ below, above }: Extremes): void {
     const { keyEnds } = this.points;
     const { condition } = this.job.ordering;

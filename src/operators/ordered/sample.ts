@@ -26,7 +26,7 @@ function drawOf(ordinal: number, salt: number): number {
   return ((hash ^ (hash >>> 16)) >>> 0) / 2 ** 32;
 }
 
-/** A sample is plain data, so that samples of a table's parts merge into the same whole however the work was divided. */
+/** A sample as plain data. The samples of a table's parts merge into the same whole, however the work was divided. */
 export interface SampleData {
   rate: number;
   rows: Sampled[];
@@ -37,7 +37,10 @@ export class Sample implements SampleData {
   rows: Sampled[] = [];
   private readonly most: number;
 
-  /** The rate falls if there are more rows than were expected. Samples with another `salt` have other rows. */
+  /**
+   * Creates an empty sample, whose rate falls if more rows come than were expected. A different `salt` picks different
+   * rows.
+   */
   constructor(
     partitions: number,
     expectedRows: number,
@@ -106,7 +109,8 @@ export function chooseSplitPoints(partitions: number, sized: SampleData[], other
     while (ended < ends.length && comparePoints(ends[ended].high, low) <= 0) crossing -= ends[ended++].weight;
     const equal = rows.slice(from, to);
     const equalSize = equal.reduce((sum, row) => sum + row.size, 0);
-    // A value that fills a partition by itself gets a point too, as an as-of join needs only two of the rows at a point.
+    // A value whose rows fill a partition by themselves becomes a split point too. An as-of join then keeps only the
+    // first and the last of those rows.
     if (Math.max(size, equalSize) >= share && crossing <= started * 1.001) {
       points.push(low);
       [size, started] = [0, 0];

@@ -1,4 +1,4 @@
-// Spells the text that leads each result row of an as-of or a range join whose rows are sorted afterwards.
+// Writes the sort key that precedes each result row of an as-of or a range join whose result is sorted afterwards.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { findByte, textAt } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
@@ -27,7 +27,10 @@ export class SortKey {
     this.values = [LEFT, RIGHT].map((table) => new CellValues(job, table, kernel));
   }
 
-  /** Rows sort by their key and their value under --sorted, and then by their table and their place in it. */
+  /**
+   * Makes the sort key of a row. Under --sorted it starts with the row's key and value, and it always ends with the
+   * row's table and ordinal.
+   */
   pointAt(table: number, batch: Batch, row: number): void {
     const { text } = this;
     text.length = 0;
@@ -43,14 +46,14 @@ export class SortKey {
     appendSortableNumber(text, batch.ordinals[row]);
   }
 
-  /** Writes the current row's key as a field. The rows of one left row sort by the places of their partners. */
+  /** Writes the current sort key as a field. The partner's ordinal is added, to order the pairs of one left row. */
   write(out: ByteBuffer, partnerOrdinal?: number): void {
     out.append(this.text.view, 0, this.text.length);
     if (partnerOrdinal !== undefined) appendSortableNumber(out, partnerOrdinal);
     out.appendByte(FIELD_SEPARATOR);
   }
 
-  /** Appends what `sortableText` gives, which for most keys is their own bytes and a space. */
+  /** Appends a join key as `sortableText` spells it, which for most keys is their own bytes and a space. */
   private appendKey(view: DataView, start: number, end: number): void {
     const { text } = this;
     let at = start;

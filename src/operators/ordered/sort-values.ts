@@ -6,15 +6,18 @@ import type { ByteText } from '../../base/text.js';
 import { difference, isInexact, roughly } from '../../values/fixed-point.js';
 import { compareTexts } from './entries.js';
 
-/** Each row has its low end as two floats, and a number that stands for it, such as the address of its entry. */
+/**
+ * The parallel lists that are sorted. Each row has its low end as two floats, and an identifier such as its entry's
+ * address.
+ */
 export interface SortLists {
   lows: Float64Array;
   entries: Int32Array;
 }
 
-const FEW = 24;
-/** Values that bunch up at every scale are left to a sort by comparison. */
-const DEEPEST = 6;
+const INSERTION_SORT_ROWS = 24;
+/** The deepest recursion of the bucket sort. Values that still share a bucket there are sorted by comparison. */
+const MAX_DEPTH = 6;
 
 export function bucketOf(value: number, origin: number, scale: number, buckets: number): number {
   const bucket = (value - origin) * scale;
@@ -22,7 +25,10 @@ export function bucketOf(value: number, origin: number, scale: number, buckets: 
 }
 
 export class ValueSorter {
-  /** `spare` and `counts` have room for the most rows that are sorted at once. `textOf` breaks ties of inexact values. */
+  /**
+   * Creates a sorter. `spare` and `counts` need room for the most rows that are sorted at once, and `textOf` gives the
+   * text that breaks ties between rounded values.
+   */
   constructor(
     private readonly lists: SortLists,
     private readonly spare: SortLists,
@@ -31,7 +37,7 @@ export class ValueSorter {
   ) {}
 
   sort(from: number, to: number, depth = 0): void {
-    if (to - from <= FEW) this.insert(from, to);
+    if (to - from <= INSERTION_SORT_ROWS) this.insert(from, to);
     else this.sortMany(from, to, depth);
   }
 
@@ -43,19 +49,19 @@ export class ValueSorter {
       if (value < least) least = value;
       if (value > greatest) greatest = value;
     }
-    if (least === greatest || depth === DEEPEST) this.compareAll(from, to);
+    if (least === greatest || depth === MAX_DEPTH) this.compareAll(from, to);
     else this.sortBuckets(from, to, least, (to - from) / (greatest - least), depth);
   }
 
   private sortBuckets(from: number, to: number, least: number, scale: number, depth: number): void {
     const { lows } = this.lists;
     this.scatter(from, to, least, scale);
-    // Small buckets lie in order among themselves, so one pass sorts a whole stretch of them.
+    // The buckets are already in order, so one insertion sort finishes a whole stretch of small ones.
     let [stretch, start, last] = [from, from, 0];
     for (let at = from; at <= to; at++) {
       const bucket = at === to ? -1 : bucketOf(roughly(lows[2 * at], lows[2 * at + 1]), least, scale, to - from);
       if (bucket === last) continue;
-      if (at - start > FEW) {
+      if (at - start > INSERTION_SORT_ROWS) {
         this.insert(stretch, start);
         this.sort(start, at, depth + 1);
         stretch = at;

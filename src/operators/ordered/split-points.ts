@@ -10,7 +10,10 @@ import type { Batch } from './batch.js';
 import type { CellValues } from './cell-values.js';
 import { compareTexts } from './entries.js';
 
-/** A place in that order. It has the text of its value if that is inexact. */
+/**
+ * A place in the order of key hash, key and value. `text` is the value's sort text if fixed point rounds it, or else
+ * empty.
+ */
 export type Point = [hash: number, key: ByteText, millions: number, rest: number, text: ByteText];
 
 export const comparePoints = (a: Point, b: Point): number =>
@@ -25,9 +28,9 @@ export function pointOf(batch: Batch, row: number, end: End, values: CellValues)
   return [hashOf(batch, row), key, millions, rest, isInexact(rest) ? values.sortText(batch, row, end) : ''];
 }
 
-/** Partition `n` starts at point `n - 1`, and ends before point `n`. */
+/** The sorted split points of a join. Partition `n` starts at point `n - 1`, and ends before point `n`. */
 export class SplitPoints {
-  /** The points from `from` up to `to` lie within the key that was last looked for. */
+  /** The split points from `from` up to `to` have the key that `findKey` last looked for. */
   from = 0;
   to = 0;
   /** For each point, the first later point that has another key. */

@@ -4,9 +4,9 @@ import type { OrderedBuildSide } from './build-side.js';
 const NONE = -1;
 
 /**
- * A semi or an anti join writes no pairs, so it must not go through them, yet it has to count the right rows that have
- * one partner or several. This is a tournament tree of the ranges whose marks may not be full yet, so a thread marks each
- * range at most twice. The range that ends last wins.
+ * Marks the right ranges that a left row matches, without listing every pair. Semi and anti joins write no pairs, yet
+ * must count the right rows that have one partner or several. This tournament tree holds the ranges that may have fewer
+ * than two matches so far, so a thread marks each range at most twice. The range that ends last wins.
  */
 export class Unmarked {
   private readonly count: number;
@@ -20,7 +20,7 @@ export class Unmarked {
     for (let node = count - 1; node > 0; node--) this.play(node);
   }
 
-  /** Marks the ranges at these positions, the one that ends last first, for as long as they match. */
+  /** Marks the ranges between two positions in descending order of their high ends, until one does not match. */
   markWhile(from: number, to: number, matches: (position: number) => boolean): void {
     const marked: number[] = [];
     for (let last = this.winnerOf(from, to); last !== NONE && matches(last); last = this.winnerOf(from, to)) {

@@ -22,7 +22,10 @@ export class ValueScanner {
   private readonly batch: Batch;
   private readonly hasValues: boolean;
   private readonly hasHighs: boolean;
-  /** Whether every row keeps its compared cells, for a message or for sorting. Otherwise only inexact values do. */
+  /**
+   * Whether every row keeps the text of its compared cells, for messages or sorting. Otherwise only rounded values keep
+   * it.
+   */
   private readonly keepsCells: boolean;
 
   constructor(
@@ -44,7 +47,9 @@ export class ValueScanner {
     return this.scanner.lines;
   }
 
-  /** Gives a block's rows as batches, each valid until the next. An error's line counts from the start of the block. */
+  /**
+   * Yields a block's rows as batches, each valid until the next. An error's line counts from the start of the block.
+   */
   *scan(block: Block): Generator<Batch> {
     const first = this.ordinal;
     for (const rows of this.scanner.scan(block)) {
@@ -69,7 +74,7 @@ export class ValueScanner {
     return batch;
   }
 
-  /** Reads the batch's values. If a cell does not fit, it returns why, and `ordinal` is left at that row. */
+  /** Reads the batch's values. If a cell is a misfit, returns the reason and leaves `ordinal` at that cell's row. */
   private read(batch: Batch): Misfit | undefined {
     const { values, hasHighs, keepsCells } = this;
     const { count, flags, lows, highs, keyStarts, cellStarts, starts } = batch;
@@ -80,7 +85,7 @@ export class ValueScanner {
         this.ordinal += row;
         return read;
       }
-      flags[row] = read && keyStarts[row] !== NULL_KEY ? 0 : this.setApart(batch, row);
+      flags[row] = read && keyStarts[row] !== NULL_KEY ? 0 : this.countUnmatchable(batch, row);
       const isRounded = isInexact(lows[2 * row + 1]) || (hasHighs && isInexact(highs[2 * row + 1]));
       if (!read || !(keepsCells || isRounded)) cellStarts[row] = starts[row];
     }
@@ -93,12 +98,12 @@ export class ValueScanner {
     bufferOf(batch.lows).fill(0, 0, 16 * count);
     for (let row = 0; row < count; row++) {
       starts[row] = cellStarts[row];
-      flags[row] = keyStarts[row] === NULL_KEY ? this.setApart(batch, row) : 0;
+      flags[row] = keyStarts[row] === NULL_KEY ? this.countUnmatchable(batch, row) : 0;
     }
   }
 
   /** Counts a row that can match nothing, and returns its flags. */
-  private setApart(batch: Batch, row: number): number {
+  private countUnmatchable(batch: Batch, row: number): number {
     const { table } = this;
     if (batch.keyStarts[row] === NULL_KEY) {
       batch.keyStarts[row] = 0;

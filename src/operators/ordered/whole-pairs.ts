@@ -9,12 +9,12 @@ import type { Matcher } from './matcher.js';
 import { LEFT, type OrderedJob, wantsUnmatchedRows } from './ordering.js';
 
 export class WholePairs {
-  /** The place in the matcher's list of the first partner of the row at which `write` stopped. */
+  /** The index in the matcher's list of partners at which the last call of `write` stopped. */
   next = 0;
   private readonly delimiter: number;
   private readonly skipsUnmatched: boolean;
 
-  /** `out` starts as the output of the kernel that has the batches. */
+  /** Creates a writer. `out` must start as the output buffer of the kernel that holds the batches. */
   constructor(
     private readonly job: OrderedJob,
     private readonly out: ByteBuffer,
@@ -28,13 +28,17 @@ export class WholePairs {
     return layout.pieces.length === 2 && [0, 1].every((table) => isWholePiece(layout, table));
   }
 
-  /** Returns the row at which it stopped. That is `to`, unless a row is handed back or the output is full. */
+  /**
+   * Has the kernel write the pairs of the left rows from `from` up to `to`. Returns the row at which it stopped, which
+   * is `to` unless a row was handed back or the output is full.
+   */
   write(batch: Batch, from: number, to: number, matcher: Matcher, first: number): number {
     const { out } = this;
     const { kernel } = batch;
     const { partners } = matcher;
     this.next = first;
-    // Very long rows, or a row with very many partners, may have moved these out of the kernel's heap.
+    // The kernel cannot be used if very long rows, or very many partners, have moved the batch, the output or the list
+    // of partners out of its heap.
     if (!kernel || !out.isHome || partners.buffer !== kernel.bytes.buffer) return from;
     const { wasm, results } = kernel;
     const { chunkBytes } = this.job.tuning;
