@@ -1,3 +1,9 @@
+// Finds the ancestors of each name of a graph in memory, for --closure and --depth.
+//
+// Each name gets a breadth-first search up its edges, which reaches every ancestor first by a shortest route. The
+// searches are independent, so threads share the graph without locks. Most data is a tree, where no search is needed:
+// --closure follows the chain of single parents, and --depth reads the ancestor that leaps.ts has precomputed.
+
 import { PAIR_WORDS } from '../../kernel/edges.js';
 import { CHILD_TEXT, EDGE_WORDS, NO_PARENT, NODE_WORDS, PARENT, PARENT_TEXT, TEXT, UP } from '../../kernel/graph.js';
 import type { Tally } from '../../rules/tally.js';
@@ -10,33 +16,40 @@ import type { GraphTexts } from './graph-texts.js';
 import { FORKS, NO_ANCESTOR } from './leaps.js';
 import type { PairWriter } from './pair-writer.js';
 
-// An ancestor that has been reached: its id, the spellings at the two ends of the way to it, and that way's length.
+// The words of an ancestor's record in the search queue: its id, the spellings of the names at the two ends of the
+// route to it, and that route's length.
 const NAME = 0;
 const STEPS = 3;
 const REACHED_WORDS = 4;
-/** In place of a child's text, for the ways that start with the edge at hand. */
+/** Stands for the child's spelling at the start of a search, where each route takes the spelling of its first edge. */
 const NO_TEXT = -1;
 
-/** What a thread's search may take. Only a parent can be reached. */
+/** Returns the bytes that one thread's search may need. Only names that are parents can enter its queue. */
 export const searchBytes = (names: number, parents: number): number => 4 * (names + REACHED_WORDS * parents);
 
 const PREFETCHED_NAMES = 32;
 const PREFETCHED_STEPS = 8;
-/** Of a search: how many levels, and how many names of each. */
+/** The prefetch for --depth covers this many levels of the searches, and this many names in each level. */
 const PREFETCHED_LEVELS = 3;
 const PREFETCHED_WIDTH = 256;
-/** After following so many edges the walk yields, rows or none, so that a signal gets its turn. */
+/** After following this many edges, the walk yields even if it has no rows, so that a signal can cancel the run. */
 const EDGES_PER_TURN = 1 << 21;
 const NO_ROWS: Chunk = { channel: RESULT, bytes: new Uint8Array(0) };
 
-/** Finds the ancestors of a range of names. Each thread has its own. Every loop can pause. */
+/** Lists the ancestors of a range of names. Each thread has its own walk, which pauses whenever its output is full. */
 export class AncestorWalk {
   private readonly pairs: PairWriter;
-  /** A queue, level after level. An id is in it if `places` points at that id, so nothing needs clearing. */
+  /**
+   * The queue of the breadth-first search. A name is in it if its entry in `places` points at a record with its id, so
+   * neither list needs clearing between searches.
+   */
   private readonly reached: Int32Array;
   private readonly places: Int32Array;
   private end = 0;
-  /** How much of the queue has been listed, and for --depth how many levels it has still to climb before that. */
+  /**
+   * How many words of the queue have been output, and how many levels a --depth search must still climb before its
+   * output.
+   */
   private listed = 0;
   private stepsLeft = 0;
   private edgesFollowed = 0;
@@ -45,7 +58,7 @@ export class AncestorWalk {
   private hasSoughtJump = false;
   private readonly climbers = new Int32Array(PREFETCHED_WIDTH);
   private readonly ups = new Int32Array(PREFETCHED_WIDTH);
-  /** Written so that the compiler keeps the prefetching reads. */
+  /** A sink for the prefetched words. Without it, the compiler would drop the reads as unused. */
   private readonly prefetched = new Int32Array(1);
 
   constructor(
@@ -59,7 +72,10 @@ export class AncestorWalk {
     this.places = new Int32Array(graph.size);
   }
 
-  /** Returns the id of the tally's cycle member. */
+  /**
+   * Yields the result rows of the names from `from` up to `to`. Returns the id of the name that the report gives as an
+   * example of a cycle, if this walk has found it.
+   */
   *walk(from: number, to: number): Generator<Chunk, number | undefined> {
     const { pairs, graph } = this;
     const { ancestry } = this.job;
@@ -85,7 +101,10 @@ export class AncestorWalk {
     return this.pairs.full || this.edgesFollowed > EDGES_PER_TURN;
   }
 
-  /** Returns the name to go on from, once what is left in the queue has been listed. */
+  /**
+   * Outputs what is left in the queue, and then lists ancestors until the walk must pause. Returns the name to resume
+   * at.
+   */
   private listAncestors(from: number, to: number): number {
     const { ancestry } = this.job;
     let child = from;
@@ -103,7 +122,10 @@ export class AncestorWalk {
     return child;
   }
 
-  /** Climbs from a batch of names in step, so that the cache misses of their nearest ancestors overlap. */
+  /**
+   * Prefetches the nearest ancestors of several names. It climbs from all of them in step, so that their cache misses
+   * overlap.
+   */
   private prefetchLineages(from: number, count: number): void {
     const { climbers } = this;
     const { nodes } = this.graph;
@@ -111,13 +133,13 @@ export class AncestorWalk {
     for (let step = 0; step < PREFETCHED_STEPS; step++) {
       for (let i = 0; i < count; i++) {
         const up = nodes[climbers[i] * NODE_WORDS + UP];
-        // Zero in place of what is no id, with no branch to wait for the read.
+        // A negative value is not an id, so it is replaced by 0. A branch here would have to wait for the read.
         climbers[i] = up & ~(up >> 31);
       }
     }
   }
 
-  /** The same for the first levels of the searches that --depth has to make. */
+  /** Prefetches the first levels of the searches that --depth has to make for a range of names. */
   private prefetchSearches(from: number, to: number, steps: number): void {
     const { climbers, ups, places } = this;
     const { nodes, forks, leaps } = this.graph;
@@ -142,14 +164,17 @@ export class AncestorWalk {
     this.prefetched[0] = read;
   }
 
-  /** The closure of a name in a tree needs no search. False, with nothing listed, at a fork, a cycle or a long line. */
+  /**
+   * Lists a name's ancestors by following single parents, which needs no search. Returns false, and lists nothing, if
+   * it meets a fork or a cycle, or if the list of pairs runs out of room.
+   */
   private listLineage(child: number): boolean {
     const { nodes } = this.graph;
     const { list } = this.pairs;
     const text = nodes[child * NODE_WORDS + TEXT];
     let at = this.pairs.length;
     let steps = 0;
-    // Brent's method: a cycle comes back to the landmark, which moves up at each power of two.
+    // Cycles are detected by Brent's method: a cycle comes back to the landmark, which moves up at each power of two.
     let landmark = child;
     let ancestor = nodes[child * NODE_WORDS + UP];
     for (; ancestor >= 0; ancestor = nodes[ancestor * NODE_WORDS + UP], at += PAIR_WORDS) {
@@ -193,7 +218,7 @@ export class AncestorWalk {
     const { reached, pairs } = this;
     for (; this.stepsLeft > 0 && this.end > 0; this.stepsLeft--) {
       if (this.mustPause) return;
-      // Only the new level matters: a name may be reached again by a longer way.
+      // Only the new level is kept, because under --depth a name may be reached again by a longer route.
       const next = this.end;
       if (this.jump && this.stepsLeft === this.jump.steps + 1) this.takeJump(this.jump);
       else this.climb(0, next);
@@ -206,7 +231,10 @@ export class AncestorWalk {
     }
   }
 
-  /** Queues the level that lies a whole jump above the queued one. Each spelling of the child jumps on its own. */
+  /**
+   * Queues the level that lies a whole cycle jump (see cycle-jump.ts) above the current one. Each spelling of the child
+   * jumps separately.
+   */
   private takeJump({ steps, from }: CycleJump): void {
     const { reached, end: next } = this;
     const namesByText = new Map<number, number[]>();
@@ -230,7 +258,10 @@ export class AncestorWalk {
     this.follow(child, NO_TEXT, 1, 0, 0);
   }
 
-  /** Queues the parents of the level that starts at `level`, but for those queued since `seenFrom`. */
+  /**
+   * Queues the parents of the names from queue index `level` on, except those that have been queued since index
+   * `seenFrom`.
+   */
   private climb(level: number, seenFrom: number): void {
     const { reached } = this;
     const next = this.end;
@@ -253,7 +284,10 @@ export class AncestorWalk {
     }
   }
 
-  /** Ways that meet in the new level, which starts at `level`, are equally short, and so share their spellings. */
+  /**
+   * Queues an ancestor unless it is already queued. Routes that meet within the new level, which starts at index
+   * `level`, are equally short, so the ancestor keeps the first of their spellings in byte order.
+   */
   private reach(name: number, childText: number, text: number, steps: number, seenFrom: number, level: number): void {
     const { reached, places, end } = this;
     this.edgesFollowed++;

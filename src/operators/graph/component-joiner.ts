@@ -1,4 +1,4 @@
-// What each round of --components does with one partition. `component-operator.ts` says how the rounds fit together.
+// Processes one partition in a round of --components. component-operator.ts says how the rounds fit together.
 import { findByte, LF, TAB, textAt } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import type { Rows } from '../../base/rows.js';
@@ -17,14 +17,14 @@ export const LINK = 0x4c;
 const PICK = 0x50;
 export const MEMBER = 0x4d;
 
-/** Says what to do with each record of a kind. A kind that has no visitor is passed over. */
+/** A callback for each kind of record. Records of a kind that has no callback are skipped. */
 type Visitors = { [Kind in 'link' | 'pick' | 'member']?: (vertex: Span, other: Span) => void };
 
 export class ComponentJoiner {
   private readonly read: SpoolReader;
   private readonly outputs: Outputs;
   private readonly vertices: NameSets;
-  /** In the first round, this has each name with its first spelling as its label. */
+  /** The names of the first round, each labelled with the first of its spellings in byte order. */
   private readonly spellings: NameSets;
   private readonly vertex = new Span();
   private readonly other = new Span();
@@ -72,7 +72,7 @@ export class ComponentJoiner {
         else this.write(MEMBER, vertex, spelling);
       },
     });
-    // A link has come to both of its ends. One end is renamed here, and the other in the next round.
+    // Each link was sent to both of its ends. One end is renamed to its pick here, and the other in the next round.
     yield* this.visit(spool, {
       link: (vertex, other) => {
         if (vertex.compare(other) < 0) this.write(LINK, other, this.pickOf(vertex));
@@ -112,7 +112,10 @@ export class ComponentJoiner {
     });
   }
 
-  /** The root of a component has its first member as its label, and its number of members as its value. */
+  /**
+   * Writes each name with the first name of its component. In `NameSets`, a component's root has that first name as its
+   * label, and the number of members as its value.
+   */
   private *label(spool: Spool): Generator<Chunk> {
     const { vertices, tally, outputs } = this;
     const rootOf = (vertex: Span): number => vertices.rootOf(vertices.idOf(vertex));
@@ -133,7 +136,7 @@ export class ComponentJoiner {
     });
     for (let id = 0; id < vertices.size; id++) {
       if (!vertices.hasLabel(id)) continue;
-      // A word that is read without a sign can count over four billion members.
+      // The count is read as unsigned, so that a component can have over four billion members.
       const names = vertices.valueAt(id) >>> 0;
       const { view, start, end } = vertices.labelOf(id);
       if (tally.components.count(names)) tally.components.offer([textAt(view, start, end), names]);
@@ -148,7 +151,7 @@ export class ComponentJoiner {
     return id !== NONE && this.vertices.hasLabel(id) ? this.vertices.labelOf(id) : vertex;
   }
 
-  /** Reads the partition through once, and gives the chunks that the visitors fill. */
+  /** Reads the partition once, calls the visitor of each record, and yields the output whenever it is full. */
   private *visit(spool: Spool, visitors: Visitors): Generator<Chunk> {
     for (const rows of this.read(spool)) {
       for (let row = 0; row < rows.count; ) {
@@ -158,7 +161,7 @@ export class ComponentJoiner {
     }
   }
 
-  /** Stops when the output is full, and returns the row to go on from. */
+  /** Visits a batch's records until the output is full, and returns the row to resume at. */
   private visitRows({ count, view, starts, ends }: Rows, from: number, { link, pick, member }: Visitors): number {
     const { vertex, other, outputs } = this;
     let row = from;

@@ -1,13 +1,14 @@
 // The rounds of --components, on Hadoop and where the names do not fit in memory.
 //
-// They contract the graph. Each name starts as a vertex whose only member is itself. In a `choose` round, each vertex
-// picks the lowest of itself and its neighbours in a random order. In the `rename` round after it, the vertex's links and
-// members move to its pick. At most three quarters of the linked vertices are expected to be picked, whatever the graph's
-// shape, so the rounds grow as the logarithm of the number of names. This is known as randomised contraction.
+// The rounds contract the graph. Each name starts as a vertex whose only member is itself. In a `choose` round, each
+// vertex picks the lowest of itself and its neighbours in a random order. In the `rename` round after it, the vertex's
+// links and members move to its pick. At most three quarters of the linked vertices are expected to be picked, whatever
+// the graph's shape, so the number of rounds grows as the logarithm of the number of names. This is known as randomised
+// contraction.
 //
-// Two things cut it short. Each mapper unites the links that it sees before it sends any. And once the linked vertices fit
-// in one task, a `merge` round unites them all there. When no link is left, a `label` round writes each vertex's members
-// with the first of them. A small graph goes straight from its first round to `merge and label`.
+// Two things shorten the contraction. Each mapper unites the links that it sees before it sends any. And once the
+// linked vertices fit in one task, a `merge` round unites them all there. When no link is left, a `label` round writes
+// each vertex's members with the first of them. A small graph goes straight from its first round to `merge and label`.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { findByte, TAB } from '../../base/bytes.js';
@@ -42,7 +43,7 @@ export const componentOperator: Operator<Plan> = {
 
   joiner(plan, workspace) {
     const joiner = new ComponentJoiner(plan.job, plan.method.round, workspace.tally);
-    // A joiner holds something for each vertex and nothing for each record, so one vertex may have any number of those.
+    // A joiner's memory grows with its vertices and not with its records, so one vertex may have any number of records.
     const joinInMemory = ([spool]: Spool[]) => joiner.join(spool);
     const needOf = ([{ bytes, rows }]: Spool[]): number => bytes + rows * NAME_OVERHEAD;
     const split = rowSplitter(plan, 'hash');
@@ -55,7 +56,10 @@ export const componentOperator: Operator<Plan> = {
 class ComponentRouter {
   readonly partitioner: Partitioner;
   private readonly round: ComponentRound;
-  /** In the first round, each name's label is its first spelling in byte order. */
+  /**
+   * The sets of names that this task has united. In the first round, each name's label is its first spelling in byte
+   * order.
+   */
   private readonly sets: NameSets;
   private readonly vertex = new Span();
   private readonly other = new Span();
@@ -74,7 +78,7 @@ class ComponentRouter {
   add(rows: Rows): void {
     if (this.round.number === 1) this.addEdges(rows);
     else this.addRecords(rows);
-    // The records of the sets take more room again while they are gathered.
+    // The sets get only a quarter of the memory, because sending them as records needs room too.
     if (this.sets.bytes > this.plan.memory / 4) this.sendSets();
   }
 
@@ -99,7 +103,7 @@ class ComponentRouter {
     countLinks(this.routing.tally, count, links);
   }
 
-  /** Returns the name's id, or NONE if it is null. */
+  /** Adds a name to the sets and returns its id, or returns NONE if the name is null. */
   private addName(view: DataView, key: number, keyEnd: number, start: number, end: number): number {
     if (key >= keyEnd) return NONE;
     const id = this.sets.idOf(this.vertex.set(view, key, keyEnd));
@@ -120,7 +124,10 @@ class ComponentRouter {
     }
   }
 
-  /** Links each name to the root of its set. Those links connect just what the united ones did. */
+  /**
+   * Sends a link from each name to the root of its set, and empties the sets. These links connect the same names as the
+   * original ones.
+   */
   private sendSets(): void {
     const { sets, vertex, other } = this;
     const sendsBothWays = this.round.step === 'choose';

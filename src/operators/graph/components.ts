@@ -1,7 +1,7 @@
 // The second half of --components in memory. The driver puts the partitions' numbered names together, so that each row
-// becomes a pair of ids. Threads then unite the sets of each pair, in a union-find that they share. A second pass over the
-// names finds the size and the first name of each set, and a third writes the rows. Which thread does what changes the
-// shape of the sets' trees, but not the result.
+// becomes a pair of ids. Threads then unite the sets of each pair, in a union-find that they share. A second pass over
+// the names finds the size and the first name of each set, and a third writes the rows. Which thread does what changes
+// the shape of the sets' trees, but not the result.
 import { copyShared } from '../../base/bytes.js';
 import type { Heap } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
@@ -13,21 +13,29 @@ import type { NumberedNames } from './end-numberer.js';
 import type { PairWriter } from './pair-writer.js';
 import { readText } from './texts.js';
 
-/** The addresses of three lists in a heap, each with a word for each id. Ids count from 1. */
+/**
+ * The union-find of --components, as the addresses of three lists in a heap. Each has a word for each id, counted from
+ * 1.
+ */
 export interface Components {
   size: number;
-  /** The id above each one. A root has 0 at first, and in the end minus the number of the other names in its set. */
+  /**
+   * Each id's parent in the union-find. A root has 0 at first, and in the end minus the number of other names in its
+   * set.
+   */
   up: number;
   /** The address of each name's text. */
   places: number;
-  /** For a root, the address of the first text of its set. For any other id, its root. */
+  /** A list that gives each root the address of its set's first name in byte order, and gives any other id its root. */
   firsts: number;
 }
 
-/** The heap starts with two words for each row: the ids of its names, or 0 for a null. */
+/** The bytes that each row takes at the start of the heap: the ids of its two names, with 0 for a null. */
 export const ROW_BYTES = 8;
 
-/** Lays the components out in the first `room` bytes of a heap: the rows, then the names' texts, then `up` and `places`. */
+/**
+ * Lays the components out in the first `room` bytes of a heap: the rows, then the names' texts, then `up` and `places`.
+ */
 export class ComponentBuilder {
   size = 0;
   private readonly ends: Int32Array;
@@ -57,20 +65,26 @@ export class ComponentBuilder {
     copyShared(texts, Buffer.from(this.heap.buffer), textsEnd);
   }
 
-  /** `firsts` takes the place of the rows once those have been united. There are no more names than ends of rows. */
+  /**
+   * The addresses of the lists. `firsts` overwrites the rows once they are united, and fits because a row has at most
+   * two names.
+   */
   get components(): Components {
     const up = aligned(this.textsEnd);
     return { size: this.size, up, places: up + 4 * (this.size + 1), firsts: 0 };
   }
 
-  /** Makes each name the first of its set. Call it once the rows have been united. */
+  /**
+   * Lists the address of each name's text, and starts each set's first name as its root's own. Call it once the rows
+   * have been united.
+   */
   listPlaces(): void {
     const { size, places, firsts } = this.components;
     Kernel.of(this.heap, 0).wasm.listPlaces(this.texts, size, places, firsts);
   }
 }
 
-/** Finished components, as lists. */
+/** Reads the finished union-find, and writes each name with the first name of its component. */
 export class ComponentLists {
   private readonly up: Int32Array;
   private readonly places: Int32Array;
@@ -91,7 +105,7 @@ export class ComponentLists {
     yield* pairs.finish();
   }
 
-  /** Stops when the list is full, and returns the id to go on from. */
+  /** Lists each name with its component until the list of pairs is full, and returns the id to resume at. */
   private listPairs(from: number, to: number, pairs: PairWriter, tally: ComponentTally): number {
     const { up, places, firsts } = this;
     let id = from;

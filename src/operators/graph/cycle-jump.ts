@@ -1,18 +1,23 @@
 // A search for --depth climbs one level at a time, and among cycles it never runs out of names. This module lets it
 // skip most of the levels. Removing the names that have no children, again and again, leaves the graph's core: its
 // cycles and their ancestors. After as many steps as that took rounds, every route is in the core and stays there. The
-// core's edges are a matrix of bits, and repeated squaring gives the names that lie any number of steps above each name.
+// core's edges are a matrix of bits, and repeated squaring gives the names that lie any number of steps above each
+// name.
 import { type Graph, parentsOf } from './graph.js';
 
-/** A search of fewer levels is quicker than finding the core. */
+/** The least --depth for which a jump is considered. A shallower search is quicker than finding the graph's core. */
 export const FEWEST_STEPS = 64;
-/** Each thread holds three matrices of a core, which then take 2 MB each. */
+/**
+ * The most names in a core for which a jump is made. Each thread keeps three bit matrices, of 2 MB each at this size.
+ */
 const LARGEST_CORE = 4096;
 
 export interface CycleJump {
-  /** How many levels the jump skips. It ends one level short of --depth, so that the last edges give their spellings. */
+  /**
+   * How many levels the jump skips. It ends one level short of --depth, so that the last edges give their spellings.
+   */
   steps: number;
-  /** Gives the names that lie `steps` above any of these names of the core. */
+  /** Returns the names that lie `steps` levels above any of the given names, which must be in the core. */
   from(names: number[]): number[];
 }
 
@@ -50,7 +55,10 @@ export function* cycleJump<Pause>(
   return { steps, from: (names) => columnsOf(power.union(names.map(indexOf))).map((index) => core[index]) };
 }
 
-/** Leaves in `counts` how many children each name has in the core, and returns the number of rounds, at least 1. */
+/**
+ * Removes childless names, round after round, until only the graph's core is left. Leaves in `counts` how many children
+ * each name has in the core, and returns the number of rounds, which is at least 1.
+ */
 function peel(graph: Graph, counts: Int32Array, queue: Int32Array): number {
   // This mark tells a name that has lost its children from one that never had any.
   const REMOVED = -1;
@@ -93,7 +101,8 @@ class BitMatrix {
 
   /** Makes this matrix the product of two others. */
   multiply(first: BitMatrix, second: BitMatrix): void {
-    // Once routes have spread through a cycle, many rows are equal, and their product is worked out once.
+    // Once routes have spread through a cycle, many rows of the matrix are equal, so each distinct row is multiplied
+    // only once.
     const known = new Map<string, number>();
     for (let row = 0; row < this.size; row++) {
       const bits = first.row(row);

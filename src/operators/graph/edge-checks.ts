@@ -1,4 +1,4 @@
-// What --components and --multiply need of their edges as those are scanned.
+// Checks and cleans the edges of --components and --multiply while they are scanned.
 import { findByte, TAB, textAt } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { escapeCell, NULL_CELL } from '../../base/escapes.js';
@@ -8,14 +8,20 @@ import type { Tally } from '../../rules/tally.js';
 import type { SelfJoinJob } from '../job.js';
 import { mapBatches } from '../map-batches.js';
 
-/** Wraps a scanner whose keys have been normalised. Each key is the child, a tab and the parent. */
+/**
+ * Adds the checks of --components or --multiply to a scanner. Its keys must be normalised: the child, a tab and the
+ * parent.
+ */
 export function withEdgesChecked(scanner: Scanner, { ancestry, tables: [table], rules }: SelfJoinJob): Scanner {
   if (ancestry.goal !== 'components') return withQuantitiesChecked(scanner);
   const hasTrueNulls = table.nullMarker === NULL_CELL || table.keyMarkers !== undefined;
   return hasTrueNulls ? withBlankChildrenDropped(scanner, escapeCell(rules.nullParent ?? '')) : scanner;
 }
 
-/** Components have no direction, so an empty string or the text of --null is no name as a child, just as it is as a parent. */
+/**
+ * Treats a child as null if it is an empty string or the text of --null. Parents are already read that way, and
+ * components have no direction.
+ */
 function withBlankChildrenDropped(scanner: Scanner, nullText: string): Scanner {
   const empty = partOfText('');
   return mapBatches(scanner, (rows) => {
@@ -32,7 +38,10 @@ function withBlankChildrenDropped(scanner: Scanner, nullText: string): Scanner {
   });
 }
 
-/** A row is the child, the parent and the quantity, with tabs between. The quantity of a row that is no edge is not used. */
+/**
+ * Refuses an edge whose quantity is missing or invalid. A row is the child, the parent and the quantity, with tabs
+ * between. Rows that lack either name are not checked.
+ */
 function withQuantitiesChecked(scanner: Scanner): Scanner {
   const { faultOfQuantity } = require('./quantities.js') as typeof import('./quantities.js');
   return mapBatches(scanner, (rows, lineOf) => {

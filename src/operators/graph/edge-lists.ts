@@ -11,12 +11,15 @@ import { KernelSamples } from '../kernel-samples.js';
 /** The size of a partition. An edge counts as a row in each of its two partitions. */
 export type PartitionSize = Pick<Spool, 'bytes' | 'rows'>;
 
-/** Leaves at least half of the slots of a hash table free. */
+/** Returns the mask of a hash table that is large enough for at least half of its slots to stay free. */
 export const slotMask = (rows: number): number => -1 >>> Math.clz32(2 * rows + 1);
 
 export const aligned = (bytes: number): number => 8 * Math.ceil(bytes / 8);
 
-/** Holds one partition's names, each with a list of its distinct edges on each side. Each thread has its own. */
+/**
+ * Holds one partition's names, each with a list of its distinct edges to children and another to parents. Each thread
+ * has its own.
+ */
 export class EdgeLists {
   readonly kernel: Kernel;
   readonly view: DataView;
@@ -26,7 +29,10 @@ export class EdgeLists {
   /** The address of the spare bytes that the caller asked for, which the lists never touch. */
   readonly spare: number;
 
-  /** The entries, the names, the links, and two hash tables: one of names and one of links. */
+  /**
+   * Returns the bytes that a partition needs for its entries, names and links, and for the hash tables of names and of
+   * links.
+   */
   static bytesFor({ bytes, rows }: PartitionSize): number {
     return aligned(bytes) + rows * (NAME_BYTES + LINK_BYTES) + 8 * (slotMask(rows) + 1);
   }
@@ -42,7 +48,7 @@ export class EdgeLists {
     this.view = this.kernel.rows.view;
   }
 
-  /** Reads a partition, makes its lists, and counts its names for the report. */
+  /** Reads a partition, lists each name's edges, and counts the names for the report. */
   link(spool: Spool): void {
     const { kernel, job } = this;
     const end = readWhole(spool, kernel.bytes, 0);

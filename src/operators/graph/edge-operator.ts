@@ -1,5 +1,6 @@
-// Routes each edge of a self-join to two partitions, its child's and its parent's, so that all of a name's edges meet in
-// one. The joiner here writes the grandparents through each name. The walk of a graph reads the same partitions itself.
+// Routes each edge of a self-join to two partitions, its child's and its parent's, so that all of a name's edges meet
+// in one. The joiner here writes the grandparents through each name. The walk of a graph reads the same partitions
+// itself.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { compareBytes, findByte, TAB, textAt, viewOf } from '../../base/bytes.js';
@@ -30,11 +31,14 @@ import { appendText, textEnd, textStart } from './texts.js';
 type Plan = ExchangePlan<Method & { operator: 'edges' }, SelfJoinJob>;
 
 export const edgeOperator: Operator<Plan> = {
-  /** Rows take their numbers from the counter, in whatever order the threads come. No result depends on that order. */
+  /**
+   * Returns the task that routes edges. Rows are numbered from a shared counter, in whatever order the threads reach
+   * it, and no result depends on that order.
+   */
   router({ job, method: { rowCounter }, partitions }, { tally, exchange, runBytes }) {
     const partitioner = new Partitioner(partitions, runBytes);
     const { kernel } = partitioner;
-    // The components of a graph need only the names of its edges, each by itself.
+    // --components needs only the names, so each end of an edge is routed by itself.
     const isUndirected = job.ancestry.goal === 'components';
     const [inKernel, gather] = isUndirected
       ? [kernel.wasm.gatherEnds, gatherEnds]
@@ -84,7 +88,7 @@ export const edgeOperator: Operator<Plan> = {
         lists.link(spool);
         return grandparents.write();
       },
-      // The first entry's name gets the first part to itself, so each split gains something.
+      // The first entry's name gets a part to itself, so that every split makes progress even if hashes collide.
       split([spool], parts, depth, into) {
         partitioner ??= new Partitioner(MOST_PARTS + 1, 2 * job.tuning.blockBytes);
         partitioner.partitions = parts + 1;
@@ -113,7 +117,10 @@ export const edgeOperator: Operator<Plan> = {
   },
 };
 
-/** Does for one row what the kernel's `gatherEdges` does, and says whether the row is an edge. */
+/**
+ * Routes one row to the partitions of its child and its parent, as the kernel's `gatherEdges` does. Returns whether the
+ * row has both names.
+ */
 function gatherEdge(rows: Rows, row: number, number: number, partitioner: Partitioner): boolean {
   const { view } = rows;
   const { entries: out, partitions } = partitioner;
@@ -141,7 +148,7 @@ function gatherEdge(rows: Rows, row: number, number: number, partitioner: Partit
   return isEdge;
 }
 
-/** Makes the entry a batch of one row, as `RouteRows` would send it. */
+/** Converts an edge's entry into a batch of one route, in the form that `RouteRows` sends. */
 function asRoute(entry: Entry, text: ByteBuffer, route: Rows): Rows {
   const { view, side } = entry;
   const append = (own: number): void => text.appendClosed(view, textStart(view, own), textEnd(view, own), TAB);

@@ -1,7 +1,8 @@
 // The quantities of a graph's edges, under --multiply.
 //
-// A row's quantity travels as the end of its parent's spelling, after a tab. So every edge lies in a fork, and the code
-// that lists and numbers edges need not know of quantities. They are taken off those spellings here.
+// A row's quantity travels at the end of its parent's spelling, after a tab. That spelling then differs from the key,
+// so every edge is stored in a fork (see forks.ts), and the code that lists and numbers edges need not know of
+// quantities. This module takes the quantities off those spellings again.
 import { findByte, TAB, viewOf } from '../../base/bytes.js';
 import { EDGE_WORDS, PARENT_TEXT } from '../../kernel/graph.js';
 import { forkEnd } from './forks.js';
@@ -9,7 +10,7 @@ import type { EdgeQuantities, GraphPart } from './graph.js';
 import { lastRead, readQuantity } from './quantities.js';
 import { shortenText, textEnd, textStart } from './texts.js';
 
-/** Shortens the part's texts in place. */
+/** Returns the quantities of a partition's edges, and removes them from the parents' spellings in place. */
 export function takeQuantities({ forks, texts }: GraphPart): EdgeQuantities {
   const view = viewOf(texts);
   const values = new Float64Array(forks.length);

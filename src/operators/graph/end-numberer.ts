@@ -1,5 +1,5 @@
-// The first half of --components in memory. Each end of an edge goes to the partition of its name, where the name gets a
-// number. A partition's hash table fits in the processor's cache, which one table of all names would not.
+// The first half of --components in memory. Each end of an edge goes to the partition of its name, where the name gets
+// a number. A partition's hash table fits in the processor's cache, which one table of all names would not.
 import { copyShared, findByte, TAB } from '../../base/bytes.js';
 import type { Rows } from '../../base/rows.js';
 import { PARTITION_SEED } from '../../base/seeds.js';
@@ -13,14 +13,17 @@ import { appendText } from './texts.js';
 
 /** The names of one partition. Their ids count from 0. */
 export interface NumberedNames {
-  /** Two words for each end of an edge: its number, and the id of its name. */
+  /** Two words for each end of an edge: the end's number, and the id of its name. */
   ends: Int32Array;
   count: number;
   /** The first spelling in byte order of each name, in the order of their ids. */
   texts: Uint8Array;
 }
 
-/** Does for one row what the kernel's `gatherEnds` does, and says whether the row has both names. */
+/**
+ * Routes each of a row's two names to its partition, as the kernel's `gatherEnds` does. Returns whether the row has
+ * both.
+ */
 export function gatherEnds(rows: Rows, row: number, number: number, partitioner: Partitioner): boolean {
   const { view, starts, ends, keyStarts, keyEnds } = rows;
   const { entries: out, partitions } = partitioner;
@@ -41,14 +44,16 @@ export function gatherEnds(rows: Rows, row: number, number: number, partitioner:
   return gather(1, keyTab + 1, keyEnds[row], tab + 1, ends[row]) && hasChild;
 }
 
-/** The bytes of a partition's lists for each of its entries: two words as an end, and two as a name. */
+/**
+ * The bytes that each entry of a partition needs in lists: two words in the list of ends, and two in the list of names.
+ */
 const LIST_BYTES = 16;
 
-/** Numbers one partition after another. Each thread has its own. */
+/** Gives ids to the distinct names of one partition after another. Each thread has its own. */
 export class EndNumberer {
   private readonly kernel: Kernel;
 
-  /** The entries, their lists, a hash table and the copied texts. */
+  /** Returns the bytes that a partition needs for its entries, their lists, a hash table and a copy of the names. */
   static bytesFor({ bytes, rows }: PartitionSize): number {
     return 2 * aligned(bytes) + LIST_BYTES * rows + 4 * (slotMask(rows) + 1);
   }

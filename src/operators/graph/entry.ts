@@ -1,21 +1,21 @@
 import { BY_CHILD, ENTRY_KEY, SIDE, SPELLED } from '../../kernel/edges.js';
 import { textEnd } from './texts.js';
 
-/** Where the texts of an entry (kernel/edges.ts) lie. One object reads them all. */
+/** A reusable reader that finds the keys and spellings within an edge's entry. kernel/edges.ts has the layout. */
 export class Entry {
   start = 0;
   side = 0;
   childKey = 0;
   parentKey = 0;
   keyEnd = 0;
-  /** As the row spells them. */
+  /** The addresses of the child's and the parent's names, as the row spells them. */
   child = 0;
   parent = 0;
   end = 0;
 
   constructor(readonly view: DataView) {}
 
-  /** The key of the name in whose partition this entry lies. */
+  /** The address of the key by which this entry was routed, which is the child's or the parent's. */
   get name(): number {
     return this.side === BY_CHILD ? this.childKey : this.parentKey;
   }

@@ -3,18 +3,19 @@ import { EDGE_WORDS, NO_PARENT, NODE_WORDS, PARENT, UP } from '../../kernel/grap
 import { forkOf } from './forks.js';
 import type { Graph } from './graph.js';
 
-/** What the search takes for each name. */
+/** The bytes that the search for a cycle needs for each name. */
 export const CYCLE_SEARCH_BYTES = 8;
 
 const FINISHED = -1;
 
 /**
- * Returns the ids on one cycle, if the graph has any. All of its edges must lie in forks. The search is depth-first, and
- * keeps its path in a list, so that no depth can overflow the stack.
+ * Returns the ids on one cycle, if the graph has any. All of its edges must lie in forks. The search is depth-first,
+ * and keeps its path in a list, so that no depth can overflow the stack.
  */
 export function findCycle({ size, nodes, forks }: Graph): Int32Array | undefined {
   const path = new Int32Array(size);
-  // A name that the search has not met has 0. One on the path has 1 more than the number of its edges that were followed.
+  // A name's state is 0 until the search meets it. While it is on the path, its state is 1 plus the number of its edges
+  // that have been followed.
   const states = new Int32Array(size);
   for (let start = 0; start < size; start++) {
     if (states[start] !== 0) continue;

@@ -1,6 +1,9 @@
+// A fork is a name's list of edges to its parents. A name has one only if it has several parents, or if its edge spells
+// a name differently from its key. kernel/graph.ts has the layout.
+
 import { EDGE_WORDS } from '../../kernel/graph.js';
 
-/** Turns a fork's place into UP, and back. A name has one if it has several parents, or its edge respells a key. */
+/** Converts a name's UP word into the index of its fork, or the index into the word. */
 export const forkOf = (up: number): number => -2 - up;
 
 export const forkEnd = (forks: Int32Array, fork: number): number => fork + 1 + forks[fork] * EDGE_WORDS;

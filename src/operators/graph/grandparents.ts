@@ -5,7 +5,9 @@ import type { PairWriter } from './pair-writer.js';
 
 /** Writes the routes through each name of a partition: each of its children with each of its parents. */
 export class Grandparents {
-  /** The two links to go on from, if the list filled up in the middle of a name. */
+  /**
+   * The edges to a child and to a parent at which to resume, if the list of pairs filled up in the middle of a name.
+   */
   private lower = NO_LINK;
   private upper = NO_LINK;
 
@@ -22,7 +24,7 @@ export class Grandparents {
     yield* this.pairs.finish();
   }
 
-  /** Stops when the list is full, and returns the name to go on from. */
+  /** Lists pairs of a child and a grandparent until the list is full, and returns the name to resume at. */
   private listRoutes(from: number): number {
     const { lists, pairs } = this;
     const { view, namesEnd } = lists;

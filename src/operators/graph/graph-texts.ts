@@ -1,4 +1,5 @@
-// The texts of a graph's names: in a heap that the threads share or, where only the numbers fit in memory, in a file.
+// Stores the text of a graph's names, either in a heap that the threads share or, if only the ids fit in memory, in a
+// file.
 
 import { viewOf } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
@@ -14,17 +15,20 @@ import { aligned } from './edge-lists.js';
 import { bytesOfPairs, PairWriter, usualPairs } from './pair-writer.js';
 import { firstText, readText, textEnd } from './texts.js';
 
-/** What a walk needs of the texts. Each is known by its place among them. */
+/** A walk's access to the text of names. Each text is identified by its byte offset among all the texts. */
 export interface GraphTexts {
   pairs: PairWriter;
-  /** The children of the pairs to come have their texts in this range. */
+  /** Makes a range of the texts available. The children of all following pairs must have their texts in that range. */
   open(from: number, to: number): void;
   read(text: number): ByteText;
-  /** Of two spellings, the one that sorts first. */
+  /** Returns whichever of two spellings is first in byte order. */
   first(a: number, b: number): number;
 }
 
-/** The texts start the heap, and each thread's list of pairs lies at its end. */
+/**
+ * Returns one thread's access to texts in memory. The texts lie at the heap's start, and the threads' lists of pairs at
+ * its end.
+ */
 export function heldTexts(job: SelfJoinJob, heap: Heap, thread: number, tally: Tally): GraphTexts {
   const view = new DataView(heap.buffer);
   const address = heap.arenaBytes - (thread + 1) * bytesOfPairs(usualPairs(job));
@@ -38,13 +42,13 @@ export function heldTexts(job: SelfJoinJob, heap: Heap, thread: number, tally: T
 
 export interface StoredSizes {
   textBytes: number;
-  /** The longest range that is opened. No text is longer. */
+  /** The length of the longest range that is passed to `open`. No single text is longer. */
   mostOpened: number;
-  /** How many pairs wait for one pass over the file. */
+  /** How many result pairs are buffered for each pass over the file of texts. */
   pairs: number;
 }
 
-/** Read beyond a text's start, in the hope that it is all there. */
+/** The number of bytes to read for a text whose length is not yet known. A longer text needs a second read. */
 const USUAL_TEXT = 64;
 
 export function readStoredText(file: ScratchFile, size: number, text: number): ByteText {
@@ -60,22 +64,28 @@ export function readStoredText(file: ScratchFile, size: number, text: number): B
 
 const windowBits = ({ tuning }: SelfJoinJob): number => 31 - Math.clz32(tuning.windowBytes);
 
-/** Sorts its pairs by the window of the file that has the ancestor's text, and writes them window by window. */
+/**
+ * Writes pairs whose names are in a file. It sorts the buffered pairs by the window of the file that has the ancestor's
+ * text, so that one pass over the file serves them all.
+ */
 export class StoredTexts extends PairWriter implements GraphTexts {
   readonly pairs = this;
   private readonly bytes: Buffer;
   private readonly sorted: Int32Array;
   private readonly bits: number;
-  /** For each window: where its pairs go, and its first and last text that they want. */
+  /** For each window of the file, where its pairs go in `sorted`, and the first and last text that those pairs need. */
   private readonly places: Int32Array;
   private readonly lowest: Int32Array;
   private readonly highest: Int32Array;
-  /** In the heap, after the two lists. */
+  /**
+   * The heap addresses of the children's texts and of the current window of the file. Both follow the two lists of
+   * pairs.
+   */
   private readonly openedAt: number;
   private readonly windowAt: number;
   private opened = { from: 0, to: 0 };
 
-  /** What one thread holds. */
+  /** Returns the bytes that one thread needs, or throws OutOfRoom if no heap can be that large. */
   static bytesFor(job: SelfJoinJob, { mostOpened, pairs }: StoredSizes): number {
     const bytes = 2 * (bytesOfPairs(pairs) + aligned(mostOpened)) + 2 ** windowBits(job) + USUAL_TEXT;
     if (bytes > LARGEST_ARENA) throw new OutOfRoom();
@@ -145,7 +155,10 @@ export class StoredTexts extends PairWriter implements GraphTexts {
     }
   }
 
-  /** Also turns each place in the file into the one that the text will have in the heap. */
+  /**
+   * Sorts the pairs by window, and replaces each text's offset in the file with the address that it will have in the
+   * heap.
+   */
   private scatter(): void {
     const { list, length, sorted, places, bits, windowAt } = this;
     const shift = this.openedAt - this.opened.from;

@@ -1,4 +1,5 @@
-// A self-join's edges as numbers. Threads number each partition's names, and the driver puts the parts together.
+// A self-join's graph, with integer ids in place of names. Threads number each partition's names, and the driver puts
+// the parts together. kernel/graph.ts has the layout of the lists.
 import { FLAG_BITS } from '../../kernel/edges.js';
 import {
   CHILD_TEXT,
@@ -20,30 +21,33 @@ export interface Graph {
   nodes: Int32Array;
   forks: Int32Array;
   textBytes: number;
-  /** For --depth: each name's ancestor that far up, as `leap` gives it. */
+  /** Under --depth, each name's ancestor at that depth, or NO_ANCESTOR or FORKS (see leaps.ts). */
   leaps?: Int32Array;
   quantities?: EdgeQuantities;
 }
 
-/** The quantities of --multiply, by the places of their edges in the forks. */
+/** The quantities of --multiply, indexed as their edges are in the graph's `forks`. */
 export interface EdgeQuantities {
-  /** At an edge's place are the digits of its quantity, and after them is its scale. */
+  /** Each quantity's digits at its edge's index, and its number of decimals at the next index. */
   values: Float64Array;
-  /** The digits that a double would round. They are NaN in `values`. */
+  /** The digits of the quantities that a double would round. Those quantities are NaN in `values`. */
   large: Map<number, bigint>;
 }
 
-/** About what an entry of `EdgeQuantities.large` takes, in the driver and in the copies of a few threads. */
+/** The estimated bytes of one entry of `EdgeQuantities.large`, including the copies that a few threads have. */
 const LARGE_QUANTITY_BYTES = 256;
 
-/** A partition's names. Ids and places count from its own start, and a row's number stands for that row's parent. */
+/**
+ * One partition's part of the graph. Ids and offsets count from the part's own start. A parent may be in another
+ * partition, so an edge gives its row's number in place of the parent's id.
+ */
 export interface GraphPart {
   nodes: Int32Array;
   forks: Int32Array;
   texts: Uint8Array;
-  /** For each edge whose parent is here: its row's number, and that parent. */
+  /** Two words for each edge whose parent is in this partition: the number of the edge's row, and the parent's id. */
   parents: Int32Array;
-  /** How many of its names are parents. */
+  /** The number of the partition's names that are parents. */
   parentCount: number;
   quantities?: EdgeQuantities;
 }
@@ -51,7 +55,7 @@ export interface GraphPart {
 const MOST_ROWS = 2 ** (32 - FLAG_BITS);
 const NAMES_PER_TURN = 1 << 16;
 
-/** The system gives it pages only as they are written, so its length is a bound and not a cost. */
+/** Allocates a shared list. The system gives it pages only as they are written, so unused length costs no memory. */
 const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * Math.ceil(length)));
 
 export class GraphBuilder {
@@ -63,7 +67,9 @@ export class GraphBuilder {
   private parentOfRow: Int32Array;
   private quantities?: EdgeQuantities;
 
-  /** `memory` is for the numbers alone. */
+  /**
+   * Creates a builder, or throws OutOfRoom. `memory` limits the lists of numbers, and does not cover the names' texts.
+   */
   constructor(
     rows: number,
     private readonly memory: number,
@@ -84,7 +90,9 @@ export class GraphBuilder {
     return this.forkWords > 0;
   }
 
-  /** Its texts are the caller's to keep, after those of the parts before it. */
+  /**
+   * Appends a partition's part to the graph. The caller must store the part's texts, after those of the earlier parts.
+   */
   add({ nodes, forks, texts, parents, quantities }: GraphPart): void {
     if (this.bytesUsed + nodes.byteLength + forks.byteLength > this.memory) throw new OutOfRoom();
     this.addNodes(nodes);
@@ -97,7 +105,10 @@ export class GraphBuilder {
     this.textBytes += texts.length;
   }
 
-  /** Puts parents in place of rows. It pauses between slices of the names. */
+  /**
+   * Replaces each edge's row number with its parent's id, and returns the graph. Awaits `pause` after each slice of
+   * names.
+   */
   async finish(pause: () => Promise<void>): Promise<Graph> {
     const { size, nodes, forks, textBytes, quantities } = this;
     for (let id = 0; id < size; id += NAMES_PER_TURN) {
@@ -147,7 +158,7 @@ export class GraphBuilder {
   }
 }
 
-/** For the id after the last, it is where the texts end. */
+/** Returns the offset of a name's text. For the id after the last one, returns the offset at which the texts end. */
 export const textOf = ({ size, nodes, textBytes }: Graph, id: number): number =>
   id < size ? nodes[id * NODE_WORDS + TEXT] : textBytes;
 
@@ -157,7 +168,9 @@ export function parentsOf({ nodes, forks }: Graph, id: number): number[] {
   return Array.from({ length: forks[forkOf(up)] }, (_, edge) => forks[forkOf(up) + 1 + edge * EDGE_WORDS + PARENT]);
 }
 
-/** Each name's only parent, as `leap` takes them. */
+/**
+ * Returns the input of `leap`: each name's only parent, or NO_ANCESTOR for a root, or FORKS for a name that has a fork.
+ */
 export function onlyParents({ size, nodes }: Graph): Int32Array {
   const parents = new Int32Array(size);
   for (let id = 0; id < size; id++) {

@@ -1,13 +1,15 @@
-/** The line of parents ends before so many steps. */
+/** Marks a name whose chain of parents ends before the wanted depth. */
 export const NO_ANCESTOR = -1;
-/** It forks on the way, or a name on it has several spellings, so it takes a search. */
+/**
+ * Marks a name that needs a search, because its chain of parents meets a name with several parents or another spelling.
+ */
 export const FORKS = -2;
-/** What `leap` takes for each name while it runs. */
+/** The bytes that `leap` needs for each name while it runs. */
 export const LEAP_BYTES = 12;
 
 /**
- * Turns each name's only parent into its ancestor `steps` up, by binary lifting. In a tree or a chain, that makes the time
- * grow with the logarithm of --depth. It overwrites `parents`.
+ * Returns each name's ancestor `steps` levels up, given each name's only parent. It uses binary lifting, so the time
+ * grows with the logarithm of --depth. It overwrites `parents`.
  */
 export async function leap(parents: Int32Array, steps: number, pause: () => Promise<void>): Promise<Int32Array> {
   const ancestors = new Int32Array(new SharedArrayBuffer(4 * parents.length));

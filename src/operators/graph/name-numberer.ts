@@ -5,18 +5,18 @@ import type { EdgeLists, PartitionSize } from './edge-lists.js';
 import { copyOut } from './end-numberer.js';
 import type { GraphPart } from './graph.js';
 
-/** The most that an edge adds to the forks. */
+/** The most words that one edge adds to the graph's list of forks. */
 const FORK_WORDS = 1 + EDGE_WORDS;
 
-/** Turns a partition's lists into its part of the graph. Each thread has its own. */
+/** Turns a partition's edge lists into its part of the graph. Each thread has its own. */
 export class NameNumberer {
   private readonly nodes: Int32Array;
   private readonly forks: Int32Array;
   private readonly parents: Int32Array;
-  /** Where the texts go. */
+  /** The heap address to which the names' texts are copied. */
   private readonly texts: number;
 
-  /** How much of the lists' spare room it needs for a partition of this size. */
+  /** Returns how many spare bytes `EdgeLists` must reserve for numbering a partition of the given size. */
   static bytesFor({ rows, bytes }: PartitionSize): number {
     return 4 * rows * (NODE_WORDS + FORK_WORDS + 2) + bytes;
   }

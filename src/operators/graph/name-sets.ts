@@ -1,14 +1,15 @@
-// A hash table of names that are also disjoint sets, for the rounds of --components. It holds only bytes and numbers, and
-// is emptied and filled again, so that millions of names leave no garbage.
+// A hash table of names with a union-find over them, for the rounds of --components. It holds only bytes and numbers,
+// and is emptied and filled again, so that millions of names leave no garbage.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyBytes, grown, hashBytes, sameBytes } from '../../base/bytes.js';
 import { Span } from './span.js';
 
-// A name has these words. Its label is a second text, which is the caller's to set, as is its value.
+// The words of a name's record. The label is a second text and the value is a number, and the caller decides what both
+// mean.
 const START = 0;
 const LENGTH = 1;
 const RANK = 2;
-/** The id above the name in its set, or NONE for a root. */
+/** The name's parent in the union-find, or NONE for a root. */
 const UP = 3;
 const LABEL = 4;
 const LABEL_LENGTH = 5;
@@ -18,20 +19,23 @@ const WORDS = 8;
 
 export const NONE = -1;
 
-/** The most that a name takes beyond its texts, in lists that have just doubled. */
+/** The most bytes that a name takes beyond its texts, which is reached just after the lists have doubled. */
 export const NAME_OVERHEAD = 80;
 
 export const bytesOfName = ({ length }: Span): number => 2 * length + NAME_OVERHEAD;
 
-/** The seeds of the ranks lie beyond those with which partitions are split. */
+/**
+ * The first hash seed for ordering names. It is above all the seeds that split partitions, so the two hashes are
+ * independent.
+ */
 const FIRST_RANK_SEED = 1000;
 
 export class NameSets {
-  /** The names have the ids from 0 up to this. */
+  /** The number of names. Their ids count from 0. */
   size = 0;
   private readonly texts = new ByteBuffer();
   private words: Int32Array = new Int32Array(8 * WORDS);
-  /** Each slot has an id plus one. At least half of them are free. */
+  /** The hash table's slots, each with an id plus one, or 0 if it is free. At least half of them are free. */
   private slots = new Int32Array(16);
   private readonly name = new Span();
   private readonly label = new Span();
@@ -48,17 +52,20 @@ export class NameSets {
     return this;
   }
 
-  /** Orders names at random, and afresh in each round, so that no order of the edges is worse than another. */
+  /**
+   * Returns a name's place in a pseudo-random order. The order changes in each round, so that no input is consistently
+   * bad.
+   */
   rankOf({ view, start, end }: Span): number {
     return hashBytes(view, start, end, FIRST_RANK_SEED + this.round) | 0;
   }
 
-  /** Returns NONE for a name that is not there. */
+  /** Returns a name's id, or NONE if the name is not in the table. */
   find(name: Span): number {
     return this.slots[this.slotOf(name, this.rankOf(name))] - 1;
   }
 
-  /** A new name is added as a set of its own, with a value of 0 and no label. */
+  /** Returns a name's id. A new name is added as a set of its own, with a value of 0 and no label. */
   idOf(name: Span): number {
     if (2 * this.size === this.slots.length) this.grow();
     const { texts, words, slots } = this;
@@ -76,7 +83,10 @@ export class NameSets {
     return this.size - 1;
   }
 
-  /** The result is valid until the table changes, or until the next call with the same `into`. */
+  /**
+   * Returns the name that has an id. The result is valid until the table changes, or until the next call with the same
+   * `into`.
+   */
   nameOf(id: number, into = this.name): Span {
     const start = this.words[id * WORDS + START];
     return into.set(this.texts.view, start, start + this.words[id * WORDS + LENGTH]);
@@ -86,13 +96,16 @@ export class NameSets {
     return this.words[id * WORDS + LABEL] !== NONE;
   }
 
-  /** The result is valid until the next call, or until the table changes. */
+  /** Returns a name's label. The result is valid until the next call, or until the table changes. */
   labelOf(id: number): Span {
     const start = this.words[id * WORDS + LABEL];
     return this.label.set(this.texts.view, start, start + this.words[id * WORDS + LABEL_LENGTH]);
   }
 
-  /** A label's room at least doubles when it is outgrown, so that any number of changes wastes little. */
+  /**
+   * Sets a name's label. The label's space at least doubles when it is outgrown, so repeated changes waste little
+   * memory.
+   */
   setLabel(id: number, { view, start, length }: Span): void {
     const { texts, words } = this;
     const at = id * WORDS;
@@ -107,7 +120,7 @@ export class NameSets {
     words[at + LABEL_LENGTH] = length;
   }
 
-  /** Keeps the first in byte order of the labels that a name is offered. */
+  /** Sets a name's label, unless the name already has one that comes earlier in byte order. */
   offerLabel(id: number, label: Span): void {
     if (!this.hasLabel(id) || label.compare(this.labelOf(id)) < 0) this.setLabel(id, label);
   }
@@ -120,7 +133,7 @@ export class NameSets {
     this.words[id * WORDS + VALUE] = value;
   }
 
-  /** The root of a set is its name of the lowest rank. */
+  /** Unites the sets of two names. The root of the united set is its name with the lowest `rankOf`. */
   unite(one: number, other: number): void {
     const { words } = this;
     const a = this.rootOf(one);

@@ -1,4 +1,5 @@
-// A self-join finds its rows as numbers. Here they get their text.
+// Writes a self-join's result rows. The join lists each row as the addresses of its names, and this module copies their
+// text.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { findByte, LF, TAB } from '../../base/bytes.js';
 import { OUTPUT_LENGTH } from '../../kernel/area.js';
@@ -9,25 +10,28 @@ import type { SelfJoinJob } from '../job.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import { textEnd, textStart } from './texts.js';
 
-/** A list has room for so many pairs once it is full, so that a name's line of parents need not be cut. */
+/** The extra pairs that fit in a full list, so that a name's chain of ancestors can usually be listed in one go. */
 const SPARE_PAIRS = 4096;
 
-/** So many pairs stay in the cache, and so does what they lead to. */
+/**
+ * Returns how many pairs to list before writing them. It is few enough for the pairs and their names to stay in the
+ * CPU's cache.
+ */
 export const usualPairs = ({ tuning }: SelfJoinJob): number => Math.ceil(tuning.chunkBytes / 512);
 export const bytesOfPairs = (pairs: number): number => (pairs + SPARE_PAIRS) * PAIR_BYTES;
 
-/** Where the texts lie, and with them the list. */
+/** The heap that holds both the names' texts and the list of pairs. */
 interface PairHeap {
   view: DataView;
   kernel: Kernel;
 }
 
-/** A list of result rows, as kernel/edges.ts lays it out. */
+/** Buffers result rows as a list of pairs, in the layout of kernel/edges.ts, and writes them as text. */
 export class PairWriter {
   readonly list: Int32Array;
-  /** In words. */
+  /** The used length of the list of pairs, in 32-bit words. */
   length = 0;
-  /** The third cells of listed pairs that are not small whole numbers. A line feed ends each. */
+  /** The text of the listed rows' quantities that are not small whole numbers. Each ends with a line feed. */
   readonly cells = new ByteBuffer();
   protected readonly view: DataView;
   private readonly kernel: Kernel;
@@ -69,7 +73,7 @@ export class PairWriter {
     this.length = length + PAIR_WORDS;
   }
 
-  /** Empties the list. Less than a chunk of its rows may stay behind. */
+  /** Writes the listed pairs and empties the list. Less than a chunk of output may stay buffered until `finish`. */
   *flush(): Generator<Chunk> {
     yield* this.write(this.list.byteOffset, this.list.byteOffset + 4 * this.length);
     this.length = 0;

@@ -29,7 +29,7 @@ export function plus(a: Quantity, b: Quantity): Quantity {
 export const isTooLong = ({ digits, scale }: Quantity): boolean =>
   scale > MOST_DECIMAL_DIGITS || hasTooManyDigits(digits);
 
-/** This vector has one row, which holds the quantity that was read last. */
+/** A vector of one row, which holds the quantity that was read last. */
 export const lastRead = new Vector('decimal', 1);
 
 const readText = (text: ByteText): boolean => readDecimal(text.replace(/^ +| +$/g, ''), lastRead, 0);
@@ -40,7 +40,7 @@ const asQuantity = (): Quantity => ({ digits: lastRead.bigAt(0), scale: lastRead
 export const readQuantity = (view: DataView, start: number, end: number): boolean =>
   readShortDecimal(view, start, end, lastRead, 0) || readText(textAt(view, start, end));
 
-/** Returns undefined if the text is no number. */
+/** Parses a quantity. Returns undefined if the text is not a number. */
 export const quantityOf = (text: ByteText): Quantity | undefined => (readText(text) ? asQuantity() : undefined);
 
 const ROUND_THEM = "Give the quantities fewer digits, as with --multiply 'round(qty, 2)'.";

@@ -1,15 +1,18 @@
-// One round of --closure --multiply at one key.
+// Performs one round of --closure --multiply for the routes that meet at one name.
 //
 // The rounds are those of a closure, but each route stands for all the routes between its two ends, and has the sum of
-// their products. In a round whose reach is R, the routes of exactly R steps are extended by those of up to R steps. That
-// gives each route of R + 1 to 2R steps exactly once. So the routes of exactly R steps are summed apart from the shorter
-// ones, and a sum of routes carries the fewest steps of any of them.
+// their products. In a round whose reach is R, the routes of exactly R steps are extended by those of up to R steps.
+// That gives each route of R + 1 to 2R steps exactly once. So the routes of exactly R steps are summed apart from the
+// shorter ones, and a sum of routes carries the fewest steps of any of them.
 import type { ByteText } from '../../base/text.js';
 import { spellDecimal } from '../../expressions/spell.js';
 import { isTooLong, plus, type Quantity, quantityOf, times } from './quantities.js';
 import { KEY_END, type Route, RouteJoiner } from './route-joiner.js';
 
-/** This cell stands for a total that has too many digits. The rounds go on, as a cycle may be to blame. */
+/**
+ * The cell that stands for a total with too many digits. The rounds go on after one, because the real fault may be a
+ * cycle.
+ */
 export const TOO_LONG = 'too long';
 
 interface Total {
@@ -58,7 +61,10 @@ export class QuantityJoiner extends RouteJoiner {
     }
   }
 
-  /** The steps go into the line's key, so that the lines of the last round are the result once their keys are dropped. */
+  /**
+   * Writes a summed route for the next round. Its number of steps goes into the line's key, so that the last round's
+   * lines are the result once their keys are dropped.
+   */
   private writeTotal(childKey: ByteText, lower: Route, upper: Route, { steps, quantity }: Total = { steps: 0 }): void {
     const { counts } = this.tally;
     const fits = quantity && !isTooLong(quantity);

@@ -1,8 +1,9 @@
 // Finds the total quantity of each name in each of its ancestors, in a graph that has no cycle.
 //
-// The routes are never listed. A first search from the name finds its ancestors, and counts the edges that lead to each.
-// A second pass then hands totals up the edges, and goes on from an ancestor once all its edges have been added. So the
-// work for a name is the number of edges above it. A total is a double while that is exact, and a BigInt from then on.
+// The routes are never listed. A first search from the name finds its ancestors, and counts the edges that lead to
+// each. A second pass then hands totals up the edges, and goes on from an ancestor once all its edges have been added.
+// So the work for a name is the number of edges above it. A total is a double while that is exact, and a BigInt from
+// then on.
 
 import { powerOf } from '../../expressions/decimals.js';
 import { appendDigits, spellDecimal } from '../../expressions/spell.js';
@@ -14,14 +15,15 @@ import { type EdgeQuantities, type Graph, textOf } from './graph.js';
 import type { GraphTexts } from './graph-texts.js';
 import { isTooLong, plus, type Quantity, times, tooLongError } from './quantities.js';
 
-// A name that has been reached has the two spellings of a fork's edge, and these words.
+// The words of a reached name's record. Words 1 and 2 are CHILD_TEXT and PARENT_TEXT, the spellings at the route's two
+// ends.
 const NAME = 0;
 /** The number of edges into the name that have not been added yet. */
 const WAITING = 3;
-/** The next of the names whose totals are ready to be handed up. */
+/** The next record in the linked list of names whose totals are complete and can be passed to their parents. */
 const NEXT_READY = 4;
 const SCALE = 5;
-/** The total's digits take the last two words, as a double. It is NaN if they are in `large`. */
+/** The size of a record. Its last two words are the total's digits as a double, or NaN if they need a BigInt. */
 const REACHED_WORDS = 8;
 const digitsAt = (reached: number): number => (reached >> 1) + 3;
 
@@ -32,7 +34,10 @@ const PREFETCHED_NAMES = 32;
 const PREFETCHED_STEPS = 8;
 
 export class QuantityWalk {
-  /** The search's own name is the first of these. A name is among them if `places` points at it. */
+  /**
+   * The records of the names that the search has reached, starting with the child's own. A name has been reached if its
+   * entry in `places` points at a record with its id.
+   */
   private readonly reached: Int32Array;
   private readonly digits: Float64Array;
   private readonly large = new Map<number, bigint>();
@@ -72,7 +77,9 @@ export class QuantityWalk {
     yield* pairs.finish();
   }
 
-  /** Climbs from several names at once, along their first edges, so that the processor waits for their ancestors together. */
+  /**
+   * Prefetches the ancestors of several names. It climbs their first edges in step, so that their cache misses overlap.
+   */
   private prefetch(from: number, names: number): void {
     const { climbers, places } = this;
     const { nodes, forks } = this.graph;

@@ -12,16 +12,18 @@ import type { RowBuffer } from '../sorted/row-buffer.js';
 export const KEY_END = String.fromCharCode(FIELD_SEPARATOR);
 
 export interface Route {
-  /** The key at the end that is not this reducer's key. */
+  /** The key of the name at the route's far end from the key that is being reduced. */
   otherKey: ByteText;
   steps: number;
   child: ByteText;
   ancestor: ByteText;
 }
 
-/** One round of a self-join at one key: routes that end here meet the routes that start here. */
+/**
+ * Performs one round of a self-join at one name, by joining the routes that end there to the routes that start there.
+ */
 export class RouteJoiner implements KeyReducer {
-  /** Among the current key's lines. */
+  /** The number of the current key's rows that have no parent. */
   private rootRows = 0;
 
   constructor(
@@ -73,7 +75,7 @@ export class RouteJoiner implements KeyReducer {
     return this.outputs.drain();
   }
 
-  /** Stops when the output is full, and returns the upper route to go on from. */
+  /** Extends a route by each of `uppers` until the output is full, and returns the index to resume at. */
   private extend(lower: Route, uppers: Route[], from: number): number {
     let next = from;
     for (; next < uppers.length && !this.outputs.full; next++) {
@@ -107,7 +109,10 @@ export class RouteJoiner implements KeyReducer {
     if (other.ancestor < route.ancestor) route.ancestor = other.ancestor;
   }
 
-  /** A route for the next round is a line of the inner format, with the keys of its two ends. */
+  /**
+   * Writes a route as a result row in the last round. In other rounds, writes it in the inner format, keyed by its two
+   * ends.
+   */
   private write(childKey: ByteText, lower: Route, upper: Route, steps: number): void {
     const { ancestry } = this.job;
     const names = `${lower.child}\t${upper.ancestor}`;
@@ -117,7 +122,10 @@ export class RouteJoiner implements KeyReducer {
     this.tally.counts.written++;
   }
 
-  /** Each route once, a page's worth at a time: with its fewest steps in a closure, and its first spellings. */
+  /**
+   * Yields the distinct routes of a sorted buffer, a page at a time. Repeats are merged, keeping the first spellings in
+   * byte order and, in a closure, the fewest steps.
+   */
   private *distinctRoutes(buffer: RowBuffer, pageCount: number): Generator<Route[]> {
     let routes: Route[] = [];
     for (let index = 0; index < pageCount; index++) {
@@ -128,7 +136,7 @@ export class RouteJoiner implements KeyReducer {
         if (route.steps === 0) this.rootRows++;
         else if (last?.otherKey !== route.otherKey || !this.absorb(last, route)) routes.push(route);
       }
-      // The next page may repeat the last route.
+      // The last route is held back, because the next page may start with a repeat of it.
       const open = index + 1 < pageCount ? routes.splice(-1) : [];
       yield routes;
       routes = open;

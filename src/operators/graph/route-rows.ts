@@ -10,15 +10,15 @@ import type { Tally } from '../../rules/tally.js';
 
 /** A route is tagged C where it ends at the key, as the route of a child does, and P where it starts there. */
 export const ROUTE_TAGS = ['C', 'P'];
-/** The tag, and the tab after it. */
+/** The bytes that a route's tag and the tab after it take. */
 export const ROUTE_TAG_BYTES = 2;
 
 export const sideOfRoute = (view: DataView, start: number): number =>
   view.getUint8(start) === ROUTE_TAGS[BY_CHILD].charCodeAt(0) ? BY_CHILD : BY_PARENT;
 
 /**
- * Turns a batch of routes into the rows that are sent. Each is `tag, other key, steps, child, ancestor`, with tabs between,
- * so that the repeats of a route lie together once a key's rows are sorted.
+ * Turns a batch of routes into the rows that are sent. Each is `tag, other key, steps, child, ancestor`, with tabs
+ * between, so that the repeats of a route lie together once a key's rows are sorted.
  */
 export class RouteRows {
   private readonly out = new ByteBuffer();
@@ -27,11 +27,17 @@ export class RouteRows {
   constructor(
     private readonly round: Round,
     private readonly tally: Tally,
-    /** Each route's third cell is then its quantity, which is sent too, and its steps are a third part of its key. */
+    /**
+     * Whether the job has --multiply. A route's third cell is then its quantity, and its steps are the third part of
+     * its key.
+     */
     private readonly hasQuantities = false,
   ) {}
 
-  /** A key is `child TAB ancestor`, with nothing for a null. The result is valid until the next call. */
+  /**
+   * Returns the rows to send for a batch of routes, valid until the next call. Each route's key must be its child, a
+   * tab and its ancestor, with nothing for a null.
+   */
   of(rows: Rows): Rows {
     const { count, view, starts, ends, keyStarts, keyEnds } = rows;
     const { number, extend, by, keep } = this.round;

@@ -1,7 +1,7 @@
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { compareBytes } from '../../base/bytes.js';
 
-/** A range of bytes. One object is pointed at one range after another. */
+/** A range of bytes. One object is reused for many ranges, to avoid garbage. */
 export class Span {
   view: DataView = new DataView(new ArrayBuffer(0));
   start = 0;

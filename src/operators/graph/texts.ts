@@ -1,4 +1,5 @@
-// A name's text carries its length (kernel/edges.ts), so that one number says where it is.
+// Reads and writes names as length-prefixed texts (see kernel/edges.ts), so that one address is enough to identify a
+// name.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { compareBytes, textAt } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
@@ -23,7 +24,7 @@ export function appendText(out: ByteBuffer, from: DataView, start: number, end: 
   out.append(from, start, end);
 }
 
-/** Makes a text end earlier. Its header keeps its size, so that its bytes need not move. */
+/** Truncates a length-prefixed text in place. Its prefix keeps its size, so that its bytes need not move. */
 export function shortenText(view: DataView, text: number, end: number): void {
   const length = end - textStart(view, text);
   if (view.getUint8(text) === LONG_TEXT) view.setInt32(text + 1, length, true);
@@ -33,6 +34,6 @@ export function shortenText(view: DataView, text: number, end: number): void {
 const compareTexts = (view: DataView, a: number, b: number): number =>
   compareBytes(view, textStart(view, a), textEnd(view, a), view, textStart(view, b), textEnd(view, b));
 
-/** Of two spellings, the one that sorts first, as the reducer also chooses. */
+/** Returns whichever of two spellings is first in byte order. `RouteJoiner` makes the same choice. */
 export const firstText = (view: DataView, a: number, b: number): number =>
   a === b || compareTexts(view, a, b) <= 0 ? a : b;
