@@ -1,4 +1,4 @@
-// Turns the states of a batch of names into the cells of --agg.
+// Turns the aggregate states of a batch of a tree's names into the output cells of --agg.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';

@@ -1,8 +1,8 @@
 // The anchors of a tree in memory: its roots, and the names that have many descendants.
 //
-// Only an anchor is given its root, its depth and its path. Any other name is at most a few steps below one, and the thread
-// that writes its row climbs those. So the pass that only one thread can make visits few of the names, and the paths that
-// are stored take little memory.
+// Only anchors store their root, depth and path. Any other name is at most a few steps below an anchor, and the thread
+// that writes its row climbs those steps. So the single-threaded pass from the roots down visits few names, and the
+// stored paths take little memory.
 import { copyBytes } from '../../base/bytes.js';
 import type { Arena } from '../hash/arena.js';
 import type { TreeJob } from '../job.js';
@@ -18,7 +18,10 @@ const FEWEST_DESCENDANTS = 8;
 /** The stored paths take at most this many bytes for each name of the tree. */
 const STORED_PATH_BYTES = 24;
 
-/** Returns 1 if the node is an anchor, and otherwise 0, with no branch. `node` is its address divided by 4. */
+/**
+ * Returns 1 if a node is a root or has many descendants, and otherwise 0, without branching. `node` is its address
+ * divided by 4.
+ */
 export const anchorBit = (words: Int32Array, node: number): number =>
   +(words[node + DESCENDANTS] >= FEWEST_DESCENDANTS) | +(words[node + UP] === NO_NODE);
 
@@ -29,7 +32,7 @@ export class Anchors {
   private freeEnd = 0;
   private readonly hasPaths: boolean;
 
-  /** The list of anchors must have room for every name, and one more. */
+  /** Creates an empty set of anchors. `list` must have room for every name of the tree, and one more. */
   constructor(
     private readonly job: TreeJob,
     private readonly arena: Arena,
@@ -38,7 +41,10 @@ export class Anchors {
     this.hasPaths = hasPaths(job.tree);
   }
 
-  /** Takes the anchors among some names whose descendants have been counted. Children must come before their parents. */
+  /**
+   * Collects the roots and the names with many descendants from a range of nodes. Their descendants must have been
+   * counted, and children must come before their parents.
+   */
   pickFrom(nodes: Int32Array, from: number, to: number): void {
     const { list } = this;
     const { words } = this.arena;
@@ -50,6 +56,7 @@ export class Anchors {
     this.count = count;
   }
 
+  /** Gives each anchor its root, depth and path, working from the roots down. */
   handDown(names: number): void {
     const { arena } = this;
     // Stored paths only save time, so they get no more than the memory that is left.

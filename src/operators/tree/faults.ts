@@ -1,10 +1,14 @@
-// The tables that --tree refuses. The driver adds lines to an error that has a `repeat`, by reading the table again.
+// The errors for tables that --tree refuses. If an error has a `repeat`, the driver reads the table again to add line
+// numbers.
 import { JoinError } from '../../base/errors.js';
 import { type ByteText, counted, quoted } from '../../base/text.js';
 import type { Reading } from '../../formats/format.js';
 import { type KeyRules, readableKey } from '../../rules/keys.js';
 
-/** The paths of a chain grow with the square of its length, so a limit as high as that for rows would fill a disk. */
+/**
+ * The longest path that --tree writes. The total size of a chain's paths grows with the square of its length, so a
+ * limit as high as that for rows could fill a disk.
+ */
 const MOST_PATH_BYTES = 1 << 20;
 
 export const mostPathBytes = ({ maxRowBytes }: Reading): number => Math.min(maxRowBytes, MOST_PATH_BYTES);

@@ -4,14 +4,20 @@ import type { Rows } from '../../base/rows.js';
 import { endOf, STATE, startOf } from './nodes.js';
 import type { Tree } from './tree.js';
 
-/** The address of the parent's node. In the node of a row that repeats a name, it is that of the name's first node. */
+/**
+ * The address of the parent's node. If the row repeats an earlier row's name, this is the address of that row's node
+ * instead.
+ */
 export const UP = -1;
-/** An anchor's depth. It is REPEAT in the node of a row that repeats a name. */
+/** The depth of an anchor (see anchors.ts), or REPEAT if the row repeats an earlier row's name. */
 export const DEPTH = -2;
 export const DESCENDANTS = -3;
-/** The address of an anchor's root. */
+/** The address of the root above an anchor (see anchors.ts). */
 export const ROOT = -4;
-/** The length of an anchor's path, and its address if it is stored, as a root's always is. */
+/**
+ * The length of an anchor's path, and then the path's address, or 0 if it is not stored. A root's path is always
+ * stored.
+ */
 export const PATH_BYTES = -5;
 export const PATH = -6;
 /** Under --sorted, the number of the name in the order of the result. */
@@ -25,19 +31,19 @@ export const REPEAT = -1;
 export const positionBytes = ({ aggregation, isSorted }: Tree): number =>
   -4 * (aggregation ? TOTALS : isSorted ? RANK : PATH);
 
-/** Returns the address of the next node, where nodes are stored in a row with `gap` bytes before each. */
+/** Returns the address of the next node, where nodes are stored consecutively with `gap` bytes before each. */
 export const nodeAfter = (view: DataView, node: number, gap: number): number =>
   ((endOf(view, node, STATE) + 3) & ~3) + gap;
 
-/** A run of nodes that are stored one after another. It has at most as many as a batch has rows. */
+/** A series of at most BATCH_ROWS nodes that are stored one after another. */
 export interface Stretch {
   address: number;
   count: number;
 }
 
 /**
- * Fills a batch with the nodes of a stretch. `key` says which text of a node becomes its key, such as NAME or PARENT.
- * The batch must view the heap.
+ * Fills a batch with a series of consecutive nodes. `key` says which text of a node becomes its key, such as NAME or
+ * PARENT. The batch's view must be that of the heap.
  */
 export function listNodes({ address, count }: Stretch, gap: number, key: number, batch: Rows): void {
   const { view } = batch.clear();

@@ -1,8 +1,8 @@
 // Writes the rows of a tree that is held in memory.
 //
-// The second scan meets the rows in the order in which their nodes lie, so a row's node is nearly always the one after that
-// of the row before, and the index is seldom needed. Its root, its depth and its path follow from those of the nearest
-// anchor above it.
+// The table's second scan meets the rows in the order in which their nodes are stored, so a row's node nearly always
+// follows that of the row before, and the index of names is seldom needed. A row's root, depth and path follow from
+// those of the nearest anchor above it (see anchors.ts).
 import { grown, sameBytes } from '../../base/bytes.js';
 import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
 import type { Arena } from '../hash/arena.js';
@@ -37,7 +37,10 @@ import { NO_DEPTH, type TreeWriter } from './tree-writer.js';
 const ROWS_AT_ONCE = 256;
 
 export class HeldRows {
-  /** For each row of the batch, the address of the tree's node for its name. If several rows have that name, it is the first one's. */
+  /**
+   * For each row of the batch, the address of the tree's node for its name. If several rows have that name, it is the
+   * first one's.
+   */
   private readonly nodes = new Int32Array(BATCH_ROWS);
   private readonly lookedUp = new Rows();
   private expected = NO_NODE;
@@ -45,8 +48,11 @@ export class HeldRows {
   /** For each row of the batch, its nearest anchor (see `anchors.ts`), as an index of 32-bit words into the arena. */
   private readonly anchors = new Int32Array(BATCH_ROWS);
   private readonly steps = new Int32Array(BATCH_ROWS);
-  /** The nodes of one path, from its end up to the last that has no stored path. */
-  private below: Int32Array = new Int32Array(64);
+  /**
+   * Scratch space for building a path: the nodes from its last name up to, but not including, the first that has a
+   * stored path.
+   */
+  private pathNodes: Int32Array = new Int32Array(64);
   private readonly hasPaths: boolean;
 
   constructor(
@@ -97,8 +103,8 @@ export class HeldRows {
   }
 
   /**
-   * Finds each row's anchor, and leaves the number of steps to it in `steps`. All rows climb one level at a time, and then
-   * their stored paths are touched, so that the processor can wait for many at once.
+   * Finds each row's nearest anchor (see anchors.ts), and leaves the distance to it in `steps`. All rows climb one
+   * level at a time, and then their stored paths are prefetched, so that their cache misses overlap.
    */
   private climb(from: number, to: number): void {
     const { climbers, anchors, steps, nodes } = this;
@@ -134,7 +140,10 @@ export class HeldRows {
     touched[0] = read;
   }
 
-  /** Fills in the positions of some rows, or of as many as give a chunk of text. Returns the next row. */
+  /**
+   * Fills in the root, depth and path of a range of rows, stopping early once their text fills a chunk. Returns the
+   * next row.
+   */
   private locate(from: number, to: number): number {
     const { view, words } = this.arena;
     const { positions, aggregates } = this.writer;
@@ -170,12 +179,12 @@ export class HeldRows {
     let count = 0;
     let top = last >> 2;
     for (; words[top + PATH] === 0; top = words[top + UP] >> 2) {
-      if (count === this.below.length) this.below = grown(this.below, 2 * count);
-      this.below[count++] = top << 2;
+      if (count === this.pathNodes.length) this.pathNodes = grown(this.pathNodes, 2 * count);
+      this.pathNodes[count++] = top << 2;
     }
     texts.appendOverread(view, words[top + PATH], words[top + PATH] + words[top + PATH_BYTES], PATH_SEPARATOR);
     while (count > 0) {
-      const node = this.below[--count];
+      const node = this.pathNodes[--count];
       const label = labelOf(view, node);
       texts.appendOverread(view, startOf(view, node, label), endOf(view, node, label), PATH_SEPARATOR);
     }

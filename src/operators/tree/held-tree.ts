@@ -1,9 +1,9 @@
 // Works out where each name is in a tree whose nodes are all in memory.
 //
-// The names are indexed, and threads link each node to its parent's. Then the leaves are listed, and each parent is added
-// to the list once all its children are in it. That order needs no stack however deep the tree is, and a name that never
-// gets into it is in a cycle. Descendants and aggregates are summed along the list, and `anchors.ts` hands roots, depths and
-// paths down against it. Every pass takes linear time.
+// The names are indexed, and threads link each node to its parent's. Then the names are sorted topologically: the
+// leaves are listed, and each parent is added once all its children are in the list. That needs no stack however deep
+// the tree is, and a name that never gets into the list is in a cycle. Descendants and aggregates are summed in the
+// list's order, and anchors.ts passes roots, depths and paths down in the reverse order. Every pass takes linear time.
 import { Rows } from '../../base/rows.js';
 import { sum } from '../../base/sum.js';
 import type { Tally } from '../../rules/tally.js';
@@ -18,7 +18,7 @@ import { compareTexts, isRoot, NAME, PARENT, textOf } from './nodes.js';
 import { rankSiblings } from './rank-siblings.js';
 import { NODES_AT_ONCE, touchWithParents } from './touch.js';
 
-/** While the names are put in order, this word counts a node's children that are not in the list yet. */
+/** During the topological sort, a node's DEPTH word counts its children that have not been listed yet. */
 const WAITING = DEPTH;
 
 export class HeldTree {
@@ -78,7 +78,10 @@ export class HeldTree {
     return new Int32Array(this.arena.heap.buffer, this.arena.allocate(4 * length), length);
   }
 
-  /** `found` has the first node of each node's name, and `first` is the number of the batch's first row. */
+  /**
+   * Lists a batch's nodes, marks those that repeat a name, and throws if a name has two parents. `found` has the first
+   * node with each row's name, and `first` is the number of the batch's first row.
+   */
   private addNames({ count, starts }: Rows, found: Int32Array, first: number): void {
     const { view, words } = this.arena;
     for (let row = 0; row < count; row++) {
@@ -100,7 +103,8 @@ export class HeldTree {
       const node = this.rows[row];
       const parent = words[(node >> 2) + UP];
       if (words[(node >> 2) + DEPTH] === REPEAT) {
-        // This row repeats an earlier row's name. If their parent has no row of its own, this row's spelling of it counts too.
+        // This row repeats an earlier row's name. If their parent has no row of its own, this row's spelling of it
+        // counts too.
         const firstParent = words[(parent >> 2) + UP];
         if (firstParent === NO_NODE && !isRoot(view, node)) this.missing.addChild(node);
       } else if (parent !== NO_NODE) words[(parent >> 2) + WAITING]++;
@@ -118,7 +122,7 @@ export class HeldTree {
     for (let from = 0; from < length; ) {
       const to = Math.min(from + NODES_AT_ONCE, length);
       touchWithParents(words, order, from, to, WAITING);
-      length = handUp(words, order, from, to, length);
+      length = addToParents(words, order, from, to, length);
       anchors.pickFrom(order, from, to);
       from = to;
     }
@@ -149,8 +153,11 @@ function listLeaves(words: Int32Array, rows: Int32Array, order: Int32Array): num
   return length;
 }
 
-/** Adds some names to their parents' descendants, lists each parent that has no child left, and returns the list's length. */
-function handUp(words: Int32Array, order: Int32Array, from: number, to: number, listed: number): number {
+/**
+ * Adds a range of listed names to their parents' counts of descendants, and lists each parent whose children are now
+ * all done. Returns the list's new length.
+ */
+function addToParents(words: Int32Array, order: Int32Array, from: number, to: number, listed: number): number {
   let length = listed;
   for (let at = from; at < to; at++) {
     const own = order[at] >> 2;

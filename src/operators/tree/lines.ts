@@ -1,5 +1,5 @@
-// The lines that one round of a tree leaves for the next. Each is a key, a field separator, a tag, and then numbers and
-// texts as aggregates spell their states.
+// The lines that one round of --tree writes for the next. Each has a key, a field separator, a tag, and then numbers
+// and texts in the encoding of aggregate/state-codec.ts.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF, textAt } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
@@ -12,18 +12,23 @@ import { hasPaths, PATH_SEPARATOR, type TreeRound } from './tree.js';
 
 const tagOf = (letter: string): number => letter.charCodeAt(0);
 
-/** The route from the line's key upwards. */
+/** Tags a line that has the route from the line's key towards its root. */
 export const ROUTE = tagOf('R');
 /**
- * A name and its route, sent to the name at the route's top, which is the line's key. The next round extends it by that
- * key's route.
+ * Tags a line that sends a name and its route to the ancestor at which the route ends, which is the line's key. The
+ * next round extends the route by that ancestor's own.
  */
 export const REQUEST = tagOf('Q');
-/** A number of names, and the state of their rows' aggregates, that count towards the line's key. */
+/**
+ * Tags a line that adds a count of names, and the partial state of their aggregates, to the totals of the line's key.
+ */
 export const TOTAL = tagOf('T');
-/** Under --sorted: the key and its first route, which are kept until its siblings are ranked. */
+/** Tags a line that keeps a name and its one-step route until --sorted has ranked its siblings. */
 export const NODE = tagOf('N');
-/** A child of the line's key: text that sorts it among its siblings, its number of names, and what its NODE had. */
+/**
+ * Tags a line that describes a child of the line's key: its sort key among its siblings, the size of its subtree, and
+ * the contents of its NODE line.
+ */
 export const CHILD = tagOf('C');
 
 export function openLine(out: ByteBuffer, view: DataView, key: number, keyEnd: number, tag: number): void {
@@ -52,7 +57,7 @@ export class Route {
   pathEnd = 0;
   private readonly reader = new StateReader();
 
-  /** Reads what follows a tag. With `hasName`, the name comes first. */
+  /** Reads a route from the bytes after a line's tag. With `hasName`, the name at which it starts is read first. */
   read(view: DataView, at: number, hasName = false): this {
     const { reader } = this;
     this.view = reader.view = view;
@@ -124,7 +129,10 @@ export class RouteWriter {
     this.mostBytes = hasPaths(job.tree) ? mostPathBytes(job) : Infinity;
   }
 
-  /** Sends a name's new route to that name and, unless it is whole, to the name at its top as a request. */
+  /**
+   * Sends a name's new route to that name. Unless the route has reached the root, also sends it to the ancestor at its
+   * end, to be extended.
+   */
   write(lower: Route, upper?: Route): void {
     const { out } = this;
     const { view, name, nameEnd } = lower;

@@ -9,7 +9,7 @@ import { ROOT } from './held-nodes.js';
 import { NO_NODE } from './name-index.js';
 import { appendMissingParent, endOf, PARENT, spellsTopFirst, startOf } from './nodes.js';
 
-/** Until the roots are known, this word chains the children of one missing parent. */
+/** Until the roots are known, a node's ROOT word links it to the next child of the same missing parent. */
 const NEXT_CHILD = ROOT;
 
 /** The memory that each missing parent is reckoned to take in `lastChildren`, with room for that to grow. */
@@ -36,7 +36,10 @@ export class MissingParents {
     lastChildren[parent] = child;
   }
 
-  /** Leaves `gap` bytes before each node. It calls `link` for each child and the new node of its parent, and returns the number of parents. */
+  /**
+   * Makes a node for each parent that has no row, with `gap` bytes before it, and calls `link` with each of its
+   * children. Returns the number of those parents.
+   */
   makeNodes(gap: number, link: (child: number, parent: number) => void): number {
     const { arena, lastChildren } = this;
     const { view, words } = arena;

@@ -37,7 +37,10 @@ export class NameIndex {
     this.slots = new Int32Array(arena.heap.buffer, address, 2 * slots);
   }
 
-  /** Returns the node of each row's key, or NO_NODE. With `adds`, each row is a node, which a new key gets as its own. */
+  /**
+   * Returns the node of each row's key, or NO_NODE. With `adds`, the rows must be nodes, and a new key is added with
+   * its row's node.
+   */
   find(rows: Rows, adds = false): Int32Array {
     const { count, view, starts, keyStarts, keyEnds } = rows;
     const { slots, found, hashes } = this;
@@ -82,7 +85,8 @@ export class NameIndex {
     for (let row = 0; row < count; row++) read ^= slots[found[row]];
     for (let row = 0; row < count; row++) {
       const slot = found[row];
-      // The name is often in the second slot. A slot with another hash leads to the heap's first word, which spares a branch.
+      // The name is often in the second slot, so both are checked. If neither hash matches, address 0 is read, which
+      // avoids a branch.
       const next = slot + 2 === slots.length ? 0 : slot + 2;
       const isFirst = 0 - +(slots[slot] === hashes[row]);
       const node = (slots[slot + 1] & isFirst) | (slots[next + 1] & ~isFirst & (0 - +(slots[next] === hashes[row])));

@@ -1,4 +1,4 @@
-// The second scan of a tree, which gives the columns of the result with each row's name as its key.
+// The second scan of a --tree's table, which reads the result's columns, with each row's name as its key.
 import { findByte, TAB } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
@@ -10,7 +10,10 @@ import { mapBatches } from '../map-batches.js';
 import { scannerOf } from '../table-scanner.js';
 import type { BlockScanner } from '../task.js';
 
-/** The job's first table must be the one for this scan. A row that has no name has a null key. */
+/**
+ * Returns the scanner for a tree's second scan, which the job's first table must describe. A row with no name gets a
+ * null key.
+ */
 export function namedRowScanner(job: TreeJob, kernel: Kernel): BlockScanner<Rows> {
   // This scan gets a tally that is thrown away, as the first scan has already counted the table's oddities for the
   // report.

@@ -1,4 +1,4 @@
-// The first scan of a tree, which makes a node of each row that has a name.
+// The first scan of a --tree's table, which makes a node of each row that has a name.
 //
 // A node is a record of five texts, led by the offsets at which they end. The same records are held in memory and sent
 // through the exchange.
@@ -18,8 +18,9 @@ import type { BlockScanner, TableBlock } from '../task.js';
 import type { RowStates } from './row-states.js';
 import { hasPaths, NAME_FIELD, PARENT_FIELD } from './tree.js';
 
-// These are the places of the offsets. NAME and PARENT are keys, and a root's PARENT is empty. TOP is the spelling of the
-// parent, or of a root itself. LABEL and TOP are empty where they would repeat a key. STATE has the row's aggregates.
+// The fields of a node's header, each with the end offset of one text. NAME and PARENT are keys, and a root's PARENT is
+// empty. LABEL is what paths show for the name. TOP is the spelling of the parent, or of a root itself. LABEL and TOP
+// are empty where they would repeat a key. STATE is the partial state of the row's aggregates.
 export const NAME = 0;
 export const PARENT = 4;
 export const LABEL = 8;
@@ -59,7 +60,10 @@ export const compareTexts = (a: DataView, aNode: number, aText: number, b: DataV
     endOf(b, bNode, bText),
   );
 
-/** A parent that has no row takes the spelling that is first in byte order, among those of its children. */
+/**
+ * Returns whether the first of two children spells their parent earlier in byte order. A parent that has no row takes
+ * the earliest spelling.
+ */
 export const spellsTopFirst = (a: DataView, aNode: number, b: DataView, bNode: number): boolean =>
   compareTexts(a, aNode, topOf(a, aNode), b, bNode, topOf(b, bNode)) < 0;
 
@@ -78,7 +82,10 @@ export function appendMissingParent(view: DataView, child: number, out: ByteBuff
 
 const BACKSLASH = 0x5c;
 
-/** Gives batches of nodes, each with its name as its key. They lie end to end in `bytes`, at multiples of four. */
+/**
+ * Scans a table into batches of nodes, each keyed by its name. A batch's nodes lie end to end in `bytes`, aligned to
+ * four bytes.
+ */
 export class NodeScanner implements BlockScanner<Rows> {
   readonly bytes = new ByteBuffer();
   private readonly nodes = new Rows();
@@ -88,7 +95,7 @@ export class NodeScanner implements BlockScanner<Rows> {
   private readonly hasLabels: boolean;
   private ordinal = 0;
 
-  /** `gap` is the number of zero bytes to leave before each node. */
+  /** Creates a scanner that leaves `gap` zero bytes before each node. */
   constructor(
     private readonly job: TreeJob,
     private readonly tally: Tally,
@@ -115,7 +122,8 @@ export class NodeScanner implements BlockScanner<Rows> {
       try {
         this.states?.evaluate(this.ordinal);
       } catch (error) {
-        // An uploaded table's lines are not the user's, so the driver has to look for the cell.
+        // The line numbers of an uploaded copy are not those of the user's file, so the driver has to search for the
+        // bad cell.
         if (!(error instanceof CellError) || this.job.tables[0].format.name === 'inner') throw error;
         const line = this.scanner.linesOfRows?.(block)[this.ordinal - first + error.row];
         throw new JoinError(error.code, error.reason, error.remedy, { line });
@@ -163,7 +171,7 @@ export class NodeScanner implements BlockScanner<Rows> {
     return nodes;
   }
 
-  /** A row whose label is null or empty has its name in its place. */
+  /** Returns the field that labels a row in paths: its label, or its name if the label is null or empty. */
   private labelField(row: number): number {
     const { label } = this.job.tree;
     if (!label) return NAME_FIELD;

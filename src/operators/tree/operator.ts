@@ -1,4 +1,4 @@
-// The operator for every round of a tree. `rounds.ts` says what each round does.
+// The exchange operator for every round of --tree. rounds.ts says what each round does.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
 import { PARTITION_SEED } from '../../base/seeds.js';
@@ -22,7 +22,9 @@ import { NO_DEPTH, TreeWriter } from './tree-writer.js';
 
 type Plan = ExchangePlan<Method & { operator: 'tree' }, TreeJob>;
 
-/** The two tables of the last round. Every other round has one. */
+/**
+ * The last round's two inputs: the table's rows, and the lines from the round before. Every other round has one input.
+ */
 const [ROWS, LINES] = [0, 1];
 
 export const treeOperator: Operator<Plan> = {
@@ -66,7 +68,7 @@ export const treeOperator: Operator<Plan> = {
   streamedTable: ({ method }) => (method.step === 'join' ? ROWS : undefined),
 };
 
-/** Changes a batch of nodes into those that have a parent, with that as their key. */
+/** Drops the roots from a batch of nodes, and keys the other nodes by their parents, in place. */
 function byParent(nodes: Rows): Rows {
   const { count, view, starts, ends } = nodes;
   nodes.clear();
@@ -77,21 +79,27 @@ function byParent(nodes: Rows): Rows {
   return nodes;
 }
 
-/** A name takes little memory however many lines it has, so a partition of one name is joined like any other. */
+/**
+ * Returns a joiner that splits a partition until its names fit in memory. A name takes little memory however many lines
+ * it has, so a partition of one name needs no special handling.
+ */
 function withinMemory(
   plan: Plan,
   workspace: Workspace,
   names: PartitionNames,
-  held: number,
+  buildTable: number,
   join: (tables: Spool[]) => Iterable<Chunk>,
 ): ReturnType<Operator['joiner']> {
-  const needOf = (tables: Spool[]): number => names.needOf(tables[held]);
-  const split = rowSplitter(plan, 'hash', [held]);
+  const needOf = (tables: Spool[]): number => names.needOf(tables[buildTable]);
+  const split = rowSplitter(plan, 'hash', [buildTable]);
   const joinAny = splitting({ needOf, split, joinInMemory: join, joinIndivisible: join }, plan, workspace);
   return { take: ({ tables }) => joinAny(tables) };
 }
 
-/** The last round, which writes each of the table's rows with the whole route and the totals of its name. */
+/**
+ * Performs the last round of --tree, which writes each of the table's rows with its name's root, depth, path and
+ * aggregates.
+ */
 class RowJoiner {
   readonly names: PartitionNames;
   private readonly writer: TreeWriter;

@@ -1,4 +1,5 @@
-// What one partition of a round knows of each of its names: a few lines that it keeps, and the sum of its totals.
+// The state of each name in one partition of a round of --tree: one stored line, its count of names, and its
+// aggregates.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF } from '../../base/bytes.js';
 import type { Rows } from '../../base/rows.js';
@@ -15,7 +16,7 @@ export const NOTHING_KEPT = 0;
 export class PartitionNames {
   readonly keys: KeyTable;
   readonly states: States;
-  /** For each name, how many names its totals count. */
+  /** For each name, how many names of its subtree have been counted so far, including itself. */
   sizes = new Float64Array(0);
   /** For each name, where the one line that is kept for it starts in `kept`, or NOTHING_KEPT. */
   starts = new Int32Array(0);
@@ -31,7 +32,7 @@ export class PartitionNames {
     this.clear();
   }
 
-  /** The most memory that the names of a spool take. Each list may be twice as long as it need be. */
+  /** Returns the most memory that a spool's names can take, allowing for lists that have just doubled. */
   needOf({ bytes, rows }: Spool): number {
     return 2 * bytes + rows * (KEY_OVERHEAD + 2 * (17 + this.states.bytesEach));
   }
@@ -48,7 +49,10 @@ export class PartitionNames {
     this.ends[name] = this.kept.length;
   }
 
-  /** Adds the totals of a batch to their names, and keeps each line that has this tag, without the tag. */
+  /**
+   * Merges a batch's TOTAL lines into their names' counts and aggregates, and stores each line that has `keptTag`,
+   * without the tag.
+   */
   gather(rows: Rows, keptTag: number): void {
     const { count, view, starts, ends } = rows;
     const { reader } = this;
@@ -66,20 +70,20 @@ export class PartitionNames {
     }
   }
 
-  /** Starts a line for the name. */
+  /** Starts an output line whose key is the given name. */
   openLine(out: ByteBuffer, name: number, tag: number): void {
     const { keys, starts } = this.keys;
     openLine(out, keys.view, starts[name], starts[name + 1], tag);
   }
 
-  /** Ends a line with the name's totals. */
+  /** Ends an output line with a name's count and the state of its aggregates. */
   appendTotals(out: ByteBuffer, name: number): void {
     appendWhole(out, this.sizes[name]);
     this.states.save(name, out);
     out.appendByte(LF);
   }
 
-  /** Sends the name's totals to the name itself. */
+  /** Writes a line that carries a name's count and aggregates into the next round. */
   writeTotals(out: ByteBuffer, name: number): void {
     this.openLine(out, name, TOTAL);
     this.appendTotals(out, name);

@@ -1,20 +1,23 @@
-// Numbers the names of a tree in memory so that each comes after its parent, and before its parent's next child.
+// Numbers the names of a tree in memory in depth-first preorder, for --sorted.
 import type { Arena } from '../hash/arena.js';
 import { DEPTH, DESCENDANTS, RANK, ROOT, UP } from './held-nodes.js';
 import { NO_NODE } from './name-index.js';
 import { compareTexts, labelOf, NAME } from './nodes.js';
 
 /**
- * Two words of each node are borrowed to keep its children in a linked list, as they are not yet in use. The first
- * starts as zero.
+ * A node's DEPTH and ROOT words are not yet in use, so they are borrowed for a linked list of each name's children.
+ * DEPTH starts as zero, which is an empty list.
  */
 const LAST_CHILD = DEPTH;
 const SIBLING = ROOT;
 
-/** Siblings go by their labels if `byLabels`, and then by their names. `order` has every name after all of its children. */
+/**
+ * Gives each name its place in the sorted result. Siblings sort by their labels if `byLabels`, and then by their names.
+ * `order` must list every name after all of its children.
+ */
 export function rankSiblings(arena: Arena, order: Int32Array, byLabels: boolean): void {
   const { view, words } = arena;
-  // Sorting a list takes two more of twice its size.
+  // The allocation is five times the list's size, because sorting it takes two more lists of twice its size.
   const siblings = new Int32Array(arena.heap.buffer, arena.allocate(20 * order.length), order.length);
   const compare = (a: number, b: number): number =>
     (byLabels && compareTexts(view, a, labelOf(view, a), view, b, labelOf(view, b))) ||

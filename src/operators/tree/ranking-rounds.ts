@@ -1,7 +1,7 @@
 // The two rounds that --sorted adds to a tree.
 //
-// A name's rank among its siblings is one more than the number of names in the subtrees of the siblings before it. The sum
-// of those ranks on the way to the root is the name's place in the result, so a second series of jumps can find it.
+// A name's rank among its siblings is one more than the number of names in the subtrees of the siblings before it. The
+// sum of those ranks on the way to the root is the name's place in the result, so a second series of jumps can find it.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { compareBytes, findByte, LF } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
@@ -12,11 +12,11 @@ import type { RowBuffer } from '../sorted/row-buffer.js';
 import { CHILD, NODE, openLine } from './lines.js';
 import { Round } from './rounds.js';
 
-/** It ends a label and a name in the text that sorts siblings, so that a shorter one comes first. */
+/** The byte that ends a label and a name in a sibling's sort key, so that a prefix sorts before a longer text. */
 const TEXT_END = 0;
 
 export class RankingRound extends Round {
-  /** Sends each name to its parent with its size. The roots are the children of an empty key. */
+  /** Sends each name to its parent with the size of its subtree. The roots are sent to an empty key. */
   *weigh(lines: Spool): Generator<Chunk> {
     const { names, out } = this;
     for (const rows of this.read(lines)) names.gather(rows, NODE);
@@ -33,7 +33,10 @@ export class RankingRound extends Round {
     });
   }
 
-  /** Gives each name a route of one step again, with its rank among its siblings. `children` sorts its rows. */
+  /**
+   * Gives each name a route of one step again, with its rank among its siblings. `children` is the buffer that sorts
+   * the siblings.
+   */
   *rank(lines: Spool, children: RowBuffer): Generator<Chunk> {
     const { scratch } = this;
     yield* this.eachLine(lines, (tag, rows, row) => {

@@ -1,7 +1,7 @@
 // Gives each name of a tree in memory the aggregates of its own rows and of all rows below it.
 //
-// Only a name with children or with several rows needs a group in which states are merged. Any other name's state is that
-// of its one row, and stays where it is.
+// Only a name with children or with several rows needs a group in which states are merged. Any other name's state is
+// that of its one row, and stays where it is.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyBytes } from '../../base/bytes.js';
 import type { Arena } from '../hash/arena.js';
@@ -13,11 +13,14 @@ import { endOf, STATE, startOf } from './nodes.js';
 import { States } from './states.js';
 import { NODES_AT_ONCE, touchWithParents } from './touch.js';
 
-/** Until a name's state is whole, this word has the number of its group, counted from 1. */
+/** Until a name's aggregates are complete, its TOTALS word has the number of its group, counted from 1. */
 const GROUP = TOTALS;
 const NO_GROUP = 0;
 
-/** `rows` has the node of each row, and `order` has the leaves first, and every other name after all of its children. */
+/**
+ * Computes each name's aggregates over its subtree. `rows` has the node of each row. `order` must have the leaves
+ * first, and every other name after all of its children.
+ */
 export function rollUp(job: TreeJob, arena: Arena, rows: Int32Array, order: Int32Array): void {
   const { view, words } = arena;
   const states = new States(job);
@@ -34,7 +37,7 @@ export function rollUp(job: TreeJob, arena: Arena, rows: Int32Array, order: Int3
   for (let from = 0; from < order.length; from += NODES_AT_ONCE) {
     const to = Math.min(from + NODES_AT_ONCE, order.length);
     touchWithParents(words, order, from, to, GROUP);
-    handUp(arena, states, saved, order.subarray(from, to));
+    mergeIntoParents(arena, states, saved, order.subarray(from, to));
     if (states.bytes > arena.freeBytes) throw new OutOfRoom();
   }
 }
@@ -47,8 +50,8 @@ function numberParents(words: Int32Array, order: Int32Array): number {
   return groups;
 }
 
-/** Finishes the state of each of these names, and merges it into that of its parent. */
-function handUp(arena: Arena, states: States, saved: ByteBuffer, order: Int32Array): void {
+/** Completes the aggregate state of each name in `order`, and merges it into its parent's state. */
+function mergeIntoParents(arena: Arena, states: States, saved: ByteBuffer, order: Int32Array): void {
   const { view, words } = arena;
   for (let at = 0; at < order.length; at++) {
     const node = order[at];

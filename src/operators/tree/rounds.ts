@@ -1,12 +1,13 @@
 // Works out a tree in rounds of the exchange, for a table whose names do not fit in memory, and on Hadoop.
 //
-// The method is pointer jumping. `link` checks each name's rows, and gives it a route of one step, to its parent. In each
-// `jump`, a route is extended by the route of the name at its top, so its length doubles until it reaches the root. A tree
-// of depth D therefore takes about log2 D jumps, and each name has one route at any time.
+// The method is pointer jumping. The `link` round checks each name's rows, and gives it a route of one step, to its
+// parent. In each `jump` round, a route is extended by the route of the ancestor at which it ends, so its length
+// doubles until it reaches the root. A tree of depth D therefore takes about log2 D jumps, and each name has one route
+// at any time.
 //
-// Totals travel along the same routes. Before the jump in which routes have 2^k steps, a name's totals cover the names that
-// are fewer than 2^k steps below it. Each name sends them to the top of its route, so that afterwards they cover twice as
-// many steps, and no name is counted twice.
+// Totals, which are counts of names and states of aggregates, travel along the same routes. Before the jump in which
+// routes have 2^k steps, a name's totals cover the names that are fewer than 2^k steps below it. Each name sends them
+// to the end of its route, so that afterwards they cover twice as many steps, and no name is counted twice.
 //
 // Under --sorted, the rounds of `ranking-rounds.ts` follow, and the jumps are made again. Last, `join` writes the rows.
 import { ByteBuffer } from '../../base/byte-buffer.js';
@@ -24,10 +25,12 @@ import { appendMissingParent, compareTexts, NAME, PARENT, STATE, spellsTopFirst,
 import { NOTHING_KEPT, PartitionNames } from './partition-names.js';
 import type { TreeRound } from './tree.js';
 
-/** The marks of a name. While the nodes are linked it may have a row, and in a jump it may have had a request. */
+/**
+ * The values of `PartitionNames.marks`: the name has a row of its own, or it was asked to extend a route in this jump.
+ */
 const [HAS_ROW, WAS_ASKED] = [1, 2];
 
-/** Each method takes one partition, and writes the lines for the next round. */
+/** Performs the rounds of --tree. Each public method takes one partition, and writes the lines for the next round. */
 export class Round {
   readonly names: PartitionNames;
   protected readonly outputs: Outputs;
@@ -49,7 +52,10 @@ export class Round {
     this.routes = new RouteWriter(job, round, this.out, tally.counts);
   }
 
-  /** The partition has each row's node under its name, and again under its parent. */
+  /**
+   * Checks each name's rows, and gives the name a route of one step. The input has each row's node twice: keyed by its
+   * name, and keyed by its parent.
+   */
   *link(nodes: Spool): Generator<Chunk> {
     const { names, out, scratch } = this;
     const { graph } = this.tally.counts;
@@ -76,8 +82,8 @@ export class Round {
   }
 
   /**
-   * Keeps a name's first node. Until it has one, keeps the node of the child whose spelling of the name is first in
-   * byte order.
+   * Stores the first node of each name. Until a name's own node comes, stores that of the child whose spelling of the
+   * name is first in byte order.
    */
   private addNode(rows: Rows, row: number): void {
     const { names } = this;
@@ -128,8 +134,8 @@ export class Round {
   }
 
   /**
-   * Counts the names that got a request in this jump. If the jump before counted equally many, these are the members of
-   * cycles.
+   * Counts the names that were asked to extend a route in this jump. If the previous jump counted equally many, those
+   * names are the members of cycles.
    */
   private countAsked(): void {
     const { names, tally } = this;
@@ -138,7 +144,7 @@ export class Round {
     let first = -1;
     for (let name = 0; name < count; name++) {
       if (names.marks[name] !== WAS_ASKED) continue;
-      // Only the first name in byte order can be the example, so the others are spared a string.
+      // The error names only the first member in byte order, so the others are counted without making a string.
       if (first >= 0) tally.counts.cycleMembers++;
       if (first < 0 || compareBytes(view, starts[name], starts[name + 1], view, starts[first], starts[first + 1]) < 0)
         first = name;

@@ -5,7 +5,7 @@ import type { Evaluator } from '../../expressions/vectors.js';
 import type { TreeJob } from '../job.js';
 import { States } from './states.js';
 
-/** The aggregates of each row of a batch by itself. A row's number is that of its group. */
+/** The aggregate states of a batch in which each row is a group of its own, numbered as the row is. */
 export class RowStates extends States {
   private readonly ordinals = new Float64Array(BATCH_ROWS);
   /** For each aggregate, the evaluators of its value and of the text that shows it. */
@@ -21,7 +21,10 @@ export class RowStates extends States {
     this.args = aggregates.map(({ value, shown }) => [value, shown].map((own) => own && evaluatorOf(own, batch)));
   }
 
-  /** Takes the batch that has just been loaded. `first` is the place of its first row in the table. */
+  /**
+   * Computes the state of each row of the batch that has just been loaded. `first` is the first row's number in the
+   * table.
+   */
   evaluate(first: number): void {
     const { ordinals } = this;
     const { all } = this.batch;

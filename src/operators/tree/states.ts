@@ -7,7 +7,7 @@ import { GroupTable } from '../aggregate/group-table.js';
 import { StateReader } from '../aggregate/state-codec.js';
 import type { TreeJob } from '../job.js';
 
-/** Without --agg, every state is empty. */
+/** Holds, merges and saves the aggregate states of numbered groups. Without --agg, every state is empty. */
 export class States {
   readonly accumulators: Accumulator[];
   private readonly reader = new StateReader();

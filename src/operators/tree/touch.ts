@@ -1,16 +1,19 @@
-// Reads memory ahead of the loop that needs it.
+// Prefetches a tree's nodes, by reading them ahead of the loop that needs them.
 //
-// The nodes of a large tree are far apart, and a loop that branches on each would wait for one after another. A short loop
-// that only reads them lets the processor wait for many at once, and leaves them in the cache.
+// The nodes of a large tree are far apart, and a loop that branches on each would wait for one after another. A short
+// loop that only reads them lets the processor wait for many at once, and leaves them in the cache.
 import { UP } from './held-nodes.js';
 
-/** What was read is folded into this, so that the compiler does not remove the loops. */
+/** A sink for the prefetched words. Without it, the compiler would drop the reads as unused. */
 export const touched = new Int32Array(1);
 
-/** This many nodes and their parents fit in the fastest cache. */
+/** The number of nodes to prefetch at once. This many, with their parents, fit in the CPU's fastest cache. */
 export const NODES_AT_ONCE = 128;
 
-/** The word of a node in which its name or its label usually ends. It may be in another cache line than the node's start. */
+/**
+ * The word of a node in which its name or its label usually ends. It may be in another cache line than the node's
+ * start.
+ */
 export const USUAL_LABEL_END = 7;
 
 /** Prefetches a range of the listed nodes, and then the word at index `word` of each one's parent. */

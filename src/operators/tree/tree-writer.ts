@@ -1,4 +1,4 @@
-// Puts each row of a tree's second scan together with the position of its name.
+// Writes the result of --tree, by adding a root, a depth, a path and the other tree columns to each row of the table.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { findByte, LF, QUOTE, SLACK, textAt, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -18,7 +18,9 @@ export const NO_DEPTH = -1;
 /** The sort key of a row with no name. It sorts after the rank of every name. */
 const NO_RANK = '~';
 
-/** The positions of the names of a batch's rows. */
+/**
+ * Where the name of each row of a batch lies in the tree: its root, depth, path, number of descendants and sorted rank.
+ */
 export class Positions {
   readonly depths = new Int32Array(BATCH_ROWS);
   readonly descendants = new Float64Array(BATCH_ROWS);
@@ -48,15 +50,18 @@ const KINDS = {
 };
 
 export class TreeWriter {
-  /** The caller fills these for each row that it is about to write, and adds the states of those that have a name. */
+  /**
+   * The tree columns of the rows to write. The caller fills them first, and adds each named row's state to
+   * `aggregates`.
+   */
   readonly positions = new Positions();
   readonly aggregates?: AggregateCells;
   private readonly outputs: Outputs;
   /** The job's pieces, converted to objects that all have the same properties, so that the row loop stays fast. */
   private readonly pieces;
   /** The bytes that make a root or a path need quotes or other escapes. */
-  private readonly signs: number[];
-  /** Where each field of the current row starts, and where one more would. */
+  private readonly specials: number[];
+  /** Where each field of the current row starts, followed by one entry just past the row's end. */
   private readonly fieldStarts: Int32Array;
   private cells = viewOf(new Uint8Array(0));
   private nextCell = 0;
@@ -75,7 +80,7 @@ export class TreeWriter {
       nullCell: 'field' in piece ? '' : piece.nullCell,
       closer: piece.closer.charCodeAt(0),
     }));
-    this.signs = job.spelling.style === 'cells' ? [] : [ESCAPE, QUOTE, job.spelling.delimiter.charCodeAt(0)];
+    this.specials = job.spelling.style === 'cells' ? [] : [ESCAPE, QUOTE, job.spelling.delimiter.charCodeAt(0)];
     this.fieldStarts = new Int32Array(rows.fields.length + Number(isSorted) + 1);
     if (aggregation) {
       const cells = require('./aggregate-cells.js') as typeof import('./aggregate-cells.js');
@@ -83,11 +88,14 @@ export class TreeWriter {
     }
   }
 
-  /** Writes some rows of a batch, whose keys are their names. Under --sorted, each is led by its number as one more field. */
+  /**
+   * Writes a range of a batch's rows, whose keys are their names. Under --sorted, each row's first field must be its
+   * row number.
+   */
   *write(rows: Rows, from: number, to: number): Generator<Chunk> {
     this.positions.texts.reserve(SLACK);
     const texts = this.positions.texts.bytes.subarray(0, this.positions.texts.length);
-    const isPlain = !this.signs.some((sign) => texts.includes(sign));
+    const isPlain = !this.specials.some((special) => texts.includes(special));
     if (this.aggregates) this.cells = viewOf(this.aggregates.take());
     this.nextCell = 0;
     this.count(rows, from, to);
@@ -102,7 +110,10 @@ export class TreeWriter {
     return this.outputs.drain();
   }
 
-  /** The report counts an edge as matched on the left if its parent has a parent, and on the right if its child has a child. */
+  /**
+   * Counts rows for the report. An edge is matched on the left if its parent has a parent, and on the right if its
+   * child has a child.
+   */
   private count({ view, keyStarts, keyEnds }: Rows, from: number, to: number): void {
     const { depths, descendants } = this.positions;
     const { counts } = this.tally;
@@ -120,7 +131,7 @@ export class TreeWriter {
     }
   }
 
-  /** Stops when the output is full, and returns the row to go on from. */
+  /** Writes rows until the output is full, and returns the row to resume at. */
   private writeRows({ view, starts, ends }: Rows, from: number, to: number, isPlain: boolean): number {
     const { outputs, pieces, fieldStarts } = this;
     const { depths, descendants, ranks, rootStarts, pathStarts, pathEnds } = this.positions;
@@ -161,7 +172,7 @@ export class TreeWriter {
   private writeText(start: number, end: number, isPlain: boolean, spelling: Spelling, closer: number): void {
     const { view } = this.positions.texts;
     const out = this.outputs.result;
-    if (isPlain || spelling.style === 'cells' || !this.hasSign(view, start, end)) {
+    if (isPlain || spelling.style === 'cells' || !this.hasSpecial(view, start, end)) {
       out.appendOverread(view, start, end, closer);
       return;
     }
@@ -171,8 +182,8 @@ export class TreeWriter {
     out.appendByte(closer);
   }
 
-  private hasSign(view: DataView, start: number, end: number): boolean {
-    for (const sign of this.signs) if (findByte(sign, view, start, end) < end) return true;
+  private hasSpecial(view: DataView, start: number, end: number): boolean {
+    for (const special of this.specials) if (findByte(special, view, start, end) < end) return true;
     return false;
   }
 
