@@ -2,9 +2,9 @@
 import type { ByteText } from '../../base/text.js';
 import type { Spelling } from '../../formats/spelling.js';
 
-/** The text that is compared is the first field of each table's rows. */
+/** The settings of a fuzzy join. The text that is compared is the first field of each table's rows. */
 export interface Fuzzy {
-  /** The least score that counts, in thousandths. */
+  /** The lowest score at which two rows match, in thousandths. */
   minScore: number;
   /** The most partners that a left row gets. */
   top: number;

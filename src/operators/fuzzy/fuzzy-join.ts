@@ -22,10 +22,10 @@ import { MatchNotes } from './match-notes.js';
 import { type Candidate, NO_CANDIDATE, rowOf, Searcher, scoreOf, usesOf } from './searcher.js';
 import type { FuzzyBuild } from './text-index.js';
 
-/** A messy table often has the same few texts many times, so this many bytes of recent searches are remembered. */
+/** The size of the cache of recent searches, in bytes. Messy tables often have the same few texts many times. */
 const REMEMBERED_BYTES = 4 << 20;
 const BYTES_PER_SEARCH = 128;
-/** A search among no more texts than this is quicker than remembering it. */
+/** A search among at most this many right texts is not cached, because repeating it is quicker. */
 const FEW_TEXTS = 8;
 
 export class FuzzyJoin {
@@ -58,7 +58,10 @@ export class FuzzyJoin {
     this.uses = usesOf(build).high;
   }
 
-  /** Joins a batch whose rows are numbered from `firstRow`. Under --one-to-one, `partners` has the partner of each row. */
+  /**
+   * Joins a batch of left rows, numbered from `firstRow`. Under --one-to-one, `partners` has the partner already chosen
+   * for each.
+   */
   *probe(rows: Rows, firstRow: number, partners?: Float64Array): Generator<Chunk> {
     const { job, tally, reader, writer, outputs, notes } = this;
     const { view, starts, ends } = rows;
@@ -122,19 +125,19 @@ export class FuzzyJoin {
   }
 
   /**
-   * Returns the best candidates of the row that was read last, with those that the report needs: a close second, and a
-   * best one that falls short. Returns undefined if no right text has the row's key.
+   * Returns the best right candidates for the current left row. They include those that only the report needs: a close
+   * runner-up, and a best match below --min-score. Returns undefined if no right text has the row's key.
    */
   private search(): Candidate[] | undefined {
     const { searcher, remembered } = this;
     const { text, wordBytes } = this.reader;
     if (!searcher.ask(text.view, 0, wordBytes, text.length)) return undefined;
-    if (searcher.rivals <= FEW_TEXTS) return this.searchAfresh();
+    if (searcher.rivals <= FEW_TEXTS) return this.searchUncached();
     const query = text.bytes.toString('latin1', 0, text.length);
     const known = remembered.get(query);
     if (known) return known;
 
-    const found = this.searchAfresh();
+    const found = this.searchUncached();
     this.rememberedBytes += BYTES_PER_SEARCH + query.length + 8 * found.length;
     if (this.rememberedBytes > REMEMBERED_BYTES) {
       remembered.clear();
@@ -143,7 +146,7 @@ export class FuzzyJoin {
     return found;
   }
 
-  private searchAfresh(): Candidate[] {
+  private searchUncached(): Candidate[] {
     const { searcher } = this;
     const { minScore, top } = this.job.fuzzy;
     const least = Math.min(minScore, this.notes.leastScoreShown);
@@ -202,7 +205,10 @@ function scoreRowOf({ fuzzy }: FuzzyJob, score: number): DataView {
   return viewOf(Buffer.from(fields.join(BETWEEN_FIELDS), 'latin1'));
 }
 
-/** Sorts a row by its key, then by its words, and then by its place in its table. Rows that can match nothing come last. */
+/**
+ * Returns text that sorts a row by its key, then its words, and then its place in its table. Rows that can match
+ * nothing sort last.
+ */
 function sortKeyOf(
   view: DataView,
   start: number,

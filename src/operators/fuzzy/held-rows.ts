@@ -1,7 +1,8 @@
-// Holds the rows of a fuzzy join's table in an arena, in their order, and finds the rows that have the same key and words.
+// Holds the rows of a fuzzy join's table in an arena, in their order, and finds the rows that have the same key and
+// words.
 //
-// A row's entry starts with three addresses: where its key starts, and where its fields start and end. Its words follow,
-// then a field separator, its key and its fields. A row that can match nothing has no words.
+// A row's entry starts with three addresses: where its key starts, and where its fields start and end. Its words
+// follow, then a field separator, its key and its fields. A row that can match nothing has no words.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { findByte, hashBytes, sameBytes, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
@@ -20,9 +21,9 @@ const aligned = (bytes: number): number => RECORD_ALIGNMENT * Math.ceil(bytes / 
 
 /** Extracts from a scanned row the two things that it is matched by: the words of its text, and its --on key. */
 export class TextReader {
-  /** The last row's words, a field separator, and its key. */
+  /** The words of the row that was read last, followed by a field separator and the row's key. */
   readonly text = new ByteBuffer();
-  /** The length of those words. It is 0 if the row can match nothing. */
+  /** The length in bytes of the last row's words, or 0 if that row can match nothing. */
   wordBytes = 0;
   private readonly nullCells: DataView[];
 
@@ -45,14 +46,17 @@ export class TextReader {
   }
 }
 
-/** Adds rows to an arena, which nothing else may use meanwhile. Once that is full, it only counts what they would take. */
+/**
+ * Adds rows to an arena, which nothing else may use meanwhile. Once the arena is full, it only counts the bytes that
+ * more rows need.
+ */
 export class RowLoader {
   readonly firstEntry: number;
   rows = 0;
   bytes = 0;
   private readonly entries = new ByteBuffer();
 
-  /** Without `keepsFields`, only the rows' keys and words are held. */
+  /** Creates a loader. Without `keepsFields`, it stores only the rows' keys and words. */
   constructor(
     private readonly arena: Arena,
     private readonly reader: TextReader,
@@ -88,7 +92,7 @@ export class RowLoader {
       Buffer.from(arena.heap.buffer, arena.allocate(bytes.length), bytes.length).fill(bytes);
   }
 
-  /** Lists the entries, once all rows are known to have fitted. */
+  /** Makes the list of the rows' addresses. Call it only if all rows have fitted in the arena. */
   finish(): RowList {
     const { arena, rows } = this;
     const entries = arena.allocate(4 * rows);
@@ -100,7 +104,7 @@ export class RowLoader {
   }
 }
 
-/** The address of a list that has the address of each row's entry. */
+/** The rows in an arena: their number, and the address of a list with each row's address. */
 export interface RowList {
   entries: number;
   rows: number;
@@ -138,7 +142,7 @@ export class HeldRows {
     return this.arena.word(this.entries[row] + KEY_START);
   }
 
-  /** The row's key ends here too. */
+  /** Returns the address at which a row's fields start, which is also where its key ends. */
   fieldsStart(row: number): number {
     return this.arena.word(this.entries[row] + FIELDS_START);
   }
@@ -152,25 +156,30 @@ export class HeldRows {
   }
 }
 
-/** A hash table that finds the first row with some words, some key, or both. */
+/** A hash table that finds the first row with given words, a given key, or both. */
 export class FirstRows {
   static readonly SLOTS_PER_ROW = 2;
 
-  /** Each slot is 0, or the number of a row, counted from 1. At least one slot must stay empty. */
+  /**
+   * Creates a table over `slots`. Each slot is 0, or the number of a row counted from 1, and at least one must stay
+   * empty.
+   */
   constructor(
     private readonly rows: HeldRows,
     private readonly part: 'words' | 'key' | 'both',
     readonly slots = allocateInts(rows.arena, FirstRows.SLOTS_PER_ROW * rows.count + 1),
   ) {}
 
-  /** Returns the first row that was added with the same part as this one, which may be the row itself. */
+  /**
+   * Adds a row, and returns the first row that was added with the same words, key or both. That may be the row itself.
+   */
   add(row: number): number {
     const slot = this.slotOf(this.rows.view, this.startOf(row), this.endOf(row));
     this.slots[slot] ||= row + 1;
     return this.slots[slot] - 1;
   }
 
-  /** Returns the first row whose part is these bytes, or NO_ROW. */
+  /** Returns the first row whose words, key or both equal the given bytes, or NO_ROW. */
   find(view: DataView, start: number, end: number): number {
     return this.slots[this.slotOf(view, start, end)] - 1;
   }

@@ -32,7 +32,10 @@ export class MatchNotes {
     return Math.max(-this.tally.fuzzy.bestNotTaken.highestRank, 1);
   }
 
-  /** `found` has the row's best candidates, and `taken` those that became its partners. */
+  /**
+   * Records a left row's scores and examples for the report. `found` has its best candidates, and `taken` those that
+   * became its partners.
+   */
   note(rows: Rows, row: number, found: Candidate[], taken: Candidate[]): void {
     const { weakest, bestNotTaken, closest } = this.tally.fuzzy;
     const counts = this.tally.counts.fuzzy;
@@ -47,7 +50,7 @@ export class MatchNotes {
       countScore(counts, score);
       if (score < PERFECT && score <= weakest.highestRank) weakest.offer(score, this.pairOf(rows, row, partner));
     }
-    // Under --one-to-one the second may be the better row, which went to another left row.
+    // Under --one-to-one, the runner-up may be a better match that went to another left row.
     const second = found[found[0] === taken[0] ? 1 : 0];
     const gap = second === undefined ? Infinity : scoreOf(taken[0]) - scoreOf(second);
     if (gap > CLOSE_GAP) return;

@@ -1,8 +1,9 @@
 // Makes the pairs of a fuzzy join under --one-to-one, in the order that `rules/one-to-one.ts` defines.
 //
-// All threads first find the best right row of each different left text. One thread then takes the texts from a priority
-// queue, best pair first. If a text's right row has been taken since, the text searches again among the rows that are still
-// free, and goes back into the queue. Its new pair can only be worse, so no pair is made before its turn.
+// All threads first find the best right row of each different left text. One thread then takes the texts from a
+// priority queue, best pair first. If a text's right row has been taken since, the text searches again among the rows
+// that are still free, and goes back into the queue. Its new pair can only be worse, so no pair is made before its
+// turn.
 import { type Candidates, isMadeBefore } from '../../rules/one-to-one.js';
 import { Arena } from '../hash/arena.js';
 import type { Fuzzy } from './fuzzy-job.js';
@@ -13,10 +14,15 @@ import type { FuzzyBuild, TextIndex } from './text-index.js';
 /** The left table's keys and words, and the addresses of the lists that pairing them needs. */
 export interface LeftTexts extends RowList {
   textCount: number;
-  /** For each text, its first row that has no partner yet, and the best candidate that it has found. */
+  /**
+   * The addresses of two lists with an entry for each left text: its first row that has no partner yet, and its best
+   * candidate.
+   */
   heads: number;
   best: number;
-  /** For each row, the next one with the same text, and its partner. */
+  /**
+   * The addresses of two lists with an entry for each left row: the next row with the same text, and the row's partner.
+   */
   nextRows: number;
   partners: number;
 }
@@ -56,7 +62,7 @@ export function bestFinder(searcher: Searcher, build: FuzzyBuild, left: LeftText
   };
 }
 
-/** Fills `partners`, once every left text has its best candidate. */
+/** Chooses each left row's partner, best pair first. Every left text must already have its best candidate. */
 export function pairTexts(build: FuzzyBuild, left: LeftTexts, fuzzy: Fuzzy): void {
   const { heap, index } = build;
   const arena = new Arena(heap);
@@ -112,7 +118,9 @@ class Queue {
     for (let place = (this.length >> 1) - 1; place >= 0; place--) this.sink(place);
   }
 
-  /** Moves the first text to its new place, or takes it out if it has no pair left. */
+  /**
+   * Restores the heap's order after its first text has got a worse pair, or removes that text if it has no pair left.
+   */
   settleFirst(stays: boolean): void {
     if (!stays) this.items[0] = this.items[--this.length];
     this.sink(0);

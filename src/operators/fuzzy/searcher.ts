@@ -69,8 +69,8 @@ export class Searcher {
   }
 
   /**
-   * Returns up to `wanted` of the query's candidates that have the `least` score, best first. Those that are more than
-   * `window` below the best may be missing.
+   * Returns up to `wanted` of the query's candidates that score at least `least`, best first. Candidates that score
+   * more than `window` below the best may be left out.
    */
   search(wanted: number, least: number, window: number): Candidate[] {
     const { found, firstText } = this;

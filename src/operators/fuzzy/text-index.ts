@@ -1,9 +1,9 @@
 // Builds the index of a fuzzy join's right table: an inverted index from each term to the texts that have it.
 //
-// A text is the words of some rows that share a key. Texts are numbered key by key, so the texts of one key are a range of
-// numbers, and lie together among each term's postings. `kernel/assembly/fuzzy/terms.ts` says what the terms of a text are.
-// A term's weight is the square of its inverse document frequency among the different right texts, whatever their keys.
-// Weights are whole numbers, so that their sums do not depend on the order in which they are added.
+// A text is the words of some rows that share a key. Texts are numbered key by key, so the texts of one key are a range
+// of numbers, and lie together among each term's postings. `kernel/assembly/fuzzy/terms.ts` says what the terms of a
+// text are. A term's weight is the square of its inverse document frequency among the different right texts, whatever
+// their keys. Weights are whole numbers, so that their sums do not depend on the order in which they are added.
 import { SPACE } from '../../base/bytes.js';
 import { NUMBER_SHARES, RAREST_WEIGHT, SLOT_BYTES, SUMMARY_BYTES } from '../../kernel/fuzzy.js';
 import type { Heap } from '../../kernel/heap.js';
@@ -27,7 +27,7 @@ export interface TextIndex extends RowList {
   /** For each text, its first row, and the end of the range of its key's texts. */
   firstRows: number;
   groupEnds: number;
-  /** Match counts, which say how many left rows have each row as a partner. */
+  /** The address of the match counts, which say how many left rows have each right row as a partner. */
   uses: number;
 }
 
@@ -38,22 +38,22 @@ export interface FuzzyBuild {
   scratch: number[];
 }
 
-/** Words of ASCII have 26 letters, 10 digits, 8 symbols and the space. */
+/** The number of possible ASCII trigrams. Their alphabet has 26 letters, 10 digits, 8 symbols and the space. */
 const ASCII_TRIGRAMS = 45 ** 3;
 const SLOTS_PER_TERM = 1.25;
 
 /** The frequencies in a tiny table mean little, so every table counts as if it had this many more texts. */
-const IMAGINED_TEXTS = 10;
+const SMOOTHING_TEXTS = 10;
 
 const HEAVIEST = NUMBER_SHARES * RAREST_WEIGHT;
 
 /** Works out how large the lists of an index can become, from the words of each row. */
 export class IndexSize {
-  /** The terms of all rows, with their repeats. */
+  /** The number of terms in all rows, including repeats. */
   postings = 0;
   private asciiTrigrams = 0;
 
-  /** No more different terms than this can occur. */
+  /** An upper bound on the number of distinct terms. */
   get terms(): number {
     return this.postings - Math.max(this.asciiTrigrams - ASCII_TRIGRAMS, 0);
   }
@@ -79,7 +79,7 @@ export class IndexSize {
   }
 }
 
-/** A search needs room for its candidates, and two bytes for each term. */
+/** Returns the bytes that a search needs for its candidates. `scratchBytes` adds two bytes for each term. */
 export const candidateBytes = (rows: number, top: number): number => 8 * (Math.min(top, rows) + 2);
 export const scratchBytes = (terms: number, rows: number, top: number): number => candidateBytes(rows, top) + 2 * terms;
 
@@ -101,7 +101,7 @@ function numberTexts(rows: HeldRows) {
   const { arena } = rows;
   const { firstRows: unsorted, nextRows } = linkCopies(rows);
   const keys = new FirstRows(rows, 'key');
-  // A key is known by its first row.
+  // Each key is identified by the number of its first row.
   const [groups, groupEnds] = [0, 1].map(() => allocateInts(arena, unsorted.length));
   const [ends, textsOfRows] = [0, 1].map(() => allocateInts(arena, rows.count));
   for (let place = 0; place < unsorted.length; place++) groups[place] = keys.add(unsorted[place]);
@@ -115,11 +115,11 @@ function numberTexts(rows: HeldRows) {
 }
 
 /**
- * On entry, `weights` has how many times each term counts. This multiplies that by the term's rarity, and overwrites
- * `frequencies`. Returns the terms in order, heaviest first.
+ * Multiplies each term's weight by its rarity, and returns the terms, heaviest first. On entry, `weights` has how many
+ * times each term counts. `frequencies` is overwritten.
  */
 function weighTerms(arena: Arena, weights: Uint16Array, frequencies: Int32Array, texts: number): Int32Array {
-  const rarest = Math.log(texts + IMAGINED_TEXTS);
+  const rarest = Math.log(texts + SMOOTHING_TEXTS);
   for (let term = 0; term < weights.length; term++) {
     const rarity = 1 - Math.log(frequencies[term]) / rarest;
     weights[term] *= Math.ceil(RAREST_WEIGHT * rarity * rarity);
@@ -128,7 +128,7 @@ function weighTerms(arena: Arena, weights: Uint16Array, frequencies: Int32Array,
   return inBuckets(arena, frequencies, new Int32Array(HEAVIEST + 1));
 }
 
-/** `size` has the bounds that an `IndexSize` found for these rows. */
+/** Builds the inverted index of the right rows. `size` has the bounds that an `IndexSize` found for those rows. */
 export function buildIndex(heap: Heap, list: RowList, size: Pick<IndexSize, 'terms' | 'postings'>): TextIndex {
   const [arena, { wasm }] = [new Arena(heap), Kernel.of(heap, 0)];
   const rows = new HeldRows(arena, list);
