@@ -31,8 +31,8 @@ export interface CellStyle {
 }
 
 /**
- * Under --update, this stands for the left cell of a right row that has no partner. Such a row is new, so its cells are
- * not counted as changed.
+ * The marker that --update gets in place of the left cell when a right row has no partner. Such a row is new, so its
+ * cells are not counted as changed.
  */
 export const NO_ROW = '\x10M';
 
@@ -63,7 +63,8 @@ export type FinishPiece = (
 /** What is done to the rows of a step's result before its format writes them. */
 export interface Finish {
   /**
-   * The join writes each row as this many fields. If a row has one more, its first is a sort key, which is passed on.
+   * The number of fields in each row that the join writes. A row with one more starts with a sort key, which is passed
+   * on.
    */
   fields: number;
   /** Rows for which this is not true are dropped. */
@@ -78,6 +79,6 @@ export interface Finish {
 export interface Finisher {
   /** Takes whole rows in flight, and returns the finished rows that are ready. */
   take(rows: Buffer): Buffer;
-  /** Returns the rows that were held back, once no more will come. */
+  /** Returns any rows that are still buffered. Call it after the last input. */
   flush(): Buffer;
 }

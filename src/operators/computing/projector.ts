@@ -28,7 +28,7 @@ export class Projector implements Finisher {
 
   take(rows: Buffer): Buffer {
     if (rows.length === 0) return rows;
-    // One finisher's rows all have a sort key, or none has.
+    // The first row shows whether rows start with a sort key, because either all of them do or none does.
     this.projection ??= new Projection(this.finish, hasSortKey(rows, this.finish), this.counts, this.kernel);
     return this.projection.apply(rows);
   }
@@ -49,7 +49,8 @@ class Projection {
   private readonly computed: { evaluate(selection: Selection): void }[] = [];
   private readonly weaver: Weaver;
   /**
-   * This is 1 if each row starts with a sort key, which the field numbers in `Finish` do not count, and otherwise 0.
+   * The number of sort keys before each row's fields, which is 0 or 1. The field numbers in `Finish` do not count a
+   * sort key.
    */
   private readonly shift: number;
   private readonly buffers: ByteBuffer[];

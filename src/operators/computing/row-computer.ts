@@ -28,10 +28,12 @@ export class RowComputer {
   /** The scanner's keys, and the rest of each row after the expressions' cells. */
   private readonly oldKeys: Ranges;
   private readonly rests: Ranges;
-  /** These two write new keys and rows, or else copy the old ones. */
+  /**
+   * The writers of each row's key and fields. They write computed ones, or copy the scanned ones if none are computed.
+   */
   private readonly keyWeaver: Weaver;
   private readonly rowWeaver: Weaver;
-  /** New bytes go here if the batch is the kernel's, and otherwise into `copies`. */
+  /** The buffer for computed keys and cells if the batch is the kernel's. Other batches use `copies`. */
   private readonly bytes: ByteBuffer;
   private readonly copies = new ByteBuffer();
   private readonly own = new Rows();
@@ -46,7 +48,7 @@ export class RowComputer {
     const batch = new Batch(inputs, kernel, capacity);
     this.batch = batch;
     this.filter = where && filterOf(where, batch);
-    // Under --match-nulls, a null is a part with no bytes.
+    // A null part of a key is written as no bytes, which is the form that --match-nulls compares.
     this.key = key.map((part) => pieceWriter(part, batch, { spelling: CELLS, nullCell: '', emptyCell: EMPTY_PART }));
     this.cells = cells.map((cell) => pieceWriter(cell, batch, { spelling: CELLS, nullCell }));
     this.computed = [...this.key, ...this.cells];

@@ -16,7 +16,10 @@ export interface ScanSetting {
   rules: KeyRules;
   findings: Findings;
   kernel?: Kernel;
-  /** The rows are those of a chain's earlier step. They are on no line of a file, so an error names only its cell. */
+  /**
+   * Whether the rows come from an earlier step of a chain. Such rows are on no line of a file, so an error names only
+   * the cell.
+   */
   isCarried?: boolean;
 }
 
@@ -49,7 +52,9 @@ export function withComputing(scanner: Scanner, computing: Computing, setting: S
 
 /** Remembers which rows of the block that is being scanned were kept, so that a later error can find its line. */
 class KeptRows {
-  /** The numbers of the kept rows within their batches, and for each batch how many rows it had and how many it kept. */
+  /**
+   * The numbers of the kept rows within their batches, and for each batch how many rows it had and how many it kept.
+   */
   private numbers: Int32Array = new Int32Array(BATCH_ROWS);
   private count = 0;
   private batches: [scanned: number, kept: number][] = [];

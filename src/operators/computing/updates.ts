@@ -11,12 +11,18 @@ import { NO_ROW, type Update } from './computing.js';
 /** The two bytes of NO_ROW, as a big-endian word. */
 const NO_ROW_WORD = Buffer.from(NO_ROW, 'latin1').readUInt16BE();
 
-/** After `evaluate`, the ranges point to each row's chosen cell, which is already spelled for the output. */
+/**
+ * The cells of one --update column. After `evaluate`, the ranges point to each row's chosen cell, spelled for the
+ * output.
+ */
 export interface UpdatedCells extends Ranges {
   evaluate(selection: Selection): void;
 }
 
-/** `shift` is the number of fields before the first one that the update counts. */
+/**
+ * Returns the evaluator of one --update column, which also counts the changed cells. `shift` is added to the update's
+ * field numbers, to skip a sort key.
+ */
 export function updatedCells(update: Update, shift: number, batch: Batch, counts: Counts): UpdatedCells {
   const { nullMarker, counter } = update;
   const fields = [update.left, update.right, ...update.spelled];
