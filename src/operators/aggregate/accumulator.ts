@@ -7,25 +7,31 @@ import type { Vector } from '../../expressions/vectors.js';
 import type { GroupMemory } from './group-memory.js';
 import { appendWhole, type StateReader } from './state-codec.js';
 
-/** The rows of a batch that are to be added. */
+/** The rows of a batch that are to be added to their groups' aggregates. */
 export interface GroupedRows {
   rows: Int32Array;
   count: number;
   /** Each row's group. Like a vector, this list and the next are indexed by the row's number. */
   groups: Int32Array;
-  /** Each row's place in its table, for the aggregates that go by that order. */
+  /** Each row's number in its table, for `first`, `last` and `string_agg`, which depend on that order. */
   ordinals: Float64Array;
 }
 
 export interface Accumulator {
-  /** The most memory that a group takes in the lists, and what all groups take beyond that. */
+  /**
+   * The fixed bytes that each group's state takes, and then the bytes that all states take beyond that, such as for
+   * text.
+   */
   readonly bytesEach: number;
   readonly bytes: number;
-  /** Makes room for so many groups. A new group has the state of no rows. */
+  /** Makes room for the given number of groups. Each new group starts with an empty state. */
   resize(groups: number, memory: GroupMemory): void;
-  /** Gives the first so many groups, which are all that were used, the state of no rows. */
+  /** Empties all states. `groups` is the number of groups that have been used. */
   clear(groups: number): void;
-  /** `shown` has the text of each value, where the aggregate has such an expression. */
+  /**
+   * Adds rows to their groups' states. For `min` and `max`, `shown` may have the original text of each value, which is
+   * output.
+   */
   add(rows: GroupedRows, value?: Vector, shown?: Vector): void;
   save(group: number, out: ByteBuffer): void;
   /** Adds a state that `save` has written. */
@@ -33,8 +39,8 @@ export interface Accumulator {
   /** Writes the aggregate's value in the `cells` spelling. */
   write(group: number, out: ByteBuffer): void;
   /**
-   * Returns the lists of a state that the kernel knows, which `kernel/regions/aggregates.ts` calls a lane. Returns undefined
-   * if the kernel cannot put the state to this use.
+   * Returns the lists that hold the states, so that the kernel can work on them directly (see
+   * kernel/regions/aggregates.ts). Returns undefined if the kernel cannot perform the given operation on them.
    */
   lane?(use: LaneUse): Lane | undefined;
 }
@@ -43,7 +49,10 @@ export type LaneUse = 'add' | 'merge' | 'save' | 'write';
 
 export interface Lane {
   lists: [counts: Float64Array, units?: Float64Array, scales?: Uint8Array] | [words: Int32Array];
-  /** The value of the word LANE_KIND, which is 0 by default. */
+  /**
+   * Tells the kernel which kind of state the lists hold. It is stored at LANE_KIND, and the default of 0 means a count
+   * or a sum.
+   */
   kind?: number;
 }
 
@@ -55,7 +64,7 @@ export function appendCount(out: ByteBuffer, count: number): void {
   }
 }
 
-/** `count(*)` and `count(x)`. */
+/** The accumulator of `count(*)` and `count(x)`. */
 export class Count implements Accumulator {
   readonly bytesEach: number = 8;
   readonly bytes: number = 0;

@@ -1,4 +1,4 @@
-// Writes values as cells, for the states that keep text and for the keys of groups.
+// Writes and compares values as cells, for the keys of groups and for the aggregates that store text.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { compareBytes, findByte, textAt } from '../../base/bytes.js';
 import { ESCAPE, unescapeCell } from '../../base/escapes.js';
@@ -11,7 +11,7 @@ export type CellWriter = (out: ByteBuffer, vector: Vector, row: number) => void;
 
 const [POINT, ZERO] = [0x2e, 0x30];
 
-/** Whether equal values of this type may be spelled in several ways, as 1.0 and 1.00 are. */
+/** Returns whether equal values of a type may be spelled in several ways, as 1.0 and 1.00 are. */
 export const hasSpellings = ({ kind, scale }: Type): boolean => kind === 'decimal' && scale === undefined;
 
 /** Returns a writer that gives equal values the same cell. */
@@ -19,7 +19,7 @@ export function keyWriter(type: Type): CellWriter {
   const write = valueWriter(type, CELLS);
   if (type.kind === 'double') {
     return (out, vector, row) => {
-      // This turns -0 into 0.
+      // Adding zero turns -0 into 0, so that both fall into one group.
       vector.values[row] += 0;
       write(out, vector, row);
     };
@@ -33,7 +33,7 @@ export function keyWriter(type: Type): CellWriter {
   };
 }
 
-/** Compares two cells by the bytes of their text, which escapes would put in another order. */
+/** Compares two cells by their unescaped text, because the escaped bytes could sort differently. */
 export function compareCells(a: DataView, aStart: number, aEnd: number, b: DataView, bStart: number, bEnd: number) {
   const order = compareBytes(a, aStart, aEnd, b, bStart, bEnd);
   if (order === 0 || (findByte(ESCAPE, a, aStart, aEnd) === aEnd && findByte(ESCAPE, b, bStart, bEnd) === bEnd))

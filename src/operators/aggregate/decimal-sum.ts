@@ -1,8 +1,9 @@
-// `sum` and `avg` of exact decimals.
+// Computes `sum` and `avg` of exact decimals.
 //
-// A sum is a whole number of units, and has the largest scale of its values. The units are added as a double, which is
-// exact up to 2^53. Whatever would pass that is carried into a bigint, which happens once in a great many rows unless the
-// values themselves are that long. Only the final sum is held to 38 digits, so the order of adding never matters.
+// A sum is stored as a whole number of units of its last decimal place, and has the largest scale of its values. The
+// units are added as a double, which is exact up to 2^53. Whatever would exceed that is carried into a bigint, which is
+// rare unless the values themselves are that long. Only the final sum is limited to 38 digits, so the order of adding
+// never matters.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { JoinError } from '../../base/errors.js';
 import { NULL_CELL } from '../../base/escapes.js';
@@ -17,7 +18,7 @@ import { appendBigInt, appendWhole, type StateReader } from './state-codec.js';
 
 const SAFE = Number.MAX_SAFE_INTEGER;
 
-/** What an entry of a map takes with a bigint of some 38 digits. */
+/** The estimated bytes of a map entry that holds a bigint of about 38 digits. */
 const CARRY_BYTES = 96;
 
 export class DecimalSum implements Accumulator {
@@ -94,7 +95,10 @@ export class DecimalSum implements Accumulator {
     return { lists: [this.counts, this.units, this.scales] };
   }
 
-  /** Returns false, and changes nothing, if a double cannot hold the sum. A value that needs a bigint comes as NaN. */
+  /**
+   * Adds a value to a group's sum. Returns false, and changes nothing, if a double cannot hold the result exactly. A
+   * value that needs a bigint is passed as NaN.
+   */
   private addUnits(group: number, units: number, scale: number): boolean {
     const ownScale = this.scales[group];
     let own = this.units[group];
@@ -112,7 +116,7 @@ export class DecimalSum implements Accumulator {
     return true;
   }
 
-  /** Adds the value and the group's units to the group's bigint. */
+  /** Adds a value to a group's bigint, and moves the part of the sum that was in a double there too. */
   private carry(group: number, units: bigint, scale: number): void {
     const ownScale = this.scales[group];
     const common = Math.max(scale, ownScale);
@@ -147,7 +151,8 @@ function checked(sum: bigint): bigint {
 /** Returns the double that is nearest to a fraction. The divisor is positive. */
 export function quotientOf(dividend: bigint, divisor: bigint): number {
   if (dividend < 0n) return -quotientOf(-dividend, divisor);
-  // The quotient gets 64 bits or more. Its last bit says whether anything was left over, so that it rounds as the fraction would.
+  // The quotient gets 64 bits or more. Its last bit is set if there is a remainder, so that it rounds as the exact
+  // fraction would.
   const shift = 4 * (divisor.toString(16).length - dividend.toString(16).length) + 68;
   const [above, below] = shift > 0 ? [dividend << BigInt(shift), divisor] : [dividend, divisor << BigInt(-shift)];
   const bits = (above / below) | (above % below === 0n ? 0n : 1n);

@@ -1,8 +1,8 @@
-// `count(distinct x)`, which is exact and works in bounded memory.
+// Computes `count(distinct x)` exactly, in bounded memory.
 //
-// One key table holds the values of all groups, each led by its group's number. A partial state lists a group's values. If
-// the table outgrows its memory while states are merged, its keys go to a temporary file, and it starts afresh. That file
-// is then split by hash, as a partition of the exchange would be, and the distinct keys of each part are counted.
+// One key table holds the values of all groups, each led by its group's number. A partial state lists a group's values.
+// If the table outgrows its memory while states are merged, its keys go to a temporary file, and it starts afresh. That
+// file is then split by hash, as a partition of the exchange would be, and the distinct keys of each part are counted.
 // The kernel works on the same lists while they lie in its memory.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { BATCH_ROWS } from '../../base/rows.js';
@@ -23,7 +23,7 @@ import type { Aggregate } from './grouping.js';
 import { KeyTable } from './key-table.js';
 import { appendBytes, appendWhole, type StateReader } from './state-codec.js';
 
-/** Where keys go that do not fit in memory. */
+/** Disk storage for the distinct values that do not fit in memory. */
 export interface KeyOverflow {
   readonly memory: number;
   readonly isEmpty: boolean;
@@ -35,11 +35,14 @@ export interface KeyOverflow {
 export class DistinctCount implements Accumulator {
   readonly bytesEach = 12;
   private counts = new Float64Array(0);
-  /** A group's keys are linked, from its last one. Both lists hold a key's number plus one, or 0 for none. */
+  /**
+   * Each group's values form a linked list, which starts at `lasts` and follows `previous`. Both hold a value's number
+   * plus one, or 0 for none.
+   */
   private lasts = new Int32Array(0);
   private previous = new Int32Array(0);
   private readonly table: KeyTable;
-  /** The words that describe the lists to the kernel. */
+  /** The addresses and sizes of this accumulator's lists, in the layout that the kernel reads. */
   private readonly set: Int32Array;
   private readonly key = new ByteBuffer();
   private readonly writeKey: CellWriter;
@@ -109,7 +112,7 @@ export class DistinctCount implements Accumulator {
     appendCount(out, counts[group]);
   }
 
-  /** This also describes the lists to the kernel, as they lie now. */
+  /** Returns the lists for the kernel to work on, after updating their addresses and sizes in `set`. */
   lane(use: LaneUse): Lane | undefined {
     const { table, memory, counts, lasts, set } = this;
     if (use === 'write') return (this.overflow?.isEmpty ?? true) ? { lists: [counts] } : undefined;
@@ -129,7 +132,10 @@ export class DistinctCount implements Accumulator {
     return { lists: [set], kind: DISTINCT };
   }
 
-  /** Makes a call by which the kernel adds values, and returns its result. Returns undefined if the lists are out of its reach. */
+  /**
+   * Runs a kernel call that adds values, and returns its result. Returns undefined if the lists are not in the kernel's
+   * memory.
+   */
   inKernel(call: (set: number) => number): number | undefined {
     const { set, table, overflow } = this;
     if (!this.memory.addressesOf(this.lane('add'))) return undefined;

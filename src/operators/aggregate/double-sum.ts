@@ -1,8 +1,8 @@
-// `sum` and `avg` of doubles, whose result does not depend on the order of adding.
+// Computes `sum` and `avg` of doubles, with a result that does not depend on the order of adding.
 //
-// The sum is kept exactly, and is rounded once, at the end. Adding two doubles gives a rounded sum and an error that is a
-// double too (Knuth's TwoSum). So each group has three doubles: the sum, the sum of its errors, and the sum of theirs. An
-// error that is left after those goes into a bigint, which takes values that differ by some 30 powers of ten.
+// The sum is kept exactly, and is rounded once, at the end. Adding two doubles gives a rounded sum and an error that is
+// a double too (Knuth's TwoSum). So each group has three doubles: the sum, the sum of its errors, and the sum of their
+// errors. Any error that is left goes into a bigint, which happens only if the values differ by some 30 powers of ten.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { NULL_CELL } from '../../base/escapes.js';
 import { spellDouble } from '../../expressions/spell.js';
@@ -12,7 +12,8 @@ import { quotientOf } from './decimal-sum.js';
 import type { GroupMemory } from './group-memory.js';
 import { appendBigInt, appendDouble, appendWhole, type StateReader } from './state-codec.js';
 
-// A group has five doubles: its three levels, the sum of its infinities and NaNs, and its number of values.
+// A group's state is five doubles: the sum and its two levels of rounding error, the sum of its infinities and NaNs,
+// and its number of values.
 const LEVELS = 3;
 const NOT_FINITE = 3;
 const COUNT = 4;

@@ -1,11 +1,13 @@
-// `min`, `max`, `first` and `last`, which all keep the cell of one row.
+// Computes `min`, `max`, `first` and `last`, which all keep the cell of one row.
 //
-// Each group has its best cell, and two numbers that rank it: a value's nearest double, a time's seconds and nanoseconds,
-// the first bytes of a text, or the row's place in its table. Most rows lose by those alone. Only if they tie are the cells
-// compared. Of equal values that are spelled differently, such as 1.0 and 1.00, the last in byte order wins.
+// Each group has its best cell so far, and two numbers that rank it, called major and minor. They hold a value's
+// nearest double, a time's seconds and nanoseconds, the first bytes of a text, or the row's number in its table. Most
+// rows are rejected by those numbers alone, and cells are compared only on a tie. Of equal values that are spelled
+// differently, such as 1.0 and 1.00, the last in byte order wins.
 //
-// The numbers and a short cell lie together in one record, on which the kernel can work too. `kernel/regions/aggregates.ts`
-// has its layout. Once a group has had a longer cell, its record points into a buffer of long cells.
+// The numbers and a short cell lie together in one record, on which the kernel can work too.
+// `kernel/regions/aggregates.ts` has its layout. Once a group has had a longer cell, its record points into a buffer of
+// long cells.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { compareBytes, copyBytes, textAt } from '../../base/bytes.js';
 import { NULL_CELL } from '../../base/escapes.js';
@@ -23,17 +25,19 @@ import type { GroupMemory } from './group-memory.js';
 import type { Aggregate } from './grouping.js';
 import { appendBytes, appendDouble, appendWhole, type StateReader } from './state-codec.js';
 
-/** So many bytes of a text fit in a double. */
+/** The number of a text's leading bytes that are packed into a double for quick comparison. */
 const RANKED_BYTES = 6;
 
-/** The kernel's memory has room for so many records of each of four extremes. */
+/** The number of groups for which the kernel's memory can hold the states of four aggregates such as `min` or `max`. */
 export const RECORDS_IN_KERNEL = 2 ** 16;
-/** A longer list of records grows straight to RECORDS_IN_KERNEL, because the kernel's memory is not used twice. */
+/**
+ * A list of more records than this grows straight to RECORDS_IN_KERNEL, because the kernel's memory is never reclaimed.
+ */
 const FEW_RECORDS = 2 ** 12;
 
 const { EXTREME_BYTES, EXTREME_MAJOR, EXTREME_MINOR, EXTREME_LENGTH, EXTREME_CELL, EXTREME_ROOM } = region;
 
-// In place of a long cell, a record says where the cell starts and how much room it has there.
+// If a cell is too long for its record, the record holds the cell's offset and capacity in the buffer of long cells.
 const LONG_START = EXTREME_CELL;
 const LONG_ROOM = EXTREME_CELL + 4;
 
@@ -42,11 +46,11 @@ export class Extreme implements Accumulator {
   private list = new Int32Array(0);
   private records = new DataView<ArrayBufferLike>(this.list.buffer);
   private readonly longCells = new ByteBuffer();
-  /** `findCell` leaves the range of a cell here. */
+  /** The byte range of the cell that `findCell` found last. */
   private cellStart = 0;
   private cellEnd = 0;
   private readonly candidate = new ByteBuffer();
-  /** This is 1 if the greatest wins, and -1 if the least does. */
+  /** The direction of the comparison: 1 if the greatest value wins, and -1 if the least does. */
   private readonly sign: number;
   private readonly ranksBy: Kind | 'place';
   private readonly writeCell: CellWriter;
@@ -96,7 +100,7 @@ export class Extreme implements Accumulator {
       this.keep(record, major, minor, candidate.view, 0, candidate.length);
   }
 
-  /** Lists the two numbers that rank each row, for the kernel. */
+  /** Fills in the two numbers by which the kernel compares each row with its group's best so far. */
   rank({ rows, count, ordinals }: GroupedRows, value: Vector, majors: Float64Array, minors: Int32Array): void {
     const { ranksBy } = this;
     if (isTime(ranksBy)) minors.set(value.nanos);
@@ -145,7 +149,10 @@ export class Extreme implements Accumulator {
     return length < 0 ? this.longCells.view : records;
   }
 
-  /** The result is above zero if these numbers beat the record's, and below zero if they lose. */
+  /**
+   * Compares a row's two ranking numbers with those of its group's best row. The result is positive if the new row
+   * wins, negative if it loses, and zero on a tie.
+   */
   private orderOf(record: number, major: number, minor: number): number {
     const ownMinor = this.records.getInt32(record + EXTREME_MINOR, true) - 1;
     if (ownMinor < 0) return 1;
@@ -180,7 +187,10 @@ export class Extreme implements Accumulator {
     copyBytes(view, start, length, cells, this.cellStart);
   }
 
-  /** A long cell's room is a power of two, so a group leaves behind less than its longest cell takes. */
+  /**
+   * Allocates space for a long cell. The size is a power of two, so the space that a group abandons is less than what
+   * it holds.
+   */
   private makeRoom(record: number, length: number): void {
     const { records, longCells } = this;
     const room = 1 << (32 - Math.clz32(length));

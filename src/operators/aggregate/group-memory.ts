@@ -1,7 +1,7 @@
-// Where the lists of a table of groups lie.
+// Allocates the lists of an aggregation's hash table.
 //
-// They start in a region of the kernel's memory, so that both the kernel and the TypeScript can work on them. A list that
-// outgrows the region moves out of the kernel's reach, and the TypeScript then goes on alone.
+// The lists start in a region of the kernel's memory, so that both the kernel and the TypeScript can work on them. A
+// list that outgrows the region moves to ordinary memory, and only the TypeScript works on it from then on.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { BATCH_ROWS } from '../../base/rows.js';
 import { AGGREGATES_REGION } from '../../kernel/area.js';
@@ -37,18 +37,24 @@ export class GroupMemory {
     return new ByteBuffer(this.kernel?.region(AGGREGATES_REGION + place, length));
   }
 
-  /** Whether the kernel can reach a list. Its address is then its `byteOffset`. */
+  /** Returns whether a list lies in the kernel's memory. If so, its address there is its `byteOffset`. */
   reaches({ buffer }: ArrayBufferView): boolean {
     return buffer === this.kernel?.rows.view.buffer;
   }
 
-  /** Returns the three addresses of a lane and its kind, if the kernel can reach it. */
+  /**
+   * Returns the addresses of an aggregate's three lists and its kind, or undefined unless all its lists are in the
+   * kernel's memory.
+   */
   addressesOf(lane?: { lists: (List | undefined)[]; kind?: number }): number[] | undefined {
     if (!lane?.lists.every((list) => list && this.reaches(list))) return undefined;
     return [...[0, 1, 2].map((at) => lane.lists[at]?.byteOffset ?? 0), lane.kind ?? 0];
   }
 
-  /** Returns a list of zeros. Lists double as they grow, so the region's room is not used again. */
+  /**
+   * Allocates a list of zeros, in the kernel's memory if it fits. That memory is never reclaimed, which wastes little
+   * because lists double as they grow.
+   */
   zeros<Own extends List>(like: Own, length: number): Own {
     const { kernel, used } = this;
     const bytes = 8 * Math.ceil((length * like.BYTES_PER_ELEMENT) / 8);
@@ -59,7 +65,7 @@ export class GroupMemory {
     return new Maker(buffer, byteOffset, length);
   }
 
-  /** Returns a copy of a list with zeros at its end. */
+  /** Returns a longer copy of a list, padded with zeros. */
   resized<Own extends List>(list: Own, length: number): Own {
     const longer = this.zeros(list, length);
     longer.set(list);
@@ -67,5 +73,5 @@ export class GroupMemory {
   }
 }
 
-/** The memory of lists that no kernel works on. */
+/** The allocator for lists that no kernel works on. */
 export const OWN_MEMORY = new GroupMemory();

@@ -1,4 +1,5 @@
-// Writes finished groups: those of an --agg's right table, those of --group-by, and those of the pairs of each left row.
+// Writes finished groups: those of an --agg's right table, those of --group-by, and those of the pairs of each left
+// row.
 import { findByte, LF, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import type { Kernel } from '../../kernel/kernel.js';
@@ -12,7 +13,7 @@ import type { GroupSink } from './merge-groups.js';
 import { sortKeyAdder } from './sort-keys.js';
 import { RIGHT } from './unmatched-groups.js';
 
-/** `write` puts the rows into the result of these outputs. */
+/** Returns a sink that passes finished groups to `write`, which must append them to the result of `outputs`. */
 const sinkOf = (outputs: Outputs, write: (...taken: Parameters<GroupSink['take']>) => void): GroupSink => ({
   take(...taken) {
     write(...taken);
@@ -22,8 +23,8 @@ const sinkOf = (outputs: Outputs, write: (...taken: Parameters<GroupSink['take']
 });
 
 /**
- * Writes the groups of a right table as lines of the inner format, each led by its key. With `isRead`, a later stage
- * reads those lines, and counts them as rows of the table.
+ * Returns a sink that writes a right table's groups as lines of the inner format, each led by its key. `isRead` says
+ * that a later stage reads those lines, and will count them as rows of the table.
  */
 export function tableSink({ finish }: TableGrouping, tally: Tally, kernel: Kernel, isRead: boolean): GroupSink {
   const side = tally.counts.sides[RIGHT];
@@ -38,7 +39,7 @@ export function tableSink({ finish }: TableGrouping, tally: Tally, kernel: Kerne
   };
 }
 
-/** Writes the result of --group-by. */
+/** Returns a sink that writes the result of --group-by. */
 export function resultSink(job: JoinJob, grouping: KeyGrouping, tally: Tally, kernel: Kernel): GroupSink {
   const { finish, sortKeys } = grouping;
   const outputs = new Outputs({ ...job, groupings: [], update: undefined, finish }, tally, kernel);
@@ -53,8 +54,9 @@ export function resultSink(job: JoinJob, grouping: KeyGrouping, tally: Tally, ke
 const [ZERO] = Buffer.from('0');
 
 /**
- * Writes each left row with its aggregates, as the step's join would if its right table had those as its columns. A line
- * from the projector has the sort key, the fields of both sides, and last the number of partners.
+ * Returns a sink that writes each left row with its aggregates, as the step's join would if those were the right
+ * table's columns. A line from the projector has the sort key, the fields of both sides, and last the number of
+ * partners.
  */
 export function leftRowSink(job: JoinJob, grouping: PairGrouping, tally: Tally, kernel: Kernel): GroupSink {
   const outputs = new Outputs({ ...job, groupings: job.groupings?.slice(1) }, tally, kernel);

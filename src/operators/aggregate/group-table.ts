@@ -1,7 +1,9 @@
-// The groups that one task holds: their keys, and the state of each aggregate. It knows nothing of joins.
+// The hash table of one task's aggregation: the groups' keys, and the state of each aggregate. It knows nothing of
+// joins.
 //
-// Rows are added by `PartialGroups`, and saved states by `merge`. Groups leave either as saved states or as finished lines.
-// The kernel merges and writes the states that it knows, while their lists lie in its memory, and the loops here take the rest.
+// Rows are added by `PartialGroups`, and saved states by `merge`. Groups leave either as saved states or as finished
+// lines. The kernel merges and writes the states that it knows, while their lists lie in its memory, and the loops here
+// take the rest.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
@@ -41,16 +43,22 @@ export class GroupTable {
   readonly memory: GroupMemory;
   readonly keys: KeyTable;
   readonly accumulators: Accumulator[];
-  /** The most memory that a group takes beyond its key and its texts. The lists are up to twice as long as they need be. */
+  /** The most bytes that a group takes beyond its key and its texts, allowing for lists that have just doubled. */
   readonly bytesEach: number;
   private capacity = 0;
   private readonly reader = new StateReader();
   private readonly text: ByteBuffer;
   private readonly ownRows = new Rows();
-  /** The groups that the kernel has written. `Kernel.rows` may be a batch that a join has yet to finish. */
+  /**
+   * The batch of groups that the kernel has written. It is separate from `Kernel.rows`, which a join may still be
+   * using.
+   */
   private readonly kernelRows: Rows;
 
-  /** The first aggregate must be `count(*)`. Without `overflow`, the values of `count(distinct)` all stay in memory. */
+  /**
+   * Creates an empty table. The first aggregate must be `count(*)`. Without `overflow`, the values of `count(distinct)`
+   * all stay in memory.
+   */
   constructor(aggregates: Aggregate[], sizes: RowSizes, kernel?: Kernel, overflow?: () => KeyOverflow) {
     this.memory = new GroupMemory(kernel);
     this.keys = new KeyTable(sizes.tuning.hashMask, this.memory);
@@ -71,7 +79,7 @@ export class GroupTable {
     );
   }
 
-  /** The number of rows that all groups have had together. */
+  /** The total number of rows that have been added to all groups. */
   get members(): number {
     const { counts } = this.accumulators[0] as Count;
     let members = 0;
@@ -86,7 +94,9 @@ export class GroupTable {
     for (const accumulator of this.accumulators) accumulator.resize(this.capacity, this.memory);
   }
 
-  /** Merges a batch whose rows are saved states into the groups of their keys. It moves the rows' starts. */
+  /**
+   * Merges a batch of saved partial states into the groups of their keys. It advances each row's start past the states.
+   */
   merge(rows: Rows): void {
     const { count, view, starts, keyStarts, keyEnds } = rows;
     const { reader, memory } = this;
@@ -105,12 +115,12 @@ export class GroupTable {
     }
   }
 
-  /** Gives each group's key and saved state, in batches. It leaves the table empty. */
+  /** Yields each group's key and saved partial state, in batches, and leaves the table empty. */
   takeStates(): Generator<Rows> {
     return this.written(false);
   }
 
-  /** Gives each group as a line of fields: its key, and a cell for each aggregate. It leaves the table empty. */
+  /** Yields each group as a line of fields, with its key and a cell for each aggregate, and leaves the table empty. */
   *takeLines(): Generator<{ lines: Buffer; count: number }> {
     for (const { count } of this.written(true)) yield { lines: this.text.take(), count };
   }
@@ -120,7 +130,10 @@ export class GroupTable {
     this.keys.clear();
   }
 
-  /** Returns a function that has the kernel merge states from one row on, and gives the row that it hands back. */
+  /**
+   * Returns a function that has the kernel merge one aggregate's states from a given row on, and returns the first row
+   * that it could not merge. Returns undefined if the kernel cannot merge this aggregate.
+   */
   private mergerOf(accumulator: Accumulator, { wasm }: Kernel): ((first: number, count: number) => number) | undefined {
     const [list, units, scales, kind] = this.memory.addressesOf(accumulator.lane?.('merge')) ?? [];
     if (!list) return undefined;
@@ -179,7 +192,10 @@ export class GroupTable {
     return kernelRows;
   }
 
-  /** Tells the kernel of the accumulators and returns their number, or 0 unless it can write them all. */
+  /**
+   * Tells the kernel where the aggregates' states lie, and returns the number of aggregates. Returns 0 if it cannot
+   * write them all.
+   */
   private listLanes(isFinished: boolean): number {
     const { accumulators, memory } = this;
     const lanes = accumulators.map((own) => memory.addressesOf(own.lane?.(isFinished ? 'write' : 'save')));

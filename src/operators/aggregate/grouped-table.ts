@@ -12,7 +12,10 @@ import type { TableGrouping } from './grouping.js';
 import { PartialGroups } from './partial-groups.js';
 import { RIGHT } from './unmatched-groups.js';
 
-/** Gives a row for each key of each block, whose one field is the partial state of the key's rows there. */
+/**
+ * Wraps a scanner so that it yields partial aggregates in place of rows. Each output row has a key, and one field with
+ * the partial state of that key's rows.
+ */
 export class GroupingScanner implements Scanner {
   private readonly groups: PartialGroups;
   /** The rows of a batch whose key is not null. */
@@ -41,7 +44,7 @@ export class GroupingScanner implements Scanner {
 
   *scan(block: Block & { firstRow?: number }): Generator<Rows> {
     const { groups, scanner } = this;
-    // A caller that samples the table leaves a block before its end.
+    // The table may still have groups, because a caller that samples the input abandons a block before its end.
     groups.table.clear();
     this.ordinal = Math.max(this.ordinal, block.firstRow ?? 0);
     const firstOrdinal = this.ordinal;
@@ -75,13 +78,15 @@ export class GroupingScanner implements Scanner {
 
   private *takeStates(): Generator<Rows> {
     const { table } = this.groups;
-    // The caller counts these rows as it gets them, but the user's rows have been counted already.
+    // The caller will count these partial states as input rows. The real rows are already counted, so that is cancelled
+    // here.
     this.tally.counts.sides[RIGHT].rows -= table.count;
     for (const rows of table.takeStates()) {
       const kernelRows = this.kernel?.rows;
       if (rows.view !== kernelRows?.view) yield rows;
       else {
-        // The kernel partitions only its own batch, which the scanner is done with.
+        // The kernel can partition only its own batch, so the states are moved there. The scanner has finished with
+        // that batch.
         kernelRows.clear().lists.set(rows.lists);
         kernelRows.count = rows.count;
         yield kernelRows;

@@ -35,7 +35,7 @@ export class GroupingFinisher implements Finisher {
     const view = viewOf(rows);
     for (let at = 0; at < rows.length; ) {
       at = groups.batch.loadLines(view, at, rows.length);
-      // The join has counted these rows as written, but it is their groups that will be.
+      // The join has counted these rows as written, but only their groups will be, so the count is taken back.
       this.counts.written -= groups.batch.all.count;
       groups.add(this.findGroups());
       if (groups.isFull) appendStateLines(groups.table, this.lines);
@@ -49,12 +49,16 @@ export class GroupingFinisher implements Finisher {
   }
 }
 
-/** A group's key is the cells of its expressions, with field separators between them. */
+/**
+ * Returns a function that filters the loaded rows and finds their groups for --group-by. A group's key is the cells of
+ * its expressions, with field separators between them.
+ */
 function byKeys({ keys, where }: KeyGrouping, { batch, table, groups }: PartialGroups, counts: Counts) {
   const filter = where && filterOf(where, batch);
   const evaluators = keys.map((key) => evaluatorOf(key, batch));
   const writers = keys.map(({ type }) => keyWriter(type));
-  // The cells of text columns are the key as they stand in the row, unless one of them is null.
+  // If the keys are just the row's first columns, their bytes serve as the group's key without a copy, unless one is
+  // null.
   const isInRow = keys.every(({ op, input }, part) => op === 'column' && input === part);
   const key = new ByteBuffer();
 
@@ -91,8 +95,9 @@ function byKeys({ keys, where }: KeyGrouping, { batch, table, groups }: PartialG
 const BOTH = 0x62;
 
 /**
- * A pair is led by the text that sorts its left row, and then by its right row's number. The group's key is the first of
- * those and the left row's fields. A left row with no partner makes a group too, but nothing is added to it.
+ * Returns a function that groups the loaded pairs by their left row. A pair starts with its left row's sort key and its
+ * right row's number. The group's key is that sort key and the left row's fields. A left row with no partner makes a
+ * group too, but nothing is added to it.
  */
 function byLeftRow({ leftFields }: PairGrouping, { batch, table, groups, ordinals }: PartialGroups) {
   const [key, pairs] = [new ByteBuffer(), new Selection(batch.capacity)];

@@ -1,8 +1,9 @@
-// Where a job aggregates rows, as plain data.
+// Describes a job's aggregations as plain data.
 //
-// Rows are aggregated in two phases. Each thread or mapper first folds its rows into a partial state for each group. The
-// states of a group then meet in one partition of the exchange, where they are merged and become a row of fields: the
-// group's key, and then a cell for each aggregate. No state depends on the order in which rows or other states were added.
+// Rows are aggregated in two phases. Each thread or mapper first folds its rows into a partial state for each group.
+// The states of a group then meet in one partition of the exchange, where they are merged and become a row of fields:
+// the group's key, and then a cell for each aggregate. No state depends on the order in which rows or other states were
+// added.
 import type { ByteText } from '../../base/text.js';
 import type { Expression } from '../../expressions/expression.js';
 import type { Field } from '../../formats/format.js';
@@ -17,7 +18,7 @@ export interface Aggregate {
   shown?: Expression;
   /** What `string_agg` puts between two values. */
   separator?: ByteText;
-  /** `string_agg` sorts its values, where the rows have no order. */
+  /** Whether `string_agg` sorts its values, which it does where the rows have no order of their own. */
   sortsValues?: boolean;
 }
 
@@ -26,28 +27,31 @@ export interface Aggregation {
   aggregates: Aggregate[];
   /** The number of fields of the rows that are aggregated. */
   fields: number;
-  /** Makes the row that is written out of a group's key and its aggregates. */
+  /** How to make an output row from a group's key and its aggregates. */
   finish: Finish;
 }
 
 /**
- * --agg on an equal key. The right table is grouped by its key, and is then joined as any table whose keys are unique.
- * The last field of each of its rows is the number of the user's rows that it stands for.
+ * The aggregation of --agg on an equal key. The right table is grouped by its key, and is then joined like any table
+ * whose keys are unique. The last field of each grouped row has the number of input rows that it stands for.
  */
 export interface TableGrouping extends Aggregation {
   /** The fields that the table is scanned for. `Table.fields` describes the rows that are joined. */
   scanFields: Field[];
-  /** The size of all those fields and keys, if it can be told. The states take about as much if no key repeats. */
+  /**
+   * The estimated bytes of the table's scanned fields and keys, if known. The partial states take about as much if no
+   * key repeats.
+   */
   expectedBytes?: number;
 }
 
 export interface SortKey {
   expression: Expression;
-  /** Under --numeric, text that is a number goes by its value, and comes before other text. */
+  /** Whether --numeric applies, so that text that is a number sorts by its value, and before other text. */
   isNumeric?: boolean;
 }
 
-/** --group-by. The join's result is grouped by these expressions. */
+/** The aggregation of --group-by, which groups the join's result by the expressions in `keys`. */
 export interface KeyGrouping extends Aggregation {
   by: 'keys';
   keys: Expression[];
@@ -58,13 +62,14 @@ export interface KeyGrouping extends Aggregation {
 }
 
 /**
- * --agg with a range, or wherever the join has to see each right row. The join's pairs are grouped by their left row.
- * A pair has the text that sorts it, the left row's fields, the word of --indicator, and the right row's cells.
+ * The aggregation of --agg in a range join, or wherever the join has to see each right row. The join's pairs are
+ * grouped by their left row. A pair has its sort key, the left row's fields, the word of --indicator, and the right
+ * row's cells.
  */
 export interface PairGrouping extends Aggregation {
   by: 'left row';
   leftFields: number;
-  /** Each result row is led by the text that sorts its left row, as a sort follows. */
+  /** Whether each result row starts with its left row's sort key, because a later stage sorts the result. */
   keepsSortKey?: boolean;
   /** The step's own layout, which puts a left row together with the fields that `finish` has made. */
   layout: Layout;

@@ -1,4 +1,4 @@
-// Finds the distinct keys among more than fit in memory, by splitting them on disk until each part does.
+// Finds the distinct keys of a set that is too large for memory, by splitting it on disk until each part fits.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { Rows } from '../../base/rows.js';
 import { appendEntry, type SpoolReader } from '../exchange/entries.js';

@@ -1,7 +1,7 @@
 // Numbers distinct keys from 0, in the order in which they first come.
 //
-// The table uses open addressing, and each slot has a key's hash beside its number, so that a miss seldom reads a key. The
-// keys are copied end to end. Whatever is known about a key lies in lists that its number indexes.
+// The table uses open addressing, and each slot has a key's hash beside its number, so that a miss seldom reads a key.
+// The keys are copied end to end. Whatever is known about a key lies in lists that its number indexes.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { hashBytes, sameBytes } from '../../base/bytes.js';
 import { BATCH_ROWS } from '../../base/rows.js';
@@ -16,7 +16,7 @@ export class KeyTable {
   count = 0;
   /** Where each key starts in `keys`. The entry after it says where it ends. */
   starts = new Int32Array(0);
-  /** Each slot is a hash, and its key's number plus one. At most half of the slots are full. */
+  /** The hash table's slots. Each has a hash and its key's number plus one, and at most half of them are full. */
   slots = new Int32Array(0);
   private readonly results: Int32Array;
 
@@ -52,7 +52,7 @@ export class KeyTable {
     }
   }
 
-  /** Numbers the keys of the chosen rows of a batch, into the memory's `rowGroups`. */
+  /** Looks up or adds the key of each selected row of a batch, and writes its number into `GroupMemory.rowGroups`. */
   numberRows(
     view: DataView,
     starts: Int32Array,
@@ -73,7 +73,7 @@ export class KeyTable {
     for (; at < count; at++) memory.rowGroups[rows[at]] = this.numberOf(view, starts[rows[at]], ends[rows[at]]);
   }
 
-  /** Takes note of the keys that the kernel has added. `count` is the number of all keys. */
+  /** Updates the table's sizes after the kernel has added keys. `count` is the new total number of keys. */
   catchUp(count: number): void {
     this.count = count;
     this.keys.length = this.starts[count];
@@ -100,7 +100,7 @@ export class KeyTable {
     return count - 1;
   }
 
-  /** Makes room for so many more keys. */
+  /** Grows the table, if need be, so that `more` further keys fit. */
   reserve(more: number): void {
     const { slots: old, memory } = this;
     if (4 * (this.count + more) < old.length) return;

@@ -14,7 +14,10 @@ const GROWTH_OF_VALUES = 16;
 
 /** Takes the rows of finished groups. */
 export interface GroupSink {
-  /** This is called first, with the number of groups that will come and the number of rows that they stand for. */
+  /**
+   * Receives the number of a partition's groups, and of the rows that they stand for, before the groups themselves
+   * come.
+   */
   count?(groups: number, members: number): void;
   take(rows: Buffer, groups: number): Iterable<Chunk>;
   flush(): Iterable<Chunk>;
@@ -28,7 +31,8 @@ export function groupMerger(
   sinkIn: (kernel: Kernel) => GroupSink,
 ): (states: Spool) => Generator<Chunk> {
   const { job } = given;
-  // A runner gives a small partition only what a join would need for it, and a group may take more than a row.
+  // A runner gives a small partition only the memory that a join would need. A group may take more than a row, so a
+  // minimum applies.
   const memory = Math.max(given.memory, job.tuning.spillBytes);
   const plan = { ...given, memory };
   const kernel = Kernel.alone();

@@ -1,4 +1,5 @@
-// Aggregation on the exchange. Partial states are routed by the hash of their group's key, and merged in each partition.
+// Aggregation on the exchange. Partial states are routed by the hash of their group's key, and merged in each
+// partition.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import type { Rows } from '../../base/rows.js';
 import { PARTITION_SEED } from '../../base/seeds.js';

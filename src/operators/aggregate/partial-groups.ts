@@ -13,13 +13,13 @@ import { Extreme, RECORDS_IN_KERNEL } from './extreme.js';
 import { GroupTable } from './group-table.js';
 import type { Aggregation } from './grouping.js';
 
-/** The most groups for which the usual lists fit in the kernel's memory. */
+/** The most groups for which the states of a typical aggregation fit in the kernel's memory. */
 const MOST_GROUPS = 2 ** 17;
 
 export class PartialGroups {
   readonly batch: Batch;
   readonly table: GroupTable;
-  /** The caller fills these for the rows of the loaded batch, before it calls `add`. */
+  /** Each loaded row's group and row number. The caller fills both lists before it calls `add`. */
   readonly groups: Int32Array;
   readonly ordinals = new Float64Array(BATCH_ROWS);
   /** For each aggregate, the evaluators of its value and of the text that shows it. */
@@ -36,11 +36,12 @@ export class PartialGroups {
     this.groups = this.table.memory.rowGroups;
     this.args = aggregates.map(({ value, shown }) => [value, shown].map((own) => own && evaluatorOf(own, this.batch)));
     const hasExtremes = this.table.accumulators.some((own) => own instanceof Extreme);
-    // The table is checked only between batches, and makes room for a batch ahead.
+    // The limit leaves a margin of two batches, as the table's size is checked only between batches and it reserves one
+    // batch ahead.
     this.mostGroups = (hasExtremes ? RECORDS_IN_KERNEL : MOST_GROUPS) - 2 * BATCH_ROWS;
   }
 
-  /** Once this is true, the states should be handed on and the table cleared. */
+  /** Whether the table has reached its limit, so that its states should be passed on and the table cleared. */
   get isFull(): boolean {
     return this.table.count >= this.mostGroups || this.table.bytes >= this.sizes.tuning.spillBytes;
   }
@@ -86,7 +87,9 @@ export class PartialGroups {
     }
   }
 
-  /** Returns how many of the chosen rows the kernel has added. */
+  /**
+   * Has the kernel add the selected rows to one aggregate, and returns how many it added. The caller must add the rest.
+   */
   private addInKernel(accumulator: Accumulator, count: number, value?: Vector): number {
     const { memory } = this.table;
     const [counts, units, scales] = memory.addressesOf(accumulator.lane?.('add')) ?? [];

@@ -14,7 +14,10 @@ import { trimmed } from '../../values/text.js';
 import { sortableText } from '../../values/values.js';
 import type { SortKey } from './grouping.js';
 
-/** Returns a function that copies rows of so many fields, each with its sort key before it. */
+/**
+ * Returns a function that copies finished groups, and puts a sort key before each. `fields` is the number of fields in
+ * a row.
+ */
 export function sortKeyAdder(keys: SortKey[], fields: number, kernel: Kernel) {
   const batch = new Batch(fields, kernel);
   const evaluators = keys.map(({ expression }) => evaluatorOf(expression, batch));
@@ -32,7 +35,10 @@ export function sortKeyAdder(keys: SortKey[], fields: number, kernel: Kernel) {
   };
 }
 
-/** The first byte gives the order of -Infinity, other values, Infinity, NaN or text that is no number, and null. */
+/**
+ * Returns text that sorts as one value of a group's key does. Its first byte orders the classes: -Infinity, finite
+ * values, Infinity, NaN or text that is not a number, and null.
+ */
 function sortTextOf({ expression: { type }, isNumeric }: SortKey, vector: Vector, row: number): ByteText {
   if (vector.hasNulls && vector.nulls[row]) return '4';
   if (type.kind !== 'text') return valueText(type, vector, row);

@@ -1,7 +1,8 @@
-// How the partial state of a group is spelled on its way between stages.
+// Encodes and decodes the partial state of a group, for its way between stages.
 //
-// A state lies in lines of the inner format, so it must not hold a line break. A whole number is written in digits of six
-// bits, lowest first, none of which is a control byte. Text is in the `cells` spelling already, and is led by its length.
+// A state lies in lines of the inner format, so it must not hold a line break. A whole number is written in digits of
+// six bits, lowest first, none of which is a control byte. Text is in the `cells` spelling already, and is led by its
+// length.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { textAt } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
@@ -42,7 +43,7 @@ export function appendBigInt(out: ByteBuffer, value: bigint): void {
   out.appendText(digits);
 }
 
-/** Reads what the functions above have written, from `at` on. */
+/** Decodes the numbers and texts of a partial state, from the offset `at` on. */
 export class StateReader {
   view: DataView = new DataView(new ArrayBuffer(0));
   at = 0;
@@ -64,7 +65,7 @@ export class StateReader {
     return double[0];
   }
 
-  /** Passes over some bytes, and returns where they start. They end at `at`. */
+  /** Skips a length-prefixed string of bytes, and returns where it starts. It ends at the reader's new offset. */
   bytes(): number {
     const length = this.whole() | 0;
     this.at += length;

@@ -24,7 +24,10 @@ export function appendStateLines(table: GroupTable, out: ByteBuffer): void {
   }
 }
 
-/** The batches are the kernel's own, unless a block is too large for it. */
+/**
+ * Returns a scanner for lines of partial states. It uses the kernel's batch, unless a block is too large for the
+ * kernel's memory.
+ */
 export function stateLineScanner(kernel?: Kernel) {
   const [ownRows, reader] = [new Rows(), new StateReader()];
 

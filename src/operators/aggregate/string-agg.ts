@@ -1,4 +1,4 @@
-// `string_agg`. Each group has a linked list of its values, which is sorted when the group is written.
+// Computes `string_agg`. Each group has a linked list of its values, which is sorted when the group is written.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -12,7 +12,7 @@ import type { GroupMemory } from './group-memory.js';
 import type { Aggregate } from './grouping.js';
 import { appendBytes, appendWhole, type StateReader } from './state-codec.js';
 
-// A node of a list is a value, followed by a header with these numbers.
+// A node of a group's linked list is a value followed by a header, whose fields have these offsets.
 const ORDINAL = 0;
 /** Where the group's previous node ends, or 0 if there is none. */
 const PREVIOUS = 8;
@@ -21,7 +21,7 @@ const HEADER_BYTES = 16;
 
 export class StringAgg implements Accumulator {
   readonly bytesEach = 12;
-  /** Where each group's last node ends, and what all its nodes take. */
+  /** For each group, where its last node ends, and the total bytes of its nodes and separators. */
   private lasts = new Int32Array(0);
   private sizes = new Float64Array(0);
   private readonly nodes = new ByteBuffer();
@@ -29,7 +29,7 @@ export class StringAgg implements Accumulator {
   private readonly sortsValues: boolean;
   private readonly writeCell = valueWriter({ kind: 'text' }, CELLS);
 
-  /** The job fails if one group's values take more than `mostBytes`. */
+  /** Creates an accumulator that fails the job if one group's values take more than `mostBytes`. */
   constructor(
     { separator = '', sortsValues = false }: Aggregate,
     private readonly mostBytes: number,
@@ -63,7 +63,7 @@ export class StringAgg implements Accumulator {
     }
   }
 
-  /** The values are written in order, so each ordinal is saved as its distance from the one before. */
+  /** Saves a group's values in order, each with its row number as the difference from the one before. */
   save(group: number, out: ByteBuffer): void {
     const { view } = this.nodes;
     const headers = this.sortedHeaders(group);
