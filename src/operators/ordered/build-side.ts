@@ -1,9 +1,10 @@
 // The build side of an as-of or a range join: the right table, indexed by key and by value.
 //
-// The rows lie in an arena as entries, in the order of their file. Each distinct key is a *group*. Lists that all threads
-// share put each group's rows side by side, sorted by their low ends, and a row's place in them is its *position*. A
-// group's span of values is divided evenly into as many buckets as it has rows, so a search goes straight to a bucket
-// and nearly always compares only one or two rows there. Values that bunch up cost a binary search within their bucket.
+// The rows lie in an arena as entries, in the order of their file. Each distinct key is a *group*. Lists that all
+// threads share put each group's rows side by side, sorted by their low ends, and a row's place in them is its
+// *position*. A group's span of values is divided evenly into as many buckets as it has rows, so a search goes straight
+// to a bucket and nearly always compares only one or two rows there. Values that bunch up cost a binary search within
+// their bucket.
 
 import type { ByteText } from '../../base/text.js';
 import { WRITE_PROGRAM } from '../../kernel/area.js';

@@ -1,7 +1,7 @@
 // Measures and compares the distances between the left and the right values of an as-of join, exactly.
 //
-// A distance is taken in fixed point, which is exact for values of up to 21 digits and 9 decimals. Other values have been
-// rounded. Where that rounding could change an answer, their decimals are added exactly, which is much slower.
+// A distance is taken in fixed point, which is exact for values of up to 21 digits and 9 decimals. Other values have
+// been rounded. Where that rounding could change an answer, their decimals are added exactly, which is much slower.
 import { BILLION, SPAN } from '../../kernel/ordered.js';
 import type { AsOf } from '../../rules/ordered/condition.js';
 import { sumOf } from '../../values/decimals.js';

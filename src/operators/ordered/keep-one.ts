@@ -68,9 +68,9 @@ export class KeepOneMatcher extends RangeMatcher {
 const LEAF_SIZE = 16;
 
 /**
- * A segment tree over the positions. Each node knows the best range below it, and the one that ends last. A search skips
- * a node whose ranges all end too soon, or whose best is no better than what it has found, and stops at a node whose
- * best is a partner.
+ * A segment tree over the positions. Each node knows the best range below it, and the one that ends last. A search
+ * skips a node whose ranges all end too soon, or whose best is no better than what it has found, and stops at a node
+ * whose best is a partner.
  */
 class BestRanges {
   private readonly leaves: number;

@@ -1,4 +1,5 @@
-// Numbers the distinct keys of the build side, and finds a key's number. The kernel's `findGroups` reads the same table.
+// Numbers the distinct keys of the build side, and finds a key's number. The kernel's `findGroups` reads the same
+// table.
 
 import { hashBytes, sameBytes } from '../../base/bytes.js';
 import { BATCH_ROWS } from '../../base/rows.js';

@@ -1,6 +1,6 @@
 // Routes the rows of an as-of or a range join. Each row has one home partition, where it is counted. A range is also
-// replicated to every later partition that it reaches into. An as-of join replicates only the right row that lies nearest
-// to each split point, as a left row near the edge of its partition may have its partner just beyond it.
+// replicated to every later partition that it reaches into. An as-of join replicates only the right row that lies
+// nearest to each split point, as a left row near the edge of its partition may have its partner just beyond it.
 
 import { ITEM_SIZE, ITEM_START, NO_PARTITION } from '../../kernel/entries.js';
 import { HAS_SPLIT_KEY, LOOSE, REPLICA, UNMATCHABLE } from '../../kernel/ordered.js';

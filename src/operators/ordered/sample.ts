@@ -5,7 +5,9 @@ import type { Batch } from './batch.js';
 import type { Entries } from './entries.js';
 import { comparePoints, type Point, pointOf } from './split-points.js';
 
-/** A sampled row. Its `draw` is a hash of its ordinal between 0 and 1, and a row is sampled if that is below the rate. */
+/**
+ * A sampled row. Its `draw` is a hash of its ordinal between 0 and 1, and a row is sampled if that is below the rate.
+ */
 export interface Sampled {
   draw: number;
   bytes: number;
@@ -83,9 +85,9 @@ export class Sample implements SampleData {
 }
 
 /**
- * Returns split points that divide the bytes of the `sized` samples evenly. A range is replicated to each partition that
- * it reaches, so no point is made where more ranges would cross it than have started since the last point. The replicas
- * then at most double the rows.
+ * Returns split points that divide the bytes of the `sized` samples evenly. A range is replicated to each partition
+ * that it reaches, so no point is made where more ranges would cross it than have started since the last point. The
+ * replicas then at most double the rows.
  */
 export function chooseSplitPoints(partitions: number, sized: SampleData[], others: SampleData[] = []): Point[] {
   const rows = [...sized, ...others].flatMap(({ rate, rows }, table) =>

@@ -1,5 +1,5 @@
-// Finds a row's partition in an as-of or a range join. All rows are put in one order: by their key's hash, their key and
-// their value. A partition is the stretch of that order between two split points. So most keys lie whole in one
+// Finds a row's partition in an as-of or a range join. All rows are put in one order: by their key's hash, their key
+// and their value. A partition is the stretch of that order between two split points. So most keys lie whole in one
 // partition, while a hot key, or a join with no key, is split by its values.
 import { compareBytes, hashBytes, textAt, viewOf } from '../../base/bytes.js';
 import { PARTITION_SEED } from '../../base/seeds.js';
@@ -73,7 +73,9 @@ export class SplitPoints {
     this.to = order === 0 ? keyEnds[point] : point;
   }
 
-  /** Returns the partition of the row's low end, or the last one that starts before its high end. Call `findKey` first. */
+  /**
+   * Returns the partition of the row's low end, or the last one that starts before its high end. Call `findKey` first.
+   */
   partitionOf(batch: Batch, row: number, end: End, values: CellValues): number {
     let { from, to } = this;
     while (from < to) {
