@@ -28,7 +28,7 @@ export type { CloseSecond, FuzzyPair, FuzzyReport } from '../rules/fuzzy/fuzzy-t
 export type { JoinType } from '../rules/join-types.js';
 export type { NearMiss } from '../rules/near-misses.js';
 export type { Cycles, MinMatch, Report, SampleRows, SideReport, UnmatchedKeys } from '../rules/report.js';
-export type { GraphCounts } from '../rules/tally.js';
+export type { GraphCounts } from '../rules/counts.js';
 export { TooFewMatchesError } from '../rules/too-few-matches.js';
 export type { DiffOptions, JoinOptions, SelfJoinOptions, StepOptions } from './call.js';
 export type { Decimal } from './computed-types.js';

@@ -7,8 +7,8 @@ import { findByte, TAB, textAt, viewOf } from '../base/bytes.js';
 import type { Rows } from '../base/rows.js';
 import type { ByteText } from '../base/text.js';
 import type { Scanner } from '../formats/format.js';
+import type { Findings } from '../rules/counts.js';
 import { type KeyRules, NULL_WORDS, partOfText } from '../rules/keys.js';
-import type { Findings } from '../rules/tally.js';
 import { mapBatches } from './map-batches.js';
 
 export function withRootsFound(scanner: Scanner, rules: KeyRules, findings: Findings): Scanner {

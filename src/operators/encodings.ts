@@ -8,7 +8,7 @@ import { isAscii, isUtf8 } from 'node:buffer';
 import type { Rows } from '../base/rows.js';
 import type { Block } from '../formats/blocks.js';
 import type { Scanner } from '../formats/format.js';
-import type { Findings } from '../rules/tally.js';
+import type { Findings } from '../rules/counts.js';
 import type { Job } from './job.js';
 import { mapBatches } from './map-batches.js';
 

@@ -1,6 +1,6 @@
 // Makes the finishers of a job: the steps between its join and its format's writer. Most jobs have none.
 import type { Kernel } from '../kernel/kernel.js';
-import type { Counts } from '../rules/tally.js';
+import type { Counts } from '../rules/counts.js';
 import { GroupingFinisher } from './aggregate/grouping-finisher.js';
 import type { Finisher } from './computing/computing.js';
 import { Projector } from './computing/projector.js';

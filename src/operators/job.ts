@@ -27,7 +27,7 @@ export interface Keep {
   by?: { field: number; nullMarker: ByteText; scales: Scale[] };
 }
 
-export interface Table extends Scan {
+export interface JobTable extends Scan {
   /**
    * The conditions and the expressions that are evaluated as the table is scanned. The table's other members describe
    * the rows after that.
@@ -55,7 +55,7 @@ export interface Table extends Scan {
 }
 
 interface CommonJob extends Reading {
-  tables: Table[];
+  tables: JobTable[];
   /** How the cells of the result are spelled. */
   spelling: Spelling;
   /** The format of each channel: first the result, then each table's unmatched rows. */
@@ -155,7 +155,7 @@ export interface SelfJoinJob extends CommonJob {
    * The settings of --tree, which scans its table twice. The job's table describes the first scan, and `rows` the
    * second.
    */
-  tree?: Tree & { rows: Table };
+  tree?: Tree & { rows: JobTable };
 }
 
 export type TreeJob = SelfJoinJob & Required<Pick<SelfJoinJob, 'tree'>>;

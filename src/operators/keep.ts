@@ -27,7 +27,7 @@ import { type Misfit, misfit } from '../values/misfits.js';
 import { findScale, type Scale, type ValueOptions } from '../values/scale.js';
 import { trimmed } from '../values/text.js';
 import { isMisfit, isNullValue, sortableText, ValueReader } from '../values/values.js';
-import type { Keep, Table } from './job.js';
+import type { JobTable, Keep } from './job.js';
 import { mapBatches } from './map-batches.js';
 
 /**
@@ -87,7 +87,7 @@ export const replacesKept = (...rows: Parameters<typeof compareWithKept>): boole
  * Wraps a scanner, so that each cell that --right-keep compares is replaced by its rank, which is empty for a null. A
  * cell that cannot be read as its column's kind of value fails the job.
  */
-export function checkingValues(scanner: Scanner, { keep }: Table, kernel: Kernel): Scanner {
+export function checkingValues(scanner: Scanner, { keep }: JobTable, kernel: Kernel): Scanner {
   if (!keep?.by) return scanner;
   const ranker = new Ranker(keep.by, kernel);
   return mapBatches(scanner, (rows, lineOf) =>

@@ -18,14 +18,14 @@ import * as region from '../kernel/regions/keys.js';
 import { type KeyRules, keyPartOf } from '../rules/keys.js';
 import { PartNormaliser } from '../rules/part-normaliser.js';
 import { TextTable } from '../values/text-table.js';
-import type { Table } from './job.js';
+import type { JobTable } from './job.js';
 import { mapBatches } from './map-batches.js';
 
 /**
  * Wraps a scanner so that it normalises its keys, or returns it unchanged if they need no change. `table` is the number
  * of the scanned table in its job.
  */
-export function withNormalisedKeys(scanner: Scanner, scan: Table, table: number, rules: KeyRules, kernel?: Kernel) {
+export function withNormalisedKeys(scanner: Scanner, scan: JobTable, table: number, rules: KeyRules, kernel?: Kernel) {
   const { key, keyCells, keyMarkers, nullMarker } = scan;
   // A self-join's parent that is trimmed to nothing makes a root, in a typed table too.
   const blankIsNull = nullMarker === NULL_CELL ? '' : nullMarker;

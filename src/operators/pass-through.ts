@@ -1,11 +1,11 @@
 // Lets the result's format take the probe side's columns straight from each block, as `PassThrough` describes.
 import { INNER } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
-import { type JoinJob, resultFormatOf, type Table, withResultIn } from './job.js';
+import { type JobTable, type JoinJob, resultFormatOf, withResultIn } from './job.js';
 import { type Chunk, RESULT } from './outputs.js';
 import type { TableBlock, Task } from './task.js';
 
-export const passesThrough = ({ format }: Table): boolean => 'wholeGroupBytes' in format;
+export const passesThrough = ({ format }: JobTable): boolean => 'wholeGroupBytes' in format;
 
 /**
  * Makes a probe task that lets the probe side's columns pass through, if the job has any that do. `taskOf` makes the

@@ -3,7 +3,7 @@
 import { NULL_CELL } from '../base/escapes.js';
 import type { Field, Scan } from '../formats/format.js';
 import { INNER } from '../formats/format.js';
-import type { Table } from '../operators/job.js';
+import type { JobTable } from '../operators/job.js';
 import { rangesOf } from '../rules/layout.js';
 import { mergedPartsOf, type PlanValue, sourceColumnsOf } from '../rules/plan-values.js';
 import type { BoundTable } from './bound-table.js';
@@ -22,7 +22,7 @@ interface Wants {
 }
 
 export interface TableReading {
-  table: Table;
+  table: JobTable;
   /** The columns and fields that the format's scanner has to read. */
   scan: Scan;
   /** If the table is the result of a chain's earlier steps, the fields that the previous step has to write. */

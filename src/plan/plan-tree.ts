@@ -1,14 +1,14 @@
 // Lists the stages that run --tree on Hadoop, or when its names do not fit in memory. `operators/tree/rounds.ts` says
 // what each round does.
 import { INNER } from '../formats/format.js';
-import type { Job, Table, TreeJob } from '../operators/job.js';
+import type { Job, JobTable, TreeJob } from '../operators/job.js';
 import { hasPaths, type TreeRound } from '../operators/tree/tree.js';
 import type { Placed, StageMaker } from './stage-maker.js';
 import type { ExchangeStage, RelationName, StageOfStep } from './stages.js';
 
 type PlacedJob = Placed<Job> & { output: RelationName };
 
-const LINES: Table = { format: INNER, key: [], nullMarker: '', fields: [] };
+const LINES: JobTable = { format: INNER, key: [], nullMarker: '', fields: [] };
 
 export function treeRounds(job: TreeJob, output: RelationName, maker: StageMaker): StageOfStep[] {
   const reach = (own: TreeJob, written: RelationName) => maker.withinReach(maker.placed(own), [0], written);

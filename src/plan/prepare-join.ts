@@ -6,7 +6,7 @@ import type { Scope } from '../base/scope.js';
 import { sum } from '../base/sum.js';
 import type { ByteText } from '../base/text.js';
 import { type FormatSpec, INNER } from '../formats/format.js';
-import type { JoinJob, Table } from '../operators/job.js';
+import type { JobTable, JoinJob } from '../operators/job.js';
 import type { Settings } from '../options/settings.js';
 import type { ChainSpec } from '../options/spec.js';
 import { newTables } from '../options/steps.js';
@@ -169,7 +169,7 @@ class Preparer {
     const withAggregates = bound.aggregates?.takeFields(fields[1], bound, sources);
     const unmatched = await prepareUnmatched(bound, this.bound, fields, reading, this.scope);
 
-    const tables: Table[] = [];
+    const tables: JobTable[] = [];
     const reads: TableReading[] = [];
     for (const [input, table] of numbers.entries()) {
       const { unique, unmatchedPath, isSampled } = spec.tables[input];

@@ -5,7 +5,7 @@ import { isEdgeHeader } from '../formats/delimited/find-header.js';
 import { keepsBytes } from '../formats/delimited/reference-scanner.js';
 import { CELLS } from '../formats/spelling.js';
 import { commonType, INT64, LATE_DECIMAL } from '../formats/typed/types.js';
-import type { SelfJoinJob, Table } from '../operators/job.js';
+import type { JobTable, SelfJoinJob } from '../operators/job.js';
 import { withHeaderImplied } from '../options/chain-spec.js';
 import type { Settings } from '../options/settings.js';
 import type { SelfJoinSpec } from '../options/spec.js';
@@ -176,7 +176,7 @@ async function computedEdges(
   edge: PlanValue[],
   further: PlanValue[],
   formulas: Formulas,
-): Promise<Table> {
+): Promise<JobTable> {
   const fields = (await Promise.all([...edge, ...further].map((value) => formulas.asFormula(value)))).map(plainCell);
   const { table } = await planReading(source, { key: edge, fields, conditions: [] }, formulas);
   const computing = table.computing && { ...table.computing, cellSeparator: '\t' };

@@ -7,7 +7,7 @@ import type { Scope } from '../base/scope.js';
 import type { ByteText } from '../base/text.js';
 import type { Reading } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
-import { noFindings } from '../rules/tally.js';
+import { noFindings } from '../rules/counts.js';
 import { isNullValue } from '../values/values.js';
 import type { BoundTable } from './bound-table.js';
 import { firstOfPartition } from './folders.js';

@@ -11,7 +11,7 @@ import { withoutCodec } from '../storage/codecs.js';
 import { openStored } from '../storage/local/read.js';
 import { toTempFile } from '../storage/sink.js';
 import { fileOrigin, type Origin } from '../storage/source.js';
-import { MOST_ENTRIES, MOST_SWELLING, swellsTooMuch, unpack } from '../storage/zip.js';
+import { expandsTooMuch, MOST_ENTRIES, MOST_EXPANSION, unpack } from '../storage/zip.js';
 
 /**
  * The entries of an archive that are not data: folders, and the hidden files of macOS, Windows and Hadoop. DOCUMENT
@@ -84,10 +84,10 @@ function tableEntries(all: Entry[], name: string, packed: number): Entry[] {
     throw refusal(name, 'the archive is compressed by another method than deflate');
   }
   const size = sum(entries.map(({ uncompressedSize }) => uncompressedSize));
-  if (swellsTooMuch(packed, size)) {
+  if (expandsTooMuch(packed, size)) {
     throw refusal(
       name,
-      `the archive would swell to ${Math.round(size / 2 ** 20)} MB, which is more than ${MOST_SWELLING} times its size`,
+      `the archive would swell to ${Math.round(size / 2 ** 20)} MB, which is more than ${MOST_EXPANSION} times its size`,
     );
   }
   return entries;

@@ -2,8 +2,8 @@
 // others become notes in the report.
 import { JoinError } from '../base/errors.js';
 import { counted } from '../base/text.js';
+import type { Counts, Findings, SideCounts } from './counts.js';
 import { NULL_WORDS } from './keys.js';
-import type { Counts, Findings, SideCounts } from './tally.js';
 
 /** Throws if the counts show that the result would be wrong. `names` are those of the tables. */
 export function checkCounts(counts: Counts, names: string[]): void {

@@ -1,6 +1,7 @@
 // The report of a run, as the library returns it and as --report writes it in JSON. Members are only ever added to it.
 import { type ByteText, fromByteText } from '../base/text.js';
 import type { ComponentsReport } from './components.js';
+import type { GraphCounts, SideCounts } from './counts.js';
 import { diffReport, spellingNotes } from './diff/build-report.js';
 import type { Comparison } from './diff/comparison.js';
 import type { DiffReport } from './diff/diff-report.js';
@@ -13,7 +14,7 @@ import type { OneToOneReport } from './one-to-one.js';
 import { type OrderedReport, orderedReport } from './ordered/ordered-tally.js';
 import { checkCounts, escapeNotes, findingNotes } from './report-checks.js';
 import type { Ancestry } from './rounds.js';
-import { type GraphCounts, productOf, type SideCounts, type Tallied, type Tally } from './tally.js';
+import { productOf, type Tallied, type Tally } from './tally.js';
 import { treeNotes } from './tree.js';
 import { unreadKeyNotes } from './unread-keys.js';
 

@@ -3,9 +3,10 @@ import type { ByteText } from '../base/text.js';
 import { INNER } from '../formats/format.js';
 import type { ExchangeStage, Stage } from '../plan/stages.js';
 import { FIRST_COMPONENT_ROUND, nextComponentRound } from '../rules/components.js';
+import type { Counts } from '../rules/counts.js';
 import { cycleError } from '../rules/cycles.js';
 import { multiplies, roundOf } from '../rules/rounds.js';
-import type { Counts, Tally } from '../rules/tally.js';
+import type { Tally } from '../rules/tally.js';
 import { cycleInRoutes, longTotalError } from './route-cycle.js';
 import type { Relation } from './runner.js';
 

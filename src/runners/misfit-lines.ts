@@ -14,8 +14,8 @@ import type { OrderedJob } from '../operators/ordered/ordering.js';
 import { isTooLargeToRead } from '../plan/cluster.js';
 import type { CellSource, ValueSource } from '../plan/prepared.js';
 import { tableBlocks } from '../plan/read-table.js';
+import { noFindings } from '../rules/counts.js';
 import { RangeReader } from '../rules/ordered/ranges.js';
-import { noFindings } from '../rules/tally.js';
 import { isMisfit } from '../values/values.js';
 
 export async function withLineOfMisfit(

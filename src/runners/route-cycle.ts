@@ -6,8 +6,8 @@ import type { ByteText } from '../base/text.js';
 import { INNER } from '../formats/format.js';
 import { formatOf } from '../formats/formats.js';
 import type { Job } from '../operators/job.js';
+import { noFindings } from '../rules/counts.js';
 import { shortestCycle } from '../rules/cycles.js';
-import { noFindings } from '../rules/tally.js';
 import type { Relation } from './runner.js';
 
 /** Calls `visit` with the parts of each route's key, and with the route's cells. */

@@ -16,7 +16,8 @@ import type { Pass } from '../plan/plan-chain.js';
 import type { Prepared } from '../plan/prepared.js';
 import type { ExchangeStage, Plan, RelationName, Stage, WriteStage } from '../plan/stages.js';
 import { roundOfStage } from '../plan/stages.js';
-import { type Counts, Tally } from '../rules/tally.js';
+import type { Counts } from '../rules/counts.js';
+import { Tally } from '../rules/tally.js';
 import { Source } from '../storage/source.js';
 import type { Relation, Runner, StageContext, StageResult } from './runner.js';
 

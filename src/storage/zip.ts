@@ -6,16 +6,16 @@ import type { Entry, ZipFile } from 'yauzl';
 
 /**
  * An entry that unpacks to at most this many bytes is accepted whatever its compression ratio. A larger one is refused
- * if it expands more than `MOST_SWELLING` times. Real tables expand about tenfold.
+ * if it expands more than `MOST_EXPANSION` times. Real tables expand about tenfold.
  */
 export const ALWAYS_READ = 256 << 20;
-export const MOST_SWELLING = 200;
+export const MOST_EXPANSION = 200;
 export const MOST_ENTRIES = 100_000;
 /** An entry is unpacked in pieces of at most this many bytes. */
 export const PIECE_BYTES = 1 << 19;
 
-export const swellsTooMuch = (packed: number, unpacked: number): boolean =>
-  unpacked > Math.max(ALWAYS_READ, MOST_SWELLING * packed);
+export const expandsTooMuch = (packed: number, unpacked: number): boolean =>
+  unpacked > Math.max(ALWAYS_READ, MOST_EXPANSION * packed);
 
 /**
  * Opens an entry's unpacked bytes. Node inflates on a thread of its own, while the caller works on the piece before.

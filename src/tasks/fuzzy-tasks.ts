@@ -2,9 +2,9 @@
 import type { Heap } from '../kernel/heap.js';
 import { Kernel } from '../kernel/kernel.js';
 import { FuzzyJoin } from '../operators/fuzzy/fuzzy-join.js';
-import type { RowList } from '../operators/fuzzy/held-rows.js';
 import { bestFinder, candidatesIn, type LeftTexts, listLeftTexts, pairTexts } from '../operators/fuzzy/pair-texts.js';
 import { Searcher } from '../operators/fuzzy/searcher.js';
+import type { RowList } from '../operators/fuzzy/stored-rows.js';
 import { buildIndex, type FuzzyBuild, type TextIndex } from '../operators/fuzzy/text-index.js';
 import type { FuzzyJob } from '../operators/job.js';
 import { scannerOf } from '../operators/table-scanner.js';

@@ -11,7 +11,7 @@ import { EdgeLists } from '../operators/graph/edge-lists.js';
 import { EndNumberer, type NumberedNames } from '../operators/graph/end-numberer.js';
 import type { Graph, GraphPart } from '../operators/graph/graph.js';
 import type { StoredSizes } from '../operators/graph/graph-texts.js';
-import { heldTexts, StoredTexts } from '../operators/graph/graph-texts.js';
+import { StoredTexts, textsInMemory } from '../operators/graph/graph-texts.js';
 import { NameNumberer } from '../operators/graph/name-numberer.js';
 import type { SelfJoinJob } from '../operators/job.js';
 import type { Task } from '../operators/task.js';
@@ -71,7 +71,7 @@ export function findFirsts({ components: { up, places, firsts }, heap, thread }:
 
 /** Makes the task that writes each name with its component. Each input is a range of names' numbers. */
 export function labelNames({ job, components, heap, thread }: SharedComponents, tally: Tally): Task<NameRange> {
-  const { pairs } = heldTexts(job, heap, thread, tally);
+  const { pairs } = textsInMemory(job, heap, thread, tally);
   const lists = new ComponentLists(heap, components);
   return { take: ([from, to]) => lists.write(from, to, pairs, tally.components) };
 }
@@ -90,7 +90,7 @@ export function walk(
 ): Task<NameRange, number | undefined> {
   const opened =
     'heap' in texts
-      ? heldTexts(job, texts.heap, texts.thread, tally)
+      ? textsInMemory(job, texts.heap, texts.thread, tally)
       : new StoredTexts(job, new ScratchFile(texts.file.folder, texts.file.descriptor), texts.sizes, tally);
   const walker = graph.quantities
     ? new (

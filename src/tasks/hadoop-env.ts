@@ -1,8 +1,8 @@
 // Tells a mapper or a reducer about the Hadoop task that it may be running in, and reports counters and progress to
 // Hadoop. Streaming passes the job's properties in the environment, and reads the reports from standard error.
 import { writeSync } from 'node:fs';
+import type { Counts, SideCounts } from '../rules/counts.js';
 import { sideName } from '../rules/join-types.js';
-import type { Counts, SideCounts } from '../rules/tally.js';
 
 export const property = (name: string): string | undefined => process.env[name.replace(/[^A-Za-z0-9]/g, '_')];
 

@@ -6,11 +6,11 @@ import { Kernel } from '../kernel/kernel.js';
 import { Arena } from '../operators/hash/arena.js';
 import type { TreeJob } from '../operators/job.js';
 import { scanning, type TableBlock, type Task } from '../operators/task.js';
-import { DEPTH, listNodes, positionBytes, REPEAT, type Stretch, UP } from '../operators/tree/held-nodes.js';
-import { HeldRows } from '../operators/tree/held-rows.js';
+import { DEPTH, listNodes, type NodeRun, positionBytes, REPEAT, UP } from '../operators/tree/memory-nodes.js';
 import { type IndexPlace, NameIndex } from '../operators/tree/name-index.js';
 import { namedRowScanner } from '../operators/tree/named-rows.js';
 import { NODE_HEADER_BYTES, NodeScanner, PARENT } from '../operators/tree/nodes.js';
+import { TreeRows } from '../operators/tree/tree-rows.js';
 import { TreeWriter } from '../operators/tree/tree-writer.js';
 import type { Tally } from '../rules/tally.js';
 
@@ -28,11 +28,11 @@ interface Indexed extends OnThread {
  * Makes the task that copies each row's node into the heap. Its result is the address and the count of each batch of
  * nodes.
  */
-export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<TableBlock, Stretch[]> {
+export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<TableBlock, NodeRun[]> {
   const [arena, kernel] = [new Arena(heap), Kernel.of(heap, thread)];
   const gap = positionBytes(job.tree);
   const scanner = new NodeScanner(job, tally, kernel, gap);
-  const stretches: Stretch[] = [];
+  const stretches: NodeRun[] = [];
   return {
     ...scanning(
       () => scanner,
@@ -52,11 +52,11 @@ export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<T
  * Makes the task that gives each node the address of its parent's node. A root's parent is empty, which matches no
  * name.
  */
-export function linkNodes({ job, heap, index }: Indexed): Task<Stretch[]> {
+export function linkNodes({ job, heap, index }: Indexed): Task<NodeRun[]> {
   const arena = new Arena(heap);
   const { words } = arena;
   const [names, batch] = [new NameIndex(arena, index, job.tuning.hashMask), new Rows(arena.view)];
-  function link(stretch: Stretch): void {
+  function link(stretch: NodeRun): void {
     listNodes(stretch, positionBytes(job.tree), PARENT, batch);
     const parents = names.find(batch);
     for (let row = 0; row < batch.count; row++) {
@@ -70,7 +70,7 @@ export function linkNodes({ job, heap, index }: Indexed): Task<Stretch[]> {
 export function writeTree({ job, thread, heap, index }: Indexed, tally: Tally): Task<TableBlock> {
   const [arena, kernel] = [new Arena(heap), Kernel.of(heap, thread)];
   const writer = new TreeWriter(job, tally, kernel);
-  const held = new HeldRows(job, arena, new NameIndex(arena, index, job.tuning.hashMask), writer);
+  const held = new TreeRows(job, arena, new NameIndex(arena, index, job.tuning.hashMask), writer);
   return {
     ...scanning(
       () => namedRowScanner(job, kernel),

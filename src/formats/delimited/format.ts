@@ -2,7 +2,7 @@ import { JoinError } from '../../base/errors.js';
 import { rowUnescaper } from '../../base/escapes.js';
 import type { ByteText } from '../../base/text.js';
 import type { RowSizes } from '../../base/tuning.js';
-import { noEscapes } from '../../rules/tally.js';
+import { noEscapes } from '../../rules/counts.js';
 import type { ByteReader } from '../../storage/byte-reader.js';
 import { type Allocate, type Block, type Cutter, readBlocks } from '../blocks.js';
 import type { FilePart, Format } from '../format.js';

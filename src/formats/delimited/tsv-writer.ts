@@ -3,7 +3,7 @@
 // Those pairs can be read back only if no cell has a backslash of its own before one of the three letters. So they
 // travel as escapes until they are written, and the writer notes which of the two kinds it has seen.
 import { rowUnescaper } from '../../base/escapes.js';
-import type { WrittenEscapes } from '../../rules/tally.js';
+import type { WrittenEscapes } from '../../rules/counts.js';
 
 const LETTERS = ['t', 'n', 'r'];
 

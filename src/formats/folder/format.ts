@@ -3,7 +3,7 @@
 import type { Rows } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import type { Findings } from '../../rules/tally.js';
+import type { Findings } from '../../rules/counts.js';
 import type { Block } from '../blocks.js';
 import type { Folder, Format, FormatSpec, Reading, Scan, Scanner } from '../format.js';
 import { partScan } from './part-scan.js';

@@ -7,7 +7,7 @@ import { ESCAPE, escapeCell, FIELD_SEPARATOR } from '../../base/escapes.js';
 import { BATCH_ROWS, NULL_KEY, Rows } from '../../base/rows.js';
 import { COPIES_END, INPUT, ROW_COUNT } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import { noEscapes } from '../../rules/tally.js';
+import { noEscapes } from '../../rules/counts.js';
 import { type Block, type Cutter, readBlocks, tooLong } from '../blocks.js';
 import type { Format, FormatSpec, Scanner } from '../format.js';
 import { CELLS } from '../spelling.js';

@@ -2,12 +2,12 @@
 // finished column chunks on as they are, and ends with the footer.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import type { Assembler } from '../format.js';
+import { Allocator } from './allocator.js';
 import { ChunkBuilder } from './chunk-builder.js';
 import { MAGIC } from './footer.js';
 import { FooterWriter } from './footer-writer.js';
 import { appendAll, FRAME_HEADER_BYTES, FRAME_KIND, ROWS_FRAME, readChunkHead } from './frames.js';
 import { LeafEncoder, type PageSummary } from './leaf-encoder.js';
-import { Workshop } from './machine.js';
 import type { OutputSchema } from './output-schema.js';
 import { FIRST_SEGMENT, isPage, LENGTH, ROWS, readEntries, readPage, SIZE, TEXT_BYTES, wordOf } from './rows-frame.js';
 
@@ -35,7 +35,7 @@ export class FileAssembler implements Assembler {
   private readonly piece = new ByteBuffer();
   private readonly footer: FooterWriter;
   private readonly encoders: LeafEncoder[];
-  private workshop?: Workshop;
+  private allocator?: Allocator;
 
   constructor(schema: OutputSchema) {
     this.footer = new FooterWriter(schema);
@@ -138,9 +138,9 @@ export class FileAssembler implements Assembler {
   ) {
     const { piece } = this;
     const start = piece.length;
-    this.workshop ??= new Workshop();
+    this.allocator ??= new Allocator();
     // The work is retried if it runs out of memory, so the pages are counted only once all of them are made.
-    const pages = this.workshop.run((space) => {
+    const pages = this.allocator.run((space) => {
       const made: PageSummary[] = [];
       piece.length = start;
       encoder[how](space, readEntries(space, this.held, segments, encoder.leaf), (page) => {

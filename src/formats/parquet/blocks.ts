@@ -10,7 +10,7 @@ import { readFooter } from './footer.js';
 import { GroupCutter } from './group-cutter.js';
 import { type Group, rangeOfGroup } from './groups.js';
 import type { Cut, Slice } from './page-runs.js';
-import type { Shape } from './schema.js';
+import type { StoredColumn } from './schema.js';
 import { wantedShapes } from './wanted-shapes.js';
 
 export type { Slice };
@@ -19,7 +19,7 @@ export type { Slice };
 export interface BlockDetail extends Omit<Cut, 'bytes'> {
   file: string;
   /** How the file stores each wanted column, by its number in the table. A column that the file lacks has no entry. */
-  shapes: Map<number, Shape>;
+  shapes: Map<number, StoredColumn>;
 }
 
 // The readers of a block take some kilobytes for each leaf. For a wide table they outlive V8's quick collections, and

@@ -1,8 +1,9 @@
 import { BATCH_ROWS } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
 import type { Spelling } from '../spelling.js';
+import type { Area, Workspace } from './allocator.js';
 import * as codes from './codes.js';
-import type { Area, Cell, Workspace } from './machine.js';
+import type { ByteSpan } from './functions.js';
 
 const STYLES = { csv: codes.CSV, literal: codes.LITERAL, cells: codes.CELLS };
 
@@ -15,8 +16,8 @@ export class CellList {
   readonly cells: number;
   /** True if a value was met that the spelling cannot represent, so the scanner must check whether any row has it. */
   isDoubtful = false;
-  private readonly nullCell: Cell;
-  private readonly emptyCell: Cell;
+  private readonly nullCell: ByteSpan;
+  private readonly emptyCell: ByteSpan;
   private readonly text: Area;
   private readonly entries: Area;
   private readonly entryText: Area;
@@ -38,8 +39,8 @@ export class CellList {
     this.entries = space.area();
     this.entryText = space.area();
     space.area().holdTexts([nullText, emptyText], this.cells);
-    this.emptyCell = space.machine.cell(this.cells, 1);
-    this.nullCell = space.machine.cell(this.cells, 0);
+    this.emptyCell = space.instance.cell(this.cells, 1);
+    this.nullCell = space.instance.cell(this.cells, 0);
   }
 
   /** Spells the values of a column chunk's dictionary, so that each is spelled only once and not for every row. */
@@ -50,7 +51,7 @@ export class CellList {
   }
 
   lookUp(indexes: number, count: number): void {
-    this.space.machine.wasm.lookUp(this.dictionary, this.dictionarySize, indexes, this.cells, count);
+    this.space.instance.wasm.lookUp(this.dictionary, this.dictionarySize, indexes, this.cells, count);
   }
 
   take(values: number, count: number): void {
@@ -62,25 +63,25 @@ export class CellList {
    */
   spread(present: number, levels: number, count: number, level: number): void {
     if (present < count)
-      this.space.machine.wasm.spreadCells(this.cells, present, levels, count, level, ...this.nullCell);
+      this.space.instance.wasm.spreadCells(this.cells, present, levels, count, level, ...this.nullCell);
   }
 
   fillWithNulls(): this {
-    const { words } = this.space.machine;
+    const { words } = this.space.instance;
     for (let row = 0; row < this.space.batchRows; row++) words.set(this.nullCell, this.cells / 4 + 2 * row);
     return this;
   }
 
   private spell(values: number, count: number, cells: number, area: Area): void {
-    const { machine } = this.space;
+    const { instance } = this.space;
     const { spelling } = this;
     if (!spelling) {
-      if (cells !== values) machine.bytes.copyWithin(cells, values, values + count * codes.CELL_BYTES);
+      if (cells !== values) instance.bytes.copyWithin(cells, values, values + count * codes.CELL_BYTES);
       return;
     }
-    const text = area.fit(2 * (machine.wasm.totalLength(values, count) + count));
+    const text = area.fit(2 * (instance.wasm.totalLength(values, count) + count));
     const delimiter = spelling.delimiter.charCodeAt(0);
-    if (!machine.wasm.spellCells(STYLES[spelling.style], delimiter, values, count, cells, text, ...this.emptyCell))
+    if (!instance.wasm.spellCells(STYLES[spelling.style], delimiter, values, count, cells, text, ...this.emptyCell))
       this.isDoubtful = true;
   }
 }

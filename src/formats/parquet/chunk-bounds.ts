@@ -3,9 +3,9 @@
 import { unconvertMinMax } from 'hyparquet-writer/src/unconvert.js';
 import { bufferOf } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
+import type { Workspace } from './allocator.js';
 import { BOOLEAN, BYTES, CELL_BYTES, FLOAT, INT96, UNSIGNED, UUID, WIDE_DECIMAL } from './codes.js';
 import type { ChunkStatistics } from './frames.js';
-import type { Workspace } from './machine.js';
 import type { Leaf } from './schema.js';
 
 /** The bounds of strings in the footer are truncated to this many bytes, as other writers truncate them. */
@@ -21,12 +21,12 @@ const isBigEndian = (kind: number): boolean => kind === BYTES || kind === UUID |
  * `plain` that of the same values in the PLAIN encoding.
  */
 export function pageBounds(space: Workspace, leaf: Leaf, given: number, plain: number, count: number): PageBounds {
-  const { machine } = space;
-  const { wasm } = machine;
+  const { instance } = space;
+  const { wasm } = instance;
   const { kind, width } = leaf;
   if (kind === INT96) return [];
   const bounds = space.allocate(2 * CELL_BYTES);
-  const textAt = (start: number, length: number) => machine.bytes.toString('latin1', start, start + length);
+  const textAt = (start: number, length: number) => instance.bytes.toString('latin1', start, start + length);
   if (kind !== BOOLEAN && !isBigEndian(kind)) {
     const hasOrder = wasm.findNumberBounds(kind, width, plain, count, bounds);
     return hasOrder ? [textAt(bounds, width), textAt(bounds + 8, width)] : [];
@@ -35,14 +35,14 @@ export function pageBounds(space: Workspace, leaf: Leaf, given: number, plain: n
   if (width > 0) wasm.findCells(plain, plain + count * width, width, cells, count);
   // With its sign flipped, a wide decimal sorts as its bytes do.
   const flipSigns = (): void => {
-    const { bytes } = machine;
+    const { bytes } = instance;
     if (kind === WIDE_DECIMAL) for (let at = plain; at < plain + count * width; at += width) bytes[at] ^= 0x80;
   };
   flipSigns();
   wasm.findTextBounds(cells, count, bounds);
   flipSigns();
   return [0, 1].map((index) => {
-    const [start, length] = machine.cell(bounds, index);
+    const [start, length] = instance.cell(bounds, index);
     if (kind === BOOLEAN) return length === 'true'.length ? '\x01' : '\x00';
     // One byte more than the longest bound is kept, so that a value that needs truncating can be recognised later.
     return textAt(start, Math.min(length, LONGEST_BOUND + 1));

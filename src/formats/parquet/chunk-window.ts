@@ -1,11 +1,11 @@
 // Walks through a column chunk that is too large for one block, and keeps the pages that the next block needs.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { toByteText } from '../../base/text.js';
+import { Allocator } from './allocator.js';
 import { RUNS_BYTES } from './codes.js';
 import { LARGEST_PAGE, located, Unreadable } from './faults.js';
 import { type PageSource, readRange } from './footer.js';
 import type { Chunk } from './groups.js';
-import { Workshop } from './machine.js';
 import { bitsFor, loadPage, type PageHeader, partsOfPage, readPageHeader, usesDictionary } from './pages.js';
 import type { Leaf } from './schema.js';
 
@@ -28,7 +28,7 @@ export class ChunkWindow {
   /** The bytes of the held pages, followed by the bytes that have been read ahead. */
   private readonly held = new ByteBuffer();
   private readonly dictionary = new ByteBuffer();
-  private workshop?: Workshop;
+  private allocator?: Allocator;
   private readAhead = 0;
   private pageBytes = 0;
   /** The offset in the file up to which the chunk has been read. */
@@ -146,17 +146,17 @@ export class ChunkWindow {
 
   /** Counts the rows that start in a page of a repeated leaf, which takes decoding the page's repetition levels. */
   private countRows(header: PageHeader): number {
-    this.workshop ??= new Workshop();
-    return this.workshop.run((space) => {
-      const { machine } = space;
+    this.allocator ??= new Allocator();
+    return this.allocator.run((space) => {
+      const { instance } = space;
       const runs = space.allocate(RUNS_BYTES);
       const page = loadPage(header, this.ahead, this.chunk.codec, space.area(), space);
-      machine.wasm.openRuns(
+      instance.wasm.openRuns(
         runs,
-        ...partsOfPage(header, page, this.leaf, machine.bytes).repeats,
+        ...partsOfPage(header, page, this.leaf, instance.bytes).repeats,
         bitsFor(this.leaf.repeat),
       );
-      return machine.wasm.skipRuns(runs, header.entries, 0);
+      return instance.wasm.skipRuns(runs, header.entries, 0);
     });
   }
 }

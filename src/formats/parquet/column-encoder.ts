@@ -2,13 +2,13 @@
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { JoinError } from '../../base/errors.js';
 import { shown } from '../../base/text.js';
+import type { Workspace } from './allocator.js';
 import { ChunkBuilder } from './chunk-builder.js';
 import { entriesOf, type Picks, type Values } from './entries.js';
 import { appendAll, chunkHead } from './frames.js';
 import { type AddPage, LeafEncoder } from './leaf-encoder.js';
-import type { Workspace } from './machine.js';
 import type { RowsFrame } from './rows-frame.js';
-import type { Shape } from './schema.js';
+import type { StoredColumn } from './schema.js';
 import { Misfit } from './shredder.js';
 
 /** The buffer in which a chunk's pages are put together. All the encoders of a thread share it. */
@@ -17,7 +17,7 @@ const pages = new ByteBuffer();
 export class ColumnEncoder {
   private readonly leaves: LeafEncoder[];
 
-  constructor(private readonly column: Shape) {
+  constructor(private readonly column: StoredColumn) {
     this.leaves = column.leaves.map((leaf) => new LeafEncoder(leaf));
   }
 

@@ -8,13 +8,14 @@ import { type LoggedColumns, partitionValuesOf } from '../typed/logged.js';
 import { typeName } from '../typed/type-names.js';
 import { type Column, type ColumnType, isNumber } from '../typed/types.js';
 import { WIDENED_FLOAT } from './codes.js';
-import type { Shape } from './schema.js';
+import type { StoredColumn } from './schema.js';
 
 /** Adjusts one file's column to the table's type, if that type was widened to hold the values of all the files. */
-export const widenedTo = (shape: Shape, type: ColumnType): Shape => (type.widened ? conformed(shape, type) : shape);
+export const widenedTo = (shape: StoredColumn, type: ColumnType): StoredColumn =>
+  type.widened ? conformed(shape, type) : shape;
 
 /** Finds each column that a log declares in one of its files. A column that the file lacks is null in all its rows. */
-export function loggedShapes(own: Shape[], logged: LoggedColumns, file: string): (Shape | undefined)[] {
+export function loggedShapes(own: StoredColumn[], logged: LoggedColumns, file: string): (StoredColumn | undefined)[] {
   const values = partitionValuesOf(logged, file);
   if (logged.columns[0]?.fieldId !== undefined && own.every(({ fieldId }) => fieldId === undefined)) {
     const reason = "the table's log knows its columns by field ids, and this file has none";
@@ -30,9 +31,9 @@ export function loggedShapes(own: Shape[], logged: LoggedColumns, file: string):
   });
 }
 
-const absent = ({ name, type }: Column): Shape => ({ name, type, level: 0, repeat: 0, parts: [], leaves: [] });
+const absent = ({ name, type }: Column): StoredColumn => ({ name, type, level: 0, repeat: 0, parts: [], leaves: [] });
 
-function storedAs({ name, storedName = name, fieldId }: Column, shapes: Shape[]): Shape | undefined {
+function storedAs({ name, storedName = name, fieldId }: Column, shapes: StoredColumn[]): StoredColumn | undefined {
   if (fieldId !== undefined) return shapes.find((shape) => shape.fieldId === fieldId);
   return (
     shapes.find((shape) => shape.name === storedName) ??
@@ -44,7 +45,7 @@ function storedAs({ name, storedName = name, fieldId }: Column, shapes: Shape[])
  * Adjusts a file's column so that its values are spelled as values of `type`. If a log has declared that type,
  * `loggedFile` is the file's name, and a file that contradicts the log is refused.
  */
-function conformed(shape: Shape, type: ColumnType, loggedFile?: string): Shape {
+function conformed(shape: StoredColumn, type: ColumnType, loggedFile?: string): StoredColumn {
   if (shape.refused && shape.parts.length === 0) return shape;
   if (loggedFile !== undefined && !widensTo(shape.type, type)) {
     const reason = `${shown(shape.name)} is ${typeName(shape.type)} in this file, but ${typeName(type)} in the table's log`;
@@ -71,7 +72,7 @@ function conformed(shape: Shape, type: ColumnType, loggedFile?: string): Shape {
   };
 }
 
-function partsOf({ parts }: Shape, type: ColumnType, loggedFile?: string): Shape[] | undefined {
+function partsOf({ parts }: StoredColumn, type: ColumnType, loggedFile?: string): StoredColumn[] | undefined {
   if (type.kind === 'list') return [conformed(parts[0], type.element, loggedFile)];
   if (type.kind === 'map') return [type.key, type.value].map((own, place) => conformed(parts[place], own, loggedFile));
   if (type.kind !== 'struct') return undefined;

@@ -3,8 +3,8 @@ import type { CompressionCodec } from 'hyparquet';
 import { decompressBlock } from 'lz4js';
 import { viewOf } from '../../base/bytes.js';
 import { decompressFrames } from '../../storage/zstd.js';
+import type { Workspace } from './allocator.js';
 import { decoding, Unreadable } from './faults.js';
-import type { Workspace } from './machine.js';
 
 const DECOMPRESSORS: Partial<Record<CompressionCodec, (stored: Uint8Array, size: number) => Uint8Array>> = {
   UNCOMPRESSED: (stored) => stored,
@@ -51,7 +51,7 @@ export function decompress(codec: CompressionCodec, stored: Uint8Array, to: numb
   if (size === 0) return;
   if (codec === 'SNAPPY') {
     const from = space.scratch.hold(stored);
-    space.machine.wasm.decompress(from, from + stored.length, to, size);
+    space.instance.wasm.decompress(from, from + stored.length, to, size);
     return;
   }
   const expand = DECOMPRESSORS[codec];
@@ -61,5 +61,5 @@ export function decompress(codec: CompressionCodec, stored: Uint8Array, to: numb
   }
   const bytes = decoding(REASON, () => expand(stored, size));
   if (bytes.length !== size) throw new Unreadable(REASON);
-  space.machine.bytes.fill(bytes, to, to + size);
+  space.instance.bytes.fill(bytes, to, to + size);
 }

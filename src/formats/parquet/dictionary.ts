@@ -1,7 +1,8 @@
 // Finds the distinct values among some cells, and decides whether a dictionary of them is worth having.
+
+import type { Workspace } from './allocator.js';
 import { CELL_BYTES, KEY_BYTES } from './codes.js';
 import type { Entries } from './entries.js';
-import type { Workspace } from './machine.js';
 import { bitsFor } from './pages.js';
 
 /** A dictionary encoding: a list of the distinct values, and a 16-bit code for each entry that is not null. */
@@ -27,7 +28,7 @@ function numberCells(
   most: number,
   isHopeless: (size: number, done: number, codes: number) => boolean,
 ): Dictionary | undefined {
-  const { wasm } = space.machine;
+  const { wasm } = space.instance;
   const room = Math.min(most, count);
   const slotBits = bitsFor(3 * room);
   const entries = space.allocate(room * CELL_BYTES);
@@ -55,7 +56,7 @@ const FEW_BYTES = 32 << 10;
  * them.
  */
 export function sampleDictionary(space: Workspace, cells: number, count: number): Dictionary | undefined {
-  const { wasm } = space.machine;
+  const { wasm } = space.instance;
   const isHopeless = (size: number, done: number, codes: number): boolean =>
     wasm.countRecurring(codes, done, space.allocate(size)) < (size / FEW_VALUES) ** 2;
   const dictionary = numberCells(space, cells, count, MOST_ENTRIES >> 3, isHopeless);
@@ -66,7 +67,7 @@ export function sampleDictionary(space: Workspace, cells: number, count: number)
 
 /** Builds the dictionary of a column chunk, if it and the codes take clearly less room than the plain values would. */
 export function chunkDictionary(space: Workspace, entries: Entries, width: number): Dictionary | undefined {
-  const { wasm } = space.machine;
+  const { wasm } = space.instance;
   const { values, picks, present } = entries;
   let { cells, count } = values;
   const places = picks && space.allocate(4 * count);

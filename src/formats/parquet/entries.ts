@@ -3,10 +3,10 @@
 import { isUtf8 } from 'node:buffer';
 import { JoinError } from '../../base/errors.js';
 import { shown } from '../../base/text.js';
+import type { Workspace } from './allocator.js';
 import { CELL_BYTES } from './codes.js';
-import type { Workspace } from './machine.js';
 import { GIVE_ENCODING } from './output-schema.js';
-import type { Shape } from './schema.js';
+import type { StoredColumn } from './schema.js';
 import { Shredder } from './shredder.js';
 
 /** A column's values, as a list of cells in the WebAssembly's memory. */
@@ -56,7 +56,7 @@ export interface Entries {
 }
 
 /** Returns the entries of each of the column's leaves. */
-export function entriesOf(space: Workspace, column: Shape, values: Values, picks?: Picks): Entries[] {
+export function entriesOf(space: Workspace, column: StoredColumn, values: Values, picks?: Picks): Entries[] {
   const rows = withoutNulls(space, values, picks);
   const all = column.parts.length === 0 ? [rows] : shredded(space, column, rows);
   if (values.isUtf8) return all;
@@ -67,7 +67,7 @@ export function entriesOf(space: Workspace, column: Shape, values: Values, picks
 }
 
 function withoutNulls(space: Workspace, values: Values, given?: Picks): Entries {
-  const { wasm } = space.machine;
+  const { wasm } = space.instance;
   const { cells, form, hasEscapes = form === 'text' } = values;
   const { count } = given ?? values;
   if (!hasEscapes && (!given || given.hasNulls === false))
@@ -86,17 +86,17 @@ function withoutNulls(space: Workspace, values: Values, given?: Picks): Entries 
 export function cellsOf(space: Workspace, { values, picks, present }: Entries, from = 0, count = present): number {
   if (!picks) return values.cells + from * CELL_BYTES;
   const cells = space.allocate(count * CELL_BYTES);
-  space.machine.wasm.pickCells(values.cells, picks + 4 * from, count, cells);
+  space.instance.wasm.pickCells(values.cells, picks + 4 * from, count, cells);
   return cells;
 }
 
-function shredded(space: Workspace, column: Shape, rows: Entries): Entries[] {
-  const { machine } = space;
+function shredded(space: Workspace, column: StoredColumn, rows: Entries): Entries[] {
+  const { instance } = space;
   const shredder = new Shredder(column);
   const texts = cellsOf(space, rows);
   for (let row = 0, cell = 0; row < rows.count; row++) {
-    const isNull = rows.levels ? machine.bytes[rows.levels + row] === 0 : rows.present === 0;
-    shredder.addRow(isNull ? 'null' : machine.text(texts, cell++));
+    const isNull = rows.levels ? instance.bytes[rows.levels + row] === 0 : rows.present === 0;
+    shredder.addRow(isNull ? 'null' : instance.text(texts, cell++));
   }
   return [...shredder.entries].map(([leaf, { texts, repeats, levels }]) => {
     const cells = space.allocate(texts.length * CELL_BYTES);
@@ -112,13 +112,13 @@ function shredded(space: Workspace, column: Shape, rows: Entries): Entries[] {
   });
 }
 
-function checkUtf8(space: Workspace, { name }: Shape, entries: Entries): void {
-  const { machine } = space;
+function checkUtf8(space: Workspace, { name }: StoredColumn, entries: Entries): void {
+  const { instance } = space;
   const cells = cellsOf(space, entries);
   for (let cell = 0; cell < entries.present; cell++) {
-    const [start, length] = machine.cell(cells, cell);
-    if (isUtf8(machine.bytes.subarray(start, start + length))) continue;
-    const reason = `column ${shown(name)} has ${shown(machine.text(cells, cell))}, which is not UTF-8, as Parquet's text must be`;
+    const [start, length] = instance.cell(cells, cell);
+    if (isUtf8(instance.bytes.subarray(start, start + length))) continue;
+    const reason = `column ${shown(name)} has ${shown(instance.text(cells, cell))}, which is not UTF-8, as Parquet's text must be`;
     throw new JoinError('BAD_ROW', reason, GIVE_ENCODING);
   }
 }

@@ -14,7 +14,7 @@ import { decoding, LARGEST_FOOTER, located, Unreadable } from './faults.js';
 import { type Chunk, countRows, type Group, readGroup } from './groups.js';
 import { annotationName } from './leaf-types.js';
 import { rangeIndexOf } from './range-index.js';
-import { type Leaf, readSchema, type Shape } from './schema.js';
+import { type Leaf, readSchema, type StoredColumn } from './schema.js';
 import { ThriftCursor } from './thrift-cursor.js';
 
 export const MAGIC = 'PAR1';
@@ -29,7 +29,7 @@ const NO_SENSE = 'its footer is malformed';
 export type RawStruct = ReturnType<typeof deserializeTCompactProtocol>;
 
 export interface Footer {
-  columns: Shape[];
+  columns: StoredColumn[];
   rows: number;
   /** The footer's key-value metadata. */
   properties: Map<string, string>;
@@ -145,7 +145,7 @@ function without(thrift: Buffer, values: ByteRange[]): Buffer {
   return bytes;
 }
 
-let lastSchema: { bytes: Buffer; columns: Shape[]; leaves: Leaf[]; properties: Map<string, string> } | undefined;
+let lastSchema: { bytes: Buffer; columns: StoredColumn[]; leaves: Leaf[]; properties: Map<string, string> } | undefined;
 
 function schemaOf(bytes: Buffer) {
   if (lastSchema?.bytes.equals(bytes)) return lastSchema;

@@ -1,12 +1,12 @@
 // Reads a column that has no pages: a partition value from a table's log, or the index that pandas keeps in the footer.
 import { BATCH_ROWS } from '../../base/rows.js';
+import type { Workspace } from './allocator.js';
 import { type CellList, type ColumnReader, LIST_BYTES } from './cell-list.js';
-import type { Workspace } from './machine.js';
-import type { Shape } from './schema.js';
+import type { StoredColumn } from './schema.js';
 
 /** Returns the reader of a column that has no pages. `rows` says which of the file's rows are read. */
 export function generatedReader(
-  generated: NonNullable<Shape['generated']>,
+  generated: NonNullable<StoredColumn['generated']>,
   rows: { first: number; count: number },
   lists: CellList[],
   space: Workspace,
@@ -17,7 +17,7 @@ export function generatedReader(
   if ('text' in generated) {
     text.holdTexts([generated.text], values);
     const zeros = space.allocate(4 * BATCH_ROWS);
-    space.machine.bytes.fill(0, zeros, zeros + 4 * BATCH_ROWS);
+    space.instance.bytes.fill(0, zeros, zeros + 4 * BATCH_ROWS);
     for (const list of lists) {
       list.setDictionary(values, 1);
       list.lookUp(zeros, space.batchRows);

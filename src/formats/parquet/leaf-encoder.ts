@@ -1,9 +1,10 @@
 // Encodes a leaf's entries as pages: plain ones, or a dictionary and pages of its codes.
+
+import type { Workspace } from './allocator.js';
 import { type PageBounds, pageBounds } from './chunk-bounds.js';
 import { BOOLEAN, BYTES, SLACK } from './codes.js';
 import { chunkDictionary } from './dictionary.js';
 import { cellsOf, type Entries, type Values } from './entries.js';
-import type { Workspace } from './machine.js';
 import { type Page, pageOf } from './page-builder.js';
 import { bitsFor } from './pages.js';
 import { rangeOf, rareParser } from './rare-values.js';
@@ -48,7 +49,7 @@ export class LeafEncoder {
   /** Makes a dictionary page and pages of codes. If a dictionary does not pay, it makes nothing and returns false. */
   addCodedPages(space: Workspace, entries: Entries, add: AddPage): boolean {
     const { leaf } = this;
-    const { wasm } = space.machine;
+    const { wasm } = space.instance;
     // Most readers have no dictionaries of booleans.
     const dictionary = entries.present > 0 && leaf.kind !== BOOLEAN && chunkDictionary(space, entries, leaf.width);
     if (!dictionary) return false;
@@ -87,18 +88,18 @@ export class LeafEncoder {
   }
 
   /** The most room that the cells' plain values take. */
-  plainBytes({ machine }: Workspace, cells: number, count: number): number {
+  plainBytes({ instance }: Workspace, cells: number, count: number): number {
     const { width } = this.leaf;
-    return width > 0 ? width * count : 4 * count + machine.wasm.totalLength(cells, count);
+    return width > 0 ? width * count : 4 * count + instance.wasm.totalLength(cells, count);
   }
 
   /** Writes plain values, and returns their end. */
-  writeValues({ machine }: Workspace, { cells, count, form }: Values, to: number): number {
+  writeValues({ instance }: Workspace, { cells, count, form }: Values, to: number): number {
     const { width, scale, suffix } = this.leaf;
     const kind = form === 'stored' ? BYTES : this.leaf.kind;
     const { low, high } = this;
-    machine.rare = this.parseRare;
-    return machine.wasm.parseValues(kind, width, scale, suffix === 'Z', low, high, cells, count, to);
+    instance.rare = this.parseRare;
+    return instance.wasm.parseValues(kind, width, scale, suffix === 'Z', low, high, cells, count, to);
   }
 
   private readonly parseRare = (bytes: Buffer): Uint8Array => {
@@ -109,8 +110,8 @@ export class LeafEncoder {
     return value;
   };
 
-  private writeLevels({ machine }: Workspace, entries: Entries, { from, count }: Stretch, start: number): number {
-    const { wasm } = machine;
+  private writeLevels({ instance }: Workspace, entries: Entries, { from, count }: Stretch, start: number): number {
+    const { wasm } = instance;
     const { repeat, level } = this.leaf;
     const to = repeat > 0 ? wasm.writeLevels(entries.repeats + from, count, bitsFor(repeat), start) : start;
     if (entries.levels) return wasm.writeLevels(entries.levels + from, count, bitsFor(level), to);
@@ -118,15 +119,15 @@ export class LeafEncoder {
   }
 
   /** Cuts the entries into pages that each start with a row. A page that does not fit is halved. */
-  private *stretches({ machine }: Workspace, entries: Entries, fits: (page: Stretch) => boolean): Generator<Stretch> {
+  private *stretches({ instance }: Workspace, entries: Entries, fits: (page: Stretch) => boolean): Generator<Stretch> {
     const { repeats, levels } = entries;
     let [from, firstValue, most] = [0, 0, PAGE_ENTRIES];
     while (from < entries.count) {
       let end = Math.min(from + most, entries.count);
-      while (repeats && end < entries.count && machine.bytes[repeats + end] > 0) end++;
+      while (repeats && end < entries.count && instance.bytes[repeats + end] > 0) end++;
       const count = end - from;
       const present = levels
-        ? machine.wasm.countLevels(levels + from, count, this.leaf.level)
+        ? instance.wasm.countLevels(levels + from, count, this.leaf.level)
         : entries.present && count;
       const stretch = { from, count, firstValue, present };
       if (most > 1 && !fits(stretch)) {

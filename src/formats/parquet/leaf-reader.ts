@@ -1,12 +1,14 @@
 // Reads one leaf's pages, one at a time, into lists of cells.
 import type { CompressionCodec } from 'hyparquet';
 import { viewOf } from '../../base/bytes.js';
+import type { Area, Workspace } from './allocator.js';
 import type { CellList } from './cell-list.js';
 import * as codes from './codes.js';
 import { checkPageSize, Unreadable } from './faults.js';
+import type { ByteSpan } from './functions.js';
+import type { Instance } from './instance.js';
 import { MOST_DIGITS } from './leaf-types.js';
 import { rebase } from './legacy-times.js';
-import type { Area, Cell, Machine, Workspace } from './machine.js';
 import * as pages from './pages.js';
 import { type PlainValues, toPlain } from './plain-values.js';
 import { rareSpeller } from './rare-values.js';
@@ -27,12 +29,12 @@ export class LeafReader {
   /** The addresses of the definition and repetition levels of the entries that were read last, a 32-bit word each. */
   readonly levels: number;
   readonly repeats: number;
-  private readonly machine: Machine;
+  private readonly instance: Instance;
   private readonly levelRuns: number;
   private readonly repeatRuns: number;
   private readonly indexRuns: number;
   private readonly cells: number;
-  private readonly suffix: Cell;
+  private readonly suffix: ByteSpan;
   private readonly page: Area;
   private readonly decoded: Area;
   private readonly text: Area;
@@ -47,7 +49,7 @@ export class LeafReader {
     private readonly lists: ValueList[],
     private readonly space: Workspace,
   ) {
-    this.machine = space.machine;
+    this.instance = space.instance;
     this.levels = space.allocate(4 * space.batchRows);
     this.repeats = space.allocate(leaf.repeat > 0 ? 4 * space.batchRows : 0);
     this.cells = space.allocate(space.batchRows * codes.CELL_BYTES);
@@ -55,7 +57,7 @@ export class LeafReader {
     this.repeatRuns = this.levelRuns + codes.RUNS_BYTES;
     this.indexRuns = this.repeatRuns + codes.RUNS_BYTES;
     this.suffix = [space.allocate(leaf.suffix.length), leaf.suffix.length];
-    this.machine.bytes.write(leaf.suffix, this.suffix[0], 'latin1');
+    this.instance.bytes.write(leaf.suffix, this.suffix[0], 'latin1');
     this.page = space.area();
     this.decoded = space.area();
     this.text = space.area();
@@ -75,7 +77,7 @@ export class LeafReader {
   /** Reads `count` entries, passes the values of those that are not null to the lists, and returns their number. */
   read(count: number): number {
     const { leaf, cells, plain } = this;
-    const { wasm } = this.machine;
+    const { wasm } = this.instance;
     this.left -= count;
     if (leaf.repeat > 0) this.readLevels(this.repeatRuns, this.repeats, count, leaf.repeat);
     const present = leaf.level > 0 ? this.readLevels(this.levelRuns, this.levels, count, leaf.level) : count;
@@ -91,7 +93,7 @@ export class LeafReader {
 
   /** Skips some entries without decoding their values. The leaf must not be repeated. */
   skip(entries: number): void {
-    const { wasm } = this.machine;
+    const { wasm } = this.instance;
     for (let wanted = entries; wanted > 0; ) {
       if (this.available() === 0) throw new Unreadable('there are fewer values than rows');
       const { leaf, plain } = this;
@@ -113,23 +115,23 @@ export class LeafReader {
   }
 
   private readLevels(runs: number, list: number, count: number, highest: number): number {
-    this.machine.wasm.readRuns(runs, list, count);
-    return this.machine.wasm.countEqual(list, count, highest);
+    this.instance.wasm.readRuns(runs, list, count);
+    return this.instance.wasm.countEqual(list, count, highest);
   }
 
   /** Lists the next `count` plain values as cells of text. */
   private findValues(plain: PlainValues, cells: number, count: number, text: Area): void {
-    const { machine, leaf } = this;
-    plain.at = machine.wasm.findCells(plain.at, plain.end, plain.width, cells, count);
+    const { instance, leaf } = this;
+    plain.at = instance.wasm.findCells(plain.at, plain.end, plain.width, cells, count);
     if (leaf.kind === codes.BYTES) return;
     if (leaf.legacy) {
-      const view = viewOf(machine.bytes);
+      const view = viewOf(instance.bytes);
       for (let cell = 0; cell < count; cell++)
-        rebase(view, machine.cell(cells, cell)[0], leaf.width, leaf.scale, leaf.legacy);
+        rebase(view, instance.cell(cells, cell)[0], leaf.width, leaf.scale, leaf.legacy);
     }
-    machine.rare = rareSpeller(leaf);
+    instance.rare = rareSpeller(leaf);
     const to = text.fit(count * textBytesOf(leaf));
-    machine.wasm.formatValues(leaf.kind, leaf.scale, cells, count, to, ...this.suffix);
+    instance.wasm.formatValues(leaf.kind, leaf.scale, cells, count, to, ...this.suffix);
   }
 
   private turnPage(): void {
@@ -156,10 +158,10 @@ export class LeafReader {
   }
 
   private openData(header: pages.PageHeader, page: pages.Stretch): void {
-    const { leaf, machine, indexRuns } = this;
-    const { wasm } = machine;
+    const { leaf, instance, indexRuns } = this;
+    const { wasm } = instance;
     const { encoding, entries } = header;
-    const { repeats, levels, values } = pages.partsOfPage(header, page, leaf, machine.bytes);
+    const { repeats, levels, values } = pages.partsOfPage(header, page, leaf, instance.bytes);
     const [at, end] = values;
     const openLevels = (runs: number) => wasm.openRuns(runs, ...levels, pages.bitsFor(leaf.level));
     wasm.openRuns(this.repeatRuns, ...repeats, pages.bitsFor(leaf.repeat));
@@ -168,12 +170,12 @@ export class LeafReader {
     this.plain = undefined;
     if (leaf.kind === codes.BOOLEAN) {
       if (encoding === 'PLAIN' || at === end) wasm.openBits(indexRuns, at, end);
-      else if (encoding === 'RLE') wasm.openRuns(indexRuns, ...pages.measuredPart(values, machine.bytes), 1);
+      else if (encoding === 'RLE') wasm.openRuns(indexRuns, ...pages.measuredPart(values, instance.bytes), 1);
       else throw pages.unknownEncoding(encoding);
     } else if (encoding === 'PLAIN' || at === end) {
       this.plain = { at, end, width: leaf.width };
     } else if (pages.usesDictionary(header)) {
-      wasm.openRuns(indexRuns, at + 1, end, machine.bytes[at]);
+      wasm.openRuns(indexRuns, at + 1, end, instance.bytes[at]);
     } else {
       openLevels(indexRuns);
       const present = wasm.skipRuns(indexRuns, entries, leaf.level);

@@ -3,12 +3,12 @@
 // mirrors the column's type reads the levels to tell where a value is null, and where a list goes on or ends.
 import { BATCH_ROWS } from '../../base/rows.js';
 import type { ByteText } from '../../base/text.js';
+import type { Area, Workspace } from './allocator.js';
 import { CellList, type ColumnReader, LIST_BYTES } from './cell-list.js';
 import { LEAVE_OUT, Unreadable } from './faults.js';
 import { jsonSpeller, jsonString } from './json-text.js';
 import type { LeafReader } from './leaf-reader.js';
-import type { Area, Workspace } from './machine.js';
-import type { Leaf, Shape } from './schema.js';
+import type { Leaf, StoredColumn } from './schema.js';
 
 const BATCH_BYTES = 1 << 18;
 const AT_END = -1;
@@ -36,7 +36,7 @@ class Cursor {
   }
 
   take(): ByteText {
-    const text = this.space.machine.text(this.list.cells, this.values);
+    const text = this.space.instance.text(this.list.cells, this.values);
     this.pass();
     return text;
   }
@@ -62,7 +62,7 @@ class Cursor {
       this.values = 0;
       if (this.count > 0) reader.read(this.count);
     }
-    const { words } = this.space.machine;
+    const { words } = this.space.instance;
     const isOver = this.count === 0;
     this.level = isOver ? AT_END : leaf.level > 0 ? words[reader.levels / 4 + this.index] : 0;
     this.repeat = isOver || leaf.repeat === 0 ? 0 : words[reader.repeats / 4 + this.index];
@@ -85,7 +85,7 @@ export class NestedReader implements ColumnReader {
   private rowBytes = 0;
 
   constructor(
-    private readonly shape: Shape,
+    private readonly shape: StoredColumn,
     open: OpenLeaf,
     private readonly lists: CellList[],
     private readonly maxRowBytes: number,
@@ -127,7 +127,7 @@ export class NestedReader implements ColumnReader {
     const present = rows.filter((row) => row !== null);
     for (const row of present) this.waitingBytes -= row.length;
     this.text.holdTexts(present, this.values);
-    this.space.machine.words.set(
+    this.space.instance.words.set(
       rows.map((row) => Number(row !== null)),
       this.levels / 4,
     );
@@ -137,7 +137,7 @@ export class NestedReader implements ColumnReader {
     }
   }
 
-  private readerOf(shape: Shape): () => ByteText {
+  private readerOf(shape: StoredColumn): () => ByteText {
     // A field that only other files of the table have is null here.
     if (shape.leaves.length === 0) return () => this.counted('null');
     const cursors = shape.leaves.map((leaf) => this.cursors.get(leaf) as Cursor);
@@ -158,7 +158,11 @@ export class NestedReader implements ColumnReader {
     return () => (first.level < level ? nothing('null') : read());
   }
 
-  private presentReaderOf({ type, parts, level, repeat }: Shape, first: Cursor, nothing: (json: ByteText) => ByteText) {
+  private presentReaderOf(
+    { type, parts, level, repeat }: StoredColumn,
+    first: Cursor,
+    nothing: (json: ByteText) => ByteText,
+  ) {
     const readers = parts.map((part) => this.readerOf(part));
     if (parts.length === 0) {
       const spell = jsonSpeller(type);

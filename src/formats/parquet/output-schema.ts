@@ -6,11 +6,11 @@ import { type ByteText, fromByteText, shown } from '../../base/text.js';
 import type { Column, ColumnType } from '../typed/types.js';
 import { writeAnnotations } from './annotations.js';
 import { leafOfType } from './leaf-types.js';
-import { type Leaf, readSchema, type Shape } from './schema.js';
+import { type Leaf, readSchema, type StoredColumn } from './schema.js';
 
 export interface OutputSchema {
   elements: SchemaElement[];
-  columns: Shape[];
+  columns: StoredColumn[];
   leaves: Leaf[];
   /** Returns the footer's key-value metadata. It is computed on demand, because only the file's assembler needs it. */
   properties(): KeyValue[] | undefined;

@@ -2,8 +2,8 @@
 import { crc32 } from 'node:zlib';
 import { Encodings, PageTypes } from 'hyparquet/src/constants.js';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
+import type { Workspace } from './allocator.js';
 import { SLACK } from './codes.js';
-import type { Workspace } from './machine.js';
 import { i32, struct, writeStruct } from './thrift.js';
 
 /** The kind of a page: a data page with its values in one of two encodings, or a dictionary page. */
@@ -47,11 +47,11 @@ export interface Page {
  * before that area is used again.
  */
 export function pageOf(space: Workspace, start: number, end: number, entries: number, encoding: PageEncoding): Page {
-  const { machine } = space;
+  const { instance } = space;
   const size = end - start;
   const to = space.scratch.fit(size + (size >> 2) + 2 * SLACK) + SLACK;
-  const storedEnd = machine.wasm.compress(start, end, to);
-  const head = pageHeader({ size, stored: machine.bytes.subarray(to, storedEnd), entries, encoding });
-  machine.bytes.set(head, to - head.length);
-  return { bytes: machine.bytes.subarray(to - head.length, storedEnd), size: head.length + size };
+  const storedEnd = instance.wasm.compress(start, end, to);
+  const head = pageHeader({ size, stored: instance.bytes.subarray(to, storedEnd), entries, encoding });
+  instance.bytes.set(head, to - head.length);
+  return { bytes: instance.bytes.subarray(to - head.length, storedEnd), size: head.length + size };
 }

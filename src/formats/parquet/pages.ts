@@ -3,9 +3,9 @@ import { crc32 } from 'node:zlib';
 import type { CompressionCodec, Encoding } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { viewOf } from '../../base/bytes.js';
+import type { Area, Workspace } from './allocator.js';
 import { decompress } from './decompress.js';
 import { checkPageSize, decoding, Unreadable } from './faults.js';
-import type { Area, Workspace } from './machine.js';
 import type { Leaf } from './schema.js';
 
 export interface PageHeader {

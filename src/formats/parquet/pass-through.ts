@@ -12,6 +12,7 @@ import type { RowSizes } from '../../base/tuning.js';
 import type { Block } from '../blocks.js';
 import { storedColumn } from '../folder/partitions.js';
 import { columnsOf, type PassThrough, type Scan, type TypedSpec } from '../format.js';
+import { Allocator, type Workspace } from './allocator.js';
 import type { BlockDetail, Slice } from './blocks.js';
 import { BOOLEAN, BYTES, CELL_BYTES, MOST_TAGGED_ROWS } from './codes.js';
 import { ColumnEncoder } from './column-encoder.js';
@@ -20,12 +21,11 @@ import type { Picks, Values } from './entries.js';
 import { located, Unreadable } from './faults.js';
 import { appendAll, chunkHead } from './frames.js';
 import { LeafReader } from './leaf-reader.js';
-import { Workshop, type Workspace } from './machine.js';
 import { outputSchema } from './output-schema.js';
 import type { PassingDetail } from './row-tags.js';
 import { RowWriter, splitColumns } from './row-writer.js';
 import { RowsFrame } from './rows-frame.js';
-import type { Leaf, Shape } from './schema.js';
+import type { Leaf, StoredColumn } from './schema.js';
 import { StoredValues } from './stored-values.js';
 import { TaggedRows } from './tagged-rows.js';
 
@@ -38,19 +38,19 @@ const SHORT_PIECE_BYTES = 1 << 16;
 
 /** A column of the open block that passes through. */
 interface Source extends Slice {
-  shape: Shape;
+  shape: StoredColumn;
   /** Its values are stored just as the result's column stores them. */
   isAlike: boolean;
 }
 
 export class ParquetPassThrough implements PassThrough {
-  private readonly columns: Shape[];
+  private readonly columns: StoredColumn[];
   private readonly encoders: ColumnEncoder[];
   /** For each of the result's columns that only copies one of the table's, that column among those that its files store. */
   private readonly origins = new Map<number, number>();
   private readonly mostTextBytes: number;
   private readonly leastRows: number;
-  private readonly workshop = new Workshop();
+  private readonly allocator = new Allocator();
   private readonly rows = new TaggedRows();
   private readonly frame = new RowsFrame();
   private readonly shortPieces = new ByteBuffer();
@@ -109,11 +109,11 @@ export class ParquetPassThrough implements PassThrough {
   close(): Iterable<Uint8Array> {
     const { count } = this.rows;
     if (count === 0) return [];
-    if (count < this.leastRows) return [this.workshop.run((space) => this.frameOf(space))];
-    // If the work has to start again on a larger machine, it goes on from the column that it had reached.
+    if (count < this.leastRows) return [this.allocator.run((space) => this.frameOf(space))];
+    // If the work has to start again on a larger instance, it goes on from the column that it had reached.
     const progress = { column: 0 };
     return withShortOnesJoined(
-      this.workshop.stream((space) => this.groupOf(space, progress)),
+      this.allocator.stream((space) => this.groupOf(space, progress)),
       this.shortPieces,
     );
   }
@@ -153,7 +153,7 @@ export class ParquetPassThrough implements PassThrough {
       count,
       hasNulls: false,
     }));
-    const leastStep = space.machine.wasm.leastStep(rowNumbers.list, count);
+    const leastStep = space.instance.wasm.leastStep(rowNumbers.list, count);
     const valuesOf = (own: Workspace, column: number): [Values, Picks] => {
       const source = sources.get(column);
       if (!source) return [texts(column), lineIndexes];
@@ -179,10 +179,10 @@ export class ParquetPassThrough implements PassThrough {
   /** Reads the column's values, and picks one for each of these rows. Rows that are in order need only their own stretch read. */
   private picked(space: Workspace, source: Source, rowNumbers: Picks, areInOrder: boolean): [Values, Picks] {
     const { bytes, detail } = this.block;
-    const { machine } = space;
+    const { instance } = space;
     const { list, count } = rowNumbers;
     const [first, last] = areInOrder
-      ? [0, count - 1].map((row) => machine.words[list / 4 + row])
+      ? [0, count - 1].map((row) => instance.words[list / 4 + row])
       : [0, detail.rows - 1];
     const [leaf] = source.shape.leaves;
     const isStored = source.isAlike && leaf.kind !== BOOLEAN;
@@ -194,7 +194,7 @@ export class ParquetPassThrough implements PassThrough {
     if (detail.endsGroup && last === detail.rows - 1 && reader.available() > 0)
       throw new Unreadable('there are more values than rows');
     const picks = space.allocate(4 * count);
-    machine.wasm.pickIndexes(values.indexes, first, list, count, picks);
+    instance.wasm.pickIndexes(values.indexes, first, list, count, picks);
     const { cells, areDistinct } = values;
     const form = isStored ? 'stored' : 'text';
     return [

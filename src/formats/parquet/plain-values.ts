@@ -3,8 +3,8 @@ import type { Encoding } from 'hyparquet';
 import { alpDecode } from 'hyparquet/src/alp.js';
 import { byteStreamSplit } from 'hyparquet/src/encoding.js';
 import { bufferOf } from '../../base/bytes.js';
+import type { Area, Workspace } from './allocator.js';
 import { checkPageSize, decoding, Unreadable } from './faults.js';
-import type { Area, Workspace } from './machine.js';
 import { type Stretch, unknownEncoding } from './pages.js';
 import type { Leaf } from './schema.js';
 
@@ -24,18 +24,18 @@ export function toPlain(
   space: Workspace,
 ): PlainValues {
   const { physical, width } = leaf;
-  const { machine } = space;
+  const { instance } = space;
   checkPageSize(count * (width || 8));
   if (physical.endsWith('ARRAY') && (encoding === 'DELTA_BYTE_ARRAY' || encoding === 'DELTA_LENGTH_BYTE_ARRAY')) {
     return fromPrefixed(encoding === 'DELTA_BYTE_ARRAY', [from, end], count, leaf, area, space);
   }
   if (encoding === 'DELTA_BINARY_PACKED' && (physical === 'INT32' || physical === 'INT64')) {
     const at = area.fit(count * width);
-    machine.wasm.readDeltas(from, end, width, at, count);
+    instance.wasm.readDeltas(from, end, width, at, count);
     return { at, end: at + count * width, width };
   }
   if (encoding !== 'BYTE_STREAM_SPLIT' && encoding !== 'ALP') throw unknownEncoding(encoding);
-  const reader = { view: new DataView(machine.bytes.buffer, from, end - from), offset: 0 };
+  const reader = { view: new DataView(instance.bytes.buffer, from, end - from), offset: 0 };
   const bytes = decoding("a page's values are malformed", () => {
     const values =
       encoding === 'ALP' ? alpDecode(reader, count, physical) : byteStreamSplit(reader, count, physical, width);
@@ -53,7 +53,7 @@ function fromPrefixed(
   area: Area,
   space: Workspace,
 ) {
-  const { wasm } = space.machine;
+  const { wasm } = space.instance;
   const lengths = space.scratch.fit(8 * count);
   const suffixes = hasPrefixes ? lengths + 4 * count : lengths;
   const afterPrefixes = hasPrefixes ? wasm.readDeltas(from, end, 4, lengths, count) : from;

@@ -1,13 +1,17 @@
 // pandas does not store an index of evenly spaced integers. It only notes the range's ends in the footer.
 import { toByteText } from '../../base/text.js';
 import { INT64 } from '../typed/types.js';
-import type { Shape } from './schema.js';
+import type { StoredColumn } from './schema.js';
 
 /**
  * Returns the column for a pandas RangeIndex, if it has a name. An index with no name just numbers the rows. As in
  * pyarrow, an index whose length differs from the file's is taken for a stale note, and is ignored.
  */
-export function rangeIndexOf(note: string | undefined, columns: Shape[], rows: number): Shape | undefined {
+export function rangeIndexOf(
+  note: string | undefined,
+  columns: StoredColumn[],
+  rows: number,
+): StoredColumn | undefined {
   const [, index = ''] = /"index_columns": ?\[(\{"kind": ?"range".*?\d\})\]/.exec(note ?? '') ?? [];
   const [, quotedName] = /"name": ?("(?:[^"\\]|\\.)*")/.exec(index) ?? [];
   // JSON.parse would round the ends of a range of large ids.

@@ -10,13 +10,13 @@ import { takeTurns } from '../../base/turns.js';
 import { ByteReader } from '../../storage/byte-reader.js';
 import type { ByteRange } from '../../storage/file-system.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
+import { Allocator, type Workspace } from './allocator.js';
 import { CellList } from './cell-list.js';
 import { ChunkWindow, inColumn } from './chunk-window.js';
 import { BOOLEAN, BYTES, SLACK } from './codes.js';
 import type { PageSource } from './footer.js';
 import { type Chunk, type Group, sizeOf } from './groups.js';
 import { LeafReader } from './leaf-reader.js';
-import { Workshop, type Workspace } from './machine.js';
 import { pageHeader } from './page-builder.js';
 import { bitsFor } from './pages.js';
 import type { Leaf } from './schema.js';
@@ -40,7 +40,7 @@ export class Repager implements PageSource {
   private readonly scratch: ScratchFile;
   private readonly pages = new ByteBuffer();
   /** The source of WebAssembly memory. That memory never shrinks, so it is dropped after a huge page. */
-  private workshop?: Workshop;
+  private allocator?: Allocator;
 
   /** Creates the temporary file. `name` is the name of the Parquet file, for error messages. */
   constructor(
@@ -65,7 +65,7 @@ export class Repager implements PageSource {
       });
       rewritten.push({ ...chunk, start, end: this.scratch.size, codec: 'UNCOMPRESSED' });
       if (openBytesOf([chunk], [leaves[place]]) < HUGE_BYTES) continue;
-      this.workshop = undefined;
+      this.allocator = undefined;
       await collectGarbage();
     }
     return rewritten;
@@ -94,8 +94,8 @@ export class Repager implements PageSource {
     for (let entries = 0; window.wholeRows < Infinity; window.dropBefore(Infinity)) {
       const stored = await window.takePages(STEP_BYTES);
       const [size, before] = [scratch.size, entries];
-      this.workshop ??= new Workshop();
-      entries = this.workshop.run((space) => {
+      this.allocator ??= new Allocator();
+      entries = this.allocator.run((space) => {
         // The work is retried if it runs out of memory, so whatever an earlier try wrote is discarded.
         scratch.size = size;
         return this.writePages(leaf, stored, chunk, pageRows, before, space);
@@ -107,8 +107,8 @@ export class Repager implements PageSource {
    * Rewrites some of a chunk's pages. Takes the number of the chunk's entries `before` them, and returns the new total.
    */
   private writePages(leaf: Leaf, stored: Buffer, { codec }: Chunk, pageRows: number, before: number, space: Workspace) {
-    const { machine } = space;
-    const { wasm } = machine;
+    const { instance } = space;
+    const { wasm } = instance;
     const list = new CellList(undefined, '', space);
     // Values that are read as bytes stay as they are stored. Booleans are single bits, so they go through their text.
     const kind = leaf.kind === BOOLEAN ? BOOLEAN : BYTES;
@@ -116,7 +116,7 @@ export class Repager implements PageSource {
     const [levels, page] = [space.allocate(BATCH_ROWS + SLACK), space.area()];
     const writeLevels = (words: number, count: number, highest: number, to: number): number => {
       if (highest === 0) return to;
-      machine.bytes.set(machine.words.subarray(words / 4, words / 4 + count), levels);
+      instance.bytes.set(instance.words.subarray(words / 4, words / 4 + count), levels);
       return wasm.writeLevels(levels, count, bitsFor(highest), to);
     };
     this.pages.length = 0;
@@ -129,7 +129,7 @@ export class Repager implements PageSource {
       let end = writeLevels(reader.repeats, count, leaf.repeat, start);
       end = writeLevels(reader.levels, count, leaf.level, end);
       end = wasm.parseValues(kind, leaf.width, 0, false, 0n, 0n, list.cells, present, end);
-      this.addPage(machine.bytes.subarray(start, end), count);
+      this.addPage(instance.bytes.subarray(start, end), count);
       entries += count;
     }
     this.scratch.append(this.pages.take());

@@ -3,9 +3,9 @@
 // The placeholders are empty, so that a row keeps its number of cells. The first of them holds the row's tag, by which
 // `pass-through.ts` later finds the row's values.
 import { ESCAPE } from '../../base/escapes.js';
+import type { Workspace } from './allocator.js';
 import type { BlockDetail } from './blocks.js';
 import { CELL_BYTES, TAG_BYTES, TAG_LETTER } from './codes.js';
-import type { Workspace } from './machine.js';
 
 export interface PassingDetail extends BlockDetail {
   /** The table's columns that pass through in this block. */
@@ -32,7 +32,7 @@ export class RowTags {
   /** Writes the row numbers into the tags of the next batch. */
   number(firstRow: number, count: number): void {
     const { tags, space } = this;
-    if (tags) space.machine.wasm.numberTags(tags.address, tags.stride, firstRow, count);
+    if (tags) space.instance.wasm.numberTags(tags.address, tags.stride, firstRow, count);
   }
 
   private blankCells(columns: number): number {
@@ -42,7 +42,7 @@ export class RowTags {
     const stride = tag ? text.length : 0;
     const size = Math.max(space.batchRows * stride, text.length);
     const [list, address] = [space.allocate(space.batchRows * CELL_BYTES), space.allocate(size)];
-    const { bytes, words } = space.machine;
+    const { bytes, words } = space.instance;
     bytes.fill(text, address, address + size, 'latin1');
     for (let row = 0; row < space.batchRows; row++) {
       words[list / 4 + 2 * row] = address + row * stride;

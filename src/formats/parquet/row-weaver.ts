@@ -5,8 +5,8 @@ import { JoinError } from '../../base/errors.js';
 import { BATCH_ROWS, Rows } from '../../base/rows.js';
 import { INPUT, INPUT_BYTES } from '../../kernel/area.js';
 import type { Kernel } from '../../kernel/kernel.js';
+import type { Area, Workspace } from './allocator.js';
 import { SLOT_BYTES } from './codes.js';
-import type { Area, Workspace } from './machine.js';
 
 /** One position in a row: the address of the list that has its cells, and the byte that follows each cell. */
 export type Slot = [list: number, closer: number];
@@ -36,7 +36,7 @@ export class RowWeaver {
     this.table = space.allocate(this.slots.length * SLOT_BYTES);
     this.lists = space.allocate(4 * (4 * BATCH_ROWS + 1));
     this.text = space.area();
-    space.machine.words.set(this.slots.flat(), this.table / 4);
+    space.instance.words.set(this.slots.flat(), this.table / 4);
   }
 
   /** Yields the lists' first `count` rows in batches. `line` is the number of the first row, for error messages. */
@@ -51,7 +51,7 @@ export class RowWeaver {
 
   private roomFor(row: number, line: number): number {
     const sizeOf = (slots: Slot[]) =>
-      slots.reduce((size, [list]) => size + this.space.machine.cell(list, row)[1] + 1, 0);
+      slots.reduce((size, [list]) => size + this.space.instance.cell(list, row)[1] + 1, 0);
     if (sizeOf(this.cells) - 1 <= this.maxRowBytes) return sizeOf(this.slots) + this.key.length;
     throw new JoinError('BAD_ROW', `this row is longer than ${this.maxRowBytes} bytes`, 'Raise --max-row-size.', {
       line,
@@ -60,15 +60,26 @@ export class RowWeaver {
 
   private batch(from: number, most: number, room: number): Rows {
     const { slots, lists, table, key, maxRowBytes } = this;
-    const { machine } = this.space;
+    const { instance } = this.space;
     const size = room + OVERRUN * slots.length;
     const text = this.text.fit(size);
     const kernel = size <= INPUT_BYTES ? this.kernel : undefined;
     const base = kernel ? kernel.address + INPUT : 0;
     const longest = Math.min(maxRowBytes, 2 ** 30);
-    const count = machine.wasm.weaveRows(table, key.length, slots.length, from, most, text, room, longest, lists, base);
+    const count = instance.wasm.weaveRows(
+      table,
+      key.length,
+      slots.length,
+      from,
+      most,
+      text,
+      room,
+      longest,
+      lists,
+      base,
+    );
     const rows = kernel ? kernel.rows : this.own;
-    const { words, bytes } = machine;
+    const { words, bytes } = instance;
     copyShared(bytes.subarray(lists, lists + rows.lists.byteLength), bufferOf(rows.lists));
     rows.count = count;
     rows.nullKeys = words[lists / 4 + 4 * BATCH_ROWS];

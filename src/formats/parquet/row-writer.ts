@@ -2,24 +2,24 @@
 // them as a frame for the file's assembler.
 import { isUtf8 } from 'node:buffer';
 import { ESCAPE } from '../../base/escapes.js';
+import { Allocator, type Workspace } from './allocator.js';
 import { CELL_BYTES } from './codes.js';
 import { ColumnEncoder } from './column-encoder.js';
 import type { Values } from './entries.js';
-import { Workshop, type Workspace } from './machine.js';
 import { RowsFrame } from './rows-frame.js';
-import type { Shape } from './schema.js';
+import type { StoredColumn } from './schema.js';
 
 export class RowWriter {
-  private readonly workshop = new Workshop();
+  private readonly allocator = new Allocator();
   private readonly frame = new RowsFrame();
   private readonly encoders: ColumnEncoder[];
 
-  constructor(columns: Shape[]) {
+  constructor(columns: StoredColumn[]) {
     this.encoders = columns.map((column) => new ColumnEncoder(column));
   }
 
   write(text: Buffer): Buffer {
-    return text.length === 0 ? text : this.workshop.run((space) => this.frameOf(space, text));
+    return text.length === 0 ? text : this.allocator.run((space) => this.frameOf(space, text));
   }
 
   private frameOf(space: Workspace, text: Buffer): Buffer {
@@ -38,12 +38,12 @@ export function splitColumns(
   length: number,
   columns: number,
 ): (column: number) => Values {
-  const { machine } = space;
-  const count = machine.wasm.countRows(from, from + length);
+  const { instance } = space;
+  const count = instance.wasm.countRows(from, from + length);
   const lists = space.allocate(columns * count * CELL_BYTES);
-  const padded = machine.wasm.splitRows(from, from + length, columns, count, lists);
+  const padded = instance.wasm.splitRows(from, from + length, columns, count, lists);
   if (padded < 0) throw new Error(`a row for a Parquet file has more than its ${columns} cells`);
-  const text = machine.bytes.subarray(from, from + length);
+  const text = instance.bytes.subarray(from, from + length);
   const [hasEscapes, isText] = [padded > 0 || text.includes(ESCAPE), isUtf8(text)];
   return (column) => ({ cells: lists + column * count * CELL_BYTES, count, form: 'text', hasEscapes, isUtf8: isText });
 }

@@ -6,12 +6,12 @@
 // dictionaries. Segments that are too small for a page go the second way too, so a wide or sparse result still has
 // large pages.
 import { ByteBuffer } from '../../base/byte-buffer.js';
+import type { Workspace } from './allocator.js';
 import { BOOLEAN, CELL_BYTES } from './codes.js';
 import { sampleDictionary } from './dictionary.js';
 import { cellsOf, type Entries } from './entries.js';
 import { appendAll, FRAME_HEADER_BYTES, FRAME_KIND, ROWS_FRAME } from './frames.js';
 import type { LeafEncoder, PageSummary } from './leaf-encoder.js';
-import type { Workspace } from './machine.js';
 import type { Leaf } from './schema.js';
 
 // After the frame's header come its number of rows, and about how many bytes their values have.
@@ -96,10 +96,10 @@ export class RowsFrame {
     return this.buffer.take();
   }
 
-  private append({ machine }: Workspace, from: number, length: number): void {
+  private append({ instance }: Workspace, from: number, length: number): void {
     const { buffer } = this;
     buffer.reserve(length);
-    buffer.length += machine.bytes.copy(buffer.bytes, buffer.length, from, from + length);
+    buffer.length += instance.bytes.copy(buffer.bytes, buffer.length, from, from + length);
   }
 }
 
@@ -123,7 +123,7 @@ export function readPage({ view, bytes }: ByteBuffer, segment: number): PageSumm
 
 /** Merges segments that have dictionaries into one list of entries, whose indexes refer to all those dictionaries. */
 export function readEntries(space: Workspace, { view, bytes }: ByteBuffer, segments: number[], leaf: Leaf): Entries {
-  const { machine } = space;
+  const { instance } = space;
   let [length, count, present, distinct] = [0, 0, 0, 0];
   for (const segment of segments) {
     length += view.getInt32(segment + LENGTH);
@@ -135,7 +135,7 @@ export function readEntries(space: Workspace, { view, bytes }: ByteBuffer, segme
   const levels = hasLevels(leaf, count, present) ? space.allocate(count) : 0;
   const [picks, cells] = [space.allocate(4 * present), space.allocate(distinct * CELL_BYTES)];
   let copied = space.allocate(length);
-  const { wasm, bytes: memory } = machine;
+  const { wasm, bytes: memory } = instance;
   if (levels) memory.fill(0, levels, levels + count);
   const done = { count: 0, present: 0, distinct: 0 };
   for (const segment of segments) {

@@ -10,17 +10,18 @@ import { EMPTY_PART } from '../../rules/keys.js';
 import type { Block } from '../blocks.js';
 import { columnsOf, type Reading, type Scan, type Scanner } from '../format.js';
 import { CELLS, type Spelling, unspellableFault } from '../spelling.js';
+import { Allocator, type Workspace } from './allocator.js';
 import type { BlockDetail, Slice } from './blocks.js';
 import { CellList, type ColumnReader } from './cell-list.js';
 import { BYTES } from './codes.js';
 import { located, Unreadable } from './faults.js';
 import { generatedReader } from './generated-reader.js';
+import type { Instance } from './instance.js';
 import { LeafReader } from './leaf-reader.js';
-import { type Machine, Workshop, type Workspace } from './machine.js';
 import { NestedReader, type OpenLeaf } from './nested-reader.js';
 import { type PassingDetail, RowTags } from './row-tags.js';
 import { RowWeaver, type Slot } from './row-weaver.js';
-import type { Shape } from './schema.js';
+import type { StoredColumn } from './schema.js';
 
 /** Matches a delimiter that cannot occur in a number, a date or a time, so that such values never need quotes. */
 const IN_NO_NUMBER = /[^\w+.:-]/;
@@ -29,7 +30,7 @@ const IN_NO_NUMBER = /[^\w+.:-]/;
 const BATCH_CELLS = 1 << 16;
 const LEAST_BATCH_ROWS = 16;
 
-const isText = (shape?: Shape): boolean =>
+const isText = (shape?: StoredColumn): boolean =>
   !shape || shape.parts.length > 0 || (shape.leaves[0]?.kind ?? BYTES) === BYTES;
 
 /** The lists of cells that one block is decoded into. A column has a list for each spelling in which it is wanted. */
@@ -58,7 +59,7 @@ class Lists {
 export class ParquetScanner implements Scanner {
   lines = 0;
   readonly widest: number;
-  private readonly workshop = new Workshop();
+  private readonly allocator = new Allocator();
 
   constructor(
     private readonly spec: Scan,
@@ -76,7 +77,7 @@ export class ParquetScanner implements Scanner {
     const detail = block.detail as BlockDetail;
     this.lines = 0;
     try {
-      yield* this.workshop.stream((space) => this.batches(block.bytes, detail, space));
+      yield* this.allocator.stream((space) => this.batches(block.bytes, detail, space));
     } catch (error) {
       throw located(error, detail.file);
     }
@@ -117,7 +118,7 @@ export class ParquetScanner implements Scanner {
       const count = readers.reduce((most, reader) => reader.ready(most), Math.min(rows - this.lines, space.batchRows));
       for (const reader of readers) reader.read(count);
       tags.number(this.lines, count);
-      for (const list of every) if (list.isDoubtful) this.checkSpelled(list, count, space.machine);
+      for (const list of every) if (list.isDoubtful) this.checkSpelled(list, count, space.instance);
       return count;
     };
     return { readers, weaver, readBatch };
@@ -138,7 +139,7 @@ export class ParquetScanner implements Scanner {
   }
 
   private readerOf(
-    shape: Shape | undefined,
+    shape: StoredColumn | undefined,
     lists: CellList[],
     bytes: Uint8Array,
     detail: BlockDetail,
@@ -168,9 +169,9 @@ export class ParquetScanner implements Scanner {
     };
   }
 
-  private checkSpelled({ cells, spelling = CELLS }: CellList, count: number, machine: Machine): void {
+  private checkSpelled({ cells, spelling = CELLS }: CellList, count: number, instance: Instance): void {
     for (let row = 0; row < count; row++) {
-      if (machine.cell(cells, row)[0] !== 0) continue;
+      if (instance.cell(cells, row)[0] !== 0) continue;
       throw JoinError.from({ code: 'BAD_ROW', ...unspellableFault(spelling), line: this.lines + row + 1 });
     }
   }
@@ -182,7 +183,7 @@ class CheckedReader {
 
   constructor(
     private readonly file: string,
-    private readonly shape: Shape | undefined,
+    private readonly shape: StoredColumn | undefined,
     open: () => ColumnReader | undefined,
   ) {
     this.reader = this.named(open);

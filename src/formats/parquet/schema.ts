@@ -32,7 +32,7 @@ export interface Leaf extends Storage {
 }
 
 /** Describes how a column, or a value inside one, is stored in a file. This is plain data, so threads can get it. */
-export interface Shape {
+export interface StoredColumn {
   name: ByteText;
   type: ColumnType;
   /** The definition level below which the value is null. A list or a map has items only above this level. */
@@ -40,7 +40,7 @@ export interface Shape {
   /** The repetition level that marks each item of a list or a map after the first. */
   repeat: number;
   /** A struct's fields, a list's element, or a map's key and value. */
-  parts: Shape[];
+  parts: StoredColumn[];
   leaves: Leaf[];
   /** The name of a type within the column that mrjoin does not support, if it has one. */
   refused?: string;
@@ -66,7 +66,7 @@ export function readSchema(
   elements: SchemaElement[],
   arrow: ArrowMeaning[] = [],
   properties = new Map<string, string>(),
-): { columns: Shape[]; leaves: Leaf[] } {
+): { columns: StoredColumn[]; leaves: Leaf[] } {
   let next = 0;
   let leafCount = 0;
   const readNode = (parent?: { level: number; repeat: number; path: string[] }): Node => {
@@ -114,12 +114,12 @@ function valuesOf(
 const isRepeated = ({ element }: Node): boolean => element.repetition_type === 'REPEATED';
 
 /** Describes a field of the schema. A repeated field outside a LIST or a MAP is a list that can't be null. */
-function fieldOf(node: Node): Shape {
+function fieldOf(node: Node): StoredColumn {
   return isRepeated(node) ? collection(node, node, [shapeOf(node)]) : shapeOf(node);
 }
 
 /** Describes a single value of a schema node, even if the node is repeated. */
-function shapeOf(node: Node): Shape {
+function shapeOf(node: Node): StoredColumn {
   const { element, children, leaves, level, repeat } = node;
   const own = { name: toByteText(element.name), fieldId: element.field_id, level, repeat, leaves };
   if (children.length === 0) {
@@ -145,7 +145,7 @@ function shapeOf(node: Node): Shape {
 const isOldItemName = (item: string, list: string): boolean => item === 'array' || item === `${list}_tuple`;
 
 /** Describes a list or a map. A map with no values counts as a list of its keys. */
-function collection({ element, leaves }: Node, items: Node, parts: Shape[]): Shape {
+function collection({ element, leaves }: Node, items: Node, parts: StoredColumn[]): StoredColumn {
   const [first, second] = parts.map((part) => typeWithin(part, items.level));
   return {
     name: toByteText(element.name),
@@ -159,13 +159,13 @@ function collection({ element, leaves }: Node, items: Node, parts: Shape[]): Sha
   };
 }
 
-const typeWithin = ({ type, level }: Shape, outerLevel: number): ColumnType =>
+const typeWithin = ({ type, level }: StoredColumn, outerLevel: number): ColumnType =>
   level === outerLevel ? { ...type, required: true } : type;
 
-const refusedIn = (parts: Shape[]): string | undefined => parts.find((part) => part.refused)?.refused;
+const refusedIn = (parts: StoredColumn[]): string | undefined => parts.find((part) => part.refused)?.refused;
 
 /** Returns the fields of a struct at any depth, each named by its path. */
-export function innerFields({ name, type, parts }: Shape): Shape[] {
+export function innerFields({ name, type, parts }: StoredColumn): StoredColumn[] {
   if (type.kind !== 'struct') return [];
   return parts
     .filter((part) => part.leaves.length > 0 || part.refused)

@@ -1,7 +1,7 @@
 // Splits the JSON of a list, a map or a struct into the levels and values of its leaf columns, as Parquet stores them.
 // The column's type guides the parsing.
 import type { ByteText } from '../../base/text.js';
-import type { Leaf, Shape } from './schema.js';
+import type { Leaf, StoredColumn } from './schema.js';
 
 interface LeafEntries {
   repeats: number[];
@@ -28,7 +28,7 @@ export class Shredder {
   private json = '';
   private at = 0;
 
-  constructor(private readonly column: Shape) {
+  constructor(private readonly column: StoredColumn) {
     this.entries = new Map(column.leaves.map((leaf) => [leaf, { repeats: [], levels: [], texts: [] }]));
   }
 
@@ -36,7 +36,7 @@ export class Shredder {
     this.readWhole(json, this.column, 0, 0);
   }
 
-  private readWhole(json: ByteText, shape: Shape, outerLevel: number, repeat: number): void {
+  private readWhole(json: ByteText, shape: StoredColumn, outerLevel: number, repeat: number): void {
     const outer = { json: this.json, at: this.at };
     this.json = json;
     this.at = 0;
@@ -45,7 +45,7 @@ export class Shredder {
     ({ json: this.json, at: this.at } = outer);
   }
 
-  private read(shape: Shape, outerLevel: number, repeat: number): void {
+  private read(shape: StoredColumn, outerLevel: number, repeat: number): void {
     const { type, parts, level } = shape;
     if (this.skip('null')) {
       if (level === outerLevel) throw new Misfit(this.json);
@@ -60,7 +60,7 @@ export class Shredder {
   }
 
   /** Reads a struct. A value from a file with a narrower type may lack some fields, or have them in another order. */
-  private readFields({ parts, level }: Shape, repeat: number): void {
+  private readFields({ parts, level }: StoredColumn, repeat: number): void {
     const unread = [...parts];
     this.expect('{');
     do {
@@ -74,7 +74,7 @@ export class Shredder {
     for (const part of unread) this.readWhole('null', part, level, repeat);
   }
 
-  private readItems(shape: Shape, firstRepeat: number): void {
+  private readItems(shape: StoredColumn, firstRepeat: number): void {
     const { parts, level } = shape;
     const isMap = shape.type.kind === 'map';
     this.expect(isMap ? '{' : '[');
@@ -91,14 +91,14 @@ export class Shredder {
     this.expect(isMap ? '}' : ']');
   }
 
-  private readKey(key: Shape, repeat: number): void {
+  private readKey(key: StoredColumn, repeat: number): void {
     const text = this.string();
     if (key.parts.length === 0) this.add(key, key.level, repeat, text);
     else this.readWhole(text, key, key.level, repeat);
     this.expect(':');
   }
 
-  private add({ leaves }: Shape, level: number, repeat: number, text?: ByteText): void {
+  private add({ leaves }: StoredColumn, level: number, repeat: number, text?: ByteText): void {
     for (const leaf of leaves) {
       const { repeats, levels, texts } = this.entries.get(leaf) as LeafEntries;
       repeats.push(repeat);

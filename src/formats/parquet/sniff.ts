@@ -8,7 +8,7 @@ import { readAnnotations } from './annotations.js';
 import * as codes from './codes.js';
 import { loggedShapes } from './conform.js';
 import { type Footer, readFooter, readTail } from './footer.js';
-import { innerFields, type Leaf, type Shape } from './schema.js';
+import { innerFields, type Leaf, type StoredColumn } from './schema.js';
 
 /** The footers of this many files are read ahead, as each read may have to wait for a network. */
 const FILES_AHEAD = 8;
@@ -103,7 +103,7 @@ const furthest = (magnitude: bigint, bound: bigint): bigint =>
  * Marks a type `extreme` unless the footer's bounds prove that its integers fit a double, and its times 64-bit
  * nanoseconds.
  */
-function withExtremes({ parts, leaves }: Shape, type: ColumnType, totals: Totals[]): ColumnType {
+function withExtremes({ parts, leaves }: StoredColumn, type: ColumnType, totals: Totals[]): ColumnType {
   const part = (place: number, own: ColumnType): ColumnType => withExtremes(parts[place], own, totals);
   if (type.kind === 'list') return { ...type, element: part(0, type.element) };
   if (type.kind === 'map') return { ...type, key: part(0, type.key), value: part(1, type.value) };
@@ -123,10 +123,10 @@ function limitOf(type: ColumnType): bigint | undefined {
   return mostNanoseconds / 10n ** BigInt(9 - FRACTION_DIGITS[type.unit]);
 }
 
-function summaryOf(file: string, columns: Shape[], footer: Footer, marksExtremes: boolean): Summary {
+function summaryOf(file: string, columns: StoredColumn[], footer: Footer, marksExtremes: boolean): Summary {
   const { rows } = footer;
   const totals = totalsOf(footer);
-  const generatedBytes = ({ generated }: Shape): number =>
+  const generatedBytes = ({ generated }: StoredColumn): number =>
     generated ? rows * ('text' in generated ? generated.text.length : USUAL_NUMBER_BYTES) : 0;
   const bytesOf = ({ index, kind, width, scale, path }: Leaf, isNested: boolean): number => {
     const name = isNested ? (path.at(-1) ?? '').length + 4 : 0;
@@ -134,7 +134,7 @@ function summaryOf(file: string, columns: Shape[], footer: Footer, marksExtremes
     const { values, valueBytes } = totals[index] ?? NO_TOTALS;
     return values * name + (each === 0 ? valueBytes : values * each);
   };
-  const measured = (shape: Shape): Measured => ({
+  const measured = (shape: StoredColumn): Measured => ({
     name: shape.name,
     type: marksExtremes && !shape.generated ? withExtremes(shape, shape.type, totals) : shape.type,
     bytes: shape.leaves.reduce((total, leaf) => total + bytesOf(leaf, shape.parts.length > 0), generatedBytes(shape)),

@@ -12,12 +12,12 @@ import {
   UNKNOWN_BOUNDS,
 } from '../typed/bounds.js';
 import { type ColumnType, isNumber } from '../typed/types.js';
+import { Allocator } from './allocator.js';
 import { statisticsReader } from './chunk-statistics.js';
 import * as codes from './codes.js';
 import { readFooter } from './footer.js';
 import { type Group, rangeOfGroup } from './groups.js';
 import { textBytesOf } from './leaf-reader.js';
-import { Workshop } from './machine.js';
 import { rareSpeller } from './rare-values.js';
 import type { Leaf } from './schema.js';
 import { wantedShapes } from './wanted-shapes.js';
@@ -72,25 +72,25 @@ const isAfter1900 = (least: ByteText | undefined, { legacy }: Leaf): boolean =>
   legacy?.writer === 'spark' && /^(19|[2-9]\d)\d\d-/.test(least ?? '');
 
 class BoundSpeller {
-  private workshop?: Workshop;
+  private allocator?: Allocator;
 
   /** Returns the text of a stored bound, or undefined if the bytes are no value of the leaf's type. */
   spell(bytes: Uint8Array, leaf: Leaf): ByteText | undefined {
     if (leaf.kind === codes.BYTES) return bufferOf(bytes).toString('latin1');
     if (leaf.kind === codes.BOOLEAN) return ['false', 'true'][bytes[0]];
-    this.workshop ??= new Workshop();
-    return this.workshop.run((space) => {
-      const { machine } = space;
+    this.allocator ??= new Allocator();
+    return this.allocator.run((space) => {
+      const { instance } = space;
       const cells = space.allocate(2 * codes.CELL_BYTES);
       const text = space.allocate(textBytesOf(leaf));
       space.scratch.holdTexts([bufferOf(bytes).toString('latin1'), leaf.suffix], cells);
-      machine.rare = rareSpeller(leaf);
+      instance.rare = rareSpeller(leaf);
       try {
-        machine.wasm.formatValues(leaf.kind, leaf.scale, cells, 1, text, ...machine.cell(cells, 1));
+        instance.wasm.formatValues(leaf.kind, leaf.scale, cells, 1, text, ...instance.cell(cells, 1));
       } catch {
         return undefined;
       }
-      return machine.text(cells, 0);
+      return instance.text(cells, 0);
     });
   }
 }

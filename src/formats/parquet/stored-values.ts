@@ -1,9 +1,10 @@
 // Reads some rows of a leaf as a list of values, and an index into that list for each row. A dictionary's values are
 // listed once, however many rows have them.
+
+import type { Workspace } from './allocator.js';
 import { CELL_BYTES } from './codes.js';
 import { Unreadable } from './faults.js';
 import type { LeafReader, ValueList } from './leaf-reader.js';
-import type { Workspace } from './machine.js';
 
 export class StoredValues implements ValueList {
   cells: number;
@@ -27,7 +28,7 @@ export class StoredValues implements ValueList {
 
   /** Reads all the rows from a leaf's reader, which must have been created with this object as its only list. */
   readAll(reader: LeafReader): void {
-    const { wasm } = this.space.machine;
+    const { wasm } = this.space.instance;
     while (this.row < this.rows) {
       const count = Math.min(reader.available(), this.rows - this.row);
       if (count === 0) throw new Unreadable('there are fewer values than rows');
@@ -45,9 +46,9 @@ export class StoredValues implements ValueList {
     if (needed > this.room) {
       this.room = needed + count;
       this.cells = space.allocate(this.room * CELL_BYTES);
-      space.machine.bytes.copyWithin(this.cells, cells, cells + count * CELL_BYTES);
+      space.instance.bytes.copyWithin(this.cells, cells, cells + count * CELL_BYTES);
     }
-    space.machine.bytes.copyWithin(this.cells + count * CELL_BYTES, values, values + size * CELL_BYTES);
+    space.instance.bytes.copyWithin(this.cells + count * CELL_BYTES, values, values + size * CELL_BYTES);
     this.dictionary = { first: count, size };
     this.areDistinct = count === 0;
     this.count += size;
@@ -55,18 +56,18 @@ export class StoredValues implements ValueList {
 
   lookUp(codes: number, count: number): void {
     const { first, size } = this.dictionary;
-    this.space.machine.wasm.appendCodes(codes, count, size, first, this.nextIndex);
+    this.space.instance.wasm.appendCodes(codes, count, size, first, this.nextIndex);
   }
 
   /** Appends the values of a plain page, which lie end to end. They are copied, as the reader reuses their memory. */
   take(values: number, count: number): void {
     if (count === 0) return;
-    const { machine } = this.space;
-    const [start] = machine.cell(values, 0);
-    const [last, length] = machine.cell(values, count - 1);
+    const { instance } = this.space;
+    const [start] = instance.cell(values, 0);
+    const [last, length] = instance.cell(values, count - 1);
     const copy = this.space.allocate(last + length - start);
-    machine.bytes.copyWithin(copy, start, last + length);
-    machine.wasm.appendCells(values, count, copy - start, this.cells, this.count, this.nextIndex);
+    instance.bytes.copyWithin(copy, start, last + length);
+    instance.wasm.appendCells(values, count, copy - start, this.cells, this.count, this.nextIndex);
     this.count += count;
     this.areDistinct = false;
   }

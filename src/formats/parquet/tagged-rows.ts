@@ -5,8 +5,9 @@
 // the one before it, and then looked up in a hash table. That table has a fixed size and forgets lines once it is full,
 // so a line may be kept twice, which costs only time.
 import { ByteBuffer } from '../../base/byte-buffer.js';
+import { Area } from './allocator.js';
 import { SET_END, SET_HAS_FOUND, SET_LINES, SET_SLOTS, SLACK, TAG_BYTES } from './codes.js';
-import { Area, Machine } from './machine.js';
+import { Instance } from './instance.js';
 
 const MOST_SLOTS = 1 << 18;
 const SLOT_BYTES = 8;
@@ -18,9 +19,9 @@ export class TaggedRows {
   readonly rowNumbers = new ByteBuffer();
   /** For each row, a word with the index of its line. */
   readonly lineIndexes = new ByteBuffer();
-  private machine = Machine.get();
+  private instance = Instance.get();
   /** It holds the set of lines, and after that the rows that are being added. */
-  private area = new Area(this.machine);
+  private area = new Area(this.instance);
   private room = 0;
   private slots = 0;
 
@@ -32,10 +33,10 @@ export class TaggedRows {
     return this.word(SET_LINES);
   }
 
-  /** The distinct lines. The view is valid until the thread's machine allocates memory. */
+  /** The distinct lines. The view is valid until the thread's instance allocates memory. */
   get lines(): Buffer {
     const { address } = this.area;
-    return this.machine.bytes.subarray(address + this.textStart, address + this.word(SET_END));
+    return this.instance.bytes.subarray(address + this.textStart, address + this.word(SET_END));
   }
 
   /** Forgets all rows, and prepares for about so many. */
@@ -45,14 +46,14 @@ export class TaggedRows {
     this.slots = Math.min(2 ** Math.ceil(Math.log2(rows)), MOST_SLOTS);
     this.reserve(0, this.textStart);
     const { address } = this.area;
-    this.machine.bytes.fill(0, address, address + this.textStart).writeInt32LE(this.textStart, address + SET_END);
+    this.instance.bytes.fill(0, address, address + this.textStart).writeInt32LE(this.textStart, address + SET_END);
   }
 
   add(rows: Buffer): void {
     const used = this.word(SET_END);
     const listBytes = 4 * Math.ceil(rows.length / TAG_BYTES);
     this.reserve(used, SLACK + rows.length + 2 * listBytes);
-    const { bytes, wasm } = this.machine;
+    const { bytes, wasm } = this.instance;
     const from = this.area.address + used + SLACK;
     const end = from + rows.length;
     bytes.fill(rows, from, end);
@@ -74,23 +75,23 @@ export class TaggedRows {
   }
 
   private word(place: number): number {
-    return this.machine.bytes.readInt32LE(this.area.address + place);
+    return this.instance.bytes.readInt32LE(this.area.address + place);
   }
 
-  /** Makes room for `more` bytes after the first `kept`. The rows can't be had again, so they move to a larger machine. */
+  /** Makes room for `more` bytes after the first `kept`. The rows can't be had again, so they move to a larger instance. */
   private reserve(kept: number, more: number): void {
     if (kept + more <= this.room) return;
-    const { area: old, machine: oldMachine } = this;
+    const { area: old, instance: oldInstance } = this;
     this.room = 2 * kept + more;
-    for (this.area = new Area(this.machine); this.area.address === 0; ) {
+    for (this.area = new Area(this.instance); this.area.address === 0; ) {
       try {
         this.area.fit(this.room);
       } catch (error) {
-        this.machine = this.machine.after(error);
-        this.area = new Area(this.machine);
+        this.instance = this.instance.after(error);
+        this.area = new Area(this.instance);
       }
     }
-    oldMachine.bytes.copy(this.machine.bytes, this.area.address, old.address, old.address + kept);
+    oldInstance.bytes.copy(this.instance.bytes, this.area.address, old.address, old.address + kept);
     old.release();
   }
 }

@@ -8,7 +8,7 @@ import { isUtf8 } from 'node:buffer';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
 import { asJoinError, JoinError } from '../../base/errors.js';
 import type { LocalFile } from '../../storage/local/read.js';
-import { MOST_ENTRIES, MOST_SWELLING, swellsTooMuch, unpack } from '../../storage/zip.js';
+import { expandsTooMuch, MOST_ENTRIES, MOST_EXPANSION, unpack } from '../../storage/zip.js';
 import { type XmlListener, XmlParser } from './xml-parser.js';
 
 const MIB = 2 ** 20;
@@ -118,8 +118,8 @@ export class Archive {
     const entry = this.entries.get(part.toLowerCase());
     if (!entry) throw new Error(`it has no ${part}`);
     const { compressedSize, uncompressedSize: size } = entry;
-    if (size <= LARGEST_PART && !swellsTooMuch(compressedSize, size)) return entry;
-    const limit = `4 GB, or ${MOST_SWELLING} times its packed size`;
+    if (size <= LARGEST_PART && !expandsTooMuch(compressedSize, size)) return entry;
+    const limit = `4 GB, or ${MOST_EXPANSION} times its packed size`;
     throw tooLarge(this.name, `${part} would swell to ${Math.round(size / MIB)} MB, which is more than ${limit}`);
   }
 }

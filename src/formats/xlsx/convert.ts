@@ -17,7 +17,7 @@ import { SharedStrings } from './shared-strings.js';
 import { SheetReader } from './sheet.js';
 
 /** Many cells may refer to one long string, so the rows may be larger than their XML, but only by this factor. */
-const MOST_SWELLING = 20;
+const MOST_EXPANSION = 20;
 /** The rows are written to their file whenever this many bytes have gathered. */
 const WRITTEN_BYTES = 1 << 17;
 
@@ -91,8 +91,8 @@ async function copyRows(archive: Archive, part: string, copier: RowCopier, scope
   const path = scope.tempPath();
   await toTempFile(path, async (sink) => {
     for await (const done of archive.parse(part, copier.reader, copier)) {
-      if (copier.size > ALWAYS_READ + MOST_SWELLING * total) {
-        const reason = `its cells repeat long strings, and would swell to more than ${MOST_SWELLING} times the sheet`;
+      if (copier.size > ALWAYS_READ + MOST_EXPANSION * total) {
+        const reason = `its cells repeat long strings, and would swell to more than ${MOST_EXPANSION} times the sheet`;
         throw tooLarge(name, reason);
       }
       if (copier.lines.length < WRITTEN_BYTES) continue;

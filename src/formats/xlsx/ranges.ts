@@ -2,7 +2,7 @@
 import type { Archive } from './archive.js';
 import { relationsOf } from './book.js';
 import { MOST_COLUMNS } from './limits.js';
-import { type Cell, type CellRange, rangeOf, type SheetRow } from './sheet.js';
+import { type CellRange, rangeOf, type SheetCell, type SheetRow } from './sheet.js';
 
 export const covers = ({ top, bottom, left, right }: CellRange, row: number, column: number): boolean =>
   row >= top && row <= bottom && column >= left && column <= right;
@@ -34,7 +34,7 @@ export async function totalsOf(archive: Archive, sheet: string): Promise<CellRan
 export class MergeFiller {
   /** The ranges that the rows have not yet reached, ordered so that the next one is last. */
   private readonly waiting: CellRange[];
-  private active: (CellRange & { value: Cell })[] = [];
+  private active: (CellRange & { value: SheetCell })[] = [];
 
   /** A banner may be merged far beyond the table, so no column from `end` on is filled. */
   constructor(
@@ -50,7 +50,7 @@ export class MergeFiller {
   }
 
   /** Returns the row's cells with the copies among them. It must see, in order, each row with a value from `nextTop` on. */
-  fill({ number, cells }: SheetRow): Cell[] {
+  fill({ number, cells }: SheetRow): SheetCell[] {
     if (this.active.length === 0 && !((this.waiting.at(-1)?.top ?? Infinity) <= number)) return cells;
     const byColumn = new Map(cells.map((cell) => [cell.column, cell]));
     this.active = this.active.filter(({ bottom }) => bottom >= number);

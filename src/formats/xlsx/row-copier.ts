@@ -12,7 +12,7 @@ import { ColumnTypes } from './column-types.js';
 import { lettersOf, MOST_ROWS } from './limits.js';
 import { covers, type MergeFiller } from './ranges.js';
 import { RowScanner } from './row-scanner.js';
-import { type Cell, type CellRange, SheetReader, type SheetRow } from './sheet.js';
+import { type CellRange, type SheetCell, SheetReader, type SheetRow } from './sheet.js';
 
 /** The header is looked for in this many rows. Only rows that hold a value, and that --skip keeps, are counted. */
 const HEAD_ROWS = 300;
@@ -46,7 +46,7 @@ export interface CopiedRows {
   columns: [from: number, to: number];
 }
 
-const memberOf = (cell: Cell): string => `"${cell.column}":${jsonOf(cell)}`;
+const memberOf = (cell: SheetCell): string => `"${cell.column}":${jsonOf(cell)}`;
 
 /** Tests the row's first cell. As in CSV, a comma stands for each empty cell before it, from the column `first` on. */
 const startsWith = ({ cells: [{ column, text }] }: SheetRow, first: number, comment: string): boolean =>

@@ -6,7 +6,7 @@ import { MOST_COLUMNS, MOST_ROWS } from './limits.js';
 import { PLAIN } from './number-formats.js';
 import type { Attributes, XmlListener } from './xml-parser.js';
 
-export interface Cell extends Value {
+export interface SheetCell extends Value {
   /** Columns count from 0. */
   column: number;
   /** What is wrong with the cell's formula. That is an error only if the cell's row is part of the table. */
@@ -17,7 +17,7 @@ export interface Cell extends Value {
 export interface SheetRow {
   /** Rows count from 1, as Excel shows them. */
   number: number;
-  cells: Cell[];
+  cells: SheetCell[];
 }
 
 /** A rectangle of cells. Rows count from 1 and columns from 0, and both ends are part of it. */

@@ -5,7 +5,7 @@
 //   - a cell is merged across a group of columns, which that row names one by one, and the row is unlike those of data;
 //   - the rows have the shape that pandas gives to columns of several levels, with the index's names in a last row.
 import { covers } from './ranges.js';
-import type { Cell, CellRange, SheetRow } from './sheet.js';
+import type { CellRange, SheetCell, SheetRow } from './sheet.js';
 
 /** The header may start in any of this many first rows, because titles and notes may stand above it. */
 const CANDIDATES = 30;
@@ -27,7 +27,7 @@ export function tallHeaderOf(
 ): TallHeader | undefined {
   const end = head.slice(0, CANDIDATES + TALLEST).at(-1)?.number ?? 0;
   const merges = allMerges.filter(({ top }) => top <= end);
-  const isCopy = (row: number, { column }: Cell): boolean =>
+  const isCopy = (row: number, { column }: SheetCell): boolean =>
     merges.some((range) => covers(range, row, column) && (row > range.top || column > range.left));
   const rows = head
     .slice(0, CANDIDATES + TALLEST)
@@ -57,9 +57,10 @@ export function tallHeaderOf(
   return undefined;
 }
 
-const cellAt = ({ cells }: SheetRow, column: number): Cell | undefined => cells.find((cell) => cell.column === column);
+const cellAt = ({ cells }: SheetRow, column: number): SheetCell | undefined =>
+  cells.find((cell) => cell.column === column);
 
-const isText = ({ kind }: Cell): boolean => kind === 'string';
+const isText = ({ kind }: SheetCell): boolean => kind === 'string';
 
 /** Says whether `next` belongs to the header whose rows so far are `levels`. `data` has some rows from far below. */
 function continues(
@@ -122,7 +123,7 @@ function joined(levels: SheetRow[], merges: CellRange[]): TallHeader {
       }
     }
   }
-  const cells = [...words].map(([column, texts]): Cell => ({ column, kind: 'string', text: texts.join(' ') }));
+  const cells = [...words].map(([column, texts]): SheetCell => ({ column, kind: 'string', text: texts.join(' ') }));
   return {
     top: levels[0].number,
     number: levels[levels.length - 1].number,

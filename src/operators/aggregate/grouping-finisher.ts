@@ -6,7 +6,7 @@ import type { RowSizes } from '../../base/tuning.js';
 import { evaluatorOf, filterOf } from '../../expressions/evaluate.js';
 import { Selection } from '../../expressions/vectors.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import type { Counts } from '../../rules/tally.js';
+import type { Counts } from '../../rules/counts.js';
 import type { Finisher } from '../computing/computing.js';
 import { NUMBER_DIGITS, readSortableNumber } from '../exchange/sortable-numbers.js';
 import { keyWriter } from './cell-texts.js';

@@ -6,7 +6,7 @@ import { PARTITION_SEED } from '../../base/seeds.js';
 import { INNER } from '../../formats/format.js';
 import { innerFormat } from '../../formats/inner/format.js';
 import type { Kernel } from '../../kernel/kernel.js';
-import { noFindings } from '../../rules/tally.js';
+import { noFindings } from '../../rules/counts.js';
 import { appendEntry } from '../exchange/entries.js';
 import type { ExchangePlan, Method, Operator, Routing, Workspace } from '../exchange/exchange.js';
 import { Partitioner } from '../exchange/partitioner.js';

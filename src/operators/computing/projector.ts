@@ -13,7 +13,7 @@ import type { Selection } from '../../expressions/vectors.js';
 import { Weaver } from '../../expressions/weaver.js';
 import type { Kernel } from '../../kernel/kernel.js';
 import { FINISHED_TEXT, OTHER_FINISHED_TEXT } from '../../kernel/regions/expressions.js';
-import type { Counts } from '../../rules/tally.js';
+import type { Counts } from '../../rules/counts.js';
 import type { Finish, Finisher, FinishPiece } from './computing.js';
 import { updatedCells } from './updates.js';
 

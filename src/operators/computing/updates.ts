@@ -5,7 +5,7 @@ import { columnEvaluator } from '../../expressions/columns.js';
 import { TEXT } from '../../expressions/expression.js';
 import type { Ranges } from '../../expressions/kernel-lists.js';
 import type { Selection } from '../../expressions/vectors.js';
-import type { Counts } from '../../rules/tally.js';
+import type { Counts } from '../../rules/counts.js';
 import { NO_ROW, type Update } from './computing.js';
 
 /** The two bytes of NO_ROW, as a big-endian word. */

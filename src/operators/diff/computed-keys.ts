@@ -3,14 +3,14 @@
 import { findByte, TAB } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import type { Scanner } from '../../formats/format.js';
-import type { Table } from '../job.js';
+import type { JobTable } from '../job.js';
 import { mapBatches } from '../map-batches.js';
 
 /**
  * Replaces each row's first field separator with a tab. The scanner has just written these rows, so they can be changed
  * in place.
  */
-export function withOneField(scanner: Scanner, { computing }: Table): Scanner {
+export function withOneField(scanner: Scanner, { computing }: JobTable): Scanner {
   if (!computing?.cells || computing.scanFields.length === computing.inputs) return scanner;
   return mapBatches(scanner, (rows) => {
     const { view, starts, ends, count } = rows;

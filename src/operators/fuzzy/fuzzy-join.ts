@@ -17,9 +17,9 @@ import type { FuzzyJob } from '../job.js';
 import { LEFT, RIGHT } from '../ordered/ordering.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import { RowWriter } from '../row-writer.js';
-import { TextReader } from './held-rows.js';
 import { MatchNotes } from './match-notes.js';
 import { type Candidate, NO_CANDIDATE, rowOf, Searcher, scoreOf, usesOf } from './searcher.js';
+import { TextReader } from './stored-rows.js';
 import type { FuzzyBuild } from './text-index.js';
 
 /** The size of the cache of recent searches, in bytes. Messy tables often have the same few texts many times. */
@@ -131,8 +131,8 @@ export class FuzzyJoin {
   private search(): Candidate[] | undefined {
     const { searcher, remembered } = this;
     const { text, wordBytes } = this.reader;
-    if (!searcher.ask(text.view, 0, wordBytes, text.length)) return undefined;
-    if (searcher.rivals <= FEW_TEXTS) return this.searchUncached();
+    if (!searcher.setQuery(text.view, 0, wordBytes, text.length)) return undefined;
+    if (searcher.textsOfKey <= FEW_TEXTS) return this.searchUncached();
     const query = text.bytes.toString('latin1', 0, text.length);
     const known = remembered.get(query);
     if (known) return known;

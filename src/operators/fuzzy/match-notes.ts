@@ -6,8 +6,8 @@ import { fromByteText } from '../../base/text.js';
 import { PERFECT } from '../../kernel/fuzzy.js';
 import { CLOSE_GAP, countScore, type FuzzyPair } from '../../rules/fuzzy/fuzzy-tally.js';
 import type { Tally } from '../../rules/tally.js';
-import type { HeldRows } from './held-rows.js';
 import { type Candidate, rowOf, scoreOf } from './searcher.js';
+import type { StoredRows } from './stored-rows.js';
 
 const LONGEST_EXAMPLE = 200;
 
@@ -20,7 +20,7 @@ function exampleAt(view: DataView, start: number, end: number): string {
 export class MatchNotes {
   constructor(
     private readonly tally: Tally,
-    private readonly right: HeldRows,
+    private readonly right: StoredRows,
     private readonly minScore: number,
   ) {}
 

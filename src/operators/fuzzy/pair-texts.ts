@@ -7,8 +7,8 @@
 import { type Candidates, isMadeBefore } from '../../rules/one-to-one.js';
 import { Arena } from '../hash/arena.js';
 import type { Fuzzy } from './fuzzy-job.js';
-import { allocateInts, HeldRows, intsIn, LINK_BYTES, linkCopies, NO_ROW, type RowList } from './held-rows.js';
 import { type Candidate, NO_CANDIDATE, rowOf, Searcher, scoreOf } from './searcher.js';
+import { allocateInts, intsIn, LINK_BYTES, linkCopies, NO_ROW, type RowList, StoredRows } from './stored-rows.js';
 import type { FuzzyBuild, TextIndex } from './text-index.js';
 
 /** The left table's keys and words, and the addresses of the lists that pairing them needs. */
@@ -36,7 +36,7 @@ export const candidatesIn = ({ heap }: FuzzyBuild, address: number, count: numbe
 
 export function listLeftTexts({ heap }: FuzzyBuild, list: RowList): LeftTexts {
   const arena = new Arena(heap);
-  const { firstRows, nextRows } = linkCopies(new HeldRows(arena, list));
+  const { firstRows, nextRows } = linkCopies(new StoredRows(arena, list));
   return {
     ...list,
     textCount: firstRows.length,
@@ -49,14 +49,14 @@ export function listLeftTexts({ heap }: FuzzyBuild, list: RowList): LeftTexts {
 
 /** Returns a function that finds the best candidate of a left text, and notes it in `best`. */
 export function bestFinder(searcher: Searcher, build: FuzzyBuild, left: LeftTexts, { minScore }: Fuzzy) {
-  const rows = new HeldRows(searcher.rows.arena, left);
+  const rows = new StoredRows(searcher.rows.arena, left);
   const [heads, best] = [
     intsIn(rows.arena, left.heads, left.textCount),
     candidatesIn(build, left.best, left.textCount),
   ];
   return (text: number): Candidate => {
     const row = heads[text];
-    const hasKey = searcher.ask(rows.view, rows.wordsStart(row), rows.wordsEnd(row), rows.fieldsStart(row));
+    const hasKey = searcher.setQuery(rows.view, rows.wordsStart(row), rows.wordsEnd(row), rows.fieldsStart(row));
     best[text] = (hasKey ? searcher.search(1, minScore, 0)[0] : undefined) ?? NO_CANDIDATE;
     return best[text];
   };

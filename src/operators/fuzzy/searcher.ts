@@ -4,7 +4,7 @@ import { QUERY_WORDS, ROW_BITS, ROW_MASK } from '../../kernel/fuzzy.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { Arena } from '../hash/arena.js';
 import { type MatchCounts, matchCountsIn } from '../hash/match-counts.js';
-import { FirstRows, HeldRows, intsIn, NO_ROW } from './held-rows.js';
+import { FirstRows, intsIn, NO_ROW, StoredRows } from './stored-rows.js';
 import { candidateBytes, type FuzzyBuild } from './text-index.js';
 
 /** A right row and its score, as one number. The better of two candidates is the higher number. */
@@ -18,7 +18,7 @@ export const rowOf = (candidate: Candidate): number => ROW_MASK - (candidate % 2
 export const usesOf = ({ heap, index }: FuzzyBuild): MatchCounts => matchCountsIn(heap.buffer, index.uses, index.rows);
 
 export class Searcher {
-  readonly rows: HeldRows;
+  readonly rows: StoredRows;
   readonly kernel: Kernel;
   /** For each row that is the first with its text, the number of that text. */
   readonly textsOfRows: Int32Array;
@@ -35,7 +35,7 @@ export class Searcher {
    */
   constructor({ heap, index, scratch }: FuzzyBuild, thread: number, top: number, heads = index.firstRows) {
     const arena = new Arena(heap);
-    this.rows = new HeldRows(arena, index);
+    this.rows = new StoredRows(arena, index);
     this.kernel = Kernel.of(heap, thread);
     this.textsOfRows = intsIn(arena, index.textsOfRows, index.rows);
     this.keys = new FirstRows(
@@ -54,7 +54,7 @@ export class Searcher {
    * Sets the query for `search`, from bytes that hold its words, a separator and its key. Returns false if no right
    * text has that key.
    */
-  ask(view: DataView, start: number, wordsEnd: number, keyEnd: number): boolean {
+  setQuery(view: DataView, start: number, wordsEnd: number, keyEnd: number): boolean {
     const row = this.keys.find(view, wordsEnd + 1, keyEnd);
     if (row === NO_ROW) return false;
     this.firstText = this.textsOfRows[row];
@@ -64,7 +64,7 @@ export class Searcher {
   }
 
   /** The number of right texts that have the query's key. */
-  get rivals(): number {
+  get textsOfKey(): number {
     return this.groupEnds[this.firstText] - this.firstText;
   }
 

@@ -10,7 +10,7 @@ import type { Heap } from '../../kernel/heap.js';
 import { Kernel } from '../../kernel/kernel.js';
 import { Arena } from '../hash/arena.js';
 import { allocateMatchCounts, MATCH_COUNT_BYTES } from '../hash/match-counts.js';
-import { allocateInts, FirstRows, HeldRows, LINK_BYTES, linkCopies, type RowList } from './held-rows.js';
+import { allocateInts, FirstRows, LINK_BYTES, linkCopies, type RowList, StoredRows } from './stored-rows.js';
 
 /** Where the index lies in its heap. It is plain data, which travels to threads and to Hadoop's tasks. */
 export interface TextIndex extends RowList {
@@ -97,7 +97,7 @@ function inBuckets(arena: Arena, buckets: Int32Array, ends: Int32Array): Int32Ar
 }
 
 /** Numbers the different texts, key by key. */
-function numberTexts(rows: HeldRows) {
+function numberTexts(rows: StoredRows) {
   const { arena } = rows;
   const { firstRows: unsorted, nextRows } = linkCopies(rows);
   const keys = new FirstRows(rows, 'key');
@@ -131,7 +131,7 @@ function weighTerms(arena: Arena, weights: Uint16Array, frequencies: Int32Array,
 /** Builds the inverted index of the right rows. `size` has the bounds that an `IndexSize` found for those rows. */
 export function buildIndex(heap: Heap, list: RowList, size: Pick<IndexSize, 'terms' | 'postings'>): TextIndex {
   const [arena, { wasm }] = [new Arena(heap), Kernel.of(heap, 0)];
-  const rows = new HeldRows(arena, list);
+  const rows = new StoredRows(arena, list);
   const { keySlots, textsOfRows, nextRows, firstRows, groupEnds } = numberTexts(rows);
   const textCount = firstRows.length;
   const slotCount = Math.ceil(SLOTS_PER_TERM * size.terms) + 1;

@@ -2,18 +2,18 @@
 //
 // Each name gets a breadth-first search up its edges, which reaches every ancestor first by a shortest route. The
 // searches are independent, so threads share the graph without locks. Most data is a tree, where no search is needed:
-// --closure follows the chain of single parents, and --depth reads the ancestor that leaps.ts has precomputed.
+// --closure follows the chain of single parents, and --depth reads the ancestor that ancestors-at-depth.ts has precomputed.
 
 import { PAIR_WORDS } from '../../kernel/edges.js';
 import { CHILD_TEXT, EDGE_WORDS, NO_PARENT, NODE_WORDS, PARENT, PARENT_TEXT, TEXT, UP } from '../../kernel/graph.js';
 import type { Tally } from '../../rules/tally.js';
 import type { SelfJoinJob } from '../job.js';
 import { type Chunk, RESULT } from '../outputs.js';
+import { FORKS, NO_ANCESTOR } from './ancestors-at-depth.js';
 import { type CycleJump, cycleJump, FEWEST_STEPS } from './cycle-jump.js';
 import { forkEnd, forkOf } from './forks.js';
 import { type Graph, textOf } from './graph.js';
 import type { GraphTexts } from './graph-texts.js';
-import { FORKS, NO_ANCESTOR } from './leaps.js';
 import type { PairWriter } from './pair-writer.js';
 
 // The words of an ancestor's record in the search queue: its id, the spellings of the names at the two ends of the

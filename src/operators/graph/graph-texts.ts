@@ -29,7 +29,7 @@ export interface GraphTexts {
  * Returns one thread's access to texts in memory. The texts lie at the heap's start, and the threads' lists of pairs at
  * its end.
  */
-export function heldTexts(job: SelfJoinJob, heap: Heap, thread: number, tally: Tally): GraphTexts {
+export function textsInMemory(job: SelfJoinJob, heap: Heap, thread: number, tally: Tally): GraphTexts {
   const view = new DataView(heap.buffer);
   const address = heap.arenaBytes - (thread + 1) * bytesOfPairs(usualPairs(job));
   return {

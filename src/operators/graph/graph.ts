@@ -13,15 +13,15 @@ import {
   UP,
 } from '../../kernel/graph.js';
 import { OutOfRoom } from '../out-of-room.js';
+import { FORKS, NO_ANCESTOR } from './ancestors-at-depth.js';
 import { forkEnd, forkOf } from './forks.js';
-import { FORKS, NO_ANCESTOR } from './leaps.js';
 
 export interface Graph {
   size: number;
   nodes: Int32Array;
   forks: Int32Array;
   textBytes: number;
-  /** Under --depth, each name's ancestor at that depth, or NO_ANCESTOR or FORKS (see leaps.ts). */
+  /** Under --depth, each name's ancestor at that depth, or NO_ANCESTOR or FORKS (see ancestors-at-depth.ts). */
   leaps?: Int32Array;
   quantities?: EdgeQuantities;
 }

@@ -10,7 +10,7 @@ import { LOW } from '../../rules/ordered/ranges.js';
 import { isInexact } from '../../values/fixed-point.js';
 import type { Value } from '../../values/values.js';
 import type { Arena } from '../hash/arena.js';
-import type { Batch } from '../ordered/batch.js';
+import type { ValueBatch } from '../ordered/batch.js';
 import { floatsAt, intsAt, type OrderedBuildSide, type Place } from '../ordered/build-side.js';
 import type { Entries } from '../ordered/entries.js';
 import type { ValueList } from '../ordered/gaps.js';
@@ -44,7 +44,7 @@ export interface LeftLists {
  * Returns the bytes that are needed to keep the text of a batch's values that fixed point cannot hold exactly. It also
  * empties those rows' fields, as only their values are kept.
  */
-export function inexactBytes(table: Entries, batch: Batch): number {
+export function inexactBytes(table: Entries, batch: ValueBatch): number {
   let bytes = 0;
   for (let row = 0; row < batch.count; row++) {
     if (!hasInexactValue(batch, row)) continue;
@@ -54,7 +54,7 @@ export function inexactBytes(table: Entries, batch: Batch): number {
   return bytes;
 }
 
-const hasInexactValue = ({ lows, flags }: Batch, row: number): boolean =>
+const hasInexactValue = ({ lows, flags }: ValueBatch, row: number): boolean =>
   isInexact(lows[2 * row + 1]) && flags[row] === 0;
 
 /**

@@ -12,7 +12,7 @@ import { readableKey } from '../../rules/keys.js';
 import type { Exchange, Spool } from '../exchange/exchange.js';
 import { Partitioner } from '../exchange/partitioner.js';
 import { MOST_PARTS, type SplittableJoin } from '../exchange/split.js';
-import type { Batch } from '../ordered/batch.js';
+import type { ValueBatch } from '../ordered/batch.js';
 import { intsAt, type OrderedBuildSide, type Place } from '../ordered/build-side.js';
 import { LEFT, LEFT_VALUE_BYTES, PAIRING_BYTES, RIGHT } from '../ordered/ordering.js';
 import { PartitionSpace } from '../ordered/partition-space.js';
@@ -149,5 +149,5 @@ export class OneToOnePartitions extends PartitionSpace implements SplittableJoin
 
 const viewOfKey = (key: ByteText): DataView => viewOf(Buffer.from(key, 'latin1'));
 
-const hasKey = ({ view, keyStarts, keyEnds }: Batch, row: number, key: DataView): boolean =>
+const hasKey = ({ view, keyStarts, keyEnds }: ValueBatch, row: number, key: DataView): boolean =>
   keyEnds[row] - keyStarts[row] === key.byteLength && sameBytes(key, 0, view, keyStarts[row], key.byteLength);

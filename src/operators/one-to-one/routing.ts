@@ -3,11 +3,11 @@
 import { PICKED } from '../../kernel/area.js';
 import { NO_PARTITION } from '../../kernel/entries.js';
 import { type Partitioner, partitionOfKey } from '../exchange/partitioner.js';
-import type { Batch } from '../ordered/batch.js';
+import type { ValueBatch } from '../ordered/batch.js';
 import type { Entries } from '../ordered/entries.js';
 
 /** Returns a list with each row's partition, from 0 up to `partitions`, which is chosen by the hash of its key. */
-export function chooseByKey(batch: Batch, { kernel }: Partitioner, seed: number, partitions: number): Int32Array {
+export function chooseByKey(batch: ValueBatch, { kernel }: Partitioner, seed: number, partitions: number): Int32Array {
   const { count, view, keyStarts, keyEnds } = batch;
   const choices = kernel.words(PICKED);
   if (batch.kernel === kernel) kernel.wasm.hashPartitions(count, seed, partitions, 0);
@@ -19,7 +19,7 @@ export function chooseByKey(batch: Batch, { kernel }: Partitioner, seed: number,
 }
 
 /** Gives the partitioner an entry for each row whose choice is not NO_PARTITION. */
-export function gather(batch: Batch, choices: Int32Array, table: Entries, partitioner: Partitioner): void {
+export function gather(batch: ValueBatch, choices: Int32Array, table: Entries, partitioner: Partitioner): void {
   const { entries } = partitioner;
   for (let row = 0; row < batch.count; row++) {
     if (choices[row] === NO_PARTITION) continue;

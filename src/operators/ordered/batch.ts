@@ -7,13 +7,13 @@ import { COPIED_ROWS, COPIED_ROWS_BYTES } from '../../kernel/regions/values.js';
 const offsets = (size: number): Int32Array => new Int32Array(size);
 
 /** The parts of a batch that say where its rows and keys lie. */
-type Located = Pick<Batch, 'count' | 'view' | 'keyStarts' | 'keyEnds' | 'starts' | 'ends'>;
+type Located = Pick<ValueBatch, 'count' | 'view' | 'keyStarts' | 'keyEnds' | 'starts' | 'ends'>;
 
 /**
  * A batch of rows with the values that the join compares. The rows are byte ranges of `view`, and one object is reused
  * for batch after batch.
  */
-export class Batch {
+export class ValueBatch {
   count = 0;
   /** The kernel that can work on the batch. It is set only while both the lists and the rows' bytes lie in its heap. */
   kernel?: Kernel;
@@ -56,7 +56,7 @@ export class Batch {
     this.entries = offsets(capacity);
   }
 
-  copyOf(other: Batch): this {
+  copyOf(other: ValueBatch): this {
     const { count } = other;
     this.locate(other, other.cellStarts);
     this.flags.set(other.flags.subarray(0, count));

@@ -9,7 +9,7 @@ import { LOW } from '../../rules/ordered/ranges.js';
 import type { Tally } from '../../rules/tally.js';
 import { roughly } from '../../values/fixed-point.js';
 import type { Arena } from '../hash/arena.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import { floatsAt, intsAt, type Lists, OrderedBuildSide, type Page, type Place } from './build-side.js';
 import type { Entries } from './entries.js';
 import { KeyGroups } from './key-groups.js';
@@ -29,7 +29,7 @@ export interface Pages {
  * Copies a batch of right rows into a new page of the arena. Rows that can match nothing are kept only if an output
  * wants them.
  */
-export function addPage(job: OrderedJob, table: Entries, batch: Batch, arena: Arena, to: Pages): void {
+export function addPage(job: OrderedJob, table: Entries, batch: ValueBatch, arena: Arena, to: Pages): void {
   const skipped = wantsUnmatchedRows(job, RIGHT) ? 0 : UNMATCHABLE;
   const { count, flags } = batch;
   let bytes = 0;
@@ -56,7 +56,7 @@ export function indexRows(
   const { heap, view } = arena;
   const place = (length: number, bytesEach: number): Place => [arena.allocate(length * bytesEach), length];
   const ints = (at: Place): Int32Array => intsAt(heap, at);
-  const batches = function* (): Generator<Batch> {
+  const batches = function* (): Generator<ValueBatch> {
     for (const [start, end] of pages) yield* table.batches(view, start, end);
   };
   const [entries, lows, buckets] = [place(rows, 4), place(2 * rows, 8), place(rows + 2, 4)];
@@ -122,7 +122,13 @@ export function indexRows(
 const groupsOfBatch = new Int32Array(BATCH_ROWS);
 
 /** Writes the group of each matchable row into `groupOf`, starting at index `from`. Returns the next free index. */
-function findGroups(batch: Batch, groups: KeyGroups, groupOf: Int32Array, sizes: Int32Array, from: number): number {
+function findGroups(
+  batch: ValueBatch,
+  groups: KeyGroups,
+  groupOf: Int32Array,
+  sizes: Int32Array,
+  from: number,
+): number {
   let next = from;
   groups.add(batch, groupsOfBatch);
   for (let row = 0; row < batch.count; row++) {
@@ -136,7 +142,7 @@ function findGroups(batch: Batch, groups: KeyGroups, groupOf: Int32Array, sizes:
 
 /** Gives each row of the batch the next position of its group. Returns the next place to read in `groupOf`. */
 function placeRows(
-  batch: Batch,
+  batch: ValueBatch,
   { starts, lows, entries }: OrderedBuildSide,
   groupOf: Int32Array,
   from: number,

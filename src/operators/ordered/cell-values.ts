@@ -13,7 +13,7 @@ import { type End, type Range, RangeReader, roleOf } from '../../rules/ordered/r
 import { justAbove, storeValue } from '../../values/fixed-point.js';
 import type { Misfit } from '../../values/misfits.js';
 import { isMisfit } from '../../values/values.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import type { OrderedJob } from './ordering.js';
 
 // The values of short cells are cached, because dates repeat and are slow to parse under --time-format.
@@ -47,7 +47,7 @@ export class CellValues {
    * Returns a function that has the kernel read the batch's values from a given row on. That function returns the first
    * row that the kernel could not read.
    */
-  kernelReader({ kernel, count }: Batch, keepsCells: boolean): (from: number) => number {
+  kernelReader({ kernel, count }: ValueBatch, keepsCells: boolean): (from: number) => number {
     if (!kernel || !this.kernelMarkers) return (from) => from;
     kernel.bytes.set(this.kernelMarkers, kernel.address + VALUES_REGION + NULL_MARKERS);
     return (from) => kernel.wasm.readRanges(from, count, this.reader.values.kernelScale, this.form, keepsCells);
@@ -57,7 +57,7 @@ export class CellValues {
    * Reads one row's compared cells into the batch, and moves the row's start past them. Returns false if the row has no
    * value, and a misfit if a cell cannot be read.
    */
-  read({ view, cellStarts, starts, ends, lows, highs }: Batch, row: number): boolean | Misfit {
+  read({ view, cellStarts, starts, ends, lows, highs }: ValueBatch, row: number): boolean | Misfit {
     const { remembered } = this;
     const first = findByte(FIELD_SEPARATOR, view, cellStarts[row], ends[row]);
     const last = this.reader.role === 'ends' ? findByte(FIELD_SEPARATOR, view, first + 1, ends[row]) : first;
@@ -79,11 +79,11 @@ export class CellValues {
   }
 
   /** Returns a row's exact range, parsed from the text of its compared cells. The row must still have those cells. */
-  rangeOf({ view, cellStarts, starts }: Batch, row: number): Range {
+  rangeOf({ view, cellStarts, starts }: ValueBatch, row: number): Range {
     return this.readText(textAt(view, cellStarts[row], starts[row])) as Range;
   }
 
-  sortText(batch: Batch, row: number, end: End): ByteText {
+  sortText(batch: ValueBatch, row: number, end: End): ByteText {
     return this.reader.sortText(this.rangeOf(batch, row), end);
   }
 

@@ -21,7 +21,7 @@ import {
 import { type End, HIGH, LOW, type Range } from '../../rules/ordered/ranges.js';
 import { difference, isInexact } from '../../values/fixed-point.js';
 import type { EntryBlock } from '../exchange/exchange.js';
-import { Batch } from './batch.js';
+import { ValueBatch } from './batch.js';
 import { CellValues } from './cell-values.js';
 import type { OrderedJob } from './ordering.js';
 
@@ -37,8 +37,8 @@ export class Entries {
   readonly values: CellValues;
   readonly hasHighs: boolean;
   readonly fixedBytes: number;
-  private readonly batch = new Batch();
-  private readonly single = new Batch(1);
+  private readonly batch = new ValueBatch();
+  private readonly single = new ValueBatch(1);
 
   constructor(
     job: OrderedJob,
@@ -49,14 +49,14 @@ export class Entries {
     this.fixedBytes = (this.hasHighs ? HIGH_END : LOW_END) + END_BYTES;
   }
 
-  sizeOf({ keyStarts, keyEnds, cellStarts, starts, ends }: Batch, row: number): number {
+  sizeOf({ keyStarts, keyEnds, cellStarts, starts, ends }: ValueBatch, row: number): number {
     const key = keyEnds[row] - keyStarts[row];
     const isLong = key > KEY_MASK || starts[row] - cellStarts[row] > CELLS_MASK || ends[row] - starts[row] > ROW_MASK;
     return this.fixedBytes + (isLong ? LONG_BYTES : 0) + key + ends[row] - cellStarts[row];
   }
 
   /** Writes a row of the batch as an entry, and returns where the entry ends. */
-  write(batch: Batch, row: number, to: DataView, entry: number): number {
+  write(batch: ValueBatch, row: number, to: DataView, entry: number): number {
     const { view, lows, highs } = batch;
     const key = batch.keyEnds[row] - batch.keyStarts[row];
     const cells = batch.starts[row] - batch.cellStarts[row];
@@ -83,31 +83,31 @@ export class Entries {
     return at + key + cells + length;
   }
 
-  append(batch: Batch, row: number, out: ByteBuffer): void {
+  append(batch: ValueBatch, row: number, out: ByteBuffer): void {
     out.reserve(this.sizeOf(batch, row));
     out.length = this.write(batch, row, out.view, out.length);
   }
 
   /** Reads the entries between two addresses as batches. Each batch is valid until the next. */
-  *batches(view: DataView, from: number, to: number): Generator<Batch> {
+  *batches(view: DataView, from: number, to: number): Generator<ValueBatch> {
     for (let at = from; at < to; ) {
       at = this.read(this.batch, view, at, to);
       yield this.batch;
     }
   }
 
-  *batchesOf(blocks: Iterable<EntryBlock>): Generator<Batch> {
+  *batchesOf(blocks: Iterable<EntryBlock>): Generator<ValueBatch> {
     for (const { bytes } of blocks) yield* this.batches(viewOf(bytes), 0, bytes.length);
   }
 
   /** Returns one entry as a batch, which is valid until the next call. */
-  at(view: DataView, entry: number): Batch {
+  at(view: DataView, entry: number): ValueBatch {
     this.read(this.single, view, entry, entry + 1);
     return this.single;
   }
 
   /** Points a row of the batch at an entry's flags, key and fields, and returns where the entry ends. */
-  locate(batch: Batch, row: number, view: DataView, entry: number): number {
+  locate(batch: ValueBatch, row: number, view: DataView, entry: number): number {
     const header = view.getInt32(entry, true);
     const isLong = (header & LONG) !== 0;
     const at = entry + this.fixedBytes;
@@ -157,7 +157,7 @@ export class Entries {
   }
 
   /** Reads entries into the batch until it is full or `to` is reached, and returns where the next entry starts. */
-  private read(batch: Batch, view: DataView, from: number, to: number): number {
+  private read(batch: ValueBatch, view: DataView, from: number, to: number): number {
     const { lows, highs, ordinals, capacity } = batch;
     let entry = from;
     let row = 0;

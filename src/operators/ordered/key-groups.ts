@@ -5,7 +5,7 @@ import { hashBytes, sameBytes } from '../../base/bytes.js';
 import { BATCH_ROWS } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
 import { KEY_HEAD, KEY_LENGTH, KEY_START, KEY_TAIL, KEY_WORDS, NO_GROUP, UNMATCHABLE } from '../../kernel/ordered.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import { prefetch } from './prefetch.js';
 
 // Scratch lists for the rows of one batch.
@@ -41,7 +41,7 @@ export class KeyGroups {
   }
 
   /** Finds the group of each row of a batch whose bytes lie in the arena. A new key gets the next group number. */
-  add(batch: Batch, groups: Int32Array): void {
+  add(batch: ValueBatch, groups: Int32Array): void {
     if (3 * (this.count + batch.count) > this.slots.length && this.slots.length < this.room.length)
       this.grow(batch.count);
     this.find(batch, groups);
@@ -64,7 +64,7 @@ export class KeyGroups {
     }
   }
 
-  find({ count, view, flags, keyStarts, keyEnds }: Batch, groups: Int32Array): void {
+  find({ count, view, flags, keyStarts, keyEnds }: ValueBatch, groups: Int32Array): void {
     const { slots, keys } = this;
     let lengths = 0;
     for (let row = 0; row < count; row++) lengths |= keyEnds[row] - keyStarts[row];

@@ -12,7 +12,7 @@ import { givesLeftAlone } from '../../rules/join-types.js';
 import type { Tally } from '../../rules/tally.js';
 import type { ScratchFile } from '../../storage/scratch-file.js';
 import type { Chunk } from '../outputs.js';
-import { Batch } from './batch.js';
+import { ValueBatch } from './batch.js';
 import { ordinalAt } from './entries.js';
 import { LEFT, type OrderedJob, RIGHT } from './ordering.js';
 import { OrdinalSet } from './ordinal-set.js';
@@ -30,7 +30,7 @@ const LEAST_MEMORY = 1 << 14;
  */
 export function* settleLooseEnds(job: OrderedJob, memory: number, file: ScratchFile, tally: Tally): Generator<Chunk> {
   const results = new Results(job, tally, Kernel.alone());
-  const [frame, candidates, located] = [new ByteBuffer(), new ByteBuffer(), new Batch(1)];
+  const [frame, candidates, located] = [new ByteBuffer(), new ByteBuffer(), new ValueBatch(1)];
   const uses = [new Uses(), new Uses()];
 
   /** Reads each frame of one kind into `frame`, and yields its length. */
@@ -45,7 +45,7 @@ export function* settleLooseEnds(job: OrderedJob, memory: number, file: ScratchF
     }
   }
 
-  function* batches(table: number): Generator<Batch> {
+  function* batches(table: number): Generator<ValueBatch> {
     for (const length of frames(table)) yield* results.tables[table].batches(frame.view, 0, length);
   }
 

@@ -10,7 +10,7 @@ import { routingTask } from '../exchange/route-rows.js';
 import { splitting } from '../exchange/split.js';
 import type { BlockScanner } from '../task.js';
 import { scanning } from '../task.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import { Entries } from './entries.js';
 import { settleLooseEnds } from './loose-ends.js';
 import type { OrderedJob } from './ordering.js';
@@ -75,7 +75,7 @@ const samplesFor = ({ partitions, method }: Plan): Sample[] =>
   method.expectedRows.map((rows) => new Sample(partitions, rows));
 
 /** Returns a scanner that reads a table's compared values, and numbers its rows in the order of its files. */
-export function orderedScanner(job: OrderedJob, table: number, tally: Tally, kernel: Kernel): BlockScanner<Batch> {
+export function orderedScanner(job: OrderedJob, table: number, tally: Tally, kernel: Kernel): BlockScanner<ValueBatch> {
   const scanner = new ValueScanner(job, table, tally, kernel);
   return {
     get lines() {

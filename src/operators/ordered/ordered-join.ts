@@ -9,7 +9,7 @@ import type { Tally } from '../../rules/tally.js';
 import { OneToOneMatcher } from '../one-to-one/matcher.js';
 import type { Chunk } from '../outputs.js';
 import { AsOfMatcher } from './as-of.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import type { OrderedBuildSide } from './build-side.js';
 import { addFlag, flagsAt } from './entries.js';
 import { RangeMatcher } from './in-range.js';
@@ -63,7 +63,7 @@ export class OrderedJoin {
     this.diagnoses = job.diagnose && job.tables[RIGHT].key.length > 0;
   }
 
-  *probe(side: OrderedBuildSide, rows: Batch, passes?: Passes): Generator<Chunk> {
+  *probe(side: OrderedBuildSide, rows: ValueBatch, passes?: Passes): Generator<Chunk> {
     const { results } = this;
     const batch = this.left.load(side, rows);
     if (this.diagnoses && !passes) this.noteLeftKeys(side, batch);
@@ -121,7 +121,7 @@ export class OrderedJoin {
     }
   }
 
-  private sweepRows(batch: Batch): void {
+  private sweepRows(batch: ValueBatch): void {
     for (let row = 0; row < batch.count; row++) this.results.settle(RIGHT, batch, row, batch.flags[row] >> MARK_SHIFT);
   }
 
@@ -129,7 +129,7 @@ export class OrderedJoin {
    * Writes the results of the left rows from `from` up to `to`. Stops early if the output is full, and returns the row
    * to resume at.
    */
-  private joinRows(view: DataView, batch: Batch, from: number, to: number, passes?: Passes): number {
+  private joinRows(view: DataView, batch: ValueBatch, from: number, to: number, passes?: Passes): number {
     const { results } = this;
     const { counts, partners } = this.matcher;
     const whole = passes ? undefined : results.wholePairs;
@@ -153,7 +153,7 @@ export class OrderedJoin {
     return to;
   }
 
-  private settle(batch: Batch, row: number, isFound: boolean, passes?: Passes): void {
+  private settle(batch: ValueBatch, row: number, isFound: boolean, passes?: Passes): void {
     if (passes && !passes.isLast) {
       if (isFound) passes.matched.add(batch.ordinals[row]);
     } else {
@@ -165,7 +165,7 @@ export class OrderedJoin {
    * Marks the build side's keys that occur in a left batch, and samples the keys that it lacks, for the report's
    * examples.
    */
-  private noteLeftKeys(side: OrderedBuildSide, { count, view, flags, keyStarts, keyEnds }: Batch): void {
+  private noteLeftKeys(side: OrderedBuildSide, { count, view, flags, keyStarts, keyEnds }: ValueBatch): void {
     const { groups } = this.left;
     const sample = this.tally.unmatchedSample(LEFT);
     const firstGroupMark = side.entries.length;

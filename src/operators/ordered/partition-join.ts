@@ -4,7 +4,7 @@ import type { Exchange, Spool } from '../exchange/exchange.js';
 import { Partitioner } from '../exchange/partitioner.js';
 import { FEWEST_PARTS, MOST_PARTS, type SplittableJoin } from '../exchange/split.js';
 import type { Chunk } from '../outputs.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import type { OrderedBuildSide } from './build-side.js';
 import { RangeMatcher } from './in-range.js';
 import { LEFT, RIGHT } from './ordering.js';
@@ -78,7 +78,7 @@ export class OrderedPartitions extends PartitionSpace implements SplittableJoin 
   }
 
   /** Calls `visit` with each right row of the partition from number `first` on, until it returns true. */
-  private visitFrom(spools: Spool[], first: number, visit: (batch: Batch, row: number) => boolean): void {
+  private visitFrom(spools: Spool[], first: number, visit: (batch: ValueBatch, row: number) => boolean): void {
     let passed = 0;
     for (const batch of this.batchesOf(spools, RIGHT)) {
       for (let row = Math.max(0, first - passed); row < batch.count; row++) if (visit(batch, row)) return;

@@ -7,7 +7,7 @@ import type { Spool } from '../exchange/exchange.js';
 import { readWhole } from '../exchange/split.js';
 import { Arena } from '../hash/arena.js';
 import type { Chunk } from '../outputs.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import { indexRows, LIST_MARGIN } from './build.js';
 import type { OrderedBuildSide, Page } from './build-side.js';
 import { Entries } from './entries.js';
@@ -59,7 +59,7 @@ export class PartitionSpace {
     return indexRows(this.job, join.results.tables[RIGHT], { pages: [page], rows }, arena, this.tally);
   }
 
-  protected batchesOf(spools: Spool[], table: number): Generator<Batch> {
+  protected batchesOf(spools: Spool[], table: number): Generator<ValueBatch> {
     return this.tables[table].batchesOf(spools[table].blocks(this.blocks[table], this.job.tuning.windowBytes));
   }
 

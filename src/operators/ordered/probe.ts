@@ -5,17 +5,17 @@ import { JUST_ABOVE, NO_GROUP } from '../../kernel/ordered.js';
 import { type End, HIGH, LOW } from '../../rules/ordered/ranges.js';
 import { isInexact } from '../../values/fixed-point.js';
 import type { Value } from '../../values/values.js';
-import { Batch } from './batch.js';
+import { ValueBatch } from './batch.js';
 import type { OrderedBuildSide } from './build-side.js';
 import type { CellValues } from './cell-values.js';
 
 /** The batch of probe rows that is being looked up. Its lists lie in a kernel that shares the build side's heap. */
 export class Probe {
   side!: OrderedBuildSide;
-  batch: Batch;
+  batch: ValueBatch;
   /** For each row, the number of its key in the build side, or NO_GROUP. */
   readonly groups: Int32Array;
-  private readonly copy: Batch;
+  private readonly copy: ValueBatch;
 
   constructor(
     readonly kernel: Kernel,
@@ -23,14 +23,14 @@ export class Probe {
     private readonly hashMask: number,
   ) {
     this.groups = kernel.words(GROUPS);
-    this.copy = new Batch(BATCH_ROWS, kernel);
+    this.copy = new ValueBatch(BATCH_ROWS, kernel);
     this.batch = this.copy;
   }
 
   /**
    * Looks up a batch's keys in the build side. Returns the batch in the kernel's lists, copying it there if need be.
    */
-  load(side: OrderedBuildSide, rows: Batch): Batch {
+  load(side: OrderedBuildSide, rows: ValueBatch): ValueBatch {
     const { kernel } = this;
     const batch = rows.home === kernel ? rows : this.copy.copyOf(rows);
     this.side = side;

@@ -12,7 +12,7 @@ import { isHalfOpen } from '../../rules/ordered/condition.js';
 import { HIGH, LOW } from '../../rules/ordered/ranges.js';
 import type { Tally } from '../../rules/tally.js';
 import { difference, isInexact } from '../../values/fixed-point.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import type { OrderedBuildSide } from './build-side.js';
 import { type OrderedJob, RIGHT } from './ordering.js';
 
@@ -60,7 +60,7 @@ interface Described {
   range: string;
 }
 
-export function describe({ view, keyStarts, keyEnds, cellStarts, starts }: Batch, row: number): Described {
+export function describe({ view, keyStarts, keyEnds, cellStarts, starts }: ValueBatch, row: number): Described {
   const cells = textAt(view, cellStarts[row], starts[row]).replace(/\x11$/, '').split('\x11');
   return {
     key: textAt(view, keyStarts[row], keyEnds[row]),

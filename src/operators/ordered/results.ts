@@ -9,7 +9,7 @@ import { EMITS, keepsUnmatchedRows } from '../../rules/join-types.js';
 import type { Tally } from '../../rules/tally.js';
 import { type Chunk, Outputs } from '../outputs.js';
 import { RowWriter } from '../row-writer.js';
-import { Batch } from './batch.js';
+import { ValueBatch } from './batch.js';
 import { Entries, ordinalAt } from './entries.js';
 import { DRIVER_CHANNEL, LEFT, type OrderedJob, RIGHT } from './ordering.js';
 import { type Preference, preferenceOf } from './preference.js';
@@ -52,7 +52,7 @@ export class Results {
   readonly prefers?: Preference;
   private readonly outputs: Outputs;
   private readonly writer: RowWriter;
-  private readonly partner = new Batch(1);
+  private readonly partner = new ValueBatch(1);
   private readonly looseEnds = [LEFT, RIGHT, CANDIDATES].map(() => new ByteBuffer());
   /** For each table, whether a row with no partner is in the result. */
   private readonly keepsUnmatched: boolean[];
@@ -85,7 +85,7 @@ export class Results {
   }
 
   /** Makes a row of the batch the current row of its table, which the following calls of `pair` write. */
-  pointAt(table: number, batch: Batch, row: number): void {
+  pointAt(table: number, batch: ValueBatch, row: number): void {
     this.writer.point(table, batch.view, batch.starts[row], batch.ends[row]);
     this.sortKey?.pointAt(table, batch, row);
   }
@@ -101,7 +101,7 @@ export class Results {
   }
 
   /** Tells the driver of a right row that a left row will take, unless it has a better partner elsewhere. */
-  candidate(leftOrdinal: number, right: Batch): void {
+  candidate(leftOrdinal: number, right: ValueBatch): void {
     const frame = this.frameOf(CANDIDATES);
     frame.reserve(ORDINAL_BYTES);
     frame.view.setFloat64(frame.length, leftOrdinal, true);
@@ -114,7 +114,7 @@ export class Results {
    * row's match count in this partition, or 1 for a left row that has any partner. If other partitions may change the
    * outcome, the row goes to the driver instead.
    */
-  settle(table: number, batch: Batch, row: number, uses: number): void {
+  settle(table: number, batch: ValueBatch, row: number, uses: number): void {
     const flags = batch.flags[row];
     const isFinal = flags & UNMATCHABLE || uses === (table === LEFT ? 1 : REUSED);
     if (flags & REPLICA ? uses > 0 : flags & LOOSE && !isFinal) {
@@ -139,7 +139,7 @@ export class Results {
   }
 
   /** Counts a right row that several left rows have as their partner, or fails the job under --validate. */
-  private reused(batch: Batch, row: number): void {
+  private reused(batch: ValueBatch, row: number): void {
     const { ordering, rules } = this.job;
     this.tally.counts.ordered.reused++;
     if (ordering.refusesReuse === undefined) return;
@@ -152,13 +152,13 @@ export class Results {
     );
   }
 
-  private matched(table: number, batch: Batch, row: number, uses: number): void {
+  private matched(table: number, batch: ValueBatch, row: number, uses: number): void {
     this.tally.counts.sides[table].matched++;
     if (uses === REUSED) this.reused(batch, row);
     if (this.keepsMatchedLeft && table === LEFT) this.writeAlone(table, batch, row);
   }
 
-  private unmatched(table: number, batch: Batch, row: number): void {
+  private unmatched(table: number, batch: ValueBatch, row: number): void {
     if (!(batch.flags[row] & UNMATCHABLE)) {
       this.tally.counts.sides[table].unmatched++;
       this.tally.keyCounter(table)?.add(batch.view, batch.keyStarts[row], batch.keyEnds[row], 1);
@@ -174,7 +174,7 @@ export class Results {
     return frame;
   }
 
-  private writeAlone(table: number, batch: Batch, row: number): void {
+  private writeAlone(table: number, batch: ValueBatch, row: number): void {
     this.pointAt(table, batch, row);
     this.writer.pointAtNone(1 - table);
     this.sortKey?.write(this.outputs.result);

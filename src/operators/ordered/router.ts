@@ -8,7 +8,7 @@ import { HIGH, LOW } from '../../rules/ordered/ranges.js';
 import type { Tally } from '../../rules/tally.js';
 import type { Run } from '../exchange/exchange.js';
 import type { Partitioner } from '../exchange/partitioner.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import { addFlag, Entries, flagsAt, ordinalAt } from './entries.js';
 import { type OrderedJob, RIGHT, wantsUnmatchedRows } from './ordering.js';
 import { type Point, SplitPoints } from './split-points.js';
@@ -67,7 +67,7 @@ export class Router {
     return this.partitioner.isFull && this.rows >= FEWEST_ROWS;
   }
 
-  add(batch: Batch): void {
+  add(batch: ValueBatch): void {
     const { points, table } = this;
     const { flags } = batch;
     this.rows += batch.count;
@@ -109,7 +109,7 @@ export class Router {
   }
 
   /** Gives a row to the partitioner, and returns the number of its item. */
-  private gather(batch: Batch, row: number, partition: number): number {
+  private gather(batch: ValueBatch, row: number, partition: number): number {
     const { entries } = this.partitioner;
     const start = entries.length;
     this.table.append(batch, row, entries);
@@ -133,7 +133,7 @@ export class Router {
   /** Records a right row if it lies nearer to a split point of its partition than any row so far. */
   private noteNearest(
     { below, above, first, last }: Extremes,
-    batch: Batch,
+    batch: ValueBatch,
     row: number,
     home: number,
     item: number,

@@ -1,7 +1,7 @@
 // Chooses split points from a sample of the rows, drawn from the whole of each table, as a file may well be sorted.
 import { UNMATCHABLE } from '../../kernel/ordered.js';
 import { HIGH, LOW } from '../../rules/ordered/ranges.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import type { Entries } from './entries.js';
 import { comparePoints, type Point, pointOf } from './split-points.js';
 
@@ -53,7 +53,7 @@ export class Sample implements SampleData {
       expectedRows > 0 && Number.isFinite(expectedRows) ? Math.min(1, sampleSize(partitions) / expectedRows) : 1;
   }
 
-  offer(batch: Batch, table: Entries): void {
+  offer(batch: ValueBatch, table: Entries): void {
     for (let row = 0; row < batch.count; row++) {
       const draw = drawOf(batch.ordinals[row], this.salt);
       if (draw >= this.rate || batch.flags[row] & UNMATCHABLE) continue;

@@ -10,7 +10,7 @@ import { HANDED_BACK } from '../../kernel/scales.js';
 import { LOW } from '../../rules/ordered/ranges.js';
 import { sortableText } from '../../values/values.js';
 import { appendSortableNumber } from '../exchange/sortable-numbers.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import { CellValues } from './cell-values.js';
 import { LEFT, type OrderedJob, RIGHT } from './ordering.js';
 
@@ -31,7 +31,7 @@ export class SortKey {
    * Makes the sort key of a row. Under --sorted it starts with the row's key and value, and it always ends with the
    * row's table and ordinal.
    */
-  pointAt(table: number, batch: Batch, row: number): void {
+  pointAt(table: number, batch: ValueBatch, row: number): void {
     const { text } = this;
     text.length = 0;
     if (this.job.ordering.sortsBy === 'key') {
@@ -63,7 +63,7 @@ export class SortKey {
     else text.appendText(sortableText(textAt(view, at, end)));
   }
 
-  private appendValue(values: CellValues, batch: Batch, row: number): void {
+  private appendValue(values: CellValues, batch: ValueBatch, row: number): void {
     const { text, kernel } = this;
     const { view, cellStarts, starts, lows } = batch;
     const hasValue = cellStarts[row] < starts[row];

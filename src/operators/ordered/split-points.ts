@@ -6,7 +6,7 @@ import { PARTITION_SEED } from '../../base/seeds.js';
 import type { ByteText } from '../../base/text.js';
 import { type End, HIGH, LOW } from '../../rules/ordered/ranges.js';
 import { difference, isInexact } from '../../values/fixed-point.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import type { CellValues } from './cell-values.js';
 import { compareTexts } from './entries.js';
 
@@ -19,10 +19,10 @@ export type Point = [hash: number, key: ByteText, millions: number, rest: number
 export const comparePoints = (a: Point, b: Point): number =>
   a[0] - b[0] || compareTexts(a[1], b[1]) || difference(a[2], a[3], b[2], b[3]) || compareTexts(a[4], b[4]);
 
-const hashOf = ({ view, keyStarts, keyEnds }: Batch, row: number): number =>
+const hashOf = ({ view, keyStarts, keyEnds }: ValueBatch, row: number): number =>
   hashBytes(view, keyStarts[row], keyEnds[row], PARTITION_SEED);
 
-export function pointOf(batch: Batch, row: number, end: End, values: CellValues): Point {
+export function pointOf(batch: ValueBatch, row: number, end: End, values: CellValues): Point {
   const [millions, rest] = (end === HIGH ? batch.highs : batch.lows).subarray(2 * row);
   const key = textAt(batch.view, batch.keyStarts[row], batch.keyEnds[row]);
   return [hashOf(batch, row), key, millions, rest, isInexact(rest) ? values.sortText(batch, row, end) : ''];
@@ -49,7 +49,7 @@ export class SplitPoints {
     }
   }
 
-  findKey(batch: Batch, row: number): void {
+  findKey(batch: ValueBatch, row: number): void {
     const { hashes, keys, keyEnds } = this;
     const hash = hashOf(batch, row);
     let point = 0;
@@ -76,7 +76,7 @@ export class SplitPoints {
   /**
    * Returns the partition of the row's low end, or the last one that starts before its high end. Call `findKey` first.
    */
-  partitionOf(batch: Batch, row: number, end: End, values: CellValues): number {
+  partitionOf(batch: ValueBatch, row: number, end: End, values: CellValues): number {
     let { from, to } = this;
     while (from < to) {
       const middle = (from + to) >> 1;
@@ -88,7 +88,7 @@ export class SplitPoints {
   }
 
   /** Compares a point with one end of a row that has the point's key. */
-  compare(point: number, batch: Batch, row: number, end: End, values: CellValues): number {
+  compare(point: number, batch: ValueBatch, row: number, end: End, values: CellValues): number {
     const ends = end === HIGH ? batch.highs : batch.lows;
     const order = difference(this.values[2 * point], this.values[2 * point + 1], ends[2 * row], ends[2 * row + 1]);
     if (order !== 0 || !isInexact(ends[2 * row + 1])) return order;

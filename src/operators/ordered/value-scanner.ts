@@ -9,7 +9,7 @@ import type { Tally } from '../../rules/tally.js';
 import { isInexact } from '../../values/fixed-point.js';
 import type { Misfit } from '../../values/misfits.js';
 import { rankingScanner } from '../exchange/route-rows.js';
-import { Batch } from './batch.js';
+import { ValueBatch } from './batch.js';
 import { CellValues } from './cell-values.js';
 import { hasValues, type OrderedJob, RIGHT } from './ordering.js';
 
@@ -19,7 +19,7 @@ export class ValueScanner {
   ordinal = 0;
   private readonly scanner: Scanner;
   private readonly values: CellValues;
-  private readonly batch: Batch;
+  private readonly batch: ValueBatch;
   private readonly hasValues: boolean;
   private readonly hasHighs: boolean;
   /**
@@ -35,7 +35,7 @@ export class ValueScanner {
     private readonly kernel: Kernel,
   ) {
     const { sortsBy, refusesOverlaps, refusesReuse } = job.ordering;
-    this.batch = new Batch(BATCH_ROWS, kernel);
+    this.batch = new ValueBatch(BATCH_ROWS, kernel);
     this.scanner = rankingScanner(job, table, tally, kernel);
     this.values = new CellValues(job, table, kernel);
     this.hasValues = hasValues(job);
@@ -50,7 +50,7 @@ export class ValueScanner {
   /**
    * Yields a block's rows as batches, each valid until the next. An error's line counts from the start of the block.
    */
-  *scan(block: Block): Generator<Batch> {
+  *scan(block: Block): Generator<ValueBatch> {
     const first = this.ordinal;
     for (const rows of this.scanner.scan(block)) {
       this.tally.read(this.table, rows);
@@ -67,7 +67,7 @@ export class ValueScanner {
     return new JoinError('BAD_ROW', reason, remedy, { line: this.scanner.linesOfRows?.(block)[row] });
   }
 
-  private batchOf(rows: Rows): Batch {
+  private batchOf(rows: Rows): ValueBatch {
     const { batch, kernel } = this;
     if (rows === kernel.rows) Object.assign(batch, { kernel, view: rows.view, count: rows.count });
     else batch.locate(rows, rows.starts);
@@ -75,7 +75,7 @@ export class ValueScanner {
   }
 
   /** Reads the batch's values. If a cell is a misfit, returns the reason and leaves `ordinal` at that cell's row. */
-  private read(batch: Batch): Misfit | undefined {
+  private read(batch: ValueBatch): Misfit | undefined {
     const { values, hasHighs, keepsCells } = this;
     const { count, flags, lows, highs, keyStarts, cellStarts, starts } = batch;
     const readInKernel = values.kernelReader(batch, keepsCells);
@@ -93,7 +93,7 @@ export class ValueScanner {
   }
 
   /** Prepares a batch whose rows have no compared cells, by giving them all the value 0. */
-  private readKeys(batch: Batch): undefined {
+  private readKeys(batch: ValueBatch): undefined {
     const { count, flags, keyStarts, cellStarts, starts } = batch;
     bufferOf(batch.lows).fill(0, 0, 16 * count);
     for (let row = 0; row < count; row++) {
@@ -103,7 +103,7 @@ export class ValueScanner {
   }
 
   /** Counts a row that can match nothing, and returns its flags. */
-  private countUnmatchable(batch: Batch, row: number): number {
+  private countUnmatchable(batch: ValueBatch, row: number): number {
     const { table } = this;
     if (batch.keyStarts[row] === NULL_KEY) {
       batch.keyStarts[row] = 0;
@@ -117,6 +117,6 @@ export class ValueScanner {
   }
 }
 
-function numberFrom(first: number, { count, ordinals }: Batch): void {
+function numberFrom(first: number, { count, ordinals }: ValueBatch): void {
   for (let row = 0; row < count; row++) ordinals[row] = first + row;
 }

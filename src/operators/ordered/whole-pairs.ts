@@ -4,7 +4,7 @@ import { MATCHED_ROWS, OUTPUT_LENGTH, WRITTEN } from '../../kernel/area.js';
 import { isWholePiece } from '../../rules/layout.js';
 import type { Tally } from '../../rules/tally.js';
 import { closersOf } from '../row-writer.js';
-import type { Batch } from './batch.js';
+import type { ValueBatch } from './batch.js';
 import type { Matcher } from './matcher.js';
 import { LEFT, type OrderedJob, wantsUnmatchedRows } from './ordering.js';
 
@@ -32,7 +32,7 @@ export class WholePairs {
    * Has the kernel write the pairs of the left rows from `from` up to `to`. Returns the row at which it stopped, which
    * is `to` unless a row was handed back or the output is full.
    */
-  write(batch: Batch, from: number, to: number, matcher: Matcher, first: number): number {
+  write(batch: ValueBatch, from: number, to: number, matcher: Matcher, first: number): number {
     const { out } = this;
     const { kernel } = batch;
     const { partners } = matcher;
@@ -56,7 +56,12 @@ export class WholePairs {
     return row;
   }
 
-  private countUnmatchedKeys({ view, keyStarts, keyEnds }: Batch, from: number, to: number, { counts }: Matcher): void {
+  private countUnmatchedKeys(
+    { view, keyStarts, keyEnds }: ValueBatch,
+    from: number,
+    to: number,
+    { counts }: Matcher,
+  ): void {
     const counter = this.tally.keyCounter(LEFT);
     for (let row = from; counter && row < to; row++)
       if (counts[row] === 0) counter.add(view, keyStarts[row], keyEnds[row], 1);

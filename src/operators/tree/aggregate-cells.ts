@@ -4,7 +4,7 @@ import { LF } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import { BATCH_ROWS } from '../../base/rows.js';
 import { Kernel } from '../../kernel/kernel.js';
-import type { Counts } from '../../rules/tally.js';
+import type { Counts } from '../../rules/counts.js';
 import type { Finish } from '../computing/computing.js';
 import { Projector } from '../computing/projector.js';
 import type { TreeJob } from '../job.js';

@@ -7,10 +7,10 @@ import { copyBytes } from '../../base/bytes.js';
 import type { Arena } from '../hash/arena.js';
 import type { TreeJob } from '../job.js';
 import { longPathError, mostPathBytes } from './faults.js';
-import { DEPTH, DESCENDANTS, PATH, PATH_BYTES, ROOT, UP } from './held-nodes.js';
+import { DEPTH, DESCENDANTS, PATH, PATH_BYTES, ROOT, UP } from './memory-nodes.js';
 import { NO_NODE } from './name-index.js';
 import { endOf, labelOf, NAME, startOf, textOf } from './nodes.js';
-import { NODES_AT_ONCE, touched, touchWithParents, USUAL_LABEL_END } from './touch.js';
+import { NODES_AT_ONCE, prefetchWithParents, touched, USUAL_LABEL_END } from './prefetch.js';
 import { hasPaths, PATH_SEPARATOR } from './tree.js';
 
 const FEWEST_DESCENDANTS = 8;
@@ -57,7 +57,7 @@ export class Anchors {
   }
 
   /** Gives each anchor its root, depth and path, working from the roots down. */
-  handDown(names: number): void {
+  propagate(names: number): void {
     const { arena } = this;
     // Stored paths only save time, so they get no more than the memory that is left.
     const room = this.hasPaths ? Math.min(STORED_PATH_BYTES * names, arena.freeBytes & ~7) : 0;
@@ -69,7 +69,7 @@ export class Anchors {
   private placeSome(from: number, to: number): void {
     const { list } = this;
     const { words } = this.arena;
-    touchWithParents(words, list, from, to, PATH);
+    prefetchWithParents(words, list, from, to, PATH);
     for (let at = from; at < to; at++) {
       const parent = (words[(list[at] >> 2) + UP] || list[at]) >> 2;
       const path = words[parent + PATH];

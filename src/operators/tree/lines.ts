@@ -3,7 +3,7 @@
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF, textAt } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
-import type { Counts } from '../../rules/tally.js';
+import type { Counts } from '../../rules/counts.js';
 import { appendBytes, appendWhole, StateReader } from '../aggregate/state-codec.js';
 import type { TreeJob } from '../job.js';
 import { longPathError, mostPathBytes } from './faults.js';

@@ -5,7 +5,7 @@ import type { Tally } from '../../rules/tally.js';
 import { KeyTable } from '../aggregate/key-table.js';
 import type { Arena } from '../hash/arena.js';
 import { OutOfRoom } from '../out-of-room.js';
-import { ROOT } from './held-nodes.js';
+import { ROOT } from './memory-nodes.js';
 import { NO_NODE } from './name-index.js';
 import { appendMissingParent, endOf, PARENT, spellsTopFirst, startOf } from './nodes.js';
 

@@ -1,11 +1,11 @@
 // A hash table from a name to its node, in the memory that the threads share. Names are looked up a batch at a time,
-// so that their slots and their nodes can be prefetched, as `touch.ts` explains.
+// so that their slots and their nodes can be prefetched, as `prefetch.ts` explains.
 import { hashBytes, sameBytes } from '../../base/bytes.js';
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
 import { TABLE_SEED } from '../../base/seeds.js';
 import type { Arena } from '../hash/arena.js';
 import { endOf, NAME, NODE_HEADER_BYTES } from './nodes.js';
-import { touched, USUAL_LABEL_END } from './touch.js';
+import { touched, USUAL_LABEL_END } from './prefetch.js';
 
 export const NO_NODE = 0;
 

@@ -1,6 +1,6 @@
 // Numbers the names of a tree in memory in depth-first preorder, for --sorted.
 import type { Arena } from '../hash/arena.js';
-import { DEPTH, DESCENDANTS, RANK, ROOT, UP } from './held-nodes.js';
+import { DEPTH, DESCENDANTS, RANK, ROOT, UP } from './memory-nodes.js';
 import { NO_NODE } from './name-index.js';
 import { compareTexts, labelOf, NAME } from './nodes.js';
 

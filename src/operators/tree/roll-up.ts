@@ -7,11 +7,11 @@ import { copyBytes } from '../../base/bytes.js';
 import type { Arena } from '../hash/arena.js';
 import type { TreeJob } from '../job.js';
 import { OutOfRoom } from '../out-of-room.js';
-import { DEPTH, DESCENDANTS, REPEAT, TOTALS, UP } from './held-nodes.js';
+import { DEPTH, DESCENDANTS, REPEAT, TOTALS, UP } from './memory-nodes.js';
 import { NO_NODE } from './name-index.js';
 import { endOf, STATE, startOf } from './nodes.js';
+import { NODES_AT_ONCE, prefetchWithParents } from './prefetch.js';
 import { States } from './states.js';
-import { NODES_AT_ONCE, touchWithParents } from './touch.js';
 
 /** Until a name's aggregates are complete, its TOTALS word has the number of its group, counted from 1. */
 const GROUP = TOTALS;
@@ -36,7 +36,7 @@ export function rollUp(job: TreeJob, arena: Arena, rows: Int32Array, order: Int3
   const saved = new ByteBuffer();
   for (let from = 0; from < order.length; from += NODES_AT_ONCE) {
     const to = Math.min(from + NODES_AT_ONCE, order.length);
-    touchWithParents(words, order, from, to, GROUP);
+    prefetchWithParents(words, order, from, to, GROUP);
     mergeIntoParents(arena, states, saved, order.subarray(from, to));
     if (states.bytes > arena.freeBytes) throw new OutOfRoom();
   }

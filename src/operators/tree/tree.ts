@@ -1,7 +1,7 @@
 // What `self-join --tree` does, as plain data.
 //
 // The table is read twice. The first scan takes only each row's name, parent, label and aggregated cells, from which
-// every name's position in the tree is worked out: in memory by `held-tree.ts`, or in rounds of the exchange by
+// every name's position in the tree is worked out: in memory by `memory-tree.ts`, or in rounds of the exchange by
 // `rounds.ts`. The second scan takes the columns of the result, and puts each row together with the position of its
 // name. So the width of a table costs neither memory nor room in a round.
 import type { ByteText } from '../../base/text.js';

@@ -8,7 +8,7 @@ import { JoinError } from '../../base/errors.js';
 import type { Scope } from '../../base/scope.js';
 import { peekHead } from '../../formats/delimited/head.js';
 import { rowsStart } from '../../formats/delimited/header.js';
-import type { JoinJob, Table } from '../../operators/job.js';
+import type { JobTable, JoinJob } from '../../operators/job.js';
 import { TableSkipper } from '../../operators/skipping/table-skipper.js';
 import type { Settings } from '../../options/settings.js';
 import type { ChainSpec } from '../../options/spec.js';
@@ -149,7 +149,7 @@ const withWantedAlone = (guess: Guessed): TableInput =>
     ? { ...guess.input, sources: guess.input.sources.filter(({ name }) => guess.wanted.has(name)) }
     : withDescribed(guess);
 
-function skipperOf({ format, computing }: Table): TableSkipper | undefined {
+function skipperOf({ format, computing }: JobTable): TableSkipper | undefined {
   const hasParts = format.name === 'parquet' || Boolean(format.folder?.partitions.length);
   if (!computing?.where || !hasParts) return undefined;
   const columns = computing.scanFields.slice(0, computing.inputs).map(({ ranges }) => ranges[0][0]);
@@ -160,7 +160,12 @@ function skipperOf({ format, computing }: Table): TableSkipper | undefined {
  * Checks the header of the first wanted file of a CSV or TSV table against the table's columns, which were taken from a
  * file that is skipped. It throws the error that the scan would throw if they differ.
  */
-async function checkHeader({ sources }: TableInput, wanted: Set<string>, { format }: Table, { maxRowBytes }: JoinJob) {
+async function checkHeader(
+  { sources }: TableInput,
+  wanted: Set<string>,
+  { format }: JobTable,
+  { maxRowBytes }: JoinJob,
+) {
   const first = sources.find(({ name, storedSize }) => wanted.has(name) && storedSize);
   if (format.name !== 'delimited' || !first || first === sources[0] || followsHeaderPart(first.name, wanted)) return;
   const { dialect } = format;

@@ -1,7 +1,7 @@
 // Removes the files and row groups that a condition rules out from a prepared table, and lowers the table's estimated
 // size to match.
 import { sum } from '../../base/sum.js';
-import type { Table } from '../../operators/job.js';
+import type { JobTable } from '../../operators/job.js';
 import type { FileGroups } from '../../operators/skipping/table-skipper.js';
 import type { ByteRange } from '../../storage/file-system.js';
 import type { Source } from '../../storage/source.js';
@@ -20,9 +20,9 @@ interface Selection {
 
 export function withoutSkipped(
   table: PreparedTable,
-  scan: Table,
+  scan: JobTable,
   { allFiles, kept, groups }: Selection,
-): [PreparedTable, Table] {
+): [PreparedTable, JobTable] {
   const shareOf = (source: Source): number => groups.get(source)?.[2] ?? 1;
   const sources = kept.filter((source) => shareOf(source) > 0);
   const allRowGroups = sum([...groups.values()].map(([count]) => count));
@@ -49,6 +49,6 @@ export function withoutSkipped(
 }
 
 /** Removes a table's filter. This is used when the filter is known to be true for every row of the remaining files. */
-export function withoutCondition({ computing, ...table }: Table): Table {
+export function withoutCondition({ computing, ...table }: JobTable): JobTable {
   return computing?.key || computing?.cells ? { ...table, computing: { ...computing, where: undefined } } : table;
 }

@@ -14,11 +14,11 @@ import { type ColumnType, isNested, isNumber } from '../../formats/typed/types.j
 import { Kernel } from '../../kernel/kernel.js';
 import type { Spec } from '../../options/spec.js';
 import { nameOfTable } from '../../rules/column-items.js';
+import { noFindings } from '../../rules/counts.js';
 import { isNullCell } from '../../rules/keys.js';
 import { rangesOf } from '../../rules/layout.js';
 import { ColumnSample, type Draw } from '../../rules/suggest/column-sample.js';
 import type { SampledColumn, SampledTable } from '../../rules/suggest/key-column.js';
-import { noFindings } from '../../rules/tally.js';
 import { expectedSize, type TableInput } from '../inputs.js';
 import { runOf } from '../open-table.js';
 import { scanOf } from '../prepared.js';

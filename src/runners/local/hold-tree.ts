@@ -2,8 +2,8 @@
 // rows.
 import { createHeap } from '../../kernel/heap.js';
 import { Arena } from '../../operators/hash/arena.js';
-import type { Stretch } from '../../operators/tree/held-nodes.js';
-import { HeldTree } from '../../operators/tree/held-tree.js';
+import type { NodeRun } from '../../operators/tree/memory-nodes.js';
+import { MemoryTree } from '../../operators/tree/memory-tree.js';
 import type { TreeStage } from '../../plan/stages.js';
 import { Tally } from '../../rules/tally.js';
 import { readOf, type StageContext, type StageResult } from '../runner.js';
@@ -21,14 +21,14 @@ export async function holdTree(stage: TreeStage, workers: Workers, context: Stag
   const arena = new Arena(heap);
   const poolBeside = async (bytes: number) => (await workers.within(stage, bytes)).withAreaIn(heap);
 
-  const blocks: Stretch[][] = [];
+  const blocks: NodeRun[][] = [];
   const loading = await poolBeside(Math.min(need, budget));
   await loading.scan(
     { task: 'loadNodes', setup: (thread) => ({ job, thread, heap }), tally, sinks },
     [readOf(job, 0, 'loading', context)],
     (stretches) => blocks.push(stretches),
   );
-  const tree = new HeldTree(job, arena, blocks.flat(), tally);
+  const tree = new MemoryTree(job, arena, blocks.flat(), tally);
   const ofRows = { ...job, tables: [job.tree.rows] };
   const phase = { setup: (thread: number) => ({ job: ofRows, thread, heap, index: tree.index }), tally, sinks };
   await loading.run({ task: 'linkNodes', ...phase }, blocks);

@@ -4,11 +4,11 @@ import { PAIR_BYTES } from '../../kernel/edges.js';
 import { BYTES_PER_EDGE } from '../../kernel/graph.js';
 import { LARGEST_ARENA } from '../../kernel/heap.js';
 import { searchBytes } from '../../operators/graph/ancestor-walk.js';
+import { ancestorsAtDepth, LEAP_BYTES } from '../../operators/graph/ancestors-at-depth.js';
 import { EdgeLists } from '../../operators/graph/edge-lists.js';
 import { CYCLE_SEARCH_BYTES, findCycle } from '../../operators/graph/find-cycle.js';
 import { type Graph, GraphBuilder, onlyParents, parentsOf, textOf } from '../../operators/graph/graph.js';
 import { readStoredText, StoredTexts } from '../../operators/graph/graph-texts.js';
-import { LEAP_BYTES, leap } from '../../operators/graph/leaps.js';
 import { readText } from '../../operators/graph/texts.js';
 import { OutOfRoom } from '../../operators/out-of-room.js';
 import { makeRepeatable } from '../../plan/inputs.js';
@@ -157,7 +157,7 @@ async function buildGraph({ stage, workers, context, tally, spill }: Walk, texts
   const graph = await builder.finish(pause);
   if (ancestry.goal === 'depth') {
     spareBeside(LEAP_BYTES * graph.size);
-    graph.leaps = await leap(onlyParents(graph), ancestry.steps, pause);
+    graph.leaps = await ancestorsAtDepth(onlyParents(graph), ancestry.steps, pause);
   }
   if (graph.quantities) spareBeside(CYCLE_SEARCH_BYTES * graph.size);
   // A search that sums quantities needs twice as much memory for each ancestor.

@@ -4,7 +4,7 @@
 import { collectGarbage } from '../../base/garbage.js';
 import type { Scope } from '../../base/scope.js';
 import { sum } from '../../base/sum.js';
-import type { Job, Table } from '../../operators/job.js';
+import type { Job, JobTable } from '../../operators/job.js';
 import type { Resources } from '../../plan/stages.js';
 import { threadsThatFit } from './address-space.js';
 import { BlockBuffers } from './block-buffers.js';
@@ -30,7 +30,7 @@ const COLUMN_BYTES = 48 << 10;
  */
 const FREE_BYTES = 128 << 20;
 
-const bytesOf = ({ format }: Table): number =>
+const bytesOf = ({ format }: JobTable): number =>
   TABLE_BYTES + (format.name === 'parquet' ? COLUMN_BYTES * (format.wanted ?? format.columns).length : 0);
 
 export class Workers {

@@ -1,7 +1,7 @@
 // The summary and the sections of the report's page for a self-join.
 import { counted, figure } from '../../base/text.js';
+import type { GraphCounts } from '../../rules/counts.js';
 import type { Report } from '../../rules/report.js';
-import type { GraphCounts } from '../../rules/tally.js';
 import { listOf, literal, type SectionOf, type Summary, say, section, text } from './blocks.js';
 import { rowsOrNone } from './join-summary.js';
 

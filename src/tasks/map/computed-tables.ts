@@ -16,7 +16,7 @@ import {
   textOf,
 } from '../../expressions/syntax.js';
 import { CELLS } from '../../formats/spelling.js';
-import type { JoinJob, Table } from '../../operators/job.js';
+import type { JobTable, JoinJob } from '../../operators/job.js';
 import { parseConditions, parsed } from '../../options/expressions.js';
 import { parseColumn, splitPair } from '../../rules/column-items.js';
 import { type ColumnRef, checkKeyLengths, isName, parseColumns } from '../../rules/columns.js';
@@ -33,14 +33,14 @@ const SIDES = ['left', 'right'] as const;
  */
 export async function computedTables(
   options: MapOptions,
-  plain: Table,
+  plain: JobTable,
   rules: KeyRules,
 ): Promise<Pick<JoinJob, 'tables' | 'rules'>> {
   const keys = SIDES.map((_, side) => keySyntaxOf(options, side));
   const isKeyGiven = SIDES.map((side) => (options[`${side}-on`] ?? options.on) !== undefined);
   const knowsBothKeys = options.side === undefined || isKeyGiven.every(Boolean);
   if (knowsBothKeys) checkKeyLengths(keys.map((key) => key.map(numberOf)));
-  const tables: Table[] = [];
+  const tables: JobTable[] = [];
   for (const [side, key] of keys.entries()) {
     const name = `${SIDES[side]}-where` as const;
     tables.push(await tableOf(plain, key, parseConditions(options[name], `--${name}`)));
@@ -80,7 +80,7 @@ function keySyntaxOf(options: MapOptions, side: number): Syntax[] {
     });
 }
 
-async function tableOf(plain: Table, keySyntax: Syntax[], conditions: Syntax[]): Promise<Table> {
+async function tableOf(plain: JobTable, keySyntax: Syntax[], conditions: Syntax[]): Promise<JobTable> {
   const columns: number[] = [];
   const checked = (syntax: Syntax, check: typeof checkExpression) =>
     withoutFirstRows(syntax, (own, cells) =>

@@ -1,5 +1,5 @@
 import { usageError } from '../../base/errors.js';
-import type { Job, Table } from '../../operators/job.js';
+import type { Job, JobTable } from '../../operators/job.js';
 import { inCamelCase } from '../../options/forms.js';
 import { plainOptions } from '../../options/plain-options.js';
 import { checkEdgeColumns, checkEdgeRules, parseNullMarker } from '../../options/values.js';
@@ -16,7 +16,7 @@ import type { MapOptions } from './options.js';
 export async function jobByHand(options: MapOptions): Promise<Job> {
   const rules = plainOptions('key rules', inCamelCase(options));
   const common = { ...jobInPipe(options), rules };
-  const table = (key: number[], ranges: ColumnRange[] = [[0, ROW_END]]): Table => ({
+  const table = (key: number[], ranges: ColumnRange[] = [[0, ROW_END]]): JobTable => ({
     format: TSV,
     key,
     nullMarker: parseNullMarker(options.null ?? DEFAULT_NULL),

@@ -6,7 +6,7 @@ import { DEFAULT_MAX_ROW_BYTES } from '../../base/tuning.js';
 import type { Block } from '../../formats/blocks.js';
 import { lineCutter } from '../../formats/inner/format.js';
 import { ROUTE_TAGS } from '../../operators/graph/route-rows.js';
-import type { Job, Table } from '../../operators/job.js';
+import type { Job, JobTable } from '../../operators/job.js';
 import { checkViaAlone, parseNullMarker } from '../../options/values.js';
 import { type ColumnRef, parseColumns } from '../../rules/columns.js';
 import { givesLeftAlone, type JoinType, parseJoinType } from '../../rules/join-types.js';
@@ -54,7 +54,7 @@ async function runByHand(options: ReduceOptions, reader: ByteReader): Promise<vo
   const type = parseJoinType(options.type ?? property('joinType') ?? 'inner');
   const marker = parseNullMarker(options.null ?? DEFAULT_NULL);
   const common = jobInPipe(options);
-  const table: Table = { format: TSV, key: [], nullMarker: marker, fields: [] };
+  const table: JobTable = { format: TSV, key: [], nullMarker: marker, fields: [] };
   checkViaAlone(options);
   // --select is parsed now, so that a bad list of columns is refused even if the input is empty.
   selectedColumns(options);

@@ -3,7 +3,7 @@ import { LineCounter, oneBuffer } from '../../formats/blocks.js';
 import type { Reading, Scan } from '../../formats/format.js';
 import { formatOf } from '../../formats/formats.js';
 import { Kernel } from '../../kernel/kernel.js';
-import { noFindings } from '../../rules/tally.js';
+import { noFindings } from '../../rules/counts.js';
 import type { Question } from '../task-spec.js';
 import type { Survey } from './survey.js';
 

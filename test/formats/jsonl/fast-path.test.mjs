@@ -9,7 +9,7 @@ import { Survey } from '../../../src/formats/jsonl/survey.ts';
 import { CELLS, CELLS_OR_JSON } from '../../../src/formats/spelling.ts';
 import { createHeap } from '../../../src/kernel/heap.ts';
 import { Kernel } from '../../../src/kernel/kernel.ts';
-import { noFindings } from '../../../src/rules/tally.ts';
+import { noFindings } from '../../../src/rules/counts.ts';
 import { forAll } from '../../oracle/property.mjs';
 
 const kernel = Kernel.of(createHeap(0, 1), 0);

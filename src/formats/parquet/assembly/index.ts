@@ -1,4 +1,4 @@
-// This AssemblyScript module has the loops over a page's values. `../machine.ts` says what each function does.
+// This AssemblyScript module has the loops over a page's values. `../functions.ts` says what each function does.
 import { SLACK } from '../codes';
 
 export { findNumberBounds, findTextBounds } from './bounds';

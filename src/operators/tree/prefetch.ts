@@ -2,7 +2,7 @@
 //
 // The nodes of a large tree are far apart, and a loop that branches on each would wait for one after another. A short
 // loop that only reads them lets the processor wait for many at once, and leaves them in the cache.
-import { UP } from './held-nodes.js';
+import { UP } from './memory-nodes.js';
 
 /** A sink for the prefetched words. Without it, the compiler would drop the reads as unused. */
 export const touched = new Int32Array(1);
@@ -17,7 +17,13 @@ export const NODES_AT_ONCE = 128;
 export const USUAL_LABEL_END = 7;
 
 /** Prefetches a range of the listed nodes, and then the word at index `word` of each one's parent. */
-export function touchWithParents(words: Int32Array, nodes: Int32Array, from: number, to: number, word: number): void {
+export function prefetchWithParents(
+  words: Int32Array,
+  nodes: Int32Array,
+  from: number,
+  to: number,
+  word: number,
+): void {
   let read = 0;
   for (let at = from; at < to; at++) read ^= words[(nodes[at] >> 2) + UP];
   for (let at = from; at < to; at++) read ^= words[((words[(nodes[at] >> 2) + UP] || nodes[at]) >> 2) + word];

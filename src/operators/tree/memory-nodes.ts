@@ -36,7 +36,7 @@ export const nodeAfter = (view: DataView, node: number, gap: number): number =>
   ((endOf(view, node, STATE) + 3) & ~3) + gap;
 
 /** A series of at most BATCH_ROWS nodes that are stored one after another. */
-export interface Stretch {
+export interface NodeRun {
   address: number;
   count: number;
 }
@@ -45,7 +45,7 @@ export interface Stretch {
  * Fills a batch with a series of consecutive nodes. `key` says which text of a node becomes its key, such as NAME or
  * PARENT. The batch's view must be that of the heap.
  */
-export function listNodes({ address, count }: Stretch, gap: number, key: number, batch: Rows): void {
+export function listNodes({ address, count }: NodeRun, gap: number, key: number, batch: Rows): void {
   const { view } = batch.clear();
   for (let node = address + gap; batch.count < count; node = nodeAfter(view, node, gap))
     batch.add(node, node, startOf(view, node, key), endOf(view, node, key));

@@ -11,7 +11,11 @@ export const LEAP_BYTES = 12;
  * Returns each name's ancestor `steps` levels up, given each name's only parent. It uses binary lifting, so the time
  * grows with the logarithm of --depth. It overwrites `parents`.
  */
-export async function leap(parents: Int32Array, steps: number, pause: () => Promise<void>): Promise<Int32Array> {
+export async function ancestorsAtDepth(
+  parents: Int32Array,
+  steps: number,
+  pause: () => Promise<void>,
+): Promise<Int32Array> {
   const ancestors = new Int32Array(new SharedArrayBuffer(4 * parents.length));
   for (let id = 0; id < ancestors.length; id++) ancestors[id] = id;
   let reach = parents;

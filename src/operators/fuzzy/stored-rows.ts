@@ -116,7 +116,7 @@ export const intsIn = ({ heap }: Arena, address: number, count: number): Int32Ar
 export const allocateInts = (arena: Arena, count: number): Int32Array =>
   intsIn(arena, arena.allocate(4 * count), count);
 
-export class HeldRows {
+export class StoredRows {
   readonly view: DataView;
   readonly count: number;
   private readonly entries: Int32Array;
@@ -165,7 +165,7 @@ export class FirstRows {
    * empty.
    */
   constructor(
-    private readonly rows: HeldRows,
+    private readonly rows: StoredRows,
     private readonly part: 'words' | 'key' | 'both',
     readonly slots = allocateInts(rows.arena, FirstRows.SLOTS_PER_ROW * rows.count + 1),
   ) {}
@@ -211,7 +211,7 @@ export const LINK_BYTES = 4 * (FirstRows.SLOTS_PER_ROW + 3);
  * Links the rows that have the same key and words, so that their text is indexed or searched for only once. Returns the
  * first row of each such text, in order, and for each row the next one with its text.
  */
-export function linkCopies(rows: HeldRows): { firstRows: Int32Array; nextRows: Int32Array } {
+export function linkCopies(rows: StoredRows): { firstRows: Int32Array; nextRows: Int32Array } {
   const table = new FirstRows(rows, 'both');
   const [firstRows, nextRows, lastRows] = [0, 1, 2].map(() => allocateInts(rows.arena, rows.count));
   let texts = 0;

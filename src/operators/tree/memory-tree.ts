@@ -11,17 +11,17 @@ import type { Arena } from '../hash/arena.js';
 import type { TreeJob } from '../job.js';
 import { Anchors } from './anchors.js';
 import { cycleError, twoParentsError } from './faults.js';
-import { DEPTH, DESCENDANTS, listNodes, positionBytes, REPEAT, type Stretch, UP } from './held-nodes.js';
+import { DEPTH, DESCENDANTS, listNodes, type NodeRun, positionBytes, REPEAT, UP } from './memory-nodes.js';
 import { MissingParents } from './missing-parents.js';
 import { allocateIndex, type IndexPlace, NameIndex, NO_NODE } from './name-index.js';
 import { compareTexts, isRoot, NAME, PARENT, textOf } from './nodes.js';
+import { NODES_AT_ONCE, prefetchWithParents } from './prefetch.js';
 import { rankSiblings } from './rank-siblings.js';
-import { NODES_AT_ONCE, touchWithParents } from './touch.js';
 
 /** During the topological sort, a node's DEPTH word counts its children that have not been listed yet. */
 const WAITING = DEPTH;
 
-export class HeldTree {
+export class MemoryTree {
   readonly index: IndexPlace;
   /** The node of each row that has a name, in the order of the table. */
   private readonly rows: Int32Array;
@@ -31,7 +31,7 @@ export class HeldTree {
   constructor(
     private readonly job: TreeJob,
     private readonly arena: Arena,
-    stretches: Stretch[],
+    stretches: NodeRun[],
     private readonly tally: Tally,
   ) {
     this.rows = this.list(sum(stretches.map(({ count }) => count)));
@@ -71,7 +71,7 @@ export class HeldTree {
     if (job.tree.aggregation)
       (require('./roll-up.js') as typeof import('./roll-up.js')).rollUp(job, arena, rows, order);
     yield;
-    anchors.handDown(graph.names);
+    anchors.propagate(graph.names);
   }
 
   private list(length: number): Int32Array {
@@ -98,7 +98,7 @@ export class HeldTree {
 
   private countChildren(from: number, to: number): void {
     const { view, words } = this.arena;
-    touchWithParents(words, this.rows, from, to, WAITING);
+    prefetchWithParents(words, this.rows, from, to, WAITING);
     for (let row = from; row < to; row++) {
       const node = this.rows[row];
       const parent = words[(node >> 2) + UP];
@@ -121,7 +121,7 @@ export class HeldTree {
     let length = listLeaves(words, this.rows, order);
     for (let from = 0; from < length; ) {
       const to = Math.min(from + NODES_AT_ONCE, length);
-      touchWithParents(words, order, from, to, WAITING);
+      prefetchWithParents(words, order, from, to, WAITING);
       length = addToParents(words, order, from, to, length);
       anchors.pickFrom(order, from, to);
       from = to;

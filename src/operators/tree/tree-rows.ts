@@ -22,11 +22,11 @@ import {
   ROOT,
   TOTALS,
   UP,
-} from './held-nodes.js';
+} from './memory-nodes.js';
 import { type NameIndex, NO_NODE } from './name-index.js';
 import { changedTableError } from './named-rows.js';
 import { endOf, labelOf, NAME, NODE_HEADER_BYTES, startOf, textOf, topOf } from './nodes.js';
-import { touched, USUAL_LABEL_END } from './touch.js';
+import { touched, USUAL_LABEL_END } from './prefetch.js';
 import { hasPaths, PATH_SEPARATOR } from './tree.js';
 import { NO_DEPTH, type TreeWriter } from './tree-writer.js';
 
@@ -36,7 +36,7 @@ import { NO_DEPTH, type TreeWriter } from './tree-writer.js';
  */
 const ROWS_AT_ONCE = 256;
 
-export class HeldRows {
+export class TreeRows {
   /**
    * For each row of the batch, the address of the tree's node for its name. If several rows have that name, it is the
    * first one's.
