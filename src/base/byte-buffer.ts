@@ -23,7 +23,7 @@ export class ByteBuffer {
     this.largest = this.bytes;
   }
 
-  get isHome(): boolean {
+  get isInGivenMemory(): boolean {
     return this.bytes === this.home;
   }
 
@@ -90,7 +90,7 @@ export class ByteBuffer {
   take(): Buffer {
     const taken = this.bytes.subarray(0, this.length);
     this.length = 0;
-    if (this.home && !this.isHome) this.moveTo(this.home);
+    if (this.home && !this.isInGivenMemory) this.moveTo(this.home);
     return taken;
   }
 

@@ -59,7 +59,7 @@ export class Placer {
       if (ranges && pair === own) copyRanges(own, ranges);
       if (!ranges && !cell) own.starts.fill(region.NULL_START);
       const base = cell ? this.placeCells(cell, own, selection) : 0;
-      if (base < 0 || !text.isHome) return false;
+      if (base < 0 || !text.isInGivenMemory) return false;
       const delimiter = cell?.vector.kind === 'text' ? cell.delimiter : region.ALREADY_SPELLED;
       const words = [
         pair.starts.byteOffset,
@@ -71,7 +71,7 @@ export class Placer {
       ];
       this.entries.set(words, (index * region.PIECE_BYTES) / 4);
     }
-    return text.isHome;
+    return text.isInGivenMemory;
   }
 
   /** Has the kernel append rows from the index `first` of the selection on. Returns the index at which it stopped. */

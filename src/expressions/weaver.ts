@@ -49,9 +49,9 @@ export class Weaver {
     const { lists, view } = this.batch;
     const mayUseKernel = view === lists?.heap && out.bytes.buffer === view.buffer && count >= FEWEST_KERNEL_ROWS;
     const placer = mayUseKernel && this.placer?.place(selection) ? this.placer : undefined;
-    const base = out.isHome ? out.bytes.byteOffset : 0;
+    const base = out.isInGivenMemory ? out.bytes.byteOffset : 0;
     for (let at = 0; at < count; at++) {
-      if (placer && out.isHome) at = placer.weave(at, count, out, places);
+      if (placer && out.isInGivenMemory) at = placer.weave(at, count, out, places);
       if (at === count) break;
       if (places) places.starts[at] = base + out.length;
       this.writeRow(rows[at], out);

@@ -60,7 +60,7 @@ export class Kernel {
   }
 
   /** Makes a kernel with a heap of its own. The caller may use the heap's first `arenaBytes` bytes. */
-  static alone(arenaBytes = 0): Kernel {
+  static withOwnHeap(arenaBytes = 0): Kernel {
     return Kernel.of(createHeap(arenaBytes, 1), 0);
   }
 

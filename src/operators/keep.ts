@@ -118,7 +118,7 @@ class Ranker {
 
   rank(rows: Rows, refuse: (misfit: Misfit, row: number) => JoinError): Rows {
     const { by, copies, ends, kernel, readers } = this;
-    const isInKernel = (): boolean => rows === kernel.rows && copies.isHome && readers.length <= MOST_RANKS;
+    const isInKernel = (): boolean => rows === kernel.rows && copies.isInGivenMemory && readers.length <= MOST_RANKS;
     // The null marker and the scales are set again for each batch, as several tables' scanners may share one kernel.
     const markerLength = this.marker.write(by.nullMarker, 'latin1');
     this.scales.set(readers.slice(0, MOST_RANKS).map(({ kernelScale }) => kernelScale));

@@ -46,7 +46,7 @@ export async function widthOf(
     return Math.max((await clusterFor(input)?.survey<number>(question, input.sources, scan.format)) ?? seen, 1);
   }
   await makeRepeatable(input, scan.format, reading, scope);
-  const kernel = kernels.get(scope) ?? Kernel.alone();
+  const kernel = kernels.get(scope) ?? Kernel.withOwnHeap();
   kernels.set(scope, kernel);
   const scanner = formatOf(scan.format).scanner(scan, reading, noFindings(), kernel);
   for await (const _ of tableRows({ input, format: scan.format, sizes: reading, scope, phase: 'measuring' }, scanner));

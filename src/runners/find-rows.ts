@@ -24,7 +24,7 @@ export async function placesOfRows(
   context: StageContext,
 ): Promise<Place[]> {
   const { job } = context;
-  const scanner = scannerOf(job, table, new Tally(job), Kernel.alone());
+  const scanner = scannerOf(job, table, new Tally(job), Kernel.withOwnHeap());
   const counter = new LineCounter();
   const places: Place[] = [];
   for await (const block of tableBlocks(readOf(job, table, phase, context), oneBuffer())) {

@@ -80,7 +80,7 @@ async function firstRowWhere(
   scope: Scope,
 ): Promise<JoinError | undefined> {
   if (isTooLargeToRead(input)) return undefined;
-  const scanner = formatOf(scan.format).scanner(scan, job, noFindings(), Kernel.alone());
+  const scanner = formatOf(scan.format).scanner(scan, job, noFindings(), Kernel.withOwnHeap());
   const counter = new LineCounter();
   const read = { input, format: scan.format, sizes: job, scope, phase: 'finding the value in' };
   for await (const block of tableBlocks(read, oneBuffer())) {

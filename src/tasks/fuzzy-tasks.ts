@@ -60,7 +60,7 @@ export function matchTexts({ job, build, thread, left }: Setup & { left?: LeftTe
   const partners = left && candidatesIn(build, left.partners, left.rows);
   const [{ format, keyCells }] = job.tables;
   // The search uses the kernel of the index's heap, so a scanner that needs a kernel gets another.
-  const kernel = format.name === 'inner' && !keyCells ? undefined : Kernel.alone();
+  const kernel = format.name === 'inner' && !keyCells ? undefined : Kernel.withOwnHeap();
   let nextRow = 0;
   return {
     ...scanning(

@@ -38,7 +38,7 @@ export function bareKernel(program: string, arenaBytes = 0): Kernel | undefined 
   // against the task.
   if (inTask() && !hasSmallReservations()) return undefined;
   try {
-    return Kernel.alone(arenaBytes);
+    return Kernel.withOwnHeap(arenaBytes);
   } catch {
     console.error(
       `${program}: running more slowly, without the WebAssembly kernel. Set NODE_OPTIONS=${SMALL_RESERVATIONS}.`,

@@ -11,7 +11,7 @@ import { Kernel } from '../../src/kernel/kernel.ts';
 import { suggest } from '../../src/options/suggest.ts';
 import { resolveColumn } from '../../src/rules/columns.ts';
 
-export const kernel = Kernel.alone();
+export const kernel = Kernel.withOwnHeap();
 
 /** A cell is a string, a buffer of any bytes, or null. */
 export const cellOf = (value) =>

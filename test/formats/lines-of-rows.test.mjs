@@ -12,7 +12,7 @@ test.each([0, 1])('a delimited scanner with %i kernels knows the line of each ro
     { format, key: [0], nullMarker: '', fields: [] },
     { rules: {}, maxRowBytes: 100, tuning: tuningFrom() },
     findings,
-    kernels > 0 ? Kernel.alone() : undefined,
+    kernels > 0 ? Kernel.withOwnHeap() : undefined,
   );
   const bytes = Buffer.from('1,é\n\n# note\n2,"a\nb"\nid,v\n,null key\n3,"never closed\n');
   expect(scanner.linesOfRows({ bytes })).toEqual([1, 4, 7]);

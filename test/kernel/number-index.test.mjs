@@ -19,7 +19,7 @@ test.each([
   ['99999999', 99_999_999],
   ...['', '00', '07', '100000000', '-1', '+1', '1.0', '1 ', '1/', ':', '1\xb1'].map((key) => [key, NOT_A_KEY_NUMBER]),
 ])('the key %j has the number %d, in the kernel and outside it', (key, number) => {
-  const kernel = Kernel.alone();
+  const kernel = Kernel.withOwnHeap();
   const start = kernel.address + INPUT;
   kernel.bytes.write(`${key}55555555`, start, 'latin1');
   kernel.rows.clear().add(0, 0, start, start + key.length);

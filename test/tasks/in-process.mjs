@@ -23,7 +23,7 @@ function readerOf(text, cuts) {
   return reader;
 }
 
-const KERNEL = Kernel.alone();
+const KERNEL = Kernel.withOwnHeap();
 
 /** A task that failed may have left rows in the kernel's output. */
 function emptyKernel() {

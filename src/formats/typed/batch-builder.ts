@@ -105,7 +105,7 @@ export class BatchBuilder {
   /** Returns the finished batch, which is valid until the next call of `add`. */
   take(): Rows {
     const { own, copies, kernel } = this;
-    const isInKernel = kernel !== undefined && copies.isHome;
+    const isInKernel = kernel !== undefined && copies.isInGivenMemory;
     const rows = isInKernel ? kernel.rows.clear() : new Rows(copies.view);
     const base = isInKernel ? kernel.address + INPUT : 0;
     for (let row = 0; row < own.count; row++) {

@@ -180,7 +180,7 @@ export class GroupTable {
       if (isFinished) text.appendByte(LF);
     }
     rows.view = text.view;
-    return text.isHome ? this.inKernel(rows) : rows;
+    return text.isInGivenMemory ? this.inKernel(rows) : rows;
   }
 
   /** Returns the same batch with addresses in place of its offsets into `text`, so that the kernel can partition it. */

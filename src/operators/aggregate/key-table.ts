@@ -30,7 +30,7 @@ export class KeyTable {
   }
 
   get isInKernel(): boolean {
-    return this.keys.isHome && this.memory.reaches(this.starts) && this.memory.reaches(this.slots);
+    return this.keys.isInGivenMemory && this.memory.reaches(this.starts) && this.memory.reaches(this.slots);
   }
 
   get bytes(): number {

@@ -35,7 +35,7 @@ export function groupMerger(
   // minimum applies.
   const memory = Math.max(given.memory, job.tuning.spillBytes);
   const plan = { ...given, memory };
-  const kernel = Kernel.alone();
+  const kernel = Kernel.withOwnHeap();
   const read = spoolReader(kernel, job.tuning.windowBytes);
   const share = { ...plan, memory: memory / (aggregates.filter(({ name }) => name === 'count distinct').length + 1) };
   const table = new GroupTable(aggregates, job, kernel, () => new SpilledKeys(share, workspace, read));

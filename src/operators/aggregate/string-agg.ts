@@ -104,7 +104,7 @@ export class StringAgg implements Accumulator {
     if (this.sizes[group] > this.mostBytes) {
       throw new JoinError(
         'BAD_ROW',
-        `the values of one string_agg take more than ${this.mostBytes} bytes, with ${HEADER_BYTES} more for each of them`,
+        `the values of one string_agg take more than ${this.mostBytes} bytes, counting ${HEADER_BYTES} bytes of overhead for each value`,
         'Leave out some rows, make smaller groups, or raise --max-row-size.',
       );
     }

@@ -80,7 +80,7 @@ export class RowComputer {
     for (const cell of this.computed) cell.evaluate(selection);
     if (rows === this.batch.lists?.kernel.rows) {
       this.write(selection, rows, key.length > 0, cells.length > 0);
-      if (bytes.isHome) return this.completed(rows, selection, rows, key.length > 0, cells.length > 0);
+      if (bytes.isInGivenMemory) return this.completed(rows, selection, rows, key.length > 0, cells.length > 0);
     }
     const isCopied = this.computed.length > 0;
     if (isCopied && key.length === 0) {

@@ -52,7 +52,7 @@ export class PartitionDiff implements SplittableJoin {
   constructor(plan: DiffPlan, workspace: Workspace) {
     const { job } = plan;
     const { tally } = workspace;
-    const kernel = Kernel.alone(2 * FIRST_ENTRY + plan.memory);
+    const kernel = Kernel.withOwnHeap(2 * FIRST_ENTRY + plan.memory);
     const rules = job.diff.columns.map((column) => new CellRule(column, job, kernel));
     [this.job, this.tally, this.kernel] = [job, tally, kernel];
     tally.counts.diff.columns = rules.map(() => 0);
@@ -86,7 +86,7 @@ export class PartitionDiff implements SplittableJoin {
       if (this.job.diagnose) this.offerAll(inKernel.unmatchedEntries, newStart);
       slot = next > slot ? next : yield* this.takeKey(slot, newStart);
       // A very long row may have made the output buffer grow out of the kernel's memory, and draining it moves it back.
-      if (outputs.full || !kernel.output.isHome) yield* outputs.drain();
+      if (outputs.full || !kernel.output.isInGivenMemory) yield* outputs.drain();
     }
     inKernel.collectCounts();
     yield* outputs.drain();

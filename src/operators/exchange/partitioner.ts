@@ -48,7 +48,7 @@ export class Partitioner {
     // The buffers need room for one batch beyond `runBytes`, as a run is taken only between batches. The sorted copy
     // gets twice that room, because a self-join's edge goes to two partitions.
     const room = 64 * Math.ceil((runBytes + INPUT_BYTES) / 64);
-    this.kernel = Kernel.alone(POINTS_BYTES + 4 * room + 8 * partitions);
+    this.kernel = Kernel.withOwnHeap(POINTS_BYTES + 4 * room + 8 * partitions);
     const region = (from: number, to: number) =>
       new ByteBuffer(this.kernel.bytes.subarray(POINTS_BYTES + from * room, POINTS_BYTES + to * room));
     [this.entries, this.items, this.scattered] = [region(0, 1), region(1, 2), region(2, 4)];
@@ -108,7 +108,7 @@ export class Partitioner {
   gatherInKernel(rows: Rows, itemsEach: number, gather: Kernel['wasm']['gatherRows']): number {
     const { kernel, entries, items } = this;
     items.reserve(itemsEach * ITEM_BYTES * rows.count);
-    if (rows !== kernel.rows || !entries.isHome || !items.isHome) return 0;
+    if (rows !== kernel.rows || !entries.isInGivenMemory || !items.isInGivenMemory) return 0;
     const { byteOffset, length: capacity } = entries.bytes;
     const row = gather(rows.count, byteOffset, entries.length, capacity, items.bytes.byteOffset + items.length);
     entries.length = kernel.results[OUTPUT_LENGTH / 4];
@@ -149,7 +149,7 @@ export class Partitioner {
     const places = this.counters.subarray(0, partitions).fill(0);
     const rowCounts = this.counters.subarray(partitions, 2 * partitions).fill(0);
     const [from, to] = [items.bytes.byteOffset, items.bytes.byteOffset + items.length];
-    if (items.isHome) wasm.measureItems(from, to, places.byteOffset, rowCounts.byteOffset);
+    if (items.isInGivenMemory) wasm.measureItems(from, to, places.byteOffset, rowCounts.byteOffset);
     else {
       this.eachItem((partition, item) => {
         places[partition] += this.wordOf(item, ITEM_SIZE);
@@ -163,7 +163,7 @@ export class Partitioner {
       places[partition] = offsets[partition];
     }
     scattered.reserve(offsets[partitions]);
-    if (items.isHome && entries.isHome && scattered.isHome) {
+    if (items.isInGivenMemory && entries.isInGivenMemory && scattered.isInGivenMemory) {
       wasm.scatterItems(from, to, entries.bytes.byteOffset, scattered.bytes.byteOffset, places.byteOffset);
     } else {
       this.eachItem((partition, item) => {

@@ -137,7 +137,7 @@ export function keySampling<Plan extends ExchangePlan>(
   return {
     tables: ({ job }) => [...job.tables.keys()],
     sampler(plan, tally) {
-      const kernel = Kernel.alone();
+      const kernel = Kernel.withOwnHeap();
       const scanners: BlockScanner<Rows>[] = [];
       const keys: WeighedKey[] = [];
       return {

@@ -34,7 +34,7 @@ export class ComponentJoiner {
     private readonly round: ComponentRound,
     private readonly tally: Tally,
   ) {
-    this.read = spoolReader(Kernel.alone(), job.tuning.windowBytes);
+    this.read = spoolReader(Kernel.withOwnHeap(), job.tuning.windowBytes);
     this.outputs = new Outputs(job, tally);
     this.vertices = new NameSets(round.number);
     this.spellings = new NameSets(round.number);

@@ -44,7 +44,7 @@ export class EdgeLists {
     private readonly tally: Tally,
   ) {
     this.spare = aligned(partitionBytes);
-    this.kernel = Kernel.alone(this.spare + spareBytes);
+    this.kernel = Kernel.withOwnHeap(this.spare + spareBytes);
     this.view = this.kernel.rows.view;
   }
 

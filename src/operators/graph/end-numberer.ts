@@ -62,7 +62,7 @@ export class EndNumberer {
     largest: PartitionSize,
     private readonly hashMask: number,
   ) {
-    this.kernel = Kernel.alone(EndNumberer.bytesFor(largest));
+    this.kernel = Kernel.withOwnHeap(EndNumberer.bytesFor(largest));
   }
 
   number(spool: Spool): NumberedNames {

@@ -92,7 +92,7 @@ export class PairWriter {
     counts.written += (end - from) / PAIR_BYTES;
     for (let pair = from; pair < end; ) {
       // A very long row may have moved the output out of the kernel's reach.
-      if (out.isHome) {
+      if (out.isInGivenMemory) {
         const next = kernel.wasm.writePairs(pair, end, third, out.length, this.job.tuning.chunkBytes);
         out.length = kernel.results[OUTPUT_LENGTH / 4];
         counts.kernelWritten += (next - pair) / PAIR_BYTES;

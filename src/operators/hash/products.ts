@@ -79,7 +79,7 @@ export class Products {
     let row = from;
     while (row < rows.count && !outputs.full) {
       // A very long row may have moved the output out of the kernel's memory.
-      const enough = this.hasPieces && rows === kernel.rows && output.isHome ? this.job.tuning.chunkBytes : 0;
+      const enough = this.hasPieces && rows === kernel.rows && output.isInGivenMemory ? this.job.tuning.chunkBytes : 0;
       row = kernel.wasm.joinRows(program, row, rows.count, output.length, enough, this.state);
       this.state = this.rowState[0];
       output.length = results[OUTPUT_LENGTH / 4];

@@ -29,7 +29,7 @@ const LEAST_MEMORY = 1 << 14;
  * driver.
  */
 export function* settleLooseEnds(job: OrderedJob, memory: number, file: ScratchFile, tally: Tally): Generator<Chunk> {
-  const results = new Results(job, tally, Kernel.alone());
+  const results = new Results(job, tally, Kernel.withOwnHeap());
   const [frame, candidates, located] = [new ByteBuffer(), new ByteBuffer(), new ValueBatch(1)];
   const uses = [new Uses(), new Uses()];
 

@@ -29,7 +29,7 @@ export const orderedOperator: Operator<Plan, SampleData[], Point> = {
     // In an overlap join, left ranges are replicated to each partition that they reach, so both tables are sampled.
     tables: ({ job, method }) => (job.ordering.condition.kind === 'overlaps' ? [LEFT, RIGHT] : method.balanced),
     sampler(plan, tally) {
-      const kernel = Kernel.alone();
+      const kernel = Kernel.withOwnHeap();
       const [samples, tables] = [samplesFor(plan), [LEFT, RIGHT].map((table) => new Entries(plan.job, table))];
       return {
         ...scanning(

@@ -160,10 +160,10 @@ export class Router {
   private ruleOut(item: number): void {
     const { view } = this.partitioner.entries;
     const entry = this.entryOf(item);
-    const isHome = !(flagsAt(view, entry) & REPLICA);
-    if (isHome) this.tally.counts.sides[RIGHT].unmatched++;
+    const isInGivenMemory = !(flagsAt(view, entry) & REPLICA);
+    if (isInGivenMemory) this.tally.counts.sides[RIGHT].unmatched++;
     addFlag(view, entry, UNMATCHABLE);
-    const isSent = isHome && this.sendsUnmatchedRows;
+    const isSent = isInGivenMemory && this.sendsUnmatchedRows;
     this.partitioner.moveItem(item, isSent ? this.roundRobin(ordinalAt(view, entry)) : NO_PARTITION);
   }
 

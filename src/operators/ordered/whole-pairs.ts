@@ -39,7 +39,7 @@ export class WholePairs {
     this.next = first;
     // The kernel cannot be used if very long rows, or very many partners, have moved the batch, the output or the list
     // of partners out of its heap.
-    if (!kernel || !out.isHome || partners.buffer !== kernel.bytes.buffer) return from;
+    if (!kernel || !out.isInGivenMemory || partners.buffer !== kernel.bytes.buffer) return from;
     const { wasm, results } = kernel;
     const { chunkBytes } = this.job.tuning;
     const row = wasm.writeWholePairs(from, to, first, out.length, chunkBytes, this.delimiter, this.skipsUnmatched);

@@ -47,7 +47,7 @@ export function sortedJoiner(
   by: 'hash' | 'range',
   workIn: (kernel: Kernel) => SortedWork,
 ): Task<Partition> {
-  const kernel = Kernel.alone(2 * FIRST_ENTRY + plan.memory);
+  const kernel = Kernel.withOwnHeap(2 * FIRST_ENTRY + plan.memory);
   const { view } = kernel.rows;
   const { outputs, reducerOf, inKernel, finish } = workIn(kernel);
   const group = new KeyGroup(plan, workspace, reducerOf);
@@ -78,7 +78,7 @@ export function sortedJoiner(
     for (let slot = slots; slot < end; ) {
       // The kernel can write only while the output buffer lies in its memory, and a very long row may have made it grow
       // out of there.
-      const next = inKernel && kernel.output.isHome ? inKernel(slot, end, tableEnds) : slot;
+      const next = inKernel && kernel.output.isInGivenMemory ? inKernel(slot, end, tableEnds) : slot;
       if (next > slot) slot = next;
       else {
         slot = gatherKey(slot, tableEnds);

@@ -19,7 +19,7 @@ export class AggregateCells {
   constructor(job: TreeJob, finish: Finish, counts: Counts) {
     this.states = new States(job);
     this.states.resize(BATCH_ROWS);
-    this.projector = new Projector(finish, counts, Kernel.alone());
+    this.projector = new Projector(finish, counts, Kernel.withOwnHeap());
   }
 
   add(view: DataView, state: number): void {

@@ -52,7 +52,7 @@ export const treeOperator: Operator<Plan> = {
 
   joiner(plan, workspace) {
     const { job, method, memory } = plan;
-    const kernel = Kernel.alone();
+    const kernel = Kernel.withOwnHeap();
     const read = spoolReader(kernel, job.tuning.windowBytes);
     if (method.step === 'join') {
       const rows = new RowJoiner(job, read, workspace.tally, kernel);

@@ -115,7 +115,7 @@ export class TableSample implements SampledTable {
         this.bytes / BYTES_PER_COST) /
       budget;
     const sampler = new BlockSampler({ input, format: scan.format, ...runOf(input), random, spent });
-    const scanner = this.scanner(Kernel.alone());
+    const scanner = this.scanner(Kernel.withOwnHeap());
     // A block of Parquet has so many rows that a few whole ones would spend the budget, and show too little of the
     // table.
     const isThinned = seeks(scan.format) && (sniffed.typed?.rowCount ?? 0) * this.columns.length > budget;

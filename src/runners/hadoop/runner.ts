@@ -226,7 +226,7 @@ async function upload(stage: Stage & UploadStage, jobs: Jobs, context: StageCont
   const read = await readFor(stage, table, 'uploading', context);
   await jobs.files.create(path, async (sink) => {
     const lines = new ByteBuffer();
-    for await (const rows of tableRows(read, rankingScanner(job, table, tally, Kernel.alone()))) {
+    for await (const rows of tableRows(read, rankingScanner(job, table, tally, Kernel.withOwnHeap()))) {
       appendKeyedLines(rows, lines);
       if (lines.length >= job.tuning.chunkBytes) await sink.write(lines.take());
     }

@@ -36,7 +36,7 @@ export async function buildFilter(job: Job, table: number, context: StageContext
 }
 
 function keyScanner(job: Job, table: number): Scanner {
-  return scannerOf(job, table, new Tally(job), Kernel.alone());
+  return scannerOf(job, table, new Tally(job), Kernel.withOwnHeap());
 }
 
 /**

@@ -43,7 +43,7 @@ const MIB = 1 << 20;
 const rowsPerMorsel = ({ tuning }: FuzzyJob): number => Math.ceil(tuning.blockBytes / BYTES_PER_SEARCHED_ROW);
 
 const rowsOf = (job: FuzzyJob, read: StageRead, tally: Tally) =>
-  tableRows(read, scannerOf(job, read.table, tally, Kernel.alone()));
+  tableRows(read, scannerOf(job, read.table, tally, Kernel.withOwnHeap()));
 
 /** Runs the build stage of a fuzzy join, which loads the right table into memory and makes an index of its texts. */
 export async function buildFuzzy(stage: BuildStage, workers: Workers, context: StageContext): Promise<StageResult> {

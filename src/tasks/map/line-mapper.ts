@@ -59,7 +59,7 @@ function rowWriter(table: number, key: number[], tally: Tally, out: ByteBuffer, 
     for (let row = 0; row < count; row++) {
       // The kernel can write only while the output buffer lies in its memory, and a very long row may have made it grow
       // out of there.
-      if (tagging && out.isHome) {
+      if (tagging && out.isInGivenMemory) {
         row = tagging.wasm.tagRows(row, count, out.length);
         out.length = tagging.results[OUTPUT_LENGTH / 4];
         if (row === count) return;

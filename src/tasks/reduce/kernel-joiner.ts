@@ -48,7 +48,7 @@ export class KernelJoiner {
     const { wasm, output, results } = kernel;
     // The kernel can work only if the block fits in its input, and if no very long row has made the output buffer grow
     // out of its memory.
-    if (!this.fits || !output.isHome) return;
+    if (!this.fits || !output.isInGivenMemory) return;
     if (block) copyShared(block, input).fill('x', block.length, block.length + area.OVERREAD);
     this.block = undefined;
     if (this.knownTags !== lines.tagTexts.length) this.loadProgram(lines.tagTexts);

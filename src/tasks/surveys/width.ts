@@ -15,7 +15,7 @@ export interface WidthQuestion extends Question, Reading {
 export const widthSurvey: Survey<WidthQuestion, number> = {
   async answer(question, parts) {
     const format = formatOf(question.scan.format);
-    const scanner = format.scanner(question.scan, question, noFindings(), Kernel.alone());
+    const scanner = format.scanner(question.scan, question, noFindings(), Kernel.withOwnHeap());
     const [allocate, lines] = [oneBuffer(), new LineCounter()];
     for await (const { reader, ...part } of parts) {
       for await (const block of format.blocks(reader, question, { ...part, allocate })) {

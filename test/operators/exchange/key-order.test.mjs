@@ -43,7 +43,7 @@ const inWireOrder = (keys) =>
   [...keys.keys()].sort((a, b) => (keys[a] === keys[b] ? a - b : onWire(keys[a]) < onWire(keys[b]) ? -1 : 1));
 
 test("keys are sorted as on the wire, and a key's rows keep their order", () => {
-  const kernel = Kernel.alone(1 << 20);
+  const kernel = Kernel.withOwnHeap(1 << 20);
   const { view } = kernel.rows;
   const slots = 1 << 19;
   return forAll(keyLists, 60, async (keys) => {
