@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { tuningFrom } from '../../src/base/tuning';
 import { formatOf } from '../../src/formats/formats';
 import { Kernel } from '../../src/kernel/kernel';
-import { noFindings } from '../../src/rules/tally';
+import { noFindings } from '../../src/rules/counts';
 
 test.each([0, 1])('a delimited scanner with %i kernels knows the line of each row, and counts nothing', (kernels) => {
   const dialect = { delimiter: ',', skip: 0, comment: '#', header: { key: [0], names: ['id', 'v'] } };

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CELLS } from '../../src/formats/spelling';
-import { noFindings } from '../../src/rules/tally';
+import { noFindings } from '../../src/rules/counts';
 import { scan, textOf, WHOLE_ROW } from '../formats/scanning.mjs';
 import { forAll } from '../oracle/property.mjs';
 

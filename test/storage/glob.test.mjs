@@ -68,7 +68,7 @@ test('links are followed, and a dangling one that does not fit is left alone', a
 test('links in circles are refused', async () => {
   const at = filesAt(FILES);
   for (const name of ['d/1/up', 'd/2/up']) symlinkSync('..', at(name));
-  await expect(found(at, 'd/**/*.tsv')).rejects.toThrow('circle');
+  await expect(found(at, 'd/**/*.tsv')).rejects.toThrow('form a loop');
 });
 
 test('a hidden name is read where it is given in full, and is never an empty table', async () => {

@@ -11,12 +11,15 @@ const database = await (await DuckDBInstance.create(':memory:', { threads: '1' }
 
 const seconds = (type) => `epoch_us(try_cast(cell AS ${type})) || 'e-6'`;
 
+// In ISO 8601 a minus sign negates the whole duration, where DuckDB would apply it to the hours alone.
+const DURATION = `(if(cell LIKE '-PT%', -1, 1) * epoch_us(try_cast(regexp_replace(cell, '-?PT(.*)S', '\\1 seconds') AS INTERVAL)))`;
+
 test.each([
   [{ kind: 'number' }, 'try_cast(cell AS DECIMAL(38, 6))::TEXT'],
   [{ kind: 'time', dated: true, zoned: false }, seconds('TIMESTAMP')],
   [{ kind: 'time', dated: true, zoned: true }, seconds('TIMESTAMPTZ')],
   [{ kind: 'time', dated: false, zoned: false }, seconds('TIME')],
-  [{ kind: 'duration' }, `epoch_us(try_cast(regexp_replace(cell, 'PT(.*)S', '\\1 seconds') AS INTERVAL)) || 'e-6'`],
+  [{ kind: 'duration' }, `${DURATION} || 'e-6'`],
 ])('the kernel reads %j as DuckDB does', async (scale, sql) => {
   const { kernelScale } = new ValueReader(scale, kernel);
   const ours = new Map();

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { viewOf } from '../../../src/base/bytes';
 import { Rows } from '../../../src/base/rows';
-import { Batch } from '../../../src/operators/ordered/batch';
+import { ValueBatch } from '../../../src/operators/ordered/batch';
 import { CellValues } from '../../../src/operators/ordered/cell-values';
 import { forAll } from '../../oracle/property.mjs';
 import { cellsOf, kernel, SCALES } from '../../values/cells.mjs';
 
-const batch = new Batch(undefined, kernel);
+const batch = new ValueBatch(undefined, kernel);
 
 const FORMS = {
   value: [{ kind: 'as-of' }, 1],
