@@ -15,13 +15,13 @@ export const bufferOf = (view: ArrayBufferView): Buffer => Buffer.from(view.buff
 export const textAt = (view: DataView, start: number, end: number): ByteText =>
   Buffer.from(view.buffer, view.byteOffset + start, end - start).toString('latin1');
 
-/** Returns a word with 1 in each byte where `word` has the given byte, and 0 in the others. */
+/** Returns a 32-bit integer with 1 in each byte where `word` has the given byte, and 0 in the others. */
 export function marksOf(word: number, byte: number): number {
   const difference = word ^ Math.imul(byte, 0x01010101);
   return (~(((difference & 0x7f7f7f7f) + 0x7f7f7f7f) | difference) >>> 7) & 0x01010101;
 }
 
-/** Returns the index of the first non-zero byte in a little-endian word. */
+/** Returns the index of the first non-zero byte in a little-endian 32-bit integer. */
 const firstMark = (marks: number): number => (31 - Math.clz32(marks & (~marks + 1))) >> 3;
 
 /** Returns the position of the first occurrence of a byte in a range, or `end` if there is none. */

@@ -1,4 +1,4 @@
-// Words the terminal report's lines about a fuzzy join. The HTML and JSON reports have more examples of each kind.
+// Writes the terminal report's lines about a fuzzy join. The HTML and JSON reports have more examples of each kind.
 import { counted, figure, quoted } from '../base/text.js';
 import type { Report } from '../library/index.js';
 import { type FuzzyPair, scoreRange } from '../rules/fuzzy/fuzzy-tally.js';

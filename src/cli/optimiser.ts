@@ -1,7 +1,7 @@
 // Keeps V8's optimiser away from code that runs only once for each batch of rows.
 //
-// The kernel does the work on each row, so optimising the TypeScript around it gains nothing, and on Node 20 that takes
-// a tenth of a short join's processor time. A higher budget leaves such code alone, while a loop over rows still
+// The kernel does the work on each row, so optimising the TypeScript code around it gains nothing, and on Node 20 that
+// takes a tenth of a short join's processor time. A higher budget leaves such code alone, while a loop over rows still
 // reaches it within milliseconds. V8's flags belong to the whole process, so the command does this and the library does
 // not.
 

@@ -1,4 +1,4 @@
-// Words the terminal report's lines about an as-of or a range join, and about --one-to-one.
+// Writes the terminal report's lines about an as-of or a range join, and about --one-to-one.
 import { counted, figure } from '../base/text.js';
 import type { Report } from '../library/index.js';
 import type { OrderedReport } from '../rules/ordered/ordered-tally.js';

@@ -1,4 +1,4 @@
-// Words the report for a terminal. Long lists of tables and notes are cut short here, and are complete in the JSON
+// Formats the report for a terminal. Long lists of tables and notes are cut short here, and are complete in the JSON
 // report.
 import { sum } from '../base/sum.js';
 import { counted, figure, printable, quoted } from '../base/text.js';

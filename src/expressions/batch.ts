@@ -91,7 +91,7 @@ export class Batch {
     return start;
   }
 
-  /** Loads a few rows, whose cells are in the `cells` spelling. */
+  /** Loads a few rows, whose cells are in the internal tab-separated `cells` format. */
   loadCells(rows: ByteText[][]): void {
     const lines = rows.map((cells) => `${cells.join(BETWEEN_FIELDS)}\n`).join('');
     this.loadLines(viewOf(Buffer.from(lines, 'latin1')), 0, lines.length);

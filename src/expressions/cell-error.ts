@@ -7,7 +7,10 @@ export class CellError extends JoinError {
     reason: string,
     remedy: string,
     readonly row: number,
-    /** The first field that the failed part of the expression reads, and its cell in the `cells` spelling. */
+    /**
+     * The first field that the failed part of the expression reads, and its cell in the internal tab-separated `cells`
+     * format.
+     */
     readonly input?: number,
     readonly cell?: ByteText,
   ) {

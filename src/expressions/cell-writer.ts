@@ -1,4 +1,4 @@
-// Writes an expression's values as the cells of rows in flight.
+// Writes an expression's values as the cells of rows in the internal form.
 import type { ByteBuffer } from '../base/byte-buffer.js';
 import { escapeCell, NULL_CELL } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';

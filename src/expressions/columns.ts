@@ -8,7 +8,9 @@ import { textReader } from './read-text.js';
 import type { Evaluator } from './vectors.js';
 import { type Selection, Vector } from './vectors.js';
 
-/** The two bytes of the escape for a typed null, and those of the null marker `\N`, as little-endian words. */
+/**
+ * The two bytes of the escape for a typed null, and those of the null marker `\N`, as little-endian 16-bit integers.
+ */
 const [TRUE_NULL, TEXT_NULL] = [0x4e10, 0x4e5c];
 
 /** The byte that each of the escapes from `0` to `4` stands for. */

@@ -36,7 +36,7 @@ export interface Type {
 
 /** One node of a checked expression. Only casts and operations on zoned times have their `TimeOptions` set. */
 export interface Expression extends TimeOptions {
-  /** The node's operation: `column`, `literal`, `cast`, or the name of an operator or a function. */
+  /** The expression node's operation: `column`, `literal`, `cast`, or the name of an operator or a function. */
   op: string;
   type: Type;
   args: Expression[];
@@ -98,8 +98,8 @@ export interface Scope extends TimeOptions {
   /** Finds a column, or throws a `JoinError`, to which the checker adds a caret. */
   column(syntax: ColumnSyntax): Input | Promise<Input>;
   /**
-   * Returns the field of the row that already has a node's value, as an aggregate's is, if there is one. The type
-   * checker asks this for every node before it checks the node.
+   * Returns the field of the row that already has an expression node's value, as an aggregate's is, if there is one.
+   * The type checker asks this for every node before it checks the node.
    */
   standIn?(syntax: Syntax): Input | undefined | Promise<Input | undefined>;
 }

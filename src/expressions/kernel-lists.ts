@@ -17,7 +17,10 @@ export class KernelLists {
   readonly wasm: Kernel['wasm'];
   /** A view of the kernel's whole memory, so an offset in it is an address. */
   readonly heap: DataView;
-  /** The first words of the region, where the kernel reports where it stopped and how many rows it handed back. */
+  /**
+   * The first 32-bit integers of the region, where the kernel reports where it stopped and how many rows it handed
+   * back.
+   */
   readonly results: Int32Array;
   readonly selected: Int32Array;
   private readonly handedBack: Int32Array;

@@ -81,7 +81,10 @@ class Parser extends Cursor {
     throw mistake(span, `the expression is nested more than ${DEEPEST_EXPRESSION} deep`, 'Write it more simply.');
   }
 
-  /** Checks a new node against the limits on depth and on operations, so that no later walk can overflow the stack. */
+  /**
+   * Checks a new node of the syntax tree against the limits on depth and on operations, so that no later walk can
+   * overflow the stack.
+   */
   private counted(syntax: Syntax): Syntax {
     const depth = 1 + syntax.args.reduce((most, arg) => Math.max(most, this.depths.get(arg) ?? 0), 0);
     this.checkDepth(depth, syntax);

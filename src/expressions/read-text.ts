@@ -57,7 +57,8 @@ function usualForms({ type, cause, timeFormat, timeZone }: Expression): number {
 function remedyFor(text: ByteText, { type, cause }: Expression): string {
   const name = type.kind === 'decimal' ? 'decimal(18, 2)' : type.kind + (type.zoned ? 'tz' : '');
   const tryCast = cause === 'cast' ? 'try_cast in place of cast' : `try_cast(x as ${name})`;
-  // For a locally spelled number, try_cast is not suggested, because it would turn the whole column into nulls.
+  // For a number in a local format, such as `1.234,50`, try_cast is not suggested, because it would turn the whole
+  // column into nulls.
   if (isNumeric(type) && localFormOf(text) === 'number') return `With x for the column, ${numberRemedy(text)}.`;
   const other = isWordForNull(text)
     ? `give --null ${text} if it stands for no value`

@@ -163,7 +163,7 @@ export function spellFrom(out: ByteBuffer, start: number, spelling: Spelling): v
 /** Tells whether the text of a number, a time or a boolean could contain this delimiter. */
 export const mayNeedSpelling = (delimiter: number): boolean => /[\w.:+-]/.test(String.fromCharCode(delimiter));
 
-/** Returns a function that writes a value as a cell, with the quotes and escapes that the output's spelling needs. */
+/** Returns a function that writes a value as a cell, with the quotes and escapes that the output's format needs. */
 export function valueWriter(type: Type, spelling: Spelling): ValueWriter {
   const write = plainWriter(type);
   const delimiter = spelling.delimiter.charCodeAt(0);

@@ -60,7 +60,7 @@ export const isAggregate = (syntax: Syntax): boolean => syntax.kind === 'call' &
 
 export const textOf = ({ source, start, end }: Span): ByteText => source.text.slice(start, end);
 
-/** Returns the node and all the nodes below it, in the order of the text. */
+/** Returns a node of the syntax tree and all the nodes below it, in the order of the text. */
 export const nodesOf = (syntax: Syntax): Syntax[] => [syntax, ...syntax.args.flatMap(nodesOf)];
 
 export const columnsIn = (syntax: Syntax): ColumnSyntax[] => nodesOf(syntax).filter((node) => node.kind === 'column');

@@ -62,13 +62,13 @@ export type FormatSpec = ({ name: 'delimited'; dialect: Dialect; bom?: boolean }
 
 export const INNER: FormatSpec = { name: 'inner' };
 
-/** Cells of a row that lie side by side in an output, spelled as that output wants them. */
+/** Cells of a row that lie side by side in an output, quoted and escaped as that output wants them. */
 export interface Field {
   ranges: ColumnRange[];
   spelling: Spelling;
-  /** The text that is written for a cell that a short row lacks, already in the output's spelling. */
+  /** The text that is written for a cell that a short row lacks, already quoted and escaped for the output. */
   filler: ByteText;
-  /** The text that is written for a true null, already in the output's spelling. The default is NULL_CELL. */
+  /** The text that is written for a true null, already quoted and escaped for the output. The default is NULL_CELL. */
   nullCell?: ByteText;
   /**
    * The result's column for each of the field's cells. This is set only if nothing but the result reads those cells.
@@ -162,7 +162,7 @@ export interface Format {
   /** Cuts a file into blocks that can be scanned independently, and closes it. */
   blocks(reader: ByteReader, sizes: RowSizes, part?: FilePart): AsyncGenerator<Block>;
   scanner(scan: Scan, reading: Reading, findings: Findings, kernel?: Kernel): Scanner;
-  /** The spelling that scanners should give the cells that will be written in this format. */
+  /** The style of quoting and escaping that scanners should give the cells that will be written in this format. */
   readonly spelling: Spelling;
   /**
    * Returns a function that turns whole result rows into the format's bytes. That function may overwrite its input, and

@@ -12,7 +12,7 @@ export interface Spelling {
   style: 'csv' | 'literal' | 'cells';
   delimiter: string;
   /**
-   * Whether the writer of a `literal` spelling doubles backslashes, so that a cell from TSV cannot keep its own
+   * Whether the writer of unquoted (`literal`) text doubles backslashes, so that a cell from TSV cannot keep its own
    * escapes.
    */
   doublesBackslashes?: boolean;
@@ -46,7 +46,8 @@ export const inTsv = (text: ByteText): ByteText =>
   text.replace(/[\x10\x11\t\n\r]/g, (sign) => (sign in LETTERS ? `\x10${LETTERS[sign]}` : escapeText(sign)));
 
 /**
- * Writes a cell in a spelling. Returns undefined if the cell holds the separator and the spelling cannot protect it.
+ * Writes a cell with an output's quotes and escapes. Returns undefined if the cell holds the separator and that style
+ * cannot protect it.
  */
 export function spellCell(text: ByteText, { style, delimiter }: Spelling): ByteText | undefined {
   if (style === 'cells') return escapeCell(text);

@@ -31,7 +31,7 @@ export const SWEPT_MATCHED = 32;
 export const SWEPT_UNMATCHED = 40;
 export const SWEPT_PROBE_ROWS = 48;
 export const MATCHED_ROWS = 56;
-/** A scan sets this word when it meets a byte that is not ASCII. */
+/** A scan sets this 32-bit integer when it meets a byte that is not ASCII. */
 export const MET_NON_ASCII = 60;
 
 // Each list below has one 32-bit word for each row of a batch. The first four say where each row and its key start and
@@ -45,16 +45,21 @@ export const BUCKETS = HASHES + LIST_BYTES;
 export const CANDIDATES = BUCKETS + LIST_BYTES;
 export const PICKED = CANDIDATES + LIST_BYTES;
 
-/** The table of 256 bytes that `KeySample` uses to skip or fold a key's bytes when it ranks the key for the report. */
+/**
+ * The table of 256 bytes that `KeySample` uses to skip or fold a key's bytes when it hashes the key for the report's
+ * sample.
+ */
 export const SIGNIFICANT_BYTES = PICKED + LIST_BYTES;
 /** Scratch memory of 16 bytes, through which `pinned` passes a value to keep V8 from moving its computation. */
 export const PINNED = SIGNIFICANT_BYTES + 256;
-/** A list with two addresses for each thread: those of the low bytes and of the high words of its match counts. */
+/**
+ * A list with two addresses for each thread: those of the low bytes and of the high 32-bit parts of its match counts.
+ */
 export const COUNT_LISTS = PINNED + 64;
 const MOST_THREADS = 64;
 
-// The scan program tells the kernel how to read rows, and the write program how to put result rows together.
-// programs.ts has the layout of both.
+// The kernel follows two blocks of settings: the scan program says how to read rows, and the write program how to put
+// result rows together. programs.ts has the layout of both.
 export const PROGRAM_BYTES = 1 << 16;
 export const SCAN_PROGRAM = COUNT_LISTS + 8 * MOST_THREADS;
 export const WRITE_PROGRAM = SCAN_PROGRAM + PROGRAM_BYTES;
@@ -95,7 +100,7 @@ export const PARTNER_COUNTS = LIMITS + LIST_BYTES;
 export const PARTNERS = PARTNER_COUNTS + LIST_BYTES;
 
 // A sample buffer collects keys for one of the report's samples. It holds the number of keys, the length of their text,
-// the highest rank that the sample still wants, each key's rank, and the keys as lines of text.
+// the highest hash that the sample still wants, each key's hash, and the keys as lines of text.
 export const SAMPLE_COUNT = 0;
 export const SAMPLE_LENGTH = 4;
 export const SAMPLE_HIGHEST = 8;

@@ -20,7 +20,7 @@ export const HAS_KEY = 60;
  * This flag is set if texts are trimmed or folded, in which case different bytes do not prove that two cells differ.
  */
 export const FOLDS_TEXT = 64;
-/** The kernel's counts, with one word each for CHANGED, REMOVED, ADDED, REPEATED and SAME. */
+/** The kernel's counts, with one 32-bit integer each for CHANGED, REMOVED, ADDED, REPEATED and SAME. */
 export const KEY_COUNTS = 68;
 export const DIFF_HEADER_BYTES = 96;
 
@@ -33,7 +33,7 @@ export const REPEATED = 3;
 export const SAME = 4;
 export const KEY_KINDS = 5;
 
-// The layout of one column's entry in the diff's program.
+// The layout of one column's entry in the block of settings that tells the kernel what a diff compares.
 export const COLUMN_KIND = 0;
 export const COLUMN_NAME = 4;
 /** Two scales that say how a column's times or durations are read: the old table's, and then the new table's. */
@@ -59,5 +59,5 @@ export const TIME_COLUMN = 4;
 /** A column of lists or objects. If the bytes of its two cells differ, the kernel hands the rows back. */
 export const NESTED_COLUMN = 5;
 
-/** This is the first word of a sort slot whose row has been cancelled by one with the same bytes. */
+/** This is the first 32-bit integer of a sort slot whose row has been cancelled by one with the same bytes. */
 export const CANCELLED = -2;

@@ -2,7 +2,7 @@
 
 /**
  * A text is stored after a byte with its length. For this length or more, that byte is followed by the length as a
- * word.
+ * 32-bit integer.
  */
 export const LONG_TEXT = 255;
 export const LONG_TEXT_HEADER = 5;
@@ -15,7 +15,10 @@ export const SPELLED = 2;
 export const FLAG_BITS = 2;
 export const ENTRY_KEY = 4;
 
-/** Each edge is routed twice. These values say whether a copy went to its parent's partition or to its child's. */
+/**
+ * Each edge is sent to two partitions. These values say whether a copy went to its parent's partition or to its
+ * child's.
+ */
 export const BY_PARENT = 0;
 export const BY_CHILD = 1;
 
@@ -41,8 +44,8 @@ export const LINK_BYTES = 16;
 export const NO_LINK = 0;
 
 /**
- * A result row is listed as three words: the addresses of a child's and an ancestor's texts, and its third cell's
- * value.
+ * A result row is listed as three 32-bit integers: the addresses of a child's and an ancestor's texts, and its third
+ * cell's value.
  */
 export const PAIR_WORDS = 3;
 export const PAIR_BYTES = 12;

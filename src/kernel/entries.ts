@@ -1,4 +1,4 @@
-// The binary layout of rows in the exchange, with offsets in bytes. The kernel and the TypeScript both use it.
+// The binary layout of rows in a partition, with offsets in bytes. The kernel and the TypeScript code both use it.
 
 // An entry is a header, the row, and then the key unless that lies inside the row. The header gives the row's length,
 // and the start and the end of the key, counted from the row's start. Where all three are small they share one word.
@@ -10,8 +10,8 @@ export const LONG_HEADER_BYTES = 16;
 
 // An item tells a partitioner to copy one gathered entry to one partition. An entry that is replicated has several.
 /**
- * An item's first word has the partition in its low bits. Its top byte has flags to set in the copied entry's first
- * byte.
+ * An item's first 32-bit integer has the partition in its low bits. Its top byte has flags to set in the copied entry's
+ * first byte.
  */
 export const ITEM_PARTITION = 0;
 export const ITEM_START = 4;

@@ -1,4 +1,4 @@
-// The layout of a fuzzy join's index and of its searches, which the kernel and the TypeScript share.
+// The layout of a fuzzy join's index and of its searches, which the kernel and the TypeScript code share.
 import { INPUT } from './area';
 
 /** The score of a perfect match, in thousandths. Only texts that have the same letters and digits reach it. */
@@ -49,5 +49,8 @@ const LIST_BYTES = 8 * 2 * MOST_WORD_BYTES;
 export const QUERY_WORDS = INPUT;
 export const TERM_CODES = QUERY_WORDS + MOST_WORD_BYTES;
 export const QUERY_TERMS = TERM_CODES + LIST_BYTES;
-/** Scratch counters: a search has one for each bit of a summary, and building the index has one for each level. */
+/**
+ * Scratch counters: a fuzzy search has one for each bit of a text's Bloom filter, and building the index has one for
+ * each level.
+ */
 export const COUNTS = QUERY_TERMS + LIST_BYTES;

@@ -11,14 +11,15 @@ export const BYTES_PER_EDGE = 44;
  */
 export const BYTES_PER_LINK = 18;
 
-// Each name has a node of two words: UP leads to its parents, and TEXT to its key. Texts lie in the order of their
-// names.
+// Each name has a graph node of two 32-bit integers: UP leads to its parents, and TEXT to its key. Texts lie in the
+// order of their names.
 export const UP = 0;
 export const TEXT = 1;
 export const NODE_WORDS = 2;
 
 /**
- * A node's UP word has this value if the name has no parent. Otherwise it is the only parent's id, or refers to a fork.
+ * A graph node's UP field has this value if the name has no parent. Otherwise it is the only parent's id, or refers to
+ * a list of the name's edges.
  */
 export const NO_PARENT = -1;
 

@@ -1,6 +1,6 @@
 // One thread's instance of the kernel: the busiest loops of scanning and of the joins, in SIMD WebAssembly. It takes
-// regular rows and hands the rest back, one by one, to the TypeScript. Only a mapper or reducer that is run by hand may
-// run without it.
+// regular rows and hands the rest back, one by one, to the TypeScript fallback. Only a mapper or reducer that is run by
+// hand may run without it.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { BATCH_ROWS, Rows } from '../base/rows.js';
 import * as area from './area.js';
@@ -39,7 +39,7 @@ export class Kernel {
   readonly address: number;
   /** The bytes of the whole heap. */
   readonly bytes: Buffer;
-  /** The words at the start of the area, where kernel functions leave the results that they cannot return. */
+  /** The 32-bit integers at the start of the area, where kernel functions leave the results that they cannot return. */
   readonly results: Int32Array;
   /** The one batch that the kernel can work on. */
   readonly rows: Rows;

@@ -1,4 +1,5 @@
-// How the build side of an as-of or a range join lies in the arena. The kernel and the TypeScript share these constants.
+// How the build side of an as-of or a range join lies in the arena. The kernel and the TypeScript code share these
+// constants.
 
 // The flags of a row in an as-of or a range join.
 /** The row can match nothing, and has already been counted as unmatched. */
@@ -39,8 +40,8 @@ export const LOW_END = 12;
 export const HIGH_END = 28;
 export const END_BYTES = 16;
 
-// These words describe the key of a group of right rows. They include its first and last four bytes, which cover most
-// keys entirely, so a lookup seldom has to read the key itself.
+// These 32-bit integers describe the key of a group of right rows. They include its first and last four bytes, which
+// cover most keys entirely, so a lookup seldom has to read the key itself.
 export const KEY_START = 0;
 export const KEY_LENGTH = 1;
 export const KEY_HEAD = 2;
@@ -63,11 +64,12 @@ export const INEXACT = 0.5;
 export const OPEN = 1e292;
 
 /**
- * The kernel hands back a row with more partners than this, because only the TypeScript can pause between two of them.
+ * The kernel hands back a row with more partners than this, because only the TypeScript fallback can pause between two
+ * of them.
  */
 export const FEW_PARTNERS = 16;
 
-// The program that describes a build side to the kernel has the addresses of its lists, and then two sizes.
+// The block of settings that describes a build side to the kernel has the addresses of its lists, and then two sizes.
 export const BUILD_ENTRIES = 0;
 export const BUILD_LOWS = 4;
 export const BUILD_HIGHS = 8;

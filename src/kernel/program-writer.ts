@@ -23,7 +23,10 @@ export class ProgramWriter {
     return this;
   }
 
-  /** Appends a list whose entries are each one word or several, and returns its address and its number of entries. */
+  /**
+   * Appends a list whose entries are each one 32-bit integer or several, and returns its address and its number of
+   * entries.
+   */
   list(entries: (number | number[])[]): Span {
     const span: Span = [this.address + 4 * this.words.length, entries.length];
     for (const word of entries.flat()) this.words.push(word);
@@ -37,8 +40,8 @@ export class ProgramWriter {
   }
 
   /**
-   * Returns the program's words, or undefined if they are too many for the kernel, as with thousands of scattered
-   * columns.
+   * Returns the block of settings as 32-bit integers, or undefined if they are too many for the kernel, as with
+   * thousands of scattered columns.
    */
   finish(): Int32Array | undefined {
     return 4 * this.words.length > PROGRAM_BYTES ? undefined : Int32Array.from(this.words);

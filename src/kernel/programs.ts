@@ -1,7 +1,7 @@
 // The layout of the kernel's programs. A program is not code, but a block of 32-bit words that tells a loop what to do.
 // Each name here is an offset in bytes, a flag or a code. A list or a text takes two words: its address and its length.
 
-// The header of the scan program, which tells the kernel how to read a table's rows.
+// The header of the scan program, the block of settings that tells the kernel how to read a table's rows.
 export const DELIMITER = 0;
 export const LINE_END = 4;
 export const FLAGS = 8;
@@ -24,7 +24,7 @@ export const RUNS = 60;
 export const LISTED_CELLS = 68;
 export const SCAN_HEADER_BYTES = 72;
 
-// The bits of the scan program's FLAGS word.
+// The bits of the FLAGS field in the settings of the kernel's scanner.
 export const READS_QUOTES = 1;
 export const QUOTES_SPAN_LINES = 2;
 export const READS_BACKSLASHES = 4;
@@ -62,7 +62,8 @@ export const BATCH_FULL = 0;
 export const IRREGULAR_ROW = 1;
 export const END_OF_WINDOW = 2;
 
-// The header of the write program, which tells the kernel which rows a join writes and how they are put together.
+// The header of the write program, the block of settings that tells the kernel which rows a join writes and how they
+// are put together.
 export const TABLE_COUNT = 0;
 export const PROBE_TABLE = 4;
 export const ON_MATCHED = 8;
@@ -83,7 +84,7 @@ export const WHOLE_FIELDS = 40;
 export const MATCHED_PIECES = 48;
 export const WRITE_HEADER_BYTES = 56;
 
-// The write program's actions for a probe row, which depend on whether the row matched.
+// The actions that the kernel can be told to take for a probe row, depending on whether the row matched.
 export const SKIP = 0;
 export const WRITE = 1;
 

@@ -1,7 +1,7 @@
-// The layout of a hash join's build table in the arena, with offsets in bytes. The kernel and the TypeScript both read
-// and write this layout, and operators/hash/build-table.ts explains how it is filled.
+// The layout of a hash join's build table in the arena, with offsets in bytes. The kernel and the TypeScript code both
+// read and write this layout, and operators/hash/build-table.ts explains how it is filled.
 
-// A record holds one row: these five words, then the row's key, then its fields.
+// A record holds one row: these five 32-bit integers, then the row's key, then its fields.
 /** The address of the next record with this key, in the file's order. */
 export const NEXT = 0;
 /** The number of rows that the key has. Only a key's first record holds it; later records and null keys have zero. */
@@ -45,14 +45,18 @@ export const BUCKET_BYTES = 32;
 /** Each bucket also has a word in a Bloom filter, which is an eighth of the table's size and so stays in the cache. */
 export const FILTER_SHIFT = 3;
 
-// A hash table starts with a description: the four words below, and then each shard's address and number of buckets.
+// A hash table starts with a description: the four 32-bit integers below, and then each shard's address and number of
+// buckets.
 /** The number of bits in a hash table's slot that hold the record's address. The rest hold the hash tag. */
 export const ADDRESS_BITS = 0;
 /** The base of the Bloom filter. Adding a bucket's address, shifted right by FILTER_SHIFT, gives its word's address. */
 export const FILTER = 4;
-/** A lookup prefetches a record's first word, and the one that lies this many bytes after it. Zero means no prefetching. */
+/**
+ * A lookup prefetches a record's first 32-bit integer, and the one that lies this many bytes after it. Zero means no
+ * prefetching.
+ */
 export const PREFETCH_REACH = 8;
-/** This word is zero if no key has several records. */
+/** This 32-bit integer is zero if no key has several records. */
 export const HAS_CHAINS = 12;
 export const SHARD_LIST = 16;
 

@@ -1,5 +1,5 @@
-// A scale tells the kernel how to read a column's values. It is packed into one word, which has a kind, some flags, and
-// the numbers of a time format and a time zone.
+// A scale tells the kernel how to read a column's values. It is packed into one 32-bit integer, which has a kind, some
+// flags, and the numbers of a time format and a time zone.
 
 /** The kind of value that the kernel cannot read at all, so that it hands back every cell. */
 export const UNREAD_KIND = 0;
@@ -36,12 +36,14 @@ export const ONE_BLOCK = 1;
 export const TWO_CLOSED_ENDS = 2;
 export const TWO_HALF_OPEN_ENDS = 3;
 
-/** A function returns this in place of an address when it leaves a cell to the TypeScript. */
+/** A function returns this in place of an address when it leaves a cell to the TypeScript fallback. */
 export const HANDED_BACK = 0;
 /** A function that reads numbers returns this when the cell is certainly not a number. */
 export const NOT_A_NUMBER = -1;
 
-/** The bytes of room that a function needs to write one key or rank. It may overwrite all of them. */
+/**
+ * The bytes of room that a function needs to write one value as a join key or a sort key. It may overwrite all of them.
+ */
 export const VALUE_ROOM = 96;
 
 /** A canonical number whose point lies within this many digits is spelled without an exponent. */

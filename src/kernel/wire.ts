@@ -1,5 +1,5 @@
 // The mapper writes each key as pairs of digits, which docs/wire-format.md describes. This file has those codes, and
-// the layout of the programs by which the kernel writes and joins such lines.
+// the layout of the blocks of settings by which the kernel writes and joins such lines.
 
 export const END = 0;
 export const PART_SEPARATOR = 1;
@@ -9,7 +9,8 @@ export const LAST_PRINTABLE = 0x7a;
 export const HIGH = 95;
 export const NULL = 99;
 
-// The mapper's program has the table's tag with its tab, and a table of the digits that encode each byte of a key.
+// The kernel's settings for a mapper have the table's tag with its tab, and a table of the digits that encode each byte
+// of a key.
 export const TAG = 0;
 export const CODES = 8;
 export const TAGGING_HEADER_BYTES = 16;
@@ -17,8 +18,8 @@ export const TAGGING_HEADER_BYTES = 16;
 /** While the mapper sorts lines, each one's address and length take this many bytes. */
 export const LINE_PLACE_BYTES = 8;
 
-// The reducer's program has two texts for each of the two tables: its tag with its tab, and the filler for a missing
-// row.
+// The kernel's settings for a reducer have two texts for each of the two tables: its tag with its tab, and the filler
+// for a missing row.
 export const TAGS = 0;
 export const FILLERS = 16;
 export const WRITTEN_TABLES = 32;

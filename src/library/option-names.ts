@@ -44,7 +44,7 @@ export function withOptionNames(text: string): string {
     });
 }
 
-/** Spells a value from a command line as a program would give it. */
+/** Spells a value from a command line as the JavaScript literal that a caller of the library would pass. */
 function literalOf({ base }: Form, word: string): string {
   if (base === 'with') return `[{ table: ${word} }]`;
   if (base === 'properties')

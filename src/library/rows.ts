@@ -12,7 +12,7 @@ export function linesOf(batch: Buffer): string[] {
   );
 }
 
-/** Splits a batch of tab-separated lines in the inner format into rows of unescaped cells. */
+/** Splits a batch of tab-separated lines in the internal row format into rows of unescaped cells. */
 export function cellsOf(batch: Buffer, nullMarker: string): string[][] {
   const rows = linesOf(batch).map((line) => line.split('\t'));
   if (!batch.includes(ESCAPE)) return rows;

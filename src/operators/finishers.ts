@@ -1,4 +1,5 @@
-// Makes the finishers of a job: the steps between its join and its format's writer. Most jobs have none.
+// Makes the finishers of a job: the steps that filter, compute or group rows between its join and its format's writer.
+// Most jobs have none.
 import type { Kernel } from '../kernel/kernel.js';
 import type { Counts } from '../rules/counts.js';
 import { GroupingFinisher } from './aggregate/grouping-finisher.js';
@@ -7,7 +8,7 @@ import { Projector } from './computing/projector.js';
 import { tabbedCells } from './computing/tabbed-cells.js';
 import { groupsPairs, type Job } from './job.js';
 
-/** Returns the finishers in the order in which they take the rows. */
+/** Returns the steps that filter, compute or group a join's result, in the order in which they take the rows. */
 export function finishersOf(job: Job, counts: Counts, kernel?: Kernel): Finisher[] {
   // Where --agg groups pairs by their left row, the stage that merges those groups does the updating and computing.
   const finishes = groupsPairs(job) ? [] : [job.update, job.finish].filter((finish) => finish !== undefined);

@@ -29,8 +29,8 @@ export interface Keep {
 
 export interface JobTable extends Scan {
   /**
-   * The conditions and the expressions that are evaluated as the table is scanned. The table's other members describe
-   * the rows after that.
+   * The conditions and the expressions that are evaluated as the table is scanned. The table's other properties
+   * describe the rows after that.
    */
   computing?: Computing;
   /** The null marker of each part of the key, if the key is computed. */
@@ -44,7 +44,7 @@ export interface JobTable extends Scan {
   updates?: boolean;
   /**
    * Whether the table's unmatched rows are saved or sampled. The last field of each row then holds the whole row,
-   * spelled for the file of unmatched rows.
+   * quoted and escaped for the file of unmatched rows.
    */
   saveUnmatched?: boolean;
   /**
@@ -56,7 +56,7 @@ export interface JobTable extends Scan {
 
 interface CommonJob extends Reading {
   tables: JobTable[];
-  /** How the cells of the result are spelled. */
+  /** How the cells of the result are quoted and escaped. */
   spelling: Spelling;
   /** The format of each channel: first the result, then each table's unmatched rows. */
   outputs: FormatSpec[];

@@ -84,7 +84,7 @@ export function compareWithKept(
 export const replacesKept = (...rows: Parameters<typeof compareWithKept>): boolean => compareWithKept(...rows) > 0;
 
 /**
- * Wraps a scanner, so that each cell that --right-keep compares is replaced by its rank, which is empty for a null. A
+ * Wraps a scanner, so that each cell that --right-keep compares is replaced by a sort key, which is empty for a null. A
  * cell that cannot be read as its column's kind of value fails the job.
  */
 export function checkingValues(scanner: Scanner, { keep }: JobTable, kernel: Kernel): Scanner {
@@ -95,7 +95,10 @@ export function checkingValues(scanner: Scanner, { keep }: JobTable, kernel: Ker
   );
 }
 
-/** Copies a batch's rows end to end, each with its ranks. The copies stay in the kernel's memory if they fit there. */
+/**
+ * Copies a batch's rows end to end, each with the cells that --right-keep compares rewritten as sort keys. The copies
+ * stay in the kernel's memory if they fit there.
+ */
 class Ranker {
   private readonly readers: ValueReader[];
   private readonly copies: ByteBuffer;
@@ -151,8 +154,8 @@ class Ranker {
       if (isNullValue(cell, by.nullMarker)) continue;
       const rank = reader.rank(unescapeCell(cell));
       if (isMisfit(rank)) return rank;
-      // Text is its own rank, but it has to be escaped in an order-preserving way, as a row in flight cannot hold every
-      // byte.
+      // Text is its own sort key, but it has to be escaped in an order-preserving way, as a row in the internal form
+      // cannot hold every byte.
       copies.appendText(reader.scale.kind === 'text' ? sortableText(rank) : rank);
     }
     copies.append(view, at, ends[row]);

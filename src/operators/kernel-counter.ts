@@ -1,6 +1,6 @@
 // Counts one table's unmatched keys in the kernel, so that the report can name the most frequent ones. The counts stay
-// in the kernel's memory while a task runs, and are moved to the tally only when that is read. So the TypeScript has
-// next to no work for each row or block.
+// in the kernel's memory while a task runs, and are moved to the tally only when that is read. So the TypeScript code
+// has next to no work for each row or block.
 import { COUNTERS } from '../kernel/area.js';
 import type { Kernel } from '../kernel/kernel.js';
 import {

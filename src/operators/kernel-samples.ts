@@ -105,7 +105,7 @@ export class KernelSamples {
   }
 
   /**
-   * Drops the keys whose ranks are too high for the sample from one of the kernel's lists. It keeps one rank more than
+   * Drops the keys whose hashes are too high for the sample from one of the kernel's lists. It keeps one hash more than
    * the sample holds, so that the sample can tell that it was truncated.
    */
   private narrow(list: number): void {

@@ -62,7 +62,7 @@ interface InKernel {
   kernel: Kernel;
   program: Int32Array;
   table: TextTable;
-  /** The header of the kernel's memory region for keys, as words. */
+  /** The header of the kernel's memory region for keys, as 32-bit integers. */
   words: Int32Array;
 }
 
@@ -98,7 +98,8 @@ class KeyNormaliser {
   private rewriteInPlace(rows: Rows, { kernel, program, table, words }: InKernel): number {
     const { count, keyStarts, keyEnds } = rows;
     const start = kernel.address + KEYS_REGION;
-    // The program is loaded again for each batch, as several tables' scanners may share one kernel.
+    // The settings for normalising keys are loaded again for each batch, as several tables' scanners may share one
+    // kernel.
     words.set(program, region.KEY_PROGRAM / 4);
     table.open();
     words[region.NEXT_KEY / 4] = start + region.KEY_TEXT;
@@ -152,8 +153,8 @@ const PART_KINDS = {
 };
 
 /**
- * Returns the program that tells the kernel how to normalise each part of a key, or undefined if the key has so many
- * parts that the program would not fit.
+ * Returns the block of settings that tells the kernel how to normalise each part of a key, or undefined if the key has
+ * so many parts that the block would not fit.
  */
 function keyProgram(kernel: Kernel, parts: PartNormaliser[], textFlags: number, rules: KeyRules) {
   const writer = new ProgramWriter(kernel.address + KEYS_REGION + region.KEY_PROGRAM, region.KEY_HEADER_BYTES);

@@ -37,7 +37,9 @@ export class Outputs {
   private readonly buffers: ByteBuffer[];
   private readonly writers: ((rows: Buffer) => Buffer)[];
   private readonly rowSamples: RowSample[];
-  /** The finishers rewrite the result's rows one after another, before its writer gets them. */
+  /**
+   * The steps that filter, compute or group the result's rows. They run one after another, before the writer gets them.
+   */
   private readonly finishers: Finisher[];
   private unmatchedBytes = 0;
 
@@ -82,8 +84,8 @@ export class Outputs {
   }
 
   /**
-   * Yields the rows that have been gathered. With `isMidway`, the caller promises to call again, so a finisher may keep
-   * its partial groups till then.
+   * Yields the rows that have been gathered. With `isMidway`, the caller promises to call again, so a step that groups
+   * the rows may keep its partial groups till then.
    */
   *drain(isMidway = false): Generator<Chunk> {
     this.unmatchedBytes = 0;

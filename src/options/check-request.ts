@@ -14,7 +14,10 @@ const isStream = (value: unknown): boolean => hasMethod(value, Symbol.asyncItera
 type FormsByName = ReadonlyMap<string, Form>;
 const libraryForms: Partial<Record<Request['kind'], FormsByName>> = {};
 
-/** Returns a program's option forms, keyed by their camel-case names in the library. */
+/**
+ * Returns the options that a command takes, with their --left- and --right- variants, keyed by their camel-case names
+ * in the library.
+ */
 export function formsByName(kind: Request['kind']): FormsByName {
   libraryForms[kind] ??= new Map(formsOf(kind, 'library').map((form) => [camelCase(form.name), form]));
   return libraryForms[kind];

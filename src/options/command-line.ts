@@ -1,4 +1,4 @@
-// Parses the arguments of any of the programs, by the table of options.
+// Parses the arguments of any of mrjoin's commands, by the table of options.
 import { Command, Option } from 'commander';
 import { usageError } from '../base/errors.js';
 import { quoted } from '../base/text.js';

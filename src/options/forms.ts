@@ -1,5 +1,5 @@
-// Lists the forms in which each program takes its options. --skip, --left-skip and --right-skip are three forms of one
-// option.
+// Lists the flags, or forms, by which each of mrjoin's commands takes its options. --skip, --left-skip and --right-skip
+// are three forms of one option.
 import { OPTIONS, type OptionDefinition, type Program } from './table.js';
 
 export const PROGRAM_NAMES: Record<Program, string> = {
@@ -45,11 +45,15 @@ export type SideForms<Name extends OptionName, In> = Table[Name] extends { sides
     : never
   : never;
 
-/** The names of one option's forms in one program. This is the type-level counterpart of `formsOf`. */
+/**
+ * The names by which one command takes an option, such as `skip`, `leftSkip` and `rightSkip`. This is the type-level
+ * counterpart of `formsOf`.
+ */
 export type FormNames<Name extends OptionName, In extends Program> = PlainForm<Name, In> | SideForms<Name, In>;
 
 /**
- * The left and right forms that a chain's step takes. A step reads no left file, so it has no --left- input options.
+ * The --left- and --right- variants of an option that one step of a chained join takes. A step reads no left file, so
+ * it has no --left- input options.
  */
 export type StepSideForms<Name extends OptionName> = Table[Name] extends { group: 'Input' }
   ? Exclude<SideForms<Name, 'join'>, `left-${string}`>

@@ -4,7 +4,7 @@ import { Help } from 'commander';
 import { type Form, flagsOf, formsOf, helpOf, PROGRAM_NAMES, syntaxOf } from './forms.js';
 import { GROUPS, type Group, type Program } from './table.js';
 
-/** The parts of a program's help that do not come from the table of options. */
+/** The parts of a command's help that do not come from the table of options. */
 export interface Usage {
   operands: string;
   about: string;

@@ -89,7 +89,7 @@ export interface Spelling {
   /** The option's name, without its leading dashes. */
   option: string;
   value?: string;
-  /** A sentence of further advice, which is printed below the spelling. */
+  /** A sentence of further advice, which is printed below the suggested option. */
   aside?: string;
 }
 
@@ -138,7 +138,7 @@ export function ourSpelling(word: string, value: string | undefined): Spelling |
   return option === undefined ? undefined : { option, value };
 }
 
-/** Words the advice for an error message. `placeholder` is what --help calls the option's value, if it takes one. */
+/** Writes the advice for an error message. `placeholder` is what --help calls the option's value, if it takes one. */
 export function spellingAdvice({ option, value, aside }: Spelling, placeholder: string | undefined): string {
   const typed = placeholder && (value === undefined ? placeholder.toUpperCase() : quote(value));
   return `In mrjoin, write --${option}${typed ? ` ${typed}` : ''}${aside ? `\n  ${aside}` : ''}`;

@@ -29,8 +29,8 @@ interface OwnOptions {
 }
 
 /**
- * Collects the options of one table. The --left- forms apply to the first table, and the --right- forms to all others.
- * Either overrides the plain form.
+ * Collects the options of one table. The --left- flags apply to the first table, and the --right- flags to all others.
+ * Either overrides the flag with no prefix.
  */
 export function optionsOfTable(options: JoinOptions, table: number): OwnOptions {
   const values: Record<string, unknown> = {};

@@ -1,17 +1,17 @@
-// Words the error for an option that a program does not have.
+// Builds the error for an option that a command does not have.
 import { type JoinError, usageError } from '../base/errors.js';
 import { flagsOf, formsOf, PROGRAM_NAMES } from './forms.js';
 import { ourSpelling, spellingAdvice } from './other-words.js';
 import { suggest } from './suggest.js';
 import type { Program } from './table.js';
 
-/** The program whose options are most often given to each program by mistake. For any other, that is `join`. */
+/** The command whose options are most often given to each command by mistake. For any other, that is `join`. */
 const PARTNERS: Partial<Record<Program, Program>> = { join: 'self-join', map: 'reduce', reduce: 'map' };
 
 const isInPipe = (program: Program): boolean => program === 'map' || program === 'reduce';
 
 /**
- * The error's remedy names the mrjoin program that has the option, or our spelling of another tool's option, or else
+ * The error's remedy names the mrjoin command that has the option, or mrjoin's name for another tool's option, or else
  * the option that was probably mistyped. `next` is the argument after the option.
  */
 export function unknownOption(argument: string, next: string | undefined, program: Program): JoinError {

@@ -145,7 +145,7 @@ const ASKED = '--strategy asks for it';
 function chooseForJoin(job: JoinJob, sizes: Sizes, settings: PlanSettings): Chosen {
   const { strategy, runner, sorted } = settings;
   if (job.fuzzy) return only('broadcast', '--fuzzy searches an index of the whole right table');
-  // On one machine, `partition` and `repartition` are two names for the same exchange.
+  // On one machine, `partition` and `repartition` are two names for the same strategy.
   const exchange = runner === 'hadoop' || strategy === 'repartition' ? 'repartition' : 'partition';
   if (strategy === exchange) return only(exchange, ASKED);
   if (sorted && !job.ordering) return only(exchange, '--sorted needs a sort');

@@ -9,14 +9,18 @@ import type { Question } from '../tasks/task-spec.js';
 import type { TableInput } from './inputs.js';
 
 export interface Cluster {
-  /** Runs a survey in which mappers read the rows of these files. A large file is divided among several mappers. */
+  /**
+   * Runs a Hadoop job for the planner in which mappers read the rows of these files. A large file is divided among
+   * several mappers.
+   */
   survey<Answer, Asked extends Question = Question>(
     question: Asked,
     sources: Source[],
     format: FormatSpec,
   ): Promise<Answer>;
   /**
-   * Runs a survey in which each file goes whole to one mapper, which can read any part of it. Empty files are left out.
+   * Runs a Hadoop job for the planner in which each file goes whole to one mapper, which can read any part of it. Empty
+   * files are left out.
    */
   surveyFiles<Answer, Asked extends Question = Question>(
     question: Asked,
@@ -31,8 +35,8 @@ export const clusters = new WeakMap<Scope, Cluster>();
 type TableFiles = Pick<TableInput, 'sources' | 'run'>;
 
 /**
- * Tells whether the cluster could survey the table. The local runner reads every file itself, even one that lies on
- * Hadoop.
+ * Tells whether a Hadoop job could inspect the table for the planner. The local runner reads every file itself, even
+ * one that lies on Hadoop.
  */
 const isOnHadoop = ({ sources, run }: TableFiles): boolean =>
   run?.sizes.runner !== 'local' && sources.every(({ remote }) => remote);

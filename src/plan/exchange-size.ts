@@ -1,5 +1,6 @@
-// Decides how many partitions an exchange has, and how much memory one partition may take. Partitions are planned to
-// fit in the processor's cache, where a join is fastest, but their number is limited because each has a fixed cost.
+// Decides how many partitions a stage divides its rows into, and how much memory one partition may take. Partitions are
+// planned to fit in the processor's cache, where a join is fastest, but their number is limited because each has a
+// fixed cost.
 
 import type { Tuning } from '../base/tuning.js';
 import type { ExchangePlan } from '../operators/exchange/exchange.js';
@@ -56,8 +57,8 @@ export const partitionBytes = (tables: number, memory: number, { blockBytes }: T
   Math.max(BLOCKS_PER_PARTITION * blockBytes, Math.min(BLOCKS_PER_TABLE * tables * blockBytes, memory / 2));
 
 /**
- * Returns the number of partitions for an exchange. `total` is the size of the tables, `need` is the memory it would
- * take to join them all at once, and `planned` is the size of one partition.
+ * Returns the number of partitions that a stage divides its rows into. `total` is the size of the tables, `need` is the
+ * memory it would take to join them all at once, and `planned` is the size of one partition.
  */
 export function countPartitions(
   total: number,
@@ -77,8 +78,8 @@ export function countPartitions(
 }
 
 /**
- * Returns the settings of the exchange that its tasks get. `inputBytes` is used only if an earlier stage wrote the
- * input, so that the planner could not know its size.
+ * Returns the settings that the tasks of a partitioning stage get. `inputBytes` is used only if an earlier stage wrote
+ * the input, so that the planner could not know its size.
  */
 export function planExchange(stage: Exchanging, inputBytes: number): ExchangePlan {
   const { job, method, runner, reducers } = stage;

@@ -12,7 +12,10 @@ import type { TableInput } from './inputs.js';
 
 type InputWithRun = TableInput & Required<Pick<TableInput, 'run'>>;
 
-/** When no survey may run, as under --explain, the driver reads only the first few blocks of this many files. */
+/**
+ * When no Hadoop job may inspect the table, as under --explain, the driver reads only the first few blocks of this many
+ * files.
+ */
 const SAMPLED_FILES = 16;
 const SAMPLED_BLOCKS = 8;
 

@@ -42,7 +42,7 @@ export async function widthOf(
   if (isTooLargeToRead(input) || hasManyFiles(input)) {
     const { maxRowBytes, tuning, rules } = reading;
     const question: WidthQuestion = { kind: 'width', scan, maxRowBytes, tuning, rules };
-    // When no survey may run, as under --explain, the width of the first rows is used.
+    // When no Hadoop job may inspect the table, as under --explain, the width of the first rows is used.
     return Math.max((await clusterFor(input)?.survey<number>(question, input.sources, scan.format)) ?? seen, 1);
   }
   await makeRepeatable(input, scan.format, reading, scope);

@@ -1,4 +1,4 @@
-// Decides an output's format, and how its cells and its nulls are spelled.
+// Decides an output's format, and how its cells are quoted and its nulls are written.
 import { JoinError, usageError } from '../base/errors.js';
 import { NULL_CELL } from '../base/escapes.js';
 import type { ByteText } from '../base/text.js';
@@ -32,7 +32,7 @@ function outputDialect({ dialect }: SniffedTable, path: string, named?: FormatNa
   return { ...dialectOf(delimiter), quoting: delimiter === dialect.delimiter ? quotingOf(dialect) : 'csv' };
 }
 
-/** The format and the spelling of an output, which are decided before its columns are known. */
+/** The format and the style of quoting of an output, which are decided before its columns are known. */
 export interface OutputPlan {
   /** Whether the format has types. All rows must then have the same named columns, even if no table has a header. */
   isTyped: boolean;
@@ -49,7 +49,7 @@ export interface OutputPlan {
 
 /**
  * Plans an output, whose format defaults to that of the table `like`. `writing` has the options that apply only to the
- * main result. With `givesCells`, the rows go to a program that uses the library, in the inner format.
+ * main result. With `givesCells`, the rows go to a program that uses the library, in the internal row format.
  */
 export function outputOf(
   like: SniffedTable,

@@ -26,8 +26,9 @@ interface StepRows {
 }
 
 /**
- * Returns the layout of the rows that the join gives, and the finishers that rewrite them. It also adds to `fields` the
- * fields that each table has to give. `inputs` are the values that the expressions of `finish` read.
+ * Returns the layout of the rows that the join gives, and the steps that then filter, compute or group them. It also
+ * adds to `fields` the fields that each table has to give. `inputs` are the values that the expressions of `finish`
+ * read.
  */
 export function planRows(
   wanted: WantedField[],
@@ -48,8 +49,8 @@ export function planRows(
 }
 
 /**
- * The finisher of a step's rows, and the fields that the join has to give it: first its inputs, then the fields to
- * copy.
+ * The plan for filtering a join step's rows and computing their cells, and the fields that the join has to give it:
+ * first its inputs, then the fields to copy.
  */
 interface Finishing {
   finish: Finish;

@@ -45,8 +45,8 @@ export async function prepareUnmatched(
 }
 
 /**
- * Tells whether a table's only field already is its whole row in the same spelling. Its unmatched rows then need no
- * field of their own.
+ * Tells whether a table's only field already is its whole row in the same style of quoting. Its unmatched rows then
+ * need no field of their own.
  */
 function isOnly(whole: WantedField, fields: WantedField[]): boolean {
   const shapeOf = ({ values, spelling }: WantedField): string => JSON.stringify([values, spelling]);

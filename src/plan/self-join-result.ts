@@ -38,7 +38,7 @@ export async function bindShape(columns: ResultColumns, spec: SelfJoinSpec, form
 }
 
 /**
- * Plans the finisher that applies --where, --select and --drop to a self-join's rows, which have these cells with tabs
+ * Plans the step that applies --where, --select and --drop to a self-join's rows, which have these cells with tabs
  * between them.
  */
 export async function planFinishOfCells(cells: AggColumn[], spec: SelfJoinSpec, formulas: Formulas, out: OutputPlan) {

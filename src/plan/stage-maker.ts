@@ -63,8 +63,8 @@ export class StageMaker {
   }
 
   /**
-   * Makes an exchange stage. `need` is the memory it would take to join all rows at once. Without it, the runner
-   * chooses the number of partitions from the size of the stage's input.
+   * Makes a stage that partitions rows and then processes each partition. `need` is the memory it would take to join
+   * all rows at once. Without it, the runner chooses the number of partitions from the size of the stage's input.
    */
   exchange(
     placed: Placed<Job> & { output: RelationName },
@@ -135,7 +135,10 @@ export class StageMaker {
 /** A job, and where a stage finds its tables. */
 export type Placed<Kind extends Job> = Pick<StageBase<Kind>, 'job' | 'inputs'>;
 
-/** Adapts a job to a stage that writes to `output`. Any output but the final result is written in the inner format. */
+/**
+ * Adapts a job to a stage that writes to `output`. Any output but the final result is written in the internal row
+ * format.
+ */
 export function writing<Kind extends Job>(job: Kind, output: RelationName): Kind {
   if (output === 'result') return job;
   const finish = job.kind === 'self-join' ? finishOfPairs(job.finish, output) : job.finish;

@@ -7,7 +7,7 @@ import { roundOf } from '../rules/rounds.js';
 
 export type Strategy = 'broadcast' | 'partition' | 'repartition';
 
-/** What a stage writes: the job's result, or a temporary relation in the inner format, by its name. */
+/** What a stage writes: the job's result, or a temporary relation in the internal row format, by its name. */
 export type RelationName =
   'result' | 'routes' | 'trial routes' | 'rows' | 'untyped' | 'groups' | `table ${number}` | `step ${number}`;
 
@@ -72,7 +72,9 @@ export interface ExchangeStage extends Exchanging {
   kind: 'exchange';
   /** Whether the stage is run repeatedly, once for each round of a self-join after the first. */
   repeats?: boolean;
-  /** The stage only fills its partitions with partial states. The build stage after it merges them as it loads them. */
+  /**
+   * The stage only fills its partitions with partial aggregates. The build stage after it merges them as it loads them.
+   */
   leavesStates?: boolean;
   /** On Hadoop, a Bloom filter keeps probe rows out of the shuffle if the other table lacks their key. */
   filters?: boolean;
@@ -102,7 +104,7 @@ export interface UploadStage extends StageBase {
   output: RelationName;
 }
 
-/** Writes a relation in the result's format. */
+/** Writes an earlier stage's temporary rows in the result's format. */
 export interface WriteStage extends StageBase {
   kind: 'write';
   output: RelationName;

@@ -20,7 +20,10 @@ export async function headersOf(input: TableInput, search: HeaderSearch) {
   return [...found.values()];
 }
 
-/** A table is opened several times while a join is planned, so each survey's answer is kept, by its question. */
+/**
+ * A table is opened several times while a join is planned, so the answer of each Hadoop job that inspects it is kept,
+ * by its question.
+ */
 const surveyed = new WeakMap<Source[], Map<string, Promise<Examples>>>();
 
 /**

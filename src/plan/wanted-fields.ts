@@ -18,7 +18,10 @@ export interface WantedField extends Wanted {
 /** Returns what to write for a row that is one empty cell, where a blank line would not do. */
 export const emptyRowIn = ({ style }: Spelling): ByteText | undefined => (style === 'csv' ? '""' : undefined);
 
-/** Returns a field that has these columns side by side, spelled for the given output. `fill` is the text of --fill. */
+/**
+ * Returns a field that has these columns side by side, quoted and escaped for the given output. `fill` is the text of
+ * --fill.
+ */
 export const fieldIn = (output: OutputPlan, values: PlanValue[], fill?: ByteText): WantedField => ({
   values,
   spelling: output.spelling,

@@ -1,4 +1,5 @@
-// The numbers that a tally holds. They are plain data, and those of several threads or tasks are added member by member.
+// The numbers that a run counts for its report. They are plain data, and those of several threads or tasks are added
+// property by property.
 import type { ComponentCounts } from './components.js';
 import type { DiffCounts } from './diff/changes.js';
 import type { FuzzyCounts } from './fuzzy/fuzzy-tally.js';
@@ -94,7 +95,7 @@ export interface Counts {
   tree: TreeCounts;
   components: ComponentCounts;
   diff: DiffCounts;
-  /** The number of routes to an ancestor that a round of a self-join made by joining two shorter ones. */
+  /** The number of paths to an ancestor that a round of a self-join made by joining two shorter ones. */
   extended: number;
   /** The number of names that are their own ancestor. */
   cycleMembers: number;

@@ -44,7 +44,7 @@ export interface SampleData {
 /** A bottom-k sample, which keeps the distinct keys whose hashes rank lowest. */
 export class KeySample {
   private ranks = new Map<ByteText, number>();
-  /** The highest rank that a key can have and still enter the sample. */
+  /** The highest hash that a key can have and still enter the sample. */
   highest = 1 << 30;
   private partial = false;
   /**
@@ -58,8 +58,8 @@ export class KeySample {
   constructor(private readonly size = SAMPLE_SIZE) {}
 
   offer(view: DataView, start: number, end: number): void {
-    // A rank's highest bits come from the key's last two significant bytes, so most keys are rejected without being
-    // hashed.
+    // The highest bits of a key's sampling hash come from the key's last two significant bytes, so most keys are
+    // rejected without being hashed.
     const last = significantBefore(view, start, end);
     const high = last < start ? 0 : shuffled(view.getUint8(last)) << 22;
     if (high > this.highest) return;
@@ -91,7 +91,7 @@ export class KeySample {
     return { ranks: this.sorted(), partial: this.partial };
   }
 
-  /** Adds keys whose ranks are known. `lines` has a line for each. */
+  /** Adds keys whose sampling hashes are known. `lines` has a line for each. */
   addLines(lines: ByteText, ranks: ArrayLike<number>): void {
     const keys = lines.split('\n');
     for (let at = 0; at < ranks.length; at++) this.ranks.set(keys[at], ranks[at]);
@@ -113,7 +113,7 @@ export class KeySample {
     this.ranks.forEach((rank, key) => {
       if (rank > this.highest) this.ranks.delete(key);
     });
-    // If the sample is still too large, several keys share the highest rank, and those that are first in byte order
+    // If the sample is still too large, several keys share the highest hash, and those that are first in byte order
     // stay.
     if (this.ranks.size > this.size) this.ranks = new Map(this.sorted().slice(0, this.size));
   }

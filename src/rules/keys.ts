@@ -14,7 +14,8 @@ export interface KeyRules extends TextRules {
   numeric?: boolean;
   matchNulls?: boolean;
   /**
-   * Whether the result is sorted by key. Values are then spelled as ranks, whose byte order is the order of the values.
+   * Whether the result is sorted by key. Values are then encoded as sort keys, whose byte order is the order of the
+   * values.
    */
   ranked?: boolean;
   /** How each part is compared. Without this, every part is text, or a number under `numeric`. */
@@ -66,7 +67,7 @@ export const NULL_WORDS = ['NULL', 'NA', 'None', 'nan', 'null', 'NaN', 'N/A'];
  */
 export const EMPTY_PART = '\x10E';
 
-/** The floats that are not finite sort before and after the ranks of all numbers, and before any text. */
+/** The floats that are not finite sort before and after the sort keys of all numbers, and before any text. */
 export const RANKS_OF_NON_FINITE = new Map([
   ['-Infinity', '\x80'],
   ['Infinity', '\xfe\xf0'],

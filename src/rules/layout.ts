@@ -50,7 +50,7 @@ export interface Layout {
 export const isWholePiece = ({ pieces, fieldCounts }: Layout, table: number): boolean =>
   fieldCounts[table] === 1 && pieces[table].sources.length === 1 && pieces[table].sources[0].table === table;
 
-/** Columns that a step has to write next to each other, in one spelling. */
+/** Columns that a step has to write next to each other, in one style of quoting. */
 export interface Wanted {
   values: PlanValue[];
   spelling: { delimiter: string };

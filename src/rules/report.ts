@@ -1,4 +1,5 @@
-// The report of a run, as the library returns it and as --report writes it in JSON. Members are only ever added to it.
+// The report of a run, as the library returns it and as --report writes it in JSON. Properties are only ever added to
+// it.
 import { type ByteText, fromByteText } from '../base/text.js';
 import type { ComponentsReport } from './components.js';
 import type { GraphCounts, SideCounts } from './counts.js';

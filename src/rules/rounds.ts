@@ -15,36 +15,36 @@ export type Ancestry =
   | { goal: 'closure'; multiplies?: boolean }
   | { goal: 'components' };
 
-/** Tells whether the self-join has --multiply, and so sums the products of a quantity along its routes. */
+/** Tells whether the self-join has --multiply, and so sums the products of a quantity along its paths. */
 export const multiplies = (ancestry: Ancestry): boolean => ancestry.goal === 'closure' && ancestry.multiplies === true;
 
 export interface Round {
   /**
-   * Rounds count from 1. The first reads the user's edges, and the others read the routes that the round before wrote.
+   * Rounds count from 1. The first reads the user's edges, and the others read the paths that the round before wrote.
    */
   number: number;
-  /** The lengths of the routes that this round extends. */
+  /** The lengths of the paths from names to ancestors that this round of a self-join extends. */
   extend: number[];
-  /** The length of the routes that are appended to the extended ones. */
+  /** The length of the paths that this round of a self-join appends to those that it extends. */
   by: number | 'any';
-  /** The length of the routes that go on to the next round unchanged. */
+  /** The length of the paths that go on to a self-join's next round unchanged. */
   keep: number | 'all';
-  /** Whether this is the final round, which writes the result instead of routes. */
+  /** Whether this is the final round, which writes the result instead of paths. */
   last: boolean;
 }
 
 const NONE = 0;
 
 /**
- * Returns what a given round of a self-join does. For a closure, rounds go on until one extends no route, and that
- * round's routes are the result.
+ * Returns what a given round of a self-join does. For a closure, rounds go on until one extends no path, and that
+ * round's paths are the result.
  */
 export function roundOf(ancestry: Ancestry, number: number): Round {
   const reach = 2 ** (number - 1);
   if (ancestry.goal === 'grandparents') return { number, extend: [1], by: 1, keep: NONE, last: true };
   if (ancestry.goal !== 'depth') return { number, extend: [reach], by: 'any', keep: 'all', last: false };
 
-  // --depth works like binary exponentiation. Each round doubles the routes of length `reach`, and also carries routes
+  // --depth works like binary exponentiation. Each round doubles the paths of length `reach`, and also carries paths
   // whose length is the sum of the wanted depth's lower bits.
   const { steps } = ancestry;
   if (reach >= steps) return { number, extend: [], by: NONE, keep: steps, last: true };

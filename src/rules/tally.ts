@@ -14,7 +14,7 @@ import { KeySample, SAMPLE_SIZE, type SampleData } from './key-sample.js';
 import { noOrderedCounts } from './ordered/ordered-tally.js';
 import { type RankedRow, RowSample } from './row-sample.js';
 
-/** The members of a job that its tally needs. */
+/** The properties of a job that are needed to collect its counts for the report. */
 export type Tallied = { tables: { key: unknown[] }[]; diagnose: boolean; tuning: { hashMask: number } } & (
   | {
       kind: 'join';

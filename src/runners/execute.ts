@@ -28,9 +28,11 @@ import { type LocalRunner, localRunner } from './local/runner.js';
 import { reportOf } from './report-run.js';
 import { type RunnerOf, runPasses } from './run-plan.js';
 
-/** Receives the result's rows for the library, in the inner format, in place of the `output` option. */
+/** Receives the result's rows for the library, in the internal row format, in place of the `output` option. */
 export interface RowReceiver extends Sink {
-  /** If this is set, the receiver gets the rows in the format that the options name, and not in the inner format. */
+  /**
+   * If this is set, the receiver gets the rows in the format that the options name, and not in the internal row format.
+   */
   takesJson?: boolean;
   start(header: ByteText[] | undefined, nullMarker: ByteText, format: FormatSpec): void;
 }
@@ -53,7 +55,7 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
     async (planned) => {
       const { spec, steps, passes, targets, settings, runnerOf, local, scope } = planned;
       const last = steps[steps.length - 1];
-      // Late types are filled into this copy before the first row is written.
+      // Column types that are inferred only after the join are filled into this copy before the first row is written.
       const destination = structuredClone(last.job.outputs[0]);
       receiver?.start(last.headers[0], last.nullMarker, destination);
       const formats = [destination, ...steps.flatMap(({ job }) => job.outputs.slice(1))];

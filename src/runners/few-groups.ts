@@ -1,7 +1,7 @@
 // Fits the stages that follow a grouped join to the number of its groups, which only the run can tell.
 //
-// Most grouped results are small, however large the tables were. Their partial states stay in memory and are finished
-// in the driver's own thread, so they cost no file, no thread and, on Hadoop, no further job.
+// Most grouped results are small, however large the tables were. Their partial aggregates stay in memory and are
+// finished in the driver's own thread, so they cost no file, no thread and, on Hadoop, no further job.
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { viewOf } from '../base/bytes.js';
 import type { Scope } from '../base/scope.js';
@@ -14,16 +14,16 @@ import { type ClosableSink, fileSink, type Sink } from '../storage/sink.js';
 import type { Relation } from './runner.js';
 
 /**
- * The driver merges the states itself if they take up to this many times `Tuning.spillBytes`. That takes about as long
- * as Hadoop needs to start a job.
+ * The driver merges the partial aggregates itself if they take up to this many times `Tuning.spillBytes`. That takes
+ * about as long as Hadoop needs to start a job.
  */
 const SPILLS_IN_DRIVER = 16;
-/** An entry of the exchange takes at most this many times the bytes of its line. */
+/** A row in a partition takes at most this many times the bytes that it took as a line of text. */
 const ENTRY_BYTES_PER_BYTE = 4;
 
 /**
  * Returns the stage with a runner, threads and memory that suit the size of its input. That input is a relation of
- * partial states, or of the finished groups.
+ * partial aggregates, or of the finished groups.
  */
 export async function fittedToInput(stage: Stage, relations: Map<RelationName, Relation>): Promise<Stage> {
   const [name] = stage.inputs as RelationName[];
@@ -43,8 +43,8 @@ export async function fittedToInput(stage: Stage, relations: Map<RelationName, R
 }
 
 /**
- * Returns the partial states for a join that gave no rows. Aggregates with no --group-by still give one row then, as in
- * SQL.
+ * Returns the partial aggregates for a join that gave no rows. Aggregates with no --group-by still give one row then,
+ * as in SQL.
  */
 function statesOfNoRows({ job }: Stage): Buffer {
   const [grouping] = job.groupings ?? [];

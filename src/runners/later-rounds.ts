@@ -17,7 +17,7 @@ export interface Rounds {
   /** The tally of all stages so far. */
   tally: Tally;
   run(stage: Stage): Promise<unknown>;
-  /** Returns what the latest round counted, and the relation that it wrote. */
+  /** Returns what the latest round counted, and the temporary result that it wrote. */
   latest(): { counts: Counts; routes: Relation };
 }
 

@@ -1,4 +1,4 @@
-// Searches the routes that a self-join's last round wrote for an example to name in the report or in an error: a cycle,
+// Searches the paths that a self-join's last round wrote for an example to name in the report or in an error: a cycle,
 // or a total with too many digits.
 import { textAt } from '../base/bytes.js';
 import type { JoinError } from '../base/errors.js';
@@ -10,7 +10,7 @@ import { noFindings } from '../rules/counts.js';
 import { shortestCycle } from '../rules/cycles.js';
 import type { Relation } from './runner.js';
 
-/** Calls `visit` with the parts of each route's key, and with the route's cells. */
+/** Calls `visit` with the parts of each path's key, and with the path's cells. */
 async function eachRoute(routes: Relation, job: Job, visit: (keys: ByteText[], cells: ByteText[]) => void) {
   const format = formatOf(INNER);
   const scanner = format.scanner(job.tables[0], job, noFindings());
@@ -29,17 +29,15 @@ async function eachRoute(routes: Relation, job: Job, visit: (keys: ByteText[], c
 export async function cycleInRoutes(member: ByteText, routes: Relation, job: Job): Promise<ByteText[]> {
   const parents = new Map<ByteText, ByteText[]>();
   await eachRoute(routes, job, ([child, ancestor]) => child === member && parents.set(ancestor, []));
-  // Only routes of one step are edges. The number of steps is in a route's key if it has a quantity, and otherwise in
-  // its third cell.
+  // Only paths of one step are edges. The number of steps is in a path's key if it has a quantity, and otherwise in its
+  // third cell.
   await eachRoute(routes, job, ([child, ancestor, steps], cells) => {
     if ((steps ?? cells[2]) === '1') parents.get(child)?.push(ancestor);
   });
   return shortestCycle(member, (key) => parents.get(key) ?? []);
 }
 
-/**
- * Makes the error for a total of --multiply that has too many digits. It names the shortest route with such a total.
- */
+/** Makes the error for a total of --multiply that has too many digits. It names the shortest path with such a total. */
 export async function longTotalError(routes: Relation, job: Job): Promise<JoinError> {
   const { TOO_LONG } = await import('../operators/graph/quantity-joiner.js');
   const { tooLongError } = await import('../operators/graph/quantities.js');

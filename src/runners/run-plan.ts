@@ -133,8 +133,8 @@ class PlanRun {
   }
 
   /**
-   * Runs the stages of --tree. If the result has late types, the stage that writes it is not run, but returned for the
-   * caller to run.
+   * Runs the stages of --tree. If the result has columns whose types are inferred from all its rows, the stage that
+   * writes it is not run, but returned for the caller to run.
    */
   private async runTree(stages: Stage[]): Promise<Stage[]> {
     this.rounds = await (await import('./tree-stages.js')).runTreeStages(
@@ -166,7 +166,10 @@ class PlanRun {
     return this.given.runnerOf('local').release(false);
   }
 
-  /** Runs the last stage of a plan with late types, in the memory that the join no longer needs. Returns its notes. */
+  /**
+   * Runs the last stage of a plan whose column types are inferred from the whole result, in the memory that the join no
+   * longer needs. Returns its notes.
+   */
   private async writeWithTypes(planned: Stage & WriteStage): Promise<string[]> {
     const { settleStage } = await import('./settle-stage.js');
     const { stage, notes } = settleStage(planned, this.tallies, this.given.destination);

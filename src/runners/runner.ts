@@ -23,7 +23,7 @@ export interface Relation {
   /** Whether the rows lie on the driver's machine, where Hadoop's tasks cannot read them. */
   isLocal?: boolean;
   open(): Promise<ByteReader>;
-  /** Lists the relation's files, so that it can be read like a table. */
+  /** Lists the files of a stage's temporary result, so that it can be read like a table. */
   parts(): Promise<Origin[]>;
   remove(): Promise<void>;
 }
@@ -40,7 +40,7 @@ export interface StageContext {
   readonly sinks: Sink[];
   readonly settings: Settings;
   readonly scope: Scope;
-  /** The relations and the build sides that earlier stages have made. */
+  /** The temporary results and the build sides that earlier stages have made. */
   readonly relations: ReadonlyMap<RelationName, Relation>;
   readonly buildSides: readonly BuildSide[];
   readonly orderedBuild?: OrderedBuild;

@@ -1,4 +1,5 @@
-// Gives the last stage of a plan with late types the types that the earlier stages have found.
+// Some of a result's column types are inferred only once all its rows have been seen. This module fills those types
+// into the plan's last stage, which writes the result.
 import type { FormatSpec, TypedSpec } from '../formats/format.js';
 import { settleTypes } from '../formats/typed/settle-types.js';
 import { RESULT } from '../operators/outputs.js';

@@ -27,11 +27,11 @@ export async function runTreeStages(stages: Stage[], plan: RunningPlan): Promise
   const { context, relations, tally } = plan;
   const { job } = context;
   let rounds: number | undefined;
-  /** Whether the last round left routes that have not reached their roots. */
+  /** Whether the last round of pointer jumping left names that have not reached their roots. */
   let hasRequests = false;
   let arePathsMeasured = false;
 
-  /** Runs one round, and then deletes the relation that the round's output replaces. */
+  /** Runs one round, and then deletes the temporary result that the round's output replaces. */
   async function runRound(stage: Stage & ExchangeStage) {
     const replaced = relations.get(stage.output);
     const own = await plan.run(stage);
@@ -50,8 +50,8 @@ export async function runTreeStages(stages: Stage[], plan: RunningPlan): Promise
       }
       const inputs = jumps === 0 ? stage.inputs : [stage.output];
       const own = await runRound({ ...stage, inputs, method: { operator: 'tree', ...round } });
-      // In a tree, each jump leaves fewer distinct names at the upper ends of unfinished routes. If their number has
-      // not fallen, those names are members of cycles.
+      // In a tree, each round of pointer jumping leaves fewer distinct names at the upper ends of the paths that have
+      // not reached a root. If their number has not fallen, those names are members of cycles.
       if (own?.cycleMember !== undefined && own.counts.cycleMembers === asked)
         throw await withLinesOfName(cycleError(own.cycleMember, job), context);
       asked = own?.counts.cycleMembers ?? 0;

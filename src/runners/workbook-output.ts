@@ -44,7 +44,7 @@ export class WorkbookOutput {
   }
 }
 
-/** Returns the name of each channel's sheet. */
+/** Returns the name of the sheet for each output: the result, and each table's unmatched rows. */
 const sheetNames = (report: Report): string[] => [
   report.diff ? 'Changes' : 'Result',
   ...stepsIn(report).flatMap(({ tables }, step) =>

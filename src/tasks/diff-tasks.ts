@@ -1,4 +1,4 @@
-// The tasks with which threads route the rows of a diff whose old table is held in memory.
+// The thread tasks that send a diff's possibly changed rows to partitions, where the old table is held in memory.
 import { type HeldTable, newRowRouter, oldRowRouter } from '../operators/diff/held-router.js';
 import type { Tally } from '../rules/tally.js';
 import { type RouteSetup, storingRuns } from './store-runs.js';

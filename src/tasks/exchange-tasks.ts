@@ -1,4 +1,5 @@
-// The phases of an exchange as a worker thread runs them, with its partitions in temporary files.
+// The phases of an exchange (a stage that partitions rows) as a worker thread runs them, with its partitions in
+// temporary files.
 import type { ExchangePlan, Sampling } from '../operators/exchange/exchange.js';
 import { operatorOf } from '../operators/exchange/operators.js';
 import type { Stores } from '../operators/exchange/spill.js';

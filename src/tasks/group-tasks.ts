@@ -1,4 +1,5 @@
-// Merges the partial states of an --agg's right table, and loads its groups for a broadcast with no file in between.
+// Merges the partial aggregates of an --agg's right table, and loads its groups for a broadcast with no file in
+// between.
 import { RIGHT } from '../operators/aggregate/unmatched-groups.js';
 import type { Tally } from '../rules/tally.js';
 import { joinPartitions, type StoredPartition } from './exchange-tasks.js';

@@ -1,5 +1,6 @@
-// Carries an exchange through Hadoop's shuffle. Hadoop's sort takes time for each record, so rows are not sent one by
-// one. Each record holds all the rows that one run has for one partition. docs/wire-format.md has the layout.
+// Carries a stage's partitioned rows through Hadoop's shuffle. Hadoop's sort takes time for each record, so rows are
+// not sent one by one. Each record holds all the rows that one buffer has for one partition. docs/wire-format.md has
+// the layout.
 
 import { ByteBuffer } from '../base/byte-buffer.js';
 import { copyShared, LF, SLACK } from '../base/bytes.js';

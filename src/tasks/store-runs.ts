@@ -10,7 +10,7 @@ export type RoutedRun = StoredRun | (Run & { table: number });
 
 export type RouteSetup = ExchangePlan & { runBytes: number; file?: OpenFile };
 
-/** Makes a router whose runs go to the thread's file, or else to the driver. */
+/** Makes a task that sorts rows by partition, and whose full buffers go to the thread's file, or else to the driver. */
 export function storingRuns<Input>(
   { file, runBytes }: RouteSetup,
   tally: Tally,

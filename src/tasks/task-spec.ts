@@ -15,20 +15,21 @@ export const BUILD_FILE = 'mrjoin-build';
 export const FILTER_FILE = 'mrjoin-filter';
 
 export type JobWork =
-  /** Mappers sample the tables for an exchange's split points. */
+  /** Mappers sample the tables for the split points between partitions. */
   | ({ task: 'sample' } & ExchangePlan)
-  /** Mappers route the rows to partitions, and reducers join those. */
+  /** Mappers send the rows to partitions, and reducers join those. */
   | ({ task: 'route'; hasFilter?: boolean } & ExchangePlan)
-  /**
-   * One mapper writes the loose ends, which are the rows whose outcome no single reducer of an exchange could decide.
-   */
+  /** One mapper writes the loose ends, which are the rows whose outcome no single reducer could decide. */
   | ({ task: 'settle' } & ExchangePlan)
   /** Mappers join their rows to a shipped build side. */
   | { task: 'probe'; job: JoinJob }
-  /** Mappers convert rows from the inner format to the result's format. */
+  /** Mappers convert rows from the internal row format to the result's format. */
   | { task: 'write'; job: Job };
 
-/** What a survey asks about a table, as plain data. Each kind has further members, and a file in `surveys/`. */
+/**
+ * What a survey (a Hadoop job that inspects a table for the planner) asks, as plain data. Each kind has further
+ * properties, and a file in `surveys/`.
+ */
 export interface Question extends RowSizes {
   kind: 'schemas' | 'headers' | 'row groups' | 'row starts' | 'width' | 'JSON keys';
 }
@@ -65,7 +66,7 @@ export interface FileLabel {
   partitionValues?: (ByteText | null)[];
   /** The row groups that are read, if a condition rules out the others. */
   keptGroups?: ByteRange[];
-  /** The offsets near which a survey is to find the starts of rows. */
+  /** The offsets near which a Hadoop job is to find the starts of rows. */
   places?: number[];
 }
 
@@ -75,7 +76,7 @@ export function encodeSpec(spec: TaskSpec): string {
 }
 
 /**
- * Leaves out of a spec's JSON the members of a format that have an entry for each file. `takeFileDetails` later
+ * Leaves out of a spec's JSON the properties of a format that have an entry for each file. `takeFileDetails` later
  * restores the entries of the file that a mapper reads.
  */
 function withoutFileDetails(member: string, value: unknown): unknown {

@@ -25,8 +25,8 @@ interface Indexed extends OnThread {
 }
 
 /**
- * Makes the task that copies each row's node into the heap. Its result is the address and the count of each batch of
- * nodes.
+ * Makes the task that copies each row's tree node into the heap. Its result is the address and the count of each batch
+ * of nodes.
  */
 export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<TableBlock, NodeRun[]> {
   const [arena, kernel] = [new Arena(heap), Kernel.of(heap, thread)];
@@ -38,7 +38,7 @@ export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<T
       () => scanner,
       ({ count }) => {
         const nodes = scanner.bytes.take();
-        // Each batch of nodes is followed by a header of zeros, which tells the second scan where the batch ends.
+        // Each batch of tree nodes is followed by a header of zeros, which tells the second scan where the batch ends.
         const address = arena.allocate(nodes.length + gap + NODE_HEADER_BYTES);
         copyShared(nodes, kernel.bytes, address);
         stretches.push({ address, count });
@@ -49,7 +49,7 @@ export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<T
 }
 
 /**
- * Makes the task that gives each node the address of its parent's node. A root's parent is empty, which matches no
+ * Makes the task that gives each tree node the address of its parent's node. A root's parent is empty, which matches no
  * name.
  */
 export function linkNodes({ job, heap, index }: Indexed): Task<NodeRun[]> {

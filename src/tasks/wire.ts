@@ -14,7 +14,7 @@ const NULL_KEYS = 100;
 
 const twoDigits = (value: number): number => 0x3030 + Math.floor(value / 10) + ((value % 10) << 8);
 
-/** The two or four decimal digits that encode each byte of a key, packed into a little-endian word. */
+/** The two or four decimal digits that encode each byte of a key, packed into a little-endian 32-bit integer. */
 export const BYTE_CODES = Int32Array.from({ length: 256 }, (_, byte) => {
   if (byte === TAB) return twoDigits(PART_SEPARATOR);
   if (byte < 0x20) return twoDigits(CONTROL) | (twoDigits(byte) << 16);

@@ -1,4 +1,4 @@
-// The task that converts a result from the inner format to its final format, as the last stage of a job.
+// The task that converts a result from the internal row format to its final format, as the last stage of a job.
 
 import { bufferOf, viewOf } from '../base/bytes.js';
 import { formatOf } from '../formats/formats.js';

@@ -1,5 +1,5 @@
-// Turns a time format into a program for the kernel, which then reads cells in that format as fast as ISO 8601.
-// kernel/regions/values.ts has the program's layout.
+// Turns a time format into a program (a list of parsing steps) for the kernel, which then reads cells in that format as
+// fast as ISO 8601. kernel/regions/values.ts has the program's layout.
 import { VALUES_REGION } from '../kernel/area.js';
 import type { Kernel } from '../kernel/kernel.js';
 import * as region from '../kernel/regions/values.js';
@@ -24,7 +24,7 @@ const PARTS: Record<string, number> = {
 const step = (kind: number, ...operands: number[]): number[] => [kind, 2 + operands.length, ...operands];
 
 /**
- * Returns the program step that matches a name from a list, in full or by its first three letters. The step stores the
+ * Returns the parsing step that matches a name from a list, in full or by its first three letters. The step stores the
  * name's position in the list, counted from 1.
  */
 function nameStep(part: number, names: string[]): number[] {
@@ -46,8 +46,8 @@ function stepsOf({ text, letter, digits, mayHaveFraction }: FormatPiece): number
 }
 
 /**
- * Compiles a time format into a program for the kernel. Returns undefined if only the TypeScript can read the format,
- * or if the format has a date where the column's times have none, or the other way round.
+ * Compiles a time format into a list of parsing steps for the kernel. Returns undefined if only the TypeScript fallback
+ * can read the format, or if the format has a date where the column's times have none, or the other way round.
  */
 function programOf(format: string, dated: boolean): Uint8Array | undefined {
   const pieces = piecesOfFormat(format);
@@ -70,8 +70,9 @@ function programOf(format: string, dated: boolean): Uint8Array | undefined {
 }
 
 /**
- * Loads a time format's program into the kernel, and returns the bits that the format adds to the kernel's scale. Those
- * bits also say whether the kernel may read a cell that does not fit the format as ISO 8601.
+ * Loads a time format's parsing steps into the kernel, and returns the bits that the format adds to the kernel's code
+ * for how a column is read. Those bits also say whether the kernel may read a cell that does not fit the format as ISO
+ * 8601.
  */
 export function kernelFormatOf(format: string | undefined, dated: boolean, kernel?: Kernel): number {
   if (format === undefined) return 0;

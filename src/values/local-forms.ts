@@ -25,14 +25,20 @@ const TIME = new RegExp(`^(?:(?:${WEEKDAY})?(?:${DATE})(?:,?[ :]${CLOCK}(?:${ZON
 
 const LONGEST_FORM = 50;
 
-/** Returns whether a cell looks like a number or like a time in some local spelling, or undefined if it is neither. */
+/**
+ * Returns whether a cell looks like a number or like a time in some local format, such as `1.234,50`, or undefined if
+ * it is neither.
+ */
 export function localFormOf(cell: ByteText): LocalForm | undefined {
   if (cell.length > LONGEST_FORM) return undefined;
   const text = fromByteText(cell);
   return TIME.test(text) ? 'time' : NUMBER.test(text) ? 'number' : undefined;
 }
 
-/** Returns an example of a locally spelled number or time, if a sample has more such cells than cells of plain text. */
+/**
+ * Returns an example of a number or a time in a local format, such as `1.234,50`, if a sample has more such cells than
+ * cells of plain text.
+ */
 export function localValueIn(sample: ByteText[]): ByteText | undefined {
   const cells = sample.filter((cell) => !isWordForNull(cell));
   const values = cells.filter(localFormOf);

@@ -35,7 +35,7 @@ export function rankOf(number: string): ByteText | undefined {
   return negative ? rank + String.fromCharCode(NEGATIVE_END) : rank;
 }
 
-/** Returns the canonical number that a rank stands for, or the text that follows TEXT_PREFIX. */
+/** Returns the canonical number that a sort key stands for, or the text that follows TEXT_PREFIX. */
 export function unranked(rank: ByteText): ByteText {
   if (rank === '' || rank.startsWith(TEXT_PREFIX)) return rank.slice(1);
   const negative = rank.charCodeAt(0) < ZERO_RANK;

@@ -12,7 +12,7 @@ const combining = lazyPattern('^[\\p{M}\\u1160-\\u11ff\\u{16d67}\\u{16d68}]', 'u
 const MOST_CLUSTERS = 3 << (region.CLUSTER_BITS - 2);
 
 export class TextTable {
-  /** The rules for folding text, as the flag bits that the kernel's key program takes. */
+  /** The rules for folding text, as the flag bits that the kernel takes for normalising keys. */
   readonly flags: number;
   private readonly words: Int32Array;
 

@@ -88,7 +88,7 @@ export class ValueReader {
     };
   }
 
-  /** Returns bytes that sort as the values do, and are equal only for equal values. Text is its own rank. */
+  /** Returns bytes that sort as the values do, and are equal only for equal values. Text is its own sort key. */
   rank(cell: ByteText): ByteText | Misfit {
     const value = this.read(cell);
     return isMisfit(value) || this.scale.kind === 'text' ? value : (rankOf(value) as ByteText);
@@ -103,7 +103,7 @@ export class ValueReader {
   }
 }
 
-/** Turns a rank back into text for a person to read. An address is shown as its number. */
+/** Turns a value's sort key back into text for a person to read. An address is shown as its number. */
 export function readableRank(rank: ByteText, scale: Scale): ByteText {
   if (scale.kind === 'text' || rank === '') return rank;
   const value = unranked(rank);

@@ -1,4 +1,4 @@
-// Reads a block's rows. The wanted fields of each are spelled into one buffer, and the others are passed over.
+// Reads a block's rows. The wanted fields of each are written as text into one buffer, and the others are passed over.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { bufferOf } from '../../base/bytes.js';
 import type { Rows } from '../../base/rows.js';

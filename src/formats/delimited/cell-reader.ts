@@ -1,5 +1,5 @@
 // The grammar of delimited text, which reads one row at a time and notes where its cells lie. Sniffing, cutting blocks
-// and the reference scanner all use this reader, so they cannot disagree on where a row or a cell ends.
+// and the TypeScript scanner all use this reader, so they cannot disagree on where a row or a cell ends.
 import { CR, grown, LF, QUOTE, SPACE, TAB } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
 import { MOST_COLUMNS } from '../../rules/columns.js';

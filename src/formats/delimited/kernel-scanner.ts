@@ -1,6 +1,6 @@
 // Scans a block of delimited text with the kernel, one window at a time. When the kernel stops at an irregular row, the
-// reference scanner reads that row, its result is added to the kernel's batch, and the kernel goes on. So a few odd
-// rows do not slow down the rest of a file.
+// slower TypeScript scanner reads that row, its result is added to the kernel's batch, and the kernel goes on. So a few
+// odd rows do not slow down the rest of a file.
 import { isAscii } from 'node:buffer';
 import { bufferOf, CR, copyBytes, copyShared, LF, QUOTE } from '../../base/bytes.js';
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
@@ -60,9 +60,11 @@ export class KernelScanner implements Scanner {
     const { reference, loadedProgram } = this;
     const { results } = this.kernel;
     const bytes = bufferOf(block.bytes);
-    // The kernel would not escape a tab inside quotes, so the reference scans any block that might have one.
+    // The kernel would not escape a tab inside quotes, so the slower TypeScript scanner reads any block that might have
+    // one.
     if (reference.dialect.escapesTabs && bytes.includes(QUOTE)) return yield* reference.scan(block);
-    // Load the scan program for every block, because several tables' scanners may share one kernel.
+    // Load the scanner's settings (its scan program) for every block, because several tables' scanners may share one
+    // kernel.
     loadedProgram.set(this.program);
     loadedProgram[LINE_END / 4] = lineEndOf(block.crEndsRows);
     results[LINES] = 0;
@@ -99,7 +101,7 @@ export class KernelScanner implements Scanner {
         if (start + length - place < SHORT_REST * length) return place;
         continue;
       }
-      // The reference reads a row that is irregular, or that is longer than the whole window.
+      // The slower TypeScript scanner reads a row that is irregular, or that is longer than the whole window.
       if (status !== END_OF_WINDOW || place === start) {
         const rowStart = place;
         place = this.askReference(bytes, place);
@@ -131,7 +133,8 @@ export class KernelScanner implements Scanner {
   }
 
   /**
-   * Adds the row that the reference has read, if any, to the kernel's batch. Returns false if there is no room for it.
+   * Adds the row that the slower TypeScript scanner has read, if any, to the kernel's batch. Returns false if there is
+   * no room for it.
    */
   private adoptReferenceRow(): boolean {
     const { rows, copies } = this.reference;

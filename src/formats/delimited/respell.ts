@@ -5,8 +5,8 @@ import { ESCAPE, unescapeCell } from '../../base/escapes.js';
 import { type Spelling, spellCell, unspellableFault } from '../spelling.js';
 
 /**
- * Returns a function that rewrites rows from the internal `cells` spelling, which a self-join works in, into an
- * output's spelling. Its result is valid until its next call.
+ * Returns a function that rewrites rows from the internal tab-separated `cells` format, which a self-join works in,
+ * into an output's spelling. Its result is valid until its next call.
  */
 export function respeller(spelling: Spelling): (rows: Buffer) => Buffer {
   const delimiter = spelling.delimiter.charCodeAt(0);

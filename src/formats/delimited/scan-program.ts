@@ -14,7 +14,10 @@ export const lineEndOf = (crEndsRows?: boolean): number => (crEndsRows ? CR : LF
 
 const largest = (counts: number[]): number => counts.reduce((most, count) => Math.max(most, count), 1);
 
-/** Builds the scan program for a table, or returns undefined if it is too large for the kernel. */
+/**
+ * Builds the block of settings that tells the WebAssembly kernel how to scan a table, or returns undefined if it is too
+ * large for the kernel.
+ */
 export function scanProgram(address: number, dialect: Dialect, scan: Scan, reading: Reading): Int32Array | undefined {
   const { key, fields, width = ROW_END, mixed } = scan;
   const runs = fields.flatMap(({ ranges, spelling }) =>

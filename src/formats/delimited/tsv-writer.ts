@@ -1,4 +1,4 @@
-// Finishes rows of TSV, in which a cell's tabs and line breaks are written as \t, \n and \r.
+// Writes rows of TSV, in which a cell's tabs and line breaks are written as \t, \n and \r.
 //
 // Those pairs can be read back only if no cell has a backslash of its own before one of the three letters. So they
 // travel as escapes until they are written, and the writer notes which of the two kinds it has seen.

@@ -127,7 +127,10 @@ export class CarriedScanner implements Scanner {
   }
 }
 
-/** Builds the kernel's program for reading the keys. Returns undefined if the kernel would hand back every row. */
+/**
+ * Builds the block of settings by which the WebAssembly kernel reads the keys. Returns undefined if the kernel would
+ * leave every row to the TypeScript fallback.
+ */
 function scanProgram(address: number, keyCells: KeyCells, rules: KeyRules): Int32Array | undefined {
   const flags = rules.matchNulls ? program.MATCHES_NULLS : 0;
   if (keyCells.some((markers) => markers.length > 1)) return undefined;

@@ -12,7 +12,7 @@ interface Functions {
   writeRows(from: number, to: number, columns: number): number;
 }
 
-/** A program tells the fast path how to write a row, with one step for each cell. */
+/** One step in the list that tells the WebAssembly fast path how to write a row. The list has a step for each cell. */
 export interface Step {
   text: ByteText;
   style: number;
@@ -74,8 +74,8 @@ export class FastPath {
   }
 
   /**
-   * Registers one spelling of a key, or returns false if there is no room. Without a node, the key's values are
-   * skipped.
+   * Registers one way in which a JSON key is written, or returns false if there is no room. Without a node in the tree
+   * of keys, the key's values are skipped.
    */
   addKey(parent: number, spelling: ByteText, node?: number): boolean {
     const key = this.entries < layout.MOST_ENTRIES ? this.addText(`${spelling}"`) : undefined;
@@ -91,7 +91,10 @@ export class FastPath {
     return true;
   }
 
-  /** Stores the program, or returns false if there is no room. It must be called before `addKey`. */
+  /**
+   * Stores the steps by which the WebAssembly fast path writes a row's cells, or returns false if there is no room. It
+   * must be called before `addKey`.
+   */
   setProgram(steps: Step[]): boolean {
     this.textsEnd = layout.TEXTS;
     if (steps.length > layout.MOST_STEPS) return false;

@@ -6,12 +6,12 @@ import { IS_CLOSED, IS_ENTERED, MOST_NODES } from './layout.js';
 export const ROW = 0;
 
 export interface KeyNode {
-  /** The keys that lead from the row to this node. */
+  /** The JSON keys that lead from the row to this node. */
   path: ByteText[];
-  /** The node of the column that this node is, or lies in. */
+  /** The node of the JSON key that is a column, and is either this key or one that encloses it. */
   column: number;
   children: Map<ByteText, number>;
-  /** True if the keys inside this node's objects are tracked too. */
+  /** True if the keys inside this JSON key's objects are tracked too. */
   isEntered: boolean;
 }
 

@@ -1,4 +1,5 @@
-// What the TypeScript and the WebAssembly of this format agree on: kinds of values, and places in the module's memory.
+// The constants that the TypeScript and the WebAssembly code for JSON Lines share: kinds of values, and addresses in
+// WebAssembly memory.
 
 // These bits say what kind of value was found. A column's kinds are the union of those of its values.
 export const NULL = 0;
@@ -24,23 +25,23 @@ export const MOST_DIGITS_OF_DOUBLE = 17;
 // A node stands for a key of the row, or of an object inside it. Node 0 is the row.
 export const MOST_NODES = 1 << 15;
 export const NODE_BYTES = 64;
-/** The number of the last line that had the key. The next three words describe that line's value. */
+/** The number of the last line that had the key. The next three 32-bit integers describe that line's value. */
 export const STAMP = 0;
 export const START = 4;
 export const END = 8;
 export const KIND = 12;
-/** Set if the keys inside the node's objects are tracked too. */
+/** Set if the keys inside this JSON key's objects are tracked too. */
 export const IS_ENTERED = 16;
-/** Set if the node gets no more children, so that an unknown key in it may be skipped. */
+/** Set if this node of the tree of JSON keys gets no more children, so that an unknown key in it may be skipped. */
 export const IS_CLOSED = 20;
 export const FIRST_ENTRY = 24;
-// The remaining words sum up the node's values for a survey.
+// The remaining fields sum up the values of a JSON key, so that its type can be inferred.
 export const KINDS = 28;
 export const WHOLE_DIGITS = 32;
 export const SCALE = 36;
 export const TEXT_BYTES = 40;
 
-// An entry leads from one spelling of a key, with its closing quote, to its node.
+// An entry leads from a JSON key as a line writes it, with its closing quote, to its node in the tree of keys.
 export const MOST_ENTRIES = 1 << 16;
 export const ENTRY_BYTES = 32;
 export const PARENT = 0;
@@ -51,7 +52,7 @@ export const KEY_LENGTH = 12;
 export const NEXT_ENTRY = 16;
 export const SAME_HASH = 20;
 
-// The program of a scanner or a writer has one step for each cell. These are the words of a step.
+// A scanner or a writer follows a list with one step for each cell. These are the 32-bit fields of a step.
 export const STEP_BYTES = 32;
 export const STEP_NODE = 0;
 export const STYLE = 4;

@@ -1,4 +1,4 @@
-// The parser in plain TypeScript. It defines what every line means, and words the error for a bad one.
+// The parser in plain TypeScript. It defines what every line means, and builds the error for a bad one.
 import { isUtf8 } from 'node:buffer';
 import { CR, LF, QUOTE, SPACE, TAB } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';

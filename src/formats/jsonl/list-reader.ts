@@ -38,14 +38,14 @@ const NO_ROWS = /"\w*(count|total)\w*"\s*:\s*0\s*[,}]/i;
 /** Where a file's list opens. A list that is not `isSure` is empty, and may be a cell of a file's one row. */
 interface List {
   start: number;
-  /** The name of the member that holds the list, if the list is in an object. */
+  /** The name of the JSON property that holds the list, if the list is in an object. */
   member?: ByteText;
   isSure: boolean;
 }
 
 /**
  * Replaces each of a table's sources that holds a list, among those that `isJson`, with a copy in JSON Lines. Returns
- * notes for the report that name the members which were read, as an object's one list may be its `errors`.
+ * notes for the report that name the JSON properties which were read, as an object's one list may be its `errors`.
  */
 export async function convertLists(
   sources: Source[],

@@ -32,7 +32,10 @@ export class JsonScanner implements Scanner {
   private readonly columnOf: (number | undefined)[] = [];
   private readonly wanted: number[];
   private readonly cellCount: number;
-  /** The program for the fast path, until a block comes that is large enough to be worth starting it. */
+  /**
+   * The steps by which the WebAssembly fast path will write each row. They wait here until a block comes that is large
+   * enough to be worth starting the fast path.
+   */
   private waitingProgram?: Step[];
   private view: DataView = new DataView(new ArrayBuffer(0));
   private lineStart = 0;
@@ -95,8 +98,8 @@ export class JsonScanner implements Scanner {
     this.waitingProgram = undefined;
     const fast = FastPath.create();
     if (!fast.setProgram(program)) return;
-    // The fast path stores its keys after its program, so the tree is built again. Its nodes get the same numbers as
-    // before.
+    // The fast path stores its keys after its list of steps, so the tree of JSON keys is built again. Its nodes get the
+    // same numbers as before.
     this.tree = new KeyTree(fast);
     this.plant(this.tree);
     this.parser = this.newParser();
@@ -113,7 +116,7 @@ export class JsonScanner implements Scanner {
       tree.close(parent);
       return tree.nodes[parent].children.get(key) ?? tree.add(parent, key);
     };
-    // A column that needs no node gets the row's own, which never has a value.
+    // A column that needs no node in the tree of JSON keys gets the row's own, which never has a value.
     return this.paths.map((path, column) =>
       path?.length === 1 || wanted.has(column) ? (path ?? []).reduce(child, ROW) : ROW,
     );

@@ -1,4 +1,4 @@
-// Sums up the values of a key, and chooses the column's type from that summary.
+// Sums up the values of a JSON key, and chooses the column's type from that summary.
 import { type ColumnType, DOUBLE, decimalOf, INT64, NO_VALUES, STRING } from '../typed/types.js';
 import * as layout from './layout.js';
 

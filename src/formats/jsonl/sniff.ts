@@ -69,7 +69,8 @@ export async function sniff(sources: Source[], options: SniffOptions): Promise<T
 }
 
 /**
- * Adds a reader's rows to the survey. `linesBefore` counts the file's lines above them, and the new count is returned.
+ * Adds a reader's rows to the survey of a JSON table's keys and types. `linesBefore` counts the file's lines above
+ * them, and the new count is returned.
  */
 export async function surveyReader(
   survey: Survey,
@@ -134,7 +135,10 @@ async function lineStartAfter({ origin }: Source, start: number): Promise<number
   return found < 0 ? undefined : start + found + 1;
 }
 
-/** Surveys a share on a new thread. The result is undefined if the thread met any trouble. */
+/**
+ * Collects the keys and types of a share of a JSON table on a new thread. The result is undefined if the thread met any
+ * trouble.
+ */
 async function startHelper(pieces: Piece[], { maxRowBytes, tuning, scope }: SniffOptions) {
   const files = pieces.map(({ source, range }) => ({ file: source.origin.file as LocalFile, range }));
   const workerData: Share = { pieces: files, sizes: { maxRowBytes, tuning } };

@@ -1,4 +1,5 @@
-// A thread that surveys some pieces of a table, and posts what it has found. If it fails, the driver surveys them itself.
+// A thread that collects the keys and types of some pieces of a JSON table, and posts what it has found. If it fails,
+// the driver reads them itself.
 import { parentPort, workerData } from 'node:worker_threads';
 import { openFile, openStored } from '../../storage/local/read.js';
 import { type Share, type ShareResult, surveyReader } from './sniff.js';

@@ -28,7 +28,7 @@ function typeAt([key, ...rest]: ByteText[], fields: Column[]): ColumnType | unde
   return type?.kind === 'struct' ? typeAt(rest, type.fields) : undefined;
 }
 
-/** What a survey has found, as plain data that another survey can merge. */
+/** The keys and types that a survey of JSON rows has found, as plain data that another survey can merge. */
 export interface Found {
   rowCount: number;
   /** The keys, in order of first appearance. */
@@ -56,7 +56,10 @@ export class Survey {
     this.parser = new LineParser(this.tree, listener, sizes.maxRowBytes);
   }
 
-  /** Surveys a block's rows, and returns its number of lines. An error's line is counted from the start of the block. */
+  /**
+   * Collects the keys and types of a block's JSON rows, and returns its number of lines. An error's line is counted
+   * from the start of the block.
+   */
   add(block: Block): number {
     const { maxRowBytes, tuning } = this.sizes;
     const bytes = bufferOf(block.bytes);
@@ -93,7 +96,7 @@ export class Survey {
     return isWhole && columns.size + added.length <= MOST_COLUMNS;
   }
 
-  /** Adds what another survey has found in the rows that follow. */
+  /** Adds the JSON keys and types that another survey has found in the rows that follow. */
   merge({ rowCount, keys, isWhole }: Found): void {
     const { nodes } = this.tree;
     this.isWhole &&= isWhole;

@@ -1,4 +1,4 @@
-// Writes rows of the `cells` spelling as JSON objects.
+// Writes rows in the internal tab-separated `cells` format as JSON objects.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF } from '../../base/bytes.js';
 import { NULL_CELL, unescapeCell } from '../../base/escapes.js';

@@ -10,11 +10,15 @@ const STYLES = { csv: codes.CSV, literal: codes.LITERAL, cells: codes.CELLS };
 export const LIST_BYTES = BATCH_ROWS * codes.CELL_BYTES;
 
 /**
- * The cells of one column for a batch of rows, in one spelling. A column that is wanted in two spellings has two lists.
+ * The cells of one column for a batch of rows, in one style of quoting and escaping. A column that is wanted in two
+ * styles has two lists.
  */
 export class CellList {
   readonly cells: number;
-  /** True if a value was met that the spelling cannot represent, so the scanner must check whether any row has it. */
+  /**
+   * True if a value was met that the output's style of quoting cannot represent, so the scanner must check whether any
+   * row has it.
+   */
   isDoubtful = false;
   private readonly nullCell: ByteSpan;
   private readonly emptyCell: ByteSpan;
@@ -25,8 +29,8 @@ export class CellList {
   private dictionarySize = 0;
 
   /**
-   * Allocates an empty list. Without a spelling, the cells are the values' own text. If `nullText` is null, a null cell
-   * gets the length NO_KEY.
+   * Allocates an empty list. Without a style of quoting, the cells are the values' own text. If `nullText` is null, a
+   * null cell gets the length NO_KEY.
    */
   constructor(
     readonly spelling: Spelling | undefined,
@@ -43,7 +47,7 @@ export class CellList {
     this.nullCell = space.instance.cell(this.cells, 0);
   }
 
-  /** Spells the values of a column chunk's dictionary, so that each is spelled only once and not for every row. */
+  /** Formats the values of a column chunk's dictionary, so that each is formatted only once and not for every row. */
   setDictionary(values: number, count: number): void {
     this.dictionarySize = count;
     this.dictionary = this.spelling ? this.entries.fit(count * codes.CELL_BYTES) : values;

@@ -24,12 +24,12 @@ export const TIMESTAMP = 9;
 export const INT96 = 10;
 export const UUID = 11;
 export const DURATION = 12;
-// Values of the following kinds are spelled by the TypeScript, and not by the WebAssembly.
+// Values of the following kinds are turned into text by the TypeScript fallback, and not by the WebAssembly.
 /** A 32-bit float in a column that has been widened to doubles. */
 export const WIDENED_FLOAT = 13;
 export const PERIOD = 14;
 
-// These are the styles in which a cell can be spelled, as in formats/spelling.ts.
+// These are the styles in which a cell can be quoted and escaped, as in formats/spelling.ts.
 export const CSV = 1;
 export const LITERAL = 2;
 export const CELLS = 3;

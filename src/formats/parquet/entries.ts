@@ -14,8 +14,9 @@ export interface Values {
   cells: number;
   count: number;
   /**
-   * The form of the values. Text is in the `cells` spelling, and its escapes are taken out in place. Stored values are
-   * plain values of the leaf's physical type, and have no nulls. Booleans and nested columns always come as text.
+   * The form of the values. Text is in the internal tab-separated `cells` format, and its escapes are taken out in
+   * place. Stored values are plain values of the leaf's physical type, and have no nulls. Booleans and nested columns
+   * always come as text.
    */
   form: 'text' | 'stored';
   areDistinct?: boolean;

@@ -1,4 +1,4 @@
-// The functions that this folder's WebAssembly exports, as the TypeScript calls them.
+// The functions that this folder's WebAssembly exports, as the TypeScript code calls them.
 
 /**
  * The functions that the WebAssembly exports. Every position is an address in its memory, and a function that reads or
@@ -76,7 +76,8 @@ export interface Functions {
   /** Writes each stored value's text followed by the suffix, and points the value's cell at that text. */
   formatValues(kind: number, scale: number, cells: number, count: number, text: number, ...suffix: ByteSpan): void;
   /**
-   * Adds quotes and escapes to cells. Returns false if a cell can't be spelled, and sets that cell's address to zero.
+   * Adds quotes and escapes to cells. Returns false if a cell can't be written in that style, and sets that cell's
+   * address to zero.
    */
   spellCells(
     style: number,

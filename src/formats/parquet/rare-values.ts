@@ -1,4 +1,4 @@
-// Spells and parses the rare values that the WebAssembly hands back: floats of many digits, half floats, pandas
+// Formats and parses the rare values that the WebAssembly hands back: floats of many digits, half floats, pandas
 // periods, and numbers beyond 64 bits.
 import { parseFloat16 } from 'hyparquet/src/convert.js';
 import { unconvertFloat16 } from 'hyparquet-writer/src/unconvert.js';
@@ -14,7 +14,7 @@ import type { Leaf } from './schema.js';
 const halfBytes = (value: number): Uint8Array => unconvertFloat16(value) as Uint8Array;
 const readHalf = (bytes: Uint8Array): number => parseFloat16(bytes) as number;
 
-/** Returns the function that spells those plain values of a leaf which the WebAssembly hands over. */
+/** Returns the function that formats those values of a Parquet column which the WebAssembly hands over. */
 export function rareSpeller(leaf: Leaf): (bytes: Buffer) => ByteText {
   const spell = leaf.period && periodSpeller(leaf.period);
   if (!spell) return (bytes) => formatRare(bytes, leaf);

@@ -1,5 +1,5 @@
-// This module is a thread's part in writing Parquet. It splits rows in the `cells` spelling into columns, and encodes
-// them as a frame for the file's assembler.
+// This module is a thread's part in writing Parquet. It splits rows in the internal tab-separated `cells` format into
+// columns, and encodes them as a frame for the file's assembler.
 import { isUtf8 } from 'node:buffer';
 import { ESCAPE } from '../../base/escapes.js';
 import { Allocator, type Workspace } from './allocator.js';

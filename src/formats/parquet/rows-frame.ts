@@ -25,11 +25,13 @@ export const LENGTH = 0;
 const COUNT = 4;
 const PRESENT = 8;
 /**
- * The offset of the word that has the size of the segment's dictionary, or IS_PAGE if the segment is a finished page.
+ * The offset of the 32-bit integer that has the size of the segment's dictionary, or IS_PAGE if the segment is a
+ * finished page.
  */
 const DISTINCT = 12;
 /**
- * The offset of the word that has the size of the values in the PLAIN encoding, or a finished page's uncompressed size.
+ * The offset of the 32-bit integer that has the size of the values in the PLAIN encoding, or a finished page's
+ * uncompressed size.
  */
 export const SIZE = 16;
 const SEGMENT_HEADER_BYTES = 20;
@@ -103,7 +105,7 @@ export class RowsFrame {
   }
 }
 
-/** Reads a word of a segment's header. The words that a segment of only nulls leaves out are zero. */
+/** Reads a 32-bit integer of a segment's header. The integers that a segment of only nulls leaves out are zero. */
 export const wordOf = (view: DataView, segment: number, place: number): number =>
   place < view.getInt32(segment + LENGTH) ? view.getInt32(segment + place) : 0;
 

@@ -33,7 +33,10 @@ const LEAST_BATCH_ROWS = 16;
 const isText = (shape?: StoredColumn): boolean =>
   !shape || shape.parts.length > 0 || (shape.leaves[0]?.kind ?? BYTES) === BYTES;
 
-/** The lists of cells that one block is decoded into. A column has a list for each spelling in which it is wanted. */
+/**
+ * The lists of cells that one block is decoded into. A column has a list for each style of quoting in which it is
+ * wanted.
+ */
 class Lists {
   readonly byColumn = new Map<number, CellList[]>();
   private readonly byName = new Map<string, CellList>();

@@ -15,9 +15,9 @@ const SLOT_BYTES = 8;
 const TRIAL_LINES = 1 << 12;
 
 export class TaggedRows {
-  /** For each row, a word with its number in the block. */
+  /** For each row, a 32-bit integer with its number in the block. */
   readonly rowNumbers = new ByteBuffer();
-  /** For each row, a word with the index of its line. */
+  /** For each row, a 32-bit integer with the index of its line. */
   readonly lineIndexes = new ByteBuffer();
   private instance = Instance.get();
   /** It holds the set of lines, and after that the rows that are being added. */

@@ -1,4 +1,5 @@
-// Makes batches of rows in flight from typed values. The batches lie in the kernel's memory if there is a kernel.
+// Makes batches of rows in the internal form from typed values. The batches lie in the kernel's memory if there is a
+// kernel.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { QUOTE, SPACE, TAB, textAt } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';

@@ -13,7 +13,10 @@ import type { Column } from './types.js';
 interface Functions {
   memory: { buffer: ArrayBuffer; grow(pages: number): number };
   startRows(columns: number): void;
-  /** Adds the window's cells, up to the address `to`, to their columns' summaries. Returns the start of an unfinished cell. */
+  /**
+   * Adds the window's cells, up to the address `to`, to the statistics from which their columns' types are inferred.
+   * Returns the start of an unfinished cell.
+   */
   watchCells(to: number): number;
   /** Copies the window's cells to the output, respelled for a typed writer. Returns the start of an unfinished cell. */
   respellCells(to: number): number;
@@ -59,7 +62,7 @@ class TraitScanner {
   }
 
   /**
-   * Copies the rows into the module's memory one window at a time, and calls `take` on each window. `skip` gets the
+   * Copies the rows into WebAssembly memory one window at a time, and calls `take` on each window. `skip` gets the
    * leading bytes of a cell that is longer than a window.
    */
   inWindows(rows: Buffer, take: (to: number) => number, skip?: (text: Buffer) => void): void {
@@ -91,8 +94,9 @@ function recordsOf(columns: Column[]): Buffer {
 }
 
 /**
- * Returns a writer that leaves rows as they are, and records the summaries of their late columns in `seen`. Each key of
- * `seen` is a column's number and one summary, so tallies merge them as they do any other counts.
+ * Returns a writer that leaves rows as they are, and records in `seen` a summary of the values of each column whose
+ * type is inferred after the last row. Each key of `seen` is a column's number and one summary, so tallies merge them
+ * as they do any other counts.
  */
 export function traitWatcher(columns: Column[], seen: Record<string, number>): (rows: Buffer) => Buffer {
   const records = recordsOf(columns);
@@ -110,7 +114,9 @@ export function traitWatcher(columns: Column[], seen: Record<string, number>): (
   };
 }
 
-/** Combines the summaries that all threads and tasks have recorded into one summary for each column. */
+/**
+ * Combines the statistics for type inference that all threads and tasks have recorded into one summary for each column.
+ */
 export function summariesOf(columns: Column[], seen: string[]): Summary[] {
   const summaries = columns.map(() => ({ traits: 0, wholeDigits: 0, leastScale: layout.LONGEST_VALUE, mostScale: 0 }));
   for (const key of seen) {
@@ -125,8 +131,9 @@ export function summariesOf(columns: Column[], seen: string[]): Summary[] {
 }
 
 /**
- * Returns a function that spells the cells of the late columns as a typed writer takes them: a null marker or an empty
- * cell becomes a true null, and a piece of JSON becomes its plain text. Its result is valid until the next call.
+ * Returns a function that prepares rows for a typed format's writer. In each column whose type is inferred after the
+ * last row, a null marker or an empty cell becomes a true null, and a piece of JSON becomes its plain text. The
+ * function's result is valid until the next call.
  */
 export function respeller(columns: Column[]): (rows: Buffer) => Buffer {
   if (!columns.some(({ type }) => type.late)) return (rows) => rows;

@@ -1,4 +1,4 @@
-// Chooses the types of a result's late columns from the summaries of their cells.
+// Chooses the types of the result's columns that are typed only after the last row, from summaries of their cells.
 //
 // A column of text gets a type only if that changes none of its cells. So no digit may be lost, no two cells that differ
 // may become the same value, and a spelling that no program writes, such as `007`, is taken for a code and stays text.
@@ -38,7 +38,10 @@ export interface Settled {
   notes: string[];
 }
 
-/** Chooses the final type of each late column. `seen` has the summaries that cell-traits.ts collected from the rows. */
+/**
+ * Chooses the final type of each column whose type is inferred after the last row. `seen` has the summaries that
+ * cell-traits.ts collected from the rows.
+ */
 export function settleTypes(format: TypedName, given: Column[], seen: string[]): Settled {
   const summaries = summariesOf(given, seen);
   const found = given.map(({ type }, column) => {
@@ -101,8 +104,8 @@ function updatedType(former: ColumnType, summary: Summary, format: TypedName): C
 }
 
 /**
- * Returns the type that a column's summary allows, or the reason why its numbers stay text. Returns undefined for a
- * column that has other text, values of several kinds, or no values.
+ * Returns the type that fits all the values seen in a column, or the reason why its numbers stay text. Returns
+ * undefined for a column that has other text, values of several kinds, or no values.
  */
 function inferredType(summary: Summary, format: TypedName): ColumnType | Reason | undefined {
   const { traits, mostScale } = summary;

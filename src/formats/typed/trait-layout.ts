@@ -29,7 +29,8 @@ export const FAR_YEAR = 1 << 13;
 /** The cell is a null marker or a piece of JSON, so it has to be rewritten before a typed column can take it. */
 export const NEEDS_RESPELLING = 1 << 14;
 
-// Each column has a record with 32-bit words at these offsets. The first four words are the summary of its cells.
+// Each column has a record with 32-bit integers at these offsets. The first four are the statistics from which its type
+// is inferred.
 export const TRAITS = 0;
 export const MOST_WHOLE_DIGITS = 4;
 /** LEAST_SCALE and MOST_SCALE count the digits after the point, in numbers and in the seconds of timestamps. */
@@ -47,7 +48,7 @@ export const COLUMN_BYTES = 24;
 /** A cell with more bytes than this is always taken for text. */
 export const LONGEST_VALUE = 100;
 
-// These are addresses in the module's memory. Spare bytes follow the window of input, as it is read 64 bytes at a time.
+// These are addresses in WebAssembly memory. Spare bytes follow the window of input, as it is read 64 bytes at a time.
 export const OUTPUT_LENGTH = 1024;
 /** The list of the addresses at which the cells end, for the stretch of the input window that is being scanned. */
 export const ENDS = 2048;

@@ -21,7 +21,7 @@ export type ColumnType = ValueType & {
   /**
    * True for a result's column whose type is settled only once all its cells have been seen. A string then takes the
    * narrowest type that holds them, and a decimal takes their largest scale. Formats that spell each number with its
-   * own digits, such as JSON, write a late decimal at once.
+   * own digits, such as JSON, write such a decimal at once.
    */
   late?: boolean;
   /**
@@ -35,7 +35,7 @@ export type ColumnType = ValueType & {
 
 /**
  * The notes that other programs keep about a column in a Parquet footer, which formats/parquet/annotations.ts reads and
- * writes. Where columns are merged, each member is kept only if they all agree on it.
+ * writes. Where columns are merged, each note is kept only if they all agree on it.
  */
 export interface Annotations {
   /**

@@ -1,4 +1,5 @@
-// Splits and checks rows in the `cells` spelling before they are written to a format whose text has to be UTF-8.
+// Splits and checks rows in the internal tab-separated `cells` format before they are written to a format whose text
+// has to be UTF-8.
 import { isUtf8 } from 'node:buffer';
 import { JoinError } from '../../base/errors.js';
 import { NULL_CELL } from '../../base/escapes.js';

@@ -1,5 +1,6 @@
-// Writes rows of the `cells` spelling as a sheet's XML. Text is always an inline string, so no cell is a formula.
-// The functions for the kinds of cell each return what follows the reference in the cell's start tag, up to its end tag.
+// Writes rows in the internal tab-separated `cells` format as a sheet's XML. Text is always an inline string, so no
+// cell is a formula. The functions for the kinds of cell each return what follows the cell reference (such as `B2`) in
+// the cell's start tag, up to its end tag.
 import { JoinError } from '../../base/errors.js';
 import { NULL_CELL, unescapeCell } from '../../base/escapes.js';
 import { type ByteText, figure, fromByteText, shown } from '../../base/text.js';
@@ -61,7 +62,7 @@ function dateCell(text: string, { kind }: ColumnType): string | undefined {
 
 const booleanCell = (text: string): string => ` t="b"><v>${Number(text === 'true')}</v></c>`;
 
-/** Returns the XML of a cell that is not null, from the end of its reference on. */
+/** Returns the XML of a cell that is not null, from the end of its cell reference (such as `B2`) on. */
 export function cellOf(cell: string, { name, type }: Column): string {
   const isJson = cell.startsWith(JSON_MARK);
   let text = isJson ? cell.slice(JSON_MARK.length) : unescapeCell(cell);

@@ -45,7 +45,7 @@ export const COLUMN = 12;
 /** This field is a double. */
 export const TEXT_BYTES = 16;
 
-// These words hold a call's settings and results. The compiler keeps its own tables below them.
+// These 32-bit integers hold a call's settings and results. The compiler keeps its own tables below them.
 const WORDS = 1 << 14;
 export const OUTPUT_LENGTH = WORDS;
 /** The number of rows or strings that the last call has put into the output. */
@@ -60,9 +60,12 @@ export const COMMENT_LENGTH = WORDS + 24;
 /** The day from which the workbook counts its dates, in days since 1970. */
 export const EPOCH = WORDS + 28;
 export const IS_UNCALCULATED = WORDS + 32;
-/** The number of shared strings that are held in the module's memory. */
+/** The number of shared strings that are held in WebAssembly memory. */
 export const HELD_STRINGS = WORDS + 36;
-/** The address of the word that says where the first held string starts. The words of later strings lie below it. */
+/**
+ * The address of the 32-bit integer that says where the first held string starts. The integers of later strings lie
+ * below it.
+ */
 export const STRING_INDEX = WORDS + 40;
 
 const OVERREAD = 64;
@@ -76,7 +79,10 @@ export const MOST_STYLES = 1 << 16;
 /** One `AS_` code for each style that is read, or for each column that is written. */
 export const CODES = SCRATCH + SHORT_TEXT_BYTES;
 export const MOST_SUMMARIES = 1 << 14;
-/** The summaries of one row's cells, or the ends of the shared strings in the output. */
+/**
+ * Space for what type inference needs to know of each cell in one row, or for the ends of the shared strings in the
+ * output.
+ */
 export const CELLS = CODES + MOST_STYLES;
 export const COLUMNS = CELLS + MOST_SUMMARIES * SUMMARY_BYTES;
 /** The window must hold a piece from `unpack` in storage/zip.ts. */

@@ -43,7 +43,10 @@ export class RowScanner {
     this.setHeader('');
   }
 
-  /** A row with exactly these members is not taken. */
+  /**
+   * Sets the header, as the properties of a JSON object. The scanner does not take a row that has exactly those
+   * properties.
+   */
   setHeader(members: string): void {
     this.wasm.setText(layout.HEADER, layout.FULL_OUTPUT, layout.HEADER_LENGTH, members);
   }
@@ -59,7 +62,10 @@ export class RowScanner {
     return { ...position, next, lines: wasm.output };
   }
 
-  /** Adds what the scanned rows hold to `types`, and clears the module's summaries for the next sheet. */
+  /**
+   * Adds the kinds of values that the scanned rows hold to `types`, and clears the WebAssembly's record of them for the
+   * next sheet.
+   */
   moveTypesTo(types: ColumnTypes): void {
     const { wasm, rowCount } = this;
     if (rowCount === 0) return;

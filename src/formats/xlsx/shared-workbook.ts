@@ -7,7 +7,7 @@ import type { Column } from '../typed/types.js';
 import { WorkbookZip } from './assembler.js';
 import { SheetPacker } from './sheet-packer.js';
 
-/** A sheet that waits in a temporary file. It takes rows of the `cells` spelling. */
+/** A sheet that waits in a temporary file. It takes rows in the internal tab-separated `cells` format. */
 export class PendingSheet implements Sink {
   readonly packer: SheetPacker;
 

@@ -1,5 +1,5 @@
-// Turns rows of the `cells` spelling into the numbered rows of a sheet's XML. The WebAssembly writes nearly all of them,
-// and cell-writer.ts writes the rare cells and the very long rows that it leaves.
+// Turns rows in the internal tab-separated `cells` format into the numbered rows of a sheet's XML. The WebAssembly
+// writes nearly all of them, and cell-writer.ts writes the rare cells and the very long rows that it leaves.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { bufferOf, LF } from '../../base/bytes.js';
 import { type Column, type ColumnType, isNumber } from '../typed/types.js';

@@ -11,11 +11,14 @@ interface Functions {
 
 /** The WebAssembly calls these functions for rare cells. Each returns the end of what it wrote, or 0 if it gave up. */
 export interface Host {
-  /** Replaces a cell's stored text, which is spelled as a JSON string, with its value, and fills in its summary. */
+  /**
+   * Replaces a cell's stored text, which is spelled as a JSON string, with its value, and records what type inference
+   * needs to know of it.
+   */
   respellValue(type: number, style: number, start: number, end: number, summary: number): number;
-  /** Copies in a shared string that is not held in the module's memory. */
+  /** Copies in a shared string that is not held in WebAssembly memory. */
   loadString(index: number, to: number): number;
-  /** Writes the XML of a cell, from the end of its reference on. */
+  /** Writes the XML of a cell, from the end of its cell reference (such as `B2`) on. */
   writeCell(column: number, start: number, end: number, to: number): number;
 }
 
@@ -52,7 +55,7 @@ export class SheetWasm {
     this.words[address >> 2] = value;
   }
 
-  /** Writes as much of a text as fits, and notes its length in the word at `lengthAt`. */
+  /** Writes as much of a text as fits, and notes its length in the 32-bit integer at `lengthAt`. */
   setText(address: number, room: number, lengthAt: number, text: string): void {
     this.setWord(lengthAt, this.bytes.write(text, address, room));
   }

@@ -96,9 +96,10 @@ function addPlainLines(from: i32, end: i32, count: i32, rules: i32): i32 {
 }
 
 /**
- * Makes a batch of a chain's lines from CURSOR on, and returns how many keys it left to the TypeScript. Those rows are
- * listed in PICKED, and their KEY_STARTS point to the start of their line. Each part of the key has its own scan
- * program, because each may have another null marker.
+ * Makes a batch of the lines, from CURSOR on, that an earlier join step or stage wrote. Returns the number of rows
+ * whose keys it left to the TypeScript fallback. Those rows are listed in PICKED, and their KEY_STARTS point to the
+ * start of their line. Each part of the key has its own block of scan settings, because each may have another null
+ * marker.
  */
 export function scanCarriedRows(end: i32): i32 {
   const flags = load<i32>(area + SCAN_PROGRAM, FLAGS);

@@ -2,7 +2,7 @@
 //
 // Text is copied 16 bytes at a time, and its separators are replaced within the vector. Only a quote, a control byte or
 // the output's separator interrupts that loop, so a run of ordinary cells costs little more than a plain copy. A
-// function that returns the end of its copy returns zero to hand the row back to the TypeScript.
+// function that returns the end of its copy returns zero to hand the row back to the TypeScript fallback.
 import {
   KEEP_QUOTES,
   QUOTE_IF_NEEDED,
@@ -98,7 +98,8 @@ export function copyRun(to: i32, start: i32, end: i32, delimiter: i32, separator
       out += length + 2;
       continue;
     }
-    // In TSV output, a value that itself starts and ends with a quote needs more quotes. The TypeScript writes those.
+    // In TSV output, a value that itself starts and ends with a quote needs more quotes. The TypeScript fallback writes
+    // those.
     if (style === UNQUOTE_AND_BACKSLASH && (at === start || byteAt(at - 1) === delimiter)) {
       if (!quoted || load<u16>(at + 1) === QUOTE * 0x101) return 0;
     }

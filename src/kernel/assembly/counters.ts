@@ -1,9 +1,9 @@
 // Counts the rows of each unmatched key, so that the report can name the commonest ones.
 //
 // Keys are counted exactly in a hash table until that is full. From then on they go into a count-min sketch, which has
-// a fixed size, and keys whose estimate is high are listed as candidates for the TypeScript to track. A counter keeps
-// its state from batch to batch, until `KernelCounter` adds it to the tally. `KeyCounter` does the same work for the
-// rows that the kernel does not see.
+// a fixed size, and keys whose estimate is high are listed as candidates for the TypeScript fallback to track. A
+// counter keeps its state from batch to batch, until `KernelCounter` adds it to the tally. `KeyCounter` does the same
+// work for the rows that the kernel does not see.
 import { LONGEST_SAMPLED } from '../area';
 import {
   CANDIDATE_ODDS,
@@ -109,7 +109,7 @@ export function thresholdOf(counter: i32): i32 {
 /**
  * Returns the stride for a candidate key with this many rows: the key is listed only once in that many further rows.
  * The stride is a power of two that lists a key 32 times while its count doubles, so a key with a billion rows costs
- * the TypeScript only a few hundred calls.
+ * the TypeScript code only a few hundred calls.
  */
 export function strideOf(rows: i32): i32 {
   return 1 << max(26 - clz(rows), 0);

@@ -1,4 +1,4 @@
-// Reads entries, the binary form that a row and its key have in the exchange. `../entries.ts` has their layout.
+// Reads entries, the binary form that a row and its key have in a partition. `../entries.ts` has their layout.
 import { BATCH, ENDS, KEY_ENDS, KEY_STARTS, NULL_KEYS, ROW_COUNT, STARTS } from '../area';
 import { LONG_ENTRY, LONG_HEADER_BYTES, SHORT_BITS, SHORT_MASK } from '../entries';
 import { area } from './bytes';

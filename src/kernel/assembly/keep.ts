@@ -43,8 +43,8 @@ function isNull(cell: i32, length: i32, markerLength: i32): bool {
 }
 
 /**
- * Copies rows end to end into RANKED, with the compared cells rewritten as ranks, and lists their ends in RANKED_ENDS
- * as offsets. Returns the first row that is handed back, or `count`.
+ * Copies rows end to end into RANKED, with the compared cells rewritten as sort keys, and lists their ends in
+ * RANKED_ENDS as offsets. Returns the first row that is handed back, or `count`.
  */
 export function rankRows(from: i32, count: i32, field: i32, ranks: i32, markerLength: i32): i32 {
   const ranked = area + HASH_REGION + RANKED;

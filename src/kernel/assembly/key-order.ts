@@ -10,9 +10,14 @@ import { area, byteAt, sameBytes, splat, TAB } from './bytes';
 import { entryEndOf, keyEndOf, keyStartOf } from './entries';
 
 const WORD_BYTES = 7;
-/** The lowest byte of a sort word has this value if the key has more bytes than the word holds. */
+/**
+ * The lowest byte of the 64-bit integer by which a key is sorted has this value if the key has more bytes than that
+ * integer holds.
+ */
 const GOES_ON = 8;
-/** The sort word of a null key. It is larger than that of any other key, so null keys sort last. */
+/**
+ * The 64-bit integer by which a null key is sorted. It is larger than that of any other key, so null keys sort last.
+ */
 const NULL_WORD: u64 = u64(-1);
 /** Up to this many rows, insertion sort is faster than radix sort. */
 const FEW_SLOTS = 32;
@@ -94,7 +99,10 @@ function sortByInsertion(from: i32, end: i32): void {
   }
 }
 
-/** Radix-sorts slots by their words, with one pass for each byte in which those differ. `spare` is scratch memory. */
+/**
+ * Radix-sorts slots by the 64-bit integers that stand for their keys, with one pass for each byte in which those
+ * differ. `spare` is scratch memory.
+ */
 function sortByRadix(from: i32, end: i32, spare: i32, differing: u64): void {
   const places = area + HASHES;
   const size = end - from;

@@ -10,7 +10,7 @@ export const IRREGULAR_PART = 2;
 export let partStart = 0;
 export let partEnd = 0;
 
-/** The word that `signatureOf` gives for the null marker `\N`. */
+/** The 32-bit integer that `signatureOf` gives for the null marker `\N`. */
 export const NULL_SIGNATURE = 0x024e5c;
 
 /**
@@ -21,7 +21,10 @@ export function signatureOf(start: i32, end: i32): i32 {
   return byteAt(start) | (byteAt(end - 1) << 8) | ((end - start) << 16);
 }
 
-/** Returns the signature of a text in the scan program, or zero if the text is empty. No key's signature is zero. */
+/**
+ * Returns the 32-bit signature of a text in the scanner's settings, or zero if the text is empty. No key's signature is
+ * zero.
+ */
 export function signatureOfText(text: i32): i32 {
   return load<i32>(text, 4) > 0 ? signatureOf(load<i32>(text), load<i32>(text) + load<i32>(text, 4)) : 0;
 }

@@ -23,7 +23,7 @@ import { addToWord, area, byteAt, copy, findByte, LF, SPACE, sameBytes, TAB } fr
 const LIST_BYTES = 8 * BATCH;
 /**
  * Rows are put in byte order by insertion, which moves at most this many bytes of the list. Input that was sorted in a
- * locale's order may need more, and the key is then handed back to the TypeScript.
+ * locale's order may need more, and the key is then handed back to the TypeScript fallback.
  */
 const FURTHEST_MOVE = 8 * 64;
 

@@ -39,8 +39,8 @@ function prefixXor(mask: u64): u64 {
 }
 
 /**
- * Returns a bit for each byte that the TypeScript must read in a rare dialect: one with backslash escapes, CR line ends
- * or spaces as separators. `starts` has a bit for the first byte of each cell.
+ * Returns a bit for each byte that the TypeScript fallback must read in a rare dialect: one with backslash escapes, CR
+ * line ends or spaces as separators. `starts` has a bit for the first byte of each cell.
  */
 function dialectFaults(at: i32, starts: u64, ends: u64): u64 {
   const program = area + SCAN_PROGRAM;

@@ -60,7 +60,7 @@ function pickIds(tables: i32, count: i32): i32 {
 
 /**
  * Adds each matched row to its key's match count, and returns the number of matched rows. `low` and `high` are the
- * addresses of the counts' low bytes and high words.
+ * addresses of the counts' low bytes and high 32-bit parts.
  */
 export function countMatches(tables: i32, count: i32, low: i32, high: i32): i32 {
   const end = pickIds(tables, count);

@@ -2,7 +2,7 @@
 //
 // Both tables' entries are sorted together by a stable sort, so each key's left rows come just before its right rows,
 // and one pass can write their product. A key that needs more, such as a null key or one whose rows do not fit in the
-// output, is handed back to the TypeScript with nothing written or counted for it.
+// output, is handed back to the TypeScript fallback with nothing written or counted for it.
 import {
   BATCH,
   OUTPUT,
@@ -75,7 +75,7 @@ function actionOf(actions: i32, kind: i32): i32 {
   return (actions >> (KEY_ACTION_BITS * kind)) & ((1 << KEY_ACTION_BITS) - 1);
 }
 
-// These offsets in PICKED hold counts of rows. Each has a word for the left table and a word for the right table.
+// These offsets in PICKED hold counts of rows. Each has one 32-bit integer for the left table and one for the right.
 const UNMATCHED = 0;
 const MATCHED = 8;
 const LEFT_OVER = 16;

@@ -164,7 +164,8 @@ export function findCounted(heads: i32, count: i32, slots: i32, least: i32, rang
 }
 
 /**
- * Turns up to 1,024 slots of counts into a page with one record for each key, for the sweep. The page has no hashes.
+ * Turns up to 1,024 slots of counts into a page with one record for each key, for the pass over the build side after
+ * the last probe. The page has no hashes.
  */
 export function writeCountedPage(page: i32, slots: i32, least: i32, range: i32, firstId: i32): void {
   let entry = page;

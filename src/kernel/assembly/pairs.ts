@@ -71,7 +71,8 @@ function putNumber(to: i32, value: u32): i32 {
 }
 
 /**
- * Writes one result row of any length. Returns false if it does not fit, or if only the TypeScript has its third cell.
+ * Writes one result row of any length. Returns false if it does not fit, or if only the TypeScript fallback has its
+ * third cell.
  */
 function writePair(pair: i32, third: i32): bool {
   const child = load<i32>(pair);

@@ -77,8 +77,8 @@ function addPlainRows(copying: i32): bool {
   const listed = load<i32>(program, LISTED_CELLS);
   const firstRun = load<i32>(program, RUNS);
   const lastRun = pinned(firstRun + RUN_BYTES * load<i32>(program, RUNS + 4));
-  // The addresses below point into the list of cell ends. Each is one word before a cell's own end, because a cell
-  // starts where the previous one ends.
+  // The addresses below point into the list of cell ends. Each is one 32-bit integer before a cell's own end, because a
+  // cell starts where the previous one ends.
   const cellStarts = area + CELL_ENDS - 4;
   const keyCell = pinned(cellStarts + 4 * load<i32>(load<i32>(program, KEY_COLUMNS)));
   const firstCell = pinned(cellStarts + 4 * load<i32>(firstRun, RUN_FROM));

@@ -2,7 +2,8 @@
 //
 // A row of the batch gives one result row for each combination of its key's records in the other tables. The current
 // combination is kept in the program, so the loop can stop anywhere and go on later: when the output is full, or when a
-// result row has to be handed back to the TypeScript. The commonest result, whole rows side by side, has shorter loops.
+// result row has to be handed back to the TypeScript fallback. The commonest result, whole rows side by side, has
+// shorter loops.
 import { ENDS, HASH_REGION, OUTPUT, OUTPUT_BYTES, OUTPUT_LENGTH, STARTS, WRITTEN } from '../area';
 import {
   MATCHED_PIECES,
@@ -96,8 +97,8 @@ function writeSinglePairs(to: i32, limit: i32, from: i32, end: i32, table: i32, 
 }
 
 /**
- * Joins each probe row with its key's only record, where the result picks or reorders fields. It follows the program's
- * MATCHED_PIECES, stops where `writeSinglePairs` would, and returns the end of the output.
+ * Joins each probe row with its key's only build row, where the result picks or reorders fields. It follows the output
+ * layout in MATCHED_PIECES, stops where `writeSinglePairs` would, and returns the end of the output.
  */
 function writeSingleRows(to: i32, limit: i32, from: i32, end: i32, table: i32, program: i32): i32 {
   const firstPiece = load<i32>(program, MATCHED_PIECES);

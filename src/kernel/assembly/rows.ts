@@ -48,7 +48,10 @@ import { cellsOf, LINE_END_AT, listCells, ROW_ENTRY_BYTES } from './structure';
 
 const MORE_ROWS = -1;
 
-/** Says whether a row may be blank, a comment, split by a backslash or too long. The TypeScript reads such rows. */
+/**
+ * Says whether a row may be blank, a comment, split by a backslash or too long. The TypeScript fallback reads such
+ * rows.
+ */
 function isSuspect(start: i32, end: i32, cells: i32, closesRows: bool, program: i32): bool {
   const mayBeOneCell = cells <= 1 + i32(closesRows);
   const first = byteAt(start);

@@ -39,24 +39,24 @@ function shuffled(byte: i32): i32 {
   return (byte * 167) & 0xff;
 }
 
-/** Returns the high bits of a key's sampling rank, which come from its last two significant bytes. */
+/** Returns the high bits of a key's sampling hash, which come from its last two significant bytes. */
 function highBitsOf(last: i32, previous: i32): i32 {
   return (shuffled(last) << 22) | ((shuffled(previous) >> 2) << 16);
 }
 
-/** Returns a lower bound on the sampling rank of any key that ends in the two given bytes. */
+/** Returns a lower bound on the sampling hash of any key that ends in the two given bytes. */
 function leastRankOf(ending: i32): i32 {
   const previous = load<u8>(area + (ending & 0xff), SIGNIFICANT_BYTES);
   const last = load<u8>(area + (ending >> 8), SIGNIFICANT_BYTES);
   return inline.always(highBitsOf(select<i32>(last, previous, last !== 0), select<i32>(previous, 0, last !== 0)));
 }
 
-/** Tests a key's last two bytes without a branch, and returns 0 for most keys that rank too high to be sampled. */
+/** Tests a key's last two bytes without a branch, and returns 0 for most keys whose hash is too high to be sampled. */
 export function mayBeWanted(start: i32, end: i32, highest: i32): i32 {
   return i32(inline.always(leastRankOf(load<u16>(max(end - 2, 0)))) <= highest) | i32(end - start < 2);
 }
 
-/** Adds the key to the sample's list, unless it ranks too high or is too long. */
+/** Adds the key to the sample's list, unless its hash is too high or the key is too long. */
 export function offerKey(sample: i32, start: i32, end: i32): void {
   let last = end - 1;
   while (last >= start && inline.always(significantAt(last)) === 0) last--;

@@ -25,7 +25,7 @@ import { area, prefetch, sameBytes } from './bytes';
 import { differenceAt, isInexact } from './decimals/ranges';
 import { hashOf } from './lookup';
 
-/** Returns one word of the program that says where the build side's lists lie. */
+/** Returns one 32-bit integer from the block of settings that says where the build side's lists lie. */
 export function buildWord(place: i32): i32 {
   return load<i32>(area + place, WRITE_PROGRAM);
 }

@@ -1,4 +1,4 @@
-// Sorts the mapper's lines by key, with the sort that the exchange uses. Each line gets an entry whose row is the line's
+// Sorts the mapper's lines by key, with the sort that partitions use. Each line gets an entry whose row is the line's
 // address and length, and whose key has one byte for every two digits of the line's key, which halves the sort's work.
 import { LONG_ENTRY, LONG_HEADER_BYTES, SLOT_BYTES, SLOT_ENTRY } from '../entries';
 import { LINE_PLACE_BYTES } from '../wire';

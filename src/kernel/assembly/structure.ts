@@ -88,8 +88,8 @@ function listFour(list: i32, at: i32, ends: u64): u64 {
 }
 
 /**
- * Lists in CELL_ENDS where a row's first `count` cells end. The row must have that many, and up to seven more words may
- * be overwritten. The word before the list gets the address before the row.
+ * Lists in CELL_ENDS where a row's first `count` cells end. The row must have that many, and up to seven more 32-bit
+ * integers may be overwritten. The integer before the list gets the address before the row.
  */
 export function listCells(ownArea: i32, start: i32, count: i32): void {
   store<i32>(ownArea, start - 1, CELL_ENDS - 4);

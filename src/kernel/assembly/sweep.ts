@@ -32,7 +32,7 @@ import {
 import { area } from './bytes';
 import { countRowsOfKey, mayBeWanted, offerKey } from './samples';
 
-/** Adds up a key's match counts. COUNT_LISTS has the addresses of each thread's low bytes and high words. */
+/** Adds up a key's match counts. COUNT_LISTS has the addresses of each thread's low bytes and high 32-bit parts. */
 function matchesOf(id: i32, threads: i32): f64 {
   let sum: u64 = 0;
   for (let at = area + COUNT_LISTS; at < area + COUNT_LISTS + 8 * threads; at += 8) {

@@ -1,6 +1,7 @@
-// Trims and folds UTF-8 by a table, which says what becomes of each character. The table starts empty. When a
-// character is missing, the kernel stops, values/text-table.ts fills in its entry from the TypeScript's rules, and the
-// kernel starts that key again. So Unicode's rules are written once, and a job pays only for the characters that it has.
+// Trims and folds UTF-8 by a table, which says what becomes of each character. The table starts empty. When a character
+// is missing, the kernel stops, values/text-table.ts fills in its entry from the TypeScript fallback's rules, and the
+// kernel starts that key again. So Unicode's rules are written once, and a job pays only for the characters that it
+// has.
 //
 // A letter and its combining marks are folded together, as a cluster with an entry of its own in a hash table.
 import { KEYS_REGION } from '../area';
@@ -76,8 +77,8 @@ function entryAt(at: i32): i32 {
 }
 
 /**
- * Returns the flags of an entry of the folding table. An empty entry gives zero, and is noted for the TypeScript to
- * fill.
+ * Returns the flags of an entry of the folding table. An empty entry gives zero, and is noted for the TypeScript code
+ * to fill.
  */
 function flagsOf(entry: i32, start: i32, end: i32): i32 {
   const flags = byteAt(entry + ENTRY_FLAGS);

@@ -1,5 +1,6 @@
-// Puts a result row together, as the write program says. The caller first points each table of the result at a row, and
-// the row is then written piece by piece. `RowWriter` does the same in TypeScript, for the rows that are handed back.
+// Puts a result row together, as the join's block of output settings (its write program) says. The caller first points
+// each table of the result at a row, and the row is then written piece by piece. `RowWriter` does the same in
+// TypeScript, for the rows that are handed back.
 import { PIECE_BYTES, PIECE_CLOSER, PIECE_FILLER, PIECE_MARKS, PIECE_SOURCES, PIECES, TABLE_FIELDS } from '../programs';
 import { copy, FIELD_SEPARATOR, splat } from './bytes';
 
@@ -17,12 +18,15 @@ export function pointAt(table: i32, start: i32, end: i32): void {
   else for (let field = list; field <= last; field += 4) store<i32>(field, MISSING);
 }
 
-/** Returns the address of the last word in a table's list of fields. */
+/** Returns the address of the last 32-bit integer in a table's list of fields. */
 export function lastFieldOf(table: i32): i32 {
   return load<i32>(table, TABLE_FIELDS) + 4 * load<i32>(table, TABLE_FIELDS + 4) - 4;
 }
 
-/** Lists where each field of a row starts. `list` and `last` are the addresses of the list's first and last word. */
+/**
+ * Lists where each field of a row starts. `list` and `last` are the addresses of the list's first and last 32-bit
+ * integer.
+ */
 export function listFields(list: i32, last: i32, start: i32, end: i32, separators: v128): void {
   let at = start;
   store<i32>(list, start);
@@ -40,8 +44,8 @@ export function listFields(list: i32, last: i32, start: i32, end: i32, separator
 }
 
 /**
- * Writes a result row in which both tables have a row, from the program's MATCHED_PIECES between `first` and `last`.
- * Returns the row's end, or zero if the row does not fit or is empty.
+ * Writes a result row in which both tables have a row, from the pieces of output that MATCHED_PIECES lists between
+ * `first` and `last`. Returns the row's end, or zero if the row does not fit or is empty.
  */
 export function writeMatchedRow(to: i32, limit: i32, first: i32, last: i32): i32 {
   let out = to;

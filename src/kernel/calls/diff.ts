@@ -18,8 +18,8 @@ export interface DiffCalls {
   dropEqualKeys(from: number, newStart: number, end: number, oldRows: number, spare: number, hashMask: number): number;
   /**
    * Compares the rows of sorted slots key by key, and writes how they differ. Returns the slot at which it stopped,
-   * with nothing written for that key. `handedBack` has a bit for each kind of change that is left to the TypeScript.
-   * PICKED gets the entries of the keys that have only one row, and ROW_COUNT their number.
+   * with nothing written for that key. `handedBack` has a bit for each kind of change that is left to the TypeScript
+   * fallback. PICKED gets the entries of the keys that have only one row, and ROW_COUNT their number.
    */
   diffKeys(
     from: number,

@@ -32,7 +32,7 @@ export interface ExpressionCalls {
    * byte.
    */
   mayHaveNullCells(pair: number, rows: number, markerLength: number, markerStart: number): number;
-  /** Copies the selected rows' words of one list to the start of another, which may be the same. */
+  /** Copies the selected rows' 32-bit integers of one list to the start of another, which may be the same. */
   gatherSelected(to: number, from: number, count: number): void;
   /** Writes the selected decimals as text at `to`, lists where each cell lies, and returns the end of the text. */
   spellDecimalCells(pair: number, count: number, to: number): number;

@@ -17,7 +17,8 @@ export interface FuzzyCalls {
    */
   addTerms(text: number, words: number, length: number, frequencies: number): number;
   /**
-   * Writes each text's summary and postings, once the terms have their weights. `rests` needs two words for each text.
+   * Writes the Bloom filter and the postings of each text in a fuzzy index, once the terms have their weights. `rests`
+   * needs two 32-bit integers for each text.
    */
   writePostings(textCount: number, termCount: number, rests: number): void;
   /**

@@ -1,8 +1,8 @@
 /** The kernel's functions for self-joins. */
 export interface GraphCalls {
   /**
-   * Appends an entry for each row, routed to its child's and its parent's partitions. Returns the row at which it ran
-   * out of room, or `count`. ROW_COUNT gets the number of those rows that are edges.
+   * Appends an entry for each row, addressed to its child's and its parent's partitions. Returns the row at which it
+   * ran out of room, or `count`. ROW_COUNT gets the number of those rows that are edges.
    */
   gatherEdges(
     count: number,

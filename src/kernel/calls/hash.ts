@@ -7,7 +7,8 @@ type IndexArguments = [slots: number, least: number, range: number];
 /** The kernel's functions for building and probing hash tables. */
 export interface HashCalls {
   /**
-   * Copies rows to RANKED, with the compared fields rewritten as ranks. Returns a row that it hands back, or `count`.
+   * Copies rows to RANKED, with the compared fields rewritten as sort keys. Returns the first row that it leaves to the
+   * TypeScript fallback, or `count`.
    */
   rankRows(from: number, count: number, field: number, ranks: number, markerLength: number): number;
   /** Points the batch at the rows that `rankRows` has written. */
@@ -50,7 +51,7 @@ export interface HashCalls {
   countUnmatchedKeys(tables: number, count: number): void;
   /** Counts and samples unmatched keys more quickly, once the counter has too many to be exact and keeps a sketch. */
   sketchUnmatchedKeys(tables: number, count: number): void;
-  /** Drops a sample's keys whose rank is above `highest`. */
+  /** Drops a sample's keys whose sampling hash is above `highest`. */
   narrowSample(sample: number, highest: number): void;
 
   /** Tallies a page's keys, and returns how many it left to `Tally.key`. Their records are listed in PICKED. */

@@ -1,7 +1,7 @@
 /** The kernel's functions for reading and comparing values. */
 export interface ValueCalls {
-  // The next three functions read the cell from `from` to `to`, write its canonical number or its rank at `out`, and
-  // return the end of what they wrote. They may return HANDED_BACK instead, and the first two also NOT_A_NUMBER.
+  // The next three functions read the cell from `from` to `to`, write its canonical number or its sort key at `out`,
+  // and return the end of what they wrote. They may return HANDED_BACK instead, and the first two also NOT_A_NUMBER.
   writeNumberKey(from: number, to: number, out: number): number;
   writeNumberRank(from: number, to: number, out: number): number;
   writeRank(from: number, to: number, out: number, scale: number): number;

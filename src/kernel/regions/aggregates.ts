@@ -2,7 +2,7 @@
 
 const LIST = 4096;
 
-// A kernel function for groups leaves the results that it cannot return in these two words.
+// A kernel function for groups leaves the results that it cannot return in these two 32-bit integers.
 export const KEY_COUNT = 0;
 export const TEXT_END = 4;
 
@@ -28,13 +28,16 @@ export const WRITTEN_KEY_ENDS = WRITTEN_KEY_STARTS + LIST;
 export const ADDED_UNITS = WRITTEN_KEY_ENDS + LIST;
 export const ADDED_SCALES = ADDED_UNITS + 2 * LIST;
 
-// A lane is an aggregate whose arrays lie in the kernel's memory, and the words below describe one. A decimal sum has
-// the addresses of its counts, units and scales, and a count only the first. In that first word, `min`, `max`, `first`
-// and `last` have the address of their records, and `count(distinct)` that of its table's description.
+// A lane is an aggregate whose arrays lie in the kernel's memory, and the 32-bit fields below describe one. A decimal
+// sum has the addresses of its counts, units and scales, and a count only the first. In that first field, `min`, `max`,
+// `first` and `last` have the address of their records, and `count(distinct)` that of its table's description.
 export const LANE_COUNTS = 0;
 export const LANE_UNITS = 4;
 export const LANE_SCALES = 8;
-/** A lane's kind is 0 for a count or a sum, 1 if the greatest value wins, -1 if the least wins, or DISTINCT. */
+/**
+ * The kind of an aggregate that the kernel computes is 0 for a count or a sum, 1 if the greatest value wins, -1 if the
+ * least wins, or DISTINCT.
+ */
 export const LANE_KIND = 12;
 export const DISTINCT = 2;
 export const LANE_BYTES = 16;
@@ -43,7 +46,10 @@ export const LANES = ADDED_SCALES + LIST;
 
 // The layout of the record that `min`, `max`, `first` or `last` has for each group.
 export const EXTREME_MAJOR = 0;
-/** The minor number that ranks the group's best cell, plus one. It is 0 while the group has no cell. */
+/**
+ * For `min` and `max`, cells are compared by a major and then a minor number. This field has the minor number of the
+ * group's best cell, plus one. It is 0 while the group has no cell.
+ */
 export const EXTREME_MINOR = 8;
 /** The length of the group's best cell, or the bitwise complement of that if the cell is stored outside the record. */
 export const EXTREME_LENGTH = 12;
@@ -51,7 +57,7 @@ export const EXTREME_CELL = 16;
 export const EXTREME_ROOM = 32;
 export const EXTREME_BYTES = EXTREME_CELL + EXTREME_ROOM;
 
-// These words describe the table of one `count(distinct)`. The first six are the addresses of its lists.
+// These 32-bit integers describe the table of one `count(distinct)`. The first six are the addresses of its lists.
 export const SET_COUNTS = 0;
 export const SET_LASTS = 4;
 export const SET_PREVIOUS = 8;
@@ -69,12 +75,12 @@ export const SET_BYTES = 40;
 export const GROUP_BYTES = 4;
 export const VALUE_TEXT_BYTES = 3 << 20;
 
-// A saved state writes each whole number in digits of six bits. Every byte has the bit DIGIT set, and every byte but
-// the last also has MORE_DIGITS.
+// A saved partial aggregate writes each whole number in digits of six bits. Every byte has the bit DIGIT set, and every
+// byte but the last also has MORE_DIGITS.
 export const DIGIT = 0x40;
 export const MORE_DIGITS = 0x80;
 
-// The saved state of a sum has a number that holds these two flags, and above them the sum's scale.
+// A saved partial sum has a number that holds these two flags, and above them the sum's scale.
 export const NEGATIVE = 1;
 export const HAS_CARRY = 2;
 export const SCALE_SHIFT = 2;

@@ -35,14 +35,15 @@ export const COUNTER_STRIDE_MASK = 28;
 export const COUNTER_SLOTS = 64;
 export const COUNTER_SKETCH = COUNTER_SLOTS + 4 * KEY_SLOTS;
 /**
- * The keys of one batch that may be frequent. Each has four words: its hash, its start, its end and a number of rows.
+ * The keys of one batch that may be frequent. Each has four 32-bit integers: its hash, its start, its end and a number
+ * of rows.
  */
 export const COUNTER_CANDIDATES = COUNTER_SKETCH + 4 * SKETCH_COUNTERS;
-/** A table of the lowest sampling rank for each pair of bytes that a key can end in. `sketchUnmatchedKeys` uses it. */
+/** A table of the lowest sampling hash for each pair of bytes that a key can end in. `sketchUnmatchedKeys` uses it. */
 export const COUNTER_ENDINGS = COUNTER_CANDIDATES + 16 * 4096;
 export const COUNTER_ENTRIES = COUNTER_ENDINGS + 2 * 65_536;
 
-// An entry of the hash table has three words, and then its key.
+// An entry of the hash table has three 32-bit integers, and then its key.
 export const ENTRY_HASH = 0;
 export const ENTRY_ROWS = 4;
 export const ENTRY_KEY_LENGTH = 8;

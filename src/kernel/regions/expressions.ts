@@ -10,7 +10,7 @@ const LIST = 4096;
 export const ENDS_OF_PAIR = LIST + 64;
 export const PAIR_BYTES = 2 * ENDS_OF_PAIR;
 
-/** Rows with more fields or more output pieces than these limits are left to the TypeScript. */
+/** Rows with more fields or more output pieces than these limits are left to the TypeScript fallback. */
 export const MOST_FIELDS = 255;
 export const MOST_PIECES = 128;
 
@@ -21,7 +21,7 @@ export const HANDED_BACK_COUNT = 4;
 export const FIELD_ESCAPES = 64;
 /** The numbers of the rows that a call works on. */
 export const SELECTED = FIELD_ESCAPES + MOST_FIELDS + 1;
-/** The list of the rows whose cells the kernel could not parse, and has left to the TypeScript. */
+/** The list of the rows whose cells the kernel could not parse, and has left to the TypeScript fallback. */
 export const HANDED_BACK_ROWS = SELECTED + LIST;
 /** The two lists of parsed values and of their scales, which have the layout of a `Vector`. */
 export const VALUES = HANDED_BACK_ROWS + LIST;
@@ -32,7 +32,10 @@ export const SCALES = VALUES + 2 * LIST;
  */
 export const WOVEN_PAIR = SCALES + LIST;
 
-/** The constant texts that a filter compares cells with. Each has 32 bytes of room, and then a word for its length. */
+/**
+ * The constant texts that a filter compares cells with. Each has 32 bytes of room, and then a 32-bit integer for its
+ * length.
+ */
 export const LISTED_TEXTS = WOVEN_PAIR + PAIR_BYTES;
 export const LONGEST_LISTED = 32;
 export const LISTED_BYTES = 48;
@@ -52,7 +55,7 @@ export const MONTH_BYTES = 16;
 export const FIELD_PAIRS = KNOWN_MONTHS + (MONTH_BYTES << MONTH_BITS);
 export const PIECE_PAIRS = FIELD_PAIRS + (MOST_FIELDS + 1) * PAIR_BYTES;
 
-// A piece is one column of the rows that are put together. The words below describe it.
+// A piece is one column of the rows that are put together. The 32-bit integers below describe it.
 /** A piece has the address of its lists of cell starts and ends, and a base to add to the offsets in them. */
 export const PIECE_PAIR = 0;
 export const PIECE_BASE = 4;
@@ -70,7 +73,9 @@ export const PIECES = PIECE_PAIRS + MOST_PIECES * PAIR_BYTES;
 
 export const ALREADY_SPELLED = -1;
 export const NO_CLOSER = -1;
-/** In a list of cell starts, these two values stand for a null and for a cell that the TypeScript has to write. */
+/**
+ * In a list of cell starts, these two values stand for a null and for a cell that the TypeScript fallback has to write.
+ */
 export const NULL_START = -1;
 export const HANDED_BACK_START = -2;
 

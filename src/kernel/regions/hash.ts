@@ -1,25 +1,29 @@
 // The part of a thread's area that is for the hash join, in bytes from HASH_REGION.
 import { BUCKET_BYTES } from '../records';
 
-/** The write program for the build rows that the sweep writes after the last probe. */
+/** The settings by which the kernel writes the build rows that are output after the last probe. */
 export const SWEEP_PROGRAM = 0;
 
-/** `joinRows` says in this word how far it got with the row at which it stopped. The three states follow. */
+/** `joinRows` says in this field how far it got with the row at which it stopped. The three possible values follow. */
 export const ROW_STATE = SWEEP_PROGRAM + (1 << 16);
 export const ROW_NOT_BEGUN = 0;
 /**
- * In this state, the row has been written with the current combination of records, and more combinations may remain.
+ * This status of `joinRows` means that the row has been written with the current combination of records, and more
+ * combinations may remain.
  */
 export const ROW_PAUSED = 1;
-/** In this state, the TypeScript has to write the row with the current combination of records. */
+/**
+ * This status of `joinRows` means that the TypeScript fallback has to write the row with the current combination of
+ * records.
+ */
 export const ROW_HANDED_BACK = 2;
 
-// `readNumbers` leaves the least and the largest of a batch's keys in these words.
+// `readNumbers` leaves the least and the largest of a batch's keys in these 32-bit integers.
 export const LEAST_NUMBER = ROW_STATE + 4;
 export const LARGEST_NUMBER = ROW_STATE + 8;
 
 // --right-keep stores four things here: the scale of each compared column, the table's null marker, a list of where
-// each row of a batch ends, and the rows with their compared cells rewritten as ranks.
+// each row of a batch ends, and the rows with their compared cells rewritten as sort keys.
 export const RANK_SCALES = ROW_STATE + 64;
 export const MOST_RANKS = 16;
 export const RANK_NULL_MARKER = RANK_SCALES + 4 * MOST_RANKS;

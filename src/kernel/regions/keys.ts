@@ -3,7 +3,7 @@
 /** The address at which the batch's next key is written. */
 export const NEXT_KEY = 0;
 // When the kernel meets a character that the folding table lacks, it leaves the character's range of bytes and the
-// address of its empty entry in these words.
+// address of its empty entry in these 32-bit integers.
 export const UNKNOWN_START = 4;
 export const UNKNOWN_END = 8;
 export const UNKNOWN_ENTRY = 12;
@@ -11,7 +11,8 @@ export const UNKNOWN_ENTRY = 12;
 export const TABLE_RULES = 16;
 export const CLUSTER_COUNT = 20;
 
-// The key program has the flags of the rules, and a list with an entry for each part of the key.
+// The block of settings for normalising keys has the flags of the rules, and a list with an entry for each part of the
+// key.
 export const KEY_PROGRAM = 64;
 const KEY_PROGRAM_BYTES = 1 << 16;
 export const RULES = 0;
@@ -32,9 +33,12 @@ export const PART_KIND = 0;
 export const PART_MARKER = 4;
 /** This flag is set if the column's type decided its kind. A cell that is not of that kind is then handed back. */
 export const PART_IS_TYPED = 12;
-/** A number with more bytes than this is handed back to the TypeScript. */
+/** A number with more bytes than this is handed back to the TypeScript fallback. */
 export const PART_LONGEST_NUMBER = 16;
-/** The scale by which the part's times or durations are read, packed into a word as kernel/scales.ts describes. */
+/**
+ * The settings by which a key part's times or durations are read, packed into a 32-bit integer as kernel/scales.ts
+ * describes.
+ */
 export const PART_SCALE = 20;
 export const PART_BYTES = 24;
 

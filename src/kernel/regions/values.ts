@@ -1,7 +1,7 @@
 // The part of a thread's area that is for reading values, in bytes from VALUES_REGION.
 
-// The region starts with a cache of time zones' rules, with a slot for each day. The kernel hands back a time whose day is not
-// there, and the TypeScript that then reads the time fills the slot.
+// The region starts with a cache of time zones' rules, with a slot for each day. The kernel hands back a time whose day
+// is not there, and the TypeScript code that then reads the time fills the slot.
 export const ZONE_DAYS = 1 << 14;
 export const SLOT_BYTES = 32;
 export const SLOT_ZONE = 0;
@@ -15,7 +15,7 @@ export const SLOT_AFTER = 12;
 /** The instant at which the clocks change, in seconds from the day's midnight in UTC. */
 export const SLOT_CHANGE = 16;
 
-/** The null markers of a row's two compared cells. Each is a word with its length, and then its bytes. */
+/** The null markers of a row's two compared cells. Each is a 32-bit integer with its length, and then its bytes. */
 export const NULL_MARKERS = ZONE_DAYS * SLOT_BYTES;
 export const MARKER_BYTES = 128;
 
@@ -42,7 +42,7 @@ export const FORMAT_BYTES = 512;
 export const HAS_SHORT_YEAR = 1;
 export const HAS_DAY = 2;
 export const HAS_CLOCK = 4;
-/** This flag says that the time format ends with a zone, which is read after the program's steps. */
+/** This flag says that the time format ends with a zone, which is read after the format's other parts. */
 export const HAS_ZONE = 8;
 export const IS_EPOCH = 16;
 
@@ -61,7 +61,7 @@ export const FRACTION_STEP = 6;
 /** This step reads a point and a fraction of a second, if a point comes next. */
 export const POINT_STEP = 7;
 
-/** Scratch memory for the rank of one value by which a result is sorted. */
+/** Scratch memory for the sort key of one value by which a result is sorted. */
 export const RANK_TEXT = FORMAT_PROGRAMS + 32 * FORMAT_BYTES;
 
 /** The buffer into which a batch of an as-of or a range join is copied if it lies outside the kernel's memory. */

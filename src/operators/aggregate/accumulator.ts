@@ -19,24 +19,24 @@ export interface GroupedRows {
 
 export interface Accumulator {
   /**
-   * The fixed bytes that each group's state takes, and then the bytes that all states take beyond that, such as for
-   * text.
+   * The fixed bytes that each group's running aggregate takes, and then the bytes that all groups take beyond that,
+   * such as for text.
    */
   readonly bytesEach: number;
   readonly bytes: number;
-  /** Makes room for the given number of groups. Each new group starts with an empty state. */
+  /** Makes room for the given number of groups. Each new group starts with an empty aggregate. */
   resize(groups: number, memory: GroupMemory): void;
-  /** Empties all states. `groups` is the number of groups that have been used. */
+  /** Empties the running aggregates of all groups. `groups` is the number of groups that have been used. */
   clear(groups: number): void;
   /**
-   * Adds rows to their groups' states. For `min` and `max`, `shown` may have the original text of each value, which is
-   * output.
+   * Adds rows to their groups' running aggregates. For `min` and `max`, `shown` may have the original text of each
+   * value, which is output.
    */
   add(rows: GroupedRows, value?: Vector, shown?: Vector): void;
   save(group: number, out: ByteBuffer): void;
-  /** Adds a state that `save` has written. */
+  /** Merges a partial aggregate that `save` has written into a group. */
   merge(group: number, from: StateReader): void;
-  /** Writes the aggregate's value in the `cells` spelling. */
+  /** Writes the aggregate's value in the internal tab-separated `cells` format. */
   write(group: number, out: ByteBuffer): void;
   /**
    * Returns the lists that hold the states, so that the kernel can work on them directly (see
@@ -50,8 +50,8 @@ export type LaneUse = 'add' | 'merge' | 'save' | 'write';
 export interface Lane {
   lists: [counts: Float64Array, units?: Float64Array, scales?: Uint8Array] | [words: Int32Array];
   /**
-   * Tells the kernel which kind of state the lists hold. It is stored at LANE_KIND, and the default of 0 means a count
-   * or a sum.
+   * Tells the kernel which kind of aggregate the lists hold. It is stored at LANE_KIND, and the default of 0 means a
+   * count or a sum.
    */
   kind?: number;
 }

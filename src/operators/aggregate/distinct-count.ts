@@ -1,9 +1,9 @@
 // Computes `count(distinct x)` exactly, in bounded memory.
 //
-// One key table holds the values of all groups, each led by its group's number. A partial state lists a group's values.
-// If the table outgrows its memory while states are merged, its keys go to a temporary file, and it starts afresh. That
-// file is then split by hash, as a partition of the exchange would be, and the distinct keys of each part are counted.
-// The kernel works on the same lists while they lie in its memory.
+// One key table holds the values of all groups, each led by its group's number. A partial aggregate (a state) lists a
+// group's values. If the table outgrows its memory while states are merged, its keys go to a temporary file, and it
+// starts afresh. That file is then split by hash, as a partition of the exchange would be, and the distinct keys of
+// each part are counted. The kernel works on the same lists while they lie in its memory.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { BATCH_ROWS } from '../../base/rows.js';
 import type { Expression } from '../../expressions/expression.js';

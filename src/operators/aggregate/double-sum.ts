@@ -12,8 +12,8 @@ import { quotientOf } from './decimal-sum.js';
 import type { GroupMemory } from './group-memory.js';
 import { appendBigInt, appendDouble, appendWhole, type StateReader } from './state-codec.js';
 
-// A group's state is five doubles: the sum and its two levels of rounding error, the sum of its infinities and NaNs,
-// and its number of values.
+// A group's running sum is five doubles: the sum and its two levels of rounding error, the sum of its infinities and
+// NaNs, and its number of values.
 const LEVELS = 3;
 const NOT_FINITE = 3;
 const COUNT = 4;

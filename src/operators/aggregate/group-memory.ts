@@ -1,7 +1,7 @@
 // Allocates the lists of an aggregation's hash table.
 //
-// The lists start in a region of the kernel's memory, so that both the kernel and the TypeScript can work on them. A
-// list that outgrows the region moves to ordinary memory, and only the TypeScript works on it from then on.
+// The lists start in a region of the kernel's memory, so that both the kernel and the TypeScript code can work on them.
+// A list that outgrows the region moves to ordinary memory, and only the TypeScript code works on it from then on.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { BATCH_ROWS } from '../../base/rows.js';
 import { AGGREGATES_REGION } from '../../kernel/area.js';

@@ -23,8 +23,8 @@ const sinkOf = (outputs: Outputs, write: (...taken: Parameters<GroupSink['take']
 });
 
 /**
- * Returns a sink that writes a right table's groups as lines of the inner format, each led by its key. `isRead` says
- * that a later stage reads those lines, and will count them as rows of the table.
+ * Returns a sink that writes a right table's groups as lines of the internal row format, each led by its key. `isRead`
+ * says that a later stage reads those lines, and will count them as rows of the table.
  */
 export function tableSink({ finish }: TableGrouping, tally: Tally, kernel: Kernel, isRead: boolean): GroupSink {
   const side = tally.counts.sides[RIGHT];

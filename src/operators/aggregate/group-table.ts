@@ -87,7 +87,10 @@ export class GroupTable {
     return members;
   }
 
-  /** Gives every group a state. It must be called after keys have been added, and before their states are used. */
+  /**
+   * Gives every group its running aggregates. It must be called after keys have been added, and before their aggregates
+   * are used.
+   */
   makeRoom(): void {
     if (this.count <= this.capacity) return;
     this.capacity = 2 ** (32 - Math.clz32(this.count));
@@ -95,7 +98,7 @@ export class GroupTable {
   }
 
   /**
-   * Merges a batch of saved partial states into the groups of their keys. It advances each row's start past the states.
+   * Merges a batch of saved partial aggregates into the groups of their keys. It advances each row's start past them.
    */
   merge(rows: Rows): void {
     const { count, view, starts, keyStarts, keyEnds } = rows;
@@ -115,7 +118,7 @@ export class GroupTable {
     }
   }
 
-  /** Yields each group's key and saved partial state, in batches, and leaves the table empty. */
+  /** Yields each group's key and saved partial aggregate, in batches, and leaves the table empty. */
   takeStates(): Generator<Rows> {
     return this.written(false);
   }

@@ -1,4 +1,4 @@
-// Scans the right table of an --agg on an equal key, and folds its rows into partial states as it goes.
+// Scans the right table of an --agg on an equal key, and folds its rows into partial aggregates as it goes.
 import { JoinError } from '../../base/errors.js';
 import { BATCH_ROWS, NULL_KEY, type Rows } from '../../base/rows.js';
 import type { RowSizes } from '../../base/tuning.js';
@@ -14,7 +14,7 @@ import { RIGHT } from './unmatched-groups.js';
 
 /**
  * Wraps a scanner so that it yields partial aggregates in place of rows. Each output row has a key, and one field with
- * the partial state of that key's rows.
+ * the partial aggregate of that key's rows.
  */
 export class GroupingScanner implements Scanner {
   private readonly groups: PartialGroups;
@@ -78,15 +78,15 @@ export class GroupingScanner implements Scanner {
 
   private *takeStates(): Generator<Rows> {
     const { table } = this.groups;
-    // The caller will count these partial states as input rows. The real rows are already counted, so that is cancelled
-    // here.
+    // The caller will count these partial aggregates as input rows. The real rows are already counted, so that is
+    // cancelled here.
     this.tally.counts.sides[RIGHT].rows -= table.count;
     for (const rows of table.takeStates()) {
       const kernelRows = this.kernel?.rows;
       if (rows.view !== kernelRows?.view) yield rows;
       else {
-        // The kernel can partition only its own batch, so the states are moved there. The scanner has finished with
-        // that batch.
+        // The kernel can partition only its own batch, so the partial aggregates are moved there. The scanner has
+        // finished with that batch.
         kernelRows.clear().lists.set(rows.lists);
         kernelRows.count = rows.count;
         yield kernelRows;

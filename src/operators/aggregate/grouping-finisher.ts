@@ -1,4 +1,4 @@
-// Folds the rows that a join writes into partial states, before they reach a file or the shuffle.
+// Folds the rows that a join writes into partial aggregates, before they reach a file or the shuffle.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';

@@ -1,9 +1,9 @@
 // Describes a job's aggregations as plain data.
 //
-// Rows are aggregated in two phases. Each thread or mapper first folds its rows into a partial state for each group.
-// The states of a group then meet in one partition of the exchange, where they are merged and become a row of fields:
-// the group's key, and then a cell for each aggregate. No state depends on the order in which rows or other states were
-// added.
+// Rows are aggregated in two phases. Each thread or mapper first folds its rows into a partial aggregate, or state, for
+// each group. The states of a group then meet in one partition of the exchange, where they are merged and become a row
+// of fields: the group's key, and then a cell for each aggregate. No state depends on the order in which rows or other
+// states were added.
 import type { ByteText } from '../../base/text.js';
 import type { Expression } from '../../expressions/expression.js';
 import type { Field } from '../../formats/format.js';
@@ -39,8 +39,8 @@ export interface TableGrouping extends Aggregation {
   /** The fields that the table is scanned for. `Table.fields` describes the rows that are joined. */
   scanFields: Field[];
   /**
-   * The estimated bytes of the table's scanned fields and keys, if known. The partial states take about as much if no
-   * key repeats.
+   * The estimated bytes of the table's scanned fields and keys, if known. The partial aggregates take about as much if
+   * no key repeats.
    */
   expectedBytes?: number;
 }

@@ -9,7 +9,7 @@ import { TABLE_SEED } from '../../base/seeds.js';
 import { KEY_COUNT, KEY_TEXT, KEY_TEXT_BYTES } from '../../kernel/regions/aggregates.js';
 import { type GroupMemory, OWN_MEMORY } from './group-memory.js';
 
-/** The most bytes that a key takes beside its text: four slots of two words, and two words in `starts`. */
+/** The most bytes that a key takes beside its text: four slots of two 32-bit integers, and two integers in `starts`. */
 export const KEY_OVERHEAD = 40;
 
 export class KeyTable {

@@ -1,4 +1,5 @@
-// The second phase of aggregation, which merges the partial states of one partition and finishes its groups.
+// The second phase of aggregation, which merges the partial aggregates of one partition and computes its groups' final
+// values.
 import { Kernel } from '../../kernel/kernel.js';
 import { spoolReader } from '../exchange/entries.js';
 import type { ExchangePlan, Spool, Workspace } from '../exchange/exchange.js';
@@ -9,7 +10,10 @@ import { GroupTable } from './group-table.js';
 import type { Aggregate } from './grouping.js';
 import { SpilledKeys } from './key-overflow.js';
 
-/** A value of `string_agg` or `count(distinct)` may take this many times as much in memory as in a saved state. */
+/**
+ * A value of `string_agg` or `count(distinct)` may take this many times as much in memory as in a saved partial
+ * aggregate.
+ */
 const GROWTH_OF_VALUES = 16;
 
 /** Takes the rows of finished groups. */
@@ -23,7 +27,7 @@ export interface GroupSink {
   flush(): Iterable<Chunk>;
 }
 
-/** Returns a function that finishes the groups of any spool of states, within the plan's memory. */
+/** Returns a function that merges any partition's partial aggregates into finished groups, within the plan's memory. */
 export function groupMerger(
   aggregates: Aggregate[],
   given: ExchangePlan,
@@ -51,7 +55,8 @@ export function groupMerger(
 
   const needOf = ([states]: Spool[]): number =>
     (listsValues ? GROWTH_OF_VALUES : 2) * states.bytes + table.bytesEach * states.rows;
-  // The states of one key are merged as they are read, so they need no more memory than the one state that they become.
+  // The partial aggregates of one key are merged as they are read, so they need no more memory than the one aggregate
+  // that they become.
   const parts = { needOf, joinInMemory: finish, split: rowSplitter(plan, 'hash'), joinIndivisible: finish };
   const merge = splitting(parts, plan, workspace);
   return (states) => merge([states]);

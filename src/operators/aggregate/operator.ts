@@ -1,5 +1,5 @@
-// Aggregation on the exchange. Partial states are routed by the hash of their group's key, and merged in each
-// partition.
+// Aggregates by partitioning. Partial aggregates are sent to partitions by the hash of their group's key, and merged in
+// each partition.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import type { Rows } from '../../base/rows.js';
 import { PARTITION_SEED } from '../../base/seeds.js';
@@ -42,7 +42,10 @@ function routerOf(
   };
 }
 
-/** Finishes the groups of a join's result. The job's one table has the partial states that the join has written. */
+/**
+ * Computes the final values of the groups of a join's result. The job's one table has the partial aggregates that the
+ * join has written.
+ */
 export const groupResultOperator: Operator<Plan> = {
   router: routerOf((_plan, _routing, kernel) => stateLineScanner(kernel)),
 
@@ -77,8 +80,9 @@ export const groupTableOperator: Operator<Plan> = {
 };
 
 /**
- * Makes an equal join group its right table within the same exchange, which on Hadoop saves a job. The right table's
- * partial states are routed as its rows would be, so each partition has all the states of its keys.
+ * Makes an equal join group its right table within the same partitioning stage, which on Hadoop saves a job. The right
+ * table's partial aggregates are partitioned as its rows would be, so each partition has all the aggregates of its
+ * keys.
  */
 export function withRightGrouped(join: Operator<Plan>): Operator<Plan> {
   return {

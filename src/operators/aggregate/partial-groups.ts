@@ -1,4 +1,4 @@
-// The first phase of aggregation, which folds the rows of one thread or mapper into partial states.
+// The first phase of aggregation, which folds the rows of one thread or mapper into partial aggregates.
 import { BATCH_ROWS } from '../../base/rows.js';
 import type { RowSizes } from '../../base/tuning.js';
 import { Batch } from '../../expressions/batch.js';
@@ -41,7 +41,9 @@ export class PartialGroups {
     this.mostGroups = (hasExtremes ? RECORDS_IN_KERNEL : MOST_GROUPS) - 2 * BATCH_ROWS;
   }
 
-  /** Whether the table has reached its limit, so that its states should be passed on and the table cleared. */
+  /**
+   * Whether the table has reached its limit, so that its partial aggregates should be passed on and the table cleared.
+   */
   get isFull(): boolean {
     return this.table.count >= this.mostGroups || this.table.bytes >= this.sizes.tuning.spillBytes;
   }
@@ -63,7 +65,10 @@ export class PartialGroups {
     }
   }
 
-  /** Tells whether a vector is text that still lies in its rows, where it is already in the `cells` spelling. */
+  /**
+   * Tells whether a vector is text that still lies in its rows, where it is already in the internal tab-separated
+   * `cells` format.
+   */
   private isInRows(vector: Vector): boolean {
     const { lists, starts } = this.batch;
     return vector.view === lists?.heap && lists.holds(vector) && starts.includes(vector.starts);

@@ -1,8 +1,8 @@
-// Encodes and decodes the partial state of a group, for its way between stages.
+// Encodes and decodes the partial aggregate of a group, for its way between stages.
 //
-// A state lies in lines of the inner format, so it must not hold a line break. A whole number is written in digits of
-// six bits, lowest first, none of which is a control byte. Text is in the `cells` spelling already, and is led by its
-// length.
+// A state lies in lines of the internal row format, so it must not hold a line break. A whole number is written in
+// digits of six bits, lowest first, none of which is a control byte. Text is in the internal tab-separated `cells`
+// format already, and is led by its length.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { textAt } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
@@ -43,7 +43,7 @@ export function appendBigInt(out: ByteBuffer, value: bigint): void {
   out.appendText(digits);
 }
 
-/** Decodes the numbers and texts of a partial state, from the offset `at` on. */
+/** Decodes the numbers and texts of a partial aggregate, from the offset `at` on. */
 export class StateReader {
   view: DataView = new DataView(new ArrayBuffer(0));
   at = 0;

@@ -1,4 +1,4 @@
-// The lines in which partial states lie between two stages.
+// The lines in which partial aggregates lie between two stages.
 //
 // A line starts with a field separator, so that nothing takes a file's first bytes for a signature. Then come the
 // lengths of the group's key and of its state, so that reading takes no search, and then those two.
@@ -25,7 +25,7 @@ export function appendStateLines(table: GroupTable, out: ByteBuffer): void {
 }
 
 /**
- * Returns a scanner for lines of partial states. It uses the kernel's batch, unless a block is too large for the
+ * Returns a scanner for lines of partial aggregates. It uses the kernel's batch, unless a block is too large for the
  * kernel's memory.
  */
 export function stateLineScanner(kernel?: Kernel) {

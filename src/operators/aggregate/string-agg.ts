@@ -14,14 +14,17 @@ import { appendBytes, appendWhole, type StateReader } from './state-codec.js';
 
 // A node of a group's linked list is a value followed by a header, whose fields have these offsets.
 const ORDINAL = 0;
-/** Where the group's previous node ends, or 0 if there is none. */
+/** Where the group's previous value ends in its linked list, or 0 if there is none. */
 const PREVIOUS = 8;
 const LENGTH = 12;
 const HEADER_BYTES = 16;
 
 export class StringAgg implements Accumulator {
   readonly bytesEach = 12;
-  /** For each group, where its last node ends, and the total bytes of its nodes and separators. */
+  /**
+   * For each group, where the last node of its linked list of values ends, and the total bytes of its nodes and
+   * separators.
+   */
   private lasts = new Int32Array(0);
   private sizes = new Float64Array(0);
   private readonly nodes = new ByteBuffer();
@@ -96,7 +99,7 @@ export class StringAgg implements Accumulator {
     }
   }
 
-  /** Makes a node of the value that has just been appended, from `start` on. */
+  /** Makes a linked-list node of the value that has just been appended, from `start` on. */
   private link(group: number, start: number, ordinal: number): void {
     const { nodes } = this;
     const length = nodes.length - start;

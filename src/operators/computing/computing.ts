@@ -7,7 +7,10 @@ import type { Spelling } from '../../formats/spelling.js';
 
 /** What is computed from a table's rows as they are scanned, before their keys are normalised. */
 export interface Computing {
-  /** The first `inputs` of the `scanFields` are the cells that the expressions read, in the `cells` spelling. */
+  /**
+   * The first `inputs` of the `scanFields` are the cells that the expressions read, in the internal tab-separated
+   * `cells` format.
+   */
   inputs: number;
   /** The key and the fields that the format's scanner is asked for. */
   scanKey: number[];
@@ -16,7 +19,7 @@ export interface Computing {
   where?: Expression;
   /** The parts of a computed key, which replaces the scanner's key. An empty string does not count as null in it. */
   key?: Expression[];
-  /** Expressions whose values become the row's first fields, in the `cells` spelling. */
+  /** Expressions whose values become the row's first fields, in the internal tab-separated `cells` format. */
   cells?: Expression[];
   /** The separator between the computed `cells`, if they are to form one field. */
   cellSeparator?: string;
@@ -38,10 +41,10 @@ export const NO_ROW = '\x10M';
 
 /** One column of --update. A right cell that is not null replaces the left one, if its text differs. */
 export interface Update {
-  /** The fields that hold the two cells in the `cells` spelling, to be compared. */
+  /** The fields that hold the two cells in the internal tab-separated `cells` format, to be compared. */
   left: number;
   right: number;
-  /** The fields that hold the same two cells as the result spells them. One of these is copied. */
+  /** The fields that hold the same two cells as the result quotes and escapes them. One of these is copied. */
   spelled: [left: number, right: number];
   /** The right table's null marker. */
   nullMarker: ByteText;
@@ -77,7 +80,7 @@ export interface Finish {
 
 /** Turns the rows that a join wrote into the rows of its result. What it returns is valid until its next call. */
 export interface Finisher {
-  /** Takes whole rows in flight, and returns the finished rows that are ready. */
+  /** Takes whole rows in the internal form, and returns the filtered, computed or grouped rows that are ready. */
   take(rows: Buffer): Buffer;
   /** Returns any rows that are still buffered. Call it after the last input. */
   flush(): Buffer;

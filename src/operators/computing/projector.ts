@@ -1,5 +1,5 @@
-// Finishes the rows that a join wrote: it drops those that fail --where, and puts each other row together from its
-// fields and from computed cells.
+// Filters and projects the rows that a join wrote: it drops those that fail --where, and puts each other row together
+// from its fields and from computed cells.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
@@ -86,7 +86,8 @@ class Projection {
   apply(rows: Buffer): Buffer {
     const { batch, counts } = this;
     const view = viewOf(rows);
-    // The input may be an earlier finisher's output, and so lie in the first buffer. The second one is used then.
+    // The input may be the output of an earlier step that filtered or computed rows, and so lie in the first buffer.
+    // The second one is used then.
     const out = this.buffers[Number(rows.byteOffset === this.buffers[0].bytes.byteOffset)];
     for (let at = 0; at < rows.length; ) {
       at = batch.loadLines(view, at, rows.length);

@@ -8,12 +8,12 @@ import type { Selection } from '../../expressions/vectors.js';
 import type { Counts } from '../../rules/counts.js';
 import { NO_ROW, type Update } from './computing.js';
 
-/** The two bytes of NO_ROW, as a big-endian word. */
+/** The two bytes of NO_ROW, as a big-endian 16-bit integer. */
 const NO_ROW_WORD = Buffer.from(NO_ROW, 'latin1').readUInt16BE();
 
 /**
- * The cells of one --update column. After `evaluate`, the ranges point to each row's chosen cell, spelled for the
- * output.
+ * The cells of one --update column. After `evaluate`, the ranges point to each row's chosen cell, quoted and escaped
+ * for the output.
  */
 export interface UpdatedCells extends Ranges {
   evaluate(selection: Selection): void;

@@ -13,7 +13,10 @@ import { trimmed } from '../../values/text.js';
 import type { DiffJob } from '../job.js';
 import { canonicalNested } from './nested-values.js';
 
-/** Compares the old and the new cells of one column. Its methods take cells in the `cells` spelling. */
+/**
+ * Compares the old and the new cells of one column. Its methods take cells in the internal tab-separated `cells`
+ * format.
+ */
 export class CellRule {
   /** The normaliser of the old table's cells, and that of the new table's. */
   readonly normalisers: PartNormaliser[];

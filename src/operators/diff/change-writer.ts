@@ -84,7 +84,7 @@ export class ChangeWriter {
   private offer(kind: Example['kind'], key: ByteText, cells: ByteText[], changed: number[] = [], old = cells): void {
     const bit = 1 << KERNEL_KINDS[kind];
     if (!(this.wantedExamples & bit)) return;
-    // The kernel sorts the tab between two parts of a key before every other byte, so the rank has to sort it there
+    // The kernel sorts the tab between two parts of a key before every other byte, so the sort key has to sort it there
     // too.
     const rank = key.replace(/[\0\t]/g, (byte) => (byte === '\t' ? '\0\0' : '\0\x01'));
     if (!this.tally.changes.wants(kind, rank)) {

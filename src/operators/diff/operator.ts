@@ -1,5 +1,5 @@
-// A diff as an operator of the exchange. It routes rows as a join does, by the hash of their key or, under --sorted, by
-// its range. Each partition is then compared by `PartitionDiff`.
+// Runs a diff by partitioning both tables. It sends rows to partitions as a join does, by the hash of their key or,
+// under --sorted, by its range. Each partition is then compared by `PartitionDiff`.
 import type { Rows } from '../../base/rows.js';
 import { PARTITION_SEED } from '../../base/seeds.js';
 import type { Operator } from '../exchange/exchange.js';

@@ -27,7 +27,10 @@ import { KeyDiffer } from './key-differ.js';
 
 export type DiffPlan = ExchangePlan<Method, DiffJob, ByteText>;
 
-/** The address of the first entry. The kernel needs the words before it, at the start of the heap, to stay zero. */
+/**
+ * The address of the first entry. The kernel needs the 32-bit integers before it, at the start of the heap, to stay
+ * zero.
+ */
 const FIRST_ENTRY = 64;
 
 /**

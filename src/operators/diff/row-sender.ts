@@ -20,7 +20,7 @@ import { Partitioner } from '../exchange/partitioner.js';
 const ENTRIES_BYTES = OUTPUT_BYTES - BATCH * ITEM_BYTES;
 
 /**
- * Routes rows that lie in a hash table's memory to their partitions. Call `flush` before adding the rows of another
+ * Sends rows that lie in a hash table's memory to their partitions. Call `flush` before adding the rows of another
  * table.
  */
 export class RowSender {

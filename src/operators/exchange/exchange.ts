@@ -25,9 +25,14 @@ export interface HotKeys {
   shares: number;
 }
 
-/** The operator that an exchange runs, together with the settings that only this operator needs. */
+/**
+ * The operator that an exchange (a stage that partitions rows) runs on each partition, together with the settings that
+ * only this operator needs.
+ */
 export type Method = OwnMethod & {
-  /** The right table of this equal join comes as partial states, which each partition merges before it joins them. */
+  /**
+   * The right table of this equal join comes as partial aggregates, which each partition merges before it joins them.
+   */
   groupsRight?: boolean;
 };
 
@@ -39,7 +44,7 @@ type OwnMethod =
    * table `probe`.
    */
   | { operator: 'merge'; probe?: number }
-  /** A diff, whose rows are routed by the hash of their key, or by its range if they are to be sorted. */
+  /** A diff, whose rows are partitioned by the hash of their key, or by its range if they are to be sorted. */
   | { operator: 'diff'; isOldHeld?: boolean }
   | { operator: 'sorted diff' }
   /** An as-of or a range join. The split points divide the `balanced` tables evenly. */
@@ -54,22 +59,28 @@ type OwnMethod =
    * numbered if there is a `rowCounter`.
    */
   | { operator: 'edges'; rowCounter?: Int32Array }
-  /** One round of a self-join, which joins routes end to end to reach further ancestors. */
+  /** One round of a self-join, which joins paths end to end to reach further ancestors. */
   | { operator: 'routes'; round: Round }
   /** One round of --components, which contracts the graph. */
   | { operator: 'components'; round: ComponentRound }
   /** One round of --tree, which works out the positions of names in their trees. */
   | ({ operator: 'tree' } & TreeRound)
-  /** An exchange that merges partial states into groups: those of an --agg's right table, or those of a result. */
+  /**
+   * A partitioning stage that merges partial aggregates into groups: those of an --agg's right table, or those of a
+   * result.
+   */
   | { operator: 'group table' | 'group result' }
-  /** An exchange that sorts the lines of a result, by the key at the start of each line or by its cells. */
+  /** A partitioning stage that sorts the lines of a result, by the key at the start of each line or by its cells. */
   | { operator: 'sort'; by: 'key' | 'cells' };
 
-/** All that the tasks of one exchange need to know, as plain data. */
+/**
+ * All that the tasks of one exchange (a stage that partitions rows and then processes each partition) need to know, as
+ * plain data.
+ */
 export interface ExchangePlan<Own extends Method = Method, OwnJob extends Job = Job, Point = unknown> {
   job: OwnJob;
   method: Own;
-  /** How many partitions the planner wants. An operator that routes by ranges goes by its split points instead. */
+  /** How many partitions the planner wants. An operator that partitions by ranges goes by its split points instead. */
   partitions: number;
   /** The most bytes that joining one partition may take in memory. A larger partition is split again, on disk. */
   memory: number;
@@ -85,7 +96,10 @@ export interface Run {
   rowCounts: Int32Array;
 }
 
-/** Where a task sends the rows that it has routed. The run's bytes may be used again as soon as `write` returns. */
+/**
+ * Where a task sends the rows that it has sorted by partition. Their bytes may be used again as soon as `write`
+ * returns.
+ */
 export interface Exchange {
   write(table: number, run: Run): void;
 }
@@ -128,7 +142,7 @@ export interface Workspace {
   heartbeat?(status: string): void;
 }
 
-/** How an operator that routes by ranges finds its split points. */
+/** How an operator that partitions rows by ranges finds its split points. */
 export interface Sampling<Plan, Sample, Point> {
   tables(plan: Plan): number[];
   /** Makes the task that samples a table's blocks. What it counts in `tally` is thrown away. */

@@ -1,4 +1,4 @@
-// Routes rows by ranges of their keys, so that sorting each partition sorts the whole table.
+// Partitions rows by ranges of their keys, so that sorting each partition sorts the whole table.
 //
 // The split points between the ranges are evenly spaced keys of a sample. The sample is weighted by the rows' bytes, so
 // that the partitions get about the same size. Each row then finds its range by a binary search of the split points.

@@ -130,7 +130,10 @@ export class Partitioner {
     return length;
   }
 
-  /** Reads an item's partition, start or size. `place` is that word's offset, as `kernel/entries.ts` defines it. */
+  /**
+   * Reads an item's partition, start or size. `place` is that 32-bit integer's offset, as `kernel/entries.ts` defines
+   * it.
+   */
   wordOf(item: number, place: number): number {
     return this.items.view.getInt32(item + place, true);
   }

@@ -1,5 +1,5 @@
-// The code for routing whole rows by their key, which most operators of the exchange share: the routing task, the
-// splitting of a partition that is too large, and the sampling of keys for split points.
+// The code for sending whole rows to partitions by their key, which most partitioned operators share: the task that
+// sends them, the splitting of a partition that is too large, and the sampling of keys for split points.
 
 import { sameBytes, textAt, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -20,8 +20,8 @@ import { Partitioner } from './partitioner.js';
 import { MOST_PARTS, type SplittableJoin } from './split.js';
 
 /**
- * Returns a table's scanner, which also replaces the cells that --right-keep compares by their ranks. Rows that an
- * earlier stage has scanned have their ranks already.
+ * Returns a table's scanner, which also replaces the cells that --right-keep compares by sort keys. Rows that an
+ * earlier stage has scanned have those already.
  */
 export function rankingScanner(job: Job, table: number, tally: Tally, kernel: Kernel): Scanner {
   const { format, keyCells } = job.tables[table];

@@ -5,7 +5,8 @@ import type { ByteText } from '../../base/text.js';
 export const NUMBER_DIGITS = 9;
 
 /**
- * Spells 24 bits as four digits of six bits each, which count up from the character `0`, and packs them into one word.
+ * Spells 24 bits as four digits of six bits each, which count up from the character `0`, and packs them into one 32-bit
+ * integer.
  */
 const fourDigits = (bits: number): number =>
   0x30303030 + (((bits << 6) & 0x3f000000) | ((bits << 4) & 0x3f0000) | ((bits << 2) & 0x3f00) | (bits & 0x3f));

@@ -1,6 +1,6 @@
-// Stores the partitions of an exchange, in memory or on disk. Each run is appended whole to a temporary file, and a
-// partition is read back by collecting its *piece* of every run. So each writer needs only one file, however many
-// partitions there are.
+// Stores the partitions of an exchange (a stage that partitions rows), in memory or on disk. Each run, or buffer of
+// rows sorted by partition, is appended whole to a temporary file, and a partition is read back by collecting its
+// *piece* of every run. So each writer needs only one file, however many partitions there are.
 import type { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyShared, SLACK } from '../../base/bytes.js';
 import { ScratchFile } from '../../storage/scratch-file.js';
@@ -41,9 +41,7 @@ export const runOf = ({ bytes, rows }: EntryBlock): Run => ({
   rowCounts: Int32Array.of(rows),
 });
 
-/**
- * Stores the partitioned rows of an exchange. They stay in memory while they fit, and the rest go to a temporary file.
- */
+/** Stores a stage's partitioned rows. They stay in memory while they fit, and the rest go to a temporary file. */
 export class Spill implements Exchange {
   /** The number of partitions, which is the largest number that any run has. */
   partitions = 0;
@@ -123,7 +121,7 @@ export class Spill implements Exchange {
 export const spoolOf = (pieces: Float64Array, stores: Stores): Spool => new StoredSpool(pieces, stores);
 
 /**
- * One table's stored rows in one partition. This is a class because a job of 500 tables has 500 spools for each
+ * One table's stored rows in one partition. This is a class because a job of 500 tables has 500 of these for each
  * partition, and objects are far cheaper to make than closures.
  */
 class StoredSpool implements Spool {

@@ -14,7 +14,7 @@ export interface SplittableJoin {
   needOf(tables: Spool[]): number;
   joinInMemory(tables: Spool[]): Iterable<Chunk>;
   /**
-   * Routes a partition's rows into about `parts` smaller parts. `depth` is the number of splits that the rows have
+   * Divides a partition's rows into about `parts` smaller parts. `depth` is the number of splits that the rows have
    * already been through. Returns a test for the parts that cannot be split again. Every other part has to be smaller
    * than the whole.
    */
@@ -52,8 +52,8 @@ export function splitting(
 }
 
 /**
- * Copies a whole spool to an address in a heap, and returns the address at which it ends. The heap must have room for
- * the spool and for SLACK more bytes.
+ * Copies all of one table's rows in a partition to an address in a heap, and returns the address at which it ends. The
+ * heap must have room for those rows and for SLACK more bytes.
  */
 export function readWhole(spool: Spool, heap: Buffer, address: number): number {
   const [block] = spool.blocks(new ByteBuffer(heap.subarray(address)), Infinity);

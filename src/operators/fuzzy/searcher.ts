@@ -25,7 +25,7 @@ export class Searcher {
   private readonly keys: FirstRows;
   private readonly groupEnds: Int32Array;
   private readonly found: Float64Array;
-  /** The length of the query's words, and the first text of its key. */
+  /** The length of the normalised text that is searched for, and the first indexed text that has its key. */
   private length = 0;
   private firstText = 0;
 

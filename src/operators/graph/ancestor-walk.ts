@@ -16,12 +16,15 @@ import { type Graph, textOf } from './graph.js';
 import type { GraphTexts } from './graph-texts.js';
 import type { PairWriter } from './pair-writer.js';
 
-// The words of an ancestor's record in the search queue: its id, the spellings of the names at the two ends of the
-// route to it, and that route's length.
+// The 32-bit fields of an ancestor's record in the search queue: its id, the spellings of the names at the two ends of
+// the path to it, and that path's length.
 const NAME = 0;
 const STEPS = 3;
 const REACHED_WORDS = 4;
-/** Stands for the child's spelling at the start of a search, where each route takes the spelling of its first edge. */
+/**
+ * At the start of a search, this value stands for the child's name as written, which each path takes from its first
+ * edge.
+ */
 const NO_TEXT = -1;
 
 /** Returns the bytes that one thread's search may need. Only names that are parents can enter its queue. */
@@ -47,8 +50,8 @@ export class AncestorWalk {
   private readonly places: Int32Array;
   private end = 0;
   /**
-   * How many words of the queue have been output, and how many levels a --depth search must still climb before its
-   * output.
+   * How many 32-bit integers of the queue have been output, and how many levels a --depth search must still climb
+   * before its output.
    */
   private listed = 0;
   private stepsLeft = 0;
@@ -58,7 +61,7 @@ export class AncestorWalk {
   private hasSoughtJump = false;
   private readonly climbers = new Int32Array(PREFETCHED_WIDTH);
   private readonly ups = new Int32Array(PREFETCHED_WIDTH);
-  /** A sink for the prefetched words. Without it, the compiler would drop the reads as unused. */
+  /** The prefetched values are stored here. Without it, the compiler would drop the reads as unused. */
   private readonly prefetched = new Int32Array(1);
 
   constructor(
@@ -218,7 +221,7 @@ export class AncestorWalk {
     const { reached, pairs } = this;
     for (; this.stepsLeft > 0 && this.end > 0; this.stepsLeft--) {
       if (this.mustPause) return;
-      // Only the new level is kept, because under --depth a name may be reached again by a longer route.
+      // Only the new level is kept, because under --depth a name may be reached again by a longer path.
       const next = this.end;
       if (this.jump && this.stepsLeft === this.jump.steps + 1) this.takeJump(this.jump);
       else this.climb(0, next);
@@ -232,8 +235,8 @@ export class AncestorWalk {
   }
 
   /**
-   * Queues the level that lies a whole cycle jump (see cycle-jump.ts) above the current one. Each spelling of the child
-   * jumps separately.
+   * Queues the level that lies a whole cycle jump (see cycle-jump.ts) above the current one. Each way in which the
+   * child's name is written jumps separately.
    */
   private takeJump({ steps, from }: CycleJump): void {
     const { reached, end: next } = this;

@@ -1,7 +1,8 @@
 /** Marks a name whose chain of parents ends before the wanted depth. */
 export const NO_ANCESTOR = -1;
 /**
- * Marks a name that needs a search, because its chain of parents meets a name with several parents or another spelling.
+ * Marks a name that needs a search, because its chain of parents meets a name with several parents or one that is
+ * written in another way, as under --ignore-case.
  */
 export const FORKS = -2;
 /** The bytes that `leap` needs for each name while it runs. */

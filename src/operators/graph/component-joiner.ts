@@ -12,7 +12,8 @@ import { type Chunk, Outputs } from '../outputs.js';
 import { bytesOfName, NameSets, NONE } from './name-sets.js';
 import { Span } from './span.js';
 
-// A record has a tag, a vertex and one other text. That is a neighbour, the vertex's pick, or a member's spelling.
+// A record has a tag, a vertex and one other text. That is a neighbour, the neighbour that the vertex is to be merged
+// into, or one of the names that have been merged into the vertex.
 export const LINK = 0x4c;
 const PICK = 0x50;
 export const MEMBER = 0x4d;
@@ -67,7 +68,8 @@ export class ComponentJoiner {
         vertices.setValue(id, rank);
       },
       member: (vertex, spelling) => {
-        // In the first round a vertex has one member, which each mapper may have spelled in its own way.
+        // In the first round of finding components, a vertex still stands for one name. Mappers may have sent different
+        // variants of that name, as under --ignore-case, and only the first in byte order is kept.
         if (round.number === 1) spellings.offerLabel(spellings.idOf(vertex), spelling);
         else this.write(MEMBER, vertex, spelling);
       },
@@ -136,7 +138,7 @@ export class ComponentJoiner {
     });
     for (let id = 0; id < vertices.size; id++) {
       if (!vertices.hasLabel(id)) continue;
-      // The count is read as unsigned, so that a component can have over four billion members.
+      // The count is read as unsigned, so that a component can have over four billion names.
       const names = vertices.valueAt(id) >>> 0;
       const { view, start, end } = vertices.labelOf(id);
       if (tally.components.count(names)) tally.components.offer([textAt(view, start, end), names]);
@@ -182,7 +184,7 @@ export class ComponentJoiner {
     }
   }
 
-  /** Writes a record for the next round, as a line of the inner format whose key is the vertex. */
+  /** Writes a record for the next round, as a line of the internal row format whose key is the vertex. */
   private write(tag: number, vertex: Span, other: Span): void {
     const out = this.outputs.result;
     vertex.appendTo(out, FIELD_SEPARATOR);

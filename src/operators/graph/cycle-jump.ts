@@ -14,7 +14,8 @@ const LARGEST_CORE = 4096;
 
 export interface CycleJump {
   /**
-   * How many levels the jump skips. It ends one level short of --depth, so that the last edges give their spellings.
+   * How many levels the jump skips. It ends one level short of --depth, so that the last edges supply the names as they
+   * are written.
    */
   steps: number;
   /** Returns the names that lie `steps` levels above any of the given names, which must be in the core. */
@@ -101,7 +102,7 @@ class BitMatrix {
 
   /** Makes this matrix the product of two others. */
   multiply(first: BitMatrix, second: BitMatrix): void {
-    // Once routes have spread through a cycle, many rows of the matrix are equal, so each distinct row is multiplied
+    // Once paths have spread through a cycle, many rows of the matrix are equal, so each distinct row is multiplied
     // only once.
     const known = new Map<string, number>();
     for (let row = 0; row < this.size; row++) {

@@ -32,8 +32,8 @@ type Plan = ExchangePlan<Method & { operator: 'edges' }, SelfJoinJob>;
 
 export const edgeOperator: Operator<Plan> = {
   /**
-   * Returns the task that routes edges. Rows are numbered from a shared counter, in whatever order the threads reach
-   * it, and no result depends on that order.
+   * Returns the task that sends edges to partitions. Rows are numbered from a shared counter, in whatever order the
+   * threads reach it, and no result depends on that order.
    */
   router({ job, method: { rowCounter }, partitions }, { tally, exchange, runBytes }) {
     const partitioner = new Partitioner(partitions, runBytes);
@@ -148,7 +148,7 @@ function gatherEdge(rows: Rows, row: number, number: number, partitioner: Partit
   return isEdge;
 }
 
-/** Converts an edge's entry into a batch of one route, in the form that `RouteRows` sends. */
+/** Converts an edge's entry into a batch of one path, in the form that `RouteRows` sends. */
 function asRoute(entry: Entry, text: ByteBuffer, route: Rows): Rows {
   const { view, side } = entry;
   const append = (own: number): void => text.appendClosed(view, textStart(view, own), textEnd(view, own), TAB);

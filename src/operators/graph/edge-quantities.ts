@@ -10,7 +10,7 @@ import type { EdgeQuantities, GraphPart } from './graph.js';
 import { lastRead, readQuantity } from './quantities.js';
 import { shortenText, textEnd, textStart } from './texts.js';
 
-/** Returns the quantities of a partition's edges, and removes them from the parents' spellings in place. */
+/** Returns the quantities of a partition's edges, and removes them from the texts of the parents' names in place. */
 export function takeQuantities({ forks, texts }: GraphPart): EdgeQuantities {
   const view = viewOf(texts);
   const values = new Float64Array(forks.length);

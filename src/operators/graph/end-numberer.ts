@@ -13,7 +13,7 @@ import { appendText } from './texts.js';
 
 /** The names of one partition. Their ids count from 0. */
 export interface NumberedNames {
-  /** Two words for each end of an edge: the end's number, and the id of its name. */
+  /** Two 32-bit integers for each end of an edge: the end's number, and the id of its name. */
   ends: Int32Array;
   count: number;
   /** The first spelling in byte order of each name, in the order of their ids. */
@@ -21,7 +21,7 @@ export interface NumberedNames {
 }
 
 /**
- * Routes each of a row's two names to its partition, as the kernel's `gatherEnds` does. Returns whether the row has
+ * Sends each of a row's two names to its partition, as the kernel's `gatherEnds` does. Returns whether the row has
  * both.
  */
 export function gatherEnds(rows: Rows, row: number, number: number, partitioner: Partitioner): boolean {
@@ -45,7 +45,8 @@ export function gatherEnds(rows: Rows, row: number, number: number, partitioner:
 }
 
 /**
- * The bytes that each entry of a partition needs in lists: two words in the list of ends, and two in the list of names.
+ * The bytes that each entry of a partition needs in lists: two 32-bit integers in the list of ends, and two in the list
+ * of names.
  */
 const LIST_BYTES = 16;
 

@@ -1,7 +1,10 @@
 import { BY_CHILD, ENTRY_KEY, SIDE, SPELLED } from '../../kernel/edges.js';
 import { textEnd } from './texts.js';
 
-/** A reusable reader that finds the keys and spellings within an edge's entry. kernel/edges.ts has the layout. */
+/**
+ * A reusable reader that finds the keys and the names as written within an edge's entry. kernel/edges.ts has the
+ * layout.
+ */
 export class Entry {
   start = 0;
   side = 0;
@@ -15,7 +18,7 @@ export class Entry {
 
   constructor(readonly view: DataView) {}
 
-  /** The address of the key by which this entry was routed, which is the child's or the parent's. */
+  /** The address of the key by which this entry was partitioned, which is the child's or the parent's. */
   get name(): number {
     return this.side === BY_CHILD ? this.childKey : this.parentKey;
   }

@@ -3,7 +3,7 @@
 
 import { EDGE_WORDS } from '../../kernel/graph.js';
 
-/** Converts a name's UP word into the index of its fork, or the index into the word. */
+/** Converts a name's UP field into the index of its list of edges (its fork), or that index into the field's value. */
 export const forkOf = (up: number): number => -2 - up;
 
 export const forkEnd = (forks: Int32Array, fork: number): number => fork + 1 + forks[fork] * EDGE_WORDS;

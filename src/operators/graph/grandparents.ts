@@ -3,7 +3,7 @@ import type { Chunk } from '../outputs.js';
 import type { EdgeLists } from './edge-lists.js';
 import type { PairWriter } from './pair-writer.js';
 
-/** Writes the routes through each name of a partition: each of its children with each of its parents. */
+/** Writes the paths through each name of a partition: each of its children with each of its parents. */
 export class Grandparents {
   /**
    * The edges to a child and to a parent at which to resume, if the list of pairs filled up in the middle of a name.

@@ -21,7 +21,7 @@ export interface GraphTexts {
   /** Makes a range of the texts available. The children of all following pairs must have their texts in that range. */
   open(from: number, to: number): void;
   read(text: number): ByteText;
-  /** Returns whichever of two spellings is first in byte order. */
+  /** Returns whichever of two ways of writing a name is first in byte order. */
   first(a: number, b: number): number;
 }
 

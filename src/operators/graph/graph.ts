@@ -45,7 +45,10 @@ export interface GraphPart {
   nodes: Int32Array;
   forks: Int32Array;
   texts: Uint8Array;
-  /** Two words for each edge whose parent is in this partition: the number of the edge's row, and the parent's id. */
+  /**
+   * Two 32-bit integers for each edge whose parent is in this partition: the number of the edge's row, and the parent's
+   * id.
+   */
   parents: Int32Array;
   /** The number of the partition's names that are parents. */
   parentCount: number;

@@ -4,8 +4,8 @@ import { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyBytes, grown, hashBytes, sameBytes } from '../../base/bytes.js';
 import { Span } from './span.js';
 
-// The words of a name's record. The label is a second text and the value is a number, and the caller decides what both
-// mean.
+// The 32-bit integers of a name's record. The label is a second text and the value is a number, and the caller decides
+// what both mean.
 const START = 0;
 const LENGTH = 1;
 const RANK = 2;

@@ -60,7 +60,7 @@ export class PairWriter {
     return this.length >= this.capacity || this.cells.length >= 4 * this.capacity;
   }
 
-  /** Returns the third word for a pair whose cell is the next to be appended to `cells`. */
+  /** Returns the third 32-bit integer for a pair whose cell is the next to be appended to `cells`. */
   startCell(): number {
     return ~this.cells.length;
   }

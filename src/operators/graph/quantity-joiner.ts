@@ -22,7 +22,7 @@ interface Total {
 }
 
 interface SummedRoute extends Route {
-  /** The sums of the routes that are shorter than the round's reach, and of those that are as long. */
+  /** The sums of the paths that are shorter than the round's reach, and of those that are as long. */
   shorter?: Total;
   longest?: Total;
 }
@@ -62,7 +62,7 @@ export class QuantityJoiner extends RouteJoiner {
   }
 
   /**
-   * Writes a summed route for the next round. Its number of steps goes into the line's key, so that the last round's
+   * Writes a summed path for the next round. Its number of steps goes into the line's key, so that the last round's
    * lines are the result once their keys are dropped.
    */
   private writeTotal(childKey: ByteText, lower: Route, upper: Route, { steps, quantity }: Total = { steps: 0 }): void {

@@ -15,15 +15,17 @@ import { type EdgeQuantities, type Graph, textOf } from './graph.js';
 import type { GraphTexts } from './graph-texts.js';
 import { isTooLong, plus, type Quantity, times, tooLongError } from './quantities.js';
 
-// The words of a reached name's record. Words 1 and 2 are CHILD_TEXT and PARENT_TEXT, the spellings at the route's two
-// ends.
+// The 32-bit fields of a reached name's record. Fields 1 and 2 are CHILD_TEXT and PARENT_TEXT, the spellings at the
+// path's two ends.
 const NAME = 0;
 /** The number of edges into the name that have not been added yet. */
 const WAITING = 3;
 /** The next record in the linked list of names whose totals are complete and can be passed to their parents. */
 const NEXT_READY = 4;
 const SCALE = 5;
-/** The size of a record. Its last two words are the total's digits as a double, or NaN if they need a BigInt. */
+/**
+ * The size of a record. Its last two 32-bit integers are the total's digits as a double, or NaN if they need a BigInt.
+ */
 const REACHED_WORDS = 8;
 const digitsAt = (reached: number): number => (reached >> 1) + 3;
 
@@ -153,7 +155,7 @@ export class QuantityWalk {
     }
   }
 
-  /** Keeps the first in byte order of the spellings at each end of the routes to an ancestor. */
+  /** Keeps the first in byte order of the spellings at each end of the paths to an ancestor. */
   private spell(at: number, child: number, ancestor: number): void {
     const { reached, texts } = this;
     const isFirst = reached[at + CHILD_TEXT] === NONE;

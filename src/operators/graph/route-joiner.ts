@@ -12,16 +12,14 @@ import type { RowBuffer } from '../sorted/row-buffer.js';
 export const KEY_END = String.fromCharCode(FIELD_SEPARATOR);
 
 export interface Route {
-  /** The key of the name at the route's far end from the key that is being reduced. */
+  /** The key of the name at the path's far end from the key that is being reduced. */
   otherKey: ByteText;
   steps: number;
   child: ByteText;
   ancestor: ByteText;
 }
 
-/**
- * Performs one round of a self-join at one name, by joining the routes that end there to the routes that start there.
- */
+/** Performs one round of a self-join at one name, by joining the paths that end there to the paths that start there. */
 export class RouteJoiner implements KeyReducer {
   /** The number of the current key's rows that have no parent. */
   private rootRows = 0;
@@ -75,7 +73,7 @@ export class RouteJoiner implements KeyReducer {
     return this.outputs.drain();
   }
 
-  /** Extends a route by each of `uppers` until the output is full, and returns the index to resume at. */
+  /** Extends a path by each of `uppers` until the output is full, and returns the index to resume at. */
   private extend(lower: Route, uppers: Route[], from: number): number {
     let next = from;
     for (; next < uppers.length && !this.outputs.full; next++) {
@@ -87,7 +85,7 @@ export class RouteJoiner implements KeyReducer {
     return next;
   }
 
-  /** Passes a route on to the next round. */
+  /** Passes a path from a name to an ancestor on to the self-join's next round. */
   protected keep(key: ByteText, route: Route): void {
     this.write(key, route, route, route.steps);
   }
@@ -96,7 +94,7 @@ export class RouteJoiner implements KeyReducer {
     this.write(lower.otherKey, lower, upper, lower.steps + upper.steps);
   }
 
-  /** Merges another route between the same two names into this one. Returns false if the two have to stay apart. */
+  /** Merges another path between the same two names into this one. Returns false if the two have to stay apart. */
   protected absorb(route: Route, other: Route): boolean {
     if (other.steps === route.steps) this.respell(route, other);
     else if (this.job.ancestry.goal !== 'closure') return false;
@@ -110,8 +108,8 @@ export class RouteJoiner implements KeyReducer {
   }
 
   /**
-   * Writes a route as a result row in the last round. In other rounds, writes it in the inner format, keyed by its two
-   * ends.
+   * Writes a path as a result row in the last round. In other rounds, writes it in the internal row format, keyed by
+   * its two ends.
    */
   private write(childKey: ByteText, lower: Route, upper: Route, steps: number): void {
     const { ancestry } = this.job;
@@ -123,7 +121,7 @@ export class RouteJoiner implements KeyReducer {
   }
 
   /**
-   * Yields the distinct routes of a sorted buffer, a page at a time. Repeats are merged, keeping the first spellings in
+   * Yields the distinct paths of a sorted buffer, a page at a time. Repeats are merged, keeping the first spellings in
    * byte order and, in a closure, the fewest steps.
    */
   private *distinctRoutes(buffer: RowBuffer, pageCount: number): Generator<Route[]> {
@@ -136,7 +134,7 @@ export class RouteJoiner implements KeyReducer {
         if (route.steps === 0) this.rootRows++;
         else if (last?.otherKey !== route.otherKey || !this.absorb(last, route)) routes.push(route);
       }
-      // The last route is held back, because the next page may start with a repeat of it.
+      // The last path is held back, because the next page may start with a repeat of it.
       const open = index + 1 < pageCount ? routes.splice(-1) : [];
       yield routes;
       routes = open;

@@ -1,5 +1,5 @@
-// A round of a self-join sends each route to the keys at its two ends. An edge is a route of one step, and a root's row
-// is a route of none.
+// A round of a self-join sends each route (a path from a name to an ancestor) to the keys at its two ends. An edge is a
+// route of one step, and a root's row is a route of none.
 
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { findByte, TAB } from '../../base/bytes.js';
@@ -8,17 +8,17 @@ import { BY_CHILD, BY_PARENT } from '../../kernel/edges.js';
 import type { Round } from '../../rules/rounds.js';
 import type { Tally } from '../../rules/tally.js';
 
-/** A route is tagged C where it ends at the key, as the route of a child does, and P where it starts there. */
+/** A path is tagged C where it ends at the key, as the path of a child does, and P where it starts there. */
 export const ROUTE_TAGS = ['C', 'P'];
-/** The bytes that a route's tag and the tab after it take. */
+/** The bytes that a path's tag and the tab after it take. */
 export const ROUTE_TAG_BYTES = 2;
 
 export const sideOfRoute = (view: DataView, start: number): number =>
   view.getUint8(start) === ROUTE_TAGS[BY_CHILD].charCodeAt(0) ? BY_CHILD : BY_PARENT;
 
 /**
- * Turns a batch of routes into the rows that are sent. Each is `tag, other key, steps, child, ancestor`, with tabs
- * between, so that the repeats of a route lie together once a key's rows are sorted.
+ * Turns a batch of paths into the rows that are sent. Each is `tag, other key, steps, child, ancestor`, with tabs
+ * between, so that the repeats of a path lie together once a key's rows are sorted.
  */
 export class RouteRows {
   private readonly out = new ByteBuffer();
@@ -28,15 +28,15 @@ export class RouteRows {
     private readonly round: Round,
     private readonly tally: Tally,
     /**
-     * Whether the job has --multiply. A route's third cell is then its quantity, and its steps are the third part of
-     * its key.
+     * Whether the job has --multiply. A path's third cell is then its quantity, and its steps are the third part of its
+     * key.
      */
     private readonly hasQuantities = false,
   ) {}
 
   /**
-   * Returns the rows to send for a batch of routes, valid until the next call. Each route's key must be its child, a
-   * tab and its ancestor, with nothing for a null.
+   * Returns the rows to send for a batch of paths, valid until the next call. Each path's key must be its child, a tab
+   * and its ancestor, with nothing for a null.
    */
   of(rows: Rows): Rows {
     const { count, view, starts, ends, keyStarts, keyEnds } = rows;

@@ -34,6 +34,6 @@ export function shortenText(view: DataView, text: number, end: number): void {
 const compareTexts = (view: DataView, a: number, b: number): number =>
   compareBytes(view, textStart(view, a), textEnd(view, a), view, textStart(view, b), textEnd(view, b));
 
-/** Returns whichever of two spellings is first in byte order. `RouteJoiner` makes the same choice. */
+/** Returns whichever of two ways of writing a name is first in byte order. `RouteJoiner` makes the same choice. */
 export const firstText = (view: DataView, a: number, b: number): number =>
   a === b || compareTexts(view, a, b) <= 0 ? a : b;

@@ -94,7 +94,10 @@ export class HashJoin {
     this.room = kernel.wasm.packChains(table, address, count, low.byteOffset, this.room, this.roomEnd);
   }
 
-  /** Tallies the rows whose key no build table has. The other rows are tallied with their key, in the sweep. */
+  /**
+   * Tallies the rows whose key no build table has. The other rows are tallied with their key, in the pass over the
+   * build side after the last probe.
+   */
   private tallyUnmatched(rows: Rows, unmatched: number): void {
     const { count, view, keyStarts, keyEnds } = rows;
     this.tally.counts.sides[this.probeTable].unmatched += unmatched;

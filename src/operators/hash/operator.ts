@@ -62,7 +62,7 @@ function router({ job, method, partitions }: Plan, { tally, exchange, runBytes, 
     for (let row = 0; row < count; row++) if (keyStarts[row] === NULL_KEY) choices[row] = NO_PARTITION;
   }
 
-  /** Routes the batch's rows that have a hot key to one of that key's partitions, and says whether there were any. */
+  /** Sends the batch's rows that have a hot key to one of that key's partitions, and says whether there were any. */
   function chooseShare(rows: Rows, choices: Int32Array, share: number): boolean {
     let found = false;
     for (const [number, key] of hotKeys.entries()) {

@@ -10,7 +10,10 @@ import { type Chunk, NO_CHUNKS, type Outputs } from '../outputs.js';
 import { RowWriter } from '../row-writer.js';
 import { writeProgram } from './write-program.js';
 
-/** The settings of a `Products`: which rows it writes, and where its write program lies in the kernel's area. */
+/**
+ * The settings of a `Products`: which rows it writes, and where the kernel's settings for writing them lie in the
+ * thread's memory.
+ */
 export interface ProductSource {
   /** The table whose rows come in batches. */
   table: number;
@@ -28,13 +31,19 @@ export interface ProductSource {
 export class Products {
   private readonly writer: RowWriter;
   private readonly program: Int32Array;
-  /** Whether the write program describes the result's columns. Thousands of scattered columns do not fit in it. */
+  /**
+   * Whether the kernel's block of output settings describes the result's columns. Thousands of scattered columns do not
+   * fit in it.
+   */
   private readonly hasPieces: boolean;
   private readonly rowState: Int32Array;
   private state = ROW_NOT_BEGUN;
   private table: number;
 
-  /** Sets up the write program. `outputs` must write its result into the kernel's output buffer. */
+  /**
+   * Sets up the settings by which the kernel writes result rows. `outputs` must write its result into the kernel's
+   * output buffer.
+   */
   constructor(
     private readonly job: JoinJob,
     private readonly source: ProductSource,

@@ -10,7 +10,7 @@ import { Arena } from './arena.js';
 import { addMatchCounts, bytesOfCounts, MATCH_COUNT_BYTES, type MatchCounts, matchCountsIn } from './match-counts.js';
 
 interface Description {
-  /** The members of the build side other than its heap, which say where its tables lie in the arena. */
+  /** The properties of the build side other than its heap, which say where its tables lie in the arena. */
   contents: object;
   bytes: number;
   rows: number;

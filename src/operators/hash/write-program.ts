@@ -1,4 +1,5 @@
-// Makes the program that tells the kernel which rows of a batch are in the result, and how a result row is put together.
+// Makes the block of settings that tells the kernel which rows of a batch are in the result, and how a result row is
+// put together.
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
 import { ProgramWriter } from '../../kernel/program-writer.js';
 import * as program from '../../kernel/programs.js';
@@ -8,8 +9,8 @@ import type { JoinJob } from '../job.js';
 import { closersOf } from '../row-writer.js';
 
 /**
- * A result with more pieces than this gets no separate list for matched rows, which would crowd the program's other
- * lists.
+ * A result whose rows are put together from more pieces than this gets no separate list for matched rows, which would
+ * crowd the other lists in the kernel's settings.
  */
 const MOST_MATCHED_PIECES = 256;
 
@@ -19,8 +20,9 @@ const BOTH_MARK = 2;
 const BOTH_TABLES = [0, 1].map((table) => ({ table, field: 0 }));
 
 /**
- * Builds a join's write program, or returns undefined if it is too large. `probe` is the table whose rows come in
- * batches. With `writesAll`, all of those rows are written, whatever the join's type.
+ * Builds the block of settings by which the kernel writes a join's rows, or returns undefined if it is too large.
+ * `probe` is the table whose rows come in batches. With `writesAll`, all of those rows are written, whatever the join's
+ * type.
  */
 export function writeProgram(
   address: number,

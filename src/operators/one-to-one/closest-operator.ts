@@ -1,5 +1,5 @@
 // Runs an as-of join under --one-to-one that does not fit in memory, or that is on Hadoop. Any row of a key may decide
-// the partner of any other, so rows are routed by the hash of their key alone, and a key is never divided among
+// the partner of any other, so rows are partitioned by the hash of their key alone, and a key is never divided among
 // partitions.
 import { PARTITION_SEED } from '../../base/seeds.js';
 import { NO_PARTITION } from '../../kernel/entries.js';

@@ -25,8 +25,8 @@ import type { OrderedJob } from '../ordered/ordering.js';
 import type { LeftValues } from './left-values.js';
 import { AFTER, BEFORE, LEFT_END, LEFT_NEXT, listNodes, NODE_WORDS, RIGHT_END, RIGHT_NEXT } from './nodes.js';
 
-// A candidate is a number: the index of the lower of its two nodes, plus one of these flags, which says whose row lies
-// in that node.
+// A candidate pair is a number: the index of the lower of its two nodes in the sorted list of values, plus one of these
+// flags, which says whose row lies in that node.
 const RIGHT_IS_LOWER = 0;
 const LEFT_IS_LOWER = 1;
 const NONE = -1;
@@ -94,13 +94,13 @@ export class ClosestPairs implements Candidates {
   }
 
   /**
-   * Walks the list of nodes, and makes the pairs between different values as the top of this file describes. `end` is
-   * the empty node that closes the list.
+   * Walks the linked list of a key's distinct values, and makes the pairs between different values as the top of this
+   * file describes. `end` is the empty node that closes the list.
    */
   private walk(end: number): void {
     const { nodes } = this;
-    // Two stacks share the room after the nodes. The candidates grow up from its start, and the nodes that have to be
-    // looked at again grow down from its end. No node is in both.
+    // Two stacks share the room after the nodes of the linked list of values. The candidate pairs grow up from its
+    // start, and the nodes that have to be looked at again grow down from its end. No node is in both.
     const [bottom, limit] = [end + NODE_WORDS, end + NODE_WORDS + end / NODE_WORDS];
     let [top, again, unseen] = [bottom, limit, NODE_WORDS];
     // Only the direction `nearest` compares candidates. In a join that looks only backward or only forward, every
@@ -129,7 +129,7 @@ export class ClosestPairs implements Candidates {
     }
   }
 
-  /** Returns the best pair between a node and the next one, or NONE. */
+  /** Returns the best pair of rows between one value in the sorted list and the next, or NONE. */
   private candidateAfter(node: number): number {
     const next = this.nodes[node + AFTER];
     const back = this.looksBack && this.hasRight(node) && this.hasLeft(next) ? node + RIGHT_IS_LOWER : NONE;

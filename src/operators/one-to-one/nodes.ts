@@ -5,8 +5,9 @@ import { type End, LOW } from '../../rules/ordered/ranges.js';
 import { difference, isInexact } from '../../values/fixed-point.js';
 import { compareTexts } from '../ordered/entries.js';
 
-// A node is six words of one list, and is known by the index of the first. Its rows that have no partner yet lie at the
-// positions from NEXT up to END in each table's sorted rows, and are in the order of their files.
+// A node stands for one distinct value. It is six 32-bit integers of one array, and is known by the index of the first.
+// Its rows that have no partner yet lie at the positions from NEXT up to END in each table's sorted rows, and are in
+// the order of their files.
 export const LEFT_NEXT = 0;
 export const LEFT_END = 1;
 export const RIGHT_NEXT = 2;
@@ -16,8 +17,8 @@ export const AFTER = 5;
 export const NODE_WORDS = 6;
 
 /**
- * Returns the bytes that a key with this many rows needs: at worst a node and a word of stack for each row, and two
- * sentinel nodes.
+ * Returns the bytes that a key with this many rows needs: at worst a linked-list node and four bytes of stack for each
+ * row, and two sentinel nodes.
  */
 export const nodeBytesFor = (rows: number): number => 4 * (NODE_WORDS + 1) * (rows + 2);
 

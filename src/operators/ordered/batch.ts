@@ -22,7 +22,8 @@ export class ValueBatch {
   /** The rows' numbers. They rise in the file's order, and no two rows of a table have the same one. */
   readonly ordinals: Float64Array;
   /**
-   * The low and high ends of each row's range in fixed point, as two floats each. A single value has only a low end.
+   * The low and high ends of each row's range as fixed-point numbers, each split over two floats (see
+   * values/fixed-point.ts). A single value has only a low end.
    */
   readonly lows: Float64Array;
   readonly highs: Float64Array;

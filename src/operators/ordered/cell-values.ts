@@ -55,7 +55,7 @@ export class CellValues {
 
   /**
    * Reads one row's compared cells into the batch, and moves the row's start past them. Returns false if the row has no
-   * value, and a misfit if a cell cannot be read.
+   * value, and the reason if a cell cannot be read.
    */
   read({ view, cellStarts, starts, ends, lows, highs }: ValueBatch, row: number): boolean | Misfit {
     const { remembered } = this;

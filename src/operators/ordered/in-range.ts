@@ -29,7 +29,7 @@ export class RangeMatcher implements Matcher {
   protected readonly tooLate: Int32Array;
   protected side!: OrderedBuildSide;
   private unmarked?: Unmarked;
-  // The next three members describe the left row that the kernel last handed back.
+  // The next three properties describe the left row that the kernel last left to the TypeScript fallback.
   private row = 0;
   private listed = 0;
   private lowText?: ByteText;

@@ -25,8 +25,8 @@ import { CANDIDATES, FRAME_HEADER_BYTES, ORDINAL_BYTES, Results } from './result
 const LEAST_MEMORY = 1 << 14;
 
 /**
- * Counts the loose ends, and yields the result rows that they give. `file` holds all that the partitions sent to the
- * driver.
+ * Counts the rows whose outcome no single partition could decide, and yields the result rows that they give. `file`
+ * holds all that the partitions sent to the driver.
  */
 export function* settleLooseEnds(job: OrderedJob, memory: number, file: ScratchFile, tally: Tally): Generator<Chunk> {
   const results = new Results(job, tally, Kernel.withOwnHeap());

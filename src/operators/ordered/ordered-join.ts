@@ -30,7 +30,8 @@ export interface Passes {
 }
 
 /**
- * Runs the probe and the sweep of an as-of or a range join. Each thread has its own, and all may share one build side.
+ * Runs the probe of an as-of or a range join, and then the pass that finds its unmatched build rows. Each thread has
+ * its own, and all may share one build side.
  */
 export class OrderedJoin {
   readonly results: Results;

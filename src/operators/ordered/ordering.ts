@@ -46,5 +46,8 @@ export function pairingBytes(job: Job, [left, right]: number[]): number {
   return left * LEFT_VALUE_BYTES + (job.tables[LEFT].key.length > 0 ? 0 : (left + right) * PAIRING_BYTES);
 }
 
-/** The channel on which tasks send loose ends to the driver. Its number follows those of the outputs' channels. */
+/**
+ * The output channel on which tasks send the driver the rows whose outcome no single partition can decide. Its number
+ * follows those of the outputs' channels.
+ */
 export const DRIVER_CHANNEL = 3;

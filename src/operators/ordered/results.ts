@@ -18,8 +18,8 @@ import { SortKey } from './sort-key.js';
 import { WholePairs } from './whole-pairs.js';
 
 /**
- * The size of the header before each buffer of loose ends (see loose-ends.ts) that goes to the driver. The header has
- * the table's number in one byte, and the length of the entries in four.
+ * The size of the header before each buffer of rows that a partition leaves for the driver to decide (see
+ * loose-ends.ts). The header has the table's number in one byte, and the length of the entries in four.
  */
 export const FRAME_HEADER_BYTES = 5;
 /**

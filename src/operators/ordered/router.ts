@@ -40,7 +40,10 @@ export class Router {
   private extremes?: Extremes;
   private turn = 0;
 
-  /** Creates a router for one table. Routers may share a partitioner, if each is emptied before another gets rows. */
+  /**
+   * Creates a router, which sends one table's rows to their partitions. Routers may share a partitioner, if each is
+   * emptied before another gets rows.
+   */
   constructor(
     private readonly job: OrderedJob,
     table: number,

@@ -74,7 +74,10 @@ export class ValueScanner {
     return batch;
   }
 
-  /** Reads the batch's values. If a cell is a misfit, returns the reason and leaves `ordinal` at that cell's row. */
+  /**
+   * Reads the batch's values. If a cell cannot be read as its column's kind of value, returns the reason and leaves
+   * `ordinal` at that cell's row.
+   */
   private read(batch: ValueBatch): Misfit | undefined {
     const { values, hasHighs, keepsCells } = this;
     const { count, flags, lows, highs, keyStarts, cellStarts, starts } = batch;

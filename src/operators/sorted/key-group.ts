@@ -24,8 +24,8 @@ export class KeyGroup {
   private readonly tally: Tally;
   private readonly job: Job;
   /**
-   * Whether the rows are a self-join's routes. Those all come from one table, and a tag says on which side of the join
-   * each is.
+   * Whether the rows are a self-join's paths from names to ancestors. Those all come from one table, and a tag says on
+   * which side of the join each is.
    */
   private readonly hasRoutes: boolean;
 
@@ -39,8 +39,8 @@ export class KeyGroup {
     // A buffer may take twice its limit as it grows, and as much again while it sorts, so each gets a quarter of its
     // share of the memory.
     const limit = Math.min(job.tuning.spillBytes, Math.max(memory / (4 * sides), job.tuning.blockBytes));
-    // A self-join's routes are sorted, so that duplicates lie together. The rows of any other join keep the order of
-    // their files.
+    // A self-join's paths from names to ancestors are sorted, so that duplicates lie together. The rows of any other
+    // join keep the order of their files.
     const sorts = this.hasRoutes;
     this.buffers = Array.from({ length: sides }, () => new RowBuffer(limit, { ...workspace, sorts }));
     this.reducer = reducerOf(this.buffers);

@@ -1,4 +1,4 @@
-// The operator that sorts the lines of a result. It uses the exchange to partition them by range, and joins nothing.
+// The operator that sorts the lines of a result. It partitions them by range, and joins nothing.
 
 import { copyShared, findByte, LF, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR } from '../../base/escapes.js';
@@ -17,7 +17,7 @@ import { rangeRouter, sortedJoiner } from './sorted-partitions.js';
 
 type SortPlan = ExchangePlan<Method & { operator: 'sort' }, Job, ByteText>;
 
-/** Sorts a finished result. The job's one table is that result, in the inner format, and no rows are counted. */
+/** Sorts a finished result. The job's one table is that result, in the internal row format, and no rows are counted. */
 export const sortOperator: Operator<SortPlan> = {
   sampling: keySampling<SortPlan>(({ method }, _table, _tally, kernel) => lineScanner(method.by, kernel)),
 

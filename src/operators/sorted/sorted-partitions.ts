@@ -104,8 +104,8 @@ export function sortedJoiner(
 }
 
 /**
- * Makes the task that routes rows by the plan's split points. `visit` sees each batch, and may change its rows'
- * partitions.
+ * Makes the task that sends rows to partitions by the plan's split points. `visit` sees each batch, and may change its
+ * rows' partitions.
  */
 export function rangeRouter(
   { splitPoints = [] }: ExchangePlan<Method, Job, ByteText>,

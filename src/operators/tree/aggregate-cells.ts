@@ -33,7 +33,7 @@ export class AggregateCells {
     }
   }
 
-  /** Returns the cells of the states that were added, each followed by a field separator or by a line break. */
+  /** Returns the cells of the aggregates that were added, each followed by a field separator or by a line break. */
   take(): Buffer {
     this.states.clear(this.count);
     this.count = 0;

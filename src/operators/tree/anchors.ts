@@ -32,7 +32,10 @@ export class Anchors {
   private freeEnd = 0;
   private readonly hasPaths: boolean;
 
-  /** Creates an empty set of anchors. `list` must have room for every name of the tree, and one more. */
+  /**
+   * Creates an empty set of anchors, which are a tree's roots and its names with many descendants. `list` must have
+   * room for every name of the tree, and one more.
+   */
   constructor(
     private readonly job: TreeJob,
     private readonly arena: Arena,
@@ -56,7 +59,9 @@ export class Anchors {
     this.count = count;
   }
 
-  /** Gives each anchor its root, depth and path, working from the roots down. */
+  /**
+   * Gives each anchor (a root, or a name with many descendants) its root, depth and path, working from the roots down.
+   */
   propagate(names: number): void {
     const { arena } = this;
     // Stored paths only save time, so they get no more than the memory that is left.

@@ -20,10 +20,11 @@ export const ROUTE = tagOf('R');
  */
 export const REQUEST = tagOf('Q');
 /**
- * Tags a line that adds a count of names, and the partial state of their aggregates, to the totals of the line's key.
+ * Tags a line that adds a count of names, and the partial aggregate of their aggregates, to the totals of the line's
+ * key.
  */
 export const TOTAL = tagOf('T');
-/** Tags a line that keeps a name and its one-step route until --sorted has ranked its siblings. */
+/** Tags a line that keeps a name and its link to its parent until --sorted has ranked its siblings. */
 export const NODE = tagOf('N');
 /**
  * Tags a line that describes a child of the line's key: its sort key among its siblings, the size of its subtree, and
@@ -39,7 +40,7 @@ export function openLine(out: ByteBuffer, view: DataView, key: number, keyEnd: n
 /** A part of the way from a name up to its root. One object is reused for many routes, to avoid garbage. */
 export class Route {
   view: DataView = new DataView(new ArrayBuffer(0));
-  /** The byte range in `view` of the name at which the route starts. */
+  /** The byte range in `view` of the name at which this part of the way to the root starts. */
   name = 0;
   nameEnd = 0;
   /**
@@ -50,14 +51,20 @@ export class Route {
   top = 0;
   topEnd = 0;
   steps = 0;
-  /** Under --sorted, the sum of the sibling ranks of the route's names. See `ranking-rounds.ts`. */
+  /**
+   * Under --sorted, the sum of the offsets that the names on the way to the root have among their siblings. See
+   * `ranking-rounds.ts`.
+   */
   rank = 0;
   pathBytes = 0;
   path = 0;
   pathEnd = 0;
   private readonly reader = new StateReader();
 
-  /** Reads a route from the bytes after a line's tag. With `hasName`, the name at which it starts is read first. */
+  /**
+   * Reads a part of a name's way to its root from the bytes after a line's tag. With `hasName`, the name at which it
+   * starts is read first.
+   */
   read(view: DataView, at: number, hasName = false): this {
     const { reader } = this;
     this.view = reader.view = view;
@@ -77,7 +84,7 @@ export class Route {
     return this;
   }
 
-  /** Sets this object to the route that has only the given node. */
+  /** Sets this object to the shortest part of a way to the root, which has only the given tree node. */
   ofNode(view: DataView, node: number): this {
     const label = labelOf(view, node);
     this.view = view;
@@ -95,14 +102,14 @@ export class Route {
     return this;
   }
 
-  /** Appends the name at which the route starts, and then the route with its path. */
+  /** Appends the name at which this part of the way to the root starts, and then the part itself with its path. */
   append(out: ByteBuffer): void {
     appendBytes(out, this.view, this.name, this.nameEnd);
     appendRoute(out, this, undefined, true);
   }
 }
 
-/** Appends the route that `lower` and then `upper` make together, or `lower` alone. */
+/** Appends the part of the way to the root that `lower` and then `upper` make together, or `lower` alone. */
 function appendRoute(out: ByteBuffer, lower: Route, upper: Route | undefined, hasPath: boolean): void {
   const last = upper ?? lower;
   const pathBytes = lower.pathBytes + (upper ? upper.pathBytes + 1 : 0);
@@ -130,8 +137,8 @@ export class RouteWriter {
   }
 
   /**
-   * Sends a name's new route to that name. Unless the route has reached the root, also sends it to the ancestor at its
-   * end, to be extended.
+   * Sends a name's new route (its way towards the root, as far as is known) to that name. Unless the route has reached
+   * the root, also sends it to the ancestor at its end, to be extended.
    */
   write(lower: Route, upper?: Route): void {
     const { out } = this;

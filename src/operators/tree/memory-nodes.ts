@@ -5,8 +5,8 @@ import { endOf, STATE, startOf } from './nodes.js';
 import type { Tree } from './tree.js';
 
 /**
- * The address of the parent's node. If the row repeats an earlier row's name, this is the address of that row's node
- * instead.
+ * The address of the parent's record (its node) in the tree. If the row repeats an earlier row's name, this is the
+ * address of that row's node instead.
  */
 export const UP = -1;
 /** The depth of an anchor (see anchors.ts), or REPEAT if the row repeats an earlier row's name. */
@@ -27,23 +27,29 @@ export const TOTALS = -8;
 
 export const REPEAT = -1;
 
-/** Returns the size of the words before each node. RANK and TOTALS are left out where the job does not need them. */
+/**
+ * Returns the size of the 32-bit fields before each tree node. RANK and TOTALS are left out where the job does not need
+ * them.
+ */
 export const positionBytes = ({ aggregation, isSorted }: Tree): number =>
   -4 * (aggregation ? TOTALS : isSorted ? RANK : PATH);
 
-/** Returns the address of the next node, where nodes are stored consecutively with `gap` bytes before each. */
+/**
+ * Returns the address of the tree's next record (node), where nodes are stored consecutively with `gap` bytes before
+ * each.
+ */
 export const nodeAfter = (view: DataView, node: number, gap: number): number =>
   ((endOf(view, node, STATE) + 3) & ~3) + gap;
 
-/** A series of at most BATCH_ROWS nodes that are stored one after another. */
+/** A series of at most BATCH_ROWS of the tree's records (nodes) that are stored one after another. */
 export interface NodeRun {
   address: number;
   count: number;
 }
 
 /**
- * Fills a batch with a series of consecutive nodes. `key` says which text of a node becomes its key, such as NAME or
- * PARENT. The batch's view must be that of the heap.
+ * Fills a batch with a series of the tree's consecutive records (nodes). `key` says which text of a node becomes its
+ * key, such as NAME or PARENT. The batch's view must be that of the heap.
  */
 export function listNodes({ address, count }: NodeRun, gap: number, key: number, batch: Rows): void {
   const { view } = batch.clear();

@@ -18,12 +18,12 @@ import { compareTexts, isRoot, NAME, PARENT, textOf } from './nodes.js';
 import { NODES_AT_ONCE, prefetchWithParents } from './prefetch.js';
 import { rankSiblings } from './rank-siblings.js';
 
-/** During the topological sort, a node's DEPTH word counts its children that have not been listed yet. */
+/** During the topological sort, a node's DEPTH field counts its children that have not been listed yet. */
 const WAITING = DEPTH;
 
 export class MemoryTree {
   readonly index: IndexPlace;
-  /** The node of each row that has a name, in the order of the table. */
+  /** The address of the tree's record for each row that has a name, in the order of the table. */
   private readonly rows: Int32Array;
   private readonly missing: MissingParents;
 
@@ -79,8 +79,8 @@ export class MemoryTree {
   }
 
   /**
-   * Lists a batch's nodes, marks those that repeat a name, and throws if a name has two parents. `found` has the first
-   * node with each row's name, and `first` is the number of the batch's first row.
+   * Lists a batch's tree nodes, marks those that repeat a name, and throws if a name has two parents. `found` has the
+   * first node with each row's name, and `first` is the number of the batch's first row.
    */
   private addNames({ count, starts }: Rows, found: Int32Array, first: number): void {
     const { view, words } = this.arena;

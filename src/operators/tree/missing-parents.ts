@@ -9,7 +9,7 @@ import { ROOT } from './memory-nodes.js';
 import { NO_NODE } from './name-index.js';
 import { appendMissingParent, endOf, PARENT, spellsTopFirst, startOf } from './nodes.js';
 
-/** Until the roots are known, a node's ROOT word links it to the next child of the same missing parent. */
+/** Until the roots are known, a node's ROOT field links it to the next child of the same missing parent. */
 const NEXT_CHILD = ROOT;
 
 /** The memory that each missing parent is reckoned to take in `lastChildren`, with room for that to grow. */

@@ -10,7 +10,7 @@ import { touched, USUAL_LABEL_END } from './prefetch.js';
 export const NO_NODE = 0;
 
 const SLOTS_PER_NAME = 2;
-/** A slot has a name's hash, and then the address of its node. */
+/** A slot has a name's hash, and then the address of the name's record in the tree. */
 const SLOT_BYTES = 8;
 
 /** Where an index lies in its heap. */
@@ -38,8 +38,8 @@ export class NameIndex {
   }
 
   /**
-   * Returns the node of each row's key, or NO_NODE. With `adds`, the rows must be nodes, and a new key is added with
-   * its row's node.
+   * Returns the tree node of each row's key, or NO_NODE. With `adds`, the rows must be nodes, and a new key is added
+   * with its row's node.
    */
   find(rows: Rows, adds = false): Int32Array {
     const { count, view, starts, keyStarts, keyEnds } = rows;

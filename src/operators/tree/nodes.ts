@@ -1,7 +1,7 @@
 // The first scan of a --tree's table, which makes a node of each row that has a name.
 //
 // A node is a record of five texts, led by the offsets at which they end. The same records are held in memory and sent
-// through the exchange.
+// to partitions.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { compareBytes, copyBytes, findByte, sameBytes, TAB, textAt } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -38,10 +38,12 @@ const isEmpty = (view: DataView, node: number, text: number): boolean =>
 
 export const isRoot = (view: DataView, node: number): boolean => isEmpty(view, node, PARENT);
 
-/** Returns which of the node's texts holds its label: LABEL, or NAME if that is empty. */
+/**
+ * Returns which text in a tree node's record holds the label that paths show for it: LABEL, or NAME if that is empty.
+ */
 export const labelOf = (view: DataView, node: number): number => (isEmpty(view, node, LABEL) ? NAME : LABEL);
 
-/** Returns which of the node's texts holds its parent's spelling, or a root's own. */
+/** Returns which text in a tree node's record holds its parent's name as the row wrote it, or a root's own name. */
 export function topOf(view: DataView, node: number): number {
   if (!isEmpty(view, node, TOP)) return TOP;
   return isRoot(view, node) ? NAME : PARENT;
@@ -67,7 +69,7 @@ export const compareTexts = (a: DataView, aNode: number, aText: number, b: DataV
 export const spellsTopFirst = (a: DataView, aNode: number, b: DataView, bNode: number): boolean =>
   compareTexts(a, aNode, topOf(a, aNode), b, bNode, topOf(b, bNode)) < 0;
 
-/** Appends the node of a parent that has no row, given that of one of its children. */
+/** Appends the tree's record for a parent that has no row, given that of one of its children. */
 export function appendMissingParent(view: DataView, child: number, out: ByteBuffer): void {
   const node = out.length;
   const top = topOf(view, child);
@@ -83,8 +85,8 @@ export function appendMissingParent(view: DataView, child: number, out: ByteBuff
 const BACKSLASH = 0x5c;
 
 /**
- * Scans a table into batches of nodes, each keyed by its name. A batch's nodes lie end to end in `bytes`, aligned to
- * four bytes.
+ * Scans a table into batches of tree nodes, one record for each row that has a name, each keyed by its name. A batch's
+ * nodes lie end to end in `bytes`, aligned to four bytes.
  */
 export class NodeScanner implements BlockScanner<Rows> {
   readonly bytes = new ByteBuffer();
@@ -95,7 +97,9 @@ export class NodeScanner implements BlockScanner<Rows> {
   private readonly hasLabels: boolean;
   private ordinal = 0;
 
-  /** Creates a scanner that leaves `gap` zero bytes before each node. */
+  /**
+   * Creates a scanner that turns each named row of a --tree's table into a record, with `gap` zero bytes before each.
+   */
   constructor(
     private readonly job: TreeJob,
     private readonly tally: Tally,

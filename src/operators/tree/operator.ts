@@ -1,4 +1,4 @@
-// The exchange operator for every round of --tree. rounds.ts says what each round does.
+// The operator that runs every round of --tree on partitioned rows. rounds.ts says what each round does.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { NULL_KEY, type Rows } from '../../base/rows.js';
 import { PARTITION_SEED } from '../../base/seeds.js';
@@ -68,7 +68,7 @@ export const treeOperator: Operator<Plan> = {
   streamedTable: ({ method }) => (method.step === 'join' ? ROWS : undefined),
 };
 
-/** Drops the roots from a batch of nodes, and keys the other nodes by their parents, in place. */
+/** Drops the roots from a batch of tree nodes, and keys the other nodes by their parents, in place. */
 function byParent(nodes: Rows): Rows {
   const { count, view, starts, ends } = nodes;
   nodes.clear();

@@ -32,7 +32,10 @@ export class PartitionNames {
     this.clear();
   }
 
-  /** Returns the most memory that a spool's names can take, allowing for lists that have just doubled. */
+  /**
+   * Returns the most memory that the names in one partition of a tree can take, allowing for lists that have just
+   * doubled.
+   */
   needOf({ bytes, rows }: Spool): number {
     return 2 * bytes + rows * (KEY_OVERHEAD + 2 * (17 + this.states.bytesEach));
   }

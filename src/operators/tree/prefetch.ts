@@ -4,19 +4,19 @@
 // loop that only reads them lets the processor wait for many at once, and leaves them in the cache.
 import { UP } from './memory-nodes.js';
 
-/** A sink for the prefetched words. Without it, the compiler would drop the reads as unused. */
+/** The prefetched values are stored here. Without it, the compiler would drop the reads as unused. */
 export const touched = new Int32Array(1);
 
-/** The number of nodes to prefetch at once. This many, with their parents, fit in the CPU's fastest cache. */
+/** The number of tree nodes to prefetch at once. This many, with their parents, fit in the CPU's fastest cache. */
 export const NODES_AT_ONCE = 128;
 
 /**
- * The word of a node in which its name or its label usually ends. It may be in another cache line than the node's
- * start.
+ * The index of the 32-bit integer of a tree node's record in which its name or its label usually ends. It may be in
+ * another cache line than the node's start.
  */
 export const USUAL_LABEL_END = 7;
 
-/** Prefetches a range of the listed nodes, and then the word at index `word` of each one's parent. */
+/** Prefetches a range of the listed tree nodes, and then the 32-bit integer at index `word` of each one's parent. */
 export function prefetchWithParents(
   words: Int32Array,
   nodes: Int32Array,

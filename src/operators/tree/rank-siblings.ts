@@ -5,7 +5,7 @@ import { NO_NODE } from './name-index.js';
 import { compareTexts, labelOf, NAME } from './nodes.js';
 
 /**
- * A node's DEPTH and ROOT words are not yet in use, so they are borrowed for a linked list of each name's children.
+ * A node's DEPTH and ROOT fields are not yet in use, so they are borrowed for a linked list of each name's children.
  * DEPTH starts as zero, which is an empty list.
  */
 const LAST_CHILD = DEPTH;

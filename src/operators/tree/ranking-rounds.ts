@@ -34,8 +34,8 @@ export class RankingRound extends Round {
   }
 
   /**
-   * Gives each name a route of one step again, with its rank among its siblings. `children` is the buffer that sorts
-   * the siblings.
+   * Gives each name just the link to its parent again, with its rank among its siblings. `children` is the buffer that
+   * sorts the siblings.
    */
   *rank(lines: Spool, children: RowBuffer): Generator<Chunk> {
     const { scratch } = this;

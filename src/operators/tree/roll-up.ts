@@ -13,7 +13,7 @@ import { endOf, STATE, startOf } from './nodes.js';
 import { NODES_AT_ONCE, prefetchWithParents } from './prefetch.js';
 import { States } from './states.js';
 
-/** Until a name's aggregates are complete, its TOTALS word has the number of its group, counted from 1. */
+/** Until a name's aggregates are complete, its TOTALS field has the number of its group, counted from 1. */
 const GROUP = TOTALS;
 const NO_GROUP = 0;
 
@@ -27,7 +27,7 @@ export function rollUp(job: TreeJob, arena: Arena, rows: Int32Array, order: Int3
   const repeats = rows.filter((node) => words[(node >> 2) + DEPTH] === REPEAT);
   let groups = numberParents(words, order);
   for (const node of repeats) words[(words[(node >> 2) + UP] >> 2) + GROUP] ||= ++groups;
-  // The states lie outside the arena, but count against the same memory.
+  // The running aggregates lie outside the arena, but count against the same memory.
   arena.allocate(states.bytesEach * (groups + 1));
   states.resize(groups + 1);
   for (const node of repeats)
@@ -58,7 +58,7 @@ function mergeIntoParents(arena: Arena, states: States, saved: ByteBuffer, order
     const group = words[(node >> 2) + GROUP];
     let state = startOf(view, node, STATE);
     if (group !== NO_GROUP) {
-      // A parent that has no row has no state.
+      // A parent that has no row has no partial aggregate of its own.
       if (state < endOf(view, node, STATE)) states.merge(group, view, state);
       saved.length = 0;
       states.save(group, saved);

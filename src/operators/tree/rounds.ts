@@ -26,7 +26,8 @@ import { NOTHING_KEPT, PartitionNames } from './partition-names.js';
 import type { TreeRound } from './tree.js';
 
 /**
- * The values of `PartitionNames.marks`: the name has a row of its own, or it was asked to extend a route in this jump.
+ * The values of `PartitionNames.marks`: the name has a row of its own, or it was asked to extend another name's way to
+ * the root in this round of pointer jumping.
  */
 const [HAS_ROW, WAS_ASKED] = [1, 2];
 
@@ -53,8 +54,8 @@ export class Round {
   }
 
   /**
-   * Checks each name's rows, and gives the name a route of one step. The input has each row's node twice: keyed by its
-   * name, and keyed by its parent.
+   * Checks each name's rows, and gives the name the first step of its way to the root. The input has each row's node
+   * twice: keyed by its name, and keyed by its parent.
    */
   *link(nodes: Spool): Generator<Chunk> {
     const { names, out, scratch } = this;
@@ -82,8 +83,8 @@ export class Round {
   }
 
   /**
-   * Stores the first node of each name. Until a name's own node comes, stores that of the child whose spelling of the
-   * name is first in byte order.
+   * Stores the first row's record of each name. Until a name's own record comes, stores that of the child whose
+   * spelling of the name is first in byte order.
    */
   private addNode(rows: Rows, row: number): void {
     const { names } = this;
@@ -134,8 +135,8 @@ export class Round {
   }
 
   /**
-   * Counts the names that were asked to extend a route in this jump. If the previous jump counted equally many, those
-   * names are the members of cycles.
+   * Counts the names that were asked to extend another name's way to the root in this round of pointer jumping. If the
+   * previous round counted equally many, those names are the members of cycles.
    */
   private countAsked(): void {
     const { names, tally } = this;
@@ -144,7 +145,7 @@ export class Round {
     let first = -1;
     for (let name = 0; name < count; name++) {
       if (names.marks[name] !== WAS_ASKED) continue;
-      // The error names only the first member in byte order, so the others are counted without making a string.
+      // The error names only the cycle's first name in byte order, so the others are counted without making a string.
       if (first >= 0) tally.counts.cycleMembers++;
       if (first < 0 || compareBytes(view, starts[name], starts[name + 1], view, starts[first], starts[first + 1]) < 0)
         first = name;

@@ -22,8 +22,8 @@ export class RowStates extends States {
   }
 
   /**
-   * Computes the state of each row of the batch that has just been loaded. `first` is the first row's number in the
-   * table.
+   * Computes the partial aggregates of each row of the batch that has just been loaded. `first` is the first row's
+   * number in the table.
    */
   evaluate(first: number): void {
     const { ordinals } = this;

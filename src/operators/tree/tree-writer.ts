@@ -15,7 +15,7 @@ import type { AggregateCells } from './aggregate-cells.js';
 /** The depth of a row that has no name, and so no position. */
 export const NO_DEPTH = -1;
 
-/** The sort key of a row with no name. It sorts after the rank of every name. */
+/** The sort key of a row with no name. It sorts after the sort key of every name. */
 const NO_RANK = '~';
 
 /**
@@ -25,7 +25,7 @@ export class Positions {
   readonly depths = new Int32Array(BATCH_ROWS);
   readonly descendants = new Float64Array(BATCH_ROWS);
   readonly ranks = new Float64Array(BATCH_ROWS);
-  /** Each row's root and then its path, in the `cells` spelling. */
+  /** Each row's root and then its path, in the internal tab-separated `cells` format. */
   readonly texts = new ByteBuffer();
   readonly rootStarts = new Int32Array(BATCH_ROWS);
   readonly pathStarts = new Int32Array(BATCH_ROWS);

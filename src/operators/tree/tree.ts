@@ -39,13 +39,19 @@ export interface Tree {
 export const hasPaths = ({ pieces }: Tree): boolean =>
   pieces.some((piece) => 'column' in piece && piece.column === 'path');
 
-/** One round of --tree on the exchange. rounds.ts says what each step does. */
+/** One round of --tree on partitioned rows. rounds.ts says what each step does. */
 export interface TreeRound {
   step: 'link' | 'jump' | 'weigh' | 'rank' | 'join';
-  /** Whether routes carry the text of their paths, and not only its length. */
+  /** Whether the lines of a round of pointer jumping carry the text of their paths, and not only its length. */
   buildsPaths?: boolean;
-  /** Whether each name's count and aggregates are added to those of the ancestor at which its route ends. */
+  /**
+   * Whether each name's count and aggregates are added to those of the ancestor at which its known way towards the root
+   * ends.
+   */
   rollsUp?: boolean;
-  /** Whether the round only checks for paths that are too long, and so passes on nothing but routes. */
+  /**
+   * Whether the round only checks for paths that are too long, and so passes on nothing but each name's way towards its
+   * root.
+   */
   isTrial?: boolean;
 }

@@ -4,9 +4,9 @@ import type { ValueType } from '../value-types.js';
 /** `join`, `self-join`, `diff` and `suggest` are each a command of mrjoin and a function of the library. */
 export type Program = 'join' | 'self-join' | 'diff' | 'suggest' | 'map' | 'reduce';
 
-/** The programs that plan and run a whole job. */
+/** The commands that plan and run a whole job. */
 export const DRIVER = ['join', 'self-join', 'diff'] as const;
-/** The programs that read tables in any format, and so take the options for input. */
+/** The commands that read tables in any format, and so take the options for input. */
 export const READERS = [...DRIVER, 'suggest'] as const;
 /** The mapper and the reducer, which run in a shell pipe or under Hadoop Streaming. */
 export const PIPE = ['map', 'reduce'] as const;
@@ -41,11 +41,14 @@ export interface OptionDefinition {
   group: Group;
   programs: readonly Program[];
   value: ValueType;
-  /** The option's text in the full help. If the option has only a left and a right form, SIDE stands for that word. */
+  /**
+   * The option's text in the full help. If the option has only a --left- and a --right- variant, SIDE stands for `left`
+   * or `right`.
+   */
   help: string;
-  /** Replaces `help` in the programs where the option means something else. */
+  /** Replaces `help` in the commands where the option means something else. */
   helpIn?: Partial<Record<Program | 'library', string>>;
-  /** The programs whose short help shows the option, each with a text that fits on one line. */
+  /** The commands whose short help shows the option, each with a text that fits on one line. */
   brief?: Partial<Record<Program, string>>;
   /** The letter of the option's short flag, such as the `o` of -o. */
   short?: string;
@@ -53,7 +56,9 @@ export interface OptionDefinition {
   shortOnly?: true;
   /** Gives the option a --no- form, with this text in the help. */
   negation?: string;
-  /** The option describes a table. In these programs it also has a --left- and a --right- form, for one table each. */
+  /**
+   * The option describes a table. In these commands it also has a --left- and a --right- variant, for one table each.
+   */
   sides?: {
     programs: readonly Program[];
     /** The option has only the left and the right form, and no plain form for all tables. */
@@ -81,6 +86,6 @@ export interface OptionDefinition {
 
 export type Definitions = Record<string, OptionDefinition>;
 
-/** Makes a `brief` that has the same text in several programs. */
+/** Makes an option's entry for the short help, with the same text in several commands. */
 export const briefIn = (programs: readonly Program[], text: string): OptionDefinition['brief'] =>
   Object.fromEntries(programs.map((program) => [program, text]));

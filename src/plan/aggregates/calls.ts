@@ -26,8 +26,8 @@ export interface Grouped {
   /** Whether the output has types. If so, `min` and `max` give the parsed values, and not their original text. */
   isTyped: boolean;
   /**
-   * Returns the field of the group's key that a node stands for, if it stands for one. `scope` finds the node's
-   * columns.
+   * Returns the field of the group's key that a part of an expression stands for, if it stands for one. `scope` finds
+   * that part's columns.
    */
   keyOf?(node: Syntax, scope: Scope): Input | undefined;
   /** Returns the error for a column that is neither inside an aggregate nor part of the group's key. */

@@ -18,7 +18,10 @@ import type { ExchangeStage, Inputs, RelationName, Stage } from '../stages.js';
  */
 const LIGHT_SHARE = 1 / 8;
 
-/** Makes an exchange stage. Without a `runner`, the stage runs where the rest of the job does. */
+/**
+ * Makes a stage that partitions rows and then processes each partition. Without a `runner`, the stage runs where the
+ * rest of the job does.
+ */
 export type ExchangeMaker = (
   placed: { job: JoinJob; inputs: Inputs; output: RelationName },
   method: Method,

@@ -187,7 +187,10 @@ function unnamedIndicator({ indicator }: JoinSpec, items: ColumnRef[]): ColumnRe
   return indicator === undefined || sources.includes(indicator) || sources.includes('*') ? [] : [indicator];
 }
 
-/** Returns text that is the same for two nodes that compute the same from the same columns, however those are named. */
+/**
+ * Returns text that is the same for two expressions that compute the same from the same columns, however those are
+ * named.
+ */
 function signatureOf(node: Syntax, scope: Scope): string {
   const { source, start, end, args, ...own } = node;
   if (node.kind !== 'column') {

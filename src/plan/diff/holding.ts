@@ -1,5 +1,5 @@
-// Decides what a diff holds in memory: its whole old table, to keep the rows that did not change out of its exchange,
-// or else one partition at a time.
+// Decides what a diff holds in memory: its whole old table, so that the rows that did not change need not be
+// partitioned, or else one partition at a time.
 import type { JoinJob } from '../../operators/job.js';
 import type { Settings } from '../../options/settings.js';
 import type { BuildStage, ExchangeStage } from '../stages.js';
@@ -21,12 +21,15 @@ export function whyNotHeld({ tables }: JoinJob, total: number, settings: Setting
 }
 
 /**
- * When a diff holds its old table in memory, only changed rows reach the exchange. The number of partitions is then
+ * When a diff holds its old table in memory, only changed rows are partitioned. The number of partitions is then
  * divided by this factor.
  */
 const THINNING = 8;
 
-/** Returns the build and exchange stages of a diff that holds its old table, with the memory divided between them. */
+/**
+ * Returns the build stage and the partitioning stage of a diff that holds its old table, with the memory divided
+ * between them.
+ */
 export function holdingStages(build: BuildStage, exchange: ExchangeStage): [BuildStage, ExchangeStage] {
   const held = Math.floor(HELD_SHARE * build.memory);
   return [

@@ -1,4 +1,4 @@
-// Spells a ranked key as the options of a join, for a program and for a shell.
+// Writes a suggested key as the options of a join, both for the library and for a shell.
 import { isUtf8 } from 'node:buffer';
 import { quote } from 'shlex';
 import { fromByteText, printable } from '../../base/text.js';

@@ -41,7 +41,7 @@ export interface Comparison {
   rowWidth: number;
   /** The texts that count as a null in both tables. There are none if both tables have nulls of their own. */
   nullWords: ByteText[];
-  /** How the result spells a null, in the `cells` spelling. */
+  /** How the result spells a null, in the internal tab-separated `cells` format. */
   nullCell: ByteText;
   /** The names of the old and the new table, for errors. */
   tableNames: string[];

@@ -55,7 +55,7 @@ export function countScore({ ranges }: FuzzyCounts, score: number): void {
   ranges[range]++;
 }
 
-/** An example's rank, and the example as JSON. */
+/** The number by which the report's examples are ranked (lowest first), and the example as JSON. */
 type Ranked = [rank: number, json: string];
 
 /** Keeps the different examples with the lowest ranks. Of equal ranks, it keeps those that come first as text. */

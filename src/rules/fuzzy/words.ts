@@ -41,7 +41,10 @@ const KINDS = Uint8Array.from({ length: 256 }, (_, byte) => {
   return /\d/.test(words) ? DIGIT : words.includes(' ') ? ALONE : LETTER;
 });
 
-/** Appends the words of a cell, which is in the `cells` spelling. Plain ASCII takes a shorter way to the same words. */
+/**
+ * Appends the words of a cell, which is in the internal tab-separated `cells` format. Plain ASCII takes a shorter way
+ * to the same words.
+ */
 export function appendWords(view: DataView, start: number, end: number, out: ByteBuffer): void {
   out.reserve(2 * (end - start));
   const { bytes, length: first } = out;

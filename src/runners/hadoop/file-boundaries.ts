@@ -26,7 +26,7 @@ interface FinderOptions {
   maxRowBytes: number;
   files: HadoopFiles;
   scope: Scope;
-  /** The driver reads up to this many bytes itself, and starts a survey job for more. */
+  /** The driver reads up to this many bytes itself, and starts a Hadoop job for more. */
   mostRead: number;
   survey: RowStartSurvey;
 }

@@ -27,8 +27,8 @@ export interface Learned {
 }
 
 /**
- * Returns the plan of a stage's exchange on Hadoop. A sort gets one partition for each reducer, so that its part files
- * are in order, and a reducer splits its partition again if that is too large.
+ * Returns the plan of a partitioning stage on Hadoop. A sort gets one partition for each reducer, so that its part
+ * files are in order, and a reducer splits its partition again if that is too large.
  */
 export function exchangePlanOf(stage: ExchangeStage, inputs: MapInput[]): ExchangePlan {
   const plan = planExchange(stage, sum(inputs.map(({ file }) => file.size)));
@@ -55,8 +55,8 @@ export function orderOf(
 }
 
 /**
- * Returns the description of the job that samples the tables first, if the stage is an exchange that needs split
- * points.
+ * Returns the description of the job that samples the tables first, if the stage partitions rows by range and so needs
+ * split points.
  */
 export function samplingOrderOf(stage: JobStage, inputs: MapInput[]): JobOrder<JobWork> | undefined {
   if (stage.kind !== 'exchange' || !operatorOf(stage).sampling) return undefined;

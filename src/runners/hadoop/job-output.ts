@@ -24,7 +24,7 @@ export class JobOutput {
     return this.files.openAll(this.folder, this.named(channelFile(channel)));
   }
 
-  /** Yields the contents of each task's side file with the given name. */
+  /** Yields the contents of the file with the given name that each task wrote for the driver. */
   async *sideFiles(name: string): AsyncGenerator<Buffer> {
     const found = this.named(name);
     for (let at = 0; at < found.length; at += READ_AT_ONCE) {
@@ -32,17 +32,17 @@ export class JobOutput {
     }
   }
 
-  /** Returns the folder that holds the part files of this channel, if any task has written one. */
+  /** Returns the folder that holds the part files of one of the job's outputs, if any task has written one. */
   partsOf(channel: number): string | undefined {
     return this.found.find(({ path }) => posix.basename(path) === channelFolder(channel))?.path;
   }
 
-  /** Removes the side files, so that the job's folder holds only the result. */
+  /** Removes the files that tasks wrote for the driver, so that the job's folder holds only the result. */
   removeSideFiles(): Promise<void> {
     return this.files.remove(`${this.folder}/${SIDE_FOLDER}`);
   }
 
-  /** Returns each task's side file of this name. */
+  /** Returns the file of this name that each task wrote for the driver. */
   named(name: string): HadoopFile[] {
     return this.found.filter(({ path }) => posix.basename(path).startsWith(`${name}-`));
   }

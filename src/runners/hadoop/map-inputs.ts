@@ -19,7 +19,7 @@ export function filesOfTable(sources: Source[], table: number, files: HadoopFile
   const headerParts = headerPartsOf(sources);
   const log = format && 'columns' in format && format.log?.partitions.length ? format.log : undefined;
   return sources.map(({ name, encoding }) => {
-    // A table may have a million files, so a label has only the members that it needs.
+    // A table may have a million files, so a label has only the properties that it needs.
     const label: FileLabel = { name, table };
     const keptGroups = format && keptGroupsOf(format, name);
     if (followsHeaderPart(name, headerParts)) label.headerless = true;

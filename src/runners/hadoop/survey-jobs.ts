@@ -1,4 +1,4 @@
-// Runs the planner's surveys as jobs. See `tasks/surveys/survey.ts`.
+// Runs the planner's surveys, which inspect large tables, as Hadoop jobs. See `tasks/surveys/survey.ts`.
 import type { Cluster } from '../../plan/cluster.js';
 import type { Jobs } from './jobs.js';
 import { filesOfTable } from './map-inputs.js';

@@ -72,8 +72,8 @@ export async function build(
     });
     states.files.close();
   } else {
-    // The kernel takes a block of the inner format only if all of it fits at once, so grouped rows are read in blocks
-    // of the usual size.
+    // The kernel takes a block of the internal row format only if all of it fits at once, so grouped rows are read in
+    // blocks of the usual size.
     const reads = numbers.map((table) =>
       stage.inputs[table] === 'groups'
         ? readFor(stage, table, 'loading', context)
@@ -120,8 +120,8 @@ export async function probe(stage: ProbeStage, workers: Workers, context: StageC
   const counts = arenas.map((arena) => Array.from({ length: pool.size }, () => allocateMatchCounts(arena)));
   const tally = new Tally(job);
   const phase = { setup: (thread: number) => ({ job, thread, sides, counts }), tally, sinks };
-  // Morsels shrink only up to a limit if the probe side has a condition. The condition may drop most rows, and tiny
-  // morsels would then cost more than their rows do.
+  // Work units shrink only up to a limit if the probe side has a condition. The condition may drop most rows, and tiny
+  // work units would then cost more than their rows do.
   const mostGrowth = job.tables[table].computing?.where ? MOST_FILTERED_GROWTH : Infinity;
   const blocks = BLOCKS_PER_MORSEL / Math.min(growthOf(job, arenas), mostGrowth);
   await pool.scan({ task: 'probe', ...phase }, [inBlocksOf(blocks, readOf(job, table, 'joining', context))]);
@@ -137,8 +137,8 @@ export async function probe(stage: ProbeStage, workers: Workers, context: StageC
 }
 
 /**
- * Estimates how many times larger than the probe side the cross joins make the result. Morsels shrink by that factor,
- * because a thread can work ahead of the others only while its morsel's result fits in its ring buffer.
+ * Estimates how many times larger than the probe side the cross joins make the result. Work units shrink by that
+ * factor, because a thread can work ahead of the others only while its work unit's result fits in its ring buffer.
  */
 const growthOf = (job: JoinJob, arenas: Arena[]): number =>
   productOf(stepsOf(job).map((own, step) => (isCross(own) ? 2 * arenas[step].rows || 1 : 1)));

@@ -1,5 +1,5 @@
-// Runs an exchange on this machine. Threads first append runs of partitioned rows to temporary files, one for each
-// thread, and then join the partitions.
+// Runs an exchange (a stage that partitions rows) on this machine. Threads first append runs of partitioned rows to
+// temporary files, one for each thread, and then join the partitions.
 import type { Scope } from '../../base/scope.js';
 import { sum } from '../../base/sum.js';
 import type { ExchangePlan } from '../../operators/exchange/exchange.js';
@@ -21,8 +21,8 @@ import { BLOCKS_PER_MORSEL, inBlocksOf, type WorkerPool } from './worker-pool.js
 import type { Workers } from './workers.js';
 
 /**
- * The number of blocks in a morsel that is partitioned. Each morsel adds a piece to every partition, so smaller morsels
- * would mean more reads, while larger ones would not fit in the processor's cache.
+ * The number of blocks in a work unit that is partitioned. Each work unit adds a piece to every partition, so smaller
+ * work units would mean more reads, while larger ones would not fit in the processor's cache.
  */
 const BLOCKS_PER_RUN = 2;
 /**
@@ -64,8 +64,8 @@ export async function exchange(
 }
 
 /**
- * Runs the first phase of an exchange, which samples the tables if it needs split points, and then routes their rows
- * into partitions.
+ * Runs the first phase of a partitioning stage, which samples the tables if it needs split points, and then divides
+ * their rows into partitions.
  */
 export async function routeRows(
   stage: Exchanging,
@@ -82,7 +82,7 @@ export async function routeRows(
   if (onlyTable !== undefined)
     await makeRepeatable(context.tables[onlyTable], job.tables[onlyTable].format, job, scope);
   const reads: StageRead[] = [];
-  // Grouping folds more rows together in a larger morsel, so it gets the larger size.
+  // Grouping folds more rows together in a larger work unit, so it gets the larger size.
   const blocks = method.operator === 'group table' ? BLOCKS_PER_MORSEL : BLOCKS_PER_RUN;
   const doing = inMemoryBytes > 0 ? 'loading' : 'partitioning';
   for (const table of onlyTable === undefined ? job.tables.keys() : [onlyTable])
@@ -107,8 +107,8 @@ export async function routeRows(
   const spill = files.keep(
     new Spill(job.tables.length, { held, folder: held ? settings.tempDir : scope.tempFolder() }),
   );
-  // A run may be four times the size of a morsel. Short rows take a few times their size while they are gathered, and a
-  // morsel should still make just one run.
+  // A buffer of partitioned rows (a run) may be four times the size of a work unit. Short rows take a few times their
+  // size while they are gathered, and a work unit should still make just one run.
   const runBytes = 4 * BLOCKS_PER_RUN * job.tuning.blockBytes;
   const setup = () => ({ ...plan, method, runBytes, file: held ? undefined : files.open() });
   const routing = { task: 'route', setup, tally, sinks } as const;

@@ -1,8 +1,7 @@
 // The build and the probe stage of a fuzzy join on this machine.
 //
-// Searching a row takes far longer than scanning it. So the driver scans the tables itself, and gives the threads
-// morsels of a few hundred left rows. That keeps them all busy even if the left table is one small file or one row
-// group.
+// Searching a row takes far longer than scanning it. So the driver scans the tables itself, and gives the threads work
+// units of a few hundred left rows. That keeps them all busy even if the left table is one small file or one row group.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { LF } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -29,7 +28,7 @@ import { memoryBudget } from './memory-budget.js';
 import type { WorkerPool } from './worker-pool.js';
 import type { Workers } from './workers.js';
 
-/** `Tuning.blockBytes` divided by this is the number of rows in a morsel. */
+/** `Tuning.blockBytes` divided by this is the number of rows in a work unit. */
 const BYTES_PER_SEARCHED_ROW = 2048;
 
 /**
@@ -141,8 +140,8 @@ async function choosePairs(
 }
 
 /**
- * Scans the left table, and yields its rows as morsels in the inner format. If the table has been read before,
- * `expected` is its number of rows, and any other number is an error.
+ * Scans the left table, and yields its rows as work units in the internal row format. If the table has been read
+ * before, `expected` is its number of rows, and any other number is an error.
  */
 async function* morselsOf(job: FuzzyJob, read: StageRead, tally: Tally, expected?: number): AsyncGenerator<TableBlock> {
   const lines = new ByteBuffer();

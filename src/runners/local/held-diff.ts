@@ -1,4 +1,4 @@
-// The first phase of a diff's exchange, where an earlier stage has built the old table into a hash table.
+// Partitions the rows of a diff whose old table an earlier stage has already loaded into a hash table.
 import type { BuildSide } from '../../operators/hash/build-table.js';
 import { NEW, OLD } from '../../rules/diff/comparison.js';
 import type { RoutedRun } from '../../tasks/store-runs.js';
@@ -7,8 +7,8 @@ import { inMorsels } from './broadcast.js';
 import { inBlocksOf, type Phase, type WorkerPool } from './worker-pool.js';
 
 /**
- * Routes only the rows that may have changed, first those of the new table and then those of the old one. `routing` is
- * the phase that would otherwise route all the rows of `reads`.
+ * Sends to partitions only the rows that may have changed, first those of the new table and then those of the old one.
+ * `routing` is the phase that would otherwise partition all the rows of `reads`.
  */
 export async function routeUnequalRows(
   side: BuildSide,
@@ -19,8 +19,8 @@ export async function routeUnequalRows(
 ): Promise<void> {
   const pool = all.withAreaIn(side.heap);
   const phase = { ...routing, setup: (thread: number) => ({ ...routing.setup(thread), side, thread }) };
-  // Most of the new table's rows are unchanged and are dropped, so a morsel can be twice as large as the exchange's
-  // usual one.
+  // Most of the new table's rows are unchanged and are dropped before they are partitioned, so each thread can be given
+  // twice the usual amount of input at a time.
   await pool.scan({ ...phase, task: 'routeNewRows' }, [{ ...inBlocksOf(2, reads[NEW]), phase: 'comparing' }], store);
   await pool.run({ ...phase, task: 'routeOldRows' }, inMorsels(side.tables[OLD]?.pages ?? []), store);
 }

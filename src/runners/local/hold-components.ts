@@ -6,10 +6,13 @@ import type { NameRange } from '../../tasks/graph-tasks.js';
 import { pauseIn } from './pause.js';
 import { heapOfTexts, LEAST_MEMORY, piecesOfPartitions, type Walk } from './walk-context.js';
 
-/** The assumed size of a result row in bytes. Each morsel gets as many names as would give one block of such rows. */
+/**
+ * The assumed size of a result row in bytes. Each work unit gets as many names as would give one block of such rows.
+ */
 const RESULT_ROW_BYTES = 16;
 /**
- * The most bytes that a row takes in addition to the texts of its names: two words of its own, and two for each name.
+ * The most bytes that a row takes in addition to the texts of its names: two 32-bit integers of its own, and two for
+ * each name.
  */
 const MOST_ROW_BYTES = 24;
 

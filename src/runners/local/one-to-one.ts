@@ -12,7 +12,7 @@ import type { BlockValues } from '../../tasks/one-to-one-tasks.js';
 import type { StageContext, StageRead } from '../runner.js';
 import type { WorkerPool } from './worker-pool.js';
 
-/** A morsel of the pairing phase has `Tuning.blockBytes` divided by this many left rows. */
+/** A work unit of the pairing phase has `Tuning.blockBytes` divided by this many left rows. */
 const BYTES_PER_PAIRED_ROW = 16;
 
 /**

@@ -1,4 +1,4 @@
-// Hands the partial states of an --agg's right table from the exchange that has partitioned them to a build stage.
+// Hands the partial aggregates of an --agg's right table from the stage that has partitioned them to a build stage.
 import type { ExchangePlan } from '../../operators/exchange/exchange.js';
 import type { Stores } from '../../operators/exchange/spill.js';
 import type { StoredPartition } from '../../tasks/exchange-tasks.js';

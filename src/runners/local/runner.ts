@@ -35,7 +35,7 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
   let buildBytes = 0;
   /** The kinds of the stages that have run since memory was last freed. */
   const kinds: Stage['kind'][] = [];
-  /** The partial states that the last stage has left for the next one to merge. */
+  /** The partial aggregates that the last stage has left for the next one to merge. */
   let states: PendingStates | undefined;
 
   async function runStage(stage: Stage, context: StageContext): Promise<StageResult> {
@@ -113,9 +113,9 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
       const isSlight = kinds.join() === 'build,probe' && buildBytes < SLIGHT_BUILD_BYTES;
       if (isSlight && !isAbandoned && settings.memory >= PLENTY_BYTES) return;
       kinds.length = 0;
-      // The threads are ended in two cases. After an abandoned plan, they still have morsels in their queues. After a
-      // large build side, V8's compiler may keep a reference to the finished task, so only ending the thread is sure to
-      // free it.
+      // The threads are ended in two cases. After an abandoned plan, they still have work units in their queues. After
+      // a large build side, V8's compiler may keep a reference to the finished task, so only ending the thread is sure
+      // to free it.
       if (isAbandoned || buildBytes > LARGE_BUILD_BYTES) await workers.terminate();
       buildBytes = 0;
       await workers.collectGarbage();

@@ -50,8 +50,8 @@ export class RunningTask {
   private readonly task: Task<unknown, unknown>;
 
   /**
-   * Sets up the task with the given name. Its setup and its morsels reach the thread untyped, as `WorkerPool.run` has
-   * already checked their types against the name.
+   * Sets up the task with the given name. Its setup and its work units reach the thread untyped, as `WorkerPool.run`
+   * has already checked their types against the name.
    */
   constructor(name: TaskName, setup: Setup<TaskName>) {
     const tasks = MODULES.find((load) => name in load())?.() as Tasks;

@@ -25,8 +25,8 @@ import { heapOfTexts, LEAST_MEMORY, piecesOfPartitions, type Walk } from './walk
 import type { Workers } from './workers.js';
 
 /**
- * Guesses by which morsels are sized: the result rows that one name gives in a closure and in any other self-join, and
- * the bytes of a row.
+ * Guesses by which work units are sized: the result rows that one name gives in a closure and in any other self-join,
+ * and the bytes of a row.
  */
 const CLOSURE_ROWS = 16;
 const OTHER_ROWS = 2;
@@ -44,8 +44,8 @@ interface TextStore {
   put(texts: Uint8Array, at: number): void;
   read(text: number, graph: Graph): ByteText;
   /**
-   * Divides the names into morsels, and decides how many threads walk them. `spare` is the memory that is left beside
-   * the graph and one search.
+   * Divides the names into work units, and decides how many threads walk them. `spare` is the memory that is left
+   * beside the graph and one search.
    */
   divide(graph: Graph, spare: number): Division;
 }
@@ -175,7 +175,7 @@ function heldTexts(walk: Walk): TextStore {
     put: (texts, at) => copyShared(texts, Buffer.from(heap.buffer), at),
     read: (text) => readText(new DataView(heap.buffer), text),
     divide: (graph) => ({
-      // Each morsel gets as many names as should give about one block of result rows.
+      // Each work unit gets as many names as should give about one block of result rows.
       ranges: rangesOf(graph, stage, job.tuning.blockBytes / ROW_BYTES, Infinity),
       threads: Math.min(heap.kernel.areas, stage.threads),
       threadBytes: 0,

@@ -13,8 +13,8 @@ import type { MorselResult, Setup, TaskName } from './tasks.js';
 import { RunningTask } from './tasks.js';
 
 /**
- * Passes a morsel's output chunks to `write` in order, and returns its result. A worker's morsels must be collected in
- * the order in which they were submitted.
+ * Passes a work unit's output chunks to `write` in order, and returns its result. A worker's work units must be
+ * collected in the order in which they were submitted.
  */
 export type Collect = (write: (chunk: Chunk) => Promise<void>) => Promise<MorselResult>;
 

@@ -14,14 +14,15 @@ import type { MorselOf, MorselResult, ResultOf, Setup, TaskName } from './tasks.
 import type { Collect, Worker } from './worker-handle.js';
 
 /**
- * The number of morsels that each worker is given ahead of the one being written, so that no thread waits for the disk.
+ * The number of work units that each worker is given ahead of the one being written, so that no thread waits for the
+ * disk.
  */
 const MORSELS_AHEAD = 2;
 
-/** A morsel of more than this many bytes counts as large, and each worker is given only one such morsel ahead. */
+/** A work unit of more than this many bytes counts as large, and each worker is given only one such work unit ahead. */
 const LARGE_BYTES = 6 << 20;
 
-/** A thread that works on a large morsel needs about this many times the morsel's size in memory. */
+/** A thread that works on a large work unit needs about this many times the work unit's size in memory. */
 const LARGE_COST = 4;
 
 /** The blocks of a format that is read by ranges, such as Parquet, are row groups, which are large in any case. */
@@ -35,20 +36,21 @@ interface BlockMorsel extends TableBlock {
 const bytesOf = (morsel: object): number => ('bytes' in morsel ? (morsel as Block).bytes.length : 0);
 
 /**
- * Says whether a morsel is so large that several at once would fill the memory, as is a block with a very long row or
- * an unusually large row group.
+ * Says whether a work unit is so large that several at once would fill the memory, as is a block with a very long row
+ * or an unusually large row group.
  */
 const isHuge = (morsel: object): boolean =>
   bytesOf(morsel) > ((morsel as Partial<BlockMorsel>).hugeBytes ?? HUGE_BYTES);
 
 /**
- * The usual number of blocks in a morsel. Handing out a morsel wakes several threads, which costs as much as scanning a
- * fifth of a block.
+ * The usual number of blocks in a work unit. Handing out a work unit wakes several threads, which costs as much as
+ * scanning a fifth of a block.
  */
 export const BLOCKS_PER_MORSEL = 4;
 
 /**
- * Returns the same read of a table with larger blocks, so that each morsel is as large as `count` of the usual blocks.
+ * Returns the same read of a table with larger blocks, so that each work unit is as large as `count` of the usual
+ * blocks.
  */
 export function inBlocksOf(count: number, read: StageRead): StageRead {
   const { maxRowBytes, tuning } = read.sizes;
@@ -63,8 +65,8 @@ export interface Phase<Name extends TaskName> {
 }
 
 /**
- * Hands morsels to the workers in turn, and writes their rows in the order of the morsels, so that the output is the
- * same for any number of threads.
+ * Hands units of work (called morsels) to the workers in turn, and writes their rows in the order of the work units, so
+ * that the output is the same for any number of threads.
  */
 export class WorkerPool {
   constructor(
@@ -91,7 +93,7 @@ export class WorkerPool {
     return this.atMost(heap.kernel.areas);
   }
 
-  /** Runs a task on the given morsels. `onResult` is called with the result of each, in the morsels' order. */
+  /** Runs a task on the given work units. `onResult` is called with the result of each, in the work units' order. */
   run<Name extends TaskName>(
     phase: Phase<Name>,
     morsels: AsyncIterable<MorselOf<Name>> | Iterable<MorselOf<Name>>,
@@ -103,7 +105,7 @@ export class WorkerPool {
     });
   }
 
-  /** Runs a task whose morsels are the blocks of these tables. */
+  /** Runs a task whose work units are the blocks of these tables. */
   async scan<Name extends TaskName>(
     phase: Phase<Name>,
     reads: StageRead[],
@@ -148,12 +150,13 @@ export class WorkerPool {
     };
     let [turn, lastBytes] = [-1, 0];
     for await (const morsel of readAhead(morsels)) {
-      // Large morsels go to only as many threads as fit in the spare memory, so that the other threads need not grow
+      // Large work units go to only as many threads as fit in the spare memory, so that the other threads need not grow
       // their buffers.
       const isLarge = bytesOf(morsel) > LARGE_BYTES;
       const fitting = isLarge ? Math.floor(this.spareBytes / (LARGE_COST * bytesOf(morsel))) : Infinity;
       const threads = isHuge(morsel) ? 1 : Math.min(Math.max(fitting, 1), workers.length);
-      // A file or a row group often ends in a small morsel. If that took a turn, one thread could get all the large ones.
+      // A file or a row group often ends in a small work unit. If that took a turn, one thread could get all the large
+      // ones.
       if (bytesOf(morsel) >= lastBytes / 2) turn++;
       lastBytes = bytesOf(morsel);
       pending.push([morsel, workers[turn % threads].submit(morsel)]);
@@ -178,8 +181,8 @@ async function* blocksOf(reads: StageRead[], allocate: Allocate): AsyncGenerator
 }
 
 /**
- * Yields the morsels, and asks for each next one before it yields the current one, so that reading goes on while rows
- * are written.
+ * Yields the work units, and asks for each next one before it yields the current one, so that reading goes on while
+ * rows are written.
  */
 async function* readAhead<Morsel extends object>(
   morsels: AsyncIterable<Morsel> | Iterable<Morsel>,

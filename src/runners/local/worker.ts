@@ -1,5 +1,5 @@
-// The entry point of a worker thread. It runs a task on each morsel that the driver sends, and blocks when the driver
-// falls behind with writing its rows.
+// The entry point of a worker thread. It runs a task on each work unit that the driver sends, and blocks when the
+// driver falls behind with writing its rows.
 
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { asJoinError } from '../../base/errors.js';

@@ -1,4 +1,4 @@
-// Turns the sampled rows of a table, which are still spelled for a file of unmatched rows, back into cells.
+// Turns the sampled rows of a table, which are still quoted and escaped for a file of unmatched rows, back into cells.
 import { NULL_CELL, unescapeCell } from '../../base/escapes.js';
 import { type ByteText, fromByteText } from '../../base/text.js';
 import { JSON_MARK, type Spelling, seemsQuoted } from '../../formats/spelling.js';

@@ -26,7 +26,7 @@ interface Finding {
   finding: string;
 }
 
-/** Returns the rows of the report's sheet, in the `cells` spelling. */
+/** Returns the rows of the report's sheet, in the internal tab-separated `cells` format. */
 export function sheetRows({ kind, headline, lead, alerts, figures, sections }: ReportPage): Buffer {
   const summary: Finding[] = [
     { subject: kind, finding: headline },

@@ -11,8 +11,8 @@ const STOCK_LIMITS = {
   /** The driver refuses a table that has more than this many files. */
   'mrjoin.max.files': 2_000_000,
   /**
-   * The driver opens up to this many files of a table for their schemas or headers. For more files, it starts a survey
-   * job.
+   * The driver opens up to this many files of a table for their schemas or headers. For more files, it starts a Hadoop
+   * job to read them.
    */
   'mrjoin.driver.files': 1000,
   /** The driver reads up to this many bytes of a table to answer a question about it. For more, it starts a job. */

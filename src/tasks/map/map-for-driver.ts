@@ -105,8 +105,8 @@ function sampling(plan: ExchangePlan): Task<TableBlock, unknown> {
 }
 
 /**
- * Makes the task that writes an exchange's loose ends, the rows whose outcome no single reducer could decide. It first
- * copies them all to the task's own disk, as it reads them several times.
+ * Makes the task that writes an as-of or a range join's loose ends, the rows whose outcome no single reducer could
+ * decide. It first copies them all to the task's own disk, as it reads them several times.
  */
 function settling(plan: ExchangePlan, tally: Tally): Task<TableBlock> {
   const file = new ScratchFile();

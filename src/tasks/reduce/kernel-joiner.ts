@@ -79,7 +79,8 @@ export class KernelJoiner {
     for (const [table, { filler }] of layout.pieces.entries())
       writer.set(wire.FILLERS + 8 * table, writer.text(filler));
     for (const [side, text] of tags) writer.set(wire.TAGS + 8 * side, writer.text(text));
-    // If the program is too large, an empty one is loaded. That has no tags, so the kernel joins nothing.
+    // If the kernel's block of settings is too large, an empty one is loaded. That has no table tags, so the kernel
+    // joins nothing.
     kernel
       .words(area.WRITE_PROGRAM, area.PROGRAM_BYTES / 4)
       .set(writer.finish() ?? new Int32Array(wire.JOINING_HEADER_BYTES));

@@ -1,4 +1,4 @@
-// A hash table that finds a node by its parent and the spelling of its key.
+// A hash table that finds a node in the tree of JSON keys, by its parent and by its key as the line writes it.
 import { byteAt, sameBytes } from '../../../kernel/assembly/bytes';
 import { BUCKET_COUNT, BUCKETS, KEY, KEY_LENGTH, NODE, PARENT, SAME_HASH } from '../layout';
 

@@ -6,7 +6,7 @@
 import { byteAt } from '../../../kernel/assembly/bytes';
 import * as layout from '../layout';
 
-/** The number is left to the TypeScript. */
+/** The number is left to the TypeScript fallback. */
 export const UNSURE = -1;
 
 /** The greatest power of ten that a double holds exactly. */

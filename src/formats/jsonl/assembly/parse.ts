@@ -16,7 +16,10 @@ import * as layout from '../layout';
 import { findEntry } from './entries';
 import { kindOfLongFraction, kindOfLongInteger, UNSURE } from './long-numbers';
 
-/** The number of the current line. A node has a value only if it bears this stamp, so nodes never have to be cleared. */
+/**
+ * The number of the current line. A node in the tree of JSON keys has a value only if it bears this stamp, so nodes
+ * never have to be cleared.
+ */
 export let stamp = 0;
 let isSurvey = false;
 // The kind of the value that was parsed last, and a running count of the spaces between tokens.
@@ -163,8 +166,8 @@ function parseList(from: i32, depth: i32): i32 {
 function parseObject(from: i32, parent: i32, depth: i32): i32 {
   let at = inline.always(afterSpaces(from + 1));
   if (byteAt(at) === 0x7d) return at + 1;
-  // `guess` is the address of the word that holds the likely next entry. For an object that has no node, that word is
-  // always 0.
+  // `guess` is the address of the integer that holds the likely next entry. For an object that has no node in the tree
+  // of JSON keys, that integer is always 0.
   let guess = parent + layout.FIRST_ENTRY;
   while (true) {
     if (byteAt(at++) !== QUOTE) return 0;
@@ -227,7 +230,10 @@ export function afterBlankLine(from: i32): i32 {
   return byteAt(at) === LF ? at + 1 : 0;
 }
 
-/** Adds the lines' values to what their nodes have seen. Returns the start of the first line that it did not take. */
+/**
+ * Adds the lines' values to the statistics that each JSON key has for type inference. Returns the start of the first
+ * line that it did not take.
+ */
 export function surveyRows(from: i32, to: i32): i32 {
   let at = from;
   let lines = 0;

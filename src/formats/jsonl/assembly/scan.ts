@@ -1,4 +1,5 @@
-// Makes a batch of rows in flight from lines, as typed/batch-builder.ts does from the reference's cells.
+// Makes a batch of rows in the internal form from JSON lines, as typed/batch-builder.ts does from the cells that the
+// TypeScript parser reads.
 import {
   BACKSLASH,
   byteAt,
@@ -82,7 +83,10 @@ function spell(to: i32, start: i32, end: i32, style: i32, delimiter: i32): i32 {
   return out;
 }
 
-/** Writes a node's value as a cell. Returns its end, or 0 if the line has to be handed back. */
+/**
+ * Writes the value that a JSON key has in this line as a cell. Returns its end, or 0 if the line has to be left to the
+ * TypeScript fallback.
+ */
 function appendText(out: i32, node: i32, style: i32, delimiter: i32): i32 {
   const kind = load<i32>(node, layout.KIND);
   let start = load<i32>(node, layout.START) + (kind & layout.STRING);
@@ -111,7 +115,7 @@ function hasValue(node: i32): bool {
   return load<i32>(node, layout.STAMP) === stamp && load<i32>(node, layout.KIND) !== layout.NULL;
 }
 
-/** Whether the output has room for a node's value, which may double in length and gain quotes. */
+/** Whether the output has room for a JSON key's value, which may double in length and gain quotes. */
 function hasRoom(out: i32, step: i32, node: i32): bool {
   const length = load<i32>(node, layout.END) - load<i32>(node, layout.START);
   return out + 2 * length + load<i32>(step, layout.TEXT_LENGTH) + 8 < OUTPUT_END;
@@ -164,8 +168,8 @@ function appendFields(from: i32, steps: i32, stepsEnd: i32): i32 {
 }
 
 /**
- * Fills one batch, whose offsets are as if the output lay at `base`. Returns the start of the first line that it did not
- * take. Unless IS_FULL is set, the TypeScript has to parse that line.
+ * Fills one batch, whose offsets are as if the output lay at `base`. Returns the start of the first line that it did
+ * not take. Unless IS_FULL is set, the TypeScript fallback has to parse that line.
  */
 export function scanRows(from: i32, to: i32, keys: i32, cells: i32, matchesNulls: bool, base: i32): i32 {
   const fieldSteps = layout.STEPS + keys * layout.STEP_BYTES;

@@ -1,4 +1,4 @@
-// Writes rows of the `cells` spelling as JSON objects, as writer.ts does.
+// Writes rows in the internal tab-separated `cells` format as JSON objects, as writer.ts does.
 import { BACKSLASH, byteAt, controlsIn, copy, ESCAPE, LF, QUOTE, TAB } from '../../../kernel/assembly/bytes';
 import * as layout from '../layout';
 import { stopsIn } from './parse';
@@ -23,7 +23,7 @@ export function writeRows(from: i32, to: i32, columns: i32): i32 {
         at += 2;
       } else if (mark === 0x4a10 || load<i32>(step, layout.STYLE) === layout.AS_JSON) {
         if (mark === 0x4a10) at += 2;
-        // An empty cell, NaN or an infinity is left to the TypeScript, which quotes it.
+        // An empty cell, NaN or an infinity is left to the TypeScript fallback, which quotes it.
         else if (byteAt(at) <= ESCAPE || byteAt(at) === 0x4e || byteAt(at) === 0x49 || mark === 0x492d) break;
         for (let count = 16; count === 16; at += count, out += count) {
           const bytes = v128.load(at);

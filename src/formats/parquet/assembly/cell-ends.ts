@@ -1,5 +1,5 @@
-// Finds where the cells of rows in the `cells` spelling end. As in simdjson, the ends are listed twelve at a time, because
-// a loop that took them one by one would stop at a point that no processor can predict.
+// Finds where the cells of rows in the internal tab-separated `cells` format end. As in simdjson, the ends are listed
+// twelve at a time, because a loop that took them one by one would stop at a point that no processor can predict.
 import { splat, TAB } from '../../../kernel/assembly/bytes';
 
 function endsAt(at: i32): u64 {

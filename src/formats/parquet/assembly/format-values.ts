@@ -51,7 +51,7 @@ function writeWideDecimal(to: i32, from: i32, length: i32, scale: i32): i32 {
 
 /**
  * Writes a float's shortest text by trying ever more decimal places, since most floats have few. No two numbers of 15
- * digits share a double, so the first text that fits is the shortest. Other floats go to the TypeScript.
+ * digits share a double, so the first text that fits is the shortest. Other floats go to the TypeScript fallback.
  */
 function writeFloat(to: i32, from: i32, width: i32): i32 {
   const isSingle = width === 4;

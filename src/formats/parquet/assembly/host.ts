@@ -1,4 +1,4 @@
-// These are the functions that the WebAssembly imports from the TypeScript.
+// These are the functions that the WebAssembly imports from the TypeScript code.
 
 /** Throws an error for a page that cannot be read. `reason` is one of the codes in ../codes.ts. */
 export declare function fail(reason: i32): void;

@@ -1,5 +1,5 @@
-// Parses text into plain Parquet values. A text that is spelled unusually or is invalid goes to the TypeScript's
-// `parseRare`.
+// Parses text into plain Parquet values. A text that is spelled unusually or is invalid goes to `parseRare` in
+// TypeScript.
 import { byteAt, copy, SPACE } from '../../../kernel/assembly/bytes';
 import * as codes from '../codes';
 import { dateOf, daysOf, JULIAN_EPOCH, MICROS_IN_DAY, powerOfTen, SECONDS_IN_DAY } from './calendar';

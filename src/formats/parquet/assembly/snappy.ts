@@ -1,4 +1,4 @@
-// Snappy, between two places in the module's memory. Nearly every page has it, and a library would copy each twice.
+// Snappy, between two places in WebAssembly memory. Nearly every page has it, and a library would copy each twice.
 //
 // A block is a row of elements, each of which starts with a tag: a literal, or a copy of earlier bytes. They are only a
 // few bytes long, so the time goes into branches that the processor fails to predict, and both loops avoid those.
@@ -10,7 +10,10 @@ import { afterVarint, readVarint, writeVarint } from './varints';
 const SHORT_LITERAL = 60;
 const LONGEST_COPY = 64;
 
-/** Each tag has two words: the mask of its offset in the next four bytes, and then its length and the rest of its offset. */
+/**
+ * Each tag has two 32-bit integers: the mask of its offset in the next four bytes, and then its length and the rest of
+ * its offset.
+ */
 const TAGS = memory.data(8 * 256, 8);
 for (let tag = 0; tag < 256; tag++) {
   const kind = tag & 3;

@@ -92,8 +92,8 @@ export function spellCells(
     } else {
       to = spellByBytes(to, from, length, style, style === CELLS ? TAB : delimiter);
     }
-    // A value that can't be spelled is only marked with the address zero, as it may be a dictionary entry that no row
-    // uses.
+    // A value that can't be written in the output's style of quoting is only marked with the address zero, as it may be
+    // a dictionary entry that no row uses.
     if (to === 0) isWhole = false;
     setCell(spelled + place, to === 0 ? 0 : start, to === 0 ? 0 : to - start);
     to = max(to, start);

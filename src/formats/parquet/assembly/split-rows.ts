@@ -1,4 +1,4 @@
-// Splits rows in the `cells` spelling into a list of cells for each column.
+// Splits rows in the internal tab-separated `cells` format into a list of cells for each column.
 import { byteAt, CR, ESCAPE, FIELD_SEPARATOR, LF, splat, TAB } from '../../../kernel/assembly/bytes';
 import { CELL_BYTES } from '../codes';
 import { listEnds } from './cell-ends';

@@ -1,5 +1,6 @@
-// Scans a window of rows in the `cells` spelling, either to summarise each column's cells or to respell them for a
-// typed writer. A window may end inside a row, so the current column is kept from one call to the next.
+// Scans a window of rows in the internal tab-separated `cells` format, either to summarise each column's cells or to
+// respell them for a typed writer. A window may end inside a row, so the current column is kept from one call to the
+// next.
 import { byteAt, copy, LF, QUOTE, sameBytes } from '../../../kernel/assembly/bytes';
 import { listEnds } from '../../parquet/assembly/cell-ends';
 import * as layout from '../trait-layout';

@@ -58,8 +58,8 @@ function isZero(start: i32, end: i32): bool {
 }
 
 /**
- * Returns the traits of a number whose digits are followed by a letter at `at`. An exponent counts as a float's only if
- * it has a sign and follows one whole digit, as programs write it.
+ * Returns the flags for type inference of a number whose digits are followed by a letter at `at`. An exponent counts as
+ * a float's only if it has a sign and follows one whole digit, as programs write it.
  */
 function traitsOfExponent(start: i32, at: i32, end: i32, hasOneDigit: bool, column: i32): i32 {
   const hasSign = byteAt(at + 1) === PLUS || byteAt(at + 1) === MINUS;
@@ -98,7 +98,10 @@ function isBelow(at: i32, limit: u32): bool {
   return tens < 10 && ones < 10 && tens * 10 + ones < limit;
 }
 
-/** Returns the traits of a value that starts with four digits and a hyphen, and so may be a date or a timestamp. */
+/**
+ * Returns the flags for type inference of a value that starts with four digits and a hyphen, and so may be a date or a
+ * timestamp.
+ */
 function addDateOrTimestamp(start: i32, end: i32, column: i32): i32 {
   if (end - start < 10 || load<i32>(start) === YEAR_ZERO) return layout.TEXT;
   if (inline.always(shortDate(start, 10)) === NOT_SHORT && !isLeapDay(start)) return layout.TEXT;
@@ -117,7 +120,10 @@ function addDateOrTimestamp(start: i32, end: i32, column: i32): i32 {
   return (isUtc ? layout.UTC_TIMESTAMP : layout.LOCAL_TIMESTAMP) | (year < 1678 || year > 2261 ? layout.FAR_YEAR : 0);
 }
 
-/** Returns a value's traits, and records its numbers of whole and fractional digits in its column's summary. */
+/**
+ * Returns flags that say what kind of value a cell holds, and records its numbers of whole and fractional digits in its
+ * column's statistics.
+ */
 export function addValue(start: i32, end: i32, column: i32): i32 {
   const length = end - start;
   if (length > layout.LONGEST_VALUE) return layout.TEXT;

@@ -2,7 +2,7 @@
 //
 // A number is read as an integer of up to 18 digits and a scale. It is rounded to the 15 digits that Excel shows in
 // decimal arithmetic, so no double has to be printed. For rare values, such as numbers that JavaScript spells with an
-// exponent and dates before March 1900, the functions return 0 and the TypeScript spells the value.
+// exponent and dates before March 1900, the functions return 0 and the TypeScript fallback spells the value.
 import { byteAt, QUOTE } from '../../../kernel/assembly/bytes';
 import { digitBits, MINUS, PLUS, POINT, ZERO } from '../../../kernel/assembly/decimals/digits';
 import { errorOfDouble, kindOfLongFraction } from '../../jsonl/assembly/long-numbers';
@@ -123,7 +123,10 @@ function spellDays(to: i32, code: i32, summary: i32): i32 {
   return out + 1;
 }
 
-/** Writes the value of a number in a style with this `AS_` code, and fills in its summary. Returns its end, or 0. */
+/**
+ * Writes the value of a number in a style with this `AS_` code, and records what type inference needs to know of it.
+ * Returns its end, or 0.
+ */
 export function spellValue(to: i32, start: i32, end: i32, code: i32, summary: i32): i32 {
   const isNegative = byteAt(start) === MINUS;
   const first = start + i32(isNegative);

@@ -34,7 +34,10 @@ const MOST_ROWS = 1 << 20;
 const OUTPUT_END = layout.OUTPUT + layout.FULL_OUTPUT;
 const COMMA = 0x2c;
 
-/** These hold the state of the row that is being read: its end in the output, its last column and its next summary. */
+/**
+ * These hold the state of the row that is being read: its end in the output, its last column and the address at which
+ * the next cell is described for type inference.
+ */
 let out = 0;
 let column = 0;
 let summary = 0;
@@ -46,7 +49,7 @@ function numberAt(start: i32, closer: i32): i32 {
   return u32(length - 1) < 8 && byteAt(start + length) === closer ? i32(inline.always(readEight(start, length))) : -1;
 }
 
-/** Returns the column of a reference such as `AB12`, counted from 0, or -1. */
+/** Returns the column of a cell reference such as `AB12`, counted from 0, or -1. */
 function columnAt(start: i32): i32 {
   let number = 0;
   let at = start;
@@ -79,7 +82,10 @@ function asString(to: i32, end: i32): i32 {
   return end + 1;
 }
 
-/** Finishes a text that a person or a program entered, which a style may turn into a number. */
+/**
+ * Closes the JSON string of a spreadsheet cell that holds text, and returns its end. If the cell has the AS_EXACT
+ * style, text that is a number is rewritten as that number.
+ */
 function asText(to: i32, end: i32, style: i32): i32 {
   const next = asString(to, end);
   return codeOf(style) === layout.AS_EXACT ? respellValue(layout.TEXT_CELL, style, to, next, summary) : next;
@@ -101,7 +107,7 @@ function writeValue(to: i32, start: i32, end: i32, type: i32, style: i32): i32 {
   }
   if (type === layout.BOOLEAN_CELL) {
     const bit = byteAt(start) - ZERO;
-    // The words spell true and false.
+    // These integers hold the bytes of true and false.
     store<u64>(to, bit === 1 ? 0x65757274 : (u64(0x65) << 32) | 0x736c6166);
     store<i32>(summary, BOOLEAN, layout.KINDS);
     return end === start + 1 && u32(bit) < 2 ? to + 5 - bit : 0;
@@ -113,7 +119,7 @@ function writeValue(to: i32, start: i32, end: i32, type: i32, style: i32): i32 {
   return type === layout.NUMBER_CELL || type === layout.ISO_CELL ? respellValue(type, style, to, next, summary) : next;
 }
 
-/** Reads what lies between a cell's tags, and adds a member to the row if the cell has a value. */
+/** Reads what lies between a cell's tags, and adds a property to the row's JSON object if the cell has a value. */
 function readContent(from: i32, type: i32, style: i32): i32 {
   store<u16>(out, COMMA | (QUOTE << 8));
   store<u8>(out, ZERO + column, 2);
@@ -134,7 +140,7 @@ function readContent(from: i32, type: i32, style: i32): i32 {
     const end = isEmptyTag ? value : inline.always(findSign(value, LESS_THAN));
     at = isEmptyTag ? value : inline.always(closeTag(end, NAME_V));
     if (end === value && type !== layout.FORMULA_TEXT_CELL) return formula === 0 ? at : 0;
-    // The TypeScript refuses a formula whose 0 was never calculated.
+    // The TypeScript fallback refuses a formula whose 0 was never calculated.
     const mayBeZero = byteAt(value) === AMPERSAND || (end === value + 1 && byteAt(value) === ZERO);
     if (at === 0 || (formula !== 0 && mayBeZero && load<i32>(layout.IS_UNCALCULATED) !== 0)) return 0;
     next = end === value ? asString(to, to + 1) : inline.always(writeValue(to, value, end, type, style));
@@ -204,7 +210,7 @@ export function scanRows(from: i32, limit: i32): i32 {
       const isHeader = length === load<i32>(layout.HEADER_LENGTH) && sameBytes(start + 1, layout.HEADER, length);
       if (number >= limit || isHeader) break;
       if (gap > 0) memory.fill(end, u8(LF), gap);
-      // A brace replaces the comma before the first member.
+      // A brace replaces the comma before the first property of the row's JSON object.
       store<u8>(start, 0x7b);
       store<u16>(out, 0x7d | (LF << 8));
       end = out + 2;

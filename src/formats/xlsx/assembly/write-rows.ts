@@ -1,7 +1,9 @@
-// Writes rows of the `cells` spelling as a sheet's XML, and gives the same bytes as ../cell-writer.ts.
+// Writes rows in the internal tab-separated `cells` format as a sheet's XML, and gives the same bytes as
+// ../cell-writer.ts.
 //
-// Each function that writes a cell continues its start tag, after the reference, and returns the cell's end. It returns
-// 0 for a rare value, such as text with a control character, and the TypeScript then writes that one cell.
+// Each function that writes a cell continues its start tag, after the cell reference (such as `B2`), and returns the
+// cell's end. It returns 0 for a rare value, such as text with a control character, and the TypeScript fallback then
+// writes that one cell.
 import { dtoa_buffered } from 'util/number';
 import { BACKSLASH, byteAt, controlsIn, ESCAPE, LF, QUOTE, SPACE, splat, TAB } from '../../../kernel/assembly/bytes';
 import { digitBits, MINUS, POINT, readEight, skipDigits, ZERO } from '../../../kernel/assembly/decimals/digits';
@@ -147,7 +149,7 @@ function usualCell(to: i32, from: i32, end: i32, code: i32): i32 {
   const start = isJson ? from + 2 : from;
   const quotes = i32(isJson && byteAt(start) === QUOTE);
   if (quotes === 0 && (isJson || code === layout.AS_BOOLEAN)) {
-    // The words spell true and fals.
+    // These integers hold the bytes of true and fals.
     if (end - start === 4 && load<u32>(start) === 0x65757274) return booleanCell(to, true);
     if (end - start === 5 && load<u32>(start) === 0x736c6166) return booleanCell(to, false);
     if (!isJson) return 0;

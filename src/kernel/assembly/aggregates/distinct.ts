@@ -83,7 +83,7 @@ export function mergeDistinct(first: i32, count: i32, set: i32): i32 {
   return count;
 }
 
-/** Saves a group's distinct values, and returns the end of the saved state. Returns 0 if a value would pass `limit`. */
+/** Saves a group's distinct values, and returns the end of the saved bytes. Returns 0 if a value would pass `limit`. */
 export function saveDistinct(to: i32, limit: i32, set: i32, group: i32): i32 {
   const starts = load<i32>(set, SET_STARTS);
   let out = writeWhole(to, i64(load<f64>(load<i32>(set, SET_COUNTS) + 8 * group)));

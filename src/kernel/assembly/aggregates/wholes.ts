@@ -1,5 +1,5 @@
-// Reads and writes the whole numbers in a group's saved state. `state-codec.ts` explains their variable-length
-// encoding.
+// Reads and writes the whole numbers in a group's saved partial aggregate. `state-codec.ts` explains their
+// variable-length encoding.
 import { DIGIT, MORE_DIGITS } from '../../regions/aggregates';
 import { byteAt } from '../bytes';
 

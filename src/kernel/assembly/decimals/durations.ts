@@ -1,5 +1,5 @@
 // Reads durations in ISO 8601, such as PT90.5S or P1DT2H, and as a clock, such as 26:01:30. Only seconds may have
-// decimals here. The reference is values/durations.ts, which also takes the other spellings.
+// decimals here. values/durations.ts is the full parser, which also takes the other notations.
 import { HANDED_BACK } from '../../scales';
 import { byteAt } from '../bytes';
 import { COLON, checkedDigits, decimalsRead, readDecimals, readDigits, skipDigits } from './digits';

@@ -1,6 +1,6 @@
 // Splits a cell into the parts of a time, by the program that values/kernel-formats.ts made of a format such as
-// %d/%m/%Y. Every step takes as much as it can and never backtracks, which is the match that the TypeScript's regular
-// expression tries first. So a cell that the kernel accepts has the same parts as it would have there.
+// %d/%m/%Y. Every step takes as much as it can and never backtracks, which is the match that the regular expression in
+// TypeScript tries first. So a cell that the kernel accepts has the same parts as it would have there.
 import { VALUES_REGION } from '../../area';
 import {
   DIGITS_STEP,

@@ -7,11 +7,15 @@ import { isNegative, narrowNumber, wholeEnd, wholeStart } from './numbers';
 import { billionths, ONE, readValue, whole } from './read';
 
 /**
- * A value's digits are first collected this many bytes after the start of its rank, and then packed down into the rank.
+ * A value's digits are first collected this many bytes after the start of its sort key, and then packed down into that
+ * key.
  */
 const GATHERED = 16;
 
-/** Writes a cell's rank, exactly as `ValueReader.rank` does, and returns its end or HANDED_BACK. */
+/**
+ * Writes a cell's rank (bytes that sort as its value does), exactly as `ValueReader.rank` does, and returns its end or
+ * HANDED_BACK.
+ */
 export function writeRank(from: i32, to: i32, out: i32, scale: i32): i32 {
   if ((scale & KIND_MASK) === NUMBER_KIND) return max(writeNumberRank(from, to, out), HANDED_BACK);
   if (readValue(from, to, scale) !== to) return HANDED_BACK;
@@ -32,7 +36,10 @@ export function writeRank(from: i32, to: i32, out: i32, scale: i32): i32 {
   return inline.always(packDigits(out, digits + (i32(ctz(high)) >> 3), digits + 16, end, whole < 0));
 }
 
-/** Writes a number's rank, exactly as `rankOf` does, and returns its end, HANDED_BACK or NOT_A_NUMBER. */
+/**
+ * Writes a number's rank (bytes that sort as its value does), exactly as `rankOf` does, and returns its end,
+ * HANDED_BACK or NOT_A_NUMBER.
+ */
 export function writeNumberRank(from: i32, to: i32, out: i32): i32 {
   const end = inline.always(narrowNumber(from, to));
   if (end <= HANDED_BACK) return end;
@@ -41,7 +48,7 @@ export function writeNumberRank(from: i32, to: i32, out: i32): i32 {
   return packDigits(out, out + GATHERED, point, copy(point, wholeEnd + 1, end - wholeEnd - 1), isNegative);
 }
 
-/** Writes the rank of some digits, whose fraction starts at `point`. Only the low four bits of each digit count. */
+/** Writes the sort key of some digits, whose fraction starts at `point`. Only the low four bits of each digit count. */
 function packDigits(out: i32, from: i32, point: i32, to: i32, isBelowZero: bool): i32 {
   let first = from;
   let end = to;

@@ -127,7 +127,7 @@ function compareCells(column: i32): i32 {
   if (kind === NUMBER_COLUMN) return compareNumbers(old, oldEnd, later, laterEnd, column);
   if (kind === TIME_COLUMN) return compareTimes(old, oldEnd, later, laterEnd, column);
   if (kind === CASELESS_COLUMN && isSameLength && differOnlyInCase(old, later, oldEnd - old))
-    // A cell with a space at either end might become a null marker when trimmed, so the TypeScript decides.
+    // A cell with a space at either end might become a null marker when trimmed, so the TypeScript fallback decides.
     return min(byteAt(old), byteAt(oldEnd - 1)) > SPACE ? EQUAL : UNDECIDED;
   return kind === TEXT_COLUMN && !foldsText ? UNEQUAL : UNDECIDED;
 }

@@ -39,7 +39,7 @@ function remainingEntry(from: i32, end: i32): i32 {
 
 /**
  * Writes and counts the change of one key, which has at most one old and one new row left. Returns the number of result
- * rows, or UNDECIDED if the key is handed back to the TypeScript.
+ * rows, or UNDECIDED if the key is handed back to the TypeScript fallback.
  */
 function diffRows(old: i32, later: i32, mayBeChanged: bool, handedBack: i32): i32 {
   const program = area + WRITE_PROGRAM;

@@ -36,7 +36,10 @@ function put(start: i32, length: i32, closer: i32): void {
   }
 }
 
-/** Writes a fixed text from the diff's program. `text` points to two words: the text's address and its length. */
+/**
+ * Writes a fixed text from the diff's block of settings. `text` points to two 32-bit integers: the text's address and
+ * its length.
+ */
 function putText(text: i32, closer: i32): void {
   put(load<i32>(text), load<i32>(text, 4), closer);
 }

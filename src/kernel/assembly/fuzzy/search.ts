@@ -47,13 +47,14 @@ const PASSED = 0x8000;
 const FEW_TEXTS = 16;
 
 /**
- * The query's weight at each bit of a text's summary is rounded down to at most this many units, so that it fits four
- * bits.
+ * In a fuzzy search, the weight of the query's terms at each bit of a text's Bloom filter is rounded down to at most
+ * this many units, so that it fits four bits.
  */
 const MOST_UNITS = 15;
 /**
- * Four bit planes store the query's rounded weights, one binary digit in each. They have the layout of a text's
- * summary, so four population counts add up the weight that a text lacks.
+ * In a fuzzy search, each indexed text has a small Bloom filter of its terms. Four bit planes with the same layout
+ * store the rounded weights of the query's terms, one binary digit in each. So four population counts add up the weight
+ * of the query's terms that a text lacks.
  */
 const PLANES = COUNTS + 4 * SUMMARY_BITS;
 

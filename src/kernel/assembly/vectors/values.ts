@@ -1,5 +1,5 @@
 // Parses the cells of a column into a vector of decimals or times for an expression, and writes decimals back as text.
-// Only the usual spellings are read here, and other cells are listed for the TypeScript.
+// Only the usual spellings are read here, and other cells are listed for the TypeScript fallback.
 import { EXPRESSIONS_REGION } from '../../area';
 import {
   ENDS_OF_PAIR,
@@ -60,7 +60,7 @@ function readDecimal(start: i32, end: i32): bool {
   }
   valueOfCell = f64(signs ? -value : value);
   restOfCell = scale;
-  // Hand a negative zero back to the TypeScript, because a double would keep its sign.
+  // Hand a negative zero back to the TypeScript fallback, because a double would keep its sign.
   return value >= i64(signs);
 }
 
