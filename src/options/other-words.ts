@@ -125,6 +125,11 @@ export function ourSpelling(word: string, value: string | undefined): Spelling |
       value,
       aside: '--where can test the columns of --agg. Under --group-by, it tests the rows before they are grouped.',
     };
+  if (['order-by', 'orderby', 'sort', 'sort-by'].includes(plainWord(word)))
+    return {
+      option: 'sorted',
+      aside: "That sorts by the join's key, or by the columns of --group-by. mrjoin can't sort by any other column.",
+    };
   const whole = lookUp(WHOLE_OPTIONS, word)?.slice(2).split(' ');
   if (whole) return { option: whole[0], value: whole[1] };
 

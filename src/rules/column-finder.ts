@@ -58,6 +58,7 @@ export interface Picked {
 
 /** Patterns that other tools accept in a list of columns, each with a hint on what to write here instead. */
 const PATTERNS: [RegExp, hint: string][] = [
+  [/\* *(exclude|except)\b/i, 'To leave a column out, give --drop.'],
   [/\*/, 'A * stands alone, or after a table as in left.*'],
   [/^ *[-!]/, 'To leave a column out, give --drop.'],
   [/\w(:|\.\.)\w|^\d+-$/, 'A range of columns is given by their numbers, such as 3-5.'],

@@ -116,6 +116,7 @@ describe('a mistake is found before any row is written, and names its step', () 
     [third({ on: 'item' }), /Only the left side has it.*--on item=COLUMN/],
     [{ with: [{ ...ORDERS, on: 'order:id' }] }, /--on order=id/],
     [{ with: [ORDERS], select: 'o*' }, /A \* stands alone/],
+    [{ with: [ORDERS], select: '* exclude (id)' }, /give --drop/],
     [third({ on: 'order=nr' }), /step 3 .* no column is named "nr"/],
     [third({ on: undefined }), /step 3 .* has no key/],
     [third({ rightKeep: 'max:when' }), /step 3 .* no column is named "when"/],

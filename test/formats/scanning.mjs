@@ -13,8 +13,8 @@ import { createHeap } from '../../src/kernel/heap';
 import { Kernel } from '../../src/kernel/kernel';
 import { withNormalisedKeys } from '../../src/operators/key-normaliser';
 import { inOrder } from '../../src/operators/table-scanner';
-import { ROW_END } from '../../src/rules/layout';
 import { noFindings } from '../../src/rules/counts';
+import { ROW_END } from '../../src/rules/layout';
 import { readStream } from '../../src/storage/byte-reader';
 
 const KERNEL = Kernel.of(createHeap(0, 1), 0);

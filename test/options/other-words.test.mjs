@@ -15,6 +15,7 @@ test.each([
   ['join a b --by.y code', 'In mrjoin, write --right-on code'],
   ['join a b --no-case', 'In mrjoin, write --ignore-case'],
   ['join a b --tabs', 'In mrjoin, write --delimiter tab'],
+  ['join a b --order-by total', 'In mrjoin, write --sorted\n  That sorts by the join'],
   ['join a b -on id', '-on would mean -o n\n  Did you mean --on?'],
   ['join a b -type left', 'Did you mean --type?'],
   ['a.csv b.csv --on id', 'Try mrjoin join a.csv b.csv --on id'],

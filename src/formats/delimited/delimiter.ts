@@ -207,7 +207,7 @@ function ambiguous(file: string, [likely, ...rest]: string[]): JoinError {
     `-d ${/[\t ]/.test(sign) ? NAMES[sign] : `'${sign === HIVE ? NAMES[sign] : sign}'`}`;
   return new JoinError(
     'BAD_FILE',
-    `the separator is unclear: the first rows hold the same number of ${NAMES[likely]}s`,
+    `the separator is unclear: it may be one of several, though the first rows each hold the same number of ${NAMES[likely]}s`,
     `Give ${option(likely)} if they separate the columns, or else ${rest.map(option).join(' or ')}. ` +
       'For one table, use --left-delimiter or --right-delimiter.',
     { file },
