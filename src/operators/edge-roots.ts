@@ -15,7 +15,8 @@ export function withRootsFound(scanner: Scanner, rules: KeyRules, findings: Find
   const { nullParent } = rules;
   const roots = ['', ...(nullParent ? [nullParent] : [])].map(partOfText);
   const words = nullParent === undefined ? NULL_WORDS : [];
-  // Two small hash tables rule out most keys cheaply, from their first three bytes and their last two.
+  // Most edges hold no word for null and no marker of a root. Two small hash tables rule those edges out cheaply, by
+  // the first three and the last two bytes of their keys.
   const [heads, tails] = [new Uint8Array(1 << HASH_BITS), new Uint8Array(1 << HASH_BITS)];
   for (const word of words) heads[hashOf(bytesOf(`${word}\t\t`).getInt32(0, true) << 8)] = 1;
   for (const part of [...roots, ...words]) tails[hashOf(bytesOf(`\t${part}`.slice(-2)).getUint16(0))] = 1;

@@ -10,7 +10,8 @@ import { groupsPairs, type Job } from './job.js';
 
 /** Returns the steps that filter, compute or group a join's result, in the order in which they take the rows. */
 export function finishersOf(job: Job, counts: Counts, kernel?: Kernel): Finisher[] {
-  // Where --agg groups pairs by their left row, the stage that merges those groups does the updating and computing.
+  // Where --agg groups a join's rows by their left row, --update and the computed columns are applied later, by the
+  // stage that merges those groups.
   const finishes = groupsPairs(job) ? [] : [job.update, job.finish].filter((finish) => finish !== undefined);
   const hasTabbedCells = job.kind === 'self-join' && job.finish && !job.tree;
   const [grouping] = job.groupings ?? [];

@@ -21,8 +21,8 @@ import type { Tree } from './tree/tree.js';
 export interface Keep {
   which: 'first' | 'last' | 'min' | 'max';
   /**
-   * The cells that `min` and `max` compare. Each is a separate field, starting at `field`, and they come before the
-   * fields of the result.
+   * The cells that `--right-keep min:` and `max:` compare. Each is a separate field of the row, starting at `field`,
+   * and they come before the fields of the result.
    */
   by?: { field: number; nullMarker: ByteText; scales: Scale[] };
 }
@@ -38,7 +38,10 @@ export interface JobTable extends Scan {
   keep?: Keep;
   /** How the table is grouped by its key before it is joined, under --agg. */
   grouping?: TableGrouping;
-  /** The table's name for the error message, if its keys have to be unique. A repeated key then fails the job. */
+  /**
+   * This is set if the table's keys have to be unique, so that a repeated key fails the job. It holds the table's name
+   * for the error message.
+   */
   unique?: string;
   /** Whether the table holds the corrections of --update. */
   updates?: boolean;
@@ -88,8 +91,8 @@ export interface Ordering {
    */
   refusesOverlaps?: string;
   /**
-   * The right table's name for the error message, if a right row may not be the partner of two left rows. Such a row
-   * then fails the job.
+   * This is set if a right row that is the partner of two left rows fails the job. It holds the right table's name for
+   * the error message.
    */
   refusesReuse?: string;
   /**

@@ -110,7 +110,8 @@ export class KernelCounter {
   }
 
   private clear(): void {
-    // A counter with no rows is blank already, and a small job is spared the time of touching its pages.
+    // A counter that has counted no rows is still all zeros. Not clearing it spares a small job the time of touching
+    // its memory pages.
     if (this.words[COUNTER_ROWS / 4] > 0)
       this.words.fill(0, 0, this.isSketching ? COUNTER_CANDIDATES / 4 : COUNTER_SKETCH / 4);
     this.words[COUNTER_HASH_MASK / 4] = this.tally.hashMask;

@@ -24,15 +24,18 @@ import { KernelCounter } from './kernel-counter.js';
  * rows.
  */
 export class KernelSamples {
-  /** The sample for each of the kernel's lists. Where there is none, the kernel lists nothing. */
+  /**
+   * For each list of keys that the kernel collects, the report's sample that receives them. The kernel leaves a list
+   * empty if it has no sample.
+   */
   private readonly samples: (KeySample | undefined)[];
   private readonly headers: Int32Array[];
   private counters: (KernelCounter | undefined)[] = [];
   private isOpen = false;
 
   /**
-   * Sets up the kernel's lists: one for the unmatched keys of each table in `sides`, and after those one for the
-   * matched keys.
+   * Sets up the lists in which the kernel collects keys for the report: one for the unmatched keys of each table in
+   * `sides`, and after those one for the matched keys.
    */
   constructor(
     private readonly kernel: Kernel,
@@ -113,8 +116,8 @@ export class KernelSamples {
     const isMany = words[SAMPLE_COUNT / 4] > SAMPLE_SIZE;
     const highest = isMany ? nthDistinct(ranksIn(words).slice().sort(), SAMPLE_SIZE) : undefined;
     if (highest !== undefined) this.kernel.wasm.narrowSample(words.byteOffset, highest);
-    // Repeated or long keys can leave the list more than half full even after narrowing, and it is then emptied into
-    // the sample.
+    // Repeated or long keys can leave the kernel's list more than half full even after the keys that can't be in the
+    // report's sample have been dropped. The list is then emptied into that sample.
     if (2 * words[SAMPLE_COUNT / 4] > SAMPLE_CAPACITY || 2 * words[SAMPLE_LENGTH / 4] > SAMPLE_TEXT_BYTES)
       this.passOn(list);
   }

@@ -30,8 +30,8 @@ export function withNormalisedKeys(scanner: Scanner, scan: JobTable, table: numb
   // A self-join's parent that is trimmed to nothing makes a root, in a typed table too.
   const blankIsNull = nullMarker === NULL_CELL ? '' : nullMarker;
   const parts = key.map((_, part) => {
-    // Where a key comes from several earlier tables of a chain, its scanner has already found the nulls, as only it
-    // knows which table each cell is from.
+    // Where a chain of joins takes a key from several earlier tables, the scanner has already found the key's nulls, as
+    // only it knows which table, and so which null marker, each cell has.
     const markers = keyCells?.[part] ?? [
       rules.findsRoots && part === 1 ? blankIsNull : (keyMarkers?.[part] ?? nullMarker),
     ];

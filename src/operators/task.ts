@@ -10,7 +10,7 @@ import type { Chunk } from './outputs.js';
 export interface Task<Input, Result = void> {
   // biome-ignore lint/suspicious/noConfusingVoidType: a task that writes no rows returns nothing
   take(input: Input): Iterable<Chunk> | void;
-  /** Yields the rows that the task has kept back. */
+  /** Yields the output rows that the task still has in its buffers. */
   flush?(): Iterable<Chunk>;
   /** Returns what the driver needs to know about the inputs since the last call. */
   result?(): Result;

@@ -112,7 +112,10 @@ export class DistinctCount implements Accumulator {
     appendCount(out, counts[group]);
   }
 
-  /** Returns the lists for the kernel to work on, after updating their addresses and sizes in `set`. */
+  /**
+   * Returns the lists of `count(distinct)` for the kernel to work on, after recording their current addresses and sizes
+   * in `set`, where the kernel reads them.
+   */
   lane(use: LaneUse): Lane | undefined {
     const { table, memory, counts, lasts, set } = this;
     if (use === 'write') return (this.overflow?.isEmpty ?? true) ? { lists: [counts] } : undefined;

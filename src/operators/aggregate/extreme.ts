@@ -31,7 +31,8 @@ const RANKED_BYTES = 6;
 /** The number of groups for which the kernel's memory can hold the states of four aggregates such as `min` or `max`. */
 export const RECORDS_IN_KERNEL = 2 ** 16;
 /**
- * A list of more records than this grows straight to RECORDS_IN_KERNEL, because the kernel's memory is never reclaimed.
+ * When the list of `min` or `max` records outgrows this length, it grows straight to RECORDS_IN_KERNEL, because the
+ * kernel's memory is never reclaimed and each smaller copy would be wasted.
  */
 const FEW_RECORDS = 2 ** 12;
 
@@ -167,7 +168,7 @@ export class Extreme implements Accumulator {
     if (this.ranksBy === 'text') return this.sign * compareCells(view, start, end, cells, ownStart, ownEnd) > 0;
     const order = compareBytes(view, start, end, cells, ownStart, ownEnd);
     if (order === 0 || this.ranksBy !== 'decimal') return order > 0;
-    // Two long decimals may have the same nearest double.
+    // Two different long decimals may round to the same double, so a tie is settled by their exact values.
     const [rank = '', ownRank = ''] = [textAt(view, start, end), textAt(cells, ownStart, ownEnd)].map((cell) =>
       rankOf(trimmed(cell)),
     );

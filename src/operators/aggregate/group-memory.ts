@@ -11,7 +11,10 @@ import * as region from '../../kernel/regions/aggregates.js';
 type List = Float64Array | Int32Array | Uint8Array;
 type ListMaker<Own> = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => Own;
 
-/** A kernel has room for only one table of groups, and the first table to ask gets it. */
+/**
+ * The kernels that already hold an aggregation's hash table. Each has room for only one, which goes to the first
+ * aggregation that asks.
+ */
 const claimed = new WeakSet<Kernel>();
 
 export class GroupMemory {
@@ -73,5 +76,5 @@ export class GroupMemory {
   }
 }
 
-/** The allocator for lists that no kernel works on. */
+/** The allocator that puts an aggregation's lists in ordinary memory, where only TypeScript code can work on them. */
 export const OWN_MEMORY = new GroupMemory();

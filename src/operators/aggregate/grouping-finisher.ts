@@ -91,7 +91,7 @@ function byKeys({ keys, where }: KeyGrouping, { batch, table, groups }: PartialG
   };
 }
 
-/** The first letter of `both`, which --indicator gives a row that has a partner. */
+/** The byte `b`, which starts the word `both` that --indicator writes for a row that has a partner. */
 const BOTH = 0x62;
 
 /**

@@ -14,7 +14,7 @@ export interface Aggregate {
   name: 'count' | 'count distinct' | 'sum' | 'avg' | 'min' | 'max' | 'first' | 'last' | 'string_agg';
   /** The value that is taken from each row. Only `count(*)` has none. */
   value?: Expression;
-  /** The text that `min` or `max` gives for the winning row, if the value was read from text. */
+  /** The original text of a value that was parsed from text. `min` and `max` compare the value, but output this. */
   shown?: Expression;
   /** What `string_agg` puts between two values. */
   separator?: ByteText;
@@ -36,7 +36,10 @@ export interface Aggregation {
  * whose keys are unique. The last field of each grouped row has the number of input rows that it stands for.
  */
 export interface TableGrouping extends Aggregation {
-  /** The fields that the table is scanned for. `Table.fields` describes the rows that are joined. */
+  /**
+   * The fields that are read from the table before it is grouped. `Table.fields` describes the grouped rows, which are
+   * the ones that are joined.
+   */
   scanFields: Field[];
   /**
    * The estimated bytes of the table's scanned fields and keys, if known. The partial aggregates take about as much if
@@ -57,7 +60,10 @@ export interface KeyGrouping extends Aggregation {
   keys: Expression[];
   /** Rows for which this is not true are in no group. */
   where?: Expression;
-  /** Under --sorted, the keys as they are read from a group's row. Each row is then led by text that sorts by them. */
+  /**
+   * Under --sorted, the expressions that read the --group-by keys from a group's output row. Each row is then prefixed
+   * with text that sorts by those keys.
+   */
   sortKeys?: SortKey[];
 }
 
@@ -71,7 +77,10 @@ export interface PairGrouping extends Aggregation {
   leftFields: number;
   /** Whether each result row starts with its left row's sort key, because a later stage sorts the result. */
   keepsSortKey?: boolean;
-  /** The step's own layout, which puts a left row together with the fields that `finish` has made. */
+  /**
+   * The join's own layout of output columns, which puts a left row together with the aggregate cells that `finish` has
+   * made.
+   */
   layout: Layout;
 }
 

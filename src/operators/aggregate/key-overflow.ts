@@ -28,7 +28,7 @@ export class SpilledKeys implements KeyOverflow {
     return this.spill.partitions === 0;
   }
 
-  /** Moves the table's keys to the disk, and leaves it empty. */
+  /** Moves the distinct keys of an in-memory hash table to the disk, and leaves the hash table empty. */
   add(table: KeyTable): void {
     const { keys, starts, count } = table;
     const [key, entries] = [new Rows(keys.view), new ByteBuffer()];

@@ -83,7 +83,7 @@ export class KeyTable {
   clear(): void {
     if (this.count === 0) return;
     this.keys.take();
-    // Slots that were mostly empty would take longer to clear than to make anew.
+    // A large hash table that was mostly empty is dropped, as zeroing its slots would take longer than making new ones.
     const isSparse = this.slots.length > 32 * Math.max(this.count, BATCH_ROWS) && !this.memory.reaches(this.slots);
     this.slots = isSparse ? new Int32Array(0) : this.slots.fill(0);
     this.count = 0;

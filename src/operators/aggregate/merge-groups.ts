@@ -35,8 +35,8 @@ export function groupMerger(
   sinkIn: (kernel: Kernel) => GroupSink,
 ): (states: Spool) => Generator<Chunk> {
   const { job } = given;
-  // A runner gives a small partition only the memory that a join would need. A group may take more than a row, so a
-  // minimum applies.
+  // A small partition is given only the memory that joining its rows would need. A group's aggregates may take more
+  // than a row does, so the merge gets at least `spillBytes`.
   const memory = Math.max(given.memory, job.tuning.spillBytes);
   const plan = { ...given, memory };
   const kernel = Kernel.withOwnHeap();

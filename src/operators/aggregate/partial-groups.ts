@@ -22,7 +22,7 @@ export class PartialGroups {
   /** Each loaded row's group and row number. The caller fills both lists before it calls `add`. */
   readonly groups: Int32Array;
   readonly ordinals = new Float64Array(BATCH_ROWS);
-  /** For each aggregate, the evaluators of its value and of the text that shows it. */
+  /** For each aggregate, the evaluator of its argument, and that of the original text that `min` or `max` outputs. */
   private readonly args: (Evaluator | undefined)[][];
   private readonly mostGroups: number;
 

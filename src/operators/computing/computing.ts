@@ -8,8 +8,8 @@ import type { Spelling } from '../../formats/spelling.js';
 /** What is computed from a table's rows as they are scanned, before their keys are normalised. */
 export interface Computing {
   /**
-   * The first `inputs` of the `scanFields` are the cells that the expressions read, in the internal tab-separated
-   * `cells` format.
+   * How many of the leading `scanFields` are cells that the expressions read. They are scanned in the internal
+   * tab-separated `cells` format.
    */
   inputs: number;
   /** The key and the fields that the format's scanner is asked for. */
@@ -21,7 +21,7 @@ export interface Computing {
   key?: Expression[];
   /** Expressions whose values become the row's first fields, in the internal tab-separated `cells` format. */
   cells?: Expression[];
-  /** The separator between the computed `cells`, if they are to form one field. */
+  /** If this is set, the computed `cells` are joined by this separator into one field of the row. */
   cellSeparator?: string;
   /** The text to write for a null among the computed `cells`. The default is the escape for a true null. */
   nullCell?: ByteText;
@@ -44,11 +44,14 @@ export interface Update {
   /** The fields that hold the two cells in the internal tab-separated `cells` format, to be compared. */
   left: number;
   right: number;
-  /** The fields that hold the same two cells as the result quotes and escapes them. One of these is copied. */
+  /**
+   * The fields that hold the left and the right cell of an --update column, already quoted and escaped for the output.
+   * Whichever cell wins is copied from its field.
+   */
   spelled: [left: number, right: number];
   /** The right table's null marker. */
   nullMarker: ByteText;
-  /** The place in `Counts.updated` that counts this column's changed cells. */
+  /** The index in `Counts.updated` of the counter for the cells that --update has changed in this column. */
   counter: number;
 }
 
@@ -59,7 +62,10 @@ export type FinishPiece = (
   | ({ expression: Expression } & CellStyle)
   | { update: Update }
 ) & {
-  /** What follows the piece, if that is not the delimiter. The last piece is followed by a line break. */
+  /**
+   * The text to write after this part of an output row, if that is not the delimiter. The last part is followed by a
+   * line break.
+   */
   closer?: string;
 };
 

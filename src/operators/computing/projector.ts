@@ -86,8 +86,8 @@ class Projection {
   apply(rows: Buffer): Buffer {
     const { batch, counts } = this;
     const view = viewOf(rows);
-    // The input may be the output of an earlier step that filtered or computed rows, and so lie in the first buffer.
-    // The second one is used then.
+    // The input may be the output of an earlier step that filtered or computed rows, and so lie in the first output
+    // buffer. This step then writes to the second, so that it does not overwrite its input.
     const out = this.buffers[Number(rows.byteOffset === this.buffers[0].bytes.byteOffset)];
     for (let at = 0; at < rows.length; ) {
       at = batch.loadLines(view, at, rows.length);

@@ -25,7 +25,7 @@ export class RowComputer {
   private readonly key: CellWriter[];
   private readonly cells: CellWriter[];
   private readonly computed: CellWriter[];
-  /** The scanner's keys, and the rest of each row after the expressions' cells. */
+  /** The byte ranges of each row's key as it was scanned, and of the fields that follow those the expressions read. */
   private readonly oldKeys: Ranges;
   private readonly rests: Ranges;
   /**
@@ -93,14 +93,17 @@ export class RowComputer {
     return this.completed(rows, selection, own, isCopied, isCopied);
   }
 
-  /** Writes the selected rows' keys, their fields or both, and lists them in `into`. */
+  /** Writes the selected rows' new keys, their new fields or both to `out`, and records their byte ranges in `into`. */
   private write(selection: Selection, into: Rows, hasKeys: boolean, hasFields: boolean, out = this.bytes): void {
     out.take();
     if (hasKeys) this.keyWeaver.write(selection, out, { starts: into.keyStarts, ends: into.keyEnds });
     if (hasFields) this.rowWeaver.write(selection, out, into);
   }
 
-  /** Copies into `into` the ranges of the keys or the fields that were not rewritten, and marks the null keys. */
+  /**
+   * Completes the output batch `into`: keys or fields that were not rewritten keep the byte ranges that they had in
+   * `rows`, and null keys are marked.
+   */
   private completed(rows: Rows, selection: Selection, into: Rows, hasKeys: boolean, hasFields: boolean): Rows {
     const { rows: kept, count } = selection;
     const lists = into === rows ? this.batch.lists : undefined;

@@ -8,7 +8,7 @@ import type { Selection } from '../../expressions/vectors.js';
 import type { Counts } from '../../rules/counts.js';
 import { NO_ROW, type Update } from './computing.js';
 
-/** The two bytes of NO_ROW, as a big-endian 16-bit integer. */
+/** The two bytes of the marker for a missing left row (NO_ROW), as a big-endian 16-bit integer. */
 const NO_ROW_WORD = Buffer.from(NO_ROW, 'latin1').readUInt16BE();
 
 /**

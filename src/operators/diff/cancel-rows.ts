@@ -22,7 +22,7 @@ const MOST_WAITING = { rows: 64, bytes: 4 << 20 };
 /** The sorted lines of the old table and of the new table, each in byte order. */
 export type SortedLines = Iterator<ByteText, undefined>[];
 
-/** A line that no line of the other table has cancelled. */
+/** A row of a diff's old or new table that has found no equal row in the other table. */
 export type Leftover = [table: number, line: ByteText];
 
 /**

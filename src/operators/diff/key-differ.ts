@@ -36,7 +36,8 @@ export class KeyDiffer {
     private readonly writer: ChangeWriter,
     private readonly outputs: Outputs,
   ) {
-    // Each of the four buffers may take twice its limit as it grows, and as much again while it sorts.
+    // Each of the four row buffers may take twice its limit as it grows, and as much again while it sorts, so each is
+    // limited to a sixteenth of the memory.
     const limit = Math.min(job.tuning.spillBytes, Math.max(memory / 16, job.tuning.blockBytes));
     const pair = () => [OLD, NEW].map(() => new RowBuffer(limit, { ...workspace, sorts: true }));
     [this.rows, this.spare] = [pair(), pair()];
@@ -98,7 +99,9 @@ export class KeyDiffer {
     if (hasBoth() && rules.some((rule) => rule.isWithinTolerance)) this.keep(cancelClose(lines(), rules));
   }
 
-  /** Replaces the current key's rows with those that a merge has left over, each rewritten by `change`. */
+  /**
+   * Replaces the current key's rows with those that have found no equal in the other table, each rewritten by `change`.
+   */
   private keep(leftovers: Iterable<Leftover>, change = (_table: number, line: ByteText) => line): void {
     const { rows, spare, scratch } = this;
     for (const [table, line] of leftovers) {

@@ -24,7 +24,8 @@ function testOf({ diff, rules, tables }: DiffJob, table: number, part: number): 
   const { tolerance, isTruthValue, isNested } =
     diff.key.length === 0 ? diff.columns[part] : ({} as Partial<ComparedColumn>);
   if (isTruthValue || isNested) return () => true;
-  // Two tables of text with one null marker need no help, as their scanners have found all the nulls in their columns.
+  // If both tables are text with the same null marker, their scanners have already found every null in the key, so no
+  // spelling of null has to be looked for here.
   const findsNulls = tables.every(
     ({ nullMarker, computing }) => !computing?.key && nullMarker !== NULL_CELL && nullMarker === tables[0].nullMarker,
   );
@@ -45,14 +46,20 @@ function testOf({ diff, rules, tables }: DiffJob, table: number, part: number): 
 /** The canonical spelling of a number starts with a byte between `-` and `9`. */
 const [MINUS, NINE] = [0x2d, 0x39];
 
-/** Wraps a table's scanner, so that each row is one field and the ambiguous parts of its key are left empty. */
+/**
+ * Wraps the scanner of a diff's table, so that each row's cells form one field, and any part of its key that equal rows
+ * may spell differently is left empty.
+ */
 export function withLooseKeys(given: Scanner, job: DiffJob, table: number): Scanner {
   const scanner = withOneField(given, job.tables[table]);
   const tests = job.tables[table].key.map((_, part) => testOf(job, table, part));
   if (!tests.some(Boolean)) return scanner;
   const [copies, copied] = [new ByteBuffer(), new Rows()];
 
-  /** Returns whether the row's key has a part to leave empty. With `into`, it appends the new key and a tab there. */
+  /**
+   * Returns whether the row's key has a part that must be emptied because equal rows may spell it differently. With
+   * `into`, it appends the resulting key and a tab there.
+   */
   function loosen({ view, keyStarts, keyEnds }: Rows, row: number, into?: ByteBuffer): boolean {
     let isLoosened = false;
     for (let part = 0, start = keyStarts[row]; part < tests.length; part++) {

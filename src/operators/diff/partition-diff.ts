@@ -27,15 +27,12 @@ import { KeyDiffer } from './key-differ.js';
 
 export type DiffPlan = ExchangePlan<Method, DiffJob, ByteText>;
 
-/**
- * The address of the first entry. The kernel needs the 32-bit integers before it, at the start of the heap, to stay
- * zero.
- */
+/** The heap address at which a partition's rows start. The kernel needs the bytes before it to stay zero. */
 const FIRST_ENTRY = 64;
 
 /**
- * The bytes that a row takes beyond its entry. They serve the hash table first, and then hold the row's two slots for
- * the sort.
+ * The bytes that a diff needs for each row beyond the row itself. They serve first for the hash table that drops
+ * unchanged rows, and then for sorting the rest.
  */
 export const DIFF_ROW_OVERHEAD = 2 * SLOT_BYTES;
 

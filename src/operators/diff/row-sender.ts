@@ -14,8 +14,8 @@ import type { Routing } from '../exchange/exchange.js';
 import { Partitioner } from '../exchange/partitioner.js';
 
 /**
- * The room for entries in the output buffer. The rest takes the item that `gatherRows` writes for each row, which is
- * not used here.
+ * The bytes of the kernel's output buffer that copied rows may fill. The rest is for the small record that `gatherRows`
+ * writes about each row, which is not used here.
  */
 const ENTRIES_BYTES = OUTPUT_BYTES - BATCH * ITEM_BYTES;
 

@@ -45,8 +45,8 @@ export class Partitioner {
     public partitions: number,
     private readonly runBytes: number,
   ) {
-    // The buffers need room for one batch beyond `runBytes`, as a run is taken only between batches. The sorted copy
-    // gets twice that room, because a self-join's edge goes to two partitions.
+    // The buffers need room for one batch beyond `runBytes`, as they are emptied only between batches. The copy that is
+    // sorted by partition gets twice that room, because a self-join's edge goes to two partitions.
     const room = 64 * Math.ceil((runBytes + INPUT_BYTES) / 64);
     this.kernel = Kernel.withOwnHeap(POINTS_BYTES + 4 * room + 8 * partitions);
     const region = (from: number, to: number) =>

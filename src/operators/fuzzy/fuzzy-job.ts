@@ -11,8 +11,8 @@ export interface Fuzzy {
   /** For each table, the text that stands for a null. */
   nullMarkers: ByteText[];
   /**
-   * The row writer reads the score as if it were a third table's row. Each field of that row repeats the score `count`
-   * times.
+   * A fuzzy match's score is passed to the row writer as if it were the row of a third table. These are that row's
+   * fields, each of which repeats the score `count` times.
    */
   scoreFields: { count: number; spelling: Spelling }[];
 }

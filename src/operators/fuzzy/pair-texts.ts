@@ -11,7 +11,10 @@ import { type Candidate, NO_CANDIDATE, rowOf, Searcher, scoreOf } from './search
 import { allocateInts, intsIn, LINK_BYTES, linkCopies, NO_ROW, type RowList, StoredRows } from './stored-rows.js';
 import type { FuzzyBuild, TextIndex } from './text-index.js';
 
-/** The left table's keys and words, and the addresses of the lists that pairing them needs. */
+/**
+ * The left table of a fuzzy join under --one-to-one: its rows' keys and normalised texts, and the addresses of the
+ * lists that are needed to choose their partners.
+ */
 export interface LeftTexts extends RowList {
   textCount: number;
   /**
@@ -47,7 +50,7 @@ export function listLeftTexts({ heap }: FuzzyBuild, list: RowList): LeftTexts {
   };
 }
 
-/** Returns a function that finds the best candidate of a left text, and notes it in `best`. */
+/** Returns a function that finds the right row that matches a left text best, and stores it in the list `left.best`. */
 export function bestFinder(searcher: Searcher, build: FuzzyBuild, left: LeftTexts, { minScore }: Fuzzy) {
   const rows = new StoredRows(searcher.rows.arena, left);
   const [heads, best] = [
@@ -70,7 +73,8 @@ export function pairTexts(build: FuzzyBuild, left: LeftTexts, fuzzy: Fuzzy): voi
   const best = candidatesIn(build, left.best, left.textCount);
   const partners = candidatesIn(build, left.partners, left.rows).fill(NO_CANDIDATE);
 
-  // The rows of a right text are taken in their order, so each text needs only its first free row.
+  // Right rows with the same text are paired in the order of their file, so it is enough to track each text's first
+  // unpaired row.
   const freeRows = allocateInts(arena, index.textCount);
   freeRows.set(intsIn(arena, index.firstRows, index.textCount));
   const nextRightRows = intsIn(arena, index.nextRows, index.rows);

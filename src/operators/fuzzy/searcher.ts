@@ -20,18 +20,21 @@ export const usesOf = ({ heap, index }: FuzzyBuild): MatchCounts => matchCountsI
 export class Searcher {
   readonly rows: StoredRows;
   readonly kernel: Kernel;
-  /** For each row that is the first with its text, the number of that text. */
+  /** The number that the index gives each distinct right text, stored at the number of the first row with that text. */
   readonly textsOfRows: Int32Array;
   private readonly keys: FirstRows;
   private readonly groupEnds: Int32Array;
   private readonly found: Float64Array;
-  /** The length of the normalised text that is searched for, and the first indexed text that has its key. */
+  /**
+   * The length of the normalised text that is searched for, and the number of the first indexed text with the same --on
+   * key.
+   */
   private length = 0;
   private firstText = 0;
 
   /**
-   * `heads` is the address of a list with the first available row of each text. --one-to-one passes its own list, which
-   * skips the rows that are taken. `top` is the value of --top.
+   * Creates a searcher of a fuzzy join's index. `heads` is the address of a list with the first available row of each
+   * right text. --one-to-one passes its own list, which skips the rows that are taken. `top` is the value of --top.
    */
   constructor({ heap, index, scratch }: FuzzyBuild, thread: number, top: number, heads = index.firstRows) {
     const arena = new Arena(heap);

@@ -21,9 +21,9 @@ const aligned = (bytes: number): number => RECORD_ALIGNMENT * Math.ceil(bytes / 
 
 /** Extracts from a scanned row the two things that it is matched by: the words of its text, and its --on key. */
 export class TextReader {
-  /** The words of the row that was read last, followed by a field separator and the row's key. */
+  /** The normalised text of the row that was read last, followed by a field separator and the row's --on key. */
   readonly text = new ByteBuffer();
-  /** The length in bytes of the last row's words, or 0 if that row can match nothing. */
+  /** The length in bytes of the last row's normalised text, or 0 if that row can match nothing. */
   wordBytes = 0;
   private readonly nullCells: DataView[];
 
@@ -56,7 +56,9 @@ export class RowLoader {
   bytes = 0;
   private readonly entries = new ByteBuffer();
 
-  /** Creates a loader. Without `keepsFields`, it stores only the rows' keys and words. */
+  /**
+   * Creates a loader of a fuzzy join's rows. Without `keepsFields`, it stores only each row's key and normalised text.
+   */
   constructor(
     private readonly arena: Arena,
     private readonly reader: TextReader,
@@ -65,7 +67,7 @@ export class RowLoader {
     this.firstEntry = arena.top;
   }
 
-  /** Adds a batch of rows. `onWords` is called with the words of each row that can match. */
+  /** Stores a batch of rows. `onWords` is called with the normalised text of each row that can match. */
   add(rows: Rows, onWords?: (words: Uint8Array, length: number) => void): void {
     const { arena, reader, entries } = this;
     const base = this.firstEntry + this.bytes;
@@ -156,7 +158,10 @@ export class StoredRows {
   }
 }
 
-/** A hash table that finds the first row with given words, a given key, or both. */
+/**
+ * A hash table over a fuzzy join's rows that finds the first row with a given normalised text (its `words`), a given
+ * --on key, or both.
+ */
 export class FirstRows {
   static readonly SLOTS_PER_ROW = 2;
 
@@ -171,7 +176,8 @@ export class FirstRows {
   ) {}
 
   /**
-   * Adds a row, and returns the first row that was added with the same words, key or both. That may be the row itself.
+   * Adds a row to the hash table, and returns the first row that was added with the same normalised text, key or both.
+   * That may be the row itself.
    */
   add(row: number): number {
     const slot = this.slotOf(this.rows.view, this.startOf(row), this.endOf(row));
@@ -179,7 +185,7 @@ export class FirstRows {
     return this.slots[slot] - 1;
   }
 
-  /** Returns the first row whose words, key or both equal the given bytes, or NO_ROW. */
+  /** Returns the first row whose normalised text, key or both equal the given bytes, or NO_ROW. */
   find(view: DataView, start: number, end: number): number {
     return this.slots[this.slotOf(view, start, end)] - 1;
   }
@@ -204,7 +210,7 @@ export class FirstRows {
   }
 }
 
-/** The bytes that `linkCopies` takes for each row. */
+/** The bytes of memory for each row that `linkCopies` needs to link the rows that have the same key and text. */
 export const LINK_BYTES = 4 * (FirstRows.SLOTS_PER_ROW + 3);
 
 /**

@@ -16,15 +16,20 @@ import { allocateInts, FirstRows, LINK_BYTES, linkCopies, type RowList, StoredRo
 export interface TextIndex extends RowList {
   textCount: number;
   termCount: number;
-  /** The arguments of the kernel's `useTextIndex`. */
+  /** The addresses and sizes of the index's lists, in the order in which the kernel's `useTextIndex` takes them. */
   lists: Parameters<Kernel['wasm']['useTextIndex']>;
   /** The address of the slots of the `FirstRows` hash table that finds the first row of each key. */
   keySlots: number;
-  /** For each row that is the first with its words and key, the number of its text. */
+  /**
+   * The address of a list with the number of each distinct pair of key and text, stored at the first row that has it.
+   */
   textsOfRows: number;
-  /** For each row, the next one with the same text. */
+  /** The address of a list that gives, for each right row, the next row with the same key and text. */
   nextRows: number;
-  /** For each text, its first row, and the end of the range of its key's texts. */
+  /**
+   * The addresses of two lists with an entry for each distinct right text: the first row that has the text, and where
+   * the numbers of the texts that share its --on key end.
+   */
   firstRows: number;
   groupEnds: number;
   /** The address of the match counts, which say how many left rows have each right row as a partner. */
@@ -47,9 +52,9 @@ const SMOOTHING_TEXTS = 10;
 
 const HEAVIEST = NUMBER_SHARES * RAREST_WEIGHT;
 
-/** Works out how large the lists of an index can become, from the words of each row. */
+/** Works out how large the lists of a fuzzy join's inverted index can become, from the normalised text of each row. */
 export class IndexSize {
-  /** The number of terms in all rows, including repeats. */
+  /** The number of index terms, such as trigrams, in all rows, including repeats. */
   postings = 0;
   private asciiTrigrams = 0;
 
@@ -64,7 +69,7 @@ export class IndexSize {
       if (words[at] >> 6 !== 2) characters++;
       if (words[at] === SPACE) spaces++;
     }
-    // A text has a trigram for each character, a start for each word, and a term for the whole.
+    // The index terms of a text are a trigram for each character, a prefix for each word, and one for the whole text.
     this.postings += characters + spaces + 2;
     this.asciiTrigrams += Math.max(characters - 3 * (length - characters), 0);
   }
@@ -96,7 +101,7 @@ function inBuckets(arena: Arena, buckets: Int32Array, ends: Int32Array): Int32Ar
   return sorted;
 }
 
-/** Numbers the different texts, key by key. */
+/** Numbers the distinct texts of the right table, so that those with the same --on key get consecutive numbers. */
 function numberTexts(rows: StoredRows) {
   const { arena } = rows;
   const { firstRows: unsorted, nextRows } = linkCopies(rows);

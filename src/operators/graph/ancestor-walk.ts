@@ -22,8 +22,8 @@ const NAME = 0;
 const STEPS = 3;
 const REACHED_WORDS = 4;
 /**
- * At the start of a search, this value stands for the child's name as written, which each path takes from its first
- * edge.
+ * A placeholder for the spelling of the name at which a search starts. Each path replaces it with the spelling in its
+ * own first edge.
  */
 const NO_TEXT = -1;
 
@@ -32,7 +32,7 @@ export const searchBytes = (names: number, parents: number): number => 4 * (name
 
 const PREFETCHED_NAMES = 32;
 const PREFETCHED_STEPS = 8;
-/** The prefetch for --depth covers this many levels of the searches, and this many names in each level. */
+/** Under --depth, the prefetch before a search for ancestors covers this many levels, and this many names in each. */
 const PREFETCHED_LEVELS = 3;
 const PREFETCHED_WIDTH = 256;
 /** After following this many edges, the walk yields even if it has no rows, so that a signal can cancel the run. */
@@ -50,8 +50,8 @@ export class AncestorWalk {
   private readonly places: Int32Array;
   private end = 0;
   /**
-   * How many 32-bit integers of the queue have been output, and how many levels a --depth search must still climb
-   * before its output.
+   * How many 32-bit integers of the search queue have been written to the result, and how many levels a --depth search
+   * must still climb before it has ancestors to write.
    */
   private listed = 0;
   private stepsLeft = 0;
@@ -136,7 +136,8 @@ export class AncestorWalk {
     for (let step = 0; step < PREFETCHED_STEPS; step++) {
       for (let i = 0; i < count; i++) {
         const up = nodes[climbers[i] * NODE_WORDS + UP];
-        // A negative value is not an id, so it is replaced by 0. A branch here would have to wait for the read.
+        // A negative value is not a parent's id, so it is masked to 0. An `if` would stall until the value had arrived
+        // from memory, which would defeat the prefetch.
         climbers[i] = up & ~(up >> 31);
       }
     }
@@ -221,7 +222,8 @@ export class AncestorWalk {
     const { reached, pairs } = this;
     for (; this.stepsLeft > 0 && this.end > 0; this.stepsLeft--) {
       if (this.mustPause) return;
-      // Only the new level is kept, because under --depth a name may be reached again by a longer path.
+      // Only the ancestors of the newest level stay in the queue, because under --depth a name may be reached again by
+      // a longer path.
       const next = this.end;
       if (this.jump && this.stepsLeft === this.jump.steps + 1) this.takeJump(this.jump);
       else this.climb(0, next);
@@ -235,8 +237,8 @@ export class AncestorWalk {
   }
 
   /**
-   * Queues the level that lies a whole cycle jump (see cycle-jump.ts) above the current one. Each way in which the
-   * child's name is written jumps separately.
+   * Skips many levels of a --depth search at once (see cycle-jump.ts), and queues the ancestors that it lands on. Each
+   * spelling of the starting name is followed separately.
    */
   private takeJump({ steps, from }: CycleJump): void {
     const { reached, end: next } = this;
@@ -251,7 +253,7 @@ export class AncestorWalk {
         this.reach(name, childText, textOf(this.graph, name), reached[STEPS] + steps, next, next);
       }
     }
-    // The caller counts the one step that a climb would have taken.
+    // The caller's loop subtracts one more step, as it does after climbing a single level.
     this.stepsLeft -= steps - 1;
   }
 

@@ -5,7 +5,7 @@ export const NO_ANCESTOR = -1;
  * written in another way, as under --ignore-case.
  */
 export const FORKS = -2;
-/** The bytes that `leap` needs for each name while it runs. */
+/** The bytes of memory for each name that `leap` needs while it computes the ancestors at --depth. */
 export const LEAP_BYTES = 12;
 
 /**

@@ -12,20 +12,24 @@ import { type Chunk, Outputs } from '../outputs.js';
 import { bytesOfName, NameSets, NONE } from './name-sets.js';
 import { Span } from './span.js';
 
-// A record has a tag, a vertex and one other text. That is a neighbour, the neighbour that the vertex is to be merged
-// into, or one of the names that have been merged into the vertex.
+// The rounds of --components exchange records of a tag, a vertex and one other name. The tag says what that name is: a
+// neighbour (LINK), the neighbour that the vertex is to be merged into (PICK), or a name that has been merged into the
+// vertex (MEMBER).
 export const LINK = 0x4c;
 const PICK = 0x50;
 export const MEMBER = 0x4d;
 
-/** A callback for each kind of record. Records of a kind that has no callback are skipped. */
+/** A callback for each kind of record that the rounds of --components exchange. A kind with no callback is skipped. */
 type Visitors = { [Kind in 'link' | 'pick' | 'member']?: (vertex: Span, other: Span) => void };
 
 export class ComponentJoiner {
   private readonly read: SpoolReader;
   private readonly outputs: Outputs;
   private readonly vertices: NameSets;
-  /** The names of the first round, each labelled with the first of its spellings in byte order. */
+  /**
+   * The names that the first round of --components has seen, each labelled with the first of its spellings in byte
+   * order.
+   */
   private readonly spellings: NameSets;
   private readonly vertex = new Span();
   private readonly other = new Span();
@@ -74,7 +78,8 @@ export class ComponentJoiner {
         else this.write(MEMBER, vertex, spelling);
       },
     });
-    // Each link was sent to both of its ends. One end is renamed to its pick here, and the other in the next round.
+    // Each link between two vertices was sent to both of them. Here one end is replaced by the vertex that it is merged
+    // into, and the other end is replaced in the next round.
     yield* this.visit(spool, {
       link: (vertex, other) => {
         if (vertex.compare(other) < 0) this.write(LINK, other, this.pickOf(vertex));

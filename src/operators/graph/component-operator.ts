@@ -43,7 +43,8 @@ export const componentOperator: Operator<Plan> = {
 
   joiner(plan, workspace) {
     const joiner = new ComponentJoiner(plan.job, plan.method.round, workspace.tally);
-    // A joiner's memory grows with its vertices and not with its records, so one vertex may have any number of records.
+    // The memory that a round of --components needs grows with a partition's vertices and not with its links or
+    // members, so one vertex may have any number of those.
     const joinInMemory = ([spool]: Spool[]) => joiner.join(spool);
     const needOf = ([{ bytes, rows }]: Spool[]): number => bytes + rows * NAME_OVERHEAD;
     const split = rowSplitter(plan, 'hash');
@@ -118,7 +119,7 @@ class ComponentRouter {
       const tag = view.getUint8(starts[row]);
       vertex.set(view, keyStarts[row], keyEnds[row]);
       other.set(view, starts[row] + 1, ends[row]);
-      // Outside a `rename` round, a pick is just one more link.
+      // Outside a `rename` round, a vertex's choice of a neighbour to merge into is treated as an ordinary link to it.
       if (tag === MEMBER || isRenaming) this.send(tag, vertex, other);
       else sets.unite(sets.idOf(vertex), sets.idOf(other));
     }
@@ -149,7 +150,7 @@ class ComponentRouter {
     vertex.appendTo(out, TAB);
     const tab = out.length - 1;
     out.append(other.view, other.start, other.end);
-    // The records that have to meet in one task all have a tab as their key, which no vertex has.
+    // Records that must all reach the same task get a single tab as their partition key, which no vertex can have.
     const isForOneTask = round.step === 'merge and label' || (round.step === 'merge' && tag === LINK);
     if (isForOneTask) sent.add(start, out.length, tab, tab + 1);
     else sent.add(start, out.length, start + 1, tab);

@@ -30,11 +30,15 @@ export interface Components {
   firsts: number;
 }
 
-/** The bytes that each row takes at the start of the heap: the ids of its two names, with 0 for a null. */
+/**
+ * The bytes that --components stores for each input row at the start of the heap: the ids of the row's two names, with
+ * 0 for a null.
+ */
 export const ROW_BYTES = 8;
 
 /**
- * Lays the components out in the first `room` bytes of a heap: the rows, then the names' texts, then `up` and `places`.
+ * Lays out the union-find of --components in the first `room` bytes of a heap: the rows as pairs of ids, the names'
+ * texts, each id's parent (`up`), and the address of each id's text (`places`).
  */
 export class ComponentBuilder {
   size = 0;
@@ -66,8 +70,8 @@ export class ComponentBuilder {
   }
 
   /**
-   * The addresses of the lists. `firsts` overwrites the rows once they are united, and fits because a row has at most
-   * two names.
+   * The addresses of the union-find's lists. The list of each set's first name, `firsts`, overwrites the input rows
+   * once they have been united. It fits there because a row has at most two names.
    */
   get components(): Components {
     const up = aligned(this.textsEnd);
@@ -75,8 +79,8 @@ export class ComponentBuilder {
   }
 
   /**
-   * Lists the address of each name's text, and starts each set's first name as its root's own. Call it once the rows
-   * have been united.
+   * Lists the address of each name's text, and sets each component's first name to its root's name, to begin with. Call
+   * it once all rows have been added to the union-find.
    */
   listPlaces(): void {
     const { size, places, firsts } = this.components;

@@ -5,17 +5,21 @@
 // name.
 import { type Graph, parentsOf } from './graph.js';
 
-/** The least --depth for which a jump is considered. A shallower search is quicker than finding the graph's core. */
+/**
+ * The least --depth at which a search may skip levels by matrix squaring. A shallower search is quicker than finding
+ * the graph's cycles and their ancestors, which skipping needs.
+ */
 export const FEWEST_STEPS = 64;
 /**
- * The most names in a core for which a jump is made. Each thread keeps three bit matrices, of 2 MB each at this size.
+ * Levels are skipped only if the graph's core (its cycles and their ancestors) has at most this many names. Each thread
+ * keeps three bit matrices, of 2 MB each at this size.
  */
 const LARGEST_CORE = 4096;
 
 export interface CycleJump {
   /**
-   * How many levels the jump skips. It ends one level short of --depth, so that the last edges supply the names as they
-   * are written.
+   * How many levels of a --depth search are skipped. The skip ends one level short of --depth, so that the last edges
+   * supply the ancestors' names as the table spells them.
    */
   steps: number;
   /** Returns the names that lie `steps` levels above any of the given names, which must be in the core. */
@@ -61,7 +65,8 @@ export function* cycleJump<Pause>(
  * each name has in the core, and returns the number of rounds, which is at least 1.
  */
 function peel(graph: Graph, counts: Int32Array, queue: Int32Array): number {
-  // This mark tells a name that has lost its children from one that never had any.
+  // This stands in for the count of children of a name that has been removed from the graph. A count of 0 would also
+  // fit a name that never had children.
   const REMOVED = -1;
   let end = 0;
   const remove = (id: number): void => {

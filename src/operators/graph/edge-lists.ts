@@ -23,10 +23,12 @@ export const aligned = (bytes: number): number => 8 * Math.ceil(bytes / 8);
 export class EdgeLists {
   readonly kernel: Kernel;
   readonly view: DataView;
-  /** Where the names of the current partition start and end. Its entries lie before them. */
+  /**
+   * The heap addresses at which the current partition's list of names starts and ends. Its edges lie before that list.
+   */
   names = 0;
   namesEnd = 0;
-  /** The address of the spare bytes that the caller asked for, which the lists never touch. */
+  /** The address of the extra scratch memory that the caller asked for, which the edge lists never touch. */
   readonly spare: number;
 
   /**

@@ -38,7 +38,8 @@ export const edgeOperator: Operator<Plan> = {
   router({ job, method: { rowCounter }, partitions }, { tally, exchange, runBytes }) {
     const partitioner = new Partitioner(partitions, runBytes);
     const { kernel } = partitioner;
-    // --components needs only the names, so each end of an edge is routed by itself.
+    // --components needs to number only the names and not the edges, so an edge's two names go to their partitions
+    // separately.
     const isUndirected = job.ancestry.goal === 'components';
     const [inKernel, gather] = isUndirected
       ? [kernel.wasm.gatherEnds, gatherEnds]
@@ -88,7 +89,8 @@ export const edgeOperator: Operator<Plan> = {
         lists.link(spool);
         return grandparents.write();
       },
-      // The first entry's name gets a part to itself, so that every split makes progress even if hashes collide.
+      // When a partition is split, the name of its first edge gets a part to itself, so that every split makes progress
+      // even if hashes collide.
       split([spool], parts, depth, into) {
         partitioner ??= new Partitioner(MOST_PARTS + 1, 2 * job.tuning.blockBytes);
         partitioner.partitions = parts + 1;

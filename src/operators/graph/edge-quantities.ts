@@ -1,8 +1,7 @@
-// The quantities of a graph's edges, under --multiply.
-//
-// A row's quantity travels at the end of its parent's spelling, after a tab. That spelling then differs from the key,
-// so every edge is stored in a fork (see forks.ts), and the code that lists and numbers edges need not know of
-// quantities. This module takes the quantities off those spellings again.
+// The quantities of a graph's edges, under --multiply. A row's quantity is appended to the text of its parent's name,
+// after a tab, so the code that lists and numbers edges need not know of quantities. That code sees a parent that is
+// spelled differently from its key, and for such an edge it always stores a full record with the spelling (see
+// forks.ts). This module cuts the quantities off those spellings again.
 import { findByte, TAB, viewOf } from '../../base/bytes.js';
 import { EDGE_WORDS, PARENT_TEXT } from '../../kernel/graph.js';
 import { forkEnd } from './forks.js';
@@ -10,7 +9,10 @@ import type { EdgeQuantities, GraphPart } from './graph.js';
 import { lastRead, readQuantity } from './quantities.js';
 import { shortenText, textEnd, textStart } from './texts.js';
 
-/** Returns the quantities of a partition's edges, and removes them from the texts of the parents' names in place. */
+/**
+ * Returns the --multiply quantities of a partition's edges. Each quantity arrives appended to the text of its edge's
+ * parent, and is cut off that text in place.
+ */
 export function takeQuantities({ forks, texts }: GraphPart): EdgeQuantities {
   const view = viewOf(texts);
   const values = new Float64Array(forks.length);

@@ -13,7 +13,10 @@ import { appendText } from './texts.js';
 
 /** The names of one partition. Their ids count from 0. */
 export interface NumberedNames {
-  /** Two 32-bit integers for each end of an edge: the end's number, and the id of its name. */
+  /**
+   * Two 32-bit integers for each occurrence of a name in an edge: a number that identifies that end of that edge, and
+   * the name's id.
+   */
   ends: Int32Array;
   count: number;
   /** The first spelling in byte order of each name, in the order of their ids. */
@@ -45,8 +48,8 @@ export function gatherEnds(rows: Rows, row: number, number: number, partitioner:
 }
 
 /**
- * The bytes that each entry of a partition needs in lists: two 32-bit integers in the list of ends, and two in the list
- * of names.
+ * The bytes of list space that numbering names needs for each end of an edge: two 32-bit integers in the list of ends,
+ * and two in the list of names.
  */
 const LIST_BYTES = 16;
 

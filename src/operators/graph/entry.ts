@@ -18,7 +18,7 @@ export class Entry {
 
   constructor(readonly view: DataView) {}
 
-  /** The address of the key by which this entry was partitioned, which is the child's or the parent's. */
+  /** The address of the name by whose hash this copy of the edge was partitioned: the child's key or the parent's. */
   get name(): number {
     return this.side === BY_CHILD ? this.childKey : this.parentKey;
   }

@@ -18,7 +18,10 @@ import { firstText, readText, textEnd } from './texts.js';
 /** A walk's access to the text of names. Each text is identified by its byte offset among all the texts. */
 export interface GraphTexts {
   pairs: PairWriter;
-  /** Makes a range of the texts available. The children of all following pairs must have their texts in that range. */
+  /**
+   * Makes the names' texts between two byte offsets available. In each (child, ancestor) pair that is added after this
+   * call, the child's text must lie in that range.
+   */
   open(from: number, to: number): void;
   read(text: number): ByteText;
   /** Returns whichever of two ways of writing a name is first in byte order. */
@@ -42,7 +45,7 @@ export function textsInMemory(job: SelfJoinJob, heap: Heap, thread: number, tall
 
 export interface StoredSizes {
   textBytes: number;
-  /** The length of the longest range that is passed to `open`. No single text is longer. */
+  /** The length in bytes of the longest range of names' texts that `open` has to load. No single name is longer. */
   mostOpened: number;
   /** How many result pairs are buffered for each pass over the file of texts. */
   pairs: number;
@@ -73,13 +76,16 @@ export class StoredTexts extends PairWriter implements GraphTexts {
   private readonly bytes: Buffer;
   private readonly sorted: Int32Array;
   private readonly bits: number;
-  /** For each window of the file, where its pairs go in `sorted`, and the first and last text that those pairs need. */
+  /**
+   * The file of names is read one window at a time. For each window, these have the place in `sorted` of the result
+   * pairs whose ancestor lies in it, and the offsets of the first and the last name that those pairs need.
+   */
   private readonly places: Int32Array;
   private readonly lowest: Int32Array;
   private readonly highest: Int32Array;
   /**
-   * The heap addresses of the children's texts and of the current window of the file. Both follow the two lists of
-   * pairs.
+   * The heap addresses of two buffers for text from the file of names: one for the children's names, and one for the
+   * window of the file that is being read. Both lie after the two lists of result pairs.
    */
   private readonly openedAt: number;
   private readonly windowAt: number;

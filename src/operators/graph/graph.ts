@@ -28,7 +28,10 @@ export interface Graph {
 
 /** The quantities of --multiply, indexed as their edges are in the graph's `forks`. */
 export interface EdgeQuantities {
-  /** Each quantity's digits at its edge's index, and its number of decimals at the next index. */
+  /**
+   * Each edge's quantity as a decimal: its digits are at the edge's index, and its number of decimal places at the
+   * next.
+   */
   values: Float64Array;
   /** The digits of the quantities that a double would round. Those quantities are NaN in `values`. */
   large: Map<number, bigint>;
@@ -94,7 +97,8 @@ export class GraphBuilder {
   }
 
   /**
-   * Appends a partition's part to the graph. The caller must store the part's texts, after those of the earlier parts.
+   * Appends one partition's names and edges to the graph. The caller must store the names' texts, after those of the
+   * earlier partitions.
    */
   add({ nodes, forks, texts, parents, quantities }: GraphPart): void {
     if (this.bytesUsed + nodes.byteLength + forks.byteLength > this.memory) throw new OutOfRoom();
@@ -172,7 +176,8 @@ export function parentsOf({ nodes, forks }: Graph, id: number): number[] {
 }
 
 /**
- * Returns the input of `leap`: each name's only parent, or NO_ANCESTOR for a root, or FORKS for a name that has a fork.
+ * Returns the list from which `leap` finds the ancestors at --depth. It has each name's only parent, NO_ANCESTOR for a
+ * root, or FORKS for a name whose edges are stored as a list (see forks.ts).
  */
 export function onlyParents({ size, nodes }: Graph): Int32Array {
   const parents = new Int32Array(size);

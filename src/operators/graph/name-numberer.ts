@@ -5,7 +5,7 @@ import type { EdgeLists, PartitionSize } from './edge-lists.js';
 import { copyOut } from './end-numberer.js';
 import type { GraphPart } from './graph.js';
 
-/** The most 32-bit integers that one edge adds to the graph's list of forks. */
+/** The most 32-bit integers that one edge adds to the graph's lists of edges to parents (see forks.ts). */
 const FORK_WORDS = 1 + EDGE_WORDS;
 
 /** Turns a partition's edge lists into its part of the graph. Each thread has its own. */

@@ -4,8 +4,8 @@ import { ByteBuffer } from '../../base/byte-buffer.js';
 import { copyBytes, grown, hashBytes, sameBytes } from '../../base/bytes.js';
 import { Span } from './span.js';
 
-// The 32-bit integers of a name's record. The label is a second text and the value is a number, and the caller decides
-// what both mean.
+// The indexes of the 32-bit fields in a name's record. Beside its text, each name has a label, which is a second text,
+// and a value, which is a number. The caller decides what both mean.
 const START = 0;
 const LENGTH = 1;
 const RANK = 2;
@@ -19,14 +19,17 @@ const WORDS = 8;
 
 export const NONE = -1;
 
-/** The most bytes that a name takes beyond its texts, which is reached just after the lists have doubled. */
+/**
+ * The most bytes of memory that a name takes beyond its text and its label. It takes that many just after the hash
+ * table's lists have doubled in size.
+ */
 export const NAME_OVERHEAD = 80;
 
 export const bytesOfName = ({ length }: Span): number => 2 * length + NAME_OVERHEAD;
 
 /**
- * The first hash seed for ordering names. It is above all the seeds that split partitions, so the two hashes are
- * independent.
+ * The first seed of the hash that gives names their pseudo-random order. It is above all the seeds that are used to
+ * split partitions, so that the two hashes are independent.
  */
 const FIRST_RANK_SEED = 1000;
 

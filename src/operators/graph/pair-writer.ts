@@ -60,7 +60,10 @@ export class PairWriter {
     return this.length >= this.capacity || this.cells.length >= 4 * this.capacity;
   }
 
-  /** Returns the third 32-bit integer for a pair whose cell is the next to be appended to `cells`. */
+  /**
+   * Returns the number to store with a result pair whose quantity is about to be appended to `cells` as text. It is the
+   * bitwise complement of that text's offset.
+   */
   startCell(): number {
     return ~this.cells.length;
   }
@@ -98,7 +101,7 @@ export class PairWriter {
         counts.kernelWritten += (next - pair) / PAIR_BYTES;
         pair = next;
       }
-      // The kernel stops early at a row that it has no room for.
+      // The kernel stops at a result row that does not fit in its output buffer, so the rest are written in TypeScript.
       pair = this.writeRows(pair, end);
       if (outputs.full) yield* outputs.drain();
     }

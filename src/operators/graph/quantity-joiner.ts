@@ -17,12 +17,15 @@ export const TOO_LONG = 'too long';
 
 interface Total {
   steps: number;
-  /** The quantity is absent if it has too many digits. */
+  /** The sum of the paths' quantities. It is absent if it has too many digits. */
   quantity?: Quantity;
 }
 
 interface SummedRoute extends Route {
-  /** The sums of the paths that are shorter than the round's reach, and of those that are as long. */
+  /**
+   * The summed quantities of the paths between two names: one sum for the paths with fewer steps than the longest that
+   * this round can have, and one for the paths with exactly that many.
+   */
   shorter?: Total;
   longest?: Total;
 }
@@ -62,8 +65,8 @@ export class QuantityJoiner extends RouteJoiner {
   }
 
   /**
-   * Writes a summed path for the next round. Its number of steps goes into the line's key, so that the last round's
-   * lines are the result once their keys are dropped.
+   * Writes the total quantity between a name and an ancestor for the next round. The number of steps goes into the
+   * line's key, so that the last round's lines are the result once their keys are dropped.
    */
   private writeTotal(childKey: ByteText, lower: Route, upper: Route, { steps, quantity }: Total = { steps: 0 }): void {
     const { counts } = this.tally;

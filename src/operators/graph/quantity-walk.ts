@@ -15,10 +15,10 @@ import { type EdgeQuantities, type Graph, textOf } from './graph.js';
 import type { GraphTexts } from './graph-texts.js';
 import { isTooLong, plus, type Quantity, times, tooLongError } from './quantities.js';
 
-// The 32-bit fields of a reached name's record. Fields 1 and 2 are CHILD_TEXT and PARENT_TEXT, the spellings at the
-// path's two ends.
+// The 32-bit fields of the record for an ancestor that the search has reached. Fields 1 and 2 are CHILD_TEXT and
+// PARENT_TEXT, the spellings of the names at the two ends of the path to it.
 const NAME = 0;
-/** The number of edges into the name that have not been added yet. */
+/** The number of edges into this ancestor whose quantities have not yet been added to its total. */
 const WAITING = 3;
 /** The next record in the linked list of names whose totals are complete and can be passed to their parents. */
 const NEXT_READY = 4;
@@ -44,7 +44,10 @@ export class QuantityWalk {
   private readonly digits: Float64Array;
   private readonly large = new Map<number, bigint>();
   private readonly places: Int32Array;
-  /** The names that `prefetch` has climbed to. The last entry is written so that the compiler keeps its reads. */
+  /**
+   * The ancestors that `prefetch` has climbed to. The extra last element receives the prefetched values, as the
+   * compiler would otherwise drop the reads as unused.
+   */
   private readonly climbers = new Int32Array(PREFETCHED_NAMES + 1);
   private end = 0;
   private edgesFollowed = 0;
@@ -155,7 +158,10 @@ export class QuantityWalk {
     }
   }
 
-  /** Keeps the first in byte order of the spellings at each end of the paths to an ancestor. */
+  /**
+   * Where paths to an ancestor spell the child or the ancestor differently, keeps the spelling that is first in byte
+   * order.
+   */
   private spell(at: number, child: number, ancestor: number): void {
     const { reached, texts } = this;
     const isFirst = reached[at + CHILD_TEXT] === NONE;

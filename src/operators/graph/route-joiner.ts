@@ -12,7 +12,7 @@ import type { RowBuffer } from '../sorted/row-buffer.js';
 export const KEY_END = String.fromCharCode(FIELD_SEPARATOR);
 
 export interface Route {
-  /** The key of the name at the path's far end from the key that is being reduced. */
+  /** Paths are grouped by the name at one of their ends. This is the key of the name at the other end. */
   otherKey: ByteText;
   steps: number;
   child: ByteText;

@@ -8,9 +8,13 @@ import { BY_CHILD, BY_PARENT } from '../../kernel/edges.js';
 import type { Round } from '../../rules/rounds.js';
 import type { Tally } from '../../rules/tally.js';
 
-/** A path is tagged C where it ends at the key, as the path of a child does, and P where it starts there. */
+/**
+ * A path from a name up to an ancestor is sent to the names at its ends. The copy that is keyed by the ancestor is
+ * tagged C, as it comes from a child, and the copy that is keyed by the lower name is tagged P, as it leads to a
+ * parent.
+ */
 export const ROUTE_TAGS = ['C', 'P'];
-/** The bytes that a path's tag and the tab after it take. */
+/** The bytes at the start of a path's row that hold its one-letter tag and the tab after it. */
 export const ROUTE_TAG_BYTES = 2;
 
 export const sideOfRoute = (view: DataView, start: number): number =>
@@ -28,8 +32,8 @@ export class RouteRows {
     private readonly round: Round,
     private readonly tally: Tally,
     /**
-     * Whether the job has --multiply. A path's third cell is then its quantity, and its steps are the third part of its
-     * key.
+     * Whether the job has --multiply. The third cell of a path's row is then its quantity, and its number of steps is
+     * the third part of its key.
      */
     private readonly hasQuantities = false,
   ) {}
@@ -57,7 +61,8 @@ export class RouteRows {
       let steps = number === 1 && isEdge ? 1 : 0;
       for (let at = (hasQuantities ? keyEnd : cellsEnd) + 1; at < stepsEnd; at++)
         steps = 10 * steps + view.getUint8(at) - 0x30;
-      // The first round sends every edge both ways, for the report's counts.
+      // The first round sends every edge to both its child and its parent, because the report counts the matches of
+      // both.
       if (number === 1 ? isEdge : extend.includes(steps)) this.send(BY_PARENT, rows, row, tab, keyEnd, steps, cellsEnd);
       if (number === 1 || keep === 'all' || steps === by || steps === keep)
         this.send(BY_CHILD, rows, row, tab, keyEnd, steps, cellsEnd);

@@ -53,7 +53,8 @@ export class Arena {
   }
 
   /**
-   * Adds to the count of build rows, reserves ids for match counts, and returns the first id. Only records need ids.
+   * Adds to the count of build rows, and reserves `ids` consecutive indexes into the list of match counts. Returns the
+   * first of them. Only rows that are stored as records need one.
    */
   addRows(count: number, ids = count): number {
     Atomics.add(this.counters, ROWS, count);

@@ -69,7 +69,8 @@ export class BuildSweep {
 
   private sweepPages(table: number, pages: number[], counts: MatchCounts[]): Iterable<Chunk> {
     this.products.takeRowsOf(table);
-    // Swept rows take the probe side's role for their own table, so clear the records that the last probe found there.
+    // The build table's own rows now come in batches, as probe rows did, so the records that the last probe found in
+    // that table are cleared.
     this.lookups.heads[table].fill(NO_RECORD);
     const isPair = this.job.tables.length === 2;
     return isPair ? this.sweepInKernel(table, pages, counts) : this.sweepAmongMany(table, pages, counts);
@@ -125,7 +126,8 @@ export class BuildSweep {
     const { lookups } = this;
     const writesRows = this.writesUnmatched(table);
     for (const page of pages) {
-      // A probe row is counted only for the first table that has its key, so a key with matches belongs to this table.
+      // A probe row is counted as a match only in the first build table that has its key. So if a key has matches here,
+      // no earlier table has it, and this table is the one to tally it.
       this.tallyKeys(table, wasm.listRows(page, counts.length, true), counts, false);
       let count = wasm.listRows(page, counts.length, false);
       for (let earlier = 0; earlier < table && count > 0; earlier++) {

@@ -78,7 +78,7 @@ export const keepArguments = (keep?: Keep): KeepArguments => [
 export interface BuildTable {
   /** The addresses of the table's pages, in the file's order. */
   pages: number[];
-  /** The address of the hash table's description. */
+  /** The address of the hash table's header, which says where its shards lie and how large they are. */
   address: number;
   /** Whether the hash table has any keys. It has none if the number index has them all. */
   isHashed: boolean;
@@ -186,8 +186,8 @@ export class HashTables {
   }
 
   /**
-   * Widens a table's slots to hold addresses up to `end`. This is put off until needed, as longer tags save cache
-   * misses.
+   * Gives the record address in each slot of a hash table enough bits to reach `end`. This is put off until needed,
+   * because the slot's other bits hold part of the key's hash, and more of those save cache misses.
    */
   widenAddresses(table: number, end: number): void {
     const slots = this.arena.word(table + SHARD_LIST);
@@ -273,7 +273,7 @@ export class HashTables {
     }
   }
 
-  /** Writes the description of a hash table, given the number of buckets in each shard. */
+  /** Writes the header of a hash table, which says where each shard lies, given the number of buckets in each shard. */
   private describe(table: number, buckets: number[], recordsEnd: number, rowBytes: number): void {
     const { arena } = this;
     // Align the buckets, so that none lies across two cache lines.

@@ -96,8 +96,8 @@ class Combiner {
     const page = this.allocate(wasm.measurePage(remaining), charged);
     wasm.writePage(page, remaining, tables.arena.addRows(count, remaining));
     tables.widenAddresses(this.table, this.roomEnd);
-    // `insertPage` treats the page's rows as earlier than those in the table, though they are later. That is harmless,
-    // because no remaining row ties with one in the table.
+    // `insertPage` treats the page's rows as earlier in the file than those already in the hash table, though they are
+    // later. That order only breaks ties of --right-keep, and no row in the page ties with one in the hash table.
     if (Math.max(...shardKeys) < KEYS_PER_SHARD) wasm.insertPage(this.table, page, 0, SHARDS, ...keep);
     for (let shard = 0; shard < SHARDS; shard++) {
       shardKeys[shard] += newKeys[shard];
@@ -111,7 +111,8 @@ class Combiner {
   }
 
   /**
-   * Charges the arena for a full page, but packs a small page into an earlier one's unused space to touch less memory.
+   * Allocates a page of records. The arena is always charged for a full page, but a small page is put into an earlier
+   * page's unused space, so that less memory is touched.
    */
   private allocate(bytes: number, charged: number): number {
     const fresh = this.tables.arena.allocate(charged);

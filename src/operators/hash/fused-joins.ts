@@ -22,7 +22,10 @@ export interface BuiltStep {
 interface Step extends BuiltStep {
   job: JoinJob;
   tally: Tally;
-  /** The number of output channels for unmatched rows that the earlier steps use. */
+  /**
+   * The number of outputs for unmatched rows that the earlier joins of the chain use. This join's are numbered after
+   * them.
+   */
   channelsBefore: number;
   join?: HashJoin;
   scanner?: Scanner;

@@ -31,10 +31,13 @@ export class HashJoin {
   private readonly products: Products;
   private readonly unmatchedKeys: KernelSamples;
   /**
-   * If the count of result rows has reached this when the next batch comes, the last batch met keys with many records.
+   * A threshold for the count of result rows. If the count has reached it when the next batch comes, the last batch
+   * matched keys with many build rows, whose records are then worth copying end to end.
    */
   private manyWritten = Infinity;
-  /** The start and end of the memory that this thread has left for packed chains. */
+  /**
+   * The start and end of the memory that this thread has left for copying the records of often-matched keys end to end.
+   */
   private room = 0;
   private roomEnd = 0;
 
@@ -67,7 +70,8 @@ export class HashJoin {
   /** Yields the result rows that are still in the buffers. */
   *flush(): Generator<Chunk> {
     this.unmatchedKeys.close();
-    // Give up the memory for packed chains, because the arena may be cleared before the next batch.
+    // Give up the memory that was reserved for copies of often-matched records, because the arena may be cleared before
+    // the next batch.
     this.roomEnd = this.room;
     yield* this.outputs.drain();
   }
@@ -79,14 +83,15 @@ export class HashJoin {
   private packChains({ count }: Rows, low: Uint8Array): void {
     const { job, side, kernel } = this;
     const { arena } = this.lookups.hashTables;
-    // Only the first build table is packed, because match counts say nothing about the other tables' chains.
+    // Only the first build table's records are copied end to end, because the match counts do not say which keys of the
+    // other tables are matched often.
     const [table] = this.buildTables;
     const address = side.tables[table]?.address ?? 0;
     // Do not pack a small table, nor one in an early step of a chain, whose spare memory the later steps may need.
     if (address < 2 * job.tuning.blockBytes || job.outputs[RESULT].name === 'inner') return;
     if (this.roomEnd - this.room < PACKING_BYTES / 4) {
-      // Pack only while half the arena is free, because a partition's arena is twice its share of the memory. The
-      // margin is for other threads that allocate at the same moment.
+      // Records are copied end to end only while half the arena is free, because a partition's arena is twice the
+      // memory that the partition may use. The margin is for other threads that allocate at the same moment.
       if (arena.freeBytes < Math.max(arena.top, 64 * PACKING_BYTES)) return;
       this.room = arena.allocate(PACKING_BYTES);
       this.roomEnd = this.room + PACKING_BYTES;

@@ -13,7 +13,8 @@ export class Lookups {
   /** The results of the last lookup: for each table and each row of the batch, the first record of the row's key. */
   readonly heads: Int32Array[];
   /**
-   * Whether each table lacked most of the last batch's keys. If so, the next batch is tested by its Bloom filter first.
+   * For each build table, whether it lacked most of the last batch's keys. If so, the next batch's keys are tested
+   * against its Bloom filter before they are looked up.
    */
   private readonly missesMostly: boolean[];
   private areKeysHashed = false;

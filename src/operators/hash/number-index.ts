@@ -19,13 +19,13 @@ import type { Arena } from './arena.js';
 export interface NumberIndex {
   /** The address of the index's slots, each of which is a 32-bit word. */
   slots: number;
-  /** The number that the index's first slot stands for. */
+  /** The least key in the index. A key's slot is at the key minus this number. */
   least: number;
   /** The number of slots in the index. */
   range: number;
   /**
-   * This is set if the slots hold counts of rows instead of records. The slots' keys then have the ids from `firstId`
-   * on.
+   * This is set if each slot holds its key's number of rows, and not the address of a record. The match counts of those
+   * keys then have consecutive ids, from `firstId` on.
    */
   counted?: { lists: number[]; firstId: number };
 }
@@ -35,9 +35,12 @@ export interface LoadedNumbers {
   least: number;
   /** The largest key so far, or NOT_A_KEY_NUMBER once it is known that the table cannot have a number index. */
   largest: number;
-  /** The addresses of the lists of numbers that are only counted. Each list starts with its length. */
+  /**
+   * The addresses of the lists of whole-number keys whose rows are only counted, and not stored. Each list starts with
+   * its length.
+   */
   lists: number[];
-  /** The total number of keys in the lists of counted numbers. */
+  /** The total number of keys whose rows are only counted, in all of `lists`. */
   listed: number;
 }
 
@@ -45,8 +48,8 @@ export interface LoadedNumbers {
 const SLOTS_PER_ROW = 4.5;
 
 /**
- * A key is only counted, without a record, if its number is below this share of the arena's size in bytes. The slots
- * and match counts of such keys then fit in a seventh of the arena.
+ * A row with a whole-number key may be counted without being stored only if the key is less than the arena's size in
+ * bytes times this fraction. The slots and match counts of such keys then fit in a seventh of the arena.
  */
 const COUNTED_SHARE = 1 / 64;
 
@@ -147,8 +150,8 @@ export function layOutIndex(arena: Arena, loaded: LoadedNumbers, rows: number): 
   const { least, largest, lists, listed } = loaded;
   const range = largest + 1 - least;
   if (listed > 0) {
-    // Each slot needs a match count, and the arena allocates one for each of its rows, so add rows to make up the
-    // difference.
+    // Each slot of the index needs a match count, but the arena allocates one for each row. So where there are more
+    // slots than rows, the arena's count of rows is raised by the difference.
     const firstId = arena.addRows(Math.max(range - listed, 0), range);
     return { slots: arena.allocate(4 * range), least, range, counted: { lists, firstId } };
   }
@@ -157,7 +160,7 @@ export function layOutIndex(arena: Arena, loaded: LoadedNumbers, rows: number): 
   return isDense && arena.freeBytes > arena.top ? { slots: arena.allocate(4 * range), least, range } : undefined;
 }
 
-/** Returns a range of an index's slots as the address, first number and slot count of a smaller index. */
+/** Describes the slots from `from` up to `to` as a number index of their own: its address, least key and slot count. */
 function slice({ slots, least, range }: NumberIndex, from: number, to: number): [number, number, number] {
   return [slots + 4 * from, least + from, Math.min(to, range) - from];
 }
@@ -167,13 +170,16 @@ export const shardsOf = (index: NumberIndex, from: number, to: number) =>
   slice(index, Math.floor((index.range * from) / SHARDS), Math.floor((index.range * to) / SHARDS));
 
 /**
- * Returns stand-in page addresses for an index of counts, which has no real pages. They are negative, and the sweep
- * makes each page only when it reaches it.
+ * An index that holds only counts of rows has no pages of records, which the final pass over the build side expects.
+ * Returns negative placeholders for them, so that the pass can make each page when it reaches it.
  */
 export const countedPages = ({ range, counted }: NumberIndex): number[] =>
   Array.from({ length: counted ? Math.ceil(range / BATCH_ROWS) : 0 }, (_, page) => ~(page * BATCH_ROWS));
 
-/** Makes one of the `countedPages` in the kernel's area, and returns its address. */
+/**
+ * Makes the page of records that a placeholder from `countedPages` stands for, in the kernel's input buffer, and
+ * returns its address.
+ */
 export function makeCountedPage(index: NumberIndex, page: number, kernel: Kernel): number {
   const address = kernel.address + INPUT;
   kernel.wasm.writeCountedPage(

@@ -135,15 +135,15 @@ function joiner(plan: Plan, workspace: Workspace): Task<Partition> {
   const join = splitting(splittable, plan, workspace);
 
   function* joinShare(tables: Spool[], key: DataView, share: number): Generator<Chunk> {
-    // Some cases go to `KeyJoiner`, which alone knows which of a hot key's partitions writes the build rows that stand
-    // by themselves, and which counts those that --right-keep drops.
+    // Some of a hot key's partitions go to `KeyJoiner`. Only it knows which partition writes the build rows that appear
+    // in the result without a partner, and which counts the rows that --right-keep drops.
     const writesBuildRows = tables[probe].rows === 0 || (givesLeftAlone(job.type) && probe !== 0);
     if (writesBuildRows || job.tables[1 - probe].keep || splittable.needOf(tables) > memory)
       return yield* oneKey.reduceSpools(tables, read, share);
     const counts = yield* hashJoin.probe((table) => read(tables[table]));
     if (tables[1 - probe].rows === 0) return;
-    // The partition has only the hot key, whose id is that of its last build row. All of the key's partitions have
-    // copies of the build rows, so only the first one counts them.
+    // The partition has only the hot key, whose matches are counted under the id of its last build row. All of the
+    // key's partitions have copies of the build rows, so only the first partition counts those.
     const rows = tables.map((spool, table) =>
       table === probe ? matchesOf([counts], counts.low.length - 1) : spool.rows,
     );

@@ -11,11 +11,14 @@ import { RowWriter } from '../row-writer.js';
 import { writeProgram } from './write-program.js';
 
 /**
- * The settings of a `Products`: which rows it writes, and where the kernel's settings for writing them lie in the
- * thread's memory.
+ * The settings of the hash join's row writer, `Products`: which rows it writes, and where the kernel's settings for
+ * writing them lie in the thread's memory.
  */
 export interface ProductSource {
-  /** The table whose rows come in batches. */
+  /**
+   * The number of the table whose rows come in batches, to be combined with the rows that were found in the other
+   * tables.
+   */
   table: number;
   place: number;
   /** Whether every row of a batch is written, whatever the join's type says about matched and unmatched rows. */
@@ -63,7 +66,7 @@ export class Products {
     kernel.words(source.place, this.program.length).set(this.program);
   }
 
-  /** Switches to batches from another table. This is allowed only if the source has `writesAll`. */
+  /** Makes the writer take its batches from another table. This is allowed only if it was created with `writesAll`. */
   takeRowsOf(table: number): void {
     this.table = table;
     this.kernel.bytes.writeInt32LE(table, this.kernel.address + this.source.place + PROBE_TABLE);
@@ -87,7 +90,8 @@ export class Products {
     const program = kernel.address + this.source.place;
     let row = from;
     while (row < rows.count && !outputs.full) {
-      // A very long row may have moved the output out of the kernel's memory.
+      // A very long row may have made the output buffer grow out of the kernel's memory, where the kernel cannot write
+      // it.
       const enough = this.hasPieces && rows === kernel.rows && output.isInGivenMemory ? this.job.tuning.chunkBytes : 0;
       row = kernel.wasm.joinRows(program, row, rows.count, output.length, enough, this.state);
       this.state = this.rowState[0];

@@ -9,8 +9,8 @@ import type { JoinJob } from '../job.js';
 import { closersOf } from '../row-writer.js';
 
 /**
- * A result whose rows are put together from more pieces than this gets no separate list for matched rows, which would
- * crowd the other lists in the kernel's settings.
+ * The kernel's settings usually have a separate list of the parts that make up a matched result row. A row of more
+ * parts than this gets no such list, as it would leave too little room for the other settings.
  */
 const MOST_MATCHED_PIECES = 256;
 
@@ -33,7 +33,8 @@ export function writeProgram(
   const action = (emitted: Emission): number =>
     writesAll || emitted === 'product' || (emitted === 'leftOnce' && probe === 0) ? program.WRITE : program.SKIP;
   const writer = new ProgramWriter(address, program.WRITE_HEADER_BYTES);
-  // A table that gives no field still gets a list with one, so that the kernel can mark its row as present or missing.
+  // A table that contributes no field to the result still gets a list of one field, in which the kernel marks whether
+  // the table has a row.
   const fieldLists = layout.fieldCounts.map((count) => writer.list(Array(Math.max(count, 1) + 1).fill(0)));
   const [noField] = writer.list([0, 0]);
   const closers = closersOf(layout);
@@ -46,7 +47,7 @@ export function writeProgram(
     tables.length === 2 && action(EMITS[type].matched) === program.WRITE && layout.pieces.length <= MOST_MATCHED_PIECES;
   const matchedPieces = (listsMatched ? layout.pieces : []).map(({ sources: [first], filler, marks }, index) => {
     if (first && !marks) return [fieldLists[first.table][0] + 4 * first.field, closers[index]];
-    // A fixed text gets a list of its own, as if it were a row of one field.
+    // A constant in the result row gets its own list of field offsets, as if it were a row of one field.
     const [start, length] = writer.text(marks?.[BOTH_MARK] ?? filler);
     return [writer.list([start, start + length + 1])[0], closers[index]];
   });

@@ -25,8 +25,8 @@ import type { OrderedJob } from '../ordered/ordering.js';
 import type { LeftValues } from './left-values.js';
 import { AFTER, BEFORE, LEFT_END, LEFT_NEXT, listNodes, NODE_WORDS, RIGHT_END, RIGHT_NEXT } from './nodes.js';
 
-// A candidate pair is a number: the index of the lower of its two nodes in the sorted list of values, plus one of these
-// flags, which says whose row lies in that node.
+// A candidate pair of rows joins two neighbouring nodes in the sorted list of values. It is encoded as the lower node's
+// index plus one of these flags, which says whether the right or the left row lies in that node.
 const RIGHT_IS_LOWER = 0;
 const LEFT_IS_LOWER = 1;
 const NONE = -1;
@@ -43,7 +43,10 @@ export class ClosestPairs implements Candidates {
   private readonly distances = new Float64Array(BATCH_ROWS);
   private measured = 0;
 
-  /** Takes scratch memory in `nodes`, which must be as large as `nodeBytesFor` says for the key with the most rows. */
+  /**
+   * Creates the object that pairs each key's rows. `nodes` is its scratch memory, which must be as large as
+   * `nodeBytesFor` says for the key with the most rows.
+   */
   constructor(
     { ordering: { condition, scale } }: OrderedJob,
     private readonly left: LeftValues,
@@ -193,7 +196,7 @@ export class ClosestPairs implements Candidates {
     return this.nodes[node + RIGHT_NEXT] < this.nodes[node + RIGHT_END];
   }
 
-  /** Returns the position of a candidate's left row. */
+  /** Returns the position, among the sorted left values, of the left row of a candidate pair. */
   private leftOf(candidate: number): number {
     const { nodes } = this;
     return nodes[(candidate & LEFT_IS_LOWER ? nodeOf(candidate) : nodes[candidate + AFTER]) + LEFT_NEXT];

@@ -26,8 +26,8 @@ export function keyPairer(
 ): (from: number, to: number) => void {
   const { heap } = side.image;
   const left = new LeftValues(lists, side, leftTable);
-  // A key's rows are sorted before its distinct values are listed, so both use the same room. The sort takes 24 bytes
-  // for each row.
+  // A key's rows are sorted before its distinct values are listed, so both steps can use the same scratch memory. The
+  // sort takes 24 bytes for each row.
   const most = Math.floor(lists.scratchBytes / 24);
   const sorter = new ValueSorter(
     { lows: left.lows, entries: left.rows },

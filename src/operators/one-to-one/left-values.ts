@@ -19,7 +19,10 @@ import { nodeBytesFor } from './nodes.js';
 
 export const NO_PARTNER = -1;
 
-/** A page has three lists for the rows of one batch: their values, their groups, and the entries of inexact values. */
+/**
+ * The bytes that a left row takes in a page of values: its value in fixed point, the number of its key, and the address
+ * of its stored row, which is needed only if fixed point rounds the value.
+ */
 const PAGE_ROW_BYTES = 16 + 4 + 4;
 
 /** Where the lists of the left values lie in the arena. This is plain data, which can be posted to a thread. */
@@ -90,8 +93,8 @@ export function groupValues(pages: Place[], table: Entries, side: OrderedBuildSi
     rows += page[1];
   }
   let [positions, largest] = [0, 0];
-  // The slot for each group's end first holds the group's start. It advances with each row that is placed, until it is
-  // the true end.
+  // This is a counting sort by key. The element for each key's end first holds the key's start, and advances with each
+  // row that is placed, until it is the true end.
   for (let group = 0; group < starts.length - 1; group++) {
     const size = starts[group + 1];
     starts[group + 1] = positions;
@@ -143,8 +146,8 @@ export class LeftValues implements ValueList {
   }
 
   /**
-   * Copies the values of one page to their keys' positions in the lists. `words` has each row's group number, followed
-   * by the address of each row's entry.
+   * Copies one page of left values into the lists that are grouped by key. `words` has the number of each row's key,
+   * followed by the address of each stored row.
    */
   place(values: Float64Array, words: Int32Array, firstRow: number): void {
     const { starts, lows, rows, entries } = this;

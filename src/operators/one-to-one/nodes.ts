@@ -24,7 +24,7 @@ export const nodeBytesFor = (rows: number): number => 4 * (NODE_WORDS + 1) * (ro
 
 /** One table's values, grouped by key and sorted within each key. */
 interface SortedRows {
-  /** The position of each key's first row. */
+  /** For each key, the index at which its rows start in the sorted lists. */
   starts: Int32Array;
   lows: Float64Array;
   sortText(position: number, end: End): ByteText;

@@ -29,7 +29,10 @@ export class ValueBatch {
   readonly highs: Float64Array;
   readonly keyStarts: Int32Array;
   readonly keyEnds: Int32Array;
-  /** Where each row's compared cells start. They end at `starts`, and are left out if nothing needs their text. */
+  /**
+   * The offset at which the cells that the join compares start in each row. They end at `starts`, and are left out if
+   * nothing needs their text.
+   */
   readonly cellStarts: Int32Array;
   /** Where each row's output fields start. They end at `ends`. */
   readonly starts: Int32Array;

@@ -28,18 +28,25 @@ export type Place = [address: number, length: number];
 /** Where the lists of the index lie in the arena. */
 export interface Lists {
   /**
-   * The next three lists give, for each position, the address of the row's entry and its low and high ends in fixed
-   * point.
+   * The next three lists have an element for each right row, in order of key and value: the address of the stored row,
+   * and its low and high ends in fixed point.
    */
   entries: Place;
   lows: Place;
   highs: Place;
-  /** For each position of a range, the two links that range-links.ts explains. */
+  /**
+   * For each right range, two links to earlier ranges that end later, by which a search skips ranges (see
+   * range-links.ts).
+   */
   links: Place;
-  /** For each bucket, the first position that lies in it or after it. */
+  /**
+   * Each key's span of values is divided into equal buckets. For each bucket, this has the sorted position of the first
+   * row that lies in it or after it.
+   */
   buckets: Place;
   /**
-   * The next three lists give, for each group, its first position, its key, and the origin and scale of its buckets.
+   * The next three lists give, for each distinct key, the sorted position of its first row, the key itself, and the
+   * origin and scale that map a value to one of the key's buckets.
    */
   starts: Place;
   keys: Place;
@@ -102,7 +109,10 @@ export class OrderedBuildSide {
     kernel.words(WRITE_PROGRAM).set([...addresses, slots[1], this.table.fixedBytes]);
   }
 
-  /** Returns the marks as match counts, which the driver of a map-only job adds up over all its tasks. */
+  /**
+   * Returns how often each right row and key was matched (0, 1, or 2 for more), in the form in which the driver of a
+   * map-only job adds up the counts of all its tasks.
+   */
   marksAsCounts(): MatchCounts {
     const counts = matchCountsIn(new ArrayBuffer(MATCH_COUNT_BYTES * this.marks.length), 0, this.marks.length);
     counts.low.set(this.marks);

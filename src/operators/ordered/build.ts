@@ -62,8 +62,9 @@ export function indexRows(
   const [entries, lows, buckets] = [place(rows, 4), place(2 * rows, 8), place(rows + 2, 4)];
   const roomForSlots = place(rows + (rows >> 1) + 1, 4);
 
-  // The lists of positions are not needed yet, so their memory serves for counting: `buckets` holds each row's group,
-  // `entries` each group's size, and `lows` the groups' keys. That keeps the peak of memory at the index's final size.
+  // The index's sorted lists are not filled yet, so their memory serves for counting rows by key: `buckets` holds the
+  // number of each row's key, `entries` each key's count of rows, and `lows` the keys themselves. That keeps the peak
+  // of memory at the index's final size.
   const [groupOf, sizes] = [ints(buckets), ints(entries).fill(0)];
   const room = ints(roomForSlots);
   const counting = new KeyGroups(
@@ -96,7 +97,8 @@ export function indexRows(
   side.groups.keys.set(counting.keys.subarray(0, KEY_WORDS * found.groups));
   let largest = 0;
   starts[0] = 0;
-  // Each group's end is set to its start for now. It moves on with each row that is placed.
+  // This is a counting sort by key. The element for each key's end first holds the key's start, and advances with each
+  // row that is placed, until it is the true end.
   for (let group = 0, start = 0; group < found.groups; start += sizes[group++]) {
     starts[group + 1] = start;
     largest = Math.max(largest, sizes[group]);
@@ -108,7 +110,8 @@ export function indexRows(
   const spare = { lows: floatsAt(heap, place(2 * largest, 8)), entries: ints(place(largest, 4)) };
   const sorter = new ValueSorter(side, spare, groupOf, (entry) => table.sortTextAt(view, entry, LOW));
   for (let group = 0; group < found.groups; group++) sorter.sort(starts[group], starts[group + 1]);
-  // The kernel looks at the first bucket for a row that has no group, even if there is no group at all.
+  // The kernel reads the first bucket for a left row whose key the right table lacks, so that bucket must be valid even
+  // if the right table has no keys.
   groupOf.fill(0, 0, 2);
   const spreads = floatsAt(heap, lists.spreads);
   for (let group = 0; group < found.groups; group++) fillBuckets(side, group, groupOf, spreads);
@@ -140,7 +143,10 @@ function findGroups(
   return next;
 }
 
-/** Gives each row of the batch the next position of its group. Returns the next place to read in `groupOf`. */
+/**
+ * Places each row of the batch at the next free position among the rows of its key. Returns the next index to read in
+ * `groupOf`, which has the number of each row's key.
+ */
 function placeRows(
   batch: ValueBatch,
   { starts, lows, entries }: OrderedBuildSide,
@@ -167,7 +173,8 @@ function fillBuckets(
 ): void {
   const [start, end] = [starts[group], starts[group + 1]];
   const valueAt = (position: number): number => roughly(lows[2 * position], lows[2 * position + 1]);
-  // A few outliers, or open ends, would crowd all the rest into one bucket.
+  // The buckets leave out the lowest and the highest 64th of the values, because a few outliers or open-ended ranges
+  // would otherwise crowd all other rows into one bucket.
   const outliers = (end - start) >> 6;
   const origin = valueAt(start + outliers);
   const width = valueAt(end - 1 - outliers) - origin;

@@ -111,7 +111,7 @@ class BestRanges {
         for (let at = Math.max(start, from); at < Math.min(end, to); at++) if (reaches(at)) found = better(found, at);
       } else {
         const middle = (start + end) / 2;
-        // The half that has the node's best range is the likelier to have the answer.
+        // The half of the segment that has its best range is searched first, as it is the likelier to have the answer.
         if (top >= middle) visit(2 * node + 1, middle, end);
         visit(2 * node, start, middle);
         if (top < middle) visit(2 * node + 1, middle, end);

@@ -33,7 +33,10 @@ export function* settleLooseEnds(job: OrderedJob, memory: number, file: ScratchF
   const [frame, candidates, located] = [new ByteBuffer(), new ByteBuffer(), new ValueBatch(1)];
   const uses = [new Uses(), new Uses()];
 
-  /** Reads each frame of one kind into `frame`, and yields its length. */
+  /**
+   * Reads each block of rows whose header has the given kind (a table's number, or CANDIDATES) from the file into
+   * `frame`, and yields its length.
+   */
   function* frames(kind: number): Generator<number> {
     for (let at = 0, length = 0; at < file.size; at += FRAME_HEADER_BYTES + length) {
       file.read(at, FRAME_HEADER_BYTES, frame.bytes);

@@ -1,6 +1,9 @@
 /** Finds the partners of a `Probe`'s rows in the build side, and marks each partner as matched. */
 export interface Matcher {
-  /** Does the work that is quicker for a whole batch at once. Call it after each `Probe.load`. */
+  /**
+   * Does the part of the search for partners that is quicker for a whole batch of left rows at once. Call it after each
+   * `Probe.load`.
+   */
   prepare(): void;
   /** Finds the partners of the row `from` and of some rows after it. Returns the first row that it has not handled. */
   find(from: number): number;

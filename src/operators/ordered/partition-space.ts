@@ -14,7 +14,7 @@ import { Entries } from './entries.js';
 import { OrderedJoin, type Passes } from './ordered-join.js';
 import { LEFT, listBytesPerRow, type OrderedJob, RIGHT } from './ordering.js';
 
-/** A heap, and the join that works in it. */
+/** The memory in which a partition is joined, with the kernel and the as-of or range join that use it. */
 interface Space {
   arena: Arena;
   kernel: Kernel;

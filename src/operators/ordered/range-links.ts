@@ -30,7 +30,7 @@ export function linkRanges(
   const start = starts[group];
   const depthOf = (position: number): number => (position === NO_LINK ? 0 : depths[position - start]);
   for (let position = start; position < starts[group + 1]; position++) {
-    // If any two ranges overlap, so do two neighbours.
+    // The ranges are sorted by their low ends, so if any two overlap, two neighbours do. Only neighbours are checked.
     if (position > start && tally.counts.ordered.overlaps === 0 && startsInside(side, position, position - 1)) {
       const [first, second] = [position - 1, position].map((at) =>
         describe(side.table.at(side.view, side.entries[at]), 0),

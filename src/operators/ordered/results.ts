@@ -23,8 +23,8 @@ import { WholePairs } from './whole-pairs.js';
  */
 export const FRAME_HEADER_BYTES = 5;
 /**
- * The number that replaces the table's in a buffer of --right-keep's candidates. Each candidate is a left row's
- * ordinal, followed by the entry of one of its partners.
+ * Rows that a partition sends to the driver are headed by their table's number, or by this number if they are
+ * candidates of --right-keep. A candidate is a left row's ordinal, followed by one of that row's right partners.
  */
 export const CANDIDATES = 2;
 export const ORDINAL_BYTES = 8;

@@ -11,8 +11,8 @@ import type { CellValues } from './cell-values.js';
 import { compareTexts } from './entries.js';
 
 /**
- * A place in the order of key hash, key and value. `text` is the value's sort text if fixed point rounds it, or else
- * empty.
+ * A split point between two partitions, as a place in the order of key hash, key and value. `text` is text that sorts
+ * as the exact value does if fixed point rounds the value, and is otherwise empty.
  */
 export type Point = [hash: number, key: ByteText, millions: number, rest: number, text: ByteText];
 
@@ -33,7 +33,7 @@ export class SplitPoints {
   /** The split points from `from` up to `to` have the key that `findKey` last looked for. */
   from = 0;
   to = 0;
-  /** For each point, the first later point that has another key. */
+  /** For each split point, the index of the first later split point that has a different key. */
   readonly keyEnds: Int32Array;
   private readonly hashes: Int32Array;
   private readonly keys: DataView[];
@@ -74,7 +74,8 @@ export class SplitPoints {
   }
 
   /**
-   * Returns the partition of the row's low end, or the last one that starts before its high end. Call `findKey` first.
+   * Returns the partition that holds the low end of a row's range or, for the high end, the last partition that starts
+   * before it. Call `findKey` first.
    */
   partitionOf(batch: ValueBatch, row: number, end: End, values: CellValues): number {
     let { from, to } = this;
@@ -87,7 +88,9 @@ export class SplitPoints {
     return from;
   }
 
-  /** Compares a point with one end of a row that has the point's key. */
+  /**
+   * Compares a split point's value with the low or the high end of a row's range. The row must have the point's key.
+   */
   compare(point: number, batch: ValueBatch, row: number, end: End, values: CellValues): number {
     const ends = end === HIGH ? batch.highs : batch.lows;
     const order = difference(this.values[2 * point], this.values[2 * point + 1], ends[2 * row], ends[2 * row + 1]);

@@ -95,7 +95,7 @@ export class ValueScanner {
     return undefined;
   }
 
-  /** Prepares a batch whose rows have no compared cells, by giving them all the value 0. */
+  /** Prepares a batch for a join on keys alone, which compares no values, by giving every row the value 0. */
   private readKeys(batch: ValueBatch): undefined {
     const { count, flags, keyStarts, cellStarts, starts } = batch;
     bufferOf(batch.lows).fill(0, 0, 16 * count);

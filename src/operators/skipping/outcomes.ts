@@ -41,7 +41,7 @@ const oddCells = ({ mayHaveNulls, mayHaveValues, mayHaveNaN }: Bounds): ByteText
   ...(mayHaveValues && mayHaveNaN ? ['NaN'] : []),
 ];
 
-/** Returns the cell that a column has in every row, if there is one. */
+/** Returns the cell that a column has in every row, if its statistics show that all rows have the same one. */
 function onlyCell(bounds: Bounds): ByteText | undefined {
   if (!bounds.mayHaveValues) return NULL_CELL;
   return oddCells(bounds).length === 0 ? onlyValue(bounds) : undefined;

@@ -21,8 +21,8 @@ export interface RangeRule {
   subject: Expression;
   constants: Expression[];
   /**
-   * Returns the possible outcomes. Its arguments say how the subject's least and greatest values compare with each
-   * constant, as -1, 0 or 1.
+   * Returns whether the condition may be true and whether it may be false. The arguments say how the least and the
+   * greatest value of the tested expression compare with each of the condition's constants, as -1, 0 or 1.
    */
   decide(least: number[], greatest: number[]): Outcomes;
 }

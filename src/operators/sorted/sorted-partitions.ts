@@ -22,7 +22,10 @@ import { KeyGroup } from './key-group.js';
 import type { KeyReducer } from './key-reducer.js';
 import type { RowBuffer } from './row-buffer.js';
 
-/** The kernel takes address 0 for a missing row, so the entries start after it. */
+/**
+ * The heap address at which a partition's rows start. It is not 0, because the kernel takes address 0 for a missing
+ * row.
+ */
 const FIRST_ENTRY = 64;
 
 /** The bytes that each row needs during the sort, in addition to its entry. */

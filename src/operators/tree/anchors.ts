@@ -15,7 +15,10 @@ import { hasPaths, PATH_SEPARATOR } from './tree.js';
 
 const FEWEST_DESCENDANTS = 8;
 
-/** The stored paths take at most this many bytes for each name of the tree. */
+/**
+ * Paths from the root are cached for some of a tree's names. The cache takes at most this many bytes times the number
+ * of names in the tree.
+ */
 const STORED_PATH_BYTES = 24;
 
 /**
@@ -27,7 +30,7 @@ export const anchorBit = (words: Int32Array, node: number): number =>
 
 export class Anchors {
   private count = 0;
-  /** The part of the arena that is left for paths. */
+  /** The start and end of the arena's memory that is left for storing paths from the root. */
   private free = 0;
   private freeEnd = 0;
   private readonly hasPaths: boolean;
@@ -64,7 +67,7 @@ export class Anchors {
    */
   propagate(names: number): void {
     const { arena } = this;
-    // Stored paths only save time, so they get no more than the memory that is left.
+    // Storing paths from the root only saves time, so they get no more than the memory that is left.
     const room = this.hasPaths ? Math.min(STORED_PATH_BYTES * names, arena.freeBytes & ~7) : 0;
     this.free = arena.allocate(room);
     this.freeEnd = this.free + room;

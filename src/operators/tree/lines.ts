@@ -12,7 +12,7 @@ import { hasPaths, PATH_SEPARATOR, type TreeRound } from './tree.js';
 
 const tagOf = (letter: string): number => letter.charCodeAt(0);
 
-/** Tags a line that has the route from the line's key towards its root. */
+/** Tags a line that holds the chain of ancestors found so far for the name that is the line's key. */
 export const ROUTE = tagOf('R');
 /**
  * Tags a line that sends a name and its route to the ancestor at which the route ends, which is the line's key. The
@@ -37,22 +37,25 @@ export function openLine(out: ByteBuffer, view: DataView, key: number, keyEnd: n
   out.appendByte(tag);
 }
 
-/** A part of the way from a name up to its root. One object is reused for many routes, to avoid garbage. */
+/**
+ * A stretch of the chain from a name up to its root, as far as pointer jumping has found it. One object is reused for
+ * many such routes, to avoid garbage.
+ */
 export class Route {
   view: DataView = new DataView(new ArrayBuffer(0));
-  /** The byte range in `view` of the name at which this part of the way to the root starts. */
+  /** The byte range in `view` of the name at the bottom of this chain of ancestors. */
   name = 0;
   nameEnd = 0;
   /**
-   * Whether the route has reached the root, and includes it. `top` is then the root's spelling, and otherwise the key
-   * of the next name.
+   * Whether this chain of ancestors has reached the root, and includes it. `top` is then the root's spelling, and
+   * otherwise the key of the next ancestor above the chain.
    */
   isWhole = false;
   top = 0;
   topEnd = 0;
   steps = 0;
   /**
-   * Under --sorted, the sum of the offsets that the names on the way to the root have among their siblings. See
+   * Under --sorted, the sum of the ranks that the names in this chain of ancestors have among their siblings. See
    * `ranking-rounds.ts`.
    */
   rank = 0;
@@ -62,8 +65,8 @@ export class Route {
   private readonly reader = new StateReader();
 
   /**
-   * Reads a part of a name's way to its root from the bytes after a line's tag. With `hasName`, the name at which it
-   * starts is read first.
+   * Decodes a chain of ancestors from the bytes after a line's tag. With `hasName`, the name at the bottom of the chain
+   * is read first.
    */
   read(view: DataView, at: number, hasName = false): this {
     const { reader } = this;
@@ -84,7 +87,7 @@ export class Route {
     return this;
   }
 
-  /** Sets this object to the shortest part of a way to the root, which has only the given tree node. */
+  /** Sets this object to the shortest chain towards the root, which consists of only the given tree node. */
   ofNode(view: DataView, node: number): this {
     const label = labelOf(view, node);
     this.view = view;
@@ -102,14 +105,17 @@ export class Route {
     return this;
   }
 
-  /** Appends the name at which this part of the way to the root starts, and then the part itself with its path. */
+  /**
+   * Encodes this chain of ancestors into `out`: first the name at its bottom, and then the chain with the text of its
+   * path.
+   */
   append(out: ByteBuffer): void {
     appendBytes(out, this.view, this.name, this.nameEnd);
     appendRoute(out, this, undefined, true);
   }
 }
 
-/** Appends the part of the way to the root that `lower` and then `upper` make together, or `lower` alone. */
+/** Encodes into `out` the chain of ancestors that `lower` makes when `upper` is joined to its top, or `lower` alone. */
 function appendRoute(out: ByteBuffer, lower: Route, upper: Route | undefined, hasPath: boolean): void {
   const last = upper ?? lower;
   const pathBytes = lower.pathBytes + (upper ? upper.pathBytes + 1 : 0);
@@ -137,8 +143,8 @@ export class RouteWriter {
   }
 
   /**
-   * Sends a name's new route (its way towards the root, as far as is known) to that name. Unless the route has reached
-   * the root, also sends it to the ancestor at its end, to be extended.
+   * Writes a name's chain of ancestors, as far as it is known, for the next round. Unless the chain has reached the
+   * root, also sends it to the ancestor at its top, to be extended.
    */
   write(lower: Route, upper?: Route): void {
     const { out } = this;

@@ -9,14 +9,17 @@ import type { Tree } from './tree.js';
  * address of that row's node instead.
  */
 export const UP = -1;
-/** The depth of an anchor (see anchors.ts), or REPEAT if the row repeats an earlier row's name. */
+/**
+ * The node's depth, which only roots and names with many descendants store (see anchors.ts), or REPEAT if the row
+ * repeats an earlier row's name.
+ */
 export const DEPTH = -2;
 export const DESCENDANTS = -3;
 /** The address of the root above an anchor (see anchors.ts). */
 export const ROOT = -4;
 /**
- * The length of an anchor's path, and then the path's address, or 0 if it is not stored. A root's path is always
- * stored.
+ * The length and the address of the text of a node's path from the root, which only roots and names with many
+ * descendants have. The address is 0 if the path is not stored. A root's path is always stored.
  */
 export const PATH_BYTES = -5;
 export const PATH = -6;
@@ -28,8 +31,8 @@ export const TOTALS = -8;
 export const REPEAT = -1;
 
 /**
- * Returns the size of the 32-bit fields before each tree node. RANK and TOTALS are left out where the job does not need
- * them.
+ * Returns the size in bytes of the fields that precede each tree node and hold its position in the tree. RANK and
+ * TOTALS are left out where the job does not need them.
  */
 export const positionBytes = ({ aggregation, isSorted }: Tree): number =>
   -4 * (aggregation ? TOTALS : isSorted ? RANK : PATH);

@@ -116,7 +116,8 @@ export class MemoryTree {
   /** Lists every name after all of its children, and counts its descendants. */
   private childrenFirst(names: number, anchors: Anchors): Int32Array {
     const { words } = this.arena;
-    // The loops that fill the list write one place ahead, which spares them a branch that could not be predicted.
+    // The list has one spare element. The loops that fill it always write the next element and only then decide whether
+    // to keep it, which spares them a branch that could not be predicted.
     const order = this.list(names + 1);
     let length = listLeaves(words, this.rows, order);
     for (let from = 0; from < length; ) {

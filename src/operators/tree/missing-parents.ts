@@ -12,7 +12,9 @@ import { appendMissingParent, endOf, PARENT, spellsTopFirst, startOf } from './n
 /** Until the roots are known, a node's ROOT field links it to the next child of the same missing parent. */
 const NEXT_CHILD = ROOT;
 
-/** The memory that each missing parent is reckoned to take in `lastChildren`, with room for that to grow. */
+/**
+ * The estimated bytes that `lastChildren` takes for each parent that has no row, including room for the list to grow.
+ */
 const LIST_BYTES = 24;
 
 export class MissingParents {

@@ -13,7 +13,7 @@ const SLOTS_PER_NAME = 2;
 /** A slot has a name's hash, and then the address of the name's record in the tree. */
 const SLOT_BYTES = 8;
 
-/** Where an index lies in its heap. */
+/** The address and the number of slots of the hash table of a tree's names. */
 export interface IndexPlace {
   address: number;
   slots: number;
@@ -70,7 +70,10 @@ export class NameIndex {
     return found;
   }
 
-  /** Prefetches what looking up a batch will read, and stores each row's first slot in `found`. */
+  /**
+   * Prefetches the slots and the tree nodes that looking up a batch of names will read, and stores in `found` the slot
+   * at which each row's search starts.
+   */
   private touch({ count, view, keyStarts, keyEnds }: Rows): void {
     const { slots, found, hashes, hashMask } = this;
     const { words } = this.arena;
@@ -85,8 +88,8 @@ export class NameIndex {
     for (let row = 0; row < count; row++) read ^= slots[found[row]];
     for (let row = 0; row < count; row++) {
       const slot = found[row];
-      // The name is often in the second slot, so both are checked. If neither hash matches, address 0 is read, which
-      // avoids a branch.
+      // A name often lies one slot past the one that it hashes to, so both are checked. If neither has its hash,
+      // address 0 is prefetched, which avoids a branch.
       const next = slot + 2 === slots.length ? 0 : slot + 2;
       const isFirst = 0 - +(slots[slot] === hashes[row]);
       const node = (slots[slot + 1] & isFirst) | (slots[next + 1] & ~isFirst & (0 - +(slots[next] === hashes[row])));

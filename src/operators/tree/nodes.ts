@@ -18,9 +18,10 @@ import type { BlockScanner, TableBlock } from '../task.js';
 import type { RowStates } from './row-states.js';
 import { hasPaths, NAME_FIELD, PARENT_FIELD } from './tree.js';
 
-// The fields of a node's header, each with the end offset of one text. NAME and PARENT are keys, and a root's PARENT is
-// empty. LABEL is what paths show for the name. TOP is the spelling of the parent, or of a root itself. LABEL and TOP
-// are empty where they would repeat a key. STATE is the partial state of the row's aggregates.
+// A tree node has five texts, and these fields of its header have their end offsets. NAME and PARENT are normalised
+// keys, and a root's PARENT is empty. LABEL is what paths show for the name. TOP is the parent's name as the row spells
+// it, or a root's own. LABEL and TOP are empty where they would repeat a key. STATE is the row's partial aggregate for
+// --agg.
 export const NAME = 0;
 export const PARENT = 4;
 export const LABEL = 8;

@@ -18,7 +18,7 @@ export class PartitionNames {
   readonly states: States;
   /** For each name, how many names of its subtree have been counted so far, including itself. */
   sizes = new Float64Array(0);
-  /** For each name, where the one line that is kept for it starts in `kept`, or NOTHING_KEPT. */
+  /** A round stores at most one line for each name. This has the offset of that line in `kept`, or NOTHING_KEPT. */
   starts = new Int32Array(0);
   ends = new Int32Array(0);
   /** A flag for each name, whose meaning is up to the current round. */

@@ -11,8 +11,8 @@ export const touched = new Int32Array(1);
 export const NODES_AT_ONCE = 128;
 
 /**
- * The index of the 32-bit integer of a tree node's record in which its name or its label usually ends. It may be in
- * another cache line than the node's start.
+ * Where a tree node's name or label usually ends, in 32-bit integers from the node's start. That place is prefetched
+ * too, as it may be in another cache line.
  */
 export const USUAL_LABEL_END = 7;
 

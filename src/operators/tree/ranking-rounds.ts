@@ -16,7 +16,10 @@ import { Round } from './rounds.js';
 const TEXT_END = 0;
 
 export class RankingRound extends Round {
-  /** Sends each name to its parent with the size of its subtree. The roots are sent to an empty key. */
+  /**
+   * Sends each name to its parent with the size of its subtree, so that siblings meet and can be ranked. The roots all
+   * meet under an empty key.
+   */
   *weigh(lines: Spool): Generator<Chunk> {
     const { names, out } = this;
     for (const rows of this.read(lines)) names.gather(rows, NODE);

@@ -83,8 +83,8 @@ export class Round {
   }
 
   /**
-   * Stores the first row's record of each name. Until a name's own record comes, stores that of the child whose
-   * spelling of the name is first in byte order.
+   * Stores the tree node of each name's first row. Until the name's own row comes, it stores instead the node of the
+   * child that spells the name first in byte order.
    */
   private addNode(rows: Rows, row: number): void {
     const { names } = this;
@@ -135,8 +135,8 @@ export class Round {
   }
 
   /**
-   * Counts the names that were asked to extend another name's way to the root in this round of pointer jumping. If the
-   * previous round counted equally many, those names are the members of cycles.
+   * Counts the names at which some other name's unfinished chain of ancestors ended in this round of pointer jumping.
+   * If the previous round counted equally many, those names are the members of cycles.
    */
   private countAsked(): void {
     const { names, tally } = this;

@@ -5,10 +5,10 @@ import type { Evaluator } from '../../expressions/vectors.js';
 import type { TreeJob } from '../job.js';
 import { States } from './states.js';
 
-/** The aggregate states of a batch in which each row is a group of its own, numbered as the row is. */
+/** Computes a separate partial aggregate for each row of a batch, by treating row number `n` as group number `n`. */
 export class RowStates extends States {
   private readonly ordinals = new Float64Array(BATCH_ROWS);
-  /** For each aggregate, the evaluators of its value and of the text that shows it. */
+  /** For each aggregate, the evaluator of its argument, and that of the original text that `min` or `max` outputs. */
   private readonly args: (Evaluator | undefined)[][];
 
   constructor(

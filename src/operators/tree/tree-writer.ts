@@ -51,13 +51,16 @@ const KINDS = {
 
 export class TreeWriter {
   /**
-   * The tree columns of the rows to write. The caller fills them first, and adds each named row's state to
-   * `aggregates`.
+   * The root, depth, path and other tree columns of the rows to write. Before writing, the caller fills them, and adds
+   * the partial aggregates of each row that has a name to `aggregates`.
    */
   readonly positions = new Positions();
   readonly aggregates?: AggregateCells;
   private readonly outputs: Outputs;
-  /** The job's pieces, converted to objects that all have the same properties, so that the row loop stays fast. */
+  /**
+   * The parts of a result row, converted to objects that all have the same properties, so that the JavaScript engine
+   * keeps the row loop fast.
+   */
   private readonly pieces;
   /** The bytes that make a root or a path need quotes or other escapes. */
   private readonly specials: number[];

@@ -20,7 +20,10 @@ export const PATH_SEPARATOR = 0x2f;
 export const [NAME_FIELD, PARENT_FIELD] = [0, 1];
 
 export interface Tree {
-  /** The field of the first scan that paths are made of, and the text that stands for a null in it. */
+  /**
+   * The field of the first scan that has each name's label, which paths show in place of the name, and the text that
+   * stands for a null in it.
+   */
   label?: { field: number; nullMarker: ByteText };
   /**
    * The aggregates of --agg, which read the first scan's fields. Their `finish` makes the output cells, in the order of
@@ -30,7 +33,7 @@ export interface Tree {
   pieces: TreePiece[];
   /** What to write for a row that is one empty cell. */
   emptyRow?: ByteText;
-  /** Filters the rows that the pieces make, and computes their columns. */
+  /** The step that filters the tree's result rows and computes their columns, after they have been put together. */
   finish?: Finish;
   /** Whether each result row starts with a sort key that puts the tree in depth-first order. */
   isSorted: boolean;
@@ -42,16 +45,16 @@ export const hasPaths = ({ pieces }: Tree): boolean =>
 /** One round of --tree on partitioned rows. rounds.ts says what each step does. */
 export interface TreeRound {
   step: 'link' | 'jump' | 'weigh' | 'rank' | 'join';
-  /** Whether the lines of a round of pointer jumping carry the text of their paths, and not only its length. */
-  buildsPaths?: boolean;
   /**
-   * Whether each name's count and aggregates are added to those of the ancestor at which its known way towards the root
-   * ends.
+   * Whether this round of pointer jumping passes on the text of each name's path from its ancestors, and not only that
+   * text's length.
    */
+  buildsPaths?: boolean;
+  /** Whether this round adds each name's count and aggregates to those of the highest ancestor found for it so far. */
   rollsUp?: boolean;
   /**
-   * Whether the round only checks for paths that are too long, and so passes on nothing but each name's way towards its
-   * root.
+   * Whether the round only checks for paths that are too long, and so passes on nothing but each name's chain of
+   * ancestors.
    */
   isTrial?: boolean;
 }
