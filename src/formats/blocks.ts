@@ -135,7 +135,7 @@ export class LineCounter {
   private file?: string;
   private line = 1;
 
-  /** Starts on a block. Call this for each block in order, before `leave` or `locate`. */
+  /** Moves the line counter to the start of a block. Call this for each block in order, before `leave` or `locate`. */
   enter({ opens }: Pick<Block, 'opens'>): void {
     if (opens) ({ file: this.file, line: this.line } = opens);
   }

@@ -25,7 +25,7 @@ export interface TypedSpec {
   columns: Column[];
   /** The nested values that the job reads from inside columns. They are numbered after the columns themselves. */
   nested?: Column[];
-  /** The columns that the scan's key or fields use, in order. The other columns need not be read. */
+  /** The columns that the scan uses for the join key or for its output, in order. The others need not be read. */
   wanted?: number[];
   unionByName?: boolean;
   /** What the table's transaction log declares about its columns, if the table has such a log. */
@@ -49,20 +49,26 @@ export interface Folder {
   partitions: ByteText[];
 }
 
-/** The format of a file between two stages. `untyped` has the columns of a result whose types are not settled yet. */
+/**
+ * The format of a temporary file that one stage of a job writes for the next. If the file holds a result whose column
+ * types are still to be inferred, `untyped` has those columns.
+ */
 interface InnerSpec {
   name: 'inner';
   untyped?: Column[];
 }
 
-/** A format with all that was sniffed about it, as plain data. */
+/** A table's file format and all that has been detected about it, such as its separator or columns, as plain data. */
 export type FormatSpec = ({ name: 'delimited'; dialect: Dialect; bom?: boolean } | InnerSpec | TypedSpec) & {
   folder?: Folder;
 };
 
 export const INNER: FormatSpec = { name: 'inner' };
 
-/** Cells of a row that lie side by side in an output, quoted and escaped as that output wants them. */
+/**
+ * A field is a group of a row's cells that lie side by side in an output. The scanner copies them as one piece, quoted
+ * and escaped as that output needs.
+ */
 export interface Field {
   ranges: ColumnRange[];
   spelling: Spelling;
@@ -71,35 +77,40 @@ export interface Field {
   /** The text that is written for a true null, already quoted and escaped for the output. The default is NULL_CELL. */
   nullCell?: ByteText;
   /**
-   * The result's column for each of the field's cells. This is set only if nothing but the result reads those cells.
+   * The number of the result's column that each of these cells goes to. It is set only if the cells are just copied to
+   * the result, and nothing else reads them.
    */
   resultColumns?: number[];
 }
 
-/** Lists the columns of a field, for a table whose rows all have the given width. */
+/** Lists the numbers of the columns that a `Field` copies, for a table whose rows all have `width` cells. */
 export const columnsOf = ({ ranges }: Field, width: number): number[] =>
   ranges.flatMap(([from, to]) => Array.from({ length: (to === ROW_END ? width : to) - from }, (_, at) => from + at));
 
-/** Describes what is read from a table. Cells that are in no field and in no key are never copied. */
+/**
+ * Describes what a scanner reads from a table: the key's columns, and the groups of cells (`fields`) that are wanted
+ * for the output. Other cells are never copied.
+ */
 export interface Scan {
   format: FormatSpec;
   key: number[];
   /**
-   * The text that counts as null. A typed table has NULL_CELL here, as none of its texts is null, not even an empty
-   * one.
+   * The cell text that counts as null. In a table with typed columns no text is null, not even an empty one, so this is
+   * then NULL_CELL, the internal mark of a real null.
    */
   nullMarker: ByteText;
   /** The table's number of columns. A row with a filled cell beyond them is an error. */
   width?: number;
   fields: Field[];
   /**
-   * The cells that a chain's previous step wrote for the key. Each part of the key may have several, and takes the
-   * first that is not a true null. Each cell is listed by the null marker of the table that it came from.
+   * In a chain of joins, this describes the cells that the previous join wrote for this join's key. Each part of the
+   * key may have several cells, and takes the first that is not a true null. The list has, for each cell, the null
+   * marker of the table that the cell came from.
    */
   keyCells?: ByteText[][];
   /**
-   * The widths that tell rows apart in a stream that mixes two tables: this table's, and then the left's and the
-   * right's.
+   * Set if one input has the rows of both tables, which are then told apart by their numbers of cells. `width` is that
+   * number for this table, and `widths` has it for the left and the right table.
    */
   mixed?: { width: number; widths: number[] };
 }
@@ -115,7 +126,7 @@ export interface Scanner {
   scan(block: Block): Iterable<Rows>;
   /** Returns the line or row number, from 1 within the block, of each row that `scan` gives. Only errors need this. */
   linesOfRows?(block: Block): number[];
-  /** The number of lines in the last block, including blank ones. */
+  /** The number of lines in the block that was scanned last, including blank lines. */
   readonly lines: number;
   /** The most cells that any row has had. */
   readonly widest: number;
@@ -128,9 +139,12 @@ export interface FilePart {
   headerless?: boolean;
   /** Whether the bytes are the start of their file. This is false for a split that starts further down. */
   startsFile?: boolean;
-  /** The whole file, for a format that is read by ranges. The reader is then empty. */
+  /** Random access to the whole file, for a format that is read by byte ranges. The sequential reader is then empty. */
   file?: Origin;
-  /** The split to read, for a format that is read by ranges. It gets the blocks whose middle lies in this range. */
+  /**
+   * The byte range of the Hadoop split to read, for a format that is read by ranges. The split gets the blocks whose
+   * middle lies in this range.
+   */
   range?: ByteRange;
   /** The folder for temporary files, if it is not the system's. */
   tempDir?: string;
@@ -150,11 +164,17 @@ export interface Assembler {
  * join then carries only the number of each row in their place.
  */
 export interface PassThrough {
-  /** Starts on a block of the table, and returns the block that its scanner is to read instead. */
+  /**
+   * Starts on a block of the table whose columns are copied straight to the result. Returns the block that the table's
+   * scanner must read in its place, which says what columns to leave out.
+   */
   open(block: Block): Block;
-  /** Takes result rows that came from the open block, and gives the format's bytes once it has gathered enough. */
+  /**
+   * Takes result rows that came from the block last given to `open`. Yields their encoded bytes once enough rows have
+   * gathered.
+   */
   write(rows: Buffer): Iterable<Uint8Array>;
-  /** Gives the bytes of the block's remaining rows. */
+  /** Yields the encoded bytes of the block's result rows that `write` has not yet given out. */
   close(): Iterable<Uint8Array>;
 }
 

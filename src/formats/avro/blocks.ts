@@ -20,7 +20,10 @@ interface Piece {
   rows: number;
 }
 
-/** Rows of nothing but nulls take no bytes, so no size bounds their number. */
+/**
+ * An Avro row of nothing but nulls takes no bytes, so a block's size sets no limit on the number of such rows. This
+ * constant does.
+ */
 const MOST_EMPTY_ROWS = 1 << 24;
 
 export async function* readBlocks(sizes: RowSizes, part: FilePart): AsyncGenerator<Block> {

@@ -22,7 +22,7 @@ export interface Header {
   schema: Schema;
   codec: string;
   marker: Buffer;
-  /** Where the first block starts. */
+  /** The offset in the file at which the header ends and the first block of rows starts. */
   end: number;
 }
 
@@ -113,7 +113,7 @@ class Window {
     this.position += length;
   }
 
-  /** Goes to the end of the next marker, or of the file. */
+  /** Skips past the next sync marker, which ends each block of an Avro file, or to the file's end if there is none. */
   async passMarker(marker: Buffer): Promise<void> {
     for (;;) {
       const bytes = await this.peek(PIECE_BYTES);
@@ -156,11 +156,13 @@ async function inflated(stored: ByteReader, size: number): Promise<ByteReader> {
     const options = { maxOutputLength: 8 * PIECE_BYTES, chunkSize: Math.max(4 * size, 1024) };
     if (size <= PIECE_BYTES) return ByteReader.of(name, inflateRawSync(await stored.peek(size), options));
   } catch {
-    // The block is too large to hold, or it is damaged. The stream tells which.
+    // The block is either too large to inflate in one call, or damaged. Inflating it as a stream, below, handles the
+    // first case and reports the second.
   }
   async function* pieces(): AsyncGenerator<Buffer> {
     const chunks = stored.chunks();
-    // Python leaves part of a checksum after the data, so the stream may end before the stored bytes do.
+    // Python's Avro writers leave part of a checksum after the deflated data, so inflating may finish before all of the
+    // block's bytes have been read.
     const fed = Readable.from({ [Symbol.asyncIterator]: () => ({ next: () => chunks.next() }) });
     try {
       yield* pipeline(fed, createInflateRaw({ chunkSize: PIECE_BYTES / 4 }), () => {});

@@ -12,7 +12,9 @@ export class Unreadable extends Error {
   }
 }
 
-/** The bytes end inside a value. That is no fault where more of them are still to come. */
+/**
+ * The error for Avro bytes that end in the middle of a value. It shows no damage if more bytes are still to be read.
+ */
 export class CutShort extends Unreadable {
   constructor() {
     super('the Avro file is cut short or damaged');
@@ -29,7 +31,7 @@ const LONGEST_LONG = 10;
 export class Input {
   readonly view: DataView;
   at = 0;
-  /** How many records, lists and maps hold the value at hand. */
+  /** How many levels deep the value that is being read lies in Avro records that contain themselves. */
   depth = 0;
 
   constructor(readonly bytes: Buffer) {
@@ -62,14 +64,14 @@ export class Input {
     return count;
   }
 
-  /** Passes over so many bytes, and returns where they start. */
+  /** Skips `length` bytes, and returns the position at which they start. */
   take(length: number): number {
     if (length > this.bytes.length - this.at) throw new CutShort();
     this.at += length;
     return this.at - length;
   }
 
-  /** Reads bytes that follow their length, unless the length is given. */
+  /** Returns the next `length` bytes. If no length is given, it is first read from the input. */
   slice(length = this.count()): Buffer {
     return this.bytes.subarray(this.take(length), this.at);
   }
@@ -77,7 +79,7 @@ export class Input {
   /** A list or a map is stored in runs. This gives the number of items in the next run, or 0 at the end. */
   run(): number {
     const count = Number(this.long());
-    // A negative count is followed by the run's size in bytes.
+    // In Avro, a negative count of items is followed by the size of those items in bytes, which is not needed here.
     if (count < 0) this.count();
     return Math.abs(count);
   }

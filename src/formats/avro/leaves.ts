@@ -8,12 +8,15 @@ import { appendDate, appendDecimal, appendDouble, appendTime, appendTimestamp, s
 
 export interface Leaf {
   type: ColumnType;
-  /** Reads a value and appends its text. */
+  /** Reads one Avro value from `input`, and appends its text to `out`. */
   spell(input: Input, out: ByteBuffer): void;
   skip(input: Input): void;
 }
 
-/** What a schema says of such a type. `name` is that of the type that stores it, such as `long` or `fixed`. */
+/**
+ * What an Avro schema says about a type that is not nested. `name` is the type in which the values are stored, such as
+ * `long` or `fixed`.
+ */
 export interface LeafSchema {
   name: string;
   size?: number;
@@ -25,7 +28,10 @@ export interface LeafSchema {
 
 const UNITS: Record<string, 'ms' | 'us' | 'ns'> = { millis: 'ms', micros: 'us', nanos: 'ns' };
 const MOST_DIGITS = 76;
-/** In days since 1970. Before these, Spark's old calendar has other dates, and other offsets of its zones. */
+/**
+ * The earliest date and timestamp, in days since 1970, that mean the same in the calendar of Spark 2 as in today's.
+ * Earlier ones differ in their date, or in the offset of their time zone.
+ */
 const FIRST_SURE = { date: -141_427, timestamp: -25_567 };
 
 /** `hasOldCalendar` says that Spark wrote the file by the calendar of its version 2. */
@@ -61,7 +67,7 @@ function storedLeaf({ name, size, symbols = [] }: LeafSchema): Leaf {
     case 'int':
     case 'long':
       return {
-        // No header tells whether a long would survive as a double.
+        // An Avro file has no statistics, so any column of longs may hold an integer that a double would round.
         type: name === 'int' ? { kind: 'integer', bits: 32, signed: true } : { ...INT64, extreme: true },
         spell: (input, out) => appendDecimal(out, input.long(), 0),
         skip: skipLong,

@@ -13,10 +13,10 @@ import type { BlockDetail } from './blocks.js';
 import { damaged, Input, located } from './input.js';
 import { columnsOf, type Decoder, fieldsOf, longRow } from './schema.js';
 
-/** What to do with one field of a row. */
+/** Says how one field of an Avro record is decoded, and which of the table's columns gets its value. */
 interface Step {
   decoder: Decoder;
-  /** The table's column that it fills, or ABSENT. */
+  /** The number of the table's column that gets this field's value, or ABSENT if none does. */
   column: number;
   /** The steps for a record's own fields, if any of them is wanted as a column such as `user.id`. */
   inner?: Step[];
@@ -84,7 +84,7 @@ export class AvroScanner implements Scanner {
         const start = text.length;
         input.at = at;
         decoder.spell(input, text);
-        // If the buffer grows for a later cell, this view keeps the bytes that it had.
+        // If a later cell makes `text` move to a larger buffer, this view still points at this cell in the old one.
         this.builder.cells.set(column, text.view, start, text.length);
       } else if (!inner) decoder.skip(input);
     }

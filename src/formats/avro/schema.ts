@@ -9,11 +9,11 @@ import { type ColumnType, commonType, isNested, STRING } from '../typed/types.js
 import { type Input, Unreadable } from './input.js';
 import { type Leaf, type LeafSchema, leafOf } from './leaves.js';
 
-/** How the values of one type are read. */
+/** The functions that read and skip the values of one Avro type. */
 export interface Decoder extends Leaf {
   /** Reads a value and appends it as JSON. */
   json(input: Input, out: ByteBuffer): void;
-  /** A record's fields. */
+  /** The fields of the type, if it is an Avro record. */
   fields?: Field[];
   /** A union's branches. A stored index says which of them a value has. */
   branches?: Decoder[];
@@ -63,7 +63,8 @@ function parse(text: string): Type {
       return { ...value, default: undefined, symbols: value.symbols.map(masked) };
     }
     if (!Array.isArray(value?.fields) || (value.type !== 'record' && value.type !== 'error')) return value;
-    // Defaults are for readers with another schema, and many writers get them wrong.
+    // The fields' default values are dropped. They matter only when a file is read with another schema than its own,
+    // and many writers get them wrong.
     const fields = value.fields.map(({ name, type }) => ({ name: masked(name), type }));
     return { ...value, name: value.name || '_', fields };
   };
@@ -119,7 +120,7 @@ class Compiler {
   }
 }
 
-/** Holds a value's text while it is turned into JSON. */
+/** This buffer holds a value's text while that text is turned into JSON. */
 const scratch = new ByteBuffer();
 
 function withJson(leaf: Leaf): Decoder {
@@ -167,7 +168,7 @@ function record(fields: Field[]): Decoder {
 const typeHolding = (parts: ColumnType[], type: ColumnType): ColumnType =>
   parts.length === 0 || parts.some(({ kind }) => kind === 'json') ? { kind: 'json' } : type;
 
-/** Reads a list, or with `key` a map. */
+/** Makes the decoder of an Avro list, or of a map if `key` is given. */
 function collection(item: Decoder, maxRowBytes: number, key?: Decoder): Decoder {
   const json: Decoder['json'] = (input, out) => {
     out.appendText(key ? '{' : '[');
@@ -186,7 +187,7 @@ function collection(item: Decoder, maxRowBytes: number, key?: Decoder): Decoder 
       const { at } = input;
       key?.skip(input);
       item.skip(input);
-      // Nulls take no bytes, so a run of any number of them is passed at once.
+      // An item that took no bytes is of a type like null, so the rest of this run of items needs no skipping.
       if (input.at === at) left = 1;
     }
   };
@@ -215,7 +216,7 @@ function union(all: Decoder[]): Decoder {
   };
 }
 
-/** Stands for a record inside itself, as in a tree. */
+/** Makes the decoder for a place where an Avro record type contains itself, as the nodes of a tree do. */
 function recursion(target: () => Decoder): Decoder {
   const within = (input: Input, read: () => void): void => {
     if (++input.depth > DEEPEST) throw tooLarge(`a record holds itself more than ${DEEPEST} levels deep`);

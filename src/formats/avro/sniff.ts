@@ -12,7 +12,7 @@ import { columnsOf, type Decoder, type Field, fieldsOf } from './schema.js';
 
 const SAMPLED_ROWS = 200;
 
-/** The files that have one schema. */
+/** A group of a table's Avro files that all have the same schema. */
 interface Group {
   file: string;
   fields: Field[];
@@ -20,7 +20,10 @@ interface Group {
   sample?: Sample;
 }
 
-/** What one stored byte holds on average, judged by the table's first rows. */
+/**
+ * The number of rows, and the bytes of text in each column, that one stored byte of an Avro file yields on average.
+ * Both are estimated from the first rows.
+ */
 interface Sample {
   rows: number;
   textBytes: number[];

@@ -98,7 +98,7 @@ export function appendTime(out: ByteBuffer, units: number, digits: number): void
   trimFraction(out);
 }
 
-/** Appends a time that is counted from 1970 in such units. */
+/** Appends a timestamp that is counted from 1970, in units of which a second has ten to the power of `digits`. */
 export function appendTimestamp(out: ByteBuffer, units: number | bigint, digits: number): void {
   const perDay = DAY * POWERS[digits];
   const days = typeof units === 'number' ? Math.trunc(units / perDay) : Number(units / BigInt(perDay));

@@ -38,7 +38,7 @@ const BACKSLASHED: Record<string, string> = {
 };
 
 export class CellReader {
-  /** The last row's number of cells. */
+  /** The number of cells in the row that was read last. */
   count = 0;
   /** Where each cell of the last row starts and ends, including its quotes. */
   starts: Int32Array = new Int32Array(FIRST_CELLS);
@@ -47,7 +47,7 @@ export class CellReader {
   start = 0;
   end = 0;
   next = 0;
-  /** Whether the last row is a comment, which has no cells. */
+  /** Whether the row that was read last is a comment line, which has no cells. */
   isComment = false;
 
   private bytes: Buffer = NO_BYTES;

@@ -34,7 +34,7 @@ export function checkGrammar(start: TableStart, options: ReadOptions, firstLine:
   const repairedBy = (change: Partial<Grammar>): HeadRow | undefined => {
     const others = evenUnder(change);
     if (others.length < (rows.some(({ fault }) => fault) ? 1 : 2)) return undefined;
-    // Even rows can still be wrong, if a quote that never closes has hidden the rows after it.
+    // Rows that all have the same number of cells may still be misread, if an unclosed quote hid the rows after it.
     if (hasOneWidth(rows)) return others.length > rows.length ? others[rows.length] : undefined;
     return others.find(({ text, cells }, at) => text !== rows[at]?.text || cells.length !== rows[at].cells.length);
   };

@@ -29,7 +29,7 @@ export interface HeadRow {
   fault?: RowStatus;
   /** Whether a very long cell of the row has been truncated. */
   isAbridged?: boolean;
-  /** Where the next row starts. */
+  /** The position in the file at which the next row starts. */
   next: Position;
 }
 

@@ -24,8 +24,8 @@ const [CURSOR, LINES, ROW_COUNT, NULL_KEYS, WIDEST, COPIED, MET_NON_ASCII] = [
 ].map((place) => place / 4);
 
 /**
- * If less than this share of a window remains after a full batch, it is left to the next window. Indexing it again
- * costs less than a batch of few rows.
+ * If a batch of rows fills up with less than this fraction of the input window left, that rest is scanned with the next
+ * window. Finding its separators again costs less than a batch of few rows would.
  */
 const SHORT_REST = 1 / 8;
 
@@ -82,7 +82,10 @@ export class KernelScanner implements Scanner {
     return this.reference.linesOfRows(block);
   }
 
-  /** Yields the batches of one window of a block, and returns where the next window starts. */
+  /**
+   * Copies as much of a block as fits into the kernel's input window, and yields the batches of rows scanned from it.
+   * Returns the offset in the block at which the next window starts.
+   */
   private *scanWindow(block: Block, bytes: Buffer, start: number): Generator<Rows, number> {
     const { kernel, reference } = this;
     const { wasm, results } = kernel;

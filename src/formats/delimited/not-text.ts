@@ -6,8 +6,8 @@ interface Kind {
   what: string;
   signature?: RegExp;
   /**
-   * The file endings of this kind, limited to those that text never has. Many an .xls file is TSV, and many a .seq a
-   * genome.
+   * Matches the file endings of this kind of binary file, but only those that a text file never has. For example, many
+   * .xls files are really TSV, and many .seq files are genome sequences in text.
    */
   ending?: RegExp;
   remedy(file: string): string;

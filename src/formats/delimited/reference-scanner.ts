@@ -18,7 +18,7 @@ import { BACKSLASH, CellReader, PIECE_BYTES } from './cell-reader.js';
 import { type Dialect, quotingOf } from './dialect.js';
 import { RowChecker } from './row-faults.js';
 
-/** A batch ends after this many bytes, however few its rows. */
+/** A batch of scanned rows ends once it has this many bytes, even if it has few rows. */
 const BATCH_BYTES = 1 << 20;
 
 /**

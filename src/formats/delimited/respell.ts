@@ -13,7 +13,8 @@ export function respeller(spelling: Spelling): (rows: Buffer) => Buffer {
   const out = new ByteBuffer();
 
   /**
-   * Copies cells four bytes at a time, and returns the start of the first that may need a change or lies near the end.
+   * Copies cells to the output four bytes at a time. Returns the start of the first cell that may need quotes or
+   * escapes, or that lies too near the end of the input to be read in this way.
    */
   function copyPlainCells(rows: DataView, start: number): number {
     const { view, length } = out;

@@ -21,7 +21,7 @@ export interface SniffedTable {
   dialect: Dialect;
   key: number[];
   names?: ByteText[];
-  /** The line that the names were read from. */
+  /** The header line, from which the column names were read. */
   header?: HeadRow;
   /** Whether a self-join of this table writes a header in its result. */
   writesHeader: boolean;

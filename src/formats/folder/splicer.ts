@@ -13,15 +13,19 @@ import { type Constant, SCANNED, type Splices } from './part-scan.js';
 
 type Values = (ByteText | null)[];
 
-/** A template of fixed text, with a gap for each piece of a scanned key or row. */
+/**
+ * A template that adds the cells which a file does not store, such as partition values, to a scanned key or row. Those
+ * cells are its fixed text, and it has a gap for each part of the key or row that the scanner gives.
+ */
 class Template {
   readonly fixedBytes: number;
-  /** The text before each gap, and then the text after the last gap. */
+  /** The template's fixed text before each of its gaps, and then its text after the last gap. */
   private readonly texts: DataView[];
   private readonly lengths: number[];
 
   /**
-   * Builds a template from texts and gaps. `separator` is the byte that separates the pieces in a scanned key or row.
+   * Builds a template from fixed texts and SCANNED symbols, which mark its gaps. `separator` is the byte between the
+   * parts of the scanned key or row that will fill the gaps.
    */
   constructor(
     items: (ByteText | typeof SCANNED)[],
@@ -32,7 +36,7 @@ class Template {
       if (item === SCANNED) texts.push('');
       else texts[texts.length - 1] += item;
     }
-    // The last pieces share one gap if only the separator lies between them, which saves a search for it.
+    // Gaps at the end with only the separator between them become one gap, which saves searching for that separator.
     while (texts.length > 2 && texts.at(-2) === String.fromCharCode(separator)) texts.splice(-2, 1);
     this.texts = texts.map((text) => viewOf(Buffer.from(text, 'latin1')));
     this.lengths = texts.map(({ length }) => length);
@@ -40,7 +44,8 @@ class Template {
   }
 
   /**
-   * Writes the template at `place`, with the pieces from `start` to `end` in its gaps. Returns the end of the output.
+   * Writes the template into `to` at `place`, and fills its gaps with the parts of the scanned key or row that lies in
+   * `from` between `start` and `end`. Returns the end of the output.
    */
   fill(from: DataView, start: number, end: number, to: DataView, place: number): number {
     const { texts, lengths } = this;
@@ -82,7 +87,8 @@ export class Splicer {
   }
 
   /**
-   * Returns the template of a file's keys, or undefined if a partition value or a missing column makes them all null.
+   * Returns the template that adds a file's partition values to the join keys of its rows. Returns undefined if a
+   * partition value or a missing column makes all those keys null.
    */
   private keyTemplate(values: Values): Template | undefined {
     const items: (ByteText | typeof SCANNED)[] = [];

@@ -1,5 +1,6 @@
-// Scans the rows that a step of a chain wrote for the next. A line is its key's cells, then its fields, each after a
-// field separator. The cells become a key only here, by the rules of the step that reads them.
+// Scans the rows that one join of a chain wrote for the next. Each line has the cells of the key and then the row's
+// other data, divided by the internal field separator. The key is built from its cells only here, by the rules of the
+// join that reads them.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { bufferOf, LF, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR, NULL_CELL, unescapeCell } from '../../base/escapes.js';
@@ -16,7 +17,7 @@ import type { Reading, Scan, Scanner } from '../format.js';
 
 type KeyCells = NonNullable<Scan['keyCells']>;
 
-/** A batch ends after this many bytes, however few its rows. */
+/** A batch of scanned rows ends once it has this many bytes, even if it has few rows. */
 const BATCH_BYTES = 1 << 20;
 
 export const everyLine = (block: Block): number[] => Array.from({ length: countLines(block) }, (_, row) => row + 1);

@@ -1,5 +1,6 @@
-// The format of the temporary files between stages. Each line is one row's fields. If a later stage scans the file, the
-// line starts with the row's key and a field separator.
+// The format of the temporary files that one stage of a job writes for the next. Each line is one row, with an internal
+// field separator between its groups of cells. If a later stage scans the file, the line starts with the row's key and
+// that separator.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { bufferOf, findByte, LF, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -48,7 +49,10 @@ export const untypedFormat = (columns: Column[]): Format => ({
   writer: (_spelling, seen = noEscapes()) => cellTraits().traitWatcher(columns, seen.traits),
 });
 
-/** Returns the function that makes the lines of a file between stages ready for the writer of the result's format. */
+/**
+ * Returns the function that prepares lines from a stage's temporary file for the writer of the result's format. It
+ * removes their keys, or respells the cells of columns whose types were inferred after the last row.
+ */
 export function resultReader(spec: FormatSpec): (lines: Buffer) => Buffer {
   return spec.name === 'inner' && spec.untyped ? cellTraits().respeller(spec.untyped) : keyDropper();
 }

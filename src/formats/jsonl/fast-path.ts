@@ -1,4 +1,5 @@
-// An instance of this format's WebAssembly. It takes regular lines a window at a time, and hands the others back.
+// Wraps an instance of the WebAssembly for JSON Lines. It processes ordinary lines, a buffer at a time, and leaves
+// unusual ones to the TypeScript code.
 import code from '../../../build/jsonl.wasm';
 import { LF } from '../../base/bytes.js';
 import type { ByteText } from '../../base/text.js';
@@ -21,7 +22,7 @@ export interface Step {
   closer?: number;
 }
 
-/** Whole lines of a block, from `start` up to `end`. */
+/** The range of a block's whole lines that has been copied into the WebAssembly's memory. */
 export interface Window {
   start: number;
   end: number;

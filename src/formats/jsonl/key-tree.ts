@@ -1,4 +1,4 @@
-// The keys that a table's rows have, and those of the objects inside them, each as a numbered node.
+// A tree of the JSON keys that a table's rows have, including those of nested objects. Each key is a numbered node.
 import { type ByteText, fromByteText, toByteText } from '../../base/text.js';
 import { type FastPath, nodeAddress } from './fast-path.js';
 import { IS_CLOSED, IS_ENTERED, MOST_NODES } from './layout.js';
@@ -21,15 +21,21 @@ export const decoded = (spelling: ByteText): ByteText => {
   return toByteText(text.replace(/[\ud800-\udfff]/gu, (half) => JSON.stringify(half).slice(1, -1)));
 };
 
-/** The tree tells the fast path about each key, so that only the first line with a new key is handed back. */
+/**
+ * The tree registers each JSON key with the WebAssembly fast path, so that only the first line with a new key has to be
+ * parsed in TypeScript.
+ */
 export class KeyTree {
   readonly nodes: KeyNode[] = [{ path: [], column: ROW, children: new Map(), isEntered: true }];
   private readonly escapedKeys = new Set<string>();
 
-  /** `fast` is dropped if it has no room for a key, as it would then pass that key over. */
+  /**
+   * `fast` is the WebAssembly fast path. It is no longer used once it has no room for another JSON key, because it
+   * would then skip that key's values.
+   */
   constructor(public fast?: FastPath) {}
 
-  /** Finds a key by its spelling in a line. `onNew` may add it. */
+  /** Returns the node of a JSON key, given as the line writes it. If the tree lacks the key, `onNew` may add it. */
   find(parent: number, spelling: ByteText, onNew?: (parent: number, key: ByteText) => number | undefined) {
     const key = spelling.includes('\\') ? decoded(spelling) : spelling;
     const node = this.nodes[parent].children.get(key) ?? onNew?.(parent, key);

@@ -8,10 +8,12 @@ export const BOOLEAN = 2;
 export const INTEGER = 4;
 export const FRACTION = 8;
 export const NESTED = 16;
-/** The value's text differs from its bytes: a string has escapes, or a list or an object has spaces. */
+/**
+ * This flag marks a JSON value that can't be copied as it is: a string with escapes, or a list or object with spaces.
+ */
 export const RESPELLED = 32;
 export const EXPONENT = 64;
-/** An integer past 64 bits. */
+/** This flag marks an integer that does not fit in 64 bits. */
 export const WIDE = 128;
 /** An integer of more than 15 digits, or another number that a double does not give back. */
 export const PRECISE = 256;
@@ -19,10 +21,10 @@ export const PRECISE = 256;
 export const MOST_DEPTH = 500;
 /** Every number of up to this many digits comes back from a double unchanged. */
 export const SAFE_DIGITS = 15;
-/** No double needs more digits than this. */
+/** Any double can be written exactly enough to be read back with this many significant digits. */
 export const MOST_DIGITS_OF_DOUBLE = 17;
 
-// A node stands for a key of the row, or of an object inside it. Node 0 is the row.
+// The tree of JSON keys has a node for each key of a row or of an object inside it. Node 0 is the row itself.
 export const MOST_NODES = 1 << 15;
 export const NODE_BYTES = 64;
 /** The number of the last line that had the key. The next three 32-bit integers describe that line's value. */
@@ -48,7 +50,7 @@ export const PARENT = 0;
 export const NODE = 4;
 export const KEY = 8;
 export const KEY_LENGTH = 12;
-/** The entry that followed this one last time, which is tried first. */
+/** The entry of the JSON key that followed this key last time. The parser tries it first, before the hash table. */
 export const NEXT_ENTRY = 16;
 export const SAME_HASH = 20;
 
@@ -58,7 +60,7 @@ export const STEP_NODE = 0;
 export const STYLE = 4;
 export const DELIMITER = 8;
 export const CLOSER = 12;
-/** The text that a scanner writes for a null, or that a writer puts before the value. */
+/** The offset of a step's fixed text. A scanner writes that text for a null, and a writer puts it before the value. */
 export const TEXT = 16;
 export const TEXT_LENGTH = 20;
 
@@ -67,7 +69,10 @@ export const AS_CELL = 1;
 export const AS_CSV = 2;
 export const AS_LITERAL = 3;
 export const AS_STRING = 4;
-/** A writer's style for a column of JSON. Only a cell that a JSON scanner has marked is known to be valid. */
+/**
+ * The writer uses this style for a column of JSON text, in which a cell is known to be valid JSON only if a scanner has
+ * put JSON_MARK before it.
+ */
 export const AS_UNCHECKED_JSON = 5;
 
 // A call leaves its further results at these addresses.

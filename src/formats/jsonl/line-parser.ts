@@ -107,7 +107,7 @@ export class LineParser {
       const start = this.at;
       const kind = this.value(node, depth);
       if (node === undefined) continue;
-      // Only the row's own keys must be unique. In an inner object, a path reaches the last of two equal keys.
+      // Only a row's top-level keys must be unique. If a nested object repeats a key, the last value counts.
       if (parent === ROW && this.seenIn[node] === this.parsed) {
         throw this.error({ reason: `the key ${shown(spelling)} comes twice`, remedy: 'Drop or rename one of them.' });
       }

@@ -35,7 +35,10 @@ const NAME_OF_ROWS =
 /** Any empty list is taken for a table if its object has a count or a total of zero. */
 const NO_ROWS = /"\w*(count|total)\w*"\s*:\s*0\s*[,}]/i;
 
-/** Where a file's list opens. A list that is not `isSure` is empty, and may be a cell of a file's one row. */
+/**
+ * The position at which a JSON file's list of rows starts. If `isSure` is false, the list is empty, and may instead be
+ * just a value in the file's only row.
+ */
 interface List {
   start: number;
   /** The name of the JSON property that holds the list, if the list is in an object. */
@@ -54,7 +57,8 @@ export async function convertLists(
 ): Promise<string[]> {
   const copy = (text: ByteReader) => spoolBytes(text, scope.tempPath(), scope.signal);
   const lists = new Map<number, List>();
-  // A file of one row may look like an object around a list. It is taken for a row if another part is JSON Lines.
+  // A JSON Lines file of one row may look like an object that wraps a list of rows. It is read as one row if another of
+  // the table's files is JSON Lines.
   let hasLines = !sources.every(isJson);
   for (const [index, source] of sources.entries()) {
     if (hasLines && lists.size === 0 && source.remote && index >= MOST_PEEKED_ON_HADOOP) break;
@@ -150,7 +154,7 @@ async function* linesOf(reader: ByteReader, list: List): AsyncGenerator<Buffer> 
 }
 
 class ListSplitter {
-  /** What may come next, between the list's objects. */
+  /** The token that may come next in the JSON list, when the splitter is not inside one of its objects. */
   expects: 'an object or ]' | 'an object' | 'a comma or ]' | 'nothing' = 'an object or ]';
   private line = 1;
   private writtenLines = 0;
@@ -220,7 +224,7 @@ class ListSplitter {
         out[length++] = byte;
       } else if (byte === LF || isSpace(byte)) {
         if (byte === LF) this.line++;
-        // One space stays after a value, so that `1 2` does not become a number.
+        // One space is kept after a value, so that invalid JSON such as `1 2` does not turn into `12`.
         const last = length > 0 ? out[length - 1] : 0;
         if (last !== SPACE && last !== COMMA && last !== COLON && last !== OPEN_BRACE) out[length++] = SPACE;
       } else {

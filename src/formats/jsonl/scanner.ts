@@ -1,5 +1,5 @@
-// Turns a block of JSON Lines into rows in flight. The fast path, in WebAssembly, takes the regular lines. Any line
-// that it hands back goes to the parser in TypeScript.
+// Turns a block of JSON Lines into batches of rows with their keys, as the join takes them. The fast path, in
+// WebAssembly, takes the regular lines. Any line that it hands back goes to the parser in TypeScript.
 import { bufferOf, LF, viewOf } from '../../base/bytes.js';
 import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';
 import type { Rows } from '../../base/rows.js';
@@ -116,7 +116,7 @@ export class JsonScanner implements Scanner {
       tree.close(parent);
       return tree.nodes[parent].children.get(key) ?? tree.add(parent, key);
     };
-    // A column that needs no node in the tree of JSON keys gets the row's own, which never has a value.
+    // A column that needs no node in the tree of JSON keys is given the root node, which never has a value.
     return this.paths.map((path, column) =>
       path?.length === 1 || wanted.has(column) ? (path ?? []).reduce(child, ROW) : ROW,
     );

@@ -2,7 +2,7 @@
 import { type ColumnType, DOUBLE, decimalOf, INT64, NO_VALUES, STRING } from '../typed/types.js';
 import * as layout from './layout.js';
 
-/** What the values of a key have been like. */
+/** A summary of the values that one JSON key has had, from which its column's type is inferred. */
 export interface Seen {
   kinds: number;
   wholeDigits: number;

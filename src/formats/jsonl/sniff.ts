@@ -14,7 +14,10 @@ import { lineCutter } from '../inner/format.js';
 import type { SniffOptions, TypedTable } from '../typed/table.js';
 import { type Found, Survey } from './survey.js';
 
-/** A thread is worth starting only for a share of this many times `inlineBytes`. */
+/**
+ * Another thread is started to find a JSON table's keys only if its share of the input is at least this many times
+ * `Tuning.inlineBytes`, the size below which a job uses no threads.
+ */
 const LEAST_SHARE = 2;
 const CUT_SEARCH_BYTES = 1 << 16;
 
@@ -31,7 +34,7 @@ export interface Share {
 
 export interface ShareResult {
   found: Found;
-  /** The number of lines in the share's last piece. */
+  /** The number of lines in the last file, or range of a file, that the thread read. */
   lines: number;
 }
 
@@ -79,7 +82,7 @@ export async function surveyReader(
   linesBefore: number,
   onBlock?: (bytes: number) => void,
 ): Promise<number> {
-  // One buffer is filled while the other is surveyed.
+  // The next block is read into one buffer while the JSON keys of the block in the other are collected.
   const buffers = [oneBuffer(), oneBuffer()];
   const own = blocks(reader, sizes, { allocate: (bytes) => buffers[0](bytes) });
   const counter = new LineCounter();
@@ -89,7 +92,7 @@ export async function surveyReader(
       buffers.reverse();
       const ahead = own.next();
       ahead.catch(() => {});
-      // The read starts only once the generator has had its turn.
+      // Yield to the event loop, so that reading the next block really starts before this one is parsed.
       await setImmediate();
       onBlock?.(step.value.bytes.length);
       counter.enter({ opens: { file: reader.name, line: lines + 1 } });

@@ -31,7 +31,7 @@ function typeAt([key, ...rest]: ByteText[], fields: Column[]): ColumnType | unde
 /** The keys and types that a survey of JSON rows has found, as plain data that another survey can merge. */
 export interface Found {
   rowCount: number;
-  /** The keys, in order of first appearance. */
+  /** The JSON keys that were found, in order of first appearance, each with a summary of its values. */
   keys: { path: ByteText[]; seen: Seen }[];
   /** False if some inner key was left out because a limit had been reached. */
   isWhole: boolean;
@@ -89,7 +89,10 @@ export class Survey {
     return { rowCount: this.rowCount, keys, isWhole: this.isWhole };
   }
 
-  /** Whether `merge` would leave this survey just as reading those rows would. It would not if a limit is in play. */
+  /**
+   * Says whether merging the JSON keys that another survey found gives the same result as reading its rows here. It
+   * does not if that survey left keys out, or if the two together have more columns than the limit.
+   */
   canMerge({ keys, isWhole }: Found): boolean {
     const columns = this.tree.nodes[ROW].children;
     const added = keys.filter(({ path }) => path.length === 1 && !columns.has(path[0]));

@@ -10,9 +10,15 @@ import { FastPath } from './fast-path.js';
 import * as layout from './layout.js';
 import { compacted } from './line-parser.js';
 
-/** Rows of fewer bytes than this are written sooner than the fast path is set up. */
+/**
+ * Input of fewer bytes than this is written by the TypeScript code, which takes less time than setting up the
+ * WebAssembly fast path would.
+ */
 const LEAST_FAST_BYTES = 1 << 12;
-/** The fast path keeps half of its output free for one row, and a row's keys must fit there beside its values. */
+/**
+ * The WebAssembly fast path is used only if a row's JSON keys take at most this many bytes. It keeps half of its output
+ * buffer free for one row, and the keys must fit there beside the values.
+ */
 const MOST_FAST_KEY_BYTES = 1 << 17;
 
 /** All writers of a thread share one fast path, as none keeps anything in it between calls. */

@@ -5,7 +5,7 @@ import { afterPrefix, type Bounds, floatBounds, UNKNOWN_BOUNDS } from '../typed/
 import type { Column, ColumnType } from '../typed/types.js';
 import { partitionText } from './delta-schema.js';
 
-/** A column, or a field of a structure, with the keys that lead to it in the statistics. */
+/** A column, or a field of a structure, with the JSON keys that lead to its bounds in a Delta Lake log's statistics. */
 export interface LoggedField {
   keys: string[];
   type: ColumnType;

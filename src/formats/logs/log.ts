@@ -11,7 +11,7 @@ import { lineCutter } from '../inner/format.js';
 import type { ReadBounds } from '../typed/bounds.js';
 import type { LoggedColumns } from '../typed/logged.js';
 
-/** A table's folder, and the means to read it. */
+/** The folder of a table that has a transaction log, and the means to read the files in it. */
 export interface TableFolder {
   /** The folder's real path. The paths that a log gives start with it. */
   root: string;
@@ -22,7 +22,7 @@ export interface TableFolder {
   scope: Scope;
 }
 
-/** The present version of a table. */
+/** The files and the columns that a table has now, according to its transaction log. */
 export interface Snapshot {
   /** Each file's real path, and the values of the partition columns in its rows. */
   files: Map<string, LoggedColumns['values'][string]>;

@@ -31,7 +31,8 @@ export class Area {
   }
 
   /**
-   * Copies some texts into the area, and lists their addresses and lengths at `cells`. A null gets the length NO_KEY.
+   * Copies some texts into this area of memory, and lists their addresses and lengths at `cells`. A null is listed with
+   * the special length NO_KEY.
    */
   holdTexts(texts: (ByteText | null)[], cells: number): void {
     const all = texts.join('');
@@ -56,7 +57,7 @@ export class Area {
 /** A group of memory areas that belong to one piece of work, and are released together. */
 export class Workspace {
   private readonly areas: Area[] = [];
-  /** The number of areas that have been handed out so far. */
+  /** The number of this workspace's memory areas that have been handed out so far. */
   private used = 0;
   private lent?: Workspace;
   /** An area for temporary data, which any function may overwrite. */
@@ -92,7 +93,7 @@ export class Workspace {
   /** Returns a second workspace for temporary use. Its areas are valid until the next call, which reuses them. */
   lend(): Workspace {
     this.lent ??= new Workspace(this.instance);
-    // The first area is the scratch area.
+    // All of its memory areas can be handed out again, except for the first, which is its `scratch`.
     this.lent.used = 1;
     return this.lent;
   }

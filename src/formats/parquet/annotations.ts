@@ -115,7 +115,7 @@ function geoNote(annotated: Annotated[]): GeoNote | undefined {
   const geometries = annotated.filter(({ geo }) => geo);
   if (geometries.length === 0) return undefined;
   const describe = ({ geo = '', geometryType, geometryName, table }: Annotated): GeoColumn => {
-    // A column of boxes describes only the geometries that come from the same row of the same table.
+    // A GeoParquet column of bounding boxes is valid only for a geometry column from the same input table.
     const box = annotated.find((own) => own.boxOf && own.boxOf === geometryName && own.table === table);
     const fields: [string, string[]][] = table !== undefined && box?.boxFields ? JSON.parse(box.boxFields) : [];
     const bbox = Object.fromEntries(fields.map(([side, path]) => [side, [box?.name, ...path]]));

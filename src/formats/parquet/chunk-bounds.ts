@@ -49,7 +49,7 @@ export function pageBounds(space: Workspace, leaf: Leaf, given: number, plain: n
   });
 }
 
-/** Returns a text that sorts as the stored value does. */
+/** Returns a sort key for a stored Parquet value: a string of bytes that compares as the value itself does. */
 function sortKeyOf({ kind }: Leaf, stored: ByteText): ByteText {
   if (kind === BYTES || kind === UUID || kind === BOOLEAN) return stored;
   const bytes = Buffer.from(stored, 'latin1');

@@ -91,7 +91,8 @@ function widensTo(own: ColumnType, wider: ColumnType): boolean {
 }
 
 /**
- * Returns the text to append to a value to make it one of a wider type, or undefined if the leaf's own suffix will do.
+ * Returns the text that turns a value into one of a wider type when it is appended, such as `T00:00:00` for a date that
+ * becomes a timestamp. Returns undefined if the text that the column already appends will do.
  */
 function suffixOf(own: ColumnType, wider: ColumnType): string | undefined {
   if (wider.kind === 'timestamp') return (own.kind === 'date' ? 'T00:00:00' : '') + (wider.utc ? 'Z' : '');

@@ -20,7 +20,7 @@ export interface Values {
    */
   form: 'text' | 'stored';
   areDistinct?: boolean;
-  /** False if the text is known to have no nulls and no escapes. */
+  /** False if these cells of text are known to have no nulls and no escapes. */
   hasEscapes?: boolean;
   /** True if the strings are known to be UTF-8. */
   isUtf8?: boolean;
@@ -32,7 +32,7 @@ export interface Values {
 export interface Picks {
   list: number;
   count: number;
-  /** False if no row's index is -1, which stands for a null. */
+  /** False if it is known that no row is null. A null row has the index -1. */
   hasNulls?: boolean;
 }
 

@@ -135,7 +135,10 @@ function outline(cursor: ThriftCursor) {
   return { rows, counted, list };
 }
 
-/** Copies a footer with a zero byte in place of each of two values. Thrift reads that byte as 0 or as an empty list. */
+/**
+ * Copies a footer with each of two Thrift values, its row count and its list of row groups, replaced by a zero byte.
+ * Thrift reads that byte as 0 or as an empty list.
+ */
 function without(thrift: Buffer, values: ByteRange[]): Buffer {
   const [first, second] = values.toSorted((a, b) => a.start - b.start);
   const zero = Buffer.alloc(1);

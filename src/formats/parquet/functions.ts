@@ -49,14 +49,17 @@ export interface Functions {
    */
   dropNullPicks(cells: number, picks: number, count: number, levels: number, to: number): number;
   /**
-   * Lists the cells that some index in `picks` refers to, and returns their number. `places` gets each cell's position
-   * in the new list.
+   * Lists the cells that at least one row uses, and returns their number. `picks` has each row's index in `cells`.
+   * `places` gets each cell's position in the new list.
    */
   keepPicked(cells: number, cellCount: number, picks: number, count: number, places: number, to: number): number;
-  /** Lists the cell at each index in `picks`. An index of -1 gives the text of a null. */
+  /**
+   * Lists each row's cell, given each row's index in `cells` in the list `picks`. An index of -1 gives a null's text.
+   */
   pickCells(cells: number, picks: number, count: number, to: number): void;
   /**
-   * Lists the dictionary code for each index in `picks`, by way of `places`. If `codes` is zero, the place is the code.
+   * Lists each row's dictionary code. `picks` has each row's index among the cells, `places` maps that index to a
+   * position in `codes`, and the code is read there. If `codes` is zero, the position itself is the code.
    */
   pickCodes(codes: number, places: number, picks: number, count: number, to: number): void;
   /** Widens 16-bit dictionary codes into 32-bit indexes, and adds `base` to each. */
@@ -139,8 +142,8 @@ export interface Functions {
 
   numberTags(tags: number, stride: number, firstRow: number, count: number): void;
   /**
-   * Adds lines with row tags to a set of distinct lines, and returns how many it read. Each line's row number and its
-   * index in the set are listed.
+   * Adds result lines to a set of distinct lines, ignoring the tags that hold their row numbers, and returns how many
+   * it read. Each line's row number and its index in the set are listed.
    */
   addLines(set: number, slots: number, from: number, end: number, rowNumbers: number, indexes: number): number;
   /** Returns 1 if each number is greater than the one before it, -1 if some number is less, and otherwise 0. */
@@ -153,7 +156,10 @@ export interface Functions {
   appendCells(cells: number, count: number, shift: number, list: number, first: number, indexes: number): void;
   /** Moves the indexes to the rows whose definition level is `level`, and marks the other rows as null. */
   spreadIndexes(indexes: number, present: number, levels: number, count: number, level: number): void;
-  /** Lists the value index of each row in `rowNumbers`. The list `indexes` starts with the row `firstRow`. */
+  /**
+   * Lists, for each row in `rowNumbers`, the index of its value. These are looked up in `indexes`, whose first item is
+   * for the row `firstRow`.
+   */
   pickIndexes(indexes: number, firstRow: number, rowNumbers: number, count: number, to: number): void;
 }
 

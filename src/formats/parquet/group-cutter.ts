@@ -140,7 +140,7 @@ function continues(gathered: Wanted[], { firstRow, chunks }: Wanted): boolean {
   return last.firstRow + last.rows === firstRow && chunks.every(({ codec }, at) => codec === last.chunks[at].codec);
 }
 
-/** A buffer, and the range in it of each column chunk or slice. */
+/** Bytes that were read from a Parquet file, and the range in them of each column's pages. */
 interface Held {
   bytes: Buffer;
   ranges: ByteRange[];

@@ -15,14 +15,17 @@ export interface PageSummary extends Page {
   /** A dictionary page has no entries. */
   entries: number;
   nulls: number;
-  /** A page of codes has no bounds of its own, and neither has a page of nulls. */
+  /** The page's least and greatest value. They are absent for a page of dictionary codes, or of nothing but nulls. */
   bounds?: PageBounds;
 }
 
 /** Takes a page, whose bytes are valid only during the call. */
 export type AddPage = (page: PageSummary) => void;
 
-/** The entries of one page. `firstValue` is how many entries before them have a value. */
+/**
+ * The range of a leaf column's entries that goes into one page. `firstValue` is the number of non-null entries before
+ * that range, and `present` the number within it.
+ */
 interface Stretch {
   from: number;
   count: number;
@@ -75,7 +78,7 @@ export class LeafEncoder {
     for (const stretch of this.stretches(space, entries, fits)) add(this.plainPage(space.lend(), entries, stretch));
   }
 
-  /** Makes one page of some entries, or of all. */
+  /** Encodes a range of a leaf column's entries as one Parquet page in the PLAIN encoding. */
   plainPage(space: Workspace, entries: Entries, stretch: Stretch): PageSummary {
     const { count, firstValue, present } = stretch;
     const cells = cellsOf(space, entries, firstValue, present);
@@ -87,13 +90,13 @@ export class LeafEncoder {
     return { bytes, size, entries: count, nulls: count - present, bounds };
   }
 
-  /** The most room that the cells' plain values take. */
+  /** Returns the most bytes that these cells can take in Parquet's PLAIN encoding. */
   plainBytes({ instance }: Workspace, cells: number, count: number): number {
     const { width } = this.leaf;
     return width > 0 ? width * count : 4 * count + instance.wasm.totalLength(cells, count);
   }
 
-  /** Writes plain values, and returns their end. */
+  /** Writes values in Parquet's PLAIN encoding at the address `to`, and returns the address at which they end. */
   writeValues({ instance }: Workspace, { cells, count, form }: Values, to: number): number {
     const { width, scale, suffix } = this.leaf;
     const kind = form === 'stored' ? BYTES : this.leaf.kind;
@@ -118,7 +121,9 @@ export class LeafEncoder {
     return wasm.writeSameLevels(entries.present > 0 ? level : 0, count, to);
   }
 
-  /** Cuts the entries into pages that each start with a row. A page that does not fit is halved. */
+  /**
+   * Divides a leaf column's entries into pages that each begin at a row's start. A page that fails `fits` is halved.
+   */
   private *stretches({ instance }: Workspace, entries: Entries, fits: (page: Stretch) => boolean): Generator<Stretch> {
     const { repeats, levels } = entries;
     let [from, firstValue, most] = [0, 0, PAGE_ENTRIES];
@@ -140,5 +145,5 @@ export class LeafEncoder {
   }
 }
 
-/** The most room that both kinds of levels take. */
+/** Returns the most bytes that the repetition and definition levels of `count` entries can take in a page. */
 const levelBytes = (count: number): number => 3 * count + SLACK;

@@ -68,7 +68,9 @@ export class LeafReader {
     }
   }
 
-  /** Returns how many entries can be read at once, or zero after the last page. */
+  /**
+   * Returns how many of the column's entries can be read in one batch from the current page, or zero after the last.
+   */
   available(): number {
     while (this.left === 0 && this.stored.length > 0) this.turnPage();
     return Math.min(this.left, this.space.batchRows);

@@ -83,8 +83,8 @@ export class PageRuns {
       const end = windows.reduce((least, window) => Math.min(least, window.wholeRows), Infinity);
       if (end === Infinity) return rows;
       if (end > start && end < rows && this.isEnough(start, end)) return end;
-      // Growing the run by at least an eighth keeps the steps few, even if thousands of columns end pages at different
-      // rows.
+      // The block's range of rows grows by at least an eighth each time. That keeps this loop short, even if thousands
+      // of columns end their pages at different rows.
       const goal = end + Math.max((end - start) >> 3, 0);
       for (const window of windows) {
         try {

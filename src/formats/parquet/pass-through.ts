@@ -29,24 +29,30 @@ import type { Leaf, StoredColumn } from './schema.js';
 import { StoredValues } from './stored-values.js';
 import { TaggedRows } from './tagged-rows.js';
 
-/** A row group has at least `Tuning.blockBytes` divided by this many rows. Fewer rows are merged with those of other blocks. */
+/**
+ * `Tuning.blockBytes` divided by this number is the fewest result rows that get a row group of their own. A block that
+ * gives fewer has its rows merged with those of other blocks.
+ */
 const BYTES_PER_LEAST_ROW = 32;
-/** Where a row has many partners, a row group ends once it has more than this many rows, and more than its block. */
+/**
+ * A join may give many result rows for each input row. A row group of the result then ends once it has more than this
+ * many rows, and more rows than the input block has.
+ */
 const USUAL_ROWS = 1 << 17;
 /** Pieces shorter than this are copied together, as each piece costs a message between threads. */
 const SHORT_PIECE_BYTES = 1 << 16;
 
-/** A column of the open block that passes through. */
+/** A column of the current input block that goes to the result without being turned into text. */
 interface Source extends Slice {
   shape: StoredColumn;
-  /** Its values are stored just as the result's column stores them. */
+  /** True if the input file stores the column's values exactly as the result's column will store them. */
   isAlike: boolean;
 }
 
 export class ParquetPassThrough implements PassThrough {
   private readonly columns: StoredColumn[];
   private readonly encoders: ColumnEncoder[];
-  /** For each of the result's columns that only copies one of the table's, that column among those that its files store. */
+  /** Maps each result column that is just a copy of an input column to that column's number in the input files. */
   private readonly origins = new Map<number, number>();
   private readonly mostTextBytes: number;
   private readonly leastRows: number;
@@ -56,7 +62,7 @@ export class ParquetPassThrough implements PassThrough {
   private readonly shortPieces = new ByteBuffer();
   private readonly textWriter: RowWriter;
   private block!: { bytes: Uint8Array; detail: BlockDetail };
-  /** By the result's column. */
+  /** The input columns that go to the result without being turned into text, by the number of their result column. */
   private sources = new Map<number, Source>();
 
   constructor(result: TypedSpec, { format, fields, width = 0 }: Scan, { tuning }: RowSizes) {
@@ -84,7 +90,7 @@ export class ParquetPassThrough implements PassThrough {
       if (!shape || shape.generated || shape.parts.length > 0 || this.columns[column].parts.length > 0) continue;
       const [own] = shape.leaves;
       const isAlike = isStoredAlike(own, leaf);
-      // Bytes that become another type have to be checked, as the rows' text is.
+      // A column of byte arrays that changes its type goes through the join as text, so that its values are checked.
       if (own.kind === BYTES && !isAlike) continue;
       this.sources.set(column, { shape, isAlike, ...(detail.slices.get(own.index) as Slice) });
       passing.add(origin);
@@ -110,7 +116,7 @@ export class ParquetPassThrough implements PassThrough {
     const { count } = this.rows;
     if (count === 0) return [];
     if (count < this.leastRows) return [this.allocator.run((space) => this.frameOf(space))];
-    // If the work has to start again on a larger instance, it goes on from the column that it had reached.
+    // If memory runs out, `groupOf` is run again with more, and goes on from the column that it had reached.
     const progress = { column: 0 };
     return withShortOnesJoined(
       this.allocator.stream((space) => this.groupOf(space, progress)),
@@ -140,12 +146,15 @@ export class ParquetPassThrough implements PassThrough {
     }
   }
 
-  /** Puts the gathered rows into the workspace. `valuesOf` then gives a column's values, and picks one for each row. */
+  /**
+   * Copies the gathered result rows into the workspace's memory. The returned `valuesOf` gives a column's list of
+   * values, and each row's index into that list.
+   */
   private load(space: Workspace) {
     const { rows, sources } = this;
     const { count } = rows;
     const lines = space.area();
-    // Allocating may move the lines, so their room is made before they are looked at.
+    // Allocating may grow the WebAssembly's memory and invalidate a view of the lines, so it is done before the copy.
     lines.fit(rows.lines.length);
     const texts = splitColumns(space, lines.hold(rows.lines), rows.lines.length, this.columns.length);
     const [rowNumbers, lineIndexes] = [rows.rowNumbers, rows.lineIndexes].map(({ bytes, length }) => ({
@@ -176,7 +185,10 @@ export class ParquetPassThrough implements PassThrough {
     ];
   }
 
-  /** Reads the column's values, and picks one for each of these rows. Rows that are in order need only their own stretch read. */
+  /**
+   * Reads an input column's values, and returns them with an index into them for each of these rows. If the rows are in
+   * order, only the values from the first row to the last are read.
+   */
   private picked(space: Workspace, source: Source, rowNumbers: Picks, areInOrder: boolean): [Values, Picks] {
     const { bytes, detail } = this.block;
     const { instance } = space;

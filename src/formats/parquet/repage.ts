@@ -30,7 +30,7 @@ export function openBytesOf(chunks: Chunk[], leaves: Leaf[]): number {
   return chunks.reduce((total, chunk, place) => {
     const dictionary = Math.min(chunk.dictionaryBytes / Math.max(sizeOf(chunk), 1), 1) * chunk.size;
     const page = (chunk.size - dictionary) / Math.max(chunk.pages - Number(dictionary > 0), 1);
-    // A dictionary is held together with the text of its values, and a list of where each text lies.
+    // A dictionary counts several times, as its values' text and a list of where each text lies are held with it.
     return total + page + dictionary * (leaves[place].kind === BYTES ? 3 : 5);
   }, 0);
 }

@@ -8,7 +8,7 @@ import type { BlockDetail } from './blocks.js';
 import { CELL_BYTES, TAG_BYTES, TAG_LETTER } from './codes.js';
 
 export interface PassingDetail extends BlockDetail {
-  /** The table's columns that pass through in this block. */
+  /** The table's columns that this block copies straight to the Parquet result, and that the scanner leaves empty. */
   passing?: Set<number>;
 }
 
@@ -18,8 +18,8 @@ export class RowTags {
   constructor(private readonly space: Workspace) {}
 
   /**
-   * Completes the cell lists of a field's columns. A column that passes through is given as null, and each run of such
-   * columns is replaced with one list of placeholders.
+   * Takes the address of each column's list of cells, or null for a column that is copied straight to the result.
+   * Returns the addresses with each run of nulls replaced by one list of placeholder cells.
    */
   filledIn(lists: (number | null)[]): number[] {
     let blanks = 0;
@@ -29,7 +29,7 @@ export class RowTags {
     });
   }
 
-  /** Writes the row numbers into the tags of the next batch. */
+  /** Writes the row numbers of the next batch into its row tags, the placeholders for cells that bypass the join. */
   number(firstRow: number, count: number): void {
     const { tags, space } = this;
     if (tags) space.instance.wasm.numberTags(tags.address, tags.stride, firstRow, count);

@@ -1,5 +1,5 @@
-// Makes batches of rows in flight from the columns' lists of cells. The batches lie in the kernel's memory if there is
-// a kernel.
+// Makes the batches of rows that the join takes from each column's list of cells. The batches lie in the memory of the
+// WebAssembly kernel, if the join uses it.
 import { bufferOf, copyShared, viewOf } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { BATCH_ROWS, Rows } from '../../base/rows.js';

@@ -1,5 +1,5 @@
-// Turns a block's pages into rows in flight, a batch at a time. Each wanted column is decoded into a list of cells, and
-// `RowWeaver` then builds each row from one cell of every list.
+// Turns a block's Parquet pages into the rows that the join takes, a batch at a time. Each wanted column is decoded
+// into a list of cells, and `RowWeaver` then builds each row from one cell of every list.
 import { TAB } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
 import { FIELD_SEPARATOR, NULL_CELL } from '../../base/escapes.js';

@@ -58,7 +58,7 @@ function declaredColumns(columns: Column[], files: Summary[]): Omit<TypedTable, 
   return { columns, nested, textBytes: [...columns, ...nested].map(({ name }) => sizes.get(name) ?? 0) };
 }
 
-/** The usual length of a value's text, by the kind of its leaf. */
+/** The usual length of a value as text, for each kind of Parquet column. It is used to estimate a table's size. */
 const USUAL_TEXT_BYTES: Record<number, number> = {
   [codes.BOOLEAN]: 5,
   [codes.FLOAT]: 12,

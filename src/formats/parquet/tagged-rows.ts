@@ -11,16 +11,16 @@ import { Instance } from './instance.js';
 
 const MOST_SLOTS = 1 << 18;
 const SLOT_BYTES = 8;
-/** The hash table is tried on at least this many lines. */
+/** The hash table is given up as useless only after it has been tried on more than this many distinct lines. */
 const TRIAL_LINES = 1 << 12;
 
 export class TaggedRows {
   /** For each row, a 32-bit integer with its number in the block. */
   readonly rowNumbers = new ByteBuffer();
-  /** For each row, a 32-bit integer with the index of its line. */
+  /** For each result row, a 32-bit integer with the index of its text in the set of distinct lines. */
   readonly lineIndexes = new ByteBuffer();
   private instance = Instance.get();
-  /** It holds the set of lines, and after that the rows that are being added. */
+  /** This area of memory holds the set of distinct lines, followed by the rows that are being added. */
   private area = new Area(this.instance);
   private room = 0;
   private slots = 0;
@@ -39,7 +39,7 @@ export class TaggedRows {
     return this.instance.bytes.subarray(address + this.textStart, address + this.word(SET_END));
   }
 
-  /** Forgets all rows, and prepares for about so many. */
+  /** Discards all the gathered rows, and sizes the hash table for about `rows` new ones. */
   clear(rows: number): void {
     this.rowNumbers.length = 0;
     this.lineIndexes.length = 0;
@@ -78,7 +78,10 @@ export class TaggedRows {
     return this.instance.bytes.readInt32LE(this.area.address + place);
   }
 
-  /** Makes room for `more` bytes after the first `kept`. The rows can't be had again, so they move to a larger instance. */
+  /**
+   * Makes room for `more` bytes after the first `kept`. If the WebAssembly's memory is full, the kept bytes are moved
+   * to an instance with a larger limit, because the gathered rows can't be produced again.
+   */
   private reserve(kept: number, more: number): void {
     if (kept + more <= this.room) return;
     const { area: old, instance: oldInstance } = this;

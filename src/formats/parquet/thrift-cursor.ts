@@ -67,7 +67,7 @@ export class ThriftCursor {
 
   private skipList(): void {
     const count = this.list();
-    // A boolean has a byte of its own only in a list.
+    // In a Thrift list each boolean takes one byte, whereas a struct keeps a boolean in its field's header.
     const type = this.type <= FALSE ? BYTE : this.type;
     for (let item = 0; item < count; item++) {
       this.type = type;

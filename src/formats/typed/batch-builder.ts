@@ -1,5 +1,5 @@
-// Makes batches of rows in the internal form from typed values. The batches lie in the kernel's memory if there is a
-// kernel.
+// Makes the batches of rows that the join takes from the values of a typed format. The batches lie in the memory of the
+// WebAssembly kernel, if the join uses it.
 import { ByteBuffer } from '../../base/byte-buffer.js';
 import { QUOTE, SPACE, TAB, textAt } from '../../base/bytes.js';
 import { JoinError } from '../../base/errors.js';
@@ -14,7 +14,7 @@ import { JSON_MARK, type Spelling, spellCell, unspellableFault } from '../spelli
 /** A cell whose start has this value is null. */
 export const NO_VALUE = -1;
 
-/** A batch ends after this many bytes, however few its rows. */
+/** A batch of scanned rows ends once it has this many bytes, even if it has few rows. */
 const BATCH_BYTES = 1 << 20;
 
 /** The values of one row, by column. Each value is a range of bytes in its column's view. */

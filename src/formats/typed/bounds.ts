@@ -7,7 +7,7 @@ export interface Bounds {
   /** The least and the greatest possible value, spelled as the scanner spells values. An unknown bound is absent. */
   least?: ByteText;
   greatest?: ByteText;
-  /** False if every row is known to be null. */
+  /** False if the column is known to be null in every row. */
   mayHaveValues: boolean;
   mayHaveNulls: boolean;
   /** True if the column may hold NaN, which writers leave out of the bounds of floats. */

@@ -71,7 +71,8 @@ class TraitScanner {
       // `set` copies from shared memory a word at a time; `fill` is a plain memcpy.
       this.bytes.fill(window, layout.WINDOW, layout.WINDOW + window.length);
       const taken = take(layout.WINDOW + window.length) - layout.WINDOW;
-      // Enough of a long cell is left for the next window that the rest still counts as text.
+      // Most of a cell that is longer than the window is skipped. The part left for the next window is still too long
+      // to be taken for a number or a date, so the cell counts as text.
       const skipped = taken > 0 ? 0 : layout.WINDOW_BYTES - 2 * layout.LONGEST_VALUE;
       if (skipped > 0) skip?.(window.subarray(0, skipped));
       at += taken + skipped;
@@ -79,7 +80,10 @@ class TraitScanner {
   }
 }
 
-/** Lays out the columns' records and markers. A column that is not `late` starts as text, whose cells are passed over. */
+/**
+ * Builds the record of statistics and the null marker that the WebAssembly needs for each column. A column whose type
+ * is not to be inferred (not `late`) is marked as text from the start, so its cells are skipped.
+ */
 function recordsOf(columns: Column[]): Buffer {
   const markers: string[] = [];
   let markerAt = layout.COLUMNS + layout.COLUMN_BYTES * columns.length;

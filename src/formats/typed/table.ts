@@ -24,7 +24,9 @@ export interface TypedTable {
 export interface SniffOptions extends RowSizes {
   unionByName?: boolean;
   threads?: number;
-  /** The types that the library already knows for some of the columns. */
+  /**
+   * The types of some of the columns, if they are already known because the table came through mrjoin's library API.
+   */
   types?: Column[];
   /** The columns that the table's log declares, if it has such a log. */
   logged?: LoggedColumns;

@@ -19,15 +19,20 @@ const LONGEST_TOKEN = 4 * MIB;
 const STEP_BYTES = 1 << 14;
 
 export interface Shortcut {
-  /** The name of the elements that the shortcut reads. */
+  /** The name of the XML elements that this fast reader takes over from the XML library, such as `row`. */
   readonly element: string;
   /** Receives the next piece of the part, and the prefix of its tags, such as `x:`. */
   load(piece: Buffer, prefix: string): void;
-  /** Reads whole elements from this offset in the piece, and returns the offset after them. It may read none. */
+  /**
+   * Reads whole XML elements from this offset in the loaded bytes, and returns the offset after them. It may read none.
+   */
   take(at: number): number;
 }
 
-/** Returns the prefix of a document's first tag. If the other tags have another, the shortcut just takes nothing. */
+/**
+ * Returns the namespace prefix of an XML document's first tag, such as `x:`. If later tags have another prefix, the
+ * fast reader matches none of them, and the XML library reads them all.
+ */
 const prefixOf = (start: Buffer): string => /<(\w{1,20}:)?\w/.exec(start.toString('latin1', 0, 1024))?.[1] ?? '';
 
 export const tooLarge = (file: string, reason: string): JoinError =>
@@ -91,7 +96,8 @@ export class Archive {
         const found = endTag ? step.indexOf(endTag) : -1;
         const bytes = endTag && found >= 0 ? step.subarray(0, found + endTag.length) : step;
         if (found < 0) parser.write(bytes);
-        // CDATA that is full of such tags would be parsed again after each one, so the search ends for this piece.
+        // The end tag was inside CDATA or a comment. Such text would be parsed again at every further match, so the
+        // search for end tags stops until the next piece of XML.
         else if (!parser.writeThroughEndTag(bytes)) endTag = undefined;
         at += bytes.length;
         bytesSinceTag = parser.opened > opened ? 0 : bytesSinceTag + bytes.length;

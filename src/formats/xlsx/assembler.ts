@@ -39,7 +39,7 @@ export class WorkbookZip {
     return this.ready.splice(0);
   }
 
-  /** Adds the pieces that the packer still holds, and ends its sheet. */
+  /** Adds the compressed XML that the packer still holds to the zip file, and ends the sheet's entry in it. */
   async *endSheet(name: string, packer: SheetPacker): AsyncGenerator<Uint8Array> {
     for await (const piece of packer.end()) yield* this.add(piece);
     endEntry(this.sheetEntry(), packer, Buffer.alloc(0));
@@ -66,7 +66,7 @@ export class WorkbookZip {
   }
 
   private addEntry(filename: string): ZipInputFile {
-    // With a fixed time, the same rows give the same bytes.
+    // Every zip entry gets the same modification time, so that the same rows always give the same file.
     const entry = { filename, size: 0, crc: 0, compression: DEFLATE, flag: SIZE_FOLLOWS, mtime: new Date(2000, 0, 1) };
     this.zip.add(entry);
     return entry;

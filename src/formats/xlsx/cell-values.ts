@@ -61,7 +61,10 @@ export function isoAs(format: NumberFormat, iso: string, epoch: number): Value {
   return timestampAs(shown, `${spellTime(time)}${zone ? 'Z' : ''}`);
 }
 
-/** A format may hide a time of day, or a date, but they are still part of the value. */
+/**
+ * Returns the value of a cell that holds a timestamp. Its number format may hide the date or the time, but both are
+ * kept, except that midnight in a date format gives a plain date.
+ */
 function timestampAs({ shows, utc }: NumberFormat, text: string): Value {
   if ((shows === 'date' || shows === 'date or time') && /T00:00:00Z?$/.test(text))
     return { kind: 'date', text: text.slice(0, 10) };

@@ -23,7 +23,7 @@ export function seeValue(seen: Seen, { kind, text }: Value): Seen {
   return seen;
 }
 
-/** What each column holds in some rows of a sheet. */
+/** Sums up the kinds of value that each column holds in some rows of a sheet, to infer the columns' types. */
 export class ColumnTypes {
   rowCount = 0;
   private readonly columns: (Seen | undefined)[] = [];

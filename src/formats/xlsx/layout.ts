@@ -6,7 +6,9 @@ export const AS_DATE = 1;
 export const AS_TIME = 2;
 export const AS_TIMESTAMP = 3;
 export const AS_INSTANT = 4;
-/** The style keeps all of a number's digits, and makes a number of a text that spells one. */
+/**
+ * A number in this style is not rounded to Excel's 15 digits, and a text that spells a number is read as that number.
+ */
 export const AS_EXACT = 5;
 export const AS_BOOLEAN = 6;
 export const AS_OTHER = 7;
@@ -20,7 +22,7 @@ export const BOOLEAN_CELL = 4;
 export const FORMULA_TEXT_CELL = 5;
 export const ERROR_CELL = 6;
 
-// These kinds of value add to those of JSON, which are in ../jsonl/layout.ts.
+// These bits mark dates and times, in addition to the bits for JSON's kinds of value in ../jsonl/layout.ts.
 export const DATE = 1 << 16;
 export const TIME = 1 << 17;
 export const TIMESTAMP = 1 << 18;
@@ -42,7 +44,7 @@ export const KINDS = 0;
 export const WHOLE_DIGITS = 4;
 export const SCALE = 8;
 export const COLUMN = 12;
-/** This field is a double. */
+/** The offset of a summary's total length of text, which is a double and not a 32-bit integer. */
 export const TEXT_BYTES = 16;
 
 // These 32-bit integers hold a call's settings and results. The compiler keeps its own tables below them.
@@ -85,14 +87,20 @@ export const MOST_SUMMARIES = 1 << 14;
  */
 export const CELLS = CODES + MOST_STYLES;
 export const COLUMNS = CELLS + MOST_SUMMARIES * SUMMARY_BYTES;
-/** The window must hold a piece from `unpack` in storage/zip.ts. */
+/** The size of the input buffer, which must be able to hold any piece that `unpack` in storage/zip.ts yields. */
 export const WINDOW_BYTES = 1 << 19;
 export const WINDOW = COLUMNS + MOST_SUMMARIES * SUMMARY_BYTES;
-/** A call stops once its output is this long. */
+/** A WebAssembly function that converts rows stops and returns once its output has this many bytes. */
 export const FULL_OUTPUT = 1 << 20;
 export const OUTPUT = WINDOW + WINDOW_BYTES + OVERREAD;
-/** The header's cells as JSON. The space before them lets the last cell or row of a full output run over. */
+/**
+ * The address of the header's cells as JSON. It lies well past the output buffer, so that the last cell or row that is
+ * written may overrun FULL_OUTPUT.
+ */
 export const HEADER = OUTPUT + 4 * FULL_OUTPUT;
 export const STRINGS = HEADER + FULL_OUTPUT + OVERREAD;
-/** With these, the memory must stay within `maximumMemory` in asconfig.json. */
+/**
+ * The most bytes of shared strings that are held in WebAssembly memory. Together with the areas above, they must fit
+ * within `maximumMemory` in asconfig.json.
+ */
 export const MOST_HELD_BYTES = 32 << 20;

@@ -23,7 +23,7 @@ export class PagedFile {
     this.file.append(bytes);
   }
 
-  /** The result is valid until the next call. */
+  /** Reads a range of the file's bytes. The returned buffer is valid until the next call. */
   read(position: number, length: number): Buffer {
     const { file, cache, pages } = this;
     const page = Math.floor(position / PAGE_BYTES);

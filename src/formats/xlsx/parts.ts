@@ -71,7 +71,7 @@ export const leadingParts = (sheets: string[]): Parts =>
       ]),
       list('borders', ['<border><left/><right/><top/><bottom/><diagonal/></border>']),
       list('cellStyleXfs', ['<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>']),
-      // layout.ts names these styles by their places in this list.
+      // The `_STYLE` constants in layout.ts are indexes into this list of cell styles.
       list('cellXfs', [
         style(0),
         style(0, ' quotePrefix="1"'),

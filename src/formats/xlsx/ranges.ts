@@ -36,7 +36,7 @@ export class MergeFiller {
   private readonly waiting: CellRange[];
   private active: (CellRange & { value: SheetCell })[] = [];
 
-  /** A banner may be merged far beyond the table, so no column from `end` on is filled. */
+  /** A title may be merged across many more columns than the table has, so no value is copied from column `end` on. */
   constructor(
     merges: CellRange[],
     private readonly end: number,
@@ -44,12 +44,15 @@ export class MergeFiller {
     this.waiting = merges.toSorted((a, b) => b.top - a.top);
   }
 
-  /** Returns the first row of the earliest range that may still cover a row below this one. */
+  /** Returns the number of the first row, from this one on, that a merged range of cells may still reach. */
   nextTop(row: number): number {
     return this.active.some(({ bottom }) => bottom > row) ? row : (this.waiting.at(-1)?.top ?? Infinity);
   }
 
-  /** Returns the row's cells with the copies among them. It must see, in order, each row with a value from `nextTop` on. */
+  /**
+   * Returns the row's cells, with the value of each merged range copied into the cells that it covers. It must be
+   * called, in order, for each non-empty row from `nextTop` on.
+   */
   fill({ number, cells }: SheetRow): SheetCell[] {
     if (this.active.length === 0 && !((this.waiting.at(-1)?.top ?? Infinity) <= number)) return cells;
     const byColumn = new Map(cells.map((cell) => [cell.column, cell]));

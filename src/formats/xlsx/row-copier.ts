@@ -23,7 +23,10 @@ export interface RowChoice {
   skip: number;
   comment?: string;
   mayHaveTitles: boolean;
-  /** This test is given if the sheet is known to have a header. The first row of several cells that passes is the header. */
+  /**
+   * Tests whether a row's texts are the column names. It is given only if the sheet is known to have a header, which is
+   * then the first row of several cells that passes the test.
+   */
   isHeader?: (names: string[]) => boolean;
 }
 
@@ -38,9 +41,9 @@ export interface CopiedRows {
   totals: number[];
   /** The number of rows that were dropped because they repeat the header. */
   repeats: number;
-  /** Where the rows after the head start. */
+  /** The row number and the offset in the copy at which the sheet's first rows, which are kept in `head`, end. */
   rest: { number: number; offset: number };
-  /** What the rows after the head hold. */
+  /** The kinds of value that each column holds in the rows after those in `head`. */
   types: ColumnTypes;
   /** The first column that holds a value, and the column after the last. */
   columns: [from: number, to: number];
@@ -48,7 +51,10 @@ export interface CopiedRows {
 
 const memberOf = (cell: SheetCell): string => `"${cell.column}":${jsonOf(cell)}`;
 
-/** Tests the row's first cell. As in CSV, a comma stands for each empty cell before it, from the column `first` on. */
+/**
+ * Says whether a row starts with the comment prefix. As in CSV, a comma stands for each empty cell before the row's
+ * first value, counting from the column `first`.
+ */
 const startsWith = ({ cells: [{ column, text }] }: SheetRow, first: number, comment: string): boolean =>
   `${','.repeat(Math.max(column - first, 0))}${text}`.startsWith(comment);
 
@@ -64,9 +70,9 @@ function checkFormulas({ number: line, cells }: SheetRow, file: string): void {
 export class RowCopier implements Shortcut {
   readonly element = 'row';
   readonly reader: SheetReader;
-  /** The lines that the caller has not yet written. */
+  /** The JSON lines that have been made from rows, but that the caller has not yet written to the file. */
   readonly lines = new ByteBuffer();
-  /** The size of all the lines so far. */
+  /** The total size in bytes of all the JSON lines that have been made so far. */
   size = 0;
   private readonly scanner: RowScanner;
   private readonly head: CopiedRows['head'] = [];
@@ -116,10 +122,11 @@ export class RowCopier implements Shortcut {
     };
   }
 
-  /** Returns the number of the first row that the scanner has to hand back if it holds a value. */
+  /** Returns the number of the first row that the WebAssembly scanner must leave to this class, unless it is empty. */
   private firstRowToDecide(): number {
     const { comment } = this.choice;
-    // The scanner cannot test for a comment that empty cells could match, and does not note the first wide row.
+    // The WebAssembly takes no rows while the header may still come. Under --comment it also waits for the first row of
+    // several cells, and takes none if the prefix could match empty cells, which count as commas.
     if (!this.rest || (comment !== undefined && !(this.hasWideRow && /^[^,]/.test(comment)))) return 0;
     const { lastRow } = this.reader;
     const totals = this.totals.filter(({ bottom }) => bottom > lastRow).map(({ top }) => top);
@@ -132,7 +139,7 @@ export class RowCopier implements Shortcut {
     const { number } = row;
     const filled = this.filler?.fill(row) ?? row.cells;
     if (number <= skip) return;
-    // Lone cells at the top are titles, which may lie beside the table's columns and be merged across them.
+    // Rows of one cell at the top are titles. They are not copied into the cells that they are merged across.
     const isTitle = !hasWideRow && mayHaveTitles && !this.rest && row.cells.length === 1;
     if (!isTitle) row.cells = filled;
     if (totals.some(({ top, bottom }) => number >= top && number <= bottom)) {

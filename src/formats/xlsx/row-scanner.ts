@@ -1,4 +1,4 @@
-// Sets the WebAssembly up to scan one sheet, and gives it the values of the rare cells that it asks for.
+// Sets up the WebAssembly to scan one sheet, and converts for it the rare cells that it cannot convert itself.
 import { nothingSeen } from '../jsonl/seen.js';
 import type { Book } from './book.js';
 import { isoAs, jsonOf, numberAs, textAs } from './cell-values.js';
@@ -28,7 +28,7 @@ export class RowScanner {
   private readonly wasm: SheetWasm;
   private rowCount = 0;
 
-  /** A row whose first cell starts with `comment` is not taken. */
+  /** A row whose first cell starts with `comment` is left to the TypeScript code, which decides whether to drop it. */
   constructor(
     private readonly book: Book,
     comment = '',
@@ -44,14 +44,16 @@ export class RowScanner {
   }
 
   /**
-   * Sets the header, as the properties of a JSON object. The scanner does not take a row that has exactly those
-   * properties.
+   * Sets the sheet's header, written as the properties of a JSON object. A row that repeats the header is left to the
+   * TypeScript code.
    */
   setHeader(members: string): void {
     this.wasm.setText(layout.HEADER, layout.FULL_OUTPUT, layout.HEADER_LENGTH, members);
   }
 
-  /** Scans from an offset in the loaded piece, as `scanRows` in assembly/scan-rows.ts describes. */
+  /**
+   * Converts rows from an offset in the loaded XML into JSON lines, as `scanRows` in assembly/scan-rows.ts describes.
+   */
   scan(at: number, limit: number, { lastRow, lastFilledRow }: Position): Position & { next: number; lines: Buffer } {
     const { wasm } = this;
     wasm.setWord(layout.LAST_ROW, lastRow);

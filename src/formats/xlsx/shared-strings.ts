@@ -12,12 +12,17 @@ import { SheetWasm } from './wasm.js';
 
 export class SharedStrings implements Shortcut {
   readonly element = 'si';
-  /** The instance that holds the strings, and that therefore has to scan the workbook's sheets. */
+  /**
+   * The WebAssembly instance that holds the shared strings, and that must therefore also scan the workbook's sheets.
+   */
   readonly wasm: SheetWasm;
   private readonly index: number;
   private count = 0;
   private held = 0;
-  /** `offsets` has a double for the start of each string in `texts`, and one for the end of the last. */
+  /**
+   * The temporary files for the shared strings that do not fit in memory. `offsets` has a double for the start of each
+   * string in `texts`, and one for the end of the last.
+   */
   private spilled?: { texts: PagedFile; offsets: PagedFile };
 
   constructor(

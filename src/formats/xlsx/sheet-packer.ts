@@ -18,9 +18,11 @@ import { SheetXml } from './sheet-xml.js';
 /** Beyond this a zip file needs extensions that not every spreadsheet reads. */
 const LARGEST_PART = 2 ** 32 - 2 ** 20;
 
-/** The first piece also decides how wide the columns are. */
+/**
+ * A sheet's XML is compressed in pieces of this size. The columns' widths are chosen from the rows of the first piece.
+ */
 const PIECE_BYTES = 1 << 19;
-/** This many pieces keep the four threads of Node's pool busy. */
+/** Up to this many pieces of XML are queued for compression, which keeps the four threads of Node's pool busy. */
 const PIECES_AHEAD = 6;
 
 const deflate = promisify(deflateRaw);
@@ -96,7 +98,7 @@ export class SheetPacker implements Assembler {
     this.size += xml.length;
     if (this.size > LARGEST_PART) throw pastLimit("the result's sheet would be more than 4 GB of XML");
     this.crc = crc32(xml, this.crc);
-    // A piece's result nearly always fits one chunk, so its thread need not wait for this one on the way.
+    // The deflated XML nearly always fits one chunk of this size, so zlib need not wait for this thread to take chunks.
     const packed = deflate(xml, { level: 2, finishFlush, chunkSize: PIECE_BYTES / 4 });
     this.pending.push(packed);
     return packed;

@@ -17,7 +17,7 @@ const CODES: Partial<Record<ColumnType['kind'], number>> = {
   timestamp: layout.AS_TIMESTAMP,
 };
 
-/** All sheets take turns with one instance, which keeps nothing from one batch to the next. */
+/** All sheets share one WebAssembly instance, which keeps nothing from one batch of rows to the next. */
 let shared: SheetWasm | undefined;
 
 export class SheetXml {

@@ -13,7 +13,7 @@ export interface SheetCell extends Value {
   fault?: string;
 }
 
-/** A row that holds a value. */
+/** A row of a sheet that has at least one cell with a value. */
 export interface SheetRow {
   /** Rows count from 1, as Excel shows them. */
   number: number;

@@ -11,7 +11,7 @@ import type { CellRange, SheetCell, SheetRow } from './sheet.js';
 const CANDIDATES = 30;
 const TALLEST = 8;
 
-/** The header as one row, which has the number of the last row that it takes up. */
+/** A header of several rows, combined into one. `top` is the number of its first row, and `number` that of its last. */
 export interface TallHeader extends SheetRow {
   top: number;
 }
@@ -38,7 +38,7 @@ export function tallHeaderOf(
 
   for (const [start, first] of rows.slice(0, CANDIDATES).entries()) {
     const below = rows.slice(start + 1, start + TALLEST);
-    // A lone cell is a title, unless a row below starts further left, which makes it the name of a group.
+    // A row of one cell is a title. But if a row below starts further left, the cell names a group of columns.
     const isTitle = first.cells.length === 1 && below.every(({ cells }) => cells[0].column >= first.cells[0].column);
     const levels = [first];
     for (const [at, next] of below.entries()) {
@@ -90,7 +90,7 @@ function continues(
   if (reachesDown) return hasGroup || (!hasFigure && (namesFigures || next.cells.every(isText)));
   const startsLeft = next.cells[0].column < levels[0].cells[0].column && isText(next.cells[0]);
   const lacksIndex = later.some(({ cells }) => cells[0].column < Math.min(next.cells[0].column, last.cells[0].column));
-  // The names outside the groups are often not merged down, and then have empty cells below them.
+  // A name that is not over a group of columns is often not merged down, and then has an empty cell below it.
   const plain = last.cells.filter(({ column }) => !own.some((range) => covers(range, last.number, column)));
   const fillsPlain = (row: SheetRow): boolean => plain.some(({ column }) => cellAt(row, column));
   const fillsOnlyGroups = next.cells.every(isText) && !fillsPlain(next) && later.length > 0 && later.every(fillsPlain);
@@ -98,14 +98,17 @@ function continues(
   return lacksIndex && below.some((row, at) => namesIndex([...levels, next, ...below.slice(0, at)], row, merges));
 }
 
-/** Says whether this is the row in which pandas names the index. It has text only to the left of the levels' columns. */
+/**
+ * Says whether this is the row in which pandas writes the names of its index, below a header of several rows
+ * (`levels`). Such a row has text only to the left of the columns that those rows name.
+ */
 function namesIndex(levels: SheetRow[], { number, cells }: SheetRow, merges: CellRange[]): boolean {
   const last = levels[levels.length - 1];
   const edge = cells[cells.length - 1].column;
   return (
     number === last.number + 1 &&
     cells.every((cell, at) => isText(cell) && cell.column === edge - cells.length + 1 + at) &&
-    // The column of the last name holds the levels' own names, if they have any.
+    // If the header's rows have labels of their own, pandas puts those in the column of the index's last name.
     levels.every((level) => level.cells[0].column >= edge && cellAt(level, edge + 1)) &&
     !merges.some(({ top, bottom }) => top >= levels[0].number && top <= last.number && bottom > top)
   );

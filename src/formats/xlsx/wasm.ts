@@ -60,7 +60,7 @@ export class SheetWasm {
     this.setWord(lengthAt, this.bytes.write(text, address, room));
   }
 
-  /** Copies bytes into the window, and ends them with a zero byte. */
+  /** Copies bytes into the WebAssembly's input buffer, and ends them with a zero byte. */
   load(bytes: Uint8Array): void {
     this.bytes.fill(bytes, layout.WINDOW, layout.WINDOW + bytes.length)[layout.WINDOW + bytes.length] = 0;
   }
@@ -71,7 +71,7 @@ export class SheetWasm {
     this.setText(layout.PREFIX, layout.SHORT_TEXT_BYTES, layout.PREFIX_LENGTH, prefix);
   }
 
-  /** What the last call wrote. It is valid until the next call. */
+  /** The output of the last call into the WebAssembly. It is valid until the next call. */
   get output(): Buffer {
     return this.bytes.subarray(layout.OUTPUT, layout.OUTPUT + this.word(layout.OUTPUT_LENGTH));
   }

@@ -11,7 +11,10 @@ export const UNSURE = -1;
 
 /** The greatest power of ten that a double holds exactly. */
 const MOST_PLACES = 22;
-/** A distance that is this close to its limit may have been rounded to the wrong side. */
+/**
+ * The tests of whether a double keeps a number's digits have rounding errors of their own. A result that is this close
+ * to a test's threshold counts as unsure.
+ */
 const MARGIN = 1e-6;
 
 export function kindOfLongInteger(from: i32, first: i32, length: i32): i32 {
@@ -38,7 +41,7 @@ export function kindOfLongFraction(first: i32, end: i32): i32 {
       digits = 10 * digits + byteAt(at) - 0x30;
     }
   }
-  // Hundreds of zeros would put it beyond the range of doubles.
+  // A number with hundreds of zeros could lie beyond the range of doubles, so a very long one is not judged here.
   if (at - first > 100) return UNSURE;
   if (count <= layout.SAFE_DIGITS) return 0;
   let exponent = 0;
@@ -57,7 +60,10 @@ function nearestDouble(digits: i64, power: f64): f64 {
   return rough + distance(digits, rough, power) / power;
 }
 
-/** The number is `digits` with the point moved left by `places`. Distances are in units of its last digit. */
+/**
+ * Tests whether a double keeps all the digits of a number, which is `digits` with the point moved left by `places`.
+ * Distances between numbers are measured here in units of that number's last digit.
+ */
 function kindOfDigits(digits: i64, places: i32): i32 {
   let power = 1.0;
   for (let place = 0; place < places; place++) power *= 10;
@@ -67,7 +73,7 @@ function kindOfDigits(digits: i64, places: i32): i32 {
   const reach = ((reinterpret<f64>(bits + 1) - value) * power) / 2;
   const aboveShorter = f64(digits % 10) - error;
   const slack = min(0.5 - abs(error), min(aboveShorter, 10 - aboveShorter) - reach);
-  // The gap below a power of two is half that above it.
+  // A power of two is not judged here, as the next double below it is only half as far away as the next one above.
   if (abs(slack) < MARGIN || abs(abs(error) - reach) < MARGIN || bits << 12 === 0) return UNSURE;
   return slack > 0 ? 0 : layout.PRECISE;
 }

@@ -126,7 +126,7 @@ function parseNumber(from: i32, node: i32): i32 {
   return at;
 }
 
-/** `node` is 0 for a value that is only checked. */
+/** Parses a JSON value. `node` is its key's node in the tree of JSON keys, or 0 if the value is only validated. */
 function parseValue(at: i32, node: i32, depth: i32): i32 {
   const byte = byteAt(at);
   if (byte === QUOTE) return inline.always(parseString(at + 1));
@@ -211,7 +211,7 @@ function parseObject(from: i32, parent: i32, depth: i32): i32 {
   return byteAt(at) === 0x7d ? at + 1 : 0;
 }
 
-/** Returns where the next line starts. */
+/** Parses one line of JSON, and returns where the next line starts, or 0 if it is left to the TypeScript parser. */
 export function parseLine(from: i32): i32 {
   if (++stamp === i32.MAX_VALUE) {
     for (let node = 0; node < layout.MOST_NODES; node++) store<i32>(layout.NODES + node * layout.NODE_BYTES, 0);

@@ -1,5 +1,5 @@
-// Makes a batch of rows in the internal form from JSON lines, as typed/batch-builder.ts does from the cells that the
-// TypeScript parser reads.
+// Turns JSON lines into a batch of rows with their keys, as the join takes them. typed/batch-builder.ts does the same
+// for the lines that the TypeScript parser reads.
 import {
   BACKSLASH,
   byteAt,
@@ -127,7 +127,7 @@ function appendStepText(out: i32, step: i32): i32 {
 
 let isNullKey = false;
 
-/** Writes the row's key. Each step's text is what stands for an empty string in a key. */
+/** Writes the row's join key, one part for each step in the list. A step's text is written for an empty string. */
 function appendKey(from: i32, stepsEnd: i32): i32 {
   let out = from;
   isNullKey = false;

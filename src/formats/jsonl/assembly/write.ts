@@ -17,7 +17,7 @@ export function writeRows(from: i32, to: i32, columns: i32): i32 {
       out = inline.always(copy(out, load<i32>(step, layout.TEXT), load<i32>(step, layout.TEXT_LENGTH)));
       const mark = load<u16>(at);
       if (mark === 0x4e10) {
-        // NULL_CELL becomes null.
+        // The cell is NULL_CELL, the internal mark of a null, so JSON's `null` is written.
         store<i32>(out, 0x6c6c756e);
         out += 4;
         at += 2;

@@ -23,7 +23,7 @@ let size = 0;
 
 export function openDictionary(slots: i32, bits: i32, keys: i32, entries: i32): void {
   memory.fill(slots, 0, 2 << bits);
-  // No value has this key, so a free slot matches none.
+  // A free slot of the hash table points at key 0. That key is set to all ones, which no value's key can match.
   v128.store(keys, i8x16.splat(-1));
   slotList = slots;
   slotBits = bits;
@@ -95,7 +95,8 @@ export function encodeCells(cells: i32, count: i32, most: i32, codes: i32): i32 
 
 export function countRecurring(codes: i32, count: i32, marks: i32): i32 {
   memory.fill(marks, 0, size);
-  // A code is new if it is the highest so far. To avoid a branch, codes that don't count mark a spare byte at the end.
+  // Codes are given out in order, so a value is new if its code is the highest so far. To avoid a branch, a value that
+  // is new, or equal to the one before it, marks a spare byte at the end of `marks`.
   let highest = 0;
   for (let i = 1; i < count; i++) {
     const code = i32(load<u16>(codes + 2 * i));

@@ -1,10 +1,10 @@
-// Works on a column that is held as a list of values, and for each row an index into that list.
+// These functions work on a column that is held as a list of values, with an index into that list for each row.
 import { BAD_INDEX, CELL_BYTES, NO_VALUE } from '../codes';
 import { fail } from './host';
 
 export function appendCodes(codes: i32, count: i32, size: u32, first: i32, to: i32): void {
   if (count === 0) return;
-  // The last four codes are filled up with copies of the first, so that what lies beyond the list does not count.
+  // Codes are read four at a time. The list is padded with its first code, so that stray bytes can't fail the check.
   v128.store(codes + 4 * count, v128.load32_splat(codes));
   let greatest = i32x4.splat(0);
   for (let at = 0; at < 4 * count; at += 16) {

@@ -1,4 +1,5 @@
-// Writes and reads the tags that number a block's rows while their other cells pass through.
+// Writes and reads row tags. A tag holds a row's number within its block, and goes through the join in place of the
+// cells that are copied straight from a Parquet table to a Parquet result.
 import { ESCAPE, LF, sameBytes, splat } from '../../../kernel/assembly/bytes';
 import { SET_END, SET_HAS_FOUND, SET_LINES, SET_SLOTS, TAG_BYTES, TAG_LETTER } from '../codes';
 
@@ -8,7 +9,7 @@ const MIXER = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
 /** A search of the hash table looks at no more slots than this. */
 const MOST_STEPS = 8;
 
-/** Writes the numbers of so many rows into tags that lie `stride` bytes apart. */
+/** Writes `count` consecutive row numbers, from `first` on, into row tags that lie `stride` bytes apart. */
 export function numberTags(tags: i32, stride: i32, first: i32, count: i32): void {
   for (let row = first, at = tags; row < first + count; row++, at += stride) {
     const halves = (row & 0xfff) | ((row >> 12) << 16);
@@ -21,7 +22,7 @@ function numberOf(letters: i32): i32 {
   return (halves & 0xfff) | ((halves >> 16) << 12);
 }
 
-/** Where the tag lies in the line that `copyLine` has copied last. */
+/** The offset of the row tag within the line that `copyLine` copied last. */
 let tag = 0;
 
 /** Copies a line with its line end, and returns that length. */
@@ -38,13 +39,16 @@ function copyLine(line: i32, to: i32): i32 {
 }
 
 function hashOf(line: i32, length: i32): i32 {
-  // A line is at least a tag and a line end, so only one of these eight bytes can lie before it.
+  // The hash starts with the line's last eight bytes. A line has at least seven (a row tag and a line end), so at most
+  // one byte from before the line has to be shifted out.
   let hash = load<u64>(line + length - 8) >> (length < 8 ? 8 : 0);
   for (let at = line; at < line + length - 8; at += 8) hash = rotl<u64>(hash * MIXER, 29) ^ load<u64>(at);
   return i32((hash * MIXER) >> 32);
 }
 
-/** Returns the slot that has the line. Failing that, it returns a slot that is free, or that it has cleared. */
+/**
+ * Returns the hash table's slot that holds this line. Failing that, it returns a free slot, or one that it has cleared.
+ */
 function slotOf(set: i32, slots: i32, line: i32, length: i32, hash: i32): i32 {
   let slot = 0;
   for (let step = 0; step < MOST_STEPS; step++) {
@@ -58,16 +62,16 @@ function slotOf(set: i32, slots: i32, line: i32, length: i32, hash: i32): i32 {
 }
 
 /**
- * Takes the tagged lines from `from` to `end`, and returns their number. For each, it stores the row's number, and
- * the index of a line in `set` that is equal but for its tag. A line that has no equal there is added. With no `slots`,
- * a line is compared only with the one before it.
+ * Adds the result lines between `from` and `end` to a set of distinct lines, ignoring their row tags, and returns how
+ * many it read. For each line it stores the row number from its tag, and the index of its equal in the set. If the hash
+ * table has no `slots`, a line is compared only with the one before it.
  */
 export function addLines(set: i32, slots: i32, from: i32, end: i32, rowNumbers: i32, indexes: i32): i32 {
   let textEnd = set + load<i32>(set, SET_END);
   let distinct = load<i32>(set, SET_LINES);
   let lines = 0;
   for (let line = from; line < end; ) {
-    // The line is copied with its tag blotted out, and the copy is kept only if it is new.
+    // The line is copied to the end of the set with its row number erased, and the copy is kept only if it is new.
     const first = textEnd;
     const length = inline.always(copyLine(line, first));
     const tagAt = tag;
@@ -81,7 +85,8 @@ export function addLines(set: i32, slots: i32, from: i32, end: i32, rowNumbers: 
       if (load<i32>(slot) === 0) store<u64>(slot, u64(first - set) | (u64((index << 8) | (hash & 0xff)) << 32));
       index = load<i32>(slot, 4) >>> 8;
     }
-    // The newest line is found whenever its rows go on in a later call, which says nothing for the hash table.
+    // Record that the hash table found a repeat. A repeat of the newest line does not count, as it only shows that a
+    // run of equal lines goes on from the previous call.
     if (index < distinct - 1) store<i32>(set, 1, SET_HAS_FOUND);
     if (index === distinct) {
       textEnd += length;
@@ -89,7 +94,8 @@ export function addLines(set: i32, slots: i32, from: i32, end: i32, rowNumbers: 
     }
     store<i32>(indexes + 4 * lines++, index);
 
-    // The rows of one key often follow each other, and are known by comparing alone.
+    // Rows with the same join key often follow each other, so the next lines are compared with this one without
+    // hashing.
     const rest = tagAt + TAG_BYTES;
     for (line += length; line + length <= end; line += length) {
       if (!inline.always(sameBytes(line + rest, first + rest, length - rest))) break;

@@ -105,7 +105,7 @@ export function countEqual(list: i32, count: i32, highest: i32): i32 {
   const levels = i32x4.splat(highest);
   let sums = i32x4.splat(0);
   let most = levels;
-  // The 32-bit integers after the list are zeroed, so that the last vector does not count them.
+  // Levels are compared four at a time, so the four integers after the list are zeroed to keep them from counting.
   v128.store(list + 4 * count, i32x4.splat(0));
   for (let at = list, last = list + 4 * count; at < last; at += 16) {
     sums = i32x4.sub(sums, i32x4.eq(v128.load(at), levels));

@@ -27,7 +27,8 @@ export function decompress(from: i32, end: i32, start: i32, size: i32): void {
   const limit = start + size;
   let at = afterVarint;
   let to = start;
-  // A damaged element may pass either end by less than the slack, and is then found out after the loop.
+  // In damaged data, a literal or a copy may overrun the input or the output, but only into the spare bytes that every
+  // allocation has. The overrun is detected after the loop.
   while (at < end && to < limit) {
     const tag = i32(load<u8>(at));
     const kind = tag & 3;
@@ -52,7 +53,7 @@ export function decompress(from: i32, end: i32, start: i32, size: i32): void {
       at += length;
     } else {
       if (u32(offset - 1) >= u32(to - start) || length > limit - to) fail(BAD_SNAPPY);
-      // The copy may repeat itself, so each step takes only what is there already.
+      // A Snappy copy may overlap its own output, so each step advances only by the bytes that were already written.
       for (let done = 0; done < length; done += min(offset, 16)) v128.store(to + done, v128.load(source + done));
       at += kind + 1 + i32(kind === 3);
     }
@@ -95,7 +96,10 @@ function sameAt(at: i32, earlier: i32): i32 {
   return ctz(~i8x16.bitmask(i8x16.eq(v128.load(at), v128.load(earlier))));
 }
 
-/** Notes that these bytes have been seen. Returns how far back the same four bytes were seen last, or zero. */
+/**
+ * Records this position in the compressor's hash table. Returns how far back the same four bytes were last seen, or
+ * zero if no match is found.
+ */
 function lookBack(at: i32, shift: u64): i32 {
   const bytes = load<u64>(at);
   const slot = SEEN + 2 * i32((bytes * MIXER) >> shift);
@@ -116,7 +120,7 @@ export function compress(from: i32, end: i32, start: i32): i32 {
     const third = inline.always(lookBack(at + 2, shift));
     const offset = select<i32>(first, select<i32>(second, third, second), first);
     if (offset === 0) {
-      // The steps grow through bytes that will not compress.
+      // The longer no match has been found, the more bytes are skipped, so that incompressible data is passed quickly.
       at += 3 + ((at - literal) >> 4);
       continue;
     }

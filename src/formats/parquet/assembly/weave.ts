@@ -1,4 +1,4 @@
-// Builds rows in the internal form, from a list of cells for each column. Each row is written directly after its key.
+// Builds the rows that the join takes from a list of cells for each column. Each row is written right after its key.
 import { BATCH } from '../../../kernel/area';
 import { copy } from '../../../kernel/assembly/bytes';
 import { CELL_BYTES, NO_KEY, SLOT_BYTES, SLOT_CLOSER, SLOT_LIST } from '../codes';

@@ -26,7 +26,7 @@ function writePacked<T>(from: i32, end: i32, bits: i32, start: i32): i32 {
   const half = u64(4 * bits);
   for (let at = from; at < end; at += groupBytes, to += bits) {
     const high = inline.always(packFour<T>(at + (groupBytes >> 1), bits));
-    // A shift by 64 would be no shift at all, so it is made in two steps.
+    // `half` may be 64, and WebAssembly treats a shift by 64 as a shift by 0, so the shift is made in two steps.
     store<u64>(to, inline.always(packFour<T>(at, bits)) | ((high << (half - 1)) << 1));
     store<u64>(to, high >> (64 - half), 8);
   }
@@ -36,7 +36,8 @@ function writePacked<T>(from: i32, end: i32, bits: i32, start: i32): i32 {
 function writeRuns<T>(list: i32, count: i32, bits: i32, start: i32): i32 {
   const end = list + (count << alignof<T>());
   const leastRun = LEAST_RUN_BITS / bits;
-  // The last group is padded with zeros. The list may go on there, with the next page's values.
+  // Values are bit-packed in groups of eight, and the last group is padded with zeros. The bytes that the padding
+  // overwrites are saved first, as they may be the next page's values.
   const beyond = v128.load(end);
   v128.store(end, i32x4.splat(0));
   let to = start;

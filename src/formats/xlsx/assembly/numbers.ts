@@ -60,7 +60,10 @@ function divisor(): f64 {
   return power;
 }
 
-/** Rounds the number as its double would be rounded. Returns false if that double lies too close to a half to tell. */
+/**
+ * Rounds the number that was read last to the 15 digits that Excel shows, as its nearest double would be rounded.
+ * Returns false if that double lies too close to halfway between two results to tell.
+ */
 function roundToShownDigits(): bool {
   const unit: i64 = count === 16 ? 10 : count === 17 ? 100 : 1000;
   const aboveHalf = f64((digits % unit) - unit / 2) - errorOfDouble(digits, divisor());
@@ -90,7 +93,7 @@ function copyNumber(to: i32, start: i32, first: i32, end: i32, summary: i32): i3
 }
 
 function spellNumber(to: i32, first: i32, end: i32, isNegative: bool, isExact: bool, summary: i32): i32 {
-  // JavaScript gives smaller numbers an exponent, and longer integers have rules of their own.
+  // Tiny numbers, which JavaScript writes with an exponent, -0 and integers of over 15 digits are left to TypeScript.
   if (count - scale > SHOWN_DIGITS || (count === 0 ? isNegative : count - scale < -5)) return 0;
   if (count > SHOWN_DIGITS && !(isExact ? kindOfLongFraction(first, end) === 0 : roundToShownDigits())) return 0;
   for (; scale > 0 && digits % 10 === 0; scale--) digits /= 10;
@@ -124,8 +127,8 @@ function spellDays(to: i32, code: i32, summary: i32): i32 {
 }
 
 /**
- * Writes the value of a number in a style with this `AS_` code, and records what type inference needs to know of it.
- * Returns its end, or 0.
+ * Writes a cell's number as the number, date or time that its style's `AS_` code calls for, and records what type
+ * inference needs to know of it. Returns the end of the text, or 0 to leave the cell to TypeScript.
  */
 export function spellValue(to: i32, start: i32, end: i32, code: i32, summary: i32): i32 {
   const isNegative = byteAt(start) === MINUS;

@@ -43,7 +43,7 @@ let column = 0;
 let summary = 0;
 let hasText = false;
 
-/** Returns the value of up to eight digits that are followed by this sign, or -1. */
+/** Parses an integer of up to eight digits that is followed by the byte `closer`. Returns -1 for any other text. */
 function numberAt(start: i32, closer: i32): i32 {
   const length = inline.always(skipDigits(start, start + 9)) - start;
   return u32(length - 1) < 8 && byteAt(start + length) === closer ? i32(inline.always(readEight(start, length))) : -1;
@@ -66,7 +66,7 @@ function typeAt(start: i32): i32 {
     if (letter === 0x62) return layout.BOOLEAN_CELL;
     return letter === 0x64 ? layout.ISO_CELL : layout.ERROR_CELL;
   }
-  // Any type but those and `str` makes text of a value, as the type of an error does.
+  // `str` marks a formula's text. A cell of any other type is treated as an error cell, whose value is read as text.
   return load<u32>(start) === 0x22727473 ? layout.FORMULA_TEXT_CELL : layout.ERROR_CELL;
 }
 
@@ -74,7 +74,7 @@ function codeOf(style: i32): i32 {
   return byteAt(layout.CODES + style);
 }
 
-/** Puts quotes around the text that lies just after `to`. Returns the end of the value. */
+/** Makes a JSON string of the text between `to + 1` and `end` by putting quotes around it. Returns the string's end. */
 function asString(to: i32, end: i32): i32 {
   store<u8>(to, QUOTE);
   store<u8>(end, QUOTE);

@@ -149,7 +149,7 @@ function usualCell(to: i32, from: i32, end: i32, code: i32): i32 {
   const start = isJson ? from + 2 : from;
   const quotes = i32(isJson && byteAt(start) === QUOTE);
   if (quotes === 0 && (isJson || code === layout.AS_BOOLEAN)) {
-    // These integers hold the bytes of true and fals.
+    // The constants are the four bytes of `true`, and the first four of `false`, read as little-endian integers.
     if (end - start === 4 && load<u32>(start) === 0x65757274) return booleanCell(to, true);
     if (end - start === 5 && load<u32>(start) === 0x736c6166) return booleanCell(to, false);
     if (!isJson) return 0;

@@ -25,7 +25,7 @@ export const UNDERSCORE = 0x5f;
 const SLASH = 0x2f;
 const SEMICOLON = 0x3b;
 
-// A name or a sign of several characters is a number, with its first character in the lowest byte.
+// Each of these constants is a short piece of XML, such as a tag's name, read as one little-endian integer.
 export const NAME_C = 0x63;
 export const NAME_F = 0x66;
 export const NAME_T = 0x74;
@@ -33,7 +33,7 @@ export const NAME_V = 0x76;
 export const NAME_IS = 0x7369;
 export const NAME_SI = 0x6973;
 export const NAME_ROW = 0x776f72;
-/** These spell `="`, `</`, `/>` and `_x`. */
+/** These constants are the byte pairs `="`, `</`, `/>` and `_x`, read as little-endian integers. */
 const VALUE_START = 0x223d;
 const END_TAG_START = 0x2f3c;
 const EMPTY_TAG_END = 0x3e2f;
@@ -106,7 +106,7 @@ function readAttributes(from: i32): i32 {
   return byteAt(at) === GREATER_THAN ? at + 1 : load<u16>(at) === EMPTY_TAG_END ? at + 2 : 0;
 }
 
-/** Returns the address of the next such byte, or 0 if the window ends first. */
+/** Returns the address of the next byte that equals `sign`, or 0 if the loaded XML ends first. */
 export function findSign(from: i32, sign: i32): i32 {
   let at = from - 16;
   let marks = 0;
@@ -157,7 +157,7 @@ export function copyText(from: i32, to: i32): i32 {
 function codeOfEntity(start: i32, length: i32): i32 {
   if (length < 2 || length > 8) return 0;
   if (byteAt(start) !== 0x23) {
-    // The names are lt, gt, amp, quot and apos.
+    // The constants are the entity names lt, gt, amp, quot and apos, read as little-endian integers.
     const name = length > 4 ? 0 : load<u32>(start) & (~0 >>> (32 - 8 * length));
     if (name === 0x746c || name === 0x7467) return name === 0x746c ? LESS_THAN : GREATER_THAN;
     return name === 0x706d61 ? AMPERSAND : name === 0x746f7571 ? QUOTE : name === 0x736f7061 ? 0x27 : 0;
@@ -170,7 +170,7 @@ function codeOfEntity(start: i32, length: i32): i32 {
     if (digit >= base) return 0;
     code = base * code + digit;
   }
-  // A letter, a digit or an underscore could be part of an escape such as `_x000D_`.
+  // An entity for a letter, a digit or `_` is left to the XML library, as it could be part of an escape like `_x000D_`.
   const isWordSign = code < 0x80 && (isLetter(code) || u32(code - 0x30) < 10 || code === UNDERSCORE);
   return isWordSign || code > 0x10ffff || (code & ~0x7ff) === 0xd800 ? 0 : code;
 }
