@@ -39,7 +39,7 @@ export function loadBundle(name: string): unknown {
   return bundle.exports;
 }
 
-/** Gives the rest of `bytes`, if they begin with `start`. */
+/** Returns what follows the prefix `start` in `bytes`, or undefined if they do not begin with it. */
 const after = (start: Buffer, bytes?: Buffer): Buffer | undefined =>
   bytes?.subarray(0, start.length).equals(start) ? bytes.subarray(start.length) : undefined;
 

@@ -22,7 +22,10 @@ export class Batch {
   readonly ends: Int32Array[];
   /** A flag for each field, which is 1 if the field has an escape or a true null in some row. */
   readonly escapes: Uint8Array;
-  /** The kernel's arrays, if the offsets are kept in its memory. The thread's next batch overwrites them there. */
+  /**
+   * The kernel's arrays, if this batch keeps its fields' offsets in the kernel's memory. The thread's next batch
+   * overwrites them there.
+   */
   readonly lists?: KernelLists;
   /** The evaluators of common subexpressions, keyed by the subexpression's JSON. */
   readonly shared = new Map<string, Evaluator>();
@@ -75,7 +78,8 @@ export class Batch {
     if (lists && copiedLines && length > 0) {
       copyShared(lines.subarray(0, length), copiedLines);
       const taken = this.loadInKernel(lists, copiedLines.byteOffset, length);
-      // The next copy is sized a little above a full batch of lines of this length, so that few bytes are copied twice.
+      // Next time, copy only a tenth more text than a full batch of such lines needs. Lines that the batch has no room
+      // for would have to be copied again.
       this.bytesToCopy = Math.min(Math.ceil((1.1 * BATCH_ROWS * taken) / this.all.count), copiedLines.length);
       return from + taken;
     }
@@ -101,7 +105,9 @@ export class Batch {
     return textAt(this.view, this.starts[field][row], this.ends[field][row]);
   }
 
-  /** Has the kernel split lines in its memory into fields, and returns how many bytes of lines it took. */
+  /**
+   * Asks the kernel to split the lines at an address into fields. Returns how many bytes of lines fitted in the batch.
+   */
   private loadInKernel(lists: KernelLists, address: number, length: number): number {
     this.open(lists.heap);
     this.all.filled(lists.wasm.splitLineFields(address, address + length, this.fields));

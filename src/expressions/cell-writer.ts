@@ -28,8 +28,8 @@ export interface CellWriter extends Evaluator {
   emptyCell: ByteText;
   delimiter: number;
   /**
-   * The writers of a concatenation's operands, each marked with `isPart`. The cell's own vector then holds only null
-   * flags. The kernel leaves a row with a null operand to `write`.
+   * If the cell is a concatenation with `||`, these are the writers of its operands, each marked with `isPart`. The
+   * cell's own vector then says only which rows are null. The kernel leaves a row with a null operand to `write`.
    */
   parts?: CellWriter[];
   isPart?: boolean;

@@ -13,7 +13,10 @@ import { type Selection, Vector } from './vectors.js';
  */
 const [TRUE_NULL, TEXT_NULL] = [0x4e10, 0x4e5c];
 
-/** The byte that each of the escapes from `0` to `4` stands for. */
+/**
+ * Inside mrjoin, a special byte in a cell is written as ESCAPE and a digit. This table gives the original byte for each
+ * digit from 0 to 4.
+ */
 const UNESCAPED = Buffer.from(unescapeCell('\x100\x101\x102\x103\x104'), 'latin1');
 
 /** Appends a cell with its escapes decoded, as `unescapeCell` would, but without making a string. */

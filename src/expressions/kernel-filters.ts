@@ -55,8 +55,8 @@ function listTest(condition: Expression, lists: KernelLists): KernelTest | undef
   const isNegated = (condition.op === 'not') !== (op === '!=');
   const { nullMarker = NULL_CELL } = column;
   const nulls = nullMarker === NULL_CELL ? [NULL_CELL] : [NULL_CELL, nullMarker, '', '\\N'];
-  // A null must fail both `in` and `not in`, so the spellings of null are left out of an `in` list and added to a `not
-  // in` list.
+  // In SQL, a null cell passes neither `in` nor `not in`. So the texts that mean null are removed from the list of an
+  // `in`, and added to the list of a `not in`.
   const listed = isNegated ? [...texts, ...nulls] : texts.filter((text) => !nulls.includes(text));
   if (listed.length > region.MOST_LISTED || listed.some(({ length }) => length > region.LONGEST_LISTED))
     return undefined;

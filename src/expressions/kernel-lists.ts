@@ -54,7 +54,10 @@ export class KernelLists {
     return new ByteBuffer(this.bytes(place));
   }
 
-  /** Returns one pair of arrays of starts and ends, from a list of such pairs at `place` in the kernel's memory. */
+  /**
+   * Returns the arrays that say where each row's cell starts and ends, for one column. The kernel's memory has such a
+   * pair of arrays for each column from `place` on, and `index` picks the pair.
+   */
   pair(place: number, index: number): Ranges {
     const start = place + index * region.PAIR_BYTES;
     return { starts: this.words(start), ends: this.words(start + region.ENDS_OF_PAIR) };

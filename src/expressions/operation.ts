@@ -29,7 +29,7 @@ export interface Operator {
    * Builds an optional fast path, which computes most rows straight from their cells and leaves the others to `run`.
    */
   before?: (call: Call) => ((selection: Selection) => Selection) | undefined;
-  /** Makes an optional loop that runs last, over all the selected rows. */
+  /** Builds an optional loop that runs after the operation's main loop, over all the selected rows. */
   after?: (call: Call) => Loop | undefined;
 }
 

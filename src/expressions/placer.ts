@@ -86,8 +86,8 @@ export class Placer {
   }
 
   /**
-   * Puts a piece's computed cells into the kernel's memory, and their ranges into `pair`. Returns the address that
-   * those ranges are relative to, or -1 if there is no room.
+   * Copies the computed cells of one output column into the kernel's memory, and lists their start and end offsets in
+   * `pair`. Returns the address that those offsets are relative to, or -1 if there is no room.
    */
   private placeCells(cell: CellWriter, pair: Ranges, selection: Selection): number {
     const { rows, count } = selection;

@@ -108,13 +108,17 @@ function readTimes({ out, args: [text], expression }: Call, readRare: (row: numb
   };
 }
 
-/** Returns the scale by which the kernel can read the cells under a cast or `strptime`, or undefined if it cannot. */
+/**
+ * Returns the packed settings (see kernel/scales.ts) with which the kernel can parse the column under a cast or
+ * `strptime`. Returns undefined if the kernel cannot parse it.
+ */
 export function kernelScaleOf({ op, type, args, timeFormat }: Expression, kernel: Kernel): number | undefined {
   const isParse = op.endsWith('strptime');
   if ((op !== 'cast' && !isParse) || args[0].op !== 'column') return undefined;
   const format = isParse ? fromByteText(args[1].text ?? '') : timeFormat;
   const { nullMarker = '' } = args[0];
-  // The kernel reads cells before their nulls have been found, so a null marker must not look like a value.
+  // The kernel parses cells without first checking for nulls, so it cannot be used if the text that marks a null would
+  // parse as a number or a time.
   if (/^-?\d/.test(nullMarker) || (format !== undefined && timeParser(format)(nullMarker))) return undefined;
   if (isNumeric(type)) return 0;
   const formatBits = kernelFormatOf(format, true, kernel) | (isParse ? NOT_ISO : 0);

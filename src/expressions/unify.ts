@@ -50,7 +50,10 @@ export async function unified(terms: Term[], context: Context, rules: UnifyRules
   return [ready, rules.keepsFirst ? derived(typeOf(ready[0])) : type];
 }
 
-/** Infers a common type for texts from the columns' first rows. The literals count only if those rows are all null. */
+/**
+ * Infers one type for several text operands, from the first rows of the columns among them. Literal operands are
+ * considered only if those rows are all null.
+ */
 async function sampledKind(terms: Term[], context: Context): Promise<Type> {
   const columns = terms.filter(({ sample }) => sample);
   if (columns.length === 0) return TEXT;

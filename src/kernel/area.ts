@@ -93,7 +93,10 @@ export const ROW_FLAGS = HIGHS + 4 * LIST_BYTES;
 /** A list of where each row's fields start, which is after the cells that an as-of or a range join compares. */
 export const FIELD_STARTS = ROW_FLAGS + BATCH;
 export const GROUPS = FIELD_STARTS + LIST_BYTES;
-/** Two lists for the positions that binary searches find. A third list, LIMITS, holds their bounds while they run. */
+/**
+ * FOUND has two lists for the results of the binary searches of an as-of or a range join, with a position for each row.
+ * LIMITS holds the searches' bounds while they run.
+ */
 export const FOUND = GROUPS + LIST_BYTES;
 export const LIMITS = FOUND + 2 * LIST_BYTES;
 export const PARTNER_COUNTS = LIMITS + LIST_BYTES;

@@ -3,7 +3,7 @@
 
 /** The list of the diff's columns. If there are too many, the list is empty and the kernel compares no cells. */
 export const COLUMNS = 0;
-/** A list of the numbers of the key's columns. */
+/** The list of the numbers of the columns that make up the diff's key. */
 export const KEY_COLUMNS = 8;
 /** The list of the texts that count as null, each as an address and a length. */
 export const NULL_TEXTS = 16;
@@ -36,7 +36,10 @@ export const KEY_KINDS = 5;
 // The layout of one column's entry in the block of settings that tells the kernel what a diff compares.
 export const COLUMN_KIND = 0;
 export const COLUMN_NAME = 4;
-/** Two scales that say how a column's times or durations are read: the old table's, and then the new table's. */
+/**
+ * Two 32-bit integers of packed settings (see scales.ts) say how a column's times or durations are parsed: one for the
+ * old table, and then one for the new table.
+ */
 export const COLUMN_SCALES = 12;
 /** A number of more bytes than this is handed back, as it may be a float whose spelling has lost digits. */
 export const COLUMN_LONGEST_NUMBER = 20;
@@ -56,7 +59,10 @@ export const TEXT_COLUMN = 1;
 export const CASELESS_COLUMN = 2;
 export const NUMBER_COLUMN = 3;
 export const TIME_COLUMN = 4;
-/** A column of lists or objects. If the bytes of its two cells differ, the kernel hands the rows back. */
+/**
+ * The kind of a column that holds lists or objects. If the bytes of its old and new cell differ, the kernel leaves the
+ * rows to the TypeScript fallback.
+ */
 export const NESTED_COLUMN = 5;
 
 /** This is the first 32-bit integer of a sort slot whose row has been cancelled by one with the same bytes. */

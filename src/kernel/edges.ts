@@ -7,9 +7,9 @@
 export const LONG_TEXT = 255;
 export const LONG_TEXT_HEADER = 5;
 
-// An edge's entry starts with a word that has its row's number above two flags. Then come two texts: the keys of the
-// child and of the parent, which is empty for a root. If the row spells the names unlike their keys, those two texts
-// follow.
+// In a partition, an edge starts with a 32-bit integer that has its row's number above two flags. Then come the child's
+// key and the parent's, which is empty for a root. If the row's own spellings of the two names differ from those
+// normalised keys, the spellings follow.
 export const SIDE = 1;
 export const SPELLED = 2;
 export const FLAG_BITS = 2;
@@ -51,10 +51,14 @@ export const PAIR_WORDS = 3;
 export const PAIR_BYTES = 12;
 export const NO_CELL = 0;
 export const TEXT_CELL = 1;
-/** The third cell is a number. A negative value instead refers to a cell that `PairWriter` holds in TypeScript. */
+/**
+ * The third column of a self-join's result holds a number. A negative value instead refers to a cell that `PairWriter`
+ * holds in TypeScript.
+ */
 export const NUMBER_CELL = 2;
 
-// Under --components, each end of an edge is an entry by itself. It is a word with the end's number above one flag, then
-// the name's key, and then its spelling if the flag is set. The ends of row N have the numbers 2N and 2N + 1.
+// Under --components, each end of an edge is sent to a partition by itself. It starts with a 32-bit integer that has
+// the end's number above one flag. The name's key follows, and then its spelling if the flag is set. The ends of row N
+// have the numbers 2N and 2N + 1.
 export const END_IS_SPELLED = 1;
 export const END_KEY = 4;

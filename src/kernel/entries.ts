@@ -10,8 +10,8 @@ export const LONG_HEADER_BYTES = 16;
 
 // An item tells a partitioner to copy one gathered entry to one partition. An entry that is replicated has several.
 /**
- * An item's first 32-bit integer has the partition in its low bits. Its top byte has flags to set in the copied entry's
- * first byte.
+ * An item says which partition a buffered row is copied to. Its first 32-bit integer has the partition in its low bits,
+ * and in its top byte any flags to set in the copy's first byte.
  */
 export const ITEM_PARTITION = 0;
 export const ITEM_START = 4;
@@ -25,7 +25,7 @@ export const NO_PARTITION = (1 << ITEM_FLAG_SHIFT) - 1;
 
 // A sort slot stands for one entry while entries are sorted by key. It starts with eight bytes that the sort compares.
 export const SLOT_ENTRY = 8;
-/** In the first slot of each key, this is the address of the slot after the key's last one. */
+/** After the sort, the first sort slot of each key holds here the address at which the next key's slots start. */
 export const SLOT_KEY_END = 12;
 export const SLOT_BYTES = 16;
 

@@ -41,7 +41,9 @@ export class Kernel {
   readonly bytes: Buffer;
   /** The 32-bit integers at the start of the area, where kernel functions leave the results that they cannot return. */
   readonly results: Int32Array;
-  /** The one batch that the kernel can work on. */
+  /**
+   * The kernel's batch of rows. There is only one, because the kernel's functions read its offsets at fixed addresses.
+   */
   readonly rows: Rows;
   readonly output: ByteBuffer;
 

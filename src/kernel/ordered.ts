@@ -10,9 +10,12 @@ export const HAS_NULL_KEY = 2;
  * alone.
  */
 export const REPLICA = 4;
-/** The row may have partners in other partitions, so the driver decides afterwards whether it matched. */
+/**
+ * This flag says that the row may also match rows of other partitions. The driver, which collects all partitions'
+ * results, decides afterwards whether it matched.
+ */
 export const LOOSE = 8;
-/** Other partitions have rows of this row's key too. */
+/** This flag says that the rows with this row's key are spread over several partitions. */
 export const HAS_SPLIT_KEY = 16;
 /**
  * The position of the two flag bits that say how often a right row was matched. They are set only after the last left
@@ -25,8 +28,9 @@ export const MARK_SHIFT = 5;
  */
 export const REUSED = 2;
 
-// An entry's first byte holds the flags. The lengths of its key, its cells and its fields fill the next three bytes. If
-// one is too long for that, the flag LONG is set, and all three follow the values as whole words.
+// Each row of an as-of or a range join is stored with its flags in the first byte. The lengths of its key, its compared
+// cells and its output fields fill the next three bytes. If one is too long for that, the flag LONG is set, and all
+// three lengths are stored as 32-bit integers after the parsed values.
 export const LONG = 0x80;
 export const LONG_BYTES = 12;
 export const KEY_MASK = 0xff;

@@ -43,13 +43,13 @@ export const RUN_FROM = 0;
 export const RUN_TO = 4;
 export const RUN_DELIMITER = 8;
 export const RUN_STYLE = 12;
-/** The byte that is written after a run's cells. */
+/** The byte that the scanner writes after it has copied a range of adjacent columns. */
 export const RUN_CLOSER = 16;
 export const RUN_BYTES = 20;
 /** As the end of a run of columns, this value means the end of the row, however many cells that has. */
 export const ROW_END = 1 << 30;
 
-// A run's style says what happens to its quoted cells when they are copied.
+// These styles say what the scanner does with quoted cells when it copies a range of adjacent columns.
 export const KEEP_QUOTES = 0;
 export const QUOTE_IF_NEEDED = 1;
 /** A cell keeps its quotes only if it needs them, or if it is the empty string `""`. */

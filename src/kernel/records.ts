@@ -33,7 +33,7 @@ export const NOT_A_KEY_NUMBER = 100_000_000;
 export const PAGE_ROWS = 0;
 export const PAGE_ENTRIES = 8;
 export const ENTRY_BYTES = 8;
-/** An entry's address has this bit set if the row's key is null. */
+/** A page lists the address of each of its records. That address has this bit set if the row's key is null. */
 export const NULL_KEY_FLAG = 1;
 /** A page ends in spare bytes, as the kernel copies 16 bytes at a time and the next page may be another thread's. */
 export const PAGE_SLACK = 16;
@@ -42,18 +42,24 @@ export const PAGE_SLACK = 16;
 // record's address, divided by the alignment, in its low bits. The other bits are a tag, taken from the key's hash.
 export const SHARDS = 16;
 export const BUCKET_BYTES = 32;
-/** Each bucket also has a word in a Bloom filter, which is an eighth of the table's size and so stays in the cache. */
+/**
+ * Each bucket of a hash table also has 32 bits in a Bloom filter, which is an eighth of the table's size and so stays
+ * in the cache.
+ */
 export const FILTER_SHIFT = 3;
 
 // A hash table starts with a description: the four 32-bit integers below, and then each shard's address and number of
 // buckets.
 /** The number of bits in a hash table's slot that hold the record's address. The rest hold the hash tag. */
 export const ADDRESS_BITS = 0;
-/** The base of the Bloom filter. Adding a bucket's address, shifted right by FILTER_SHIFT, gives its word's address. */
+/**
+ * The base address of the hash table's Bloom filter. A bucket's 32 bits of the filter lie at this base plus the
+ * bucket's address shifted right by FILTER_SHIFT.
+ */
 export const FILTER = 4;
 /**
- * A lookup prefetches a record's first 32-bit integer, and the one that lies this many bytes after it. Zero means no
- * prefetching.
+ * A hash table lookup prefetches the start of a record, and also the memory this many bytes further on. Zero turns
+ * prefetching off.
  */
 export const PREFETCH_REACH = 8;
 /** This 32-bit integer is zero if no key has several records. */

@@ -23,11 +23,17 @@ export const SHIFTED = 64;
 export const DATES_ONLY = 128;
 /** This flag hands back a cell that does not fit the scale's time format, instead of trying it as ISO 8601. */
 export const NOT_ISO = 256;
-/** The bits from here on hold the number of the time format, counted from 1, or 0 for none. */
+/**
+ * In the packed settings for reading a column, the time format's number starts at this bit. It counts from 1, and 0
+ * means no format.
+ */
 export const FORMAT_SHIFT = 9;
 export const MOST_FORMATS = 31;
 export const FORMAT_MASK = MOST_FORMATS << FORMAT_SHIFT;
-/** The bits from here on hold the number of the zone of --time-zone, counted from 1, or 0 for none. */
+/**
+ * In the packed settings for reading a column, the number of the --time-zone starts at this bit. It counts from 1, and
+ * 0 means no zone.
+ */
 export const ZONE_SHIFT = 14;
 
 // The forms that a row's compared cells take in an as-of or a range join.

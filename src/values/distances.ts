@@ -19,7 +19,7 @@ export class Distances {
   /** The buckets for each exponent of a float. They are made when a distance first needs them. */
   private readonly octaves: Float64Array[] = Array(2048);
 
-  /** Adds the first `count` distances. The list must begin at the start of its buffer. */
+  /** Adds the first `count` distances to the histogram. The array must begin at the start of its ArrayBuffer. */
   addAll(distances: Float64Array, count: number): void {
     const words = new Int32Array(distances.buffer);
     for (let at = 0; at < count; at++) this.add(words[2 * at + 1], 1, distances[at], distances[at]);
@@ -29,7 +29,10 @@ export class Distances {
     for (const bucket of buckets) this.add(new Int32Array(Float64Array.of(bucket[1]).buffer)[1], ...bucket);
   }
 
-  /** Adds `count` distances to their bucket. `top` is the high 32 bits of the least distance as a float. */
+  /**
+   * Adds `count` distances to one bucket of the histogram. `top` picks the bucket: it is the high 32 bits of the least
+   * of them as a 64-bit float.
+   */
   private add(top: number, count: number, least: number, greatest: number): void {
     this.octaves[top >> 20] ??= new Float64Array(3 * BUCKETS);
     const octave = this.octaves[top >> 20];

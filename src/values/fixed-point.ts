@@ -57,7 +57,10 @@ function storeDecimal(into: Float64Array, at: number, decimal: string): void {
   }
 }
 
-/** Stores a text's first twelve bytes, six in each float. A longer text is inexact. */
+/**
+ * Packs a text's first twelve bytes into two floats that sort as the text does, six bytes in each. A longer text is
+ * marked as inexact, so that ties are settled by the whole text.
+ */
 function storeText(into: Float64Array, at: number, text: string): void {
   into[at] = 0;
   into[at + 1] = 0;

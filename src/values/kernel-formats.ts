@@ -70,9 +70,8 @@ function programOf(format: string, dated: boolean): Uint8Array | undefined {
 }
 
 /**
- * Loads a time format's parsing steps into the kernel, and returns the bits that the format adds to the kernel's code
- * for how a column is read. Those bits also say whether the kernel may read a cell that does not fit the format as ISO
- * 8601.
+ * Loads a time format's parsing steps into the kernel. Returns the bits that select this format in a column's packed
+ * settings (see kernel/scales.ts). They also say whether a cell that does not fit the format may be read as ISO 8601.
  */
 export function kernelFormatOf(format: string | undefined, dated: boolean, kernel?: Kernel): number {
   if (format === undefined) return 0;

@@ -15,12 +15,16 @@ export type ValueKind = 'number' | 'time' | 'duration' | 'address' | 'text';
 export interface ValueOptions extends TimeOptions {
   compare?: ValueKind;
   /**
-   * True if the options were given for other columns. They then apply only if these cells can't be read without them.
+   * True if --compare, --time-format and --time-zone were given for other columns. They then apply only if these cells
+   * can't be read without them.
    */
   areHints?: boolean;
 }
 
-/** A scale is plain data, so that a job can carry it to threads and tasks. */
+/**
+ * Says how the cells of compared columns are read as values. It is plain data, so that a job can carry it to threads
+ * and tasks.
+ */
 export interface Scale extends TimeOptions, Partial<TimeShape> {
   /** The kind of the values. It is absent if the first rows hold only nulls, and any later value is then an error. */
   kind?: ValueKind;

@@ -70,7 +70,7 @@ export function piecesOfFormat(format: string): FormatPiece[] {
   const isDigits = (letter = ''): boolean => /^[YymdjHIMSfs]$/.test(letter);
   return letters.map((letter, at) => {
     const most = LETTERS[letter ?? '']?.[1];
-    // With nothing between two numbers, only their widths say where one ends.
+    // A number that touches another, as in %Y%m%d, must have its full width, since nothing else shows where it ends.
     const isFixed = letter === 'Y' || letter === 'y' || isDigits(letters[at - 1]) || isDigits(letters[at + 1]);
     const digits: FormatPiece['digits'] = typeof most === 'number' ? [isFixed ? most : 1, most] : undefined;
     const mayHaveFraction = (letter === 'S' || letter === 's') && !letters.includes('f');

@@ -17,7 +17,10 @@ import type { Scale } from './scale.js';
 import { trimmed } from './text.js';
 import { spellTime, TimeReader } from './times.js';
 
-/** A value is an exact decimal in any spelling that --numeric reads, or under --compare text the cell itself. */
+/**
+ * A cell's value in the form that is compared: the text of an exact decimal, in any spelling that --numeric reads.
+ * Under --compare text, it is the cell itself.
+ */
 export type Value = ByteText;
 
 export const isMisfit = (read: unknown): read is Misfit =>
@@ -59,7 +62,10 @@ function shiftedPosition(text: ByteText): Value | Misfit {
 /** Reads cells that are not null, and whose escapes have been taken out. Spaces around a value do not count. */
 export class ValueReader {
   readonly times?: TimeReader;
-  /** The scale, packed into the number that the kernel's functions take. That number is valid only on this thread. */
+  /**
+   * The settings for reading these cells, packed into the integer that the kernel's functions take. That integer is
+   * valid only on this thread.
+   */
   readonly kernelScale: number;
 
   /** Under --time-zone, the kernel learns the zone's rules from the cells that it hands back to this reader. */

@@ -18,8 +18,8 @@ import {
 } from './characters.js';
 
 /**
- * A function's result may be twice as long as its argument plus this many bytes. A function may write 64 times this
- * many bytes for one batch.
+ * A limit on text functions that lengthen their input, such as `lpad`. One result may be twice as long as its argument
+ * plus this many bytes, and the results for one batch may take about 64 times this many bytes.
  */
 const MOST_GROWTH = 1 << 20;
 

@@ -44,8 +44,9 @@ export function measurePage(count: i32): i32 {
 }
 
 /**
- * Drops the batch's rows that the combiner's records make needless, and returns how many rows remain. It also counts
- * the keys that have no record yet, by shard, at COMBINER_NEW_KEYS.
+ * Drops build rows whose key this thread's combiner, a small hash table of keys, already has. Such a row is only
+ * counted, or under --right-keep is dropped unless it beats the kept row. Returns how many rows remain. Rows with new
+ * keys are counted by shard at COMBINER_NEW_KEYS.
  */
 export function combineRows(count: i32, keep: i32, field: i32, ranks: i32): i32 {
   const newKeys = area + HASH_REGION + COMBINER_NEW_KEYS;
@@ -77,7 +78,7 @@ export function combineRows(count: i32, keep: i32, field: i32, ranks: i32): i32 
 export function widenAddresses(table: i32, slots: i32, end: i32): void {
   const addressBits = load<i32>(table, ADDRESS_BITS);
   const tagMask = i32x4.splat(-1 << addressBits);
-  // Adding a tag to itself shifts it left.
+  // Adding each slot's tag bits to the slot shifts the tag left by one bit, and leaves the address as it is.
   for (let at = slots; at < end; at += 16) v128.store(at, i32x4.add(v128.load(at), v128.and(v128.load(at), tagMask)));
   store<i32>(table, addressBits + 1, ADDRESS_BITS);
 }
@@ -191,8 +192,8 @@ export function insertPage(
     let record = load<i32>(row, PICKED);
     const word = inline.always(filterWordOf(table, bucket));
     const bits = inline.always(filterBitsOf(hash));
-    // If the Bloom filter proves that the key is new, no record has to be compared with it. A tag of zero, with
-    // no bits for the address, finds the first free slot.
+    // If the Bloom filter proves that the key is new, it needs no comparison with other keys. Searching the bucket for
+    // a slot whose 32 bits are all zero then finds the first free slot.
     const isNew = (bits & ~load<i32>(word)) !== 0;
     let slot = inline.always(likelySlot(bucket, isNew ? 0 : tagOf(hash, addressBits), isNew ? 0 : addressBits));
     if (slot === bucket + BUCKET_BYTES || load<i32>(slot) !== 0) {

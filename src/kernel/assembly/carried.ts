@@ -110,7 +110,7 @@ export function scanCarriedRows(end: i32): i32 {
   let out = load<i32>(area, COPIED);
   let nullKeys = 0;
   let picked = 0;
-  // The fast loop for plain keys is abandoned for this batch once it has stopped 64 times.
+  // The fast loop stops at each key that is not plain. After 64 tries, the rest of the batch goes without it.
   let plainTries = isInPlace ? 64 : 0;
   let count = 0;
   for (; line < end && count < BATCH; count++) {

@@ -29,7 +29,7 @@ export function prefetchChains(list: i32, count: i32): void {
   let read = 0;
   for (let depth = 0; depth < PREFETCHED_DEPTH && end > area + BUCKETS; depth++) {
     const last = end;
-    // The reads have a loop of their own, so that no store has to wait for a cache miss.
+    // Prefetch the records in a loop that only reads, so that no write to memory has to wait for a cache miss.
     for (let at = area + BUCKETS; at < last; at += 4)
       read ^= load<i32>(load<i32>(at)) ^ load<i32>(load<i32>(at), KEY + 8);
     end = area + BUCKETS;
@@ -67,7 +67,8 @@ function packChain(head: i32, from: i32, limit: i32): i32 {
     to += (bytes + RECORD_ALIGNMENT - 1) & -RECORD_ALIGNMENT;
   }
   if (to === from) return to;
-  // A copy's COUNT is never read as a count of rows, so it is free to tell `prefetchChains` how many records follow.
+  // Only a key's first record needs its COUNT of rows. Repeat that count in the first copied record, where it tells
+  // `prefetchChains` how many records follow.
   store<i32>(from, load<i32>(head, COUNT), COUNT);
   // Other threads may be walking the chain. They find either the old records or the copies, which give the same rows.
   atomic.store<i32>(head, from, NEXT);

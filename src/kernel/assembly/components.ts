@@ -77,8 +77,8 @@ export function findFirsts(from: i32, to: i32, up: i32, places: i32, firsts: i32
     const root = inline.always(rootOf(up, id));
     if (root === id) continue;
     offerText(firsts + 4 * root, load<i32>(places + 4 * id));
-    // Store the id's root in `firsts`, which only this thread writes. In `up`, another thread's path halving could
-    // replace it.
+    // Record which set this name belongs to. Its root goes into `firsts`, where only this thread writes this item. In
+    // the union-find's array `up`, another thread's path halving could overwrite it.
     store<i32>(firsts + 4 * id, root);
     if (root < lowest) {
       if (members > 0) atomic.sub<i32>(up + 4 * lowest, members);

@@ -91,7 +91,7 @@ function secondCounter(counter: i32, hash: i32): i32 {
   return counter + 4 * ((hash & FIRST_COUNTER_MASK) ^ (hash >>> SECOND_COUNTER_SHIFT) ^ 8);
 }
 
-/** Adds a key's rows to its two counters in the sketch, and returns the new value of the first counter. */
+/** Adds `rows` to both of a key's counters in the count-min sketch, and returns the first counter's new value. */
 export function addToSketch(counter: i32, hash: i32, rows: i32): i32 {
   const first = inline.always(firstCounter(counter, hash));
   const second = inline.always(secondCounter(counter, hash));
@@ -115,7 +115,9 @@ export function strideOf(rows: i32): i32 {
   return 1 << max(26 - clz(rows), 0);
 }
 
-/** Says whether adding the last rows to a sum took it to or past a multiple of the stride. */
+/**
+ * Says whether a count passed or reached a multiple of `stride`, a power of two, when `rows` was added to give `sum`.
+ */
 export function hasCrossed(sum: i32, rows: i32, stride: i32): bool {
   return (sum ^ (sum - rows)) >= stride;
 }

@@ -10,7 +10,10 @@ import { hashOf } from './lookup';
 import { partitionOfKey, putItem } from './partitions';
 import { firstText, putText, textEnd } from './texts';
 
-/** Writes the entry for one end of an edge, and returns the address after it. */
+/**
+ * Writes one of an edge's two names, with its key, in the binary form that is sent to a partition under --components.
+ * Returns the address after it.
+ */
 function putEnd(at: i32, end: i32, key: i32, keyEnd: i32, name: i32, nameEnd: i32): i32 {
   const isSpelled = nameEnd - name !== keyEnd - key || !inline.always(sameBytes(name, key, keyEnd - key));
   store<i32>(at, (end << 1) | (isSpelled ? END_IS_SPELLED : 0));

@@ -25,7 +25,7 @@ export function keyEndOf(entry: i32): i32 {
   return entry + LONG_HEADER_BYTES + load<i32>(entry, 12);
 }
 
-/** Returns the address after an entry, which ends with its row or with its key. */
+/** Returns the address after an entry, the binary form of a row and its key in a partition. Either may come last. */
 export function entryEndOf(entry: i32): i32 {
   return max(inline.always(rowEndOf(entry)), inline.always(keyEndOf(entry)));
 }

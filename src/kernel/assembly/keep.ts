@@ -43,8 +43,9 @@ function isNull(cell: i32, length: i32, markerLength: i32): bool {
 }
 
 /**
- * Copies rows end to end into RANKED, with the compared cells rewritten as sort keys, and lists their ends in
- * RANKED_ENDS as offsets. Returns the first row that is handed back, or `count`.
+ * For --right-keep, copies rows end to end into the buffer RANKED, with the cells that decide which row is kept
+ * rewritten as sort keys. RANKED_ENDS gets the offset of each copy's end. Returns the first row that is left to the
+ * TypeScript fallback, or `count`.
  */
 export function rankRows(from: i32, count: i32, field: i32, ranks: i32, markerLength: i32): i32 {
   const ranked = area + HASH_REGION + RANKED;

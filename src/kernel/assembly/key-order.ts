@@ -74,7 +74,8 @@ export function rangePartitions(count: i32, points: i32, pointCount: i32, shared
 }
 
 /**
- * Fills each sort slot with its key's next seven bytes, from `depth` on. Returns the bits in which the slots differ.
+ * Loads the seven key bytes from offset `depth` on into each row's sort slot. Returns a mask of the bits that are not
+ * the same in all slots, so that the radix sort can skip the other bytes.
  */
 function readWords(from: i32, end: i32, depth: i32): u64 {
   let differing: u64 = 0;

@@ -73,7 +73,7 @@ export function recordIn(slot: i32, addressBits: i32): i32 {
   return (load<i32>(slot) & ((1 << addressBits) - 1)) * RECORD_ALIGNMENT;
 }
 
-/** Returns the bucket's first slot that has the tag or is free, or the bucket's end if there is none. */
+/** Returns the first slot of a hash table's bucket that is free or has the given hash tag, or else the bucket's end. */
 export function likelySlot(bucket: i32, tag: i32, addressBits: i32): i32 {
   const tags = i32x4.splat(tag);
   const tagMask = i32x4.splat(-1 << addressBits);
@@ -89,7 +89,7 @@ export function hasKey(record: i32, key: i32, length: i32): bool {
   return load<i32>(record, KEY_LENGTH) === length && inline.always(sameBytes(record + KEY, key, length));
 }
 
-/** Returns the slot that has the key, or else the free slot that the key would get. */
+/** Looks a key up in a hash table by linear probing. Returns its slot, or else the free slot that the key would get. */
 export function slotOf(table: i32, hash: i32, key: i32, length: i32): i32 {
   const addressBits = load<i32>(table, ADDRESS_BITS);
   const tag = tagOf(hash, addressBits);
@@ -124,8 +124,9 @@ function filterRows(table: i32, last: i32, toSpare: i32): i32 {
 }
 
 /**
- * Lists the first row of each run of equal hashes in CANDIDATES, and its bucket in BUCKETS, and returns the lists' end.
- * The other rows are set aside at the far end of CANDIDATES, from `last` downwards.
+ * Where neighbouring rows have the same hash, only the first needs a lookup. This lists those first rows in CANDIDATES
+ * and their buckets in BUCKETS, and returns the lists' end. The other rows are set aside at the far end of CANDIDATES,
+ * from `last` downwards.
  */
 function listFirstOfRuns(table: i32, last: i32): i32 {
   let end = area;
@@ -142,8 +143,8 @@ function listFirstOfRuns(table: i32, last: i32): i32 {
 }
 
 /**
- * Finds the records of the rows that `listFirstOfRuns` set aside, usually by copying that of the row before. Returns
- * how many of those rows have a record.
+ * Completes the lookup for rows that have the same hash as the row before, which `listFirstOfRuns` skipped. They
+ * usually have its key too, and so share its result. Returns how many of them were found in the hash table.
  */
 function completeRuns(table: i32, end: i32, last: i32, toHeads: i32): i32 {
   let found = 0;

@@ -9,7 +9,10 @@ import { END_BITS, LINE_BITS, MET_NON_ASCII, SCAN_PROGRAM } from '../area';
 import { DELIMITER, FLAGS, LINE_END, QUOTES_SPAN_LINES, READS_BACKSLASHES, READS_QUOTES } from '../programs';
 import { area, BACKSLASH, CR, LF, maskAt, pinned, QUOTE, SPACE, splat, TAB } from './bytes';
 
-/** The distance in bytes from a word of the cell-end bitmap to the word of the line-end bitmap for the same text. */
+/**
+ * The scanner has one bitmap of cell ends and one of line ends. This is the distance in bytes from the first to the
+ * second.
+ */
 export const TO_LINE_BITS = LINE_BITS - END_BITS;
 
 /** The bitmaps are made in strips of this many bytes, so that little work is wasted if they stop at an irregular row. */
@@ -58,7 +61,8 @@ function markBytes(from: i32, to: i32, firstWord: i32): bool {
   const program = area + SCAN_PROGRAM;
   const delimiters = pinned(splat(load<i32>(program, DELIMITER)));
   const lineEnds = pinned(splat(load<i32>(program, LINE_END)));
-  // Where quotes are ordinary characters, search for line ends instead of quotes, which sets no extra bit.
+  // If the format gives quotes no meaning, the comparison for quotes looks for line ends instead. Their bits are set
+  // anyway, so the same loop serves both cases.
   const readsQuotes = (load<i32>(program, FLAGS) & READS_QUOTES) !== 0;
   const quotes = readsQuotes ? splat(QUOTE) : lineEnds;
   let allBytes = splat(0);

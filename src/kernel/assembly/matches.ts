@@ -6,7 +6,7 @@ import { COUNTED_KEY, ID, NO_RECORD } from '../records';
 import { HEADS, HEADS_BYTES } from '../regions/hash';
 import { area, byteAt, prefetch, splat } from './bytes';
 
-/** Returns the address at which a row's head, the first record of its key in a table, is stored. */
+/** Returns the address that holds a row's lookup result in one table, which is the first record with the row's key. */
 export function placeOfHead(row: i32, table: i32): i32 {
   return row + HEADS_BYTES * table + HASH_REGION + HEADS;
 }
@@ -37,7 +37,10 @@ export function rowMask(row: i32, end: i32): i32 {
   return -1 >>> max(32 - ((end - row) >> 2), 0);
 }
 
-/** Lists in PICKED the id of each row's key in the first table that has it, and returns the list's end. */
+/**
+ * For each matched row, lists in PICKED the index of its key's match count, taken from the first build table that has
+ * the key. Returns the list's end.
+ */
 function pickIds(tables: i32, count: i32): i32 {
   let picked = area;
   for (let rows = area, end = area + 4 * count; rows < end; rows += 4 * 32) {
@@ -47,8 +50,8 @@ function pickIds(tables: i32, count: i32): i32 {
       remaining &= remaining - 1
     ) {
       const row = rows + 4 * ctz(remaining);
-      // One of the first two tables is usually the probe side, which has no records, so choose between them without a
-      // branch.
+      // Take the row's lookup result from the first table that has one. Table 0 or 1 is usually the probe side, which
+      // never has one, so choose between those two without a branch.
       let first = select(headOf(row, 0), headOf(row, 1), headOf(row, 0) !== NO_RECORD);
       for (let table = 2; first === NO_RECORD; table++) first = headOf(row, table);
       store<i32>(picked, select(load<i32>(row, CANDIDATES), load<i32>(first, ID), first === COUNTED_KEY), PICKED);

@@ -125,8 +125,8 @@ export function mergeKeys(
     const action = kind < 0 ? SKIP_KEY : actionOf(actions, kind);
     const keyStart = inline.always(keyStartOf(load<i32>(key, SLOT_ENTRY)));
     if (keyStart < 0 || action === HAND_BACK_KEY || checked & (i32(allLefts > 1) | (i32(allRights > 1) << 1))) break;
-    // Hand back a key whose product is large enough for the report's list of keys that multiply rows. A tie is not
-    // enough, because keys come in order and the earlier key wins.
+    // The report lists the keys whose left rows times right rows are greatest. Leave a key that would enter that list
+    // to the TypeScript fallback. A tie is not enough, because keys come in order and the earlier key wins.
     if (rights > 1 && f64(lefts) * f64(rights) > leastProduct) break;
 
     const paired = SLOT_BYTES * pairs;

@@ -95,8 +95,9 @@ function upOf(first: i32, ownText: i32): i32 {
 }
 
 /**
- * Writes a partition's part of the graph as four lists: nodes, forks (the edges of names with several parents), parents
- * and texts. PICKED gets the lengths of the last three, and the number of names that are parents.
+ * Writes one partition's share of a self-join's graph as four lists: nodes, forks (the edges of names with several
+ * parents), parents and the names' texts. PICKED gets the lengths of the last three, and the number of names that are
+ * parents.
  */
 export function numberNames(from: i32, end: i32, nodes: i32, forksAt: i32, parents: i32, textsAt: i32): void {
   texts = textsAt;

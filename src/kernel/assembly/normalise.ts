@@ -120,7 +120,7 @@ export function normaliseKeys(from: i32, count: i32): i32 {
   const parts = load<i32>(region + KEY_PROGRAM, PARTS);
   const lastPart = parts + PART_BYTES * (load<i32>(region + KEY_PROGRAM, PARTS + 4) - 1);
   const room = region + KEY_TEXT_END - 2 * VALUE_ROOM * load<i32>(region + KEY_PROGRAM, PARTS + 4);
-  // A numeric key of up to 16 plain digits only loses its leading zeros, so it need not be copied.
+  // Under --numeric, a key of up to 16 plain digits is normalised by skipping its leading zeros, without a copy.
   const isOneNumber = parts === lastPart && load<i32>(parts, PART_KIND) === NUMBER_PART && !(flags & (RANKS | TRIMS));
   const longestDigits = isOneNumber ? min(16, load<i32>(parts, PART_LONGEST_NUMBER)) : 0;
   let next = load<i32>(region, NEXT_KEY);

@@ -149,8 +149,9 @@ export function findNumbers(
 }
 
 /**
- * Looks the batch's keys up in a number index that holds only counts. A row whose key is there gets COUNTED_KEY in
- * place of a record, and the key's id in CANDIDATES. The other rows keep the records that the hash table gave them.
+ * Looks the batch's keys up in an array that is indexed by integer key and holds only row counts. A row whose key is
+ * there gets COUNTED_KEY in place of a record, and the key's id in CANDIDATES. The other rows keep the records that the
+ * hash table gave them.
  */
 export function findCounted(heads: i32, count: i32, slots: i32, least: i32, range: i32, firstId: i32): void {
   const end = pinned(area + 4 * count);
@@ -164,8 +165,9 @@ export function findCounted(heads: i32, count: i32, slots: i32, least: i32, rang
 }
 
 /**
- * Turns up to 1,024 slots of counts into a page with one record for each key, for the pass over the build side after
- * the last probe. The page has no hashes.
+ * Turns up to 1,024 row counts, from an array that is indexed by integer key, into a page of records with one for each
+ * key. The pass over the build side after the last probe can then read them like any other page. The page has no
+ * hashes.
  */
 export function writeCountedPage(page: i32, slots: i32, least: i32, range: i32, firstId: i32): void {
   let entry = page;

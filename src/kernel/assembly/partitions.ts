@@ -31,7 +31,10 @@ export function hashPartitions(count: i32, seed: i32, partitions: i32, turn: i32
   }
 }
 
-/** Writes an item, which assigns one gathered row to one partition, and returns the address after the item. */
+/**
+ * Writes an item, which says that the buffered row at `start` is to be copied to `partition`. Returns the address after
+ * the item.
+ */
 export function putItem(item: i32, partition: i32, start: i32, size: i32): i32 {
   store<i32>(item, partition, ITEM_PARTITION);
   store<i32>(item, start, ITEM_START);

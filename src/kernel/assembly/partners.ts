@@ -58,8 +58,9 @@ export function prefetchRanges(count: i32): i32 {
 }
 
 /**
- * Lists the ranges that match one row, and returns the list's end. Returns zero to hand the row back if it is a
- * replica, has many partners, or ties with a value that fixed point cannot hold exactly.
+ * Lists the right table's ranges that match one left row, and returns the list's end. Returns zero to leave the row to
+ * the TypeScript fallback if it is a copy from another partition, has many matches, or ties with a value that fixed
+ * point cannot hold exactly.
  */
 function listRow(index: i32, list: i32): i32 {
   const group = load<i32>(area + 4 * index, GROUPS);
@@ -99,8 +100,8 @@ function inFileOrder(from: i32, to: i32): void {
 }
 
 /**
- * Lists the partners of rows from `from` on, and returns the row at which it stopped. If that is `from`, it is handed
- * back.
+ * Lists the matching right rows for each left row from `from` on, and returns the row at which it stopped. If that is
+ * `from` itself, the TypeScript fallback must take that row.
  */
 export function listRanges(from: i32, count: i32, takesAll: bool): i32 {
   const partners = area + PARTNERS;

@@ -61,14 +61,17 @@ function copyShortCells(ownArea: i32, to: i32, firstRun: i32, lastRun: i32, swap
   return out;
 }
 
-/** A row's fields are used where they lie, copied as single short cells, or copied by the general code. */
+/**
+ * The three ways in which the scanner's fast loop gets a row's fields: it points at them in the input, copies each
+ * short cell with one vector store, or calls the general copying code.
+ */
 const IN_PLACE = 0;
 const SHORT_CELLS = 1;
 const ANY_FIELDS = 2;
 
 /**
- * Adds plain rows to the batch, with few branches, and stops at the first doubtful row. Returns true if it stopped
- * because a cell was too long or too special to be copied as one of the SHORT_CELLS.
+ * Adds rows to the batch with few branches, and stops at the first row that may need the general loop's checks. Returns
+ * true if it stopped because a cell was too long, or had a special byte, for the SHORT_CELLS way of copying.
  */
 function addPlainRows(copying: i32): bool {
   const ownArea = area;
@@ -90,7 +93,8 @@ function addPlainRows(copying: i32): bool {
   const keyQuote = pinned(load<i32>(program, FLAGS) & READS_QUOTES ? QUOTE : -1);
   const swaps = pinned(splat(QUOTE ^ SPACE));
   const spaces = pinned(splat(SPACE));
-  // Limit the row's length so that its copy fits: each run of columns may copy a byte, and escaping may double it.
+  // Limit the row's length so that its copy fits in the buffer. In the worst case, every range of wanted columns copies
+  // the whole row, and escaping doubles each byte.
   const longest = pinned(
     min(load<i32>(program, LONGEST_ROW), LONGEST_PLAIN_COPY / (2 * load<i32>(program, RUNS + 4) + 1)),
   );
@@ -161,7 +165,7 @@ function addPlainRows(copying: i32): bool {
   return metOtherCell;
 }
 
-// Each way of copying has its own function, so that the compiler makes a specialised loop for it.
+// Each way of copying a row's fields has its own function, so that the compiler makes a specialised loop for it.
 export function addRowsInPlace(): bool {
   return inline.always(addPlainRows(IN_PLACE));
 }

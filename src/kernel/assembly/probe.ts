@@ -173,7 +173,8 @@ function advance(row: i32, tables: i32, tableCount: i32): bool {
 }
 
 /**
- * Skips to the next row that has a record in the table, or to the next that has none. Returns `count` if none is left.
+ * Returns the next row whose key was found in the hash table, or if `hasRecord` is false the next whose key was not.
+ * Returns `count` if there is no such row.
  */
 function nextRow(from: i32, count: i32, table: i32, hasRecord: bool): i32 {
   if ((headOf(area + 4 * from, table) !== NO_RECORD) === hasRecord) return from;

@@ -70,8 +70,9 @@ function mayBeHeader(start: i32, end: i32, program: i32): bool {
 }
 
 /**
- * Finds a row's key, and copies it if its cells are not adjacent. Returns the end of the copies, or zero if the row is
- * irregular. The word before `cellEnds` must hold the address of the byte before the row.
+ * Finds a row's key, and copies it to `to` if its cells are not adjacent. Returns the end of the copies, or zero if the
+ * row needs the TypeScript scanner. The 32-bit integer before `cellEnds` must hold the address of the byte before the
+ * row.
  */
 function addKey(row: i32, cellEnds: i32, to: i32, program: i32): i32 {
   const flags = load<i32>(program, FLAGS);
@@ -146,11 +147,12 @@ export function scanRows(): i32 {
   return status;
 }
 
-/** Adds rows to the batch, up to the index entry `last`, and returns the reason why it stopped. */
+/** Adds rows to the batch, up to the position `last` in the list of row ends. Returns a code for why it stopped. */
 function addRows(last: i32): i32 {
   const program = area + SCAN_PROGRAM;
   const closesRows = (load<i32>(program, FLAGS) & HAS_CLOSING_DELIMITER) !== 0;
-  // A row's copy can outgrow it: each run of columns and each key part may copy a byte, and escaping may double it.
+  // A row's copy can be this many times as long as the row. Each range of wanted columns and each key column may copy
+  // the same bytes again, and escaping may double them.
   const growth = 2 * (load<i32>(program, RUNS + 4) + load<i32>(program, KEY_COLUMNS + 4));
   const room = area + COPIES_END - OVERREAD;
   const usualWidth = load<i32>(program, USUAL_WIDTH);

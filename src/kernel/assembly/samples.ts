@@ -56,7 +56,10 @@ export function mayBeWanted(start: i32, end: i32, highest: i32): i32 {
   return i32(inline.always(leastRankOf(load<u16>(max(end - 2, 0)))) <= highest) | i32(end - start < 2);
 }
 
-/** Adds the key to the sample's list, unless its hash is too high or the key is too long. */
+/**
+ * Offers a key to one of the report's samples of keys. It is left out if it is too long, or if its hash is too high, as
+ * a sample keeps the keys with the lowest hashes.
+ */
 export function offerKey(sample: i32, start: i32, end: i32): void {
   let last = end - 1;
   while (last >= start && inline.always(significantAt(last)) === 0) last--;
@@ -78,7 +81,7 @@ export function offerKey(sample: i32, start: i32, end: i32): void {
   store<i32>(sample, lineEnd + 1 - text, SAMPLE_LENGTH);
 }
 
-/** Adds rows to a key's count, if the key's sample has a counter. */
+/** Adds `rows` to the report's count of rows for a key, if the given sample of keys has such counts. */
 export function countRowsOfKey(sample: i32, start: i32, end: i32, rows: i32): void {
   const counter = load<i32>(sample, SAMPLE_COUNTER);
   if (counter === 0) return;
@@ -106,7 +109,7 @@ export function countUnmatchedKeys(tables: i32, count: i32): void {
       const row = rows + 4 * ctz(remaining);
       const start = load<i32>(row, KEY_STARTS);
       if (start < 0) continue;
-      // A key that has been counted before has also been offered to the sample.
+      // Offer a key to the report's sample only if the counter does not know it yet. Otherwise it was offered before.
       if (!inline.always(countKey(counter, load<i32>(row, HASHES), start, load<i32>(row, KEY_ENDS), 1)))
         offerKey(sample, start, load<i32>(row, KEY_ENDS));
     }
@@ -122,7 +125,7 @@ export function sketchUnmatchedKeys(tables: i32, count: i32): void {
   const counter = load<i32>(sample, SAMPLE_COUNTER);
   if (!load<i32>(counter, COUNTER_HAS_ENDINGS)) fillEndings(counter);
   const highest = load<i32>(sample, SAMPLE_HIGHEST) >> 16;
-  // The mask goes through memory, because V8 would otherwise compute it again for each row.
+  // Store `strideMask` and load it back, because V8 would otherwise move its computation into the loop over the rows.
   store<i32>(counter, strideOf(thresholdOf(counter)) - 1, COUNTER_STRIDE_MASK);
   const strideMask = load<i32>(counter, COUNTER_STRIDE_MASK);
   let picked = area;

@@ -73,8 +73,8 @@ function raised(rest: f64, raise: f64): f64 {
 }
 
 /**
- * Finds the first position in each row's group that is not below the row's value. `raise` is a fraction of a billionth
- * that is added to each exact value, so that the search can pass over equal values.
+ * For each left row, finds the first of its key's sorted right rows whose value is not below the left row's. `raise` is
+ * a fraction of a billionth that is added to each exact value, so that the search can pass over equal values.
  */
 export function searchValues(values: i32, raise: f64, found: i32, count: i32): i32 {
   const starts = buildWord(BUILD_STARTS);

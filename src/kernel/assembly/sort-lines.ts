@@ -14,7 +14,7 @@ export function sortLines(from: i32, end: i32, to: i32, scratch: i32): void {
   for (let line = from; line < end; ) {
     const keyEnd = inline.always(findByte(line, TAB));
     const next = inline.always(findByte(keyEnd, LF)) + 1;
-    // The two digits that end every key are left out.
+    // The mapper ends every key with the digits `00`, which the sort can leave out.
     const keyBytes = ((keyEnd - line) >> 1) - 1;
     store<i32>(entry, LONG_ENTRY);
     store<i32>(entry, LINE_PLACE_BYTES, 4);

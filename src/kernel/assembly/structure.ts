@@ -20,7 +20,10 @@ let countedLines = 0;
 /** Whether the last window had more than one row in every 80 bytes. */
 let hadShortRows = true;
 
-/** Writes an index entry for the lowest bit of `rowEnds`, even if no bit is set, and returns the remaining bits. */
+/**
+ * Appends to the list of row ends the row that ends at the lowest set bit of `rowEnds`, and returns the other bits. To
+ * save a branch, it writes an entry even if no bit is set.
+ */
 function listRow(entry: i32, at: i32, rowEnds: u64, ends: u64, cells: i32): u64 {
   store<i32>(entry, at + i32(ctz(rowEnds)), LINE_END_AT);
   store<i32>(entry, cells + i32(popcnt(ends & (rowEnds ^ (rowEnds - 1)))), CELLS_SO_FAR);
@@ -69,13 +72,19 @@ export function cellsOf(entry: i32): i32 {
   return load<i32>(entry, CELLS_SO_FAR) - load<i32>(entry - ROW_ENTRY_BYTES, CELLS_SO_FAR);
 }
 
-/** Returns the cell-end bits for the text from an address on. At least 57 of the 64 bits are valid. */
+/**
+ * Returns a mask with a bit for each byte of text from `at` on, which is set where a cell ends. At least the lowest 57
+ * of the 64 bits are valid.
+ */
 function endsFrom(ownArea: i32, at: i32): u64 {
   const bit = at - origin;
   return load<u64>(ownArea + (bit >>> 3), END_BITS) >> u64(u32(bit & 7));
 }
 
-/** Lists the positions of the four lowest cell-end bits, even if fewer are set, and returns the remaining bits. */
+/**
+ * Lists where the next four cells end, from the lowest set bits of the mask `ends`, and returns the other bits. To save
+ * branches, it writes four addresses even if fewer bits are set.
+ */
 function listFour(list: i32, at: i32, ends: u64): u64 {
   const second = ends & (ends - 1);
   const third = second & (second - 1);
@@ -108,8 +117,8 @@ export function listCells(ownArea: i32, start: i32, count: i32): void {
     if (wanted <= 0) return;
     list += 4 * listed;
     at += min(i32(ctz(remaining)), reach);
-    // One more byte of the bitmap fills up all 64 bits. Similar rows then take the same number of iterations more
-    // often, which helps branch prediction.
+    // `endsFrom` may give only 57 bits, so read one more byte of the bitmap to have all 64. Similar rows then take the
+    // same number of iterations more often, which helps branch prediction.
     const bit = at - origin;
     const more = (u64(load<u8>(ownArea + (bit >>> 3), END_BITS + 8)) << 56) << u64(u32(8 - (bit & 7)));
     ends = inline.always(endsFrom(ownArea, at)) | more;

@@ -32,7 +32,10 @@ import {
 import { area } from './bytes';
 import { countRowsOfKey, mayBeWanted, offerKey } from './samples';
 
-/** Adds up a key's match counts. COUNT_LISTS has the addresses of each thread's low bytes and high 32-bit parts. */
+/**
+ * Returns how many probe rows matched a key, summed over all threads. Each thread stores a count as a low byte and a
+ * high 32-bit part, in two arrays whose addresses are in COUNT_LISTS.
+ */
 function matchesOf(id: i32, threads: i32): f64 {
   let sum: u64 = 0;
   for (let at = area + COUNT_LISTS; at < area + COUNT_LISTS + 8 * threads; at += 8) {
@@ -41,7 +44,7 @@ function matchesOf(id: i32, threads: i32): f64 {
   return f64(i64(sum));
 }
 
-/** Lists in PICKED the first record of each of the page's keys, and returns the list's end. */
+/** Lists in PICKED one record for each key in a page of build rows, namely its first, and returns the list's end. */
 function pickKeys(page: i32): i32 {
   let end = area;
   for (let entry = page, last = page + ENTRY_BYTES * load<i32>(page, PAGE_ROWS); entry < last; entry += ENTRY_BYTES) {
@@ -53,8 +56,8 @@ function pickKeys(page: i32): i32 {
 }
 
 /**
- * Tallies the keys of a page for the report. Keys that multiply rows enough for the report to name them are instead
- * listed in PICKED, for `Tally.key`, and their number is returned.
+ * Adds the keys in a page of build rows to the report's counts. A key with so many pairs of left and right rows that
+ * the report may name it is instead listed in PICKED, for `Tally.key`. Returns the number of those keys.
  */
 export function tallyPage(page: i32, threads: i32, isLeft: bool, leastProduct: f64): i32 {
   let matched: f64 = 0;

@@ -4,7 +4,7 @@ import { ENDS, KEY_ENDS, KEY_STARTS, OUTPUT, OUTPUT_BYTES, OUTPUT_LENGTH, STARTS
 import { CODES, TAG } from '../wire';
 import { area, byteAt, copy, LF, splat, TAB } from './bytes';
 
-/** The bytes that end a key on the wire: the digits `00` and a tab. */
+/** The bytes that end a key in the mapper's output lines: the digits `00` and a tab. */
 const KEY_END = 0x3030 | (TAB << 16);
 
 /** Encodes a key of up to eight digits at once, as a `2` before each digit. Returns false for any other key. */

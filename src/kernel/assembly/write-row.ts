@@ -18,7 +18,7 @@ export function pointAt(table: i32, start: i32, end: i32): void {
   else for (let field = list; field <= last; field += 4) store<i32>(field, MISSING);
 }
 
-/** Returns the address of the last 32-bit integer in a table's list of fields. */
+/** Returns the address of the last item in the list that says where the fields of a table's current row start. */
 export function lastFieldOf(table: i32): i32 {
   return load<i32>(table, TABLE_FIELDS) + 4 * load<i32>(table, TABLE_FIELDS + 4) - 4;
 }

@@ -1,8 +1,8 @@
 /** The kernel's functions for a table of groups. They work in the region that `regions/aggregates.ts` lays out. */
 export interface AggregateCalls {
   /**
-   * Gives each chosen row its group's number, and adds new keys to the table, whose slots and `keyStarts` must have
-   * room for them. Returns the index of the first row whose key's text does not fit, or `count`.
+   * Gives each selected row the number of its group, and adds new keys to the hash table of groups, whose slots and
+   * `keyStarts` must have room for them. Returns the index of the first row whose key's text does not fit, or `count`.
    */
   numberGroupKeys(
     starts: number,

@@ -1,8 +1,9 @@
 /** The kernel's functions for a diff. The entries of a partition lie one after another, with the old table's first. */
 export interface DiffCalls {
   /**
-   * Drops the batch's new rows that equal their old record in the list `heads`, marks every record that was met, and
-   * returns how many rows remain. No row is dropped unless the batch lies in the kernel's memory.
+   * Drops the rows of a diff's new table that equal the old row with their key, whose record is in the list `heads`. It
+   * marks every old record whose key occurred, and returns how many rows remain. No row is dropped unless the batch
+   * lies in the kernel's memory.
    */
   dropHeldRows(count: number, heads: number, isInKernel: boolean): number;
   /**
@@ -12,8 +13,8 @@ export interface DiffCalls {
   listUnsettledRows(page: number, onlyIfMetEqual: boolean): number;
 
   /**
-   * Drops the keys that have one identical row in each table, closes the gaps between the other entries, and returns
-   * their end. CURSOR gets the start of the new table's entries, and ROW_COUNT the number of entries that remain.
+   * Drops the keys that have one identical row in each table of a diff, moves the other rows together, and returns
+   * their end. CURSOR gets the start of the new table's rows, and ROW_COUNT the number of rows that remain.
    */
   dropEqualKeys(from: number, newStart: number, end: number, oldRows: number, spare: number, hashMask: number): number;
   /**

@@ -8,12 +8,14 @@ export interface ExchangeCalls {
   /** Prepares split points for searching, and returns the length of the prefix that all their keys share. */
   preparePoints(points: number, pointCount: number): number;
   /**
-   * Chooses each row's partition by counting the split points at or below its key. Null keys go after the last range.
+   * Assigns each row to a range partition, by counting the boundary keys at `points` that are at or below its key. Rows
+   * with a null key get a partition after the last range.
    */
   rangePartitions(count: number, points: number, pointCount: number, shared: number): void;
   /**
-   * Appends each row as an entry, with an item that names its partition. Returns the row at which it ran out of room,
-   * or `count`. OUTPUT_LENGTH gets the entries' new length, and WRITTEN the size of the new items in bytes.
+   * Appends each row and its key to the buffer `entries`, and notes the row's partition in the list `items`. Returns
+   * the row at which it ran out of room, or `count`. OUTPUT_LENGTH gets the buffer's new length, and WRITTEN the number
+   * of bytes added to the list.
    */
   gatherRows(count: number, entries: number, length: number, capacity: number, items: number): number;
   /** Adds up the bytes and the rows that each partition will receive. */
@@ -21,8 +23,8 @@ export interface ExchangeCalls {
   /** Copies each gathered row to its partition's write position, and advances that position. */
   scatterItems(items: number, end: number, entries: number, to: number, places: number): void;
   /**
-   * Makes a batch of the entries from an address on, and returns the next entry's address. ROW_COUNT gets the batch's
-   * size.
+   * Makes a batch of a partition's rows from the address `from` on, and returns the address of the first row left over.
+   * ROW_COUNT gets the batch's size.
    */
   readEntries(from: number, end: number): number;
 
@@ -30,7 +32,10 @@ export interface ExchangeCalls {
    * Makes a sort slot for each entry, and sorts the slots by key. As much memory again must be free after the slots.
    */
   sortEntries(from: number, end: number, slots: number): void;
-  /** Writes the rows of sorted slots, and returns the slot at which it stopped: the first slot of a key, or `end`. */
+  /**
+   * Writes rows to the output in the order of their sort slots. Returns the slot at which it stopped, which is the
+   * first slot of a key, or `end`.
+   */
   writeSorted(from: number, end: number, outputLength: number, enough: number): number;
   /**
    * Merge-joins up to a batch of sorted slots, and returns the slot at which it stopped. Entries from `rightStart` on

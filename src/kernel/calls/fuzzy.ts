@@ -12,8 +12,8 @@ export interface FuzzyCalls {
     summaries: number,
   ): void;
   /**
-   * Adds the terms of the next text to the vocabulary, and counts its postings. Unless `frequencies` is 0, each term is
-   * counted there too. Returns the number of terms that are known.
+   * Adds the next text's terms, such as its trigrams, to a fuzzy index's vocabulary, and counts the text towards each
+   * term's postings. Unless `frequencies` is 0, each term is also counted in that array. Returns the vocabulary's size.
    */
   addTerms(text: number, words: number, length: number, frequencies: number): number;
   /**
@@ -22,8 +22,9 @@ export interface FuzzyCalls {
    */
   writePostings(textCount: number, termCount: number, rests: number): void;
   /**
-   * Gives each posting its level, and sorts a term's postings for each key by level. `order` lists the terms from the
-   * heaviest, `groupEnds` says for each text where its key's texts end, and `spare` has room for a word for each text.
+   * Gives each posting of a fuzzy index its level, which says how much of the text's weight lies in this term and
+   * lighter ones. It then sorts each term's postings by level within each join key. `order` lists the terms from the
+   * heaviest, `groupEnds` says for each text where its key's texts end, and `spare` needs 32 bits for each text.
    */
   rankPostings(order: number, termCount: number, rests: number, groupEnds: number, spare: number): void;
   /**

@@ -1,8 +1,9 @@
 /** The kernel's functions for self-joins. */
 export interface GraphCalls {
   /**
-   * Appends an entry for each row, addressed to its child's and its parent's partitions. Returns the row at which it
-   * ran out of room, or `count`. ROW_COUNT gets the number of those rows that are edges.
+   * Appends each row of a self-join to the buffer `entries`, and notes in `items` that it goes to the partitions of its
+   * child and its parent. Returns the row at which it ran out of room, or `count`. ROW_COUNT gets the number of those
+   * rows that are edges.
    */
   gatherEdges(
     count: number,
@@ -13,7 +14,7 @@ export interface GraphCalls {
     firstRow: number,
     partitions: number,
   ): number;
-  /** Works as `gatherEdges` does, but makes a separate entry for each of an edge's two names. */
+  /** Buffers a self-join's rows for their partitions like `gatherEdges`, but sends an edge's two names separately. */
   gatherEnds: GraphCalls['gatherEdges'];
   /**
    * Links a partition's edges into a list for each name, and returns the end of the list of names. Repeated edges are
@@ -30,8 +31,9 @@ export interface GraphCalls {
     keepsRepeats: boolean,
   ): number;
   /**
-   * Gives each distinct name of a partition an id, and returns the number of names. `ends` gets each entry's number and
-   * its name's id, and `names` gets the addresses of each name's key and first spelling.
+   * Gives an id to each distinct name in a partition of a graph, and returns the number of names. `ends` gets the
+   * number of each end of an edge, with its name's id. `names` gets the addresses of each name's key and first
+   * spelling.
    */
   numberEnds(
     from: number,
@@ -46,9 +48,15 @@ export interface GraphCalls {
   copySpellings(names: number, count: number, texts: number): number;
   /** Unites the two sets of each pair of ids in a list, in the shared union-find. */
   uniteEnds(from: number, end: number, up: number): void;
-  /** Lists the address of each name's text, both in `places` and as the initial first name of its set in `firsts`. */
+  /**
+   * Lists the address of each graph node's name in `places`, and also in `firsts`, which holds the least name of each
+   * connected component. At this point, each node counts as its own least name.
+   */
   listPlaces(texts: number, count: number, places: number, firsts: number): void;
-  /** Counts a range of ids in their sets, and keeps the name that comes first in byte order for each set. */
+  /**
+   * Adds the nodes with ids from `from` to `to` to the sizes of their connected components, and keeps in `firsts` each
+   * component's first name in byte order.
+   */
   findFirsts(from: number, to: number, up: number, places: number, firsts: number): void;
   tallyNames(from: number, end: number): void;
   numberNames(from: number, end: number, nodes: number, forks: number, parents: number, texts: number): void;

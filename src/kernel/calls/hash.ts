@@ -11,18 +11,24 @@ export interface HashCalls {
    * TypeScript fallback, or `count`.
    */
   rankRows(from: number, count: number, field: number, ranks: number, markerLength: number): number;
-  /** Points the batch at the rows that `rankRows` has written. */
+  /** Points the batch at the copies of its rows that `rankRows` has made for --right-keep, which contain sort keys. */
   useRankedRows(count: number): void;
 
   hashKeys(count: number, hashMask: number): void;
   measurePage(count: number): number;
-  /** Drops the batch's rows that the combiner's records make needless, and returns how many rows remain. */
+  /**
+   * Drops build rows whose key this thread has already stored, if they need only be counted or they lose under
+   * --right-keep. Returns how many rows remain.
+   */
   combineRows(count: number, ...keep: KeepArguments): number;
   writePage(page: number, count: number, firstId: number): void;
   widenAddresses(table: number, slots: number, end: number): void;
   /** Inserts a page's keys that belong to a range of shards, and returns how many of them were already in the table. */
   insertPage(table: number, page: number, fromShard: number, toShard: number, ...keep: KeepArguments): number;
-  /** Counts a page's records in a range of shards that tied under --right-keep, and clears their marks. */
+  /**
+   * Counts the rows that --right-keep kept over another with equal values, among a page's records in a range of the
+   * hash table's shards. It clears their TIED marks.
+   */
   countTies(page: number, fromShard: number, toShard: number): number;
 
   // assembly/number-index.ts describes the functions for keys that are whole numbers.
@@ -54,15 +60,19 @@ export interface HashCalls {
   /** Drops a sample's keys whose sampling hash is above `highest`. */
   narrowSample(sample: number, highest: number): void;
 
-  /** Tallies a page's keys, and returns how many it left to `Tally.key`. Their records are listed in PICKED. */
+  /**
+   * Adds the keys in a page of build rows to the report's counts. Keys that the report may name are left to
+   * `Tally.key`: their records are listed in PICKED, and their number is returned.
+   */
   tallyPage(page: number, threads: number, isLeft: boolean, leastProduct: number): number;
   /**
-   * Makes a batch of the page's rows that were matched, or of those that were not, and returns their number. Their keys are
-   * hashed, and PICKED has their records.
+   * Makes a batch of a page's build rows that were matched, or of those that were not, and returns their number. Their
+   * keys are hashed, and PICKED has their records.
    */
   listRows(page: number, threads: number, matched: boolean): number;
   /**
-   * Drops the rows of a batch from `listRows` whose lookup in another table found a record. Returns how many remain.
+   * Drops the build rows, of a batch that `listRows` made, whose key was also found in another build table. Returns how
+   * many remain.
    */
   dropFound(heads: number, count: number): number;
 }

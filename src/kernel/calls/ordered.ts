@@ -3,21 +3,26 @@
  * there only so that the compiler keeps their reads.
  */
 export interface OrderedCalls {
-  /** Fills GROUPS with the number of each row's key in the build side. */
+  /** Looks up each left row's key, and stores in GROUPS the number of the group of right rows that has that key. */
   findGroups(count: number, hashMask: number): number;
   /** Fills `found` with the first position in each row's group whose value is not below the row's own. */
   searchValues(values: number, raise: number, found: number, count: number): number;
   prefetchRanges(count: number): number;
   /**
-   * Lists the partners of some rows, and returns the row to go on from. If that is `from`, the row is handed back. With
-   * `takesAll` the partners are marked as matched and listed as entries, and otherwise only their positions are listed.
+   * Lists the matching right rows for the left rows from `from` on, and returns the row to go on from. If that is
+   * `from` itself, the TypeScript fallback must take that row. With `takesAll` the right rows are marked as matched and
+   * listed by address, and otherwise only their positions in the sorted order are listed.
    */
   listRanges(from: number, count: number, takesAll: boolean): number;
   /**
-   * Marks the first `count` right rows in PARTNERS as matched, and replaces their positions there with their entries.
+   * Marks the first `count` right rows in the list PARTNERS as matched. The list has their positions in the sorted
+   * order, which are replaced with the rows' addresses.
    */
   takePartners(count: number): number;
-  /** Writes the rows' pairs until the output has `enough` bytes, and returns the row at which it stopped. */
+  /**
+   * Writes each left row beside each right row that it matched, until the output has `enough` bytes. Returns the left
+   * row at which it stopped.
+   */
   writeWholePairs(
     from: number,
     to: number,

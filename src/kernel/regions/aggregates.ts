@@ -10,8 +10,8 @@ export const TEXT_END = 4;
 export const CHOSEN_ROWS = 64;
 export const ROW_GROUPS = CHOSEN_ROWS + LIST;
 /**
- * Neighbouring rows with one key make a run. These lists have each chosen row's run, each run's first row, and its
- * group.
+ * Neighbouring rows with the same key are called a run, and share one lookup of their group. These three lists give
+ * each selected row's run, each run's first row, and each run's group.
  */
 export const RUN_OF_PLACE = ROW_GROUPS + LIST;
 export const RUN_PLACES = RUN_OF_PLACE + LIST;
@@ -28,9 +28,10 @@ export const WRITTEN_KEY_ENDS = WRITTEN_KEY_STARTS + LIST;
 export const ADDED_UNITS = WRITTEN_KEY_ENDS + LIST;
 export const ADDED_SCALES = ADDED_UNITS + 2 * LIST;
 
-// A lane is an aggregate whose arrays lie in the kernel's memory, and the 32-bit fields below describe one. A decimal
-// sum has the addresses of its counts, units and scales, and a count only the first. In that first field, `min`, `max`,
-// `first` and `last` have the address of their records, and `count(distinct)` that of its table's description.
+// A lane is an aggregate whose per-group arrays lie in the kernel's memory. The 32-bit fields below hold the arrays'
+// addresses. A decimal sum has three arrays: counts, unscaled sums and numbers of decimals. Other aggregates use only
+// the first field: `count` for its counts, `min`, `max`, `first` and `last` for their best cells, and `count(distinct)`
+// for the description of its hash table.
 export const LANE_COUNTS = 0;
 export const LANE_UNITS = 4;
 export const LANE_SCALES = 8;
@@ -80,7 +81,8 @@ export const VALUE_TEXT_BYTES = 3 << 20;
 export const DIGIT = 0x40;
 export const MORE_DIGITS = 0x80;
 
-// A saved partial sum has a number that holds these two flags, and above them the sum's scale.
+// When a group's partial sum is saved, one number in it holds these two flags, and above them the sum's count of
+// decimal places.
 export const NEGATIVE = 1;
 export const HAS_CARRY = 2;
 export const SCALE_SHIFT = 2;

@@ -27,7 +27,7 @@ export const COUNTER_LENGTH = 12;
 /** The total number of rows that the counter has counted, over all keys. */
 export const COUNTER_ROWS = 16;
 export const COUNTER_CANDIDATE_COUNT = 20;
-/** This becomes 1 when COUNTER_ENDINGS has been filled. */
+/** This flag becomes 1 once the lookup table COUNTER_ENDINGS has been computed, which happens on its first use. */
 export const COUNTER_HAS_ENDINGS = 24;
 export const COUNTER_STRIDE_MASK = 28;
 
@@ -43,7 +43,7 @@ export const COUNTER_CANDIDATES = COUNTER_SKETCH + 4 * SKETCH_COUNTERS;
 export const COUNTER_ENDINGS = COUNTER_CANDIDATES + 16 * 4096;
 export const COUNTER_ENTRIES = COUNTER_ENDINGS + 2 * 65_536;
 
-// An entry of the hash table has three 32-bit integers, and then its key.
+// In the hash table of unmatched keys, each entry has the key's hash, its number of rows, its length, and then the key.
 export const ENTRY_HASH = 0;
 export const ENTRY_ROWS = 4;
 export const ENTRY_KEY_LENGTH = 8;

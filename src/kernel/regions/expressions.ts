@@ -51,21 +51,30 @@ export const MONTH_START = 8;
 export const MONTH_DAYS = 12;
 export const MONTH_BYTES = 16;
 
-/** A pair of lists for each field of the batch, and one more for the rest of each row. */
+/**
+ * For each field of the batch, two lists say where its cell starts and ends in each row. One more such pair of lists
+ * covers the rest of each row.
+ */
 export const FIELD_PAIRS = KNOWN_MONTHS + (MONTH_BYTES << MONTH_BITS);
 export const PIECE_PAIRS = FIELD_PAIRS + (MOST_FIELDS + 1) * PAIR_BYTES;
 
 // A piece is one column of the rows that are put together. The 32-bit integers below describe it.
-/** A piece has the address of its lists of cell starts and ends, and a base to add to the offsets in them. */
+/**
+ * An output column is described by the address of its lists of cell starts and ends, and by a base address to add to
+ * the offsets in those lists.
+ */
 export const PIECE_PAIR = 0;
 export const PIECE_BASE = 4;
 export const PIECE_CLOSER = 8;
 /**
- * The output's separator. A cell that holds it, a quote or a control byte is handed back, unless this is
- * ALREADY_SPELLED.
+ * The output's separator. A cell that contains it, a quote or a control byte needs quoting, and is left to the
+ * TypeScript fallback. The value ALREADY_SPELLED turns that check off.
  */
 export const PIECE_DELIMITER = 12;
-/** The start and the end of the text for a null, and then of the text for an empty cell. */
+/**
+ * The start and the end of the text that is written for a null in this output column, and then those of the text for an
+ * empty cell.
+ */
 export const PIECE_NULL = 16;
 export const PIECE_EMPTY = 24;
 export const PIECE_BYTES = 32;

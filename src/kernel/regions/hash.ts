@@ -1,7 +1,10 @@
 // The part of a thread's area that is for the hash join, in bytes from HASH_REGION.
 import { BUCKET_BYTES } from '../records';
 
-/** The settings by which the kernel writes the build rows that are output after the last probe. */
+/**
+ * The block of settings for writing the build rows that a hash join outputs after the last probe, such as the unmatched
+ * rows of an outer join.
+ */
 export const SWEEP_PROGRAM = 0;
 
 /** `joinRows` says in this field how far it got with the row at which it stopped. The three possible values follow. */
@@ -36,8 +39,8 @@ export const RANKED_ENDS = RANK_NULL_MARKER + LONGEST_RANK_MARKER;
 export const RANKED = RANKED_ENDS + 4096;
 export const RANKED_BYTES = 1 << 20;
 
-// The combiner stores a count of new keys for each shard here, and then its hash table with description and Bloom
-// filter.
+// A combiner is a thread's small hash table that drops build rows with repeated keys early. It keeps a count of new
+// keys for each shard here, followed by the table itself with its header and Bloom filter.
 export const COMBINER_NEW_KEYS = RANKED + RANKED_BYTES;
 export const COMBINER_TABLE = COMBINER_NEW_KEYS + 64;
 export const COMBINER_BUCKETS = 1 << 17;

@@ -42,7 +42,7 @@ export const PART_LONGEST_NUMBER = 16;
 export const PART_SCALE = 20;
 export const PART_BYTES = 24;
 
-// A part's kind says how its cells are normalised.
+// These codes say how the cells of one key column are normalised.
 export const TEXT_PART = 0;
 export const NUMBER_PART = 1;
 export const RANKED_PART = 2;
@@ -60,7 +60,7 @@ export const MOST_GROWTH = 3;
 export const PLAIN = 1;
 /** The character is a combining mark, and is folded together with the character before it. */
 export const COMBINES = 2;
-/** The character is a sigma, which is folded to another letter at the end of a word. */
+/** This flag marks a Greek sigma, whose lower case is ς at the end of a word and σ elsewhere. */
 export const SIGMA = 4;
 export const NEEDS_REFERENCE = 8;
 /** The character is white space, which trimming removes from either end of a key. */

@@ -17,7 +17,10 @@ import {
 import { area, copy, sameBytes } from '../bytes';
 import { cursor, readFrom, readWhole, writeWhole } from './wholes';
 
-/** Keeps a cell if it beats its group's best so far. Returns false to hand the cell back. `minor` is counted from 1. */
+/**
+ * Replaces a group's best cell for `min`, `max`, `first` or `last` if the given cell beats it. Cells are ordered by
+ * `major` and then by `minor`, which counts from 1. Returns false to leave the cell to the TypeScript fallback.
+ */
 function offer(record: i32, sign: i32, major: f64, minor: i32, cell: i32, length: i32): bool {
   const ownMinor = load<i32>(record, EXTREME_MINOR);
   const ownLength = load<i32>(record, EXTREME_LENGTH);

@@ -45,7 +45,9 @@ function rowOfRun(region: i32, run: i32): i32 {
   return 4 * load<i32>(region + 4 * load<i32>(region + 4 * run, RUN_PLACES), CHOSEN_ROWS);
 }
 
-/** Returns the address of the slot that has this key, or else of the empty one where it belongs. */
+/**
+ * Looks a key up in the hash table of groups. Returns the address of its slot, or of the empty slot where it belongs.
+ */
 export function findSlot(slots: i32, slotMask: i32, keyStarts: i32, text: i32, hash: i32, key: i32, length: i32): i32 {
   let slot = (hash << 1) & slotMask;
   for (let next = load<i32>(slots + 4 * slot, 4); next !== 0; next = load<i32>(slots + 4 * slot, 4)) {
@@ -70,7 +72,8 @@ export function numberGroupKeys(
   const region = area + AGGREGATES_REGION;
   const text = region + KEY_TEXT;
   const runs = findRuns(region, starts, ends, count);
-  // Store each run's hash in the list of groups for now. The next pass replaces it with the group's number.
+  // Hash the key of each run of rows with equal keys. The hash is kept in RUN_GROUPS until the next pass replaces it
+  // with the number of the key's group.
   for (let run = 0; run < runs; run++) {
     const row = inline.always(rowOfRun(region, run));
     const hash = inline.always(hashOf(load<i32>(starts + row), load<i32>(ends + row), TABLE_SEED));

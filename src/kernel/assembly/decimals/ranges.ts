@@ -74,8 +74,8 @@ function endsCell(at: i32, limit: i32): bool {
 }
 
 /**
- * Returns the end of a cell if it is its column's null marker, and otherwise zero. `cell` is 0 or 1 for the two
- * columns.
+ * Returns the end of a cell if it is the text that marks a null in its column, and otherwise zero. `cell` is 0 or 1,
+ * for the first or the second of a row's compared cells.
  */
 function markerEnd(from: i32, limit: i32, cell: i32): i32 {
   const marker = area + VALUES_REGION + NULL_MARKERS + MARKER_BYTES * cell;
@@ -117,7 +117,8 @@ function storeEnds(from: i32, limit: i32, low: i32, high: i32, scale: i32, holds
   if (end === HANDED_BACK) return end;
   if (holdsHigh && load<f64>(high) !== OPEN) {
     const rest = load<f64>(high, 8);
-    // A date that ends a range stands for its whole day, whose length depends on the zone.
+    // A date at the inclusive end of a range covers that whole day. Under --time-zone a day need not have 24 hours, so
+    // the TypeScript fallback takes those dates, and also whole months and years.
     if (scale & DATED && extent !== INSTANT) {
       if (scale >> ZONE_SHIFT || extent !== WHOLE_DAY) return HANDED_BACK;
       storeWhole(high, whole + DAY, 0);

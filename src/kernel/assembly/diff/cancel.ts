@@ -21,8 +21,9 @@ function hasKey(entry: i32, key: i32, length: i32): bool {
   return inline.always(keyEndOf(entry)) - start === length && inline.always(sameBytes(start, key, length));
 }
 
-// A bucket of the hash table has two words: the address of a key's first old row, and the key's hash. The two low bits
-// of the hash are replaced by a state, which is 0 at first, ONE_EQUAL_ROW after one equal new row, or DIFFERS.
+// A bucket of the diff's temporary hash table has two 32-bit integers: the address of a key's first old row, and the
+// key's hash. The two low bits of the hash are replaced by a state, which is 0 at first, ONE_EQUAL_ROW after one equal
+// new row, or DIFFERS.
 const BUCKET_BYTES = 8;
 const STATE = 3;
 const ONE_EQUAL_ROW = 1;
@@ -46,7 +47,8 @@ function bucketOf(entry: i32, table: i32, tableEnd: i32, hashMask: i32): i32 {
 export function dropEqualKeys(from: i32, newStart: i32, end: i32, oldRows: i32, spare: i32, hashMask: i32): i32 {
   const tableEnd = spare + BUCKET_BYTES * (2 * oldRows + 1);
   memory.fill(spare, 0, tableEnd - spare);
-  // Each row is listed with its bucket after the hash table, so that the last pass reads only the rows that it keeps.
+  // The memory after the hash table gets a list of each row's address and bucket. The last pass can then tell which
+  // rows to keep without reading the others.
   let item = tableEnd;
   for (let entry = from; entry < end; entry = inline.always(entryEndOf(entry))) {
     const bucket = inline.always(bucketOf(entry, spare, tableEnd, hashMask));
@@ -57,7 +59,8 @@ export function dropEqualKeys(from: i32, newStart: i32, end: i32, oldRows: i32, 
       store<i32>(bucket, (word & ~STATE) | (isEqual ? ONE_EQUAL_ROW : DIFFERS), 4);
     } else if (entry < newStart) store<i32>(bucket, entry);
     store<i32>(item, entry);
-    // A row whose key is new has no bucket. It gets address 0, where the heap's zeros read as a bucket with no state.
+    // A new row whose key the old table lacks has no bucket. Give it address 0, where memory is all zeros, so that it
+    // is not taken for an unchanged row.
     store<i32>(item, load<i32>(bucket) === 0 ? 0 : bucket, 4);
     item += 8;
   }
@@ -80,8 +83,8 @@ export function dropEqualKeys(from: i32, newStart: i32, end: i32, oldRows: i32, 
 
 /**
  * Pairs the old and new rows of one key that have the same bytes, marks their sort slots as CANCELLED, and returns the
- * number of pairs. The old rows go into a hash table at `spare`, where equal rows are chained by their slots' second
- * word.
+ * number of pairs. The old rows go into a hash table at `spare`, where equal rows are linked through the second 32-bit
+ * integer of their sort slots.
  */
 export function cancelSameRows(from: i32, firstNew: i32, end: i32, spare: i32): i32 {
   const tableEnd = spare + 4 * (2 * ((firstNew - from) / SLOT_BYTES) + 1);
@@ -101,7 +104,8 @@ export function cancelSameRows(from: i32, firstNew: i32, end: i32, spare: i32): 
     } else if (head !== 0 && load<i32>(head) !== CANCELLED) {
       store<i32>(head, CANCELLED);
       store<i32>(slot, CANCELLED);
-      // The last row of a chain stays in its bucket, as a free bucket would end the search for other rows.
+      // Unlink the cancelled row from its list of equal rows, unless it is the last. Emptying the bucket would cut
+      // short the linear probing for other rows.
       if (load<i32>(head, 4) !== 0) store<i32>(bucket, load<i32>(head, 4));
       pairs++;
     }

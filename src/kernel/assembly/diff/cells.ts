@@ -133,7 +133,8 @@ function compareCells(column: i32): i32 {
 }
 
 /**
- * Compares the two rows that `findCells` has read, and marks the changed columns. Returns their number or UNDECIDED.
+ * Compares the old and the new row whose cells `findCells` has located, and marks the columns that changed. Returns how
+ * many did, or UNDECIDED if only the TypeScript fallback can tell.
  */
 export function compareRows(): i32 {
   const last = columnsEnd();

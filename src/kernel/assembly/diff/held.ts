@@ -4,7 +4,8 @@ import { ENDS, KEY_ENDS, KEY_STARTS, MATCHED_ROWS, STARTS } from '../../area';
 import { COUNT, ENTRY_BYTES, ID, KEY, KEY_LENGTH, NO_RECORD, PAGE_ENTRIES, PAGE_ROWS, ROW_LENGTH } from '../../records';
 import { area, sameBytes } from '../bytes';
 
-// Threads mark an old record by setting the two bits below in its ID. No table has enough rows to need those bits.
+// When a new row finds its key in the old table, one of the two bits below is set in the ID field of the old row's
+// record. No table has enough rows for an ID to need those bits.
 /** This mark says that a new row with the same bytes as the old record has been dropped. */
 const MET_EQUAL = 1 << 30;
 /** This mark says that a new row with the old record's key was kept, and goes on to the full comparison. */

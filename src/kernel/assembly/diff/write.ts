@@ -51,7 +51,10 @@ function putCell(column: i32, side: i32, closer: i32): void {
   else put(start, length, closer);
 }
 
-/** Writes the word for the change, and then the cells that say which row it is: those of the key, or all of them. */
+/**
+ * Starts a row of a diff's result with `changed`, `removed` or `added`. The key's cells follow, or all of the row's
+ * cells if the result has whole rows.
+ */
 function putRowStart(kind: i32): void {
   const program = area + WRITE_PROGRAM;
   const width = load<i32>(program, ROW_WIDTH);

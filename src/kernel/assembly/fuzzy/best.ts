@@ -43,7 +43,10 @@ function isKept(candidate: f64): bool {
   return foundCount < wanted || candidate > candidateAt(0);
 }
 
-/** Says whether a text, or any later one with the same key, could still be kept with a score of 0. */
+/**
+ * Says whether a fuzzy search could still keep this right-table text among its best matches with a score of 0. If not,
+ * neither could it keep a later text with the same join key.
+ */
 export function hasRoomForZero(text: i32): bool {
   return least === 0 && isKept(candidateOf(0, itemOf(firstRows, text)));
 }

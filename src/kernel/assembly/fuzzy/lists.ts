@@ -39,7 +39,7 @@ export function setItem(list: i32, index: i32, value: i32): void {
   store<i32>(list + (index << 2), value);
 }
 
-/** Adds to an item of a list, and returns its new value. */
+/** Adds `amount` to the integer at `index` in an array, and returns the new value. */
 export function addToItem(list: i32, index: i32, amount: i32): i32 {
   const value = itemOf(list, index) + amount;
   setItem(list, index, value);

@@ -40,7 +40,10 @@ import {
 } from './lists';
 import { listCodes, sharesOf } from './terms';
 
-/** Each term of the query is marked with its weight, and then with this value once all its texts have been scored. */
+/**
+ * A fuzzy search has a mark for each term, which holds the term's weight if the query has it. The mark gets this value
+ * once the search has been through all the texts that contain the term.
+ */
 const PASSED = 0x8000;
 
 /** With up to this many texts to search, scoring them all is quicker than using the index. */
@@ -58,9 +61,14 @@ const MOST_UNITS = 15;
  */
 const PLANES = COUNTS + 4 * SUMMARY_BITS;
 
-/** The end of the list of the query's terms that the index knows. Each is packed so that the heaviest sorts first. */
+/**
+ * The end of the list of those terms of a fuzzy query that occur in the index. Each term is packed with its weight into
+ * one number, so that sorting the list puts the heaviest first.
+ */
 let termsEnd = 0;
-/** The term that stands for the query's whole text, or -1 if the right table has no such text. */
+/**
+ * The number of the index term that matches the fuzzy query's whole text, or -1 if the right table has no such text.
+ */
 let wholeTerm = -1;
 /**
  * `total` is the weight of all the query's terms, and `rest` that of the indexed terms that are still to be searched.
@@ -135,7 +143,10 @@ function sortNumbers(start: i32, end: i32): void {
   }
 }
 
-/** Returns the first of a term's postings for a given text or a later one. The text must be the first of its key. */
+/**
+ * Binary-searches a term's postings for the first whose text number is at least `text`. Postings are in order only from
+ * one join key to the next, so `text` must be the first text of its key.
+ */
 function firstPosting(term: i32, text: i32): i32 {
   let low = itemOf(postingStarts, term);
   let high = itemOf(postingStarts, term + 1);
@@ -203,7 +214,7 @@ function scanPostings(from: i32, to: i32, unit: i32): void {
   }
 }
 
-/** Counts the bits that one bit plane has in common with the 96 bits in `low` and `high`. */
+/** Counts the bits that are set both in the 96-bit mask at `plane` and in the 96 bits of `low` and `high`. */
 function unitsIn(plane: i32, low: u64, high: u32): i32 {
   return i32(popcnt(load<u64>(plane) & low)) + i32(popcnt(load<u32>(plane, 8) & high));
 }

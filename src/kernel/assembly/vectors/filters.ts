@@ -13,7 +13,7 @@ import {
 import { area, byteAt } from '../bytes';
 import { readCell, restOfCell, valueOfCell } from './values';
 
-/** Both the internal true null and the marker `\N` end in the letter N. */
+/** The last byte of both `\N` and the escape that stands for a typed table's null. */
 const LETTER_N = 0x4e;
 
 /**
@@ -92,7 +92,7 @@ export function keepListedCells(pair: i32, count: i32, texts: i32, isNegated: bo
     const head = v128.load(start);
     const tail = v128.load(start, 16);
     const used = i32((i64(1) << i64(min(length, LONGEST_LISTED))) - 1);
-    // The difference becomes zero once a listed text has the same length and bytes as the cell.
+    // `difference` becomes zero once one of the filter's constant texts has the same length and bytes as the cell.
     let difference: u32 = 1;
     for (let text = first; text < last; text += LISTED_BYTES) {
       let same = i8x16.bitmask(i8x16.eq(head, v128.load(text)));

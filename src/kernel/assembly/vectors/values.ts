@@ -39,7 +39,7 @@ function readDecimal(start: i32, end: i32): bool {
   const others = ~inline.always(digitBits(first)) & ((1 << length) - 1);
   let point = length;
   let digits = length;
-  // Each test has a branch of its own, as the compiler makes slower code of `||`.
+  // The conditions below are separate `if` statements, because the compiler makes slower code if `||` joins them.
   if (others !== 0) {
     point = ctz(others);
     digits--;
@@ -96,7 +96,10 @@ function readTime(start: i32, end: i32, scale: i32): bool {
   return true;
 }
 
-/** Reads a cell as a time, or as a decimal if `scale` is zero. Returns false to hand the cell back. */
+/**
+ * Parses a cell as a decimal if `scale` is zero, and otherwise as a time by the settings packed in `scale`. Returns
+ * false to leave the cell to the TypeScript fallback.
+ */
 export function readCell(start: i32, end: i32, scale: i32): bool {
   return scale === 0 ? inline.always(readDecimal(start, end)) : inline.always(readTime(start, end, scale));
 }
