@@ -19,8 +19,8 @@ export const readsAsExpression = (item: ByteText): boolean =>
   /\w\(|'.*'|\s[-+*/%<>=!|]+\s|::|#\d|^\s*case\s/is.test(item);
 
 /**
- * Binds the item as a column, or failing that as an expression. If it is neither, this throws the error for whichever
- * of the two the user more likely meant.
+ * Resolves an item of an option such as --select as a column, or failing that as an expression. If it is neither, this
+ * throws the error for whichever of the two the user more likely meant.
  */
 export async function columnOrExpression<Bound>(
   item: ColumnRef,

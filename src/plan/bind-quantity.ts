@@ -8,7 +8,10 @@ import type { TableColumns } from './bind-table.js';
 import type { BoundTable } from './bound-table.js';
 import { isSourceColumn } from './formulas.js';
 
-/** Returns the quantity and its name in the result. `taken` has the names of the result's other columns. */
+/**
+ * Resolves the argument of --multiply to a column or an expression, and returns it with the name of the result's column
+ * of totals. `taken` has the names of the result's other columns.
+ */
 export async function bindQuantity(
   item: ColumnRef,
   columns: TableColumns,

@@ -35,7 +35,10 @@ export function namesInResult(columns: ResultColumns, spec: ResultOptions, selec
   return { find, times: spec.keyValues };
 }
 
-/** Binds those items of --select that are expressions. They may use the aliases that the items in `naming` define. */
+/**
+ * Resolves and type-checks those items of --select that are expressions. An expression may use any alias that `as`
+ * gives in the list of items `naming`, which defaults to --select itself.
+ */
 export async function bindSelect(
   columns: ResultColumns,
   spec: ResultOptions,

@@ -20,7 +20,7 @@ import { expectedSize } from './inputs.js';
 import { expectedRows, type Prepared, type PreparedTable } from './prepared.js';
 import type { Strategy } from './stages.js';
 
-/** The settings, and what the planner has to know of the cluster. */
+/** The run's settings, with the facts about the cluster and the rest of the job that affect the choice of strategy. */
 export interface PlanSettings extends Settings {
   /** A map task's memory limit. */
   containerBytes?: number;
@@ -42,7 +42,9 @@ interface Sizes {
   keepsLeftOrder: boolean;
   /** The size in bytes of all the tables as text. */
   total: number;
-  /** `memory` is the number of bytes available for the build side, and `need` is how many it is expected to take. */
+  /**
+   * The bytes of memory that are available for a broadcast join's build side. `need` is its expected size in memory.
+   */
   memory: number;
   need: number;
   /**
@@ -125,8 +127,8 @@ export function chooseStrategy({ job, tables }: Prepared, settings: PlanSettings
 export const mayFit = (need: number, memory: number): boolean => need <= 1.1 * memory;
 
 /**
- * Chooses a broadcast if the build side may fit in memory, with the strategies in `rest` as its fallbacks. Otherwise it
- * chooses only those.
+ * Returns the join strategies to try. If the build side may fit in memory, a broadcast comes first and the strategies
+ * in `rest` are its fallbacks. Otherwise only those in `rest` are returned.
  */
 function holdOr(rest: Strategy[], sizes: Sizes, settings: Settings, why = ''): Chosen {
   const { likelyNeed: need, memory, buildNames } = sizes;

@@ -29,7 +29,10 @@ export interface Cluster {
   ): Promise<Answer>;
 }
 
-/** The cluster of each run that may start jobs. A run under --explain has none, and neither has `suggest`. */
+/**
+ * Maps each run to the Hadoop cluster on which its planner may start jobs that inspect tables. A run under --explain
+ * has no entry, and neither has `mrjoin suggest`.
+ */
 export const clusters = new WeakMap<Scope, Cluster>();
 
 type TableFiles = Pick<TableInput, 'sources' | 'run'>;

@@ -19,8 +19,8 @@ const MOST_LOCAL_PARTITIONS = 1024;
  */
 const MOST_PIECES = 2 ** 23;
 /**
- * One partition may take the memory divided by this number. The number of threads is not used, because a partition's
- * memory affects the order of its rows.
+ * One partition may take a stage's memory divided by this number. The divisor is a constant and not the number of
+ * threads, because a partition's memory limit affects the order of the result's rows.
  */
 const MEMORY_SHARES = 8;
 
@@ -32,8 +32,8 @@ const MOST_HADOOP_PARTITIONS = 2048;
 const PARTITIONS_PER_REDUCER_IF_UNKNOWN = 64;
 
 /**
- * The memory that is assumed to be needed for each byte that an earlier stage wrote. It allows for a self-join, which
- * sends each row to two partitions.
+ * The bytes of memory that a stage is assumed to need for each byte of input that an earlier stage wrote. The factor is
+ * high enough for a self-join, which sends each row to two partitions.
  */
 const NEED_PER_BYTE = 4;
 

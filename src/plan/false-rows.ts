@@ -15,7 +15,7 @@ export interface StrayLine {
   row: HeadRow;
   what: string;
   remedy: string;
-  /** The options to suggest if the line turns out to be real data. */
+  /** The command-line options that the error suggests in case the suspicious line is real data after all. */
   ifData?: string;
 }
 

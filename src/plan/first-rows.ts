@@ -88,8 +88,8 @@ function sharesName(table: FirstRows, tables: FirstRows[]): boolean {
     if (other === table || (other.verdict === 'data' && !hasNames(other))) return false;
     const theirs = namesOf(other).map(looseName);
     if (hasNames(other)) return theirs.some((name) => name !== '' && own.includes(name));
-    // Neither table clearly has a header. If both top rows were data, they would match on their first cells. A first
-    // cell that appears in a later column of the other row is more likely a column's name.
+    // Neither table clearly has a header, so their top rows are compared. Data rows would have their keys in the first
+    // column. If one row's first cell appears in a later column of the other row, it is more likely a column's name.
     const isCrossed = (first: ByteText, row: ByteText[]): boolean => first.length > 1 && row.indexOf(first) > 0;
     const isKeyGiven = table.options.keyIsGiven || other.options.keyIsGiven;
     return !isKeyGiven && own[0] !== theirs[0] && (isCrossed(own[0], theirs) || isCrossed(theirs[0], own));

@@ -42,8 +42,8 @@ export class FolderColumns {
   }
 
   /**
-   * Returns the options for reading the first file. They lack the key's columns that this file may not have, as those
-   * can't help to find its header.
+   * Returns the options for sniffing the first of a table's files. Key columns that this file may lack, such as those
+   * from partition folders, are left out of the key, because they can't help to find the file's header.
    */
   forFirstFile<Own extends TableSpec>(options: Own): Own {
     const key = options.key.filter((column) => this.isInFirstFile(column));
@@ -62,8 +62,8 @@ export class FolderColumns {
   }
 
   /**
-   * Adds the partition columns and the other files' columns to the table as it was sniffed from its first file. That
-   * file must have been sniffed with the options from `forFirstFile(decided)`.
+   * Takes a table that was sniffed from its first file only, and adds the columns of its partition folders and of its
+   * other files. The first file must have been sniffed with the options from `forFirstFile(decided)`.
    */
   addTo(first: SniffedTable, decided: TableSpec): SniffedTable {
     const { input } = this;

@@ -55,13 +55,16 @@ export const isSourceColumn = (value: PlanValue): value is SourceColumn => value
 export const isSameValue = (a: PlanValue, b: PlanValue): boolean =>
   a === b || (isSourceColumn(a) && isSourceColumn(b) && a.table === b.table && a.column === b.column);
 
-/** Returns the value's place in the list, to which it is added if need be. */
+/** Returns the index of a column or an expression in `values`, after appending it if it is not there yet. */
 export function placeIn(values: PlanValue[], value: PlanValue): number {
   const place = values.findIndex((other) => isSameValue(value, other));
   return place < 0 ? values.push(value) - 1 : place;
 }
 
-/** Returns the syntax of an expression that only reads the value, and the resolver that finds the value for it. */
+/**
+ * Returns the syntax tree of an expression that is a single column reference, with a name resolver that resolves this
+ * reference to `value`.
+ */
 export const referenceTo = (value: PlanValue, option = ''): [Syntax, NameResolver] => [
   { kind: 'column', name: 0, args: [], source: { text: '', option }, start: 0, end: 0 },
   { find: () => value, times: {} },
@@ -116,8 +119,8 @@ export class Formulas {
       samples.push(await this.sample(input));
     const place = samples.find(({ cells }) => cells.length > 0)?.place ?? {};
     if (!isFormula(value)) return { cells: samples.flatMap(({ cells }) => cells), place };
-    // Each column's sample leaves out its nulls, so these rows may mix cells of different real rows. That is good
-    // enough to find the kind of the expression's values.
+    // The expression is evaluated on rows made from its columns' samples. Each sample leaves out its nulls, so a row
+    // may mix cells of different real rows. That is good enough to tell whether it gives numbers, times or text.
     const count = Math.max(1, ...samples.map(({ cells }) => cells.length));
     const rows = Array.from({ length: count }, (_, row) =>
       samples.map(({ cells }) => (row < cells.length ? cells[row] : NULL_CELL)),
@@ -187,15 +190,15 @@ export class Formulas {
   }
 
   /**
-   * Resolves the names in `given`, and returns the rewritten syntax tree with a scope for the type checker. As the
-   * checker meets columns, the scope adds their values to `inputs`.
+   * Resolves the column names in the expression `given`, and returns the rewritten syntax tree with a scope in which
+   * the type checker looks them up. Each column that the checker looks up is added to `inputs`.
    */
   scopeOf(given: Syntax, names: NameResolver, inputs: PlanValue[]) {
     this.areInUse = true;
     const values = new Map<Syntax, PlanValue>();
     const standingFor = (node: Syntax, value: PlanValue): Syntax => {
-      // A merged key is read as one cell. If its tables have different null markers, it is read as a `coalesce` of
-      // their cells.
+      // An expression reads a key column that --coalesce has merged as one cell. If the merged tables have different
+      // null markers, it reads a `coalesce` of their separate cells instead.
       const parts = value !== 'indicator' && 'values' in value ? value.values : [];
       if (new Set(sourceColumnsOf(value).map((cell) => this.markerOf(cell))).size > 1 && parts.length > 0)
         return { ...node, kind: 'call', name: 'coalesce', args: parts.map((part) => standingFor(node, part)) };

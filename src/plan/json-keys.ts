@@ -37,8 +37,8 @@ async function surveyed(cluster: Cluster, { sources, run }: InputWithRun): Promi
   };
   const first = await ask();
   if (first.isWhole) return first;
-  // The table has more nested keys than are tracked, and each mapper chose its own subset. A second survey makes all
-  // mappers count the same keys.
+  // The JSON table has more nested keys than a mapper keeps track of, so each mapper chose its own subset. A second
+  // Hadoop job is given one list of keys, so that all mappers count the same ones.
   const keys = first.keys.map(({ path }) => ({ path, seen: nothingSeen() }));
   const second = await ask({ rowCount: 0, keys, isWhole: true });
   return { ...second, keys: second.keys.slice(0, keys.length) };

@@ -53,8 +53,8 @@ async function bestKey(inputs: TableInput[], spec: JoinSpec, isOtherWanted = fal
   if (inputs.length !== 2 || opened.length !== 2) return undefined;
   const { bestOnFirstRows } = await import('./suggest/suggest-keys.js');
   return bestOnFirstRows(inputs, opened, spec, isOtherWanted).catch((error) => {
-    // An error while sampling rows for the advice is ignored, so that it does not replace the message that the advice
-    // is for.
+    // The rows are sampled only to add a suggested key to a message. An error from sampling is ignored, so that it does
+    // not replace that message.
     if (error instanceof JoinError) return undefined;
     throw error;
   });

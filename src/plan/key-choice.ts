@@ -13,8 +13,8 @@ import { type FirstRows, hasNames, headerOptions, namesOf } from './first-rows.j
 const MOST_NAMES_SHOWN = 12;
 
 /**
- * The error for a join with no key. Its remedy has two parts: a suggested key may replace `byNames`, while `otherwise`
- * is always shown.
+ * The error for a join that was given no key. Its advice has two parts. The first, `byNames`, is replaced if a likely
+ * key is later found by sampling the tables. The second, `otherwise`, is always shown.
  */
 export class NoKeyError extends JoinError {
   constructor(
@@ -33,7 +33,8 @@ export function withHeadersFound(tables: FirstRows[], spec: JoinSpec): TableSpec
   const isNamed = (table: FirstRows): boolean => hasNames(table) || table.options.header;
   for (const table of filled) checkImpliedHeader(table, said, spec);
   const isKeyGiven = said.some(({ keyIsGiven }) => keyIsGiven);
-  // A commented-out header is dropped as --comment asks, unless the tables' column names are needed to find the key.
+  // A top row that starts with the prefix of --comment is dropped even if it looks like a header, unless no key was
+  // given and the tables' column names are needed to find one.
   const isDropped = ({ top, options }: FirstRows): boolean => Boolean(top?.comment) && !options.header;
   const needsNames = !isKeyGiven && filled.every(isNamed);
   if (!filled.some((table) => isNamed(table) && (needsNames || !isDropped(table)))) return said;
@@ -45,8 +46,8 @@ export function withHeadersFound(tables: FirstRows[], spec: JoinSpec): TableSpec
     const isOpen = agree && filled.length === tables.length && said.every(({ header, names }) => !header && !names);
     return isOpen ? tables.map(withHeader) : said;
   }
-  // If every table was given a header or names, `checkKeys` compares them after sniffing. Sniffing may find that a
-  // supposed header is a line of notes, which needs a different error.
+  // If the options give every table a header or column names, `checkKeys` compares the key columns' names later, after
+  // sniffing. Sniffing may find that a supposed header is a line of notes, which needs a different error.
   if (filled.length === tables.length && said.every(({ header, names }) => header || names)) return said;
   if (!agree)
     throw noKey(
@@ -126,7 +127,7 @@ function noKey(named: FirstRows[], unnamed: FirstRows[]): JoinError {
 }
 
 function differentFirstNames(headers: Named[], isGuess: boolean): JoinError {
-  // With many tables, the message lists only one table for each different first column name.
+  // To keep the error short, tables after the first two are listed only if their first column has a name not yet seen.
   const firsts = headers.map(({ names }) => names[0]);
   const examples = headers.filter((_, table) => table < 2 || firsts.indexOf(firsts[table]) === table).slice(0, 5);
   const starts = examples.map(({ file, names }) => `${shown(names[0] ?? '')} in ${file}`).join(', ');

@@ -72,8 +72,8 @@ export async function planKeyPart(sides: KeySource[][], spec: Spec): Promise<Key
 }
 
 /**
- * Returns a sample of these columns if `parse` can read at least half of some column's cells, or if they have no cells.
- * This shows which parts of a key --compare is meant for.
+ * Returns sampled cells of these key columns if `parse` accepts at least half of some column's cells, or if all the
+ * columns are empty. Otherwise it returns undefined. This tells which parts of a key --compare should apply to.
  */
 async function sampleIfMost(sources: KeySource[], parse: (cell: ByteText) => unknown) {
   const samples = [];
@@ -120,7 +120,8 @@ function columnOf(sources: KeySource[], deciding: KeySource[]): KeyColumn {
   if (types.every(({ kind }) => kind === 'integer')) return 'integer';
   const [type] = types;
   const meetsExact = deciding.some((source) => typeOf(source)?.kind !== 'float');
-  // A float that was widened from integers may still have their exact digits.
+  // A column whose type was widened from integer to float may still spell its values as exact integers, so it is not
+  // marked as a float.
   if (!meetsExact || types.length > 1 || type.kind !== 'float' || type.widened) return 'other type';
   return type.bits === 64 ? 'float64' : 'float32';
 }

@@ -61,7 +61,8 @@ const untypedResultError = ({ name }: FormatSpec) =>
 function stagesWithLateTypes(stages: Stage[], result: TypedSpec, untyped: Column[]): Stage[] {
   const format = { name: 'inner', untyped } as const;
   const last = stages[stages.length - 1];
-  // If the last stage only downloads the result from Hadoop, the stage that settles the types replaces it.
+  // If the last stage only downloads the result from Hadoop, it is dropped. The added stage, which writes the result
+  // with its inferred column types, does the download too.
   const onlyDownloads = last.kind === 'write' && last.inputs[0] === 'rows' && !last.job.finish;
   const joining = onlyDownloads ? stages.slice(0, -1) : stages;
   const writer = joining[joining.length - 1];

@@ -32,7 +32,8 @@ import { checkOneFormat } from './table-format.js';
 export async function openTable(input: TableInput, options: TableSpec): Promise<OpenedTable> {
   const folder = new FolderColumns(input, options);
   const open = () => openFiles(input, folder.forFirstFile(options), folder);
-  // A pipe is opened at once, as its writer may be waiting for it before it writes another table.
+  // A pipe is opened without waiting for its turn. One program may write several of the tables, and block on this pipe
+  // before it writes the others.
   const isPipe = input.sources.some(({ repeatable }) => !repeatable);
   const first = await (options.isOneOfMany && !isPipe ? inTurn(runOf(input).scope, open) : open());
   return {
@@ -104,7 +105,7 @@ async function openText(
 }
 
 const JSON_LINE = /^\{ *"[^"\n]*" *:[^\t\n]*\}\r?(\n|$)/;
-/** The start of a list of objects, or of an object that is spread over several lines. */
+/** Matches the start of a JSON array of objects, or of a JSON object that is spread over several lines. */
 const JSON_LIST = /^(\[\s*\{|\{ *\r?\n)\s*"[^"\n]*" *:/;
 const ONE_LINE_WITH_LIST = /^(?=[^\t\n]*\s*$)\{ *"[^\n]*?" *: *\[ *\{/;
 

@@ -126,7 +126,7 @@ const asCsv = (options: TableSpec): TableSpec => ({
 
 function cellsOf({ cells }: SheetRow, [from, to]: ConvertedSheet['columns']): ByteText[] {
   const texts = new Array<ByteText>(to - from).fill('');
-  // A title that lies beside the table's columns is moved into the first column.
+  // A cell outside the range of the sheet's columns that the table uses, such as a title, is put in the first column.
   for (const { column, text } of cells) texts[column >= from && column < to ? column - from : 0] = toByteText(text);
   return texts;
 }
@@ -139,7 +139,8 @@ function startOf(sheet: ConvertedSheet, rows: SheetRow[], options: TableSpec): P
     const gap = '\n'.repeat(row.number - (rows[index - 1]?.number ?? 0) - 1);
     const texts = cellsOf(row, sheet.columns).map(onOneLine);
     const spelled = texts.map((text) => (/[",]|^[^\w]/.test(text) ? quote(text) : text));
-    // The sniffer must see as comments exactly the rows that were dropped as such. A quoted cell starts no comment.
+    // The sheet's rows are turned into CSV for the sniffer, which must see as comments exactly the rows that --comment
+    // dropped from the sheet. So such a row's first cell is left unquoted, and a look-alike's is quoted.
     if (row === sheet.comment) spelled[0] = texts[0].replace(/[",]/g, ' ');
     else if (comment !== undefined && spelled.join().startsWith(comment)) spelled[0] = quote(texts[0]);
     return `${gap}${spelled.join()}\n`;

@@ -16,7 +16,7 @@ export function withPairHint(error: JoinError, spec: JoinSpec, keys: ColumnRef[]
   if (part < 0 || !spec.keys.every(({ isShared }) => isShared)) return error;
   const hint = hintFor(keys[0][part], keys[1][part], has);
   const remedy = hint ? `${fromByteText(hint)}\n  ${error.remedy}` : error.remedy;
-  // With no equal key, the column that was not found is that of --fuzzy.
+  // If a fuzzy join has no --on, the unknown column was named by --fuzzy, so the advice has to name that option.
   const option = spec.fuzzy && spec.keys[0].items.length === 0 ? '--fuzzy ' : '--on ';
   return JoinError.from({ ...error.toJSON(), remedy: remedy.replaceAll('--on ', option) });
 }

@@ -86,7 +86,8 @@ export function planChain(steps: Prepared[], settings: PlanSettings): Pass[] {
 }
 
 /**
- * Counts an unknown size, such as a long pipe's, as 0. If the table then runs out of memory, the steps run one by one.
+ * Counts a table of unknown size, such as a long pipe, as 0 bytes when deciding which steps of a chain can share one
+ * pass. If the table then does not fit in memory, the steps run one by one.
  */
 const zeroIfUnknown = (bytes: number): number => (Number.isFinite(bytes) ? bytes : 0);
 
@@ -98,7 +99,8 @@ const isOneToOne = ({ job }: Prepared): boolean => job.kind === 'join' && Boolea
 function checkLeftTextsMayFit({ job, tables: [left] }: Prepared, memory: number): void {
   const need = LEAST_BYTES_PER_LEFT_TEXT * expectedRows(left);
   const room = Math.min(memory, LARGEST_ARENA);
-  // The number of rows is only an estimate, and a condition may leave few of them.
+  // The table is refused only if it needs more than four times the available memory, as its row count is an estimate. A
+  // filtered table is never refused, as few of its rows may be left.
   if (!Number.isFinite(need) || need <= 4 * room || job.tables[0].computing?.where) return;
   throw new JoinError(
     'JOB_FAILED',

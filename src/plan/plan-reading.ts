@@ -12,8 +12,8 @@ import { type CellSource, scanOf, scanOfCells } from './prepared.js';
 import { allOver, overInputs, plainCell, resultColumnsOf, type WantedField } from './wanted-fields.js';
 
 /**
- * The key, the fields and the filters that a join needs from a table. Computed values come in the first fields, one in
- * each.
+ * The key, the fields and the filters that a join needs from a table. Fields that an expression computes come first in
+ * `fields`, and each holds just one value.
  */
 interface Wants {
   key: PlanValue[];

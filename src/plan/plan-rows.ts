@@ -26,9 +26,9 @@ interface StepRows {
 }
 
 /**
- * Returns the layout of the rows that the join gives, and the steps that then filter, compute or group them. It also
- * adds to `fields` the fields that each table has to give. `inputs` are the values that the expressions of `finish`
- * read.
+ * Plans how a join step builds its output rows. `pieces` lays out the joined row, `update` applies --update to it, and
+ * `finish` filters it and computes columns from the values in `inputs`. The fields that have to be read from each table
+ * are added to `fields`.
  */
 export function planRows(
   wanted: WantedField[],
@@ -49,8 +49,8 @@ export function planRows(
 }
 
 /**
- * The plan for filtering a join step's rows and computing their cells, and the fields that the join has to give it:
- * first its inputs, then the fields to copy.
+ * The plan for filtering a step's joined rows and computing their cells. `wanted` has the fields that the join has to
+ * write for this: first the values that expressions read (`inputs`), then the fields that are only copied.
  */
 interface Finishing {
   finish: Finish;
@@ -93,9 +93,9 @@ function planUpdates(wanted: WantedField[], step: number, formulas: Formulas) {
 type Computed = { expression: Expression } | { update: Update };
 
 /**
- * Splits the wanted fields at each value for which `compute` returns a computation. The runs of values between those
- * are copied whole. `compute` may call `copy` to get a value as a separate field, spelled as the output wants it, and
- * is told that field's number.
+ * Plans how an output row is made from a joined row. Each column for which `compute` returns an expression is computed,
+ * and each run of columns between those is copied as one field. If an expression needs a cell formatted for the output,
+ * `compute` calls `copy`, which adds a field for that cell and returns the field's number.
  */
 function planFinish(
   wanted: WantedField[],

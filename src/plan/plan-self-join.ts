@@ -23,8 +23,8 @@ export function selfJoinStages(
 function graphStages(job: SelfJoinJob, strategy: Strategy, output: RelationName, maker: StageMaker): StageOfStep[] {
   const { uploads, ...reached } = maker.withinReach(maker.placed(job), [0], output);
   const { total, need } = maker.choice;
-  // An edge is short and is held twice, so it takes many times its size in memory. Partitions are made smaller to
-  // match, so that they fit in the cache.
+  // A self-join's edge is a short row and is stored under both its child and its parent, so it takes many times its
+  // size in memory. Partitions are made smaller by that factor, so that they fit in the processor's cache.
   const perByte = job.ancestry.goal === 'components' ? 8 : 32;
   const edges = maker.exchange(reached, { operator: 'edges' }, maker.runner === 'local' ? perByte * total : need);
   if (job.ancestry.goal === 'grandparents') return [...uploads, edges];
@@ -32,7 +32,7 @@ function graphStages(job: SelfJoinJob, strategy: Strategy, output: RelationName,
     return [{ ...edges, kind: 'walk', job: reached.job, onDisk: strategy === 'partition' }];
 
   const isClosure = job.ancestry.goal === 'closure';
-  // After the first round, only a closure collects examples for the report, which are the members of its cycles.
+  // After a self-join's first round, only --closure still collects examples for the report: the names on cycles.
   const ofRoutes: SelfJoinJob = {
     ...job,
     tables: [{ ...job.tables[0], format: INNER }],

@@ -19,7 +19,8 @@ export function treeRounds(job: TreeJob, output: RelationName, maker: StageMaker
     ...maker.exchange(placed, { operator: 'tree', ...own }),
     repeats: own.step === 'jump',
   });
-  // The pointer-jumping rounds run twice for a sorted tree, and only the second series needs to build paths.
+  // Under --sorted, the pointer-jumping rounds of --tree run twice. The text of each name's path from the root has to
+  // be built only the second time.
   const buildsPaths = hasPaths(job.tree);
   const first = { buildsPaths: buildsPaths && !isSorted };
   const ranking: TreeRound[] = [{ step: 'weigh' }, { step: 'rank', buildsPaths }, { step: 'jump', buildsPaths }];

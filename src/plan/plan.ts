@@ -21,7 +21,9 @@ export interface Plans {
   /** The plans to try, in order. Each takes over if the one before it runs out of memory. */
   plans: Plan[];
   reason: string;
-  /** `memory` is the number of bytes available for the build side, and `need` is how many it is expected to take. */
+  /**
+   * The bytes of memory that are available for a broadcast join's build side. `need` is its expected size in memory.
+   */
   memory: number;
   need: number;
 }
@@ -112,8 +114,9 @@ class Planner extends StageMaker {
   }
 
   /**
-   * Returns which sort key the join has to put in front of each row. Where --agg groups pairs by their left row, that
-   * key also tells the left rows apart.
+   * Returns what the join has to prefix each output row with for a later sort: the row's key, its position in the
+   * input, or nothing. Where --agg groups the joined rows by their left row, this prefix also tells the left rows
+   * apart.
    */
   private sortsBy(strategy: Strategy): Ordering['sortsBy'] {
     const { job } = this.prepared;
@@ -207,8 +210,8 @@ class Planner extends StageMaker {
         job.diff ? { operator: 'sorted diff' } : { operator: 'merge', probe },
         needToSort,
       );
-      // On Hadoop the single reducer divides its input into ranges by itself, which saves a job that would sample the
-      // tables.
+      // On Hadoop, a sorted result comes from one reducer, which divides its input into key ranges by itself. That
+      // saves the job that would sample the tables to choose ranges for several reducers.
       return [...uploads, onHadoop ? { ...stage, partitions: 1, filters } : stage];
     }
     if (job.oneToOne) return [...uploads, this.exchange(reached, { operator: 'in-turn' }, needToSort)];

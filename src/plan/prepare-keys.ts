@@ -26,7 +26,8 @@ export async function prepareKeys(
 ): Promise<{ parts: KeyPart[]; keeps: (Keep | undefined)[] }> {
   const { compare, timeFormat } = (spec.ordered ? undefined : spec.keep?.values) ?? {};
   const onlyKeysAreTimes = await keepsByOtherThanTimes(spec, keptBy[1], formulas);
-  // A --time-format for the column of --right-keep, such as %s, might also fit keys that are no times.
+  // The key is compared as a time if --compare time can't be meant for the column of --right-keep, or if no
+  // --time-format is given. A format meant for that column, such as %s, might also parse keys that are not times.
   const timesAreKeys = onlyKeysAreTimes || (compare === 'time' && timeFormat === undefined);
   const keySpec = timesAreKeys ? { ...spec, keyValues: { ...spec.keyValues, compare: 'time' as const } } : spec;
 

@@ -50,7 +50,7 @@ export async function prepareSelfJoin(
   const sniffed = await sniffEdges(input, { ...spec, tables: [options] });
   const source = { input, sniffed, spec };
   const reading = { rules: spec.rules, maxRowBytes, tuning };
-  // The columns that a tree adds are planned as those of a second table.
+  // The table is listed twice, because the columns that --tree adds are planned as if they came from a second table.
   const formulas = new Formulas([source, source], reading, scope);
   const columns = new TableColumns(0, source, NO_NAMES, formulas);
   const edge = await columns.keyOf(spec.items, options, ['--child', '--parent']);
@@ -72,14 +72,15 @@ export async function prepareSelfJoin(
   const sides = edge.map((value, side) => [formulas.keySource(value, labels[side])]);
   const part = await planKeyPart(sides, spec);
   checkTimeOptions([spec], [part], formulas.areInUse);
-  // The child and the parent are compared with each other, but are two parts of one table's key.
+  // The child and the parent column share one rule of comparison, as they are matched against each other. They are
+  // scanned as a two-part key of one table, so each part gets a copy of that rule with its own column's type.
   const parts = edge.map((_, side) => ({ ...part, columns: part.columns?.slice(side, side + 1) }));
-  // With `matchNulls`, a null parent becomes an empty part of the key, so that a root's row is kept along with its
-  // name.
+  // A row with a null in its key is normally dropped. With `matchNulls`, a null parent becomes an empty key part
+  // instead, so that the row of a root, which has no parent, is kept.
   const nulls = { matchNulls: true, findsRoots: true, nullParent: spec.nullMarker };
   const rules = { ...spec.rules, ...nulls, parts, ranked: tree && sorted };
-  // If spaces separate the columns, a third word is more likely part of a name than a column, so the table is fixed at
-  // two columns.
+  // If spaces separate a self-join's child and parent, a third word on a line is more likely part of a name than a
+  // third column, so the table is fixed at two columns.
   const hasTwoWords = sniffed.dialect.delimiter === ' ' && !spec.picksColumns && spec.multiply === undefined;
   return {
     ...shaping,
@@ -111,7 +112,8 @@ async function sniffEdges(input: TableInput, spec: SelfJoinSpec) {
   if (!spec.tree || sniffed.names || sniffed.empty) return sniffed;
   const [options] = spec.tables;
   const { top, start } = await headerVerdict(input, options);
-  // In a table of several files, only some may start with `child,parent`, whereas a header has to be in all of them.
+  // A first line `child,parent` is taken as a header only if the table is one file. Of several files, only some may
+  // start with that line, whereas a header has to be in all of them.
   if (!start.isOneFile || !top || top.cells.length < 2 || !isEdgeHeader(top)) return sniffed;
   return (await sniffTables([input], { ...spec, tables: [withHeaderImplied(options)] }))[0];
 }
@@ -170,7 +172,10 @@ async function preparePairs({ spec, source, formulas, edge, out }: BoundEdges, c
   };
 }
 
-/** Plans a table whose one field has the child, the parent and any further values, with tabs between them. */
+/**
+ * Plans the scan of a self-join's table where expressions compute its cells. Each row is read as one field, which has
+ * the child, the parent and the `further` values, with tabs between them.
+ */
 async function computedEdges(
   source: BoundTable,
   edge: PlanValue[],

@@ -135,8 +135,8 @@ async function shapeOf(made: AggColumn[], naming: TableNames, binding: TreeBindi
 }
 
 /**
- * Splits the row's layout so that each column that --tree adds is written separately. `wanted` has the fields that
- * contain those columns.
+ * Turns the layout of a result row of --tree into a list in which each column that --tree adds, such as the depth, is
+ * an entry of its own. `wanted` has the fields that contain those added columns.
  */
 function piecesOf(pieces: Piece[], wanted: WantedField[], made: PlanValue[]): TreePiece[] {
   const all = pieces.flatMap(({ sources: [{ table, field }], closer = BETWEEN_FIELDS }): TreePiece[] => {

@@ -38,8 +38,8 @@ export interface ValueSource {
 }
 
 /**
- * Where one input of an expression comes from: a user's table, a scan of just that column, and the field in which the
- * expression reads it. An error uses this to find the line of a bad cell.
+ * Links a cell that an expression reads to its file, so that an error about a bad cell can find its line. It has the
+ * user's table, a scan of just that column, and the number of the cell's field in the row that the expression reads.
  */
 export interface CellSource {
   input: TableInput;
@@ -62,7 +62,10 @@ export interface Prepared<Kind extends Job = Job> {
   /** The tables to whose scan a part of --where has been moved. */
   filteredEarly?: number[];
   valueSources?: ValueSource[];
-  /** The sources of the cells that expressions read after the join, when the rows' line numbers are no longer known. */
+  /**
+   * The table and the column of each cell that an expression reads after the join. Joined rows have no line numbers, so
+   * an error about a bad cell searches that column to find the line.
+   */
   cellSources?: CellSource[];
 }
 

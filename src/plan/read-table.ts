@@ -14,7 +14,7 @@ import type { TableInput } from './inputs.js';
 
 export interface TableRead {
   input: TableInput;
-  /** If this is set, only this one of the table's files is read. */
+  /** If this is set, only this file of the table is read, and its other files are skipped. */
   only?: Source;
   format: FormatSpec;
   sizes: RowSizes;

@@ -27,7 +27,10 @@ export function typesOf(values: PlanValue[], { tables, steps, formulas }: BoundC
   });
 }
 
-/** Marks the type of a column whose values reach an output unchanged, so that the output keeps its annotations. */
+/**
+ * Marks a column's type to say that the values are copied from the input to the output unchanged. The output can then
+ * keep the annotations that the input file's schema has for the column.
+ */
 export const passedThrough = (type: ColumnType, table: number | undefined, isAlwaysMatched: boolean): ColumnType =>
   type.annotations
     ? { ...type, annotations: { ...type.annotations, passesThrough: true, table, isAlwaysMatched } }
@@ -42,7 +45,8 @@ function mayLack(step: BoundStep, number: number, value: PlanValue): boolean {
   if (value === 'indicator') return false;
   const { type } = step.spec;
   const lacksLeft = keepsUnmatchedRows(type, 1);
-  // An updated column has a value wherever either table has the row, and is otherwise null.
+  // A column that --update has merged is missing only if a later step writes a row with no left side. In the step that
+  // merges it, it takes its value from whichever table has a row.
   if ('inputs' in value) return 'step' in value && value.step < number && lacksLeft;
   if ('values' in value)
     return value.step < number

@@ -45,8 +45,9 @@ export class StepSniffer {
   }
 
   /**
-   * Divides the key of the next step between the result so far, whose columns have these `names`, and the right table.
-   * The returned `withHint` rethrows an error, and adds advice to it if it is about an unknown key column.
+   * Splits the key of a chain's next step, such as `a=b`, into the items for the result so far, whose columns have
+   * these `names`, and the items for the right table. The returned `withHint` rethrows an error, with advice added if
+   * it is about an unknown key column.
    */
   async keyItemsOfLater(given: JoinSpec, names: ByteText[]) {
     const table = this.tables.length;
@@ -78,7 +79,8 @@ export class StepSniffer {
     const { input, sniffed, spec: earlier } = this.tables[table];
     const options = earlier.tables[earlier === this.tables[0].spec ? table : 1];
     const header = sniffed.header !== undefined;
-    // The earlier table is sniffed with the key that found its header before, so that the same header is found again.
+    // The sniffer finds a header by looking for the key's names. So the earlier table is sniffed again with the key
+    // that was used the first time, which makes it find the same header.
     const key = sniffed.dialect.header?.key ?? [sniffed.typed ? 0 : column];
     const partner = { ...options, key, keyIsGiven: true, header, headerSaid: header, headerIsImplied: false };
     const pair = { ...spec, keyForEachTable: false, tables: [partner, spec.tables[1]] };

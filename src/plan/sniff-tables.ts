@@ -52,8 +52,9 @@ export async function sniffTables(inputs: TableInput[], spec: Spec): Promise<Sni
 }
 
 /**
- * Returns a test of whether the table has a column of some name, for use before its key is known. The table is opened
- * when the first name is tested, and again only for a name that occurs in its first lines but not in its top row.
+ * Returns a function that tells whether the table has a column of a given name, for use before the key is known. The
+ * table is opened on the first call. It is opened again only for a name that occurs in its first lines but not in its
+ * top row, as the header may lie below a title.
  */
 export function columnTester(input: TableInput, options: TableSpec): (name: ByteText) => Promise<boolean> {
   let top: Promise<{ names: ByteText[]; head?: string }> | undefined;
@@ -92,7 +93,8 @@ const topNames = ({ start, options, folderNames = [] }: OpenedTable): ByteText[]
 
 /** Returns the names that a table has, or would have if its top row were a header. Its key need not be known. */
 export async function likelyNames(input: TableInput, options: TableSpec, key: ColumnRef[] = [0]): Promise<ByteText[]> {
-  // Where the rows' shape leaves the separator in doubt, as on standard input, the names in the key may settle it.
+  // Opening the table may fail because its separator can't be told from its rows, as on standard input. It is then
+  // opened again with the key's column names, which may show which separator is right.
   const opened = await openTable(input, { ...options, key }).catch((error) => {
     if (key.some(isName) || !options.key.some(isName)) throw error;
     return openTable(input, options);
@@ -107,8 +109,8 @@ export async function headerVerdict(input: TableInput, options: TableSpec) {
 }
 
 /**
- * Opens the tables at once. If two are faulty, the error is the earlier table's, whichever was read first. Pipes are
- * left out of that order, as a stalled one would hold up another table's error.
+ * Opens all the tables concurrently. If several files fail, the error of the one listed first is thrown, whichever
+ * failed sooner. Pipes are not waited for in that order, as a stalled pipe would hold up another table's error.
  */
 async function openTables(inputs: TableInput[], options: TableSpec[]): Promise<OpenedTable[]> {
   const each = inputs.map((input, table) => openTable(input, options[table]));

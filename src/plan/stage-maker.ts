@@ -29,8 +29,8 @@ const MOST_REDUCERS = 999;
 const SPILLS_SORTED_IN_DRIVER = 16;
 
 /**
- * The most bytes of a small job's partitions that stay in memory. Below that limit, the job gets IN_MEMORY_PER_BYTE
- * bytes for each byte of its tables.
+ * A small job keeps its partitions in memory instead of on disk. It may use IN_MEMORY_PER_BYTE bytes for each byte of
+ * its tables, but no more than this in total.
  */
 const MOST_IN_MEMORY_BYTES = 32 << 20;
 const IN_MEMORY_PER_BYTE = 8;
@@ -132,7 +132,7 @@ export class StageMaker {
   }
 }
 
-/** A job, and where a stage finds its tables. */
+/** A job, with the place from which a stage reads each of its tables: the user's files or an earlier stage's output. */
 export type Placed<Kind extends Job> = Pick<StageBase<Kind>, 'job' | 'inputs'>;
 
 /**

@@ -11,7 +11,9 @@ export type Strategy = 'broadcast' | 'partition' | 'repartition';
 export type RelationName =
   'result' | 'routes' | 'trial routes' | 'rows' | 'untyped' | 'groups' | `table ${number}` | `step ${number}`;
 
-/** For each table of a stage's job: the relation that stands for it, or null for the user's own files. */
+/**
+ * For each table that a stage reads, the name of the earlier stage's temporary output, or null for the user's files.
+ */
 export type Inputs = (RelationName | null)[];
 
 export interface Resources {
@@ -33,7 +35,10 @@ export interface BuildStage extends StageBase<JoinJob> {
   probe: number;
   /** The memory that the build side is expected to take. It is infinite if that can't be estimated. */
   need: number;
-  /** The stage only looks for repeated keys, and keeps and counts nothing. */
+  /**
+   * Whether the stage only checks a table for repeated keys under --validate. It then keeps no hash table for a later
+   * stage, and adds no counts to the report.
+   */
   onlyValidates?: boolean;
 }
 
@@ -73,7 +78,8 @@ export interface ExchangeStage extends Exchanging {
   /** Whether the stage is run repeatedly, once for each round of a self-join after the first. */
   repeats?: boolean;
   /**
-   * The stage only fills its partitions with partial aggregates. The build stage after it merges them as it loads them.
+   * Whether this grouping stage leaves the partial aggregates in its partitions unmerged. The next stage, which builds
+   * the join's hash table, then merges them as it loads them.
    */
   leavesStates?: boolean;
   /** On Hadoop, a Bloom filter keeps probe rows out of the shuffle if the other table lacks their key. */

@@ -52,7 +52,8 @@ function strayLine(
   }
   if (startsWithData) return undefined;
   const title = strayTitle(table, sample, key, isOtherKey);
-  // If there is a header below the title, the header is reported, because the advice for it skips the title too.
+  // If a table read as data starts with both a title and a header, the error is about the header, because the options
+  // that it suggests skip the title too.
   return title && title.row === table.top ? title : (strayHeader(table, sample) ?? title);
 }
 

@@ -21,8 +21,8 @@ export async function headersOf(input: TableInput, search: HeaderSearch) {
 }
 
 /**
- * A table is opened several times while a join is planned, so the answer of each Hadoop job that inspects it is kept,
- * by its question.
+ * Caches the results of the Hadoop jobs that list the different headers of a table's files, by the table and the
+ * search's settings. A table is opened several times while a join is planned.
  */
 const surveyed = new WeakMap<Source[], Map<string, Promise<Examples>>>();
 

@@ -53,8 +53,8 @@ export const plainCell = (value: PlanValue): WantedField => ({
 });
 
 /**
- * Returns the formula's expression with its inputs renumbered to their places in `inputs`. Values that the list lacks
- * are added to it.
+ * Renumbers the columns that a formula's expression reads, so that they are indexes into `inputs`, a list that several
+ * expressions share. Columns that the list lacks are appended to it.
  */
 export const overInputs = ({ expression, inputs: own }: Formula, inputs: PlanValue[]): Expression =>
   withInputs(expression, (input) => placeIn(inputs, own[input]));

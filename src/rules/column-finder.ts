@@ -41,7 +41,7 @@ export interface TableShape {
    * not include.
    */
   names?: ByteText[];
-  /** The value of each column, where those are not the table's own cells, as under --agg. */
+  /** What each column holds, if the columns are computed and not read from the table, as those of --agg are. */
   values?: PlanValue[];
   /** The table's name from --as, and the prefix for its columns from --right-prefix. */
   alias?: ByteText;
@@ -64,7 +64,7 @@ const PATTERNS: [RegExp, hint: string][] = [
   [/\w(:|\.\.)\w|^\d+-$/, 'A range of columns is given by their numbers, such as 3-5.'],
 ];
 
-/** Looks up columns in the tables that its subclass, `ResultColumns`, has added. */
+/** Finds the columns of a join's result by name or number. Its subclass, `ResultColumns`, adds each table's columns. */
 export class ColumnFinder {
   /** The columns of the result, after the steps that have been joined so far. */
   columns: ResultColumn[] = [];
@@ -183,8 +183,8 @@ export class ColumnFinder {
     const columns = this.tables.flatMap(({ shape, columns, isInResult }) =>
       isInResult ? columns.slice(shape.width) : [],
     );
-    // A table of objects passed to the library offers any name as a column of nulls. That must not hide a mistyped
-    // name.
+    // A table of objects passed to the library accepts any column name, and gives nulls for one that no object has. A
+    // name that is close to a real column's name is treated as a typo instead.
     const isSlip = !name.includes('.') && this.suggest?.(name, this.names) !== undefined;
     return isSlip ? undefined : columns.find(({ ownName }) => ownName === name);
   }

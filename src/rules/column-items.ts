@@ -23,7 +23,7 @@ export interface ColumnSpan {
 
 export interface Qualified {
   qualifier: ByteText;
-  /** The tables that the qualifier could mean. The item is valid only if there is exactly one. */
+  /** The tables that the qualifier, such as `left` in `left.id`, could mean. It is valid only if there is just one. */
   tables: number[];
   rest: ByteText;
 }
@@ -79,7 +79,7 @@ export function parseSpan(text: ByteText): ColumnSpan | undefined {
 /** Splits an item such as `price as cost` into its source and its new name. */
 export function splitRenaming(text: ByteText): { source: ByteText; name: ByteText } | undefined {
   const [, source, name] = /^(.+) as +("(?:[^"]|"")*"|[^"]*[^" ]) *$/is.exec(text) ?? [];
-  // The `as` of a cast renames nothing.
+  // An `as` inside brackets or quotes, as in `cast(x as text)`, does not rename the column.
   if (source === undefined || masked(text)[source.length] !== ' ') return undefined;
   return { source: source.replace(/^ +| +$/g, ''), name: unquoted(name) ?? name };
 }
@@ -93,7 +93,8 @@ export function nameIn(item: ColumnRef, naming: TableNames): { name: ByteText; t
   const source = splitRenaming(item)?.source ?? item;
   const qualified = splitQualifier(source, naming);
   const text = qualified?.rest ?? source;
-  // The list parser has already removed the quotes from a fully quoted item, so digits in such an item are a name.
+  // An unqualified item is not parsed again. The option's list parser has already turned column numbers into numbers
+  // and removed quotes, so digits that are still text were quoted, and are a column's name.
   const name = text === item ? item : parseColumn(text);
   return isName(name) && !parseSpan(text) ? { name, table: qualified?.tables[0] } : undefined;
 }

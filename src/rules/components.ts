@@ -9,8 +9,8 @@ export interface ComponentCounts {
   /** The names that are connected to no other. */
   alone: number;
   /**
-   * `nameBytes` is the memory that one task would need to hold all the names of a round. `linkedBytes` counts only the
-   * names that still have a link.
+   * `nameBytes` is the memory that one task would need to hold all the graph's vertices in a round of --components.
+   * `linkedBytes` counts only the vertices that are still linked to another.
    */
   nameBytes: number;
   linkedBytes: number;
@@ -24,7 +24,7 @@ export const noComponentCounts = (): ComponentCounts => ({
   linkedBytes: 0,
 });
 
-/** A component's first name, and its number of names. */
+/** A connected component, given as the name of its first vertex in byte order and its number of vertices. */
 export type SizedComponent = [first: ByteText, names: number];
 
 export class ComponentTally {
@@ -34,8 +34,8 @@ export class ComponentTally {
   constructor(readonly counts: ComponentCounts) {}
 
   /**
-   * Counts a component with this many names. Returns true if it may be the largest, in which case the caller passes it
-   * to `offer`.
+   * Counts a connected component that has `names` vertices. Returns true if it may be the largest so far, in which case
+   * the caller passes it to `offer`.
    */
   count(names: number): boolean {
     const { counts, largest } = this;

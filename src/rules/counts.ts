@@ -19,8 +19,8 @@ export interface SideCounts {
 export interface Findings {
   kernelRows: number;
   /**
-   * These three counts are above zero once a scanner has seen, in this order: UTF-8 beyond ASCII, text that is not
-   * UTF-8, and a key that is not UTF-8.
+   * Evidence of a table's encoding. `utf8Blocks` is above zero once the scanner has seen UTF-8 beyond ASCII. The next
+   * two counts are above zero once it has seen invalid UTF-8 anywhere, and invalid UTF-8 in a key.
    */
   utf8Blocks: number;
   otherBlocks: number;

@@ -67,8 +67,8 @@ export interface TopKeys {
 export class KeyCounter {
   private readonly text = new ByteBuffer();
   /**
-   * The entries of the hash table, in the order in which they were added. Each slot holds the index at which its entry
-   * ends, or 0 if it is empty.
+   * The hash table's entries, one for each key, in the order in which they were added. A slot of the hash table holds
+   * the index in this array at which its entry ends, or 0 if the slot is empty.
    */
   private readonly list = new Float64Array(NUMBERS * MOST_KEYS);
   private readonly slots = new Int32Array(KEY_SLOTS);
@@ -85,7 +85,7 @@ export class KeyCounter {
     this.count(hashBytes(view, start, end, TABLE_SEED) & this.hashMask, view, start, end, rows);
   }
 
-  /** Adds the rows of a key whose hash is known. */
+  /** Adds `rows` to the row count of a key. The caller passes the key's hash, which it has already computed. */
   count(hash: number, view: DataView, start: number, end: number, rows: number): void {
     if (this.sketch === undefined && this.holdIfRoom(hash, view, start, end, rows)) return;
     const sketch = this.sketch ?? this.startSketch();
@@ -209,16 +209,19 @@ function addTo(sketch: Sketch<Float64Array>, hash: number, rows: number): void {
 }
 
 /**
- * Returns a function that estimates a key's rows from the sketch, to three digits. It gives 0 for a key with too few
- * rows to report. `seen` is the number of the key's rows that came while it was in the hash table.
+ * Returns a function that estimates a key's number of rows from the count-min sketch, to three significant digits. It
+ * gives 0 for a key with too few rows to report. `seen` is the number of the key's rows that were counted exactly,
+ * while it was in the hash table of candidates.
  */
 function estimator({ counters, rows: total }: Sketch<Float64Array>): (hash: number, seen: number) => number {
   const share = CANDIDATE_SHARE * total;
-  // The median counter says how many rows of other keys a counter usually holds.
+  // Each counter of the count-min sketch is shared by many keys. The median counter estimates how many rows those other
+  // keys add to a key's count.
   const otherRows = counters.slice(0, MEASURED_COUNTERS).sort()[MEASURED_COUNTERS / 2];
   return (hash, seen) => {
     const [first, second] = [counters[firstCounter(hash)], counters[secondCounter(hash)]];
-    // The mean of the counters is the better estimate, unless one of them is shared with another heavy key.
+    // A key has two counters in the sketch. Their mean is the better estimate, unless they are far apart because one is
+    // shared with another common key. The smaller one is used then.
     const rows = (Math.abs(first - second) > otherRows ? Math.min(first, second) : (first + second) / 2) - otherRows;
     // A rare key can seem common if it shares both of its counters with common keys. It is recognised by how seldom it
     // was actually seen.

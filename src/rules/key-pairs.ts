@@ -13,7 +13,7 @@ export interface KeyItems {
 }
 
 export interface KeySide {
-  /** The table's number in the chain. It is absent if this side is the result of earlier steps. */
+  /** The index of this side's table among all the tables joined. It is absent for the result of earlier join steps. */
   table?: number;
   has(name: ByteText): boolean;
 }
@@ -53,7 +53,8 @@ function isQualifiedAs(text: ByteText, { table }: KeySide, naming: TableNames): 
   const inner = /(?<=[(\s,]|^)[a-z_]\w*\.[\w"]+/i.exec(text.replace(/'[^']*'/g, ''))?.[0] ?? '';
   const qualified = splitQualifier(text, naming) ?? (text.includes('(') ? splitQualifier(inner, naming) : undefined);
   if (!qualified || table === undefined) return false;
-  // In a chain, `right` fits no one table. In a step's key, it means that step's right table.
+  // In a chain of joins, the qualifier `right` does not identify one table. In a step's key, however, it is taken to
+  // mean that step's right table.
   return qualified.tables.includes(table) || (qualified.tables.length === 0 && table > 0);
 }
 

@@ -10,15 +10,15 @@ import { LONGEST_SAMPLED } from '../kernel/area.js';
 export const SAMPLE_SIZE = 1000;
 const WAITING_BYTES = 4096;
 
-/** These bytes, and those from 0x80 to 0x8f, make up wide spaces and invisible characters in UTF-8. */
+/** The UTF-8 encodings of wide spaces and invisible characters consist of these bytes and of 0x80 to 0x8f. */
 const OF_INVISIBLES = [0x9f, 0xa0, 0xad, 0xaf, 0xbb, 0xbf, 0xc2, 0xe2, 0xe3, 0xef];
 
-/** Punctuation, and the signs in which two spellings of one number or one time may differ. */
+/** Matches punctuation, and the characters in which two spellings of one number or time may differ, such as 0 and T. */
 const OF_SPELLINGS = /[!-#%-0:;?@[-\]_`{}TtZz]/;
 
 /**
- * The value with which each byte enters a key's hash. A letter counts as lower case. Bytes in which near misses may
- * differ, such as spaces, are 0 and are skipped.
+ * Maps each byte to the value that is hashed for it when keys are sampled. Upper-case letters map to lower case. Bytes
+ * in which two nearly equal keys may differ, such as spaces, map to 0, and the hash skips them.
  */
 export const SIGNIFICANT = Uint8Array.from({ length: 256 }, (_, byte) => {
   const isInvisible = byte <= 0x20 || (byte >= 0x80 && byte <= 0x8f) || OF_INVISIBLES.includes(byte);
@@ -26,10 +26,16 @@ export const SIGNIFICANT = Uint8Array.from({ length: 256 }, (_, byte) => {
   return byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte;
 });
 
-/** An odd factor shuffles the values of a byte, so that the sample does not favour the start of the alphabet. */
+/**
+ * Permutes a byte's value by multiplying it by an odd number modulo 256. The sample keeps the keys with the lowest
+ * hashes, and would otherwise favour letters from the start of the alphabet.
+ */
 const shuffled = (byte: number): number => (SIGNIFICANT[byte] * 167) & 0xff;
 
-/** Returns the place of the last significant byte before `end`, or a place before `start` if there is none. */
+/**
+ * Returns the index of a key's last byte before `end` that the sampling hash does not skip, or an index below `start`
+ * if there is none.
+ */
 function significantBefore(view: DataView, start: number, end: number): number {
   let at = end - 1;
   while (at >= start && SIGNIFICANT[view.getUint8(at)] === 0) at--;
@@ -58,8 +64,8 @@ export class KeySample {
   constructor(private readonly size = SAMPLE_SIZE) {}
 
   offer(view: DataView, start: number, end: number): void {
-    // The highest bits of a key's sampling hash come from the key's last two significant bytes, so most keys are
-    // rejected without being hashed.
+    // The sample keeps the keys with the lowest hashes. A hash's top bits come from the last two bytes of the key that
+    // it does not skip, so most keys can be rejected from those bytes, without computing the whole hash.
     const last = significantBefore(view, start, end);
     const high = last < start ? 0 : shuffled(view.getUint8(last)) << 22;
     if (high > this.highest) return;
@@ -91,7 +97,7 @@ export class KeySample {
     return { ranks: this.sorted(), partial: this.partial };
   }
 
-  /** Adds keys whose sampling hashes are known. `lines` has a line for each. */
+  /** Adds keys to the sample. `lines` has one key on each line, and `ranks` has their hashes in the same order. */
   addLines(lines: ByteText, ranks: ArrayLike<number>): void {
     const keys = lines.split('\n');
     for (let at = 0; at < ranks.length; at++) this.ranks.set(keys[at], ranks[at]);
@@ -113,8 +119,8 @@ export class KeySample {
     this.ranks.forEach((rank, key) => {
       if (rank > this.highest) this.ranks.delete(key);
     });
-    // If the sample is still too large, several keys share the highest hash, and those that are first in byte order
-    // stay.
+    // If the sample is still too large, several keys are tied for the highest hash. Of those, the keys that come first
+    // in byte order are kept.
     if (this.ranks.size > this.size) this.ranks = new Map(this.sorted().slice(0, this.size));
   }
 

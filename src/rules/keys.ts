@@ -21,8 +21,8 @@ export interface KeyRules extends TextRules {
   /** How each part is compared. Without this, every part is text, or a number under `numeric`. */
   parts?: KeyPart[];
   /**
-   * Whether the key is a self-join's child and parent, in which operators/edge-roots.ts looks for roots. `nullParent`
-   * is the text of --null.
+   * Whether the key's two parts are a self-join's child and parent. If so, operators/edge-roots.ts looks for roots,
+   * which are the rows whose parent is null. `nullParent` is the text that --null gives for such a parent.
    */
   findsRoots?: boolean;
   nullParent?: ByteText;
@@ -31,8 +31,9 @@ export interface KeyRules extends TextRules {
 export type KeyKind = 'text' | 'number' | 'time' | 'duration';
 
 /**
- * The type of one table's column in a part of the key. A float is marked as such only if it is compared with integers
- * or decimals, where a large float stands for its exact value and not for its shortest spelling.
+ * The type of one table's column in a part of the key. A float column is `float32` or `float64` only if it is compared
+ * with integers or decimals, and is otherwise `other type`. In such a comparison, a large float stands for its exact
+ * binary value, and not for the shortest decimal that prints it.
  */
 export type KeyColumn = 'text' | 'integer' | 'float32' | 'float64' | 'other type';
 
@@ -67,7 +68,10 @@ export const NULL_WORDS = ['NULL', 'NA', 'None', 'nan', 'null', 'NaN', 'N/A'];
  */
 export const EMPTY_PART = '\x10E';
 
-/** The floats that are not finite sort before and after the sort keys of all numbers, and before any text. */
+/**
+ * The sort keys of the floats that are not finite. -Infinity sorts before all numbers. Infinity and NaN sort after
+ * them, but before any text.
+ */
 export const RANKS_OF_NON_FINITE = new Map([
   ['-Infinity', '\x80'],
   ['Infinity', '\xfe\xf0'],
@@ -108,7 +112,7 @@ export class KeyPartReader {
     this.marker = viewOf(Buffer.from(nullMarker, 'latin1'));
   }
 
-  /** Returns the key part for a cell, or null if the cell is a null that can match nothing. */
+  /** Returns a cell as it is stored in a key. A null cell gives null, or the empty string under --match-nulls. */
   read(value: ByteText): ByteText | null {
     if (isNullCell(value, this.nullMarker)) return this.rules.matchNulls ? '' : null;
     return partOfText(value);

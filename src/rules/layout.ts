@@ -17,8 +17,8 @@ export const ROW_END = 2 ** 30;
 export const wholeRow = (table: number): SourceColumn => ({ table, column: ROW_END });
 
 /**
- * One piece of a result row. It is a field from the first of its source tables that has a row, or the filler if none
- * has.
+ * One piece of a result row. `sources` lists fields of one or more tables, and the first whose table has a matching row
+ * is written. If none of those tables has one, `filler` is written.
  */
 export interface Piece {
   sources: { table: number; field: number }[];
@@ -28,7 +28,7 @@ export interface Piece {
    * for a pair.
    */
   marks?: ByteText[];
-  /** The text that follows the piece, if that is not the layout's delimiter. */
+  /** The separator that is written after this piece of a result row, if it differs from the row's usual delimiter. */
   closer?: string;
 }
 
@@ -37,15 +37,18 @@ export interface Layout {
   delimiter: string;
   /** For each table in the result, how many fields its rows have. */
   fieldCounts: number[];
-  /** Whether each cell of a row is a separate field, as in the lines that a reducer gets when it is run by hand. */
+  /**
+   * Whether each cell of an input row is a field of its own. That is so when the user runs mrjoin's reducer directly,
+   * and feeds it tab-separated lines.
+   */
   fieldsAreCells?: boolean;
   /** The text to write for a row that is one empty cell, which would otherwise be a blank line. */
   emptyRow?: ByteText;
 }
 
 /**
- * Tells whether a table's row is a single field that is copied whole into the result, as the piece with that table's
- * number.
+ * Tells whether the given table's row is read as a single field, and is copied whole to the same position in the result
+ * row as the table has in the join.
  */
 export const isWholePiece = ({ pieces, fieldCounts }: Layout, table: number): boolean =>
   fieldCounts[table] === 1 && pieces[table].sources.length === 1 && pieces[table].sources[0].table === table;
@@ -65,7 +68,7 @@ export interface StepShape {
   firstRight: number;
 }
 
-/** A fuzzy join's score is laid out as if it came from a third table, which has this number. */
+/** A fuzzy join's score is put into the result row as if it were a field of a third table, which has this index. */
 export const SCORE_ROW = 2;
 
 const INDICATIONS = ['left', 'right', 'both'];
@@ -114,8 +117,8 @@ export const indicatorOf = (type: JoinType): Piece =>
     : { sources: [], filler: '', marks: INDICATIONS };
 
 /**
- * An empty first field for the rows that go to a later step. It keeps their first bytes from being mistaken for a
- * file's signature, such as gzip's.
+ * An empty field that starts each row which one step of a chain writes for the next. Without it, the first row's data
+ * could be mistaken for a file signature, such as gzip's.
  */
 export const CARRIED_ROW_START: Piece = { sources: [], filler: '', closer: BETWEEN_FIELDS };
 
@@ -157,8 +160,8 @@ export function widthOfEmptyTable(table: number, key: number[], { select = [], c
 }
 
 /**
- * Plans the result's columns for a reducer that is run by hand. Each is a list of table columns, of which the first
- * that has a row is written.
+ * Plans the result's columns for the case where the user runs mrjoin's reducer directly. Each result column is a list
+ * of input columns, and is written from the first one whose table has a matching row.
  */
 export function planColumns([left, ...rights]: TableShape[], shaping: Shaping): { columns: SourceColumn[][] } {
   const columns = new ResultColumns(left);

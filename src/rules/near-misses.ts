@@ -1,6 +1,6 @@
-// Finds the unmatched keys that some option would match. The sampled keys are grouped by what they become under every
-// option at once. For two keys of one group, the options are then taken away one by one, as long as the keys stay
-// equal.
+// Finds near misses: unmatched keys that would match under an option such as --trim or --ignore-case. The sampled keys
+// are normalised with all such options at once, and grouped by the outcome. For two keys of one group, options are then
+// removed one by one while the keys stay equal, which leaves just the options that are needed.
 import type { ByteText } from '../base/text.js';
 import { canonicalNumber, isNumber } from '../values/numbers.js';
 import { trimmed } from '../values/text.js';
@@ -11,11 +11,11 @@ import { type KeyRules, keyPartOf, partOfText, readableKey, readableParts } from
 import { valueOrText } from './part-normaliser.js';
 
 export interface NearMiss {
-  /** The options that would make the keys equal. */
+  /** The options, such as --trim, under which some unmatched keys would find a partner. */
   options: string[];
-  /** How many unmatched keys they would match. */
+  /** The number of unmatched keys that would find a partner under `options`. */
   keys: number;
-  /** Two keys that the options would make equal, with the earlier table's first. */
+  /** Two different keys that `options` would make equal. The first is from the table that comes first in the join. */
   example: [string, string];
   /** An explanation of how the two example keys differ, if they look the same on screen. */
   reason?: string;
@@ -39,7 +39,10 @@ type Loosening = Partial<Record<Remedy, boolean>>;
 
 export const REMEDIES = Object.keys(OPTIONS) as Remedy[];
 
-/** No option changes the commonest keys, which are whole numbers and lower-case codes. */
+/**
+ * Matches keys made of plain whole numbers and lower-case codes. These are the commonest keys, and options such as
+ * --trim or --numeric leave them unchanged, so they need not be normalised.
+ */
 const IN_NORMAL_FORM = /^(?:[1-9]\d{0,14}|[a-z][\da-z]*)(?:\t(?:[1-9]\d{0,14}|[a-z][\da-z]*))*$/;
 
 /**

@@ -4,11 +4,14 @@
 //
 // Under an equal key alone, all pairs are equally close. The order then gives a key's n-th left row its n-th right row.
 
-/** Describes the pairs that a join could make. A pair is whatever number the join knows it by. */
+/**
+ * Describes the pairs of a left and a right row among which --one-to-one chooses. A pair is identified by a number,
+ * whose meaning is up to the join that implements this interface.
+ */
 export interface Candidates {
   /** Returns a negative number if pair `a` is closer than pair `b`, and zero if they are exactly as close. */
   compareDistances(a: number, b: number): number;
-  /** Returns a number that rises with the place of the pair's left row in its table. */
+  /** Returns a number by which pairs sort in the order that their left rows have in the left table. */
   leftRow(pair: number): number;
   rightRow(pair: number): number;
 }

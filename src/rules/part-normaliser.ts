@@ -19,9 +19,9 @@ import {
 } from './keys.js';
 
 /**
- * Parses a cell with `valueIn`, or else folds its letter case, accents and punctuation as the rules say and tries
- * again. Parsing comes first, so that -1.5 keeps its sign and its point where punctuation is ignored. A cell of nothing
- * but punctuation is left unchanged.
+ * Parses a key cell as a value, such as a number, with `valueIn`. If that fails, it applies the options that ignore
+ * letter case, accents and punctuation, and parses again. Parsing comes first so that -1.5 keeps its sign and its point
+ * when punctuation is ignored. A cell of nothing but punctuation is left unchanged.
  */
 export function valueOrText<Value>(
   cell: ByteText,
@@ -44,8 +44,8 @@ export class PartNormaliser {
   private readonly column?: KeyColumn;
   private readonly isRanked: boolean;
   /**
-   * Whether a cell that can't be parsed stays in the key as text, so that the report can show it. It may not if another
-   * table could have the same text and match it.
+   * Whether a key cell that can't be parsed, such as a word among numbers, stays in the key as text for the report to
+   * show. This is false if two or more tables have text columns, since their unparsed cells could then match.
    */
   private readonly keepsText: boolean;
 
@@ -66,7 +66,9 @@ export class PartNormaliser {
     this.values = new ValueReader(isTypedTime ? { ...scale, timeFormat: undefined } : scale, kernel);
   }
 
-  /** Whether any part needs rewriting. It is false if the scanner's parts can be compared as they are. */
+  /**
+   * Whether the cells of this key column have to be normalised. If not, they are compared just as they were scanned.
+   */
   get changesParts(): boolean {
     const { trim, ignoreCase, ignoreAccents, ignorePunctuation } = this.rules;
     if (this.part.scale.kind === 'text') return Boolean(trim || ignoreCase || ignoreAccents || ignorePunctuation);

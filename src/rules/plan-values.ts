@@ -16,8 +16,8 @@ export interface ScoreColumn extends SourceColumn {
 export const SCORE = 'score';
 
 /**
- * A key column that --coalesce has merged. It has a value for each table of its step, and takes the value of the first
- * table that has a row.
+ * A result column into which --coalesce has merged the key columns of one join step. `values` has each table's key
+ * column, and a result row takes its cell from the first table that has a matching row.
  */
 export interface MergedKey {
   step: number;

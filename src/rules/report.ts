@@ -39,7 +39,7 @@ export interface SampleRows {
 
 /** The outcome of --min-match. */
 export interface MinMatch {
-  /** The share that was asked for, such as `99%`. */
+  /** The share of left rows that --min-match requires to have a partner, such as `99%`. */
   share: string;
   /** The left rows that have a key. `left.matched` of them found a partner. */
   rowsWithKey: number;

@@ -41,8 +41,9 @@ export class ResultColumns extends ColumnFinder {
   }
 
   /**
-   * Adds the columns of a step's right tables. `compared` has the left columns of the join condition, as the user
-   * spelled them, whose cells may differ from the right ones. `leftKey` defaults to the first table's key.
+   * Adds the columns of a join step's right tables to the result. `compared` has those left columns of the join
+   * condition, as the user named them, whose cells may differ from the right table's in a result row, as in a left or
+   * an as-of join. `leftKey` defaults to the first table's key.
    */
   join(
     rights: TableShape[],
@@ -187,8 +188,8 @@ export class ResultColumns extends ColumnFinder {
 function mergeKeys(keys: ResultColumn[][], step: number, mayLackLeft: boolean): void {
   const parts = keys[0].map((_, part) => keys.map((key) => key[part]));
   const merged = parts.map((columns) => columns.map(({ value }) => value));
-  // The parts are merged from last to first, so that a column which is in the key twice ends up with the value of its
-  // first part.
+  // The key's columns are merged from last to first. If one column occurs twice in the key, the merge for its first
+  // occurrence is then the one that stays.
   for (const [part, columns] of [...parts.entries()].reverse()) {
     const [left] = columns;
     for (const column of columns) {

@@ -20,16 +20,19 @@ export const multiplies = (ancestry: Ancestry): boolean => ancestry.goal === 'cl
 
 export interface Round {
   /**
-   * Rounds count from 1. The first reads the user's edges, and the others read the paths that the round before wrote.
+   * The number of this round of a self-join, counted from 1. The first round reads the user's rows of child and parent.
+   * Each later one reads the paths from names to their ancestors that the round before wrote.
    */
   number: number;
-  /** The lengths of the paths from names to ancestors that this round of a self-join extends. */
+  /**
+   * This round of a self-join extends those paths from a name to an ancestor that have one of these numbers of steps.
+   */
   extend: number[];
-  /** The length of the paths that this round of a self-join appends to those that it extends. */
+  /** A round of a self-join extends a path to an ancestor by appending a second path, which has this many steps. */
   by: number | 'any';
-  /** The length of the paths that go on to a self-join's next round unchanged. */
+  /** The paths from a name to an ancestor that have this many steps are passed on to the next round unchanged. */
   keep: number | 'all';
-  /** Whether this is the final round, which writes the result instead of paths. */
+  /** Whether this is a self-join's final round, which writes the result and not the input of another round. */
   last: boolean;
 }
 
@@ -44,8 +47,9 @@ export function roundOf(ancestry: Ancestry, number: number): Round {
   if (ancestry.goal === 'grandparents') return { number, extend: [1], by: 1, keep: NONE, last: true };
   if (ancestry.goal !== 'depth') return { number, extend: [reach], by: 'any', keep: 'all', last: false };
 
-  // --depth works like binary exponentiation. Each round doubles the paths of length `reach`, and also carries paths
-  // whose length is the sum of the wanted depth's lower bits.
+  // --depth N finds the ancestors N steps up in the way that binary exponentiation works. Each round joins paths of
+  // `reach` steps, a power of two, into paths twice as long. It also passes on the paths built so far towards N, whose
+  // length is the sum of N's bits below `reach`.
   const { steps } = ancestry;
   if (reach >= steps) return { number, extend: [], by: NONE, keep: steps, last: true };
   const carried = steps % reach;

@@ -94,7 +94,7 @@ export class Tally {
   private readonly samples: KeySample[];
   /** The counter of each side's most common unmatched keys. It is made when that side's first unmatched key comes. */
   private readonly counters: KeyCounter[] = [];
-  /** The number of sides, from the left, whose unmatched keys are counted. */
+  /** Rows are counted for each unmatched key only in this many of the join's tables, starting with the left one. */
   private readonly countedSides: number;
   private readonly collectors: (() => void)[] = [];
   private readonly diagnose: boolean;
@@ -103,7 +103,8 @@ export class Tally {
   private readonly type: JoinType;
   private multipliers: KeyCounts[] = [];
   /**
-   * The weakest of the keys that are kept for multiplying rows most, once that list is full. A new key has to beat it.
+   * The report lists the keys that produce the most result rows. Once that list is full, this is its lowest-ranked key,
+   * which a new key has to beat.
    */
   private least: { product: number; key: DataView } = { product: 0, key: viewOf(Buffer.alloc(0)) };
   private readonly spread = new Map<ByteText, number[]>();
@@ -147,7 +148,10 @@ export class Tally {
     this.multiplies = job.kind === 'join' && job.groupings?.[0]?.by !== 'left row' && !givesLeftAlone(job.type);
   }
 
-  /** Counts rows that were read from a table. A self-join's rows count on both sides. */
+  /**
+   * Counts rows that were read from a table. A self-join's one table is both the left and the right side of the join,
+   * so its rows are counted on both.
+   */
   read(table: number, { count, nullKeys }: { count: number; nullKeys: number }): void {
     for (const side of this.selfJoin ? this.counts.sides : [this.counts.sides[table]]) {
       side.rows += count;
@@ -176,7 +180,10 @@ export class Tally {
     return this.counters[side];
   }
 
-  /** Notes for the report's examples that so many rows of a key found no partner. The caller counts them in `sides`. */
+  /**
+   * Records that `rows` rows with this key found no partner, for the report's sample and list of unmatched keys. The
+   * caller has to add them to the totals in `counts.sides`.
+   */
   unmatchedKey(side: number, view: DataView, start: number, end: number, rows: number): void {
     if (!this.diagnose) return;
     this.samples[side].offer(view, start, end);
@@ -223,8 +230,8 @@ export class Tally {
   }
 
   /**
-   * Counts one name of a self-join. `rows` has the number of edges that have the name as their parent, and as their
-   * child.
+   * Counts one name, or vertex, of a self-join's graph. `rows[0]` is the number of edges that have it as their parent,
+   * and `rows[1]` the number that have it as their child.
    */
   name(view: DataView, start: number, end: number, rows: number[], hasRootRow: boolean): void {
     const { graph } = this.counts;
@@ -264,8 +271,8 @@ export class Tally {
   }
 
   /**
-   * Registers a function that adds counts which are kept elsewhere. It is called whenever the tally is about to be
-   * read.
+   * Registers a callback that is run each time before the tally is read, so that code which keeps counts of its own can
+   * add them to the tally.
    */
   beforeReading(collect: () => void): void {
     this.collectors.push(collect);

@@ -125,7 +125,8 @@ export class StepAggregates {
         spelling,
         filler: '',
       })),
-      // Saving unmatched groups sends them to `Outputs`, which counts their rows for the report.
+      // With this flag the right table's unmatched groups are sent to `Outputs`, which counts their rows for the
+      // report.
       saveUnmatched: true,
     };
     const layout = { ...job.layout, fieldCounts: job.layout.fieldCounts.with(RIGHT, grouped.fields.length) };
@@ -140,8 +141,9 @@ export class StepAggregates {
     const copied = (source: Piece['sources'][number]): Piece => ({ sources: [source], filler: NULL_CELL });
     const pairs = [...lefts.map(copied), indicatorOf(job.type), ...rights.map(copied)];
 
-    // A pair's fields are its sort key, the left fields, the indicator and then the inputs. The sort key and the left
-    // fields are the group's key.
+    // The join writes each pair of a left and a right row as these fields: a sort key, the left row's fields, the text
+    // of --indicator, and then the cells that the aggregates read. Pairs are grouped by the sort key and the left row's
+    // fields.
     const keyFields = 1 + lefts.length;
     const moved = (own?: Expression) => own && withInputs(own, (input) => keyFields + 1 + input);
     const aggregates = calls.aggregates.map((own) => ({ ...own, value: moved(own.value), shown: moved(own.shown) }));
@@ -169,8 +171,9 @@ export class StepAggregates {
   }
 
   /**
-   * Returns the pieces that write the wanted fields from a group's row. `shift` is the number of key fields after the
-   * first, by which the aggregates move along.
+   * Returns the expressions that write the wanted --agg columns from a group's row, each with its output formatting.
+   * The aggregates follow the key's fields in that row, so their field numbers are raised by `shift`, the number of key
+   * fields after the first.
    */
   private piecesOf(wanted: WantedField[], shift: number): FinishPiece[] {
     return wanted.flatMap(({ values, spelling, filler }) =>

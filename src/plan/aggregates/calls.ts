@@ -26,8 +26,8 @@ export interface Grouped {
   /** Whether the output has types. If so, `min` and `max` give the parsed values, and not their original text. */
   isTyped: boolean;
   /**
-   * Returns the field of the group's key that a part of an expression stands for, if it stands for one. `scope` finds
-   * that part's columns.
+   * If the subexpression `node` is one of the keys that rows are grouped by, returns the field of the group's row that
+   * holds this key. `scope` looks up the columns in `node`.
    */
   keyOf?(node: Syntax, scope: Scope): Input | undefined;
   /** Returns the error for a column that is neither inside an aggregate nor part of the group's key. */
@@ -149,7 +149,8 @@ function separatorOf({ args: [, separator] }: CallSyntax): ByteText {
 }
 
 /**
- * Returns the expression that writes the item. An item that is just one field is copied as text, without being parsed.
+ * Returns the expression that gives the output cell for an item of --agg or of a grouped --select. An item that is just
+ * one group key or one aggregate is copied as text, without being parsed.
  */
 export const writtenForm = ({ expression, field }: GroupExpression): Expression =>
   field ? { op: 'column', type: { kind: 'text' }, args: [], input: field.input, nullMarker: NULL_CELL } : expression;

@@ -33,7 +33,10 @@ export interface GroupedResult {
   grouping: KeyGrouping;
   /** The columns that the join has to give, from which the groups are computed. */
   inputs: PlanValue[];
-  /** Adds the conditions that a row has to meet to `grouping`, and returns the fields that are wanted of the join. */
+  /**
+   * Adds the conditions that a joined row has to meet to `grouping`, and returns the fields that the join has to write
+   * for the grouping stage.
+   */
   fieldsFor(conditions: Formula[]): WantedField[];
 }
 
@@ -86,8 +89,8 @@ export async function prepareGroupedResult(
   for (const [input, value] of keyValues.entries()) {
     const key = overInputs(await formulas.asFormula(value), calls.inputs);
     const own = { ...formulas.inputFor(value, []), input, nullMarker: NULL_CELL };
-    // A group's key drops a decimal's trailing zeros, so that 1.5 and 1.50 are one group. A hidden `max` picks the
-    // spelling to write.
+    // Grouping drops the trailing zeros of a decimal key, so that 1.5 and 1.50 are one group. A hidden `max` aggregate
+    // over the key's values picks the spelling that is written to the result.
     const field = hasSpellings(key.type) ? calls.fieldOf({ name: 'max', value: key }) : own;
     const { syntax, scope } = formulas.scopeOf(
       ...(keySyntaxes.get(value) ?? referenceTo(value, '--group-by')),
@@ -133,8 +136,8 @@ export async function prepareGroupedResult(
   const fieldsFor = (conditions: Formula[]): WantedField[] => {
     grouping.where = allOver(conditions, inputs);
     grouping.fields = inputs.length;
-    // A row needs at least one field even if it is only counted. The column of --indicator serves, as it reads no
-    // table.
+    // A joined row needs at least one field, even if the grouping only counts rows. The column of --indicator is used
+    // then, because it needs no cell from any table.
     return (inputs.length > 0 ? inputs : ['indicator' as const]).map(plainCell);
   };
   return { names, types, isRenamed: isRenamed && Boolean(spec.select), grouping, inputs, fieldsFor };

@@ -55,7 +55,8 @@ export async function findHeaders(inputs: TableInput[], spec: JoinSpec): Promise
     }
     const isDoubtful = table === 0 && isGuessed && top && !isSure.includes(true);
     const other = judged[1].top;
-    // If the two first lines are data, taking them for headers would hide their difference in letter case or spaces.
+    // The tables' first lines differ in letter case or spaces. If they are really data, taking them for headers would
+    // hide that difference from the diff, so the user has to say which they are.
     if (isDoubtful && other && top.cells.some((cell) => !other.cells.includes(cell))) {
       throw new JoinError(
         'BAD_FILE',

@@ -27,8 +27,8 @@ export function whyNotHeld({ tables }: JoinJob, total: number, settings: Setting
 const THINNING = 8;
 
 /**
- * Returns the build stage and the partitioning stage of a diff that holds its old table, with the memory divided
- * between them.
+ * Divides the memory between the two stages of a diff that keeps its old table in memory: the stage that loads that
+ * table, and the stage that partitions the rows that differ.
  */
 export function holdingStages(build: BuildStage, exchange: ExchangeStage): [BuildStage, ExchangeStage] {
   const held = Math.floor(HELD_SHARE * build.memory);

@@ -14,8 +14,8 @@ export interface DiffTable {
    */
   names?: ByteText[];
   /**
-   * The column of each part of the key. A part that either table computes has a negative number, which counts from the
-   * key's end.
+   * For each part of the key, the index of its column in this table. A part that is an expression in either table has a
+   * negative index instead, which is its position counted from the end of the key, as for `Array.at`.
    */
   key: number[];
   /** For each part of the key, the text of its expression, if it has one. */
@@ -109,7 +109,9 @@ function pairByName(oldNames: ByteText[], newNames: ByteText[], free: Set<number
   return pairs;
 }
 
-/** Pairs the columns outside the keys in their order, and takes them out of `free`. */
+/**
+ * Pairs the old and the new table's non-key columns by position, and removes them from `free`, the unpaired columns.
+ */
 function pairByPlace(free: Set<number>[]): Pair[] {
   const [old, now] = free.map((columns) => [...columns]);
   return old.slice(0, now.length).map((column, place) => taken([column, now[place]], free));

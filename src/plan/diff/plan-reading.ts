@@ -18,8 +18,8 @@ export async function planDiffReading(
   keyPlaces: number[],
 ): Promise<TableReading> {
   const source = bound.tables[table];
-  // A table with no known columns lacks the compared ones. It has no rows either, so column 0 can stand in for them
-  // all.
+  // If a table's columns are unknown, as an empty file's are, it lacks the columns that the diff compares. It has no
+  // rows to read either, so column 0 can stand in for them all.
   const isUnread = isBlank(bound, table);
   const values = pairs.map((pair) => valueAt(bound, table, isUnread ? 0 : pair[table]));
   const key = keyPlaces.map((place) => values[place]);
@@ -40,6 +40,7 @@ export async function planDiffReading(
     fields: [first],
   } = read.table;
   if (!computing?.cells) return read;
-  // operators/diff/computed-keys.ts joins the computed cells to the rest.
+  // Only the first field is kept, because operators/diff/computed-keys.ts puts the computed key cells and the row's
+  // other cells together in it, with tabs between them.
   return { ...read, table: { ...read.table, fields: [first], computing: { ...computing, cellSeparator: '\t' } } };
 }

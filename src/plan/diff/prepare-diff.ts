@@ -84,8 +84,8 @@ export async function prepareDiff(
 }
 
 /**
- * Returns the old and the new column of a pair, whose types decide how the pair is compared. If a table has no known
- * columns, the other table's column stands in.
+ * Returns a column that a diff compares, as the old and as the new table have it. Their types decide how its cells are
+ * compared. If a table has no known columns, the other table's column stands in.
  */
 function valuesOfPair(pair: Pair, bound: BoundChain): PlanValue[] {
   const blank = blankTableOf(bound);

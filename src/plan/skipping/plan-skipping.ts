@@ -25,7 +25,7 @@ import { withoutCondition, withoutSkipped } from './without-skipped.js';
 
 type Steps = Prepared<JoinJob>[];
 
-/** A table with all its files, and the names of those files that its condition is guessed to need. */
+/** A table with all its files. `wanted` names the files that, by a first guess, may have rows which pass its filter. */
 interface Guessed {
   input: TableInput;
   wanted: Set<string>;
@@ -33,7 +33,7 @@ interface Guessed {
   needsAllParts: boolean;
 }
 
-/** The join as it was prepared from some of the tables' files. The lists have an entry for each table. */
+/** One attempt to plan a join after sniffing only the files that its filters were guessed to need. */
 interface Attempt {
   steps: Steps;
   /**
@@ -124,8 +124,8 @@ function guessAll({ steps }: ChainSpec, inputs: TableInput[]): Promise<Guessed[]
     const input = inputs[table];
     const conditions = [...step.filters[Math.min(place, 1)], ...step.where];
     const needsAllParts = Boolean(options.unionByName) && !input.logged;
-    // A transaction log declares the columns, so no file has to be opened before the type-checked condition picks the
-    // files.
+    // A table with a transaction log, as in Delta Lake, needs no guess of its wanted files. The log declares the
+    // columns, so the filter can be type-checked, and can pick the files, before any file is opened.
     if (input.logged && conditions.length > 0) return { input, wanted: new Set(), needsAllParts };
     const wanted =
       options.partitions === false ? input.sources : await guessWantedFiles(input, conditions, step.keyValues);

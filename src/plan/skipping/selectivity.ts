@@ -51,7 +51,8 @@ async function keptShare(job: Job, table: number, input: PreparedTable, scope: S
     for (const only of input.sources.filter((_, index) => index % stride === stride >> 1)) {
       const scan = inOrder(scanner);
       const enough = kept + findings.filtered + SAMPLED_ROWS;
-      // A block of which no row is kept gives no batch, so the count is looked at after each block too.
+      // Sampling stops once enough rows have been seen. A block whose rows are all filtered out yields no batch, so the
+      // number of rows is checked after each block as well as after each batch.
       for await (const block of tableBlocks({ ...read, only }, oneBuffer())) {
         for (const { count } of scan(block)) {
           kept += count;

@@ -11,8 +11,8 @@ import type { PreparedTable } from '../prepared.js';
 interface Selection {
   allFiles: Source[];
   /**
-   * `kept` has the files that neither their partition values nor a transaction log rule out. `groups` has the wanted
-   * row groups of those whose footers were read.
+   * `kept` has the files that may hold rows which pass the table's filter, judging by their partition values and the
+   * transaction log. `groups` has the row groups that may, for those files whose footers were read.
    */
   kept: Source[];
   groups: Map<Source, FileGroups>;

@@ -10,7 +10,7 @@ import type { TableInput } from '../inputs.js';
 import { openTable } from '../open-table.js';
 import type { OpenedTable, SniffedTable } from '../sniffed.js';
 
-/** The options for one table that were not given, but that a join of it needs. */
+/** The options for reading a table that `mrjoin suggest` had to guess, and that the suggested join must be given. */
 export type Guessed = Pick<JoinOptions, 'delimiter' | 'comment'>;
 
 export async function openByGuess(

@@ -50,7 +50,7 @@ export interface Drawing {
   scope: Scope;
   /** Returns a random number from 0 up to 1. */
   random(): number;
-  /** Returns the share of the budget that the blocks so far have used. */
+  /** Returns the fraction of the sampling budget that the blocks sampled so far have used up. */
   spent(): number;
 }
 
@@ -140,8 +140,8 @@ export class BlockSampler {
   }
 
   /**
-   * Returns the files or byte ranges to read. Each has a `share`, which is the most that it may use of the limit on
-   * bytes read.
+   * Returns the files or byte ranges from which a table is sampled. Sampling may read only so many bytes in all, and
+   * `share` is the fraction of that limit which one file or range may use.
    */
   private pieces(isTooLarge: boolean, wanted: number): { source: Source; range?: ByteRange; share: number }[] {
     const { input, format, random } = this.drawing;
@@ -164,7 +164,8 @@ export class BlockSampler {
     this.isPassedWhole = false;
     const firstBlocks = new Map<Source, Block | undefined>();
     let length = Math.ceil(STRETCH * sizes.tuning.blockBytes);
-    // A file's first block says how its columns are ordered, and which partition it is in.
+    // A block from the middle of a file can't be scanned alone. It borrows the order of the columns and the values of
+    // the partition folders from the file's first block.
     const firstBlockOf = async (source: Source): Promise<Block | undefined> => {
       for await (const block of this.blocksOf(source, length)) return source.decoded ? undefined : block;
       return undefined;
@@ -183,7 +184,8 @@ export class BlockSampler {
       const file = ends.findIndex((end) => end > stretch);
       const source = input.sources[file];
       const start = (stretch - (ends[file - 1] ?? 0)) * length;
-      // The first block starts below any header, so it may reach into the second stretch and would repeat its rows.
+      // The file is sampled in byte ranges of equal length, and the second range is never used. The file's first block
+      // starts below any header, so it may reach into that range, whose rows would then be sampled twice.
       if (start === length) continue;
       const model = (start > 0 && firstBlocks.get(source)) || (await firstBlockOf(source));
       if (!model) continue;

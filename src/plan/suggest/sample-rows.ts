@@ -39,8 +39,8 @@ const FIRST_ROWS = 1000;
 const FIRST_RUN = 20;
 
 /**
- * The work of sampling is counted in cells. A value that has not been seen before costs this many more, as it is stored
- * and later normalised.
+ * The budget for sampling a table is counted in cells read. A value that is new in its column costs as much as this
+ * many further cells, because it has to be stored and later normalised.
  */
 const NEW_VALUE_COST = 7;
 const BYTES_PER_COST = 8;
@@ -116,8 +116,8 @@ export class TableSample implements SampledTable {
       budget;
     const sampler = new BlockSampler({ input, format: scan.format, ...runOf(input), random, spent });
     const scanner = this.scanner(Kernel.withOwnHeap());
-    // A block of Parquet has so many rows that a few whole ones would spend the budget, and show too little of the
-    // table.
+    // Only some rows of each block are sampled from a large Parquet or Avro table. Its blocks have so many rows that a
+    // few whole ones would use up the sampling budget, and would cover too little of the table.
     const isThinned = seeks(scan.format) && (sniffed.typed?.rowCount ?? 0) * this.columns.length > budget;
     const counter = new LineCounter();
     for await (const { block, source, isCutAtLines } of sampler.blocks()) {

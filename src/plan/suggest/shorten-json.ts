@@ -13,7 +13,7 @@ const MOST_HELD = 24;
 
 export interface Shortened {
   input: TableInput;
-  /** The share of the table's lines that `input` has. */
+  /** The fraction of the JSON Lines table's lines that are in `input`, the sample that is read in its place. */
   share: number;
   isUnended: boolean;
   isFromStart?: boolean;

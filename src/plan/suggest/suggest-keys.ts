@@ -14,7 +14,7 @@ import { flagsFor, type Suggestion, suggestionOf } from './suggestion.js';
 
 export interface SampleReport {
   name: string;
-  /** How many rows were looked at. */
+  /** The number of the table's rows that were sampled to suggest a key. */
   rows: number;
   /** Whether only some of the table's rows were looked at. */
   isSampled: boolean;
@@ -31,9 +31,7 @@ export interface Suggestions {
   notes: string[];
 }
 
-/**
- * The budget for sampling one table, in cells for each byte of `Tuning.blockBytes`. Spending it takes about a second.
- */
+/** Sampling one table may read this many cells for each byte of `Tuning.blockBytes`, which takes about a second. */
 const CELLS_PER_BLOCK_BYTE = 6;
 /** The approximate bytes of memory that a sample keeps for each cell of its budget. */
 const BYTES_PER_CELL = 45;

@@ -12,7 +12,7 @@ import type { SampledColumn } from '../../rules/suggest/key-column.js';
 import { type RankedKey, WEAK_SCORE } from '../../rules/suggest/rank-keys.js';
 import type { SniffedTable } from '../sniffed.js';
 
-/** The options that a suggestion may set. */
+/** The join options that `mrjoin suggest` may propose along with a key. */
 export type KeyOptions = { on: string } & Pick<
   JoinOptions,
   Exclude<Remedy, 'time' | 'zone'> | 'compare' | 'timeZone' | `${'left' | 'right'}${'Header' | 'Delimiter' | 'Comment'}`

@@ -22,7 +22,8 @@ export interface Example extends Omit<SampleChange, 'change'> {
 const KEPT: Record<Example['kind'], number> = { changed: 5, removed: 5, added: 5, repeated: 1 };
 
 /**
- * Keeps the examples of each kind that have the lowest keys, so that they do not depend on how the work was divided.
+ * Keeps a few changed, removed, added and repeated rows for a diff's report. It keeps those with the lowest keys, so
+ * that the choice does not depend on how the work was divided among threads or tasks.
  */
 export class DiffExamples {
   private readonly lists: Record<Example['kind'], Example[]> = { changed: [], removed: [], added: [], repeated: [] };

@@ -35,8 +35,8 @@ export interface Comparison {
   /** Whether the result has one row for each row that differs, instead of one for each changed cell. */
   givesRows: boolean;
   /**
-   * With `givesRows`, the result has this many of the `columns`. Any after those are keys inside a nested column, such
-   * as `user.id`.
+   * If the diff writes one row for each row that differs (`givesRows`), only this many of the first `columns` are
+   * written. Any after those are key columns inside a nested column, such as `user.id`.
    */
   rowWidth: number;
   /** The texts that count as a null in both tables. There are none if both tables have nulls of their own. */

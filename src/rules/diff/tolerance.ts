@@ -11,8 +11,8 @@ export interface Tolerance {
 }
 
 /**
- * Floats decide a comparison only if it is clear by this share of the numbers, which is far above their rounding
- * errors.
+ * Floating-point arithmetic decides whether two numbers are within a tolerance only if their difference is away from
+ * the limit by this fraction of their size, which is far above any rounding error. Closer cases use exact decimals.
  */
 const FLOAT_MARGIN = 1e-14;
 /** Floats below this size are close to underflow and may have lost digits, so they never decide a comparison. */
@@ -40,7 +40,7 @@ export function toleranceTest({ amount, percent }: Tolerance): (old: Quantity, n
 const isWithin = (a: string, b: string, bound: string): boolean =>
   sumOf([a], [b, bound]).sign <= 0 && sumOf([b], [a, bound]).sign <= 0;
 
-/** Returns that percentage of the number's magnitude, as an exact decimal. */
+/** Returns `percent` percent of the absolute value of `number`, as an exact decimal. */
 function percentOf(number: string, percent: string): string {
   let [product, exponent] = [1n, -2];
   for (const factor of [number, percent]) {

@@ -2,7 +2,7 @@
 // so they are the same however the work was divided.
 import { PERFECT } from '../../kernel/fuzzy.js';
 
-/** Two texts and their score. */
+/** A left and a right text that a fuzzy join compared, and their similarity score. */
 export interface FuzzyPair {
   left: string;
   right: string;
@@ -62,7 +62,10 @@ type Ranked = [rank: number, json: string];
 class Shortlist<Example> {
   readonly ranked: Ranked[] = [];
 
-  /** An example with a higher rank than this has no chance, so the caller need not make it. */
+  /**
+   * The rank above which an example can no longer enter this list of the lowest-ranked ones. The caller need not build
+   * such an example.
+   */
   get highestRank(): number {
     return this.ranked[MOST_EXAMPLES - 1]?.[0] ?? Infinity;
   }

@@ -11,7 +11,7 @@ import { folded, lazyPattern } from '../../values/text.js';
 /** The wide forms of Latin letters and digits, and the narrow forms of kana. */
 const OTHER_WIDTHS = /[\uff01-\uffef]+/g;
 
-/** Apostrophes and invisible characters are left out without ending a word. */
+/** Matches apostrophes and invisible characters. A fuzzy join drops them from a text without splitting the word. */
 const silent = lazyPattern("['`\\xb4\\u2018\\u2019\\u02bc\\p{Default_Ignorable_Code_Point}]", 'gu');
 
 const SYLLABLE = '[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}]';
@@ -32,7 +32,10 @@ export function wordsOf(text: ByteText): ByteText {
 // neighbouring digits.
 const [NOT_PLAIN, SILENT, BREAK, ALONE, LETTER, DIGIT] = [0, 1, 2, 3, 4, 5];
 
-/** The kind of each printable character of ASCII is learned from what `wordsOf` does with it between two letters. */
+/**
+ * The class of each byte, such as letter, digit or word break, for the fast path that splits ASCII into words. A class
+ * is found by running `wordsOf` on the character between two letters, so that the two paths agree.
+ */
 const KINDS = Uint8Array.from({ length: 256 }, (_, byte) => {
   if (byte < SPACE || byte > 0x7e) return NOT_PLAIN;
   const words = wordsOf(`a${String.fromCharCode(byte)}a`);

@@ -3,12 +3,12 @@ import type { Coordinates } from './coordinates.js';
 
 export type Direction = 'backward' | 'forward' | 'nearest';
 
-/** The value of --within. */
+/** The value of --within, which is how far apart the values that an as-of join pairs may be. */
 export interface Distance {
-  /** The distance as an exact decimal. A duration is in seconds. */
+  /** The limit of --within as an exact decimal. If the limit is a duration, this is in seconds. */
   amount: string;
   isDuration: boolean;
-  /** The distance as the user spelled it. */
+  /** The argument of --within as the user typed it. */
   text: string;
 }
 

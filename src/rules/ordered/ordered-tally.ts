@@ -12,9 +12,9 @@ export interface OrderedCounts {
    * In an as-of join, the number of left rows for which no right row of the same key lies in the direction searched.
    */
   noCandidate: number;
-  /** The left rows among `noCandidate` whose key no right row with a value has. */
+  /** The left rows counted in `noCandidate` for which no right row has both the same key and a value to compare. */
   missingKey: number;
-  /** The left rows whose nearest right row lay farther than --within. */
+  /** The number of left rows of an as-of join whose nearest right row was farther away than --within allows. */
   beyondWithin: number;
   /** Under --one-to-one, the unmatched left rows whose possible partners all went to other left rows. */
   partnersTaken: number;
@@ -45,7 +45,7 @@ export interface OrderedReport {
   values?: ValueKind;
   /** The number of rows that have a key, but a null value or an empty range. They are counted as unmatched too. */
   nullValues: { left: number; right: number };
-  /** The rows among `nullValues` whose range is empty. */
+  /** For each table of a range join, the number of rows whose range is empty. `nullValues` counts these rows too. */
   emptyRanges: { left: number; right: number };
   /** The right rows that are the partner of more than one left row. */
   reusedRightRows: number;
@@ -55,7 +55,7 @@ export interface OrderedReport {
     direction: 'backward' | 'forward' | 'nearest';
     /** The number of left rows for which no right row of the same key lies in the direction searched. */
     noCandidate: number;
-    /** The rows among `noCandidate` whose key no right row with a value has. */
+    /** The left rows counted in `noCandidate` for which no right row has both the same key and a value to compare. */
     missingKey: number;
     /** The number of left rows whose nearest right row lay farther away than --within allows. */
     beyondWithin: number;
@@ -79,8 +79,8 @@ export function orderedReport(
   buckets: Bucket[],
   matchedLeft: number,
 ): OrderedReport {
-  // A range of two columns is unbounded where an end is null. So any such row that was counted in `nullValues` has an
-  // empty range.
+  // `nullValues` counts the rows that have a null value or an empty range. Where a range is given by two columns, a
+  // null end only makes it unbounded, so all the rows counted for such a table have empty ranges.
   const empty = nullValues.map((rows, table) => (nullMarkers[table].length > 1 ? rows : 0));
   const [left, right] = condition.coordinates ?? [];
   const common = {

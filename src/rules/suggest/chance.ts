@@ -11,9 +11,9 @@ const TESTED_VALUES = 2000;
 const FEW_ROWS = 10;
 
 /**
- * Returns values that lie close to this one. A round number's neighbour is just as round, and a code's has another last
- * character. A fraction gets two neighbours, one with another last digit and one with another whole part, since prices
- * often end alike.
+ * Returns made-up values close to this one, to test whether the other column has them just as often. A number keeps its
+ * trailing zeros, so 300 may give 400, and a text gets another last character. A number with decimals gives two values,
+ * one with another last digit and one with another whole part, since prices often end alike.
  */
 function neighboursOf(value: ByteText, index: number): ByteText[] {
   const step = [1, -1, 2, -2, 3, -3][index % 6];
@@ -40,7 +40,8 @@ export function avoidsGaps(from: ColumnSample, to: ColumnSample): number {
     if (!isFound && isNeighbourFound) neighbourAlone++;
   }
   const differing = alone + neighbourAlone;
-  // The square root is subtracted because random noise alone would make the two counts differ by about that much.
+  // The score is how much more often a value is found without its neighbour than the reverse. Chance alone would make
+  // these two counts differ by about the square root of their sum, so that is subtracted.
   return Math.max(0, alone - neighbourAlone - Math.sqrt(differing)) / (differing + 1);
 }
 
@@ -69,8 +70,8 @@ export function isCounter({ kind, loosest, quantiles }: KeyColumn): boolean {
 }
 
 /**
- * How much each relation of names counts as evidence for a key of whole numbers: `alone` by itself, and `spread` if the
- * two columns are also distributed alike.
+ * How strongly two integer columns' names suggest that one refers to the other, for each way that names can be related.
+ * `alone` is the weight of the names by themselves, and `spread` applies if the values are also distributed alike.
  */
 const NAME_WEIGHTS: Record<Relation, { alone: number; spread: number }> = {
   same: { alone: 0.9, spread: 0.9 },
@@ -84,8 +85,8 @@ const NAME_WEIGHTS: Record<Relation, { alone: number; spread: number }> = {
 export function trustInIntegers(from: KeyColumn, to: KeyColumn, relation: Relation, gaps: number): number {
   const weights = NAME_WEIGHTS[relation];
   const alike = spreadsAlike(from, to) ** 2;
-  // A column of row numbers is weak evidence unless both tables count about as far. In a table of a few rows, only the
-  // names can decide.
+  // A column that counts 1, 2, 3 overlaps with other ids by accident, so its evidence is discounted unless both columns
+  // reach about as high. There is no discount if the names mean the same, or are equal and the other table is tiny.
   const isDoubted = relation !== 'same' && isCounter(from) && (relation !== 'common' || to.loosest.filled > FEW_ROWS);
   const discount = isDoubted ? (relation === 'common' ? 0.55 : 0.3) : 1;
   const signs = [gaps, weights.alone * discount ** 2, weights.spread * discount * (isDoubted ? alike ** 2 : alike)];

@@ -8,21 +8,21 @@ export const NULL_CODE = -1;
 export interface Draw {
   /** The share of the table's rows that are in the sample. */
   share: number;
-  /** The row at which each run of neighbouring rows ends. */
+  /** A sample consists of runs of rows that are adjacent in the table. These are the indexes at which the runs end. */
   runEnds: number[];
   /** Whether the sample has only rows from near the table's start, because its end was not reached. */
   isFromStart?: boolean;
 }
 
 export class ColumnSample {
-  /** The distinct values, by their codes. */
+  /** The sampled column's distinct values. A value's index in this list is its dictionary code. */
   readonly values: ByteText[] = [];
-  /** How many rows have each value. */
+  /** For each distinct value, by its dictionary code, the number of sampled rows that have it. */
   readonly counts: number[] = [];
   readonly codeOf = new Map<ByteText, number>();
   /** The dictionary code of each row's value, or NULL_CODE for a null. */
   readonly codes: number[] = [];
-  /** The number of rows that are not null. */
+  /** The number of sampled rows in which this column is not null. */
   filled = 0;
   private knownCoverage?: number;
 
@@ -32,7 +32,9 @@ export class ColumnSample {
     this.addCode(value === null ? NULL_CODE : this.encode(value));
   }
 
-  /** Returns the column that has `change(value)` for each value. If that changes none, it returns this very column. */
+  /**
+   * Returns a copy of the sampled column with `change` applied to each value, or the column itself if no value changes.
+   */
   map(change: (value: ByteText) => ByteText): ColumnSample {
     const changed = this.values.map(change);
     if (changed.every((value, code) => value === this.values[code])) return this;
@@ -42,7 +44,7 @@ export class ColumnSample {
     return column;
   }
 
-  /** Returns the key made of this column and another. It is null where either of them is. */
+  /** Combines two sampled columns of one table into a sample of their two-column key, which is null where either is. */
   pairedWith(other: ColumnSample): ColumnSample {
     const column = new ColumnSample(this.draw);
     for (const [row, code] of this.codes.entries()) {

@@ -81,8 +81,8 @@ function promiseOf(part: Candidate): number {
 }
 
 /**
- * Returns how unique some columns of a table are together. It returns 0 if that is not above `least`, or if one of them
- * adds nothing.
+ * Returns the uniqueness, from 0 to 1, of a key made of these columns. It returns 0 if that is not above `least`, or if
+ * the key would be nearly as unique without one of the columns.
  */
 function gainOf(columns: ColumnSample[], least: number): number {
   const uniqueness = uniquenessOf(columns);
@@ -93,7 +93,8 @@ function gainOf(columns: ColumnSample[], least: number): number {
 
 function uniquenessOf(columns: ColumnSample[]): number {
   if (columns.length === 1) return columns[0].uniqueness;
-  // A row's number stands for its combination of values, and is NaN if any of them is null.
+  // Each row's combination of values is encoded as one number, so that distinct combinations can be counted by sorting.
+  // A row with a null in any of the columns gets NaN.
   const numbers = new Float64Array(Math.min(columns[0].codes.length, JUDGED_ROWS));
   for (const { codes, values } of columns)
     for (let row = 0; row < numbers.length; row++)

@@ -10,7 +10,10 @@ export interface SampledColumn {
   index: number;
   name?: ByteText;
   cells: ColumnSample;
-  /** The option that the column's type already implies, since a typed number or time is always compared by value. */
+  /**
+   * The comparison option, such as --numeric, that need not be suggested for this column, because a typed number or
+   * time is always compared by value.
+   */
   implied?: Remedy;
   /** Set if the key is not the whole cell, but one of the parts between its separators, counted from 1. */
   part?: { separator: string; number: number };

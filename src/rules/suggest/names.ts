@@ -3,7 +3,10 @@
 import { type ByteText, fromByteText } from '../../base/text.js';
 
 export interface ColumnName {
-  /** The whole name in lower case, without signs or a table's initials. It is absent in a table with no header. */
+  /**
+   * The column's name in lower case, without spaces, punctuation or a short prefix such as the `o_` of `o_custkey`. It
+   * is absent in a table with no header.
+   */
   whole?: string;
   /** The word in the name that marks the column as a key, such as `id` in `customer_id`. */
   keyWord?: string;

@@ -7,7 +7,10 @@ import type { KeyColumn } from './key-column.js';
 import type { Pair } from './overlap.js';
 
 const TESTED_VALUES = 1000;
-/** An option that adds fewer matches than this is left out. The join's own report names it as a near miss. */
+/**
+ * An option such as --trim is not suggested if it adds less than this fraction of the matches. The report of the join
+ * itself will still mention it as a near miss.
+ */
 const LEAST_GAIN = 0.01;
 
 /** Returns the options that need not be given, because the columns' types already imply them. */

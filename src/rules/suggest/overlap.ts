@@ -15,8 +15,8 @@ export interface Overlap {
   /** For each table, the share of its distinct values that the other has. */
   values: Pair<number>;
   /**
-   * For each table, the number of shared values divided by the number of sampled rows that have them. It is 1 if none
-   * repeats.
+   * For each table, how unique the values that both samples share are in it: their number, divided by the number of its
+   * sampled rows that have one of them. It is 1 if none of them repeats.
    */
   uniqueness: Pair<number>;
 }

@@ -47,7 +47,8 @@ export function rankKeys(tables: Pair<SampledTable>, isOneTable = false): Ranked
   );
   keepTimesOfOneSpelling(columns.flat());
   const scored = (candidate: Candidate, isQuick = false): Scored => {
-    // Each column of a table equals itself, so a column that refers to another is the more useful answer.
+    // When a table is joined with itself, every column matches itself perfectly. Such a key is scored down, because a
+    // column that refers to another column is the more useful suggestion.
     const isTrivial =
       isOneTable && candidate.parts.every(([left, right]) => left.sampled.index === right.sampled.index);
     return { ...candidate, score: scoreOf(candidate, isQuick) * (isTrivial ? 0.4 : 1) };

@@ -37,7 +37,8 @@ const NAME_FACTORS: Record<Relation, number> = {
 /** Scores a candidate key from 0 to 1. With `isQuick`, the slow test of `avoidsGaps` is replaced by a fixed value. */
 export function scoreOf(candidate: Candidate, isQuick = false): number {
   if (candidate.overlap.hits === 0) return 0;
-  // Where the directions are equal, the usual way round wins, with the table that is looked up on the right.
+  // The key is scored with each table as the one that refers to the other. A tie goes to the usual direction, in which
+  // the left table's values are looked up in the right table.
   return Math.max(scoreFrom(0, candidate, isQuick), 0.999 * scoreFrom(1, candidate, isQuick));
 }
 
@@ -49,7 +50,8 @@ function scoreFrom(side: number, { parts, keys, overlap, verdict }: Candidate, i
     const relation = relationOf(own.words, other.words);
     const trust = verdict === 'same rows' ? 1 : trustIn(own, other, relation, { found, to, isQuick, parts });
     const isWhole = !own.sampled.part && !other.sampled.part;
-    // Of two columns that refer to one key, as an origin and a destination do, the earlier comes first.
+    // Later columns score slightly lower. So if two columns refer to the same key, as a flight's origin and destination
+    // do, the earlier one is suggested first.
     const place = 0.995 ** Math.min(own.sampled.index, 10);
     return trust * NAME_FACTORS[relation] * keyLikeness(other) * place * (isWhole ? 1 : 0.85);
   });
@@ -57,7 +59,8 @@ function scoreFrom(side: number, { parts, keys, overlap, verdict }: Candidate, i
   // Several columns are always at least as unique as one of them, so they count as a key only if they are nearly unique
   // together.
   const completeness = parts.length > 1 ? to.uniqueness ** 4 : 1;
-  // A single shared value that fills many rows is a constant, such as a year that both tables have.
+  // The more values two columns share, the stronger the evidence. Just one shared value in a column of several rows
+  // counts for very little, as it is probably a constant, such as a year that both tables have.
   const evidence = overlap.hits / (overlap.hits + (overlap.hits === 1 && from.filled > 1 ? 4 : 1));
   // A table's own key is seldom null, while a reference to it may well be.
   const filled = (from.filled / from.codes.length) ** 0.15 * (to.filled / to.codes.length) ** 0.5;
@@ -98,8 +101,8 @@ function trustIn(own: KeyColumn, other: KeyColumn, relation: Relation, { found, 
   // is unique, as in a calendar table.
   if (kinds.includes('time')) return parts.length > 1 ? 0.9 : 0.4 * to.uniqueness;
   const gaps = (): number => (isQuick ? 0.15 : avoidsGaps(own.loosest, other.loosest));
-  // Amounts that two tables share beyond chance may pair payments with bookings, but they are never more than a weak
-  // key.
+  // Columns of decimal amounts may be a real key, as between payments and bookings. But they get a low score even if
+  // they share more values than chance explains.
   if (kinds.includes('fraction')) return 0.12 + (own.kind === other.kind ? 0.22 * gaps() : 0);
   if (kinds.includes('integer')) return trustInIntegers(own, other, relation, gaps()) * found ** 0.5;
   if (!kinds.includes('code')) return 1;
@@ -111,7 +114,7 @@ function trustIn(own: KeyColumn, other: KeyColumn, relation: Relation, { found, 
  * key tends to come first.
  */
 function keyLikeness({ words, hasSpaces, sampled }: KeyColumn): number {
-  // In a table with no header, being the first column counts for more.
+  // A column other than the first scores lower as a key, and more so in a table with no header, where names can't help.
   const further = sampled.name === undefined ? 0.88 : 0.96;
   return (words.keyWord ? 1 : 0.96) * (sampled.index === 0 ? 1 : further) * (hasSpaces ? 0.95 : 1);
 }
