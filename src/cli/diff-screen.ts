@@ -13,7 +13,10 @@ import { type Sink, streamSink } from '../storage/sink.js';
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
 
 const STYLES: Record<string, Style> = { removed: 'red', added: 'green', changed: 'yellow' };
-/** The styles of the last three cells in the row of a changed cell: the column, the old value and the new one. */
+/**
+ * When a diff lists changed cells, each row ends with the column's name, the old value and the new value. These are
+ * their styles on a terminal.
+ */
 const CELL_STYLES: Style[] = ['bold', 'red', 'green'];
 
 const PAGE = { rows: 1000, bytes: 1 << 20 };

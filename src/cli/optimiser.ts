@@ -11,7 +11,8 @@ export function optimiseOnlyHotLoops(): void {
   let starting = 0;
   process.on('worker', (thread) => {
     starting++;
-    // V8 rejects saved bytecode once a flag has changed, so the threads have to load theirs first.
+    // V8 rejects cached bytecode once one of its flags has changed. So the optimiser's flag is set only after each
+    // starting thread has sent a message, by which time it has loaded its bytecode.
     thread.once('message', async () => {
       if (--starting === 0) (await import('./optimiser-budget.js')).raiseInterruptBudget();
     });

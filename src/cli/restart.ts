@@ -4,14 +4,22 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { addressLimit, hasSmallReservations, SMALL_RESERVATIONS } from '../base/address-limit.js';
 
-/** The signals that users and programs send to stop a process. The first process passes them on to the second. */
+/**
+ * The signals that users and programs send to stop a process. If mrjoin has restarted itself in a child process, it
+ * passes them on to that child.
+ */
 const FORWARDED = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGALRM', 'SIGUSR2'] as const;
 
-/** This variable tells the second process the id of the first. */
+/**
+ * When mrjoin restarts itself in a child process, this environment variable gives the child its parent's process id.
+ */
 const PARENT = 'MRJOIN_RESTARTED_BY';
 const PARENT_CHECK_MS = 250;
 
-/** Calls `main`, in this process if its addresses are not limited, and otherwise in a new one. */
+/**
+ * Calls `main` in this process, unless `ulimit -v` limits its address space. In that case the command is restarted in a
+ * child process, with the Node flag that makes WebAssembly reserve less.
+ */
 export async function withEnoughAddresses(main: () => Promise<void>): Promise<void> {
   if (hasSmallReservations()) stopWithParent();
   else if (addressLimit() < Infinity && (await restart())) return;
@@ -45,7 +53,10 @@ function openDescriptors(): (number | 'ignore')[] {
   return Array.from({ length }, (_, number) => (existsSync(`/proc/self/fd/${number}`) ? number : 'ignore'));
 }
 
-/** Stops the second process when the first one ends. This is needed because the first cannot pass on a SIGKILL. */
+/**
+ * Makes a restarted mrjoin (the child process) stop when its parent ends. This is needed because the parent cannot pass
+ * on a SIGKILL.
+ */
 function stopWithParent(): void {
   const parent = process.env[PARENT];
   if (parent === undefined) return;

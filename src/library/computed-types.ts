@@ -27,7 +27,10 @@ type TextFunction =
 type NumberFunction = 'avg' | 'length' | 'year' | 'month' | 'day' | 'hour';
 type TestFunction = 'starts_with' | 'contains' | 'regexp_matches';
 
-/** The type of the values of `Expression`. `Columns` is the type of the row that it reads. */
+/**
+ * The TypeScript type of the values that the text `Expression` computes. `Columns` is the type of the row that it
+ * reads.
+ */
 export type Computed<Expression, Columns> =
   FunctionCall<Expression> extends [infer Name, infer Arguments]
     ? Name extends 'count'

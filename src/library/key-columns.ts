@@ -59,7 +59,8 @@ export function possibleKeyColumns(request: Request, table: number, tableName?: 
 
 /** Returns the column names that options other than the keys use, without any table prefix or `as` clause. */
 export function shapedColumns(request: Request): ByteText[] {
-  // Only tables of objects need these names, so a join of files skips the parsing.
+  // The column names that the options use are needed only for tables of JavaScript objects, so a join of files skips
+  // parsing them.
   if (request.kind === 'self-join' || allTables(request).every(isText)) return [];
   const { options } = request;
   const steps = [options, ...(options.with ?? [])];

@@ -12,8 +12,8 @@ export type ColumnPairs = Readonly<Record<string, string>>;
 type NameIn<Columns> = IsOpen<Columns> extends true ? string : (keyof Columns & string) | `${string}.${string}`;
 
 /**
- * Checks each pair of names. Names that are not literal types, as in a `Record<string, string>`, are checked at run
- * time.
+ * Checks at compile time that each pair of column names in `on` exists in the left and the right row type. Names that
+ * are not literal types, as in a `Record<string, string>`, are checked at run time.
  */
 type CheckedPairs<Left, Right, On> = {
   [Name in keyof On]: string extends Name | On[Name]

@@ -16,7 +16,8 @@ const QUOTED_OR_FLAG =
 const CHAIN = /mrjoin join A --with B --on ([A-Z=]+) --with C --on \1/;
 
 /**
- * These words continue a message's sentence after a flag. Any other word after a flag is taken for the flag's value.
+ * When an error message is reworded for the library, these words after a flag are read as the rest of the sentence. Any
+ * other word after a flag is taken for the flag's value.
  */
 const PROSE = new Set(
   `a and applies are ask asks before can cannot changes climbs does drops for gave gives has holds if in is it lack leaves

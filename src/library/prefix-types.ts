@@ -18,8 +18,8 @@ export type NameOf<Table, Alias, Unnamed> = [Alias] extends [string]
       : string;
 
 /**
- * Prefixes each column outside the key with the table's name. The result is `Otherwise` if the names cannot be known,
- * or if the earlier columns in `Before` already have that prefix.
+ * The row type under `prefixTables`, in which each column outside the key starts with the table's name. The type is
+ * `Otherwise` if the names cannot be known, or if an earlier table's columns (`Before`) already have that prefix.
  */
 export type WithPrefix<Columns, Name, Key, Before, Otherwise> = [
   IsLiteral<Name>,

@@ -50,8 +50,8 @@ type Or<Value, Otherwise> = Value extends undefined ? Otherwise : Value;
 type May<Value, Candidates> = [Extract<Value, Candidates>] extends [never] ? false : true;
 
 /**
- * The columns of a table that may have no matching row, so that they are null or hold the value of `fill`. A column of
- * numbers stays one if the fill is a whole number.
+ * The column types of a table that may have no matching row, so that its cells may be null or hold the value of the
+ * option `fill`. A numeric column stays numeric if that value is a whole number.
  */
 type Missing<Columns, Fill> = {
   [Name in keyof Columns]:
@@ -155,7 +155,10 @@ export type Aggregated<Left, Aggregates, Alias> = true extends IsOpen<Left> | Is
 type KnownColumns<Columns> = { [Name in keyof Columns as string extends Name ? never : Name]: Columns[Name] };
 type KnownNames<Columns> = keyof KnownColumns<Columns>;
 
-/** Under `update`, each right column is merged into the left one of its name, or else follows the left columns. */
+/**
+ * The row type under the option `update`. Each right column is merged into the left column of the same name, or is
+ * added after the left columns if there is none.
+ */
 type Updated<Left, Right, Type, Fill, Keys extends unknown[]> = [Left | Right, IsOpen<Left>, IsOpen<Right>] extends [
   TextRow,
   true,

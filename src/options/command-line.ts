@@ -30,7 +30,7 @@ export type PipeOptions<In extends 'map' | 'reduce'> = { [Name in OptionName as 
 type Value = boolean | string | string[] | Record<string, string>;
 export type Values = Record<string, Value>;
 
-/** One option as it was typed. */
+/** One occurrence of an option on the command line: which flag was used, and with what value. */
 interface Given {
   form: Form;
   value: boolean | string;

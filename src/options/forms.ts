@@ -98,7 +98,9 @@ export const inCamelCase = <Values extends object>(values: Values) =>
 
 export const flagOf = ({ name, option }: Form): string => (option.shortOnly ? `-${option.short}` : `--${name}`);
 
-/** Returns every flag that gives this form: the long one, the short one and the --no- one. */
+/**
+ * Returns every command-line spelling of an option: its long flag and, if it has them, its short and its --no- flag.
+ */
 export function flagsOf(form: Form): string[] {
   const { short, negation } = form.option;
   return [flagOf(form), ...(short && !form.side ? [`-${short}`] : []), ...(negation ? [`--no-${form.name}`] : [])];

@@ -9,7 +9,7 @@ import { DEFAULT_MIN_SCORE } from './table.js';
 import { wholeNumber } from './values.js';
 
 export interface FuzzySpec {
-  /** The left table's column, and the right one's. */
+  /** The columns whose texts a fuzzy join compares: first the left table's, then the right table's. */
   columns: [ColumnRef[], ColumnRef[]];
   /** The lowest score that counts as a match, in thousandths. */
   minScore: number;
@@ -19,7 +19,8 @@ export interface FuzzySpec {
 const MOST_PARTNERS = 1e9;
 
 /**
- * Returns undefined if the step has no --fuzzy. `options` are the step's own options and the defaults that it inherits.
+ * Parses the options of a fuzzy join, or returns undefined if the step has no --fuzzy. `options` are the step's own
+ * options and the defaults that it inherits.
  */
 export function fuzzySpec(options: OptionsOfStep): FuzzySpec | undefined {
   if (options.fuzzy === undefined) return undefined;

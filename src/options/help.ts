@@ -60,7 +60,8 @@ const isVariant = ({ option, side }: Form): boolean => side !== undefined && !op
 
 function groupHelp(group: Group, program: Program, examples: string | undefined): string {
   const forms = formsOf(program, 'command line').filter(({ option }) => option.group === group);
-  // Describing the variants of the input options would make their list three times as long, so they are only named.
+  // The help only names the --left- and --right- variants of the input options, as describing each would make the list
+  // three times as long.
   const namedOnly = group === 'Input' ? forms.filter(isVariant) : [];
   const entries = forms
     .filter((form) => !namedOnly.includes(form))

@@ -38,7 +38,8 @@ const TWO_TABLES_ONLY = [
 ] as const;
 
 /**
- * `count` is the step's number of tables. `firstRight` is the position of its right table in the whole chain, from 0.
+ * Checks the options of one join, and returns its spec. `count` is the join's number of tables. `firstRight` is the
+ * position of its right table in the whole chain of joins, from 0.
  */
 export function joinSpec(
   count: number,

@@ -3,7 +3,10 @@ import { usageError } from '../base/errors.js';
 import type { JoinOptions } from './options.js';
 import { conditionsIn } from './ordered-spec.js';
 
-/** `options` are one step's own options and the defaults that it inherits. */
+/**
+ * Throws if --one-to-one is given with an option that conflicts with it. `options` are one step's own options and the
+ * defaults that it inherits.
+ */
 export function checkOneToOne(options: JoinOptions): void {
   if (!options.oneToOne) return;
   const [range] = conditionsIn(options).find(([kind]) => kind !== 'as-of' && kind !== 'fuzzy') ?? [];

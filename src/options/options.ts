@@ -20,7 +20,10 @@ export interface NamedStream {
 
 export type ValueOf<Name extends OptionName> = NonNullable<Definition<Name>['value']['typed']>;
 
-/** The value of a --left- or --right- form. It excludes the list that gives the plain form one value for each table. */
+/**
+ * The type of the value of an option's --left- or --right- variant. It is never an array, which only the unprefixed
+ * option takes, to give each table its own value.
+ */
 type OneValueOf<Name extends OptionName> = Exclude<ValueOf<Name>, readonly unknown[]>;
 
 type InLibrary = { [Name in OptionName]: Definition<Name> extends { only: 'command line' } ? never : Name }[OptionName];
@@ -36,7 +39,8 @@ type ListFor<Name extends OptionName> = Definition<Name>['value'] extends { comm
   : never;
 
 /**
- * `Lists` switches those arrays on. It is `never` in the runners, because the library has turned each array into text.
+ * The types of the options that have no left or right prefix. Unless `Lists` is `never`, a comma-separated option also
+ * accepts an array. The runners pass `never`, because the library has turned each array into text.
  */
 type UnsidedOptions<Names extends OptionName, In extends Program, Lists> = {
   [Name in Names as CamelCase<Extract<FormNames<Name, In>, Name>>]?:

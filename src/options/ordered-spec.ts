@@ -46,19 +46,25 @@ export const conditionsIn = (options: OptionsOfStep): [kind: Kind, columns: stri
     return columns === undefined ? [] : [[kind, String(columns)]];
   });
 
-/** Checks the options that say how values are read. Keys and --right-keep use them too. */
+/**
+ * Checks --compare, --time-format and --time-zone, which say how cells are read as numbers or times. They apply to
+ * as-of and range joins, to keys and to --right-keep.
+ */
 export function valueOptions({ compare, timeFormat, timeZone }: OptionsOfStep): ValueOptions {
   const kind = compare === undefined ? undefined : oneOf(compare, COMPARISONS, '--compare');
   if (kind !== undefined && kind !== 'time' && (timeFormat ?? timeZone) !== undefined) {
     const option = timeFormat === undefined ? '--time-zone' : '--time-format';
     throw usageError(`${option} is for times, and --compare says ${kind}`, 'Leave one of them out.');
   }
-  // The reader is made only so that its constructor throws on a bad format or zone.
+  // This `TimeReader` is made only to validate --time-format and --time-zone, as its constructor throws on a bad one.
   new TimeReader({ timeFormat, timeZone });
   return { compare: kind, timeFormat, timeZone };
 }
 
-/** Returns undefined if the step has no as-of or range condition. Unused options are left to `checkOrderedOptions`. */
+/**
+ * Parses the condition of an as-of or a range join, or returns undefined if the step has none. `checkOrderedOptions`
+ * refuses the options that then have no use.
+ */
 export function orderedSpec(options: OptionsOfStep): OrderedSpec | undefined {
   const given = conditionsIn(options);
   if (given.length === 0) return undefined;

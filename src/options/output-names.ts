@@ -22,7 +22,10 @@ const KNOWN_FORMATS = endings(`
   bam bcf bigbed bigwig cram
   doc docx htm html markdown md odt pdf rtf tex xhtml`);
 
-/** `canZip` is false for an output folder on Hadoop, because its part files are never compressed. */
+/**
+ * Refuses an output's name if its ending promises a format or a compression that mrjoin cannot write there. `canZip` is
+ * false for an output folder on Hadoop, because its part files are never compressed.
+ */
 export function checkOutputName(path: string, option: string, canZip: boolean): void {
   const isZipped = canZip && canCompress(path);
   const ending = isZipped ? lastEndingOf(withoutCodec(path)) : lastEndingOf(path);

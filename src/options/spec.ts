@@ -66,11 +66,11 @@ export interface JoinSpec extends CommonSpec, Shaping, AggregateSpec, PlainOptio
   /** --on was given once for each table, which may have been meant as one composite key. */
   keyForEachTable: boolean;
   /**
-   * Each table's key as it was typed. A table's `key` is the usual reading, which a column with that exact name
-   * overrides.
+   * Each table's key as the user typed it. The table's `key` holds the parsed form of that text, which is overridden if
+   * a column has exactly that text as its name.
    */
   keys: KeyItems[];
-  /** The type is `cross`, which is an inner join on a key of no columns. */
+  /** Whether this is a cross join, which runs as an inner join on a key of no columns. */
   isCross: boolean;
   /** The conditions of --left-where and of --right-where. Only a chain's first step has --left-where conditions. */
   filters: [left: Syntax[], right: Syntax[]];

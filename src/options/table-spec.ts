@@ -85,7 +85,10 @@ export function tableSpec(
 
 const isOwnForm = ({ flag }: OwnOptions, name: string): boolean => flag(name) !== `--${name}`;
 
-/** If both --literal-quotes and --csv-quotes reach a table, the one that was given for that table alone wins. */
+/**
+ * Decides how a table's quotes are read. If both --literal-quotes and --csv-quotes apply to it, the one that was given
+ * with a --left- or --right- prefix wins.
+ */
 function quotingOf(own: OwnOptions) {
   const { literalQuotes = false, csvQuotes = false } = own.values;
   if (!literalQuotes || !csvQuotes) return { literalQuotes, csvQuotes };

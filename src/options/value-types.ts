@@ -3,10 +3,13 @@
 import type { Writable } from 'node:stream';
 import type { Progress } from '../base/scope.js';
 
-/** Numbers from 1 or header names, with commas between them: `'id'`, `2`, `'year,month'`. */
+/**
+ * The value of an option that lists columns, by number (from 1) or by header name, with commas between them: `'id'`,
+ * `2`, `'year,month'`.
+ */
 export type Columns = string | number;
 
-/** Bytes, or text such as `'512m'`. */
+/** A size, given as a number of bytes or as text such as `'512m'`. */
 export type Size = string | number;
 
 export interface ValueType<Value = unknown> {

@@ -115,7 +115,7 @@ export async function openDestinations(
   const workbooks = new Map<Target, WorkbookOutput>();
   const unlessClosed = pipeWatch([rows, targets.report, ...channels].filter(Boolean).length);
 
-  /** Lists a file among those that are closed and committed at the end. */
+  /** Adds an output to those that are closed and committed at the end of the run. */
   function keep(file: Output): Output {
     const output = unlessClosed(file);
     outputs.push(output);

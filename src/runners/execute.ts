@@ -55,7 +55,8 @@ export function execute(request: Request, receiver?: RowReceiver): Promise<Repor
     async (planned) => {
       const { spec, steps, passes, targets, settings, runnerOf, local, scope } = planned;
       const last = steps[steps.length - 1];
-      // Column types that are inferred only after the join are filled into this copy before the first row is written.
+      // The result's format is copied, because column types that can be inferred only after the join are filled into it
+      // before the first row is written.
       const destination = structuredClone(last.job.outputs[0]);
       receiver?.start(last.headers[0], last.nullMarker, destination);
       const formats = [destination, ...steps.flatMap(({ job }) => job.outputs.slice(1))];

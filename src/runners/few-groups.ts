@@ -18,7 +18,7 @@ import type { Relation } from './runner.js';
  * about as long as Hadoop needs to start a job.
  */
 const SPILLS_IN_DRIVER = 16;
-/** A row in a partition takes at most this many times the bytes that it took as a line of text. */
+/** A row that is stored in a partition takes at most this many times as many bytes as it did as a line of text. */
 const ENTRY_BYTES_PER_BYTE = 4;
 
 /**
@@ -65,8 +65,8 @@ function relationOf(bytes: Buffer): Relation {
 }
 
 /**
- * Calls `write` with a sink that keeps up to `mostBytes` in memory, and spills to a temporary file beyond that.
- * `relation` is the relation in memory, or else the file's path.
+ * Calls `write` with a sink that keeps up to `mostBytes` in memory, and spills to a temporary file beyond that. The
+ * returned `relation` holds the written rows if they stayed in memory, and is otherwise the file's path.
  */
 export async function toMemoryOrFile<Result>(
   mostBytes: number,

@@ -12,7 +12,7 @@ export interface RowSearch {
   table: number;
   /** The words that the progress bar shows during the search. */
   phase: string;
-  /** The search ends with the first block by whose end this many rows have been found. */
+  /** The scan of the table stops at the end of a block, once at least this many wanted rows have been found. */
   enough: number;
   /** Says whether a row of a batch is wanted. It is called for each row, in the table's order. */
   isWanted(rows: Rows, row: number): boolean;

@@ -17,7 +17,10 @@ export interface Rounds {
   /** The tally of all stages so far. */
   tally: Tally;
   run(stage: Stage): Promise<unknown>;
-  /** Returns what the latest round counted, and the temporary result that it wrote. */
+  /**
+   * Returns the counts from the self-join's latest round, and the temporary file of child-to-ancestor paths that the
+   * round wrote.
+   */
   latest(): { counts: Counts; routes: Relation };
 }
 

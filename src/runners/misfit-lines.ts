@@ -71,7 +71,7 @@ function firstMisfit(error: JoinError, job: OrderedJob, source: ValueSource, sco
   return firstRowWhere(isMeant, error, job, source, scope);
 }
 
-/** Returns the error again, with the file and the line of the first row that passes the test. */
+/** Returns a copy of the error that names the file and the line of the table's first row that passes `test`. */
 async function firstRowWhere(
   test: (row: ByteText) => boolean,
   { code, reason, remedy }: JoinError,

@@ -28,12 +28,15 @@ export async function withLinesOfRepeat(given: JoinError, context: StageContext)
   return new JoinError(error.code, error.reason, `${where}\n  ${error.remedy}`, second);
 }
 
-/** Returns the lines that have the key, up to the end of the block that has its first repeat. */
+/**
+ * Finds the file and the line of the rows that have a repeated key. The scan stops at the end of the block in which the
+ * key occurs for the second time.
+ */
 function placesOfKey(table: number, key: string, context: StageContext): Promise<Place[]> {
   let found = 0;
   const isWanted = ({ view, keyStarts, keyEnds }: Rows, row: number): boolean => {
     const fits = keyStarts[row] !== NULL_KEY && keyEnds[row] - keyStarts[row] === key.length;
-    // One more place is kept than is shown, so that the message can tell that there are more.
+    // One more line number is kept than the error message shows, so that the message can say that there are more.
     return fits && textAt(view, keyStarts[row], keyEnds[row]) === key && found++ <= MOST_LINES;
   };
   return placesOfRows({ table, phase: 'finding the repeat in', enough: 2, isWanted }, context);

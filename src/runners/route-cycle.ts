@@ -10,7 +10,10 @@ import { noFindings } from '../rules/counts.js';
 import { shortestCycle } from '../rules/cycles.js';
 import type { Relation } from './runner.js';
 
-/** Calls `visit` with the parts of each path's key, and with the path's cells. */
+/**
+ * Reads the child-to-ancestor paths that a self-join's round wrote, and calls `visit` with the key parts and the cells
+ * of each.
+ */
 async function eachRoute(routes: Relation, job: Job, visit: (keys: ByteText[], cells: ByteText[]) => void) {
   const format = formatOf(INNER);
   const scanner = format.scanner(job.tables[0], job, noFindings());
@@ -29,8 +32,8 @@ async function eachRoute(routes: Relation, job: Job, visit: (keys: ByteText[], c
 export async function cycleInRoutes(member: ByteText, routes: Relation, job: Job): Promise<ByteText[]> {
   const parents = new Map<ByteText, ByteText[]>();
   await eachRoute(routes, job, ([child, ancestor]) => child === member && parents.set(ancestor, []));
-  // Only paths of one step are edges. The number of steps is in a path's key if it has a quantity, and otherwise in its
-  // third cell.
+  // Only child-to-ancestor paths of length 1 are edges of the graph. A path's length is the third part of its key if
+  // the path has a quantity (--multiply), and otherwise its third cell.
   await eachRoute(routes, job, ([child, ancestor, steps], cells) => {
     if ((steps ?? cells[2]) === '1') parents.get(child)?.push(ancestor);
   });

@@ -150,8 +150,8 @@ class PlanRun {
   }
 
   /**
-   * Sizes a stage to the number of groups that the join has left, and frees the join's memory if the stage will need
-   * it.
+   * Fits the threads and the memory of a stage that follows a grouped join to the size of that join's output. If the
+   * stage will use threads, the join's hash tables are freed first.
    */
   private async afterGroupedJoin(planned: Stage): Promise<Stage> {
     const stage = await (await import('./few-groups.js')).fittedToInput(planned, this.relations);
@@ -203,7 +203,8 @@ class PlanRun {
   }
 
   /**
-   * Makes a self-join's round the latest one, and discards the previous round's routes and its count of result rows.
+   * Records that another round of a self-join has ended. It deletes the paths that the previous round wrote, and
+   * forgets that round's count of result rows.
    */
   private async replaceRound({ step }: Stage, round: number, { tally }: StageResult): Promise<void> {
     this.rounds = round;
@@ -212,7 +213,10 @@ class PlanRun {
     await this.relations.get('routes')?.remove();
   }
 
-  /** Adds a stage's counts to the tallies of its steps, and stores the build side or the relation that it has made. */
+  /**
+   * Adds a finished stage's counts to the totals of the joins that it ran, and keeps the hash tables or the temporary
+   * result that it has made for later stages.
+   */
   private keepResult(stage: Stage, result: StageResult): void {
     const tallies = this.tallies.slice(stage.step - this.firstStep);
     const counted = result.tally ? [result.tally, ...result.tally.fused] : [];

@@ -30,7 +30,10 @@ export interface Relation {
 
 /** Everything that a runner needs to run a stage, apart from the stage itself. */
 export interface StageContext {
-  /** The job of the stage's step, as the planner prepared it. The stage's own job may be a changed copy. */
+  /**
+   * The job that the planner prepared for the join that this stage belongs to. `Stage.job` may be a modified copy of
+   * it.
+   */
   readonly job: Job;
   readonly tables: PreparedTable[];
   /**

@@ -58,7 +58,10 @@ export async function withLinesOfName(error: JoinError, context: StageContext): 
   );
 }
 
-/** Finds the first rows in which a name is the child, one for each different parent, until it has `count` of them. */
+/**
+ * Finds the first rows in which the name `key` is the child, one row for each different parent, and stops at `count`
+ * rows.
+ */
 async function edgesOf(key: ByteText, count: number, context: StageContext): Promise<Edge[]> {
   const parents: ByteText[] = [];
   const isWanted = ({ view, keyStarts, keyEnds }: Rows, row: number): boolean => {

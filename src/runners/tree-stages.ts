@@ -17,7 +17,7 @@ const JUMPS_BEFORE_TRIAL = 5;
 interface RunningPlan {
   context: StageContext;
   relations: Map<RelationName, Relation>;
-  /** The run's tally, into which `run` merges that of the stage. */
+  /** The counts of the whole run. The method `run` adds each stage's counts to them. */
   tally: Tally;
   run(stage: Stage): Promise<Tally | undefined>;
 }
@@ -65,7 +65,8 @@ export async function runTreeStages(stages: Stage[], plan: RunningPlan): Promise
     if (stage.kind !== 'exchange' || stage.method.operator !== 'tree') await plan.run(stage);
     else if (stage.repeats) await jumpToRoots(stage, stage.method);
     else await runRound(stage);
-    // The second upload scans the same table again, so its findings are dropped to avoid counting them twice.
+    // A second upload to the cluster scans the same table again, so what it notices about the rows is dropped, or the
+    // report would count it twice.
     if (stage.kind === 'upload' && number > 0) tally.counts.findings = findings;
   }
   return rounds;

@@ -52,7 +52,7 @@ export class ByteReader {
 
   /** Consumes bytes that `peek` has already returned. */
   skip(length: number): void {
-    // An empty view is not kept, because it would keep the whole look-ahead buffer in memory.
+    // Once the look-ahead buffer is used up, it is dropped. Even an empty view of it would keep all of it in memory.
     this.ahead = length < this.ahead.length ? this.ahead.subarray(length) : NO_BYTES;
   }
 

@@ -6,7 +6,10 @@ import type { ClosableSink } from './sink.js';
 
 export interface Codec {
   ending: RegExp;
-  /** The factor by which text usually shrinks. A wrong guess costs a change of strategy, never a wrong result. */
+  /**
+   * The usual compression ratio, from which the size of a file's text is estimated. A wrong estimate may cost a change
+   * of join strategy, but never gives a wrong result.
+   */
   usualRatio: number;
   /** Loads the decompressor. Closing the reader that it returns also closes the stored file. */
   load(): Promise<{ decompress(stored: ByteReader): ByteReader }>;
@@ -26,7 +29,10 @@ interface Compressor {
   load(): Promise<{ compress(stored: ClosableSink, name: string, scope: Scope): ClosableSink | Promise<ClosableSink> }>;
 }
 
-/** Compressors are listed apart from codecs, so that the tasks' bundles can leave them out. */
+/**
+ * The compressions that mrjoin can write. They are listed apart from `CODECS`, which it can read, so that the bundles
+ * of the mapper and the reducer can leave them out.
+ */
 export const COMPRESSORS: Compressor[] = [
   { ending: /\.gz$/i, load: () => import('./gzip-writer.js') },
   { ending: /\.zst$/i, load: () => import('./zstd-writer.js') },

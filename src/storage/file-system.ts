@@ -20,7 +20,10 @@ export interface ByteRange {
   end: number;
 }
 
-/** A listener is told all the names in a folder, the hidden ones too, and the folder's real path if that is at hand. */
+/**
+ * A callback for each folder that is listed. It gets all the names in the folder, the hidden ones too, and the folder's
+ * real path if that is already known.
+ */
 export type FolderListener = (folder: string, names: string[], realPath?: string) => void;
 
 export interface FileSystem {
@@ -67,6 +70,6 @@ export interface Output extends Sink {
   /** Writes any buffered bytes. Every output of a run is closed before any is committed. */
   close(): Promise<void>;
   commit(): Promise<void>;
-  /** Puts back what `commit` replaced, when a later output cannot be committed. */
+  /** Undoes `commit` by restoring the file that it replaced. This is called when a later output cannot be committed. */
   rollBack?(): Promise<void>;
 }

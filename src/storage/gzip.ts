@@ -73,7 +73,8 @@ async function* members(file: ByteReader, wrapper: Wrapper): AsyncGenerator<Buff
  * text is too long to hold.
  */
 function untilPaddingAtOnce(stored: ByteReader, rest: Buffer, wrapper: Wrapper): Buffer | undefined {
-  // A gzip member ends with the length of its text. If this guess is wrong, the text is only copied once more.
+  // The last four bytes of a gzip member hold the length of its text, which is used to size the output buffer. If they
+  // mislead, as with several members, that costs only one more copy of the text.
   const length = wrapper === 'gzip' && rest.length >= 4 ? rest.readUInt32LE(rest.length - 4) : 0;
   const chunkSize = Math.min(Math.max(length, rest.length), SHORT_TEXT) + 1024;
   const options = { info: true, maxOutputLength: SHORT_TEXT, chunkSize };
@@ -97,7 +98,7 @@ async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerat
     return used;
   };
   const feed = async (): Promise<void> => {
-    // The first steps are short, as many callers want only the first rows.
+    // The first chunks that go to zlib are small, as many callers want only the first rows of a file.
     for (let size = FIRST_STEP_BYTES; ; size = Math.min(2 * size, STEP_BYTES)) {
       const chunk = await stored.peek(size);
       if (chunk.length === 0) break;
@@ -107,7 +108,7 @@ async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerat
     gunzip.end();
   };
   feed().catch((error: Error) => gunzip.destroy(error));
-  // This queue lets zlib work ahead of the reader.
+  // This queue of decompressed chunks lets zlib work ahead of the code that reads them.
   const queue = pipeline(gunzip, new PassThrough({ objectMode: true, highWaterMark: 1 }), () => {});
   let last: ArrayBufferLike | undefined;
   for await (const text of queue as AsyncIterable<Buffer>) {
@@ -116,7 +117,8 @@ async function* untilPadding(stored: ByteReader, wrapper: Wrapper): AsyncGenerat
     last = text.buffer;
     yield text;
   }
-  // The input that the last write used is skipped here, because zlib does not always call that write's callback.
+  // The compressed bytes that zlib used in the last write are consumed here, because zlib does not always call that
+  // write's callback.
   skipUsed();
 }
 

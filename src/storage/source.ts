@@ -115,7 +115,7 @@ export class Source {
   async asFile(copy: (text: ByteReader) => Promise<LocalFile>): Promise<LocalFile> {
     const { file } = this.origin;
     await this.peekAt(async () => {});
-    // A path such as /dev/stdin would mean another file in another process.
+    // A path such as /dev/stdin cannot be handed to another process, where it would name a different file.
     if (file && this.repeatable && !this.decoded && !/^\/(dev|proc)\/(fd|std|self)/.test(file.path)) return file;
     const copied = await copy(await this.open());
     this.origin = fileOrigin(copied, { open: openStored });

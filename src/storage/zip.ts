@@ -11,7 +11,7 @@ import type { Entry, ZipFile } from 'yauzl';
 export const ALWAYS_READ = 256 << 20;
 export const MOST_EXPANSION = 200;
 export const MOST_ENTRIES = 100_000;
-/** An entry is unpacked in pieces of at most this many bytes. */
+/** A file in a zip archive is unpacked in pieces of at most this many bytes. */
 export const PIECE_BYTES = 1 << 19;
 
 export const expandsTooMuch = (packed: number, unpacked: number): boolean =>
@@ -27,7 +27,8 @@ async function openEntry(zip: ZipFile, path: string, entry: Entry): Promise<Read
   if (!isLarge || !entry.isCompressed() || entry.isEncrypted()) return zip.openReadStreamPromise(entry);
   const { fileDataStart: start } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
   const packed = createReadStream(path, { start, end: start + compressedSize - 1, highWaterMark: 2 * PIECE_BYTES });
-  // An error in either stream reaches the reader of the last one.
+  // The callback can ignore errors, because `pipeline` passes an error in reading or inflating on to whoever reads the
+  // returned stream.
   return pipeline(packed, createInflateRaw({ chunkSize: PIECE_BYTES }), () => {});
 }
 

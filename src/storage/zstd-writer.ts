@@ -27,8 +27,8 @@ interface Internals {
 }
 
 export async function compress(stored: ClosableSink, _name: string, scope: Scope): Promise<ClosableSink> {
-  // This trial allocation throws the usual error if WebAssembly cannot reserve memory. The package would print an error
-  // of its own.
+  // If WebAssembly cannot reserve memory, this trial allocation throws an error that mrjoin can report. Loading the
+  // zstd package first would make that package print an error of its own.
   new WebAssembly.Memory({ initial: 0, maximum: 0 });
   const { Zstd } = await import('@hpcc-js/wasm-zstd');
   const { _mainModule: heap, _zstdClass: Stream } = (await Zstd.load()) as unknown as Internals;

@@ -55,7 +55,10 @@ function allocate(library: Libzstd, size: number): number {
   return address;
 }
 
-/** Returns a view that is valid only until the next call into the library, which may move its memory. */
+/**
+ * Returns a view of bytes in libzstd's memory. It is valid only until the next call into libzstd, which may move that
+ * memory.
+ */
 const bytesAt = ({ memory }: Libzstd, address: number, length: number): Buffer =>
   Buffer.from(memory.buffer, address, length);
 

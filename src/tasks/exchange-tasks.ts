@@ -14,7 +14,10 @@ export const sample = (plan: ExchangePlan): Task<TableBlock, unknown> =>
 export const route = (setup: RouteSetup, tally: Tally): Task<TableBlock, RoutedRun[]> =>
   storingRuns(setup, tally, (routing) => operatorOf(setup).router(setup, routing));
 
-/** A partition's number, and the places of each table's stored rows in it, as `Spill.piecesOf` lists them. */
+/**
+ * A partition that is ready to be joined: its number, and where each table's rows of it are stored, as `Spill.piecesOf`
+ * lists them.
+ */
 export interface StoredPartition {
   number: number;
   pieces: Float64Array[];

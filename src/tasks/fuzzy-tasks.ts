@@ -59,7 +59,8 @@ export function matchTexts({ job, build, thread, left }: Setup & { left?: LeftTe
   const join = new FuzzyJoin(job, build, thread, tally);
   const partners = left && candidatesIn(build, left.partners, left.rows);
   const [{ format, keyCells }] = job.tables;
-  // The search uses the kernel of the index's heap, so a scanner that needs a kernel gets another.
+  // The fuzzy search occupies the WebAssembly kernel that shares the index's memory, so a scanner that needs a kernel
+  // gets a separate one.
   const kernel = format.name === 'inner' && !keyCells ? undefined : Kernel.withOwnHeap();
   let nextRow = 0;
   return {

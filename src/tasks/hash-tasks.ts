@@ -65,9 +65,9 @@ export function index({ job, thread, heap }: Building): Task<Shards, Filled> {
 }
 
 interface Probing extends OnThread {
-  /** The build side of each fused step. */
+  /** The hash tables of each join that runs in this pass. One pass may run several joins of a chain. */
   sides: readonly BuildSide[];
-  /** The match counts of each step, and within a step those of each thread. */
+  /** How often each build row has matched, for each join of the pass and, within a join, for each thread. */
   counts: MatchCounts[][];
 }
 

@@ -22,8 +22,8 @@ interface Setup {
 }
 
 /**
- * The pages of values that were loaded from one block of the left table. The second scan recognises the block by its
- * `firstRow`.
+ * The pages of memory that hold the as-of values from one block of the left table. The second scan of that table
+ * recognises the block by its `firstRow`.
  */
 export interface BlockValues {
   firstRow: number;
@@ -53,15 +53,17 @@ export function loadLeftValues({ job, build, thread }: Setup, tally: Tally): Tas
 }
 
 /**
- * Groups the left values by key. The task has only one input, but runs on a worker thread so that the driver stays free
- * to handle signals.
+ * Makes the task that groups the left rows' as-of values by key. It has only one input, but runs on a worker thread so
+ * that the driver stays free to handle signals.
  */
 export function groupLeftValues({ job, build }: Setup): Task<Place[], LeftLists> {
   const side = new OrderedBuildSide(job, build);
   return resultTask((pages) => groupValues(pages, new Entries(job, LEFT), side, new Arena(build.heap)));
 }
 
-/** Chooses the pairs. Each input is a range of the build side's groups, of which there is one for each key. */
+/**
+ * Makes the task that pairs left and right rows under --one-to-one. Each input is a range of the right table's keys.
+ */
 export function pairKeys(
   { job, build, lists, scratch }: Setup & { lists: LeftLists; scratch: number },
   tally: Tally,

@@ -39,8 +39,8 @@ export interface TextFile {
 
 export class RowFinder {
   /**
-   * Makes a finder for one file. It has no `cutter` if the file cannot be divided, and `first` is where the file's
-   * first row starts.
+   * Makes a finder of the starts of rows in one file. It has no `cutter` if the file cannot be divided among mappers.
+   * `first` is where the file's first row starts.
    */
   private constructor(
     private readonly file: Origin,
@@ -49,8 +49,8 @@ export class RowFinder {
   ) {}
 
   /**
-   * Looks at the start of a file, and returns a finder for it. A file can't be divided if it is UTF-16, if its rows may
-   * end in a CR alone, or if its columns are in another order than the table's.
+   * Looks at the start of a file, and returns a `RowFinder` for it. A file can't be divided among mappers if it is
+   * UTF-16, if its rows may end in a CR alone, or if its columns are in another order than the table's.
    */
   static async of({ file, format, headerless, maxRowBytes }: TextFile): Promise<RowFinder> {
     const reader = readerOf(file);
@@ -78,7 +78,10 @@ export class RowFinder {
     return { start, end: size };
   }
 
-  /** Returns, for each place, the last row that starts at or before it. This reads the file up to the last place. */
+  /**
+   * Returns, for each byte offset in `places`, the start of the last row that begins at or before it. This reads the
+   * file up to the last offset.
+   */
   async lastRowStarts(places: number[], onProgress?: (done: number, total: number) => void): Promise<RowStart[]> {
     const { cutter } = this;
     const found: RowStart[] = [];

@@ -20,7 +20,8 @@ export async function runBare<Input>(task: Task<Input>, inputs: AsyncIterable<In
       heartbeat('writing rows');
     }
   };
-  // The stream takes no new input until it has finished with the last one, whose buffer may then be reused.
+  // This transform stream takes no new input until it has finished with the previous one, so that input's buffer can
+  // safely be reused.
   const transform = objectTransform({ highWaterMark: 1 }, (input: Input, _, done) => {
     (async () => write(task.take(input) ?? []))().then(() => done(), done);
   });

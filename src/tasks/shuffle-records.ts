@@ -25,7 +25,10 @@ const ROWS = SEQUENCE + 4;
 const LENGTH = ROWS + 4;
 const HEADER_BYTES = LENGTH + 4;
 
-/** This number stands for the streamed table in a record, so that its blocks sort last in each partition. */
+/**
+ * A shuffle record has this table number if it holds rows of the table that the reducer streams and does not store.
+ * Those records then sort last in each partition.
+ */
 const STREAMED = 0xff;
 
 export class RecordWriter implements Exchange {
@@ -35,8 +38,8 @@ export class RecordWriter implements Exchange {
   private sequence = 0;
 
   /**
-   * Makes a writer that passes each record to `send`. `firstPartition` is added to the number of each partition of a
-   * run.
+   * Makes a writer that passes each shuffle record to `send`. Partitions are numbered from `firstPartition`, not from
+   * 0.
    */
   constructor(
     private readonly send: (record: Buffer) => void,
@@ -110,7 +113,9 @@ export function* partitionsIn(
 
 /** Reads a reducer's records, each of which Streaming ends with a line feed. */
 class RecordReader {
-  /** The partition and the table of the next block. This is absent at the end of the input. */
+  /**
+   * The partition and the table that the next shuffle record's rows belong to. This is absent at the end of the input.
+   */
   next?: { partition: number; table: number };
   private readonly header = Buffer.alloc(HEADER_BYTES);
   private readonly previous = Buffer.alloc(HEADER_BYTES);

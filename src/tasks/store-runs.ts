@@ -1,11 +1,15 @@
-// Stores the runs of partitioned rows that a worker thread makes, in the thread's temporary file or else in the driver.
+// Stores each buffer of partitioned rows (a run) that a worker thread fills. It is appended to the thread's temporary
+// file if there is one, and is otherwise handed to the driver.
 import type { ExchangePlan, Routing, Run } from '../operators/exchange/exchange.js';
 import { appendRun, type StoredRun } from '../operators/exchange/spill.js';
 import type { Task } from '../operators/task.js';
 import type { Tally } from '../rules/tally.js';
 import { type OpenFile, ScratchFile } from '../storage/scratch-file.js';
 
-/** A run that is still to be stored by the driver, or one that lies in the thread's file. */
+/**
+ * A buffer of partitioned rows (a run) as a worker thread returns it: either its place in the thread's temporary file,
+ * or the rows themselves, for the driver to store.
+ */
 export type RoutedRun = StoredRun | (Run & { table: number });
 
 export type RouteSetup = ExchangePlan & { runBytes: number; file?: OpenFile };

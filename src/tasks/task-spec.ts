@@ -62,11 +62,14 @@ export interface FileLabel {
   headerless?: boolean;
   /** The encoding from which the file has to be decoded. */
   encoding?: string;
-  /** The values that the table's log gives the file's partition columns. */
+  /** The values of the file's partition columns, as the table's transaction log gives them. */
   partitionValues?: (ByteText | null)[];
   /** The row groups that are read, if a condition rules out the others. */
   keptGroups?: ByteRange[];
-  /** The offsets near which a Hadoop job is to find the starts of rows. */
+  /**
+   * Byte offsets in the file. A survey job finds the last row that starts at or before each, so that the file can be
+   * divided there.
+   */
   places?: number[];
 }
 
@@ -76,8 +79,8 @@ export function encodeSpec(spec: TaskSpec): string {
 }
 
 /**
- * Leaves out of a spec's JSON the properties of a format that have an entry for each file. `takeFileDetails` later
- * restores the entries of the file that a mapper reads.
+ * A replacer for `JSON.stringify` that keeps a job's spec small, by leaving out the partition values and the row groups
+ * that a table's format lists for each file. `takeFileDetails` restores them for the file that a mapper reads.
  */
 function withoutFileDetails(member: string, value: unknown): unknown {
   if (member !== 'format' || typeof value !== 'object' || !value || !('columns' in value)) return value;
@@ -85,7 +88,10 @@ function withoutFileDetails(member: string, value: unknown): unknown {
   return { ...format, log: log && { ...log, values: {} }, keptGroups: keptGroups && {} };
 }
 
-/** Fills a decoded spec's format with the details of the file that the mapper is about to read. */
+/**
+ * Copies a file's partition values and row groups from its label into the table's format, before the mapper reads the
+ * file. The job's spec was shipped without them.
+ */
 export function takeFileDetails(format: FormatSpec, { name, partitionValues, keptGroups }: FileLabel): void {
   if (!('columns' in format)) return;
   if (partitionValues && format.log) format.log.values[name] = partitionValues;
@@ -98,7 +104,7 @@ export function decodeSpec(argument: string): TaskSpec {
     const spec = JSON.parse(Buffer.from(readFileSync(argument.slice(1), 'latin1'), 'base64url').toString()) as TaskSpec;
     if (spec.task === 'survey' || (spec.task && spec.job)) return spec;
   } catch {
-    // Any failure to read or parse the file leads to the one error below.
+    // Any failure to read or parse the file that --job names is reported by the usage error below.
   }
   throw usageError('--job is not a job that mrjoin wrote', 'Leave it out. Only the tasks that mrjoin starts take it.');
 }

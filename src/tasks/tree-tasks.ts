@@ -25,8 +25,8 @@ interface Indexed extends OnThread {
 }
 
 /**
- * Makes the task that copies each row's tree node into the heap. Its result is the address and the count of each batch
- * of nodes.
+ * Makes the task that turns each row into a tree node in the shared heap. Its result has the address and the number of
+ * nodes of each batch that it stored.
  */
 export function loadNodes({ job, thread, heap }: OnThread, tally: Tally): Task<TableBlock, NodeRun[]> {
   const [arena, kernel] = [new Arena(heap), Kernel.of(heap, thread)];

@@ -109,8 +109,8 @@ export const emptyLine = (tag: string): string => (tag.length > 1 ? `00\t${EMPTY
 const TABLE_LETTERS = 'LR';
 
 /**
- * The column number given to a part of the key that an expression computes. Tags count columns from 1, so they spell it
- * as 0.
+ * The column number that stands for a part of a key that is computed by an expression. The tags in a mapper's output
+ * count columns from 1, so they show it as 0.
  */
 export const COMPUTED_PART = -1;
 

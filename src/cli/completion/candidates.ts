@@ -83,7 +83,7 @@ function tablesBefore(command: Command, before: string[]): { left: Table[]; righ
     const cut = steps.length > 0 ? -1 : 1;
     return { left: tables.slice(0, cut), right: tables.slice(cut) };
   } catch {
-    // A line with a mistake gets no column names. Running it will show the error.
+    // If the typed command line cannot be parsed, no column names are offered. The user sees the error on running it.
     return { left: [], right: [] };
   }
 }

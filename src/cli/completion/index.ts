@@ -28,7 +28,8 @@ export async function completion([name = '', request, ...args]: string[]): Promi
       : [...sent.slice(0, -1).map((text) => ({ text, inQuotes: false })), ...wordsOf(sent.at(-1) ?? '').slice(-1)];
   const current = words[words.length - 1];
   const found = await candidatesFor(words.map(({ text }) => text));
-  // In a word such as --on=id, the zsh and fish scripts keep the text up to the last `=`, so the answers leave it out.
+  // In a word such as --on=id, the zsh and fish scripts keep the text up to the last `=`, so the completions leave that
+  // text out.
   const kept = /-.*=/.exec(current.text)?.[0].length ?? 0;
   const lines = (found ?? []).map(({ word, help = '' }) => {
     const rest = word.slice(kept);

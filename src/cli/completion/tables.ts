@@ -29,7 +29,10 @@ export function tablesOf(operands: string[], values: Values, steps: { table: str
   return [...first, ...steps.map((step) => tableAt(step.table, 'right', [step.values, values], step.values.as))];
 }
 
-/** `given` has the sets of options that apply to the table, with a step's own options before the defaults. */
+/**
+ * Describes a table of the command line, with the options that say how to read it. `given` has the sets of options that
+ * apply to the table, with a step's own options before the defaults.
+ */
 function tableAt(path: string, side: Side, given: Values[], alias: unknown): Table {
   const options: Record<string, unknown> = {};
   for (const { name, base, option, side: formSide } of formsOf('join', 'library')) {

@@ -2,7 +2,7 @@ import { split } from 'shlex';
 
 export interface Word {
   text: string;
-  /** The word has an opening quote that has not been closed yet. */
+  /** Whether this shell word has an opening quote that the user has not closed yet. */
   inQuotes: boolean;
 }
 
@@ -19,7 +19,7 @@ export function wordsOf(line: string): Word[] {
         inQuotes: closing !== '' && text.endsWith(CURSOR),
       }));
     } catch {
-      // This closing quote was not the missing one, so the next is tried.
+      // The command line still cannot be split with this kind of closing quote appended, so the next kind is tried.
     }
   }
   return [{ text: '', inQuotes: false }];

@@ -11,7 +11,10 @@ import { KINDS, ObservedType } from './observed-type.js';
 
 const DEEPEST = 64;
 const CHUNK_BYTES = 1 << 16;
-/** Rows with numbers above 2^53 are buffered up to this size, because a later bigint changes their spelling. */
+/**
+ * Rows with numbers above 2^53 are held back, up to this many bytes. If a bigint later turns up in the same column,
+ * those numbers have to be written with all their digits.
+ */
 const MOST_HELD_BACK_BYTES = 8 << 20;
 /** A placeholder for a large number whose spelling is not decided yet. JSON text never holds a raw NUL. */
 const NUMBER_PLACEHOLDER = '\0';
@@ -19,7 +22,10 @@ const NUMBER_PLACEHOLDER = '\0';
 /** The columns that a table has even if none of its rows has such a property. */
 export interface DeclaredColumns {
   columns?: readonly string[];
-  /** Columns that the job's options name. If no row has one, it is null, and a result has it only if it selects it. */
+  /**
+   * Columns that the job's options refer to, but that the objects may lack. If no object has such a column, its values
+   * are null, and it appears in the result only if it is selected.
+   */
   optional: ByteText[];
 }
 
@@ -29,7 +35,7 @@ export class ObjectEncoder {
   private readonly blank: object;
   private column = '';
   private text = '';
-  /** The large numbers that the placeholders in `text` stand for, in order. */
+  /** The numbers above 2^53 whose spelling is not decided yet. Each has a placeholder in `text`, in the same order. */
   private largeNumbers: { value: number; observed: ObservedType }[] = [];
   rows = 0;
 

@@ -80,7 +80,8 @@ export class ObservedType {
   }
 
   private isLostInJson(): boolean {
-    // Bigints that are mixed with fractions stay plain JSON numbers, and the JSON reader finds a type for them all.
+    // A column that mixes bigints with fractions is written as plain JSON numbers, and the JSON reader infers one
+    // numeric type for them all.
     if ((this.kinds & ~(KINDS.integer | KINDS.large)) === (KINDS.bigint | KINDS.float)) return false;
     const inside = [this.items, this.otherFields, ...[...this.fields.values()].map(({ observed }) => observed)];
     return (this.kinds & LOST_IN_JSON) !== 0 || inside.some((observed) => observed?.isLostInJson());

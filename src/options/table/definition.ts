@@ -46,7 +46,7 @@ export interface OptionDefinition {
    * or `right`.
    */
   help: string;
-  /** Replaces `help` in the commands where the option means something else. */
+  /** Help texts that replace the option's usual `help` in the commands where it means something else. */
   helpIn?: Partial<Record<Program | 'library', string>>;
   /** The commands whose short help shows the option, each with a text that fits on one line. */
   brief?: Partial<Record<Program, string>>;
@@ -54,16 +54,18 @@ export interface OptionDefinition {
   short?: string;
   /** The option has no long flag, like the -D of Hadoop's own commands. */
   shortOnly?: true;
-  /** Gives the option a --no- form, with this text in the help. */
+  /** If this is set, the option also has a flag that starts with --no-, and this is the help text of that flag. */
   negation?: string;
   /**
    * The option describes a table. In these commands it also has a --left- and a --right- variant, for one table each.
    */
   sides?: {
     programs: readonly Program[];
-    /** The option has only the left and the right form, and no plain form for all tables. */
+    /** The option exists only in its left and right variants, and has no unprefixed flag for all tables. */
     only?: true;
-    /** The side comes at the end of the flag, as in --unmatched-left. */
+    /**
+     * The word `left` or `right` comes at the end of the option's flag and not at its start, as in --unmatched-left.
+     */
     last?: true;
   };
   /**
@@ -77,7 +79,9 @@ export interface OptionDefinition {
    * --left- form of an input option always describes the chain's first table.
    */
   step?: 'inherited' | 'own';
-  /** The option's value needs no parsing, and `plainOptions` copies it into this object as it was given. */
+  /**
+   * For an option whose value needs no parsing, this names the spec object into which `plainOptions` copies the value.
+   */
   goesTo?: Destination;
   only?: 'command line' | 'library';
   /** The reason that the mapper and the reducer give when they refuse the option. */

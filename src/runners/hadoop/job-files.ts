@@ -14,7 +14,9 @@ export class Shipment {
 
   constructor(private readonly folder: string) {}
 
-  /** Returns the path of a new file that will hold these bytes. */
+  /**
+   * Schedules a file with these bytes to be written for shipping to the tasks, and returns the path that it will have.
+   */
   pathOfBytes(name: string, parts: Iterable<Uint8Array>): string {
     const path = join(this.folder, name);
     this.steps.push(() => writeFile(path, parts, { mode: 0o600 }).catch(failOn(path)));

@@ -19,7 +19,7 @@ export const isJobStage = (stage: Stage): stage is Stage & JobStage =>
 
 /** The data that the driver has computed for a job before it starts it, such as hash tables and split points. */
 export interface Learned {
-  /** The build side of each fused step, as bytes. */
+  /** The hash tables of each join that the job runs, serialised as bytes. One job may run several joins of a chain. */
   builds?: Uint8Array[][];
   filter?: Uint8Array[];
   hotKeys?: HotKeys;

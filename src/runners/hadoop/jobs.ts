@@ -95,7 +95,7 @@ export class Jobs {
   prepare(): void {
     requireHadoop();
     requireStreamingJar();
-    // If either step fails, its error is thrown later, when a job waits for that step.
+    // If creating the work folder or uploading Node fails, the error is thrown later, when a job waits for it.
     void Promise.allSettled([this.workFolder(), this.nodeToShip()]);
   }
 

@@ -56,7 +56,10 @@ export async function filesOfStage(stage: JobStage, jobs: Jobs, context: StageCo
   return (await Promise.all(inputs)).flat();
 }
 
-/** Returns the relation's path on Hadoop. A relation that a stage wrote on this machine is first copied there. */
+/**
+ * Returns the path on Hadoop of a stage's temporary result. If that was written on this machine, it is first copied to
+ * the cluster.
+ */
 async function onHadoop(relation: Relation, jobs: Jobs): Promise<string> {
   if (isHadoopPath(relation.file.path)) return relation.file.path;
   const path = await jobs.newPath('copy');

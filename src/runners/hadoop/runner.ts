@@ -143,7 +143,8 @@ function sweep(job: JoinJob, counts: MatchCounts[], tally: Tally, context: Stage
     return sweepRight({ job, build }, tally).take({}) ?? [];
   }
   const held = context.buildSides.map((side, step) => {
-    // The counts are copied into the build side's heap, as the kernel can read nothing outside it.
+    // The match counts are copied into the WebAssembly memory that holds the hash tables, as the WebAssembly kernel can
+    // read nothing outside it.
     const inHeap = allocateMatchCounts(new Arena(side.heap));
     addMatchCounts(inHeap, counts[step]);
     return { side, counts: inHeap, kernel: Kernel.of(side.heap, 0) };

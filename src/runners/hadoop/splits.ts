@@ -21,8 +21,8 @@ export interface MapInput {
 }
 
 /**
- * A range of bytes in an input file. It has a `step`, the length of the file's ranges, if its ends may lie inside rows.
- * `tasks/row-finder.ts` explains how a mapper then finds the rows' starts.
+ * A range of bytes in an input file. If the file was cut into ranges of equal length without regard to rows, `step` is
+ * that length. `tasks/row-finder.ts` explains how a mapper then finds where the rows start.
  */
 export type InputRange = ByteRange & { input: MapInput; step?: number };
 

@@ -25,8 +25,8 @@ export async function runWriting(order: JobOrder<JobWork>, jobs: Jobs, context: 
   const { job } = order.spec;
   const tables = job.kind === 'join' ? stepsOf(job).flatMap((step) => step.tables) : [];
   const channels = tables.flatMap(({ saveUnmatched }, table) => (saveUnmatched ? [table + 1] : []));
-  // The stage's sinks lack the channels of a chain's earlier steps, so its outputs are found by counting back from the
-  // last channel.
+  // `jobs.outputs` lists the outputs of a whole chain of joins, while the stage's sinks leave out those of earlier
+  // steps. The two lists end alike, so an output is found by counting back from the end.
   const outputOf = (channel: number): HdfsOutput | undefined => jobs.outputs.at(channel - context.sinks.length);
   const tally = new Tally(job);
   const spec = { ...order.spec, partChannels: channels.filter(outputOf) };

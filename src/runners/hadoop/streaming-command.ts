@@ -34,17 +34,20 @@ export function streamingArguments(job: StreamingJob): string[] {
   const properties = {
     'mapreduce.job.name': job.name,
     'mapreduce.job.heap.memory-mb.ratio': job.heapShare.toFixed(2),
-    // The adapter puts these two sets of JVM options before the options that the cluster's own configuration gives.
+    // mrjoin's Java adapter puts these JVM options, for the app master and for the tasks, before those that the
+    // cluster's own configuration gives.
     'mrjoin.am.java.opts': SMALL_RESERVATIONS,
     'mrjoin.task.java.opts': job.mayUseTls ? SMALL_RESERVATIONS : `${SMALL_RESERVATIONS} ${LATE_OPTIMIZER}`,
     'mapreduce.map.env.GLIBC_TUNABLES': ONE_ARENA,
     'mapreduce.reduce.env.GLIBC_TUNABLES': ONE_ARENA,
     ...BULK_TRANSFER,
     ...job.properties,
-    // The result depends on the following properties, so they come after the user's and override them.
+    // The job's correctness depends on the following Hadoop properties, so they come after the user's and override
+    // them.
     'mapreduce.job.reduces': String(reducers),
     'mapreduce.fileoutputcommitter.marksuccessfuljobs': 'true',
-    // The adapter writes an attempt's files into the work folder that this committer gives it.
+    // mrjoin's Java adapter writes the files of a task attempt into the work folder that this Hadoop committer
+    // provides.
     'mapred.output.committer.class': 'org.apache.hadoop.mapred.FileOutputCommitter',
     'mrjoin.faults': job.faults,
     ...CHANNELS,
@@ -59,7 +62,8 @@ export function streamingArguments(job: StreamingJob): string[] {
     ...['-libjars', jars.join(','), '-files', job.files.join(',')],
     ...(archives.length > 0 ? ['-archives', archives.join(',')] : []),
     ...['-inputformat', 'mrjoin.RangeInputFormat', '-input', `file://${job.splits}`],
-    // Tasks write their files through the adapter, so Hadoop's own writer is never to make one.
+    // Tasks write their files through mrjoin's Java adapter. -lazyOutput keeps Hadoop from creating empty part files of
+    // its own.
     ...['-output', job.output, '-lazyOutput', '-mapper', task('mrjoin-map')],
     ...(reducers > 0 ? ['-reducer', task('mrjoin-reduce'), '-partitioner', PARTITIONER] : []),
     // This does for Node what ONE_ARENA does for the JVM, and also works with an older glibc or Hadoop.

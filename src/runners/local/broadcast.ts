@@ -72,8 +72,8 @@ export async function build(
     });
     states.files.close();
   } else {
-    // The kernel takes a block of the internal row format only if all of it fits at once, so grouped rows are read in
-    // blocks of the usual size.
+    // The WebAssembly kernel takes a block of the internal row format only if the whole block fits in its input buffer.
+    // So a table of aggregated rows, which has that format, is read in blocks of the usual size and not in larger ones.
     const reads = numbers.map((table) =>
       stage.inputs[table] === 'groups'
         ? readFor(stage, table, 'loading', context)
@@ -120,13 +120,13 @@ export async function probe(stage: ProbeStage, workers: Workers, context: StageC
   const counts = arenas.map((arena) => Array.from({ length: pool.size }, () => allocateMatchCounts(arena)));
   const tally = new Tally(job);
   const phase = { setup: (thread: number) => ({ job, thread, sides, counts }), tally, sinks };
-  // Work units shrink only up to a limit if the probe side has a condition. The condition may drop most rows, and tiny
-  // work units would then cost more than their rows do.
+  // Work units are made smaller when a cross join multiplies the rows, but only up to a limit if the probe side has a
+  // filter. The filter may drop most rows, and handing out tiny work units would then cost more than joining them.
   const mostGrowth = job.tables[table].computing?.where ? MOST_FILTERED_GROWTH : Infinity;
   const blocks = BLOCKS_PER_MORSEL / Math.min(growthOf(job, arenas), mostGrowth);
   await pool.scan({ task: 'probe', ...phase }, [inBlocksOf(blocks, readOf(job, table, 'joining', context))]);
-  // Fused steps are swept one after another, because a step's match counts are complete only once every thread has
-  // swept the steps before it.
+  // Each join's hash tables are now swept for unmatched rows. Joins that ran together in one pass are swept one after
+  // another, because a join's match counts are complete only once every thread has swept the joins before it.
   for (const [step, { tables }] of sides.entries()) {
     const morsels = tables.flatMap((built, table) =>
       inMorsels(built?.pages ?? []).map((pages) => ({ step, table, pages })),
@@ -137,8 +137,8 @@ export async function probe(stage: ProbeStage, workers: Workers, context: StageC
 }
 
 /**
- * Estimates how many times larger than the probe side the cross joins make the result. Work units shrink by that
- * factor, because a thread can work ahead of the others only while its work unit's result fits in its ring buffer.
+ * Estimates how many times larger the result is than the probe side, because of cross joins. Work units are made
+ * smaller by that factor, as a thread can work ahead of the others only while its output fits in its ring buffer.
  */
 const growthOf = (job: JoinJob, arenas: Arena[]): number =>
   productOf(stepsOf(job).map((own, step) => (isCross(own) ? 2 * arenas[step].rows || 1 : 1)));

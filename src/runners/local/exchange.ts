@@ -82,7 +82,8 @@ export async function routeRows(
   if (onlyTable !== undefined)
     await makeRepeatable(context.tables[onlyTable], job.tables[onlyTable].format, job, scope);
   const reads: StageRead[] = [];
-  // Grouping folds more rows together in a larger work unit, so it gets the larger size.
+  // Aggregating a table merges more rows when the work unit is larger, so it gets larger work units than plain
+  // partitioning does.
   const blocks = method.operator === 'group table' ? BLOCKS_PER_MORSEL : BLOCKS_PER_RUN;
   const doing = inMemoryBytes > 0 ? 'loading' : 'partitioning';
   for (const table of onlyTable === undefined ? job.tables.keys() : [onlyTable])
@@ -107,8 +108,8 @@ export async function routeRows(
   const spill = files.keep(
     new Spill(job.tables.length, { held, folder: held ? settings.tempDir : scope.tempFolder() }),
   );
-  // A buffer of partitioned rows (a run) may be four times the size of a work unit. Short rows take a few times their
-  // size while they are gathered, and a work unit should still make just one run.
+  // The buffer for a run of partitioned rows is four times the size of a work unit. Short rows take a few times their
+  // size in that buffer, and all rows of a work unit should still fit in one run.
   const runBytes = 4 * BLOCKS_PER_RUN * job.tuning.blockBytes;
   const setup = () => ({ ...plan, method, runBytes, file: held ? undefined : files.open() });
   const routing = { task: 'route', setup, tally, sinks } as const;

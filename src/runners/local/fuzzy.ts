@@ -28,7 +28,7 @@ import { memoryBudget } from './memory-budget.js';
 import type { WorkerPool } from './worker-pool.js';
 import type { Workers } from './workers.js';
 
-/** `Tuning.blockBytes` divided by this is the number of rows in a work unit. */
+/** In a fuzzy join, the number of left rows in a work unit is `Tuning.blockBytes` divided by this. */
 const BYTES_PER_SEARCHED_ROW = 2048;
 
 /**
@@ -80,7 +80,7 @@ export async function probeFuzzy(stage: ProbeStage, workers: Workers, context: S
   const read = await readFor(stage, LEFT, 'joining', context);
   const loader = job.oneToOne ? await loadLeftTexts(stage, read, context) : undefined;
 
-  // Each further thread needs room for its searches, so there are fewer of them if memory is short.
+  // Each thread of a fuzzy join needs scratch memory to search the index, so fewer threads are used if memory is short.
   const forPairs = loader ? pairingBytes(loader.rows, index) : 0;
   const each = scratchBytes(index.termCount, index.rows, job.fuzzy.top) + 8;
   const all = (await workers.within(stage, arena.top + forPairs, each)).withAreaIn(heap);
@@ -107,8 +107,8 @@ export async function probeFuzzy(stage: ProbeStage, workers: Workers, context: S
 }
 
 /**
- * Loads the left table's keys and words into memory, for --one-to-one. Its rows are not counted here, but when the
- * table is read again.
+ * Loads each left row's key and the words of its text into memory, for a fuzzy join under --one-to-one. The rows are
+ * not counted for the report here, but when the table is read again.
  */
 async function loadLeftTexts(stage: ProbeStage, read: StageRead, context: StageContext): Promise<RowLoader> {
   const job = stage.job as FuzzyJob;

@@ -7,8 +7,8 @@ import { inMorsels } from './broadcast.js';
 import { inBlocksOf, type Phase, type WorkerPool } from './worker-pool.js';
 
 /**
- * Sends to partitions only the rows that may have changed, first those of the new table and then those of the old one.
- * `routing` is the phase that would otherwise partition all the rows of `reads`.
+ * Partitions only those rows of a diff that may have changed, first the new table's and then the old table's. `routing`
+ * is the phase that would otherwise partition all the rows of `reads`.
  */
 export async function routeUnequalRows(
   side: BuildSide,

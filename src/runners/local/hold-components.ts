@@ -11,8 +11,8 @@ import { heapOfTexts, LEAST_MEMORY, piecesOfPartitions, type Walk } from './walk
  */
 const RESULT_ROW_BYTES = 16;
 /**
- * The most bytes that a row takes in addition to the texts of its names: two 32-bit integers of its own, and two for
- * each name.
+ * Under --components, the most bytes of memory that an edge takes beside the texts of its two names: two 32-bit
+ * integers for the edge, and two for each name.
  */
 const MOST_ROW_BYTES = 24;
 
@@ -22,7 +22,8 @@ export async function holdComponents(walk: Walk): Promise<undefined> {
   const { sinks, scope } = context;
   const { rows } = tally.counts.sides[0];
   const largest = spill.largest();
-  // Numbering a partition takes half as much memory again, for a copy of its names and of the ends of its edges.
+  // Giving each name in a partition a number takes half as much memory again, for a copy of the names and of the ends
+  // of the edges.
   const partitionBytes = 1.5 * EndNumberer.bytesFor(largest);
   if (partitionBytes > Math.max(memory, LEAST_MEMORY)) throw new OutOfRoom();
   const { heap, mostBytes } = heapOfTexts(walk, MOST_ROW_BYTES * (rows + 1));

@@ -5,7 +5,8 @@ import { ROW_END } from '../../rules/layout.js';
 import type { Source } from '../../storage/source.js';
 
 /**
- * The most memory that one byte of input can take in a hash table, which is reached when rows are only two bytes long.
+ * The most bytes of memory that one byte of input can take in a hash table. The worst case is a table whose rows are
+ * only two bytes long.
  */
 const MOST_BYTES_PER_BYTE = 64;
 /** The highest compression ratio that a gzip file can have. */

@@ -12,7 +12,9 @@ import type { BlockValues } from '../../tasks/one-to-one-tasks.js';
 import type { StageContext, StageRead } from '../runner.js';
 import type { WorkerPool } from './worker-pool.js';
 
-/** A work unit of the pairing phase has `Tuning.blockBytes` divided by this many left rows. */
+/**
+ * When --one-to-one chooses its pairs, the number of left rows in a work unit is `Tuning.blockBytes` divided by this.
+ */
 const BYTES_PER_PAIRED_ROW = 16;
 
 /**
@@ -26,7 +28,8 @@ export async function joinOneToOne(
   { sinks, scope }: StageContext,
 ): Promise<void> {
   const setup = (thread: number) => ({ job, build, thread });
-  // Under an equal key alone, each row takes the next free partner, so one thread has to see all rows in their order.
+  // If rows match on an equal key alone, each left row takes the next unused right row of its key. So a single thread
+  // has to see all left rows in their order.
   if (!hasValues(job)) return pool.atMost(1).scan({ task: 'searchRight', setup, tally, sinks }, [read]);
 
   await makeRepeatable(read.input, read.format, job, scope);
@@ -40,7 +43,7 @@ export async function joinOneToOne(
     lists = grouped;
   });
 
-  // Each thread needs room for the largest key, so fewer threads pair the rows if memory is short.
+  // Each thread needs scratch memory for the key with the most rows, so fewer threads pair the rows if memory is short.
   const arena = new Arena(build.heap);
   const pairers = pool.atMost(Math.floor(arena.freeBytes / (lists.scratchBytes + 8)));
   const scratch = Array.from({ length: pairers.size }, () => arena.allocate(lists.scratchBytes));
@@ -55,7 +58,7 @@ export async function joinOneToOne(
   await pool.scan({ task: 'writePairs', setup: writing, tally, sinks }, [read]);
 }
 
-/** Divides the keys' groups into ranges that each have about `rows` left rows. */
+/** Divides the keys into ranges of consecutive keys, so that each range has about `rows` left rows. */
 function* stretchesOf(starts: Int32Array, rows: number): Generator<[from: number, to: number]> {
   for (let from = 0, to = 1; to < starts.length; to++) {
     if (to < starts.length - 1 && starts[to] - starts[from] < rows) continue;

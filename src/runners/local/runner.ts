@@ -124,8 +124,8 @@ export function localRunner(settings: Settings, scope: Scope): LocalRunner {
 }
 
 /**
- * Makes the relation for a temporary file. This is a top-level function because a relation outlives its stage, and
- * closures made inside the stage would keep its hash tables alive.
+ * Returns a `Relation` (a stage's temporary result) for a temporary file. This is a top-level function because the
+ * result outlives its stage, and closures made inside the stage would keep the stage's hash tables alive.
  */
 async function relationAt(path: string): Promise<Relation> {
   const file = { name: path, path, size: (await files.stat(path)).size };

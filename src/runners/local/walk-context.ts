@@ -29,8 +29,8 @@ export function* piecesOfPartitions(spill: Spill): Generator<Float64Array> {
 }
 
 /**
- * Makes a heap for the texts of a graph's names, with `otherBytes` to spare and with room for each thread's list of
- * pairs. The `mostBytes` that it returns is the room for the texts and the other bytes.
+ * Allocates a shared heap for the texts of a graph's names, for `otherBytes` more, and for each thread's list of result
+ * pairs. The returned `mostBytes` is the heap's room without those lists.
  */
 export function heapOfTexts({ stage, spill }: Walk, otherBytes = 0): { heap: Heap; mostBytes: number } {
   const { job, memory } = stage;

@@ -32,8 +32,9 @@ const CLOSURE_ROWS = 16;
 const OTHER_ROWS = 2;
 const ROW_BYTES = 16;
 /**
- * A thread's list of pairs that wait for their texts gets the spare memory divided by this number. The list's size
- * decides the order of the rows, so it must not depend on the number of threads.
+ * Each thread collects result pairs in a list, until their names' texts are read from disk. The list gets the spare
+ * memory divided by this number. Its size decides the order of the rows, so it must not depend on the number of
+ * threads.
  */
 const MEMORY_SHARES = 4;
 
@@ -73,7 +74,7 @@ export async function walkGraph(stage: WalkStage, workers: Workers, context: Sta
     files.close();
     return { tally, cycle };
   } catch (error) {
-    // The next strategy may need the room on the disk.
+    // The temporary files are deleted at once, because the strategy that is tried next may need the disk space.
     if (error instanceof OutOfRoom) await workers.terminate().then(() => files.close());
     throw error;
   }
@@ -132,7 +133,7 @@ async function buildGraph({ stage, workers, context, tally, spill }: Walk, texts
   const { ancestry } = job;
   const pause = () => pauseIn(scope);
   const largest = spill.largest();
-  // Numbering a partition takes half as much memory again, for a copy of its names and its edges.
+  // Giving each name in a partition a number takes half as much memory again, for a copy of the names and the edges.
   const partitionBytes = 1.5 * EdgeLists.bytesFor(largest);
   if (partitionBytes > Math.max(memory, LEAST_MEMORY)) throw new OutOfRoom();
   const builder = new GraphBuilder(tally.counts.sides[0].rows, memory);
@@ -160,7 +161,8 @@ async function buildGraph({ stage, workers, context, tally, spill }: Walk, texts
     graph.leaps = await ancestorsAtDepth(onlyParents(graph), ancestry.steps, pause);
   }
   if (graph.quantities) spareBeside(CYCLE_SEARCH_BYTES * graph.size);
-  // A search that sums quantities needs twice as much memory for each ancestor.
+  // Under --multiply, the search for a name's ancestors also sums quantities, and so needs twice as much memory for
+  // each ancestor.
   const search = builder.hasForks ? searchBytes(graph.size, graph.quantities ? 2 * parents : parents) : 0;
   return { graph, search, spare: spareBeside(search + (graph.leaps?.byteLength ?? 0)) };
 }
@@ -193,8 +195,8 @@ function storedTexts({ stage }: Walk, file: ScratchFile): TextStore {
     read: (text, { textBytes }) => readStoredText(file, textBytes, text),
     divide(graph, spare) {
       const { textBytes } = graph;
-      // Writing a list of pairs takes one pass over the file of texts. That cost is small once the list is as large as
-      // the file, so the list need be no larger.
+      // Writing a list of result pairs takes one pass over the file that holds the names' texts. That cost is small
+      // once the list is as large as the file, so the list need be no larger.
       const share = Math.min(Math.max(spare / MEMORY_SHARES, LEAST_MEMORY), textBytes, 16 * job.tuning.spillBytes);
       const pairs = Math.ceil(share / (2 * PAIR_BYTES)) || 1;
       const ranges = rangesOf(graph, stage, pairs, share / 8);
@@ -210,8 +212,8 @@ function storedTexts({ stage }: Walk, file: ScratchFile): TextStore {
 }
 
 /**
- * Divides the names into ranges that each give about `rows` result rows. The texts of a range take at most `mostBytes`,
- * unless it has only one name.
+ * Divides the graph's names into ranges that each give about `rows` result rows. The texts of a range's names take at
+ * most `mostBytes`, unless the range has only one name.
  */
 function rangesOf(graph: Graph, { job }: WalkStage, rows: number, mostBytes: number): NameRange[] {
   const step = Math.ceil(rows / (job.ancestry.goal === 'closure' ? CLOSURE_ROWS : OTHER_ROWS));

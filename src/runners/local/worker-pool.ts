@@ -25,10 +25,15 @@ const LARGE_BYTES = 6 << 20;
 /** A thread that works on a large work unit needs about this many times the work unit's size in memory. */
 const LARGE_COST = 4;
 
-/** The blocks of a format that is read by ranges, such as Parquet, are row groups, which are large in any case. */
+/**
+ * The size above which a block counts as huge in a format such as Parquet. It is higher than for text, because such a
+ * block is a row group, which is normally large.
+ */
 const HUGE_ROW_GROUP_BYTES = 4 * HUGE_BYTES;
 
-/** A block of a table, with the size above which a block of its format counts as huge. */
+/**
+ * A work unit that is one block of a table. If it is larger than `hugeBytes`, it is processed alone, to save memory.
+ */
 interface BlockMorsel extends TableBlock {
   hugeBytes: number;
 }
@@ -49,8 +54,8 @@ const isHuge = (morsel: object): boolean =>
 export const BLOCKS_PER_MORSEL = 4;
 
 /**
- * Returns the same read of a table with larger blocks, so that each work unit is as large as `count` of the usual
- * blocks.
+ * Returns a copy of the settings for reading a table, with the block size multiplied by `count`. Each block becomes one
+ * work unit.
  */
 export function inBlocksOf(count: number, read: StageRead): StageRead {
   const { maxRowBytes, tuning } = read.sizes;
@@ -87,7 +92,8 @@ export class WorkerPool {
   }
 
   /**
-   * Returns a pool of only as many workers as the heap has kernel areas, since each worker needs an area of its own.
+   * Returns a pool with no more workers than the shared heap has scratch areas for the WebAssembly kernel, since each
+   * worker needs an area of its own.
    */
   withAreaIn(heap: Heap): WorkerPool {
     return this.atMost(heap.kernel.areas);
@@ -155,8 +161,8 @@ export class WorkerPool {
       const isLarge = bytesOf(morsel) > LARGE_BYTES;
       const fitting = isLarge ? Math.floor(this.spareBytes / (LARGE_COST * bytesOf(morsel))) : Infinity;
       const threads = isHuge(morsel) ? 1 : Math.min(Math.max(fitting, 1), workers.length);
-      // A file or a row group often ends in a small work unit. If that took a turn, one thread could get all the large
-      // ones.
+      // Work units go to the threads in rotation, but a small one does not advance the rotation. A file or a row group
+      // often ends in a small work unit, and one thread could otherwise get all the large ones.
       if (bytesOf(morsel) >= lastBytes / 2) turn++;
       lastBytes = bytesOf(morsel);
       pending.push([morsel, workers[turn % threads].submit(morsel)]);

@@ -32,11 +32,11 @@ export type ReportCell = string | null | { text: string | null; tone: Tone };
 
 export type ReportBlock =
   | { kind: 'heading'; text: string }
-  /** A sentence that opens a new subject within a section. */
+  /** A sentence in the report that opens a new subject within a section. */
   | { kind: 'subject'; text: Phrase }
   /** A paragraph of text, which stands out in a box if it has a tone. */
   | { kind: 'text'; text: Phrase; tone?: Tone }
-  /** One bar, divided into the parts of a whole. */
+  /** A chart of one stacked bar, whose segments are the parts of a whole. */
   | { kind: 'parts'; title: string; detail?: string; unit: string; parts: (Count & { tone: Tone })[] }
   /** A bar chart with a bar and a count for each item. If `whole` is set, each count is also shown as a share of it. */
   | {

@@ -60,8 +60,8 @@ export const nearMissSection: SectionOf = ({ nearMisses, nearMissesSampled, tabl
 
 export const unmatchedSection: SectionOf = (step, names) => {
   const { tables, ordered, condition } = step;
-  // Only the left table's unmatched rows are shown for a fuzzy, an as-of or a range join, where most right rows are not
-  // meant to be used, and for a join of very many tables.
+  // Only the left table's unmatched rows are shown for a fuzzy, an as-of or a range join without --one-to-one, where
+  // most right rows are not meant to be used. The same goes for a join of very many tables.
   const sides =
     ((ordered ?? step.fuzzy) && !step.oneToOne) || tablesToShow(tables).length < tables.length
       ? [0]

@@ -1,4 +1,5 @@
-// Takes apart a path as Hadoop spells it. Its root is a scheme and perhaps a host, and nothing in the rest is escaped.
+// Functions that take apart a path as Hadoop spells it. The root of such a path is a scheme and perhaps a host. Unlike
+// in a URL, nothing in the rest is percent-encoded.
 
 export const rootOf = (uri: string): string => /^[a-z][a-z\d+.-]*:(\/\/[^/]*)?/i.exec(uri)?.[0] ?? '';
 

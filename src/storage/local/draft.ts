@@ -24,7 +24,7 @@ export class Draft {
   readonly path: string;
   private readonly backup: string;
   private replaced?: Stats;
-  /** Whether the folder must not be removed, because it holds the only copy of the file that was replaced. */
+  /** Whether the draft's folder must be kept, because it holds the only copy of the file that the output replaced. */
   private mustStay = false;
 
   constructor(

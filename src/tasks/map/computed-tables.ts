@@ -28,8 +28,8 @@ import type { MapOptions } from './options.js';
 const SIDES = ['left', 'right'] as const;
 
 /**
- * Returns the two tables and the key rules of a mapper whose options hold expressions. `plain` is the table that it
- * would read without any.
+ * Describes the two tables and the rules for keys, for a mapper whose options hold expressions. `plain` is the
+ * description that a table would have without expressions.
  */
 export async function computedTables(
   options: MapOptions,
@@ -117,8 +117,8 @@ async function withoutFirstRows(syntax: Syntax, check: (syntax: Syntax, cells: B
 }
 
 /**
- * Returns a scope for the type checker, which adds each column that an expression reads to `columns`. `cells` serve as
- * the sample of every column.
+ * Returns the scope through which the type checker of expressions looks up columns. It adds each column that is looked
+ * up to `columns`, and gives `cells` as the sample values of every column.
  */
 const scopeOf = (columns: number[], nullMarker: ByteText, cells: ByteText[]): Scope => ({
   column(syntax: ColumnSyntax) {

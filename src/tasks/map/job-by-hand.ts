@@ -38,8 +38,8 @@ export async function jobByHand(options: MapOptions): Promise<Job> {
     checkEdgeRules(rules);
     return {
       ...common,
-      // With `matchNulls`, a null child or parent becomes an empty part of the key, which is what the code for edges
-      // expects.
+      // With `matchNulls`, a null child or parent becomes an empty part of the key, which is how the self-join's code
+      // expects a missing name to look.
       rules: { ...rules, matchNulls: true },
       kind: 'self-join',
       ancestry: { goal: 'grandparents', via: true },

@@ -71,8 +71,8 @@ export async function mapByHand(options: MapOptions, paths: string[]): Promise<v
 
   const empty = new Set(job.kind === 'join' ? inputs.flatMap(({ tables }) => tables) : []);
   const opened = openInputs(inputs, job, widths !== undefined);
-  // Each input has its own usual width, and an edge list its own separator. Consecutive inputs that agree in those
-  // share one mapper.
+  // Each input file has its own usual number of cells in a row, and a list of edges has its own separator. Consecutive
+  // files that agree in both are read by one mapper task.
   for (let next = await opened.next(); !next.done; ) {
     const { dialect } = next.value;
     async function* alike(): AsyncGenerator<MapperBlock> {

@@ -12,12 +12,16 @@ import { type Chunk, RESULT } from '../../operators/outputs.js';
 import type { Task } from '../../operators/task.js';
 
 const RUN_BYTES = 4 << 20;
-/** A run is written in pieces, as Linux takes longer to find the large pages that it gives to a large write. */
+/**
+ * A sorted run of lines is written in pieces of this size. One large write is slower, as Linux has to find large pages
+ * of memory for it.
+ */
 const PIECE_BYTES = 128 << 10;
 /** The length of the shortest possible line: the two digits that end a key, a tag, two tabs and a line feed. */
 const SHORTEST_LINE = 6;
 
-// The kernel's arena holds the unsorted run, then its sorted copy, and then the sort's scratch memory.
+// The WebAssembly kernel's memory holds the unsorted lines, then their sorted copy, and then the sort's scratch space.
+// These are the offsets of the last two.
 const SORTED = RUN_BYTES + OVERREAD;
 const SCRATCH = 2 * SORTED;
 

@@ -5,7 +5,7 @@ import { Source } from '../../storage/source.js';
 import { type GivenRange, type RangeLabel, readRanges } from '../hadoop-streams.js';
 import { takeFileDetails } from '../task-spec.js';
 
-/** One range of a split. The `reader` is empty where the part has a `file` to seek in. */
+/** One byte range of a mapper's input, ready to be read. If it has a `file` to seek in, its `reader` is empty. */
 export type SplitPart = FilePart & { label: RangeLabel; reader: ByteReader };
 
 /**
@@ -38,8 +38,8 @@ async function partOf(given: GivenRange, format: FormatSpec | undefined, maxRowB
 }
 
 /**
- * Makes a part that is read as text. Only a part that starts its file is decompressed or decoded, as a file that needs
- * either is never divided.
+ * Opens one byte range of a mapper's input as text. Only a range that starts its file is decompressed or decoded, as a
+ * file that needs either is never divided.
  */
 async function textPart(label: RangeLabel, stored: ByteReader, start: number): Promise<SplitPart> {
   const { name, headerless, encoding } = label;

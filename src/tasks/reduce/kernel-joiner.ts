@@ -15,7 +15,7 @@ import type { WireReader } from './wire-reader.js';
 export class KernelJoiner {
   private readonly input: Buffer;
   private readonly counts: Int32Array;
-  /** The current block, until it has been copied into the kernel. */
+  /** The current block of input lines. It is cleared once it has been copied into the WebAssembly kernel's memory. */
   private block?: Uint8Array;
   private fits = false;
   private knownTags = 0;
@@ -46,8 +46,8 @@ export class KernelJoiner {
   join(lines: WireReader): void {
     const { kernel, input, block, counts } = this;
     const { wasm, output, results } = kernel;
-    // The kernel can work only if the block fits in its input, and if no very long row has made the output buffer grow
-    // out of its memory.
+    // The WebAssembly kernel can join these lines only if the block fits in its input buffer, and if the output buffer
+    // still lies in its memory. A very long row can make that buffer move elsewhere.
     if (!this.fits || !output.isInGivenMemory) return;
     if (block) copyShared(block, input).fill('x', block.length, block.length + area.OVERREAD);
     this.block = undefined;
@@ -79,8 +79,8 @@ export class KernelJoiner {
     for (const [table, { filler }] of layout.pieces.entries())
       writer.set(wire.FILLERS + 8 * table, writer.text(filler));
     for (const [side, text] of tags) writer.set(wire.TAGS + 8 * side, writer.text(text));
-    // If the kernel's block of settings is too large, an empty one is loaded. That has no table tags, so the kernel
-    // joins nothing.
+    // If the settings are too large for their place in the WebAssembly kernel's memory, zeros are loaded instead. The
+    // kernel then recognises no table's lines, and leaves them all to be joined in JavaScript.
     kernel
       .words(area.WRITE_PROGRAM, area.PROGRAM_BYTES / 4)
       .set(writer.finish() ?? new Int32Array(wire.JOINING_HEADER_BYTES));

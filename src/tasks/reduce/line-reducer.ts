@@ -68,8 +68,8 @@ export class LineReducer implements Task<Block> {
   }
 
   /**
-   * Adds the next lines to the current key. Returns true if it stopped at a line of another key, and false at the end
-   * of the block.
+   * Collects the next input lines for as long as they have the current key. Returns true if it stopped at a line of
+   * another key, and false at the end of the block.
    */
   private gather(): boolean {
     const { wire: lines, digits } = this;

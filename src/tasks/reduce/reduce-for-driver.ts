@@ -48,7 +48,7 @@ interface Merger {
   merged(): unknown;
 }
 
-/** Returns what merges the results of the job's mappers, if they have any. */
+/** Returns an object that merges the results that the job's mappers report, or undefined if they report none. */
 function mergerOf(spec: TaskSpec): Merger | undefined {
   if (spec.task === 'sample') {
     const chooser = operatorOf(spec).sampling?.chooser(spec);

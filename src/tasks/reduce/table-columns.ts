@@ -25,7 +25,10 @@ export function checkKeyHasColumns(key: number[] = []): void {
   );
 }
 
-/** Calls `onRow` with each line's side, and its number of cells. */
+/**
+ * Calls `onRow` for each line of a block, with the table that the line belongs to (left or right) and its row's number
+ * of cells.
+ */
 function measure(lines: WireReader, { bytes }: Block, onRow: (side: number, cells: number) => void): void {
   lines.open(bytes);
   while (lines.next()) {

@@ -16,7 +16,7 @@ export const foreignError = (line: number, text: string): JoinError =>
 
 const NO_ROW = -1;
 
-/** Steps through the lines of a block, finding each one's key, tag and row. */
+/** Steps through a block of the reducer's input, and finds the three parts of each `key TAB tag TAB row` line. */
 export class WireReader {
   view: DataView = viewOf(Buffer.alloc(0));
   line = 0;
@@ -27,10 +27,16 @@ export class WireReader {
   tag: Tag = { side: 0 };
   /** The tags of the tables in which a mapper found no rows. */
   readonly emptyTables: Tag[] = [];
-  /** The side and the text of each table's tag that has been seen so far. The text includes the tab after the tag. */
+  /**
+   * Each table tag that has been seen in the input lines so far, with the table (left or right) that it stands for. The
+   * text includes the tab after the tag.
+   */
   readonly tagTexts: [side: number, text: ByteText][] = [];
   private length = 0;
-  /** The tags that have been parsed so far. A list is quick enough to search, as a job has only a few. */
+  /**
+   * A cache of the tags (the middle field of an input line) that have been parsed so far. A list is quick enough to
+   * search, as a job has only a few tags.
+   */
   private readonly known: { text: DataView; length: number; tag: Tag }[] = [];
 
   open(bytes: Uint8Array): void {
@@ -44,7 +50,10 @@ export class WireReader {
     return false;
   }
 
-  /** Moves to the line that starts at the offset `start`, which lies `lines` lines further down. */
+  /**
+   * Skips ahead to the input line at the byte offset `start`. `lines` says how many lines further down that is, to keep
+   * the line number right.
+   */
   skipTo(start: number, lines: number): void {
     this.end = start - 1;
     this.line += lines - 1;

@@ -13,18 +13,21 @@ import type { Survey } from './survey.js';
 
 export interface KeyQuestion extends Question {
   kind: 'JSON keys';
-  /** The keys that every mapper starts with, so that they all keep track of the same ones. */
+  /** The JSON keys that are already known. Every mapper starts with them, so that all keep track of the same keys. */
   known?: Found;
 }
 
 export interface Keys {
   found: Found;
-  /** The first error in the table. No line after it has been read. */
+  /** The first error that was found in the table's JSON Lines. No line after it has been read. */
   fault?: Fault;
   /** The last file that was read, and the number of lines that were read in it. */
   file?: string;
   lines: number;
-  /** Whether `lines` counts from the top of the last file. If not, earlier answers have counted the lines above. */
+  /**
+   * Whether `lines` counts from the first line of `file`. If not, the mappers of earlier splits have counted the lines
+   * above.
+   */
   isFromTop: boolean;
 }
 

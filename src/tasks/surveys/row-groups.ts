@@ -9,7 +9,7 @@ import type { Survey } from './survey.js';
 export interface RowGroupQuestion extends Question {
   kind: 'row groups';
   condition: Expression;
-  /** The table's column for each of the condition's inputs. */
+  /** For each column that the filter condition reads, its position in the table. */
   columns: number[];
 }
 
